@@ -1,0 +1,1 @@
+"""Multibody dynamics for FreeCAD assemblies."""

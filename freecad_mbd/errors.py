@@ -1,0 +1,45 @@
+"""The errors that the package raises on purpose. Their texts are written for users."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+
+class InputError(ValueError):
+    """The model, file or option is wrong. The text names the object and the remedy."""
+
+
+class SolveError(RuntimeError):
+    """The run stopped early or failed its own checks.
+
+    `result` holds the Result up to that time, or None if there is none.
+    """
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.result = result
+
+
+class Cancelled(SolveError):
+    """The progress callback asked the run to stop."""
+
+
+def suggest(name: object, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to a wrong one, or else lists some."""
+    names = list(known)
+    nearest = get_close_matches(str(name), names, n=1)
+    if nearest:
+        return f"Did you mean '{nearest[0]}'?"
+    if not names:
+        return "There are none to choose from."
+    return f"Choose from: {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}."
+
+
+def quoted(names: Iterable[str], most: int = 8) -> str:
+    """Names as they stand in a sentence: 'a', 'b' and 'c'."""
+    items = [f"'{name}'" for name in dict.fromkeys(names)]
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -1,0 +1,62 @@
+"""Imposed motions, and the switches that turn elements on and off."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .laws import Condition, Expression, Law, LawKind, as_expression
+from .parameters import BodyName, Element, Flag, Nested, Number, Point, Record, Text, Vec, declare
+
+
+@dataclass(frozen=True)
+class Switch(Record):
+    """When an element acts. Each of `on` and `off` fires once, at a time or when a condition first holds."""
+
+    noun = "switch"
+    on: float | str | None = declare(Condition(), "When it starts to act; from the start if absent.", None)
+    off: float | str | None = declare(Condition(), "When it stops acting; never if absent.", None)
+
+    def check(self) -> None:
+        if isinstance(self.on, float) and isinstance(self.off, float) and self.off <= self.on:
+            raise self.error(f"off ({self.off:g} s) must come after on ({self.on:g} s).")
+
+
+@dataclass(frozen=True)
+class Drive(Record):
+    """A motion imposed on one freedom of a joint, as travel from where the freedom starts."""
+
+    noun = "drive"
+    velocity: float | None = declare(Number("rad/s or m/s"), "A constant rate.", None)
+    position: Law | None = declare(LawKind(), "The travel as a law of time.", None)
+    freedom: str | None = declare(Text(), "Which freedom is driven, where the joint has several.", None)
+    absolute: bool = declare(
+        Flag(), "The law gives the coordinate itself, so the mechanism first moves to its start.", False
+    )
+    switch: Switch | None = declare(Nested(Switch), "When the drive acts; the joint is free otherwise.", None)
+
+    def check(self) -> None:
+        if (self.velocity is None) == (self.position is None):
+            raise self.error("give either velocity or position.")
+        if callable(self.position):
+            raise self.error("position cannot be a Python function. Write it as a formula or a table.")
+
+    def travel(self, unit: str) -> Expression:
+        """The law as an expression of time, for a coordinate in `unit`."""
+        return as_expression(f"{self.velocity!r} * t" if self.position is None else self.position, unit)
+
+
+@dataclass(frozen=True)
+class PathDrive(Element):
+    """A point of a body led along a path. An axis with no law is left free."""
+
+    noun = "path drive"
+    body: str = declare(BodyName(), "The body that carries the point.")
+    point: Vec = declare(Point(), "Where the point starts.")
+    x: Law | None = declare(LawKind("m"), "The travel along the world's X as a law of time.", None)
+    y: Law | None = declare(LawKind("m"), "The travel along the world's Y as a law of time.", None)
+    z: Law | None = declare(LawKind("m"), "The travel along the world's Z as a law of time.", None)
+    switch: Switch | None = declare(Nested(Switch), "When the drive acts.", None)
+
+    def check(self) -> None:
+        if self.x is None and self.y is None and self.z is None:
+            raise self.error("give a law for at least one of x, y and z.")

@@ -1,0 +1,46 @@
+"""Vector algebra on 3-tuples, for descriptions that are too small to be worth arrays."""
+
+from __future__ import annotations
+
+import math
+
+from .parameters import Vec
+
+X: Vec = (1.0, 0.0, 0.0)
+Y: Vec = (0.0, 1.0, 0.0)
+Z: Vec = (0.0, 0.0, 1.0)
+
+
+def minus(a: Vec, b: Vec) -> Vec:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def dot(a: Vec, b: Vec) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Vec, b: Vec) -> Vec:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def norm(a: Vec) -> float:
+    return math.hypot(*a)
+
+
+def unit(a: Vec) -> Vec:
+    length = norm(a)
+    return a[0] / length, a[1] / length, a[2] / length
+
+
+def across(a: Vec, axis: Vec) -> Vec:
+    """The part of `a` at right angles to a unit axis."""
+    return cross(axis, cross(a, axis))
+
+
+def normals(axis: Vec) -> tuple[Vec, Vec]:
+    """Unit vectors x and y that make a right-handed frame with `axis` as z.
+
+    x is the world's X laid into the plane, or its Y where the axis is near X.
+    """
+    x = unit(across(X if abs(axis[0]) < 0.9 else Y, axis))
+    return x, cross(axis, x)

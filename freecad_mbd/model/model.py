@@ -1,0 +1,133 @@
+"""The Model: a whole mechanism, frozen, in SI units and world axes at time zero."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from ..errors import InputError, suggest
+from .bodies import Body, Probe
+from .contacts import Contact
+from .drives import PathDrive
+from .forces import Load
+from .joints import Joint
+from .parameters import (
+    GROUND,
+    ZERO,
+    BodyName,
+    Choice,
+    Element,
+    JointName,
+    Kind,
+    Nested,
+    Number,
+    Record,
+    Several,
+    Text,
+    Vec,
+    Vector,
+    declare,
+    parameters,
+)
+
+ANALYSES = ("dynamic", "kinematic", "static")
+E = TypeVar("E", bound=Element)
+
+
+@dataclass(frozen=True)
+class Model(Record):
+    """A mechanism, and the settings that a run of it uses unless it is given others."""
+
+    noun = "model"
+    name: str = declare(Text(may_be_empty=True), "The title of plots and reports.", "")
+    bodies: tuple[Body, ...] = declare(Several(Nested(Body)), "The moving bodies.")
+    joints: tuple[Joint, ...] = declare(Several(Nested(Joint)), "The joints.", ())
+    forces: tuple[Load, ...] = declare(Several(Nested(Load)), "Forces, springs and motors.", ())
+    paths: tuple[PathDrive, ...] = declare(Several(Nested(PathDrive)), "Points led along paths.", ())
+    contacts: tuple[Contact, ...] = declare(Several(Nested(Contact)), "One-sided contacts.", ())
+    probes: tuple[Probe, ...] = declare(Several(Nested(Probe)), "Points whose motion is recorded.", ())
+    gravity: Vec = declare(Vector("m/s^2"), "The acceleration of free fall.", ZERO)
+    impact_law: str = declare(Choice(("poisson", "newton")), "What restitution means.", "poisson")
+    analysis: str = declare(Choice(ANALYSES), "What a run solves.", "dynamic")
+    end_time: float = declare(Number("s", least=0, nonzero=True), "When a run ends.", 1.0)
+    step: float | None = declare(
+        Number("s", least=0, nonzero=True), "The output interval; 1/500 of the run if absent.", None
+    )
+    tolerance: float = declare(Number(least=1e-13, most=0.1), "The integrator's error per step.", 1e-6)
+    warnings: tuple[str, ...] = declare(Several(Text()), "What was assumed in reading the design.", ())
+    faults: tuple[str, ...] = declare(Several(Text()), "What must be repaired before a run.", ())
+
+    def check(self) -> None:
+        for group in ("forces", "contacts"):
+            object.__setattr__(self, group, _named_by_type(getattr(self, group)))
+        for group in ("bodies", "joints", "forces", "paths", "contacts", "probes"):
+            counts = Counter(element.name for element in getattr(self, group))
+            for name, count in counts.items():
+                if count > 1:
+                    raise InputError(f"{count} {group} are named '{name}'. Give each a name of its own.")
+        bodies = {body.name for body in self.bodies}
+        if GROUND in bodies:
+            raise InputError(f"Body '{GROUND}': that name is kept for the fixed world. Rename the body.")
+        known = {BodyName: bodies | {GROUND}, JointName: {joint.name for joint in self.joints}}
+        for element in (*self.joints, *self.forces, *self.paths, *self.contacts, *self.probes):
+            for kind, name in _references(element):
+                if name not in known[kind]:
+                    noun = "body" if kind is BodyName else "joint"
+                    raise element.error(f"there is no {noun} '{name}'. {suggest(name, sorted(known[kind]))}")
+
+    def body(self, name: str) -> Body:
+        """The body with that name or alias."""
+        return _find(self._bodies_by_name, name, "body")
+
+    def joint(self, name: str) -> Joint:
+        """The joint with that name or alias, or the one made from the constraint of that name."""
+        return _find(self._joints_by_name, name, "joint")
+
+    def with_joint(self, name: str, **changes: object) -> Model:
+        """A copy in which one joint has some parameters changed, such as its `drive` or `friction`."""
+        old = self.joint(name)
+        return self.replace(joints=[old.replace(**changes) if j is old else j for j in self.joints])
+
+    @cached_property
+    def _bodies_by_name(self) -> dict[str, Body]:
+        return _by_name(self.bodies)
+
+    @cached_property
+    def _joints_by_name(self) -> dict[str, Joint]:
+        return {c.name: joint for joint in self.joints for c in joint.made_from} | _by_name(self.joints)
+
+
+def _by_name(elements: tuple[E, ...]) -> dict[str, E]:
+    return {e.alias: e for e in elements if e.alias} | {e.name: e for e in elements}
+
+
+def _find(elements: dict[str, E], name: str, noun: str) -> E:
+    if name not in elements:
+        raise InputError(f"The model has no {noun} '{name}'. {suggest(name, elements)}")
+    return elements[name]
+
+
+def _named_by_type(elements: tuple[E, ...]) -> tuple[E, ...]:
+    taken = {element.name for element in elements}
+    counts: Counter[str] = Counter()
+    named = []
+    for element in elements:
+        while not element.name:
+            counts[element.type] += 1
+            name = f"{element.type}{counts[element.type]}"
+            if name not in taken:
+                element = element.replace(name=name)
+        named.append(element)
+    return tuple(named)
+
+
+def _references(element: Element) -> Iterator[tuple[type[Kind], str]]:
+    for name, parameter in parameters(type(element)).items():
+        kind, value = parameter.kind, getattr(element, name)
+        if isinstance(kind, Several) and isinstance(kind.kind, BodyName):
+            yield from ((BodyName, item) for item in value)
+        elif isinstance(kind, BodyName | JointName) and value is not None:
+            yield type(kind), value

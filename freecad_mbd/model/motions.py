@@ -1,0 +1,54 @@
+"""Elementary motions. A joint is a chain of them, and that is all the engine knows of its type."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from .geometry import X, Y, Z, normals
+from .parameters import ZERO, Vec
+
+
+class Motion(NamedTuple):
+    """One link of the chain from a joint's first body to its second, given in the pose at time zero.
+
+    Each motion carries those that follow it. A turn or slide moves by `ratio` times the joint's
+    freedom of that name, so two motions with one name are geared together. A ball turns freely
+    about its `axes`, which it carries along; its freedoms have rates but no coordinates.
+    """
+
+    kind: Literal["turn", "slide", "ball"]
+    freedom: str
+    axes: tuple[Vec, ...]
+    point: Vec = ZERO
+    ratio: float = 1.0
+
+
+def turn(freedom: str, axis: Vec, point: Vec, ratio: float = 1.0) -> Motion:
+    return Motion("turn", freedom, (axis,), point, ratio)
+
+
+def slide(freedom: str, axis: Vec, ratio: float = 1.0) -> Motion:
+    return Motion("slide", freedom, (axis,), ZERO, ratio)
+
+
+def ball(point: Vec, freedom: str = "ball") -> Motion:
+    return Motion("ball", freedom, (X, Y, Z), point)
+
+
+def swing(point: Vec, towards: Vec) -> Motion:
+    """A ball that points a link in any direction without spinning it."""
+    return Motion("ball", "swing", normals(towards), point)
+
+
+def slides_across(normal: Vec) -> tuple[Motion, Motion]:
+    x, y = normals(normal)
+    return slide("x", x), slide("y", y)
+
+
+def slides_in_space() -> tuple[Motion, Motion, Motion]:
+    return slide("x", X), slide("y", Y), slide("z", Z)
+
+
+def tilts(axis: Vec, point: Vec) -> tuple[Motion, Motion]:
+    x, y = normals(axis)
+    return turn("tilt_x", x, point), turn("tilt_y", y, point)
