@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from .parameters import BodyName, Direction, Element, Number, Point, Text, Vec, declare
+from .joints import Friction
+from .parameters import BodyName, Direction, Element, Nested, Number, Point, Text, Vec, declare
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Contact(Element):
     types: ClassVar[dict[str, Any]] = {}
 
     name: str = declare(Text(may_be_empty=True), "The label in messages and channels.", "", positional=True)
-    friction: float = declare(Number(least=0), "Coulomb's coefficient.", 0.0)
+    friction: Friction | None = declare(Nested(Friction), "Dry friction.", None)
     restitution: float = declare(Number(least=0, most=1), "The share of its speed that rebounds.", 0.0)
 
 

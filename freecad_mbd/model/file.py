@@ -44,9 +44,7 @@ def model_from_json(data: Any) -> Model:
     if type(schema) is not int or schema < 1:
         raise InputError(f'The schema {schema!r:.60} is unknown. Write "schema": {SCHEMA}.')
     if schema > SCHEMA:
-        raise InputError(
-            f"The file has schema {schema}, and this version reads {SCHEMA}. Update freecad_mbd."
-        )
+        raise InputError(f"Its schema is {schema}, and this version reads {SCHEMA}. Update freecad_mbd.")
     return Model.from_json({k: v for k, v in data.items() if k != "schema" and k not in DESCRIPTIVE_KEYS})
 
 
