@@ -1,0 +1,52 @@
+"""What is wrong with a drawing, and what may be done about it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..model.parameters import Choice, Record, Text, declare
+
+ACTIONS = ("free", "as_drawn", "leave_out")
+DIRECTIONS = ("slide", "turn", "tilt")
+
+
+@dataclass(frozen=True)
+class Repair(Record):
+    """A change to how one constraint is read. The document itself is never changed."""
+
+    noun = "repair"
+    constraint: str = declare(Text(), "The internal name of the constraint.", positional=True)
+    action: str = declare(
+        Choice(ACTIONS), "Free a direction, take the joint as drawn, or leave it out.", positional=True
+    )
+    direction: str | None = declare(
+        Choice(DIRECTIONS), "What is freed: the slide along its axis, the turn about it, or its tilt.", None
+    )
+
+    def check(self) -> None:
+        if (self.action == "free") != (self.direction is not None):
+            raise self.error(f"give '{self.constraint}' a direction if, and only if, the action is 'free'.")
+
+    def describe(self, label: str) -> str:
+        """The repair as an order, for a constraint with that label."""
+        if self.action == "leave_out":
+            return f"leave '{label}' out"
+        if self.action == "as_drawn":
+            return f"take '{label}' as drawn"
+        motion = {"slide": "slide along its axis", "turn": "turn about its axis", "tilt": "tilt"}
+        return f"let '{label}' {motion[str(self.direction)]}"
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """A loop of constraints that no pose satisfies."""
+
+    constraints: tuple[str, ...]  # their labels
+    gap_mm: float
+    gap_deg: float
+    repairs: tuple[Repair, ...]  # what is offered: one repair, unless one is not enough
+    text: str  # all of this in a sentence or two
+
+    @property
+    def repair(self) -> Repair:
+        return self.repairs[0]
