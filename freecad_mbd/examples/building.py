@@ -1,0 +1,155 @@
+"""Building assemblies of real solids from a script. Lengths are FreeCAD's mm and angles its degrees."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import FreeCAD as App
+import JointObject
+import Part
+
+Triple = Sequence[float]
+ORIGIN = (0.0, 0.0, 0.0)
+X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+
+GREY = (0.55, 0.58, 0.62)
+BLUE = (0.20, 0.47, 0.78)
+ORANGE = (0.95, 0.55, 0.15)
+GREEN = (0.35, 0.66, 0.36)
+RED = (0.80, 0.25, 0.22)
+YELLOW = (0.93, 0.78, 0.25)
+
+
+def vector(triple: Triple) -> Any:
+    return App.Vector(*triple)
+
+
+def frame(at: Triple = ORIGIN, axis: Triple = Z, x: Triple | None = None) -> Any:
+    """The placement whose origin is `at`, whose z is `axis` and whose x is as near to `x` as can be."""
+    z = vector(axis).normalize()
+    towards = vector(x if x is not None else X if abs(z.x) < 0.9 else Y)
+    return App.Placement(vector(at), App.Rotation(towards, z.cross(towards), z, "ZXY"))
+
+
+def turned(at: Triple, axis: Triple, degrees: float) -> Any:
+    """The placement of a part that is turned about its own origin, which then goes to `at`."""
+    return App.Placement(vector(at), App.Rotation(vector(axis), degrees))
+
+
+def box(size: Triple, centre: Triple = ORIGIN) -> Any:
+    return Part.makeBox(*size, vector(centre) - vector(size) * 0.5)
+
+
+def cylinder(radius: float, start: Triple, end: Triple) -> Any:
+    along = vector(end) - vector(start)
+    return Part.makeCylinder(radius, along.Length, vector(start), along)
+
+
+def fused(*shapes: Any, holes: Sequence[Any] = ()) -> Any:
+    """The union of some shapes less some others, without the seams between them."""
+    whole = shapes[0].fuse(shapes[1:]) if len(shapes) > 1 else shapes[0]
+    return (whole.cut(list(holes)) if holes else whole).removeSplitter()
+
+
+def link(length: float, width: float, y: tuple[float, float], bores: Sequence[float], bore: float) -> Any:
+    """A flat bar with round ends from x = 0 to `length`, between two values of y.
+
+    It has a hole of radius `bore` along y at each x in `bores`.
+    """
+    near, far = y
+    return fused(
+        box((length, far - near, width), (length / 2, (near + far) / 2, 0)),
+        *(cylinder(width / 2, (x, near, 0), (x, far, 0)) for x in (0, length)),
+        holes=[cylinder(bore, (x, near, 0), (x, far, 0)) for x in bores],
+    )
+
+
+class Builder:
+    """A new assembly, in a new document unless one is given. Works headless and in the GUI.
+
+    Parts are put where they belong and joints are given in world coordinates, so nothing is solved.
+    """
+
+    def __init__(self, name: str = "Mechanism", document: Any = None) -> None:
+        self.document = document or App.newDocument(name)
+        self.assembly = self.document.addObject("Assembly::AssemblyObject", "Assembly")
+        self.assembly.Type = "Assembly"
+        self.joints = self.assembly.newObject("Assembly::JointGroup", "Joints")
+
+    def part(
+        self, label: str, shape: Any, placement: Any = None, colour: Triple = GREY, grounded: bool = False
+    ) -> Any:
+        """A part whose shape is given in its own axes."""
+        part = self.assembly.newObject("Part::Feature", "Part")
+        part.Label = label
+        part.Shape = Part.makeCompound([shape]) if not shape.Placement.isIdentity() else shape
+        part.Placement = placement or App.Placement()
+        if part.ViewObject:
+            part.ViewObject.ShapeColor = tuple(colour)
+            part.ViewObject.LineWidth = 1
+            part.ViewObject.PointSize = 1
+            part.ViewObject.AngularDeflection = 8
+        if grounded:
+            self.ground(part)
+        return part
+
+    def ground(self, part: Any) -> Any:
+        joint = self.joints.newObject("App::FeaturePython", "GroundedJoint")
+        JointObject.GroundedJoint(joint, part)
+        if joint.ViewObject:
+            JointObject.ViewProviderGroundedJoint(joint.ViewObject)
+        return joint
+
+    def joint(
+        self,
+        kind: str,
+        label: str,
+        first: Any,
+        second: Any,
+        at: Triple = ORIGIN,
+        axis: Triple = Z,
+        *,
+        x: Triple | None = None,
+        at2: Triple | None = None,
+        axis2: Triple | None = None,
+        **properties: Any,
+    ) -> Any:
+        """A joint of the Assembly workbench, such as "Revolute", with further properties such as `Distance`.
+
+        Both frames lie at `at`, with z along `axis`, unless `at2` or `axis2` moves the second.
+        """
+        joint = self.joints.newObject("App::FeaturePython", "Joint")
+        joint.Label = label
+        JointObject.Joint(joint, JointObject.JointTypes.index(kind))
+        if joint.ViewObject:
+            JointObject.ViewProviderJoint(joint.ViewObject)
+        # Values go in before the references, since changing them afterwards starts FreeCAD's solver.
+        for name, value in properties.items():
+            setattr(joint, name, value)
+        joint.Detach1 = joint.Detach2 = True
+        frames = frame(at, axis, x), frame(at if at2 is None else at2, axis if axis2 is None else axis2, x)
+        for end, part, world in zip("12", (first, second), frames, strict=True):
+            setattr(joint, f"Placement{end}", (self.assembly.Placement * part.Placement).inverse() * world)
+        for end, part in zip("12", (first, second), strict=True):
+            from_assembly = hasattr(joint, "Activated")  # FreeCAD 1.0's form of reference
+            reference = (self.assembly, [f"{part.Name}."] * 2) if from_assembly else (part, [""] * 2)
+            setattr(joint, f"Reference{end}", reference)
+        return joint
+
+    def finish(self) -> Any:
+        """Recompute, keeping every part exactly where it was put, and return the document."""
+        parts = [obj for obj in self.assembly.Group if obj.isDerivedFrom("Part::Feature")]
+        placements = [part.Placement for part in parts]
+        settings = App.ParamGet("User parameter:BaseApp/Preferences/Mod/Assembly")
+        solving = settings.GetBool("SolveOnRecompute", True)
+        settings.SetBool("SolveOnRecompute", False)
+        try:
+            self.document.recompute()
+        finally:
+            settings.SetBool("SolveOnRecompute", solving)
+        for part, placement in zip(parts, placements, strict=True):
+            if part.Placement != placement:
+                part.Placement = placement
+                part.purgeTouched()
+        return self.document
