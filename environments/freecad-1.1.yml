@@ -15,9 +15,10 @@ dependencies:
   - git
   - pip
   - pip:
-      - ruff
-      - mypy
-      - import-linter
+      # Pinned, because a new release of a checker finds fault with code that has not changed.
+      - ruff==0.17.8
+      - mypy==2.5.0
+      - import-linter==2.18
       - pytest-xdist
       - build
       - setuptools
