@@ -1,0 +1,231 @@
+"""Expressions: immutable trees of arithmetic, in SI units and radians."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from .operations import OPERATIONS
+from .pieces import Pieces
+
+_SHORT_NAMES = {"t": "time"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Expression:
+    """One operation and its operands. Build them with the functions and operators of this module.
+
+    Equal expressions are the same object, so shared parts are stored, evaluated and differentiated
+    once. `operation` is a key of OPERATIONS, or else "constant", "variable", "pieces" or "python",
+    whose `payload` is the number, the name, the Pieces or the PythonLaw.
+    """
+
+    operation: str
+    operands: tuple[Expression, ...]
+    payload: Any
+    variables: frozenset[str]
+
+    @property
+    def value(self) -> float | None:
+        """The number if this is a constant, else None."""
+        return self.payload if self.operation == "constant" else None
+
+    def nodes(self) -> Iterator[Expression]:
+        """Every distinct part, each after its operands. No recursion: a long sum is a deep tree."""
+        seen: set[Expression] = set()
+        stack = [(self, False)]
+        while stack:
+            node, ready = stack.pop()
+            if ready:
+                yield node
+            elif node not in seen:
+                seen.add(node)
+                stack.append((node, True))
+                stack.extend((operand, False) for operand in reversed(node.operands))
+
+    def evaluate(self, values: Mapping[str, Any]) -> Any:
+        """The value for numbers or arrays given by variable name; nan where it is not defined."""
+        given = {_SHORT_NAMES.get(name, name): np.asarray(x, dtype=float) for name, x in values.items()}
+        results: dict[Expression, Any] = {}
+        with np.errstate(all="ignore"):
+            for node in self.nodes():
+                if node.operation == "constant":
+                    results[node] = np.float64(node.payload)
+                elif node.operation == "variable":
+                    results[node] = given[node.payload]
+                else:
+                    function = OPERATIONS.get(node.operation, node.payload)
+                    results[node] = function(*(results[operand] for operand in node.operands))
+        shape = np.broadcast_shapes(*(x.shape for x in given.values()))
+        result = np.where(np.isfinite(results[self]), results[self], np.nan) + np.zeros(shape)
+        return result if shape else float(result)
+
+    def __call__(self, time: Any = 0.0, position: Any = 0.0, velocity: Any = 0.0, **others: Any) -> Any:
+        return self.evaluate({"time": time, "position": position, "velocity": velocity, **others})
+
+    def substitute(self, name: str, replacement: Expression | float) -> Expression:
+        """This expression with another in the place of one variable."""
+        results = {variable(name): _wrap(replacement)}
+        for node in self.nodes():
+            if node not in results:
+                operands = [results[operand] for operand in node.operands]
+                results[node] = apply(node.operation, *operands, payload=node.payload) if operands else node
+        return results[self]
+
+    def derivative(self, name: str = "time") -> Expression:
+        """The exact partial derivative. It leaves out the impulses of jumps: see `jumps`."""
+        from .derivatives import derivative
+
+        return derivative(self, _SHORT_NAMES.get(name, name))
+
+    def breakpoints(self, end: float) -> list[float]:
+        """The sorted times in (0, end) at which the value or its first two derivatives may jump."""
+        from .timeline import timeline
+
+        return timeline(self, end).breakpoints()
+
+    def jumps(self, end: float) -> list[tuple[float, float]]:
+        """(time, size) of each jump in [0, end] of a law of time alone. The size at a pole may be nan."""
+        from .timeline import timeline
+
+        return timeline(self, end).jumps()
+
+    def time_scale(self, end: float) -> float:
+        """The longest step that passes over no feature between two breakpoints; inf if there is none."""
+        from .timeline import timeline
+
+        return timeline(self, end).time_scale
+
+    def __repr__(self) -> str:
+        if not self.operands:
+            return f"{self.operation}({self.payload!r})"
+        return f"<Expression: {self.operation} of {', '.join(sorted(self.variables))}>"
+
+    def __add__(self, other: Expression | float) -> Expression:
+        return apply("add", self, other)
+
+    def __radd__(self, other: float) -> Expression:
+        return apply("add", other, self)
+
+    def __sub__(self, other: Expression | float) -> Expression:
+        return apply("subtract", self, other)
+
+    def __rsub__(self, other: float) -> Expression:
+        return apply("subtract", other, self)
+
+    def __mul__(self, other: Expression | float) -> Expression:
+        return apply("multiply", self, other)
+
+    def __rmul__(self, other: float) -> Expression:
+        return apply("multiply", other, self)
+
+    def __truediv__(self, other: Expression | float) -> Expression:
+        return apply("divide", self, other)
+
+    def __rtruediv__(self, other: float) -> Expression:
+        return apply("divide", other, self)
+
+    def __pow__(self, other: Expression | float) -> Expression:
+        return apply("power", self, other)
+
+    def __neg__(self) -> Expression:
+        return apply("multiply", -1.0, self)
+
+    def __abs__(self) -> Expression:
+        return select(less(self, 0.0), -self, self)
+
+
+Operand = Expression | float
+_interned: WeakValueDictionary[tuple[Any, ...], Expression] = WeakValueDictionary()
+
+
+def _node(operation: str, operands: tuple[Expression, ...] = (), payload: Any = None) -> Expression:
+    # Ids, because a key that held the operands would free a deep tree by recursion.
+    key = (operation, payload, *map(id, operands))
+    node = _interned.get(key)
+    if node is None:
+        own = frozenset([payload] if operation == "variable" else [])
+        variables = own.union(*(operand.variables for operand in operands))
+        node = _interned[key] = Expression(operation, operands, payload, variables)
+    return node
+
+
+def constant(number: float) -> Expression:
+    return _node("constant", payload=float(number) + 0.0)
+
+
+def variable(name: str) -> Expression:
+    """One of time, position, velocity and state, or the name of a channel."""
+    return _node("variable", payload=_SHORT_NAMES.get(name, name))
+
+
+def _wrap(operand: Operand) -> Expression:
+    return operand if isinstance(operand, Expression) else constant(operand)
+
+
+def apply(operation: str, *operands: Operand, payload: Any = None) -> Expression:
+    """An operation on its operands, simplified."""
+    nodes = tuple(map(_wrap, operands))
+    if operation != "python" and all(node.value is not None for node in nodes):
+        with np.errstate(all="ignore"):
+            return constant(OPERATIONS.get(operation, payload)(*(np.float64(node.value) for node in nodes)))
+    if operation in ("add", "multiply") and nodes[1].value is not None:
+        nodes = nodes[::-1]
+    return _simpler(operation, nodes) or _node(operation, nodes, payload)
+
+
+def _simpler(operation: str, operands: tuple[Expression, ...]) -> Expression | None:
+    first, last = operands[0], operands[-1]
+    match operation, first.value, last.value:
+        case ("add", 0, _) | ("multiply", 1, _):
+            return last
+        case ("subtract", _, 0) | ("divide" | "power", _, 1) | ("multiply" | "divide", 0, _):
+            return first
+        case "subtract", 0, _:
+            return -last
+        case "power", _, 0:
+            return constant(1)
+        case "multiply", float(factor), _ if last.operation == "multiply" and last.operands[0].value:
+            return (factor * last.operands[0]) * last.operands[1]
+        case "select", float(test), _ if not np.isnan(test):
+            return operands[1] if test else last
+        case "select", _, _ if operands[1] is last:
+            return last
+    return None
+
+
+def less(a: Operand, b: Operand) -> Expression:
+    """1 where a < b, else 0."""
+    return apply("less", a, b)
+
+
+def at_most(a: Operand, b: Operand) -> Expression:
+    """1 where a <= b, else 0."""
+    return apply("at_most", a, b)
+
+
+def select(test: Operand, then: Operand, otherwise: Operand) -> Expression:
+    """`then` where `test` is not zero. The other branch may be undefined."""
+    return apply("select", test, then, otherwise)
+
+
+def minimum(a: Operand, b: Operand) -> Expression:
+    return select(less(a, b), a, b)
+
+
+def maximum(a: Operand, b: Operand) -> Expression:
+    return select(less(a, b), b, a)
+
+
+def clamp(x: Operand, low: Operand, high: Operand) -> Expression:
+    return select(less(x, low), low, minimum(x, high))
+
+
+def piecewise(pieces: Pieces, x: Operand) -> Expression:
+    if not pieces.coefficients.any():
+        return constant(0)
+    return apply("pieces", x, payload=pieces)

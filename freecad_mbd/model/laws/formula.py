@@ -1,0 +1,240 @@
+"""Parses formulas and conditions. The text is never executed.
+
+From loosest to tightest: or, and, not, comparisons, + and -, * and /, a sign, a unit, ^.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Mapping
+
+from ...errors import InputError, suggest
+from .expression import Expression, at_most, constant, less, select, variable
+from .functions import FUNCTIONS
+from .terms import Basis, Term, UnitClash, alike, check_comparable, measured, power, product
+from .tokens import Token, Tokens, read_unit, suggest_unit
+from .units import RADIAN, SECOND, Unit
+
+_CONSTANTS = {"pi": math.pi, "\N{GREEK SMALL LETTER PI}": math.pi, "e": math.e}
+_SHORT_NAMES = {"x": "position", "v": "velocity", "speed": "velocity"}
+_COMPARISONS: dict[str, Callable[[Expression, Expression], Expression]] = {
+    "<": less,
+    "<=": at_most,
+    ">": lambda a, b: less(b, a),
+    ">=": lambda a, b: at_most(b, a),
+    "==": lambda a, b: at_most(a, b) * at_most(b, a),
+    "!=": lambda a, b: less(a, b) + less(b, a),
+}
+_QUOTES = re.compile(r"""'([^']+)'|"([^"]+)\"""")
+
+
+def _variable_term(name: str, unit: str | None) -> Term:
+    if unit is None:
+        return Term(variable(name), Basis.FREE)
+    return measured(variable(name), Basis.VARIABLE, read_unit(unit))
+
+
+class Parser:
+    """`names` gives the term of each name besides time; `unit_of`, if given, serves dotted names."""
+
+    def __init__(
+        self, text: str, names: Mapping[str, Term], unit_of: Callable[[str], str | None] | None = None
+    ) -> None:
+        self.tokens = Tokens(text)
+        time = Term(variable("time"), unit=SECOND)
+        numbers = {name: Term(constant(number)) for name, number in _CONSTANTS.items()}
+        self.names = {"t": time, "time": time, **names, **numbers}
+        self.unit_of = unit_of
+
+    def parse(self) -> Term:
+        if self.tokens.peek().kind == "end":
+            raise InputError("is empty. Write a number or a formula.")
+        term = self._either()
+        if self.tokens.peek().kind != "end":
+            raise self._unexpected()
+        return term
+
+    def _unexpected(self) -> InputError:
+        token = self.tokens.peek()
+        if token.kind == "end":
+            return self.tokens.error("')' is missing.")
+        if token.text == ")":
+            return self.tokens.error("this ')' closes nothing.")
+        if token.text == ",":
+            return self.tokens.error("a comma only separates arguments. Write decimals with a point: 0.5.")
+        if token.text == "^":
+            return self.tokens.error("put what is raised to this power in brackets.")
+        if token.kind == "name" and token.text not in (*self.names, *FUNCTIONS) and "." not in token.text:
+            return self.tokens.error(f"the unit '{token.text}' is unknown. {suggest_unit(token.text)}")
+        return self.tokens.error(f"an operator such as * is missing before '{token.text}'.")
+
+    def _combine(self, token: Token, build: Callable[..., Term], *terms: object) -> Term:
+        try:
+            term = build(*terms)
+        except UnitClash as clash:
+            raise self.tokens.error(str(clash), token) from None
+        if term.expression.value is not None and not math.isfinite(term.expression.value):
+            raise self.tokens.error(f"'{token.text}' gives no finite number here.", token)
+        return term
+
+    def _test(self, term: Term, token: Token) -> Expression:
+        if not term.is_test:
+            raise self.tokens.error(f"'{token.text}' works on comparisons, such as t > 2 s.", token)
+        return term.expression
+
+    def _either(self) -> Term:
+        term = self._both()
+        while token := self.tokens.accept("or"):
+            term = Term(select(self._test(term, token), 1, self._test(self._both(), token)), is_test=True)
+        return term
+
+    def _both(self) -> Term:
+        term = self._comparison()
+        while token := self.tokens.accept("and"):
+            term = Term(self._test(term, token) * self._test(self._comparison(), token), is_test=True)
+        return term
+
+    def _comparison(self) -> Term:
+        if token := self.tokens.accept("not"):
+            with self.tokens.nested():
+                return Term(1 - self._test(self._comparison(), token), is_test=True)
+        left = term = self._sum()
+        holds = constant(1)
+        while token := self.tokens.accept(*_COMPARISONS):  # a chain, as in 1 s < t < 2 s
+            right = self._sum()
+            holds = holds * self._combine(token, _compare, token.text, left, right).expression
+            left, term = right, Term(holds, is_test=True)
+        return term
+
+    def _sum(self) -> Term:
+        term = self._product()
+        while token := self.tokens.accept("+", "-"):
+            other = self._product()
+            a, b = term.expression, other.expression
+            term = self._combine(token, alike, a + b if token.text == "+" else a - b, term, other)
+        return term
+
+    def _product(self) -> Term:
+        tokens = self.tokens
+        term = self._factor()
+        while token := tokens.accept("*", "/"):
+            # A lone letter after * is more likely a symbol, as in m*g, than a unit.
+            if tokens.at_unit() and (token.text == "/" or len(tokens.peek().text) > 1):
+                other = _unit_term(tokens.single_unit())
+            else:
+                in_radians = tokens.peek(1).text == "rad"
+                other = self._factor()
+                if token.text == "/" and in_radians and term.basis is Basis.BARE and other.unit == RADIAN:
+                    other = measured(other.expression, Basis.WRITTEN, RADIAN**-1)  # pi/2 rad is an angle
+            if token.text == "/" and other.expression.value == 0:
+                raise tokens.error("this divides by zero.", token)
+            term = self._combine(token, _quotient if token.text == "/" else product, term, other)
+        return term
+
+    def _factor(self) -> Term:
+        term = self._power()
+        token = self.tokens.peek()
+        if token.kind == "name" and self.tokens.at_unit():
+            return self._combine(token, product, term, _unit_term(self.tokens.unit()))
+        return term
+
+    def _power(self) -> Term:
+        with self.tokens.nested():
+            if sign := self.tokens.accept("-", "+"):
+                term = self._power()
+                return term.holding(-term.expression if sign.text == "-" else term.expression)
+            term = self._atom()
+            if token := self.tokens.accept("^"):
+                return self._combine(token, power, term, self._power())
+            return term
+
+    def _atom(self) -> Term:
+        token = self.tokens.take()
+        if token.kind == "number":
+            return self._combine(token, Term, constant(float(token.text)))
+        if token.text == "(":
+            term = self._either()
+            if not self.tokens.accept(")"):
+                raise self._unexpected()
+            return term
+        if token.kind != "name":
+            raise self.tokens.error("a number, a name or '(' is missing.", token)
+        if token.text in self.names:
+            return self.names[token.text]
+        if token.text in FUNCTIONS:
+            return self._call(token)
+        if self.unit_of and "." in token.text:
+            name = _QUOTES.sub(lambda match: match[1] or match[2], token.text)
+            try:
+                return _variable_term(name, self.unit_of(name))
+            except InputError as error:
+                raise self.tokens.error(str(error), token) from None
+        raise self.tokens.error(self._unknown(token.text), token)
+
+    def _unknown(self, name: str) -> str:
+        is_call = self.tokens.peek().text == "("
+        known = list(FUNCTIONS if is_call else self.names)
+        advice = suggest(name.lower() if name.lower() in known else name, known)
+        if is_call:
+            return f"the function '{name}' is unknown. {advice}"
+        if self.unit_of:
+            return (
+                f"'{name}' is not a channel. Write name.quantity, such as crank.position or 'my pin'.force."
+            )
+        if name in _SHORT_NAMES or name in _SHORT_NAMES.values():
+            return f"this law cannot depend on {_SHORT_NAMES.get(name, name)}. {advice}"
+        self.tokens.index -= 1
+        if self.tokens.at_unit():
+            advice = f"If it is a unit, put it straight after a number: 1 {name}."
+        return f"the name '{name}' is unknown. {advice}"
+
+    def _call(self, name: Token) -> Term:
+        function = FUNCTIONS[name.text]
+        arguments = []
+        if self.tokens.accept("("):
+            arguments.append(self._either())
+            while self.tokens.accept(","):
+                arguments.append(self._either())
+            if not self.tokens.accept(")"):
+                raise self._unexpected()
+        if len(arguments) not in function.counts:
+            raise self.tokens.error(f"write {name.text}({function.usage}).", name)
+        return self._combine(name, function.build, *arguments)
+
+
+def _unit_term(unit: Unit) -> Term:
+    return measured(constant(unit.factor), Basis.WRITTEN, unit)
+
+
+def _quotient(a: Term, b: Term) -> Term:
+    return product(a, b, divide=True)
+
+
+def _compare(sign: str, a: Term, b: Term) -> Term:
+    check_comparable(a, b)
+    if sign == "==" and any(term.unit != Unit() and term.expression.variables for term in (a, b)):
+        raise UnitClash("a value that varies smoothly is equal only for an instant. Use >= or <=.")
+    return Term(_COMPARISONS[sign](a.expression, b.expression))
+
+
+def formula_expression(text: str, unit: str | None, variables: Mapping[str, str | None]) -> Expression:
+    """A unit of None is not known yet, and fits anything."""
+    names = {name: _variable_term(name, its_unit) for name, its_unit in variables.items()}
+    names |= {short: names[name] for short, name in _SHORT_NAMES.items() if name in names}
+    term = Parser(text, names).parse()
+    if unit is not None and term.basis is Basis.WRITTEN and not term.unit.fits(read_unit(unit)):
+        wanted = f"{read_unit(unit)} ({unit})" if unit else "a plain number"
+        fraction = " A unit binds to the number before it: write (1/2) mm." * bool(re.search(r"\d/\d", text))
+        raise InputError(f'must be {wanted}, but "{text:.80}" is {term.unit}. Check its units.{fraction}')
+    return term.expression
+
+
+def condition_expression(text: str, unit_of: Callable[[str], str | None]) -> Expression:
+    """1 where the condition holds, else 0. Its variables are `time` and channel names, without quotes."""
+    term = Parser(text, {}, unit_of).parse()
+    if term.is_test:
+        return term.expression
+    if term.expression.value is not None and term.expression.value >= 0 and term.unit in (SECOND, Unit()):
+        return at_most(term.expression, variable("time"))
+    raise InputError(f'must be a time or a comparison, such as "crank.position > 90 deg", not "{text:.80}".')

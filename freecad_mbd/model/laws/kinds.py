@@ -1,0 +1,83 @@
+"""Laws and conditions as parameters of a Record."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from ...errors import InputError
+from ..parameters import Kind, Nested, Number, Record
+from .expression import Expression, constant
+from .formula import condition_expression, formula_expression
+from .moves import Moves
+from .python_law import PythonLaw
+from .table import Table
+
+Law = float | str | Table | Moves | Callable[..., float]
+
+
+def as_expression(
+    law: Law, unit: str | None, variables: Mapping[str, str | None] | None = None
+) -> Expression:
+    """A law for a quantity in `unit`. `variables` gives the unit of each variable besides time.
+
+    A unit of None fits anything. An InputError holds the end of a sentence about the law.
+    """
+    variables = variables or {}
+    if isinstance(law, str):
+        return formula_expression(law, unit, variables)
+    if isinstance(law, Table):
+        return law.expression(unit, variables)
+    if isinstance(law, Moves):
+        return law.expression(unit)
+    if callable(law):
+        python_law = PythonLaw(law)
+        if python_law.count > 1 and "position" not in variables:
+            raise InputError("can only depend on time. Give a function f(t).")
+        return python_law.expression()
+    return constant(Number(unit or "").clean(law))
+
+
+@dataclass(frozen=True)
+class LawKind(Kind):
+    """`unit` is None where it depends on the use. `variables` are names, or map names to units."""
+
+    unit: str | None = None
+    variables: tuple[str, ...] | Mapping[str, str | None] = ()
+
+    def clean(self, value: Any) -> Law:
+        if isinstance(value, Mapping):
+            if not {"segments", "x", "y"} & set(value):
+                raise InputError("must have the keys 'x' and 'y' of a table, or the key 'segments' of moves.")
+            value = Nested(Moves if "segments" in value else Table).clean(value)
+        if isinstance(value, Real):
+            return Number(self.unit or "").clean(value)
+        if not (isinstance(value, str | Table | Moves) or callable(value)):
+            raise InputError(f"must be a number, a formula, a table or moves, not {value!r:.60}.")
+        units = self.variables if isinstance(self.variables, Mapping) else dict.fromkeys(self.variables)
+        if isinstance(value, Table):
+            value.check_units(self.unit, units)
+        else:
+            as_expression(value, self.unit, units)
+        return value
+
+    def to_json(self, value: Any) -> Any:
+        if callable(value):
+            raise InputError("is a Python function, which cannot be saved. Write it as a formula or a table.")
+        return value.to_json() if isinstance(value, Record) else value
+
+
+@dataclass(frozen=True)
+class Condition(Kind):
+    """A time in seconds, or a text that compares time and channels. A text such as "2 s" becomes a time."""
+
+    def clean(self, value: Any) -> float | str:
+        if not isinstance(value, str):
+            return Number("s", least=0).clean(value)
+        if condition_expression(value, lambda name: None).variables <= {"time"}:
+            time = formula_expression(value, None, {}) if not set("<>=≤≥") & set(value) else None
+            if time is not None and time.value is not None:
+                return time.value
+        return value

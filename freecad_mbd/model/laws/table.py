@@ -1,0 +1,141 @@
+"""Laws given by a table of values."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ..parameters import Choice, Number, Record, Several, declare
+from .expression import Expression, apply, piecewise, variable
+from .pieces import Pieces
+from .written_unit import UnitName, factor_to_si
+
+
+@dataclass(frozen=True)
+class Table(Record):
+    """A curve through the points (x, y)."""
+
+    noun = "table"
+    x: tuple[float, ...] = declare(Several(Number()), "The variable's values, increasing.", positional=True)
+    y: tuple[float, ...] = declare(Several(Number()), "The law's value at each x.", positional=True)
+    of: str = declare(Choice(("time", "position", "velocity")), "The variable that x stands for.", "time")
+    interpolation: str = declare(
+        Choice(("spline", "linear", "monotone")), "How the points are joined.", "spline"
+    )
+    outside: str = declare(
+        Choice(("hold", "extend", "zero", "repeat")), "What the law does beyond the first and last x.", "hold"
+    )
+    x_unit: str = declare(UnitName(), "The unit of x; SI and radians if empty.", "")
+    y_unit: str = declare(UnitName(), "The unit of y; SI and radians if empty.", "")
+
+    def check(self) -> None:
+        if len(self.x) != len(self.y):
+            raise self.error(f"x has {len(self.x)} values and y has {len(self.y)}. Give one y for each x.")
+        if len(self.x) < 2:
+            raise self.error("give at least two points.")
+        for index in np.flatnonzero(np.diff(self.x) < 1e-30)[:1]:
+            before, after = self.x[index : index + 2]
+            raise self.error(f"x must increase, but {after:g} follows {before:g} at point {index + 2}.")
+        if self.outside == "repeat" and abs(self.y[-1] - self.y[0]) > 1e-9 * np.ptp(self.y):
+            raise self.error(
+                f"to repeat, it must end on its first value, {self.y[0]:g}, not on {self.y[-1]:g}. "
+                "Add the point that closes the cycle."
+            )
+
+    def expression(self, unit: str | None, variables: Mapping[str, str | None]) -> Expression:
+        offered = {"time": "s", **variables}
+        if self.of not in offered:
+            raise InputError(f"is a table of {self.of}, but can only depend on {' or '.join(offered)}.")
+        x = variable(self.of) / factor_to_si(self.x_unit, offered[self.of], f"values of {self.of}")
+        if self.outside == "repeat":
+            period = self.x[-1] - self.x[0]
+            x = x - period * apply("floor", (x - self.x[0]) / period)
+        return factor_to_si(self.y_unit, unit, "values") * piecewise(self._pieces, x)
+
+    def check_units(self, unit: str | None, variables: Mapping[str, str | None]) -> None:
+        """Raises what `expression` would, without the cost of fitting a spline."""
+        self.replace(x=(0, 1), y=(0, 0), interpolation="linear").expression(unit, variables)
+
+    @cached_property
+    def _pieces(self) -> Pieces:
+        x, y = np.array(self.x), np.array(self.y)
+        if self.outside == "repeat":
+            y[-1] = y[0]
+        inside = self._fit(x, y)
+        if self.outside == "repeat":  # the end pieces reach beyond the cycle, where rounding can put x
+            return Pieces(x[:-1], [inside[0], *inside])
+        before, after = np.zeros((2, inside.shape[1]))
+        if self.outside != "zero":
+            before[0], after[0] = y[0], y[-1]
+        if self.outside == "extend":
+            before[1] = inside[0, 1]
+            after[1] = np.polynomial.Polynomial(inside[-1]).deriv()(x[-1] - x[-2])
+        # The last point belongs to the table: a run that ends on it keeps the table's slope there.
+        x[-1] = np.nextafter(x[-1], np.inf)
+        return Pieces(x, [before, *inside, after])
+
+    def _fit(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """One row of rising powers for each interval."""
+        if self.interpolation == "linear":
+            return np.column_stack([y[:-1], np.diff(y) / np.diff(x)])
+        from scipy.interpolate import CubicSpline, PchipInterpolator
+
+        repeats = self.outside == "repeat"
+        if self.interpolation == "spline":
+            return CubicSpline(x, y, bc_type="periodic" if repeats else "not-a-knot").c[::-1].T
+        if not repeats:
+            return PchipInterpolator(x, y).c[::-1].T
+        period = x[-1] - x[0]  # a point of each neighbouring cycle makes the slopes meet
+        return PchipInterpolator([x[-2] - period, *x, x[1] + period], [y[-2], *y, y[1]]).c[::-1].T[1:-1]
+
+    @classmethod
+    def from_csv(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        x: str | int | None = None,
+        y: str | int | None = None,
+        decimal: str | None = None,
+        **options: Any,
+    ) -> Table:
+        """Reads two columns of a text file. The arguments are those of `from_rows`."""
+        from .table_file import read_rows
+
+        source = f"Table '{os.fspath(path)}'"
+        rows, implied = read_rows(path, source)
+        return cls._from_cells(rows, source, "line", x, y, decimal or implied, options)
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Iterable[Sequence[str | float | None]],
+        *,
+        x: str | int | None = None,
+        y: str | int | None = None,
+        decimal: str | None = None,
+        name: str = "",
+        **options: Any,
+    ) -> Table:
+        """Reads two columns of cells, which hold texts or numbers.
+
+        `x` and `y` choose columns by heading, or by number from 1. `decimal` is "." or "," where the
+        cells leave it open. `name` is for messages. `options` are the Table's other parameters.
+        """
+        return cls._from_cells(list(enumerate(rows, 1)), cls.title_of(name), "row", x, y, decimal, options)
+
+    @classmethod
+    def _from_cells(
+        cls, rows: Any, source: str, word: str, x: Any, y: Any, decimal: Any, options: dict[str, Any]
+    ) -> Table:
+        from .table_cells import read_columns
+
+        try:
+            return cls.from_json(read_columns(rows, word, x, y, decimal, options))
+        except InputError as error:
+            raise InputError(f"{source}: {str(error).removeprefix('Table: ')}") from None
