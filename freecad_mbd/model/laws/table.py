@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,8 @@ from ...errors import InputError
 from ..parameters import Choice, Number, Record, Several, declare
 from .expression import Expression, apply, piecewise, variable
 from .pieces import Pieces
+from .table_file import read_rows
+from .table_sheet import Sheet
 from .written_unit import UnitName, factor_to_si
 
 
@@ -105,11 +108,10 @@ class Table(Record):
         **options: Any,
     ) -> Table:
         """Reads two columns of a text file. The arguments are those of `from_rows`."""
-        from .table_file import read_rows
-
-        source = f"Table '{os.fspath(path)}'"
-        rows, implied = read_rows(path, source)
-        return cls._from_cells(rows, source, "line", x, y, decimal or implied, options)
+        with _naming(cls.title_of(os.fspath(path))):
+            rows, separator = read_rows(path)
+            sheet = Sheet(rows, "line", points_are_decimal=separator in ", ")
+            return cls.from_json(sheet.table_parameters(x, y, decimal, options))
 
     @classmethod
     def from_rows(
@@ -127,15 +129,14 @@ class Table(Record):
         `x` and `y` choose columns by heading, or by number from 1. `decimal` is "." or "," where the
         cells leave it open. `name` is for messages. `options` are the Table's other parameters.
         """
-        return cls._from_cells(list(enumerate(rows, 1)), cls.title_of(name), "row", x, y, decimal, options)
+        with _naming(cls.title_of(name)):
+            sheet = Sheet(enumerate(rows, 1), "row", points_are_decimal=True)
+            return cls.from_json(sheet.table_parameters(x, y, decimal, options))
 
-    @classmethod
-    def _from_cells(
-        cls, rows: Any, source: str, word: str, x: Any, y: Any, decimal: Any, options: dict[str, Any]
-    ) -> Table:
-        from .table_cells import read_columns
 
-        try:
-            return cls.from_json(read_columns(rows, word, x, y, decimal, options))
-        except InputError as error:
-            raise InputError(f"{source}: {str(error).removeprefix('Table: ')}") from None
+@contextmanager
+def _naming(title: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{title}: {str(error).removeprefix('Table: ')}") from None

@@ -1,0 +1,309 @@
+"""Finds the two columns of a table among titles, headings, notes and other columns."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from ...errors import InputError, quoted, suggest
+from .table_numbers import Written, split_cell
+from .table_units import known_unit, split_heading
+from .tokens import read_unit
+from .units import METRE, RADIAN, SECOND
+from .written_unit import UnitName
+
+_VARIABLE_OF_NAME = {
+    **dict.fromkeys(["t", "time"], "time"),
+    **dict.fromkeys(["position", "angle", "displacement", "deflection", "travel", "stroke"], "position"),
+    **dict.fromkeys(["velocity", "speed"], "velocity"),
+}
+_VARIABLE_OF_UNIT = {
+    SECOND.powers: "time",
+    **dict.fromkeys([METRE.powers, RADIAN.powers], "position"),
+    **dict.fromkeys([(METRE / SECOND).powers, (RADIAN / SECOND).powers], "velocity"),
+}
+
+
+class Row(NamedTuple):
+    number: int
+    texts: list[str]
+    numbers: dict[int, Written]  # by column
+    is_comment: bool
+
+    def text(self, column: int) -> str:
+        return self.texts[column] if column < len(self.texts) else ""
+
+
+class Column(NamedTuple):
+    place: int
+    heading: str
+    name: str
+    unit: str | None
+    note: str | None
+
+    @property
+    def variable(self) -> str | None:
+        """What its heading says that it holds, if a law can depend on that."""
+        if self.unit:
+            return _VARIABLE_OF_UNIT.get(read_unit(self.unit).powers)
+        return _VARIABLE_OF_NAME.get(self.name.lower())
+
+
+def _row(number: int, cells: Any) -> Row:
+    if isinstance(cells, str) or not isinstance(cells, Iterable):
+        raise InputError(f"row {number} must be a list of cells, not {cells!r:.60}.")
+    texts, numbers = [], {}
+    for place, cell in enumerate(cells):
+        texts.append("" if cell is None else str(cell).strip())
+        written = split_cell(texts[-1])
+        if written and isinstance(cell, Real):  # written so that it reads alike with either decimal mark
+            whole, _, fraction = written.digits.partition(".")
+            written = Written(written.sign, whole + fraction, str(int(written.exponent) - len(fraction)))
+        if written:
+            numbers[place] = written
+    if texts and re.match(r"(#|%|//)(?![A-Z/0]+[!?]|N/A)", texts[0]):  # but not a spreadsheet's #REF!
+        return Row(number, [texts[0].lstrip("#%/ "), *texts[1:]], {}, True)
+    return Row(number, texts, numbers, False)
+
+
+class Sheet:
+    """Numbered rows of cells. `word` is what messages call one. Errors are sentences without a title."""
+
+    def __init__(
+        self, rows: Iterable[tuple[int, Sequence[Any]]], word: str, points_are_decimal: bool
+    ) -> None:
+        self.word = word
+        self.points_are_decimal = points_are_decimal
+        self.rows = [row for row in (_row(*numbered) for numbered in rows) if any(row.texts)]
+        data = [row for row in self.rows if len(row.numbers) >= 2]
+        if len(data) < 2:
+            example = next((row for row in self.rows[1:] if len(row.numbers) < 2), None)
+            holds = (
+                f" {word.capitalize()} {example.number} holds {quoted(example.texts):.80}." if example else ""
+            )
+            raise InputError(
+                f"it needs at least two {word}s with two numbers each, in separate columns.{holds}"
+            )
+        counts = Counter(place for row in data for place in row.numbers)
+        # The first column's gaps must be reported, not make it drop out, so a third of the rows is enough.
+        places = sorted(place for place, count in counts.items() if 3 * count >= len(data) and count > 1)
+        self.first = next(
+            (index for index, row in enumerate(self.rows) if len(row.numbers.keys() & places) >= 2), 0
+        )
+        self.heading_rows = self._heading_rows(places)
+        self.columns = [self._column(place) for place in places]
+        if len(places) < 2:
+            raise InputError("its numbers do not line up in two columns. Check the separators.")
+
+    def _heading_rows(self, places: list[int]) -> list[Row]:
+        """The headings, and the units if those have a row of their own."""
+        above = [
+            row
+            for row in self.rows[: self.first]
+            if not row.numbers.keys() & places and any(text.strip("-=:_ ") for text in row.texts)
+        ]
+        wide = [row for row in above if sum(bool(row.text(place)) for place in places) >= min(2, len(places))]
+        wide = [row for row in wide if not row.is_comment] or wide
+        if not wide:
+            return []
+        after = [row for row in above if row.number > wide[-1].number and self._holds_units(row, places)]
+        if after:
+            return [wide[-1], after[0]]
+        return wide[-2:] if self._holds_units(wide[-1], places) else wide[-1:]
+
+    @staticmethod
+    def _holds_units(row: Row, places: list[int]) -> bool:
+        texts = [row.text(place) for place in places if row.text(place)]
+        return bool(texts) and all(text[0] in "[(" or known_unit(text) for text in texts)
+
+    def _column(self, place: int) -> Column:
+        texts = [row.text(place) for row in self.heading_rows] or [""]
+        heading = texts[0]
+        name, unit, note = split_heading(heading)
+        if len(texts) > 1 and texts[1]:
+            _, unit, note = split_heading(texts[1] if texts[1][0] in "[(" else f"[{texts[1]}]")
+        elif len(texts) == 1 and unit is None and (len(heading) > 1 or heading == "°"):
+            unit = known_unit(heading)  # a lone letter is a symbol: s for a distance, h for a height
+        return Column(place, heading, name, unit, note)
+
+    def table_parameters(
+        self, x: Any, y: Any, decimal: str | None, options: dict[str, Any]
+    ) -> dict[str, Any]:
+        if decimal not in (None, ".", ","):
+            raise InputError(f"decimal must be '.' or ',', not {decimal!r:.60}.")
+        across, down = self._choose(x, y, options.get("of"))
+        rows = self._data_rows(across, down)
+        decimal = decimal or self._decimal_mark(rows, across, down)
+        xs, x_unit = self._values(rows, across, decimal, "x_unit", options)
+        ys, y_unit = self._values(rows, down, decimal, "y_unit", options)
+        xs, ys = self._in_order(rows, across, xs, ys)
+        variable = across._replace(unit=x_unit).variable or "time"
+        return {"of": variable, **options, "x": xs, "y": ys, "x_unit": x_unit, "y_unit": y_unit}
+
+    def _find(self, choice: Any) -> Column:
+        if isinstance(choice, Integral):
+            found = [column for column in self.columns if column.place + 1 == choice]
+        else:
+            wanted = " ".join(str(choice).split()).casefold()
+            found = [c for c in self.columns if " ".join(c.heading.split()).casefold() == wanted]
+            found = found or [column for column in self.columns if column.name.casefold() == wanted]
+        if len(found) > 1:
+            raise InputError(f"several columns are headed '{choice}'. Choose one by its number.")
+        if not found:
+            raise InputError(f"no column of numbers is {choice!r:.60}. {suggest(choice, self._labels())}")
+        return found[0]
+
+    def _labels(self) -> list[str]:
+        return [column.heading or str(column.place + 1) for column in self.columns]
+
+    def _choose(self, x: Any, y: Any, of: str | None) -> tuple[Column, Column]:
+        across, down = (None if choice is None else self._find(choice) for choice in (x, y))
+        if across and across is down:
+            raise InputError("x and y are the same column. Choose two different ones.")
+        if not (across and down):
+            self._check_widths()
+        free = [column for column in self.columns if column is not across and column is not down]
+        if len(self.columns) > 2 and self.heading_rows:  # a column with no heading counts the rows
+            free = [column for column in free if column.heading] or free
+        if across is None:
+            named = [column for column in free if column.variable == (of or "time")]
+            if len(named) == 1 or len(free) == (1 if down else 2):
+                across = named[0] if len(named) == 1 else free[0]
+                free.remove(across)
+        if down is None and len(free) == 1:
+            down = free[0]
+        if across is None or down is None:
+            raise InputError(
+                f"it has {len(self.columns)} columns of numbers: {quoted(self._labels())}. "
+                "Choose x and y by heading or by number."
+            )
+        return across, down
+
+    def _check_widths(self) -> None:
+        """An unquoted comma inside a number splits it in two, and would shift the columns."""
+        body = [row for row in self.rows[self.first :] if len(row.numbers) >= 2]
+        if self.heading_rows:
+            width = max(place for row in self.heading_rows for place, text in enumerate(row.texts) if text)
+        else:
+            width = self.columns[-1].place
+        for row in body:
+            if max(row.numbers) > width:
+                raise InputError(
+                    f"{self.word} {row.number} has a number, '{row.text(max(row.numbers))}', beyond the last "
+                    "column. If commas are both separators and parts of numbers, separate with semicolons. "
+                    "Otherwise give that column a heading, and choose x and y."
+                )
+
+    def _data_rows(self, *columns: Column) -> list[Row]:
+        places = [column.place for column in columns]
+        heading_texts = [row.texts for row in self.heading_rows]
+        start = self.first
+        after = self.heading_rows[-1].number if self.heading_rows else 0
+        # A mistyped first point must not pass for a title.
+        while start and (row := self.rows[start - 1]).number > after and self._is_like_data(row, places):
+            start -= 1
+        rows = [
+            row
+            for row in self.rows[start:]
+            if not row.is_comment and row.texts not in heading_texts and any(map(row.text, places))
+        ]
+        while rows and not self._is_like_data(rows[-1], places):  # totals and notes
+            rows.pop()
+        for row in rows:
+            for column in columns:
+                if column.place not in row.numbers:
+                    problem = "is not a number with a known unit" if row.text(column.place) else "is empty"
+                    raise self._error(row, column, f"{problem}. Correct it, or remove the {self.word}.")
+        return rows
+
+    @staticmethod
+    def _is_like_data(row: Row, places: list[int]) -> bool:
+        first = row.text(places[0])
+        is_label = bool(re.match(r"[^\W\d]{2}", first)) and first.lower() not in ("nan", "inf", "na", "null")
+        return bool(row.numbers.keys() & places) and not is_label
+
+    def _error(self, row: Row, column: Column, problem: str) -> InputError:
+        label = f"'{column.heading:.40}'" if column.heading else column.place + 1
+        text = row.text(column.place)
+        cell = f"'{text:.40}'" if text else "the cell"
+        return InputError(f"in {self.word} {row.number}, column {label}, {cell} {problem}")
+
+    def _decimal_mark(self, rows: list[Row], *columns: Column) -> str:
+        """The mark that some cell proves. Other cells that do not fit it are reported by `_values`."""
+        doubtful = []
+        for row in rows:
+            for column in columns:
+                written = row.numbers[column.place]
+                with_point, with_comma = written.value("."), written.value(",")
+                if (with_point is None) != (with_comma is None):
+                    return "," if with_point is None else "."
+                if with_point != with_comma and ("," in written.digits or not self.points_are_decimal):
+                    doubtful.append((row, column, with_point, with_comma))
+        for row, column, with_point, with_comma in doubtful:
+            raise self._error(
+                row,
+                column,
+                f"may mean {with_point:g} or {with_comma:g}. Give decimal='.' for the first or decimal=',' "
+                "for the second, or save it without thousands separators and with another count of decimals.",
+            )
+        return "."
+
+    def _values(
+        self, rows: list[Row], column: Column, decimal: str, key: str, options: dict[str, Any]
+    ) -> tuple[list[float], str]:
+        """A column's numbers, all in one unit, and that unit."""
+        try:
+            given = UnitName().clean(options.get(key, ""))
+        except InputError as error:
+            raise InputError(f"{key} {error}") from None
+        if given and column.unit and read_unit(given) != read_unit(column.unit):
+            raise InputError(
+                f"the heading '{column.heading}' says {column.unit}, but {key} is {given}. Drop one."
+            )
+        stated = given or column.unit
+        unit = stated or next(filter(None, (row.numbers[column.place].unit for row in rows)), "")
+        if column.note and not unit and key not in options:
+            raise InputError(
+                f"'{column.note}' in the heading of column {column.place + 1} is not a known unit. "
+                f"Write one such as [mm] or [deg] there, or give {key}."
+            )
+        values = []
+        for row in rows:
+            written = row.numbers[column.place]
+            value = written.value(decimal)
+            if value is None:
+                raise self._error(
+                    row, column, f"is not a number with the decimal mark '{decimal}'. Correct it."
+                )
+            if written.unit and written.unit != unit:
+                if not read_unit(written.unit).fits_exactly(read_unit(unit)):
+                    raise self._error(row, column, f"does not fit the column's unit, {unit}. Correct it.")
+                value *= read_unit(written.unit).factor / read_unit(unit).factor
+            elif value and unit and not written.unit and not stated:
+                raise self._error(row, column, "has no unit, though other cells have. Add it.")
+            if not abs(value) < 1e100:
+                raise self._error(row, column, "is too large. Correct it.")
+            values.append(value)
+        return values, unit
+
+    def _in_order(
+        self, rows: list[Row], column: Column, xs: list[float], ys: list[float]
+    ) -> tuple[list[float], list[float]]:
+        """Rising in x. Rows out of order are refused: they may be a typing error or a hysteresis loop."""
+        direction = -1 if xs and xs[-1] < xs[0] and xs[1] <= xs[0] else 1
+        points: list[tuple[float, float]] = []
+        for row, point in zip(rows, zip(xs, ys, strict=True), strict=True):
+            if points and point == points[-1]:
+                continue
+            if points and point[0] == points[-1][0]:
+                raise self._error(
+                    row, column, "comes twice, with different values. Move one of them a little."
+                )
+            if points and (point[0] - points[-1][0]) * direction < 0:
+                raise self._error(row, column, f"is out of order. Correct it, or sort the {self.word}s.")
+            points.append(point)
+        points = points[::direction]
+        return [x for x, _ in points], [y for _, y in points]
