@@ -1,0 +1,154 @@
+"""Reading an assembly into a Drawing. Nothing here changes, solves or recomputes a document.
+
+An "assembly" is an assembly of any workbench, a container of parts, or the document itself.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from typing import Any
+
+from ...drawing.description import Drawing
+from ...errors import InputError, suggest
+from .. import tree
+from ..session import import_freecad, quiet
+from ..structure import BrokenReference, Member, Pick, Structure, is_document, top_level
+from . import a2plus, assembly3, builtin
+from .reading import Reading
+from .subassemblies import source_assembly
+
+__all__ = [
+    "Member",
+    "Pick",
+    "Structure",
+    "choose_assembly",
+    "find_assemblies",
+    "locate_part",
+    "part_objects",
+    "read_drawing",
+]
+
+STEEL_DENSITY = 7850.0  # kg/m3
+
+
+def _is_builtin(obj: Any) -> bool:
+    return tree.is_a(obj, "Assembly::AssemblyObject")
+
+
+def _is_assembly4(obj: Any) -> bool:
+    return obj.TypeId == "App::Part" and (
+        obj.Type in ("Assembly", "Assembly4 Model")
+        or any(hasattr(child, "AttachedTo") and hasattr(child, "AttachedBy") for child in obj.Group)
+    )
+
+
+def find_assemblies(document: Any) -> list[Any]:
+    """The assemblies of a document. With none, its one container of parts, or else the document."""
+    import_freecad()
+    found = [
+        obj
+        for obj in document.Objects
+        if _is_builtin(obj) or tree.assembly3_groups(obj) or _is_assembly4(obj)
+    ]
+    if a2plus.constraints(document):
+        found.append(document)
+    if found:
+        return found
+    # A STEP import is one container, often wrapped in another.
+    container, parts = document, tree.finished(top_level(document))
+    while len(parts) == 1 and tree.is_container(parts[0]):
+        container, parts = parts[0], tree.finished(tree.held(parts[0]))
+    return [container if len(parts) > 1 else document]
+
+
+def choose_assembly(document: Any, name: str | None = None) -> Any:
+    """The assembly or container with that label or internal name, else the top-level one with most joints."""
+    assemblies = find_assemblies(document)
+    if name is None:
+        return max(_outermost(assemblies), key=_size)
+    choices = [*assemblies, *filter(tree.is_container, document.Objects), document]
+    for attribute in ("Label", "Name"):
+        for choice in choices:
+            if getattr(choice, attribute) == name:
+                return choice
+    labels = [assembly.Label for assembly in assemblies]
+    raise InputError(f"The document '{document.Label}' has no assembly '{name}'. {suggest(name, labels)}")
+
+
+def _outermost(assemblies: list[Any]) -> list[Any]:
+    inside: set[Any] = set()
+    if len(assemblies) > 1:
+        waiting = [assembly for assembly in assemblies if not is_document(assembly)]
+        while waiting:
+            for child in tree.held(waiting.pop()):
+                linked = source_assembly(child) or child.getLinkedObject(True)
+                if linked not in inside and tree.is_container(linked):
+                    inside.add(linked)
+                    waiting.append(linked)
+    return [assembly for assembly in assemblies if assembly not in inside] or assemblies
+
+
+def _size(assembly: Any) -> tuple[int, int]:
+    if is_document(assembly):
+        return len(a2plus.constraints(assembly)), 0
+    if _is_builtin(assembly):
+        count = builtin.count_joints(assembly)
+    else:
+        count = len(assembly3.constraints(assembly))
+    return count, len(tree.held(assembly))
+
+
+def _chosen(document: Any, assembly: Any) -> Any:
+    import_freecad()
+    return choose_assembly(document, assembly) if assembly is None or isinstance(assembly, str) else assembly
+
+
+def read_drawing(
+    document: Any,
+    assembly: Any = None,
+    default_density: float = STEEL_DENSITY,
+    overridden: Collection[str] = (),
+) -> Drawing:
+    """Read an assembly, given as itself or by name.
+
+    `overridden` holds the aliases of parts whose mass the study sets, and which need no warning.
+    """
+    if not 0 < default_density < math.inf:
+        raise InputError(f"The default density must be positive, not {default_density:g} kg/m^3.")
+    assembly = _chosen(document, assembly)
+    with quiet():
+        reading = Reading(Structure(assembly))
+        if is_document(assembly) and a2plus.constraints(assembly):
+            a2plus.read(reading)
+        elif not is_document(assembly) and _is_builtin(assembly):
+            builtin.read(reading)
+        elif not is_document(assembly) and tree.assembly3_groups(assembly):
+            assembly3.read(reading)
+        else:
+            reading.warn(_no_joints(assembly))
+        return reading.finish(default_density, set(overridden))
+
+
+def _no_joints(assembly: Any) -> str:
+    if not is_document(assembly) and _is_assembly4(assembly):
+        reason = f"'{assembly.Label}' was made with Assembly4, which places parts but stores no joints."
+    else:
+        reason = f"'{assembly.Label}' holds plain parts, with no assembly joints to read."
+    return f"{reason} Its parts are offered as bodies: ground one and define the joints in a study."
+
+
+def part_objects(document: Any, assembly: Any = None) -> dict[str, Member]:
+    """For each part's alias, the object that moves, and the world transforms of it and of its parent."""
+    return {member.alias: member for member in Structure(_chosen(document, assembly)).members.values()}
+
+
+def locate_part(assembly: Any, obj: Any, subname: str = "") -> str:
+    """The alias of the part that holds a picked object, or GROUND for the assembly's own datums.
+
+    For many picks, or for their geometry, make one `Structure(assembly)` and use its `pick`.
+    """
+    try:
+        return Structure(assembly).pick(obj, subname).alias
+    except BrokenReference as problem:
+        raise InputError(f"The selection refers to {problem}") from None

@@ -1,0 +1,83 @@
+"""Flexible sub-assemblies, whose joints are read from the assembly that they link.
+
+FreeCAD keeps a copy of each part and joint in the linking document, and refreshes the copies only
+on a recompute. So the parts' copies give the poses, and the source gives the joints.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from .. import tree
+from ..structure import BrokenReference, Member, Pick, Structure
+
+Path = tuple[Any, ...]
+
+
+def _lineage(obj: Any) -> Iterator[Any]:
+    """The object, what it links, what that links, and so on."""
+    seen = set()
+    while obj is not None and obj not in seen:
+        seen.add(obj)
+        yield obj
+        obj = tree.direct_link(obj)
+
+
+def source_assembly(link: Any) -> Any:
+    return next((obj for obj in _lineage(link) if tree.is_a(obj, "Assembly::AssemblyObject")), None)
+
+
+def _paths(structure: Structure, branch: Any, start: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """The parts and branches below a branch, each with a path that is the same in every copy of it."""
+    steps: list[Any]
+    if branch is structure.assembly:
+        children = steps = structure.children
+    elif tree.is_flexible(branch):
+        source = source_assembly(branch)
+        originals = set(tree.held(source)) if source else set()
+        children = structure.branches[branch]
+        steps = [next((obj for obj in _lineage(child) if obj in originals), child) for child in children]
+    else:
+        children = structure.branches[branch]
+        steps = list(range(len(children)))
+    for step, child in zip(steps, children, strict=True):
+        yield (*start, step), child
+        if child in structure.branches:
+            yield from _paths(structure, child, (*start, step))
+
+
+class Instance:
+    """One flexible use of an assembly: it carries picks in the source over to this use's parts."""
+
+    def __init__(self, structure: Structure, link: Any, source: Structure) -> None:
+        self.link = link
+        self.source = source
+        self._structure = structure
+        self._copies = dict(_paths(structure, link))
+        self._originals = dict(_paths(source, source.assembly))
+        self._paths = {obj: path for path, obj in self._originals.items()}
+
+    def copy_of(self, original: Member) -> tuple[Member, Any]:
+        """The part that moves in place of a source's part, and the transform from there to here."""
+        path = self._paths[original.obj]
+        for length in range(len(path), 0, -1):  # what is flexible there may be rigid here
+            member = self._structure.members.get(self._copies.get(path[:length]))
+            if member:
+                there = self.source.frames[self._originals[path[:length]]]
+                return member, member.frame @ np.linalg.inv(there)
+        raise BrokenReference(
+            f"'{original.name}', which the sub-assembly '{self.link.Label}' does not have as one part. "
+            "Recompute the document and save it."
+        )
+
+    def carry(self, pick: Pick, anchor: Member | None) -> Pick:
+        """`anchor` is a part grounded in the source: the source's origin and datums move with it."""
+        original = pick.member or anchor
+        if original is None:
+            member, transform = None, self._structure.frames[self.link] @ np.linalg.inv(self.source.frame)
+        else:
+            member, transform = self.copy_of(original)
+        return Pick(member, transform @ pick.frame, pick.geometry.moved(transform), pick.source_radius)

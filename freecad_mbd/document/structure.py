@@ -1,0 +1,242 @@
+"""The moving parts of an assembly, and which of them a picked object belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..drawing.description import Frame
+from ..errors import InputError
+from ..model.parameters import GROUND
+from . import tree
+from .geometry import Geometry, element_geometry
+from .units import frame_of
+
+
+class BrokenReference(InputError):
+    """A reference leads to no part. The text is the end of a sentence that starts "... refers to"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """A moving part. To show it displaced by D, place `obj` at inverse(parent) D frame."""
+
+    obj: Any
+    name: str  # the unique label
+    alias: str  # the unique internal name
+    parent: Frame  # the world transform that the object's Placement is relative to
+    frame: Frame  # the part in the world, as drawn
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """A resolved reference."""
+
+    member: Member | None  # None for the assembly's own origin and datums, which are the ground
+    frame: Frame  # the referenced object in the world; joints' placements are relative to this
+    geometry: Geometry  # the picked element in the world
+    source_radius: float  # its radius before any link scales it
+
+    @property
+    def alias(self) -> str:
+        return self.member.alias if self.member else GROUND
+
+    @property
+    def name(self) -> str:
+        return self.member.name if self.member else GROUND
+
+
+class Names:
+    """Hands out labels that are unique, and that are the user's own wherever that is possible."""
+
+    def __init__(self, reserved: Iterable[str] = ()) -> None:
+        self._taken = set(reserved)
+
+    def unique(self, label: str, alias: str) -> str:
+        name, count = label or alias, 1
+        while name in self._taken:
+            name = f"{label} ({alias})" if count == 1 else f"{label} ({alias} {count})"
+            count += 1
+        self._taken.add(name)
+        return name
+
+
+def is_document(assembly: Any) -> bool:
+    return assembly.TypeId == "App::Document"
+
+
+def top_level(document: Any) -> list[Any]:
+    """The objects of a document that no container holds."""
+    inside = set()
+    for obj in document.Objects:
+        if tree.is_container(obj) or obj.hasExtension("App::GeoFeatureGroupExtension"):
+            inside.update(tree.held(obj), tree.own(obj, "Group", ()))
+    return [obj for obj in document.Objects if obj not in inside]
+
+
+class Structure:
+    """The parts of one assembly, container or document, as they stand now."""
+
+    def __init__(self, assembly: Any) -> None:
+        self.assembly = assembly
+        self.members: dict[Any, Member] = {}
+        # The flexible sub-assemblies and the arrays: objects whose children move separately.
+        self.branches: dict[Any, list[Any]] = {}
+        self.frames: dict[Any, Frame] = {}  # of parts and branches, in the world
+        self._names = Names([GROUND])
+        self._aliases = Names([GROUND])
+        if is_document(assembly):
+            self.frame = np.eye(4)
+            self.children = self._add(top_level(assembly), self.frame)
+        else:
+            self.frame = tree.world_placement(assembly)
+            self.children = self._add(tree.held(assembly), self.frame)
+
+    def _add(self, objects: list[Any], parent: Frame) -> list[Any]:
+        children = tree.finished(objects)
+        for obj in children:
+            frame = self.frames[obj] = parent @ tree.placement(obj)
+            if tree.is_flexible(obj) and tree.finished(tree.held(obj)):
+                self.branches[obj] = self._add(tree.held(obj), frame)
+            elif elements := tree.array_elements(obj):
+                self.branches[obj] = self._add(elements, frame @ tree.scaling(obj))
+            else:
+                alias = self._aliases.unique(obj.Name, "part")
+                self.members[obj] = Member(obj, self._names.unique(obj.Label, obj.Name), alias, parent, frame)
+        return children
+
+    def members_of(self, obj: Any) -> list[Member]:
+        """The parts that an object stands for: itself, those in it, or the one that holds it."""
+        if obj in self.branches or tree.is_folder(obj):
+            children = self.branches[obj] if obj in self.branches else obj.Group
+            return [member for child in children for member in self.members_of(child)]
+        try:
+            member = self._holder(obj, [])[0]
+        except BrokenReference:
+            return []
+        return [member] if member else []
+
+    def pick(self, obj: Any, subname: str = "") -> Pick:
+        """Resolve an object and a sub-name such as "Link.Body.Face3", rooted anywhere."""
+        *names, element = (name for name in subname.split(".") if not name.startswith(";"))
+        member, start, frame, names = self._holder(obj, names)
+        if member and (file := tree.missing_file(start)) is not None:
+            raise lost_link(member.name, file)
+        referenced, inner = _descend(start, names)
+        source, scale = tree.target(referenced)
+        geometry = None if "?" in element else element_geometry(source, element)
+        if geometry is None:
+            raise BrokenReference(
+                f"{element.lstrip('?')} of '{referenced.Label}', which is no longer there. Pick it again."
+            )
+        frame = frame @ inner
+        return Pick(member, frame, geometry.moved(frame @ scale), geometry.radius)
+
+    def _holder(self, obj: Any, names: list[str]) -> tuple[Member | None, Any, Frame, list[str]]:
+        """The part on a path; and the object, its world transform and the path to go on from."""
+        root, path = obj, list(names)
+        while root not in self.members and root not in self.branches and root != self.assembly:
+            parent = _parent(root)
+            if parent is None:
+                break
+            root, path = parent, [root.Name, *path]
+        inside = is_document(self.assembly) and root.Document == self.assembly
+        while root not in self.members:
+            inside = inside or root == self.assembly or root in self.branches
+            if inside and tree.is_datum(root):
+                return self._support(root), root, tree.world_placement(root), path
+            if not path:
+                return self._not_a_part(root, inside)
+            child = child_named(root, path[0])
+            if child is None:
+                raise BrokenReference(f"'{path[0]}', which is no longer in '{root.Label}'. Pick it again.")
+            root, path = child, path[1:]
+        member = self.members[root]
+        if path and tree.array_size(root):
+            raise BrokenReference(
+                f"an element of the collapsed array '{member.name}', which cannot move by itself. "
+                "Set the array's Show Element to true and pick it again."
+            )
+        return member, root, member.frame, path
+
+    def _not_a_part(self, obj: Any, inside: bool) -> tuple[Member | None, Any, Frame, list[str]]:
+        if obj == self.assembly:
+            return None, obj, self.frame, []
+        if not inside:
+            raise BrokenReference(f"'{obj.Label}', which is not in '{self.assembly.Label}'. Move it there.")
+        for user in obj.InList:  # a step in the history of a part moves with that part
+            if obj in tree.operands(user) and (members := self.members_of(user)):
+                return members[0], obj, members[0].parent @ tree.placement(obj), []
+        raise BrokenReference(f"'{obj.Label}', which is not a single part. Pick one of the assembly's parts.")
+
+    def _support(self, datum: Any) -> Member | None:
+        """The part that a datum is attached to, if any."""
+        if tree.own(datum, "MapMode", "Deactivated") != "Deactivated":
+            for obj, subnames in tree.own(datum, "AttachmentSupport") or ():
+                try:
+                    return self._holder(obj, subnames[0].split(".")[:-1] if subnames else [])[0]
+                except BrokenReference:
+                    continue
+        return None
+
+
+def lost_link(label: str, file: str) -> BrokenReference:
+    if file:
+        return BrokenReference(
+            f"'{label}', whose file '{file}' is missing or no longer holds it. "
+            "Put the file back, or link the part again."
+        )
+    return BrokenReference(f"'{label}', a link to an object that was deleted. Link the part again.")
+
+
+def _parent(obj: Any) -> Any:
+    if tree.is_datum(obj):
+        for user in obj.InList:
+            if obj in tree.own(user, "OriginFeatures", ()) or obj == tree.own(user, "Origin"):
+                return user
+    parent = obj.getParentGeoFeatureGroup()
+    if parent is None:
+        holders = (
+            user for user in obj.InList if tree.is_a(user, "App::LinkGroup") and obj in user.ElementList
+        )
+        return next(holders, None)
+    return parent
+
+
+def child_named(obj: Any, name: str) -> Any:
+    child = obj.getSubObject(f"{name}.", retType=1)
+    if child is None and tree.assembly3_groups(obj):  # without its add-on it does not know its children
+        child = obj.Document.getObject(name)
+    return child
+
+
+def _descend(obj: Any, names: list[str]) -> tuple[Any, Frame]:
+    """The object that a path inside a part refers to, and its placement in the part.
+
+    As in FreeCAD's joints, a feature of a Body stands for the Body.
+    """
+    frame = np.eye(4)
+    for index, name in enumerate(names):
+        source = obj.getLinkedObject(True)
+        if (file := tree.missing_file(obj)) is not None:
+            raise lost_link(obj.Label, file)
+        child = child_named(obj, name)
+        if tree.is_a(source, "Part::Feature") and not tree.is_datum(source):
+            below = (
+                child
+                if len(names) == index + 1
+                else obj.getSubObject(".".join([*names[index:], ""]), retType=1)
+            )
+            if below is None or not (tree.is_datum(below) or tree.is_a(below, "Part::Part2DObject")):
+                break
+        if child is None:
+            raise BrokenReference(f"'{name}', which is no longer in '{obj.Label}'. Pick it again.")
+        step = frame_of(obj.getSubObject(f"{name}.", retType=4, transform=False))
+        frame = frame @ step @ np.linalg.inv(tree.scaling(child))
+        obj = child
+    if (file := tree.missing_file(obj)) is not None:
+        raise lost_link(obj.Label, file)
+    return obj, frame
