@@ -89,7 +89,7 @@ class Expression:
         return timeline(self, end).breakpoints()
 
     def jumps(self, end: float) -> list[tuple[float, float]]:
-        """(time, size) of each jump in [0, end] of a law of time alone. The size at a pole may be nan."""
+        """(time, size) of each jump in [0, end) of a law of time alone. The size at a pole may be nan."""
         from .timeline import timeline
 
         return timeline(self, end).jumps()

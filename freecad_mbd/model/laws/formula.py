@@ -232,9 +232,15 @@ def formula_expression(text: str, unit: str | None, variables: Mapping[str, str 
 
 def condition_expression(text: str, unit_of: Callable[[str], str | None]) -> Expression:
     """1 where the condition holds, else 0. Its variables are `time` and channel names, without quotes."""
+    condition = read_condition(text, unit_of)
+    return condition if isinstance(condition, Expression) else at_most(condition, variable("time"))
+
+
+def read_condition(text: str, unit_of: Callable[[str], str | None]) -> Expression | float:
+    """A test, or the number of seconds if the text is only a time."""
     term = Parser(text, {}, unit_of).parse()
     if term.is_test:
         return term.expression
     if term.expression.value is not None and term.expression.value >= 0 and term.unit in (SECOND, Unit()):
-        return at_most(term.expression, variable("time"))
+        return term.expression.value
     raise InputError(f'must be a time or a comparison, such as "crank.position > 90 deg", not "{text:.80}".')

@@ -10,7 +10,7 @@ from typing import Any
 from ...errors import InputError
 from ..parameters import Kind, Nested, Number, Record
 from .expression import Expression, constant
-from .formula import condition_expression, formula_expression
+from .formula import formula_expression, read_condition
 from .moves import Moves
 from .python_law import PythonLaw
 from .table import Table
@@ -76,8 +76,5 @@ class Condition(Kind):
     def clean(self, value: Any) -> float | str:
         if not isinstance(value, str):
             return Number("s", least=0).clean(value)
-        if condition_expression(value, lambda name: None).variables <= {"time"}:
-            time = formula_expression(value, None, {}) if not set("<>=≤≥") & set(value) else None
-            if time is not None and time.value is not None:
-                return time.value
-        return value
+        condition = read_condition(value, lambda name: None)
+        return value if isinstance(condition, Expression) else condition

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..parameters import Choice, Flag, Nested, Number, Record, Several, declare
-from .expression import Expression, apply, less, piecewise, select, variable
+from .expression import Expression, apply, less, minimum, piecewise, select, variable
 from .pieces import Pieces
 from .profiles import PROFILES, RAMPED
 from .written_unit import UnitName, factor_to_si
@@ -61,14 +61,16 @@ class Moves(Record):
         period = sum(segment.duration for segment in self.segments)
         advance = sum(segment.travel for segment in self.segments)
         time = variable("time")
+        if not self.periodic:  # stopping the clock leaves no breakpoints after the last move
+            time = minimum(time, self.cycles * period)
         if self.periodic or self.cycles > 1:
             cycle = apply("floor", time / period)
             law = advance * cycle + self._cycle(time - period * cycle)
         else:
             law = self._cycle(time)
         if not self.periodic:
-            law = select(less(time, self.cycles * period), law, self.cycles * advance)
-        return factor * select(less(time, 0), 0, law)
+            law = select(less(variable("time"), self.cycles * period), law, self.cycles * advance)
+        return factor * select(less(variable("time"), 0), 0, law)
 
     def _cycle(self, time: Expression) -> Expression:
         """One pass. The first and last arcs reach beyond it, where rounding can put a repeat's time."""

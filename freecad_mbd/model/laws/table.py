@@ -80,7 +80,7 @@ class Table(Record):
             before[1] = inside[0, 1]
             after[1] = np.polynomial.Polynomial(inside[-1]).deriv()(x[-1] - x[-2])
         # The last point belongs to the table: a run that ends on it keeps the table's slope there.
-        x[-1] = np.nextafter(x[-1], np.inf)
+        x[-1] += 2 * abs(np.spacing(x[-1]))
         return Pieces(x, [before, *inside, after])
 
     def _fit(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:

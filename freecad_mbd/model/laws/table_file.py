@@ -60,7 +60,9 @@ def _score(lines: list[str], separator: str) -> tuple[int, float]:
     try:
         rows = [[cell for cell in cells if cell.strip()] for _, cells in _split(lines, separator)]
     except InputError:
-        return 0, 0.0
+        rows = [
+            line.split(separator) for line in lines
+        ]  # so that the bad quote is reported, not the separator
     counts = [(sum(split_cell(cell) is not None for cell in row), len(row)) for row in rows]
     counts = [count for count in counts if count[0] >= 2]
     if separator in "\t;|" and len(counts) >= 2:  # these are in a file for no other reason
@@ -92,13 +94,15 @@ def _split_at_spaces(line: str) -> list[str]:
     """A unit stays with the number or heading before it."""
     cells: list[str] = []
     for word in re.findall(r'"[^"]*"|\[[^][]*\]|\([^()]*\)|[^ \t\n]+', line.lstrip("#% ")):
-        is_number = split_cell(word) is not None
-        follows_number = bool(cells) and split_cell(cells[-1]) is not None
-        follows_name = bool(cells) and cells[-1][-1:] not in "])"
-        if not is_number and ((follows_number and known_unit(word)) or (follows_name and word[0] in "[(")):
+        is_unit = split_cell(word) is None and (word[0] in "[(" or known_unit(word))
+        if is_unit and cells and _takes_unit(cells[-1]):
             cells[-1] += f" {word}"
         else:
             cells.append(word.strip('"'))
     if cells and line.lstrip().startswith(("#", "%")):
         cells[0] = f"# {cells[0]}"
     return cells
+
+
+def _takes_unit(cell: str) -> bool:
+    return cell[-1:] not in "])" and (split_cell(cell) is not None or not known_unit(cell))

@@ -25,6 +25,9 @@ _VARIABLE_OF_UNIT = {
     **dict.fromkeys([METRE.powers, RADIAN.powers], "position"),
     **dict.fromkeys([(METRE / SECOND).powers, (RADIAN / SECOND).powers], "velocity"),
 }
+_LABEL = re.compile(r"(?!(nan|inf|na|null)$)[^\W\d]{2}\D*", re.IGNORECASE)
+_SUMMARY = re.compile(r"(grand |sub)?total|sum|mean|average|avg|min|max|peak|rms|std|count", re.IGNORECASE)
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type them
 
 
 class Row(NamedTuple):
@@ -35,6 +38,11 @@ class Row(NamedTuple):
 
     def text(self, column: int) -> str:
         return self.texts[column] if column < len(self.texts) else ""
+
+    def has_figures(self, places: list[int]) -> bool:
+        """Whether it looks like a point, even a mistyped one, rather than like words."""
+        figures = sum(bool(re.match(r"[-+.]?\d", self.text(place))) for place in places)
+        return not self.is_comment and (figures >= 2 or bool(self.numbers.keys() & places))
 
 
 class Column(NamedTuple):
@@ -57,7 +65,7 @@ def _row(number: int, cells: Any) -> Row:
         raise InputError(f"row {number} must be a list of cells, not {cells!r:.60}.")
     texts, numbers = [], {}
     for place, cell in enumerate(cells):
-        texts.append("" if cell is None else str(cell).strip())
+        texts.append("" if cell is None else str(cell).translate(_FULL_WIDTH).strip())
         written = split_cell(texts[-1])
         if written and isinstance(cell, Real):  # written so that it reads alike with either decimal mark
             whole, _, fraction = written.digits.partition(".")
@@ -97,35 +105,49 @@ class Sheet:
         self.columns = [self._column(place) for place in places]
         if len(places) < 2:
             raise InputError("its numbers do not line up in two columns. Check the separators.")
+        width = max(len(row.texts) for row in data)
+        for row in self.heading_rows:
+            if any(split_heading(text)[1] for text in row.texts[width:]):
+                raise InputError(
+                    f"{word} {row.number} has more headings than there are columns, so its units cannot be "
+                    "placed. Put quotes round each heading."
+                )
 
     def _heading_rows(self, places: list[int]) -> list[Row]:
-        """The headings, and the units if those have a row of their own."""
+        """The headings, and the row of units or of further words below them if there is one."""
         above = [
             row
             for row in self.rows[: self.first]
-            if not row.numbers.keys() & places and any(text.strip("-=:_ ") for text in row.texts)
+            if not row.has_figures(places) and any(text.strip("-=:_ ") for text in row.texts)
         ]
-        wide = [row for row in above if sum(bool(row.text(place)) for place in places) >= min(2, len(places))]
+        wide = [row for row in above if sum(bool(row.text(place)) for place in places) >= 2]
         wide = [row for row in wide if not row.is_comment] or wide
         if not wide:
             return []
         after = [row for row in above if row.number > wide[-1].number and self._holds_units(row, places)]
         if after:
             return [wide[-1], after[0]]
-        return wide[-2:] if self._holds_units(wide[-1], places) else wide[-1:]
+        has_units = [any(split_heading(row.text(place))[1] for place in places) for row in wide[-2:]]
+        return wide[-2:] if self._holds_units(wide[-1], places) or has_units == [True, False] else wide[-1:]
 
     @staticmethod
     def _holds_units(row: Row, places: list[int]) -> bool:
         texts = [row.text(place) for place in places if row.text(place)]
-        return bool(texts) and all(text[0] in "[(" or known_unit(text) for text in texts)
+        units = [text[0] in "[(" or known_unit(text) is not None for text in texts]
+        return any(units) and all(
+            is_unit or len(text) < 8 for is_unit, text in zip(units, texts, strict=True)
+        )
 
     def _column(self, place: int) -> Column:
-        texts = [row.text(place) for row in self.heading_rows] or [""]
-        heading = texts[0]
+        heading, below = [*(row.text(place) for row in self.heading_rows), "", ""][:2]
         name, unit, note = split_heading(heading)
-        if len(texts) > 1 and texts[1]:
-            _, unit, note = split_heading(texts[1] if texts[1][0] in "[(" else f"[{texts[1]}]")
-        elif len(texts) == 1 and unit is None and (len(heading) > 1 or heading == "°"):
+        if below:
+            is_bare = below[0] not in "[(" and (known_unit(below) or len(below) < 8)
+            _, unit_below, note_below = split_heading(f"[{below}]" if is_bare else below)
+            if unit and unit_below and read_unit(unit) != read_unit(unit_below):
+                raise InputError(f"the column '{heading:.40}' has '{below:.40}' below it. Keep one unit.")
+            unit, note = unit or unit_below, note or note_below
+        elif unit is None and (len(heading) > 1 or heading == "°"):
             unit = known_unit(heading)  # a lone letter is a symbol: s for a distance, h for a height
         return Column(place, heading, name, unit, note)
 
@@ -202,15 +224,17 @@ class Sheet:
         heading_texts = [row.texts for row in self.heading_rows]
         start = self.first
         after = self.heading_rows[-1].number if self.heading_rows else 0
-        # A mistyped first point must not pass for a title.
-        while start and (row := self.rows[start - 1]).number > after and self._is_like_data(row, places):
+        # A mistyped first point must not pass for a title. Above bare numbers, "Rate, 50" is one.
+        while start and (row := self.rows[start - 1]).number > after and row.has_figures(places):
+            if not after and _LABEL.fullmatch(row.text(min(places))):
+                break
             start -= 1
         rows = [
             row
             for row in self.rows[start:]
             if not row.is_comment and row.texts not in heading_texts and any(map(row.text, places))
         ]
-        while rows and not self._is_like_data(rows[-1], places):  # totals and notes
+        while rows and (not rows[-1].has_figures(places) or _SUMMARY.match(rows[-1].text(0))):
             rows.pop()
         for row in rows:
             for column in columns:
@@ -218,12 +242,6 @@ class Sheet:
                     problem = "is not a number with a known unit" if row.text(column.place) else "is empty"
                     raise self._error(row, column, f"{problem}. Correct it, or remove the {self.word}.")
         return rows
-
-    @staticmethod
-    def _is_like_data(row: Row, places: list[int]) -> bool:
-        first = row.text(places[0])
-        is_label = bool(re.match(r"[^\W\d]{2}", first)) and first.lower() not in ("nan", "inf", "na", "null")
-        return bool(row.numbers.keys() & places) and not is_label
 
     def _error(self, row: Row, column: Column, problem: str) -> InputError:
         label = f"'{column.heading:.40}'" if column.heading else column.place + 1

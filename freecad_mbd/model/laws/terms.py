@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from .expression import Expression, apply
+from .expression import Expression, apply, variable
 from .units import RADIAN, SECOND, Unit
 
 
@@ -83,10 +83,9 @@ def alike(expression: Expression, *terms: Term) -> Term:
 def check_comparable(a: Term, b: Term) -> None:
     alike(a.expression, a, b)
     for one, other in ((a, b), (b, a)):
-        if one.unit == SECOND and other.has_dimension:
-            is_written = one.expression.value is not None or other.expression.value is not None
-            if is_written:
-                raise UnitClash(f"a time is compared with what is {other.unit}. Check the units.")
+        is_time = one.expression is variable("time") or (one.unit == SECOND and not one.expression.variables)
+        if is_time and other.has_dimension:
+            raise UnitClash(f"a time is compared with what is {other.unit}. Check the units.")
 
 
 def plain(term: Term, role: str, *, or_angle: bool = False) -> Expression:

@@ -45,18 +45,22 @@ class Timeline:
 
     def jumps(self) -> list[tuple[float, float]]:
         times = np.array(self._merged(np.concatenate(self._switches)))
+        times = times[times < self.end * (1 - _SAME_TIME)]
         if not self._is_known or not times.size:
             return []
         gap = 2 * _SAME_TIME * self.end
 
         def change(distance: float) -> np.ndarray:
-            before, after = np.maximum(times - distance, 0), np.minimum(times + distance, self.end)
+            # Lopsided, so that the two sides of an even pole differ.
+            before, after = np.maximum(times - distance, 0), np.minimum(times + 1.5 * distance, self.end)
             return self.expression(after) - self.expression(before)
 
         # Across a steep but unbroken stretch the change grows with the distance. Across a jump it does not.
         near, far = change(gap), change(64 * gap)
-        size = np.nanmedian(abs(np.append(self.expression(np.linspace(0, self.end, 101)), 0.0)))
-        small = abs(near) <= 1e-9 * size + 1e-15
+        edges = np.array([0, *times, self.end])
+        between = edges[:-1, None] + np.diff(edges)[:, None] * np.array([0.13, 0.37, 0.61, 0.89])
+        size = np.nanmax(abs(self.expression(between[np.diff(edges) > 64 * gap])), initial=0)
+        small = abs(near) <= 1e-11 * size + 1e-15
         is_jump = ~(small | (abs(far) > 2 * abs(near)))
         return list(zip(times[is_jump].tolist(), near[is_jump].tolist(), strict=True))
 
@@ -66,7 +70,7 @@ class Timeline:
         firsts = times[np.diff(times, prepend=-math.inf) > _SAME_TIME * self.end].tolist()
         rounded = [float(f"{time:.12g}") if time > _SAME_TIME * self.end else 0.0 for time in firsts]
         return [
-            short if abs(short - time) <= 4 * math.ulp(time) or not short else time
+            short if abs(short - time) <= 8 * math.ulp(time) or not short else time
             for short, time in zip(rounded, firsts, strict=True)
         ]
 
@@ -129,24 +133,20 @@ class Timeline:
         rates = abs(phase.derivative()(self.grid))
         # The lesser end of each cell: the rate of sqrt(t) is unbounded at one instant only.
         rates = np.nan_to_num(np.minimum(rates[1:], rates[:-1]))
-        widths = np.diff(self.grid)
+        edges, widths = self.grid, np.diff(self.grid)
         counts = np.floor(rates * widths * 4)
         self._check_count(counts.sum())
         cells = np.repeat(np.arange(len(widths)), counts.astype(int))
         ranks = np.arange(len(cells)) - np.searchsorted(cells, cells) + 1
-        times = self.grid[cells] + widths[cells] * ranks / (counts[cells] + 1)
+        self._add(edges[cells] + widths[cells] * ranks / (counts[cells] + 1))
         # Up to a quarter of a wave in a step. A short burst, such as one quick move, does not slow the rest.
         brief = rates * self.end > _MOST_STEPS * math.pi / 2
         if widths[brief].sum() < 0.05 * self.end and brief.any():
             turns = self._changes(lambda t: np.floor(phase(t) / (math.pi / 2)))
-            self._fences.append(turns[brief[np.searchsorted(self._uniform_edges(widths), turns) - 1]])
+            self._fences.append(turns[brief[np.searchsorted(edges, turns) - 1]])
             rates = rates[~brief]
-        self._add(times)
         if rates.any():
             self._cap(math.pi / 2 / rates.max())
-
-    def _uniform_edges(self, widths: np.ndarray) -> np.ndarray:
-        return np.concatenate([[0], np.cumsum(widths[:-1])])
 
     def _visit_singular(self, x: Expression) -> None:
         """For a function that is not smooth where x is zero, and changes quickly where x is small."""

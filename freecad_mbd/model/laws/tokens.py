@@ -148,6 +148,7 @@ def _named_unit(name: str) -> Unit | None:
 
 def suggest_unit(name: str) -> str:
     same_letters = [known for known in UNITS if known.lower() == name.lower()]
+    same_letters += [known for known in UNITS if sorted(known) == sorted(name)]
     return f"Did you mean '{same_letters[0]}'?" if same_letters else suggest(name, UNITS)
 
 
