@@ -61,6 +61,9 @@ class DrawnConstraint:
     length_limits: tuple[float | None, float | None] = (None, None)  # of r.z1
     angle_limits: tuple[float | None, float | None] = (None, None)  # of the turn of x2 about z1
     pin_radius: float | None = None  # proposed from the geometry, where that gives one
+    # True in workbenches that build one joint from several constraints (A2plus, Assembly3). Such a
+    # constraint is never a bearing by itself, so two revolutes of two bolt holes become one fixed joint.
+    partial: bool = False
 
 
 @dataclass
