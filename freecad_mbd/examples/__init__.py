@@ -1,1 +1,47 @@
-"""Example documents."""
+"""The examples that ship with the package. Listing and copying them needs no FreeCAD."""
+
+from __future__ import annotations
+
+import importlib
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, suggest
+from ..files import PathLike, replacing
+
+__all__ = ["EXAMPLES", "create", "path", "write"]
+
+EXAMPLES = {
+    "falling-rod": "A rod topples on a slider that sticks and slips in a rough guide",
+    "slider-crank": "Sizing the motor of a slider-crank at 600 rpm",
+    "four-bar": "A crank-rocker linkage and its coupler curve",
+    "scissor-lift": "The force in the ram of a loaded scissor lift",
+    "planetary-gear": "Speeds and torques in a planetary gear with a fixed ring",
+}
+
+
+def path(name: str) -> Path:
+    """The shipped document. Open a copy of it, which `write` makes."""
+    return Path(__file__).parent / "documents" / f"{_known(name)}.FCStd"
+
+
+def write(name: str, destination: PathLike) -> None:
+    source = path(name)
+    with replacing(destination) as draft, source.open("rb") as shipped, draft.open("wb") as copy:
+        shutil.copyfileobj(shipped, copy)
+
+
+def create(name: str) -> Any:
+    """Build an example afresh, as a new FreeCAD document."""
+    from ..document.session import import_freecad
+
+    module = _known(name).replace("-", "_")
+    import_freecad()
+    return importlib.import_module(f".{module}", __name__).build()
+
+
+def _known(name: str) -> str:
+    if name not in EXAMPLES:
+        raise InputError(f"There is no example '{name}'. {suggest(name, EXAMPLES)}")
+    return name

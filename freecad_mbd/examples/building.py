@@ -12,6 +12,8 @@ import Part
 Triple = Sequence[float]
 ORIGIN = (0.0, 0.0, 0.0)
 X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+# Towards the viewer of the front view, who sees a positive turn about it as anticlockwise.
+FRONT = (0.0, -1.0, 0.0)
 
 GREY = (0.55, 0.58, 0.62)
 BLUE = (0.20, 0.47, 0.78)
@@ -46,6 +48,11 @@ def cylinder(radius: float, start: Triple, end: Triple) -> Any:
     return Part.makeCylinder(radius, along.Length, vector(start), along)
 
 
+def pin(radius: float, x: float, z: float, y: tuple[float, float]) -> Any:
+    """A cylinder along y."""
+    return cylinder(radius, (x, y[0], z), (x, y[1], z))
+
+
 def fused(*shapes: Any, holes: Sequence[Any] = ()) -> Any:
     """The union of some shapes less some others, without the seams between them."""
     whole = shapes[0].fuse(shapes[1:]) if len(shapes) > 1 else shapes[0]
@@ -60,8 +67,8 @@ def link(length: float, width: float, y: tuple[float, float], bores: Sequence[fl
     near, far = y
     return fused(
         box((length, far - near, width), (length / 2, (near + far) / 2, 0)),
-        *(cylinder(width / 2, (x, near, 0), (x, far, 0)) for x in (0, length)),
-        holes=[cylinder(bore, (x, near, 0), (x, far, 0)) for x in bores],
+        *(pin(width / 2, x, 0, y) for x in (0, length)),
+        holes=[pin(bore, x, 0, y) for x in bores],
     )
 
 
@@ -113,11 +120,13 @@ class Builder:
         x: Triple | None = None,
         at2: Triple | None = None,
         axis2: Triple | None = None,
+        angle: float = 0.0,
         **properties: Any,
     ) -> Any:
         """A joint of the Assembly workbench, such as "Revolute", with further properties such as `Distance`.
 
         Both frames lie at `at`, with z along `axis`, unless `at2` or `axis2` moves the second.
+        The second is turned about its z by `angle`, which is then the joint's position.
         """
         joint = self.joints.newObject("App::FeaturePython", "Joint")
         joint.Label = label
@@ -128,7 +137,8 @@ class Builder:
         for name, value in properties.items():
             setattr(joint, name, value)
         joint.Detach1 = joint.Detach2 = True
-        frames = frame(at, axis, x), frame(at if at2 is None else at2, axis if axis2 is None else axis2, x)
+        other = frame(at if at2 is None else at2, axis if axis2 is None else axis2, x)
+        frames = frame(at, axis, x), other * turned(ORIGIN, Z, angle)
         for end, part, world in zip("12", (first, second), frames, strict=True):
             setattr(joint, f"Placement{end}", (self.assembly.Placement * part.Placement).inverse() * world)
         for end, part in zip("12", (first, second), strict=True):

@@ -1,0 +1,197 @@
+"""From a document, an assembly or a study to a Model. Nothing here changes a document."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from ..drawing import Assembled, Misfit, Repair, assemble
+from ..errors import InputError, quoted, suggest
+from ..model import Friction, Model
+from ..model.parameters import GROUND, BodyName
+from . import tree
+from .objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)
+from .objects.catalogue import STUDY, marker_of, type_of
+from .objects.fields import Context
+from .objects.settings import StudySettings
+from .readers import choose_assembly, read_drawing
+from .session import opened
+from .structure import Member
+from .study_bodies import BodyOverrides
+from .study_joints import OwnJoints, apply_friction_everywhere, apply_joint_settings, propose_radii
+from .study_motions import import_motions, simulation_settings
+from .study_reading import StudyReader
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A Model, and how it relates to the open document that it was read from."""
+
+    model: Model
+    study: Any  # None where a plain assembly was read
+    assembly: Any  # an assembly, a container of parts, or the document
+    members: dict[str, list[Member]]  # the parts of each of the model's bodies
+    misfits: list[Misfit]  # the loops that cannot close, with the repairs that are offered
+    repairs: list[Repair]  # those applied
+
+
+def load_document(
+    source: Any, study: Any = None, assembly: Any = None, repair: bool = False, friction: float | None = None
+) -> Model:
+    """The Model of an .FCStd file, a document, an assembly or a study.
+
+    `study` and `assembly` choose among several, as objects or by name. `repair` applies the repairs
+    that are offered and leaves out what is broken. `friction` is a coefficient for every pin and slider.
+    """
+    if isinstance(source, str | os.PathLike):
+        with opened(source) as document:
+            return read_study(document, study, assembly, repair, friction).model
+    return read_study(source, study, assembly, repair, friction).model
+
+
+def read_study(
+    source: Any, study: Any = None, assembly: Any = None, repair: bool = False, friction: float | None = None
+) -> Reading:
+    """As `load_document`, for a document that is open."""
+    everywhere = None if friction is None else Friction(static=friction)
+    study, assembly = _chosen(source, study, assembly)
+    settings = _settings(study, assembly)
+    reader = StudyReader(study, assembly, repair)
+    bodies, own_joints = BodyOverrides(reader), OwnJoints(reader)
+
+    drawing = read_drawing(_document_of(assembly), assembly, settings.density, bodies.weighed)
+    own_joints.take_out_replaced(drawing)
+    bodies.apply(drawing)
+    held = {name for name, members in bodies.members.items() if own_joints.parts.intersection(members)}
+    assembled = assemble(drawing, settings.repairs, repair, keep=bodies.freed | held)
+    members = {body.name: bodies.members[body.name] for body in assembled.bodies}
+
+    reader.scene.add_bodies(assembled.bodies, members)
+    reader.scene.add_drawn_joints(drawing, assembled.joints)
+    own_joints.add_to_scene()
+    apply_joint_settings(reader)
+    if settings.import_motions:
+        import_motions(reader, drawing)
+    if everywhere:
+        apply_friction_everywhere(reader, everywhere)
+    propose_radii(reader, assembled.pin_radii, members)
+    model = _model(reader, settings, assembled)
+    return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs)
+
+
+def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -> Model:
+    forces, paths, probes = (_elements(reader, family) for family in ("Force", "PathDrive", "Probe"))
+    return Model(
+        name=_document_of(reader.scene.structure.assembly).Label,
+        bodies=tuple(assembled.bodies),
+        joints=tuple(reader.scene.joints.values()),
+        forces=forces,
+        paths=paths,
+        probes=probes,
+        gravity=settings.gravity,
+        analysis=settings.analysis,
+        end_time=settings.end_time,
+        step=settings.step,
+        tolerance=settings.tolerance,
+        warnings=tuple(dict.fromkeys([*assembled.warnings, *reader.warnings])),
+        faults=tuple(dict.fromkeys([*assembled.faults, *reader.faults])),
+    )
+
+
+def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
+    elements = []
+    for obj in reader.objects(family):
+        with reader.about(obj):
+            parts = type_of(obj).fields.linked(obj, BodyName)
+            if family != "Probe" and parts and {reader.scene.name_of(p, True) for p in parts} == {GROUND}:
+                labels = quoted(part.Label for part in parts if part) or "the ground"
+                raise links.Missing(
+                    f"acts only on {labels}, which cannot move: it is grounded or has no joint"
+                )
+            elements.append(reader.record(obj))
+    return tuple(elements)
+
+
+def _settings(study: Any, assembly: Any) -> StudySettings:
+    if study is None:
+        return StudySettings(**simulation_settings(assembly))
+    fields = type_of(study).fields
+    try:
+        return fields.read(study, Context())
+    except InputError as error:
+        raise InputError(f"Study '{study.Label}': {str(error).removeprefix('Study: ')}") from None
+
+
+def is_study(obj: Any) -> bool:
+    return marker_of(obj) == STUDY
+
+
+def studies(document: Any) -> list[Any]:
+    return [obj for obj in document.Objects if is_study(obj)]
+
+
+def assembly_of(document: Any, assembly: Any = None, study: Any = None) -> Any:
+    """The assembly given as an object or by name, else the study's, else the document's main one."""
+    if assembly is None and study is not None:
+        if lost := links.lost_labels(study, "Assembly"):
+            raise InputError(
+                f"Study '{study.Label}': its assembly {quoted(lost)} was deleted. "
+                "Choose another in its property Assembly, or delete the study."
+            )
+        assembly = study.Assembly
+    if assembly is None or isinstance(assembly, str):
+        return choose_assembly(document, assembly)
+    is_object = hasattr(assembly, "TypeId") and _document_of(assembly) == document
+    if not (is_object and (assembly == document or tree.is_container(assembly))):
+        what = f"'{assembly.Label}'" if hasattr(assembly, "Label") else f"{assembly!r:.60}"
+        raise InputError(f"{what} is not an assembly of '{document.Label}'. Give an assembly, or a study.")
+    return assembly
+
+
+def _document_of(obj: Any) -> Any:
+    return obj if obj.TypeId == "App::Document" else obj.Document
+
+
+def _chosen(source: Any, study: Any, assembly: Any) -> tuple[Any, Any]:
+    """The study, or None, and the assembly that are meant."""
+    try:
+        document = _document_of(source)
+    except (AttributeError, ReferenceError):
+        raise InputError(
+            "Give the path of a file, or an open document, or an assembly or study in one."
+        ) from None
+    if is_study(source):
+        study = source if study is None else study
+    elif source != document and assembly is None:
+        assembly = source
+    if assembly is not None:
+        assembly = assembly_of(document, assembly)
+    if study is None:
+        fitting = (s for s in studies(document) if assembly is None or _is_about(s, assembly))
+        study = next(fitting, None)
+    else:
+        study = _study_named(document, study)
+    if study is None:
+        return None, assembly_of(document, assembly)
+    type_of(study)
+    own = assembly_of(document, None, study)
+    if assembly is not None and assembly != own:
+        raise InputError(
+            f"Study '{study.Label}' is of '{own.Label}', not of '{assembly.Label}'. Choose only one of the two."
+        )
+    return study, own
+
+
+def _is_about(study: Any, assembly: Any) -> bool:
+    return not links.lost_labels(study, "Assembly") and assembly_of(study.Document, None, study) == assembly
+
+
+def _study_named(document: Any, study: Any) -> Any:
+    found = studies(document)
+    known = {obj.Name: obj for obj in found} | {obj.Label: obj for obj in reversed(found)}
+    chosen = known.get(study) if isinstance(study, str) else study
+    if chosen not in found:
+        name = getattr(study, "Label", study)
+        raise InputError(f"The document '{document.Label}' has no study '{name}'. {suggest(name, known)}")
+    return chosen

@@ -1,0 +1,122 @@
+"""The types of saved object, and the two properties by which one is known: its marker and its version."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from ...errors import InputError
+from ...model import PathDrive, Probe
+from ...model.forces import Load
+from ...model.joints import Joint
+from ...model.parameters import Record
+from . import links
+from .composites import RecordField
+from .layout import record_field
+from .settings import JOINT_SETTINGS, BodySettings, StudySettings
+
+MARKER = "MultibodyType"
+VERSION = "MultibodyVersion"
+STUDY, BODY_SETTINGS, JOINT_SETTINGS_TYPE = "Study", "BodySettings", "JointSettings"
+
+# Raise this whenever a property is added or changes its meaning, so that an older release refuses
+# the file in place of ignoring part of it. Added properties need no migration: they take their defaults.
+FORMAT = 1
+# MIGRATIONS[n] changes an object of version n into one of version n + 1.
+MIGRATIONS: dict[int, Callable[[Any], None]] = {}
+
+_HIDDEN, _READ_ONLY = ["Hidden"], ["ReadOnly"]
+_LINKS = {
+    STUDY: ("Assembly", links.LINK, "The assembly that is studied; the document's main one if empty."),
+    BODY_SETTINGS: ("Parts", links.LINK_LIST, "The parts that these settings are for."),
+    JOINT_SETTINGS_TYPE: ("Joints", links.LINK_LIST, "The joints that these settings are for."),
+    "Joint": ("Replaces", links.LINK_LIST, "The assembly's joints that this one stands in for."),
+}
+
+
+@dataclass(frozen=True)
+class ObjectType:
+    marker: str  # such as "Study", "Probe", "Joint.revolute" or "Force.spring_damper"
+    fields: RecordField
+
+    @property
+    def family(self) -> str:
+        return self.marker.partition(".")[0]
+
+    def declare(self, obj: Any) -> None:
+        """Add whatever properties the object lacks."""
+        _add(obj, "App::PropertyString", MARKER, "What kind of object this is.", self.marker, _READ_ONLY)
+        _add(obj, "App::PropertyInteger", VERSION, "The version of its properties.", FORMAT, _HIDDEN)
+        _add(obj, "App::PropertyMap", links.NOTES, "What its links held when they were set.", {}, _HIDDEN)
+        if self.family in _LINKS and not hasattr(obj, _LINKS[self.family][0]):
+            name, property_type, help = _LINKS[self.family]
+            obj.addProperty(property_type, name, self.fields.group, help)
+        if self.marker != STUDY:
+            _add(obj, "App::PropertyBool", "Suppressed", "The study leaves this out.", False, [])
+        self.fields.declare(obj)
+
+
+def _add(obj: Any, property_type: str, name: str, help: str, value: Any, modes: list[str]) -> None:
+    if not hasattr(obj, name):
+        obj.addProperty(property_type, name, "Multibody", help)
+        setattr(obj, name, value)
+        obj.setEditorMode(name, modes)
+
+
+def records() -> dict[str, type[Record]]:
+    """The record of each marker."""
+    return {
+        STUDY: StudySettings,
+        BODY_SETTINGS: BodySettings,
+        JOINT_SETTINGS_TYPE: Joint,
+        "Probe": Probe,
+        "PathDrive": PathDrive,
+        **{f"Joint.{key}": record for key, record in Joint.types.items()},
+        **{f"Force.{key}": record for key, record in Load.types.items()},
+    }
+
+
+@cache
+def object_type(marker: str) -> ObjectType:
+    only = JOINT_SETTINGS if marker == JOINT_SETTINGS_TYPE else None
+    group = marker.partition(".")[0].removesuffix("Settings").removesuffix("Drive")
+    return ObjectType(marker, record_field(records()[marker], group, only=only))
+
+
+def marker_of(obj: Any) -> str:
+    """The kind of a study or of one of its objects; empty for any other object."""
+    is_ours = getattr(obj, "TypeId", "") in ("App::FeaturePython", "App::DocumentObjectGroupPython")
+    return getattr(obj, MARKER, "") if is_ours else ""
+
+
+def type_of(obj: Any) -> ObjectType:
+    """The type of a saved object, which is first migrated if it is from an earlier version."""
+    version = getattr(obj, VERSION, 0)
+    if version > FORMAT:
+        raise InputError(
+            f"'{obj.Label}' was saved by a newer freecad_mbd: its format is {version}, "
+            f"and this one reads up to {FORMAT}. Update the workbench."
+        )
+    if version < 1:
+        raise InputError(f"'{obj.Label}' has no format version. Delete it and make it again.")
+    for step in range(version, FORMAT):
+        if step in MIGRATIONS:
+            MIGRATIONS[step](obj)
+            setattr(obj, VERSION, step + 1)
+    if marker_of(obj) not in records():
+        raise InputError(
+            f"'{obj.Label}' is a {marker_of(obj)}, which this freecad_mbd does not know. Update the workbench."
+        )
+    return object_type(marker_of(obj))
+
+
+def children(study: Any) -> Iterator[Any]:
+    """The objects of a study, in the tree's order, also those that the user has put in folders."""
+    for obj in study.Group:
+        if marker_of(obj):
+            if marker_of(obj) != STUDY:
+                yield obj
+        elif obj.isDerivedFrom("App::DocumentObjectGroup"):
+            yield from children(obj)

@@ -1,0 +1,132 @@
+"""Fields for what users write as text: laws, conditions, and numbers whose unit depends on a joint."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from ...errors import InputError
+from ...model.laws import Moves, Table, as_expression
+from ...model.parameters import Several
+from . import links
+from .composites import RecordField
+from .fields import Context, TextField
+from .sheets import LinkedTable, read_sheet
+
+FORMULA, MOVES, TABLE, SPREADSHEET = FORMS = ("Formula", "Moves", "Table", "Spreadsheet")
+
+
+class FormulaField(TextField):
+    """A number or a formula."""
+
+    def format(self, value: Any) -> str:
+        return value if isinstance(value, str) else repr(value)
+
+    def parse(self, text: str, context: Context) -> Any:
+        try:
+            return float(text)
+        except ValueError:
+            return text
+
+
+class WrittenNumberField(TextField):
+    """Numbers as text, such as "90 deg" or "1e-9". Bare ones are SI; several are parted by semicolons.
+
+    This serves where a unit property cannot: one parameter is an angle on a hinge and a length on a slider.
+    """
+
+    def format(self, value: Any) -> str:
+        return "; ".join(map(repr, value)) if isinstance(value, tuple) else repr(value)
+
+    def parse(self, text: str, context: Context) -> Any:
+        if not isinstance(self.kind, Several):
+            only = context.coordinate_units[0] if len(context.coordinate_units) == 1 else None
+            return _number(text, _unit_for(self.kind.unit, only))
+        entries = text.split(";")
+        pairs = zip_longest(entries, context.coordinate_units[: len(entries)])
+        numbers = tuple(_number(entry, _unit_for(self.kind.kind.unit, unit)) for entry, unit in pairs)
+        return numbers[0] if len(numbers) == 1 else numbers
+
+
+def _unit_for(declared: str, coordinate_unit: str | None) -> str | None:
+    """Of a pair such as "rad/s or m/s", whose first is for turning, the unit that fits a coordinate."""
+    if " or " not in declared:
+        return declared
+    turning, sliding = declared.split(" or ")
+    return None if coordinate_unit is None else turning if coordinate_unit == "rad" else sliding
+
+
+def _number(text: str, unit: str | None) -> float:
+    try:
+        value = as_expression(text, unit).value
+    except InputError as error:
+        raise InputError(f"It {error}") from None
+    if value is None:
+        raise InputError(f"Give a constant, not '{text.strip()}'.")
+    return value
+
+
+@dataclass(frozen=True)
+class LawField(FormulaField):
+    """A formula, unless the property `<name>Form` chooses another form, whose properties then appear."""
+
+    forms: Mapping[str, RecordField]
+
+    @property
+    def chooser(self) -> str:
+        return f"{self.name}Form"
+
+    @property
+    def sheet(self) -> str:
+        return f"{self.name}Sheet"
+
+    def declare(self, obj: Any) -> None:
+        if self.add(obj, self.chooser, "App::PropertyEnumeration", "How the law is given."):
+            setattr(obj, self.chooser, list(FORMS))
+        super().declare(obj)
+        form = getattr(obj, self.chooser)
+        if form == SPREADSHEET:
+            self.add(obj, self.sheet, links.LINK, "The spreadsheet that holds the table.")
+        if form != FORMULA:
+            self.forms[form].declare(obj)
+
+    def write(self, obj: Any, value: Any, context: Context) -> None:
+        if callable(value):
+            raise InputError(
+                "A Python function cannot be saved in a study. Write it as a formula or a table."
+            )
+        form = {LinkedTable: SPREADSHEET, Table: TABLE, Moves: MOVES}.get(type(value), FORMULA)
+        setattr(obj, self.chooser, form)
+        super().write(obj, value if form == FORMULA else None, context)
+        if form != FORMULA:
+            self.declare(obj)
+            self.forms[form].write(obj, value.columns if form == SPREADSHEET else value, context)
+        if form == SPREADSHEET:
+            links.set_links(obj, self.sheet, [value.sheet])
+
+    def read(self, obj: Any, context: Context) -> Any:
+        form = getattr(obj, self.chooser)
+        if form == FORMULA:
+            return super().read(obj, context)
+        if not self.forms[form].exists(obj):
+            raise InputError(f"{self.chooser} is {form}, but nothing is filled in. Set it to {FORMULA}.")
+        record = self.forms[form].read(obj, context)
+        if form != SPREADSHEET:
+            return record
+        sheet = links.get_link(obj, self.sheet)
+        if sheet is None:
+            raise InputError(f"{self.sheet} is empty. Choose a spreadsheet.")
+        return read_sheet(sheet, record)
+
+    def properties(self, obj: Any) -> Iterator[str]:
+        yield from (self.name, self.chooser, self.sheet)
+        for field in self.forms.values():
+            yield from field.properties(obj)
+
+    def edited(self, obj: Any, name: str) -> None:
+        if name == self.name and getattr(obj, name).strip():
+            setattr(obj, self.chooser, FORMULA)
+        for field in self.forms.values():
+            field.edited(obj, name)

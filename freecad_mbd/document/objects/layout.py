@@ -1,0 +1,125 @@
+"""Chooses the fields of a Record from its declared parameters, so that a new type needs no code here."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import MISSING
+from functools import cache
+from typing import Any
+
+from ...model import parameters as kinds
+from ...model.laws import Condition, LawKind, Moves, Segment, Table
+from ...model.parameters import Record, parameters
+from . import fields
+from .composites import OptionalField, RecordField, SlotsField, TupleField
+from .fields import Field
+from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, WrittenNumberField
+from .sheets import SheetColumns
+
+# The label gives the name and the internal name the alias; only drawn joints are made from constraints.
+NOT_STORED = frozenset({"name", "alias", "made_from"})
+_SINGULAR = {"Bodies": "Body", "Points": "Point", "Segments": "Segment"}
+
+
+def record_field(
+    record: type[Record], group: str, prefix: str = "", only: Collection[str] | None = None
+) -> RecordField:
+    """The fields of a record. A parameter `rest_length` becomes the property `<prefix>RestLength`."""
+    declared = parameters(record)
+    members = {}
+    for key, parameter in declared.items():
+        if key in NOT_STORED or (only is not None and key not in only):
+            continue
+        name = prefix + key.title().replace("_", "")
+        kind = parameter.kind
+        if record is Segment and key == "travel":  # it is in the unit that its Moves name
+            kind = kinds.Number()
+        # A joint's only point is its centre, which is a point of the second body.
+        on_second = key.endswith("2") or (key == "point" and "point2" not in declared)
+        section = name if not prefix and _holds_records(kind) else group
+        members[key] = _field(name, kind, parameter.help, parameter.default, section, int(on_second))
+    return RecordField(prefix, None, "", MISSING, group, record, members)
+
+
+def _holds_records(kind: Any) -> bool:
+    return isinstance(kind.kind if isinstance(kind, kinds.Several) else kind, kinds.Nested)
+
+
+def _field(name: str, kind: Any, help: str, default: Any, group: str, carrier: int) -> Field:
+    field = _plain_field(name, kind, help, default, group, carrier)
+    can_be_empty = isinstance(field, fields.TextField | fields.ReferenceField | SlotsField)
+    if default is None and not can_be_empty:
+        return OptionalField(name, kind, help, default, group, field)
+    return field
+
+
+def _plain_field(name: str, kind: Any, help: str, default: Any, group: str, carrier: int) -> Field:
+    common = name, kind, help, default, group
+    match kind:
+        case kinds.Number(unit=unit) | kinds.OneOrSeveral(kind=kinds.Number(unit=unit)) if _is_written(kind):
+            units = f" Write a unit, or a bare number in {unit}." if unit else ""
+            return WrittenNumberField(name, kind, help + units, default, group)
+        case kinds.Number():
+            return fields.NumberField(*common)
+        case kinds.Point() | kinds.Direction():
+            return fields.PlaceField(*common, carrier)
+        case kinds.Vector():
+            return fields.VectorField(*common, carrier)
+        case kinds.Tensor():
+            return fields.TensorField(*common, carrier)
+        case kinds.BodyName() | kinds.JointName():
+            return fields.ReferenceField(*common)
+        case kinds.Text():
+            return fields.TextField(*common)
+        case kinds.Flag():
+            return fields.FlagField(*common)
+        case kinds.Choice():
+            return fields.ChoiceField(*common)
+        case Condition():
+            return FormulaField(*common)
+        case LawKind():
+            forms = {MOVES: (Moves, "Moves"), TABLE: (Table, "Table"), SPREADSHEET: (SheetColumns, "Sheet")}
+            return LawField(*common, {f: record_field(r, group, name + s) for f, (r, s) in forms.items()})
+        case kinds.Nested() if not kind.record.types:
+            return record_field(kind.record, group, name)
+        case kinds.Several(kind=kinds.Nested(), count=None):
+            return _slots_field(*common)
+        case kinds.Several(count=int()):
+            return _tuple_field(*common)
+        case kinds.Several(kind=kinds.Number()):
+            return fields.NumberListField(*common)
+    return fields.JsonField(*common)
+
+
+def _is_written(kind: Any) -> bool:
+    if isinstance(kind, kinds.Several):
+        return True
+    # The property editor rounds plain numbers to two places, which would turn a tolerance into 0.
+    return " or " in kind.unit or (not kind.unit and 0 < kind.least < 1e-9)
+
+
+def _singular(name: str) -> str:
+    for plural, singular in _SINGULAR.items():
+        if name.endswith(plural):
+            return name.removesuffix(plural) + singular
+    return name
+
+
+def _tuple_field(name: str, kind: Any, help: str, default: Any, group: str) -> TupleField:
+    defaults = default if isinstance(default, tuple) else (MISSING,) * kind.count
+    items = tuple(
+        _plain_field(f"{_singular(name)}{index + 1}", kind.kind, help, defaults[index], group, index)
+        for index in range(kind.count)
+    )
+    return TupleField(name, kind, help, default, group, items)
+
+
+def _slots_field(name: str, kind: Any, help: str, default: Any, group: str) -> SlotsField:
+    may_be_one = isinstance(kind, kinds.OneOrSeveral)
+
+    @cache
+    def slot(number: int) -> OptionalField:
+        stem = name if may_be_one and number == 1 else f"{_singular(name)}{number}"
+        return OptionalField(stem, kind.kind, help, None, group, record_field(kind.kind.record, group, stem))
+
+    return SlotsField(name, kind, help, default, group, slot, may_be_one)

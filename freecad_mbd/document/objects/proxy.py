@@ -1,0 +1,118 @@
+"""The proxy of every saved object. Documents name this module and class, so neither may ever move."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ...errors import InputError
+from ..session import import_freecad
+from . import links
+from .catalogue import FORMAT, STUDY, VERSION, marker_of, object_type, type_of
+
+_view_hook: Callable[[Any], None] | None = None
+_writing = 0  # above 0 while our own code changes properties
+
+
+class Proxy:
+    """Keeps an object's properties in step with the user's edits. It holds no data, and reading needs none."""
+
+    def onDocumentRestored(self, obj: Any) -> None:
+        _complete(obj)
+
+    def onChanged(self, obj: Any, name: str) -> None:
+        document = obj.Document
+        if _writing or "Restore" in obj.State or document.Restoring or document.Transacting:
+            return
+        if name in ("Proxy", "Visibility", "Label", "Group", "_GroupTouched") or not hasattr(obj, name):
+            return
+        try:
+            fields = type_of(obj).fields
+        except InputError:  # an object from a newer version is left as it is
+            return
+        with writing():
+            if obj.getTypeIdOfProperty(name) in (links.LINK, links.LINK_LIST):
+                links.link_changed(obj, name)
+            else:
+                fields.edited(obj, name)
+                fields.declare(obj)
+
+    def allowDuplicateLabel(self, obj: Any) -> bool:
+        """Labels name channels, so two studies may each have a probe "Tip"."""
+        return True
+
+    def dumps(self) -> None:
+        return None
+
+    def loads(self, state: Any) -> None:
+        return None
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    global _writing
+    _writing += 1
+    try:
+        yield
+    finally:
+        _writing -= 1
+
+
+def set_view_hook(hook: Callable[[Any], None] | None) -> None:
+    """Have `hook(obj)` called under a GUI for each new or restored object, to give it a view provider."""
+    global _view_hook
+    _view_hook = hook
+
+
+def new_object(document: Any, marker: str, label: str) -> Any:
+    type_id = "App::DocumentObjectGroupPython" if marker == STUDY else "App::FeaturePython"
+    with writing():
+        obj = document.addObject(type_id, re.sub(r"(?:^.*\.|_)(.)", lambda match: match[1].upper(), marker))
+        obj.Proxy = Proxy()
+        object_type(marker).declare(obj)
+        if label:
+            obj.Label = label
+    _show(obj)
+    return obj
+
+
+def restore(document: Any) -> None:
+    """Give objects their proxies back, which they lose when a file is saved without the workbench."""
+    for obj in document.Objects:
+        if marker_of(obj):
+            restore_object(obj)
+            _show(obj)
+
+
+def restore_object(obj: Any) -> None:
+    if not isinstance(obj.Proxy, Proxy):
+        with _untouched(obj):
+            obj.Proxy = Proxy()
+        _complete(obj)
+
+
+def _complete(obj: Any) -> None:
+    """Migrate the object, add the properties that it lacks and give quantities their units."""
+    try:
+        with _untouched(obj):
+            type_of(obj).declare(obj)
+            if getattr(obj, VERSION) != FORMAT:
+                setattr(obj, VERSION, FORMAT)
+    except InputError as error:
+        import_freecad().Console.PrintWarning(f"{error}\n")
+
+
+@contextmanager
+def _untouched(obj: Any) -> Iterator[None]:
+    was_touched = "Touched" in obj.State
+    with writing():
+        yield
+    if not was_touched:
+        obj.purgeTouched()
+
+
+def _show(obj: Any) -> None:
+    if _view_hook is not None and obj.ViewObject is not None:
+        _view_hook(obj)

@@ -1,0 +1,71 @@
+"""The parameters of a study itself, and of what it says about parts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...drawing import Repair
+from ...model import Model
+from ...model.parameters import (
+    ZERO,
+    Choice,
+    Flag,
+    Mat,
+    Nested,
+    Number,
+    Point,
+    Record,
+    Several,
+    Tensor,
+    Text,
+    Vec,
+    Vector,
+    declare,
+)
+from .sheets import declared_like
+
+DENSITY = Number("kg/m^3", least=0, nonzero=True)
+# The parameters of a Joint that a study can give to a joint of the assembly.
+JOINT_SETTINGS = ("friction", "drive", "limits", "switch", "initial_velocity")
+
+
+@dataclass(frozen=True)
+class StudySettings(Record):
+    noun = "study"
+    description: str = declare(Text(may_be_empty=True), "What the study is about.", "")
+    analysis: str = declared_like(Model, "analysis")
+    end_time: float = declared_like(Model, "end_time")
+    step: float | None = declared_like(Model, "step")
+    tolerance: float = declared_like(Model, "tolerance")
+    gravity: Vec = declare(Vector("m/s^2"), "The acceleration of free fall.", (0.0, 0.0, -9.81))
+    density: float = declare(DENSITY, "The density of parts whose material has none.", 7850.0)
+    import_motions: bool = declare(
+        Flag(), "The motions of the assembly's own simulation drive the joints that the study does not.", True
+    )
+    repairs: tuple[Repair, ...] = declare(Several(Nested(Repair)), "A repair of the drawing.", ())
+
+
+@dataclass(frozen=True)
+class BodySettings(Record):
+    noun = "body settings"
+    mass: float | None = declare(
+        Number("kg", least=0), "The mass. The inertia of the solids is scaled to it.", None
+    )
+    density: float | None = declare(DENSITY, "One density in place of the materials'.", None)
+    com: Vec | None = declare(Point(), "The centre of mass.", None)
+    inertia: Mat | None = declare(
+        Tensor("kg m^2"), "The inertia tensor about the centre of mass, in the part's own axes.", None
+    )
+    massless: bool = declare(Flag(), "It has no mass and no inertia, whatever else is given.", False)
+    velocity: Vec = declare(Vector("m/s"), "The starting velocity of the centre, in world axes.", ZERO)
+    angular_velocity: Vec = declare(Vector("rad/s"), "The starting angular velocity, in world axes.", ZERO)
+    support: str = declare(
+        Choice(("as_assembled", "free", "grounded")),
+        "A free part moves even if it has no joint or the assembly grounds it; a grounded one stands still.",
+        "as_assembled",
+    )
+    merge: bool = declare(Flag(), "The parts are one body, which takes this object's label.", False)
+
+    def check(self) -> None:
+        if self.mass is not None and self.density is not None:
+            raise self.error("give a mass or a density, not both.")

@@ -1,0 +1,257 @@
+"""Making and editing a study from a script. Values are in SI units and world axes, as the design is drawn.
+
+Parts and joints are given as document objects, or by label or internal name.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..drawing import Repair
+from ..errors import InputError, suggest
+from ..files import PathLike
+from ..model import Model
+from ..model.joints import Joint
+from ..model.parameters import Element, parameters
+from . import study_results
+from .loading import assembly_of, is_study, load_document, studies
+from .objects import links
+from .objects.catalogue import (
+    BODY_SETTINGS,
+    JOINT_SETTINGS_TYPE,
+    STUDY,
+    children,
+    marker_of,
+    records,
+    type_of,
+)
+from .objects.fields import Context
+from .objects.proxy import new_object, restore_object, writing
+from .objects.settings import JOINT_SETTINGS, BodySettings, StudySettings
+from .objects.sheets import linked_table
+from .study_motions import simulation_settings
+from .study_scene import DrawnScene, is_drawn_joint
+
+if TYPE_CHECKING:
+    from ..results import Result
+
+__all__ = [
+    "add",
+    "clear_result",
+    "create_study",
+    "is_study",
+    "linked_table",
+    "merge_parts",
+    "result_is_current",
+    "set_body",
+    "set_joint",
+    "set_study",
+    "store_repairs",
+    "store_result",
+    "stored_result",
+    "stored_result_path",
+    "studies",
+]
+
+
+def create_study(document: Any, assembly: Any = None, *, label: str = "", **settings: Any) -> Any:
+    """A new study of an assembly, which is the document's main one unless it is given.
+
+    `settings` are those of `set_study`. The end time and step start as the assembly's own simulation's.
+    """
+    if getattr(document, "TypeId", "") != "App::Document":
+        raise InputError(f"A study is made in a FreeCAD document, not in {document!r:.60}.")
+    assembly = assembly_of(document, assembly)
+    values = StudySettings.from_json(simulation_settings(assembly) | settings)
+    study = new_object(document, STUDY, label)
+    with _editing(study):
+        links.set_links(study, "Assembly", [None if assembly == document else assembly])
+        type_of(study).fields.write(study, values, Context())
+    return study
+
+
+def set_study(study: Any, **settings: Any) -> None:
+    """Change any of description, analysis, end_time, step, tolerance, gravity, density, import_motions."""
+    checked = StudySettings.from_json(settings)
+    with _editing(_checked(study)):
+        type_of(study).fields.write_values(study, {key: getattr(checked, key) for key in settings}, Context())
+
+
+def set_body(study: Any, parts: Any, **settings: Any) -> Any:
+    """Give settings to one part, or to each of a list. Returns their object, which a second call changes.
+
+    The settings are mass, density, com, inertia, massless, velocity, angular_velocity and support
+    ("as_assembled", "free" or "grounded"). None takes back a mass, density, com or inertia.
+    """
+    scene = _scene(study)
+    merged = {obj.Label: obj.Parts for obj in children(study) if getattr(obj, "Merge", False)}
+    targets = _targets(scene, merged.get(parts, parts) if isinstance(parts, str) else parts, is_body=True)
+    obj = _settings_object(study, BODY_SETTINGS, "Parts", targets)
+    context = Context(scene, carriers=(targets[0],))
+    old = type_of(obj).fields.read_values(obj, context) if obj else {}
+    checked = BodySettings.from_json(old | settings)
+    return _write_settings(
+        study, obj, BODY_SETTINGS, targets, {k: getattr(checked, k) for k in settings}, context
+    )
+
+
+def merge_parts(study: Any, name: str, parts: Any, **settings: Any) -> Any:
+    """Make several parts one body of that name. `settings` are those of `set_body`."""
+    Element(name)
+    obj = set_body(study, parts, **settings, merge=True)
+    obj.Label = name
+    return obj
+
+
+def set_joint(study: Any, joints: Any, **settings: Any) -> Any:
+    """Give settings to one joint, or to each of a list. Returns their object, which a second call changes.
+
+    The settings are friction, drive, limits, switch and initial_velocity, as a model's Joint takes them.
+    None takes one back.
+    """
+    scene = _scene(study)
+    targets = _targets(scene, joints, is_body=False)
+    values = {}
+    for key, value in settings.items():
+        if key not in JOINT_SETTINGS:
+            raise InputError(f"A joint has no setting '{key}'. {suggest(key, JOINT_SETTINGS)}")
+        try:
+            values[key] = None if value is None else parameters(Joint)[key].kind.clean(value)
+        except InputError as error:
+            raise InputError(f"Joint '{targets[0].Label}': {key} {error}") from None
+    obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets)
+    return _write_settings(study, obj, JOINT_SETTINGS_TYPE, targets, values, Context(scene))
+
+
+def add(study: Any, record: Element, replaces: Any = ()) -> Any:
+    """Add a model's joint, force, path drive or probe to a study, and return its new object.
+
+    A joint may stand in for one or several of the assembly's, which `replaces` gives.
+    """
+    scene = _scene(study)
+    marker = next((m for m, kind in records().items() if type(record) is kind and m != STUDY), None)
+    if marker is None or not isinstance(record, Element):
+        raise InputError(f"A study takes joints, forces, path drives and probes, not {record!r:.60}.")
+    replaced = _targets(scene, replaces, is_body=False) if replaces else []
+    if replaced and not (isinstance(record, Joint) and all(map(is_drawn_joint, replaced))):
+        raise record.error("only a joint can replace others, and only those of the assembly.")
+    record.to_json()  # refuses what cannot be saved
+    with _new_child(study, marker, record.name) as obj:
+        try:
+            type_of(obj).fields.write(obj, record, Context(scene))
+        except InputError as error:
+            raise record.error(str(error)) from None
+        if replaced:
+            links.set_links(obj, "Replaces", replaced)
+    return obj
+
+
+def store_repairs(study: Any, repairs: Iterable[Repair]) -> None:
+    """Add repairs to those that the study applies whenever it is read."""
+    stored = type_of(_checked(study)).fields.read_values(study, Context(), ["repairs"])["repairs"]
+    set_study(study, repairs=list(dict.fromkeys(StudySettings(repairs=(*stored, *repairs)).repairs)))
+
+
+def store_result(study: Any, result: Result | PathLike, model: Model | None = None) -> None:
+    """Keep a Result, or the file that it was saved to, in the document.
+
+    `model` is what was solved. Give it if the design may have changed since.
+    """
+    study_results.write_result(_checked(study), result, model or load_document(study))
+
+
+def stored_result_path(study: Any) -> Path | None:
+    """The stored result's file, which is read-only and lasts while the document is open."""
+    return study_results.result_path(_checked(study))
+
+
+def stored_result(study: Any) -> Result | None:
+    from ..results import Result
+
+    path = stored_result_path(study)
+    return None if path is None else Result.load(path)
+
+
+def result_is_current(study: Any, model: Model | None = None) -> bool:
+    """Whether there is a stored result, and the study still gives the model that it was solved for."""
+    if stored_result_path(study) is None:
+        return False
+    try:
+        return study_results.result_belongs_to(study, model or load_document(study))
+    except InputError:
+        return False
+
+
+def clear_result(study: Any) -> None:
+    study_results.remove_result(_checked(study))
+
+
+def _checked(study: Any) -> Any:
+    if not is_study(study):
+        what = f"'{study.Label}'" if hasattr(study, "Label") else f"{study!r:.60}"
+        raise InputError(f"{what} is not a study. Make one with create_study.")
+    type_of(study)
+    return study
+
+
+def _scene(study: Any) -> DrawnScene:
+    return DrawnScene(_checked(study), assembly_of(study.Document, None, study))
+
+
+def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:
+    noun = "part" if is_body else "joint"
+    targets = []
+    for item in given if isinstance(given, list | tuple) else [given]:
+        target = scene.object_named(item, is_body) if isinstance(item, str) else item
+        if getattr(target, "Document", None) != scene.study.Document:
+            raise InputError(f"{item!r:.60} is not a {noun} of the study's document.")
+        if is_body and not scene.structure.members_of(target):
+            raise InputError(f"'{target.Label}' is not a part of '{scene.structure.assembly.Label}'.")
+        if not is_body and not (is_drawn_joint(target) or marker_of(target).startswith("Joint.")):
+            raise InputError(f"'{target.Label}' is not a joint.")
+        targets.append(target)
+    if not targets:
+        raise InputError(f"Give at least one {noun}.")
+    return list(dict.fromkeys(targets))
+
+
+def _settings_object(study: Any, marker: str, link: str, targets: list[Any]) -> Any:
+    """The object that holds the settings of exactly these parts or joints, if there is one."""
+    candidates = [obj for obj in children(study) if marker_of(obj) == marker and not obj.Suppressed]
+    return next((obj for obj in candidates if set(links.remaining(obj, link)) == set(targets)), None)
+
+
+def _write_settings(
+    study: Any, obj: Any, marker: str, targets: list[Any], values: Mapping[str, Any], context: Context
+) -> Any:
+    others = f" and {len(targets) - 1} more" if len(targets) > 1 else ""
+    label = f"Settings of {targets[0].Label}{others}"
+    with _editing(obj) if obj else _new_child(study, marker, label) as obj:
+        links.set_links(obj, "Parts" if marker == BODY_SETTINGS else "Joints", targets)
+        type_of(obj).fields.write_values(obj, values, context)
+    return obj
+
+
+@contextmanager
+def _editing(obj: Any) -> Iterator[Any]:
+    restore_object(obj)
+    with writing():
+        type_of(obj).declare(obj)
+        yield obj
+        type_of(obj).declare(obj)
+
+
+@contextmanager
+def _new_child(study: Any, marker: str, label: str) -> Iterator[Any]:
+    """A new object, which is removed again if it cannot be filled in."""
+    obj = new_object(study.Document, marker, label)
+    try:
+        with _editing(obj):
+            yield obj
+    except BaseException:
+        study.Document.removeObject(obj.Name)
+        raise
+    study.addObject(obj)

@@ -1,0 +1,84 @@
+"""The result that is kept in a study, and whether the design still matches it."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..model import Model
+from ..model.file import model_from_json, model_to_json
+from ..model.parameters import Record, parameters
+from .objects.proxy import writing
+
+_FILE, _MODEL = "ResultFile", "ResultModel"
+_PROPERTIES = {
+    _FILE: ("App::PropertyFileIncluded", "The stored result."),
+    _MODEL: ("App::PropertyString", "The model that the stored result belongs to."),
+}
+_NO_EFFECT_ON_RESULTS = ("name", "warnings")
+
+
+def write_result(study: Any, result: Any, model: Model) -> None:
+    fingerprint = json.dumps(model_to_json(model), separators=(",", ":"))
+    with tempfile.TemporaryDirectory() as folder, writing():
+        draft = Path(folder) / "result.npz"
+        if isinstance(result, str | os.PathLike):
+            try:
+                shutil.copyfile(result, draft)
+            except OSError as error:
+                raise InputError(f"Cannot read '{result}': {error.strerror}. Check the path.") from None
+        else:
+            result.save(draft)
+        for name, (property_type, help) in _PROPERTIES.items():
+            if not hasattr(study, name):
+                study.addProperty(property_type, name, "Result", help, hidden=True)
+        setattr(study, _FILE, (str(draft), f"{study.Name}.npz"))
+        setattr(study, _MODEL, fingerprint)
+
+
+def remove_result(study: Any) -> None:
+    for name in _PROPERTIES:
+        if hasattr(study, name):
+            study.removeProperty(name)  # an included file cannot be set to nothing
+
+
+def result_path(study: Any) -> Path | None:
+    path = getattr(study, _FILE, "")
+    return Path(path) if path and os.path.isfile(path) else None
+
+
+def result_belongs_to(study: Any, model: Model) -> bool:
+    """Saving a document rounds its numbers, so models are compared with a tolerance and not by a hash."""
+    try:
+        stored = model_from_json(json.loads(getattr(study, _MODEL, "")))
+    except (ValueError, RecursionError):
+        return False
+    names = (name for name in parameters(Model) if name not in _NO_EFFECT_ON_RESULTS)
+    return all(_alike(getattr(stored, name), getattr(model, name)) for name in names)
+
+
+def _alike(a: Any, b: Any) -> bool:
+    if isinstance(a, Record):
+        return type(a) is type(b) and all(
+            _alike(getattr(a, name), getattr(b, name)) for name in parameters(type(a))
+        )
+    if _is_numeric(a) and _is_numeric(b):
+        first, second = np.array(a), np.array(b)
+        if first.shape != second.shape:
+            return False
+        noise = 0.0 if first.ndim == 2 and first.shape[0] == 3 else 1e-12  # inertias can be tiny
+        return bool(abs(first - second).max() <= 1e-9 * abs(first).max() + noise)
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(_alike, a, b))
+    return bool(a == b)
+
+
+def _is_numeric(value: Any) -> bool:
+    return isinstance(value, float) or (isinstance(value, tuple) and bool(value) and _is_numeric(value[0]))
