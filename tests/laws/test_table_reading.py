@@ -86,6 +86,15 @@ def test_a_doubtful_mark_is_asked_for(read):
     assert read(text, decimal=",").y == (0, 1250)
 
 
+def test_spaces_between_numbers_that_all_have_decimal_commas(read):
+    assert read("0,5 1,25\n1,5 2,75\n") == Table([0.5, 1.5], [1.25, 2.75])
+
+
+def test_other_spellings_of_units(read):
+    table = read("Winkel in Grad;Moment (ft-lb)\n0;1\n90;2\n")
+    assert (table.of, table.x_unit, table.y_unit) == ("position", "deg", "lbf ft")
+
+
 def test_a_symbol_is_not_a_unit(read):
     assert read("t,s\n0,0\n1,2\n") == read("t,force_min\n0,0\n1,2\n") == Table([0, 1], [0, 2])
 
@@ -101,6 +110,7 @@ def test_a_symbol_is_not_a_unit(read):
         (CLEAN.replace("2,13", "two,13"), "line 5.*'two' is not a number"),
         (CLEAN.replace("1250.5", "#DIV/0!"), "line 3.*'#DIV/0!' is not a number"),
         (CLEAN.replace("0.5,", "#N/A,"), "line 3.*'#N/A' is not a number"),
+        (CLEAN.replace("1250.5", "1250.5 1"), "line 3.*is not a number"),
         (CLEAN.replace("1250.5", ""), "line 3.*is empty"),
         (CLEAN.replace("1250.5", "1,250.5"), "line 3 has a number, '250.5', beyond the last column"),
         (GERMAN.replace(";", ","), "line 3 has a number.*semicolons"),

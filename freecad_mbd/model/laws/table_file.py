@@ -63,11 +63,16 @@ def _score(lines: list[str], separator: str) -> tuple[int, float]:
         rows = [
             line.split(separator) for line in lines
         ]  # so that the bad quote is reported, not the separator
-    counts = [(sum(split_cell(cell) is not None for cell in row), len(row)) for row in rows]
+    counts = [(sum(map(_is_number, row)), len(row)) for row in rows]
     counts = [count for count in counts if count[0] >= 2]
     if separator in "\t;|" and len(counts) >= 2:  # these are in a file for no other reason
         return len(lines), float(len(counts))
     return len(counts), sum(numbers for numbers, _ in counts) / max(1, sum(cells for _, cells in counts))
+
+
+def _is_number(cell: str) -> bool:
+    written = split_cell(cell)
+    return written is not None and any(written.value(mark) is not None for mark in ".,")
 
 
 def _split(lines: list[str], separator: str) -> Rows:

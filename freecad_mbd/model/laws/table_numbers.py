@@ -18,7 +18,7 @@ _LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
 
 def _notation(decimal: str, group: str) -> re.Pattern[str]:
     grouped = rf"[1-9][0-9]{{0,2}}(?:(?:[{group}' ][0-9]{{3}})+|(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}})"
-    return re.compile(rf"(?:{grouped}|[0-9]*)(?:[{decimal}][0-9]*(?: [0-9]{{1,3}})*)?")
+    return re.compile(rf"(?:{grouped}|[0-9]*)(?:[{decimal}](?:[0-9]{{3}} )*[0-9]*)?")
 
 
 _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}

@@ -15,8 +15,9 @@ _OTHER_SPELLINGS = {
     **dict.fromkeys(["millimetre", "millimetres", "millimeter", "millimeters"], "mm"),
     **dict.fromkeys(["millisecond", "milliseconds"], "ms"),
     "secs": "s",
-    "lbf-ft": "lbf ft",
-    "lbf-in": "lbf in",
+    **dict.fromkeys(["lbf-ft", "ft-lbf", "lb-ft", "ft-lb", "ft-lbs"], "lbf ft"),
+    **dict.fromkeys(["lbf-in", "in-lbf", "lb-in", "in-lb", "in-lbs"], "lbf in"),
+    **dict.fromkeys(["degs", "deg.", "degrés", "grados", "gradi"], "deg"),
     '"': "in",
 }
 _BY_LOWER_CASE = {name.lower(): name for name in UNITS if name.lower() != "mn"}  # mN or MN: no guess
@@ -29,6 +30,8 @@ def known_unit(text: str) -> str | None:
     text = " ".join(text.split())
     if not text or len(text) > 40:
         return None
+    if text == "Grad":  # German for degrees; in lower case it may be a hundredth of a right angle
+        return "deg"
     recased = re.sub(
         r"[^\W\d]+",
         lambda word: word[0] if word[0] in UNITS else _BY_LOWER_CASE.get(word[0].lower(), word[0]),
