@@ -111,7 +111,7 @@ class Structure:
     def members_of(self, obj: Any) -> list[Member]:
         """The parts that an object stands for: itself, those in it, or the one that holds it."""
         if obj in self.branches or tree.is_folder(obj):
-            children = self.branches[obj] if obj in self.branches else obj.Group
+            children = obj.Group if tree.is_folder(obj) else self.branches[obj]
             return [member for child in children for member in self.members_of(child)]
         try:
             member = self._holder(obj, [])[0]
@@ -121,10 +121,8 @@ class Structure:
 
     def pick(self, obj: Any, subname: str = "") -> Pick:
         """Resolve an object and a sub-name such as "Link.Body.Face3", rooted anywhere."""
-        *names, element = (name for name in subname.split(".") if not name.startswith(";"))
+        *names, element = _split(subname)
         member, start, frame, names = self._holder(obj, names)
-        if member and (file := tree.missing_file(start)) is not None:
-            raise lost_link(member.name, file)
         referenced, inner = _descend(start, names)
         source, scale = tree.target(referenced)
         geometry = None if "?" in element else element_geometry(source, element)
@@ -134,6 +132,14 @@ class Structure:
             )
         frame = frame @ inner
         return Pick(member, frame, geometry.moved(frame @ scale), geometry.radius)
+
+    def locate(self, obj: Any, subname: str) -> tuple[Member | None, str]:
+        """The part that a reference lies in, and the rest of the sub-name from there."""
+        *names, element = _split(subname)
+        member, start, _, names = self._holder(obj, names)
+        if member and (file := tree.missing_file(start)) is not None:
+            raise lost_link(member.name, file)
+        return member, ".".join([*names, element])
 
     def _holder(self, obj: Any, names: list[str]) -> tuple[Member | None, Any, Frame, list[str]]:
         """The part on a path; and the object, its world transform and the path to go on from."""
@@ -181,6 +187,11 @@ class Structure:
                 except BrokenReference:
                     continue
         return None
+
+
+def _split(subname: str) -> list[str]:
+    """The objects' names and then the element's, without the element's mapped name."""
+    return [name for name in subname.split(".") if not name.startswith(";")] or [""]
 
 
 def lost_link(label: str, file: str) -> BrokenReference:

@@ -92,10 +92,7 @@ def _outermost(assemblies: list[Any]) -> list[Any]:
 def _size(assembly: Any) -> tuple[int, int]:
     if is_document(assembly):
         return len(a2plus.constraints(assembly)), 0
-    if _is_builtin(assembly):
-        count = builtin.count_joints(assembly)
-    else:
-        count = len(assembly3.constraints(assembly))
+    count = builtin.count_joints(assembly) if _is_builtin(assembly) else len(assembly3.constraints(assembly))
     return count, len(tree.held(assembly))
 
 

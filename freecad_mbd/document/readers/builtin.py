@@ -16,7 +16,7 @@ from .. import tree
 from ..session import import_freecad
 from ..structure import BrokenReference, Member, Pick, Structure
 from ..units import frame_of, metres, radians
-from .distance import distance_relation, is_reversed
+from .distance import angle_relation, distance_relation, is_reversed
 from .reading import Reading, are_parallel, whole
 from .subassemblies import Instance, source_assembly
 from .zeroed import ZeroedLengths
@@ -36,7 +36,6 @@ _RELATIONS = {
     "Gears": "gear",
     "Belt": "belt",
 }
-_NO_ANGLE = 1e-7  # rad
 
 
 def entries(assembly: Any) -> list[Any]:
@@ -252,11 +251,9 @@ class _Reader:
             )
             kind = f"Distance ({first} to {second})"
         elif relation == "angle":
-            angle = math.pi / 2 if kind == "Perpendicular" else abs(math.remainder(_angle(obj), math.tau))
-            if _NO_ANGLE < angle < math.pi - _NO_ANGLE:
-                values["value"] = angle
-            else:
-                relation = "parallel"
+            relation, values["value"] = angle_relation(
+                math.pi / 2 if kind == "Perpendicular" else _angle(obj)
+            )
         elif kind in ("RackPinion", "Screw", "Gears", "Belt"):
             values["value"] = self._length(joint, "Distance")
             if kind in ("Gears", "Belt"):

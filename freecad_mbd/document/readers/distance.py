@@ -1,6 +1,8 @@
-"""What a Distance joint of the Assembly workbench holds, for each pairing of geometry."""
+"""What a distance or an angle holds: it depends on its value, and on the pairing of geometry."""
 
 from __future__ import annotations
+
+import math
 
 # FreeCAD measures from the geometry that comes first here, whichever was picked first.
 _ORDER = ("plane", "cylinder", "cone", "torus", "sphere", "surface", "line", "circle", "curve", "point")
@@ -26,6 +28,7 @@ _RELATIONS = {
     ("cylinder", "torus"): "axis_distance",
 }
 _NO_DISTANCE = 1e-10  # m: FreeCAD's own tolerance for lengths
+_NO_ANGLE = 1e-7  # rad
 
 
 def is_reversed(first: str, second: str) -> bool:
@@ -50,3 +53,9 @@ def apart(relation: str, distance: float) -> tuple[str, float]:
     if abs(distance) >= _NO_DISTANCE:
         return relation, abs(distance)
     return {"point_distance": "ball", "axis_distance": "cylindrical"}.get(relation, relation), 0.0
+
+
+def angle_relation(angle: float) -> tuple[str, float]:
+    """An angle between two axes has no sign, and at 0 or half a turn it makes them parallel."""
+    angle = abs(math.remainder(angle, math.tau))
+    return ("angle", angle) if _NO_ANGLE < angle < math.pi - _NO_ANGLE else ("parallel", 0.0)

@@ -110,7 +110,7 @@ class Reading:
             )
         if self._internal:
             self.warn(
-                f"Joints with both ends on one rigid part hold nothing and are left out: {quoted(self._internal)}. "
+                f"Joints with both ends on one rigid part are left out: {quoted(self._internal)}. "
                 "If that part is a sub-assembly that should move, set its Rigid to false."
             )
 
