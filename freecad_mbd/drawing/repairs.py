@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from ..model.parameters import Choice, Record, Text, declare
 
 ACTIONS = ("free", "as_drawn", "leave_out")
 DIRECTIONS = ("slide", "turn", "tilt")
+SIDES = ("first", "second")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Repair(Record):
     direction: str | None = declare(
         Choice(DIRECTIONS), "What is freed: the slide along its axis, the turn about it, or its tilt.", None
     )
+    side: str = declare(Choice(SIDES), "The part whose point and axis a joint as drawn keeps.", "first")
 
     def check(self) -> None:
         if (self.action == "free") != (self.direction is not None):
@@ -50,3 +53,9 @@ class Misfit:
     @property
     def repair(self) -> Repair:
         return self.repairs[0]
+
+
+def gap_text(distance: float, angle: float) -> str:
+    """A distance (m) and an angle (rad) in a user's units. One that is zero is left out."""
+    parts = [f"{1000 * distance:.4g} mm"] if distance or not angle else []
+    return " and ".join([*parts, f"{math.degrees(angle):.4g} deg"] if angle else parts)
