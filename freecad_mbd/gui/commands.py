@@ -1,0 +1,152 @@
+"""The workbench's commands. Their names are public: macros, shortcuts and toolbars refer to them."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import FreeCAD
+import FreeCADGui
+from PySide import QtCore, QtWidgets
+
+from .. import examples
+from ..document.objects.catalogue import children
+from ..document.readers import find_assemblies
+from ..document.study import is_study, stored_result_path, studies
+from ..errors import InputError
+from .panel import undo_step
+from .play_panel import PlayPanel
+from .run_panel import RunPanel
+
+translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
+
+
+def register() -> tuple[list[str], list[str]]:
+    """Add the commands to FreeCAD. Return the names of the tools, and of the examples."""
+    tools: list[Command] = [NewStudy(), Run(), Play()]
+    openers = [OpenExample(name, description) for name, description in examples.EXAMPLES.items()]
+    for command in (*tools, *openers):
+        FreeCADGui.addCommand(command.name, command)
+    return [command.name for command in tools], [command.name for command in openers]
+
+
+def _selected() -> list[Any]:
+    return FreeCADGui.Selection.getSelection()
+
+
+def _selected_assembly() -> Any:
+    """The assembly that is selected, or else the one that is being edited, or else None."""
+    view = FreeCADGui.ActiveDocument.getInEdit()
+    assemblies = find_assemblies(FreeCAD.ActiveDocument)
+    return next((obj for obj in [*_selected(), getattr(view, "Object", None)] if obj in assemblies), None)
+
+
+def current_study() -> Any:
+    """The study that the selection is, lies in or is the assembly of; else the document's first; or None."""
+    found = studies(FreeCAD.ActiveDocument) if FreeCAD.ActiveDocument else []
+    if len(found) > 1:
+        for obj in _selected():
+            for study in found:
+                if obj in (study, getattr(study, "Assembly", None), *children(study)):
+                    return study
+    return found[0] if found else None
+
+
+class Command:
+    name = text = tip = icon = ""
+
+    def GetResources(self) -> dict[str, str]:
+        return {"Pixmap": self.icon or self.name, "MenuText": self.text, "ToolTip": self.tip}
+
+    def IsActive(self) -> bool:
+        return FreeCAD.ActiveDocument is not None and not FreeCADGui.Control.activeDialog()
+
+    def Activated(self) -> None:
+        try:
+            self.act()
+        except InputError as error:
+            box = QtWidgets.QMessageBox(FreeCADGui.getMainWindow())
+            box.setAttribute(QtCore.Qt.WA_DeleteOnClose)
+            box.setIcon(QtWidgets.QMessageBox.Warning)
+            box.setWindowTitle(translate(self.name, self.text))
+            box.setTextFormat(QtCore.Qt.PlainText)
+            box.setText(str(error))
+            box.open()
+
+    def act(self) -> None:
+        raise NotImplementedError
+
+
+class NewStudy(Command):
+    name = "Multibody_NewStudy"
+    text = QT_TRANSLATE_NOOP("Multibody_NewStudy", "New Study")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_NewStudy", "Adds a study of the selected assembly, or of the document's main one"
+    )
+
+    def act(self) -> None:
+        _new_study()
+        FreeCADGui.Control.showModelView()
+
+
+def _new_study() -> Any:
+    document, assembly = FreeCAD.ActiveDocument, _selected_assembly()
+    arguments = f"App.getDocument({document.Name!r})"
+    if assembly is not None:
+        arguments += f", {arguments}.getObject({assembly.Name!r})"
+    with undo_step(document, translate("Multibody", "New study")):
+        FreeCADGui.addModule("freecad_mbd.document.study")
+        FreeCADGui.doCommand(f"study = freecad_mbd.document.study.create_study({arguments})")
+    study = next(filter(is_study, reversed(document.Objects)))
+    FreeCADGui.Selection.clearSelection()
+    FreeCADGui.Selection.addSelection(study)  # which shows its settings in the property editor
+    return study
+
+
+class Run(Command):
+    name = "Multibody_Run"
+    text = QT_TRANSLATE_NOOP("Multibody_Run", "Run")
+    tip = QT_TRANSLATE_NOOP("Multibody_Run", "Solves the study, and stores the result in it")
+
+    def act(self) -> None:
+        panel = RunPanel(current_study() or _new_study())
+        panel.show()
+        panel.run()
+
+
+class Play(Command):
+    name = "Multibody_Play"
+    text = QT_TRANSLATE_NOOP("Multibody_Play", "Play")
+    tip = QT_TRANSLATE_NOOP("Multibody_Play", "Shows the study's stored motion, without changing the design")
+
+    def IsActive(self) -> bool:
+        study = current_study() if super().IsActive() else None
+        try:
+            return study is not None and stored_result_path(study) is not None
+        except InputError:  # a study from a newer version, which Run explains
+            return False
+
+    def act(self) -> None:
+        PlayPanel(current_study()).show()
+
+
+class OpenExample(Command):
+    icon = "Multibody_Example"
+
+    def __init__(self, example: str, description: str) -> None:
+        self.example, self.tip = example, description
+        self.text = example.replace("-", " ").title()
+        self.name = f"Multibody_Example{self.text.replace(' ', '')}"
+
+    def IsActive(self) -> bool:
+        return not FreeCADGui.Control.activeDialog()
+
+    def act(self) -> None:
+        # A copy that then forgets its file: Save asks for a name, and the shipped file stays as it is.
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder, f"{self.example}.FCStd")
+            examples.write(self.example, copy)
+            document = FreeCAD.openDocument(str(copy))
+        document.FileName = ""
+        FreeCADGui.getDocument(document.Name).Modified = False

@@ -1,0 +1,35 @@
+"""The one worker process of this FreeCAD session."""
+
+from __future__ import annotations
+
+import sys
+from functools import cache
+from pathlib import Path
+
+from PySide import QtCore
+
+from ..worker import GRACE, Worker
+
+
+@cache
+def shared_worker() -> Worker:
+    worker = Worker(_python())
+    QtCore.QCoreApplication.instance().aboutToQuit.connect(worker.close)
+    return worker
+
+
+def cancel_in_background() -> None:
+    """Cancel the job of a panel that is closing, and so will not poll any more."""
+    shared_worker().cancel()
+    QtCore.QTimer.singleShot(round(1500 * GRACE), shared_worker().poll)
+
+
+def _python() -> str:
+    """An interpreter that can load FreeCAD's own packages. `sys.executable` is FreeCAD itself."""
+    # FreeCAD's own look-up comes last, since it can remember the Python of another installation.
+    for name in (f"bin/python{sys.version_info.major}.{sys.version_info.minor}", "python.exe"):
+        if Path(sys.prefix, name).is_file():
+            return str(Path(sys.prefix, name))
+    from freecad.utils import get_python_exe
+
+    return str(get_python_exe())
