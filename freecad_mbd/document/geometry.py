@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from ..drawing.description import Frame
 from ..model.geometry import normals
 from . import tree
-from .mass import local_shape
+from .session import import_freecad
 from .units import metres, point_of
 
 _SURFACES = {
@@ -65,41 +66,53 @@ def element_geometry(obj: Any, element: str) -> Geometry | None:
             return Geometry(kind, frame_at((0, 0, 0), (1, 0, 0)) if along_x else np.eye(4))
     if not element or tree.is_datum(obj) or not tree.is_a(obj, "Part::Feature"):
         return Geometry("object", np.eye(4))
-    shape = sub_shape(local_shape(obj), element)
+    shape = _sub_shape(local_shape(obj), element)
     return None if shape is None else shape_geometry(shape)
 
 
-def sub_shape(shape: Any, element: str) -> Any:
+def local_shape(obj: Any) -> Any:
+    """A feature's shape in its own axes. It shares its geometry with the original."""
+    app = import_freecad()
+    import Part
+
+    shape = Part.Shape(obj.Shape)
+    if not shape.isNull():
+        shape.Placement = app.Placement()
+    return shape
+
+
+def _sub_shape(shape: Any, element: str) -> Any:
     try:
         found = shape.getElement(element)
-    except (ValueError, IndexError, RuntimeError, shape_error()):
+    except shape_errors():
         return None
     return None if found is None or found.isNull() else found
 
 
-def shape_error() -> type[Exception]:
+def shape_errors() -> tuple[type[Exception], ...]:
+    """What FreeCAD raises for geometry that is missing, unsound or of a type that it does not know."""
     import Part
 
-    return Part.OCCError
+    return Part.OCCError, ValueError, IndexError, TypeError, RuntimeError
 
 
 def shape_geometry(shape: Any) -> Geometry:
     if shape.ShapeType == "Vertex":
         return Geometry("point", frame_at(point_of(shape.Point)))
-    if shape.ShapeType == "Edge":
-        return _edge_geometry(shape)
-    if shape.ShapeType == "Face":
-        return _face_geometry(shape)
-    return Geometry("object", np.eye(4))
+    if shape.ShapeType not in ("Edge", "Face"):
+        return Geometry("object", np.eye(4))
+    try:
+        return _edge_geometry(shape) if shape.ShapeType == "Edge" else _face_geometry(shape)
+    except shape_errors():
+        kind = "curve" if shape.ShapeType == "Edge" else "surface"
+        return Geometry(kind, frame_at(point_of(shape.BoundBox.Center)))
 
 
 def _edge_geometry(edge: Any) -> Geometry:
-    if edge.Degenerated:  # a sphere's pole has no curve
-        return Geometry("curve", frame_at(point_of(edge.Vertexes[0].Point)))
     curve = edge.Curve
     kind = _CURVES.get(curve.TypeId, "curve")
     if kind == "circle":
-        return Geometry(kind, frame_at(point_of(curve.Center), curve.Axis), metres(curve.Radius))
+        return Geometry(kind, frame_at(point_of(curve.Location), curve.Axis), metres(curve.Radius))
     centre = point_of(edge.CenterOfMass)
     if kind == "line":
         return Geometry(kind, frame_at(centre, edge.tangentAt(edge.FirstParameter)))
@@ -111,10 +124,7 @@ def _face_geometry(face: Any) -> Geometry:
     kind = _SURFACES.get(surface.TypeId, "surface")
     if kind in ("plane", "surface"):
         u0, u1, v0, v1 = face.ParameterRange
-        try:
-            normal = face.normalAt((u0 + u1) / 2, (v0 + v1) / 2)
-        except shape_error():
-            normal = (0, 0, 1)
+        normal = face.normalAt((u0 + u1) / 2, (v0 + v1) / 2)
         return Geometry(kind, frame_at(point_of(face.CenterOfMass), normal))
     centre = surface.Apex if kind == "cone" else surface.Center
     if kind == "cylinder":
@@ -164,7 +174,12 @@ class PinFinder:
         """A row of centre, axis and radius for each face of that kind."""
         if (piece, kind) not in self._faces:
             faces = local_shape(piece).Faces if tree.is_a(piece, "Part::Feature") else []
-            surfaces = [s for s in (face.Surface for face in faces) if _SURFACES.get(s.TypeId) == kind]
+            surfaces = []
+            for face in faces:
+                with suppress(*shape_errors()):
+                    surface = face.Surface
+                    if _SURFACES.get(surface.TypeId) == kind:
+                        surfaces.append(surface)
             self._faces[piece, kind] = np.array(
                 [(*point_of(s.Center), *s.Axis, metres(s.Radius)) for s in surfaces]
             )

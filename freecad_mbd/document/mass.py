@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..drawing.description import Frame
 from ..model.bodies import Body
 from . import tree
+from .geometry import local_shape, shape_errors
 from .session import import_freecad
 from .units import MM, point_of, to_si
 
@@ -34,29 +35,32 @@ class Matter:
 
     moments: Moments = field(default_factory=lambda: np.zeros((4, 4)))
     assumed_density: bool = False  # some of it has the default density
-    open_meshes: list[str] = field(default_factory=list)
+    unsound: list[str] = field(default_factory=list)  # open meshes and faulty solids, which are left out
     missing_files: list[str] = field(default_factory=list)
 
     def body(self, name: str, alias: str, frame: Frame) -> Body:
         """The body that this makes when the part stands at `frame`."""
-        mass = self.moments[3, 3]
+        about_origin = frame.copy()  # shifting last keeps the digits of a small part that is far away
+        about_origin[:3, 3] = 0
+        moments = _transformed(self.moments, about_origin)
+        mass = moments[3, 3]
         if mass <= 0:
             return Body(name, alias=alias, mass=0.0, com=tuple(frame[:3, 3]))
-        centre = self.moments[:3, 3] / mass
-        turn = frame[:3, :3]
-        spread = turn @ (self.moments[:3, :3] - mass * np.outer(centre, centre)) @ turn.T
+        centre = moments[:3, 3] / mass
+        spread = moments[:3, :3] - mass * np.outer(centre, centre)
         inertia = np.trace(spread) * np.eye(3) - spread
-        com = turn @ centre + frame[:3, 3]
-        return Body(
-            name, alias=alias, mass=mass * abs(np.linalg.det(turn)), com=tuple(com), inertia=inertia.tolist()
-        )
+        return Body(name, alias=alias, mass=mass, com=tuple(centre + frame[:3, 3]), inertia=inertia.tolist())
 
 
 class Scales:
-    """Weighs the parts of one reading, looking at each source object once."""
+    """Weighs the parts of one reading, looking at each source object once.
 
-    def __init__(self, default_density: float) -> None:
+    With `uniform`, the density given replaces every material's.
+    """
+
+    def __init__(self, default_density: float, uniform: bool = False) -> None:
         self._default_density = default_density
+        self._uniform = uniform
         self._weighed: dict[Any, Matter] = {}
         documents = import_freecad().listDocuments()
         for key in [key for key in _measured if key[0] not in documents]:
@@ -70,7 +74,7 @@ class Scales:
             matter = self._weighed[piece]
             total.moments += _transformed(matter.moments, frame)
             total.assumed_density |= matter.assumed_density
-            total.open_meshes += matter.open_meshes
+            total.unsound += matter.unsound
             total.missing_files += matter.missing_files
         return total
 
@@ -78,12 +82,16 @@ class Scales:
         matter = Matter()
         if (file := tree.missing_file(piece)) is not None:
             matter.missing_files.append(file)
-        elif tree.is_a(piece, "Mesh::Feature") and not piece.Mesh.isSolid():
-            matter.open_meshes.append(piece.Label)
-        else:
-            for volume, density in _volumes(piece):
-                matter.moments += volume * (density or self._default_density)
-                matter.assumed_density |= density is None and volume[3, 3] > 0
+            return matter
+        try:
+            volumes = list(_volumes(piece))
+        except shape_errors():
+            matter.unsound.append(piece.Label)
+            return matter
+        for volume, density in volumes:
+            density = self._default_density if self._uniform else density
+            matter.moments += volume * (density or self._default_density)
+            matter.assumed_density |= density is None and volume[3, 3] > 0
         return matter
 
 
@@ -121,17 +129,6 @@ def _transformed(moments: Moments, frame: Frame) -> Moments:
     return abs(np.linalg.det(frame)) * frame @ moments @ frame.T
 
 
-def local_shape(obj: Any) -> Any:
-    """A feature's shape in its own axes. It shares its geometry with the original."""
-    app = import_freecad()
-    import Part
-
-    shape = Part.Shape(obj.Shape)
-    if not shape.isNull():
-        shape.Placement = app.Placement()
-    return shape
-
-
 def _shape_moments(obj: Any) -> Moments:
     shape = local_shape(obj)
     if shape.isNull():
@@ -148,13 +145,19 @@ def _solid_moments(solid: Any) -> Moments:
         return np.zeros((4, 4))
     centre = np.array([*point_of(solid.CenterOfMass), 1.0])
     inertia = np.array(solid.MatrixOfInertia.A).reshape(4, 4)[:3, :3] * MM**5
+    spread = np.trace(inertia) / 2 * np.eye(3) - inertia
+    least, _, most = np.linalg.eigvalsh(np.sign(volume) * spread)
+    if not least > -1e-3 * most:
+        raise ValueError("no real solid has these moments")
     moments = volume * np.outer(centre, centre)
-    moments[:3, :3] += np.trace(inertia) / 2 * np.eye(3) - inertia
+    moments[:3, :3] += spread
     return np.sign(volume) * moments  # a solid that is inside out measures negative throughout
 
 
 def _mesh_moments(mesh: Any) -> Moments:
     """Sums the signed tetrahedra between each facet and a point in the mesh's midst."""
+    if not mesh.isSolid():
+        raise ValueError("the mesh is open")
     mesh = mesh.copy()
     mesh.Placement = import_freecad().Placement()
     if mesh.hasNonUniformOrientedFacets():

@@ -166,9 +166,10 @@ def _check_file(file: Path) -> None:
         raise InputError(f"There is no file '{file}'. Check the path.")
     try:
         with zipfile.ZipFile(file) as archive:
-            expat.ParserCreate().Parse(archive.read("Document.xml"), True)
-            if damaged := archive.testzip():
-                raise zipfile.BadZipFile(damaged)
+            text = archive.read("Document.xml")
+            expat.ParserCreate().Parse(text, True)
+            if b"<Objects" not in text or archive.testzip():
+                raise zipfile.BadZipFile
     except PermissionError:
         raise InputError(f"The file '{file}' may not be read. Check its permissions.") from None
     except (zipfile.BadZipFile, zlib.error, expat.ExpatError, KeyError, EOFError, OSError, RuntimeError):

@@ -13,7 +13,6 @@ from ..errors import InputError
 from ..model.parameters import GROUND
 from . import tree
 from .geometry import Geometry, element_geometry
-from .units import frame_of
 
 
 class BrokenReference(InputError):
@@ -70,7 +69,7 @@ def is_document(assembly: Any) -> bool:
 
 def top_level(document: Any) -> list[Any]:
     """The objects of a document that no container holds."""
-    inside = set()
+    inside: set[Any] = set()
     for obj in document.Objects:
         if tree.is_container(obj) or obj.hasExtension("App::GeoFeatureGroupExtension"):
             inside.update(tree.held(obj), tree.own(obj, "Group", ()))
@@ -99,7 +98,7 @@ class Structure:
         children = tree.finished(objects)
         for obj in children:
             frame = self.frames[obj] = parent @ tree.placement(obj)
-            if tree.is_flexible(obj) and tree.finished(tree.held(obj)):
+            if tree.is_flexible(obj) and (_has_parts(obj) or _has_parts(tree.direct_link(obj))):
                 self.branches[obj] = self._add(tree.held(obj), frame)
             elif elements := tree.array_elements(obj):
                 self.branches[obj] = self._add(elements, frame @ tree.scaling(obj))
@@ -189,6 +188,10 @@ class Structure:
         return None
 
 
+def _has_parts(container: Any) -> bool:
+    return container is not None and any(map(tree.is_material, tree.held(container)))
+
+
 def _split(subname: str) -> list[str]:
     """The objects' names and then the element's, without the element's mapped name."""
     return [name for name in subname.split(".") if not name.startswith(";")] or [""]
@@ -227,27 +230,32 @@ def child_named(obj: Any, name: str) -> Any:
 def _descend(obj: Any, names: list[str]) -> tuple[Any, Frame]:
     """The object that a path inside a part refers to, and its placement in the part.
 
-    As in FreeCAD's joints, a feature of a Body stands for the Body.
+    As in FreeCAD's joints, a feature of a Body stands for the Body; its sketches and datums do not.
     """
     frame = np.eye(4)
-    for index, name in enumerate(names):
-        source = obj.getLinkedObject(True)
+    while True:
         if (file := tree.missing_file(obj)) is not None:
             raise lost_link(obj.Label, file)
+        source, shown = tree.target(obj)
+        if tree.is_a(source, "Part::Feature") and not (tree.is_container(source) or tree.is_datum(source)):
+            names = _construction_path(source.Document, names)
+        if not names:
+            return obj, frame
+        name, *names = names
         child = child_named(obj, name)
-        if tree.is_a(source, "Part::Feature") and not tree.is_datum(source):
-            below = (
-                child
-                if len(names) == index + 1
-                else obj.getSubObject(".".join([*names[index:], ""]), retType=1)
-            )
-            if below is None or not (tree.is_datum(below) or tree.is_a(below, "Part::Part2DObject")):
-                break
         if child is None:
             raise BrokenReference(f"'{name}', which is no longer in '{obj.Label}'. Pick it again.")
-        step = frame_of(obj.getSubObject(f"{name}.", retType=4, transform=False))
-        frame = frame @ step @ np.linalg.inv(tree.scaling(child))
+        if tree.array_size(source) and not source.ElementList:
+            frame = frame @ shown @ tree.element_transform(source, int(name) if name.isdigit() else 0)
+        else:
+            frame = frame @ shown @ tree.placement(child)
         obj = child
-    if (file := tree.missing_file(obj)) is not None:
-        raise lost_link(obj.Label, file)
-    return obj, frame
+
+
+def _construction_path(document: Any, names: list[str]) -> list[str]:
+    """A path inside a shape from its first sketch or datum on; empty if it has none."""
+    for index, name in enumerate(names):
+        obj = document.getObject(name)
+        if obj is not None and (tree.is_datum(obj) or tree.is_a(obj, "Part::Part2DObject")):
+            return names[index:]
+    return []

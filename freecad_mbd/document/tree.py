@@ -195,12 +195,11 @@ def pieces(obj: Any, frame: Frame | None = None) -> Iterator[tuple[Any, Frame]]:
     """
     obj, inner = target(obj)
     frame = inner if frame is None else frame @ inner
-    if is_a(obj, "Assembly::AssemblyLink") and missing_file(obj) is not None and not held(obj):
-        yield obj, frame
+    if is_a(obj, "Assembly::AssemblyLink") and not held(obj):  # lost, or not yet recomputed
+        yield from pieces(direct_link(obj), frame) if direct_link(obj) else [(obj, frame)]
     elif array_size(obj) and not obj.ElementList and (linked := direct_link(obj)) is not None:
         for index in range(obj.ElementCount):
-            element = element_transform(obj, index) @ (placement(linked) if obj.LinkTransform else np.eye(4))
-            yield from pieces(linked, frame @ element)
+            yield from pieces(linked, frame @ element_transform(obj, index))
     elif is_container(obj) or is_folder(obj) or (array_size(obj) and obj.ElementList):
         for child in finished(held(obj)):
             yield from pieces(child, frame @ placement(child))
@@ -209,10 +208,12 @@ def pieces(obj: Any, frame: Frame | None = None) -> Iterator[tuple[Any, Frame]]:
 
 
 def element_transform(array: Any, index: int) -> Frame:
-    """Where an element of a collapsed array stands in the array."""
+    """From the own axes of a collapsed array's source to the array's, for one element."""
     placements, scales = array.PlacementList, array.ScaleList
     frame = frame_of(placements[index]) if index < len(placements) else np.eye(4)
-    return frame @ np.diag([*scales[index], 1.0]) if index < len(scales) else frame
+    if index < len(scales):
+        frame = frame @ np.diag([*scales[index], 1.0])
+    return frame @ placement(direct_link(array)) if array.LinkTransform else frame
 
 
 def rigid(frame: Frame) -> Frame:

@@ -7,19 +7,22 @@ So the sense of an offset or an angle, like a flip, is the one that the drawn po
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
-from ..geometry import Geometry, frame_at, shape_error, shape_geometry
+from ..geometry import Geometry, frame_at, shape_errors, shape_geometry
 from ..structure import Member, Pick
 from ..units import point_of
 from .distance import angle_relation, apart
 from .reading import Reading
 
 _FIT = 1e-4  # how far a spline may be from a line, circle, plane or cylinder, as a share of its size
+_ALIGNING = ("revolute", "cylindrical", "planar", "parallel")
+_GROSS_TILT = math.radians(10)  # no solver leaves this much
 
 
 def element_pick(member: Member, geometry: Geometry) -> Pick:
@@ -31,7 +34,7 @@ def element_shape(member: Member, subname: str) -> Any:
     """A face, edge or vertex in the part's own axes, or None if there is no such element."""
     try:
         shape = member.obj.getSubObject(subname, transform=False)
-    except (ValueError, IndexError, RuntimeError, shape_error()):
+    except shape_errors():
         return None
     return None if shape is None or shape.isNull() else shape
 
@@ -39,10 +42,15 @@ def element_shape(member: Member, subname: str) -> Any:
 def fitted_geometry(shape: Any) -> Geometry:
     """The element's geometry, recognising the simple forms that imports often store as splines."""
     geometry = shape_geometry(shape)
-    if geometry.kind == "curve" and not shape.Degenerated:
-        return _fitted_curve(np.array([point_of(point) for point in shape.discretize(12)])) or geometry
-    if geometry.kind == "surface":
-        return replace(geometry, kind="plane") if shape.findPlane() else _fitted_axis(shape) or geometry
+    with suppress(*shape_errors()):
+        if geometry.kind == "curve":
+            return _fitted_curve(np.array([point_of(point) for point in shape.discretize(12)])) or geometry
+        if geometry.kind == "surface" and shape.findPlane():
+            # FreeCAD's centre of a spline face is rough, so a round one is taken from its rim.
+            rim = fitted_geometry(shape.Edges[0]) if len(shape.Edges) == 1 else None
+            return Geometry("plane", rim.frame if rim and rim.kind == "circle" else geometry.frame)
+        if geometry.kind == "surface":
+            return _fitted_axis(shape) or geometry
     return geometry
 
 
@@ -89,7 +97,7 @@ def unknown_type(label: str, kind: object, flag: str) -> InputError:
 
 @dataclass(frozen=True)
 class Mate:
-    """One constraint between two picks. `relation` is a DrawnConstraint's; lengths and angles are unsigned."""
+    """One constraint between two picks. `relation` is a DrawnConstraint's, and `value` has no sign."""
 
     label: str
     alias: str
@@ -120,19 +128,24 @@ class Mate:
             relation, value = angle_relation(value)
             if math.cos(value) * (one[:3, 2] @ two[:3, 2]) < 0 and relation == "angle":
                 value = math.pi - value
+        if relation in _ALIGNING and abs(one[:3, 2] @ two[:3, 2]) < math.cos(_GROSS_TILT):
+            reading.warn(
+                f"The faces or edges of '{self.label}' are far from lined up. If a part was edited, "
+                "they may have been renumbered: pick them again, or replace the constraint in the study."
+            )
         if self.locked or relation in ("fixed", "same_orientation"):
             two[:3, :3] = one[:3, :3]
         picks = self.first, self.second
         if self.locked and relation == "planar":
             label, alias = f"{self.label} (angle)", f"{self.alias}.angle"
-            reading.add(label, alias, self.kind, "same_orientation", picks, (one, two))
+            reading.add(label, alias, self.kind, "same_orientation", picks, (one, two), partial=True)
         elif self.locked:
             relation = {"revolute": "fixed", "cylindrical": "slider", "parallel": "same_orientation"}[
                 relation
             ]
         if relation == "fixed":
             two = one
-        reading.add(self.label, self.alias, self.kind, relation, picks, (one, two), value=value)
+        reading.add(self.label, self.alias, self.kind, relation, picks, (one, two), value=value, partial=True)
 
     def _lacks_direction(self) -> bool:
         if self.relation in ("fixed", "same_orientation", "ball", "point_distance"):

@@ -205,7 +205,7 @@ def _geometry(shape: Any) -> Geometry:
         basis = shape.Curve if geometry.kind == "circle" else shape.Surface
         if getattr(basis, "Rotation", None) is not None:
             frame[:3, :3] = frame_of(basis.Rotation)[:3, :3]
-        if hasattr(basis, "Center"):
+        if geometry.kind == "cylinder" and hasattr(basis, "Center"):
             frame[:3, 3] = point_of(basis.Center)
         elif geometry.kind == "plane" and shape.Edges:
             frame[:3, 3] = point_of(shape.optimalBoundingBox(False).Center)

@@ -116,7 +116,7 @@ class Reading:
 
     def _add_parts(self, default_density: float, overridden: Collection[str]) -> None:
         scales = Scales(default_density)
-        assumed, massless, open_meshes = [], [], []
+        assumed, massless, unsound = [], [], []
         lost: dict[str, list[str]] = defaultdict(list)
         for member in self.structure.members.values():
             matter = scales.weigh(member.obj)
@@ -134,10 +134,10 @@ class Reading:
                     f"The mass of '{member.name}' is incomplete, because a link in it leads nowhere. "
                     "Restore what it links, or set the part's mass in the study."
                 )
-            open_meshes += matter.open_meshes
+            unsound += matter.unsound
             if matter.assumed_density:
                 assumed.append(member.name)
-            elif body.mass == 0 and not matter.missing_files:
+            elif body.mass == 0 and not (matter.missing_files or matter.unsound):
                 massless.append(member.name)
         for file, names in lost.items():
             what = (
@@ -157,10 +157,10 @@ class Reading:
                 f"Parts with no solid are massless: {quoted(massless, 100)}. "
                 "If one should weigh something, set its mass in the study."
             )
-        if open_meshes:
+        if unsound:
             self.warn(
-                f"Meshes that are not closed have no mass: {quoted(open_meshes)}. "
-                "Close them in the Mesh workbench, or set the mass in the study."
+                f"Meshes that are not closed, and faulty solids, have no mass: {quoted(unsound)}. "
+                "Repair them, or set the mass in the study."
             )
 
 
