@@ -13,17 +13,16 @@ from ..model.bodies import Body, Move
 from ..model.joints import Joint
 from ..model.parameters import GROUND
 from .description import Drawing, DrawnConstraint
-from .fitting import fit
+from .fitting import Fit, fit
 from .joints import finished, joint_of
-from .links import Link, link_of, with_drawn_twist
-from .misfits import Repairs
+from .links import Link, is_crosswise, link_of, with_drawn_twist
 from .network import Network
 from .pairs import Pair, merged
 from .relations import COUPLINGS, HELD
-from .repairs import Misfit, Repair, gap_text
+from .repairs import Misfit, Repair, Repairs, gap_text
 from .rigid import Array, carry, cross, displacement, length, rotation_vector, squared_up
 
-REPAIR_OPTION = "--repair (repair=True in Python)"
+REPAIR_OPTION = "--repair (Apply Repairs in the workbench, repair=True in Python)"
 # The most parts whose moves a warning lists.
 MOST_LISTED = 6
 
@@ -57,6 +56,7 @@ class _Assembler:
     def __init__(self, drawing: Drawing, stored: list[Repair], auto_repair: bool) -> None:
         self.drawing, self.stored, self.auto_repair = drawing, stored, auto_repair
         self.result = Assembled(warnings=list(drawing.warnings))
+        self.as_drawn: set[str] = set()  # aliases
         self.moving = [part.body for part in drawing.parts if not part.grounded]
         self.names = [GROUND, *(body.name for body in self.moving)]
         self.numbers = {part.body.name: 0 for part in drawing.parts if part.grounded}
@@ -69,7 +69,7 @@ class _Assembler:
         holding = [link for link in links if link.relation in HELD]
         drawn = Network(holding, with_ground=True)
         holding = [self._untwisted(link, drawn.size) for link in holding]
-        closed, poses = self._close(holding)
+        closed, poses = self._close(holding, drawn.size)
 
         # Solving about the centre keeps the digits of an assembly that lies far from the origin.
         to_world = displacement((0, 0, 0), shift=centre)
@@ -125,18 +125,47 @@ class _Assembler:
         )
         return twisted
 
-    def _close(self, links: list[Link]) -> tuple[list[Link], Array]:
+    def _close(self, links: list[Link], size: float) -> tuple[list[Link], Array]:
         """The links in the closed pose, and each body's displacement."""
-        result, by_alias = self.result, {link.drawn.alias: link for link in links}
+        repairs = self._stored_repairs(links)
+        repairs = repairs.plus(self._implied_repairs(links, repairs, size))
+        outcome = fit(links, len(self.names), repairs)
+        self._report(outcome)
+        offered = [repair for misfit in outcome.misfits for repair in misfit.repairs]
+        self.as_drawn = set(repairs.plus(offered).sides)
+        refused = set() if self.auto_repair else {repair.constraint for repair in offered}
+        closed = []
+        for before, link in zip(links, outcome.links, strict=True):
+            link = link.moved(outcome.poses[list(link.ends)])
+            if link.drawn.alias in refused:  # so that the report is of the joints that the user made
+                link = replace(link, relation=repairs.freed(before).relation).as_it_stands()
+            closed.append(link)
+        return closed, outcome.poses
+
+    def _stored_repairs(self, links: Sequence[Link]) -> Repairs:
+        by_alias, given = {link.drawn.alias: link for link in links}, Repairs(self.stored)
         stored = Repairs(
-            r for r in self.stored if r.constraint in by_alias and _fits(r, by_alias, self.stored)
+            repair
+            for repair in given.all
+            if repair.constraint in by_alias and given.changes(repair, by_alias[repair.constraint])
         )
         for repair in stored.all:
             order = repair.describe(by_alias[repair.constraint].name)
-            result.warnings.append(f"A stored repair is applied: {order}.")
-        result.repairs += stored.all
+            self.result.warnings.append(f"A stored repair is applied: {order}.")
+        self.result.repairs += stored.all
+        return stored
 
-        outcome = fit(links, len(self.names), stored)
+    def _implied_repairs(self, links: Sequence[Link], stored: Repairs, size: float) -> list[Repair]:
+        crosswise = [k for k in links if not stored.is_loose(k) and is_crosswise(stored.freed(k), size)]
+        for link in crosswise:
+            self.result.warnings.append(
+                f"Constraint '{link.name}' was saved a quarter turn from closed. It is taken as drawn, "
+                f"with the axis of '{link.drawn.parts[0]}'. Check that this is the joint you meant."
+            )
+        return [Repair(link.drawn.alias, "as_drawn") for link in crosswise]
+
+    def _report(self, outcome: Fit) -> None:
+        result = self.result
         result.misfits = outcome.misfits
         for misfit in outcome.misfits:
             if self.auto_repair:
@@ -144,16 +173,16 @@ class _Assembler:
                 result.repairs += misfit.repairs
             else:
                 self._fault(f"{misfit.text} Correct the parts, or apply the repair with {REPAIR_OPTION}.")
-        result.warnings += outcome.warnings
-
-        closed = []
-        refused = set() if self.auto_repair else {r.constraint for m in outcome.misfits for r in m.repairs}
-        for before, link in zip(links, outcome.links, strict=True):
-            link = link.moved(outcome.poses[list(link.ends)])
-            if link.drawn.alias in refused:  # so that the report is of the joints that the user made
-                link = replace(link, relation=stored.freed(before).relation).as_it_stands()
-            closed.append(link)
-        return closed, outcome.poses
+        if outcome.corrections:
+            largest = gap_text(*np.max(list(outcome.corrections.values()), axis=0))
+            result.warnings.append(
+                "The parts do not fit exactly, as if their dimensions were rounded. "
+                f"The frames of {quoted(outcome.corrections)} were corrected by up to {largest}."
+            )
+        if outcome.left_open:
+            self._fault(
+                f"No pose was found that closes {quoted(outcome.left_open)}. Solve the assembly first."
+            )
 
     def _make_joints(self, links: Sequence[Link], size: float) -> None:
         result, singles = self.result, []
@@ -178,33 +207,41 @@ class _Assembler:
             else:
                 loose.append(body.name)
         if loose:
-            verb = "has no joint, and stays where it is" if len(loose) == 1 else "have no joint, and stay put"
-            self.result.warnings.append(f"{quoted(loose, most=30)} {verb}.")
-
-        least = 2 * drawn.rounding
-        seen = [(max(d / drawn.size, a), number, d, a) for number, (d, a) in moves.items()]
-        listed = [
-            f"'{self.names[number]}' by {gap_text(d * (d > least * drawn.size / 10), a * (a > least / 10))}"
-            for share, number, d, a in sorted(seen, key=lambda move: -round(move[0], 9))
-            if share > least
-        ]
-        if listed:
-            gaps = drawn.link_errors(drawn.drawn())
-            order = np.argsort(-gaps.round(9), kind="stable")
-            names = [drawn.links[i].name for i in order if gaps[i] > min(least, gaps.max() / 10)]
-            more = f", and {len(listed) - MOST_LISTED} more by less" if len(listed) > MOST_LISTED else ""
             self.result.warnings.append(
-                f"Parts were moved to close {quoted(names) or 'the joints'}: "
-                f"{', '.join(listed[:MOST_LISTED])}{more}. The document is unchanged."
+                f"Parts with no joint stay where they are: {quoted(loose, most=30)}. "
+                "To let one move, give it a joint, or free it in the study."
             )
+        self._report_moves(moves, drawn)
+
+    def _report_moves(self, moves: dict[int, tuple[float, float]], drawn: Network) -> None:
+        least = 2 * drawn.rounding
+        shares = {number: max(d / drawn.size, a) for number, (d, a) in moves.items()}
+        listed = []
+        for number in sorted((n for n in moves if shares[n] > least), key=lambda n: -round(shares[n], 9)):
+            (distance, angle), slight = moves[number], max(least / 10, shares[number] / 1000)
+            size = gap_text(distance * (distance > slight * drawn.size), angle * (angle > slight))
+            listed.append(f"'{self.names[number]}' by {size}")
+        if not listed:
+            return
+        gaps = drawn.link_errors(drawn.drawn()) * [k.drawn.alias not in self.as_drawn for k in drawn.links]
+        order = np.argsort(-gaps.round(9), kind="stable")
+        names = [drawn.links[index].name for index in order if gaps[index] > min(least, gaps.max() / 10)]
+        more = f", and {len(listed) - MOST_LISTED} more by less" if len(listed) > MOST_LISTED else ""
+        self.result.warnings.append(
+            f"Parts were moved to close {quoted(names) or 'the joints'}: "
+            f"{', '.join(listed[:MOST_LISTED])}{more}. The document is unchanged."
+        )
 
     def _leave_out(self, alias: str, problem: str) -> None:
         repair = Repair(alias, "leave_out")
+        # A part that has lost some of its solids stays in, without their mass.
+        is_part = any(part.body.alias == alias for part in self.drawing.parts)
+        outcome = f"{problem} {'What is missing' if is_part else 'The constraint'} is left out"
         if self.auto_repair or repair in self.stored:
-            self.result.warnings.append(f"{problem} It is left out.")
+            self.result.warnings.append(f"{outcome}.")
             self.result.repairs.append(repair)
         else:
-            self._fault(f"{problem} It is left out; to run without it, use {REPAIR_OPTION}.")
+            self._fault(f"{outcome}; to run without it, use {REPAIR_OPTION}.")
 
     def _fault(self, text: str) -> None:
         self.result.faults.append(text)
@@ -216,15 +253,6 @@ class _Assembler:
             if repair not in self.result.repairs:
                 order = repair.describe(labels.get(repair.constraint, repair.constraint))
                 self.result.warnings.append(f"A stored repair no longer applies, and is ignored: {order}.")
-
-
-def _fits(repair: Repair, links: dict[str, Link], stored: Sequence[Repair]) -> bool:
-    """Whether a stored repair still changes its constraint, whose type may have been edited since."""
-    if repair.action != "free":
-        return repair.action == "as_drawn"
-    link = links[repair.constraint]
-    without = Repairs(other for other in stored if other != repair).freed(link)
-    return Repairs(stored).freed(link).relation != without.relation
 
 
 def _reach(body: Body) -> float:

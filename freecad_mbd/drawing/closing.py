@@ -85,8 +85,11 @@ def descend(
     return state
 
 
-def closed_from(network: Network, poses: Array, budget: float = math.inf) -> Array:
-    return descend(poses, network.errors, network.jacobian, network.advanced, network.round_off, budget)
+def closed_from(
+    network: Network, poses: Array, budget: float = math.inf, least_damping: float = LEAST_DAMPING
+) -> Array:
+    equations = network.errors, network.jacobian, network.advanced
+    return descend(poses, *equations, network.round_off, budget, least_damping)
 
 
 def fair_move(network: Network) -> float:
@@ -114,6 +117,25 @@ def closed(network: Network, persist: bool = True) -> Array:
         if network.worst(poses) <= network.rounding:
             return poses
     return best
+
+
+def shortened(network: Network, poses: Array) -> Array:
+    """A closed pose, led back along its freedoms to where it is nearest to the drawn one.
+
+    Each step of closing is the shortest, but their sum is so only to first order.
+    """
+    travel, allowed = network.travel(poses), max(network.worst(poses), network.exact / 10)
+    damping = 1e-12
+    for _ in range(6 if abs(travel).max(initial=0) > 1e-5 else 0):
+        step = -damping * damped_solver(network.jacobian(poses), damping)(travel)
+        if abs(step).max() < network.exact / 10:
+            break
+        trial = closed_from(network, network.advanced(poses, step))
+        shorter = network.travel(trial)
+        if network.worst(trial) > allowed or shorter @ shorter > travel @ travel * (1 + 1e-9):
+            break
+        poses, travel = trial, shorter
+    return poses
 
 
 def along_tree(network: Network, known: Mapping[int, Array]) -> Array:

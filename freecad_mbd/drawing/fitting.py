@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..errors import quoted
-from .closing import along_tree, closed, closed_from
+from .closing import along_tree, closed, closed_from, shortened
 from .graph import Graph
 from .links import Link
-from .misfits import Repairs, mend
+from .misfits import mend
 from .network import Network
-from .repairs import Misfit, gap_text
-from .rigid import Array, identities, inverse, length
+from .repairs import Misfit, Repairs
+from .rigid import Array, identities, inverse, length, rotation_vector
 from .rounding import is_nearly_mobile, trued_up
 
 # Corrections of geometry below this share of a part's size, or in rad, are not worth a warning.
@@ -26,7 +25,9 @@ class Fit:
     links: list[Link]  # as drawn, but with stored and offered repairs and corrected frames
     poses: Array  # each body's displacement from the drawn pose
     misfits: list[Misfit] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    # How far the frames of a link were corrected for rounding, in m and rad, by its name.
+    corrections: dict[str, tuple[float, float]] = field(default_factory=dict)
+    left_open: list[str] = field(default_factory=list)  # links that the search failed to close
 
 
 def fit(links: Sequence[Link], body_count: int, repairs: Repairs) -> Fit:
@@ -48,7 +49,11 @@ def fit(links: Sequence[Link], body_count: int, repairs: Repairs) -> Fit:
                 continue
         relative |= _fit_block(block, [links[index] for index in block], repairs, result)
     if relative or not is_closed.all():
-        _close_again(result, relative)
+        whole = Network(result.links, with_ground=True)
+        result.poses[whole.bodies] = _closed_again(whole, result.poses[whole.bodies], relative)
+    result.poses[whole.bodies] = shortened(whole, result.poses[whole.bodies])
+    errors = whole.link_errors(result.poses[whole.bodies])
+    result.left_open = [whole.links[index].name for index in np.nonzero(errors > 10 * whole.rounding)[0]]
     return result
 
 
@@ -59,7 +64,7 @@ def _fit_block(block: list[int], links: list[Link], repairs: Repairs, result: Fi
     result.misfits += misfits
     if network.worst(poses) > network.exact or is_nearly_mobile(network, poses):
         fitted, poses = trued_up(network, poses)
-        result.warnings += _rounding_warnings(network, fitted)
+        result.corrections |= _corrections(network, fitted)
     relative = {}
     for index, link, moves in zip(block, fitted, poses[network.ends], strict=True):
         result.links[index] = link
@@ -67,28 +72,20 @@ def _fit_block(block: list[int], links: list[Link], repairs: Repairs, result: Fi
     return relative
 
 
-def _close_again(result: Fit, relative: dict[int, Array]) -> None:
-    """Close the whole, now that each block can."""
-    whole = Network(result.links, with_ground=True)
+def _closed_again(whole: Network, earlier: Array, relative: dict[int, Array]) -> Array:
+    """The closed pose of the whole, now that each block can close."""
     poses = closed_from(whole, whole.drawn())
-    if whole.worst(poses) > whole.exact:
-        # Not the smallest move, but a sure one: each block as it closed by itself.
-        earlier = whole.placed(result.poses[whole.bodies])
-        is_closed = whole.link_errors(result.poses[whole.bodies]) <= whole.exact
-        known = {index: link.relative for index, link in enumerate(earlier) if is_closed[index]}
-        poses = min(poses, closed_from(whole, along_tree(whole, known | relative)), key=whole.worst)
-    result.poses[whole.bodies] = poses
+    if whole.worst(poses) <= whole.exact:
+        return poses
+    # A longer way, but a sure one: each block as it closed by itself.
+    is_closed = whole.link_errors(earlier) <= whole.exact
+    known = {index: link.relative for index, link in enumerate(whole.placed(earlier)) if is_closed[index]}
+    return min(poses, closed_from(whole, along_tree(whole, known | relative)), key=whole.worst)
 
 
-def _rounding_warnings(network: Network, fitted: Sequence[Link]) -> list[str]:
+def _corrections(network: Network, fitted: Sequence[Link]) -> dict[str, tuple[float, float]]:
     changes = inverse(network.frames) @ np.array([link.frames for link in fitted])
     distances = length(changes[..., :3, 3]).max(axis=1)
-    angles = length(changes[..., [2, 0, 1], [1, 2, 0]]).max(axis=1)
+    angles = length(rotation_vector(changes)).max(axis=1)
     distances, angles = distances * (distances > NOISE * network.size), angles * (angles > NOISE)
-    names = [link.name for link, *sizes in zip(fitted, distances, angles, strict=True) if any(sizes)]
-    if not names:
-        return []
-    return [
-        f"A loop does not fit exactly, as if its dimensions were rounded. The frames of {quoted(names)} "
-        f"were corrected by up to {gap_text(distances.max(), angles.max())}."
-    ]
+    return {link.name: (d, a) for link, d, a in zip(fitted, distances, angles, strict=True) if d or a}

@@ -88,7 +88,7 @@ def finished(
 ) -> Joint:
     """A bare joint with the coordinates and limits of the links it was made from, the dominant one first."""
     starts = dict.fromkeys(joint.coordinates, 0.0)
-    travels: dict[str, list[tuple[float, float]]] = {freedom: [] for freedom in starts}
+    allowed: dict[str, list[tuple[float, float]]] = {freedom: [] for freedom in starts}
     motions = [motion for motion in joint.motions() if motion.kind != "ball"]
     if sum(motion.kind == "turn" for motion in motions) > 1:  # then no one turn is FreeCAD's angle
         motions = [motion for motion in motions if motion.kind == "slide"]
@@ -102,17 +102,18 @@ def finished(
             limited = [reading for reading in readings if reading[1:] != (-math.inf, math.inf)]
             starts[motion.freedom] = (limited or readings)[0][0]
         for start, *bounds in readings:
-            low, high = sorted((bound - start) / motion.ratio for bound in bounds)
-            travels[motion.freedom].append((low, high))
+            offset = starts[motion.freedom] - start / motion.ratio
+            low, high = sorted(bound / motion.ratio + offset for bound in bounds)
+            allowed[motion.freedom].append((low, high))
 
     limits = []
-    for freedom, ranges in travels.items():
+    for freedom, ranges in allowed.items():
         low = max((low for low, _ in ranges), default=-math.inf)
         high = min((high for _, high in ranges), default=math.inf)
         if low > high:
             warnings.append(f"The limits of the constraints of joint '{joint.name}' exclude each other.")
         elif math.isfinite(low) or math.isfinite(high):
-            least, most = (starts[freedom] + end if math.isfinite(end) else None for end in (low, high))
+            least, most = (end if math.isfinite(end) else None for end in (low, high))
             limits.append(Limits(min=least, max=most, freedom=freedom if len(starts) > 1 else None))
     initial = tuple(starts.values())
     return joint.replace(

@@ -15,6 +15,8 @@ from .rigid import Array, inverse, length
 
 # A joint that is further than this from lined up, in rad, was not meant to be lined up.
 LARGE_TWIST = math.radians(10)
+# A link whose origins are nearer than this, in sizes of a part, has been brought into place.
+IN_PLACE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,4 +104,16 @@ def with_drawn_twist(link: Link, size: float) -> Link | None:
         return None
     twisted = replace(link, twist=float(relations.measures(link.relative[None])[0, TWIST]))
     distance, angle = twisted.gap()
-    return twisted if distance < 0.05 * size and angle < LARGE_TWIST / 2 else None
+    return twisted if distance < IN_PLACE * size and angle < LARGE_TWIST / 2 else None
+
+
+def is_crosswise(link: Link, size: float) -> bool:
+    """Whether the link is in place but for its axes, which are a quarter turn from where they belong.
+
+    FreeCAD's solver stops there too, and the user goes on to build on that pose.
+    """
+    held, cosine = HELD[link.relation], abs(link.relative[2, 2])
+    if not IS_LENGTH[list(held)].any():
+        return False
+    crosswise = (TILT_X in held and cosine < 0.05) or (ANGLE in held and cosine > 0.999)
+    return bool(crosswise) and link.gap()[0] < IN_PLACE * size

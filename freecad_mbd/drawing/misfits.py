@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, islice
 
 import numpy as np
@@ -15,7 +15,7 @@ from .graph import Graph
 from .links import Link
 from .network import Network
 from .relations import FREED
-from .repairs import DIRECTIONS, SIDES, Misfit, Repair, gap_text
+from .repairs import DIRECTIONS, SIDES, Misfit, Repair, Repairs, gap_text
 from .rigid import Array, inverse
 from .rounding import SMALL, freedoms
 
@@ -24,28 +24,8 @@ CONTEXT = 25
 # The most constraints of one loop, and pairs of repairs, that are tried.
 MOST_SUSPECTS = 12
 MOST_PAIRS = 60
-
-
-class Repairs:
-    """Repairs by the alias of their constraint."""
-
-    def __init__(self, repairs: Iterable[Repair] = ()) -> None:
-        self.all = list(dict.fromkeys(repairs))
-        self._freed = {(r.constraint, r.direction) for r in self.all if r.action == "free"}
-        self.sides = {r.constraint: r.side for r in self.all if r.action == "as_drawn"}
-
-    def plus(self, more: Iterable[Repair]) -> Repairs:
-        return Repairs([*self.all, *more])
-
-    def is_loose(self, link: Link) -> bool:
-        """Whether the link is taken as drawn, and so takes no part in closing."""
-        return link.drawn.alias in self.sides
-
-    def freed(self, link: Link) -> Link:
-        for direction in reversed(DIRECTIONS) if self._freed else ():
-            if (link.drawn.alias, direction) in self._freed:
-                link = replace(link, relation=FREED[direction].get(link.relation, link.relation))
-        return link
+# Up to this error, the motions that a misfit blocks stand out from those that the joints block.
+SMALL_MISFIT = 0.05
 
 
 @dataclass
@@ -218,10 +198,15 @@ def _nearly_free(links: Sequence[Link], repairs: Repairs) -> int:
         return 0
     attempt = Attempt.of(links, repairs, persist=False)
     error = float(np.linalg.norm(attempt.network.errors(attempt.poses)))
+    if error > SMALL_MISFIT:
+        return 0
     values = attempt.network.singular_values(attempt.poses)
     counts = [
         count
         for count in range(1, len(values))
         if values[count - 1] < 3 * error and values[count] > 5 * max(values[count - 1], error)
     ]
-    return max(counts, default=0)
+    # A loop that is too short is pulled straight, and that pose has freedoms that nobody meant.
+    drawn = attempt.network.drawn()
+    most = (attempt.network.singular_values(drawn) < 3 * np.linalg.norm(attempt.network.errors(drawn))).sum()
+    return min(max(counts, default=0), int(most))

@@ -12,7 +12,18 @@ import numpy as np
 
 from . import relations
 from .links import Link
-from .rigid import Array, Indices, carry, cross, displacement, identities, inverse, length, rotate
+from .rigid import (
+    Array,
+    Indices,
+    carry,
+    cross,
+    displacement,
+    identities,
+    inverse,
+    length,
+    rotate,
+    rotation_vector,
+)
 
 # What is taken for a part's size where nothing tells it, m.
 DEFAULT_SIZE = 0.1
@@ -111,6 +122,11 @@ class Network:
         centres = carry(poses[1:], self.centres[1:])
         moves = displacement(twists[:, 3:] / self.arms[1:, None], centres, twists[:, :3])
         return np.concatenate([poses[:1], moves @ poses[1:]])
+
+    def travel(self, poses: Array) -> Array:
+        """The step that leads from the drawn pose to these."""
+        shifts = carry(poses, self.centres) - self.centres
+        return np.hstack([shifts, rotation_vector(poses) * self.arms[:, None]])[1:].ravel() / self.size
 
     def singular_values(self, poses: Array) -> Array:
         """One for each of the bodies' freedoms, rising. Dense, so only for small networks."""

@@ -132,5 +132,5 @@ def nearest(relative: Array, relation: str, targets: Array) -> Array:
 def _directions(vectors: Array) -> Array:
     """Unit vectors. A zero vector may go any way, and is given the first axis."""
     result = vectors.copy()
-    result[length(vectors) < 1e-100, 0] = 1.0
+    result[length(vectors) < 1e-12, 0] = 1.0
     return result / length(result)[:, None]

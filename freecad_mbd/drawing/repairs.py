@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from ..model.parameters import Choice, Record, Text, declare
+from .links import Link
+from .relations import FREED
 
 ACTIONS = ("free", "as_drawn", "leave_out")
 DIRECTIONS = ("slide", "turn", "tilt")
@@ -38,6 +41,35 @@ class Repair(Record):
             return f"take '{label}' as drawn"
         motion = {"slide": "slide along its axis", "turn": "turn about its axis", "tilt": "tilt"}
         return f"let '{label}' {motion[str(self.direction)]}"
+
+
+class Repairs:
+    """Repairs by the alias of their constraint."""
+
+    def __init__(self, repairs: Iterable[Repair] = ()) -> None:
+        self.all = list(dict.fromkeys(repairs))
+        self._freed = {(r.constraint, r.direction) for r in self.all if r.action == "free"}
+        self.sides = {r.constraint: r.side for r in self.all if r.action == "as_drawn"}
+
+    def plus(self, more: Iterable[Repair]) -> Repairs:
+        return Repairs([*self.all, *more])
+
+    def is_loose(self, link: Link) -> bool:
+        """Whether the link is taken as drawn, and so takes no part in closing."""
+        return link.drawn.alias in self.sides
+
+    def freed(self, link: Link) -> Link:
+        for direction in ("turn", "tilt", "slide") if self._freed else ():
+            if (link.drawn.alias, direction) in self._freed:
+                link = replace(link, relation=FREED[direction].get(link.relation, link.relation))
+        return link
+
+    def changes(self, repair: Repair, link: Link) -> bool:
+        """Whether one of these repairs still has an effect on its link, whose type may have been edited."""
+        if repair.action != "free":
+            return repair.action == "as_drawn"
+        others = Repairs(other for other in self.all if other != repair)
+        return self.freed(link).relation != others.freed(link).relation
 
 
 @dataclass(frozen=True)

@@ -53,18 +53,17 @@ def displacement(turn: ArrayLike, about: ArrayLike = (0, 0, 0), shift: ArrayLike
     return np.eye(4) + change
 
 
-def rotation_vector(transform: Array) -> Array:
-    """The axis times the angle of one transform's rotation."""
-    rotation = transform[:3, :3]
-    sine = (rotation[_LAST, _NEXT] - rotation[_NEXT, _LAST]) / 2
-    cosine = (np.trace(rotation) - 1) / 2
-    angle = np.arctan2(length(sine), cosine)
-    if cosine > 0:
-        return sine / np.sinc(angle / np.pi)
-    # Near a half turn the sine vanishes, but the symmetric part still shows the axis.
-    outer = (rotation + rotation.T) / 2 - cosine * np.eye(3)
-    axis = outer[np.argmax(np.diag(outer))]
-    return axis / length(axis) * np.copysign(angle, axis @ sine)
+def rotation_vector(transforms: Array) -> Array:
+    """The axis times the angle of the rotation."""
+    rotation = transforms[..., :3, :3]
+    sine = (rotation[..., _LAST, _NEXT] - rotation[..., _NEXT, _LAST]) / 2
+    cosine = (np.trace(rotation, axis1=-2, axis2=-1)[..., None] - 1) / 2
+    # Near a half turn the sine vanishes, but the rows of the symmetric part still lie along the axis.
+    rows = (rotation + np.swapaxes(rotation, -1, -2)) / 2 - cosine[..., None] * np.eye(3)
+    row = np.take_along_axis(rows, length(rows).argmax(axis=-1)[..., None, None], axis=-2)[..., 0, :]
+    axis = np.where(cosine > 0, sine, row * np.copysign(1, (row * sine).sum(axis=-1, keepdims=True)))
+    angle = np.arctan2(length(sine)[..., None], cosine)
+    return axis * angle / np.maximum(length(axis), 1e-300)[..., None]
 
 
 def squared_up(frames: Array) -> Array:

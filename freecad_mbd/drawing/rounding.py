@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .closing import LEAST_DAMPING, damped_solver, descend
+from .closing import LEAST_DAMPING, closed_from, damped_solver, descend
 from .links import Link
 from .network import Jacobian, Network
 from .rigid import Array, cross, displacement, inverse, rotate
@@ -57,6 +57,8 @@ def trued_up(network: Network, poses: Array) -> tuple[list[Link], Array]:
         if moved is None:
             break
         samples.append(moved)
+    if max(map(network.worst, samples)) <= network.exact:  # it was only near a singular pose
+        return network.links, poses
     frames, fitted = _fitted(network, samples)
     if len(samples) > 1 and abs(network.errors(fitted, frames)).max() > network.rounding / 100:
         frames, fitted = _fitted(network, samples[:1])
@@ -80,11 +82,11 @@ def _stepped(network: Network, poses: Array, step: Array, slack: float) -> Array
     damping = max((30 * slack) ** 2, LEAST_DAMPING)
     for share in (1.0, 0.25):
         start, budget = network.advanced(poses, share * step), share * abs(step).max() / 2
-        moved = descend(
-            start, network.errors, network.jacobian, network.advanced, slack / 30, budget, damping
-        )
+        moved = closed_from(network, start, budget, damping)
         if network.worst(moved) <= slack * share:
-            return moved
+            # Near a singular pose, exact geometry closes too, but only with less damping.
+            polished = closed_from(network, moved, STRIDE / 20)
+            return polished if network.worst(polished) <= network.exact else moved
     return None
 
 
