@@ -61,14 +61,14 @@ def read_study(
     bodies, own_joints = BodyOverrides(reader), OwnJoints(reader)
 
     drawing = read_drawing(_document_of(assembly), assembly, settings.density, bodies.weighed)
-    own_joints.take_out_replaced(drawing)
+    own_joints.make_room(drawing)
     bodies.apply(drawing)
     held = {name for name, members in bodies.members.items() if own_joints.parts.intersection(members)}
     assembled = assemble(drawing, settings.repairs, repair, keep=bodies.freed | held)
     members = {body.name: bodies.members[body.name] for body in assembled.bodies}
 
     reader.scene.add_bodies(assembled.bodies, members)
-    reader.scene.add_drawn_joints(drawing, assembled.joints)
+    reader.scene.add_drawn_joints(assembled)
     own_joints.add_to_scene()
     apply_joint_settings(reader)
     if settings.import_motions:
@@ -83,7 +83,7 @@ def read_study(
 def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -> Model:
     forces, paths, probes = (_elements(reader, family) for family in ("Force", "PathDrive", "Probe"))
     return Model(
-        name=_document_of(reader.scene.structure.assembly).Label,
+        name=_document_of(reader.scene.assembly).Label,
         bodies=tuple(assembled.bodies),
         joints=tuple(reader.scene.joints.values()),
         forces=forces,
@@ -104,12 +104,15 @@ def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
     for obj in reader.objects(family):
         with reader.about(obj):
             parts = type_of(obj).fields.linked(obj, BodyName)
-            if family != "Probe" and parts and {reader.scene.name_of(p, True) for p in parts} == {GROUND}:
-                labels = quoted(part.Label for part in parts if part) or "the ground"
-                raise links.Missing(
-                    f"acts only on {labels}, which cannot move: it is grounded or has no joint"
-                )
-            elements.append(reader.record(obj))
+            if family == "Probe" or {reader.scene.name_of(part, True) for part in parts} != {GROUND}:
+                elements.append(reader.record(obj))
+                continue
+            labels = quoted(part.Label for part in parts if part) or "the ground"
+            report = reader.fault if family == "PathDrive" else reader.warnings.append
+            report(
+                f"'{obj.Label}' of the study is left out, since it acts only on {labels}, which cannot move. "
+                "Give that part a joint, or free it in the study."
+            )
     return tuple(elements)
 
 
@@ -178,7 +181,7 @@ def _chosen(source: Any, study: Any, assembly: Any) -> tuple[Any, Any]:
     own = assembly_of(document, None, study)
     if assembly is not None and assembly != own:
         raise InputError(
-            f"Study '{study.Label}' is of '{own.Label}', not of '{assembly.Label}'. Choose only one of the two."
+            f"Study '{study.Label}' is of '{own.Label}', not of '{assembly.Label}'. Give only one of them."
         )
     return study, own
 

@@ -209,7 +209,7 @@ def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:
         if getattr(target, "Document", None) != scene.study.Document:
             raise InputError(f"{item!r:.60} is not a {noun} of the study's document.")
         if is_body and not scene.structure.members_of(target):
-            raise InputError(f"'{target.Label}' is not a part of '{scene.structure.assembly.Label}'.")
+            raise InputError(f"'{target.Label}' is not a part of '{scene.assembly.Label}'.")
         if not is_body and not (is_drawn_joint(target) or marker_of(target).startswith("Joint.")):
             raise InputError(f"'{target.Label}' is not a joint.")
         targets.append(target)

@@ -62,7 +62,8 @@ class BodyOverrides:
         for member in parts.keys() & self._single.keys():
             parts[member] = self._changed(parts[member], [member], self._single[member])
         self.members = {member.name: [member] for member in parts}
-        merged, renamed = [], {}
+        merged = []
+        renamed: dict[str, str] = {}
         for obj, group, settings in self._merged:
             if shared := [member.name for member in group if member.name in renamed]:
                 raise InputError(

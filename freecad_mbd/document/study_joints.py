@@ -44,7 +44,10 @@ class OwnJoints:
                 self.parts.update([m for part in linked if part for m in reader.scene.members(part)])
                 self._replaces[obj] = [joint.Name for joint in reader.targets(obj, "Replaces")]
 
-    def take_out_replaced(self, drawing: Drawing) -> None:
+    def make_room(self, drawing: Drawing) -> None:
+        """Take out the constraints that are replaced, and the advice to define joints."""
+        if self._replaces:
+            drawing.warnings = [text for text in drawing.warnings if "define the joints" not in text]
         replaced = {alias for aliases in self._replaces.values() for alias in aliases}
         drawing.constraints = [c for c in drawing.constraints if c.alias not in replaced]
         drawing.broken = {alias: text for alias, text in drawing.broken.items() if alias not in replaced}
@@ -81,6 +84,7 @@ def apply_joint_settings(reader: StudyReader) -> None:
                     continue
                 joint = scene.joint(target)
                 values = fields.read_values(obj, Context(scene, joint=joint))
+                values |= {key: _on_drawn_freedom(values.get(key), joint, target) for key in _PER_FREEDOM}
                 claims[joint.name].append((obj, len(targets), _claimed(joint.replace(**values))))
     for name, found in claims.items():
         joint = scene.joints[name]
@@ -91,6 +95,18 @@ def apply_joint_settings(reader: StudyReader) -> None:
                 [v for claim, v in values.items() if claim not in changes and claim[0] == key]
             )
         scene.joints[name] = joint.replace(**changes)
+
+
+def _on_drawn_freedom(setting: Any, joint: Joint, target: Any) -> Any:
+    """A drive or limit of a hinge or a slider keeps its meaning when a repair frees a second direction."""
+    freedom = {"Revolute": "turn", "Slider": "slide"}.get(getattr(target, "JointType", ""))
+    if (
+        len(joint.coordinates) > 1
+        and freedom in joint.coordinates
+        and getattr(setting, "freedom", "") is None
+    ):
+        return setting.replace(freedom=freedom)
+    return setting
 
 
 def one_or_several(values: list[Any]) -> Any:

@@ -64,7 +64,7 @@ def simulation_settings(assembly: Any) -> dict[str, Any]:
 def import_motions(reader: StudyReader, drawing: Drawing) -> None:
     """Drive each joint that a motion moves and the study does not."""
     scene = reader.scene
-    found = simulations(scene.structure.assembly)
+    found = simulations(scene.assembly)
     if not found:
         return
     simulation, imported = found[0], []
@@ -99,7 +99,7 @@ def _drive(
         raise InputError(f"The joint '{joint.name}' cannot {freedom}.")
     position, sign = _coordinate(reader, joint, constraint, freedom)
     try:
-        formula = from_freecad_formula(motion.Formula, unit, position)
+        formula = from_freecad_formula(motion.Formula, unit, round(position, 12))
     except InputError as error:
         raise InputError(f"Its formula {error}") from None
     if start:
@@ -108,14 +108,14 @@ def _drive(
     offset = joint.starts[freedom] - sign * position
     offset = math.remainder(offset, math.tau) if unit == "rad" else offset
     if sign < 0 or abs(offset) > 1e-12:
-        formula = f"{offset!r} {unit} {'+' if sign > 0 else '-'} ({formula})"
+        formula = f"{offset:.12f} {unit} {'+' if sign > 0 else '-'} ({formula})"
     return Drive(position=formula, absolute=True, freedom=freedom if len(joint.coordinates) > 1 else None)
 
 
 def _coordinate(
     reader: StudyReader, joint: Any, constraint: DrawnConstraint, freedom: str
 ) -> tuple[float, int]:
-    """FreeCAD's coordinate of a constraint at time zero, and whether it grows (1) with the joint's or not (-1)."""
+    """FreeCAD's coordinate of a constraint at time zero, and its sign against the joint's."""
     moves = [reader.scene.move_of_body(name) for name in constraint.parts]
     first, second = (move @ frame for move, frame in zip(moves, constraint.frames, strict=True))
     relative = np.linalg.solve(first, second)

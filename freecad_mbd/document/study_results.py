@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import tempfile
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,11 @@ import numpy as np
 
 from ..errors import InputError
 from ..model import Model
+from ..model.bodies import Move
 from ..model.file import model_from_json, model_to_json
-from ..model.parameters import Record, parameters
+from ..model.parameters import Direction, Record, Several, parameters
 from .objects.proxy import writing
+from .study_scene import transform_of
 
 _FILE, _MODEL = "ResultFile", "ResultModel"
 _PROPERTIES = {
@@ -23,6 +26,7 @@ _PROPERTIES = {
     _MODEL: ("App::PropertyString", "The model that the stored result belongs to."),
 }
 _NO_EFFECT_ON_RESULTS = ("name", "warnings")
+_GEOMETRIC_NOISE = 1e-11  # m or rad
 
 
 def write_result(study: Any, result: Any, model: Model) -> None:
@@ -64,20 +68,27 @@ def result_belongs_to(study: Any, model: Model) -> bool:
     return all(_alike(getattr(stored, name), getattr(model, name)) for name in names)
 
 
-def _alike(a: Any, b: Any) -> bool:
+def _alike(a: Any, b: Any, noise: float = 0.0) -> bool:
+    if isinstance(a, Move) or isinstance(b, Move):  # the axis of a tiny turn is itself mostly noise
+        return bool(abs(transform_of(a) - transform_of(b)).max() <= _GEOMETRIC_NOISE)
     if isinstance(a, Record):
         return type(a) is type(b) and all(
-            _alike(getattr(a, name), getattr(b, name)) for name in parameters(type(a))
+            _alike(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))
+            for field in fields(a)
         )
     if _is_numeric(a) and _is_numeric(b):
         first, second = np.array(a), np.array(b)
-        if first.shape != second.shape:
-            return False
-        noise = 0.0 if first.ndim == 2 and first.shape[0] == 3 else 1e-12  # inertias can be tiny
-        return bool(abs(first - second).max() <= 1e-9 * abs(first).max() + noise)
+        return first.shape == second.shape and abs(first - second).max() <= 1e-9 * abs(first).max() + noise
     if isinstance(a, tuple) and isinstance(b, tuple):
         return len(a) == len(b) and all(map(_alike, a, b))
     return bool(a == b)
+
+
+def _noise(kind: Any) -> float:
+    """Places and angles that should be zero come out of a pose as round-off; other values do not."""
+    kind = kind.kind if isinstance(kind, Several) else kind
+    is_geometric = isinstance(kind, Direction) or getattr(kind, "unit", "") in ("m", "rad", "rad or m")
+    return _GEOMETRIC_NOISE if is_geometric else 0.0
 
 
 def _is_numeric(value: Any) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..drawing import Drawing
+from ..drawing import Assembled
 from ..drawing.description import Frame
 from ..errors import InputError, suggest
 from ..model.bodies import Body, Move
@@ -23,12 +24,16 @@ class DrawnScene:
 
     def __init__(self, study: Any, assembly: Any) -> None:
         self.study = study
-        self.structure = Structure(assembly)
+        self.assembly = assembly
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure(self.assembly)
 
     def members(self, obj: Any) -> list[Member]:
         if members := self.structure.members_of(obj):
             return members
-        raise Missing(f"refers to '{obj.Label}', which is not a part of '{self.structure.assembly.Label}'")
+        raise Missing(f"refers to '{obj.Label}', which is not a part of '{self.assembly.Label}'")
 
     def member(self, obj: Any) -> Member:
         return self.members(obj)[0]
@@ -61,9 +66,8 @@ class DrawnScene:
 
     def _joints(self) -> dict[str, Any]:
         """Later entries win: the studied assembly's joints over others', and the study's own over those."""
-        assembly = self.structure.assembly
         drawn = [obj for obj in self.study.Document.Objects if is_drawn_joint(obj)]
-        drawn.sort(key=lambda obj: assembly in obj.InList)
+        drawn.sort(key=lambda obj: self.assembly in obj.InList)
         joints = drawn + [obj for obj in children(self.study) if marker_of(obj).startswith("Joint.")]
         return {obj.Name: obj for obj in joints} | {obj.Label: obj for obj in joints}
 
@@ -104,16 +108,15 @@ class ModelScene(DrawnScene):
         for body in bodies:
             self.body_names |= {member.alias: body.name for member in members[body.name]}
             if body.closing_move:
-                self._moves[body.name] = _transform(body.closing_move)
+                self._moves[body.name] = transform_of(body.closing_move)
 
     def move_of_body(self, name: str | None) -> Frame:
         """What took a body from its drawn pose to the one in which its joints are closed."""
         return self._moves.get(name or GROUND, np.eye(4))
 
-    def add_drawn_joints(self, drawing: Drawing, joints: list[Joint]) -> None:
-        aliases = {constraint.name: constraint.alias for constraint in drawing.constraints}
-        for joint in joints:
-            self.add_joint(joint, [aliases[c.name] for c in joint.made_from if c.name in aliases])
+    def add_drawn_joints(self, assembled: Assembled) -> None:
+        self.joints |= {joint.name: joint for joint in assembled.joints}
+        self._joint_names |= assembled.joint_names
 
     def add_joint(self, joint: Joint, stands_for: list[str]) -> None:
         if joint.name in self.joints:
@@ -135,7 +138,8 @@ class ModelScene(DrawnScene):
         return self.joints[self._joint_names[target.Name]]
 
 
-def _transform(move: Move) -> Frame:
+def transform_of(move: Move | None) -> Frame:
+    move = move or Move()
     crossing = np.cross(np.eye(3), move.axis)  # crossing @ v is axis x v
     frame = np.eye(4)
     frame[:3, :3] += np.sin(move.angle) * crossing + (1 - np.cos(move.angle)) * crossing @ crossing

@@ -90,7 +90,7 @@ class Builder:
         """A part whose shape is given in its own axes."""
         part = self.assembly.newObject("Part::Feature", "Part")
         part.Label = label
-        part.Shape = Part.makeCompound([shape]) if not shape.Placement.isIdentity() else shape
+        part.Shape = shape if shape.Placement.isIdentity() else Part.makeCompound([shape])
         part.Placement = placement or App.Placement()
         if part.ViewObject:
             part.ViewObject.ShapeColor = tuple(colour)

@@ -1,1 +1,1 @@
-"""The objects that a study saves in a document. Their properties, and the path of `proxy`, are file format."""
+"""The objects that a study saves. Their properties, and the path of the module `proxy`, are file format."""

@@ -107,7 +107,7 @@ def type_of(obj: Any) -> ObjectType:
             setattr(obj, VERSION, step + 1)
     if marker_of(obj) not in records():
         raise InputError(
-            f"'{obj.Label}' is a {marker_of(obj)}, which this freecad_mbd does not know. Update the workbench."
+            f"'{obj.Label}' is a {marker_of(obj)}, which this version does not know. Update the workbench."
         )
     return object_type(marker_of(obj))
 

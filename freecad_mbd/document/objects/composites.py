@@ -8,7 +8,7 @@ from itertools import count, takewhile
 from typing import Any
 
 from ...errors import InputError
-from ...model.parameters import BodyName, JointName, Record
+from ...model.parameters import BodyName, JointName
 from . import links
 from .fields import Context, Field, ReferenceField
 
@@ -117,7 +117,7 @@ class SlotsField(Field):
 class RecordField(Field):
     """A Record, as one field for each of its parameters."""
 
-    record: type[Record]
+    record: Any  # its class
     fields: Mapping[str, Field]
 
     def declare(self, obj: Any) -> None:

@@ -44,9 +44,9 @@ class WrittenNumberField(TextField):
         if not isinstance(self.kind, Several):
             only = context.coordinate_units[0] if len(context.coordinate_units) == 1 else None
             return _number(text, _unit_for(self.kind.unit, only))
-        entries = text.split(";")
+        entries, declared = text.split(";"), getattr(self.kind.kind, "unit", "")
         pairs = zip_longest(entries, context.coordinate_units[: len(entries)])
-        numbers = tuple(_number(entry, _unit_for(self.kind.kind.unit, unit)) for entry, unit in pairs)
+        numbers = tuple(_number(entry, _unit_for(declared, unit)) for entry, unit in pairs)
         return numbers[0] if len(numbers) == 1 else numbers
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...model import parameters as kinds
 from ...model.laws import Condition, LawKind, Moves, Segment, Table
-from ...model.parameters import Record, parameters
+from ...model.parameters import parameters
 from . import fields
 from .composites import OptionalField, RecordField, SlotsField, TupleField
 from .fields import Field
@@ -22,7 +22,7 @@ _SINGULAR = {"Bodies": "Body", "Points": "Point", "Segments": "Segment"}
 
 
 def record_field(
-    record: type[Record], group: str, prefix: str = "", only: Collection[str] | None = None
+    record: Any, group: str, prefix: str = "", only: Collection[str] | None = None
 ) -> RecordField:
     """The fields of a record. A parameter `rest_length` becomes the property `<prefix>RestLength`."""
     declared = parameters(record)

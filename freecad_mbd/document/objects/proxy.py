@@ -17,7 +17,7 @@ _writing = 0  # above 0 while our own code changes properties
 
 
 class Proxy:
-    """Keeps an object's properties in step with the user's edits. It holds no data, and reading needs none."""
+    """Keeps an object's properties in step with the user's edits. It holds no data; reading needs none."""
 
     def onDocumentRestored(self, obj: Any) -> None:
         _complete(obj)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...drawing import Repair
-from ...model import Model
+from ...errors import InputError
+from ...model import Body, Model
 from ...model.parameters import (
     ZERO,
     Choice,
@@ -69,3 +70,8 @@ class BodySettings(Record):
     def check(self) -> None:
         if self.mass is not None and self.density is not None:
             raise self.error("give a mass or a density, not both.")
+        if self.inertia is not None:
+            try:
+                Body("any", mass=0.0, inertia=self.inertia)
+            except InputError as error:
+                raise self.error(str(error).partition(": ")[2]) from None

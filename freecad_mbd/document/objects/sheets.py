@@ -15,7 +15,7 @@ _CELL = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,4})")
 _BASE_UNITS = {0: "m", 1: "kg", 2: "s", 7: "rad"}  # by place in a FreeCAD unit's signature
 
 
-def declared_like(record: type[Record], name: str) -> Any:
+def declared_like(record: Any, name: str) -> Any:
     """A declaration that repeats another record's."""
     parameter = parameters(record)[name]
     return declare(parameter.kind, parameter.help, parameter.default)
@@ -101,12 +101,14 @@ def _corners(cells: str) -> tuple[tuple[int, int], tuple[int, int]]:
 
 def _cell(sheet: Any, address: str) -> str | float | None:
     """A cell's value. A quantity becomes text in SI, such as "0.005 m"."""
-    value = getattr(sheet, address, None)
+    value: Any = getattr(sheet, address, None)
     if not hasattr(value, "Unit"):
         return value if value is None or isinstance(value, int | float) else str(value)
-    powers = [(_BASE_UNITS.get(place), power) for place, power in enumerate(value.Unit.Signature) if power]
+    powers = [
+        (_BASE_UNITS.get(place, ""), power) for place, power in enumerate(value.Unit.Signature) if power
+    ]
     if not powers:
         return value.Value
-    if any(name is None for name, _ in powers):
+    if not all(name for name, _ in powers):
         return value.UserString
     return f"{to_si(value)!r} " + " ".join(n if power == 1 else f"{n}^{power}" for n, power in powers)
