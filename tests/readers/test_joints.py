@@ -3,6 +3,7 @@
 import math
 
 import FreeCAD as App
+import JointObject
 import numpy as np
 import Part
 import pytest
@@ -286,3 +287,10 @@ def test_reading_changes_nothing(rig):
     assert snapshot() == before
     assert "Touched" in loose.State and rig.document.UndoCount == 0
     assert np.isclose(drawing.parts[1].body.mass, 7850e-6)
+
+
+@since(26, 3)
+def test_rigid_group_as_freecad_makes_it(rig):
+    JointObject.RigidGroupJoint(rig.joints.newObject("App::FeaturePython", "cluster"), list(rig.pair()))
+    (constraint,) = rig.read().constraints
+    assert (constraint.name, constraint.relation, constraint.parts) == ("cluster", "fixed", ("base", "arm"))

@@ -20,6 +20,7 @@ from readers.rigs import (
     grounded,
     in_metres,
     link_to,
+    since,
     snapshot,
     switch_off,
     warning,
@@ -353,3 +354,59 @@ def test_sub_assembly_that_was_never_recomputed(rig):
     drawing = rig.read()
     assert bodies(drawing)["Stiff"].mass == approx(2 * CUBE)
     assert "Recompute" in drawing.broken["Loose.pin"]
+
+
+@pytest.mark.parametrize("inside", ["datum", "sketch", "sketch under its feature"])
+def test_sketch_or_datum_of_a_linked_body(rig, inside):
+    body = rig.document.addObject("PartDesign::Body", "Body")
+    body.newObject("PartDesign::Plane", "Plane").Placement = INNER
+    sketch = body.newObject("Sketcher::SketchObject", "Sketch")
+    sketch.addGeometry(Part.Circle(App.Vector(), App.Vector(0, 0, 1), 3))
+    sketch.Placement = INNER
+    body.newObject("PartDesign::Pad", "Pad").Profile = sketch
+    body.Placement = ELSEWHERE
+    link = rig.add(link_to(body, placement=ASKEW))
+    subname = {"datum": "Plane.", "sketch": "Sketch.Edge1"}.get(inside, "Pad.Sketch.Edge1")
+    rig.picked("Revolute", (link, subname), (rig.part("base"), "Face1"), Detach1=True)
+    (constraint,) = rig.read().constraints
+    assert constraint.frames[0] == approx(frame_of(ASKEW * INNER))
+    assert constraint.pin_radius == approx(0.003)
+
+
+def test_origin_of_a_flexible_sub_assembly_moves_with_its_grounded_part(rig):
+    source = Rig(rig.document, "Source")
+    _, arm = source.pair()
+    origin = source.assembly.Origin
+    source.picked("Revolute", (origin, f"{origin.OriginFeatures[3].Name}."), (arm, "Face5"), Detach1=True)
+    sub = rig.sub_assembly(source, placement=ASKEW, rigid=False)
+    (constraint,) = rig.read().constraints
+    assert constraint.parts == (copy_in(sub, "base").Label, copy_in(sub, "arm").Label)
+    assert constraint.frames[0] == approx(frame_of(ASKEW))
+
+
+@since(1, 1)
+def test_array_in_a_flexible_sub_assembly(rig):
+    source = Rig(rig.document, "Source")
+    array = source.add(link_to(cube(rig.document), "Array"))
+    array.ElementCount = 2
+    array.ElementList[1].Placement = INNER
+    source.placed("Revolute", *array.ElementList, INNER)
+    rig.sub_assembly(source, placement=ASKEW, rigid=False)
+    drawing = rig.read()
+    (constraint,) = drawing.constraints
+    assert [body.mass for body in bodies(drawing).values()] == approx([CUBE, CUBE])
+    assert constraint.frames[1] == approx(frame_of(ASKEW * INNER)) and gap(constraint) < 1e-12
+
+
+@pytest.mark.parametrize("expanded", [False, True])
+def test_draft_array(rig, expanded):
+    import Draft
+
+    step = App.Vector(20, 0, 0)
+    array = Draft.make_ortho_array(cube(rig.document, density=1000), step, n_x=3, n_y=1, n_z=1, use_link=True)
+    array.ExpandArray = expanded
+    rig.add(array).Placement = ASKEW
+    rig.document.recompute()
+    found = bodies(rig.read()).values()
+    assert [body.mass for body in found] == approx([1e-3] * 3 if expanded else [3e-3])
+    assert np.mean([body.com for body in found], 0) == approx(in_metres(ASKEW.multVec(App.Vector(25, 5, 5))))

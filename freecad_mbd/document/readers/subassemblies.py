@@ -30,16 +30,31 @@ def source_assembly(link: Any) -> Any:
     return next((obj for obj in _lineage(link) if tree.is_a(obj, "Assembly::AssemblyObject")), None)
 
 
+def _originals(copies: list[Any], source: Any) -> list[Any]:
+    """For each copy, the source's object that it stands for, or itself if there is none."""
+    held = tree.held(source) if source else []
+    members = set(held)
+    arrays = [obj for obj in held if tree.array_size(obj)]
+    found = []
+    for copy in copies:
+        original = next((obj for obj in _lineage(copy) if obj in members), copy)
+        if tree.array_size(copy):  # it links what its original links, so arrays pair up in order
+            twins = (array for array in arrays if tree.direct_link(array) == tree.direct_link(copy))
+            if twin := next(twins, None):
+                arrays.remove(twin)
+                original = twin
+        found.append(original)
+    return found
+
+
 def _paths(structure: Structure, branch: Any, start: Path = ()) -> Iterator[tuple[Path, Any]]:
     """The parts and branches below a branch, each with a path that is the same in every copy of it."""
     steps: list[Any]
     if branch is structure.assembly:
         children = steps = structure.children
     elif tree.is_flexible(branch):
-        source = source_assembly(branch)
-        originals = set(tree.held(source)) if source else set()
         children = structure.branches[branch]
-        steps = [next((obj for obj in _lineage(child) if obj in originals), child) for child in children]
+        steps = _originals(children, source_assembly(branch))
     else:
         children = structure.branches[branch]
         steps = list(range(len(children)))
