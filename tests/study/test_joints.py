@@ -220,3 +220,20 @@ def test_a_spreadsheet_of_forces_angles_or_errors():
         linked_table(sheet, of="position")
     with pytest.raises(InputError, match="A1:B20"):
         linked_table(sheet, "everything")
+
+
+def test_settings_reach_into_a_flexible_sub_assembly_and_outlast_its_recomputes(reopen):
+    made = rig()
+    outer = Builder(document=made.document)
+    link = outer.assembly.newObject("Assembly::AssemblyLink", "Inner")
+    link.LinkedObject, link.Rigid = made.builder.assembly, False
+    outer.finish()
+    study = create_study(made.document, outer.assembly, label="Outer")
+    hinge = next(joint for joint in load_document(study).joints if joint.type == "revolute")
+    set_joint(study, hinge.name, drive=Drive(velocity=2))
+    add(study, TorsionSpring("Spring", joint=hinge.name, stiffness=1))
+    made.arm.touch()
+    link.touch()
+    model = load_document(reopen(outer.finish()), study="Outer")
+    assert not model.faults
+    assert (model.joint(hinge.name).drive, model.forces[0].joint) == (Drive(velocity=2), hinge.name)
