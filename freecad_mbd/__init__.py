@@ -1,1 +1,42 @@
-"""Multibody dynamics for FreeCAD assemblies."""
+"""Multibody dynamics with true dry friction, for FreeCAD assemblies. docs/api.md is the reference."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .engine import *  # noqa: F403
+    from .errors import Cancelled, InputError, SolveError  # noqa: F401
+    from .loading import load, save  # noqa: F401
+    from .model import *  # noqa: F403
+    from .results.result import Result  # noqa: F401
+
+__version__ = "0.1.0"
+
+# FreeCAD imports this package at every start, so each name is imported only when it is first used.
+_HOMES = {
+    "errors": "Cancelled InputError SolveError",
+    "loading": "load save",
+    "engine": "mobility simulate",
+    "results.result": "Result",
+    "model": """
+        Actuator Angle AxisDistance Belt Body Bushing Cylindrical Distance Drag Drive Effort Fixed Force
+        Friction Gear Limits LineOnPlane Model Motor Moves Parallel PathDrive PinSlot Planar
+        PointLineDistance PointOnLine PointOnPlane PointPlane Prismatic Probe RackPinion Revolute Screw
+        ScrewCoupling Segment Servo SpherePlane Spherical SpringDamper Switch Table Torque TorsionSpring
+        Translational Universal
+    """,
+}
+_MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

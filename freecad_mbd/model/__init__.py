@@ -4,7 +4,7 @@ from .bodies import Body, Probe
 from .contacts import PointPlane, SpherePlane
 from .couplings import Belt, Gear, RackPinion, ScrewCoupling
 from .drives import Drive, PathDrive, Switch
-from .forces import Force, SpringDamper, Torque, TorsionSpring
+from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring
 from .joints import (
     Cylindrical,
     Fixed,
@@ -18,6 +18,7 @@ from .joints import (
     Spherical,
     Universal,
 )
+from .laws import Moves, Segment, Table
 from .mates import (
     Angle,
     AxisDistance,
@@ -32,13 +33,17 @@ from .mates import (
 from .model import Model
 
 __all__ = [
+    "Actuator",
     "Angle",
     "AxisDistance",
     "Belt",
     "Body",
+    "Bushing",
     "Cylindrical",
     "Distance",
+    "Drag",
     "Drive",
+    "Effort",
     "Fixed",
     "Force",
     "Friction",
@@ -46,6 +51,8 @@ __all__ = [
     "Limits",
     "LineOnPlane",
     "Model",
+    "Motor",
+    "Moves",
     "Parallel",
     "PathDrive",
     "PinSlot",
@@ -60,10 +67,13 @@ __all__ = [
     "Revolute",
     "Screw",
     "ScrewCoupling",
+    "Segment",
+    "Servo",
     "SpherePlane",
     "Spherical",
     "SpringDamper",
     "Switch",
+    "Table",
     "Torque",
     "TorsionSpring",
     "Translational",

@@ -60,3 +60,5 @@ class PathDrive(Element):
     def check(self) -> None:
         if self.x is None and self.y is None and self.z is None:
             raise self.error("give a law for at least one of x, y and z.")
+        if any(map(callable, (self.x, self.y, self.z))):
+            raise self.error("a path cannot be a Python function. Write it as a formula or a table.")

@@ -1,14 +1,20 @@
-"""Forces, torques and springs."""
+"""Forces, springs, dampers and motors."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from .drives import Switch
+from .laws import Law, LawKind
 from .parameters import (
+    ZERO,
     BodyName,
+    Choice,
+    Direction,
     Element,
+    Flag,
     JointName,
     Nested,
     Number,
@@ -19,6 +25,8 @@ from .parameters import (
     Vector,
     declare,
 )
+
+ALONG_A_LINE = {"position": "m", "velocity": "m/s"}
 
 
 @dataclass(frozen=True)
@@ -33,47 +41,183 @@ class Load(Element):
 
 
 @dataclass(frozen=True)
-class Force(Load):
-    """A force on a point of a body."""
+class DirectedLoad(Load):
+    body: str = declare(BodyName(), "The body that it acts on.")
+    follows: bool = declare(Flag(), "Its direction turns with the body.", False)
+
+    def require_direction(self, vector: Vec, magnitude: Law | None) -> None:
+        if magnitude is not None and not any(vector):
+            raise self.error("vector is zero, so magnitude has no direction. Give vector one.")
+
+
+@dataclass(frozen=True)
+class Force(DirectedLoad):
+    """A force on a point of a body. A law's position and velocity are the point's, along the force."""
 
     type = "force"
-    body: str = declare(BodyName(), "The body that is pushed.")
     point: Vec = declare(Point(), "The point of the body that is pushed.")
-    vector: Vec = declare(Vector("N"), "The force, in world axes.")
+    vector: Vec = declare(Vector("N"), "The force; only its direction counts if there is a magnitude.")
+    magnitude: Law | None = declare(LawKind("N", ALONG_A_LINE), "Its size, as a law.", None)
+
+    def check(self) -> None:
+        self.require_direction(self.vector, self.magnitude)
 
 
 @dataclass(frozen=True)
-class Torque(Load):
-    """A couple on a body."""
+class Torque(DirectedLoad):
+    """A couple on a body. A law's velocity is the body's spin about the couple."""
 
     type = "torque"
-    body: str = declare(BodyName(), "The body that is turned.")
-    vector: Vec = declare(Vector("N m"), "The torque, in world axes.")
+    vector: Vec = declare(Vector("N m"), "The torque; only its direction counts if there is a magnitude.")
+    magnitude: Law | None = declare(LawKind("N m", {"velocity": "rad/s"}), "Its size, as a law.", None)
+
+    def check(self) -> None:
+        self.require_direction(self.vector, self.magnitude)
 
 
 @dataclass(frozen=True)
-class SpringDamper(Load):
-    """Between two points: tension = stiffness * (length - rest_length) + damping * rate of length."""
+class LineLoad(Load):
+    """Acts along the line between a point of each of two bodies."""
 
-    type = "spring_damper"
     bodies: tuple[str, str] = declare(Several(BodyName(), 2), "The bodies at its two ends.")
     points: tuple[Vec, Vec] = declare(Several(Point(), 2), "Its two ends.")
+
+    @property
+    def length(self) -> float:
+        return math.dist(*self.points)
+
+
+@dataclass(frozen=True)
+class SpringDamper(LineLoad):
+    """Tension = stiffness * stretch + damping * rate + the law `tension`, whose position is the stretch."""
+
+    type = "spring_damper"
     stiffness: float = declare(Number("N/m", least=0), "The tension per unit stretch.", 0.0)
     damping: float = declare(Number("N s/m", least=0), "The tension per unit rate of stretch.", 0.0)
     rest_length: float | None = declare(
         Number("m", least=0), "The length with no tension; the starting length if absent.", None
     )
+    tension: Law | None = declare(LawKind("N", ALONG_A_LINE), "Further tension, as a law.", None)
+    acts: str = declare(
+        Choice(("always", "stretched", "compressed")),
+        "Stretched for a rope, compressed for a buffer.",
+        "always",
+    )
+
+    def check(self) -> None:
+        if self.length == 0 and self.rest_length:
+            raise self.error("its two points coincide, so it has no direction. Move them apart.")
 
 
 @dataclass(frozen=True)
-class TorsionSpring(Load):
-    """On a joint: the second body gets stiffness * (rest_angle - angle) - damping * rate."""
+class Actuator(LineLoad):
+    """Pushes two points apart. A law's position is the extension since the start."""
+
+    type = "actuator"
+    force: Law = declare(LawKind("N", ALONG_A_LINE), "The thrust; negative pulls.")
+
+    def check(self) -> None:
+        if self.length == 0:
+            raise self.error("its two points coincide, so it has no direction. Move them apart.")
+
+
+@dataclass(frozen=True)
+class JointLoad(Load):
+    """Acts on one freedom of a joint: on the second body, and back on the first."""
+
+    joint: str = declare(JointName(), "The joint that it acts on.")
+    freedom: str | None = declare(Text(), "Which freedom it acts on, where the joint has several.", None)
+
+
+@dataclass(frozen=True)
+class TorsionSpring(JointLoad):
+    """Resists with stiffness * wind-up + damping * rate + the law `torque`, whose position is the wind-up."""
 
     type = "torsion_spring"
-    joint: str = declare(JointName(), "The joint that it turns.")
     stiffness: float = declare(Number("N m/rad", least=0), "The torque per unit angle.", 0.0)
     damping: float = declare(Number("N m s/rad", least=0), "The torque per unit rate.", 0.0)
     rest_angle: float | None = declare(
         Number("rad"), "The joint's position with no torque; its starting position if absent.", None
     )
-    freedom: str | None = declare(Text(), "Which freedom it acts on, where the joint has several.", None)
+    torque: Law | None = declare(
+        LawKind("N m", {"position": "rad", "velocity": "rad/s"}), "Further resisting torque, as a law.", None
+    )
+    acts: str = declare(Choice(("always", "above", "below")), "On which side of the rest angle.", "always")
+
+
+@dataclass(frozen=True)
+class Effort(JointLoad):
+    """A torque or force on a joint, as a law of time and of the joint's position and velocity."""
+
+    type = "effort"
+    effort: Law = declare(LawKind(None, ("position", "velocity")), "The torque or force.")
+
+
+@dataclass(frozen=True)
+class Motor(JointLoad):
+    """A motor and gearbox. Its torque falls linearly from stall to no load, or follows `curve`."""
+
+    type = "motor"
+    stall_torque: float | None = declare(Number("N m"), "The torque at rest; negative runs backwards.", None)
+    no_load_speed: float | None = declare(
+        Number("rad/s", least=0, nonzero=True), "The motor's speed at which the torque is zero.", None
+    )
+    curve: Law | None = declare(
+        LawKind("N m", {"velocity": "rad/s"}), "The motor's torque as a law of its speed.", None
+    )
+    ratio: float = declare(Number(nonzero=True), "The motor's turn per rad or m of the joint.", 1.0)
+    rotor_inertia: float = declare(Number("kg m^2", least=0), "The inertia at the motor's shaft.", 0.0)
+
+    def check(self) -> None:
+        linear = (self.stall_torque is not None, self.no_load_speed is not None)
+        if linear != (self.curve is None,) * 2:
+            raise self.error("give either curve, or both stall_torque and no_load_speed.")
+
+
+@dataclass(frozen=True)
+class Servo(JointLoad):
+    """A PID controller whose effort makes a joint follow a target."""
+
+    type = "servo"
+    target: Law = declare(LawKind(), "The wanted travel from the joint's start, as a law of time.")
+    proportional: float = declare(Number("N m/rad or N/m", least=0), "The effort per unit error.", 0.0)
+    integral: float = declare(
+        Number("N m/(rad s) or N/(m s)", least=0), "The effort per unit of accumulated error.", 0.0
+    )
+    derivative: float = declare(
+        Number("N m s/rad or N s/m", least=0), "The effort per unit rate of error.", 0.0
+    )
+    limit: float | None = declare(Number("N m or N", least=0, nonzero=True), "The greatest effort.", None)
+
+    def check(self) -> None:
+        if callable(self.target):
+            raise self.error("target cannot be a Python function. Write it as a formula or a table.")
+
+
+@dataclass(frozen=True)
+class Drag(Load):
+    """Viscous drag on a point: force = -damping * (its velocity - flow)."""
+
+    type = "drag"
+    body: str = declare(BodyName(), "The body that is dragged.")
+    point: Vec = declare(Point(), "The point of the body that feels the drag.")
+    damping: float = declare(Number("N s/m", least=0), "The force per unit speed.")
+    flow: Vec = declare(Vector("m/s"), "The velocity of the fluid.", ZERO)
+
+
+@dataclass(frozen=True)
+class Bushing(Load):
+    """An elastic mount between two bodies, unloaded at time zero."""
+
+    type = "bushing"
+    bodies: tuple[str, str] = declare(Several(BodyName(), 2), "The first and the second body.")
+    point: Vec = declare(Point(), "Its centre.")
+    axis: Vec = declare(Direction(), "Its axis, fixed in the first body.")
+    radial_stiffness: float = declare(Number("N/m", least=0), "Across the axis.", 0.0)
+    radial_damping: float = declare(Number("N s/m", least=0), "Across the axis.", 0.0)
+    axial_stiffness: float = declare(Number("N/m", least=0), "Along the axis.", 0.0)
+    axial_damping: float = declare(Number("N s/m", least=0), "Along the axis.", 0.0)
+    tilt_stiffness: float = declare(Number("N m/rad", least=0), "Against tilting the axis.", 0.0)
+    tilt_damping: float = declare(Number("N m s/rad", least=0), "Against tilting the axis.", 0.0)
+    twist_stiffness: float = declare(Number("N m/rad", least=0), "Against turning about the axis.", 0.0)
+    twist_damping: float = declare(Number("N m s/rad", least=0), "Against turning about the axis.", 0.0)

@@ -171,7 +171,7 @@ class Joint(Element):
             try:
                 drive.travel(self.coordinates[freedom])
             except InputError as error:
-                raise self.error(f"its drive is wrong. {error}") from None
+                raise self.error(f"the position of its drive {error}") from None
 
     def _require_right_angle(self, axis: Vec, axis2: Vec) -> None:
         if abs(dot(axis, axis2)) > 1e-5:

@@ -1,0 +1,34 @@
+"""The command line. `main(argv)` returns the exit status: 0 solved, 1 the solve failed, 2 bad input."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ..errors import InputError, SolveError
+from .console import say
+from .parser import make_parser
+
+__all__ = ["main"]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        options = make_parser().parse_args(None if argv is None else [str(word) for word in argv])
+        options.action(options)
+    except SystemExit as leaving:  # argparse has printed its help, or what is wrong
+        return int(leaving.code or 0)
+    except (InputError, SolveError) as error:
+        say(f"Error: {error}", sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        say("Interrupted.", sys.stderr)
+        return 130
+    except BrokenPipeError:  # the reader has seen enough
+        pass
+    finally:
+        for stream in (sys.stdout, sys.stderr):  # FreeCADCmd exits without flushing them
+            with suppress(OSError):
+                stream.flush()
+    return 0

@@ -1,0 +1,106 @@
+"""What a fault of the kernels means to the user."""
+
+from __future__ import annotations
+
+import math
+
+from ..errors import quoted
+from .branches import freedoms_of
+from .channels import DRIVE
+from .kernels import codes
+from .system import DrivenFreedom, System
+
+
+def engaged_drives(system: System, cluster: int) -> list[DrivenFreedom]:
+    freedoms = freedoms_of(system, cluster)
+    return [d for d in system.drives if d.freedom in freedoms and system.w.drive_program[d.freedom] >= 0]
+
+
+def _where(system: System, drive: DrivenFreedom) -> str:
+    w = system.w
+    position = w.q[drive.freedom] + w.freedom_start[drive.freedom]
+    turns = system.channels.unit(f"{drive.link.name}.position{drive.suffix}") == "rad"
+    return f"'{drive.name}' at " + (
+        f"{math.degrees(position):.6g} deg" if turns else f"{1000 * position:.6g} mm"
+    )
+
+
+def _loop_joints(system: System, loop: int) -> str:
+    return quoted(link.name for link, _ in system.topology.loops[loop].members)
+
+
+def _cluster_of_loop(system: System, loop: int) -> int:
+    return int(system.w.link_cluster[system.w.loop_link[loop]])
+
+
+def _conflict(system: System, loop: int, when: str) -> str:
+    w, cluster = system.w, _cluster_of_loop(system, loop)
+    drives = engaged_drives(system, cluster)
+    system.run(codes.RECORD)
+    rivals = [d for d in drives if w.undetermined[system.columns.freedom(d.freedom) + DRIVE.start]]
+    if len(drives) > 1:
+        names = quoted(drive.name for drive in (rivals if len(rivals) > 1 else drives))
+        return f"The drives of {names} conflict {when}: they set the same freedom. Remove one of them."
+    if drives:
+        return (
+            f"The drive of {_where(system, drives[0])} cannot move the loop of {_loop_joints(system, loop)} "
+            f"{when}: the loop is rigid, or stands at a dead point. Drive another joint, or change the pose."
+        )
+    return (
+        f"The loop of {_loop_joints(system, loop)} comes apart {when}: it is in a singular position in which "
+        "it cannot carry its load, or its axes are slightly out of line. Change the pose, or align the axes."
+    )
+
+
+def _lock_up(system: System, when: str) -> str | None:
+    """The message if a loop has gone as far as its links reach."""
+    w = system.w
+    for cluster in range(w.cluster_count):
+        drives = engaged_drives(system, cluster)
+        if drives and w.weakest[cluster] < 1e-2 * w.usual_pivot[cluster]:
+            fastest = max(freedoms_of(system, cluster), key=lambda k: abs(w.u[k]) / w.freedom_scale[k])
+            return (
+                f"The mechanism locks up {when}, with {', '.join(_where(system, d) for d in drives)}: "
+                f"joint '{system.topology.freedom_links[fastest].name}' cannot follow any further. "
+                "Shorten the drive's travel, or change the lengths of the links."
+            )
+    return None
+
+
+def explain(system: System, fault: int) -> str:
+    """The message for a fault. The system must still be in the state in which it happened."""
+    w, topology = system.w, system.topology
+    culprit, when = int(w.culprit), f"at {w.time:.6g} s"
+    if fault == codes.NO_INERTIA:
+        link = topology.freedom_links[culprit]
+        place = f"in joint '{link.name}'" if link.element else "freely"
+        return (
+            f"Body '{link.far}' can move {place} with no mass or inertia to resist, and is loaded that way "
+            f"{when}. Give it a mass or inertia, or drive or fix that freedom."
+        )
+    if fault in (codes.BAD_DRIVE, codes.BAD_LAW):
+        is_drive = fault == codes.BAD_DRIVE
+        name = topology.freedom_links[culprit].name if is_drive else system.model.forces[culprit].name
+        owner = f"The drive of '{name}'" if is_drive else f"The law of force '{name}'"
+        return f"{owner} has no finite value {when}. Check it for a division by zero or a negative root."
+    if fault == codes.CONFLICT:
+        return _conflict(system, culprit, when)
+    if lock_up := _lock_up(system, when):
+        return lock_up
+    if fault == codes.NO_FRICTION_SOLUTION:
+        names = quoted(site.link.name for site in system.sites)
+        return (
+            f"The mechanism jams {when}: no finite force lets {names} "
+            "move against friction. Lower the friction, or improve the angle at which the load acts."
+        )
+    if fault == codes.OPEN_LOOP:
+        return (
+            f"The loop of {_loop_joints(system, culprit)} cannot be kept closed {when}. "
+            "Check that its links can reach, and that it does not start at a dead point."
+        )
+    fastest = max(range(w.freedom_count), key=lambda k: abs(w.u[k]) / w.freedom_scale[k], default=None)
+    place = "" if fastest is None else f", most of all in '{topology.freedom_links[fastest].name}'"
+    return (
+        f"The motion changes too abruptly to be followed {when}{place}. Look for a force that grows without "
+        "bound or flips with the velocity, or for a link with no mass that must swing past a dead point."
+    )

@@ -1,0 +1,38 @@
+"""The integer codes that the kernels and their callers share."""
+
+# Kinds of motion. A ball's first axis applies its rotation, and its other axes only add rates.
+SLIDE, TURN, BALL, BALL_REVERSED, BALL_AXIS = range(5)
+
+# What moves a freedom. Loops are solved for free ones first, stuck ones last, and never for held ones.
+FREE, STUCK, HELD = range(3)
+
+# What a column of a loop's panel stands for, if it was not exchanged with one of the six rows.
+OPEN, SUBSTITUTED = -1, -2
+
+# Kinds of force element.
+PUSH, COUPLE, LINE, AXIS, DRAG, BUSHING = range(6)
+
+# Where work is booked; also the first entries of `integrals`.
+INPUT, DISSIPATED, STORED = range(3)
+ACCOUNTS = 3
+
+# The inputs of a program.
+TIME, POSITION, VELOCITY, MEMORY = range(4)
+
+# Kinds of load that press on a friction site.
+ACROSS, MESH = range(2)
+
+# Commands.
+PLACE, EXPLORE, MATCH_VELOCITY, DECIDE, JAM, RECORD, ADVANCE = range(7)
+
+# Outcomes of a command. Those from OPEN_LOOP on are faults.
+DONE, PAUSED, EVENT, BREAKPOINT = range(4)
+OPEN_LOOP, CONFLICT, NO_FRICTION_SOLUTION, NO_INERTIA, BAD_DRIVE, BAD_LAW, STALLED, OUT_OF_ROOM = range(4, 12)
+
+# The columns that each item takes in a row of output; engine/channels.py names them.
+ENERGY_COLUMNS = 5
+POINT_COLUMNS = 10
+BODY_COLUMNS = 20
+FREEDOM_COLUMNS = 10
+LINK_COLUMNS = 12
+FORCE_COLUMNS = 4

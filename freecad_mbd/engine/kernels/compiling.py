@@ -1,0 +1,157 @@
+"""Compiling the kernels with numba, and caching the result.
+
+To numba a Workspace is one pointer to the table of backends.py. Its arrays are bare pointers, so a
+call passes a single word and counts no references.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import inspect
+import math
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core.imputils import lower_setattr_generic
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_getattr_generic,
+    models,
+    overload,
+    register_jitable,
+    register_model,
+)
+
+from .arrays import Floats, Ints
+from .backends import ARRAY_TYPES, FIELDS
+from .commands import run_command
+from .programs import call_python
+
+OPTIONS = {"error_model": "numpy", "_nrt": False}
+NUMBA_TYPES = {
+    int: types.int64,
+    float: types.float64,
+    Ints: types.CPointer(types.int64),
+    Floats: types.CPointer(types.float64),
+}
+SLOTS = {name: slot for slot, name in enumerate(FIELDS)}
+WORD = ir.IntType(64)
+
+
+class WorkspaceType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Workspace")
+
+
+@register_model(WorkspaceType)
+class _WorkspaceModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, WORD.as_pointer())
+
+
+@infer_getattr
+class _WorkspaceFields(AttributeTemplate):
+    key = WorkspaceType
+
+    def generic_resolve(self, kind: Any, name: str) -> Any:
+        return NUMBA_TYPES[FIELDS[name]]
+
+
+def _field_pointer(context: Any, builder: Any, table: Any, name: str) -> Any:
+    field = context.get_value_type(NUMBA_TYPES[FIELDS[name]])
+    return builder.bitcast(builder.gep(table, [WORD(SLOTS[name])]), field.as_pointer())
+
+
+@lower_getattr_generic(WorkspaceType)
+def _load_field(context: Any, builder: Any, kind: Any, table: Any, name: str) -> Any:
+    value = builder.load(_field_pointer(context, builder, table, name))
+    if FIELDS[name] in ARRAY_TYPES:  # no kernel moves an array, so its address may stay in a register
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
+
+
+@lower_setattr_generic(WorkspaceType)
+def _store_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    table, value = arguments
+    value = context.cast(builder, value, signature.args[1], NUMBA_TYPES[FIELDS[name]])
+    builder.store(value, _field_pointer(context, builder, table, name))
+
+
+@intrinsic
+def _workspace_at(typing_context: Any, address: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], WORD.as_pointer())
+
+    return WorkspaceType()(types.int64), lower
+
+
+def _entry(address: int, command: int) -> int:
+    return run_command(_workspace_at(address), command)
+
+
+def _register_kernels() -> None:
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{__package__}.") and name.rpartition(".")[2] not in ("backends", "compiling"):
+            for function in vars(module).values():
+                if (
+                    inspect.isfunction(function)
+                    and function.__module__ == name
+                    and function is not call_python
+                ):
+                    register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function)
+    # A model that holds a Python function is run interpreted.
+    overload(call_python, strict=False)(lambda w, index: lambda w, index: math.nan)
+
+
+def _user_cache() -> Path:
+    if folder := os.environ.get("FREECAD_MBD_CACHE"):
+        return Path(folder)
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or Path.home()) / "freecad_mbd"
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Caches" / "freecad_mbd"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "freecad_mbd"
+
+
+@cache
+def _cache_folder() -> Path:
+    """Named after all kernel sources, since numba does not notice an edit to a function that is called."""
+    digest = hashlib.sha256(f"{numba.__version__} {sys.version} {Path(__file__).parent}".encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    return _user_cache() / "kernels" / digest.hexdigest()[:16]
+
+
+def is_cached() -> bool:
+    return any(_cache_folder().glob("*/*.nbc"))
+
+
+def _can_write(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
+def compiled_entry() -> Callable[[int, int], int]:
+    """Load `run_command` from the cache, or compile it. It takes the table's address and the command."""
+    _register_kernels()
+    folder, usual = _cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
+    try:
+        entry = numba.njit(cache=_can_write(folder), nogil=True, **OPTIONS)(_entry)
+    finally:
+        numba.config.CACHE_DIR = usual
+    return entry.compile("int64(int64, int64)")

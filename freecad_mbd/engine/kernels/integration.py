@@ -1,0 +1,210 @@
+"""The time loop: adaptive steps up to the next event, with samples taken from their interpolants."""
+
+import math
+
+from .algebra import copy, fill
+from .closure import check_gaps, move
+from .codes import BREAKPOINT, DONE, EVENT, OUT_OF_ROOM, PAUSED, STALLED
+from .evaluation import evaluate
+from .events import NO_EVENT, locate_event, watches_conditions
+from .outputs import fill_output_row
+from .poses import largest_scaled
+from .singular import (
+    crossing_share,
+    enter_stand_ins,
+    is_badly_placed,
+    leave_stand_ins,
+    overruns_stand_in,
+    step_around,
+)
+from .stepping import (
+    build_interpolant,
+    load_interpolated,
+    load_state,
+    save_rates,
+    save_state,
+    step_error,
+    take_stages,
+)
+from .tableau import END_STAGE
+from .workspace import Workspace
+
+# A sample with a relative pivot below this is interpolated from either side of the singular position.
+LEAST_SAMPLE_PIVOT = 1e-3
+# Which loads are undetermined changes seldom, so only some samples look.
+MARKING_INTERVAL = 7
+
+
+def restart(w: Workspace) -> bool:
+    """Begin a run of steps from `q`, `u` and `integrals`."""
+    if not (move(w, w.time, True) and evaluate(w, w.time)):
+        return False
+    enter_stand_ins(w)
+    save_state(w, w.state)
+    save_rates(w, 0)
+    w.start_load = w.load_scale
+    return True
+
+
+def fastest_turn(w: Workspace) -> float:
+    return largest_scaled(w, 0, w.freedom_count, w.u)
+
+
+def propose_step(w: Workspace, watching: bool) -> float:
+    step = min(w.step, w.longest_step)
+    if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
+        step = min(step, 1.0 / max(fastest_turn(w), 1e-100))
+    left = min(w.stop, w.end) - w.time
+    return left if step > 0.999 * left else step
+
+
+def take_step(w: Workspace, watching: bool) -> float:
+    """Find an acceptable step, with its interpolant if that is needed. Returns 0 if there is none."""
+    step = propose_step(w, watching)
+    shortest = max(1e-15 * w.time, 1e-14 * min(w.end, 1.0))
+    if w.time + step >= min(w.stop, w.end):
+        shortest = 0.5 * min(shortest, step)
+    growth, cause, culprit = 6.0, STALLED, -1
+    trusted = max(step, w.step)
+    while step > shortest:
+        w.least_ratio, w.least_ratio_at, w.fault = 1.0, 0.0, STALLED
+        error = math.inf
+        if take_stages(w, step, 1, END_STAGE + 1) and not overruns_stand_in(w):
+            copy(w.trial, w.next_state, w.state_count)
+            save_state(w, w.projected_state)
+            error = step_error(w, step)
+            w.end_load = w.load_scale
+            copy(w.friction, w.end_friction, w.site_count)
+            if error <= 1.0 and not is_badly_placed(w):
+                sampled = (
+                    w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + 1.001 * step
+                )
+                if not check_gaps(w) or ((watching or sampled) and not build_interpolant(w, step)):
+                    error = math.inf
+        if w.fault == OUT_OF_ROOM:
+            return 0.0
+        if w.fault != STALLED:
+            cause, culprit = w.fault, w.culprit
+        factor = 0.9 * max(error, 1e-12) ** -0.125 if error < math.inf else 0.35
+        crossing, badly_placed = crossing_share(w), is_badly_placed(w)
+        if error <= 1.0 and not badly_placed:
+            w.crossing_speed = w.start_pivot / (crossing * step) if crossing < 1.0 else 0.0
+            w.step = max(step * min(factor, growth), trusted if factor > growth else 0.0)
+            return step
+        # Round-off at a badly placed stage says nothing about the step that the motion allows.
+        trusted = min(trusted, step) * (0.9 if badly_placed else max(factor, 0.2))
+        growth = 1.0
+        step = step_around(w, step, trusted) if crossing < 1.2 else min(trusted, 0.9 * step)
+    w.fault, w.culprit = cause, culprit
+    return 0.0
+
+
+def evaluate_sample(w: Workspace, step: float, time: float) -> bool:
+    load_interpolated(w, (time - w.time) / step)
+    return evaluate(w, time)
+
+
+def take_sample(w: Workspace, step: float, time: float) -> bool:
+    row = w.table_rows * w.column_count
+    fill(w.table, row, row + w.column_count, 0.0)
+    regular = evaluate_sample(w, step, time)
+    if w.crossing_speed > 0.0:
+        regular = regular and abs(w.pivot_ratio) * w.start_pivot > LEAST_SAMPLE_PIVOT
+    if regular:
+        if not fill_output_row(w, w.next_sample % MARKING_INTERVAL == 0):
+            return False
+        for i in range(w.column_count):
+            w.table[row + i] = w.output_row[i]
+        return True
+    spacing = min(3.0 * LEAST_SAMPLE_PIVOT / max(w.crossing_speed, 1e-100), 0.2 * step)
+    for offset in (-2.0, -1.0, 1.0, 2.0):
+        if not (evaluate_sample(w, step, time + offset * spacing) and fill_output_row(w, False)):
+            return False
+        for i in range(w.column_count):
+            w.table[row + i] += (4.0 if abs(offset) == 1.0 else -1.0) * w.output_row[i]
+    for i in range(w.column_count):
+        w.table[row + i] /= 6.0
+    return True
+
+
+def take_samples(w: Workspace) -> int:
+    """Take the samples of the accepted step. One at an event or a breakpoint waits for what follows."""
+    while w.next_sample < w.sample_count:
+        time = w.sample_times[w.next_sample]
+        if time >= w.step_end and w.step_end < w.end:
+            break
+        if w.table_rows == w.table_room:
+            return PAUSED
+        if not take_sample(w, w.step_taken, time):
+            return w.fault
+        w.table_rows += 1
+        w.next_sample += 1
+    return DONE
+
+
+def accept_step(w: Workspace, step: float, watching: bool) -> None:
+    """Cut a step short at its first event, and log it."""
+    w.step_taken, w.step_end = step, w.time + step
+    for mark in (w.stop, w.end):
+        if abs(w.step_end - mark) <= 4e-16 * w.step_end:
+            w.step_end = mark
+    load_state(w, w.projected_state)
+    turn = fastest_turn(w)
+    load_state(w, w.state)
+    turn = max(turn, fastest_turn(w))
+    w.peak_rate = max(w.peak_rate, turn)
+    share = locate_event(w, step) if watching else NO_EVENT
+    w.ends_in_event = 0 if share == NO_EVENT else 1
+    if w.ends_in_event:
+        w.step_end = min(w.time + share * step, w.step_end)
+        save_state(w, w.projected_state)
+    w.log[2 * w.log_count], w.log[2 * w.log_count + 1] = w.step_end, turn * (w.step_end - w.time)
+    w.log_count += 1
+
+
+def finish_step(w: Workspace) -> int:
+    """Move to the end of the accepted step, and choose the pivots of the next."""
+    w.time, w.step_taken = w.step_end, 0.0
+    load_state(w, w.projected_state)
+    if w.time >= w.end:
+        return DONE
+    if w.ends_in_event:
+        return EVENT
+    if w.time >= w.stop:
+        return BREAKPOINT
+    copy(w.end_friction, w.friction_guess, w.site_count)
+    if leave_stand_ins(w):
+        return PAUSED if restart(w) else w.fault
+    if not move(w, w.time, True):
+        return w.fault
+    enter_stand_ins(w)
+    save_state(w, w.state)
+    for i in range(w.state_count):
+        w.stages[i] = w.stages[END_STAGE * w.state_count + i]
+    w.start_load = w.end_load
+    return PAUSED
+
+
+def advance(w: Workspace) -> int:
+    """Integrate until the end, an event, a breakpoint or a fault, or until the log or the table is full."""
+    watching = w.site_count > 0 or watches_conditions(w)
+    w.log_count = 0
+    if w.restarts:
+        w.restarts = 0
+        if not restart(w):
+            return w.fault
+    while w.log_count < w.log_room:
+        if w.step_taken == 0.0:
+            load_state(w, w.state)
+            step = take_step(w, watching)
+            if step == 0.0:
+                load_state(w, w.state)
+                return w.fault
+            accept_step(w, step, watching)
+        outcome = take_samples(w)
+        if outcome != DONE:
+            return outcome
+        outcome = finish_step(w)
+        if outcome != PAUSED:
+            return outcome
+    return PAUSED

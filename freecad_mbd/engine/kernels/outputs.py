@@ -1,0 +1,219 @@
+"""A row of results for the state last evaluated. engine/channels.py names its columns."""
+
+from .algebra import (
+    Six,
+    Vec,
+    across,
+    add,
+    angular,
+    cross,
+    dot,
+    fill,
+    largest6,
+    linear,
+    norm,
+    quaternion_of,
+    rotation_at,
+    scaled6,
+    six_at,
+    vec_at,
+)
+from .codes import (
+    BODY_COLUMNS,
+    DISSIPATED,
+    ENERGY_COLUMNS,
+    FORCE_COLUMNS,
+    FREEDOM_COLUMNS,
+    HELD,
+    INPUT,
+    LINK_COLUMNS,
+    POINT_COLUMNS,
+    STORED,
+)
+from .coulomb import force_scale, null_vector_entry
+from .dynamics import reflected_inertia, twice_kinetic_energy
+from .friction import load_term
+from .poses import body_twist_at, carried_point, follow_link
+from .reactions import (
+    effort_along,
+    find_centres,
+    find_reactions,
+    find_self_stresses,
+    holding_effort,
+    joint_axis,
+    remove_self_stress,
+    stress_on,
+    with_moment_times,
+)
+from .workspace import Workspace
+
+EFFORT, POWER, INERTIA, FRICTION, FRICTION_LIMIT, FRICTION_NEEDED, IS_STUCK = range(3, FREEDOM_COLUMNS)
+# A load that is a smaller share of a self-stress than this does not depend on it.
+DETERMINED = 1e-6
+
+
+def freedom_column(w: Workspace, freedom: int) -> int:
+    points = BODY_COLUMNS * (w.body_count - 1) + POINT_COLUMNS * w.probe_count
+    return ENERGY_COLUMNS + points + FREEDOM_COLUMNS * freedom
+
+
+def link_column(w: Workspace, link: int) -> int:
+    return freedom_column(w, w.freedom_count) + LINK_COLUMNS * link
+
+
+def write(w: Workspace, column: int, a: Vec) -> None:
+    w.output_row[column], w.output_row[column + 1], w.output_row[column + 2] = a
+
+
+def write_point_rates(w: Workspace, column: int, body: int, start: Vec) -> None:
+    point = carried_point(w, body, start)
+    twist = body_twist_at(w, w.velocity, body, point)
+    spatial = linear(body_twist_at(w, w.acceleration, body, point))
+    write(w, column + 3, linear(twist))
+    write(w, column + 6, add(spatial, cross(angular(twist), linear(twist))))
+    w.output_row[column + 9] = norm(linear(twist))
+
+
+def write_orientation(w: Workspace, column: int, body: int) -> None:
+    """Of a rotation's two quaternions, write the one nearer to the last."""
+    row = w.output_row
+    a, b, c, d = quaternion_of(rotation_at(w.rotation, body))
+    if a * row[column] + b * row[column + 1] + c * row[column + 2] + d * row[column + 3] < 0.0:
+        a, b, c, d = -a, -b, -c, -d
+    row[column], row[column + 1], row[column + 2], row[column + 3] = a, b, c, d
+
+
+def write_points(w: Workspace) -> None:
+    """Write the bodies and probes. The true pose takes the place of a stand-in."""
+    probes = ENERGY_COLUMNS + BODY_COLUMNS * (w.body_count - 1)
+    for body in range(1, w.body_count):
+        column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
+        write_point_rates(w, column, body, vec_at(w.com, body))
+        write(w, column + POINT_COLUMNS + 4, angular(six_at(w.velocity, body)))
+        write(w, column + POINT_COLUMNS + 7, angular(six_at(w.acceleration, body)))
+    for probe in range(w.probe_count):
+        write_point_rates(
+            w, probes + POINT_COLUMNS * probe, w.probe_body[probe], vec_at(w.probe_point, probe)
+        )
+    displaced = False
+    for cluster in range(w.cluster_count):
+        displaced = displaced or w.uses_stand_in[cluster] != 0
+        if displaced:
+            for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
+                follow_link(w, link, w.q)
+    middle = vec_at(w.middle, 0)
+    for body in range(1, w.body_count):
+        column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
+        write(w, column, add(carried_point(w, body, vec_at(w.com, body)), middle))
+        write_orientation(w, column + POINT_COLUMNS, body)
+    for probe in range(w.probe_count):
+        point = carried_point(w, w.probe_body[probe], vec_at(w.probe_point, probe))
+        write(w, probes + POINT_COLUMNS * probe, add(point, middle))
+
+
+def write_load(w: Workspace, column: int, load: Vec, axis: Vec) -> None:
+    w.output_row[column] = norm(load)
+    write(w, column + 1, load)
+    w.output_row[column + 4], w.output_row[column + 5] = norm(across(load, axis)), dot(load, axis)
+
+
+def write_wrench(w: Workspace, link: int, wrench: Six) -> None:
+    axis = joint_axis(w, link)
+    write_load(w, link_column(w, link), linear(wrench), axis)
+    write_load(w, link_column(w, link) + 6, angular(wrench), axis)
+
+
+def write_joints(w: Workspace) -> None:
+    row = w.output_row
+    for link in range(w.link_count):
+        write_wrench(w, link, scaled6(six_at(w.link_wrench, link), w.link_sign[link]))
+        for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
+            column = freedom_column(w, k)
+            write(w, column, (w.q[k] + w.freedom_start[k], w.u[k], w.u_dot[k]))
+            fill(row, column + EFFORT, column + FREEDOM_COLUMNS, 0.0)
+            if w.status[k] == HELD:
+                row[column + EFFORT] = holding_effort(w, link, k)
+                row[column + POWER] = row[column + EFFORT] * w.u[k]
+    no_load = 1e-12 * max(force_scale(w), w.load_scale)
+    for i in range(w.site_count):
+        column = freedom_column(w, w.site_freedom[i])
+        coefficient = w.site_static[i] if w.at_rest[i] else w.site_kinetic[i]
+        row[column + FRICTION] = w.site_arm[i] * w.friction[i]
+        row[column + FRICTION_LIMIT] = w.site_arm[i] * coefficient * w.load[i]
+        row[column + FRICTION_NEEDED] = abs(w.friction[i]) / w.load[i] if w.load[i] > no_load else 0.0
+        row[column + IS_STUCK] = w.at_rest[i]
+
+
+def write_energy(w: Workspace) -> None:
+    """Potential energy counts heights from the world's origin."""
+    row, potential = w.output_row, w.spring_energy + w.integrals[STORED]
+    for body in range(1, w.body_count):
+        column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
+        potential -= w.mass[body] * dot(vec_at(w.gravity, 0), (row[column], row[column + 1], row[column + 2]))
+    kinetic = 0.5 * twice_kinetic_energy(w, w.velocity, w.u)
+    row[0], row[1], row[2], row[3] = kinetic, potential, w.integrals[DISSIPATED], w.integrals[INPUT]
+    row[4] = row[0] + row[1] - w.start_energy + row[2] - row[3]
+
+
+def mark_friction_undetermined(w: Workspace, site: int) -> None:
+    column = freedom_column(w, w.site_freedom[site])
+    w.undetermined[column + FRICTION] = w.undetermined[column + FRICTION_NEEDED] = 1
+
+
+def mark_undetermined(w: Workspace) -> None:
+    """Mark each load that some self-stress changes, and each friction force that others could take over.
+
+    The row's joint columns serve as scratch.
+    """
+    for stress in range(w.stress_count):
+        first, end = w.stress_band[2 * stress], w.stress_band[2 * stress + 1]
+        least = 0.0
+        for band in range(first, end):
+            least = max(least, DETERMINED * largest6(stress_on(w, stress, band)))
+        for band in range(first, end):
+            link = w.band_link[band]
+            write_wrench(w, link, stress_on(w, stress, band))
+            for column in range(link_column(w, link), link_column(w, link + 1)):
+                if abs(w.output_row[column]) > least:
+                    w.undetermined[column] = 1
+            wrench = with_moment_times(stress_on(w, stress, band), w.moment_arm)
+            for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
+                work = effort_along(w, link, six_at(w.freedom_twist, k), wrench) * w.freedom_scale[k]
+                if w.status[k] == HELD and abs(work) > least * w.moment_arm:
+                    w.undetermined[freedom_column(w, k) + EFFORT] = 1
+                    w.undetermined[freedom_column(w, k) + POWER] = 1
+        for i in range(w.site_count):
+            link = w.site_link[i]
+            if first <= w.link_band[link] < end:
+                wrench = with_moment_times(stress_on(w, stress, w.link_band[link]), w.moment_arm)
+                for term in range(w.site_terms[i], w.site_terms[i + 1]):
+                    if norm(load_term(w, term, link, wrench)) > least:
+                        w.undetermined[freedom_column(w, w.site_freedom[i]) + FRICTION_LIMIT] = 1
+                        if not w.at_rest[i]:
+                            mark_friction_undetermined(w, i)
+    for i in range(w.site_count):
+        if w.at_rest[i] and not w.site_swept[i]:
+            for j in range(w.site_count):
+                if abs(null_vector_entry(w, i, j)) > DETERMINED:
+                    mark_friction_undetermined(w, j)
+
+
+def fill_output_row(w: Workspace, marks: bool) -> bool:
+    """With `marks`, also note in `undetermined` what statics leaves open at this pose."""
+    find_centres(w)
+    if w.site_count == 0 and not find_self_stresses(w):
+        return False
+    find_reactions(w, 1.0)
+    remove_self_stress(w)
+    if marks:
+        mark_undetermined(w)
+    write_joints(w)
+    forces = link_column(w, w.link_count)
+    for i in range(FORCE_COLUMNS * w.force_count):
+        w.output_row[forces + i] = w.force_readings[i]
+    write_points(w)
+    write_energy(w)
+    for k in range(w.freedom_count):
+        if w.drive_program[k] >= 0:
+            w.output_row[freedom_column(w, k) + INERTIA] = reflected_inertia(w, k)
+    return True

@@ -1,0 +1,132 @@
+"""One step of DOP853, its error and its interpolant. The state vector is (q, u, integrals)."""
+
+import math
+
+from .arrays import Floats
+from .codes import ACCOUNTS
+from .dynamics import twice_kinetic_energy
+from .evaluation import evaluate
+from .poses import ball_place, quaternion_rate
+from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
+from .workspace import Workspace
+
+# The friction monitors need only be resolved well enough that no break-away is stepped over.
+MONITOR_TOLERANCE = 1e-4
+
+
+def load_state(w: Workspace, state: Floats) -> None:
+    rates, integrals = w.position_count, w.position_count + w.freedom_count
+    for i in range(w.position_count):
+        w.q[i] = state[i]
+    for i in range(w.freedom_count):
+        w.u[i] = state[rates + i]
+    for i in range(w.integral_count):
+        w.integrals[i] = state[integrals + i]
+
+
+def save_state(w: Workspace, state: Floats) -> None:
+    rates, integrals = w.position_count, w.position_count + w.freedom_count
+    for i in range(w.position_count):
+        state[i] = w.q[i]
+    for i in range(w.freedom_count):
+        state[rates + i] = w.u[i]
+    for i in range(w.integral_count):
+        state[integrals + i] = w.integrals[i]
+
+
+def save_rates(w: Workspace, stage: int) -> None:
+    """Store the rate of the state last evaluated."""
+    row, K = stage * w.state_count, w.stages
+    rates, integrals = row + w.position_count, row + w.position_count + w.freedom_count
+    for k in range(w.freedom_count):
+        K[row + k], K[rates + k] = w.u[k], w.u_dot[k]
+    for ball in range(w.ball_count):
+        i = row + ball_place(w, ball)
+        K[i], K[i + 1], K[i + 2], K[i + 3] = quaternion_rate(w, ball, w.u)
+    for i in range(w.integral_count):
+        K[integrals + i] = w.integral_rates[i]
+
+
+def combine_stages(w: Workspace, row: int, count: int, step: float, target: Floats, place: int) -> None:
+    """Put at `target[place]` the step times the first stages, weighted by a row of the tableau."""
+    n = w.state_count
+    for i in range(n):
+        target[place + i] = 0.0
+    for stage in range(count):
+        weight = step * w.tableau[row * STAGES + stage]
+        if weight != 0.0:
+            for i in range(n):
+                target[place + i] += weight * w.stages[stage * n + i]
+
+
+def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
+    """Evaluate a range of stages, noting the one that comes nearest to a singular position."""
+    for stage in range(first, end):
+        combine_stages(w, stage, stage, step, w.trial, 0)
+        size = 0.0
+        for i in range(w.state_count):
+            w.trial[i] += w.state[i]
+            size += abs(w.trial[i])
+        if not size < 1e100:
+            return False
+        load_state(w, w.trial)
+        node = w.tableau[NODES * STAGES + stage]
+        solved = evaluate(w, w.time + node * step)
+        if abs(w.pivot_ratio) < abs(w.least_ratio):
+            w.least_ratio, w.least_ratio_at = w.pivot_ratio, node
+        if not solved:
+            return False
+        save_rates(w, stage)
+    return True
+
+
+def step_error(w: Workspace, step: float) -> float:
+    """The largest error of a step over its tolerance. The step's end must be the last evaluation."""
+    n, rates, integrals = w.state_count, w.position_count, w.position_count + w.freedom_count
+    combine_stages(w, ERROR_5, END_STAGE, step, w.interpolant, 0)
+    combine_stages(w, ERROR_3, END_STAGE, step, w.interpolant, n)
+    force = max(w.start_load, w.load_scale) + 1e-100
+    energy = force * w.length + 0.5 * twice_kinetic_energy(w, w.velocity, w.u)
+    fifth = third = 0.0
+    for i in range(n):
+        size = max(abs(w.state[i]), abs(w.next_state[i]))
+        if i < rates:  # a coordinate's error matters no less after many turns
+            allowed = w.tolerance * (w.freedom_scale[i] if i < w.freedom_count else 0.5)
+        elif i < integrals:
+            allowed = w.tolerance * (w.freedom_scale[i - rates] + size)
+        elif i < integrals + ACCOUNTS:
+            allowed = w.tolerance * (energy + size)
+        elif i < n - w.site_count:
+            allowed = w.tolerance * (1e-3 + size)
+        else:
+            site = i - n + w.site_count
+            allowed = MONITOR_TOLERANCE * step * (w.site_static[site] * (force + w.load[site])) + 1e-9 * size
+        fifth = max(fifth, abs(w.interpolant[i]) / allowed)
+        third = max(third, abs(w.interpolant[n + i]) / allowed)
+    if fifth == 0.0:
+        return 0.0
+    return fifth / math.sqrt(1.0 + 0.01 * (third / fifth) * (third / fifth))
+
+
+def build_interpolant(w: Workspace, step: float) -> bool:
+    if not take_stages(w, step, END_STAGE + 1, STAGES):
+        return False
+    n = w.state_count
+    for i in range(n):
+        change = w.next_state[i] - w.state[i]
+        start_slope, end_slope = step * w.stages[i], step * w.stages[END_STAGE * n + i]
+        w.interpolant[i] = change
+        w.interpolant[n + i] = start_slope - change
+        w.interpolant[2 * n + i] = 2.0 * change - start_slope - end_slope
+    for row in range(4):
+        combine_stages(w, DENSE + row, STAGES, step, w.interpolant, (3 + row) * n)
+    return True
+
+
+def load_interpolated(w: Workspace, share: float) -> None:
+    """Load the state at a share of the step, before projection."""
+    n, F, rest = w.state_count, w.interpolant, 1.0 - share
+    for i in range(n):
+        high = F[3 * n + i] + share * (F[4 * n + i] + rest * (F[5 * n + i] + share * F[6 * n + i]))
+        w.trial[i] = w.state[i] + share * (F[i] + rest * (F[n + i] + share * (F[2 * n + i] + rest * high)))
+    load_state(w, w.trial)

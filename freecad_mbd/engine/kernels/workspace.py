@@ -1,0 +1,304 @@
+"""Everything that the kernels read and write, by the stage that fills it.
+
+Bodies hang on a spanning tree of links, one link to a joint; each further link closes a loop.
+Links that share loops form a cluster, and a link in no loop is a cluster by itself. A cluster's
+bodies, links, freedoms and loops are numbered consecutively, after those of the cluster that
+carries it. Body 0 is the ground. Points are measured from the middle of the mechanism.
+
+A name such as `cluster_links` holds first indices, with one more entry for the end.
+"""
+
+from .arrays import Floats, Ints
+from .programs import Programs
+
+
+class Structure:
+    """The mechanism. Constant."""
+
+    body_count: int
+    link_count: int
+    freedom_count: int
+    position_count: int  # one for each freedom, then a quaternion for each ball
+    cluster_count: int
+    ball_count: int
+    length: float  # the size of the mechanism, m
+    moment_arm: float  # what divides moments in the norm of the reactions, m
+    gravity: Floats
+    middle: Floats  # the origin of all points, in the world
+
+    mass: Floats
+    com: Floats  # at time zero, as are all points, axes and tensors here
+    inertia: Floats
+    body_cluster: Ints
+
+    cluster_root: Ints  # the body that carries it
+    cluster_links: Ints
+    cluster_tree_end: Ints  # its links from here on close loops
+    cluster_freedoms: Ints
+    cluster_loops: Ints
+    cluster_balls: Ints
+    cluster_room: Ints  # the most independent freedoms that fit
+    cluster_basis: Ints  # its place in `basis` and `idle_basis`
+    cluster_matrix: Ints  # its place in `reduced`
+
+    link_cluster: Ints
+    link_from: Ints
+    link_to: Ints
+    link_pose: Ints  # where its far end's pose goes: its body, or a spare slot if it closes a loop
+    link_sign: Floats  # -1 if it runs from its joint's second body to the first
+    link_motions: Ints
+    link_freedoms: Ints
+    link_point: Floats  # the joint's centre, carried by the second body
+    link_axis: Floats
+    link_axis_body: Ints
+    link_band: Ints  # its place in an order that keeps each loop's links close together
+    band_link: Ints
+
+    motion_kind: Ints
+    motion_freedom: Ints
+    motion_ratio: Floats
+    motion_axis: Floats
+    motion_point: Floats
+    motion_quaternion: Ints  # where a ball's is in `q`
+    ball_motions: Ints  # first and end, for each ball
+
+    freedom_scale: Floats  # a typical travel: 1 rad, or a length
+    freedom_start: Floats  # what is added to `q` to give the user's coordinate
+    rotor_inertia: Floats
+
+    loop_link: Ints  # the link that closes it
+    loop_members: Ints
+    member_link: Ints
+    member_sign: Floats
+    loop_length: Floats
+    loop_band: Ints  # first and end, for each loop
+    loop_panel: Ints
+
+    probe_count: int
+    probe_body: Ints
+    probe_point: Floats
+
+
+class Elements:
+    """Drives, forces, friction sites and conditions. Switches change the drives and the flags."""
+
+    is_driven: int
+    drive_program: Ints  # for each freedom: -1, or its position; velocity and acceleration follow that
+    drive_gain: Floats
+    drive_offset: Floats
+
+    force_count: int
+    force_kind: Ints
+    force_on: Ints
+    force_bodies: Ints  # two each; for AXIS the first is the freedom
+    force_points: Floats  # two each
+    force_direction: Floats
+    force_constants: Floats  # eight each; see forces.py
+    force_law: Ints  # a program, or -1
+    force_account: Ints  # where the law's work is booked
+    force_memory: Ints  # its entry in `integrals`, or -1
+    force_memory_law: Ints
+
+    site_count: int
+    site_freedom: Ints
+    site_link: Ints
+    site_arm: Floats  # the friction force times this is the effort on the freedom
+    site_static: Floats
+    site_kinetic: Floats
+    site_terms: Ints  # the load on a site is the sum of the sizes of its terms
+    term_kind: Ints
+    term_weights: Floats  # ACROSS: of the force, and of the moment
+    term_motions: Ints  # MESH: the two geared motions
+    grip_inertia: float  # kg; lent to stuck freedoms of massless parts, on which it does no work
+
+    condition_count: int
+    condition_program: Ints
+    condition_armed: Ints
+    fired: int  # the condition that ended a step, or -1
+
+
+class State:
+    """The state under evaluation, and the modes that hold between events."""
+
+    q: Floats
+    u: Floats
+    integral_count: int
+    integrals: Floats  # the work accounts, servos' memories, then one friction monitor for each site
+    status: Ints
+    site_direction: Floats  # +1 or -1 sliding, 0 stuck
+    site_least_speed: Floats  # sliding slower than this is a stop
+    friction_guess: Floats
+    wanted_twist: Floats  # for MATCH_VELOCITY: of each body, about its centre of mass
+    wanted_rate: Floats  # and of each rotor
+    lends_inertia: int
+    kinematic: int  # 1 if what the drives leave free is held still
+    peak_rate: float
+    # A cluster too near a singular position to be solved is evaluated at `stand_in` instead.
+    uses_stand_in: Ints
+    stand_in: Floats
+    stand_in_pivot: Floats
+    law_start: float  # laws are read inside this span, so a step's end sees its own side of a jump
+    law_stop: float
+    fault: int
+    culprit: int  # the loop, freedom or element that the fault concerns
+
+
+class Kinematics:
+    """Twists and wrenches are taken about the origin of their cluster."""
+
+    rotation: Floats  # with `shift`, the displacement of each body from its pose at time zero
+    shift: Floats
+    origin: Floats
+    motion_twist: Floats
+    freedom_twist: Floats
+    velocity: Floats
+    link_bias: Floats  # a link's relative acceleration when its rates are constant
+    drive_acceleration: Floats
+
+    loop_point: Floats
+    loop_gap: Floats
+    loop_rows: Floats
+    loop_width: Ints
+    loop_rank: Ints
+    panel: Floats  # six rows to a column
+    panel_freedom: Ints
+    panel_role: Ints
+    freedom_column: Ints
+    solved_in: Ints  # the loop that fixes a freedom, or -1
+    solved_row: Ints
+    row_freedom: Ints  # the freedom that a row fixes, or -1 if the row is redundant
+    pivot_row: Ints
+    pivot_start: Floats  # each pivot when it was chosen
+    weakest: Floats  # each cluster's smallest pivot
+    usual_pivot: Floats
+    pivot_ratio: float  # the least pivot over its starting value; negative past a singular position
+    correction: Floats
+    travelled: Floats
+    cluster_rank: Ints
+    cluster_gap: Floats
+    reach: float  # how far EXPLORE goes
+    row_scratch: Floats
+
+
+class Dynamics:
+    arm: Floats  # from the origin to each centre of mass
+    world_inertia: Floats
+    body_bias: Floats  # the wrench that holds a body at zero acceleration
+    applied: Floats  # effort on each freedom from force elements
+    effort: Floats  # the same with friction
+    load_scale: float  # a typical force, N
+    integral_rates: Floats
+    force_readings: Floats
+    spring_energy: float
+
+    articulated: Floats
+    inertia_size: Floats  # moment and mass that set the round-off in `articulated`
+    independent_count: Ints
+    independent: Ints
+    basis: Floats  # the rates of all freedoms for a unit rate of each independent one
+    idle_count: Ints
+    idle_basis: Floats  # the motions that meet no inertia, orthonormal when scaled
+    reduced: Floats
+    swept: Ints
+    sweep_floor: Floats
+    coupling: Floats
+    gain: Floats
+    added_inertia: Floats
+    imposed: Floats  # accelerations that the drives and loops call for by themselves
+    imposed_wrench: Floats
+    subtree: Floats
+    residual: Floats
+    unforced: Floats
+    reduced_force: Floats
+    u_dot: Floats
+    acceleration: Floats
+
+    centre: Floats
+    link_wrench: Floats  # on its far end, about the joint's centre
+    multipliers: Floats
+    pending: Floats
+    stress_room: int
+    stress_count: int
+    stress_band: Ints  # first and end, for each self-stress
+    stress_place: Ints
+    stress_wrench: Floats  # moments divided by `moment_arm`
+    gram_first: Ints
+    gram_place: Ints
+    gram: Floats
+    stress_amount: Floats
+
+
+class Friction:
+    """Slip accelerations w0 + W f and load vectors u0 + U f, for friction forces f."""
+
+    slip_free: Floats
+    slip_response: Floats
+    load_free: Floats
+    load_response: Floats
+    slip_noise: Floats
+    friction: Floats
+    friction_saved: Floats
+    slip: Floats
+    slip_tolerance: Floats
+    load_vector: Floats
+    load: Floats
+    coefficient: Floats
+    at_rest: Ints
+    side: Floats  # 0 inside its bound, else the direction of slip at the bound
+    swept_response: Floats
+    site_swept: Ints
+    site_floor: Floats
+    newton_matrix: Floats
+    newton_step: Floats
+    breaks_away: int
+    margin: Floats  # how far each site is from its next event
+
+
+class Integration:
+    time: float
+    end: float
+    stop: float  # the next breakpoint
+    step: float
+    longest_step: float
+    tolerance: float
+    state_count: int
+    tableau: Floats
+    state: Floats
+    trial: Floats
+    next_state: Floats
+    projected_state: Floats
+    restarts: int  # 1 if q, u or the modes were changed from outside
+    step_taken: float  # of the step whose samples are being taken, else 0
+    step_end: float
+    ends_in_event: int
+    end_load: float
+    end_friction: Floats
+    stages: Floats
+    interpolant: Floats
+    start_load: float
+    start_pivot: float  # the weakest pivot over its usual value
+    least_ratio: float
+    least_ratio_at: float
+    crossing_speed: float  # the rate of the relative pivot in a step across a singular position, 1/s
+    margins: Floats
+    constraint_error: float
+    evaluations: int
+    log_room: int
+    log_count: int
+    log: Floats  # the end time and the largest turn of each step of this call
+
+
+class Output:
+    column_count: int
+    sample_count: int
+    sample_times: Floats
+    next_sample: int
+    table_room: int
+    table_rows: int
+    table: Floats
+    start_energy: float
+    undetermined: Ints  # 1 for each column that statics cannot determine
+
+
+class Workspace(Structure, Elements, State, Kinematics, Dynamics, Friction, Integration, Output, Programs):
+    """All of the above. System builds one."""

@@ -1,0 +1,102 @@
+"""Turning what a run sampled into a Result that has judged itself."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..errors import quoted
+from ..model import Body, Model
+from ..model.geometry import cross, dot, minus
+from ..results.result import Placed, Result
+from .kernels.backends import compiler
+from .sites import site_warnings
+from .stepper import Array
+from .system import System
+
+
+def model_warnings(model: Model) -> list[str]:
+    """What the engine will not do as the model asks."""
+    warnings = site_warnings(model)
+    if limited := [joint.name for joint in model.joints if joint.limits]:
+        warnings.append(f"The limits of {quoted(limited)} are not enforced: the joints move through them.")
+    if impossible := [body.name for body in model.bodies if not body.inertia_is_possible]:
+        warnings.append(
+            f"No real body has the inertia of {quoted(impossible)}: one principal moment exceeds the sum of "
+            "the other two. It is used as given."
+        )
+    if compiler().problem:
+        warnings.append(
+            f"numba does not work, so the slower interpreter ran. Reinstall it ({compiler().problem})."
+        )
+    return warnings
+
+
+def _placed(body: Body, column: int) -> Placed:
+    move = body.closing_move
+    if move is None:
+        return Placed(column, body.com, (1.0, 0.0, 0.0, 0.0))
+    turned, cosine, sine = minus(body.com, move.shift), math.cos(move.angle), math.sin(move.angle)
+    along = dot(move.axis, turned) * (1 - cosine)
+    parts = zip(turned, cross(move.axis, turned), move.axis, strict=True)
+    drawn = [cosine * own - sine * swept + along * axis for own, swept, axis in parts]
+    return Placed(
+        column, drawn, [math.cos(move.angle / 2), *(math.sin(move.angle / 2) * x for x in move.axis)]
+    )
+
+
+def new_result(system: System, analysis: str, times: Array, table: Array, warnings: list[str]) -> Result:
+    model, w = system.model, system.w
+    bodies = {
+        name: _placed(model.body(name), column) for name, column in system.columns.body_columns().items()
+    }
+    result = Result(model.name, analysis, times, table, system.channels, bodies)
+    result.constraint_error = float(w.constraint_error)
+    marks = list(w.undetermined)
+    result.undetermined = [name for name, (column, _) in system.channels.columns.items() if marks[column]]
+    warnings = [*model.warnings, *system.warnings, *model_warnings(model), *warnings]
+    result.warnings = list(dict.fromkeys(warnings + _undetermined_warnings(system, marks)))
+    return result
+
+
+def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
+    columns, warnings = system.columns, []
+    joints = [
+        name
+        for name, link in system.topology.joint_links.items()
+        if any(marks[columns.link(link.index) : columns.link(link.index + 1)])
+    ]
+    if joints:
+        warnings.append(
+            f"Joints {quoted(joints)} are redundant, so some of their loads are undetermined. "
+            "Those are shared so that they are least, and marked."
+        )
+    gripped = [
+        site.link.name
+        for site in system.sites
+        if any(marks[columns.freedom(site.freedom) + 6 : columns.freedom(site.freedom + 1)])
+    ]
+    if gripped:
+        warnings.append(
+            f"At times the friction in {quoted(gripped)} is undetermined: other joints could take a share "
+            "of it or of its load. The least is assumed, and the motion may depend on that."
+        )
+    return warnings
+
+
+def judge_energy(result: Result, tolerance: float, resolution: float) -> None:
+    """Fail a run whose energy does not balance. `resolution` is the work of a typical load, J."""
+    if not len(result.time):
+        return
+    kinetic, potential, dissipated, supplied, error = result._table[:, :5].T
+    exchanged = max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max())
+    limit = min(max(2e-3, 200 * tolerance), 0.1)
+    # A motion smaller than the tolerance resolves has no accuracy to speak of.
+    floor = 10 * max(tolerance, 1e-9) * resolution / limit + 1e-12 * abs(potential).max()
+    result.energy_error = float(abs(error).max() / max(exchanged, floor, 1e-300))
+    if result.success and not result.energy_error <= limit:
+        result.message = (
+            f"The energy does not balance: the error reaches {100 * result.energy_error:.2g} % of the energy "
+            f"exchanged. Run again with a tolerance below {tolerance:g}."
+        )

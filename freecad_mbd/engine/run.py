@@ -1,0 +1,258 @@
+"""One run through time: its start, and what happens at each event."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ..errors import InputError, quoted
+from ..model.joints import Joint
+from ..results.result import Event
+from . import branches
+from .channels import BODY
+from .faults import explain
+from .kernels import codes
+from .schedule import Schedule
+from .stepper import Array, Stepper, travel
+from .switches import Switchboard
+from .system import System
+
+MOST_EVENTS_AT_ONCE = 200
+ENERGY_ERROR = 4
+VELOCITY, SPIN = (next(i for i, (name, _) in enumerate(BODY) if name == first) for first in ("vx", "wx"))
+
+
+class Failure(Exception):
+    """The run cannot go on. The text is for the user."""
+
+    def __init__(self, message: str, fault: int = codes.STALLED) -> None:
+        super().__init__(message)
+        self.fault = fault
+
+
+class Run:
+    def __init__(
+        self,
+        system: System,
+        end: float,
+        tolerance: float,
+        times: Sequence[float] | Array,
+        take: Callable[[int, Array], None],
+    ) -> None:
+        self.system, self.w = system, system.w
+        self.events: list[Event] = []
+        self.warnings: list[str] = []
+        self.largest_load = 0.0
+        self._settings = end, tolerance, times, take
+        self._switches = Switchboard(system)
+        self._schedule = Schedule(system, end, self._switches.times())
+        self._events_at_once, self._last_event_time = 0, -1.0
+
+    def start(self) -> None:
+        """Put the mechanism in its first state."""
+        system, w = self.system, self.w
+        self._leave_singular_pose()
+        self._move_to_absolute_starts()
+        self.stepper = Stepper(system, *self._settings)
+        w.longest_step = self._schedule.longest_step
+        self._schedule.enter_span()
+        self._switches.set_up()
+        for item in self._switches.due():
+            self.events.append(Event(0.0, item.name, self._switches.throw(item)))
+        self._take_starting_velocities()
+        self._decide(starting=True)
+        self._throw_switches(jerked=[])
+        w.start_energy += self._record()[ENERGY_ERROR]
+        w.undetermined[:] = [0] * w.column_count
+
+    def finish(self, report: Callable[[float], None]) -> None:
+        """Run to the end. `report` gets the share that is done, and may raise to stop the run."""
+        w = self.w
+        while (outcome := self.stepper.advance()) != codes.DONE:
+            report(w.time / w.end)
+            self.largest_load = max(self.largest_load, w.start_load)
+            if outcome == codes.PAUSED:
+                continue
+            self._count_event()
+            if outcome in (codes.EVENT, codes.BREAKPOINT):
+                self._throw_switches(self._schedule.jerked_drives() if outcome == codes.BREAKPOINT else [])
+            else:
+                self._jam_or_fail(outcome)
+                self._decide()
+                w.step = max(w.step, 1e-6 * w.end)
+            w.restarts = 1
+        self.largest_load = max(self.largest_load, w.start_load)
+
+    def _do(self, command: int) -> None:
+        if (outcome := self.system.run(command)) != codes.DONE:
+            raise Failure(explain(self.system, outcome), outcome)
+
+    def _record(self) -> list[float]:
+        self._do(codes.RECORD)
+        return [float(value) for value in self.w.output_row]
+
+    def _count_event(self) -> None:
+        w = self.w
+        self._events_at_once = (
+            self._events_at_once + 1 if w.time - self._last_event_time < 1e-10 * w.end else 0
+        )
+        self._last_event_time = w.time
+        if self._events_at_once > MOST_EVENTS_AT_ONCE:
+            names = quoted(event.name for event in self.events[-10:]) or "the joints"
+            raise Failure(
+                f"Friction in {names} cannot settle on sticking or slipping at {w.time:.6g} s. "
+                "Change a coefficient slightly, or give the massless parts there a mass."
+            )
+
+    def _leave_singular_pose(self) -> None:
+        system, w = self.system, self.w
+        drawn, ranks = branches.true_ranks(system)
+        singular = [cluster for cluster in range(w.cluster_count) if ranks[cluster] > drawn[cluster]]
+        if not singular:
+            return
+        # The way to leave is given by the starting velocities, or else the drives, or else the loads.
+        self._take_starting_velocities()
+        wanted = [float(rate) for rate in w.u]
+        system.run(codes.DECIDE)
+        system.run(codes.RECORD)
+        for cluster in singular:
+            freedoms = branches.freedoms_of(system, cluster)
+            driven = [drive.freedom for drive in system.drives if drive.freedom in freedoms]
+            if not any(wanted[k] for k in freedoms):
+                for k in freedoms:
+                    wanted[k] = float(k == driven[0]) if driven else float(w.u_dot[k])
+        for site in system.sites:
+            if w.status[site.freedom] == codes.STUCK:
+                system.free(site.freedom)
+        w.u[:] = [0.0] * w.freedom_count
+        for cluster in branches.choose_branches(system, singular, wanted):
+            names = quoted(link.name for link in system.topology.clusters[cluster].links)
+            self.warnings.append(
+                f"The loop of {names} starts in a singular position, from which it can move in more than one "
+                "way. The run takes the way nearest to its velocities, drives or loads; draw it slightly "
+                "turned to choose another."
+            )
+
+    def _move_to_absolute_starts(self) -> None:
+        system, w = self.system, self.w
+        distances = {}
+        for drive in system.drives:
+            first = float(drive.law(0.0))
+            if drive.absolute:
+                distances[drive.freedom] = first - w.freedom_start[drive.freedom]
+            elif abs(first) > 1e-12 * w.freedom_scale[drive.freedom]:
+                self.warnings.append(
+                    f"The drive of '{drive.name}' is {first:.6g} at time 0. A drive is travel from the drawn "
+                    "pose, so that value is subtracted."
+                )
+        if any(abs(distance) > 1e-12 for distance in distances.values()):
+            driven = {drive.freedom: distances.get(drive.freedom, 0.0) for drive in system.drives}
+            if travel(system, driven)[0] != codes.DONE:
+                names = quoted(drive.name for drive in system.drives if drive.absolute)
+                raise InputError(
+                    f"The mechanism cannot get from its drawn pose to where the motions of {names} start. "
+                    "Change their values at time 0."
+                )
+            for freedom in driven:
+                system.free(freedom)
+
+    def _take_starting_velocities(self) -> None:
+        system, w = self.system, self.w
+        for body in system.model.bodies:
+            index = 6 * system.topology.bodies[body.name]
+            w.wanted_twist[index : index + 6] = [*body.angular_velocity, *body.velocity]
+        given = {}
+        for link in system.topology.joint_links.values():
+            assert isinstance(link.element, Joint)
+            if link.element.initial_velocity is not None:
+                freedom = link.freedoms[next(iter(link.element.coordinates))]
+                if w.status[freedom] != codes.HELD:
+                    system.hold(freedom)
+                    w.u[freedom] = given[freedom] = link.element.initial_velocity
+        self._do(codes.MATCH_VELOCITY)
+        for freedom in given:
+            system.free(freedom)
+        if given:
+            self._do(codes.PLACE)
+            missed = [
+                k for k, rate in given.items() if abs(w.u[k] - rate) > 1e-3 * max(map(abs, given.values()))
+            ]
+            if missed:
+                names = quoted(system.topology.freedom_links[k].name for k in given)
+                raise InputError(
+                    f"The initial velocities of {names} do not fit each other or the joints and drives. "
+                    "Give one for each freedom at most."
+                )
+
+    def _decide(self, starting: bool = False) -> None:
+        """Choose the friction modes, and note those that changed."""
+        system, w = self.system, self.w
+        before = list(w.site_direction)
+        for _ in range(len(system.sites) + 1):
+            outcome = system.run(codes.DECIDE)
+            if outcome == codes.DONE:
+                break
+            self._jam_or_fail(outcome)
+        else:
+            raise Failure(explain(system, outcome), outcome)
+        for site, old, new in zip(system.sites, before, w.site_direction, strict=True):
+            if new != old and not starting and site.link not in self._switches.idle_links:
+                what = "sticks" if new == 0 else "breaks away" if old == 0 else "reverses"
+                self.events.append(Event(w.time, site.link.name, what, int(new)))
+
+    def _jam_or_fail(self, fault: int) -> None:
+        """Where sliding has no solution, an impulse stops it."""
+        system, w = self.system, self.w
+        message = explain(system, fault)
+        if fault not in (codes.NO_FRICTION_SOLUTION, codes.STALLED) or not system.sites:
+            raise Failure(message, fault)
+        if system.run(codes.JAM) != codes.DONE:
+            raise Failure(message, fault)
+        self.events.append(Event(w.time, system.sites[w.culprit].link.name, "jams"))
+
+    def _throw_switches(self, jerked: list[str]) -> None:
+        """Handle all that happens at this instant, in which drives named `jerked` change speed at once."""
+        system, w = self.system, self.w
+        if not (jerked or w.condition_count):
+            self._schedule.enter_span()
+            self._decide()
+            return
+        fired = w.fired if w.ends_in_event else -1
+        before = self._record()
+        w.fired = fired if fired >= 0 else w.fired
+        self._schedule.enter_span()
+        while (due := self._switches.due()) or jerked:
+            for item in due:
+                self.events.append(Event(w.time, item.name, self._switches.throw(item)))
+            self._carry_over_velocities(before)
+            driven = [d.name for d in self._switches.active_drives() if _differ(before, system, d.freedom)]
+            if driven:
+                self.warnings.append(
+                    f"The drive of {quoted(driven)} changes speed at once, which takes an infinite effort. "
+                    "That impulse is not in the results: smooth the motion to size a motor."
+                )
+            self._decide()
+            after = self._record()
+            self._book(after[ENERGY_ERROR] - before[ENERGY_ERROR], supplied=bool(driven))
+            before, jerked = self._record(), []
+        self._decide()
+
+    def _carry_over_velocities(self, row: list[float]) -> None:
+        """Keep each body's motion as nearly as the joints and drives now allow."""
+        system, w = self.system, self.w
+        for body, column in enumerate(system.columns.body_columns().values(), start=1):
+            spin, velocity = column + SPIN, column + VELOCITY
+            w.wanted_twist[6 * body : 6 * body + 6] = row[spin : spin + 3] + row[velocity : velocity + 3]
+        w.wanted_rate[:] = [row[system.columns.freedom(k) + 1] for k in range(w.freedom_count)]
+        self._do(codes.MATCH_VELOCITY)
+
+    def _book(self, gain: float, supplied: bool) -> None:
+        """Account for energy that a switch or an impulse added or took."""
+        if supplied or gain > 0:
+            self.w.integrals[codes.INPUT] += gain
+        else:
+            self.w.integrals[codes.DISSIPATED] -= gain
+
+
+def _differ(row: list[float], system: System, freedom: int) -> bool:
+    old, new = row[system.columns.freedom(freedom) + 1], system.w.u[freedom]
+    return bool(abs(new - old) > 1e-6 * (abs(old) + abs(new) + system.w.freedom_scale[freedom]))

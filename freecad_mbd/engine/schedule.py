@@ -1,0 +1,72 @@
+"""The times at which a run must stop and start again, because a law or a switch changes there."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..errors import InputError
+from .system import System
+
+
+class Schedule:
+    def __init__(self, system: System, end: float, switch_times: Iterable[float]) -> None:
+        self._system = system
+        # Laws are read this far inside each span, which is beyond the round-off in a breakpoint.
+        self._inset = 2e-14 * end
+        self.longest_step = math.inf
+        self.velocity_jumps: list[tuple[float, str]] = []
+        times = [time for time in switch_times if 0 < time < end]
+        for element, law in system.laws:
+            try:
+                times += law.breakpoints(end)
+                self.longest_step = min(self.longest_step, law.time_scale(end))
+            except InputError as error:
+                raise element.error(f"its law {error}") from None
+        for drive in system.drives:
+            for time, _ in drive.law.jumps(end):
+                if time > 0:
+                    raise drive.element.error(
+                        f"its drive jumps at {time:.6g} s, which no part can do. Use a move or a smoothstep."
+                    )
+            self.velocity_jumps += [(t, drive.name) for t, _ in drive.law.derivative().jumps(end) if t > 0]
+        self._times: list[float] = []
+        for time in sorted(times):
+            if self._times and time - self._times[-1] < 4 * self._inset:
+                self._times.pop()
+            if 4 * self._inset < time < end - 4 * self._inset:
+                self._times.append(time)
+        self._end = end
+
+    def enter_span(self) -> None:
+        """Let the kernels run from the present time to the next breakpoint."""
+        w, index = self._system.w, bisect_right(self._times, self._system.w.time)
+        start = self._times[index - 1] if index else 0.0
+        w.stop = self._times[index] if index < len(self._times) else math.inf
+        # A step may pass the end to straddle a singular position; only a law with pieces minds that.
+        w.law_start = start + self._inset if index or self._has_pieces else -math.inf
+        w.law_stop = min(w.stop, self._end if self._has_pieces else math.inf) - self._inset
+
+    @cached_property
+    def _has_pieces(self) -> bool:
+        smooth = {
+            "constant",
+            "variable",
+            "add",
+            "subtract",
+            "multiply",
+            "divide",
+            "sin",
+            "cos",
+            "exp",
+            "power",
+        }
+        return any(node.operation not in smooth for _, law in self._system.laws for node in law.nodes())
+
+    def jerked_drives(self) -> list[str]:
+        """The drives whose velocity jumps now."""
+        return [
+            name for time, name in self.velocity_jumps if abs(time - self._system.w.time) <= 8 * self._inset
+        ]

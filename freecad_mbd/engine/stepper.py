@@ -1,0 +1,97 @@
+"""Calling the kernels' time loop in chunks, and collecting what it samples."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .kernels import codes
+from .system import System
+
+Array = NDArray[np.float64]
+MOST_STEPS_A_CALL = 2048
+SECONDS_A_CALL = 0.05
+TABLE_ENTRIES = 200_000
+
+
+class Stepper:
+    """Runs a system from time zero. `take(first, rows)` gets the samples as they come."""
+
+    def __init__(
+        self,
+        system: System,
+        end: float,
+        tolerance: float,
+        times: Sequence[float] | Array = (),
+        take: Callable[[int, Array], None] = lambda first, rows: None,
+    ) -> None:
+        self._system, self._take = system, take
+        self.steps: list[Array] = []  # rows of each step's end time and largest turn
+        w = system.w
+        # Taking samples must hand back control as often as taking steps does.
+        room = max(1, min(len(times), TABLE_ENTRIES // w.column_count // (1 if system.is_compiled else 50)))
+        system.install({"sample_times": times, "table": room * w.column_count, "log": 2 * MOST_STEPS_A_CALL})
+        w.sample_count, w.next_sample, w.table_room, w.table_rows = len(times), 0, room, 0
+        w.time, w.end, w.stop, w.tolerance = 0.0, end, math.inf, tolerance
+        w.step, w.longest_step, w.step_taken = min(1e-3, 0.01 * end), math.inf, 0.0
+        w.log_room, w.restarts = (64 if system.is_compiled else 1), 1
+
+    def advance(self) -> int:
+        """Run for a moment, or up to whatever stops the kernels sooner. Returns the outcome."""
+        w, started = self._system.w, time.perf_counter()
+        outcome = self._system.run(codes.ADVANCE)
+        if w.log_count:
+            self.steps.append(np.array(w.log[: 2 * w.log_count]).reshape(-1, 2))
+            pace = (time.perf_counter() - started) / w.log_count
+            w.log_room = int(min(max(SECONDS_A_CALL / max(pace, 1e-7), 1), MOST_STEPS_A_CALL))
+        if w.table_rows:
+            rows = np.asarray(w.table[: w.table_rows * w.column_count]).reshape(w.table_rows, -1)
+            self._take(w.next_sample - w.table_rows, rows)
+            w.table_rows = 0
+        return outcome
+
+
+@contextmanager
+def geometry_only(system: System) -> Iterator[None]:
+    """Leave out forces, friction and switches, and hold still whatever is not driven."""
+    w = system.w
+    saved = w.site_count, w.force_count, w.condition_count, w.kinematic
+    w.site_count, w.force_count, w.condition_count, w.kinematic = 0, 0, 0, 1
+    try:
+        yield
+    finally:
+        w.site_count, w.force_count, w.condition_count, w.kinematic = saved
+
+
+def travel(
+    system: System,
+    distances: Mapping[int, float],
+    shares: Sequence[float] | Array = (),
+    take: Callable[[int, Array], None] = lambda first, rows: None,
+) -> tuple[int, float]:
+    """Move some freedoms steadily by these distances, on the present branch, sampling at `shares` of the way.
+
+    They stay held. Returns the outcome, DONE or a fault, and the share of the way that was made.
+    """
+    w = system.w
+    stepper = Stepper(system, 1.0, 1e-9, shares, take)
+    w.law_start, w.law_stop = -math.inf, math.inf
+    for freedom, distance in distances.items():
+        system.hold(freedom, system.ramp_program, distance, float(w.q[freedom]))
+    w.wanted_twist[:], w.wanted_rate[:] = [0.0] * len(w.wanted_twist), [0.0] * w.freedom_count
+    with geometry_only(system):
+        outcome = system.run(codes.MATCH_VELOCITY)
+        if outcome == codes.DONE:
+            while (outcome := stepper.advance()) == codes.PAUSED:
+                pass
+    for freedom in distances:
+        system.hold(freedom)
+    share, w.time = w.time, 0.0
+    w.u[:], w.integrals[:] = [0.0] * w.freedom_count, [0.0] * w.integral_count
+    w.peak_rate = 0.0
+    return outcome, share

@@ -1,0 +1,190 @@
+"""A Model laid out for the kernels, with its current state."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..model import Model, Switch
+from ..model.forces import JointLoad
+from ..model.geometry import minus
+from ..model.joints import Joint
+from ..model.laws import Expression, as_expression, condition_expression, variable
+from ..model.parameters import Element
+from .channels import Columns, freedom_suffix
+from .kernels import codes
+from .kernels.backends import Compiled, make_backend
+from .layout import Fields, room_fields, scratch_fields, structure_fields
+from .loads import acted_freedom, element_of
+from .programs import ProgramBuilder
+from .sites import find_sites, site_fields
+from .topology import RELEASE, Link, Topology
+
+STARTING_ROOM = 12
+
+
+@dataclass(frozen=True, eq=False)
+class DrivenFreedom:
+    link: Link
+    freedom: int
+    suffix: str  # of its channels
+    law: Expression
+    program: int
+    absolute: bool
+    switch: Switch | None
+
+    @property
+    def element(self) -> Element:
+        assert self.link.element is not None
+        return self.link.element
+
+    @property
+    def name(self) -> str:
+        return self.link.name + self.suffix
+
+
+class System:
+    """The workspace `w` of a model, at its starting pose, at rest, with no drive engaged.
+
+    Kernel arrays are lists or numpy arrays, so use them only in ways that suit both.
+    """
+
+    def __init__(
+        self, model: Model, compiled: bool = True, announce: Callable[[], None] = lambda: None
+    ) -> None:
+        self.model = model
+        self.topology = Topology(model)
+        self.sites = find_sites(model, self.topology)
+        self.columns = Columns(model, self.topology)
+        self.channels, self.warnings = self.columns.channels({site.freedom for site in self.sites})
+        self.laws: list[tuple[Element, Expression]] = []  # all that may depend on time
+        self._programs = ProgramBuilder()
+        self.ramp_program = self._add_motion(variable("time"))
+        self.drives = self._find_drives()
+        self.conditions: dict[tuple[Switch, str], int] = {}  # the program of each that is not a time
+
+        fields = structure_fields(model, self.topology)
+        fields |= site_fields(self.sites, fields) | self._force_fields(fields)
+        fields["integral_count"] += len(self.sites)
+        fields["column_count"] = self.columns.count
+        self._add_conditions()
+        self._room = STARTING_ROOM
+        fields |= scratch_fields(fields) | room_fields(self.topology, fields["cluster_freedoms"], self._room)
+        self._backend = make_backend(compiled and not self._programs.needs_python, announce)
+        self.install = self._backend.install
+        self.install(fields | self._programs.fields())
+        self.w = self._backend.w
+        self.w.python_laws = self._programs.python_laws  # type: ignore[attr-defined]
+        self.w.law_stop = float("inf")
+        for link in self.topology.links:
+            self.connect(link, True)
+
+    @property
+    def is_compiled(self) -> bool:
+        return isinstance(self._backend, Compiled)
+
+    def run(self, command: int) -> int:
+        """Do a command of kernels/codes.py, and return its outcome."""
+        w = self.w
+        saved = (list(w.q), list(w.travelled)) if command == codes.EXPLORE else None
+        while (outcome := self._backend.run(command)) == codes.OUT_OF_ROOM:
+            self._room *= 4
+            self.install(room_fields(self.topology, [int(k) for k in w.cluster_freedoms], self._room))
+            if command == codes.ADVANCE:
+                w.restarts = int(w.step_taken == 0)
+                return codes.PAUSED
+            if saved:
+                w.q[:], w.travelled[:] = saved
+                self.run(codes.PLACE)
+                w.q[:] = saved[0]
+        return outcome
+
+    def hold(self, freedom: int, program: int = -1, gain: float = 1.0, offset: float = 0.0) -> None:
+        """Hold a freedom where it is, or make it follow gain * law + offset."""
+        w = self.w
+        w.status[freedom], w.drive_program[freedom] = codes.HELD, program
+        w.drive_gain[freedom], w.drive_offset[freedom] = gain, offset
+        w.u[freedom] = w.drive_acceleration[freedom] = 0.0
+        w.is_driven = int(w.is_driven or program >= 0)
+
+    def free(self, freedom: int) -> None:
+        self.w.status[freedom], self.w.drive_program[freedom] = codes.FREE, -1
+
+    def connect(self, link: Link, joined: bool) -> None:
+        """Switch a joint on or off."""
+        if isinstance(link.element, Joint) and link.element.switch:
+            for name, freedom in link.freedoms.items():
+                (self.hold if name.startswith(RELEASE) == joined else self.free)(freedom)
+
+    def cluster_of(self, freedom: int) -> int:
+        return int(self.w.link_cluster[self.topology.freedom_links[freedom].index])
+
+    def _add_motion(self, law: Expression) -> int:
+        velocity = law.derivative()
+        first, _, _ = (self._programs.add(part) for part in (law, velocity, velocity.derivative()))
+        return first
+
+    def _find_drives(self) -> list[DrivenFreedom]:
+        drives = []
+        for link in self.topology.links:
+            element = link.element
+            if element is None:
+                continue
+            if isinstance(element, Joint):
+                units = element.coordinates
+                laws = {f: (d.travel(units[f]), d.absolute, d.switch) for f, d in element.drives.items()}
+            else:
+                paths = {axis: getattr(element, axis) for axis in "xyz"}
+                laws = {
+                    f: (as_expression(p, "m"), False, element.switch)
+                    for f, p in paths.items()
+                    if p is not None
+                }
+            for freedom, (law, absolute, switch) in laws.items():
+                suffix, program = freedom_suffix(element, freedom), self._add_motion(law)
+                drives.append(
+                    DrivenFreedom(link, link.freedoms[freedom], suffix, law, program, absolute, switch)
+                )
+                self.laws.append((element, law))
+        return drives
+
+    def _force_fields(self, structure: Fields) -> Fields:
+        f: Fields = defaultdict(list)
+        f |= {"force_count": len(self.model.forces), "integral_count": codes.ACCOUNTS}
+        f["rotor_inertia"] = [0.0] * structure["freedom_count"]
+        for load in self.model.forces:
+            element = element_of(load, self.model)
+            places = [self.topology.bodies[body] for body in element.bodies]
+            if isinstance(load, JointLoad):
+                places[0] = self.topology.joint_links[load.joint].freedoms[acted_freedom(load, self.model)[0]]
+                f["rotor_inertia"][places[0]] += element.rotor_inertia
+            f["force_kind"].append(element.kind)
+            f["force_on"].append(1)
+            f["force_bodies"] += places
+            f["force_points"] += [x for point in element.points for x in minus(point, structure["middle"])]
+            f["force_direction"] += element.direction
+            f["force_constants"] += (*element.constants, *[0.0] * 8)[:8]
+            f["force_account"].append(element.account)
+            f["force_memory"].append(-1 if element.memory_law is None else f["integral_count"])
+            f["integral_count"] += element.memory_law is not None
+            for name, law in (("force_law", element.law), ("force_memory_law", element.memory_law)):
+                f[name].append(-1 if law is None else self._programs.add(law))
+            if element.law is not None:
+                self.laws.append((load, element.law))
+        return dict(f)
+
+    def _add_conditions(self) -> None:
+        owners: list[tuple[Element, Switch | None]] = [(d.element, d.switch) for d in self.drives]
+        owners += [(element, element.switch) for element in (*self.model.joints, *self.model.forces)]
+        for element, switch in owners:
+            for side in ("on", "off"):
+                if switch and isinstance(text := getattr(switch, side), str):
+                    try:
+                        law = condition_expression(text, self.channels.unit)
+                    except InputError as error:
+                        raise element.error(f"the condition that switches it {side} {error}") from None
+                    columns = {name: self.channels.column(name) for name in law.variables if name != "time"}
+                    self.conditions[switch, side] = self._programs.add(law, columns)
+                    self.laws.append((element, law))

@@ -1,0 +1,175 @@
+"""A Model as links on a spanning tree, with the loops that the other links close."""
+
+from __future__ import annotations
+
+import heapq
+from dataclasses import dataclass, field
+
+from ..model import Model, PathDrive, PinSlot
+from ..model.geometry import Z
+from ..model.joints import Joint
+from ..model.motions import Motion, ball, slides_in_space
+from ..model.parameters import GROUND, Vec
+
+# A joint that can be switched off starts with six more freedoms, which are held while it is on.
+RELEASE = "release "
+
+
+@dataclass(eq=False)
+class Link:
+    """A joint, a path drive, or (with no element) the six freedoms of a part that nothing ties down."""
+
+    element: Joint | PathDrive | None
+    first: str
+    second: str
+    motions: tuple[Motion, ...]  # from the first body to the second
+    point: Vec
+    axis: Vec = Z
+    axis_body: str = GROUND
+    is_reversed: bool = False  # the tree runs from its second body to its first
+    index: int = -1
+    freedoms: dict[str, int] = field(default_factory=dict)  # a ball's are "ball 0", "ball 1", ...
+
+    @property
+    def name(self) -> str:
+        return self.element.name if self.element else self.second
+
+    @property
+    def near(self) -> str:
+        return self.second if self.is_reversed else self.first
+
+    @property
+    def far(self) -> str:
+        return self.first if self.is_reversed else self.second
+
+
+@dataclass
+class Loop:
+    closing: Link
+    members: list[tuple[Link, float]]  # with +1 where a link runs the same way round as the closing one
+
+
+@dataclass
+class Cluster:
+    root: str
+    tree: list[Link] = field(default_factory=list)
+    loops: list[Loop] = field(default_factory=list)
+
+    @property
+    def links(self) -> list[Link]:
+        return self.tree + [loop.closing for loop in self.loops]
+
+
+def _free_motions(point: Vec, prefix: str = "") -> tuple[Motion, ...]:
+    return tuple(m._replace(freedom=prefix + m.freedom) for m in (*slides_in_space(), ball(point)))
+
+
+def _joint_link(joint: Joint) -> Link:
+    first, second = joint.bodies
+    motions = joint.motions()
+    if joint.switch:
+        motions = (*_free_motions(joint.point, RELEASE), *motions)
+    axis, carrier = getattr(joint, "axis", None) or Z, first
+    if isinstance(joint, PinSlot):
+        axis, carrier = joint.axis2, second
+    return Link(joint, first, second, motions, joint.centre, axis, carrier)
+
+
+class Topology:
+    """Clusters in an order in which each follows the one that carries it."""
+
+    def __init__(self, model: Model) -> None:
+        links = [_joint_link(joint) for joint in model.joints]
+        links += [
+            Link(path, GROUND, path.body, _free_motions(path.point), path.point) for path in model.paths
+        ]
+        self.inward: dict[str, Link] = {}  # the tree link that leads to each body
+        self.depth = {GROUND: 0}
+        closing = self._grow_tree(model, links)
+        self.clusters = self._form_clusters([self._trace_loop(link) for link in closing])
+        self.links = [link for cluster in self.clusters for link in cluster.links]
+        self.loops = [loop for cluster in self.clusters for loop in cluster.loops]
+        names = [GROUND, *(link.far for cluster in self.clusters for link in cluster.tree)]
+        self.bodies = {name: index for index, name in enumerate(names)}
+        self.joint_links = {link.name: link for link in self.links if isinstance(link.element, Joint)}
+        self.freedom_links: list[Link] = []
+        for index, link in enumerate(self.links):
+            link.index = index
+            for motion in link.motions:
+                for name in freedom_names(motion):
+                    if name not in link.freedoms:
+                        link.freedoms[name] = len(self.freedom_links)
+                        self.freedom_links.append(link)
+
+    def _grow_tree(self, model: Model, links: list[Link]) -> list[Link]:
+        """Breadth first, for short loops, and through loose joints last. Returns the links left over."""
+        touching: dict[str, list[int]] = {name: [] for name in (GROUND, *(b.name for b in model.bodies))}
+        for index, link in enumerate(links):
+            touching[link.first].append(index)
+            touching[link.second].append(index)
+        queue: list[tuple[bool, int, int]] = []
+        used: set[int] = set()
+        closing = []
+
+        def reach(body: str) -> None:
+            for index in touching[body]:
+                element = links[index].element
+                is_loose = not isinstance(element, Joint) or element.dof > 3 or element.switch is not None
+                heapq.heappush(queue, (is_loose, len(self.depth), index))
+
+        def attach(link: Link) -> None:
+            self.inward[link.far], self.depth[link.far] = link, self.depth[link.near] + 1
+            reach(link.far)
+
+        reach(GROUND)
+        # A floating group hangs from its heaviest body, whose six freedoms are surest to have inertia.
+        for body in (None, *sorted(model.bodies, key=lambda body: -body.mass)):
+            if body is not None and body.name not in self.depth:
+                attach(Link(None, GROUND, body.name, _free_motions(body.com), body.com))
+            while queue:
+                index = heapq.heappop(queue)[2]
+                if index not in used:
+                    used.add(index)
+                    link = links[index]
+                    if link.first in self.depth and link.second in self.depth:
+                        closing.append(link)
+                    else:
+                        link.is_reversed = link.second in self.depth
+                        attach(link)
+        return closing
+
+    def _trace_loop(self, closing: Link) -> Loop:
+        near, far = closing.near, closing.far
+        outward, back = [], []
+        while near != far:
+            if self.depth[near] >= self.depth[far]:
+                outward.append((self.inward[near], 1.0))
+                near = self.inward[near].near
+            else:
+                back.append((self.inward[far], -1.0))
+                far = self.inward[far].near
+        return Loop(closing, [*reversed(outward), (closing, 1.0), *back])
+
+    def _form_clusters(self, loops: list[Loop]) -> list[Cluster]:
+        leaders: dict[Link, Link] = {}
+
+        def leader(link: Link) -> Link:
+            while (above := leaders.get(link, link)) is not link:
+                leaders[link] = link = leaders.get(above, above)
+            return link
+
+        for loop in loops:
+            for link, _ in loop.members:
+                leaders[leader(link)] = leader(loop.closing)
+        clusters: dict[Link, Cluster] = {}
+        for link in self.inward.values():
+            clusters.setdefault(leader(link), Cluster(link.near)).tree.append(link)
+        for loop in loops:
+            clusters[leader(loop.closing)].loops.append(loop)
+        return list(clusters.values())
+
+
+def freedom_names(motion: Motion) -> list[str]:
+    if motion.kind == "ball":
+        return [f"{motion.freedom} {i}" for i in range(len(motion.axes))]
+    return [motion.freedom]

@@ -1,0 +1,1 @@
+"""What a run gives: channels, events, summaries, files and figures."""

@@ -1,0 +1,162 @@
+"""The Result of a run."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError, suggest
+from ..files import PathLike, replacing
+from .channels import Channels
+from .summary import Peak, Summary
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Array = NDArray[np.float64]
+ORIENTATION = slice(10, 14)  # among a body's columns, which start with its centre of mass
+
+
+class Event(NamedTuple):
+    """`what` happens to the joint, drive or force `name`. `direction` is +1 or -1 where it then slides."""
+
+    time: float
+    name: str
+    what: str
+    direction: int = 0
+
+    def __str__(self) -> str:
+        towards = {0: "", 1: " forwards", -1: " backwards"}[self.direction] if self.what != "reverses" else ""
+        return f"{self.time:12.8f} s  {self.name}: {self.what}{towards}"
+
+
+class Placed(NamedTuple):
+    """Where a body's columns are, and how its centre of mass and axes were drawn."""
+
+    column: int
+    com: Sequence[float]  # as drawn
+    rotation: Sequence[float]  # the quaternion from the drawn pose to that at time zero
+
+
+@dataclass(eq=False, repr=False)
+class Result:
+    """Samples in SI units, found as `result["name.quantity"]`, with the run's events and checks."""
+
+    name: str
+    analysis: str
+    time: Array
+    _table: Array
+    _channels: Channels
+    _bodies: dict[str, Placed]
+    events: list[Event] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    undetermined: list[str] = field(default_factory=list)  # channels that statics leaves open
+    message: str = ""  # why the run failed
+    constraint_error: float = 0.0  # the largest gap in any joint, m or rad
+    energy_error: float = 0.0  # the largest imbalance, as a share of the energy that changed hands
+    _summary: Summary | Callable[..., Summary] | None = None
+
+    @property
+    def success(self) -> bool:
+        return not self.message
+
+    @property
+    def channels(self) -> dict[str, str]:
+        """The unit of each channel."""
+        return {name: unit for name, (_, unit) in self._channels.columns.items()}
+
+    def __getitem__(self, channel: str) -> Array:
+        return self._table[:, self._channels.column(channel)].copy()
+
+    def __contains__(self, channel: str) -> bool:
+        try:
+            return bool(self._channels.resolve(channel))
+        except KeyError:
+            return False
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._channels.columns)
+
+    @property
+    def summary(self) -> Summary:
+        """Peaks and RMS values, also between the samples. Its first use runs the model again."""
+        return self.summarise()
+
+    def summarise(self, progress: Callable[[float, str], Any] | None = None) -> Summary:
+        """The summary, with a progress callback like that of `simulate`."""
+        if not isinstance(self._summary, Summary):
+            self._summary = self._summary(progress) if self._summary else Summary()
+        return self._summary
+
+    def peak(self, channel: str) -> Peak:
+        """The value of a channel that is largest in size, and its time."""
+        return self.summary.of(self._channels.resolve(channel)).peak
+
+    def rms(self, channel: str) -> float:
+        return self.summary.of(self._channels.resolve(channel)).rms
+
+    def displacements(self, body: str) -> Array:
+        """For each sample, the 4x4 world transform (m) that takes a body from its drawn pose to there."""
+        from scipy.spatial.transform import Rotation
+
+        if body not in self._bodies:
+            raise InputError(f"The result has no body '{body}'. {suggest(body, self._bodies)}")
+        placed = self._bodies[body]
+        columns = self._table[:, placed.column :]
+        transforms = np.tile(np.eye(4), (len(self.time), 1, 1))
+        if len(self.time):
+            turned = Rotation.from_quat(np.roll(columns[:, ORIENTATION], -1, axis=1))
+            transforms[:, :3, :3] = (turned * Rotation.from_quat(np.roll(placed.rotation, -1))).as_matrix()
+            transforms[:, :3, 3] = columns[:, :3] - transforms[:, :3, :3] @ placed.com
+        return transforms
+
+    def to_csv(self, path: PathLike, channels: Sequence[str] | None = None) -> None:
+        """Write the time and the channels (all by default), in SI units and at full precision."""
+        names = [self._channels.resolve(name) for name in channels or self]
+        headings = [_as_text(f"{name} [{self._channels.unit(name)}]") for name in names]
+        columns = [self._channels.column(name) for name in names]
+        with replacing(path) as draft, open(draft, "w", newline="", encoding="utf-8") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(["time [s]", *headings])
+            for time, row in zip(self.time.tolist(), self._table, strict=True):
+                writer.writerow([time, *(row[columns] + 0.0).tolist()])
+
+    def plot(self, channels: Sequence[str] | str | None = None, path: PathLike | None = None) -> Figure:
+        """A figure of channels against time, with events marked; it is saved if a path is given."""
+        from .figures import default_channels, save_figure, time_figure
+
+        names = [channels] if isinstance(channels, str) else channels or default_channels(self)
+        figure = time_figure(self, [self._channels.resolve(name) for name in names])
+        if path is not None:
+            save_figure(figure, path)
+        return figure
+
+    def save(self, path: PathLike) -> None:
+        from .storage import save_result
+
+        save_result(self, path)
+
+    @staticmethod
+    def load(path: PathLike) -> Result:
+        from .storage import load_result
+
+        return load_result(path)
+
+    def __str__(self) -> str:
+        from .report import report
+
+        return report(self)
+
+    def __repr__(self) -> str:
+        state = "solved" if self.success else "failed"
+        return f"<Result: {self.analysis}, {state}, {len(self.time)} samples, {len(self.events)} events>"
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet takes a cell that starts like a formula for one, unless an apostrophe comes first."""
+    return f"'{cell}" if cell.lstrip()[:1] in ("=", "+", "-", "@") else cell

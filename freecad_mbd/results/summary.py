@@ -1,0 +1,72 @@
+"""The answers of a run: peaks and RMS values, by channel, by drive and by joint."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..errors import InputError
+
+Table = tuple[str, list[str], list[list[str]]]  # title, headings, rows
+JOINT_LOADS = {"radial": "force.radial", "axial": "force.axial", "moment": "moment.radial"}
+
+
+class Peak(NamedTuple):
+    value: float
+    time: float
+
+
+class Statistics(NamedTuple):
+    """Of one channel over the whole solution."""
+
+    min: float
+    min_time: float
+    max: float
+    max_time: float
+    mean: float
+    rms: float
+    unit: str
+    determined: bool
+
+    @property
+    def peak(self) -> Peak:
+        """The extreme of greater size; the earlier one if they are alike."""
+        low, high = Peak(self.min, self.min_time), Peak(self.max, self.max_time)
+        if abs(self.max + self.min) <= 1e-6 * (self.max - self.min):
+            return min(low, high, key=lambda peak: peak.time)
+        return max(low, high, key=lambda peak: abs(peak.value))
+
+
+@dataclass
+class Summary:
+    """`drives[name][quantity]` and `joints[name][load]` name the channels that `statistics` describes."""
+
+    statistics: dict[str, Statistics] = field(default_factory=dict)
+    drives: dict[str, dict[str, str]] = field(default_factory=dict)
+    joints: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def of(self, channel: str) -> Statistics:
+        if channel not in self.statistics:
+            raise InputError(f"There is no summary of '{channel}', since the run stopped before it had one.")
+        return self.statistics[channel]
+
+    def tables(self) -> list[Table]:
+        """The drives and the joint loads as text. A star marks a value that statics leaves open."""
+        tables = []
+        for title, owner, groups in (("Drives", "Drive", self.drives), ("Joint loads", "Joint", self.joints)):
+            if groups and self.statistics:
+                rows = [row for name, channels in groups.items() for row in self._rows(name, channels)]
+                tables.append((title, [owner, "Quantity", "Peak", "At, s", "RMS", "Unit"], rows))
+        return tables
+
+    def _rows(self, name: str, channels: dict[str, str]) -> list[list[str]]:
+        largest = max(abs(self.of(channel).peak.value) for channel in channels.values())
+        rows = []
+        for quantity, channel in channels.items():
+            statistics = self.of(channel)
+            (peak, time), star = statistics.peak, "" if statistics.determined else "*"
+            values = [f"{peak:.5g}{star}", f"{time:.5g}", f"{statistics.rms:.5g}{star}"]
+            if abs(peak) <= 1e-9 * largest and quantity != "inertia":
+                values = [f"0{star}", "", f"0{star}"]
+            rows.append([name, quantity, *values, statistics.unit])
+        return rows
