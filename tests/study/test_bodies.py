@@ -49,14 +49,16 @@ def test_centres_tensors_points_and_axes_follow_a_part_that_is_re_posed():
     add(made.study, Force("Push", body="Arm", point=(0.2, 0, 0), vector=(0, 0, -3)))
     add(made.study, SpringDamper("Spring", bodies=("ground", "Arm"), points=[(0, 0, 1), (0.1, 0, 0)]))
     add(made.study, Revolute("Spin", bodies=("Arm", "Cube"), point=(0.2, 0, 0), axis=(1, 0, 0)))
+    add(made.study, Force("Jet", body="Arm", point=(0.2, 0, 0), vector=(0, 0, -3), follows=True))
     turn = turned((0, 0, 0), FRONT, 90)
     for part in (made.arm, made.cube):
         part.Placement = turn * part.Placement
     model = load_document(made.study)
-    push, spring = model.forces
+    push, spring, jet = model.forces
     close(model.body("Arm").com, (0, 0, 0.15))
     close(model.body("Arm").inertia, np.diag([2.5, 2, 1]))
     close([push.point, push.vector], [(0, 0, 0.2), (0, 0, -3)])
+    close(jet.vector, (3, 0, 0))
     close(spring.points, [(0, 0, 1), (0, 0, 0.1)])
     close([model.joint("Spin").point, model.joint("Spin").axis], [(0, 0, 0.2), (0, 0, 1)])
 

@@ -11,6 +11,7 @@ from freecad_mbd.drawing import Repair
 from freecad_mbd.errors import InputError
 from freecad_mbd.examples.building import FRONT, Builder, box, pin
 from freecad_mbd.model import Drive, Friction, Limits, Revolute, Spherical, TorsionSpring
+from freecad_mbd.model.forces import Servo
 from freecad_mbd.model.laws import Moves, Segment
 
 
@@ -157,6 +158,17 @@ def test_a_wrong_text_names_its_object(name, text):
     obj = set_joint(made.study, made.hinge, limits=Limits(max=1), drive=Drive(position="t"))
     setattr(obj, name, text)
     with pytest.raises(InputError, match="'Settings of Hinge' of the study"):
+        load_document(made.study)
+
+
+def test_gains_take_the_units_of_their_joint():
+    made = rig()
+    turning, sliding = (add(made.study, Servo(f"On {n}", joint=n, target="t")) for n in ("Hinge", "Guide"))
+    turning.Proportional, turning.Limit, sliding.Proportional = "2 N m/deg", "300 N mm", "2 N/mm"
+    first, second = load_document(made.study).forces
+    assert (first.proportional, first.limit, second.proportional) == pytest.approx((360 / math.pi, 0.3, 2000))
+    sliding.Limit = "5 N m"
+    with pytest.raises(InputError, match="'On Guide' of the study: Limit is wrong"):
         load_document(made.study)
 
 

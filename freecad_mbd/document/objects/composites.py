@@ -128,11 +128,12 @@ class RecordField(Field):
         self.write_values(obj, {key: getattr(value, key) for key in self.fields}, context)
 
     def write_values(self, obj: Any, values: Mapping[str, Any], context: Context) -> None:
-        # Links come first, since points are kept in the axes of the parts that they name.
-        for key in values.keys() & self._references():
+        # These come first, since they say in which part's axes the others are kept.
+        first = {*self._references(), "follows"}
+        for key in values.keys() & first:
             self.fields[key].write(obj, values[key], context)
         context = self._with_carriers(obj, context)
-        for key in values.keys() - self._references():
+        for key in values.keys() - first:
             self.fields[key].write(obj, values[key], context)
 
     def read(self, obj: Any, context: Context) -> Any:
@@ -172,7 +173,8 @@ class RecordField(Field):
         return tuple(links.get_link(obj, field.name) for field in fields)
 
     def _with_carriers(self, obj: Any, context: Context) -> Context:
-        return replace(context, carriers=self.linked(obj, BodyName) or context.carriers)
+        follows = "follows" in self.fields and getattr(obj, self.fields["follows"].name, False)
+        return replace(context, carriers=self.linked(obj, BodyName) or context.carriers, follows=follows)
 
     def _with_joint(self, obj: Any, context: Context) -> Context:
         """Find which coordinates of which joint the record is about."""

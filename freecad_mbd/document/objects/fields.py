@@ -39,6 +39,7 @@ class Context:
 
     scene: Any = None  # a Scene
     carriers: tuple[Any, ...] = ()  # the parts that carry the record's points and directions
+    follows: bool = False  # the record's vectors turn with its part
     joint: Joint | None = None  # the joint whose coordinates give meaning to "rad or m"
     coordinate_units: tuple[str, ...] = ()  # the units of the coordinates meant
 
@@ -201,7 +202,7 @@ class PlaceField(CarriedField):
 
 
 class VectorField(CarriedField):
-    """Three quantities along the world's axes."""
+    """Three quantities along the world's axes, or along its part's if the record follows that part."""
 
     suffixes: tuple[str, ...] = ("X", "Y", "Z")
 
@@ -217,10 +218,16 @@ class VectorField(CarriedField):
             self.write(obj, self.default, Context())
 
     def write(self, obj: Any, value: Any, context: Context) -> None:
-        for name, number in zip(self.properties(obj), value, strict=True):
-            set_number(obj, name, self.kind.unit, number)
+        self.set_entries(obj, self.frame(context)[:3, :3].T @ value if context.follows else value)
 
     def read(self, obj: Any, context: Context) -> Any:
+        return self.frame(context)[:3, :3] @ self.entries(obj) if context.follows else self.entries(obj)
+
+    def set_entries(self, obj: Any, entries: Any) -> None:
+        for name, number in zip(self.properties(obj), entries, strict=True):
+            set_number(obj, name, self.kind.unit, number)
+
+    def entries(self, obj: Any) -> list[float]:
         return [get_number(obj, name, self.kind.unit) for name in self.properties(obj)]
 
 
@@ -231,10 +238,10 @@ class TensorField(VectorField):
 
     def write(self, obj: Any, value: Any, context: Context) -> None:
         turn = self.frame(context)[:3, :3]
-        super().write(obj, (turn.T @ value @ turn)[np.triu_indices(3)], context)
+        self.set_entries(obj, (turn.T @ value @ turn)[np.triu_indices(3)])
 
     def read(self, obj: Any, context: Context) -> Any:
-        xx, xy, xz, yy, yz, zz = super().read(obj, context)
+        xx, xy, xz, yy, yz, zz = self.entries(obj)
         turn = self.frame(context)[:3, :3]
         return turn @ [[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]] @ turn.T
 

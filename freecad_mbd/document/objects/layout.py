@@ -34,10 +34,11 @@ def record_field(
         kind = parameter.kind
         if record is Segment and key == "travel":  # it is in the unit that its Moves name
             kind = kinds.Number()
+        help = parameter.help + (" The vector is then in the part's own axes." if key == "follows" else "")
         # A joint's only point is its centre, which is a point of the second body.
         on_second = key.endswith("2") or (key == "point" and "point2" not in declared)
         section = name if not prefix and _holds_records(kind) else group
-        members[key] = _field(name, kind, parameter.help, parameter.default, section, int(on_second))
+        members[key] = _field(name, kind, help, parameter.default, section, int(on_second))
     return RecordField(prefix, None, "", MISSING, group, record, members)
 
 
