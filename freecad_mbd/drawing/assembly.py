@@ -214,7 +214,7 @@ class _Assembler:
         self._report_moves(moves, drawn)
 
     def _report_moves(self, moves: dict[int, tuple[float, float]], drawn: Network) -> None:
-        least = 2 * drawn.rounding
+        least = drawn.rounding
         shares = {number: max(d / drawn.size, a) for number, (d, a) in moves.items()}
         listed = []
         for number in sorted((n for n in moves if shares[n] > least), key=lambda n: -round(shares[n], 9)):

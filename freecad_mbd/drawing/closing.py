@@ -102,6 +102,12 @@ def fair_move(network: Network) -> float:
     return 3 * math.sqrt(gap) + 10 * gap * network.extent
 
 
+def went_far(network: Network, poses: Array) -> bool:
+    """Whether closing took a move out of all proportion to the drawn gaps."""
+    travel = abs(network.travel(inverse(poses[0]) @ poses)).max()
+    return bool(travel > 10 * network.rounding and travel > 3 * network.worst(network.drawn()))
+
+
 def closed(network: Network, persist: bool = True) -> Array:
     """The closed pose nearest to the drawn one, or else the pose with the least error."""
     budget = fair_move(network)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .closing import along_tree, closed, closed_from, shortened
+from .closing import along_tree, closed, closed_from, shortened, went_far
 from .graph import Graph
 from .links import Link
 from .misfits import mend
@@ -39,13 +39,15 @@ def fit(links: Sequence[Link], body_count: int, repairs: Repairs) -> Fit:
     is_closed = np.zeros(len(links), dtype=bool)
     is_closed[firm] = whole.link_errors(result.poses[whole.bodies]) <= whole.exact
 
+    any_moved = abs(whole.travel(result.poses[whole.bodies])).max(initial=0) > whole.rounding
     relative: dict[int, Array] = {}
     for block in Graph([link.ends for link in links]).blocks():
         if len(block) == 1 and not repairs.is_loose(links[block[0]]):
             continue
         if is_closed[block].all():
             network = Network([result.links[index] for index in block])
-            if not is_nearly_mobile(network, result.poses[network.bodies]):
+            poses = result.poses[network.bodies]
+            if not is_nearly_mobile(network, poses) and not (any_moved and went_far(network, poses)):
                 continue
         relative |= _fit_block(block, [links[index] for index in block], repairs, result)
     if relative or not is_closed.all():

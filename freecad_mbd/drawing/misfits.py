@@ -10,7 +10,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from ..errors import quoted
-from .closing import closed
+from .closing import closed, went_far
 from .graph import Graph
 from .links import Link
 from .network import Network
@@ -71,21 +71,44 @@ class _Option:
 def mend(links: Sequence[Link], repairs: Repairs) -> tuple[Attempt, list[Misfit]]:
     """A block closed with the given repairs and those offered for its misfits, and the misfits."""
     misfits: list[Misfit] = []
-    while not (attempt := Attempt.of(links, repairs)).closes:
-        firm = [link for link in links if not repairs.is_loose(link)]
-        errors = attempt.network.link_errors(attempt.poses)[[not repairs.is_loose(link) for link in links]]
-        small = len(attempt.network.bodies) <= CONTEXT
-        count = len(misfits)
-        for loop in _suspect_loops(firm, errors, attempt.network.rounding):
-            if not Attempt.of(loop, repairs).closes:
-                misfits.append(_misfit(loop, links if small else loop, repairs))
-                repairs = repairs.plus(misfits[-1].repairs)
-                if small:
-                    break
-        if len(misfits) == count:
-            misfits.append(_misfit(_clashing(firm, errors, repairs), links if small else firm, repairs))
-            repairs = repairs.plus(misfits[-1].repairs)
-    return attempt, misfits
+    while True:
+        attempt = Attempt.of(links, repairs)
+        if not attempt.closes:
+            found = _open_loops(attempt, links, repairs)
+        elif _is_locked_by_closing(attempt, links, repairs):
+            found = [_misfit([link for link in links if not repairs.is_loose(link)], links, repairs)]
+        else:
+            return attempt, misfits
+        misfits += found
+        repairs = repairs.plus(repair for misfit in found for repair in misfit.repairs)
+
+
+def _open_loops(attempt: Attempt, links: Sequence[Link], repairs: Repairs) -> list[Misfit]:
+    """At least one misfit of links that do not close; of a large block, all that are plain to see."""
+    firm = [link for link in links if not repairs.is_loose(link)]
+    errors = attempt.network.link_errors(attempt.poses)[[not repairs.is_loose(link) for link in links]]
+    small = len(attempt.network.bodies) <= CONTEXT
+    found = []
+    for loop in _suspect_loops(firm, errors, attempt.network.rounding):
+        if not Attempt.of(loop, repairs).closes:
+            if small:
+                return [_misfit(loop, links, repairs)]
+            found.append(_misfit(loop, loop, repairs))
+            repairs = repairs.plus(found[-1].repairs)
+    return found or [_misfit(_clashing(firm, errors, repairs), links if small else firm, repairs)]
+
+
+def _is_locked_by_closing(attempt: Attempt, links: Sequence[Link], repairs: Repairs) -> bool:
+    """Whether a mechanism ran along its motion to the one pose where a misfit happens to vanish."""
+    if len(attempt.network.bodies) > CONTEXT or not went_far(attempt.network, attempt.poses):
+        return False
+    left = freedoms(attempt.network, attempt.poses)
+    return any(option.freedoms > left for option in _as_drawn(_suspects(links, repairs), links, repairs))
+
+
+def _as_drawn(suspects: Sequence[Link], links: Sequence[Link], repairs: Repairs) -> list[_Option]:
+    trials = (Repair(link.drawn.alias, "as_drawn", side=side) for link in suspects for side in SIDES)
+    return [option for trial in trials if (option := _tried(links, repairs, (trial,)))]
 
 
 def _suspect_loops(links: Sequence[Link], errors: Array, rounding: float) -> Iterator[list[Link]]:
@@ -146,9 +169,7 @@ def _best_option(suspects: Sequence[Link], links: Sequence[Link], repairs: Repai
     def options(trials: Iterable[tuple[Repair, ...]]) -> Iterator[_Option]:
         return filter(None, (_tried(links, repairs, trial) for trial in trials))
 
-    as_drawn = list(
-        options((Repair(s.drawn.alias, "as_drawn", side=side),) for s in suspects for side in SIDES)
-    )
+    as_drawn = _as_drawn(suspects, links, repairs)
     # Taking a joint as drawn keeps its type, so it never gives more freedoms than were meant.
     meant = max([_nearly_free(links, repairs), *(option.freedoms for option in as_drawn)])
 

@@ -70,10 +70,10 @@ class Network:
         spread = np.ptp(origins.reshape(-1, 3), axis=0).max() if links else 0.0
         self.extent = max(1.0, float(spread) / self.size)
         self.round_off = 1e-14 * (1 + float(abs(origins).max(initial=0)) / self.size)
-        # An error below `exact` is none. One below `rounding` comes from rounded dimensions: a loop
-        # shares out a thousandth of a millimetre or of a degree among two joints at least.
+        # An error below `exact` is none. One below `rounding` comes from dimensions that were rounded
+        # to a thousandth of a millimetre or of a degree.
         self.exact = max(1e-10, 10 * self.round_off)
-        self.rounding = max(1e-5, min(0.5e-6 / self.size, 1e-3))
+        self.rounding = max(2e-5, min(1e-6 / self.size, 1e-3))
 
     @property
     def width(self) -> int:

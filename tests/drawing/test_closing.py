@@ -222,6 +222,17 @@ def test_a_third_crank_that_is_too_long_does_not_lock_the_parallelogram():
     assert misfit.gap_mm == pytest.approx(math.hypot(0.4, 0.7))
 
 
+def test_a_parallelogram_is_not_turned_to_the_one_pose_where_a_misplaced_pivot_fits():
+    misfit = check_repair(parallelogram().edit("low0", 0, move(shift=MM * X)), dof=1)
+    assert misfit.repair == Repair("_low0", "as_drawn", side="second")
+
+
+@pytest.mark.parametrize("change", [move(math.radians(0.00099) * X), move(shift=0.00099 * MM * X)])
+def test_a_thousandth_of_a_millimetre_or_degree_is_rounding(change):
+    assembled = assemble(door().edit("top", 0, change))
+    assert not assembled.faults and counts(assembled) == (1, 5)
+
+
 def test_a_bar_too_short_for_its_two_pins_is_taken_as_drawn():
     drawing = pins(("A", "base", "bar", 0, 0), ("B", "base", "bar", 100, 0)).edit("B", 1, move(shift=-MM * X))
     misfit = check_repair(drawing, dof=0)
