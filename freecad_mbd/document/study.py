@@ -36,7 +36,7 @@ from .study_motions import simulation_settings
 from .study_scene import DrawnScene, is_drawn_joint
 
 if TYPE_CHECKING:
-    from ..results import Result
+    from ..results.result import Result
 
 __all__ = [
     "add",
@@ -169,7 +169,7 @@ def stored_result_path(study: Any) -> Path | None:
 
 
 def stored_result(study: Any) -> Result | None:
-    from ..results import Result
+    from ..results.result import Result
 
     path = stored_result_path(study)
     return None if path is None else Result.load(path)

@@ -12,8 +12,7 @@ from ..drawing import Drawing, Part
 from ..errors import InputError, quoted
 from ..model import Body
 from ..model.parameters import GROUND, ZERO, parameters
-from . import tree
-from .mass import Matter, _transformed, _volumes
+from .mass import Scales
 from .objects.catalogue import BODY_SETTINGS, type_of
 from .objects.fields import Context
 from .objects.settings import BodySettings
@@ -87,7 +86,8 @@ class BodyOverrides:
     def _changed(self, part: Part, members: list[Member], settings: BodySettings) -> Part:
         body = part.body
         if settings.density is not None:
-            body = _sum(body, [_of_one_density(member, settings.density) for member in members])
+            scales = Scales(settings.density, uniform=True)
+            body = _sum(body, [scales.weigh(m.obj).body(m.name, m.alias, m.frame) for m in members])
         if settings.mass is not None:
             scale = settings.mass / body.mass if body.mass else 0.0
             body = body.replace(mass=settings.mass, inertia=np.multiply(body.inertia, scale))
@@ -112,14 +112,6 @@ class BodyOverrides:
         drawing.constraints = kept
         if locked:
             self._reader.warnings.append(f"Joints inside a merged body cannot move: {quoted(locked)}.")
-
-
-def _of_one_density(member: Member, density: float) -> Body:
-    matter = Matter()
-    for piece, frame in tree.pieces(member.obj):
-        for volume, _ in _volumes(piece):
-            matter.moments += density * _transformed(volume, frame)
-    return matter.body(member.name, member.alias, member.frame)
 
 
 def _claimed(settings: BodySettings) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 from ..drawing import Drawing
 from ..errors import quoted
 from ..model.joints import Friction, Joint
+from ..model.overrides import DEFAULT_RADIUS
 from ..model.parameters import GROUND, BodyName
 from .geometry import PinFinder, frame_at
 from .objects.catalogue import JOINT_SETTINGS_TYPE, type_of
@@ -18,7 +19,6 @@ from .objects.settings import JOINT_SETTINGS
 from .structure import Member
 from .study_reading import Claim, StudyReader, winning
 
-DEFAULT_RADIUS = 0.005  # m
 # The joints whose friction needs a radius, and the kind of face that proposes one.
 _ROUND_FACES = {
     "revolute": "cylinder",

@@ -1,0 +1,95 @@
+"""Saves a document that holds every kind of object, for later versions to open.
+
+Run it once for each new format version, under the oldest supported FreeCAD, from the folder `tests`:
+`python -m study.make_fixture`. Never run it again for a version that has been released.
+"""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from study.documents import rig
+from study.samples import filled
+
+import freecad_mbd as mbd
+from freecad_mbd.document import study as api
+from freecad_mbd.document.objects.catalogue import FORMAT
+from freecad_mbd.drawing import Repair
+from freecad_mbd.examples.building import box
+from freecad_mbd.model import Drive, Force, Friction, Limits, PathDrive, Prismatic, Probe, Switch
+from freecad_mbd.model.forces import Load, Motor
+from freecad_mbd.model.joints import Joint
+
+
+def main():
+    made = rig(label="Pushed", description="A result is stored here.", end_time=0.5, step=0.25)
+    document = made.document
+    halves = [made.builder.part(f"Half{i}", box((100, 100, 100), (200 * i, 0, 500))) for i in (1, 2)]
+    made.builder.joint("Ball", "Lost", made.base, made.cube).Reference2 = None
+    sheet = document.addObject("Spreadsheet::Sheet", "Sheet")
+    for cell, text in {"A1": "=0 s", "B1": "=0 deg", "A2": "=2 s", "B2": "=90 deg"}.items():
+        sheet.set(cell, text)
+    made.builder.finish()
+    repairs = [Repair(document.getObjectsByLabel("Lost")[0].Name, "leave_out")]
+
+    api.store_repairs(made.study, repairs)
+    api.set_body(made.study, made.arm, support="grounded")
+    api.set_body(made.study, made.block, mass=2)
+    api.add(made.study, Force("Push", body="Block", point=(0.05, 0.1, 0), vector=(8, 0, 0)))
+    api.store_result(made.study, mbd.simulate(mbd.load(made.study)))
+
+    settings = {
+        "analysis": "static",
+        "end_time": 3,
+        "step": 0.125,
+        "tolerance": 1e-9,
+        "gravity": (0, -1.62, 0),
+    }
+    study = api.create_study(document, label="Everything", density=1000, import_motions=False, **settings)
+    api.store_repairs(study, repairs)
+    body = {
+        "mass": 3,
+        "com": (0.3, -0.2, 0.15),
+        "inertia": (np.diag([0.02, 0.03, 0.04]) + 0.001).tolist(),
+        "velocity": (1, 0, -2),
+        "angular_velocity": (0, 5, 1),
+    }
+    api.set_body(study, made.cube, support="free", **body)
+    api.set_body(study, made.arm, massless=True)
+    api.merge_parts(study, "Pair", halves, density=2000, support="free")
+    hinge = {"friction": Friction(static=0.3), "limits": Limits(max=2), "switch": Switch(off=2)}
+    law = api.linked_table(sheet, "A1:B2", interpolation="linear")
+    api.set_joint(study, made.hinge, drive=Drive(position=law), initial_velocity=0.5, **hinge)
+    api.add(study, Probe("Off", body="Arm", point=(0, 0, 0))).Suppressed = True
+    given = {
+        "joints": [filled(kind, f"Own {key}") for key, kind in Joint.types.items()],
+        "forces": [filled(kind, f"Own {key}") for key, kind in Load.types.items()],
+        "paths": [filled(PathDrive, "Path")],
+        "probes": [filled(Probe, "Probe")],
+    }
+    given["forces"].append(Motor("Straight", joint="Hinge", stall_torque=2, no_load_speed=300))
+    for record in (record for records in given.values() for record in records):
+        api.add(study, record)
+    rail = Prismatic("Rail", bodies=("ground", "Block"), point=(0.05, 0.1, 0), axis=(0, 0, 1))
+    api.add(study, rail, replaces=made.guide)
+    given["joints"].append(rail)
+
+    # What was given is written beside the test, so that it never depends on what reading returns.
+    expected = {key: [record.to_json() for record in records] for key, records in given.items()}
+    expected |= {"settings": settings, "cube": body}
+    here = Path(__file__).parent
+    lines = (
+        f" {json.dumps(key)}: {json.dumps(value)}".replace(', {"type', ',\n  {"type')
+        for key, value in expected.items()
+    )
+    (here / f"given-v{FORMAT}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / f"study-v{FORMAT}.FCStd"
+        made.builder.finish().saveAs(str(path))
+        shutil.copyfile(path, here.parent / "fixtures" / path.name)
+
+
+if __name__ == "__main__":
+    main()
