@@ -8,6 +8,7 @@ from study.documents import App, add_simulation, close, mentions, rig
 from freecad_mbd.document.loading import load_document
 from freecad_mbd.document.study import create_study, set_joint, set_study
 from freecad_mbd.document.units import frame_of
+from freecad_mbd.engine import simulate
 from freecad_mbd.examples.building import Builder, box, turned
 from freecad_mbd.model import Drive
 
@@ -26,6 +27,15 @@ def test_motions_become_absolute_drives_with_their_times():
         assert hinge.travel("rad")(1.0) == pytest.approx(2 * np.pi)
         assert guide.travel("m")(1.0) == pytest.approx(0.02)
         assert mentions(model.warnings, "'Simulation' drives 'Hinge' and 'Guide'")
+
+
+def test_a_run_starts_where_an_imported_motion_does():
+    made = rig(step=0.5)
+    add_simulation(made.builder, [(made.hinge, "Angular", "4 + time"), (made.guide, "Linear", "10 - 5*time")])
+    result = simulate(load_document(made.study))
+    close([result["Hinge.position"], result["Guide.position"]], [[4, 4.5, 5], [0.01, 0.0075, 0.005]], 1e-9)
+    close(result.displacements("Block")[0, :3, 3], (0.01, 0, 0), 1e-9)
+    close(result.displacements("Arm")[0, :3, 0], (np.cos(4), 0, np.sin(4)), 1e-9)
 
 
 def test_the_study_has_the_last_word():
