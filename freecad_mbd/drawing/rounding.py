@@ -60,7 +60,9 @@ def trued_up(network: Network, poses: Array) -> tuple[list[Link], Array]:
     if max(map(network.worst, samples)) <= network.exact:  # it was only near a singular pose
         return network.links, poses
     frames, fitted = _fitted(network, samples)
-    if len(samples) > 1 and abs(network.errors(fitted, frames)).max() > network.rounding / 100:
+    correction = abs((frames - network.frames) / (1, 1, 1, network.size)).max()
+    closes = abs(network.errors(fitted, frames)).max() <= network.rounding / 100
+    if not closes or correction > 10 * network.rounding:  # more than rounding stands in the way of motion
         frames, fitted = _fitted(network, samples[:1])
     return [replace(link, frames=pair) for link, pair in zip(network.links, frames, strict=True)], fitted
 

@@ -73,7 +73,7 @@ def test_merging_keeps_the_freedoms(seed):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 193, 686])
 def test_the_offered_repairs_always_suffice(seed):
     random, drawing = np.random.default_rng(seed), random_drawing(seed)
     for name in "c0", "c1":
