@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..model import Model
-from .branches import true_ranks
-from .system import System
+from ...model import Model
+from ..branches import true_ranks
+from ..system import System
 
 
 class JointFreedom(NamedTuple):
