@@ -48,7 +48,6 @@ class Job:
     outcome: str = ""  # empty while it runs; then SOLVED, FAILED, CANCELLED or CRASHED
     message: str = ""  # why it did not solve
     result_file: str = ""  # the saved Result, even a partial one; it lasts until the next job starts
-    tables: list[Any] = field(default_factory=list)  # the summary: title, headings and rows of each table
 
 
 class Worker:
@@ -212,8 +211,9 @@ def _solve(folder: Path, tell: Callable[..., None], cancelled: threading.Event) 
     try:
         result, answer = simulate(model, progress=progress), {"outcome": SOLVED}
     except SolveError as error:
-        if isinstance(error, Cancelled) or error.result is None:
+        if isinstance(error, Cancelled) or error.result is None or not len(error.result.time):
             raise
         result, answer = error.result, {"outcome": FAILED, "message": str(error)}
+    result.summarise(progress)
     result.save(folder / _RESULT)
     return answer | {"result_file": str(folder / _RESULT)}

@@ -99,6 +99,7 @@ def _new_study() -> Any:
         FreeCADGui.addModule("freecad_mbd.document.study")
         FreeCADGui.doCommand(f"study = freecad_mbd.document.study.create_study({arguments})")
     study = next(filter(is_study, reversed(document.Objects)))
+    study.purgeTouched()  # there is nothing to recompute
     FreeCADGui.Selection.clearSelection()
     FreeCADGui.Selection.addSelection(study)  # which shows its settings in the property editor
     return study

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import FreeCAD
-from PySide import QtWidgets
+from PySide import QtGui, QtWidgets
 
 if TYPE_CHECKING:
-    from ..results import Result
+    from ..results.result import Result
 
 translate = FreeCAD.Qt.translate
 
-_LINES = 22  # the height that the tabs ask for
+_LINES = 17  # of text that a tab shows at the least
 _MOST_EVENTS = 500  # a chattering joint can have many thousands, which take seconds to lay out
 
 
@@ -27,7 +29,8 @@ class Findings(QtWidgets.QTabWidget):
         self._mobility: dict[str, Any] = {}
         for name in ("mobility", "warnings", "events", "summary"):
             page = self._pages[name] = QtWidgets.QTextBrowser(objectName=name, openLinks=False)
-            page.setMinimumHeight(_LINES // 2 * page.fontMetrics().lineSpacing())
+            page.setWordWrapMode(QtGui.QTextOption.WordWrap)  # never inside a number
+            page.setMinimumHeight(_LINES * page.fontMetrics().lineSpacing())
             self.addTab(page, "")
         self.reset()
 
@@ -41,7 +44,9 @@ class Findings(QtWidgets.QTabWidget):
     def show_mobility(self, mobility: dict[str, Any]) -> None:
         if mobility != self._mobility:
             self._mobility = mobility
-            self._fill("mobility", translate("Multibody", "Mobility"), _paragraphs([mobility["report"]]))
+            self._fill(
+                "mobility", translate("Multibody", "Mobility"), _printed(mobility["report"].splitlines())
+            )
             self.show_warnings(mobility["warnings"])
             self.setCurrentWidget(self._pages["mobility"])
 
@@ -50,21 +55,24 @@ class Findings(QtWidgets.QTabWidget):
             title = translate("Multibody", "Warnings ({})").format(len(unique))
             self._fill("warnings", title, _paragraphs(unique))
 
-    def show_result(self, result: Result, tables: Iterable[Sequence[Any]]) -> None:
-        """`tables` holds the title, headings and rows of each summary table."""
+    def show_result(self, result: Result) -> None:
         self.show_warnings([*self._mobility.get("warnings", ()), *result.warnings])
         checks = [
-            (translate("Multibody", "Largest constraint error"), f"{result.constraint_error:.1e} m"),
-            (translate("Multibody", "Largest energy error"), f"{result.energy_error:.1e} J"),
+            translate("Multibody", "Largest constraint error: {:.2g} m or rad").format(
+                result.constraint_error
+            ),
+            translate("Multibody", "Energy error: {:.2g} of the energy exchanged").format(
+                result.energy_error
+            ),
         ]
-        summary = _table(translate("Multibody", "Checks"), (), checks) + "".join(_table(*t) for t in tables)
-        self._fill("summary", translate("Multibody", "Summary"), summary)
+        tables = "".join(_grouped_table(*table) for table in result.summary.tables())
+        self._fill("summary", translate("Multibody", "Summary"), _paragraphs(checks) + tables)
         if result.events:
-            headings = translate("Multibody", "Time [s]"), translate("Multibody", "Event")
-            rows = [(f"{e.time:.6f}", f"{e.name} {e.what}") for e in result.events[:_MOST_EVENTS]]
-            title = translate("Multibody", "The first {}").format(len(rows))
-            text = _table(title if len(rows) < len(result.events) else "", headings, rows)
-            self._fill("events", translate("Multibody", "Events ({})").format(len(result.events)), text)
+            lines = [f"  {event}" for event in result.events[:_MOST_EVENTS]]
+            if more := len(result.events) - len(lines):
+                lines.append(translate("Multibody", "and {} more").format(more))
+            title = translate("Multibody", "Events ({})").format(len(result.events))
+            self._fill("events", title, _printed(lines))
         self.setCurrentWidget(self._pages["events" if result.events else "summary"])
 
     def _fill(self, name: str, title: str, html: str) -> None:
@@ -79,10 +87,36 @@ def _paragraphs(texts: Iterable[str]) -> str:
     return "".join(f'<p style="white-space: pre-wrap">{escape(text)}</p>' for text in texts)
 
 
-def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    head = "".join(f'<th align="left" valign="bottom">{escape(heading)}</th>' for heading in headings)
-    lines = [head] if head else []
-    lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
-    body = "".join(f"<tr>{line}</tr>" for line in lines)
-    caption = f"<h4>{escape(title)}</h4>" if title else ""
-    return f'{caption}<table width="100%" cellspacing="0" cellpadding="2">{body}</table>'
+def _printed(lines: Iterable[str]) -> str:
+    """Text that was laid out for a terminal. Indented columns become a table, so that they can wrap."""
+    html = ""
+    for is_table, block in groupby(lines, key=lambda line: line.startswith("  ") and "  " in line.strip()):
+        if is_table:
+            rows = ("</td><td>".join(re.split(" {2,}", escape(line.strip()))) for line in block)
+            body = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
+            html += f'<table cellspacing="0" cellpadding="3">{body}</table>'
+        else:
+            html += _paragraphs(["\n".join(block).strip()])
+    return html
+
+
+def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """The first column's names become lines of their own, so that the rest fits in a task panel."""
+    lines = [_row(headings[1:], "th")]
+    for name, group in groupby(rows, key=lambda row: row[0]):
+        lines.append(f'<tr><th align="left" colspan="{len(headings) - 1}">{escape(name)}</th></tr>')
+        lines += [_row(row[1:]) for row in group]
+    html = f"<h4>{escape(title)}</h4>"
+    html += f'<table width="100%" cellspacing="0" cellpadding="2">{"".join(lines)}</table>'
+    if any(cell.endswith("*") for row in rows for cell in row[1:]):
+        note = translate("Multibody", "* Statics leaves this open; the least-norm value is shown.")
+        html += _paragraphs([note])
+    return html
+
+
+def _row(cells: Iterable[str], tag: str = "td") -> str:
+    return (
+        "<tr>"
+        + "".join(f'<{tag} align="left" style="white-space: pre">{escape(cell)}</{tag}>' for cell in cells)
+        + "</tr>"
+    )

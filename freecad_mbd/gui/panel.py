@@ -46,7 +46,7 @@ class StudyPanel:
     def __init__(self, study: Any, title: str, icon: str) -> None:
         self.study = study
         self.document = study.Document
-        self.form = QtWidgets.QWidget()
+        self.form = QtWidgets.QWidget(objectName="MultibodyPanel")
         self.form.setWindowTitle(title)
         self.form.setWindowIcon(QtGui.QIcon(icon_file(icon)))
         self._watcher = _Watcher(self)

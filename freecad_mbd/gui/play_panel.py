@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 import FreeCAD
-from PySide import QtCore, QtWidgets
+from PySide import QtCore, QtGui, QtWidgets
 
 from ..document.loading import read_study
 from ..document.study import result_is_current, stored_result
 from ..errors import InputError
+from . import icon_file
 from .panel import StudyPanel, text_label
 from .playback import Playback
 
@@ -49,10 +50,10 @@ class PlayPanel(StudyPanel):
         self.slider.setPageStep(max(1, len(times) // 10))
         self.slider.valueChanged.connect(self._show)
         self.slider.actionTriggered.connect(lambda: self._seek(self.slider.sliderPosition()))
-        self.slider.sliderPressed.connect(lambda: self.play.setChecked(False))
 
         self.play = QtWidgets.QPushButton(objectName="play", checkable=True, enabled=len(times) > 1)
         self.play.toggled.connect(self._set_playing)
+        self.slider.sliderPressed.connect(lambda: self.play.setChecked(False))
         self.loop = QtWidgets.QCheckBox(translate("Multibody", "Loop"), objectName="loop", checked=True)
 
         duration = float(times[-1] - times[0])
@@ -83,8 +84,7 @@ class PlayPanel(StudyPanel):
         self.play.setChecked(self.play.isEnabled())
 
     def _set_playing(self, playing: bool) -> None:
-        icon = QtWidgets.QStyle.SP_MediaPause if playing else QtWidgets.QStyle.SP_MediaPlay
-        self.play.setIcon(self.form.style().standardIcon(icon))
+        self.play.setIcon(QtGui.QIcon(icon_file("Multibody_Pause" if playing else "Multibody_Play")))
         self.play.setText(translate("Multibody", "Pause") if playing else translate("Multibody", "Play"))
         if playing:
             self._seek(0 if self.slider.value() == self.slider.maximum() else self.slider.value())

@@ -12,7 +12,7 @@ from ..errors import InputError
 
 if TYPE_CHECKING:
     from ..document.structure import Member
-    from ..results import Result
+    from ..results.result import Result
 
 
 class Playback:
@@ -25,7 +25,7 @@ class Playback:
         for name, members in parts.items():
             try:
                 displacements = result.displacements(name)
-            except (InputError, KeyError):  # a body that was added or renamed since the run
+            except InputError:  # a body that was added or renamed since the run
                 continue
             for part in members:
                 self._poses[part.obj] = np.linalg.inv(part.parent) @ displacements @ part.frame

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import FreeCAD
+import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
 from ..document.loading import read_study
@@ -22,11 +23,12 @@ from .solver import cancel_in_background, shared_worker
 if TYPE_CHECKING:
     from ..drawing import Repair
     from ..model import Model
-    from ..results import Result
+    from ..results.result import Result
 
 translate = FreeCAD.Qt.translate
 
 _POLL = 50  # ms
+_WIDTH = 56  # characters that the summary tables need
 
 
 class RunPanel(StudyPanel):
@@ -56,13 +58,20 @@ class RunPanel(StudyPanel):
         self.again = self._button("again", translate("Multibody", "Run Again"), self.run)
 
         buttons = QtWidgets.QHBoxLayout()
-        for button in (self.cancel, self.repair, self.play, self.export, self.again):
-            buttons.addWidget(button)
+        buttons.addWidget(self.export)
+        buttons.addWidget(self.again)
         layout = QtWidgets.QVBoxLayout(self.form)
-        for widget in (self.status, self.details, self.progress):
+        for widget in (self.status, self.details, self.progress, self.cancel, self.repair, self.play):
             layout.addWidget(widget)
         layout.addLayout(buttons)
         layout.addWidget(self.findings, stretch=1)
+
+    def show(self) -> None:
+        super().show()
+        window, width = FreeCADGui.getMainWindow(), _WIDTH * self.form.fontMetrics().averageCharWidth()
+        for dock in window.findChildren(QtWidgets.QDockWidget):
+            if dock.isAncestorOf(self.form) and dock.parent() == window and dock.width() < width:
+                window.resizeDocks([dock], [width], QtCore.Qt.Horizontal)
 
     def _button(self, name: str, text: str, action: Callable[[], None]) -> Any:
         button = QtWidgets.QPushButton(text, objectName=name, autoDefault=False)
@@ -123,9 +132,10 @@ class RunPanel(StudyPanel):
         else:
             with undo_step(self.document, translate("Multibody", "Run study")):
                 store_result(self.study, job.result_file, self._model)
+                self.study.purgeTouched()  # there is nothing to recompute
             self._result = stored_result(self.study)
             assert self._result is not None
-            self.findings.show_result(self._result, job.tables)
+            self.findings.show_result(self._result)
             end = f"{self._result.time[-1]:.6g}"
             if job.outcome == SOLVED:
                 self._say(translate("Multibody", "Solved to {} s").format(end))

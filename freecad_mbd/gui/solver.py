@@ -27,7 +27,7 @@ def cancel_in_background() -> None:
 def _python() -> str:
     """An interpreter that can load FreeCAD's own packages. `sys.executable` is FreeCAD itself."""
     # FreeCAD's own look-up comes last, since it can remember the Python of another installation.
-    for name in (f"bin/python{sys.version_info.major}.{sys.version_info.minor}", "python.exe"):
+    for name in (f"bin/python{sys.version_info.major}.{sys.version_info.minor}", "bin/python", "python.exe"):
         if Path(sys.prefix, name).is_file():
             return str(Path(sys.prefix, name))
     from freecad.utils import get_python_exe

@@ -1,0 +1,1 @@
+"""Benchmark problems with reference solutions, and the scripts that time them."""
