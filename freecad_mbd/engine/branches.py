@@ -122,5 +122,5 @@ def choose_branches(system: System, clusters: list[int], wanted: list[float]) ->
     w.stand_in[:] = stand_in
     for cluster in best:
         w.uses_stand_in[cluster] = 1
-        w.stand_in_pivot[cluster] = w.weakest[cluster] = pivots[cluster]
+        w.start_weakest[cluster] = w.weakest[cluster] = pivots[cluster]
     return list(best)

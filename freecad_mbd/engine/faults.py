@@ -96,7 +96,7 @@ def explain(system: System, fault: int) -> str:
     if fault == codes.OPEN_LOOP:
         return (
             f"The loop of {_loop_joints(system, culprit)} cannot be kept closed {when}. "
-            "Check that its links can reach, and that it does not start at a dead point."
+            "Check that its links can reach, and that it does not stand in a singular position."
         )
     fastest = max(range(w.freedom_count), key=lambda k: abs(w.u[k]) / w.freedom_scale[k], default=None)
     place = "" if fastest is None else f", most of all in '{topology.freedom_links[fastest].name}'"

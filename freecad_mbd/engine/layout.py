@@ -197,7 +197,7 @@ def scratch_fields(f: Fields) -> Fields:
         (3 * (bodies + loops), "shift"),
         (3 * links, "centre"),
         (6 * links, "link_bias link_wrench"),
-        (clusters, "uses_stand_in stand_in_pivot usual_pivot cluster_rank cluster_gap"),
+        (clusters, "uses_stand_in start_weakest usual_pivot cluster_rank cluster_gap"),
         (clusters, "independent_count idle_count"),
         (3 * clusters + 3, "origin"),
         (loops, "loop_width loop_rank"),

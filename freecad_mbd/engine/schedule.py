@@ -26,11 +26,13 @@ class Schedule:
             except InputError as error:
                 raise element.error(f"its law {error}") from None
         for drive in system.drives:
-            for time, _ in drive.law.jumps(end):
-                if time > 0:
+            for time, size in drive.law.jumps(end):
+                if time > 0 and math.isfinite(size):
                     raise drive.element.error(
                         f"its drive jumps at {time:.6g} s, which no part can do. Use a move or a smoothstep."
                     )
+                if time > 0:
+                    raise drive.element.error(f"its drive has no finite value at {time:.6g} s. Mend its law.")
             self.velocity_jumps += [(t, drive.name) for t, _ in drive.law.derivative().jumps(end) if t > 0]
         self._times: list[float] = []
         for time in sorted(times):

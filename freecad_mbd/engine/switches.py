@@ -40,7 +40,7 @@ class Switchboard:
         for index, load in enumerate(model.forces):
             self._add(load.name, "force", load.switch, partial(self._turn_force, index))
         system.install(dict.fromkeys(("condition_program", "condition_armed"), len(self._items)))
-        system.w.condition_count = len(self._items)
+        system.w.condition_count, system.w.fired = len(self._items), -1
 
     def _add(self, name: str, noun: str, switch: Switch | None, turn: Callable[[bool], None]) -> None:
         if switch:

@@ -65,7 +65,7 @@ class Summary:
         for quantity, channel in channels.items():
             statistics = self.of(channel)
             (peak, time), star = statistics.peak, "" if statistics.determined else "*"
-            values = [f"{peak:.5g}{star}", f"{time:.5g}", f"{statistics.rms:.5g}{star}"]
+            values = [f"{peak + 0.0:.5g}{star}", f"{time:.5g}", f"{statistics.rms:.5g}{star}"]
             if abs(peak) <= 1e-9 * largest and quantity != "inertia":
                 values = [f"0{star}", "", f"0{star}"]
             rows.append([name, quantity, *values, statistics.unit])

@@ -15,20 +15,21 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin, get_type_hints
 
 import numba
 from llvmlite import ir
 from numba import types
+from numba.core.compiler import Flags, compile_extra
 from numba.core.imputils import lower_setattr_generic
-from numba.core.typing.templates import AttributeTemplate
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AttributeTemplate, ConcreteTemplate, infer_global
 from numba.extending import (
     infer_getattr,
     intrinsic,
+    lower_builtin,
     lower_getattr_generic,
     models,
-    overload,
-    register_jitable,
     register_model,
 )
 
@@ -37,8 +38,9 @@ from .backends import ARRAY_TYPES, FIELDS
 from .commands import run_command
 from .programs import call_python
 
-OPTIONS = {"error_model": "numpy", "_nrt": False}
 NUMBA_TYPES = {
+    type(None): types.none,
+    bool: types.boolean,
     int: types.int64,
     float: types.float64,
     Ints: types.CPointer(types.int64),
@@ -99,18 +101,50 @@ def _entry(address: int, command: int) -> int:
     return run_command(_workspace_at(address), command)
 
 
+def _numba_type(annotation: Any) -> Any:
+    if get_origin(annotation) is tuple:
+        return types.BaseTuple.from_types([_numba_type(item) for item in get_args(annotation)])
+    return NUMBA_TYPES.get(annotation) or WorkspaceType()
+
+
+def _register(kernel: Callable[..., Any], body: Callable[..., Any]) -> None:
+    """Let compiled code call a kernel with the types of its annotations.
+
+    Its body goes straight into the caller's library. numba's own way, a library for each function,
+    optimises the same code again at every level of the calls, and takes three times as long.
+    """
+    *arguments, result = map(_numba_type, get_type_hints(kernel).values())
+
+    @infer_global(kernel)
+    class Template(ConcreteTemplate):
+        key = kernel
+        cases = (result(*arguments),)
+
+    @cache
+    def compile_into(context: Any, library: Any) -> Any:
+        flags = Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+        flags.error_model, flags.nrt = "numpy", False
+        target = cpu_target.target_context
+        return compile_extra(context, target, body, arguments, result, flags, {}, library=library).fndesc
+
+    @lower_builtin(kernel, *arguments)
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        description = compile_into(context.typing_context, context.active_code_library)
+        return context.call_internal(builder, description, signature, values)
+
+
+def _no_python(w: Any, index: int) -> float:
+    """A model that holds a Python function is run interpreted, so compiled code never calls one."""
+    return math.nan
+
+
 def _register_kernels() -> None:
     for name, module in list(sys.modules.items()):
         if name.startswith(f"{__package__}.") and name.rpartition(".")[2] not in ("backends", "compiling"):
             for function in vars(module).values():
-                if (
-                    inspect.isfunction(function)
-                    and function.__module__ == name
-                    and function is not call_python
-                ):
-                    register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function)
-    # A model that holds a Python function is run interpreted.
-    overload(call_python, strict=False)(lambda w, index: lambda w, index: math.nan)
+                if inspect.isfunction(function) and function.__module__ == name:
+                    _register(function, _no_python if function is call_python else function)
 
 
 def _user_cache() -> Path:
@@ -151,7 +185,7 @@ def compiled_entry() -> Callable[[int, int], int]:
     folder, usual = _cache_folder(), numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)
     try:
-        entry = numba.njit(cache=_can_write(folder), nogil=True, **OPTIONS)(_entry)
+        entry = numba.njit(cache=_can_write(folder), nogil=True, error_model="numpy", _nrt=False)(_entry)
     finally:
         numba.config.CACHE_DIR = usual
     return entry.compile("int64(int64, int64)")

@@ -14,7 +14,9 @@ from .singular import (
     enter_stand_ins,
     is_badly_placed,
     leave_stand_ins,
+    note_pivot_slopes,
     overruns_stand_in,
+    round_off,
     step_around,
 )
 from .stepping import (
@@ -65,17 +67,18 @@ def take_step(w: Workspace, watching: bool) -> float:
     if w.time + step >= min(w.stop, w.end):
         shortest = 0.5 * min(shortest, step)
     growth, cause, culprit = 6.0, STALLED, -1
-    trusted = max(step, w.step)
+    trusted = max(step, min(w.step, w.longest_step))
     while step > shortest:
         w.least_ratio, w.least_ratio_at, w.fault = 1.0, 0.0, STALLED
         error = math.inf
         if take_stages(w, step, 1, END_STAGE + 1) and not overruns_stand_in(w):
             copy(w.trial, w.next_state, w.state_count)
             save_state(w, w.projected_state)
-            error = step_error(w, step)
+            error = step_error(w, step, max(w.tolerance, round_off(w)))
             w.end_load = w.load_scale
             copy(w.friction, w.end_friction, w.site_count)
             if error <= 1.0 and not is_badly_placed(w):
+                note_pivot_slopes(w)
                 sampled = (
                     w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + 1.001 * step
                 )
@@ -92,7 +95,7 @@ def take_step(w: Workspace, watching: bool) -> float:
             w.step = max(step * min(factor, growth), trusted if factor > growth else 0.0)
             return step
         # Round-off at a badly placed stage says nothing about the step that the motion allows.
-        trusted = min(trusted, step) * (0.9 if badly_placed else max(factor, 0.2))
+        trusted = 0.97 * trusted if badly_placed else step * max(factor, 0.2)
         growth = 1.0
         step = step_around(w, step, trusted) if crossing < 1.2 else min(trusted, 0.9 * step)
     w.fault, w.culprit = cause, culprit

@@ -29,12 +29,17 @@ def crossing_share(w: Workspace) -> float:
     return w.least_ratio_at / (1.0 - w.least_ratio)
 
 
+def round_off(w: Workspace) -> float:
+    """The relative error that round-off leaves in the step just tried. A shorter one has no less."""
+    return 3e-14 / max(abs(w.least_ratio) * w.start_pivot, STAND_IN_PIVOT) ** 2
+
+
 def is_badly_placed(w: Workspace) -> bool:
     """Whether a stage lay so near a singular position that round-off spoils it."""
-    if abs(w.least_ratio) > 0.15:
-        return False
     pivot = abs(w.least_ratio) * w.start_pivot
-    return pivot < 0.02 and (w.least_ratio_at == 1.0 or pivot**3 * w.tolerance < 1e-14 or pivot < 1e-3)
+    if w.least_ratio_at == 1.0:  # the next step would have to be short, and so nearer still
+        return abs(w.least_ratio) < 0.2 and pivot < 0.1
+    return abs(w.least_ratio) < 0.15 and (pivot < 1e-3 or round_off(w) > w.tolerance)
 
 
 def step_around(w: Workspace, tried: float, longest: float) -> float:
@@ -42,7 +47,7 @@ def step_around(w: Workspace, tried: float, longest: float) -> float:
     distance = crossing_share(w) * tried
     if distance <= GAP * longest and w.time + distance / GAP <= w.stop:
         return distance / GAP
-    return min(longest, max(distance - 0.8 * GAP * longest, 0.3 * distance), 0.75 * distance)
+    return min(longest, max(distance - 0.9 * GAP * longest, 0.1 * distance), 0.75 * distance)
 
 
 def distance_between(w: Workspace, cluster: int, other: Floats) -> float:
@@ -51,6 +56,15 @@ def distance_between(w: Workspace, cluster: int, other: Floats) -> float:
     for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
         largest = max(largest, abs(w.q[k] - other[k]) / w.freedom_scale[k])
     return largest
+
+
+def note_pivot_slopes(w: Workspace) -> None:
+    """A pivot that changes fast is usually larger, even if it has been small since the start."""
+    for cluster in range(w.cluster_count):
+        if has_loops(w, cluster) and not w.uses_stand_in[cluster]:
+            change = abs(w.weakest[cluster] - w.start_weakest[cluster])
+            slope = change / (distance_between(w, cluster, w.state) + 1e-6)
+            w.usual_pivot[cluster] = max(w.usual_pivot[cluster], min(slope, 1.0))
 
 
 def overruns_stand_in(w: Workspace) -> bool:
@@ -68,9 +82,9 @@ def leave_stand_ins(w: Workspace) -> bool:
             place_cluster(w, cluster, w.q)
             measure_gaps(w, cluster)
             clear = (
-                factor_loops(w, cluster, SAME_PIVOTS) and w.weakest[cluster] > 1.2 * w.stand_in_pivot[cluster]
+                factor_loops(w, cluster, SAME_PIVOTS) and w.weakest[cluster] > 1.2 * w.start_weakest[cluster]
             )
-            w.weakest[cluster] = w.stand_in_pivot[cluster]
+            w.weakest[cluster] = w.start_weakest[cluster]
             if clear or distance_between(w, cluster, w.stand_in) > STAND_IN_REACH:
                 w.uses_stand_in[cluster], left = 0, True
     return left
@@ -80,13 +94,14 @@ def enter_stand_ins(w: Workspace) -> None:
     """Make the present pose the stand-in of each cluster that is too near a singular position."""
     w.start_pivot = 1.0
     for cluster in range(w.cluster_count):
-        if not has_loops(w, cluster) or w.uses_stand_in[cluster]:
+        if not has_loops(w, cluster):
             continue
         w.usual_pivot[cluster] = max(w.usual_pivot[cluster], w.weakest[cluster])
         share = w.weakest[cluster] / w.usual_pivot[cluster]
         w.start_pivot = min(w.start_pivot, share)
-        if share < STAND_IN_PIVOT:
-            w.uses_stand_in[cluster], w.stand_in_pivot[cluster] = 1, w.weakest[cluster]
+        w.start_weakest[cluster] = w.weakest[cluster]
+        if share < STAND_IN_PIVOT and not w.uses_stand_in[cluster]:
+            w.uses_stand_in[cluster] = 1
             for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
                 w.stand_in[k] = w.q[k]
             for i in range(

@@ -80,7 +80,7 @@ def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
     return True
 
 
-def step_error(w: Workspace, step: float) -> float:
+def step_error(w: Workspace, step: float, tolerance: float) -> float:
     """The largest error of a step over its tolerance. The step's end must be the last evaluation."""
     n, rates, integrals = w.state_count, w.position_count, w.position_count + w.freedom_count
     combine_stages(w, ERROR_5, END_STAGE, step, w.interpolant, 0)
@@ -91,13 +91,13 @@ def step_error(w: Workspace, step: float) -> float:
     for i in range(n):
         size = max(abs(w.state[i]), abs(w.next_state[i]))
         if i < rates:  # a coordinate's error matters no less after many turns
-            allowed = w.tolerance * (w.freedom_scale[i] if i < w.freedom_count else 0.5)
+            allowed = tolerance * (w.freedom_scale[i] if i < w.freedom_count else 0.5)
         elif i < integrals:
-            allowed = w.tolerance * (w.freedom_scale[i - rates] + size)
+            allowed = tolerance * (w.freedom_scale[i - rates] + size)
         elif i < integrals + ACCOUNTS:
-            allowed = w.tolerance * (energy + size)
+            allowed = tolerance * (energy + size)
         elif i < n - w.site_count:
-            allowed = w.tolerance * (1e-3 + size)
+            allowed = tolerance * (1e-3 + size)
         else:
             site = i - n + w.site_count
             allowed = MONITOR_TOLERANCE * step * (w.site_static[site] * (force + w.load[site])) + 1e-9 * size

@@ -136,7 +136,6 @@ class State:
     # A cluster too near a singular position to be solved is evaluated at `stand_in` instead.
     uses_stand_in: Ints
     stand_in: Floats
-    stand_in_pivot: Floats
     law_start: float  # laws are read inside this span, so a step's end sees its own side of a jump
     law_stop: float
     fault: int
@@ -170,6 +169,7 @@ class Kinematics:
     pivot_row: Ints
     pivot_start: Floats  # each pivot when it was chosen
     weakest: Floats  # each cluster's smallest pivot
+    start_weakest: Floats  # the same at the start of the step
     usual_pivot: Floats
     pivot_ratio: float  # the least pivot over its starting value; negative past a singular position
     correction: Floats
