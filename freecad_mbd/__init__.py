@@ -21,11 +21,12 @@ _HOMES = {
     "engine": "mobility simulate",
     "results.result": "Result",
     "model": """
-        Actuator Angle AxisDistance Belt Body Bushing Cylindrical Distance Drag Drive Effort Fixed Force
-        Friction Gear Limits LineOnPlane Model Motor Moves Parallel PathDrive PinSlot Planar
-        PointLineDistance PointOnLine PointOnPlane PointPlane Prismatic Probe RackPinion Revolute Screw
-        ScrewCoupling Segment Servo SpherePlane Spherical SpringDamper Switch Table Torque TorsionSpring
-        Translational Universal
+        Actuator Angle AxisDistance Belt Body BoxPlane Bushing CircleCylinder CirclePlane Compliance
+        CylinderPlane Cylindrical Distance Drag Drive Effort Fixed Force Friction Gear Limits LineOnPlane
+        Model Motor Moves Parallel PathDrive PinInSlot PinSlot Planar PointCylinder PointLineDistance
+        PointOnLine PointOnPlane PointPlane Prismatic Probe RackPinion Revolute Screw ScrewCoupling Segment
+        Servo SphereCylinder SpherePlane SphereSphere Spherical SpringDamper Switch Table Torque
+        TorsionSpring Translational Universal
     """,
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -1,7 +1,19 @@
 """Frozen descriptions of mechanisms, in SI units and world axes at time zero."""
 
 from .bodies import Body, Probe
-from .contacts import PointPlane, SpherePlane
+from .contacts import (
+    BoxPlane,
+    CircleCylinder,
+    CirclePlane,
+    Compliance,
+    CylinderPlane,
+    PinInSlot,
+    PointCylinder,
+    PointPlane,
+    SphereCylinder,
+    SpherePlane,
+    SphereSphere,
+)
 from .couplings import Belt, Gear, RackPinion, ScrewCoupling
 from .drives import Drive, PathDrive, Switch
 from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring
@@ -38,7 +50,12 @@ __all__ = [
     "AxisDistance",
     "Belt",
     "Body",
+    "BoxPlane",
     "Bushing",
+    "CircleCylinder",
+    "CirclePlane",
+    "Compliance",
+    "CylinderPlane",
     "Cylindrical",
     "Distance",
     "Drag",
@@ -55,8 +72,10 @@ __all__ = [
     "Moves",
     "Parallel",
     "PathDrive",
+    "PinInSlot",
     "PinSlot",
     "Planar",
+    "PointCylinder",
     "PointLineDistance",
     "PointOnLine",
     "PointOnPlane",
@@ -69,7 +88,9 @@ __all__ = [
     "ScrewCoupling",
     "Segment",
     "Servo",
+    "SphereCylinder",
     "SpherePlane",
+    "SphereSphere",
     "Spherical",
     "SpringDamper",
     "Switch",

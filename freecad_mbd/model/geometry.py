@@ -15,6 +15,10 @@ def minus(a: Vec, b: Vec) -> Vec:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
+def plus(a: Vec, b: Vec, times: float = 1.0) -> Vec:
+    return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
+
+
 def dot(a: Vec, b: Vec) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 

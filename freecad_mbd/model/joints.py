@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from ..errors import InputError, suggest
 from .drives import Drive, Switch
@@ -34,15 +34,21 @@ class Friction(Record):
     noun = "friction"
     static: float = declare(Number(least=0), "The coefficient that holds the joint at rest.", None)
     kinetic: float = declare(Number(least=0), "The coefficient while it slides.", None)
-    radius: float | None = declare(Number("m", least=0), "The radius of the pin, ball or thread.", None)
-    length: float | None = declare(
-        Number("m", least=0), "The length of the guide, centred on the joint's point.", None
+    radius: float | None = declare(
+        Number("m", least=0), "The radius of the pin, ball or thread; in a plane, of its spin.", None
     )
+    length: float | None = declare(
+        Number("m", least=0), "The length of the guide or bearing, centred on the joint's point.", None
+    )
+    thrust_radius: float = declare(Number("m", least=0), "Where a pin's axial load rubs; 0 for nowhere.", 0.0)
+    preload: float = declare(Number("N", least=0), "A constant load that adds to the joint's own.", 0.0)
+    viscous: float = declare(Number("N m s/rad or N s/m", least=0), "Drag per unit rate.", 0.0)
 
     def check(self) -> None:
         given = [value for value in (self.static, self.kinetic) if value is not None]
-        if not given:
+        if not given and not self.viscous:
             raise self.error("give a static or a kinetic coefficient.")
+        given = given or [0.0]
         object.__setattr__(self, "static", given[0])
         object.__setattr__(self, "kinetic", given[-1])
         if self.kinetic > self.static:
@@ -86,6 +92,9 @@ class Joint(Element):
 
     noun = "joint"
     types: ClassVar[dict[str, Any]] = {}
+
+    # How a joint of this type takes friction: not at all, without a radius, or only with one.
+    rubs: ClassVar[Literal["", "plain", "round"]] = ""
 
     bodies: tuple[str, str] = declare(Several(BodyName(), 2), "The first and the second body.")
     point: Vec = declare(Point(), "The joint's centre.")
@@ -205,6 +214,7 @@ class Revolute(AxisJoint):
     """A pin or hinge."""
 
     type = "revolute"
+    rubs = "round"
 
     def motions(self) -> tuple[Motion, ...]:
         return (turn("turn", self.axis, self.point),)
@@ -215,6 +225,7 @@ class Prismatic(AxisJoint):
     """A slider that cannot turn."""
 
     type = "prismatic"
+    rubs = "plain"
 
     def motions(self) -> tuple[Motion, ...]:
         return (slide("slide", self.axis),)
@@ -225,6 +236,7 @@ class Cylindrical(AxisJoint):
     """Slides along an axis and turns about it."""
 
     type = "cylindrical"
+    rubs = "round"
 
     def motions(self) -> tuple[Motion, ...]:
         return slide("slide", self.axis), turn("turn", self.axis, self.point)
@@ -235,6 +247,7 @@ class Spherical(Joint):
     """A ball joint."""
 
     type = "spherical"
+    rubs = "round"
     axis: Vec | None = declare(Direction(), "An axis that splits the load into radial and axial.", None)
 
     def motions(self) -> tuple[Motion, ...]:
@@ -246,6 +259,7 @@ class Universal(TwoAxisJoint):
     """A cross that keeps `axis` at right angles to `axis2`."""
 
     type = "universal"
+    rubs = "round"
 
     def motions(self) -> tuple[Motion, ...]:
         return turn("turn", self.axis, self.point), turn("turn2", self.axis2, self.point)
@@ -259,6 +273,7 @@ class Planar(AxisJoint):
     """Slides and turns on the plane whose normal is `axis`."""
 
     type = "planar"
+    rubs = "plain"
 
     def motions(self) -> tuple[Motion, ...]:
         return *slides_across(self.axis), turn("turn", self.axis, self.point)
@@ -269,6 +284,7 @@ class Screw(AxisJoint):
     """A nut on a thread. Its coordinate is the angle."""
 
     type = "screw"
+    rubs = "round"
     lead: float = declare(Number("m", nonzero=True), "The travel per turn; positive for a right hand.")
 
     def motions(self) -> tuple[Motion, ...]:
@@ -280,6 +296,7 @@ class PinSlot(TwoAxisJoint):
     """A pin of the second body that slides along `axis` and turns about `axis2`."""
 
     type = "pin_slot"
+    rubs = "plain"
 
     def motions(self) -> tuple[Motion, ...]:
         return slide("slide", self.axis), turn("turn", self.axis2, self.point)

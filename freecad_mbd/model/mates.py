@@ -19,6 +19,7 @@ class PointOnLine(AxisJoint):
     """Keeps a point of the second body on a line of the first: a sphere in a tube."""
 
     type = "point_on_line"
+    rubs = "plain"
 
     def motions(self) -> tuple[Motion, ...]:
         return slide("slide", self.axis), ball(self.point)
@@ -29,6 +30,7 @@ class PointOnPlane(AxisJoint):
     """Keeps a point of the second body on the plane of the first whose normal is `axis`."""
 
     type = "point_on_plane"
+    rubs = "plain"
 
     def motions(self) -> tuple[Motion, ...]:
         return *slides_across(self.axis), ball(self.point)
@@ -39,6 +41,7 @@ class LineOnPlane(TwoAxisJoint):
     """Keeps the second body's line `axis2` on the plane whose normal is `axis`: a cylinder on a plane."""
 
     type = "line_on_plane"
+    rubs = "plain"
 
     def motions(self) -> tuple[Motion, ...]:
         turns = turn("turn", self.axis, self.point), turn("turn2", self.axis2, self.point)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..errors import InputError, quoted
 from .drives import Drive
-from .joints import Friction, Prismatic, Revolute
+from .joints import Friction
 from .model import Model
 
 DEFAULT_RADIUS = 0.005  # m, of a pin whose size nothing tells
@@ -15,9 +15,9 @@ def with_friction(model: Model, coefficient: float) -> Model:
     plain = Friction(static=coefficient)
     joints, guessed = [], []
     for joint in model.joints:
-        if isinstance(joint, Revolute | Prismatic):
+        if joint.rubs:
             friction = (joint.friction or plain).replace(static=coefficient, kinetic=coefficient)
-            if isinstance(joint, Revolute) and friction.radius is None and coefficient:
+            if joint.rubs == "round" and friction.radius is None and coefficient:
                 friction = friction.replace(radius=DEFAULT_RADIUS)
                 guessed.append(joint.name)
             joint = joint.replace(friction=friction)

@@ -43,7 +43,8 @@ def test_fine_target_turned_and_shifted(name, seed):
 @slow
 @pytest.mark.parametrize("tolerance", np.logspace(-4, -12, 17))
 def test_double_four_bar_keeps_its_branch_at_any_tolerance(tolerance):
-    assert error("double_four_bar", tolerance, *random_placement(7)) < max(2000 * tolerance, 1e-7)
+    fine = benchmark("double_four_bar")[1]["targets"]["fine"]
+    assert error("double_four_bar", tolerance, *random_placement(7)) < max(2000 * tolerance, fine)
 
 
 def test_incline_does_not_creep():
