@@ -12,9 +12,10 @@ def take(folder):
     """Runs inside FreeCAD."""
     import FreeCADGui
     from check_excavator import END, solved_excavator
-    from gui_driver import click, pause_at, spin
+    from gui_driver import click, pause_at, settle, spin
     from pivy import coin
 
+    settle()
     window = FreeCADGui.getMainWindow()
     window.setGeometry(0, 0, 1280, 800)
     FreeCADGui.activateWorkbench("MultibodyWorkbench")
@@ -25,9 +26,9 @@ def take(folder):
     view.fitAll()
     # To the left of the task panel, which lies over the view.
     camera = view.getCameraNode()
-    camera.height = 0.5 * camera.height.getValue()
+    camera.height = 0.58 * camera.height.getValue()
     right = camera.orientation.getValue().multVec(coin.SbVec3f(1, 0, 0))
-    camera.position = camera.position.getValue() + right * (0.35 * camera.height.getValue())
+    camera.position = camera.position.getValue() + right * (0.24 * camera.height.getValue())
     spin(1)
     window.grab().save(str(Path(folder, PICTURE.name)))
 

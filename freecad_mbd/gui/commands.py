@@ -15,7 +15,7 @@ from ..document.objects.catalogue import children
 from ..document.readers import find_assemblies
 from ..document.study import is_study, stored_result_path, studies
 from ..errors import InputError
-from .panel import undo_step
+from .panel import StudyPanel, undo_step
 from .play_panel import PlayPanel
 from .run_panel import RunPanel
 
@@ -29,6 +29,11 @@ def register() -> tuple[list[str], list[str]]:
     for command in (*tools, *openers):
         FreeCADGui.addCommand(command.name, command)
     return [command.name for command in tools], [command.name for command in openers]
+
+
+def _is_busy() -> bool:
+    # After 1.1 each document can have a task panel, but there is only one solver.
+    return StudyPanel.current is not None or FreeCADGui.Control.activeDialog()
 
 
 def _selected() -> list[Any]:
@@ -60,7 +65,7 @@ class Command:
         return {"Pixmap": self.icon or self.name, "MenuText": self.text, "ToolTip": self.tip}
 
     def IsActive(self) -> bool:
-        return FreeCAD.ActiveDocument is not None and not FreeCADGui.Control.activeDialog()
+        return FreeCAD.ActiveDocument is not None and not _is_busy()
 
     def Activated(self) -> None:
         try:
@@ -141,7 +146,7 @@ class OpenExample(Command):
         self.name = f"Multibody_Example{self.text.replace(' ', '')}"
 
     def IsActive(self) -> bool:
-        return not FreeCADGui.Control.activeDialog()
+        return not _is_busy()
 
     def act(self) -> None:
         # A copy that then forgets its file: Save asks for a name, and the shipped file stays as it is.

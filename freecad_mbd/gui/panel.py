@@ -52,6 +52,11 @@ class StudyPanel:
         self._watcher = _Watcher(self)
 
     def show(self) -> None:
+        # Tasks are drawn over the 3D view, and are hidden while the Start page or a sheet is in front.
+        window = FreeCADGui.getMainWindow()
+        views = FreeCADGui.getDocument(self.document.Name).mdiViewsOfType("Gui::View3DInventor")
+        if views and window.getActiveWindow() not in views:
+            window.setActiveWindow(views[0])
         FreeCADGui.Control.showDialog(self).setDocumentName(self.document.Name)
         StudyPanel.current = self
         FreeCAD.addDocumentObserver(self._watcher)

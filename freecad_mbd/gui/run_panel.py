@@ -137,7 +137,9 @@ class RunPanel(StudyPanel):
             assert self._result is not None
             self.findings.show_result(self._result)
             end = f"{self._result.time[-1]:.6g}"
-            if job.outcome == SOLVED:
+            if job.outcome == SOLVED and self._result.analysis == "static":
+                self._say(translate("Multibody", "Solved"))
+            elif job.outcome == SOLVED:
                 self._say(translate("Multibody", "Solved to {} s").format(end))
             else:
                 kept = translate("Multibody", "The motion up to {} s is stored, and can be played.")

@@ -2,6 +2,7 @@
 
 import FreeCAD as App
 import FreeCADGui as Gui
+import numpy as np
 import pytest
 from gui_driver import (
     click,
@@ -17,7 +18,7 @@ from gui_driver import (
     wait_until,
     widget,
 )
-from gui_scenes import fallen, falling_block
+from gui_scenes import fallen, falling_block, falling_parts_of_every_kind
 
 from freecad_mbd.document.study import studies
 from freecad_mbd.gui.panel import StudyPanel
@@ -58,6 +59,22 @@ def test_it_moves_the_part_and_leaves_no_trace(block, way):
     assert not is_modified(document)
     assert document.UndoCount == 0
     assert [obj.State for obj in document.Objects] == states
+
+
+def test_every_kind_of_part_moves():
+    study, paths = falling_parts_of_every_kind()
+
+    def corners():
+        boxes = [study.Assembly.ViewObject.getBoundingBox(path) for path in paths]
+        return np.array([[(b.XMin, b.YMin, b.ZMin), (b.XMax, b.YMax, b.ZMax)] for b in boxes])
+
+    drawn = corners()
+    assert run() == "Solved to 0.2 s"
+    click("play")
+    pause_at(0.2)
+    assert corners() == pytest.approx(drawn + fallen((0, 0, 0), 0.2), abs=0.01)
+    close_panel("Ok")
+    assert corners() == pytest.approx(drawn, abs=0.001)
 
 
 def test_scrubbing_looping_and_speed(block):

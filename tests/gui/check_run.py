@@ -37,7 +37,7 @@ def endless_run():
     ends = (0, 0, 2), (0, 0, 0)
     add(study, mbd.SpringDamper(bodies=("ground", "Block"), points=ends, stiffness=1e4, rest_length=2))
     command("Multibody_Run")
-    wait_until(lambda: widget("status").text() == "Solving" or not widget("cancel").isVisible())
+    wait_until(lambda: widget("status").text() == "Solving" or widget("cancel").isHidden())
     assert widget("progress").isVisible(), widget("details").text()
     return study
 
@@ -91,6 +91,17 @@ def test_a_plain_assembly_gets_a_study():
     document.removeObject(study.Name)
     assert run() == "Solved to 1 s"
     assert len(studies(document)) == 1
+
+
+def test_the_panel_is_seen_even_if_another_tab_was_in_front():
+    study, _ = falling_block()
+    study.Document.addObject("Spreadsheet::Sheet").ViewObject.doubleClicked()
+    spin()
+    run()
+    assert widget("status").isVisible()
+    assert (
+        Gui.getMainWindow().getActiveWindow() == Gui.ActiveDocument.mdiViewsOfType("Gui::View3DInventor")[0]
+    )
 
 
 def test_cancel_stores_nothing():

@@ -17,9 +17,16 @@ from PySide6.QtTest import QTest
 PATIENCE = 600  # s; only so that a fault cannot hang the tests, and enough to compile the kernels
 
 
+def settle():
+    """FreeCAD opens its Start page a moment after it starts, in front of whatever is there."""
+    Gui.getMainWindow().setGeometry(0, 0, 1280, 900)
+    if "Start_Start" in Gui.listCommands():
+        wait_until(Gui.getMainWindow().findChild(QtWidgets.QMdiArea).subWindowList)
+
+
 def run_checks(*arguments):
     """Run the check_*.py files of this folder. Capturing is off, or the Report view would stay empty."""
-    Gui.getMainWindow().setGeometry(0, 0, 1280, 900)
+    settle()
     options = "-q -s --tb=short --color=no --noconftest -p gui_driver -p no:cacheprovider -p no:faulthandler"
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     return pytest.main([*options.split(), "-o", "python_files=check_*.py", "-o", "pythonpath=", *arguments])
@@ -77,7 +84,7 @@ def close_panel(button):
 
 def outcome():
     """Wait for the Run panel's job to end, and return the panel's headline."""
-    wait_until(lambda: not widget("cancel").isVisible())
+    wait_until(lambda: widget("cancel").isHidden())
     assert_not_clipped()
     return widget("status").text()
 
@@ -151,7 +158,8 @@ def quiet_workbench():
     """Each check starts in the workbench with no document, and must leave the Report view empty."""
     Gui.activateWorkbench("MultibodyWorkbench")
     yield
-    Gui.Control.closeDialog()
+    if Gui.Control.activeDialog():
+        Gui.Control.closeDialog()
     for name in App.listDocuments():
         App.closeDocument(name)
     entries = complaints()

@@ -4,13 +4,14 @@ import json
 
 import FreeCAD as App
 import FreeCADGui as Gui
-from gui_driver import command, complaints, page, run, screenshot
+from gui_driver import command, complaints, page, run, screenshot, settle
 
 import freecad_mbd
 from freecad_mbd.document.study import stored_result, studies
 
 
 def solve_falling_rod():
+    settle()
     Gui.activateWorkbench("MultibodyWorkbench")
     command("Multibody_ExampleFallingRod")
     assert run() == "Solved to 10 s"

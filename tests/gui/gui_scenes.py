@@ -3,7 +3,7 @@
 import FreeCAD as App
 import FreeCADGui as Gui
 
-from freecad_mbd.document.study import create_study
+from freecad_mbd.document.study import create_study, set_body
 from freecad_mbd.examples.building import Builder, X, Y, Z, box
 
 
@@ -27,6 +27,25 @@ def falling_block(label="Block", **settings):
     builder.joint("Slider", "Guide", rail, block, axis=X)
     builder.assembly.Placement = App.Placement(App.Vector(100, 200, 300), App.Rotation(App.Vector(*Y), -90))
     return finished(builder, **({"end_time": 0.5, "step": 0.05} | settings)), block
+
+
+def falling_parts_of_every_kind():
+    """A container, a body, a scaled link and the elements of an array, all free to fall."""
+    builder = Builder("Kinds")
+    document, assembly = builder.document, builder.assembly
+    builder.part("Floor", box((10, 10, 10)), grounded=True)
+    container = assembly.newObject("App::Part", "Container")
+    container.newObject("Part::Box", "Inside")
+    body = assembly.newObject("PartDesign::Body", "Body")
+    body.newObject("PartDesign::AdditiveBox", "Feature")
+    link, array = (assembly.newObject("App::Link", name) for name in ("Link", "Array"))
+    link.LinkedObject = array.LinkedObject = document.addObject("Part::Box", "Original")
+    link.Scale, array.ElementCount = 2, 2
+    for index, obj in enumerate((assembly, container, body, link, array), start=1):
+        obj.Placement = App.Placement(App.Vector(30 * index, 0, 5), App.Rotation(10 * index, 20, 30))
+    study = finished(builder, end_time=0.2, step=0.1)
+    set_body(study, [container, body, link, array], support="free")
+    return study, ["Container.", "Body.", "Link.", "Array.0.", "Array.1."]
 
 
 def fallen(centre, seconds):
