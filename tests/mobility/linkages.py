@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 import freecad_mbd as mbd
+from freecad_mbd.model.joints import Joint
 
 X, Y, Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 
@@ -180,3 +181,14 @@ def driven(model, *names, **drive):
     for name in names:
         model = model.with_joint(name, drive=mbd.Drive(velocity=1, **drive))
     return model
+
+
+def remedied(model, found):
+    changes = {change.joint: change for change in found.remedy}
+    joints = [joint for joint in model.joints if joint.name not in changes]
+    for name, change in changes.items():
+        if change.type:
+            old = model.joint(name)
+            axes = {key: change[key] for key in ("axis", "axis2") if change[key]}
+            joints.append(Joint.types[change.type](name, bodies=old.bodies, point=old.centre, **axes))
+    return model.replace(joints=joints)

@@ -3,11 +3,11 @@
 import math
 
 import pytest
+from mobility import linkages as make
+from mobility.linkages import driven
 
 import freecad_mbd as mbd
 from freecad_mbd.engine.mobility import check_drives, undriven_freedoms
-from mobility import linkages as make
-from mobility.linkages import driven
 
 
 def left_free(model):

@@ -1,59 +1,98 @@
-"""How many ways a model can move."""
+"""`mobility`: a Model in, its freedoms counted and explained."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import replace
 
+from ...errors import InputError, quoted
 from ...model import Model
-from ..branches import true_ranks
-from ..system import System
-
-
-class JointFreedom(NamedTuple):
-    name: str
-    type: str
-    dof: int
-
-
-class BodyMass(NamedTuple):
-    name: str
-    mass: float
-
-
-@dataclass(frozen=True)
-class Mobility:
-    dof: int
-    idle: int
-    redundant: int
-    kutzbach: int
-    joints: list[JointFreedom]
-    bodies: list[BodyMass]
-    warnings: list[str]
-
-    def to_json(self) -> dict[str, Any]:
-        lists = {"joints": self.joints, "bodies": self.bodies}
-        return vars(self) | {key: [item._asdict() for item in items] for key, items in lists.items()}
-
-    def __str__(self) -> str:
-        return f"DOF {self.dof}, redundant {self.redundant}, Kutzbach {self.kutzbach}"
-
-
-def bare_system(model: Model) -> System:
-    """The joints alone. It is interpreted, so that asking for mobility never waits for the compiler."""
-    joints = [joint.replace(drive=None, friction=None, switch=None) for joint in model.joints]
-    return System(Model(bodies=model.bodies, joints=tuple(joints)), compiled=False)
+from ...model.parameters import GROUND
+from ..topology import Loop, Topology
+from .entries import BodyEntry, ConstraintEntry, JointEntry
+from .findings import Mobility
+from .freedoms import find_freedoms
+from .linkage import Linkage, Piece
+from .planarity import planar_count
+from .remedy import find_remedy
+from .report import Notes, report_of, verdict_of
+from .stresses import find_stresses
+from .undetermined import open_load
 
 
 def mobility(model: Model) -> Mobility:
-    system = bare_system(model)
-    rank = sum(true_ranks(system)[1])
-    return Mobility(
-        dof=system.w.freedom_count - rank,
-        idle=0,
-        redundant=6 * len(system.topology.loops) - rank,
+    """Count and explain the freedoms that a model's joints leave. Drives, limits and contacts are ignored."""
+    if not isinstance(model, Model):
+        raise InputError(f"A Model is needed, not {model!r:.60}. Get one from freecad_mbd.load.")
+    linkage = Linkage(model, model.joints)
+    topology = linkage.topology
+    driven = [topology.joint_links[j.name].freedoms[name] for j in model.joints for name in j.drives]
+    freedoms = find_freedoms(linkage, driven, holds_drives=False)
+    planar = planar_count(linkage)
+    stresses = [find_stresses(linkage, piece) for piece in linkage.pieces if piece.redundant]
+    loads = {link.name: open_load(link, rows) for own in stresses for link, rows in own.by_link().items()}
+    loads = {j.name: loads[j.name] for j in model.joints if j.name in loads and loads[j.name].quantities}
+    remedy, still_redundant = find_remedy(linkage, stresses)
+    singular = [piece for piece in linkage.pieces if piece.rank > piece.drawn_rank]
+    order = {joint.name: index for index, joint in enumerate(model.joints)}
+    found = Mobility(
+        dof=linkage.dof,
+        idle=len(freedoms.idle),
+        redundant=linkage.redundant,
         kutzbach=6 * len(model.bodies) - sum(6 - joint.dof for joint in model.joints),
-        joints=[JointFreedom(joint.name, joint.type, joint.dof) for joint in model.joints],
-        bodies=[BodyMass(body.name, body.mass) for body in model.bodies],
-        warnings=list(model.warnings),
+        joints=[JointEntry(joint.name, joint.type, joint.dof) for joint in model.joints],
+        bodies=[BodyEntry(body.name, body.mass) for body in model.bodies],
+        warnings=list(dict.fromkeys([*model.warnings, *model.faults, *floating_warnings(model, topology)])),
+        planar=planar,
+        verdict="",
+        singular=bool(singular),
+        constraints=[
+            ConstraintEntry(drawn.name, drawn.kind, int(drawn.dof), joint.name)
+            for joint in model.joints
+            for drawn in joint.made_from
+        ],
+        loops=[_round(loop, order) for loop in topology.loops],
+        freedoms=[*freedoms.free, *freedoms.idle],
+        undetermined={name: load.quantities for name, load in loads.items()},
+        remedy=remedy,
     )
+    notes = Notes(
+        open_loads={name: load.words for name, load in loads.items()},
+        still_redundant=still_redundant,
+        singular=_joints_of([piece for piece in singular if not piece.is_shaky], order),
+        shaky=_joints_of([piece for piece in singular if piece.is_shaky], order),
+        seeming_dof=linkage.w.freedom_count - sum(piece.drawn_rank for piece in linkage.pieces),
+    )
+    found = replace(found, verdict=verdict_of(found))
+    return replace(found, _report=report_of(found, model, notes))
+
+
+def _joints_of(pieces: list[Piece], order: dict[str, int]) -> list[str]:
+    names = (link.name for piece in pieces for link in piece.cluster.links if link.freedoms)
+    return sorted(names, key=order.__getitem__)
+
+
+def _round(loop: Loop, order: dict[str, int]) -> list[str]:
+    """A loop's joints, from the first in the model and on towards the earlier of its neighbours."""
+    names = [link.name for link, _ in loop.members]
+    start = names.index(min(names, key=order.__getitem__))
+    first, *rest = names[start:] + names[:start]
+    return [first, *(rest if order[rest[0]] <= order[rest[-1]] else reversed(rest))]
+
+
+def floating_warnings(model: Model, topology: Topology) -> list[str]:
+    group_of = {GROUND: GROUND}
+    for body, link in topology.inward.items():
+        group_of[body] = group_of[link.near] if link.element else body
+    floating = [body.name for body in model.bodies if group_of[body.name] != GROUND]
+    if not floating:
+        return []
+    dof = 6 * len({group_of[name] for name in floating})
+    if len(floating) == len(model.bodies):
+        return [
+            f"Nothing is grounded, so the assembly floats, which adds {dof} degrees of freedom. "
+            "If it should stay in place, ground a part."
+        ]
+    return [
+        f"No joints lead from {quoted(floating)} to a grounded part. Floating adds {dof} degrees of freedom. "
+        "If that is not meant, add a joint or ground a part."
+    ]

@@ -117,6 +117,14 @@ class Closer:
             self._try(shaky[1], [])
         return shaky is None
 
+    def drawn_back(self) -> set[int]:
+        """The freedoms that closing a shaky cluster's loops took back to the start.
+
+        These cannot move even where the rank leaves them free, as in a chain that is pulled straight.
+        """
+        w = self._w
+        return {k for k in self.freedoms if abs(w.q[k]) < 0.1 * abs(w.travelled[k])}
+
     def _try(self, seed: int, held: list[int]) -> Outcome:
         """Step along a random first-order motion, and close the loops without moving the held freedoms."""
         w, cluster, generator = self._w, self._cluster, random.Random(seed)

@@ -99,11 +99,12 @@ class Linkage:
         if closer.rank < drawn_rank:  # the step happened to end on a singular pose
             closer.place_as_drawn()
         is_shaky = not is_firm and closer.rank > drawn_rank
-        return Piece(cluster, closer, closer.rank, drawn_rank, is_shaky, self._motions(closer))
+        rates = self._motions(closer, closer.drawn_back() if is_shaky else set())
+        return Piece(cluster, closer, closer.rank, drawn_rank, is_shaky, rates)
 
-    def _motions(self, closer: Closer) -> Array:
+    def _motions(self, closer: Closer, locked: set[int]) -> Array:
         w, first = self.w, closer.freedoms.start
-        independent = [k - first for k in closer.freedoms if w.solved_in[k] < 0]
+        independent = [k - first for k in closer.freedoms if w.solved_in[k] < 0 and k not in locked]
         rates = np.zeros((len(closer.freedoms), len(independent)))
         rates[independent, range(len(independent))] = 1.0
         gains: Gains = {}

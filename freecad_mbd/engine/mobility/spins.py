@@ -47,13 +47,21 @@ def find_spins(linkage: Linkage, driven: set[int]) -> list[Spin]:
     spins = []
     for leader, parts in groups.items():
         held_by = [(link, other) for link, other in borders[leader] if isinstance(link.element, Joint)]
-        has_ball_ends = all(isinstance(link.element, Spherical) for link, _ in held_by)
         # What turns in bearings of one body only is a wheel, a shaft or a pendulum.
-        is_between = len({rigid[other] for _, other in held_by}) > 1 or (has_ball_ends and len(held_by) > 1)
+        is_between = len({rigid[other] for _, other in held_by}) > 1 or _are_ball_ends(
+            linkage, [link for link, _ in held_by]
+        )
         if leader != GROUND and is_between:
             border = [link for link, _ in borders[leader]]
             spins += [Spin(parts, axis, border) for axis in _axes(linkage, parts, border, driven)]
     return spins
+
+
+def _are_ball_ends(linkage: Linkage, links: list[Link]) -> bool:
+    if not links or not all(isinstance(link.element, Spherical) for link in links):
+        return False
+    spread = np.ptp(linkage.centres[[link.index for link in links]], axis=0).max()
+    return bool(spread > COAXIAL * SMALLEST_LOOP * linkage.w.length)
 
 
 def _turns(linkage: Linkage, link: Link, rates: Array) -> bool:
@@ -103,7 +111,7 @@ def _axes(linkage: Linkage, parts: list[str], border: list[Link], driven: set[in
         com = sum(body.mass * linkage.coms[body.name] for body in bodies) / mass
         velocities += np.cross(turns.T, com - middle).T
         gyration = math.sqrt(sum(np.trace(body.inertia) for body in bodies) / mass)
-        is_rod = all(isinstance(link.element, Spherical) for link in border) and span > COAXIAL * length
+        is_rod = _are_ball_ends(linkage, border)
         reach = max(OFF_AXIS * (span if is_rod else max(span, gyration)), COAXIAL * length)
     velocities -= slides @ (slides.T @ velocities)
     for mix in np.linalg.svd(velocities)[2]:
