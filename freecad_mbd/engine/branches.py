@@ -48,8 +48,29 @@ def explore(system: System, direction: list[float], reach: float) -> list[Branch
     """Move every cluster from the starting pose along a direction and onto a branch. It stays there."""
     w = system.w
     return_to_start(system)
+    leading = {}
+    for cluster in range(w.cluster_count):
+        free = [k for k in freedoms_of(system, cluster) if w.solved_in[k] < 0 and w.status[k] == codes.FREE]
+        if len(free) > 1 and any(direction[k] for k in free):
+            leading[cluster] = max(free, key=lambda k: abs(direction[k]) / w.freedom_scale[k])
+    branches = _step_and_close(system, direction, reach, [])
+    # Redundant loops draw Newton's method back to the start, unless a freedom is held away from it.
+    held = [k for cluster, k in leading.items() if not branches[cluster].is_open]
+    if not held:
+        return branches
+    return_to_start(system)
+    retried = _step_and_close(system, direction, reach, held)
+    return [new if new.is_open else old for old, new in zip(branches, retried, strict=True)]
+
+
+def _step_and_close(system: System, direction: list[float], reach: float, held: list[int]) -> list[Branch]:
+    w = system.w
     w.travelled[:], w.reach = direction, reach
+    for k in held:
+        w.status[k] = codes.HELD
     system.run(codes.EXPLORE)
+    for k in held:
+        w.status[k] = codes.FREE
     branches = []
     for cluster in range(w.cluster_count):
         freedoms = freedoms_of(system, cluster)
@@ -82,8 +103,10 @@ def true_ranks(system: System) -> tuple[list[int], list[int]]:
         for seed in range(BRANCH_TRIES):
             branches = explore(system, random_direction(system, seed), SURVEY_REACH)
             for cluster in unsure:
-                ranks[cluster] = max(ranks[cluster], branches[cluster].rank)
-            unsure = [cluster for cluster in unsure if branches[cluster].rank == 0]
+                # Off every branch the rank may be too high, so an open branch has the last word.
+                least = drawn if branches[cluster].is_open else ranks
+                ranks[cluster] = max(least[cluster], branches[cluster].rank)
+            unsure = [cluster for cluster in unsure if not branches[cluster].is_open]
             if not unsure:
                 break
         return_to_start(system)

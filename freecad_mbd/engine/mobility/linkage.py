@@ -57,8 +57,10 @@ class Linkage:
     Every joint counts as switched on. A path drive adds freedoms and a loop, but no constraint.
     """
 
-    def __init__(self, model: Model, joints: Iterable[Joint], paths: Iterable[str] = ()) -> None:
-        self.model = model
+    def __init__(
+        self, model: Model, joints: Iterable[Joint], paths: Iterable[str] = (), only_counts: bool = False
+    ) -> None:
+        self.model, self._only_counts = model, only_counts
         bare = _bare_model(model, list(joints), set(paths))
         self.system = system = System(bare, compiled=False)
         self.topology, self.w = topology, w = system.topology, system.w
@@ -95,7 +97,8 @@ class Linkage:
         closer = Closer(self.system, index)
         closer.place_as_drawn()
         drawn_rank = closer.rank
-        is_firm = closer.leave_drawn_pose()
+        is_regular = drawn_rank == 6 * len(cluster.loops)
+        is_firm = (is_regular and self._only_counts) or closer.leave_drawn_pose()
         if closer.rank < drawn_rank:  # the step happened to end on a singular pose
             closer.place_as_drawn()
         is_shaky = not is_firm and closer.rank > drawn_rank

@@ -42,7 +42,7 @@ def find_remedy(linkage: Linkage, stresses: list[Stresses]) -> tuple[list[Change
         changed |= _Loosening(own, driven).run(preference)
     if changed:
         joints = [new for joint in model.joints if (new := changed.get(joint.name, joint))]
-        recount = Linkage(model, joints)
+        recount = Linkage(model, joints, only_counts=True)
         if recount.dof == linkage.dof and recount.redundant < linkage.redundant:
             return [
                 _change(name, changed[name]) for name in sorted(changed, key=order.__getitem__)
