@@ -81,15 +81,18 @@ def read_study(
 
 
 def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -> Model:
-    forces, paths, probes = (_elements(reader, family) for family in ("Force", "PathDrive", "Probe"))
+    families = "Force", "PathDrive", "Contact", "Probe"
+    forces, paths, contacts, probes = (_elements(reader, family) for family in families)
     return Model(
         name=_document_of(reader.scene.assembly).Label,
         bodies=tuple(assembled.bodies),
         joints=tuple(reader.scene.joints.values()),
         forces=forces,
         paths=paths,
+        contacts=contacts,
         probes=probes,
         gravity=settings.gravity,
+        impact_law=settings.impact_law,
         analysis=settings.analysis,
         end_time=settings.end_time,
         step=settings.step,
@@ -104,7 +107,13 @@ def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
     for obj in reader.objects(family):
         with reader.about(obj):
             parts = type_of(obj).fields.linked(obj, BodyName)
-            if family == "Probe" or {reader.scene.name_of(part, True) for part in parts} != {GROUND}:
+            bodies = {reader.scene.name_of(part, True) for part in parts}
+            if family == "Contact" and len(bodies) == 1 and GROUND not in bodies:
+                reader.warnings.append(
+                    f"'{obj.Label}' of the study is left out, since both its sides are on {quoted(bodies)}."
+                )
+                continue
+            if family == "Probe" or bodies != {GROUND}:
                 elements.append(reader.record(obj))
                 continue
             labels = quoted(part.Label for part in parts if part) or "the ground"

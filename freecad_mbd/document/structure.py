@@ -38,6 +38,8 @@ class Pick:
     frame: Frame  # the referenced object in the world; joints' placements are relative to this
     geometry: Geometry  # the picked element in the world
     source_radius: float  # its radius before any link scales it
+    obj: Any = None  # the referenced object
+    element: str = ""  # such as "Face3"
 
     @property
     def alias(self) -> str:
@@ -130,7 +132,7 @@ class Structure:
                 f"{element.lstrip('?')} of '{referenced.Label}', which is no longer there. Pick it again."
             )
         frame = frame @ inner
-        return Pick(member, frame, geometry.moved(frame @ scale), geometry.radius)
+        return Pick(member, frame, geometry.moved(frame @ scale), geometry.radius, referenced, element)
 
     def locate(self, obj: Any, subname: str) -> tuple[Member | None, str]:
         """The part that a reference lies in, and the rest of the sub-name from there."""

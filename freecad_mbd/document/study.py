@@ -14,10 +14,12 @@ from ..drawing import Repair
 from ..errors import InputError, suggest
 from ..files import PathLike
 from ..model import Model
+from ..model.contacts import Contact
 from ..model.joints import Joint
-from ..model.parameters import Element, parameters
+from ..model.parameters import Element, Flag, parameters
 from . import study_results
 from .loading import assembly_of, is_study, load_document, studies
+from .measuring.contacts import contact_values
 from .objects import links
 from .objects.catalogue import (
     BODY_SETTINGS,
@@ -30,7 +32,7 @@ from .objects.catalogue import (
 )
 from .objects.fields import Context
 from .objects.proxy import new_object, restore_object, writing
-from .objects.settings import JOINT_SETTINGS, BodySettings, StudySettings
+from .objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 from .objects.sheets import linked_table
 from .study_motions import simulation_settings
 from .study_scene import DrawnScene, is_drawn_joint
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
 __all__ = [
     "add",
     "clear_result",
+    "contact_between",
     "create_study",
     "is_study",
     "linked_table",
@@ -74,7 +77,7 @@ def create_study(document: Any, assembly: Any = None, *, label: str = "", **sett
 
 
 def set_study(study: Any, **settings: Any) -> None:
-    """Change any of description, analysis, end_time, step, tolerance, gravity, density, import_motions."""
+    """Change any of of the settings that a study has, such as end_time, gravity or impact_law."""
     checked = StudySettings.from_json(settings)
     with _editing(_checked(study)):
         type_of(study).fields.write_values(study, {key: getattr(checked, key) for key in settings}, Context())
@@ -110,31 +113,39 @@ def set_joint(study: Any, joints: Any, **settings: Any) -> Any:
     """Give settings to one joint, or to each of a list. Returns their object, which a second call changes.
 
     The settings are friction, drive, limits, switch and initial_velocity, as a model's Joint takes them.
-    None takes one back.
+    None takes one back. The flags measure_length and measure_thrust_radius have the friction take those
+    sizes from the solids.
     """
     scene = _scene(study)
     targets = _targets(scene, joints, is_body=False)
     values = {}
     for key, value in settings.items():
-        if key not in JOINT_SETTINGS:
-            raise InputError(f"A joint has no setting '{key}'. {suggest(key, JOINT_SETTINGS)}")
+        if key not in (known := (*JOINT_SETTINGS, *MEASURES)):
+            raise InputError(f"A joint has no setting '{key}'. {suggest(key, known)}")
+        kind = Flag() if key in MEASURES else parameters(Joint)[key].kind
         try:
-            values[key] = None if value is None else parameters(Joint)[key].kind.clean(value)
+            values[key] = None if value is None else kind.clean(value)
         except InputError as error:
             raise InputError(f"Joint '{targets[0].Label}': {key} {error}") from None
     obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets)
-    return _write_settings(study, obj, JOINT_SETTINGS_TYPE, targets, values, Context(scene))
+    flags = {measure.flag: bool(values.pop(key)) for key, measure in MEASURES.items() if key in values}
+    obj = _write_settings(study, obj, JOINT_SETTINGS_TYPE, targets, values, Context(scene))
+    for flag, value in flags.items():
+        setattr(obj, flag, value)
+    return obj
 
 
 def add(study: Any, record: Element, replaces: Any = ()) -> Any:
-    """Add a model's joint, force, path drive or probe to a study, and return its new object.
+    """Add a model's joint, force, path drive, contact or probe to a study, and return its new object.
 
     A joint may stand in for one or several of the assembly's, which `replaces` gives.
     """
     scene = _scene(study)
     marker = next((m for m, kind in records().items() if type(record) is kind and m != STUDY), None)
     if marker is None or not isinstance(record, Element):
-        raise InputError(f"A study takes joints, forces, path drives and probes, not {record!r:.60}.")
+        raise InputError(
+            f"A study takes joints, forces, path drives, contacts and probes, not {record!r:.60}."
+        )
     replaced = _targets(scene, replaces, is_body=False) if replaces else []
     if replaced and not (isinstance(record, Joint) and all(map(is_drawn_joint, replaced))):
         raise record.error("only a joint can replace others, and only those of the assembly.")
@@ -147,6 +158,21 @@ def add(study: Any, record: Element, replaces: Any = ()) -> Any:
         if replaced:
             links.set_links(obj, "Replaces", replaced)
     return obj
+
+
+def contact_between(study: Any, name: str, first: Any, second: Any, **settings: Any) -> Contact:
+    """The contact that two picks stand for, to be given to `add`. Their order does not matter.
+
+    A pick is a whole part, or a pair such as (part, "Face3"). `settings` are friction, restitution and
+    compliance, or any parameter whose measured value is to be replaced.
+    """
+    scene = _scene(study)
+    try:
+        picks = [scene.object_named(p, True) if isinstance(p, str) else p for p in (first, second)]
+        values = contact_values(scene.structure, *picks)
+    except InputError as error:
+        raise InputError(f"{Contact.title_of(name)}: {error}") from None
+    return Contact.from_json(values | settings | {"name": name})
 
 
 def store_repairs(study: Any, repairs: Iterable[Repair]) -> None:

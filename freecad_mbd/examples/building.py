@@ -48,6 +48,10 @@ def cylinder(radius: float, start: Triple, end: Triple) -> Any:
     return Part.makeCylinder(radius, along.Length, vector(start), along)
 
 
+def sphere(radius: float, centre: Triple = ORIGIN) -> Any:
+    return Part.makeSphere(radius, vector(centre))
+
+
 def pin(radius: float, x: float, z: float, y: tuple[float, float]) -> Any:
     """A cylinder along y."""
     return cylinder(radius, (x, y[0], z), (x, y[1], z))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from study.documents import rig
-from study.samples import filled
+from study.samples import NESTED, filled
 
 import freecad_mbd as mbd
 from freecad_mbd.document import study as api
@@ -19,8 +19,11 @@ from freecad_mbd.document.objects.catalogue import FORMAT
 from freecad_mbd.drawing import Repair
 from freecad_mbd.examples.building import box
 from freecad_mbd.model import Drive, Force, Friction, Limits, PathDrive, Prismatic, Probe, Switch
+from freecad_mbd.model.contacts import Compliance, Contact
 from freecad_mbd.model.forces import Load, Motor
 from freecad_mbd.model.joints import Joint
+
+SOFT = {"restitution": 0.0, "compliance": NESTED[Compliance]}
 
 
 def main():
@@ -42,6 +45,7 @@ def main():
 
     settings = {
         "analysis": "static",
+        "impact_law": "newton",
         "end_time": 3,
         "step": 0.125,
         "tolerance": 1e-9,
@@ -66,10 +70,12 @@ def main():
     given = {
         "joints": [filled(kind, f"Own {key}") for key, kind in Joint.types.items()],
         "forces": [filled(kind, f"Own {key}") for key, kind in Load.types.items()],
+        "contacts": [filled(kind, f"Own {key}") for key, kind in Contact.types.items()],
         "paths": [filled(PathDrive, "Path")],
         "probes": [filled(Probe, "Probe")],
     }
     given["forces"].append(Motor("Straight", joint="Hinge", stall_torque=2, no_load_speed=300))
+    given["contacts"].append(filled(Contact.types["sphere_plane"], "Soft").replace(**SOFT))
     for record in (record for records in given.values() for record in records):
         api.add(study, record)
     rail = Prismatic("Rail", bodies=("ground", "Block"), point=(0.05, 0.1, 0), axis=(0, 0, 1))

@@ -5,6 +5,7 @@ from dataclasses import MISSING
 from freecad_mbd.errors import InputError
 from freecad_mbd.model import Drive, Friction, Limits, Switch
 from freecad_mbd.model import parameters as kinds
+from freecad_mbd.model.contacts import Compliance, Contact
 from freecad_mbd.model.joints import Joint
 from freecad_mbd.model.laws import Condition, LawKind, Moves, Segment, Table
 
@@ -15,7 +16,16 @@ LAWS = ["0.3 * sin(2 * t)", Table((0, 0.5, 1, 2), (0, 0.1, 0.15, 0)), 0.25]
 MOVES = Moves([Segment("trapezoid", travel=0.1, duration=0.5, ramp=0.2), Segment("dwell", duration=1)])
 NESTED = {
     Switch: Switch(on=0.25, off="time > 3 s or time < 0 s"),
-    Friction: Friction(static=0.3, kinetic=0.2, radius=0.004),
+    Friction: Friction(static=0.3, kinetic=0.2, radius=0.004, thrust_radius=0.006, preload=3, viscous=0.5),
+    Compliance: Compliance(stiffness=2e6, damping=40, exponent=1.5),
+}
+# Values that fit every type of contact. Restitution and compliance exclude each other.
+CONTACT = {
+    "other": BODIES[1],
+    "friction": Friction(static=0.3, kinetic=0.2),
+    "radius": 0.01,
+    **dict.fromkeys(("y_axis", "slot_normal"), AXES[1]),
+    **dict.fromkeys(("plane_point", "cylinder_point", "slot_point"), POINTS[1]),
 }
 
 
@@ -59,6 +69,8 @@ def filled(record, name=None):
         for count, (key, parameter) in enumerate(declared.items())
         if key not in special
     }
+    if issubclass(record, Contact):
+        values |= {key: value for key, value in CONTACT.items() if key in declared}
     required = {key: value for key, value in values.items() if declared[key].default is MISSING}
     required |= {"name": name} if name else {}
     made = _first_valid(record, required, values)

@@ -24,7 +24,7 @@ GIVEN = json.loads((HERE / "given-v1.json").read_text())
 def test_every_object_is_read_as_it_was_given():
     model = load_document(FIXTURES / "study-v1.FCStd", study="Everything")
     assert not model.faults
-    for group in ("joints", "forces", "paths", "probes"):
+    for group in ("joints", "forces", "paths", "contacts", "probes"):
         found = tuple(element for element in getattr(model, group) if element.name != "Hinge")
         assert_same(found, parameters(type(model))[group].kind.clean(GIVEN[group]), group)
     assert_same(model, model.replace(**GIVEN["settings"]))

@@ -12,19 +12,20 @@ from freecad_mbd.document.objects import catalogue, proxy
 from freecad_mbd.document.study import add, create_study, set_body, set_joint, set_study, studies
 from freecad_mbd.errors import InputError
 from freecad_mbd.model import Drive, Force, Friction, Limits, PathDrive, Probe, Switch, TorsionSpring
+from freecad_mbd.model.contacts import Contact
 from freecad_mbd.model.forces import Load
 from freecad_mbd.model.joints import Joint
 from freecad_mbd.model.laws import Table
 
 
 def elements(model):
-    return {e.name: e for e in (*model.joints, *model.forces, *model.paths, *model.probes)}
+    return {e.name: e for e in (*model.joints, *model.forces, *model.paths, *model.contacts, *model.probes)}
 
 
 def test_every_kind_of_element_comes_back_as_it_was_given(reopen):
     made = rig()
     set_body(made.study, made.cube, support="free")
-    types = [*Joint.types.values(), *Load.types.values(), PathDrive, Probe]
+    types = [*Joint.types.values(), *Load.types.values(), *Contact.types.values(), PathDrive, Probe]
     given = [filled(kind, f"My {kind.__name__}") for kind in types]
     for record in given:
         add(made.study, record)
@@ -47,6 +48,7 @@ def test_parameters_have_properties_of_their_own(marker):
 def test_settings_come_back_as_they_were_given(reopen):
     settings = {
         "analysis": "static",
+        "impact_law": "newton",
         "end_time": 2.5,
         "step": 1e-4,
         "tolerance": 1e-13,

@@ -9,13 +9,14 @@ from typing import Any
 
 from ...errors import InputError
 from ...model import PathDrive, Probe
+from ...model.contacts import Contact
 from ...model.forces import Load
 from ...model.joints import Joint
 from ...model.parameters import Record
 from . import links
 from .composites import RecordField
 from .layout import record_field
-from .settings import JOINT_SETTINGS, BodySettings, StudySettings
+from .settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 
 MARKER = "MultibodyType"
 VERSION = "MultibodyVersion"
@@ -55,6 +56,10 @@ class ObjectType:
             obj.addProperty(property_type, name, self.fields.group, help)
         if self.marker != STUDY:
             _add(obj, "App::PropertyBool", "Suppressed", "The study leaves this out.", False, [])
+        if self.family in (JOINT_SETTINGS_TYPE, "Joint"):
+            for measure in MEASURES.values():
+                if not hasattr(obj, measure.flag):
+                    obj.addProperty("App::PropertyBool", measure.flag, "Friction", measure.help)
         self.fields.declare(obj)
 
 
@@ -75,6 +80,7 @@ def records() -> dict[str, type[Record]]:
         "PathDrive": PathDrive,
         **{f"Joint.{key}": record for key, record in Joint.types.items()},
         **{f"Force.{key}": record for key, record in Load.types.items()},
+        **{f"Contact.{key}": record for key, record in Contact.types.items()},
     }
 
 

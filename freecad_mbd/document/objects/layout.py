@@ -8,6 +8,8 @@ from functools import cache
 from typing import Any
 
 from ...model import parameters as kinds
+from ...model.contacts import Contact
+from ...model.joints import Friction
 from ...model.laws import Condition, LawKind, Moves, Segment, Table
 from ...model.parameters import parameters
 from . import fields
@@ -35,11 +37,20 @@ def record_field(
         if record is Segment and key == "travel":  # it is in the unit that its Moves name
             kind = kinds.Number()
         help = parameter.help + (" The vector is then in the part's own axes." if key == "follows" else "")
-        # A joint's only point is its centre, which is a point of the second body.
-        on_second = key.endswith("2") or (key == "point" and "point2" not in declared)
         section = name if not prefix and _holds_records(kind) else group
-        members[key] = _field(name, kind, help, parameter.default, section, int(on_second))
+        members[key] = _field(name, kind, help, parameter.default, section, int(_is_on_second(record, key)))
+        if key == "friction" and issubclass(record, Contact):  # the rest of a Friction is about joints
+            coefficients = record_field(Friction, section, name, only=("static", "kinetic"))
+            members[key] = OptionalField(name, kind, help, None, section, coefficients)
     return RecordField(prefix, None, "", MISSING, group, record, members)
+
+
+def _is_on_second(record: Any, key: str) -> bool:
+    """Whether the second of a record's two bodies carries a point or a direction."""
+    if issubclass(record, Contact):
+        return key in record.on_other
+    # A joint's only point is its centre, which is a point of the second body.
+    return key.endswith("2") or (key == "point" and "point2" not in parameters(record))
 
 
 def _holds_records(kind: Any) -> bool:

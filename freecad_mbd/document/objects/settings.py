@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...drawing import Repair
 from ...errors import InputError
@@ -30,6 +31,23 @@ DENSITY = Number("kg/m^3", least=0, nonzero=True)
 JOINT_SETTINGS = ("friction", "drive", "limits", "switch", "initial_velocity")
 
 
+class Measure(NamedTuple):
+    """A size of a joint's friction that is taken from the solids only on request, by a flag."""
+
+    flag: str
+    help: str
+
+
+MEASURES = {
+    "measure_length": Measure(
+        "MeasureLength", "Friction takes the length of the guide or bearing from the overlap of the parts."
+    ),
+    "measure_thrust_radius": Measure(
+        "MeasureThrustRadius", "Friction takes its thrust radius from the shoulder where the parts touch."
+    ),
+}
+
+
 @dataclass(frozen=True)
 class StudySettings(Record):
     noun = "study"
@@ -38,6 +56,7 @@ class StudySettings(Record):
     end_time: float = declared_like(Model, "end_time")
     step: float | None = declared_like(Model, "step")
     tolerance: float = declared_like(Model, "tolerance")
+    impact_law: str = declared_like(Model, "impact_law")
     gravity: Vec = declare(Vector("m/s^2"), "The acceleration of free fall.", (0.0, 0.0, -9.81))
     density: float = declare(DENSITY, "The density of parts whose material has none.", 7850.0)
     import_motions: bool = declare(

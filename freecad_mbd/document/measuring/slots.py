@@ -1,0 +1,92 @@
+"""Finds the straight slot round a pin, from one of its walls, its ends or its floor."""
+
+from __future__ import annotations
+
+import itertools
+from typing import Any
+
+from ...model.geometry import cross, dot, minus, plus
+from ...model.parameters import Vec
+from ..units import point_of, vector_of
+from .shapes import ALIGNED, TOUCH, Simple, faces_of, span
+
+# Walls that are further apart than this many diameters of the pin are separate planes, not a slot.
+_WIDEST = 2.0
+# A slot is closed at both ends or at none, so an open end is put this many of its lengths away.
+_OPEN_END = 100.0
+
+
+def slot_round(pin: Simple, picked: Simple, solid: Any) -> dict[str, Any] | None:
+    """The geometry of a PinInSlot, if the picked face of `solid` belongs to a slot that holds the pin."""
+    walls = [wall for wall in faces_of(solid, "plane") if _is_beside(pin, wall)]
+    pairs = [
+        (first, second)
+        for first, second in itertools.combinations(walls, 2)
+        if dot(first.axis, second.axis) < ALIGNED**2 - 1
+        and _width(first, second) <= _WIDEST * 2 * pin.radius
+        and _belongs(picked, first, second)
+    ]
+    if not pairs:
+        return None
+    # In a closed pocket both pairs of walls may fit, and the nearer ones are its sides.
+    first, second = min(pairs, key=lambda pair: _width(*pair))
+    width, normal = _width(first, second), first.axis
+    low, high = _shared_depth(pin, first)
+    point = plus(pin.centre, pin.axis, (low + high) / 2)
+    middle = plus(point, normal, width / 2 - dot(minus(point, first.centre), normal))
+    along = cross(pin.axis, normal)
+    back, front = _ends(solid, middle, along)
+    if back is None and front is None:
+        length = None
+    else:
+        reach = span(first.face, middle, along)
+        far = _OPEN_END * (reach[1] - reach[0])
+        back, front = -far if back is None else back, far if front is None else front
+        middle, length = plus(middle, along, (back + front) / 2), front - back
+    return {
+        "point": point,
+        "radius": pin.radius,
+        "slot_point": middle,
+        "slot_direction": along,
+        "slot_normal": normal,
+        "slot_width": 2 * pin.radius if abs(width - 2 * pin.radius) < TOUCH else width,
+        "slot_length": length,
+    }
+
+
+def _width(first: Simple, second: Simple) -> float:
+    return dot(minus(second.centre, first.centre), first.axis)
+
+
+def _shared_depth(pin: Simple, wall: Simple) -> tuple[float, float]:
+    low, high = span(wall.face, pin.centre, pin.axis)
+    return max(low, -pin.length / 2), min(high, pin.length / 2)
+
+
+def _is_beside(pin: Simple, wall: Simple) -> bool:
+    if abs(dot(wall.axis, pin.axis)) > ALIGNED or dot(minus(pin.centre, wall.centre), wall.axis) <= 0:
+        return False
+    low, high = _shared_depth(pin, wall)
+    back, front = span(wall.face, pin.centre, cross(pin.axis, wall.axis))
+    return low <= high + TOUCH and back - pin.radius <= 0 <= front + pin.radius
+
+
+def _belongs(picked: Simple, *walls: Simple) -> bool:
+    """Whether the picked face is one of the walls, or runs from one to the other between them."""
+    if any(picked.face.isSame(wall.face) for wall in walls):
+        return True
+    low, high = span(picked.face, walls[0].centre, walls[0].axis)
+    is_between = low > -TOUCH and high < _width(*walls) + TOUCH
+    return is_between and any(
+        edge.isSame(other) for wall in walls for edge in wall.face.Edges for other in picked.face.Edges
+    )
+
+
+def _ends(solid: Any, middle: Vec, along: Vec) -> tuple[float | None, float | None]:
+    """How far the slot's centre line runs each way until it meets the solid; None where it never does."""
+    import Part
+
+    low, high = span(solid, middle, along)
+    line = Part.makeLine(*(vector_of(plus(middle, along, end)) for end in (low - 1e-3, high + 1e-3)))
+    hits = [dot(minus(point_of(vertex.Point), middle), along) for vertex in line.common(solid).Vertexes]
+    return max((hit for hit in hits if hit < 0), default=None), min((h for h in hits if h > 0), default=None)
