@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
 import FreeCAD
@@ -44,9 +43,7 @@ class Findings(QtWidgets.QTabWidget):
     def show_mobility(self, mobility: dict[str, Any]) -> None:
         if mobility != self._mobility:
             self._mobility = mobility
-            self._fill(
-                "mobility", translate("Multibody", "Mobility"), _printed(mobility["report"].splitlines())
-            )
+            self._fill("mobility", translate("Multibody", "Mobility"), _report(mobility["report"]))
             self.show_warnings(mobility["warnings"])
             self.setCurrentWidget(self._pages["mobility"])
 
@@ -68,11 +65,11 @@ class Findings(QtWidgets.QTabWidget):
         tables = "".join(_grouped_table(*table) for table in result.summary.tables())
         self._fill("summary", translate("Multibody", "Summary"), _paragraphs(checks) + tables)
         if result.events:
-            lines = [f"  {event}" for event in result.events[:_MOST_EVENTS]]
+            lines = [str(event) for event in result.events[:_MOST_EVENTS]]
             if more := len(result.events) - len(lines):
                 lines.append(translate("Multibody", "and {} more").format(more))
             title = translate("Multibody", "Events ({})").format(len(result.events))
-            self._fill("events", title, _printed(lines))
+            self._fill("events", title, _items(lines))
         self.setCurrentWidget(self._pages["events" if result.events else "summary"])
 
     def _fill(self, name: str, title: str, html: str) -> None:
@@ -87,17 +84,23 @@ def _paragraphs(texts: Iterable[str]) -> str:
     return "".join(f'<p style="white-space: pre-wrap">{escape(text)}</p>' for text in texts)
 
 
-def _printed(lines: Iterable[str]) -> str:
-    """Text that was laid out for a terminal. Indented columns become a table, so that they can wrap."""
+def _report(text: str) -> str:
+    """A report that was laid out for a terminal, where indented lines follow their heading."""
+    lines = [line for line in text.splitlines() if line.strip()]
     html = ""
-    for is_table, block in groupby(lines, key=lambda line: line.startswith("  ") and "  " in line.strip()):
-        if is_table:
-            rows = ("</td><td>".join(re.split(" {2,}", escape(line.strip()))) for line in block)
-            body = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
-            html += f'<table cellspacing="0" cellpadding="3">{body}</table>'
+    for index, (line, following) in enumerate(pairwise([*lines, ""])):
+        if line.startswith(" "):
+            html += _items([line])
         else:
-            html += _paragraphs(["\n".join(block).strip()])
+            weight = "bold" if index == 0 or following.startswith(" ") else "normal"
+            html += f'<p style="margin: 6px 0 0 0; font-weight: {weight}">{escape(line)}</p>'
     return html
+
+
+def _items(lines: Iterable[str]) -> str:
+    """Lines with a hanging indent, which keeps them apart when they wrap."""
+    style = "margin: 2px 0 0 14px; text-indent: -14px; white-space: pre-wrap"
+    return "".join(f'<p style="{style}">{escape(line.strip())}</p>' for line in lines)
 
 
 def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -107,7 +110,7 @@ def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[
         lines.append(f'<tr><th align="left" colspan="{len(headings) - 1}">{escape(name)}</th></tr>')
         lines += [_row(row[1:]) for row in group]
     html = f"<h4>{escape(title)}</h4>"
-    html += f'<table width="100%" cellspacing="0" cellpadding="2">{"".join(lines)}</table>'
+    html += f'<table width="97%" cellspacing="0" cellpadding="2">{"".join(lines)}</table>'
     if any(cell.endswith("*") for row in rows for cell in row[1:]):
         note = translate("Multibody", "* Statics leaves this open; the least-norm value is shown.")
         html += _paragraphs([note])

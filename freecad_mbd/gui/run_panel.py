@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 translate = FreeCAD.Qt.translate
 
 _POLL = 50  # ms
-_WIDTH = 56  # characters that the summary tables need
+_WIDTH = 64  # characters that the summary tables need
 
 
 class RunPanel(StudyPanel):

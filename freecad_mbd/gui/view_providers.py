@@ -18,6 +18,7 @@ _ICONS = {
     "Joint": "Multibody_Joint",
     "PathDrive": "Multibody_Drive",
     "Probe": "Multibody_Probe",
+    "Contact": "Multibody_Contact",
     "Force": "Multibody_Force",
     "Force.torque": "Multibody_Torque",
     "Force.spring_damper": "Multibody_Spring",
