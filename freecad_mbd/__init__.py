@@ -18,7 +18,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "errors": "Cancelled InputError SolveError",
     "loading": "load save",
-    "engine": "mobility simulate",
+    "engine": """
+        mobility simulate modes set_joints travel_range dead_points cycle instant_centres transmission_angle
+        mechanical_advantage relative_motion coupler_curve
+    """,
     "results.result": "Result",
     "model": """
         Actuator Angle AxisDistance Belt Body BoxPlane Bushing CircleCylinder CirclePlane Compliance

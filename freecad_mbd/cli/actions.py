@@ -50,6 +50,25 @@ def run_command(options: Namespace) -> None:
         _deliver(result, options, progress)
 
 
+def linkage_command(options: Namespace) -> None:
+    """Move one joint through its travel: ranges, dead points, transmission angles and curves."""
+    from ..engine.linkage.report import LinkageReport
+
+    if options.out:
+        _require_writable(options.out, options.file)
+    report = LinkageReport(_load(options), options.joint)
+    if options.out:
+        report.curves().to_csv(options.out)
+    written = f"\n\nWrote {options.out}" if options.out else ""
+    say(json.dumps(report.to_json(), indent=2) if options.json else f"{report}{written}")
+
+
+def modes_command(options: Namespace) -> None:
+    """List the natural frequencies, damping ratios and shapes about an equilibrium."""
+    modes = mbd.modes(_load(options))
+    say(json.dumps(modes.to_json(), indent=2) if options.json else str(modes))
+
+
 def example_command(options: Namespace) -> None:
     """List the examples, or write one."""
     from .. import examples
@@ -75,15 +94,19 @@ def _load(options: Namespace) -> Model:
         options.file, study=options.study, assembly=options.assembly, repair=options.repair, friction=friction
     )
     for text in getattr(options, "drive", ()):
-        model = with_drive(model, *_split_drive(model, text))
+        model = with_drive(model, *_split_setting(model, text, "--drive", "FORMULA", "60 rpm * t"))
+    if options.set:
+        model = mbd.set_joints(
+            model, dict(_split_setting(model, text, "--set", "VALUE", "30 deg") for text in options.set)
+        )
     return model
 
 
-def _split_drive(model: Model, text: str) -> tuple[str, str]:
+def _split_setting(model: Model, text: str, option: str, noun: str, example: str) -> tuple[str, str]:
     """A label may itself hold an equals sign, and so may a formula."""
     splits = [(text[:i].strip(), text[i + 1 :]) for i, character in enumerate(text) if character == "="]
     if not splits:
-        raise InputError(f"--drive '{text}' has no '='. Write JOINT=FORMULA, as in \"Crank=60 rpm * t\".")
+        raise InputError(f"{option} '{text}' has no '='. Write JOINT={noun}, as in \"Crank={example}\".")
     for name, formula in splits:
         with suppress(InputError):
             return model.joint(name).name, formula

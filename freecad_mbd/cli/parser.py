@@ -25,6 +25,13 @@ def make_parser() -> ArgumentParser:
             add("--study", metavar="NAME", help="the study to use, where the document has several")
             add("--assembly", metavar="NAME", help="the assembly to use, where the document has several")
             add("--repair", action="store_true", help="close loops that misfit, and leave out broken joints")
+            add(
+                "--set",
+                action="append",
+                default=[],
+                metavar="JOINT=VALUE",
+                help='first move a joint, as in "Crank=30 deg"',
+            )
         return add
 
     add = command(actions.dof_command)
@@ -45,6 +52,15 @@ def make_parser() -> ArgumentParser:
         metavar="NAME",
         help="a channel to write and plot, in place of the usual",
     )
+
+    add = command(actions.linkage_command)
+    add("--joint", required=True, metavar="JOINT", help="the joint that drives")
+    add("--json", action="store_true", help="print JSON alone")
+    add("--out", metavar="F.csv", help="write the curves of one cycle to this file")
+
+    add = command(actions.modes_command)
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
+    add("--json", action="store_true", help="print JSON alone")
 
     add = command(actions.example_command, reads_file=False)
     add("name", nargs="?", metavar="NAME", help="the example to write")

@@ -17,8 +17,11 @@ from ..model.parameters import parameters
 from ..results.result import Result
 from ..results.summary import Summary
 from .kernels import codes
+from .kinematic import first_lapse, require_driven
 from .reporting import judge_energy, new_result
 from .run import Failure, Run
+from .statics.analysis import solve_statics
+from .statics.sweep import at_rest
 from .stepper import Array
 from .survey import Survey, summary_of
 from .system import System
@@ -62,13 +65,26 @@ def simulate(
     step = _setting(model, "step", step) or end / DEFAULT_STEPS
     tolerance, analysis = _setting(model, "tolerance", tolerance), _setting(model, "analysis", analysis)
     report = Reporter(progress, "Solving")
-    system = System(model, announce=partial(report, 0.0, COMPILING))
+    solved = at_rest(model) if analysis == "static" else model
+    system = System(solved, announce=partial(report, 0.0, COMPILING))
     times = _sample_times(end, step, system.columns.count)
     report(0.0, "Solving")
-    result = _run_through_time(system, analysis, times, tolerance, report)
+    if analysis == "static":
+        result = solve_statics(model, system, times, report, partial(Reporter, text="Finding the peaks"))
+    else:
+        result = _run_through_time(system, analysis, times, tolerance, report, analysis == "kinematic")
     if not result.success:
         raise SolveError(result.message, result)
     report(1.0, "Solving")
+    return result
+
+
+def follow_drives(model: Model, times: Array) -> Result:
+    """A kinematic run in which whatever is not driven moves as little as it can."""
+    system = System(model, compiled=len(model.bodies) > 20)
+    result = _run_through_time(system, "kinematic", times, 1e-9, Reporter(None, ""))
+    if not result.success:
+        raise SolveError(result.message, result)
     return result
 
 
@@ -110,7 +126,12 @@ def _start(system: System, analysis: str, *settings: Any) -> Run:
 
 
 def _run_through_time(
-    system: System, analysis: str, times: Array, tolerance: float, report: Reporter
+    system: System,
+    analysis: str,
+    times: Array,
+    tolerance: float,
+    report: Reporter,
+    needs_drives: bool = False,
 ) -> Result:
     table, end = np.empty((len(times), system.columns.count)), float(times[-1])
 
@@ -121,6 +142,8 @@ def _run_through_time(
     stopped: Exception | None = None
     try:
         run.start()
+        if needs_drives:
+            require_driven(system.model, run.events)
         run.finish(report)
     except Failure as failure:
         if failure.fault == codes.CONFLICT and system.drives and system.w.time < 0.01 * end:
@@ -129,6 +152,10 @@ def _run_through_time(
     except Cancelled as cancelled:
         stopped = cancelled
     count = system.w.next_sample
+    lapse = first_lapse(system.model, run.events) if needs_drives else None
+    if lapse and not isinstance(stopped, Cancelled):
+        count, stopped = min(count, int(np.searchsorted(times, lapse[0]))), Failure(lapse[1])
+        run.events = [event for event in run.events if event.time <= lapse[0]]
     result = new_result(system, analysis, times[:count], table[:count], run.warnings)
     result.events, result.message = run.events, str(stopped or "")
     judge_energy(result, tolerance, run.largest_load * system.w.length)

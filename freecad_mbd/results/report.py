@@ -24,7 +24,9 @@ def report(result: Result) -> str:
     lines = [
         f"{title}: {'solved' if result.success else 'FAILED'}, {reached}",
         f"Largest constraint error: {result.constraint_error:.2g} m or rad",
-        f"Energy balance: error {result.energy_error:.2g} of the energy exchanged",
+        f"Balance of loads: error {result.energy_error:.2g} of a typical load"
+        if result.analysis == "static"
+        else f"Energy balance: error {result.energy_error:.2g} of the energy exchanged",
     ]
     if result.events:
         lines += [

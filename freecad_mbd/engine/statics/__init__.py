@@ -1,0 +1,1 @@
+"""Equilibrium, holding efforts and vibration about an equilibrium. docs/statics.md describes them."""

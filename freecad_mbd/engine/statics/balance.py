@@ -1,0 +1,128 @@
+"""The loads on a mechanism that stands still, or creeps too slowly for inertia and damping to matter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from ..channels import DRIVE
+from ..faults import explain
+from ..kernels import codes
+from ..posing import Poser
+from ..run import Failure
+from ..stepper import Array
+from ..system import System
+
+# A speed, in rad/s, that gives friction its direction and does nothing else.
+CREEP = 1e-12
+# The step of central differences, rad: round-off and truncation are then both near 1e-11.
+DIFFERENCE = 1e-5
+
+
+class Balance(Poser):
+    def __init__(self, system: System) -> None:
+        super().__init__(system)
+        self.has_friction = bool(system.sites)
+        self.effort_columns = np.array(
+            [system.columns.freedom(k) + DRIVE.start for k in range(self.count)], dtype=int
+        )
+
+    @property
+    def usual_work(self) -> float:
+        """What a typical load of the last evaluation does over the mechanism's size, J."""
+        return float(self.w.load_scale * self.w.length)
+
+    def _do(self, command: int) -> None:
+        if (outcome := self.system.run(command)) != codes.DONE:
+            raise Failure(explain(self.system, outcome), outcome)
+
+    def record(self, rates: Array | None = None) -> Array:
+        """The output row at these rates. Friction opposes them, and is left out where they are zero."""
+        w = self.w
+        w.u[:], w.peak_rate = ([0.0] * self.count if rates is None else rates.tolist()), 0.0
+        try:
+            if self.has_friction:
+                self._do(codes.DECIDE)
+            self._do(codes.RECORD)
+        finally:
+            self._unstick()
+        return np.array(w.output_row)
+
+    def _unstick(self) -> list[int]:
+        stuck = [k for k in range(self.count) if self.w.status[k] == codes.STUCK] if self.has_friction else []
+        for k in stuck:
+            self.system.free(k)
+        return stuck
+
+    def creeping(self, heading: Array) -> Array:
+        return CREEP * heading / (self.size(heading) or 1.0)
+
+    def release(self) -> tuple[Array, Array, list[int]]:
+        """Let go of what is not held: the output row, how it starts to move, and the freedoms that stick.
+
+        Every joint gets a large inertia, so that massless parts have one and real masses hardly accelerate.
+        """
+        w, own = self.w, list(self.w.rotor_inertia)
+        inertia = 100 * (sum(w.mass) or 1.0) * w.length**2
+        w.rotor_inertia[:], w.kinematic = (own + inertia / self.scale**2).tolist(), 0
+        w.u[:], w.peak_rate = [0.0] * self.count, 0.0
+        try:
+            self._do(codes.DECIDE)
+            self._do(codes.RECORD)
+        finally:
+            w.rotor_inertia[:], w.kinematic = own, 1
+            stuck = self._unstick()
+        independent = self.tangents()[0]
+        return np.array(w.output_row), np.array(w.u_dot), [k for k in stuck if k in independent]
+
+
+class Chart:
+    """Coordinates for the poses near one pose. A unit of each is a motion of unit size."""
+
+    def __init__(self, balance: Balance, heading: Array | None = None) -> None:
+        """`heading` is the motion that friction opposes."""
+        self._balance = balance
+        balance.place()
+        self.origin = balance.save()
+        self.freedoms, tangents = balance.tangents()
+        self.count = len(self.freedoms)
+        motions = balance.free_motions()
+        self.motions: Array = balance.scale[:, None] * motions  # the rates of all freedoms, in columns
+        self._rates = None if heading is None else balance.creeping(tangents @ heading[self.freedoms])
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """The methods below need this."""
+        with self._balance.holding(self.freedoms):
+            yield
+
+    def force(self, rates: Array | None = None) -> Array:
+        """The work of all loads per unit of each coordinate, at the present pose."""
+        balance = self._balance
+        if balance.has_friction:
+            balance.close()  # choosing friction's modes needs closed loops
+        row = balance.record(self._rates if rates is None else rates)
+        return -row[balance.effort_columns[self.freedoms]] @ self.motions[self.freedoms]
+
+    def stiffness(self, force: Array) -> Array:
+        """How the force, given as it is at the origin, falls with each coordinate: a column for each."""
+        columns, work = [], self._balance.usual_work
+        for motion in self.motions.T:
+            for step in DIFFERENCE * np.array([1, 1e-2, 1e-4]):
+                back, ahead = (self._force_after(side * step * motion) for side in (-1, 1))
+                # A stiff rope may be taut by less than the step, which must not span the corner.
+                if (
+                    np.linalg.norm(back + ahead - 2 * force)
+                    < 0.1 * np.linalg.norm(back - ahead) + 1e-2 * work
+                ):
+                    break
+            columns.append((back - ahead) / (2 * step))
+        return np.array(columns).T
+
+    def _force_after(self, travel: Array) -> Array:
+        self._balance.nudge(travel)
+        force = self.force()
+        self._balance.restore(self.origin)
+        return force
