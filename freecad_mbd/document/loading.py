@@ -19,7 +19,8 @@ from .readers import choose_assembly, read_drawing
 from .session import opened
 from .structure import Member
 from .study_bodies import BodyOverrides
-from .study_joints import OwnJoints, apply_friction_everywhere, apply_joint_settings, propose_radii
+from .study_friction import FrictionSizes, apply_friction_everywhere
+from .study_joints import OwnJoints, apply_joint_settings
 from .study_motions import import_motions, simulation_settings
 from .study_reading import StudyReader
 
@@ -42,7 +43,7 @@ def load_document(
     """The Model of an .FCStd file, a document, an assembly or a study.
 
     `study` and `assembly` choose among several, as objects or by name. `repair` applies the repairs
-    that are offered and leaves out what is broken. `friction` is a coefficient for every pin and slider.
+    that are offered and leaves out what is broken. `friction` is a coefficient for every joint.
     """
     if isinstance(source, str | os.PathLike):
         with opened(source) as document:
@@ -70,12 +71,12 @@ def read_study(
     reader.scene.add_bodies(assembled.bodies, members)
     reader.scene.add_drawn_joints(assembled)
     own_joints.add_to_scene()
-    apply_joint_settings(reader)
+    apply_joint_settings(reader, assembled.warnings)
     if settings.import_motions:
         import_motions(reader, drawing)
     if everywhere:
         apply_friction_everywhere(reader, everywhere)
-    propose_radii(reader, assembled.pin_radii, members)
+    FrictionSizes(reader, assembled.pin_radii, members).apply()
     model = _model(reader, settings, assembled)
     return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs)
 

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from ..drawing import Drawing
-from ..errors import quoted
-from ..model.joints import Friction, Joint
-from ..model.overrides import DEFAULT_RADIUS
+from ..model.joints import Joint, Limits
 from ..model.parameters import GROUND, BodyName
-from .geometry import PinFinder, frame_at
 from .objects.catalogue import JOINT_SETTINGS_TYPE, type_of
 from .objects.fields import Context
 from .objects.links import Missing
@@ -19,15 +16,6 @@ from .objects.settings import JOINT_SETTINGS
 from .structure import Member
 from .study_reading import Claim, StudyReader, winning
 
-# The joints whose friction needs a radius, and the kind of face that proposes one.
-_ROUND_FACES = {
-    "revolute": "cylinder",
-    "cylindrical": "cylinder",
-    "screw": "cylinder",
-    "pin_slot": "cylinder",
-    "spherical": "sphere",
-}
-_TAKE_FRICTION = ("revolute", "prismatic")
 _PER_FREEDOM = {"drive": "drives", "limits": "stops"}
 
 
@@ -46,7 +34,7 @@ class OwnJoints:
 
     def make_room(self, drawing: Drawing) -> None:
         """Take out the constraints that are replaced, and the advice to define joints."""
-        if self._replaces:
+        if self._replaces or self._reader.objects("Contact"):
             drawing.warnings = [text for text in drawing.warnings if "define the joints" not in text]
         replaced = {alias for aliases in self._replaces.values() for alias in aliases}
         drawing.constraints = [c for c in drawing.constraints if c.alias not in replaced]
@@ -71,7 +59,8 @@ class OwnJoints:
                 reader.scene.add_joint(joint.replace(**values), replaced)
 
 
-def apply_joint_settings(reader: StudyReader) -> None:
+def apply_joint_settings(reader: StudyReader, drawn_warnings: list[str]) -> None:
+    """`drawn_warnings` lose those about limits that the study replaces."""
     scene = reader.scene
     claims: dict[str, list[Claim]] = defaultdict(list)
     for obj in reader.objects(JOINT_SETTINGS_TYPE):
@@ -88,13 +77,35 @@ def apply_joint_settings(reader: StudyReader) -> None:
                 claims[joint.name].append((obj, len(targets), _claimed(joint.replace(**values))))
     for name, found in claims.items():
         joint = scene.joints[name]
-        values = _claimed(joint) | winning(found, name)
+        given = winning(found, name)
+        limits = {claim: item for claim, item in given.items() if isinstance(item, Limits)}
+        given |= {claim: _over_drawn(item, joint.stops.get(claim[1])) for claim, item in limits.items()}
+        kept = [given.get(("limits", freedom), drawn) for freedom, drawn in joint.stops.items()]
+        if not _ends(kept) & _ends(joint.stops.values()):
+            _forget_limits(joint, drawn_warnings)
+        values = {claim: item for claim, item in (_claimed(joint) | given).items() if item is not None}
         changes: dict[str, Any] = {key: value for key, value in values.items() if isinstance(key, str)}
         for key in _PER_FREEDOM:
             changes[key] = one_or_several(
                 [v for claim, v in values.items() if claim not in changes and claim[0] == key]
             )
         scene.joints[name] = joint.replace(**changes)
+
+
+def _over_drawn(limits: Limits, drawn: Limits | None) -> Limits | None:
+    """Limits with neither end remove the drawn ones, unless they have a restitution to give them."""
+    if limits.min is not None or limits.max is not None:
+        return limits
+    return drawn.replace(restitution=limits.restitution) if drawn and limits.restitution else None
+
+
+def _ends(stops: Iterable[Limits | None]) -> set[tuple[float | None, float | None]]:
+    return {(limits.min, limits.max) for limits in stops if limits}
+
+
+def _forget_limits(joint: Joint, warnings: list[str]) -> None:
+    starts = tuple(f"'{constraint.name}' is drawn " for constraint in joint.made_from)
+    warnings[:] = [text for text in warnings if not (text.startswith(starts) and text.endswith("its limit."))]
 
 
 def _on_drawn_freedom(setting: Any, joint: Joint, target: Any) -> Any:
@@ -132,58 +143,3 @@ def _report_unused(reader: StudyReader, obj: Any, target: Any) -> None:
         if type_of(obj).fields.read_values(obj, Context(reader.scene), ["drive"]).get("drive"):
             raise
         reader.warnings.append(f"'{obj.Label}' of the study {problem}. It has no effect there.")
-
-
-def apply_friction_everywhere(reader: StudyReader, friction: Friction) -> None:
-    joints = reader.scene.joints
-    for name, joint in joints.items():
-        if joint.type in _TAKE_FRICTION:
-            old = joint.friction or friction
-            joints[name] = joint.replace(
-                friction=old.replace(static=friction.static, kinetic=friction.kinetic)
-            )
-    if others := [name for name, joint in joints.items() if joint.dof and joint.type not in _TAKE_FRICTION]:
-        reader.warnings.append(
-            f"The friction of {friction.static:g} is for pins and sliders, so not for {quoted(others)}."
-        )
-
-
-def propose_radii(
-    reader: StudyReader, drawn: Mapping[str, float | None], members: Mapping[str, list[Member]]
-) -> None:
-    """Give a radius to each friction that lacks one. `drawn` holds the reader's proposals, by joint."""
-    joints, finder = reader.scene.joints, PinFinder()
-    proposed, guessed = [], []
-    for name, joint in joints.items():
-        if joint.friction is None or joint.friction.radius is not None or joint.type not in _ROUND_FACES:
-            continue
-        radius = drawn.get(name) or _smallest_face(reader, finder, joint, members)
-        if radius:
-            proposed.append(f"'{name}' {radius * 1000:.6g} mm")
-        else:
-            guessed.append(name)
-        joints[name] = joint.replace(friction=joint.friction.replace(radius=radius or DEFAULT_RADIUS))
-    if proposed:
-        reader.warnings.append(f"Friction acts at radii taken from the geometry: {', '.join(proposed)}.")
-    if guessed:
-        reader.warnings.append(
-            f"No round face gives a radius for the friction of {quoted(guessed, 100)}, so "
-            f"{DEFAULT_RADIUS * 1000:g} mm is assumed. Set the friction's radius in the study."
-        )
-
-
-def _smallest_face(
-    reader: StudyReader, finder: PinFinder, joint: Any, members: Mapping[str, list[Member]]
-) -> float | None:
-    scene = reader.scene
-    still = [m for m in scene.structure.members.values() if m.alias not in scene.body_names]
-    axis = getattr(joint, "axis2", None) or joint.axis or (0.0, 0.0, 1.0)
-    radii = [
-        radius
-        for body in joint.bodies
-        for member in (still if body == GROUND else members[body])
-        for radius in finder.radii(
-            member.obj, scene.frame(member.obj), frame_at(joint.point, axis), _ROUND_FACES[joint.type]
-        )
-    ]
-    return min(radii, default=None)

@@ -10,7 +10,7 @@ from freecad_mbd.document.study import add, create_study, linked_table, set_join
 from freecad_mbd.drawing import Repair
 from freecad_mbd.errors import InputError
 from freecad_mbd.examples.building import FRONT, Builder, box, pin
-from freecad_mbd.model import Drive, Friction, Limits, Revolute, Spherical, TorsionSpring
+from freecad_mbd.model import Distance, Drive, Friction, Limits, Revolute, Spherical, TorsionSpring
 from freecad_mbd.model.forces import Servo
 from freecad_mbd.model.laws import Moves, Segment
 
@@ -35,15 +35,17 @@ def test_one_object_serves_many_joints_and_the_radius_used_is_shown():
 def test_friction_for_every_joint_keeps_the_studys_radii():
     made = rig()
     add(made.study, Spherical("Ball", bodies=("Arm", "Cube"), point=(0.2, 0, 0)))
+    add(made.study, Distance("Tie", bodies=("Block", "Cube"), point=(0, 0, 0), point2=(1, 0, 0)))
     assert load_document(made.study, friction=0.3).joint("Hinge").friction.radius == pytest.approx(0.004)
     set_joint(made.study, made.hinge, friction=Friction(static=0.9, kinetic=0.8, radius=0.02))
     model = load_document(made.study, friction=0.3)
     assert [j.friction for j in model.joints] == [
         Friction(static=0.3, radius=0.02),
         Friction(static=0.3),
+        Friction(static=0.3, radius=0.005),
         None,
     ]
-    assert mentions(model.warnings, "0.3", "'Ball'")
+    assert mentions(model.warnings, "0.3", "'Tie'")
     with pytest.raises(InputError, match="at least 0"):
         load_document(made.study, friction=-1)
 

@@ -1,0 +1,169 @@
+"""Gives the friction of each joint the sizes that it lacks, from the solids, and says which were used."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import quoted
+from ..model.geometry import Z, across, minus, norm, plus
+from ..model.joints import Friction
+from ..model.overrides import DEFAULT_RADIUS
+from ..model.parameters import GROUND, ZERO
+from .geometry import PinFinder, frame_at
+from .measuring import bearings
+from .measuring.shapes import solids_of
+from .objects import links
+from .objects.catalogue import JOINT_SETTINGS_TYPE
+from .objects.settings import MEASURES
+from .structure import Member
+from .study_reading import StudyReader
+
+_HAVE_LENGTH = ("revolute", "prismatic", "cylindrical")
+# A plane's friction is said to be off centre beyond this share of its spin radius.
+_OFF_CENTRE = 0.1
+
+
+def apply_friction_everywhere(reader: StudyReader, friction: Friction) -> None:
+    joints = reader.scene.joints
+    for name, joint in joints.items():
+        if joint.rubs:
+            old = joint.friction or friction
+            joints[name] = joint.replace(
+                friction=old.replace(static=friction.static, kinetic=friction.kinetic)
+            )
+    if others := [name for name, joint in joints.items() if joint.dof and not joint.rubs]:
+        reader.warnings.append(
+            f"The friction of {friction.static:g} is not given to {quoted(others)}, where no surfaces rub."
+        )
+
+
+class FrictionSizes:
+    """`drawn` holds the radii that were picked in the drawing, by joint, and `members` each body's parts."""
+
+    def __init__(
+        self, reader: StudyReader, drawn: Mapping[str, float | None], members: Mapping[str, list[Member]]
+    ) -> None:
+        self._reader, self._scene, self._drawn = reader, reader.scene, drawn
+        parts = self._scene.structure.members.values()
+        self._members = {**members, GROUND: [m for m in parts if m.alias not in self._scene.body_names]}
+        self._finder = PinFinder()
+        self._sides: dict[str, bearings.Side] = {}
+        self._used: dict[str, list[str]] = defaultdict(list)
+        self._guessed: list[str] = []
+
+    def apply(self) -> None:
+        joints, warnings = self._scene.joints, self._reader.warnings
+        lengths, shoulders = self._asking("measure_length"), self._asking("measure_thrust_radius")
+        for name, joint in joints.items():
+            if not (joint.rubs and joint.friction):
+                continue
+            given = joint.friction
+            if given.radius is None:
+                joint = self._with_radius(joint)
+            if name in lengths and joint.type in _HAVE_LENGTH and given.length is None:
+                joint = self._with_length(joint)
+            if name in shoulders and joint.type == "revolute" and not given.thrust_radius:
+                joint = self._with_thrust_radius(joint)
+            joints[name] = joint
+        for what, used in self._used.items():
+            warnings.append(f"Friction has {what} taken from the geometry: {', '.join(used)}.")
+        if self._guessed:
+            warnings.append(
+                f"No round face gives a radius for the friction of {quoted(self._guessed, 100)}, so "
+                f"{DEFAULT_RADIUS * 1000:g} mm is assumed. Set the friction's radius in the study."
+            )
+
+    def _asking(self, measure: str) -> set[str]:
+        """The joints for which some object of the study sets a flag."""
+        objects = [*self._reader.objects(JOINT_SETTINGS_TYPE), *self._reader.objects("Joint")]
+        return {
+            self._scene.joint(target).name
+            for obj in objects
+            if getattr(obj, MEASURES[measure].flag, False)
+            for target in (links.remaining(obj, "Joints") or [obj])
+            if self._scene.has_joint(target)
+        }
+
+    def _sized(self, joint: Any, what: str, **size: float) -> Any:
+        (value,) = size.values()
+        self._used[what].append(f"'{joint.name}' {value * 1000:.6g} mm")
+        return joint.replace(friction=joint.friction.replace(**size))
+
+    def _sides_of(self, joint: Any) -> tuple[bearings.Side, bearings.Side]:
+        for body in set(joint.bodies) - self._sides.keys():
+            parts = (solids_of(m.obj, self._scene.frame(m.obj)) for m in self._members[body])
+            self._sides[body] = bearings.Side([solid for solids in parts for solid in solids])
+        return self._sides[joint.bodies[0]], self._sides[joint.bodies[1]]
+
+    def _with_radius(self, joint: Any) -> Any:
+        if joint.type == "planar":
+            return self._with_spin_radius(joint)
+        if joint.rubs != "round" and joint.type != "pin_slot":
+            return joint
+        is_screw = joint.type == "screw"
+        radius = bearings.thread_radius(self._sides_of(joint), joint.point, joint.axis) if is_screw else None
+        if radius := radius or self._drawn.get(joint.name) or self._smallest_face(joint):
+            return self._sized(joint, "radii", radius=radius)
+        if joint.rubs != "round":
+            return self._unmeasured(joint, "it has no round face", "it turns freely", "radius")
+        self._guessed.append(joint.name)
+        return joint.replace(friction=joint.friction.replace(radius=DEFAULT_RADIUS))
+
+    def _smallest_face(self, joint: Any) -> float | None:
+        kind = "sphere" if joint.type == "spherical" else "cylinder"
+        axes = [motion.axes[0] for motion in joint.motions() if motion.kind == "turn"] or [Z]
+        radii = [
+            radius
+            for axis in axes
+            for body in joint.bodies
+            for m in self._members[body]
+            for radius in self._finder.radii(
+                m.obj, self._scene.frame(m.obj), frame_at(joint.point, axis), kind
+            )
+        ]
+        return min(radii, default=None)
+
+    def _with_spin_radius(self, joint: Any) -> Any:
+        patch = bearings.patch(self._sides_of(joint), joint.axis)
+        if patch is None:
+            return self._unmeasured(joint, "no flat faces lie on each other", "it spins freely", "radius")
+        radius = bearings.mean_radius(patch.faces, patch.centre, joint.axis)
+        if (
+            patch.on_first
+            or norm(across(minus(patch.centre, joint.point), joint.axis)) > _OFF_CENTRE * radius
+        ):
+            self._reader.warnings.append(
+                f"The friction of '{joint.name}' acts at a point of '{joint.bodies[1]}' that is not the "
+                "centre of the smaller face, which matters if it spins. Make that face its second reference."
+            )
+        return self._sized(joint, "radii", radius=radius)
+
+    def _with_length(self, joint: Any) -> Any:
+        """A guide is centred on the joint's point and fixed in its second body, so both may change."""
+        found = bearings.overlap(self._sides_of(joint), joint.point, joint.axis, joint.type != "prismatic")
+        if found is None:
+            return self._unmeasured(joint, "its parts do not overlap", "tilting adds none", "length")
+        joint = joint.replace(point=plus(joint.point, joint.axis, (found.low + found.high) / 2))
+        if found.on_first and joint.type != "revolute":
+            # Reversing the axis too keeps the signs of its position and its efforts.
+            joint = joint.replace(bodies=joint.bodies[::-1], axis=minus(ZERO, joint.axis))
+            self._reader.warnings.append(
+                f"The guide of '{joint.name}' travels with '{joint.bodies[1]}', so the joint's force and "
+                "moment are those on that body."
+            )
+        return self._sized(joint, "lengths", length=found.high - found.low)
+
+    def _with_thrust_radius(self, joint: Any) -> Any:
+        patch = bearings.patch(self._sides_of(joint), joint.axis)
+        if patch is None or patch.gap > bearings.PLAY:
+            return self._unmeasured(joint, "no shoulders touch", "its thrust adds none", "thrust radius")
+        radius = bearings.mean_radius(patch.faces, joint.point, joint.axis)
+        return self._sized(joint, "thrust radii", thrust_radius=radius)
+
+    def _unmeasured(self, joint: Any, why: str, outcome: str, size: str) -> Any:
+        self._reader.warnings.append(
+            f"The friction of '{joint.name}' has no {size}, since {why}; so {outcome}. Set one in the study."
+        )
+        return joint

@@ -1,0 +1,159 @@
+"""The sizes of friction that are taken from the solids, and limits that replace the assembly's."""
+
+import math
+
+import numpy as np
+import pytest
+from study.documents import App, close, mentions
+
+import freecad_mbd as mbd
+from freecad_mbd.document.loading import load_document
+from freecad_mbd.document.study import add, create_study, set_joint
+from freecad_mbd.examples.building import ORIGIN, Builder, X, Y, Z, box, cylinder, fused, sphere, turned
+
+ASKEW = turned((30, -50, 70), (1, 2, 3), 50)
+ROUGH = mbd.Friction(static=0.2)
+
+
+def point(*millimetres):
+    return np.array(ASKEW.multVec(App.Vector(*millimetres))) / 1000
+
+
+def direction(vector):
+    return tuple(ASKEW.Rotation.multVec(App.Vector(*vector)))
+
+
+def upright(radius, low, high):
+    return cylinder(radius, (0, 0, low), (0, 0, high))
+
+
+def joined(kind, still, moving, at=ORIGIN, bodies=("Still", "Moving"), axis=Z, **more):
+    """A study whose joint J, along z of parts that stand askew, has friction."""
+    builder = Builder()
+    builder.part("Still", still, ASKEW, grounded=True)
+    builder.part("Moving", moving, ASKEW)
+    study = create_study(builder.finish())
+    add(study, kind("J", bodies=bodies, point=point(*at), axis=direction(axis), friction=ROUGH, **more))
+    return study
+
+
+def rubbing(study, **flags):
+    if flags:
+        set_joint(study, "J", **flags)
+    model = load_document(study)
+    return model.joint("J").friction, model
+
+
+SHAFT = fused(upright(20, -10, 0), upright(6, 0, 90))
+HUB = upright(15, 0, 30).cut(upright(6.1, 0, 30))
+
+
+def test_a_bearings_length_and_shoulder_are_measured_only_on_request():
+    study = joined(mbd.Revolute, SHAFT, HUB)
+    friction, model = rubbing(study)
+    assert (friction.radius, friction.length, friction.thrust_radius) == (pytest.approx(0.006), None, 0)
+    friction, model = rubbing(study, measure_length=True, measure_thrust_radius=True)
+    thrust = 2 / 3 * (15**3 - 6.1**3) / (15**2 - 6.1**2)
+    close([friction.length, friction.thrust_radius], [0.03, thrust / 1000])
+    close(model.joint("J").point, point(0, 0, 15))
+    for what, value in (("radii", "6"), ("lengths", "30"), ("thrust radii", f"{thrust:.6g}")):
+        assert mentions(model.warnings, what, f"'J' {value} mm")
+    given = ROUGH.replace(radius=0.001, length=0.002, thrust_radius=0.003)
+    assert rubbing(study, friction=given)[0] == given
+
+
+def test_two_lugs_are_one_long_bearing():
+    fork = fused(
+        upright(15, 5, 15), upright(15, 55, 65), box((5, 5, 90), (14, 0, 50)), holes=[upright(6, 0, 90)]
+    )
+    friction, model = rubbing(
+        joined(mbd.Revolute, SHAFT, fork), measure_length=True, measure_thrust_radius=True
+    )
+    close([friction.length, *model.joint("J").point], [0.06, *point(0, 0, 35)])
+    assert friction.thrust_radius == 0 and mentions(model.warnings, "'J'", "no shoulders touch")
+
+
+@pytest.mark.parametrize("kind", [mbd.Prismatic, mbd.Cylindrical])
+@pytest.mark.parametrize("bodies", [("Still", "Moving"), ("Moving", "Still")])
+def test_a_guide_travels_with_the_shorter_part(kind, bodies):
+    rail = box((10, 10, 300)) if kind is mbd.Prismatic else upright(5, -150, 150)
+    sleeve = fused(box((30, 30, 40), (0, 0, 50)), box((10, 10, 200), (19, 0, 50)), holes=[rail])
+    friction, model = rubbing(joined(kind, rail, sleeve, bodies=bodies), measure_length=True)
+    joint = model.joint("J")
+    close([friction.length, *joint.point], [0.04, *point(0, 0, 50)])
+    assert joint.bodies == ("ground", "Moving")
+    is_swapped = bodies[0] == "Moving"
+    close(joint.axis, direction((0, 0, -1) if is_swapped else Z))
+    assert mentions(model.warnings, "'J'", "travels with 'Moving'") == is_swapped
+
+
+def test_parts_that_do_not_fit_give_their_whole_overlap_or_none():
+    study = joined(mbd.Prismatic, box((10, 10, 100)), box((30, 30, 40), (0, 0, 45)))
+    close(rubbing(study, measure_length=True)[0].length, 0.025)
+    friction, model = rubbing(joined(mbd.Prismatic, HUB, box((9, 9, 9), (0, 0, 99))), measure_length=True)
+    assert friction.length is None and mentions(model.warnings, "'J'", "do not overlap")
+
+
+@pytest.mark.parametrize(
+    ("face", "radius"),
+    [
+        (upright(30, 0, 10), 20),
+        (upright(30, 2, 10), 20),
+        (box((40, 40, 10), (0, 0, 5)), 40 * (math.sqrt(2) + math.asinh(1)) / 6),
+    ],
+)
+def test_the_spin_radius_is_the_mean_over_the_touching_face(face, radius):
+    floor = box((400, 400, 10), (50, 0, -5))
+    friction, model = rubbing(joined(mbd.Planar, floor, face))
+    close(friction.radius, radius / 1000)
+    assert not mentions(model.warnings, "second reference")
+    friction, model = rubbing(joined(mbd.Planar, floor, face, bodies=("Moving", "Still")))
+    close(friction.radius, radius / 1000)
+    assert mentions(model.warnings, "'J'", "second reference")
+
+
+@pytest.mark.parametrize(
+    ("kind", "still", "moving", "more", "radius"),
+    [
+        (mbd.Spherical, box((40, 40, 40)).cut(sphere(12.2)), fused(sphere(12), upright(3, 0, 50)), {}, 12),
+        (
+            mbd.Screw,
+            upright(20, 0, 30).cut(upright(8, 0, 30)),
+            fused(upright(10, -50, 50), upright(4, 50, 60)),
+            {"lead": 0.004},
+            9,
+        ),
+        (mbd.Screw, box((5, 5, 5), (40, 0, 0)), upright(10, -50, 50), {"lead": 0.004}, 10),
+        (mbd.PinSlot, box((5, 5, 5), (40, 0, 0)), upright(4, 0, 9), {"axis": X, "axis2": direction(Z)}, 4),
+        (
+            mbd.Universal,
+            cylinder(3, (0, 9, 0), (0, 20, 0)),
+            upright(4, 9, 20),
+            {"axis": Y, "axis2": direction(Z)},
+            3,
+        ),
+    ],
+)
+def test_radii(kind, still, moving, more, radius):
+    friction, model = rubbing(joined(kind, still, moving, **more))
+    close(friction.radius, radius / 1000)
+    assert mentions(model.warnings, f"'J' {radius} mm")
+
+
+def test_limits_replace_or_remove_the_assemblys_or_give_them_restitution():
+    builder = Builder()
+    rail, block = builder.part("Rail", box((9, 9, 99)), grounded=True), builder.part("Block", HUB)
+    ends = {"EnableLengthMin": True, "LengthMin": 5, "EnableLengthMax": True, "LengthMax": 20}
+    builder.joint("Slider", "J", rail, block, **ends)
+    study = create_study(builder.finish())
+    drawn = mbd.Limits(min=0.005, max=0.02)
+    for given, expected in (
+        (None, drawn),
+        (mbd.Limits(restitution=0.5), drawn.replace(restitution=0.5)),
+        (mbd.Limits(max=0.1, restitution=0.25), mbd.Limits(max=0.1, restitution=0.25)),
+        (mbd.Limits(), None),
+    ):
+        set_joint(study, "J", limits=given)
+        model = load_document(study)
+        assert model.joint("J").limits == expected
+        assert mentions(model.warnings, "beyond its limit") == bool(expected and expected.min)
