@@ -16,8 +16,8 @@ from ..document.readers import find_assemblies
 from ..document.study import is_study, stored_result_path, studies
 from ..errors import InputError
 from .panel import StudyPanel, undo_step
-from .play_panel import PlayPanel
-from .run_panel import RunPanel
+from .running.panel import RunPanel
+from .watching.panel import PlayPanel
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 

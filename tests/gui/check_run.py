@@ -28,7 +28,7 @@ from PySide import QtWidgets
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, set_study, stored_result, studies
-from freecad_mbd.gui.solver import shared_worker
+from freecad_mbd.gui.running.solver import shared_worker
 
 
 def endless_run():

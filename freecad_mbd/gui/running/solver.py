@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide import QtCore
 
-from ..worker import GRACE, Worker
+from ...worker import GRACE, Worker
 
 
 @cache

@@ -10,20 +10,20 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
-from ..document.loading import read_study
-from ..document.study import store_repairs, store_result, stored_result
-from ..errors import InputError
-from ..worker import CANCELLED, SOLVED, Job
-from . import icon_file
+from ...document.loading import read_study
+from ...document.study import store_repairs, store_result, stored_result
+from ...errors import InputError
+from ...worker import CANCELLED, SOLVED, Job
+from .. import icon_file
+from ..panel import StudyPanel, text_label, undo_step
+from ..watching.panel import PlayPanel
 from .findings import Findings
-from .panel import StudyPanel, text_label, undo_step
-from .play_panel import PlayPanel
 from .solver import cancel_in_background, shared_worker
 
 if TYPE_CHECKING:
-    from ..drawing import Repair
-    from ..model import Model
-    from ..results.result import Result
+    from ...drawing import Repair
+    from ...model import Model
+    from ...results.result import Result
 
 translate = FreeCAD.Qt.translate
 

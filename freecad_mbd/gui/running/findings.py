@@ -11,7 +11,7 @@ import FreeCAD
 from PySide import QtGui, QtWidgets
 
 if TYPE_CHECKING:
-    from ..results.result import Result
+    from ...results.result import Result
 
 translate = FreeCAD.Qt.translate
 

@@ -7,12 +7,12 @@ from typing import Any
 import FreeCAD
 from PySide import QtCore, QtGui, QtWidgets
 
-from ..document.loading import read_study
-from ..document.study import result_is_current, stored_result
-from ..errors import InputError
-from . import icon_file
-from .panel import StudyPanel, text_label
-from .playback import Playback
+from ...document.loading import read_study
+from ...document.study import result_is_current, stored_result
+from ...errors import InputError
+from .. import icon_file
+from ..panel import StudyPanel, text_label
+from ..playback import Playback
 
 translate = FreeCAD.Qt.translate
 

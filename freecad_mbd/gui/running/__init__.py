@@ -1,0 +1,1 @@
+"""Running a study in the worker process, and showing what was found."""

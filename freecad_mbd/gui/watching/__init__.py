@@ -1,0 +1,1 @@
+"""Playing a result in the 3D view."""
