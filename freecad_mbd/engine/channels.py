@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from ..model import Model, PathDrive
@@ -10,6 +11,7 @@ from ..model.parameters import GROUND, Element
 from ..results.channels import Channels
 from .kernels import codes
 from .loads import load_quantities
+from .sites import Site
 from .topology import Link, Topology
 
 ENERGY = ("kinetic", "potential", "dissipated", "input", "error")
@@ -30,7 +32,18 @@ LOAD = tuple(
     for load, unit in (("force", "N"), ("moment", "N m"))
     for part in ("", ".x", ".y", ".z", ".radial", ".axial")
 )
-MOTION, DRIVE, FRICTION = slice(0, 3), slice(3, 6), slice(6, 10)
+CONTACT = (
+    ("normal", "N"),
+    ("friction", "N"),
+    ("friction_limit", "N"),
+    ("friction_needed", "1"),
+    ("gap", "m"),
+    ("stuck", "1"),
+    ("slip", "m/s"),
+    ("impulse", "N s"),
+    *((f"force.{axis}", "N") for axis in "xyz"),
+)
+MOTION, DRIVE, FRICTION, STOP = slice(0, 3), slice(3, 6), slice(6, 10), slice(10, 11)
 FREEDOM = {
     unit: (
         ("position", unit),
@@ -43,6 +56,7 @@ FREEDOM = {
         ("friction_limit", effort),
         ("friction_needed", "1"),
         ("stuck", "1"),
+        ("stop", effort),
     )
     for unit, effort, inertia in (("rad", "N m", "kg m^2"), ("m", "N", "kg"))
 }
@@ -67,7 +81,8 @@ class Columns:
         self.probes = self.body(len(topology.bodies))
         self._freedoms = self.probes + codes.POINT_COLUMNS * len(model.probes)
         self._links = self.freedom(len(topology.freedom_links))
-        self.forces = self.link(len(topology.links))
+        self._contacts = self.link(len(topology.links))
+        self.forces = self.contact(len(model.contacts))
         self.count = self.forces + codes.FORCE_COLUMNS * len(model.forces)
 
     def body(self, index: int) -> int:
@@ -79,7 +94,10 @@ class Columns:
     def link(self, index: int) -> int:
         return self._links + codes.LINK_COLUMNS * index
 
-    def _of_link(self, link: Link, gripped: set[int]) -> list[Quantity]:
+    def contact(self, index: int) -> int:
+        return self._contacts + codes.CONTACT_COLUMNS * index
+
+    def _of_link(self, link: Link, grips: list[Site]) -> list[Quantity]:
         element = link.element
         assert element is not None
         if isinstance(element, Joint):
@@ -93,11 +111,17 @@ class Columns:
             every = _from(self.freedom(k), [(name + suffix, unit) for name, unit in FREEDOM[unit]])
             quantities += every[MOTION]
             quantities += every[DRIVE] if freedom in driven else []
-            quantities += every[FRICTION] if k in gripped or not suffix else []
+            quantities += every[FRICTION] if not (suffix or grips) else []
+            quantities += every[STOP] if isinstance(element, Joint) and freedom in element.stops else []
+        for site in grips:
+            names = FREEDOM[units.get(site.arms[0][0], "rad")]
+            quantities += _from(self.freedom(site.freedoms[0]), [(n + site.suffix, u) for n, u in names])[
+                FRICTION
+            ]
         return quantities + _from(self.link(link.index), LOAD)
 
-    def channels(self, gripped: set[int]) -> tuple[Channels, list[str]]:
-        """The channels, and a warning for each clash of names. `gripped` freedoms have friction."""
+    def channels(self, sites: list[Site]) -> tuple[Channels, list[str]]:
+        """The channels, and a warning for each clash of names."""
         model, topology = self._model, self._topology
         channels, warnings = Channels(), []
 
@@ -110,14 +134,20 @@ class Columns:
         channels.add("energy", _from(0, [(name, "J") for name in ENERGY]))
         for i, probe in enumerate(model.probes):
             add(probe, _from(self.probes + codes.POINT_COLUMNS * i, POINT))
+        grips = defaultdict(list)
+        for site in sites:
+            if site.kind == codes.GRIP:
+                grips[site.link].append(site)
         probes = {probe.name for probe in model.probes}
         order = {element.name: i for i, element in enumerate((*model.joints, *model.paths))}
         for link in sorted(topology.links, key=lambda link: order.get(link.name, 0)):
             if link.element:
-                add(link.element, self._of_link(link, gripped))
+                add(link.element, self._of_link(link, grips[link]))
         for body in model.bodies:
             quantities = _from(self.body(topology.bodies[body.name]), BODY)
             add(body, quantities[len(POINT) :] if body.name in probes else quantities)
+        for i, contact in enumerate(model.contacts):
+            add(contact, _from(self.contact(i), CONTACT))
         for i, load in enumerate(model.forces):
             add(load, _from(self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, model)))
         return channels, warnings

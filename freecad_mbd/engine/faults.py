@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 
 from ..errors import quoted
+from ..model.contacts import Contact
 from .branches import freedoms_of
 from .channels import DRIVE
 from .kernels import codes
+from .sites import Site
 from .system import DrivenFreedom, System
 
 
@@ -16,13 +18,14 @@ def engaged_drives(system: System, cluster: int) -> list[DrivenFreedom]:
     return [d for d in system.drives if d.freedom in freedoms and system.w.drive_program[d.freedom] >= 0]
 
 
+def _in_words(position: float, unit: str) -> str:
+    return f"{math.degrees(position):.6g} deg" if unit == "rad" else f"{1000 * position:.6g} mm"
+
+
 def _where(system: System, drive: DrivenFreedom) -> str:
-    w = system.w
-    position = w.q[drive.freedom] + w.freedom_start[drive.freedom]
-    turns = system.channels.unit(f"{drive.link.name}.position{drive.suffix}") == "rad"
-    return f"'{drive.name}' at " + (
-        f"{math.degrees(position):.6g} deg" if turns else f"{1000 * position:.6g} mm"
-    )
+    position = system.w.q[drive.freedom] + system.w.freedom_start[drive.freedom]
+    unit = system.channels.unit(f"{drive.link.name}.position{drive.suffix}")
+    return f"'{drive.name}' at {_in_words(position, unit)}"
 
 
 def _loop_joints(system: System, loop: int) -> str:
@@ -67,6 +70,20 @@ def _lock_up(system: System, when: str) -> str | None:
     return None
 
 
+def _blocked(system: System, site: Site, when: str) -> str:
+    drives = quoted(drive.name for drive in system.drives if system.w.drive_program[drive.freedom] >= 0)
+    if not drives:
+        return f"'{site.name}' and the contacts near it cannot all be kept {when}. Give them play."
+    if isinstance(site.owner, Contact):
+        return f"The drive of {drives} forces contact '{site.name}' shut {when}. Shorten its travel."
+    freedom, side = site.arms[0]
+    limit = _in_words(site.limit + site.owner.starts[freedom], site.owner.coordinates[freedom])
+    return (
+        f"Joint '{site.name}' reaches its {'lower' if side > 0 else 'upper'} limit of {limit} {when}, and the "
+        f"drive of {drives} would force it through the stop. Shorten the travel, or widen the limit."
+    )
+
+
 def explain(system: System, fault: int) -> str:
     """The message for a fault. The system must still be in the state in which it happened."""
     w, topology = system.w, system.topology
@@ -85,10 +102,12 @@ def explain(system: System, fault: int) -> str:
         return f"{owner} has no finite value {when}. Check it for a division by zero or a negative root."
     if fault == codes.CONFLICT:
         return _conflict(system, culprit, when)
+    if fault == codes.BLOCKED:
+        return _blocked(system, system.sites[culprit], when)
     if lock_up := _lock_up(system, when):
         return lock_up
     if fault == codes.NO_FRICTION_SOLUTION:
-        names = quoted(site.link.name for site in system.sites)
+        names = quoted(site.name for site in system.sites if site.friction.static)
         return (
             f"The mechanism jams {when}: no finite force lets {names} "
             "move against friction. Lower the friction, or improve the angle at which the load acts."

@@ -178,6 +178,7 @@ def scratch_fields(f: Fields) -> Fields:
     bodies, links, freedoms = f["body_count"], f["link_count"], f["freedom_count"]
     clusters, loops, sites = f["cluster_count"], f["cluster_loops"][-1], f["site_count"]
     terms, states = f["site_terms"][-1], f["position_count"] + freedoms + f["integral_count"]
+    rows, pairs = sum(f["site_size"]), f["pair_count"]
     sizes = [
         (
             freedoms,
@@ -191,7 +192,7 @@ def scratch_fields(f: Fields) -> Fields:
         (6 * f["link_motions"][-1], "motion_twist"),
         (2 * bodies, "inertia_size"),
         (3 * bodies, "arm"),
-        (6 * bodies, "wanted_twist velocity body_bias imposed_wrench subtree acceleration"),
+        (6 * bodies, "wanted_twist velocity body_bias imposed_wrench subtree acceleration contact_wrench"),
         (9 * bodies, "world_inertia"),
         (36 * bodies, "articulated"),
         (3 * (bodies + loops), "shift"),
@@ -209,15 +210,17 @@ def scratch_fields(f: Fields) -> Fields:
         (6 * loops + 1, "stress_place gram_place"),
         (12 * loops, "stress_band"),
         (6, "row_scratch"),
-        (
-            sites,
-            "site_direction site_least_speed friction_guess slip_free slip_noise friction friction_saved",
-        ),
-        (sites, "slip slip_tolerance load coefficient at_rest side site_swept site_floor newton_step margin"),
-        (sites, "end_friction"),
-        (sites * sites, "slip_response swept_response newton_matrix"),
+        (sites, "site_direction site_least_speed site_least_gap active site_row mobility slip_noise at_rest"),
+        (sites, "coefficient least at_bound slip_tolerance load softness margin"),
+        (3 * sites, "site_heading impulse_sum friction_guess end_friction slip_free aim friction slip"),
+        (3 * sites, "friction_saved anchor slip_change force_change compression impulse"),
+        (rows, "row_entry row_swept row_floor newton_step"),
+        (rows * rows, "slip_response swept_response newton_matrix"),
+        (pairs, "pair_gap pair_tilt"),
+        (3 * pairs, "pair_tangent pair_point pair_bias"),
+        (9 * pairs, "pair_frame"),
         (3 * terms, "load_free load_vector"),
-        (3 * terms * sites, "load_response"),
+        (3 * terms * rows, "load_response"),
         ((CHECKS + 1) * sites, "margins"),
         (codes.FORCE_COLUMNS * f["force_count"], "force_readings"),
         (states, "state trial next_state projected_state"),

@@ -10,6 +10,8 @@ from ..errors import quoted
 from ..model import Body, Model
 from ..model.geometry import cross, dot, minus
 from ..results.result import Placed, Result
+from .channels import FRICTION
+from .kernels import codes
 from .kernels.backends import compiler
 from .sites import site_warnings
 from .stepper import Array
@@ -19,8 +21,6 @@ from .system import System
 def model_warnings(model: Model) -> list[str]:
     """What the engine will not do as the model asks."""
     warnings = site_warnings(model)
-    if limited := [joint.name for joint in model.joints if joint.limits]:
-        warnings.append(f"The limits of {quoted(limited)} are not enforced: the joints move through them.")
     if impossible := [body.name for body in model.bodies if not body.inertia_is_possible]:
         warnings.append(
             f"No real body has the inertia of {quoted(impossible)}: one principal moment exceeds the sum of "
@@ -73,9 +73,9 @@ def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
             "Those are shared so that they are least, and marked."
         )
     gripped = [
-        site.link.name
+        site.name
         for site in system.sites
-        if any(marks[columns.freedom(site.freedom) + 6 : columns.freedom(site.freedom + 1)])
+        if site.kind == codes.GRIP and any(marks[columns.freedom(site.freedoms[0]) :][FRICTION])
     ]
     if gripped:
         warnings.append(

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ..errors import InputError, quoted
+from ..model import CircleCylinder
 from ..model.joints import Joint
 from ..results.result import Event
 from . import branches
 from .channels import BODY
 from .faults import explain
+from .happenings import Modes, leaning_circle, overlap_warnings
 from .kernels import codes
 from .schedule import Schedule
 from .stepper import Array, Stepper, travel
@@ -45,6 +47,7 @@ class Run:
         self._settings = end, tolerance, times, take
         self._switches = Switchboard(system)
         self._schedule = Schedule(system, end, self._switches.times())
+        self._has_circles = any(isinstance(contact, CircleCylinder) for contact in system.model.contacts)
         self._events_at_once, self._last_event_time = 0, -1.0
 
     def start(self) -> None:
@@ -60,6 +63,7 @@ class Run:
             self.events.append(Event(0.0, item.name, self._switches.throw(item)))
         self._take_starting_velocities()
         self._decide(starting=True)
+        self.warnings += overlap_warnings(system)
         self._throw_switches(jerked=[])
         w.start_energy += self._record()[ENERGY_ERROR]
         w.undetermined[:] = [0] * w.column_count
@@ -70,6 +74,7 @@ class Run:
         while (outcome := self.stepper.advance()) != codes.DONE:
             report(w.time / w.end)
             self.largest_load = max(self.largest_load, w.start_load)
+            self._check_circles()
             if outcome == codes.PAUSED:
                 continue
             self._count_event()
@@ -81,6 +86,11 @@ class Run:
                 w.step = max(w.step, 1e-6 * w.end)
             w.restarts = 1
         self.largest_load = max(self.largest_load, w.start_load)
+        self._check_circles()
+
+    def _check_circles(self) -> None:
+        if self._has_circles and (message := leaning_circle(self.system)):
+            raise Failure(message)
 
     def _do(self, command: int) -> None:
         if (outcome := self.system.run(command)) != codes.DONE:
@@ -97,9 +107,9 @@ class Run:
         )
         self._last_event_time = w.time
         if self._events_at_once > MOST_EVENTS_AT_ONCE:
-            names = quoted(event.name for event in self.events[-10:]) or "the joints"
+            names = quoted(event.name for event in self.events[-10:]) or "The joints"
             raise Failure(
-                f"Friction in {names} cannot settle on sticking or slipping at {w.time:.6g} s. "
+                f"{names} cannot settle on sticking, slipping or parting at {w.time:.6g} s. "
                 "Change a coefficient slightly, or give the massless parts there a mass."
             )
 
@@ -120,9 +130,9 @@ class Run:
             if not any(wanted[k] for k in freedoms):
                 for k in freedoms:
                     wanted[k] = float(k == driven[0]) if driven else float(w.u_dot[k])
-        for site in system.sites:
-            if w.status[site.freedom] == codes.STUCK:
-                system.free(site.freedom)
+        for freedom, status in enumerate(w.status):
+            if status == codes.STUCK:
+                system.free(freedom)
         w.u[:] = [0.0] * w.freedom_count
         for cluster in branches.choose_branches(system, singular, wanted):
             names = quoted(link.name for link in system.topology.clusters[cluster].links)
@@ -184,30 +194,31 @@ class Run:
                 )
 
     def _decide(self, starting: bool = False) -> None:
-        """Choose the friction modes, and note those that changed."""
-        system, w = self.system, self.w
-        before = list(w.site_direction)
+        """Resolve impacts and choose the sites' modes, and note what changed."""
+        system = self.system
+        before = None if starting else Modes(system)
         for _ in range(len(system.sites) + 1):
             outcome = system.run(codes.DECIDE)
             if outcome == codes.DONE:
                 break
+            hits = [event for event in Modes(system).events_since(before) if event.impulse]
+            self.events += hits
             self._jam_or_fail(outcome)
         else:
             raise Failure(explain(system, outcome), outcome)
-        for site, old, new in zip(system.sites, before, w.site_direction, strict=True):
-            if new != old and not starting and site.link not in self._switches.idle_links:
-                what = "sticks" if new == 0 else "breaks away" if old == 0 else "reverses"
-                self.events.append(Event(w.time, site.link.name, what, int(new)))
+        idle = {link.name for link in self._switches.idle_links}
+        self.events += [event for event in Modes(system).events_since(before) if event.name not in idle]
 
     def _jam_or_fail(self, fault: int) -> None:
         """Where sliding has no solution, an impulse stops it."""
         system, w = self.system, self.w
+        if fault == codes.BLOCKED:
+            self.events.append(Event(w.time, system.sites[w.culprit].name, "blocks the drive"))
         message = explain(system, fault)
-        if fault not in (codes.NO_FRICTION_SOLUTION, codes.STALLED) or not system.sites:
+        can_jam = fault in (codes.NO_FRICTION_SOLUTION, codes.STALLED) and system.sites
+        if not can_jam or system.run(codes.JAM) != codes.DONE:
             raise Failure(message, fault)
-        if system.run(codes.JAM) != codes.DONE:
-            raise Failure(message, fault)
-        self.events.append(Event(w.time, system.sites[w.culprit].link.name, "jams"))
+        self.events.append(Event(w.time, system.sites[w.culprit].name, "jams"))
 
     def _throw_switches(self, jerked: list[str]) -> None:
         """Handle all that happens at this instant, in which drives named `jerked` change speed at once."""

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import Cancelled, InputError, SolveError, quoted
+from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from ..model.parameters import parameters
 from ..results.result import Result
@@ -95,9 +95,6 @@ def require_runnable(model: Model) -> None:
         raise InputError("\n".join(model.faults))
     if not model.bodies:
         raise InputError(" ".join(["The model has no part that can move.", *model.warnings]))
-    if model.contacts:
-        names = quoted(contact.name for contact in model.contacts)
-        raise InputError(f"This version cannot solve contacts ({names}). Remove them to run the rest.")
 
 
 def _setting(model: Model, name: str, given: Any, argument: str = "") -> Any:

@@ -1,88 +1,217 @@
-"""The friction of each joint as a site of kernels/friction.py."""
+"""Each joint's friction and stops, and each contact's pairs, as the sites of kernels/sites.py."""
 
 from __future__ import annotations
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass
 
 from ..errors import quoted
-from ..model import Model, Prismatic, Revolute
+from ..model import Friction, Model, Screw
+from ..model.contacts import Contact, Pair
+from ..model.geometry import minus
 from ..model.joints import Joint
+from ..model.parameters import GROUND, ZERO, Vec
 from .kernels import codes
 from .layout import Fields, starts_of
 from .topology import Link, Topology
 
+PAIR_KINDS = {
+    "plane": codes.PLANE,
+    "ball": codes.BALL_SURFACE,
+    "cylinder": codes.CYLINDER,
+    "circle": codes.CIRCLE,
+    "rim": codes.RIM,
+}
+NO_FRICTION = Friction(static=0.0)
+
 
 @dataclass(frozen=True)
 class Term:
+    """A part of a joint's wrench whose size presses on a site."""
+
     kind: int
-    weights: tuple[float, float]
+    weights: tuple[float, float] = (1.0, 0.0)
+    axis: Vec = ZERO
+    axis_body: str = GROUND
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Site:
-    link: Link
-    freedom: int
-    arm: float
-    static: float
-    kinetic: float
-    terms: tuple[Term, ...]
+    kind: int
+    owner: Joint | Contact
+    link: Link | None = None
+    arms: tuple[tuple[str, float], ...] = ()  # each freedom, and what turns its rate into a speed
+    friction: Friction = NO_FRICTION
+    terms: tuple[Term, ...] = ()
+    suffix: str = ""  # of its channels, if it is a joint's second
+    limit: float = 0.0
+    restitution: float = 0.0
+    pair: Pair | None = None
+
+    @property
+    def name(self) -> str:
+        return self.owner.name + self.suffix
+
+    @property
+    def freedoms(self) -> list[int]:
+        return [self.link.freedoms[name] for name, _ in self.arms] if self.link else []
+
+    @property
+    def size(self) -> int:
+        return len(self.arms) or (2 if self.kind == codes.RUB else 1)
 
 
-def _site_of(joint: Joint, link: Link) -> Site | None:
-    efficiency = getattr(joint, "efficiency", 1.0)
-    if efficiency < 1:
+Grip = tuple[dict[str, float], list[Term]]  # the arm of each freedom, and the terms of its load
+
+
+def _radial(axis: Vec, body: str, length: float | None, weight: float = 1.0) -> list[Term]:
+    """The force across an axis. The two ends of a guide or bearing share it, and carry the moment."""
+    weights = [(0.5 * weight, side * weight / length) for side in (1, -1)] if length else [(weight, 0.0)]
+    return [Term(codes.ACROSS, pair, axis, body) for pair in weights]
+
+
+def _pin(freedom: str, axis: Vec, body: str, friction: Friction) -> Grip:
+    arm = friction.radius or friction.thrust_radius
+    terms = _radial(axis, body, friction.length) if friction.radius else []
+    if friction.thrust_radius:
+        terms.append(Term(codes.ALONG, (friction.thrust_radius / arm, 0.0), axis, body))
+    return {freedom: arm}, terms
+
+
+def _thread(joint: Screw, radius: float) -> Grip:
+    """An inclined plane wound round the axis: slip runs along the helix, and the load is normal to it."""
+    slope = joint.lead / (math.tau * radius) if radius else 0.0
+    secant = math.hypot(1.0, slope)
+    return {"turn": radius * secant}, [Term(codes.ALONG, (secant, -slope), joint.axis, joint.bodies[0])]
+
+
+def _grips(joint: Joint, friction: Friction) -> list[Grip]:
+    """The laws of a joint's friction; docs/friction.md has the table."""
+    if joint.rubs == "round" and friction.radius is None and (friction.static or joint.dof == 2):
+        raise joint.error(f"friction in a {joint.type} joint needs its radius. Give friction a radius in m.")
+    radius, (first, second) = friction.radius or 0.0, joint.bodies
+    axis, axis2 = getattr(joint, "axis", None) or ZERO, getattr(joint, "axis2", ZERO)
+    guide, normal = _radial(axis, first, friction.length), [Term(codes.ALONG, (1.0, 0.0), axis, first)]
+    if isinstance(joint, Screw):
+        return [_thread(joint, radius)]
+    grips: dict[str, list[Grip]] = {
+        "revolute": [_pin("turn", axis, first, friction)],
+        "prismatic": [({"slide": 1.0}, guide)],
+        "cylindrical": [({"slide": 1.0, "turn": radius}, guide)],
+        "spherical": [({f"ball {i}": radius for i in range(3)}, [Term(codes.WHOLE)])],
+        "universal": [_pin("turn", axis, first, friction), _pin("turn2", axis2, second, friction)],
+        "planar": [({"x": 1.0, "y": 1.0, "turn": radius}, normal)],
+        "pin_slot": [({"slide": 1.0}, _radial(axis, first, None)), _pin("turn", axis2, second, friction)],
+        "point_on_line": [({"slide": 1.0}, _radial(axis, first, None))],
+        "point_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
+        "line_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
+    }
+    return grips[joint.type]
+
+
+def _joint_sites(joint: Joint, link: Link) -> list[Site]:
+    sites = []
+    if (efficiency := getattr(joint, "efficiency", 1.0)) < 1:
         # Half of the loss is charged to each wheel, which gives this efficiency whichever one drives.
-        loss = 2 * (1 - efficiency) / (1 + efficiency)
-        return Site(link, link.freedoms["mesh"], 1.0, loss, loss, (Term(codes.MESH, (1.0, 0.0)),))
-    friction = joint.friction
-    if friction is None or friction.static == 0 or not isinstance(joint, Revolute | Prismatic):
-        return None
-    terms: tuple[Term, ...] = (Term(codes.ACROSS, (1.0, 0.0)),)
-    if isinstance(joint, Prismatic):
-        if friction.length:  # the two ends of the guide share the force, and carry the moment
-            terms = tuple(Term(codes.ACROSS, (0.5, side / friction.length)) for side in (1, -1))
-        return Site(link, link.freedoms["slide"], 1.0, friction.static, friction.kinetic, terms)
-    if friction.radius is None:
-        raise joint.error("friction in a pin needs its radius. Give friction a radius in m.")
-    if friction.radius == 0:
-        return None
-    return Site(link, link.freedoms["turn"], friction.radius, friction.static, friction.kinetic, terms)
+        loss = Friction(static=2 * (1 - efficiency) / (1 + efficiency))
+        sites.append(Site(codes.GRIP, joint, link, (("mesh", 1.0),), loss, (Term(codes.MESH),)))
+    elif joint.rubs and joint.friction and joint.friction.static:
+        for arms, terms in _grips(joint, joint.friction):
+            if rubbing := tuple((name, arm) for name, arm in arms.items() if arm):
+                suffix = f".{rubbing[0][0]}" if sites else ""
+                sites.append(Site(codes.GRIP, joint, link, rubbing, joint.friction, tuple(terms), suffix))
+    for freedom, limits in joint.stops.items():
+        for side, limit in ((1.0, limits.min), (-1.0, limits.max)):
+            if limit is not None:
+                travel, arms = limit - joint.starts[freedom], ((freedom, side),)
+                sites.append(
+                    Site(codes.STOP, joint, link, arms, limit=travel, restitution=limits.restitution)
+                )
+    return sites
 
 
 def find_sites(model: Model, topology: Topology) -> list[Site]:
-    sites = (_site_of(joint, topology.joint_links[joint.name]) for joint in model.joints)
-    return [site for site in sites if site]
+    sites = [site for joint in model.joints for site in _joint_sites(joint, topology.joint_links[joint.name])]
+    for contact in model.contacts:
+        for pair in contact.pairs(model.gravity):
+            sites.append(Site(codes.TOUCH, contact, restitution=contact.restitution, pair=pair))
+            if contact.friction and contact.friction.static:
+                sites.append(Site(codes.RUB, contact, friction=contact.friction, pair=pair))
+    return sites
 
 
 def site_warnings(model: Model) -> list[str]:
-    ignored = [
-        joint.name
-        for joint in model.joints
-        if joint.friction and joint.friction.static and not isinstance(joint, Revolute | Prismatic)
-    ]
+    ignored = [j.name for j in model.joints if j.friction and j.friction.static and j.dof and not j.rubs]
     if not ignored:
         return []
-    return [f"Friction is ignored in {quoted(ignored)}: only revolute and prismatic joints have it."]
+    return [f"Friction is ignored in {quoted(ignored)}: joints of that type have no surface that rubs."]
 
 
-def site_fields(sites: list[Site], structure: Fields) -> Fields:
-    terms = [(site, term) for site in sites for term in site.terms]
-    geared = []
-    for site, _ in terms:
-        motions = range(*structure["link_motions"][site.link.index : site.link.index + 2])
-        own = [motion for motion in motions if structure["motion_freedom"][motion] == site.freedom]
-        geared += [own[0], own[-1]]
-    masses = [mass for mass in structure["mass"] if mass > 0]
-    return {
+def _viscosities(model: Model, topology: Topology) -> list[float]:
+    """Drag is per unit rate of a joint's freedom or, where it slides and turns together, of its slip."""
+    viscosity = [0.0] * len(topology.freedom_links)
+    for joint in model.joints:
+        if joint.rubs and joint.friction and joint.friction.viscous:
+            for arms, _ in _grips(joint, joint.friction):
+                slides = next(iter(arms)) in ("slide", "x")
+                for name, arm in arms.items():
+                    freedom = topology.joint_links[joint.name].freedoms[name]
+                    viscosity[freedom] = joint.friction.viscous * (arm * arm if slides else 1.0)
+    return viscosity
+
+
+def _add_pair(f: Fields, contact: Contact, pair: Pair, bodies: dict[str, int], middle: Vec) -> None:
+    f["pair_kind"].append(PAIR_KINDS[pair.kind])
+    f["pair_bodies"] += [bodies[contact.body], bodies[contact.other]]
+    f["pair_points"] += [*minus(pair.centre, middle), *minus(pair.surface_point, middle)]
+    f["pair_directions"] += [*pair.axis, *pair.surface_direction]
+    f["pair_radii"] += [pair.radius, pair.surface_radius]
+
+
+def site_fields(model: Model, topology: Topology, sites: list[Site], structure: Fields) -> Fields:
+    f: Fields = defaultdict(list)
+    length, bodies = structure["length"], topology.bodies
+    for site in sites:
+        freedoms, arms, owner = site.freedoms, [arm for _, arm in site.arms], site.owner
+        scale = structure["freedom_scale"][freedoms[0]] if freedoms else length
+        if site.kind == codes.STOP:
+            arms = [arms[0] * length / scale]
+        if isinstance(owner, Contact) and site.pair and site.kind == codes.TOUCH:
+            _add_pair(f, owner, site.pair, bodies, structure["middle"])
+        soft = getattr(owner, "compliance", None) if site.kind == codes.TOUCH else None
+        f["site_kind"].append(site.kind)
+        f["site_size"].append(site.size)
+        f["site_scale"].append(abs(arms[0]) * scale if arms else length)
+        f["site_link"].append(site.link.index if site.link else 0)
+        f["site_freedoms"] += [*freedoms, 0, 0, 0][:3]
+        f["site_arms"] += [*arms, 0.0, 0.0, 0.0][:3]
+        f["site_pair"].append(len(f["pair_kind"]) - 1)
+        f["site_static"].append(site.friction.static)
+        f["site_kinetic"].append(site.friction.kinetic)
+        f["site_preload"].append(site.friction.preload)
+        f["site_restitution"].append(site.restitution)
+        f["site_limit"].append(site.limit)
+        f["site_softness"] += (soft.stiffness, soft.damping, soft.exponent) if soft else ZERO
+        for term in site.terms:
+            motions = range(*structure["link_motions"][f["site_link"][-1] :][:2])
+            geared = [motion for motion in motions if structure["motion_freedom"][motion] == freedoms[0]]
+            f["term_kind"].append(term.kind)
+            f["term_weights"] += term.weights
+            f["term_axis"] += term.axis
+            f["term_axis_body"].append(bodies[term.axis_body])
+            f["term_motions"] += [geared[0], geared[-1]]
+    firsts = {site.owner.name: i for i, site in reversed(list(enumerate(sites))) if site.pair}
+    masses = [b.mass + sum(b.inertia[i][i] for i in range(3)) / length**2 for b in model.bodies]
+    return dict(f) | {
         "site_count": len(sites),
-        "site_freedom": [site.freedom for site in sites],
-        "site_link": [site.link.index for site in sites],
-        "site_arm": [site.arm for site in sites],
-        "site_static": [site.static for site in sites],
-        "site_kinetic": [site.kinetic for site in sites],
+        "site_size": f["site_size"],
         "site_terms": starts_of(len(site.terms) for site in sites),
-        "term_kind": [term.kind for _, term in terms],
-        "term_weights": [weight for _, term in terms for weight in term.weights],
-        "term_motions": geared,
-        "grip_inertia": 1e-5 * min(masses, default=1.0),
+        "pair_count": len(f["pair_kind"]),
+        "contact_count": len(model.contacts),
+        "contact_sites": [*(firsts[contact.name] for contact in model.contacts), len(sites)],
+        "viscosity": _viscosities(model, topology),
+        "grip_inertia": 1e-5 * min(filter(None, masses), default=1.0),
+        "total_mass": sum(masses) or 1.0,
+        "newton_impacts": int(model.impact_law == "newton"),
     }

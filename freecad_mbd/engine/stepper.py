@@ -58,14 +58,14 @@ class Stepper:
 
 @contextmanager
 def geometry_only(system: System) -> Iterator[None]:
-    """Leave out forces, friction and switches, and hold still whatever is not driven."""
+    """Leave out forces, friction, stops, contacts and switches, and hold still whatever is not driven."""
     w = system.w
-    saved = w.site_count, w.force_count, w.condition_count, w.kinematic
-    w.site_count, w.force_count, w.condition_count, w.kinematic = 0, 0, 0, 1
+    saved = w.site_count, w.contact_count, w.force_count, w.condition_count, w.kinematic
+    w.site_count, w.contact_count, w.force_count, w.condition_count, w.kinematic = 0, 0, 0, 0, 1
     try:
         yield
     finally:
-        w.site_count, w.force_count, w.condition_count, w.kinematic = saved
+        w.site_count, w.contact_count, w.force_count, w.condition_count, w.kinematic = saved
 
 
 def travel(

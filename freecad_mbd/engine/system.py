@@ -58,7 +58,7 @@ class System:
         self.topology = Topology(model)
         self.sites = find_sites(model, self.topology)
         self.columns = Columns(model, self.topology)
-        self.channels, self.warnings = self.columns.channels({site.freedom for site in self.sites})
+        self.channels, self.warnings = self.columns.channels(self.sites)
         self.laws: list[tuple[Element, Expression]] = []  # all that may depend on time
         self._programs = ProgramBuilder()
         self.ramp_program = self._add_motion(variable("time"))
@@ -66,7 +66,7 @@ class System:
         self.conditions: dict[tuple[Switch, str], int] = {}  # the program of each that is not a time
 
         fields = structure_fields(model, self.topology)
-        fields |= site_fields(self.sites, fields) | self._force_fields(fields)
+        fields |= site_fields(model, self.topology, self.sites, fields) | self._force_fields(fields)
         fields["integral_count"] += len(self.sites)
         fields["column_count"] = self.columns.count
         self._add_conditions()
@@ -77,7 +77,8 @@ class System:
         self.install(fields | self._programs.fields())
         self.w = self._backend.w
         self.w.python_laws = self._programs.python_laws  # type: ignore[attr-defined]
-        self.w.law_stop = float("inf")
+        self.w.law_stop, self.w.tolerance = float("inf"), model.tolerance
+        self.w.site_direction[:] = [float(site.kind != codes.GRIP) for site in self.sites]
         for link in self.topology.links:
             self.connect(link, True)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing
 from .channels import Channels
+from .display import TIME, DisplayUnits
 from .summary import Peak, Summary
 
 if TYPE_CHECKING:
@@ -23,16 +24,21 @@ ORIENTATION = slice(10, 14)  # among a body's columns, which start with its cent
 
 
 class Event(NamedTuple):
-    """`what` happens to the joint, drive or force `name`. `direction` is +1 or -1 where it then slides."""
+    """`what` happens to the element `name`. `direction` is +1 or -1 where it then slides.
+
+    `impulse` is that of a hit along the normal or on the stop, in N s or N m s.
+    """
 
     time: float
     name: str
     what: str
     direction: int = 0
+    impulse: float = 0.0
 
     def __str__(self) -> str:
         towards = {0: "", 1: " forwards", -1: " backwards"}[self.direction] if self.what != "reverses" else ""
-        return f"{self.time:12.8f} s  {self.name}: {self.what}{towards}"
+        blow = f", impulse {self.impulse:.5g}" if self.impulse else ""
+        return f"{self.time:12.8f} s  {self.name}: {self.what}{towards}{blow}"
 
 
 class Placed(NamedTuple):
@@ -115,23 +121,41 @@ class Result:
             transforms[:, :3, 3] = columns[:, :3] - transforms[:, :3, :3] @ placed.com
         return transforms
 
-    def to_csv(self, path: PathLike, channels: Sequence[str] | None = None) -> None:
-        """Write the time and the channels (all by default), in SI units and at full precision."""
+    def to_csv(
+        self, path: PathLike, channels: Sequence[str] | None = None, *, units: Mapping[str, str] | None = None
+    ) -> None:
+        """Write the time and the channels (all by default) at full precision. `units` is as for `plot`."""
         names = [self._channels.resolve(name) for name in channels or self]
-        headings = [_as_text(f"{name} [{self._channels.unit(name)}]") for name in names]
-        columns = [self._channels.column(name) for name in names]
+        headings, rows = DisplayUnits(units).table(self, names)
         with replacing(path) as draft, open(draft, "w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(["time [s]", *headings])
-            for time, row in zip(self.time.tolist(), self._table, strict=True):
-                writer.writerow([time, *(row[columns] + 0.0).tolist()])
+            writer.writerow(map(_as_text, headings))
+            writer.writerows(row.tolist() for row in rows)
 
-    def plot(self, channels: Sequence[str] | str | None = None, path: PathLike | None = None) -> Figure:
-        """A figure of channels against time, with events marked; it is saved if a path is given."""
-        from .figures import default_channels, save_figure, time_figure
+    def plot(
+        self,
+        channels: Sequence[str] | str | None = None,
+        path: PathLike | None = None,
+        *,
+        x: str = TIME,
+        units: Mapping[str, str] | None = None,
+        overlays: Mapping[str, Result] | None = None,
+        events: bool = True,
+    ) -> Figure:
+        """A figure of channels against time or the channel `x`; it is saved if a path is given.
 
+        `units` replaces SI units, as in {"m": "mm", "rad/s": "rpm"}. `overlays` are other runs, by
+        their names in the legend.
+        """
+        from .figures import Plot, default_channels, save_figure
+
+        overlays = {} if overlays is None else overlays
+        if not isinstance(overlays, Mapping) or not all(isinstance(r, Result) for r in overlays.values()):
+            raise InputError('Give overlays as a dictionary of results, such as {"dry": other_result}.')
         names = [channels] if isinstance(channels, str) else channels or default_channels(self)
-        figure = time_figure(self, [self._channels.resolve(name) for name in names])
+        names = [self._channels.resolve(name) for name in names]
+        x = x if x == TIME else self._channels.resolve(x)
+        figure = Plot(self, names, x, DisplayUnits(units), overlays, events).figure()
         if path is not None:
             save_figure(figure, path)
         return figure

@@ -67,6 +67,10 @@ def copy(source: Floats, target: Floats, count: int) -> None:
         target[i] = source[i]
 
 
+def one_if(condition: bool) -> float:
+    return 1.0 if condition else 0.0
+
+
 def add(a: Vec, b: Vec) -> Vec:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 
@@ -93,6 +97,12 @@ def cross(a: Vec, b: Vec) -> Vec:
 
 def norm(a: Vec) -> float:
     return math.sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2])
+
+
+def unit(a: Vec) -> Vec:
+    """The direction of `a`; X if it has none."""
+    size = norm(a)
+    return scaled(a, 1.0 / size) if size > 1e-150 else (1.0, 0.0, 0.0)
 
 
 def across(a: Vec, axis: Vec) -> Vec:

@@ -112,7 +112,7 @@ class _Compiler:
             try:
                 self.entry = compiled_entry()
             except Exception as error:
-                self.problem = f"{type(error).__name__}: {error}"
+                self.problem = f"{type(error).__name__}: {error}".splitlines()[0]
         self._tried = True
 
 

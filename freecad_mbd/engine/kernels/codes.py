@@ -19,20 +19,28 @@ ACCOUNTS = 3
 # The inputs of a program.
 TIME, POSITION, VELOCITY, MEMORY = range(4)
 
-# Kinds of load that press on a friction site.
-ACROSS, MESH = range(2)
+# Kinds of site (see sites.py), of load that presses on a joint's site, and of contact pair.
+GRIP, STOP, TOUCH, RUB = range(4)
+ACROSS, ALONG, WHOLE, MESH = range(4)
+PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM = range(5)
+
+# How much an evaluation does; see evaluation.py.
+STAGE, CHECK, EXACT = range(3)
 
 # Commands.
 PLACE, EXPLORE, MATCH_VELOCITY, DECIDE, JAM, RECORD, ADVANCE = range(7)
 
 # Outcomes of a command. Those from OPEN_LOOP on are faults.
 DONE, PAUSED, EVENT, BREAKPOINT = range(4)
-OPEN_LOOP, CONFLICT, NO_FRICTION_SOLUTION, NO_INERTIA, BAD_DRIVE, BAD_LAW, STALLED, OUT_OF_ROOM = range(4, 12)
+OPEN_LOOP, CONFLICT, NO_FRICTION_SOLUTION, BLOCKED, NO_INERTIA, BAD_DRIVE, BAD_LAW, STALLED, OUT_OF_ROOM = (
+    range(4, 13)
+)
 
 # The columns that each item takes in a row of output; engine/channels.py names them.
 ENERGY_COLUMNS = 5
 POINT_COLUMNS = 10
 BODY_COLUMNS = 20
-FREEDOM_COLUMNS = 10
+FREEDOM_COLUMNS = 11
 LINK_COLUMNS = 12
+CONTACT_COLUMNS = 11
 FORCE_COLUMNS = 4

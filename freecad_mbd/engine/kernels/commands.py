@@ -1,14 +1,16 @@
 """The one way into the kernels, so that they are compiled once."""
 
 from .closure import explore, move
-from .codes import ADVANCE, DECIDE, DONE, EXPLORE, JAM, MATCH_VELOCITY, PLACE, RECORD
+from .codes import ADVANCE, DECIDE, DONE, EXACT, EXPLORE, JAM, MATCH_VELOCITY, PLACE, RECORD
 from .dynamics import match_velocities
-from .evaluation import decide, evaluate, mark_stuck_freedoms, set_up_equations
+from .evaluation import evaluate
 from .events import a_condition_holds
-from .friction import jam
+from .impacts import jam
 from .inertia import factor_inertia
 from .integration import advance
+from .modes import decide, set_up_for_choice
 from .outputs import fill_output_row
+from .sites import mark_stuck_freedoms
 from .workspace import Workspace
 
 
@@ -31,10 +33,9 @@ def run_command(w: Workspace, command: int) -> int:
     elif command == DECIDE:
         solved = decide(w)
     elif command == JAM:
-        mark_stuck_freedoms(w, False)
-        solved = set_up_equations(w, w.time, True) and jam(w)
+        solved = set_up_for_choice(w) and jam(w)
     elif command == RECORD:
-        solved = evaluate(w, w.time) and fill_output_row(w, True)
+        solved = evaluate(w, w.time, EXACT) and fill_output_row(w, True)
         w.fired = -1
         if solved:
             a_condition_holds(w)

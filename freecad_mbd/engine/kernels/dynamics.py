@@ -87,13 +87,13 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
     motion without inertia is a fault.
     """
     for i in range(6 * w.body_count):
-        w.subtree[i] = loaded * w.imposed_wrench[i]
+        w.subtree[i] = loaded * w.imposed_wrench[i] - w.contact_wrench[i]
     for cluster in range(w.cluster_count - 1, -1, -1):
         first, n = w.cluster_freedoms[cluster], w.independent_count[cluster]
         passed = gather_wrenches(w, cluster)
         for k in range(first, w.cluster_freedoms[cluster + 1]):
             w.residual[k] = w.effort[k] - loaded * w.added_inertia[k] * w.imposed[k] - w.residual[k]
-        if final and not w.kinematic and idle_motion_is_loaded(w, cluster):
+        if final and loaded != 0.0 and not w.kinematic and idle_motion_is_loaded(w, cluster):
             return fail(w, NO_INERTIA)
         for i in range(n):
             w.reduced_force[i] = residual_along(w, cluster, w.basis, i)
@@ -123,6 +123,7 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
 def spread_momentum(w: Workspace) -> None:
     """Solve at the level of velocities, with momenta in `body_bias` and `effort`, and rates in `imposed`."""
     fill(w.link_bias, 0, 6 * w.link_count, 0.0)
+    fill(w.contact_wrench, 0, 6 * w.body_count, 0.0)
     impose_motion(w)
     accelerate(w, 1.0, False)
 

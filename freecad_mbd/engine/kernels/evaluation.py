@@ -1,26 +1,33 @@
-"""One evaluation of the equations of motion, and the choice of friction modes that precedes a run of them."""
+"""One evaluation of the equations of motion."""
 
 import math
 
 from .closure import move
-from .codes import DISSIPATED, FREE, HELD, INPUT, STUCK
+from .codes import EXACT, HELD, INPUT, STAGE
+from .contacts import place_pair
+from .drift import correct_positions, correct_velocities
 from .dynamics import accelerate, find_body_biases, impose_motion
 from .forces import apply_forces
-from .friction import apply_friction, choose_modes, find_responses, keep_modes
+from .friction import book_site_work, keep_modes
 from .inertia import factor_inertia
-from .poses import largest_scaled
 from .reactions import find_centres, find_reactions, find_self_stresses, holding_effort
+from .responses import find_responses
+from .sites import apply_at_sites, holds_contacts, list_rows
 from .workspace import Workspace
 
-# As shares of the fastest rate so far: the speed that counts as rest, and the reversal that is a stop.
-REST_SPEED = 1e-9
-STOP_SPEED = 1e-12
+
+def move_all(w: Workspace, time: float, choose_pivots: bool) -> bool:
+    if not move(w, time, choose_pivots):
+        return False
+    for pair in range(w.pair_count):
+        place_pair(w, pair)
+    return True
 
 
 def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
-    """Do all that does not depend on the friction forces."""
+    """Do all that does not depend on the sites' forces."""
     w.evaluations += 1
-    if not (move(w, time, choose_pivots) and factor_inertia(w)):
+    if not (move_all(w, time, choose_pivots) and factor_inertia(w)):
         return False
     find_body_biases(w)
     if not apply_forces(w):
@@ -28,75 +35,58 @@ def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
     for k in range(w.freedom_count):
         w.imposed[k] = w.drive_acceleration[k] if w.status[k] == HELD else 0.0
     impose_motion(w)
-    if w.site_count > 0:
+    list_rows(w)
+    if w.site_terms[w.site_count] > 0:
         find_centres(w)
         if not find_self_stresses(w):
             return False
+    if w.row_count > 0:
         find_responses(w)
     return True
 
 
-def evaluate(w: Workspace, time: float) -> bool:
-    """Find `u_dot` and `integral_rates`, after projecting `q` and `u` onto the loops and drives."""
-    w.breaks_away = 0
-    if not set_up_equations(w, time, False) or (w.site_count > 0 and not keep_modes(w)):
-        return False
-    apply_friction(w, 1.0)
-    if not accelerate(w, 1.0, True):
-        return False
-    for i in range(w.site_count):
-        w.integral_rates[DISSIPATED] -= w.site_arm[i] * w.friction[i] * w.u[w.site_freedom[i]]
-    if w.is_driven:
-        find_centres(w)
-        find_reactions(w, 1.0)
-        for link in range(w.link_count):
-            for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
-                if w.status[k] == HELD or w.kinematic:
-                    effort = holding_effort(w, link, k)
-                    w.integral_rates[INPUT] += effort * w.u[k]
-                    w.load_scale = max(w.load_scale, abs(effort) * w.freedom_scale[k] / w.length)
+def set_up_without_drift(w: Workspace, time: float) -> bool:
+    for _ in range(3):
+        corrected = correct_velocities(w, math.inf)
+        if not (correct_positions(w) or corrected):
+            break
+        if not set_up_equations(w, time, False):
+            return False
     return True
 
 
-def site_speed(w: Workspace, site: int) -> float:
-    k = w.site_freedom[site]
-    return w.u[k] / w.freedom_scale[k]
+def book_drive_work(w: Workspace) -> None:
+    find_centres(w)
+    find_reactions(w, 1.0)
+    for link in range(w.link_count):
+        for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
+            if w.status[k] == HELD or w.kinematic:
+                effort = holding_effort(w, link, k)
+                w.integral_rates[INPUT] += effort * w.u[k]
+                w.load_scale = max(w.load_scale, abs(effort) * w.freedom_scale[k] / w.length)
 
 
-def mark_stuck_freedoms(w: Workspace, any_stuck: bool) -> None:
-    for i in range(w.site_count):
-        k = w.site_freedom[i]
-        if w.status[k] != HELD:
-            w.status[k] = STUCK if any_stuck and w.site_direction[i] == 0.0 else FREE
+def evaluate(w: Workspace, time: float, care: int) -> bool:
+    """Find `u_dot` and `integral_rates`, after projecting `q` and `u` onto the loops and drives.
 
-
-def decide(w: Workspace) -> bool:
-    """Choose each site's mode from its speed or, at rest, from the bounded problem."""
-    mark_stuck_freedoms(w, False)
-    w.lends_inertia = 0
-    if not set_up_equations(w, w.time, True):
+    With more `care` than STAGE it also finds whether a site lets go, and with EXACT it first takes
+    the drift out of the contacts.
+    """
+    w.breaks_away = 0
+    drifts = holds_contacts(w)
+    if not set_up_equations(w, time, False) or (
+        drifts and care == EXACT and not set_up_without_drift(w, time)
+    ):
         return False
-    if w.site_count == 0:
-        return True
-    w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
-    for i in range(w.site_count):
-        resting = abs(site_speed(w, i)) <= REST_SPEED * w.peak_rate
-        w.site_direction[i] = 0.0 if resting else math.copysign(1.0, site_speed(w, i))
-    for cluster in range(w.cluster_count):
-        if w.idle_count[cluster] > 0 and not w.kinematic:
-            w.lends_inertia = 1
-    mark_stuck_freedoms(w, True)
-    if w.lends_inertia and not set_up_equations(w, w.time, False):
+    if w.row_count > 0 and not keep_modes(w, care != STAGE):
         return False
-    if not choose_modes(w):
+    apply_at_sites(w, w.friction, 1.0)
+    if not accelerate(w, 1.0, True):
         return False
-    mark_stuck_freedoms(w, True)
-    for k in range(w.freedom_count):
-        if w.status[k] == STUCK:
-            w.u[k] = 0.0
-    if not move(w, w.time, True):
-        return False
-    for i in range(w.site_count):
-        speed = w.site_direction[i] * site_speed(w, i)
-        w.site_least_speed[i] = min(speed, 0.0)
+    for k in range(w.freedom_count if drifts else 0):  # round-off must not move what rests on contacts
+        if abs(w.u_dot[k]) < 1e-12 * w.usual_acceleration * w.freedom_scale[k]:
+            w.u_dot[k] = 0.0
+    book_site_work(w)
+    if w.is_driven:
+        book_drive_work(w)
     return True

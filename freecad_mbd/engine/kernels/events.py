@@ -1,9 +1,13 @@
-"""Finding the first stop, break-away or switch within a step."""
+"""Finding the first stop, break-away, hit or switch within a step."""
 
-from .closure import move
-from .evaluation import STOP_SPEED, evaluate, site_speed
+from .algebra import dot, vec_at
+from .codes import CHECK, EXACT
+from .evaluation import evaluate, move_all
+from .modes import HIT_DEPTH, STOP_SPEED, site_applies
 from .outputs import fill_output_row
+from .poses import largest_scaled
 from .programs import run_program
+from .sites import is_active, is_holding, is_one_sided, site_gap, site_velocity
 from .stepping import load_interpolated
 from .workspace import Workspace
 
@@ -28,26 +32,53 @@ def a_condition_holds(w: Workspace) -> bool:
     return False
 
 
+def update_margin(w: Workspace, site: int) -> bool:
+    """Find the margin of a site that is no constraint. True if its event has happened."""
+    if is_one_sided(w, site):
+        clearance = site_gap(w, site) - w.site_least_gap[site]
+        if not site_applies(w, site):
+            w.margin[site] = w.length
+            return is_active(w, site)
+        if is_holding(w, site):
+            return False
+        w.margin[site] = (-clearance if is_active(w, site) else clearance) + HIT_DEPTH * w.length
+    elif not is_active(w, site):
+        w.margin[site] = 0.0
+    elif is_holding(w, site):
+        return False
+    else:
+        least = w.site_least_speed[site] - STOP_SPEED * w.peak_rate * w.site_scale[site]
+        w.margin[site] = dot(vec_at(w.site_heading, site), site_velocity(w, site)) - least
+    return w.margin[site] < 0.0
+
+
 def event_has_happened(w: Workspace, step: float, share: float, projected: bool) -> bool:
     """Test a point of the step, and leave each site's distance from its event in `margin`."""
     load_interpolated(w, share)
     time, conditions = w.time + share * step, watches_conditions(w)
     needs_forces = conditions
-    for i in range(w.site_count):
-        needs_forces = needs_forces or w.site_direction[i] == 0.0
+    for site in range(w.site_count):
+        needs_forces = needs_forces or is_holding(w, site)
     w.breaks_away, w.fired = 0, -1
-    if needs_forces or projected:
-        if not (evaluate(w, time) if needs_forces else move(w, time, False)):
+    if needs_forces or projected or w.pair_count > 0:
+        if not (
+            evaluate(w, time, EXACT if projected else CHECK) if needs_forces else move_all(w, time, False)
+        ):
             return w.breaks_away != 0
         if abs(w.pivot_ratio) * w.start_pivot < 1e-4 and w.crossing_speed > 0.0:
             return False  # round-off at a singular position
     happened = w.breaks_away != 0
-    for i in range(w.site_count):
-        if w.site_direction[i] != 0.0:
-            least = w.site_least_speed[i] - STOP_SPEED * w.peak_rate
-            w.margin[i] = w.site_direction[i] * site_speed(w, i) - least
-            happened = happened or w.margin[i] < 0.0
+    for site in range(w.site_count):
+        happened = update_margin(w, site) or happened
+    if not happened:  # a slip may begin and end within one step
+        w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     return (conditions and fill_output_row(w, False) and a_condition_holds(w)) or happened
+
+
+def margin_noise(w: Workspace, site: int) -> float:
+    if is_holding(w, site):
+        return 1e-9 * w.load_scale
+    return 1e-9 * (w.length if is_one_sided(w, site) else w.peak_rate * w.site_scale[site])
 
 
 def confirmed(w: Workspace, step: float, share: float) -> bool:
@@ -57,7 +88,7 @@ def confirmed(w: Workspace, step: float, share: float) -> bool:
 def search_dip(w: Workspace, step: float, site: int, low: float, high: float) -> float:
     """Follow a site's margin down to its minimum. Returns a share at which the event has happened."""
     best, least = -1.0, 0.0
-    for _ in range(20):
+    for _ in range(28):
         if best < 0.0:
             share = low + GOLDEN * (high - low)
         else:
@@ -92,7 +123,7 @@ def first_check_past_event(w: Workspace, step: float) -> float:
         before, after = max(check - 1, 0), min(check + 1, checked - 1)
         for i in range(n):
             here, left, right = w.margins[check * n + i], w.margins[before * n + i], w.margins[after * n + i]
-            noise = 1e-9 * (w.load_scale if w.site_direction[i] == 0.0 else w.peak_rate)
+            noise = margin_noise(w, i)
             if (
                 here <= min(left, right)
                 and noise < here < max(left, right) - here

@@ -52,7 +52,7 @@ from .codes import (
     POSITION,
     VELOCITY,
 )
-from .poses import body_twist_at, carried_point, from_origin
+from .poses import body_twist_at, carried_point, from_origin, point_velocity
 from .programs import run_program
 from .workspace import Workspace
 
@@ -61,10 +61,6 @@ def push(w: Workspace, body: int, point: Vec, moment: Vec, force: Vec, sign: flo
     wrench = wrench_from(join(moment, force), from_origin(w, w.body_cluster[body], point))
     add_to_six(w.body_bias, body, wrench, -sign)
     w.load_scale = max(w.load_scale, norm(force) + norm(moment) / w.length)
-
-
-def point_velocity(w: Workspace, body: int, point: Vec) -> Vec:
-    return linear(body_twist_at(w, w.velocity, body, point))
 
 
 def attachment(w: Workspace, element: int, end: int) -> tuple[int, Vec]:
@@ -190,8 +186,10 @@ def apply_bushing(w: Workspace, element: int) -> None:
 
 
 def apply_forces(w: Workspace) -> bool:
-    fill(w.applied, 0, w.freedom_count, 0.0)
     fill(w.integral_rates, 0, w.integral_count, 0.0)
+    for k in range(w.freedom_count):
+        w.applied[k] = -w.viscosity[k] * w.u[k]
+        w.integral_rates[DISSIPATED] -= w.applied[k] * w.u[k]
     w.spring_energy = 0.0
     for element in range(w.force_count):
         kind = w.force_kind[element]

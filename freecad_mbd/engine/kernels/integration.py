@@ -2,11 +2,12 @@
 
 import math
 
-from .algebra import copy, fill
+from .algebra import angular, copy, fill, norm, six_at
 from .closure import check_gaps, move
-from .codes import BREAKPOINT, DONE, EVENT, OUT_OF_ROOM, PAUSED, STALLED
-from .evaluation import evaluate
+from .codes import BREAKPOINT, DONE, EVENT, EXACT, OUT_OF_ROOM, PAUSED, STALLED
+from .evaluation import evaluate, move_all
 from .events import NO_EVENT, locate_event, watches_conditions
+from .modes import follow_sites
 from .outputs import fill_output_row
 from .poses import largest_scaled
 from .singular import (
@@ -19,6 +20,7 @@ from .singular import (
     round_off,
     step_around,
 )
+from .sites import holds_contacts
 from .stepping import (
     build_interpolant,
     load_interpolated,
@@ -39,23 +41,26 @@ MARKING_INTERVAL = 7
 
 def restart(w: Workspace) -> bool:
     """Begin a run of steps from `q`, `u` and `integrals`."""
-    if not (move(w, w.time, True) and evaluate(w, w.time)):
+    if not (move(w, w.time, True) and evaluate(w, w.time, EXACT)):
         return False
     enter_stand_ins(w)
     save_state(w, w.state)
     save_rates(w, 0)
-    w.start_load = w.load_scale
+    w.start_load, w.start_turn = w.load_scale, fastest_turn(w)
     return True
 
 
 def fastest_turn(w: Workspace) -> float:
-    return largest_scaled(w, 0, w.freedom_count, w.u)
+    fastest = 0.0
+    for body in range(1, w.body_count):
+        fastest = max(fastest, norm(angular(six_at(w.velocity, body))))
+    return fastest
 
 
 def propose_step(w: Workspace, watching: bool) -> float:
     step = min(w.step, w.longest_step)
     if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
-        step = min(step, 1.0 / max(fastest_turn(w), 1e-100))
+        step = min(step, 1.0 / max(w.start_turn, 1e-100))
     left = min(w.stop, w.end) - w.time
     return left if step > 0.999 * left else step
 
@@ -76,7 +81,7 @@ def take_step(w: Workspace, watching: bool) -> float:
             save_state(w, w.projected_state)
             error = step_error(w, step, max(w.tolerance, round_off(w)))
             w.end_load = w.load_scale
-            copy(w.friction, w.end_friction, w.site_count)
+            copy(w.friction, w.end_friction, 3 * w.site_count)
             if error <= 1.0 and not is_badly_placed(w):
                 note_pivot_slopes(w)
                 sampled = (
@@ -104,7 +109,7 @@ def take_step(w: Workspace, watching: bool) -> float:
 
 def evaluate_sample(w: Workspace, step: float, time: float) -> bool:
     load_interpolated(w, (time - w.time) / step)
-    return evaluate(w, time)
+    return evaluate(w, time, EXACT)
 
 
 def take_sample(w: Workspace, step: float, time: float) -> bool:
@@ -151,11 +156,7 @@ def accept_step(w: Workspace, step: float, watching: bool) -> None:
     for mark in (w.stop, w.end):
         if abs(w.step_end - mark) <= 4e-16 * w.step_end:
             w.step_end = mark
-    load_state(w, w.projected_state)
-    turn = fastest_turn(w)
-    load_state(w, w.state)
-    turn = max(turn, fastest_turn(w))
-    w.peak_rate = max(w.peak_rate, turn)
+    turn = max(w.start_turn, fastest_turn(w))
     share = locate_event(w, step) if watching else NO_EVENT
     w.ends_in_event = 0 if share == NO_EVENT else 1
     if w.ends_in_event:
@@ -169,22 +170,24 @@ def finish_step(w: Workspace) -> int:
     """Move to the end of the accepted step, and choose the pivots of the next."""
     w.time, w.step_taken = w.step_end, 0.0
     load_state(w, w.projected_state)
+    w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     if w.time >= w.end:
         return DONE
     if w.ends_in_event:
         return EVENT
     if w.time >= w.stop:
         return BREAKPOINT
-    copy(w.end_friction, w.friction_guess, w.site_count)
-    if leave_stand_ins(w):
-        return PAUSED if restart(w) else w.fault
-    if not move(w, w.time, True):
+    copy(w.end_friction, w.friction_guess, 3 * w.site_count)
+    left_stand_in = leave_stand_ins(w)
+    if not move_all(w, w.time, True):
         return w.fault
+    if follow_sites(w) or left_stand_in or holds_contacts(w):
+        return PAUSED if restart(w) else w.fault
     enter_stand_ins(w)
     save_state(w, w.state)
     for i in range(w.state_count):
         w.stages[i] = w.stages[END_STAGE * w.state_count + i]
-    w.start_load = w.end_load
+    w.start_load, w.start_turn = w.end_load, fastest_turn(w)
     return PAUSED
 
 

@@ -26,13 +26,21 @@ from .codes import (
     FREEDOM_COLUMNS,
     HELD,
     INPUT,
-    LINK_COLUMNS,
     POINT_COLUMNS,
     STORED,
 )
-from .coulomb import force_scale, null_vector_entry
+from .columns import (
+    EFFORT,
+    FRICTION,
+    FRICTION_LIMIT,
+    INERTIA,
+    POWER,
+    force_column,
+    freedom_column,
+    link_column,
+    write,
+)
 from .dynamics import reflected_inertia, twice_kinetic_energy
-from .friction import load_term
 from .poses import body_twist_at, carried_point, follow_link
 from .reactions import (
     effort_along,
@@ -45,24 +53,9 @@ from .reactions import (
     stress_on,
     with_moment_times,
 )
+from .responses import load_term
+from .site_outputs import DETERMINED, mark_shared_forces, mark_site_undetermined, write_sites
 from .workspace import Workspace
-
-EFFORT, POWER, INERTIA, FRICTION, FRICTION_LIMIT, FRICTION_NEEDED, IS_STUCK = range(3, FREEDOM_COLUMNS)
-# A load that is a smaller share of a self-stress than this does not depend on it.
-DETERMINED = 1e-6
-
-
-def freedom_column(w: Workspace, freedom: int) -> int:
-    points = BODY_COLUMNS * (w.body_count - 1) + POINT_COLUMNS * w.probe_count
-    return ENERGY_COLUMNS + points + FREEDOM_COLUMNS * freedom
-
-
-def link_column(w: Workspace, link: int) -> int:
-    return freedom_column(w, w.freedom_count) + LINK_COLUMNS * link
-
-
-def write(w: Workspace, column: int, a: Vec) -> None:
-    w.output_row[column], w.output_row[column + 1], w.output_row[column + 2] = a
 
 
 def write_point_rates(w: Workspace, column: int, body: int, start: Vec) -> None:
@@ -131,17 +124,12 @@ def write_joints(w: Workspace) -> None:
             column = freedom_column(w, k)
             write(w, column, (w.q[k] + w.freedom_start[k], w.u[k], w.u_dot[k]))
             fill(row, column + EFFORT, column + FREEDOM_COLUMNS, 0.0)
+            row[column + FRICTION] = -w.viscosity[k] * w.u[k]
+            row[column + FRICTION_LIMIT] = abs(row[column + FRICTION])
             if w.status[k] == HELD:
                 row[column + EFFORT] = holding_effort(w, link, k)
                 row[column + POWER] = row[column + EFFORT] * w.u[k]
-    no_load = 1e-12 * max(force_scale(w), w.load_scale)
-    for i in range(w.site_count):
-        column = freedom_column(w, w.site_freedom[i])
-        coefficient = w.site_static[i] if w.at_rest[i] else w.site_kinetic[i]
-        row[column + FRICTION] = w.site_arm[i] * w.friction[i]
-        row[column + FRICTION_LIMIT] = w.site_arm[i] * coefficient * w.load[i]
-        row[column + FRICTION_NEEDED] = abs(w.friction[i]) / w.load[i] if w.load[i] > no_load else 0.0
-        row[column + IS_STUCK] = w.at_rest[i]
+    write_sites(w)
 
 
 def write_energy(w: Workspace) -> None:
@@ -153,11 +141,6 @@ def write_energy(w: Workspace) -> None:
     kinetic = 0.5 * twice_kinetic_energy(w, w.velocity, w.u)
     row[0], row[1], row[2], row[3] = kinetic, potential, w.integrals[DISSIPATED], w.integrals[INPUT]
     row[4] = row[0] + row[1] - w.start_energy + row[2] - row[3]
-
-
-def mark_friction_undetermined(w: Workspace, site: int) -> None:
-    column = freedom_column(w, w.site_freedom[site])
-    w.undetermined[column + FRICTION] = w.undetermined[column + FRICTION_NEEDED] = 1
 
 
 def mark_undetermined(w: Workspace) -> None:
@@ -182,33 +165,29 @@ def mark_undetermined(w: Workspace) -> None:
                 if w.status[k] == HELD and abs(work) > least * w.moment_arm:
                     w.undetermined[freedom_column(w, k) + EFFORT] = 1
                     w.undetermined[freedom_column(w, k) + POWER] = 1
-        for i in range(w.site_count):
-            link = w.site_link[i]
-            if first <= w.link_band[link] < end:
-                wrench = with_moment_times(stress_on(w, stress, w.link_band[link]), w.moment_arm)
-                for term in range(w.site_terms[i], w.site_terms[i + 1]):
-                    if norm(load_term(w, term, link, wrench)) > least:
-                        w.undetermined[freedom_column(w, w.site_freedom[i]) + FRICTION_LIMIT] = 1
-                        if not w.at_rest[i]:
-                            mark_friction_undetermined(w, i)
-    for i in range(w.site_count):
-        if w.at_rest[i] and not w.site_swept[i]:
-            for j in range(w.site_count):
-                if abs(null_vector_entry(w, i, j)) > DETERMINED:
-                    mark_friction_undetermined(w, j)
+        for site in range(w.site_count):
+            link = w.site_link[site]
+            for term in range(w.site_terms[site], w.site_terms[site + 1]):
+                if first <= w.link_band[link] < end:
+                    wrench = with_moment_times(stress_on(w, stress, w.link_band[link]), w.moment_arm)
+                    if norm(load_term(w, term, link, wrench, 0.0)) > least:
+                        w.undetermined[freedom_column(w, w.site_freedoms[3 * site]) + FRICTION_LIMIT] = 1
+                        if w.site_direction[site] != 0.0:
+                            mark_site_undetermined(w, site)
+    mark_shared_forces(w)
 
 
 def fill_output_row(w: Workspace, marks: bool) -> bool:
     """With `marks`, also note in `undetermined` what statics leaves open at this pose."""
     find_centres(w)
-    if w.site_count == 0 and not find_self_stresses(w):
+    if w.site_terms[w.site_count] == 0 and not find_self_stresses(w):
         return False
     find_reactions(w, 1.0)
     remove_self_stress(w)
     if marks:
         mark_undetermined(w)
     write_joints(w)
-    forces = link_column(w, w.link_count)
+    forces = force_column(w, 0)
     for i in range(FORCE_COLUMNS * w.force_count):
         w.output_row[forces + i] = w.force_readings[i]
     write_points(w)

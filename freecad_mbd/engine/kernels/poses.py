@@ -52,6 +52,10 @@ def body_twist_at(w: Workspace, twists: Floats, body: int, point: Vec) -> Six:
     return twist_at(six_at(twists, body), from_origin(w, w.body_cluster[body], point))
 
 
+def point_velocity(w: Workspace, body: int, point: Vec) -> Vec:
+    return linear(body_twist_at(w, w.velocity, body, point))
+
+
 def quaternion_at(q: Floats, i: int) -> Quaternion:
     return q[i], q[i + 1], q[i + 2], q[i + 3]
 

@@ -173,7 +173,9 @@ def add_loop_wrenches(w: Workspace, cluster: int) -> None:
 def find_reactions(w: Workspace, loaded: float) -> None:
     """Find one valid set of `link_wrench` for the accelerations last solved."""
     for body in range(1, w.body_count):
-        needed = momentum(w, body, six_at(w.acceleration, body))
+        needed = add_scaled6(
+            momentum(w, body, six_at(w.acceleration, body)), six_at(w.contact_wrench, body), -1.0
+        )
         set_six(w.subtree, body, add_scaled6(needed, six_at(w.body_bias, body), loaded))
     for cluster in range(w.cluster_count - 1, -1, -1):
         passed = wrench_from(gather_wrenches(w, cluster), root_offset(w, cluster))

@@ -3,7 +3,7 @@
 import math
 
 from .arrays import Floats
-from .codes import ACCOUNTS
+from .codes import ACCOUNTS, STAGE
 from .dynamics import twice_kinetic_energy
 from .evaluation import evaluate
 from .poses import ball_place, quaternion_rate
@@ -71,7 +71,7 @@ def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
             return False
         load_state(w, w.trial)
         node = w.tableau[NODES * STAGES + stage]
-        solved = evaluate(w, w.time + node * step)
+        solved = evaluate(w, w.time + node * step, STAGE)
         if abs(w.pivot_ratio) < abs(w.least_ratio):
             w.least_ratio, w.least_ratio_at = w.pivot_ratio, node
         if not solved:
@@ -100,7 +100,8 @@ def step_error(w: Workspace, step: float, tolerance: float) -> float:
             allowed = tolerance * (1e-3 + size)
         else:
             site = i - n + w.site_count
-            allowed = MONITOR_TOLERANCE * step * (w.site_static[site] * (force + w.load[site])) + 1e-9 * size
+            allowed = MONITOR_TOLERANCE * step * (force + abs(w.load[site]) + abs(w.friction[3 * site]))
+            allowed = allowed * (w.site_static[site] if w.site_static[site] > 0.0 else 1.0) + 1e-9 * size
         fifth = max(fifth, abs(w.interpolant[i]) / allowed)
         third = max(third, abs(w.interpolant[n + i]) / allowed)
     if fifth == 0.0:

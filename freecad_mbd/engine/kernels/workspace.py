@@ -80,7 +80,7 @@ class Structure:
 
 
 class Elements:
-    """Drives, forces, friction sites and conditions. Switches change the drives and the flags."""
+    """Drives, forces, sites, contacts and conditions. Switches change the drives and the flags."""
 
     is_driven: int
     drive_program: Ints  # for each freedom: -1, or its position; velocity and acceleration follow that
@@ -99,17 +99,40 @@ class Elements:
     force_memory: Ints  # its entry in `integrals`, or -1
     force_memory_law: Ints
 
+    viscosity: Floats  # of each freedom
+
     site_count: int
-    site_freedom: Ints
+    site_kind: Ints
+    site_size: Ints  # its number of directions
+    site_scale: Floats  # a typical travel, m
     site_link: Ints
-    site_arm: Floats  # the friction force times this is the effort on the freedom
+    site_freedoms: Ints  # three each
+    site_arms: Floats  # a force times this is the effort on the freedom
+    site_pair: Ints
     site_static: Floats
     site_kinetic: Floats
-    site_terms: Ints  # the load on a site is the sum of the sizes of its terms
+    site_preload: Floats
+    site_restitution: Floats
+    site_limit: Floats  # a stop's value of `q`
+    site_softness: Floats  # a soft contact's stiffness, damping and exponent
+    site_terms: Ints  # the load on a joint's site is the sum of the sizes of its terms
     term_kind: Ints
-    term_weights: Floats  # ACROSS: of the force, and of the moment
+    term_weights: Floats  # ACROSS: of the force and the moment. ALONG: of the force and its own friction
+    term_axis: Floats
+    term_axis_body: Ints
     term_motions: Ints  # MESH: the two geared motions
     grip_inertia: float  # kg; lent to stuck freedoms of massless parts, on which it does no work
+    total_mass: float
+    newton_impacts: int
+
+    contact_count: int
+    contact_sites: Ints
+    pair_count: int
+    pair_kind: Ints
+    pair_bodies: Ints  # two each: for the shape, then for the surface
+    pair_points: Floats
+    pair_directions: Floats
+    pair_radii: Floats
 
     condition_count: int
     condition_program: Ints
@@ -125,7 +148,12 @@ class State:
     integral_count: int
     integrals: Floats  # the work accounts, servos' memories, then one friction monitor for each site
     status: Ints
-    site_direction: Floats  # +1 or -1 sliding, 0 stuck
+    site_direction: Floats  # 0 stuck or closed, else +1 or -1
+    site_heading: Floats  # the direction in which it was last sliding
+    site_least_gap: Floats  # nearer than this is a hit
+    pair_tangent: Floats
+    impulse_sum: Floats
+    peak_approach: float
     site_least_speed: Floats  # sliding slower than this is a stop
     friction_guess: Floats
     wanted_twist: Floats  # for MATCH_VELOCITY: of each body, about its centre of mass
@@ -153,6 +181,11 @@ class Kinematics:
     velocity: Floats
     link_bias: Floats  # a link's relative acceleration when its rates are constant
     drive_acceleration: Floats
+    pair_gap: Floats
+    pair_tilt: Floats
+    pair_point: Floats
+    pair_frame: Floats  # normal and two tangents
+    pair_bias: Floats
 
     loop_point: Floats
     loop_gap: Floats
@@ -185,7 +218,8 @@ class Dynamics:
     world_inertia: Floats
     body_bias: Floats  # the wrench that holds a body at zero acceleration
     applied: Floats  # effort on each freedom from force elements
-    effort: Floats  # the same with friction
+    effort: Floats  # the same with the sites' forces
+    contact_wrench: Floats
     load_scale: float  # a typical force, N
     integral_rates: Floats
     force_readings: Floats
@@ -228,28 +262,48 @@ class Dynamics:
     stress_amount: Floats
 
 
-class Friction:
-    """Slip accelerations w0 + W f and load vectors u0 + U f, for friction forces f."""
+class Bounded:
+    """The sites' accelerations w0 + W f and load vectors u0 + U f, for their forces f.
 
+    Vectors have three entries for each site. Matrices have a row for each direction of an active site.
+    """
+
+    active_count: int
+    active: Ints
+    row_count: int
+    row_entry: Ints
+    site_row: Ints
     slip_free: Floats
     slip_response: Floats
     load_free: Floats
     load_response: Floats
+    mobility: Floats  # a site's largest diagonal entry of W
     slip_noise: Floats
-    friction: Floats
+    usual_acceleration: float
+
+    at_rest: Ints  # 1 if its force is still to be found within its bound
+    coefficient: Floats
+    least: Floats  # a one-sided site's bound
+    preload_share: float
+    at_bound: Ints
+    aim: Floats  # the direction of slip at the bound
+    friction: Floats  # f
     friction_saved: Floats
-    slip: Floats
+    slip: Floats  # w
     slip_tolerance: Floats
     load_vector: Floats
     load: Floats
-    coefficient: Floats
-    at_rest: Ints
-    side: Floats  # 0 inside its bound, else the direction of slip at the bound
     swept_response: Floats
-    site_swept: Ints
-    site_floor: Floats
+    row_swept: Ints
+    row_floor: Floats
     newton_matrix: Floats
     newton_step: Floats
+    anchor: Floats
+    softness: Floats
+    slip_change: Floats
+    force_change: Floats
+    compression: Floats
+    impulse: Floats  # of the last impact or jam
     breaks_away: int
     margin: Floats  # how far each site is from its next event
 
@@ -276,6 +330,7 @@ class Integration:
     stages: Floats
     interpolant: Floats
     start_load: float
+    start_turn: float
     start_pivot: float  # the weakest pivot over its usual value
     least_ratio: float
     least_ratio_at: float
@@ -300,5 +355,5 @@ class Output:
     undetermined: Ints  # 1 for each column that statics cannot determine
 
 
-class Workspace(Structure, Elements, State, Kinematics, Dynamics, Friction, Integration, Output, Programs):
+class Workspace(Structure, Elements, State, Kinematics, Dynamics, Bounded, Integration, Output, Programs):
     """All of the above. System builds one."""

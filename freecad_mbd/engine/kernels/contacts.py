@@ -1,0 +1,131 @@
+"""The geometry of contact pairs: gap, point and frame, and the part of their acceleration that is bias.
+
+The normal points from the surface to the shape. With the relative twist (w, v) taken at the contact
+point p, the relative velocity there changes at (dv/dt + w x dp/dt), and the frame turns with the normal.
+"""
+
+import math
+
+from .algebra import (
+    Vec,
+    across,
+    add,
+    add_scaled,
+    angular,
+    cross,
+    dot,
+    linear,
+    norm,
+    rotate,
+    rotation_at,
+    scaled,
+    set_vec,
+    six_at,
+    subtract,
+    unit,
+    vec_at,
+)
+from .arrays import Floats
+from .codes import BALL_SURFACE, CIRCLE, CYLINDER, RIM
+from .poses import body_twist_at, carried_point, point_velocity
+from .workspace import Workspace
+
+# A circle whose tilt from lying flat has a smaller sine than this rests on the points of its rim.
+FLAT = 1e-4
+
+
+def pair_normal(w: Workspace, pair: int) -> Vec:
+    return vec_at(w.pair_frame, 3 * pair)
+
+
+def in_pair_frame(w: Workspace, pair: int, a: Vec) -> Vec:
+    return (
+        dot(pair_normal(w, pair), a),
+        dot(vec_at(w.pair_frame, 3 * pair + 1), a),
+        dot(vec_at(w.pair_frame, 3 * pair + 2), a),
+    )
+
+
+def from_pair_frame(w: Workspace, pair: int, a: Vec) -> Vec:
+    tangential = add_scaled(
+        scaled(vec_at(w.pair_frame, 3 * pair + 1), a[1]), vec_at(w.pair_frame, 3 * pair + 2), a[2]
+    )
+    return add_scaled(tangential, pair_normal(w, pair), a[0])
+
+
+def relative_at_contact(w: Workspace, pair: int, twists: Floats) -> Vec:
+    point = vec_at(w.pair_point, pair)
+    own = linear(body_twist_at(w, twists, w.pair_bodies[2 * pair], point))
+    return subtract(own, linear(body_twist_at(w, twists, w.pair_bodies[2 * pair + 1], point)))
+
+
+def sliding_speed(w: Workspace, pair: int) -> float:
+    return norm(across(relative_at_contact(w, pair, w.velocity), pair_normal(w, pair)))
+
+
+def rate_across(a: Vec, a_rate: Vec, axis: Vec, axis_rate: Vec) -> Vec:
+    """The rate of across(a, axis)."""
+    return add_scaled(add_scaled(across(a_rate, axis), axis, -dot(a, axis_rate)), axis_rate, -dot(a, axis))
+
+
+def rate_of_unit(a: Vec, a_rate: Vec) -> Vec:
+    return scaled(across(a_rate, unit(a)), 1.0 / max(norm(a), 1e-100))
+
+
+def set_frame(w: Workspace, pair: int, normal: Vec) -> None:
+    """The tangents are those of `pair_tangent` carried onto this normal, so that they turn smoothly."""
+    tangent = across(vec_at(w.pair_tangent, pair), normal)
+    if norm(tangent) < 0.1:
+        tangent = across((1.0, 0.0, 0.0) if abs(normal[0]) < 0.7 else (0.0, 1.0, 0.0), normal)
+    set_vec(w.pair_frame, 3 * pair, normal)
+    set_vec(w.pair_frame, 3 * pair + 1, unit(tangent))
+    set_vec(w.pair_frame, 3 * pair + 2, cross(normal, unit(tangent)))
+
+
+def place_pair(w: Workspace, pair: int) -> None:
+    kind, radius = w.pair_kind[pair], w.pair_radii[2 * pair]
+    body, other = w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1]
+    spin, other_spin = angular(six_at(w.velocity, body)), angular(six_at(w.velocity, other))
+    centre = carried_point(w, body, vec_at(w.pair_points, 2 * pair))
+    base = carried_point(w, other, vec_at(w.pair_points, 2 * pair + 1))
+    centre_rate, offset = point_velocity(w, body, centre), subtract(centre, base)
+    axis = rotate(rotation_at(w.rotation, body), vec_at(w.pair_directions, 2 * pair))
+    direction = rotate(rotation_at(w.rotation, other), vec_at(w.pair_directions, 2 * pair + 1))
+
+    normal, normal_rate = direction, cross(other_spin, direction)
+    if kind == BALL_SURFACE or kind == CYLINDER:  # noqa: SIM109
+        offset_rate = subtract(centre_rate, point_velocity(w, other, base))
+        if kind == CYLINDER:
+            offset, offset_rate = (
+                across(offset, direction),
+                rate_across(offset, offset_rate, normal, normal_rate),
+            )
+            w.pair_tilt[pair] = norm(cross(axis, direction))
+        side = math.copysign(1.0, w.pair_radii[2 * pair + 1])
+        normal, normal_rate = scaled(unit(offset), side), scaled(rate_of_unit(offset, offset_rate), side)
+    inward, inward_rate = normal, normal_rate  # from the contact point to the centre
+    if kind == CIRCLE or kind == RIM:  # noqa: SIM109
+        slope = across(normal, axis)
+        w.pair_tilt[pair] = norm(slope)
+        inward = unit(slope)
+        inward_rate = rate_of_unit(slope, rate_across(normal, normal_rate, axis, cross(spin, axis)))
+
+    w.pair_gap[pair] = dot(normal, offset) - radius * dot(normal, inward) - w.pair_radii[2 * pair + 1]
+    set_vec(w.pair_point, pair, add_scaled(centre, inward, -radius))
+    set_frame(w, pair, normal)
+    velocity = relative_at_contact(w, pair, w.velocity)
+    carried = cross(subtract(spin, other_spin), add_scaled(centre_rate, inward_rate, -radius))
+    turned = add_scaled(scaled(normal, dot(normal_rate, velocity)), normal_rate, -dot(normal, velocity))
+    set_vec(w.pair_bias, pair, in_pair_frame(w, pair, add(carried, turned)))
+
+
+def pair_applies(w: Workspace, pair: int) -> bool:
+    """A circle and the points of its rim stand in for each other, and overlap a little."""
+    if w.pair_kind[pair] == CIRCLE:
+        return w.pair_tilt[pair] > FLAT
+    return w.pair_kind[pair] != RIM or w.pair_tilt[pair] < 2.0 * FLAT
+
+
+def keep_tangents(w: Workspace) -> None:
+    for pair in range(w.pair_count):
+        set_vec(w.pair_tangent, pair, vec_at(w.pair_frame, 3 * pair + 1))

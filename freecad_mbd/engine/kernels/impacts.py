@@ -1,0 +1,125 @@
+"""Impacts and jams: the bounded problem again, with velocities for accelerations and impulses for forces."""
+
+import math
+
+from .algebra import add, add_scaled, copy, dot, fill, norm, set_vec, unit, vec_at
+from .bounds import solve_within_bounds
+from .closure import fail, move
+from .codes import DISSIPATED, INPUT, NO_FRICTION_SOLUTION
+from .coulomb import obeys_laws, settle, slips
+from .dynamics import accelerate, twice_kinetic_energy
+from .friction import fail_to_solve, solve_sites
+from .sites import apply_at_sites, is_one_sided, is_soft, site_velocity
+from .workspace import Workspace
+
+# An impact slower than this share of the fastest so far does not rebound, which ends endless bouncing.
+LAST_BOUNCE = 1e-6
+
+
+def set_up_impulses(w: Workspace, friction_factor: float) -> None:
+    """Only impulses load the sites, and each may stop within its bound."""
+    fill(w.load_free, 0, 3 * w.site_terms[w.site_count], 0.0)
+    fill(w.impulse, 0, 3 * w.site_count, 0.0)
+    w.load_scale = w.preload_share = 0.0
+    for i in range(w.active_count):
+        site = w.active[i]
+        velocity = site_velocity(w, site)
+        set_vec(w.slip_free, site, velocity)
+        w.slip_noise[site] = (1e-12 if w.mobility[site] > 0.0 else 1e-7) * w.peak_rate * w.site_scale[site]
+        w.at_rest[site], w.least[site] = 0 if is_soft(w, site) else 1, 0.0
+        resting = norm(velocity) <= 1e3 * w.slip_noise[site]
+        w.coefficient[site] = friction_factor * (w.site_static[site] if resting else w.site_kinetic[site])
+
+
+def impulse_work(w: Workspace) -> float:
+    """An impulse works at the mean of the speeds before and after it; those after are in `slip`."""
+    work = 0.0
+    for i in range(w.active_count):
+        site = w.active[i]
+        work += 0.5 * dot(vec_at(w.impulse, site), add(site_velocity(w, site), vec_at(w.slip, site)))
+    return work
+
+
+def deliver_impulses(w: Workspace) -> bool:
+    work, before = impulse_work(w), twice_kinetic_energy(w, w.velocity, w.u)
+    apply_at_sites(w, w.impulse, 0.0)
+    accelerate(w, 0.0, False)
+    for k in range(w.freedom_count):
+        w.u[k] += w.u_dot[k]
+    for i in range(3 * w.site_count):
+        w.impulse_sum[i] += w.impulse[i]
+    if not move(w, w.time, False):
+        return False
+    w.integrals[DISSIPATED] -= work
+    if w.is_driven:  # the drives take their part of the blow
+        w.integrals[INPUT] += 0.5 * (twice_kinetic_energy(w, w.velocity, w.u) - before) - work
+    return True
+
+
+def rebound_by_poisson(w: Workspace) -> bool:
+    """After compression, each site gives back its share of its impulse, with friction acting again."""
+    count = 3 * w.site_count
+    copy(w.friction, w.compression, count)
+    copy(w.slip, w.slip_free, count)
+    # With friction and several contacts this can gain energy, which a smaller rebound never does.
+    for share in (1.0, 0.9, 0.7, 0.4, 0.0):
+        for i in range(w.active_count):
+            site = w.active[i]
+            w.least[site] = share * w.site_restitution[site] * w.compression[3 * site]
+        if solve_sites(w):
+            for i in range(count):
+                w.impulse[i] = w.compression[i] + w.friction[i]
+            if share == 0.0 or impulse_work(w) <= 1e-9 * twice_kinetic_energy(w, w.velocity, w.u):
+                return True
+    return False
+
+
+def collide(w: Workspace, approach: float) -> bool:
+    """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
+    w.peak_approach = max(w.peak_approach, approach, math.sqrt(norm(vec_at(w.gravity, 0)) * w.length))
+    set_up_impulses(w, 1.0)
+    rebounds = False
+    for i in range(w.active_count):
+        site = w.active[i]
+        if w.site_restitution[site] > 0.0 and approach > LAST_BOUNCE * w.peak_approach:
+            rebounds = True
+            if w.newton_impacts:
+                w.slip_free[3 * site] += w.site_restitution[site] * min(w.slip_free[3 * site], 0.0)
+    if not solve_sites(w):
+        return fail_to_solve(w)
+    if rebounds and not w.newton_impacts:
+        if not rebound_by_poisson(w):
+            return fail(w, NO_FRICTION_SOLUTION)
+    else:
+        copy(w.friction, w.impulse, 3 * w.site_count)
+        for i in range(w.active_count):  # take Newton's term out of the speeds again
+            site = w.active[i]
+            change = add_scaled(vec_at(w.slip, site), vec_at(w.slip_free, site), -1.0)
+            set_vec(w.slip, site, add(site_velocity(w, site), change))
+    return deliver_impulses(w)
+
+
+def jam(w: Workspace) -> bool:
+    """Stop a site that can no longer slide, by an impulse that its own loads can hold.
+
+    No impulse at all always solves that problem, so each sliding site is tried as the one that stops.
+    """
+    set_up_impulses(w, 1.0 + 1e-4)  # a jam begins exactly on the bound
+    for candidate in range(w.active_count):
+        stopped = w.active[candidate]
+        speed = norm(vec_at(w.slip_free, stopped))
+        if is_one_sided(w, stopped) or w.mobility[stopped] == 0.0 or speed <= 1e3 * w.slip_noise[stopped]:
+            continue
+        for i in range(w.active_count):
+            site, velocity = w.active[i], vec_at(w.slip_free, w.active[i])
+            moving = site != stopped and norm(velocity) > 1e3 * w.slip_noise[site]
+            w.at_bound[site] = 1 if moving or not w.at_rest[site] else 0
+            set_vec(w.aim, site, unit(velocity))
+        fill(w.friction, 0, 3 * w.site_count, 0.0)
+        solved = (settle(w) and obeys_laws(w)) or solve_within_bounds(w)
+        if solved and (not slips(w, stopped) or norm(vec_at(w.slip, stopped)) < 0.99 * speed):
+            copy(w.friction, w.impulse, 3 * w.site_count)
+            delivered = deliver_impulses(w)
+            w.culprit = stopped
+            return delivered
+    return fail(w, NO_FRICTION_SOLUTION)

@@ -1,0 +1,141 @@
+"""What happens at an event: impacts first, then each site's mode from its speed or the bounded problem."""
+
+from .algebra import dot, fill, norm, set_vec, vec_at
+from .codes import STUCK, TOUCH
+from .contacts import keep_tangents, pair_applies
+from .drift import correct_velocities
+from .evaluation import move_all, set_up_equations
+from .friction import choose_modes, creeping_speed, sliding_aim, start_sliding
+from .impacts import collide
+from .poses import largest_scaled
+from .sites import is_active, is_one_sided, is_soft, mark_stuck_freedoms, site_gap, site_velocity
+from .workspace import Workspace
+
+# As shares of the fastest rate so far: the speed that counts as rest, and the reversal that is a stop.
+REST_SPEED = 1e-9
+STOP_SPEED = 1e-12
+# As shares of the mechanism's size: the gap that counts as touching, and the overlap that is a hit.
+TOUCHING_GAP = 1e-9
+HIT_DEPTH = 1e-14
+
+
+def rest_speed(w: Workspace, site: int) -> float:
+    unresolved = 1e-12 * w.step * w.usual_acceleration  # within the precision of an event's time
+    return max((REST_SPEED * w.peak_rate + unresolved) * w.site_scale[site], REST_SPEED * w.peak_approach)
+
+
+def site_applies(w: Workspace, site: int) -> bool:
+    return w.site_kind[site] != TOUCH or pair_applies(w, w.site_pair[site])
+
+
+def close_touching_sites(w: Workspace) -> float:
+    """Close the one-sided sites that touch, and open the rest. Returns the fastest approach among them.
+
+    A site that is found inside its limit is held where it is, and never pushed out.
+    """
+    approach = 0.0
+    for site in range(w.site_count):
+        if is_one_sided(w, site):
+            gap, touches = site_gap(w, site), site_applies(w, site)
+            if is_soft(w, site):
+                touches = touches and gap < 0.0
+            else:
+                w.site_least_gap[site] = min(w.site_least_gap[site], gap) if touches and gap < 0.0 else 0.0
+                touches = touches and gap <= w.site_least_gap[site] + TOUCHING_GAP * w.length
+                speed = -site_velocity(w, site)[0]
+                if touches and speed > rest_speed(w, site):
+                    approach = max(approach, speed)
+            w.site_direction[site] = 0.0 if touches else 1.0
+    return approach
+
+
+def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
+    """Returns whether a site that slides in several directions was taken to have stopped as it crept."""
+    stopped_creeping = False
+    for site in range(w.site_count):
+        velocity = site_velocity(w, site)
+        if is_one_sided(w, site):
+            if velocity[0] > rest_speed(w, site) and not is_soft(w, site):
+                w.site_direction[site] = 1.0
+        elif norm(velocity) <= rest_speed(w, site) or not is_active(w, site):
+            w.site_direction[site] = 0.0
+        elif (
+            stops_creeping
+            and w.site_size[site] > 1
+            and w.site_direction[site] != 0.0
+            and norm(velocity) < 10.0 * creeping_speed(w, site)
+            and dot(velocity, vec_at(w.site_heading, site)) <= rest_speed(w, site)
+        ):
+            w.site_direction[site], stopped_creeping = 0.0, True
+        else:
+            start_sliding(w, site, velocity)
+    return stopped_creeping
+
+
+def set_up_for_choice(w: Workspace) -> bool:
+    """Set up the sites at rest. If need be they borrow inertia, which does no work while they hold."""
+    mark_stuck_freedoms(w, False)
+    w.lends_inertia = 0
+    if not set_up_equations(w, w.time, True):
+        return False
+    for cluster in range(w.cluster_count):
+        if w.idle_count[cluster] > 0 and not w.kinematic:
+            w.lends_inertia = 1
+    mark_stuck_freedoms(w, w.lends_inertia != 0)
+    return not w.lends_inertia or set_up_equations(w, w.time, False)
+
+
+def bring_to_rest(w: Workspace) -> bool:
+    """Find the sites at rest, and take away what little speed they have left."""
+    stopped_creeping = classify_by_speed(w, True)
+    if not set_up_for_choice(w):
+        return False
+    if correct_velocities(w, 1e3 * creeping_speed(w, 0) / w.site_scale[0]):
+        if not move_all(w, w.time, False):
+            return False
+    elif not stopped_creeping:
+        return True
+    classify_by_speed(w, False)
+    return set_up_for_choice(w)
+
+
+def decide(w: Workspace) -> bool:
+    mark_stuck_freedoms(w, False)
+    w.lends_inertia = 0
+    fill(w.impulse, 0, 3 * w.site_count, 0.0)
+    if not move_all(w, w.time, True):
+        return False
+    if w.site_count == 0:
+        return True
+    keep_tangents(w)
+    w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
+    approach = close_touching_sites(w)
+    if approach > 0.0 and not (set_up_for_choice(w) and collide(w, approach) and move_all(w, w.time, False)):
+        return False
+    if not (bring_to_rest(w) and choose_modes(w)):
+        return False
+    mark_stuck_freedoms(w, True)
+    for k in range(w.freedom_count):
+        if w.status[k] == STUCK:
+            w.u[k] = 0.0
+    if not move_all(w, w.time, True):
+        return False
+    for site in range(w.site_count):
+        w.site_least_speed[site] = min(dot(vec_at(w.site_heading, site), site_velocity(w, site)), 0.0)
+    return True
+
+
+def follow_sites(w: Workspace) -> bool:
+    """Update what the sites carry from step to step. True if that changes the next evaluation."""
+    keep_tangents(w)
+    changed = False
+    for site in range(w.site_count):
+        if is_one_sided(w, site):
+            if site_gap(w, site) > 0.0 and w.site_direction[site] != 0.0:
+                w.site_least_gap[site] = 0.0
+        elif w.site_size[site] > 1 and w.site_direction[site] != 0.0 and is_active(w, site):
+            velocity, heading = site_velocity(w, site), sliding_aim(w, site)
+            changed = changed or dot(velocity, vec_at(w.site_heading, site)) < creeping_speed(w, site)
+            set_vec(w.site_heading, site, heading)
+            w.site_least_speed[site] = min(dot(heading, velocity), 0.0)
+    return changed
