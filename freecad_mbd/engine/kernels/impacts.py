@@ -76,7 +76,7 @@ def rebound_by_poisson(w: Workspace) -> bool:
 
 def collide(w: Workspace, approach: float) -> bool:
     """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
-    w.peak_approach = max(w.peak_approach, approach, math.sqrt(norm(vec_at(w.gravity, 0)) * w.length))
+    w.peak_approach = max(w.peak_approach, approach, math.sqrt(w.usual_acceleration) * w.length)
     set_up_impulses(w, 1.0)
     rebounds = False
     for i in range(w.active_count):

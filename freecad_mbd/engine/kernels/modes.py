@@ -6,7 +6,7 @@ from .contacts import keep_tangents, pair_applies
 from .drift import correct_velocities
 from .evaluation import move_all, set_up_equations
 from .friction import choose_modes, creeping_speed, sliding_aim, start_sliding
-from .impacts import collide
+from .impacts import LAST_BOUNCE, collide
 from .poses import largest_scaled
 from .sites import is_active, is_one_sided, is_soft, mark_stuck_freedoms, site_gap, site_velocity
 from .workspace import Workspace
@@ -55,7 +55,8 @@ def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
     for site in range(w.site_count):
         velocity = site_velocity(w, site)
         if is_one_sided(w, site):
-            if velocity[0] > rest_speed(w, site) and not is_soft(w, site):
+            # Parting slower than the last bounce counts as staying, which ends a rocking to and fro.
+            if velocity[0] > max(rest_speed(w, site), LAST_BOUNCE * w.peak_approach) and not is_soft(w, site):
                 w.site_direction[site] = 1.0
         elif norm(velocity) <= rest_speed(w, site) or not is_active(w, site):
             w.site_direction[site] = 0.0
@@ -121,7 +122,10 @@ def decide(w: Workspace) -> bool:
     if not move_all(w, w.time, True):
         return False
     for site in range(w.site_count):
-        w.site_least_speed[site] = min(dot(vec_at(w.site_heading, site), site_velocity(w, site)), 0.0)
+        speed = dot(vec_at(w.site_heading, site), site_velocity(w, site))
+        # While it only creeps, the integrator's error must not pass for a stop.
+        creeps = w.site_size[site] > 1 and speed < creeping_speed(w, site)
+        w.site_least_speed[site] = min(speed, -0.2 * creeping_speed(w, site) if creeps else 0.0)
     return True
 
 
@@ -135,7 +139,9 @@ def follow_sites(w: Workspace) -> bool:
                 w.site_least_gap[site] = 0.0
         elif w.site_size[site] > 1 and w.site_direction[site] != 0.0 and is_active(w, site):
             velocity, heading = site_velocity(w, site), sliding_aim(w, site)
-            changed = changed or dot(velocity, vec_at(w.site_heading, site)) < creeping_speed(w, site)
+            if dot(velocity, vec_at(w.site_heading, site)) < creeping_speed(w, site):
+                changed = True
+            else:
+                w.site_least_speed[site] = 0.0
             set_vec(w.site_heading, site, heading)
-            w.site_least_speed[site] = min(dot(heading, velocity), 0.0)
     return changed
