@@ -246,3 +246,49 @@ def test_every_sample_shows_the_equilibrium_and_the_result_can_be_saved(tmp_path
     loaded = mbd.Result.load(tmp_path / "result.npz")
     assert loaded.peak("pin.force").value == pytest.approx(2 * G)
     assert "Static analysis: solved" in str(loaded)
+
+
+def test_a_wheel_that_is_balanced_but_for_rounding_stays_and_a_tiny_pendulum_beside_it_hangs():
+    model = pendulum(1.0, length=0.01, mass=1e-3)
+    wheel = block("wheel", 1000, (1 + 1e-8, 0), moment=100)
+    model = model.replace(
+        bodies=[*model.bodies, wheel], joints=[*model.joints, pin("axle", "ground", "wheel", X)]
+    )
+    rest = settled(model)
+    assert (rest["axle.position"], rest["pin.position"]) == pytest.approx((0, 0), abs=1e-5)
+    assert [mode.kind for mode in mbd.modes(model)] == ["neutral", "oscillating"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_random_chain_on_a_stiff_rope_comes_to_balance_lower_down(seed):
+    generator = np.random.default_rng(seed)
+    points, names = np.cumsum(generator.normal(size=(3, 3)), axis=0), ["ground", "upper", "lower"]
+    masses, anchor = generator.uniform(0.1, 10, 2), points[2] + generator.normal(size=3)
+    model = mbd.Model(
+        bodies=[block(names[i + 1], masses[i], (points[i] + points[i + 1]) / 2) for i in range(2)],
+        joints=[
+            mbd.Spherical("ball", bodies=names[:2], point=points[0]),
+            pin("knee", *names[1:], points[1], generator.normal(size=3)),
+        ],
+        forces=[
+            mbd.SpringDamper(
+                "rope",
+                bodies=("ground", "lower"),
+                points=(anchor, points[2]),
+                stiffness=1e6,
+                acts="stretched",
+            )
+        ],
+        probes=[mbd.Probe("tip", body="lower", point=points[2])],
+        gravity=DOWN,
+    )
+    result = mbd.simulate(model, analysis="static", step=1)
+    centres = [vectors(result, f"{name}.")[0] for name in names[1:]]
+    line = anchor - vectors(result, "tip.")[0]
+    pull = 1e6 * max(np.linalg.norm(line) - math.dist(anchor, points[2]), 0) * line / np.linalg.norm(line)
+    moments = [
+        np.cross(centre - points[0], mass * np.array(DOWN))
+        for centre, mass in zip(centres, masses, strict=True)
+    ]
+    assert sum(moments) + np.cross(anchor - points[0], pull) == pytest.approx(np.zeros(3), abs=1e-6)
+    assert masses @ [centre[1] for centre in centres] < masses @ [body.com[1] for body in model.bodies]

@@ -11,12 +11,14 @@ from mechanisms import (
     Y,
     bar,
     block,
+    four_bar,
     moved,
     parallelogram,
     pin,
     random_placement,
     slider,
     slider_crank,
+    with_friction,
 )
 
 import freecad_mbd as mbd
@@ -201,3 +203,32 @@ def test_a_sweep_can_be_cancelled():
         mbd.simulate(
             model, step=1e-5, analysis="static", progress=lambda *a: calls.append(a) or len(calls) > 2
         )
+
+
+def test_both_efforts_are_those_of_a_slow_run_each_way():
+    model = with_friction(four_bar(gravity=DOWN), 0.2)
+    static = run(model.with_joint("a", drive={"velocity": 0.5}), step=0.5)
+    for way, sign, start in (("forward", 1, 0.5), ("backward", -1, 1.0)):
+        slow = mbd.set_joints(model, {"a": start}).with_joint("a", drive={"velocity": sign * 0.005})
+        efforts = run(slow, "kinematic", end=100, step=50)["a.effort"]
+        assert static[f"a.effort_{way}"] == pytest.approx(efforts[::sign], abs=1e-6)
+
+
+@pytest.mark.parametrize("efficiency", [0.9, 0.5])
+def test_gears_with_losses_take_more_to_lift_than_to_lower(efficiency):
+    gear = mbd.Gear(
+        "mesh", bodies=("pinion", "wheel"), point=ORIGIN, point2=(0.4, 0, 0), axis=(0, 0, 1), axis2=(0, 0, 1),
+        radius=0.1, radius2=0.3, efficiency=efficiency,
+    )  # fmt: skip
+    model = mbd.Model(
+        bodies=[block("pinion", 1), block("wheel", 1, (0.4, 0))],
+        joints=[
+            pin("motor", "ground", "pinion", drive={"velocity": 0}),
+            pin("axle", "ground", "wheel", (0.4, 0)),
+            gear,
+        ],
+        forces=[mbd.Torque(body="wheel", vector=(0, 0, 30))],
+    )
+    result = run(model, step=1)
+    assert result["motor.effort_forward"] == pytest.approx(10 / efficiency)
+    assert result["motor.effort_backward"] == pytest.approx(10 * efficiency)

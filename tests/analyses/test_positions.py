@@ -23,6 +23,8 @@ from mechanisms import (
 )
 
 import freecad_mbd as mbd
+from freecad_mbd.model.joints import Joint
+from freecad_mbd.model.parameters import parameters
 
 
 def opposite(side, a, b):
@@ -219,3 +221,31 @@ def test_a_second_drive_stands_still_and_without_one_all_gives_way():
     limit = opposite(2 * math.sqrt(2), 1, math.sqrt(5)) + math.atan(0.5) - math.pi / 2
     assert mbd.travel_range(held, "j0").max == pytest.approx(limit, abs=1e-10)
     assert mbd.set_joints(held, {"j0": -1.0}).body("d") == model.body("d")
+
+
+GEOMETRY = {"point": (0.3, 0.1, 0), "point2": (0.5, 0.4, 0.2), "axis": (0, 0.6, 0.8), "axis2": X, "lead": 0.2}
+# The other types count some coordinates along axes that are derived from the pose.
+LASTING = (
+    "revolute prismatic cylindrical universal screw pin_slot point_on_line point_line_distance axis_distance"
+)
+
+
+@pytest.mark.parametrize("kind", LASTING.split())
+def test_a_joint_of_any_type_on_a_moving_base_can_be_set_and_set_back(kind):
+    record = Joint.types[kind]
+    values = {name: GEOMETRY[name] for name in parameters(record) if name in GEOMETRY}
+    joint = record("joint", bodies=("base", "part"), **values)
+    contact = mbd.PointPlane(body="part", other="base", point=Z, plane_point=ORIGIN, plane_normal=Z)
+    model = mbd.Model(
+        bodies=[bar("base", ORIGIN, X, 1), bar("part", X, Y, 1)],
+        joints=[pin("hub", "ground", "base", axis=(1, 2, 3)), joint],
+        contacts=[contact],
+    )
+    names = ["hub", *(f"joint.{freedom}" for freedom in joint.coordinates)]
+    posed = mbd.set_joints(model, {name: 0.4 + 0.3 * i for i, name in enumerate(names)})
+    assert posed.body("part").com != pytest.approx(model.body("part").com, abs=0.01)
+    assert posed.contacts[0].plane_point == pytest.approx(ORIGIN)
+    back = mbd.set_joints(posed, dict.fromkeys(reversed(names), 0.0))
+    assert_same_geometry(back, model)
+    assert (*back.contacts[0].point, *back.contacts[0].plane_normal) == pytest.approx((*Z, *Z), abs=1e-12)
+    assert back.body("part").closing_move.angle == pytest.approx(0, abs=1e-12)

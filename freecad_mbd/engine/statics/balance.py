@@ -19,12 +19,19 @@ from ..system import System
 CREEP = 1e-12
 # The step of central differences, rad: round-off and truncation are then both near 1e-11.
 DIFFERENCE = 1e-5
+# Efforts are linear in accelerations, and a large one lifts them clear of the static loads' round-off.
+TEST_ACCELERATION = 1e8
+# A part is balanced if its weight turns it by less than this share of what it would in a pendulum.
+BALANCED = 1e-6
+ONLY_SIGN = 3  # among a spring's constants in kernels/forces.py
 
 
 class Balance(Poser):
     def __init__(self, system: System) -> None:
         super().__init__(system)
         self.has_friction = bool(system.sites)
+        forces = system.model.forces
+        self._one_sided = [i for i, load in enumerate(forces) if getattr(load, "acts", "always") != "always"]
         self.effort_columns = np.array(
             [system.columns.freedom(k) + DRIVE.start for k in range(self.count)], dtype=int
         )
@@ -33,6 +40,11 @@ class Balance(Poser):
     def usual_work(self) -> float:
         """What a typical load of the last evaluation does over the mechanism's size, J."""
         return float(self.w.load_scale * self.w.length)
+
+    @property
+    def least_acceleration(self) -> float:
+        """In rad/s^2: less than this comes from the rounding of a drawn axis or centre of mass."""
+        return BALANCED * float(np.linalg.norm(self.w.gravity) / self.w.length)
 
     def _do(self, command: int) -> None:
         if (outcome := self.system.run(command)) != codes.DONE:
@@ -55,6 +67,23 @@ class Balance(Poser):
         for k in stuck:
             self.system.free(k)
         return stuck
+
+    def taut(self) -> dict[int, bool]:
+        """For each one-sided spring, whether it was loaded when last evaluated."""
+        return {i: self.w.force_readings[codes.FORCE_COLUMNS * i] != 0 for i in self._one_sided}
+
+    @contextmanager
+    def keeping(self, taut: dict[int, bool]) -> Iterator[None]:
+        """Carry these one-sided springs past their corners as they are: acting both ways, or not at all."""
+        w = self.w
+        saved = [(i, w.force_on[i], w.force_constants[8 * i + ONLY_SIGN]) for i in taut]
+        for i, is_taut in taut.items():
+            w.force_on[i], w.force_constants[8 * i + ONLY_SIGN] = int(is_taut), 0.0
+        try:
+            yield
+        finally:
+            for i, is_on, sign in saved:
+                w.force_on[i], w.force_constants[8 * i + ONLY_SIGN] = is_on, sign
 
     def creeping(self, heading: Array) -> Array:
         return CREEP * heading / (self.size(heading) or 1.0)
@@ -109,17 +138,26 @@ class Chart:
     def stiffness(self, force: Array) -> Array:
         """How the force, given as it is at the origin, falls with each coordinate: a column for each."""
         columns, work = [], self._balance.usual_work
-        for motion in self.motions.T:
-            for step in DIFFERENCE * np.array([1, 1e-2, 1e-4]):
-                back, ahead = (self._force_after(side * step * motion) for side in (-1, 1))
-                # A stiff rope may be taut by less than the step, which must not span the corner.
-                if (
-                    np.linalg.norm(back + ahead - 2 * force)
-                    < 0.1 * np.linalg.norm(back - ahead) + 1e-2 * work
-                ):
-                    break
-            columns.append((back - ahead) / (2 * step))
+        with self._balance.keeping(self._balance.taut()):
+            for motion in self.motions.T:
+                for step in DIFFERENCE * np.array([1, 1e-2, 1e-4]):
+                    back, ahead = (self._force_after(side * step * motion) for side in (-1, 1))
+                    # The step must not span a corner of a stiff law.
+                    bend, rise = np.linalg.norm(back + ahead - 2 * force), np.linalg.norm(back - ahead)
+                    if bend < 0.01 * rise + 1e-2 * work:
+                        break
+                columns.append((back - ahead) / (2 * step))
         return np.array(columns).T
+
+    def inertia(self, direction: Array, force: Array) -> Array:
+        """The mass matrix times a direction. `force` is that at the origin."""
+        w, motion = self._balance.w, self.motions @ direction
+        for k in self.freedoms:
+            w.drive_acceleration[k] = TEST_ACCELERATION * motion[k]
+        try:
+            return (force - self.force()) / TEST_ACCELERATION
+        finally:
+            w.drive_acceleration[:] = [0.0] * len(motion)
 
     def _force_after(self, travel: Array) -> Array:
         self._balance.nudge(travel)

@@ -13,17 +13,20 @@ import numpy as np
 
 from ..run import Failure
 from ..stepper import Array
-from .balance import Balance, Chart
+from .balance import BALANCED, Balance, Chart
 from .stops import Stops
 
 # The longest step, rad, unless the loads turn out to be linear.
 REACH = 0.25
-MOST_STEPS = 500
+MOST_STEPS = 3000
 # A mechanism that has gone this far, in rad or times its size, is running away.
 RUNAWAY = 1e6
+# So is one that has gone this far and is still going after so many steps.
+FAR, PATIENCE = 30.0, 300
 # A joint that has slid to a stop goes this much further, so that it is not on the very edge of slipping.
 BEDDING = 1e-10
 MOST_BEDDINGS = 3
+MOST_NEWTON_STEPS = 8
 
 
 @dataclass
@@ -33,33 +36,41 @@ class Rest:
     imbalance: float = 0.0  # what is left of the loads, as a share of them
     stuck: list[int] = field(default_factory=list)  # independent freedoms that friction holds
     is_singular: bool = False
+    has_glided: bool = False  # the creep did not settle, so sliding joints went on without their friction
 
 
 class Slope:
     """The linear model of the loads about a pose, without the directions in which they are neutral."""
 
-    def __init__(self, chart: Chart, balance: Balance) -> None:
+    def __init__(self, chart: Chart, balance: Balance, last: float) -> None:
+        """`last` is the size of the force before the last step."""
         force = chart.force()
+        self.taut = {i: True for i, is_taut in balance.taut().items() if is_taut}
         work, stiffness = balance.usual_work, chart.stiffness(force)
         directions, sizes, _ = np.linalg.svd(stiffness)
         far = 1 + balance.size(np.array(chart.origin.q[: balance.count]))
         self.noise = 1e-11 * work + 4e-15 * sizes[0] * far  # of a force
         self.floor = 1e-9 * work + 1e-10 * sizes[0] * far  # of a stiffness
-        self.imbalance = float(np.linalg.norm(force) / (work + 1e-3 * sizes[0] + 1e-300))
-        loaded = abs(directions.T @ force) > self.noise + 1e-8 * np.linalg.norm(force)
-        self.directions: Array = directions[:, (sizes > self.floor) | loaded]
+        pushes = abs(directions.T @ force)
+        counts = (sizes > self.floor) | (pushes > self.noise + 1e-8 * np.linalg.norm(force))
+        for i in np.flatnonzero(counts & (np.maximum(sizes, pushes) < 10 * BALANCED * work)):
+            inertia = directions[:, i] @ chart.inertia(directions[:, i], force)
+            counts[i] = max(sizes[i], pushes[i]) > balance.least_acceleration * inertia
+        self.directions: Array = directions[:, counts]
         self.force: Array = self.directions.T @ force
+        self.imbalance = float(np.linalg.norm(self.force) / (work + 1e-3 * sizes[0] + 1e-300))
         self.stiffness: Array = self.directions.T @ stiffness @ self.directions
-        self.is_level = bool(np.linalg.norm(self.force) <= self.noise)
-        self._values, self._vectors = np.linalg.eigh((self.stiffness + self.stiffness.T) / 2)
+        # Below its likely noise, the force is followed for as long as it still falls.
+        self.size = float(np.linalg.norm(self.force))
+        self.is_level = self.size <= (self.noise if self.size > 0.5 * last else 1e-3 * self.noise)
         self.least = float(np.linalg.eigvals(self.stiffness).real.min(initial=math.inf))
         self.is_unstable = self.least < -30 * self.floor
 
     def step(self, reach: float) -> tuple[Array, bool]:
         """A step downhill of at most this size, and whether it is Newton's whole step."""
-        escape = self._vectors[:, 0] * math.copysign(1, max(self._vectors[:, 0], key=abs))
         if self.is_level:
-            return reach * escape, False
+            escape = np.linalg.eigh(self.stiffness + self.stiffness.T)[1][:, 0]
+            return math.copysign(reach, max(escape, key=abs)) * escape, False
         identity, least_drag = np.eye(len(self.force)), max(-self.least, 0.0)
         extra = self.floor + 1e-12 * np.linalg.norm(self.force) / reach + 1e-6 * least_drag
         is_whole = not self.is_unstable
@@ -72,43 +83,48 @@ class Slope:
 
     def stiff_inverse(self, step: Array) -> Array | None:
         """The compliance of the directions that are much stiffer than the load that causes a step."""
-        stiff = self._values * np.linalg.norm(step) > 30 * np.linalg.norm(self.force) + 30 * self.noise
-        vectors = self._vectors[:, stiff]
-        return vectors / self._values[stiff] @ vectors.T if stiff.any() else None
+        forces, sizes, motions = np.linalg.svd(self.stiffness)
+        stiff = sizes * np.linalg.norm(step) > 30 * (self.size + self.noise)
+        return motions[stiff].T / sizes[stiff] @ forces[:, stiff].T if stiff.any() else None
 
 
 class Descent:
     def __init__(self, balance: Balance, stops: Stops) -> None:
         self._balance, self._stops, self._reach = balance, stops, REACH
         self._start, self._beddings = balance.position, 0
-        self.rest = Rest()
+        self.rest, self._last_force = Rest(), math.inf
 
     def run(self, stays_on_top: bool = False) -> Rest:
         """With `stays_on_top`, an unstable equilibrium that it starts in is kept."""
         balance, rest = self._balance, self.rest
-        heading, is_final = None, False
+        heading, newton_steps, glides = None, 0, False
         for count in range(MOST_STEPS):
             if self._stops.passed() and self._stops.catch():
-                is_final = False
+                newton_steps = 0
+            if balance.has_friction and count == PATIENCE:
+                heading, glides, rest.has_glided = None, True, True
             # Newton's last steps may overshoot, so they keep friction's direction.
-            decides = balance.has_friction and not is_final
+            decides = balance.has_friction and not glides and newton_steps % MOST_NEWTON_STEPS == 0
             if decides:
                 balance.place()
                 _, heading, rest.stuck = balance.release()
             with balance.holding(rest.stuck):
                 moved = self._move(heading, stays_on_top and count == 0)
-                if moved is None and heading is not None and not decides:
+                if moved is None and glides:
+                    glides = False
+                elif moved is None and heading is not None and not decides:
                     self._bed_in(heading)
                 elif moved is None and not self._stops.let_go_of_one():
                     return rest
-            is_final = bool(moved)
-            if balance.size(balance.position - self._start) > RUNAWAY and not self._stops.passed():
+            newton_steps = newton_steps + 1 if moved else 0
+            gone = balance.size(balance.position - self._start)
+            if (gone > RUNAWAY or (gone > FAR and count > PATIENCE)) and not self._stops.passed():
                 break
         raise self._failure()
 
     def _bed_in(self, heading: Array) -> None:
         balance = self._balance
-        slips = abs(heading / balance.scale)[[site.freedom for site in balance.system.sites]]
+        slips = abs(heading / balance.scale)[[k for site in balance.system.sites for k in site.freedoms]]
         if self._beddings < MOST_BEDDINGS and slips.max() > 1e-6 * balance.size(heading):
             self._beddings += 1
             balance.step(BEDDING * heading / balance.size(heading))
@@ -119,8 +135,8 @@ class Descent:
         if not chart.count:
             return None
         with chart.held():
-            slope = Slope(chart, self._balance)
-            self.rest.imbalance = slope.imbalance
+            slope = Slope(chart, self._balance, self._last_force)
+            self.rest.imbalance, self._last_force = slope.imbalance, slope.size
             if slope.is_level and (stays_on_top or not slope.is_unstable):
                 return None
             return self._step(chart, slope)
@@ -155,12 +171,15 @@ class Descent:
         forecast, inverse = slope.force - slope.stiffness @ step, slope.stiff_inverse(step)
         expected, size = (slope.force + forecast) @ step, np.linalg.norm(step)
         try:
-            force = slope.directions.T @ chart.force()
-            # A straight step climbs the side of a narrow, curved valley; go back to its floor.
-            last = size
-            while inverse is not None and 1e-13 < np.linalg.norm(back := inverse @ force) < 0.5 * last:
-                balance.nudge(motions @ back)
-                force, step, last = slope.directions.T @ chart.force(), step + back, np.linalg.norm(back)
+            with balance.keeping(slope.taut):
+                force, last = slope.directions.T @ chart.force(), size
+                # A straight step climbs the side of a narrow, curved valley; go back to its floor.
+                while inverse is not None:
+                    back = inverse @ (force - forecast)
+                    if not 1e-14 < np.linalg.norm(back) < 0.7 * last:
+                        break
+                    balance.nudge(motions @ back)
+                    force, step, last = slope.directions.T @ chart.force(), step + back, np.linalg.norm(back)
         except Failure:  # a law has no value there, or friction jams
             return None
         if (slope.force + force) @ step < 0.1 * expected - slope.noise * size:

@@ -59,7 +59,7 @@ class Sweep:
         self.steps: list[tuple[float, float]] = []  # the end time and the largest turn of each
         self.two_way_drives = system.drives if system.sites else []
         self._switches, self.servos = Switchboard(system), Servos(self.balance)
-        self._stops = Stops(model, self.balance)
+        self.stops = Stops(model, self.balance)
         self._stays_on_top, self._end = stays_on_top, end
         self._longest = min(end / LEAST_STEPS, Schedule(system, end, ()).longest_step / 4)
         self.marks = sorted(
@@ -147,17 +147,17 @@ class Sweep:
         while due := self._switches.due():
             for item in due:
                 self.events.append(Event(self.w.time, item.name, self._switches.throw(item)))
-            self._stops.let_go_of_all()
+            self.stops.let_go_of_all()
             self._engage({})
             self._rest = Rest()
             if len(self._row):
                 self._row = self._solve(self.w.time)
 
     def _is_triggered(self) -> bool:
-        return self.w.fired >= 0 or bool(self._stops.passed())
+        return self.w.fired >= 0 or bool(self.stops.passed())
 
     def _check_limits(self) -> None:
-        if passed := self._stops.passed():
+        if passed := self.stops.passed():
             name = self.balance.name_of(passed[0].freedom)
             raise Failure(
                 f"At {self.w.time:.6g} s {name} is driven past its limit. Shorten the drive's travel."
@@ -201,7 +201,7 @@ class Sweep:
     def _solve(self, time: float) -> Array:
         balance, before = self.balance, self.w.time
         distances, pose = self._distances(time), balance.save()
-        self._stops.let_go_of_all()
+        self.stops.let_go_of_all()
         with balance.holding(self._rest.stuck):
             share = balance.shift(distances)
         if share < 1 and self._rest.stuck:
@@ -218,7 +218,7 @@ class Sweep:
         if self._size(left) < BESIDE:
             rows = []
             for multiple in (-2, -1, 1, 2):
-                self._stops.let_go_of_all()
+                self.stops.let_go_of_all()
                 if balance.shift({k: d + multiple * gap[k] for k, d in self._distances(time).items()}) < 1:
                     break
                 rows.append(self._observe())
@@ -246,16 +246,21 @@ class Sweep:
 
     def _observe(self) -> Array:
         balance, w = self.balance, self.w
-        self._stops.let_go_of_all()
-        rubbing, before = [site.freedom for site in self.system.sites], balance.position
-        rest = self._rest = self.servos.settle(lambda: Descent(balance, self._stops).run(self._stays_on_top))
+        self.stops.let_go_of_all()
+        rubbing, before = [k for site in self.system.sites for k in site.freedoms], balance.position
+        rest = self._rest = self.servos.settle(lambda: Descent(balance, self.stops).run(self._stays_on_top))
         self.imbalance = max(self.imbalance, 0.0 if rest.is_singular else rest.imbalance)
         if rest.is_singular:
             self._warn(
                 "The equilibrium is a singular position. A pose just beside it is given, whose joint loads "
                 "mean little."
             )
-        if (abs(balance.position - before) > 1e-8 * balance.scale)[rubbing].any():
+        if rest.has_glided:
+            self._warn(
+                "Creeping against friction did not settle, so the pose was found without the friction of the "
+                "joints that slide. Friction holds that pose, and others near it."
+            )
+        elif (abs(balance.position - before) > 1e-8 * balance.scale)[rubbing].any():
             self._warn(
                 "Friction does not hold the mechanism where it is. It is taken to creep, without inertia, to "
                 "the first pose that static friction holds; let go, it would run on further."

@@ -16,11 +16,9 @@ from ..run import Failure
 from ..simulation import require_runnable
 from ..stepper import Array
 from ..system import System
-from .balance import Balance, Chart
+from .balance import TEST_ACCELERATION, Balance, Chart
 from .sweep import Sweep, at_rest
 
-# Efforts are linear in accelerations, and a large one lifts them clear of the static loads' round-off.
-TEST_ACCELERATION = 1e8
 TEST_RATE = 1e-6
 BODY_MOTIONS = {f"{rate}{axis}": f"{name}{axis}" for rate, name in (("v", ""), ("w", "r")) for axis in "xyz"}
 
@@ -75,15 +73,11 @@ class Modes:
 
 def _matrices(chart: Chart, balance: Balance) -> tuple[Array, Array, Array, float]:
     """M, C and K, and the work that sets their round-off."""
-    w, static = balance.w, chart.force()
-    work, stiffness, mass, damping = balance.usual_work, chart.stiffness(static), [], []
-    for motion in chart.motions.T:
-        damping.append((chart.force(-TEST_RATE * motion) - chart.force(TEST_RATE * motion)) / (2 * TEST_RATE))
-        for k in chart.freedoms:
-            w.drive_acceleration[k] = TEST_ACCELERATION * motion[k]
-        mass.append((static - chart.force()) / TEST_ACCELERATION)
-        w.drive_acceleration[:] = [0.0] * balance.count
-    return np.array(mass).T, np.array(damping).T, stiffness, work
+    static = chart.force()
+    work, stiffness = balance.usual_work, chart.stiffness(static)
+    mass = [chart.inertia(direction, static) for direction in np.eye(chart.count)]
+    damping = [chart.force(-TEST_RATE * x) - chart.force(TEST_RATE * x) for x in chart.motions.T]
+    return np.array(mass).T, np.array(damping).T / (2 * TEST_RATE), stiffness, work
 
 
 def _split(matrix: Array, floor: float) -> tuple[Array, Array]:
@@ -112,7 +106,10 @@ def _roots(M: Array, C: Array, K: Array, floors: tuple[float, float, float]) -> 
     return values, basis @ vectors[:count], n
 
 
-def _solve(M: Array, C: Array, K: Array, work: float) -> list[tuple[str, float, float, complex, Array]]:
+def _solve(
+    M: Array, C: Array, K: Array, work: float, least: float
+) -> list[tuple[str, float, float, complex, Array]]:
+    """The kind, frequency, damping ratio, eigenvalue and shape of each mode. `least` is the least w^2."""
     largest = [float(np.linalg.norm(matrix, 2)) for matrix in (M, C, K)]
     floors = (
         1e-13 * largest[0] + 1e-14 * work / TEST_ACCELERATION,
@@ -121,6 +118,8 @@ def _solve(M: Array, C: Array, K: Array, work: float) -> list[tuple[str, float, 
     )
     C = C if largest[1] > floors[1] else 0 * C
     stiff, slack = _split(K, floors[2])
+    counts = np.linalg.norm(K @ stiff, axis=0) > least * ((M @ stiff) * stiff).sum(axis=0)
+    stiff, slack = stiff[:, counts], np.hstack([slack, stiff[:, ~counts]])
     K = K @ stiff @ stiff.T
     values, shapes, count = _roots(M, C, K, floors)
     neutral = slack @ _split(slack.T @ M @ slack, floors[0])[0]
@@ -189,13 +188,17 @@ def modes(model: Model) -> Modes:
         row, chart = sweep.row_at(0.0), Chart(balance)
         if chart.count:
             with chart.held():
-                for kind, frequency, ratio, value, shape in _solve(*_matrices(chart, balance)):
+                for kind, frequency, ratio, value, shape in _solve(
+                    *_matrices(chart, balance), balance.least_acceleration
+                ):
                     found.append(Mode(kind, frequency, ratio, value, _shape(balance, chart.motions @ shape)))
     except Failure as failure:
         raise SolveError(str(failure) + (" Dry friction does not count here." if rough else "")) from None
     warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *sweep.warnings]
     if rough:
         warnings.append(f"The dry friction in {quoted(rough)} is left out: it would stop a small vibration.")
+    if pressed := [balance.name_of(stop.freedom) for stop in sweep.stops.pressed]:
+        warnings.append(f"An end stop holds {', '.join(pressed)} still.")
     if sweep.servos.integrators:
         warnings.append("The integral action of servos sets the equilibrium, but is left out of the modes.")
     positions = {
