@@ -117,3 +117,14 @@ def test_the_scissor_lift_example_holds_its_load_in_both_analyses():
     )
     assert abs(static["Ram.effort"]) == pytest.approx(1000 / np.tan(static["BasePivot.position"]))
     assert static["Ram.effort"] == pytest.approx(moving["Ram.effort"])
+
+
+def test_the_linkage_report_tells_of_limits_and_contacts(saved, capsys):
+    floor = mbd.PointPlane("floor", body="rod", point=ORIGIN, plane_point=(0, -1, 0), plane_normal=(0, 1, 0))
+    model = slider_crank(1.0, contacts=[floor]).with_joint("bore", limits=mbd.Limits(min=0.2))
+    assert main(["linkage", saved(model), "--joint", "main"]) == 0
+    text = capsys.readouterr().out
+    assert "ends at a limit of 'bore'" in text and "may open 'floor'" in text
+    for words in (["modes"], ["run", "--analysis", "static"]):
+        assert main([*words, saved(model)]) == 2
+        assert "cannot solve contacts ('floor')" in capsys.readouterr().err

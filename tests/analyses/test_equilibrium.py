@@ -292,3 +292,31 @@ def test_a_random_chain_on_a_stiff_rope_comes_to_balance_lower_down(seed):
     ]
     assert sum(moments) + np.cross(anchor - points[0], pull) == pytest.approx(np.zeros(3), abs=1e-6)
     assert masses @ [centre[1] for centre in centres] < masses @ [body.com[1] for body in model.bodies]
+
+
+@pytest.mark.parametrize("angle", [0.05, 1.0])
+def test_friction_in_a_ball(angle):
+    ball = mbd.Spherical(
+        "ball", bodies=("ground", "rod"), point=ORIGIN, friction={"static": 0.3, "radius": 0.1}
+    )
+    lean = min(math.sin(angle), 0.06)
+    assert place_of(settled(pendulum(angle).replace(joints=[ball])), "rod")[::2] == pytest.approx(
+        [lean / 2, 0], abs=1e-7
+    )
+
+
+@pytest.mark.parametrize("push", [2.0, 50.0])
+def test_friction_on_a_plane(push):
+    model = mbd.Model(
+        bodies=[block("puck", 1)],
+        joints=[
+            mbd.Planar("table", bodies=("ground", "puck"), point=ORIGIN, axis=Y, friction={"static": 0.3})
+        ],
+        forces=[
+            mbd.Force(body="puck", point=ORIGIN, vector=(0.6 * push, 0, 0.8 * push)),
+            mbd.SpringDamper(bodies=("ground", "puck"), points=(ORIGIN, ORIGIN), stiffness=100),
+        ],
+        gravity=DOWN,
+    )
+    travel = max(push - 0.3 * G, 0) / 100
+    assert place_of(settled(model), "puck") == pytest.approx([0.6 * travel, 0, 0.8 * travel], abs=1e-8)

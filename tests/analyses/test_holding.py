@@ -232,3 +232,29 @@ def test_gears_with_losses_take_more_to_lift_than_to_lower(efficiency):
     result = run(model, step=1)
     assert result["motor.effort_forward"] == pytest.approx(10 / efficiency)
     assert result["motor.effort_backward"] == pytest.approx(10 * efficiency)
+
+
+@pytest.mark.parametrize("lead", [0.004, 0.02])
+def test_a_screw_jack_holds_itself_only_with_a_fine_thread(lead):
+    thread = mbd.Screw(
+        "thread",
+        bodies=("ground", "nut"),
+        point=ORIGIN,
+        axis=Y,
+        lead=lead,
+        friction={"static": 0.15, "radius": 0.009},
+    )
+    model = mbd.Model(
+        bodies=[mbd.Body("nut", mass=0)],
+        joints=[thread],
+        forces=[mbd.Force(body="nut", point=ORIGIN, vector=(0, -1000, 0))],
+    )
+    result = run(model.with_joint("thread", drive={"velocity": 1}), step=1)
+    helix, cone = math.atan(lead / (math.tau * 0.009)), math.atan(0.15)
+    assert result["thread.effort_forward"] == pytest.approx(9 * math.tan(helix + cone))
+    assert result["thread.effort_backward"] == pytest.approx(9 * math.tan(helix - cone))
+    if helix < cone:
+        assert not run(model, step=1)["thread.position"].any()
+    else:
+        with pytest.raises(mbd.SolveError, match="nothing stops joint 'thread'"):
+            run(model, step=1)

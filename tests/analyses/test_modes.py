@@ -176,3 +176,10 @@ def test_drives_are_held_and_dry_friction_is_left_out():
     assert "friction in 'pin' is left out" in str(found)
     with pytest.raises(mbd.SolveError, match="no equilibrium"):
         modes(mbd.Model(bodies=[block("stone", 1)], gravity=DOWN))
+
+
+def test_viscous_friction_damps_and_an_end_stop_holds():
+    (mode,) = modes(pendulum(X, friction={"static": 0.1, "radius": 0.01, "viscous": 0.5}))
+    assert mode.damping_ratio == pytest.approx(0.5 / (2 * math.sqrt(G * 2 / 3)))
+    found = modes(pendulum(X, limits={"min": -0.5}))
+    assert len(found) == 0 and "end stop holds joint 'pin'" in str(found)

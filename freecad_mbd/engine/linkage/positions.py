@@ -66,6 +66,7 @@ class Tour:
     watched: list[Coordinate]
     keeps_free: list[Coordinate]  # these move even if they have a drive
     warnings: list[str] = field(default_factory=list)
+    stopped_by: list[str] = field(default_factory=list)  # the joints whose limits end the travel
     period: float = 0.0  # the driver's turn after which all is as it was; 0 if there is none
     ranges: dict[str, list[float]] = field(default_factory=dict)
     reversals: dict[str, list[Point]] = field(default_factory=dict)
@@ -121,7 +122,9 @@ class Tour:
                     self.ranges[coordinate.name] = [-math.inf, math.inf]
                 elif not self.period and abs(gain) > (math.tau if coordinate.name in reversed_once else 1e-6):
                     self.ranges[coordinate.name][int(gain > 0)] = math.copysign(math.inf, gain)
-        elif not walker.stopped_by:
+        elif walker.stopped_by:
+            self.stopped_by.append(walker.stopped_by)
+        else:
             here = Point(walker.poser.save(), walker.poser.position, trends, 0.0)
             self._note(self.driver, last or here, reverses=True)
 

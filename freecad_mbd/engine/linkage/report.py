@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
+from ...errors import InputError, quoted
 from ...model import Model, Prismatic
 from ...model.overrides import split_freedom
 from ...results.channels import Channels
 from ...results.report import text_table
 from ...results.result import Result
+from ...results.summary import Table
 from ..stepper import Array
 from .curves import instant_centres, mechanical_advantage, transmission_angle
 from .positions import Tour, Travel, amount, cycle_of, walker_for
@@ -86,6 +87,18 @@ class LinkageReport:
         table = np.column_stack([values for values, _ in curves.values()])
         return Result(result.name, result.analysis, result.time, table, channels, {})
 
+    def motion(self) -> Result:
+        """The curves, with the poses that play them."""
+        curves = self.curves()
+        assert isinstance(self._cycle, Result)
+        offset = len(curves.channels)
+        curves._table = np.hstack([curves._table, self._cycle._table])
+        curves._bodies = {
+            name: placed._replace(column=offset + placed.column)
+            for name, placed in self._cycle._bodies.items()
+        }
+        return curves
+
     def to_json(self) -> dict[str, Any]:
         tour = self._tour
 
@@ -100,7 +113,7 @@ class LinkageReport:
             name: dict(zip(("min", "max"), _extremes(a), strict=True)) for name, a in self._angles.items()
         }
         return {
-            "driver": driver,
+            "driver": driver | {"stopped_by": tour.stopped_by},
             "joints": followers,
             "transmission_angles": angles,
             "warnings": self._warnings(),
@@ -115,21 +128,28 @@ class LinkageReport:
             positions = sorted(round(position / period, 12) % 1 * period for position in positions)
         return ", ".join(amount(position, self._driver.unit) for position in positions)
 
-    def __str__(self) -> str:
+    def sentences(self) -> list[str]:
         tour, driver = self._tour, self._driver
         travel = tour.travel(driver)
         verb = "moves " if math.isfinite(min(-travel.min, travel.max)) else ""
         lines = [f"Joint '{driver.name}' {verb}{travel}."]
+        if tour.stopped_by:
+            lines.append(f"Its travel ends at a limit of {quoted(tour.stopped_by)}.")
         if dead := [amount(pose[driver.name], driver.unit) for pose in tour.dead_points(driver)]:
             lines.append(f"It cannot drive at its dead points: {', '.join(dead)}.")
-        rows = [[c.name, str(tour.travel(c)), self._reversals(c)] for c in self._followers]
-        if rows:
-            lines += [
-                "",
-                "Meanwhile",
-                *text_table(["Joint", "Travel", f"Turns back with '{driver.name}' at"], rows),
-            ]
-        rows = [[name, *(f"{math.degrees(x):.2f}" for x in _extremes(a))] for name, a in self._angles.items()]
-        if rows:
-            lines += ["", "Transmission angles", *text_table(["Joint", "Least, deg", "Greatest, deg"], rows)]
+        return lines
+
+    def tables(self) -> list[Table]:
+        travels = [[c.name, str(self._tour.travel(c)), self._reversals(c)] for c in self._followers]
+        angles = [[n, *(f"{math.degrees(x):.2f}" for x in _extremes(a))] for n, a in self._angles.items()]
+        tables = [
+            ("Meanwhile", ["Joint", "Travel", f"Turns back with '{self._driver.name}' at"], travels),
+            ("Transmission angles", ["Joint", "Least, deg", "Greatest, deg"], angles),
+        ]
+        return [table for table in tables if table[2]]
+
+    def __str__(self) -> str:
+        lines = self.sentences()
+        for title, headings, rows in self.tables():
+            lines += ["", title, *text_table(headings, rows)]
         return "\n".join([*lines, *(f"Warning: {warning}" for warning in self._warnings())])

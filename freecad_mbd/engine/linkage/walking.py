@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import SolveError
+from ...errors import SolveError, quoted
 from ...model import Model
 from ...model.overrides import split_freedom
 from ..kernels.poses import place_cluster
@@ -114,7 +114,12 @@ class Walker:
     def begin(self, moved: Iterable[Coordinate]) -> list[str]:
         """Get ready to move these coordinates. Returns warnings."""
         indices = {coordinate.freedom for coordinate in moved}
-        return self.poser.leave_singular_pose(lambda: [float(k in indices) for k in range(self.poser.count)])
+        warnings = self.poser.leave_singular_pose(
+            lambda: [float(k in indices) for k in range(self.poser.count)]
+        )
+        if contacts := quoted(contact.name for contact in self.model.contacts):
+            warnings.append(f"Only joints guide this move, so it may open {contacts} or push through them.")
+        return warnings
 
     def other_drives(self, moved: Iterable[Coordinate]) -> list[int]:
         """The driven freedoms that can be held still while these coordinates move."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +13,15 @@ import numpy as np
 from ...errors import SolveError, quoted
 from ...model import Model
 from ...results.report import text_table
-from ..reporting import model_warnings
+from ...results.result import Result
+from ..reporting import model_warnings, new_result
 from ..run import Failure
 from ..simulation import require_runnable
 from ..stepper import Array
 from ..system import System
 from .balance import TEST_ACCELERATION, Balance, Chart
 from .sweep import Sweep, at_rest
+from .swinging import swing
 
 TEST_RATE = 1e-6
 BODY_MOTIONS = {f"{rate}{axis}": f"{name}{axis}" for rate, name in (("v", ""), ("w", "r")) for axis in "xyz"}
@@ -40,6 +44,7 @@ class Modes:
     modes: list[Mode]
     positions: dict[str, float]
     warnings: list[str]
+    _swings: list[Callable[[], Result]] = field(default_factory=list, repr=False, compare=False)
 
     @property
     def frequencies(self) -> Array:
@@ -182,16 +187,19 @@ def modes(model: Model) -> Modes:
     rough = [joint.name for joint in model.joints if joint.friction and joint.friction.static]
     system = System(at_rest(model, vibrates=True), compiled=len(model.bodies) > 20)
     sweep = Sweep(model, system, model.end_time, stays_on_top=True)
-    balance, found = sweep.balance, []
+    balance, found, swings = sweep.balance, [], []
     try:
         sweep.start()
         row, chart = sweep.row_at(0.0), Chart(balance)
+        rest = new_result(system, "static", np.zeros(1), np.array([row]), [])
         if chart.count:
             with chart.held():
                 for kind, frequency, ratio, value, shape in _solve(
                     *_matrices(chart, balance), balance.least_acceleration
                 ):
                     found.append(Mode(kind, frequency, ratio, value, _shape(balance, chart.motions @ shape)))
+                    rates = np.array(balance.w.output_row)
+                    swings.append(partial(swing, rest, rates, frequency, system.w.length))
     except Failure as failure:
         raise SolveError(str(failure) + (" Dry friction does not count here." if rough else "")) from None
     warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *sweep.warnings]
@@ -206,4 +214,4 @@ def modes(model: Model) -> Modes:
         for name, (column, _) in system.channels.columns.items()
         if ".position" in name
     }
-    return Modes(found, positions, warnings)
+    return Modes(found, positions, warnings, swings)
