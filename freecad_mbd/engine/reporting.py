@@ -13,6 +13,7 @@ from ..results.result import Placed, Result
 from .channels import FRICTION
 from .kernels import codes
 from .kernels.backends import compiler
+from .mobility.analysis import floating_warnings
 from .sites import site_warnings
 from .stepper import Array
 from .system import System
@@ -56,6 +57,8 @@ def new_result(system: System, analysis: str, times: Array, table: Array, warnin
     marks = list(w.undetermined)
     result.undetermined = [name for name, (column, _) in system.channels.columns.items() if marks[column]]
     warnings = [*model.warnings, *system.warnings, *model_warnings(model), *warnings]
+    if model.joints and not model.contacts:  # a loose part that rests on contacts is meant to be loose
+        warnings += floating_warnings(model, system.topology)
     result.warnings = list(dict.fromkeys(warnings + _undetermined_warnings(system, marks)))
     return result
 

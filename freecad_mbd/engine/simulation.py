@@ -112,7 +112,7 @@ def _sample_times(end: float, step: float, column_count: int) -> Array:
             f"A step of {step:g} s gives {end / step:.3g} samples, which do not fit in memory. "
             f"Use a step of at least {1.01 * end * column_count / MOST_VALUES:.3g} s, or end sooner."
         )
-    times = np.arange(max(math.ceil(end / step - 1e-6), 1) + 1) * step
+    times = np.arange(max(math.ceil(end / step - 1e-6), 1) + 1, dtype=np.float64) * step
     times[-1] = end
     return times
 

@@ -124,9 +124,9 @@ def _joint_sites(joint: Joint, link: Link) -> list[Site]:
     for freedom, limits in joint.stops.items():
         for side, limit in ((1.0, limits.min), (-1.0, limits.max)):
             if limit is not None:
-                travel, arms = limit - joint.starts[freedom], ((freedom, side),)
+                travel, away = limit - joint.starts[freedom], ((freedom, side),)
                 sites.append(
-                    Site(codes.STOP, joint, link, arms, limit=travel, restitution=limits.restitution)
+                    Site(codes.STOP, joint, link, away, limit=travel, restitution=limits.restitution)
                 )
     return sites
 

@@ -178,7 +178,8 @@ class System:
 
     def _add_conditions(self) -> None:
         owners: list[tuple[Element, Switch | None]] = [(d.element, d.switch) for d in self.drives]
-        owners += [(element, element.switch) for element in (*self.model.joints, *self.model.forces)]
+        owners += [(joint, joint.switch) for joint in self.model.joints]
+        owners += [(load, load.switch) for load in self.model.forces]
         for element, switch in owners:
             for side in ("on", "off"):
                 if switch and isinstance(text := getattr(switch, side), str):

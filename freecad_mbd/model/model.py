@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ..errors import InputError, suggest
 from .bodies import Body, Probe
@@ -71,7 +71,10 @@ class Model(Record):
         bodies = {body.name for body in self.bodies}
         if GROUND in bodies:
             raise InputError(f"Body '{GROUND}': that name is kept for the fixed world. Rename the body.")
-        known = {BodyName: bodies | {GROUND}, JointName: {joint.name for joint in self.joints}}
+        known: dict[type[Kind], set[str]] = {
+            BodyName: bodies | {GROUND},
+            JointName: {joint.name for joint in self.joints},
+        }
         for element in (*self.joints, *self.forces, *self.paths, *self.contacts, *self.probes):
             for kind, name in _references(element):
                 if name not in known[kind]:
@@ -125,7 +128,7 @@ def _named_by_type(elements: tuple[E, ...]) -> tuple[E, ...]:
 
 
 def _references(element: Element) -> Iterator[tuple[type[Kind], str]]:
-    for name, parameter in parameters(type(element)).items():
+    for name, parameter in parameters(cast(type, type(element))).items():
         kind, value = parameter.kind, getattr(element, name)
         if isinstance(kind, Several) and isinstance(kind.kind, BodyName):
             yield from ((BodyName, item) for item in value)

@@ -214,7 +214,7 @@ def declare(kind: Kind, help: str, default: Any = MISSING, *, positional: bool =
 
 
 @cache
-def parameters(record: type[Record]) -> dict[str, Parameter]:
+def parameters(record: type) -> dict[str, Parameter]:
     return {
         field.name: Parameter(field.name, field.metadata["kind"], field.metadata["help"], field.default)
         for field in dataclasses.fields(record)
