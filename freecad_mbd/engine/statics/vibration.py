@@ -187,7 +187,7 @@ def modes(model: Model) -> Modes:
     rough = [joint.name for joint in model.joints if joint.friction and joint.friction.static]
     system = System(at_rest(model, vibrates=True), compiled=len(model.bodies) > 20)
     sweep = Sweep(model, system, model.end_time, stays_on_top=True)
-    balance, found, swings = sweep.balance, [], []
+    balance, found, swings = sweep.balance, [], list[Callable[[], Result]]()
     try:
         sweep.start()
         row, chart = sweep.row_at(0.0), Chart(balance)
