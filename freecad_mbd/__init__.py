@@ -20,7 +20,7 @@ _HOMES = {
     "loading": "load save",
     "engine": """
         mobility simulate modes set_joints travel_range dead_points cycle instant_centres transmission_angle
-        mechanical_advantage relative_motion coupler_curve
+        hold mechanical_advantage relative_motion coupler_curve
     """,
     "results.result": "Result",
     "model": """

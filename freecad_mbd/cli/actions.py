@@ -50,6 +50,14 @@ def run_command(options: Namespace) -> None:
         _deliver(result, options, progress)
 
 
+def hold_command(options: Namespace) -> None:
+    """Tell whether friction holds the pose, by what margin, and over what range of travel."""
+    model = _load(options)
+    with closing(ProgressBar()) as progress:
+        holding = mbd.hold(model, options.joint, progress=progress)
+    say(json.dumps(holding.to_json(), indent=2) if options.json else str(holding))
+
+
 def linkage_command(options: Namespace) -> None:
     """Move one joint through its travel: ranges, dead points, transmission angles and curves."""
     from ..engine.linkage.report import LinkageReport

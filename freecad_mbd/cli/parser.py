@@ -53,6 +53,12 @@ def make_parser() -> ArgumentParser:
         help="a channel to write and plot, in place of the usual",
     )
 
+    add = command(actions.hold_command)
+    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
+    add("--joint", metavar="JOINT", help="find the range along this joint (default: the only freedom)")
+    add("--json", action="store_true", help="print JSON alone")
+
     add = command(actions.linkage_command)
     add("--joint", required=True, metavar="JOINT", help="the joint that drives")
     add("--json", action="store_true", help="print JSON alone")

@@ -1,5 +1,6 @@
 """From a Model to its mobility and its motion."""
 
+from .holding import hold
 from .linkage import (
     coupler_curve,
     cycle,
@@ -19,6 +20,7 @@ __all__ = [
     "coupler_curve",
     "cycle",
     "dead_points",
+    "hold",
     "instant_centres",
     "mechanical_advantage",
     "mobility",
