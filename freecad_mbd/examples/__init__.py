@@ -18,6 +18,16 @@ EXAMPLES = {
     "four-bar": "A crank-rocker linkage and its coupler curve",
     "scissor-lift": "The force in the ram of a loaded scissor lift",
     "planetary-gear": "Speeds and torques in a planetary gear with a fixed ring",
+    "whirling-bar": "A bar is swept round on a smooth floor until its tip lifts off",
+    "disc-on-wall": "A disc that is pushed along a rough wall rolls or slips",
+    "leaning-bar": "A hanging bar slides down a rough guide without swinging",
+    "skidding-ring": "A ring that is thrown without spin skids until it rolls",
+    "hanging-plate": "A plate on two parallel bars swings once its thread is cut",
+    "disc-in-drum": "A driven disc slips and climbs inside a rough drum",
+    "towed-boat": "A towed boat sways and yaws, and veers off above a critical speed",
+    "toggle-clamp": "A clamp holds by friction short of centre, and by its stop beyond it",
+    "screw-jack": "The torques that raise and lower a self-locking screw",
+    "woodpecker": "The toy bird pecks its way down a pole, by impacts and jamming",
 }
 
 

@@ -28,6 +28,8 @@ QtCore.QTimer.singleShot(0, lambda: build_and_quit(FreeCADGui, {names!r}, {folde
 """
 # The camera's turn as a quaternion: from the front, a little above and to the right.
 _VIEW = (0.556, 0.109, 0.157, 0.809)
+# Mechanisms that lie flat are seen from higher up.
+_VIEWS = dict.fromkeys(("disc-on-wall", "towed-boat"), (0.335, 0.058, 0.163, 0.926))
 
 
 def main(names: list[str]) -> int:
@@ -70,7 +72,7 @@ def _save(gui: Any, document: Any, file: Path) -> None:
             obj.Visibility = False
     view = gui.getDocument(document.Name).ActiveView
     view.setAnimationEnabled(False)
-    view.setCameraOrientation(_VIEW)
+    view.setCameraOrientation(_VIEWS.get(file.stem, _VIEW))
     gui.updateGui()
     view.fitAll()
     gui.updateGui()

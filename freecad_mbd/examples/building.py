@@ -21,6 +21,8 @@ ORANGE = (0.95, 0.55, 0.15)
 GREEN = (0.35, 0.66, 0.36)
 RED = (0.80, 0.25, 0.22)
 YELLOW = (0.93, 0.78, 0.25)
+PALE = (0.80, 0.82, 0.84)
+WOOD = (0.80, 0.64, 0.42)
 
 
 def vector(triple: Triple) -> Any:
@@ -46,6 +48,20 @@ def box(size: Triple, centre: Triple = ORIGIN) -> Any:
 def cylinder(radius: float, start: Triple, end: Triple) -> Any:
     along = vector(end) - vector(start)
     return Part.makeCylinder(radius, along.Length, vector(start), along)
+
+
+def cone(radii: tuple[float, float], start: Triple, end: Triple) -> Any:
+    along = vector(end) - vector(start)
+    return Part.makeCone(*radii, along.Length, vector(start), along)
+
+
+def polygon(corners: Sequence[Triple]) -> Any:
+    """A flat face, to extrude or revolve."""
+    return Part.Face(Part.makePolygon([vector(corner) for corner in (*corners, corners[0])]))
+
+
+def revolved(corners: Sequence[Triple], axis: Triple) -> Any:
+    return polygon(corners).revolve(vector(ORIGIN), vector(axis), 360)
 
 
 def sphere(radius: float, centre: Triple = ORIGIN) -> Any:
@@ -74,6 +90,27 @@ def link(length: float, width: float, y: tuple[float, float], bores: Sequence[fl
         *(pin(width / 2, x, 0, y) for x in (0, length)),
         holes=[pin(bore, x, 0, y) for x in bores],
     )
+
+
+def pick(part: Any, kind: str, at: Triple) -> tuple[Any, str]:
+    """What a click would select: the "Vertex", "Edge" or "Face" nearest to a point in the part's own axes."""
+    click = Part.Vertex(part.Placement.multVec(vector(at)))
+    elements = part.Shape.Vertexes if kind == "Vertex" else getattr(part.Shape, f"{kind}s")
+    distances = [element.distToShape(click)[0] for element in elements]
+    return part, f"{kind}{distances.index(min(distances)) + 1}"
+
+
+def paint(part: Any, *accents: tuple[Any, Triple]) -> None:
+    """Give another colour to the faces that lie on each of some shapes, which are in the part's own axes."""
+    if not part.ViewObject:
+        return
+    colours = []
+    for face in part.Shape.Faces:
+        points, triangles = face.copy().tessellate(0.1)
+        corners = [part.Placement.inverse().multVec(points[i]) for i in triangles[len(triangles) // 2]]
+        fitting = (c for shape, c in accents if all(shape.isInside(p, 1e-3, True) for p in corners))
+        colours.append(tuple(next(fitting, part.ViewObject.ShapeColor[:3])))
+    part.ViewObject.DiffuseColor = colours
 
 
 class Builder:

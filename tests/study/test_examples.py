@@ -30,6 +30,13 @@ ROD_EVENTS = np.array([
     (6.11471073, -0.56233271, 3.00893887),
     (6.55514800, -0.60833927, 3.08647129),
 ])  # fmt: skip
+# Of those examples that have not just one; contacts and drives do not count.
+FREEDOMS = {
+    "hanging-plate": 0,
+    **dict.fromkeys(("falling-rod", "whirling-bar", "leaning-bar"), 2),
+    **dict.fromkeys(("disc-on-wall", "disc-in-drum", "towed-boat", "woodpecker"), 3),
+    "skidding-ring": 6,
+}
 
 
 def shipped(name):
@@ -56,7 +63,7 @@ def test_the_shipped_file_is_what_the_code_builds(name):
     built, saved = load_document(document), shipped(name)
     assert_same(saved, built, ignore=["name", "alias"], tolerance=1e-10)
     assert not saved.warnings
-    assert mbd.mobility(saved).dof == (2 if name == "falling-rod" else 1)
+    assert mbd.mobility(saved).dof == FREEDOMS.get(name, 1)
     with zipfile.ZipFile(examples.path(name)) as archive:
         assert "GuiDocument.xml" in archive.namelist()
         text = (archive.read("Document.xml") + archive.read("GuiDocument.xml")).decode()
