@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..errors import InputError
-from ..model.contacts import Contact
+from ..model.contacts import NEARLY_FLAT, Contact
 from ..results.result import Event
 from .kernels import codes
 from .system import System
@@ -104,16 +104,22 @@ def overlap_warnings(system: System) -> list[str]:
     return warnings
 
 
-def leaning_circle(system: System) -> str | None:
-    """The failure, if a circle no longer lies square to the cylinder that it meets."""
+def tilted_circle(system: System) -> str | None:
+    """The failure, if a circle has tilted to where its contact's geometry does not hold."""
+    w = system.w
     for index, site in enumerate(system.sites):
-        if (
-            site.pair
-            and site.pair.kind == "cylinder"
-            and system.w.pair_tilt[system.w.site_pair[index]] > MOST_LEAN
-        ):
+        if site.pair is None or not isinstance(site.owner, Contact):
+            continue
+        tilt = w.pair_tilt[w.site_pair[index]]
+        if site.pair.kind == "cylinder" and tilt > MOST_LEAN:
             return (
-                f"The circle of contact '{site.name}' leans against its cylinder by {system.w.time:.6g} s. "
+                f"The circle of contact '{site.name}' leans against its cylinder by {w.time:.6g} s. "
                 "Keep the axes parallel with a joint, or use a sphere_cylinder."
+            )
+        is_soft_circle = site.pair.kind == "circle" and site.owner.compliance
+        if is_soft_circle and tilt < 0.2 * NEARLY_FLAT and w.pair_gap[w.site_pair[index]] < 0:
+            return (
+                f"The circle of contact '{site.name}' falls flat by {w.time:.6g} s, which a compliant one "
+                "cannot follow. Make the contact rigid, or draw it lying flat."
             )
     return None

@@ -96,7 +96,7 @@ def judge_energy(result: Result, tolerance: float, resolution: float) -> None:
     exchanged = max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max())
     limit = min(max(2e-3, 200 * tolerance), 0.1)
     # A motion smaller than the tolerance resolves has no accuracy to speak of.
-    floor = 10 * max(tolerance, 1e-9) * resolution / limit + 1e-12 * abs(potential).max()
+    floor = 10 * min(max(tolerance, 1e-9), 1e-5) * resolution / limit + 1e-12 * abs(potential).max()
     result.energy_error = float(abs(error).max() / max(exchanged, floor, 1e-300))
     if result.success and not result.energy_error <= limit:
         result.message = (

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ..errors import InputError, quoted
-from ..model import CircleCylinder
+from ..model import CircleCylinder, CirclePlane
 from ..model.joints import Joint
 from ..results.result import Event
 from . import branches
 from .channels import BODY
 from .faults import explain
-from .happenings import Modes, leaning_circle, overlap_warnings
+from .happenings import Modes, overlap_warnings, tilted_circle
 from .kernels import codes
 from .schedule import Schedule
 from .stepper import Array, Stepper, travel
@@ -47,7 +47,10 @@ class Run:
         self._settings = end, tolerance, times, take
         self._switches = Switchboard(system)
         self._schedule = Schedule(system, end, self._switches.times())
-        self._has_circles = any(isinstance(contact, CircleCylinder) for contact in system.model.contacts)
+        self._has_circles = any(
+            isinstance(contact, CircleCylinder) or (isinstance(contact, CirclePlane) and contact.compliance)
+            for contact in system.model.contacts
+        )
         self._events_at_once, self._last_event_time = 0, -1.0
 
     def start(self) -> None:
@@ -65,6 +68,7 @@ class Run:
         self._decide(starting=True)
         self.warnings += overlap_warnings(system)
         self._throw_switches(jerked=[])
+        w.integrals[codes.INPUT] = w.integrals[codes.DISSIPATED] = 0.0  # the books open after a first impact
         w.start_energy += self._record()[ENERGY_ERROR]
         w.undetermined[:] = [0] * w.column_count
 
@@ -89,7 +93,7 @@ class Run:
         self._check_circles()
 
     def _check_circles(self) -> None:
-        if self._has_circles and (message := leaning_circle(self.system)):
+        if self._has_circles and (message := tilted_circle(self.system)):
             raise Failure(message)
 
     def _do(self, command: int) -> None:

@@ -77,7 +77,7 @@ class System:
         self.install(fields | self._programs.fields())
         self.w = self._backend.w
         self.w.python_laws = self._programs.python_laws  # type: ignore[attr-defined]
-        self.w.law_stop, self.w.tolerance = float("inf"), model.tolerance
+        self.w.law_stop, self.w.tolerance, self.w.end = float("inf"), model.tolerance, model.end_time
         self.w.site_direction[:] = [float(site.kind != codes.GRIP) for site in self.sites]
         for link in self.topology.links:
             self.connect(link, True)

@@ -29,6 +29,8 @@ from .parameters import (
 RADIUS = Number("m", least=0, nonzero=True)
 # A circle that lies flat on a plane has no lowest point, and rests on this many points of its rim.
 RIM_POINTS = 8
+# The sine of the tilt below which a compliant circle counts as drawn lying flat.
+NEARLY_FLAT = 0.1
 
 
 class Pair(NamedTuple):
@@ -135,11 +137,13 @@ class CirclePlane(PlaneContact):
         slope = across(downhill, self.axis)
         x = unit(slope) if norm(slope) > 1e-9 * norm(downhill) else normals(self.axis)[0]
         y = cross(self.axis, x)
-        pairs = [self._ball(centre, self.radius)._replace(kind="circle", axis=self.axis)]
+        circle, rim = self._ball(centre, self.radius)._replace(kind="circle", axis=self.axis), []
         for angle in (math.tau * i / RIM_POINTS for i in range(RIM_POINTS)):
             point = plus(plus(centre, x, self.radius * math.cos(angle)), y, self.radius * math.sin(angle))
-            pairs.append(self._ball(point)._replace(kind="rim", axis=self.axis))
-        return pairs
+            rim.append(self._ball(point))
+        if self.compliance:  # changing from one spring to several would change the energy
+            return rim if norm(cross(self.axis, self.plane_normal)) < NEARLY_FLAT else [circle]
+        return [circle, *(pair._replace(kind="rim", axis=self.axis) for pair in rim)]
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,10 @@ def one_if(condition: bool) -> float:
     return 1.0 if condition else 0.0
 
 
+def axis_vector(i: int) -> Vec:
+    return one_if(i == 0), one_if(i == 1), one_if(i == 2)
+
+
 def add(a: Vec, b: Vec) -> Vec:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 

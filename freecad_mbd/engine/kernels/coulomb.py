@@ -15,12 +15,13 @@ import math
 from .algebra import (
     ZERO3,
     Vec,
+    across,
     add_scaled,
+    axis_vector,
     copy,
     dot,
     fill,
     norm,
-    one_if,
     scaled,
     set_vec,
     subtract,
@@ -125,14 +126,22 @@ def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: fl
                     w.newton_matrix[row * n + j] += dot(slope, vec_at(w.load_response, term * n + j))
 
 
+def lagged(w: Workspace, site: int, a: Vec) -> Vec:
+    """What an acceleration adds to the way that a site aims: all of it at rest, else its turn."""
+    return a if w.at_rest[site] else across(a, vec_at(w.site_heading, site))
+
+
 def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
-    """A site at rest with several directions aims along w / mobility - f: in the end, along w."""
+    """A site with several directions aims along course + lag * w; at rest, along w.
+
+    Taking lag * mobility * f from that changes no solution, and keeps it well away from zero.
+    """
     n, first, size, A = w.row_count, w.site_row[site], w.site_size[site], w.newton_matrix
-    steering = mobility = 0.0
-    if w.at_rest[site] and size > 1:
-        mobility = w.mobility[site] if w.mobility[site] > 0.0 else 1e-30
-        way = subtract(scaled(vec_at(w.slip, site), 1.0 / mobility), vec_at(w.friction, site))
-        if norm(way) > no_load:
+    lag, mobility, steering = 1.0 if w.at_rest[site] else w.lag[site], max(w.mobility[site], 1e-30), 0.0
+    if size > 1 and lag > 0.0:
+        way = add_scaled(lagged(w, site, vec_at(w.slip, site)), vec_at(w.friction, site), -mobility)
+        way = way if w.at_rest[site] else add_scaled(way, vec_at(w.course, site), 1.0 / lag)
+        if norm(way) > mobility * no_load and bound(w, site) > 0.0:
             set_vec(w.aim, site, unit(way))
             steering = bound(w, site) / norm(way)
     aim, miss = vec_at(w.aim, site), subtract(force_at_bound(w, site), vec_at(w.friction, site))
@@ -141,12 +150,14 @@ def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
         fill(A, row * n, row * n + n, 0.0)
         A[row * n + row], w.newton_step[row] = 1.0, miss[i]
         add_load_slope(w, site, row, aim[i] * w.coefficient[site], no_load)
-        for k in range(size if steering != 0.0 else 0):
-            turn = steering * (one_if(i == k) - aim[i] * aim[k])
-            # Just short of the whole, since redundant sites that do not slip leave the aim open.
-            A[row * n + first + k] -= (1.0 - 1e-9) * turn
-            for j in range(n):
-                A[row * n + j] += turn * w.slip_response[(first + k) * n + j] / mobility
+        if steering != 0.0:
+            turn = scaled(across(axis_vector(i), aim), steering)
+            by_slip = lagged(w, site, turn)
+            for k in range(size):
+                # Just short of the whole, since redundant sites that do not slip leave the aim open.
+                A[row * n + first + k] -= (1.0 - 1e-9) * mobility * turn[k]
+                for j in range(n):
+                    A[row * n + j] += by_slip[k] * w.slip_response[(first + k) * n + j]
 
 
 def settle(w: Workspace) -> bool:

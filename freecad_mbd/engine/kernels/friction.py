@@ -2,30 +2,18 @@
 
 import math
 
-from .algebra import Vec, add_scaled, copy, dot, norm, set_vec, unit, vec_at
+from .algebra import copy, dot, norm, set_vec, vec_at
 from .bounds import any_slips, solve_within_bounds
 from .closure import fail
 from .codes import BLOCKED, DISSIPATED, NO_FRICTION_SOLUTION
 from .coulomb import bound, hold_all, keep_holding, obeys_laws, slips
 from .sites import is_holding, is_one_sided, is_soft, site_gap, site_velocity, soft_force, spring_force
+from .sliding import set_course, start_sliding
 from .workspace import Workspace
 
 # Between events a site holds up to this much beyond its bound, so that the decision that follows
 # a break-away is never on the edge.
 BREAK_AWAY_FACTOR = 1.0 + 1e-8
-
-
-def creeping_speed(w: Workspace, site: int) -> float:
-    """Below this speed, a site that slides in several directions follows its heading in part.
-
-    The direction of so small a velocity is mostly error, and following it would make the motion stiff.
-    """
-    return 1e-5 * math.pow(1e6 * w.tolerance, 0.4) * w.site_scale[site]
-
-
-def sliding_aim(w: Workspace, site: int) -> Vec:
-    velocity, heading = site_velocity(w, site), vec_at(w.site_heading, site)
-    return unit(add_scaled(velocity, heading, max(creeping_speed(w, site) - dot(velocity, heading), 0.0)))
 
 
 def take_modes(w: Workspace, static_factor: float) -> None:
@@ -35,8 +23,9 @@ def take_modes(w: Workspace, static_factor: float) -> None:
         w.at_rest[site] = 1 if is_holding(w, site) else 0
         w.coefficient[site] = static_factor * w.site_static[site] if w.at_rest[site] else w.site_kinetic[site]
         w.least[site] = soft_force(w, site) if is_soft(w, site) else 0.0
-        steers = w.site_size[site] > 1 and not w.at_rest[site]
-        set_vec(w.aim, site, sliding_aim(w, site) if steers else vec_at(w.site_heading, site))
+        set_vec(w.aim, site, vec_at(w.site_heading, site))
+        if w.site_size[site] > 1 and not w.at_rest[site]:
+            set_course(w, site)
 
 
 def keep_modes(w: Workspace, judging: bool) -> bool:
@@ -98,11 +87,6 @@ def fail_to_solve(w: Workspace) -> bool:
         if is_one_sided(w, site) and -w.slip_free[3 * site] > hardest:
             hardest, w.culprit = -w.slip_free[3 * site], site
     return fail(w, BLOCKED if hardest > -math.inf else NO_FRICTION_SOLUTION)
-
-
-def start_sliding(w: Workspace, site: int, way: Vec) -> None:
-    w.site_direction[site] = math.copysign(1.0, way[0]) if w.site_size[site] == 1 else 1.0
-    set_vec(w.site_heading, site, unit(way))
 
 
 def choose_modes(w: Workspace) -> bool:

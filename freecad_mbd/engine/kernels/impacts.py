@@ -20,6 +20,7 @@ def set_up_impulses(w: Workspace, friction_factor: float) -> None:
     """Only impulses load the sites, and each may stop within its bound."""
     fill(w.load_free, 0, 3 * w.site_terms[w.site_count], 0.0)
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
+    fill(w.lag, 0, w.site_count, 0.0)
     w.load_scale = w.preload_share = 0.0
     for i in range(w.active_count):
         site = w.active[i]

@@ -1,14 +1,15 @@
 """What happens at an event: impacts first, then each site's mode from its speed or the bounded problem."""
 
-from .algebra import dot, fill, norm, set_vec, vec_at
+from .algebra import dot, fill, norm, vec_at
 from .codes import STUCK, TOUCH
 from .contacts import keep_tangents, pair_applies
 from .drift import correct_velocities
 from .evaluation import move_all, set_up_equations
-from .friction import choose_modes, creeping_speed, sliding_aim, start_sliding
+from .friction import choose_modes
 from .impacts import LAST_BOUNCE, collide
 from .poses import largest_scaled
 from .sites import is_active, is_one_sided, is_soft, mark_stuck_freedoms, site_gap, site_velocity
+from .sliding import creeping_speed, follow_heading, plan_lags, slides_freely, start_sliding
 from .workspace import Workspace
 
 # As shares of the fastest rate so far: the speed that counts as rest, and the reversal that is a stop.
@@ -109,12 +110,14 @@ def decide(w: Workspace) -> bool:
     if w.site_count == 0:
         return True
     keep_tangents(w)
+    fill(w.lag_speed, 0, w.site_count, 0.0)
     w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     approach = close_touching_sites(w)
     if approach > 0.0 and not (set_up_for_choice(w) and collide(w, approach) and move_all(w, w.time, False)):
         return False
     if not (bring_to_rest(w) and choose_modes(w)):
         return False
+    plan_lags(w)
     mark_stuck_freedoms(w, True)
     for k in range(w.freedom_count):
         if w.status[k] == STUCK:
@@ -132,16 +135,12 @@ def decide(w: Workspace) -> bool:
 def follow_sites(w: Workspace) -> bool:
     """Update what the sites carry from step to step. True if that changes the next evaluation."""
     keep_tangents(w)
+    plan_lags(w)
     changed = False
     for site in range(w.site_count):
         if is_one_sided(w, site):
             if site_gap(w, site) > 0.0 and w.site_direction[site] != 0.0:
                 w.site_least_gap[site] = 0.0
-        elif w.site_size[site] > 1 and w.site_direction[site] != 0.0 and is_active(w, site):
-            velocity, heading = site_velocity(w, site), sliding_aim(w, site)
-            if dot(velocity, vec_at(w.site_heading, site)) < creeping_speed(w, site):
-                changed = True
-            else:
-                w.site_least_speed[site] = 0.0
-            set_vec(w.site_heading, site, heading)
+        elif slides_freely(w, site):
+            changed = follow_heading(w, site) or changed
     return changed

@@ -6,11 +6,11 @@ from .algebra import (
     across,
     add_scaled,
     angular,
+    axis_vector,
     cross,
     dot,
     linear,
     norm,
-    one_if,
     rotate,
     rotation_at,
     scaled,
@@ -87,8 +87,7 @@ def find_responses(w: Workspace) -> None:
         loaded = 1.0 if column == n else 0.0
         clear_efforts(w, loaded)
         if column < n:
-            i = w.row_entry[column] % 3
-            apply_at_site(w, w.row_entry[column] // 3, (one_if(i == 0), one_if(i == 1), one_if(i == 2)))
+            apply_at_site(w, w.row_entry[column] // 3, axis_vector(w.row_entry[column] % 3))
         accelerate(w, loaded, False)
         store_response(w, column)
     rate = largest_scaled(w, 0, w.freedom_count, w.u)

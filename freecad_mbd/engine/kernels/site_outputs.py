@@ -52,7 +52,7 @@ def write_contact(w: Workspace, contact: int, no_load: float) -> None:
             normal, impulse = normal + max(f[0], 0.0), impulse + w.impulse_sum[3 * site]
             if pair_applies(w, w.site_pair[site]) or is_active(w, site):
                 gap = min(gap, site_gap(w, site))
-            if is_active(w, site):
+            if f[0] > no_load:
                 slip = max(slip, sliding_speed(w, w.site_pair[site]))
         elif is_active(w, site):
             friction = add(friction, contact_force(w, site, f))

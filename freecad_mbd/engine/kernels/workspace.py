@@ -287,6 +287,10 @@ class Bounded:
     preload_share: float
     at_bound: Ints
     aim: Floats  # the direction of slip at the bound
+    course: Floats  # with the lags, see sliding.py
+    lag: Floats
+    lag_speed: Floats
+    longest_lag: float
     friction: Floats  # f
     friction_saved: Floats
     slip: Floats  # w
