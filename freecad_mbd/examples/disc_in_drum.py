@@ -38,7 +38,7 @@ Look at Slot.position.turn, which is the arm's angle q from straight down, Rim.n
 Slot.force. The disc always slips, so N = m (R q'^2 + g cos q) and (r^2 + 2 R^2) q'' = 2 (R + r) mu N / m \
 - 2 g R sin q. The motor gives G = mu N r - m r^2 q'' / 2, and the slot carries G / R. At the start N is \
 14.715 N, q'' is 18.719 rad/s^2 and G is 0.24022 N m. The arm swings about \
-tan q = mu (R + r) / R, or 22.048 degrees."""
+tan q = mu (R + r) / R, or 22.048 degrees. Motor.effort counts anticlockwise, so it shows -G."""
 
 
 def build() -> Any:

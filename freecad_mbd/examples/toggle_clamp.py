@@ -30,7 +30,7 @@ from .building import (
 from .ideal import in_metres
 
 CRANK, LINK, PIN = 40.0, 60.0, 5.0  # mm; the last is a radius
-DRAWN, STOP = 1.5, -6.0  # the crank's angle above the line of centres, in degrees
+DRAWN, STOP, OPEN = 1.5, -6.0, 50.0  # the crank's angle above the line of centres, in degrees
 _HALF_WIDTH = 10.0  # of the crank
 
 DESCRIPTION = """\
@@ -38,8 +38,8 @@ The work pushes back on the plunger with 1000 N. The crank is a = 40 mm and the 
 three pins have a radius r = 5 mm and a friction coefficient mu = 0.15. The handle stands 1.5 degrees \
 short of centre, where it would spring open without friction. The study leaves out gravity.
 
-Ask whether it holds: it does, with a margin of 1.4328. It needs the mu at which a sin(q + p - asin(2 mu r \
-/ b)) = 2 mu r, where q and p are the slopes of the crank and the link. That is 0.10469, and 0.15 holds \
+Ask whether it holds: it does, with a margin of 1.4326. It needs the mu at which a sin(q + p - asin(2 mu r \
+/ b)) = 2 mu r, where q and p are the slopes of the crank and the link. That is 0.10471, and 0.15 holds \
 within 2.15 degrees of centre.
 
 Then run it, and look at Pivot.position, Pivot.effort and Pivot.stop. From 0.2 s to 0.8 s a hand pushes \
@@ -91,7 +91,7 @@ def build() -> Any:
         (Segment("dwell", duration=0.2), Segment("cycloidal", travel=-4.5, duration=0.6)), unit="deg"
     )
     hand = Drive(position=push, switch=Switch(on=0.2, off=0.8))
-    set_joint(study, pins[0], drive=hand, limits=Limits(min=math.radians(STOP)))
+    set_joint(study, pins[0], drive=hand, limits=Limits(min=math.radians(STOP), max=math.radians(OPEN)))
     add(
         study,
         Force("Clamping", body="Plunger", point=in_metres((wrist[0] + 100, 0, 0)), vector=(-1000, 0, 0)),

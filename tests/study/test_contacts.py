@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from study.documents import App, assert_same, close, mentions
 
+from freecad_mbd import simulate
 from freecad_mbd.document.loading import load_document
-from freecad_mbd.document.study import add, contact_between, create_study, merge_parts, set_body
+from freecad_mbd.document.study import add, contact_between, create_study, merge_parts, set_body, set_study
 from freecad_mbd.errors import InputError
 from freecad_mbd.examples.building import ORIGIN, Builder, X, Y, Z, box, cylinder, fused, sphere, turned
-from freecad_mbd.model import Friction
+from freecad_mbd.model import Friction, Planar
 
 ASKEW = turned((30, -50, 70), (1, 2, 3), 50)
 FLOOR = box((400, 400, 10), (0, 0, -5))
@@ -182,6 +183,17 @@ def test_a_pin_in_a_slot(width, where):
     close([made.point, made.slot_point], [point(12, 0, -3), point(10, 0, -3)])
     along(made.slot_direction, X)
     along(made.slot_normal, Y)
+
+
+def test_a_picked_pin_crosses_the_play_of_its_slot_and_stops_at_the_end():
+    study, pin, wall = picked(PIN, (slotted(11, ["round"] * 2), "Face", (0, 5.5, -4)))
+    add(study, contact_between(study, "Touch", pin, wall))
+    add(study, Planar("Plane", bodies=("ground", "A"), point=point(12, 0, 0), axis=direction(*Z)))
+    set_study(study, gravity=direction(1, 1, 0), end_time=0.3)
+    result = simulate(load_document(study))
+    hits = [event.time for event in result.events if event.what == "hits"]
+    close(hits, np.sqrt([2 * 0.0005, 2 * 0.0285]), 1e-6)
+    close([result[f"A.{axis}"][-1] for axis in "xyz"], point(40.5, 0.5, 12), 1e-9)
 
 
 def test_slots_with_open_ends_and_walls_that_are_no_slot():

@@ -80,6 +80,15 @@ def test_parts_are_sound_solids_that_do_not_overlap(name):
         assert first.Shape.common(second.Shape).Volume < 1e-3, (first.Label, second.Label)
 
 
+@pytest.mark.parametrize("name", examples.EXAMPLES)
+def test_freecads_own_solver_leaves_the_model_as_it_is(name):
+    document = examples.create(name)
+    before = load_document(document)
+    document.Assembly.touch()
+    document.recompute()
+    assert_same(load_document(document), before, tolerance=1e-8)
+
+
 def test_the_falling_rod_starts_exactly():
     model = shipped("falling-rod")
     x, _, z = np.subtract(model.body("Rod").com, model.joint("Pin").point)

@@ -8,7 +8,7 @@ from study.documents import App, close, mentions
 
 import freecad_mbd as mbd
 from freecad_mbd.document.loading import load_document
-from freecad_mbd.document.study import add, create_study, set_joint
+from freecad_mbd.document.study import add, create_study, set_body, set_joint, set_study
 from freecad_mbd.examples.building import ORIGIN, Builder, X, Y, Z, box, cylinder, fused, sphere, turned
 
 ASKEW = turned((30, -50, 70), (1, 2, 3), 50)
@@ -85,6 +85,18 @@ def test_a_guide_travels_with_the_shorter_part(kind, bodies):
     is_swapped = bodies[0] == "Moving"
     close(joint.axis, direction((0, 0, -1) if is_swapped else Z))
     assert mentions(model.warnings, "'J'", "travels with 'Moving'") == is_swapped
+
+
+@pytest.mark.parametrize("bodies", [("Still", "Moving"), ("Moving", "Still")])
+@pytest.mark.parametrize("offset", [99.9, 100.1])
+def test_a_sleeve_of_measured_length_jams_beyond_its_length_over_twice_the_coefficient(bodies, offset):
+    rod = upright(2, -150, 150)
+    study = joined(mbd.Prismatic, rod, upright(9, 30, 70).cut(rod), bodies=bodies)
+    set_study(study, gravity=ORIGIN)
+    set_body(study, "Moving", mass=1)
+    add(study, mbd.Force("Push", body="Moving", point=point(offset, 0, 50), vector=direction((0, 0, 100))))
+    result = mbd.simulate(rubbing(study, measure_length=True)[1], end=0.1, step=0.05)
+    close(abs(result["J.acceleration"]), max(100 - offset, 0), 1e-6)
 
 
 def test_parts_that_do_not_fit_give_their_whole_overlap_or_none():

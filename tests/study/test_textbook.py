@@ -211,6 +211,11 @@ def test_the_clamp_holds_short_of_centre_by_enough_friction(share):
     assert abs(opened) < 1e-12 if share > 1 else opened > 1e-6
 
 
+def test_the_margin_of_the_clamp():
+    held = mbd.hold(shipped("toggle-clamp"))
+    assert held.holds and held.margin == pytest.approx(0.15 / least_clamp_coefficient(), abs=1e-6)
+
+
 def test_the_clamp_goes_over_centre_onto_its_stop():
     result = solved(shipped("toggle-clamp"))
     agree(result["Pivot.position"][result.time < 0.2], math.radians(1.5))
