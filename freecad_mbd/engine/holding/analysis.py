@@ -14,9 +14,9 @@ from ..sites import site_warnings
 from ..stepper import Array
 from .findings import Grip, Holding, Slip
 from .ranges import NoRange, check_joint, holding_range
-from .readings import gap_warnings, giving_way, grips, undetermined_warnings
+from .readings import drive_warnings, gap_warnings, giving_way, grips, undetermined_warnings
 from .stance import Stance, Trial
-from .threshold import least_holding
+from .threshold import MOST_COEFFICIENT, least_holding
 
 # Shares of the least friction that holds, at which to see what slips. The next serves if one is undecided.
 JUST_SHORT = (1 - 1e-5, 1 - 1e-3, 0.97, 0.7)
@@ -84,14 +84,16 @@ class Verdict:
         )
         self.warnings += [JAMS] * self._jams
         self.holds = trial.holds or self._jams
-        if (self.holds or trial.is_balanced) and self._try(0 * given).is_balanced:
+        if (self.holds or trial.is_balanced) and stance.needs_no_friction():
             self.holds = True
+            self.warnings += drive_warnings(stance)
             return
         self.margin, self.least_coefficient = 0.0, None
         if given.size:
             self._find_margin()
         if not self.margin:
-            self._read_slips(given, (1.0, *JUST_SHORT, 0.0), with_frictionless=True)
+            roughest = MOST_COEFFICIENT / given.max() if given.size else 1.0
+            self._read_slips(given, (roughest, 100.0, 1.0, *JUST_SHORT, 0.0), with_frictionless=True)
         if not self.holds:
             self.warnings += gap_warnings(stance)
 
@@ -110,7 +112,7 @@ class Verdict:
         if least is None:
             return
         self.margin, self.least_coefficient = largest / least, least
-        if given.min() < largest:  # no coefficient is lowered by giving all the largest
+        if given.min() < largest:  # it holds with `least` everywhere, as that lowers none
             self.least_coefficient = least_holding(partial(self._holds, ones), least, True)
         if not self.holds and self._try(least * (given / largest)).holds:
             self.grips = grips(self._stance, self.margin)

@@ -100,7 +100,7 @@ class Holding:
         if self.margin is None:
             return "It holds, and needs no friction to."
         if self.margin == 0:
-            return "It does not hold, and no friction would hold it."
+            return "It does not hold: the margin is 0."
         # A margin that is rounded must not seem to contradict the answer.
         margin = f"{self.margin:.5g}" if abs(self.margin - 1) > 1e-4 else f"{self.margin:.9g}"
         return f"It holds, with a margin of {margin}." if self.holds else f"It slips: the margin is {margin}."
@@ -111,8 +111,13 @@ class Holding:
         if self.least_coefficient:
             notes.append(f"The least coefficient that holds it is {self.least_coefficient:.5g}.")
         if self.slips:
-            opening = "With less friction" if self.holds else "First" if self.margin else "When let go"
+            if self.margin:
+                opening = "With less friction" if self.holds else "First"
+            else:
+                opening = "Even with far more friction" if self.grips else "When let go"
             notes.append(f"{opening}, {'; '.join(map(str, self.slips))}.")
+        if any(slip.what == "moves" for slip in self.slips):
+            notes.append("No friction acts against that motion.")
         return [*notes, *filter(None, [str(self.range or self.no_range)])]
 
     def tables(self) -> list[tuple[str, list[str], list[list[str]]]]:

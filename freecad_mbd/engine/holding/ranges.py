@@ -22,8 +22,10 @@ from .findings import ALL, HoldingRange, Interval
 from .stance import Stance
 
 # Sizes of moves, in rad or as shares of the mechanism's size: between trials, and of the doubt in an end.
-SPACING = 0.035
+SPACING, LEAST_SPACING = 0.035, 1e-3
 PRECISION = 1e-8
+# An interval that is no wider is one position, blurred by what counts as balanced.
+BLUR, BLUR_WITHOUT_FRICTION = 2e-6, 1e-4
 MOST_TRIALS_A_SLIDE = 12  # in one stride; those of a plain slide double in length
 MOST_TRIALS_TO_A_LIMIT = 500
 HOLDS, UNKNOWN = 0, 2  # or +1 and -1, for the way that it slips along the walk
@@ -78,6 +80,7 @@ class Search:
         self._limits = stance.model.joint(joint).stops.get(
             stance.model.joint(joint).freedom_named(freedom, "")
         )
+        self._urges: list[float] = []  # the greatest acceleration in each trial that moved
         self.repeats = False
 
     def _state(self, point: Point) -> int:
@@ -85,28 +88,36 @@ class Search:
         stance = self._stance
         try:
             trial = stance.let_go(stance.coefficients, point.pose)
+            rates = stance.accelerations()
+            if trial.holds or (trial.is_balanced and stance.needs_no_friction(point.pose)):
+                return HOLDS
         except SolveError:  # as where a spring has no length, or the pose is singular
             return UNKNOWN
-        if trial.outcome != "moves":
-            return HOLDS if trial.holds else UNKNOWN
-        along = float(stance.accelerations() @ (point.rate / self._walker.poser.scale))
-        return int(math.copysign(1, along))
+        if trial.outcome == "jams":
+            return UNKNOWN
+        self._urges.append(float(abs(rates).max()))
+        return int(math.copysign(1, rates @ (point.rate / self._walker.poser.scale)))
 
     def _between(self, stride: Stride, one: Point, before: int, other: Point, after: int) -> Iterator[Sample]:
-        """Samples on both sides of each change. Between slipping one way and the other lies a rest."""
+        """Samples on both sides of each change. Between slipping one way and the other may lie a rest."""
         if before == after or (UNKNOWN in (before, after) and HOLDS not in (before, after)):
             return
         if (other.share - one.share) * self._walker.poser.size(stride.start.rate) < PRECISION:
-            if HOLDS not in (before, after):
-                yield Sample(float(one.position[self._k]), HOLDS)
-            else:
-                yield Sample(float(one.position[self._k]), before)
+            # The way may also change at a jump in the loads, or while another freedom moves.
+            is_balance = HOLDS not in (before, after) and self._urges[-1] < 1e-4 * max(self._urges[-25:])
+            yield Sample(float(one.position[self._k]), HOLDS if is_balance else before)
             yield Sample(float(other.position[self._k]), after)
             return
         middle = _point_at(stride, 0.5 * (one.share + other.share))
         state = self._state(middle)
         yield from self._between(stride, one, before, middle, state)
         yield from self._between(stride, middle, state, other, after)
+
+    def _spacing_at(self, point: Point, usual: float) -> float:
+        """Loads grow without bound towards a singular position, and can lock a narrow band round it."""
+        pivots = zip(point.pose.pivots, self._walker.system.w.usual_pivot, strict=True)
+        nearness = min(pivot / (greatest or 1.0) for pivot, greatest in pivots)
+        return usual if nearness > 4 * SPACING else max(0.25 * float(nearness), LEAST_SPACING)
 
     def _is_home(self, point: Point) -> bool:
         """Whether the pose and its loads are those of the start again, a turn later."""
@@ -136,10 +147,11 @@ class Search:
             is_last = sign * (stride.end.position[k] - last) >= 0
             point, end = stride.start, stride.reaching(k, last) if is_last else stride.end
             state = (HOLDS if holds else self._state(point)) if state is None else state
-            count = math.ceil(end.share * walker.poser.size(point.rate) / spacing)
-            count = count if turns else min(count, MOST_TRIALS_A_SLIDE)
-            for i in range(1, count + 1):
-                ahead = end if i == count else _point_at(stride, end.share * i / count)
+            length = walker.poser.size(point.rate)
+            usual = spacing if turns else max(spacing, length / MOST_TRIALS_A_SLIDE)
+            while point.share < end.share:
+                share = point.share + self._spacing_at(point, usual) / length
+                ahead = _point_at(stride, share) if share < end.share else end
                 new = self._state(ahead)
                 samples += [*self._between(stride, point, state, ahead, new)]
                 samples.append(Sample(float(ahead.position[k]), new))
@@ -173,6 +185,15 @@ def _round_the_turn(intervals: list[Interval], drawn: float, holds: bool) -> lis
     return sorted((low - turn, high - turn) for (low, high), turn in zip(intervals, turns, strict=True))
 
 
+def _without_blur(ends: Interval, drawn: float, blur: float) -> Interval:
+    """A rest on a stop, or a balance without friction, is a single position."""
+    low, high = ends
+    if high - low > blur:
+        return ends
+    position = drawn if low <= drawn <= high else 0.5 * (low + high)
+    return position, position
+
+
 def holding_range(stance: Stance, joint: str | None, holds: bool, tick: Callable[[], None]) -> HoldingRange:
     """Raises NoRange. The stance is of no use for the drawn pose afterwards."""
     if stance.model.contacts:
@@ -199,4 +220,6 @@ def holding_range(stance: Stance, joint: str | None, holds: bool, tick: Callable
     intervals, searched = _intervals(samples), (min(positions), max(positions))
     if search.repeats:
         intervals, searched = _round_the_turn(intervals, drawn, holds), ALL
+    blur = (BLUR if stance.coefficients.size else BLUR_WITHOUT_FRICTION) * poser.scale[k]
+    intervals = [_without_blur(ends, drawn, blur) for ends in intervals]
     return HoldingRange(coordinate.name, coordinate.unit, drawn, searched, intervals, search.repeats)

@@ -8,15 +8,16 @@ import numpy as np
 
 from ...errors import quoted
 from ...model.contacts import Contact
-from ..channels import CONTACT, FRICTION
+from ..channels import CONTACT, DRIVE, FRICTION
 from ..kernels import codes
 from ..kernels.algebra import vec_at
-from ..kernels.sites import contact_force
+from ..kernels.modes import site_applies
+from ..kernels.sites import contact_force, site_gap
 from ..loads import EFFORT_UNITS
 from ..sites import Site
 from ..topology import RELEASE, Link
 from .findings import Grip, Slip
-from .stance import Stance, is_users_friction
+from .stance import BALANCED, Stance, is_users_friction
 
 # A freedom that takes a smaller share of the motion stands still.
 STILL = 1e-6
@@ -31,10 +32,7 @@ def _is_released(stance: Stance, link: Link | None) -> bool:
 
 
 def _gap(stance: Stance, index: int) -> float:
-    w = stance.w
-    if stance.system.sites[index].kind == codes.TOUCH:
-        return float(w.pair_gap[w.site_pair[index]])
-    return float(w.site_arms[3 * index] * (w.q[w.site_freedoms[3 * index]] - w.site_limit[index]))
+    return float(site_gap(stance.w, index)) if site_applies(stance.w, index) else np.inf
 
 
 def _friction_column(stance: Stance, site: Site) -> int:
@@ -65,10 +63,8 @@ def _slidings(stance: Stance) -> list[Slip]:
             headings[site.name].append(contact_force(w, index, vec_at(w.site_heading, index)))
         elif not _is_released(stance, site.link):
             way = np.array(vec_at(w.site_heading, index))
-            is_plain = site.size == 1 or (
-                bool(site.link and site.arms[0][0] == "slide") and abs(way[1]) < STILL
-            )
-            slips.append(Slip(site.name, "slips", int(np.sign(way[0])) if is_plain else 0))
+            has_sign = site.size == 1 or (site.arms[0][0] == "slide" and abs(way[0]) > 1e-3)
+            slips.append(Slip(site.name, "slips", int(np.sign(way[0])) if has_sign else 0))
     for name, ways in headings.items():
         mean = np.mean(ways, axis=0)
         size = np.linalg.norm(mean)  # next to nothing if it spins on the spot
@@ -105,7 +101,8 @@ def grips(stance: Stance, limit_factor: float = 1.0) -> list[Grip]:
                 unit = EFFORT_UNITS[site.owner.coordinates.get(site.arms[0][0], "rad")]
             used, limit = abs(float(w.output_row[column])), float(w.output_row[column + 1])
             limit *= limit_factor if is_users_friction(site) else 1.0
-            used = used if used > 1e-12 * limit else 0.0
+            noise = 1e-13 * w.load_scale * (1.0 if unit == "N" else w.length)
+            used, limit = (value if value > noise else 0.0 for value in (used, limit))
             found[column] = Grip(site.name, used, limit, unit, not w.undetermined[column])
     return list(found.values())
 
@@ -117,7 +114,7 @@ def undetermined_warnings(stance: Stance) -> list[str]:
     if not names:
         return []
     return [
-        f"The margin rests on the loads in {quoted(dict.fromkeys(names))}, which statics leaves undetermined. "
+        f"The margin rests on the loads in {quoted(dict.fromkeys(names))}, which are undetermined. "
         "It takes them as shared without strain; a misfit or a preload would change it."
     ]
 
@@ -131,6 +128,16 @@ def gap_warnings(stance: Stance) -> list[str]:
     names = [name for name, gap in gaps.items() if NO_GAP < gap < SMALL_GAP]
     if not names:
         return []
-    return [
-        f"A small gap is drawn at the stop or contact of {quoted(names)}. Close it, for that to bear load."
-    ]
+    return [f"The stop or contact of {quoted(names)} has a small gap. Close it, so that it bears."]
+
+
+def drive_warnings(stance: Stance) -> list[str]:
+    """For a trial without friction: name the drives that bear a load."""
+    w, names = stance.w, []
+    for drive in stance.system.drives:
+        effort = w.output_row[stance.system.columns.freedom(drive.freedom) + DRIVE.start]
+        if abs(effort) * w.freedom_scale[drive.freedom] > BALANCED * w.load_scale * w.length:
+            names.append(drive.name)
+    if not names:
+        return []
+    return [f"The drive of {quoted(names)} holds it. Remove that to ask whether friction alone would."]

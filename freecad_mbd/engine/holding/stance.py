@@ -21,7 +21,9 @@ from ..stepper import Array
 from ..system import System
 
 # An unbalanced force below this share of the loads comes from the rounding of a drawn axis or centre.
-BALANCED = 1e-7
+BALANCED = 1e-6
+# Where friction is needed too, the share is this, so that the margin is sharp.
+AT_REST = 1e-7
 # A part that gains this share of gravity moves, however light it is beside the loads.
 FALLING = 1e-4
 # As a share of the mechanism's size: a compliant contact that is no deeper only touches.
@@ -110,8 +112,8 @@ class Stance:
     def _set_coefficients(self, coefficients: Array) -> None:
         values = self._static.copy()
         values[self._scaled] = coefficients
-        count = len(values)
-        self.w.site_static[:count] = self.w.site_kinetic[:count] = values.tolist()
+        if values.size:
+            self.w.site_static[:] = self.w.site_kinetic[:] = values.tolist()
 
     def let_go(self, coefficients: Array, pose: Pose | None = None) -> Trial:
         """Try these static coefficients, one for each of `coefficients`, in the drawn pose or another."""
@@ -125,11 +127,16 @@ class Stance:
             return Trial("jams")
         raise SolveError(explain(self.system, outcome))
 
+    def needs_no_friction(self, pose: Pose | None = None) -> bool:
+        return self.let_go(0 * self.coefficients, pose).is_balanced
+
     def _decide(self, pose: Pose, inertia: Array) -> int:
         w = self.w
         w.q[:], w.weakest[:], w.rotor_inertia[:] = pose.q, pose.pivots, inertia.tolist()
-        for array in (w.u, w.friction, w.friction_guess, w.site_heading, w.site_least_gap, w.undetermined):
-            array[:] = [0] * len(array)
+        of_sites = (w.friction, w.friction_guess, w.site_heading, w.site_least_gap) if w.site_count else ()
+        for array in (w.u, *of_sites):
+            array[:] = [0.0] * len(array)
+        w.undetermined[:] = [0] * w.column_count
         outcome = self.system.run(codes.DECIDE)
         return self.system.run(codes.RECORD) if outcome == codes.DONE else outcome
 
@@ -162,4 +169,5 @@ class Stance:
             return Trial("holds", True)
         falls = fastest > FALLING * np.linalg.norm(w.gravity) > 0 and unbalanced > 1e-13 * w.load_scale
         is_balanced = bool(unbalanced <= BALANCED * w.load_scale and not falls)
-        return Trial("holds" if is_balanced and not self.sliding() else "moves", is_balanced)
+        rests = is_balanced and unbalanced <= AT_REST * w.load_scale and not self.sliding()
+        return Trial("holds" if rests else "moves", is_balanced)
