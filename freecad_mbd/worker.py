@@ -16,13 +16,13 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
 from .errors import Cancelled, InputError, SolveError
+from .jobs import PREPARE, SIMULATE, Assignment, prepare
 from .model import Model
 from .model.file import read_model, write_model
 
@@ -31,7 +31,7 @@ SOLVED, FAILED, CANCELLED, CRASHED = "solved", "failed", "cancelled", "crashed"
 # Seconds that a cancelled job has to stop by itself. The compiler never looks, so then its process is ended.
 GRACE = 0.5
 
-_MODEL, _RESULT, _LOG = "model.json", "result.npz", "log.txt"
+_MODEL, _LOG = "model.json", "log.txt"
 _BOOTSTRAP = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
     "from freecad_mbd.worker import serve; serve(sys.argv[2])"
@@ -48,6 +48,7 @@ class Job:
     outcome: str = ""  # empty while it runs; then SOLVED, FAILED, CANCELLED or CRASHED
     message: str = ""  # why it did not solve
     result_file: str = ""  # the saved Result, even a partial one; it lasts until the next job starts
+    answer: dict[str, Any] = field(default_factory=dict)  # of a task other than SIMULATE; see jobs.py
 
 
 class Worker:
@@ -56,6 +57,7 @@ class Worker:
     def __init__(self, python: str = sys.executable) -> None:
         self.python = python
         self.job = Job(outcome=CANCELLED)
+        self.is_outdated = False  # a package was installed, which only a new process finds
         self._process: subprocess.Popen[bytes] | None = None
         self._folder = Path()
         self._inbox: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
@@ -65,16 +67,26 @@ class Worker:
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
-    def start(self, model: Model) -> Job:
-        """Begin to analyse and solve a model, in place of any job that is still running."""
-        if not self.poll().outcome or (self._process and self._process.poll() is not None):
+    def prepare(self) -> None:
+        """Start the process and have it compile the solver. A job that comes meanwhile waits for that."""
+        if self._process is None:
+            self._launch()
+            self._send(json.dumps({"task": PREPARE}))
+
+    def start(self, model: Model, task: str = SIMULATE, **options: Any) -> Job:
+        """Begin a task of jobs.py on a model, in place of any job that is still running."""
+        if (
+            self.is_outdated
+            or not self.poll().outcome
+            or (self._process and self._process.poll() is not None)
+        ):
             self.close()
         if self._process is None:
             self._launch()
         self._folder.mkdir(mode=0o700, exist_ok=True)  # temporary folders get swept while FreeCAD stays open
         write_model(model, self._folder / _MODEL)
         self.job, self._deadline = Job(), None
-        self._send("run")
+        self._send(json.dumps({"task": task, **options}))
         return self.job
 
     def cancel(self) -> None:
@@ -92,7 +104,7 @@ class Worker:
             if not job.outcome and time.monotonic() > self._deadline:
                 self.close()
             if job.outcome:  # also when it happened to finish before the request arrived
-                job.outcome, job.message, job.result_file = CANCELLED, "", ""
+                job.outcome, job.message, job.result_file, job.answer = CANCELLED, "", "", {}
         return job
 
     def close(self) -> None:
@@ -111,6 +123,7 @@ class Worker:
         # FreeCAD exports no PYTHONPATH. The order is kept, so that both processes use the same numpy.
         paths = [os.path.abspath(path) for path in sys.path if path]
         paths.append(str(Path(__file__).parent.parent))
+        self.is_outdated = False
         self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
         try:
             with open(self._folder / _LOG, "wb") as log:
@@ -166,15 +179,15 @@ def serve(folder: str) -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    jobs: queue.SimpleQueue[threading.Event] = queue.SimpleQueue()
+    jobs: queue.SimpleQueue[tuple[dict[str, Any], threading.Event]] = queue.SimpleQueue()
 
     def listen() -> None:
         cancelled = threading.Event()
         for request in requests:
-            if request.strip() == b"run":
-                jobs.put(cancelled := threading.Event())
-            else:
+            if request.strip() == b"cancel":
                 cancelled.set()
+            else:
+                jobs.put((json.loads(request), cancelled := threading.Event()))
         shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
 
@@ -185,9 +198,14 @@ def serve(folder: str) -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        cancelled = jobs.get()
+        options, cancelled = jobs.get()
+        if options["task"] == PREPARE:
+            with suppress(Exception):  # the next job meets the same fault, and reports it
+                prepare(tell)
+            continue
         try:
-            tell(**_solve(Path(folder), tell, cancelled))
+            news = Assignment(read_model(Path(folder, _MODEL)), Path(folder), tell, cancelled).do(**options)
+            tell(outcome=FAILED if news.get("message") else SOLVED, **news)
         except Cancelled:
             tell(outcome=CANCELLED)
         except (InputError, SolveError) as error:
@@ -195,25 +213,3 @@ def serve(folder: str) -> None:
         except Exception:
             details = traceback.format_exc()
             tell(outcome=CRASHED, message=f"The solver has a fault. Please report this:\n{details}")
-
-
-def _solve(folder: Path, tell: Callable[..., None], cancelled: threading.Event) -> dict[str, Any]:
-    from .engine import mobility, simulate
-
-    def progress(fraction: float, activity: str) -> bool:
-        tell(fraction=float(fraction), activity=activity)
-        return cancelled.is_set()
-
-    model = read_model(folder / _MODEL)
-    tell(activity="Counting the freedoms")
-    freedoms = mobility(model)
-    tell(mobility={"dof": int(freedoms.dof), "report": str(freedoms), "warnings": list(freedoms.warnings)})
-    try:
-        result, answer = simulate(model, progress=progress), {"outcome": SOLVED}
-    except SolveError as error:
-        if isinstance(error, Cancelled) or error.result is None or not len(error.result.time):
-            raise
-        result, answer = error.result, {"outcome": FAILED, "message": str(error)}
-    result.summarise(progress)
-    result.save(folder / _RESULT)
-    return answer | {"result_file": str(folder / _RESULT)}

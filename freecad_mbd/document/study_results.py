@@ -6,12 +6,14 @@ import json
 import os
 import shutil
 import tempfile
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..drawing.description import Frame
 from ..errors import InputError
 from ..model import Model
 from ..model.bodies import Move
@@ -20,16 +22,18 @@ from ..model.parameters import Direction, Record, Several, parameters
 from .objects.proxy import writing
 from .study_scene import transform_of
 
-_FILE, _MODEL = "ResultFile", "ResultModel"
+_FILE, _MODEL, _POSES = "ResultFile", "ResultModel", "ResultPoses"
 _PROPERTIES = {
     _FILE: ("App::PropertyFileIncluded", "The stored result."),
     _MODEL: ("App::PropertyString", "The model that the stored result belongs to."),
+    _POSES: ("App::PropertyString", "Where the parts were drawn when the stored result was solved."),
 }
 _NO_EFFECT_ON_RESULTS = ("name", "warnings")
 _GEOMETRIC_NOISE = 1e-11  # m or rad
 
 
-def write_result(study: Any, result: Any, model: Model) -> None:
+def write_result(study: Any, result: Any, model: Model, poses: Mapping[str, Frame] | None = None) -> None:
+    """`poses` are the parts' world frames by alias, with which the motion plays after they have moved."""
     fingerprint = json.dumps(model_to_json(model), separators=(",", ":"))
     with tempfile.TemporaryDirectory() as folder, writing():
         draft = Path(folder) / "result.npz"
@@ -45,6 +49,7 @@ def write_result(study: Any, result: Any, model: Model) -> None:
                 study.addProperty(property_type, name, "Result", help, hidden=True)
         setattr(study, _FILE, (str(draft), f"{study.Name}.npz"))
         setattr(study, _MODEL, fingerprint)
+        setattr(study, _POSES, json.dumps({alias: pose.tolist() for alias, pose in (poses or {}).items()}))
 
 
 def remove_result(study: Any) -> None:
@@ -58,11 +63,27 @@ def result_path(study: Any) -> Path | None:
     return Path(path) if path and os.path.isfile(path) else None
 
 
+def result_model(study: Any) -> Model | None:
+    """The model that the stored result was solved for."""
+    try:
+        return model_from_json(json.loads(getattr(study, _MODEL, "")))
+    except (ValueError, RecursionError):
+        return None
+
+
+def result_poses(study: Any) -> dict[str, Frame]:
+    """The poses that were stored with the result, if any."""
+    try:
+        poses = json.loads(getattr(study, _POSES, "{}"))
+        return {alias: np.array(pose, dtype=float).reshape(4, 4) for alias, pose in poses.items()}
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return {}
+
+
 def result_belongs_to(study: Any, model: Model) -> bool:
     """Saving a document rounds its numbers, so models are compared with a tolerance and not by a hash."""
-    try:
-        stored = model_from_json(json.loads(getattr(study, _MODEL, "")))
-    except (ValueError, RecursionError):
+    stored = result_model(study)
+    if stored is None:
         return False
     names = (name for name in parameters(Model) if name not in _NO_EFFECT_ON_RESULTS)
     return all(_alike(getattr(stored, name), getattr(model, name)) for name in names)

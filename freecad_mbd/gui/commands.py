@@ -15,8 +15,11 @@ from ..document.objects.catalogue import children
 from ..document.readers import find_assemblies
 from ..document.study import is_study, stored_result_path, studies
 from ..errors import InputError
+from ..jobs import HOLD, LINKAGE, MODES, SIMULATE
 from .panel import StudyPanel, undo_step
+from .recording import Recording
 from .running.panel import RunPanel
+from .running.solver import prepare_solver
 from .watching.panel import PlayPanel
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
@@ -24,10 +27,11 @@ translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOO
 
 def register() -> tuple[list[str], list[str]]:
     """Add the commands to FreeCAD. Return the names of the tools, and of the examples."""
-    tools: list[Command] = [NewStudy(), Run(), Play()]
+    tools: list[Command] = [NewStudy(), Run(), Hold(), Modes(), Linkage(), Play(), Plot()]
     openers = [OpenExample(name, description) for name, description in examples.EXAMPLES.items()]
     for command in (*tools, *openers):
         FreeCADGui.addCommand(command.name, command)
+    QtCore.QTimer.singleShot(0, prepare_solver)
     return [command.name for command in tools], [command.name for command in openers]
 
 
@@ -114,11 +118,40 @@ class Run(Command):
     name = "Multibody_Run"
     text = QT_TRANSLATE_NOOP("Multibody_Run", "Run")
     tip = QT_TRANSLATE_NOOP("Multibody_Run", "Solves the study, and stores the result in it")
+    task = SIMULATE
 
     def act(self) -> None:
-        panel = RunPanel(current_study() or _new_study())
+        panel = RunPanel(current_study() or _new_study(), self.task)
         panel.show()
         panel.run()
+
+
+class Hold(Run):
+    name, task = "Multibody_Hold", HOLD
+    text = QT_TRANSLATE_NOOP("Multibody_Hold", "Check Holding")
+    tip = QT_TRANSLATE_NOOP("Multibody_Hold", "Finds whether friction holds this pose, and by what margin")
+
+
+class Modes(Run):
+    name, task = "Multibody_Modes", MODES
+    text = QT_TRANSLATE_NOOP("Multibody_Modes", "Natural Frequencies")
+    tip = QT_TRANSLATE_NOOP("Multibody_Modes", "Finds the modes of vibration about the resting pose")
+
+
+class Linkage(Run):
+    name, task = "Multibody_Linkage", LINKAGE
+    text = QT_TRANSLATE_NOOP("Multibody_Linkage", "Linkage Report")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_Linkage", "Moves one joint through its travel: ranges, dead points and transmission angles"
+    )
+
+
+def _has_result() -> bool:
+    study = current_study()
+    try:
+        return study is not None and stored_result_path(study) is not None
+    except InputError:  # a study from a newer version, which Run explains
+        return False
 
 
 class Play(Command):
@@ -127,14 +160,28 @@ class Play(Command):
     tip = QT_TRANSLATE_NOOP("Multibody_Play", "Shows the study's stored motion, without changing the design")
 
     def IsActive(self) -> bool:
-        study = current_study() if super().IsActive() else None
-        try:
-            return study is not None and stored_result_path(study) is not None
-        except InputError:  # a study from a newer version, which Run explains
-            return False
+        return super().IsActive() and _has_result()
 
     def act(self) -> None:
-        PlayPanel(current_study()).show()
+        PlayPanel(Recording.stored_in(current_study())).show()
+
+
+class Plot(Command):
+    name = "Multibody_Plot"
+    text = QT_TRANSLATE_NOOP("Multibody_Plot", "Plot")
+    tip = QT_TRANSLATE_NOOP("Multibody_Plot", "Shows the curves and the summary of the study's stored result")
+    opens_panel = False
+
+    def GetResources(self) -> dict[str, str]:
+        return super().GetResources() | {"CmdType": "ForEdit"}  # usable while a task panel is open
+
+    def IsActive(self) -> bool:
+        return _has_result()
+
+    def act(self) -> None:
+        from .plotting.dock import show_plot
+
+        show_plot(getattr(StudyPanel.current, "recording", None) or Recording.stored_in(current_study()))
 
 
 class OpenExample(Command):

@@ -30,8 +30,9 @@ class Playback:
             for part in members:
                 self._poses[part.obj] = np.linalg.inv(part.parent) @ displacements @ part.frame
 
-    def frame_at(self, time: float) -> int:
-        return int(np.abs(self.times - time).argmin())
+    def placements(self, frame: int) -> dict[Any, Any]:
+        """The Placement that each object would have at a frame."""
+        return {obj: placement_of(poses[frame]) for obj, poses in self._poses.items()}
 
     def show(self, frame: int) -> None:
         for obj, poses in self._poses.items():

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing
+from .display import TIME, DisplayUnits
 
 if TYPE_CHECKING:
     from .result import Result
@@ -17,15 +21,25 @@ if TYPE_CHECKING:
 FORMATS = (".png", ".svg", ".pdf", ".jpg")
 MOST_CURVES = 6  # of one quantity, where the user chose none
 MOST_EVENTS = 100
+OVERLAY_DASHES = ("--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)))
+ROUND_OFF = 1e-9  # a curve that varies by less than this share of its size is drawn as a constant
 
 
 def default_channels(result: Result) -> list[str]:
-    """The joints' positions, efforts and friction, or else the energies."""
+    """The joints' positions, efforts and friction; or else the energies; or else the first channels."""
     chosen = []
     for quantity in ("position", "effort", "friction"):
         names = [name for name in result if name.endswith(f".{quantity}") and result[name].any()]
         chosen += names[:MOST_CURVES]
-    return chosen or ["energy.kinetic", "energy.potential"]
+    energies = [name for name in ("energy.kinetic", "energy.potential") if name in result]
+    return chosen or energies or list(result)[:MOST_CURVES]
+
+
+def limit_of(result: Result, channel: str) -> str | None:
+    """The channel that bounds a friction channel, such as `Pin.friction` or `Sleeve.friction.slide`."""
+    owner, found, freedom = channel.rpartition(".friction")
+    limit = f"{owner}.friction_limit{freedom}"
+    return limit if found and limit in result else None
 
 
 def _literal(text: str) -> str:
@@ -33,31 +47,102 @@ def _literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def time_figure(result: Result, channels: Sequence[str]) -> Figure:
-    """One panel for each unit. A friction force is drawn between its limits."""
-    units, panels = result.channels, dict[str, list[str]]()
-    for channel in channels:
-        panels.setdefault(units[channel], []).append(channel)
-    figure = Figure(figsize=(8, 1 + 2.2 * len(panels)), layout="constrained")
-    all_axes = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
-    for axes, (unit, names) in zip(all_axes, panels.items(), strict=True):
-        lines = []
-        for name in names:
-            lines += axes.plot(result.time, result[name], linewidth=1.3)
-            if name.endswith(".friction"):
-                limit = result[f"{name}_limit"]
-                axes.fill_between(
-                    result.time, -limit, limit, color=lines[-1].get_color(), alpha=0.15, linewidth=0
-                )
-        for event in result.events[:MOST_EVENTS]:
-            axes.axvline(event.time, color="0.5", linewidth=0.6, linestyle=":")
-        labels = [_literal(name) + (" and its limit" if name.endswith(".friction") else "") for name in names]
-        axes.legend(lines, labels, fontsize="small")
-        axes.set_ylabel("" if unit == "1" else unit)
-        axes.grid(alpha=0.3)
-    all_axes[-1].set_xlabel("time, s" + (" (dotted lines mark events)" if result.events else ""))
-    figure.suptitle(_literal(result.name) + ("" if result.success else " (failed)"))
-    return figure
+@dataclass
+class Plot:
+    """Channels of a result against time or a channel, in one panel for each unit."""
+
+    result: Result
+    channels: Sequence[str]
+    x: str = TIME
+    units: DisplayUnits = field(default_factory=DisplayUnits)
+    overlays: Mapping[str, Result] = field(default_factory=dict)  # other runs, by their names in the legend
+    events: bool = True
+
+    def figure(self) -> Figure:
+        """A titled figure on white, for a file."""
+        figure = Figure(figsize=(8, 1 + 2.2 * len(self._panels())), layout="constrained")
+        self.draw(figure)
+        figure.suptitle(_literal(self.result.name) + ("" if self.result.success else " (failed)"))
+        return figure
+
+    def draw(self, figure: Figure, ink: Any = "black") -> dict[str, Any]:
+        """Fill an empty figure, and return each channel's axes. `ink` colours the text and the frames."""
+        panels = self._panels()
+        all_axes = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+        for axes, (unit, names) in zip(all_axes, panels.items(), strict=True):
+            lines, labels = [], []
+            for name in names:
+                for line, label in self._draw_channel(axes, name, f"C{self.channels.index(name) % 10}"):
+                    lines.append(line)
+                    labels.append(_literal(label))
+            _keep_round_off_flat(axes)
+            self._mark_events(axes, names, ink)
+            legend = axes.legend(
+                lines, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small", frameon=False
+            )
+            for text in legend.get_texts():
+                text.set_color(ink)
+            axes.set_ylabel("" if unit == "1" else unit, color=ink)
+            axes.set_facecolor("none")
+            axes.grid(color=ink, alpha=0.15)
+            axes.tick_params(colors=ink)
+            axes.spines[:].set_color(ink)
+            axes.margins(x=0.01)
+        unit = self.units.column(self.result, self.x)[1]
+        label = _literal(self.x) + ("" if unit == "1" else f", {unit}")
+        if self.events and self.result.events:
+            label += " (dotted lines mark events)" if self.x == TIME else " (rings mark events)"
+        all_axes[-1].set_xlabel(label, color=ink)
+        return {name: axes for axes, names in zip(all_axes, panels.values(), strict=True) for name in names}
+
+    def _panels(self) -> dict[str, list[str]]:
+        panels: dict[str, list[str]] = {}
+        for channel in self.channels:
+            panels.setdefault(self.units.of(self.result._channels.unit(channel))[0], []).append(channel)
+        return panels
+
+    def _curve(self, result: Result, channel: str) -> tuple[Any, Any]:
+        return self.units.column(result, self.x)[0], self.units.column(result, channel)[0]
+
+    def _draw_channel(self, axes: Any, name: str, colour: str) -> list[tuple[Any, str]]:
+        x, y = self._curve(self.result, name)
+        (line,) = axes.plot(x, y, color=colour, linewidth=1.3, marker="o" if len(x) == 1 else "")
+        limit = limit_of(self.result, name)
+        if limit:
+            upper = self._curve(self.result, limit)[1]
+            if self.x == TIME:
+                axes.fill_between(x, -upper, upper, color=colour, alpha=0.18, linewidth=0)
+            else:  # a band has no meaning where the curve runs back over itself
+                axes.plot(x, np.column_stack([-upper, upper]), color=colour, alpha=0.4, linewidth=0.8)
+        drawn = [(line, f"{name} and its limit" if limit else name)]
+        for (title, other), dashes in zip(self.overlays.items(), cycle(OVERLAY_DASHES)):
+            if all(self._has_alike(other, channel) for channel in (name, self.x)):
+                (line,) = axes.plot(*self._curve(other, name), color=colour, linewidth=1.1, linestyle=dashes)
+                drawn.append((line, f"{name}, {title}"))
+        return drawn
+
+    def _has_alike(self, other: Result, channel: str) -> bool:
+        return channel == TIME or (
+            channel in other and other._channels.unit(channel) == self.result._channels.unit(channel)
+        )
+
+    def _mark_events(self, axes: Any, names: Sequence[str], ink: Any) -> None:
+        time = self.result.time
+        times = [event.time for event in self.result.events[:MOST_EVENTS]] if self.events else []
+        if self.x == TIME:
+            for instant in times:
+                axes.axvline(instant * self.units.of("s")[1], color=ink, alpha=0.6, lw=0.7, linestyle=":")
+        elif times and len(time):
+            for name in names:
+                x, y = (np.interp(times, time, values) for values in self._curve(self.result, name))
+                axes.plot(x, y, "o", markersize=4, markerfacecolor="none", color=ink)
+
+
+def _keep_round_off_flat(axes: Any) -> None:
+    low, high = axes.dataLim.intervaly
+    size = max(abs(low), abs(high))
+    if np.isfinite(size) and 0 < high - low < ROUND_OFF * size:
+        axes.set_ylim(low - 0.05 * size, high + 0.05 * size)
 
 
 def check_format(path: PathLike) -> None:

@@ -51,7 +51,7 @@ def test_it_falls_and_the_view_follows(tmp_path):
         screenshot(f"excavator-play-{seconds}s")
     assert shown_centre(document.Bucket)[2] < drawn[document.Bucket][1][2] - 100
     assert shown_centre(document.BasePin) == drawn[document.BasePin][1]
-    close_panel("Ok")
+    close_panel("Close")
     spin()
     for part, (placement, centre) in drawn.items():
         assert part.Placement == placement

@@ -1,5 +1,7 @@
 """The Play panel. Poses are read back from the 3D view's scene."""
 
+import subprocess
+
 import FreeCAD as App
 import FreeCADGui as Gui
 import numpy as np
@@ -18,10 +20,12 @@ from gui_driver import (
     wait_until,
     widget,
 )
+from gui_results import choose_file, menu_item
 from gui_scenes import fallen, falling_block, falling_parts_of_every_kind
 
 from freecad_mbd.document.study import studies
 from freecad_mbd.gui.panel import StudyPanel
+from freecad_mbd.gui.watching.encoding import find_ffmpeg
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +46,7 @@ def block(solved):
     return App.openDocument(solved).getObjectsByLabel("Block")[0]
 
 
-@pytest.mark.parametrize("way", ["Ok", "Cancel", "macro"])
+@pytest.mark.parametrize("way", ["Close", "macro"])
 def test_it_moves_the_part_and_leaves_no_trace(block, way):
     document, drawn, placement = block.Document, shown_centre(block), block.Placement
     states = [obj.State for obj in document.Objects]
@@ -73,7 +77,7 @@ def test_every_kind_of_part_moves():
     click("play")
     pause_at(0.2)
     assert corners() == pytest.approx(drawn + fallen((0, 0, 0), 0.2), abs=0.01)
-    close_panel("Ok")
+    close_panel("Close")
     assert corners() == pytest.approx(drawn, abs=0.001)
 
 
@@ -126,25 +130,117 @@ def test_a_part_that_is_deleted_meanwhile_comes_back_where_it_was_drawn(block):
     document.removeObject(block.Name)
     document.commitTransaction()
     pause_at(0.2)
-    close_panel("Ok")
+    close_panel("Close")
     document.undo()
     assert shown_centre(document.getObjectsByLabel("Block")[0]) == pytest.approx(drawn, abs=0.001)
 
 
-def test_a_result_that_is_out_of_date_says_so_and_still_plays(block):
-    drawn = shown_centre(block)
-    studies(block.Document)[0].EndTime = 2
+def test_it_steps_a_frame_at_a_time_and_stops_at_the_ends(block):
     command("Multibody_Play")
+    pause_at(0.45)
+    for button, time in (("forward", 0.5), ("forward", 0.5), ("back", 0.45)):
+        click(button)
+        assert widget("time").value() == time
+
+
+def test_saving_meanwhile_saves_the_drawn_pose_and_no_overlay(block, tmp_path):
+    document, placement, count = block.Document, block.Placement, len(block.Document.Objects)
+    command("Multibody_Play")
+    widget("velocities").setChecked(True)
+    wait_until(lambda: widget("time").value() > 0.1)
+    document.saveAs(str(tmp_path / "saved.FCStd"))
+    widget("velocities").setChecked(False)
+    App.closeDocument(document.Name)
+    document = App.openDocument(str(tmp_path / "saved.FCStd"))
+    assert document.getObjectsByLabel("Block")[0].Placement.isSame(placement, 1e-9)
+    assert len(document.Objects) == count
+
+
+def test_a_result_goes_out_of_date_and_comes_back_as_the_study_is_changed(block):
+    drawn, study = shown_centre(block), studies(block.Document)[0]
+    command("Multibody_Play")
+    study.EndTime = 2
+    wait_until(widget("note").isVisible)
     assert "Run it again" in widget("note").text()
     pause_at(0.3)
     screenshot("play-out-of-date")
     assert shown_centre(block) == pytest.approx(fallen(drawn, 0.3), abs=0.01)
+    study.EndTime = 0.5
+    wait_until(widget("note").isHidden)
 
 
-def test_a_part_that_the_result_does_not_know_stays_put(block):
+@pytest.mark.parametrize("change", ["renamed", "bad setting"])
+def test_an_old_result_still_plays(block, change):
     drawn = shown_centre(block)
-    block.Label = "Renamed"
+    if change == "renamed":
+        block.Label = "Renamed"
+    else:
+        studies(block.Document)[0].EndTime = 0
     command("Multibody_Play")
     pause_at(0.3)
     assert "Run it again" in widget("note").text()
-    assert shown_centre(block) == drawn
+    assert shown_centre(block) == pytest.approx(fallen(drawn, 0.3), abs=0.01)
+
+
+def test_keeping_a_pose_is_one_undo_step_and_the_old_motion_plays_as_before(block):
+    document, drawn, placement = block.Document, shown_centre(block), block.Placement
+    command("Multibody_Play")
+    pause_at(0.3)
+    click("keep")
+    assert not Gui.Control.activeDialog()
+    assert document.UndoNames == ["Keep pose"]
+    assert shown_centre(block) == pytest.approx(fallen(drawn, 0.3), abs=0.01)
+    assert (block.Placement.Base - placement.Base).Length == pytest.approx(9810 * 0.3**2 / 2)
+
+    command("Multibody_Play")
+    pause_at(0.1)
+    assert "Run it again" in widget("note").text()
+    assert shown_centre(block) == pytest.approx(fallen(drawn, 0.1), abs=0.01)
+    close_panel("Close")
+    document.undo()
+    assert block.Placement.isSame(placement, 1e-9)
+    assert shown_centre(block) == pytest.approx(drawn, abs=0.001)
+
+
+def film(suffix, path):
+    widget("speed").setValue(2.5)  # 0.2 s, at 25 frames a second
+    menu_item(widget("export"), suffix)
+    choose_file(path)
+
+
+def test_it_exports_a_gif(block, tmp_path):
+    from PIL import Image
+
+    Gui.ActiveDocument.ActiveView.fitAll()
+    command("Multibody_Play")
+    film("gif", tmp_path / "drop")
+    wait_until(widget("stop").isHidden)
+    assert widget("message").text() == f"Exported to {tmp_path / 'drop.gif'}"
+    with Image.open(tmp_path / "drop.gif") as image:
+        lasting = []
+        for index in range(image.n_frames):  # frames that are alike are merged
+            image.seek(index)
+            lasting.append(image.info["duration"])
+    assert len(lasting) > 1
+    assert sum(lasting) == 6 * 40
+    assert not is_modified(block.Document)
+
+
+@pytest.mark.skipif(not find_ffmpeg(), reason="needs ffmpeg")
+def test_it_exports_an_mp4(block, tmp_path):
+    command("Multibody_Play")
+    film("mp4", tmp_path / "100% a:b.mp4")
+    wait_until(widget("stop").isHidden)
+    decode = [find_ffmpeg(), "-i", f"file:{tmp_path / '100% a:b.mp4'}", "-s", "2x2", "-pix_fmt", "gray"]
+    assert len(subprocess.run([*decode, "-f", "rawvideo", "-"], capture_output=True).stdout) == 6 * 4
+
+
+@pytest.mark.parametrize("way", ["button", "document"])
+def test_an_export_that_is_given_up_leaves_no_file(block, tmp_path, way):
+    command("Multibody_Play")
+    widget("speed").setValue(0.01)
+    menu_item(widget("export"), "gif")
+    choose_file(tmp_path / "drop.gif")
+    click("stop") if way == "button" else App.closeDocument(block.Document.Name)
+    spin(0.1)
+    assert not list(tmp_path.iterdir())

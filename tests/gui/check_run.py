@@ -1,6 +1,7 @@
 """The Run panel."""
 
 import csv
+import math
 import os
 import signal
 import sys
@@ -23,11 +24,12 @@ from gui_driver import (
     wait_until,
     widget,
 )
+from gui_results import block_on_a_spring, choose, choose_file, plot_dock, selected_labels
 from gui_scenes import door_with_a_bent_hinge, fallen, falling_block
-from PySide import QtWidgets
 
 import freecad_mbd as mbd
-from freecad_mbd.document.study import add, set_study, stored_result, studies
+from freecad_mbd.document.study import add, set_joint, set_study, stored_result, studies
+from freecad_mbd.gui.running.installer import has_numba
 from freecad_mbd.gui.running.solver import shared_worker
 
 
@@ -44,10 +46,7 @@ def endless_run():
 
 def export_to(path):
     click("export")
-    dialog = Gui.getMainWindow().findChild(QtWidgets.QFileDialog)
-    dialog.findChild(QtWidgets.QLineEdit, "fileNameEdit").setText(str(path))
-    dialog.accept()
-    spin()
+    choose_file(path)
 
 
 def test_a_run_reports_is_one_undo_step_and_exports(tmp_path):
@@ -147,6 +146,7 @@ def test_a_failed_run_says_why_and_plays_as_far_as_it_got():
     )
     assert run() == "The run failed"
     assert "Gust" in widget("details").text()
+    assert selected_labels() == {"Gust", "Block"}
     screenshot("run-failed")
     click("play")
     assert "Gust" in widget("note").text()
@@ -181,3 +181,99 @@ def test_bad_settings_are_explained_in_the_panel():
     assert study.Label in widget("details").text()
     assert "end" in widget("details").text()
     assert widget("again").isVisible()
+
+
+def test_saving_during_a_run_keeps_it_going(tmp_path):
+    study = endless_run()
+    study.Document.saveAs(str(tmp_path / "busy.FCStd"))
+    spin(0.1)
+    assert widget("cancel").isVisible()
+    click("cancel")
+    assert outcome() == "Cancelled"
+
+
+def test_the_analysis_is_changed_in_the_panel():
+    study, _ = block_on_a_spring()
+    assert run() == "Solved to 0.5 s"
+    choose(widget("analysis"), "Static")
+    assert outcome() == "Solved"
+    assert study.Document.UndoNames == ["Run study", "Change analysis", "Run study"]
+    assert stored_result(study)["Spring.tension"][0] == pytest.approx(2 * 9.81)
+
+
+def test_modes_are_listed_and_played_about_the_resting_pose():
+    study, block = block_on_a_spring()
+    drawn, frequency = shown_centre(block), (200 / 2) ** 0.5 / math.tau
+    command("Multibody_Modes")
+    assert outcome() == f"The lowest frequency is {frequency:.5g} Hz"
+    assert f"{frequency:.6g}" in page("summary")
+    screenshot("run-modes")
+    click("play")
+    assert widget("time").maximum() == pytest.approx(1 / frequency, abs=1e-3)
+    heights = []
+    for share in (0, 0.25, 0.75):
+        pause_at(share / frequency)
+        heights.append(shown_centre(block)[2] - drawn[2])
+    assert heights[0] == pytest.approx(-1000 * 2 * 9.81 / 200, abs=0.01)
+    assert abs(heights[1] - heights[0]) > 1
+    assert heights[1] + heights[2] == pytest.approx(2 * heights[0], abs=0.01)
+    assert not widget("keep").isEnabled()
+    assert not is_modified(study.Document)
+
+
+def test_the_linkage_report_plays_and_plots_a_turn():
+    command("Multibody_ExampleSliderCrank")
+    slider = App.ActiveDocument.getObjectsByLabel("Slider")[0]
+    command("Multibody_Linkage")
+    assert outcome() == "Joint 'Motor' turns fully"
+    assert f"{math.degrees(math.acos(50 / 200)):.2f}" in page("summary")  # the least transmission angle
+    screenshot("run-linkage")
+    click("plot")
+    assert "WristPin.transmission_angle" in plot_dock().channels.checked
+    click("play")
+    places = []
+    for share in (120 / 360, 300 / 360):  # the dead centres, since it is drawn at 60 degrees
+        pause_at(share)
+        places.append(shown_centre(slider)[0])
+    assert places[1] - places[0] == pytest.approx(2 * 50, abs=0.01)
+
+
+def test_the_clamp_holds_until_its_friction_is_lowered():
+    command("Multibody_ExampleToggleClamp")
+    document = App.ActiveDocument
+    command("Multibody_Hold")
+    # The link's line of force, tangent to two friction circles, touches the third.
+    a, b, r, q = 40, 60, 5, math.radians(1.5)
+    slopes, needed = q + math.asin(a * math.sin(q) / b), 0.1
+    for _ in range(50):
+        needed += (a * math.sin(slopes - math.asin(2 * needed * r / b)) - 2 * needed * r) / 20
+    verdict, margin = outcome().rsplit(" ", 1)
+    assert verdict == "It holds, with a margin of"
+    assert float(margin) == pytest.approx(0.15 / needed, rel=3e-4)
+    assert {"Pivot", "Knee", "Wrist", "Handle"} <= selected_labels()
+    assert not is_modified(document)
+    screenshot("run-hold")
+
+    set_joint(
+        studies(document)[0], ["Pivot", "Knee", "Wrist"], friction=mbd.Friction(static=0.1, radius=0.005)
+    )
+    click("again")
+    assert "holds" not in outcome()
+    assert "'Knee' slips" in page("summary")
+
+
+@pytest.mark.skipif(has_numba(), reason="numba is installed")
+def test_numba_is_explained_once_and_a_failed_installation_is_reported(monkeypatch):
+    App.ParamGet("User parameter:BaseApp/Preferences/Mod/Multibody").RemBool("NumbaExplained")
+    falling_block()
+    run()
+    assert "faster" in widget("numba_text").text()
+    assert widget("numba_text").isVisible()
+    screenshot("run-numba")
+    close_panel("Close")
+    run()
+    assert widget("numba_text").isHidden()
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    click("numba")
+    wait_until(widget("numba").isEnabled)
+    assert "pip could not install numba" in widget("numba_text").text()

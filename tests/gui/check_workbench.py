@@ -15,7 +15,7 @@ from freecad_mbd.document.study import studies
 from freecad_mbd.examples.building import Builder, box
 from freecad_mbd.gui.commands import current_study
 
-TOOLS = ["Multibody_NewStudy", "Multibody_Run", "Multibody_Play"]
+TOOLS = [f"Multibody_{name}" for name in ("NewStudy", "Run", "Hold", "Modes", "Linkage", "Play", "Plot")]
 
 
 def example_commands():

@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
     "files",
     [
         pytest.param(["check_workbench.py", "check_play.py"], id="workbench and play"),
-        pytest.param(["check_run.py"], id="run"),
+        pytest.param(["check_run.py", "check_overlays.py", "check_plot.py"], id="run, overlays and plot"),
         pytest.param(["check_excavator.py"], id="excavator"),
     ],
 )

@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any
 import FreeCAD
 from PySide import QtGui, QtWidgets
 
+from ...results.display import DisplayUnits
+from ..user_units import user_units
+
 if TYPE_CHECKING:
     from ...results.result import Result
 
@@ -54,23 +57,34 @@ class Findings(QtWidgets.QTabWidget):
 
     def show_result(self, result: Result) -> None:
         self.show_warnings([*self._mobility.get("warnings", ()), *result.warnings])
+        if result.analysis == "static":
+            balance = translate("Multibody", "Balance of loads: error {:.2g} of a typical load")
+        else:
+            balance = translate("Multibody", "Energy error: {:.2g} of the energy exchanged")
         checks = [
             translate("Multibody", "Largest constraint error: {:.2g} m or rad").format(
                 result.constraint_error
             ),
-            translate("Multibody", "Energy error: {:.2g} of the energy exchanged").format(
-                result.energy_error
-            ),
+            balance.format(result.energy_error),
         ]
-        tables = "".join(_grouped_table(*table) for table in result.summary.tables())
-        self._fill("summary", translate("Multibody", "Summary"), _paragraphs(checks) + tables)
+        summary = DisplayUnits(user_units()).summary(result.summary)
+        tables = "".join(_grouped_table(*table) for table in summary.tables())
+        self._fill("summary", translate("Multibody", "Summary"), tables + _paragraphs(checks))
         if result.events:
             lines = [str(event) for event in result.events[:_MOST_EVENTS]]
             if more := len(result.events) - len(lines):
                 lines.append(translate("Multibody", "and {} more").format(more))
             title = translate("Multibody", "Events ({})").format(len(result.events))
             self._fill("events", title, _items(lines))
-        self.setCurrentWidget(self._pages["events" if result.events else "summary"])
+        self.setCurrentWidget(self._pages["events" if result.events and not summary.drives else "summary"])
+
+    def show_answer(self, answer: dict[str, Any]) -> None:
+        """What a task other than a run found."""
+        self.show_warnings([*self._mobility.get("warnings", ()), *answer["warnings"]])
+        html = _paragraphs(filter(None, answer.get("report", "").split("\n\n")))
+        html += "".join(_plain_table(*table) for table in answer.get("tables", ()))
+        self._fill("summary", translate("Multibody", "Summary"), html)
+        self.setCurrentWidget(self._pages["summary"])
 
     def _fill(self, name: str, title: str, html: str) -> None:
         index = self.indexOf(self._pages[name])
@@ -103,6 +117,11 @@ def _items(lines: Iterable[str]) -> str:
     return "".join(f'<p style="{style}">{escape(line.strip())}</p>' for line in lines)
 
 
+def _plain_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = "".join([_row(headings, "th", "pre-wrap"), *(_row(row, "td", "pre-wrap") for row in rows)])
+    return f'<h4>{escape(title)}</h4><table width="97%" cellspacing="0" cellpadding="2">{lines}</table>'
+
+
 def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """The first column's names become lines of their own, so that the rest fits in a task panel."""
     lines = [_row(headings[1:], "th")]
@@ -117,9 +136,11 @@ def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[
     return html
 
 
-def _row(cells: Iterable[str], tag: str = "td") -> str:
+def _row(cells: Iterable[str], tag: str = "td", spacing: str = "pre") -> str:
     return (
         "<tr>"
-        + "".join(f'<{tag} align="left" style="white-space: pre">{escape(cell)}</{tag}>' for cell in cells)
+        + "".join(
+            f'<{tag} align="left" style="white-space: {spacing}">{escape(cell)}</{tag}>' for cell in cells
+        )
         + "</tr>"
     )

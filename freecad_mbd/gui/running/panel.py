@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import FreeCAD
 import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
-from ...document.loading import read_study
-from ...document.study import store_repairs, store_result, stored_result
+from ...document.loading import Reading, read_study
+from ...document.study import store_repairs
+from ...document.study_results import write_result
 from ...errors import InputError
+from ...jobs import LINKAGE, SIMULATE
+from ...model.model import ANALYSES
 from ...worker import CANCELLED, SOLVED, Job
 from .. import icon_file
 from ..panel import StudyPanel, text_label, undo_step
+from ..recording import Recording, poses_of
+from ..saving import ask_for_file
 from ..watching.panel import PlayPanel
+from .choice import Choice
+from .culprits import clear_highlight, highlight, names_in
 from .findings import Findings
+from .offer import NumbaOffer
 from .solver import cancel_in_background, shared_worker
 
 if TYPE_CHECKING:
     from ...drawing import Repair
-    from ...model import Model
-    from ...results.result import Result
 
 translate = FreeCAD.Qt.translate
 
@@ -32,20 +37,26 @@ _WIDTH = 64  # characters that the summary tables need
 
 
 class RunPanel(StudyPanel):
-    def __init__(self, study: Any) -> None:
+    def __init__(self, study: Any, task: str = SIMULATE) -> None:
+        """`task` is one of jobs.py. SIMULATE is whichever analysis the study is set to."""
         super().__init__(study, translate("Multibody", "Run {}").format(study.Label), "Multibody_Run")
-        self._model: Model | None = None
-        self._result: Result | None = None
+        self._reading: Reading | None = None
+        self._recordings: list[Recording] = []
         self._repairs: list[Repair] = []
         self._timer = QtCore.QTimer(interval=_POLL)
         self._timer.timeout.connect(self._guarded(self._poll))
 
+        self.choice = Choice()
+        self.choice.choose(task)
+        self.choice.analysis.activated.connect(self._guarded(self._change_analysis))
+        self.choice.joint.activated.connect(self._guarded(self.run))
         self.status = text_label("status")
         bold = self.status.font()
         bold.setBold(True)
         self.status.setFont(bold)
         self.details = text_label("details")
         self.progress = QtWidgets.QProgressBar(objectName="progress")
+        self.motion = QtWidgets.QComboBox(objectName="motion")
         self.findings = Findings()
         self.cancel = self._button("cancel", translate("Multibody", "Cancel Run"), shared_worker().cancel)
         self.repair = self._button("repair", translate("Multibody", "Apply Repairs"), self._apply_repairs)
@@ -54,17 +65,33 @@ class RunPanel(StudyPanel):
         )
         self.play = self._button("play", translate("Multibody", "Play"), self._play)
         self.play.setIcon(QtGui.QIcon(icon_file("Multibody_Play")))
+        self.plot = self._button("plot", translate("Multibody", "Plot"), self._plot)
+        self.plot.setIcon(QtGui.QIcon(icon_file("Multibody_Plot")))
         self.export = self._button("export", translate("Multibody", "Export CSV…"), self._export)
         self.again = self._button("again", translate("Multibody", "Run Again"), self.run)
 
-        buttons = QtWidgets.QHBoxLayout()
-        buttons.addWidget(self.export)
-        buttons.addWidget(self.again)
         layout = QtWidgets.QVBoxLayout(self.form)
-        for widget in (self.status, self.details, self.progress, self.cancel, self.repair, self.play):
+        for widget in (
+            self.choice,
+            self.status,
+            self.details,
+            self.progress,
+            self.cancel,
+            self.repair,
+            self.motion,
+        ):
             layout.addWidget(widget)
-        layout.addLayout(buttons)
+        for pair in ((self.play, self.plot), (self.export, self.again)):
+            row = QtWidgets.QHBoxLayout()
+            for button in pair:
+                row.addWidget(button)
+            layout.addLayout(row)
         layout.addWidget(self.findings, stretch=1)
+        layout.addWidget(NumbaOffer())
+
+    @property
+    def gives_way(self) -> bool:
+        return not self._timer.isActive()
 
     def show(self) -> None:
         super().show()
@@ -95,18 +122,37 @@ class RunPanel(StudyPanel):
         if not isinstance(error, InputError):
             raise error
 
+    def _change_analysis(self) -> None:
+        name = self.choice.name
+        if name in ANALYSES and name != self.study.Analysis:
+            study = f"App.getDocument({self.document.Name!r}).getObject({self.study.Name!r})"
+            with undo_step(self.document, translate("Multibody", "Change analysis")):
+                FreeCADGui.doCommand(f"{study}.Analysis = {name!r}")
+        self.run()
+
     def run(self) -> None:
-        self._model, self._result, self._repairs = None, None, []
+        self._reading, self._recordings, self._repairs = None, [], []
         self.findings.reset()
+        clear_highlight()
         try:
-            self._model = read_study(self.study).model
-            self.findings.show_warnings(self._model.warnings)
-            shared_worker().start(self._model)
+            self._start()
         except Exception as error:
             self._fail(error)
         else:
             self._timer.start()
             self._poll()
+
+    def _start(self) -> None:
+        task = SIMULATE if self.choice.name in ANALYSES else self.choice.name
+        if task == SIMULATE:
+            self.choice.choose(getattr(self.study, "Analysis", ""))
+        self._reading = read_study(self.study)
+        model = self._reading.model
+        self.findings.show_warnings(model.warnings)
+        options = self.choice.options(model, [obj.Label for obj in FreeCADGui.Selection.getSelection()])
+        if task == LINKAGE and not options["joint"]:
+            raise InputError(translate("Multibody", "A linkage report needs a joint that turns or slides."))
+        shared_worker().start(model, task, **options)
 
     def _poll(self) -> None:
         job = shared_worker().poll()
@@ -122,38 +168,62 @@ class RunPanel(StudyPanel):
             self._say(job.activity)
 
     def _finish(self, job: Job) -> None:
-        assert self._model
+        assert self._reading
+        model = self._reading.model
         if job.outcome == CANCELLED:
             self._say(translate("Multibody", "Cancelled"), translate("Multibody", "Nothing was stored."))
-        elif self._model.faults:
-            self._offer_repairs(self._model)
-        elif not job.result_file:
-            self._say(translate("Multibody", "The run failed"), job.message)
+            return
+        if model.faults:
+            self._offer_repairs()
+        elif job.answer:
+            self._show_answer(job.answer)
+        elif job.result_file:
+            self._store(job)
         else:
-            with undo_step(self.document, translate("Multibody", "Run study")):
-                store_result(self.study, job.result_file, self._model)
-                self.study.purgeTouched()  # there is nothing to recompute
-            self._result = stored_result(self.study)
-            assert self._result is not None
-            self.findings.show_result(self._result)
-            end = f"{self._result.time[-1]:.6g}"
-            if job.outcome == SOLVED and self._result.analysis == "static":
-                self._say(translate("Multibody", "Solved"))
-            elif job.outcome == SOLVED:
-                self._say(translate("Multibody", "Solved to {} s").format(end))
-            else:
-                kept = translate("Multibody", "The motion up to {} s is stored, and can be played.")
-                self._say(translate("Multibody", "The run failed"), f"{job.message}\n\n{kept.format(end)}")
+            self._say(translate("Multibody", "The run failed"), job.message)
+        highlight([*names_in(job.message, model), *job.answer.get("culprits", ())], self._reading)
 
-    def _offer_repairs(self, model: Model) -> None:
-        applied = read_study(self.study).repairs
+    def _store(self, job: Job) -> None:
+        assert self._reading
+        with undo_step(self.document, translate("Multibody", "Run study")):
+            write_result(self.study, job.result_file, self._reading.model, poses_of(self._reading.members))
+            self.study.purgeTouched()  # there is nothing to recompute
+        self._recordings = [Recording.stored_in(self.study)]
+        result = self._recordings[0].result
+        self.findings.show_result(result)
+        end = f"{result.time[-1]:.6g}"
+        if job.outcome == SOLVED and result.analysis == "static":
+            self._say(translate("Multibody", "Solved"))
+        elif job.outcome == SOLVED:
+            self._say(translate("Multibody", "Solved to {} s").format(end))
+        else:
+            kept = translate("Multibody", "The motion up to {} s is stored, and can be played.")
+            self._say(translate("Multibody", "The run failed"), f"{job.message}\n\n{kept.format(end)}")
+
+    def _show_answer(self, answer: dict[str, Any]) -> None:
+        from ...results.result import Result
+
+        assert self._reading
+        model, poses = self._reading.model, poses_of(self._reading.members)
+        self._recordings = [
+            Recording(self.study, Result.load(file), model, title, poses)
+            for title, file in answer.get("motions", ())
+        ]
+        self.motion.clear()
+        self.motion.addItems([recording.title for recording in self._recordings])
+        self.findings.show_answer(answer)
+        self._say(answer["headline"])
+
+    def _offer_repairs(self) -> None:
+        assert self._reading
+        applied = self._reading.repairs
         self._repairs = [r for r in read_study(self.study, repair=True).repairs if r not in applied]
         orders = []
         for repair in self._repairs:
             label = getattr(self.document.getObject(repair.constraint), "Label", repair.constraint)
             orders.append(f"\N{BULLET} {repair.describe(label)}")
         offer = [translate("Multibody", "Apply Repairs will:"), *orders] if orders else []
-        paragraphs = filter(None, [*model.faults, "\n".join(offer)])
+        paragraphs = filter(None, [*self._reading.model.faults, "\n".join(offer)])
         self._say(translate("Multibody", "The model must be mended first"), "\n\n".join(paragraphs))
 
     def _say(self, status: str, details: str = "") -> None:
@@ -165,8 +235,9 @@ class RunPanel(StudyPanel):
         self.progress.setVisible(running)
         self.cancel.setVisible(running)
         self.repair.setVisible(bool(self._repairs))
-        self.play.setVisible(self._result is not None)
-        self.export.setVisible(self._result is not None)
+        self.motion.setVisible(len(self._recordings) > 1)
+        for button in (self.play, self.plot, self.export):
+            button.setVisible(bool(self._recordings))
         self.again.setVisible(not running)
 
     def _apply_repairs(self) -> None:
@@ -174,26 +245,25 @@ class RunPanel(StudyPanel):
             store_repairs(self.study, self._repairs)
         self.run()
 
+    def _recording(self) -> Recording:
+        return self._recordings[self.motion.currentIndex() if len(self._recordings) > 1 else 0]
+
     def _play(self) -> None:
-        player = PlayPanel(self.study)
+        player = PlayPanel(self._recording(), self._recordings)
         self.close()
         player.show()
 
+    def _plot(self) -> None:
+        from ..plotting.dock import show_plot
+
+        show_plot(self._recording())
+
     def _export(self) -> None:
-        folder = Path(self.document.FileName).parent if self.document.FileName else Path.home()
-        dialog = QtWidgets.QFileDialog(self.form, translate("Multibody", "Export CSV"), str(folder))
-        dialog.setAttribute(QtCore.Qt.WA_DeleteOnClose)
-        dialog.setAcceptMode(QtWidgets.QFileDialog.AcceptSave)
-        dialog.setNameFilter(translate("Multibody", "Comma-separated values (*.csv)"))
-        dialog.setDefaultSuffix("csv")
-        dialog.selectFile(f"{self.document.Name}.csv")
-        dialog.fileSelected.connect(self._write_csv)
-        dialog.open()
+        ask_for_file(self.form, self.document, translate("Multibody", "Export CSV"), "csv", self._write_csv)
 
     def _write_csv(self, path: str) -> None:
-        assert self._result is not None
         try:
-            self._result.to_csv(path)
+            self._recording().result.to_csv(path)
             note = translate("Multibody", "Exported to {}").format(path)
         except InputError as error:
             note = str(error)

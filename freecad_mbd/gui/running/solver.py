@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from PySide import QtCore
 
+from ...errors import InputError
 from ...worker import GRACE, Worker
+from .installer import has_numba
 
 
 @cache
@@ -16,6 +19,13 @@ def shared_worker() -> Worker:
     worker = Worker(_python())
     QtCore.QCoreApplication.instance().aboutToQuit.connect(worker.close)
     return worker
+
+
+def prepare_solver() -> None:
+    """Have the solver compiled in the background, so that the first run need not wait for all of that."""
+    if has_numba():
+        with suppress(InputError):  # the first run says so
+            shared_worker().prepare()
 
 
 def cancel_in_background() -> None:

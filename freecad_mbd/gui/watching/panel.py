@@ -1,119 +1,247 @@
-"""The Play panel: the stored motion of a study, shown on its parts."""
+"""The Play panel: a motion of a study, shown on its parts."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import FreeCAD
+import FreeCADGui
+import numpy as np
 from PySide import QtCore, QtGui, QtWidgets
 
-from ...document.loading import read_study
-from ...document.study import result_is_current, stored_result
+from ...document.loading import assembly_of
+from ...document.readers import locate_part
+from ...document.units import MM, placement_of, point_of
 from ...errors import InputError
+from ...model import Model
+from ...results.display import DisplayUnits
 from .. import icon_file
-from ..panel import StudyPanel, text_label
+from ..panel import StudyPanel, text_label, undo_step
 from ..playback import Playback
+from ..recording import Freshness, Recording
+from ..saving import ask_for_file
+from ..user_units import user_units
+from .encoding import RATE, find_ffmpeg
+from .filming import Filming
+from .layers import Layers
+from .moments import event_moments, peak_moments
+from .overlays import TRACES, Overlays
+from .tracks import Tracks
+from .transport import Transport
+
+if TYPE_CHECKING:
+    from ...document.structure import Member
 
 translate = FreeCAD.Qt.translate
 
-_TICK = 16  # ms; a slower display drops frames, and the motion keeps its speed
-_SHORTEST_SHOWING, _LONGEST_SHOWING = 2.0, 60.0  # s that a run takes to play at the proposed speed
+_LONGEST_FILM = 120.0  # s
 
 
 class PlayPanel(StudyPanel):
-    def __init__(self, study: Any) -> None:
-        super().__init__(study, translate("Multibody", "Play {}").format(study.Label), "Multibody_Play")
-        result = stored_result(study)
-        if result is None:
-            raise InputError(translate("Multibody", "'{}' has no result. Run it first.").format(study.Label))
-        reading = read_study(study)
-        self.playback = Playback(result, reading.members)
-        self._time = 0.0  # of the motion, s; it runs on between frames
-        self._clock = QtCore.QElapsedTimer()
-        self._timer = QtCore.QTimer(interval=_TICK)
-        self._timer.timeout.connect(self._advance)
+    gives_way = True
+    followers: ClassVar[list[Callable[[Recording, int], None]]] = []  # told of each frame that is shown
 
-        notes = []
-        if not result_is_current(study, reading.model):
-            notes.append(
-                translate("Multibody", "The design or the study has changed since this run. Run it again.")
-            )
-        if not result.success:
-            notes.append(translate("Multibody", "This run failed. {}").format(result.message))
-        self._build("\n".join(notes))
+    def __init__(self, recording: Recording, family: Sequence[Recording] = ()) -> None:
+        """`family` are motions to switch between, such as the modes."""
+        title = translate("Multibody", "Play {}").format(recording.label)
+        super().__init__(recording.study, title, "Multibody_Play")
+        self.recording, result = recording, recording.result
+        self._members = recording.members()
+        self.playback = Playback(result, self._members)
+        tracks = Tracks(recording.model or Model(bodies=()), result)
+        self.overlays = Overlays(self.document, tracks, _size_of(self._members))
+        self._filming: Filming | None = None
+        self._freshness: Freshness | None = None
 
-    def _build(self, note: str) -> None:
-        times = self.playback.times
-        self.note = text_label("note", note)
-        self.slider = QtWidgets.QSlider(QtCore.Qt.Horizontal, objectName="frame", maximum=len(times) - 1)
-        self.slider.setToolTip(translate("Multibody", "Moves through the frames; the arrow keys step by one"))
-        self.slider.setPageStep(max(1, len(times) // 10))
-        self.slider.valueChanged.connect(self._show)
-        self.slider.actionTriggered.connect(lambda: self._seek(self.slider.sliderPosition()))
+        units = DisplayUnits(user_units())
+        self.note, self.message = text_label("note"), text_label("message")
+        self.transport = Transport(result.time)
+        self.transport.slider.valueChanged.connect(self._show)
+        self._add_moments(event_moments(result), peak_moments(result, units))
+        self.layers = Layers(self.overlays, units)
+        self.layers.changed.connect(self._redraw)
+        self.layers.trace.clicked.connect(self._trace_selection)
+        self.progress = QtWidgets.QProgressBar(objectName="progress")
+        self.stop = QtWidgets.QPushButton(translate("Multibody", "Cancel Export"), objectName="stop")
+        self.stop.clicked.connect(lambda: self._end_film(translate("Multibody", "The export was cancelled.")))
+        self.actions = self._actions()
 
-        self.play = QtWidgets.QPushButton(objectName="play", checkable=True, enabled=len(times) > 1)
-        self.play.toggled.connect(self._set_playing)
-        self.slider.sliderPressed.connect(lambda: self.play.setChecked(False))
-        self.loop = QtWidgets.QCheckBox(translate("Multibody", "Loop"), objectName="loop", checked=True)
+        layout = QtWidgets.QVBoxLayout(self.form)
+        if len(family) > 1:
+            layout.addWidget(self._switcher(family))
+        for widget in (self.note, self.transport, self.layers, self.actions):
+            layout.addWidget(widget)
+        for widget in (self.progress, self.stop, self.message):
+            layout.addWidget(widget)
+            widget.hide()
 
-        duration = float(times[-1] - times[0])
-        self.time = _number_box("time", float(times[0]), float(times[-1]), duration / len(times) / 10, " s")
-        self.time.setSingleStep(duration / max(1, len(times) - 1))
-        self.time.valueChanged.connect(lambda time: self._seek(self.playback.frame_at(time)))
-        speed = duration / min(max(duration, _SHORTEST_SHOWING), _LONGEST_SHOWING) or 1.0
-        slowest = min(speed / 10, 0.01)
-        self.speed = _number_box(
-            "speed", slowest, max(100.0, 10 * speed), slowest, " \N{MULTIPLICATION SIGN}"
-        )
-        self.speed.setStepType(QtWidgets.QAbstractSpinBox.AdaptiveDecimalStepType)
-        self.speed.setToolTip(translate("Multibody", "Sets the seconds of motion shown in each second"))
-        self.speed.setValue(speed)
+    def _switcher(self, family: Sequence[Recording]) -> Any:
+        def switch(index: int) -> None:
+            if StudyPanel.current is self:
+                self.close()
+                PlayPanel(family[index], family).show()
 
-        layout = QtWidgets.QFormLayout(self.form)
-        layout.addRow(self.note)
-        self.note.setVisible(bool(note))
-        layout.addRow(self.slider)
-        layout.addRow(self.play, self.loop)
-        layout.addRow(translate("Multibody", "Time"), self.time)
-        layout.addRow(translate("Multibody", "Speed"), self.speed)
+        box = QtWidgets.QComboBox(objectName="motion")
+        box.addItems([recording.label for recording in family])
+        box.setCurrentIndex(family.index(self.recording))
+        # Later, since the box is still at work, and goes with the panel.
+        box.activated.connect(lambda index: QtCore.QTimer.singleShot(0, partial(switch, index)))
+        return box
 
-    def show(self) -> None:
+    def _add_moments(self, events: list[tuple[float, str]], peaks: list[tuple[float, str]]) -> None:
+        if not events and not peaks:
+            return
+        box = QtWidgets.QComboBox(objectName="jump", minimumContentsLength=8, maxVisibleItems=20)
+        box.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
+        box.addItem(translate("Multibody", "An event or a peak"), None)
+        # The frame that follows an event shows what it led to.
+        times = self.transport.times
+        for time, text in events:
+            box.addItem(text, int(np.searchsorted(times, time - 1e-12 * times[-1])))
+        for time, text in peaks:
+            box.addItem(text, self.transport.frame_at(time))
+        box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
+        box.activated.connect(lambda index: self.go_to(box.itemData(index)) if index else None)
+        self.transport.rows.addRow(translate("Multibody", "Jump to"), box)
+
+    def _actions(self) -> Any:
+        plot = QtWidgets.QPushButton(translate("Multibody", "Plot"), objectName="plot", autoDefault=False)
+        plot.setIcon(QtGui.QIcon(icon_file("Multibody_Plot")))
+        plot.clicked.connect(self._plot)
+        export = QtWidgets.QPushButton(translate("Multibody", "Export"), objectName="export")
+        export.setToolTip(translate("Multibody", "Saves the motion as it looks now, at this speed"))
+        export.setMenu(QtWidgets.QMenu(export))
+        for suffix in ("gif", "mp4"):
+            action = export.menu().addAction(f"{suffix.upper()}…")
+            action.setObjectName(suffix)
+            action.triggered.connect(lambda _=False, suffix=suffix: self._ask_for_film(suffix))
+            if suffix == "mp4" and not find_ffmpeg():
+                action.setText(translate("Multibody", "MP4 (needs ffmpeg)"))
+                action.setEnabled(False)
+        keep = QtWidgets.QPushButton(translate("Multibody", "Keep This Pose"), objectName="keep")
+        keep.setToolTip(translate("Multibody", "Moves the design's parts to this frame, as one undo step"))
+        keep.setAutoDefault(False)
+        keep.setEnabled(self.recording.result.analysis != "modes")  # an enlarged mode does not fit its joints
+        keep.clicked.connect(self._keep_pose)
+        actions = QtWidgets.QWidget()
+        layout = QtWidgets.QGridLayout(actions)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(plot, 0, 0)
+        layout.addWidget(export, 0, 1)
+        layout.addWidget(keep, 1, 0, 1, 2)
+        return actions
+
+    def show(self, frame: int | None = None) -> None:
+        """Open the panel and play, or else pause at a frame."""
         super().show()
-        self._show(0)
-        self._set_playing(False)
-        self.play.setChecked(self.play.isEnabled())
-
-    def _set_playing(self, playing: bool) -> None:
-        self.play.setIcon(QtGui.QIcon(icon_file("Multibody_Pause" if playing else "Multibody_Play")))
-        self.play.setText(translate("Multibody", "Pause") if playing else translate("Multibody", "Play"))
-        if playing:
-            self._seek(0 if self.slider.value() == self.slider.maximum() else self.slider.value())
-            self._clock.start()
-            self._timer.start()
+        self._freshness = Freshness(self.recording, partial(_say, self.note))
+        if frame is None:
+            self.transport.play.setChecked(self.transport.play.isEnabled())
         else:
-            self._timer.stop()
+            self.transport.pause_at(frame)
+        self._redraw()
 
-    def _advance(self) -> None:
-        first, last = self.playback.times[[0, -1]]
-        self._time += self._clock.restart() / 1000 * self.speed.value()
-        if self._time > last and self.loop.isChecked():
-            self._time = first + (self._time - first) % (last - first)
-        self.slider.setValue(self.playback.frame_at(self._time))
-        if self._time > last:
-            self.play.setChecked(False)
-
-    def _seek(self, frame: int) -> None:
-        self._time = float(self.playback.times[frame])
-        self.slider.setValue(frame)
+    def go_to(self, frame: int) -> None:
+        if self._filming is None:
+            self.transport.pause_at(frame)
 
     def _show(self, frame: int) -> None:
         self.playback.show(frame)
-        self.time.blockSignals(True)
-        self.time.setValue(float(self.playback.times[frame]))
-        self.time.blockSignals(False)
+        self.overlays.show(frame)
+        for follow in self.followers:
+            follow(self.recording, frame)
+
+    def _redraw(self) -> None:
+        self.overlays.show_traces()
+        self._show(self.transport.frame)
+
+    def _plot(self) -> None:
+        from ..plotting.dock import show_plot
+
+        show_plot(self.recording)
+
+    def _trace_selection(self) -> None:
+        bodies = {member.alias: name for name, members in self._members.items() for member in members}
+        assembly, traces = assembly_of(self.document, None, self.study), []
+        for picked in FreeCADGui.Selection.getSelectionEx(self.document.Name, 0):
+            for index, subname in enumerate(picked.SubElementNames or [""]):
+                try:
+                    body = bodies[locate_part(assembly, picked.Object, subname)]
+                    moves = self.recording.result.displacements(body)
+                except (InputError, KeyError):
+                    continue
+                points = picked.PickedPoints[index : index + 1]
+                if points and points[0].Length:  # a click in the tree gives none, or the origin
+                    drawn = np.linalg.solve(moves[self.transport.frame], [*point_of(points[0]), 1])
+                else:
+                    drawn = np.array([*self.recording.result._bodies[body].com, 1])
+                traces.append(moves[:, :3] @ drawn)
+        hint = translate("Multibody", "First click a point of a moving part, or the part in the tree.")
+        _say(self.message, "" if traces else hint)
+        self.overlays.traces += traces
+        self.layers.boxes[TRACES].setChecked(True)
+        self._redraw()
+
+    def _keep_pose(self) -> None:
+        lines = []
+        for obj, placement in self.playback.placements(self.transport.frame).items():
+            lines.append(
+                f"App.getDocument({obj.Document.Name!r}).getObject({obj.Name!r}).Placement = App.Placement("
+                f"App.Vector{tuple(placement.Base)}, App.Rotation{placement.Rotation.Q})"
+            )
+        document = self.document
+        self.close()
+        with undo_step(document, translate("Multibody", "Keep pose")):
+            FreeCADGui.doCommand("\n".join([*lines, f"App.getDocument({document.Name!r}).recompute()"]))
+
+    def _ask_for_film(self, suffix: str) -> None:
+        self.transport.pause()
+        ask_for_file(self.form, self.document, translate("Multibody", "Export Video"), suffix, self.film)
+
+    def film(self, path: str) -> None:
+        """Begin to export the whole motion at the panel's speed."""
+        times = self.transport.times
+        seconds = (times[-1] - times[0]) / self.transport.speed.value()
+        if seconds > _LONGEST_FILM:
+            text = translate(
+                "Multibody", "The video would last {:.0f} s. Raise the speed, for {:.0f} s at most."
+            )
+            _say(self.message, text.format(seconds, _LONGEST_FILM))
+            return
+        self.transport.pause()
+        instants = np.linspace(times[0], times[-1], round(seconds * RATE) + 1)
+        frames = [self.transport.frame_at(instant) for instant in instants]
+        views = FreeCADGui.getDocument(self.document.Name).mdiViewsOfType("Gui::View3DInventor")
+        active = FreeCADGui.getMainWindow().getActiveWindow()
+        self._filming = Filming(
+            active if active in views else views[0], self.transport.pause_at, frames, path
+        )
+        self._filming.advanced.connect(self.progress.setValue)
+        self._filming.ended.connect(self._end_film)
+        self._set_filming(True, "")
+
+    def _end_film(self, message: str) -> None:
+        if self._filming is not None:
+            self._filming.stop()
+            self._filming = None
+        self._set_filming(False, message)
+
+    def _set_filming(self, is_filming: bool, message: str) -> None:
+        for widget in (self.transport, self.layers, self.actions):
+            widget.setEnabled(not is_filming)
+        self.progress.setValue(0)
+        self.progress.setVisible(is_filming)
+        self.stop.setVisible(is_filming)
+        _say(self.message, message)
 
     def clean_up(self) -> None:
-        self._timer.stop()
+        self.transport.timer.stop()
+        for task in (self._filming, self._freshness):
+            if task is not None:
+                task.stop()
+        self.overlays.remove()
         self.playback.restore()
 
     def forget(self, obj: Any) -> None:
@@ -124,9 +252,20 @@ class PlayPanel(StudyPanel):
         self.playback.release_document(document)
         super().forget_document(document)
 
+    def getStandardButtons(self) -> Any:
+        return QtWidgets.QDialogButtonBox.Close
 
-def _number_box(name: str, least: float, most: float, resolution: float, suffix: str) -> Any:
-    box = QtWidgets.QDoubleSpinBox(objectName=name, suffix=suffix, keyboardTracking=False)
-    box.setDecimals(next((places for places in range(2, 12) if 0.1**places <= resolution * 1.001), 2))
-    box.setRange(least, most)
-    return box
+
+def _say(label: Any, text: str) -> None:
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
+def _size_of(members: dict[str, list[Member]]) -> float:
+    """The diagonal of a box round the moving parts, mm."""
+    whole = FreeCAD.BoundBox()
+    for member in (member for parts in members.values() for member in parts):
+        box = member.obj.ViewObject.getBoundingBox()
+        if box.isValid():
+            whole.add(box.transformed(placement_of(member.parent).toMatrix()))
+    return whole.DiagonalLength if whole.isValid() and whole.DiagonalLength else 0.1 / MM

@@ -1,0 +1,155 @@
+"""A matplotlib figure in a widget, with a cursor that moves without drawing the figure again.
+
+It renders with Agg and paints by itself, so that matplotlib never chooses a Qt binding or a backend.
+"""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide import QtCore, QtGui, QtWidgets
+
+from ...results.display import TIME
+from ...results.figures import Plot
+
+_DPI = 90
+_ZOOM = 0.8  # for a notch of the wheel
+_PANEL_LINES = 3.5  # of text: the least height of a panel
+
+
+class Canvas(QtWidgets.QLabel):
+    """A label, since that is what every style sheet gives a text colour to."""
+
+    picked = QtCore.Signal(int)  # a frame
+
+    def __init__(self) -> None:
+        super().__init__(objectName="canvas", alignment=QtCore.Qt.AlignCenter, wordWrap=True)
+        self.setSizePolicy(QtWidgets.QSizePolicy.Ignored, QtWidgets.QSizePolicy.Ignored)
+        self.setCursor(QtCore.Qt.CrossCursor)
+        self.figure = Figure()
+        self.frame: int | None = None
+        self._plot: Plot | None = None
+        self._span: tuple[float, float] | None = None  # of x, when zoomed
+        self._image: Any = None
+        self._x = np.zeros(0)
+        self._curves: list[tuple[Any, Any]] = []  # axes and values
+        self._timer = QtCore.QTimer(self, interval=30, singleShot=True)
+        self._timer.timeout.connect(self._render)
+
+    def show_plot(self, plot: Plot | None, otherwise: str = "") -> None:
+        old, self._plot = self._plot, plot
+        if not (old and plot and (old.result, old.x, old.units) == (plot.result, plot.x, plot.units)):
+            self._span = None
+        self.setText("" if plot else otherwise)
+        self._render()
+
+    def show_frame(self, frame: int | None) -> None:
+        self.frame = frame
+        self.update()
+
+    def place_of(self, frame: int, curve: int = 0) -> Any:
+        """Where a frame lies on a curve, in the widget."""
+        return QtCore.QPointF(*self._places(curve, slice(frame, frame + 1))[0])
+
+    def _places(self, curve: int, frames: slice) -> Any:
+        axes, values = self._curves[curve]
+        pixels = axes.transData.transform(np.column_stack([self._x[frames], values[frames]]))
+        return pixels * (1, -1) / self.devicePixelRatioF() + (0, self.height())
+
+    def _render(self) -> None:
+        self._image, self._curves, plot = None, [], self._plot
+        if plot is not None:
+            ratio = self.devicePixelRatioF()
+            inches = max(self.width(), 1) / _DPI, max(self.height(), 1) / _DPI
+            self.figure = Figure(inches, _DPI * ratio, facecolor="none", layout="constrained")
+            self.ensurePolished()
+            panels = plot.draw(self.figure, self.palette().color(QtGui.QPalette.WindowText).name())
+            self.setMinimumHeight(
+                round((2 + _PANEL_LINES * len(self.figure.axes)) * self.fontMetrics().height())
+            )
+            self._x = plot.units.column(plot.result, plot.x)[0]
+            self._curves = [(axes, plot.units.column(plot.result, name)[0]) for name, axes in panels.items()]
+            if self._span:
+                self.figure.axes[0].set_xlim(self._span)
+            canvas = FigureCanvasAgg(self.figure)
+            with warnings.catch_warnings():  # of a cramped layout or a missing letter, at every redraw
+                warnings.simplefilter("ignore")
+                canvas.draw()
+            pixels = np.asarray(canvas.buffer_rgba())
+            height, width, _ = pixels.shape
+            self._image = QtGui.QImage(pixels.tobytes(), width, height, QtGui.QImage.Format_RGBA8888).copy()
+            self._image.setDevicePixelRatio(ratio)
+        self.update()
+
+    def _pick(self, event: Any) -> None:
+        if not self._curves or self._plot is None or not event.buttons() & QtCore.Qt.LeftButton:
+            return
+        pointer = event.position() if hasattr(event, "position") else event.localPos()
+        offsets = [
+            self._places(i, slice(None)) - (pointer.x(), pointer.y()) for i in range(len(self._curves))
+        ]
+        if self._plot.x == TIME:
+            distances = abs(offsets[0][:, 0])
+            if not np.isfinite(distances).all():  # a curve with a pole
+                distances = abs(self._x - self._x_at(pointer.x()))
+        else:
+            distances = np.nan_to_num(np.linalg.norm(offsets, axis=2), nan=np.inf).min(axis=0)
+        self.picked.emit(int(distances.argmin()))
+
+    def _x_at(self, across: float) -> float:
+        to_data = self.figure.axes[0].transData.inverted()
+        return float(to_data.transform((across * self.devicePixelRatioF(), 0))[0])
+
+    # Qt calls these.
+
+    def paintEvent(self, event: Any) -> None:
+        super().paintEvent(event)
+        if self._image is None or self._plot is None:
+            return
+        painter = QtGui.QPainter(self)
+        painter.drawImage(0, 0, self._image)
+        painter.setRenderHint(QtGui.QPainter.Antialiasing)
+        ink, ratio = self.palette().color(QtGui.QPalette.WindowText), self.devicePixelRatioF()
+        painter.setPen(QtGui.QPen(ink, 1.2))
+        painter.setBrush(ink)
+        if self.frame is not None and self.frame < len(self._x):
+            for index, (axes, _) in enumerate(self._curves):
+                left, bottom, right, top = axes.bbox.extents / ratio
+                place = self.place_of(self.frame, index)
+                if left <= place.x() <= right:
+                    painter.drawEllipse(place, 2.5, 2.5)
+                    if self._plot.x == TIME:
+                        ends = (place.x(), self.height() - top, place.x(), self.height() - bottom)
+                        painter.drawLine(QtCore.QLineF(*ends))
+        painter.end()
+
+    mousePressEvent = mouseMoveEvent = _pick
+
+    def mouseDoubleClickEvent(self, event: Any) -> None:
+        self._span = None
+        self._render()
+
+    def wheelEvent(self, event: Any) -> None:
+        if not self._curves or not event.modifiers() & QtCore.Qt.ControlModifier:
+            event.ignore()  # it scrolls
+            return
+        centre, factor = self._x_at(event.position().x()), _ZOOM ** (event.angleDelta().y() / 120)
+        low, high = (centre + factor * (end - centre) for end in self._span or self.figure.axes[0].get_xlim())
+        finite = self._x[np.isfinite(self._x)]
+        if len(finite) and high - low > 1e-9 * np.ptp(finite):
+            self._span = (low, high) if high - low < np.ptp(finite) else None
+            self._timer.start()
+
+    def resizeEvent(self, event: Any) -> None:
+        self._timer.start()
+
+    def changeEvent(self, event: Any) -> None:
+        super().changeEvent(event)
+        if event.type() in (QtCore.QEvent.PaletteChange, QtCore.QEvent.StyleChange) and hasattr(
+            self, "_timer"
+        ):
+            self._timer.start()

@@ -1,0 +1,77 @@
+"""The menu of other runs that can be drawn over the plotted one."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import FreeCAD
+from PySide import QtCore, QtWidgets
+
+from ...document.study import stored_result, stored_result_path, studies
+from ...errors import InputError
+
+if TYPE_CHECKING:
+    from ...results.result import Result
+
+translate = FreeCAD.Qt.translate
+
+_MOST_EARLIER = 5
+
+
+class RunsMenu(QtWidgets.QMenu):
+    """The plotted study's earlier runs, and the stored results of the other studies that are open."""
+
+    changed = QtCore.Signal()
+    failed = QtCore.Signal(str)
+
+    def __init__(self, parent: Any) -> None:
+        super().__init__(parent, objectName="runs")
+        self.chosen: dict[str, Result] = {}
+        self._earlier: dict[str, Result] = {}
+        self._count, self._study = 0, None
+        self.aboutToShow.connect(self._fill)
+
+    def start_over(self, study: Any) -> None:
+        self.chosen, self._earlier, self._count, self._study = {}, {}, 0, study
+
+    def keep(self, result: Result) -> None:
+        """Remember a run that a newer one has replaced."""
+        self._count += 1
+        self._earlier[translate("Multibody", "run {}").format(self._count)] = result
+        self._earlier = dict(list(self._earlier.items())[-_MOST_EARLIER:])
+
+    def _fill(self) -> None:
+        self.clear()
+        sources: dict[str, Any] = {**self.chosen, **self._earlier}
+        for document in FreeCAD.listDocuments().values():
+            for study in studies(document):
+                if study != self._study and _has_result(study):
+                    is_near = document == getattr(self._study, "Document", None)
+                    title = study.Label if is_near else f"{study.Label} ({document.Label})"
+                    sources.setdefault(title, study)
+        for title, source in sources.items():
+            action = self.addAction(title.replace("&", "&&"))
+            action.setCheckable(True)
+            action.setChecked(title in self.chosen)
+            action.toggled.connect(partial(self._toggle, title, source))
+        if not sources:
+            self.addAction(translate("Multibody", "Run again, or run another study")).setEnabled(False)
+
+    def _toggle(self, title: str, source: Any, is_on: bool) -> None:
+        self.chosen.pop(title, None)
+        try:
+            result = stored_result(source) if is_on and hasattr(source, "TypeId") else source
+        except InputError as error:
+            self.failed.emit(str(error))
+            return
+        if is_on and result is not None:
+            self.chosen[title] = result
+        self.changed.emit()
+
+
+def _has_result(study: Any) -> bool:
+    try:
+        return stored_result_path(study) is not None
+    except InputError:  # a study from a newer version
+        return False

@@ -1,0 +1,56 @@
+"""Joining pictures into a GIF or an MP4 file."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...errors import InputError
+from ...files import PathLike, replacing
+
+RATE = 25  # frames a second; a GIF's delays are whole hundredths
+
+
+def find_ffmpeg() -> str | None:
+    """On the PATH, or else beside FreeCAD."""
+    own = (str(Path(sys.prefix, folder)) for folder in ("bin", "Library/bin", "."))
+    return next(filter(None, (shutil.which("ffmpeg", path=path) for path in (None, *own))), None)
+
+
+def write_gif(pictures: Sequence[Path], path: PathLike) -> None:
+    from PIL import Image
+
+    def read(picture: Path) -> Image.Image:
+        with Image.open(picture) as image:
+            return image.convert("RGB")
+
+    # One palette for all frames, or still areas would flicker.
+    samples = [read(picture) for picture in pictures[:: 1 + len(pictures) // 6]]
+    strip = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for index, sample in enumerate(samples):
+        strip.paste(sample, (0, index * sample.height))
+    palette = strip.quantize(method=Image.Quantize.MAXCOVERAGE)
+    frames = (read(picture).quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    with replacing(path) as draft:
+        next(frames).save(draft, "GIF", save_all=True, append_images=frames, duration=1000 // RATE, loop=0)
+
+
+def write_mp4(pictures: Sequence[Path], path: PathLike) -> None:
+    """The pictures are the files 0.png, 1.png ... of one folder, of even width and height."""
+    program = find_ffmpeg()
+    if program is None:
+        raise InputError("MP4 needs the program ffmpeg, which was not found. Install it, or export a GIF.")
+    source = ["-nostdin", "-v", "error", "-y", "-framerate", str(RATE), "-i", "%d.png"]
+    with replacing(path) as draft:
+        done = subprocess.run(
+            [program, *source, "-pix_fmt", "yuv420p", "-b:v", "4M", "-f", "mp4", f"file:{draft.absolute()}"],
+            cwd=pictures[0].parent,
+            capture_output=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip()[-300:]
+            raise InputError(f"ffmpeg could not write '{path}'. Choose another file, or a GIF.\n{said}")

@@ -1,0 +1,53 @@
+"""Installing numba, with the real pip and made-up wheels in place of an index."""
+
+import importlib.util
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+
+from freecad_mbd.errors import InputError
+from freecad_mbd.gui.running.installer import install_numba
+
+pytestmark = pytest.mark.skipif(not importlib.util.find_spec("pip"), reason="needs pip")
+
+
+def make_wheel(folder, name, version, requires=""):
+    about = f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(f"{name}/version.txt", version)
+        needs = f"Requires-Dist: {requires}\n" if requires else ""
+        wheel.writestr(
+            f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}"
+        )
+        wheel.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr(f"{about}/RECORD", "")
+
+
+@pytest.fixture
+def target(tmp_path, monkeypatch):
+    """A folder of packages that holds another add-on's."""
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "user/packages/other").mkdir(parents=True)
+    return tmp_path / "user/packages"
+
+
+def test_it_takes_the_numba_that_suits_freecads_numpy_and_adds_no_second_numpy(target, tmp_path):
+    make_wheel(tmp_path, "numpy", np.__version__)
+    make_wheel(tmp_path, "numpy", "99.0")
+    make_wheel(tmp_path, "numba", "1.0", "numpy")
+    make_wheel(tmp_path, "numba", "2.0", "numpy>=99")
+    (target / "numba").mkdir()  # left by an installation that broke off
+    install_numba(sys.executable, target)
+    assert (target / "numba/version.txt").read_text() == "1.0"
+    assert sorted(path.name for path in target.iterdir()) == ["numba", "numba-1.0.dist-info", "other"]
+    assert sys.path[-1] == str(target)
+
+
+def test_a_failure_changes_nothing(target):
+    with pytest.raises(InputError, match="pip could not install numba"):
+        install_numba(sys.executable, target)
+    assert [path.name for path in target.parent.rglob("*")] == ["packages", "other"]
