@@ -69,7 +69,7 @@ def _on_plane(contact, body, other):
         points = [centre + body.direction(corner @ edges) for corner in corners]
     elif contact.type in ("circle_plane", "cylinder_plane"):
         axis = body.direction(contact.axis)
-        lowest = centre - contact.radius * unit(across(across(normal, axis), axis))
+        lowest = centre - contact.radius * unit(np.cross(axis, np.cross(normal, axis)))
         ends = (-contact.length / 2, contact.length / 2) if contact.type == "cylinder_plane" else (0,)
         points = [lowest + end * axis for end in ends]
     else:

@@ -1,0 +1,95 @@
+"""Run seeded random mechanisms with friction, stops and contacts, and count what goes wrong."""
+
+import argparse
+import statistics
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import freecad_mbd as mbd
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from random_mechanisms.comparison import compare
+from random_mechanisms.generator import random_mechanism
+from random_mechanisms.trial import HANG, Outcome, attempt
+
+CRASH = "Crash"
+
+
+def print_groups(title, groups):
+    print(f"\n{title}: {len({seed for seeds in groups.values() for seed in seeds})}")
+    for cause, seeds in sorted(groups.items(), key=lambda group: -len(group[1])):
+        listed = ", ".join(map(str, seeds[:10])) + (", ..." if len(seeds) > 10 else "")
+        print(f"{len(seeds):6}  {cause}\n        seeds {listed}")
+
+
+def check_laws(seeds, budget):
+    """Print each bad run, then the counts. Return whether none broke a law, hung or crashed."""
+    errors, breaches, times, events = defaultdict(list), defaultdict(list), [], 0
+    for seed in seeds:
+        model = random_mechanism(seed)
+        try:
+            outcome = attempt(model, budget)
+        except Exception as crash:
+            outcome = Outcome(None, f"{CRASH}: {crash!r}", [], 0.0)
+        times.append(outcome.seconds)
+        events += len(outcome.result.events) if outcome.result else 0
+        for finding in filter(None, (outcome.error, *outcome.violations)):
+            print(f"seed {seed} ({model.name}): {finding}", flush=True)
+        if outcome.error:
+            errors[outcome.cause].append(seed)
+        for law in {violation.law for violation in outcome.violations}:
+            breaches[law].append(seed)
+    print(f"\n{len(seeds)} mechanisms, with {events} events.")
+    print(f"CPU time of a run: median {statistics.median(times):.3f} s, longest {max(times):.1f} s.")
+    print_groups("Runs that end in an error", errors)
+    print_groups("Runs that break a law", breaches)
+    return not breaches and not any(cause.startswith((CRASH, HANG.rstrip("."))) for cause in errors)
+
+
+def check_agreement(seeds, budget):
+    """Print each run that differs from the time-stepper, then the counts. Return whether none does."""
+    comparisons, errors = [], 0
+    for seed in seeds:
+        model = random_mechanism(seed, plain=True)
+        try:
+            comparisons.append(compare(model, seconds=budget))
+        except (mbd.SolveError, mbd.InputError) as error:
+            errors += 1
+            print(f"seed {seed} ({model.name}): {error}", flush=True)
+            continue
+        if not comparisons[-1].agrees:
+            print(f"seed {seed} ({model.name}): {comparisons[-1]}", flush=True)
+    agreeing = sum(comparison.agrees for comparison in comparisons)
+    unsettled = sum(not comparison.has_converged for comparison in comparisons)
+    differing = len(comparisons) - agreeing - unsettled
+    print(f"\nOf {len(seeds)} mechanisms, {agreeing} agree with the time-stepper and {differing} differ.")
+    print(f"The time-stepper does not converge on {unsettled}, and the engine ends {errors} in an error.")
+    if comparisons:
+        difference, spread = map(statistics.median, zip(*comparisons, strict=True))
+        print(f"Medians, in sizes of the mechanism: difference {difference:.1e}, spread {spread:.1e}.")
+    return not differing
+
+
+def main(argv=None):
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.robustness", description=__doc__)
+    parser.add_argument("count", nargs="?", type=int, default=1000, metavar="COUNT", help="how many (1000)")
+    parser.add_argument("--first", type=int, default=0, metavar="SEED", help="the first seed (0)")
+    parser.add_argument("--budget", type=float, default=20, help="CPU seconds before a run is a hang (20)")
+    parser.add_argument("--compare", action="store_true", help="compare plainer ones with the time-stepper")
+    parser.add_argument("--save", type=Path, metavar="FOLDER", help="write the models there, as SEED.json")
+    options = parser.parse_args(argv)
+    if options.count < 1 or options.first < 0:
+        parser.error("COUNT must be 1 or more, and --first 0 or more.")
+    seeds = range(options.first, options.first + options.count)
+    if options.save:
+        options.save.mkdir(parents=True, exist_ok=True)
+        for seed in seeds:
+            mbd.save(random_mechanism(seed, options.compare), options.save / f"{seed}.json")
+    check = check_agreement if options.compare else check_laws
+    return 0 if check(seeds, options.budget) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
