@@ -43,6 +43,7 @@ def test_a_slider_on_a_spring_rests_within_its_dead_band():
     assert found.searched == (pytest.approx(-1), math.inf)
 
 
+@pytest.mark.slow
 def test_a_spring_that_winds_up_does_not_repeat():
     spring = mbd.TorsionSpring("spring", joint="pin", stiffness=0.1, rest_angle=4.0)
     found = mbd.hold(lever(0, arm=0).replace(forces=[spring])).range
@@ -55,6 +56,7 @@ def test_an_incline_holds_everywhere_or_nowhere():
     assert mbd.hold(incline(30)).range.intervals == []
 
 
+@pytest.mark.slow
 def test_a_jack_holds_over_all_its_turns():
     model = jack(0.004).with_joint("thread", limits=mbd.Limits(min=-10, max=100))
     assert_intervals(mbd.hold(model).range, [(-10, 100)])
@@ -102,6 +104,7 @@ def test_an_axis_that_is_upright_but_for_rounding_holds_all_round():
     assert (holding.margin, holding.range.current) == (None, (-math.inf, math.inf))
 
 
+@pytest.mark.slow
 def test_a_change_of_direction_is_no_rest_while_something_else_moves():
     model = lever(1)
     stone = block("stone", 1, (1, 0))
@@ -117,6 +120,7 @@ def arm():
     return with_friction(model, 0.3)
 
 
+@pytest.mark.slow
 def test_with_several_freedoms_the_others_stand_still():
     assert "Name a joint" in mbd.hold(arm()).no_range
     assert mbd.hold(arm(), "shoulder").range.current == pytest.approx((-math.asin(0.02), math.asin(0.02)))

@@ -27,6 +27,7 @@ PRECISION = 1e-8
 # An interval that is no wider is one position, blurred by what counts as balanced.
 BLUR, BLUR_WITHOUT_FRICTION = 2e-6, 1e-4
 MOST_TRIALS_A_SLIDE = 12  # in one stride; those of a plain slide double in length
+FAR = 10.0  # a stride this long gets one trial
 MOST_TRIALS_TO_A_LIMIT = 500
 HOLDS, UNKNOWN = 0, 2  # or +1 and -1, for the way that it slips along the walk
 
@@ -148,7 +149,7 @@ class Search:
             point, end = stride.start, stride.reaching(k, last) if is_last else stride.end
             state = (HOLDS if holds else self._state(point)) if state is None else state
             length = walker.poser.size(point.rate)
-            usual = spacing if turns else max(spacing, length / MOST_TRIALS_A_SLIDE)
+            usual = spacing if turns else max(spacing, length / (MOST_TRIALS_A_SLIDE if length < FAR else 1))
             while point.share < end.share:
                 share = point.share + self._spacing_at(point, usual) / length
                 ahead = _point_at(stride, share) if share < end.share else end
