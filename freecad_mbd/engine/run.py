@@ -19,6 +19,8 @@ from .switches import Switchboard
 from .system import System
 
 MOST_EVENTS_AT_ONCE = 200
+MOST_STEPS_WITHOUT_HEADWAY = 1000
+LEAST_HEADWAY = 1e-7  # as a share of the run
 ENERGY_ERROR = 4
 VELOCITY, SPIN = (next(i for i, (name, _) in enumerate(BODY) if name == first) for first in ("vx", "wx"))
 
@@ -52,6 +54,7 @@ class Run:
             for contact in system.model.contacts
         )
         self._events_at_once, self._last_event_time = 0, -1.0
+        self._mark, self._steps_since_mark = 0.0, 0
 
     def start(self) -> None:
         """Put the mechanism in its first state."""
@@ -79,6 +82,8 @@ class Run:
             report(w.time / w.end)
             self.largest_load = max(self.largest_load, w.start_load)
             self._check_circles()
+            if self._is_stalled() and not w.step_taken:
+                outcome = codes.STALLED
             if outcome == codes.PAUSED:
                 continue
             self._count_event()
@@ -91,6 +96,16 @@ class Run:
             w.restarts = 1
         self.largest_load = max(self.largest_load, w.start_load)
         self._check_circles()
+
+    def _is_stalled(self) -> bool:
+        """Whether the last few hundred steps got so short a way that the run would never end."""
+        w = self.w
+        self._steps_since_mark += w.log_count
+        if w.time > self._mark + LEAST_HEADWAY * w.end:
+            self._mark, self._steps_since_mark = w.time, 0
+        if self._steps_since_mark > 4 * MOST_STEPS_WITHOUT_HEADWAY:
+            raise Failure(explain(self.system, codes.STALLED))
+        return self._steps_since_mark > MOST_STEPS_WITHOUT_HEADWAY
 
     def _check_circles(self) -> None:
         if self._has_circles and (message := tilted_circle(self.system)):

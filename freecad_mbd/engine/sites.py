@@ -166,6 +166,7 @@ def _add_pair(f: Fields, contact: Contact, pair: Pair, bodies: dict[str, int], m
     f["pair_bodies"] += [bodies[contact.body], bodies[contact.other]]
     f["pair_points"] += [*minus(pair.centre, middle), *minus(pair.surface_point, middle)]
     f["pair_directions"] += [*pair.axis, *pair.surface_direction]
+    f["pair_is_soft"].append(float(contact.compliance is not None))
     f["pair_radii"] += [pair.radius, pair.surface_radius]
 
 

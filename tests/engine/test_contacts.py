@@ -405,16 +405,34 @@ def test_compliant_contact_is_a_spring_while_it_touches():
     assert result.peak("mat.normal").value == pytest.approx(200) and result["ball.vy"][-1] == pytest.approx(1)
 
 
-def test_hertz_contact_settles_and_its_friction_still_sticks():
+def test_hertz_contact_settles():
     soft = mbd.Compliance(stiffness=1e6, damping=300, exponent=1.5)
-    contact = mbd.SpherePlane(
-        "mat", body="ball", point=(0, 0.1, 0), radius=0.1, compliance=soft, friction=rough(0.3), **FLOOR
-    )
+    contact = mbd.SpherePlane("mat", body="ball", point=(0, 0.1, 0), radius=0.1, compliance=soft, **FLOOR)
     result = mbd.simulate(
-        mbd.Model(bodies=[ball(velocity=X)], contacts=[contact], gravity=DOWN), step=0.5, tolerance=1e-8
+        mbd.Model(bodies=[ball()], contacts=[contact], gravity=DOWN), step=0.5, tolerance=1e-8
     )
     assert result["mat.gap"][-1] == pytest.approx(-((2 * G / 1e6) ** (2 / 3)))
-    assert result["ball.vx"][-1] == pytest.approx(5 / 7) and result["mat.stuck"][-1] == 1
+
+
+def test_a_ball_rolls_on_a_soft_floor_at_the_height_of_its_centre():
+    height, soft = 0.099, mbd.Compliance(stiffness=2 * G / 0.001)
+    contact = mbd.SpherePlane(
+        "mat", body="ball", point=(0, height, 0), radius=0.1, compliance=soft, friction=rough(0.3), **FLOOR
+    )
+    result = mbd.simulate(
+        mbd.Model(bodies=[ball(height, velocity=X)], contacts=[contact], gravity=DOWN), step=0.5
+    )
+    assert (
+        result["ball.vx"][-1] == pytest.approx(height**2 / (height**2 + 0.004))
+        and result["mat.stuck"][-1] == 1
+    )
+
+
+def test_a_crate_rocks_on_a_soft_floor_without_slipping():
+    model = crate((0.4, 0.2, 0.3), 0.8, tilted(0.1), -1e-3)
+    model = model.replace(contacts=[model.contacts[0].replace(compliance=mbd.Compliance(stiffness=3e4))])
+    result = mbd.simulate(model, end=0.2, step=0.02)
+    assert result["floor.stuck"].all() and not result.events and abs(result["crate.wz"]).max() > 1e-3
 
 
 def test_a_circle_that_leans_in_its_cylinder_is_a_failure():

@@ -208,11 +208,12 @@ def test_linkages_come_to_rest_within_coulombs_law(seed):
     assert result["energy.kinetic"][-1] == 0 and result.energy_error < 1e-4
 
 
-def test_a_pin_that_reverses_in_a_moving_loop_does_not_stick():
+@pytest.mark.parametrize("speed", [5, 5e-4])
+def test_a_pin_that_reverses_in_a_moving_loop_does_not_stick(speed):
     model = with_friction(four_bar(gravity=DOWN), 0.2, 0.1, radius=0.004).with_joint(
-        "a", drive=mbd.Drive(velocity=5)
+        "a", drive=mbd.Drive(velocity=speed)
     )
-    result = mbd.simulate(model, end=2 * math.pi / 5, step=0.02)
+    result = mbd.simulate(model, end=2 * math.pi / speed, step=0.1 / speed)
     assert happenings(result, "d") == ["reverses"] * 2 and set(happenings(result)) == {"reverses"}
     assert_obeys_coulomb(model, result)
 

@@ -110,11 +110,15 @@ def place_pair(w: Workspace, pair: int) -> None:
         inward = unit(slope)
         inward_rate = rate_of_unit(slope, rate_across(normal, normal_rate, axis, cross(spin, axis)))
 
-    w.pair_gap[pair] = dot(normal, offset) - radius * dot(normal, inward) - w.pair_radii[2 * pair + 1]
-    set_vec(w.pair_point, pair, add_scaled(centre, inward, -radius))
+    gap = w.pair_gap[pair] = dot(normal, offset) - radius * dot(normal, inward) - w.pair_radii[2 * pair + 1]
+    # Soft contacts rub at the surface, whatever their depth, so that several can stick while a body rocks.
+    lift = -w.pair_is_soft[pair]
+    set_vec(w.pair_point, pair, add_scaled(add_scaled(centre, inward, -radius), normal, lift * gap))
     set_frame(w, pair, normal)
     velocity = relative_at_contact(w, pair, w.velocity)
-    carried = cross(subtract(spin, other_spin), add_scaled(centre_rate, inward_rate, -radius))
+    lift_rate = add_scaled(scaled(normal_rate, gap), normal, dot(normal, velocity))
+    point_rate = add_scaled(add_scaled(centre_rate, inward_rate, -radius), lift_rate, lift)
+    carried = cross(subtract(spin, other_spin), point_rate)
     turned = add_scaled(scaled(normal, dot(normal_rate, velocity)), normal_rate, -dot(normal, velocity))
     set_vec(w.pair_bias, pair, in_pair_frame(w, pair, add(carried, turned)))
 

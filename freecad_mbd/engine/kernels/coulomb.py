@@ -126,21 +126,15 @@ def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: fl
                     w.newton_matrix[row * n + j] += dot(slope, vec_at(w.load_response, term * n + j))
 
 
-def lagged(w: Workspace, site: int, a: Vec) -> Vec:
-    """What an acceleration adds to the way that a site aims: all of it at rest, else its turn."""
-    return a if w.at_rest[site] else across(a, vec_at(w.site_heading, site))
-
-
 def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
-    """A site with several directions aims along course + lag * w; at rest, along w.
+    """A site at rest with several directions aims along w.
 
-    Taking lag * mobility * f from that changes no solution, and keeps it well away from zero.
+    Taking mobility * f from that changes no solution, and keeps it well away from zero.
     """
     n, first, size, A = w.row_count, w.site_row[site], w.site_size[site], w.newton_matrix
-    lag, mobility, steering = 1.0 if w.at_rest[site] else w.lag[site], max(w.mobility[site], 1e-30), 0.0
-    if size > 1 and lag > 0.0:
-        way = add_scaled(lagged(w, site, vec_at(w.slip, site)), vec_at(w.friction, site), -mobility)
-        way = way if w.at_rest[site] else add_scaled(way, vec_at(w.course, site), 1.0 / lag)
+    mobility, steering = max(w.mobility[site], 1e-30), 0.0
+    if w.at_rest[site] and size > 1:
+        way = add_scaled(vec_at(w.slip, site), vec_at(w.friction, site), -mobility)
         if norm(way) > mobility * no_load and bound(w, site) > 0.0:
             set_vec(w.aim, site, unit(way))
             steering = bound(w, site) / norm(way)
@@ -150,21 +144,19 @@ def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
         fill(A, row * n, row * n + n, 0.0)
         A[row * n + row], w.newton_step[row] = 1.0, miss[i]
         add_load_slope(w, site, row, aim[i] * w.coefficient[site], no_load)
-        if steering != 0.0:
-            turn = scaled(across(axis_vector(i), aim), steering)
-            by_slip = lagged(w, site, turn)
-            for k in range(size):
-                # Just short of the whole, since redundant sites that do not slip leave the aim open.
-                A[row * n + first + k] -= (1.0 - 1e-9) * mobility * turn[k]
-                for j in range(n):
-                    A[row * n + j] += by_slip[k] * w.slip_response[(first + k) * n + j]
+        turn = scaled(across(axis_vector(i), aim), steering)
+        for k in range(size if steering != 0.0 else 0):
+            # Just short of the whole, since redundant sites that do not slip leave the aim open.
+            A[row * n + first + k] -= (1.0 - 1e-9) * mobility * turn[k]
+            for j in range(n):
+                A[row * n + j] += turn[k] * w.slip_response[(first + k) * n + j]
 
 
 def settle(w: Workspace) -> bool:
     """Solve for the present active set by Newton's method. A negative determinant is no physical branch."""
     sweep_holding_rows(w)
-    n, last = w.row_count, math.inf
-    for _ in range(25):
+    n, last, share = w.row_count, math.inf, 1.0
+    for iteration in range(60):
         update_slips(w)
         update_loads(w)
         scale = force_scale(w)
@@ -178,6 +170,13 @@ def settle(w: Workspace) -> bool:
         miss = 0.0
         for row in range(n):
             miss += abs(w.newton_step[row])
+        if iteration > 3 and miss > max(last, 1e-11 * scale):  # it overshot round a bound, so go half as far
+            share *= 0.5
+            if share < 1e-3:
+                return False
+            for row in range(n):
+                w.friction[w.row_entry[row]] -= share * w.last_step[row]
+            continue
         sign = solve_dense(w.newton_matrix, n, w.newton_step)
         if sign == 0.0 or not miss < 1e100:
             return False
@@ -185,7 +184,8 @@ def settle(w: Workspace) -> bool:
             return sign > 0.0
         for row in range(n):
             w.friction[w.row_entry[row]] += w.newton_step[row]
-        last = miss
+        copy(w.newton_step, w.last_step, n)
+        last, share = miss, 1.0
     return False
 
 

@@ -1,13 +1,13 @@
 """Finding the first stop, break-away, hit or switch within a step."""
 
-from .algebra import dot, vec_at
+from .algebra import dot, norm, vec_at
 from .codes import CHECK, EXACT
 from .evaluation import evaluate, move_all
-from .modes import HIT_DEPTH, STOP_SPEED, site_applies
+from .modes import HIT_DEPTH, STOP_SPEED, rest_speed, site_applies
 from .outputs import fill_output_row
 from .poses import largest_scaled
 from .programs import run_program
-from .sites import is_active, is_holding, is_one_sided, site_gap, site_velocity
+from .sites import is_active, is_holding, is_in_joint, is_one_sided, site_gap, site_velocity
 from .stepping import load_interpolated
 from .workspace import Workspace
 
@@ -44,8 +44,8 @@ def update_margin(w: Workspace, site: int) -> bool:
         w.margin[site] = (-clearance if is_active(w, site) else clearance) + HIT_DEPTH * w.length
     elif not is_active(w, site):
         w.margin[site] = 0.0
-    elif is_holding(w, site):
-        return False
+    elif is_holding(w, site):  # a drive may set it moving too gently for its acceleration to show
+        return is_in_joint(w, site) and norm(site_velocity(w, site)) > 100.0 * rest_speed(w, site) > 0.0
     else:
         least = w.site_least_speed[site] - STOP_SPEED * w.peak_rate * w.site_scale[site]
         w.margin[site] = dot(vec_at(w.site_heading, site), site_velocity(w, site)) - least

@@ -8,7 +8,7 @@ from .closure import fail
 from .codes import BLOCKED, DISSIPATED, NO_FRICTION_SOLUTION
 from .coulomb import bound, hold_all, keep_holding, obeys_laws, slips
 from .sites import is_holding, is_one_sided, is_soft, site_gap, site_velocity, soft_force, spring_force
-from .sliding import set_course, start_sliding
+from .sliding import slides_freely, sliding_aim, start_sliding
 from .workspace import Workspace
 
 # Between events a site holds up to this much beyond its bound, so that the decision that follows
@@ -23,9 +23,7 @@ def take_modes(w: Workspace, static_factor: float) -> None:
         w.at_rest[site] = 1 if is_holding(w, site) else 0
         w.coefficient[site] = static_factor * w.site_static[site] if w.at_rest[site] else w.site_kinetic[site]
         w.least[site] = soft_force(w, site) if is_soft(w, site) else 0.0
-        set_vec(w.aim, site, vec_at(w.site_heading, site))
-        if w.site_size[site] > 1 and not w.at_rest[site]:
-            set_course(w, site)
+        set_vec(w.aim, site, sliding_aim(w, site) if slides_freely(w, site) else vec_at(w.site_heading, site))
 
 
 def keep_modes(w: Workspace, judging: bool) -> bool:

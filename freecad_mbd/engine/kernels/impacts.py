@@ -2,11 +2,11 @@
 
 import math
 
-from .algebra import add, add_scaled, copy, dot, fill, norm, set_vec, unit, vec_at
+from .algebra import add, add_scaled, copy, dot, fill, norm, set_vec, subtract, unit, vec_at
 from .bounds import solve_within_bounds
 from .closure import fail, move
 from .codes import DISSIPATED, INPUT, NO_FRICTION_SOLUTION
-from .coulomb import obeys_laws, settle, slips
+from .coulomb import obeys_laws, settle
 from .dynamics import accelerate, twice_kinetic_energy
 from .friction import fail_to_solve, solve_sites
 from .sites import apply_at_sites, is_one_sided, is_soft, site_velocity
@@ -20,7 +20,6 @@ def set_up_impulses(w: Workspace, friction_factor: float) -> None:
     """Only impulses load the sites, and each may stop within its bound."""
     fill(w.load_free, 0, 3 * w.site_terms[w.site_count], 0.0)
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
-    fill(w.lag, 0, w.site_count, 0.0)
     w.load_scale = w.preload_share = 0.0
     for i in range(w.active_count):
         site = w.active[i]
@@ -100,27 +99,50 @@ def collide(w: Workspace, approach: float) -> bool:
     return deliver_impulses(w)
 
 
-def jam(w: Workspace) -> bool:
-    """Stop a site that can no longer slide, by an impulse that its own loads can hold.
+def start_from_a_stop(w: Workspace, stopped: int) -> bool:
+    """Solve from the active set in which one site stops and the others that move go on."""
+    for i in range(w.active_count):
+        site, velocity = w.active[i], vec_at(w.slip_free, w.active[i])
+        moving = site != stopped and norm(velocity) > 1e3 * w.slip_noise[site]
+        w.at_bound[site] = 1 if moving or not w.at_rest[site] else 0
+        set_vec(w.aim, site, unit(velocity))
+    fill(w.friction, 0, 3 * w.site_count, 0.0)
+    return (settle(w) and obeys_laws(w)) or solve_within_bounds(w)
 
-    No impulse at all always solves that problem, so each sliding site is tried as the one that stops.
+
+def most_slowed(w: Workspace) -> int:
+    """The friction site whose velocity the impulses change by the greatest share; -1 if there is none."""
+    slowed, most = -1, 1e-4
+    for i in range(w.active_count):
+        site = w.active[i]
+        before = vec_at(w.slip_free, site)
+        if not is_one_sided(w, site) and norm(before) > 1e3 * w.slip_noise[site]:
+            change = norm(subtract(vec_at(w.slip, site), before)) / norm(before)
+            if change > most and norm(vec_at(w.friction, site)) > 0.0:
+                slowed, most = site, change
+    return slowed
+
+
+def jam(w: Workspace) -> bool:
+    """Where sliding cannot go on, find an impulse that its own loads can hold.
+
+    No impulse at all always solves that problem. So it is solved from each sliding site stopped, and
+    then from all of them stopped, until the answer is another. A jam begins exactly on the bound,
+    which is therefore raised a little.
     """
-    set_up_impulses(w, 1.0 + 1e-4)  # a jam begins exactly on the bound
-    for candidate in range(w.active_count):
-        stopped = w.active[candidate]
-        speed = norm(vec_at(w.slip_free, stopped))
-        if is_one_sided(w, stopped) or w.mobility[stopped] == 0.0 or speed <= 1e3 * w.slip_noise[stopped]:
-            continue
-        for i in range(w.active_count):
-            site, velocity = w.active[i], vec_at(w.slip_free, w.active[i])
-            moving = site != stopped and norm(velocity) > 1e3 * w.slip_noise[site]
-            w.at_bound[site] = 1 if moving or not w.at_rest[site] else 0
-            set_vec(w.aim, site, unit(velocity))
-        fill(w.friction, 0, 3 * w.site_count, 0.0)
-        solved = (settle(w) and obeys_laws(w)) or solve_within_bounds(w)
-        if solved and (not slips(w, stopped) or norm(vec_at(w.slip, stopped)) < 0.99 * speed):
-            copy(w.friction, w.impulse, 3 * w.site_count)
-            delivered = deliver_impulses(w)
-            w.culprit = stopped
-            return delivered
+    for friction_factor in (1.0 + 1e-4, 1.01):
+        set_up_impulses(w, friction_factor)
+        for candidate in range(w.active_count + 1):
+            if candidate < w.active_count:
+                site = w.active[candidate]
+                slides = norm(vec_at(w.slip_free, site)) > 1e3 * w.slip_noise[site] and w.mobility[site] > 0.0
+                solved = slides and not is_one_sided(w, site) and start_from_a_stop(w, site)
+            else:
+                solved = solve_sites(w)
+            slowed = most_slowed(w) if solved else -1
+            if slowed >= 0:
+                copy(w.friction, w.impulse, 3 * w.site_count)
+                delivered = deliver_impulses(w)
+                w.culprit = slowed
+                return delivered
     return fail(w, NO_FRICTION_SOLUTION)

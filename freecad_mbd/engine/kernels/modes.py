@@ -9,7 +9,7 @@ from .friction import choose_modes
 from .impacts import LAST_BOUNCE, collide
 from .poses import largest_scaled
 from .sites import is_active, is_one_sided, is_soft, mark_stuck_freedoms, site_gap, site_velocity
-from .sliding import creeping_speed, follow_heading, plan_lags, slides_freely, start_sliding
+from .sliding import creeping_speed, follow_heading, plan_speed_floor, slides_freely, start_sliding
 from .workspace import Workspace
 
 # As shares of the fastest rate so far: the speed that counts as rest, and the reversal that is a stop.
@@ -110,14 +110,12 @@ def decide(w: Workspace) -> bool:
     if w.site_count == 0:
         return True
     keep_tangents(w)
-    fill(w.lag_speed, 0, w.site_count, 0.0)
     w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     approach = close_touching_sites(w)
     if approach > 0.0 and not (set_up_for_choice(w) and collide(w, approach) and move_all(w, w.time, False)):
         return False
     if not (bring_to_rest(w) and choose_modes(w)):
         return False
-    plan_lags(w)
     mark_stuck_freedoms(w, True)
     for k in range(w.freedom_count):
         if w.status[k] == STUCK:
@@ -125,6 +123,7 @@ def decide(w: Workspace) -> bool:
     if not move_all(w, w.time, True):
         return False
     for site in range(w.site_count):
+        plan_speed_floor(w, site)
         speed = dot(vec_at(w.site_heading, site), site_velocity(w, site))
         # While it only creeps, the integrator's error must not pass for a stop.
         creeps = w.site_size[site] > 1 and speed < creeping_speed(w, site)
@@ -135,7 +134,6 @@ def decide(w: Workspace) -> bool:
 def follow_sites(w: Workspace) -> bool:
     """Update what the sites carry from step to step. True if that changes the next evaluation."""
     keep_tangents(w)
-    plan_lags(w)
     changed = False
     for site in range(w.site_count):
         if is_one_sided(w, site):

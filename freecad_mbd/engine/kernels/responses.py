@@ -1,5 +1,7 @@
 """How the sites' accelerations and loads answer to the sites' forces: w0 + W f and u0 + U f."""
 
+import math
+
 from .algebra import (
     Six,
     Vec,
@@ -47,16 +49,17 @@ def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: flo
     return add_scaled(scaled(across(linear(wrench), axis), first), cross(axis, angular(wrench)), second)
 
 
-def can_be_gripped(w: Workspace, row: int) -> bool:
-    entry, response = w.row_entry[row], w.slip_response[row * w.row_count + row]
-    if not is_in_joint(w, entry // 3):
-        return response * w.total_mass > LEAST_LEVERAGE * LEAST_LEVERAGE
+def leverage(w: Workspace, row: int) -> float:
+    """How far a row moves with the independent freedoms, as a share of its own scale."""
+    entry, response = w.row_entry[row], max(w.slip_response[row * w.row_count + row], 0.0)
+    if response == 0.0 or not is_in_joint(w, entry // 3):
+        return math.sqrt(response * w.total_mass)
     k, cluster = w.site_freedoms[entry], w.link_cluster[w.site_link[entry // 3]]
+    largest = 0.0
     for i in range(w.independent_count[cluster]):
         scale = w.freedom_scale[w.independent[w.cluster_freedoms[cluster] + i]]
-        if abs(w.basis[basis_place(w, cluster, i) + k]) * scale > LEAST_LEVERAGE * w.freedom_scale[k]:
-            return response > 0.0
-    return False
+        largest = max(largest, abs(w.basis[basis_place(w, cluster, i) + k]) * scale / w.freedom_scale[k])
+    return largest
 
 
 def store_response(w: Workspace, column: int) -> None:
@@ -91,17 +94,23 @@ def find_responses(w: Workspace) -> None:
         accelerate(w, loaded, False)
         store_response(w, column)
     rate = largest_scaled(w, 0, w.freedom_count, w.u)
+    imposed = largest_scaled(w, 0, w.freedom_count, w.imposed) + rate * rate
     falling = norm(vec_at(w.gravity, 0)) / w.length
     w.usual_acceleration = largest_scaled(w, 0, w.freedom_count, w.u_dot) + rate * rate + falling
     for i in range(w.active_count):
         site = w.active[i]
         usual = w.usual_acceleration * w.site_scale[site]
-        w.mobility[site] = 0.0
+        w.mobility[site] = ignored = 0.0
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
-            if can_be_gripped(w, row):
+            lever = leverage(w, row)
+            if lever > LEAST_LEVERAGE:
                 w.mobility[site] = max(w.mobility[site], w.slip_response[row * n + row])
             else:
+                ignored = max(ignored, lever)
                 for j in range(n):
                     w.slip_response[row * n + j] = w.slip_response[j * n + row] = 0.0
-        gripped = 0.01 * SLIP_PRECISION * (usual + w.mobility[site] * w.load_scale)
-        w.slip_noise[site] = gripped if w.mobility[site] > 0.0 else 0.1 * LEAST_LEVERAGE * usual
+        w.slip_noise[site] = (
+            0.01 * SLIP_PRECISION * (usual + w.mobility[site] * w.load_scale) + ignored * usual
+        )
+        if w.mobility[site] == 0.0:  # it is moved by the loops alone, with their round-off
+            w.slip_noise[site] += 1e-7 * imposed * w.site_scale[site]

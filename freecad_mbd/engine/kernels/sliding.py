@@ -1,8 +1,8 @@
 """The direction of friction at a site that can slide in several directions.
 
 It opposes the velocity v. But as v nears zero, the friction swings v round at a rate of (bound *
-mobility / speed), without limit, which no explicit step can follow. So below the speed at which that
-rate would pass a cap, the friction opposes v as it will be a short lag later, across its heading only.
+mobility / speed), without limit, which no explicit step can follow. So the speed along the site's
+heading counts as no less than a floor that caps this rate, and the heading follows from step to step.
 Straight sliding stays exact, and the cap rises as the tolerance falls.
 """
 
@@ -14,7 +14,7 @@ from .workspace import Workspace
 
 
 def creeping_speed(w: Workspace, site: int) -> float:
-    """Below this speed the direction of the velocity is mostly error, and the heading stands in for it."""
+    """Below this speed the direction of the velocity is mostly error."""
     return 1e-5 * math.pow(1e6 * w.tolerance, 0.4) * w.site_scale[site]
 
 
@@ -27,28 +27,24 @@ def start_sliding(w: Workspace, site: int, way: Vec) -> None:
     set_vec(w.site_heading, site, unit(way))
 
 
-def set_course(w: Workspace, site: int) -> None:
-    """Past a stop the course stays with the heading, so that the stop can be located."""
+def sliding_aim(w: Workspace, site: int) -> Vec:
+    """Past a stop it stays with the heading, so that the stop can be located."""
     velocity, heading = site_velocity(w, site), vec_at(w.site_heading, site)
-    course = add_scaled(velocity, heading, max(creeping_speed(w, site) - dot(velocity, heading), 0.0))
-    set_vec(w.course, site, course)
-    set_vec(w.aim, site, unit(course))
-    shortfall = 1.0 - norm(course) / max(w.lag_speed[site], 1e-100)
-    w.lag[site] = w.longest_lag * max(shortfall, 0.0)
+    return unit(add_scaled(velocity, heading, max(w.speed_floor[site] - dot(velocity, heading), 0.0)))
 
 
-def plan_lags(w: Workspace) -> None:
-    """Set the lags of the next step from the forces in `friction_guess`."""
-    w.longest_lag = math.pow(w.tolerance, 0.45) / max(math.sqrt(w.usual_acceleration), 1.0 / w.end)
-    for site in range(w.site_count):
-        w.lag_speed[site] = w.longest_lag * w.mobility[site] * norm(vec_at(w.friction_guess, site))
+def plan_speed_floor(w: Workspace, site: int) -> None:
+    """Set the floor for the next step, from the force in `friction_guess`."""
+    cap = max(math.sqrt(w.usual_acceleration), 1.0 / w.end) / math.pow(w.tolerance, 0.45)
+    swing = w.mobility[site] * norm(vec_at(w.friction_guess, site))
+    w.speed_floor[site] = max(creeping_speed(w, site), swing / cap)
 
 
 def follow_heading(w: Workspace, site: int) -> bool:
     """Turn the heading with the slip. True if it is so slow that this changes the friction."""
-    speed = dot(site_velocity(w, site), vec_at(w.site_heading, site))
+    speed, floor = dot(site_velocity(w, site), vec_at(w.site_heading, site)), w.speed_floor[site]
     if speed > creeping_speed(w, site):
         w.site_least_speed[site] = 0.0
-    set_course(w, site)
-    set_vec(w.site_heading, site, vec_at(w.aim, site))
-    return speed <= max(creeping_speed(w, site), 2.0 * w.lag_speed[site])
+    set_vec(w.site_heading, site, sliding_aim(w, site))
+    plan_speed_floor(w, site)
+    return speed <= max(floor, w.speed_floor[site])

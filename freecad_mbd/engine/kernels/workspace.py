@@ -133,6 +133,7 @@ class Elements:
     pair_points: Floats
     pair_directions: Floats
     pair_radii: Floats
+    pair_is_soft: Floats
 
     condition_count: int
     condition_program: Ints
@@ -150,6 +151,7 @@ class State:
     status: Ints
     site_direction: Floats  # 0 stuck or closed, else +1 or -1
     site_heading: Floats  # the direction in which it was last sliding
+    speed_floor: Floats  # see sliding.py
     site_least_gap: Floats  # nearer than this is a hit
     pair_tangent: Floats
     impulse_sum: Floats
@@ -287,10 +289,6 @@ class Bounded:
     preload_share: float
     at_bound: Ints
     aim: Floats  # the direction of slip at the bound
-    course: Floats  # with the lags, see sliding.py
-    lag: Floats
-    lag_speed: Floats
-    longest_lag: float
     friction: Floats  # f
     friction_saved: Floats
     slip: Floats  # w
@@ -302,6 +300,7 @@ class Bounded:
     row_floor: Floats
     newton_matrix: Floats
     newton_step: Floats
+    last_step: Floats
     anchor: Floats
     softness: Floats
     slip_change: Floats
