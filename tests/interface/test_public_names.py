@@ -1,0 +1,88 @@
+"""What programs may rely on. tests/fixtures/public-names.txt may gain lines, and never lose one."""
+
+import argparse
+import dataclasses
+import inspect
+from pathlib import Path
+
+from mechanisms import DOWN, ORIGIN, X, Y, Z, block, pin
+
+import freecad_mbd as mbd
+from freecad_mbd import examples
+from freecad_mbd.cli.parser import make_parser
+from freecad_mbd.document import study
+from freecad_mbd.model.parameters import Record
+
+PINNED = Path(__file__).parents[1] / "fixtures" / "public-names.txt"
+RESULT_MEMBERS = """time channels events warnings undetermined success message constraint_error energy_error
+    peak rms summary summarise displacements to_csv plot save load"""
+
+
+def of_callable(name, function):
+    """An argument that may be given by position is pinned with its place."""
+    yield name
+    for place, argument in enumerate(inspect.signature(function).parameters.values()):
+        by_position = argument.kind == argument.POSITIONAL_OR_KEYWORD
+        yield f"{name}({argument.name}{f', {place}' if by_position else ''})"
+
+
+def of_module(prefix, module):
+    for name in module.__all__:
+        value = getattr(module, name)
+        if inspect.isfunction(value) or (inspect.isclass(value) and issubclass(value, Record)):
+            yield from of_callable(f"{prefix}.{name}", value)
+        else:
+            yield f"{prefix}.{name}"
+
+
+def of_commands():
+    (commands,) = (a for a in make_parser()._actions if isinstance(a, argparse._SubParsersAction))
+    for name, command in commands.choices.items():
+        yield from (f"command {name} {flag}" for action in command._actions for flag in action.option_strings)
+    yield from (f"example {name}" for name in examples.EXAMPLES)
+
+
+def of_results():
+    ends = {"bodies": ("ground", "body"), "points": (X, ORIGIN)}
+    model = mbd.Model(
+        bodies=[block("body", 1), block("shaft", 1)],
+        joints=[
+            pin("joint", "ground", "body", drive=mbd.Drive(velocity=1), limits=mbd.Limits(max=9)),
+            mbd.Cylindrical("sleeve", bodies=("ground", "shaft"), point=ORIGIN, axis=Z),
+        ],
+        forces=[
+            mbd.Force(body="body", point=X, vector=Y),
+            mbd.Torque(body="body", vector=Y),
+            mbd.SpringDamper(**ends),
+            mbd.Actuator(**ends, force=1),
+            mbd.Effort(joint="joint", effort=1),
+            mbd.Drag(body="body", point=X, damping=1),
+            mbd.Bushing(bodies=("ground", "body"), point=X, axis=Z),
+        ],
+        contacts=[mbd.PointPlane("contact", body="body", point=Y, plane_point=ORIGIN, plane_normal=Y)],
+        probes=[mbd.Probe("probe", body="body", point=X)],
+        gravity=DOWN,
+    )
+    result = mbd.simulate(model, end=0.01, step=0.01)
+    yield from (f"channel {name} [{unit}]" for name, unit in result.channels.items() if "shaft" not in name)
+    for member in RESULT_MEMBERS.split():
+        value = getattr(result, member)
+        yield from of_callable(f"Result.{member}", value) if callable(value) else [f"Result.{member}"]
+    yield from (f"dof --json {key}" for key in mbd.mobility(model).to_json())
+    yield from (f"hold --json {key}" for key in mbd.hold(model).to_json())
+    yield from (
+        f"Model.{name}" for name in ("body", "joint", "with_joint", "replace") if hasattr(model, name)
+    )
+    yield from (f"summary.{field.name}" for field in dataclasses.fields(result.summary))
+
+
+def public_names():
+    modules = {"freecad_mbd": mbd, "examples": examples, "study": study}
+    names = {name for prefix, module in modules.items() for name in of_module(prefix, module)}
+    return names | set(of_commands()) | set(of_results())
+
+
+def test_no_public_name_is_lost_and_each_new_one_is_pinned():
+    pinned, present = set(PINNED.read_text(encoding="utf-8").splitlines()), public_names()
+    assert sorted(pinned - present) == [], "programs that use these would break"
+    assert sorted(present - pinned) == [], f"add these to {PINNED.name}, if they are meant to stay for good"
