@@ -69,7 +69,12 @@ def frame_of(placement: Any) -> Frame:
 
 def placement_of(frame: Frame) -> Any:
     """A rigid 4x4 transform in m, as a Placement."""
+    return placements_of([frame])[0]
+
+
+def placements_of(frames: Any) -> list[Any]:
+    """As `placement_of`, and several times quicker for many."""
     app = import_freecad()
-    matrix = np.array(frame, dtype=float)
-    matrix[:3, 3] /= MM
-    return app.Placement(app.Matrix(*matrix.ravel().tolist()))
+    matrices = np.array(frames, dtype=float).reshape(-1, 4, 4)
+    matrices[:, :3, 3] /= MM
+    return [app.Placement(app.Matrix(*entries)) for entries in matrices.reshape(-1, 16).tolist()]

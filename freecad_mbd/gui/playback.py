@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..document.units import placement_of
+from ..document.units import placements_of
 from ..errors import InputError
 
 if TYPE_CHECKING:
@@ -32,11 +32,12 @@ class Playback:
 
     def placements(self, frame: int) -> dict[Any, Any]:
         """The Placement that each object would have at a frame."""
-        return {obj: placement_of(poses[frame]) for obj, poses in self._poses.items()}
+        placements = placements_of([poses[frame] for poses in self._poses.values()])
+        return dict(zip(self._poses, placements, strict=True))
 
     def show(self, frame: int) -> None:
-        for obj, poses in self._poses.items():
-            obj.ViewObject.setTransformation(placement_of(poses[frame]))
+        for obj, placement in self.placements(frame).items():
+            obj.ViewObject.setTransformation(placement)
 
     def restore(self) -> None:
         for obj in self._poses:

@@ -81,7 +81,7 @@ def test_it_plots_in_the_users_units_against_time_or_a_channel(study):
     choose(control("units"), "SI")
     assert curves()["m/s"][0][1] == pytest.approx(-0.981 * np.sin(10 * TIMES), abs=1e-6)
     schema = App.Units.getSchema()
-    App.Units.setSchema(App.Units.listSchemas().index("ImperialDecimal"))
+    App.Units.setSchema(int(App.Units.Scheme.ImperialDecimal))
     choose(control("units"), "My units")
     App.Units.setSchema(schema)
     assert curves()["lbf"][0] == pytest.approx(np.array([-DROPS / 25.4, 0.2 * DROPS / 4.4482216]), abs=1e-4)
@@ -170,7 +170,7 @@ def test_the_summary_sizes_a_drive_and_leads_to_its_peak():
         "effort",
         "12.453",
         "N m",
-    ]  # case T1
+    ]
     table.itemDoubleClicked.emit(effort, 0)
     spin()
     angle = 60 + 3600 * widget("time").value()

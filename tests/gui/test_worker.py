@@ -62,6 +62,16 @@ def test_one_process_serves_jobs_that_succeed_and_fail(worker):
     assert worker.pid == process
 
 
+def test_a_job_waits_for_the_process_that_is_being_prepared(worker):
+    worker.prepare()
+    process = worker.pid
+    assert_solves_a_fall(worker)
+    assert worker.pid == process
+    worker.is_outdated = True
+    assert_solves_a_fall(worker)
+    assert worker.pid != process
+
+
 def test_a_new_job_replaces_one_that_is_running(worker):
     worker.start(ENDLESS)
     assert_solves_a_fall(worker)

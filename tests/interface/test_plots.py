@@ -35,7 +35,7 @@ def result():
 def test_friction_lies_in_the_band_of_its_limit_and_events_are_marked(result):
     (axes,) = result.plot("guide.friction", units={"N": "kN", "s": "ms"}).axes
     curve, event = axes.lines
-    assert curve.get_xydata().T == pytest.approx(np.array([1000 * TIMES, -np.minimum(TIMES, 0.45) / 100]))
+    assert pytest.approx(np.array([1000 * TIMES, -np.minimum(TIMES, 0.45) / 100])) == curve.get_xydata().T
     assert event.get_xdata()[0] == pytest.approx(450)
     assert abs(axes.collections[0].get_paths()[0].vertices[:, 1]) == pytest.approx(0.0045)
     assert len(result.plot("guide.friction", events=False).axes[0].lines) == 1
@@ -45,7 +45,7 @@ def test_runs_are_overlaid_against_a_channel_if_they_have_both(result):
     overlays = {"oiled": pulled(0.15), "other": pulled(0.15, "rail")}
     (axes,) = result.plot("guide.position", x="pull.force", units={"m": "mm"}, overlays=overlays).axes
     own, oiled, event = axes.lines
-    assert own.get_xydata().T == pytest.approx(np.array([10 * TIMES, 1000 * travel(0.45)]), abs=1e-6)
+    assert pytest.approx(np.array([10 * TIMES, 1000 * travel(0.45)]), abs=1e-6) == own.get_xydata().T
     assert oiled.get_ydata() == pytest.approx(1000 * travel(0.15), abs=1e-6)
     assert event.get_xdata() == pytest.approx([4.5])
     assert [text.get_text() for text in axes.get_legend().texts] == [

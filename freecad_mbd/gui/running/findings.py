@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 translate = FreeCAD.Qt.translate
 
 _LINES = 17  # of text that a tab shows at the least
+_LONGEST_CELL = 24  # characters
 _MOST_EVENTS = 500  # a chattering joint can have many thousands, which take seconds to lay out
 
 
@@ -118,8 +119,16 @@ def _items(lines: Iterable[str]) -> str:
 
 
 def _plain_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    lines = "".join([_row(headings, "th", "pre-wrap"), *(_row(row, "td", "pre-wrap") for row in rows)])
-    return f'<h4>{escape(title)}</h4><table width="97%" cellspacing="0" cellpadding="2">{lines}</table>'
+    """A table, or else a list where its cells are too long to stand side by side."""
+    if any(len(cell) > _LONGEST_CELL for row in rows for cell in row[1:]):
+        entries = (zip(headings[1:], row[1:], strict=True) for row in rows)
+        texts = ("\n".join(f"{heading}: {cell}" for heading, cell in entry if cell) for entry in entries)
+        lines = (
+            f"<b>{escape(row[0])}</b>{_items(t.splitlines())}" for row, t in zip(rows, texts, strict=True)
+        )
+        return f"<h4>{escape(title)}</h4>{''.join(f'<div>{line}</div>' for line in lines)}"
+    cells = "".join([_row(headings, "th", "pre-wrap"), *(_row(row, "td", "pre-wrap") for row in rows)])
+    return f'<h4>{escape(title)}</h4><table width="97%" cellspacing="0" cellpadding="2">{cells}</table>'
 
 
 def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -28,7 +28,7 @@ class NumbaOffer(QtWidgets.QWidget):
         gain = translate(
             "Multibody",
             "With the free package numba, runs give the same answers many times faster. "
-            "It is a download of about 70 MB into your FreeCAD user folder.",
+            "It takes about 200 MB in your FreeCAD user folder.",
         )
         self.text = text_label("numba_text", gain)
         self.button = QtWidgets.QPushButton(translate("Multibody", "Install numba"), objectName="numba")
