@@ -102,7 +102,7 @@ class FrictionSizes:
             return self._with_spin_radius(joint)
         if joint.rubs != "round" and joint.type != "pin_slot":
             return joint
-        is_screw = joint.type == "screw"
+        is_screw = joint.type in ("screw", "screw_coupling")
         radius = bearings.thread_radius(self._sides_of(joint), joint.point, joint.axis) if is_screw else None
         if radius := radius or self._drawn.get(joint.name) or self._smallest_face(joint):
             return self._sized(joint, "radii", radius=radius)

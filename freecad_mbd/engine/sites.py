@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..errors import quoted
-from ..model import Friction, Model, Screw
+from ..model import Friction, Model, Screw, ScrewCoupling
 from ..model.contacts import Contact, Pair
 from ..model.geometry import minus
 from ..model.joints import Joint
@@ -79,21 +79,22 @@ def _pin(freedom: str, axis: Vec, body: str, friction: Friction) -> Grip:
     return {freedom: arm}, terms
 
 
-def _thread(joint: Screw, radius: float) -> Grip:
+def _thread(joint: Screw | ScrewCoupling, radius: float) -> Grip:
     """An inclined plane wound round the axis: slip runs along the helix, and the load is normal to it."""
     slope = joint.lead / (math.tau * radius) if radius else 0.0
     secant = math.hypot(1.0, slope)
-    return {"turn": radius * secant}, [Term(codes.ALONG, (secant, -slope), joint.axis, joint.bodies[0])]
+    freedom = "turn" if isinstance(joint, Screw) else "mesh"
+    return {freedom: radius * secant}, [Term(codes.ALONG, (secant, -slope), joint.axis, joint.bodies[0])]
 
 
 def _grips(joint: Joint, friction: Friction) -> list[Grip]:
     """The laws of a joint's friction; docs/friction.md has the table."""
-    if joint.rubs == "round" and friction.radius is None and (friction.static or joint.dof == 2):
+    if joint.rubs == "round" and friction.radius is None and friction.static and joint.type != "cylindrical":
         raise joint.error(f"friction in a {joint.type} joint needs its radius. Give friction a radius in m.")
     radius, (first, second) = friction.radius or 0.0, joint.bodies
     axis, axis2 = getattr(joint, "axis", None) or ZERO, getattr(joint, "axis2", ZERO)
     guide, normal = _radial(axis, first, friction.length), [Term(codes.ALONG, (1.0, 0.0), axis, first)]
-    if isinstance(joint, Screw):
+    if isinstance(joint, Screw | ScrewCoupling):
         return [_thread(joint, radius)]
     grips: dict[str, list[Grip]] = {
         "revolute": [_pin("turn", axis, first, friction)],
@@ -142,10 +143,21 @@ def find_sites(model: Model, topology: Topology) -> list[Site]:
 
 
 def site_warnings(model: Model) -> list[str]:
-    ignored = [j.name for j in model.joints if j.friction and j.friction.static and j.dof and not j.rubs]
-    if not ignored:
-        return []
-    return [f"Friction is ignored in {quoted(ignored)}: joints of that type have no surface that rubs."]
+    rough = [j for j in model.joints if j.friction and j.friction.static and j.dof]
+    warnings = []
+    if smooth := [j.name for j in rough if not j.rubs]:
+        warnings.append(
+            f"Friction is ignored in {quoted(smooth)}: joints of that type have no surface that rubs."
+        )
+    if lossy := [j.name for j in rough if j.rubs and getattr(j, "efficiency", 1.0) < 1]:
+        warnings.append(f"Friction is ignored in {quoted(lossy)}: the efficiency stands for it.")
+    if thin := [
+        j.name for j in rough if j.type == "cylindrical" and j.friction and j.friction.radius is None
+    ]:
+        warnings.append(
+            f"The friction of {quoted(thin)} has no radius, so it resists sliding only, as on a thin rod."
+        )
+    return warnings
 
 
 def _viscosities(model: Model, topology: Topology) -> list[float]:

@@ -92,6 +92,7 @@ class ScrewCoupling(AxisJoint):
     """Ties the second body's travel along `axis` to its turn about it, as a thread does."""
 
     type = "screw_coupling"
+    rubs = "round"
     lead: float = declare(Number("m", nonzero=True), "The travel per turn; positive for a right hand.")
     efficiency: float = declare(*EFFICIENCY)
 

@@ -116,6 +116,14 @@ def test_a_sliding_sleeve_with_a_far_centre_of_mass_jams_by_an_impulse(offset, j
         assert result["guide.acceleration"] == pytest.approx(-1 / (1 - offset / 0.1))
 
 
+@pytest.mark.parametrize("offset", [0.09, 0.11])
+def test_a_round_sleeve_with_no_radius_is_on_a_thin_rod(offset):
+    rod = mbd.Cylindrical("rod", **GROUNDED, axis=X, friction=mbd.Friction(static=0.2, length=0.04))
+    result = mbd.simulate(part_on(rod, push(X, (0, offset, 0))), step=1)
+    assert result["part.ax"] == pytest.approx(max(1 - offset / 0.1, 0), rel=1e-8, abs=0)
+    assert any("'rod' has no radius" in warning for warning in result.warnings)
+
+
 def test_turning_a_shaft_lets_it_slide_under_a_small_push():
     """One law opposes the combined slip, so the axial speed settles at r w P / sqrt((mu N)^2 - P^2)."""
     friction, drive = mbd.Friction(static=0.3, radius=0.02), mbd.Drive(freedom="turn", velocity=10)
