@@ -35,6 +35,7 @@ class Reading:
     members: dict[str, list[Member]]  # the parts of each of the model's bodies
     misfits: list[Misfit]  # the loops that cannot close, with the repairs that are offered
     repairs: list[Repair]  # those applied
+    joint_names: dict[str, str]  # the model's joint that each object became, by its internal name
 
 
 def load_document(
@@ -78,7 +79,8 @@ def read_study(
         apply_friction_everywhere(reader, everywhere)
     FrictionSizes(reader, assembled.pin_radii, members).apply()
     model = _model(reader, settings, assembled)
-    return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs)
+    joint_names = reader.scene.joint_names
+    return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)
 
 
 def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -> Model:

@@ -16,7 +16,8 @@ from ..files import PathLike
 from ..model import Model
 from ..model.contacts import Contact
 from ..model.joints import Joint
-from ..model.parameters import Element, Flag, parameters
+from ..model.model import references
+from ..model.parameters import BodyName, Element, Flag, parameters
 from . import study_results
 from .loading import assembly_of, is_study, load_document, studies
 from .measuring.contacts import contact_values
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "add",
+    "change",
     "clear_result",
     "contact_between",
     "create_study",
@@ -83,16 +85,17 @@ def set_study(study: Any, **settings: Any) -> None:
         type_of(study).fields.write_values(study, {key: getattr(checked, key) for key in settings}, Context())
 
 
-def set_body(study: Any, parts: Any, **settings: Any) -> Any:
+def set_body(study: Any, parts: Any, *, into: Any = None, **settings: Any) -> Any:
     """Give settings to one part, or to each of a list. Returns their object, which a second call changes.
 
     The settings are mass, density, com, inertia, massless, velocity, angular_velocity and support
     ("as_assembled", "free" or "grounded"). None takes back a mass, density, com or inertia.
+    `into` names the object to change, which then serves these parts in place of its own.
     """
     scene = _scene(study)
     merged = {obj.Label: obj.Parts for obj in children(study) if getattr(obj, "Merge", False)}
     targets = _targets(scene, merged.get(parts, parts) if isinstance(parts, str) else parts, is_body=True)
-    obj = _settings_object(study, BODY_SETTINGS, "Parts", targets)
+    obj = _settings_object(study, BODY_SETTINGS, "Parts", targets, into)
     context = Context(scene, carriers=(targets[0],))
     old = type_of(obj).fields.read_values(obj, context) if obj else {}
     checked = BodySettings.from_json(old | settings)
@@ -109,12 +112,12 @@ def merge_parts(study: Any, name: str, parts: Any, **settings: Any) -> Any:
     return obj
 
 
-def set_joint(study: Any, joints: Any, **settings: Any) -> Any:
+def set_joint(study: Any, joints: Any, *, into: Any = None, **settings: Any) -> Any:
     """Give settings to one joint, or to each of a list. Returns their object, which a second call changes.
 
     The settings are friction, drive, limits, switch and initial_velocity, as a model's Joint takes them.
     None takes one back. The flags measure_length and measure_thrust_radius have the friction take those
-    sizes from the solids.
+    sizes from the solids. `into` names the object to change, as in `set_body`.
     """
     scene = _scene(study)
     targets = _targets(scene, joints, is_body=False)
@@ -127,7 +130,7 @@ def set_joint(study: Any, joints: Any, **settings: Any) -> Any:
             values[key] = None if value is None else kind.clean(value)
         except InputError as error:
             raise InputError(f"Joint '{targets[0].Label}': {key} {error}") from None
-    obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets)
+    obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets, into)
     flags = {measure.flag: bool(values.pop(key)) for key, measure in MEASURES.items() if key in values}
     obj = _write_settings(study, obj, JOINT_SETTINGS_TYPE, targets, values, Context(scene))
     for flag, value in flags.items():
@@ -141,6 +144,29 @@ def add(study: Any, record: Element, replaces: Any = ()) -> Any:
     A joint may stand in for one or several of the assembly's, which `replaces` gives.
     """
     scene = _scene(study)
+    marker, replaced = _checked_record(scene, record, replaces)
+    with _new_child(study, marker, record.name) as obj:
+        _write_record(obj, record, scene, replaced)
+    return obj
+
+
+def change(study: Any, obj: Any, record: Element, replaces: Any = ()) -> None:
+    """Give an object that `add` made the name and the values of another record of its type."""
+    scene = _scene(study)
+    marker, replaced = _checked_record(scene, record, replaces)
+    _child(study, obj, marker)
+    for kind, name in references(record):  # before anything is written
+        try:
+            scene.object_named(name, kind is BodyName)
+        except InputError as error:
+            raise record.error(str(error)) from None
+    with _editing(obj):
+        _write_record(obj, record, scene, replaced)
+        obj.Label = record.name or obj.Label
+
+
+def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[str, list[Any]]:
+    """The record's marker, and the joints that it replaces."""
     marker = next((m for m, kind in records().items() if type(record) is kind and m != STUDY), None)
     if marker is None or not isinstance(record, Element):
         raise InputError(
@@ -150,14 +176,16 @@ def add(study: Any, record: Element, replaces: Any = ()) -> Any:
     if replaced and not (isinstance(record, Joint) and all(map(is_drawn_joint, replaced))):
         raise record.error("only a joint can replace others, and only those of the assembly.")
     record.to_json()  # refuses what cannot be saved
-    with _new_child(study, marker, record.name) as obj:
-        try:
-            type_of(obj).fields.write(obj, record, Context(scene))
-        except InputError as error:
-            raise record.error(str(error)) from None
-        if replaced:
-            links.set_links(obj, "Replaces", replaced)
-    return obj
+    return marker, replaced
+
+
+def _write_record(obj: Any, record: Element, scene: DrawnScene, replaced: list[Any]) -> None:
+    try:
+        type_of(obj).fields.write(obj, record, Context(scene))
+    except InputError as error:
+        raise record.error(str(error)) from None
+    if isinstance(record, Joint):
+        links.set_links(obj, "Replaces", replaced)
 
 
 def contact_between(study: Any, name: str, first: Any, second: Any, **settings: Any) -> Contact:
@@ -244,8 +272,17 @@ def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:
     return list(dict.fromkeys(targets))
 
 
-def _settings_object(study: Any, marker: str, link: str, targets: list[Any]) -> Any:
-    """The object that holds the settings of exactly these parts or joints, if there is one."""
+def _child(study: Any, obj: Any, marker: str) -> Any:
+    if marker_of(obj) != marker or obj not in children(study):
+        what = f"'{obj.Label}'" if hasattr(obj, "Label") else f"{obj!r:.60}"
+        raise InputError(f"{what} is not a {marker} of '{study.Label}'. Give one, or add a new one.")
+    return obj
+
+
+def _settings_object(study: Any, marker: str, link: str, targets: list[Any], given: Any) -> Any:
+    """The given object, else the one that holds the settings of exactly these parts or joints, if any."""
+    if given is not None:
+        return _child(study, given, marker)
     candidates = [obj for obj in children(study) if marker_of(obj) == marker and not obj.Suppressed]
     return next((obj for obj in candidates if set(links.remaining(obj, link)) == set(targets)), None)
 

@@ -49,7 +49,7 @@ class DrawnScene:
     def object_named(self, name: str, is_body: bool) -> Any:
         if is_body and name == GROUND:
             return None
-        known = self._parts() if is_body else self._joints()
+        known = self._parts() if is_body else self.joint_objects()
         if name not in known:
             noun = "part" if is_body else "joint"
             raise InputError(f"There is no {noun} '{name}'. {suggest(name, known)}")
@@ -64,7 +64,7 @@ class DrawnScene:
         }
         return {m.alias: m.obj for m in members} | {m.name: m.obj for m in members} | merged
 
-    def _joints(self) -> dict[str, Any]:
+    def joint_objects(self) -> dict[str, Any]:
         """Later entries win: the studied assembly's joints over others', and the study's own over those."""
         drawn = [obj for obj in self.study.Document.Objects if is_drawn_joint(obj)]
         drawn.sort(key=lambda obj: self.assembly in obj.InList)
@@ -86,7 +86,7 @@ class ModelScene(DrawnScene):
         self.body_names: dict[str, str] = {}  # by the alias of each part that moves
         self._moves: dict[str, Frame] = {}
         self.joints: dict[str, Joint] = {}  # by name
-        self._joint_names: dict[str, str] = {}  # by the internal name of each constraint or own joint
+        self.joint_names: dict[str, str] = {}  # by the internal name of each constraint or own joint
 
     def frame(self, part: Any) -> Frame:
         drawn = super().frame(part)
@@ -116,7 +116,7 @@ class ModelScene(DrawnScene):
 
     def add_drawn_joints(self, assembled: Assembled) -> None:
         self.joints |= {joint.name: joint for joint in assembled.joints}
-        self._joint_names |= assembled.joint_names
+        self.joint_names |= assembled.joint_names
 
     def add_joint(self, joint: Joint, stands_for: list[str]) -> None:
         if joint.name in self.joints:
@@ -124,10 +124,10 @@ class ModelScene(DrawnScene):
                 f"Two joints are named '{joint.name}'. Rename one, or have one replace the other."
             )
         self.joints[joint.name] = joint
-        self._joint_names |= dict.fromkeys([joint.alias, *stands_for], joint.name)
+        self.joint_names |= dict.fromkeys([joint.alias, *stands_for], joint.name)
 
     def has_joint(self, target: Any) -> bool:
-        return target.Name in self._joint_names
+        return target.Name in self.joint_names
 
     def joint(self, target: Any) -> Joint:
         if not self.has_joint(target):
@@ -135,7 +135,7 @@ class ModelScene(DrawnScene):
                 f"refers to '{target.Label}', which is not a working joint of the model: it is suppressed, "
                 "broken or in another assembly, or joins parts that cannot move against each other"
             )
-        return self.joints[self._joint_names[target.Name]]
+        return self.joints[self.joint_names[target.Name]]
 
 
 def transform_of(move: Move | None) -> Frame:

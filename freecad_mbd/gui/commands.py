@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import FreeCAD
 import FreeCADGui
 from PySide import QtCore, QtWidgets
 
 from .. import examples
-from ..document.objects.catalogue import children
-from ..document.readers import find_assemblies
-from ..document.study import is_study, stored_result_path, studies
+from ..document.study import stored_result_path
 from ..errors import InputError
 from ..jobs import HOLD, LINKAGE, MODES, SIMULATE
-from .panel import StudyPanel, undo_step
+from .panel import StudyPanel
 from .recording import Recording
 from .running.panel import RunPanel
 from .running.solver import prepare_solver
+from .studies import current_study, new_study
 from .watching.panel import PlayPanel
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
@@ -27,7 +25,7 @@ translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOO
 
 def register() -> tuple[list[str], list[str]]:
     """Add the commands to FreeCAD. Return the names of the tools, and of the examples."""
-    tools: list[Command] = [NewStudy(), Run(), Hold(), Modes(), Linkage(), Play(), Plot()]
+    tools: list[Command] = [Run(), Hold(), Modes(), Linkage(), Play(), Plot()]
     openers = [OpenExample(name, description) for name, description in examples.EXAMPLES.items()]
     for command in (*tools, *openers):
         FreeCADGui.addCommand(command.name, command)
@@ -37,41 +35,27 @@ def register() -> tuple[list[str], list[str]]:
 
 def _is_busy() -> bool:
     # After 1.1 each document can have a task panel, but there is only one solver.
-    return StudyPanel.current is not None or FreeCADGui.Control.activeDialog()
-
-
-def _selected() -> list[Any]:
-    return FreeCADGui.Selection.getSelection()
-
-
-def _selected_assembly() -> Any:
-    """The assembly that is selected, or else the one that is being edited, or else None."""
-    view = FreeCADGui.ActiveDocument.getInEdit()
-    assemblies = find_assemblies(FreeCAD.ActiveDocument)
-    return next((obj for obj in [*_selected(), getattr(view, "Object", None)] if obj in assemblies), None)
-
-
-def current_study() -> Any:
-    """The study that the selection is, lies in or is the assembly of; else the document's first; or None."""
-    found = studies(FreeCAD.ActiveDocument) if FreeCAD.ActiveDocument else []
-    if len(found) > 1:
-        for obj in _selected():
-            for study in found:
-                if obj in (study, getattr(study, "Assembly", None), *children(study)):
-                    return study
-    return found[0] if found else None
+    if StudyPanel.current is not None:
+        return not StudyPanel.current.gives_way
+    return FreeCADGui.Control.activeDialog()
 
 
 class Command:
     name = text = tip = icon = ""
+    opens_panel = True
 
     def GetResources(self) -> dict[str, str]:
-        return {"Pixmap": self.icon or self.name, "MenuText": self.text, "ToolTip": self.tip}
+        # With any other type, FreeCAD greys a command out while a panel is open, whatever IsActive says.
+        kind = {"CmdType": "ForEdit"}
+        return {"Pixmap": self.icon or self.name, "MenuText": self.text, "ToolTip": self.tip} | kind
 
     def IsActive(self) -> bool:
         return FreeCAD.ActiveDocument is not None and not _is_busy()
 
     def Activated(self) -> None:
+        panel = StudyPanel.current if self.opens_panel else None
+        if panel and panel.gives_way and not panel.give_way():
+            return
         try:
             self.act()
         except InputError as error:
@@ -87,33 +71,6 @@ class Command:
         raise NotImplementedError
 
 
-class NewStudy(Command):
-    name = "Multibody_NewStudy"
-    text = QT_TRANSLATE_NOOP("Multibody_NewStudy", "New Study")
-    tip = QT_TRANSLATE_NOOP(
-        "Multibody_NewStudy", "Adds a study of the selected assembly, or of the document's main one"
-    )
-
-    def act(self) -> None:
-        _new_study()
-        FreeCADGui.Control.showModelView()
-
-
-def _new_study() -> Any:
-    document, assembly = FreeCAD.ActiveDocument, _selected_assembly()
-    arguments = f"App.getDocument({document.Name!r})"
-    if assembly is not None:
-        arguments += f", {arguments}.getObject({assembly.Name!r})"
-    with undo_step(document, translate("Multibody", "New study")):
-        FreeCADGui.addModule("freecad_mbd.document.study")
-        FreeCADGui.doCommand(f"study = freecad_mbd.document.study.create_study({arguments})")
-    study = next(filter(is_study, reversed(document.Objects)))
-    study.purgeTouched()  # there is nothing to recompute
-    FreeCADGui.Selection.clearSelection()
-    FreeCADGui.Selection.addSelection(study)  # which shows its settings in the property editor
-    return study
-
-
 class Run(Command):
     name = "Multibody_Run"
     text = QT_TRANSLATE_NOOP("Multibody_Run", "Run")
@@ -121,7 +78,7 @@ class Run(Command):
     task = SIMULATE
 
     def act(self) -> None:
-        panel = RunPanel(current_study() or _new_study(), self.task)
+        panel = RunPanel(current_study() or new_study(), self.task)
         panel.show()
         panel.run()
 
@@ -171,9 +128,6 @@ class Plot(Command):
     text = QT_TRANSLATE_NOOP("Multibody_Plot", "Plot")
     tip = QT_TRANSLATE_NOOP("Multibody_Plot", "Shows the curves and the summary of the study's stored result")
     opens_panel = False
-
-    def GetResources(self) -> dict[str, str]:
-        return super().GetResources() | {"CmdType": "ForEdit"}  # usable while a task panel is open
 
     def IsActive(self) -> bool:
         return _has_result()

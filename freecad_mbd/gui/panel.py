@@ -42,6 +42,7 @@ class StudyPanel:
     """A task panel that lasts no longer than its study. Subclasses fill `form` and extend `clean_up`."""
 
     current: ClassVar[StudyPanel | None] = None
+    shows_markers = False  # they stay at the drawn pose, so they are hidden while parts may be shown moved
 
     def __init__(self, study: Any, title: str, icon: str) -> None:
         self.study = study
@@ -50,6 +51,11 @@ class StudyPanel:
         self.form.setWindowTitle(title)
         self.form.setWindowIcon(QtGui.QIcon(icon_file(icon)))
         self._watcher = _Watcher(self)
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether the workbench's commands stay active, and close the panel as OK does."""
+        return False
 
     def show(self) -> None:
         # Tasks are drawn over the 3D view, and are hidden while the Start page or a sheet is in front.
@@ -61,6 +67,24 @@ class StudyPanel:
         StudyPanel.current = self
         FreeCAD.addDocumentObserver(self._watcher)
         self.form.destroyed.connect(self._release)  # another add-on or a macro can close any panel
+        if not self.shows_markers:
+            from . import markers
+
+            markers.hide_for(self)
+
+    def widen(self, characters: int) -> None:
+        """FreeCAD's task area starts narrow, and has no sideways scroll bar."""
+        window, width = FreeCADGui.getMainWindow(), characters * self.form.fontMetrics().averageCharWidth()
+        for dock in window.findChildren(QtWidgets.QDockWidget):
+            if dock.isAncestorOf(self.form) and dock.parent() == window and dock.width() < width:
+                window.resizeDocks([dock], [width], QtCore.Qt.Horizontal)
+
+    def give_way(self) -> bool:
+        """Close as OK does. False if what was entered is wrong, and the panel stays."""
+        if StudyPanel.current is not self or not self.accept():
+            return False
+        FreeCADGui.Control.closeDialog()
+        return True
 
     def close(self) -> None:
         if self._release():
@@ -82,7 +106,10 @@ class StudyPanel:
     def _release(self, *_: object) -> bool:
         if StudyPanel.current is not self:
             return False
+        from . import markers
+
         StudyPanel.current = None
+        markers.show_again(self)
         FreeCAD.removeDocumentObserver(self._watcher)
         self.clean_up()
         return True

@@ -2,46 +2,54 @@
 
 from __future__ import annotations
 
+import zipfile
+from contextlib import suppress
 from typing import Any
 
+import FreeCAD
 import FreeCADGui
+from PySide import QtCore
 
+from ..document import tree
+from ..document.loading import assembly_of, studies
 from ..document.objects import proxy
-from ..document.objects.catalogue import STUDY, marker_of
+from ..document.objects.catalogue import children
+from ..document.structure import is_document, top_level
+from ..errors import InputError
 from . import icon_file
+from .appearance import icon_of
 
-# By a marker, or else by its family, so that a new type of joint or force has an icon from the start.
-_ICONS = {
-    STUDY: "Multibody_Workbench",
-    "BodySettings": "Multibody_Body",
-    "JointSettings": "Multibody_Joint",
-    "Joint": "Multibody_Joint",
-    "PathDrive": "Multibody_Drive",
-    "Probe": "Multibody_Probe",
-    "Contact": "Multibody_Contact",
-    "Force": "Multibody_Force",
-    "Force.torque": "Multibody_Torque",
-    "Force.spring_damper": "Multibody_Spring",
-    "Force.torsion_spring": "Multibody_Spring",
-    "Force.bushing": "Multibody_Spring",
-    "Force.motor": "Multibody_Drive",
-    "Force.servo": "Multibody_Drive",
-}
+translate = FreeCAD.Qt.translate
+
+_DECIDE_THE_ICON = ("UseDrive", "UseFriction", "UseLimits", "InitialVelocity", "Support", "Suppressed")
 
 
 class ViewProvider:
-    """For every kind of object. It draws nothing, and so needs no pivy, which some builds lack."""
+    """For every kind of object. The package `markers` draws them, since some builds lack a working pivy."""
 
     def attach(self, view: Any) -> None:
         self.obj = view.Object
 
     def getIcon(self) -> str:
-        marker = marker_of(getattr(self, "obj", None))
-        return icon_file(_ICONS.get(marker) or _ICONS.get(marker.partition(".")[0], _ICONS[STUDY]))
+        return icon_file(icon_of(getattr(self, "obj", None)))
+
+    def updateData(self, obj: Any, name: str) -> None:
+        if name in _DECIDE_THE_ICON and obj.ViewObject is not None:
+            obj.ViewObject.signalChangeIcon()
 
     def isShow(self) -> bool:
         """The tree greys out what is not shown."""
-        return not getattr(getattr(self, "obj", None), "Suppressed", False)
+        obj = getattr(self, "obj", None)
+        return getattr(obj, "Visibility", True) and not getattr(obj, "Suppressed", False)
+
+    def doubleClicked(self, view: Any) -> bool:
+        # Not at once: FreeCAD wraps a double click in an undo step of its own.
+        QtCore.QTimer.singleShot(0, lambda: _edit(view.Object))
+        return True
+
+    def setupContextMenu(self, view: Any, menu: Any) -> bool:
+        menu.addAction(translate("Multibody", "Edit"), lambda: self.doubleClicked(view))
+        return True
 
     def dumps(self) -> None:
         return None
@@ -50,13 +58,55 @@ class ViewProvider:
         return None
 
 
+def _edit(obj: Any) -> None:
+    from .editing.commands import Edit
+
+    if (command := Edit(obj)).IsActive():
+        FreeCADGui.activateWorkbench("MultibodyWorkbench")
+        command.Activated()
+
+
 def adopt(document: Any) -> None:
     """Give view providers to the objects that lack them, without marking the document as modified."""
     view = FreeCADGui.getDocument(document.Name)
     was_modified = view.Modified
+    found = studies(document)
+    is_new_here = any(not isinstance(study.ViewObject.Proxy, ViewProvider) for study in found)
     proxy.restore(document)
+    if is_new_here and _was_saved_headless(document):
+        _show_design(found)
+        for window in view.mdiViewsOfType("Gui::View3DInventor"):
+            window.fitAll()
     if view.Modified and not was_modified:
         view.Modified = False
+
+
+def _was_saved_headless(document: Any) -> bool:
+    try:
+        with zipfile.ZipFile(document.FileName) as archive:
+            return "GuiDocument.xml" not in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+def _show_design(found: list[Any]) -> None:
+    """FreeCAD opens such a file with everything hidden."""
+    for study in found:
+        for obj in (study, *children(study)):
+            obj.ViewObject.Visibility = True
+        with suppress(InputError):
+            assembly = assembly_of(study.Document, None, study)
+            _show(top_level(assembly) if is_document(assembly) else [assembly])
+
+
+def _show(objects: list[Any]) -> None:
+    """The finished shapes, and not the steps that made them."""
+    for obj in tree.finished(objects):
+        obj.ViewObject.Visibility = True
+        if tip := tree.own(obj, "Tip"):
+            tip.ViewObject.Visibility = True
+        elif tree.is_container(obj):
+            _show(tree.held(obj))
 
 
 def _attach(obj: Any) -> None:

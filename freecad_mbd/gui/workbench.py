@@ -11,6 +11,9 @@ from . import ICONS, icon_file
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 
+FreeCADGui.addLanguagePath(str(ICONS.with_name("translations")))
+FreeCADGui.updateLocale()
+
 
 class MultibodyWorkbench(FreeCADGui.Workbench):
     MenuText = translate("Workbench", "Multibody Dynamics")
@@ -18,16 +21,40 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
     Icon = icon_file("Multibody_Workbench")
 
     def Initialize(self) -> None:
-        from . import commands, view_providers
+        from . import commands, preferences, view_providers
+        from .editing import commands as editing
 
         FreeCADGui.addIconPath(str(ICONS))
+        FreeCADGui.addPreferencePage(preferences.PreferencesPage, QT_TRANSLATE_NOOP("QObject", "Multibody"))
         tools, examples = commands.register()
+        of_study, buttons, entries = editing.register()
         title = QT_TRANSLATE_NOOP("Workbench", "Multibody")
-        self.appendToolbar(title, tools)
-        self.appendMenu(title, tools)
+        self.appendToolbar(title, [*of_study, editing.SEPARATOR, *tools])
+        self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Model"), buttons)
+        for entry in (*of_study, editing.SEPARATOR, *entries, editing.SEPARATOR, *tools, editing.SEPARATOR):
+            if isinstance(entry, str):
+                self.appendMenu(title, [entry])
+            else:
+                self.appendMenu([title, entry[0]], entry[1])
         self.appendMenu([title, QT_TRANSLATE_NOOP("Workbench", "Examples")], examples)
         for document in FreeCAD.listDocuments().values():
             view_providers.adopt(document)
+
+    def Activated(self) -> None:
+        from . import markers
+
+        markers.set_active(True)
+
+    def Deactivated(self) -> None:
+        from . import markers
+
+        markers.set_active(False)
+
+    def ContextMenu(self, recipient: str) -> None:
+        from .editing.commands import for_selection
+
+        if names := for_selection():
+            self.appendContextMenu("", ["Separator", *names])
 
     def GetClassName(self) -> str:
         return "Gui::PythonWorkbench"

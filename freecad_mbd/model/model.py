@@ -76,7 +76,7 @@ class Model(Record):
             JointName: {joint.name for joint in self.joints},
         }
         for element in (*self.joints, *self.forces, *self.paths, *self.contacts, *self.probes):
-            for kind, name in _references(element):
+            for kind, name in references(element):
                 if name not in known[kind]:
                     noun = "body" if kind is BodyName else "joint"
                     raise element.error(f"there is no {noun} '{name}'. {suggest(name, sorted(known[kind]))}")
@@ -127,7 +127,7 @@ def _named_by_type(elements: tuple[E, ...]) -> tuple[E, ...]:
     return tuple(named)
 
 
-def _references(element: Element) -> Iterator[tuple[type[Kind], str]]:
+def references(element: Element) -> Iterator[tuple[type[Kind], str]]:
     for name, parameter in parameters(cast(type, type(element))).items():
         kind, value = parameter.kind, getattr(element, name)
         if isinstance(kind, Several) and isinstance(kind.kind, BodyName):

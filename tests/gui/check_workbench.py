@@ -13,9 +13,13 @@ from freecad_mbd.document.objects.catalogue import children, records
 from freecad_mbd.document.objects.proxy import new_object
 from freecad_mbd.document.study import studies
 from freecad_mbd.examples.building import Builder, box
-from freecad_mbd.gui.commands import current_study
+from freecad_mbd.gui.studies import current_study
 
-TOOLS = [f"Multibody_{name}" for name in ("NewStudy", "Run", "Hold", "Modes", "Linkage", "Play", "Plot")]
+TOOLS = [
+    f"Multibody_{name}"
+    for name in ("NewStudy", "Overview", "Run", "Hold", "Modes", "Linkage", "Play", "Plot")
+]
+GROUPS = ["Multibody_Springs", "Multibody_Forces"]
 
 
 def example_commands():
@@ -32,7 +36,12 @@ def test_activating_it_imports_nothing_heavy():
 
 
 def test_its_commands_are_in_the_toolbar_and_menu_with_icons():
-    assert Gui.activeWorkbench().getToolbarItems()["Multibody"] == TOOLS
+    bars = Gui.activeWorkbench().getToolbarItems()
+    assert [name for name in bars["Multibody"] if name != "Separator"] == TOOLS
+    assert {"Multibody_Joint", "Multibody_Drive", "Multibody_Forces"} < set(bars["Multibody Model"])
+    adding = [n for n in Gui.listCommands() if n.startswith("Multibody_") and n not in example_commands()]
+    icons = [Gui.Command.get(name).getInfo()["pixmap"] for name in adding if name not in GROUPS]
+    assert len(set(icons)) == len(icons)
     for name in TOOLS + example_commands():
         (action,) = Gui.Command.get(name).getAction()
         assert not action.icon().pixmap(16).isNull()

@@ -15,6 +15,8 @@ HERE = Path(__file__).parent
         pytest.param(["check_workbench.py", "check_play.py"], id="workbench and play"),
         pytest.param(["check_run.py", "check_overlays.py", "check_plot.py"], id="run, overlays and plot"),
         pytest.param(["check_excavator.py"], id="excavator"),
+        pytest.param(["check_editing.py"], id="editing"),
+        pytest.param(["check_setting_up.py"], id="setting up"),
     ],
 )
 def test_in_the_gui(files, tmp_path):

@@ -81,11 +81,11 @@ class SlotsField(Field):
     slot: Callable[[int], OptionalField]  # by number, from 1
     may_be_one: bool  # a single record stands for itself, and none for the default
 
-    def _slots(self, obj: Any) -> list[OptionalField]:
+    def slots(self, obj: Any) -> list[OptionalField]:
         return list(takewhile(lambda slot: slot.exists(obj), map(self.slot, count(1))))
 
     def declare(self, obj: Any) -> None:
-        slots = self._slots(obj)
+        slots = self.slots(obj)
         if not slots or slots[-1].is_used(obj):
             slots.append(self.slot(len(slots) + 1))
         for slot in slots:
@@ -93,23 +93,23 @@ class SlotsField(Field):
 
     def write(self, obj: Any, value: Any, context: Context) -> None:
         values = value if isinstance(value, tuple) else () if value is None else (value,)
-        for index in range(max(len(values) + 1, len(self._slots(obj)))):
+        for index in range(max(len(values) + 1, len(self.slots(obj)))):
             slot = self.slot(index + 1)
             slot.declare(obj)
             slot.write(obj, values[index] if index < len(values) else None, context)
 
     def read(self, obj: Any, context: Context) -> Any:
-        values = tuple(slot.read(obj, context) for slot in self._slots(obj) if slot.is_used(obj))
+        values = tuple(slot.read(obj, context) for slot in self.slots(obj) if slot.is_used(obj))
         if self.may_be_one and len(values) < 2:
             return values[0] if values else self.default
         return values
 
     def properties(self, obj: Any) -> Iterator[str]:
-        for slot in self._slots(obj) or [self.slot(1)]:
+        for slot in self.slots(obj) or [self.slot(1)]:
             yield from slot.properties(obj)
 
     def edited(self, obj: Any, name: str) -> None:
-        for slot in self._slots(obj):
+        for slot in self.slots(obj):
             slot.edited(obj, name)
 
 

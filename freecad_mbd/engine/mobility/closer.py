@@ -139,14 +139,15 @@ class Closer:
         displace(w, cluster, w.travelled)
         for k in held:
             w.status[k] = codes.HELD
-        outcome = self._close()
+        outcome = self.close()
         for k in held:
             w.status[k] = codes.FREE
         if held:
             self.eliminate()
         return outcome
 
-    def _close(self) -> Outcome:
+    def close(self) -> Outcome:
+        """Close the loops by Newton's method, from the present pose."""
         w, closed_for = self._w, 0
         for _ in range(40):
             gap = self.eliminate()

@@ -22,6 +22,8 @@ class Freedoms:
     free: list[Freedom] = field(default_factory=list)  # those that no drive takes
     idle: list[Freedom] = field(default_factory=list)
     clashes: list[list[int]] = field(default_factory=list)  # driven freedoms that depend on each other
+    inputs: list[int] = field(default_factory=list)  # the joint freedom that stands for each of `free`
+    spins: list[Spin] = field(default_factory=list)  # one for each of `idle`
 
 
 class _Basis:
@@ -51,7 +53,7 @@ def find_freedoms(linkage: Linkage, driven: list[int], holds_drives: bool) -> Fr
     """The freedoms, with driven joints as the first choice of inputs, or else held."""
     found, topology = Freedoms(), linkage.topology
     order = {body.name: index for index, body in enumerate(linkage.model.bodies)}
-    spins = find_spins(linkage, set(driven))
+    spins = found.spins = find_spins(linkage, set(driven))
     spins_in = defaultdict(list)
     for spin in spins:
         spins_in[topology.inward[spin.parts[0]].index].append(spin)
@@ -73,6 +75,7 @@ def find_freedoms(linkage: Linkage, driven: list[int], holds_drives: bool) -> Fr
         for k, moving in zip(inputs, moves.T, strict=True):
             parts = [part for i in np.flatnonzero(moving) for part in carried[piece.cluster.tree[i].far]]
             found.free.append(_freedom(topology.freedom_links[k], k, sorted(parts, key=order.__getitem__)))
+            found.inputs.append(k)
     return found
 
 

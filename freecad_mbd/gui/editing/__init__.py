@@ -1,0 +1,1 @@
+"""Setting a study up: commands that take the selection, and one task panel made from the declarations."""

@@ -1,0 +1,310 @@
+"""The panel of a joint, force, path drive, contact or probe."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+import FreeCAD
+from PySide import QtWidgets
+
+from ...document.measuring.contacts import contact_values
+from ...document.objects import links
+from ...document.objects.catalogue import children, marker_of, records, type_of
+from ...document.objects.fields import Context, PlaceField
+from ...document.structure import Member, Pick
+from ...document.study_scene import is_drawn_joint
+from ...errors import InputError
+from ...model.joints import Joint
+from ...model.parameters import GROUND, BodyName, JointName
+from .. import markers
+from ..appearance import icon_of_marker
+from . import echo
+from .design import Design, Selected
+from .first_values import first_values
+from .panel import EditPanel
+from .picking import apply_picks, cells
+from .place import Place, Rows, combo, shrinkable
+from .references import target_rows
+from .rows import record_rows
+from .values import UNSET, Unset, references, resolved_values, stored, unpacked
+from .wording import label_of, starts_at_ground, title_of
+
+translate = FreeCAD.Qt.translate
+
+
+class ElementPanel(EditPanel):
+    def __init__(self, design: Design, marker: str, obj: Any = None) -> None:
+        self.family = marker.partition(".")[0]
+        noun = title_of(self.family if self.family in ("Joint", "Contact") else marker)
+        step = translate("Multibody", "Edit {}") if obj else translate("Multibody", "Add {}")
+        super().__init__(design, marker, obj, noun, icon_of_marker(marker), step.format(noun.lower()))
+        self.name = obj.Label if obj else self._unused_name()
+        self.replaces: list[Any] = links.remaining(obj, "Replaces")
+        self._picks: dict[int, Pick] = {}  # by the number of their body
+        self._selected: dict[int, Selected] = {}
+        self._frees: dict[str, bool] = {}  # whether to free a part that stands still, by its name
+        self.values = first_values(self.fields) if obj is None else self._stored()
+
+    def _stored(self) -> dict[str, Any]:
+        joint = self.design.joint(self.obj) if self.family == "Joint" else None
+        return stored(type_of(self.obj).fields, self.obj, Context(self.design, joint=joint))
+
+    def _unused_name(self) -> str:
+        stem = title_of(self.family if self.family == "Contact" else self.marker)
+        taken = {obj.Label for obj in children(self.study)} | set(self.design.joint_objects())
+        return next(name for n in count(1) if (name := stem if n == 1 else f"{stem} {n}") not in taken)
+
+    # Picks.
+
+    def start_from(self, selected: list[Selected]) -> None:
+        """Fill a new element in from the selection."""
+        if self.family == "Contact":
+            self.values["other"] = UNSET
+        if joints := references(self.fields, JointName):
+            found = self.design.picked_joints(selected)
+            self.values["joint"] = found[0].Label if found else UNSET
+            self.armed = "" if found else joints[0].name
+            return
+        usable = [item for item in selected if self.design.pick(item)]
+        sides = len(references(self.fields, BodyName))
+        first = int(sides == 2 and len(usable) == 1 and starts_at_ground(self.fields.record))
+        if first:
+            self.values["bodies"][0] = GROUND
+        for side, item in zip(range(first, sides), usable, strict=False):
+            self._selected[side] = item
+        self._apply_picks()
+        self._arm_next()
+
+    def _apply_picks(self, only: int | None = None) -> None:
+        for side, item in self._selected.items():
+            if pick := self.design.pick(item):
+                self._picks[side] = pick
+        if self.family == "Contact":
+            self._measure_contact()
+            return
+        picks = self._picks if only is None or self.obj is None else {only: self._picks[only]}
+        apply_picks(self.fields, self.values, picks, self.design, is_new=self.obj is None)
+
+    def _measure_contact(self) -> None:
+        for side, pick in self._picks.items():
+            self.values[("body", "other")[side]] = pick.name
+        if len(self._selected) < 2:
+            return
+        try:
+            measured = contact_values(self.design.structure, self._selected[0], self._selected[1])
+            marker = f"Contact.{measured.pop('type')}"
+            if self.obj and marker != self.marker:
+                raise InputError(translate("Multibody", "These make another type of contact. Add a new one."))
+        except InputError as error:
+            self.values["other"] = Unset(problem=str(error))
+            return
+        kept = {key: self.values[key] for key in ("friction", "restitution", "compliance")}
+        if measured["body"] != self._picks[0].name:
+            self._selected = {1 - side: item for side, item in self._selected.items()}
+            self._picks = {1 - side: pick for side, pick in self._picks.items()}
+        self.marker = marker
+        self.values = first_values(self.fields) | {key: unpacked(v) for key, v in measured.items()} | kept
+
+    def _arm_next(self) -> None:
+        wanted = [
+            field
+            for field, holder, index in cells(self.fields, self.values)
+            if holder[index] == UNSET and (isinstance(field.kind, BodyName) or isinstance(field, PlaceField))
+        ]
+        wanted.sort(key=lambda field: isinstance(field, PlaceField))
+        has_problem = self.family == "Contact" and len(self._selected) == 2
+        self.armed = wanted[0].name if wanted and not has_problem else ""
+
+    def take(self, place: Place, picked: Selected) -> None:
+        if not place.field.is_body:
+            if not (found := self.design.picked_joints([picked])):
+                raise InputError(translate("Multibody", "That is not a working joint of this study."))
+            place.reshape(found[0].Label)
+            return
+        if not self.design.pick(picked):
+            raise InputError(translate("Multibody", "That is not a part of the studied assembly."))
+        side = references(self.fields, BodyName).index(place.field)
+        self._selected[side] = picked
+        self._apply_picks(side)
+        self._arm_next()
+        if self.family == "Contact" and len(self._selected) == 1:  # it is measured from both
+            self.armed = references(self.fields, BodyName)[1 - side].name
+        self.rebuild()
+
+    def choose(self, place: Place, name: str) -> None:
+        if place.field.is_body:
+            side = references(self.fields, BodyName).index(place.field)
+            self._selected.pop(side, None)
+            self._picks.pop(side, None)
+        place.holder[place.index] = name
+        if self.armed == place.field.name:
+            self._arm_next()
+        self.rebuild()
+
+    def prompt(self) -> str:
+        for field, _, index in cells(self.fields, self.values):
+            if field.name == self.armed:
+                label = label_of(field, index if isinstance(index, str) else "")
+                return translate("Multibody", "{}: select it in the 3D view or in the tree.").format(label)
+        return super().prompt()
+
+    def _change_type(self, marker: str) -> None:
+        old, is_unnamed = self.values, self.name == self._unused_name()
+        self.marker = marker
+        self.values = first_values(self.fields)
+        self._apply_picks()
+        for key in ("bodies", "point", "axis", "friction"):
+            if key in self.values and old.get(key) not in (None, UNSET):
+                self.values[key] = old[key]
+        self.name = self._unused_name() if is_unnamed else self.name
+        self._arm_next()
+        self.rebuild()
+
+    # Rows.
+
+    @property
+    def coordinates(self) -> dict[str, str]:
+        if self.family == "Joint":
+            keys = self.fields.fields.keys() - {
+                "initial",
+                "initial_velocity",
+                "friction",
+                "drive",
+                "limits",
+                "switch",
+            }
+            with suppress(InputError):
+                geometry = resolved_values(self.fields, {key: self.values[key] for key in keys})
+                return self.fields.record("joint", **geometry).coordinates
+        target = self._target()
+        return self.design.coordinates(target) if target else {}
+
+    def _target(self) -> Any:
+        name = self.values.get("joint")
+        return self.design.joint_objects().get(name) if isinstance(name, str) else None
+
+    def add_rows(self, rows: Rows) -> None:
+        name = shrinkable(QtWidgets.QLineEdit(self.name, objectName="Name"))
+        name.setToolTip(translate("Multibody", "Its label in the tree and in the results"))
+        name.textEdited.connect(self._rename)
+        rows.add(translate("Multibody", "Name"), name)
+        if self.family == "Joint" and self.obj is None:
+            types = [(title_of(marker), marker) for marker in records() if marker.startswith("Joint.")]
+            box = combo(types, self.marker, self._change_type)
+            box.setObjectName("Type")
+            rows.add(translate("Multibody", "Type"), box)
+        elif self.family == "Joint" or (self.family == "Contact" and self.values["point"] != UNSET):
+            rows.add(translate("Multibody", "Type"), QtWidgets.QLabel(title_of(self.marker)))
+        more = self._replaces_rows if self.family == "Joint" else None
+        record_rows(rows, self.root, more=more)
+        for member in self._standing_still():
+            text = translate("Multibody", "Let '{}' move freely").format(member.name.replace("&", "&&"))
+            box = shrinkable(QtWidgets.QCheckBox(text, objectName="Free", checked=self._frees[member.name]))
+            box.setToolTip(translate("Multibody", "A part with no joint stands still unless it is freed"))
+            box.toggled.connect(lambda is_on, name=member.name: self._frees.update({name: is_on}))
+            rows.add(box)
+
+    def _rename(self, name: str) -> None:
+        self.name = name.strip()
+        self.changed()
+
+    def _replaces_rows(self, rows: Rows) -> None:
+        drawn = [obj for obj in dict.fromkeys(self.design.joint_objects().values()) if is_drawn_joint(obj)]
+        if drawn:
+            offered, label = [(obj.Label, obj) for obj in drawn], translate("Multibody", "Replaces")
+
+            def picked_in(selected: list[Selected]) -> list[Any]:
+                return [obj for obj in self.design.picked_joints(selected) if obj in drawn]
+
+            target_rows(rows, self, "Replaces", label, offered, self.replaces, picked_in)
+
+    def _standing_still(self) -> list[Member]:
+        """Its parts that have no joint and are not grounded. If none moves, the first is to be freed."""
+        if (
+            self.family in ("Joint", "Probe")
+            or not references(self.fields, BodyName)
+            or not self.design.reading
+        ):
+            return []
+        names = [
+            holder[i]
+            for field, holder, i in cells(self.fields, self.values)
+            if isinstance(field.kind, BodyName)
+        ]
+        members = [
+            member for name in dict.fromkeys(names) for member in self.design.parts if member.name == name
+        ]
+        still = [member for member in members if self.design.body_of(member) == GROUND]
+        loose = [member for member in still if not self.design.is_grounded(member)]
+        if list(self._frees) != [member.name for member in loose] or self.remembered.get("parts") != names:
+            is_stuck = len(still) == len(members) and self.obj is None
+            self._frees = {member.name: is_stuck and member is loose[0] for member in loose}
+            self.remembered["parts"] = names
+        return loose
+
+    def figures(self) -> list[markers.Figure]:
+        return markers.element_figures(self.design, self.marker, self.name, self.values)
+
+    # The edit.
+
+    def lines(self) -> list[str]:
+        self._check_name()
+        references_first = sorted(
+            self.values.items(), key=lambda item: item[0] not in ("bodies", "body", "other")
+        )
+        for key, value in references_first:
+            resolved_values(self.fields, {key: value})
+        record = self.fields.record(self.name, **resolved_values(self.fields, self.values))
+        self._check_fit(record)
+        freed = [member.obj for member in self._standing_still() if self._frees[member.name]]
+        lines = [echo.call("set_body", self.study, part, support="free") for part in freed]
+        replaces = {"replaces": self.replaces} if self.replaces else {}
+        if self.obj is None:
+            return [*lines, f"obj = {echo.call('add', self.study, record, **replaces)}"]
+        is_same = (self.name, self.replaces) == (self.obj.Label, links.remaining(self.obj, "Replaces"))
+        if (
+            is_same
+            and not lines
+            and self.values == self._stored()
+            and not links.lost_labels(self.obj, "Replaces")
+        ):
+            return []
+        return [
+            *lines,
+            f"obj = {echo.source(self.obj)}",
+            echo.call("change", self.study, self.obj, record, **replaces),
+        ]
+
+    def _check_name(self) -> None:
+        if not self.name:
+            raise InputError(translate("Multibody", "Give it a name."))
+        others = [obj for obj in children(self.study) if marker_of(obj).partition(".")[0] == self.family]
+        others += self.design.joints if self.family == "Joint" else []
+        if any(obj.Label == self.name and obj != self.obj and obj not in self.replaces for obj in others):
+            raise InputError(
+                translate("Multibody", "The name '{}' is taken. Give another.").format(self.name)
+            )
+
+    def _check_fit(self, record: Any) -> None:
+        """What the record cannot check by itself."""
+        if isinstance(record, Joint) and record.friction and not record.rubs:
+            raise InputError(
+                translate("Multibody", "No surfaces rub in this type of joint. Untick Friction.")
+            )
+        if target := self._target():
+            joint = self.design.joint(target)
+            unit = joint.coordinates[joint.freedom_named(record.freedom, record.noun)]
+            if record.type == "torsion_spring" and unit != "rad":
+                raise InputError(
+                    translate("Multibody", "This freedom slides. Use a spring between two points.")
+                )
+        if getattr(record, "follows", False) and any(
+            n.startswith("Vector") for n in self.bindings.expressions()
+        ):
+            raise InputError(
+                translate(
+                    "Multibody", "Put the expression in Magnitude, since the components turn with the part."
+                )
+            )

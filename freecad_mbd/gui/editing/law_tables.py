@@ -1,0 +1,166 @@
+"""The small tables in which moves, and the points of a curve, are typed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import FreeCAD
+import FreeCADGui
+from PySide import QtCore, QtWidgets
+
+from ...errors import InputError
+from ...model.laws import Table
+from ...model.laws.profiles import PROFILES, RAMPED
+from .place import Place, Rows, beside, button, combo, shrinkable
+from .values import Unset, unpacked
+from .wording import words
+
+translate = FreeCAD.Qt.translate
+
+_MOST_LINES = 6
+_MOST_POINTS = 200  # a longer table is measured data, which is read from its file again if it changes
+
+
+def moves_table(rows: Rows, place: Place) -> None:
+    segments = place.value["segments"]
+    keys = ["profile", "travel", "duration"]
+    if any(segment["profile"] in RAMPED for segment in segments):
+        keys.append("ramp")
+
+    def headings() -> list[str]:
+        units = {"travel": place.value["unit"], "duration": "s"}
+        return [_heading(words(key), units.get(key, "")) for key in keys]
+
+    def put(row: int, column: int, text: str) -> None:
+        is_absent = keys[column] == "ramp" and not text.strip()
+        segments[row][keys[column]] = None if is_absent else _number(text)
+
+    def choose(segment: dict[str, Any], profile: str) -> None:
+        segment["profile"] = profile
+        segment["travel"] = 0.0 if profile == "dwell" else segment["travel"]
+        segment["ramp"] = segment["ramp"] if profile in RAMPED else None
+        place.panel.rebuild()
+
+    table = _table(
+        place, headings, [[None, *(segment[key] for key in keys[1:])] for segment in segments], put
+    )
+    for row, segment in enumerate(segments):
+        options = [(words(name), name) for name in PROFILES]
+        box = combo(options, segment["profile"], lambda name, segment=segment: choose(segment, name))  # type: ignore[misc]
+        box.view().setMinimumWidth(box.view().sizeHintForColumn(0))
+        table.setCellWidget(row, 0, box)
+    rows.add(table)
+
+    def add() -> None:
+        last = segments[-1] if segments else {"profile": "cycloidal", "travel": 0.0, "duration": 1.0}
+        back = -last["travel"] + 0.0 if isinstance(last["travel"], float) else 0.0
+        segments.append({"ramp": None} | last | {"travel": back})
+
+    rows.add(beside(QtWidgets.QWidget(), *_row_buttons(place, table, add, [segments])))
+
+
+def points_table(rows: Rows, place: Place) -> None:
+    values = place.value
+    columns = [values["x"], values["y"]]
+    load = button(
+        f"{place.field.name}Import",
+        translate("Multibody", "Import CSV…"),
+        lambda: _import(place),
+        translate("Multibody", "Copies the first two columns of a text file into the study"),
+    )
+    if len(values["x"]) > _MOST_POINTS:
+        rows.add(beside(QtWidgets.QLabel(translate("Multibody", "{} points").format(len(values["x"]))), load))
+        return
+
+    def headings() -> list[str]:
+        x_unit = values["x_unit"] or ("s" if values["of"] == "time" else "")
+        return [
+            _heading(words(values["of"]), x_unit),
+            _heading(translate("Multibody", "Value"), values["y_unit"]),
+        ]
+
+    def put(row: int, column: int, text: str) -> None:
+        columns[column][row] = _number(text)
+
+    def add() -> None:
+        xs = [x for x in values["x"] if isinstance(x, float)]
+        values["x"].append(2 * xs[-1] - xs[-2] if len(xs) > 1 else xs[-1] + 1 if xs else 0.0)
+        values["y"].append(values["y"][-1] if values["y"] else 0.0)
+
+    table = _table(place, headings, [list(point) for point in zip(*columns, strict=False)], put)
+    rows.add(table)
+    rows.add(beside(QtWidgets.QWidget(), load, *_row_buttons(place, table, add, columns)))
+
+
+def _import(place: Place) -> None:
+    path, _ = QtWidgets.QFileDialog.getOpenFileName(
+        FreeCADGui.getMainWindow(),
+        translate("Multibody", "Import Table"),
+        "",
+        translate("Multibody", "Tables (*.csv *.tsv *.txt);;All files (*)"),
+    )
+    if not path:
+        return
+    try:
+        table = unpacked(Table.from_csv(path))
+    except InputError as error:
+        place.panel.say(str(error))
+        return
+    # Where the file names no unit, its numbers are in the one that the table's heading shows.
+    kept = {key: place.value[key] for key in ("interpolation", "outside")}
+    place.reshape(table | kept | {"y_unit": table["y_unit"] or place.value["y_unit"]})
+
+
+def _heading(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def _number(text: str) -> float | Unset:
+    try:
+        return float(text.replace(QtCore.QLocale().decimalPoint(), "."))
+    except ValueError:
+        return Unset(text, translate("Multibody", "'{}' in the table is not a number.").format(text))
+
+
+def _table(
+    place: Place,
+    headings: Callable[[], list[str]],
+    cells: list[list[Any]],
+    put: Callable[[int, int, str], None],
+) -> Any:
+    table = shrinkable(QtWidgets.QTableWidget(len(cells), len(headings()), objectName=place.field.name))
+    table.verticalHeader().hide()
+    table.horizontalHeader().setSectionResizeMode(QtWidgets.QHeaderView.Stretch)
+    table.setHorizontalScrollBarPolicy(QtCore.Qt.ScrollBarAlwaysOff)
+    table.setEditTriggers(QtWidgets.QAbstractItemView.AllEditTriggers)
+    place.panel.on_change(lambda: table.setHorizontalHeaderLabels(headings()))
+    for row, entries in enumerate(cells):
+        for column, value in enumerate(entries):
+            text = "" if value is None else value.text if isinstance(value, Unset) else f"{value:.12g}"
+            table.setItem(row, column, QtWidgets.QTableWidgetItem(text))
+    line = table.verticalHeader().defaultSectionSize()
+    table.setFixedHeight(line * (min(len(cells), _MOST_LINES) + 1) + 4)
+
+    def take(item: Any) -> None:
+        put(item.row(), item.column(), item.text())
+        place.panel.changed()
+
+    table.itemChanged.connect(take)
+    return table
+
+
+def _row_buttons(place: Place, table: Any, add: Callable[[], None], lists: list[list[Any]]) -> list[Any]:
+    def append() -> None:
+        add()
+        place.panel.rebuild()
+
+    def remove() -> None:
+        for entries in filter(None, lists):
+            del entries[table.currentRow()]  # the last, where none is current
+        place.panel.rebuild()
+
+    return [
+        button(f"{place.field.name}Add", translate("Multibody", "Add Row"), append),
+        button(f"{place.field.name}Remove", translate("Multibody", "Remove Row"), remove),
+    ]

@@ -1,0 +1,40 @@
+"""Opens the panel of a saved object."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import FreeCAD
+
+from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, type_of
+from ...document.objects.settings import JOINT_SETTINGS
+from ...errors import InputError
+from ..appearance import icon_of
+from ..overview.panel import OverviewPanel
+from ..studies import study_of
+from .design import Design
+from .element_panel import ElementPanel
+from .settings_panels import BodyPanel, JointPanel
+
+translate = FreeCAD.Qt.translate
+
+COMMON_OF_BODIES = ("mass", "density", "massless", "support")
+
+
+def edit(obj: Any) -> None:
+    marker, study = type_of(obj).marker, study_of(obj)
+    if study is None:
+        raise InputError(translate("Multibody", "'{}' is in no study. Drag it into one.").format(obj.Label))
+    design = Design(study)
+    if marker == STUDY:
+        OverviewPanel(design).show()
+    elif marker == BODY_SETTINGS:
+        BodyPanel(
+            design, [], translate("Multibody", "Body Settings"), icon_of(obj), COMMON_OF_BODIES, obj
+        ).show()
+    elif marker == JOINT_SETTINGS_TYPE:
+        JointPanel(
+            design, [], translate("Multibody", "Joint Settings"), icon_of(obj), JOINT_SETTINGS, obj
+        ).show()
+    else:
+        ElementPanel(design, marker, obj).show()

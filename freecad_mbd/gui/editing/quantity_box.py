@@ -1,0 +1,108 @@
+"""FreeCAD's quantity box, guarded against the ways in which it changes a value without a word.
+
+By itself it rounds to the places that it shows, takes "3 kg" for a length, and reads "2 N*m" as 2 N
+and "60 rpm" as 60 deg/s. So what is typed is read here, and the box is then set to what was understood.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+import FreeCAD
+import FreeCADGui
+from PySide import QtCore, QtWidgets
+
+from ...document.objects.quantities import storage
+from .place import Place
+from .units import parsed, quantity, users_unit
+from .values import Unset
+
+_AFTER_THE_NUMBER = re.compile(r"[^\d.,\s+-].*")
+# A zero would be shown in the smallest unit, such as mN, which a bare number typed over it would take.
+_USUAL = {"m": 0.01, "m/s": 0.01}
+
+
+class QuantityBox:
+    def __init__(self, place: Place, unit: str) -> None:
+        self._place, self._unit = place, unit
+        self._typed: str | None = None
+        self._is_setting = False
+        self._shown = ""  # before the typing began, which gives a bare number its unit
+        self.widget = box = FreeCADGui.UiLoader().createWidget("Gui::QuantitySpinBox")
+        self._line = box.findChild(QtWidgets.QLineEdit)
+        self._show()
+        # Lambdas, since Qt does not keep the object of a method alive.
+        self._line.textEdited.connect(lambda text: self._take_text(text))
+        self._line.textChanged.connect(lambda _: self._reword())
+        QtCore.QObject.connect(box, QtCore.SIGNAL("valueChanged(double)"), lambda raw: self._take_step(raw))
+        box.editingFinished.connect(lambda: QtCore.QTimer.singleShot(0, box, lambda: self._finish()))
+
+    def _show(self) -> None:
+        value, self._is_setting = self._place.value, True
+        self.widget.setProperty("unit", "Nm" if self._unit == "N m" else self._unit)
+        self.widget.setProperty("rawValue", value * storage(self._unit).scale)
+        self._is_setting = False
+        self._reword()
+
+    def _reword(self) -> None:
+        """Show a zero in a usual unit, and a torque as one: FreeCAD 1.0 shows it in joules."""
+        found = _quantity_of(self._line.text())
+        if self._is_setting or self._typed is not None or not self._fits(found):
+            return
+        if found.Value == 0 or self._line.text().endswith("J"):
+            value, self._is_setting = self._in_si(found.Value), True
+            factor, name = users_unit(abs(value) or _USUAL.get(self._unit, 1.0), self._unit)
+            places = max(2, 2 - math.floor(math.log10(abs(value / factor) or 1)))
+            number = f"{value / factor:.{places}f}".replace(".", QtCore.QLocale().decimalPoint())
+            self._line.setText(f"{number} {name.replace(' ', '')}")
+            self._is_setting = False
+        self._shown = self._line.text()
+
+    def _finish(self) -> None:
+        if self._typed is not None and not isinstance(self._place.value, Unset):
+            self._typed = None
+            self._show()
+
+    def _take_text(self, text: str) -> None:
+        self._typed = text
+        found = _quantity_of(text)
+        if found is not None and found.Unit == FreeCAD.Units.Unit():
+            name = _AFTER_THE_NUMBER.search(self._shown)
+            one = _quantity_of(f"1 {name[0]}" if name else "")
+            found = found * (one if self._fits(one) else FreeCAD.Units.Quantity(1, storage(self._unit).unit))
+        self._place.put(
+            self._in_si(found.Value) if self._fits(found) else parsed(text, self._unit, self._place.label)
+        )
+
+    def _take_step(self, raw: float) -> None:
+        """The arrows, the wheel, or an expression."""
+        text, value = self._line.text(), self._place.value
+        is_leaving = self._typed is not None and not self.widget.hasFocus()
+        if self._is_setting or is_leaving or text == self._typed or not self._fits(_quantity_of(text)):
+            return
+        self._typed, self._shown = None, text
+        new = self._in_si(raw)
+        if (
+            isinstance(value, Unset)
+            or quantity(new, self._unit).UserString != quantity(value, self._unit).UserString
+        ):
+            self._place.put(new)
+
+    def _fits(self, found: Any) -> bool:
+        return found is not None and found.Unit == storage(self._unit).unit
+
+    def _in_si(self, raw: float) -> float:
+        return float(f"{raw / storage(self._unit).scale:.15g}")
+
+
+def _quantity_of(text: str) -> Any:
+    """FreeCAD's parser stops without an error at a word that it does not know, so each is tried by itself."""
+    try:
+        for word in re.findall(r"(?<![\d.])[^\W\d]{2,}", text):
+            if word != "pi" and FreeCAD.Units.Quantity(f"1 {word}").Unit == FreeCAD.Units.Unit():
+                return None
+        return FreeCAD.Units.Quantity(text) if text.strip() else None
+    except (ValueError, ArithmeticError, RuntimeError):
+        return None

@@ -1,0 +1,228 @@
+"""The panels of what a study says about the design's own parts and joints."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import FreeCAD
+import numpy as np
+from PySide import QtWidgets
+
+from ...document.objects import links
+from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, children, marker_of, type_of
+from ...document.objects.composites import SlotsField
+from ...document.objects.fields import Context
+from ...document.objects.settings import MEASURES, BodySettings
+from ...errors import InputError, quoted
+from ...model.parameters import GROUND
+from .. import markers
+from ..appearance import icon_of_settings
+from . import echo
+from .design import Design, Selected
+from .panel import EditPanel
+from .place import Place, Rows, shrinkable
+from .references import target_rows
+from .rows import record_rows
+from .values import copied, resolved_values, starting, stored
+from .wording import words
+
+translate = FreeCAD.Qt.translate
+
+
+class SettingsPanel(EditPanel):
+    kind: ClassVar[str]
+    link: ClassVar[str]
+    function: ClassVar[str]
+
+    def __init__(
+        self,
+        design: Design,
+        targets: list[Any],
+        title: str,
+        icon: str,
+        common: tuple[str, ...],
+        obj: Any = None,
+    ) -> None:
+        """Edits `obj`, else the settings that exactly these targets have, else new ones."""
+        candidates = [o for o in children(design.study) if marker_of(o) == self.kind and not o.Suppressed]
+        obj = obj or next(
+            (o for o in candidates if targets and set(links.remaining(o, self.link)) == set(targets)), None
+        )
+        super().__init__(
+            design, self.kind, obj, title, icon, translate("Multibody", "Set {}").format(title.lower())
+        )
+        self.common = common
+        self.targets = links.remaining(obj, self.link) if obj else list(targets)
+        self.name = obj.Label if obj else ""
+        self.values = stored(type_of(obj).fields, obj, self.context()) if obj else starting(self.fields)
+        self._before = copied(self.values)
+        self.armed = "" if self.targets else self.link
+
+    def context(self) -> Context:
+        raise NotImplementedError
+
+    def settings(self) -> dict[str, Any]:
+        """The checked values that have changed."""
+        raise NotImplementedError
+
+    def changed_keys(self) -> list[str]:
+        return [key for key, value in self.values.items() if value != self._before[key]]
+
+    def name_row(self, rows: Rows) -> None:
+        box = shrinkable(QtWidgets.QLineEdit(self.name, objectName="Name"))
+        box.setPlaceholderText(translate("Multibody", "automatic"))
+        box.textEdited.connect(lambda text: setattr(self, "name", text.strip()))
+        rows.add(translate("Multibody", "Name"), box)
+
+    def lines(self) -> list[str]:
+        if not self.targets:
+            raise InputError(translate("Multibody", "Tick or pick at least one in the list."))
+        settings, obj = self.settings(), self.obj
+        renamed = [f"obj.Label = {self.name!a}"] if self.name and not (obj and obj.Label == self.name) else []
+        is_same = (
+            obj and self.targets == links.remaining(obj, self.link) and not links.lost_labels(obj, self.link)
+        )
+        if is_same and not settings and not renamed:
+            return []
+        into = {"into": obj} if obj else {}
+        return [f"obj = {echo.call(self.function, self.study, self.targets, **into, **settings)}", *renamed]
+
+
+class BodyPanel(SettingsPanel):
+    kind, link, function = BODY_SETTINGS, "Parts", "set_body"
+
+    def context(self) -> Context:
+        return Context(self.design, carriers=tuple(self.targets[:1]))
+
+    def add_rows(self, rows: Rows) -> None:
+        offered = [(member.name, member.obj) for member in self.design.parts]
+        label = translate("Multibody", "Parts")
+        target_rows(rows, self, self.link, label, offered, self.targets, self.design.picked_parts)
+        record_rows(rows, self.root, self.common, more=self.name_row)
+
+    def _turn(self) -> Any:
+        return self.design.frame(self.targets[0])[:3, :3]
+
+    def first_value(self, place: Place) -> Any:
+        """A mass, centre or tensor starts as the solids give it."""
+        members = [member for part in self.targets[:1] for member in self.design.structure.members_of(part)]
+        name = self.design.body_of(members[0]) if members else GROUND
+        if name == GROUND or not self.design.reading or place.key not in ("mass", "com", "inertia"):
+            return super().first_value(place)
+        body = self.design.reading.model.body(name)
+        scale = (
+            self.values["mass"] / body.mass if body.mass and isinstance(self.values["mass"], float) else 1.0
+        )
+        tensor = scale * self._turn().T @ body.inertia @ self._turn()
+        tensor[abs(tensor) < 1e-12 * abs(tensor).max()] = 0.0
+        return {"mass": body.mass, "com": list(body.com), "inertia": tensor.tolist()}[place.key]
+
+    def settings(self) -> dict[str, Any]:
+        for part in self.targets:
+            if not self.design.structure.members_of(part):
+                raise InputError(
+                    translate("Multibody", "'{}' is no longer a part. Untick it.").format(part.Label)
+                )
+        values = resolved_values(self.fields, self.values)
+        if values["inertia"] is not None:
+            upper = np.triu(values["inertia"])
+            values["inertia"] = self._turn() @ (upper + np.triu(upper, 1).T) @ self._turn().T
+        checked = BodySettings(**values)
+        return {key: getattr(checked, key) for key in self.changed_keys()}
+
+    def figures(self) -> list[markers.Figure]:
+        icon = icon_of_settings(self.kind, self.values)
+        return markers.part_figures(self.design, icon, self.targets, self.values)
+
+
+class JointPanel(SettingsPanel):
+    kind, link, function = JOINT_SETTINGS_TYPE, "Joints", "set_joint"
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._flags = {key: bool(getattr(self.obj, measure.flag, False)) for key, measure in MEASURES.items()}
+        self._is_fresh = False  # the setting that the command is for holds only values to start from
+
+    def context(self) -> Context:
+        return Context(self.design, joint=self.design.joint(self.targets[0]) if self.targets else None)
+
+    @property
+    def coordinates(self) -> dict[str, str]:
+        return self.design.coordinates(self.targets[0]) if self.targets else {}
+
+    def switch_on(self, key: str) -> None:
+        """Tick the setting that the command is for, with values that suit the first joint."""
+        if self.values[key] not in (None, []):
+            return
+        field, unit = self.fields.fields[key], next(iter(self.coordinates.values()), None)
+        is_list = isinstance(field, SlotsField)
+        place = replace(self.root, field=field.slot(1) if is_list else field, key=key, coordinate=unit)
+        value: Any = self.first_value(place) if hasattr(place.field, "inner") else 0.0
+        if key == "limits" and self.targets:  # they start as the assembly has them
+            drawn = self.design.joint(self.targets[0]).stops.get(next(iter(self.coordinates), ""))
+            value |= {"min": drawn.min, "max": drawn.max} if drawn else {}
+        self.values[key] = [value] if is_list else value
+        self._is_fresh = not self.targets
+
+    def targets_changed(self) -> None:
+        if self._is_fresh and self.targets and self.common[0] != "friction":
+            self.values[self.common[0]] = starting(self.fields.fields[self.common[0]])
+            self.switch_on(self.common[0])
+        super().targets_changed()
+
+    def suitable(self, joints: list[Any]) -> list[Any]:
+        """Those that can take the setting which the command is for."""
+        return suitable_joints(self.design, joints, self.common[0] if len(self.common) == 1 else "")
+
+    def add_rows(self, rows: Rows) -> None:
+        offered = [(self._text(obj), obj) for obj in self.suitable(self.design.joints)]
+
+        def picked_in(selected: list[Selected]) -> list[Any]:
+            return self.suitable(self.design.picked_joints(selected))
+
+        target_rows(rows, self, self.link, translate("Multibody", "Joints"), offered, self.targets, picked_in)
+        record_rows(rows, self.root, self.common, more=self._more_rows)
+
+    def _text(self, obj: Any) -> str:
+        kind = words(self.design.joint(obj).type).lower()
+        return obj.Label if obj.Label.lower().startswith(kind) else f"{obj.Label} ({kind})"
+
+    def _more_rows(self, rows: Rows) -> None:
+        for key, measure in MEASURES.items() if self.values["friction"] else ():
+            box = QtWidgets.QCheckBox(words(key), objectName=measure.flag, checked=self._flags[key])
+            box.setToolTip(translate("App::Property", measure.help))
+            box.toggled.connect(lambda is_on, key=key: self._flags.update({key: is_on}))
+            rows.add(box)
+        self.name_row(rows)
+
+    def settings(self) -> dict[str, Any]:
+        values = resolved_values(self.fields, self.values)
+        joints = [self.design.joint(obj) for obj in self.targets]
+        viscous = values["friction"] and values["friction"].viscous
+        has_units = viscous or any(values[key] for key in ("drive", "limits", "initial_velocity"))
+        if has_units and len({tuple(joint.coordinates.values()) for joint in joints}) > 1:
+            raise InputError(
+                translate(
+                    "Multibody", "Some of these joints turn and some slide. Give each kind its own settings."
+                )
+            )
+        if values["friction"] and (smooth := [joint.name for joint in joints if not joint.rubs]):
+            raise InputError(translate("Multibody", "No surfaces rub in {}.").format(quoted(smooth)))
+        for joint in joints:
+            joint.replace(**values)
+        flags = {k: v for k, v in self._flags.items() if v != getattr(self.obj, MEASURES[k].flag, False)}
+        return {key: values[key] for key in self.changed_keys()} | flags
+
+    def figures(self) -> list[markers.Figure]:
+        return markers.joint_figures(self.design, self.targets, self.values, is_named=True)
+
+
+def suitable_joints(design: Design, joints: list[Any], key: str) -> list[Any]:
+    fits = {
+        "friction": lambda joint: joint.rubs,
+        "drive": lambda joint: joint.coordinates,
+        "limits": lambda joint: joint.coordinates,
+        "initial_velocity": lambda joint: joint.dof == 1,
+    }.get(key, bool)
+    return [obj for obj in joints if fits(design.joint(obj))]

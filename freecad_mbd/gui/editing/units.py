@@ -1,0 +1,47 @@
+"""Numbers as the user sees and types them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import FreeCAD
+
+from ...document.objects.quantities import storage
+from ...errors import InputError
+from ...model.laws import as_expression
+from .values import Unset
+
+translate = FreeCAD.Qt.translate
+
+# FreeCAD spells other units out in its base units: a torsion spring's would be mm^2*kg/(s^2*deg).
+# Its box cannot read such a product back either.
+WELL_SHOWN = {"m", "kg", "s", "rad", "kg/m^3", "m/s", "m/s^2", "rad/s", "N", "N m", "N/m", "W"}
+
+
+def quantity(value: float, unit: str) -> Any:
+    return FreeCAD.Units.Quantity(value * storage(unit).scale, storage(unit).unit)
+
+
+def users_unit(size: float, unit: str) -> tuple[float, str]:
+    """The unit in which the user would see a value of that size: its SI value, and its name."""
+    if unit in WELL_SHOWN:
+        _, factor, name = quantity(size or 1.0, unit).getUserPreferred()
+        if name != "J":  # FreeCAD 1.0's name for a torque
+            return factor / storage(unit).scale, name
+    return 1.0, unit
+
+
+def shown(value: float, unit: str) -> str:
+    factor, name = users_unit(abs(value), unit)
+    return f"{value / factor + 0.0:.4g} {name}".strip()
+
+
+def parsed(text: str, unit: str | None, label: str) -> float | Unset:
+    """A number that may have a unit, such as "2 N m/deg". A bare one is SI."""
+    try:
+        value = as_expression(text, unit).value
+    except InputError as error:
+        return Unset(text, f"{label} {error}")
+    if value is None:
+        return Unset(text, translate("Multibody", "{} must be a constant.").format(label))
+    return value

@@ -1,0 +1,113 @@
+"""What the panels call things, and which fields come first. What is not named here still gets a row."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import FreeCAD
+
+from ...model.contacts import Contact
+from ...model.forces import LineLoad
+from ...model.joints import Joint
+
+translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
+
+# By property, or else by parameter, where the name itself reads badly.
+_LABELS = {
+    "Body1": QT_TRANSLATE_NOOP("Multibody", "First part"),
+    "Body2": QT_TRANSLATE_NOOP("Multibody", "Second part"),
+    "Point1": QT_TRANSLATE_NOOP("Multibody", "First point"),
+    "Point2": QT_TRANSLATE_NOOP("Multibody", "Second point"),
+    "Size1": QT_TRANSLATE_NOOP("Multibody", "Length"),
+    "Size2": QT_TRANSLATE_NOOP("Multibody", "Width"),
+    "Size3": QT_TRANSLATE_NOOP("Multibody", "Height"),
+    "body": QT_TRANSLATE_NOOP("Multibody", "Part"),
+    "other": QT_TRANSLATE_NOOP("Multibody", "Against"),
+    "axis2": QT_TRANSLATE_NOOP("Multibody", "Second axis"),
+    "radius2": QT_TRANSLATE_NOOP("Multibody", "Second radius"),
+    "vector": QT_TRANSLATE_NOOP("Multibody", "Components"),
+    "com": QT_TRANSLATE_NOOP("Multibody", "Centre of mass"),
+    "min": QT_TRANSLATE_NOOP("Multibody", "Lower stop"),
+    "max": QT_TRANSLATE_NOOP("Multibody", "Upper stop"),
+    "limits": QT_TRANSLATE_NOOP("Multibody", "End stops"),
+    "initial": QT_TRANSLATE_NOOP("Multibody", "Initial position"),
+    "step": QT_TRANSLATE_NOOP("Multibody", "Output step"),
+    "on": QT_TRANSLATE_NOOP("Multibody", "On at"),
+    "off": QT_TRANSLATE_NOOP("Multibody", "Off at"),
+    "of": QT_TRANSLATE_NOOP("Multibody", "Depends on"),
+    "follows": QT_TRANSLATE_NOOP("Multibody", "Turns with the part"),
+    "merge": QT_TRANSLATE_NOOP("Multibody", "Merge into one body"),
+    "absolute": QT_TRANSLATE_NOOP("Multibody", "Absolute position"),
+    "import_motions": QT_TRANSLATE_NOOP("Multibody", "Use the assembly's motions"),
+}
+_TITLES = {
+    "spring_damper": QT_TRANSLATE_NOOP("Multibody", "Spring and Damper"),
+    "effort": QT_TRANSLATE_NOOP("Multibody", "Joint Effort"),
+    "PathDrive": QT_TRANSLATE_NOOP("Multibody", "Path Drive"),
+}
+
+# Folded away, by the noun or the type of their record.
+_ADVANCED = {
+    "study": "description tolerance impact_law density import_motions repairs step",
+    "friction": "length thrust_radius preload viscous",
+    "drive": "absolute switch",
+    "path drive": "switch",
+    "joint": "initial initial_velocity friction drive limits switch efficiency",
+    "force": "switch acts tension torque rotor_inertia flow",
+    "bushing": "tilt_stiffness tilt_damping twist_stiffness twist_damping",
+    "compliance": "exponent",
+    "moves": "unit cycles periodic",
+    "table": "of interpolation outside x_unit y_unit",
+    "spreadsheet table": "x y decimal of interpolation outside x_unit y_unit",
+}
+_COMMON_IN_CONTACTS = ("body", "other", "friction", "restitution")
+
+# Of each pair, giving one side takes the other back.
+_RIVALS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "drive": (("velocity",), ("position",)),
+    "body settings": (("mass",), ("density",)),
+    "motor": (("stall_torque", "no_load_speed"), ("curve",)),
+}
+
+
+def is_advanced(record: Any, key: str) -> bool:
+    if issubclass(record, Contact):  # the rest is measured from the picks
+        return key not in _COMMON_IN_CONTACTS
+    return any(key in _ADVANCED.get(name, "").split() for name in (record.noun, record.type))
+
+
+def rivals(record: Any, key: str) -> tuple[str, ...]:
+    first, second = _RIVALS.get(record.type) or _RIVALS.get(record.noun, ((), ()))
+    return second if key in first else first if key in second else ()
+
+
+def starts_at_ground(record: Any) -> bool:
+    """Whether one pick is enough for a record of two bodies, the first then being the ground."""
+    return issubclass(record, Joint) or not issubclass(record, LineLoad | Contact)
+
+
+def plain_words(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def words(name: str) -> str:
+    """A parameter or an option, such as "rest_length", in the user's language."""
+    return translate("Multibody", plain_words(name))
+
+
+def label_of(field: Any, key: str) -> str:
+    return translate("Multibody", _LABELS.get(field.name) or _LABELS.get(key) or plain_words(key))
+
+
+def plain_title(marker: str) -> str:
+    name = marker.rpartition(".")[2]
+    title = _TITLES.get(name) or name.replace("_", " ").title()
+    return title.replace(" On ", " on ").replace(" In ", " in ")
+
+
+def title_of(marker: str) -> str:
+    return translate("Multibody", plain_title(marker))
+
+
+def help_of(field: Any) -> str:
+    return translate("App::Property", field.help)
