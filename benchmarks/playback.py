@@ -33,16 +33,14 @@ def measure():
     run()
     click("play")
     pause_at(0)
-    slider = widget("frame")
+    slider, version = widget("frame"), ".".join(FreeCAD.Version()[:2])
     for title in ("parts", "parts, each with an arrow"):
         taken = []
         for frame in range(1, slider.maximum() + 1):
             start = time.thread_time()
             slider.setValue(frame)
             taken.append(time.thread_time() - start)
-        print(
-            f"FreeCAD {'.'.join(FreeCAD.Version()[:2])}, {PARTS} {title}: {1e3 * statistics.median(taken):.1f} ms"
-        )
+        print(f"FreeCAD {version}, {PARTS} {title}: {1e3 * statistics.median(taken):.1f} ms")
         widget("velocities").setChecked(True)
 
 

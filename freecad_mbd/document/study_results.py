@@ -81,10 +81,12 @@ def result_poses(study: Any) -> dict[str, Frame]:
 
 
 def result_belongs_to(study: Any, model: Model) -> bool:
-    """Saving a document rounds its numbers, so models are compared with a tolerance and not by a hash."""
     stored = result_model(study)
-    if stored is None:
-        return False
+    return stored is not None and solve_alike(stored, model)
+
+
+def solve_alike(stored: Model, model: Model) -> bool:
+    """Saving a document rounds its numbers, so models are compared with a tolerance and not by a hash."""
     names = (name for name in parameters(Model) if name not in _NO_EFFECT_ON_RESULTS)
     return all(_alike(getattr(stored, name), getattr(model, name)) for name in names)
 

@@ -12,8 +12,8 @@ from PySide import QtCore
 
 from ..document.loading import read_study
 from ..document.readers import part_objects
-from ..document.study import is_study, stored_result
-from ..document.study_results import result_belongs_to, result_model, result_poses
+from ..document.study import stored_result
+from ..document.study_results import result_model, result_poses, solve_alike
 from ..errors import InputError
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Freshness:
 
     def _check(self) -> None:
         recording, notes, started = self._recording, [], time.monotonic()
-        if not recording.title and not _is_current(recording.study):
+        if not _is_current(recording):
             notes.append(
                 translate("Multibody", "Out of date: the design or the study has changed. Run it again.")
             )
@@ -109,8 +109,8 @@ class Freshness:
     slotRedoDocument = slotUndoDocument
 
 
-def _is_current(study: Any) -> bool:
+def _is_current(recording: Recording) -> bool:
     try:
-        return is_study(study) and result_belongs_to(study, read_study(study).model)
+        return recording.model is not None and solve_alike(recording.model, read_study(recording.study).model)
     except InputError:
         return False

@@ -135,6 +135,18 @@ def test_a_part_that_is_deleted_meanwhile_comes_back_where_it_was_drawn(block):
     assert shown_centre(document.getObjectsByLabel("Block")[0]) == pytest.approx(drawn, abs=0.001)
 
 
+def test_the_toolbar_stays_usable_and_a_command_puts_the_part_back(block):
+    drawn = shown_centre(block)
+    command("Multibody_Play")
+    pause_at(0.4)
+    spin(0.3)  # FreeCAD updates its buttons from a timer
+    (action,) = Gui.Command.get("Multibody_Run").getAction()
+    wait_until(action.isEnabled)
+    action.trigger()
+    assert widget("status")
+    assert shown_centre(block) == pytest.approx(drawn, abs=0.001)
+
+
 def test_it_steps_a_frame_at_a_time_and_stops_at_the_ends(block):
     command("Multibody_Play")
     pause_at(0.45)

@@ -249,7 +249,7 @@ def test_the_clamp_holds_until_its_friction_is_lowered():
         needed += (a * math.sin(slopes - math.asin(2 * needed * r / b)) - 2 * needed * r) / 20
     verdict, margin = outcome().rsplit(" ", 1)
     assert verdict == "It holds, with a margin of"
-    assert float(margin) == pytest.approx(0.15 / needed, rel=3e-4)
+    assert float(margin) == pytest.approx(0.15 / needed, abs=1e-4)
     assert {"Pivot", "Knee", "Wrist", "Handle"} <= selected_labels()
     assert not is_modified(document)
     screenshot("run-hold")

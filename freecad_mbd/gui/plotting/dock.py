@@ -250,9 +250,8 @@ class PlotDock(QtWidgets.QDockWidget):
         elif self.recording and (getattr(panel, "gives_way", False) or not FreeCADGui.Control.activeDialog()):
             with suppress(InputError):  # the assembly is gone; the cursor still reads the curves
                 player = PlayPanel(self.recording)
-                if panel is not None:
-                    panel.close()
-                player.show(frame)
+                if panel is None or panel.give_way():
+                    player.show(frame)
 
     def _show_peak(self, channel: str) -> None:
         assert self.recording

@@ -138,7 +138,8 @@ def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[
         lines.append(f'<tr><th align="left" colspan="{len(headings) - 1}">{escape(name)}</th></tr>')
         lines += [_row(row[1:]) for row in group]
     html = f"<h4>{escape(title)}</h4>"
-    html += f'<table width="97%" cellspacing="0" cellpadding="2">{"".join(lines)}</table>'
+    html += '<table width="97%" cellspacing="0" cellpadding="2" style="font-size: small">'
+    html += f"{''.join(lines)}</table>"
     if any(cell.endswith("*") for row in rows for cell in row[1:]):
         note = translate("Multibody", "* Statics leaves this open; the least-norm value is shown.")
         html += _paragraphs([note])

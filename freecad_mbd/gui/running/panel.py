@@ -95,10 +95,7 @@ class RunPanel(StudyPanel):
 
     def show(self) -> None:
         super().show()
-        window, width = FreeCADGui.getMainWindow(), _WIDTH * self.form.fontMetrics().averageCharWidth()
-        for dock in window.findChildren(QtWidgets.QDockWidget):
-            if dock.isAncestorOf(self.form) and dock.parent() == window and dock.width() < width:
-                window.resizeDocks([dock], [width], QtCore.Qt.Horizontal)
+        self.widen(_WIDTH)
 
     def _button(self, name: str, text: str, action: Callable[[], None]) -> Any:
         button = QtWidgets.QPushButton(text, objectName=name, autoDefault=False)

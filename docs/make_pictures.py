@@ -1,0 +1,171 @@
+"""Remakes the pictures of the README and the tutorial: ./dev run python docs/make_pictures.py
+
+It works through the tutorial in the real GUI, so it fails if the steps there no longer work.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+DOCS = Path(__file__).absolute().parent
+WIDTH = 1000  # pixels, at most
+
+
+def take(folder):
+    """Runs inside FreeCAD."""
+    import FreeCADGui
+    from gui_driver import settle
+
+    settle()
+    FreeCADGui.activateWorkbench("MultibodyWorkbench")
+    for steps in (size_a_motor, check_a_clamp, film_the_rod):
+        steps(Path(folder))
+
+
+def size_a_motor(folder):
+    import FreeCAD
+    from gui_driver import click, close_panel, command, outcome, pause_at, run, widget
+    from gui_editing import ok, select, type_in
+    from gui_results import choose, plot_dock
+
+    from freecad_mbd.document.study import studies
+
+    command("Multibody_ExampleSliderCrank")
+    document = FreeCAD.ActiveDocument
+    (study,) = studies(document)
+    for obj in (*study.Group, study):
+        document.removeObject(obj.Name)
+    command("Multibody_NewStudy")
+    type_in("EndTime", "0.1 s")
+    save_panel(folder / "overview.png")
+    close_panel("Ok")
+
+    select(document.getObjectsByLabel("Motor")[0])
+    command("Multibody_Drive")
+    type_in("DriveVelocity", "3600 deg/s")
+    save_panel(folder / "drive.png")
+    ok()
+    select()
+    assert run() == "Solved to 0.1 s"
+    save_panel(folder / "run.png")
+    click("plot")
+
+    select(document.findObjects("Assembly::JointGroup")[0])
+    command("Multibody_Friction")
+    ok()
+    select()
+    command("Multibody_Run")
+    assert outcome() == "Solved to 0.1 s"
+    dock = plot_dock()
+    dock.runs.aboutToShow.emit()
+    dock.runs.actions()[0].trigger()
+    choose(dock.against, "Motor.position")
+    save(dock, folder / "plot.png")
+    choose(dock.against, "time")
+    click("play")
+    widget("forces").setChecked(True)
+    pause_at(0.073)
+    zoom(0.62, right=0.42)
+    save(dock.parentWidget(), folder / "workbench.png")
+    widget("forces").setChecked(False)
+    FreeCAD.closeDocument(document.Name)
+
+
+def check_a_clamp(folder):
+    import FreeCAD
+    from gui_driver import command, outcome
+
+    command("Multibody_ExampleToggleClamp")
+    command("Multibody_Hold")
+    assert outcome().startswith("It holds, with a margin of 1.43")
+    save_panel(folder / "hold.png")
+    FreeCAD.closeDocument(FreeCAD.ActiveDocument.Name)
+
+
+def film_the_rod(folder):
+    import FreeCAD
+    from gui_driver import click, command, run, wait_until, widget
+
+    from freecad_mbd.document.study import set_study, studies
+    from freecad_mbd.gui.panel import StudyPanel
+
+    command("Multibody_ExampleFallingRod")
+    set_study(studies(FreeCAD.ActiveDocument)[0], end_time=7.2, step=0.02)
+    run()
+    click("play")
+    widget("speed").setValue(1.5)
+    zoom(1.0, right=0.0)
+    StudyPanel.current.film(str(folder / "motion.gif"))
+    wait_until(widget("stop").isHidden)
+
+
+def zoom(factor, right):
+    """Fit the view, then scale it and shift it by a share of its height."""
+    import FreeCADGui
+    from pivy import coin
+
+    view = FreeCADGui.ActiveDocument.ActiveView
+    view.setAnimationEnabled(False)
+    view.fitAll()
+    camera = view.getCameraNode()
+    camera.height = height = factor * camera.height.getValue()
+    shift = camera.orientation.getValue().multVec(coin.SbVec3f(right * height, 0, 0))
+    camera.position = camera.position.getValue() + shift
+
+
+def save(widget, path):
+    from gui_driver import spin
+
+    spin(1)
+    widget.grab().save(str(path))
+
+
+def save_panel(path):
+    from freecad_mbd.gui.panel import StudyPanel
+
+    box = StudyPanel.current.form
+    while box.parentWidget() and not box.inherits("QSint::ActionGroup"):
+        box = box.parentWidget()
+    save(box, path)
+
+
+def shrink_picture(source, target):
+    from PIL import Image
+
+    image = Image.open(source).convert("RGB")
+    image.thumbnail((WIDTH, WIDTH), Image.LANCZOS)
+    image.quantize(method=Image.FASTOCTREE).save(target, optimize=True)
+
+
+def shrink_film(source, target):
+    """Crop it to what is not background, and keep few colours."""
+    from PIL import Image, ImageChops, ImageSequence
+
+    with Image.open(source) as film:
+        frames = [(frame.convert("RGB"), frame.info["duration"]) for frame in ImageSequence.Iterator(film)]
+    darkest = frames[0][0]
+    for frame, _ in frames:
+        darkest = ImageChops.darker(darkest, frame)
+    left, top, right, bottom = darkest.convert("L").point(lambda grey: 255 * (grey < 220)).getbbox()
+    box = max(left - 8, 0), max(top - 8, 0), min(right + 8, darkest.width), min(bottom + 8, darkest.height)
+    palette = frames[len(frames) // 2][0].quantize(48, Image.MAXCOVERAGE)
+    first, *rest = (frame.crop(box).quantize(palette=palette, dither=Image.NONE) for frame, _ in frames)
+    first.save(target, save_all=True, append_images=rest, duration=[time for _, time in frames], loop=0)
+
+
+def main():
+    sys.path.append(str(DOCS.parent / "tests/gui"))
+    from gui_launcher import call_in_gui
+
+    with tempfile.TemporaryDirectory() as folder:
+        status, printed = call_in_gui(folder, "make_pictures.take", folder, modules_in=DOCS)
+        if status:
+            sys.exit(printed)
+        (DOCS / "tutorial").mkdir(exist_ok=True)
+        for source in Path(folder).glob("*.png"):
+            shrink_picture(source, DOCS / ("" if source.stem == "workbench" else "tutorial") / source.name)
+        shrink_film(Path(folder, "motion.gif"), DOCS / "motion.gif")
+
+
+if __name__ == "__main__":
+    main()
