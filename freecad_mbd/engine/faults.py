@@ -73,14 +73,14 @@ def _lock_up(system: System, when: str) -> str | None:
 def _blocked(system: System, site: Site, when: str) -> str:
     drives = quoted(drive.name for drive in system.drives if system.w.drive_program[drive.freedom] >= 0)
     if not drives:
-        return f"'{site.name}' and the contacts near it cannot all be kept {when}. Give them play."
+        return f"'{site.name}' and the contacts near it cannot all hold {when}. Give them play."
     if isinstance(site.owner, Contact):
         return f"The drive of {drives} forces contact '{site.name}' shut {when}. Shorten its travel."
     freedom, side = site.arms[0]
     limit = _in_words(site.limit + site.owner.starts[freedom], site.owner.coordinates[freedom])
     return (
-        f"Joint '{site.name}' reaches its {'lower' if side > 0 else 'upper'} limit of {limit} {when}, and the "
-        f"drive of {drives} would force it through the stop. Shorten the travel, or widen the limit."
+        f"Joint '{site.name}' reaches its {'lower' if side > 0 else 'upper'} limit of {limit} {when}, and "
+        f"the drive of {drives} would force it through the stop. Shorten the travel, or widen the limit."
     )
 
 
@@ -104,14 +104,21 @@ def explain(system: System, fault: int) -> str:
         return _conflict(system, culprit, when)
     if fault == codes.BLOCKED:
         return _blocked(system, system.sites[culprit], when)
-    if lock_up := _lock_up(system, when):
+<<<<<<< /work/main/freecad_mbd/engine/faults.py
+=======
+    if fault != codes.NO_FRICTION_SOLUTION and (lock_up := _lock_up(system, when)):
         return lock_up
+>>>>>>> freecad_mbd/engine/faults.py
     if fault == codes.NO_FRICTION_SOLUTION:
         names = quoted(site.name for site in system.sites if site.friction.static)
+        # Friction jams a loop just short of a dead point, even one that its links could pass.
+        place = ", close to a dead point" if _lock_up(system, when) else ""
         return (
-            f"The mechanism jams {when}: no finite force lets {names} "
+            f"The mechanism jams {when}{place}: no finite force lets {names} "
             "move against friction. Lower the friction, or improve the angle at which the load acts."
         )
+    if lock_up := _lock_up(system, when):
+        return lock_up
     if fault == codes.OPEN_LOOP:
         return (
             f"The loop of {_loop_joints(system, culprit)} cannot be kept closed {when}. "

@@ -20,6 +20,8 @@ Fields = dict[str, Any]
 IDENTITY = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
 # A loop whose joints all but coincide takes this share of the mechanism's size as its own.
 SMALLEST_LOOP = 1e-2
+# The implicit method has dense matrices, so it is for up to this many independent positions and rates.
+LARGEST_CORE = 240
 
 
 def starts_of(counts: Any) -> list[int]:
@@ -179,6 +181,7 @@ def scratch_fields(f: Fields) -> Fields:
     clusters, loops, sites = f["cluster_count"], f["cluster_loops"][-1], f["site_count"]
     terms, states = f["site_terms"][-1], f["position_count"] + freedoms + f["integral_count"]
     rows, pairs = sum(f["site_size"]), f["pair_count"]
+    core = min(states - sites, LARGEST_CORE)
     sizes = [
         (
             freedoms,
@@ -214,7 +217,7 @@ def scratch_fields(f: Fields) -> Fields:
         (sites, "coefficient least at_bound slip_tolerance load softness margin speed_floor"),
         (3 * sites, "site_heading impulse_sum friction_guess end_friction slip_free aim friction slip"),
         (3 * sites, "friction_saved anchor slip_change force_change compression impulse"),
-        (rows, "row_entry row_swept row_floor newton_step last_step"),
+        (rows, "row_entry row_swept row_floor newton_order newton_step last_step"),
         (rows * rows, "slip_response swept_response newton_matrix"),
         (pairs, "pair_gap pair_tilt"),
         (3 * pairs, "pair_tangent pair_point pair_bias"),
@@ -223,13 +226,19 @@ def scratch_fields(f: Fields) -> Fields:
         (3 * terms * rows, "load_response"),
         ((CHECKS + 1) * sites, "margins"),
         (codes.FORCE_COLUMNS * f["force_count"], "force_readings"),
-        (states, "state trial next_state projected_state"),
+        (states, "state trial next_state projected_state allowed"),
+        (3 * states, "increments corrections"),
+        (2 * core, "core core_values real_order complex_order"),
+        (states * core, "jacobian"),
+        (core * core, "real_system"),
+        (4 * core * core, "complex_system"),
         (STAGES * states, "stages"),
         (7 * states, "interpolant"),
         (f["column_count"], "output_row undetermined"),
     ]
     return {name: size for size, names in sizes for name in names.split()} | {
         "state_count": states,
+        "core_room": core,
         "q": [0.0] * freedoms + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
         "rotation": IDENTITY * (bodies + loops),
         "solved_in": [-1] * freedoms,

@@ -39,6 +39,7 @@ class Stepper:
         w.sample_count, w.next_sample, w.table_room, w.table_rows = len(times), 0, room, 0
         w.time, w.end, w.stop, w.tolerance = 0.0, end, math.inf, tolerance
         w.step, w.longest_step, w.step_taken = min(1e-3, 0.01 * end), math.inf, 0.0
+        w.implicit = w.stretch_left = w.patience = w.is_retaking = 0
         w.log_room, w.restarts = (64 if system.is_compiled else 1), 1
 
     def advance(self) -> int:

@@ -126,7 +126,7 @@ def take_proximal_step(w: Workspace, softness: float) -> bool:
             miss = max(miss, write_proximal_rows(w, site))
         if (
             miss <= 1e-14 / softness * force_scale(w)
-            or solve_dense(w.newton_matrix, w.row_count, w.newton_step) == 0.0
+            or solve_dense(w.newton_matrix, w.row_count, w.newton_order, w.newton_step) == 0.0
         ):
             break
         search_line(w)

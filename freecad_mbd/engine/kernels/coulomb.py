@@ -177,7 +177,7 @@ def settle(w: Workspace) -> bool:
             for row in range(n):
                 w.friction[w.row_entry[row]] -= share * w.last_step[row]
             continue
-        sign = solve_dense(w.newton_matrix, n, w.newton_step)
+        sign = solve_dense(w.newton_matrix, n, w.newton_order, w.newton_step)
         if sign == 0.0 or not miss < 1e100:
             return False
         if miss <= 1e-15 * scale or (miss <= 1e-11 * scale and miss > 0.3 * last):

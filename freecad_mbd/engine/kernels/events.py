@@ -8,6 +8,7 @@ from .outputs import fill_output_row
 from .poses import largest_scaled
 from .programs import run_program
 from .sites import is_active, is_holding, is_in_joint, is_one_sided, site_gap, site_velocity
+from .sliding import slides_freely
 from .stepping import load_interpolated
 from .workspace import Workspace
 
@@ -133,16 +134,72 @@ def first_check_past_event(w: Workspace, step: float) -> float:
     return found
 
 
+def overshoot(w: Workspace, site: int) -> float:
+    """How far past zero a margin may be at the located event."""
+    if is_holding(w, site):
+        return 1e-9 * (abs(w.friction[3 * site]) + 1e-3 * w.load_scale)
+    return HIT_DEPTH * w.length if is_one_sided(w, site) else 0.01 * rest_speed(w, site)
+
+
+def keep_margins(w: Workspace, end: int) -> None:
+    """Keep the margins at the low (0) or high (1) end of the bracket, less the aim in their overshoot."""
+    for site in range(w.site_count):
+        w.margins[2 * site + end] = w.margin[site] + 0.5 * overshoot(w, site)
+
+
+def is_located(w: Workspace) -> bool:
+    """Whether the event that was just seen is one of margins that are all barely below zero."""
+    barely = False
+    for site in range(w.site_count):
+        if w.margin[site] < -overshoot(w, site) and (w.breaks_away or not is_holding(w, site)):
+            return False
+        barely = barely or (w.margin[site] < 0.0 and is_holding(w, site) == (w.breaks_away != 0))
+    return barely and w.fired < 0
+
+
+def share_to_try(w: Workspace) -> float:
+    """Where in the bracket the first margin reaches its aim, if they change linearly; else the middle."""
+    first = 1.0
+    for site in range(w.site_count):
+        before, after = w.margins[2 * site], w.margins[2 * site + 1]
+        if before > 0.0 > after:
+            first = min(first, before / (before - after))
+    return first if first < 1.0 else 0.5
+
+
 def locate_event(w: Workspace, step: float) -> float:
-    """The share of the step just past its first event, or NO_EVENT."""
-    low, high = 0.0, first_check_past_event(w, step)
+    """The share of the step just past its first event, or NO_EVENT. Its state is the one last loaded.
+
+    The margins only suggest where to look, by the Illinois method. Whether the event has happened
+    there is always decided in full.
+    """
+    high = first_check_past_event(w, step)
     if high == NO_EVENT:
         return high
-    for _ in range(46):
-        middle = 0.5 * (low + high)
-        if event_has_happened(w, step, middle, True):
-            high = middle
-        else:
-            low = middle
+    low, kept = max(high - 1.0 / CHECKS, 0.0), -1
+    if low > 0.0 and event_has_happened(w, step, low, True):
+        low, high = 0.0, low
+    for end in range(2):
+        event_has_happened(w, step, high if end else low, True)
+        keep_margins(w, end)
+    for iteration in range(70):
+        if high - low < 2e-15:
+            break
+        middle = low + (high - low) * (share_to_try(w) if iteration < 20 else 0.5)
+        happened = event_has_happened(w, step, middle, True)
+        if happened and is_located(w):
+            return middle
+        low, high, moved = (low, middle, 1) if happened else (middle, high, 0)
+        keep_margins(w, moved)
+        for site in range(w.site_count if kept == 1 - moved else 0):
+            w.margins[2 * site + kept] *= 0.5
+        kept = 1 - moved
     event_has_happened(w, step, high, True)
     return high
+
+
+def a_free_slide_stops(w: Workspace) -> bool:
+    stops = False
+    for site in range(w.site_count):
+        stops = stops or (slides_freely(w, site) and w.margin[site] < 0.0)
+    return stops

@@ -6,10 +6,11 @@ from .algebra import angular, copy, fill, norm, six_at
 from .closure import check_gaps, move
 from .codes import BREAKPOINT, DONE, EVENT, EXACT, OUT_OF_ROOM, PAUSED, STALLED
 from .evaluation import evaluate, move_all
-from .events import NO_EVENT, locate_event, watches_conditions
+from .events import NO_EVENT, a_free_slide_stops, locate_event, watches_conditions
 from .modes import follow_sites
 from .outputs import fill_output_row
 from .poses import largest_scaled
+from .radau import build_cubic, find_core, try_implicit_step
 from .singular import (
     crossing_share,
     enter_stand_ins,
@@ -17,7 +18,6 @@ from .singular import (
     leave_stand_ins,
     note_pivot_slopes,
     overruns_stand_in,
-    round_off,
     step_around,
 )
 from .sites import holds_contacts
@@ -27,9 +27,9 @@ from .stepping import (
     load_state,
     save_rates,
     save_state,
-    step_error,
-    take_stages,
+    try_explicit_step,
 )
+from .stiffness import choose_method
 from .tableau import END_STAGE
 from .workspace import Workspace
 
@@ -65,6 +65,26 @@ def propose_step(w: Workspace, watching: bool) -> float:
     return left if step > 0.999 * left else step
 
 
+def try_step(w: Workspace, step: float, watching: bool) -> float:
+    """Returns a step's error over the tolerance. One that passes gets its interpolant, if that is needed."""
+    error = try_implicit_step(w, step) if w.implicit else try_explicit_step(w, step)
+    if error == math.inf or overruns_stand_in(w):
+        return math.inf
+    if error > 1.0 or is_badly_placed(w):
+        return error
+    save_state(w, w.projected_state)
+    w.end_load = w.load_scale
+    copy(w.friction, w.end_friction, 3 * w.site_count)
+    note_pivot_slopes(w)
+    if not check_gaps(w):
+        return math.inf
+    if w.implicit:
+        build_cubic(w, step)
+        return error
+    sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + 1.001 * step
+    return error if not (watching or sampled) or build_interpolant(w, step) else math.inf
+
+
 def take_step(w: Workspace, watching: bool) -> float:
     """Find an acceptable step, with its interpolant if that is needed. Returns 0 if there is none."""
     step = propose_step(w, watching)
@@ -75,25 +95,14 @@ def take_step(w: Workspace, watching: bool) -> float:
     trusted = max(step, min(w.step, w.longest_step))
     while step > shortest:
         w.least_ratio, w.least_ratio_at, w.fault = 1.0, 0.0, STALLED
-        error = math.inf
-        if take_stages(w, step, 1, END_STAGE + 1) and not overruns_stand_in(w):
-            copy(w.trial, w.next_state, w.state_count)
-            save_state(w, w.projected_state)
-            error = step_error(w, step, max(w.tolerance, round_off(w)))
-            w.end_load = w.load_scale
-            copy(w.friction, w.end_friction, 3 * w.site_count)
-            if error <= 1.0 and not is_badly_placed(w):
-                note_pivot_slopes(w)
-                sampled = (
-                    w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + 1.001 * step
-                )
-                if not check_gaps(w) or ((watching or sampled) and not build_interpolant(w, step)):
-                    error = math.inf
+        error = try_step(w, step, watching)
         if w.fault == OUT_OF_ROOM:
             return 0.0
         if w.fault != STALLED:
             cause, culprit = w.fault, w.culprit
-        factor = 0.9 * max(error, 1e-12) ** -0.125 if error < math.inf else 0.35
+        factor = 0.9 * max(error, 1e-12) ** (-0.25 if w.implicit else -0.125) if error < math.inf else 0.35
+        if w.implicit and 1.0 <= factor < 1.2:  # the same step needs no new factors
+            factor = 1.0
         crossing, badly_placed = crossing_share(w), is_badly_placed(w)
         if error <= 1.0 and not badly_placed:
             w.crossing_speed = w.start_pivot / (crossing * step) if crossing < 1.0 else 0.0
@@ -150,15 +159,14 @@ def take_samples(w: Workspace) -> int:
     return DONE
 
 
-def accept_step(w: Workspace, step: float, watching: bool) -> None:
-    """Cut a step short at its first event, and log it."""
+def accept_step(w: Workspace, step: float, share: float) -> None:
+    """Cut a step short at the share of it where its first event lies, and log it."""
     w.step_taken, w.step_end = step, w.time + step
     for mark in (w.stop, w.end):
         if abs(w.step_end - mark) <= 4e-16 * w.step_end:
             w.step_end = mark
     turn = max(w.start_turn, fastest_turn(w))
-    share = locate_event(w, step) if watching else NO_EVENT
-    w.ends_in_event = 0 if share == NO_EVENT else 1
+    w.ends_in_event, w.is_retaking = 0 if share == NO_EVENT else 1, 0
     if w.ends_in_event:
         w.step_end = min(w.time + share * step, w.step_end)
         save_state(w, w.projected_state)
@@ -181,6 +189,7 @@ def finish_step(w: Workspace) -> int:
     left_stand_in = leave_stand_ins(w)
     if not move_all(w, w.time, True):
         return w.fault
+    choose_method(w)
     if follow_sites(w) or left_stand_in or holds_contacts(w):
         return PAUSED if restart(w) else w.fault
     enter_stand_ins(w)
@@ -196,7 +205,8 @@ def advance(w: Workspace) -> int:
     watching = w.site_count > 0 or watches_conditions(w)
     w.log_count = 0
     if w.restarts:
-        w.restarts = 0
+        w.restarts, w.jacobian_age, w.cubic_step = 0, -1, 0.0
+        w.implicit = 1 if w.implicit and find_core(w) else 0
         if not restart(w):
             return w.fault
     while w.log_count < w.log_room:
@@ -206,7 +216,12 @@ def advance(w: Workspace) -> int:
             if step == 0.0:
                 load_state(w, w.state)
                 return w.fault
-            accept_step(w, step, watching)
+            share = locate_event(w, step) if watching else NO_EVENT
+            if share < 0.7 and not w.is_retaking and a_free_slide_stops(w):
+                # Stages far beyond such a stop are not smooth, and may have spoilt the interpolant.
+                w.step, w.is_retaking, w.cubic_step = max(1.1 * share, 1e-3) * step, 1, 0.0
+                continue
+            accept_step(w, step, share)
         outcome = take_samples(w)
         if outcome != DONE:
             return outcome

@@ -2,11 +2,13 @@
 
 import math
 
+from .algebra import copy, one_if
 from .arrays import Floats
 from .codes import ACCOUNTS, STAGE
 from .dynamics import twice_kinetic_energy
 from .evaluation import evaluate
 from .poses import ball_place, quaternion_rate
+from .singular import round_off
 from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
 from .workspace import Workspace
 
@@ -59,51 +61,68 @@ def combine_stages(w: Workspace, row: int, count: int, step: float, target: Floa
                 target[place + i] += weight * w.stages[stage * n + i]
 
 
+def evaluate_stage(w: Workspace, stage: int, node: float, step: float) -> bool:
+    """Evaluate `trial` at a share of the step, noting if it is the nearest to a singular position."""
+    size = 0.0
+    for i in range(w.state_count):
+        size += abs(w.trial[i])
+    if not size < 1e100:
+        return False
+    load_state(w, w.trial)
+    solved = evaluate(w, w.time + node * step, STAGE)
+    if abs(w.pivot_ratio) < abs(w.least_ratio):
+        w.least_ratio, w.least_ratio_at = w.pivot_ratio, node
+    if solved:
+        save_rates(w, stage)
+    w.work += one_if(stage <= END_STAGE)
+    return solved
+
+
 def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
-    """Evaluate a range of stages, noting the one that comes nearest to a singular position."""
     for stage in range(first, end):
         combine_stages(w, stage, stage, step, w.trial, 0)
-        size = 0.0
         for i in range(w.state_count):
             w.trial[i] += w.state[i]
-            size += abs(w.trial[i])
-        if not size < 1e100:
+        if not evaluate_stage(w, stage, w.tableau[NODES * STAGES + stage], step):
             return False
-        load_state(w, w.trial)
-        node = w.tableau[NODES * STAGES + stage]
-        solved = evaluate(w, w.time + node * step, STAGE)
-        if abs(w.pivot_ratio) < abs(w.least_ratio):
-            w.least_ratio, w.least_ratio_at = w.pivot_ratio, node
-        if not solved:
-            return False
-        save_rates(w, stage)
     return True
 
 
-def step_error(w: Workspace, step: float, tolerance: float) -> float:
-    """The largest error of a step over its tolerance. The step's end must be the last evaluation."""
+def find_allowed_errors(w: Workspace, step: float, tolerance: float) -> None:
+    """For a step from `state` to `next_state`, with the loads and speeds of the last evaluation."""
     n, rates, integrals = w.state_count, w.position_count, w.position_count + w.freedom_count
-    combine_stages(w, ERROR_5, END_STAGE, step, w.interpolant, 0)
-    combine_stages(w, ERROR_3, END_STAGE, step, w.interpolant, n)
     force = max(w.start_load, w.load_scale) + 1e-100
     energy = force * w.length + 0.5 * twice_kinetic_energy(w, w.velocity, w.u)
-    fifth = third = 0.0
     for i in range(n):
         size = max(abs(w.state[i]), abs(w.next_state[i]))
         if i < rates:  # a coordinate's error matters no less after many turns
-            allowed = tolerance * (w.freedom_scale[i] if i < w.freedom_count else 0.5)
+            w.allowed[i] = tolerance * (w.freedom_scale[i] if i < w.freedom_count else 0.5)
         elif i < integrals:
-            allowed = tolerance * (w.freedom_scale[i - rates] + size)
+            w.allowed[i] = tolerance * (w.freedom_scale[i - rates] + size)
         elif i < integrals + ACCOUNTS:
-            allowed = tolerance * (energy + size)
+            w.allowed[i] = tolerance * (energy + size)
         elif i < n - w.site_count:
-            allowed = tolerance * (1e-3 + size)
+            w.allowed[i] = tolerance * (1e-3 + size)
         else:
             site = i - n + w.site_count
-            allowed = MONITOR_TOLERANCE * step * (force + abs(w.load[site]) + abs(w.friction[3 * site]))
-            allowed = allowed * (w.site_static[site] if w.site_static[site] > 0.0 else 1.0) + 1e-9 * size
-        fifth = max(fifth, abs(w.interpolant[i]) / allowed)
-        third = max(third, abs(w.interpolant[n + i]) / allowed)
+            load = force + abs(w.load[site]) + abs(w.friction[3 * site])
+            share = w.site_static[site] if w.site_static[site] > 0.0 else 1.0
+            w.allowed[i] = MONITOR_TOLERANCE * step * share * load + 1e-9 * size
+
+
+def try_explicit_step(w: Workspace, step: float) -> float:
+    """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance."""
+    n = w.state_count
+    if not take_stages(w, step, 1, END_STAGE + 1):
+        return math.inf
+    copy(w.trial, w.next_state, n)
+    find_allowed_errors(w, step, max(w.tolerance, round_off(w)))
+    combine_stages(w, ERROR_5, END_STAGE, step, w.interpolant, 0)
+    combine_stages(w, ERROR_3, END_STAGE, step, w.interpolant, n)
+    fifth = third = 0.0
+    for i in range(n):
+        fifth = max(fifth, abs(w.interpolant[i]) / w.allowed[i])
+        third = max(third, abs(w.interpolant[n + i]) / w.allowed[i])
     if fifth == 0.0:
         return 0.0
     return fifth / math.sqrt(1.0 + 0.01 * (third / fifth) * (third / fifth))

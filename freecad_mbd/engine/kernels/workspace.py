@@ -299,6 +299,7 @@ class Bounded:
     row_swept: Ints
     row_floor: Floats
     newton_matrix: Floats
+    newton_order: Ints
     newton_step: Floats
     last_step: Floats
     anchor: Floats
@@ -332,6 +333,8 @@ class Integration:
     end_friction: Floats
     stages: Floats
     interpolant: Floats
+    allowed: Floats  # the error of each entry of the state
+    is_retaking: int
     start_load: float
     start_turn: float
     start_pivot: float  # the weakest pivot over its usual value
@@ -346,6 +349,31 @@ class Integration:
     log: Floats  # the end time and the largest turn of each step of this call
 
 
+class Implicit:
+    """See radau.py and stiffness.py."""
+
+    implicit: int
+    work: float
+    explicit_cost: float
+    stretch_left: int
+    stretch_start: float
+    patience: int
+    core_room: int
+    core_count: int
+    core: Ints
+    core_values: Floats
+    jacobian: Floats
+    jacobian_age: int  # in steps; -1 if it must be found again
+    factored_step: float
+    real_system: Floats
+    real_order: Ints
+    complex_system: Floats
+    complex_order: Ints
+    increments: Floats  # three for each entry of the state
+    corrections: Floats
+    cubic_step: float  # of the step whose polynomial is in `interpolant`, else 0
+
+
 class Output:
     column_count: int
     sample_count: int
@@ -358,5 +386,7 @@ class Output:
     undetermined: Ints  # 1 for each column that statics cannot determine
 
 
-class Workspace(Structure, Elements, State, Kinematics, Dynamics, Bounded, Integration, Output, Programs):
+class Workspace(
+    Structure, Elements, State, Kinematics, Dynamics, Bounded, Integration, Implicit, Output, Programs
+):
     """All of the above. System builds one."""
