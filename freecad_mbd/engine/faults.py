@@ -104,11 +104,6 @@ def explain(system: System, fault: int) -> str:
         return _conflict(system, culprit, when)
     if fault == codes.BLOCKED:
         return _blocked(system, system.sites[culprit], when)
-<<<<<<< /work/main/freecad_mbd/engine/faults.py
-=======
-    if fault != codes.NO_FRICTION_SOLUTION and (lock_up := _lock_up(system, when)):
-        return lock_up
->>>>>>> freecad_mbd/engine/faults.py
     if fault == codes.NO_FRICTION_SOLUTION:
         names = quoted(site.name for site in system.sites if site.friction.static)
         # Friction jams a loop just short of a dead point, even one that its links could pass.

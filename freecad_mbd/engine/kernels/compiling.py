@@ -160,7 +160,7 @@ def _user_cache() -> Path:
 @cache
 def _cache_folder() -> Path:
     """Named after all kernel sources, since numba does not notice an edit to a function that is called."""
-    digest = hashlib.sha256(f"{numba.__version__} {sys.version} {Path(__file__).parent}".encode())
+    digest = hashlib.sha256(f"{numba.__version__} {sys.version_info[:3]} {Path(__file__).parent}".encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
     return _user_cache() / "kernels" / digest.hexdigest()[:16]
