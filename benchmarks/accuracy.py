@@ -41,8 +41,8 @@ def solve(problem, tolerance):
     return positions, time.process_time() - start
 
 
-def loosest_tolerance(problem):
-    """The loosest tolerance that meets the fine target, or None.
+def loosest_meeting(target, error_at):
+    """The loosest tolerance for which `error_at(tolerance)` is within the target, or None.
 
     Errors can cancel by luck, so every tolerance down to a hundredth of it must meet the target too.
     """
@@ -50,7 +50,7 @@ def loosest_tolerance(problem):
     @cache
     def meets_target(tolerance):
         try:
-            return error_of(solve(problem, tolerance)[0], problem) <= problem["targets"]["fine"]
+            return error_at(tolerance) <= target
         except mbd.SolveError:
             return False
 
@@ -58,3 +58,9 @@ def loosest_tolerance(problem):
         if all(map(meets_target, TOLERANCES[rung : rung + 2 * RUNGS_PER_DECADE + 1])):
             return tolerance
     return None
+
+
+def loosest_tolerance(problem, level="fine"):
+    return loosest_meeting(
+        problem["targets"][level], lambda tolerance: error_of(solve(problem, tolerance)[0], problem)
+    )

@@ -6,13 +6,11 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-import freecad_mbd as mbd
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
 from random_mechanisms.comparison import compare
 from random_mechanisms.generator import random_mechanism
 from random_mechanisms.trial import HANG, Outcome, attempt
+
+import freecad_mbd as mbd
 
 CRASH = "Crash"
 

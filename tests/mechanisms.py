@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 import numpy as np
+from scipy.integrate import solve_ivp
 from scipy.spatial.transform import Rotation
 
 import freecad_mbd as mbd
@@ -125,6 +126,15 @@ def parallelogram(loops=1, angle=math.pi / 2, speed=0.0, size=1.0, **more):
             joints.append(pin(f"left{i}", f"crank{i - 1}", f"coupler{i}", start))
             joints.append(pin(f"right{i}", f"coupler{i}", f"crank{i}", foot + tip))
     return mbd.Model(bodies=bodies, joints=joints, **more)
+
+
+def parallelogram_angle(loops, angle, speed, times, size=1.0):
+    """It is one pendulum, with the cranks' and the couplers' inertia and weight."""
+    pull = G / size * ((loops + 1) / 2 + loops) / ((loops + 1) / 3 + loops)
+    rates = lambda _, y: (y[1], -pull * math.cos(y[0]))  # noqa: E731
+    return solve_ivp(
+        rates, (0, times[-1]), (angle, speed), t_eval=times, method="DOP853", rtol=1e-13, atol=1e-13
+    ).y[0]
 
 
 def random_placement(seed, distance=3.0):

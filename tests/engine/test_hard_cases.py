@@ -14,26 +14,17 @@ from mechanisms import (
     four_bar,
     moved,
     parallelogram,
+    parallelogram_angle,
     pin,
     random_placement,
     slider,
     slider_crank,
     vectors,
 )
-from scipy.integrate import solve_ivp
 
 import freecad_mbd as mbd
 
 slow = pytest.mark.slow
-
-
-def parallelogram_angle(loops, angle, speed, times, size=1.0):
-    """It is one pendulum, with the cranks' and the couplers' inertia and weight."""
-    pull = G / size * ((loops + 1) / 2 + loops) / ((loops + 1) / 3 + loops)
-    rates = lambda _, y: (y[1], -pull * math.cos(y[0]))  # noqa: E731
-    return solve_ivp(
-        rates, (0, times[-1]), (angle, speed), t_eval=times, method="DOP853", rtol=1e-13, atol=1e-13
-    ).y[0]
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=slow) for seed in range(1, 40))])

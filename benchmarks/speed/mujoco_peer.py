@@ -1,4 +1,4 @@
-"""A smooth benchmark problem in MuJoCo, with the cheapest settings found for its fine target.
+"""A smooth benchmark problem in MuJoCo, with the cheapest settings found for each target.
 
 The joints of a spanning tree become MuJoCo joints. The rest become stiff `connect` equalities: one for a
 ball joint or a planar pin, and two along the axis for a spatial pin. Spring-dampers become tendons.
@@ -15,9 +15,11 @@ PIN_SPAN = 0.5  # half the distance between the two equalities of a spatial pin,
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int  # of RK4 over the whole run; a multiple of the number of samples
+    steps: int  # over the whole run; a multiple of the number of samples
+    integrator: str = "RK4"
     time_constant: float = 2.0  # of the equalities, in steps
     damping_ratio: float = 1.0
+    impedance: float = 0.9999  # the largest that MuJoCo accepts
     tolerance: float = 1e-8
     exact_diagonal: bool = False
 
@@ -25,12 +27,21 @@ class Settings:
 # From a search over MuJoCo 4.2's integrators, solvers and equality parameters. A setting counted only if
 # 1.2 and 1.5 times as many steps met the target too.
 TUNED = {
-    "double_four_bar": Settings(3300, time_constant=3, damping_ratio=0.25, exact_diagonal=True),
-    "simple_pendulum": Settings(590),
-    "andrews_squeezer": Settings(2900, tolerance=1e-12),
-    "bricard": Settings(3600, time_constant=20, damping_ratio=0.03, tolerance=1e-5, exact_diagonal=True),
-    "spatial_slider_crank": Settings(13000, tolerance=1e-12, exact_diagonal=True),
-    "flyball_governor": Settings(29000),
+    "simple_pendulum": {"coarse": Settings(120), "fine": Settings(590)},
+    "double_four_bar": {
+        "coarse": Settings(1500, "discrete", time_constant=0.1, exact_diagonal=True),
+        "fine": Settings(3300, time_constant=3, damping_ratio=0.25, exact_diagonal=True),
+    },
+    "andrews_squeezer": {"coarse": Settings(110), "fine": Settings(2900, tolerance=1e-12)},
+    "bricard": {
+        "coarse": Settings(170, time_constant=20, damping_ratio=0.03, impedance=0.999, exact_diagonal=True),
+        "fine": Settings(3600, time_constant=20, damping_ratio=0.03, tolerance=1e-5, exact_diagonal=True),
+    },
+    "spatial_slider_crank": {
+        "coarse": Settings(1500, tolerance=1e-12),
+        "fine": Settings(13000, tolerance=1e-12, exact_diagonal=True),
+    },
+    "flyball_governor": {"coarse": Settings(29000), "fine": Settings(29000)},  # as few as are stable
 }
 
 
@@ -74,9 +85,8 @@ def build(problem, settings):
         sites[body].append(f'<site name="{name}" pos="{text(point)}"/>')
         return name
 
-    # 0.9999 is the largest impedance that MuJoCo accepts.
     response = text([settings.time_constant * step, settings.damping_ratio])
-    stiffness = f'solref="{response}" solimp="0.9999 0.9999 0.001"'
+    stiffness = f'solref="{response}" solimp="{settings.impedance} {settings.impedance} 0.001"'
     equalities, tendons = [], []
     for j in cut:
         if j["type"] == "spherical" or planar:
@@ -126,8 +136,9 @@ def build(problem, settings):
         return xml
 
     model = mujoco.MjModel.from_xml_string(f"""<mujoco>
-      <option timestep="{step!r}" gravity="{text(problem["gravity"])}" integrator="RK4"
-              solver="Newton" tolerance="{settings.tolerance}" jacobian="dense">
+      <option timestep="{step!r}" gravity="{text(problem["gravity"])}"
+              integrator="{settings.integrator}" solver="Newton" tolerance="{settings.tolerance}"
+              jacobian="dense">
         <flag contact="disable" limit="disable" frictionloss="disable" actuation="disable" sensor="disable"
               island="disable" refsafe="disable" autoreset="disable"
               constraint="{"enable" if cut else "disable"}"
@@ -144,9 +155,8 @@ def build(problem, settings):
     return model, data
 
 
-def solve(problem):
+def solve(problem, settings):
     """Return each probe's positions at the reference times, and the CPU seconds of the stepping alone."""
-    settings = TUNED[problem["name"]]
     model, data = build(problem, settings)
     count = len(problem["reference"]["times"])
     samples = []
