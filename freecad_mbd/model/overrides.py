@@ -47,6 +47,9 @@ def with_drive(model: Model, name: str, formula: str) -> Model:
     """Drive `joint` or `joint.freedom` by a formula, in place of its own drive."""
     name, freedom = split_freedom(model, name)
     joint = model.joint(name)
+    if freedom is None and len(joint.coordinates) > 1:
+        choices = " or ".join(f"{name}.{coordinate}" for coordinate in joint.coordinates)
+        raise joint.error(f"say which freedom the drive is for, by writing {choices}.")
     try:
         drive = Drive(position=formula, freedom=freedom)
     except InputError as error:

@@ -22,6 +22,7 @@ from mechanisms import (
 )
 
 import freecad_mbd as mbd
+from freecad_mbd.model.overrides import with_drive, with_friction
 
 
 def driven(model, joint, law, **more):
@@ -218,3 +219,17 @@ def test_a_condition_on_an_unknown_channel_suggests_the_nearest():
     model = driven(slider_crank(), "main", "t", switch=mbd.Switch(off="bore.positon < 0.2"))
     with pytest.raises(mbd.InputError, match=r"Joint 'main'.*bore\.position"):
         mbd.simulate(model)
+
+
+def test_a_jam_before_a_change_point_is_not_blamed_on_the_lengths():
+    """The follower's weight needs a torque, which the coupler cannot give once it points at the pin."""
+    model = with_friction(four_bar((2, 1, 2, 1), gravity=(0, 9.81, 0)), 0.1)
+    with pytest.raises(mbd.SolveError, match=r"jams at 0\.49\d* s, close to a dead point"):
+        mbd.simulate(with_drive(model, "a", "-t"))
+
+
+def test_a_drive_on_a_joint_with_two_freedoms_is_told_how_to_choose():
+    sleeve = mbd.Cylindrical("sleeve", bodies=("ground", "part"), point=(0, 0, 0), axis=(0, 0, 1))
+    model = mbd.Model(bodies=[block("part", 1)], joints=[sleeve])
+    with pytest.raises(mbd.InputError, match=r"sleeve\.slide or sleeve\.turn"):
+        with_drive(model, "sleeve", "t")
