@@ -27,7 +27,8 @@ from gui_editing import (
     tick,
     type_in,
 )
-from PySide import QtWidgets
+from gui_scenes import falling_block
+from PySide import QtCore, QtWidgets
 
 import freecad_mbd as mbd
 from freecad_mbd.document.objects.catalogue import children, records
@@ -287,6 +288,59 @@ def test_a_deleted_part_is_reported_and_picked_again():
     (force,) = mbd.load(study).forces
     assert (force.bodies, force.stiffness) == (("Arm", "ground"), 123.456789)
     assert (*force.points[0], *force.points[1]) == pytest.approx((0.2, 0, 0.1, 0.1, 0, 0))
+
+
+def test_picks_and_markers_in_an_assembly_that_is_turned_and_shifted():
+    study, block = falling_block()
+    corner = study.Assembly.Placement.multVec(block.Shape.Vertexes[2].Point)
+    select((block, "Vertex3"))
+    command("Multibody_Probe")
+    ok()
+    select(block)
+    command("Multibody_Friction")  # a part stands for its joints
+    ok()
+    select(block)
+    command("Multibody_Torque")
+    ok()
+    model, (probe, friction, torque) = mbd.load(study), markers()
+    assert model.probes[0].point == pytest.approx(tuple(corner / 1000))
+    assert probe.anchor == pytest.approx(tuple(corner / 1000))
+    assert friction.anchor == pytest.approx((0.1, 0.2, 0.3))
+    assert torque.anchor == pytest.approx(model.bodies[0].com, abs=1e-6)
+    study.Assembly.Placement.Base += V(50, 0, 0)
+    assert markers()[1].anchor == pytest.approx((0.15, 0.2, 0.3))
+    double_click(newest(study))
+    study.Document.undo()
+    spin()
+    assert not Gui.Control.activeDialog()
+
+
+class Brackets(QtCore.QTranslator):
+    def translate(self, context, text, *_):
+        return f"[{text}]" if context in ("Multibody", "App::Property") else None
+
+    def isEmpty(self):
+        return False
+
+
+def test_the_words_of_a_panel_are_translated_and_its_values_are_not():
+    _, study, hinge = bench()
+    select(hinge)
+    command("Multibody_TorsionSpring")
+    translator = Brackets()
+    QtCore.QCoreApplication.installTranslator(translator)
+    try:
+        tick("UseRestAngle")
+        form = widget("message").parentWidget()
+        kinds = QtWidgets.QLabel, QtWidgets.QAbstractButton
+        texts = {each.text() for kind in kinds for each in form.findChildren(kind) if each.isVisible()}
+        assert {text for text in texts if text[0] != "["} == {"N m/rad", "N m s/rad"}
+        tick("More")
+        choose("Acts", "[Above]")
+        ok()
+    finally:
+        QtCore.QCoreApplication.removeTranslator(translator)
+    assert mbd.load(study).forces[0].acts == "above"
 
 
 def test_closing_the_document_under_a_panel():

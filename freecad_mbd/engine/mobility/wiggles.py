@@ -27,13 +27,16 @@ def wiggle(model: Model, index: int) -> dict[str, Array]:
     topology = linkage.topology
     driven = [topology.joint_links[j.name].freedoms[name] for j in model.joints for name in j.drives]
     found = find_freedoms(linkage, driven, holds_drives=False)
-    if index >= len(found.inputs):
-        return _spun(linkage, found.spins[index - len(found.inputs)])
-    start, sides = list(linkage.w.q), []
-    for sign in (-1, 1):
-        linkage.w.q[:] = start
-        sides.append(_walk(linkage, found.inputs[index], found.inputs, sign))
-    poses = np.array([*sides[0][:0:-1], *sides[1]])
+    if index < len(found.inputs):
+        start, sides = list(linkage.w.q), []
+        for sign in (-1, 1):
+            linkage.w.q[:] = start
+            sides.append(_walk(linkage, found.inputs[index], found.inputs, sign))
+        poses = np.array([*sides[0][:0:-1], *sides[1]])
+    else:
+        poses = _spun(linkage, found.spins[index - len(found.inputs)])
+    middle = np.array(linkage.w.middle)  # the kernels' origin
+    poses[..., :3, 3] += middle - poses[..., :3, :3] @ middle
     return {name: poses[:, body] for name, body in topology.bodies.items() if name != GROUND}
 
 
@@ -71,7 +74,7 @@ def _poses(linkage: Linkage) -> Array:
     return poses
 
 
-def _spun(linkage: Linkage, spin: Spin) -> dict[str, Array]:
+def _spun(linkage: Linkage, spin: Spin) -> Array:
     # The point of the axis is where the joint with the fewest freedoms holds the parts.
     centre = linkage.centres[min(spin.links, key=lambda link: len(link.freedoms)).index]
     angles, crossing = np.linspace(-3 * REACH, 3 * REACH, 2 * STEPS + 1), cross_matrix(spin.axis)
@@ -79,9 +82,8 @@ def _spun(linkage: Linkage, spin: Spin) -> dict[str, Array]:
     turns[:, :3, :3] += np.multiply.outer(np.sin(angles), crossing)
     turns[:, :3, :3] += np.multiply.outer(1 - np.cos(angles), crossing @ crossing)
     turns[:, :3, 3] = centre - turns[:, :3, :3] @ centre
-    start, still = _poses(linkage), np.tile(np.eye(4), (len(angles), 1, 1))
-    return {
-        name: (turns if name in spin.parts else still) @ start[body]
-        for name, body in linkage.topology.bodies.items()
-        if name != GROUND
-    }
+    poses = np.tile(_poses(linkage), (len(angles), 1, 1, 1))
+    for name in spin.parts:
+        body = linkage.topology.bodies[name]
+        poses[:, body] = turns @ poses[:, body]
+    return poses

@@ -12,7 +12,7 @@ from typing import Any
 
 import FreeCAD
 import FreeCADGui
-from PySide import QtCore
+from PySide import QtCore, QtGui
 
 from ...document.objects.quantities import get_number, set_number, storage
 from ...errors import InputError
@@ -20,7 +20,7 @@ from .echo import source
 
 translate = FreeCAD.Qt.translate
 
-_STAND_IN = "MultibodyEdit"
+STAND_IN = "MultibodyEdit"
 _EXPRESSION_ERRORS = (RuntimeError, ValueError, TypeError, ArithmeticError, NameError, AttributeError)
 
 
@@ -42,11 +42,14 @@ class Bindings(QtCore.QObject):
         self.before: dict[str, str] = dict(obj.ExpressionEngine) if obj else {}
         self._texts = dict(self.before)
         self._boxes: dict[str, Box] = {}
+        self._locked: set[str] = set()
+        self._seen: set[str] = set()  # the properties that have had a field
         self._stand_in = ""
         self._was_modified = self._is_over = False
 
     def offer(self, name: str, box: Box) -> None:
         self._boxes[name] = box
+        self._seen.add(name)
         box.widget.installEventFilter(self)
         if self._object():
             self._bind(name)
@@ -55,7 +58,7 @@ class Bindings(QtCore.QObject):
 
     def forget_boxes(self) -> None:
         self._gather()
-        self._boxes = {}
+        self._boxes, self._locked = {}, set()
 
     def eventFilter(self, watched: Any, event: Any) -> bool:
         if event.type() in (QtCore.QEvent.Enter, QtCore.QEvent.FocusIn) and not self._stand_in:
@@ -67,7 +70,7 @@ class Bindings(QtCore.QObject):
             return
         self._was_modified = FreeCADGui.getDocument(self._document.Name).Modified
         self._document.openTransaction(self._step)
-        stand_in = self._document.addObject("App::FeaturePython", _STAND_IN)
+        stand_in = self._document.addObject("App::FeaturePython", STAND_IN)
         stand_in.ViewObject.ShowInTree = False
         self._stand_in = stand_in.Name
         for name in self._boxes:
@@ -76,7 +79,7 @@ class Bindings(QtCore.QObject):
             self._bind(name)
 
     def is_stand_in(self, obj: Any) -> bool:
-        return obj.Name.startswith(_STAND_IN)
+        return str(obj.Name).startswith(STAND_IN)
 
     def _object(self) -> Any:
         return self._document.getObject(self._stand_in) if self._stand_in else None
@@ -93,6 +96,8 @@ class Bindings(QtCore.QObject):
         self._declare(name)
         box.binding = FreeCADGui.ExpressionBinding(box.widget)
         box.binding.bind(stand_in, name)
+        size = box.widget.size()  # the box places its formula icon only when it is resized
+        QtCore.QCoreApplication.sendEvent(box.widget, QtGui.QResizeEvent(size, size))
         if text := self._texts.get(name):
             try:
                 stand_in.setExpression(name, _unwrapped(text) if box.is_text else text)
@@ -132,10 +137,16 @@ class Bindings(QtCore.QObject):
             set_number(stand_in, name, box.unit, value.Value / storage(box.unit).scale)
             box.put(get_number(stand_in, name, box.unit))
 
-    def lines(self, kept: Callable[[str], bool]) -> list[str]:
-        """Python that gives `obj` the expressions. Those of boxes that have gone are removed, unless kept."""
+    def lock(self, name: str) -> str:
+        """Note a field that cannot show an expression. Returns the one that its property has, if any."""
+        self._locked.add(name)
+        self._seen.add(name)
+        return self.before.get(name, "")
+
+    def lines(self) -> list[str]:
+        """Python that gives `obj` the expressions. One goes with its field, which it would switch on."""
         now = self.expressions()
-        changes = {name: None for name in self.before if name not in now and not kept(name)} | {
+        changes = {name: None for name in self.before if name in self._seen - self._locked - now.keys()} | {
             name: text for name, text in now.items() if self.before.get(name) != text
         }
         return [f"obj.setExpression({name!a}, {source(text)})" for name, text in changes.items()]

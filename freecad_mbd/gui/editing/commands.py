@@ -259,5 +259,5 @@ class InitialVelocity(JointCommand):
 
         if any(is_joint(leaf(item)) for item in selected):
             return super().panel(design, selected)
-        common = "velocity", "angular_velocity"
+        common = "velocity", "angular_velocity", "support"
         return BodyPanel(design, design.picked_parts(selected), self.title, self.name, common)

@@ -30,7 +30,7 @@ def moves_table(rows: Rows, place: Place) -> None:
 
     def headings() -> list[str]:
         units = {"travel": place.value["unit"], "duration": "s"}
-        return [_heading(words(key), units.get(key, "")) for key in keys]
+        return [_heading(words(key), units.get(key, "")).replace(" (", "\n(") for key in keys]
 
     def put(row: int, column: int, text: str) -> None:
         is_absent = keys[column] == "ramp" and not text.strip()
@@ -45,6 +45,9 @@ def moves_table(rows: Rows, place: Place) -> None:
     table = _table(
         place, headings, [[None, *(segment[key] for key in keys[1:])] for segment in segments], put
     )
+    for column in range(1, len(keys)):  # the profiles' names need the room
+        table.horizontalHeader().setSectionResizeMode(column, QtWidgets.QHeaderView.ResizeToContents)
+    table.setFixedHeight(table.height() + table.fontMetrics().height())
     for row, segment in enumerate(segments):
         options = [(words(name), name) for name in PROFILES]
         box = combo(options, segment["profile"], lambda name, segment=segment: choose(segment, name))  # type: ignore[misc]
@@ -161,6 +164,6 @@ def _row_buttons(place: Place, table: Any, add: Callable[[], None], lists: list[
         place.panel.rebuild()
 
     return [
-        button(f"{place.field.name}Add", translate("Multibody", "Add Row"), append),
-        button(f"{place.field.name}Remove", translate("Multibody", "Remove Row"), remove),
+        button(f"{place.field.name}Add", translate("Multibody", "Add"), append),
+        button(f"{place.field.name}Remove", translate("Multibody", "Remove"), remove),
     ]

@@ -10,7 +10,7 @@ from PySide import QtWidgets
 from .bindings import Box
 from .place import Place, beside, shrinkable
 from .quantity_box import QuantityBox
-from .units import WELL_SHOWN, parsed
+from .units import is_well_shown, parsed
 from .values import Unset
 
 _LARGEST = 1e12
@@ -21,7 +21,7 @@ def number_box(
 ) -> Any:
     """`is_text` says that the property holds text. `unit` is None where it is not known."""
     is_tiny = unit == "" and 0 < getattr(place.field.kind, "least", 0) < 1e-4
-    if unit is None or is_tiny or isinstance(place.value, Unset) or (unit and unit not in WELL_SHOWN):
+    if unit is None or is_tiny or isinstance(place.value, Unset) or (unit and not is_well_shown(unit)):
         return _written_box(place, unit, suffix)
     box = shrinkable(place.named(QuantityBox(place, unit).widget if unit else _plain_box(place), suffix))
     if binds:

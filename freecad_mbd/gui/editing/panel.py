@@ -22,7 +22,7 @@ from .place import Place, Rows
 
 translate = FreeCAD.Qt.translate
 
-_WIDTH = 52  # characters, which is about 360 px
+_WIDTH = 56  # characters, which is about 360 px
 
 
 class EditPanel(StudyPanel):
@@ -43,7 +43,6 @@ class EditPanel(StudyPanel):
         self.on_cancel: Callable[[], None] | None = None
         self._pickers: dict[str, tuple[Any, Callable[[Selected], None]]] = {}
         self._refreshers: list[Callable[[], None]] = []
-        self._locked: set[str] = set()
         self._rows: Any = None
         self._observer = _Observer(self)
         self.message = text_label("message")
@@ -101,8 +100,7 @@ class EditPanel(StudyPanel):
 
     def leave_to_expression(self, widget: Any) -> None:
         """Lock a field that cannot show the expression which its property has."""
-        if text := self.bindings.before.get(widget.objectName()):
-            self._locked.add(widget.objectName())
+        if text := self.bindings.lock(widget.objectName()):
             widget.setEnabled(False)
             widget.setToolTip(translate("Multibody", "Set in the property editor to {}").format(text))
 
@@ -119,7 +117,7 @@ class EditPanel(StudyPanel):
         focused = self.form.focusWidget()
         name = focused.objectName() if focused else ""
         self.bindings.forget_boxes()
-        self._pickers, self._refreshers, self._locked = {}, [], set()
+        self._pickers, self._refreshers = {}, []
         old, self._rows = self._rows, Rows()
         self.add_rows(self._rows)
         if old:  # one of its widgets is still sending the signal that led here
@@ -203,17 +201,13 @@ class EditPanel(StudyPanel):
         except InputError as error:
             self.say(str(error))
             return False
-        expressions = self.bindings.lines(self._keeps_expression)
+        expressions = self.bindings.lines()
         if expressions and not lines:
             lines = [f"obj = {echo.source(self.obj)}"]
         if lines and not self._commit([*lines, *expressions], bool(self.bindings.expressions())):
             return False
         self.on_cancel = None
         return super().accept()
-
-    def _keeps_expression(self, name: str) -> bool:
-        """An expression goes with its field, or it would switch the field on again."""
-        return name in self._locked or name.startswith(".") or name not in self.fields.properties(self.obj)
 
     def _commit(self, lines: list[str], has_expressions: bool) -> bool:
         self.bindings.begin_step()
@@ -244,8 +238,12 @@ class EditPanel(StudyPanel):
         markers.preview(None, [])
 
     def forget(self, obj: Any) -> None:
-        """The panel's lists would be out of date, so it closes once the deletion is over."""
-        if not self.bindings.is_stand_in(obj) and obj.Document == self.document:
+        if not self.bindings.is_stand_in(obj):
+            self.outdate(obj.Document)
+
+    def outdate(self, document: Any) -> None:
+        """After a deletion or an undo the panel's values and lists are stale, so it closes."""
+        if document == self.document:
             self.armed, self._refreshers = "", []
             self.form.setEnabled(False)
             QtCore.QTimer.singleShot(0, self.close)
@@ -259,6 +257,7 @@ class EditPanel(StudyPanel):
 class _Observer:
     def __init__(self, panel: EditPanel) -> None:
         self._panel = panel
+        self.slotUndoDocument = self.slotRedoDocument = panel.outdate
 
     def addSelection(self, document: str, name: str, subname: str, point: Any) -> None:
         if self._panel.armed and document == self._panel.document.Name:

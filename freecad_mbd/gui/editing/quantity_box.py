@@ -6,7 +6,6 @@ and "60 rpm" as 60 deg/s. So what is typed is read here, and the box is then set
 
 from __future__ import annotations
 
-import math
 import re
 from typing import Any
 
@@ -47,16 +46,13 @@ class QuantityBox:
         self._reword()
 
     def _reword(self) -> None:
-        """Show a zero in a usual unit, and a torque as one: FreeCAD 1.0 shows it in joules."""
+        """Show a zero in a usual unit."""
         found = _quantity_of(self._line.text())
         if self._is_setting or self._typed is not None or not self._fits(found):
             return
-        if found.Value == 0 or self._line.text().endswith("J"):
-            value, self._is_setting = self._in_si(found.Value), True
-            factor, name = users_unit(abs(value) or _USUAL.get(self._unit, 1.0), self._unit)
-            places = max(2, 2 - math.floor(math.log10(abs(value / factor) or 1)))
-            number = f"{value / factor:.{places}f}".replace(".", QtCore.QLocale().decimalPoint())
-            self._line.setText(f"{number} {name.replace(' ', '')}")
+        if found.Value == 0:
+            self._is_setting = True
+            self._line.setText(f"0 {users_unit(_USUAL.get(self._unit, 1.0), self._unit)[1]}")
             self._is_setting = False
         self._shown = self._line.text()
 

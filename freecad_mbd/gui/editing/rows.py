@@ -51,12 +51,13 @@ def record_rows(
     if more:
         more(folded)
     if not folded.is_empty:
-        is_nested = bool(place.field.name)
-        given = any(_is_given(fields[key], values[key]) for key in keys if key not in first)
-        text = translate("Multibody", "More") if is_nested else translate("Multibody", "Advanced")
-        rows.add(
-            fold(place.panel, f"{place.field.name}More", text, folded, given and place.panel.obj is not None)
-        )
+        # What has been given is not hidden, unless a command has asked for one setting only.
+        given = [key for key in keys if key not in first and _is_given(fields[key], values[key], key)]
+        is_open = bool(given) and place.panel.obj is not None and (common is None or len(first) > 2)
+        text = translate("Multibody", "Advanced")
+        if place.field.name:
+            text = translate("Multibody", "{} Options").format(words(record.noun.split()[-1]))
+        rows.add(fold(place.panel, f"{place.field.name}More", text, folded, is_open))
         rows.add(folded)
 
 
@@ -70,8 +71,8 @@ def _rank(field: Any, key: str) -> int:
     return 4 if key == "switch" else 3 if isinstance(item, plain.FlagField) else 2
 
 
-def _is_given(field: Any, value: Any) -> bool:
-    return value != starting(field) and starting(field) is not UNSET
+def _is_given(field: Any, value: Any, key: str) -> bool:
+    return value != starting(field) and starting(field) is not UNSET and not key.endswith("unit")
 
 
 def add_rows(rows: Rows, place: Place, label: Any = None) -> None:

@@ -13,22 +13,26 @@ from .values import Unset
 
 translate = FreeCAD.Qt.translate
 
-# FreeCAD spells other units out in its base units: a torsion spring's would be mm^2*kg/(s^2*deg).
-# Its box cannot read such a product back either.
-WELL_SHOWN = {"m", "kg", "s", "rad", "kg/m^3", "m/s", "m/s^2", "rad/s", "N", "N m", "N/m", "W"}
+# FreeCAD has no names for others, and would show a damping in kg/s.
+_KNOWN = {"m", "kg", "s", "rad", "kg/m^3", "m/s", "m/s^2", "rad/s", "N", "N m", "N/m", "W"}
 
 
 def quantity(value: float, unit: str) -> Any:
     return FreeCAD.Units.Quantity(value * storage(unit).scale, storage(unit).unit)
 
 
+def is_well_shown(unit: str) -> bool:
+    """FreeCAD's box cannot read a product of units back, and FreeCAD 1.0 calls a torque an energy."""
+    name = quantity(1.0, unit).getUserPreferred()[2] if unit in _KNOWN else "*"
+    return "*" not in name and not name.endswith("J")
+
+
 def users_unit(size: float, unit: str) -> tuple[float, str]:
     """The unit in which the user would see a value of that size: its SI value, and its name."""
-    if unit in WELL_SHOWN:
-        _, factor, name = quantity(size or 1.0, unit).getUserPreferred()
-        if name != "J":  # FreeCAD 1.0's name for a torque
-            return factor / storage(unit).scale, name
-    return 1.0, unit
+    if not is_well_shown(unit):
+        return 1.0, unit
+    _, factor, name = quantity(size or 1.0, unit).getUserPreferred()
+    return factor / storage(unit).scale, name
 
 
 def shown(value: float, unit: str) -> str:

@@ -12,6 +12,7 @@ from PySide import QtCore
 from ...document.objects.catalogue import children
 from ...errors import InputError
 from .. import studies
+from ..editing.bindings import STAND_IN
 from ..editing.design import Design
 from .figures import Figure, figures_of
 from .inventor import scene_text
@@ -27,7 +28,13 @@ class _Display:
         self.edited: Any = None  # the object whose figures the open panel gives
         self.previewed: list[Figure] = []
         self.shown: list[Figure] = []
-        self._drawn_in = ""  # the name of a document
+        self._drawn: tuple[str, int, list[int]] = (
+            "",
+            0,
+            [],
+        )  # the document, its count of views, and the figures
+        self._design: Design | None = None
+        self._figures: dict[tuple[str, bool], list[Figure]] = {}  # by object, and whether it is selected
         self._timer = QtCore.QTimer(singleShot=True, interval=_DELAY)
         self._timer.timeout.connect(self.redraw)
 
@@ -35,49 +42,58 @@ class _Display:
         if not self._timer.isActive():
             self._timer.start()
 
+    def outdate(self, changed: Any = None, *_: Any) -> None:
+        if not str(getattr(changed, "Name", "")).startswith(STAND_IN):
+            self._design, self._figures = None, {}
+            self.schedule()
+
     def redraw(self) -> None:
         self._timer.stop()
-        for view in _views(self._drawn_in):
+        document, figures = FreeCAD.ActiveDocument, []
+        if document is not None and not document.Restoring and not self.hidden_by:
+            figures = [*(self._saved() if self.is_active else []), *self.previewed]
+        name = document.Name if figures else ""
+        state = name, len(_views(name)), list(map(id, figures))
+        if state == self._drawn:  # as after most clicks
+            return
+        for view in _views(self._drawn[0]):
             with suppress(KeyError):
                 view.removeAnnotation(_ANNOTATION)
-        self._drawn_in, self.shown = "", []
-        document = FreeCAD.ActiveDocument
-        if document is None or document.Restoring or self.hidden_by:
-            return
-        self.shown = [*(self._saved() if self.is_active else []), *self.previewed]
-        if self.shown:
-            self._drawn_in, text = document.Name, scene_text(self.shown)
-            for view in _views(document.Name):
-                view.setAnnotation(_ANNOTATION, text)
+        self._drawn, self.shown = state, figures
+        text = scene_text(figures)
+        for view in _views(name):
+            view.setAnnotation(_ANNOTATION, text)
 
     def _saved(self) -> list[Figure]:
         study = studies.current_study()
         if study is None:
             return []
-        try:
-            design = Design(study)
-        except InputError:
-            return []
-        selected = FreeCADGui.Selection.getSelection()
-        return [
-            figure
-            for obj in children(study)
-            if obj != self.edited and obj.Visibility and not getattr(obj, "Suppressed", False)
-            for figure in figures_of(design, obj, is_named=obj in selected)
-        ]
+        if self._design is None or self._design.study != study:
+            try:
+                self._design, self._figures = Design(study), {}
+            except InputError:
+                return []
+        selected, figures = FreeCADGui.Selection.getSelection(), []
+        for obj in children(study):
+            if obj != self.edited and obj.Visibility and not getattr(obj, "Suppressed", False):
+                key = obj.Name, obj in selected
+                if key not in self._figures:
+                    self._figures[key] = figures_of(self._design, obj, is_named=obj in selected)
+                figures += self._figures[key]
+        return figures
 
     # FreeCAD calls these.
 
     slotChangedObject = slotDeletedObject = slotActivateDocument = slotUndoDocument = slotRedoDocument = (
-        schedule
+        outdate
     )
     addSelection = removeSelection = setSelection = clearSelection = schedule
 
     def slotDeletedDocument(self, document: Any) -> None:
         studies.forget_document(document)
-        if document.Name == self._drawn_in:
-            self._drawn_in = ""
-        self.schedule()
+        if document.Name == self._drawn[0]:
+            self._drawn, self.shown = ("", 0, []), []
+        self.outdate()
 
 
 def _views(name: str) -> list[Any]:
@@ -98,7 +114,7 @@ def set_active(is_active: bool) -> None:
         FreeCAD.removeDocumentObserver(_display)
         FreeCADGui.Selection.removeObserver(_display)
     _display.is_active = is_active
-    refresh()
+    _display.outdate()
 
 
 def refresh() -> None:

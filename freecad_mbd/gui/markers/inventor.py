@@ -24,12 +24,18 @@ def scene_text(figures: list[Figure]) -> str:
     for figure in figures:
         at_one_point[tuple(np.round(figure.anchor, 5))].append(figure)
     window = FreeCADGui.getMainWindow()
-    height = round(1.4 * window.fontMetrics().height() * window.devicePixelRatioF())
+    height = round(1.55 * window.fontMetrics().height() * window.devicePixelRatioF())
+    defined: dict[Any, int] = {}  # a hundred joints with friction share one image
     for group in at_one_point.values():
         icons = tuple(dict.fromkeys(figure.icon for figure in group))
         label = ", ".join(dict.fromkeys(figure.label for figure in group if figure.label))
         place = f"Translation {{ translation {_points([group[0].anchor])} }}"
-        nodes.append(f"Separator {{ {place} {_badge(icons, label, height)} }}")
+        if (icons, label) in defined:
+            badge = f"USE MultibodyBadge{defined[icons, label]}"
+        else:
+            defined[icons, label] = len(defined)
+            badge = f"DEF MultibodyBadge{defined[icons, label]} {_badge(icons, label, height)}"
+        nodes.append(f"Separator {{ {place} {badge} }}")
     body = "\n".join(nodes)
     style = "PickStyle { style UNPICKABLE } LightModel { model BASE_COLOR } DrawStyle { lineWidth 2.5 }"
     skipped = f"SoSkipBoundingGroup {{ mode EXCLUDE_BBOX Annotation {{ {style}\n{body} }} }}"

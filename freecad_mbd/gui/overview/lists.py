@@ -84,7 +84,7 @@ def listings(design: Design, reading: Reading, mobility: Mobility) -> list[tuple
         return [obj for obj in found if obj is not None]
 
     freedoms = [
-        Row([_freedom_text(freedom, model)], joints=objects(freedom.joint), freedom=index)
+        Row([f"{index + 1}. {_freedom_text(freedom, model)}"], joints=objects(freedom.joint), freedom=index)
         for index, freedom in enumerate(mobility.freedoms)
     ]
     massless, fixed = translate("Multibody", "massless"), translate("Multibody", "stands still")

@@ -1,0 +1,2766 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1">
+<context>
+    <name>App::Property</name>
+    <message>
+        <source>1 for a linear law, 1.5 for Hertz&apos;s.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A constant load that adds to the joint&apos;s own.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A constant rate.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A free part moves even if it has no joint or the assembly grounds it; a grounded one stands still.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A point of the cylinder&apos;s axis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A point of the plane.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A range such as A1:B20; the whole sheet if empty.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A repair of the drawing.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A second name for lookups: FreeCAD&apos;s internal one.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A soft law; rigid if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Across the axis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Across the slot, from one wall to the other.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Against tilting the axis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Against turning about the axis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Along the axis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Along the slot.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>An axis that splits the load into radial and axial.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drag per unit rate.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dry friction.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dry friction; only its coefficients count.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>End stops.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Free a direction, take the joint as drawn, or leave it out.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Friction takes its thrust radius from the shoulder where the parts touch.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Friction takes the length of the guide or bearing from the overlap of the parts.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>From end to end; endless if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>From wall to wall; twice the radius for no play.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Further resisting torque, as a law.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Further tension, as a law.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How far it goes; negative goes back.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How long it takes.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How many times the sequence runs.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How the points are joined.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Imposed motion.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>It has no mass and no inertia, whatever else is given.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its axis, fixed in the first body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its centre.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its direction turns with the body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its label.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its length, centred on the point.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its lengths along x_axis, y_axis and their normal.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its radius.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its size, as a law.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its two ends.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its type in the workbench that made it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>On which side of the rest angle.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>One density in place of the materials&apos;.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stretched for a rope, compressed for a buffer.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The acceleration of free fall.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The axis of the circle.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The axis of the second wheel.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The bodies at its two ends.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body that carries the point.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body that carries the shape.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body that carries the surface.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body that is dragged.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body that it acts on.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The centre of mass.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The centre of the other sphere.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The centre of the pinion.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The centre of the shape.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The coefficient that holds the joint at rest.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The coefficient while it slides.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The coordinate at time zero; one for each where several.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The cylinder&apos;s axis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The cylinder&apos;s radius.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The decimal mark of numbers written as text.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The density of parts whose material has none.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The direction of its first edges.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The direction of its second edges.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The drawn constraints.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The effort per unit error.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The effort per unit of accumulated error.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The effort per unit rate of error.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The first and the second body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The first pitch radius; only the ratio matters.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The force per m^exponent of depth.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The force per unit rate of depth.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The force per unit speed.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The force; only its direction counts if there is a magnitude.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The freedoms that it leaves by itself.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The greatest effort.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The highest position.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The inertia at the motor&apos;s shaft.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The inertia tensor about the centre of mass, in the part&apos;s own axes.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The integrator&apos;s error per step.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The internal name of the constraint.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The joint that it acts on.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The joint&apos;s axis, fixed in the first body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The joint&apos;s centre.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The joint&apos;s position with no torque; its starting position if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The label in messages and channels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The law gives the coordinate itself, so the mechanism first moves to its start.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The law&apos;s value at each x.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The length of the guide or bearing, centred on the joint&apos;s point.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The length with no tension; the starting length if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The lowest position.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The mass. The inertia of the solids is scaled to it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The middle of the slot.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The motions of the assembly&apos;s own simulation drive the joints that the study does not.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The motor&apos;s speed at which the torque is zero.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The motor&apos;s torque as a law of its speed.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The motor&apos;s turn per rad or m of the joint.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The moves and dwells, in order.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The output interval; 1/500 of the run if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The part whose point and axis a joint as drawn keeps.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The parts are one body, which takes this object&apos;s label.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The pin&apos;s radius.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The pitch radius; its sign gives the direction.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The plane&apos;s normal, towards the shape.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The point of the body that feels the drag.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The point of the body that is pushed.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The point of the second body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The radius of the pin, ball or thread; in a plane, of its spin.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The radius of the sphere of `body`.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The second axis, fixed in the second body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The second pitch radius; negative for a ring gear.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The sequence repeats without end.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The shape of the move, or dwell.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The share of its speed that rebounds.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The share of the duration spent on speeding up, and again on slowing down; a third if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The share of the power that gets through.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The sphere&apos;s radius.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The starting angular velocity, in world axes.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The starting rate of a joint with one freedom.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The starting velocity of the centre, in world axes.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The surface is hollow, and the shape is inside it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The tension per unit rate of stretch.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The tension per unit stretch.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The thrust; negative pulls.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The torque at rest; negative runs backwards.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The torque or force.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The torque per unit angle.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The torque per unit rate.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The torque; only its direction counts if there is a magnitude.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The travel along the world&apos;s X as a law of time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The travel along the world&apos;s Y as a law of time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The travel along the world&apos;s Z as a law of time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The travel as a law of time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The travel per turn; positive for a right hand.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The unit of the travels; SI and radians if empty.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The unit of x; SI and radians if empty.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The unit of y; SI and radians if empty.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The values&apos; column: its heading, or its number in the range.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The variable that x stands for.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The variable&apos;s column: its heading, or its number in the range.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The variable&apos;s values, increasing.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The velocity of the fluid.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The wanted travel from the joint&apos;s start, as a law of time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What a run solves.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What is freed: the slide along its axis, the turn about it, or its tilt.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What restitution means.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What the law does beyond the first and last x.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What the study is about.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>When a run ends.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>When it acts.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>When it starts to act; from the start if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>When it stops acting; never if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>When the drive acts.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>When the drive acts; the joint is free otherwise.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>When the joint holds.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Where a pin&apos;s axial load rubs; 0 for nowhere.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Where the point starts.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Which freedom is driven, where the joint has several.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Which freedom is limited, where the joint has several.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Which freedom it acts on, where the joint has several.</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody</name>
+    <message>
+        <source>Give the expression {} a unit such as {}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds a joint between two selected faces, edges or vertices</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Leads the selected point along a path</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Records the motion of the selected point</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keeps two selected shapes from passing through each other</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds a force at the selected face, edge or vertex</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds a torque on the selected part</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds a spring, damper or rope between two selected points</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pushes two selected points apart with a given force</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds a spring and damper to the selected hinge</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Applies a given torque or force in the selected joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds a motor with a torque curve to the selected joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Has a PID controller move the selected joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds viscous drag at the selected point</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds an elastic mount between two selected parts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ground parts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edit {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>These make another type of contact. Add a new one.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>That is not a working joint of this study.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>That is not a part of the studied assembly.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{}: select it in the 3D view or in the tree.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its label in the tree and in the results</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Let &apos;{}&apos; move freely</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A part with no joint stands still unless it is freed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Replaces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Give it a name.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The name &apos;{}&apos; is taken. Give another.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No surfaces rub in this type of joint. Untick Friction.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This freedom slides. Use a spring between two points.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Put the expression in Magnitude, since the components turn with the part.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Import CSV…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Copies the first two columns of a text file into the study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} points</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Import Table</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tables (*.csv *.tsv *.txt);;All files (*)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; in the table is not a number.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add Row</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Remove Row</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Constant</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Formula</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Moves</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Spreadsheet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sheet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>a formula of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A formula of {}. Numbers without a unit are SI.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; is in no study. Drag it into one.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Body Settings</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Joint Settings</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Set in the property editor to {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pick</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Select it in the 3D view or in the tree.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The law has no value at t = {} s.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} to {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>- - speed, up to {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ground</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes the next face, edge, vertex or part that is selected</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes the next joint that is selected, or the one nearest to a face</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows the numbers, which are in world axes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>not picked</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes this from the next face, edge or vertex that is selected</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>That gives no point. Pick a vertex, an edge or a face of a part.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>That gives no direction. Pick an edge, or a flat or cylindrical face.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Reverses the direction</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes the direction of the next edge or face that is selected</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>All</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds what is selected next in the 3D view or the tree</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Advanced</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} Options</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>a time or a condition</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Set {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>automatic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tick or pick at least one in the list.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Parts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; is no longer a part. Untick it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Joints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Some of these joints turn and some slide. Give each kind its own settings.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No surfaces rub in {}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} must be a constant.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} is still missing.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose a spreadsheet.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>First part</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Second part</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>First point</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Second point</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Length</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Width</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Height</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Part</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Against</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Second axis</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Second radius</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Components</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Centre of mass</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lower stop</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Upper stop</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>End stops</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Initial position</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Output step</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>On at</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Off at</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Depends on</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Turns with the part</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Merge into one body</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Absolute position</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Use the assembly&apos;s motions</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Spring and Damper</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Joint Effort</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Path Drive</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>massless</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>stands still</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Freedoms</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Click one to wiggle it</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Bodies</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>DOF</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} and {} more</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Idle spin of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Free motion of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{}, which is driven, moves {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} moves {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edit study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Run</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The study cannot be read</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stores this in the study; the design is not changed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Apply Repairs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Apply repairs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Remove repairs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stored repairs: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drag to move the animation. Ctrl and the wheel zoom; a double click resets.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Curves</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Summary</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>My units</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>My units, rpm</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>SI units</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Events</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Draws other runs over this one</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Curves as CSV…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Picture as PNG…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Picture as SVG…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Curves to a Spreadsheet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Summary to a Spreadsheet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Plot of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Check a channel on the left to plot it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Exported to {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Curves of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This result has no summary.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Summary of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Find a channel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clears every check box</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A double click plots this, and goes to its peak.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>* Statics leaves this open; the least-norm value is shown.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>run {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Run again, or run another study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} rows of {} values are too many for a spreadsheet. Export CSV instead.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export to spreadsheet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>End time</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Density where the material has none</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gravity</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>General</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>New Studies</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gravity pulls towards</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Existing studies keep their own settings, which are saved in their documents.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; has no result. Run it first.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Out of date: the design or the study has changed. Run it again.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This run failed. {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dynamic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Kinematic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Static</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Does it hold?</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Natural frequencies</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Linkage report</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Chooses the joint that is moved through its travel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Analysis</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Automatic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mobility</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Warnings ({})</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Balance of loads: error {:.2g} of a typical load</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Energy error: {:.2g} of the energy exchanged</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Largest constraint error: {:.2g} m or rad</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>and {} more</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Events ({})</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>With the free package numba, runs give the same answers many times faster. It takes about 200 MB in your FreeCAD user folder.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Install numba</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Installing numba. You can go on working.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>numba is installed, and the next run uses it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Run {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cancel Run</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stores these repairs in the study and runs it; the design is not changed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Play</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Plot</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export CSV…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Run Again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cannot go on</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Change analysis</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A linkage report needs a joint that turns or slides.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cancelled</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Nothing was stored.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The run failed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Run study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solved</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solved to {} s</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The motion up to {} s is stored, and can be played.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Apply Repairs will:</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The model must be mended first</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export CSV</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>New study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Forces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Torques</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Velocities</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stuck (red) or slipping (green)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Traces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows applied forces, and those of joints and contacts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows applied torques and joints&apos; moments, with two heads</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows the velocities of centres of mass and probes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Marks friction that holds with a cube, and slipping with a ball</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows the paths of the probes and of traced points</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Trace Selection</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds the paths of the points picked on the parts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{}, longest {:.5g} {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{}: none</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Peak of {}: {:.5g} {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Play {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cancel Export</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The export was cancelled.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>An event or a peak</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Jump to</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Saves the motion as it looks now, at this speed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>MP4 (needs ffmpeg)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keep This Pose</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Moves the design&apos;s parts to this frame, as one undo step</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>First click a point of a moving part, or the part in the tree.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keep pose</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export Video</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The video would last {:.0f} s. Raise the speed, for {:.0f} s at most.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Moves through the frames; the arrow keys step by one</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Loop</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sets the seconds of motion shown in each second</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Steps one frame back</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Steps one frame forward</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Speed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pause</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>,</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Above</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Absolute</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Action</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Acts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Actuator</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Alias</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Always</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Angle</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Angular velocity</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>As assembled</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>As drawn</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Axial damping</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Axial stiffness</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Axis</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Axis Distance</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Axis distance</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Axis2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Below</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Belt</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Body</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Bodysettings</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Box Plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Box plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Bushing</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cells</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Circle Cylinder</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Circle Plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Circle cylinder</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Circle plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Com</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Compliance</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Compressed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Constraint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Contact</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cubic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Curve</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cycles</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cycloidal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cylinder Plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cylinder axis</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cylinder plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cylinder point</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cylinder radius</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cylindrical</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Damping</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Decimal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Density</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Derivative</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Description</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Direction</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Distance</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dof</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drag</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drive</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Duration</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dwell</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Efficiency</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Effort</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Exponent</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Extend</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>First</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Fixed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Flow</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Follows</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Force</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Free</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Freedom</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Friction</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gear</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Grounded</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Harmonic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Hold</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Impact law</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Import motions</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Inertia</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Initial</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Initial velocity</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Inside</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Integral</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Interpolation</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Jointsettings</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Kinetic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lead</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Leave out</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Limit</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Limits</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Line on Plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Line on plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Linear</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Made from</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Magnitude</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mass</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Massless</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Max</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Measure length</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Measure thrust radius</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Merge</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Min</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Modified sine</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Modified trapezoid</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Monotone</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Motor</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Newton</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No load speed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Of</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Off</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>On</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Other</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Outside</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Parallel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Path</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Periodic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pin Slot</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pin in Slot</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pin in slot</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pin slot</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Planar</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Plane normal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Plane point</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point Cylinder</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point Line Distance</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point Plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point cylinder</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point line distance</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point on Line</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point on Plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point on line</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point on plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Points</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Poisson</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Polynomial</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Polynomial 4567</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Position</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Preload</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Prismatic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Probe</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Profile</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Proportional</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Rack Pinion</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Rack pinion</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Radial damping</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Radial stiffness</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Radius</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Radius2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ramp</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ratio</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Repair</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Repairs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Repeat</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Rest angle</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Rest length</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Restitution</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Revolute</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Rotor inertia</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>S curve</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Screw</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Screw Coupling</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Screw coupling</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Second</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Segment</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Segments</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Servo</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Settings</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Side</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Slide</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Slot direction</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Slot length</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Slot normal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Slot point</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Slot width</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sphere Cylinder</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sphere Plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sphere Sphere</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sphere cylinder</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sphere plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sphere sphere</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Spherical</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Spline</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Spring damper</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stall torque</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Step</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stiffness</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stretched</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Support</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Switch</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Target</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tension</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Thrust radius</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tilt</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tilt damping</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tilt stiffness</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tolerance</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Torque</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Torsion Spring</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Torsion spring</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Translational</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Trapezoid</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Travel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Turn</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Twist damping</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Twist stiffness</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Unit</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Universal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Vector</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Velocity</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Viscous</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>X</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>X axis</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>X unit</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Y</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Y axis</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Y unit</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Z</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Zero</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Body</name>
+    <message>
+        <source>Body Settings</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sets the mass of the selected parts, frees them or merges them</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Drive</name>
+    <message>
+        <source>Drive</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Imposes a motion on the selected joint, and finds the effort it takes</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Friction</name>
+    <message>
+        <source>Friction</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gives dry friction to the selected joints</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Ground</name>
+    <message>
+        <source>Ground</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Holds the selected parts still in this study</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Hold</name>
+    <message>
+        <source>Check Holding</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds whether friction holds this pose, and by what margin</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_InitialVelocity</name>
+    <message>
+        <source>Initial Velocity</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sets how fast the selected joint or part starts</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Linkage</name>
+    <message>
+        <source>Linkage Report</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Moves one joint through its travel: ranges, dead points and transmission angles</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Modes</name>
+    <message>
+        <source>Natural Frequencies</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds the modes of vibration about the resting pose</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_NewStudy</name>
+    <message>
+        <source>New Study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds a study of the selected assembly, or of the document&apos;s main one</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Overview</name>
+    <message>
+        <source>Study Overview</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows the study&apos;s parts, joints, freedoms, warnings and run settings</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Play</name>
+    <message>
+        <source>Play</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows the study&apos;s stored motion, without changing the design</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Plot</name>
+    <message>
+        <source>Plot</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows the curves and the summary of the study&apos;s stored result</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Run</name>
+    <message>
+        <source>Run</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solves the study, and stores the result in it</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Stop</name>
+    <message>
+        <source>End Stops</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Limits the travel of the selected joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>QObject</name>
+    <message>
+        <source>Multibody</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Workbench</name>
+    <message>
+        <source>Springs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Forces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Multibody Dynamics</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Simulates the motion, loads and friction of assemblies</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Multibody</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Multibody Model</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Examples</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+</TS>

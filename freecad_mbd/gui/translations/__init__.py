@@ -1,0 +1,1 @@
+"""Translations of the workbench, as Qt Linguist files."""
