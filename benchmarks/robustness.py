@@ -8,6 +8,7 @@ from pathlib import Path
 
 from random_mechanisms.comparison import compare
 from random_mechanisms.generator import random_mechanism
+from random_mechanisms.singular import finding, singular_case
 from random_mechanisms.trial import HANG, Outcome, attempt
 
 import freecad_mbd as mbd
@@ -70,12 +71,27 @@ def check_agreement(seeds, budget):
     return not differing
 
 
+def check_branches(seeds, budget):
+    """Print each bad run through singular positions, then the counts. Return whether there is none."""
+    findings = defaultdict(list)
+    for seed in seeds:
+        case = singular_case(seed)
+        if found := finding(case, budget):
+            print(f"seed {seed} ({case.model.name}): {': '.join(found)}", flush=True)
+            findings[f"{found[0]}: {case.model.name}"].append(seed)
+    print(f"\n{len(seeds)} runs through singular positions.")
+    print_groups("Runs that go wrong", findings)
+    return not findings
+
+
 def main(argv=None):
     parser = argparse.ArgumentParser(prog="python -m benchmarks.robustness", description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=1000, metavar="COUNT", help="how many (1000)")
     parser.add_argument("--first", type=int, default=0, metavar="SEED", help="the first seed (0)")
     parser.add_argument("--budget", type=float, default=20, help="CPU seconds before a run is a hang (20)")
-    parser.add_argument("--compare", action="store_true", help="compare plainer ones with the time-stepper")
+    kinds = parser.add_mutually_exclusive_group()
+    kinds.add_argument("--compare", action="store_true", help="compare plainer ones with the time-stepper")
+    kinds.add_argument("--singular", action="store_true", help="run linkages through singular positions")
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="write the models there, as SEED.json")
     options = parser.parse_args(argv)
     if options.count < 1 or options.first < 0:
@@ -84,8 +100,9 @@ def main(argv=None):
     if options.save:
         options.save.mkdir(parents=True, exist_ok=True)
         for seed in seeds:
-            mbd.save(random_mechanism(seed, options.compare), options.save / f"{seed}.json")
-    check = check_agreement if options.compare else check_laws
+            model = singular_case(seed).model if options.singular else random_mechanism(seed, options.compare)
+            mbd.save(model, options.save / f"{seed}.json")
+    check = check_branches if options.singular else check_agreement if options.compare else check_laws
     return 0 if check(seeds, options.budget) else 1
 
 

@@ -14,6 +14,7 @@ OURS = "freecad_mbd"
 PEERS = {"MuJoCo": mujoco_peer, "Exudyn": exudyn_peer}
 SCORED = "double_four_bar", "andrews_squeezer", "bricard", "spatial_slider_crank", "flyball_governor"
 PROBLEMS = {name: accuracy.read_problem(name) for name in (*SCORED, "simple_pendulum")}
+TURN = 0.02  # s; a short run is repeated for this long, so that the others have not emptied its caches
 PLOT = Path("out", "work-precision.png")
 
 
@@ -22,7 +23,8 @@ def race(problem, solvers, patience):
     errors, times = {}, {key: [] for key in solvers}
     for _ in range(MOST_RUNS):
         for key, solve in solvers.items():
-            if sum(times[key]) < patience:
+            turn_ends = min(patience, sum(times[key]) + TURN)
+            while sum(times[key]) < turn_ends:
                 positions, seconds = solve()
                 errors[key] = accuracy.error_of(positions, problem)
                 times[key].append(seconds)

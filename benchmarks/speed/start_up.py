@@ -15,7 +15,7 @@ def command_seconds(**environment):
 
 
 def warm_start():
-    seconds = min(command_seconds() for _ in range(5))
+    seconds = min(command_seconds(PYTHONDONTWRITEBYTECODE="") for _ in range(5))  # as for a user
     yield Row("Double four-bar from the command line", "at most 1.5 s", duration(seconds), seconds <= 1.5)
 
 
