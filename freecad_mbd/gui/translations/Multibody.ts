@@ -831,11 +831,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Add Row</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Remove Row</source>
+        <source>Add</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
