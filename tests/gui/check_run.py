@@ -200,6 +200,13 @@ def test_the_analysis_is_changed_in_the_panel():
     assert study.Document.UndoNames == ["Run study", "Change analysis", "Run study"]
     assert stored_result(study)["Spring.tension"][0] == pytest.approx(2 * 9.81)
 
+    set_joint(study, "Guide", drive=mbd.Drive(velocity=0.1))
+    click("again")
+    outcome()
+    click("play")
+    choose(widget("jump"), f"Peak of Guide.effort: {2 * 9.81 + 200 * 0.05:.5g} N")
+    assert widget("time").value() == 0.5
+
 
 def test_modes_are_listed_and_played_about_the_resting_pose():
     study, block = block_on_a_spring()

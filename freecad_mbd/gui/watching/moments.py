@@ -23,7 +23,7 @@ def event_moments(result: Result) -> list[tuple[float, str]]:
 def peak_moments(result: Result, units: DisplayUnits) -> list[tuple[float, str]]:
     """When each drive works hardest, and each joint carries most."""
     summary = units.summary(result.summary)
-    names = [drive[quantity] for drive in summary.drives.values() for quantity in ("effort", "power")]
+    names = [drive[key] for drive in summary.drives.values() for key in ("effort", "power") if key in drive]
     names += [loads["radial"].removesuffix(".radial") for loads in summary.joints.values()]
     moments = []
     for name in names:
