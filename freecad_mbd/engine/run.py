@@ -88,7 +88,10 @@ class Run:
                 continue
             self._count_event()
             if outcome in (codes.EVENT, codes.BREAKPOINT):
+                known = len(self.events)
                 self._throw_switches(self._schedule.jerked_drives() if outcome == codes.BREAKPOINT else [])
+                if outcome == codes.EVENT and len(self.events) == known:
+                    w.step *= 0.25  # an event that changes nothing may be the interpolant's own error
             else:
                 self._jam_or_fail(outcome)
                 self._decide()

@@ -60,6 +60,12 @@ def test_samples_and_stops_exactly_at_singular_positions(angle, law):
         assert follower == pytest.approx(driver, abs=accuracy)
 
 
+@pytest.mark.parametrize("tolerance", [1e-5, 1e-6, 1e-7, 1e-9])
+def test_a_swing_that_turns_back_exactly_in_a_singular_position(tolerance):
+    result = mbd.simulate(parallelogram(1, 0.0, gravity=DOWN), end=3, tolerance=tolerance)
+    assert result["foot1.position"] == pytest.approx(parallelogram_angle(1, 0, 0, result.time), abs=2e-4)
+
+
 def test_slider_crank_with_equal_links_passes_its_change_point():
     model = slider_crank(0.3, (1, 1, 1), 0.1, 0.1).with_joint("main", drive=mbd.Drive(velocity=4))
     result = mbd.simulate(model, end=2, step=0.01, tolerance=1e-8)

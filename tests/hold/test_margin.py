@@ -140,7 +140,8 @@ def test_a_compliant_contact_that_just_touches_counts_as_rigid_and_a_pressed_one
     touching = judged(crate(10, height=0, compliance=soft))
     assert_margin(touching, 0.6 * G)
     assert "compliance" in touching.warnings[0]
-    assert_margin(judged(crate(10, height=0, gap=-10 * G / 4e6, compliance=soft)), 0.6 * G)
+    depth = 10 * G / 4e6  # it is pushed level with the floor, where the friction acts, so it does not rock
+    assert_margin(judged(crate(10, height=depth, gap=-depth, compliance=soft)), 0.6 * G)
     assert not judged(crate(0, gap=-1e-4, compliance=soft)).holds
 
 

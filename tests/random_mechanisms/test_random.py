@@ -7,11 +7,6 @@ from random_mechanisms.shapes import touches
 from random_mechanisms.trial import attempt
 
 BUDGET = 120  # CPU seconds: only there to end a hang, even without numba
-# These have a motion, but the engine stops with an error. Up to there they must still obey the laws.
-UNSOLVED = {
-    **dict.fromkeys((5, 99, 109), "friction at several compliant corners does not settle"),
-    38: "friction on both sides of a massless link does not settle",
-}
 
 
 def sample(quick, count):
@@ -36,8 +31,6 @@ def test_a_random_mechanism_obeys_the_laws(seed):
     model = random_mechanism(seed)
     outcome = attempt(model, BUDGET)
     assert not outcome.violations
-    if seed in UNSOLVED and "cannot settle" in outcome.error:
-        pytest.xfail(UNSOLVED[seed])
     # Only a drive can demand the impossible, and only a compliant circle has a pose that is refused.
     if outcome.error and "falls flat" not in outcome.error:
         assert any(joint.drive for joint in model.joints), outcome.error

@@ -151,24 +151,38 @@ def solve_with_frozen_loads(w: Workspace) -> None:
             return
 
 
-def release_pulling(w: Workspace) -> bool:
-    """The quick way with contacts: let go of the one that pulls hardest, until none does."""
-    while True:
-        worst, pull = -1, 0.0
-        for i in range(w.active_count):
-            site = w.active[i]
-            if is_one_sided(w, site) and not w.at_bound[site] and w.friction[3 * site] - w.least[site] < pull:
-                worst, pull = site, w.friction[3 * site] - w.least[site]
-        if worst < 0:
-            return False
-        w.at_bound[worst] = 1
-        if worst + 1 < w.site_count and w.site_kind[worst + 1] == RUB and w.at_rest[worst + 1]:
-            w.at_bound[worst + 1] = 1
-            set_vec(w.aim, worst + 1, ZERO3)
+def put_at_bounds(w: Workspace) -> bool:
+    """Let go of the contact that pulls hardest or, if none does, limit each force that exceeds its bound.
+
+    False if there is nothing to do.
+    """
+    worst, pull = -1, 0.0
+    for i in range(w.active_count):
+        site = w.active[i]
+        if is_one_sided(w, site) and not w.at_bound[site] and w.friction[3 * site] - w.least[site] < pull:
+            worst, pull = site, w.friction[3 * site] - w.least[site]
+    changed = worst >= 0
+    for i in range(w.active_count):
+        site, f = w.active[i], vec_at(w.friction, w.active[i])
+        if site == worst or (
+            worst >= 0 and site == worst + 1 and w.site_kind[site] == RUB and w.at_rest[site]
+        ):
+            w.at_bound[site] = 1
+            set_vec(w.aim, site, ZERO3)
+        elif worst < 0 and not (w.at_bound[site] or is_one_sided(w, site)) and norm(f) > bound(w, site):
+            w.at_bound[site], changed = 1, True
+            set_vec(w.aim, site, scaled(unit(f), -1.0))
+    return changed
+
+
+def share_out_again(w: Workspace) -> bool:
+    """The quick way, where the sites can all hold but not with the least forces."""
+    while put_at_bounds(w):
         if not settle(w):
             return False
         if obeys_laws(w):
-            return True
+            return not any_slips(w)
+    return False
 
 
 def try_every_active_set(w: Workspace) -> bool:
@@ -198,7 +212,7 @@ def solve_within_bounds(w: Workspace) -> bool:
     """Find forces that obey the sites' laws, starting from the present ones and their loads."""
     count = 3 * w.site_count
     copy(w.friction, w.friction_saved, count)
-    if release_pulling(w):
+    if share_out_again(w):
         return True
     copy(w.friction_saved, w.friction, count)
     for attempt in range(40):

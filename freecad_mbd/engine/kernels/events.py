@@ -1,6 +1,6 @@
 """Finding the first stop, break-away, hit or switch within a step."""
 
-from .algebra import dot, norm, vec_at
+from .algebra import Vec, dot, norm, vec_at
 from .codes import CHECK, EXACT
 from .evaluation import evaluate, move_all
 from .modes import HIT_DEPTH, STOP_SPEED, rest_speed, site_applies
@@ -86,26 +86,31 @@ def confirmed(w: Workspace, step: float, share: float) -> bool:
     return event_has_happened(w, step, share, False) and event_has_happened(w, step, share, True)
 
 
-def search_dip(w: Workspace, step: float, site: int, low: float, high: float) -> float:
-    """Follow a site's margin down to its minimum. Returns a share at which the event has happened."""
-    best, least = -1.0, 0.0
-    for _ in range(28):
-        if best < 0.0:
-            share = low + GOLDEN * (high - low)
-        else:
-            share = (
-                best + GOLDEN * (high - best) if high - best > best - low else best - GOLDEN * (best - low)
-            )
+def search_dip(w: Workspace, step: float, site: int, shares: Vec, margins: Vec) -> float:
+    """Follow a site's margin down between the outer two of three points, of which the middle is the least.
+
+    Returns a share at which the event has happened. It ends once a convex margin could not reach zero.
+    """
+    (low, best, high), (at_low, least, at_high) = shares, margins
+    for _ in range(40):
+        if low < best < high:
+            left, right = best - low, high - best
+            if least > 2.0 * max((at_low - least) * right / left, (at_high - least) * left / right):
+                break
+            share = best + GOLDEN * right if right > left else best - GOLDEN * left
+        else:  # at an end of the step, see first whether it falls at all
+            share = best + 1e-6 * (low + high - 2.0 * best)
         if confirmed(w, step, share):
             return share
-        if best < 0.0 or w.margin[site] < least:
-            if best >= 0.0:
-                low, high = (best, high) if share > best else (low, best)
-            best, least = share, w.margin[site]
-        elif share > best:
-            high = share
+        margin = w.margin[site]
+        if margin < least:
+            share, margin, best, least = best, least, share, margin
+        elif not low < best < high:
+            break
+        if share < best:
+            low, at_low = share, margin
         else:
-            low = share
+            high, at_high = share, margin
     return NO_EVENT
 
 
@@ -130,7 +135,8 @@ def first_check_past_event(w: Workspace, step: float) -> float:
                 and noise < here < max(left, right) - here
                 and before / CHECKS < found
             ):
-                found = min(found, search_dip(w, step, i, before / CHECKS, after / CHECKS))
+                shares = before / CHECKS, check / CHECKS, after / CHECKS
+                found = min(found, search_dip(w, step, i, shares, (left, here, right)))
     return found
 
 

@@ -116,31 +116,45 @@ def take_step(w: Workspace, watching: bool) -> float:
     return 0.0
 
 
-def evaluate_sample(w: Workspace, step: float, time: float) -> bool:
+def evaluate_sample(w: Workspace, step: float, time: float) -> float:
+    """Returns the relative pivot there, or 0 if the evaluation fails."""
     load_interpolated(w, (time - w.time) / step)
-    return evaluate(w, time, EXACT)
+    if not evaluate(w, time, EXACT):
+        return 0.0
+    return abs(w.pivot_ratio) * w.start_pivot if w.crossing_speed > 0.0 else 1.0
 
 
-def take_sample(w: Workspace, step: float, time: float) -> bool:
+def interpolate_sample(w: Workspace, step: float, time: float, spacing: float) -> bool:
+    """Make a sample from two on either side. False if one of them is near a singular position too."""
     row = w.table_rows * w.column_count
     fill(w.table, row, row + w.column_count, 0.0)
-    regular = evaluate_sample(w, step, time)
-    if w.crossing_speed > 0.0:
-        regular = regular and abs(w.pivot_ratio) * w.start_pivot > LEAST_SAMPLE_PIVOT
-    if regular:
-        if not fill_output_row(w, w.next_sample % MARKING_INTERVAL == 0):
-            return False
-        for i in range(w.column_count):
-            w.table[row + i] = w.output_row[i]
-        return True
-    spacing = min(3.0 * LEAST_SAMPLE_PIVOT / max(w.crossing_speed, 1e-100), 0.2 * step)
     for offset in (-2.0, -1.0, 1.0, 2.0):
-        if not (evaluate_sample(w, step, time + offset * spacing) and fill_output_row(w, False)):
+        if evaluate_sample(w, step, time + offset * spacing) < 0.3 * LEAST_SAMPLE_PIVOT:
+            return False
+        if not fill_output_row(w, False):
             return False
         for i in range(w.column_count):
             w.table[row + i] += (4.0 if abs(offset) == 1.0 else -1.0) * w.output_row[i]
     for i in range(w.column_count):
         w.table[row + i] /= 6.0
+    return True
+
+
+def take_sample(w: Workspace, step: float, time: float) -> bool:
+    pivot = evaluate_sample(w, step, time)
+    if pivot < LEAST_SAMPLE_PIVOT:
+        spacing = min(3.0 * LEAST_SAMPLE_PIVOT / max(w.crossing_speed, 1e-100), 0.05 * step)
+        # Where the motion turns back in such a position, it lingers, and the neighbours must lie further off.
+        while spacing < 0.25 * step:
+            if interpolate_sample(w, step, time, spacing):
+                return True
+            spacing = math.inf if pivot > 0.03 * LEAST_SAMPLE_PIVOT else 1.3 * spacing
+        if evaluate_sample(w, step, time) == 0.0:
+            return False
+    if not fill_output_row(w, w.next_sample % MARKING_INTERVAL == 0):
+        return False
+    for i in range(w.column_count):
+        w.table[w.table_rows * w.column_count + i] = w.output_row[i]
     return True
 
 
