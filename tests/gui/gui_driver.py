@@ -76,8 +76,10 @@ def press(name, key):
 def close_panel(button):
     """Click FreeCAD's own Ok, Cancel or Close."""
     standard = getattr(QtWidgets.QDialogButtonBox, button)
-    boxes = Gui.getMainWindow().findChildren(QtWidgets.QDialogButtonBox)
-    next(box.button(standard) for box in boxes if box.isVisible() and box.button(standard)).click()
+    boxes = [b for b in Gui.getMainWindow().findChildren(QtWidgets.QDialogButtonBox) if b.button(standard)]
+    assert boxes, f"no panel has {button}"
+    wait_until(lambda: any(box.isVisible() for box in boxes))  # FreeCAD 1.1 slides its task area in
+    next(box for box in boxes if box.isVisible()).button(standard).click()
     spin()
     assert not Gui.Control.activeDialog()
 

@@ -2,7 +2,7 @@
 
 import FreeCAD as App
 import FreeCADGui as Gui
-from gui_driver import close_panel, spin, widget
+from gui_driver import close_panel, spin, wait_until, widget
 from PySide import QtCore, QtWidgets
 from PySide6.QtTest import QTest
 
@@ -115,6 +115,7 @@ def ok():
 
 def refused():
     """Press OK, which must leave the panel open. Returns what the panel says."""
+    wait_until(widget("message").parentWidget().isVisible)
     for box in Gui.getMainWindow().findChildren(QtWidgets.QDialogButtonBox):
         if box.isVisible() and box.button(QtWidgets.QDialogButtonBox.Ok):
             box.button(QtWidgets.QDialogButtonBox.Ok).click()

@@ -48,6 +48,7 @@ class EditPanel(StudyPanel):
         self.message = text_label("message")
         self.layout = QtWidgets.QVBoxLayout(self.form)
         self.layout.addWidget(self.message)
+        self.layout.addStretch()
 
     # What subclasses give.
 

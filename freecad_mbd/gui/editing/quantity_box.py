@@ -53,6 +53,8 @@ class QuantityBox:
         if found.Value == 0:
             self._is_setting = True
             self._line.setText(f"0 {users_unit(_USUAL.get(self._unit, 1.0), self._unit)[1]}")
+            if self.widget.hasFocus():
+                self._line.setSelection(0, 1)
             self._is_setting = False
         self._shown = self._line.text()
 

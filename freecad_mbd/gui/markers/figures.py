@@ -124,7 +124,8 @@ def joint_figures(design: Design, joints: list[Any], values: dict[str, Any], is_
         if place := _joint_place(design, obj):
             icons = icons_of_joint_settings(values) or ["Multibody_Joint"]
             colour = GREEN if "Multibody_Drive" in icons else BLUE
-            lines = _joint_lines(*place, design.marker_size)
+            is_plain = icons == ["Multibody_Friction"] and not is_named  # friction has no sense to show
+            lines = [] if is_plain else _joint_lines(*place, design.marker_size)
             first = Figure(
                 icons[0], place[0], colour, lines, obj.Label if is_named and len(joints) < 4 else ""
             )
