@@ -7,6 +7,7 @@ away (it starts, stops or creeps there), it is evaluated at a stand-in pose just
 
 import math
 
+from .algebra import norm, vec_at
 from .arrays import Floats
 from .closure import has_loops, measure_gaps
 from .panels import SAME_PIVOTS, factor_loops
@@ -31,7 +32,9 @@ def crossing_share(w: Workspace) -> float:
 
 def round_off(w: Workspace) -> float:
     """The relative error that round-off leaves in the step just tried. A shorter one has no less."""
-    return 3e-14 / max(abs(w.least_ratio) * w.start_pivot, STAND_IN_PIVOT) ** 2
+    # Far from the origin, the model's own coordinates are rounded by more than the arithmetic is.
+    noise = 3e-14 * max(1.0, norm(vec_at(w.middle, 0)) / w.length)
+    return noise / max(abs(w.least_ratio) * w.start_pivot, STAND_IN_PIVOT) ** 2
 
 
 def is_badly_placed(w: Workspace) -> bool:
