@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from ..errors import InputError, suggest
 from .bodies import Body, Probe
@@ -128,7 +128,7 @@ def _named_by_type(elements: tuple[E, ...]) -> tuple[E, ...]:
 
 
 def references(element: Element) -> Iterator[tuple[type[Kind], str]]:
-    for name, parameter in parameters(cast(type, type(element))).items():
+    for name, parameter in parameters(type(element)).items():
         kind, value = parameter.kind, getattr(element, name)
         if isinstance(kind, Several) and isinstance(kind.kind, BodyName):
             yield from ((BodyName, item) for item in value)

@@ -6,7 +6,6 @@ import dataclasses
 import math
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass
-from functools import cache
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -213,12 +212,16 @@ def declare(kind: Kind, help: str, default: Any = MISSING, *, positional: bool =
     return dataclasses.field(default=default, kw_only=not positional, metadata={"kind": kind, "help": help})
 
 
-@cache
-def parameters(record: type) -> dict[str, Parameter]:
-    return {
-        field.name: Parameter(field.name, field.metadata["kind"], field.metadata["help"], field.default)
-        for field in dataclasses.fields(record)
-    }
+_DECLARED: dict[type, dict[str, Parameter]] = {}
+
+
+def parameters(record: type[Record]) -> dict[str, Parameter]:
+    if record not in _DECLARED:
+        _DECLARED[record] = {
+            field.name: Parameter(field.name, field.metadata["kind"], field.metadata["help"], field.default)
+            for field in dataclasses.fields(record)
+        }
+    return _DECLARED[record]
 
 
 @dataclass(frozen=True)
