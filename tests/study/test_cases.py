@@ -56,15 +56,35 @@ def test_pin_friction_grows_with_the_load_at_the_radius_of_the_geometry(load):
     close(result["Bearing.friction"], -load / 1000, 1e-6)
 
 
-@pytest.mark.slow
-def test_the_excavators_cylinder_forces_satisfy_virtual_work():
+@pytest.fixture
+def excavator():
+    """FreeCAD's own example: its document, its three rams and the joint that slews it."""
     path = Path(App.getResourceDir()) / "examples" / "AssemblyExample.FCStd"
     if not path.exists():
         pytest.skip("this FreeCAD ships without its example assembly")
     document = App.openDocument(str(path))
     joints = mbd.load(document).joints
     rams = [joint for joint in joints if joint.type == "prismatic"]
-    slew = next(joint for joint in joints if "ground" in joint.bodies)
+    return document, rams, next(joint for joint in joints if "ground" in joint.bodies)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("analysis", ["kinematic", "dynamic"])
+def test_the_excavator_is_back_where_it_was_after_a_hundred_strokes(excavator, analysis):
+    document, rams, slew = excavator
+    model = mbd.load(document).with_joint(slew.name, drive=Drive(velocity=0))
+    for ram in rams:
+        model = model.with_joint(ram.name, drive=Drive(position="3 mm * sin(2 * pi * t)"))
+    result = mbd.simulate(model, end=100, step=0.25, analysis=analysis)
+    for body in model.bodies:
+        poses = result.displacements(body.name)
+        close(poses[-1], poses[0], 1e-9)
+    assert result[f"{rams[0].name}.position"][1] - rams[0].initial == pytest.approx(0.003)
+
+
+@pytest.mark.slow
+def test_the_excavators_cylinder_forces_satisfy_virtual_work(excavator):
+    document, rams, slew = excavator
     study = create_study(document, analysis="kinematic", end_time=2, step=0.002)
     for number, ram in enumerate(rams, 1):
         set_joint(study, ram.alias, drive=Drive(position=f"3 mm * sin({number} * pi * t)"))

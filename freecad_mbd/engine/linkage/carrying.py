@@ -61,7 +61,7 @@ def _carrier(record: Any, name: str) -> str:
 
 def _element(record: R, moves: Moves) -> R:
     changes: dict[str, Any] = {}
-    for name, parameter in parameters(record.__class__).items():  # type: ignore[arg-type]
+    for name, parameter in parameters(record.__class__).items():
         kind, value = parameter.kind, getattr(record, name)
         if value is None:
             continue
