@@ -168,8 +168,8 @@ class Bindings(QtCore.QObject):
         self._is_over = True
         if not self._object():
             return
-        self._gather()
         if self._in_own_step():
+            self._remove()
             self._document.abortTransaction()
             FreeCADGui.getDocument(self._document.Name).Modified = self._was_modified
         else:  # something else has ended the step, and the undo history now refers to the stand-in
@@ -187,8 +187,12 @@ class Bindings(QtCore.QObject):
         return bool(self._object()) and document.HasPendingTransaction and document.UndoNames[0] == self._step
 
     def _remove(self) -> None:
-        if self._object():
+        if stand_in := self._object():
             self._gather()
+            for box in self._boxes.values():
+                box.binding = None
+            for name, _ in stand_in.ExpressionEngine:  # or what they refer to keeps a link to the stand-in
+                stand_in.setExpression(name, None)
             self._document.removeObject(self._stand_in)
         self._stand_in = ""
 
