@@ -78,10 +78,8 @@ class Run:
     def finish(self, report: Callable[[float], None]) -> None:
         """Run to the end. `report` gets the share that is done, and may raise to stop the run."""
         w = self.w
-        while (outcome := self.stepper.advance()) != codes.DONE:
+        while (outcome := self._advance()) != codes.DONE:
             report(w.time / w.end)
-            self.largest_load = max(self.largest_load, w.start_load)
-            self._check_circles()
             if self._is_stalled() and not w.step_taken:
                 outcome = codes.STALLED
             if outcome == codes.PAUSED:
@@ -97,11 +95,18 @@ class Run:
                 self._decide()
                 w.step = max(w.step, 1e-6 * w.end)
             w.restarts = 1
-        self.largest_load = max(self.largest_load, w.start_load)
-        self._check_circles()
+
+    def _advance(self) -> int:
+        if self._has_circles:  # their tilt is looked at after every step
+            self.w.log_room = 1
+        outcome = self.stepper.advance()
+        self.largest_load = max(self.largest_load, self.w.start_load)
+        if self._has_circles and (message := tilted_circle(self.system)):
+            raise Failure(message)
+        return outcome
 
     def _is_stalled(self) -> bool:
-        """Whether the last few hundred steps got so short a way that the run would never end."""
+        """Whether the last steps got so short a way that the run would never end."""
         w = self.w
         self._steps_since_mark += w.log_count
         if w.time > self._mark + LEAST_HEADWAY * w.end:
@@ -109,10 +114,6 @@ class Run:
         if self._steps_since_mark > 4 * MOST_STEPS_WITHOUT_HEADWAY:
             raise Failure(explain(self.system, codes.STALLED))
         return self._steps_since_mark > MOST_STEPS_WITHOUT_HEADWAY
-
-    def _check_circles(self) -> None:
-        if self._has_circles and (message := tilted_circle(self.system)):
-            raise Failure(message)
 
     def _do(self, command: int) -> None:
         if (outcome := self.system.run(command)) != codes.DONE:
