@@ -228,6 +228,18 @@ def test_modes_are_listed_and_played_about_the_resting_pose():
     assert not is_modified(study.Document)
 
 
+def test_the_play_panel_switches_between_modes():
+    command("Multibody_ExampleFallingRod")
+    command("Multibody_Modes")
+    outcome()
+    wait_until(Gui.Command.get("Multibody_Run").getAction()[0].isEnabled)
+    click("play")
+    choose(widget("motion"), "Mode 2")
+    spin()
+    # The rod hangs from a massless slider, so it rocks about its centre: w^2 = 3 g / (0.5 m).
+    assert widget("time").maximum() == pytest.approx(math.tau / math.sqrt(6 * 9.81), abs=1e-3)
+
+
 def test_the_linkage_report_plays_and_plots_a_turn():
     command("Multibody_ExampleSliderCrank")
     slider = App.ActiveDocument.getObjectsByLabel("Slider")[0]

@@ -236,6 +236,8 @@ class RunPanel(StudyPanel):
         for button in (self.play, self.plot, self.export):
             button.setVisible(bool(self._recordings))
         self.again.setVisible(not running)
+        if not running:
+            FreeCADGui.Command.update()  # or the toolbar would stay grey until the next click
 
     def _apply_repairs(self) -> None:
         with undo_step(self.document, translate("Multibody", "Apply repairs")):
