@@ -24,7 +24,7 @@ def take(folder):
 
 def size_a_motor(folder):
     import FreeCAD
-    from gui_driver import click, close_panel, command, outcome, pause_at, run, widget
+    from gui_driver import click, close_panel, command, outcome, pause_at, run, wait_until, widget
     from gui_editing import ok, select, type_in
     from gui_results import choose, plot_dock
 
@@ -57,8 +57,10 @@ def size_a_motor(folder):
     command("Multibody_Run")
     assert outcome() == "Solved to 0.1 s"
     dock = plot_dock()
+    wait_until(lambda: dock.recording.result.events)  # it has taken up the run with friction
     dock.runs.aboutToShow.emit()
     dock.runs.actions()[0].trigger()
+    assert list(dock.runs.chosen) == ["run 1"]
     choose(dock.against, "Motor.position")
     save(dock, folder / "plot.png")
     choose(dock.against, "time")
