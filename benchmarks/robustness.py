@@ -34,8 +34,8 @@ def check_laws(seeds, budget):
             outcome = Outcome(None, f"{CRASH}: {crash!r}", [], 0.0)
         times.append(outcome.seconds)
         events += len(outcome.result.events) if outcome.result else 0
-        for finding in filter(None, (outcome.error, *outcome.violations)):
-            print(f"seed {seed} ({model.name}): {finding}", flush=True)
+        for fault in filter(None, (outcome.error, *outcome.violations)):
+            print(f"seed {seed} ({model.name}): {fault}", flush=True)
         if outcome.error:
             errors[outcome.cause].append(seed)
         for law in {violation.law for violation in outcome.violations}:

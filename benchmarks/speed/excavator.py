@@ -22,10 +22,16 @@ MOTIONS = {
 AGREEMENT = 1e-6  # of the two programs' parts in the last frame, m
 
 
+def document_path():
+    import FreeCAD
+
+    return Path(FreeCAD.getResourceDir(), "examples", "AssemblyExample.FCStd")
+
+
 def open_document():
     import FreeCAD
 
-    return FreeCAD.openDocument(str(Path(FreeCAD.getResourceDir(), "examples", "AssemblyExample.FCStd")))
+    return FreeCAD.openDocument(str(document_path()))
 
 
 @cache
@@ -46,6 +52,11 @@ def model(friction=None):
     loaded = mbd.load(study)
     FreeCAD.closeDocument(document.Name)
     return loaded
+
+
+def falling_model(friction):
+    """With no drives, so that it collapses onto the end stops of its joints."""
+    return mbd.load(document_path(), friction=friction).replace(end_time=END)
 
 
 def add_simulation(document, drawn):

@@ -39,7 +39,10 @@ def rod():
 
 
 def rubbing_excavator():
-    yield against_real_time("Excavator with friction in all 16 joints, 2 s", excavator.model(0.1), 20)
+    yield against_real_time("Driven excavator with friction in all 16 joints, 2 s", excavator.model(0.1), 20)
+    yield against_real_time(
+        "The same with no drives, falling onto its stops", excavator.falling_model(0.1), 20
+    )
 
 
 def rubbing_ladder():

@@ -30,9 +30,8 @@ SAMPLES = 200
 
 
 class Case(NamedTuple):
-    kind: str
-    condition: str
     model: mbd.Model
+    accuracy: float  # rad
     errors: Callable  # of a result: how far it is off its branch, and off its motion along it, in rad
 
 
@@ -135,7 +134,7 @@ def ladder_case(generator, size):
 def bricard_case(generator, size, masses):
     """Without gravity it runs round and round, through the dead point of every joint.
 
-    Alternate joints bend equally, by a and b with cos a cos b + cos a + cos b = 0, and the energy is constant.
+    Alternate joints bend equally, by a and b with cos a cos b + cos a + cos b = 0. The energy is constant.
     """
     joints = benchmark("bricard")[0].joints
     corners = size * np.array([joint.point for joint in joints])
@@ -182,7 +181,10 @@ def singular_case(seed):
         model, errors = four_bar_case(kind, generator, size, masses)
     end, tolerance = 2 * math.sqrt(size), 10 ** generator.uniform(-10, -5)
     model = model.replace(name=f"{kind}, {condition}", end_time=end, step=end / SAMPLES, tolerance=tolerance)
-    return Case(kind, condition, moved(model, *random_placement(seed, distance * size)), errors)
+    # Links that miss their lengths by a share d leave the branches sqrt(d) apart where they should cross,
+    # so the rounding of coordinates far from the origin limits how well the motion is defined.
+    accuracy = max(1000 * tolerance, 1e-6, 10 * math.sqrt(math.ulp(distance)))
+    return Case(moved(model, *random_placement(seed, distance * size)), accuracy, errors)
 
 
 def finding(case, seconds=20):
@@ -197,6 +199,6 @@ def finding(case, seconds=20):
     details = f"at a tolerance of {case.model.tolerance:.0e}"
     if not off_branch <= OFF_BRANCH:
         return "Takes a wrong branch", f"{off_branch:.1e} off {details}"
-    if not max(off_branch, off_motion) <= max(1000 * case.model.tolerance, 1e-6):
+    if not max(off_branch, off_motion) <= case.accuracy:
         return "Is inaccurate", f"{max(off_branch, off_motion):.1e} off {details}"
     return None
