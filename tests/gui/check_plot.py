@@ -104,6 +104,17 @@ def test_the_cursor_and_the_animation_move_each_other(study):
     assert widget("time").value() == 0.45
 
 
+def test_its_title_tells_one_documents_study_from_anothers(study):
+    assert plot_dock().windowTitle() == "Plot of Study (bounce)"
+
+
+def test_friction_is_drawn_once_where_there_is_little_else_to_plot():
+    command("Multibody_ExampleSkiddingRing")
+    run()
+    command("Multibody_Plot")
+    assert plot_dock().channels.checked == ["Tread.friction"]
+
+
 def test_it_takes_its_colours_from_the_theme(study):
     plot_dock().setStyleSheet("QLabel { color: #fedcba }")
     wait_until(lambda: control("canvas").figure.axes[0].yaxis.label.get_color() == "#fedcba")

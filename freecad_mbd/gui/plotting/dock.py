@@ -152,7 +152,8 @@ class PlotDock(QtWidgets.QDockWidget):
             self.runs.start_over(recording.study)
         elif old is not None and not np.array_equal(old.result._table, result._table, equal_nan=True):
             self.runs.keep(old.result)
-        self.setWindowTitle(translate("Multibody", "Plot of {}").format(recording.label))
+        subject = f"{recording.label} ({recording.study.Document.Label})"  # it stays open over other files
+        self.setWindowTitle(translate("Multibody", "Plot of {}").format(subject))
         checked = [name for name in self.channels.checked if is_same and name in result]
         x = self.against.currentText() if is_same else TIME
         self.against.blockSignals(True)
@@ -315,7 +316,8 @@ def _first_channels(recording: Recording) -> list[str]:
     efforts = [name for name in names if name.endswith(".effort")]
     angles = [name for name in result if name.endswith(".transmission_angle")]
     frictions = [name for name in names if name.endswith(".friction")]
-    return (efforts or angles or [*names[: _FIRST_CURVES - bool(frictions)], *frictions[:1]])[:_FIRST_CURVES]
+    others = list(dict.fromkeys([*names[: _FIRST_CURVES - bool(frictions)], *frictions[:1]]))
+    return (efforts or angles or others)[:_FIRST_CURVES]
 
 
 class _Watcher:
