@@ -20,8 +20,6 @@ Fields = dict[str, Any]
 IDENTITY = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
 # A loop whose joints all but coincide takes this share of the mechanism's size as its own.
 SMALLEST_LOOP = 1e-2
-# The implicit method has dense matrices, so it is for up to this many independent positions and rates.
-LARGEST_CORE = 240
 
 
 def starts_of(counts: Any) -> list[int]:
@@ -175,13 +173,19 @@ def room_fields(topology: Topology, cluster_freedoms: list[int], room: int) -> F
     }
 
 
+def implicit_fields(state_count: int, core: int) -> Fields:
+    """The implicit method's matrices, which most runs never need."""
+    vectors = dict.fromkeys(("core", "core_values", "real_order", "complex_order"), 2 * core)
+    matrices = {"jacobian": state_count * core, "real_system": core * core, "complex_system": 4 * core * core}
+    return vectors | matrices | {"core_room": core}
+
+
 def scratch_fields(f: Fields) -> Fields:
     """All other arrays, for the structure and elements in `f`."""
     bodies, links, freedoms = f["body_count"], f["link_count"], f["freedom_count"]
     clusters, loops, sites = f["cluster_count"], f["cluster_loops"][-1], f["site_count"]
     terms, states = f["site_terms"][-1], f["position_count"] + freedoms + f["integral_count"]
     rows, pairs = sum(f["site_size"]), f["pair_count"]
-    core = min(states - sites, LARGEST_CORE)
     sizes = [
         (
             freedoms,
@@ -228,17 +232,12 @@ def scratch_fields(f: Fields) -> Fields:
         (codes.FORCE_COLUMNS * f["force_count"], "force_readings"),
         (states, "state trial next_state projected_state allowed"),
         (3 * states, "increments corrections"),
-        (2 * core, "core core_values real_order complex_order"),
-        (states * core, "jacobian"),
-        (core * core, "real_system"),
-        (4 * core * core, "complex_system"),
         (STAGES * states, "stages"),
         (7 * states, "interpolant"),
         (f["column_count"], "output_row undetermined"),
     ]
     return {name: size for size, names in sizes for name in names.split()} | {
         "state_count": states,
-        "core_room": core,
         "q": [0.0] * freedoms + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
         "rotation": IDENTITY * (bodies + loops),
         "solved_in": [-1] * freedoms,

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .kernels import codes
+from .layout import implicit_fields
 from .system import System
 
 Array = NDArray[np.float64]
@@ -46,6 +47,9 @@ class Stepper:
         """Run for a moment, or up to whatever stops the kernels sooner. Returns the outcome."""
         w, started = self._system.w, time.perf_counter()
         outcome = self._system.run(codes.ADVANCE)
+        if outcome == codes.NEEDS_MATRICES:
+            self._system.install(implicit_fields(w.state_count, w.core_count))
+            outcome, w.restarts = codes.PAUSED, 1
         if w.log_count:
             self.steps.append(np.array(w.log[: 2 * w.log_count]).reshape(-1, 2))
             pace = (time.perf_counter() - started) / w.log_count

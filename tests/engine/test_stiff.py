@@ -57,10 +57,12 @@ def test_stick_and_slip_events_under_a_stiff_damper():
 def test_a_stiff_bushing_in_a_loop_acts_as_the_pin_that_it_replaces():
     model = four_bar(gravity=DOWN)
     rates = {"radial_stiffness": 1e10, "radial_damping": 1e6}
-    bushing = mbd.Bushing(bodies=("ground", "rocker"), point=model.joint("d").point, axis=Z, **rates)
+    bushing = mbd.Bushing("mount", bodies=("ground", "rocker"), point=model.joint("d").point, axis=Z, **rates)
     mounted = model.replace(joints=model.joints[:3], forces=[bushing])
-    rigid, soft = (mbd.simulate(m, step=0.1, tolerance=1e-8) for m in (model, mounted))
+    rigid, soft = mbd.simulate(model, tolerance=1e-9), mbd.simulate(mounted)
     assert soft["a.position"] == pytest.approx(rigid["a.position"], abs=1e-4)
+    # An error in position that the tolerance allows would be a force of 1000 N here.
+    assert soft["mount.force"][5:] == pytest.approx(rigid["d.force"][5:], abs=0.1)
 
 
 @pytest.mark.slow

@@ -31,9 +31,9 @@ STAGE, CHECK, EXACT = range(3)
 PLACE, EXPLORE, MATCH_VELOCITY, DECIDE, JAM, RECORD, ADVANCE = range(7)
 
 # Outcomes of a command. Those from OPEN_LOOP on are faults.
-DONE, PAUSED, EVENT, BREAKPOINT = range(4)
+DONE, PAUSED, EVENT, BREAKPOINT, NEEDS_MATRICES = range(5)
 OPEN_LOOP, CONFLICT, NO_FRICTION_SOLUTION, BLOCKED, NO_INERTIA, BAD_DRIVE, BAD_LAW, STALLED, OUT_OF_ROOM = (
-    range(4, 13)
+    range(5, 14)
 )
 
 # The columns that each item takes in a row of output; engine/channels.py names them.

@@ -4,13 +4,13 @@ import math
 
 from .algebra import angular, copy, fill, norm, six_at
 from .closure import check_gaps, move
-from .codes import BREAKPOINT, DONE, EVENT, EXACT, OUT_OF_ROOM, PAUSED, STALLED
+from .codes import BREAKPOINT, DONE, EVENT, EXACT, NEEDS_MATRICES, OUT_OF_ROOM, PAUSED, STALLED
 from .evaluation import evaluate, move_all
 from .events import NO_EVENT, a_free_slide_stops, locate_event, watches_conditions
 from .modes import follow_sites
 from .outputs import fill_output_row
 from .poses import largest_scaled
-from .radau import build_cubic, find_core, try_implicit_step
+from .radau import build_cubic, find_core, relax_interpolated, try_implicit_step
 from .singular import (
     crossing_share,
     enter_stand_ins,
@@ -119,6 +119,8 @@ def take_step(w: Workspace, watching: bool) -> float:
 def evaluate_sample(w: Workspace, step: float, time: float) -> float:
     """Returns the relative pivot there, or 0 if the evaluation fails."""
     load_interpolated(w, (time - w.time) / step)
+    if w.implicit:
+        relax_interpolated(w, step, (time - w.time) / step)
     if not evaluate(w, time, EXACT):
         return 0.0
     return abs(w.pivot_ratio) * w.start_pivot if w.crossing_speed > 0.0 else 1.0
@@ -204,7 +206,10 @@ def finish_step(w: Workspace) -> int:
     if not move_all(w, w.time, True):
         return w.fault
     choose_method(w)
-    if follow_sites(w) or left_stand_in or holds_contacts(w):
+    has_changed = follow_sites(w) or left_stand_in or holds_contacts(w)
+    if w.implicit and w.core_count > w.core_room:
+        return NEEDS_MATRICES
+    if has_changed:
         return PAUSED if restart(w) else w.fault
     enter_stand_ins(w)
     save_state(w, w.state)

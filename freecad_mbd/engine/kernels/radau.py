@@ -8,15 +8,18 @@ the independent coordinates and rates, the core, so only their block of J is fac
 import math
 
 from .algebra import add, add_scaled, copy, dot, fill, norm, rotate, set_vec, vec_at
-from .codes import ACCOUNTS, FREE
+from .codes import ACCOUNTS, FREE, STAGE
+from .evaluation import evaluate
 from .matrices import factor_dense, solve_factored
 from .poses import ball_place
 from .singular import round_off
-from .stepping import evaluate_stage, find_allowed_errors
+from .stepping import evaluate_stage, find_allowed_errors, load_state, save_rates
 from .tableau import COMPLEX_ROOT, END_STAGE, FROM_EIGEN, RADAU_ERROR, RADAU_NODES, REAL_ROOT, TO_EIGEN
 from .workspace import Workspace
 
 MOST_ITERATIONS = 7
+# The share of the allowed error that the iteration may leave. It shows as force in a stiff spring.
+SETTLED = 3e-3
 
 
 def add_to_core(w: Workspace, entry: int) -> None:
@@ -30,7 +33,7 @@ def is_independent(w: Workspace, freedom: int) -> bool:
 
 
 def find_core(w: Workspace) -> bool:
-    """False if there is none, or it is too large for dense matrices to pay."""
+    """False if there is none, or no room for it."""
     w.core_count = 0
     for k in range(w.freedom_count):
         if is_independent(w, k):
@@ -175,9 +178,9 @@ def solve_increments(w: Workspace, step: float) -> bool:
         size = improve_increments(w, step)
         if iteration > 0:
             rate = size / last
-        if size == math.inf or (rate >= 0.9 and size > 0.05):
+        if size == math.inf or (rate >= 0.9 and size > SETTLED):
             return False
-        if size <= 0.05 or rate / (1.0 - rate) * size <= 0.05:
+        if size <= SETTLED or rate / (1.0 - rate) * size <= SETTLED:
             if iteration > 2:
                 w.jacobian_age = -1
             return True
@@ -209,6 +212,31 @@ def try_implicit_step(w: Workspace, step: float) -> float:
     for i in range(n):
         error = max(error, abs(w.corrections[3 * i]) / w.allowed[i])
     return error
+
+
+def relax_interpolated(w: Workspace, step: float, share: float) -> None:
+    """Move the interpolated state in `trial` to where its stiff forces give the polynomial's own rates.
+
+    An error that is well within the tolerance would otherwise show as a large force in a stiff spring.
+    """
+    n, F = w.state_count, w.interpolant
+    for _ in range(MOST_ITERATIONS):
+        load_state(w, w.trial)
+        if not evaluate(w, w.time + share * step, STAGE):
+            break
+        save_rates(w, 1)
+        for i in range(n):
+            rate = F[i] + (1.0 - 2.0 * share) * F[n + i] + share * (2.0 - 3.0 * share) * F[2 * n + i]
+            w.corrections[3 * i] = w.stages[n + i] - rate / step
+        solve_real(w, step)
+        largest = 0.0
+        for j in range(w.core_count):
+            i = w.core[j]
+            w.trial[i] += w.corrections[3 * i]
+            largest = max(largest, abs(w.corrections[3 * i]) / w.allowed[i])
+        if largest < 1e-6:
+            break
+    load_state(w, w.trial)
 
 
 def build_cubic(w: Workspace, step: float) -> None:

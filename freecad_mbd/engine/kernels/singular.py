@@ -30,11 +30,19 @@ def crossing_share(w: Workspace) -> float:
     return w.least_ratio_at / (1.0 - w.least_ratio)
 
 
+def remoteness(w: Workspace) -> float:
+    """How many times coarser than at the origin the model's own coordinates are rounded."""
+    return max(1.0, norm(vec_at(w.middle, 0)) / w.length)
+
+
+def stand_in_pivot(w: Workspace) -> float:
+    """Round-off falls as the pivot's square, and a stand-in's error grows as it. They balance here."""
+    return STAND_IN_PIVOT * math.sqrt(math.sqrt(remoteness(w)))
+
+
 def round_off(w: Workspace) -> float:
     """The relative error that round-off leaves in the step just tried. A shorter one has no less."""
-    # Far from the origin, the model's own coordinates are rounded by more than the arithmetic is.
-    noise = 3e-14 * max(1.0, norm(vec_at(w.middle, 0)) / w.length)
-    return noise / max(abs(w.least_ratio) * w.start_pivot, STAND_IN_PIVOT) ** 2
+    return 3e-14 * remoteness(w) / max(abs(w.least_ratio) * w.start_pivot, stand_in_pivot(w)) ** 2
 
 
 def is_badly_placed(w: Workspace) -> bool:
@@ -103,7 +111,7 @@ def enter_stand_ins(w: Workspace) -> None:
         share = w.weakest[cluster] / w.usual_pivot[cluster]
         w.start_pivot = min(w.start_pivot, share)
         w.start_weakest[cluster] = w.weakest[cluster]
-        if share < STAND_IN_PIVOT and not w.uses_stand_in[cluster]:
+        if share < stand_in_pivot(w) and not w.uses_stand_in[cluster]:
             w.uses_stand_in[cluster] = 1
             for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
                 w.stand_in[k] = w.q[k]

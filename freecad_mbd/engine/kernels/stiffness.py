@@ -12,10 +12,17 @@ FIRST_WAIT = 40  # explicit steps
 WARM_UP = 8  # implicit steps, in which the step grows to its size
 STRETCH = 16  # implicit steps between comparisons
 LEAST_WORK_LEFT = 6000
+# The implicit method has dense matrices, so it is for up to this many independent positions and rates.
+LARGEST_CORE = 240
 
 
 def start_stretch(w: Workspace, steps: int) -> None:
     w.stretch_left, w.stretch_start, w.work = steps, w.time, 0.0
+
+
+def has_small_core(w: Workspace) -> bool:
+    find_core(w)
+    return 0 < w.core_count <= LARGEST_CORE
 
 
 def choose_method(w: Workspace) -> None:
@@ -33,7 +40,7 @@ def choose_method(w: Workspace) -> None:
     elif w.implicit:
         w.implicit, w.patience = 0, 4 * w.patience
         start_stretch(w, w.patience)
-    elif w.stretch_left == 0 and cost * (w.end - w.time) > LEAST_WORK_LEFT and find_core(w):
+    elif w.stretch_left == 0 and cost * (w.end - w.time) > LEAST_WORK_LEFT and has_small_core(w):
         w.implicit, w.explicit_cost, w.jacobian_age, w.cubic_step = 1, cost, -1, 0.0
         start_stretch(w, WARM_UP + STRETCH)
     else:
