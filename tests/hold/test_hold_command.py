@@ -31,7 +31,7 @@ def strict(text):
         (incline(20), "It holds, with a margin of 1.3737."),
         (incline(30), "It slips: the margin is 0.86603."),
         (incline(45, mu=0.999999), "It slips: the margin is 0.999999."),
-        (incline(0), "It holds, and needs no friction to."),
+        (incline(0), "It holds even without friction."),
         (incline(20, mu=0), "It does not hold: the margin is 0."),
     ],
 )

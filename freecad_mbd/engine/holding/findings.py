@@ -98,7 +98,7 @@ class Holding:
     def verdict(self) -> str:
         """The answer in one line."""
         if self.margin is None:
-            return "It holds, and needs no friction to."
+            return "It holds even without friction."
         if self.margin == 0:
             return "It does not hold: the margin is 0."
         # A margin that is rounded must not seem to contradict the answer.

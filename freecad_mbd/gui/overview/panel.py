@@ -50,6 +50,8 @@ class OverviewPanel(EditPanel):
         run.setAutoDefault(False)
         run.clicked.connect(lambda: self._then(lambda: FreeCADGui.runCommand("Multibody_Run")))
         widgets = [headline, *self._findings(headline), run]
+        if study.Description:  # an example says here what to look at, and what the answer is
+            widgets.append(text_label("description", study.Description))
         for index, widget in enumerate(widgets):
             self.layout.insertWidget(index, widget)
 
