@@ -21,6 +21,7 @@
       <subdirectory>./</subdirectory>
       <depend type="python">numpy</depend>
       <depend type="python">scipy</depend>
+      <depend type="python">sympy</depend>
       <depend type="python">matplotlib</depend>
       <depend type="python" optional="true">numba</depend>
       <depend type="internal">assembly</depend>

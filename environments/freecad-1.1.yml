@@ -10,6 +10,9 @@ dependencies:
   - sympy
   - matplotlib-base
   - numba
+  - distributed
+  - gmsh
+  - calculix
   - pytest
   - hypothesis
   - git

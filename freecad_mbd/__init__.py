@@ -23,6 +23,12 @@ _HOMES = {
         hold mechanical_advantage relative_motion coupler_curve
     """,
     "results.result": "Result",
+    "symbolic.equations": "equations",
+    "diagrams": "planarity interactions roadmap free_body",
+    "reporting": "report",
+    "studies": "sweep optimise synthesise Span Uniform Normal",
+    "document.clashes": "clashes",
+    "document.fem": "fem_analysis",
     "model": """
         Actuator Angle AxisDistance Belt Body BoxPlane Bushing CircleCylinder CirclePlane Compliance
         CylinderPlane Cylindrical Distance Drag Drive Effort Fixed Force Friction Gear Limits LineOnPlane

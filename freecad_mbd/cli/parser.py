@@ -1,4 +1,4 @@
-"""The commands and their options."""
+"""Gathers the commands, and gives them the options that all share."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import __version__
-from . import actions
+from . import analyses, diagrams, equations, parts, report, studies
 
 
 def make_parser() -> ArgumentParser:
@@ -34,41 +34,6 @@ def make_parser() -> ArgumentParser:
             )
         return add
 
-    add = command(actions.dof_command)
-    add("--json", action="store_true", help="print JSON alone")
-
-    add = command(actions.run_command)
-    add("--analysis", choices=("dynamic", "kinematic", "static"), help="what to solve (default: dynamic)")
-    add("--end", type=float, metavar="T", help="the end time in s (default: the file's, else 1)")
-    add("--step", type=float, metavar="DT", help="the output interval in s (default: 1/500 of the run)")
-    add("--tolerance", type=float, metavar="X", help="the integrator's error per step (default: 1e-6)")
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='such as "Crank=60 rpm * t"')
-    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
-    add("--out", metavar="F.csv", help="write all channels to this file")
-    add("--plot", metavar="F.png", help="draw a plot, as .png, .svg or .pdf")
-    add(
-        "--channel",
-        action="append",
-        metavar="NAME",
-        help="a channel to write and plot, in place of the usual",
-    )
-
-    add = command(actions.hold_command)
-    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
-    add("--joint", metavar="JOINT", help="find the range along this joint (default: the only freedom)")
-    add("--json", action="store_true", help="print JSON alone")
-
-    add = command(actions.linkage_command)
-    add("--joint", required=True, metavar="JOINT", help="the joint that drives")
-    add("--json", action="store_true", help="print JSON alone")
-    add("--out", metavar="F.csv", help="write the curves of one cycle to this file")
-
-    add = command(actions.modes_command)
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
-    add("--json", action="store_true", help="print JSON alone")
-
-    add = command(actions.example_command, reads_file=False)
-    add("name", nargs="?", metavar="NAME", help="the example to write")
-    add("--out", metavar="F.FCStd", help="where to write it (default: NAME.FCStd)")
+    for module in (analyses, equations, diagrams, report, studies, parts):
+        module.add_commands(command)
     return parser

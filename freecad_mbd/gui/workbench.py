@@ -21,7 +21,7 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
     Icon = icon_file("Multibody_Workbench")
 
     def Initialize(self) -> None:
-        from . import commands, preferences, view_providers
+        from . import analysis_tools, commands, preferences, view_providers
         from .editing import commands as editing
 
         FreeCADGui.addIconPath(str(ICONS))
@@ -31,11 +31,14 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
         title = QT_TRANSLATE_NOOP("Workbench", "Multibody")
         self.appendToolbar(title, [*of_study, editing.SEPARATOR, *tools])
         self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Model"), buttons)
-        for entry in (*of_study, editing.SEPARATOR, *entries, editing.SEPARATOR, *tools, editing.SEPARATOR):
-            if isinstance(entry, str):
-                self.appendMenu(title, [entry])
-            else:
-                self.appendMenu([title, entry[0]], entry[1])
+        analyses = analysis_tools.register()
+        self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Analysis"), analyses)
+        for section in (of_study, entries, tools, analyses):
+            for entry in (*section, editing.SEPARATOR):
+                if isinstance(entry, str):
+                    self.appendMenu(title, [entry])
+                else:
+                    self.appendMenu([title, entry[0]], entry[1])
         self.appendMenu([title, QT_TRANSLATE_NOOP("Workbench", "Examples")], examples)
         for document in FreeCAD.listDocuments().values():
             view_providers.adopt(document)

@@ -7,18 +7,11 @@ import pytest
 from gui.gui_launcher import call_in_gui
 
 HERE = Path(__file__).parent
+TOGETHER = [["check_workbench.py", "check_play.py"], ["check_run.py", "check_overlays.py", "check_plot.py"]]
+ALONE = [[path.name] for path in sorted(HERE.glob("check_*.py")) if not any(path.name in t for t in TOGETHER)]
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        pytest.param(["check_workbench.py", "check_play.py"], id="workbench and play"),
-        pytest.param(["check_run.py", "check_overlays.py", "check_plot.py"], id="run, overlays and plot"),
-        pytest.param(["check_excavator.py"], id="excavator"),
-        pytest.param(["check_editing.py"], id="editing"),
-        pytest.param(["check_setting_up.py"], id="setting up"),
-    ],
-)
+@pytest.mark.parametrize("files", TOGETHER + ALONE, ids=lambda files: Path(files[0]).stem)
 def test_in_the_gui(files, tmp_path):
     arguments = [f"--basetemp={tmp_path / 'files'}", *(str(HERE / name) for name in files)]
     status, printed = call_in_gui(tmp_path, "gui_driver.run_checks", *arguments)

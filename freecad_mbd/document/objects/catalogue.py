@@ -13,7 +13,7 @@ from ...model.contacts import Contact
 from ...model.forces import Load
 from ...model.joints import Joint
 from ...model.parameters import Record
-from . import links
+from . import checks, experiments, links, working
 from .composites import RecordField
 from .layout import record_field
 from .settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
@@ -81,6 +81,9 @@ def records() -> dict[str, type[Record]]:
         **{f"Joint.{key}": record for key, record in Joint.types.items()},
         **{f"Force.{key}": record for key, record in Load.types.items()},
         **{f"Contact.{key}": record for key, record in Contact.types.items()},
+        **working.RECORDS,
+        **experiments.RECORDS,
+        **checks.RECORDS,
     }
 
 

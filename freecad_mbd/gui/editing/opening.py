@@ -9,6 +9,7 @@ import FreeCAD
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, type_of
 from ...document.objects.settings import JOINT_SETTINGS
 from ...errors import InputError
+from ..analysis_tools import EDITORS
 from ..appearance import icon_of
 from ..overview.panel import OverviewPanel
 from ..studies import study_of
@@ -25,6 +26,9 @@ def edit(obj: Any) -> None:
     marker, study = type_of(obj).marker, study_of(obj)
     if study is None:
         raise InputError(translate("Multibody", "'{}' is in no study. Drag it into one.").format(obj.Label))
+    if marker in EDITORS:
+        EDITORS[marker](obj)
+        return
     design = Design(study)
     if marker == STUDY:
         OverviewPanel(design).show()

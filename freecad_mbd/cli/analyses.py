@@ -1,10 +1,10 @@
-"""What each command does. A docstring here is the command's help."""
+"""The commands that solve one model, and the one that writes an example."""
 
 from __future__ import annotations
 
 import json
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,27 +12,67 @@ import freecad_mbd as mbd
 
 from ..errors import InputError, SolveError
 from .console import ProgressBar, say
+from .options import AddCommand, load_model, require_writable
 
 if TYPE_CHECKING:
-    from ..model import Model
     from ..results.result import Result
+
+
+def add_commands(command: AddCommand) -> None:
+    add = command(dof_command)
+    add("--json", action="store_true", help="print JSON alone")
+
+    add = command(run_command)
+    add("--analysis", choices=("dynamic", "kinematic", "static"), help="what to solve (default: dynamic)")
+    add("--end", type=float, metavar="T", help="the end time in s (default: the file's, else 1)")
+    add("--step", type=float, metavar="DT", help="the output interval in s (default: 1/500 of the run)")
+    add("--tolerance", type=float, metavar="X", help="the integrator's error per step (default: 1e-6)")
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='such as "Crank=60 rpm * t"')
+    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
+    add("--out", metavar="F.csv", help="write all channels to this file")
+    add("--plot", metavar="F.png", help="draw a plot, as .png, .svg or .pdf")
+    add(
+        "--channel",
+        action="append",
+        metavar="NAME",
+        help="a channel to write and plot, in place of the usual",
+    )
+
+    add = command(hold_command)
+    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
+    add("--joint", metavar="JOINT", help="find the range along this joint (default: the only freedom)")
+    add("--json", action="store_true", help="print JSON alone")
+
+    add = command(linkage_command)
+    add("--joint", required=True, metavar="JOINT", help="the joint that drives")
+    add("--json", action="store_true", help="print JSON alone")
+    add("--out", metavar="F.csv", help="write the curves of one cycle to this file")
+
+    add = command(modes_command)
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
+    add("--json", action="store_true", help="print JSON alone")
+
+    add = command(example_command, reads_file=False)
+    add("name", nargs="?", metavar="NAME", help="the example to write")
+    add("--out", metavar="F.FCStd", help="where to write it (default: NAME.FCStd)")
 
 
 def dof_command(options: Namespace) -> None:
     """List the joints, and count and explain the freedoms."""
-    mobility = mbd.mobility(_load(options))
+    mobility = mbd.mobility(load_model(options))
     say(json.dumps(mobility.to_json(), indent=2) if options.json else str(mobility))
 
 
 def run_command(options: Namespace) -> None:
     """Solve the motion, print a summary and write the results."""
     for path in filter(None, (options.out, options.plot)):
-        _require_writable(path, options.file)
+        require_writable(path, options.file)
     if options.plot:
         from ..results.figures import check_format
 
         check_format(options.plot)
-    model = _load(options)
+    model = load_model(options)
     with closing(ProgressBar()) as progress:
         try:
             result = mbd.simulate(
@@ -52,7 +92,7 @@ def run_command(options: Namespace) -> None:
 
 def hold_command(options: Namespace) -> None:
     """Tell whether friction holds the pose, by what margin, and over what range of travel."""
-    model = _load(options)
+    model = load_model(options)
     with closing(ProgressBar()) as progress:
         holding = mbd.hold(model, options.joint, progress=progress)
     say(json.dumps(holding.to_json(), indent=2) if options.json else str(holding))
@@ -63,8 +103,8 @@ def linkage_command(options: Namespace) -> None:
     from ..engine.linkage.report import LinkageReport
 
     if options.out:
-        _require_writable(options.out, options.file)
-    report = LinkageReport(_load(options), options.joint)
+        require_writable(options.out, options.file)
+    report = LinkageReport(load_model(options), options.joint)
     if options.out:
         report.curves().to_csv(options.out)
     written = f"\n\nWrote {options.out}" if options.out else ""
@@ -73,7 +113,7 @@ def linkage_command(options: Namespace) -> None:
 
 def modes_command(options: Namespace) -> None:
     """List the natural frequencies, damping ratios and shapes about an equilibrium."""
-    modes = mbd.modes(_load(options))
+    modes = mbd.modes(load_model(options))
     say(json.dumps(modes.to_json(), indent=2) if options.json else str(modes))
 
 
@@ -92,45 +132,6 @@ def example_command(options: Namespace) -> None:
         raise InputError(f"'{path}' exists already. Give --out to replace it, or to write another file.")
     examples.write(options.name, path)
     say(f"Wrote {path}")
-
-
-def _load(options: Namespace) -> Model:
-    from ..model.overrides import with_drive
-
-    friction = getattr(options, "friction", None)
-    model = mbd.load(
-        options.file, study=options.study, assembly=options.assembly, repair=options.repair, friction=friction
-    )
-    for text in getattr(options, "drive", ()):
-        model = with_drive(model, *_split_setting(model, text, "--drive", "FORMULA", "60 rpm * t"))
-    if options.set:
-        model = mbd.set_joints(
-            model, dict(_split_setting(model, text, "--set", "VALUE", "30 deg") for text in options.set)
-        )
-    return model
-
-
-def _split_setting(model: Model, text: str, option: str, noun: str, example: str) -> tuple[str, str]:
-    """A label may itself hold an equals sign, and so may a formula."""
-    splits = [(text[:i].strip(), text[i + 1 :]) for i, character in enumerate(text) if character == "="]
-    if not splits:
-        raise InputError(f"{option} '{text}' has no '='. Write JOINT={noun}, as in \"Crank={example}\".")
-    for name, formula in splits:
-        with suppress(InputError):
-            return model.joint(name).name, formula
-    return splits[0]
-
-
-def _require_writable(path: str, source: str) -> None:
-    """Refuse before the run what could only fail after it."""
-    target = Path(path).resolve()
-    if target.is_dir() or not target.parent.is_dir():
-        problem = "it is a folder" if target.is_dir() else "its folder does not exist"
-        raise InputError(f"Cannot write '{path}': {problem}. Choose another file.")
-    if target == Path(source).resolve() or target.suffix.lower() == ".fcstd":
-        raise InputError(
-            f"Results written to '{path}' would take the place of a design. Choose another file."
-        )
 
 
 def _deliver(result: Result, options: Namespace, progress: ProgressBar) -> None:

@@ -1,0 +1,63 @@
+"""What the commands' options have in common: the model that they name, and the files that they write."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+import freecad_mbd as mbd
+
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from ..model import Model
+
+
+class AddCommand(Protocol):
+    """Adds the command that `NAME_command` does, with its docstring as help. Returns its `add_argument`."""
+
+    def __call__(
+        self, action: Callable[[Namespace], None], reads_file: bool = True
+    ) -> Callable[..., Any]: ...
+
+
+def load_model(options: Namespace) -> Model:
+    from ..model.overrides import with_drive
+
+    friction = getattr(options, "friction", None)
+    model = mbd.load(
+        options.file, study=options.study, assembly=options.assembly, repair=options.repair, friction=friction
+    )
+    for text in getattr(options, "drive", ()):
+        model = with_drive(model, *_split_setting(model, text, "--drive", "FORMULA", "60 rpm * t"))
+    if options.set:
+        model = mbd.set_joints(
+            model, dict(_split_setting(model, text, "--set", "VALUE", "30 deg") for text in options.set)
+        )
+    return model
+
+
+def _split_setting(model: Model, text: str, option: str, noun: str, example: str) -> tuple[str, str]:
+    """A label may itself hold an equals sign, and so may a formula."""
+    splits = [(text[:i].strip(), text[i + 1 :]) for i, character in enumerate(text) if character == "="]
+    if not splits:
+        raise InputError(f"{option} '{text}' has no '='. Write JOINT={noun}, as in \"Crank={example}\".")
+    for name, formula in splits:
+        with suppress(InputError):
+            return model.joint(name).name, formula
+    return splits[0]
+
+
+def require_writable(path: str, source: str) -> None:
+    """Refuse before the run what could only fail after it."""
+    target = Path(path).resolve()
+    if target.is_dir() or not target.parent.is_dir():
+        problem = "it is a folder" if target.is_dir() else "its folder does not exist"
+        raise InputError(f"Cannot write '{path}': {problem}. Choose another file.")
+    if target == Path(source).resolve() or target.suffix.lower() == ".fcstd":
+        raise InputError(
+            f"Results written to '{path}' would take the place of a design. Choose another file."
+        )

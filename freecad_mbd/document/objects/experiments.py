@@ -1,0 +1,7 @@
+"""The saved sweeps and optimisations."""
+
+from __future__ import annotations
+
+from ...model.parameters import Record
+
+RECORDS: dict[str, type[Record]] = {}

@@ -1,0 +1,1 @@
+"""Showing the working: equations, diagrams and the report."""
