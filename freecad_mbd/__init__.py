@@ -36,6 +36,7 @@ _HOMES = {
         PointOnLine PointOnPlane PointPlane Prismatic Probe RackPinion Revolute Screw ScrewCoupling Segment
         Servo SphereCylinder SpherePlane SphereSphere Spherical SpringDamper Switch Table Torque
         TorsionSpring Translational Universal
+        Arc Cam Curve Ellipse Line PointOnCurve ProfileContact Spline
     """,
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}

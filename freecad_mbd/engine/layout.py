@@ -14,6 +14,7 @@ from ..model.parameters import GROUND, ZERO, Vec
 from .kernels import codes
 from .kernels.events import CHECKS
 from .kernels.tableau import FLAT_TABLEAU, STAGES
+from .spans import no_spans
 from .topology import Link, Loop, Topology, freedom_names
 
 Fields = dict[str, Any]
@@ -56,7 +57,7 @@ def _loop_length(loop: Loop, length: float) -> float:
 def structure_fields(model: Model, topology: Topology) -> Fields:
     middle, length, moment_arm = _measure(model)
     links, clusters, bodies = topology.links, topology.clusters, topology.bodies
-    f: Fields = defaultdict(list)
+    f: Fields = defaultdict(list, no_spans())
     f |= {"length": length, "moment_arm": moment_arm, "middle": middle, "gravity": model.gravity}
     f |= {"body_count": len(bodies), "link_count": len(links), "cluster_count": len(clusters)}
     f["freedom_count"] = len(topology.freedom_links)

@@ -15,6 +15,7 @@ from .contacts import (
     SphereSphere,
 )
 from .couplings import Belt, Gear, RackPinion, ScrewCoupling
+from .curves import Arc, Curve, Ellipse, Line, Spline
 from .drives import Drive, PathDrive, Switch
 from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring
 from .joints import (
@@ -47,6 +48,7 @@ from .model import Model
 __all__ = [
     "Actuator",
     "Angle",
+    "Arc",
     "AxisDistance",
     "Belt",
     "Body",
@@ -55,17 +57,20 @@ __all__ = [
     "CircleCylinder",
     "CirclePlane",
     "Compliance",
+    "Curve",
     "CylinderPlane",
     "Cylindrical",
     "Distance",
     "Drag",
     "Drive",
     "Effort",
+    "Ellipse",
     "Fixed",
     "Force",
     "Friction",
     "Gear",
     "Limits",
+    "Line",
     "LineOnPlane",
     "Model",
     "Motor",
@@ -92,6 +97,7 @@ __all__ = [
     "SpherePlane",
     "SphereSphere",
     "Spherical",
+    "Spline",
     "SpringDamper",
     "Switch",
     "Table",

@@ -78,6 +78,11 @@ class Structure:
     probe_body: Ints
     probe_point: Floats
 
+    span_origin: Floats
+    span_angles: Floats  # a conic's first angle and its sweep; zeros for any other span
+    span_terms: Ints
+    span_term: Floats  # x, y, z and weight
+
 
 class Elements:
     """Drives, forces, sites, contacts and conditions. Switches change the drives and the flags."""
