@@ -1,0 +1,26 @@
+"""Where the Models of a study come from, when more varies than the parameters of one Model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from ..model import Model
+
+
+class Quantity(NamedTuple):
+    """Something that can be varied: its SI unit, as of a channel, and its present value or else nan."""
+
+    unit: str
+    value: float
+
+
+@runtime_checkable
+class Source(Protocol):
+    """Makes a Model for given values of its own quantities. It is called in the caller's thread."""
+
+    def find(self, path: str) -> Quantity | None:
+        """The quantity of a path that names nothing in the Model, or None if there is none here either."""
+
+    def model(self, values: Mapping[str, float]) -> Model:
+        """The Model with these values, whatever was asked for before. With none, the design as it is."""
