@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 FORMATS = (".png", ".svg", ".pdf", ".jpg")
 MOST_CURVES = 6  # of one quantity, where the user chose none
 MOST_EVENTS = 100
+LONGEST_LABEL = 48  # characters
+MOST_BAND_POINTS = 4000
 OVERLAY_DASHES = ("--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)))
 ROUND_OFF = 1e-9  # a curve that varies by less than this share of its size is drawn as a constant
 
@@ -42,6 +44,12 @@ def limit_of(result: Result, channel: str) -> str | None:
     return limit if found and limit in result else None
 
 
+def _shortened(label: str) -> str:
+    """A long name in a legend would leave no room for the curves."""
+    half = LONGEST_LABEL // 2
+    return label if len(label) <= LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+
+
 def _literal(text: str) -> str:
     """Keep matplotlib from reading a label as mathematics."""
     return text.replace("$", r"\$")
@@ -58,11 +66,14 @@ class Plot:
     overlays: Mapping[str, Result] = field(default_factory=dict)  # other runs, by their names in the legend
     events: bool = True
 
-    def figure(self) -> Figure:
-        """A titled figure on white, for a file."""
-        figure = Figure(figsize=(8, 1 + 2.2 * len(self._panels())), layout="constrained")
+    def figure(self, is_titled: bool = True) -> Figure:
+        """A figure on white, for a file. One without a title is smaller, to stand in a page."""
+        count = len(self._panels())
+        size = (8, 1 + 2.2 * count) if is_titled else (9, 0.5 + 1.7 * count)
+        figure = Figure(figsize=size, layout="constrained")
         self.draw(figure)
-        figure.suptitle(_literal(self.result.name) + ("" if self.result.success else " (failed)"))
+        if is_titled:
+            figure.suptitle(_literal(self.result.name) + ("" if self.result.success else " (failed)"))
         return figure
 
     def draw(self, figure: Figure, ink: Any = "black") -> dict[str, Any]:
@@ -74,7 +85,7 @@ class Plot:
             for name in names:
                 for line, label in self._draw_channel(axes, name, f"C{self.channels.index(name) % 10}"):
                     lines.append(line)
-                    labels.append(_literal(label))
+                    labels.append(_literal(_shortened(label)))
             _keep_round_off_flat(axes)
             self._mark_events(axes, names, ink)
             legend = axes.legend(
@@ -111,7 +122,10 @@ class Plot:
         if limit:
             upper = self._curve(self.result, limit)[1]
             if self.x == TIME:
-                axes.fill_between(x, -upper, upper, color=colour, alpha=0.18, linewidth=0)
+                # matplotlib thins out lines but not areas, which would make a vector file huge.
+                starts = np.arange(0, len(x), 1 + len(x) // MOST_BAND_POINTS)
+                band = np.maximum.reduceat(upper, starts) if len(x) else upper
+                axes.fill_between(x[starts], -band, band, color=colour, alpha=0.18, linewidth=0)
             else:  # a band has no meaning where the curve runs back over itself
                 axes.plot(x, np.column_stack([-upper, upper]), color=colour, alpha=0.4, linewidth=0.8)
         drawn = [(line, f"{name} and its limit" if limit else name)]

@@ -2,6 +2,31 @@
 
 from __future__ import annotations
 
-from ...model.parameters import Record
+from dataclasses import dataclass
+
+from ...model.parameters import Choice, Nested, Record, Several, Text, declare
+
+EQUATIONS = "Equations"
+
+
+@dataclass(frozen=True)
+class SymbolChoice(Record):
+    noun = "symbol"
+    original: str = declare(Text(), "The name that the symbol is given by itself.", positional=True)
+    shown_as: str | None = declare(Text(), "The name to show in its place.", None)
+    formula: str | None = declare(Text(), "A formula of other symbols to put in its place.", None)
+
+
+@dataclass(frozen=True)
+class EquationChoices(Record):
+    """How the study's equations of motion are written."""
+
+    noun = "equations"
+    coordinates: str = declare(
+        Choice(("relative", "absolute")), "The joints' coordinates, or the bodies' own.", "relative"
+    )
+    symbols: tuple[SymbolChoice, ...] = declare(Several(Nested(SymbolChoice)), "A changed symbol.", ())
+    released: tuple[str, ...] = declare(Several(Text()), "The constraints whose reactions are derived.", ())
+
 
 RECORDS: dict[str, type[Record]] = {}

@@ -1,0 +1,66 @@
+"""The report of whatever holds a model, as `loading` gives the Model of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import reporting
+from .files import PathLike
+from .loading import load
+from .model import Model
+from .reporting.writing import Design, check_suffix
+
+if TYPE_CHECKING:
+    from .document.loading import Reading
+    from .results.result import Result
+
+
+def report(
+    source: Any,
+    path: PathLike,
+    *,
+    study: Any = None,
+    assembly: Any = None,
+    repair: bool = False,
+    **options: Any,
+) -> Result:
+    """Write one HTML file that reports a run and shows its working. Returns the Result.
+
+    `source` is a Model, or what `load` takes with `study`, `assembly` and `repair`. The options are
+    `result`, a run that is solved already, or else `end`, `step`, `tolerance` and `analysis`;
+    `channels` and `units`, as for a plot; and `progress`.
+    A run that fails is reported too, and SolveError is raised once the file is written.
+    """
+    check_suffix(path)
+    if isinstance(source, Model):
+        return reporting.report(source, path, **options)
+    with reading(source, study, assembly, repair) as found:
+        model = found.model if found else load(source, study=study, assembly=assembly)
+        design = design_of(source, found)
+    return reporting.report(model, path, design=design, **options)
+
+
+@contextmanager
+def reading(source: Any, study: Any, assembly: Any, repair: bool) -> Iterator[Reading | None]:
+    """The reading of a document, which stays open meanwhile. A file of another kind has none."""
+    is_path = isinstance(source, str | os.PathLike)
+    if is_path and Path(source).suffix.lower() != ".fcstd":
+        yield None
+        return
+    from .document.loading import read_study
+    from .document.session import opened
+
+    with opened(source) if is_path else nullcontext(source) as document:
+        yield read_study(document, study, assembly, repair)
+
+
+def design_of(source: Any, found: Reading | None) -> Design:
+    if found is None:
+        return Design(Path(source).name)
+    from .document.working import design_for_report
+
+    return design_for_report(found)
