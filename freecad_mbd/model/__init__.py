@@ -44,6 +44,7 @@ from .mates import (
     Translational,
 )
 from .model import Model
+from .profiles import ProfileContact
 
 __all__ = [
     "Actuator",
@@ -87,6 +88,7 @@ __all__ = [
     "PointPlane",
     "Prismatic",
     "Probe",
+    "ProfileContact",
     "RackPinion",
     "Revolute",
     "Screw",

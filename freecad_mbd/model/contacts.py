@@ -69,7 +69,6 @@ class Contact(Element):
     name: str = declare(Text(may_be_empty=True), "The label in messages and channels.", "", positional=True)
     body: str = declare(BodyName(), "The body that carries the shape.")
     other: str = declare(BodyName(), "The body that carries the surface.", GROUND)
-    point: Vec = declare(Point(), "The centre of the shape.")
     friction: Friction | None = declare(Nested(Friction), "Dry friction; only its coefficients count.", None)
     restitution: float = declare(Number(least=0, most=1), "The share of its speed that rebounds.", 0.0)
     compliance: Compliance | None = declare(Nested(Compliance), "A soft law; rigid if absent.", None)
@@ -90,7 +89,12 @@ class Contact(Element):
 
 
 @dataclass(frozen=True)
-class PlaneContact(Contact):
+class ShapeContact(Contact):
+    point: Vec = declare(Point(), "The centre of the shape.")
+
+
+@dataclass(frozen=True)
+class PlaneContact(ShapeContact):
     """Keeps a shape on the side of an endless plane to which its normal points."""
 
     on_other = ("plane_point", "plane_normal")
@@ -180,7 +184,7 @@ class BoxPlane(PlaneContact):
 
 
 @dataclass(frozen=True)
-class RoundContact(Contact):
+class RoundContact(ShapeContact):
     inside: bool = declare(Flag(), "The surface is hollow, and the shape is inside it.", False)
 
     def _signed(self, radius: float, surface_radius: float) -> float:
@@ -247,7 +251,7 @@ class CircleCylinder(PointCylinder):
 
 
 @dataclass(frozen=True)
-class PinInSlot(Contact):
+class PinInSlot(ShapeContact):
     """A pin between the two walls of a straight slot, with or without play, and between its ends."""
 
     type = "pin_in_slot"
