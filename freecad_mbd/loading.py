@@ -10,6 +10,7 @@ from .errors import InputError
 from .files import PathLike
 from .model import Model
 from .model.file import read_model, write_model
+from .model.higher_pairs import HigherPair
 from .model.overrides import with_friction
 
 
@@ -33,13 +34,21 @@ def load(
                 raise InputError(
                     f"'{path}' is a model file, which has no studies or assemblies to choose from."
                 )
-            model = read_model(path)
+            model = _seated(read_model(path))
             return model if friction is None else with_friction(model, friction)
         if path.suffix.lower() != ".fcstd":
             raise InputError(f"'{path}' is neither a FreeCAD document (.FCStd) nor a model file (.json).")
     from .document.loading import load_document
 
     return load_document(source, study, assembly, repair, friction)
+
+
+def _seated(model: Model) -> Model:
+    if not any(isinstance(joint, HigherPair) for joint in model.joints):
+        return model
+    from .engine.linkage.seating import seated
+
+    return seated(model)
 
 
 def save(model: Model, path: PathLike) -> None:

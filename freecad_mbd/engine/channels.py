@@ -9,6 +9,7 @@ from ..model import Model, PathDrive
 from ..model.joints import Joint
 from ..model.parameters import GROUND, Element
 from ..results.channels import Channels
+from .followers import following_links
 from .kernels import codes
 from .loads import load_quantities
 from .sites import Site
@@ -42,6 +43,12 @@ CONTACT = (
     ("slip", "m/s"),
     ("impulse", "N s"),
     *((f"force.{axis}", "N") for axis in "xyz"),
+)
+FOLLOWER = (
+    ("normal", "N"),
+    ("pressure_angle", "rad"),
+    ("sliding_speed", "m/s"),
+    *((f"point.{axis}", "m") for axis in "xyz"),
 )
 MOTION, DRIVE, FRICTION, STOP = slice(0, 3), slice(3, 6), slice(6, 10), slice(10, 11)
 FREEDOM = {
@@ -82,7 +89,9 @@ class Columns:
         self._freedoms = self.probes + codes.POINT_COLUMNS * len(model.probes)
         self._links = self.freedom(len(topology.freedom_links))
         self._contacts = self.link(len(topology.links))
-        self.forces = self.contact(len(model.contacts))
+        self.followers = self.contact(len(model.contacts))
+        self._following = [link for link, _ in following_links(topology)]
+        self.forces = self.followers + codes.FOLLOWER_COLUMNS * len(self._following)
         self.count = self.forces + codes.FORCE_COLUMNS * len(model.forces)
 
     def body(self, index: int) -> int:
@@ -118,6 +127,10 @@ class Columns:
             quantities += _from(self.freedom(site.freedoms[0]), [(n + site.suffix, u) for n, u in names])[
                 FRICTION
             ]
+        if link in self._following:
+            quantities += _from(
+                self.followers + codes.FOLLOWER_COLUMNS * self._following.index(link), FOLLOWER
+            )
         return quantities + _from(self.link(link.index), LOAD)
 
     def channels(self, sites: list[Site]) -> tuple[Channels, list[str]]:

@@ -8,6 +8,7 @@ from ..errors import quoted
 from ..model.contacts import Contact
 from .branches import freedoms_of
 from .channels import DRIVE
+from .followers import derailment
 from .kernels import codes
 from .sites import Site
 from .system import DrivenFreedom, System
@@ -88,6 +89,8 @@ def explain(system: System, fault: int) -> str:
     """The message for a fault. The system must still be in the state in which it happened."""
     w, topology = system.w, system.topology
     culprit, when = int(w.culprit), f"at {w.time:.6g} s"
+    if fault in (codes.OPEN_LOOP, codes.STALLED) and (message := derailment(system, when)):
+        return message
     if fault == codes.NO_INERTIA:
         link = topology.freedom_links[culprit]
         place = f"in joint '{link.name}'" if link.element else "freely"

@@ -9,8 +9,11 @@ from typing import Any
 
 from ..model import Model
 from ..model.geometry import minus
+from ..model.higher_pairs import HigherPair
 from ..model.joints import Joint
+from ..model.motions import Motion
 from ..model.parameters import GROUND, ZERO, Vec
+from .followers import add_followers
 from .kernels import codes
 from .kernels.events import CHECKS
 from .kernels.tableau import FLAT_TABLEAU, STAGES
@@ -21,6 +24,14 @@ Fields = dict[str, Any]
 IDENTITY = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
 # A loop whose joints all but coincide takes this share of the mechanism's size as its own.
 SMALLEST_LOOP = 1e-2
+# By a motion's kind and the number of curves that it follows.
+MOTION_KINDS = {
+    ("slide", 0): codes.SLIDE,
+    ("turn", 0): codes.TURN,
+    ("slide", 1): codes.ALONG_CURVE,
+    ("slide", 2): codes.SLIP,
+    ("turn", 2): codes.ROLL,
+}
 
 
 def starts_of(counts: Any) -> list[int]:
@@ -39,7 +50,9 @@ def _measure(model: Model) -> tuple[Vec, float, float]:
     """The mechanism's middle, its size, and the arm that makes moments comparable with forces."""
     centres = [joint.centre for joint in model.joints]
     massive = [body for body in model.bodies if body.mass > 0]
-    middle, span = _middle_and_span(centres + [body.com for body in massive])
+    curves = [joint.curve for joint in model.joints if isinstance(joint, HigherPair)]
+    on_curves = [(x, y, z) for curve in curves for x, y, z in curve.points(1).tolist()]
+    middle, span = _middle_and_span(centres + on_curves + [body.com for body in massive])
     gyration = max((math.sqrt(sum(b.inertia[i][i] for i in range(3)) / b.mass) for b in massive), default=0.0)
     length = max(span, gyration)
     if length <= 1e-12 * math.hypot(*middle):
@@ -57,7 +70,7 @@ def _loop_length(loop: Loop, length: float) -> float:
 def structure_fields(model: Model, topology: Topology) -> Fields:
     middle, length, moment_arm = _measure(model)
     links, clusters, bodies = topology.links, topology.clusters, topology.bodies
-    f: Fields = defaultdict(list, no_spans())
+    f = defaultdict[str, Any](list, no_spans())
     f |= {"length": length, "moment_arm": moment_arm, "middle": middle, "gravity": model.gravity}
     f |= {"body_count": len(bodies), "link_count": len(links), "cluster_count": len(clusters)}
     f["freedom_count"] = len(topology.freedom_links)
@@ -88,7 +101,19 @@ def structure_fields(model: Model, topology: Topology) -> Fields:
     f["ball_count"] = f["cluster_balls"][-1]
     f["position_count"] = f["freedom_count"] + 4 * f["ball_count"]
     _add_loops(f, topology, length)
+    add_followers(f, topology)
     return dict(f)
+
+
+def _in_order(link: Link) -> list[Motion]:
+    """From its near end to its far one. A cam's slip and roll act as one, and keep their order."""
+    if not link.is_reversed:
+        return list(link.motions)
+    motions = list(reversed(link.motions))
+    cam = [place for place, motion in enumerate(motions) if len(motion.seats) == 2]
+    if cam:
+        motions[cam[0]], motions[cam[1]] = motions[cam[1]], motions[cam[0]]
+    return motions
 
 
 def _add_link(f: Fields, link: Link, bodies: dict[str, int], middle: Vec) -> None:
@@ -100,8 +125,8 @@ def _add_link(f: Fields, link: Link, bodies: dict[str, int], middle: Vec) -> Non
     f["link_point"] += minus(link.point, middle)
     f["link_axis"] += link.axis
     f["link_axis_body"].append(bodies[link.axis_body])
-    for motion in reversed(link.motions) if link.is_reversed else link.motions:
-        kinds = [codes.TURN if motion.kind == "turn" else codes.SLIDE]
+    for motion in _in_order(link):
+        kinds = [MOTION_KINDS.get((motion.kind, len(motion.seats)))]
         quaternion = f["freedom_count"] + 2 * len(f["ball_motions"])
         if motion.kind == "ball":
             kinds = [
@@ -141,7 +166,7 @@ def _add_loops(f: Fields, topology: Topology, length: float) -> None:
     f["link_band"] = [band.get(link.index, -1) for link in topology.links]
     f["freedom_scale"] = [link_length[link.index] for link in topology.freedom_links]
     for kind, freedom in zip(f["motion_kind"], f["motion_freedom"], strict=True):
-        if kind != codes.SLIDE:
+        if kind >= codes.TURN:
             f["freedom_scale"][freedom] = 1.0
 
 

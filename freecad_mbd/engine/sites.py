@@ -105,6 +105,8 @@ def _grips(joint: Joint, friction: Friction) -> list[Grip]:
         "planar": [({"x": 1.0, "y": 1.0, "turn": radius}, normal)],
         "pin_slot": [({"slide": 1.0}, _radial(axis, first, None)), _pin("turn", axis2, second, friction)],
         "point_on_line": [({"slide": 1.0}, _radial(axis, first, None))],
+        "point_on_curve": [({"slide": 1.0}, [Term(codes.ACROSS_CURVE)])],
+        "cam": [({"slip": 1.0}, [Term(codes.ACROSS_CURVE)])] if "slip" in joint.coordinates else [],
         "point_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
         "line_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
     }

@@ -68,7 +68,7 @@ class System:
         fields = structure_fields(model, self.topology)
         fields |= site_fields(model, self.topology, self.sites, fields) | self._force_fields(fields)
         fields["integral_count"] += len(self.sites)
-        fields["column_count"] = self.columns.count
+        fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}
         self._add_conditions()
         self._room = STARTING_ROOM
         fields |= scratch_fields(fields) | room_fields(self.topology, fields["cluster_freedoms"], self._room)

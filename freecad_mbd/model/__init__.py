@@ -18,6 +18,7 @@ from .couplings import Belt, Gear, RackPinion, ScrewCoupling
 from .curves import Arc, Curve, Ellipse, Line, Spline
 from .drives import Drive, PathDrive, Switch
 from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring
+from .higher_pairs import Cam, PointOnCurve
 from .joints import (
     Cylindrical,
     Fixed,
@@ -55,6 +56,7 @@ __all__ = [
     "Body",
     "BoxPlane",
     "Bushing",
+    "Cam",
     "CircleCylinder",
     "CirclePlane",
     "Compliance",
@@ -83,6 +85,7 @@ __all__ = [
     "Planar",
     "PointCylinder",
     "PointLineDistance",
+    "PointOnCurve",
     "PointOnLine",
     "PointOnPlane",
     "PointPlane",

@@ -126,7 +126,7 @@ class Spline(Edge):
         if not 1 <= self.degree <= min(HIGHEST_DEGREE, len(self.poles) - 1):
             raise self.error(
                 f"{len(self.poles)} poles and {len(self.knots)} knots make no spline. Give as many knots as "
-                f"poles, plus one, plus a degree from 1 to {HIGHEST_DEGREE} that is below the number of poles."
+                f"poles, plus one, plus a degree from 1 to {HIGHEST_DEGREE} and below the number of poles."
             )
         if (
             any(b < a for a, b in pairwise(self.knots))
@@ -167,7 +167,7 @@ class Curve(Record):
     def check(self) -> None:
         if not self.edges:
             raise self.error("it has no edges. Give at least one.")
-        for number, (before, after) in enumerate(pairwise(self._edge_spans), start=1):
+        for number, (before, after) in enumerate(pairwise(self.spans_of_edges), start=1):
             if (gap := _gap(before[-1], after[0])) > MEETING * self.size:
                 raise self.error(
                     f"edge {number + 1} starts {gap * 1e3:.4g} mm from the end of edge {number}. "
@@ -175,12 +175,12 @@ class Curve(Record):
                 )
 
     @cached_property
-    def _edge_spans(self) -> list[list[Span]]:
+    def spans_of_edges(self) -> list[list[Span]]:
         return [edge.spans() for edge in self.edges]
 
     @cached_property
     def spans(self) -> tuple[Span, ...]:
-        return tuple(span for spans in self._edge_spans for span in spans)
+        return tuple(span for spans in self.spans_of_edges for span in spans)
 
     @cached_property
     def size(self) -> float:

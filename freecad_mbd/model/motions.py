@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from .geometry import X, Y, Z, normals
 from .parameters import ZERO, Vec
+
+if TYPE_CHECKING:
+    from .tracks import Seat
 
 
 class Motion(NamedTuple):
@@ -14,6 +17,9 @@ class Motion(NamedTuple):
     Each motion carries those that follow it. A turn or slide moves by `ratio` times the joint's
     freedom of that name, so two motions with one name are geared together. A ball turns freely
     about its `axes`, which it carries along; its freedoms have rates but no coordinates.
+
+    With `seats` the axis and the point hold at time zero only: a slide follows a curve, or together
+    with the turn after it, it is the slip and the roll of two curves that touch.
     """
 
     kind: Literal["turn", "slide", "ball"]
@@ -21,6 +27,7 @@ class Motion(NamedTuple):
     axes: tuple[Vec, ...]
     point: Vec = ZERO
     ratio: float = 1.0
+    seats: tuple[Seat, ...] = ()
 
 
 def turn(freedom: str, axis: Vec, point: Vec, ratio: float = 1.0) -> Motion:

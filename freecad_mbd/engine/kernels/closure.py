@@ -18,6 +18,7 @@ from .algebra import (
     vec_at,
 )
 from .codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, OUT_OF_ROOM, STUCK, TIME
+from .followers import all_follow
 from .panels import RANK_THRESHOLD, SAME_PIVOTS, factor_loops, solve_loops
 from .poses import carried_point, displace, find_velocities, largest_scaled, normalise_ball, place_cluster
 from .programs import run_program
@@ -118,10 +119,11 @@ def move(w: Workspace, time: float, choose_pivots: bool) -> bool:
         # Near a singular position the rank must not drop.
         threshold = min(RANK_THRESHOLD, 0.01 * w.weakest[cluster]) if choose_pivots else SAME_PIVOTS
         if not close_loops(w, cluster, threshold):
+            all_follow(w)  # which may be the reason
             return False
         solve_loops(w, cluster, False, w.u, 0)
         find_velocities(w, cluster)
-    return True
+    return all_follow(w) or fail(w, OPEN_LOOP)
 
 
 def check_gaps(w: Workspace) -> bool:

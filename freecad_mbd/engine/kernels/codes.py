@@ -1,7 +1,13 @@
 """The integer codes that the kernels and their callers share."""
 
 # Kinds of motion. A ball's first axis applies its rotation, and its other axes only add rates.
-SLIDE, TURN, BALL, BALL_REVERSED, BALL_AXIS = range(5)
+# So do a cam's SLIP and the ROLL after it. Kinds below TURN only shift, and those after BALL_REVERSED
+# share the carrier of the motion before them.
+SLIDE, ALONG_CURVE, SLIP, TURN, BALL, BALL_REVERSED, BALL_AXIS, ROLL = range(8)
+
+# Why a follower cannot be kept on its curve.
+ON_TRACK, OFF_END, UNDERCUT, TILTED = range(4)
+LENGTH_TERMS = 12
 
 # What moves a freedom. Loops are solved for free ones first, stuck ones last, and never for held ones.
 FREE, STUCK, HELD = range(3)
@@ -21,7 +27,7 @@ TIME, POSITION, VELOCITY, MEMORY = range(4)
 
 # Kinds of site (see sites.py), of load that presses on a joint's site, and of contact pair.
 GRIP, STOP, TOUCH, RUB = range(4)
-ACROSS, ALONG, WHOLE, MESH = range(4)
+ACROSS, ALONG, WHOLE, MESH, ACROSS_CURVE = range(5)
 PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM = range(5)
 
 # How much an evaluation does; see evaluation.py.
@@ -44,3 +50,4 @@ FREEDOM_COLUMNS = 11
 LINK_COLUMNS = 12
 CONTACT_COLUMNS = 11
 FORCE_COLUMNS = 4
+FOLLOWER_COLUMNS = 6

@@ -7,6 +7,7 @@ from .closure import check_gaps, move
 from .codes import BREAKPOINT, DONE, EVENT, EXACT, NEEDS_MATRICES, OUT_OF_ROOM, PAUSED, STALLED
 from .evaluation import evaluate, move_all
 from .events import NO_EVENT, a_free_slide_stops, locate_event, watches_conditions
+from .followers import longest_following_step
 from .modes import follow_sites
 from .outputs import fill_output_row
 from .poses import largest_scaled
@@ -58,7 +59,7 @@ def fastest_turn(w: Workspace) -> float:
 
 
 def propose_step(w: Workspace, watching: bool) -> float:
-    step = min(w.step, w.longest_step)
+    step = min(w.step, w.longest_step, longest_following_step(w))
     if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
         step = min(step, 1.0 / max(w.start_turn, 1e-100))
     left = min(w.stop, w.end) - w.time

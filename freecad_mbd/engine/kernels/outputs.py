@@ -41,6 +41,7 @@ from .columns import (
     write,
 )
 from .dynamics import reflected_inertia, twice_kinetic_energy
+from .followers import write_followers
 from .poses import body_twist_at, carried_point, follow_link
 from .reactions import (
     effort_along,
@@ -187,6 +188,7 @@ def fill_output_row(w: Workspace, marks: bool) -> bool:
     if marks:
         mark_undetermined(w)
     write_joints(w)
+    write_followers(w)
     forces = force_column(w, 0)
     for i in range(FORCE_COLUMNS * w.force_count):
         w.output_row[forces + i] = w.force_readings[i]

@@ -6,6 +6,7 @@ from .algebra import (
     ZERO3,
     ZERO6,
     Quaternion,
+    Rotation,
     Six,
     Vec,
     add,
@@ -23,6 +24,7 @@ from .algebra import (
     rotation_about,
     rotation_at,
     rotation_of,
+    scaled,
     scaled6,
     set_rotation,
     set_six,
@@ -35,7 +37,8 @@ from .algebra import (
     vec_at,
 )
 from .arrays import Floats
-from .codes import BALL, BALL_AXIS, BALL_REVERSED, SLIDE, TURN
+from .codes import ALONG_CURVE, BALL, BALL_AXIS, BALL_REVERSED, ROLL, SLIDE, TURN
+from .tracks import follow, parameter_change
 from .workspace import Workspace
 
 
@@ -60,6 +63,41 @@ def quaternion_at(q: Floats, i: int) -> Quaternion:
     return q[i], q[i + 1], q[i + 2], q[i + 3]
 
 
+def follow_curve(
+    w: Workspace, link: int, motion: int, q: Floats, R: Rotation, shift: Vec
+) -> tuple[Rotation, Vec]:
+    """The pose after a motion along a curve, or after a cam's slip and roll."""
+    follower, sign = w.motion_follower[motion], w.link_sign[link]
+    travel = abs(w.motion_ratio[motion]) * q[w.motion_freedom[motion]]
+    if w.motion_kind[motion] == ALONG_CURVE:
+        follow(w, follower, ZERO3, travel, 0.0)
+        set_six(w.motion_twist, motion, join(ZERO3, rotate(R, vec_at(w.track_tangent, 2 * follower))))
+        moved = subtract(vec_at(w.track_point, 2 * follower), vec_at(w.motion_point, motion))
+        return R, add_scaled(shift, rotate(R, moved), sign)
+    axis, roll = vec_at(w.motion_axis, motion + 1), q[w.motion_freedom[motion + 1]]
+    follow(w, follower, axis, travel, roll)
+    near = 2 * follower + (0 if sign > 0.0 else 1)
+    contact = add(rotate(R, vec_at(w.track_point, near)), shift)
+    set_six(w.motion_twist, motion, join(ZERO3, rotate(R, vec_at(w.track_tangent, near))))
+    set_six(w.motion_twist, motion + 1, join(rotate(R, axis), contact))
+    rolled = product(R, rotation_about(axis, sign * roll))
+    return rolled, subtract(contact, rotate(rolled, vec_at(w.track_point, near ^ 1)))
+
+
+def curve_bias(w: Workspace, link: int, motion: int) -> Vec:
+    """The acceleration that comes of the tangent's turning and of the contact's travel along it."""
+    follower, sign = w.motion_follower[motion], w.link_sign[link]
+    slip = abs(w.motion_ratio[motion]) * w.u[w.motion_freedom[motion]]
+    if w.motion_kind[motion] == ALONG_CURVE:
+        bend = rotate(rotation_at(w.track_rotation, follower), vec_at(w.track_bend, 2 * follower))
+        return scaled(bend, sign * slip * slip / w.track_speed[2 * follower])
+    roll, side = w.u[w.motion_freedom[motion + 1]], 0 if sign > 0.0 else 1
+    near, R = 2 * follower + side, rotation_at(w.track_rotation, follower)
+    normal = rotate(R, cross(vec_at(w.motion_axis, motion + 1), vec_at(w.track_tangent, near)))
+    rate = parameter_change(w, follower, side, slip, roll)
+    return scaled(normal, sign * rate * (slip * w.track_turning[near] - roll * w.track_speed[near]))
+
+
 def follow_link(w: Workspace, link: int, q: Floats) -> None:
     """Find the pose of a link's far end. Each motion's twist is left as its axis and a point on it."""
     R = rotation_at(w.rotation, w.link_from[link])
@@ -73,6 +111,11 @@ def follow_link(w: Workspace, link: int, q: Floats) -> None:
             direction = rotate(R, axis)
             shift = add_scaled(shift, direction, travel)
             set_six(w.motion_twist, motion, join(ZERO3, direction))
+            continue
+        if kind < TURN or kind == ROLL:
+            if kind != ROLL:
+                set_rotation(w.track_rotation, w.motion_follower[motion], R)
+                R, shift = follow_curve(w, link, motion, q, R, shift)
             continue
         start = vec_at(w.motion_point, motion)
         point = add(rotate(R, start), shift)
@@ -100,7 +143,7 @@ def place_cluster(w: Workspace, cluster: int, q: Floats) -> None:
     fill(w.freedom_twist, 6 * w.cluster_freedoms[cluster], 6 * w.cluster_freedoms[cluster + 1], 0.0)
     for motion in range(w.link_motions[first], w.link_motions[end]):
         twist = six_at(w.motion_twist, motion)
-        if w.motion_kind[motion] != SLIDE:
+        if w.motion_kind[motion] >= TURN:
             twist = join(angular(twist), cross(subtract(linear(twist), origin), angular(twist)))
         twist = scaled6(twist, w.motion_ratio[motion])
         set_six(w.motion_twist, motion, twist)
@@ -124,8 +167,11 @@ def find_velocities(w: Workspace, cluster: int) -> None:
         carrier = velocity
         bias = ZERO6
         for motion in range(w.link_motions[link], w.link_motions[link + 1]):
-            if w.motion_kind[motion] != BALL_AXIS:
+            kind = w.motion_kind[motion]
+            if kind < BALL_AXIS:
                 carrier = velocity
+            if SLIDE < kind < TURN:
+                bias = add_scaled6(bias, join(ZERO3, curve_bias(w, link, motion)), 1.0)
             twist, rate = six_at(w.motion_twist, motion), w.u[w.motion_freedom[motion]]
             bias = add_scaled6(bias, twist_rate(carrier, twist), rate)
             velocity = add_scaled6(velocity, twist, rate)

@@ -20,7 +20,7 @@ from .algebra import (
     six_at,
     vec_at,
 )
-from .codes import ALONG, GRIP, MESH, WHOLE
+from .codes import ACROSS_CURVE, ALONG, GRIP, MESH, WHOLE
 from .coulomb import SLIP_PRECISION
 from .dynamics import accelerate
 from .inertia import basis_place
@@ -38,6 +38,8 @@ def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: flo
     kind, first, second = w.term_kind[term], w.term_weights[2 * term], w.term_weights[2 * term + 1]
     if kind == WHOLE:
         return linear(wrench)
+    if kind == ACROSS_CURVE:
+        return across(linear(wrench), linear(six_at(w.motion_twist, w.term_motions[2 * term])))
     if kind == MESH:
         # The mean of the tooth forces on the two wheels, which differ by the friction.
         one = effort_along(w, link, six_at(w.motion_twist, w.term_motions[2 * term]), wrench)

@@ -84,6 +84,46 @@ class Structure:
     span_term: Floats  # x, y, z and weight
 
 
+class Followers:
+    """The permanent higher pairs; see tracks.py and followers.py."""
+
+    follower_count: int
+    follower_column: int
+    follower_link: Ints
+    follower_motion: Ints  # along the curve, or the slip
+    motion_follower: Ints
+    follower_tilts: Ints  # the first of a cam's two freedoms
+    follower_guide: Ints  # with `follower_trace`, if it has one, this gives the pressure angle
+    follower_trace: Floats
+    has_trace: Ints
+
+    track_pieces: Ints
+    track_is_closed: Ints
+    track_lap: Floats  # its whole length and turning
+    track_stride: Floats
+    piece_span: Ints  # -1 for a corner
+    piece_corner: Floats
+    piece_tangent: Floats  # at its start
+    piece_start: Floats  # length and turning
+    piece_lengths: Floats
+    piece_turn: Floats  # the turning that is not its span's
+    piece_reach: Floats  # backwards and forwards
+
+    track_piece: Ints
+    track_laps: Ints
+    track_u: Floats
+    track_rotation: Floats  # for each follower, of the frame that carries its near track
+    track_point: Floats
+    track_tangent: Floats
+    track_bend: Floats  # this and the next two are the rates by u of the tangent, length and turning
+    track_speed: Floats
+    track_turning: Floats
+    derailment: Ints
+    derailed: int  # the last follower that could not be placed, why, and in the step from when
+    derailed_by: int
+    derailed_at: float
+
+
 class Elements:
     """Drives, forces, sites, contacts and conditions. Switches change the drives and the flags."""
 
@@ -392,6 +432,16 @@ class Output:
 
 
 class Workspace(
-    Structure, Elements, State, Kinematics, Dynamics, Bounded, Integration, Implicit, Output, Programs
+    Structure,
+    Followers,
+    Elements,
+    State,
+    Kinematics,
+    Dynamics,
+    Bounded,
+    Integration,
+    Implicit,
+    Output,
+    Programs,
 ):
     """All of the above. System builds one."""

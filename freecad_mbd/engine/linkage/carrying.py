@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...errors import quoted
-from ...model import Body, Bushing, Model, SpringDamper, TorsionSpring
+from ...model import Body, Bushing, Curve, Model, SpringDamper, TorsionSpring
 from ...model.bodies import Move
 from ...model.forces import JointLoad, Load
 from ...model.joints import Joint
-from ...model.parameters import Direction, Point, Record, Several, parameters
+from ...model.parameters import Direction, Nested, Point, Record, Several, parameters
 from ..loads import acted_freedom
 from ..stepper import Array
 
@@ -59,6 +59,22 @@ def _carrier(record: Any, name: str) -> str:
     return record.bodies[is_second]
 
 
+def _with_body(value: Any, move: Array) -> Any:
+    """A curve, an edge or several, all of whose points are fixed in one body."""
+    if isinstance(value, tuple):
+        return tuple(_with_body(item, move) for item in value)
+    changes = {}
+    for name, parameter in parameters(type(value)).items():
+        kind, own = getattr(parameter.kind, "kind", parameter.kind), getattr(value, name)
+        if isinstance(kind, Point):
+            changes[name] = carry(move, own)
+        elif isinstance(kind, Direction):
+            changes[name] = move[:3, :3] @ own
+        elif isinstance(kind, Nested):
+            changes[name] = _with_body(own, move)
+    return value.replace(**changes)
+
+
 def _element(record: R, moves: Moves) -> R:
     changes: dict[str, Any] = {}
     for name, parameter in parameters(record.__class__).items():
@@ -72,6 +88,8 @@ def _element(record: R, moves: Moves) -> R:
         elif isinstance(kind, Several) and isinstance(kind.kind, Point):
             ends = zip(record.bodies, value, strict=True)  # type: ignore[attr-defined]
             changes[name] = [carry(moves[body], point) for body, point in ends]
+        elif getattr(kind, "kind", kind) == Nested(Curve):
+            changes[name] = _with_body(value, moves[_carrier(record, name)])
     return record.replace(**changes)
 
 
