@@ -82,7 +82,7 @@ def _touch(cam: Track, follower: Track, axis: Array, near: Vec, size: float) -> 
 
     def rank(places: Array) -> tuple[float, float]:
         (p, t, *_), p2 = cam.at(places[0]), follower.at(places[1])[0]
-        return max(abs((p2 - p) @ np.cross(axis, t)), 1e-5 * size), math.dist(p, near)
+        return max(float(abs((p2 - p) @ np.cross(axis, t))), 1e-5 * size), math.dist(p, near)
 
     found = (_facing(cam, follower, axis, guess) for guess in _guesses(cam, follower, axis, size))
     return min((places for places in found if places is not None), key=rank, default=None)

@@ -55,7 +55,7 @@ class Span(NamedTuple):
         inner, terms = Polynomial([(first + last) / 2 - 0.5, last - first]), np.zeros_like(self.terms)
         for power, term in enumerate(self.terms):
             factors = polynomial.polypow(inner.coef, power, maxpower=None)
-            terms[: len(factors)] += np.outer(factors, term)
+            terms[: len(factors)] += np.outer(factors, term).astype(float)
         return self._replace(terms=terms)
 
     def split(self, count: int) -> list[Span]:

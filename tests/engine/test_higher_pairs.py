@@ -181,7 +181,9 @@ def test_a_free_follower_on_a_free_cam_keeps_its_momenta(swapped):
         block("follower", 2, (0, 0.5), velocity=(1, 0, 0), angular_velocity=(0, 0, -3)),
     ]
     pair = mbd.Cam("pair", bodies=("cam", "follower"), point=(0, 0.3, 0), axis=Z, curve=oval, curve2=other)
-    result = mbd.simulate(moved(mbd.Model(bodies=bodies, joints=[pair]), *random_placement(1)), end=1, step=0.1, tolerance=1e-9)
+    result = mbd.simulate(
+        moved(mbd.Model(bodies=bodies, joints=[pair]), *random_placement(1)), end=1, step=0.1, tolerance=1e-9
+    )
     assert result["energy.kinetic"] == pytest.approx(result["energy.kinetic"][0], rel=1e-7)
     momentum = sum(body.mass * vectors(result, f"{body.name}.v") for body in bodies)
     assert np.ptp(momentum, axis=0) == pytest.approx([0, 0, 0], abs=1e-7)

@@ -27,6 +27,10 @@ def random_joint(generator, kind, bodies, name="joint"):
     axes = Rotation.from_quat(generator.normal(size=4)).as_matrix()
     values = {"bodies": bodies, "axis": axes[0], "axis2": axes[1], "lead": 0.3, "radius": 0.2, "radius2": 0.5}
     values["point"], values["point2"] = generator.normal(size=(2, 3)) * 0.5
+    centre = values["point"] + 0.4 * axes[1]
+    values["curve"] = mbd.Curve(
+        [mbd.Ellipse(centre=centre, major=values["point"], minor=centre + 0.3 * axes[2])]
+    )
     required = [
         key for key, parameter in parameters(Joint.types[kind]).items() if parameter.default is MISSING
     ]
@@ -54,6 +58,17 @@ def invariants(joint, result):
     distance = np.linalg.norm(off_axis, axis=1)
     if joint.type == "pin_slot":
         return [off_axis, carried(result, first, direction=joint.axis2) - other]
+    if joint.type in ("cam", "point_on_curve"):
+        (oval,) = joint.curve.edges
+        halves = [
+            carried(result, first, direction=np.subtract(end, oval.centre))
+            for end in (oval.major, oval.minor)
+        ]
+        arm = carried(result, second, joint.point) - carried(result, first, oval.centre)
+        x, y, z = (
+            (arm * half).sum(axis=1) / (half * half).sum(axis=1) for half in (*halves, np.cross(*halves))
+        )
+        return [x * x + y * y, z]
     if joint.type == "screw":
         return [off_axis, z1 - z2, along - joint.lead * result["joint.position"] / (2 * np.pi)]
     return {
@@ -104,6 +119,8 @@ def test_joint_keeps_its_geometry_does_no_work_and_balances(kind, place):
     bodies = [random_body(generator, name) for name in ("a", "b")]
     joint = random_joint(generator, kind, ("b", "a") if place == "reversed" else ("a", "b"))
     joints = [random_joint(generator, "spherical", ("ground", "a"), "mount"), joint]
+    if kind == "cam":  # it leaves that to the bearings
+        joints.append(mbd.Planar("plane", bodies=joint.bodies, point=joint.point, axis=joint.axis))
     if place == "loop":
         bodies.append(random_body(generator, "c"))
         joints.append(random_joint(generator, "planar", ("ground", "c"), "table"))
