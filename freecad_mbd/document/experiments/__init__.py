@@ -1,0 +1,1 @@
+"""Design studies of a document: its dimensions, saved sweeps and optimisations, and applying them."""

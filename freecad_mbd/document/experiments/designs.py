@@ -1,0 +1,121 @@
+"""A document as a source of Models, one for each set of values of its dimensions."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from ...errors import InputError, suggest
+from ...model import Model
+from ...studies.sources import Quantity
+from .. import tree
+from ..loading import read_study
+from ..session import opened
+from ..structure import Structure, is_document
+from .dimensions import Dimension, find_dimension, main_dimensions, path_of
+from .points import StudyPoints
+from .posing import Poser
+from .rebuilding import changing, rebuild
+
+
+class Design:
+    """A study or an assembly of an open document, which nothing else may change while this is in use."""
+
+    def __init__(
+        self,
+        source: Any,
+        study: Any = None,
+        assembly: Any = None,
+        repair: bool = False,
+        friction: float | None = None,
+    ) -> None:
+        self.reading = read_study(source, study, assembly, repair, friction)
+        self.drawn = self.reading.model
+        top = self.reading.assembly
+        self.document = top if is_document(top) else top.Document
+        self._options = self.reading.study, top, repair, friction
+        self._found: dict[str, Dimension | None] = {}
+
+    def owns(self, path: str) -> bool:
+        """Whether a path names a number of the document, and not a parameter of the model."""
+        if path not in self._found:
+            self._found[path] = find_dimension(self.document, path)
+        return self._found[path] is not None
+
+    def dimension(self, path: str) -> Dimension:
+        if self.owns(path) and (found := self._found[path]):
+            return found
+        raise InputError(f"The design has no dimension '{path}'. {suggest(path, self.paths())}")
+
+    def find(self, path: str) -> Quantity | None:
+        if not self.owns(path):
+            return None
+        dimension = self.dimension(path)
+        return Quantity(dimension.unit or "1", dimension.value)
+
+    def paths(self) -> list[str]:
+        return [path_of(dimension, self.document) for dimension in main_dimensions(self.document)]
+
+    def model(self, values: Mapping[str, float]) -> Model:
+        """The Model with other dimensions. The document is as it was when this returns or raises."""
+        if not values:
+            return self.drawn
+        with changing(self.document):
+            return self.resize(values)
+
+    def resize(self, values: Mapping[str, float]) -> Model:
+        """Change the document itself, inside `changing`, and return its new Model."""
+        ends = {self.dimension(path): float(value) for path, value in values.items()}
+        if len({dimension.identity for dimension in ends}) < len(values):
+            raise InputError(f"Two of {', '.join(values)} are the same dimension. Vary it once.")
+        starts = {dimension: dimension.value for dimension in ends}
+        points, (*inner, top) = self._points, self._posers
+        warnings: list[str] = []
+
+        def rebuild_to(share: float) -> None:
+            between = {
+                d: starts[d] + share * (end - starts[d]) for d, end in ends.items() if not d.is_whole()
+            }
+            rebuild(self.document, ends if share == 1 else ends | between)
+            warnings.clear()
+            for poser in inner:
+                warnings.extend(poser.frames.follow(ends))
+                poser.pose(ends)
+                self.document.recompute()
+            warnings.extend(top.frames.follow(ends))
+            warnings.extend(points.follow(ends))
+
+        rebuild_to(1.0)
+        top.pose(ends, rebuild_to)
+        model = read_study(self.document, *self._options).model
+        if faults := [fault for fault in model.faults if fault not in self.drawn.faults]:
+            raise InputError(faults[0])
+        return model.replace(warnings=(*model.warnings, *warnings))
+
+    @cached_property
+    def _points(self) -> StudyPoints:
+        return StudyPoints(self.reading.study, Structure(self.reading.assembly))
+
+    @cached_property
+    def _posers(self) -> list[Poser]:
+        """One for each sub-assembly, the innermost first, and then one for the whole."""
+        top = self.reading.assembly
+        used = [] if is_document(top) else top.OutListRecursive
+        inner = {obj for obj in used if tree.is_a(obj, "Assembly::AssemblyObject") and obj != top}
+        ordered = sorted(inner, key=lambda obj: (len(obj.OutListRecursive), obj.FullName))
+        return [*(Poser(read_study(obj, repair=True)) for obj in ordered), Poser(self.reading)]
+
+
+@contextmanager
+def open_design(
+    source: Any, study: Any = None, assembly: Any = None, repair: bool = False, friction: float | None = None
+) -> Iterator[Design]:
+    """The design in an .FCStd file, a document, an assembly or a study. The options are those of `load`."""
+    if isinstance(source, str | os.PathLike):
+        with opened(source) as document:
+            yield Design(document, study, assembly, repair, friction)
+    else:
+        yield Design(source, study, assembly, repair, friction)

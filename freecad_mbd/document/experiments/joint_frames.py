@@ -1,0 +1,88 @@
+"""Has the frames of the Assembly workbench's joints follow the edges and faces that they were picked on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ...errors import InputError, quoted
+from .. import tree
+from ..readers import builtin
+from ..structure import Pick, Structure, is_document
+from .anchors import counts_of, has_changed, outline
+from .dimensions import Dimension
+
+
+@dataclass(frozen=True)
+class _End:
+    joint: Any
+    side: str  # "1" or "2"
+    reference: Any
+    pick: Pick
+    counts: tuple[int, ...]  # of the elements of the shape that was picked
+
+    @property
+    def is_detached(self) -> bool:
+        return bool(getattr(self.joint, f"Detach{self.side}", False))
+
+
+class JointFrames:
+    """The joints of an assembly, as they are attached now."""
+
+    def __init__(self, assembly: Any) -> None:
+        structure = Structure(assembly)
+        self._ends = []
+        for joint in () if is_document(assembly) else _joints(assembly):
+            for side in "12":
+                root, names = reference = getattr(joint, f"Reference{side}", None) or (None, ())
+                with suppress(InputError):  # the reading reports a joint that is broken already
+                    if root is not None and names:
+                        pick = structure.pick(root, names[0])
+                        self._ends.append(_End(joint, side, reference, pick, _counts(pick)))
+        fixed_in = {end.pick.member.obj for end in self._ends if end.is_detached and end.pick.member}
+        self._outlines = {part: outline(part) for part in fixed_in}
+
+    def follow(self, varied: Collection[Dimension]) -> list[str]:
+        """FreeCAD leaves this to its solver. Returns warnings."""
+        for end in self._ends:
+            # FreeCAD can lose the name of an element in a shape that has merely changed size.
+            now = getattr(end.joint, f"Reference{end.side}")
+            if now and any("?" in name for name in now[1]) and _counts(end.pick) == end.counts:
+                setattr(end.joint, f"Reference{end.side}", end.reference)
+        for joint in dict.fromkeys(end.joint for end in self._ends):
+            _update(joint)
+        changed = {part for part, before in self._outlines.items() if has_changed(part, before)}
+        stale = []
+        for end in self._ends:
+            paths = [path for path, _ in end.joint.ExpressionEngine]
+            paths += [dimension.name for dimension in varied if dimension.obj == end.joint]
+            is_led = any(f"Placement{end.side}" in path for path in paths)
+            if end.is_detached and end.pick.member and end.pick.member.obj in changed and not is_led:
+                stale.append(end.joint.Label)
+        text = (
+            f"Parts change shape, but the detached frames of {quoted(stale)} stay where they are in them. "
+            "To have a frame follow, attach it to an edge or a face, or give it an expression."
+        )
+        return [text] if stale else []
+
+
+def _update(joint: Any) -> None:
+    if not hasattr(joint.Proxy, "updateJCSPlacements"):
+        raise InputError(f"Joint '{joint.Label}' cannot follow its parts without the Assembly workbench.")
+    joint.recompute()
+    if not any("?" in name for side in "12" for name in (getattr(joint, f"Reference{side}") or (0, ()))[1]):
+        joint.Proxy.updateJCSPlacements(joint)  # in FreeCAD 1.0 a recompute does not
+
+
+def _counts(pick: Pick) -> tuple[int, ...]:
+    source = tree.target(pick.obj)[0]
+    return counts_of(source.Shape) if tree.is_a(source, "Part::Feature") else ()
+
+
+def _joints(assembly: Any) -> Iterator[Any]:
+    if tree.is_a(assembly, "Assembly::AssemblyObject", "Assembly::AssemblyLink"):
+        yield from builtin.joints(assembly)
+        for child in filter(tree.is_flexible, tree.held(assembly)):
+            yield from _joints(child)

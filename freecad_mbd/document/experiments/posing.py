@@ -1,0 +1,154 @@
+"""Putting the rebuilt parts of an assembly together again, as they were."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...drawing import Drawing, DrawnConstraint
+from ...drawing.description import Frame
+from ...drawing.following import Follower
+from ...drawing.rigid import inverse
+from ...errors import InputError
+from ...model.parameters import GROUND, BodyName
+from .. import tree
+from ..geometry import frame_at
+from ..loading import Reading
+from ..objects.catalogue import type_of
+from ..readers import read_drawing
+from ..structure import Member, Structure, is_document
+from ..study_bodies import BodyOverrides
+from ..study_joints import OwnJoints
+from ..study_reading import StudyReader
+from ..study_scene import transform_of
+from ..units import placement_of, point_of
+from .anchors import anchor_at
+from .dimensions import Dimension
+from .joint_frames import JointFrames
+
+# What holds the parts of each of the study's own joints together. The others close wherever they stand.
+_RELATIONS = {
+    "fixed": "fixed",
+    "revolute": "revolute",
+    "prismatic": "slider",
+    "cylindrical": "cylindrical",
+    "screw": "cylindrical",
+    "spherical": "ball",
+    "universal": "ball",
+    "planar": "planar",
+}
+
+
+class Poser:
+    """Remembers how an assembly is put together. Make it before anything changes."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._study, self._assembly, self._model = reading.study, reading.assembly, reading.model
+        structure = Structure(self._assembly)
+        # Each part in the world, with the joints closed.
+        self._closed = {obj: member.frame for obj, member in structure.members.items()}
+        for body in reading.model.bodies:
+            for member in reading.members[body.name]:
+                self._closed[member.obj] = transform_of(body.closing_move) @ member.frame
+        self._placements = {obj: obj.Placement for obj in self._closed}
+        self.frames = JointFrames(self._assembly)
+        self._own = [
+            _OwnJoint(obj, self._model.joint(obj.Label), structure, self._closed)
+            for obj in self._own_joints()
+        ]
+        driven = {
+            alias: ["turn" if joint.coordinates[freedom] == "rad" else "slide" for freedom in joint.drives]
+            for alias, name in reading.joint_names.items()
+            if (joint := reading.model.joint(name)).drives
+        }
+        self._follower = Follower(self._drawing(())[0], reading.repairs, driven)
+
+    def _own_joints(self) -> list[Any]:
+        held = {joint.alias for joint in self._model.joints if joint.type in _RELATIONS}
+        objects = StudyReader(self._study, self._assembly, True).objects("Joint")
+        return [obj for obj in objects if obj.Name in held]
+
+    def pose(self, varied: Collection[Dimension], rebuild: Callable[[float], None] | None = None) -> None:
+        """Move the parts so that the joints close.
+
+        `rebuild(share)` gives the design that share of the change. It starts and ends with all of it.
+        """
+        placed = [obj for obj in self._closed if self._is_placed(obj, varied)]
+        drawing, members = self._drawing(placed)
+        now = 1.0
+
+        def resized(share: float) -> Drawing:
+            nonlocal now
+            if share == 1 or rebuild is None:
+                if share != 1:
+                    raise InputError(f"The parts of '{self._assembly.Label}' come apart at this size.")
+                return drawing
+            rebuild(now := share)
+            return self._drawing(placed)[0]
+
+        names = [name for name, parts in members.items() if any(member.obj in placed for member in parts)]
+        moves = self._follower.follow(resized, names)
+        if rebuild is not None and now != 1:
+            rebuild(1.0)
+        for name, parts in members.items():
+            for member in parts:
+                if member.obj not in placed:
+                    frame = moves.get(name, np.eye(4)) @ self._closed.get(member.obj, member.frame)
+                    if abs(frame - member.parent @ tree.placement(member.obj)).max() > 1e-13:
+                        member.obj.Placement = placement_of(np.linalg.inv(member.parent) @ frame)
+
+    def _is_placed(self, obj: Any, varied: Collection[Dimension]) -> bool:
+        """Whether the change itself has said where a part goes."""
+        is_led = (
+            any("Placement" in path for path, _ in obj.ExpressionEngine)
+            or any(dimension.obj == obj and "Placement" in dimension.name for dimension in varied)
+            or tree.own(obj, "MapMode", "Deactivated") != "Deactivated"
+        )
+        return is_led and not obj.Placement.isSame(self._placements[obj], 1e-12)
+
+    def _drawing(self, placed: Collection[Any]) -> tuple[Drawing, dict[str, list[Member]]]:
+        """The constraints as they are now, with the parts where they were; and the parts of each body."""
+        reader = StudyReader(self._study, self._assembly, True)
+        bodies = BodyOverrides(reader)
+        document = self._assembly if is_document(self._assembly) else self._assembly.Document
+        drawing = read_drawing(document, self._assembly)
+        OwnJoints(reader).make_room(drawing)
+        members = reader.scene.structure.members
+        poses = {
+            obj: m.frame if obj in placed else self._closed.get(obj, m.frame) for obj, m in members.items()
+        }
+        back = {member.name: poses[obj] @ np.linalg.inv(member.frame) for obj, member in members.items()}
+        back[GROUND] = np.eye(4)
+        drawing.constraints = [
+            replace(c, frames=(back[c.parts[0]] @ c.frames[0], back[c.parts[1]] @ c.frames[1]))
+            for c in drawing.constraints
+        ]
+        drawing.constraints += [joint.constraint(reader.scene.structure, poses) for joint in self._own]
+        bodies.apply(drawing)
+        return drawing, bodies.members
+
+
+class _OwnJoint:
+    """A study's joint as a constraint. Its point is kept in the second part, and anchored in the first."""
+
+    def __init__(self, obj: Any, joint: Any, structure: Structure, closed: dict[Any, Frame]) -> None:
+        self._obj, self._relation = obj, _RELATIONS[joint.type]
+        linked = type_of(obj).fields.linked(obj, BodyName)
+        self._parts = [part and structure.members_of(part)[0].obj for part in linked]
+        world = frame_at(joint.point, getattr(joint, "axis", (0, 0, 1)))
+        self._frames = [world if part is None else inverse(closed[part]) @ world for part in self._parts]
+        first = self._parts[0]
+        self._anchor = None if first is None else anchor_at(first, self._frames[0][:3, 3])
+
+    def constraint(self, structure: Structure, poses: dict[Any, Frame]) -> DrawnConstraint:
+        first, second = (frame.copy() for frame in self._frames)
+        if self._anchor and (place := self._anchor.place(self._parts[0])) is not None:
+            first[:3, 3] = place
+        second[:3, 3] = point_of(self._obj.Point)
+        one, other = (GROUND if part is None else structure.members[part].name for part in self._parts)
+        start, end = (poses.get(part, np.eye(4)) for part in self._parts)
+        label, alias = self._obj.Label, self._obj.Name
+        return DrawnConstraint(label, alias, "", self._relation, (one, other), (start @ first, end @ second))
