@@ -34,7 +34,7 @@ def load(
                 raise InputError(
                     f"'{path}' is a model file, which has no studies or assemblies to choose from."
                 )
-            model = _seated(read_model(path))
+            model = with_followers_seated(read_model(path))
             return model if friction is None else with_friction(model, friction)
         if path.suffix.lower() != ".fcstd":
             raise InputError(f"'{path}' is neither a FreeCAD document (.FCStd) nor a model file (.json).")
@@ -43,7 +43,8 @@ def load(
     return load_document(source, study, assembly, repair, friction)
 
 
-def _seated(model: Model) -> Model:
+def with_followers_seated(model: Model) -> Model:
+    """The engine takes a while to import, and most models have no follower."""
     if not any(isinstance(joint, HigherPair) for joint in model.joints):
         return model
     from .engine.linkage.seating import seated

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..drawing import Assembled, Misfit, Repair, assemble
 from ..errors import InputError, quoted, suggest
+from ..loading import with_followers_seated
 from ..model import Friction, Model
 from ..model.parameters import GROUND, BodyName
 from . import tree
@@ -78,7 +79,7 @@ def read_study(
     if everywhere:
         apply_friction_everywhere(reader, everywhere)
     FrictionSizes(reader, assembled.pin_radii, members).apply()
-    model = _model(reader, settings, assembled)
+    model = with_followers_seated(_model(reader, settings, assembled))
     joint_names = reader.scene.joint_names
     return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)
 
@@ -100,7 +101,7 @@ def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -
         end_time=settings.end_time,
         step=settings.step,
         tolerance=settings.tolerance,
-        warnings=tuple(dict.fromkeys([*assembled.warnings, *reader.warnings])),
+        warnings=tuple(dict.fromkeys([*assembled.warnings, *reader.warnings, *reader.scene.notes])),
         faults=tuple(dict.fromkeys([*assembled.faults, *reader.faults])),
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +13,9 @@ from ..drawing.description import Frame
 from ..errors import InputError, suggest
 from ..model.bodies import Body, Move
 from ..model.joints import Joint
-from ..model.parameters import GROUND
+from ..model.parameters import GROUND, Vec
 from . import tree
+from .measuring.outlines import Picked, Tracing, trace
 from .objects.catalogue import children, marker_of
 from .objects.links import Missing
 from .structure import Member, Structure
@@ -25,6 +27,7 @@ class DrawnScene:
     def __init__(self, study: Any, assembly: Any) -> None:
         self.study = study
         self.assembly = assembly
+        self.notes: list[str] = []  # warnings from tracing outlines
 
     @cached_property
     def structure(self) -> Structure:
@@ -40,6 +43,13 @@ class DrawnScene:
 
     def frame(self, part: Any) -> Frame:
         return np.eye(4) if part is None else self.member(part).frame
+
+    def move_of(self, member: Member | None) -> Frame:
+        """What takes a part from where it is drawn to where this scene has it."""
+        return np.eye(4)
+
+    def trace(self, kind: str, picks: tuple[Picked, Picked], likely: Sequence[Vec]) -> Tracing:
+        return trace(kind, self.structure, picks, likely, self.move_of)
 
     def name_of(self, target: Any, is_body: bool) -> str:
         if not is_body:
@@ -89,10 +99,10 @@ class ModelScene(DrawnScene):
         self.joint_names: dict[str, str] = {}  # by the internal name of each constraint or own joint
 
     def frame(self, part: Any) -> Frame:
-        drawn = super().frame(part)
-        return (
-            drawn if part is None else self.move_of_body(self.body_names.get(self.member(part).alias)) @ drawn
-        )
+        return self.move_of(None if part is None else self.member(part)) @ super().frame(part)
+
+    def move_of(self, member: Member | None) -> Frame:
+        return self.move_of_body(self.body_names.get(member.alias) if member else None)
 
     def name_of(self, target: Any, is_body: bool) -> str:
         if not is_body:

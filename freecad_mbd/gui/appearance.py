@@ -14,6 +14,7 @@ _NAMES = {
     BODY_SETTINGS: "Body",
     JOINT_SETTINGS_TYPE: "Joint",
     "Force.spring_damper": "Spring",
+    "Contact.profile": "ProfileContact",
 }
 _OF_JOINT_SETTINGS = {
     "drive": "Multibody_Drive",

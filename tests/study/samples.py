@@ -1,11 +1,14 @@
 """A value for every declared parameter, so that tests can cover types that they do not know by name."""
 
+import math
 from dataclasses import MISSING
 
 from freecad_mbd.errors import InputError
 from freecad_mbd.model import Drive, Friction, Limits, Switch
 from freecad_mbd.model import parameters as kinds
 from freecad_mbd.model.contacts import Compliance, Contact
+from freecad_mbd.model.curves import Arc, Curve, Ellipse, Line, Spline
+from freecad_mbd.model.geometry import plus
 from freecad_mbd.model.joints import Joint
 from freecad_mbd.model.laws import Condition, LawKind, Moves, Segment, Table
 
@@ -26,6 +29,31 @@ CONTACT = {
     "radius": 0.01,
     **dict.fromkeys(("y_axis", "slot_normal"), AXES[1]),
     **dict.fromkeys(("plane_point", "cylinder_point", "slot_point"), POINTS[1]),
+}
+
+
+def _outline(centre):
+    """Edges of every kind, in a plane across AXES[0]. It passes through POINTS[0] if `centre` is 0."""
+    x, y = (0.8, 0.0, -0.6), AXES[1]
+
+    def at(a, b):
+        return plus(plus(POINTS[0], x, (a + centre) / 100), y, b / 100)
+
+    return Curve(
+        (
+            Line(at(0, -1), at(0, 1)),
+            Arc(centre=at(-1, 1), axis=AXES[0], start=at(0, 1), angle=math.pi / 2),
+            Ellipse(centre=at(-1, 0), major=at(-1, 2), minor=at(-4, 0), angle=math.pi),
+            Spline(poles=[at(-1, -2), at(0, -2), at(0, -1)], knots=[0, 0, 0, 1, 1, 1], weights=[1, 0.7, 1]),
+        )
+    )
+
+
+# Values for the types that have curves, which must lie in one plane and touch.
+WITH_CURVES = {
+    "profile": {"axis": AXES[0], "profile": [_outline(0)], "profile2": [_outline(5)]},
+    "cam": {"axis": AXES[0], "curve": _outline(0), "curve2": _outline(4), "radius": 0.0},
+    "point_on_curve": {"curve": _outline(0)},
 }
 
 
@@ -67,8 +95,8 @@ def filled(record, name=None):
     values = {
         key: sample(parameter.kind, int(key.endswith("2")), count)
         for count, (key, parameter) in enumerate(declared.items())
-        if key not in special
-    }
+        if key not in (*special, *WITH_CURVES.get(record.type, ()))
+    } | WITH_CURVES.get(record.type, {})
     if issubclass(record, Contact):
         values |= {key: value for key, value in CONTACT.items() if key in declared}
     required = {key: value for key, value in values.items() if declared[key].default is MISSING}

@@ -28,7 +28,8 @@ from .slots import slot_round
 _ORDER = ("point", "box", "circle", "sphere", "cylinder", "plane")
 _WHAT_TO_PICK = (
     "Pick a vertex, a circular edge, a flat, cylindrical or spherical face, "
-    "or a whole part that is a box, a cylinder or a sphere."
+    "or a whole part that is a box, a cylinder or a sphere. "
+    "For cams and other outlines, use a profile contact."
 )
 _WHAT_MEETS = (
     "A plane meets any shape that is not hollow; a sphere meets a point or a sphere; and a cylinder meets "

@@ -9,14 +9,17 @@ from typing import Any
 
 from ...model import parameters as kinds
 from ...model.contacts import Contact
+from ...model.curves import Curve
 from ...model.joints import Friction
 from ...model.laws import Condition, LawKind, Moves, Segment, Table
 from ...model.parameters import parameters
+from ..measuring.outlines import TRACED
 from . import fields
 from .composites import OptionalField, RecordField, SlotsField, TupleField
 from .fields import Field
 from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, WrittenNumberField
 from .sheets import SheetColumns
+from .traced import CurveField, TracedField
 
 # The label gives the name and the internal name the alias; only drawn joints are made from constraints.
 NOT_STORED = frozenset({"name", "alias", "made_from"})
@@ -37,12 +40,13 @@ def record_field(
         if record is Segment and key == "travel":  # it is in the unit that its Moves name
             kind = kinds.Number()
         help = parameter.help + (" The vector is then in the part's own axes." if key == "follows" else "")
-        section = name if not prefix and _holds_records(kind) else group
+        section = name if not prefix and _holds_records(kind) and not _holds_curves(kind) else group
         members[key] = _field(name, kind, help, parameter.default, section, int(_is_on_second(record, key)))
         if key == "friction" and issubclass(record, Contact):  # the rest of a Friction is about joints
             coefficients = record_field(Friction, section, name, only=("static", "kinetic"))
             members[key] = OptionalField(name, kind, help, None, section, coefficients)
-    return RecordField(prefix, None, "", MISSING, group, record, members)
+    holder = TracedField if record.type in TRACED else RecordField
+    return holder(prefix, None, "", MISSING, group, record, members)
 
 
 def _is_on_second(record: Any, key: str) -> bool:
@@ -57,9 +61,13 @@ def _holds_records(kind: Any) -> bool:
     return isinstance(kind.kind if isinstance(kind, kinds.Several) else kind, kinds.Nested)
 
 
+def _holds_curves(kind: Any) -> bool:
+    return getattr(getattr(kind, "kind", kind), "record", None) is Curve
+
+
 def _field(name: str, kind: Any, help: str, default: Any, group: str, carrier: int) -> Field:
     field = _plain_field(name, kind, help, default, group, carrier)
-    can_be_empty = isinstance(field, fields.TextField | fields.ReferenceField | SlotsField)
+    can_be_empty = isinstance(field, fields.TextField | fields.ReferenceField | SlotsField | CurveField)
     if default is None and not can_be_empty:
         return OptionalField(name, kind, help, default, group, field)
     return field
@@ -92,6 +100,8 @@ def _plain_field(name: str, kind: Any, help: str, default: Any, group: str, carr
         case LawKind():
             forms = {MOVES: (Moves, "Moves"), TABLE: (Table, "Table"), SPREADSHEET: (SheetColumns, "Sheet")}
             return LawField(*common, {f: record_field(r, group, name + s) for f, (r, s) in forms.items()})
+        case kinds.Nested() | kinds.Several(kind=kinds.Nested()) if _holds_curves(kind):
+            return CurveField(*common, carrier)
         case kinds.Nested() if not kind.record.types:
             return record_field(kind.record, group, name)
         case kinds.Several(kind=kinds.Nested(), count=None):

@@ -23,9 +23,17 @@ translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOO
 
 SEPARATOR = "Separator"
 _SPRINGS = ("Force.spring_damper", "Force.torsion_spring", "Force.bushing")
+_TRACED = ("Contact.profile", "Joint.cam", "Joint.point_on_curve")
 _TIPS = {
     "Joint.revolute": QT_TRANSLATE_NOOP(
         "Multibody", "Adds a joint between two selected faces, edges or vertices"
+    ),
+    "Contact.profile": QT_TRANSLATE_NOOP(
+        "Multibody", "Keeps the outlines of two selected parts from passing through each other"
+    ),
+    "Joint.cam": QT_TRANSLATE_NOOP("Multibody", "Keeps a follower on the outline of the cam selected first"),
+    "Joint.point_on_curve": QT_TRANSLATE_NOOP(
+        "Multibody", "Keeps a selected point on a selected sketch or edge"
     ),
     "PathDrive": QT_TRANSLATE_NOOP("Multibody", "Leads the selected point along a path"),
     "Probe": QT_TRANSLATE_NOOP("Multibody", "Records the motion of the selected point"),
@@ -57,7 +65,9 @@ def register() -> tuple[list[str], list[str], list[Any]]:
 
     springs = added(*map(AddElement, _SPRINGS))
     forces = added(*(AddElement(m) for m in records() if m.startswith("Force.") and m not in _SPRINGS))
+    cams = added(*map(AddTraced, _TRACED))
     groups = [
+        Group("Multibody_Cams", QT_TRANSLATE_NOOP("Workbench", "Cams and Profiles"), cams),
         Group("Multibody_Springs", QT_TRANSLATE_NOOP("Workbench", "Springs"), springs),
         Group("Multibody_Forces", QT_TRANSLATE_NOOP("Workbench", "Forces"), forces),
     ]
@@ -66,9 +76,12 @@ def register() -> tuple[list[str], list[str], list[Any]]:
     )
     second = added(Drive(), AddElement("PathDrive"), Friction(), Stop(), InitialVelocity())
     last = added(AddElement("Probe"))
-    common = [*first, SEPARATOR, *second, SEPARATOR]
-    submenus = [(group.text, group.commands) for group in groups]
-    return added(NewStudy(), Overview()), [*common, *added(*groups), *last], [*common, *submenus, *last]
+    buttons, submenus = added(*groups), [(group.text, group.commands) for group in groups]
+
+    def listed(grouped: list[Any]) -> list[Any]:
+        return [*first, grouped[0], SEPARATOR, *second, SEPARATOR, *grouped[1:], *last]
+
+    return added(NewStudy(), Overview()), listed(buttons), listed(submenus)
 
 
 def for_selection() -> list[str]:
@@ -172,6 +185,15 @@ class AddElement(PanelCommand):
         from .element_panel import ElementPanel
 
         panel = ElementPanel(design, self.marker)
+        panel.start_from(selected)
+        return panel
+
+
+class AddTraced(AddElement):
+    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+        from .outline_panel import OutlinePanel
+
+        panel = OutlinePanel(design, self.marker)
         panel.start_from(selected)
         return panel
 

@@ -13,9 +13,13 @@ from ...model.parameters import Record, parameters
 _API = "freecad_mbd.document.study"
 
 
-def call(function: str, *arguments: Any, **keywords: Any) -> str:
+class Code(str):
+    """Python that this module has written."""
+
+
+def call(function: str, *arguments: Any, **keywords: Any) -> Code:
     """A call of one of document.study's functions."""
-    return f"{_API}.{function}({_listed(arguments, keywords)})"
+    return Code(f"{_API}.{function}({_listed(arguments, keywords)})")
 
 
 def run(lines: Iterable[str]) -> None:
@@ -26,6 +30,8 @@ def run(lines: Iterable[str]) -> None:
 
 def source(value: Any) -> str:
     """Users' text only ever appears as a string literal."""
+    if isinstance(value, Code):
+        return value
     if isinstance(value, LinkedTable):
         return call("linked_table", value.sheet, **value.columns.to_json())
     if isinstance(value, Record):

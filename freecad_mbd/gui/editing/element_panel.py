@@ -11,8 +11,9 @@ from PySide import QtWidgets
 
 from ...document.measuring.contacts import contact_values
 from ...document.objects import links
-from ...document.objects.catalogue import children, marker_of, records, type_of
+from ...document.objects.catalogue import children, marker_of, object_type, records, type_of
 from ...document.objects.fields import Context, PlaceField
+from ...document.objects.traced import TracedField
 from ...document.structure import Member, Pick
 from ...document.study_scene import is_drawn_joint
 from ...errors import InputError
@@ -34,10 +35,17 @@ from .wording import label_of, starts_at_ground, title_of
 translate = FreeCAD.Qt.translate
 
 
+def is_traced(marker: str) -> bool:
+    """Whether a type's geometry is traced from outlines, and so has a panel of its own."""
+    return isinstance(object_type(marker).fields, TracedField)
+
+
 class ElementPanel(EditPanel):
     def __init__(self, design: Design, marker: str, obj: Any = None) -> None:
         self.family = marker.partition(".")[0]
-        noun = title_of(self.family if self.family in ("Joint", "Contact") else marker)
+        noun = title_of(
+            self.family if self.family in ("Joint", "Contact") and not is_traced(marker) else marker
+        )
         step = translate("Multibody", "Edit {}") if obj else translate("Multibody", "Add {}")
         super().__init__(design, marker, obj, noun, icon_of_marker(marker), step.format(noun.lower()))
         self.name = obj.Label if obj else self._unused_name()
@@ -190,8 +198,12 @@ class ElementPanel(EditPanel):
         name.setToolTip(translate("Multibody", "Its label in the tree and in the results"))
         name.textEdited.connect(self._rename)
         rows.add(translate("Multibody", "Name"), name)
+        self.parameter_rows(rows)
+        self._freeing_rows(rows)
+
+    def parameter_rows(self, rows: Rows) -> None:
         if self.family == "Joint" and self.obj is None:
-            types = [(title_of(marker), marker) for marker in records() if marker.startswith("Joint.")]
+            types = [(title_of(m), m) for m in records() if m.startswith("Joint.") and not is_traced(m)]
             box = combo(types, self.marker, self._change_type)
             box.setObjectName("Type")
             rows.add(translate("Multibody", "Type"), box)
@@ -199,6 +211,8 @@ class ElementPanel(EditPanel):
             rows.add(translate("Multibody", "Type"), QtWidgets.QLabel(title_of(self.marker)))
         more = self._replaces_rows if self.family == "Joint" else None
         record_rows(rows, self.root, more=more)
+
+    def _freeing_rows(self, rows: Rows) -> None:
         for member in self._standing_still():
             text = translate("Multibody", "Let '{}' move freely").format(member.name.replace("&", "&&"))
             box = shrinkable(QtWidgets.QCheckBox(text, objectName="Free", checked=self._frees[member.name]))
@@ -257,24 +271,23 @@ class ElementPanel(EditPanel):
         for key, value in references_first:
             resolved_values(self.fields, {key: value})
         record = self.fields.record(self.name, **resolved_values(self.fields, self.values))
+        return self._lines_for(record, record, self.obj is not None and self.values == self._stored())
+
+    def _lines_for(self, record: Any, written: Any, is_unchanged: bool) -> list[str]:
+        """`written` is the record as it is to appear in the console."""
         self._check_fit(record)
         freed = [member.obj for member in self._standing_still() if self._frees[member.name]]
         lines = [echo.call("set_body", self.study, part, support="free") for part in freed]
         replaces = {"replaces": self.replaces} if self.replaces else {}
         if self.obj is None:
-            return [*lines, f"obj = {echo.call('add', self.study, record, **replaces)}"]
+            return [*lines, f"obj = {echo.call('add', self.study, written, **replaces)}"]
         is_same = (self.name, self.replaces) == (self.obj.Label, links.remaining(self.obj, "Replaces"))
-        if (
-            is_same
-            and not lines
-            and self.values == self._stored()
-            and not links.lost_labels(self.obj, "Replaces")
-        ):
+        if is_same and not lines and is_unchanged and not links.lost_labels(self.obj, "Replaces"):
             return []
         return [
             *lines,
             f"obj = {echo.source(self.obj)}",
-            echo.call("change", self.study, self.obj, record, **replaces),
+            echo.call("change", self.study, self.obj, written, **replaces),
         ]
 
     def _check_name(self) -> None:

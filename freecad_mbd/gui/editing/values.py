@@ -22,6 +22,7 @@ from ...document.objects.fields import Context, Field
 from ...document.objects.law_fields import FORMULA, SPREADSHEET, LawField
 from ...document.objects.sheets import linked_table
 from ...errors import InputError
+from ...model.curves import Curve
 from ...model.parameters import BodyName, JointName, Number, Record
 from .wording import label_of
 
@@ -63,7 +64,7 @@ def switched_on(field: OptionalField) -> Any:
 
 
 def unpacked(value: Any) -> Any:
-    if isinstance(value, Record):
+    if isinstance(value, Record) and not isinstance(value, Curve):  # curves are not edited
         return {item.name: unpacked(getattr(value, item.name)) for item in dataclasses.fields(value)}
     if isinstance(value, np.ndarray):
         return value.tolist()

@@ -36,6 +36,7 @@ _LABELS = {
     "off": QT_TRANSLATE_NOOP("Multibody", "Off at"),
     "of": QT_TRANSLATE_NOOP("Multibody", "Depends on"),
     "follows": QT_TRANSLATE_NOOP("Multibody", "Turns with the part"),
+    "slips": QT_TRANSLATE_NOOP("Multibody", "May slip"),
     "merge": QT_TRANSLATE_NOOP("Multibody", "Merge into one body"),
     "absolute": QT_TRANSLATE_NOOP("Multibody", "Absolute position"),
     "import_motions": QT_TRANSLATE_NOOP("Multibody", "Use the assembly's motions"),
@@ -43,6 +44,8 @@ _LABELS = {
 _TITLES = {
     "spring_damper": QT_TRANSLATE_NOOP("Multibody", "Spring and Damper"),
     "effort": QT_TRANSLATE_NOOP("Multibody", "Joint Effort"),
+    "profile": QT_TRANSLATE_NOOP("Multibody", "Profile Contact"),
+    "cam": QT_TRANSLATE_NOOP("Multibody", "Cam and Follower"),
     "PathDrive": QT_TRANSLATE_NOOP("Multibody", "Path Drive"),
 }
 

@@ -12,12 +12,14 @@ from ...document.objects import fields as plain
 from ...document.objects import links
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, marker_of, type_of
 from ...document.objects.fields import Context
+from ...document.objects.traced import TracedField
 from ...document.units import frame_of
 from ...errors import InputError
 from ...model.geometry import normals
 from ..appearance import icon_of, icon_of_marker, icons_of_joint_settings, outline_of_settings
 from ..editing.design import Design
 from ..editing.values import stored
+from .outlines import Outlines, meeting_point, saved_outlines
 
 RED, ORANGE, GREEN, BLUE, PURPLE = "#ef2929", "#f57900", "#4e9a06", "#3a8ee6", "#b05cc0"
 _COILS = 7
@@ -41,6 +43,9 @@ def figures_of(design: Design, obj: Any, is_named: bool) -> list[Figure]:
     try:
         if marker == JOINT_SETTINGS_TYPE:
             return joint_figures(design, links.remaining(obj, "Joints"), outline_of_settings(obj), is_named)
+        if isinstance(fields := type_of(obj).fields, TracedField):
+            lines = saved_outlines(design, obj, fields)
+            return outline_figures(marker, obj.Label if is_named else "", lines)
         parts = links.remaining(obj, "Parts")
         values = _geometry(design, obj, Context(design, carriers=tuple(parts[:1])))
         if marker == BODY_SETTINGS:
@@ -100,6 +105,17 @@ def element_figures(design: Design, marker: str, label: str, values: dict[str, A
     elif (second := _array(values.get("axis2"))) is not None:
         lines += _joint_lines(point, second, "", size)
     return [Figure(icon, point, colour, lines, label)]
+
+
+def outline_figures(marker: str, label: str, sides: Outlines) -> list[Figure]:
+    """Each side in a colour of its own, and the icon where they are nearest."""
+    if not all(sides):
+        return []
+    icon, anchor = icon_of_marker(marker), meeting_point(sides)
+    return [
+        Figure(icon, anchor, colour, [line for line in lines if len(line) > 1], label)
+        for lines, colour in zip(sides, (PURPLE, RED), strict=True)
+    ]
 
 
 def part_figures(design: Design, icon: str, parts: list[Any], values: dict[str, Any]) -> list[Figure]:

@@ -1,0 +1,238 @@
+"""Finds the plane in which two parts meet, and their outlines at each height where they can touch."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...model.parameters import Vec
+from ..geometry import shape_errors
+from .loops import CLOSE, Loop, facing, facing_towards, lies_within, outermost
+from .sections import THIN, are_parallel
+from .sources import Source
+
+_INSTEAD = (
+    "Otherwise use a contact between simple shapes (a vertex, sphere, cylinder or plane), "
+    "or a joint such as Gear or Point on Curve."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The two sections at the height `cut` along the normal. They hold from `low` to `high`."""
+
+    cut: float
+    low: float
+    high: float
+    first: list[Loop]
+    second: list[Loop]
+
+    @property
+    def height(self) -> float:
+        return (self.low + self.high) / 2
+
+    @property
+    def slopes(self) -> bool:
+        return any(loop.slopes for loop in (*self.first, *self.second))
+
+    @cached_property
+    def nearest(self) -> tuple[float, bool, Loop, Loop]:
+        """The least gap, whether it is at a sloping face, and the loops that it lies between."""
+        found = [(*a.approach(b), a, b) for a in self.first for b in self.second]
+        return min(found, key=lambda entry: entry[0] + CLOSE * entry[1])
+
+    def lies_within(self, other: Level) -> bool:
+        return lies_within(self.first, other.first) and lies_within(self.second, other.second)
+
+
+@dataclass(frozen=True)
+class Meeting:
+    normal: Vec
+    levels: list[Level]  # the one where the parts are nearest comes first
+    warnings: list[str]
+
+
+def meeting(first: Source, second: Source, likely: Sequence[Vec], may_overlap: bool = False) -> Meeting:
+    """`likely` holds the directions that the normal should be one of, if the geometry allows it.
+
+    With `may_overlap`, one part may be drawn deep in the other, as a follower that is yet to be seated.
+    """
+    problems = []
+    for normal in _normals(first, second, likely):
+        try:
+            return _meeting(first, second, normal, may_overlap)
+        except InputError as problem:
+            problems.append(problem)
+        except shape_errors() as error:
+            raise InputError(
+                f"{first.title} and {second.title} cannot be cut ({error}). Check and mend their shapes."
+            ) from None
+    raise problems[0]
+
+
+def _normals(first: Source, second: Source, likely: Sequence[Vec]) -> list[Vec]:
+    """The directions to try, in order."""
+    ways: list[Any] = []
+    for way in (*first.axes, *second.axes, *map(np.array, likely)):
+        if not any(are_parallel(way, other) for other in ways):
+            ways.append(way)
+    flat = [way for way in ways if all(side.agreement(way) for side in (first, second) if not side.blocks)]
+    if not flat:
+        raise _not_parallel(first, second, ways[0]) if ways else _not_prismatic(first, "any direction")
+    shares = np.array([[side.agreement(way) for side in (first, second)] for way in flat])
+    is_best = shares >= shares.max(axis=0) - 0.02
+    is_likely = np.array([any(are_parallel(way, other) for other in likely) for way in flat])
+    chosen = is_likely | is_best.all(axis=1)
+    chosen = chosen if chosen.any() else is_best.any(axis=1)
+    order = np.lexsort((-shares.sum(axis=1).round(6), ~is_likely))
+    return [_signed(flat[index], likely) for index in order if chosen[index]]
+
+
+def _signed(way: Any, likely: Sequence[Vec]) -> Vec:
+    """The way of the likely direction; or else the one whose largest component is positive."""
+    lead = next((other for other in likely if are_parallel(way, other)), None)
+    sign = np.sign(way[abs(way).round(6).argmax()] if lead is None else way @ lead)
+    x, y, z = (np.where(abs(way) < 1e-14, 0.0, sign * way) / np.linalg.norm(way)).tolist()
+    return x, y, z
+
+
+def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> Meeting:
+    cuts = [
+        level for band in _bands(first, second, normal) if (level := _level(first, second, normal, *band))
+    ]
+    levels = _kept(cuts, facing)
+    if may_overlap and not levels:
+        levels = _kept(cuts, lambda near, far: (outermost(near), outermost(far)))
+    if not levels:
+        raise InputError(
+            f"{first.title} and {second.title} cannot meet: one is drawn inside the other's material, or "
+            "fits it without play. Move them apart, or join them by a joint instead."
+        )
+    levels = sorted(_widest(levels), key=lambda level: level.nearest[0] + CLOSE * level.nearest[1])
+    if levels[0].nearest[1]:
+        _, _, near, far = levels[0].nearest
+        sloping = first if near.slopes and (not far.slopes or first.agreement(normal) < 1) else second
+        raise (
+            _not_parallel(first, second, normal)
+            if _tilt(sloping, normal)
+            else _not_prismatic(sloping, normal)
+        )
+    warnings = [
+        f"{side.title} has faces that slope against the plane of the outlines. They are cut at one height "
+        "or left out, so a touch on them would not be right."
+        for side, name in ((first, "first"), (second, "second"))
+        if any(loop.slopes for level in levels for loop in getattr(level, name))
+    ]
+    return Meeting(normal, [level for level in levels if not level.nearest[1]], warnings)
+
+
+def _bands(first: Source, second: Source, normal: Vec) -> list[tuple[float, float, float]]:
+    """The heights to cut at, each with the range in which no face begins or ends."""
+    sides = first, second
+    if not (first.blocks or second.blocks):
+        return [(float(np.mean(first.points @ normal)),) * 3]
+    ranges = [_ranges(side, other, normal) for side, other in (sides, sides[::-1])]
+    facets = [facet for side in sides for facet in side.facets(normal)]
+    steps = sorted(
+        end for ends in (*ranges[0], *ranges[1], *((f.low, f.high) for f in facets)) for end in ends
+    )
+    bands = [
+        ((low + high) / 2, low, high)
+        for low, high in pairwise(steps)
+        if high - low > THIN and all(any(a < (low + high) / 2 < b for a, b in own) for own in ranges)
+    ]
+    if not bands:
+        if any(_tilt(side, normal) for side in sides):
+            raise _not_parallel(first, second, normal)
+        raise InputError(
+            f"{first.title} and {second.title} do not overlap along {_written(normal)}, so they would pass "
+            "each other. Move one along that direction, or pick other faces."
+        )
+    equators = {round(facet.equator, 11) for facet in facets if facet.equator is not None}
+    return bands + [(h, h, h) for h in sorted(equators) if any(low < h < high for _, low, high in bands)]
+
+
+def _ranges(side: Source, other: Source, normal: Vec) -> set[tuple[float, float]]:
+    """Where a side counts. A sketch counts where its part has its shape, or else next to its own plane."""
+    if side.blocks:
+        return {(facet.low, facet.high) for facet in side.facets(normal, only_picked=True)}
+    wires, part = side.loops(normal, 0.0), Source(side.body, side.title, side.owner)
+    shaped = {
+        (low, high)
+        for low, high in _layers(part, normal)
+        if any(wire.follows(loop) for loop in part.loops(normal, (low + high) / 2) for wire in wires)
+    }
+    if shaped:
+        return shaped
+    height, layers = float(np.mean(side.points @ normal)), _layers(other, normal)
+    distances = [max(low - height, height - high, 0.0) for low, high in layers]
+    if min(distances, default=0.0) > THIN:
+        return set(layers)
+    return {layer for layer, distance in zip(layers, distances, strict=True) if distance <= THIN}
+
+
+def _layers(side: Source, normal: Vec) -> list[tuple[float, float]]:
+    steps = sorted(end for facet in side.facets(normal, True) for end in (facet.low, facet.high))
+    return [(low, high) for low, high in pairwise(steps) if high - low > THIN]
+
+
+def _level(
+    first: Source, second: Source, normal: Vec, height: float, low: float, high: float
+) -> Level | None:
+    near, far = first.loops(normal, height), second.loops(normal, height)
+    if not (near and far):
+        return None
+    near = facing_towards(near, far) if first.wires else near
+    far = facing_towards(far, near) if second.wires else far
+    return Level(height, low, high, near, far)
+
+
+def _kept(levels: list[Level], choose: Callable[[list[Loop], list[Loop]], Any]) -> list[Level]:
+    chosen = ((level, *choose(level.first, level.second)) for level in levels)
+    return [replace(level, first=near, second=far) for level, near, far in chosen if near]
+
+
+def _widest(levels: list[Level]) -> list[Level]:
+    """Those that no other covers, as a cam covers its chamfers and its hub. Equal ones become one."""
+    kept: list[Level] = []
+    for level in sorted(levels, key=lambda level: (level.slopes, level.low - level.high)):
+        cover = next((other for other in kept if level.lies_within(other)), None)
+        if cover is None:
+            kept = [*(other for other in kept if not other.lies_within(level)), level]
+        elif not level.slopes and level.low < level.high and cover.lies_within(level):
+            low, high = min(level.low, cover.low), max(level.high, cover.high)
+            kept[kept.index(cover)] = replace(cover, low=low, high=high)
+    return kept
+
+
+def _tilt(side: Source, normal: Vec) -> float:
+    """The angle by which a prismatic side misses the normal; 0 if it has no axis near that."""
+    cosines = [abs(axis @ normal) for axis in side.axes if side.agreement(axis) > 0.8]
+    angle = math.acos(min(1.0, max(cosines, default=1.0)))
+    return angle if 1e-6 < angle < math.radians(89.9) else 0.0
+
+
+def _not_parallel(first: Source, second: Source, normal: Vec) -> InputError:
+    angle = max(_tilt(side, normal) for side in (first, second)) or math.pi / 2
+    return InputError(
+        f"{first.title} and {second.title} do not lie in parallel planes: they are {math.degrees(angle):.3g} "
+        f"deg apart. Line them up if they should be. {_INSTEAD}"
+    )
+
+
+def _not_prismatic(side: Source, normal: Vec | str) -> InputError:
+    return InputError(
+        f"{side.title} is not prismatic along {normal if isinstance(normal, str) else _written(normal)} "
+        f"where the parts meet, so it has no one outline there. Pick a sketch of the outline. {_INSTEAD}"
+    )
+
+
+def _written(direction: Vec) -> str:
+    return "({:.3g}, {:.3g}, {:.3g})".format(*(round(entry, 6) + 0.0 for entry in direction))

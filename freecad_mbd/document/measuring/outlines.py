@@ -1,0 +1,215 @@
+"""The geometry of profile contacts, cams and points on curves, traced from two picks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...drawing.description import Frame
+from ...errors import InputError
+from ...model.curves import Arc
+from ...model.geometry import dot, plus
+from ...model.higher_pairs import Cam
+from ...model.parameters import Vec
+from ..structure import Member, Pick, Structure
+from .chains import carried, curve_of
+from .levels import Level, meeting
+from .loops import CLOSE, Loop, outermost
+from .sections import THIN
+from .sources import Source, source_of, wires_of
+
+# An object, and the sub-names of what was picked in it; none for all of it.
+Picked = tuple[Any, tuple[str, ...]]
+PROFILE, CAM, POINT_ON_CURVE = "profile", "cam", "point_on_curve"
+# The parameters that are traced, by type. An `axis` is the normal of the plane.
+TRACED = {
+    PROFILE: ("profile", "profile2", "hollow", "hollow2", "axis"),
+    CAM: ("curve", "curve2", "point", "radius", "axis"),
+    POINT_ON_CURVE: ("curve", "point"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Tracing:
+    """What two picks gave, with `values` as the record takes them."""
+
+    picks: tuple[Picked, Picked]
+    bodies: tuple[str, str]
+    values: dict[str, Any]
+    warnings: Sequence[str] = ()
+
+
+def picked(structure: Structure, given: Any) -> Picked:
+    """A pick in the form in which it is saved: from its part, whatever it was selected from."""
+    obj, names = given if isinstance(given, tuple | list) and len(given) == 2 else (given, "")
+    names = [names] if isinstance(names, str) else names
+    if not (
+        hasattr(obj, "Document") and isinstance(names, tuple | list) and all(type(n) is str for n in names)
+    ):
+        raise InputError(f"A pick is an object, or an object and a name such as 'Face3', not {given!r:.60}.")
+    found = []
+    for name in names or [""]:
+        pick, (member, rest) = structure.pick(obj, name), structure.locate(obj, name)
+        is_in_part = member is not None and structure.pick(member.obj, rest).obj == pick.obj
+        found.append((member.obj, rest) if member and is_in_part else (pick.obj, pick.element))
+    if len({root for root, _ in found}) > 1:
+        raise InputError("One outline cannot be of several parts. Pick its faces or edges on one of them.")
+    return found[0][0], tuple(dict.fromkeys(name for _, name in found if name))
+
+
+def resolved(structure: Structure, pick: Picked) -> list[Pick]:
+    return [structure.pick(pick[0], name) for name in pick[1] or ("",)]
+
+
+def trace(
+    kind: str,
+    structure: Structure,
+    picks: tuple[Picked, Picked],
+    likely: Sequence[Vec] = (),
+    move_of: Callable[[Member | None], Frame] = lambda _: np.eye(4),
+) -> Tracing:
+    """`likely` holds directions that the normal may have. `move_of` takes a part from its drawn pose."""
+    first, second = (resolved(structure, pick) for pick in picks)
+    if first[0].name == second[0].name:
+        raise InputError(f"Both picks are on '{first[0].name}'. Pick one on each of two parts.")
+    if kind != PROFILE and _is_point(first) and not _is_point(second):
+        picks, first, second = (picks[1], picks[0]), second, first
+    moves, bodies = [move_of(side[0].member) for side in (first, second)], (first[0].name, second[0].name)
+    if kind == POINT_ON_CURVE:
+        return Tracing(picks, bodies, _point_on_curve(first, second, *moves))
+    carrier, likely = source_of(first, moves[0]), tuple(likely)
+    if kind == PROFILE:
+        return Tracing(picks, bodies, *_profiles(carrier, source_of(second, moves[1]), likely))
+    end = second[0].geometry.moved(moves[1])
+    centre, is_round = _vec(end.frame[:3, 3]), len(second) == 1 and end.kind in ("circle", "cylinder")
+    if _is_point(second):
+        follower = Source(bodies[1], f"'{bodies[1]}'", tip=centre)
+        return Tracing(picks, bodies, *_cam(carrier, follower, likely, end.radius))
+    return Tracing(picks, bodies, *_cam(carrier, source_of(second, moves[1]), likely, is_round * end.radius))
+
+
+def _vec(array: Any) -> Vec:
+    x, y, z = map(float, array)
+    return x, y, z
+
+
+def _is_point(picks: list[Pick]) -> bool:
+    return len(picks) == 1 and picks[0].geometry.kind in ("point", "sphere")
+
+
+@lru_cache(maxsize=32)
+def _profiles(first: Source, second: Source, likely: tuple[Vec, ...]) -> tuple[dict[str, Any], list[str]]:
+    found = meeting(first, second, likely)
+    levels = sorted(found.levels, key=lambda level: level.height)
+    values: dict[str, Any] = {"axis": found.normal}
+    for suffix, source, sections in (
+        ("", first, [level.first for level in levels]),
+        ("2", second, [level.second for level in levels]),
+    ):
+        # The model tells holes by how they nest, so either all that are outermost are holes or none is.
+        tops = [outermost(loops) for loops in sections]
+        is_hollow = all(loop.is_hole for loops in tops for loop in loops)
+        curves = []
+        for level, loops, top in zip(levels, sections, tops, strict=True):
+            rims = (
+                []
+                if is_hollow
+                else _rims(source, found.normal, level, [hole for hole in top if hole.is_hole])
+            )
+            curves += [loop.curve(level.height) for loop in (*rims, *loops)]
+        values |= {f"profile{suffix}": tuple(curves), f"hollow{suffix}": is_hollow}
+    return values, found.warnings
+
+
+def _rims(source: Source, normal: Vec, level: Level, holes: list[Loop]) -> list[Loop]:
+    """The outer loops of the material round some holes."""
+    whole = replace(source, blocks=[replace(block, picked=frozenset()) for block in source.blocks])
+    rims = [loop for loop in whole.loops(normal, level.cut) if not loop.is_hole] if holes else []
+    rims.sort(key=lambda rim: rim.area)
+    found = (next((rim for rim in rims if rim.surrounds(hole)), None) for hole in holes)
+    return list(filter(None, dict.fromkeys(found)))
+
+
+@lru_cache(maxsize=32)
+def _cam(
+    cam: Source, follower: Source, likely: tuple[Vec, ...], radius: float
+) -> tuple[dict[str, Any], list[str]]:
+    """`radius` is that of the follower's ball, or of its round face or edge if one was picked."""
+    found = meeting(cam, follower, likely, may_overlap=True)
+    normal, level = found.normal, found.levels[0]
+    _, _, track, outline = level.nearest
+    values: dict[str, Any] = {
+        "axis": normal,
+        "curve": track.curve(level.height),
+        "curve2": None,
+        "radius": 0.0,
+    }
+    if follower.tip:
+        values |= {
+            "point": plus(follower.tip, normal, level.height - dot(follower.tip, normal)),
+            "radius": radius,
+        }
+    elif roller := _roller(outline, outline.nearest_to(track, level.height), level.height, radius):
+        values |= {"point": roller[0], "radius": roller[1]}
+    else:
+        values |= {"point": outline.nearest_to(track, level.height), "curve2": outline.curve(level.height)}
+    try:
+        pair = Cam("pair", bodies=(cam.body, follower.body), **values)
+    except InputError as error:
+        raise InputError(str(error).removeprefix(f"{Cam.title_of('pair')}: ")) from None
+    if not _is_outside(pair, track, outline):
+        raise InputError(
+            f"{follower.title} is drawn so deep in {cam.title} that it would be seated on the wrong side. "
+            "Move it out until it about touches."
+        )
+    # A pair only ever touches where it is drawn to, so the other faces do not matter.
+    return values, found.warnings if track.slopes else []
+
+
+def _is_outside(pair: Cam, track: Loop, outline: Loop) -> bool:
+    """The model knows only curves, and seats the follower on whichever side of them is nearer."""
+    if not (pair.radius or pair.curve2):
+        return True
+    touch = pair.seating.point + 2 * CLOSE * np.array(pair.normal)
+    return not track.holds(touch) and (
+        bool(pair.radius) or outline.holds(touch + pair.gap) or not outline.is_closed
+    )
+
+
+def _roller(outline: Loop, touch: Vec, height: float, picked_radius: float) -> tuple[Vec, float] | None:
+    """The centre and radius of an outline that is a circle, or of its picked round nose."""
+    edges = outline.curve(height).edges
+    arcs = [
+        edge for edge in edges if isinstance(edge, Arc) and edge.angle * dot(edge.axis, outline.normal) > 0
+    ]
+    for arc in arcs:
+        radius = float(np.linalg.norm(np.subtract(arc.start, arc.centre)))
+        is_circle = len(arcs) == len(edges) and np.ptp([a.centre for a in arcs], axis=0).max() < THIN
+        touches = abs(np.linalg.norm(np.subtract(touch, arc.centre)) - radius) < 2 * THIN
+        if is_circle or (touches and abs(radius - picked_radius) < THIN):
+            return arc.centre, radius
+    return None
+
+
+def _point_on_curve(track: list[Pick], rider: list[Pick], move: Frame, move2: Frame) -> dict[str, Any]:
+    wires, end = wires_of(track, move), rider[0]
+    if not wires:
+        raise InputError(f"'{track[0].obj.Label}' is no curve. Pick a sketch, a wire, or edges of the part.")
+    if end.geometry.kind in ("object", "curve", "surface") or len(rider) > 1:
+        raise InputError(
+            f"The pick on '{end.name}' gives no point. Pick a vertex, or a round edge or face for its centre."
+        )
+    point = carried(end.geometry.frame[:3, 3], move2)
+
+    def distance(wire: Any) -> float:
+        return min(np.linalg.norm(carried(s.points, wire[1]) - point, axis=1).min() for s in wire[0])
+
+    if len(track) > 1 and len(wires) > 1:
+        raise InputError(
+            f"The edges picked on '{track[0].name}' do not join up. Pick those between them too."
+        )
+    return {"curve": curve_of(*min(wires, key=distance)), "point": _vec(point)}

@@ -1,0 +1,288 @@
+"""Exact sections of a solid across one direction, in the solid's own axes.
+
+FreeCAD's own sections only approximate the curve of an extruded spline. So a wall, which is a face that
+runs along the direction, gives the curve of its own surface, trimmed where its edges cross the cut.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise, product
+from typing import Any
+
+import numpy as np
+
+from ...model.parameters import ZERO, Vec
+from ..geometry import shape_errors
+from ..units import point_of, vector_of
+from .chains import Chain, Stroke, carried, chained, flattening, moved_edge
+from .edges import stroke_along, strokes_of
+from .shapes import span
+
+PARALLEL = 1e-5  # rad
+THIN = 1e-6  # m; heights that are nearer than this are one
+_UPRIGHT = 1e-4  # rad; the slope of a face that still counts as none, along a cut
+
+
+@dataclass(frozen=True, eq=False)
+class Facet:
+    """A face as it stands to the direction: a "wall" along it, a "cap" across it, or a "slope"."""
+
+    kind: str
+    low: float  # m along the direction
+    high: float
+    equator: float | None = None  # the height at which a rounded slope may stand upright
+
+
+class Solid:
+    """Remembers what has been measured, since a study is read far more often than its parts change."""
+
+    def __init__(self, shape: Any) -> None:
+        self.shape, self.faces = shape, shape.Faces
+        self._stacks: dict[Vec, Stack] = {}
+
+    @cached_property
+    def areas(self) -> Any:
+        """Each face's share of the surface, roughly; true areas of splines take long."""
+        boxes = [face.BoundBox for face in self.faces]
+        areas = np.array([math.prod(sorted((b.XLength, b.YLength, b.ZLength))[1:]) for b in boxes])
+        return areas / areas.sum()
+
+    @cached_property
+    def normals(self) -> Any:
+        """Outward, at nine places of each face."""
+        return np.array([list(_normals(face)) for face in self.faces])
+
+    @cached_property
+    def axes(self) -> list[Any]:
+        """The directions along which it may have been extruded: first those that most of it agrees with."""
+        found: list[Any] = []
+        for index in np.argsort(-self.areas, kind="stable")[:60]:
+            _, strengths, ways = np.linalg.svd(self.normals[index])
+            rank = int((strengths > PARALLEL).sum())
+            way = ways[0] if rank == 1 else ways[2]
+            if rank < 3 and not any(are_parallel(way, other) for other in found):
+                found.append(way)
+        return sorted(found, key=lambda way: -round(self.prismatic_share(way), 6))
+
+    def kinds(self, direction: Any) -> Any:
+        is_wall = abs(self.normals @ direction).max(axis=1) < PARALLEL
+        is_cap = abs(np.cross(self.normals, direction)).max(axis=(1, 2)) < PARALLEL
+        return np.where(is_wall, "wall", np.where(is_cap, "cap", "slope"))
+
+    def prismatic_share(self, direction: Any) -> float:
+        return float(self.areas[self.kinds(direction) != "slope"].sum())
+
+    def stack(self, direction: Any) -> Stack:
+        """A direction that is nearly one of its own is taken as that."""
+        own = next((way for way in self.axes if are_parallel(way, direction)), direction)
+        x, y, z = (own * np.sign(own @ direction)).tolist()
+        if (x, y, z) not in self._stacks:
+            self._stacks[x, y, z] = Stack(self, (x, y, z))
+        return self._stacks[x, y, z]
+
+    def faces_at(self, element: Any) -> list[int]:
+        """The faces that a face is, or that meet at an edge or a vertex."""
+        import Part
+
+        found = [element] if element.ShapeType == "Face" else self.shape.ancestorsOfType(element, Part.Face)
+        return [index for index, face in enumerate(self.faces) if any(map(face.isSame, found))]
+
+    @cached_property
+    def neighbours(self) -> list[set[int]]:
+        codes = [[edge.hashCode() for edge in face.Edges] for face in self.faces]
+        users: dict[int, set[int]] = {}
+        for index, own in enumerate(codes):
+            for code in own:
+                users.setdefault(code, set()).add(index)
+        return [set().union(*(users[code] for code in own)) - {index} for index, own in enumerate(codes)]
+
+
+def are_parallel(first: Any, second: Any) -> bool:
+    return bool(np.linalg.norm(np.cross(first, second)) < PARALLEL)
+
+
+def _normals(face: Any) -> Iterator[Vec]:
+    u0, u1, v0, v1 = face.ParameterRange
+    for across, up in product((0.07, 0.43, 0.91), repeat=2):
+        try:
+            yield tuple(face.normalAt(u0 + across * (u1 - u0), v0 + up * (v1 - v0)))
+        except shape_errors():  # at a point where the surface has no normal
+            yield ZERO
+
+
+class Stack:
+    """A solid as layers along a direction."""
+
+    def __init__(self, solid: Solid, direction: Vec) -> None:
+        self.solid, self.direction = solid, np.array(direction)
+        self.facets = [self._facet(index, str(kind)) for index, kind in enumerate(solid.kinds(direction))]
+        self._sections: dict[float, list[Chain]] = {}
+        self._traces: dict[Any, Stroke] = {}
+
+    def _height(self, point: Any) -> float:
+        return float(self.direction @ point_of(point))
+
+    def _facet(self, index: int, kind: str) -> Facet:
+        face, tilts = self.solid.faces[index], self.solid.normals[index] @ self.direction
+        if kind != "slope":
+            heights = [self._height(point) for edge in face.Edges for point in _stations(edge)]
+            return Facet(kind, min(heights), max(heights))
+        low, high = span(face, ZERO, tuple(self.direction))
+        if tilts.min() > _UPRIGHT or tilts.max() < -_UPRIGHT:
+            return Facet(kind, low, high)
+        centre = getattr(face.Surface, "Center", None)
+        return Facet(kind, low, high, (low + high) / 2 if centre is None else self._height(centre))
+
+    def walls_from(self, faces: Iterable[int]) -> set[int]:
+        """The faces that a pick of these stands for: chamfers and flat ends lead on to their walls."""
+        faces = set(faces)
+        if upright := {i for i in faces if self.facets[i].kind == "wall"}:
+            return upright
+        reached = set(faces)
+        for index in faces:
+            if (cap := self.facets[index]).kind == "cap":  # not the hub that stands on it
+                looks_up = self.solid.normals[index][0] @ self.direction > 0
+                for other in self.solid.neighbours[index]:
+                    beside = self.facets[other]
+                    if beside.low < cap.low - THIN if looks_up else beside.high > cap.high + THIN:
+                        reached.add(other)
+        waiting = list(reached)
+        while waiting:
+            if self.facets[index := waiting.pop()].kind == "slope":
+                new = {i for i in self.solid.neighbours[index] - reached if self.facets[i].kind != "cap"}
+                reached |= new
+                waiting += new
+        return {index for index in reached if self.facets[index].kind != "cap"}
+
+    def section(self, height: float) -> list[Chain]:
+        """Its loops, with the material on their left as seen from the direction's tip.
+
+        They are only right when flattened: a wall's curve is left at whatever height it has.
+        """
+        height = round(height, 11)
+        if height not in self._sections:
+            strokes = [
+                stroke
+                for index, facet in enumerate(self.facets)
+                if facet.kind != "cap" and facet.low < height < facet.high
+                for stroke in self._cut(index, height)
+            ]
+            self._sections[height] = chained(strokes, are_directed=True)
+        return self._sections[height]
+
+    def _cut(self, index: int, height: float) -> list[Stroke]:
+        import Part
+
+        face = self.solid.faces[index]
+        if self.facets[index].kind == "wall" and (curve := self._base_curve(face, height)) is not None:
+            return [self._trace(index, curve, *ends) for ends in self._intervals(face, curve, height)]
+        plane = Part.Plane(vector_of(height * self.direction), vector_of(self.direction))
+        return [self._directed(index, stroke) for stroke in strokes_of(face.section(plane.toShape()))]
+
+    def _base_curve(self, face: Any, height: float) -> tuple[Any, Any] | None:
+        """A curve that covers the wall's cut, and the function that gives a point's parameter on it."""
+        import Part
+
+        surface, along = face.Surface, vector_of(self.direction).normalize()
+        u0, u1, v0, v1 = face.ParameterRange
+        if surface.TypeId == "Part::GeomPlane":
+            start, way = face.valueAt(u0, v0), surface.Axis.cross(along).normalize()
+            return Part.Line(start, start + way), lambda point: (point - start).dot(way)
+        places = list(product(np.linspace(u0, u1, 4)[1:3], np.linspace(v0, v1, 4)[1:3]))
+        for ruled in (1, 0):
+            if all(face.tangentAt(*place)[ruled].cross(along).Length < PARALLEL for place in places):
+                curve = surface.vIso(v0) if ruled else surface.uIso(u0)
+                if surface.TypeId == "Part::GeomSurfaceOfExtrusion":
+                    curve = surface.BasisCurve
+                return curve, _Parameter(face, curve, 1 - ruled)
+        return None
+
+    def _intervals(self, face: Any, base: tuple[Any, Any], height: float) -> list[tuple[float, float]]:
+        curve, parameter = base
+        cuts = sorted(parameter(point) for edge in face.Edges for point in self._crossings(edge, height))
+        if isinstance(parameter, _Parameter):
+            cuts = parameter.with_ends(cuts)
+        along, intervals = vector_of(self.direction), []
+        for first, last in pairwise(cuts):
+            middle = curve.value((first + last) / 2)
+            if (middle - curve.value(first)).Length < 1e-6:
+                continue
+            place = face.Surface.parameter(middle + along * (height - self._height(middle)))
+            if _is_on(face, *place):
+                intervals.append((first, last))
+        return intervals
+
+    def _crossings(self, edge: Any, height: float) -> Iterator[Any]:
+        from scipy.optimize import brentq
+
+        def above(parameter: float) -> float:
+            return self._height(edge.valueAt(parameter)) - height
+
+        if not edge.Degenerated:
+            stations = np.linspace(*edge.ParameterRange, len(_stations(edge))).tolist()
+            for (first, a), (last, b) in pairwise(zip(stations, map(above, stations), strict=True)):
+                if (a < 0) != (b < 0):
+                    yield edge.valueAt(brentq(above, first, last, xtol=1e-14))
+
+    def _trace(self, index: int, base: tuple[Any, Any], first: float, last: float) -> Stroke:
+        key = index, round(first, 9), round(last, 9)
+        if key not in self._traces:
+            self._traces[key] = self._directed(index, stroke_along(base[0], first, last))
+        return self._traces[key]
+
+    def _directed(self, index: int, stroke: Stroke) -> Stroke:
+        """At height zero, and with the material on its left."""
+        face, points = self.solid.faces[index], stroke.points
+        steps = np.linspace(0, len(points) - 2, 3).round().astype(int)
+        chords = points[steps + 1] - points[steps]
+        places = (points[steps + 1] + points[steps]) / 2 if len(points) == 2 else points[steps]
+        if self.facets[index].kind == "wall":  # its curve may lie far from the face
+            middle = (self.facets[index].low + self.facets[index].high) / 2
+            places = carried(places, flattening(self.direction, middle))
+        normals = np.array([tuple(face.normalAt(*face.Surface.parameter(vector_of(p)))) for p in places])
+        flat = flattening(self.direction, 0.0)
+        slopes = bool(abs(normals @ self.direction).max() > _UPRIGHT)
+        stroke = Stroke(moved_edge(stroke.edge, flat), carried(points, flat), index, slopes)
+        return stroke if (np.cross(normals, chords) @ self.direction).sum() > 0 else stroke.reversed()
+
+
+class _Parameter:
+    """Finds the parameter of a point on a wall's curve, within the face's own range."""
+
+    def __init__(self, face: Any, curve: Any, which: int) -> None:
+        self._surface, self._which = face.Surface, which
+        self._low, self._high = face.ParameterRange[2 * which : 2 * which + 2]
+        self._period = curve.period() if curve.isPeriodic() else 0.0
+
+    def __call__(self, point: Any) -> float:
+        value = self._surface.parameter(point)[self._which]
+        if self._period:
+            value -= self._period * round((value - (self._low + self._high) / 2) / self._period)
+        return float(value)
+
+    def with_ends(self, cuts: list[float]) -> list[float]:
+        """A seam lies at both ends of the range, but is found at only one."""
+        near = 1e-7 * (self._high - self._low)
+        return [self._low, *(cut for cut in cuts if self._low + near < cut < self._high - near), self._high]
+
+
+def _is_on(face: Any, u: float, v: float) -> bool:
+    surface, (u0, u1, v0, v1) = face.Surface, face.ParameterRange
+    if surface.isUPeriodic():
+        u -= surface.UPeriod() * round((u - (u0 + u1) / 2) / surface.UPeriod())
+    if surface.isVPeriodic():
+        v -= surface.VPeriod() * round((v - (v0 + v1) / 2) / surface.VPeriod())
+    return bool(face.isPartOfDomain(u, v))
+
+
+def _stations(edge: Any) -> list[Any]:
+    """Enough points of an edge to tell how far it rises and falls."""
+    if edge.Degenerated:
+        return [vertex.Point for vertex in edge.Vertexes]
+    first, last = edge.ParameterRange
+    count = 2 if edge.Curve.TypeId == "Part::GeomLine" else 17
+    return [edge.valueAt(first + (last - first) * step / (count - 1)) for step in range(count)]

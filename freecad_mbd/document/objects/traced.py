@@ -1,0 +1,176 @@
+"""Curves in saved objects: given ones, and those that are traced afresh from picked geometry."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import MISSING, dataclass
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...model.curves import Curve
+from ...model.parameters import BodyName
+from ..measuring.chains import moved_curve
+from ..measuring.outlines import TRACED, Picked, Tracing
+from ..structure import BrokenReference
+from . import links
+from .composites import RecordField
+from .fields import CarriedField, Context
+
+PICKS = ("Outline1", "Outline2")
+GIVEN = "NotTraced"
+_PICK = "App::PropertyLinkSubHidden"
+
+
+class TracedCurve(Curve):
+    """A Curve that remembers its picks, so that a study keeps the links in place of the edges."""
+
+    tracing: Tracing
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Curve) and self.edges == other.edges
+
+    def __hash__(self) -> int:
+        return hash((self.edges,))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Curve, (self.edges,)
+
+
+def remembering(tracing: Tracing) -> dict[str, Any]:
+    """The traced values, with curves that know where they came from."""
+
+    def marked(value: Any) -> Any:
+        if not isinstance(value, Curve):
+            return tuple(map(marked, value)) if isinstance(value, tuple) else value
+        curve = object.__new__(TracedCurve)
+        vars(curve).update(vars(value), tracing=tracing)
+        return curve
+
+    return {key: marked(value) for key, value in tracing.values.items()}
+
+
+def _curves(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else () if value is None else (value,)
+
+
+def _moved(value: Any, frame: Any) -> Any:
+    if np.array_equal(frame, np.eye(4)):
+        return value
+    return (
+        tuple(moved_curve(curve, frame) for curve in value)
+        if isinstance(value, tuple)
+        else moved_curve(value, frame)
+    )
+
+
+class CurveField(CarriedField):
+    """One or several curves as they stand in a model file, but in their part's axes."""
+
+    def add(self, obj: Any, name: str, property_type: str, help: str = "") -> bool:
+        more = "It is written as in a model file, in its part's own axes, and is empty while it is traced."
+        return super().add(obj, name, property_type, f"{self.help} {more}")
+
+    def write(self, obj: Any, value: Any, context: Context) -> None:
+        local = value and self.kind.to_json(_moved(value, np.linalg.inv(self.frame(context))))
+        setattr(obj, self.name, json.dumps(local) if value else "")
+
+    def read(self, obj: Any, context: Context) -> Any:
+        if not (text := getattr(obj, self.name)).strip():
+            if self.default is MISSING:
+                raise links.Missing(f"has no {self.name}, and no picks to trace it from. Pick them again")
+            return self.default
+        try:
+            return _moved(self.kind.clean(json.loads(text)), self.frame(context))
+        except InputError as error:
+            raise InputError(f"{self.name} {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{self.name} is wrong. Write it as in a model file: {error}.") from None
+
+
+@dataclass(frozen=True)
+class TracedField(RecordField):
+    """A record whose geometry follows two picks, if it has them, but for the values that were given."""
+
+    @property
+    def traced(self) -> tuple[str, ...]:
+        return TRACED[self.record.type]
+
+    def declare(self, obj: Any) -> None:
+        super().declare(obj)
+        for name, which in zip(PICKS, ("first", "second"), strict=True):
+            self.add(obj, name, _PICK, f"What is traced on the {which} part, whenever the study is read.")
+        self.add(obj, GIVEN, "App::PropertyStringList", "The parameters that keep the values given here.")
+
+    def properties(self, obj: Any) -> Iterator[str]:
+        yield from super().properties(obj)
+        yield from (*PICKS, GIVEN)
+
+    def picks(self, obj: Any) -> list[Picked | None]:
+        found = (getattr(obj, name, None) for name in PICKS)
+        return [(pick[0], tuple(filter(None, pick[1]))) if pick and pick[0] else None for pick in found]
+
+    def given(self, obj: Any) -> set[str]:
+        return set(getattr(obj, GIVEN, ()))
+
+    def write(self, obj: Any, value: Any, context: Context) -> None:
+        values = {key: getattr(value, key) for key in self.fields}
+        curves = [key for key in self.traced if isinstance(self.fields[key], CurveField)]
+        tracing = next(
+            (c.tracing for key in curves for c in _curves(values[key]) if hasattr(c, "tracing")), None
+        )
+        bodies = value.bodies if "bodies" in values else (value.body, value.other)
+        if tracing and not self._is_between(tracing, bodies, context):
+            tracing = None
+        given = [key for key in self.traced if tracing and values[key] != tracing.values[key]]
+        self.write_values(
+            obj, values | {key: None for key in curves if tracing and key not in given}, context
+        )
+        for index, name in enumerate(PICKS):
+            setattr(obj, name, (tracing.picks[index][0], list(tracing.picks[index][1])) if tracing else None)
+        setattr(obj, GIVEN, given)
+
+    @staticmethod
+    def _is_between(tracing: Tracing, bodies: tuple[str, str], context: Context) -> bool:
+        """Whether it was traced in this document, and the record still joins the parts that were picked."""
+        documents = {root.Document for root, _ in tracing.picks}
+        return tuple(bodies) == tracing.bodies and documents == {context.scene.study.Document}
+
+    def read_values(self, obj: Any, context: Context, keys: Any = None) -> dict[str, Any]:
+        wanted = self.fields.keys() if keys is None else set(keys)
+        traced = wanted & set(self.traced) - self.given(obj)
+        if not (traced and any(self.picks(obj))):
+            return super().read_values(obj, context, keys)
+        tracing = self.tracing(obj, context)
+        context.scene.notes += [f"'{obj.Label}' of the study: {text}" for text in tracing.warnings]
+        return super().read_values(obj, context, wanted - traced) | {
+            key: tracing.values[key] for key in traced
+        }
+
+    def tracing(self, obj: Any, context: Context) -> Tracing:
+        parts, (first, second) = self.linked(obj, BodyName), self.picks(obj)
+        if first is None or second is None:
+            raise links.Missing("has lost one of its two picks. Pick it again")
+        normal = np.array(super().read_values(obj, context, ["axis"]).get("axis", ()))
+        likely = [tuple((normal / np.linalg.norm(normal)).tolist())] if normal.any() else []
+        try:
+            tracing = context.scene.trace(self.record.type, (first, second), likely)
+        except BrokenReference as error:
+            raise links.Missing(f"refers to {str(error).removesuffix('.')}") from None
+        linked = [context.scene.name_of(part, True) for part in parts]
+        owners = [
+            context.scene.structure.pick(root, "".join(names[:1])).member for root, names in tracing.picks
+        ]
+        if linked != [context.scene.name_of(member and member.obj, True) for member in owners]:
+            raise links.Missing("has picks that are not on its two parts. Pick them again")
+        return tracing  # type: ignore[no-any-return]
+
+    def edited(self, obj: Any, name: str) -> None:
+        super().edited(obj, name)
+        for key in set(self.traced) - {"axis"}:  # an edited axis only says which plane is meant
+            field = self.fields[key]
+            if name == field.name and any(self.picks(obj)):
+                is_given = not isinstance(field, CurveField) or getattr(obj, name).strip()
+                setattr(obj, GIVEN, sorted(self.given(obj) - {key} | ({key} if is_given else set())))

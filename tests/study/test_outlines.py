@@ -1,0 +1,362 @@
+"""Outlines traced from real solids are exact, are those that can touch, and follow the design."""
+
+import copy
+import math
+
+import numpy as np
+import pytest
+from study.documents import App, assert_same, by_label, close, mentions
+
+import freecad_mbd as mbd
+from freecad_mbd.document.loading import load_document
+from freecad_mbd.document.study import add, change, create_study, set_body
+from freecad_mbd.document.study_outlines import cam_between, point_on_curve_between, profiles_between
+from freecad_mbd.errors import InputError
+from freecad_mbd.examples.building import (
+    ORIGIN,
+    Builder,
+    X,
+    Y,
+    Z,
+    box,
+    cone,
+    cylinder,
+    fused,
+    pick,
+    sphere,
+    turned,
+)
+
+import Part  # isort: skip  (only once FreeCAD is loaded)
+
+V = App.Vector
+EXACT = 1e-12  # m
+LOBES = [
+    V(r * math.cos(a), r * math.sin(a))
+    for a in np.arange(9) * math.tau / 9
+    for r in [30 + 5 * math.cos(2 * a)]
+]
+
+
+def post(radius, low, high, x=0.0, y=0.0):
+    return cylinder(radius, (x, y, low), (x, y, high))
+
+
+def extruded(*edges, height=10):
+    return Part.Face(Part.Wire(edges)).extrude(V(0, 0, height))
+
+
+def lobed():
+    spline = Part.BSplineCurve()
+    spline.interpolate(LOBES, PeriodicFlag=True)
+    return spline
+
+
+def design(placement=None, **shapes):
+    """Loose parts, of which all but the first are free. `placement` carries them all."""
+    builder = Builder()
+    parts = [builder.part(label, shape, placement) for label, shape in shapes.items()]
+    study = create_study(builder.finish())
+    set_body(study, parts[1:], support="free")
+    return study, *parts
+
+
+def traced(first, second, **settings):
+    study, *parts = design(First=first, Second=second)
+    return profiles_between(study, "Touch", *parts, **settings)
+
+
+def points(curves, per_span=5):
+    """In mm."""
+    return 1000 * np.vstack([curve.points(per_span) for curve in curves])
+
+
+def radii(curves, x=0.0, y=0.0):
+    return np.hypot(*(points(curves)[:, :2] - (x, y)).T)
+
+
+def strays(curves, original):
+    """How far the curves get from a curve of FreeCAD's in the plane z = 0, in m."""
+    flat = [V(x, y, 0) for x, y, _ in points(curves, 3)]
+    return max((original.value(original.parameter(point)) - point).Length for point in flat) / 1000
+
+
+def kinds(curves):
+    return sorted(edge.type for curve in curves for edge in curve.edges)
+
+
+BAR = box((10, 80, 6), (60, 0, 5))
+
+
+def closed_off(curve, first, last):
+    edge = curve.toShape(first, last)
+    return extruded(edge, Part.makeLine(curve.value(last), curve.value(first)))
+
+
+def bezier():
+    curve = Part.BezierCurve()
+    curve.setPoles([V(0, -20), V(40, -30), V(30, 25), V(0, 20)])
+    curve.setWeight(2, 1.7)
+    return curve
+
+
+@pytest.mark.parametrize(
+    ("curve", "ends", "kind", "tolerance"),
+    [
+        (lambda: Part.Circle(V(3, 4), V(0, 0, -1), 20), (4, 8), "arc", EXACT),
+        (lambda: Part.Ellipse(V(20, 20), V(-10, 10), V()), (-1, 2.5), "ellipse", EXACT),
+        (lobed, (30, 150), "spline", EXACT),
+        (bezier, (0.1, 0.9), "spline", EXACT),
+        (lambda: Part.Parabola(V(5, 0), V(), V(0, 0, 1)), (-10, 15), "spline", EXACT),
+        (lambda: Part.Hyperbola(V(), 12, 8), (-1, 0.7), "spline", EXACT),
+        (lambda: Part.OffsetCurve(lobed(), 3, V(0, 0, 1)), (30, 150), "spline", 2e-10),
+    ],
+)
+def test_every_kind_of_curve_is_traced_exactly(curve, ends, kind, tolerance):
+    original = curve()
+    (outline,) = traced(closed_off(original, *ends), BAR).profile
+    assert outline.is_closed and kinds([outline]) == sorted([kind, "line"])
+    (bent,) = (mbd.Curve([edge]) for edge in outline.edges if edge.type != "line")
+    assert strays([bent], original) < tolerance
+    corners = sorted(tuple(original.value(end))[:2] for end in ends)
+    close(sorted(points([bent])[[0, -1], :2].tolist()), corners, 1e-9)
+
+
+def test_chamfers_hubs_and_bores_leave_the_cams_own_spline():
+    plate = extruded(lobed().toShape())
+    plate = plate.makeChamfer(1, [edge for edge in plate.Edges if edge.Length > 100])
+    screw = cylinder(2, (0, 0, 14), (20, 0, 14))
+    cam = fused(plate, post(12, 9, 20), holes=[post(6, -1, 21), box((4, 4, 30), (6, 0, 10)), screw])
+    study, part, bar = design(Cam=cam, Bar=box((10, 80, 30), (60, 0, 10)))
+    top, rim, corner = (pick(part, kind, (33, 0, 10)) for kind in ("Face", "Edge", "Vertex"))
+    for picked in (part, top, rim, corner, pick(part, "Face", (0, -25, 5))):
+        contact = profiles_between(study, "Touch", picked, bar)
+        assert kinds(contact.profile) == ["spline"] and kinds(contact.profile2) == ["line"] * 4
+        assert len(contact.profile[0].edges[0].poles) <= 13
+        assert strays(contact.profile, lobed()) < EXACT
+        close(points(contact.profile)[:, 2], 5, 1e-4)
+    add(study, profiles_between(study, "Touch", part, bar))
+    assert not mentions(load_document(study).warnings, "Touch")
+    close(radii(profiles_between(study, "Hub", pick(part, "Face", (-9, 0, 20)), bar).profile), 12, 1e-9)
+
+
+def test_parts_that_touch_at_two_levels_have_an_outline_at_each():
+    first = fused(post(30, 0, 10), post(10, 10, 20), holes=[post(4, 0, 20)])
+    contact = traced(first, fused(post(15, 2, 11, 46), post(35, 11, 25, 46)))
+    assert [round(1000 * level.height, 9) for level in contact.levels] == [6, 15.5]
+    for level, (radius, radius2) in zip(contact.levels, [(30, 15), (10, 35)], strict=True):
+        close(radii(level.sides[0]), radius, 1e-9)
+        close(radii(level.sides[1], 46), radius2, 1e-9)
+
+
+def test_a_hole_counts_only_if_the_other_part_has_play_in_it():
+    ring = fused(post(40, 0, 10), holes=[post(30, 0, 10)])
+    inside = traced(ring, post(5, 0, 10, 25))
+    assert inside.hollow and not inside.hollow2
+    close(radii(inside.profile), 30, 1e-9)
+    grooved = traced(fused(ring, post(20, 0, 10), post(40, -5, 0)), post(5, 1, 15, 25))
+    assert grooved.hollow and set(radii(grooved.profile).round(9)) == {20, 30}
+    # In a hole at one level and outside at another, so the hole needs its rim.
+    stepped = traced(fused(ring, post(40, -5, 0), post(8, 0, 12), post(19, 12, 20)), post(5, 1, 18, 25))
+    assert not stepped.hollow and set(radii(stepped.profile).round(9)) == {8, 19, 30, 40}
+    pivoted = traced(ring, fused(post(30, -5, 10), post(3, -5, 10, 45), box((50, 5, 3), (25, 0, -3))))
+    close(radii(pivoted.profile), 40, 1e-9)
+    close(radii(pivoted.profile2, 45), 3, 1e-9)
+    with pytest.raises(InputError, match=r"'First' and 'Second' cannot meet.*without play.*joint"):
+        traced(ring, post(30, 0, 10))
+
+
+def test_a_pin_pressed_into_its_plate_is_no_hole():
+    lever = Part.makeCompound([fused(post(30, 0, 10), holes=[post(5, 0, 10, 10)]), post(5, 0, 30, 10)])
+    close(radii(traced(lever, BAR).profile), 30, 1e-9)
+
+
+@pytest.mark.parametrize("scale", [(1, 1, 1), (-1, 1, 1), (1, 1, -1), (2, 2, 2), (1.5, 1, 1)])
+def test_links_may_be_placed_scaled_and_mirrored(scale):
+    builder, pose = Builder(), turned((40, -10, 70), (1, 2, 3), 50)
+    source = builder.document.addObject("Part::Feature", "Source")
+    source.Shape = fused(post(20, -5, 5, 6), holes=[post(3, -5, 5)])
+    source.Placement = turned((500, 0, 0), X, 30)
+    link = builder.assembly.newObject("App::Link", "Cam")
+    link.LinkedObject, link.Placement, link.ScaleVector = source, pose, V(*scale)
+    bar = builder.part("Bar", box((10, 80, 6), (70, 0, 1)), pose)
+    study = create_study(builder.finish())
+    face = pick(source, "Face", (-14, 0, 0))[1]
+    for picked in (link, (builder.assembly, f"Cam.{face}")):
+        contact = profiles_between(study, "Touch", picked, bar)
+        local = np.array([tuple(pose.inverse().multVec(V(*p))) for p in points(contact.profile)]) / scale
+        close(np.hypot(local[:, 0] - 6, local[:, 1]), 20, 1e-8)
+        close(np.cross(contact.axis, tuple(pose.Rotation.multVec(V(*Z)))), 0)
+        assert not contact.hollow
+
+
+def test_round_followers_are_cut_where_they_stand_upright():
+    tappet = fused(cylinder(12, (30, 0, 4), (34, 0, 4)), cylinder(4, (34, 0, 4), (90, 0, 4)))
+    contact = traced(post(30, 0, 10), tappet)
+    close(np.abs(contact.axis), Z)
+    close(np.ptp(points(contact.profile2), axis=0), (60, 24, 0), 1e-6)
+    close(radii(traced(post(30, 0, 10), sphere(8, (38, 0, 3))).profile2, 38), 8, 1e-6)
+
+
+def test_what_is_not_planar_is_refused_with_a_remedy():
+    tilted = post(8, 0, 10, 45)
+    tilted.rotate(V(45, 0, 5), V(*Y), 5)
+    for second, text in (
+        (
+            cone((10, 6), (45, 0, 0), (45, 0, 10)),
+            r"'Second' is not prismatic along \(0, 0, 1\).*simple shapes",
+        ),
+        (tilted, "do not lie in parallel planes: they are 5 deg apart.*simple shapes"),
+        (post(8, 12, 20, 38), r"do not overlap along \(0, 0, 1\)"),
+    ):
+        with pytest.raises(InputError, match=f"Contact 'Touch': .*{text}"):
+            traced(post(30, 0, 10), second)
+    study, first, second = design(First=post(30, 0, 10), Second=BAR)
+    for picks, text in (
+        ((first, (first, "Face1")), "Both picks"),
+        ((first, 3), "A pick is"),
+        (((first, "Face9"), second), "no longer there"),
+    ):
+        with pytest.raises(InputError, match=text):
+            profiles_between(study, "Touch", *picks)
+
+
+def test_hinges_tell_the_plane_of_two_boxes():
+    for axis in (Y, Z):
+        study, first, second = design(First=box((20, 20, 20)), Second=box((10, 10, 10), (15, 0, 0)))
+        add(study, mbd.Revolute("Hinge", bodies=("ground", "Second"), point=(0.1, 0, 0), axis=axis))
+        close(profiles_between(study, "Touch", first, second).axis, axis)
+        close(profiles_between(study, "Touch", first, second, axis=Y).axis, Y)
+
+
+def padded(builder):
+    """A body of a sketched circle of 30 mm, padded by 10 mm, and the sketch."""
+    body = builder.assembly.newObject("PartDesign::Body", "Cam")
+    sketch = body.newObject("Sketcher::SketchObject", "Sketch")
+    sketch.addGeometry(Part.Circle(V(), V(*Z), 30))
+    pad = body.newObject("PartDesign::Pad", "Pad")
+    pad.Profile, pad.Length = sketch, 10
+    return body, sketch
+
+
+@pytest.mark.parametrize("picked", ["", "Pad.Face1", "Sketch.", "Sketch.Edge1"])
+def test_a_saved_contact_follows_its_parts(picked, reopen):
+    builder = Builder()
+    body, _ = padded(builder)
+    builder.part("Bar", BAR)
+    study = create_study(builder.finish())
+    set_body(study, "Bar", support="free")
+    record = profiles_between(study, "Touch", (body, picked), "Bar", friction=mbd.Friction(static=0.2))
+    assert copy.deepcopy(record) == record
+    assert not add(study, record.replace(restitution=0.5)).Profile
+    document = reopen(builder.document)
+    assert_same(
+        load_document(document).contacts[0], copy.deepcopy(record).replace(restitution=0.5, body="ground")
+    )
+    document.Sketch.delGeometry(0)
+    document.Sketch.addGeometry(Part.Circle(V(2, 0), V(*Z), 33))
+    document.Cam.Placement = turned((0, 5, 0), Z, 90)
+    document.recompute()
+    model = load_document(document)
+    if "1" in picked and model.faults:  # FreeCAD may not know the new edge for the old one
+        assert mentions(model.faults, "'Touch'", "Pick it again")
+    else:
+        close(radii(model.contacts[0].profile, 0, 7), 33, 1e-9)
+
+
+def test_given_curves_are_kept_in_their_parts_axes():
+    study, cam, bar = design(turned((5, 6, 7), X, 90), Cam=post(30, 0, 10), Bar=BAR)
+    found = profiles_between(study, "Touch", cam, bar)
+    obj = add(study, found)
+    change(study, obj, mbd.ProfileContact.from_json(found.to_json()))
+    assert obj.Outline1 is None
+    cam.Shape = post(20, 0, 10)
+    cam.Placement = bar.Placement = turned((1, 2, 0), Z, 0)
+    (contact,) = load_document(study).contacts
+    close(radii(contact.profile, 1, 2), 30, 1e-9)
+    close(np.abs(contact.axis), Z)
+    obj.Profile = "[{"
+    with pytest.raises(InputError, match=r"'Touch'.*Profile is wrong"):
+        load_document(study)
+
+
+def test_lost_geometry_is_a_fault():
+    study, cam, bar = design(Cam=box((20, 20, 10), (0, 0, 5)), Bar=BAR)
+    add(study, profiles_between(study, "Touch", (cam, "Face4"), bar, axis=Z))
+    cam.Shape = sphere(10)
+    assert mentions(load_document(study).faults, "'Touch'", "Face4", "Pick it again")
+    study.Document.removeObject(cam.Name)
+    assert mentions(load_document(study).faults, "'Touch'", "'Cam', which was deleted")
+
+
+def guided(follower):
+    """A disc of 30 mm, 10 mm off its shaft, and a follower that slides along x."""
+    study, _, cam, rod = design(Base=post(3, -9, -1), Cam=post(30, 0, 10, -10), Rod=follower)
+    add(
+        study,
+        mbd.Revolute(
+            "Shaft", bodies=("ground", "Cam"), point=ORIGIN, axis=Z, drive=mbd.Drive(velocity=math.tau)
+        ),
+    )
+    add(study, mbd.Prismatic("Guide", bodies=("ground", "Rod"), point=(0.05, 0, 0), axis=X))
+    return study, cam, rod
+
+
+@pytest.mark.parametrize(
+    ("follower", "element", "radius"),
+    [
+        (lambda: post(6, 2, 8, 26), None, 6),
+        (lambda: post(6, 2, 8, 22), None, 6),  # drawn in the cam
+        (lambda: fused(post(6, 2, 8, 26), box((40, 4, 6), (46, 0, 5))), "Face", 6),
+        (lambda: fused(sphere(6, (26, 0, 5)), cylinder(2, (26, 0, 5), (60, 0, 5))), "Face", 6),
+        (lambda: cone((5, 0), (40, 0, 5), (20, 0, 5)), "Vertex", 0),
+        (lambda: box((5, 60, 6), (23.5, 0, 5)), None, math.inf),
+    ],
+)
+def test_a_cam_takes_the_follower_that_was_picked(follower, element, radius):
+    study, cam, rod = guided(follower())
+    add(study, cam_between(study, "Pair", cam, pick(rod, element, (19, 0, 5)) if element else rod))
+    result = mbd.simulate(load_document(study), analysis="kinematic", step=0.125)
+    cos, sin = np.cos(math.tau * result.time), np.sin(math.tau * result.time)
+    reach = 30 + radius
+    lift = 10 - 10 * cos + (np.sqrt(reach**2 - (10 * sin) ** 2) - reach if radius < math.inf else 0)
+    close(result["Guide.position"] - result["Guide.position"][0], lift / 1000, 1e-9)
+
+
+def test_a_follower_is_never_seated_inside_its_cam():
+    for follower in (post(6, 2, 8, 19), box((5, 60, 6), (18.5, 0, 5))):
+        study, cam, rod = guided(follower)
+        with pytest.raises(InputError, match="'Rod' is drawn so deep in 'Cam'"):
+            cam_between(study, "Pair", cam, rod)
+
+
+def test_a_value_that_is_given_is_not_traced():
+    study, cam, rod = guided(post(6, 2, 8, 26))
+    obj = add(study, cam_between(study, "Pair", cam, rod, radius=0.005))
+    rod.Shape = post(7, 2, 8, 27)
+    assert load_document(study).joint("Pair").radius == 0.005
+    obj.NotTraced = []
+    assert load_document(study).joint("Pair").radius == pytest.approx(0.007)
+    obj.Radius = "4 mm"
+    assert load_document(study).joint("Pair").radius == 0.004
+
+
+def test_a_point_follows_edges_in_space():
+    helix = Part.makeHelix(20, 40, 30)
+    rounded = box((60, 40, 10), (0, 0, -5))
+    rounded = rounded.makeFillet(8, [edge for edge in rounded.Edges if edge.Length == 10])
+    study, wire, plate, bead = design(Wire=helix, Plate=rounded, Bead=sphere(3, (30, 0, 0)))
+    on_helix = point_on_curve_between(study, "Thread", (bead, "Face1"), wire)
+    assert on_helix.bodies == ("Wire", "Bead")
+    close(on_helix.point, (0.03, 0, 0))
+    close(radii([on_helix.curve]), 30, 1e-4)
+    close(np.ptp(points([on_helix.curve])[:, 2]), 40, 1e-6)
+    rim = point_on_curve_between(study, "Rim", pick(plate, "Edge", (30, 0, 0)), (bead, "Face1"))
+    assert rim.curve.is_closed and kinds([rim.curve]) == ["arc"] * 4 + ["line"] * 4
+    add(study, rim)
+    assert load_document(study).joint("Rim").curve == rim.curve
+    with pytest.raises(InputError, match="'Wire' does not lie in one plane"):
+        profiles_between(study, "Touch", wire, plate)
+    with pytest.raises(InputError, match="'Plate' is no curve"):
+        point_on_curve_between(study, "Rim", plate, (bead, "Face1"))
+    assert by_label(study.Document, "Rim").Outline1[0] == plate
