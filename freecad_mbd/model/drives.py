@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .laws import Condition, Expression, Law, LawKind, as_expression
-from .parameters import BodyName, Element, Flag, Nested, Number, Point, Record, Text, Vec, declare
+from .parameters import GROUND, BodyName, Element, Flag, Nested, Number, Point, Record, Text, Vec, declare
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ class PathDrive(Element):
     switch: Switch | None = declare(Nested(Switch), "When the drive acts.", None)
 
     def check(self) -> None:
+        if self.body == GROUND:
+            raise self.error("the ground cannot move. Name a body.")
         if self.x is None and self.y is None and self.z is None:
             raise self.error("give a law for at least one of x, y and z.")
         if any(map(callable, (self.x, self.y, self.z))):

@@ -116,6 +116,8 @@ class Text(Kind):
     def clean(self, value: Any) -> str:
         if not isinstance(value, str) or not (value or self.may_be_empty):
             raise InputError(f"must be some text, not {value!r:.60}.")
+        if not value.isascii() and any("\ud800" <= character <= "\udfff" for character in value):
+            raise InputError(f"holds half of a character: {value!a:.60}. Type it again.")
         return value
 
 

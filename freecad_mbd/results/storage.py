@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import zipfile
-import zlib
 from typing import Any
 
 import numpy as np
@@ -12,11 +10,19 @@ import numpy as np
 from ..errors import InputError
 from ..files import PathLike, replacing
 from .channels import Channels
-from .result import Event, Placed, Result
+from .result import ORIENTATION, Event, Placed, Result
 from .summary import Statistics, Summary
 
 VERSION = 1
-PLAIN = ("name", "analysis", "warnings", "undetermined", "message", "constraint_error", "energy_error")
+PLAIN = {
+    "name": str,
+    "analysis": str,
+    "warnings": list,
+    "undetermined": list,
+    "message": str,
+    "constraint_error": float,
+    "energy_error": float,
+}
 
 
 def save_result(result: Result, path: PathLike) -> None:
@@ -45,22 +51,68 @@ def load_result(path: PathLike) -> Result:
         raise
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror or error}. Check the path.") from None
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # zipfile, zlib, numpy and json each have many ways to refuse damaged bytes
         raise InputError(f"'{path}' is not a result file, or is damaged. Run the study again.") from None
 
 
+def _typed(values: Any, *types: type) -> list[Any]:
+    """Values that must be of these types already, but for whole numbers in place of floats."""
+    pairs = list(zip(values, types, strict=True))
+    if not all(isinstance(value, (int | float) if kind is float else kind) for value, kind in pairs):
+        raise TypeError
+    return [value.encode().decode() if kind is str else kind(value) for value, kind in pairs]
+
+
+def _texts(values: Any) -> list[str]:
+    (items,) = _typed([values], list)
+    return _typed(items, *[str] * len(items))
+
+
+def _placed(values: Any, table: Any) -> Placed:
+    column, com, rotation = _typed(values, int, list, list)
+    placed = Placed(column, _typed(com, *[float] * 3), _typed(rotation, *[float] * 4))
+    turns = np.vstack([placed.rotation, table[:, column:][:, ORIENTATION]])
+    if (
+        column < 0
+        or not (abs(turns) < 1.1).all()
+        or not np.allclose(np.linalg.norm(turns, axis=1), 1, atol=1e-3)
+    ):
+        raise ValueError
+    if not (np.abs(placed.com) < 1e100).all():
+        raise ValueError
+    return placed
+
+
+def _summary(saved: dict[str, Any]) -> Summary:
+    fields = *[float] * 6, str, bool
+    statistics = {name: Statistics(*_typed(values, *fields)) for name, values in saved["statistics"].items()}
+    for groups in (saved["drives"], saved["joints"]):
+        for name, channels in groups.items():
+            _texts([name, *channels])
+            if statistics and not (channels and statistics.keys() >= set(channels.values())):
+                raise ValueError
+    return Summary(statistics, saved["drives"], saved["joints"])
+
+
 def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
-    columns = {name: (int(column), str(unit)) for name, (column, unit) in description["channels"].items()}
-    if table.ndim != 2 or len(table) != len(time) or any(c >= table.shape[1] for c, _ in columns.values()):
-        raise ValueError("the table does not fit its description")
-    summary = description["summary"]
-    statistics = {name: Statistics(*values) for name, values in summary["statistics"].items()}
+    columns = {name: tuple(_typed(entry, int, str)) for name, entry in description["channels"].items()}
+    fits = time.dtype == table.dtype == np.float64 and time.shape == table.shape[:1] and table.ndim == 2
+    if not fits or not all(0 <= column < table.shape[1] for column, _ in columns.values()):
+        raise ValueError
+    events = [Event(*_typed(values, float, str, str, int, float)) for values in description["events"]]
+    if any(abs(event.direction) > 1 for event in events) or not (
+        _texts(list(columns)) and np.isfinite(time).all()
+    ):
+        raise ValueError
+    plain = dict(zip(PLAIN, _typed([description[name] for name in PLAIN], *PLAIN.values()), strict=True))
     return Result(
         time=time,
         _table=table,
-        _channels=Channels(columns, description["aliases"]),
-        _bodies={name: Placed(*values) for name, values in description["bodies"].items()},
-        events=[Event(*values) for values in description["events"]],
-        _summary=Summary(statistics, summary["drives"], summary["joints"]),
-        **{name: description[name] for name in PLAIN},
+        _channels=Channels(
+            columns, {alias: _texts(names) for alias, names in description["aliases"].items()}
+        ),
+        _bodies={name: _placed(values, table) for name, values in description["bodies"].items()},
+        events=events,
+        _summary=_summary(description["summary"]),
+        **plain | {name: _texts(plain[name]) for name in ("warnings", "undetermined")},
     )
