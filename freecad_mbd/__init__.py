@@ -25,7 +25,7 @@ _HOMES = {
     "results.result": "Result",
     "symbolic.equations": "equations",
     "diagrams": "planarity interactions roadmap free_body",
-    "reporting": "report",
+    "reports": "report",
     "studies": "sweep optimise synthesise Span Uniform Normal",
     "document.clashes": "clashes",
     "document.fem": "fem_analysis",

@@ -25,12 +25,17 @@ class AddCommand(Protocol):
 
 
 def load_model(options: Namespace) -> Model:
-    from ..model.overrides import with_drive
-
     friction = getattr(options, "friction", None)
     model = mbd.load(
         options.file, study=options.study, assembly=options.assembly, repair=options.repair, friction=friction
     )
+    return with_settings(model, options)
+
+
+def with_settings(model: Model, options: Namespace) -> Model:
+    """The model after --drive and --set."""
+    from ..model.overrides import with_drive
+
     for text in getattr(options, "drive", ()):
         model = with_drive(model, *_split_setting(model, text, "--drive", "FORMULA", "60 rpm * t"))
     if options.set:

@@ -23,7 +23,7 @@ from .run import Failure, Run
 from .statics.analysis import solve_statics
 from .statics.sweep import at_rest
 from .stepper import Array
-from .survey import Survey, summary_of
+from .survey import Keeper, Survey, summary_of
 from .system import System
 
 Progress = Callable[[float, str], Any]
@@ -177,11 +177,12 @@ def _summarise(
     reach: float,
     undetermined: list[str],
     progress: Progress | None,
+    keep: Keeper | None = None,
 ) -> Summary:
     if reach == 0:
         return Summary()
     system = System(model)
-    survey = Survey(steps, reach, system.columns.count)
+    survey = Survey(steps, reach, system.columns.count, keep)
     run = _start(system, analysis, end, tolerance, survey.times, survey.take)
     with suppress(Failure):
         run.start()

@@ -6,6 +6,7 @@ Those give the integrals, and a polynomial through them gives the extremes betwe
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,9 @@ NODES = 9
 LARGEST_TURN = 0.4  # rad; a step that turns further is sampled in parts
 FINE_POINTS = 65
 
+# Takes the values by piece, node and column, and the start and width of each piece.
+Keeper = Callable[[Array, Array, Array], None]
+
 
 @cache
 def _rule() -> tuple[Array, Array, Array]:
@@ -29,11 +33,20 @@ def _rule() -> tuple[Array, Array, Array]:
     return nodes, weights, np.linalg.inv(legendre.legvander(nodes, NODES - 1))
 
 
+def node_shares() -> Array:
+    """Where a piece is sampled: just inside each end, so that both sides of an event are seen."""
+    return np.clip((_rule()[0] + 1) / 2, 1e-7, 1 - 1e-7)
+
+
 class Survey:
     """Collects the statistics of every column, from rows sampled at `times`."""
 
-    def __init__(self, steps: Array, end: float, column_count: int) -> None:
-        """`steps` has a row for each step of the first run: its end time and its largest turn."""
+    def __init__(self, steps: Array, end: float, column_count: int, keep: Keeper | None = None) -> None:
+        """`steps` has a row for each step of the first run: its end time and its largest turn.
+
+        With `keep`, the samples go there, and there are no statistics.
+        """
+        self._keep = keep
         ends = np.concatenate([[0.0], steps[:, 0]])
         parts = np.clip(np.ceil(steps[:, 1] / LARGEST_TURN), 1, 1e5)
         # Motions that are exact polynomials take a few long steps, in which the loads may still vary.
@@ -42,9 +55,7 @@ class Survey:
         edges = np.minimum(np.interp(np.arange(marks[-1] + 1), marks, ends), end)
         kept = np.diff(edges) > 1e-9 * end
         self._starts, self._widths = edges[:-1][kept], np.diff(edges)[kept]
-        # Just inside each end, so that both sides of an event are seen.
-        shares = np.clip((_rule()[0] + 1) / 2, 1e-7, 1 - 1e-7)
-        self.times = (self._starts[:, None] + self._widths[:, None] * shares).ravel()
+        self.times = (self._starts[:, None] + self._widths[:, None] * node_shares()).ravel()
         self._waiting = np.empty((0, column_count))
         self._done = 0
         self._sums = np.zeros((2, column_count))
@@ -57,7 +68,8 @@ class Survey:
         self._waiting = rows[count * NODES :]
         if count:
             part = slice(self._done, self._done + count)
-            self._add(rows[: count * NODES].reshape(count, NODES, -1), self._starts[part], self._widths[part])
+            add = self._keep or self._add
+            add(rows[: count * NODES].reshape(count, NODES, -1), self._starts[part], self._widths[part])
             self._done += count
 
     def _add(self, values: Array, starts: Array, widths: Array) -> None:
@@ -84,7 +96,7 @@ class Survey:
 
     def statistics(self) -> Array | None:
         """Rows of min, its time, max, its time, mean and RMS; None if nothing was sampled."""
-        if not self._done:
+        if self._keep or not self._done:
             return None
         mean, square = self._sums / self._widths[: self._done].sum()
         low, high = self._extremes

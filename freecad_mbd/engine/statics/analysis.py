@@ -19,7 +19,7 @@ from ..loads import acted_freedom, element_of
 from ..reporting import new_result
 from ..run import Failure
 from ..stepper import Array
-from ..survey import LARGEST_TURN, Survey, summary_of
+from ..survey import LARGEST_TURN, Keeper, Survey, summary_of
 from ..system import System
 from .sweep import Sweep, at_rest
 
@@ -136,13 +136,14 @@ def _summarise(
     undetermined: list[str],
     reporter: Callable[[Any], Report],
     progress: Any,
+    keep: Keeper | None = None,
 ) -> Summary:
     sweep = Sweep(model, System(at_rest(model)), end)
-    survey = Survey(steps, reach, sweep.system.columns.count + 2 * len(sweep.two_way_drives))
+    survey = Survey(steps, reach, sweep.system.columns.count + 2 * len(sweep.two_way_drives), keep)
     table, stopped = _follow(sweep, survey.times, reporter(progress))
     if isinstance(stopped, Cancelled):
         raise stopped
-    survey.take(0, np.where(np.isfinite(table), table, 0.0))
+    survey.take(0, table if keep else np.where(np.isfinite(table), table, 0.0))
     efforts = _add_channels(sweep)
     summary = summary_of(sweep.system, survey.statistics(), undetermined)
     for drive, channels in efforts.items() if summary.statistics else ():
