@@ -15,9 +15,10 @@ from ...errors import InputError
 from ...model.parameters import Vec
 from ..geometry import shape_errors
 from .loops import CLOSE, Loop, facing, facing_towards, lies_within, outermost
-from .sections import THIN, are_parallel
+from .sections import THIN, Facet, are_parallel
 from .sources import Source
 
+Band = tuple[float, float, float]  # a height to cut at, and the range round it in which no face ends
 _INSTEAD = (
     "Otherwise use a contact between simple shapes (a vertex, sphere, cylinder or plane), "
     "or a joint such as Gear or Point on Curve."
@@ -133,11 +134,10 @@ def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> M
     return Meeting(normal, [level for level in levels if not level.nearest[1]], warnings)
 
 
-def _bands(first: Source, second: Source, normal: Vec) -> list[tuple[float, float, float]]:
-    """The heights to cut at, each with the range in which no face begins or ends."""
+def _bands(first: Source, second: Source, normal: Vec) -> list[Band]:
     sides = first, second
     if not (first.blocks or second.blocks):
-        return [(float(np.mean(first.points @ normal)),) * 3]
+        return [(height := float(np.mean(first.points @ normal)), height, height)]
     ranges = [_ranges(side, other, normal) for side, other in (sides, sides[::-1])]
     facets = [facet for side in sides for facet in side.facets(normal)]
     steps = sorted(
@@ -156,7 +156,20 @@ def _bands(first: Source, second: Source, normal: Vec) -> list[tuple[float, floa
             "each other. Move one along that direction, or pick other faces."
         )
     equators = {round(facet.equator, 11) for facet in facets if facet.equator is not None}
-    return bands + [(h, h, h) for h in sorted(equators) if any(low < h < high for _, low, high in bands)]
+    bulges = [(h, h, h) for h in sorted(equators) if any(low < h < high for _, low, high in bands)]
+    return [band for band in bands if not _recedes(band, bands, facets)] + bulges
+
+
+def _recedes(band: Band, bands: list[Band], facets: list[Facet]) -> bool:
+    """Whether it has only chamfers that draw back from the next band, which saves their slow cutting."""
+    middle, low, high = band
+    ways = {way for facet in facets if facet.low < middle < facet.high for way in facet.looks}
+    if len(ways) != 1:
+        return False
+    (way,) = ways
+    foot, end = (low, 2) if way > 0 else (high, 1)
+    overhangs = any(f.kind == "cap" and -way in f.looks and abs(f.low - foot) < THIN for f in facets)
+    return not overhangs and any(abs(other[end] - foot) < THIN for other in bands)
 
 
 def _ranges(side: Source, other: Source, normal: Vec) -> set[tuple[float, float]]:

@@ -34,6 +34,7 @@ class Facet:
     kind: str
     low: float  # m along the direction
     high: float
+    looks: frozenset[int]  # 1 if any of it looks along the direction, and -1 if against
     equator: float | None = None  # the height at which a rounded slope may stand upright
 
 
@@ -128,14 +129,15 @@ class Stack:
 
     def _facet(self, index: int, kind: str) -> Facet:
         face, tilts = self.solid.faces[index], self.solid.normals[index] @ self.direction
+        looks = frozenset(way for way in (1, -1) if (way * tilts).max() > PARALLEL)
         if kind != "slope":
             heights = [self._height(point) for edge in face.Edges for point in _stations(edge)]
-            return Facet(kind, min(heights), max(heights))
+            return Facet(kind, min(heights), max(heights), looks)
         low, high = span(face, ZERO, tuple(self.direction))
         if tilts.min() > _UPRIGHT or tilts.max() < -_UPRIGHT:
-            return Facet(kind, low, high)
+            return Facet(kind, low, high, looks)
         centre = getattr(face.Surface, "Center", None)
-        return Facet(kind, low, high, (low + high) / 2 if centre is None else self._height(centre))
+        return Facet(kind, low, high, looks, (low + high) / 2 if centre is None else self._height(centre))
 
     def walls_from(self, faces: Iterable[int]) -> set[int]:
         """The faces that a pick of these stands for: chamfers and flat ends lead on to their walls."""
@@ -145,10 +147,9 @@ class Stack:
         reached = set(faces)
         for index in faces:
             if (cap := self.facets[index]).kind == "cap":  # not the hub that stands on it
-                looks_up = self.solid.normals[index][0] @ self.direction > 0
                 for other in self.solid.neighbours[index]:
                     beside = self.facets[other]
-                    if beside.low < cap.low - THIN if looks_up else beside.high > cap.high + THIN:
+                    if beside.low < cap.low - THIN if 1 in cap.looks else beside.high > cap.high + THIN:
                         reached.add(other)
         waiting = list(reached)
         while waiting:

@@ -83,7 +83,9 @@ class Block:
         lift, stack = self._lift(normal)
         chosen = stack.walls_from(self.picked) if only_picked and self.picked else range(len(stack.facets))
         return [
-            Facet(f.kind, f.low + lift, f.high + lift, None if f.equator is None else f.equator + lift)
+            Facet(
+                f.kind, f.low + lift, f.high + lift, f.looks, None if f.equator is None else f.equator + lift
+            )
             for f in map(stack.facets.__getitem__, chosen)
         ]
 

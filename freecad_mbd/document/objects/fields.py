@@ -167,6 +167,18 @@ class NumberListField(Field):
         setattr(obj, self.name, list(value))
 
 
+class TextListField(Field):
+    """Any count of texts, one a line."""
+
+    property_type = "App::PropertyStringList"
+
+    def write(self, obj: Any, value: Any, context: Context) -> None:
+        setattr(obj, self.name, list(value))
+
+    def read(self, obj: Any, context: Context) -> Any:
+        return [line for line in getattr(obj, self.name) if line.strip()]
+
+
 @dataclass(frozen=True)
 class CarriedField(Field):
     """A value kept in the axes of a part, so that it follows the part when the design is re-posed."""

@@ -110,6 +110,8 @@ def _plain_field(name: str, kind: Any, help: str, default: Any, group: str, carr
             return _tuple_field(*common)
         case kinds.Several(kind=kinds.Number()):
             return fields.NumberListField(*common)
+        case kinds.Several(kind=kinds.Text()):
+            return fields.TextListField(*common)
     return fields.JsonField(*common)
 
 
