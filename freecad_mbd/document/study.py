@@ -36,6 +36,7 @@ from .objects.proxy import new_object, restore_object, writing
 from .objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 from .objects.sheets import linked_table
 from .study_motions import simulation_settings
+from .study_outlines import cam_between, point_on_curve_between, profiles_between
 from .study_scene import DrawnScene, is_drawn_joint
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "add",
+    "cam_between",
     "change",
     "clear_result",
     "contact_between",
@@ -50,6 +52,8 @@ __all__ = [
     "is_study",
     "linked_table",
     "merge_parts",
+    "point_on_curve_between",
+    "profiles_between",
     "result_is_current",
     "set_body",
     "set_joint",

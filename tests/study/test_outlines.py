@@ -9,8 +9,15 @@ from study.documents import App, assert_same, by_label, close, mentions
 
 import freecad_mbd as mbd
 from freecad_mbd.document.loading import load_document
-from freecad_mbd.document.study import add, change, create_study, set_body
-from freecad_mbd.document.study_outlines import cam_between, point_on_curve_between, profiles_between
+from freecad_mbd.document.study import (
+    add,
+    cam_between,
+    change,
+    create_study,
+    point_on_curve_between,
+    profiles_between,
+    set_body,
+)
 from freecad_mbd.errors import InputError
 from freecad_mbd.examples.building import (
     ORIGIN,

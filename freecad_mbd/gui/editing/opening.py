@@ -14,7 +14,8 @@ from ..appearance import icon_of
 from ..overview.panel import OverviewPanel
 from ..studies import study_of
 from .design import Design
-from .element_panel import ElementPanel
+from .element_panel import ElementPanel, is_traced
+from .outline_panel import OutlinePanel
 from .settings_panels import BodyPanel, JointPanel
 
 translate = FreeCAD.Qt.translate
@@ -41,4 +42,4 @@ def edit(obj: Any) -> None:
             design, [], translate("Multibody", "Joint Settings"), icon_of(obj), JOINT_SETTINGS, obj
         ).show()
     else:
-        ElementPanel(design, marker, obj).show()
+        (OutlinePanel if is_traced(marker) else ElementPanel)(design, marker, obj).show()
