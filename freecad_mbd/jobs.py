@@ -2,6 +2,7 @@
 
 A task other than SIMULATE has an `answer`, with a `headline` and any of `report` (paragraphs), `tables`
 (title, headings, rows), `warnings`, `culprits` (names of elements) and `motions` (title, file).
+One that shows the working has a `sheet`, which is typeset here since that takes a while.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .results.result import Result
 
 PREPARE, SIMULATE, HOLD, MODES, LINKAGE = "prepare", "simulate", "hold", "modes", "linkage"
+EQUATIONS, INTERACTIONS, ROADMAP, REPORT = "equations", "interactions", "roadmap", "report"
 MOST_PLAYED_MODES = 12
 
 
@@ -40,6 +42,14 @@ class Assignment:
         """The last news of the job. It has failed if they hold a `message`."""
         from .engine import mobility
 
+        working: dict[str, Callable[..., Any]] = {
+            EQUATIONS: self._equations,
+            INTERACTIONS: self._interactions,
+            ROADMAP: self._roadmap,
+            REPORT: self._report,
+        }
+        if task in working:
+            return {"answer": working[task](**options)}
         self.tell(activity="Counting the freedoms")
         found = mobility(self.model)
         self.tell(mobility={"dof": int(found.dof), "report": str(found), "warnings": list(found.warnings)})
@@ -117,3 +127,64 @@ class Assignment:
             "warnings": warnings,
             "motions": motions,
         }
+
+    def _equations(self, choices: dict[str, Any], path: str = "") -> dict[str, Any]:
+        """With a `path`, they are saved there and not typeset."""
+        from .engine.simulation import Reporter
+        from .reporting.sheet import WidgetSheet
+        from .reporting.working import write_equations
+        from .symbolic.equations import equations
+
+        self._progress(0.0, "Deriving")
+        found, sheet = equations(self.model, **choices, progress=self._progress), WidgetSheet()
+        if path:
+            found.save(path)
+            return {"path": path}
+        written = found.to_json()
+        write_equations(sheet, written, Reporter(self._progress, "Typesetting"))
+        return {"symbols": written["symbols"], "sheet": sheet.to_json()}
+
+    def _interactions(self, theme: str, result_file: str, time: float, **options: Any) -> dict[str, Any]:
+        from .diagrams import interactions, planarity
+        from .reporting.sheet import WidgetSheet
+        from .reporting.working import write_finding
+
+        self._progress(0.0, "Counting the unknowns")
+        result, sheet = _loaded(result_file), WidgetSheet(theme)
+        found, plane = interactions(self.model, result, time, **options), planarity(self.model, result, time)
+        for each in (found, plane):
+            sheet.heading(each.title)
+            write_finding(sheet, each)
+        return {"headline": found.verdict, "report": plane.verdict, "sheet": sheet.to_json()}
+
+    def _roadmap(self, theme: str, result_file: str, time: float, unknown: str | None) -> dict[str, Any]:
+        from .diagrams import interactions, roadmap
+        from .reporting.sheet import WidgetSheet
+        from .reporting.working import write_roadmap
+
+        self._progress(0.0, "Choosing the cuts")
+        result, sheet = _loaded(result_file), WidgetSheet(theme)
+        names = list(interactions(self.model, result, time).names)
+        unknown = unknown if unknown in names else None  # a contact may have opened since it was chosen
+        found = roadmap(self.model, unknown, result, time, progress=self._progress)
+        sheet.heading(found.title)
+        write_roadmap(sheet, found)
+        return {"headline": found.verdict, "unknowns": names, "sheet": sheet.to_json()}
+
+    def _report(self, path: str, design_file: str, result_file: str, units: dict[str, str]) -> dict[str, Any]:
+        from .reporting import Design, report
+
+        design, result = Design.load(design_file), _loaded(result_file)
+        try:
+            report(self.model, path, result=result, units=units, design=design, progress=self._progress)
+        except Cancelled:
+            raise
+        except SolveError as error:  # the report is written, and says so
+            return {"path": path, "failure": str(error)}
+        return {"path": path, "failure": ""}
+
+
+def _loaded(result_file: str) -> Result | None:
+    from .results.result import Result
+
+    return Result.load(result_file) if result_file else None

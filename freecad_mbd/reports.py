@@ -12,7 +12,8 @@ from . import reporting
 from .files import PathLike
 from .loading import load
 from .model import Model
-from .reporting.writing import Design, check_suffix
+from .reporting import Design
+from .reporting.writing import check_path
 
 if TYPE_CHECKING:
     from .document.loading import Reading
@@ -35,7 +36,7 @@ def report(
     `channels` and `units`, as for a plot; and `progress`.
     A run that fails is reported too, and SolveError is raised once the file is written.
     """
-    check_suffix(path)
+    check_path(path)
     if isinstance(source, Model):
         return reporting.report(source, path, **options)
     with reading(source, study, assembly, repair) as found:

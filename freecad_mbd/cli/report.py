@@ -28,11 +28,11 @@ def add_commands(command: AddCommand) -> None:
 
 def report_command(options: Namespace) -> None:
     """Solve the motion, and write it and its working as one HTML file."""
-    from ..reporting.writing import check_suffix, report
+    from ..reporting.writing import check_path, report
     from ..reports import design_of, reading
 
     require_writable(options.out, options.file)
-    check_suffix(options.out)
+    check_path(options.out)
     with reading(options.file, options.study, options.assembly, options.repair) as found:
         model, design = load_model(options), design_of(options.file, found)
     settings = {name: getattr(options, name) for name in ("end", "step", "tolerance", "analysis")}

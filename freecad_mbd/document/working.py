@@ -2,19 +2,67 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
 from .loading import Reading
 from .meshes import design_meshes
+from .objects.catalogue import children, marker_of, type_of
+from .objects.fields import Context
+from .objects.working import EQUATIONS, EquationChoices, SymbolChoice
+from .study import _checked, _editing, _new_child
 
 if TYPE_CHECKING:
     from ..reporting import Design
 
+__all__ = ["equation_choices", "set_equations"]
+
+
+def set_equations(
+    study: Any,
+    *,
+    coordinates: str = "relative",
+    rename: Mapping[str, str] | None = None,
+    substitute: Mapping[str, str] | None = None,
+    release: Iterable[str] = (),
+) -> Any:
+    """Save these keywords of `equations` in a study, in place of any that it had. Returns their object."""
+    rename, substitute = ({} if given is None else given for given in (rename, substitute))
+    if not isinstance(rename, Mapping) or not isinstance(substitute, Mapping):
+        raise InputError('Give rename and substitute as dictionaries, such as {"I": "m L^2/3"}.')
+    symbols = tuple(
+        SymbolChoice(key, shown_as=rename.get(key), formula=substitute.get(key))
+        for key in {**rename, **substitute}
+    )
+    released = (release,) if isinstance(release, str) else release
+    choices = EquationChoices(coordinates=coordinates, symbols=symbols, released=released)  # type: ignore[arg-type]
+    obj = _choices_object(_checked(study))
+    with _editing(obj) if obj else _new_child(study, EQUATIONS, "") as obj:
+        type_of(obj).fields.write(obj, choices, Context())
+    return obj
+
 
 def equation_choices(study: Any) -> dict[str, Any]:
-    """The keywords for `equations` that a study has saved."""
-    return {}
+    """The keywords of `equations` that a study has saved. With no study or no choices, there are none."""
+    obj = None if study is None else _choices_object(_checked(study))
+    if obj is None:
+        return {}
+    try:
+        choices = type_of(obj).fields.read(obj, Context())
+    except InputError as error:
+        raise InputError(f"'{obj.Label}' of the study: {error}") from None
+    return {
+        "coordinates": choices.coordinates,
+        "rename": {symbol.original: symbol.shown_as for symbol in choices.symbols if symbol.shown_as},
+        "substitute": {symbol.original: symbol.formula for symbol in choices.symbols if symbol.formula},
+        "release": list(choices.released),
+    }
+
+
+def _choices_object(study: Any) -> Any:
+    return next((obj for obj in children(study) if marker_of(obj) == EQUATIONS and not obj.Suppressed), None)
 
 
 def design_for_report(reading: Reading) -> Design:

@@ -1,5 +1,6 @@
 """A run and its working as one HTML file."""
 
-from .writing import Design, report
+from .design import Design
+from .writing import report
 
 __all__ = ["Design", "report"]

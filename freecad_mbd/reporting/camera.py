@@ -38,25 +38,25 @@ class Camera:
 
 
 def face_on(model: Model, points: Array) -> tuple[Camera, bool]:
-    """The view that shows most of the motion, with gravity down, and whether all points lie in its plane."""
-    turns = np.array(
-        [m.axes[0] for joint in model.joints for m in joint.motions() if m.kind == "turn"]
-    ).reshape(-1, 3)
+    """The view that shows most of the motion, with gravity down, and whether it shows all."""
+    motions = [motion for joint in model.joints if joint.dof <= 3 for motion in joint.motions()]
+    turns = [motion.axes[0] for motion in motions if motion.kind == "turn"]
+    slides = np.array([motion.axes[0] for motion in motions if motion.kind == "slide"]).reshape(-1, 3)
     up = -np.array(model.gravity)
     up = up / np.linalg.norm(up) if up.any() else np.array([0.0, 0.0, 1.0])
     offsets = points - points.mean(axis=0)
-    spread = offsets.T @ offsets
-    spread /= np.trace(spread) or 1.0
-    # Look where the model is thinnest. Of equally good ways, take the joints' axes, then FreeCAD's front.
-    cost = spread - 1e-3 * turns.T @ turns / max(len(turns), 1) + 1e-5 * np.outer(up, up)
-    towards = np.linalg.eigh(cost + np.diag([2e-7, 0.0, 1e-7]))[1][:, 0]
-    candidates = np.vstack([turns[:200], np.eye(3)])
-    nearest = candidates[np.abs(candidates @ towards).argmax()]
-    if nearest @ spread @ nearest <= max(_FLAT, 3 * towards @ spread @ towards):
-        towards = nearest
-    is_flat = bool(towards @ spread @ towards < _FLAT)
-    towards = towards * (1 if towards @ (0.1, -1.0, 0.5) > 0 else -1)
-    return Camera(_axes(towards, up)), is_flat
+    spread = offsets.T @ offsets / (np.sum(offsets**2) or 1.0) + slides.T @ slides / max(len(slides), 1)
+    if turns and np.abs(np.cross(turns, turns[0])).max() + np.abs(slides @ turns[0]).sum() < _FLAT:
+        towards, is_flat = np.array(turns[0]), turns[0] @ spread @ turns[0] < 0.5
+    else:
+        # Look where the model is thinnest; of equally good ways, from FreeCAD's front.
+        towards = np.linalg.eigh(spread + 1e-5 * np.outer(up, up) + np.diag([2e-7, 0.0, 1e-7]))[1][:, 0]
+        candidates = np.vstack([np.eye(3), *turns[:200]])
+        nearest = candidates[np.abs(candidates @ towards).argmax()]
+        if nearest @ spread @ nearest <= max(_FLAT, 3 * towards @ spread @ towards):
+            towards = nearest
+        is_flat = towards @ spread @ towards < _FLAT
+    return Camera(_axes(towards * (1 if towards @ (0.1, -1.0, 0.5) > 0 else -1), up)), bool(is_flat)
 
 
 def oblique(camera: Camera, model: Model, share: float = 1.0) -> Camera:

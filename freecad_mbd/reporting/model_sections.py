@@ -57,7 +57,7 @@ def joints(sheet: Sheet, model: Model, mobility: Mobility, units: DisplayUnits) 
             str(joint.dof),
             " and ".join(joint.bodies),
             vector(joint.point, to_length, size),
-            vector(np.round(axis, 4)) if (axis := getattr(joint, "axis", None)) else "",
+            vector(np.round(axis, 3)) if (axis := getattr(joint, "axis", None)) else "",
         ]
         for joint in model.joints
     ]
@@ -105,10 +105,12 @@ def _joint_rows(joint: Joint, units: DisplayUnits) -> Iterable[list[str]]:
     ]
     subjects = " and ".join(joint.bodies)
     for kind, freedom, record in records:
-        yield [joint.name, kind, subjects, settings(record, units, turns=_turns(joint, freedom))]
-    # The start matters once something is measured from it.
-    omitted = [name for name in _IN_COLUMNS if name != "initial" or not joint.stops]
-    if rest := settings(joint, units, omitted, _turns(joint, None)):
+        values = settings(record, units, turns=_turns(joint, freedom))
+        if kind == "stops" and freedom:
+            unit, factor = units.of(joint.coordinates[freedom])
+            values += f"; starts at {number(factor * joint.starts[freedom])} {unit}"
+        yield [joint.name, kind, subjects, values]
+    if rest := settings(joint, units, _IN_COLUMNS, _turns(joint, None)):
         yield [joint.name, "joint", subjects, rest]
 
 

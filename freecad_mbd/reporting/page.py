@@ -20,20 +20,20 @@ h3 { font-size: 1.02em; margin: 1.4em 0 .3em }
 h2, h3 { break-after: avoid }
 p, ul { margin: .5em 0 }
 ul { padding-left: 1.3em }
+ul.plain { list-style: none }
 header p, figcaption, .note, summary, dt { color: #59636e }
 figcaption, .note, dt { font-size: .88em }
 .good, .bad { padding: .7em 1em; margin: 1.2em 0; border-left: 5px solid }
 .good { background: #edf7e8; border-color: #3c7d0e }
 .bad { background: #fdecec; border-color: #c00 }
 dl { display: flex; flex-wrap: wrap; gap: .6em; margin: 1.2em 0 }
-dl div { flex: 1 1 7em; padding: .5em .8em; background: #f3f5f7; border-radius: 4px }
+dl div { flex: 1 1 auto; padding: .5em .8em; background: #f3f5f7; border-radius: 4px }
 dd { margin: 0; font-size: 1.25em; font-weight: 600 }
 nav ol { columns: 3 13em; margin: 0; padding: 0; list-style-position: inside }
 a { color: #204a87; text-decoration: none }
-table { width: 100%; margin: .4em 0 .8em; border-collapse: collapse; font-size: .9em }
+table { width: 100%; margin: .4em 0 .8em; border-collapse: collapse; font-size: .87em }
 th, td { padding: .25em .6em; border-bottom: 1px solid #dfe3e8; vertical-align: baseline }
 th { background: #f3f5f7; border-bottom-color: #9aa4af; font-weight: 600; vertical-align: bottom }
-td:first-child { overflow-wrap: anywhere; min-width: 5em }
 td[align=right] { white-space: nowrap; font-variant-numeric: tabular-nums }
 tr, figure, .formula { break-inside: avoid }
 .swatch { display: inline-block; width: .8em; height: .8em; margin-right: .5em; border: 1px solid #0006 }

@@ -108,6 +108,7 @@ def _labels(model: Model, camera: Camera, places: Mapping[str, Array]) -> list[L
     others = [
         Label(element.name, *camera.project(np.array(element.point))[:2], False)
         for element in (*model.joints, *model.contacts)
+        if hasattr(element, "point")
     ]
     if len(bodies) + len(others) <= MOST_LABELS:
         return bodies + others

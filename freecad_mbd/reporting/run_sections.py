@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..model import Model
 from ..model.parameters import Element
 from ..results.display import DisplayUnits
@@ -128,10 +130,9 @@ def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
         return [name for e in elements for q in quantities if (name := f"{e.name}.{q}") in result]
 
     moving = [
-        f"{joint.name}.{quantity}" + (f".{freedom}" if len(joint.coordinates) > 1 else "")
+        f"{joint.name}.position" + (f".{freedom}" if len(joint.coordinates) > 1 else "")
         for joint in model.joints
         for freedom in joint.coordinates
-        for quantity in ("position",)
     ]
     positions = [name for name in moving if name in result]
     drives = result.summary.drives.values()
@@ -149,12 +150,18 @@ def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
 
 def _largest(result: Result, names: list[str]) -> list[str]:
     """A few of the channels that are not zero throughout, in their order."""
-    sizes = {name: float(abs(result[name]).max()) for name in names if name in result}
+    sizes = {name: _size(result, name) for name in names if name in result}
     least = max(1e-12, ROUND_OFF * max(sizes.values(), default=0.0))
     kept = sorted((name for name in sizes if sizes[name] > least), key=lambda name: -sizes[name])[
         :MOST_CURVES
     ]
     return [name for name in names if name in kept]
+
+
+def _size(result: Result, channel: str) -> float:
+    """A place counts by how far it moves."""
+    is_place = result._channels.unit(channel) in ("m", "rad")
+    return float(np.ptp(result[channel]) if is_place else np.abs(result[channel]).max())
 
 
 def _svg(result: Result, channels: Sequence[str], units: DisplayUnits, title: str) -> str:

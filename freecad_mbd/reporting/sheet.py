@@ -12,6 +12,7 @@ from .typesetting import AXIS, EM, Term, typeset
 SHOWN_ROWS, MOST_ROWS = 40, 2000  # a table folds away the rows after the first, and ends at the second
 GOOD, BAD, NOTE = "good", "bad", "note"
 _NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?\*?|")
+_LONGEST_WORD = 32
 _MARGIN = 8  # round a term, for the overhang of italics
 
 
@@ -20,7 +21,10 @@ class Markup(str):
 
 
 def html_of(text: str) -> str:
-    return text if isinstance(text, Markup) else escape(text)
+    """A word that is too long for a cell may break."""
+    if isinstance(text, Markup):
+        return text
+    return "<wbr>".join(map(escape, re.split(rf"(?<=\S{{{_LONGEST_WORD}}})(?=\S)", text)))
 
 
 class Sheet:
@@ -54,8 +58,10 @@ class Sheet:
         self.text(Markup(f"<b>{escape(text)}</b>"))
 
     def items(self, texts: Iterable[str]) -> None:
+        """A list, with bullets unless its entries have their own numbers."""
         lines = [f"<li>{html_of(text)}</li>" for text in texts]
-        self._fold(lines, lambda shown: f"<ul>{''.join(shown)}</ul>")
+        tag = '<ul class="plain">' if lines and re.match(r"<li>1[-.]", lines[0]) else "<ul>"
+        self._fold(lines, lambda shown: f"{tag}{''.join(shown)}</ul>")
 
     def table(self, title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         """Columns of numbers are set right, and those with nothing in them are left out."""
@@ -77,8 +83,9 @@ class Sheet:
         lines = [line(row, "td") for row in rows[:MOST_ROWS]]
         self._fold(lines, lambda shown: f"{head}{''.join(shown)}</table>", len(rows))
 
-    def formula(self, latex: str) -> None:
-        self.text(self.math(latex), "formula")
+    def formula(self, latex: str, label: str = "") -> None:
+        lead = label and f'<span class="note">{html_of(label)}:</span>&nbsp; '
+        self.text(Markup(lead + self.math(latex)), "formula")
 
     def math(self, latex: str) -> Markup:
         """A formula for a sentence or a cell. What cannot be typeset is shown as its source."""
@@ -141,12 +148,8 @@ class WidgetSheet(Sheet):
     def to_json(self) -> dict[str, Any]:
         return {"html": self.html, "pictures": self.pictures}
 
-    def section(self, title: str) -> None:
-        self.parts.append(f"<h2>{escape(title)}</h2>")
-
     def drawing(self, svg: str, caption: str = "") -> None:
-        *_, width, height = map(float, re.findall(r'viewBox="([^"]*)"', svg)[0].split())
-        self.parts.append(f"<p>{self._picture(svg, width, height, 'px')}</p>")
+        self.parts.append(f"<p>{self._picture(svg, *size_of_svg(svg), 'px')}</p>")
         self.text(caption)
 
     def _line(self, latex: str, terms: list[Term]) -> str:
@@ -155,7 +158,7 @@ class WidgetSheet(Sheet):
             box, (width, height) = view_box(term)
             paths = "".join(f'<path d="{d}" transform="{placing(*at)}"/>' for d, *at in term.glyphs if d)
             paths += term.rules and f'<path d="{term.rules}"/>'
-            svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}"><g fill="currentColor">{paths}</g></svg>'
+            svg = f'<svg viewBox="{box}"><g fill="currentColor">{paths}</g></svg>'
             pictures.append(self._picture(svg, width / EM, height / EM, "em"))
         return "\N{ZERO WIDTH SPACE}".join(pictures)
 
@@ -165,6 +168,11 @@ class WidgetSheet(Sheet):
 
     def _folded(self, title: str, html: str) -> str:
         return html
+
+
+def size_of_svg(svg: str) -> tuple[float, float]:
+    *_, width, height = map(float, svg.partition('viewBox="')[2].partition('"')[0].split())
+    return width, height
 
 
 def view_box(term: Term) -> tuple[str, tuple[float, float]]:

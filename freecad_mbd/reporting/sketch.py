@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..model import Actuator, Force, Model, SpringDamper
+from ..model.contacts import PlaneContact
 from ..model.geometry import normals
 from ..model.parameters import GROUND
 from .camera import Array, Camera
@@ -22,17 +23,15 @@ _MATE = '<path d="M-7 0L0 7 7 0 0-7z" fill="#fff"/>'
 _SUPPORT = (
     '<path d="M0 0l-9 15h18z" fill="#d3d7cf"/><path d="M-14 15h28m-24 0l-4 5m11-5l-4 5m11-5l-4 5m11-5l-4 5"/>'
 )
-_CENTRE = (
-    f'<circle r="5" fill="#fff"/><path d="M0 0h5A5 5 0 0 0 0-5V5A5 5 0 0 1-5 0z" fill="{INK}" stroke="none"/>'
-)
-_ARROW = f'<path d="M-44 0h36" stroke="{_RED}" stroke-width="2"/><path d="M0 0l-11 4v-8z" fill="{_RED}" stroke="none"/>'
+_CENTRE = f'<circle r="5" fill="#fff"/><path d="M0 0h5A5 5 0 0 0 0-5V5A5 5 0 0 1-5 0z" fill="{INK}"/>'
+_ARROW = f'<path d="M-44 0h34v3L0 0l-10-3v3" stroke="{_RED}" stroke-width="2" fill="{_RED}"/>'
 _CROWDED = 12  # bodies, above which the symbols shrink
 
 
 def landmarks(model: Model) -> Array:
     """All the points that a sketch must hold."""
     points = [point for held in _points_of_bodies(model).values() for point in held]
-    return np.vstack([*points, *(line for _, line in _contact_shapes(model))])
+    return np.vstack([*points, *(line for _, line in (*_contact_shapes(model), *_curves(model)))])
 
 
 def _points_of_bodies(model: Model) -> dict[str, list[Any]]:
@@ -56,10 +55,21 @@ def _circle(centre: Any, axis: Any, radius: float) -> Array:
     return centre + abs(radius) * (np.cos(_ANGLES) * x + np.sin(_ANGLES) * y)
 
 
+def _curves(model: Model) -> Iterator[tuple[str, Array]]:
+    """The profiles of contacts and cams, and the tracks of points, each with its body."""
+    owners = [(joint, joint.bodies, "curve") for joint in model.joints]
+    for element, bodies, key in (*owners, *((c, (c.body, c.other), "profile") for c in model.contacts)):
+        for body, value in zip(
+            bodies, (getattr(element, name, None) for name in (key, f"{key}2")), strict=True
+        ):
+            curves = value if isinstance(value, tuple) else filter(None, [value])
+            yield from ((body, curve.points(max(2, 96 // len(curve.spans)))) for curve in curves)
+
+
 def _contact_shapes(model: Model, towards: Any = None) -> Iterator[tuple[str, Array]]:
     """The round outlines of contacts, each with its body. A ball's faces the viewer, if there is one yet."""
     for contact in model.contacts:
-        for pair in contact.pairs() if hasattr(contact, "pairs") else ():
+        for pair in contact.pairs():
             circles = [(contact.body, pair.centre, pair.axis, pair.radius)]
             if pair.kind in ("ball", "cylinder"):
                 circles.append(
@@ -83,8 +93,11 @@ def sketch(model: Model, camera: Camera, colours: Mapping[str, str]) -> str:
             points[body].append(line[0])
         else:
             pen.line(line, f'fill="{colours[body]}" fill-opacity=".35"')
+    for body, line in _curves(model):
+        is_closed = np.allclose(line[0], line[-1]) and body != GROUND
+        pen.line(line, f'fill="{colours[body]}" fill-opacity=".35"' if is_closed else "")
     for contact in model.contacts:
-        if hasattr(contact, "plane_normal"):
+        if isinstance(contact, PlaneContact):
             pen.wall(np.array(contact.point), np.array(contact.plane_point), np.array(contact.plane_normal))
     for joint in model.joints:
         if GROUND in joint.bodies:

@@ -18,6 +18,7 @@ AXIS = 25  # the height of a fraction's bar above the baseline
 _LONGEST_TERM = 44  # visible characters; a longer one is opened at its brackets
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _OPERATORS = {"+", "-", "=", "<", ">", r"\leq", r"\geq", r"\pm", r"\neq", r"\Rightarrow", r"\quad", r"\qquad"}
+_FUNCTION = re.compile(r"(?<=[\w})]) ?\\(?:sin|cos|tan|exp|log|operatorname)")
 _COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 
 
@@ -33,7 +34,10 @@ class Term(NamedTuple):
 
 def typeset(latex: str) -> list[Term]:
     """The terms of a formula. Raises ValueError for LaTeX that mathtext does not know."""
-    return [_term(text) for text in split_terms(latex)]
+    # A full fraction is as legible as the rest of the line, and mathtext leaves no room before a function.
+    texts = [_FUNCTION.sub(r"\\,\g<0>", text).replace(r"\frac", r"\dfrac") for text in split_terms(latex)]
+    # After something, even of no width, a sign is spaced as an operator.
+    return [_term(r"\hspace{0}" * bool(index) + text) for index, text in enumerate(texts)]
 
 
 def split_terms(latex: str) -> list[str]:
@@ -105,8 +109,7 @@ def _converter() -> tuple[TextToPath, Any]:
 @lru_cache(maxsize=4096)
 def _term(latex: str) -> Term:
     converter, font = _converter()
-    # A full fraction is as legible as the rest of the line. A sign is spaced as an operator after a symbol.
-    text = "$" + latex.replace(r"\frac", r"\dfrac") + "$"
+    text = f"${latex}$"
     with warnings.catch_warnings():  # of a letter that the font lacks
         warnings.simplefilter("ignore")
         placed, outlines, bars = converter.get_glyphs_mathtext(font, text)

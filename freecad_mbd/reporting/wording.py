@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model import Moves, Table
+from ..model import Curve, Moves, Table
 from ..model.parameters import Record, Several, parameters
 from ..results.display import DisplayUnits
 
@@ -23,7 +23,8 @@ def number(value: float, scale: float = 0.0) -> str:
 
 def vector(values: Iterable[float], factor: float = 1.0, scale: float = 0.0) -> str:
     entries = factor * np.array(list(values))
-    return ", ".join(number(entry, max(factor * scale, np.abs(entries).max())) for entry in entries)
+    scale = max(factor * scale, np.abs(entries).max())
+    return ",\N{NO-BREAK SPACE}".join(number(entry, scale) for entry in entries)
 
 
 def unit_text(unit: str) -> str:
@@ -56,6 +57,8 @@ def _value(value: Any, kind: Any, units: DisplayUnits, turns: bool | None) -> st
         return f"from a table of {len(value.x)} points against {value.of}"
     if isinstance(value, Moves):
         return f"as {counted(len(value.segments), 'move')}"
+    if isinstance(value, Curve):
+        return f"of {counted(len(value.spans), 'span')}"
     if isinstance(value, Record):
         return f"({settings(value, units, turns=turns)})"
     if callable(value):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from html import escape
 from pathlib import Path
@@ -19,8 +18,8 @@ from ..model import Model
 from ..results.channels import Channels
 from ..results.display import DisplayUnits
 from ..results.result import Result
-from . import model_sections, run_sections
-from .camera import Array
+from . import model_sections, run_sections, working_sections
+from .design import Design
 from .page import page
 from .picture import picture
 from .sheet import BAD, GOOD, Sheet
@@ -30,16 +29,6 @@ if TYPE_CHECKING:
     from ..engine.simulation import Progress, Reporter
 
 SUFFIXES = (".html", ".htm")
-
-
-@dataclass(frozen=True)
-class Design:
-    """What a document has for a report beyond its model."""
-
-    origin: str = ""  # such as the file's name and the study's
-    description: str = ""
-    meshes: Mapping[str, Array] = field(default_factory=dict)  # triangles of bodies and ground, as drawn
-    choices: Mapping[str, Any] = field(default_factory=dict)  # keywords of `equations`
 
 
 def report(
@@ -59,7 +48,7 @@ def report(
     """
     from ..engine.simulation import Reporter, require_runnable
 
-    check_suffix(path)
+    check_path(path)
     require_runnable(model)
     shown_units = DisplayUnits(units)
     if result is None:
@@ -79,9 +68,12 @@ def report(
     return result
 
 
-def check_suffix(path: PathLike) -> None:
+def check_path(path: PathLike) -> None:
+    """Refuse before the run what could only fail after it."""
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in SUFFIXES:
         raise InputError(f"Cannot save a report as '{path}'. Give the file a name that ends in .html.")
+    if not Path(path).resolve().parent.is_dir():
+        raise InputError(f"Cannot write '{path}': its folder does not exist. Choose another file.")
 
 
 def _with_settings(model: Model, settings: Mapping[str, Any]) -> Model:
@@ -124,6 +116,9 @@ def _page(
     found, sheet = mobility(model), Sheet()
     warnings = list(dict.fromkeys([*result.warnings, *found.warnings]))
 
+    def heed() -> None:
+        step(len(sheet.contents) / (len(sections) + 1))
+
     def mechanism() -> None:
         sheet.text(design.description)
         caption = "The parts at the start." if design.meshes else "A sketch of the model at the start."
@@ -140,11 +135,13 @@ def _page(
         "Efforts and loads": lambda: run_sections.loads(sheet, model, result, units),
         "Events": lambda: run_sections.events(sheet, result),
         "Plots": lambda: run_sections.plots(sheet, model, result, units, chosen),
+        "Diagrams": lambda: working_sections.diagrams(sheet, model, result, design.meshes, heed),
+        "Equations of motion": lambda: working_sections.equations(sheet, model, design.choices, heed),
         "Checks of the run": lambda: run_sections.checks(sheet, model, result),
     }
-    for index, (title, write) in enumerate(sections.items()):
-        step(index / len(sections), "Writing the report")
+    for title, write in sections.items():
         sheet.section(title)
+        heed()
         write()
     mass, factor = units.of("kg")
     figures = [

@@ -12,7 +12,7 @@ EQUATIONS = "Equations"
 @dataclass(frozen=True)
 class SymbolChoice(Record):
     noun = "symbol"
-    original: str = declare(Text(), "The name that the symbol is given by itself.", positional=True)
+    original: str = declare(Text(), "The symbol's generated name, such as m_Rod.", positional=True)
     shown_as: str | None = declare(Text(), "The name to show in its place.", None)
     formula: str | None = declare(Text(), "A formula of other symbols to put in its place.", None)
 
@@ -26,7 +26,7 @@ class EquationChoices(Record):
         Choice(("relative", "absolute")), "The joints' coordinates, or the bodies' own.", "relative"
     )
     symbols: tuple[SymbolChoice, ...] = declare(Several(Nested(SymbolChoice)), "A changed symbol.", ())
-    released: tuple[str, ...] = declare(Several(Text()), "The constraints whose reactions are derived.", ())
+    released: tuple[str, ...] = declare(Several(Text()), "The joints whose reactions are derived.", ())
 
 
-RECORDS: dict[str, type[Record]] = {}
+RECORDS: dict[str, type[Record]] = {EQUATIONS: EquationChoices}

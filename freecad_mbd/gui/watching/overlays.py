@@ -63,32 +63,21 @@ class Overlays:
 
     def show_traces(self) -> None:
         lines = [t[:: 1 + len(t) // _MOST_TRACE_POINTS] / MM for t in self.traces if TRACES in self.shown]
-        self._annotate(_STILL, _on_top(_lines(lines, COLOURS[TRACES], 2)))
+        self._annotate(_STILL, on_top(_lines(lines, COLOURS[TRACES], 2)))
 
     def show(self, frame: int) -> None:
         arrows = [self._arrow_text(kind, frame) for kind in ARROW_UNITS if kind in self.shown]
         grips = self._grip_text(frame) if GRIPS in self.shown else ""
-        self._annotate(_MOVING, self._spring_text(frame) + _on_top("".join(arrows) + grips))
+        self._annotate(_MOVING, self._spring_text(frame) + on_top("".join(arrows) + grips))
 
     def remove(self) -> None:
         for name in (_MOVING, _STILL):
             self._annotate(name, "")
 
     def _annotate(self, name: str, text: str) -> None:
-        try:
-            views = FreeCADGui.getDocument(self._document_name).mdiViewsOfType("Gui::View3DInventor")
-        except NameError:  # the document has been closed
-            return
-        for view in views[:1]:  # an annotation belongs to the document, and shows in all its views
-            if text:
-                scene = f"Separator {{ PickStyle {{ style UNPICKABLE }} {text} }}"
-                view.setAnnotation(name, f"#Inventor V2.1 ascii\n{scene}")
-            else:
-                with suppress(KeyError):
-                    view.removeAnnotation(name)
+        annotate(self._document_name, name, text)
 
     def _arrow_text(self, kind: str, frame: int) -> str:
-        """An arrow starts at its point. A torque's has two heads, and follows the right-hand rule."""
         if not self.full_scale(kind):
             return ""
         points, vectors, scale = self._arrows[kind]
@@ -96,10 +85,7 @@ class Overlays:
         seen = sizes[:, 0] > 0.005 * scale
         starts, ways = points[seen, frame], vectors[seen, frame] / sizes[seen]
         lengths = LONGEST_ARROW * self._size * np.minimum(sizes[seen] / scale, 1.0)
-        heads, tips = np.minimum(_HEAD * self._size, 0.45 * lengths), starts + lengths * ways
-        cones = [(tips - behind * heads * ways, heads, ways) for behind in (0, 0.8)[: 1 + (kind == TORQUES)]]
-        shafts = np.stack([starts, tips - heads * ways / 2], axis=1)
-        return _lines(list(shafts), COLOURS[kind], 3, "".join(_cones(*cone) for cone in cones))
+        return arrow_text(starts, ways, lengths, self._size, COLOURS[kind], kind == TORQUES)
 
     def _spring_text(self, frame: int) -> str:
         lines = []
@@ -118,6 +104,31 @@ class Overlays:
             for grip in self.tracks.grips
             if grip.states[frame] in _GRIP_SHAPES
         )
+
+
+def annotate(document_name: str, name: str, text: str) -> None:
+    """Show some nodes in a document's views, in place of any of that name. No text takes them away."""
+    try:
+        views = FreeCADGui.getDocument(document_name).mdiViewsOfType("Gui::View3DInventor")
+    except NameError:  # the document has been closed
+        return
+    for view in views[:1]:  # an annotation belongs to the document, and shows in all its views
+        if text:
+            scene = f"Separator {{ PickStyle {{ style UNPICKABLE }} {text} }}"
+            view.setAnnotation(name, f"#Inventor V2.1 ascii\n{scene}")
+        else:
+            with suppress(KeyError):
+                view.removeAnnotation(name)
+
+
+def arrow_text(
+    starts: Array, ways: Array, lengths: Array, size: float, colour: tuple[float, ...], is_torque: bool
+) -> str:
+    """Arrows along unit vectors. A torque's has two heads, and follows the right-hand rule."""
+    heads, tips = np.minimum(_HEAD * size, 0.45 * lengths), starts + lengths * ways
+    cones = [(tips - behind * heads * ways, heads, ways) for behind in (0, 0.8)[: 1 + is_torque]]
+    shafts = np.stack([starts, tips - heads * ways / 2], axis=1)
+    return _lines(list(shafts), colour, 3, "".join(_cones(*cone) for cone in cones))
 
 
 def _coil(turns: int = 10, per_turn: int = 10) -> tuple[Array, Array]:
@@ -169,6 +180,6 @@ def _lines(lines: list[Array], colour: tuple[float, ...], width: int, more: str 
     )
 
 
-def _on_top(text: str) -> str:
+def on_top(text: str) -> str:
     """Joints lie inside the parts, so what belongs to them is drawn last, whatever its depth."""
     return text and f"Annotation {{ ShapeHints {{ vertexOrdering COUNTERCLOCKWISE }} {text} }}"

@@ -51,7 +51,7 @@ class PlayPanel(StudyPanel):
         self._members = recording.members()
         self.playback = Playback(result, self._members)
         tracks = Tracks(recording.model or Model(bodies=()), result)
-        self.overlays = Overlays(self.document, tracks, _size_of(self._members))
+        self.overlays = Overlays(self.document, tracks, size_of(self._members))
         self._filming: Filming | None = None
         self._freshness: Freshness | None = None
 
@@ -59,7 +59,7 @@ class PlayPanel(StudyPanel):
         self.note, self.message = text_label("note"), text_label("message")
         self.transport = Transport(result.time)
         self.transport.slider.valueChanged.connect(self._show)
-        self._add_moments(event_moments(result), peak_moments(result, units))
+        self.transport.add_moments(event_moments(result), peak_moments(result, units))
         self.layers = Layers(self.overlays, units)
         self.layers.changed.connect(self._redraw)
         self.layers.trace.clicked.connect(self._trace_selection)
@@ -89,22 +89,6 @@ class PlayPanel(StudyPanel):
         # Later, since the box is still at work, and goes with the panel.
         box.activated.connect(lambda index: QtCore.QTimer.singleShot(0, partial(switch, index)))
         return box
-
-    def _add_moments(self, events: list[tuple[float, str]], peaks: list[tuple[float, str]]) -> None:
-        if not events and not peaks:
-            return
-        box = QtWidgets.QComboBox(objectName="jump", minimumContentsLength=8, maxVisibleItems=20)
-        box.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
-        box.addItem(translate("Multibody", "An event or a peak"), None)
-        # The frame that follows an event shows what it led to.
-        times = self.transport.times
-        for time, text in events:
-            box.addItem(text, int(np.searchsorted(times, time - 1e-12 * times[-1])))
-        for time, text in peaks:
-            box.addItem(text, self.transport.frame_at(time))
-        box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
-        box.activated.connect(lambda index: self.go_to(box.itemData(index)) if index else None)
-        self.transport.rows.addRow(translate("Multibody", "Jump to"), box)
 
     def _actions(self) -> Any:
         plot = QtWidgets.QPushButton(translate("Multibody", "Plot"), objectName="plot", autoDefault=False)
@@ -136,7 +120,7 @@ class PlayPanel(StudyPanel):
     def show(self, frame: int | None = None) -> None:
         """Open the panel and play, or else pause at a frame."""
         super().show()
-        self._freshness = Freshness(self.recording, partial(_say, self.note))
+        self._freshness = Freshness(self.recording, partial(say, self.note))
         if frame is None:
             self.transport.play.setChecked(self.transport.play.isEnabled())
         else:
@@ -179,7 +163,7 @@ class PlayPanel(StudyPanel):
                     drawn = np.array([*self.recording.result._bodies[body].com, 1])
                 traces.append(moves[:, :3] @ drawn)
         hint = translate("Multibody", "First click a point of a moving part, or the part in the tree.")
-        _say(self.message, "" if traces else hint)
+        say(self.message, "" if traces else hint)
         self.overlays.traces += traces
         self.layers.boxes[TRACES].setChecked(True)
         self._redraw()
@@ -208,7 +192,7 @@ class PlayPanel(StudyPanel):
             text = translate(
                 "Multibody", "The video would last {:.0f} s. Raise the speed, for {:.0f} s at most."
             )
-            _say(self.message, text.format(seconds, _LONGEST_FILM))
+            say(self.message, text.format(seconds, _LONGEST_FILM))
             return
         self.transport.pause()
         instants = np.linspace(times[0], times[-1], round(seconds * RATE) + 1)
@@ -234,7 +218,7 @@ class PlayPanel(StudyPanel):
         self.progress.setValue(0)
         self.progress.setVisible(is_filming)
         self.stop.setVisible(is_filming)
-        _say(self.message, message)
+        say(self.message, message)
 
     def clean_up(self) -> None:
         self.transport.timer.stop()
@@ -256,12 +240,12 @@ class PlayPanel(StudyPanel):
         return QtWidgets.QDialogButtonBox.Close
 
 
-def _say(label: Any, text: str) -> None:
+def say(label: Any, text: str) -> None:
     label.setText(text)
     label.setVisible(bool(text))
 
 
-def _size_of(members: dict[str, list[Member]]) -> float:
+def size_of(members: dict[str, list[Member]]) -> float:
     """The diagonal of a box round the moving parts, mm."""
     whole = FreeCAD.BoundBox()
     for member in (member for parts in members.values() for member in parts):

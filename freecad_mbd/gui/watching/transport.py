@@ -41,8 +41,7 @@ class Transport(QtWidgets.QWidget):
         self.loop = QtWidgets.QCheckBox(translate("Multibody", "Loop"), objectName="loop", checked=True)
 
         duration = float(times[-1] - times[0])
-        self.time = _number_box("time", float(times[0]), float(times[-1]), duration / len(times) / 10, " s")
-        self.time.setSingleStep(duration / max(1, len(times) - 1))
+        self.time = time_box(times)
         self.time.valueChanged.connect(lambda time: self._seek(self.frame_at(time)))
         speed = duration / min(max(duration, _SHORTEST_SHOWING), _LONGEST_SHOWING) or 1.0
         slowest, times_sign = min(speed / 10, 0.01), " \N{MULTIPLICATION SIGN}"
@@ -81,6 +80,23 @@ class Transport(QtWidgets.QWidget):
         self.pause()
         self._seek(min(max(frame, 0), len(self.times) - 1))
 
+    def add_moments(self, events: list[tuple[float, str]], peaks: list[tuple[float, str]]) -> None:
+        """Offer to jump to these times, by their texts."""
+        if not events and not peaks:
+            return
+        box = QtWidgets.QComboBox(objectName="jump", minimumContentsLength=8, maxVisibleItems=20)
+        box.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
+        box.addItem(translate("Multibody", "An event or a peak"), None)
+        # The frame that follows an event shows what it led to.
+        times = self.times
+        for time, text in events:
+            box.addItem(text, int(np.searchsorted(times, time - 1e-12 * times[-1])))
+        for time, text in peaks:
+            box.addItem(text, self.frame_at(time))
+        box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
+        box.activated.connect(lambda index: self.pause_at(box.itemData(index)) if index else None)
+        self.rows.addRow(translate("Multibody", "Jump to"), box)
+
     def _stepper(self, name: str, step: int, tip: str) -> Any:
         button = QtWidgets.QToolButton(objectName=name.lower(), toolTip=tip, autoRepeat=True)
         button.setIcon(QtGui.QIcon(icon_file(f"Multibody_Step{name}")))
@@ -114,6 +130,14 @@ class Transport(QtWidgets.QWidget):
         self.time.blockSignals(True)
         self.time.setValue(float(self.times[frame]))
         self.time.blockSignals(False)
+
+
+def time_box(times: Any) -> Any:
+    """A box for any of a run's instants, which steps from one to the next."""
+    duration = float(times[-1] - times[0])
+    box = _number_box("time", float(times[0]), float(times[-1]), duration / len(times) / 10, " s")
+    box.setSingleStep(duration / max(1, len(times) - 1))
+    return box
 
 
 def _number_box(name: str, least: float, most: float, resolution: float, suffix: str) -> Any:

@@ -5,7 +5,90 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..commands import Command
+import FreeCAD
+import FreeCADGui
 
-COMMANDS: list[Command] = []
-EDITORS: dict[str, Callable[[Any], None]] = {}
+from ...document.loading import read_study
+from ...document.objects.working import EQUATIONS
+from ..commands import Command, Play
+from ..panel import StudyPanel
+from ..recording import Recording
+from ..saving import ask_for_file
+from ..studies import current_study, new_study, study_of
+from .diagrams import InteractionsPanel, RoadmapPanel
+from .equations import EquationsPanel
+from .report import ReportPanel
+
+translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
+
+
+class Equations(Command):
+    name = "Multibody_Equations"
+    text = QT_TRANSLATE_NOOP("Multibody_Equations", "Equations of Motion")
+    tip = QT_TRANSLATE_NOOP("Multibody_Equations", "Derives the equations in symbols, and exports them")
+
+    def act(self) -> None:
+        EquationsPanel(current_study() or new_study()).show()
+
+
+class Interactions(Command):
+    name = "Multibody_Interactions"
+    text = QT_TRANSLATE_NOOP("Multibody_Interactions", "Diagram of Interactions")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_Interactions", "Counts equations against unknowns, and says whether the problem is planar"
+    )
+
+    def act(self) -> None:
+        InteractionsPanel(current_study() or new_study()).show()
+
+
+class Roadmap(Command):
+    name = "Multibody_Roadmap"
+    text = QT_TRANSLATE_NOOP("Multibody_Roadmap", "Roadmap")
+    tip = QT_TRANSLATE_NOOP("Multibody_Roadmap", "Finds what to cut free, and which theorem gives an unknown")
+
+    def act(self) -> None:
+        RoadmapPanel(current_study() or new_study()).show()
+
+
+class FreeBody(Play):
+    name = "Multibody_FreeBody"
+    text = QT_TRANSLATE_NOOP("Multibody_FreeBody", "Free-Body Diagram")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_FreeBody", "Shows all loads on the selected parts, at any instant of the stored run"
+    )
+
+    def Activated(self) -> None:
+        self._frame = getattr(
+            getattr(StudyPanel.current, "transport", None), "frame", 0
+        )  # before Play closes
+        super().Activated()
+
+    def act(self) -> None:
+        from .free_body import FreeBodyPanel
+
+        FreeBodyPanel(Recording.stored_in(current_study())).show(self._frame)
+
+
+class Report(Command):
+    name = "Multibody_Report"
+    text = QT_TRANSLATE_NOOP("Multibody_Report", "Report…")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_Report", "Writes the study, its results and its working as one HTML file"
+    )
+
+    def act(self) -> None:
+        study = current_study() or new_study()
+        read_study(study)  # so that what is wrong is said before a file is asked for
+        title = translate("Multibody", "Write Report")
+        ask_for_file(
+            FreeCADGui.getMainWindow(),
+            study.Document,
+            title,
+            "html",
+            lambda path: ReportPanel(study, path).show(),
+        )
+
+
+COMMANDS: list[Command] = [Equations(), Interactions(), Roadmap(), FreeBody(), Report()]
+EDITORS: dict[str, Callable[[Any], None]] = {EQUATIONS: lambda obj: EquationsPanel(study_of(obj)).show()}

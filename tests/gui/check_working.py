@@ -1,0 +1,169 @@
+"""Equations, diagrams, free bodies and the report, as a user works them."""
+
+import ast
+
+import FreeCAD as App
+import FreeCADGui as Gui
+import numpy as np
+import pytest
+from gui_driver import (
+    assert_not_clipped,
+    click,
+    close_panel,
+    command,
+    is_modified,
+    outcome,
+    pause_at,
+    run,
+    screenshot,
+    shown_centre,
+    spin,
+    wait_until,
+    widget,
+)
+from gui_results import block_on_a_spring, choose, choose_file, drawn_lines, menu_item
+from PySide import QtCore, QtGui, QtWidgets
+
+from freecad_mbd.diagrams.style import COLOURS
+from freecad_mbd.document.study import studies
+from freecad_mbd.document.working import equation_choices
+from freecad_mbd.gui.working.symbols import FORMULA, NAME
+
+
+def dock():
+    return Gui.getMainWindow().findChild(QtWidgets.QDockWidget, "MultibodySheet")
+
+
+def sheet():
+    return dock().findChild(QtWidgets.QTextBrowser, "sheet")
+
+
+def enter(key, column, text):
+    table = widget("symbols")
+    row = next(row for row in range(table.rowCount()) if table.item(row, 0).data(QtCore.Qt.UserRole) == key)
+    table.item(row, column).setText(text)
+
+
+def check(list_name, name, state=QtCore.Qt.Checked):
+    widget(list_name).findItems(name, QtCore.Qt.MatchExactly)[0].setCheckState(state)
+    spin()
+
+
+def ink_of_first_formula():
+    image = sheet().document().resource(QtGui.QTextDocument.ImageResource, QtCore.QUrl("0"))
+    image = image.toImage() if isinstance(image, QtGui.QPixmap) else image
+    colours = [image.pixelColor(x, y) for x in range(image.width()) for y in range(image.height())]
+    return np.array(max(colours, key=lambda colour: colour.alpha()).getRgb()[:3])
+
+
+def test_equations_are_edited_exported_saved_and_undone(tmp_path):
+    command("Multibody_ExampleFallingRod")
+    document, (study,) = App.ActiveDocument, studies(App.ActiveDocument)
+    command("Multibody_Equations")
+    click("cancel")
+    assert outcome() == "Cancelled"
+    click("again")
+    assert outcome() == "" and "Symbols" in sheet().toPlainText() and "\\" not in sheet().toPlainText()
+    sheet().setStyleSheet("color: #fedcba")
+    wait_until(lambda: np.allclose(ink_of_first_formula(), (0xFE, 0xDC, 0xBA), atol=3))
+    sheet().setStyleSheet("")
+
+    enter("m_Rod", NAME, "M")
+    outcome()
+    enter("I_Rod", FORMULA, "M L^2/(")
+    assert outcome() == "Cannot go on" and not widget("export").isEnabled()
+    enter("I_Rod", FORMULA, "M L^2/12")
+    assert outcome() == "" and "M L^2/12" in sheet().toPlainText()
+    before = len(sheet().sheet["pictures"])
+    check("release", "Pin")
+    assert outcome() == "" and len(sheet().sheet["pictures"]) > before
+    screenshot("equations")
+    for suffix in ("tex", "py"):
+        menu_item(widget("export"), suffix)
+        choose_file(tmp_path / f"rod.{suffix}")
+        outcome()
+    assert r"\ddot" in (tmp_path / "rod.tex").read_text("utf-8")
+    assert ast.parse((tmp_path / "rod.py").read_text("utf-8")).body
+    choose(widget("coordinates"), "Absolute")
+    assert outcome() == "" and not is_modified(document)
+    close_panel("Ok")
+    assert dock() is None and document.UndoNames == ["Edit equations"]
+    saved = equation_choices(study)
+    assert saved["coordinates"] == "absolute" and len(saved["release"]) == 1
+    assert saved["rename"] == {"m_Rod": "M"} and saved["substitute"] == {"I_Rod": "M L^2/12"}
+
+    study.Group[-1].ViewObject.doubleClicked()
+    wait_until(dock)
+    assert outcome() == "" and widget("release").checked == ["Pin"]
+    click("reset")
+    close_panel("Cancel")
+    assert equation_choices(study) == saved
+    document.undo()
+    assert equation_choices(study) == {}
+
+
+def test_the_disc_in_the_drum_is_counted_and_gets_its_roadmap():
+    command("Multibody_ExampleDiscInDrum")
+    command("Multibody_Interactions")
+    assert "6 equations" in outcome() and "6 unknowns" in outcome() and "planar" in widget("details").text()
+    assert not widget("time").isEnabled()
+    screenshot("interactions")
+    choose(widget("dimensions"), "space")
+    assert "12 equations" in outcome()
+    run()
+    command("Multibody_Roadmap")
+    outcome()
+    widget("time").setValue(0.1)
+    outcome()
+    choose(widget("unknown"), "Motor.effort")
+    outcome()
+    assert "Motor.effort" in sheet().toPlainText() and widget("unknown").currentText() == "Motor.effort"
+    screenshot("roadmap")
+    App.closeDocument(App.ActiveDocument.Name)
+    spin()
+    assert dock() is None and not Gui.Control.activeDialog()
+
+
+def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
+    study, block = block_on_a_spring()
+    hook = study.Document.getObjectsByLabel("Hook")[0]
+    run()
+    Gui.getDocument(study.Document.Name).Modified = False
+    Gui.Selection.addSelection(block)
+    command("Multibody_FreeBody")
+    pause_at(0.3)
+    # The spring pulls with m g (1 - cos(10 t)), and the inertia term is m g cos(10 t) upwards.
+    wait_until(lambda: "39.04" in sheet().toPlainText())
+    assert "19.62" in sheet().toPlainText() and "-19.42" in sheet().toPlainText().replace("\N{MINUS SIGN}", "-")
+    height = -98.1 * (1 - np.cos(3))
+    assert shown_centre(block) == pytest.approx((0, 0, height), abs=1e-3)
+    arrows = {
+        kind: drawn_lines(QtGui.QColor(colour).getRgbF()[:3]) for kind, colour in COLOURS[sheet().theme].items()
+    }
+    (weight,), (pull,) = arrows["weight"], arrows["applied"]
+    assert weight[0] == pytest.approx((0, 0, height), abs=1e-3) and weight[1, 2] < height
+    assert pull[0] == pytest.approx((0, 0, height + 30), abs=1e-3) and pull[1, 2] > height + 30
+    assert hook.ViewObject.getBoundingBox().DiagonalLength < 1
+    click("export")
+    choose_file(tmp_path / "block.svg")
+    assert "Spring" in (tmp_path / "block.svg").read_text("utf-8")
+    check("bodies", "Block", QtCore.Qt.Unchecked)
+    assert "Check the parts" in widget("message").text()
+    check("bodies", "Block")
+    close_panel("Close")
+    assert shown_centre(block) == pytest.approx((0, 0, 0), abs=1e-6)
+    assert hook.ViewObject.getBoundingBox().XLength == pytest.approx(40)
+    assert not drawn_lines(QtGui.QColor(COLOURS["light"]["weight"]).getRgbF()[:3])
+    assert not is_modified(study.Document)
+
+
+def test_the_report_is_written_from_the_stored_run(tmp_path):
+    study, _ = block_on_a_spring()
+    run()
+    command("Multibody_Report")
+    choose_file(tmp_path / "bounce.html")
+    assert outcome() == "Written" and widget("open").isVisible()
+    assert_not_clipped()
+    html = (tmp_path / "bounce.html").read_text("utf-8")
+    assert "Solved to 0.5 s" in html and "data:image/png" in html and "Centre of mass, mm" in html
+    assert study.Document.UndoNames == ["Run study"]
