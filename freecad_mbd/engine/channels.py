@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ..model import Model, PathDrive
+from ..model import Model, PathDrive, ProfileContact
 from ..model.joints import Joint
 from ..model.parameters import GROUND, Element
 from ..results.channels import Channels
@@ -43,7 +43,10 @@ CONTACT = (
     ("slip", "m/s"),
     ("impulse", "N s"),
     *((f"force.{axis}", "N") for axis in "xyz"),
+    *((axis, "m") for axis in "xyz"),
+    *((f"moment.{axis}", "N m") for axis in "xyz"),
 )
+PROFILE = (*CONTACT, ("pressure_angle", "rad"), ("sliding_speed", "m/s"))
 FOLLOWER = (
     ("normal", "N"),
     ("pressure_angle", "rad"),
@@ -160,7 +163,7 @@ class Columns:
             quantities = _from(self.body(topology.bodies[body.name]), BODY)
             add(body, quantities[len(POINT) :] if body.name in probes else quantities)
         for i, contact in enumerate(model.contacts):
-            add(contact, _from(self.contact(i), CONTACT))
+            add(contact, _from(self.contact(i), PROFILE if isinstance(contact, ProfileContact) else CONTACT))
         for i, load in enumerate(model.forces):
             add(load, _from(self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, model)))
         return channels, warnings

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..errors import InputError
+from ..model import ProfileContact
 from ..model.contacts import NEARLY_FLAT, Contact
 from ..results.result import Event
 from .kernels import codes
+from .sites import Site
 from .system import System
 
 # As shares of the mechanism's size: a drawn overlap that is round-off, and one that is a mistake.
@@ -17,6 +19,8 @@ NO_OVERLAP = 1e-7
 MOST_OVERLAP = 1e-3
 # The sine of the angle by which a circle may lean in or on its cylinder.
 MOST_LEAN = 1e-3
+# As a share of the usual speed: outlines that touch already report no slower hit at a further place.
+GENTLE = 1e-3
 
 
 class Modes:
@@ -38,6 +42,9 @@ class Modes:
             was_closed = old is None or any(old.directions[i] == 0 for i in normals)
             is_closed = any(self.directions[i] == 0 for i in normals)
             newly = old is None or any(old.directions[i] != 0 for i in normals)
+            if isinstance(site.owner, ProfileContact) and old is not None:
+                w = self._system.w
+                newly = not was_closed or w.last_approach > GENTLE * w.peak_rate * w.length
             if site.kind == codes.STOP:
                 impulse *= abs(self._system.w.site_arms[3 * indices[0]])
                 hit, parted = (
@@ -78,11 +85,46 @@ class Modes:
         return sum(self._headings[i] * old._headings[i] for i in range(3 * site, 3 * site + 3)) < 0
 
 
+def _lookouts(system: System) -> Iterator[tuple[int, Site]]:
+    """Each level of the profile contacts, with one of its sites."""
+    w = system.w
+    return (
+        (level, system.sites[w.pair_site[w.level_pairs[2 * level + 1]]]) for level in range(w.level_count)
+    )
+
+
+def leaves_planes(contact: Contact, when: str) -> str:
+    return (
+        f"Contact '{contact.name}': '{contact.body}' and '{contact.other}' do not move in parallel planes{when}, "
+        "and their profiles hold only while they do. Keep them so with joints whose axes are along the "
+        "contact's axis, or use a sphere, circle or point contact, or a point_on_curve joint."
+    )
+
+
+def lost_profile(system: System) -> tuple[str, bool] | None:
+    """The failure, if a profile contact cannot be followed, and whether its planes have parted."""
+    w = system.w
+    for level, site in _lookouts(system):
+        assert isinstance(site.owner, Contact)
+        if w.level_stray[level] >= 1:
+            return leaves_planes(site.owner, f" by {w.time:.6g} s"), True
+        if w.level_is_crowded[level]:
+            count = w.level_pairs[2 * level + 1] - w.level_pairs[2 * level]
+            return (
+                f"Contact '{site.name}' touches in more than {count} places at {w.time:.6g} s. Give the "
+                "parts play, join them with a joint, or divide the outlines among several contacts."
+            ), False
+    return None
+
+
 def overlap_warnings(system: System) -> list[str]:
     """Name each stop or rigid contact that is drawn beyond its limit, once the first modes are chosen."""
     w, warnings = system.w, []
+    drawn = {site: float(w.level_overlap[level]) for level, site in _lookouts(system)}
     for index, site in enumerate(system.sites):
         depth = -float(w.site_least_gap[index])
+        if isinstance(site.owner, ProfileContact):
+            depth = 0.0 if site.owner.compliance else drawn.get(site, 0.0)
         if depth <= NO_OVERLAP * w.length:
             continue
         if not isinstance(site.owner, Contact):

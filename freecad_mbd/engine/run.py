@@ -11,7 +11,7 @@ from ..results.result import Event
 from . import branches
 from .channels import BODY
 from .faults import explain
-from .happenings import Modes, overlap_warnings, tilted_circle
+from .happenings import Modes, lost_profile, overlap_warnings, tilted_circle
 from .kernels import codes
 from .schedule import Schedule
 from .stepper import Array, Stepper, travel
@@ -21,6 +21,7 @@ from .system import System
 MOST_EVENTS_AT_ONCE = 200
 MOST_STEPS_WITHOUT_HEADWAY = 1000
 LEAST_HEADWAY = 1e-7  # as a share of the run
+AT_ONCE = 0.1  # planes that part within this share of the run were never parallel
 ENERGY_ERROR = 4
 VELOCITY, SPIN = (next(i for i, (name, _) in enumerate(BODY) if name == first) for first in ("vx", "wx"))
 
@@ -222,6 +223,7 @@ class Run:
         before = None if starting else Modes(system)
         for _ in range(len(system.sites) + 1):
             outcome = system.run(codes.DECIDE)
+            self._check_profiles()
             if outcome == codes.DONE:
                 break
             hits = [event for event in Modes(system).events_since(before) if event.impulse]
@@ -231,6 +233,14 @@ class Run:
             raise Failure(explain(system, outcome), outcome)
         idle = {link.name for link in self._switches.idle_links}
         self.events += [event for event in Modes(system).events_since(before) if event.name not in idle]
+
+    def _check_profiles(self) -> None:
+        """Nothing else that goes wrong means much if the outlines are drawn deep or cannot be followed."""
+        w = self.w
+        if w.level_count and w.time == 0:
+            overlap_warnings(self.system)
+        if w.level_count and (lost := lost_profile(self.system)):
+            raise InputError(lost[0]) if lost[1] and w.time < AT_ONCE * w.end else Failure(lost[0])
 
     def _jam_or_fail(self, fault: int) -> None:
         """Where sliding has no solution, an impulse stops it."""

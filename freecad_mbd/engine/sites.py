@@ -7,13 +7,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..errors import quoted
-from ..model import Friction, Model, Screw, ScrewCoupling
+from ..model import Friction, Model, ProfileContact, Screw, ScrewCoupling
 from ..model.contacts import Contact, Pair
 from ..model.geometry import minus
 from ..model.joints import Joint
 from ..model.parameters import GROUND, ZERO, Vec
 from .kernels import codes
 from .layout import Fields, starts_of
+from .profiles import profile_pairs
 from .topology import Link, Topology
 
 PAIR_KINDS = {
@@ -22,6 +23,9 @@ PAIR_KINDS = {
     "cylinder": codes.CYLINDER,
     "circle": codes.CIRCLE,
     "rim": codes.RIM,
+    "profile": codes.PROFILE,
+    "lookout": codes.LOOKOUT,
+    "ends": codes.EDGE_ENDS,
 }
 NO_FRICTION = Friction(static=0.0)
 
@@ -59,7 +63,9 @@ class Site:
 
     @property
     def size(self) -> int:
-        return len(self.arms) or (2 if self.kind == codes.RUB else 1)
+        return len(self.arms) or (
+            2 if self.kind == codes.RUB and not isinstance(self.owner, ProfileContact) else 1
+        )
 
 
 Grip = tuple[dict[str, float], list[Term]]  # the arm of each freedom, and the terms of its load
@@ -137,9 +143,11 @@ def _joint_sites(joint: Joint, link: Link) -> list[Site]:
 def find_sites(model: Model, topology: Topology) -> list[Site]:
     sites = [site for joint in model.joints for site in _joint_sites(joint, topology.joint_links[joint.name])]
     for contact in model.contacts:
-        for pair in contact.pairs(model.gravity):
+        for pair in (
+            profile_pairs(contact) if isinstance(contact, ProfileContact) else contact.pairs(model.gravity)
+        ):
             sites.append(Site(codes.TOUCH, contact, restitution=contact.restitution, pair=pair))
-            if contact.friction and contact.friction.static:
+            if contact.friction and contact.friction.static and pair.kind not in ("lookout", "ends"):
                 sites.append(Site(codes.RUB, contact, friction=contact.friction, pair=pair))
     return sites
 
@@ -180,6 +188,8 @@ def _add_pair(f: Fields, contact: Contact, pair: Pair, bodies: dict[str, int], m
     f["pair_bodies"] += [bodies[contact.body], bodies[contact.other]]
     f["pair_points"] += [*minus(pair.centre, middle), *minus(pair.surface_point, middle)]
     f["pair_directions"] += [*pair.axis, *pair.surface_direction]
+    f["pair_site"].append(len(f["site_kind"]))
+    f["pair_sign"].append(1.0)
     f["pair_is_soft"].append(float(contact.compliance is not None))
     f["pair_radii"] += [pair.radius, pair.surface_radius]
 
@@ -221,6 +231,7 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
     return dict(f) | {
         "site_count": len(sites),
         "site_size": f["site_size"],
+        "site_slack": len(sites),
         "site_terms": starts_of(len(site.terms) for site in sites),
         "pair_count": len(f["pair_kind"]),
         "contact_count": len(model.contacts),

@@ -18,6 +18,7 @@ from .kernels import codes
 from .kernels.backends import Compiled, make_backend
 from .layout import Fields, room_fields, scratch_fields, structure_fields
 from .loads import acted_freedom, element_of
+from .profiles import profile_fields
 from .programs import ProgramBuilder
 from .sites import find_sites, site_fields
 from .topology import RELEASE, Link, Topology
@@ -67,6 +68,7 @@ class System:
 
         fields = structure_fields(model, self.topology)
         fields |= site_fields(model, self.topology, self.sites, fields) | self._force_fields(fields)
+        fields |= profile_fields(model, self.topology, fields)
         fields["integral_count"] += len(self.sites)
         fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}
         self._add_conditions()

@@ -38,10 +38,11 @@ class Pair(NamedTuple):
 
     A ball of `radius` round `centre` meets a plane, a ball or an endless cylinder through
     `surface_point`; a `surface_radius` below zero is hollow. A "circle" about `axis` meets a plane at
-    its lowest point, and a "rim" point of it takes over while it lies flat.
+    its lowest point, and a "rim" point of it takes over while it lies flat. The other kinds are
+    those of engine/kernels/searching.py.
     """
 
-    kind: Literal["plane", "ball", "cylinder", "circle", "rim"]
+    kind: Literal["plane", "ball", "cylinder", "circle", "rim", "profile", "lookout", "ends"]
     centre: Vec
     radius: float
     surface_point: Vec

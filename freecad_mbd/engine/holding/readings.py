@@ -12,7 +12,7 @@ from ..channels import CONTACT, DRIVE, FRICTION
 from ..kernels import codes
 from ..kernels.algebra import vec_at
 from ..kernels.modes import site_applies
-from ..kernels.sites import contact_force, site_gap
+from ..kernels.sites import force_on_body, site_gap
 from ..loads import EFFORT_UNITS
 from ..sites import Site
 from ..topology import RELEASE, Link
@@ -60,7 +60,7 @@ def _slidings(stance: Stance) -> list[Slip]:
     for index in stance.sliding():
         site = stance.system.sites[index]
         if site.kind == codes.RUB:
-            headings[site.name].append(contact_force(w, index, vec_at(w.site_heading, index)))
+            headings[site.name].append(force_on_body(w, index, vec_at(w.site_heading, index)))
         elif not _is_released(stance, site.link):
             way = np.array(vec_at(w.site_heading, index))
             has_sign = site.size == 1 or (site.arms[0][0] == "slide" and abs(way[0]) > 1e-3)

@@ -28,7 +28,10 @@ TIME, POSITION, VELOCITY, MEMORY = range(4)
 # Kinds of site (see sites.py), of load that presses on a joint's site, and of contact pair.
 GRIP, STOP, TOUCH, RUB = range(4)
 ACROSS, ALONG, WHOLE, MESH, ACROSS_CURVE = range(5)
-PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM = range(5)
+PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM, PROFILE, LOOKOUT, EDGE_ENDS = range(8)
+
+# Kinds of edge in an outline.
+FLAT_EDGE, ROUND, CURVED = range(3)
 
 # How much an evaluation does; see evaluation.py.
 STAGE, CHECK, EXACT = range(3)
@@ -48,6 +51,6 @@ POINT_COLUMNS = 10
 BODY_COLUMNS = 20
 FREEDOM_COLUMNS = 11
 LINK_COLUMNS = 12
-CONTACT_COLUMNS = 11
+CONTACT_COLUMNS = 19
 FORCE_COLUMNS = 4
 FOLLOWER_COLUMNS = 6

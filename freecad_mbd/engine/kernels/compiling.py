@@ -43,6 +43,7 @@ NUMBA_TYPES = {
     bool: types.boolean,
     int: types.int64,
     float: types.float64,
+    complex: types.complex128,
     Ints: types.CPointer(types.int64),
     Floats: types.CPointer(types.float64),
 }

@@ -26,8 +26,10 @@ from .algebra import (
     vec_at,
 )
 from .arrays import Floats
-from .codes import BALL_SURFACE, CIRCLE, CYLINDER, RIM
+from .codes import BALL_SURFACE, CIRCLE, CYLINDER, PROFILE, RIM
 from .poses import body_twist_at, carried_point, point_velocity
+from .searching import note_touch
+from .touches import followed_touch, travel_speeds, world_direction, world_point
 from .workspace import Workspace
 
 # A circle whose tilt from lying flat has a smaller sine than this rests on the points of its rim.
@@ -83,6 +85,34 @@ def set_frame(w: Workspace, pair: int, normal: Vec) -> None:
 
 
 def place_pair(w: Workspace, pair: int) -> None:
+    if w.pair_kind[pair] < PROFILE:
+        place_shapes(w, pair)
+    elif pair_applies(w, pair):
+        place_edges(w, pair)
+
+
+def place_edges(w: Workspace, pair: int) -> None:
+    """The guest is the shape. Friction has one direction, so the second tangent is left as zero."""
+    guest, touch = w.pair_edges[2 * pair], followed_touch(w, pair)
+    own = w.edge_side[guest]
+    side, body, other = own ^ 1, w.side_body[own], w.side_body[own ^ 1]
+    note_touch(w, pair, touch)
+    w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1], w.pair_sign[pair] = (
+        body,
+        other,
+        1.0 - 2.0 * (own % 2),
+    )
+    normal, tangent = world_direction(w, side, touch[2]), world_direction(w, side, 1j * touch[2])
+    set_vec(w.pair_frame, 3 * pair, normal)
+    set_vec(w.pair_frame, 3 * pair + 1, tangent)
+    along, turning = travel_speeds(w, guest, touch)
+    normal_rate = add_scaled(cross(angular(six_at(w.velocity, other)), normal), tangent, turning)
+    centre, radius = world_point(w, side, touch[1]), w.edge_radius[guest]
+    rate = add_scaled(add_scaled(point_velocity(w, body, centre), tangent, along), normal_rate, -radius)
+    set_point(w, pair, add_scaled(centre, normal, -radius), rate, normal_rate)
+
+
+def place_shapes(w: Workspace, pair: int) -> None:
     kind, radius = w.pair_kind[pair], w.pair_radii[2 * pair]
     body, other = w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1]
     spin, other_spin = angular(six_at(w.velocity, body)), angular(six_at(w.velocity, other))
@@ -110,21 +140,31 @@ def place_pair(w: Workspace, pair: int) -> None:
         inward = unit(slope)
         inward_rate = rate_of_unit(slope, rate_across(normal, normal_rate, axis, cross(spin, axis)))
 
-    gap = w.pair_gap[pair] = dot(normal, offset) - radius * dot(normal, inward) - w.pair_radii[2 * pair + 1]
+    w.pair_gap[pair] = dot(normal, offset) - radius * dot(normal, inward) - w.pair_radii[2 * pair + 1]
+    set_frame(w, pair, normal)
+    point, rate = add_scaled(centre, inward, -radius), add_scaled(centre_rate, inward_rate, -radius)
+    set_point(w, pair, point, rate, normal_rate)
+
+
+def set_point(w: Workspace, pair: int, point: Vec, rate: Vec, normal_rate: Vec) -> None:
+    """Set the contact point and the bias, from the shape's nearest point and the rate at which that moves."""
+    normal, gap = pair_normal(w, pair), w.pair_gap[pair]
     # Soft contacts rub at the surface, whatever their depth, so that several can stick while a body rocks.
     lift = -w.pair_is_soft[pair]
-    set_vec(w.pair_point, pair, add_scaled(add_scaled(centre, inward, -radius), normal, lift * gap))
-    set_frame(w, pair, normal)
+    set_vec(w.pair_point, pair, add_scaled(point, normal, lift * gap))
     velocity = relative_at_contact(w, pair, w.velocity)
     lift_rate = add_scaled(scaled(normal_rate, gap), normal, dot(normal, velocity))
-    point_rate = add_scaled(add_scaled(centre_rate, inward_rate, -radius), lift_rate, lift)
-    carried = cross(subtract(spin, other_spin), point_rate)
+    spin = angular(six_at(w.velocity, w.pair_bodies[2 * pair]))
+    other_spin = angular(six_at(w.velocity, w.pair_bodies[2 * pair + 1]))
+    carried = cross(subtract(spin, other_spin), add_scaled(rate, lift_rate, lift))
     turned = add_scaled(scaled(normal, dot(normal_rate, velocity)), normal_rate, -dot(normal, velocity))
     set_vec(w.pair_bias, pair, in_pair_frame(w, pair, add(carried, turned)))
 
 
 def pair_applies(w: Workspace, pair: int) -> bool:
     """A circle and the points of its rim stand in for each other, and overlap a little."""
+    if w.pair_kind[pair] >= PROFILE:
+        return w.pair_kind[pair] == PROFILE and w.pair_edges[2 * pair] >= 0
     if w.pair_kind[pair] == CIRCLE:
         return w.pair_tilt[pair] > FLAT
     return w.pair_kind[pair] != RIM or w.pair_tilt[pair] < 2.0 * FLAT

@@ -13,12 +13,15 @@ from .inertia import factor_inertia
 from .reactions import find_centres, find_reactions, find_self_stresses, holding_effort
 from .responses import find_responses
 from .sites import apply_at_sites, holds_contacts, list_rows
+from .touches import place_level
 from .workspace import Workspace
 
 
 def move_all(w: Workspace, time: float, choose_pivots: bool) -> bool:
     if not move(w, time, choose_pivots):
         return False
+    for level in range(w.level_count):
+        place_level(w, level)
     for pair in range(w.pair_count):
         place_pair(w, pair)
     return True

@@ -1,15 +1,20 @@
 """Finding the first stop, break-away, hit or switch within a step."""
 
+import math
+
 from .algebra import Vec, dot, norm, vec_at
-from .codes import CHECK, EXACT
+from .codes import CHECK, EDGE_ENDS, EXACT, LOOKOUT, TOUCH
 from .evaluation import evaluate, move_all
 from .modes import HIT_DEPTH, STOP_SPEED, rest_speed, site_applies
 from .outputs import fill_output_row
 from .poses import largest_scaled
 from .programs import run_program
+from .searching import look_out, lookout_of
+from .seating import room_on_edges
 from .sites import is_active, is_holding, is_in_joint, is_one_sided, site_gap, site_velocity
 from .sliding import slides_freely
 from .stepping import load_interpolated
+from .touches import fastest_point
 from .workspace import Workspace
 
 CHECKS = 8  # per step: its ends alone miss short events
@@ -53,6 +58,26 @@ def update_margin(w: Workspace, site: int) -> bool:
     return w.margin[site] < 0.0
 
 
+def watch_profiles(w: Workspace, searches: bool) -> bool:
+    """Find the margins of the pairs that only watch. True if the event of one has happened."""
+    if searches:
+        look_out(w)
+    happened = False
+    for level in range(w.level_count):
+        lookout = lookout_of(w, level)
+        gap, room = (
+            w.pair_gap[lookout] + HIT_DEPTH * w.length if searches else w.length,
+            room_on_edges(w, level),
+        )
+        w.margin[w.pair_site[lookout]], w.margin[w.pair_site[lookout + 1]] = gap, room
+        happened = happened or min(gap, room) < 0.0
+    return happened
+
+
+def watches_for(w: Workspace, site: int, kind: int) -> bool:
+    return w.site_kind[site] == TOUCH and w.pair_kind[w.site_pair[site]] == kind
+
+
 def event_has_happened(w: Workspace, step: float, share: float, projected: bool) -> bool:
     """Test a point of the step, and leave each site's distance from its event in `margin`."""
     load_interpolated(w, share)
@@ -71,12 +96,16 @@ def event_has_happened(w: Workspace, step: float, share: float, projected: bool)
     happened = w.breaks_away != 0
     for site in range(w.site_count):
         happened = update_margin(w, site) or happened
+    if w.level_count > 0 and w.site_count > 0:
+        happened = watch_profiles(w, projected) or happened
     if not happened:  # a slip may begin and end within one step
         w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     return (conditions and fill_output_row(w, False) and a_condition_holds(w)) or happened
 
 
 def margin_noise(w: Workspace, site: int) -> float:
+    if watches_for(w, site, LOOKOUT):  # first_overlap sees to its dips
+        return math.inf
     if is_holding(w, site):
         return 1e-9 * w.load_scale
     return 1e-9 * (w.length if is_one_sided(w, site) else w.peak_rate * w.site_scale[site])
@@ -140,8 +169,41 @@ def first_check_past_event(w: Workspace, step: float) -> float:
     return found
 
 
+def time_to_travel(w: Workspace) -> float:
+    time = math.inf
+    for level in range(w.level_count):
+        time = min(time, w.level_travel[level] / max(fastest_point(w, level), 1e-100))
+    return time
+
+
+def first_overlap(w: Workspace, step: float, found: float) -> float:
+    """The first share of the step at which outlines overlap where no pair follows them, if before `found`.
+
+    Between looks they move no further than they were seen to be apart, or than the reach of a search, and
+    each approach within that reach is looked at just after it should hit.
+    """
+    last, share = 0.0, 0.0
+    while last < min(found, 1.0):
+        load_interpolated(w, share)
+        if not move_all(w, w.time + share * step, False):
+            break
+        if (share - last) * step > 1.3 * time_to_travel(w) and share - last > 1e-9:  # it has gathered speed
+            share = 0.5 * (last + share)
+            continue
+        if share >= min(found, 1.0):
+            break
+        is_shut = look_out(w) < -HIT_DEPTH * w.length
+        ahead = min(w.free_time, 0.7 * time_to_travel(w)) / step
+        if is_shut and share > 0.0 and event_has_happened(w, step, share, True):
+            return share
+        last, share = share, min(share + min(max(ahead, 1e-9), 0.25), found, 1.0)
+    return found
+
+
 def overshoot(w: Workspace, site: int) -> float:
     """How far past zero a margin may be at the located event."""
+    if watches_for(w, site, EDGE_ENDS):
+        return 1e-10 * w.length
     if is_holding(w, site):
         return 1e-9 * (abs(w.friction[3 * site]) + 1e-3 * w.load_scale)
     return HIT_DEPTH * w.length if is_one_sided(w, site) else 0.01 * rest_speed(w, site)
@@ -180,6 +242,8 @@ def locate_event(w: Workspace, step: float) -> float:
     there is always decided in full.
     """
     high = first_check_past_event(w, step)
+    if w.level_count > 0 and w.site_count > 0:
+        high = first_overlap(w, step, high)
     if high == NO_EVENT:
         return high
     low, kept = max(high - 1.0 / CHECKS, 0.0), -1

@@ -12,6 +12,7 @@ from .modes import follow_sites
 from .outputs import fill_output_row
 from .poses import largest_scaled
 from .radau import build_cubic, find_core, relax_interpolated, try_implicit_step
+from .seating import step_along_edges
 from .singular import (
     crossing_share,
     enter_stand_ins,
@@ -62,6 +63,8 @@ def propose_step(w: Workspace, watching: bool) -> float:
     step = min(w.step, w.longest_step, longest_following_step(w))
     if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
         step = min(step, 1.0 / max(w.start_turn, 1e-100))
+    if w.level_count > 0 and w.site_count > 0:
+        step = step_along_edges(w, step)
     left = min(w.stop, w.end) - w.time
     return left if step > 0.999 * left else step
 

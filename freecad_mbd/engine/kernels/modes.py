@@ -1,13 +1,15 @@
 """What happens at an event: impacts first, then each site's mode from its speed or the bounded problem."""
 
 from .algebra import dot, fill, norm, vec_at
-from .codes import STUCK, TOUCH
+from .codes import PROFILE, STUCK, TOUCH
 from .contacts import keep_tangents, pair_applies
 from .drift import correct_velocities
 from .evaluation import move_all, set_up_equations
 from .friction import choose_modes
 from .impacts import LAST_BOUNCE, collide
+from .pinching import give_way, limit_of_pair, must_take_over, set_next_hits
 from .poses import largest_scaled
+from .seating import follow_pair, reseat
 from .sites import is_active, is_one_sided, is_soft, mark_stuck_freedoms, site_gap, site_velocity
 from .sliding import creeping_speed, follow_heading, plan_speed_floor, slides_freely, start_sliding
 from .workspace import Workspace
@@ -18,35 +20,49 @@ STOP_SPEED = 1e-12
 # As shares of the mechanism's size: the gap that counts as touching, and the overlap that is a hit.
 TOUCHING_GAP = 1e-9
 HIT_DEPTH = 1e-14
+# How often, in one decision, pinched pairs may take over from each other.
+MOST_TAKEOVERS = 6
 
 
 def rest_speed(w: Workspace, site: int) -> float:
     unresolved = 1e-12 * w.step * w.usual_acceleration  # within the precision of an event's time
-    return max((REST_SPEED * w.peak_rate + unresolved) * w.site_scale[site], REST_SPEED * w.peak_approach)
+    least = max(REST_SPEED * w.peak_approach, w.site_slack[site])
+    return max((REST_SPEED * w.peak_rate + unresolved) * w.site_scale[site], least)
 
 
 def site_applies(w: Workspace, site: int) -> bool:
     return w.site_kind[site] != TOUCH or pair_applies(w, w.site_pair[site])
 
 
-def close_touching_sites(w: Workspace) -> float:
-    """Close the one-sided sites that touch, and open the rest. Returns the fastest approach among them.
+def is_on_profile(w: Workspace, site: int) -> bool:
+    return w.site_kind[site] == TOUCH and w.pair_kind[w.site_pair[site]] >= PROFILE
+
+
+def close_touching_sites(w: Workspace) -> None:
+    """Close the one-sided sites that touch, and open the rest.
 
     A site that is found inside its limit is held where it is, and never pushed out.
     """
-    approach = 0.0
     for site in range(w.site_count):
         if is_one_sided(w, site):
             gap, touches = site_gap(w, site), site_applies(w, site)
             if is_soft(w, site):
                 touches = touches and gap < 0.0
+            elif is_on_profile(w, site):
+                touches = touches and gap <= limit_of_pair(w, w.site_pair[site], TOUCHING_GAP * w.length)
             else:
                 w.site_least_gap[site] = min(w.site_least_gap[site], gap) if touches and gap < 0.0 else 0.0
                 touches = touches and gap <= w.site_least_gap[site] + TOUCHING_GAP * w.length
-                speed = -site_velocity(w, site)[0]
-                if touches and speed > rest_speed(w, site):
-                    approach = max(approach, speed)
             w.site_direction[site] = 0.0 if touches else 1.0
+
+
+def fastest_approach(w: Workspace) -> float:
+    approach = 0.0
+    for site in range(w.site_count):
+        if is_one_sided(w, site) and is_active(w, site) and not is_soft(w, site):
+            speed = -site_velocity(w, site)[0]
+            if speed > rest_speed(w, site):
+                approach = max(approach, speed)
     return approach
 
 
@@ -101,6 +117,29 @@ def bring_to_rest(w: Workspace) -> bool:
     return set_up_for_choice(w)
 
 
+def settle_sites(w: Workspace) -> bool:
+    close_touching_sites(w)
+    if w.level_count > 0:
+        if not set_up_for_choice(w):
+            return False
+        give_way(w)
+    approach = fastest_approach(w)
+    w.last_approach = max(w.last_approach, approach)
+    if approach > 0.0 and not (set_up_for_choice(w) and collide(w, approach) and move_all(w, w.time, False)):
+        return False
+    return bring_to_rest(w) and choose_modes(w)
+
+
+def settle_with_profiles(w: Workspace) -> bool:
+    reseat(w)
+    for _ in range(MOST_TAKEOVERS):
+        settled = settle_sites(w)
+        if not (settled and must_take_over(w)):
+            break
+    set_next_hits(w)
+    return settled
+
+
 def decide(w: Workspace) -> bool:
     mark_stuck_freedoms(w, False)
     w.lends_inertia = 0
@@ -111,10 +150,8 @@ def decide(w: Workspace) -> bool:
         return True
     keep_tangents(w)
     w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
-    approach = close_touching_sites(w)
-    if approach > 0.0 and not (set_up_for_choice(w) and collide(w, approach) and move_all(w, w.time, False)):
-        return False
-    if not (bring_to_rest(w) and choose_modes(w)):
+    w.last_approach = 0.0
+    if not (settle_with_profiles(w) if w.level_count > 0 else settle_sites(w)):
         return False
     mark_stuck_freedoms(w, True)
     for k in range(w.freedom_count):
@@ -136,7 +173,9 @@ def follow_sites(w: Workspace) -> bool:
     keep_tangents(w)
     changed = False
     for site in range(w.site_count):
-        if is_one_sided(w, site):
+        if is_on_profile(w, site):
+            follow_pair(w, w.site_pair[site])
+        elif is_one_sided(w, site):
             if site_gap(w, site) > 0.0 and w.site_direction[site] != 0.0:
                 w.site_least_gap[site] = 0.0
         elif slides_freely(w, site):

@@ -2,8 +2,8 @@
 
 import math
 
-from .algebra import ZERO3, add, fill, norm, one_if, vec_at
-from .codes import GRIP, RUB, STOP
+from .algebra import ZERO3, add, add_scaled, cross, fill, norm, one_if, scaled, subtract, vec_at
+from .codes import GRIP, PROFILE, RUB, STOP
 from .columns import (
     FRICTION,
     FRICTION_LIMIT,
@@ -14,10 +14,15 @@ from .columns import (
     freedom_column,
     write,
 )
-from .contacts import pair_applies, sliding_speed
+from .contacts import pair_applies, pair_normal, place_edges, sliding_speed
 from .coulomb import force_scale, null_vector_entry
+from .edges import flat_at
 from .poses import largest_scaled
-from .sites import contact_force, is_active, is_holding, is_in_joint, site_gap, site_velocity
+from .pressure import pressure_angle
+from .searching import lookout_of, measure
+from .seating import is_seated
+from .sites import force_on_body, is_active, is_holding, is_in_joint, site_velocity
+from .touches import world_point
 from .workspace import Workspace
 
 # A load that is a smaller share of a set of forces that moves nothing does not depend on that set.
@@ -41,21 +46,67 @@ def write_grip(w: Workspace, site: int, no_load: float) -> None:
     row[column + IS_STUCK] = one_if(w.site_direction[site] == 0.0)
 
 
+def nearest_pair(w: Workspace, contact: int) -> int:
+    """That with the least gap. Where no pair of a profile is seated, its lookouts measure."""
+    nearest, first, end = -1, w.contact_sites[contact], w.contact_sites[contact + 1]
+    for site in range(first, end):
+        pair = w.site_pair[site]
+        is_there = pair_applies(w, pair) and not (is_seated(w, pair) and w.pair_room[pair] < 0.0)
+        if w.site_kind[site] != RUB and (is_there or is_active(w, site)):
+            nearest = pair if nearest < 0 or w.pair_gap[pair] < w.pair_gap[nearest] else nearest
+    for level in range(w.level_count if nearest < 0 or not is_active(w, w.pair_site[nearest]) else 0):
+        pair = lookout_of(w, level)
+        if first <= w.pair_site[pair] < end and measure(w, level):
+            place_edges(w, pair)
+            nearest = pair if nearest < 0 or w.pair_gap[pair] < w.pair_gap[nearest] else nearest
+    return nearest
+
+
+def profile_pressure_angle(w: Workspace, pair: int) -> float:
+    """For a roller it is taken at the centre."""
+    level = w.edge_side[w.pair_edges[2 * pair]] // 2
+    side, point = w.level_follower[level], vec_at(w.pair_point, pair)
+    edge = w.pair_edges[2 * pair if w.edge_side[w.pair_edges[2 * pair]] == side else 2 * pair + 1]
+    if w.edge_radius[edge] > 0.0 and w.edge_range[2 * edge] == -math.inf:
+        point = world_point(w, side, flat_at(w.edge_origin, edge))
+    return pressure_angle(w, w.level_guide[level], w.side_body[side], point, pair_normal(w, pair))
+
+
+def write_place(w: Workspace, contact: int, nearest: int, no_load: float) -> None:
+    """Where a contact acts, its moment about there, and the pressure angle where it bears most."""
+    first, end, column = w.contact_sites[contact], w.contact_sites[contact + 1], contact_column(w, contact)
+    normal, most, hardest, weighted = 0.0, no_load, nearest, ZERO3
+    for site in range(first, end):
+        f = w.friction[3 * site]
+        if w.site_kind[site] != RUB and f > no_load:
+            normal, weighted = normal + f, add_scaled(weighted, vec_at(w.pair_point, w.site_pair[site]), f)
+            most, hardest = (f, w.site_pair[site]) if f > most else (most, hardest)
+    point, moment = scaled(weighted, 1.0 / normal) if normal > 0.0 else vec_at(w.pair_point, nearest), ZERO3
+    for site in range(first, end):
+        if is_active(w, site):
+            arm = subtract(vec_at(w.pair_point, w.site_pair[site]), point)
+            moment = add(moment, cross(arm, force_on_body(w, site, vec_at(w.friction, site))))
+    write(w, column + 11, add(point, vec_at(w.middle, 0)))
+    write(w, column + 14, moment)
+    if w.pair_kind[hardest] >= PROFILE:
+        w.output_row[column + 17] = profile_pressure_angle(w, hardest)
+        w.output_row[column + 18] = sliding_speed(w, hardest) if is_active(w, w.pair_site[hardest]) else 0.0
+
+
 def write_contact(w: Workspace, contact: int, no_load: float) -> None:
     normal = limit = slip = impulse = 0.0
-    gap, friction, force = math.inf, ZERO3, ZERO3
+    nearest, friction, force = nearest_pair(w, contact), ZERO3, ZERO3
+    gap = w.pair_gap[nearest] if nearest >= 0 else w.length
     holding = sliding = False
     for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
         f = vec_at(w.friction, site)
-        force = add(force, contact_force(w, site, f))
+        force = add(force, force_on_body(w, site, f))
         if w.site_kind[site] != RUB:
             normal, impulse = normal + max(f[0], 0.0), impulse + w.impulse_sum[3 * site]
-            if pair_applies(w, w.site_pair[site]) or is_active(w, site):
-                gap = min(gap, site_gap(w, site))
             if f[0] > no_load:
                 slip = max(slip, sliding_speed(w, w.site_pair[site]))
         elif is_active(w, site):
-            friction = add(friction, contact_force(w, site, f))
+            friction = add(friction, force_on_body(w, site, f))
             limit += coefficient_in_use(w, site) * max(w.load[site], 0.0)
             holding = holding or is_holding(w, site)
             sliding = sliding or (not is_holding(w, site) and w.load[site] > no_load)
@@ -64,6 +115,8 @@ def write_contact(w: Workspace, contact: int, no_load: float) -> None:
     write(w, column + 3, (norm(friction) / normal if normal > no_load else 0.0, gap, one_if(stuck)))
     w.output_row[column + 6], w.output_row[column + 7] = slip, impulse
     write(w, column + 8, force)
+    if nearest >= 0:
+        write_place(w, contact, nearest, no_load)
 
 
 def write_sites(w: Workspace) -> None:
@@ -107,7 +160,7 @@ def mark_shared_forces(w: Workspace) -> None:
         for contact in range(w.contact_count):
             force = ZERO3
             for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
-                force = add(force, contact_force(w, site, vec_at(w.force_change, site)))
+                force = add(force, force_on_body(w, site, vec_at(w.force_change, site)))
             if norm(force) > DETERMINED:
                 for column in (0, 1, 2, 3, 8, 9, 10):
                     w.undetermined[contact_column(w, contact) + column] = 1

@@ -19,6 +19,7 @@ from .algebra import (
     add_to_six,
     fill,
     join,
+    scaled,
     vec_at,
     wrench_from,
 )
@@ -111,6 +112,11 @@ def site_gap(w: Workspace, site: int) -> float:
 def contact_force(w: Workspace, site: int, f: Vec) -> Vec:
     """The force on the shape, in world axes."""
     return from_pair_frame(w, w.site_pair[site], f if w.site_kind[site] == TOUCH else (0.0, f[0], f[1]))
+
+
+def force_on_body(w: Workspace, site: int, f: Vec) -> Vec:
+    """The force on the contact's `body`."""
+    return scaled(contact_force(w, site, f), w.pair_sign[w.site_pair[site]])
 
 
 def clear_efforts(w: Workspace, applied_share: float) -> None:

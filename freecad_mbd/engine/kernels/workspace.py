@@ -179,11 +179,78 @@ class Elements:
     pair_directions: Floats
     pair_radii: Floats
     pair_is_soft: Floats
+    pair_site: Ints  # its TOUCH site
+    pair_sign: Floats  # -1 while its shape is on the contact's `other`
 
     condition_count: int
     condition_program: Ints
     condition_armed: Ints
     fired: int  # the condition that ended a step, or -1
+
+
+class Profiles:
+    """Profile contacts; see edges.py and searching.py. A level has two sides, with an outline each."""
+
+    level_count: int
+    level_frame: Floats  # its origin, its x and y, and its axis
+    level_pairs: Ints  # its first pair, and its lookout
+    level_size: Floats
+    level_reach: Floats  # this and the next three are lengths; see engine/profiles.py
+    level_give: Floats
+    level_misfit: Floats
+    level_slop: Floats
+    level_restitution: Floats
+    level_follower: Ints  # the side that has the pressure angle
+    level_guide: Ints
+    side_body: Ints
+    side_root: Ints  # its first node
+
+    edge_kind: Ints
+    edge_side: Ints
+    edge_is_wall: Ints
+    edge_origin: Floats  # these are as in engine/outlines.py
+    edge_way: Floats
+    edge_radius: Floats
+    edge_scale: Floats
+    edge_beside: Floats
+    edge_stud: Floats
+    edge_range: Floats  # the places in which it serves; endless for a whole loop
+    edge_pieces: Ints
+    piece_edge: Ints
+    piece_range: Floats
+    piece_span: Ints
+    piece_parameters: Floats  # of its span, at its two ends
+    piece_normal: Floats
+    piece_spread: Floats
+    piece_rank: Floats  # of two pieces, the higher is the guest
+    node_centre: Floats
+    node_radius: Floats
+    node_piece: Ints  # -1 if it has children
+    node_second: Ints
+    node_stack: Ints
+    point_stack: Ints
+
+    side_turn: Floats  # its pose and motion in the other side's plane
+    side_shift: Floats
+    side_spin: Floats
+    side_velocity: Floats
+    level_stray: Floats  # from 1 on, its planes are not parallel
+    level_travel: Floats  # how far it may move before the next look
+    level_overlap: Floats  # as drawn
+    level_is_crowded: Ints
+    has_measured: int
+    free_time: float
+
+    pair_edges: Ints  # the guest, or -1 if it is not seated, and the host
+    pair_old_edges: Ints
+    pair_places: Floats  # at the start of the step
+    pair_spot: Floats
+    pair_facing: Floats
+    pair_room: Floats
+    pair_lasts: Floats
+    pair_keeper: Ints  # see pinching.py
+    pair_claim: Floats
+    pair_has_tried: Floats
 
 
 class State:
@@ -201,6 +268,8 @@ class State:
     pair_tangent: Floats
     impulse_sum: Floats
     peak_approach: float
+    last_approach: float  # in the last decision, m/s
+    site_slack: Floats  # during a decision, a further speed that counts as rest
     site_least_speed: Floats  # sliding slower than this is a stop
     friction_guess: Floats
     wanted_twist: Floats  # for MATCH_VELOCITY: of each body, about its centre of mass
@@ -435,6 +504,7 @@ class Workspace(
     Structure,
     Followers,
     Elements,
+    Profiles,
     State,
     Kinematics,
     Dynamics,
