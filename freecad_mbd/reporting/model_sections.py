@@ -120,9 +120,8 @@ def assumptions(sheet: Sheet, model: Model, analysis: str, warnings: list[str]) 
         sheet.items(warnings)
     else:
         sheet.text("There are no warnings.")
-    has_friction = any(element.friction for element in (*model.joints, *model.contacts))
     texts = ["Bodies are rigid, and joints have no play."]
-    if has_friction:
+    if any(joint.friction for joint in model.joints) or any(contact.friction for contact in model.contacts):
         texts.append("Friction follows Coulomb's law: what sticks does not creep. It acts only where listed.")
     else:
         texts.append("Joints and contacts have no friction.")

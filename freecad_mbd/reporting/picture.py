@@ -7,7 +7,7 @@ import io
 from collections.abc import Mapping
 from html import escape
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -94,22 +94,20 @@ def _shaded(
             place = columns[middle] + window[1].start, rows[middle] + window[0].start
             places[name] = (np.array(place) - rim) / _PIXELS
     file = io.BytesIO()
-    imsave(file, pixels, format="png", metadata={"Software": None})
+    imsave(file, pixels, format="png", metadata={"Software": "freecad_mbd"})
     box = f'x="{-rim / _PIXELS}" y="{-rim / _PIXELS}" width="{width / _PIXELS}" height="{height / _PIXELS}"'
     return f'<image {box} href="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"/>', places
 
 
 def _labels(model: Model, camera: Camera, places: Mapping[str, Array]) -> list[Label]:
     """Of the bodies, and of what joins them if there is room. Of too many bodies, an even choice."""
-    bodies = [
-        Label(body.name, *places.get(body.name, camera.project(np.array(body.com))[:2]), True)
-        for body in model.bodies
-    ]
-    others = [
-        Label(element.name, *camera.project(np.array(element.point))[:2], False)
-        for element in (*model.joints, *model.contacts)
-        if hasattr(element, "point")
-    ]
+
+    def label(name: str, point: Any, is_body: bool) -> Label:
+        x, y = places[name] if is_body and name in places else camera.project(point)[:2]
+        return Label(name, x, y, is_body)
+
+    bodies = [label(body.name, body.com, True) for body in model.bodies]
+    others = [label(e.name, e.point, False) for e in (*model.joints, *model.contacts) if hasattr(e, "point")]
     if len(bodies) + len(others) <= MOST_LABELS:
         return bodies + others
     return bodies if len(bodies) <= MOST_LABELS else bodies[:: 2 * len(bodies) // MOST_LABELS]

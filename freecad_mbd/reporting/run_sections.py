@@ -148,7 +148,7 @@ def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
     }
 
 
-def _largest(result: Result, names: list[str]) -> list[str]:
+def _largest(result: Result, names: Sequence[str]) -> list[str]:
     """A few of the channels that are not zero throughout, in their order."""
     sizes = {name: _size(result, name) for name in names if name in result}
     least = max(1e-12, ROUND_OFF * max(sizes.values(), default=0.0))

@@ -19,6 +19,7 @@ _STEP = 3.0  # pixels of depth between neighbours, beyond what their slopes expl
 _EDGE = (40, 44, 48, 255)
 _BATCH = 2_000_000  # pixels that are worked on at once, which bounds the memory
 _INDEX_BITS = 32
+_LEVELS = 2**18  # of depth; few enough that faces in one plane tie, and so do not speckle
 
 
 def nearest_triangles(triangles: Array, width: int, height: int) -> tuple[Indices, Array]:
@@ -38,10 +39,10 @@ def nearest_triangles(triangles: Array, width: int, height: int) -> tuple[Indice
     for batch in np.split(seen, np.flatnonzero(np.diff(np.cumsum(areas) // _BATCH)) + 1):
         index, x, y = _covered(triangles, batch, width, height)
         depth = heights[index] + slopes[index, 0] * (x + 0.5) + slopes[index, 1] * (y + 0.5)
-        level = (np.clip((depth - far) / span, 0, 1) * 2**18).astype(np.int64)
+        level = (np.clip((depth - far) / span, 0, 1) * _LEVELS).astype(np.int64)
         np.maximum.at(best, y * width + x, level << _INDEX_BITS | index)
-    best = best.reshape(height, width)
-    return np.where(best < 0, -1, best & (2**_INDEX_BITS - 1)), (best >> _INDEX_BITS) / 2**18 * span + far
+    keys = best.reshape(height, width)
+    return np.where(keys < 0, -1, keys & (2**_INDEX_BITS - 1)), (keys >> _INDEX_BITS) / _LEVELS * span + far
 
 
 def _ranges(low: Array, high: Array, limit: int) -> tuple[Indices, Indices]:

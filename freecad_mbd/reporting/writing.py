@@ -100,7 +100,7 @@ def _solve(model: Model, progress: Progress | None) -> Result:
     except Cancelled:
         raise
     except SolveError as error:
-        empty = np.zeros(0), np.zeros((0, 0)), Channels(), {}
+        empty: tuple[Any, Any, Any, Any] = np.zeros(0), np.zeros((0, 0)), Channels(), {}
         return (
             error.result
             if error.result is not None

@@ -11,7 +11,7 @@ import numpy as np
 from ...document.study_scene import transform_of
 from ...model import Actuator, Drag, Force, Model, SpringDamper, Torque
 from ...model.contacts import Contact, Pair
-from ...model.parameters import GROUND, Element
+from ...model.parameters import GROUND, ZERO, Element
 
 if TYPE_CHECKING:
     from ...results.result import Array, Result
@@ -160,6 +160,9 @@ class Tracks:
 
     def _touching(self, contact: Contact) -> Array:
         """The middle of the places where the shape is nearest to the surface."""
+        if not contact.pairs():  # outlines touch where the run found that they do
+            found = self._vector(contact, "")
+            return self.point(contact.body, ZERO) if found is None else np.nan_to_num(found)
         points, gaps = map(np.array, zip(*(self._nearest(contact, p) for p in contact.pairs()), strict=True))
         reach = np.linalg.norm(np.ptp(points, axis=0), axis=1)
         near = gaps <= gaps.min(axis=0) + 1e-4 * reach
