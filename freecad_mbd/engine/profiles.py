@@ -150,7 +150,7 @@ def _follower(contact: ProfileContact, topology: Topology) -> tuple[int, int]:
 def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
     """`fields` are those of the structure and the sites. Spans are added to them."""
     f: Fields = defaultdict(list, edge_pieces=[0], side_root=[0])
-    lookouts = (i for i, kind in enumerate(fields["pair_kind"]) if kind == codes.LOOKOUT)
+    lookouts = (i for i, kind in enumerate(fields.get("pair_kind", ())) if kind == codes.LOOKOUT)
     for contact in model.contacts:
         for level in outlines_of(contact) if isinstance(contact, ProfileContact) else ():
             assert isinstance(contact, ProfileContact)
