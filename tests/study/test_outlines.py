@@ -205,6 +205,14 @@ def test_round_followers_are_cut_where_they_stand_upright():
     close(radii(traced(post(30, 0, 10), sphere(8, (38, 0, 3))).profile2, 38), 8, 1e-6)
 
 
+def test_a_seam_at_the_height_of_the_cut_and_a_solid_that_is_inside_out():
+    for turn in (0, 90, 180):
+        rod = cylinder(4, (30, 0, 4), (90, 0, 4)).rotate(V(0, 0, 4), V(*X), turn)
+        contact = traced(post(30, 0, 10).reversed(), rod, axis=Z)
+        close(np.ptp(points(contact.profile2), axis=0), (60, 8, 0), 1e-6)
+        assert not contact.hollow
+
+
 def test_what_is_not_planar_is_refused_with_a_remedy():
     tilted = post(8, 0, 10, 45)
     tilted.rotate(V(45, 0, 5), V(*Y), 5)
@@ -284,6 +292,14 @@ def test_given_curves_are_kept_in_their_parts_axes():
     close(np.abs(contact.axis), Z)
     obj.Profile = "[{"
     with pytest.raises(InputError, match=r"'Touch'.*Profile is wrong"):
+        load_document(study)
+
+
+def test_a_contact_stays_in_its_plane():
+    study, cam, bar = design(Cam=box((20, 20, 10), (0, 0, 5)), Bar=BAR)
+    add(study, profiles_between(study, "Touch", cam, bar, axis=Z))
+    bar.Placement = turned((0, 0, 20), Z, 0)
+    with pytest.raises(InputError, match=r"'Touch' of the study: .* do not overlap along \(0, 0, 1\)"):
         load_document(study)
 
 

@@ -19,6 +19,7 @@ from .sections import THIN, Facet, are_parallel
 from .sources import Source
 
 Band = tuple[float, float, float]  # a height to cut at, and the range round it in which no face ends
+_OFF_SEAM = 1e-8  # m; seams and vertices often lie right on an equator, where a cut would be in doubt
 _INSTEAD = (
     "Otherwise use a contact between simple shapes (a vertex, sphere, cylinder or plane), "
     "or a joint such as Gear or Point on Curve."
@@ -90,8 +91,9 @@ def _normals(first: Source, second: Source, likely: Sequence[Vec]) -> list[Vec]:
     shares = np.array([[side.agreement(way) for side in (first, second)] for way in flat])
     is_best = shares >= shares.max(axis=0) - 0.02
     is_likely = np.array([any(are_parallel(way, other) for other in likely) for way in flat])
-    chosen = is_likely | is_best.all(axis=1)
-    chosen = chosen if chosen.any() else is_best.any(axis=1)
+    suits_one, suits_both = is_best.any(axis=1), is_best.all(axis=1)
+    # Another plane must not stand in for a likely one in which the parts merely fail to meet.
+    chosen = next(some for some in (is_likely & suits_one, is_likely | suits_both, suits_one) if some.any())
     order = np.lexsort((-shares.sum(axis=1).round(6), ~is_likely))
     return [_signed(flat[index], likely) for index in order if chosen[index]]
 
@@ -155,7 +157,7 @@ def _bands(first: Source, second: Source, normal: Vec) -> list[Band]:
             f"{first.title} and {second.title} do not overlap along {_written(normal)}, so they would pass "
             "each other. Move one along that direction, or pick other faces."
         )
-    equators = {round(facet.equator, 11) for facet in facets if facet.equator is not None}
+    equators = {round(facet.equator, 11) + _OFF_SEAM for facet in facets if facet.equator is not None}
     bulges = [(h, h, h) for h in sorted(equators) if any(low < h < high for _, low, high in bands)]
     return [band for band in bands if not _recedes(band, bands, facets)] + bulges
 

@@ -17,8 +17,8 @@ import numpy as np
 
 from ...model.parameters import ZERO, Vec
 from ..geometry import shape_errors
-from ..units import point_of, vector_of
-from .chains import Chain, Stroke, carried, chained, flattening, moved_edge
+from ..units import MM, point_of, vector_of
+from .chains import Chain, Stroke, carried, chained, flattening, is_closed, moved_edge
 from .edges import stroke_along, strokes_of
 from .shapes import span
 
@@ -42,6 +42,9 @@ class Solid:
     """Remembers what has been measured, since a study is read far more often than its parts change."""
 
     def __init__(self, shape: Any) -> None:
+        box = shape.BoundBox
+        if shape.isInside(box.Center + vector_of((MM, MM, MM)) * box.DiagonalLength, 1e-7, False):
+            shape = shape.reversed()  # it is inside out
         self.shape, self.faces = shape, shape.Faces
         self._stacks: dict[Vec, Stack] = {}
 
@@ -172,7 +175,10 @@ class Stack:
                 if facet.kind != "cap" and facet.low < height < facet.high
                 for stroke in self._cut(index, height)
             ]
-            self._sections[height] = chained(strokes, are_directed=True)
+            loops = chained(strokes, are_directed=True)
+            if not all(map(is_closed, loops)):
+                raise ValueError("a section does not close")
+            self._sections[height] = loops
         return self._sections[height]
 
     def _cut(self, index: int, height: float) -> list[Stroke]:

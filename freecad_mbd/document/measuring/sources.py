@@ -29,13 +29,13 @@ class _Feature:
     def __init__(self, obj: Any, stretch: Frame) -> None:
         self.shape = local_shape(obj)
         self._obj, self._stretch = obj, stretch
-        self._key = self.shape.hashCode(), stretch.round(12).tobytes()
+        self._key = obj.FullName, (stretch.round(12) + 0.0).tobytes()
 
     def __hash__(self) -> int:
         return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Feature) and self._key == other._key and self.shape.isSame(other.shape)
+        return isinstance(other, _Feature) and self._key == other._key and self.shape.isPartner(other.shape)
 
     @cached_property
     def stretched(self) -> Any:

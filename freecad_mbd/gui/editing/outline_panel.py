@@ -188,7 +188,11 @@ class OutlinePanel(ElementPanel):
 
     def figures(self) -> list[markers.Figure]:
         found = self._geometry()
-        return markers.outline_figures(self.marker, self.name, markers.outlines_of(found)) if found else []
+        return (
+            markers.outline_figures(self.design, self.marker, self.name, markers.outlines_of(found))
+            if found
+            else []
+        )
 
     # The edit.
 

@@ -45,7 +45,7 @@ def figures_of(design: Design, obj: Any, is_named: bool) -> list[Figure]:
             return joint_figures(design, links.remaining(obj, "Joints"), outline_of_settings(obj), is_named)
         if isinstance(fields := type_of(obj).fields, TracedField):
             lines = saved_outlines(design, obj, fields)
-            return outline_figures(marker, obj.Label if is_named else "", lines)
+            return outline_figures(design, marker, obj.Label if is_named else "", lines)
         parts = links.remaining(obj, "Parts")
         values = _geometry(design, obj, Context(design, carriers=tuple(parts[:1])))
         if marker == BODY_SETTINGS:
@@ -107,15 +107,14 @@ def element_figures(design: Design, marker: str, label: str, values: dict[str, A
     return [Figure(icon, point, colour, lines, label)]
 
 
-def outline_figures(marker: str, label: str, sides: Outlines) -> list[Figure]:
+def outline_figures(design: Design, marker: str, label: str, sides: Outlines) -> list[Figure]:
     """Each side in a colour of its own, and the icon where they are nearest."""
     if not all(sides):
         return []
     icon, anchor = icon_of_marker(marker), meeting_point(sides)
-    return [
-        Figure(icon, anchor, colour, [line for line in lines if len(line) > 1], label)
-        for lines, colour in zip(sides, (PURPLE, RED), strict=True)
-    ]
+    curves, others = sides
+    others = others if len(others[0]) > 1 else _cross(others[0][0], design.marker_size)
+    return [Figure(icon, anchor, PURPLE, curves, label), Figure(icon, anchor, RED, others, label)]
 
 
 def part_figures(design: Design, icon: str, parts: list[Any], values: dict[str, Any]) -> list[Figure]:
