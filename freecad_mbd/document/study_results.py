@@ -88,22 +88,22 @@ def result_belongs_to(study: Any, model: Model) -> bool:
 def solve_alike(stored: Model, model: Model) -> bool:
     """Saving a document rounds its numbers, so models are compared with a tolerance and not by a hash."""
     names = (name for name in parameters(Model) if name not in _NO_EFFECT_ON_RESULTS)
-    return all(_alike(getattr(stored, name), getattr(model, name)) for name in names)
+    return all(alike(getattr(stored, name), getattr(model, name)) for name in names)
 
 
-def _alike(a: Any, b: Any, noise: float = 0.0) -> bool:
+def alike(a: Any, b: Any, noise: float = 0.0) -> bool:
     if isinstance(a, Move) or isinstance(b, Move):  # the axis of a tiny turn is itself mostly noise
         return bool(abs(transform_of(a) - transform_of(b)).max() <= _GEOMETRIC_NOISE)
     if isinstance(a, Record):
         return type(a) is type(b) and all(
-            _alike(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))
+            alike(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))
             for field in fields(a)
         )
     if _is_numeric(a) and _is_numeric(b):
         first, second = np.array(a), np.array(b)
         return first.shape == second.shape and abs(first - second).max() <= 1e-9 * abs(first).max() + noise
     if isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and all(map(_alike, a, b))
+        return len(a) == len(b) and all(map(alike, a, b))
     return bool(a == b)
 
 

@@ -1,1 +1,26 @@
-"""Design studies of a document: its dimensions, saved sweeps and optimisations, and applying them."""
+"""Sweeps, optimisations and syntheses that are saved in a study. docs/design-studies.md is the reference."""
+
+from .outcomes import (
+    apply_outcome,
+    apply_values,
+    clear_outcome,
+    outcome_is_current,
+    run_experiment,
+    stored_outcome,
+)
+from .plans import add_optimisation, add_sweep, add_synthesis, change_experiment, experiments, plan_of
+
+__all__ = [
+    "add_optimisation",
+    "add_sweep",
+    "add_synthesis",
+    "apply_outcome",
+    "apply_values",
+    "change_experiment",
+    "clear_outcome",
+    "experiments",
+    "outcome_is_current",
+    "plan_of",
+    "run_experiment",
+    "stored_outcome",
+]

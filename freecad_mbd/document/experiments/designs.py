@@ -9,13 +9,20 @@ from functools import cached_property
 from typing import Any
 
 from ...errors import InputError, suggest
+from ...files import PathLike
 from ...model import Model
+from ...model.parameters import Number, Vec
+from ...studies.plans import Plan
 from ...studies.sources import Quantity
 from .. import tree
 from ..loading import read_study
 from ..session import opened
 from ..structure import Structure, is_document
+from .applying import write_parameters
+from .copies import check_target, save_copy
+from .curves import path_points, traced
 from .dimensions import Dimension, find_dimension, main_dimensions, path_of
+from .plans import find_experiment, plan_of
 from .points import StudyPoints
 from .posing import Poser
 from .rebuilding import changing, rebuild
@@ -64,10 +71,42 @@ class Design:
         if not values:
             return self.drawn
         with changing(self.document):
-            return self.resize(values)
+            return self._resize(values)
 
-    def resize(self, values: Mapping[str, float]) -> Model:
-        """Change the document itself, inside `changing`, and return its new Model."""
+    def save_with(self, values: Mapping[str, float], path: PathLike) -> None:
+        """Save a copy of the document that has these values."""
+        check_target(self.document, path)
+        for name in values:
+            if self.owns(name) and (home := self.dimension(name).obj.Document) != self.document:
+                raise InputError(
+                    f"'{name}' lies in '{home.Label}', which a copy of '{self.document.Label}' only links. "
+                    "Apply the values in the workbench."
+                )
+        with changing(self.document):
+            self.write(values)
+            save_copy(self.document, path)
+
+    def write(self, values: Mapping[str, float]) -> None:
+        """Set dimensions and parameters of the model in the document itself, inside `changing`."""
+        for path, value in values.items():
+            try:
+                Number().clean(value)
+            except InputError as error:
+                raise InputError(f"The value of '{path}' {error}") from None
+        if dimensions := {path: value for path, value in values.items() if self.owns(path)}:
+            self._resize(dimensions)
+            self.document.recompute()
+        if rest := {path: value for path, value in values.items() if path not in dimensions}:
+            write_parameters(self.document, read_study(self.document, *self._options), rest)
+
+    def plan(self, name: str | None, record: type[Plan]) -> Plan:
+        """The saved plan with that label, or else the only one of its kind."""
+        return plan_of(find_experiment(self.reading.study, name, record))
+
+    def path_points(self, path: Any) -> tuple[Vec, ...]:
+        return path_points(traced(self.document, path))
+
+    def _resize(self, values: Mapping[str, float]) -> Model:
         ends = {self.dimension(path): float(value) for path, value in values.items()}
         if len({dimension.identity for dimension in ends}) < len(values):
             raise InputError(f"Two of {', '.join(values)} are the same dimension. Vary it once.")

@@ -91,6 +91,12 @@ def _settle(names: Mapping[Any, list[str]], placements: Mapping[Any, Any], clean
     for joint in (joint for joint, before in names.items() if _element_names(joint) != before):
         keys = "Reference1", "Reference2", "Placement1", "Placement2"
         for key, value in [(key, getattr(joint, key)) for key in keys]:
+            if key.startswith("Reference") and value:  # the same value would be ignored
+                setattr(
+                    joint,
+                    key,
+                    (value[0], [name.rpartition(".")[0] + "." * ("." in name) for name in value[1]]),
+                )
             setattr(joint, key, value)
     for obj, placement in placements.items():  # a joint moves parts whenever its offset changes
         if obj.Placement != placement:

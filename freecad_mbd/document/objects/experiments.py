@@ -1,7 +1,14 @@
-"""The saved sweeps and optimisations."""
+"""The saved sweeps, optimisations and syntheses."""
 
 from __future__ import annotations
 
 from ...model.parameters import Record
+from ...studies.plans import OptimisationPlan, SweepPlan, SynthesisPlan
 
-RECORDS: dict[str, type[Record]] = {}
+SWEEP, OPTIMISATION, SYNTHESIS = "Sweep", "Optimisation", "Synthesis"
+
+RECORDS: dict[str, type[Record]] = {
+    SWEEP: SweepPlan,
+    OPTIMISATION: OptimisationPlan,
+    SYNTHESIS: SynthesisPlan,
+}

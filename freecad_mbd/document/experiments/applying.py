@@ -1,0 +1,97 @@
+"""Writing values of a model's parameters into the study that the model was read from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...model.parameters import parameters
+from ...studies.paths import LENGTH, MASS_FACTOR, POSITION, Place, locate, with_values
+from ..loading import Reading, read_study
+from ..objects.catalogue import marker_of, type_of
+from ..objects.fields import Context
+from ..objects.proxy import writing
+from ..objects.settings import JOINT_SETTINGS
+from ..study import create_study, set_body, set_joint, set_study
+from ..study_scene import DrawnScene, transform_of
+from ..units import placement_of
+
+
+def write_parameters(document: Any, reading: Reading, values: Mapping[str, float]) -> None:
+    """Set model paths such as `rod.mass`. An assembly that has no study gets one."""
+    study = reading.study or create_study(document, reading.assembly)
+    places = {locate(reading.model, path): value for path, value in values.items()}
+    for path, place in zip(values, places, strict=False):
+        _check(document, reading, path, place)
+    _move_parts(reading, with_values(reading.model, {p: v for p, v in places.items() if _is_pose(p)}))
+    reading = read_study(study)
+    settings = {path: value for path, value in values.items() if not _is_pose(locate(reading.model, path))}
+    places = {locate(reading.model, path): value for path, value in settings.items()}
+    model = with_values(reading.model, places)
+    for group, name in dict.fromkeys((place.group, place.element) for place in places):
+        if not group:
+            set_study(study, **_changes(reading.model, model, [p.keys[0] for p in places if not p.group]))
+            continue
+        old, new = (next(e for e in getattr(m, group) if e.name == name) for m in (reading.model, model))
+        _write(study, reading, group, new, _changes(old, new, parameters(type(new))))
+    document.recompute()
+    _verify(read_study(study).model, settings)
+
+
+def _is_pose(place: Place) -> bool:
+    return place.group == "joints" and place.keys[0] == POSITION
+
+
+def _check(document: Any, reading: Reading, path: str, place: Place) -> None:
+    is_drawn = place.group == "bodies" and place.keys[0] == LENGTH
+    if place.group == "joints" and place.keys[0] not in (*JOINT_SETTINGS, POSITION):
+        is_drawn = not marker_of(document.getObject(reading.model.joint(place.element).alias))
+    if is_drawn:
+        raise InputError(
+            f"'{path}' follows from the shapes of the parts, so it cannot be applied. Enter the value in the "
+            "design, or vary the dimension that gives it, such as a cell of a spreadsheet."
+        )
+
+
+def _move_parts(reading: Reading, model: Any) -> None:
+    """Put the parts where a model has them at time zero."""
+    for body in model.bodies:
+        for member in reading.members[body.name] if body.closing_move else ():
+            frame = transform_of(body.closing_move) @ member.frame
+            member.obj.Placement = placement_of(np.linalg.inv(member.parent) @ frame)
+
+
+def _changes(old: Any, new: Any, keys: Any) -> dict[str, Any]:
+    return {key: getattr(new, key) for key in keys if getattr(new, key) != getattr(old, key)}
+
+
+def _write(study: Any, reading: Reading, group: str, element: Any, changes: dict[str, Any]) -> None:
+    obj = study.Document.getObject(element.alias)
+    if not changes:
+        return
+    if group == "bodies":
+        if "mass" in changes:  # a study would scale the inertia with it, which the runs did not
+            changes |= {"inertia": element.inertia, "density": None, "massless": False}
+        set_body(study, element.name, **changes)
+        return
+    if group == "joints" and (
+        settings := {key: changes.pop(key) for key in JOINT_SETTINGS if key in changes}
+    ):
+        set_joint(study, obj, **settings)
+    if changes:
+        with writing():
+            type_of(obj).fields.write_values(obj, changes, Context(DrawnScene(study, reading.assembly)))
+
+
+def _verify(model: Any, values: Mapping[str, float]) -> None:
+    for path, value in values.items():
+        place = locate(model, path)
+        if place.keys[0] != MASS_FACTOR and not math.isclose(place.value, value, rel_tol=1e-8, abs_tol=1e-11):
+            raise InputError(
+                f"'{path}' cannot be applied: an expression or another setting of the study keeps it at "
+                f"{place.value:g}. Remove that, or vary what it follows."
+            )

@@ -1,0 +1,126 @@
+"""Running a saved experiment in another process, on a copy of the document.
+
+The document itself is only read, so it can be edited, saved or closed meanwhile.
+"""
+
+from __future__ import annotations
+
+import json
+import shutil
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from ...errors import Cancelled, InputError
+from ...model.file import read_model, write_model
+from ...studies.plans import Plan
+from ...worker import CANCELLED, SOLVED, Worker
+from ..study_results import solve_alike
+from .copies import snapshot
+from .designs import Design, open_design
+from .outcomes import Files
+from .plans import plan_of, study_of
+
+_GRACE = 0.9  # s that a cancelled run has to save what it found, before its process is ended
+_NEWS_INTERVAL = 0.1  # s
+_MODEL, _NEWS, _STOP = "model.json", "news.jsonl", "stop"
+
+
+class BackgroundRun:
+    """No method waits for the other process, so a GUI can call them from a timer."""
+
+    def __init__(self, obj: Any, worker: Worker, resume: bool = True, **how: Any) -> None:
+        """`how` is workers and scheduler."""
+        self.obj, self._worker, self.plan = obj, worker, plan_of(obj)
+        study = study_of(obj)
+        design = Design(study)
+        self._model = design.drawn
+        self.share, self.activity = 0.0, "Starting"
+        self.state = ""  # empty while it runs; then one of the outcomes of a worker's job
+        self.message = ""  # why it failed
+        self._deadline: float | None = None
+        self._heard = 0  # bytes of the news
+        self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
+        self._files = Files(self._folder)
+        try:
+            write_model(self._model, self._folder / _MODEL)
+            if resume:
+                self._files.take_journal(obj, self.plan, self._model)
+            copy = None
+            if any(map(design.owns, self.plan.variations)):
+                (self._folder / "design").mkdir()
+                copy = str(snapshot(obj.Document, self._folder / "design"))
+            worker.call(carry_out_in, str(self._folder), self.plan.to_json(), copy, study.Name, how)
+        except BaseException:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            raise
+
+    def cancel(self) -> None:
+        if not self.state and self._deadline is None:
+            self._deadline = time.monotonic() + _GRACE
+            (self._folder / _STOP).touch()
+
+    def poll(self, patience: float = 0.0) -> str:
+        """Bring `share`, `activity` and `state` up to date, and return the last."""
+        if self.state:
+            return self.state
+        job = self._worker.poll(patience)
+        with suppress(OSError, ValueError, IndexError), open(self._folder / _NEWS, "rb") as news:
+            news.seek(self._heard)
+            lines = news.read().split(b"\n")[:-1]
+            self._heard += sum(len(line) + 1 for line in lines)
+            self.share, self.activity = json.loads(lines[-1])
+        if job.outcome:
+            self.state, self.message = job.outcome, job.message
+        elif self._deadline is not None and time.monotonic() > self._deadline:
+            self._worker.close()
+            self.state = CANCELLED
+        return self.state
+
+    def store(self) -> bool:
+        """Keep what was found in the experiment. False if nothing was."""
+        return self._files.store(self.obj, self.plan, self._model, self.state == SOLVED)
+
+    def close(self) -> None:
+        """End the run if it still goes on, and remove its files."""
+        if not self.state:
+            self._worker.close()
+            self.state = CANCELLED
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def carry_out_in(folder: str, plan_data: Any, copy: str | None, study: str, how: dict[str, Any]) -> None:
+    """The other process."""
+    from ...studies import carry_out
+
+    home, plan = Path(folder), Plan.from_json(plan_data)
+    files, last = Files(home), 0.0
+    source: Any = read_model(home / _MODEL)
+
+    with ExitStack() as stack:
+        news = stack.enter_context(open(home / _NEWS, "a", encoding="ascii", buffering=1))
+
+        def progress(share: float, text: str) -> bool:
+            nonlocal last
+            if time.monotonic() - last > _NEWS_INTERVAL:
+                last = time.monotonic()
+                news.write(json.dumps([float(share), text]) + "\n")
+            return (home / _STOP).exists()
+
+        if copy is not None:
+            progress(0.0, "Opening a copy of the design")
+            model, source = source, stack.enter_context(open_design(copy, study))
+            if not solve_alike(model, source.drawn):
+                raise InputError(
+                    "A saved copy of the design differs from the design. Recompute the document, save it "
+                    "and the files that it links, and try again."
+                )
+            source.drawn = model  # saving rounds its numbers, and an interrupted sweep knows them exactly
+        try:
+            carry_out(source, plan, **files.journal_for(plan), progress=progress, **how).save(files.outcome)
+        except Cancelled as stop:
+            if stop.result is not None:
+                stop.result.save(files.outcome)
+            raise
