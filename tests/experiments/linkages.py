@@ -158,3 +158,13 @@ def state(document):
         shape = obj.Shape.exportBrepToString() if obj.isDerivedFrom("Part::Feature") else ""
         saved[obj.Name] = content, obj.State, hashlib.sha256(shape.encode()).hexdigest()
     return saved, document.UndoNames, document.UndoMode, document.HasPendingTransaction
+
+
+def sketch_through(document, points):
+    """A closed spline through complex numbers."""
+    spline = Part.BSplineCurve()
+    spline.interpolate([App.Vector(point.real, point.imag, 0) for point in points], PeriodicFlag=True)
+    sketch = document.addObject("Sketcher::SketchObject", "Wanted")
+    sketch.addGeometry(spline)
+    sketch.recompute()
+    return sketch

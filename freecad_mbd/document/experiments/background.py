@@ -13,7 +13,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from ...errors import Cancelled, InputError
+from ...errors import InputError, SolveError
 from ...model.file import read_model, write_model
 from ...studies.plans import Plan
 from ...worker import CANCELLED, SOLVED, Worker
@@ -45,9 +45,9 @@ class BackgroundRun:
         self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
         self._files = Files(self._folder)
         try:
-            write_model(self._model, self._folder / _MODEL)
             if resume:
-                self._files.take_journal(obj, self.plan, self._model)
+                self._model = self._files.take_journal(obj, self.plan, self._model)
+            write_model(self._model, self._folder / _MODEL)
             copy = None
             if any(map(design.owns, self.plan.variations)):
                 (self._folder / "design").mkdir()
@@ -119,8 +119,8 @@ def carry_out_in(folder: str, plan_data: Any, copy: str | None, study: str, how:
                 )
             source.drawn = model  # saving rounds its numbers, and an interrupted sweep knows them exactly
         try:
-            carry_out(source, plan, **files.journal_for(plan), progress=progress, **how).save(files.outcome)
-        except Cancelled as stop:
-            if stop.result is not None:
+            carry_out(source, plan, journal=files.journal, progress=progress, **how).save(files.outcome)
+        except SolveError as stop:
+            if stop.result is not None and stop.result.runs:
                 stop.result.save(files.outcome)
             raise

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...errors import Cancelled, InputError
+from ...errors import InputError, SolveError
 from ...model import Model
 from ...model.file import model_from_json, model_to_json
 from ...studies.plans import Plan
@@ -41,11 +41,11 @@ def run_experiment(obj: Any, *, resume: bool = True, **how: Any) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         files = Files(Path(folder))
         if resume:
-            files.take_journal(obj, plan, design.drawn)
+            design.drawn = files.take_journal(obj, plan, design.drawn)
         try:
-            outcome = carry_out(design, plan, **files.journal_for(plan), **how)
-        except (Cancelled, KeyboardInterrupt) as stop:
-            if partial := getattr(stop, "result", None):
+            outcome = carry_out(design, plan, journal=files.journal, **how)
+        except (SolveError, KeyboardInterrupt) as stop:
+            if (partial := getattr(stop, "result", None)) is not None and partial.runs:
                 partial.save(files.outcome)
             files.store(obj, plan, design.drawn, is_complete=False)
             raise
@@ -60,16 +60,18 @@ class Files:
     def __init__(self, folder: Path) -> None:
         self.outcome, self.journal = folder / "outcome.json", folder / "journal.jsonl"
 
-    def journal_for(self, plan: Plan) -> dict[str, Path]:
-        return {"journal": self.journal} if plan.type == "sweep" else {}
-
-    def take_journal(self, obj: Any, plan: Plan, model: Model) -> None:
-        if (stored := _file(obj, JOURNAL)) and _belongs_to(obj, plan, model):
-            shutil.copyfile(stored, self.journal)
+    def take_journal(self, obj: Any, plan: Plan, model: Model) -> Model:
+        """Returns the model to go on with: the journal knows its numbers exactly, and saving rounds them."""
+        if not ((stored := _file(obj, JOURNAL)) and _belongs_to(obj, plan, model)):
+            return model
+        shutil.copyfile(stored, self.journal)
+        return model_from_json(json.loads(getattr(obj, BASIS))["model"])
 
     def store(self, obj: Any, plan: Plan, model: Model, is_complete: bool) -> bool:
         """Returns False, and leaves an earlier outcome, if the run was stopped before it found anything."""
-        has_journal = not is_complete and self.journal.is_file() and self.journal.read_bytes().count(b"\n") > 1
+        has_journal = (
+            not is_complete and self.journal.is_file() and self.journal.read_bytes().count(b"\n") > 1
+        )
         if not is_complete and not (has_journal if plan.type == "sweep" else self.outcome.is_file()):
             return False
         was_touched = "Touched" in obj.State
@@ -92,7 +94,9 @@ def _put(obj: Any, name: str, value: Any) -> None:
 
 
 def _put_basis(obj: Any, plan: Plan, model: Model) -> None:
-    _put(obj, BASIS, json.dumps({"plan": plan.to_json(), "model": model_to_json(model)}, separators=(",", ":")))
+    _put(
+        obj, BASIS, json.dumps({"plan": plan.to_json(), "model": model_to_json(model)}, separators=(",", ":"))
+    )
 
 
 def _file(obj: Any, name: str) -> str | None:
@@ -103,14 +107,16 @@ def _file(obj: Any, name: str) -> str | None:
 def _belongs_to(obj: Any, plan: Plan, model: Model) -> bool:
     try:
         basis = json.loads(getattr(obj, BASIS, ""))
-        return alike(Plan.from_json(basis["plan"]), plan) and solve_alike(model_from_json(basis["model"]), model)
+        return alike(Plan.from_json(basis["plan"]), plan) and solve_alike(
+            model_from_json(basis["model"]), model
+        )
     except (ValueError, TypeError, KeyError, RecursionError):
         return False
 
 
 def stored_outcome(obj: Any) -> Any:
     """The outcome that is kept in an experiment, or None."""
-    from ...studies.outcomes import load_outcome
+    from ...studies.storage import load_outcome
 
     path = _file(obj, OUTCOME)
     return None if path is None else load_outcome(path)
@@ -149,11 +155,15 @@ def apply_outcome(obj: Any, run: int | None = None) -> None:
     outcome = stored_outcome(obj)
     if outcome is None:
         raise InputError(f"'{obj.Label}' has no outcome. Run it first.")
-    if run is None and not hasattr(outcome, "values"):
+    if run is None and outcome.plan.type == "sweep":
         raise InputError(f"Say which run of '{obj.Label}' to apply.")
     if run is not None and run not in range(-len(outcome.runs), len(outcome.runs)):
         raise InputError(f"'{obj.Label}' has no run {run!r:.20}. Give one from 0 to {len(outcome.runs) - 1}.")
-    values = outcome.values if run is None else dict(zip(outcome.parameters, outcome.runs[run].values, strict=True))
+    values = (
+        outcome.values
+        if run is None
+        else dict(zip(outcome.parameters, outcome.runs[run].values, strict=True))
+    )
     study, was_current = study_of(obj), outcome_is_current(obj)
     design = Design(study)
     with changing(design.document, f"Apply {obj.Label}", keep=True):

@@ -38,7 +38,7 @@ def changing(document: Any, name: str = "", keep: bool = False) -> Iterator[None
     """All that is done inside is taken back, unless it is to be kept as an undo step and raises nothing."""
     documents = documents_of(document)
     objects = [obj for home in documents for obj in home.Objects]
-    clean = [obj for obj in objects if "Touched" not in obj.State]
+    touched = {obj: "Touched" in obj.State for obj in objects}
     placements = {obj: obj.Placement for obj in objects if tree.own(obj, "Placement") is not None}
     invalid = {obj for obj in objects if "Invalid" in obj.State}
     names = {
@@ -61,7 +61,7 @@ def changing(document: Any, name: str = "", keep: bool = False) -> Iterator[None
             else:
                 _abort(document)
                 _clear_failures(document, [obj for obj in objects if obj not in invalid])
-                _settle(names, placements, clean)
+                _settle(names, placements, touched)
                 for view in views:
                     view.Modified = False
             for home in without_undo:
@@ -87,7 +87,9 @@ def _element_names(joint: Any) -> list[str]:
     return re.findall(r'shadow="([^"]*)"', joint.Content)
 
 
-def _settle(names: Mapping[Any, list[str]], placements: Mapping[Any, Any], clean: list[Any]) -> None:
+def _settle(
+    names: Mapping[Any, list[str]], placements: Mapping[Any, Any], touched: Mapping[Any, bool]
+) -> None:
     for joint in (joint for joint, before in names.items() if _element_names(joint) != before):
         keys = "Reference1", "Reference2", "Placement1", "Placement2"
         for key, value in [(key, getattr(joint, key)) for key in keys]:
@@ -101,8 +103,11 @@ def _settle(names: Mapping[Any, list[str]], placements: Mapping[Any, Any], clean
     for obj, placement in placements.items():  # a joint moves parts whenever its offset changes
         if obj.Placement != placement:
             obj.Placement = placement
-    for obj in clean:
-        obj.purgeTouched()
+    for obj, was_touched in touched.items():
+        if was_touched:
+            obj.touch()
+        else:
+            obj.purgeTouched()
 
 
 def _view_of(document: Any) -> Any:

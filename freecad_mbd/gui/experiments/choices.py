@@ -112,7 +112,9 @@ class Choices:
             channels = channels_of(self.model)
         except InputError:  # the panel's own check says why
             channels = {}
-        names = sorted((e.name for group in GROUPS for e in getattr(self.model, group)), key=len, reverse=True)
+        names = sorted(
+            (e.name for group in GROUPS for e in getattr(self.model, group)), key=len, reverse=True
+        )
 
         def owner(channel: str) -> str:
             return next((name for name in names if channel.startswith(f"{name}.")), channel.partition(".")[0])

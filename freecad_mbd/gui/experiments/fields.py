@@ -77,10 +77,13 @@ class Formula(Entry):
 class Parameter(Entry):
     """A path, and how it varies."""
 
-    def __init__(self, path: str, find: Callable[[str], Quantity], bounds: bool, given: Variation | None) -> None:
+    def __init__(
+        self, path: str, find: Callable[[str], Quantity], bounds: bool, given: Variation | None
+    ) -> None:
         title = text_label("path", path)
         super().__init__(title)
         self.path, self._find = path, find
+        self.typical: float | None = None  # one of its values, once they are in order
         try:
             self.quantity = find(path)
         except InputError:  # shown by the first check
@@ -97,7 +100,9 @@ class Parameter(Entry):
         for form, name in ({BOUNDS: ""} if bounds else forms).items():
             self.how.addItem(name, form)
         self.how.setToolTip(
-            translate("Multibody", "Steps and lists make a grid. Uniform and normal scatter make a tolerance study.")
+            translate(
+                "Multibody", "Steps and lists make a grid. Uniform and normal scatter make a tolerance study."
+            )
         )
         self.first, self.second = (QtWidgets.QLineEdit(objectName=name) for name in ("first", "second"))
         self.between = QtWidgets.QLabel()
@@ -121,12 +126,16 @@ class Parameter(Entry):
             low, high = sorted(value * (1 + sign * _SPREAD[form]) for sign in (-1, 1))
         else:
             value, low, high = 0.0, 0.0, _WHERE_ZERO.get(unit, 1.0)
-        first, middle, last, half = (shown(x, unit, 5) for x in (low, (low + high) / 2, high, (high - low) / 2))
+        first, middle, last, half = (
+            shown(x, unit, 5) for x in (low, (low + high) / 2, high, (high - low) / 2)
+        )
         if form == LIST:
             return Values((first, middle, last))
         if form == NORMAL:
             return Normal(shown(value, unit), half)
-        return Uniform(first, last) if form == UNIFORM else Span(first, last, _COUNT if form == STEPS else None)
+        return (
+            Uniform(first, last) if form == UNIFORM else Span(first, last, _COUNT if form == STEPS else None)
+        )
 
     def _show(self, how: Variation) -> None:
         forms = {Span: STEPS, Values: LIST, Uniform: UNIFORM, Normal: NORMAL}
@@ -139,7 +148,9 @@ class Parameter(Entry):
             for line, end in zip((self.first, self.second), ends, strict=True):
                 line.setText(as_typed(end, unit))
         self.count.setValue(getattr(how, "count", None) or self.count.value())
-        self.between.setText("\N{GREEK SMALL LETTER SIGMA}" if form == NORMAL else translate("Multibody", "to"))
+        self.between.setText(
+            "\N{GREEK SMALL LETTER SIGMA}" if form == NORMAL else translate("Multibody", "to")
+        )
         self.second.setToolTip(translate("Multibody", "The standard deviation") if form == NORMAL else "")
         self.between.setVisible(form != LIST)
         self.second.setVisible(form != LIST)
@@ -166,6 +177,7 @@ class Parameter(Entry):
             raise InputError(str(error).removeprefix("List of values: values ")) from None
         if form == BOUNDS and numbers[0] >= numbers[1]:
             raise InputError(translate("Multibody", "The lower bound must be below the upper one."))
+        self.typical = numbers[0 if form == NORMAL else -1]
         if form == LIST:
             return Values(tuple(amounts))
         if form in (UNIFORM, NORMAL):

@@ -11,7 +11,6 @@ import FreeCADGui
 from PySide import QtWidgets
 
 from ...document.experiments.curves import Traced, path_points
-from ...document.experiments.outcomes import has_outcome
 from ...document.experiments.plans import sketch_of, study_of
 from ...document.objects.catalogue import marker_of
 from ...document.objects.experiments import OPTIMISATION, SWEEP, SYNTHESIS
@@ -19,7 +18,7 @@ from ...errors import InputError, quoted
 from ...studies.measures import read_constraint, read_measure
 from ...studies.variations import MOST_RUNS, Normal, Span, Uniform, Values
 from ..panel import text_label
-from .dock import running_label, show_experiment
+from .dock import show_if_free
 from .fields import Entries
 from .setting_up import SetupPanel
 
@@ -30,7 +29,9 @@ _EXAMPLE = "max(abs(Motor.effort))"
 
 
 def _number(name: str, value: int, least: int = 0, otherwise: str = "") -> Any:
-    box = QtWidgets.QSpinBox(objectName=name, minimum=least, maximum=2**31 - 1 if name == "seed" else MOST_RUNS)
+    box = QtWidgets.QSpinBox(
+        objectName=name, minimum=least, maximum=2**31 - 1 if name == "seed" else MOST_RUNS
+    )
     box.setSpecialValueText(otherwise)
     box.setValue(int(value))
     return box
@@ -54,7 +55,9 @@ class SweepPanel(SetupPanel):
     def build(self) -> None:
         title, saved = translate("Multibody", "Measure"), self.saved
         self.measures = self.formulas("measures", title, saved.get("measures", ()), self._add_measure)
-        self.curves = QtWidgets.QCheckBox(translate("Multibody", "Keep the curves to overlay"), objectName="curves")
+        self.curves = QtWidgets.QCheckBox(
+            translate("Multibody", "Keep the curves to overlay"), objectName="curves"
+        )
         self.curves.setToolTip(translate("Multibody", "Stores the measured channels of every run"))
         self.curves.setChecked(bool(saved.get("curves")) or not saved)
         self.measures.end_with(self.curves)
@@ -122,7 +125,9 @@ class _SearchPanel(SetupPanel):
             "global": translate("Multibody", "Everywhere in the bounds"),
         }
         self.search = _choice("search", searches, self.saved.get("search"))
-        self.most = _number("most", self.saved.get("most_runs") or 0, otherwise=translate("Multibody", "Automatic"))
+        self.most = _number(
+            "most", self.saved.get("most_runs") or 0, otherwise=translate("Multibody", "Automatic")
+        )
         self.settings.addRow(translate("Multibody", "Search"), self.search)
         self.settings.addRow(translate("Multibody", "Most runs"), self.most)
 
@@ -139,7 +144,9 @@ class OptimisationPanel(_SearchPanel):
     def build(self) -> None:
         saved = self.saved
         given = [saved["objective"]] if saved else []
-        self.objective = self.formulas("objective", translate("Multibody", "Goal"), given, self._set_objective)
+        self.objective = self.formulas(
+            "objective", translate("Multibody", "Goal"), given, self._set_objective
+        )
         goals = {
             "minimise": translate("Multibody", "As small as possible"),
             "maximise": translate("Multibody", "As large as possible"),
@@ -147,17 +154,23 @@ class OptimisationPanel(_SearchPanel):
         self.goal = _choice("goal", goals, saved.get("goal"))
         self.objective.end_with(self.goal)
         title = translate("Multibody", "Constraints")
-        self.constraints = self.formulas("constraints", title, saved.get("constraints", ()), self._add_constraint)
+        self.constraints = self.formulas(
+            "constraints", title, saved.get("constraints", ()), self._add_constraint
+        )
         super().build()
 
     def _set_objective(self, entries: Entries, text: str) -> None:
         for entry in list(entries.entries):
             entries.remove(entry)
-        self.add_formula(entries, text, lambda t: read_measure(t, self.lookup(), self.choices.model), _EXAMPLE)
+        self.add_formula(
+            entries, text, lambda t: read_measure(t, self.lookup(), self.choices.model), _EXAMPLE
+        )
 
     def _add_constraint(self, entries: Entries, text: str) -> None:
         text += " <= " if text and not set(text) & set("<>=") else ""
-        self.add_formula(entries, text, lambda t: read_constraint(t, self.lookup()), "max(Pin.force) <= 200 N")
+        self.add_formula(
+            entries, text, lambda t: read_constraint(t, self.lookup()), "max(Pin.force) <= 200 N"
+        )
 
     def values(self) -> dict[str, Any]:
         objective = self.objective.texts()
@@ -190,7 +203,9 @@ class SynthesisPanel(_SearchPanel):
         chosen = saved.get("probe") or next((name for name in names if name in selected), None)
         self.probe = _choice("probe", {name: name for name in names}, chosen)
         self.path = text_label("sketch")
-        take = QtWidgets.QPushButton(translate("Multibody", "Use Selection"), objectName="take", autoDefault=False)
+        take = QtWidgets.QPushButton(
+            translate("Multibody", "Use Selection"), objectName="take", autoDefault=False
+        )
         take.setToolTip(translate("Multibody", "Takes the selected sketch, edges or points as the path"))
         take.clicked.connect(lambda: self._take_selection())
         row = QtWidgets.QHBoxLayout()
@@ -201,8 +216,12 @@ class SynthesisPanel(_SearchPanel):
         drivers = {"": translate("Multibody", "The driven joint")}
         drivers |= {joint.name: joint.name for joint in model.joints if joint.dof == 1}
         self.driver = _choice("driver", drivers, saved.get("driver"))
-        self.timed = QtWidgets.QCheckBox(translate("Multibody", "In order, at equal steps"), objectName="timed")
-        self.timed.setToolTip(translate("Multibody", "Asks for the points to be met at equal steps of the driver"))
+        self.timed = QtWidgets.QCheckBox(
+            translate("Multibody", "In order, at equal steps"), objectName="timed"
+        )
+        self.timed.setToolTip(
+            translate("Multibody", "Asks for the points to be met at equal steps of the driver")
+        )
         self.timed.setChecked(saved.get("timed", False))
         self.settings.addRow(translate("Multibody", "Driver"), self.driver)
         self.settings.addRow("", self.timed)
@@ -230,15 +249,19 @@ class SynthesisPanel(_SearchPanel):
 
     def summary(self, values: dict[str, Any]) -> str:
         if not values["probe"]:
-            raise InputError(translate("Multibody", "First add a probe at the point that is to follow the path."))
+            raise InputError(
+                translate("Multibody", "First add a probe at the point that is to follow the path.")
+            )
         if self._sketch:
             path_points(self._sketch)
         elif not self.saved.get("path"):
-            raise InputError(translate("Multibody", "Select a sketch or some edges, and click Use Selection."))
+            raise InputError(
+                translate("Multibody", "Select a sketch or some edges, and click Use Selection.")
+            )
         if not values["vary"]:
             return translate(
                 "Multibody",
-                "The pins are free to move. For a result that can be applied, add the dimensions that place them.",
+                "The pins move freely. To apply the result, add the dimensions that place them.",
             )
         return translate("Multibody", "The design stays as it is until you apply the optimum.")
 
@@ -261,6 +284,10 @@ PANELS: dict[str, Any] = {panel.marker: panel for panel in (SweepPanel, Optimisa
 
 
 def edit(obj: Any) -> None:
-    if has_outcome(obj) and not running_label():
-        show_experiment(obj)
+    """A double click shows the run or the outcome, where there is one; else the set-up."""
+    if not show_if_free(obj):
+        set_up(obj)
+
+
+def set_up(obj: Any) -> None:
     PANELS[marker_of(obj)](study_of(obj), obj).show()

@@ -13,7 +13,8 @@ from ...document.experiments import experiments
 from ...document.objects.catalogue import object_type
 from ...document.objects.fields import Context
 from ...errors import InputError
-from ...studies.measures import USAGE, lookup_in
+from ...studies.measures import USAGE
+from ...studies.subjects import Subject
 from ...studies.variations import Variation, read_varied
 from .. import icon_file
 from ..editing import echo
@@ -130,10 +131,11 @@ class SetupPanel(StudyPanel):
 
     def lookup(self) -> Any:
         """What the names in a measure stand for."""
-        varied = tuple((entry.path, entry.quantity.unit) for entry in self.parameters.entries)
-        if varied not in self._lookups:
-            self._lookups[varied] = lookup_in(self.choices.model, dict(varied))
-        return self._lookups[varied]
+        varied = {entry.path: entry.typical for entry in self.parameters.entries if entry.typical is not None}
+        paths = tuple(varied)
+        if paths not in self._lookups:
+            self._lookups[paths] = Subject(self.choices.design, paths).lookup(tuple(varied.values()))
+        return self._lookups[paths]
 
     def add_parameter(self, path: str, given: Variation | None = None) -> None:
         if all(entry.path != path for entry in self.parameters.entries):
@@ -197,10 +199,12 @@ class SetupPanel(StudyPanel):
         self.study.purgeTouched()
 
     def _run(self) -> None:
-        from .dock import running_label, show_experiment
+        from .dock import running, show_experiment
 
-        if other := running_label():
-            self.status.setText(translate("Multibody", "'{}' is still running. Cancel it, or wait.").format(other))
+        if other := running():
+            self.status.setText(
+                translate("Multibody", "'{}' is still running. Cancel it, or wait.").format(other.Label)
+            )
         elif self._save():
             self.close()
             show_experiment(self.obj).start()
@@ -225,7 +229,10 @@ class _Return(QtCore.QObject):
         self._action = action
 
     def eventFilter(self, line: Any, event: Any) -> bool:
-        if event.type() == QtCore.QEvent.KeyPress and event.key() in (QtCore.Qt.Key_Return, QtCore.Qt.Key_Enter):
+        if event.type() == QtCore.QEvent.KeyPress and event.key() in (
+            QtCore.Qt.Key_Return,
+            QtCore.Qt.Key_Enter,
+        ):
             self._action()
             return True
         return False

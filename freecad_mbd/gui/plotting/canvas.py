@@ -1,51 +1,39 @@
-"""A matplotlib figure in a widget, with a cursor that moves without drawing the figure again.
-
-It renders with Agg and paints by itself, so that matplotlib never chooses a Qt binding or a backend.
-"""
+"""The curves of a run, with a cursor that moves without drawing the figure again."""
 
 from __future__ import annotations
 
-import warnings
 from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PySide import QtCore, QtGui, QtWidgets
+from PySide import QtCore, QtGui
 
 from ...results.display import TIME
 from ...results.figures import Plot
+from .picture import Picture
 
-_DPI = 90
 _ZOOM = 0.8  # for a notch of the wheel
 _PANEL_LINES = 3.5  # of text: the least height of a panel
 
 
-class Canvas(QtWidgets.QLabel):
-    """A label, since that is what every style sheet gives a text colour to."""
-
+class Canvas(Picture):
     picked = QtCore.Signal(int)  # a frame
 
     def __init__(self) -> None:
-        super().__init__(objectName="canvas", alignment=QtCore.Qt.AlignCenter, wordWrap=True)
-        self.setSizePolicy(QtWidgets.QSizePolicy.Ignored, QtWidgets.QSizePolicy.Ignored)
+        super().__init__()
         self.setCursor(QtCore.Qt.CrossCursor)
-        self.figure = Figure()
         self.frame: int | None = None
         self._plot: Plot | None = None
         self._span: tuple[float, float] | None = None  # of x, when zoomed
-        self._image: Any = None
         self._x = np.zeros(0)
         self._curves: list[tuple[Any, Any]] = []  # axes and values
-        self._timer = QtCore.QTimer(self, interval=30, singleShot=True)
-        self._timer.timeout.connect(self._render)
 
     def show_plot(self, plot: Plot | None, otherwise: str = "") -> None:
         old, self._plot = self._plot, plot
         if not (old and plot and (old.result, old.x, old.units) == (plot.result, plot.x, plot.units)):
             self._span = None
-        self.setText("" if plot else otherwise)
-        self._render()
+        self._curves = []
+        self.show_drawing(self._draw_plot if plot else None, otherwise)
 
     def show_frame(self, frame: int | None) -> None:
         self.frame = frame
@@ -60,30 +48,15 @@ class Canvas(QtWidgets.QLabel):
         pixels = axes.transData.transform(np.column_stack([self._x[frames], values[frames]]))
         return pixels * (1, -1) / self.devicePixelRatioF() + (0, self.height())
 
-    def _render(self) -> None:
-        self._image, self._curves, plot = None, [], self._plot
-        if plot is not None:
-            ratio = self.devicePixelRatioF()
-            inches = max(self.width(), 1) / _DPI, max(self.height(), 1) / _DPI
-            self.figure = Figure(inches, _DPI * ratio, facecolor="none", layout="constrained")
-            self.ensurePolished()
-            panels = plot.draw(self.figure, self.palette().color(QtGui.QPalette.WindowText).name())
-            self.setMinimumHeight(
-                round((2 + _PANEL_LINES * len(self.figure.axes)) * self.fontMetrics().height())
-            )
-            self._x = plot.units.column(plot.result, plot.x)[0]
-            self._curves = [(axes, plot.units.column(plot.result, name)[0]) for name, axes in panels.items()]
-            if self._span:
-                self.figure.axes[0].set_xlim(self._span)
-            canvas = FigureCanvasAgg(self.figure)
-            with warnings.catch_warnings():  # of a cramped layout or a missing letter, at every redraw
-                warnings.simplefilter("ignore")
-                canvas.draw()
-            pixels = np.asarray(canvas.buffer_rgba())
-            height, width, _ = pixels.shape
-            self._image = QtGui.QImage(pixels.tobytes(), width, height, QtGui.QImage.Format_RGBA8888).copy()
-            self._image.setDevicePixelRatio(ratio)
-        self.update()
+    def _draw_plot(self, figure: Figure, ink: str) -> None:
+        plot = self._plot
+        assert plot
+        panels = plot.draw(figure, ink)
+        self.setMinimumHeight(round((2 + _PANEL_LINES * len(figure.axes)) * self.fontMetrics().height()))
+        self._x = plot.units.column(plot.result, plot.x)[0]
+        self._curves = [(axes, plot.units.column(plot.result, name)[0]) for name, axes in panels.items()]
+        if self._span:
+            figure.axes[0].set_xlim(self._span)
 
     def _pick(self, event: Any) -> None:
         if not self._curves or self._plot is None or not event.buttons() & QtCore.Qt.LeftButton:
@@ -111,7 +84,6 @@ class Canvas(QtWidgets.QLabel):
         if self._image is None or self._plot is None:
             return
         painter = QtGui.QPainter(self)
-        painter.drawImage(0, 0, self._image)
         painter.setRenderHint(QtGui.QPainter.Antialiasing)
         ink, ratio = self.palette().color(QtGui.QPalette.WindowText), self.devicePixelRatioF()
         painter.setPen(QtGui.QPen(ink, 1.2))
@@ -142,14 +114,4 @@ class Canvas(QtWidgets.QLabel):
         finite = self._x[np.isfinite(self._x)]
         if len(finite) and high - low > 1e-9 * np.ptp(finite):
             self._span = (low, high) if high - low < np.ptp(finite) else None
-            self._timer.start()
-
-    def resizeEvent(self, event: Any) -> None:
-        self._timer.start()
-
-    def changeEvent(self, event: Any) -> None:
-        super().changeEvent(event)
-        if event.type() in (QtCore.QEvent.PaletteChange, QtCore.QEvent.StyleChange) and hasattr(
-            self, "_timer"
-        ):
             self._timer.start()
