@@ -2,12 +2,14 @@
 
 Compiling and interpreted kernels hold the GIL, and a crash must not take unsaved work with it. The two
 processes exchange one JSON object a line over pipes. Models and Results travel as their own files.
+Unlike multiprocessing, this never imports the user's script again, and works where Python is embedded.
 """
 
 from __future__ import annotations
 
 import json
 import os
+import pkgutil
 import queue
 import shutil
 import subprocess
@@ -16,8 +18,10 @@ import tempfile
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
@@ -31,11 +35,24 @@ SOLVED, FAILED, CANCELLED, CRASHED = "solved", "failed", "cancelled", "crashed"
 # Seconds that a cancelled job has to stop by itself. The compiler never looks, so then its process is ended.
 GRACE = 0.5
 
-_MODEL, _LOG = "model.json", "log.txt"
+_MODEL, _LOG, _CALL = "model.json", "log.txt", "call"
 _BOOTSTRAP = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
     "from freecad_mbd.worker import serve; serve(sys.argv[2])"
 )
+
+
+def find_python() -> str:
+    """An interpreter that can load this one's packages. `sys.executable` may be FreeCAD itself."""
+    if Path(sys.executable or "").name.lower().startswith("python"):
+        return sys.executable
+    # FreeCAD's own look-up comes last, since it can remember the Python of another installation.
+    for name in (f"bin/python{sys.version_info.major}.{sys.version_info.minor}", "bin/python", "python.exe"):
+        if Path(sys.prefix, name).is_file():
+            return str(Path(sys.prefix, name))
+    with suppress(ImportError):
+        return str(import_module("freecad.utils").get_python_exe())
+    return sys.executable
 
 
 @dataclass
@@ -52,10 +69,11 @@ class Job:
 
 
 class Worker:
-    """Runs one job at a time. No method waits for the solver, so a GUI can call them from a timer."""
+    """Runs one job at a time. No method waits unless asked to, so a GUI can call them from a timer."""
 
-    def __init__(self, python: str = sys.executable) -> None:
-        self.python = python
+    def __init__(self, python: str | None = None, variables: dict[str, str] | None = None) -> None:
+        """`variables` are added to the environment of the process."""
+        self.python, self.variables = python or find_python(), variables or {}
         self.job = Job(outcome=CANCELLED)
         self.is_outdated = False  # a package was installed, which only a new process finds
         self._process: subprocess.Popen[bytes] | None = None
@@ -75,6 +93,18 @@ class Worker:
 
     def start(self, model: Model, task: str = SIMULATE, **options: Any) -> Job:
         """Begin a task of jobs.py on a model, in place of any job that is still running."""
+        self._make_room()
+        self._folder.mkdir(mode=0o700, exist_ok=True)  # temporary folders get swept while FreeCAD stays open
+        write_model(model, self._folder / _MODEL)
+        return self._begin({"task": task, **options})
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Job:
+        """Begin a call of a module's function. Its arguments and its `answer["value"]` travel as JSON."""
+        self._make_room()
+        name = f"{function.__module__}:{function.__qualname__}"
+        return self._begin({"task": _CALL, "function": name, "arguments": arguments})
+
+    def _make_room(self) -> None:
         if (
             self.is_outdated
             or not self.poll().outcome
@@ -83,10 +113,10 @@ class Worker:
             self.close()
         if self._process is None:
             self._launch()
-        self._folder.mkdir(mode=0o700, exist_ok=True)  # temporary folders get swept while FreeCAD stays open
-        write_model(model, self._folder / _MODEL)
+
+    def _begin(self, request: dict[str, Any]) -> Job:
         self.job, self._deadline = Job(), None
-        self._send(json.dumps({"task": task, **options}))
+        self._send(json.dumps(request))
         return self.job
 
     def cancel(self) -> None:
@@ -95,11 +125,13 @@ class Worker:
             self._deadline = time.monotonic() + GRACE
             self._send("cancel")
 
-    def poll(self) -> Job:
+    def poll(self, patience: float = 0.0) -> Job:
+        """Waits up to `patience` seconds for news."""
         job = self.job
-        while not job.outcome and not self._inbox.empty():
-            news = self._inbox.get()
-            vars(job).update(self._post_mortem() if news is None else news)
+        with suppress(queue.Empty):
+            while not job.outcome:
+                news, patience = self._inbox.get(timeout=patience), 0.0
+                vars(job).update(self._post_mortem() if news is None else news)
         if self._deadline is not None:
             if not job.outcome and time.monotonic() > self._deadline:
                 self.close()
@@ -132,6 +164,8 @@ class Worker:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,
+                    env=os.environ | self.variables,
+                    start_new_session=True,  # Ctrl+C is for the parent to handle
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
         except OSError as error:
@@ -204,6 +238,10 @@ def serve(folder: str) -> None:
                 prepare(tell)
             continue
         try:
+            if options["task"] == _CALL:
+                value = pkgutil.resolve_name(options["function"])(*options["arguments"])
+                tell(outcome=SOLVED, answer={"value": value})
+                continue
             news = Assignment(read_model(Path(folder, _MODEL)), Path(folder), tell, cancelled).do(**options)
             tell(outcome=FAILED if news.get("message") else SOLVED, **news)
         except Cancelled:

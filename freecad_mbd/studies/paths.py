@@ -50,6 +50,19 @@ class Place(NamedTuple):
     value: float  # nan if it is absent, or a law that varies
     scale: float = 1.0  # the SI value of the unit in which the Model holds it
 
+    @property
+    def ends(self) -> list[Keys]:
+        """The keys of all that a value sets."""
+        if self.keys[-1] == "friction":
+            return [(*self.keys, "static"), (*self.keys, "kinetic")]
+        if self.keys[0] == "inertia":
+            return [self.keys, ("inertia", self.keys[2], self.keys[1])]
+        return [self.keys]
+
+    def overlaps(self, other: Place) -> bool:
+        pairs = [(a, b) for a in self.ends for b in other.ends]
+        return self[:2] == other[:2] and any(a[: len(b)] == b[: len(a)] for a, b in pairs)
+
 
 def quoted_name(name: str) -> str:
     """A label as it stands in a path or a measure."""
@@ -225,20 +238,15 @@ def with_values(model: Model, values: Mapping[Place, float]) -> Model:
 
 def _enter(changes: dict[Any, Any], model: Model, place: Place, value: float) -> None:
     """Changes form a tree of dictionaries, so that each Record is checked once, with all of its own."""
-    keys = place.keys
+    start: Keys = ()
     if place.group:
         names = [element.name for element in getattr(model, place.group)]
         if place.element not in names:
             raise InputError(f"The model has lost '{place.element}', which is varied.")
-        keys = (place.group, names.index(place.element), *keys)
-    ends = [keys]
-    if keys[-1] == "friction":
-        ends = [(*keys, "static"), (*keys, "kinetic")]
-    elif place.keys[0] == "inertia":
-        ends.append((*keys[:-2], keys[-1], keys[-2]))
-    for *way, last in ends:
+        start = place.group, names.index(place.element)
+    for *way, last in place.ends:
         branch = changes
-        for key in way:
+        for key in (*start, *way):
             branch = branch.setdefault(key, {})
         branch[last] = value
 
