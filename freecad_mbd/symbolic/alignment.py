@@ -1,0 +1,120 @@
+"""Chooses frames along the bodies' own lines, so that a rod has one length and not three offsets."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ..model import Model
+from ..model.contacts import Contact
+from ..model.parameters import Direction, Element, Point, Several, parameters
+from .placing import PARALLEL, Axis, is_parallel, nearest_axis
+from .table import NEGLIGIBLE
+from .vectors import Array, Frame
+
+UPRIGHT = 0.1  # the sine of a tilt below which Euler's angles about the vertical are too near their pole
+
+
+class Wish(NamedTuple):
+    """A unit direction that should be an axis of a frame, and how much that would save."""
+
+    direction: Array
+    weight: float
+
+
+def features(element: Element, body: str, kind: type[Point] | type[Direction]) -> list[Array]:
+    """The points or directions of an element that a body carries."""
+    found = []
+    for name, parameter in parameters(type(element)).items():
+        value, owners = getattr(element, name), getattr(element, "bodies", (getattr(element, "body", None),))
+        if isinstance(element, Contact) and name in element.on_other:
+            owners = (element.other,)
+        elif name == "point2" or (name == "point" and hasattr(element, "point2")):
+            owners = owners[-1:] if name == "point2" else owners[:1]
+        if value is None or body not in owners or name == "plane_point":
+            continue
+        if isinstance(parameter.kind, kind):
+            found.append(np.array(value))
+        elif isinstance(parameter.kind, Several) and isinstance(parameter.kind.kind, kind):
+            found.append(np.array(value[owners.index(body)]))
+    return found
+
+
+def wishes(model: Model, name: str, origin: Array, size: float, skipped: Element | None) -> list[Wish]:
+    """The directions that matter in a body, the weightiest first."""
+    body = model.body(name)
+    lines = [(np.array(body.com) - origin, 3.0)] if body.mass else []
+    for weight, group in ((4.0, model.joints), (2.0, (*model.contacts, *model.forces, *model.paths))):
+        for element in group:
+            lines += [(point - origin, weight) for point in features(element, name, Point)]
+            if element is not skipped:
+                lines += [(size * axis, 1.5 * weight) for axis in features(element, name, Direction)]
+    moments, axes = np.linalg.eigh(body.inertia)
+    for k, moment in enumerate(moments):
+        if np.sum(np.abs(moments - moment) <= 1e-7 * moments[-1]) == 1:
+            lines.append((size * axes[:, k], 0.5))
+    found = [Wish(line / n, w) for line, w in lines if (n := np.linalg.norm(line)) > NEGLIGIBLE * size]
+    return sorted(found, key=lambda wish: -wish.weight)
+
+
+def starting_angle(axis: Axis, own: float, wanted: Sequence[Wish], heading: Array) -> tuple[float, Array]:
+    """The starting value of a turn about an axis, and the heading of what it turns.
+
+    That is `own`, the joint's position, unless another puts the new frame along more of the wishes.
+    """
+    u, v = (other.start for other in axis.others)
+
+    def bearing(direction: Array) -> float:
+        return math.atan2(direction @ v, direction @ u)
+
+    def score(angle: float) -> float:
+        return sum(w.weight for w in sideways if abs(math.sin(2 * (bearing(w.direction) - angle))) < PARALLEL)
+
+    sideways = [wish for wish in wanted if math.hypot(wish.direction @ u, wish.direction @ v) > 1e-4]
+    zero = 0.0 if is_parallel(heading, axis.start) else round(bearing(heading) / (math.pi / 2)) * math.pi / 2
+    best = max([own, *(math.remainder(bearing(w.direction) - zero, math.tau) for w in sideways)], key=score)
+    return best, sideways[0].direction if sideways else heading
+
+
+def frame_along(directions: Sequence[Array], main: int) -> Array:
+    """Right-handed axes: that of index `main` is the first direction, and the next is towards another."""
+    first, *others = [*directions, *np.eye(3)]
+    across = next(line for other in others if np.linalg.norm(line := other - (other @ first) * first) > 1e-4)
+    across = across / np.linalg.norm(across)
+    return np.roll(np.column_stack([first, across, np.cross(first, across)]), main, axis=1)
+
+
+def euler_angles(frame: Frame, wanted: Sequence[Wish], up: Array) -> list[tuple[int, float]]:
+    """The axis and starting value of three turns that lead to a body's frame. The last is its spin."""
+    # The direction that most wishes share is the body's own axis.
+    directions = sorted(
+        (wish.direction for wish in wanted),
+        key=lambda line: -sum(wish.weight for wish in wanted if is_parallel(wish.direction, line)),
+    )
+    vertical = nearest_axis(frame, up if up.any() else frame.start[:, 2])
+    own = directions[0] if directions else vertical.start
+    if up.any() and frame.base is None and np.linalg.norm(np.cross(own, vertical.start)) > UPRIGHT:
+        k = vertical.place
+        order = [k, (k + 1) % 3, k]
+    else:
+        k = nearest_axis(frame, own).place
+        order = [(k + 1) % 3, (k + 2) % 3, k]
+    own = own if own @ frame.start[:, k] >= 0 else -own
+    target = frame_along([own, *directions, *np.roll(frame.start, -k - 1, axis=1).T], k)
+    with warnings.catch_warnings(action="ignore"):
+        angles = Rotation.from_matrix(frame.start.T @ target).as_euler("".join("XYZ"[k] for k in order))
+    return list(zip(order, map(float, angles), strict=True))
+
+
+def ground_axes(normal: Array | None, up: Array, hints: Sequence[Array]) -> Array:
+    """The world's axes, unless the plane of motion or gravity lies askew to them."""
+    leading = [line for line in (normal, up) if line is not None and line.any()] or list(hints[:1])
+    if all(np.abs(line).max() > 1 - PARALLEL**2 for line in leading):
+        return np.eye(3)
+    axes = frame_along([*leading, *hints], 2)
+    return np.column_stack([-axes[:, 1], axes[:, 0], axes[:, 2]])  # y is up in the plane

@@ -1,0 +1,256 @@
+"""The equations as a Python program that needs only NumPy and SciPy. Users' labels enter it as literals."""
+
+from __future__ import annotations
+
+import builtins
+import keyword
+import math
+import textwrap
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from sympy.printing.pycode import PythonCodePrinter
+
+from ..errors import InputError, quoted
+from ..model.laws.pieces import Pieces
+from .lagrange import System
+from .series import Series, of
+from .start import Moment
+from .table import RATE, TIME
+from .writing import Writer
+
+WIDTH = 110
+STEPS = 500  # at least, so that no short event is passed over
+_TAKEN = {
+    *dir(builtins),
+    *keyword.kwlist,
+    "math",
+    "state",
+    "unknowns",
+    "PARAMETERS",
+    "Kept",
+    "Rubbing",
+    "Terms",
+}
+_HEAD = '''"""Integrates the equations of motion of one mechanism, with sticking, sliding and lifting off.
+
+    python THIS_FILE [SAMPLES.csv]
+
+prints the events and the last values. From Python, `integrate(PROBLEM, end=...)` returns them. Values are in SI.
+The mechanism's own part, with its PARAMETERS, is at the end of the file. Written by freecad_mbd.
+"""
+
+'''
+_TABLE = '''def piecewise(knots, polynomials):
+    """Each polynomial has rising powers of the distance from the knot at which it starts."""
+
+    def value(x):
+        piece = int(np.searchsorted(knots, x, side="right"))
+        return float(np.polyval(polynomials[piece][::-1], x - knots[max(piece - 1, 0)]))
+
+    return value
+'''
+
+
+def _identifier(name: str) -> str:
+    return name + "_" * (name in _TAKEN)
+
+
+class _Printer(PythonCodePrinter):
+    def _print_Symbol(self, symbol: sp.Symbol) -> str:
+        return _identifier(symbol.name)
+
+    def _print_Float(self, number: sp.Float) -> str:
+        return repr(float(number))
+
+    def _print_AppliedUndef(self, call: sp.Expr) -> str:
+        return f"{call.func.__name__}({self._print(call.args[0])})"
+
+
+def _wrapped(code: str, depth: int) -> str:
+    """Code that stands inside brackets."""
+    return textwrap.fill(
+        code,
+        WIDTH,
+        initial_indent="    " * depth,
+        subsequent_indent="    " * (depth + 1),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _comment(text: str) -> str:
+    return "# " + "".join(x if x.isprintable() else " " for x in text)
+
+
+def _unpacking(names: list[str], source: str) -> list[str]:
+    if not names:
+        return []
+    targets = ", ".join(map(_identifier, names)) + "," * (len(names) == 1)
+    return [
+        f"    {targets} = {source}"
+        if len(targets) < 80
+        else f"    (\n{_wrapped(targets, 2)}\n    ) = {source}"
+    ]
+
+
+class _Source:
+    """The body of the script's function `equations`."""
+
+    def __init__(self, system: System, writer: Writer) -> None:
+        self.system, self.translate, self.table = system, writer.translate, system.table
+        self.expressions: list[sp.Basic] = []
+        self._printer = _Printer({"order": "none"})
+
+    def code(self, series: Series | sp.Expr) -> str:
+        self.expressions.append(self.translate(series) if isinstance(series, Series) else series)
+        return str(self._printer._print(self.expressions[-1]))
+
+    def _list(self, parts: list[Series]) -> str:
+        return f"[{', '.join(map(self.code, parts))}]"
+
+    def _record(self, kind: str, labels: dict[str, Any], fields: dict[str, str]) -> list[str]:
+        lines = [f"                {name}={label!r}," for name, label in labels.items()]
+        lines += [_wrapped(f"{name}={code},", 4) for name, code in fields.items()]
+        return [f"            {kind}(", *lines, "            ),"]
+
+    def terms(self) -> list[str]:
+        system, name, change = self.system, self.translate.name, self.table.in_time.of
+        groups: dict[str, list[str]] = {
+            group: [] for group in ("balances", "constraints", "friction", "gaps")
+        }
+        for key, (left, right) in (system.motion | system.reactions).items():
+            groups["balances"] += [
+                f"            # {name(key)}",
+                _wrapped(f"{self.code(left)} - ({self.code(right)}),", 3),
+            ]
+        for kept in system.constraints:
+            labels = {"name": kept.element, "load": name(kept.key), "is_one_sided": kept.is_one_sided}
+            orders = {
+                "value": kept.measure,
+                "rate": (rate := change(kept.measure)),
+                "acceleration": change(rate),
+            }
+            groups["constraints"] += self._record(
+                "Kept", labels, {k: self.code(x) for k, x in orders.items()}
+            )
+        for site in system.sites:
+            labels = {
+                "name": site.element,
+                "forces": list(map(name, site.forces)),
+                "contact": name(site.contact),
+            }
+            load = ", ".join(self._list([weight * x for x in components]) for weight, components in site.load)
+            fields = {
+                "static": self.code(site.static),
+                "kinetic": self.code(site.kinetic),
+                "load": f"[{load}]",
+            }
+            fields |= {
+                "slips": self._list(site.slips),
+                "slip_rates": self._list(list(map(change, site.slips))),
+            }
+            groups["friction"] += self._record("Rubbing", labels, fields)
+        for element, measure in system.mechanism.gaps:
+            groups["gaps"] += [f"            ({element!r},", _wrapped(f"{self.code(measure)}),", 4)]
+        groups["memory_rates"] = [_wrapped(f"{self.code(x)},", 3) for x in system.mechanism.memories.values()]
+        lines = ["    return Terms("]
+        for group, items in groups.items():
+            lines += [f"        {group}=[", *items, "        ],"] if items else [f"        {group}=[],"]
+        return [*lines, "    )"]
+
+    def definitions(self, keys: list[str]) -> list[str]:
+        lines = []
+        for key in keys:
+            target, code = _identifier(self.translate.name(key)), self.code(self.translate.definition(key))
+            lines.append(
+                f"    {target} = {code}"
+                if len(code) < 80
+                else f"    {target} = (\n{_wrapped(code, 2)}\n    )"
+            )
+        return lines
+
+
+def _times(system: System, moment: Moment, keys: list[str]) -> tuple[float, float, float]:
+    """When the run ends, when the equations do, and the longest step."""
+    end = max(
+        moment.model.end_time, moment.time + moment.model.end_time * (moment.time >= moment.model.end_time)
+    )
+    latest, step = moment.until, (end - moment.time) / STEPS
+    for symbol in (system.table.symbols[key] for key in keys):
+        if symbol.law is not None and symbol.law.variables == {"time"}:
+            corners = np.diff([0.0, *symbol.law.breakpoints(end), end])
+            step = min(step, max(float(corners.min()), step / 100), symbol.law.time_scale(end))
+            if symbol.role == RATE and not symbol.key.endswith("''"):
+                latest = min([latest, *(when for when, _ in symbol.law.jumps(end) if when > moment.time)])
+    return end, latest, step
+
+
+def _table(number: int, pieces: Pieces) -> str:
+    parts = (_wrapped(f"{array.tolist()!r},", 1) for array in (pieces.knots, pieces.coefficients))
+    return "\n".join([f"table{number} = piecewise(", *parts, ")"])
+
+
+def script(title: str, system: System, writer: Writer, moment: Moment, warnings: list[str]) -> str:
+    table, naming, translate = system.table, writer.naming, writer.translate
+    if moment.obstacles or not (system.free or system.loads):
+        reason = moment.obstacles[0] if moment.obstacles else "nothing moves, and no reaction is released"
+        raise InputError(
+            f"A script cannot follow this motion: {reason}. Export LaTeX, or run the model itself."
+        )
+    source, translate.used = _Source(system, writer), set()
+    body = source.terms()
+    given = [key for key in table.with_needs(translate.used) if table.symbols[key].is_given]
+    body = [*source.definitions(given), *body]
+    constants = translate.constants(source.expressions)
+    if open_names := [name for name in constants if sp.Symbol(name) not in naming.values]:
+        raise InputError(
+            f"The script needs a value for {quoted(open_names)}. Use each in a formula with no other new symbol."
+        )
+
+    meanings = {name: table.symbols[key] for key, name in naming.names.items()}
+    lines = [
+        _comment(title),
+        *(_comment(f"Warning: {warning}") for warning in warnings),
+        "",
+        "PARAMETERS = {",
+    ]
+    for name in constants:
+        about = (
+            f"  {_comment(f'{meanings[name].meaning} [{meanings[name].unit or 1}]')}"
+            if name in meanings
+            else ""
+        )
+        lines.append(f"    {name!r}: {naming.values[sp.Symbol(name)]!r},{about}")
+    lines += ["}", "", "", *([_TABLE, ""] if translate.tables else [])]
+    lines += [f"{_table(number, pieces)}\n\n" for number, pieces in enumerate(translate.tables, start=1)]
+
+    memories, name_of = list(system.mechanism.memories), translate.name
+    state = [*system.free, *(key + "'" for key in system.free), *memories]
+    lines.append(f"def equations({TIME}, state, unknowns):")
+    lines += _unpacking(constants, "PARAMETERS.values()") + _unpacking(list(map(name_of, state)), "state")
+    lines += _unpacking(
+        [*(name_of(key + "''") for key in system.free), *map(name_of, system.loads)], "unknowns"
+    )
+    lines += [*body, "", "", "PROBLEM = Problem(", "    equations,"]
+    end, latest, step = _times(system, moment, given)
+    for field, keys in (("coordinates", system.free), ("memories", memories), ("loads", system.loads)):
+        lines.append(_wrapped(f"{field}={list(map(name_of, keys))!r},", 1))
+    lines += [
+        f"    start_time={moment.time!r},",
+        _wrapped(f"start={[table.value(of(key)) for key in state]!r},", 1),
+    ]
+    lines += [f"    end={end!r},", f"    latest={'math.inf' if latest == math.inf else repr(float(latest))},"]
+    lines += [
+        f"    longest_step={float(step)!r},",
+        ")",
+        "",
+        'if __name__ == "__main__":',
+        "    sys.exit(main(PROBLEM))",
+        "",
+    ]
+    shared = files(__package__).joinpath("integrator.py").read_text(encoding="utf-8")
+    shared = shared[shared.index("import csv") :].replace("import sys\n", "import math\nimport sys\n")
+    return f"{_HEAD}{shared}\n\n" + "\n".join(lines)
