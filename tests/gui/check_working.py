@@ -137,10 +137,8 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     assert "19.62" in sheet().toPlainText() and "-19.42" in sheet().toPlainText().replace("\N{MINUS SIGN}", "-")
     height = -98.1 * (1 - np.cos(3))
     assert shown_centre(block) == pytest.approx((0, 0, height), abs=1e-3)
-    arrows = {
-        kind: drawn_lines(QtGui.QColor(colour).getRgbF()[:3]) for kind, colour in COLOURS[sheet().theme].items()
-    }
-    (weight,), (pull,) = arrows["weight"], arrows["applied"]
+    green = QtGui.QColor(COLOURS[sheet().theme]["weight"]).getRgbF()[:3]
+    weight, pull = sorted(drawn_lines(green), key=lambda line: line[0, 2])
     assert weight[0] == pytest.approx((0, 0, height), abs=1e-3) and weight[1, 2] < height
     assert pull[0] == pytest.approx((0, 0, height + 30), abs=1e-3) and pull[1, 2] > height + 30
     assert hook.ViewObject.getBoundingBox().DiagonalLength < 1
@@ -153,7 +151,7 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     close_panel("Close")
     assert shown_centre(block) == pytest.approx((0, 0, 0), abs=1e-6)
     assert hook.ViewObject.getBoundingBox().XLength == pytest.approx(40)
-    assert not drawn_lines(QtGui.QColor(COLOURS["light"]["weight"]).getRgbF()[:3])
+    assert not drawn_lines(green)
     assert not is_modified(study.Document)
 
 
@@ -167,3 +165,18 @@ def test_the_report_is_written_from_the_stored_run(tmp_path):
     html = (tmp_path / "bounce.html").read_text("utf-8")
     assert "Solved to 0.5 s" in html and "data:image/png" in html and "Centre of mass, mm" in html
     assert study.Document.UndoNames == ["Run study"]
+
+
+def test_a_group_is_cut_free_at_the_frame_that_was_playing():
+    command("Multibody_ExampleSliderCrank")
+    run()
+    click("play")
+    pause_at(0.02)
+    frame = widget("frame").value()
+    for label in ("Rod", "Slider"):
+        Gui.Selection.addSelection(App.ActiveDocument.getObjectsByLabel(label)[0])
+    command("Multibody_FreeBody")
+    assert widget("frame").value() == frame > 0 and widget("bodies").checked == ["Rod", "Slider"]
+    wait_until(lambda: "CrankPin" in sheet().toPlainText())
+    assert "WristPin" not in sheet().toPlainText()  # it lies within the group
+    screenshot("free-body")
