@@ -36,6 +36,9 @@ def typeset(latex: str) -> list[Term]:
     """The terms of a formula. Raises ValueError for LaTeX that mathtext does not know."""
     # A full fraction is as legible as the rest of the line, and mathtext leaves no room before a function.
     texts = [_FUNCTION.sub(r"\\,\g<0>", text).replace(r"\frac", r"\dfrac") for text in split_terms(latex)]
+    texts = [
+        re.sub(r"(?<!\\left)(?<!\\right)\.(?=[A-Za-z])", "{.}", text) for text in texts
+    ]  # no space in a name
     # After something, even of no width, a sign is spaced as an operator.
     return [_term(r"\hspace{0}" * bool(index) + text) for index, text in enumerate(texts)]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .sheet import NOTE, Sheet
+from .sheet import NOTE, Markup, Sheet, html_of
 from .wording import number, unit_text
 
 
@@ -49,7 +49,7 @@ def write_finding(sheet: Sheet, found: Any, is_drawn: bool = True) -> None:
 def write_roadmap(sheet: Sheet, found: Any) -> None:
     sheet.verdict(found.verdict)
     for count, step in enumerate(found.steps, start=1):
-        sheet.text(f"{count}. {step.text}")
+        sheet.text(Markup(f"<b>Step {count}.</b> {html_of(step.text)}"))
         for equation in step.equations:
             sheet.text(equation.theorem, NOTE)
             sheet.formula(equation.latex)

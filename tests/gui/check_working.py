@@ -44,8 +44,12 @@ def enter(key, column, text):
     table.item(row, column).setText(text)
 
 
-def check(list_name, name, state=QtCore.Qt.Checked):
-    widget(list_name).findItems(name, QtCore.Qt.MatchExactly)[0].setCheckState(state)
+def bodies():
+    return dock().findChild(QtWidgets.QListWidget, "bodies")
+
+
+def check(names, name, state=QtCore.Qt.Checked):
+    names.findItems(name, QtCore.Qt.MatchExactly)[0].setCheckState(state)
     spin()
 
 
@@ -75,7 +79,7 @@ def test_equations_are_edited_exported_saved_and_undone(tmp_path):
     enter("I_Rod", FORMULA, "M L^2/12")
     assert outcome() == "" and "M L^2/12" in sheet().toPlainText()
     before = len(sheet().sheet["pictures"])
-    check("release", "Pin")
+    check(widget("release"), "Pin")
     assert outcome() == "" and len(sheet().sheet["pictures"]) > before
     screenshot("equations")
     for suffix in ("tex", "py"):
@@ -133,8 +137,11 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     command("Multibody_FreeBody")
     pause_at(0.3)
     # The spring pulls with m g (1 - cos(10 t)), and the inertia term is m g cos(10 t) upwards.
-    wait_until(lambda: "39.04" in sheet().toPlainText())
-    assert "19.62" in sheet().toPlainText() and "-19.42" in sheet().toPlainText().replace("\N{MINUS SIGN}", "-")
+    wait_until(lambda: "at 0.3 s" in dock().findChild(QtWidgets.QWidget, "drawing").svg)
+    assert "39.04" in sheet().toPlainText()
+    assert "19.62" in sheet().toPlainText() and "-19.42" in sheet().toPlainText().replace(
+        "\N{MINUS SIGN}", "-"
+    )
     height = -98.1 * (1 - np.cos(3))
     assert shown_centre(block) == pytest.approx((0, 0, height), abs=1e-3)
     green = QtGui.QColor(COLOURS[sheet().theme]["weight"]).getRgbF()[:3]
@@ -142,12 +149,12 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     assert weight[0] == pytest.approx((0, 0, height), abs=1e-3) and weight[1, 2] < height
     assert pull[0] == pytest.approx((0, 0, height + 30), abs=1e-3) and pull[1, 2] > height + 30
     assert hook.ViewObject.getBoundingBox().DiagonalLength < 1
-    click("export")
+    dock().findChild(QtWidgets.QPushButton, "export").click()
     choose_file(tmp_path / "block.svg")
     assert "Spring" in (tmp_path / "block.svg").read_text("utf-8")
-    check("bodies", "Block", QtCore.Qt.Unchecked)
+    check(bodies(), "Block", QtCore.Qt.Unchecked)
     assert "Check the parts" in widget("message").text()
-    check("bodies", "Block")
+    check(bodies(), "Block")
     close_panel("Close")
     assert shown_centre(block) == pytest.approx((0, 0, 0), abs=1e-6)
     assert hook.ViewObject.getBoundingBox().XLength == pytest.approx(40)
@@ -176,7 +183,7 @@ def test_a_group_is_cut_free_at_the_frame_that_was_playing():
     for label in ("Rod", "Slider"):
         Gui.Selection.addSelection(App.ActiveDocument.getObjectsByLabel(label)[0])
     command("Multibody_FreeBody")
-    assert widget("frame").value() == frame > 0 and widget("bodies").checked == ["Rod", "Slider"]
+    assert widget("frame").value() == frame > 0 and bodies().checked == ["Rod", "Slider"]
     wait_until(lambda: "CrankPin" in sheet().toPlainText())
     assert "WristPin" not in sheet().toPlainText()  # it lies within the group
     screenshot("free-body")

@@ -48,7 +48,12 @@ def test_choices_are_saved_replaced_and_undone(path):
         document.commitTransaction()
         assert equation_choices(study)["rename"] == {"g": "b"} and not equation_choices(study)["substitute"]
         document.undo()
-        for wrong in ({"coordinates": "polar"}, {"rename": ["a"]}, {"substitute": {"a": 1}}, {"release": [2]}):
+        for wrong in (
+            {"coordinates": "polar"},
+            {"rename": ["a"]},
+            {"substitute": {"a": 1}},
+            {"release": [2]},
+        ):
             with pytest.raises(mbd.InputError):
                 set_equations(study, **wrong)
         assert mbd.load(study) == model

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide import QtGui
 
+from ...diagrams.style import COLOURS
 from ...document.units import MM
 from ..markers import Figure
 from ..markers.inventor import scene_text
 from ..watching.overlays import LONGEST_ARROW, arrow_text, on_top
 
 if TYPE_CHECKING:
-    from ...diagrams.actions import Action
+    from ...diagrams.cutting import FreeBody
 
 _SHORTEST = 0.25  # of the longest arrow, so that a small load still shows its direction
 _NEGLIGIBLE = 1e-6  # of the greatest load
 _MOST_LABELS = 24
+_FROM_WITHIN = ("weight", "inertia")
 _ICONS = {
     "weight": "Multibody_Body",
     "joint": "Multibody_Joint",
@@ -28,10 +29,9 @@ _ICONS = {
 }
 
 
-def loads_text(loads: Sequence[Action], size: float, theme: str) -> str:
+def loads_text(found: FreeBody, size: float, theme: str) -> str:
     """Open Inventor nodes. `size` is that of the free body, in mm."""
-    from ...diagrams.style import COLOURS
-
+    loads = found.loads
     forces, moments = (
         np.linalg.norm([getattr(a, key) for a in loads], axis=1) for key in ("force", "moment")
     )
@@ -46,8 +46,17 @@ def loads_text(loads: Sequence[Action], size: float, theme: str) -> str:
             if (amount := np.linalg.norm(vector)) > floor:
                 start, way = np.array([load.point]) / MM, np.array([vector]) / amount
                 length = LONGEST_ARROW * size * max(amount / greatest, _SHORTEST)
-                nodes.append(arrow_text(start, way, np.array([[length]]), size, colour, is_torque))
-                tips.append(MM * (start + length * way)[0])
+                # A push from outside ends at its point, which keeps it and its label clear of the parts.
+                pushes = (
+                    load.kind not in _FROM_WITHIN
+                    and way[0] @ np.subtract(load.point, found.centre) < -1e-3 * MM * size
+                )
+                nodes.append(
+                    arrow_text(
+                        start - pushes * length * way, way, np.array([[length]]), size, colour, is_torque
+                    )
+                )
+                tips.append(MM * (start + (-length if pushes else length) * way)[0])
         labels += [
             Figure(_ICONS.get(load.kind, "Multibody_Force"), tip, "", label=load.label) for tip in tips[:1]
         ]

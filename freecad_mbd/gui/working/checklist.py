@@ -8,13 +8,13 @@ from PySide import QtCore, QtWidgets
 
 
 class Checklist(QtWidgets.QListWidget):
-    def __init__(self, name: str, names: Sequence[str], most_lines: int) -> None:
+    def __init__(self, name: str, names: Sequence[str], most_lines: int = 0) -> None:
         super().__init__(objectName=name, horizontalScrollBarPolicy=QtCore.Qt.ScrollBarAlwaysOff)
         self.addItems(list(names))
         self.check_only(())
-        self.ensurePolished()
-        lines = min(max(len(names), 1), most_lines)
-        self.setFixedHeight(round((lines + 0.4) * max(self.sizeHintForRow(0), self.fontMetrics().height())))
+        if lines := min(len(names), most_lines):
+            self.ensurePolished()
+            self.setFixedHeight(round((lines + 0.4) * self.sizeHintForRow(0)))
 
     @property
     def checked(self) -> list[str]:

@@ -32,9 +32,10 @@ from ..watching.panel import say, size_of
 from ..watching.transport import Transport
 from .arrows import loads_text
 from .checklist import Checklist
+from .dock import SheetDock
 from .isolation import Isolation
 from .panel import button
-from .reader import Drawing, Reader, SheetDock
+from .reader import Drawing, Reader
 
 translate = FreeCAD.Qt.translate
 
@@ -55,10 +56,11 @@ class FreeBodyPanel(StudyPanel):
         self._members = recording.members()
         self._assembly = assembly_of(self.document, None, self.study)
         self.playback = Playback(result, self._members)
-        self.isolation = Isolation(Structure(self._assembly).members)
+        self.isolation = Isolation(Structure(self._assembly).members.values())
         self.found: Any = None
         self._meshes: dict[str, Any] = {}
         self._size = 0.0  # mm
+        self._camera = ""  # the user's, which is put back
         self._freshness: Freshness | None = None
         self._timer = QtCore.QTimer(interval=_SETTLING, singleShot=True)
         self._timer.timeout.connect(self._show_sheet)
@@ -66,8 +68,7 @@ class FreeBodyPanel(StudyPanel):
         self.note, self.message = text_label("note"), text_label("message")
         self.transport = Transport(result.time)
         self.transport.add_moments(event_moments(result), peak_moments(result, DisplayUnits(user_units())))
-        self.transport.slider.valueChanged.connect(lambda: self._show_frame())
-        self.bodies = Checklist("bodies", [body.name for body in self.model.bodies], 4)
+        self.bodies = Checklist("bodies", [body.name for body in self.model.bodies])
         self.bodies.setToolTip(translate("Multibody", "Cuts the checked parts free, as one group"))
         self.bodies.check_only(self._selected_bodies() or [self.model.bodies[0].name])
         self.bodies.itemChanged.connect(lambda: self._choose())
@@ -75,21 +76,21 @@ class FreeBodyPanel(StudyPanel):
         self.alone.setChecked(True)
         self.alone.toggled.connect(lambda: self._choose())
         self.export = button("export", translate("Multibody", "Export SVG…"), self._ask_for_file)
-        self.transport.rows.addRow(translate("Multibody", "Cut free"), self.bodies)
-        row = QtWidgets.QHBoxLayout()
-        row.addWidget(self.alone)
-        row.addWidget(self.export)
-        self.transport.rows.addRow(row)
         layout = QtWidgets.QVBoxLayout(self.form)
-        for widget in (self.note, self.transport, self.message):
+        for widget in (self.note, self.message, self.transport):
             layout.addWidget(widget)
 
         self.drawing, self.reader = Drawing(), Reader()
         self.reader.theme_changed.connect(self._show_frame)
+        choices = QtWidgets.QWidget()
+        column = QtWidgets.QVBoxLayout(choices)
+        column.setContentsMargins(4, 0, 0, 2)
+        for widget in (self.bodies, self.alone, self.export):
+            column.addWidget(widget)
         splitter = QtWidgets.QSplitter()
-        splitter.addWidget(self.drawing)
-        splitter.addWidget(self.reader)
-        splitter.setSizes([400, 600])
+        for widget in (choices, self.drawing, self.reader):
+            splitter.addWidget(widget)
+        splitter.setSizes([120, 320, 560])  # in proportion
         self.dock = SheetDock(title, splitter)
 
     def _selected_bodies(self) -> list[str]:
@@ -102,12 +103,17 @@ class FreeBodyPanel(StudyPanel):
         return found
 
     def show(self, frame: int = 0) -> None:
-        self.dock.open()
+        self.dock.open_below()
         super().show()
         FreeCADGui.Selection.clearSelection()  # its colour would hide the parts' own
         self._freshness = Freshness(self.recording, partial(say, self.note))
-        self._choose()
+        self._camera = self._view().getCamera()
         self.transport.pause_at(frame)
+        self._choose()
+        self.transport.slider.valueChanged.connect(lambda: self._show_frame())
+
+    def _view(self) -> Any:
+        return FreeCADGui.getDocument(self._document_name).mdiViewsOfType("Gui::View3DInventor")[0]
 
     def _choose(self) -> None:
         members = {name: self._members.get(name, []) for name in self.bodies.checked}
@@ -116,12 +122,18 @@ class FreeBodyPanel(StudyPanel):
         self.playback.restore()  # so that the size is the drawn one
         self._size = size_of(members)
         self._show_frame()
+        self._fit()
+
+    def _fit(self) -> None:
+        view = self._view()
+        was_animated = view.isAnimationEnabled()
+        view.setAnimationEnabled(False)  # an animation would let the user act meanwhile
+        view.fitAll()
+        view.setAnimationEnabled(was_animated)
 
     def _show_frame(self) -> None:
         bodies, frame = self.bodies.checked, self.transport.frame
         self.playback.show(frame)
-        if bodies and self.alone.isChecked():
-            self.isolation.show_only({part.obj for name in bodies for part in self._members.get(name, ())})
         outlines = {name: self._meshes[name] for name in bodies if name in self._meshes}
         try:
             if not bodies:
@@ -133,7 +145,10 @@ class FreeBodyPanel(StudyPanel):
             say(self.message, str(error))
         else:
             say(self.message, "" if self.found.balanced else self.found.verdict)
-        text = loads_text(self.found.loads, self._size, self.reader.theme) if self.found else ""
+            if self.alone.isChecked():
+                kept = {part.obj for name in bodies for part in self._members.get(name, ())}
+                self.isolation.show_only(kept, self.found.centre)
+        text = loads_text(self.found, self._size, self.reader.theme) if self.found else ""
         annotate(self._document_name, _ANNOTATION, text)
         self.export.setEnabled(self.found is not None)
         if not self._timer.isActive():
@@ -167,6 +182,8 @@ class FreeBodyPanel(StudyPanel):
         self.isolation.restore()
         self.playback.restore()
         self.dock.remove()
+        with suppress(NameError, IndexError):  # the document or its view has been closed
+            self._view().setCamera(self._camera)
 
     def forget(self, obj: Any) -> None:
         self.playback.release(obj)

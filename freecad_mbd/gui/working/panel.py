@@ -15,7 +15,8 @@ from ...errors import InputError
 from ...worker import CANCELLED, SOLVED
 from ..panel import StudyPanel, text_label
 from ..running.solver import cancel_in_background, shared_worker
-from .reader import Reader, SheetDock
+from .dock import SheetDock
+from .reader import Reader
 
 translate = FreeCAD.Qt.translate
 
@@ -139,8 +140,8 @@ class SheetPanel(JobPanel):
         self.dock = SheetDock(title, self.reader)
 
     def show(self) -> None:
-        self.dock.open()
         super().show()
+        self.dock.open_beside(self.form)
 
     def ask_for_sheet(self, task: str, done: Callable[[dict[str, Any]], None], **options: Any) -> None:
         def show(answer: dict[str, Any]) -> None:

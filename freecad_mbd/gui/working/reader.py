@@ -1,22 +1,20 @@
-"""The dock in which formulas, diagrams and tables are read. They need more width than a task panel has."""
+"""The widgets in which formulas, drawings and tables are read."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
 from ...reporting.sheet import size_of_svg
 
-_HEIGHT = 0.48  # of the window, at first
 _MOST_ENLARGED = 1.5
 _EM = 1.2  # of a formula, in the text's own
 _SVG = '<svg xmlns="http://www.w3.org/2000/svg" '
 _STYLE = """
-h3 {{ font-size: medium; margin-top: 12px; margin-bottom: 2px }}
-p {{ margin-top: 4px; margin-bottom: 4px }} .note {{ color: {faint} }} .formula {{ margin-left: 20px }}
+h3 {{ font-size: medium; margin-top: 16px; margin-bottom: 2px }}
+p {{ margin-top: 7px; margin-bottom: 7px }} .note {{ color: {faint} }} .formula {{ margin-left: 20px }}
 th, td {{ padding: 2px 8px; vertical-align: middle }} th {{ background-color: {band} }}
 """
 
@@ -117,27 +115,3 @@ def image_of(svg: str, width: float, height: float, widget: Any) -> Any:
     image = reader.read()
     image.setDevicePixelRatio(ratio)
     return image
-
-
-class SheetDock(QtWidgets.QDockWidget):
-    """It comes and goes with a task panel."""
-
-    def __init__(self, title: str, content: Any) -> None:
-        super().__init__(title, objectName="MultibodySheet")
-        self.setFeatures(QtWidgets.QDockWidget.DockWidgetMovable | QtWidgets.QDockWidget.DockWidgetFloatable)
-        self.toggleViewAction().setVisible(False)
-        self.setWidget(content)
-
-    def open(self) -> None:
-        window = FreeCADGui.getMainWindow()
-        window.addDockWidget(QtCore.Qt.BottomDockWidgetArea, self)
-        plot = window.findChild(QtWidgets.QDockWidget, "MultibodyPlot")
-        if plot and plot.isVisible() and window.dockWidgetArea(plot) == QtCore.Qt.BottomDockWidgetArea:
-            window.tabifyDockWidget(plot, self)
-        self.show()
-        self.raise_()
-        window.resizeDocks([self], [round(_HEIGHT * window.height())], QtCore.Qt.Vertical)
-
-    def remove(self) -> None:
-        FreeCADGui.getMainWindow().removeDockWidget(self)
-        self.deleteLater()
