@@ -136,11 +136,11 @@ class Assignment:
         from .symbolic.equations import equations
 
         self._progress(0.0, "Deriving")
-        found, sheet = equations(self.model, **choices, progress=self._progress), WidgetSheet()
+        found = equations(self.model, **choices, lenient=True, progress=self._progress)
         if path:
             found.save(path)
             return {"path": path}
-        written = found.to_json()
+        written, sheet = found.to_json(), WidgetSheet()
         write_equations(sheet, written, Reporter(self._progress, "Typesetting"))
         return {"symbols": written["symbols"], "sheet": sheet.to_json()}
 

@@ -56,4 +56,4 @@ def load_with_choices(options: Namespace) -> tuple[Model, dict[str, Any]]:
             return load_model(options), {}
         from ..document.working import equation_choices
 
-        return load_model(options), equation_choices(found.study)
+        return load_model(options), equation_choices(found.study) | {"lenient": True}

@@ -19,6 +19,7 @@ _LONGEST_TERM = 44  # visible characters; a longer one is opened at its brackets
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _OPERATORS = {"+", "-", "=", "<", ">", r"\leq", r"\geq", r"\pm", r"\neq", r"\Rightarrow", r"\quad", r"\qquad"}
 _FUNCTION = re.compile(r"(?<=[\w})]) ?\\(?:sin|cos|tan|exp|log|operatorname)")
+_DOT = re.compile(r"(?<!\\left)(?<!\\right)\.(?=[A-Za-z])")
 _COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 
 
@@ -34,13 +35,14 @@ class Term(NamedTuple):
 
 def typeset(latex: str) -> list[Term]:
     """The terms of a formula. Raises ValueError for LaTeX that mathtext does not know."""
-    # A full fraction is as legible as the rest of the line, and mathtext leaves no room before a function.
-    texts = [_FUNCTION.sub(r"\\,\g<0>", text).replace(r"\frac", r"\dfrac") for text in split_terms(latex)]
-    texts = [
-        re.sub(r"(?<!\\left)(?<!\\right)\.(?=[A-Za-z])", "{.}", text) for text in texts
-    ]  # no space in a name
+    first, *rest = map(_as_tex_would, split_terms(latex) or [""])
     # After something, even of no width, a sign is spaced as an operator.
-    return [_term(r"\hspace{0}" * bool(index) + text) for index, text in enumerate(texts)]
+    return [_term(first), *(_term(rf"\hspace{{0}}{text}") for text in rest)]
+
+
+def _as_tex_would(latex: str) -> str:
+    """Full-size fractions, a gap before a function, and none after the dot in a name."""
+    return _DOT.sub(r".\\!", _FUNCTION.sub(r"\\,\g<0>", latex)).replace(r"\frac", r"\dfrac")
 
 
 def split_terms(latex: str) -> list[str]:

@@ -11,14 +11,15 @@ from .wording import number, unit_text
 
 def write_equations(sheet: Sheet, found: Mapping[str, Any], advance: Callable[[float], None]) -> None:
     """`found` is the JSON of some equations. `advance` is told the share that is written."""
-    for text in (*found["notes"], *found["warnings"]):
-        sheet.text(text)
+    sheet.text(" ".join(found["notes"]))
+    sheet.items(found["warnings"])
     for index, section in enumerate(found["sections"]):
         sheet.heading(section["title"])
         sheet.text(section["note"], NOTE)
         for equation in section["equations"]:
             advance(index / len(found["sections"]))
-            sheet.formula(equation["latex"], equation["label"])
+            is_its_own_label = equation["text"].startswith(f"{equation['label']} = ")
+            sheet.formula(equation["latex"], "" if is_its_own_label else equation["label"])
     write_symbols(sheet, found["symbols"])
 
 
@@ -40,10 +41,11 @@ def write_finding(sheet: Sheet, found: Any, is_drawn: bool = True) -> None:
     sheet.verdict(found.verdict)
     if is_drawn and hasattr(found, "svg"):
         sheet.drawing(found.svg(theme=sheet.theme))
+    for title, headings, rows in found.tables():
+        sheet.text(title, NOTE)
+        sheet.table("", headings, [list(map(_unbroken, row)) for row in rows])
     for note in found.notes:
-        sheet.text(note)
-    for _, headings, rows in found.tables():
-        sheet.table("", headings, rows)
+        sheet.text(note, NOTE)
 
 
 def write_roadmap(sheet: Sheet, found: Any) -> None:
@@ -51,12 +53,19 @@ def write_roadmap(sheet: Sheet, found: Any) -> None:
     for count, step in enumerate(found.steps, start=1):
         sheet.text(Markup(f"<b>Step {count}.</b> {html_of(step.text)}"))
         for equation in step.equations:
-            sheet.text(equation.theorem, NOTE)
+            if len(step.equations) > 1:
+                sheet.text(equation.theorem, NOTE)
             sheet.formula(equation.latex)
-        values = (
-            f"{name} = {number(value)} {unit_text(unit)}" for name, (value, unit) in step.values.items()
-        )
-        sheet.text("; ".join(values))
+            if equation.is_symbolic:
+                sheet.text(f"now: {equation.numbers}", f"formula {NOTE}")
+        lead = f"With {' and '.join(step.laws)}, this" if step.laws else "This"
+        sheet.text(f"{lead} gives {found._values(step)}.")
+    sheet.drawing(found.svg(theme=sheet.theme))
     for note in found.notes:
         sheet.text(note, NOTE)
-    sheet.drawing(found.svg(theme=sheet.theme))
+    for table in found.tables()[1:]:  # the first repeats the steps
+        sheet.table(*table)
+
+
+def _unbroken(cell: str) -> str:
+    return cell.replace(" ", "\N{NO-BREAK SPACE}") if cell.startswith("(") and len(cell) < 40 else cell

@@ -73,12 +73,13 @@ def equations(sheet: Sheet, model: Model, choices: Mapping[str, Any], heed: Heed
     from ..symbolic.equations import equations as derive
 
     with _part(sheet, "", heed) as progress:
-        found = derive(model, **choices, progress=progress).to_json()
+        found = derive(model, **choices, lenient=True, progress=progress).to_json()
         length = sum(len(each["latex"]) for section in found["sections"] for each in section["equations"])
         if length > LONGEST_LATEX:
             raise InputError(
                 "The equations are too long to read. The command `equations` writes them to a file."
             )
+        found["warnings"] = [text for text in found["warnings"] if text not in model.warnings]
         write_equations(sheet, found, lambda share: heed())
 
 

@@ -40,6 +40,7 @@ from .reader import Drawing, Reader
 translate = FreeCAD.Qt.translate
 
 _ANNOTATION = "MultibodyFreeBody"
+_ROOM = 1.3  # round the parts in the view, for labels and for some motion
 _SETTLING = 120  # ms without a new frame, before the drawing and the table follow the arrows
 
 
@@ -128,7 +129,7 @@ class FreeBodyPanel(StudyPanel):
         view = self._view()
         was_animated = view.isAnimationEnabled()
         view.setAnimationEnabled(False)  # an animation would let the user act meanwhile
-        view.fitAll()
+        view.fitAll(_ROOM)
         view.setAnimationEnabled(was_animated)
 
     def _show_frame(self) -> None:

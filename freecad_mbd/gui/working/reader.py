@@ -15,7 +15,8 @@ _SVG = '<svg xmlns="http://www.w3.org/2000/svg" '
 _STYLE = """
 h3 {{ font-size: medium; margin-top: 16px; margin-bottom: 2px }}
 p {{ margin-top: 7px; margin-bottom: 7px }} .note {{ color: {faint} }} .formula {{ margin-left: 20px }}
-th, td {{ padding: 2px 8px; vertical-align: middle }} th {{ background-color: {band} }}
+table {{ border-collapse: collapse }} th {{ white-space: nowrap }}
+th, td {{ padding: 2px 6px; vertical-align: middle; border-bottom: 1px solid {rule} }}
 """
 
 
@@ -48,7 +49,7 @@ class Reader(QtWidgets.QTextBrowser):
         document = self.document()
         document.clear()  # or it would keep the old pictures
         document.setDocumentMargin(10)
-        document.setDefaultStyleSheet(_STYLE.format(faint=f"rgba({rgb}, 0.72)", band=f"rgba({rgb}, 0.1)"))
+        document.setDefaultStyleSheet(_STYLE.format(faint=f"rgba({rgb}, 0.72)", rule=f"rgba({rgb}, 0.2)"))
         self.setHtml(sheet["html"])
         self.verticalScrollBar().setValue(place)
 

@@ -26,13 +26,13 @@ class ReportPanel(JobPanel):
         self._path = path
         self._folder = tempfile.TemporaryDirectory(prefix="freecad_mbd-", ignore_cleanup_errors=True)
         address = QtCore.QUrl.fromLocalFile(path)
-        self.open = button(
+        self.browse = button(
             "open", translate("Multibody", "Open in Browser"), lambda: QtGui.QDesktopServices.openUrl(address)
         )
-        self.column.addWidget(self.open)
+        self.column.addWidget(self.browse)
 
     def work(self) -> None:
-        self.open.hide()
+        self.browse.hide()
         design_file = str(Path(self._folder.name, "design.npz"))
         try:
             design_for_report(self.reading).save(design_file)
@@ -43,7 +43,7 @@ class ReportPanel(JobPanel):
         self.start(REPORT, self._written, units=user_units(), **files)
 
     def _written(self, answer: dict[str, Any]) -> None:
-        self.open.show()
+        self.browse.show()
         if answer["failure"]:
             status = translate("Multibody", "Written, but the run failed")
             self.say(status, f"{answer['failure']}\n\n{self._path}")
