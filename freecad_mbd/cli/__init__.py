@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from ..errors import InputError, SolveError
 from .console import say
+from .interrupts import INTERRUPTED
 from .parser import make_parser
 
 __all__ = ["main"]
@@ -24,7 +25,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         say("Interrupted.", sys.stderr)
-        return 130
+        return INTERRUPTED
+    except MemoryError:
+        say(
+            "Error: there is not enough memory. Use a longer step, an earlier end or a smaller model.",
+            sys.stderr,
+        )
+        return 1
     except BrokenPipeError:  # the reader has seen enough
         pass
     finally:

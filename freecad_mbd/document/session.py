@@ -7,15 +7,13 @@ import importlib
 import io
 import os
 import sys
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
-from xml.parsers import expat
 
 from ..errors import InputError
+from .soundness import check_file
 
 LIBRARY_VARIABLE = "FREECAD_MBD_LIBRARY"
 _LIBRARY_FILES = ("FreeCAD.so", "FreeCAD.pyd")
@@ -122,7 +120,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Any]:
         if not document.Partial and _same_file(document.FileName, file):
             yield document
             return
-    _check_file(file)
+    check_file(file)
     active = app.activeDocument().Name if app.activeDocument() else ""
     loaded: list[str] = []
     try:
@@ -158,26 +156,3 @@ def _same_file(name: str, file: Path) -> bool:
         return bool(name) and os.path.samefile(name, file)
     except (OSError, ValueError):
         return False
-
-
-def _check_file(file: Path) -> None:
-    """FreeCAD opens what it can of a damaged file and raises nothing, so look first."""
-    if not os.path.isfile(file):
-        raise InputError(f"There is no file '{file}'. Check the path.")
-    try:
-        with zipfile.ZipFile(file) as archive:
-            text = archive.read("Document.xml")
-            expat.ParserCreate().Parse(text, True)
-            if b"<Objects" not in text or archive.testzip():
-                raise zipfile.BadZipFile
-    except PermissionError:
-        raise InputError(f"The file '{file}' may not be read. Check its permissions.") from None
-    except (zipfile.BadZipFile, zlib.error, expat.ExpatError, KeyError, EOFError, OSError, RuntimeError):
-        if file.suffix.lower() == ".fcstd":
-            raise InputError(
-                f"The file '{file}' is damaged, or is not a FreeCAD document. "
-                "Look for a backup (.FCBak) beside it."
-            ) from None
-        raise InputError(
-            f"The file '{file}' is not a FreeCAD document. Import it in FreeCAD and save it as .FCStd."
-        ) from None

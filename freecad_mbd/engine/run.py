@@ -18,6 +18,7 @@ from .stepper import Array, Stepper, travel
 from .switches import Switchboard
 from .system import System
 
+MOST_EVENTS = 1_000_000
 MOST_EVENTS_AT_ONCE = 200
 MOST_STEPS_WITHOUT_HEADWAY = 1000
 LEAST_HEADWAY = 1e-7  # as a share of the run
@@ -130,6 +131,11 @@ class Run:
             self._events_at_once + 1 if w.time - self._last_event_time < 1e-10 * w.end else 0
         )
         self._last_event_time = w.time
+        if len(self.events) > MOST_EVENTS:
+            raise Failure(
+                f"The run reaches the limit of {MOST_EVENTS:,} events at {w.time:.6g} s, the last of them in "
+                f"'{self.events[-1].name}'. End it sooner, or lower the restitution there."
+            )
         if self._events_at_once > MOST_EVENTS_AT_ONCE:
             names = quoted(event.name for event in self.events[-10:]) or "The joints"
             raise Failure(

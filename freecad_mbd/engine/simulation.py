@@ -130,7 +130,13 @@ def _run_through_time(
     report: Reporter,
     needs_drives: bool = False,
 ) -> Result:
-    table, end = np.empty((len(times), system.columns.count)), float(times[-1])
+    end = float(times[-1])
+    try:
+        table = np.empty((len(times), system.columns.count))
+    except MemoryError:
+        raise InputError(
+            f"{len(times):,} samples do not fit in memory. Use a longer step, or end sooner."
+        ) from None
 
     def take(first: int, rows: Array) -> None:
         table[first : first + len(rows)] = rows

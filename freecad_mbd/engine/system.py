@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..errors import InputError
+from ..errors import InputError, quoted
 from ..model import Model, Switch
 from ..model.forces import JointLoad
 from ..model.geometry import minus
@@ -21,9 +21,12 @@ from .loads import acted_freedom, element_of
 from .profiles import profile_fields
 from .programs import ProgramBuilder
 from .sites import find_sites, site_fields
-from .topology import RELEASE, Link, Topology
+from .topology import RELEASE, Cluster, Link, Topology
 
 STARTING_ROOM = 12
+# Memory grows with the squares of these two, and the time of a step with their cubes.
+MOST_ROOM = 768  # independent freedoms in one cluster
+MOST_SITE_ROWS = 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,13 @@ class DrivenFreedom:
         return self.link.name + self.suffix
 
 
+def too_many_freedoms(cluster: Cluster) -> InputError:
+    return InputError(
+        f"The loops of {quoted((link.name for link in cluster.links), 3)} leave more than the limit of "
+        f"{MOST_ROOM} freedoms. Use fewer links, or close the loop with a bushing."
+    )
+
+
 class System:
     """The workspace `w` of a model, at its starting pose, at rest, with no drive engaged.
 
@@ -58,6 +68,11 @@ class System:
         self.model = model
         self.topology = Topology(model)
         self.sites = find_sites(model, self.topology)
+        if (rows := sum(site.size for site in self.sites)) > MOST_SITE_ROWS:
+            raise InputError(
+                f"The model's friction, stops and contacts act in {rows:,} directions, and the limit is "
+                f"{MOST_SITE_ROWS:,}. Keep those that matter."
+            )
         self.columns = Columns(model, self.topology)
         self.channels, self.warnings = self.columns.channels(self.sites)
         self.laws: list[tuple[Element, Expression]] = []  # all that may depend on time
@@ -94,6 +109,8 @@ class System:
         saved = (list(w.q), list(w.travelled)) if command == codes.EXPLORE else None
         while (outcome := self._backend.run(command)) == codes.OUT_OF_ROOM:
             self._room *= 4
+            if self._room > MOST_ROOM:
+                raise too_many_freedoms(max(self.topology.clusters, key=lambda cluster: len(cluster.links)))
             self.install(room_fields(self.topology, [int(k) for k in w.cluster_freedoms], self._room))
             if command == codes.ADVANCE:
                 w.restarts = int(w.step_taken == 0)

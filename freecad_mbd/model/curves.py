@@ -19,6 +19,7 @@ from .spans import Span, conic_spans
 # Ends that are nearer than this share of a curve's size meet.
 MEETING = 1e-5
 HIGHEST_DEGREE = 25
+MOST_PIECES = 20_000  # edges of a curve, or poles of a spline
 SWEEP = Number("rad", least=-math.tau * (1 + 1e-12), most=math.tau * (1 + 1e-12), nonzero=True)
 
 
@@ -94,7 +95,7 @@ class Spline(Edge):
     """A B-spline, which is rational if it has weights. It runs from knots[degree] to knots[-1 - degree]."""
 
     type = "spline"
-    poles: tuple[Vec, ...] = declare(Several(Point()), "Its control points.")
+    poles: tuple[Vec, ...] = declare(Several(Point(), most=MOST_PIECES), "Its control points.")
     knots: tuple[float, ...] = declare(
         Several(Number()), "Every knot, with its repeats: as many as poles, plus the degree, plus one."
     )
@@ -162,7 +163,9 @@ class Curve(Record):
     """Edges, each of which starts where the one before it ends."""
 
     noun = "curve"
-    edges: tuple[Edge, ...] = declare(Several(Nested(Edge)), "Its edges, in order.", positional=True)
+    edges: tuple[Edge, ...] = declare(
+        Several(Nested(Edge), most=MOST_PIECES), "Its edges, in order.", positional=True
+    )
 
     def check(self) -> None:
         if not self.edges:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 from ..errors import InputError
@@ -12,6 +12,9 @@ from ..files import PathLike, replacing
 from .model import Model
 
 SCHEMA = 1
+# MIGRATIONS[n] changes the JSON of schema n into that of schema n + 1. A new key with a default needs none.
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+MOST_BYTES = 100_000_000
 
 # The keys that describe a benchmark problem. They are accepted and not used.
 DESCRIPTIVE_KEYS = frozenset(
@@ -45,12 +48,18 @@ def model_from_json(data: Any) -> Model:
         raise InputError(f'The schema {schema!r:.60} is unknown. Write "schema": {SCHEMA}.')
     if schema > SCHEMA:
         raise InputError(f"Its schema is {schema}, and this version reads {SCHEMA}. Update freecad_mbd.")
+    for step in range(schema, SCHEMA):
+        data = MIGRATIONS.get(step, dict)(data)
     return Model.from_json({k: v for k, v in data.items() if k != "schema" and k not in DESCRIPTIVE_KEYS})
 
 
 def read_model(path: PathLike) -> Model:
     try:
-        return model_from_json(json.loads(Path(path).read_bytes(), object_pairs_hook=_without_repeats))
+        with open(path, "rb") as file:
+            data = file.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
+            raise InputError(f"It is larger than the limit of {MOST_BYTES // 10**6} MB. Shorten its tables.")
+        return model_from_json(json.loads(data, object_pairs_hook=_without_repeats))
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}. Check the path.") from None
     except InputError as error:

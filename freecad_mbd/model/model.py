@@ -34,7 +34,12 @@ from .parameters import (
 )
 
 ANALYSES = ("dynamic", "kinematic", "static")
+MOST_ELEMENTS = 5000  # of each kind
 E = TypeVar("E", bound=Element)
+
+
+def _elements(kind: type[Element]) -> Several:
+    return Several(Nested(kind), most=MOST_ELEMENTS)
 
 
 @dataclass(frozen=True)
@@ -43,12 +48,12 @@ class Model(Record):
 
     noun = "model"
     name: str = declare(Text(may_be_empty=True), "The title of plots and reports.", "")
-    bodies: tuple[Body, ...] = declare(Several(Nested(Body)), "The moving bodies.")
-    joints: tuple[Joint, ...] = declare(Several(Nested(Joint)), "The joints.", ())
-    forces: tuple[Load, ...] = declare(Several(Nested(Load)), "Forces, springs and motors.", ())
-    paths: tuple[PathDrive, ...] = declare(Several(Nested(PathDrive)), "Points led along paths.", ())
-    contacts: tuple[Contact, ...] = declare(Several(Nested(Contact)), "One-sided contacts.", ())
-    probes: tuple[Probe, ...] = declare(Several(Nested(Probe)), "Points whose motion is recorded.", ())
+    bodies: tuple[Body, ...] = declare(_elements(Body), "The moving bodies.")
+    joints: tuple[Joint, ...] = declare(_elements(Joint), "The joints.", ())
+    forces: tuple[Load, ...] = declare(_elements(Load), "Forces, springs and motors.", ())
+    paths: tuple[PathDrive, ...] = declare(_elements(PathDrive), "Points led along paths.", ())
+    contacts: tuple[Contact, ...] = declare(_elements(Contact), "One-sided contacts.", ())
+    probes: tuple[Probe, ...] = declare(_elements(Probe), "Points whose motion is recorded.", ())
     gravity: Vec = declare(Vector("m/s^2"), "The acceleration of free fall.", ZERO)
     impact_law: str = declare(Choice(("poisson", "newton")), "What restitution means.", "poisson")
     analysis: str = declare(Choice(ANALYSES), "What a run solves.", "dynamic")

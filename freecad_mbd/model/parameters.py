@@ -155,10 +155,13 @@ class Several(Kind):
 
     kind: Kind
     count: int | None = None
+    most: float = math.inf
 
     def clean(self, value: Any) -> tuple[Any, ...]:
-        wanted = f"a list of {self.count}" if self.count else "a list"
-        return tuple(map(self.kind.clean, _items(value, self.count, wanted)))
+        items = _items(value, self.count, f"a list of {self.count}" if self.count else "a list")
+        if len(items) > self.most:
+            raise InputError(f"has {len(items):,} entries, and the limit is {self.most:,}. Use fewer.")
+        return tuple(map(self.kind.clean, items))
 
     def to_json(self, value: Any) -> Any:
         return [self.kind.to_json(item) for item in value]

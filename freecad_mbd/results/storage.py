@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from .result import ORIENTATION, Event, Placed, Result
 from .summary import Statistics, Summary
 
 VERSION = 1
+# MIGRATIONS[n] changes the description of version n into that of version n + 1.
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 PLAIN = {
     "name": str,
     "analysis": str,
@@ -46,6 +49,8 @@ def load_result(path: PathLike) -> Result:
             description = json.loads(archive["description"].tobytes())
             if description["version"] > VERSION:
                 raise InputError(f"The result '{path}' was saved by a newer version. Update freecad_mbd.")
+            for step in range(max(description["version"], 1), VERSION):
+                description = MIGRATIONS.get(step, dict)(description)
             return _result(description, archive["time"], archive["table"])
     except InputError:
         raise

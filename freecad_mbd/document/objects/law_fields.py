@@ -110,6 +110,8 @@ class LawField(FormulaField):
         form = getattr(obj, self.chooser)
         if form == FORMULA:
             return super().read(obj, context)
+        if form not in self.forms:
+            raise InputError(f"{self.chooser} has no value. Set it again.")
         if not self.forms[form].exists(obj):
             raise InputError(f"{self.chooser} is {form}, but nothing is filled in. Set it to {FORMULA}.")
         record = self.forms[form].read(obj, context)

@@ -15,7 +15,7 @@ from ..kernels.panels import RANK_THRESHOLD, panel_end
 from ..kernels.poses import carried_point
 from ..kernels.reactions import find_centres
 from ..layout import room_fields, structure_fields
-from ..system import STARTING_ROOM, System
+from ..system import MOST_ROOM, STARTING_ROOM, System, too_many_freedoms
 from ..topology import Cluster, Link
 from .closer import Closer
 from .loops import shorten_loops
@@ -97,6 +97,8 @@ class Linkage:
         closer = Closer(self.system, index)
         closer.place_as_drawn()
         drawn_rank = closer.rank
+        if len(closer.freedoms) - drawn_rank > MOST_ROOM:
+            raise too_many_freedoms(cluster)
         is_regular = drawn_rank == 6 * len(cluster.loops)
         is_firm = (is_regular and self._only_counts) or closer.leave_drawn_pose()
         if closer.rank < drawn_rank:  # the step happened to end on a singular pose

@@ -1,0 +1,70 @@
+"""Finding damage that FreeCAD accepts without a word, or that would hang it."""
+
+from __future__ import annotations
+
+import graphlib
+import os
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from ..errors import InputError, quoted
+
+BACKUP = "Look for a backup (.FCBak) beside it."
+_PLACEMENTS = ("Placement", "Placement1", "Placement2", "Offset1", "Offset2")
+FARTHEST = 1e15  # mm
+
+
+def check_file(file: Path) -> None:
+    """FreeCAD opens what it can of a damaged file and raises nothing, so look first."""
+    if not os.path.isfile(file):
+        raise InputError(f"There is no file '{file}'. Check the path.")
+    try:
+        with zipfile.ZipFile(file) as archive:
+            root = ElementTree.fromstring(archive.read("Document.xml"))
+            if root.find("Objects") is None or archive.testzip():
+                raise zipfile.BadZipFile
+    except PermissionError:
+        raise InputError(f"The file '{file}' may not be read. Check its permissions.") from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        SyntaxError,
+        LookupError,
+        EOFError,
+        OSError,
+        RuntimeError,
+        ValueError,
+    ):
+        if file.suffix.lower() == ".fcstd":
+            raise InputError(
+                f"The file '{file}' is damaged, or is not a FreeCAD document. {BACKUP}"
+            ) from None
+        raise InputError(
+            f"The file '{file}' is not a FreeCAD document. Import it in FreeCAD and save it as .FCStd."
+        ) from None
+    members = {
+        obj.get("name", ""): [
+            link.get("value", "") for link in obj.iterfind("*/Property[@name='Group']/*/Link")
+        ]
+        for obj in root.iterfind("ObjectData/Object")
+    }
+    try:
+        graphlib.TopologicalSorter(members).prepare()
+    except graphlib.CycleError as cycle:
+        raise InputError(
+            f"The file '{file}' is damaged: the group {quoted(cycle.args[1][:1])} contains itself. {BACKUP}"
+        ) from None
+
+
+def check_placements(document: Any) -> None:
+    """An assembly's solver that fails can leave these without a value."""
+    for obj in document.Objects:
+        for name in _PLACEMENTS:
+            placement = getattr(obj, name, None)
+            if hasattr(placement, "Base") and not all(
+                abs(number) < FARTHEST for number in (*placement.Base, *placement.Rotation.Q)
+            ):
+                raise InputError(f"The {name} of '{obj.Label}' has no usable value. Set it again.")

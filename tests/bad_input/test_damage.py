@@ -1,0 +1,82 @@
+"""Documents that FreeCAD would open wrongly or hang on, and folders that cannot be written."""
+
+import math
+import re
+import zipfile
+
+import pytest
+from mechanisms import block, falling_rod
+
+import freecad_mbd as mbd
+from freecad_mbd import examples
+from freecad_mbd.cli import main
+from freecad_mbd.document.session import import_freecad, opened
+from freecad_mbd.model import file as model_file
+from freecad_mbd.results import storage
+
+
+def test_a_group_that_contains_itself_is_refused_before_freecad_hangs_on_it(tmp_path):
+    with (
+        zipfile.ZipFile(examples.path("falling-rod")) as good,
+        zipfile.ZipFile(tmp_path / "a.FCStd", "w") as bad,
+    ):
+        for name in good.namelist():
+            bad.writestr(name, re.sub(b'<Link value="Joint"/>', b'<Link value="Assembly"/>', good.read(name)))
+    with pytest.raises(mbd.InputError, match="contains itself"):
+        mbd.load(tmp_path / "a.FCStd")
+
+
+def test_a_part_with_no_placement_is_named():
+    app = import_freecad()
+    with opened(examples.path("falling-rod")) as document:
+        document.getObjectsByLabel("Rod")[0].Placement.Base = app.Vector(math.nan, 0, 0)
+        with pytest.raises(mbd.InputError, match="Placement of 'Rod' has no usable value"):
+            mbd.load(document)
+
+
+def test_the_ground_cannot_be_led_along_a_path():
+    with pytest.raises(mbd.InputError, match="Path drive 'lead': the ground cannot move"):
+        mbd.PathDrive("lead", body="ground", point=(0, 0, 0), x="t")
+
+
+def test_half_a_character_is_refused_before_it_spoils_a_file():
+    with pytest.raises(mbd.InputError, match="half of a character"):
+        block("\ud800", 1)
+
+
+def test_a_full_disk_leaves_the_earlier_file(tmp_path, capsys):
+    resource = pytest.importorskip("resource")
+    mbd.save(falling_rod(), tmp_path / "rod.json")
+    (tmp_path / "out.csv").write_text("earlier")
+    words = ["run", tmp_path / "rod.json", "--end", "0.1", "--out", tmp_path / "out.csv"]
+    mbd.simulate(falling_rod(), end=0.1)  # any compiling is done before files are capped
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, usual[1]))
+    try:
+        status = main(words)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert status == 2 and "Cannot write" in capsys.readouterr().err
+    assert {path.name for path in tmp_path.iterdir()} == {"rod.json", "out.csv"}
+    assert (tmp_path / "out.csv").read_text() == "earlier"
+
+
+def test_an_earlier_model_file_is_migrated_step_by_step(tmp_path, monkeypatch):
+    mbd.save(falling_rod(), tmp_path / "rod.json")
+    monkeypatch.setattr(model_file, "SCHEMA", 4)
+    steps = {1: lambda data: data | {"name": "one"}, 3: lambda data: data | {"name": data["name"] + " three"}}
+    monkeypatch.setattr(model_file, "MIGRATIONS", steps)
+    assert mbd.load(tmp_path / "rod.json") == falling_rod().replace(name="one three")
+
+
+def test_an_earlier_result_is_migrated_and_a_later_one_refused(tmp_path, monkeypatch):
+    result = mbd.simulate(falling_rod(), end=0.1, step=0.1)
+    result.save(tmp_path / "early.npz")
+    with monkeypatch.context() as later:
+        later.setattr(storage, "VERSION", 2)
+        later.setattr(storage, "MIGRATIONS", {1: lambda description: description | {"name": "migrated"}})
+        assert mbd.Result.load(tmp_path / "early.npz").name == "migrated"
+        result.save(tmp_path / "late.npz")
+        assert mbd.Result.load(tmp_path / "late.npz").name == result.name
+    with pytest.raises(mbd.InputError, match="newer version"):
+        mbd.Result.load(tmp_path / "late.npz")
