@@ -45,9 +45,7 @@ def main():
     parser.add_argument("--count", type=int, help="the number of cases of each")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     options, faults = parser.parse_args(), {}
-    print(
-        "| Fuzzer | Cases | Accepted | Refused | Run failed | Faults | Slowest |\n|---|---|---|---|---|---|---|"
-    )
+    print("| Fuzzer | Cases | Accepted | Refused | Run failed | Faults | Slowest |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory(prefix="fuzz-") as folder:
         for name in options.names or FUZZERS:
             seeds = range(options.first, options.first + (options.count or COUNTS[name]))

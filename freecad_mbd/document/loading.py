@@ -6,6 +6,8 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ..drawing import Assembled, Misfit, Repair, assemble
 from ..errors import InputError, quoted, suggest
 from ..loading import with_followers_seated
@@ -18,6 +20,7 @@ from .objects.fields import Context
 from .objects.settings import StudySettings
 from .readers import choose_assembly, read_drawing
 from .session import opened
+from .soundness import check_placements
 from .structure import Member
 from .study_bodies import BodyOverrides
 from .study_friction import FrictionSizes, apply_friction_everywhere
@@ -53,12 +56,14 @@ def load_document(
     return read_study(source, study, assembly, repair, friction).model
 
 
+@np.errstate(invalid="ignore", over="ignore")  # each record refuses such numbers by name
 def read_study(
     source: Any, study: Any = None, assembly: Any = None, repair: bool = False, friction: float | None = None
 ) -> Reading:
     """As `load_document`, for a document that is open."""
     everywhere = None if friction is None else Friction(static=friction)
     study, assembly = _chosen(source, study, assembly)
+    check_placements(_document_of(assembly))
     settings = _settings(study, assembly)
     reader = StudyReader(study, assembly, repair)
     bodies, own_joints = BodyOverrides(reader), OwnJoints(reader)

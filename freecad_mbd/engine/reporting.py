@@ -32,6 +32,11 @@ def model_warnings(model: Model) -> list[str]:
         warnings.append(
             f"numba does not work, so the slower interpreter ran. Reinstall it ({compiler().problem})."
         )
+    if compiler().cache_problem:
+        warnings.append(
+            f"The solver is compiled at every start, since {compiler().cache_problem}. "
+            "Set FREECAD_MBD_CACHE to a folder that can."
+        )
     return warnings
 
 

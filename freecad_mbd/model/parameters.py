@@ -51,7 +51,7 @@ class Number(Kind):
             in_unit = f" in {self.unit}" if self.unit else ""
             raise InputError(f"must be a number{in_unit}, not {value!r:.60}.")
         if not -1e100 < value < 1e100:  # type: ignore[operator]
-            raise InputError(f"must be a finite number, not {value!r:.60}.")
+            raise InputError(f"must be a finite number, not {value!s:.60}.")
         number = float(value)
         if self.nonzero and number == 0:
             raise InputError("must not be zero.")

@@ -80,3 +80,24 @@ def test_an_earlier_result_is_migrated_and_a_later_one_refused(tmp_path, monkeyp
         assert mbd.Result.load(tmp_path / "late.npz").name == result.name
     with pytest.raises(mbd.InputError, match="newer version"):
         mbd.Result.load(tmp_path / "late.npz")
+
+
+def added(a, b):
+    return a + b
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_cache_is_made_again(suffix, tmp_path):
+    compiling = pytest.importorskip("freecad_mbd.engine.kernels.compiling")
+    compiling.compile_cached(added, tmp_path)
+    (file,) = tmp_path.glob(f"*/*.{suffix}")
+    size = file.stat().st_size
+    file.write_bytes(file.read_bytes()[: size // 2])
+    assert compiling.compile_cached(added, tmp_path)(2, 3) == 5
+    assert file.stat().st_size > 0.9 * size
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
+    compiling = pytest.importorskip("freecad_mbd.engine.kernels.compiling")
+    (tmp_path / "file").touch()
+    assert compiling.compile_cached(added, tmp_path / "file" / "cache")(2, 3) == 5

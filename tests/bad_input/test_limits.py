@@ -57,7 +57,7 @@ def test_each_limit_is_named(tmp_path):
         (["run", "boxes.json"], "6,024 directions, and the limit is 6,000"),
         (["run", "rod.json", "--step", "1e-12"], "1e+13 samples, which do not fit"),
         (["run", "rod.json", "--step", "2.5e-6"], "4,000,001 samples do not fit"),
-        (["run", "rod.json", "--drive", "pin=" + "t+" * 6000 + "t"], "10"),
+        (["run", "rod.json", "--drive", "pin=" + "t+" * 6000 + "t"], "10000 characters"),
         (["run", "rod.json", "--drive", "pin=" + "(" * 41 + "t" + ")" * 41], "nested more than 40 deep"),
         (["run", "rod.json", "--drive", "pin=sin(1e9 * t)"], "swings too often"),
     ]

@@ -13,7 +13,6 @@ from ...drawing.description import Drawing
 from ...errors import InputError, suggest
 from .. import tree
 from ..session import import_freecad, quiet
-from ..soundness import check_placements
 from ..structure import BrokenReference, Member, Pick, Structure, is_document, top_level
 from . import a2plus, assembly3, builtin
 from .reading import Reading
@@ -114,7 +113,6 @@ def read_drawing(
     """
     if not 0 < default_density < math.inf:
         raise InputError(f"The default density must be positive, not {default_density:g} kg/m^3.")
-    check_placements(document)
     assembly = _chosen(document, assembly)
     with quiet():
         reading = Reading(Structure(assembly))

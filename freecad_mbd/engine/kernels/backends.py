@@ -94,14 +94,14 @@ class _Compiler:
 
     def __init__(self) -> None:
         self.entry: Callable[[int, int], int] | None = None
-        self.problem = ""
+        self.problem = self.cache_problem = ""
         self._tried = False
 
     def load(self, announce: Callable[[], None]) -> None:
         if self._tried:
             return
         try:
-            from .compiling import compiled_entry, is_cached
+            from .compiling import cache_problem, compiled_entry, is_cached
         except ModuleNotFoundError as error:
             self.problem = "" if error.name == "numba" else str(error)
         except Exception as error:  # a numba built for another numpy fails in many ways
@@ -110,7 +110,7 @@ class _Compiler:
             if not is_cached():
                 announce()
             try:
-                self.entry = compiled_entry()
+                self.entry, self.cache_problem = compiled_entry(), cache_problem()
             except Exception as error:
                 self.problem = f"{type(error).__name__}: {error}".splitlines()[0]
         self._tried = True

@@ -10,11 +10,13 @@ import hashlib
 import inspect
 import math
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, get_args, get_origin, get_type_hints
 
 import numba
@@ -180,13 +182,30 @@ def _can_write(folder: Path) -> bool:
     return True
 
 
-def compiled_entry() -> Callable[[int, int], int]:
-    """Load `run_command` from the cache, or compile it. It takes the table's address and the command."""
-    _register_kernels()
-    folder, usual = _cache_folder(), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)
+def cache_problem() -> str:
+    """Why the kernels cannot be kept for the next start; empty if they can."""
+    return "" if _can_write(_cache_folder()) else f"'{_user_cache()}' cannot be written"
+
+
+def compile_cached(function: Callable[[int, int], int], folder: Path) -> Callable[[int, int], int]:
+    """A function from the cache in a folder, or compiled afresh if that is empty, damaged or unwritable."""
+
+    def compiled(is_kept: bool) -> Callable[[int, int], int]:
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            entry = numba.njit(cache=is_kept, nogil=True, error_model="numpy", _nrt=False)(function)
+        finally:
+            numba.config.CACHE_DIR = usual
+        return entry.compile("int64(int64, int64)")
+
     try:
-        entry = numba.njit(cache=_can_write(folder), nogil=True, error_model="numpy", _nrt=False)(_entry)
-    finally:
-        numba.config.CACHE_DIR = usual
-    return entry.compile("int64(int64, int64)")
+        return compiled(_can_write(folder))
+    except (OSError, EOFError, UnpicklingError) as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        return compiled(not isinstance(error, OSError) and _can_write(folder))
+
+
+def compiled_entry() -> Callable[[int, int], int]:
+    """`run_command`, which takes the table's address and the command."""
+    _register_kernels()
+    return compile_cached(_entry, _cache_folder())
