@@ -1,0 +1,90 @@
+"""The solid of a body, and its material as FEM takes it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError, quoted
+from .. import tree
+from ..geometry import shape_errors
+from ..mass import density_of
+from ..measuring.shapes import solids_of
+from ..session import import_freecad
+from ..structure import Member
+from ..units import MM, to_si
+
+_STEEL = "Steel", 210e9, 0.3
+
+
+def size_of(members: list[Member]) -> float:
+    """The diagonal of a box round the parts, along the first one's axes, m."""
+    back, whole = np.linalg.inv(members[0].frame), import_freecad().BoundBox()
+    for solid in (solid for member in members for solid in solids_of(member.obj, back @ member.frame)):
+        whole.add(solid.BoundBox)
+    return whole.DiagonalLength * MM if whole.isValid() else 1.0
+
+
+def one_solid(name: str, members: list[Member]) -> Any:
+    """The parts as one solid, in the first one's own axes."""
+    back = np.linalg.inv(members[0].frame)
+    solids = [solid.copy() for member in members for solid in solids_of(member.obj, back @ member.frame)]
+    for solid in solids:
+        if solid.Volume < 0:
+            solid.reverse()
+    if not solids:
+        raise InputError(f"'{name}' has no solid to mesh. Choose a part that has one.")
+    if len(solids) > 1:
+        try:
+            solids = solids[0].fuse(solids[1:]).removeSplitter().Solids
+        except shape_errors():
+            raise InputError(f"The solids of '{name}' cannot be united. Check their geometry.") from None
+    if len(solids) != 1:
+        raise InputError(
+            f"'{name}' is {len(solids)} solids that do not touch, so no load can pass between them. "
+            "Join them, or make them parts of their own with a fixed joint."
+        )
+    import Part
+
+    # Through a compound, since an object takes its shape's own placement for its Placement.
+    return Part.makeCompound(solids).transformed(import_freecad().Matrix(), True).Solids[0]
+
+
+def _elasticity(obj: Any) -> tuple[str, float, float] | None:
+    """The name, Young's modulus and Poisson's ratio of an object's material, or of what it is made from."""
+    obj = obj.getLinkedObject(True)
+    material = tree.own(obj, "ShapeMaterial")
+    if material is not None and all(map(material.hasPhysicalProperty, ("YoungsModulus", "PoissonRatio"))):
+        modulus, ratio = map(material.getPhysicalValue, ("YoungsModulus", "PoissonRatio"))
+        if hasattr(modulus, "Unit") and to_si(modulus) > 0 and ratio is not None:
+            return material.Name, to_si(modulus), float(ratio)
+    sources = [obj.Tip] if tree.is_a(obj, "PartDesign::Body") and obj.Tip else []
+    return next(filter(None, map(_elasticity, sources + tree.operands(obj)[:1])), None)
+
+
+def material_of(name: str, members: list[Member], density: float) -> tuple[dict[str, str], list[str]]:
+    """The material's card, and warnings. `density` is what gives the solid the mass that was solved with."""
+    pieces = [piece for member in members for piece, _ in tree.pieces(member.obj)]
+    found, warnings = list(dict.fromkeys(filter(None, map(_elasticity, pieces)))), []
+    title, modulus, ratio = found[0] if found else _STEEL
+    if not found:
+        warnings.append(f"'{name}' has no material with a Young's modulus, so that of steel is used.")
+    elif len(found) > 1:
+        warnings.append(
+            f"'{name}' is of {quoted(entry[0] for entry in found)}, and is taken to be all '{title}'."
+        )
+    own = next(filter(None, map(density_of, pieces)), None)
+    if not density:
+        warnings.append(f"'{name}' is massless in the study, so it gets no weight.")
+    elif own and not np.isclose(own, density, rtol=0.01):
+        warnings.append(
+            f"The density is {density:.4g} kg/m^3 in place of {own:.4g}, to give the study's mass."
+        )
+    card = {
+        "Name": title,
+        "YoungsModulus": f"{modulus / 1e6:.10g} MPa",
+        "PoissonRatio": f"{ratio:.10g}",
+        "Density": f"{density or own or 7850:.10g} kg/m^3",
+    }
+    return card, warnings

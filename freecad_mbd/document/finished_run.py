@@ -1,0 +1,107 @@
+"""A run together with the parts that it moves, for the checks that go back to the solids."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import Cancelled, InputError, suggest
+from ..model import Model
+from ..model.parameters import GROUND
+from ..results.result import Result
+from .loading import Reading
+from .structure import Member, Structure
+from .study_results import result_belongs_to, result_path
+from .study_scene import transform_of
+
+Progress = Callable[[float, str], Any]
+
+
+class Pace:
+    """Passes on the progress of a piece of work, and turns the wish to stop into Cancelled."""
+
+    def __init__(self, progress: Progress | None, text: str) -> None:
+        self._progress, self._text, self._share = progress, text, 0.0
+
+    def __call__(self, share: float | None = None) -> None:
+        self._share = self._share if share is None else float(share)
+        if self._progress and self._progress(self._share, self._text) is True:
+            raise Cancelled(f"{self._text} was cancelled.")
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The parts of a reading, fixed ones too."""
+
+    reading: Reading
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure(self.reading.assembly)
+
+    @cached_property
+    def _bodies(self) -> dict[str, str]:
+        return {m.alias: name for name, members in self.reading.members.items() for m in members}
+
+    def body_of(self, member: Member) -> str:
+        return self._bodies.get(member.alias, GROUND)
+
+    def of_body(self, body: str) -> list[Member]:
+        return [member for member in self.structure.members.values() if self.body_of(member) == body]
+
+    def named(self, part: Any) -> list[Member]:
+        """What an object, a label, an internal name or the name of a merged body stands for."""
+        if isinstance(part, str):
+            members = self.structure.members.values()
+            known = {body: self.of_body(body) for body in self.reading.members}
+            known |= {m.alias: [m] for m in members} | {m.name: [m] for m in members}
+            if part not in known:
+                raise InputError(f"There is no part '{part}'. {suggest(part, [m.name for m in members])}")
+            return known[part]
+        if not hasattr(part, "InList"):
+            raise InputError(f"Give a part as its object or its label, not as {part!r:.60}.")
+        if found := self.structure.members_of(part):
+            return found
+        raise InputError(
+            f"'{part.Label}' is not a part of '{self.reading.assembly.Label}'. Choose one that is."
+        )
+
+
+def is_path(source: Any) -> bool:
+    """Whether a source is a file, which must then be one with solids in it."""
+    if not isinstance(source, str | os.PathLike):
+        return False
+    if os.fspath(source).lower().endswith(".json"):
+        raise InputError(f"'{source}' is a model file, which has no solids. Give the .FCStd document.")
+    return True
+
+
+def current_result(reading: Reading, model: Model) -> Result | None:
+    """The study's stored result, if it was solved for this model."""
+    path = result_path(reading.study)
+    return Result.load(path) if path and result_belongs_to(reading.study, model) else None
+
+
+def require_fit(reading: Reading, model: Model, result: Result) -> None:
+    """Refuse a result that would move the solids to the wrong places."""
+    if not isinstance(result, Result):
+        raise InputError(f"A Result is needed, not {result!r:.60}. Get one from freecad_mbd.simulate.")
+    if not len(result.time):
+        raise InputError(f"The run has no samples. {result.message}")
+    for body in model.bodies:
+        drawn = np.linalg.solve(transform_of(body.closing_move), [*body.com, 1.0])[:3]
+        placed = result._bodies.get(body.name)
+        if body.name not in reading.members or placed is None or abs(placed.com - drawn).max() > 1e-7:
+            raise InputError(
+                f"The result is not of this design: '{body.name}' has been added, moved or changed. "
+                "Run it again, or give the model that was solved as `model`."
+            )
+
+
+def failure_warnings(result: Result) -> list[str]:
+    return [] if result.success else [f"The run failed after {result.time[-1]:.6g} s. {result.message}"]

@@ -1,0 +1,72 @@
+"""Small designs whose clashes and loads have closed forms. Shapes are in mm."""
+
+import math
+
+from freecad_mbd.document.session import import_freecad
+
+App = import_freecad()
+
+import freecad_mbd as mbd  # noqa: E402
+from freecad_mbd.document.study import create_study, set_joint  # noqa: E402
+from freecad_mbd.examples.building import ORIGIN, Builder, X, Z, box, cylinder, fused, turned  # noqa: E402
+
+ARM, HALF_WIDTH, POST = 200.0, 5.0, 4.0
+
+
+def post(x, y, radius=POST):
+    return cylinder(radius, (x, y, -20), (x, y, 20))
+
+
+def whirling_arm(obstacle, drive="60 rpm * t", pin=6.0, **settings):
+    """An arm along x with a bore of radius 6, which turns about z on a pin and lies on a shoulder."""
+    builder = Builder()
+    stand = fused(cylinder(15, (0, 0, -30), (0, 0, -5)), cylinder(pin, (0, 0, -5), (0, 0, 10)))
+    base = builder.part("Base", stand, grounded=True)
+    eye, bore = (cylinder(radius, (0, 0, -5), (0, 0, 5)) for radius in (12, 6))
+    arm = builder.part("Arm", fused(box((ARM, 2 * HALF_WIDTH, 10), (ARM / 2, 0, 0)), eye, holes=[bore]))
+    if obstacle is not None:
+        builder.part("Post", obstacle)
+    hinge = builder.joint("Revolute", "Hinge", base, arm)
+    study = create_study(builder.finish(), **{"analysis": "kinematic", "step": 0.02} | settings)
+    set_joint(study, hinge, drive=mbd.Drive(position=drive))
+    return study
+
+
+def grazing_angle(distance, radius=POST):
+    """By how much the arm's middle is short of a post when its side meets it."""
+    return math.asin((radius + HALF_WIDTH) / distance)
+
+
+def shuttle(shape, obstacle, drive, **settings):
+    """A part that slides along x past a fixed one."""
+    builder = Builder()
+    wall = builder.part("Wall", obstacle, grounded=True)
+    guide = builder.joint("Slider", "Guide", wall, builder.part("Shuttle", shape), axis=X)
+    study = create_study(builder.finish(), **{"analysis": "kinematic", "step": 0.1} | settings)
+    set_joint(study, guide, drive=mbd.Drive(position=drive))
+    return study
+
+
+def hinged_bar(shape, angle=0.0, drive="100 * t", linked=False, **settings):
+    """A bar on a hinge about z at its own origin, without gravity. A link stands in a placed assembly."""
+    builder = Builder()
+    at = (30, -20, 10) if linked else ORIGIN
+    base = builder.part("Base", box((10, 10, 10), (0, 0, -50)), turned(at, Z, 0), grounded=True)
+    if linked:
+        source = builder.document.addObject("Part::Feature", "Source")
+        source.Shape, source.Placement = shape, turned((500, 0, 0), (1, 2, 3), 40)
+        bar = builder.assembly.newObject("App::Link", "Link")
+        bar.LinkedObject, bar.Label, bar.Placement = source, "Bar", turned(at, Z, angle)
+    else:
+        bar = builder.part("Bar", shape, turned(at, Z, angle))
+    pin = builder.joint("Revolute", "Pin", base, bar, at, angle=angle)
+    builder.assembly.Placement = turned((0, 70, 0) if linked else ORIGIN, Z, 0)
+    settings = {"analysis": "kinematic", "gravity": ORIGIN, "end_time": 0.01, "step": 0.005} | settings
+    study = create_study(builder.finish(), **settings)
+    set_joint(study, pin, drive=mbd.Drive(position=drive))
+    return study
+
+
+def design_of(document):
+    """All that a check must leave as it is."""
+    return [(obj.Name, obj.Content, "Touched" in obj.State) for obj in document.Objects]
