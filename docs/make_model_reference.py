@@ -6,6 +6,7 @@ from pathlib import Path
 
 import freecad_mbd as mbd
 from freecad_mbd.model.contacts import Contact
+from freecad_mbd.model.curves import Edge
 from freecad_mbd.model.forces import Load
 from freecad_mbd.model.joints import Joint
 from freecad_mbd.model.parameters import Choice, Several, parameters
@@ -39,7 +40,8 @@ def table(record, inherited=()):
 
 
 def family(title, base):
-    lines = ["", f"## {title}", "", "Each has a `type`, the keys of that type, and these:", *table(base)]
+    shared = ", and these:" if parameters(base) else "."
+    lines = ["", f"## {title}", "", f"Each has a `type` and the keys of that type{shared}", *table(base)]
     for name, record in base.types.items():
         lines += ["", f"### `{name}` (`{record.__name__}`)", "", inspect.getdoc(record)]
         lines += table(record, parameters(base))
@@ -52,6 +54,9 @@ def page():
         lines += ["", f"## {title} (`{record.__name__}`)", "", inspect.getdoc(record), *table(record)]
     for record in (mbd.Friction, mbd.Drive, mbd.Limits, mbd.Switch, mbd.Compliance):
         lines += ["", f"## `{record.noun}` (`{record.__name__}`)", "", inspect.getdoc(record), *table(record)]
+    lines += ["", "## Curves (`Curve`)", "", inspect.getdoc(mbd.Curve), *table(mbd.Curve)] + family(
+        "Edges", Edge
+    )
     lines += family("Joints", Joint) + family("Forces", Load) + family("Contacts", Contact)
     return PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK + "\n".join(lines) + "\n"
 

@@ -21,7 +21,7 @@ from ..model import (
     Torque,
     TorsionSpring,
 )
-from ..model.forces import ALONG_A_LINE, JointLoad, Load
+from ..model.forces import ALONG_A_LINE, JointLoad, LineLoad, Load
 from ..model.geometry import norm, unit
 from ..model.laws import Expression, as_expression, clamp, variable
 from ..model.parameters import GROUND, ZERO, Vec
@@ -168,12 +168,13 @@ def load_quantities(load: Load, model: Model) -> list[tuple[str, str]]:
         unit = acted_freedom(load, model)[1]
         readings = [("effort", EFFORT_UNITS[unit]), unused, ("velocity", f"{unit}/s")]
     else:
-        readings = {
+        by_class: dict[type, list[tuple[str, str]]] = {
             Force: [("force", "N"), ("travel", "m"), ("velocity", "m/s")],
             Torque: [("torque", "N m"), unused, ("velocity", "rad/s")],
-            SpringDamper: [("tension", "N"), ("length", "m"), ("velocity", "m/s")],
+            LineLoad: [("tension", "N"), ("length", "m"), ("velocity", "m/s")],
             Actuator: [("force", "N"), ("length", "m"), ("velocity", "m/s")],
             Drag: [("force", "N"), unused, ("speed", "m/s")],
             Bushing: [("force", "N"), ("deflection", "m"), ("moment", "N m")],
-        }[type(load)]
+        }
+        readings = next(by_class[kind] for kind in type(load).__mro__ if kind in by_class)
     return [*readings, ("power", "W")]
