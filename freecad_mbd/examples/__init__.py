@@ -28,6 +28,10 @@ EXAMPLES = {
     "toggle-clamp": "A clamp holds by friction short of centre, and by its stop beyond it",
     "screw-jack": "The torques that raise and lower a self-locking screw",
     "woodpecker": "The toy bird pecks its way down a pole, by impacts and jamming",
+    "cam-follower": "A cam lifts a sprung roller by its designed law, through contact or as a pair",
+    "geneva": "A pin turns a wheel of four slots by a quarter, and a disc locks it",
+    "ratchet": "A pawl clicks over a winch's teeth, and then holds its load",
+    "involute-gears": "Two gears keep their ratio by tooth contact alone, and show their backlash",
 }
 
 

@@ -33,10 +33,15 @@ ROD_EVENTS = np.array([
 # Of those examples that have not just one; contacts and drives do not count.
 FREEDOMS = {
     "hanging-plate": 0,
-    **dict.fromkeys(("falling-rod", "whirling-bar", "leaning-bar"), 2),
-    **dict.fromkeys(("disc-on-wall", "disc-in-drum", "towed-boat", "woodpecker"), 3),
+    **dict.fromkeys(("falling-rod", "whirling-bar", "leaning-bar", "geneva", "ratchet", "involute-gears"), 2),
+    **dict.fromkeys(("disc-on-wall", "disc-in-drum", "towed-boat", "woodpecker", "cam-follower"), 3),
     "skidding-ring": 6,
 }
+
+NAMES = [
+    pytest.param(name, id=name, marks=[pytest.mark.slow] * (name == "involute-gears"))
+    for name in examples.EXAMPLES
+]
 
 
 def shipped(name):
@@ -57,7 +62,7 @@ def test_listing_and_copying_need_no_freecad(tmp_path):
         examples.write("four-bar", tmp_path / "absent" / "copy.FCStd")
 
 
-@pytest.mark.parametrize("name", examples.EXAMPLES)
+@pytest.mark.parametrize("name", NAMES)
 def test_the_shipped_file_is_what_the_code_builds(name):
     document = examples.create(name)
     built, saved = load_document(document), shipped(name)
@@ -72,7 +77,7 @@ def test_the_shipped_file_is_what_the_code_builds(name):
         assert private not in text.replace('"/>', "")
 
 
-@pytest.mark.parametrize("name", [name for name in examples.EXAMPLES if name != "planetary-gear"])
+@pytest.mark.parametrize("name", [name for name in NAMES if name.id != "planetary-gear"])
 def test_parts_are_sound_solids_that_do_not_overlap(name):
     parts = App.openDocument(str(examples.path(name))).findObjects("Part::Feature")
     assert all(part.Shape.isValid() and len(part.Shape.Solids) == 1 for part in parts)
@@ -80,7 +85,7 @@ def test_parts_are_sound_solids_that_do_not_overlap(name):
         assert first.Shape.common(second.Shape).Volume < 1e-3, (first.Label, second.Label)
 
 
-@pytest.mark.parametrize("name", examples.EXAMPLES)
+@pytest.mark.parametrize("name", NAMES)
 def test_freecads_own_solver_leaves_the_model_as_it_is(name):
     document = examples.create(name)
     before = load_document(document)
