@@ -1,0 +1,110 @@
+"""The Loads to FEM panel: a part and an instant, and the analysis that is made of them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import FreeCAD
+import FreeCADGui
+from PySide import QtWidgets
+
+from ...document.fem.analysis import FemAnalysis, fem_analysis
+from ...document.fem.case import worst_time
+from ...document.fem.material import size_of
+from ...document.structure import is_document
+from ..panel import text_label, undo_step
+from ..watching.transport import Transport
+from .work_panel import WorkPanel, button, record_call, tree_list
+
+translate = FreeCAD.Qt.translate
+
+
+class FemPanel(WorkPanel):
+    def __init__(self, study: Any) -> None:
+        title, action = translate("Multibody", "Loads to FEM"), translate("Multibody", "Create Analysis")
+        super().__init__(study, title, "Multibody_FemAnalysis", action)
+        self.made: FemAnalysis | None = None
+        self.part = QtWidgets.QComboBox(objectName="part", minimumContentsLength=8)
+        self.part.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
+        self.part.addItems(list(self.parts.reading.members))
+        for member in self.selected_parts()[:1]:
+            self.part.setCurrentText(self.parts.body_of(member))
+        self.part.currentIndexChanged.connect(lambda _: self._go_to_worst())
+        self.transport = Transport(self.recording.result.time)
+        self.transport.slider.valueChanged.connect(self.playback.show)
+        tip = translate("Multibody", "Goes to the frame in which the part's loads add up to most")
+        rows = QtWidgets.QFormLayout(self.settings)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.addRow(translate("Multibody", "Part"), self.part)
+        rows.addRow(self.transport)
+        rows.addRow(button("worst", translate("Multibody", "Go to Worst Instant"), self._go_to_worst, tip))
+
+        headings = [
+            translate("Multibody", "Load"),
+            translate("Multibody", "Force"),
+            translate("Multibody", "Moment"),
+            translate("Multibody", "On"),
+        ]
+        self.loads = tree_list("loads", headings, 4)
+        tip = translate("Multibody", "Hides the assembly, and opens the analysis in the FEM workbench")
+        self.opener = button("open", translate("Multibody", "Open in FEM"), self._open, tip)
+        self.warnings = text_label("warnings")
+        for widget in (self.loads, self.opener, self.warnings):
+            self.layout.addWidget(widget)
+            widget.hide()
+
+    def show(self) -> None:
+        super().show()
+        self.widen(62)
+        self._go_to_worst()
+
+    def _go_to_worst(self) -> None:
+        body = self.part.currentText()
+        size = size_of(self.parts.of_body(body))
+        time = worst_time(self.parts.reading.model, self.recording.result, body, size)
+        self.transport.pause_at(self.transport.frame_at(time))
+        self.playback.show(self.transport.frame)
+
+    def work(self, progress: Callable[[float, str], bool]) -> str:
+        self.transport.pause()
+        part, time = self.part.currentText(), float(self.transport.times[self.transport.frame])
+        made = self.made = fem_analysis(self.study, part, self.recording.result, time=time, progress=progress)
+        record_call("fem_analysis", self.study, part, time=time)
+        self.loads.clear()
+        for load in made.loads:
+            force, moment = math.hypot(*load.force), math.hypot(*load.moment)
+            sizes = self.shown(force, "N"), self.shown(moment * (moment > 1e-9 * force), "N m")
+            QtWidgets.QTreeWidgetItem(self.loads, [load.name, *sizes, ", ".join(load.faces)])
+        self.warnings.setText("\n\n".join(made.warnings))
+        for widget in (self.loads, self.opener, self.warnings):
+            widget.show()
+        return translate("Multibody", "'{}' is ready to mesh and solve.").format(made.analysis.Label)
+
+    def forget(self, obj: Any) -> None:
+        if self.made and obj == self.made.analysis:
+            self.made = None
+            self.opener.hide()
+        super().forget(obj)
+
+    def _open(self) -> None:
+        import FemGui
+
+        assert self.made
+        analysis, assembly = self.made.analysis, self.parts.reading.assembly
+        self.close()
+        with undo_step(self.document, translate("Multibody", "Show analysis")):
+            for obj in (
+                *(self.parts.structure.children if is_document(assembly) else [assembly]),
+                *self.study.Group,
+            ):
+                obj.Visibility = False
+        FreeCADGui.activateWorkbench("FemWorkbench")
+        FemGui.setActiveAnalysis(analysis)
+        FreeCADGui.getDocument(self.document.Name).toggleTreeItem(analysis, 2)
+        FreeCADGui.SendMsgToActiveView("ViewFit")
+
+    def clean_up(self) -> None:
+        self.transport.timer.stop()
+        super().clean_up()
