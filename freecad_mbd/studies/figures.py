@@ -233,7 +233,7 @@ class _Drawing:
             if len(values):
                 mean, is_flat = values.mean(), np.ptp(values) <= ROUND_OFF * abs(values).max()
                 ends = (mean - 0.05 * (abs(mean) or 1), mean + 0.05 * (abs(mean) or 1)) if is_flat else None
-                axes.hist(values, min(round(math.sqrt(len(values))), 40) | 1, ends, rwidth=0.92)
+                axes.hist(values, min(round(math.sqrt(len(values))), 40) | 1, range=ends, rwidth=0.92)
                 axes.axvline(mean, color=self.ink, linewidth=1, linestyle="--")
                 deviation = 0.0 if is_flat else values.std(ddof=1)
                 words.insert(0, f"mean {mean:.5g}, standard deviation {deviation:.3g}")

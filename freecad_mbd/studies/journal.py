@@ -19,12 +19,14 @@ MARK = "freecad_mbd sweep journal"
 class Journal:
     """`runs` are those that the file held, if it was of the sweep with this fingerprint and these values."""
 
-    def __init__(self, path: PathLike, fingerprint: str, points: Sequence[Values], count: int) -> None:
+    def __init__(
+        self, path: PathLike, fingerprint: str, points: Sequence[Values], count: int, restart: bool = False
+    ) -> None:
         self._path, self._heading = Path(path), {"format": MARK, "version": VERSION, "sweep": fingerprint}
         self.runs: dict[int, Run] = {}
         self.was_of_another = False
         lines = self._lines()
-        for line in lines:
+        for line in () if restart else lines:
             try:
                 entry = json.loads(line)
                 run = run_from_json(entry)
@@ -67,7 +69,7 @@ class Journal:
                 file.write(_line(number, run))
         except OSError as error:
             raise InputError(
-                f"Cannot write the journal '{self._path}': {error.strerror}. Make room, and run the sweep again."
+                f"Cannot write the journal '{self._path}': {error.strerror}. Make room, and resume."
             ) from None
 
 

@@ -161,6 +161,15 @@ class Outcome:
         return "\n\n".join("\n".join(block) for block in ([f"{title}: {state}"], *blocks, warnings) if block)
 
 
+def plots_of(plan: SweepPlan, points: Sequence[Sequence[float]]) -> list[str]:
+    """The kinds of plot that suit a sweep over these sets of values, the best first."""
+    kinds = [HISTOGRAM, MEASURES] if plan.sampled else [MEASURES, HISTOGRAM]
+    if not plan.sampled and sum(len(set(column)) > 1 for column in zip(*points, strict=True)) == 2:
+        kinds.insert(0, HEAT_MAP)
+    kinds = kinds if plan.measures else []
+    return [*kinds[:1], *[CURVES] * bool(plan.curves), *kinds[1:]]
+
+
 @dataclass(eq=False, repr=False)
 class SweepResult(Outcome):
     """The runs in the order of the plan: the last path changes fastest."""
@@ -184,14 +193,7 @@ class SweepResult(Outcome):
             )
 
     def plots(self) -> list[str]:
-        kinds = [MEASURES]
-        if self.plan.sampled:
-            kinds = [HISTOGRAM, MEASURES]
-        elif sum(len(set(self[path].tolist())) > 1 for path in self.parameters) == 2:
-            kinds = [HEAT_MAP, MEASURES]
-        return (kinds + [HISTOGRAM] * (HISTOGRAM not in kinds)) * bool(self.measures) + [CURVES] * bool(
-            self.plan.curves
-        )
+        return plots_of(self.plan, [run.values for run in self.runs])
 
     def __str__(self) -> str:
         failed = sum(not run.is_solved for run in self.runs)

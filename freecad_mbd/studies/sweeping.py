@@ -101,7 +101,7 @@ class Sweep:
             points.append(tuple(values[path] for path in quantities))
         return points
 
-    def _journal(self, path: PathLike) -> Journal:
+    def _journal(self, path: PathLike, restart: bool) -> Journal:
         model = model_text(self._subject.model)
         if model is None:
             raise InputError(
@@ -109,7 +109,7 @@ class Sweep:
                 "journal. Write that law as a formula or a table."
             )
         fingerprint = hashlib.sha256(json.dumps([__version__, model, self.plan.to_json()]).encode())
-        return Journal(path, fingerprint.hexdigest(), self.points, len(self._measures))
+        return Journal(path, fingerprint.hexdigest(), self.points, len(self._measures), restart)
 
     def run(
         self,
@@ -117,9 +117,10 @@ class Sweep:
         scheduler: str | None = None,
         progress: Progress | None = None,
         journal: PathLike | None = None,
+        restart: bool = False,
     ) -> SweepResult:
         runner = Runner(self._subject, self._task, len(self._measures), workers, scheduler, progress)
-        kept = None if journal is None else self._journal(journal)
+        kept = None if journal is None else self._journal(journal, restart)
         runs, notes = dict(kept.runs if kept else {}), []
         if kept and kept.was_of_another:
             notes.append(

@@ -95,6 +95,15 @@ def _driver(model: Model) -> str:
     return driven[0]
 
 
+def _check_scale(model: Model, probe: Probe, path: Array) -> None:
+    size = np.ptp([probe.point, *(joint.point for joint in model.joints)], axis=0).max()
+    if 0 < 50 * size < (reach := abs(path - probe.point).max()):
+        raise InputError(
+            f"The path lies up to {reach:.3g} m from '{probe.name}', and the linkage is {size:.3g} m across. "
+            "Give the path in metres, or write its unit in a table's headings, as in x [mm]."
+        )
+
+
 def _pin_bounds(model: Model, probe: Probe, path: Array) -> tuple[str, ...]:
     """Every pin and the probe may move by the size of it all. A hinge along a world axis keeps its depth."""
     pins = [joint for joint in model.joints if isinstance(joint, PINS)]
@@ -119,6 +128,7 @@ class Synthesis(Search):
     def __init__(self, source: Model | Source, plan: SynthesisPlan) -> None:
         subject = Subject(source)
         model, probe = subject.model, _probe(subject.model, plan.probe)
+        _check_scale(model, probe, np.array(plan.path))
         if not plan.vary:
             plan = plan.replace(vary=_pin_bounds(model, probe, np.array(plan.path)))
         subject.vary(plan.variations)
