@@ -75,6 +75,8 @@ def top_level(document: Any) -> list[Any]:
     for obj in document.Objects:
         if tree.is_container(obj) or obj.hasExtension("App::GeoFeatureGroupExtension"):
             inside.update(tree.held(obj), tree.own(obj, "Group", ()))
+        elif tree.is_a(obj, "Fem::FemAnalysis"):  # it holds copies of the parts that it is about
+            inside.update(obj.Group)
     return [obj for obj in document.Objects if obj not in inside]
 
 
