@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..drawing import Assembled, Misfit, Repair, assemble
 from ..errors import InputError, quoted, suggest
 from ..loading import with_followers_seated
 from ..model import Friction, Model
+from ..model.geometry import norm
 from ..model.parameters import GROUND, BodyName
 from . import tree
 from .objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)
@@ -84,7 +86,7 @@ def read_study(
     if everywhere:
         apply_friction_everywhere(reader, everywhere)
     FrictionSizes(reader, assembled.pin_radii, members).apply()
-    model = with_followers_seated(_model(reader, settings, assembled))
+    model = _seated(_model(reader, settings, assembled), reader)
     joint_names = reader.scene.joint_names
     return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)
 
@@ -92,6 +94,8 @@ def read_study(
 def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -> Model:
     families = "Force", "PathDrive", "Contact", "Probe"
     forces, paths, contacts, probes = (_elements(reader, family) for family in families)
+    tracings = reader.scene.tracings.items()
+    notes = [f"'{obj.Label}' of the study: {text}" for obj, tracing in tracings for text in tracing.warnings]
     return Model(
         name=_document_of(reader.scene.assembly).Label,
         bodies=tuple(assembled.bodies),
@@ -106,9 +110,32 @@ def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -
         end_time=settings.end_time,
         step=settings.step,
         tolerance=settings.tolerance,
-        warnings=tuple(dict.fromkeys([*assembled.warnings, *reader.warnings, *reader.scene.notes])),
+        warnings=tuple(dict.fromkeys([*assembled.warnings, *reader.warnings, *notes])),
         faults=tuple(dict.fromkeys([*assembled.faults, *reader.faults])),
     )
+
+
+def _seated(model: Model, reader: StudyReader) -> Model:
+    """The assembly leaves a follower where it is when its cam grows, so outlines that overlap are parted."""
+    partings = {obj.Name: tracing.parting for obj, tracing in reader.scene.tracings.items()}
+    pairs = {
+        contact.name: pair.replace(name=f"{contact.name} (parting)", bodies=(contact.body, contact.other))
+        for contact in model.contacts
+        if (pair := partings.get(contact.alias))
+    }
+    if pairs:
+        names = {pair.name for pair in pairs.values()}
+        with suppress(InputError):  # the run then says that they start inside each other
+            moved = with_followers_seated(model.replace(joints=(*model.joints, *pairs.values())))
+            kept = [text for text in moved.warnings if not any(f"'{name}'" in text for name in names)]
+            notes = [
+                f"Contact '{name}': its outlines are drawn {1000 * norm(pair.gap):.4g} mm inside each other, "
+                "and were moved apart until they touch."
+                for name, pair in pairs.items()
+            ]
+            joints = [joint for joint in moved.joints if joint.name not in names]
+            return moved.replace(joints=joints, warnings=(*kept, *notes))
+    return with_followers_seated(model)
 
 
 def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:

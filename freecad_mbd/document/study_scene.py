@@ -27,7 +27,7 @@ class DrawnScene:
     def __init__(self, study: Any, assembly: Any) -> None:
         self.study = study
         self.assembly = assembly
-        self.notes: list[str] = []  # warnings from tracing outlines
+        self.tracings: dict[Any, Tracing] = {}  # of the saved objects that have been read
 
     @cached_property
     def structure(self) -> Structure:

@@ -173,6 +173,13 @@ def test_a_hole_counts_only_if_the_other_part_has_play_in_it():
         traced(ring, post(30, 0, 10))
 
 
+def test_a_pin_that_is_drawn_in_the_other_part_is_reported():
+    crank = fused(post(3, -5, 10, 20), post(3, -5, 10, 45), box((30, 5, 3), (33, 0, -3)))
+    study, *parts = design(Wheel=post(30, 0, 10), Crank=crank)
+    add(study, profiles_between(study, "Touch", *parts))
+    assert mentions(load_document(study).warnings, "'Touch'", "drawn deep inside each other")
+
+
 def test_a_pin_pressed_into_its_plate_is_no_hole():
     lever = Part.makeCompound([fused(post(30, 0, 10), holes=[post(5, 0, 10, 10)]), post(5, 0, 30, 10)])
     close(radii(traced(lever, BAR).profile), 30, 1e-9)
@@ -344,6 +351,19 @@ def test_a_cam_takes_the_follower_that_was_picked(follower, element, radius):
     reach = 30 + radius
     lift = 10 - 10 * cos + (np.sqrt(reach**2 - (10 * sin) ** 2) - reach if radius < math.inf else 0)
     close(result["Guide.position"] - result["Guide.position"][0], lift / 1000, 1e-9)
+
+
+@pytest.mark.parametrize("follower", [lambda: post(6, 2, 8, 26), lambda: box((12, 80, 6), (26, 0, 5))])
+def test_a_cam_that_grows_pushes_its_follower_out(follower):
+    study, cam, rod = guided(follower())
+    add(study, profiles_between(study, "Touch", rod, cam))
+    assert not mentions(load_document(study).warnings, "Touch")
+    cam.Shape = post(32, 0, 10, -10)
+    model = load_document(study)
+    assert mentions(model.warnings, "'Touch'", "2 mm inside each other")
+    assert [joint.name for joint in model.joints] == ["Shaft", "Guide"]
+    close(model.body("Rod").com, (0.028, 0, 0.005), 1e-9)
+    close(points(model.contacts[0].profile)[:, 0].min(), 22, 1e-6)
 
 
 def test_a_follower_is_never_seated_inside_its_cam():

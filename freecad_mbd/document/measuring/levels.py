@@ -14,7 +14,7 @@ import numpy as np
 from ...errors import InputError
 from ...model.parameters import Vec
 from ..geometry import shape_errors
-from .loops import CLOSE, Loop, facing, facing_towards, lies_within, outermost
+from .loops import CLOSE, Loop, facing, facing_towards, is_buried, lies_within, outermost
 from .sections import THIN, Facet, are_parallel
 from .sources import Source
 
@@ -133,6 +133,11 @@ def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> M
         for side, name in ((first, "first"), (second, "second"))
         if any(loop.slopes for level in levels for loop in getattr(level, name))
     ]
+    if not may_overlap and any(is_buried(c.first, c.second) or is_buried(c.second, c.first) for c in cuts):
+        warnings.append(
+            f"{first.title} and {second.title} are drawn deep inside each other in places, and do not touch "
+            "there. If they should, move them apart."
+        )
     return Meeting(normal, [level for level in levels if not level.nearest[1]], warnings)
 
 

@@ -127,6 +127,10 @@ class Loop:
         x, y = normals(self.normal)
         return plus(plus(plus(ZERO, self.normal, height), x, float(place.real)), y, float(place.imag))
 
+    def overlap(self, other: Loop) -> float:
+        """How deep this reaches into the other's material; negative if it stays out."""
+        return float(other.depths(self.points).max()) if other.is_closed else -np.inf
+
     def approach(self, other: Loop) -> tuple[float, bool]:
         """The least distance between the two, and whether only sloping faces come that near."""
         depths, nearest = other._nearest(self.points)
@@ -155,6 +159,12 @@ def lies_within(inner: Sequence[Loop], outer: Sequence[Loop]) -> bool:
     return all(depths_in(outer, loop.points).min() > -CLOSE for loop in inner) and all(
         depths_in(inner, loop.points).max() < CLOSE for loop in outer
     )
+
+
+def is_buried(loops: Sequence[Loop], other: Sequence[Loop]) -> bool:
+    """Whether one of the loops lies mostly in the other part's material."""
+    closed = [loop for loop in other if loop.is_closed]
+    return bool(closed) and any(np.mean(depths_in(closed, loop.probes) > CLOSE) > 0.5 for loop in loops)
 
 
 def facing(first: Sequence[Loop], second: Sequence[Loop]) -> tuple[list[Loop], list[Loop]]:

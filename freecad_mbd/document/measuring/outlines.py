@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -31,6 +33,7 @@ TRACED = {
     CAM: ("curve", "curve2", "point", "radius", "axis"),
     POINT_ON_CURVE: ("curve", "point"),
 }
+_HAIR = 1e-4  # of the outlines' size; the engine starts cleanly from a smaller overlap
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,7 @@ class Tracing:
     bodies: tuple[str, str]
     values: dict[str, Any]
     warnings: Sequence[str] = ()
+    parting: Cam | None = None  # where outlines are drawn inside each other, a pair that has them just touch
 
 
 def picked(structure: Structure, given: Any) -> Picked:
@@ -102,7 +106,9 @@ def _is_point(picks: list[Pick]) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _profiles(first: Source, second: Source, likely: tuple[Vec, ...]) -> tuple[dict[str, Any], list[str]]:
+def _profiles(
+    first: Source, second: Source, likely: tuple[Vec, ...]
+) -> tuple[dict[str, Any], list[str], Cam | None]:
     found = meeting(first, second, likely)
     levels = sorted(found.levels, key=lambda level: level.height)
     values: dict[str, Any] = {"axis": found.normal}
@@ -122,7 +128,22 @@ def _profiles(first: Source, second: Source, likely: tuple[Vec, ...]) -> tuple[d
             )
             curves += [loop.curve(level.height) for loop in (*rims, *loops)]
         values |= {f"profile{suffix}": tuple(curves), f"hollow{suffix}": is_hollow}
-    return values, found.warnings
+    return values, found.warnings, _parting((first.body, second.body), found.levels[0])
+
+
+def _parting(bodies: tuple[str, str], level: Level) -> Cam | None:
+    _, _, near, far = level.nearest
+    if max(near.overlap(far), far.overlap(near)) < max(
+        2 * CLOSE, _HAIR * math.sqrt(abs(near.area) + abs(far.area))
+    ):
+        return None
+    with suppress(InputError):
+        curve, curve2 = near.curve(level.height), far.curve(level.height)
+        point = far.nearest_to(near, level.height)
+        pair = Cam("pair", bodies=bodies, axis=near.normal, curve=curve, curve2=curve2, point=point)
+        if dot(pair.gap, pair.normal) < 0 and _is_outside(pair, near, far):
+            return pair
+    return None
 
 
 def _rims(source: Source, normal: Vec, level: Level, holes: list[Loop]) -> list[Loop]:

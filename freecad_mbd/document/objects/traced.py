@@ -115,6 +115,10 @@ class TracedField(RecordField):
     def given(self, obj: Any) -> set[str]:
         return set(getattr(obj, GIVEN, ()))
 
+    def follows(self, obj: Any) -> set[str]:
+        """The parameters that are traced, and so whose properties do not count."""
+        return set(self.traced) - self.given(obj) if any(self.picks(obj)) else set()
+
     def write(self, obj: Any, value: Any, context: Context) -> None:
         values = {key: getattr(value, key) for key in self.fields}
         curves = [key for key in self.traced if isinstance(self.fields[key], CurveField)]
@@ -140,11 +144,9 @@ class TracedField(RecordField):
 
     def read_values(self, obj: Any, context: Context, keys: Any = None) -> dict[str, Any]:
         wanted = self.fields.keys() if keys is None else set(keys)
-        traced = wanted & set(self.traced) - self.given(obj)
-        if not (traced and any(self.picks(obj))):
+        if not (traced := wanted & self.follows(obj)):
             return super().read_values(obj, context, keys)
-        tracing = self.tracing(obj, context)
-        context.scene.notes += [f"'{obj.Label}' of the study: {text}" for text in tracing.warnings]
+        tracing = context.scene.tracings[obj] = self.tracing(obj, context)
         return super().read_values(obj, context, wanted - traced) | {
             key: tracing.values[key] for key in traced
         }
