@@ -42,6 +42,7 @@ figure > svg { max-width: 100%; height: auto }
 summary { cursor: pointer }
 .glyphs { position: absolute }
 .math { font-size: 1.2em }
+.note .math { font-size: 1.36em }
 .math svg { fill: currentColor; vertical-align: middle; overflow: visible; max-width: 100% }
 .formula { margin: .5em 0; padding-left: 4em; text-indent: -2em }
 @page { margin: 16mm }

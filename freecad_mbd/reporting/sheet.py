@@ -146,7 +146,8 @@ class WidgetSheet(Sheet):
         self.pictures: list[tuple[str, float, float, str]] = []  # SVG, width, height and their unit
 
     def to_json(self) -> dict[str, Any]:
-        return {"html": self.html, "pictures": self.pictures}
+        # A dock is narrow, and Qt would sooner break a number than a run of them.
+        return {"html": self.html.replace("\N{NO-BREAK SPACE}", " "), "pictures": self.pictures}
 
     def drawing(self, svg: str, caption: str = "") -> None:
         self.parts.append(f"<p>{self._picture(svg, *size_of_svg(svg), 'px')}</p>")

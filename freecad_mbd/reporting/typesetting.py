@@ -53,8 +53,8 @@ def split_terms(latex: str) -> list[str]:
 def _split(tokens: list[str]) -> list[list[str]]:
     terms: list[list[str]] = [[]]
     for group in _groups(tokens):
-        has_operand = any(token.strip() and token not in _OPERATORS for token in terms[-1])
-        if group[0] in _OPERATORS and has_operand:
+        last = next((token for token in reversed(terms[-1]) if token.strip()), "(")
+        if group[0] in _OPERATORS and last not in (*_OPERATORS, "(", "["):
             terms.append([])
         terms[-1] += group
     return [part for term in terms for part in _opened(term) if "".join(part).strip()]

@@ -13,13 +13,14 @@ def write_equations(sheet: Sheet, found: Mapping[str, Any], advance: Callable[[f
     """`found` is the JSON of some equations. `advance` is told the share that is written."""
     sheet.text(" ".join(found["notes"]))
     sheet.items(found["warnings"])
+    symbols = {symbol["name"]: symbol["latex"] for symbol in found["symbols"]}
     for index, section in enumerate(found["sections"]):
         sheet.heading(section["title"])
         sheet.text(section["note"], NOTE)
         for equation in section["equations"]:
             advance(index / len(found["sections"]))
-            is_its_own_label = equation["text"].startswith(f"{equation['label']} = ")
-            sheet.formula(equation["latex"], "" if is_its_own_label else equation["label"])
+            label = "" if equation["text"].startswith(f"{equation['label']} = ") else equation["label"]
+            sheet.formula(equation["latex"], sheet.math(symbols[label]) if label in symbols else label)
     write_symbols(sheet, found["symbols"])
 
 

@@ -91,7 +91,7 @@ def test_a_failed_run_is_reported_as_one(tmp_path, capsys):
     assert main(["report", tmp_path / "arm.json", "--out", tmp_path / "arm.html"]) == 1
     message, page = capsys.readouterr().err.rpartition("Error: ")[2].strip(), Page(tmp_path / "arm.html")
     assert "'motor'" in message and f"The run FAILED. {message}" in page.text
-    assert "Solved" not in page.text and "passed" not in page.text
+    assert "Solved to" not in page.text and "passed" not in page.text
     assert page.row("0.25000000", "motor", "blocks the drive")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import FreeCAD
 import numpy as np
 from PySide import QtGui
 
@@ -16,10 +17,16 @@ from ..watching.overlays import LONGEST_ARROW, arrow_text, on_top
 if TYPE_CHECKING:
     from ...diagrams.cutting import FreeBody
 
+translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
+
 _SHORTEST = 0.25  # of the longest arrow, so that a small load still shows its direction
 _NEGLIGIBLE = 1e-6  # of the greatest load
 _MOST_LABELS = 24
-_FROM_WITHIN = ("weight", "inertia")
+# Where these start shows whose they are, so their labels can be short.
+_OWN = {
+    "weight": QT_TRANSLATE_NOOP("Multibody", "Weight"),
+    "inertia": QT_TRANSLATE_NOOP("Multibody", "Inertia"),
+}
 _ICONS = {
     "weight": "Multibody_Body",
     "joint": "Multibody_Joint",
@@ -31,36 +38,22 @@ _ICONS = {
 
 def loads_text(found: FreeBody, size: float, theme: str) -> str:
     """Open Inventor nodes. `size` is that of the free body, in mm."""
-    loads = found.loads
-    forces, moments = (
-        np.linalg.norm([getattr(a, key) for a in loads], axis=1) for key in ("force", "moment")
-    )
-    least = _NEGLIGIBLE * max(forces.max(), moments.max() / (MM * size), 1e-9)
-    nodes, labels = [], []
-    for load in loads:
-        colour, tips = QtGui.QColor(COLOURS[theme][load.kind]).getRgbF()[:3], []
-        for vector, greatest, floor, is_torque in (
-            (load.force, forces.max(), least, False),
-            (load.moment, moments.max(), least * MM * size, True),
-        ):
-            if (amount := np.linalg.norm(vector)) > floor:
-                start, way = np.array([load.point]) / MM, np.array([vector]) / amount
-                length = LONGEST_ARROW * size * max(amount / greatest, _SHORTEST)
-                # A push from outside ends at its point, which keeps it and its label clear of the parts.
-                pushes = (
-                    load.kind not in _FROM_WITHIN
-                    and way[0] @ np.subtract(load.point, found.centre) < -1e-3 * MM * size
-                )
-                nodes.append(
-                    arrow_text(
-                        start - pushes * length * way, way, np.array([[length]]), size, colour, is_torque
-                    )
-                )
-                tips.append(MM * (start + (-length if pushes else length) * way)[0])
-        labels += [
-            Figure(_ICONS.get(load.kind, "Multibody_Force"), tip, "", label=load.label) for tip in tips[:1]
-        ]
-    badges = (
-        scene_text(labels).partition("\n")[2] if len(labels) <= _MOST_LABELS else ""
-    )  # without its header
-    return on_top("".join(nodes)) + badges
+    sizes = np.linalg.norm([(load.force, load.moment) for load in found.loads], axis=2)
+    greatest, lever = sizes.max(axis=0), np.array([1.0, MM * size])
+    is_seen = sizes > _NEGLIGIBLE * max(*greatest / lever, 1e-9) * lever
+    nodes: list[str] = []
+    labels: dict[int, Figure] = {}
+    for index, is_torque in zip(*np.nonzero(is_seen), strict=True):
+        load, amount = found.loads[index], sizes[index, is_torque]
+        point, way = np.array(load.point) / MM, np.array(load.moment if is_torque else load.force) / amount
+        length = LONGEST_ARROW * size * max(amount / greatest[is_torque], _SHORTEST)
+        # A push from outside ends at its point, which keeps it and its label clear of the parts.
+        pushes = load.kind not in _OWN and way @ (point - np.array(found.centre) / MM) < -1e-3 * size
+        far = point + (-length if pushes else length) * way
+        colour = QtGui.QColor(COLOURS[theme][load.kind]).getRgbF()[:3]
+        start = far if pushes else point
+        nodes.append(arrow_text(start[None], way[None], np.array([[length]]), size, colour, bool(is_torque)))
+        text = translate("Multibody", _OWN[load.kind]) if load.kind in _OWN else load.label
+        labels.setdefault(index, Figure(_ICONS.get(load.kind, "Multibody_Force"), MM * far, "", label=text))
+    badges = scene_text(list(labels.values())) if len(labels) <= _MOST_LABELS else ""
+    return on_top("".join(nodes)) + badges.partition("\n")[2]  # without its header

@@ -33,6 +33,7 @@ from ..watching.transport import Transport
 from .arrows import loads_text
 from .checklist import Checklist
 from .dock import SheetDock
+from .framing import fit
 from .isolation import Isolation
 from .panel import button
 from .reader import Drawing, Reader
@@ -40,7 +41,6 @@ from .reader import Drawing, Reader
 translate = FreeCAD.Qt.translate
 
 _ANNOTATION = "MultibodyFreeBody"
-_ROOM = 1.3  # round the parts in the view, for labels and for some motion
 _SETTLING = 120  # ms without a new frame, before the drawing and the table follow the arrows
 
 
@@ -123,14 +123,7 @@ class FreeBodyPanel(StudyPanel):
         self.playback.restore()  # so that the size is the drawn one
         self._size = size_of(members)
         self._show_frame()
-        self._fit()
-
-    def _fit(self) -> None:
-        view = self._view()
-        was_animated = view.isAnimationEnabled()
-        view.setAnimationEnabled(False)  # an animation would let the user act meanwhile
-        view.fitAll(_ROOM)
-        view.setAnimationEnabled(was_animated)
+        fit(self._view(), self.form)
 
     def _show_frame(self) -> None:
         bodies, frame = self.bodies.checked, self.transport.frame

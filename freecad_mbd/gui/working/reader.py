@@ -28,6 +28,7 @@ class Reader(QtWidgets.QTextBrowser):
     def __init__(self, name: str = "sheet") -> None:
         super().__init__(objectName=name, openLinks=False)
         self.sheet: Mapping[str, Any] = {"html": "", "pictures": []}
+        self.setWordWrapMode(QtGui.QTextOption.WordWrap)  # never inside a number
         self._ink = QtGui.QColor()
         self._timer = QtCore.QTimer(self, interval=80, singleShot=True)
         self._timer.timeout.connect(self._adapt)
