@@ -11,6 +11,7 @@ import freecad_mbd as mbd
 from freecad_mbd.cli import main
 from freecad_mbd.document.clashes.saved import check_of, saved_report
 from freecad_mbd.document.study import add, contact_between, create_study, set_body, store_result, studies
+from freecad_mbd.document.units import placement_of
 from freecad_mbd.examples.building import Builder, box, fused, sphere, turned
 
 TURN = 2 * math.pi  # rad/s
@@ -192,3 +193,25 @@ def test_the_command(tmp_path, capsys):
     assert main(["clashes", tmp_path / "model.json"]) == 2
     assert "no solids" in capsys.readouterr().err
     assert path.read_bytes() == saved
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_a_tumbling_part_clashes_just_when_freecads_booleans_say_so(seed):
+    """The oracle is a run sampled at other times, with no fitted motion and no triangles."""
+    random = np.random.default_rng(seed)
+    builder = Builder()
+    ring = fused(post(0, 0, 45), holes=[post(0, 0, 24)])
+    hoop = builder.part("Hoop", ring, turned((0, 0, 0), random.normal(size=3), 15), grounded=True)
+    shape = fused(box((70, 8, 5)), box((6, 30, 5), (32, 15, 0)), sphere(7, (-35, 0, 0)))
+    key = builder.part("Key", shape, turned((0, 0, 100), random.normal(size=3), 70))
+    study = create_study(builder.finish(), end_time=0.2, step=0.005)
+    set_body(study, key, support="free", angular_velocity=random.normal(size=3) * 50)
+    report = mbd.clashes(study)
+    oracle = mbd.simulate(mbd.load(study), step=0.2 / 97)
+    seen = []
+    for time, move in list(zip(oracle.time, oracle.displacements("Key"), strict=True))[40:90:2]:
+        shared = key.Shape.transformed(placement_of(move).toMatrix()).common(hoop.Shape).Volume
+        seen.append(any(clash.start <= time <= clash.end for clash in report.clashes))
+        assert seen[-1] == (shared > 0) or 0 < shared < 0.05
+    assert any(seen) and not all(seen)

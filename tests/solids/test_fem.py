@@ -190,3 +190,31 @@ def test_the_command_writes_a_copy_and_warns_of_undetermined_reactions(tmp_path,
     document = App.openDocument(str(copy))
     assert document.findObjects("Fem::FemAnalysis")[0].Label == found["analysis"]
     assert mbd.load(studies(document)[0]).bodies == mbd.load(design).bodies
+
+
+def test_a_copy_in_another_folder_still_finds_the_linked_files(tmp_path):
+    library = App.newDocument()
+    source = library.addObject("Part::Feature", "Bar")
+    source.Shape = bar(100)
+    library.saveAs(str(tmp_path / "library.FCStd"))
+    document = hinged_bar(bar(100), linked=True).Document
+    document.saveAs(design := str(tmp_path / "design.FCStd"))
+    document.Link.LinkedObject = source
+    document.save()
+    for name in (document.Name, library.Name):
+        App.closeDocument(name)
+    (tmp_path / "far").mkdir()
+    assert main(["fem", design, "--part", "Bar", "--out", tmp_path / "library.FCStd"]) == 2
+    assert main(["fem", design, "--part", "Bar", "--out", tmp_path / "far" / "copy.FCStd"]) == 0
+    assert mbd.load(tmp_path / "far" / "copy.FCStd").body("Bar").mass == pytest.approx(STEEL * 1e-5)
+
+
+def test_the_analysis_is_no_part_of_a_design_that_has_no_assembly():
+    document = App.newDocument()
+    for name, centre in (("Block", ORIGIN), ("Other", (100, 0, 0))):
+        document.addObject("Part::Feature", name).Shape = box((20, 20, 20), centre)
+    study = create_study(document, end_time=0.01, step=0.01, gravity=ORIGIN)
+    set_body(study, "Block", support="free", angular_velocity=(0, 0, 50))
+    model = mbd.load(study)
+    assert mbd.fem_analysis(study, "Block").imbalance < 1e-9
+    assert mbd.load(study) == model

@@ -14,7 +14,7 @@ from ..units import MM
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-_FACET_ANGLE = 0.5  # rad
+_FACET_ANGLE = 0.9  # rad
 
 
 class Surface:

@@ -175,7 +175,7 @@ def _run(model: Model, stored: Result | None, time: float | None, progress: Prog
 def _chosen_faces(faces: Any, case: Case, skin: Skin) -> dict[str, Seat]:
     if not isinstance(faces, Mapping | None):
         raise InputError(f'Give faces as a dictionary such as {{"Pin": ["Face3"]}}, not {faces!r:.60}.')
-    seats, names = {}, [load.name for load in case.loads]
+    seats, names = {}, [load.name for load in case.loads] + case.idle
     for name, given in (faces or {}).items():
         if name not in names:
             raise InputError(

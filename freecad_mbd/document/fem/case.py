@@ -48,6 +48,7 @@ class Case:
     spin: Array
     alpha: Array
     moves: dict[str, Array]  # for each body, from the world as it is drawn to the part's axes now
+    idle: list[str] = field(default_factory=list)  # the loads that are nothing at this instant
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -141,6 +142,7 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
     if any(event.impulse for event in result.events):
         case.warnings.append("The run has impacts, whose forces are not among these loads.")
     floor = NEGLIGIBLE * case.scale(size)
+    case.idle = [load.name for load in case.loads if strength(load.wrench(load.point), size) <= floor]
     case.loads = [load for load in case.loads if strength(load.wrench(load.point), size) > floor]
     if couples := [f.name for f in model.forces if isinstance(f, Torque) and (f.name, True) in loads]:
         case.warnings.append(

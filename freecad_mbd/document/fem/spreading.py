@@ -67,7 +67,9 @@ def load_tractions(divided: Divided, seat: Seat, load: Load) -> list[Traction]:
     if not divided.is_as_planned and seat.dividers:
         patches = [divided.patch([face]) for patch in patches for face in patch.faces]
     centres, areas = np.array([p.centre for p in patches]), np.array([p.area for p in patches])
-    return _labelled(load.name, patches, shares(centres, areas, load.wrench(load.point), load.point))
+    return _labelled(
+        f"{load.name} load", patches, shares(centres, areas, load.wrench(load.point), load.point)
+    )
 
 
 def _labelled(name: str, patches: list[Patch], forces: Array) -> list[Traction]:

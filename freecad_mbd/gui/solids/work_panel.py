@@ -58,13 +58,17 @@ class WorkPanel(StudyPanel):
             text = translate("Multibody", "The result of '{}' is out of date. Run it again first.")
             raise InputError(text.format(self.study.Label))
 
-    def selected_parts(self) -> list[Member]:
+    def selection(self) -> list[tuple[Member, str]]:
+        """The selected parts, each with the path to what was picked in it."""
         found = []
         for picked in FreeCADGui.Selection.getSelectionEx(self.document.Name, 0):
             for subname in picked.SubElementNames or [""]:
                 with suppress(BrokenReference):
-                    found.append(self.parts.structure.locate(picked.Object, subname)[0])
-        return [member for member in dict.fromkeys(found) if member]
+                    found.append(self.parts.structure.locate(picked.Object, subname))
+        return [(member, subname) for member, subname in found if member]
+
+    def selected_parts(self) -> list[Member]:
+        return list(dict.fromkeys(member for member, _ in self.selection()))
 
     def shown(self, value: float, si: str) -> str:
         unit, factor = self.units.of(si)
@@ -155,6 +159,6 @@ def record_call(function: str, *arguments: Any, **keywords: Any) -> None:
 def tree_list(name: str, headings: list[str], lines: int) -> Any:
     tree = QtWidgets.QTreeWidget(objectName=name, rootIsDecorated=False, indentation=10)
     tree.setHeaderLabels(headings)
-    tree.setMinimumHeight((lines + 2) * tree.fontMetrics().lineSpacing())
+    tree.setFixedHeight((lines + 3) * tree.fontMetrics().lineSpacing())
     tree.header().setSectionResizeMode(QtWidgets.QHeaderView.ResizeToContents)
     return tree

@@ -1,0 +1,150 @@
+"""The clash check and the loads into FEM, worked as a user does."""
+
+import subprocess
+import sys
+
+import FreeCAD as App
+import FreeCADGui as Gui
+import pytest
+from gui_driver import (
+    click,
+    close_panel,
+    command,
+    outcome,
+    pause_at,
+    run,
+    screenshot,
+    shown_centre,
+    spin,
+    widget,
+)
+from gui_launcher import ROOT
+from gui_results import scene_text
+from PySide import QtCore
+
+from freecad_mbd import examples
+from freecad_mbd.document.clashes.saved import check_of
+from freecad_mbd.gui.panel import StudyPanel
+
+sys.path.append(str(ROOT / "tests"))
+from solids.scenes import grazing_angle, post, whirling_arm
+
+GLOW = "diffuseColor 0.94999999"
+
+
+def solved_arm():
+    study = whirling_arm(post(0, 150), end_time=0.5, gravity=(0, 0, 0))
+    study.Document.UndoMode = 1
+    view = Gui.ActiveDocument.ActiveView
+    view.setAnimationEnabled(False)
+    view.viewIsometric()
+    view.fitAll(1.3)
+    spin()
+    assert not Gui.Command.get("Multibody_ClashCheck").isActive()
+    assert run().startswith("Solved")
+    close_panel("Close")
+    return study, {obj.Label: obj for obj in study.Document.Objects}
+
+
+def select(*objects):
+    Gui.Selection.clearSelection()
+    for obj in objects:
+        Gui.Selection.addSelection(obj)
+
+
+def rows(name):
+    groups = map(widget(name).topLevelItem, range(widget(name).topLevelItemCount()))
+    items = [
+        item for group in groups for item in list(map(group.child, range(group.childCount()))) or [group]
+    ]
+    return [[item.text(column) for column in range(item.columnCount())] for item in items]
+
+
+def test_clashes_are_listed_shown_saved_and_highlighted_in_playback():
+    study, parts = solved_arm()
+    command("Multibody_ClashCheck")
+    assert outcome().startswith("Clashes: 1")
+    half = grazing_angle(150) / 6.283185
+    assert rows("found") == [["Arm, Post", f"{0.25 - half:.4g} \N{EN DASH} {0.25 + half:.4g}", "503 mm³"]]
+    assert shown_centre(parts["Arm"])[:2] == pytest.approx((0, 94), abs=8)
+    assert scene_text().count(GLOW) == 2
+    select(parts["Base"], parts["Post"])
+    click("clearance")
+    select()
+    click("start")
+    outcome()
+    assert rows("found")[1][::2] == ["Base, Post", "131 mm"]
+    screenshot("clashes")
+    pause_at(0.1)
+    assert GLOW not in scene_text()
+    close_panel("Close")
+    assert study.Document.UndoNames[:2] == ["Check clashes"] * 2
+
+    command("Multibody_Play")
+    for seconds, clashing in ((0.1, []), (0.24, ["Arm", "Post"])):
+        pause_at(seconds)
+        assert StudyPanel.current.playback.marks.clashing == clashing
+    assert GLOW in scene_text()
+    close_panel("Close")
+    assert GLOW not in scene_text()
+
+    check_of(study).ViewObject.doubleClicked()
+    spin(0.1)
+    assert not StudyPanel.current.is_working and len(rows("found")) == 2
+
+
+@pytest.mark.parametrize("how", ["cancel", "close the document"])
+def test_a_check_can_be_stopped(how):
+    study, _ = solved_arm()
+    Gui.runCommand("Multibody_ClashCheck")
+    name = study.Document.Name
+    QtCore.QTimer.singleShot(
+        0, widget("cancel").click if how == "cancel" else lambda: App.closeDocument(name)
+    )
+    spin(0.1)
+    if how == "cancel":
+        assert outcome() == "Cancelled" and check_of(study) is None
+    else:
+        assert not Gui.Control.activeDialog()
+
+
+def test_loads_go_to_fem_as_one_undo_step():
+    study, parts = solved_arm()
+    document, before = study.Document, set(study.Document.Objects)
+    select(parts["Arm"])
+    command("Multibody_FemAnalysis")
+    pause_at(0.1)
+    click("start")
+    assert outcome() == "'Arm at 0.1 s' is ready to mesh and solve."
+    assert [row[0] for row in rows("loads")] == ["Hinge"]
+    screenshot("fem")
+    Gui.Selection.addSelection(parts["Arm"], "Face2")
+    click("move")
+    outcome()
+    assert rows("loads")[0][3] == "Face2"
+    assert document.UndoNames[:2] == ["FEM analysis", "Run study"]
+    document.undo()
+    assert set(document.Objects) == before
+    click("start")
+    outcome()
+    click("open")
+    import FemGui
+
+    assert FemGui.getActiveAnalysis().Label == "Arm at 0.1 s"
+    screenshot("fem-opened")
+
+
+def test_the_copy_that_the_command_line_writes_keeps_its_looks_and_has_fems_panels(tmp_path):
+    from freecad.utils import get_python_exe
+
+    design, copy = tmp_path / "design.FCStd", tmp_path / "copy.FCStd"
+    examples.write("slider-crank", design)
+    arguments = ["fem", design, "--part", "Rod", "--time", "0", "--out", copy]
+    python = get_python_exe() or sys.executable
+    subprocess.run([python, "-m", "freecad_mbd", *arguments], cwd=ROOT, check=True, capture_output=True)
+    document = App.openDocument(str(copy))
+    (rod,) = document.getObjectsByLabel("Rod")
+    assert rod.Visibility and rod.ViewObject.ShapeColor[:3] == pytest.approx((0.95, 0.55, 0.15), abs=0.01)
+    assert document.LoadedPart.Visibility and not document.LoadDirections.Visibility
+    for label, kind in (("Mesh", "VPMeshGmsh"), ("CalculiX", "VPSolverCcxTools")):
+        assert type(document.getObjectsByLabel(label)[0].ViewObject.Proxy).__name__ == kind
