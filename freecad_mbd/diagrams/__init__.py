@@ -1,4 +1,4 @@
-"""The working in diagrams: planarity, interactions, roadmaps and free bodies. docs/diagrams.md is the manual."""
+"""Planarity, interactions, roadmaps and free bodies. docs/diagrams.md is the manual."""
 
 from .counting import interactions
 from .cutting import free_body

@@ -76,9 +76,10 @@ class Efforts(NamedTuple):
 
 
 def joint_wrench(instant: Instant, link: Link) -> Array:
-    """All that passes to the second body, at the joint's centre."""
+    """All that passes to the second body, at `instant.centre`."""
     owner = instant.owner(instant.columns.link(link.index))
-    return np.concatenate([instant.vector(f"{owner}.force."), instant.vector(f"{owner}.moment.")])
+    wrench = np.concatenate([instant.vector(f"{owner}.force."), instant.vector(f"{owner}.moment.")])
+    return shift(instant.carried(link.second, link.point) - instant.centre(link)) @ wrench
 
 
 def grips(instant: Instant, link: Link) -> list[tuple[int, Site]]:
@@ -207,7 +208,7 @@ def contact_load(instant: Instant, contact: Contact) -> tuple[Array, Array]:
     """Where a closed contact acts, and its wrench on `body` at that point."""
     owner = instant.contact_owner(contact)
     force = instant.vector(f"{owner}.force.")
-    if f"{owner}.moment.x" in instant.result and instant.value(f"{owner}.normal") > 0:
+    if instant.value(f"{owner}.normal") > 0:
         return instant.vector(f"{owner}."), np.concatenate([force, instant.vector(f"{owner}.moment.")])
     return np.mean([touch.point for touch in instant.touches(contact)], axis=0), np.append(force, NOTHING)
 

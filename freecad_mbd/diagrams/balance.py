@@ -225,7 +225,7 @@ class Balance:
 
     @cached_property
     def known(self) -> Array:
-        """By body and component: weights, applied loads, and the inertia terms of the velocities and drives."""
+        """By body and component: weights, applied loads, and the inertia terms of velocities and drives."""
         instant, count = self.instant, len(self.freedoms)
         wrenches = -self.loads[:, :, :count] @ [unknown.value for unknown in self.unknowns[:count]]
         inertia = (action for body in self.bodies for action in inertia_term(instant, body))

@@ -44,6 +44,11 @@ def _points(points: ArrayLike) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in np.asarray(points).tolist())
 
 
+def _rectangle(centre: Array, half: Array, radius: float) -> str:
+    (x, y), (width, height) = centre - half, 2 * half
+    return f'rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="{radius:g}"'
+
+
 class Canvas:
     """In pixels, with y downwards. Colours are named as in style.py."""
 
@@ -78,13 +83,15 @@ class Canvas:
         self.cover([centre - radius, centre + radius])
         self._add(f'circle cx="{centre[0]:.1f}" cy="{centre[1]:.1f}" r="{radius:.1f}"', stroke, fill, width)
 
+    def veil(self, centre: Array, half: Array) -> None:
+        """Fade what is under a label."""
+        self._add(f'{_rectangle(centre, half, 4)} fill-opacity="0.8"', "", "paper")
+
     def box(
         self, centre: Array, half: Array, stroke: str, fill: str, radius: float = 0, dash: str = ""
     ) -> None:
         self.cover([centre - half, centre + half])
-        (x, y), (width, height) = centre - half, 2 * half
-        tag = f'rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="{radius:g}"'
-        self._add(tag, stroke, fill, 1.4, dash)
+        self._add(_rectangle(centre, half, radius), stroke, fill, 1.4, dash)
 
     def arrow(
         self, points: ArrayLike, colour: str, dash: str = "", heads: int = 1, width: float = 2.2
@@ -98,7 +105,7 @@ class Canvas:
         side = 0.42 * head * np.array([-along[1], along[0]])
         points[-1] = tip - 0.8 * head * along
         self.line(points, colour, width, dash)
-        for base in (tip - (1 + 0.85 * i) * head * along for i in range(heads)):
+        for base in (tip - (1 + 1.05 * i) * head * along for i in range(heads)):
             self.shape([[base + head * along, base + side, base - side]], "", colour)
 
     def text(
@@ -116,8 +123,8 @@ class Canvas:
         self.cover([(left, y - LINE * font / 2), (left + width, y + LINE * font / 2)])
         weight = ' font-weight="bold"' * bold
         self._elements.append(
-            f'<text x="{x:.1f}" y="{y + 0.35 * font:.1f}" font-size="{font:g}" text-anchor="{anchor}"{weight} '
-            f'fill="{self._colours[colour]}">{escape(NOT_IN_XML.sub(" ", text))}</text>'
+            f'<text x="{x:.1f}" y="{y + 0.35 * font:.1f}" font-size="{font:g}" text-anchor="{anchor}"'
+            f'{weight} fill="{self._colours[colour]}">{escape(NOT_IN_XML.sub(" ", text))}</text>'
         )
 
     def caption(

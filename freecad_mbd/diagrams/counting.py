@@ -69,17 +69,16 @@ class Interactions(Finding):
         rows.append(["Total", "", "", str(self.unknowns), ""])
         return [("Unknowns", ["Of", "Kind", "Between", "Count", "Names"], rows)]
 
-    def count_text(self) -> str:
-        bodies = len(self.nodes) - 1
-        return (
-            f"{self.dimensions}D: {counted(bodies, 'body')} \N{MULTIPLICATION SIGN} {self.equations // bodies} = "
-            f"{counted(self.equations, 'equation')}; {self.unknowns - self.freedoms} on the edges + "
-            f"{counted(self.freedoms, 'acceleration')} = {counted(self.unknowns, 'unknown')}"
-        )
-
     def svg(self, theme: str = "light", background: bool = False) -> str:
-        verdict = "Determinate" if self.determinate else f"Indeterminate by {self.unknowns - self.equations}"
-        return draw_network(self, theme, background, [self.count_text(), verdict])
+        bodies, excess = len(self.nodes) - 1, self.unknowns - self.equations
+        each = f"{counted(bodies, 'body')} \N{MULTIPLICATION SIGN} {self.equations // bodies}"
+        parts = f"{self.unknowns - self.freedoms} on the edges + {counted(self.freedoms, 'acceleration')}"
+        caption = [
+            f"{each} = {self.equations} equations in {self.dimensions}D",
+            f"{parts} = {self.unknowns} unknowns",
+            f"Indeterminate by {excess}" if excess else "Determinate",
+        ]
+        return draw_network(self, theme, background, caption)
 
     def to_json(self) -> dict[str, Any]:
         counts = ("time", "dimensions", "equations", "unknowns", "freedoms", "determinate", "verdict")
@@ -150,7 +149,7 @@ def _questions(balance: Balance) -> list[str]:
         for unknown in balance.reactions:
             if unknown.role == role:
                 whole = unknown.name.rpartition(".")[0]
-                is_part = role == "reaction" and whole.endswith((".force", ".moment"))
+                is_part = role != "drive" and whole.endswith((".force", ".moment", ".normal", ".friction"))
                 names.append(whole if is_part else unknown.name)
     return list(dict.fromkeys([*names, *(rub.friction.name for _, rub in balance.rubs)]))
 

@@ -187,5 +187,5 @@ def _notes(instant: Instant, loads: list[Action], error: float) -> Iterator[str]
         yield "* Statics does not determine this value; that of the least-norm set is shown."
     if error > BALANCED:
         if instant.result.analysis == "kinematic":
-            yield "A kinematic run holds idle spins still by loads that it does not report. Run it as dynamic."
+            yield "A kinematic run does not report what holds idle spins still. Run it as dynamic."
         yield "Check that the result is of this very model, and that the pose is not singular."

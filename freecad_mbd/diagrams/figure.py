@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 ROOM = np.array([440.0, 340.0])  # px for the bodies
 SHORTEST, LONGEST = 44.0, 100.0  # px of an arrow
 RING = np.column_stack([np.cos(ROUND), np.sin(ROUND)])
-ON_ARROW, ON_OUTLINE = 25.0, 3.0  # the costs of a label's covering a mark
+ON_ARROW, ON_OUTLINE = 25.0, 7.0  # the costs of a label's covering a mark
 DASHED = "6 5"
+SLIGHT = 0.02  # the share of the largest force below which one along the line of sight is not drawn
 
 
 class Label(NamedTuple):
@@ -43,7 +44,7 @@ class Figure:
         self.crowd, self.labels = Crowd(), list[Label]()
         self.view = self.sketch.view * [[1], [-1], [1]]
         self._shafts, self._ringed = np.empty((0, 2)), list[Array]()
-        self._hidden: list[str] = []
+        self._remarks: set[str] = set()
         points = [np.reshape([action.point for action in found.loads], (-1, 3))]
         for shape in self.sketch.shapes:
             points += [*shape.polylines, *shape.points]
@@ -82,12 +83,12 @@ class Figure:
         remarks = ["Longer arrows are larger, but not to scale."]
         if any(action.kind == "inertia" for action in self.found.loads):
             remarks.append("Inertia terms are dashed.")
-        if "double" in self._hidden:
+        if "double" in self._remarks:
             remarks.append("A double head is a couple, by the right hand.")
-        if "tilt" in self._hidden:
-            remarks.append("Small tilting moments are only in the table.")
+        if "slight" in self._remarks:
+            remarks.append("Small loads out of this plane are only in the table.")
         if any(line.endswith("*") for label in self.labels for line in label.lines):
-            remarks.append("* Undetermined: the least-norm value is shown.")
+            remarks.append("A star marks a value that statics leaves open.")
         if zero:
             remarks.append(f"Zero now: {listed(map(shortened, zero))}.")
         self.canvas.caption([" ".join(remarks)], "faint", SMALL, gap=3)
@@ -102,17 +103,24 @@ class Figure:
             canvas.shape(faces, "fill", "fill", 0.6)
             pieces = list(lines)
             canvas.shape(pieces, "ink", width=1.1)
-        elif shape.polylines:
-            pieces = [self.at(polyline) for polyline in shape.polylines]
-            canvas.shape(pieces, "ink", width=1.1)
         else:
-            skin = self._skin(shape)
-            pieces = [np.vstack([skin, skin[:1]])]
-            canvas.shape([skin], "ink", "fill", 1.4)
+            curves = [self.at(polyline) for polyline in shape.polylines]
+            pieces = list(curves)
+            closed = [curve for curve in curves if shape.points and size(curve[0] - curve[-1]) < 0.5]
+            canvas.shape(closed, "", "fill")
+            if shape.points and not (closed and self._all_inside(shape, np.vstack(closed))):
+                skin = self._skin(shape)
+                pieces.append(np.vstack([skin, skin[:1]]))
+                canvas.shape([skin], "ink", "fill", 1.4)
+            canvas.shape(curves, "ink", width=1.2)
         marks = np.vstack([self.at(self.found.centre), *(dotted(piece, 6.0) for piece in pieces[:3000])])
         marks = np.unique((marks[len(marks) > 1 :] / 5).round(), axis=0) * 5
         self.crowd.add_marks(marks, ON_OUTLINE)
         return marks
+
+    def _all_inside(self, shape: Shape, outline: Array) -> bool:
+        points = self.at(shape.points)
+        return bool((points > outline.min(axis=0) - 2).all() and (points < outline.max(axis=0) + 2).all())
 
     def _skin(self, shape: Shape) -> Array:
         """A rounded hull. A body that is only a point is a block, square to its guide."""
@@ -188,24 +196,32 @@ class Figure:
             self._arrow(
                 action, force * (1, 1, 0), self._largest_force, text(size(force[:2]), "N", "force", view[:2])
             )
-        if abs(force[2]) > floor:
+        if floor < abs(force[2]) < SLIGHT * self._largest_force:
+            self._remarks.add("slight")
+        elif abs(force[2]) > floor:
             way = "N towards you" if force[2] > 0 else "N away from you"
             self._end_on(action, force[2] > 0, text(force[2], way, "force", view[2:]))
         if abs(couple[2]) > couple_floor:
             self._arc(action, couple[2] > 0, text(couple[2], "N m", "moment", view[2:]))
         tilt = size(couple[:2])
         usual = max(self._largest_force * ROOM[0] / (self._zoom or math.inf), self._largest_couple)
-        if tilt > max(0.2 * usual, couple_floor):
+        if tilt > max(0.2 * usual * (action.kind not in ("drive", "applied")), couple_floor):
             self._arrow(
                 action, couple * (1, 1, 0), self._largest_couple, text(tilt, "N m", "moment", view[:2]), 2
             )
         elif tilt > couple_floor:
-            self._hidden.append("tilt")
-            return True
-        return len(self.labels) > count
+            self._remarks.add("slight")
+        return len(self.labels) > count or size(force) > floor or tilt > couple_floor
 
     def _label(self, action: Action, anchor: Array, outwards: Array, value: str) -> None:
-        self.labels.append(Label(anchor, outwards, [shortened(action.label), value], action.kind))
+        words = action.label
+        if action.kind in ("weight", "inertia") and not action.source:
+            own = {"weight": "Weight", "inertia": "Inertia couple" if "N m" in value else "Inertia force"}
+            masses = sum(shape.centre is not None for shape in self.sketch.shapes)
+            words = own[action.kind] + (
+                f", {action.name}" if masses > 1 and action.name in self.found.bodies else ""
+            )
+        self.labels.append(Label(anchor, outwards, [shortened(words), value], action.kind))
 
     def _arrow(self, action: Action, vector: Array, largest: float, value: str, heads: int = 1) -> None:
         """It pulls at its point or pushes on it, whichever keeps clear of the others and of the body."""
@@ -228,12 +244,12 @@ class Figure:
         self._shafts = np.vstack([self._shafts, shaft])
         self.crowd.add_marks(dotted(ends), ON_ARROW)
         self.crowd.add_box(ends[1] - 4 * along, np.full(2, 3.0))
-        self._hidden += ["double"] * (heads == 2)
+        self._remarks.update(["double"] * (heads == 2))
         self._label(action, shaft[-1], side * along, value)
 
     def _next_radius(self, point: Array) -> float:
         self._ringed.append(point)
-        return 14.0 + 11.0 * sum(size(other - point) < 20 for other in self._ringed)
+        return 12.0 + 14.0 * sum(size(other - point) < 20 for other in self._ringed)
 
     def _clearest_angle(self, point: Array, radius: float) -> float:
         """Where a label has most room round a point."""
@@ -277,6 +293,8 @@ class Figure:
             leader = [label.anchor, np.clip(label.anchor, centre - half, centre + half)]
             self.canvas.line(leader, label.colour, 0.7)
             self.crowd.add_marks(dotted(leader)[1:], ON_ARROW)
+        if self.crowd.covers_marks(centre, half):
+            self.canvas.veil(centre, half)
         write_label(self.canvas, centre, label.lines, label.colour)
 
     def _name(self, name: str, skin: Array) -> None:
@@ -288,11 +306,13 @@ class Figure:
 
     def _draw_axes(self) -> None:
         canvas = self.canvas
-        corner = np.array([canvas.low[0] - 52, canvas.high[1] - 14])
-        for letter, axis in zip("XYZ", self.view[:2].T, strict=True):
-            if size(axis) > 0.2:
-                canvas.arrow([corner, corner + 28 * axis], "faint", width=1.2)
-                canvas.text(corner + 28 * axis + 9 * unit(axis), letter, "faint", SMALL)
+        corner, crowd = np.array([canvas.low[0] - 58, canvas.high[1] - 14]), Crowd()
+        axes = {letter: axis for letter, axis in zip("XYZ", self.view[:2].T, strict=True) if size(axis) > 0.2}
+        for axis in axes.values():
+            canvas.arrow([corner, corner + 28 * axis], "faint", width=1.2)
+            crowd.add_marks(dotted([corner, corner + 26 * axis]), ON_ARROW)
+        for letter, axis in axes.items():
+            canvas.text(crowd.place(corner + 26 * axis, np.array([4.0, 5.5]), unit(axis))[0], letter, "faint", SMALL)
 
 
 def draw_free_body(found: FreeBody, theme: str, background: bool) -> str:

@@ -15,6 +15,7 @@ from ..engine.kernels import codes
 from ..engine.kernels.contacts import pair_applies, place_pair
 from ..engine.kernels.poses import displace, find_velocities, follow_link, place_cluster
 from ..engine.kernels.reactions import find_centres
+from ..engine.kernels.seating import seat_pairs
 from ..engine.kernels.sites import site_acceleration
 from ..engine.reporting import new_result
 from ..engine.run import Failure, Run
@@ -29,6 +30,7 @@ from ..results.result import Result
 from .screws import NOISE, WORLD, Array, cross, shift, size
 
 MOMENT = 1e-6  # s: the length of a run that is only wanted for its start
+MOST_STOPS = 100  # on the way along a curve
 
 
 class BodyState(NamedTuple):
@@ -140,6 +142,7 @@ class Instant:
     def _place(self) -> None:
         """Bring the kernels' workspace to this pose."""
         w, topology = self.w, self.system.topology
+        self._walk_along_curves()
         for k in range(w.freedom_count):
             position, w.u[k], w.u_dot[k] = self.freedom(k)[:3].tolist()
             w.q[k] = position - w.freedom_start[k]
@@ -156,8 +159,19 @@ class Instant:
             arm = self._world(w.origin, w.body_cluster[body]) - state.point
             linear = state.acceleration - cross(state.spin, state.velocity) + cross(state.alpha, arm)
             w.acceleration[6 * body : 6 * body + 6] = [*state.alpha, *linear]
+        seat_pairs(w, 10 * NOISE * self.length)
         for pair in range(w.pair_count):
             place_pair(w, pair)
+
+    def _walk_along_curves(self) -> None:
+        """A follower's place is found from its last, so it has to get here the way that it came."""
+        w = self.w
+        for link in self.system.topology.links:
+            if any(motion.seats for motion in link.motions):
+                for row in self.result._table[: self.index : self.index // MOST_STOPS + 1]:
+                    for k in link.freedoms.values():
+                        w.q[k] = float(row[self.columns.freedom(k)]) - w.freedom_start[k]
+                    follow_link(w, link.index, w.q)
 
     def _turn_balls(self, link: Link, cluster: int) -> None:
         """A result has no coordinates for balls, so Newton's method finds them from the bodies' poses."""
@@ -198,6 +212,10 @@ class Instant:
         return state.velocity + cross(state.spin, point - state.point)
 
     def centre(self, link: Link) -> Array:
+        """The joint's centre, or the point of contact of a higher pair."""
+        contact = f"{self.owner(self.columns.link(link.index))}.point."
+        if f"{contact}x" in self.system.channels.columns and not self.unsolved:
+            return self.vector(contact)
         return self.carried(link.second, link.point)
 
     def freedom(self, index: int) -> Array:
@@ -277,6 +295,7 @@ class Instant:
         touches = []
         for site, pair in sites:
             point, normal = self._world(w.pair_point, pair), np.array(w.pair_frame[9 * pair : 9 * pair + 3])
+            normal *= 1 if w.pair_bodies[2 * pair] == self.system.topology.bodies[contact.body] else -1
             rate = normal @ (self.velocity(contact.body, point) - self.velocity(contact.other, point))
             parts = abs(rate) > 1e-4 * speed + 1e-12 * length
             parts |= site_acceleration(w, site, True)[0] > 1e-4 * usual + 1e-12 * length

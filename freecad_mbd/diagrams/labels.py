@@ -50,6 +50,9 @@ class Crowd:
         self._marks = np.vstack([self._marks, points])
         self._weights = np.append(self._weights, np.full(len(points), weight))
 
+    def covers_marks(self, centre: Array, half: Array) -> bool:
+        return bool((np.abs(self._marks - centre) < half - 1).all(axis=1).any())
+
     def cost(self, centres: Array, half: Array) -> Array:
         """For each place of a box, the weight of the marks that it covers; infinite where it meets a box."""
         reach = half + CLEARANCE

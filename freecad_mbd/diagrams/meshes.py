@@ -31,10 +31,8 @@ def faces_and_lines(triangles: Array) -> tuple[Array, Array]:
     faces = np.where(normals[:, 2, None, None] > 0, triangles, triangles[:, ::-1])[
         np.abs(normals[:, 2]) > 1e-4
     ]
-    if (counts == 2).all():  # either side of a closed surface covers all of it
-        filled = triangles[normals[:, 2] > 1e-4]
-    else:
-        filled = faces
+    # Either side of a closed surface covers all of it.
+    filled = triangles[normals[:, 2] > 1e-4] if (counts == 2).all() else faces
     return filled[:, :, :2], _visible(corners[ends[order[firsts[shown]]]], faces)
 
 

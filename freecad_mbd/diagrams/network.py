@@ -65,7 +65,7 @@ def _layout(count: int, pairs: Array) -> Array:
     random, found = np.random.default_rng(0), []
     for attempt in range(12 if count <= 20 else 2):
         places = spread + random.normal(size=(count, 2)) * (2.0 if attempt else 0.05)
-        for _ in range(80):
+        for _ in range(400 if count <= 6 else 80):
             gaps = np.linalg.norm(places[:, None] - places, axis=2)
             pulls = weights * wanted / np.maximum(gaps, 1e-9)
             places = inverse @ (np.diag(pulls.sum(axis=1)) - pulls) @ places

@@ -87,13 +87,13 @@ class Cause(NamedTuple):
 
 
 def planarity(model: Model, result: Result | None = None, time: float = 0.0) -> Planarity:
-    """Whether a model's motion is planar, and whether its dynamics is too, with the contacts closed at `time`."""
+    """Whether a model's motion is planar, and its dynamics too, with the contacts as they are at `time`."""
     instant = Instant(model, result, time)
     plane = Plane(instant)
     title, notes, normal = "Planar or not", list(instant.notes), plane.normal
     if normal is None:
         reasons = [Reason(body, "It does not keep to one plane with the others.") for body in plane.leaving]
-        verdict = f"The motion is not planar, because of {quoted(plane.leaving)}. The analysis needs three dimensions."
+        verdict = f"The motion is not planar, because of {quoted(plane.leaving)}. Analyse it in 3D."
         return Planarity(title, verdict, instant.time, False, False, None, reasons, [], notes)
     causes = [*_unbalances(plane, normal), *_loads_across(plane, normal)]
     missed = _missed(plane, normal, causes)
@@ -212,7 +212,7 @@ def _notes(plane: Plane, normal: Array, missed: list[Missed]) -> Iterator[str]:
     if (time := plane.leaves_at()) is not None:
         yield f"In this run the motion has left the plane by {time:.6g} s."
     if missed and complement(plane.matrix.T).size:
-        yield "The joints are redundant, so the missed reactions are shared among them so that they are least."
+        yield "The joints are redundant, so the missed reactions are undetermined. The least set is shown."
     if rough := [tie.name for tie in plane.ties if tie.name in names and tie.state in ("sliding", "stuck")]:
         yield f"The friction of {quoted(rough)} can depend on the missed reactions, and so can the motion."
     levels = _levels(plane, normal)
@@ -221,6 +221,6 @@ def _notes(plane: Plane, normal: Array, missed: list[Missed]) -> Iterator[str]:
         worst = max(tilts, key=tilts.__getitem__)
         now = f": now up to {number(tilts[worst])} N m in all, at '{worst}'" * (tilts[worst] > 1e-12)
         yield (
-            f"The joints and centres of mass lie in parallel planes up to {1000 * np.ptp(levels):.4g} mm apart. "
-            f"That can tilt the joints, which a 2D analysis does not show either{now}."
+            f"The joints and centres of mass lie in parallel planes up to {1000 * np.ptp(levels):.4g} mm "
+            f"apart. That can tilt the joints, which a 2D analysis does not show either{now}."
         )

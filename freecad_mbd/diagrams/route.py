@@ -20,11 +20,15 @@ from .plane import choose_dimensions
 from .screws import NOISE, WORLD, Array, shift, size
 from .search import Move, Search
 from .steps import Step, step_of
-from .symbols import in_symbols
+from .symbols import Symbols
 from .ties import Tie
 from .wording import Finding, counted, listed, number
 
 MOST_BODIES = 60
+TIED = (
+    "The symbols keep coordinates that are not free. Their rates follow from the loops, closed contacts, "
+    "stops and stuck friction."
+)
 
 
 @dataclass(frozen=True)
@@ -139,6 +143,8 @@ def _question(balance: Balance, name: str | None) -> Question | None:
             ]
         if named := [column[unknown] for _, causes in sources for unknown in causes]:
             return Question(list(dict.fromkeys(named)), tie)
+        if part is not tie and any(f"{own.name}.".startswith(f"{name}.") for own in part.unknowns):
+            return Question([], tie)
     return None
 
 
@@ -164,7 +170,11 @@ def _route(instant: Instant, name: str | None, dimensions: int | None, report: R
     if not balance.unknowns:
         return Route(balance, question, [], [])
     search = Search(balance, question.tie, lambda: report(0.5 * search.known.mean()))
-    moves = [] if question.is_motion else list(search.solve(list(range(len(balance.freedoms)))))
+    moves = (
+        []
+        if question.is_motion or not question.columns
+        else list(search.solve(list(range(len(balance.freedoms)))))
+    )
     moves += search.solve(question.columns)
     return Route(balance, question, moves, [j for j in question.columns if not search.known[j]])
 
@@ -187,7 +197,7 @@ def roadmap(
     instant = Instant(model, result, time, progress)
     if len(model.bodies) > MOST_BODIES:
         raise InputError(
-            f"The model has {len(model.bodies)} bodies, and a roadmap is only sought for up to {MOST_BODIES}. "
+            f"The model has {len(model.bodies)} bodies, and a roadmap is sought for up to {MOST_BODIES}. "
             "Study a part of it."
         )
     name = _proper_name(instant, unknown)
@@ -208,7 +218,12 @@ def roadmap(
     notes, symbols = [*instant.notes, *_notes(route)], list[list[str]]()
     if symbolic and steps:
         try:
-            steps, symbols = in_symbols(balance, route.moves, steps, progress)
+            writer = Symbols(balance, progress)
+            written = list(map(writer.written, route.moves, steps))
+            steps, symbols = written, writer.table()
+            if symbols and _has_tied_coordinates(balance):
+                notes.append(TIED)
+            notes += [f"Some equations are in numbers only. {why}" for why in writer.refusals[:1]]
         except InputError as error:
             notes.append(f"The equations are in numbers only. {error}")
     return Roadmap(
@@ -225,13 +240,21 @@ def roadmap(
     )
 
 
+def _has_tied_coordinates(balance: Balance) -> bool:
+    instant = balance.instant
+    is_held = any(unknown.role in ("normal", "stop", "friction") for unknown in balance.reactions)
+    return is_held or bool(instant.system.topology.loops)
+
+
 def _verdict(route: Route, name: str | None, steps: list[Step]) -> str:
     if route.missing:
         missing = listed(route.balance.unknowns[j].name for j in route.missing)
         why = "that motion has no inertia" if route.question.is_motion else "the constraints are redundant"
         return f"No equations give {missing}, because {why}."
+    if route.question.tie and not route.question.columns:
+        return f"{name} is zero, because the massless '{route.question.tie.name}' could not balance it."
     if not steps:
-        return f"The constraints and drives alone give {name or 'the motion'}: it takes kinematics, not a theorem."
+        return f"The constraints and drives alone give {name or 'the motion'}: that takes only kinematics."
     instant = route.balance.instant
     answer = ""
     if name and name in instant.result:

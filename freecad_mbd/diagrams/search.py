@@ -32,6 +32,7 @@ def given_by(rows: Array) -> np.ndarray:
 
 def _move(components: list[Component], rows: Array) -> Move:
     finds = given_by(rows)
+    components = sorted(components, key=lambda component: (len(component.cut.bodies), component.cut.indices))
     return Move(
         components, np.flatnonzero(finds).tolist(), np.flatnonzero(rows.any(axis=0) & ~finds).tolist()
     )
@@ -138,7 +139,7 @@ class Search:
         return [entry[1] for entry in kept], np.array([entry[2] for entry in kept])
 
     def _on_several(self, wanted: list[int]) -> list[Move]:
-        """A sum of equations leaves one unknown alone. Linear programming finds a sum with few, short terms."""
+        """A sum of equations leaves one unknown alone. A linear program finds one with few terms."""
         components, rows = self._pool()
         terms, present = np.count_nonzero(rows, axis=1), rows.any(axis=0)
         matrix, best = rows[:, present].T, None

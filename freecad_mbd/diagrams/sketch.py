@@ -11,6 +11,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..model.couplings import WheelPair
+from ..model.curves import Curve
+from ..model.higher_pairs import HigherPair
+from ..model.parameters import parameters
 from .actions import Action
 from .instant import Instant
 from .screws import WORLD, Array, cross, forwards, plane_axes, size, unit
@@ -22,7 +25,7 @@ DEEPEST = 0.6  # the most that a flat view may hide of the loads' spread, as a s
 
 @dataclass
 class Shape:
-    """A body's real `triangles` or `polylines`, or else `points` and `balls` for a skin to be drawn round."""
+    """A body's real `triangles` or `polylines`, and `points` and `balls` for a skin to be drawn round."""
 
     name: str
     centre: Array | None  # of mass
@@ -66,6 +69,14 @@ def _outlined(instant: Instant, shape: Shape, outline: Any) -> None:
         shape.polylines = pieces
 
 
+def _curves(instant: Instant, element: Any, body: str, is_second: bool) -> list[Array]:
+    """The curves of an element on one of its bodies. The names of the second body's end in 2."""
+    values = (getattr(element, key) for key in parameters(type(element)) if key.endswith("2") == is_second)
+    curves = (own for value in values for own in (value if isinstance(value, tuple) else (value,)))
+    turn, origin = instant.bodies[body].rotation, instant.carried(body, np.zeros(3))
+    return [curve.points() @ turn.T + origin for curve in curves if isinstance(curve, Curve)]
+
+
 def _guessed(instant: Instant, shape: Shape, actions: list[Action]) -> None:
     """Reach to the joints, contacts and loads, and as far as the inertia suggests."""
     name, state = shape.name, instant.bodies[shape.name]
@@ -73,6 +84,9 @@ def _guessed(instant: Instant, shape: Shape, actions: list[Action]) -> None:
         joint = link.element
         if name not in (link.first, link.second):
             continue
+        shape.polylines += _curves(instant, joint, name, name == link.second)
+        if isinstance(joint, HigherPair) and name == link.second:
+            shape.balls.append((instant.carried(name, joint.point), getattr(joint, "radius", 0.0)))
         if isinstance(joint, WheelPair):
             hub, axis = (joint.point, joint.axis) if name == link.first else (joint.point2, joint.axis2)
             centre, turned = instant.carried(name, hub), state.rotation @ axis
@@ -85,6 +99,8 @@ def _guessed(instant: Instant, shape: Shape, actions: list[Action]) -> None:
             shape.points.append(instant.centre(link))
     count = len(shape.points)
     for contact in instant.model.contacts:
+        if name in (contact.body, contact.other):
+            shape.polylines += _curves(instant, contact, name, name == contact.other)
         for pair in contact.pairs() if contact.body == name else ():
             centre = instant.carried(name, pair.centre)
             if any(pair.axis) and pair.radius:
@@ -92,6 +108,7 @@ def _guessed(instant: Instant, shape: Shape, actions: list[Action]) -> None:
             else:
                 shape.balls.append((centre, pair.radius))
     has_skin = len(shape.points) > count + 8 or count > 40 or any(radius for _, radius in shape.balls)
+    has_skin |= bool(shape.polylines)
     touching = (a for a in actions if a.body == name and a.kind in ("applied", "contact") and any(a.force))
     shape.points += [np.array(action.point) for action in touching]
     if state.mass:
@@ -148,14 +165,20 @@ def _choose_view(
     )
     turns = np.vstack([turns, *axes])
     spread = np.vstack([forces, moves, points / instant.length, np.zeros((3, 3))])
+    whole = [state.point for name, state in instant.bodies.items() if state.mass]
+    whole += [instant.centre(link) for link in instant.system.topology.links]
+    strongest = max((size(action.moment) for action in actions), default=0.0)
+    couples = np.reshape([action.moment for action in actions], (-1, 3))
     options = []
     for normal in (*turns[:1], *WORLD[[1, 2, 0]], np.linalg.svd(spread, full_matrices=False)[2][-1]):
         view = _facing(normal, -unit(gravity))
-        width, height, depth = np.ptp(points @ view.T, axis=0)
+        depth = np.ptp(points @ normal)
+        breadth = size(np.ptp(np.array([*whole, *(a.point for a in actions)]) @ view[:2].T, axis=0))
         across = float(np.abs(forces @ normal).sum())
         keeps_to_plane = size(moves @ normal) + size(np.cross(turns, normal)) < 1e-4
-        is_loaded_in_it = across < 1e-4 and depth < 1e-4 * instant.length
-        if depth <= DEEPEST * math.hypot(width, height) + 1e-9 and (keeps_to_plane or is_loaded_in_it):
+        is_twisted = size(np.cross(couples, normal)) > 1e-4 * strongest + 1e-9 * largest * instant.length
+        is_loaded_in_it = across < 1e-4 and depth < 1e-4 * instant.length and not is_twisted
+        if depth <= DEEPEST * breadth + 1e-9 and (keeps_to_plane or is_loaded_in_it):
             options.append(((not keeps_to_plane, round(across, 3)), view))
     if options:
         return min(options, key=lambda option: option[0])[1], True

@@ -47,6 +47,7 @@ class Step:
     """`bodies` is the subsystem to cut free; the largest, where the equations are of several."""
 
     finds: list[str]
+    eliminates: list[str]  # unknowns that are in the equations, and drop out when they are combined
     bodies: list[str]
     text: str
     equations: list[Equation]
@@ -133,10 +134,7 @@ def _laws(balance: Balance, names: set[str]) -> Iterator[str]:
 def step_of(balance: Balance, move: Move, order: list[int]) -> Step:
     """The unknowns in `order` are named first."""
     finds = [balance.unknowns[j] for j in sorted(move.finds, key=lambda j: j not in order)]
-    components = sorted(
-        move.components, key=lambda component: (len(component.cut.bodies), component.cut.indices)
-    )
-    equations = [_equation(balance, component) for component in components]
+    equations = [_equation(balance, component) for component in move.components]
     cuts = [
         f"cut free {quoted(bodies)}, and take {listed(own.theorem for own in group)}"
         for bodies, group in groupby(equations, key=lambda equation: equation.bodies)
@@ -149,5 +147,5 @@ def step_of(balance: Balance, move: Move, order: list[int]) -> Step:
         text += f" Combine them to eliminate {listed(dropped)}."
     values = {unknown.name: (unknown.value + 0.0, unknown.unit) for unknown in shown}
     return Step(
-        [u.name for u in finds], equations[-1].bodies, text, equations, list(_laws(balance, names)), values
+        [u.name for u in finds], dropped, equations[-1].bodies, text, equations, list(_laws(balance, names)), values
     )

@@ -186,8 +186,10 @@ class TieMaker:
         heading = unit(friction if friction.any() else -slip)
         wrench = (heading * arms) @ [tie.efforts[name].wrench for name in names]
 
+        to_centre = shift(tie.point - instant.carried(link.second, link.point))
+
         def terms(load: Array, own: float = 0.0) -> Array:
-            a, b, c, d, e, f = (w.link_sign[link.index] * load).tolist()
+            a, b, c, d, e, f = (w.link_sign[link.index] * to_centre @ load).tolist()
             own_terms = range(w.site_terms[index], w.site_terms[index + 1])
             return np.array([load_term(w, term, link.index, (d, e, f, a, b, c), own) for term in own_terms])
 
@@ -227,7 +229,7 @@ class TieMaker:
 
         pressing = [push(*touch) for touch in touches]
         kept = [] if contact.compliance else independent(self._scale * wrench for wrench in pressing)
-        names = _numbered(f"{owner}.normal", [""] * len(kept))
+        names = [f"{owner}.normal"] if len(kept) == 1 else _numbered(f"{owner}.normal", [""] * len(kept))
         normals = [Unknown(n, "N", "normal", 0.0, pressing[i]) for n, i in zip(names, kept, strict=True)]
         tie.unknowns, columns = list(normals), [normal.wrench for normal in normals]
         is_rough = contact.friction is not None and contact.friction.static > 0
@@ -300,8 +302,6 @@ class TieMaker:
 
 def _numbered(stem: str, letters: list[str]) -> list[str]:
     """Names for components: by the world's axis where they lie along one, and otherwise by number."""
-    if len(letters) == 1 and not letters[0]:
-        return [stem]
     return [
         f"{stem}.{letter if letter and letters.count(letter) == 1 else index}"
         for index, letter in enumerate(letters, start=1)
