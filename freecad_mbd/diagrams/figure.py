@@ -312,7 +312,9 @@ class Figure:
             canvas.arrow([corner, corner + 28 * axis], "faint", width=1.2)
             crowd.add_marks(dotted([corner, corner + 26 * axis]), ON_ARROW)
         for letter, axis in axes.items():
-            canvas.text(crowd.place(corner + 26 * axis, np.array([4.0, 5.5]), unit(axis))[0], letter, "faint", SMALL)
+            canvas.text(
+                crowd.place(corner + 26 * axis, np.array([4.0, 5.5]), unit(axis))[0], letter, "faint", SMALL
+            )
 
 
 def draw_free_body(found: FreeBody, theme: str, background: bool) -> str:

@@ -188,7 +188,7 @@ class Plane:
         for column in instant.columns.body_columns().values():
             rates.append(table[:, [*range(column + 3, column + 6), *range(column + 14, column + 17)]])
         twists = np.array(rates) / self.space.scale
-        floor = 10 * IN_PLANE * np.abs(twists).max() + 1e-12 * instant.length
+        floor = IN_PLANE * np.abs(twists).max() + 1e-12 * instant.length
         out = np.abs(twists - twists @ in_plane(normal)).max(axis=(0, 2)) > floor
         return float(instant.result.time[instant.index + out.argmax()]) if out.any() else None
 

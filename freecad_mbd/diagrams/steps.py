@@ -147,5 +147,11 @@ def step_of(balance: Balance, move: Move, order: list[int]) -> Step:
         text += f" Combine them to eliminate {listed(dropped)}."
     values = {unknown.name: (unknown.value + 0.0, unknown.unit) for unknown in shown}
     return Step(
-        [u.name for u in finds], dropped, equations[-1].bodies, text, equations, list(_laws(balance, names)), values
+        [u.name for u in finds],
+        dropped,
+        equations[-1].bodies,
+        text,
+        equations,
+        list(_laws(balance, names)),
+        values,
     )

@@ -1,7 +1,7 @@
 """The drawings, the commands and the manual."""
 
+import copy
 import json
-import pickle
 import re
 import runpy
 from pathlib import Path
@@ -33,7 +33,7 @@ def test_every_element_is_labelled_and_no_labels_overlap(model):
     diagram, free = mbd.interactions(model), mbd.free_body(model, None, [body.name for body in model.bodies])
     for found in (diagram, free, mbd.roadmap(model, diagram.names[0], symbolic=False)):
         check_drawing(found.svg("dark", background=True))
-        assert pickle.loads(pickle.dumps(found)).tables() == found.tables()
+        assert copy.deepcopy(found).tables() == found.tables()
         assert json.loads(json.dumps(found.to_json())) == found.to_json()
     assert {*diagram.nodes, *(edge.name for edge in diagram.edges)} <= set(texts(diagram.svg()))
     assert all(action.label in " ".join(texts(free.svg())) for action in free.loads if action.source)
@@ -41,7 +41,9 @@ def test_every_element_is_labelled_and_no_labels_overlap(model):
 
 def test_a_crowd_of_long_and_hostile_names_stays_apart_and_stays_text():
     name = "<script>&\"' a very long name indeed \x01"
-    forces = [mbd.Force(f"{name} {i}", body=name, point=(0.01 * i, 0, 0), vector=(1, i % 3, 0)) for i in range(9)]
+    forces = [
+        mbd.Force(f"{name} {i}", body=name, point=(0.01 * i, 0, 0), vector=(1, i % 3, 0)) for i in range(9)
+    ]
     model = mbd.Model(bodies=[bar(name, ORIGIN, X, 1)], joints=[pin("pin", "ground", name)], forces=forces)
     for found in (mbd.interactions(model), mbd.free_body(model, None, name)):
         check_drawing(found.svg())
@@ -92,20 +94,30 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
 
     assert answer("planarity")["dynamics"] is True
     assert answer("interactions", "--dimensions", "3", "--out", "a.svg")["equations"] == 12
-    assert answer("roadmap", "--unknown", "motor.effort", "--numbers", "--out", "b.svg")["steps"][1]["bodies"] == ["disc"]
+    assert answer("roadmap", "--unknown", "motor.effort", "--numbers", "--out", "b.svg")["steps"][1][
+        "bodies"
+    ] == ["disc"]
     free = answer("freebody", "--body", "disc", "--body", "arm", "--time", "0.02", "--out", "c.svg")
     assert (free["time"], free["balanced"]) == (0.02, True)
     for name in "abc":
         check_drawing(Path(f"{name}.svg").read_text(encoding="utf-8"))
-    assert main(["interactions", "drum.json"]) == 0 and "6 equations for 6 unknowns" in capsys.readouterr().out
-    for wrong in (["--body", "disk"], ["--body", "disc", "--out", "c.png"], ["--body", "disc", "--time", "-1"]):
+    assert (
+        main(["interactions", "drum.json"]) == 0 and "6 equations for 6 unknowns" in capsys.readouterr().out
+    )
+    for wrong in (
+        ["--body", "disk"],
+        ["--body", "disc", "--out", "c.png"],
+        ["--body", "disc", "--time", "-1"],
+    ):
         assert main(["freebody", "drum.json", *wrong]) == 2
 
 
 def test_the_manuals_samples_run(tmp_path, monkeypatch, capsys):
     page = (Path(__file__).parents[2] / "docs" / "diagrams.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    Path("sample.py").write_text("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), encoding="utf-8")
+    Path("sample.py").write_text(
+        "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), encoding="utf-8"
+    )
     runpy.run_path("sample.py")
     printed = capsys.readouterr().out
     assert all(block in printed for block in re.findall(r"```text\n(.*?)```", page, re.DOTALL))

@@ -21,7 +21,12 @@ def test_the_disc_in_the_drum_has_six_and_six():
 def test_the_towed_boat_has_nine_and_nine():
     found = mbd.interactions(problems.towed_boat())
     assert (found.equations, found.unknowns, found.freedoms) == (9, 9, 2)
-    assert [edge.name for edge in found.edges if not edge.unknowns] == ["port", "starboard", "yaw spring", "drag"]
+    assert [edge.name for edge in found.edges if not edge.unknowns] == [
+        "port",
+        "starboard",
+        "yaw spring",
+        "drag",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +69,9 @@ def test_a_box_on_a_floor_is_one_edge():
     floor = {"plane_point": (0, -0.1, 0), "plane_normal": (0, 1, 0)}
     contact = mbd.BoxPlane("floor", body="box", point=ORIGIN, size=(0.2, 0.2, 0.2), **floor)
     for friction, count in ((None, 3), (mbd.Friction(static=0.5), 6)):
-        model = mbd.Model(bodies=[block("box", 1)], contacts=[contact.replace(friction=friction)], gravity=DOWN)
+        model = mbd.Model(
+            bodies=[block("box", 1)], contacts=[contact.replace(friction=friction)], gravity=DOWN
+        )
         found = mbd.interactions(model, dimensions=3)
         assert (found.edges[0].unknowns, found.determinate) == (count, True)
 

@@ -47,7 +47,9 @@ def test_an_unbalanced_rotor_tilts_its_bearing():
     assert found.kinematics and not found.dynamics and [name for name, _ in found.reasons] == ["rotor"]
     ((name, words, force, moment),) = found.missed
     assert (name, words) == ("bearing", "tilting moment")
-    assert moment == pytest.approx((0, -0.01 * 50**2, 0), abs=1e-9) and force == pytest.approx(ORIGIN, abs=1e-9)
+    assert moment == pytest.approx((0, -0.01 * 50**2, 0), abs=1e-9) and force == pytest.approx(
+        ORIGIN, abs=1e-9
+    )
     assert mbd.planarity(rotor(0, [pin("bearing", "ground", "rotor", drive=SPIN)])).dynamics
 
 
@@ -65,7 +67,10 @@ def test_two_bearings_take_it_as_opposite_forces_and_are_named_even_at_rest():
 
 def test_parts_that_are_fixed_together_are_one_rotor():
     weights = [block("near", 1, (0.1, 0, 0.2)), block("far", 1, (-0.1, 0, -0.2))]
-    joints = [pin("bearing", "ground", "near", drive=SPIN), mbd.Fixed("shaft", bodies=("near", "far"), point=ORIGIN)]
+    joints = [
+        pin("bearing", "ground", "near", drive=SPIN),
+        mbd.Fixed("shaft", bodies=("near", "far"), point=ORIGIN),
+    ]
     found = mbd.planarity(mbd.Model(bodies=weights, joints=joints))
     assert not found.dynamics and found.missed[0].moment[1] == pytest.approx(-2 * 0.1 * 0.2 * 50**2)
 

@@ -7,7 +7,19 @@ import pytest
 from diagrams import problems
 from diagrams.problems import check_roadmap
 from matplotlib.mathtext import MathTextParser
-from mechanisms import DOWN, ORIGIN, G, X, bar, falling_rod, four_bar, moved, pin, random_placement, slider_crank
+from mechanisms import (
+    DOWN,
+    ORIGIN,
+    G,
+    X,
+    bar,
+    falling_rod,
+    four_bar,
+    moved,
+    pin,
+    random_placement,
+    slider_crank,
+)
 from mechanisms import with_friction as rough
 
 import freecad_mbd as mbd
@@ -47,20 +59,29 @@ def test_the_disc_in_the_drum(q):
     assert torque.bodies == ["disc"] and equation.point == pytest.approx(model.body("disc").com)
     N = m * (R * rate**2 + G * math.cos(q))
     alpha = (2 * (R + r) * mu * N / m - 2 * G * R * math.sin(q)) / (r * r + 2 * R * R)
-    expected = {"slot.acceleration.turn": alpha, "rim.normal": N, "motor.effort": m * r * r * alpha / 2 - mu * N * r}
+    expected = {
+        "slot.acceleration.turn": alpha,
+        "rim.normal": N,
+        "motor.effort": m * r * r * alpha / 2 - mu * N * r,
+    }
     assert solved(found, {"rim.friction": (mu, "rim.normal")}) == pytest.approx(expected)
 
 
 def test_the_towed_boat_takes_one_equation_for_each_freedom():
     found = route(problems.towed_boat())
-    assert [(step.bodies, len(step.equations)) for step in found.steps] == [(["boat"], 1), (["arm", "boat"], 1)]
-    assert solved(found)["yaw.acceleration"] == pytest.approx((4 * 0.1 * 0.3 * math.sin(0.5) - 0.2 * 0.5) / 0.03)
+    assert [(step.bodies, len(step.equations)) for step in found.steps] == [
+        (["boat"], 1),
+        (["arm", "boat"], 1),
+    ]
+    assert solved(found)["yaw.acceleration"] == pytest.approx(
+        (4 * 0.1 * 0.3 * math.sin(0.5) - 0.2 * 0.5) / 0.03
+    )
 
 
 def test_the_whirling_bar_takes_moments_about_its_hinge():
     found = route(problems.whirling_bar(1.5, 0.6, 0.7, 3.0), "tip.normal")
     ((equation,),) = (step.equations for step in found.steps)
-    assert (found.dimensions, equation.point, equation.direction) == (3, ORIGIN, (0, 1, 0))
+    assert (found.dimensions, *equation.point, *equation.direction) == pytest.approx((3, *ORIGIN, 0, 1, 0))
     assert solved(found)["tip.normal"] == pytest.approx(1.5 * G / 2 - 1.5 * 0.6 * 9 * math.cos(0.7) / 3)
 
 
@@ -94,12 +115,17 @@ def test_a_double_pendulum_needs_two_subsystems_at_once():
     joints = [pin("top", "ground", "upper"), pin("knee", "upper", "lower", X)]
     found = route(mbd.Model(bodies=bodies, joints=joints, gravity=DOWN))
     (step,) = found.steps
-    assert [(own.bodies, own.point) for own in step.equations] == [(["lower"], X), (["upper", "lower"], ORIGIN)]
+    assert [(own.bodies, own.point) for own in step.equations] == [
+        (["lower"], X),
+        (["upper", "lower"], ORIGIN),
+    ]
     assert solved(found) == pytest.approx({"top.acceleration": -9 * G / 7, "knee.acceleration": 12 * G / 7})
 
 
 def test_holding_a_slider_crank():
-    model = slider_crank(math.pi / 2, forces=[mbd.Force(body="piston", point=(0.2, 0, 0), vector=(1000, 0, 0))])
+    model = slider_crank(
+        math.pi / 2, forces=[mbd.Force(body="piston", point=(0.2, 0, 0), vector=(1000, 0, 0))]
+    )
     model = model.with_joint("main", drive=mbd.Drive(velocity=0)).replace(analysis="static")
     assert solved(route(model, "main.effort"))["main.effort"] == pytest.approx(50)
 
