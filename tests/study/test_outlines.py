@@ -129,6 +129,7 @@ def test_every_kind_of_curve_is_traced_exactly(curve, ends, kind, tolerance):
     close(sorted(points([bent])[[0, -1], :2].tolist()), corners, 1e-9)
 
 
+@pytest.mark.slow
 def test_chamfers_hubs_and_bores_leave_the_cams_own_spline():
     plate = extruded(lobed().toShape())
     plate = plate.makeChamfer(1, [edge for edge in plate.Edges if edge.Length > 100])
@@ -156,6 +157,7 @@ def test_parts_that_touch_at_two_levels_have_an_outline_at_each():
         close(radii(level.sides[1], 46), radius2, 1e-9)
 
 
+@pytest.mark.slow
 def test_a_hole_counts_only_if_the_other_part_has_play_in_it():
     ring = fused(post(40, 0, 10), holes=[post(30, 0, 10)])
     inside = traced(ring, post(5, 0, 10, 25))
@@ -202,6 +204,21 @@ def test_links_may_be_placed_scaled_and_mirrored(scale):
         close(np.hypot(local[:, 0] - 6, local[:, 1]), 20, 1e-8)
         close(np.cross(contact.axis, tuple(pose.Rotation.multVec(V(*Z)))), 0)
         assert not contact.hollow
+    set_body(study, bar, support="free")
+    add(study, contact)
+    assert load_document(study).contacts[0].profile == contact.profile
+
+
+def test_a_sketch_that_does_not_move_with_its_part_is_refused():
+    builder = Builder()
+    sketch = builder.assembly.newObject("Sketcher::SketchObject", "Sketch")
+    sketch.addGeometry(Part.Circle(V(4, 0), V(*Z), 30))
+    cam = builder.assembly.newObject("Part::Extrusion", "Cam")
+    cam.Base, cam.Dir, cam.Solid = sketch, V(0, 0, 10), True
+    builder.part("Bar", BAR)
+    builder.finish()
+    with pytest.raises(InputError, match="'Sketch' is a step in making 'Cam'"):
+        profiles_between(create_study(builder.document), "Touch", sketch, "Bar")
 
 
 def test_round_followers_are_cut_where_they_stand_upright():
@@ -343,6 +360,7 @@ def guided(follower):
         (lambda: box((5, 60, 6), (23.5, 0, 5)), None, math.inf),
     ],
 )
+@pytest.mark.slow
 def test_a_cam_takes_the_follower_that_was_picked(follower, element, radius):
     study, cam, rod = guided(follower())
     add(study, cam_between(study, "Pair", cam, pick(rod, element, (19, 0, 5)) if element else rod))
@@ -354,6 +372,7 @@ def test_a_cam_takes_the_follower_that_was_picked(follower, element, radius):
 
 
 @pytest.mark.parametrize("follower", [lambda: post(6, 2, 8, 26), lambda: box((12, 80, 6), (26, 0, 5))])
+@pytest.mark.slow
 def test_a_cam_that_grows_pushes_its_follower_out(follower):
     study, cam, rod = guided(follower())
     add(study, profiles_between(study, "Touch", rod, cam))

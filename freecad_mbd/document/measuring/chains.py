@@ -60,7 +60,7 @@ def moved_edge(edge: Any, frame: Frame) -> Edge:
     if abs(first @ first - second @ second) + abs(first @ second) > 1e-9 * (first @ first):
         return Ellipse(centre=start - first, major=start, minor=start - first + second, angle=edge.angle)
     axis = np.cross(first, second) / (first @ first)
-    return edge.replace(centre=centre, axis=axis, start=start)  # type: ignore[no-any-return]
+    return edge.replace(centre=centre, axis=axis, start=start)
 
 
 def _arm(arc: Arc) -> Any:
@@ -75,7 +75,7 @@ def reversed_edge(edge: Any) -> Edge:
     if isinstance(edge, Line):
         return Line(edge.end, edge.start)
     if isinstance(edge, Spline):
-        knots = [0.0 - knot for knot in edge.knots[::-1]]
+        knots = tuple(0.0 - knot for knot in edge.knots[::-1])
         return Spline(poles=edge.poles[::-1], knots=knots, weights=edge.weights[::-1])
     if isinstance(edge, Ellipse):
         return edge.replace(begin=edge.begin + edge.angle, angle=-edge.angle)
@@ -109,7 +109,7 @@ def chained(strokes: Sequence[Stroke], are_directed: bool) -> list[Chain]:
         gaps = np.where(unused[:, None], np.linalg.norm(ends - point, axis=2), np.inf)
         if are_directed:
             gaps[:, 1 - wanted] = np.inf
-        index, end = np.unravel_index(gaps.argmin(), gaps.shape)
+        index, end = divmod(int(gaps.argmin()), 2)
         if gaps[index, end] > reach or math.dist(point, closing) <= gaps[index, end] + 1e-6 * reach:
             return None
         unused[index] = False

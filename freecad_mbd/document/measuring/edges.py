@@ -60,7 +60,7 @@ def _spline(curve: Any, first: float, last: float) -> Spline:
         first, last = max(first, curve.FirstParameter), min(last, curve.LastParameter)
     curve.segment(first, last)  # which also opens a periodic one
     return Spline(
-        poles=[point_of(pole) for pole in curve.getPoles()],
+        poles=tuple(map(point_of, curve.getPoles())),
         knots=curve.KnotSequence,
         weights=curve.getWeights() if curve.isRational() else (),
     )
@@ -69,7 +69,7 @@ def _spline(curve: Any, first: float, last: float) -> Spline:
 def _conic(curve: Any, first: float, last: float, weight: float, reach: float) -> Spline:
     """The middle pole is where the ends' tangents meet: `reach` times the first derivative from the start."""
     start, rate = curve.getD1(first)
-    poles = [point_of(pole) for pole in (start, start + rate * reach, curve.value(last))]
+    poles = tuple(map(point_of, (start, start + rate * reach, curve.value(last))))
     return Spline(poles=poles, knots=(0, 0, 0, 1, 1, 1), weights=(1, weight, 1) if weight != 1 else ())
 
 

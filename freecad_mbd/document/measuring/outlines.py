@@ -17,6 +17,7 @@ from ...model.curves import Arc
 from ...model.geometry import dot, plus
 from ...model.higher_pairs import Cam
 from ...model.parameters import Vec
+from .. import tree
 from ..structure import Member, Pick, Structure
 from .chains import carried, curve_of
 from .levels import Level, meeting
@@ -59,6 +60,11 @@ def picked(structure: Structure, given: Any) -> Picked:
     for name in names or [""]:
         pick, (member, rest) = structure.pick(obj, name), structure.locate(obj, name)
         is_in_part = member is not None and structure.pick(member.obj, rest).obj == pick.obj
+        if member and not is_in_part and not tree.is_datum(pick.obj):
+            raise InputError(
+                f"'{pick.obj.Label}' is a step in making '{member.name}', and stays behind when that part is "
+                "moved. Pick the part itself, or a face or an edge of it."
+            )
         found.append((member.obj, rest) if member and is_in_part else (pick.obj, pick.element))
     if len({root for root, _ in found}) > 1:
         raise InputError("One outline cannot be of several parts. Pick its faces or edges on one of them.")

@@ -230,7 +230,7 @@ class Stack:
             return self._height(edge.valueAt(parameter)) - height
 
         if not edge.Degenerated:
-            stations = np.linspace(*edge.ParameterRange, len(_stations(edge))).tolist()
+            stations = np.linspace(edge.FirstParameter, edge.LastParameter, len(_stations(edge))).tolist()
             for (first, a), (last, b) in pairwise(zip(stations, map(above, stations), strict=True)):
                 if (a < 0) != (b < 0):
                     yield edge.valueAt(brentq(above, first, last, xtol=1e-14))

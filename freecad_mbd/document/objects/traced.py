@@ -167,7 +167,7 @@ class TracedField(RecordField):
         ]
         if linked != [context.scene.name_of(member and member.obj, True) for member in owners]:
             raise links.Missing("has picks that are not on its two parts. Pick them again")
-        return tracing  # type: ignore[no-any-return]
+        return tracing
 
     def edited(self, obj: Any, name: str) -> None:
         super().edited(obj, name)

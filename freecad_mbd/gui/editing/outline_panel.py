@@ -84,7 +84,10 @@ class OutlinePanel(ElementPanel):
             if pick := self.design.pick(item):
                 by_part.setdefault(pick.name, []).append(item)
         for side, items in enumerate(list(by_part.values())[:2]):
-            found = [picked(self.design.structure, item) for item in items]
+            try:
+                found = [picked(self.design.structure, item) for item in items]
+            except InputError:  # the panel asks for it, and then says why this will not do
+                continue
             names = (name for root, some in found for name in some if root == found[0][0])
             self._sides[side] = found[0][0], tuple(names)
         self._trace()
