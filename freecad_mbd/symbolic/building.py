@@ -35,6 +35,7 @@ MOST_LINKS = 12  # that move on each other
 MOST_BODIES = 200
 MOST_ELEMENTS = 40  # forces, contacts and paths
 MOST_COORDINATES = 36
+MOST_RELEASES = 2  # joints whose release shows as coordinates
 
 
 def build(
@@ -66,7 +67,10 @@ def build(
     size = _size(moment.model)
     for normal in (*likely_normals(moment.model, moment.twists, size), None):
         with suppress(NotPlanar):
-            mechanism = _build(moment, tree, normal, size, released, all_apart)
+            loosened = set() if all_apart or normal is None else _given_coordinates(moment.model, released)
+            mechanism = _build(moment, tree, normal, size, released, loosened, all_apart)
+            if _has_released_root(mechanism):
+                mechanism = _build(moment, tree, normal, size, released, set(), all_apart)
             break
     set_starting_values(mechanism, moment.twists)
     return mechanism, moment
@@ -91,10 +95,25 @@ def _size(model: Model) -> float:
     return max([float(np.ptp(points, axis=0).max()) if points else 0.0, *radii]) or 1.0
 
 
+def _numbers(model: Model, tree: Tree) -> dict[str, int]:
+    """A body and the joint that carries it share a number, counted from the ground."""
+    numbers = {load.name: i for i, load in enumerate(model.forces, start=1)}
+    others = (*tree.closing, *model.contacts, *model.paths)
+    numbers |= {other.name: i for i, other in enumerate(others, start=len(tree.branches) + 1)}
+    numbers |= {branch.joint.name: i for i, branch in enumerate(tree.branches, start=1) if branch.joint}
+    return numbers | {branch.far: i for i, branch in enumerate(tree.branches, start=1)}
+
+
 def _build(
-    moment: Moment, tree: Tree, normal: Array | None, size: float, released: Collection[str], all_apart: bool
+    moment: Moment,
+    tree: Tree,
+    normal: Array | None,
+    size: float,
+    released: Collection[str],
+    loosened: set[str],
+    all_apart: bool,
 ) -> Mechanism:
-    model, table = moment.model, Table(size)
+    model, table = moment.model, Table(size, _numbers(moment.model, tree))
     table.values[TIME] = moment.time
     up = -np.array(model.gravity) / (np.linalg.norm(model.gravity) or 1.0)
     mechanism = Mechanism(model, table, Placer(table, normal, up))
@@ -104,7 +123,7 @@ def _build(
     heading = -up if hangs or not level else level[0]
     mechanism.places[GROUND] = Placement(GROUND, Platform(NOTHING, None), frame, heading)
 
-    walk = Walk(mechanism, tree, () if all_apart else _given_coordinates(model, released, normal is not None))
+    walk = Walk(mechanism, tree, loosened)
     if len(mechanism.coordinates) > MOST_COORDINATES:
         raise too_large(
             f"it has {len(mechanism.coordinates)} coordinates, and the most is {MOST_COORDINATES}"
@@ -138,9 +157,17 @@ def _build(
     return mechanism
 
 
-def _given_coordinates(model: Model, released: Collection[str], is_planar: bool) -> set[str]:
+def _has_released_root(mechanism: Mechanism) -> bool:
+    """Whether a release has turned a plain length into a root, which would spoil the closed forms."""
+    return any(
+        symbol.square and mechanism.releases & symbol.needs for symbol in mechanism.table.symbols.values()
+    )
+
+
+def _given_coordinates(model: Model, released: Collection[str]) -> set[str]:
     """The joints whose release shows as a coordinate. The reactions of others are found without one."""
-    if not is_planar or any(isinstance(joint, WheelPair) for joint in model.joints):
+    if any(isinstance(joint, WheelPair) for joint in model.joints):
         return set()
     rough = [j.name for j in model.joints if j.type == "prismatic" and j.friction and j.friction.static]
-    return {*released, *rough}
+    names = {*released, *rough}
+    return names if len(names) <= MOST_RELEASES else set()

@@ -21,7 +21,7 @@ def add_contact(mechanism: Mechanism, contact: Contact) -> None:
     pairs = contact.pairs(mechanism.model.gravity)
     if not pairs or any(pair.kind not in KINDS for pair in pairs):
         raise contact.error(
-            f"a {contact.type} contact cannot be written in symbols. Use a point, circle or plane in its place."
+            f"a {contact.type} contact cannot be written in symbols. Use points, circles and planes."
         )
     radii: dict[tuple[str, float], Series] = {}
     pairs = [pair for pair in pairs if _applies(pair)]
@@ -139,4 +139,6 @@ class _Touch:
         else:
             side = min(axes_of(ground), key=lambda axis: abs(axis.start @ start)).vector.across(self.normal)
             first = placer.length(side, self.contact.name, "length of a tangent", "")[1]
-        return [first, first.cross(self.normal)]
+        second = first.cross(self.normal)
+        way = second.at_start(self.mechanism.table.values) @ ground.start
+        return [first, second * float(np.sign(way[np.abs(way).argmax()]))]

@@ -107,6 +107,7 @@ class Walk:
                 if not self.placer.is_normal(axis.start):
                     letter = {"": "y", "b": "z"}.get(name, f"delta_{name}")
                     key = self.releases[joint.name, i] = self._coordinate(branch, letter, "release", "m", 0.0)
+                    self.mechanism.releases.add(key)
                     place = replace(place.slid(axis, of(key) * branch.sign, 0.0), frame=place.frame)
         return place
 

@@ -58,8 +58,8 @@ def equations(
 ) -> Equations:
     """Lagrange's equations of a model, in the joints' "relative" or the bodies' "absolute" coordinates.
 
-    `rename` maps symbols to new names, and `substitute` maps constants to formulas such as "m L^2/3". `release`
-    names the joints whose reactions are wanted. Switched joints and drives are taken as they are at `time`.
+    `rename` maps symbols to new names, and `substitute` maps constants to formulas such as "m L^2/3".
+    `release` names the joints whose reactions are wanted. Switches are taken as they are at `time`.
     With `lenient`, a choice for a symbol or joint that the model lacks is skipped with a warning.
     Raises InputError for a model that is too large or cannot be written in symbols, and Cancelled if
     `progress(share, text)` returns True.
@@ -93,7 +93,7 @@ def equations(
 
 
 class Equations:
-    """The working of one model. Indexing by a title gives that section, and that by a label a SymPy relation."""
+    """The working of one model. `found[title][label]` is a line of a section, as a SymPy relation."""
 
     def __init__(self, system: System, writer: Writer, moment: Moment, coordinates: str) -> None:
         self._system, self._writer, self._moment = system, writer, moment
@@ -107,7 +107,6 @@ class Equations:
             *_setting(system.mechanism, coordinates),
             *system.mechanism.notes,
             *moment.notes,
-            *system.notes,
         ]
         self.warnings = [*model.warnings, *moment.warnings, *system.warnings, *writer.naming.warnings]
         self.skipped = writer.naming.skipped
@@ -200,9 +199,7 @@ def _setting(mechanism: Mechanism, coordinates: str) -> list[str]:
     where = "in space"
     if normal is not None:
         where = f"in the {'xyz'.replace('xyz'[int(np.abs(normal @ axes).argmax())], '')} plane"
-    notes = [
-        f"The motion is {where}, in {coordinates} coordinates. Values are in SI, and at the start where they vary."
-    ]
+    notes = [f"The motion is {where}, in {coordinates} coordinates. Values are in SI, at the start."]
     if not mechanism.coordinates:
         notes.append(
             "Nothing can move, so there are no equations of motion. Release a joint for its reactions."

@@ -83,8 +83,8 @@ class Run:
 class Instant:
     """The equations in one state.
 
-    They are linear in the unknowns, which are the accelerations and then the loads. With 1j times the rows of a
-    unit matrix for those, an equation's real part is its constant, and its imaginary part its coefficients.
+    They are linear in the unknowns, which are the accelerations and then the loads. With 1j times the rows
+    of a unit matrix for those, an equation's real part is its constant, and its imaginary part their factors.
     """
 
     def __init__(self, problem: Problem, time: float, state: Any) -> None:
@@ -131,7 +131,7 @@ class Instant:
             assumed = self.value(bounds, solution)
             bounds = [self._tangent(site, solution) for site, _ in sliding]
             found = self.value(bounds, solution)
-            if np.abs(found - assumed).sum() <= 1e-13 * (found.sum() + np.abs(solution).max()):
+            if np.abs(found - assumed).sum() <= 1e-13 * np.abs(solution[self.count :]).max(initial=1e-30):
                 return solution
         raise Stop("Sliding has no solution here: the mechanism jams.")
 

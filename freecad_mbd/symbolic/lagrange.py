@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError, quoted
 from .balance import Balance, Equation
 from .mechanism import Mechanism, Pressure, Site
-from .plane import idle_constraints
+from .plane import idle_constraints, is_mirrored
 from .series import ZERO, Series, too_large
 from .table import UNKNOWN
 
@@ -25,7 +25,7 @@ class System:
         self, mechanism: Mechanism, released: Collection[str], report: Callable[[float], None]
     ) -> None:
         self.mechanism, self.table, self.released = mechanism, mechanism.table, released
-        self.notes: list[str] = []
+
         self.warnings: list[str] = []
         self._balance, self._count = Balance(mechanism), 0
         self._idle = idle_constraints(mechanism)
@@ -71,14 +71,14 @@ class System:
                 raise InputError(f"'{constraint.element}' is driven where it cannot move. Remove that drive.")
             if constraint.key in self._idle and constraint.key in rubbing:
                 raise InputError(
-                    f"The joints keep '{constraint.element}' closed, so its normal force and its friction are not "
-                    "determined. Remove the contact, and give its friction to the joint."
+                    f"The joints keep '{constraint.element}' closed, so its normal force and its friction "
+                    "are not determined. Remove the contact, and give its friction to the joint."
                 )
 
     def _find_reactions(self, released: Collection[str]) -> list[Site]:
         """Finds those that are released or that friction depends on, and returns the sites with them."""
         hidden, symbols = self.mechanism.hidden, self.table.symbols
-        pressing = {key for site in self.mechanism.sites for key in _load_symbols(site)}
+        pressing = {key for site in self.mechanism.sites for key in site.load_symbols}
         wanted = [key for key in hidden if key in pressing or symbols[key].element in released]
         absent, unsure = set(self._idle), self._idle & pressing
         for key in wanted:
@@ -95,10 +95,10 @@ class System:
                 sign = -1 if sum(own.terms.values()) < 0 else 1
                 self.reactions[key] = self._counted(Equation(own * sign, (own - residual) * sign))
             wanted += [other for other in residual.symbols if other in hidden and other not in wanted]
-        if unsure:
-            self.notes.append(
-                f"The friction of {quoted(sorted(symbols[key].element for key in unsure))} counts only the loads in "
-                "the plane of the loop. Rigid parts leave those across it undetermined, and a run takes the least."
+        if unsure and not is_mirrored(self.mechanism):
+            self.warnings.append(
+                f"The friction of {quoted(sorted(symbols[key].element for key in unsure))} counts only the "
+                "loads in the plane of the motion. A run adds those across it, and may differ."
             )
         zeros = dict.fromkeys(absent, ZERO)
         for key, (left, right) in self.reactions.items():
@@ -128,13 +128,9 @@ class System:
         if extra:
             self.warnings.append(
                 f"With these dimensions and in the starting pose, {len(extra)} of the constraints "
-                f"{'follows' if len(extra) == 1 else 'follow'} from the others, in {quoted(extra)}. The motion is "
-                "determined, but the multipliers are not, nor is any friction that depends on them."
+                f"{'follows' if len(extra) == 1 else 'follow'} from the others, in {quoted(extra)}. "
+                "The motion is determined, but the multipliers are not, nor is friction that depends on them."
             )
-
-
-def _load_symbols(site: Site) -> set[str]:
-    return {key for part in site.load for component in part.components for key in component.symbols}
 
 
 def _without(load: list[Pressure], zeros: dict[str, Series]) -> list[Pressure]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from collections.abc import Callable, Mapping
@@ -10,7 +11,8 @@ from typing import Any
 
 import sympy as sp
 
-from ..model.laws import Expression
+from ..model.laws import Expression, constant, select
+from ..model.laws.expression import apply
 from ..model.laws.pieces import Pieces
 
 LARGEST_DENOMINATOR = 24
@@ -23,21 +25,6 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "power": operator.pow,
     "ln": sp.log,
 }
-FUNCTIONS = (
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-    "atan",
-    "atan2",
-    "sinh",
-    "cosh",
-    "tanh",
-    "exp",
-    "log",
-    "floor",
-)
 
 
 def exact(number: float) -> sp.Expr:
@@ -55,6 +42,32 @@ def written_size(law: Expression) -> int:
     for node in law.nodes():
         sizes[node] = 1 + sum(sizes[operand] for operand in _shown_operands(node))
     return sizes[law]
+
+
+def pruned(law: Expression, most: int) -> Expression | None:
+    """The law without the tests that an outer choice has settled. None if it has more than so many parts."""
+    visits = itertools.count()
+
+    def prune(node: Expression, settled: dict[Expression, float]) -> Expression:
+        if next(visits) > 4 * most:
+            raise RecursionError
+        if node in settled or not node.operands:
+            return constant(settled[node]) if node in settled else node
+        if node.operation != "select":
+            return apply(
+                node.operation, *(prune(part, settled) for part in node.operands), payload=node.payload
+            )
+        test, *branches = node.operands
+        if test in settled:
+            return prune(branches[not settled[test]], settled)
+        known = [settled | {test: x} if test.operation in _COMPARISONS else settled for x in (1.0, 0.0)]
+        return select(prune(test, settled), *map(prune, branches, known))
+
+    try:
+        found = prune(law, {})
+    except RecursionError:
+        return None
+    return found if written_size(found) <= most else None
 
 
 def _extreme(node: Expression) -> Callable[..., Any] | None:

@@ -282,8 +282,8 @@ class Loader:
         angle = self.placer.angle_between(first, second, direction)
         if angle is None or sum(map(bool, spin.along(next(iter(direction.parts))))) > 1:
             raise load.error(
-                "a bushing's stiffness against turning can be written in symbols only where it turns about one "
-                "of its own axes. Use joints with torsion springs."
+                "a bushing's stiffness against turning can be written in symbols only where it turns "
+                "about one of its own axes. Use joints with torsion springs."
             )
         return self.table.shifted(angle, 0.0, self.name, "rest angle", "rad")
 

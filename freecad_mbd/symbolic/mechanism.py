@@ -77,6 +77,10 @@ class Site:
     def is_one_sided(self) -> bool:
         return bool(self.contact)
 
+    @property
+    def load_symbols(self) -> set[str]:
+        return {key for part in self.load for component in part.components for key in component.symbols}
+
 
 class Displacement(NamedTuple):
     """A virtual motion of some bodies as one."""
@@ -109,6 +113,7 @@ class Mechanism:
     placer: Placer
     places: dict[str, Placement] = field(default_factory=dict)
     coordinates: list[str] = field(default_factory=list)
+    releases: set[str] = field(default_factory=set)  # the coordinates of released constraints
     masses: list[Mass] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     constraints: list[Constraint] = field(default_factory=list)

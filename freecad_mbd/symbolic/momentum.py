@@ -53,8 +53,8 @@ class Theorems:
     ) -> Line:
         """One component: inertia on the left, and the outer loads on the right.
 
-        `kind` is "linear" or "angular". `direction` and `point` are in world axes, in the starting pose, and are
-        carried by the bodies that `direction_in` and `point_on` name. The angular theorem holds for a moving point.
+        `kind` is "linear" or "angular". `direction` and `point` are in world axes, in the starting pose, and
+        are carried by the bodies that `direction_in` and `point_on` name. The point may move.
         """
         names = [self._mechanism.model.body(name).name for name in bodies]
         unit = np.asarray(direction, dtype=float) / (np.linalg.norm(direction) or 1.0)

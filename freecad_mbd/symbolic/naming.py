@@ -44,8 +44,8 @@ def _spelt(name: str) -> str:
 def _checked(name: str) -> str:
     if not _NAME.fullmatch(name) or len(name) > LONGEST_NAME:
         raise InputError(
-            f"'{name:.40}' cannot be the name of a symbol. Use up to {LONGEST_NAME} Latin or Greek letters and "
-            "digits, with _ before a subscript, as in mu_s."
+            f"'{name:.40}' cannot be the name of a symbol. Use up to {LONGEST_NAME} Latin or Greek "
+            "letters and digits, with _ before a subscript, as in mu_s."
         )
     if _KEPT.fullmatch(name) or name in FUNCTIONS:
         raise InputError(f"The name '{name}' is kept for time, a rate or a function. Choose another.")
@@ -137,9 +137,8 @@ class Naming:
         ):
             return key
         kin = [shown for key, shown in self.names.items() if self.table.symbols[key].letter == name]
-        raise InputError(
-            f"The equations have no symbol '{name:.40}'. {suggest('' if kin else name, kin or self.names.values())}"
-        )
+        advice = suggest("", kin) if kin else suggest(name, self.names.values())
+        raise InputError(f"The equations have no symbol '{name:.40}'. {advice}")
 
     def _rename(self, renamed: dict[str, str]) -> None:
         # A bare letter gives way to the user's name.
@@ -149,8 +148,8 @@ class Naming:
         for key, name in renamed.items():
             for other in (other for other, same in self.names.items() if same == name and other != key):
                 raise InputError(
-                    f"'{key}' and '{other}' would both be named '{name}'. Choose another name, or, if they are "
-                    f"equal, substitute {name} for both."
+                    f"'{key}' and '{other}' would both be named '{name}'. Choose another name, or, if "
+                    f"they are equal, substitute {name} for both."
                 )
 
     def _law(self, key: str, text: str) -> Expression:
@@ -221,8 +220,8 @@ class Naming:
             value, own = number(self.formulas[key], self.values), self.table.values[key]
             if value is not None and abs(value - own) > 1e-6 * abs(own):
                 self.warnings.append(
-                    f"{self.names[key]} = {self.texts[key].strip()} gives {value:.6g}, but the model has {own:.6g} "
-                    f"{self.table.symbols[key].unit}".rstrip()
+                    f"{self.names[key]} = {self.texts[key].strip()} gives {value:.6g}, but the model has "
+                    f"{own:.6g} {self.table.symbols[key].unit}".rstrip()
                     + ". The equations follow the formula."
                 )
 

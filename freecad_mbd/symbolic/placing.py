@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..model.geometry import cross, norm
 from .series import ZERO, Series
 from .table import NEGLIGIBLE, PARAMETER, Table
 from .vectors import NOTHING, Array, Frame, Vector
@@ -19,7 +20,7 @@ Stations = list[list[tuple[float, Series]]]  # on each axis, the offsets that ha
 
 
 def is_parallel(a: ArrayLike, b: ArrayLike) -> bool:
-    return bool(np.linalg.norm(np.cross(np.asarray(a), np.asarray(b))) < PARALLEL)
+    return norm(cross(a, b)) < PARALLEL  # type: ignore[arg-type]
 
 
 def is_square(a: ArrayLike, b: ArrayLike) -> bool:
@@ -168,7 +169,7 @@ class Placer:
         return root, vector * (root.inverse() or ZERO)
 
     def angle_between(self, first: Frame, second: Frame, axis: Vector) -> Series | None:
-        """How far the second has turned about an axis, but for a constant, if that is a sum of coordinates."""
+        """The turn of the second about an axis, but for a constant, if that is a sum of coordinates."""
         keys = {key for frame in (*first.lineage(), *second.lineage()) for key, _ in frame.angle}
         angle = ZERO
         for key in sorted(filter(self.table.varies, keys)):

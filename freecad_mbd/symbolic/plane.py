@@ -68,6 +68,23 @@ def idle_constraints(mechanism: Mechanism) -> set[str]:
     return {c.key for c in mechanism.constraints if moving.isdisjoint(table.with_needs(c.measure.symbols))}
 
 
+def is_mirrored(mechanism: Mechanism) -> bool:
+    """Whether the plane of motion mirrors the mechanism and its loads, so that nothing acts across it."""
+    table, normal = mechanism.table, mechanism.placer.normal
+    if normal is None or any(symbol.letter == "h" for symbol in table.symbols.values()):
+        return False
+    across = {*idle_constraints(mechanism), *mechanism.hidden}
+    pushes = [
+        push for action in mechanism.actions if not action.size.symbols & across for push in action.pushes
+    ]
+    forces = [push.force.at_start(table.values) for push in pushes]
+    moments = [push.moment.at_start(table.values) for push in pushes]
+    moments += [np.array(body.inertia) @ normal for body in mechanism.model.bodies]
+    return all(abs(force @ normal) <= PARALLEL * np.linalg.norm(force) for force in forces) and all(
+        np.linalg.norm(np.cross(moment, normal)) <= PARALLEL * np.linalg.norm(moment) for moment in moments
+    )
+
+
 def require_plane(mechanism: Mechanism) -> None:
     """In a random state, the joints must be able to take up all that acts along the frozen freedoms."""
     if not mechanism.frozen:

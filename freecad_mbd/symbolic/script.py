@@ -38,8 +38,8 @@ _HEAD = '''"""Integrates the equations of motion of one mechanism, with sticking
 
     python THIS_FILE [SAMPLES.csv]
 
-prints the events and the last values. From Python, `integrate(PROBLEM, end=...)` returns them. Values are in SI.
-The mechanism's own part, with its PARAMETERS, is at the end of the file. Written by freecad_mbd.
+prints the events and the last values. From Python, `integrate(PROBLEM, end=...)` returns them.
+The mechanism's own part, with its PARAMETERS in SI, is at the end of the file. Written by freecad_mbd.
 """
 
 '''
@@ -207,7 +207,7 @@ def script(title: str, system: System, writer: Writer, moment: Moment, warnings:
     constants = translate.constants(source.expressions)
     if open_names := [name for name in constants if sp.Symbol(name) not in naming.values]:
         raise InputError(
-            f"The script needs a value for {quoted(open_names)}. Use each in a formula with no other new symbol."
+            f"The script needs a value for {quoted(open_names)}. Bring in one new symbol per formula."
         )
 
     meanings = {name: table.symbols[key] for key, name in naming.names.items()}

@@ -37,7 +37,7 @@ def _sections(system: System, writer: Writer) -> Iterator[Section]:
     note = "T is the kinetic energy, and V that of weights and linear springs, but for a constant."
     yield Section("Energies", note, [writer.line(name, sp.Symbol(name), x) for name, x in energies.items()])
 
-    note = "For each coordinate q, d/dt (dT/dq') - dT/dq + dV/dq and the dampers are on the left, and the other loads"
+    note = "For each coordinate q, d/dt (dT/dq') - dT/dq + dV/dq and the dampers are on the left. Other loads"
     note += (
         ", with each constraint's multiplier times its slope," * bool(system.constraints)
         + " are on the right."
@@ -56,7 +56,7 @@ def _sections(system: System, writer: Writer) -> Iterator[Section]:
     closures = [writer.line(writer.label(c.key), c.measure, ZERO) for c in system.constraints]
     yield Section("Constraints", note, closures)
 
-    note = "Each is Lagrange's equation of a released constraint, with the released coordinate back at rest at zero."
+    note = "Each is Lagrange's equation of a released coordinate, which is then put back to rest at zero."
     yield Section("Reactions", note, lines(system.reactions))
 
     if known := pinned(system):
@@ -69,9 +69,9 @@ def _sections(system: System, writer: Writer) -> Iterator[Section]:
     yield Section("Contacts and stops", note, list(_conditions(system, writer)))
 
     note = (
-        "Friction is counted against the slip. A stuck place breaks away, with its slip the way of its friction, when "
-        "that passes the bound. A sliding one sticks when its slip comes to zero, if the friction that would hold it is "
-        "within the bound; otherwise it reverses."
+        "Friction is counted against the slip. A stuck place breaks away when its friction passes the bound, "
+        "and s is then the sign of that friction. A sliding one sticks when its slip comes to zero, if the "
+        "friction that would hold it is within the bound; otherwise it reverses."
     )
     yield Section("Friction", note, [line for site in system.sites for line in _friction(site, writer)])
 

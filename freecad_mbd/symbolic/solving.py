@@ -21,8 +21,8 @@ from .table import UNKNOWN
 
 MOST_SITES = 2  # for which every mix of stuck and sliding is listed
 MOST_TOGETHER = 7  # unknowns
-SHORT = 9  # terms of a solution that is written out in full, though it could use those before it
-LONGEST = 48  # terms of any solution
+LONGEST = 48  # terms of the solution for a released reaction
+LONGEST_UNASKED = 16
 MOST_WORK = 20_000  # for one solution
 
 
@@ -31,6 +31,10 @@ class Solution:
     unknown: str
     numerator: Series
     denominator: Series
+
+    @property
+    def size(self) -> int:
+        return len(self.numerator) + len(self.denominator)
 
 
 @dataclass
@@ -125,13 +129,17 @@ def _mode(
 
 
 class _Solver:
-    """Solves linear equations by Cramer's rule, in the smallest groups that must be solved together."""
+    """Solves linear equations by Cramer's rule, in the smallest groups that must be solved together.
+
+    A solution uses those before it where that makes it shorter, but a reaction is rather written out in full.
+    """
 
     def __init__(
         self, system: System, rows: list[Series], unknowns: list[str], heartbeat: Callable[[], None]
     ) -> None:
         self.table, self.rows, self.unknowns, self.heartbeat = system.table, rows, unknowns, heartbeat
-        self.released = system.released
+        self.wanted = {key for key in system.loads if self.table.symbols[key].element in system.released}
+        self.rubbing = {key for site in system.sites for key in (*site.forces, *site.load_symbols)}
 
     def solve(self) -> list[Solution]:
         size = len(self.unknowns)
@@ -149,12 +157,15 @@ class _Solver:
             needs = needs @ needs
         solutions = []
         for i in sorted(range(size), key=lambda i: (needs[i].sum(), tuple(~needs[i]))):
-            is_wanted = (
-                self.table.symbols[self.unknowns[i]].element in self.released and "'" not in self.unknowns[i]
-            )
-            alone = self._cramer(i, tuple(np.flatnonzero(needs[i])), LONGEST if is_wanted else SHORT)
-            if found := alone or self._cramer(i, tuple(np.flatnonzero(needs[i] & needs[:, i])), LONGEST):
-                solutions.append(found)
+            key = self.unknowns[i]
+            most = LONGEST if key in self.wanted else LONGEST_UNASKED
+            alone = self._cramer(i, tuple(np.flatnonzero(needs[i])), most)
+            chained = self._cramer(i, tuple(np.flatnonzero(needs[i] & needs[:, i])), most)
+            excess = LONGEST if key in self.wanted else 8 if key in self.rubbing else 1
+            if alone and not (chained and alone.size > chained.size + excess):
+                solutions.append(alone)
+            elif chained:
+                solutions.append(chained)
         return solutions
 
     def _cramer(self, wanted: int, group: tuple[int, ...], most: int) -> Solution | None:

@@ -13,7 +13,8 @@ from .vectors import Change
 
 PARAMETER, COORDINATE, UNKNOWN, DEFINED, RATE = "parameter", "coordinate", "unknown", "defined", "rate"
 TIME = "t"
-LONGEST_TAG = 10
+LONGEST_TAG = 10  # letters of a label in a key
+LONGEST_SHOWN = 5
 EFFORT_UNITS = {"rad": "N m", "m": "N"}
 NEGLIGIBLE = 1e-8  # of an angle, or as a share of the mechanism's size
 
@@ -48,12 +49,15 @@ def _short(label: str) -> str:
     if len("".join(words)) > LONGEST_TAG:
         keep = 4 if sum(not word.isdigit() for word in words) == 1 else 1
         words = [word.lstrip("0") if word.isdigit() else word[:keep] for word in words]
-    return "".join(words)[:LONGEST_TAG]
+    tag = "".join(words)[:LONGEST_TAG]
+    return tag if tag[:1].isalpha() else f"e{tag}"  # a bare number is the subscript of a shown name
 
 
 class Table:
-    def __init__(self, size: float) -> None:
-        self.size = size
+    """`numbers` are the elements' subscripts, for when their labels are too long."""
+
+    def __init__(self, size: float, numbers: Mapping[str, int]) -> None:
+        self.size, self.numbers = size, numbers
         self.symbols = {TIME: Symbol(TIME, TIME, RATE, "time", "s", "")}
         self.values = {TIME: 0.0}  # at the start
         self._rates = {TIME: ONE}
@@ -63,7 +67,7 @@ class Table:
     def _tag(self, element: str) -> str:
         if element not in self._tags:
             tag = stem = _short(element)
-            taken, number = {*self._tags.values(), "dot", "ddot"}, 1 if stem else 0
+            taken, number = {*self._tags.values(), "dot", "ddot"}, 1
             while tag in taken:
                 number += 1
                 tag = f"{stem}{number}"
@@ -166,10 +170,22 @@ class Table:
         return [key for key in self.symbols if key in found]
 
     def short_names(self) -> dict[str, str]:
-        """Each symbol's bare letter if no other has that letter, else its key."""
-        counts = Counter(symbol.letter for symbol in self.symbols.values())
-        return {
-            key: symbol.letter if counts[symbol.letter] == 1 and symbol.letter not in self.symbols else key
-            for key, symbol in self.symbols.items()
-            if symbol.role != RATE
+        """A bare letter where no other symbol has it. The rest get labels if all are short, else numbers."""
+        symbols = [symbol for symbol in self.symbols.values() if symbol.role != RATE]
+        counts = Counter(symbol.letter for symbol in symbols)
+        shared = [symbol for symbol in symbols if counts[symbol.letter] > 1 or symbol.letter in self.symbols]
+        names = {symbol.key: symbol.letter for symbol in symbols} | {
+            symbol.key: symbol.key for symbol in shared
         }
+        if any(len(self._tags[symbol.element]) > LONGEST_SHOWN for symbol in shared):
+            seen: Counter[str] = Counter()
+            for symbol in (symbol for symbol in shared if symbol.element):
+                stem = f"{symbol.letter}_{self.numbers.get(symbol.element, 0)}"
+                names[symbol.key] = stem + _ordinal(seen[stem])
+                seen[stem] += 1
+        return names
+
+
+def _ordinal(count: int) -> str:
+    """Nothing, then b, c, and so on."""
+    return "z" * (count // 26) + chr(ord("a") + count % 26) if count else ""

@@ -9,7 +9,7 @@ import sympy as sp
 
 from ..errors import InputError
 from ..model.laws.pieces import Pieces
-from .laws import to_sympy, written_size
+from .laws import pruned, to_sympy
 from .mechanism import Pressure
 from .naming import Naming, number
 from .series import ONE, Powers, Series, of, too_large, total
@@ -17,7 +17,7 @@ from .table import PARAMETER, TIME
 
 RATE_ENDINGS = ("", "_dot", "_ddot")
 MOST_LAW_PARTS = 600
-MOST_CANCELLED = 24  # terms of a fraction in which common factors are looked for
+MOST_CANCELLED = 14  # terms of a fraction in which common factors are looked for
 
 
 class Translator:
@@ -112,12 +112,11 @@ class Translator:
         symbol = self.table.symbols[key]
         if symbol.law is None:
             return sp.sqrt(self(symbol.square)) if symbol.square else self(symbol.formula or Series({}))
-        if written_size(symbol.law) > MOST_LAW_PARTS:
+        law = pruned(symbol.law, MOST_LAW_PARTS)
+        if law is None:
             raise too_large(f"the law of '{symbol.element}' is too long")
         arguments = {"time": of(TIME), **symbol.arguments}
-        return to_sympy(
-            symbol.law, {name: self(arguments[name]) for name in symbol.law.variables}, self.tables
-        )
+        return to_sympy(law, {name: self(arguments[name]) for name in law.variables}, self.tables)
 
     def constants(self, expressions: list[sp.Basic]) -> list[str]:
         """The names of the constants in these, the model's first."""

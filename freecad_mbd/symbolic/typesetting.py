@@ -6,13 +6,14 @@ An expression becomes a list of pieces, between which a line may break.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import sympy as sp
 
 LINE_WIDTH = 74
-BRACKET_WIDTH = 46  # what is no wider is never broken
+BRACKET_WIDTH = 54  # what is no wider is never broken
 _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon"
 GREEK = {*f"{_SMALL} phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split()}
 _RELATIONS = {"==": ("=", "="), "<=": ("<=", r"\leq"), ">=": (">=", r"\geq"), "!=": ("!=", r"\neq")}
@@ -52,6 +53,7 @@ def _word(word: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def latex_width(latex: str) -> float:
     """Roughly, in letters."""
     latex = re.sub(r"\\(left|right|mathrm|operatorname|d?dot|frac|,)", "", latex)
@@ -69,15 +71,27 @@ def _joined(parts: Iterable[Pieces], glue: str) -> Pieces:
 
 
 class Typesetter:
-    def __init__(self, letters: Mapping[sp.Symbol, Letter], is_latex: bool) -> None:
+    def __init__(
+        self, letters: Mapping[sp.Symbol, Letter], is_latex: bool, heartbeat: Callable[[], None]
+    ) -> None:
         self.letters, self.is_latex = letters, is_latex
         self._space = r"\," if is_latex else " "
+        self._heartbeat, self._power, self._split = heartbeat, cache(self._raised), cache(self._factors)
         self._ranks: dict[sp.Expr, tuple[int, tuple[int, ...], str]] = {}
 
     def width(self, pieces: Pieces) -> float:
         return sum(map(latex_width if self.is_latex else len, pieces))
 
-    def lines(self, pieces: Pieces, most: float = LINE_WIDTH) -> list[str]:
+    def lines(self, relation: sp.Basic, most: float = LINE_WIDTH) -> list[str]:
+        """A long right side starts a line of its own, unless the left one is short."""
+        left, right = self._sides(relation)
+        if self.width(left) < 16:
+            return self._filled(_joined([left, right], " "), most)
+        if len(whole := self._filled(left + right, most)) > 1 and len(self._filled(right, most - 4)) > 1:
+            return self._filled(left, most) + self._filled(right, most - 4)
+        return whole if len(whole) == 1 else self._filled([*left, " ".join(right)], most)
+
+    def _filled(self, pieces: Pieces, most: float) -> list[str]:
         lines, room = list[str](), 0.0
         for piece in pieces:
             width = self.width([piece])
@@ -89,9 +103,9 @@ class Typesetter:
             room -= width + (not self.is_latex)
         return lines
 
-    def relation(self, relation: sp.Basic) -> Pieces:
+    def _sides(self, relation: sp.Basic) -> tuple[Pieces, Pieces]:
         sign = _RELATIONS.get(relation.rel_op, (relation.rel_op,) * 2)[self.is_latex]
-        return [*self.sum(relation.lhs), *_joined([[sign], self.sum(relation.rhs)], " ")]
+        return self.sum(relation.lhs), _joined([[sign], self.sum(relation.rhs)], " ")
 
     def _rank(self, base: sp.Expr) -> tuple[int, tuple[int, ...], str]:
         if base not in self._ranks:
@@ -108,7 +122,7 @@ class Typesetter:
                 )
         return self._ranks[base]
 
-    def _split(self, term: sp.Expr) -> tuple[sp.Expr, Factors]:
+    def _factors(self, term: sp.Expr) -> tuple[sp.Expr, Factors]:
         number, rest = term.as_coeff_Mul()
         factors: Factors = {}
         for factor in () if rest == 1 else sp.Mul.make_args(rest):
@@ -124,7 +138,9 @@ class Typesetter:
 
     def _order(self, term: tuple[sp.Expr, Factors]) -> tuple[object, ...]:
         """Accelerations first, then rates, loads, what varies, and constants."""
-        ranks = [(*self._rank(base), str(exponent)) for base, exponent in term[1].items()]
+        ranks = [
+            (*self._rank(base), exponent.is_Integer and int(exponent)) for base, exponent in term[1].items()
+        ]
         moving = sorted((-kind, *rest) for kind, *rest in ranks if LOAD <= kind <= ACCELERATION)
         varying = sorted(rank for rank in ranks if rank[0] in (VARIABLE, FUNCTION))
         return (
@@ -162,6 +178,7 @@ class Typesetter:
 
     def _group(self, group: list[tuple[sp.Expr, Factors]]) -> tuple[bool, Pieces]:
         """Whether a minus goes before it, and its terms with what they share taken out."""
+        self._heartbeat()
         number, first = group[0]
         if len(group) == 1:
             for base, n in first.items():  # a minus goes into a difference
@@ -174,7 +191,8 @@ class Typesetter:
             base: min((factors[base] for _, factors in group), key=abs)
             for base, n in first.items()
             if all(
-                base in f and (f[base] == n or ((f[base] * n).is_Integer and f[base] * n > 0)) for _, f in group
+                base in f and (f[base] == n or ((f[base] * n).is_Integer and f[base] * n > 0))
+                for _, f in group
             )
         }
         size = min(abs(n) for n, _ in group)
@@ -234,7 +252,7 @@ class Typesetter:
             return [rf"\left{opening}{inside}\right{closing}"]
         return [opening + inside + closing]
 
-    def _power(self, base: sp.Expr, exponent: sp.Expr) -> Pieces:
+    def _raised(self, base: sp.Expr, exponent: sp.Expr) -> Pieces:
         if exponent == sp.S.Half:
             inside = self._inner(base)
             if not self.is_latex:
@@ -277,7 +295,7 @@ class Typesetter:
 
     def _test(self, test: sp.Basic) -> Pieces:
         if test.is_Relational:
-            return self.relation(test)
+            return _joined(self._sides(test), " ")
         word = test.func.__name__.lower()
         parts = [self._bracket(self._test(part)) for part in test.args]
         return _joined([[rf"\mathrm{{{word}}}" if self.is_latex else word], *parts], self._space)

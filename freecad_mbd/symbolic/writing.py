@@ -73,7 +73,7 @@ class Writer:
         self.naming, self.table = naming, naming.table
         self.translate = Translator(naming, heartbeat)
         self.letters = {sp.Symbol(name): Letter(name, 0, LOAD, ()) for name in ENERGIES}
-        self._typesetters = [Typesetter(self.letters, is_latex) for is_latex in (False, True)]
+        self._typesetters = [Typesetter(self.letters, is_latex, heartbeat) for is_latex in (False, True)]
         self._learn_letters()
 
     def _learn_letters(self) -> None:
@@ -81,7 +81,7 @@ class Writer:
             base = key.rstrip("'")
             dots, is_sign = len(key) - len(base), symbol.role == UNKNOWN and symbol.letter == "s"
             kind = {PARAMETER: CONSTANT, UNKNOWN: CONSTANT if is_sign else LOAD}.get(symbol.role, VARIABLE)
-            kind = (kind, FIRST_RATE, ACCELERATION)[dots]
+            kind = FIRST_RATE if symbol.letter == "Omega" else (kind, FIRST_RATE, ACCELERATION)[dots]
             rank = (_place_in_term(symbol.unit) if kind == CONSTANT else 0, i)
             self.letters[sp.Symbol(self.translate.name(key))] = Letter(
                 self.translate.name(base), dots, kind, rank
@@ -110,10 +110,7 @@ class Writer:
         self._learn_letters()
         text, latex = self._typesetters
         loads = [key for key, symbol in self.table.symbols.items() if key in keys and symbol.role == UNKNOWN]
-        text_lines, lines = (
-            text.lines(text.relation(relation), TEXT_WIDTH),
-            latex.lines(latex.relation(relation)),
-        )
+        text_lines, lines = text.lines(relation, TEXT_WIDTH), latex.lines(relation)
         return Line(label, relation, text_lines, lines, list(map(self.label, loads)), keys)
 
     def needed(self, lines: Iterable[Line]) -> list[str]:
