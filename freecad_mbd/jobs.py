@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 PREPARE, SIMULATE, HOLD, MODES, LINKAGE = "prepare", "simulate", "hold", "modes", "linkage"
 EQUATIONS, INTERACTIONS, ROADMAP, REPORT = "equations", "interactions", "roadmap", "report"
 MOST_PLAYED_MODES = 12
+LONGEST_LATEX = 40_000  # characters of equations; more would stall the window that lays them out
 
 
 def prepare(tell: Callable[..., None]) -> None:
@@ -141,7 +142,7 @@ class Assignment:
             found.save(path)
             return {"path": path}
         written, sheet = found.to_json(), WidgetSheet()
-        write_equations(sheet, written, Reporter(self._progress, "Typesetting"))
+        write_equations(sheet, written, LONGEST_LATEX, Reporter(self._progress, "Typesetting"))
         return {"symbols": written["symbols"], "sheet": sheet.to_json()}
 
     def _interactions(self, theme: str, result_file: str, time: float, **options: Any) -> dict[str, Any]:

@@ -25,19 +25,23 @@ def set_equations(
     *,
     coordinates: str = "relative",
     rename: Mapping[str, str] | None = None,
-    substitute: Mapping[str, str] | None = None,
+    substitute: Mapping[str, str | float] | None = None,
     release: Iterable[str] = (),
+    time: float = 0.0,
 ) -> Any:
     """Save these keywords of `equations` in a study, in place of any that it had. Returns their object."""
     rename, substitute = ({} if given is None else given for given in (rename, substitute))
     if not isinstance(rename, Mapping) or not isinstance(substitute, Mapping):
         raise InputError('Give rename and substitute as dictionaries, such as {"I": "m L^2/3"}.')
+    formulas = {
+        key: str(value) if isinstance(value, int | float) else value for key, value in substitute.items()
+    }
     symbols = tuple(
-        SymbolChoice(key, shown_as=rename.get(key), formula=substitute.get(key))
+        SymbolChoice(key, shown_as=rename.get(key), formula=formulas.get(key))
         for key in {**rename, **substitute}
     )
-    released = (release,) if isinstance(release, str) else release
-    choices = EquationChoices(coordinates=coordinates, symbols=symbols, released=released)  # type: ignore[arg-type]
+    released: Any = (release,) if isinstance(release, str) else release
+    choices = EquationChoices(coordinates=coordinates, symbols=symbols, released=released, time=time)
     obj = _choices_object(_checked(study))
     with _editing(obj) if obj else _new_child(study, EQUATIONS, "") as obj:
         type_of(obj).fields.write(obj, choices, Context())
@@ -58,6 +62,7 @@ def equation_choices(study: Any) -> dict[str, Any]:
         "rename": {symbol.original: symbol.shown_as for symbol in choices.symbols if symbol.shown_as},
         "substitute": {symbol.original: symbol.formula for symbol in choices.symbols if symbol.formula},
         "release": list(choices.released),
+        "time": choices.time,
     }
 
 

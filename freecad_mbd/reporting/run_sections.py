@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..results.result import Result
 
 MOST_CURVES = 6  # in one plot
+_NOT_PLOTTED = ("speed", "inertia")
 _SENSES = {0: "", 1: " forwards", -1: " backwards"}
 _LOADS = ("normal", "friction", "stop", "tension", "force", "torque", "effort", "moment")
 
@@ -93,7 +94,9 @@ def _other_loads(model: Model, summary: Summary) -> Iterator[str]:
 
 def events(sheet: Sheet, result: Result) -> None:
     if not result.events:
-        sheet.text("There are none: nothing sticks, breaks away, hits or switches.")
+        sheet.text(
+            "Nothing sticks, breaks away, hits or switches." if result.success else "None were recorded."
+        )
     if len(result.events) > SHOWN_ROWS:
         counts = Counter((event.name, event.what) for event in result.events)
         rows = [[name, what, str(count)] for (name, what), count in counts.most_common()]
@@ -139,7 +142,7 @@ def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
     return {
         "Motion of the joints": positions,
         "Motion of points": channels(model.probes or (() if positions else model.bodies), "x", "y", "z"),
-        "Drives": [drive[quantity] for quantity in ("effort", "power") for drive in drives],
+        "Drives": [name for drive in drives for key, name in drive.items() if key not in _NOT_PLOTTED],
         "Joint forces": channels(model.joints, "force"),
         "Contacts and friction": channels(model.contacts, "normal")
         + channels((*model.joints, *model.contacts), "friction"),
@@ -161,7 +164,8 @@ def _largest(result: Result, names: Sequence[str]) -> list[str]:
 def _size(result: Result, channel: str) -> float:
     """A place counts by how far it moves."""
     is_place = result._channels.unit(channel) in ("m", "rad")
-    return float(np.ptp(result[channel]) if is_place else np.abs(result[channel]).max())
+    values = np.nan_to_num(result[channel], posinf=0.0, neginf=0.0)  # an effort at a jam
+    return float(np.ptp(values) if is_place else np.abs(values).max())
 
 
 def _svg(result: Result, channels: Sequence[str], units: DisplayUnits, title: str) -> str:
@@ -192,8 +196,9 @@ def checks(sheet: Sheet, model: Model, result: Result) -> None:
         if is_static
         else ["Energy balance", f"error {result.energy_error:.2g} of the energy exchanged"],
         ["Undetermined channels", str(len(result.undetermined) or "none")],
+        ["Tolerance of the model", f"{model.tolerance:g}"],
     ]
-    sheet.table("", ["Check", "Result"], rows)
+    sheet.table("", ["Check", "Result"], rows if len(result.time) else rows[:2])
     if not is_static:
         sheet.text(
             "The energy balance compares kinetic, potential and dissipated energy with the work put in. "

@@ -11,7 +11,7 @@ from .typesetting import AXIS, EM, Term, typeset
 
 SHOWN_ROWS, MOST_ROWS = 40, 2000  # a table folds away the rows after the first, and ends at the second
 GOOD, BAD, NOTE = "good", "bad", "note"
-_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?\*?|")
+_NUMBER = re.compile(r"[-+]?([\d.]+(e[-+]?\d+)?|inf)\*?|")
 _LONGEST_WORD = 32
 _MARGIN = 8  # round a term, for the overhang of italics
 

@@ -8,14 +8,29 @@ from typing import Any
 from .sheet import NOTE, Markup, Sheet, html_of
 from .wording import number, unit_text
 
+TOO_LONG = "These are too long to read here. Export the equations as LaTeX to see them."
 
-def write_equations(sheet: Sheet, found: Mapping[str, Any], advance: Callable[[float], None]) -> None:
-    """`found` is the JSON of some equations. `advance` is told the share that is written."""
+
+def length_of(section: Mapping[str, Any]) -> int:
+    return sum(len(equation["latex"]) for equation in section["equations"])
+
+
+def write_equations(
+    sheet: Sheet, found: Mapping[str, Any], room: int, advance: Callable[[float], None]
+) -> None:
+    """`found` is the JSON of some equations, of which `room` characters of LaTeX are typeset at most.
+
+    `advance` is told the share that is written.
+    """
     sheet.text(" ".join(found["notes"]))
     sheet.items(found["warnings"])
     symbols = {symbol["name"]: symbol["latex"] for symbol in found["symbols"]}
     for index, section in enumerate(found["sections"]):
         sheet.heading(section["title"])
+        if length_of(section) > room:
+            sheet.text(TOO_LONG)
+            continue
+        room -= length_of(section)
         sheet.text(section["note"], NOTE)
         for equation in section["equations"]:
             advance(index / len(found["sections"]))
@@ -55,7 +70,7 @@ def write_roadmap(sheet: Sheet, found: Any) -> None:
         sheet.text(Markup(f"<b>Step {count}.</b> {html_of(step.text)}"))
         for equation in step.equations:
             if len(step.equations) > 1:
-                sheet.text(equation.theorem, NOTE)
+                sheet.text(f"{' + '.join(equation.bodies)}: {equation.theorem}", NOTE)
             sheet.formula(equation.latex)
             if equation.is_symbolic:
                 sheet.text(f"now: {equation.numbers}", f"formula {NOTE}")

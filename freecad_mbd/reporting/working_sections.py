@@ -13,7 +13,7 @@ from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from .camera import Array
 from .sheet import NOTE, Sheet
-from .working import write_equations, write_finding, write_roadmap
+from .working import TOO_LONG, length_of, write_equations, write_finding, write_roadmap
 
 if TYPE_CHECKING:
     from ..results.result import Result
@@ -74,13 +74,10 @@ def equations(sheet: Sheet, model: Model, choices: Mapping[str, Any], heed: Heed
 
     with _part(sheet, "", heed) as progress:
         found = derive(model, **choices, lenient=True, progress=progress).to_json()
-        length = sum(len(each["latex"]) for section in found["sections"] for each in section["equations"])
-        if length > LONGEST_LATEX:
-            raise InputError(
-                "The equations are too long to read. The command `equations` writes them to a file."
-            )
+        if sum(map(length_of, found["sections"][:2])) > LONGEST_LATEX:  # the energies, and Lagrange's own
+            raise InputError(TOO_LONG)
         found["warnings"] = [text for text in found["warnings"] if text not in model.warnings]
-        write_equations(sheet, found, lambda share: heed())
+        write_equations(sheet, found, LONGEST_LATEX, lambda share: heed())
 
 
 @contextmanager

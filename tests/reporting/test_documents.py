@@ -37,6 +37,7 @@ def test_choices_are_saved_replaced_and_undone(path):
         "rename": {"m_Rod": "M", "g": "a"},
         "substitute": {"I_Rod": "M L^2/12", "g": "10"},
         "release": ["Pin"],
+        "time": 0.25,
     }
     with opened(path) as document:
         (study,) = studies(document)
@@ -51,7 +52,7 @@ def test_choices_are_saved_replaced_and_undone(path):
         for wrong in (
             {"coordinates": "polar"},
             {"rename": ["a"]},
-            {"substitute": {"a": 1}},
+            {"substitute": {"a": [1]}},
             {"release": [2]},
         ):
             with pytest.raises(mbd.InputError):

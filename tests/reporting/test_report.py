@@ -86,6 +86,15 @@ def test_it_lists_events_and_typesets_the_forms_of_friction(tmp_path):
     assert "code" not in page.tags
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("analysis", ["static", "kinematic"])
+def test_other_analyses_are_reported(tmp_path, analysis):
+    mbd.report(turned_arm(), tmp_path / "arm.html", analysis=analysis, end=0.5)
+    page = Page(tmp_path / "arm.html")
+    assert f"{analysis.capitalize()} analysis" in page.text and "motor.effort" in page.text
+    assert float(page.row("motor", "effort")[2]) == pytest.approx(G, rel=1e-4)
+
+
 def test_a_failed_run_is_reported_as_one(tmp_path, capsys):
     mbd.save(turned_arm(limits=mbd.Limits(max=0.5)), tmp_path / "arm.json")
     assert main(["report", tmp_path / "arm.json", "--out", tmp_path / "arm.html"]) == 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...model.parameters import Choice, Nested, Record, Several, Text, declare
+from ...model.parameters import Choice, Nested, Number, Record, Several, Text, declare
 
 EQUATIONS = "Equations"
 
@@ -27,6 +27,7 @@ class EquationChoices(Record):
     )
     symbols: tuple[SymbolChoice, ...] = declare(Several(Nested(SymbolChoice)), "A changed symbol.", ())
     released: tuple[str, ...] = declare(Several(Text()), "The joints whose reactions are derived.", ())
+    time: float = declare(Number("s", least=0), "Switched joints and drives are taken as they are then.", 0.0)
 
 
 RECORDS: dict[str, type[Record]] = {EQUATIONS: EquationChoices}

@@ -49,7 +49,7 @@ class PlayPanel(StudyPanel):
         super().__init__(recording.study, title, "Multibody_Play")
         self.recording, result = recording, recording.result
         self._members = recording.members()
-        self.playback = Playback(result, self._members)
+        self.playback = Playback(result, self._members, recording.study)
         tracks = Tracks(recording.model or Model(bodies=()), result)
         self.overlays = Overlays(self.document, tracks, size_of(self._members))
         self._filming: Filming | None = None

@@ -30,6 +30,10 @@ class EquationsPanel(SheetPanel):
         self.coordinates.addItem(translate("Multibody", "Absolute, of the bodies"), "absolute")
         self.release = Checklist("release", [joint.name for joint in self.model.joints], 3)
         self.release.setToolTip(translate("Multibody", "Derives the reactions of the checked joints"))
+        self.time = QtWidgets.QDoubleSpinBox(objectName="time", suffix=" s", keyboardTracking=False)
+        self.time.setDecimals(6)
+        self.time.setRange(0, 1e6)
+        self.time.setToolTip(translate("Multibody", "Takes switched joints and drives as they are then"))
         self.symbols = SymbolTable()
         hint = QtWidgets.QLabel(
             translate("Multibody", "Type a new name, or a formula such as m L^2/3."), wordWrap=True
@@ -49,6 +53,9 @@ class EquationsPanel(SheetPanel):
         self.rows.addRow(translate("Multibody", "Coordinates"), self.coordinates)
         if self.model.joints:
             self.rows.addRow(translate("Multibody", "Release"), self.release)
+        switched = [each for joint in self.model.joints for each in (joint, *joint.drives.values())]
+        if any(each.switch for each in (*switched, *self.model.paths)):
+            self.rows.addRow(translate("Multibody", "Time"), self.time)
         buttons = QtWidgets.QHBoxLayout()
         buttons.addWidget(reset)
         buttons.addWidget(self.export)
@@ -56,10 +63,13 @@ class EquationsPanel(SheetPanel):
         self.column.addWidget(hint)
         self.column.addLayout(buttons)
 
-        self._set_choices(working.equation_choices(study))
+        saved = working.equation_choices(study)
+        self._set_choices(saved)
+        self.time.setValue(saved.get("time", 0.0))
         self._saved = self.choices
         self.coordinates.activated.connect(lambda: self.work())
         self.release.itemChanged.connect(lambda: self.work())
+        self.time.valueChanged.connect(lambda: self.work())
         self.symbols.changed.connect(self.work)
 
     @property
@@ -71,6 +81,7 @@ class EquationsPanel(SheetPanel):
             "rename": dict(self.symbols.rename),
             "substitute": dict(self.symbols.substitute),
             "release": [joint.alias or joint.name for joint in joints],
+            "time": self.time.value(),
         }
 
     def _set_choices(self, choices: dict[str, Any]) -> None:
