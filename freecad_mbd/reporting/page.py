@@ -17,7 +17,7 @@ h1 { font-size: 2em; line-height: 1.2; margin: 0 }
 h2 { font-size: 1.35em; margin: 2.2em 0 .6em; padding-bottom: .2em; border-bottom: 2px solid #204a87 }
 h2 span { color: #204a87; margin-right: .4em }
 h3 { font-size: 1.02em; margin: 1.4em 0 .3em }
-h2, h3 { break-after: avoid }
+h2, h3, p:has(+ figure), p:has(+ table) { break-after: avoid }
 p, ul { margin: .5em 0 }
 ul { padding-left: 1.3em }
 ul.plain { list-style: none }
@@ -32,6 +32,8 @@ dd { margin: 0; font-size: 1.25em; font-weight: 600 }
 nav ol { columns: 3 13em; margin: 0; padding: 0; list-style-position: inside }
 a { color: #204a87; text-decoration: none }
 table { width: 100%; margin: .4em 0 .8em; border-collapse: collapse; font-size: .87em }
+.wide { font-size: .76em }
+.wide td { padding: .25em .45em }
 th, td { padding: .25em .6em; border-bottom: 1px solid #dfe3e8; vertical-align: baseline }
 th { background: #f3f5f7; border-bottom-color: #9aa4af; font-weight: 600; vertical-align: bottom }
 td[align=right] { white-space: nowrap; font-variant-numeric: tabular-nums }

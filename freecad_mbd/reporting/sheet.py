@@ -13,6 +13,7 @@ SHOWN_ROWS, MOST_ROWS = 40, 2000  # a table folds away the rows after the first,
 GOOD, BAD, NOTE = "good", "bad", "note"
 _NUMBER = re.compile(r"[-+]?([\d.]+(e[-+]?\d+)?|inf)\*?|")
 _LONGEST_WORD = 32
+_MOST_COLUMNS = 7  # in type of the usual size
 _MARGIN = 8  # round a term, for the overhang of italics
 
 
@@ -21,10 +22,11 @@ class Markup(str):
 
 
 def html_of(text: str) -> str:
-    """A word that is too long for a cell may break."""
+    """A word that is too long for a cell may break, and a number may not."""
     if isinstance(text, Markup):
         return text
-    return "<wbr>".join(map(escape, re.split(rf"(?<=\S{{{_LONGEST_WORD}}})(?=\S)", text)))
+    html = "<wbr>".join(map(escape, re.split(rf"(?<=\S{{{_LONGEST_WORD}}})(?=\S)", text)))
+    return re.sub(r"\de-\d", r'<span style="white-space: nowrap">\g<0></span>', html)
 
 
 class Sheet:
@@ -79,7 +81,8 @@ class Sheet:
             texts = (f'<{tag} align="{align}">{html_of(cells[i])}</{tag}>' for i, align in aligns.items())
             return f"<tr>{''.join(texts)}</tr>"
 
-        head = f'<table cellspacing="0"><thead>{line(headings, "th")}</thead>'
+        style = ' class="wide"' * (len(aligns) > _MOST_COLUMNS)
+        head = f'<table cellspacing="0"{style}><thead>{line(headings, "th")}</thead>'
         lines = [line(row, "td") for row in rows[:MOST_ROWS]]
         self._fold(lines, lambda shown: f"{head}{''.join(shown)}</table>", len(rows))
 

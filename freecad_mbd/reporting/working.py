@@ -59,7 +59,7 @@ def write_finding(sheet: Sheet, found: Any, is_drawn: bool = True) -> None:
         sheet.drawing(found.svg(theme=sheet.theme))
     for title, headings, rows in found.tables():
         sheet.text(title, NOTE)
-        sheet.table("", headings, [list(map(_unbroken, row)) for row in rows])
+        sheet.table("", headings, rows)
     for note in found.notes:
         sheet.text(note, NOTE)
 
@@ -76,12 +76,9 @@ def write_roadmap(sheet: Sheet, found: Any) -> None:
                 sheet.text(f"now: {equation.numbers}", f"formula {NOTE}")
         lead = f"With {' and '.join(step.laws)}, this" if step.laws else "This"
         sheet.text(f"{lead} gives {found._values(step)}.")
-    sheet.drawing(found.svg(theme=sheet.theme))
+    if found.steps:
+        sheet.drawing(found.svg(theme=sheet.theme))
     for note in found.notes:
         sheet.text(note, NOTE)
     for table in found.tables()[1:]:  # the first repeats the steps
         sheet.table(*table)
-
-
-def _unbroken(cell: str) -> str:
-    return cell.replace(" ", "\N{NO-BREAK SPACE}") if cell.startswith("(") and len(cell) < 40 else cell

@@ -170,5 +170,5 @@ def _verdict(result: Result, warnings: list[str]) -> str:
             else "It has no results."
         )
         return f'<p class="{BAD}"><b>The run FAILED.</b> {escape(result.message)}<br>{rest}</p>'
-    heed = f" Mind the {counted(len(warnings), 'warning')} below." if warnings else ""
+    heed = f" It has {counted(len(warnings), 'warning')}, listed below." if warnings else ""
     return f'<p class="{GOOD}"><b>Solved to {end}.</b> The run passed its own checks.{heed}</p>'
