@@ -87,14 +87,13 @@ def test_an_optimum_is_applied():
 def test_synthesis_recovers_the_lengths_of_a_four_bar_from_a_sketch():
     study = four_bar(frame=108, crank=35, coupler=112, rocker=88)
     document = study.Document
-    sketch = sketch_through(document, [tracer(**FOUR_BAR, angle=k * math.tau / 72) for k in range(72)])
+    sketch = sketch_through(document, [tracer(**FOUR_BAR, angle=k * math.tau / 360) for k in range(360)])
     bounds = {f"Sizes.{name}": (0.6 * size / 1000, 1.4 * size / 1000) for name, size in FOUR_BAR.items()}
     synthesis = saved.add_synthesis(study, "Tip", sketch, bounds)
-    optimum = saved.run_experiment(synthesis, workers=1)
+    saved.run_experiment(synthesis, workers=1)
     saved.apply_outcome(synthesis)
-    print(optimum)
     lengths = {name: document.Sizes.get(name).Value for name in FOUR_BAR}
-    assert lengths == pytest.approx(FOUR_BAR, abs=0.02)
+    assert lengths == pytest.approx(FOUR_BAR, abs=0.002)
     pin = document.Rocker.Placement.multVec(App.Vector(lengths["rocker"], 0, 0))
     assert complex(pin.x, pin.y) == pytest.approx(elbow(**lengths)[1])
 
