@@ -1,5 +1,6 @@
 """Varying dimensions: parts are rebuilt and joined on their branch, and the document is restored."""
 
+import cmath
 import math
 
 import FreeCAD as App
@@ -9,7 +10,7 @@ from experiments.linkages import FOUR_BAR, WIDTH, Linkage, elbow, four_bar, pend
 
 import freecad_mbd as mbd
 from freecad_mbd.document.experiments.designs import Design
-from freecad_mbd.document.experiments.rebuilding import solver_off
+from freecad_mbd.document.experiments.trials import solver_off
 from freecad_mbd.document.study import add, create_study, set_body, set_joint
 
 
@@ -47,6 +48,32 @@ def test_a_linkage_without_a_drive_turns_its_crank_only_if_it_must():
     assert abs(place(model.joint("Elbow").point) - place(model.joint("Knee").point)) == pytest.approx(20)
 
 
+@pytest.mark.parametrize("angle", [0, 150, 180])
+@pytest.mark.parametrize("driver", ["Motor", ""])
+def test_a_slider_crank_also_at_its_dead_centres(angle, driver):
+    def slider(crank, rod):
+        knee = cmath.rect(crank, math.radians(angle))
+        return knee, knee.real + math.sqrt(rod**2 - knee.imag**2)
+
+    rig, (knee, end) = Linkage(), slider(50, 200)
+    rig.sheet(crank="50", rod="200")
+    base, block = rig.bar("Base", 300, 0, 1), rig.bar("Block", 20, end, end + 1)
+    arm, rod = rig.bar("Arm", "Sizes.crank", 0, knee), rig.bar("Rod", "Sizes.rod", knee, end)
+    rig.ground(base)
+    rig.joint("Slider", "Guide", base, block, (end, 0, 0), (1, 0, 0))
+    for label, first, x, second in (
+        ("Motor", base, 0, arm),
+        ("Knee", arm, 50, rod),
+        ("Pin", rod, 200, block),
+    ):
+        rig.pinned("Revolute", label, first, x, second, 0)
+    study = create_study(rig.finish())
+    if driver:
+        set_joint(study, driver, drive=mbd.Drive(velocity=1))
+    model = Design(study).model({"Sizes.crank": 400, "Sizes.rod": 420})
+    assert place(model.joint("Pin").point) == pytest.approx(slider(400, 420)[1])
+
+
 def test_a_pendulum_keeps_its_angle_and_is_weighed_again():
     model = Design(pendulum()).model({"Variables.Reach": 0.3, "Variables.Arm": 0.5})
     bar = model.body("Bar")
@@ -57,6 +84,7 @@ def test_a_pendulum_keeps_its_angle_and_is_weighed_again():
 def test_a_named_constraint_of_a_linked_body():
     design = Design(four_bar(sketched=True))
     assert design.find("RockerSketch.Constraints.length") == design.find("RockerSketch.length") == ("m", 0.08)
+    assert design.find("RockerSketch.Constraints[9]") == ("m", WIDTH / 1000)
     for rocker in (20, 200):
         model = design.model({"RockerSketch.length": rocker / 1000})
         assert place(model.joint("Elbow").point) == pytest.approx(elbow(100, 40, 120, rocker)[1], abs=1e-6)
@@ -120,7 +148,14 @@ def test_points_follow_corners_and_centres_or_are_reported():
 def test_detached_frames_are_reported():
     study = four_bar()
     study.Document.Knee.Detach1 = True
-    assert any("detached frames of 'Knee'" in warning for warning in resized(study, crank=50).warnings)
+    assert any("frames of 'Knee' stay" in warning for warning in resized(study, crank=50).warnings)
+
+
+def test_frames_that_freecad_would_move_by_itself_stay_as_drawn():
+    study = pendulum()
+    study.Document.Hinge.Placement1 = App.Placement(App.Vector(20, 0, 0), App.Rotation())
+    model = Design(study).model({"Variables.Arm": 0.3})
+    assert model.joint("Hinge").point == pytest.approx((0.02, 0, 0))
 
 
 def test_the_joints_of_a_study_are_closed_again():
@@ -193,6 +228,22 @@ def test_a_sub_assembly_in_another_file(tmp_path, rigid):
         assert sorted(body.com for body in model.bodies) == [
             pytest.approx(com) for com in sorted(body.com for body in expected.bodies)
         ]
+
+
+def test_a_link_to_another_file_shows_its_own_size_again(tmp_path):
+    parts = pendulum().Document
+    parts.saveAs(str(tmp_path / "Parts.FCStd"))
+    rig = Linkage()
+    rig.document.saveAs(str(tmp_path / "Whole.FCStd"))
+    link = rig.assembly.newObject("App::Link", "Link")
+    link.LinkedObject, link.Label = parts.Bar, "Link"
+    base = rig.bar("Base", 50, 200, 250)
+    rig.ground(base)
+    rig.pinned("Revolute", "Hinge", base, 0, link, 200)
+    design = Design(create_study(rig.finish()))
+    assert design.model({"Parts#Variables.Arm": 0.3}).body("Link").com[0] == pytest.approx(0.05)
+    assert link.Shape.BoundBox.XLength == pytest.approx(200)
+    assert design.model({"Base.Length": 0.06}).body("Link").com[0] == pytest.approx(0.1)
 
 
 def test_paths_and_their_units():

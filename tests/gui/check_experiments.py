@@ -136,6 +136,10 @@ def test_a_grid_is_set_up_run_exported_and_applied(tmp_path):
         [*map(float, best[:2])]
     )
     assert document.UndoNames[0] == "Apply Sweep"
+    assert (
+        dock("details").text() == "Applied Sizes.coupler = 130 mm, Sizes.crank = 35.5 mm. Undo takes it back."
+    )
+    dock("pages").setCurrentIndex(1)
     gui.screenshot("sweep-applied")
     document.undo()
     assert document.Coupler.Length.Value == 120
@@ -198,7 +202,8 @@ def test_an_optimum_waits_for_an_edit_and_is_applied():
     gui.click("run")
     document.openTransaction("Rename")
     document.Beam.Label2 = "Welded"
-    gui.wait_until(lambda: "finish your edit" in dock("status").text())
+    gui.wait_until(lambda: "finish your edit" in dock("status").text() or dock("cancel").isHidden())
+    assert not saved.stored_outcome(document.Optimisation), dock("details").text()
     document.commitTransaction()
     assert finished().startswith("Optimum after")
     gui.screenshot("optimise")

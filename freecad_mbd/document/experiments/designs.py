@@ -25,7 +25,8 @@ from .dimensions import Dimension, find_dimension, main_dimensions, path_of
 from .plans import find_experiment, plan_of
 from .points import StudyPoints
 from .posing import Poser
-from .rebuilding import changing, rebuild
+from .rebuilding import rebuild
+from .trials import changing
 
 
 class Design:

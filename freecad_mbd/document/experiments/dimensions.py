@@ -171,10 +171,12 @@ class _Cell(Dimension):
 
 
 class _Datum(Dimension):
-    """A named constraint of a sketch."""
+    """A constraint of a sketch: `Constraints.width`, or `Constraints[3]` where it has no name."""
 
     @property
     def _index(self) -> int:
+        if self.name.startswith("Constraints["):
+            return int(self.name.removeprefix("Constraints[")[:-1])
         names = [constraint.Name for constraint in self.obj.Constraints]
         return names.index(self.name.partition(".")[2])
 
@@ -209,8 +211,11 @@ def _candidates(obj: Any) -> Iterator[Dimension]:
         yield from (_Cell(obj, obj.getAlias(cell) or cell) for cell in obj.getNonEmptyCells())
         return
     if tree.is_a(obj, SKETCH):
-        named = (c.Name for c in obj.Constraints if c.Name and c.Type in _DATUMS)
-        yield from (_Datum(obj, f"Constraints.{name}") for name in named)
+        for index, constraint in enumerate(obj.Constraints):
+            if constraint.Type in _DATUMS:
+                yield _Datum(
+                    obj, f"Constraints.{constraint.Name}" if constraint.Name else f"Constraints[{index}]"
+                )
     for name in obj.PropertiesList:
         kind = obj.getTypeIdOfProperty(name)
         if kind == "App::PropertyPlacement":
@@ -237,7 +242,9 @@ def dimensions_of(obj: Any) -> list[Dimension]:
 
 def documents_of(document: Any) -> list[Any]:
     """A document, and those that it takes parts or values from."""
-    return list(dict.fromkeys([document, *document.getDependentDocuments(False)]))
+    return list(
+        dict.fromkeys([document, *sorted(document.getDependentDocuments(False), key=lambda home: home.Name)])
+    )
 
 
 def path_of(dimension: Dimension, document: Any) -> str:
@@ -257,7 +264,7 @@ def main_dimensions(document: Any) -> list[Dimension]:
             found += [d for d in dimensions_of(obj) if isinstance(d, _Datum)]
         elif tree.is_a(obj, "Part::Feature") and not (tree.is_datum(obj) or marker_of(obj)):
             found += [d for d in dimensions_of(obj) if type(d) is Dimension and d.unit == "m" and d.value]
-    return sorted(found, key=lambda d: not tree.is_a(d.obj, SHEET, VARSET))
+    return sorted(found, key=lambda d: (not tree.is_a(d.obj, SHEET, VARSET), d.name.endswith("]")))
 
 
 def find_dimension(document: Any, path: str) -> Dimension | None:

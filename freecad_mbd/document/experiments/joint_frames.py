@@ -11,8 +11,11 @@ from ...errors import InputError, quoted
 from .. import tree
 from ..readers import builtin
 from ..structure import Pick, Structure, is_document
+from ..units import frame_of
 from .anchors import counts_of, has_changed, outline
 from .dimensions import Dimension
+
+_SAME = 1e-6  # m or rad
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,11 @@ class _End:
     reference: Any
     pick: Pick
     counts: tuple[int, ...]  # of the elements of the shape that was picked
+    stale: Any  # its frame, if FreeCAD would not find that again from the reference; else None
 
     @property
     def is_detached(self) -> bool:
-        return bool(getattr(self.joint, f"Detach{self.side}", False))
+        return self.stale is not None or bool(getattr(self.joint, f"Detach{self.side}", False))
 
 
 class JointFrames:
@@ -40,7 +44,9 @@ class JointFrames:
                 with suppress(InputError):  # the reading reports a joint that is broken already
                     if root is not None and names:
                         pick = structure.pick(root, names[0])
-                        self._ends.append(_End(joint, side, reference, pick, _counts(pick)))
+                        self._ends.append(
+                            _End(joint, side, reference, pick, _counts(pick), _stale(joint, side))
+                        )
         fixed_in = {end.pick.member.obj for end in self._ends if end.is_detached and end.pick.member}
         self._outlines = {part: outline(part) for part in fixed_in}
 
@@ -53,6 +59,9 @@ class JointFrames:
                 setattr(end.joint, f"Reference{end.side}", end.reference)
         for joint in dict.fromkeys(end.joint for end in self._ends):
             _update(joint)
+        for end in self._ends:
+            if end.stale is not None:
+                setattr(end.joint, f"Placement{end.side}", end.stale)
         changed = {part for part, before in self._outlines.items() if has_changed(part, before)}
         stale = []
         for end in self._ends:
@@ -62,10 +71,19 @@ class JointFrames:
             if end.is_detached and end.pick.member and end.pick.member.obj in changed and not is_led:
                 stale.append(end.joint.Label)
         text = (
-            f"Parts change shape, but the detached frames of {quoted(stale)} stay where they are in them. "
-            "To have a frame follow, attach it to an edge or a face, or give it an expression."
+            f"Parts change shape, but the frames of {quoted(stale)} stay where they are in them, being "
+            "detached or out of date. To have one follow, pick its edge or face, or give it an expression."
         )
         return [text] if stale else []
+
+
+def _stale(joint: Any, side: str) -> Any:
+    """Such frames come from a joint that was not recomputed, or from another version of FreeCAD."""
+    if getattr(joint, f"Detach{side}", False) or not hasattr(joint.Proxy, "findPlacement"):
+        return None
+    stored = getattr(joint, f"Placement{side}")
+    found = joint.Proxy.findPlacement(joint, getattr(joint, f"Reference{side}"), int(side) - 1)
+    return None if abs(frame_of(found) - frame_of(stored)).max() < _SAME else stored
 
 
 def _update(joint: Any) -> None:

@@ -20,7 +20,7 @@ from ..objects.proxy import writing
 from ..study_results import alike, solve_alike
 from .designs import Design
 from .plans import checked, plan_of, study_of
-from .rebuilding import changing
+from .trials import changing
 
 OUTCOME, JOURNAL, BASIS = "OutcomeFile", "OutcomeJournal", "OutcomeBasis"
 _PROPERTIES = {

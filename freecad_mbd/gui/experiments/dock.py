@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -28,6 +29,7 @@ translate = FreeCAD.Qt.translate
 _API = "freecad_mbd.document.experiments"
 _HEIGHT = 0.42  # of the window, at first
 _POLL, _SETTLING = 50, 400  # ms
+_SLOW = 0.3  # s; a study that takes longer to read is not read at every change once it is out of date
 
 
 def show_experiment(obj: Any) -> ExperimentDock:
@@ -71,7 +73,7 @@ class ExperimentDock(QtWidgets.QDockWidget):
         self.obj: Any = None
         self.run: BackgroundRun | None = None
         self._worker = Worker()
-        self._watcher = _Watcher(self)
+        self._watcher, self.is_watching = _Watcher(self), True
         self._file, self._is_current = "", False  # of the outcome that is shown
         self._polling = QtCore.QTimer(self, interval=_POLL)
         self._polling.timeout.connect(self._guarded(self._poll))
@@ -86,7 +88,7 @@ class ExperimentDock(QtWidgets.QDockWidget):
         self.progress = QtWidgets.QProgressBar(objectName="progress")
         self.view = OutcomeView()
         self.view.said.connect(self._say)
-        self.view.table.chosen.connect(self._describe_run)
+        self.view.table.chosen.connect(self._choose_run)
         top = QtWidgets.QHBoxLayout()
         top.addWidget(self.status, stretch=1)
         top.addWidget(self.progress, stretch=1)
@@ -182,7 +184,9 @@ class ExperimentDock(QtWidgets.QDockWidget):
             return
         subject = f"{self.obj.Label} ({self.obj.Document.Label})"
         self.setWindowTitle(subject)
+        started = time.monotonic()
         self._is_current = outcome_is_current(self.obj)
+        self.is_watching = self._is_current or time.monotonic() - started < _SLOW
         file = getattr(self.obj, "OutcomeFile", "")
         stamp = f"{file} {os.stat(file).st_mtime_ns}" if os.path.isfile(file) else ""
         try:
@@ -201,7 +205,7 @@ class ExperimentDock(QtWidgets.QDockWidget):
         self.again.setVisible(is_idle)
         self.edit.setVisible(is_idle)
         self.apply.setVisible(is_idle and outcome is not None)
-        self._describe_run()
+        self._name_apply()
         if not is_idle:
             return
         if not has_outcome(self.obj):
@@ -211,7 +215,7 @@ class ExperimentDock(QtWidgets.QDockWidget):
         else:
             self.status.setText(headline(outcome) if outcome else translate("Multibody", "Interrupted"))
 
-    def _describe_run(self) -> None:
+    def _name_apply(self) -> None:
         outcome, index = self.view.outcome, self.view.table.run
         is_optimum = index is None and bool(getattr(outcome, "steps", None))
         self.apply.setEnabled(is_optimum or index is not None)
@@ -221,8 +225,11 @@ class ExperimentDock(QtWidgets.QDockWidget):
             self.apply.setText(translate("Multibody", "Apply Selected Run"))
         else:
             self.apply.setText(translate("Multibody", "Apply Run {}").format(index + 1))
-        if index is not None:
-            self._say(outcome.runs[index].failure)
+
+    def _choose_run(self) -> None:
+        index = self.view.table.run
+        self._say("" if index is None else self.view.outcome.runs[index].failure)
+        self._name_apply()
 
     def _say(self, text: str) -> None:
         self.details.setText(text)
@@ -276,7 +283,7 @@ class _Watcher:
         self._dock = dock
 
     def slotChangedObject(self, obj: Any, name: str = "") -> None:
-        if name != "Visibility":
+        if name != "Visibility" and (self._dock.is_watching or obj == self._dock.obj):
             self._dock.settling.start()
 
     def slotUndoDocument(self, document: Any) -> None:

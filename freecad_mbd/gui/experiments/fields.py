@@ -106,10 +106,14 @@ class Parameter(Entry):
         )
         self.first, self.second = (QtWidgets.QLineEdit(objectName=name) for name in ("first", "second"))
         self.between = QtWidgets.QLabel()
-        self.count = QtWidgets.QSpinBox(objectName="count", minimum=1, maximum=9999, value=_COUNT)
+        self.count = QtWidgets.QSpinBox(
+            objectName="count", minimum=1, maximum=max(999, getattr(given, "count", 0) or 0), value=_COUNT
+        )
         self.count.setToolTip(translate("Multibody", "How many values"))
+        self.count.setSuffix(translate("Multibody", " values"))
         row = QtWidgets.QHBoxLayout()
-        for widget in (self.how, self.first, self.between, self.second, self.count):
+        self.top.insertWidget(1, self.how)
+        for widget in (self.first, self.between, self.second, self.count):
             row.addWidget(widget, stretch=int(widget in (self.first, self.second)))
         self.column.insertLayout(1, row)
         self.how.setVisible(not bounds)
@@ -196,13 +200,12 @@ class Entries(QtWidgets.QGroupBox):
     def __init__(self, name: str, title: str) -> None:
         super().__init__(title, objectName=name)
         self.entries: list[Any] = []
-        self._column = QtWidgets.QVBoxLayout(self)
+        self._column, self._end = QtWidgets.QVBoxLayout(self), QtWidgets.QHBoxLayout()
+        self._column.addLayout(self._end)
 
     def end_with(self, *widgets: Any) -> None:
-        row = QtWidgets.QHBoxLayout()
         for widget in widgets:
-            row.addWidget(widget)
-        self._column.addLayout(row)
+            self._end.addWidget(widget)
 
     def add(self, entry: Entry) -> None:
         self._column.insertWidget(len(self.entries), entry)

@@ -28,6 +28,7 @@ class OutcomeView(QtWidgets.QSplitter):
         self.outcome: Any = None
         self.table, self.picture = RunTable(), Picture()
         self.summary = QtWidgets.QTextBrowser(objectName="summary")
+        self.summary.setHorizontalScrollBarPolicy(QtCore.Qt.ScrollBarAlwaysOff)
         self.pages = QtWidgets.QTabWidget(objectName="pages")
         self.pages.addTab(self.table, translate("Multibody", "Runs"))
         self.pages.addTab(self.summary, translate("Multibody", "Summary"))

@@ -54,11 +54,17 @@ class SweepPanel(SetupPanel):
 
     def build(self) -> None:
         title, saved = translate("Multibody", "Measure"), self.saved
-        self.measures = self.formulas("measures", title, saved.get("measures", ()), self._add_measure)
-        self.curves = QtWidgets.QCheckBox(
-            translate("Multibody", "Keep the curves to overlay"), objectName="curves"
+        self.measures = self.formulas(
+            "measures",
+            title,
+            translate("Multibody", "Add Measure"),
+            saved.get("measures", ()),
+            self._add_measure,
         )
-        self.curves.setToolTip(translate("Multibody", "Stores the measured channels of every run"))
+        self.curves = QtWidgets.QCheckBox(translate("Multibody", "Keep the curves"), objectName="curves")
+        self.curves.setToolTip(
+            translate("Multibody", "Stores the measured channels of every run, to overlay")
+        )
         self.curves.setChecked(bool(saved.get("curves")) or not saved)
         self.measures.end_with(self.curves)
         self.samples = _number("samples", saved.get("samples") or _SAMPLES, least=1)
@@ -145,7 +151,11 @@ class OptimisationPanel(_SearchPanel):
         saved = self.saved
         given = [saved["objective"]] if saved else []
         self.objective = self.formulas(
-            "objective", translate("Multibody", "Goal"), given, self._set_objective
+            "objective",
+            translate("Multibody", "Goal"),
+            translate("Multibody", "Choose Measure"),
+            given,
+            self._set_objective,
         )
         goals = {
             "minimise": translate("Multibody", "As small as possible"),
@@ -155,7 +165,11 @@ class OptimisationPanel(_SearchPanel):
         self.objective.end_with(self.goal)
         title = translate("Multibody", "Constraints")
         self.constraints = self.formulas(
-            "constraints", title, saved.get("constraints", ()), self._add_constraint
+            "constraints",
+            title,
+            translate("Multibody", "Add Constraint"),
+            saved.get("constraints", ()),
+            self._add_constraint,
         )
         super().build()
 

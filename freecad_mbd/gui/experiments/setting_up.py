@@ -71,14 +71,16 @@ class SetupPanel(StudyPanel):
 
         self.column = QtWidgets.QVBoxLayout(self.form)
         self.heading = QtWidgets.QFormLayout()
+        top = QtWidgets.QHBoxLayout()  # where a long panel does not scroll it out of sight
+        top.addWidget(self.status, stretch=1)
+        top.addWidget(self.run)
         self.heading.addRow(translate("Multibody", "Name"), self.name)
+        self.column.addLayout(top)
         self.column.addLayout(self.heading)
         self.column.addWidget(self.parameters)
         self.build()
         self.settings.addRow(translate("Multibody", "Solve on"), self.machines)
         self.column.addLayout(self.settings)
-        self.column.addWidget(self.status)
-        self.column.addWidget(self.run)
         self.column.addStretch(1)
         for text in self.saved.get("vary", ()):
             try:
@@ -108,14 +110,16 @@ class SetupPanel(StudyPanel):
         entries.changed.connect(lambda: self._timer.start())
         return entries
 
-    def formulas(self, name: str, title: str, texts: Any, add: Callable[[Entries, str], None]) -> Entries:
+    def formulas(
+        self, name: str, title: str, adding: str, texts: Any, add: Callable[[Entries, str], None]
+    ) -> Entries:
         """A list of measures or of constraints, with its menu of channels."""
         entries = self.entries(name, title)
         entries.setToolTip("\n".join(USAGE.values()))
         entries.end_with(
             menu_button(
                 f"add{name.title()}",
-                translate("Multibody", "Choose") if name == "objective" else translate("Multibody", "Add"),
+                adding,
                 lambda menu: self.choices.fill_measures(menu, lambda text: add(entries, text)),
             )
         )

@@ -23,14 +23,15 @@ class _Rows(QtCore.QAbstractTableModel):
 
     def data(self, index: Any, role: int = QtCore.Qt.DisplayRole) -> Any:
         text = self.rows[self.order[index.row()]][index.column()]
-        if role == QtCore.Qt.TextAlignmentRole and _number(text) is not None:
+        if role == QtCore.Qt.TextAlignmentRole and (text == "-" or _number(text) is not None):
             return QtCore.Qt.AlignRight | QtCore.Qt.AlignVCenter
         return text if role == QtCore.Qt.DisplayRole else None
 
     def headerData(self, section: int, orientation: Any, role: int = QtCore.Qt.DisplayRole) -> Any:
-        if role != QtCore.Qt.DisplayRole:
+        is_row = orientation == QtCore.Qt.Vertical
+        if role != QtCore.Qt.DisplayRole or section not in range(len(self.rows if is_row else self.headings)):
             return None
-        if orientation == QtCore.Qt.Vertical:
+        if is_row:
             return str(self.order[section] + 1)
         return "\n[".join(self.headings[section].rsplit(" [", 1))
 

@@ -1,0 +1,135 @@
+"""Changing a design for a trial that leaves no trace, or as one undo step."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import product
+from typing import Any
+
+from .. import tree
+from ..session import import_freecad, quiet
+from ..study_scene import is_drawn_joint
+from .dimensions import documents_of
+
+_SHAPE_CACHE = "_Part_ShapeCache"
+
+
+@contextmanager
+def solver_off() -> Iterator[None]:
+    """FreeCAD's own solver would move the parts to any branch, and can end the process."""
+    settings = import_freecad().ParamGet("User parameter:BaseApp/Preferences/Mod/Assembly")
+    with ExitStack() as stack:
+        for name in ("SolveOnRecompute", "SolveInJointCreation"):
+            if name in settings.GetBools():
+                stack.callback(settings.SetBool, name, settings.GetBool(name))
+            else:
+                stack.callback(settings.RemBool, name)
+            settings.SetBool(name, False)
+        yield
+
+
+@contextmanager
+def _unreported() -> Iterator[None]:
+    """Keep a size that fails out of the Report view. Its reason is raised instead."""
+    console = import_freecad().Console
+    with ExitStack() as stack:
+        for observer, level in product(console.GetObservers(), ("Wrn", "Err")):
+            stack.callback(console.SetStatus, observer, level, bool(console.GetStatus(observer, level)))
+            console.SetStatus(observer, level, False)
+        yield
+
+
+@contextmanager
+def changing(document: Any, name: str = "", keep: bool = False) -> Iterator[None]:
+    """All that is done inside is taken back, unless it is to be kept as an undo step and raises nothing."""
+    documents = documents_of(document)
+    before = _Leftovers(documents)
+    without_undo = [home for home in documents if not home.UndoMode]
+    with solver_off(), quiet(), _unreported():
+        for home in without_undo:
+            home.UndoMode = 1
+        document.openTransaction(name or "Trial")
+        is_kept = False
+        try:
+            yield
+            is_kept = keep
+        finally:
+            if is_kept:
+                import_freecad().closeActiveTransaction(False)
+                document.commitTransaction()
+            else:
+                _abort(document)
+                before.restore(document)
+            for home in without_undo:
+                home.UndoMode = 0
+
+
+def _abort(document: Any) -> None:
+    import_freecad().closeActiveTransaction(True)
+    document.abortTransaction()
+
+
+class _Leftovers:
+    """What taking a transaction back does not restore."""
+
+    def __init__(self, documents: list[Any]) -> None:
+        objects = [obj for home in documents for obj in home.Objects]
+        self._states = {obj: obj.State for obj in objects}
+        self._views = [view for view in map(_view_of, documents) if view and not view.Modified]
+        joints = [obj for obj in objects if hasattr(obj, "Reference1") and is_drawn_joint(obj)]
+        self._names = {joint: _element_names(joint) for joint in joints}
+        # A joint works out its frames, and moves parts, while its other properties are being restored.
+        placed = [(joint, key) for joint in joints for key in ("Placement1", "Placement2")]
+        placed += [(obj, "Placement") for obj in objects if tree.own(obj, "Placement") is not None]
+        self._placements = [(obj, key, getattr(obj, key)) for obj, key in placed]
+
+    def restore(self, document: Any) -> None:
+        self._clear_failures(document)
+        for obj in self._states:  # a link would go on showing the other size
+            if _SHAPE_CACHE in obj.PropertiesList:
+                setattr(obj, _SHAPE_CACHE, None)
+        for joint, names in self._names.items():
+            if _element_names(joint) != names:
+                _pick_again(joint)
+        for obj, key, placement in self._placements:
+            if getattr(obj, key) != placement:
+                setattr(obj, key, placement)
+        for obj, state in self._states.items():
+            if "Touched" in state:
+                obj.touch()
+            else:
+                obj.purgeTouched()
+        for view in self._views:
+            view.Modified = False
+
+    def _clear_failures(self, document: Any) -> None:
+        """Only a recompute takes the mark of a failure off an object. What else it changes is taken back."""
+        failed = [obj for obj, state in self._states.items() if "Invalid" in set(obj.State) - set(state)]
+        if failed:
+            document.openTransaction("Trial")
+            for obj in failed:
+                obj.recompute()
+            _abort(document)
+
+
+def _element_names(joint: Any) -> list[str]:
+    """FreeCAD's lasting names of the picked elements."""
+    return re.findall(r'shadow="([^"]*)"', joint.Content)
+
+
+def _pick_again(joint: Any) -> None:
+    for key in ("Reference1", "Reference2"):
+        if reference := getattr(joint, key):  # by way of the whole part, since the same value is ignored
+            root, names = reference
+            setattr(joint, key, (root, [name[: name.rfind(".") + 1] for name in names]))
+            setattr(joint, key, reference)
+
+
+def _view_of(document: Any) -> Any:
+    if not import_freecad().GuiUp:
+        return None
+    import FreeCADGui
+
+    return FreeCADGui.getDocument(document.Name)
