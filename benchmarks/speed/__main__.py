@@ -13,7 +13,7 @@ import freecad_mbd as mbd
 from .. import accuracy
 from .rows import Row, Unmeasured
 
-GROUPS = "peers", "excavator", "friction", "scale", "start_up", "interpreted"
+GROUPS = "peers", "excavator", "friction", "scale", "start_up", "interpreted", "sweeps"
 
 
 def processor():

@@ -27,7 +27,7 @@ RMS, GREATEST = "rms distance", "greatest distance"
 # As shares of the bounds' width.
 DIFFERENCE = 1e-7
 FIRST_STEP = 0.02
-EXACT = 1e-9  # a miss that is no miss, as a share of the path's extent
+NEGLIGIBLE = 3e-8  # a miss, or a gain in several steps, as a share of the path's extent
 DAMPING = 0.3
 
 
@@ -118,8 +118,8 @@ def _pin_bounds(model: Model, probe: Probe, path: Array) -> tuple[str, ...]:
     return varied_texts(bounds)
 
 
-class _Exact(Exception):
-    """The probe is on the path."""
+class _Settled(Exception):
+    """No more is to be gained than the curve's own accuracy."""
 
 
 class Synthesis(Search):
@@ -164,13 +164,15 @@ class Synthesis(Search):
         from scipy.optimize import least_squares
 
         start = self.best_point  # the first trust region has the size FIRST_STEP only about a zero
+        merits = [math.inf] * 3
 
         def misses(shift: Array) -> Array:
-            if self.merit(self.best) < EXACT:
-                raise _Exact
             return np.append(self._misses(self.at([start + shift])[0]), np.zeros(self.size))
 
         def slopes(shift: Array) -> Array:
+            merits.append(self.merit(self.best))
+            if min(merits[-1], merits[-4] - merits[-1]) < NEGLIGIBLE:
+                raise _Settled
             # Some changes leave the curve as it is, such as drawing the linkage in another pose. The further
             # rows are Levenberg's damping, which keeps the steps from wandering along those.
             damping = DAMPING * float(np.linalg.norm(misses(shift))) * np.eye(self.size)
@@ -178,10 +180,10 @@ class Synthesis(Search):
             return np.vstack([self.slopes(point, self._misses, DIFFERENCE, central=False), damping])
 
         bounds = -start - 1e-9, 1 - start + 1e-9
-        stops = {"ftol": 1e-5, "xtol": 1e-9, "gtol": None, "max_nfev": self.most_runs}
+        stops = {"ftol": 1e-4, "xtol": 1e-9, "gtol": None, "max_nfev": self.most_runs}
         try:
             return bool(least_squares(misses, 0 * start, slopes, bounds, x_scale=FIRST_STEP, **stops).success)
-        except _Exact:
+        except _Settled:
             return True
 
     def finish(self) -> None:

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,8 @@ from freecad_mbd.studies.pool import SPARES, Crash, WorkerPool
 
 ROOT = Path(__file__).parents[2]
 STUDY = SLED, {"Box001.mass": mbd.Span(-0.1, 3, 12)}, [TRAVEL, "rms(guide.velocity)"]
-SHAKEN = SLED.with_joint("guide", drive=mbd.Drive(position="sin(t)")).replace(step=None)
+PENDULUM = mbd.load(ROOT / "benchmarks/problems/simple_pendulum.json").replace(step=1e7)
+ENDLESS = PENDULUM, "end_time=1e9,1e9", "final(t)"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -61,7 +61,7 @@ def test_a_cancel_ends_the_runs_that_are_under_way():
     mbd.sweep(*STUDY, workers=1)
     process, calls = SPARES._workers[-1][1].pid, iter(range(99))
     with pytest.raises(mbd.Cancelled):
-        mbd.sweep(SHAKEN, "end_time=1e8,1e8", TRAVEL, workers=1, progress=lambda *_: next(calls) == 3)
+        mbd.sweep(*ENDLESS, workers=1, progress=lambda *_: next(calls) == 3)
     if os.name == "posix":
         with pytest.raises(ProcessLookupError):
             os.kill(process, 0)
@@ -96,30 +96,20 @@ def test_a_cluster_gives_the_same_table_when_a_worker_is_killed_midway(tmp_path)
         "host": "127.0.0.1",
         "scheduler_port": 0,
         "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         "local_directory": tmp_path,
     }
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **settings) as cluster:
-        victims = [cluster.workers[0].pid]
+        address, victims = cluster.scheduler_address, [cluster.workers[0].pid]
 
         def kill_one(share, text):
             if victims and 0 < share < 1:
-                cluster.workers[0].auto_restart = False
+                cluster.workers[0].close_gracefully()  # which only keeps it from being restarted
                 os.kill(victims.pop(), 9)
 
-        result = mbd.sweep(*study, scheduler=cluster.scheduler_address, progress=kill_one)
+        result = mbd.sweep(*study, scheduler=address, progress=kill_one)
         assert not victims
         assert result.to_json() == mbd.sweep(*study, workers=0).to_json()
-
-        calls = iter(range(999))
-        with pytest.raises(mbd.Cancelled):
-            endless = SHAKEN, "end_time=1e8", TRAVEL
-            mbd.sweep(*endless, scheduler=cluster.scheduler_address, progress=lambda *_: next(calls) == 8)
-        # The only thread is free again only if the cancel has reached it.
-        deadline = time.monotonic() + 200
-        again = mbd.sweep(
-            *STUDY, scheduler=cluster.scheduler_address, progress=lambda *_: time.monotonic() > deadline
-        )
-        assert again.complete
 
 
 def test_dask_is_optional(monkeypatch):

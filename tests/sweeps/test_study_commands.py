@@ -2,13 +2,16 @@
 
 import csv
 import json
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
-from sweeps.subjects import CRANK, FOUR_BAR, SLED, TRAVEL, coupler_point, crank_torque, tracer
+from sweeps.subjects import BALANCING, CRANK, FOUR_BAR, SLED, TRAVEL, coupler_point, crank_torque, tracer
 
 import freecad_mbd as mbd
 from freecad_mbd.cli import main
+from freecad_mbd.studies import running
 from freecad_mbd.studies.journal import Journal
 
 SWEEP = ["sweep", "sled.json", "--vary", "'my sled'.mass=1:3:3", "--measure", TRAVEL, "--out", "out.csv"]
@@ -145,3 +148,13 @@ def test_synthesise_reads_its_path_from_a_table(capsys):
     words = "--probe", "tip", "--path", "path.csv", "--driver", "a", "--vary", "crank.length=30 mm:45 mm"
     assert run("synthesise", "linkage.json", *words, "--json") == 0
     assert json.loads(capsys.readouterr().out)["values"] == {"crank.length": pytest.approx(0.04)}
+
+
+@pytest.mark.slow
+def test_the_sample_in_the_manual_balances_its_lid(tmp_path, monkeypatch):
+    monkeypatch.setattr(running, "core_count", lambda: 0)
+    page = (Path(__file__).parents[2] / "docs" / "sweeps.md").read_text("utf-8")
+    (tmp_path / "sample.py").write_text(page.split("```python\n")[1].split("```")[0], "utf-8")
+    assert runpy.run_path("sample.py")["best"].values["spring.stiffness"] == pytest.approx(
+        BALANCING, rel=1e-6
+    )
