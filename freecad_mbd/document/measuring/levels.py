@@ -236,7 +236,7 @@ def _tilt(side: Source, normal: Vec) -> float:
     """The angle by which a prismatic side misses the normal; 0 if it has no axis near that."""
     cosines = [abs(axis @ normal) for axis in side.axes if side.agreement(axis) > 0.8]
     angle = math.acos(min(1.0, max(cosines, default=1.0)))
-    return angle if 1e-6 < angle < math.radians(89.9) else 0.0
+    return angle if 1e-6 < angle < (math.pi / 4 if side.blocks else math.pi) else 0.0
 
 
 def _not_parallel(first: Source, second: Source, normal: Vec) -> InputError:
