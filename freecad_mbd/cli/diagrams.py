@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+import math
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from ..errors import InputError
 from ..files import replacing
 from .console import ProgressBar, say
 from .options import AddCommand, load_model, require_writable
+from .report import load_with_choices
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -58,42 +60,56 @@ def _add_shared(add: Callable[..., Any], draws: bool = True) -> None:
 
 def planarity_command(options: Namespace) -> None:
     """Tell whether the motion and the dynamics are planar, and what a 2D analysis would miss."""
-    _show(mbd.planarity(*_solved(options), options.time), options)
+    model = load_model(options)
+    _show(mbd.planarity(model, _run(model, options), options.time), options)
 
 
 def interactions_command(options: Namespace) -> None:
     """Draw the diagram of interactions, and count equations against unknowns."""
-    choices = {"fold": options.fold, "dimensions": options.dimensions}
-    _show(mbd.interactions(*_solved(options), options.time, **choices), options)
+    _check_out(options)
+    model, choices = load_model(options), {"fold": options.fold, "dimensions": options.dimensions}
+    _show(mbd.interactions(model, _run(model, options), options.time, **choices), options)
 
 
 def roadmap_command(options: Namespace) -> None:
     """Find what to cut free, and which equations to write, for an acceleration, an effort or a reaction."""
-    model, result = _solved(options)
+    _check_out(options)
+    model, saved = load_with_choices(options)
+    choices = {key: saved.get(key) for key in ("rename", "substitute")}
+    choices |= {"dimensions": options.dimensions, "symbolic": not options.numbers}
+    result = _run(model, options)
     with closing(ProgressBar()) as progress:
-        choices = {"dimensions": options.dimensions, "symbolic": not options.numbers, "progress": progress}
-        found = mbd.roadmap(model, options.unknown, result, options.time, **choices)
+        found = mbd.roadmap(model, options.unknown, result, options.time, progress=progress, **choices)
     _show(found, options)
 
 
 def freebody_command(options: Namespace) -> None:
     """List and draw all forces and inertia terms on a body or a group."""
-    _show(mbd.free_body(*_solved(options), options.body, options.time), options)
+    from ..reports import design_of, reading
+
+    _check_out(options)
+    opened = reading(options.file, options.study, options.assembly, options.repair)
+    with opened if options.out else nullcontext() as found:
+        model, meshes = load_model(options), design_of(options.file, found).meshes
+    bodies = [model.body(name).name for name in options.body]
+    _show(mbd.free_body(model, _run(model, options), bodies, options.time, outlines=meshes), options)
 
 
-def _solved(options: Namespace) -> tuple[Model, Result | None]:
-    """The model, and its run up to the instant."""
-    if out := getattr(options, "out", None):
-        if Path(out).suffix.lower() != ".svg":
-            raise InputError(f"Cannot write a drawing as '{out}'. Give the file a name that ends in .svg.")
-        require_writable(out, options.file)
-    model = load_model(options)
-    for name in getattr(options, "body", ()):
-        model.body(name)
-    if not options.time > 0:
-        return model, None
+def _check_out(options: Namespace) -> None:
+    if options.out:
+        if Path(options.out).suffix.lower() != ".svg":
+            raise InputError(f"Cannot write a drawing as '{options.out}'. Give it a name that ends in .svg.")
+        require_writable(options.out, options.file)
+
+
+def _run(model: Model, options: Namespace) -> Result | None:
+    """A run with a sample at the instant. The start needs none."""
+    if not 0 < options.time < math.inf:
+        return None
+    from ..diagrams.instant import run_up_to
+
     with closing(ProgressBar()) as progress:
-        return model, mbd.simulate(model, options.time, options.time, progress=progress)
+        return run_up_to(model, options.time, progress)
 
 
 def _show(found: Any, options: Namespace) -> None:

@@ -232,14 +232,20 @@ class Figure:
         length = SHORTEST + (LONGEST - SHORTEST) * math.sqrt(size(vector) / largest)
         pushes = action.kind != "inertia" and (point - self.at(self.found.centre)) @ along < -8
         options = []
-        for offset in (0, 9, -9, 18, -18):
+        # A couple has no line of action, so it may stand well aside.
+        apart, clearance = (9, 6) if heads == 1 else (55, 14)
+        for offset in apart * np.array([0, 1, -1, 2, -2, 3, -3]):
             for side in (-1, 1) if pushes else (1, -1):
                 near = point + offset * _sideways(along)
                 shaft = dotted([near + 14 * side * along, near + length * side * along])
-                clashes = (np.linalg.norm(shaft[:, None] - self._shafts, axis=2) < 6).any(axis=1).sum()
-                options.append((max(clashes - 4, 0), side, near, shaft))
+                clashes = (
+                    (np.linalg.norm(shaft[:, None] - self._shafts, axis=2) < clearance).any(axis=1).sum()
+                )
+                options.append((max(clashes - 4 * heads, 0), side, near, shaft))
         _, side, near, shaft = min(options, key=lambda option: option[0])
         ends = [near, shaft[-1]] if side > 0 else [shaft[-1], near - 5 * along]
+        if size(near - point) > 12:
+            self.canvas.line([point, near], action.kind, 0.7)
         self.canvas.arrow(ends, action.kind, DASHED * (action.kind == "inertia"), heads)
         self._shafts = np.vstack([self._shafts, shaft])
         self.crowd.add_marks(dotted(ends), ON_ARROW)
@@ -271,9 +277,9 @@ class Figure:
     def _end_on(self, action: Action, is_towards: bool, value: str) -> None:
         """The head or the tail of an arrow along the line of sight, on a short leader."""
         point = self.at(action.point)
-        angle = self._clearest_angle(point, 30)
+        angle = self._clearest_angle(point, 52)
         outwards = np.array([math.cos(angle), math.sin(angle)])
-        centre = point + 32 * outwards
+        centre = point + 54 * outwards
         self.canvas.line([point, centre], action.kind, 0.8)
         self.canvas.circle(centre, 7.5, action.kind, "paper", 1.8)
         if is_towards:

@@ -17,6 +17,7 @@ from ..engine.kernels.poses import displace, find_velocities, follow_link, place
 from ..engine.kernels.reactions import find_centres
 from ..engine.kernels.seating import seat_pairs
 from ..engine.kernels.sites import site_acceleration
+from ..engine.kinematic import require_driven
 from ..engine.reporting import new_result
 from ..engine.run import Failure, Run
 from ..engine.simulation import Progress, require_runnable, simulate
@@ -51,6 +52,11 @@ class Touch(NamedTuple):
     normal: Array  # the way in which it pushes the contact's `body`
 
 
+def run_up_to(model: Model, time: float, progress: Progress | None) -> Result:
+    """It goes a little further, so that the sample at `time` shows what follows an event there."""
+    return simulate(model, end=time * (1 + 10 * MOMENT), step=time, progress=progress)
+
+
 class Instant:
     """The sample nearest to a time. With no result, the model is solved up to that very time."""
 
@@ -64,7 +70,9 @@ class Instant:
         self.w, self.columns = self.system.w, self.system.columns
         self.length = float(self.w.length)
         self.notes: list[str] = []
-        self.unsolved = ""  # why the model is only taken as drawn, at rest and without loads
+        self.unsolved: Exception | None = (
+            None  # why the model is only taken as drawn, at rest and without loads
+        )
         self.result = self._solve(float(time), progress) if result is None else self._checked(result)
         self.index = self._nearest(float(time))
         self.time, self.row = float(self.result.time[self.index]), self.result._table[self.index]
@@ -77,7 +85,7 @@ class Instant:
     def _solve(self, time: float, progress: Progress | None) -> Result:
         model = self.model
         if time > 0:
-            return simulate(model, end=time, step=time, progress=progress)
+            return run_up_to(model, time, progress)
         table = np.zeros((1, self.columns.count))
         try:
             if model.analysis == "static":
@@ -87,17 +95,21 @@ class Instant:
             system.w.kinematic = int(model.analysis == "kinematic")
             run = Run(system, MOMENT, model.tolerance, [0.0], lambda _, rows: np.copyto(table, rows[:1]))
             run.start()
+            if model.analysis == "kinematic":
+                require_driven(model, run.events)
             with suppress(Failure):
                 run.finish(lambda _: None)
             if system.w.next_sample:
                 result = new_result(system, model.analysis, np.zeros(1), table, [])
                 result.events = run.events
                 return result
-            self.unsolved = "The run fails at its start."
+            self.unsolved = SolveError("The run fails at its start.")
         except Cancelled:
             raise
-        except (Failure, SolveError) as error:
-            self.unsolved = str(error)
+        except Failure as error:
+            self.unsolved = SolveError(str(error))
+        except (InputError, SolveError) as error:
+            self.unsolved = error
         for name, column in self.columns.body_columns().items():
             table[0, column : column + 3], table[0, column + codes.POINT_COLUMNS] = model.body(name).com, 1.0
         for k, start in enumerate(self.w.freedom_start):
@@ -107,7 +119,7 @@ class Instant:
 
     def require_solved(self) -> None:
         if self.unsolved:
-            raise SolveError(self.unsolved)
+            raise self.unsolved
 
     def _checked(self, result: Result) -> Result:
         if not isinstance(result, Result):

@@ -196,7 +196,9 @@ def _missed(plane: Plane, normal: Array, causes: list[Cause]) -> list[Missed]:
             "moment about the normal": flat[:, 3:],
         }
         if words := listed(word for word, part in parts.items() if size(part) > IN_PLANE):
-            missed.append(Missed(tie.name, words, as_vec(own[0, :3]), as_vec(own[0, 3:])))
+            # All that it carries out of the plane is missed, whatever the cause.
+            now = tie.total + in_plane(normal) @ (own[0] - tie.total)
+            missed.append(Missed(tie.name, words, as_vec(now[:3]), as_vec(now[3:])))
     return missed
 
 
@@ -217,9 +219,9 @@ def _notes(plane: Plane, normal: Array, missed: list[Missed]) -> Iterator[str]:
         yield f"The friction of {quoted(rough)} can depend on the missed reactions, and so can the motion."
     levels = _levels(plane, normal)
     tilts = {link.name: size(cross(normal, joint_wrench(instant, link)[3:])) for link in instant.links}
-    if np.ptp(levels) > IN_PLANE * instant.length and tilts:
+    if np.ptp(levels) > IN_PLANE * instant.length and tilts and not missed:
         worst = max(tilts, key=tilts.__getitem__)
-        now = f": now up to {number(tilts[worst])} N m in all, at '{worst}'" * (tilts[worst] > 1e-12)
+        now = f": now up to {number(tilts[worst])} N m at '{worst}'" * (tilts[worst] > 1e-12)
         yield (
             f"The joints and centres of mass lie in parallel planes up to {1000 * np.ptp(levels):.4g} mm "
             f"apart. That can tilt the joints, which a 2D analysis does not show either{now}."

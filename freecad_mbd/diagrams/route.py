@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -187,11 +188,14 @@ def roadmap(
     *,
     dimensions: int | None = None,
     symbolic: bool = True,
+    rename: Mapping[str, str] | None = None,
+    substitute: Mapping[str, str | float] | None = None,
     progress: Progress | None = None,
 ) -> Roadmap:
     """The shortest way to an unknown, such as "Motor.effort", at `time`; with none, to the motion.
 
-    The motion is solved first, and what a step finds is known to the later ones.
+    The motion is solved first, and what a step finds is known to the later ones. `rename` and
+    `substitute` are as for `equations`; those that fit no symbol are skipped.
     """
     report = Reporter(progress, "Searching for the roadmap")
     instant = Instant(model, result, time, progress)
@@ -200,6 +204,7 @@ def roadmap(
             f"The model has {len(model.bodies)} bodies, and a roadmap is sought for up to {MOST_BODIES}. "
             "Study a part of it."
         )
+    instant.require_solved()
     name = _proper_name(instant, unknown)
     route = _route(instant, name, dimensions, report)
     if dimensions is None and (isinstance(route, Balance) or route.missing):
@@ -218,7 +223,7 @@ def roadmap(
     notes, symbols = [*instant.notes, *_notes(route)], list[list[str]]()
     if symbolic and steps:
         try:
-            writer = Symbols(balance, progress)
+            writer = Symbols(balance, progress, rename=rename, substitute=substitute)
             written = list(map(writer.written, route.moves, steps))
             steps, symbols = written, writer.table()
             if symbols and _has_tied_coordinates(balance):

@@ -13,10 +13,10 @@ import numpy as np
 from ..errors import quoted
 from ..model.parameters import Vec
 from .balance import Balance
-from .cuts import Component, Mark
+from .cuts import Component
 from .screws import NOISE, as_vec, size
 from .search import Move
-from .wording import direction_text, listed, number
+from .wording import axis_letter, direction_text, listed, number
 
 LATEX_SAFE = re.compile(r"[A-Za-z0-9.()+-]")
 
@@ -63,15 +63,18 @@ class Step:
         return asdict(self) | {"equations": equations, "values": values}
 
 
-def _direction_words(mark: Mark) -> str:
-    return direction_text(mark.vector) + (f" ({mark.words})" if mark.words else "")
-
-
 def theorem_words(component: Component) -> str:
+    is_planar, (vector, words, *_) = component.cut.balance.normal is not None, component.direction
+    is_plain = words.startswith("the") or (is_planar and words)
+    way = (
+        words
+        if is_plain and not axis_letter(vector)
+        else direction_text(vector) + f" ({words})" * bool(words)
+    )
+    way = way if way.startswith("at right") else f"along {way}"
     if component.point is None:
-        return f"linear momentum along {_direction_words(component.direction)}"
-    axis = f", component {_direction_words(component.direction)}" * (component.cut.balance.normal is None)
-    return f"angular momentum about {component.point.words}{axis}"
+        return f"linear momentum {way}"
+    return f"angular momentum about {component.point.words}" + f", {way}" * (not is_planar)
 
 
 def _latex_name(name: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..engine.simulation import Progress
 from ..errors import InputError, quoted
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
 class Symbols:
     """Where the symbolic side refuses an equation, it stays in numbers, and `refusals` says why."""
 
-    def __init__(self, balance: Balance, progress: Progress | None) -> None:
+    def __init__(self, balance: Balance, progress: Progress | None, **naming: Any) -> None:
         from ..symbolic.momentum import Theorems
 
         self._balance, self._instant = balance, balance.instant
         closed = [tie.contact for tie in balance.ties if tie.contact]
         model = self._instant.model.replace(contacts=closed)
-        self._theorems = Theorems(model, time=self._instant.time, progress=progress)
+        self._theorems = Theorems(model, time=self._instant.time, progress=progress, lenient=True, **naming)
         self._lines: list[Line] = []
         self.refusals: list[str] = []
 

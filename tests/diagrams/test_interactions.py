@@ -81,7 +81,7 @@ def test_stops_and_switches():
     model = mbd.Model(bodies=[block("cart", 1)], joints=[rail], gravity=DOWN)
     assert mbd.interactions(model).edges[0].names[-1] == "rail.stop"
     model = model.with_joint("rail", limits=None, switch=mbd.Switch(off=0.1))
-    assert [mbd.interactions(model, None, t).freedoms for t in (0.05, 0.2)] == [1, 3]
+    assert [mbd.interactions(model, None, t).freedoms for t in (0.05, 0.1)] == [1, 3]
 
 
 def test_massless_bars_fold_into_one_unknown_each():

@@ -31,6 +31,7 @@ def test_the_whirling_bar_moves_in_a_plane_only_while_its_tip_is_down():
     assert (found.kinematics, found.dynamics, found.normal) == (True, False, (0, 0, 1))
     assert "principal axis" in dict(found.reasons)["bar"] and "'bar'" in found.verdict
     assert {own.name for own in found.missed} == {"spin", "hinge", "tip"}
+    assert found.missed[2].force == pytest.approx((0, 0, m * G / 2 - m * L * W * W * math.cos(b) / 3))
     assert not mbd.planarity(whirling_bar(m, L, b, 1.01 * math.sqrt(1.5 * G / L / math.cos(b)))).kinematics
 
 

@@ -160,6 +160,9 @@ def test_equations_come_in_symbols_and_typeset():
     assert torque.is_symbolic and torque.text != torque.numbers
     meanings = {name: meaning for name, meaning, _, _ in found.symbols}
     assert any("drive of 'motor'" in meanings.get(word, "") for word in torque.text.split())
+    effort = next(name for name, meaning in meanings.items() if "drive of 'motor'" in meaning)
+    renamed = mbd.roadmap(problems.disc_in_drum(), "motor.effort", rename={effort: "Gamma"})
+    assert "Gamma" in renamed.steps[1].equations[0].text
     plate = problems.hanging_plate()
     odd = plate.replace(joints=[plate.joints[0].replace(name="$a_1 {\\x} %^"), *plate.joints[1:]])
     for step in (*found.steps, *mbd.roadmap(odd).steps):
