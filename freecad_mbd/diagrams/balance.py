@@ -16,7 +16,7 @@ from .instant import Instant
 from .screws import NOISE, WORLD, Array, complement, independent, plane_axes, shift, size, unit
 from .ties import Tie, TieMaker, Unknown
 
-MOST_BODIES = 300
+MOST_BODIES = 200
 ACCELERATION = 2  # among a freedom's columns
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 from functools import cached_property
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +63,7 @@ class Instant:
         self, model: Model, result: Result | None, time: float, progress: Progress | None = None
     ) -> None:
         require_runnable(model)
-        if isinstance(time, bool) or not isinstance(time, Real) or not 0 <= time < math.inf:
+        if not isinstance(time, int | float | np.number) or not 0 <= time < math.inf:
             raise InputError(f"The time must be a number of seconds from 0 up, not {time!r:.60}.")
         self.model, self.system = model, System(model, compiled=False)
         self.w, self.columns = self.system.w, self.system.columns

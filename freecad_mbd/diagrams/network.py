@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 
 from ..model.parameters import GROUND
@@ -25,11 +26,12 @@ STYLES = {
     "drive": ("drive", ""),
     "force": ("applied", "2 5"),
 }
+LONGEST_ROW = 5  # edges
 BADGE = 9.5  # px: the radius of the circle that holds an edge's count
 SHARES = np.array([0.5, 0.44, 0.56, 0.38, 0.62, 0.32, 0.68])  # of an edge's length, where its badge may sit
 
 
-def _crossings(places: Array, pairs: Array) -> int:
+def _crossings(places: Array, pairs: NDArray[np.int_]) -> int:
     start, along = places[pairs[:, 0]], places[pairs[:, 1]] - places[pairs[:, 0]]
 
     def side(points: Array) -> Array:
@@ -40,7 +42,7 @@ def _crossings(places: Array, pairs: Array) -> int:
     return int((straddles & straddles.T).sum()) // 2
 
 
-def _grazes(places: Array, pairs: Array) -> int:
+def _grazes(places: Array, pairs: NDArray[np.int_]) -> int:
     """How often an edge runs close by a node that is not its own."""
     start, along = places[pairs[:, 0]], places[pairs[:, 1]] - places[pairs[:, 0]]
     offset = places[None] - start[:, None]
@@ -49,7 +51,7 @@ def _grazes(places: Array, pairs: Array) -> int:
     return int(((share > 0.02) & (share < 0.98) & (gap < 0.25)).sum())
 
 
-def _layout(count: int, pairs: Array) -> Array:
+def _layout(count: int, pairs: NDArray[np.int_]) -> Array:
     """Places whose distances follow those in the graph, by stress majorisation from several starts."""
     joined = np.zeros((count, count))
     joined[pairs[:, 0], pairs[:, 1]] = 1
@@ -58,6 +60,9 @@ def _layout(count: int, pairs: Array) -> Array:
     busy = np.maximum(degrees[:, None], degrees)
     wanted = shortest_path(joined * np.sqrt(np.maximum(busy / 4, 1.0)), directed=False)
     wanted[np.isinf(wanted)] = wanted[np.isfinite(wanted)].max() + 0.7
+    if wanted.max() > LONGEST_ROW:  # distances as of chords, so that a long chain curls up
+        radius = wanted.max() / 4.6
+        wanted = 2 * radius * np.sin(wanted / (2 * radius))
     weights = (1 - np.eye(count)) / np.maximum(wanted, 1e-9) ** 2
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
     squares = wanted**2 - (wanted**2).mean(axis=0)
@@ -154,7 +159,7 @@ def draw_network(
     layout = _layout(len(index), np.array(pairs, dtype=int).reshape(-1, 2))
     halves = {name: _node_half(name, name in found.massless) for name in found.nodes}
     attempts = []
-    for spacing in (175.0, 210.0, 260.0, 330.0, 420.0)[2 * (len(index) > 20) :]:
+    for spacing in (175.0, 210.0, 260.0, 330.0, 420.0)[len(index) > 20 :]:
         places = dict(zip(found.nodes, layout * spacing * (1.25, 1.0), strict=True))
         attempts.append((*_arrange(found, places, halves), places))
         if not attempts[-1][0] or len(index) > 60:

@@ -91,7 +91,7 @@ class Plane:
             yield _conditions([np.append(unit(np.array(action.force)), unit(np.array(action.moment)))])
         for tie in self.ties:
             yield np.array([unknown.wrench[:3] for unknown in tie.unknowns if unknown.role == "normal"])
-        for point in [*(tie.point for tie in self.ties), *(a.point for a in self.possible_loads)]:
+        for point in [*(tie.point for tie in self.ties), *(np.array(a.point) for a in self.possible_loads)]:
             yield (point - instant.origin) / instant.length
         yield from WORLD
 

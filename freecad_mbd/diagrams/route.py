@@ -25,7 +25,7 @@ from .symbols import Symbols
 from .ties import Tie
 from .wording import Finding, counted, listed, number
 
-MOST_BODIES = 60
+MOST_BODIES = 40
 TIED = (
     "The symbols keep coordinates that are not free. Their rates follow from the loops, closed contacts, "
     "stops and stuck friction."
@@ -254,7 +254,13 @@ def _has_tied_coordinates(balance: Balance) -> bool:
 def _verdict(route: Route, name: str | None, steps: list[Step]) -> str:
     if route.missing:
         missing = listed(route.balance.unknowns[j].name for j in route.missing)
-        why = "that motion has no inertia" if route.question.is_motion else "the constraints are redundant"
+        why = (
+            "the constraints are redundant"
+            if route.balance.redundant
+            else "the pose is too near a singular one"
+        )
+        if route.question.is_motion and route.balance.idle_count():
+            why = "a motion has no inertia"
         return f"No equations give {missing}, because {why}."
     if route.question.tie and not route.question.columns:
         return f"{name} is zero, because the massless '{route.question.tie.name}' could not balance it."
@@ -267,7 +273,7 @@ def _verdict(route: Route, name: str | None, steps: list[Step]) -> str:
         answer = f"{name} is {number(instant.value(name), floor)} {instant.result.channels[name]}. "
     used = counted(sum(len(step.equations) for step in steps), "equation")
     return (
-        f"{answer}It takes {counted(len(steps), 'step')}, with {used} of the {route.balance.equation_count} "
+        f"{answer}It takes {counted(len(steps), 'step')}, with {used} "
         f"in {3 if route.balance.normal is None else 2}D."
     )
 

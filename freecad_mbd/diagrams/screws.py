@@ -71,13 +71,14 @@ def complement(columns: Array) -> Array:
 def independent(columns: Iterable[Array], least: float = NOISE) -> list[int]:
     """The indices of the columns that add to the span of those before them."""
     kept: list[int] = []
-    basis: list[Array] = []
+    basis = np.empty(0)
     for index, column in enumerate(columns):
-        for earlier in basis:
-            column = column - earlier * (earlier @ column)
-        if size(column) > least:
+        rest = column - (basis @ column) @ basis if kept else column
+        if size(rest) > least:
+            basis = np.vstack([basis, unit(rest)]) if kept else unit(rest)[None]
             kept.append(index)
-            basis.append(unit(column))
+        if len(kept) == len(column):
+            break
     return kept
 
 

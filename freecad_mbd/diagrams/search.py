@@ -11,7 +11,7 @@ from scipy.optimize import linprog
 
 from .balance import Balance
 from .cuts import Component, Cut, find_cuts
-from .screws import NOISE, Array
+from .screws import NOISE, Array, independent
 from .ties import Tie
 
 MOST_TRIED = 30  # subsystems whose components are searched for one step
@@ -53,6 +53,8 @@ class Search:
                 gain += 0.0 if rub.is_linear else largest * random.uniform(0.1, 0.2)
                 loads[:, :, column[unknown]] += gain * balance.rub_loads[:, :, i]
         self._loads = loads
+        # The accelerations are all wanted in the end, so it is reactions that an equation should avoid.
+        self._burdens = np.where(np.arange(len(balance.unknowns)) < len(balance.freedoms), 0.01, 1.0)
         self._sizes = np.linalg.norm(balance.rows @ loads, axis=1)  # by body and unknown
         self._largest = np.where(self._sizes.any(axis=0), self._sizes.max(axis=0), 1.0)
         self._cuts = find_cuts(balance, asked)
@@ -118,8 +120,8 @@ class Search:
 
     def _pool(self) -> tuple[list[Component], Array]:
         """Different equations, the simplest first, and with all those of the smallest subsystems."""
-        pool: dict[bytes, tuple[tuple[bool, int], Component, Array]] = {}
-        sizes = [int(self._open(self.balance.rows @ total).any(axis=0).sum()) for total in self._sums]
+        pool: dict[bytes, tuple[tuple[bool, float], Component, Array]] = {}
+        sizes = [self._open(self.balance.rows @ total).any(axis=0) @ self._burdens for total in self._sums]
         covered: set[str] = set()
         essential = []
         for cut in self._cuts:
@@ -132,7 +134,7 @@ class Search:
             for component, row in zip(every, self._rows(self._sums[i], every), strict=True):
                 if row.any():
                     row = row / row[np.abs(row).argmax()]
-                    rank = not essential[i], np.count_nonzero(row)
+                    rank = not essential[i], (row != 0) @ self._burdens
                     pool.setdefault((row.round(7) + 0.0).tobytes(), (rank, component, row))
         kept = sorted(pool.values(), key=lambda entry: entry[0])
         kept = [entry for i, entry in enumerate(kept) if i < MOST_ROWS or not entry[0][0]]
@@ -141,10 +143,16 @@ class Search:
     def _on_several(self, wanted: list[int]) -> list[Move]:
         """A sum of equations leaves one unknown alone. A linear program finds one with few terms."""
         components, rows = self._pool()
-        terms, present = np.count_nonzero(rows, axis=1), rows.any(axis=0)
+        present, freedoms = rows.any(axis=0), len(self.balance.freedoms)
+        # An open chain has equations of motion without any reaction.
+        pure = np.flatnonzero(~rows[:, freedoms:].any(axis=1))
+        pure = pure[independent(rows[pure])]
+        if len(wanted) > 1 and len(pure) and given_by(rows[pure])[wanted].all():
+            return _in_order([components[i] for i in pure], rows[pure])
         matrix, best = rows[:, present].T, None
-        for target in wanted[:3]:
-            weights = costs = terms**2.0 * (1 + 1e-6 * np.arange(len(rows)))
+        burdens, terms = (rows != 0) @ self._burdens, np.count_nonzero(rows, axis=1)
+        for target, lengths in itertools.product(wanted[:2], (burdens + 0.1, terms)):
+            weights = costs = lengths**2 * (1 + 1e-6 * np.arange(len(rows)))
             for _ in range(3):
                 self._check()
                 alone = (np.flatnonzero(present) == target).astype(float)
@@ -153,7 +161,7 @@ class Search:
                     break
                 amounts = solved.x.reshape(2, -1).sum(axis=0)
                 used = np.flatnonzero(amounts > 1e-10 * amounts.max())
-                cost = rows[used].any(axis=0).sum(), len(used), terms[used].sum()
+                cost = rows[used].any(axis=0) @ self._burdens, len(used), terms[used].sum()
                 if (best is None or cost < best[0]) and given_by(rows[used])[target]:
                     best = cost, used
                 weights = costs / (amounts / amounts.max() + 0.02)

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..model.couplings import WheelPair
 from ..model.curves import Curve
 from ..model.higher_pairs import HigherPair
-from ..model.parameters import parameters
+from ..model.parameters import ZERO, parameters
 from .actions import Action
 from .instant import Instant
 from .screws import WORLD, Array, cross, forwards, plane_axes, size, unit
@@ -149,9 +149,7 @@ def _choose_view(
 ) -> tuple[Array, bool]:
     """`axes` are those about which the joints turn."""
     gravity = np.array(instant.model.gravity)
-    points = np.array(
-        [*(action.point for action in actions), instant.bodies[names[0]].point][: len(actions) or 1]
-    )
+    points = np.array([action.point for action in actions] or [ZERO])
     points -= points.mean(axis=0)
     largest = max((size(action.force) for action in actions), default=0.0)
     forces = np.reshape([unit(np.array(a.force)) for a in actions if size(a.force) > 1e-6 * largest], (-1, 3))

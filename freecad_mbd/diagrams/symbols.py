@@ -73,8 +73,9 @@ class Symbols:
                 self.refusals.append(str(error))
             else:
                 self._lines.append(line)
-                forms = {"text": line.text, "latex": line.latex, "lines": list(line.lines)}
-                equation = replace(equation, is_symbolic=True, **forms)
+                equation = replace(
+                    equation, text=line.text, latex=line.latex, lines=list(line.lines), is_symbolic=True
+                )
             equations.append(equation)
         return replace(step, equations=equations)
 

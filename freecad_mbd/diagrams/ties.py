@@ -261,8 +261,8 @@ class TieMaker:
                 columns[column] = normal.wrench + mu * wrench
         if contact.compliance:
             tie.state = f"compliant, {tie.state}".strip(", ")
-            normal = touches[0].normal
-            total = total - np.append(normal * (normal @ total[:3]), NOTHING)
+            way = touches[0].normal
+            total = total - np.append(way * (way @ total[:3]), NOTHING)
         self._share_out(total, tie.unknowns, columns)
         for rub in tie.rubs:
             rub.friction.value = sum(gain * normal.value for normal, gain in rub.gains.items())

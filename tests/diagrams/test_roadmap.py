@@ -122,6 +122,18 @@ def test_a_double_pendulum_needs_two_subsystems_at_once():
     assert solved(found) == pytest.approx({"top.acceleration": -9 * G / 7, "knee.acceleration": 12 * G / 7})
 
 
+def test_a_chain_takes_one_equation_for_each_pin():
+    ends = [(0.1 * i, 0.03 * (i % 3)) for i in range(7)]
+    names = ["ground", *"abcdef"]
+    model = mbd.Model(
+        bodies=[bar(names[i + 1], ends[i], ends[i + 1], 1) for i in range(6)],
+        joints=[pin(f"pin {i}", names[i], names[i + 1], ends[i]) for i in range(6)],
+        gravity=DOWN,
+    )
+    (step,) = route(model).steps
+    assert [equation.bodies for equation in step.equations] == [names[-i:] for i in range(1, 7)]
+
+
 def test_holding_a_slider_crank():
     model = slider_crank(
         math.pi / 2, forces=[mbd.Force(body="piston", point=(0.2, 0, 0), vector=(1000, 0, 0))]
