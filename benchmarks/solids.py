@@ -25,7 +25,7 @@ def clashes(document, result):
     calls = [time.process_time()]
     report = mbd.clashes(document, result, repair=True, progress=lambda *_: calls.append(time.process_time()))
     print(
-        f"{calls[-1] - calls[0]:.1f} s of CPU, at most {np.diff(calls).max():.2f} s without a chance to cancel"
+        f"{calls[-1] - calls[0]:.1f} s of CPU, at most {np.diff(calls).max():.2f} s between calls of progress"
     )
     print(report)
 
@@ -45,8 +45,8 @@ def fem(document, result):
             solution = solved(found.analysis, Path(folder))
         largest = max((np.linalg.norm(load.force) for load in found.loads), default=0.0)
         print(
-            f"  {body.name}: {len(found.analysis.Group)} objects in {seconds:.1f} s, {len(solution.nodes)} nodes, "
-            f"support {solution.reaction:.2g} N, largest force {largest:.4g} N",
+            f"  {body.name}: {len(found.analysis.Group)} objects in {seconds:.1f} s, "
+            f"{len(solution.nodes)} nodes, support {solution.reaction:.2g} N, largest force {largest:.4g} N",
             flush=True,
         )
 

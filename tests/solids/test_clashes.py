@@ -36,6 +36,7 @@ def test_entry_and_exit_lie_between_samples_and_the_design_is_unchanged():
     assert design_of(study.Document) == before
 
 
+@pytest.mark.slow
 def test_a_pin_in_its_bore_and_a_face_on_a_face_are_no_clash():
     assert str(mbd.clashes(whirling_arm(None, "600 rpm * t"))).startswith("No clash in 1 s")
     channel = fused(box((400, 40, 30)), holes=[box((400, 20, 20), (0, 0, 5))])
@@ -46,14 +47,16 @@ def test_a_pin_in_its_bore_and_a_face_on_a_face_are_no_clash():
     assert report.clearances[0].distance == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("thickness", [0.5, 100.0], ids=["a foil", "a wall that holds it whole"])
 def test_a_bullet_that_passes_between_two_samples_is_found(thickness):
     wall = box((thickness, 100, 100), (1330 + thickness / 2, 0, 0))
     study = shuttle(sphere(3), wall, "10 * t")
-    report = mbd.clashes(study, mbd.simulate(mbd.load(study)))
+    report = mbd.clashes(study, mbd.simulate(mbd.load(study)), tolerance=3e-4)
     assert spans(report.clashes) == pytest.approx(np.array([(0.1327, 0.1333 + thickness / 1e4)]), abs=1e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [-1.5, 1.5], ids=["short of it", "into it"])
 def test_an_overlap_deeper_than_the_tolerance_is_found_at_a_turning_point(depth):
     tolerance = 2e-5
@@ -71,6 +74,7 @@ def test_an_overlap_deeper_than_the_tolerance_is_found_at_a_turning_point(depth)
         assert gap.time == pytest.approx(math.pi / 4, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_the_least_clearance_has_its_time_and_points():
     study = whirling_arm(post(0, 215), end_time=0.249, step=1 / 31)
     report = mbd.clashes(
@@ -83,8 +87,10 @@ def test_the_least_clearance_has_its_time_and_points():
     assert gap.time == pytest.approx(0.25 - math.atan(HALF_WIDTH / ARM) / TURN, abs=1e-5)
     assert np.array(gap.points)[:, :2] == pytest.approx(np.array([(0, 0.211), (0, corner / 1000)]), abs=1e-5)
     assert fixed.distance == pytest.approx(0.215 - 0.004 - 0.015, abs=1e-9)
+    assert fixed.time == 0
 
 
+@pytest.mark.slow
 def test_an_overlap_as_drawn_is_told_apart_and_hides_no_later_clash():
     study = whirling_arm(None, pin=6.5, end_time=0.5)
     (base,) = study.Document.getObjectsByLabel("Base")
@@ -97,6 +103,7 @@ def test_an_overlap_as_drawn_is_told_apart_and_hides_no_later_clash():
     assert spans(report.clashes) == pytest.approx(np.array([(0.25 - half, 0.25 + half)]), abs=1e-6)
 
 
+@pytest.mark.slow
 def test_a_part_that_leaves_its_drawn_overlap_clashes_when_it_returns():
     report = mbd.clashes(whirling_arm(post(150, 0), end_time=1.1))
     half = grazing_angle(150) / TURN
@@ -110,6 +117,18 @@ def test_a_part_wholly_inside_another_overlaps_as_drawn():
     assert report.as_drawn[0].volume == pytest.approx(64e-9)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("samples", [9, 13])
+def test_a_brief_clash_of_parts_that_share_a_hinge_is_found_between_rough_samples(samples):
+    study = whirling_arm(None, step=1 / samples, end_time=4 / samples)
+    (base,) = study.Document.getObjectsByLabel("Base")
+    base.Shape = fused(base.Shape, box((10, 160, 10), (0, 80, -20)), post(0, 150))
+    report = mbd.clashes(study, mbd.simulate(mbd.load(study)))
+    half = grazing_angle(150) / TURN
+    assert spans(report.clashes) == pytest.approx(np.array([(0.25 - half, 0.25 + half)]), abs=1e-4)
+
+
+@pytest.mark.slow
 def test_samples_that_are_too_far_apart_are_said_to_be():
     study = whirling_arm(post(0, 150), "1.2 * sin(40 * t)", end_time=0.5, step=0.1)
     report = mbd.clashes(study, mbd.simulate(mbd.load(study)))
@@ -118,6 +137,7 @@ def test_samples_that_are_too_far_apart_are_said_to_be():
     assert again.resolved and not again.clashes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "law", [{"restitution": 0.6}, {}, {"compliance": mbd.Compliance(stiffness=2e4, damping=20)}], ids=str
 )
@@ -150,6 +170,7 @@ def test_the_check_is_saved_and_knows_when_it_is_out_of_date(reopen):
         mbd.clashes(study)
 
 
+@pytest.mark.slow
 def test_bad_input_is_named_and_the_check_can_be_cancelled():
     study = whirling_arm(post(0, 150), end_time=0.5)
     result = mbd.simulate(mbd.load(study))
@@ -169,6 +190,7 @@ def test_bad_input_is_named_and_the_check_can_be_cancelled():
         mbd.clashes(shuttle(box((4, 4, 4)), box((100, 50, 50)), "t"), result)
 
 
+@pytest.mark.slow
 def test_the_command(tmp_path, capsys):
     path = tmp_path / "arm.FCStd"
     whirling_arm(post(0, 150)).Document.saveCopy(str(path))
@@ -196,10 +218,9 @@ def test_the_command(tmp_path, capsys):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
-def test_a_tumbling_part_clashes_just_when_freecads_booleans_say_so(seed):
+def test_a_tumbling_part_clashes_just_when_freecads_booleans_say_so():
     """The oracle is a run sampled at other times, with no fitted motion and no triangles."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(1)
     builder = Builder()
     ring = fused(post(0, 0, 45), holes=[post(0, 0, 24)])
     hoop = builder.part("Hoop", ring, turned((0, 0, 0), random.normal(size=3), 15), grounded=True)

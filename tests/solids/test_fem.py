@@ -34,6 +34,7 @@ def applied(analysis, name=""):
     return wrench
 
 
+@pytest.mark.slow
 def test_e1_a_spinning_bar(tmp_path):
     found = mbd.fem_analysis(hinged_bar(bar()), "Bar")
     assert found.loads[0].force == pytest.approx((-981.25, 0, 0), abs=1e-4)
@@ -53,7 +54,7 @@ def test_e2_a_reaction_is_given_in_the_parts_axes(linked, tmp_path, reopen):
     name = found.analysis.Name
     analysis = reopen(study.Document).getObject(name)
     assert applied(analysis, "Pin") == pytest.approx([400, -300, 0, 0, 0, -30], abs=1e-6)
-    if not linked:
+    if not linked and App.Version()[1] != "0":  # CalculiX is in the newer environment alone
         solution = solved(analysis, tmp_path)
         axial, slope, _ = section(solution, 50)
         assert axial == pytest.approx(-400 / 100, rel=0.01)
@@ -61,6 +62,7 @@ def test_e2_a_reaction_is_given_in_the_parts_axes(linked, tmp_path, reopen):
         assert solution.reaction < 0.001 * 500
 
 
+@pytest.mark.slow
 def test_a_bar_that_is_spun_up_bends_under_its_inertia(tmp_path):
     alpha, length = 2000.0, 0.3
     found = mbd.fem_analysis(hinged_bar(bar(300), drive=f"{alpha / 2} * t^2"), "Bar", time=0)
@@ -71,6 +73,7 @@ def test_a_bar_that_is_spun_up_bends_under_its_inertia(tmp_path):
     assert solution.reaction < 0.001 * line * length**2 / 2
 
 
+@pytest.mark.slow
 def test_a_connecting_rod(tmp_path):
     """With the crank square to the stroke the rod does not turn, and has only angular acceleration."""
     crank, length, speed = 0.05, 0.2, 200.0
@@ -99,6 +102,7 @@ def test_a_connecting_rod(tmp_path):
     assert solution.reaction < 0.005 * max(np.linalg.norm(load.force) for load in found.loads)
 
 
+@pytest.mark.slow
 def test_a_bore_carries_a_torque_and_a_tilting_moment(tmp_path):
     study = whirling_arm(None, "0", gravity=ORIGIN, end_time=0.02)
     add(study, mbd.Force("Push", body="Arm", point=(0.2, 0, 0), vector=(0, 50, -80)))
@@ -122,6 +126,7 @@ def test_a_pin_presses_on_one_half_of_its_bore_and_fem_can_write_it(tmp_path):
     assert all(word in deck for word in ("CENTRIF,10000,", "GRAV", "*CLOAD", "*DENSITY", "*BOUNDARY"))
 
 
+@pytest.mark.slow
 def test_a_contact_bears_where_it_touches_and_the_studys_mass_is_used():
     builder = Builder()
     floor = builder.part("Floor", box((200, 200, 20), (0, 0, -10)), grounded=True)
@@ -175,6 +180,7 @@ def test_bad_input_is_named():
     assert not study.Document.findObjects("Fem::FemAnalysis")
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_copy_and_warns_of_undetermined_reactions(tmp_path, capsys):
     design, copy = tmp_path / "four-bar.FCStd", tmp_path / "loaded.FCStd"
     examples.write("four-bar", design)

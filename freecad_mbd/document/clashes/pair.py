@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ DEFLECTION, SHRINK, RESOLUTION = 0.18, 0.27, 0.1
 # Parts that have clashed count as parted only once they are clear at this smaller shrink.
 _RELEASE = 0.12
 _MEASURED = 3  # clashes of a pair whose volume is measured, the longest first
+_MOST_DOUBT = 5.0  # tolerances; a hull that is shrunk by more loses its shape
 _STILL = 1e-3  # of the tolerance
 
 Span = tuple[float, float]
@@ -108,25 +109,29 @@ class Pair:
 
     def _spans(self, advance: Callable[[float], None]) -> list[Span]:
         poses, search = self._poses(self._times), self._search
-        corners = poses[:, :3] @ search.hulls[0].corners
-        if abs(corners - corners[0]).max() < _STILL * self._tolerance and not self._doubts().any():
+        if self._is_still:
             return [self._ends] if search.overlaps(poses[0]) else []
         spans, quick = [], search.along_path()
         if quick.can_meet():
-            self._judge_samples(corners)
+            self._judge_samples(poses[:, :3] @ search.hulls[0].corners)
             spans = _crossing_spans(quick, advance)
-        if not spans:
+        if not (spans := list(filter(self._is_credible, spans))):
             return [self._ends] if search.encloses(poses[0]) else []
         joined: list[Span] = []
-        for start, end in filter(self._is_credible, spans):
+        for start, end in spans:
             if joined and self._stays(joined[-1][1], start):
                 start = joined.pop()[0]
             joined.append((start, end))
-        if joined and search.encloses(poses[0]):
+        if search.encloses(poses[0]):
             joined[0] = self._ends[0], joined[0][1]
-        if joined and search.encloses(poses[-1]):
+        if search.encloses(poses[-1]):
             joined[-1] = joined[-1][0], self._ends[1]
         return joined
+
+    @cached_property
+    def _is_still(self) -> bool:
+        corners = self._poses(self._times)[:, :3] @ self._search.hulls[0].corners
+        return abs(corners - corners[0]).max() < _STILL * self._tolerance and not self._doubts().any()
 
     def _doubts(self) -> Array:
         """For each step, how far the parts may be misplaced against each other, if that matters."""
@@ -149,6 +154,9 @@ class Pair:
         step = int(np.searchsorted(self._times, span[0])) - 1
         if step < 0 or span[1] >= self._times[step + 1] or not self._doubts()[step]:
             return True
+        if (doubt := self._doubts()[step] / self._tolerance) < _MOST_DOUBT:
+            deeper = self._searching(SHRINK + np.ceil(4 * doubt) / 4)
+            return bool(len(deeper.crossings(self._poses(np.linspace(*span, 7)))))
         if self._give is not None:
             return False
         touching = self._searching(0.0).crossings(self._poses(self._times[step : step + 2]), self._tolerance)
@@ -190,7 +198,7 @@ class Pair:
             return []
         faces = self._searching(_RELEASE).crossings(np.stack([self._drawn_pose, poses[0]]))
         search = replace(self._search, samples=times, excused=(faces[:, 1], faces[:, 2]))
-        spans, clashes = _crossing_spans(search.along_path()), []
+        spans, clashes = list(filter(self._is_credible, _crossing_spans(search.along_path()))), []
         longest = sorted(spans, key=lambda span: span[0] - span[1])[:_MEASURED]
         for found in longest:
             time, shared = self._deepest(found, 3)
@@ -257,19 +265,21 @@ class Pair:
             distance, points = self._nearest(first.start)
             return Clearance(self.names, 0.0, first.start, (first.point,) * 2 if distance is None else points)
         search = self._searching(0.0)
+        if self._is_still:
+            search = replace(search, samples=self._times[:1])
         rough, time, width = search.along_path().nearest(advance)
         self.doubt = max(self.doubt, float(self._doubts().max(initial=0.0)))
         reach = rough + (RESOLUTION + 4 * DEFLECTION) * self._tolerance
-        # Flat facets can put the minimum anywhere in the stretch over which the distance is nearly least.
-        width = width or self._ends[1] - self._ends[0]
-        for _ in range(12):
-            ends = np.array(
-                [end for end in (time - width, time + width) if self._ends[0] < end < self._ends[1]]
-            )
-            if not len(ends) or not len(search.crossings(self._poses(ends), reach)):
-                break
-            width *= 2
-        if rough > search.resolution / 10:
+        if rough > search.resolution / 10 and not self._is_still:
+            # Flat facets can put the minimum anywhere in the stretch where the distance is nearly least.
+            width = width or self._ends[1] - self._ends[0]
+            for _ in range(12):
+                ends = np.array(
+                    [end for end in (time - width, time + width) if self._ends[0] < end < self._ends[1]]
+                )
+                if not len(ends) or not len(search.crossings(self._poses(ends), reach)):
+                    break
+                width *= 2
             faces = search.crossings(self._poses(time), reach)
             time = exact.least(self._distance(faces), time, width, self._ends)
         distance, points = self._nearest(time, reach)

@@ -102,8 +102,8 @@ class Search:
                 best = found[gaps.argmin(), 0]
                 least, time, width = max(float(gaps.min()), 0.0), float(times[best]), float(widths[best])
 
-        glances = np.linspace(self.samples[0], self.samples[-1], 9)
-        look(glances, _roots(len(glances)), np.full(len(glances), glances[1] - glances[0]))
+        glances = np.unique(np.linspace(self.samples[0], self.samples[-1], 9))
+        look(glances, _roots(len(glances)), np.full(len(glances), np.ptp(glances) / 8))
         for spans in self._blocks(advance):
             items = _roots(1)
             for _ in range(_MOST_HALVINGS):

@@ -6,18 +6,21 @@ So the views of the file that was opened are carried over, and those of the new 
 
 from __future__ import annotations
 
-import shutil
+import html
+import os
+import re
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from ...errors import InputError
 from ...files import PathLike, replacing
-from ..session import import_freecad, quiet
+from ..session import quiet
 
-_VIEWS = "GuiDocument.xml"
+_DATA, _VIEWS = "Document.xml", "GuiDocument.xml"
 # By the module of an object's proxy, that of its view's and the class there.
 _PROVIDERS = {
     "femobjects.solver_ccxtools": ("view_solver_ccxtools", "VPSolverCcxTools"),
@@ -29,21 +32,33 @@ _PROVIDERS = {
 
 
 def save_copy(document: Any, analysis: Any, path: PathLike) -> None:
+    original = Path(document.FileName)
     with replacing(path) as draft, tempfile.TemporaryDirectory() as folder:
-        original = document.FileName
+        plain = Path(folder, "plain.FCStd")
         try:
             with quiet():
-                document.FileName = str(draft)  # links to other files are saved relative to this
-                document.saveCopy(plain := str(Path(folder, "plain.FCStd")))
+                document.saveCopy(str(plain))
         except (RuntimeError, ValueError) as error:
             raise InputError(f"FreeCAD could not save '{path}' ({error}). Choose another file.") from None
-        finally:
-            with quiet():
-                document.FileName = original
-        shutil.copyfile(plain, draft)
-        if not import_freecad().GuiUp:
-            with zipfile.ZipFile(original) as old, zipfile.ZipFile(draft, "a", zipfile.ZIP_DEFLATED) as new:
-                _add_views(old, new, analysis)
+        with zipfile.ZipFile(plain) as saved, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as new:
+            for name in saved.namelist():
+                data = saved.read(name)
+                new.writestr(name, _relinked(data, original.parent, draft.parent) if name == _DATA else data)
+            if _VIEWS not in saved.namelist():
+                with zipfile.ZipFile(original) as old:
+                    _add_views(old, new, analysis)
+
+
+def _relinked(data: bytes, old: Path, new: Path) -> bytes:
+    """Links to other files are relative to the document's folder, and FreeCAD leaves them so in a copy."""
+
+    def moved(match: re.Match[str]) -> str:
+        target = str((old / html.unescape(match[2])).resolve())
+        with suppress(ValueError):  # on another drive it stays absolute
+            target = os.path.relpath(target, new.resolve())
+        return f'{match[1]}{html.escape(Path(target).as_posix())}"'
+
+    return re.sub(r'(<XLink file=")([^"]+)"', moved, data.decode()).encode()
 
 
 def _add_views(old: zipfile.ZipFile, new: zipfile.ZipFile, analysis: Any) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...errors import Cancelled
 from ..geometry import shape_errors
 from ..session import import_freecad
 from ..units import MM, point_of, vector_of
@@ -107,6 +108,8 @@ class Skin:
             (solid,) = self.solid.generalFuse(edges)[0].Solids
             if solid.isValid() and np.isclose(solid.Area, self.solid.Area, rtol=1e-3):
                 return Divided(solid, self, self._pace)
+        except Cancelled:
+            raise
         except shape_errors():
             pass
         return Divided(self.solid, self, self._pace, is_as_planned=False)

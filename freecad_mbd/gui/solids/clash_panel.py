@@ -182,6 +182,8 @@ class ClashPanel(WorkPanel):
         if item is not None and (time := item.data(0, _DATA)) is not None:
             self.transport.pause_at(self.transport.frame_at(time))
             self.playback.show_time(time)
+            with QtCore.QSignalBlocker(self.transport.time):
+                self.transport.time.setValue(time)
 
     def clean_up(self) -> None:
         self.transport.timer.stop()
