@@ -112,7 +112,7 @@ class _Input:
             try:
                 saved = self.design.plan(name, record)
             except InputError as error:
-                raise error if name else InputError(f"{error} Or else g{remedy[1:]}") from None
+                raise error if name else InputError(f"{error} {remedy}") from None
             return saved.replace(**given)
         if missing:
             raise InputError(f"The {record.noun} is not complete. {remedy}")

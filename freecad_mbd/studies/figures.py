@@ -105,8 +105,8 @@ class _Drawing:
         unit, factor = DisplayUnits(self.units).of(si)
         return "" if unit == "1" else unit, factor
 
-    def _label(self, name: str) -> str:
-        unit = self._unit(self.outcome.units[name])[0]
+    def _label(self, name: str, ending: str = "") -> str:
+        unit = self._unit(self.outcome.units[name + ending])[0]
         return _literal(name) + f", {unit}" * bool(unit)
 
     def _column(self, name: str) -> Array:
@@ -249,7 +249,7 @@ class _Drawing:
         panels, (time_unit, pace) = self._panels(len(names), sharex=True)[:, 0], self._unit("s")
         colours = self._colour_bar(panels, paths[0]) if len(rows) > MOST_NAMED else None
         for axes, name in zip(panels, names, strict=True):
-            factors = pace, self._unit(outcome.units[name])[1]
+            factors = pace, self._unit(outcome.units[f"{name}(t)"])[1]
             lines = [
                 np.transpose([outcome.runs[row].curves[key] for key in ("time", name)]) * factors
                 for row in rows
@@ -263,7 +263,7 @@ class _Drawing:
                 axes.autoscale_view()
             _keep_round_off_flat(axes)
             axes.margins(x=0.01)
-            axes.set_ylabel(self._label(name))
+            axes.set_ylabel(self._label(name, "(t)"))
         panels[-1].set_xlabel(f"time, {time_unit}")
         self._legend(panels[0])
 

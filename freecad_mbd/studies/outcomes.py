@@ -67,7 +67,7 @@ class Outcome:
     plan: Plan
     parameters: tuple[str, ...]
     measures: tuple[str, ...]
-    units: dict[str, str]  # of parameters, measures and curves; empty where it is not known
+    units: dict[str, str]  # of parameters, measures, and curves as `name(t)`; empty if not known
     runs: list[Run]
     notes: list[str]
 

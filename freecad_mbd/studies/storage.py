@@ -76,7 +76,15 @@ def outcome_from_json(data: Any) -> SweepResult | Optimum:
             (len(run.values), len(run.measures)) != (len(parameters), len(measures)) for run in runs
         ):
             raise ValueError("the runs do not fit their columns")
-        shared = str(data["name"]), plan, parameters, measures, units, runs, list(_texts(data["notes"]))
+        shared: tuple[Any, ...] = (
+            str(data["name"]),
+            plan,
+            parameters,
+            measures,
+            units,
+            runs,
+            list(_texts(data["notes"])),
+        )
         if isinstance(plan, SweepPlan):
             return SweepResult(*shared, int(data["planned"]))
         steps = [range(len(runs))[step] for step in data["steps"]]

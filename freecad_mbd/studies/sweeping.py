@@ -77,7 +77,7 @@ class Sweep:
         self._measures = [read_measure(text.strip(), lookup, self._subject.model) for text in plan.measures]
         curves = [".".join(words_of(curve)) for curve in plan.curves]
         self._task = measuring(self._measures, lookup, curves)
-        self._units = {curve: lookup(curve)[1] for curve in curves} | self._subject.units
+        self._units = {f"{curve}(t)": lookup(curve)[1] for curve in curves} | self._subject.units
         self._units |= {measure.text: measure.unit for measure in self._measures}
 
     def _points(self) -> list[Values]:

@@ -38,14 +38,13 @@ def value_of(expression: Expression, values: Mapping[str, Any]) -> Any:
 
 
 @cache
-def _rules() -> tuple[Array, Array, Array, Array, Array]:
+def _rules() -> tuple[Any, ...]:
     """The nodes on [-1, 1]; from their values to Legendre and to power series; Gauss's shares and weights."""
     nodes = 2 * node_shares() - 1
     points, weights = legendre.leggauss(NODES)
-    series = (
-        np.linalg.inv(basis(nodes, NODES - 1)).T for basis in (legendre.legvander, polynomial.polyvander)
-    )
-    return nodes, next(series), next(series), (points + 1) / 2, weights / 2
+    to_legendre = np.linalg.inv(legendre.legvander(nodes, NODES - 1)).T
+    to_powers = np.linalg.inv(polynomial.polyvander(nodes, NODES - 1)).T
+    return nodes, to_legendre, to_powers, (points + 1) / 2, weights / 2
 
 
 class _Channel:

@@ -196,7 +196,7 @@ def varied_texts(vary: Vary, *, pairs_are_bounds: bool = False) -> tuple[str, ..
     for path, how in vary.items():
         try:
             if not isinstance(how, Variation | str):
-                how = Values((how,) if isinstance(how, Real) else how)
+                how = Values((float(how),) if isinstance(how, Real) else how)
                 how = Span(how.values[0], how.values[1]) if pairs_are_bounds and len(how.values) == 2 else how
         except InputError as error:
             raise InputError(f"Cannot vary '{path}': {error}") from None

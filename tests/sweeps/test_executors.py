@@ -33,6 +33,7 @@ def table():
     return mbd.sweep(*STUDY, workers=0).to_json()
 
 
+@pytest.mark.slow
 def test_processes_give_the_same_table_and_the_same_optimum(table):
     shares = []
     assert mbd.sweep(*STUDY, workers=2, progress=lambda share, text: shares.append(share)).to_json() == table
@@ -43,12 +44,14 @@ def test_processes_give_the_same_table_and_the_same_optimum(table):
     assert here == there
 
 
+@pytest.mark.slow
 def test_a_killed_process_costs_no_row(table):
     mbd.sweep(*STUDY, workers=1)
     os.kill(SPARES._workers[-1][1].pid, 9)
     assert mbd.sweep(*STUDY, workers=1).to_json() == table
 
 
+@pytest.mark.slow
 def test_a_call_that_always_crashes_is_told_and_the_pool_goes_on():
     with WorkerPool(1) as pool:
         crash, next_one = pool.submit(os._exit, 7), pool.submit(os.path.basename, "a/b")
@@ -57,6 +60,7 @@ def test_a_call_that_always_crashes_is_told_and_the_pool_goes_on():
         crash.result()
 
 
+@pytest.mark.slow
 def test_a_cancel_ends_the_runs_that_are_under_way():
     mbd.sweep(*STUDY, workers=1)
     process, calls = SPARES._workers[-1][1].pid, iter(range(99))
@@ -67,6 +71,7 @@ def test_a_cancel_ends_the_runs_that_are_under_way():
             os.kill(process, 0)
 
 
+@pytest.mark.slow
 def test_workers_that_cannot_start_end_the_sweep(tmp_path, monkeypatch):
     (tmp_path / "numpy.py").write_text("raise ImportError('numpy is damaged')")
     monkeypatch.syspath_prepend(tmp_path)

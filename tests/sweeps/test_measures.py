@@ -33,6 +33,7 @@ def check(model, expected, vary="gravity.z=0", tolerance=1e-6):
     return result
 
 
+@pytest.mark.slow
 def test_measures_of_a_sine():
     check(
         SWING,
@@ -69,6 +70,7 @@ def test_measures_of_a_sine():
     )
 
 
+@pytest.mark.slow
 def test_the_peak_torque_of_the_slider_crank_is_that_of_the_solution():
     torque = crank_torque(2)
     assert torque.max() == pytest.approx(12.453, abs=5e-4)
@@ -117,6 +119,7 @@ def test_hold_margins_on_an_incline():
     assert result["hold_margin > 1"].tolist() == [1, 1, 0]
 
 
+@pytest.mark.slow
 def test_a_static_analysis_has_efforts_both_ways_with_friction_or_without():
     model = SLED.with_joint("guide", drive=mbd.Drive(velocity=0.1)).replace(analysis="static")
     measures = ["max(guide.effort_forward)", "min(guide.effort_backward)"]

@@ -24,6 +24,7 @@ def points(*vary, model=SLED, **more):
     return np.array(check_plan(model, SweepPlan(vary=vary, measures=["hold_margin"], **more)).points)
 
 
+@pytest.mark.slow
 def test_each_number_of_every_type_reads_back_what_was_set():
     kinds = {}
     for path, quantity in paths_of(EVERYTHING).items():

@@ -50,11 +50,13 @@ def test_curved_constraints_and_equations():
         assert optimum.value == pytest.approx(5, rel=2e-6)
 
 
+@pytest.mark.slow
 def test_a_ridge_is_followed_to_its_corner():
     optimum = optimise(SLED, PLANE, "max(10 * abs(gravity.x - 2 * gravity.z), abs(gravity.z - 0.7))")
     assert list(optimum.values.values()) == pytest.approx([1.4, 0.7], abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_global_search_leaves_the_nearest_valley():
     valleys = SLED, "gravity.x=-1:4", "min((gravity.x - 0.2)^2 + 1, 9 * (gravity.x - 3)^2)"
     assert optimise(*valleys).values["gravity.x"] == pytest.approx(0.2, abs=1e-5)

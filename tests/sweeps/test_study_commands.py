@@ -32,6 +32,7 @@ def table():
         return list(csv.reader(file))
 
 
+@pytest.mark.slow
 def test_a_sweep_writes_the_varied_values_and_then_the_measures(tmp_path):
     mbd.save(CRANK, "crank.json")
     vary = "--vary", "piston.mass=1:2:2", "--vary", "rod.length=150 mm"
@@ -43,6 +44,7 @@ def test_a_sweep_writes_the_varied_values_and_then_the_measures(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["crank.json", "out.csv", "sled.json"]
 
 
+@pytest.mark.slow
 def test_the_options_of_run_apply_and_plots_are_drawn(tmp_path):
     assert (
         run(
