@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..engine.loads import element_of
+from ..engine.mobility import mobility
 from ..errors import InputError, quoted
 from ..model import Model
 from ..model.forces import JointLoad
@@ -14,11 +15,11 @@ from ..model.parameters import GROUND, Vec
 from ..results.result import Result
 from ..results.summary import Table
 from .balance import Balance, fold_links
-from .instant import Instant
+from .instant import Instant, is_joint
 from .network import draw_network
 from .plane import choose_dimensions
-from .screws import as_vec
-from .ties import Tie
+from .screws import as_vec, complement
+from .ties import Tie, TieMaker
 from .wording import Finding, counted, direction_text
 
 
@@ -154,10 +155,22 @@ def _questions(balance: Balance) -> list[str]:
     return list(dict.fromkeys([*names, *(rub.friction.name for _, rub in balance.rubs)]))
 
 
+def _is_singular(instant: Instant) -> bool:
+    """Whether the joints allow more motions in this pose than in those round it."""
+    joints = [tie for tie in TieMaker(instant).ties() if tie.link and is_joint(tie.link)]
+    if len(joints) < len(instant.model.joints):
+        return False
+    space = Balance(instant, joints, None)
+    matrix = space.constraint_matrix([unknown for unknown in space.reactions if unknown.role == "reaction"])
+    return complement(matrix).shape[1] > mobility(instant.model).dof
+
+
 def _notes(balance: Balance) -> Iterator[str]:
     instant, closed = balance.instant, {tie.contact for tie in balance.ties}
     if balance.normal is not None:
         yield f"The count is in the plane whose normal is {direction_text(balance.normal)}."
+    if balance.redundant and _is_singular(instant):
+        yield "The pose is singular, so it has more freedoms and more redundancy than the poses round it."
     if idle := balance.idle_count():
         yield f"{counted(idle, 'freedom')} without inertia: no equation gives the acceleration there."
     if sliding := [tie.name for tie in balance.ties if tie.rubs]:

@@ -146,7 +146,7 @@ def check_drawing(svg):
     boxes = []
     for text in root.iter(f"{SVG}text"):
         x, y, font = (float(text.get(key)) for key in ("x", "y", "font-size"))
-        properties = FontProperties("DejaVu Sans", size=font, weight=text.get("font-weight"))
+        properties = FontProperties(family="DejaVu Sans", size=font, weight=text.get("font-weight"))
         half = TextToPath().get_text_width_height_descent(text.text, properties, False)[0] / 2
         boxes.append((x - half, x + half, y - 0.8 * font, y + 0.22 * font, text.text))
         assert left < x - half and x + half < left + width and top < y - font and y < top + height

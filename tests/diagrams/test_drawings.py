@@ -29,6 +29,7 @@ def cube(centre, half):
 
 
 @pytest.mark.parametrize("model", [problems.disc_in_drum(), problems.towed_boat(), problems.whirling_bar()])
+@pytest.mark.slow
 def test_every_element_is_labelled_and_no_labels_overlap(model):
     diagram, free = mbd.interactions(model), mbd.free_body(model, None, [body.name for body in model.bodies])
     for found in (diagram, free, mbd.roadmap(model, diagram.names[0], symbolic=False)):
@@ -39,6 +40,7 @@ def test_every_element_is_labelled_and_no_labels_overlap(model):
     assert all(action.label in " ".join(texts(free.svg())) for action in free.loads if action.source)
 
 
+@pytest.mark.slow
 def test_a_crowd_of_long_and_hostile_names_stays_apart_and_stays_text():
     name = "<script>&\"' a very long name indeed \x01"
     forces = [
@@ -67,6 +69,7 @@ def test_a_slanted_cube_shows_nine_edges():
     assert len(faces_and_lines(cube(ORIGIN, 100.0) @ view)[1]) == 9
 
 
+@pytest.mark.slow
 def test_a_body_with_nothing_on_it_is_drawn():
     model = mbd.Model(bodies=[block("lone", 1)])
     for found in (mbd.interactions(model), mbd.free_body(model, None, "lone"), mbd.roadmap(model)):
@@ -112,6 +115,7 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
         assert main(["freebody", "drum.json", *wrong]) == 2
 
 
+@pytest.mark.slow
 def test_the_manuals_samples_run(tmp_path, monkeypatch, capsys):
     page = (Path(__file__).parents[2] / "docs" / "diagrams.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)

@@ -169,7 +169,7 @@ def test_a_cam_pushes_its_follower_under_the_centre_of_its_disc(is_permanent):
 
 def test_a_result_of_other_masses_does_not_balance_and_one_of_another_model_is_refused():
     model = mbd.Model(bodies=[bar("rod", ORIGIN, X, 1)], joints=[pin("pin", "ground", "rod")], gravity=DOWN)
-    result = mbd.simulate(model, end=0.01)
+    result = mbd.simulate(model, end=0.01, step=0.01)
     found = mbd.free_body(model.replace(bodies=[bar("rod", ORIGIN, X, 1.01)]), result, "rod")
     assert not found.balanced and "do not sum to zero" in found.verdict
     for arguments, message in (

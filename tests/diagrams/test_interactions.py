@@ -49,6 +49,12 @@ def test_counts(model, dimensions, counts):
     assert found.determinate == (counts[1] == counts[2]) != ("indeterminate" in found.verdict)
 
 
+def test_a_singular_pose_is_named():
+    flat = mbd.interactions(parallelogram(1, angle=0.0, speed=1.0))
+    assert (flat.freedoms, flat.determinate) == (2, False) and "singular" in str(flat)
+    assert "singular" not in str(mbd.interactions(four_bar(), dimensions=3))
+
+
 def test_only_the_redundant_joints_are_blamed():
     joints = [pin("a", "ground", "beam"), pin("b", "ground", "beam", X), pin("c", "beam", "bob", (0.5, 0))]
     found = mbd.interactions(mbd.Model(bodies=[bar("beam", ORIGIN, X, 1), block("bob", 1)], joints=joints))

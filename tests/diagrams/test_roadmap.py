@@ -51,7 +51,7 @@ def solved(found, friction=None):
 def test_the_disc_in_the_drum(q):
     m, R, r, mu = 1.5, 0.2, 0.07, 0.3
     model = problems.disc_in_drum(q, m, R, r, mu)
-    rate = mbd.simulate(model, end=1e-6)["slot.velocity.turn"][0]
+    rate = mbd.simulate(model, end=1e-6, step=1e-6)["slot.velocity.turn"][0]
     found = route(model, "motor.effort")
     motion, torque = found.steps
     assert motion.bodies == ["disc", "arm"] and motion.finds == ["slot.acceleration.turn", "rim.normal"]
@@ -122,6 +122,7 @@ def test_a_double_pendulum_needs_two_subsystems_at_once():
     assert solved(found) == pytest.approx({"top.acceleration": -9 * G / 7, "knee.acceleration": 12 * G / 7})
 
 
+@pytest.mark.slow
 def test_a_chain_takes_one_equation_for_each_pin():
     ends = [(0.1 * i, 0.03 * (i % 3)) for i in range(7)]
     names = ["ground", *"abcdef"]
@@ -142,6 +143,7 @@ def test_holding_a_slider_crank():
     assert solved(route(model, "main.effort"))["main.effort"] == pytest.approx(50)
 
 
+@pytest.mark.slow
 def test_a_loop_gives_every_unknown_as_the_solver_has_it():
     model = four_bar(gravity=DOWN, forces=[mbd.Motor(joint="a", curve="0.3", ratio=2, rotor_inertia=1e-3)])
     result = mbd.simulate(model, end=0.05, step=0.05)
@@ -155,7 +157,7 @@ def test_the_friction_of_a_pin_needs_its_whole_load():
     model = rough(pendulum.replace(gravity=DOWN), 0.2)
     found = route(model)
     assert found.steps[0].finds == ["pin.acceleration", "pin.force.x", "pin.force.y"]
-    check_roadmap(found, mbd.simulate(model, end=1e-6), 0)
+    check_roadmap(found, mbd.simulate(model, end=1e-6, step=1e-6), 0)
 
 
 def test_what_statics_leaves_open_is_said():
@@ -166,6 +168,7 @@ def test_what_statics_leaves_open_is_said():
     assert driven.determined and not driven.steps
 
 
+@pytest.mark.slow
 def test_equations_come_in_symbols_and_typeset():
     found = mbd.roadmap(problems.disc_in_drum(), "motor.effort")
     torque = found.steps[1].equations[0]
