@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 
 from ..errors import quoted
+from ..model import ProfileContact
 from ..model.contacts import Contact
+from ..model.geometry import plus
 from .branches import freedoms_of
 from .channels import DRIVE
 from .followers import derailment
 from .kernels import codes
+from .kernels.algebra import vec_at
 from .sites import Site
 from .system import DrivenFreedom, System
 
@@ -71,10 +74,36 @@ def _lock_up(system: System, when: str) -> str | None:
     return None
 
 
+def _place(system: System, site: Site) -> str:
+    w = system.w
+    point = plus(vec_at(w.pair_point, w.site_pair[system.sites.index(site)]), vec_at(w.middle, 0))
+    return f"at ({', '.join(f'{round(1000 * x, 2) + 0:g}' for x in point)}) mm"
+
+
+def _wedged(system: System, when: str) -> str | None:
+    """The message if the force between two profiles has grown without bound."""
+    w = system.w
+    usual = w.total_mass * (math.hypot(*w.gravity) + w.length / w.end**2)
+    for index, site in enumerate(system.sites):
+        is_profile = isinstance(site.owner, ProfileContact) and site.kind == codes.TOUCH
+        if is_profile and w.is_driven and w.end_friction[3 * index] > 1e6 * usual:
+            return (
+                f"The mechanism jams {when}: contact '{site.name}' pushes at so steep an angle "
+                f"{_place(system, site)} that no finite force moves it. "
+                "Lower its pressure angle or the friction."
+            )
+    return None
+
+
 def _blocked(system: System, site: Site, when: str) -> str:
     drives = quoted(drive.name for drive in system.drives if system.w.drive_program[drive.freedom] >= 0)
     if not drives:
         return f"'{site.name}' and the contacts near it cannot all hold {when}. Give them play."
+    if isinstance(site.owner, ProfileContact):
+        return (
+            f"The drive of {drives} forces contact '{site.name}' shut {when}: '{site.owner.body}' runs into "
+            f"'{site.owner.other}' {_place(system, site)}, and cannot give way. Give the outlines room there."
+        )
     if isinstance(site.owner, Contact):
         return f"The drive of {drives} forces contact '{site.name}' shut {when}. Shorten its travel."
     freedom, side = site.arms[0]
@@ -117,6 +146,8 @@ def explain(system: System, fault: int) -> str:
         )
     if lock_up := _lock_up(system, when):
         return lock_up
+    if fault == codes.STALLED and (wedged := _wedged(system, when)):
+        return wedged
     if fault == codes.OPEN_LOOP:
         return (
             f"The loop of {_loop_joints(system, culprit)} cannot be kept closed {when}. "

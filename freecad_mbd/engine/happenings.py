@@ -95,9 +95,10 @@ def _lookouts(system: System) -> Iterator[tuple[int, Site]]:
 
 def leaves_planes(contact: Contact, when: str) -> str:
     return (
-        f"Contact '{contact.name}': '{contact.body}' and '{contact.other}' do not move in parallel planes{when}, "
-        "and their profiles hold only while they do. Keep them so with joints whose axes are along the "
-        "contact's axis, or use a sphere, circle or point contact, or a point_on_curve joint."
+        f"Contact '{contact.name}': '{contact.body}' and '{contact.other}' do not move in parallel planes"
+        f"{when}, and profiles can touch only while they do. Keep them so with joints that turn about the "
+        "contact's axis or slide across it, or use a sphere, circle or point contact, or a "
+        "point_on_curve joint."
     )
 
 
@@ -120,7 +121,11 @@ def lost_profile(system: System) -> tuple[str, bool] | None:
 def overlap_warnings(system: System) -> list[str]:
     """Name each stop or rigid contact that is drawn beyond its limit, once the first modes are chosen."""
     w, warnings = system.w, []
-    drawn = {site: float(w.level_overlap[level]) for level, site in _lookouts(system)}
+    drawn = {
+        site: float(w.level_overlap[i])
+        for i, site in _lookouts(system)
+        if w.level_overlap[i] > w.level_misfit[i]
+    }
     for index, site in enumerate(system.sites):
         depth = -float(w.site_least_gap[index])
         if isinstance(site.owner, ProfileContact):

@@ -6,6 +6,7 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,8 +32,8 @@ class Plane(NamedTuple):
     axes: Flat  # x + 1j * y
 
     def trace(self, span: Span, parameters: Array) -> Trace:
-        point, slope, bend = span.at(parameters)
-        slope, bend = (slope @ self.axes) * np.sign(parameters[-1] - parameters[0]), bend @ self.axes
+        point, rate, change = span.at(parameters)
+        slope, bend = (rate @ self.axes) * np.sign(parameters[-1] - parameters[0]), change @ self.axes
         speed = np.maximum(abs(slope), 1e-50)
         curvature = (slope.conjugate() * bend).imag / speed**3
         return Trace(
@@ -40,7 +41,8 @@ class Plane(NamedTuple):
         )
 
 
-class Trace(NamedTuple):
+@dataclass
+class Trace:
     """Samples along a span."""
 
     span: Span
@@ -51,16 +53,24 @@ class Trace(NamedTuple):
     speeds: Array
 
     def reversed(self) -> Trace:
-        span, parameters, points, normals, curvatures, speeds = self
-        return Trace(span, parameters[::-1], points[::-1], -normals[::-1], -curvatures[::-1], speeds[::-1])
+        points, normals, curvatures = self.points[::-1], -self.normals[::-1], -self.curvatures[::-1]
+        return Trace(self.span, self.parameters[::-1], points, normals, curvatures, self.speeds[::-1])
 
-    @property
+    @cached_property
     def turns(self) -> Array:
         return np.angle(self.normals[1:] * self.normals[:-1].conjugate())
 
-    @property
+    @cached_property
     def lengths(self) -> Array:
-        return abs(np.diff(self.points))
+        return np.abs(self.points[1:] - self.points[:-1])
+
+    @cached_property
+    def kind(self) -> int:
+        """By its shape, since drawings hold lines and arcs as splines too."""
+        if self.span.kind == "line" or abs(self.turns).sum() < 1e-10:
+            return codes.FLAT_EDGE
+        is_round = self.span.kind == "arc" or np.ptp(self.curvatures) < 1e-9 * abs(self.curvatures[0])
+        return codes.ROUND if is_round else codes.CURVED
 
 
 class Piece(NamedTuple):
@@ -149,14 +159,6 @@ def loops_of(curves: Sequence[Curve], plane: Plane, is_hollow: bool) -> list[Loo
     return loops
 
 
-def _kind(trace: Trace) -> int:
-    """By its shape, since drawings hold lines and arcs as splines too."""
-    if trace.span.kind == "line" or abs(trace.turns).sum() < 1e-10:
-        return codes.FLAT_EDGE
-    is_round = trace.span.kind == "arc" or np.ptp(trace.curvatures) < 1e-9 * abs(trace.curvatures[0])
-    return codes.ROUND if is_round else codes.CURVED
-
-
 def _kink(before: Trace, after: Trace) -> float:
     """The angle by which the outline turns where they meet; positive at a convex corner."""
     angle = cmath.phase(after.normals[0] * before.normals[-1].conjugate())
@@ -168,9 +170,9 @@ def _kink(before: Trace, after: Trace) -> float:
 
 def _goes_on(before: Trace, after: Trace, size: float) -> bool:
     old, new = before.curvatures[-1], after.curvatures[0]
-    jump = 1e-5 if _kind(after) == codes.CURVED else 1e-9
+    jump = 1e-5 if after.kind == codes.CURVED else 1e-9
     return bool(
-        _kind(before) == _kind(after)
+        before.kind == after.kind
         and abs(_kink(before, after)) < 1e-4 * jump + 1e-11
         and abs(after.points[0] - before.points[-1]) < 1e-11 * size
         and abs(new - old) <= jump * (abs(old) + 1 / size)
@@ -184,7 +186,7 @@ def _corner(point: complex, normal: complex, angle: float, reach: float) -> Edge
 
 
 def _shaped(traces: list[Trace], is_wall: bool) -> Edge:
-    edge, first, last = Edge(_kind(traces[0]), traces, is_wall), traces[0], traces[-1]
+    edge, first, last = Edge(traces[0].kind, traces, is_wall), traces[0], traces[-1]
     if edge.kind == codes.FLAT_EDGE:
         chord = complex(last.points[-1] - first.points[0])
         edge.origin, edge.way, edge.limits = (
@@ -227,13 +229,16 @@ def edges_of(loop: Loop, plane: Plane, reach: float, size: float) -> list[Edge]:
     for before, after in zip(smooth, smooth[1:] + smooth[:1], strict=True):
         edges += [before, *(_join(before, after, reach, size) if starts else [])]
     for edge in edges:
-        (_cut_curved if edge.kind == codes.CURVED else _cut_plain)(edge, plane, reach)
+        if edge.kind == codes.CURVED:
+            _cut_curved(edge, plane, reach)
+        else:
+            _cut_plain(edge, reach)
     if not starts:
         edges[0].limits = -math.inf, math.inf
     return edges
 
 
-def studs_on(edge: Edge, plane: Plane, reach: float) -> list[Edge]:
+def studs_on(edge: Edge, reach: float) -> list[Edge]:
     """Points along a hollow arc, at its ends and at most an eighth of a turn apart."""
     low, high = edge.pieces[0].places[0] / edge.scale, edge.pieces[-1].places[1] / edge.scale
     studs = []
@@ -241,11 +246,11 @@ def studs_on(edge: Edge, plane: Plane, reach: float) -> list[Edge]:
         normal = edge.way * cmath.exp(1j * angle)
         studs.append(_corner(edge.origin + edge.radius * normal, normal, 0.2, reach))
         studs[-1].stud = -edge.radius
-        _cut_plain(studs[-1], plane, reach)
+        _cut_plain(studs[-1], reach)
     return studs
 
 
-def _cut_plain(edge: Edge, plane: Plane, reach: float) -> None:
+def _cut_plain(edge: Edge, reach: float) -> None:
     low, high = edge.limits
     turn = (high - low) / edge.scale if edge.kind == codes.ROUND else 0.0
     length = turn * abs(edge.radius) if turn else high - low

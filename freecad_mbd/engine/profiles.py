@@ -29,6 +29,7 @@ MISFIT = 1e-6
 SLOP = 2e-9
 # Searches look this share of the finest outline's features ahead.
 REACH = 0.2
+WATCHERS = ("lookout", "ends")
 FEWEST_PAIRS, MOST_PAIRS = 12, 96
 
 
@@ -55,7 +56,7 @@ def _outlines(level: Level, axis: Vec, hollows: tuple[bool, bool]) -> Outlines:
         radii = np.array([edge.radius for edge in other if edge.radius > 0])
         for edge in [edge for edge in own if edge.radius < 0]:
             if (abs(radii + edge.radius) < 4 * GIVE * size - 0.01 * edge.radius).any():
-                own.extend(studs_on(edge, plane, reach))
+                own.extend(studs_on(edge, reach))
     return Outlines(plane, tuple(sides), size, reach, min(FEWEST_PAIRS - 1 + count, MOST_PAIRS))
 
 
@@ -64,11 +65,7 @@ def outlines_of(contact: ProfileContact) -> list[Outlines]:
 
 
 def profile_pairs(contact: ProfileContact) -> list[Pair]:
-    kinds = (
-        kind
-        for level in outlines_of(contact)
-        for kind in ["profile"] * level.pair_count + ["lookout", "ends"]
-    )
+    kinds = (kind for level in outlines_of(contact) for kind in ["profile"] * level.pair_count + [*WATCHERS])
     return [Pair(kind, ZERO, 0.0, ZERO) for kind in kinds]  # type: ignore[arg-type]
 
 
@@ -179,7 +176,7 @@ def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
     if not levels:
         return {"level_count": 0}
     sizes = [
-        (levels, "level_stray level_travel level_overlap level_is_crowded"),
+        (levels, "level_stray level_travel level_overlap level_least_gap level_is_crowded"),
         (2 * levels, "side_spin"),
         (4 * levels, "side_turn side_shift side_velocity"),
         (pairs, "pair_room pair_lasts pair_keeper pair_claim pair_has_tried"),

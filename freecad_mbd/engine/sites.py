@@ -14,7 +14,7 @@ from ..model.joints import Joint
 from ..model.parameters import GROUND, ZERO, Vec
 from .kernels import codes
 from .layout import Fields, starts_of
-from .profiles import profile_pairs
+from .profiles import WATCHERS, profile_pairs
 from .topology import Link, Topology
 
 PAIR_KINDS = {
@@ -147,7 +147,7 @@ def find_sites(model: Model, topology: Topology) -> list[Site]:
             profile_pairs(contact) if isinstance(contact, ProfileContact) else contact.pairs(model.gravity)
         ):
             sites.append(Site(codes.TOUCH, contact, restitution=contact.restitution, pair=pair))
-            if contact.friction and contact.friction.static and pair.kind not in ("lookout", "ends"):
+            if contact.friction and contact.friction.static and pair.kind not in WATCHERS:
                 sites.append(Site(codes.RUB, contact, friction=contact.friction, pair=pair))
     return sites
 

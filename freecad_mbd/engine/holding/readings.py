@@ -12,6 +12,7 @@ from ..channels import CONTACT, DRIVE, FRICTION
 from ..kernels import codes
 from ..kernels.algebra import vec_at
 from ..kernels.modes import site_applies
+from ..kernels.pinching import is_relieved
 from ..kernels.sites import force_on_body, site_gap
 from ..loads import EFFORT_UNITS
 from ..sites import Site
@@ -23,7 +24,7 @@ from .stance import BALANCED, Stance, is_users_friction
 STILL = 1e-6
 # As shares of the mechanism's size: a gap that is none, and one that the drawing may not mean to have.
 NO_GAP, SMALL_GAP = 1e-9, 1e-3
-CONTACT_FRICTION = [name for name, _ in CONTACT].index("friction")
+CONTACT_FRICTION, GAP = map([name for name, _ in CONTACT].index, ("friction", "gap"))
 
 
 def _is_released(stance: Stance, link: Link | None) -> bool:
@@ -44,10 +45,12 @@ def _friction_column(stance: Stance, site: Site) -> int:
 
 
 def _partings(stance: Stance) -> list[Slip]:
+    w = stance.w
     opens: dict[tuple[str, int], list[bool]] = defaultdict(list)
     for index, site in enumerate(stance.system.sites):
         if site.kind in (codes.STOP, codes.TOUCH) and _gap(stance, index) <= NO_GAP * stance.w.length:
-            opens[site.name, site.kind].append(bool(stance.w.site_direction[index]))
+            is_pinched = site.pair and site.pair.kind == "profile" and is_relieved(w, w.site_pair[index])
+            opens[site.name, site.kind] += [] if is_pinched else [bool(w.site_direction[index])]
     return [
         Slip(name, "leaves its stop" if kind == codes.STOP else "lifts off" if all(flags) else "tips")
         for (name, kind), flags in opens.items()
@@ -123,8 +126,10 @@ def gap_warnings(stance: Stance) -> list[str]:
     """Name the contacts and stops that all but touch."""
     gaps: dict[str, float] = {}
     for index, site in enumerate(stance.system.sites):
-        if site.kind in (codes.STOP, codes.TOUCH):
+        if site.kind == codes.STOP:
             gaps[site.name] = min(gaps.get(site.name, np.inf), _gap(stance, index) / stance.w.length)
+    for index, contact in enumerate(stance.model.contacts):
+        gaps[contact.name] = stance.w.output_row[stance.system.columns.contact(index) + GAP] / stance.w.length
     names = [name for name, gap in gaps.items() if NO_GAP < gap < SMALL_GAP]
     if not names:
         return []

@@ -8,13 +8,16 @@ from typing import Literal
 
 import numpy as np
 
-from ...errors import SolveError
-from ...model import Drive, Model
-from ...model.parameters import ZERO
+from ...errors import InputError, SolveError
+from ...model import Drive, Model, ProfileContact
+from ...model.parameters import GROUND, ZERO
 from ..channels import BODY
 from ..faults import explain
+from ..happenings import leaves_planes
 from ..kernels import codes
+from ..kernels.touches import MOST_STRAY
 from ..posing import Pose
+from ..profiles import WATCHERS
 from ..run import Failure, Run
 from ..sites import Site
 from ..stepper import Array
@@ -99,12 +102,36 @@ class Stance:
         run = Run(system, self.model.end_time, self.model.tolerance, (), lambda first, rows: None)
         run.start()
         self.warnings = run.warnings
+        self._require_parallel_planes()
+
+    def _acceleration(self, body: str, point: Array) -> Array:
+        """The angular one of a body that is let go, and that of a point of it."""
+        if body == GROUND:
+            return np.zeros((2, 3))
+        row = np.array(self.w.output_row)[self.system.columns.body_columns()[body] :]
+        angular = row[ANGULAR:][:3]
+        return np.array([angular, row[LINEAR:][:3] + np.cross(angular, point - row[:3])])
+
+    def _require_parallel_planes(self) -> None:
+        for contact in self.model.contacts:
+            if isinstance(contact, ProfileContact):
+                point = contact.profile[0].points(1)[0]
+                angular, linear = self._acceleration(contact.body, point) - self._acceleration(
+                    contact.other, point
+                )
+                stray = np.linalg.norm(np.cross(angular, contact.axis)) * self.w.length + abs(
+                    linear @ contact.axis
+                )
+                usual = np.linalg.norm([*angular * self.w.length, *linear, *self.model.gravity])
+                if stray > MOST_STRAY * usual + 1e-9:
+                    raise InputError(leaves_planes(contact, ""))
 
     def _harden_unpressed_contacts(self) -> list[str]:
         """Such a contact would first sink a little, which is not what is asked. Returns those that touch."""
         w, names = self.w, []
         for index, site in enumerate(self.system.sites):
-            if w.site_softness[3 * index] > 0 and abs(w.pair_gap[w.site_pair[index]]) <= UNPRESSED * w.length:
+            is_soft = w.site_softness[3 * index] > 0 and (site.pair is None or site.pair.kind not in WATCHERS)
+            if is_soft and abs(w.pair_gap[w.site_pair[index]]) <= UNPRESSED * w.length:
                 w.site_softness[3 * index] = 0.0
                 names.append(site.name)
         return list(dict.fromkeys(names))

@@ -97,11 +97,8 @@ def place_edges(w: Workspace, pair: int) -> None:
     own = w.edge_side[guest]
     side, body, other = own ^ 1, w.side_body[own], w.side_body[own ^ 1]
     note_touch(w, pair, touch)
-    w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1], w.pair_sign[pair] = (
-        body,
-        other,
-        1.0 - 2.0 * (own % 2),
-    )
+    w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1] = body, other
+    w.pair_sign[pair] = 1.0 - 2.0 * (own % 2)
     normal, tangent = world_direction(w, side, touch[2]), world_direction(w, side, 1j * touch[2])
     set_vec(w.pair_frame, 3 * pair, normal)
     set_vec(w.pair_frame, 3 * pair + 1, tangent)

@@ -3,18 +3,17 @@
 import math
 
 from .algebra import Vec, dot, norm, vec_at
-from .codes import CHECK, EDGE_ENDS, EXACT, LOOKOUT, TOUCH
+from .codes import CHECK, EDGE_ENDS, EXACT, LOOKOUT
 from .evaluation import evaluate, move_all
 from .modes import HIT_DEPTH, STOP_SPEED, rest_speed, site_applies
 from .outputs import fill_output_row
 from .poses import largest_scaled
 from .programs import run_program
-from .searching import look_out, lookout_of
-from .seating import room_on_edges
+from .searching import look_out
 from .sites import is_active, is_holding, is_in_joint, is_one_sided, site_gap, site_velocity
 from .sliding import slides_freely
 from .stepping import load_interpolated
-from .touches import fastest_point
+from .watching import a_lookout_sees, time_to_travel, watch_profiles, watches_for
 from .workspace import Workspace
 
 CHECKS = 8  # per step: its ends alone miss short events
@@ -58,26 +57,6 @@ def update_margin(w: Workspace, site: int) -> bool:
     return w.margin[site] < 0.0
 
 
-def watch_profiles(w: Workspace, searches: bool) -> bool:
-    """Find the margins of the pairs that only watch. True if the event of one has happened."""
-    if searches:
-        look_out(w)
-    happened = False
-    for level in range(w.level_count):
-        lookout = lookout_of(w, level)
-        gap, room = (
-            w.pair_gap[lookout] + HIT_DEPTH * w.length if searches else w.length,
-            room_on_edges(w, level),
-        )
-        w.margin[w.pair_site[lookout]], w.margin[w.pair_site[lookout + 1]] = gap, room
-        happened = happened or min(gap, room) < 0.0
-    return happened
-
-
-def watches_for(w: Workspace, site: int, kind: int) -> bool:
-    return w.site_kind[site] == TOUCH and w.pair_kind[w.site_pair[site]] == kind
-
-
 def event_has_happened(w: Workspace, step: float, share: float, projected: bool) -> bool:
     """Test a point of the step, and leave each site's distance from its event in `margin`."""
     load_interpolated(w, share)
@@ -97,7 +76,7 @@ def event_has_happened(w: Workspace, step: float, share: float, projected: bool)
     for site in range(w.site_count):
         happened = update_margin(w, site) or happened
     if w.level_count > 0 and w.site_count > 0:
-        happened = watch_profiles(w, projected) or happened
+        happened = watch_profiles(w, projected and not w.skips_search) or happened
     if not happened:  # a slip may begin and end within one step
         w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     return (conditions and fill_output_row(w, False) and a_condition_holds(w)) or happened
@@ -169,13 +148,6 @@ def first_check_past_event(w: Workspace, step: float) -> float:
     return found
 
 
-def time_to_travel(w: Workspace) -> float:
-    time = math.inf
-    for level in range(w.level_count):
-        time = min(time, w.level_travel[level] / max(fastest_point(w, level), 1e-100))
-    return time
-
-
 def first_overlap(w: Workspace, step: float, found: float) -> float:
     """The first share of the step at which outlines overlap where no pair follows them, if before `found`.
 
@@ -202,7 +174,7 @@ def first_overlap(w: Workspace, step: float, found: float) -> float:
 
 def overshoot(w: Workspace, site: int) -> float:
     """How far past zero a margin may be at the located event."""
-    if watches_for(w, site, EDGE_ENDS):
+    if watches_for(w, site, EDGE_ENDS) or watches_for(w, site, LOOKOUT):
         return 1e-10 * w.length
     if is_holding(w, site):
         return 1e-9 * (abs(w.friction[3 * site]) + 1e-3 * w.load_scale)
@@ -235,12 +207,21 @@ def share_to_try(w: Workspace) -> float:
     return first if first < 1.0 else 0.5
 
 
+def narrowest_bracket(w: Workspace, step: float) -> float:
+    """For the event just seen. A lookout's gap may jump, where outlines that are drawn tight meet."""
+    is_lookouts = a_lookout_sees(w) and not w.breaks_away and w.fired < 0
+    for site in range(w.site_count if is_lookouts else 0):
+        is_lookouts = is_lookouts and (w.margin[site] >= 0.0 or watches_for(w, site, LOOKOUT))
+    return max(min(1e-7 * time_to_travel(w) / step, 1e-7), 2e-15) if is_lookouts else 2e-15
+
+
 def locate_event(w: Workspace, step: float) -> float:
     """The share of the step just past its first event, or NO_EVENT. Its state is the one last loaded.
 
     The margins only suggest where to look, by the Illinois method. Whether the event has happened
     there is always decided in full.
     """
+    w.skips_search = 0
     high = first_check_past_event(w, step)
     if w.level_count > 0 and w.site_count > 0:
         high = first_overlap(w, step, high)
@@ -252,13 +233,15 @@ def locate_event(w: Workspace, step: float) -> float:
     for end in range(2):
         event_has_happened(w, step, high if end else low, True)
         keep_margins(w, end)
+    w.skips_search, narrowest = 0 if a_lookout_sees(w) else 1, narrowest_bracket(w, step)
     for iteration in range(70):
-        if high - low < 2e-15:
+        if high - low < narrowest:
             break
         middle = low + (high - low) * (share_to_try(w) if iteration < 20 else 0.5)
         happened = event_has_happened(w, step, middle, True)
         if happened and is_located(w):
             return middle
+        narrowest = narrowest_bracket(w, step) if happened else narrowest
         low, high, moved = (low, middle, 1) if happened else (middle, high, 0)
         keep_margins(w, moved)
         for site in range(w.site_count if kept == 1 - moved else 0):

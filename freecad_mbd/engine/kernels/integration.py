@@ -125,6 +125,10 @@ def evaluate_sample(w: Workspace, step: float, time: float) -> float:
     load_interpolated(w, (time - w.time) / step)
     if w.implicit:
         relax_interpolated(w, step, (time - w.time) / step)
+        for j in range(w.core_count):  # it diverges at a spring that the Jacobian has not seen touch
+            if not abs(w.corrections[3 * w.core[j]]) <= w.allowed[w.core[j]]:
+                load_interpolated(w, (time - w.time) / step)
+                break
     if not evaluate(w, time, EXACT):
         return 0.0
     return abs(w.pivot_ratio) * w.start_pivot if w.crossing_speed > 0.0 else 1.0

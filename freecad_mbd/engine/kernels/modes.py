@@ -119,10 +119,8 @@ def bring_to_rest(w: Workspace) -> bool:
 
 def settle_sites(w: Workspace) -> bool:
     close_touching_sites(w)
-    if w.level_count > 0:
-        if not set_up_for_choice(w):
-            return False
-        give_way(w)
+    if w.level_count > 0 and not (set_up_for_choice(w) and give_way(w)):
+        return False
     approach = fastest_approach(w)
     w.last_approach = max(w.last_approach, approach)
     if approach > 0.0 and not (set_up_for_choice(w) and collide(w, approach) and move_all(w, w.time, False)):

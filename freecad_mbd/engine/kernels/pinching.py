@@ -7,12 +7,16 @@ two pairs that allow only opposite motions, one bears and the other gives way, b
 import math
 
 from .algebra import fill
+from .closure import fail
+from .codes import BLOCKED
 from .seating import is_seated
 from .sites import is_active, is_soft, site_velocity
 from .workspace import Workspace
 
 # The cosine of the angle between opposite pairs, with the inertia as the measure.
 OPPOSITE = -1.0 + 5e-5
+# A pair that can hardly move anything gives way too. So does the lock of a Geneva drive as it lets go.
+LEAST_LEVERAGE = 3e-4
 # In `pair_keeper`, besides the pair that bears in its place.
 BEARS, CANNOT_MOVE = -1, -2
 
@@ -26,12 +30,22 @@ def is_rigid_pair(w: Workspace, pair: int) -> bool:
     return is_seated(w, pair) and not is_soft(w, w.pair_site[pair])
 
 
+def can_give(w: Workspace, pair: int) -> bool:
+    return w.pair_gap[pair] > -0.999 * give_of(w, pair)
+
+
+def leverage_of(w: Workspace, site: int) -> float:
+    return math.sqrt(w.mobility[site] * w.total_mass)
+
+
 def limit_of_pair(w: Workspace, pair: int, touching: float) -> float:
     """Set the gap at which a pair is held, and return the widest at which it counts as touching."""
     site, gap = w.pair_site[pair], w.pair_gap[pair]
     level, was_closed = w.edge_side[w.pair_edges[2 * pair]] // 2, is_active(w, site)
     misfit = w.level_misfit[level] if w.site_slack[site] > 0.0 else 0.0
-    least = w.site_least_gap[site] if was_closed else 0.0
+    least = w.site_least_gap[site] if was_closed else w.level_least_gap[level]
+    if w.time == 0.0:  # all that is drawn touching or deeper touches
+        least = 0.0
     w.site_least_gap[site] = least if gap >= least - misfit else gap
     w.site_restitution[site], w.pair_keeper[pair] = w.level_restitution[level], BEARS
     # To bear comes first one that does so now, then the one that approaches fastest, last one that let go.
@@ -40,9 +54,16 @@ def limit_of_pair(w: Workspace, pair: int, touching: float) -> float:
     return w.site_least_gap[site] + touching + misfit
 
 
-def are_opposite(w: Workspace, site: int, other: int) -> bool:
+def cosine_between(w: Workspace, site: int, other: int) -> float:
     coupling = w.slip_response[w.site_row[site] * w.row_count + w.site_row[other]]
-    return coupling < OPPOSITE * math.sqrt(w.mobility[site] * w.mobility[other])
+    return coupling / max(math.sqrt(w.mobility[site] * w.mobility[other]), 1e-290)
+
+
+def is_crushed(w: Workspace, site: int, other: int) -> bool:
+    """Whether drives close in on two opposite sites, in a way that no impulse can stop."""
+    speed = site_velocity(w, site)[0]
+    opposed = site_velocity(w, other)[0] * math.sqrt(w.mobility[site] / w.mobility[other])
+    return cosine_between(w, site, other) < -1.0 + 1e-11 and speed + opposed < -1e-8 * w.peak_rate * w.length
 
 
 def strongest_claim(w: Workspace) -> int:
@@ -57,23 +78,28 @@ def strongest_claim(w: Workspace) -> int:
     return best
 
 
-def give_way(w: Workspace) -> None:
+def give_way(w: Workspace) -> bool:
     """Open the pairs that are pinched. The sites must be set up. What has no play does not rebound."""
     for _ in range(w.pair_count):
         pair = strongest_claim(w)
         if pair < 0:
             break
-        site, keeper = w.pair_site[pair], CANNOT_MOVE if w.mobility[w.pair_site[pair]] == 0.0 else BEARS
+        site = w.pair_site[pair]
+        keeper = CANNOT_MOVE if leverage_of(w, site) < LEAST_LEVERAGE else BEARS
         for other in range(w.pair_count if keeper == BEARS else 0):
             rival = w.pair_site[other]
             bears = is_rigid_pair(w, other) and is_active(w, rival) and w.pair_claim[other] == -math.inf
-            if bears and are_opposite(w, site, rival):
+            if bears and cosine_between(w, site, rival) < OPPOSITE:
                 keeper, w.site_restitution[rival], w.site_restitution[site] = other, 0.0, 0.0
         w.pair_claim[pair] = -math.inf
-        if keeper != BEARS and w.pair_gap[pair] > -0.999 * give_of(w, pair):
+        if keeper != BEARS and can_give(w, pair):
             w.pair_keeper[pair], w.site_direction[site] = keeper, 1.0
+        elif keeper >= 0 and is_crushed(w, site, w.pair_site[keeper]):
+            w.culprit = site
+            return fail(w, BLOCKED)
         else:
             w.pair_has_tried[pair] = 1.0
+    return True
 
 
 def is_relieved(w: Workspace, pair: int) -> bool:
@@ -84,18 +110,19 @@ def is_relieved(w: Workspace, pair: int) -> bool:
 def must_take_over(w: Workspace) -> bool:
     """Whether a pair gave way to one that has now let go."""
     for pair in range(w.pair_count):
-        if is_rigid_pair(w, pair) and not (w.pair_has_tried[pair] or is_relieved(w, pair)):
-            if w.pair_keeper[pair] >= 0:
-                return True
+        has_given_way = is_rigid_pair(w, pair) and w.pair_keeper[pair] >= 0
+        if has_given_way and not (w.pair_has_tried[pair] or is_relieved(w, pair)):
+            return True
     return False
 
 
 def set_next_hits(w: Workspace) -> None:
-    """Choose the gap at which each open pair hits. One left approaching gets some way, so that time passes."""
+    """Choose the gap at which each open pair hits. One left approaching gets room, so that time passes."""
     for pair in range(w.pair_count):
         site = w.pair_site[pair]
         if is_rigid_pair(w, pair) and not is_active(w, site):
-            least, give = min(w.pair_gap[pair], 0.0), give_of(w, pair)
+            level = w.edge_side[w.pair_edges[2 * pair]] // 2
+            least, give = min(w.pair_gap[pair], w.level_least_gap[level]), give_of(w, pair)
             if is_relieved(w, pair):
                 least = min(least, -give)
             elif w.pair_keeper[pair] >= 0:

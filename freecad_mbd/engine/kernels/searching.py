@@ -108,7 +108,7 @@ def offer(w: Workspace, level: int, guest: int, host: int, touch: Touch) -> None
 def look_at(w: Workspace, level: int, guest: int, host: int, touch: Touch) -> None:
     """Note the gap of a touch that no pair follows, and when it would be just shut."""
     spot, facing = spot_and_facing(w, guest, touch)
-    gap, lookout, slop = touch[0], lookout_of(w, level), w.level_slop[level]
+    gap, lookout, slop = touch[0] - w.level_least_gap[level], lookout_of(w, level), w.level_slop[level]
     if touch[5] < 0.5 * slop or pair_at(w, level, spot, facing, -slop) >= 0 or not overlaps(w, guest, touch):
         return
     if not is_corner(w, host):

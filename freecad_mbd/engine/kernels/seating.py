@@ -2,11 +2,11 @@
 
 import math
 
-from .algebra import ZERO3, set_vec
+from .algebra import ZERO3, set_vec, vec_at
 from .codes import DISSIPATED, PROFILE, RUB
 from .contacts import place_pair
-from .edges import depth_in, flat_at, wrapped
-from .searching import SEAT, lookout_of, search
+from .edges import depth_in, flat_at, size_of, wrapped
+from .searching import SEAT, lookout_of, pair_at, search
 from .sites import is_active, is_soft, spring_force
 from .touches import followed_touch, longest_step_on, moved, place_level
 from .workspace import Workspace
@@ -42,7 +42,7 @@ def seat_pairs(w: Workspace, gap: float) -> None:
 
 
 def measure_overlap(w: Workspace, level: int) -> None:
-    """How deep the outlines are drawn into each other, which a search for touches sees only if it is little."""
+    """How deep the outlines are drawn into each other. A search for touches sees only a little way."""
     deepest = 0.0
     for side in range(2 * level, 2 * level + 2):
         for node in range(w.side_root[side], w.side_root[side + 1]):
@@ -76,11 +76,13 @@ def reseat(w: Workspace) -> None:
             level = w.edge_side[w.pair_edges[i]] // 2
             if not w.has_measured:
                 w.level_overlap[level] = max(w.level_overlap[level], -w.pair_gap[pair])
+                if w.level_overlap[level] > w.level_misfit[level] and not is_soft(w, site):
+                    w.level_least_gap[level] = -w.level_overlap[level]
             is_handed = (
                 w.pair_edges[i] != w.pair_old_edges[i] or w.pair_edges[i + 1] != w.pair_old_edges[i + 1]
             )
             if w.time == 0.0 or (is_handed and is_active(w, site)):
-                w.site_slack[site] = HANDOVER_SPEED * w.peak_rate * w.length + 1e-300
+                w.site_slack[site] = HANDOVER_SPEED * w.peak_rate * w.length + 1e-300  # never none
                 if w.site_kind[site + 1] == RUB:
                     w.site_slack[site + 1] = w.site_slack[site]
     w.has_measured = 1
@@ -99,17 +101,34 @@ def follow_pair(w: Workspace, pair: int) -> None:
         w.pair_places[2 * pair + end] = wrapped(w, w.pair_edges[2 * pair + end], places[end])
 
 
+def longest_stable_step(w: Workspace, site: int) -> float:
+    """A spring that touches with no load shows no error, and yet would ruin a long step's interpolant."""
+    stiffness, damping, exponent = vec_at(w.site_softness, site)
+    stiffness *= math.pow(max(-w.pair_gap[w.site_pair[site]], 1e-9 * w.length), exponent - 1.0)
+    return 10.0 / (math.sqrt(stiffness * w.mobility[site]) + damping * w.mobility[site] + 1e-100)
+
+
 def step_along_edges(w: Workspace, step: float) -> float:
     for pair in range(w.pair_count):
-        if is_seated(w, pair) and is_active(w, w.pair_site[pair]):
+        site = w.pair_site[pair]
+        if is_seated(w, pair) and is_active(w, site):
             step = longest_step_on(w, pair, step)
+            if is_soft(w, site) and not w.implicit:
+                step = min(step, longest_stable_step(w, site))
     return step
 
 
 def room_on_edges(w: Workspace, level: int) -> float:
-    """The distance until a pair that touches leaves its edges. It is negative too if the planes part."""
+    """The distance until a pair that touches leaves its edges.
+
+    It is negative too if two pairs have run together, or if the planes part.
+    """
     room = math.inf
     for pair in range(w.level_pairs[2 * level], lookout_of(w, level)):
         if w.pair_edges[2 * pair] >= 0 and (w.pair_gap[pair] < 0.0 or is_active(w, w.pair_site[pair])):
             room = min(room, w.pair_room[pair] + w.level_slop[level])
+            spot = flat_at(w.pair_spot, pair)
+            twin = pair_at(w, level, spot, flat_at(w.pair_facing, pair), 0.0)
+            if 0 <= twin < pair and size_of(spot - flat_at(w.pair_spot, twin)) < w.level_slop[level]:
+                room = -w.length
     return min(room, (1.001 - w.level_stray[level]) * w.length)

@@ -171,7 +171,7 @@ def followed_touch(w: Workspace, pair: int) -> Touch:
 
 
 def travel_speeds(w: Workspace, guest: int, touch: Touch) -> Range:
-    """The speed of the guest's point along the host's tangent, on the guest; and the normal's rate of turn."""
+    """How fast the guest's point travels on it, along the host's tangent; and how fast the normal turns."""
     gap, point, normal, _, (bend, curvature), _ = touch
     side = w.edge_side[guest]
     slide = outer(normal, velocity_at(w, side, point))
@@ -208,10 +208,8 @@ def time_left(w: Workspace, guest: int, host: int, touch: Touch) -> float:
 def longest_step_on(w: Workspace, pair: int, step: float) -> float:
     """A step ends soon after an edge does, and passes few pieces of a spline, so that it misses no bump."""
     guest, host, touch = w.pair_edges[2 * pair], w.pair_edges[2 * pair + 1], followed_touch(w, pair)
-    step, rates = (
-        min(step, max(1.2 * time_left(w, guest, host, touch), 0.02 * step)),
-        place_rates(w, guest, host, touch),
-    )
+    step = min(step, max(1.2 * time_left(w, guest, host, touch), 0.02 * step))
+    rates = place_rates(w, guest, host, touch)
     for end in range(2):
         edge = w.pair_edges[2 * pair + end]
         if w.edge_kind[edge] == CURVED:

@@ -237,9 +237,11 @@ class Profiles:
     level_stray: Floats  # from 1 on, its planes are not parallel
     level_travel: Floats  # how far it may move before the next look
     level_overlap: Floats  # as drawn
+    level_least_gap: Floats  # rigid outlines that are drawn into each other hit at that depth everywhere
     level_is_crowded: Ints
     has_measured: int
     free_time: float
+    skips_search: int  # 1 while an event is located that is no lookout's
 
     pair_edges: Ints  # the guest, or -1 if it is not seated, and the host
     pair_old_edges: Ints

@@ -79,7 +79,10 @@ def cam_rig(cam, follower, speed, **more):
     """A cam about the origin, under a follower of 1 kg that slides along Y."""
     return mbd.Model(
         bodies=[part("cam", 0), part("follower", 0.08j)],
-        joints=[pin("shaft", "cam", 0, drive=mbd.Drive(velocity=speed)), slide("lift", "follower", 0.08j, 1j)],
+        joints=[
+            pin("shaft", "cam", 0, drive=mbd.Drive(velocity=speed)),
+            slide("lift", "follower", 0.08j, 1j),
+        ],
         contacts=[touch("follower", follower, "cam", cam, **more)],
         gravity=DOWN,
     )
@@ -114,16 +117,22 @@ def roller_cam(speed, groove=False, **more):
     return cam_rig(walls, circle(0.04j, 0.008), speed, **more)
 
 
-def geneva(speed, play=0.0, **more):
+def geneva(speed, play=0.0, cut=0.015, **more):
     """Four slots, 100 mm between the shafts. The pin starts opposite the wheel, which is locked."""
     apart, radius, lock = 0.1, 0.005, 0.05
     crank, half, hollow = apart / math.sqrt(2), radius + play, lock + play
     edges = []
     for i in range(4):
         way = turned(math.pi / 4 + i * math.pi / 2)
-        tip, root, centre = apart + crank * way, apart + (apart - crank - 0.002) * way, apart + apart * way * turned(math.pi / 4)
-        horn = math.sqrt(crank**2 - 0 * hollow)
-        first, second = apart + way * complex(horn, crank - hollow), apart + way * complex(crank - hollow, horn)
+        tip, root, centre = (
+            apart + crank * way,
+            apart + (apart - crank - 0.002) * way,
+            apart + apart * way * turned(math.pi / 4),
+        )
+        first, second = (
+            apart + way * complex(crank, crank - hollow),
+            apart + way * complex(crank - hollow, crank),
+        )
         edges += [
             line(tip - 1j * half * way, root - 1j * half * way),
             arc(root, root - 1j * half * way, -math.pi),
@@ -134,7 +143,7 @@ def geneva(speed, play=0.0, **more):
         ]
     # The locking disc is cut away over the quarter turn in which the pin drives.
     low, high = lock * turned(5 * math.pi / 4), lock * turned(3 * math.pi / 4)
-    disc = mbd.Curve([arc(0, low, 1.5 * math.pi), line(high, -0.015), line(-0.015, low)])
+    disc = mbd.Curve([arc(0, low, 1.5 * math.pi), line(high, -cut), line(-cut, low)])
     return mbd.Model(
         bodies=[part("driver", 0), part("wheel", apart)],
         joints=[pin("Driver", "driver", 0, drive=mbd.Drive(velocity=speed)), pin("Wheel", "wheel", apart)],
@@ -153,7 +162,6 @@ def ratchet(torque, **more):
     pitch = math.tau / 12
     corners = [radius * 1j * turned(i * pitch) for i in range(12) for radius in (0.04, 0.05)]
     pivot, tip = 0.06 + 0.05j, 0.04j
-    pawl = polygon(tip, pivot - 0.002j, pivot + 0.012j, 0.002 + 0.052j)
     pawl = polygon(tip, 0.02 + 0.052j, pivot, pivot + 0.01j, 0.004 + 0.06j)
     return mbd.Model(
         bodies=[part("wheel", 0), part("pawl", 0.03 + 0.055j, 0.02, 1e-5)],
@@ -168,7 +176,9 @@ def gear(centre, teeth, first, thinning, module=0.002, points=9, degree=5):
     """An involute gear of 20 deg with a tooth at the angle `first`, thinned along its pitch circle."""
     pitch, pressure = module * teeth / 2, math.radians(20)
     base, top, root = pitch * math.cos(pressure), pitch + module, pitch - 1.25 * module
-    rolls = np.linspace(math.sqrt(max((root / base) ** 2 - 1, 0.02**2)), math.sqrt((top / base) ** 2 - 1), points)
+    rolls = np.linspace(
+        math.sqrt(max((root / base) ** 2 - 1, 0.02**2)), math.sqrt((top / base) ** 2 - 1), points
+    )
     half = math.pi / 2 / teeth - thinning / 2 / pitch + math.tan(pressure) - pressure
     flank = base * (1 - 1j * rolls) * np.exp(1j * (rolls - half))
     foot, edges = flank[0] * root / abs(flank[0]), []
@@ -188,10 +198,10 @@ def gears(drive, backlash=1e-4, teeth=(20, 100), load=0.0, drag=0.0, flanks=None
     apart = 0.001 * sum(teeth)
     pinion = gear(0, teeth[0], 0, backlash / 2, **(flanks or {}))
     wheel = gear(apart, teeth[1], math.pi + math.pi / teeth[1], backlash / 2, **(flanks or {}))
-    rough = mbd.Friction(static=1.0, radius=0.01, preload=drag / 0.01) if drag else None
+    rough = mbd.Friction(static=1e-3, radius=0.01, preload=drag / 1e-5) if drag else None
     return mbd.Model(
         bodies=[part("pinion", 0, moment=1e-4), part("wheel", apart, moment=1e-3)],
-        joints=[pin("input", "pinion", 0, drive=drive), pin("output", "wheel", apart, friction=rough and rough.replace(static=1e-3, kinetic=1e-3, preload=drag / 1e-5))],
+        joints=[pin("input", "pinion", 0, drive=drive), pin("output", "wheel", apart, friction=rough)],
         forces=[mbd.Effort("load", joint="output", effort=load)],
         contacts=[touch("wheel", wheel, "pinion", pinion, **more)],
     )
