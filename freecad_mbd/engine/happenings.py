@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from itertools import groupby
 
+import numpy as np
+
 from ..errors import InputError
 from ..model import ProfileContact
 from ..model.contacts import NEARLY_FLAT, Contact
@@ -28,8 +30,8 @@ class Modes:
 
     def __init__(self, system: System) -> None:
         self._system = system
-        self.directions = [float(direction) for direction in system.w.site_direction]
-        self._headings = [float(x) for x in system.w.site_heading]
+        self.directions = np.array(system.w.site_direction, dtype=float).tolist()
+        self._headings = np.array(system.w.site_heading, dtype=float).tolist()
 
     def events_since(self, old: Modes | None) -> Iterator[Event]:
         """What the last decision changed. With no earlier modes, only impacts count."""

@@ -130,6 +130,7 @@ class Loop(NamedTuple):
 
     traces: list[Trace]
     is_wall: bool
+    is_hole: bool = False
 
     @property
     def fineness(self) -> float:
@@ -155,7 +156,7 @@ def loops_of(curves: Sequence[Curve], plane: Plane, is_hollow: bool) -> list[Loo
             other for other, size in zip(polygons, areas, strict=True) if abs(size) > 1.000001 * abs(area)
         )
         is_hole = (sum(_encloses(other, polygon) for other in larger) + is_hollow) % 2 == 1
-        loops.append(Loop(traces if (area < 0) == is_hole else back, False))
+        loops.append(Loop(traces if (area < 0) == is_hole else back, False, is_hole))
     return loops
 
 

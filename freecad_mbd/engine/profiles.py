@@ -51,7 +51,10 @@ def _outlines(level: Level, axis: Vec, hollows: tuple[bool, bool]) -> Outlines:
     size = min(max(curve.size for curve in side) for side in level.sides)
     reach = max(REACH * min(loop.fineness for side in loops for loop in side), 1e-3 * size)
     sides = [[edge for loop in side for edge in edges_of(loop, plane, reach, size)] for side in loops]
-    count = max(*map(len, loops), min(sum(bool(edge.traces) for edge in side) for side in sides) // 6)
+    # Teeth inside a ring can all touch at once.
+    is_ring = any(loop.is_hole for side in loops for loop in side)
+    edge_count = min(sum(bool(edge.traces) for edge in side) for side in sides)
+    count = max(*map(len, loops), edge_count // (2 if is_ring else 16))
     for own, other in (sides, sides[::-1]):
         radii = np.array([edge.radius for edge in other if edge.radius > 0])
         for edge in [edge for edge in own if edge.radius < 0]:
@@ -179,7 +182,7 @@ def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
         (levels, "level_stray level_travel level_overlap level_least_gap level_is_crowded"),
         (2 * levels, "side_spin"),
         (4 * levels, "side_turn side_shift side_velocity"),
-        (pairs, "pair_room pair_lasts pair_keeper pair_claim pair_has_tried"),
+        (pairs, "pair_room pair_lasts pair_keeper pair_claim pair_has_tried pair_best_leverage"),
         (2 * pairs, "pair_old_edges pair_places pair_spot pair_facing"),
         (256, "node_stack point_stack"),
     ]

@@ -168,7 +168,7 @@ def first_overlap(w: Workspace, step: float, found: float) -> float:
         ahead = min(w.free_time, 0.7 * time_to_travel(w)) / step
         if is_shut and share > 0.0 and event_has_happened(w, step, share, True):
             return share
-        last, share = share, min(share + min(max(ahead, 1e-9), 0.25), found, 1.0)
+        last, share = share, min(share + min(max(ahead, 1e-9), 0.34), found, 1.0)
     return found
 
 

@@ -15,8 +15,10 @@ from .workspace import Workspace
 
 # The cosine of the angle between opposite pairs, with the inertia as the measure.
 OPPOSITE = -1.0 + 5e-5
-# A pair that can hardly move anything gives way too. So does the lock of a Geneva drive as it lets go.
+# A pair that can hardly move anything gives way too. So does one that has lost all but a share of its
+# leverage, like the lock of a Geneva drive as it lets go: its force would be mostly round-off.
 LEAST_LEVERAGE = 3e-4
+LEAST_SHARE = 0.02
 # In `pair_keeper`, besides the pair that bears in its place.
 BEARS, CANNOT_MOVE = -1, -2
 
@@ -34,8 +36,12 @@ def can_give(w: Workspace, pair: int) -> bool:
     return w.pair_gap[pair] > -0.999 * give_of(w, pair)
 
 
-def leverage_of(w: Workspace, site: int) -> float:
-    return math.sqrt(w.mobility[site] * w.total_mass)
+def leverage_of(w: Workspace, pair: int) -> float:
+    return math.sqrt(w.mobility[w.pair_site[pair]] * w.total_mass)
+
+
+def needed_leverage(w: Workspace, pair: int) -> float:
+    return max(LEAST_LEVERAGE, LEAST_SHARE * w.pair_best_leverage[pair])
 
 
 def limit_of_pair(w: Workspace, pair: int, touching: float) -> float:
@@ -85,7 +91,8 @@ def give_way(w: Workspace) -> bool:
         if pair < 0:
             break
         site = w.pair_site[pair]
-        keeper = CANNOT_MOVE if leverage_of(w, site) < LEAST_LEVERAGE else BEARS
+        w.pair_best_leverage[pair] = max(w.pair_best_leverage[pair], leverage_of(w, pair))
+        keeper = CANNOT_MOVE if leverage_of(w, pair) < needed_leverage(w, pair) else BEARS
         for other in range(w.pair_count if keeper == BEARS else 0):
             rival = w.pair_site[other]
             bears = is_rigid_pair(w, other) and is_active(w, rival) and w.pair_claim[other] == -math.inf
@@ -123,9 +130,9 @@ def set_next_hits(w: Workspace) -> None:
         if is_rigid_pair(w, pair) and not is_active(w, site):
             level = w.edge_side[w.pair_edges[2 * pair]] // 2
             least, give = min(w.pair_gap[pair], w.level_least_gap[level]), give_of(w, pair)
-            if is_relieved(w, pair):
+            if w.pair_keeper[pair] >= 0 and is_relieved(w, pair):
                 least = min(least, -give)
-            elif w.pair_keeper[pair] >= 0:
+            elif w.pair_keeper[pair] != BEARS:  # it is judged again soon
                 least -= 0.01 * give
             elif w.pair_has_tried[pair] and site_velocity(w, site)[0] < 0.0:
                 least -= 1e-10 * w.length

@@ -19,7 +19,7 @@ from .edges import (
     set_flat,
     size_of,
 )
-from .touches import Touch, find_touch, moved, time_left, velocity_at
+from .touches import Touch, fastest_point, find_touch, moved, time_left, velocity_at
 from .workspace import Workspace
 
 # What a search is for: the next hit, seating pairs, or the least gap.
@@ -165,8 +165,22 @@ def meet(
     return reach
 
 
+def slowness(w: Workspace, level: int, node: int, centre: complex, fastest: float) -> float:
+    """How many times slower than the fastest point a node of the first outline is, up to three."""
+    speed = size_of(velocity_at(w, 2 * level, centre)) + abs(w.side_spin[2 * level]) * w.node_radius[node]
+    return min(max(fastest / max(speed, 1e-100), 1.0), 3.0)
+
+
+def are_abreast(w: Workspace, piece: int, offset: complex, radii: float, gap: float) -> bool:
+    """Whether a normal of a piece can pass through a circle at an offset from its own."""
+    return abs(outer(flat_at(w.piece_normal, piece), offset)) <= radii + gap * w.piece_spread[piece]
+
+
 def search(w: Workspace, level: int, purpose: int, reach: float) -> float:
-    """Meet all pieces that are within reach of each other. Returns a distance that the outlines keep."""
+    """Meet all pieces that are within reach of each other.
+
+    Returns how far the fastest point may move before the next search, m.
+    """
     depth, clearance, stack = 2.0 * w.level_reach[level] + w.level_overlap[level], math.inf, w.node_stack
     for pair in range(w.level_pairs[2 * level], lookout_of(w, level)):
         if w.pair_edges[2 * pair] >= 0:
@@ -174,15 +188,20 @@ def search(w: Workspace, level: int, purpose: int, reach: float) -> float:
     # What overlaps by some depth has its two points that far apart.
     margin = max(w.level_reach[level], depth - w.level_reach[level])
     stack[0], stack[1], count = w.side_root[2 * level], w.side_root[2 * level + 1], 2
+    fastest = fastest_point(w, level)
     while count > 0:
         count -= 2
         a, b = stack[count], stack[count + 1]
-        offset = moved(w, 2 * level, flat_at(w.node_centre, a)) - flat_at(w.node_centre, b)
-        distance = size_of(offset) - w.node_radius[a] - w.node_radius[b]
+        centre, radii = moved(w, 2 * level, flat_at(w.node_centre, a)), w.node_radius[a] + w.node_radius[b]
+        offset = centre - flat_at(w.node_centre, b)
+        distance = size_of(offset) - radii
         if distance > max(reach, margin):
-            clearance = min(clearance, distance)
+            if distance < clearance:
+                clearance = min(clearance, distance * slowness(w, level, a, centre, fastest))
         elif w.node_piece[a] >= 0 and w.node_piece[b] >= 0:
-            clearance, reach = 0.0, meet(w, level, purpose, w.node_piece[a], w.node_piece[b], reach, depth)
+            clearance = min(clearance, w.level_reach[level] * slowness(w, level, a, centre, fastest))
+            if are_abreast(w, w.node_piece[b], offset, radii + w.level_give[level], max(reach, depth)):
+                reach = meet(w, level, purpose, w.node_piece[a], w.node_piece[b], reach, depth)
         elif w.node_piece[b] >= 0 or (w.node_piece[a] < 0 and w.node_radius[a] > w.node_radius[b]):
             stack[count], stack[count + 2], stack[count + 3] = a + 1, w.node_second[a], b
             count += 4
@@ -197,7 +216,7 @@ def look_out(w: Workspace) -> float:
     w.free_time, least = math.inf, math.inf
     for level in range(w.level_count):
         reach = w.pair_gap[lookout_of(w, level)] = w.level_reach[level]
-        w.level_travel[level] = max(search(w, level, LOOK, reach), reach)
+        w.level_travel[level] = search(w, level, LOOK, reach)
         least = min(least, w.pair_gap[lookout_of(w, level)])
     return least
 

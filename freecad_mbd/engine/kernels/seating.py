@@ -23,7 +23,7 @@ def is_seated(w: Workspace, pair: int) -> bool:
 def unseat(w: Workspace, pair: int) -> None:
     site = w.pair_site[pair]
     w.pair_edges[2 * pair], w.pair_gap[pair] = -1, w.length
-    w.site_direction[site], w.site_least_gap[site] = 1.0, 0.0
+    w.site_direction[site], w.site_least_gap[site], w.pair_best_leverage[pair] = 1.0, 0.0, 0.0
     set_vec(w.friction_guess, site, ZERO3)
 
 

@@ -4,7 +4,7 @@ import math
 
 from .codes import TOUCH
 from .modes import HIT_DEPTH
-from .pinching import LEAST_LEVERAGE, can_give, is_rigid_pair, leverage_of
+from .pinching import can_give, is_rigid_pair, leverage_of, needed_leverage
 from .searching import look_out, lookout_of
 from .seating import room_on_edges
 from .sites import is_active
@@ -17,7 +17,7 @@ def leverage_left(w: Workspace, level: int) -> float:
     least = math.inf
     for pair in range(w.level_pairs[2 * level], lookout_of(w, level)):
         if is_rigid_pair(w, pair) and is_active(w, w.pair_site[pair]) and can_give(w, pair):
-            least = min(least, leverage_of(w, w.pair_site[pair]) - 0.5 * LEAST_LEVERAGE)
+            least = min(least, leverage_of(w, pair) - 0.5 * needed_leverage(w, pair))
     return least * w.length
 
 

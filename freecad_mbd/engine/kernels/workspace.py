@@ -253,6 +253,7 @@ class Profiles:
     pair_keeper: Ints  # see pinching.py
     pair_claim: Floats
     pair_has_tried: Floats
+    pair_best_leverage: Floats  # since it was seated
 
 
 class State:
