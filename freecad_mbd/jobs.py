@@ -158,16 +158,18 @@ class Assignment:
             write_finding(sheet, each)
         return {"headline": found.verdict, "report": plane.verdict, "sheet": sheet.to_json()}
 
-    def _roadmap(self, theme: str, result_file: str, time: float, unknown: str | None) -> dict[str, Any]:
+    def _roadmap(
+        self, theme: str, result_file: str, time: float, unknown: str | None, choices: dict[str, Any]
+    ) -> dict[str, Any]:
         from .diagrams import interactions, roadmap
         from .reporting.sheet import WidgetSheet
-        from .reporting.working import write_roadmap
+        from .reporting.working import naming_of, write_roadmap
 
         self._progress(0.0, "Choosing the cuts")
         result, sheet = _loaded(result_file), WidgetSheet(theme)
         names = list(interactions(self.model, result, time).names)
         unknown = unknown if unknown in names else None  # a contact may have opened since it was chosen
-        found = roadmap(self.model, unknown, result, time, progress=self._progress)
+        found = roadmap(self.model, unknown, result, time, **naming_of(choices), progress=self._progress)
         sheet.heading(found.title)
         write_roadmap(sheet, found)
         return {"headline": found.verdict, "unknowns": names, "sheet": sheet.to_json()}

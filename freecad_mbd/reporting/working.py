@@ -64,6 +64,11 @@ def write_finding(sheet: Sheet, found: Any, is_drawn: bool = True) -> None:
         sheet.text(note, NOTE)
 
 
+def naming_of(choices: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the choices for the equations that a roadmap takes too."""
+    return {key: choices[key] for key in ("rename", "substitute") if key in choices}
+
+
 def write_roadmap(sheet: Sheet, found: Any) -> None:
     sheet.verdict(found.verdict)
     for count, step in enumerate(found.steps, start=1):

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
-from .camera import Array
+from .design import Design
 from .sheet import NOTE, Sheet
-from .working import TOO_LONG, length_of, write_equations, write_finding, write_roadmap
+from .working import TOO_LONG, length_of, naming_of, write_equations, write_finding, write_roadmap
 
 if TYPE_CHECKING:
     from ..results.result import Result
@@ -26,7 +26,7 @@ PATIENCE = 20.0  # s of processor time for a derivation
 Heed = Callable[[], None]  # raises Cancelled if the user wishes
 
 
-def diagrams(sheet: Sheet, model: Model, result: Result, meshes: Mapping[str, Array], heed: Heed) -> None:
+def diagrams(sheet: Sheet, model: Model, result: Result, design: Design, heed: Heed) -> None:
     from ..diagrams import free_body, interactions, planarity, roadmap
 
     run = result if len(result.time) else None
@@ -41,12 +41,12 @@ def diagrams(sheet: Sheet, model: Model, result: Result, meshes: Mapping[str, Ar
     if count <= MOST_IN_ROADMAP:
         with _part(sheet, "Roadmap at the start", heed) as progress:
             effort = next((name for name in interactions(model, run).names if ".effort" in name), None)
-            write_roadmap(sheet, roadmap(model, effort, run, progress=progress))
+            write_roadmap(sheet, roadmap(model, effort, run, **naming_of(design.choices), progress=progress))
     if run is not None:
         instant, bodies = _most_loaded(model, run)
         for body in bodies:
             with _part(sheet, f"Free body: {body}, at {instant:.6g} s", heed):
-                outlines = {body: meshes[body]} if body in meshes else None
+                outlines = {body: design.meshes[body]} if body in design.meshes else None
                 write_finding(sheet, free_body(model, run, body, instant, outlines=outlines))
         chosen = f" These are the {len(bodies)} most loaded of {count} bodies." if len(bodies) < count else ""
         sheet.text(

@@ -135,7 +135,7 @@ def _page(
         "Efforts and loads": lambda: run_sections.loads(sheet, model, result, units),
         "Events": lambda: run_sections.events(sheet, result),
         "Plots": lambda: run_sections.plots(sheet, model, result, units, chosen),
-        "Diagrams": lambda: working_sections.diagrams(sheet, model, result, design.meshes, heed),
+        "Diagrams": lambda: working_sections.diagrams(sheet, model, result, design, heed),
         "Equations of motion": lambda: working_sections.equations(sheet, model, design.choices, heed),
         "Checks of the run": lambda: run_sections.checks(sheet, model, result),
     }

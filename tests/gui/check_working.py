@@ -23,6 +23,7 @@ from gui_driver import (
 )
 from gui_results import block_on_a_spring, choose, choose_file, drawn_lines, menu_item
 from PySide import QtCore, QtGui, QtWidgets
+from PySide6.QtTest import QTest
 
 from freecad_mbd.diagrams.style import COLOURS
 from freecad_mbd.document.study import studies
@@ -41,7 +42,13 @@ def sheet():
 def enter(key, column, text):
     table = widget("symbols")
     row = next(row for row in range(table.rowCount()) if table.item(row, 0).data(QtCore.Qt.UserRole) == key)
-    table.item(row, column).setText(text)
+    table.setCurrentCell(row, column)
+    table.editItem(table.item(row, column))
+    editor = table.viewport().findChild(QtWidgets.QLineEdit)
+    editor.selectAll()
+    QTest.keyClicks(editor, text)
+    QTest.keyClick(editor, QtCore.Qt.Key_Return)
+    spin()
 
 
 def bodies():

@@ -8,6 +8,7 @@ import FreeCAD
 from PySide import QtWidgets
 
 from ...document.study import stored_result
+from ...document.working import equation_choices
 from ...jobs import INTERACTIONS, ROADMAP
 from ..watching.transport import time_box
 from .panel import SheetPanel, narrow_box
@@ -68,13 +69,16 @@ class RoadmapPanel(InstantPanel):
         super().__init__(
             study, translate("Multibody", "Roadmap of {}").format(study.Label), "Multibody_Roadmap"
         )
+        self._choices = equation_choices(study)
         self.unknown = narrow_box("unknown")
         self._offer([])
         self.unknown.activated.connect(lambda: self.work())
         self.rows.addRow(translate("Multibody", "Find"), self.unknown)
 
     def work(self) -> None:
-        self.ask_for_sheet(ROADMAP, self._found, unknown=self.unknown.currentData(), **self.instant())
+        self.ask_for_sheet(
+            ROADMAP, self._found, unknown=self.unknown.currentData(), choices=self._choices, **self.instant()
+        )
 
     def _found(self, answer: dict[str, Any]) -> None:
         self._offer(answer["unknowns"])

@@ -35,7 +35,7 @@ from .checklist import Checklist
 from .dock import SheetDock
 from .framing import fit
 from .isolation import Isolation
-from .panel import button
+from .panel import KeptOpen, button
 from .reader import Drawing, Reader
 
 translate = FreeCAD.Qt.translate
@@ -77,6 +77,7 @@ class FreeBodyPanel(StudyPanel):
         self.alone.setChecked(True)
         self.alone.toggled.connect(lambda: self._choose())
         self.export = button("export", translate("Multibody", "Export SVG…"), self._ask_for_file)
+        self.form.installEventFilter(KeptOpen(self.form))
         layout = QtWidgets.QVBoxLayout(self.form)
         for widget in (self.note, self.message, self.transport):
             layout.addWidget(widget)

@@ -23,6 +23,19 @@ translate = FreeCAD.Qt.translate
 _POLL = 50  # ms
 
 
+class KeptOpen(QtCore.QObject):
+    """Enter ends the typing in a field. FreeCAD would go on to close the panel, and its answer with it."""
+
+    def eventFilter(self, watched: Any, event: Any) -> bool:
+        if event.type() == QtCore.QEvent.KeyPress and event.key() in (
+            QtCore.Qt.Key_Return,
+            QtCore.Qt.Key_Enter,
+        ):
+            event.accept()
+            return True
+        return False
+
+
 class JobPanel(StudyPanel):
     """A subclass puts its fields in `rows`, and has `work` call `start`."""
 
@@ -44,6 +57,7 @@ class JobPanel(StudyPanel):
         self.progress = QtWidgets.QProgressBar(objectName="progress")
         self.cancel = button("cancel", translate("Multibody", "Stop"), shared_worker().cancel)
         self.again = button("again", translate("Multibody", "Try Again"), self._retry)
+        self.form.installEventFilter(KeptOpen(self.form))
         self.rows = QtWidgets.QFormLayout()
         self.column = QtWidgets.QVBoxLayout(self.form)
         self.column.addLayout(self.rows)
