@@ -30,7 +30,7 @@ def set_equations(
     time: float = 0.0,
 ) -> Any:
     """Save these keywords of `equations` in a study, in place of any that it had. Returns their object."""
-    rename, substitute = ({} if given is None else given for given in (rename, substitute))
+    rename, substitute = rename or {}, substitute or {}
     if not isinstance(rename, Mapping) or not isinstance(substitute, Mapping):
         raise InputError('Give rename and substitute as dictionaries, such as {"I": "m L^2/3"}.')
     formulas = {

@@ -53,7 +53,9 @@ class EquationsPanel(SheetPanel):
         self.rows.addRow(translate("Multibody", "Coordinates"), self.coordinates)
         if self.model.joints:
             self.rows.addRow(translate("Multibody", "Release"), self.release)
-        switched = [each for joint in self.model.joints for each in (joint, *joint.drives.values())]
+        switched: list[Any] = [
+            each for joint in self.model.joints for each in (joint, *joint.drives.values())
+        ]
         if any(each.switch for each in (*switched, *self.model.paths)):
             self.rows.addRow(translate("Multibody", "Time"), self.time)
         buttons = QtWidgets.QHBoxLayout()
