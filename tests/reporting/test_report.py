@@ -95,6 +95,7 @@ def test_other_analyses_are_reported(tmp_path, analysis):
     assert float(page.row("motor", "effort")[2]) == pytest.approx(G, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_a_failed_run_is_reported_as_one(tmp_path, capsys):
     mbd.save(turned_arm(limits=mbd.Limits(max=0.5)), tmp_path / "arm.json")
     assert main(["report", tmp_path / "arm.json", "--out", tmp_path / "arm.html"]) == 1
