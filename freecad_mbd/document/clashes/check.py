@@ -57,9 +57,9 @@ def clashes(
         if store:
             raise InputError("A check is stored in an open document. Give the document in place of its path.")
         with opened(source) as document:
-            settings = {"clearance": clearance, "ignore": ignore, "tolerance": tolerance, "model": model}
+            settings: dict[str, Any] = {"clearance": clearance, "ignore": ignore, "tolerance": tolerance}
             chosen = {"study": study, "assembly": assembly, "repair": repair}
-            return clashes(document, result, **settings, **chosen, progress=progress)
+            return clashes(document, result, **settings, **chosen, model=model, progress=progress)
     reading = read_study(source, study, assembly, repair)
     if store and reading.study is None:
         raise InputError("A check is stored in a study, and there is none. Make one with create_study.")

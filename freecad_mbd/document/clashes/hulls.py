@@ -161,6 +161,6 @@ def _upright(triangles: Array) -> Array:
         best = ways[tried[((abs(ways[tried] @ ways.T) > 1 - 1e-6) @ sizes).argmax()]]
         axes.append(unit(best - axes[0] * (best @ axes[0])) if axes else best)
     frame = np.eye(4)
-    frame[:3, :3] = np.column_stack([*axes, np.cross(*axes)])
+    frame[:3, :3] = np.column_stack([*axes, np.cross(axes[0], axes[1])])
     frame[:3, 3] = (triangles.min(axis=(0, 1)) + triangles.max(axis=(0, 1))) / 2
     return frame

@@ -89,7 +89,7 @@ def _digest(result: Result) -> str:
 
 def _design(structure: Structure) -> dict[str, list[float]]:
     """Numbers that change with each part's shape and place. Fixed parts leave no mark in a run."""
-    marks = {}
+    marks: dict[str, list[float]] = {}
     for member in structure.members.values():
         marks[member.name] = []
         for piece, frame in tree.pieces(member.obj, member.frame):

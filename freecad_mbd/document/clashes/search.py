@@ -8,12 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .hulls import Array, Hull, Indices
 from .invariants import Invariants
 from .separation import Path, Sweep, box_gaps, inverse, standing, swept, triangle_gaps
+
+Flags = NDArray[np.bool_]
 
 _BATCH = 4096  # items at a time: quick to work through, and to cancel
 _BLOCK = 8.0  # the travel that is searched at a time, in sizes of the moving hull
@@ -63,7 +67,7 @@ class Search:
                 return True
         return False
 
-    def timeline(self, advance: Callable[[float], None] = lambda share: None) -> tuple[Array, Array]:
+    def timeline(self, advance: Callable[[float], None] = lambda share: None) -> tuple[Array, Flags]:
         """Times in order, and whether the surfaces cross at each. They change only between neighbours."""
         times, states = [], []
         for spans in self._blocks(advance):
@@ -140,7 +144,7 @@ class Search:
     def _faces(self, items: Indices) -> list[Indices]:
         return [hull.surface.owners[hull.triangle_of(items[:, 1 + i])] for i, hull in enumerate(self.hulls)]
 
-    def _crossed(self, times: Array, items: Indices) -> Array:
+    def _crossed(self, times: Array, items: Indices) -> Flags:
         found = self._descend(standing(self.path(times)), items, 0.0, first_only=True)[0]
         return np.isin(np.arange(len(times)), found[:, 0])
 
@@ -214,7 +218,7 @@ def _roots(count: int) -> Indices:
     return np.column_stack([np.arange(count), np.ones((count, 2), dtype=np.intp)])
 
 
-def _halves(ends: Array, middles: Array) -> Array:
+def _halves(ends: NDArray[Any], middles: NDArray[Any]) -> NDArray[Any]:
     return np.column_stack([ends[:, 0], middles, middles, ends[:, 1]]).reshape(-1, 2)
 
 

@@ -127,7 +127,8 @@ def triangle_gaps(sweep: Sweep, hulls: tuple[Hull, Hull], items: Indices, margin
         gaps[left] = np.maximum(gaps[left], along.max(axis=0) - slack[left])
         if not len(near := np.flatnonzero(gaps[left] <= margin)):
             break
-        left, moving, cloud, still = (values.take(near, axis=-1) for values in (left, moving, cloud, still))
+        left = left[near]
+        moving, cloud, still = (values.take(near, axis=-1) for values in (moving, cloud, still))
     return gaps
 
 

@@ -15,6 +15,7 @@ from ...errors import InputError, quoted, suggest
 from ...model import Model
 from ...model.parameters import GROUND, Number, Vec
 from ...results.report import text_table
+from ..clashes.findings import vec
 from ..finished_run import Pace, Parts, Progress, current_result, failure_warnings, is_path, require_fit
 from ..loading import read_study
 from ..measuring.shapes import solids_of
@@ -86,11 +87,6 @@ class FemAnalysis:
 def _text(vector: Any, beside: Any = ()) -> str:
     noise = 1e-7 * max(map(abs, (*vector, *beside))) + 1e-12
     return f"({', '.join(f'{value:.5g}' if abs(value) > noise else '0' for value in vector)})"
-
-
-def _vec(values: Any) -> Vec:
-    x, y, z = map(float, values)
-    return x, y, z
 
 
 def fem_analysis(
@@ -245,13 +241,13 @@ def _plan(
             f"The loads leave {100 * imbalance:.2g} % of the largest to the support, so the stresses are not "
             "to be trusted. Check the faces of the loads, and the run."
         )
-    loads = [
-        PartLoad(load.name, *map(_vec, load[1:4]), tuple(f"Face{i + 1}" for i in seat.faces), load.determined)
-        for seat, load in zip(seats, case.loads, strict=True)
-    ]
-    found = FemAnalysis(
-        None, body, case.time, loads, *map(_vec, (case.felt, case.spin, case.alpha)), imbalance, warnings
-    )
+    loads = []
+    for seat, load in zip(seats, case.loads, strict=True):
+        point, force, moment = map(vec, (load.point, load.force, load.moment))
+        names = tuple(f"Face{index + 1}" for index in seat.faces)
+        loads.append(PartLoad(load.name, point, force, moment, names, load.determined))
+    felt, spin, alpha = map(vec, (case.felt, case.spin, case.alpha))
+    found = FemAnalysis(None, body, case.time, loads, felt, spin, alpha, imbalance, warnings)
     element = float(np.clip(0.75 * finder.thickness, skin.size / 80, skin.size / 12))
     label = f"{body} at {case.time:.6g} s"
     return found, objects.Plan(

@@ -60,7 +60,7 @@ class Case:
     def scale(self, size: float) -> float:
         """The largest load as a force, on a part of that size."""
         wrenches = [self.body_wrench, *(np.append(load.force, load.moment) for load in self.loads)]
-        whirl = self.mass * self.spin @ self.spin * size / 8
+        whirl = self.mass * float(self.spin @ self.spin) * size / 8
         return max(whirl, *(strength(wrench, size) for wrench in wrenches))
 
 

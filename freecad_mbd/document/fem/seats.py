@@ -42,9 +42,9 @@ class Seats:
 
         def is_about(face: Simple) -> bool:
             arm = np.subtract(face.centre, load.point)
-            is_round = face.kind == "cylinder" and abs(axis @ face.axis) > _PARALLEL
+            is_round = face.kind == "cylinder" and float(abs(axis @ face.axis)) > _PARALLEL
             is_round |= face.kind == "sphere" and load.axis is None
-            return is_round and np.linalg.norm(arm - axis * (axis @ arm)) < 0.02 * face.radius
+            return is_round and float(np.linalg.norm(arm - axis * (axis @ arm))) < 0.02 * face.radius
 
         own = {index: face for index, face in self._simple.items() if is_about(face)}
         fits = [(i, mate) for i, face in own.items() for mate in filter(is_about, mates) if _fits(face, mate)]

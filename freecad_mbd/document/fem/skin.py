@@ -55,7 +55,7 @@ class Skin:
         ]
         self._cuts: list[tuple[Plane, set[int]]] = []
 
-    def cut(self, faces: Iterable[int], normal: Array, level: float) -> Plane:
+    def cut(self, faces: Iterable[int], normal: Array, level: Any) -> Plane:
         """Plan a cut, a little aside if it would leave a sliver. Returns the plane as it will be."""
         faces = list(faces)
         heights = {index: self.points[index] @ normal for index in faces}
@@ -132,17 +132,17 @@ class Divided:
             )
         self._parents = np.array(parents)
 
-    def faces_of(self, seat: Seat) -> Array:
+    def faces_of(self, seat: Seat) -> list[int]:
         whole = np.isin(self._parents, seat.faces)
         inside = whole.copy()
         for plane in seat.bounds:
             inside &= plane.height(self.centres) > -_EXACT
-        return np.flatnonzero(inside if inside.any() else whole)
+        return np.flatnonzero(inside if inside.any() else whole).tolist()
 
     def cells(self, seat: Seat) -> dict[tuple[bool, ...], Patch]:
         """The patches, by the side of each divider that they are on."""
         groups: dict[tuple[bool, ...], list[int]] = {}
-        for index in self.faces_of(seat).tolist():
+        for index in self.faces_of(seat):
             sides = tuple(bool(plane.height(self.centres[index]) > _EXACT) for plane in seat.dividers)
             groups.setdefault(sides, []).append(index)
         return {sides: self.patch(faces) for sides, faces in groups.items()}

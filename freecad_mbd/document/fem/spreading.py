@@ -54,7 +54,7 @@ def shares(points: Array, weights: Array, wrench: Array, about: Array) -> Array:
 
 def divide_for_moment(skin: Skin, divided: Divided, seat: Seat, load: Load, floor: float) -> None:
     """Plan the cuts that a seat needs if one even traction would leave a moment above `floor`."""
-    whole = divided.patch(divided.faces_of(seat).tolist())
+    whole = divided.patch(divided.faces_of(seat))
     axes, extents = divided.spread(whole.faces)
     moment = np.linalg.norm(load.wrench(whole.centre)[3:])
     if moment > min(floor, max(0.02 * np.linalg.norm(load.force) * extents[0], floor / 1000)):

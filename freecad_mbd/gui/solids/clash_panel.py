@@ -126,7 +126,7 @@ class ClashPanel(WorkPanel):
     def work(self, progress: Callable[[float, str], bool]) -> str:
         self.transport.pause()
         check = self._check.replace(tolerance=self.tolerance.value() / self._factor or None)
-        settings = {
+        settings: dict[str, Any] = {
             "clearance": [(pair.first, pair.second) for pair in check.clearance],
             "ignore": [(pair.first, pair.second) for pair in check.ignore],
             "tolerance": check.tolerance or 0,

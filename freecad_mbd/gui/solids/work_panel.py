@@ -153,7 +153,11 @@ def record_call(function: str, *arguments: Any, **keywords: Any) -> None:
 
     listed = [*map(source, arguments), *(f"{key}={source(value)}" for key, value in keywords.items())]
     FreeCADGui.addModule("freecad_mbd")
-    FreeCADGui.doCommandSkip(f"freecad_mbd.{function}({', '.join(listed)})")
+    line = f"freecad_mbd.{function}({', '.join(listed)})"
+    if hasattr(FreeCADGui, "doCommandSkip"):
+        FreeCADGui.doCommandSkip(line)
+    else:  # FreeCAD 1.0 runs whatever it records
+        FreeCADGui.doCommand(f"# {line}")
 
 
 def tree_list(name: str, headings: list[str], lines: int) -> Any:
