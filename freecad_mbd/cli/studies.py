@@ -7,7 +7,7 @@ import math
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -290,6 +290,16 @@ def _check_copy(source: _Input, options: Namespace, paths: list[str]) -> None:
         raise InputError(f"--apply writes a copy, and leaves '{options.file}' as it is. Give another name.")
     if target.is_dir() or not target.parent.is_dir():
         require_writable(options.apply, options.file)
+    if target.suffix.lower() == ".fcstd":
+        from ..document.experiments.applying import _check
+        from ..studies.paths import locate
+
+        places = {}  # of those paths that are no dimensions of the design
+        for path in paths:
+            with suppress(InputError):
+                places[path] = locate(source.design.drawn, path)
+        for path, place in places.items():
+            _check(source.design.document, source.design.reading, path, place)
 
 
 def _tell(optimum: Optimum, options: Namespace, written: str) -> None:

@@ -69,14 +69,15 @@ def outcome_from_json(data: Any) -> SweepResult | Optimum:
             raise ValueError("it is another format")
         if data["version"] > VERSION:
             raise InputError("It was saved by a newer version. Update freecad_mbd.")
-        plan, runs = Plan.from_json(data["plan"]), [run_from_json(run) for run in data["runs"]]
+        plan: Any = Plan.from_json(data["plan"])
+        runs = [run_from_json(run) for run in data["runs"]]
         parameters, measures = _texts(data["parameters"]), _texts(data["measures"])
         units = {name: str(unit) for name, unit in data["units"].items()}
         if {*parameters, *measures} - units.keys() or any(
             (len(run.values), len(run.measures)) != (len(parameters), len(measures)) for run in runs
         ):
             raise ValueError("the runs do not fit their columns")
-        shared: tuple[Any, ...] = (
+        shared = (
             str(data["name"]),
             plan,
             parameters,

@@ -160,3 +160,17 @@ def test_the_sample_in_the_manual_balances_its_lid(tmp_path, monkeypatch):
     assert runpy.run_path("sample.py")["best"].values["spring.stiffness"] == pytest.approx(
         BALANCING, rel=1e-6
     )
+
+
+@pytest.mark.slow
+def test_a_document_is_swept_and_what_it_cannot_take_is_refused_before_the_search(capsys):
+    assert main(["example", "slider-crank"]) == 0
+    peak, file = "max(abs(Motor.effort))", "slider-crank.FCStd"
+    assert run("sweep", file, "--vary", "Slider.mass=3", "--measure", peak, "--out", "out.csv") == 0
+    assert float(table()[1][1]) == pytest.approx(crank_torque(3).max(), rel=1e-6)
+    capsys.readouterr()
+    assert (
+        run("optimise", file, "--vary", "Rod.length=0.2:0.3", "--minimise", peak, "--apply", "b.FCStd") == 2
+    )
+    printed = capsys.readouterr()
+    assert ("cannot be applied" in printed.err, printed.out) == (True, "")
