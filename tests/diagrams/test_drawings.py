@@ -52,6 +52,7 @@ def test_a_crowd_of_long_and_hostile_names_stays_apart_and_stays_text():
         assert sum(text.startswith("<script>&") for text in texts(found.svg())) >= 9
 
 
+@pytest.mark.slow
 def test_outlines_move_with_their_body():
     model = mbd.Model(bodies=[bar("rod", ORIGIN, X, 1)], joints=[pin("pin", "ground", "rod")], gravity=DOWN)
     result = mbd.simulate(model, 0.3, 0.3)

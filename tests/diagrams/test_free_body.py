@@ -38,6 +38,7 @@ def test_the_falling_rod_as_it_sticks():
     assert loads["Inertia of rod"].moment[2] == pytest.approx(-m * L * L / 3 * 0.75 * G * math.sin(p) / L)
 
 
+@pytest.mark.slow
 def test_the_disc_in_the_drum_later_on():
     model = problems.disc_in_drum(0.0)
     result = mbd.simulate(model, end=0.1, step=0.05, tolerance=1e-9)

@@ -61,6 +61,7 @@ def test_only_the_redundant_joints_are_blamed():
     assert (found.unknowns - found.equations, found.redundant) == (1, ["a", "b"])
 
 
+@pytest.mark.slow
 def test_a_contact_counts_while_it_is_closed_and_more_once_it_rolls():
     ring = problems.skidding_ring(mu=0.3, v=2.0)
     result = mbd.simulate(ring, end=0.4, step=0.1)  # it rolls from 0.34 s

@@ -80,6 +80,7 @@ def test_products_of_inertia_do_not_matter_to_a_body_that_never_turns():
     assert mbd.planarity(rotor(0.01, [slider("guide", "ground", "rotor")]).replace(gravity=DOWN)).dynamics
 
 
+@pytest.mark.slow
 def test_loads_across_the_plane_are_named_even_while_they_are_zero():
     found = mbd.planarity(towed_boat().replace(gravity=(0, 0, -G)))
     assert found.kinematics and [name for name, _ in found.reasons] == ["gravity"]

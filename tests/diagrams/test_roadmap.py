@@ -99,6 +99,7 @@ def test_the_hanging_plate_takes_forces_across_its_bars_wherever_it_lies():
     assert route(problems.hanging_plate(), "b.force").steps[-1].finds == ["left.tension"]
 
 
+@pytest.mark.slow
 def test_the_falling_rod_stuck_and_sliding():
     p, mu = 0.1, 0.1
     stuck = solved(route(falling_rod(mu, p), "guide.friction"))
@@ -152,6 +153,7 @@ def test_a_loop_gives_every_unknown_as_the_solver_has_it():
             assert value == pytest.approx(result[found][1])
 
 
+@pytest.mark.slow
 def test_the_friction_of_a_pin_needs_its_whole_load():
     pendulum = mbd.Model(bodies=[bar("rod", ORIGIN, (0.6, -0.8), 1)], joints=[pin("pin", "ground", "rod")])
     model = rough(pendulum.replace(gravity=DOWN), 0.2)
@@ -160,6 +162,7 @@ def test_the_friction_of_a_pin_needs_its_whole_load():
     check_roadmap(found, mbd.simulate(model, end=1e-6, step=1e-6), 0)
 
 
+@pytest.mark.slow
 def test_what_statics_leaves_open_is_said():
     assert solved(route(problems.door(), "top.force.x"))["top.force.x"] == pytest.approx(-49.05)
     found = route(problems.door(), "top.force.z")
