@@ -224,7 +224,7 @@ class Instant:
 
     def centre(self, link: Link) -> Array:
         """The joint's centre, or the point of contact of a higher pair."""
-        contact = f"{self.owner(self.columns.link(link.index))}.point."
+        contact = f"{self.owner(self.columns.link(link.index))}."
         if f"{contact}x" in self.system.channels.columns and not self.unsolved:
             return self.vector(contact)
         return self.carried(link.second, link.point)

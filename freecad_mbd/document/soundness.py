@@ -63,7 +63,7 @@ def check_placements(document: Any) -> None:
     """An assembly's solver that fails can leave these without a value."""
     for obj in document.Objects:
         for name in _PLACEMENTS:
-            placement = getattr(obj, name, None)
+            placement: Any = getattr(obj, name, None)
             if hasattr(placement, "Base") and not all(
                 abs(number) < FARTHEST for number in (*placement.Base, *placement.Rotation.Q)
             ):

@@ -51,7 +51,7 @@ FOLLOWER = (
     ("normal", "N"),
     ("pressure_angle", "rad"),
     ("sliding_speed", "m/s"),
-    *((f"point.{axis}", "m") for axis in "xyz"),
+    *((axis, "m") for axis in "xyz"),
 )
 MOTION, DRIVE, FRICTION, STOP = slice(0, 3), slice(3, 6), slice(6, 10), slice(10, 11)
 FREEDOM = {

@@ -110,6 +110,8 @@ def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
     ):
         raise ValueError
     plain = dict(zip(PLAIN, _typed([description[name] for name in PLAIN], *PLAIN.values()), strict=True))
+    for name in ("warnings", "undetermined"):
+        _texts(plain[name])
     return Result(
         time=time,
         _table=table,
@@ -119,5 +121,5 @@ def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
         _bodies={name: _placed(values, table) for name, values in description["bodies"].items()},
         events=events,
         _summary=_summary(description["summary"]),
-        **plain | {name: _texts(plain[name]) for name in ("warnings", "undetermined")},
+        **plain,
     )

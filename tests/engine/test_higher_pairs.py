@@ -63,7 +63,7 @@ def test_an_eccentric_disc_lifts_a_flat_follower(as_spline, axis):
     normal = G + 0.01 * math.tau**2 * np.cos(angle)
     assert result["pair.normal"] == pytest.approx(normal)
     assert result["shaft.effort"] == pytest.approx(normal * 0.01 * np.sin(angle), abs=1e-9)
-    assert result["pair.point.x"] == pytest.approx(0.01 * np.sin(angle), abs=1e-11)
+    assert result["pair.x"] == pytest.approx(0.01 * np.sin(angle), abs=1e-11)
     assert result["pair.sliding_speed"] == pytest.approx(math.tau * (0.04 - 0.01 * np.cos(angle)))
     assert result["pair.pressure_angle"] == pytest.approx(0, abs=1e-9)
     assert not result.warnings
