@@ -93,6 +93,7 @@ def test_a_changed_copy(tmp_path):
     assert (bar.mass, bar.com[0], bar.closing_move) == (4, pytest.approx(0.4), None)
 
 
+@pytest.mark.slow
 def test_a_copy_keeps_its_colours(tmp_path):
     original, copy = tmp_path / "a.FCStd", tmp_path / "b.FCStd"
     examples.write("four-bar", original)

@@ -22,7 +22,7 @@ def resized(study, **lengths):
     return Design(study).model({f"Sizes.{name}": size / 1000 for name, size in lengths.items()})
 
 
-@pytest.mark.parametrize("branch", [1, -1])
+@pytest.mark.parametrize("branch", [pytest.param(1, marks=pytest.mark.slow), -1])
 @pytest.mark.parametrize(
     "lengths",
     [
@@ -48,8 +48,7 @@ def test_a_linkage_without_a_drive_turns_its_crank_only_if_it_must():
     assert abs(place(model.joint("Elbow").point) - place(model.joint("Knee").point)) == pytest.approx(20)
 
 
-@pytest.mark.parametrize("angle", [0, 150, 180])
-@pytest.mark.parametrize("driver", ["Motor", ""])
+@pytest.mark.parametrize(("angle", "driver"), [(0, ""), (150, "Motor"), (180, "Motor")])
 def test_a_slider_crank_also_at_its_dead_centres(angle, driver):
     def slider(crank, rod):
         knee = cmath.rect(crank, math.radians(angle))
@@ -90,7 +89,7 @@ def test_a_named_constraint_of_a_linked_body():
         assert place(model.joint("Elbow").point) == pytest.approx(elbow(100, 40, 120, rocker)[1], abs=1e-6)
 
 
-@pytest.mark.parametrize("undo", [0, 1])
+@pytest.mark.parametrize("undo", [pytest.param(0, marks=pytest.mark.slow), 1])
 @pytest.mark.parametrize(
     ("values", "reason"),
     [

@@ -9,6 +9,7 @@ import pytest
 from experiments.linkages import FOUR_BAR, WIDTH, elbow, four_bar, pendulum, sketch_through, state, tracer
 
 import freecad_mbd as mbd
+from freecad_mbd.cli import main
 from freecad_mbd.document import experiments as saved
 from freecad_mbd.document.experiments.background import BackgroundRun
 from freecad_mbd.document.experiments.curves import path_points, traced
@@ -30,7 +31,7 @@ def test_a_sweep_of_a_dimension_matches_the_closed_form(reopen):
     sweep = saved.add_sweep(study, {"Sizes.coupler": [0.02, 0.09, 0.13]}, "final(Tip.x)", label="Reach")
     assert saved.stored_outcome(sweep) is None and not saved.outcome_is_current(sweep)
     before = state(study.Document)[0]
-    outcome = saved.run_experiment(sweep, workers=1)
+    outcome = saved.run_experiment(sweep, workers=0)
     assert {name for name, now in state(study.Document)[0].items() if now != before[name]} == {sweep.Name}
     expected = [tracer(100, 40, coupler, 80, math.pi).real / 1000 for coupler in (90, 130)]
     assert outcome["final(Tip.x)"][1:] == pytest.approx(expected, abs=1e-9)
@@ -58,16 +59,17 @@ def test_a_sweep_of_a_dimension_matches_the_closed_form(reopen):
     assert saved.stored_outcome(sweep) is None
 
 
+@pytest.mark.slow
 def test_a_cancelled_sweep_resumes_after_saving(reopen):
     study = pendulum()
     study.Document.Assembly.Placement.Base.z = 1 / 3  # which saving rounds
     sweep = saved.add_sweep(study, "Variables.Arm=100 mm:400 mm:16", RELEASE)
     with pytest.raises(mbd.Cancelled):
-        saved.run_experiment(sweep, workers=1, progress=lambda share, text: share > 0)
+        saved.run_experiment(sweep, workers=0, progress=lambda share, text: share > 0)
     assert is_interrupted(sweep) and study.Document.Bar.Length.Value == 200
     done = len(saved.stored_outcome(sweep).runs)
     sweep = reopen(study.Document).Sweep
-    outcome = saved.run_experiment(sweep, workers=1)
+    outcome = saved.run_experiment(sweep, workers=0)
     assert 0 < done == outcome.resumed < 16 and not is_interrupted(sweep)
     assert outcome[RELEASE] == pytest.approx(release(np.linspace(0.1, 0.4, 16)), rel=1e-9)
 
@@ -77,7 +79,7 @@ def test_an_optimum_is_applied():
     study = pendulum()
     add(study, mbd.Torque("Lift", body="Bar", vector=(0, 0, 0.2)))
     optimisation = saved.add_optimisation(study, {"Variables.Arm": (0.1, 0.5)}, f"{RELEASE}^2")
-    saved.run_experiment(optimisation, workers=1)
+    saved.run_experiment(optimisation, workers=0)
     saved.apply_outcome(optimisation)
     balanced = math.sqrt(2 * 0.2 / (7850 * 0.01 * 0.005 * 9.81))
     assert study.Document.Bar.Length.Value == pytest.approx(1000 * balanced, rel=1e-4)
@@ -90,7 +92,7 @@ def test_synthesis_recovers_the_lengths_of_a_four_bar_from_a_sketch():
     sketch = sketch_through(document, [tracer(**FOUR_BAR, angle=k * math.tau / 360) for k in range(360)])
     bounds = {f"Sizes.{name}": (0.6 * size / 1000, 1.4 * size / 1000) for name, size in FOUR_BAR.items()}
     synthesis = saved.add_synthesis(study, "Tip", sketch, bounds)
-    saved.run_experiment(synthesis, workers=1)
+    saved.run_experiment(synthesis, workers=0)
     saved.apply_outcome(synthesis)
     lengths = {name: document.Sizes.get(name).Value for name in FOUR_BAR}
     assert lengths == pytest.approx(FOUR_BAR, abs=0.002)
@@ -153,7 +155,7 @@ def test_a_background_run_sees_unsaved_changes_in_linked_files(tmp_path):
     document.recompute()
     sweep = saved.add_sweep(study, "Masters#Sheet.A1=0.1,0.15", RELEASE)
     worker = Worker()
-    run = BackgroundRun(sweep, worker, workers=1)
+    run = BackgroundRun(sweep, worker, workers=0)
     try:
         while not run.poll(0.1):
             pass
@@ -163,3 +165,18 @@ def test_a_background_run_sees_unsaved_changes_in_linked_files(tmp_path):
         worker.close()
     assert saved.stored_outcome(sweep)[RELEASE] == pytest.approx([release(0.2), release(0.3)])
     assert saved.outcome_is_current(sweep)
+
+
+@pytest.mark.slow
+def test_the_command_line_runs_a_saved_plan_and_writes_a_copy(tmp_path):
+    study = pendulum()
+    saved.add_optimisation(study, "Variables.Arm=100 mm:500 mm", f"({RELEASE} - ({release(0.3)}))^2")
+    original, copy, table = tmp_path / "a.FCStd", tmp_path / "b.FCStd", tmp_path / "runs.csv"
+    study.Document.saveAs(str(original))
+    App.closeDocument(study.Document.Name)
+    content = original.read_bytes()
+    assert main(["optimise", str(original), "--apply", str(copy), "--workers", "0"]) == 0
+    varied = ["--vary", "Variables.Reach=0.1:0.2:2", "--measure", RELEASE, "--workers", "0"]
+    assert main(["sweep", str(copy), *varied, "--out", str(table)]) == 0
+    assert np.loadtxt(table, delimiter=",", skiprows=1)[:, 1] == pytest.approx(release(0.3), rel=1e-4)
+    assert original.read_bytes() == content

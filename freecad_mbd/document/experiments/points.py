@@ -14,6 +14,7 @@ from ..objects import links
 from ..objects.catalogue import BODY_SETTINGS, children, type_of
 from ..objects.composites import OptionalField, TupleField
 from ..objects.fields import PlaceField
+from ..objects.traced import TracedField
 from ..structure import Structure
 from ..units import point_of, vector_of
 from .anchors import Anchor, anchor_at, has_changed, outline
@@ -43,11 +44,14 @@ class StudyPoints:
             except links.Missing:
                 continue
             parts = [next((m.obj for m in structure.members_of(p)), None) if p else None for p in linked]
-            for field in _point_fields(obj, kind.fields.fields.values()) if parts else ():
+            # What is traced from edges is measured afresh at each reading.
+            traced = kind.fields.follows(obj) if isinstance(kind.fields, TracedField) else ()
+            fields = [field for key, field in kind.fields.fields.items() if key not in traced]
+            for field in _point_fields(obj, fields) if parts else ():
                 if (part := parts[min(field.carrier, len(parts) - 1)]) is not None:
                     anchor = anchor_at(part, np.array(point_of(getattr(obj, field.name))))
                     self._points.append(_Carried(obj, field.name, part, anchor))
-            if kept := _kept_size(obj, kind.family):
+            if not traced and (kept := _kept_size(obj, kind.family)):
                 self._sized.append((obj, kept, [part for part in parts if part is not None]))
         carriers = {point.part for point in self._points} | {p for *_, parts in self._sized for p in parts}
         self._outlines = {part: outline(part) for part in carriers}
