@@ -1,7 +1,6 @@
 """Assemblies whose parts follow a spreadsheet, a variable set or a sketch. They lie in XY, in mm."""
 
 import cmath
-import hashlib
 import math
 import re
 
@@ -154,9 +153,10 @@ def state(document):
     """All that a document would save, and what FreeCAD knows of its changes."""
     saved = {}
     for obj in document.Objects:
-        content = re.sub(r' status="\d+"| [fF]ile="[^"]*"', "", obj.Content)
         shape = obj.Shape.exportBrepToString() if obj.isDerivedFrom("Part::Feature") else ""
-        saved[obj.Name] = content, obj.State, hashlib.sha256(shape.encode()).hexdigest()
+        content = re.sub(r' status="\d+"| [fF]ile="[^"]*"', "", obj.Content + shape)
+        # The third flag of each element of a shape only says whether it has been checked.
+        saved[obj.Name] = re.sub(r"(?m)^([01]{2})[01]([01]{4})$", r"\1\2", content), obj.State
     return saved, document.UndoNames, document.UndoMode, document.HasPendingTransaction
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import math
-import os
 import sys
 from pathlib import Path
 
@@ -18,14 +17,14 @@ from experiments.linkages import FOUR_BAR, WIDTH, four_bar, pendulum, sketch_thr
 
 from freecad_mbd.document import experiments as saved
 from freecad_mbd.document.experiments.designs import Design
+from freecad_mbd.gui.running.installer import has_numba
+
+slow = pytest.mark.skipif(not has_numba(), reason="takes too long without numba")
 
 
 def shown(study):
     document = study.Document
     gui.complaints()  # of building the joints
-    for obj in document.Objects:
-        if obj.TypeId == "Part::Box":
-            obj.ViewObject.Visibility = True
     Gui.getDocument(document.Name).ActiveView.viewTop()
     Gui.SendMsgToActiveView("ViewFit")
     return document
@@ -153,6 +152,7 @@ def test_a_grid_is_set_up_run_exported_and_applied(tmp_path):
     assert document.UndoNames == steps
 
 
+@slow
 def test_a_tolerance_study_survives_cancelling_saving_and_closing(tmp_path):
     document, file = shown(pendulum()), str(tmp_path / "pendulum.FCStd")
     gui.command("Multibody_Sweep")
@@ -162,15 +162,16 @@ def test_a_tolerance_study_survives_cancelling_saving_and_closing(tmp_path):
     pick(gui.widget("addMeasures"), "Hinge", "acceleration", "initial")
     assert gui.widget("status").text() == "A tolerance study of 32 runs."
     gui.screenshot("tolerance-panel")
-    gui.click("run")
+    gui.widget("run").click()
     document.saveAs(file)
-    gui.wait_until(lambda: dock("progress").value() > 0)
-    push("cancel")
+    while not (dock().run.poll(0.02) or dock().run.share):  # drawing the window can take longer than the run
+        pass
+    dock("cancel").click()
     finished()
     assert dock("resume").isVisible()
     gui.screenshot("tolerance-stopped")
     document.save()
-    push("resume")
+    dock("resume").click()
     App.closeDocument(document.Name)
     assert dock().isHidden() and dock().run is None
 
@@ -199,7 +200,7 @@ def test_an_optimum_waits_for_an_edit_and_is_applied():
     type_in(last("constraints", "formula"), "Bar.mass * 9.81 m/s^2 <= 2 N")
     gui.assert_not_clipped()
     gui.screenshot("optimise-panel")
-    gui.click("run")
+    gui.widget("run").click()  # with no turn of the event loop, in which the run could end
     document.openTransaction("Rename")
     document.Beam.Label2 = "Welded"
     gui.wait_until(lambda: "finish your edit" in dock("status").text() or dock("cancel").isHidden())
@@ -212,6 +213,7 @@ def test_an_optimum_waits_for_an_edit_and_is_applied():
     assert document.UndoNames[:3] == ["Apply Optimisation", "Run Optimisation", "Rename"]
 
 
+@slow
 def test_a_linkage_is_fitted_to_the_selected_sketch():
     document = shown(four_bar(crank=33))
     sketch = sketch_through(document, [tracer(**FOUR_BAR, angle=k * math.tau / 72) for k in range(72)])
@@ -230,7 +232,7 @@ def test_a_linkage_is_fitted_to_the_selected_sketch():
 
 def test_a_script_leaves_an_open_document_unmodified(tmp_path):
     document = shown(four_bar(sketched=True))
-    document.saveAs(os.fspath(tmp_path / "linkage.FCStd"))
+    document.saveAs(str(tmp_path / "linkage.FCStd"))
     Gui.getDocument(document.Name).Modified = False
     before = state(document)
     Design(document).model({"Sizes.crank": 0.05, "RockerSketch.length": 0.09})

@@ -139,20 +139,23 @@ class ExperimentDock(QtWidgets.QDockWidget):
             return
         self._polling.start()
         self._show_state()
-        self._poll()
+        self._show_progress(self.run)
 
     def _cancel(self) -> None:
         if self.run:
             self.run.cancel()
 
+    def _show_progress(self, run: BackgroundRun) -> None:
+        # With no range the bar swings to and fro, which shows life while the compiler works.
+        self.progress.setRange(0, 100 if run.share else 0)
+        self.progress.setValue(round(100 * run.share))
+        self.status.setText(run.activity)
+
     def _poll(self) -> None:
         run = self.run
         assert run
         if not run.poll():
-            # With no range the bar swings to and fro, which shows life while the compiler works.
-            self.progress.setRange(0, 100 if run.share else 0)
-            self.progress.setValue(round(100 * run.share))
-            self.status.setText(run.activity)
+            self._show_progress(run)
         elif self.obj.Document.HasPendingTransaction or FreeCAD.getActiveTransaction():
             self.status.setText(translate("Multibody", "The outcome is stored once you finish your edit"))
         else:
