@@ -83,7 +83,8 @@ def starting_angle(axis: Axis, own: float, wanted: Sequence[Wish], heading: Arra
 
 def frame_along(directions: Sequence[Array], main: int) -> Array:
     """Right-handed axes: that of index `main` is the first direction, and the next is towards another."""
-    first, *others = [*directions, *np.eye(3)]
+    lines = [*directions, *np.eye(3)]
+    first, others = lines[0], lines[1:]
     across = next(line for other in others if np.linalg.norm(line := other - (other @ first) * first) > 1e-4)
     across = across / np.linalg.norm(across)
     return np.roll(np.column_stack([first, across, np.cross(first, across)]), main, axis=1)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..model import Screw
 from ..model.joints import Joint
@@ -97,7 +98,7 @@ class Walk:
         joint: Joint,
         place: Placement,
         slides: Sequence[Motion],
-        target: Sequence[float],
+        target: ArrayLike,
     ) -> Placement:
         """A joint's own slides, and those that releasing it allows."""
         if slides and not isinstance(joint, Screw):
@@ -112,7 +113,7 @@ class Walk:
         return place
 
     def _slide(
-        self, branch: Branch, place: Placement, slides: Sequence[Motion], target: Sequence[float]
+        self, branch: Branch, place: Placement, slides: Sequence[Motion], target: ArrayLike
     ) -> Placement:
         joint, placer = branch.joint, self.placer
         ways: list[tuple[str, str, Axis]]

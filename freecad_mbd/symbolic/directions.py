@@ -38,7 +38,9 @@ def held_directions(mechanism: Mechanism, joint: Joint, first: Placement) -> lis
     placer, given = mechanism.placer, open_directions(mechanism, joint, first)
     if given:
         held = [axis for axis in axes_of(given[0].frame) if axis.place not in {a.place for a in given}]
-        held.sort(key=lambda axis: (placer.is_normal(axis.start), -abs(round(axis.start @ placer.up, 6))))
+        held.sort(
+            key=lambda axis: (placer.is_normal(axis.start), -abs(round(float(axis.start @ placer.up), 6)))
+        )
         return [(name, upwards(mechanism, axis)) for name, axis in zip(("", "b"), held, strict=False)]
     frame = mechanism.ground.frame
     turns = [motion.axes[0] for motion in joint.motions() if motion.kind == "turn"]

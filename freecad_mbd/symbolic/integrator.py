@@ -118,7 +118,7 @@ class Instant:
                 forms += site.slip_rates
             else:
                 speed = np.linalg.norm(site.slips)
-                heading = site.slips / speed * np.sign(way @ site.slips) if speed > AT_REST else way
+                heading = np.divide(site.slips, speed) * np.sign(way @ site.slips) if speed > AT_REST else way
                 sliding.append((site, heading))
         fixed, bounds = self.rows(forms), [0.0 * self.unknowns[0] for _ in sliding]
         for _ in range(50):
@@ -172,7 +172,7 @@ class Instant:
         ]
         for site in self.terms.friction:
             if (speed := np.linalg.norm(site.slips)) > AT_REST:
-                options.append([site.slips / speed])
+                options.append([np.divide(site.slips, speed)])
             else:
                 options.append([None, np.ones(1), -np.ones(1)] if len(site.slips) == 1 else [None, "any"])
         picks = itertools.product(*(range(len(choices)) for choices in options))

@@ -35,7 +35,7 @@ def escaped(text: str) -> str:
     """Users' text, which stays text."""
     parts = []
     for i, character in enumerate(text := " ".join(text.split())):
-        letter, *marks = unicodedata.normalize("NFD", character)
+        letter, *marks = list(unicodedata.normalize("NFD", character))
         if character == "'" and text[i - 1 : i] in ("", " ", "("):
             parts.append("`")
         elif character in _ESCAPES or " " <= character <= "~":

@@ -99,7 +99,7 @@ class Theorems:
             for vector in known:
                 start = vector.at_start(self._table.values)
                 if abs(abs(start @ unit) - 1) < 1e-9 and is_parallel(start, unit):
-                    return vector * round(start @ unit)
+                    return vector * float(np.sign(start @ unit))
         return mechanism.placer.axis(self._place(carrier or bodies[0]), unit, "the direction").vector
 
     def _point(self, bodies: list[str], point: Array, axis: Array, carrier: str | None) -> Vector:

@@ -43,6 +43,9 @@ def likely_normals(model: Model, twists: Twists, size: float) -> list[Array]:
     lines = [line / np.linalg.norm(line) for line in lines if np.linalg.norm(line) > 1e-9]
     crossed = [np.cross(a, b) for a, b in itertools.combinations(lines, 2)]
     crossed = [line * np.sign(line[np.abs(line).argmax()]) for line in crossed]
+    balls = [joint for joint in model.joints if joint.type == "spherical"]
+    pairs = [(a, b) for a, b in itertools.combinations(balls, 2) if set(a.bodies) == set(b.bodies)]
+    pins += [line / n for a, b in pairs if (n := np.linalg.norm(line := np.subtract(a.point, b.point)))]
     found: list[Array] = []
     for line in pins[:1] or [*turns, *spins, *crossed]:
         if np.linalg.norm(line) > 1e-6:
@@ -110,3 +113,14 @@ def require_plane(mechanism: Mechanism) -> None:
     left = loads - matrix @ np.linalg.lstsq(matrix, loads, rcond=1e-9)[0]
     if np.abs(left).max() > 1e-9 * max(sizes):
         raise NotPlanar
+    if np.linalg.matrix_rank(matrix, tol=1e-9) < len(mechanism.frozen):
+        slopes = [
+            [0.0, *(table.value(table.by(q).of(c.measure)) for q in mechanism.coordinates)]
+            for c in mechanism.constraints
+            if not c.is_one_sided
+        ]
+        if slopes and np.linalg.matrix_rank(slopes, tol=1e-9 * table.size) == len(mechanism.coordinates):
+            raise NotPlanar  # it can move, but not in this plane
+        mechanism.notes.append(
+            "The joints would let it leave the plane, but its loads and its start keep it there."
+        )

@@ -22,7 +22,7 @@ from .table import RATE, TIME
 from .writing import Writer
 
 WIDTH = 110
-STEPS = 500  # at least, so that no short event is passed over
+STEPS = 200  # at least, so that no short event is passed over
 _TAKEN = {
     *dir(builtins),
     *keyword.kwlist,

@@ -111,6 +111,8 @@ def _mode(
     known, free_rates = pinned(system, slips), [key + "'" for key in system.free]
     if any(not slip.part_with(free_rates) for slip in slips):  # a drive keeps it sliding
         return None
+    if any(len(site.slips) > 1 for site in sliding):  # nothing simpler than the equations themselves
+        return None
     if any(not any(slip.replaced(known) for slip in site.slips) for site in sliding):
         return None
     equations = reduced(system.motion | system.reactions, known)

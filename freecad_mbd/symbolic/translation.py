@@ -61,25 +61,27 @@ class Translator:
         return sp.Add(*terms)
 
     def _with_squares(self, series: Series) -> Series:
-        """Double angles as squares and products, as books write them, unless that is much longer."""
+        """Multiple angles as powers and products, as books write them, unless that is much longer."""
         angles = {angle for _, waves in series.terms for _, _, angle in waves}
         for double in sorted(angle for angle in angles if all(n % 2 == 0 for _, n in angle)):
-            best = min((self._halved(series, double, by_sine) for by_sine in (True, False)), key=len)
+            best = min((self._in_powers(series, double, 2, by_sine) for by_sine in (True, False)), key=len)
             series = best if len(best) <= 1.2 * len(series) + 1 else series
+        for triple in sorted(angle for angle in angles if len(angle) == 1 and angle[0][1] == 3):
+            series = self._in_powers(series, triple, 3, True)
         return series
 
-    def _halved(self, series: Series, double: Powers, by_sine: bool) -> Series:
-        half = tuple((key, n // 2) for key, n in double)
-        self._stand_ins |= {f"sin {half}": (True, half), f"cos {half}": (False, half)}
-        sine, cosine = of(f"sin {half}"), of(f"cos {half}")
-        forms = {
-            (True, double): sine * cosine * 2,
-            (False, double): ONE - sine * sine * 2 if by_sine else cosine * cosine * 2 - ONE,
-        }
+    def _in_powers(self, series: Series, angle: Powers, multiple: int, by_sine: bool) -> Series:
+        single = tuple((key, n // multiple) for key, n in angle)
+        self._stand_ins |= {f"sin {single}": (True, single), f"cos {single}": (False, single)}
+        s, c = of(f"sin {single}"), of(f"cos {single}")
+        if multiple == 2:
+            forms = {True: s * c * 2, False: ONE - s * s * 2 if by_sine else c * c * 2 - ONE}
+        else:
+            forms = {True: s * 3 - s * s * s * 4, False: c * c * c * 4 - c * 3}
         parts = []
         for (powers, waves), factor in series.terms.items():
-            part = Series({(powers, tuple(wave for wave in waves if wave[2] != double)): factor})
-            parts += [part * forms[wave[1:]] for wave in waves if wave[2] == double] or [part]
+            part = Series({(powers, tuple(wave for wave in waves if wave[2] != angle)): factor})
+            parts += [part * forms[wave[1]] for wave in waves if wave[2] == angle] or [part]
         return total(parts)
 
     def fraction(self, numerator: Series, denominator: Series) -> sp.Expr:

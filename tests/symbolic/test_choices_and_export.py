@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import sympy as sp
 from matplotlib.mathtext import MathTextParser
@@ -52,6 +53,25 @@ def test_a_double_pendulum_has_the_books_equations():
         "m_2 d (d + l cos(theta_2)) theta_1'' + m_2 d^2 theta_2'' + m_2 l d theta_1'^2 sin(theta_2) "
         "+ m_2 g d sin(theta_1 + theta_2) = 0"
     )
+
+
+def test_a_door_on_two_balls_turns_about_their_line():
+    balls = [
+        mbd.Spherical(name, bodies=("ground", "door"), point=(0, y, 0))
+        for name, y in (("top", 1), ("foot", -1))
+    ]
+    found = mbd.equations(mbd.Model(bodies=[block("door", 20, (0.4, 0))], joints=balls, gravity=DOWN))
+    assert motion(found) == ["(I + m d^2) theta'' = 0"]
+
+
+def test_a_top_has_eulers_equations():
+    axis = np.array([0, 0.8, 0.6])
+    inertia = 0.002 * np.eye(3) + 0.001 * np.outer(axis, axis)
+    top = mbd.Body("top", mass=1, com=0.1 * axis, inertia=inertia, angular_velocity=100 * axis)
+    tip = mbd.Spherical("tip", bodies=("ground", "top"), point=ORIGIN)
+    found = mbd.equations(mbd.Model(bodies=[top], joints=[tip], gravity=DOWN))
+    assert motion(found)[2] == "I_y psi'' cos(theta) + I_y phi'' - I_y psi' theta' sin(theta) = 0"
+    assert "3 theta" not in str(found)
 
 
 def test_the_equations_follow_from_the_printed_energies():
