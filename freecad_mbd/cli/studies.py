@@ -291,7 +291,7 @@ def _check_copy(source: _Input, options: Namespace, paths: list[str]) -> None:
     if target.is_dir() or not target.parent.is_dir():
         require_writable(options.apply, options.file)
     if target.suffix.lower() == ".fcstd":
-        from ..document.experiments.applying import _check
+        from ..document.experiments.applying import check_applicable
         from ..studies.paths import locate
 
         places = {}  # of those paths that are no dimensions of the design
@@ -299,7 +299,7 @@ def _check_copy(source: _Input, options: Namespace, paths: list[str]) -> None:
             with suppress(InputError):
                 places[path] = locate(source.design.drawn, path)
         for path, place in places.items():
-            _check(source.design.document, source.design.reading, path, place)
+            check_applicable(source.design.document, source.design.reading, path, place)
 
 
 def _tell(optimum: Optimum, options: Namespace, written: str) -> None:

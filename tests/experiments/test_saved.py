@@ -9,6 +9,7 @@ import pytest
 from experiments.linkages import FOUR_BAR, WIDTH, elbow, four_bar, pendulum, sketch_through, state, tracer
 
 import freecad_mbd as mbd
+from freecad_mbd import experimenting
 from freecad_mbd.cli import main
 from freecad_mbd.document import experiments as saved
 from freecad_mbd.document.experiments.background import BackgroundRun
@@ -105,6 +106,20 @@ def test_synthesis_recovers_the_lengths_of_a_four_bar_from_a_sketch():
     document.removeObject(sketch.Name)
     with pytest.raises(mbd.InputError, match="its path was deleted"):
         saved.plan_of(synthesis)
+
+
+def test_a_study_or_a_file_stands_for_a_model(tmp_path):
+    study = pendulum()
+    mbd.save(mbd.load(study), tmp_path / "bar.json")
+    for source, vary, length in (
+        (study, "Variables.Arm=0.3", 0.3),
+        (tmp_path / "bar.json", "end_time=0.01", 0.2),
+    ):
+        assert experimenting.sweep(source, vary, RELEASE, workers=0)[RELEASE] == pytest.approx(
+            [release(length)]
+        )
+    with pytest.raises(mbd.InputError, match="no sketch or edge 'Wanted'"):
+        experimenting.synthesise(study, "Tip", "Wanted")
 
 
 def test_paths_of_points_and_edges():

@@ -26,7 +26,7 @@ def write_parameters(document: Any, reading: Reading, values: Mapping[str, float
     study = reading.study or create_study(document, reading.assembly)
     places = {locate(reading.model, path): value for path, value in values.items()}
     for path, place in zip(values, places, strict=False):
-        _check(document, reading, path, place)
+        check_applicable(document, reading, path, place)
     _move_parts(reading, with_values(reading.model, {p: v for p, v in places.items() if _is_pose(p)}))
     reading = read_study(study)
     settings = {path: value for path, value in values.items() if not _is_pose(locate(reading.model, path))}
@@ -46,7 +46,8 @@ def _is_pose(place: Place) -> bool:
     return place.group == "joints" and place.keys[0] == POSITION
 
 
-def _check(document: Any, reading: Reading, path: str, place: Place) -> None:
+def check_applicable(document: Any, reading: Reading, path: str, place: Place) -> None:
+    """Refuse a path of the model that no setting of a study stands for."""
     is_drawn = place.group == "bodies" and place.keys[0] == LENGTH
     if place.group == "joints" and place.keys[0] not in (*JOINT_SETTINGS, POSITION):
         is_drawn = not marker_of(document.getObject(reading.model.joint(place.element).alias))

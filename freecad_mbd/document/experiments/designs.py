@@ -11,7 +11,7 @@ from typing import Any
 from ...errors import InputError, suggest
 from ...files import PathLike
 from ...model import Model
-from ...model.parameters import Number, Vec
+from ...model.parameters import Number
 from ...studies.plans import Plan
 from ...studies.sources import Quantity
 from .. import tree
@@ -20,7 +20,7 @@ from ..session import opened
 from ..structure import Structure, is_document
 from .applying import write_parameters
 from .copies import check_target, save_copy
-from .curves import path_points, traced
+from .curves import is_points, path_points, traced
 from .dimensions import Dimension, find_dimension, main_dimensions, path_of
 from .plans import find_experiment, plan_of
 from .points import StudyPoints
@@ -104,8 +104,9 @@ class Design:
         """The saved plan with that label, or else the only one of its kind."""
         return plan_of(find_experiment(self.reading.study, name, record))
 
-    def path_points(self, path: Any) -> tuple[Vec, ...]:
-        return path_points(traced(self.document, path))
+    def path_points(self, path: Any) -> Any:
+        """Those of a sketch or of edges. Points stay as they are."""
+        return path if is_points(path) else path_points(traced(self.document, path))
 
     def _resize(self, values: Mapping[str, float]) -> Model:
         ends = {self.dimension(path): float(value) for path, value in values.items()}
