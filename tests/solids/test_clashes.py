@@ -152,6 +152,17 @@ def test_a_ball_that_lands_on_its_contact_is_no_clash(law):
     assert not report.clashes and not report.as_drawn
 
 
+@pytest.mark.slow
+def test_a_part_with_many_faces_is_judged_by_its_triangles():
+    comb = fused(post(0, 150), *(box((20, 0.2, 2), (0, 147.2 + 0.4 * k, 20)) for k in range(15)))
+    assert len(comb.Faces) > 100
+    (clash,) = mbd.clashes(whirling_arm(comb, end_time=0.5)).clashes
+    half = grazing_angle(150) / TURN
+    assert (clash.start, clash.end) == pytest.approx((0.25 - half, 0.25 + half), abs=1e-4 / (0.15 * TURN))
+    assert clash.volume is None
+    assert clash.point[:2] == pytest.approx((POST / 1000, 0.15), abs=2e-3)
+
+
 def test_the_check_is_saved_and_knows_when_it_is_out_of_date(reopen):
     study = whirling_arm(post(0, 150), end_time=0.5)
     store_result(study, result := mbd.simulate(mbd.load(study)))

@@ -24,6 +24,8 @@ DEFLECTION, SHRINK, RESOLUTION = 0.18, 0.27, 0.1
 _RELEASE = 0.12
 _MEASURED = 3  # clashes of a pair whose volume is measured, the longest first
 _MOST_DOUBT = 5.0  # tolerances; a hull that is shrunk by more loses its shape
+# FreeCAD's booleans and distances on a part with more faces can take minutes, and cannot be cancelled.
+_INTRICATE = 100
 _STILL = 1e-3  # of the tolerance
 
 Span = tuple[float, float]
@@ -59,6 +61,7 @@ class Pair:
         self._times, self._tolerance, self._give, self._pace = times, tolerance, give, pace
         self._ends = float(times[0]), float(times[-1])
         self._search = self._searching(SHRINK)
+        self._is_intricate = max(len(part.surface.faces) for part in parts) > _INTRICATE
         self.warnings: list[str] = []
         self.doubt = 0.0  # the most by which the parts may be misplaced between samples, while they are near
 
@@ -83,6 +86,16 @@ class Pair:
         spans = self._spans(advance)
         if not spans:
             return [], []
+        if self._is_intricate:
+            found = self._measured(spans)
+            is_drawn = spans[0][0] == self._ends[0] and self._search.overlaps(self._drawn_pose)
+            if is_drawn and not self._is_still:
+                self.warnings.append(
+                    f"'{self.names[0]}' and '{self.names[1]}' overlap as drawn, and have too many faces "
+                    "to tell other clashes from that overlap while it lasts."
+                )
+            found.sort(key=lambda clash: clash.start)
+            return found[is_drawn:], found[:is_drawn]
         drawn = self._overlap(np.eye(4)) if self._overlaps_as_drawn() else None
         if drawn is None or not drawn.volume or not self._stays(self._ends[0], spans[0][0]):
             return self._measured(spans), []
@@ -163,11 +176,11 @@ class Pair:
         return len(set(touching[:, 0])) < 2
 
     def _measured(self, spans: list[Span]) -> list[Clash]:
-        clashes, is_real = [], False
+        clashes, is_real = [], self._is_intricate
         for rank, span in enumerate(sorted(spans, key=lambda span: span[0] - span[1])):
             start, end = self._exact_span(span, self._search, spans)
             time, found = (start + end) / 2, None
-            if rank < _MEASURED:
+            if rank < _MEASURED and not self._is_intricate:
                 time, found = self._deepest(span, 5 if rank == 0 else 1)
                 is_real |= found.volume > 0
             if found and found.volume:
@@ -176,7 +189,7 @@ class Pair:
                 )
             else:
                 time = span[0]
-                clashes.append(Clash(self.names, start, end, time, None, self._nearest(time)[1][0]))
+                clashes.append(Clash(self.names, start, end, time, None, self._crossing_point(time)))
         if clashes and not is_real:
             self.warnings.append(
                 f"The surfaces of '{self.names[0]}' and '{self.names[1]}' cross at {spans[0][0]:.6g} s, but "
@@ -184,6 +197,12 @@ class Pair:
             )
             return []
         return clashes
+
+    def _crossing_point(self, time: float) -> Vec:
+        """Where the triangles cross; the middle of the smaller part if it lies wholly in the other."""
+        pose = self._poses(time)[0]
+        point = self._still.surface.frame @ pose @ [*self._search.crossing_point(pose), 1.0]
+        return self._in_world(point[:3], time)
 
     def _deepest(self, span: Span, count: int) -> tuple[float, exact.Overlap]:
         times = np.linspace(*span, count + 2)[1:-1].tolist()
@@ -229,7 +248,7 @@ class Pair:
         found = []
         for time, limit in zip(span, limits, strict=True):
             touches, nudge = [], (limit - time) * 1e-6
-            if time != limit:
+            if time != limit and not self._is_intricate:
                 poses = self._poses([time, time + nudge])
                 travel = np.linalg.norm((poses[1] - poses[0]) @ search.hulls[0].corners, axis=0).max()
                 step = abs(nudge) * self._tolerance / max(travel, 1e-300)

@@ -56,6 +56,16 @@ class Search:
         items = self._descend(standing(poses), _roots(len(poses)), margin)[0]
         return np.unique(np.column_stack([items[:, 0], *self._faces(items)]), axis=0)
 
+    def crossing_point(self, pose: Array) -> Array:
+        """In the first hull: the middle of the smallest triangle that crosses, else of the hull."""
+        items = self._descend(standing(pose[None]), _roots(1), 0.0)[0]
+        if not len(items):
+            return np.zeros(3)
+        sizes = np.column_stack([hull.radii[items[:, 1 + i]] for i, hull in enumerate(self.hulls)])
+        row, side = divmod(int(sizes.argmin()), 2)
+        point = self.hulls[side].centres[:, items[row, 1 + side]]
+        return inverse(pose)[:3] @ [*point, 1.0] if side else point
+
     def overlaps(self, pose: Array) -> bool:
         return bool(len(self.crossings(pose[None]))) or self.encloses(pose)
 
