@@ -6,11 +6,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .diagrams import free_body, interactions, planarity, roadmap  # noqa: F401
+    from .document.clashes import clashes  # noqa: F401
+    from .document.fem import fem_analysis  # noqa: F401
     from .engine import *  # noqa: F403
     from .errors import Cancelled, InputError, SolveError  # noqa: F401
+    from .experimenting import optimise, sweep, synthesise  # noqa: F401
     from .loading import load, save  # noqa: F401
     from .model import *  # noqa: F403
+    from .reports import report  # noqa: F401
     from .results.result import Result  # noqa: F401
+    from .studies import Normal, Span, Uniform  # noqa: F401
+    from .symbolic.equations import equations  # noqa: F401
 
 __version__ = "0.1.0"
 
@@ -26,17 +33,17 @@ _HOMES = {
     "symbolic.equations": "equations",
     "diagrams": "planarity interactions roadmap free_body",
     "reports": "report",
-    "studies": "sweep optimise synthesise Span Uniform Normal",
+    "experimenting": "sweep optimise synthesise",
+    "studies": "Span Uniform Normal",
     "document.clashes": "clashes",
     "document.fem": "fem_analysis",
     "model": """
-        Actuator Angle AxisDistance Belt Body BoxPlane Bushing CircleCylinder CirclePlane Compliance
-        CylinderPlane Cylindrical Distance Drag Drive Effort Fixed Force Friction Gear Limits LineOnPlane
-        Model Motor Moves Parallel PathDrive PinInSlot PinSlot Planar PointCylinder PointLineDistance
-        PointOnLine PointOnPlane PointPlane Prismatic Probe RackPinion Revolute Screw ScrewCoupling Segment
-        Servo SphereCylinder SpherePlane SphereSphere Spherical SpringDamper Switch Table Torque
-        TorsionSpring Translational Universal
-        Arc Cam Curve Ellipse Line PointOnCurve ProfileContact Spline
+        Actuator Angle Arc AxisDistance Belt Body BoxPlane Bushing Cam CircleCylinder CirclePlane Compliance
+        Curve CylinderPlane Cylindrical Distance Drag Drive Effort Ellipse Fixed Force Friction Gear Limits
+        Line LineOnPlane Model Motor Moves Parallel PathDrive PinInSlot PinSlot Planar PointCylinder
+        PointLineDistance PointOnCurve PointOnLine PointOnPlane PointPlane Prismatic Probe ProfileContact
+        RackPinion Revolute Screw ScrewCoupling Segment Servo SphereCylinder SpherePlane SphereSphere
+        Spherical Spline SpringDamper Switch Table Torque TorsionSpring Translational Universal
     """,
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
