@@ -208,4 +208,10 @@ def transmission_angle(model: Model, result: Result, joint: str, coupler_end: st
     heading = frame[:, :3, :3] @ guide.axis
     if isinstance(guide, Revolute):
         heading = np.cross(heading, point - carry(frame, guide.point))
+    for pin in (pushed, end):  # in a plane, it makes no difference how far along its axis a pin is drawn
+        if isinstance(pin, Revolute | Cylindrical):
+            axis = moves(pin.bodies[0])[:, :3, :3] @ pin.axis
+            if (abs((axis * heading).sum(axis=1)) <= 1e-6 * np.linalg.norm(heading, axis=1)).all():
+                line = line - axis * (axis * line).sum(axis=1, keepdims=True)
+                break
     return np.arctan2(abs((line * heading).sum(axis=1)), np.linalg.norm(np.cross(line, heading), axis=1))

@@ -152,4 +152,5 @@ class LinkageReport:
         lines = self.sentences()
         for title, headings, rows in self.tables():
             lines += ["", title, *text_table(headings, rows)]
-        return "\n".join([*lines, *(f"Warning: {warning}" for warning in self._warnings())])
+        warnings = [f"Warning: {warning}" for warning in self._warnings()]
+        return "\n".join([*lines, *[""] * bool(warnings), *warnings])
