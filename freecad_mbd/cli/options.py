@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import freecad_mbd as mbd
 
 from ..errors import InputError
+from ..files import same_file
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -62,7 +63,7 @@ def require_writable(path: str, source: str) -> None:
     if target.is_dir() or not target.parent.is_dir():
         problem = "it is a folder" if target.is_dir() else "its folder does not exist"
         raise InputError(f"Cannot write '{path}': {problem}. Choose another file.")
-    if target == Path(source).resolve() or target.suffix.lower() == ".fcstd":
+    if same_file(target, source) or target.suffix.lower() == ".fcstd":
         raise InputError(
             f"Results written to '{path}' would take the place of a design. Choose another file."
         )

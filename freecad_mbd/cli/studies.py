@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import freecad_mbd as mbd
 
 from ..errors import InputError, SolveError
+from ..files import same_file
 from .console import ProgressBar, say
 from .options import AddCommand, require_writable, with_settings
 
@@ -286,7 +287,7 @@ def _check_copy(source: _Input, options: Namespace, paths: list[str]) -> None:
     if target.suffix.lower() not in endings:
         names = ".json or .FCStd" if source.design else ".json"
         raise InputError(f"Cannot write the design as '{options.apply}'. Give a name that ends in {names}.")
-    if target == Path(options.file).resolve():
+    if same_file(target, options.file):
         raise InputError(f"--apply writes a copy, and leaves '{options.file}' as it is. Give another name.")
     if target.is_dir() or not target.parent.is_dir():
         require_writable(options.apply, options.file)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..files import same_file
 from .soundness import check_file
 
 LIBRARY_VARIABLE = "FREECAD_MBD_LIBRARY"
@@ -117,7 +118,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Any]:
     file = Path(path).expanduser().absolute()
     before = app.listDocuments()
     for document in before.values():
-        if not document.Partial and _same_file(document.FileName, file):
+        if not document.Partial and same_file(document.FileName, file):
             yield document
             return
     check_file(file)
@@ -149,10 +150,3 @@ def _activate(app: Any, name: str) -> None:
     if not name or name in app.listDocuments():
         app.setActiveDocument(name)
         app.ActiveDocument = app.activeDocument()  # FreeCAD leaves this stale when none is active
-
-
-def _same_file(name: str, file: Path) -> bool:
-    try:
-        return bool(name) and os.path.samefile(name, file)
-    except (OSError, ValueError):
-        return False

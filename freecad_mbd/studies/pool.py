@@ -19,7 +19,9 @@ from ..worker import SOLVED, Job, Worker
 
 # Idle processes wait this long for the next study, since starting one costs as much as a hundred runs.
 WARM_SECONDS = 30.0
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 
 
 class Crash(Exception):
