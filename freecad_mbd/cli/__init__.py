@@ -9,14 +9,15 @@ from contextlib import suppress
 from ..errors import InputError, SolveError
 from .console import say
 from .interrupts import INTERRUPTED
-from .parser import make_parser
+from .parser import make_parser, with_values_attached
 
 __all__ = ["main"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        options = make_parser().parse_args(None if argv is None else [str(word) for word in argv])
+        words = sys.argv[1:] if argv is None else [str(word) for word in argv]
+        options = make_parser().parse_args(with_values_attached(words))
         options.action(options)
     except SystemExit as leaving:  # argparse has printed its help, or what is wrong
         return int(leaving.code or 0)

@@ -2,12 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import __version__
 from . import analyses, diagrams, equations, parts, report, studies
+
+
+def with_values_attached(words: Sequence[str]) -> list[str]:
+    """argparse takes a value that starts with a minus, as in --measure "-min(x)", for an option."""
+    joined: list[str] = []
+    for word in words:
+        is_value = re.match("-[^-]", word) and word != "-h"
+        if is_value and joined and re.fullmatch("--[a-z-]+", joined[-1]):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def make_parser() -> ArgumentParser:

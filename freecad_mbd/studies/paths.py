@@ -193,7 +193,7 @@ def paths_of(model: Model) -> dict[str, Quantity]:
 
 def locate(model: Model, path: str) -> Place:
     """An element may be given by its internal name, and a label needs quotes only to be unambiguous."""
-    words, problem = words_of(path), ""
+    words, problem = ".".join(words_of(path)).split("."), ""  # the quotes may go round the whole path
     for count in range(len(words), 0, -1):
         name, rest = ".".join(words[:count]), ".".join(words[count:])
         named = [(group, e) for group, e in _elements(model) if name in (e.name, e.alias)]

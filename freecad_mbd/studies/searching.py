@@ -39,7 +39,6 @@ class Search:
         self.subject, self.plan = subject, plan
         self.runs: list[Run] = []
         self.steps: list[int] = []
-        self.notes: list[str] = []
         self._known: dict[Values, Run] = {}
         bounds = []
         for (path, quantity), span in zip(subject.quantities.items(), plan.variations.values(), strict=True):
@@ -53,6 +52,7 @@ class Search:
         self._low, self._high, self._start_values = np.array(bounds).T
         self.start = (self._start_values - self._low) / (self._high - self._low)
         self.size = len(bounds)
+        self.notes = subject.doubts([tuple(self._low), tuple(self._high)])
         self._usual_runs = (1000 if plan.search == "global" else 150) * self.size
         self.most_runs = plan.most_runs or 4 * self._usual_runs
 

@@ -57,6 +57,18 @@ class Subject:
     def units(self) -> dict[str, str]:
         return {path: quantity.unit for path, quantity in self.quantities.items()}
 
+    def doubts(self, points: Sequence[Values]) -> list[str]:
+        """FreeCAD shows millimetres, so that is what a length which dwarfs the present one may have meant."""
+        doubts = []
+        for (path, now), values in zip(self.quantities.items(), zip(*points, strict=True), strict=True):
+            most = max(values, key=abs)
+            if now.unit == "m" and abs(now.value) > 1e-4 and abs(most) >= max(1.0, 200 * abs(now.value)):
+                doubts.append(
+                    f"'{path}' is {1000 * now.value:.6g} mm now, and is varied to {most:.6g} m. "
+                    f"Bare numbers are SI: write {most:.6g} mm if that is meant."
+                )
+        return doubts
+
     def of_source(self, values: Values) -> tuple[tuple[str, float], ...]:
         """Those of the values for which the source makes a Model."""
         return tuple(

@@ -121,7 +121,7 @@ class Sweep:
     ) -> SweepResult:
         runner = Runner(self._subject, self._task, len(self._measures), workers, scheduler, progress)
         kept = None if journal is None else self._journal(journal, restart)
-        runs, notes = dict(kept.runs if kept else {}), []
+        runs, notes = dict(kept.runs if kept else {}), self._subject.doubts(self.points)
         if kept and kept.was_of_another:
             notes.append(
                 "The model or the sweep has changed since its journal was kept, so it started afresh."

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from ...errors import InputError, suggest
+from ...errors import InputError, quoted, suggest
 from ...files import PathLike
 from ...model import Model
 from ...model.parameters import Number
@@ -18,6 +18,7 @@ from .. import tree
 from ..loading import read_study
 from ..session import opened
 from ..structure import Structure, is_document
+from ..study_results import solve_alike
 from .applying import write_parameters
 from .copies import check_target, save_copy
 from .curves import is_points, path_points, traced
@@ -64,8 +65,17 @@ class Design:
         dimension = self.dimension(path)
         return Quantity(dimension.unit or "1", dimension.value)
 
+    def dimensions(self) -> list[Dimension]:
+        """The main ones of all that the assembly or the study depends on."""
+        found = main_dimensions(self.document)
+        if is_document(self.reading.assembly):
+            return found
+        tops = filter(None, (self.reading.assembly, self.reading.study))
+        used = {obj for top in tops for obj in top.OutListRecursive}
+        return [dimension for dimension in found if dimension.obj in used]
+
     def paths(self) -> list[str]:
-        return [path_of(dimension, self.document) for dimension in main_dimensions(self.document)]
+        return [path_of(dimension, self.document) for dimension in self.dimensions()]
 
     def model(self, values: Mapping[str, float]) -> Model:
         """The Model with other dimensions. The document is as it was when this returns or raises."""
@@ -134,6 +144,10 @@ class Design:
         model = read_study(self.document, *self._options).model
         if faults := [fault for fault in model.faults if fault not in self.drawn.faults]:
             raise InputError(faults[0])
+        if solve_alike(model, self.drawn) and any(
+            abs(ends[d] - s) > 1e-4 * abs(s) for d, s in starts.items()
+        ):
+            warnings.append(f"Changing {quoted(values)} leaves the mechanism as it is. Check the path.")
         return model.replace(warnings=(*model.warnings, *warnings))
 
     @cached_property

@@ -12,7 +12,7 @@ import FreeCADGui
 from PySide import QtWidgets
 
 from ...document.experiments.designs import Design
-from ...document.experiments.dimensions import dimensions_of, main_dimensions, path_of
+from ...document.experiments.dimensions import dimensions_of, path_of
 from ...errors import InputError
 from ...studies.measures import USAGE, channels_of
 from ...studies.paths import GROUPS, locate, paths_of, quoted_name, words_of
@@ -36,7 +36,7 @@ class Choices:
 
     @cached_property
     def _dimensions(self) -> list[Any]:
-        return main_dimensions(self._document)
+        return self.design.dimensions()
 
     @cached_property
     def _parameters(self) -> dict[str, Quantity]:
