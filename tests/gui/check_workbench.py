@@ -19,7 +19,10 @@ TOOLS = [
     f"Multibody_{name}"
     for name in ("NewStudy", "Overview", "Run", "Hold", "Modes", "Linkage", "Play", "Plot")
 ]
-GROUPS = ["Multibody_Springs", "Multibody_Forces"]
+ANALYSES = (
+    "Equations Interactions Roadmap FreeBody Report Sweep Optimisation Synthesis ClashCheck FemAnalysis"
+)
+GROUPS = ["Multibody_Springs", "Multibody_Forces", "Multibody_Cams"]
 
 
 def example_commands():
@@ -38,6 +41,7 @@ def test_activating_it_imports_nothing_heavy():
 def test_its_commands_are_in_the_toolbar_and_menu_with_icons():
     bars = Gui.activeWorkbench().getToolbarItems()
     assert [name for name in bars["Multibody"] if name != "Separator"] == TOOLS
+    assert bars["Multibody Analysis"] == [f"Multibody_{name}" for name in ANALYSES.split()]
     assert {"Multibody_Joint", "Multibody_Drive", "Multibody_Forces"} < set(bars["Multibody Model"])
     adding = [n for n in Gui.listCommands() if n.startswith("Multibody_") and n not in example_commands()]
     icons = [Gui.Command.get(name).getInfo()["pixmap"] for name in adding if name not in GROUPS]
@@ -57,9 +61,8 @@ def test_each_example_opens_as_a_new_document_with_icons(tmp_path):
         document = App.ActiveDocument
         assert document.FileName == ""
         assert not is_modified(document)
-        (study,) = studies(document)
-        assert icon_name(study) == "Multibody_Workbench"
-        assert all(icon_name(obj) != "Multibody_Workbench" for obj in children(study))
+        assert {icon_name(study) for study in studies(document)} == {"Multibody_Workbench"}
+        assert "Multibody_Workbench" not in {icon_name(obj) for s in studies(document) for obj in children(s)}
         document.saveAs(str(tmp_path / f"{opener}.FCStd"))
         App.closeDocument(document.Name)
 

@@ -3,6 +3,8 @@
 import argparse
 import dataclasses
 import inspect
+import re
+from importlib import import_module
 from pathlib import Path
 
 from mechanisms import DOWN, ORIGIN, X, Y, Z, block, pin
@@ -10,10 +12,16 @@ from mechanisms import DOWN, ORIGIN, X, Y, Z, block, pin
 import freecad_mbd as mbd
 from freecad_mbd import examples
 from freecad_mbd.cli.parser import make_parser
-from freecad_mbd.document import study
+from freecad_mbd.document import experiments, study, working
 from freecad_mbd.model.parameters import Record
 
 PINNED = Path(__file__).parents[1] / "fixtures" / "public-names.txt"
+ANSWERS = """engine.mobility.findings.Mobility engine.holding.findings.Holding engine.statics.vibration.Modes
+    engine.statics.vibration.Mode engine.linkage.positions.Travel symbolic.equations.Equations
+    diagrams.planar.Planarity diagrams.counting.Interactions diagrams.route.Roadmap diagrams.cutting.FreeBody
+    studies.outcomes.SweepResult studies.outcomes.Optimum document.clashes.findings.ClashReport
+    document.clashes.findings.Clash document.clashes.findings.Clearance document.fem.analysis.FemAnalysis
+    model.curves.Spline model.laws.Table"""
 RESULT_MEMBERS = """time channels events warnings undetermined success message constraint_error energy_error
     peak rms summary summarise displacements to_csv plot save load"""
 
@@ -42,6 +50,10 @@ def of_commands():
     yield from (f"example {name}" for name in examples.EXAMPLES)
 
 
+def circle(x):
+    return mbd.Curve([mbd.Arc(centre=(x, 0, 0), axis=Z, start=(x, 1, 0))])
+
+
 def of_results():
     ends = {"bodies": ("ground", "body"), "points": (X, ORIGIN)}
     model = mbd.Model(
@@ -49,6 +61,9 @@ def of_results():
         joints=[
             pin("joint", "ground", "body", drive=mbd.Drive(velocity=1), limits=mbd.Limits(max=9)),
             mbd.Cylindrical("sleeve", bodies=("ground", "shaft"), point=ORIGIN, axis=Z),
+            mbd.PointOnCurve(
+                "wire", bodies=("ground", "shaft"), point=ORIGIN, curve=mbd.Curve([mbd.Line((0, 0, -1), Z)])
+            ),
         ],
         forces=[
             mbd.Force(body="body", point=X, vector=Y),
@@ -59,7 +74,10 @@ def of_results():
             mbd.Drag(body="body", point=X, damping=1),
             mbd.Bushing(bodies=("ground", "body"), point=X, axis=Z),
         ],
-        contacts=[mbd.PointPlane("contact", body="body", point=Y, plane_point=ORIGIN, plane_normal=Y)],
+        contacts=[
+            mbd.PointPlane("contact", body="body", point=Y, plane_point=ORIGIN, plane_normal=Y),
+            mbd.ProfileContact("profile", body="body", axis=Z, profile=[circle(3)], profile2=[circle(6)]),
+        ],
         probes=[mbd.Probe("probe", body="body", point=X)],
         gravity=DOWN,
     )
@@ -76,10 +94,22 @@ def of_results():
     yield from (f"summary.{field.name}" for field in dataclasses.fields(result.summary))
 
 
+def of_answers():
+    """The members of what the analyses return, as far as the manual names them."""
+    manual = " ".join(page.read_text("utf-8") for page in (PINNED.parents[2] / "docs").glob("*.md"))
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
+    for path in ANSWERS.split():
+        module, _, name = path.rpartition(".")
+        answer = getattr(import_module(f"freecad_mbd.{module}"), name)
+        members = {*dir(answer), *(key for base in answer.__mro__ for key in inspect.get_annotations(base))}
+        yield from (f"{name}.{member}" for member in (members - set(dir(tuple))) & named if member[0] != "_")
+
+
 def public_names():
     modules = {"freecad_mbd": mbd, "examples": examples, "study": study}
+    modules |= {"experiments": experiments, "working": working}
     names = {name for prefix, module in modules.items() for name in of_module(prefix, module)}
-    return names | set(of_commands()) | set(of_results())
+    return names | set(of_commands()) | set(of_results()) | set(of_answers())
 
 
 def test_no_public_name_is_lost_and_each_new_one_is_pinned():

@@ -14,8 +14,11 @@ from study.documents import rig
 from study.samples import NESTED, filled
 
 import freecad_mbd as mbd
+from freecad_mbd import examples
 from freecad_mbd.document import study as api
+from freecad_mbd.document.experiments import add_optimisation, add_sweep, add_synthesis, run_experiment
 from freecad_mbd.document.objects.catalogue import FORMAT
+from freecad_mbd.document.working import set_equations
 from freecad_mbd.drawing import Repair
 from freecad_mbd.examples.building import box
 from freecad_mbd.model import Drive, Force, Friction, Limits, PathDrive, Prismatic, Probe, Switch
@@ -24,6 +27,19 @@ from freecad_mbd.model.forces import Load, Motor
 from freecad_mbd.model.joints import Joint
 
 SOFT = {"restitution": 0.0, "compliance": NESTED[Compliance]}
+
+
+def add_questions(made):
+    """Everything that a study can keep besides its model and its result."""
+    study, reach = made.study, "max(Guide.position)"
+    set_equations(
+        study, rename={"m_Block": "M"}, substitute={"m_Block": "2 m_0"}, release=["Guide"], time=0.25
+    )
+    run_experiment(add_sweep(study, "Block.mass=1:4:2", reach, label="Masses", curves="Nose.x"), workers=1)
+    best = add_optimisation(study, "Block.mass=1:4", reach, label="Best", constraints="max(Nose.vx) > 1.6")
+    run_experiment(best, workers=1)
+    add_synthesis(study, "Nose", [(0.06, 0.1, 0), (0.1, 0.1, 0), (0.2, 0.1, 0)], label="Line", driver="Guide")
+    mbd.clashes(study, clearance=[("Block", "Arm")], ignore=[("Half1", "Half2")], tolerance=1e-5, store=True)
 
 
 def main():
@@ -41,7 +57,9 @@ def main():
     api.set_body(made.study, made.arm, support="grounded")
     api.set_body(made.study, made.block, mass=2)
     api.add(made.study, Force("Push", body="Block", point=(0.05, 0.1, 0), vector=(8, 0, 0)))
+    api.add(made.study, Probe("Nose", body="Block", point=(0.06, 0.1, 0)))
     api.store_result(made.study, mbd.simulate(mbd.load(made.study)))
+    add_questions(made)
 
     settings = {
         "analysis": "static",
@@ -95,6 +113,8 @@ def main():
         path = Path(folder) / f"study-v{FORMAT}.FCStd"
         made.builder.finish().saveAs(str(path))
         shutil.copyfile(path, here.parent / "fixtures" / path.name)
+    # Its cam and its contact are traced from picks.
+    examples.write("cam-follower", here.parent / "fixtures" / f"traced-v{FORMAT}.FCStd")
 
 
 if __name__ == "__main__":
