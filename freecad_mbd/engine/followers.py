@@ -48,7 +48,7 @@ def _add_track(f: Fields, seat: Seat) -> None:
     (number, u), (length, turning) = track.split(seat.place), track.measures(seat.place)
     for i, piece in enumerate(track.pieces):
         span = piece.span and piece.span._replace(origin=tuple(piece.span.origin + seat.shift))
-        f["piece_span"].append(add_span(f, span) if span else -1)
+        f["track_piece_span"].append(add_span(f, span) if span else -1)
         f["piece_corner"] += minus(tuple((piece.start + seat.shift).tolist()), f["middle"])
         f["piece_tangent"] += piece.tangent.tolist()
         f["piece_lengths"] += piece.lengths.tolist()
@@ -62,7 +62,7 @@ def _add_track(f: Fields, seat: Seat) -> None:
 def _end_track(
     f: Fields, piece: int, u: float, is_closed: bool, lap: tuple[float, float], length: float
 ) -> None:
-    f["track_pieces"].append(len(f["piece_span"]))
+    f["track_pieces"].append(len(f["track_piece_span"]))
     f["track_piece"].append(piece)
     f["track_u"].append(float(u))
     f["track_is_closed"].append(int(is_closed))

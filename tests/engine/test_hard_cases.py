@@ -1,6 +1,8 @@
 """Singular positions, massless parts, extreme masses and sizes."""
 
+import inspect
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -23,6 +25,7 @@ from mechanisms import (
 )
 
 import freecad_mbd as mbd
+from freecad_mbd.engine.kernels.workspace import Workspace
 
 slow = pytest.mark.slow
 
@@ -200,3 +203,8 @@ def test_starting_velocities_are_projected_by_mass():
     assert mbd.simulate(model.with_joint("rail", initial_velocity=5), step=1)["heavy.x"][-1] == pytest.approx(
         5
     )
+
+
+def test_no_two_stages_of_the_kernels_declare_one_field():
+    names = Counter(name for stage in Workspace.__bases__ for name in inspect.get_annotations(stage))
+    assert [name for name, count in names.items() if count > 1] == []

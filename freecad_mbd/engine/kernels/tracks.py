@@ -31,7 +31,7 @@ def length_along(w: Workspace, piece: int, u: float) -> float:
 def visit(w: Workspace, track: int, axis: Vec) -> tuple[float, float]:
     """Store the geometry at a track's place, and return its length and turning from the first place."""
     piece, u = w.track_piece[track], w.track_u[track]
-    first, span, turn = vec_at(w.piece_tangent, piece), w.piece_span[piece], w.piece_turn[piece] * u
+    first, span, turn = vec_at(w.piece_tangent, piece), w.track_piece_span[piece], w.piece_turn[piece] * u
     if span < 0:
         point, speed, bend = vec_at(w.piece_corner, piece), 0.0, ZERO3
         tangent = add_scaled(scaled(first, math.cos(turn)), cross(axis, first), math.sin(turn))

@@ -101,7 +101,7 @@ class Followers:
     track_is_closed: Ints
     track_lap: Floats  # its whole length and turning
     track_stride: Floats
-    piece_span: Ints  # -1 for a corner
+    track_piece_span: Ints  # -1 for a corner
     piece_corner: Floats
     piece_tangent: Floats  # at its start
     piece_start: Floats  # length and turning
