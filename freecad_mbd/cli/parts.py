@@ -69,7 +69,8 @@ def clashes_command(options: Namespace) -> None:
 
 def fem_command(options: Namespace) -> None:
     """List a part's loads at an instant, and write them as an analysis of the FEM workbench."""
-    from ..document.fem.saving import save_copy
+    from ..document.copying import check_target
+    from ..document.fem.saving import save_with_analysis
 
     out = options.out and Path(options.out)
     if out and (out.suffix.lower() != ".fcstd" or out.is_dir() or not out.resolve().parent.is_dir()):
@@ -81,13 +82,11 @@ def fem_command(options: Namespace) -> None:
             raise InputError(f"--face '{text}' has no '='. Write LOAD=FACES, as in \"Pin=Face3,Face4\".")
         faces[name.strip()] = [face.strip() for face in listed.split(",")]
     with _design(options) as (document, run):
-        if out and out.exists():
-            for design in document.getDependentDocuments():
-                if Path(design.FileName).is_file() and out.samefile(design.FileName):
-                    raise InputError(f"'{out}' is the design itself. Give --out another file, for a copy.")
+        if out:
+            check_target(document, out)
         found = mbd.fem_analysis(document, options.part, time=options.time, faces=faces, **run)
         if out:
-            save_copy(document, found.analysis, out)
+            save_with_analysis(document, found.analysis, out)
         ending = f"Wrote {out}" if out else "Give --out F.FCStd to write the analysis."
         text = json.dumps(found.to_json(), indent=2) if options.json else f"{found}\n\n{ending}"
     say(text)

@@ -295,6 +295,7 @@ def _check_copy(source: _Input, options: Namespace, paths: list[str]) -> None:
         from ..document.experiments.applying import check_applicable
         from ..studies.paths import locate
 
+        source.design.check_copy(paths, options.apply)
         places = {}  # of those paths that are no dimensions of the design
         for path in paths:
             with suppress(InputError):

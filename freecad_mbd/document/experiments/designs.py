@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -15,12 +15,12 @@ from ...model.parameters import Number
 from ...studies.plans import Plan
 from ...studies.sources import Quantity
 from .. import tree
+from ..copying import check_target, save_copy
 from ..loading import read_study
 from ..session import opened
 from ..structure import Structure, is_document
 from ..study_results import solve_alike
 from .applying import write_parameters
-from .copies import check_target, save_copy
 from .curves import is_points, path_points, traced
 from .dimensions import Dimension, find_dimension, main_dimensions, path_of
 from .plans import find_experiment, plan_of
@@ -86,16 +86,20 @@ class Design:
 
     def save_with(self, values: Mapping[str, float], path: PathLike) -> None:
         """Save a copy of the document that has these values."""
+        self.check_copy(values, path)
+        with changing(self.document):
+            self.write(values)
+            save_copy(self.document, path)
+
+    def check_copy(self, varied: Iterable[str], path: PathLike) -> None:
+        """Whether a copy in that file could hold other values of these paths."""
         check_target(self.document, path)
-        for name in values:
+        for name in varied:
             if self.owns(name) and (home := self.dimension(name).obj.Document) != self.document:
                 raise InputError(
                     f"'{name}' lies in '{home.Label}', which a copy of '{self.document.Label}' only links. "
                     "Apply the values in the workbench."
                 )
-        with changing(self.document):
-            self.write(values)
-            save_copy(self.document, path)
 
     def write(self, values: Mapping[str, float]) -> None:
         """Set dimensions and parameters of the model in the document itself, inside `changing`."""

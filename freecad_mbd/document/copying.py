@@ -1,0 +1,89 @@
+"""Saving a copy of a document, where FreeCAD may run without its GUI.
+
+FreeCAD then writes no view data, so the design would lose its colours: the views of the file that was opened
+are carried over. It also leaves links relative to the original's folder, so they are led to the same files.
+"""
+
+from __future__ import annotations
+
+import html
+import os
+import re
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from ..errors import InputError
+from ..files import PathLike, replacing, same_file
+from .session import quiet
+
+_DATA, _VIEWS = "Document.xml", "GuiDocument.xml"
+
+# Makes the views that are to be added. It is told whether the original file had any.
+NewViews = Callable[[bool], Iterable[ElementTree.Element]]
+
+
+def check_target(document: Any, path: PathLike) -> None:
+    if Path(path).suffix.lower() != ".fcstd":
+        raise InputError(f"Cannot save a design as '{path}'. Give the file a name that ends in .FCStd.")
+    if any(same_file(path, home.FileName) for home in (document, *document.getDependentDocuments(False))):
+        raise InputError(f"'{path}' is the design itself. Give the copy another name.")
+
+
+def save_plainly(document: Any, path: Path) -> None:
+    try:
+        with quiet():
+            document.saveCopy(str(path))
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"FreeCAD could not save a copy of '{document.Label}': {error}") from None
+
+
+def save_copy(document: Any, path: PathLike, new_views: NewViews | None = None) -> None:
+    original = Path(document.FileName)
+    with replacing(path) as draft, tempfile.TemporaryDirectory() as folder:
+        save_plainly(document, plain := Path(folder, "plain.FCStd"))
+        with zipfile.ZipFile(plain) as saved, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as new:
+            for name in saved.namelist():
+                data = saved.read(name)
+                new.writestr(name, _relinked(data, original.parent, draft.parent) if name == _DATA else data)
+            if _VIEWS not in saved.namelist() and zipfile.is_zipfile(original):
+                with zipfile.ZipFile(original) as old:
+                    _carry_views(old, new, new_views)
+
+
+def _relinked(data: bytes, old: Path, new: Path) -> bytes:
+    def moved(match: re.Match[str]) -> str:
+        target = str((old / html.unescape(match[2])).resolve())
+        with suppress(ValueError):  # on another drive it stays absolute
+            target = os.path.relpath(target, new.resolve())
+        return f'{match[1]}{html.escape(Path(target).as_posix())}"'
+
+    return re.sub(r'(<XLink file=")([^"]+)"', moved, data.decode()).encode()
+
+
+def _extended(views: bytes, new_views: NewViews) -> bytes:
+    try:
+        root, added = ElementTree.fromstring(views), list(new_views(True))
+    except ElementTree.ParseError:
+        root, added = ElementTree.Element("Document", SchemaVersion="1"), list(new_views(False))
+        ElementTree.SubElement(root, "ViewProviderData")
+        ElementTree.SubElement(root, "Camera", settings="")
+    for data in root.iter("ViewProviderData"):
+        data.extend(added)
+        data.set("Count", str(len(data)))
+    return ElementTree.tostring(root, "utf-8", xml_declaration=True)
+
+
+def _carry_views(old: zipfile.ZipFile, new: zipfile.ZipFile, new_views: NewViews | None) -> None:
+    names, views = (old.namelist(), old.read(_VIEWS)) if _VIEWS in old.namelist() else ([_VIEWS], b"")
+    if views := _extended(views, new_views) if new_views else views:
+        new.writestr(_VIEWS, views)
+    # FreeCAD reads the entries in their order, and the views' own files follow the views.
+    present = set(new.namelist())
+    for name in names[names.index(_VIEWS) + 1 :]:
+        if name not in present and not name.startswith("thumbnails"):
+            new.writestr(name, old.read(name))
