@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from ..errors import quoted
 from ..model import ProfileContact
 from ..model.contacts import Contact
@@ -15,6 +17,9 @@ from .kernels import codes
 from .kernels.algebra import vec_at
 from .sites import Site
 from .system import DrivenFreedom, System
+
+# An impulse that alone would give this many times the greatest speed so far.
+CRUSHING = 1e6
 
 
 def engaged_drives(system: System, cluster: int) -> list[DrivenFreedom]:
@@ -93,6 +98,20 @@ def _wedged(system: System, when: str) -> str | None:
                 "Lower its pressure angle or the friction."
             )
     return None
+
+
+def crushed_site(system: System) -> int | None:
+    """A stop, or else a contact, of several that the drives have just closed in on from opposite sides.
+
+    No impulse stops that, and the solver's answer is a huge one that the others cancel.
+    """
+    w = system.w
+    if not (w.is_driven and system.sites and w.peak_rate):
+        return None
+    changes = np.multiply(w.impulse[: 3 * w.site_count : 3], w.mobility[: w.site_count])
+    crushed = np.flatnonzero(changes > CRUSHING * w.peak_rate * np.array(w.site_scale[: w.site_count]))
+    one_sided = (i for kind in (codes.STOP, codes.TOUCH) for i in crushed if system.sites[i].kind == kind)
+    return next(map(int, one_sided), None)
 
 
 def _blocked(system: System, site: Site, when: str) -> str:

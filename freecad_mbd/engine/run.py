@@ -10,7 +10,8 @@ from ..model.joints import Joint
 from ..results.result import Event
 from . import branches
 from .channels import BODY
-from .faults import explain
+from .crossings import require_uncrossed
+from .faults import crushed_site, explain
 from .happenings import Modes, lost_profile, overlap_warnings, tilted_circle
 from .kernels import codes
 from .schedule import Schedule
@@ -72,6 +73,7 @@ class Run:
         self._take_starting_velocities()
         self._decide(starting=True)
         self.warnings += overlap_warnings(system)
+        require_uncrossed(system)
         self._throw_switches(jerked=[])
         w.integrals[codes.INPUT] = w.integrals[codes.DISSIPATED] = 0.0  # the books open after a first impact
         w.start_energy += self._record()[ENERGY_ERROR]
@@ -230,6 +232,9 @@ class Run:
         for _ in range(len(system.sites) + 1):
             outcome = system.run(codes.DECIDE)
             self._check_profiles()
+            if outcome == codes.DONE and (crushed := crushed_site(system)) is not None:
+                system.w.culprit = crushed
+                self._jam_or_fail(codes.BLOCKED)
             if outcome == codes.DONE:
                 break
             hits = [event for event in Modes(system).events_since(before) if event.impulse]

@@ -161,4 +161,4 @@ class Cam(HigherPair):
                     "or use a point_on_curve for a curve in space."
                 )
         if not self._follower:
-            self._require_smooth(self.seating.seats[0].track)
+            self._require_smooth(Track.along(self.curve, self.axis))

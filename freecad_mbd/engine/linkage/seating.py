@@ -46,6 +46,12 @@ def _unseated(model: Model, share: float = 1.0) -> dict[str, HigherPair]:
     return {pair.name: pair for pair in pairs if not pair.touches(share)}
 
 
+def _side(pair: HigherPair) -> str:
+    """A follower is on the left of its track, so inside one that runs anticlockwise."""
+    track = pair.seating.seats[0].track
+    return " from the inside" if isinstance(pair, Cam) and track.is_closed and track.turns[-1] > 0 else ""
+
+
 def _nearer(model: Model, pairs: dict[str, HigherPair]) -> Model:
     loose = {
         name: (_ApproachingCam if isinstance(pair, Cam) else _ApproachingPoint)(
@@ -82,5 +88,8 @@ def seated(model: Model) -> Model:
             f"{misses.get(name, 'its follower is off')} its curve, and its other joints do not let it get "
             "there. Move the parts together, or free them to."
         )
-    notes = [f"Joint '{name}': {miss} its curve, and was moved onto it." for name, miss in misses.items()]
+    notes = [
+        f"Joint '{name}': {miss} its curve, and was moved onto it{_side(drawn[name])}."
+        for name, miss in misses.items()
+    ]
     return model.replace(warnings=(*model.warnings, *notes))
