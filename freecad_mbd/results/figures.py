@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -51,8 +52,8 @@ def _shortened(label: str) -> str:
 
 
 def _literal(text: str) -> str:
-    """Keep matplotlib from reading a label as mathematics."""
-    return text.replace("$", r"\$")
+    """Keep matplotlib from reading a label as mathematics. It cannot lay out control characters."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text).replace("$", r"\$")
 
 
 @dataclass
