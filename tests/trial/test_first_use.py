@@ -83,3 +83,10 @@ def test_nor_does_that_of_a_slider_crank():
     result = mbd.cycle(model, "main")
     expected = math.pi / 2 - np.arcsin(abs(0.25 * np.sin(result["main.position"])))
     assert mbd.transmission_angle(model, result, model.joints[2].name) == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_cycle_of_a_joint_that_turns_on_without_repeating_is_one_turn():
+    screw = mbd.Screw("screw", bodies=("ground", "my sled"), point=(0, 0, 0), axis=(1, 0, 0), lead=0.004)
+    result = mbd.cycle(SLED.replace(joints=[screw]), "screw", 3)
+    assert result["screw.position"] == pytest.approx([0, math.pi, math.tau])
+    assert result["my sled.x"] - result["my sled.x"][0] == pytest.approx([0, 0.002, 0.004])

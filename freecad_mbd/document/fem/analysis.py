@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from ...results.result import Result
 
 _NOTABLE = 0.01  # of the largest load
+_ROUND_OFF = 1e-9  # of the weight
 
 
 class PartLoad(NamedTuple):
@@ -133,7 +134,7 @@ def fem_analysis(
     if abs(case.time - instant) > 1e-9 * result.time[-1]:
         case.warnings.append(f"The run has no sample at {instant:.6g} s, so the nearest one is used.")
     case.warnings += failure_warnings(result)
-    if not case.scale(skin.size):
+    if case.scale(skin.size) <= _ROUND_OFF * case.mass * np.linalg.norm(model.gravity):  # as in a free fall
         raise InputError(f"'{body}' carries no load at {case.time:.6g} s. Choose another part or time.")
     found, plan = _plan(body, members, parts, skin, case, _chosen_faces(faces, case, skin), pace)
     pace(1.0)

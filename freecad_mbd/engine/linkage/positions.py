@@ -275,6 +275,8 @@ def cycle(model: Model, joint: str, samples: int = 361) -> Result:
 def cycle_of(tour: Tour, samples: int) -> Result:
     walker, driver = tour.walker, tour.driver
     model, travel, distance = walker.model, tour.travel(driver), tour.period
+    if not distance and travel.unit == "rad" and travel[:2] == (-math.inf, math.inf):
+        distance = math.tau  # no number of turns brings every part back, as with a rack or an idle spin
     if not distance:
         if math.isinf(travel.swing) or travel.swing <= ROUNDING * walker.poser.scale[driver.freedom]:
             problem = (

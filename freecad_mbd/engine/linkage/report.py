@@ -53,12 +53,13 @@ class LinkageReport:
         except InputError as error:
             self._cycle = error
             return
-        moving = {c.name for c in self._followers}
+        moving = {split_freedom(model, c.name)[0] for c in self._followers}
         driving = model.joint(split_freedom(model, joint)[0])
         for other in model.joints:
             # Where the driving link meets its coupler, the angle would be that of driving backwards.
             is_driving = set(other.bodies) & set(driving.bodies)
-            if not (isinstance(other, Prismatic) or is_driving) and (other.dof > 1 or other.name in moving):
+            may_move = other.name in moving or other.dof > len(other.coordinates)
+            if may_move and not (isinstance(other, Prismatic) or is_driving):
                 with suppress(InputError):
                     self._angles[other.name] = transmission_angle(model, self._cycle, other.name)
 
