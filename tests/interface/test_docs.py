@@ -1,33 +1,111 @@
-"""The manual agrees with the code."""
+"""The manual agrees with the code: its links lead somewhere, and its samples run as a reader would run them."""
 
 import re
 import runpy
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import freecad_mbd as mbd
+from freecad_mbd.cli import main
+from freecad_mbd.document.session import import_freecad
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"(.*?)^```(\w*)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
+ADDS_TYPES = ROOT / "docs" / "architecture.md"
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
 
 
 def samples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    return [code for _, kind, code in BLOCK.findall(read(page)) if kind == language]
+
+
+def commands(script):
+    lines = script.replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("freecad-mbd ")]
+
+
+def has_samples(page):
+    return bool(samples(page, "python") or commands("".join(samples(page, "sh"))))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", read(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.fixture
+def empty_desk(tmp_path, monkeypatch):
+    """An empty folder to work in. The documents that a page leaves open are closed."""
+    app = import_freecad()
+    before = set(app.listDocuments())
+    monkeypatch.chdir(tmp_path)
+    yield
+    for name in set(app.listDocuments()) - before:
+        app.closeDocument(name)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
+
+
+def test_the_validation_names_tests_that_exist():
+    rows = re.findall(
+        r"`(\w+/\w+\.py)(?: -k (\w+))?` \|$", read(ROOT / "docs" / "validation.md"), re.MULTILINE
+    )
+    assert rows
+    assert [(name, word) for name, word in rows if word not in read(ROOT / "tests" / name)] == []
 
 
 def test_the_model_reference_is_current():
     script = runpy.run_path(str(ROOT / "docs" / "make_model_reference.py"))
-    assert script["page"]() == script["PAGE"].read_text(encoding="utf-8")
+    assert script["page"]() == read(script["PAGE"])
 
 
-def test_the_first_samples_run_and_are_one_model(tmp_path):
-    (tmp_path / "sample.py").write_text(samples("docs/api.md", "python")[0], encoding="utf-8")
-    (tmp_path / "sample.json").write_text(samples("docs/model-file.md", "json")[0], encoding="utf-8")
+def test_the_first_samples_are_one_model(tmp_path):
+    (tmp_path / "sample.py").write_text(samples(ROOT / "docs" / "api.md", "python")[0], encoding="utf-8")
+    (tmp_path / "sample.json").write_text(
+        samples(ROOT / "docs" / "model-file.md", "json")[0], encoding="utf-8"
+    )
     assert runpy.run_path(str(tmp_path / "sample.py"))["model"] == mbd.load(tmp_path / "sample.json")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if has_samples(page) and page != ADDS_TYPES], ids=lambda page: page.name
+)
+def test_samples_run(page, empty_desk, capsys):
+    names, printed = {}, ""
+    for prose, language, code in BLOCK.findall(read(page)):
+        if language == "python":
+            Path("sample.py").write_text(code, encoding="utf-8")
+            names = runpy.run_path("sample.py", names)
+        elif language == "sh":
+            for arguments in commands(code):
+                assert main(arguments) == 0, arguments
+        elif language == "csv":
+            Path(re.findall(r"`(\S+\.csv)`", prose)[-1]).write_text(code, encoding="utf-8")
+        elif language == "text" and printed and not prose.strip():
+            assert [line for line in code.splitlines() if line not in printed] == []
+        printed = capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_samples_that_add_a_joint_and_a_force():
+    """In a process of their own, since a new type stays registered."""
+    subprocess.run([sys.executable, "-c", "\n".join(samples(ADDS_TYPES, "python"))], check=True, cwd=ROOT)
