@@ -90,7 +90,7 @@ def test_the_first_samples_are_one_model(tmp_path):
     "page", [page for page in PAGES if has_samples(page) and page != ADDS_TYPES], ids=lambda page: page.name
 )
 def test_samples_run(page, empty_desk, capsys):
-    names, printed = {}, ""
+    names, printed = {}, None
     for prose, language, code in BLOCK.findall(read(page)):
         if language == "python":
             Path("sample.py").write_text(code, encoding="utf-8")
@@ -100,9 +100,9 @@ def test_samples_run(page, empty_desk, capsys):
                 assert main(arguments) == 0, arguments
         elif language == "csv":
             Path(re.findall(r"`(\S+\.csv)`", prose)[-1]).write_text(code, encoding="utf-8")
-        elif language == "text" and printed and not prose.strip():
+        elif language == "text" and printed is not None and not prose.strip():
             assert [line for line in code.splitlines() if line not in printed] == []
-        printed = capsys.readouterr().out
+        printed = capsys.readouterr().out if language in ("python", "sh") else None
 
 
 @pytest.mark.slow
