@@ -1,4 +1,4 @@
-"""The manual agrees with the code: its links lead somewhere, and its samples run as a reader would run them."""
+"""The manual agrees with the code: its links lead somewhere, and its samples run as they are printed."""
 
 import re
 import runpy
