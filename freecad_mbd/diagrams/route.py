@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.simulation import Progress, Reporter
-from ..errors import InputError, suggest
+from ..errors import InputError, quoted, suggest
 from ..model import Model
 from ..results.result import Result
 from ..results.summary import Table
@@ -288,6 +288,16 @@ def _notes(route: Route) -> list[str]:
     if folded := [tie.name for tie in balance.ties if tie.folded]:
         notes.append(
             f"Massless links pass their loads straight on, and are taken as edges: {listed(folded)}."
+        )
+    w = balance.instant.w
+    if damped := [
+        tie.name
+        for tie in balance.ties
+        if route.moves and tie.link and tie.rubs and any(w.viscosity[k] for k in tie.link.freedoms.values())
+    ]:
+        notes.append(
+            f"In the equations, the friction of {quoted(damped)} is the dry part alone. The viscous part is "
+            "a known load; a run's channel holds the sum."
         )
     if balance.normal is not None and any(
         u.role == "reaction" for u in (balance.unknowns[j] for j in route.question.columns)
