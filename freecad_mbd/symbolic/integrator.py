@@ -64,6 +64,7 @@ class Problem(NamedTuple):
     end: float
     latest: float  # the equations hold no longer
     longest_step: float
+    warnings: tuple[str, ...] = ()
 
 
 class Mode(NamedTuple):
@@ -131,7 +132,8 @@ class Instant:
             assumed = self.value(bounds, solution)
             bounds = [self._tangent(site, solution) for site, _ in sliding]
             found = self.value(bounds, solution)
-            if np.abs(found - assumed).sum() <= 1e-13 * np.abs(solution[self.count :]).max(initial=1e-30):
+            # Accelerations count too, as in free flight the loads are all round-off.
+            if np.abs(found - assumed).sum() <= 1e-13 * np.abs(solution).max(initial=1e-30):
                 return solution
         raise Stop("Sliding has no solution here: the mechanism jams.")
 
@@ -348,7 +350,8 @@ def integrate(
 def main(problem: Problem) -> int:
     """Print the events and the last values, and write all samples to the CSV file that is named, if any."""
     run = integrate(problem)
-    lines = [f"{time:14.8f} s  {name} {what}" for time, name, what in run.events]
+    lines = [f"Warning: {warning}" for warning in problem.warnings]
+    lines += [f"{time:14.8f} s  {name} {what}" for time, name, what in run.events]
     lines += [f"{name} = {values[-1]:.10g}" for name, values in run.values.items()]
     encoding = sys.stdout.encoding or "utf-8"
     print("\n".join([*lines, run.message]).strip("\n").encode(encoding, "backslashreplace").decode(encoding))

@@ -213,7 +213,6 @@ def script(title: str, system: System, writer: Writer, moment: Moment, warnings:
     meanings = {name: table.symbols[key] for key, name in naming.names.items()}
     lines = [
         _comment(title),
-        *(_comment(f"Warning: {warning}") for warning in warnings),
         "",
         "PARAMETERS = {",
     ]
@@ -245,6 +244,11 @@ def script(title: str, system: System, writer: Writer, moment: Moment, warnings:
     lines += [f"    end={end!r},", f"    latest={'math.inf' if latest == math.inf else repr(float(latest))},"]
     lines += [
         f"    longest_step={float(step)!r},",
+        *(
+            ["    warnings=(", *(f"        {warning!r}," for warning in warnings), "    ),"]
+            if warnings
+            else []
+        ),
         ")",
         "",
         'if __name__ == "__main__":',

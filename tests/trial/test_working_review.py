@@ -1,5 +1,7 @@
 """The working, for models with odd labels or with parts that have no symbols."""
 
+from pathlib import Path
+
 import pytest
 
 import freecad_mbd as mbd
@@ -37,3 +39,30 @@ ON_RING = {"bodies": ("ground", "bob"), "curve": RING, "point": (0.5, 0, 0)}
 def test_equations_refuse_traced_curves_by_name(parts):
     with pytest.raises(mbd.InputError, match=r"'way'.*cannot be written in symbols"):
         mbd.equations(pendulum().replace(**parts))
+
+
+def test_a_roadmap_says_that_its_friction_is_the_dry_part():
+    model = pendulum(friction=mbd.Friction(static=0.1, radius=0.01, viscous=0.5), initial_velocity=2)
+    assert any("'pin' is the dry part alone" in note for note in mbd.roadmap(model, symbolic=False).notes)
+
+
+def script_of(model):
+    script = {"__name__": "script"}
+    exec(mbd.equations(model).to_script(), script)  # noqa: S102
+    return script
+
+
+def test_a_script_prints_the_warnings_of_its_equations(capsys, monkeypatch):
+    warning = 'Part "a\\b" was guessed.'
+    script = script_of(pendulum().replace(warnings=[warning]))
+    monkeypatch.setattr("sys.argv", ["script"])
+    script["integrate"] = lambda _: script["Run"]()
+    assert script["main"](script["PROBLEM"]) == 0
+    assert capsys.readouterr().out == f"Warning: {warning}\n"
+
+
+def test_a_script_flies_on_after_a_rough_contact_lifts_off():
+    script = script_of(mbd.load(Path(__file__).parents[2] / "benchmarks" / "problems" / "woodpecker.json"))
+    script["SPANS"] = 2
+    run = script["integrate"](script["PROBLEM"], end=0.069, samples=2, tolerance=1e-6)
+    assert (run.events[-1][2], run.message) == ("lifts off", "")
