@@ -54,9 +54,8 @@ def page():
         lines += ["", f"## {title} (`{record.__name__}`)", "", inspect.getdoc(record), *table(record)]
     for record in (mbd.Friction, mbd.Drive, mbd.Limits, mbd.Switch, mbd.Compliance):
         lines += ["", f"## `{record.noun}` (`{record.__name__}`)", "", inspect.getdoc(record), *table(record)]
-    lines += ["", "## Curves (`Curve`)", "", inspect.getdoc(mbd.Curve), *table(mbd.Curve)] + family(
-        "Edges", Edge
-    )
+    lines += ["", "## Curves (`Curve`)", "", inspect.getdoc(mbd.Curve), *table(mbd.Curve)]
+    lines += family("Edges", Edge)
     lines += family("Joints", Joint) + family("Forces", Load) + family("Contacts", Contact)
     return PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK + "\n".join(lines) + "\n"
 

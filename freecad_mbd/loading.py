@@ -10,8 +10,8 @@ from .errors import InputError
 from .files import PathLike
 from .model import Model
 from .model.file import read_model, write_model
-from .model.higher_pairs import HigherPair
 from .model.overrides import with_friction
+from .seating import with_followers_seated
 
 
 def load(
@@ -41,15 +41,6 @@ def load(
     from .document.loading import load_document
 
     return load_document(source, study, assembly, repair, friction)
-
-
-def with_followers_seated(model: Model) -> Model:
-    """The engine takes a while to import, and most models have no follower."""
-    if not any(isinstance(joint, HigherPair) for joint in model.joints):
-        return model
-    from .engine.linkage.seating import seated
-
-    return seated(model)
 
 
 def save(model: Model, path: PathLike) -> None:

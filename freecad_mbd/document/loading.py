@@ -11,10 +11,10 @@ import numpy as np
 
 from ..drawing import Assembled, Misfit, Repair, assemble
 from ..errors import InputError, quoted, suggest
-from ..loading import with_followers_seated
 from ..model import Friction, Model
 from ..model.geometry import norm
 from ..model.parameters import GROUND, BodyName
+from ..seating import with_followers_seated
 from . import tree
 from .objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)
 from .objects.catalogue import STUDY, marker_of, type_of

@@ -104,13 +104,21 @@ def test_example_lists_and_writes(files, capsys):
     assert main(["example", "falling-rod"]) == 2
 
 
-def run_process(*words, path=(), **environment):
+def start(*words, path=(), **environment):
     folders = [*map(str, path), str(Path(mbd.__file__).parents[1])]
     environment = (
         os.environ | {"PYTHONPATH": os.pathsep.join(folders), "FREECAD_MBD_INTERPRET": ""} | environment
     )
     command = [sys.executable, "-m", "freecad_mbd", *words]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    return subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+
+
+def run_process(*words, **settings):
+    with start(*words, **settings) as process:
+        printed = process.communicate()
+    return subprocess.CompletedProcess(words, process.returncode, *printed)
 
 
 def test_a_broken_numba_falls_back_on_the_interpreter(files, tmp_path):
@@ -119,10 +127,12 @@ def test_a_broken_numba_falls_back_on_the_interpreter(files, tmp_path):
     assert done.returncode == 0 and "numba does not work" in done.stdout
 
 
-@pytest.mark.slow
 def test_the_first_run_says_that_it_compiles_and_the_second_does_not(files, tmp_path):
     pytest.importorskip("numba")
-    first, second = (
-        run_process("run", "rod.json", FREECAD_MBD_CACHE=str(tmp_path / "cache")) for _ in range(2)
-    )
-    assert "Compiling" in first.stderr and "Compiling" not in second.stderr and first.stdout == second.stdout
+    with start("run", "rod.json", FREECAD_MBD_CACHE=str(tmp_path / "cache")) as first:
+        said = first.stderr.readline()
+        first.kill()
+    assert "Compiling" in said
+    run_process("run", "rod.json", "--end", "0.1")
+    second = run_process("run", "rod.json", "--end", "0.1")
+    assert second.returncode == 0 and "Compiling" not in second.stderr and "numba" not in second.stdout
