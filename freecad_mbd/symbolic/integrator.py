@@ -14,6 +14,9 @@ from scipy.optimize import root
 AT_REST = 1e-8  # a slip or a gap below this is none
 SLACK = 1e-9  # by this share a load passes its bound before the mode changes
 SPANS = 50  # the constraints are put right so many times in a run
+NEARLY_SINGULAR = 1e-3  # the share of its starting strength that is left to a loop's weakest constraint
+MOST_IDLE_STEPS = 300  # that together cover less than 1e-4 of a span
+STALLED = "The steps have become too short, as they do at a singular position."
 
 
 class Stop(Exception):
@@ -286,6 +289,24 @@ def settled(problem: Problem, time: float, state: Any, mode: Mode) -> Any:
     return state
 
 
+def strengths(problem: Problem, time: float, state: Any) -> Any:
+    """The singular values of the two-sided constraints, of which one more vanishes in a singular position."""
+    now = Instant(problem, time, state)
+    slopes = now.rows([kept.acceleration for kept in now.terms.constraints if not kept.is_one_sided])
+    return np.linalg.svd(slopes.imag[:, : now.count], compute_uv=False) if slopes.size else np.zeros(0)
+
+
+def leap(problem: Problem, time: float, state: Any, mode: Mode, rates: Any, step: float) -> Any:
+    """The state beyond a singular position, which steps cannot pass. None if no way goes straight on."""
+    count, before = len(problem.coordinates), np.array(rates(time, state))
+    guess = state + step * before
+    guess[:count] += step**2 / 2 * before[count : 2 * count]
+    landed = settled(problem, time + step, guess, mode)
+    if np.abs(landed - guess).max() > 1e-4 * np.abs(state[count:]).max():
+        return None
+    return settled(problem, time + step, state + step / 2 * (before + rates(time + step, landed)), mode)
+
+
 def integrate(
     problem: Problem, end: float | None = None, samples: int = 501, tolerance: float = 1e-11
 ) -> Run:
@@ -305,30 +326,69 @@ def integrate(
         return min(now.margins(mode, now.solve(mode)), default=(1.0, "", ""))
 
     def event(t: float, y: Any) -> float:
+        nonlocal mark, idle_steps
+        mark, idle_steps = (t, 0) if abs(t - mark) > 1e-4 * span else (mark, idle_steps + 1)
+        if idle_steps > MOST_IDLE_STEPS:
+            raise Stop(STALLED)
         return weakest(t, y)[0]
 
-    event.terminal, event.direction = True, -1  # type: ignore[attr-defined]
+    def singular(t: float, y: Any) -> float:
+        return float(strengths(problem, t, y)[rank - 1] - least) if rank else 1.0
+
+    def record(until: float, state_at: Callable[[float], Any]) -> None:
+        while times and times[0] <= until:
+            row = [(t := times.pop(0)), *state_at(t), *Instant(problem, t, state_at(t)).solve(mode)]
+            for name, value in zip(names, row, strict=True):
+                run.values.setdefault(name, []).append(float(value))
+
+    def pass_singular(t: float, y: Any) -> tuple[float, Any]:
+        """Leap to as far beyond it, or else go on and try again when nearer."""
+        nonlocal least
+        y, moment = settled(problem, t, y, mode), 1e-7 * span
+        fall = (singular(t, y) - singular(t + moment, y + moment * np.array(rates(t, y)))) / moment
+        step = 2.2 * least / fall if fall > 0 else span
+        beyond = leap(problem, t, y, mode, rates, step) if step < span else None
+        if beyond is None or weakest(t + step, beyond)[0] < 0:
+            least /= 10
+            return t, y
+        record(t + step, lambda when: y + (beyond - y) * (when - t) / step)
+        return t + step, beyond
+
+    for watch in (event, singular):
+        watch.terminal, watch.direction = True, -1  # type: ignore[attr-defined]
+    mark, idle_steps = time, 0
     try:
         terms = Instant(problem, time, problem.start).terms
         leaving = frozenset(k.load for k in terms.constraints if k.is_one_sided and k.rate > 1000 * AT_REST)
         state = settled(problem, time, problem.start, Mode(leaving, (0,) * len(terms.friction)))
         mode = Instant(problem, time, state).decide(None)
+        usual = strengths(problem, time, state)
+        rank = int(np.sum(usual > 1e-7 * usual.max(initial=0.0)))
+        least = first = NEARLY_SINGULAR * usual[rank - 1] if rank else 0.0
         for _ in range(100_000):
             state = settled(problem, time, state, mode)
             settings = {"rtol": tolerance, "atol": tolerance / 100, "max_step": problem.longest_step}
             part = solve_ivp(
-                rates, (time, min(time + span, stop)), state, "DOP853", None, True, event, **settings
+                rates,
+                (time, min(time + span, stop)),
+                state,
+                "DOP853",
+                None,
+                True,
+                [event, singular],
+                **settings,
             )
             time, state = part.t[-1], part.y[:, -1]
-            while times and times[0] <= time:
-                row = [(t := times.pop(0)), *part.sol(t), *Instant(problem, t, part.sol(t)).solve(mode)]
-                for name, value in zip(names, row, strict=True):
-                    run.values.setdefault(name, []).append(float(value))
+            record(time, part.sol)
             if part.status < 0:
-                raise Stop("The steps have become too short, as they do at a singular position.")
+                raise Stop(STALLED)
+            if part.t_events[1].size:
+                time, state = pass_singular(time, state)
+            elif singular(time, state) > first:
+                least = first
             if time >= stop:
                 break
-            if part.status == 1:
+            if part.t_events[0].size:
                 time += 1e-12 * (1 + time)  # past the jump, if one in a law was the cause
                 _, name, kind = weakest(time, state)
                 if kind == "impact":

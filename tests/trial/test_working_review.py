@@ -1,7 +1,9 @@
 """The working, for models with odd labels or with parts that have no symbols."""
 
+import math
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import freecad_mbd as mbd
@@ -66,3 +68,30 @@ def test_a_script_flies_on_after_a_rough_contact_lifts_off():
     script["SPANS"] = 2
     run = script["integrate"](script["PROBLEM"], end=0.069, samples=2, tolerance=1e-6)
     assert (run.events[-1][2], run.message) == ("lifts off", "")
+
+
+def test_a_script_takes_a_four_bar_straight_through_its_change_point():
+    # Links of 1, 2, 1 and 2 m, which lie flat when the crank is at 180 deg.
+    a = math.radians(170)
+    pin = np.array([math.cos(a), math.sin(a), 0])
+    way = ((2, 0, 0) - pin) / (apart := math.dist(pin, (2, 0, 0)))
+    along = (apart**2 + 2**2 - 1) / (2 * apart)
+    knee = pin + along * way + math.sqrt(2**2 - along**2) * np.cross(Z, way)
+    model = mbd.Model(
+        bodies=[mbd.Body("crank", mass=0), mbd.Body("rod", mass=1, com=knee), mbd.Body("rocker", mass=0)],
+        joints=[
+            mbd.Revolute(
+                "A", bodies=("ground", "crank"), point=(0, 0, 0), axis=Z, drive=mbd.Drive(velocity=1)
+            ),
+            mbd.Revolute("B", bodies=("crank", "rod"), point=pin, axis=Z),
+            mbd.Revolute("C", bodies=("rod", "rocker"), point=knee, axis=Z),
+            mbd.Revolute("D", bodies=("ground", "rocker"), point=(2, 0, 0), axis=Z),
+        ],
+    )
+    script = script_of(model)
+    script["SPANS"] = 2
+    run = script["integrate"](script["PROBLEM"], end=math.radians(20), samples=2)
+    assert run.message == ""
+    # It comes out as its own mirror image, so with the rates at which it went in.
+    for name in script["PROBLEM"].coordinates:
+        assert run.values[f"{name}_dot"][1] == pytest.approx(run.values[f"{name}_dot"][0], abs=1e-7)
