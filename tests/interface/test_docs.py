@@ -15,7 +15,7 @@ from freecad_mbd.document.session import import_freecad
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(.*?)^```(\w*)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
 ADDS_TYPES = ROOT / "docs" / "architecture.md"
 
 
@@ -23,8 +23,14 @@ def read(path):
     return path.read_text(encoding="utf-8")
 
 
+def blocks(page):
+    """Each fenced block: the prose before it, its language and its code."""
+    pieces = BLOCK.split(read(page))
+    return zip(pieces[:-1:3], pieces[1::3], pieces[2::3], strict=True)
+
+
 def samples(page, language):
-    return [code for _, kind, code in BLOCK.findall(read(page)) if kind == language]
+    return [code for _, kind, code in blocks(page) if kind == language]
 
 
 def commands(script):
@@ -91,7 +97,7 @@ def test_the_first_samples_are_one_model(tmp_path):
 )
 def test_samples_run(page, empty_desk, capsys):
     names, printed = {}, None
-    for prose, language, code in BLOCK.findall(read(page)):
+    for prose, language, code in blocks(page):
         if language == "python":
             Path("sample.py").write_text(code, encoding="utf-8")
             names = runpy.run_path("sample.py", names)
