@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -47,11 +48,11 @@ class LinkageReport:
             if c != self._driver and tour.travel(c).swing > 1e-9 * walker.poser.scale[c.freedom]
         ]
         self._angles: dict[str, Array] = {}
-        self._cycle: Result | InputError
+        if not tour.period and math.isinf(tour.travel(self._driver).swing):
+            return  # it never repeats, so one cycle would not show its least and greatest angles
         try:
-            self._cycle = cycle_of(tour, SAMPLES)
-        except InputError as error:
-            self._cycle = error
+            cycle = self._cycle
+        except InputError:
             return
         moving = {split_freedom(model, c.name)[0] for c in self._followers}
         driving = model.joint(split_freedom(model, joint)[0])
@@ -61,12 +62,14 @@ class LinkageReport:
             may_move = other.name in moving or other.dof > len(other.coordinates)
             if may_move and not (isinstance(other, Prismatic) or is_driving):
                 with suppress(InputError):
-                    self._angles[other.name] = transmission_angle(model, self._cycle, other.name)
+                    self._angles[other.name] = transmission_angle(model, cycle, other.name)
+
+    @cached_property
+    def _cycle(self) -> Result:
+        return cycle_of(self._tour, SAMPLES)
 
     def curves(self) -> Result:
         """The cycle, with the derived curves as its only channels besides the positions."""
-        if isinstance(self._cycle, InputError):
-            raise self._cycle
         result, driver = self._cycle, self._driver
         curves = {
             name: (result[name], unit)
@@ -91,7 +94,6 @@ class LinkageReport:
     def motion(self) -> Result:
         """The curves, with the poses that play them."""
         curves = self.curves()
-        assert isinstance(self._cycle, Result)
         offset = len(curves.channels)
         curves._table = np.hstack([curves._table, self._cycle._table])
         curves._bodies = {
