@@ -316,6 +316,7 @@ def integrate(
     names = [*problem.coordinates, *(f"{name}_dot" for name in problem.coordinates), *problem.memories]
     names = ["t", *names, *(f"{name}_ddot" for name in problem.coordinates), *problem.loads]
     times, span = list(np.linspace(time, stop, samples)), (stop - time) / SPANS
+    mark, idle_steps, least = time, 0, 0.0
 
     def rates(t: float, y: Any) -> Any:
         now = Instant(problem, t, y)
@@ -356,7 +357,6 @@ def integrate(
 
     for watch in (event, singular):
         watch.terminal, watch.direction = True, -1  # type: ignore[attr-defined]
-    mark, idle_steps = time, 0
     try:
         terms = Instant(problem, time, problem.start).terms
         leaving = frozenset(k.load for k in terms.constraints if k.is_one_sided and k.rate > 1000 * AT_REST)
