@@ -81,7 +81,7 @@ class Plane:
         usual = size(changes) + size(rates) ** 2 / self.instant.length + size(self.instant.model.gravity)
         return np.array([unit(rates), changes / (usual or 1.0)])
 
-    def _hints(self) -> Iterator[Array]:
+    def _hints(self, is_held: bool) -> Iterator[Array]:
         """Conditions that choose among normals which all fit, the weightiest first."""
         instant = self.instant
         joints = [(tie, instant.twists(tie.link)) for tie in self.ties if tie.link]
@@ -93,6 +93,9 @@ class Plane:
             yield np.array([unknown.wrench[:3] for unknown in tie.unknowns if unknown.role == "normal"])
         for point in [*(tie.point for tie in self.ties), *(np.array(a.point) for a in self.possible_loads)]:
             yield (point - instant.origin) / instant.length
+        for inertia in () if is_held else (instant.bodies[body].inertia for body in self.space.bodies):
+            if size(np.triu(inertia, 1)) > NOISE * np.trace(inertia):
+                yield from map(cross_matrix, np.linalg.eigh(inertia)[1].T)
         yield from WORLD
 
     @cached_property
@@ -111,7 +114,7 @@ class Plane:
         if not normals.size:
             self.leaving = self._out_of_plane(present, self._likeliest_normal(present))
             return None
-        for conditions in self._hints():
+        for conditions in self._hints(is_held):
             if normals.shape[1] > 1 and (fewer := _narrowed(normals, conditions)).size:
                 normals = fewer
         normal = forwards(unit(np.where(np.abs(normals[:, 0]) > 1e-12, normals[:, 0], 0.0)))

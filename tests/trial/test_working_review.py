@@ -95,3 +95,11 @@ def test_a_script_takes_a_four_bar_straight_through_its_change_point():
     # It comes out as its own mirror image, so with the rates at which it went in.
     for name in script["PROBLEM"].coordinates:
         assert run.values[f"{name}_dot"][1] == pytest.approx(run.values[f"{name}_dot"][0], abs=1e-7)
+
+
+def test_a_body_that_falls_along_a_principal_axis_is_planar_however_it_is_turned():
+    turn = np.array([[1, 2, 2], [2, 1, -2], [2, -2, 1]]) / 3
+    body = mbd.Body("brick", mass=1, inertia=turn @ np.diag([2, 3, 4]) @ turn.T)
+    found = mbd.planarity(mbd.Model(bodies=[body], joints=[], gravity=-9.81 * turn[:, 1]))
+    assert found.dynamics
+    assert abs(found.normal @ turn).max() == pytest.approx(1)
