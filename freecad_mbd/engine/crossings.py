@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..model import ProfileContact
@@ -30,7 +31,7 @@ def _chords(edges: Sequence[Edge]) -> tuple[Flat, Flat, Array]:
     return starts, ends, strays
 
 
-def _straddle(starts: Flat, ends: Flat, origins: Flat, tips: Flat, margins: Array) -> Array:
+def _straddle(starts: Flat, ends: Flat, origins: Flat, tips: Flat, margins: Array) -> NDArray[np.bool_]:
     """Whether chords reach further than the margins to both sides of lines."""
     ways = np.exp(-1j * np.angle(tips - origins))
     first, second = ((starts - origins) * ways).imag, ((ends - origins) * ways).imag
