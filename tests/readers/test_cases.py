@@ -25,7 +25,6 @@ def driven(model, joint, rate, **options):
 
 @pytest.mark.parametrize("pose", [at(), ASKEW, ELSEWHERE])
 def test_arm_with_ten_parts_fixed_to_it(rig, pose):
-    """A1."""
     base, arm = rig.part("base", grounded=True), rig.part("arm", placement=pose)
     rig.placed("Revolute", base, arm, pose)
     for n in range(10):
@@ -35,7 +34,6 @@ def test_arm_with_ten_parts_fixed_to_it(rig, pose):
 
 
 def test_point_on_a_face(rig):
-    """A2."""
     table, probe = rig.part("table", grounded=True), rig.part("probe", placement=at((3, 3, 14), X, 20))
     rig.picked("Distance", (probe, "Vertex2"), (table, "Face6"), Distance=4)
     assert counts(rig.document) == (5, 0)
@@ -56,7 +54,6 @@ def slider_crank(rig):
 
 
 def test_slider_crank_nested_two_deep_and_moved(rig):
-    """A3."""
     slider_crank(rig)
     middle, top = Rig(rig.document, "Middle"), Rig(rig.document, "Top")
     middle.sub_assembly(rig, "Inner", ASKEW, rigid=False)
@@ -79,7 +76,7 @@ def test_slider_crank_nested_two_deep_and_moved(rig):
 
 @pytest.mark.parametrize("swapped", [False, True])
 def test_ten_turns_of_a_screw(rig, swapped):
-    """A4. A right-handed screw that cannot advance draws its nut backwards."""
+    """A right-handed screw that cannot advance draws its nut backwards."""
     base, screw, nut = rig.part("base", grounded=True), rig.part("screw"), rig.part("nut")
     rig.placed("Revolute", base, screw, name="bearing")
     rig.placed("Slider", base, nut)
@@ -89,7 +86,6 @@ def test_ten_turns_of_a_screw(rig, swapped):
 
 
 def test_planetary_gear(rig):
-    """A5."""
     ring, sun, carrier = rig.part("ring", grounded=True), rig.part("sun"), rig.part("carrier")
     rig.placed("Revolute", ring, sun, name="input")
     rig.placed("Revolute", ring, carrier, name="output")
@@ -125,7 +121,6 @@ PARALLEL_CRANKS = [j for n, x in ((1, 0), (2, 50), (3, 100)) for j in ((0, n, x,
     ],
 )
 def test_structure_of_textbook_linkages(rig, joints, kinds, kutzbach, dof, idle, redundant):
-    """T9."""
     count = max(max(joint[:2]) for joint in joints) + 1
     rod = Part.makeCompound([Part.makeCylinder(2, 100).transformed(along((0, 0, 0), X).toMatrix())])
     links = [rig.part("link", rod, grounded=n == 0) for n in range(count)]
@@ -137,7 +132,6 @@ def test_structure_of_textbook_linkages(rig, joints, kinds, kutzbach, dof, idle,
 
 
 def test_door_on_two_ball_joints(rig):
-    """K8."""
     wall, door = (
         rig.part("wall", grounded=True),
         rig.part("door", Part.makeBox(800, 25, 2000), at((0, -12.5, 0))),

@@ -101,7 +101,6 @@ def body_with_datum(rig, name, kind, placement):
     ],
 )
 def test_datums_count_as_the_geometry_they_are(rig, plane, point):
-    """A2."""
     first = body_with_datum(rig, "probe", point, at((3, -4, 1)))
     second = body_with_datum(rig, "table", plane, at(axis=X, angle=90))
     rig.picked("Distance", first, second, Distance=4)

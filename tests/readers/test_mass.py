@@ -66,7 +66,6 @@ def test_uniform_density_replaces_the_materials(rig):
 
 @pytest.mark.parametrize("form", ["solids", "container", "compound"])
 def test_two_cubes_in_one_part(rig, form):
-    """A6."""
     cubes = [cube(rig.document, size=100, placement=at((x, 0, 0)), density=1000) for x in (0, 200)]
     if form == "solids":
         set_density(rig.part("both", Part.makeCompound([obj.Shape for obj in cubes])), 1000)
@@ -95,7 +94,6 @@ def test_each_solid_has_its_own_material(rig, form):
 
 
 def test_cube_its_mirror_and_one_with_no_material(rig):
-    """A7."""
     steel = rig.add(cube(rig.document, "steel", 100, at((30, 0, 0)), 7850))
     mirror = rig.add(rig.document.addObject("Part::Mirroring", "mirror"))
     mirror.Source, mirror.Normal = steel, App.Vector(1, 0, 0)

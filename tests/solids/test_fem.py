@@ -35,7 +35,7 @@ def applied(analysis, name=""):
 
 
 @pytest.mark.slow
-def test_e1_a_spinning_bar(tmp_path):
+def test_a_spinning_bar(tmp_path):
     found = mbd.fem_analysis(hinged_bar(bar()), "Bar")
     assert found.loads[0].force == pytest.approx((-981.25, 0, 0), abs=1e-4)
     solution = solved(found.analysis, tmp_path)
@@ -44,7 +44,7 @@ def test_e1_a_spinning_bar(tmp_path):
 
 
 @pytest.mark.parametrize("linked", [False, True], ids=["placed", "linked"])
-def test_e2_a_reaction_is_given_in_the_parts_axes(linked, tmp_path, reopen):
+def test_a_reaction_is_given_in_the_parts_axes(linked, tmp_path, reopen):
     study = hinged_bar(bar(100), 90, "0", linked)
     tip = np.add((0, 0.1, 0), (0.03, 0.05, 0.01) if linked else 0)
     add(study, mbd.Force("Pull", body="Bar", point=tip, vector=(-300, -400, 0)))
