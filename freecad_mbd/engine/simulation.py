@@ -81,7 +81,7 @@ def simulate(
 
 def follow_drives(model: Model, times: Array) -> Result:
     """A kinematic run in which whatever is not driven moves as little as it can."""
-    system = System(model, compiled=len(model.bodies) > 20)
+    system = System(model, compiled=max(len(model.bodies), sum(joint.dof for joint in model.joints)) > 20)
     result = _run_through_time(system, "kinematic", times, 1e-9, Reporter(None, ""))
     if not result.success:
         raise SolveError(result.message, result)

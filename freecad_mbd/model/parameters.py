@@ -102,7 +102,10 @@ class Tensor(Kind):
     unit: str = ""
 
     def clean(self, value: Any) -> Mat:
-        matrix = np.array([Vector(self.unit).clean(row) for row in _items(value, 3, "three rows of three")])
+        wanted = "three rows of three numbers"
+        matrix = np.array(
+            [Vector(self.unit).clean(_items(row, 3, wanted)) for row in _items(value, 3, wanted)]
+        )
         if abs(matrix - matrix.T).max() > 1e-6 * abs(matrix).max():
             raise InputError("must be a symmetric matrix.")
         x, y, z = map(tuple, ((matrix + matrix.T) / 2).tolist())

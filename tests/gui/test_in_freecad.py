@@ -9,9 +9,16 @@ from gui.gui_launcher import call_in_gui
 HERE = Path(__file__).parent
 TOGETHER = [["check_workbench.py", "check_play.py"], ["check_run.py", "check_overlays.py", "check_plot.py"]]
 ALONE = [[path.name] for path in sorted(HERE.glob("check_*.py")) if not any(path.name in t for t in TOGETHER)]
+SLOW = ("check_experiments.py", "check_solids.py", "check_working.py")
 
 
-@pytest.mark.parametrize("files", TOGETHER + ALONE, ids=lambda files: Path(files[0]).stem)
+@pytest.mark.parametrize(
+    "files",
+    [
+        pytest.param(files, id=Path(files[0]).stem, marks=[pytest.mark.slow] * (files[0] in SLOW))
+        for files in TOGETHER + ALONE
+    ],
+)
 def test_in_the_gui(files, tmp_path):
     arguments = [f"--basetemp={tmp_path / 'files'}", *(str(HERE / name) for name in files)]
     status, printed = call_in_gui(tmp_path, "gui_driver.run_checks", *arguments)
