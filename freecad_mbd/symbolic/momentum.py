@@ -17,7 +17,7 @@ from .equations import MOST_WORK, Pulse
 from .mechanism import Displacement
 from .naming import Naming
 from .placing import axes_of, is_parallel
-from .series import metered, too_large
+from .series import TooLarge, metered, too_large
 from .table import NEGLIGIBLE
 from .vectors import Array, Vector
 from .writing import Line, Writer
@@ -41,6 +41,7 @@ class Theorems:
             self._mechanism, _ = build(model, coordinates, (), time, self._pulse, all_apart=True)
         self._table, self._balance = self._mechanism.table, Balance(self._mechanism)
         self._writer = Writer(Naming(self._table, rename, substitute, lenient), self._pulse)
+        self._exhausted: TooLarge | None = None
 
     def equation(
         self,
@@ -67,6 +68,8 @@ class Theorems:
             raise InputError(
                 "A momentum theorem needs bodies and a direction, and if it is 'angular' a point."
             )
+        if self._exhausted:
+            raise self._exhausted
         with metered(MOST_WORK, self._pulse):
             along = self._direction(names, unit, direction_in)
             if kind == "linear":
@@ -74,7 +77,11 @@ class Theorems:
             else:
                 centre = self._point(names, np.asarray(point, dtype=float), unit, point_on)
                 motion = Displacement(frozenset(names), spin=along, centre=centre)
-            left, right = self._balance.along(motion, all_loads_right=True)
+            try:
+                left, right = self._balance.along(motion, all_loads_right=True)
+            except TooLarge as error:  # most of the work is shared, so each further theorem would repeat it
+                self._exhausted = error
+                raise
             if len(left) + len(right) > MOST_TERMS:
                 raise too_large(f"this theorem has more than {MOST_TERMS} terms")
             return self._writer.line(kind, left, right)

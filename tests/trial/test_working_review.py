@@ -103,3 +103,19 @@ def test_a_body_that_falls_along_a_principal_axis_is_planar_however_it_is_turned
     found = mbd.planarity(mbd.Model(bodies=[body], joints=[], gravity=-9.81 * turn[:, 1]))
     assert found.dynamics
     assert abs(found.normal @ turn).max() == pytest.approx(1)
+
+
+def test_a_roadmap_gives_up_on_symbols_once(monkeypatch):
+    from freecad_mbd.symbolic.balance import Balance
+    from freecad_mbd.symbolic.series import too_large
+
+    tries = []
+
+    def exhausted(*_, **__):
+        tries.append(1)
+        raise too_large("they grow")
+
+    monkeypatch.setattr(Balance, "along", exhausted)
+    found = mbd.roadmap(pendulum(), "pin.force")
+    assert len(found.steps) > len(tries) == 1
+    assert any("in numbers only" in note for note in found.notes)
