@@ -121,7 +121,10 @@ class Series:
             _spend(len(longer))
             for (other_powers, other_waves), other_factor in longer.items():
                 both = combined(powers, other_powers) if powers and other_powers else powers or other_powers
-                for mixed, share in _wave_product(waves, other_waves):
+                mixes = _wave_product(waves, other_waves)
+                if len(mixes) > 4:  # they double with each family of angles that the two share
+                    _spend(len(mixes) // 2)
+                for mixed, share in mixes:
                     product[both, mixed] += factor * other_factor * share
         return Series(product)
 
