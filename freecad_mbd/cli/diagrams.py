@@ -75,7 +75,7 @@ def roadmap_command(options: Namespace) -> None:
     """Find what to cut free, and which equations to write, for an acceleration, an effort or a reaction."""
     _check_out(options)
     model, saved = load_with_choices(options)
-    choices = {key: saved.get(key) for key in ("rename", "substitute")}
+    choices: dict[str, Any] = {key: saved.get(key) for key in ("rename", "substitute")}
     choices |= {"dimensions": options.dimensions, "symbolic": not options.numbers}
     result = _run(model, options)
     with closing(ProgressBar()) as progress:
