@@ -31,7 +31,9 @@ def install_numba(python: str, target: Path) -> None:
     """
     try:
         target.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".numba-") as folder:
+        with tempfile.TemporaryDirectory(
+            dir=target.parent, prefix=".numba-", ignore_cleanup_errors=True
+        ) as folder:
             new, old = Path(folder, "new"), Path(folder, "old")
             _run_pip(python, ["--target", str(new), "numba", f"numpy=={np.__version__}"])
             old.mkdir()

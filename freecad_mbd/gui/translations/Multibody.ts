@@ -8,6 +8,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>A changed symbol.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>A constant load that adds to the joint&apos;s own.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -16,7 +20,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>A formula of other symbols to put in its place.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>A free part moves even if it has no joint or the assembly grounds it; a grounded one stands still.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A part.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -72,6 +84,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Channels to keep of each run.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Comparisons that must hold, such as max(pin.force) &lt;= 200 N.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Drag per unit rate.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -124,6 +144,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>How many sets of random values to draw; 256 if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>How many times the sequence runs.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -133,6 +157,10 @@
     </message>
     <message>
         <source>Imposed motion.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Improve on the present design, or search all the bounds.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -149,6 +177,10 @@
     </message>
     <message>
         <source>Its direction turns with the body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its edges, in order.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -180,6 +212,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Of a roller round the point; 0 for a knife edge.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>On which side of the rest angle.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -188,7 +224,23 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Overlaps shallower than this may pass as touching.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Parts that may overlap. One that is given twice may overlap any.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Parts whose least gap is found.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Stretched for a rope, compressed for a buffer.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Switched joints and drives are taken as they are then.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -256,6 +308,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The curve, fixed in the first body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The cylinder&apos;s axis.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -304,6 +360,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The follower&apos;s profile, if it is no roller; the point is then near the contact.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The force per m^exponent of depth.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -348,6 +408,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The joint that drives; the driven one if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The joint that it acts on.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -361,6 +425,14 @@
     </message>
     <message>
         <source>The joint&apos;s position with no torque; its starting position if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The joints whose reactions are derived.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The joints&apos; coordinates, or the bodies&apos; own.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -392,6 +464,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The measure to improve.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The middle of the slot.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -413,6 +489,38 @@
     </message>
     <message>
         <source>The moves and dwells, in order.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The name to show in its place.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The normal of the curve&apos;s plane.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The normal of the planes.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The other part.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The outermost curves of `profile2` are holes.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The outermost curves of `profile` are holes.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The outline of `body`.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The outline of `other`.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -452,11 +560,27 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The points are to be met in order, at equal steps of the driver.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The points to pass through.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The probe that is to follow the path.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The radius of the pin, ball or thread; in a plane, of its spin.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>The radius of the sphere of `body`.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The same seed gives the same random numbers.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -505,6 +629,10 @@
     </message>
     <message>
         <source>The surface is hollow, and the shape is inside it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The symbol&apos;s generated name, such as m_Rod.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -560,6 +688,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The two may slide on each other; if not, they only roll.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The unit of the travels; SI and radians if empty.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -604,6 +736,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>What may change, each as PATH=LOW:HIGH.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>What restitution means.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -613,6 +749,14 @@
     </message>
     <message>
         <source>What the study is about.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What to find of each run.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What varies, each as PATH=FROM:TO:COUNT.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -644,6 +788,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>When to give up; it suits the search if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Where a pin&apos;s axial load rubs; 0 for nowhere.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -663,6 +811,10 @@
         <source>Which freedom it acts on, where the joint has several.</source>
         <translation type="unfinished"></translation>
     </message>
+    <message>
+        <source>Which way is better.</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>Multibody</name>
@@ -672,6 +824,18 @@
     </message>
     <message>
         <source>Adds a joint between two selected faces, edges or vertices</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keeps the outlines of two selected parts from passing through each other</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keeps a follower on the outline of the cam selected first</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keeps a selected point on a selected sketch or edge</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1039,11 +1203,59 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>select the part, a face or an edge of its outline, or a sketch</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Part</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Against</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cam</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Follower</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>select its roller, its face, or a vertex for a knife edge</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>select a sketch or an edge</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>select a vertex, or something round for its centre</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The other pick refers to {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} (given curves)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} (lost)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edges of the outlines: {} and {}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>They can touch at {} levels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edges of the curve: {}.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1099,6 +1311,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>May slip</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Merge into one body</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1116,6 +1332,14 @@
     </message>
     <message>
         <source>Joint Effort</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Profile Contact</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cam and Follower</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1139,7 +1363,35 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Of the Selection</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dimensions</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Bodies</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Path Drives</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Contacts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Probes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Margin of Holding</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lowest Frequency</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1171,7 +1423,35 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Vary</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>or type its name</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add Parameter</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Run</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solve on</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mend what is marked N{WARNING SIGN}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Set up {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; is still running. Cancel it, or wait.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1215,7 +1495,47 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Runs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>My units</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Table as CSV…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Table to a Spreadsheet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Measure</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Heat map</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Histogram</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Progress</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>There is nothing to plot.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Failure</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Runs of {}</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1399,7 +1719,147 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Sweep</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add Measure</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keep the curves</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stores the measured channels of every run, to overlay</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The same seed draws the same samples</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Samples</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Seed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add a parameter to vary.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add a measure: one number to take of each run.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} runs are too many. Take fewer values.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A tolerance study of {} runs.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A grid of {} runs.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>From the present design</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Everywhere in the bounds</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Automatic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Most runs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Optimise</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Goal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose Measure</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>As small as possible</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>As large as possible</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Constraints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add Constraint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose the measure that is to improve.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The design stays as it is until you apply the optimum.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Fit to a Path</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Use Selection</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes the selected sketch, edges or points as the path</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The driven joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>In order, at equal steps</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Asks for the points to be met at equal steps of the driver</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Driver</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>First add a probe at the point that is to follow the path.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Select a sketch or some edges, and click Use Selection.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The pins move freely. To apply the result, add the dimensions that place them.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1447,7 +1907,63 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Resume</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gives the design these values, as one undo step</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Set Up…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The outcome is stored once you finish your edit</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Run {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cancelled. Nothing was stored.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The run failed. {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>There is no outcome yet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Out of date: the design or the set-up has changed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Interrupted</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Apply Optimum</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Apply Selected Run</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Apply Run {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Applied {}. Undo takes it back.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Close the open task panel first.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1803,6 +2319,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Clash</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clashcheck</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Com</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1824,6 +2348,22 @@
     </message>
     <message>
         <source>Cubic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Curve2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Optimisation</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Original</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Timed</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1911,11 +2451,23 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Edge</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edges</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Efficiency</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Effort</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Equations</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1943,7 +2495,63 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Loads to FEM</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Create Analysis</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Goes to the frame in which the part&apos;s loads add up to most</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Go to Worst Instant</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Load</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Force</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Moment</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Hides the assembly, and opens the analysis in the FEM workbench</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Open in FEM</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Makes the analysis again, with the chosen load on the selected faces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Put Load on Selected Faces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; is ready to mesh and solve.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Faces can be chosen only on a part that is one solid.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>First choose a load, and select faces of &apos;{}&apos; in the assembly.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Show analysis</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1963,6 +2571,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Global</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Grounded</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1975,11 +2587,23 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Hollow</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Hollow2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Impact law</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Import motions</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Weight</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2047,6 +2671,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Local</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Made from</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2067,6 +2695,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Maximise</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Measure length</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2075,11 +2707,19 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Measures</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Merge</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Min</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Minimise</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2107,6 +2747,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Objective</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Of</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2124,6 +2768,10 @@
     </message>
     <message>
         <source>Outside</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pair</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2191,11 +2839,19 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Point on Curve</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Point on Line</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Point on Plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Point on curve</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2251,6 +2907,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Profile2</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Proportional</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2284,6 +2944,14 @@
     </message>
     <message>
         <source>Ratio</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Relative</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Released</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2355,7 +3023,47 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Shown as</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Side</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Check Clashes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Check</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sets the depth below which an overlap may pass</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clearance</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds the least distance of the two selected parts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ignore</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lets the two selected parts overlap, or one part overlap any</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Select two parts to measure or ignore them.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Time, s</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2363,7 +3071,59 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Clearance of {0} and {1}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ignore {0}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ignore {0} with {1}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>First select two parts, in the view or in the tree.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Check again to apply this.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Check clashes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clashes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Least Clearances</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Overlaps as Drawn</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clashes: {1}, to a tolerance of {0}. Click one to see it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No clash, to a tolerance of {0}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No clash seen, but the samples are too far apart to be sure</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Slide</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Slips</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2448,6 +3208,14 @@
     </message>
     <message>
         <source>Switch</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Symbols</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Synthesis</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2566,6 +3334,310 @@
         <source>Zero</source>
         <translation type="unfinished"></translation>
     </message>
+    <message>
+        <source>Removes this</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{}, now {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Steps</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>List</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Uniform</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Normal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Steps and lists make a grid. Uniform and normal scatter make a tolerance study.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How many values</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source> values</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>to</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The standard deviation</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Fill in the values.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The lower bound must be below the upper one.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This computer</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dask cluster</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>All {} cores</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cores: </source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The address of the cluster&apos;s scheduler</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Give the address of the cluster&apos;s scheduler.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stopped after {} of {} runs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} runs, of which {} failed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} runs, all solved</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No optimum was found in {} runs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Optimum after {} runs: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stopped after {} runs, with {} so far</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Least</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mean</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Greatest</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Deviation</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The result of &apos;{}&apos; is out of date. Run it again first.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Write Report</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Chooses the instant, which decides what touches and what slides</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Run the study to choose an instant other than the start</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Interactions of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>As it moves</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>In the plane</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>In space</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Fold massless links</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Draws a massless link and its joints as one edge</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Count</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Roadmap of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Find</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The motion</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Equations of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Relative, of the joints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Absolute, of the bodies</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Derives the reactions of the checked joints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes switched joints and drives as they are then</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Type a new name, or a formula such as m L^2/3.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>LaTeX…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Python Script…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Reset</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes back all names, formulas and releases</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Coordinates</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Release</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export Equations</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mend this first, or cancel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edit equations</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Free Body of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The stored result has lost its model. Run it again.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Cuts the checked parts free, as one group</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Hide other parts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export SVG…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Check the parts that are to be cut free.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export SVG</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Try Again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Report of {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Open in Browser</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Written, but the run failed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Written</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Symbol</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Equals</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Meaning</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Not in these equations</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>Multibody_Body</name>
@@ -2579,6 +3651,17 @@
     </message>
 </context>
 <context>
+    <name>Multibody_ClashCheck</name>
+    <message>
+        <source>Check Clashes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds the parts that interfere during the run, and the least clearances</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
     <name>Multibody_Drive</name>
     <message>
         <source>Drive</source>
@@ -2586,6 +3669,39 @@
     </message>
     <message>
         <source>Imposes a motion on the selected joint, and finds the effort it takes</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Equations</name>
+    <message>
+        <source>Equations of Motion</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Derives the equations in symbols, and exports them</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_FemAnalysis</name>
+    <message>
+        <source>Loads to FEM</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Makes a FEM analysis of a part, with its loads at an instant of the run</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_FreeBody</name>
+    <message>
+        <source>Free-Body Diagram</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shows all loads on the selected parts, at any instant of the stored run</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
@@ -2634,6 +3750,17 @@
     </message>
 </context>
 <context>
+    <name>Multibody_Interactions</name>
+    <message>
+        <source>Diagram of Interactions</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Counts equations against unknowns, and says whether the problem is planar</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
     <name>Multibody_Linkage</name>
     <message>
         <source>Linkage Report</source>
@@ -2663,6 +3790,17 @@
     </message>
     <message>
         <source>Adds a study of the selected assembly, or of the document&apos;s main one</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Optimisation</name>
+    <message>
+        <source>Optimise…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds the dimensions or settings that make a measure least or greatest</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
@@ -2700,6 +3838,28 @@
     </message>
 </context>
 <context>
+    <name>Multibody_Report</name>
+    <message>
+        <source>Report…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Writes the study, its results and its working as one HTML file</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Roadmap</name>
+    <message>
+        <source>Roadmap</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds what to cut free, and which theorem gives an unknown</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
     <name>Multibody_Run</name>
     <message>
         <source>Run</source>
@@ -2722,6 +3882,28 @@
     </message>
 </context>
 <context>
+    <name>Multibody_Sweep</name>
+    <message>
+        <source>Sweep…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Runs the study over a range of dimensions or settings, or over their tolerances</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Synthesis</name>
+    <message>
+        <source>Fit to a Path…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds the dimensions with which a probe follows the selected sketch or edges</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
     <name>QObject</name>
     <message>
         <source>Multibody</source>
@@ -2730,6 +3912,10 @@
 </context>
 <context>
     <name>Workbench</name>
+    <message>
+        <source>Cams and Profiles</source>
+        <translation type="unfinished"></translation>
+    </message>
     <message>
         <source>Springs</source>
         <translation type="unfinished"></translation>
@@ -2752,6 +3938,10 @@
     </message>
     <message>
         <source>Multibody Model</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Multibody Analysis</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
