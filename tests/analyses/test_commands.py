@@ -50,6 +50,7 @@ def test_bad_input_exits_with_2(saved, capsys, words, text):
     assert text in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_linkage_report_and_its_curves(saved, tmp_path, capsys):
     model = four_bar(angle=0.0)
     path = saved(model.replace(probes=[mbd.Probe("pen", body="coupler", point=model.joint("b").point)]))
@@ -63,6 +64,7 @@ def test_the_linkage_report_and_its_curves(saved, tmp_path, capsys):
     assert curves["c.transmission_angle [rad]"][0] == pytest.approx(math.acos(17200 / 19200))
 
 
+@pytest.mark.slow
 def test_the_linkage_report_as_json(saved, capsys):
     assert main(["linkage", saved(slider_crank(1.0)), "--joint", "bore", "--json"]) == 0
     driver = json.loads(capsys.readouterr().out)["driver"]
@@ -103,6 +105,7 @@ def test_the_tools_work_on_a_document_by_label_or_internal_name():
     assert mbd.transmission_angle(model, result, "RockerPin")[0] == pytest.approx(math.acos(17200 / 19200))
 
 
+@pytest.mark.slow
 def test_gears_of_a_document_are_set_through_many_turns():
     model = example("planetary-gear")
     posed = mbd.set_joints(model, {"Output": "500 deg"})

@@ -108,6 +108,7 @@ def test_a_point_of_a_trammel_draws_an_ellipse():
     )
 
 
+@pytest.mark.slow
 def test_a_cycle_of_a_joint_with_dead_points_covers_its_travel():
     result = mbd.cycle(slider_crank(1.0), "bore", 5)
     assert result["bore.position"] == pytest.approx(np.linspace(0.15, 0.25, 5), abs=2e-8)

@@ -117,6 +117,7 @@ def test_what_nothing_holds_is_named():
         settled(mbd.Model(bodies=[block("ring", 1)], joints=[sleeve], gravity=DOWN))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stiffness", [0.5, 1e3, 1e8])
 @pytest.mark.parametrize("acts", ["always", "stretched"])
 def test_a_weight_on_a_spring_or_a_rope_swings_down(stiffness, acts):
@@ -182,6 +183,7 @@ def test_friction_holds_a_pendulum_within_its_band(angle, holds):
     assert ("creep" in rest["warnings"]) != holds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slope", [20, 30])
 def test_friction_holds_one_joint_while_another_settles(slope):
     model, angle = pendulum(1.5), math.radians(slope)
@@ -259,6 +261,7 @@ def test_a_wheel_that_is_balanced_but_for_rounding_stays_and_a_tiny_pendulum_bes
     assert [mode.kind for mode in mbd.modes(model)] == ["neutral", "oscillating"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_random_chain_on_a_stiff_rope_comes_to_balance_lower_down(seed):
     generator = np.random.default_rng(seed)

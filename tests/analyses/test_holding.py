@@ -59,6 +59,7 @@ def test_the_torque_that_holds_a_slider_crank(analysis, redundant):
     assert bool(result.undetermined) == redundant
 
 
+@pytest.mark.slow
 @BOTH
 @pytest.mark.parametrize("length", [1.0, 0.35])
 def test_the_ram_of_a_scissor_lift(analysis, length):
@@ -94,6 +95,7 @@ def test_a_sweep_has_no_inertia_or_damping_and_its_peaks_lie_between_the_samples
     assert result.summary.drives == {"pin": {"effort": "pin.effort"}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mu", [0.1, 0.4])
 def test_pin_friction_makes_a_band_from_the_static_coefficient(mu):
     result = run(
@@ -117,6 +119,7 @@ def test_friction_that_depends_on_the_effort(mu):
         assert result[f"main.effort_{way}"] == pytest.approx(-thrust * 0.05 * np.sin(angle + tilt))
 
 
+@pytest.mark.slow
 def test_a_direction_that_jams_takes_an_infinite_effort():
     result = run(press(0.3, 1.2).with_joint("bore", friction=mbd.Friction(static=5.0)), step=0.25)
     jams = 5.0 * np.tan(np.arcsin(0.25 * np.sin(result["main.position"]))) > 1
@@ -154,6 +157,7 @@ def test_a_free_part_stays_in_equilibrium_whatever_the_output_step():
     assert result["pin.effort"] == pytest.approx(4 * G * np.cos(result["pin.position"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("angle", [math.pi / 2, 0.0])
 def test_a_sweep_passes_and_lands_on_change_points(angle):
     result = run(
@@ -164,6 +168,7 @@ def test_a_sweep_passes_and_lands_on_change_points(angle):
     assert result["foot0.effort"] == pytest.approx(3.5 * G * np.cos(angle + math.tau * result.time), abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_lock_up_a_limit_and_a_conflict_are_reported():
     model = slider_crank(math.pi / 2, masses=(1, 1, 1), gravity=DOWN)
     with pytest.raises(mbd.SolveError, match=r"locks up at 0\.5635\d* s, with 'bore' at 250 mm") as raised:
@@ -234,6 +239,7 @@ def test_gears_with_losses_take_more_to_lift_than_to_lower(efficiency):
     assert result["motor.effort_backward"] == pytest.approx(10 * efficiency)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lead", [0.004, 0.02])
 def test_a_screw_jack_holds_itself_only_with_a_fine_thread(lead):
     thread = mbd.Screw(

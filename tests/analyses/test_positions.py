@@ -64,6 +64,7 @@ def test_a_joint_is_set_to_and_from_its_dead_point():
     assert abs(back.joint("main").initial) == pytest.approx(opposite(0.2, 0.05, 0.2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("drawn", "angle"), [(1.0, 0.0), (1.0, -1.0), (1.0, 1e-5), (0.0, 2.0), (0.5, 7.0)])
 def test_a_parallelogram_stays_one_at_and_past_its_change_points(drawn, angle):
     model = mbd.set_joints(parallelogram(2, angle=drawn), {"foot0": angle})
@@ -133,6 +134,7 @@ def test_two_joints_of_an_arm_and_a_freedom_by_name():
     assert posed.joint("post").starts == pytest.approx({"slide": 0.3, "turn": math.pi / 2})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lengths", [(0.1, 0.04, 0.12, 0.08), (5, 1, 4, 3), (0.01, 0.003, 0.009, 0.0075)])
 def test_the_swing_and_dead_points_of_a_rocker(lengths):
     ground, crank, coupler, rocker = lengths
@@ -209,6 +211,7 @@ def test_a_spatial_linkage_with_an_idle_spin():
     assert math.dist(posed.joint("elbow").point, posed.joint("wrist").point) == pytest.approx(0.2, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_a_second_drive_stands_still_and_without_one_all_gives_way():
     points = [(0, 0), (0, 1), (1, 2), (2, 1), (2, 0)]
     names = ["ground", "a", "b", "c", "d", "ground"]

@@ -63,6 +63,7 @@ LINKAGES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("linkage", "expected"), LINKAGES)
 @pytest.mark.parametrize("shake", [1e-9, 1e-6, 1e-3, 0.1])
 def test_open_joints_close_to_round_off_at_any_size_and_place(linkage, expected, shake):
@@ -132,6 +133,7 @@ def rounded(drawing, seed, error):
     return drawing
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("linkage", "expected"), LINKAGES)
 @pytest.mark.parametrize("error", [1e-8, 3e-6])
 def test_rounded_dimensions_neither_block_nor_lock(linkage, expected, error):
@@ -201,6 +203,7 @@ def test_an_axial_offset_frees_one_slide(scale):
     assert misfit.repair.constraint in ("_B", "_C")  # not the crank's bearing, which gets driven
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("pin", "ABCD")
 def test_a_tilted_pin_is_taken_from_its_true_side(pin, side):
@@ -210,6 +213,7 @@ def test_a_tilted_pin_is_taken_from_its_true_side(pin, side):
     assert misfit.gap_deg == pytest.approx(1.5, rel=1e-3)
 
 
+@pytest.mark.slow
 def test_two_tilted_pins_need_two_repairs():
     drawing = four_bar().edit("B", 0, move(0.01 * X)).edit("C", 1, move(0.02 * Y))
     assert len(check_repair(drawing, dof=1).repairs) == 2
@@ -222,6 +226,7 @@ def test_a_third_crank_that_is_too_long_does_not_lock_the_parallelogram():
     assert misfit.gap_mm == pytest.approx(math.hypot(0.4, 0.7))
 
 
+@pytest.mark.slow
 def test_a_parallelogram_is_not_turned_to_the_one_pose_where_a_misplaced_pivot_fits():
     misfit = check_repair(parallelogram().edit("low0", 0, move(shift=MM * X)), dof=1)
     assert misfit.repair == Repair("_low0", "as_drawn", side="second")
@@ -241,6 +246,7 @@ def test_a_bar_too_short_for_its_two_pins_is_taken_as_drawn():
     assert assemble(drawing, auto_repair=True).bodies[0].closing_move is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("height", "gap"), [(0, 1), (3, 2), (20, 30)])
 def test_a_four_bar_that_cannot_reach_keeps_its_one_freedom(height, gap):
     drawing = pins(
@@ -271,6 +277,7 @@ def test_a_stored_repair_is_ignored_once_the_joint_has_that_freedom():
     assert "no longer applies" in assembled.warnings[0]
 
 
+@pytest.mark.slow
 def test_a_large_rounded_linkage_keeps_its_freedom():
     assembled = assemble(rounded(ladder(35), 0, 1e-6))
     assert not assembled.faults
@@ -293,6 +300,7 @@ def test_each_misfit_of_a_large_assembly_is_found_in_its_own_loop():
     assert counts(assembled) == (1, 118)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", [lambda: chain(500), lambda: chain(500, "fixed"), lambda: ladder(250)])
 def test_five_hundred_parts_close_to_round_off(build):
     drawing = build().shaken(0, 1e-6)

@@ -56,6 +56,7 @@ MERGING = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "constraints"), MERGING)
 def test_constraints_become_the_pair_that_they_form(kind, constraints):
     for seed, shake in enumerate([0, 1e-7, 1e-2]):

@@ -52,6 +52,7 @@ def random_drawing(seed):
     return sketch
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", range(40))
 def test_what_was_closed_closes_again_after_noise(seed):
@@ -64,6 +65,7 @@ def test_what_was_closed_closes_again_after_noise(seed):
     Model(bodies=assembled.bodies, joints=assembled.joints)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_merging_keeps_the_freedoms(seed):
     drawing = random_drawing(seed)
@@ -72,6 +74,7 @@ def test_merging_keeps_the_freedoms(seed):
     assert counts(merged)[0] == counts(apart)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", [*range(40), 193, 686])
 def test_the_offered_repairs_always_suffice(seed):

@@ -56,6 +56,7 @@ def single(relation, second=None, **more):
     return Sketch().add("j", relation, "base", "part", frame(), second, **more)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shake", [0, 1e-7, 0.02, 1.5])
 @pytest.mark.parametrize(("relation", "value", "second", "kind", "dof"), CASES)
 def test_the_joint_moves_in_every_way_that_keeps_the_relation(relation, value, second, kind, dof, shake):

@@ -53,6 +53,7 @@ def test_incline_does_not_creep():
     assert result["j1.stuck"].all() and not result.events
 
 
+@pytest.mark.slow
 def test_belt_oscillator():
     model, problem = benchmark("belt_oscillator")
     assert error("belt_oscillator", 1e-9) < 1e-7

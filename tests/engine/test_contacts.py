@@ -42,6 +42,7 @@ def ball(height=0.1, radius=0.1, **more):
     return block("ball", 2, (0, height, 0), moment=0.8 * radius**2, **more)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [None, 2])
 def test_woodpecker(seed):
     model, problem = benchmark("woodpecker")
@@ -104,6 +105,7 @@ def test_disc_on_a_smooth_floor_rolls_along_a_rough_wall(share):
     assert (result["wall.stuck"] == (share > 1)).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [None, 1])
 def test_ring_slides_until_it_rolls(seed):
     ring = mbd.Body("ring", mass=2, com=(0, 0.3, 0), inertia=np.diag([0.09, 0.09, 0.18]), velocity=(4, 0, 0))
@@ -118,6 +120,7 @@ def test_ring_slides_until_it_rolls(seed):
     assert result["ring.speed"][-1] == pytest.approx(2) and abs(result["road.gap"]).max() < 1e-12
 
 
+@pytest.mark.slow
 def test_motor_spins_a_disc_up_the_wall_of_a_cavity():
     mass, r, R, mu = 2.0, 0.1, 0.4, 0.2
     centre = (0, -R, 0)
@@ -154,6 +157,7 @@ def test_motor_spins_a_disc_up_the_wall_of_a_cavity():
     assert result["slot.force"] == pytest.approx(torque / R)
 
 
+@pytest.mark.slow
 def test_friction_is_a_cone_so_a_spinning_ball_swerves_on_a_parabola():
     """The slip keeps its direction, and the ball ends up rolling at 5/7 v + 2/7 r w x n."""
     velocity, spin = np.array([2.0, 0, 0]), np.array([30.0, 5, 10])
@@ -229,6 +233,7 @@ def crate(size, mu, gravity, height=0.0, **more):
     return mbd.Model(bodies=[body], contacts=[contact], gravity=gravity)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [None, pytest.param(4, marks=slow)])
 @pytest.mark.parametrize("share", [0.5, 0.999, 1.001, 1.5])
 def test_crate_on_a_slope_stays_or_slides(share, seed):
@@ -242,6 +247,7 @@ def test_crate_on_a_slope_stays_or_slides(share, seed):
     assert result["floor.normal"] == pytest.approx(12 * G * math.cos(angle)) and not result.events
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", ["box", "cylinder"])
 @pytest.mark.parametrize("share", [0.99, 1.01])
 def test_a_tall_body_tips_when_its_weight_leaves_its_base(share, shape):
@@ -263,6 +269,7 @@ def test_a_tall_body_tips_when_its_weight_leaves_its_base(share, shape):
     assert result["floor.gap"].min() > -1e-9
 
 
+@pytest.mark.slow
 def test_crate_dropped_flat_lands_on_all_corners_at_once_and_skids():
     result = mbd.simulate(
         crate((0.4, 0.2, 0.3), 0.3, DOWN, 0.2, velocity=(1.8, 0, 2.4)), end=2, step=1, tolerance=1e-9
@@ -327,6 +334,7 @@ def test_a_leaning_disc_rolls_round_a_circle():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["sphere", "cylinder"])
 def test_a_particle_leaves_a_smooth_dome_at_two_thirds_of_its_height(kind):
     start = (math.sin(0.1), math.cos(0.1), 0)
@@ -428,6 +436,7 @@ def test_a_ball_rolls_on_a_soft_floor_at_the_height_of_its_centre():
     )
 
 
+@pytest.mark.slow
 def test_a_crate_rocks_on_a_soft_floor_without_slipping():
     model = crate((0.4, 0.2, 0.3), 0.8, tilted(0.1), -1e-3)
     model = model.replace(contacts=[model.contacts[0].replace(compliance=mbd.Compliance(stiffness=3e4))])

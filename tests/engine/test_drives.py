@@ -29,6 +29,7 @@ def driven(model, joint, law, **more):
     return model.with_joint(joint, drive=mbd.Drive(position=law, **more))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("analysis", ["dynamic", "kinematic"])
 @pytest.mark.parametrize("step", [0.1, 0.001])
 def test_motor_sizing_does_not_depend_on_the_output_step(analysis, step):
@@ -54,6 +55,7 @@ def test_lifting_on_a_cycloidal_profile():
     assert result["energy.input"][-1] == pytest.approx(10 * G * 0.5)
 
 
+@pytest.mark.slow
 def test_forward_dynamics_under_the_computed_effort_repeats_the_motion():
     model = four_bar(gravity=DOWN)
     inverse = mbd.simulate(driven(model, "a", "2 * (1 - cos(6 * t))"), end=0.4, step=0.001, tolerance=1e-9)
@@ -77,6 +79,7 @@ def test_drives_that_agree_share_the_effort_and_say_so():
     assert result["a.effort"] == pytest.approx(3) and "b.effort" in result.undetermined
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("analysis", ["dynamic", "kinematic"])
 def test_lock_up_is_reported_with_its_time_and_the_results_before_it(analysis):
     model = driven(slider_crank(math.pi / 2, (1, 1, 1)), "bore", "100 mm * t")
@@ -221,6 +224,7 @@ def test_a_condition_on_an_unknown_channel_suggests_the_nearest():
         mbd.simulate(model)
 
 
+@pytest.mark.slow
 def test_a_jam_before_a_change_point_is_not_blamed_on_the_lengths():
     """The follower's weight needs a torque, which the coupler cannot give once it points at the pin."""
     model = with_friction(four_bar((2, 1, 2, 1), gravity=(0, 9.81, 0)), 0.1)

@@ -197,6 +197,7 @@ def assert_obeys_coulomb(model, result):
     assert np.diff(result["energy.dissipated"]).min() > -1e-7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 12))])
 def test_linkages_come_to_rest_within_coulombs_law(seed):
     generator = np.random.default_rng(seed)
@@ -208,6 +209,7 @@ def test_linkages_come_to_rest_within_coulombs_law(seed):
     assert result["energy.kinetic"][-1] == 0 and result.energy_error < 1e-4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [5, 5e-4])
 def test_a_pin_that_reverses_in_a_moving_loop_does_not_stick(speed):
     model = with_friction(four_bar(gravity=DOWN), 0.2, 0.1, radius=0.004).with_joint(

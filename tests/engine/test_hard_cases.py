@@ -51,6 +51,7 @@ def test_start_in_a_singular_position(loops, speed):
     assert any("singular" in warning for warning in result.warnings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("angle", [0, math.pi / 2])
 @pytest.mark.parametrize("law", ["360 deg * t", "360 deg * t - sin(2 * pi * t)", "90 deg * min(t, 0.5) * 2"])
 def test_samples_and_stops_exactly_at_singular_positions(angle, law):
@@ -63,6 +64,7 @@ def test_samples_and_stops_exactly_at_singular_positions(angle, law):
         assert follower == pytest.approx(driver, abs=accuracy)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tolerance", [1e-5, 1e-6, 1e-7, 1e-9])
 def test_a_swing_that_turns_back_exactly_in_a_singular_position(tolerance):
     result = mbd.simulate(parallelogram(1, 0.0, gravity=DOWN), end=3, tolerance=tolerance)

@@ -45,6 +45,7 @@ def bead(curve, point, gravity=DOWN, **more):
     return mbd.Model(bodies=[block("bead", 2, point)], joints=[joint], gravity=gravity)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_spline", [False, True])
 @pytest.mark.parametrize("axis", [Z, (0, 0, -1)])
 def test_an_eccentric_disc_lifts_a_flat_follower(as_spline, axis):
@@ -71,6 +72,7 @@ def test_an_eccentric_disc_lifts_a_flat_follower(as_spline, axis):
     assert (found.dof, found.redundant, found.kutzbach, found.planar) == (1, 0, 1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("speed", "pulls"), [(31.2, False), (31.45, True)])
 def test_a_pair_that_has_to_pull_says_so(speed, pulls):
     model = lifter(circle((0, -0.01, 0), 0.04), 0.03, mbd.Drive(velocity=speed), curve2=flat(0.03))
@@ -107,6 +109,7 @@ def test_a_roller_reproduces_the_designed_lift(radius):
     assert result["pair.pressure_angle"] == pytest.approx(np.arctan(abs(slope) / (0.04 + lift)), abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize("first", range(2))
 def test_a_roller_goes_round_the_corners_of_a_square(order, first):
@@ -119,6 +122,7 @@ def test_a_roller_goes_round_the_corners_of_a_square(order, first):
     assert result["follower.y"] == pytest.approx(height, abs=1e-10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize("way", [1, -1])
 def test_a_flat_follower_rests_on_a_corner(order, way):
@@ -172,6 +176,7 @@ def test_a_disc_rolls_in_a_drum_with_the_period_of_its_pendulum(held):
     assert result["pair.normal"][1] == pytest.approx(2 * G * (7 - 4 * math.cos(1)) / 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("swapped", [False, True])
 def test_a_free_follower_on_a_free_cam_keeps_its_momenta(swapped):
     oval = mbd.Curve([mbd.Ellipse(centre=ORIGIN, major=(0.5, 0, 0), minor=(0, 0.3, 0))])
@@ -284,6 +289,7 @@ def test_a_follower_that_cannot_reach_is_named(tmp_path):
         mbd.load(tmp_path / "cam.json")
 
 
+@pytest.mark.slow
 def test_what_a_pair_cannot_follow_ends_the_run():
     short = lifter(circle((0, -0.01, 0), 0.04), 0.03, curve2=flat(0.03, 0.005))
     with pytest.raises(mbd.SolveError, match=r"'pair' runs off the end of a curve at 0\.0833"):

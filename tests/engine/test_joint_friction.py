@@ -153,6 +153,7 @@ def test_a_spinning_ball_stops_and_stays():
     assert not vectors(result, "part.w")[1:].any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [mbd.Planar, mbd.PointOnPlane])
 @pytest.mark.parametrize("seed", [None, 3])
 def test_block_thrown_across_an_incline_curves_and_stops(kind, seed):
@@ -170,6 +171,7 @@ def test_block_thrown_across_an_incline_curves_and_stops(kind, seed):
     assert (vectors(result, "part.")[-1] - shift) @ R == pytest.approx(end, abs=1e-7)
 
 
+@pytest.mark.slow
 def test_sliding_in_two_directions_starts_from_rest_under_a_turning_force():
     joint = mbd.Planar("plane", **GROUNDED, axis=Z, friction=mbd.Friction(static=0.1))
     model = part_on(joint, push(X, magnitude="2 * t"), push((0, 0.6, 0)), gravity=(0, 0, -G))

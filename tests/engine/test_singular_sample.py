@@ -12,6 +12,7 @@ TURNS_ROUND_WHEN_FLAT, FAR_OFF_AT_A_TIGHT_TOLERANCE = (4, 89), (167, 331)
 SLOW_SEEDS = *range(20, 40), *TURNS_ROUND_WHEN_FLAT, *FAR_OFF_AT_A_TIGHT_TOLERANCE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 3, *(pytest.param(seed, marks=pytest.mark.slow) for seed in SLOW_SEEDS)])
 def test_each_kind_of_linkage_keeps_its_branch(seed):
     assert finding(singular_case(seed), seconds=math.inf) is None

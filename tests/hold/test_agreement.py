@@ -27,6 +27,7 @@ def moves(model):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "seed", [pytest.param(s, marks=pytest.mark.slow if s > 3 else ()) for s in range(80)]
 )

@@ -25,6 +25,7 @@ def strict(text):
     return json.loads(text, parse_constant=pytest.fail)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "line"),
     [
@@ -56,6 +57,7 @@ def test_options_change_the_friction_the_pose_and_the_drives(ask):
     assert "The drive of 'pin' holds it" in driven["warnings"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options", "margin"),
     [

@@ -74,6 +74,7 @@ def test_a_screw_jack_locks_if_its_lead_angle_is_under_the_friction_angle(lead, 
     assert ways(holding) == {"thread": ("slips", -math.copysign(1, lead))}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("com", [0, 0.15, -0.15])
 @pytest.mark.parametrize("force", [1e-6, 1, 1e7])
 @pytest.mark.parametrize("offset", [0.05, 0.09999, 0.10001, 0.3])
@@ -100,6 +101,7 @@ def test_a_ladder_on_a_smooth_wall(side, mass):
     assert (slip.name, slip.heading) == ("floor", pytest.approx(random_placement(1)[0] @ X))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("margin", [0.5, 0.9999, 1.0001, 2])
 def test_a_ladder_on_a_rough_wall_slips_at_both_ends_at_once(margin):
     floor, wall = 0.4, 0.25
@@ -282,6 +284,7 @@ def test_the_loss_in_a_gear_helps_to_hold_and_is_not_scaled(torque, margin):
     assert judged(model).margin == (margin and pytest.approx(margin, rel=1e-7))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_crate_slips_downhill_whichever_way_that_is(seed):
     turn, shift = random_placement(seed)

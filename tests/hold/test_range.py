@@ -15,6 +15,7 @@ def assert_intervals(found, intervals):
     assert np.array(found.intervals) == pytest.approx(np.array(intervals), abs=1e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("angle", "mu"), [(0.02, 0.3), (-0.02, 0.3), (1.0, 0.3), (1.0, 1e-3), (1.0, 0)])
 def test_a_lever_rests_within_its_friction_circle_at_the_bottom_and_the_top(angle, mu):
     found, half = mbd.hold(anywhere(lever(angle, mu))).range, math.asin(mu * 0.01 / 0.05)

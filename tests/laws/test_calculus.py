@@ -137,6 +137,7 @@ def integral(expression, end):
 SPIKE = np.concatenate([np.arange(7), 6.3 + 1e-4 * np.arange(-2, 3), [8, 9, 10]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pulse", "area"),
     [
@@ -172,6 +173,7 @@ def test_too_many_switches_are_refused():
             law(text).breakpoints(1)
 
 
+@pytest.mark.slow
 def test_random_laws_are_unbroken_between_their_breakpoints():
     rng = random.Random(4)
     forms = ["abs(#)", "min(#, #)", "step(#)", "floor(2*#)", "mod(#, 0.7)", "sin(3*#)", "(# - #)", "(# * #)"]

@@ -201,6 +201,7 @@ def test_a_condition_is_kept_as_a_time_or_a_text():
             Condition().clean(wrong)
 
 
+@pytest.mark.slow
 def test_any_text_gives_a_law_or_an_input_error():
     words = "t x v 0 1 2 .5 1e308 1e-320 pi + - * / ^ ( ( ) ) , < == and not"
     words += " mm deg s min N rpm km^9 ° ² ⁻ ' . a.b"

@@ -149,6 +149,7 @@ def test_cells_of_a_spreadsheet():
         Table.from_rows([[0, 1], [1, 2], [2, float("nan")]], name="Cam")
 
 
+@pytest.mark.slow
 def test_any_file_gives_a_table_or_an_input_error(read):
     rng = random.Random(2)
     pieces = [bytes([code]) for code in b"\n\n,,;;\t \"'.-e019#[]()s%\0\xff"] + [b"", b"1e999", b"km^9"]

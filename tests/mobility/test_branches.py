@@ -9,6 +9,7 @@ from freecad_mbd.engine.branches import true_ranks
 from freecad_mbd.engine.system import System
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cranks", [2, 3, 4, 5, 7])
 def test_flat_parallel_cranks_start_in_step(cranks):
     model = make.build(*make.parallel_cranks(cranks, 0), gravity=(0, -9.81, 0))

@@ -58,6 +58,7 @@ def test_textbook(name, place):
     assert found.verdict.startswith(verdict) and not found.singular
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("name", SINGULAR)
 def test_singular_poses(name, place):
@@ -176,6 +177,7 @@ LARGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LARGE)
 def test_large_models_have_short_reports(name):
     maker, dof, redundant = LARGE[name]

@@ -10,6 +10,7 @@ import freecad_mbd as mbd
 SEEDS = range(40)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["spatial", "planar", "spherical"])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_against_a_dense_jacobian(family, seed):
@@ -31,6 +32,7 @@ def test_against_a_dense_jacobian(family, seed):
     assert (after.dof, after.redundant) == (found.dof, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_special_poses_do_not_depend_on_size_or_place(seed):
     model = dense.random_mechanism(seed, "lattice")

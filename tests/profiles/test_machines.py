@@ -92,6 +92,7 @@ def test_a_roller_on_a_swinging_arm_rolls_without_slip_from_edge_to_edge():
     assert happenings(result) == ["sticks"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("laws", "error"),
     [

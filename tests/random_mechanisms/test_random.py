@@ -39,12 +39,14 @@ def test_a_random_mechanism_obeys_the_laws(seed):
         assert "jams" in outcome.error or "drive" in outcome.error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", sample((0, 3, 4), 2 * len(PLAIN_FAMILIES)))
 def test_a_random_mechanism_moves_as_the_time_stepper_says(seed):
     comparison = compare(random_mechanism(seed, plain=True))
     assert comparison.agrees, comparison
 
 
+@pytest.mark.slow
 def test_the_comparison_notices_friction_that_is_a_tenth_too_low():
     model = random_mechanism(2, plain=True)
 

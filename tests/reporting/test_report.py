@@ -58,6 +58,7 @@ def turned_arm(body="arm", joint="motor", **more):
     return mbd.Model(bodies=[bar(body, (0, 0), (1, 0), 2)], joints=[hinge], gravity=DOWN, step=0.1)
 
 
+@pytest.mark.slow
 def test_it_holds_the_model_the_answers_and_the_working(tmp_path):
     mbd.save(turned_arm(), tmp_path / "arm.json")
     assert main(["report", tmp_path / "arm.json", "--out", tmp_path / "arm.html", "--end", math.pi]) == 0
