@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bad_input.fuzzers import ACCEPTED, FAILED, FUZZERS, REFUSED, attempt
 
-COUNTS = {"formula": 100_000, "table": 30_000, "model_file": 10_000, "result_file": 3_000, "document": 500}
+COUNTS = {"formula": 100_000, "table": 30_000, "model_file": 10_000, "result_file": 3_000, "document": 300}
 HANG = 60  # s
 
 

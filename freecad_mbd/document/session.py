@@ -14,7 +14,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..files import same_file
-from .soundness import check_file
+from .soundness import check_file, safe_joint_migration
 
 LIBRARY_VARIABLE = "FREECAD_MBD_LIBRARY"
 _LIBRARY_FILES = ("FreeCAD.so", "FreeCAD.pyd")
@@ -126,7 +126,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Any]:
     loaded: list[str] = []
     try:
         try:
-            with quiet():
+            with quiet(), safe_joint_migration():
                 document = app.openDocument(str(file), True)  # hidden: no window in the GUI
         except (OSError, RuntimeError, ValueError) as error:
             raise InputError(

@@ -6,6 +6,9 @@ import graphlib
 import os
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -57,6 +60,22 @@ def check_file(file: Path) -> None:
         raise InputError(
             f"The file '{file}' is damaged: the group {quoted(cycle.args[1][:1])} contains itself. {BACKUP}"
         ) from None
+
+
+@contextmanager
+def safe_joint_migration() -> Iterator[None]:
+    """FreeCAD 1.1 names a broken joint of 1.0 by climbing its parents, and can go round for ever."""
+    joints: Any = None
+    with suppress(ImportError):
+        joints = import_module("JointObject")
+    if not hasattr(joints, "getContext"):
+        yield
+        return
+    usual, joints.getContext = joints.getContext, lambda obj: getattr(obj, "Label", "")
+    try:
+        yield
+    finally:
+        joints.getContext = usual
 
 
 def check_placements(document: Any) -> None:

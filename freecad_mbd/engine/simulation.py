@@ -29,7 +29,7 @@ from .system import System
 Progress = Callable[[float, str], Any]
 DEFAULT_STEPS = 500
 MOST_VALUES = 500_000_000  # in a result: 4 GB
-COMPILING = "Compiling the solver; this happens once and takes about half a minute"
+COMPILING = "Compiling the solver; this happens once and takes up to a minute"
 
 
 class Reporter:

@@ -136,6 +136,10 @@ class Spline(Edge):
             raise self.error("a spline's knots must rise. Sort them.")
         if self.weights and len(self.weights) != len(self.poles):
             raise self.error("a spline needs one weight for each pole, or none.")
+        steps = np.diff(np.unique(self.knots))
+        for name, values in (("weights", self.weights), ("steps between knots", steps)):
+            if len(values) and min(values) < max(1e-12 * max(values), 1e-12):
+                raise self.error(f"a spline's {name} are too small, or too unequal. Even them out.")
         if len(set(self.poles)) == 1:
             raise self.error("all poles of a spline coincide. Remove it.")
 

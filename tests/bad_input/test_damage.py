@@ -2,6 +2,8 @@
 
 import math
 import re
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -37,6 +39,12 @@ def test_a_part_with_no_placement_is_named():
 def test_the_ground_cannot_be_led_along_a_path():
     with pytest.raises(mbd.InputError, match="Path drive 'lead': the ground cannot move"):
         mbd.PathDrive("lead", body="ground", point=(0, 0, 0), x="t")
+
+
+@pytest.mark.parametrize("odd", [{"weights": [1, 1e30, 1]}, {"knots": [0, 0, 0, 1e-300, 1, 1]}])
+def test_a_spline_that_cannot_be_worked_out_is_refused(odd):
+    with pytest.raises(mbd.InputError, match="too small, or too unequal"):
+        mbd.Spline(**{"poles": [(0, 0, 0), (1, 0, 0), (1, 1, 0)], "knots": [0, 0, 0, 1, 1, 1]} | odd)
 
 
 def test_half_a_character_is_refused_before_it_spoils_a_file():
@@ -101,3 +109,15 @@ def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     compiling = pytest.importorskip("freecad_mbd.engine.kernels.compiling")
     (tmp_path / "file").touch()
     assert compiling.compile_cached(added, tmp_path / "file" / "cache")(2, 3) == 5
+
+
+def test_an_old_joint_into_a_missing_file_does_not_hang_freecad(tmp_path):
+    path, link = tmp_path / "a.FCStd", b'<XLink file="" stamp="" name="Assembly"'
+    with zipfile.ZipFile(examples.path("toggle-clamp")) as good, zipfile.ZipFile(path, "w") as bad:
+        for name in good.namelist():
+            bad.writestr(
+                name, (b'<XLink file="gone" stamp="" name="Assembly"').join(good.read(name).rsplit(link, 2))
+            )
+    command = [sys.executable, "-m", "freecad_mbd", "run", path]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 2 and "Traceback" not in done.stderr
