@@ -156,7 +156,9 @@ def state(document):
         shape = obj.Shape.exportBrepToString() if obj.isDerivedFrom("Part::Feature") else ""
         content = re.sub(r' status="\d+"| [fF]ile="[^"]*"', "", obj.Content + shape)
         # The third flag of each element of a shape only says whether it has been checked.
-        saved[obj.Name] = re.sub(r"(?m)^([01]{2})[01]([01]{4})$", r"\1\2", content), obj.State
+        # The tree view unfolds new groups from a timer of its own.
+        flags = [flag for flag in obj.State if flag != "Expanded"]
+        saved[obj.Name] = re.sub(r"(?m)^([01]{2})[01]([01]{4})$", r"\1\2", content), flags
     return saved, document.UndoNames, document.UndoMode, document.HasPendingTransaction
 
 
