@@ -125,6 +125,7 @@ class Instant:
                 heading = np.divide(site.slips, speed) * np.sign(way @ site.slips) if speed > AT_REST else way
                 sliding.append((site, heading))
         fixed, bounds = self.rows(forms), [0.0 * self.unknowns[0] for _ in sliding]
+        was_near = False
         for _ in range(50):
             laws = [
                 self.unknowns[self.place[name]] - site.kinetic * share * bound
@@ -135,9 +136,11 @@ class Instant:
             assumed = self.value(bounds, solution)
             bounds = [self._tangent(site, solution) for site, _ in sliding]
             found = self.value(bounds, solution)
-            # Accelerations count too, as in free flight the loads are all round-off.
-            if np.abs(found - assumed).sum() <= 1e-13 * np.abs(solution).max(initial=1e-30):
+            miss = np.abs(found - assumed).sum()
+            if was_near or miss <= 1e-13 * np.abs(found).sum():
                 return solution
+            # In free flight the loads are all round-off. Light parts' loads are as small, so go once more.
+            was_near = miss <= 1e-13 * np.abs(solution).max(initial=1e-30)
         raise Stop("Sliding has no solution here: the mechanism jams.")
 
     def _tangent(self, site: Rubbing, solution: Any) -> Any:
