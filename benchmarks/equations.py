@@ -33,7 +33,7 @@ def time_cases():
 
 
 def compare(title, draw, seeds, **choices):
-    worst, refused = {}, 0
+    worst, refused, stopped = {}, 0, 0
     with tempfile.TemporaryDirectory() as folder:
         for seed in seeds:
             try:
@@ -41,12 +41,19 @@ def compare(title, draw, seeds, **choices):
             except TooLarge:
                 refused += 1
                 continue
+            except Exception as error:
+                if type(error).__name__ != "Stop":  # each script defines its own
+                    raise
+                print(f"  seed {seed}: the script stops. {error}")
+                stopped += 1
+                continue
             if max(found.values()) > MOST_MISS:
                 print(f"  seed {seed}: {found}")
             worst |= {kind: max(miss, worst.get(kind, 0.0)) for kind, miss in found.items()}
+    compared = len(seeds) - refused - stopped
     figures = ", ".join(f"{kind} {miss:.1e}" for kind, miss in worst.items())
-    print(f"{title}: {len(seeds) - refused} compared, {refused} too large; largest misses: {figures}")
-    return max(worst.values(), default=0.0) <= MOST_MISS
+    print(f"{title}: {compared} compared, {refused} too large, {stopped} stopped; largest misses: {figures}")
+    return not stopped and max(worst.values(), default=0.0) <= MOST_MISS
 
 
 def main():

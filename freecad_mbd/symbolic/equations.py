@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import textwrap
 from collections.abc import Iterable, Mapping
@@ -21,7 +22,7 @@ from .mechanism import Mechanism
 from .naming import Naming
 from .script import script
 from .sections import sections
-from .series import metered
+from .series import metered, too_large
 from .start import Moment
 from .writing import Section, Writer
 
@@ -139,7 +140,12 @@ class Equations:
 
     def to_script(self) -> str:
         """A Python program that integrates the equations with NumPy and SciPy alone."""
-        return script(self.title, self._system, self._writer, self._moment, self.warnings)
+        text = script(self.title, self._system, self._writer, self._moment, self.warnings)
+        try:
+            ast.parse(text)
+        except RecursionError:
+            raise too_large("a sum in its script has more terms than Python can take") from None
+        return text
 
     def save(self, path: PathLike) -> None:
         """Write LaTeX (.tex), the script (.py), JSON (.json) or plain text (.txt)."""
