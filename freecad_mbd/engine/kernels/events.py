@@ -1,16 +1,15 @@
 """Finding the first stop, break-away, hit or switch within a step."""
 
-import math
-
-from .algebra import Vec, dot, norm, vec_at
-from .codes import CHECK, EDGE_ENDS, EXACT, LOOKOUT
+from .algebra import Vec
+from .codes import CHECK, EXACT, LOOKOUT
 from .evaluation import evaluate, move_all
-from .modes import HIT_DEPTH, STOP_SPEED, rest_speed, site_applies
+from .margins import margin_noise, overshoot, update_margin
+from .modes import HIT_DEPTH
 from .outputs import fill_output_row
 from .poses import largest_scaled
 from .programs import run_program
 from .searching import look_out
-from .sites import is_active, is_holding, is_in_joint, is_one_sided, site_gap, site_velocity
+from .sites import is_holding
 from .sliding import slides_freely
 from .stepping import load_interpolated
 from .watching import a_lookout_sees, time_to_travel, watch_profiles, watches_for
@@ -37,26 +36,6 @@ def a_condition_holds(w: Workspace) -> bool:
     return False
 
 
-def update_margin(w: Workspace, site: int) -> bool:
-    """Find the margin of a site that is no constraint. True if its event has happened."""
-    if is_one_sided(w, site):
-        clearance = site_gap(w, site) - w.site_least_gap[site]
-        if not site_applies(w, site):
-            w.margin[site] = w.length
-            return is_active(w, site)
-        if is_holding(w, site):
-            return False
-        w.margin[site] = (-clearance if is_active(w, site) else clearance) + HIT_DEPTH * w.length
-    elif not is_active(w, site):
-        w.margin[site] = 0.0
-    elif is_holding(w, site):  # a drive may set it moving too gently for its acceleration to show
-        return is_in_joint(w, site) and norm(site_velocity(w, site)) > 100.0 * rest_speed(w, site) > 0.0
-    else:
-        least = w.site_least_speed[site] - STOP_SPEED * w.peak_rate * w.site_scale[site]
-        w.margin[site] = dot(vec_at(w.site_heading, site), site_velocity(w, site)) - least
-    return w.margin[site] < 0.0
-
-
 def event_has_happened(w: Workspace, step: float, share: float, projected: bool) -> bool:
     """Test a point of the step, and leave each site's distance from its event in `margin`."""
     load_interpolated(w, share)
@@ -80,14 +59,6 @@ def event_has_happened(w: Workspace, step: float, share: float, projected: bool)
     if not happened:  # a slip may begin and end within one step
         w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     return (conditions and fill_output_row(w, False) and a_condition_holds(w)) or happened
-
-
-def margin_noise(w: Workspace, site: int) -> float:
-    if watches_for(w, site, LOOKOUT):  # first_overlap sees to its dips
-        return math.inf
-    if is_holding(w, site):
-        return 1e-9 * w.load_scale
-    return 1e-9 * (w.length if is_one_sided(w, site) else w.peak_rate * w.site_scale[site])
 
 
 def confirmed(w: Workspace, step: float, share: float) -> bool:
@@ -170,15 +141,6 @@ def first_overlap(w: Workspace, step: float, found: float) -> float:
             return share
         last, share = share, min(share + min(max(ahead, 1e-9), 0.34), found, 1.0)
     return found
-
-
-def overshoot(w: Workspace, site: int) -> float:
-    """How far past zero a margin may be at the located event."""
-    if watches_for(w, site, EDGE_ENDS) or watches_for(w, site, LOOKOUT):
-        return 1e-10 * w.length
-    if is_holding(w, site):
-        return 1e-9 * (abs(w.friction[3 * site]) + 1e-3 * w.load_scale)
-    return HIT_DEPTH * w.length if is_one_sided(w, site) else 0.01 * rest_speed(w, site)
 
 
 def keep_margins(w: Workspace, end: int) -> None:
