@@ -1,15 +1,12 @@
 """A row of results for the state last evaluated. engine/channels.py names its columns."""
 
 from .algebra import (
-    Six,
     Vec,
-    across,
     add,
     angular,
     cross,
     dot,
     fill,
-    largest6,
     linear,
     norm,
     quaternion_of,
@@ -37,25 +34,21 @@ from .columns import (
     POWER,
     force_column,
     freedom_column,
-    link_column,
     write,
 )
 from .dynamics import reflected_inertia, twice_kinetic_energy
 from .followers import write_followers
 from .poses import body_twist_at, carried_point, follow_link
 from .reactions import (
-    effort_along,
     find_centres,
     find_reactions,
     find_self_stresses,
     holding_effort,
-    joint_axis,
     remove_self_stress,
-    stress_on,
-    with_moment_times,
+    write_wrench,
 )
-from .responses import load_term
-from .site_outputs import DETERMINED, mark_shared_forces, mark_site_undetermined, write_sites
+from .site_outputs import write_sites
+from .undetermined import mark_undetermined
 from .workspace import Workspace
 
 
@@ -105,18 +98,6 @@ def write_points(w: Workspace) -> None:
         write(w, probes + POINT_COLUMNS * probe, add(point, middle))
 
 
-def write_load(w: Workspace, column: int, load: Vec, axis: Vec) -> None:
-    w.output_row[column] = norm(load)
-    write(w, column + 1, load)
-    w.output_row[column + 4], w.output_row[column + 5] = norm(across(load, axis)), dot(load, axis)
-
-
-def write_wrench(w: Workspace, link: int, wrench: Six) -> None:
-    axis = joint_axis(w, link)
-    write_load(w, link_column(w, link), linear(wrench), axis)
-    write_load(w, link_column(w, link) + 6, angular(wrench), axis)
-
-
 def write_joints(w: Workspace) -> None:
     row = w.output_row
     for link in range(w.link_count):
@@ -142,40 +123,6 @@ def write_energy(w: Workspace) -> None:
     kinetic = 0.5 * twice_kinetic_energy(w, w.velocity, w.u)
     row[0], row[1], row[2], row[3] = kinetic, potential, w.integrals[DISSIPATED], w.integrals[INPUT]
     row[4] = row[0] + row[1] - w.start_energy + row[2] - row[3]
-
-
-def mark_undetermined(w: Workspace) -> None:
-    """Mark each load that some self-stress changes, and each friction force that others could take over.
-
-    The row's joint columns serve as scratch.
-    """
-    for stress in range(w.stress_count):
-        first, end = w.stress_band[2 * stress], w.stress_band[2 * stress + 1]
-        least = 0.0
-        for band in range(first, end):
-            least = max(least, DETERMINED * largest6(stress_on(w, stress, band)))
-        for band in range(first, end):
-            link = w.band_link[band]
-            write_wrench(w, link, stress_on(w, stress, band))
-            for column in range(link_column(w, link), link_column(w, link + 1)):
-                if abs(w.output_row[column]) > least:
-                    w.undetermined[column] = 1
-            wrench = with_moment_times(stress_on(w, stress, band), w.moment_arm)
-            for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
-                work = effort_along(w, link, six_at(w.freedom_twist, k), wrench) * w.freedom_scale[k]
-                if w.status[k] == HELD and abs(work) > least * w.moment_arm:
-                    w.undetermined[freedom_column(w, k) + EFFORT] = 1
-                    w.undetermined[freedom_column(w, k) + POWER] = 1
-        for site in range(w.site_count):
-            link = w.site_link[site]
-            for term in range(w.site_terms[site], w.site_terms[site + 1]):
-                if first <= w.link_band[link] < end:
-                    wrench = with_moment_times(stress_on(w, stress, w.link_band[link]), w.moment_arm)
-                    if norm(load_term(w, term, link, wrench, 0.0)) > least:
-                        w.undetermined[freedom_column(w, w.site_freedoms[3 * site]) + FRICTION_LIMIT] = 1
-                        if w.site_direction[site] != 0.0:
-                            mark_site_undetermined(w, site)
-    mark_shared_forces(w)
 
 
 def fill_output_row(w: Workspace, marks: bool) -> bool:

@@ -6,13 +6,16 @@ from .algebra import (
     ZERO6,
     Six,
     Vec,
+    across,
     add_scaled6,
     add_to_six,
     angular,
+    dot,
     dot6,
     fill,
     join,
     linear,
+    norm,
     rotate,
     rotation_at,
     scaled,
@@ -25,6 +28,7 @@ from .algebra import (
 )
 from .closure import fail, has_loops
 from .codes import OUT_OF_ROOM
+from .columns import link_column, write
 from .inertia import basis_place, gather_wrenches, momentum, residual_along, root_offset
 from .panels import find_multipliers, find_self_stress
 from .poses import carried_point
@@ -39,6 +43,18 @@ def find_centres(w: Workspace) -> None:
 
 def joint_axis(w: Workspace, link: int) -> Vec:
     return rotate(rotation_at(w.rotation, w.link_axis_body[link]), vec_at(w.link_axis, link))
+
+
+def write_load(w: Workspace, column: int, load: Vec, axis: Vec) -> None:
+    w.output_row[column] = norm(load)
+    write(w, column + 1, load)
+    w.output_row[column + 4], w.output_row[column + 5] = norm(across(load, axis)), dot(load, axis)
+
+
+def write_wrench(w: Workspace, link: int, wrench: Six) -> None:
+    axis = joint_axis(w, link)
+    write_load(w, link_column(w, link), linear(wrench), axis)
+    write_load(w, link_column(w, link) + 6, angular(wrench), axis)
 
 
 def effort_along(w: Workspace, link: int, twist: Six, wrench: Six) -> float:

@@ -9,10 +9,10 @@ from statistics import median
 import numpy as np
 
 from ..kernels.algebra import ZERO6, Six, add_scaled6, largest6, rotation_at, set_vec, six_at, vec_at
-from ..kernels.outputs import DETERMINED
 from ..kernels.panels import find_self_stress
 from ..kernels.poses import carried_point
 from ..kernels.reactions import loop_wrench_on
+from ..kernels.site_outputs import DETERMINED
 from ..topology import Link
 from .linkage import Array, Linkage, Piece
 
