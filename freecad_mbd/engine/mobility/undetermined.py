@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.outputs import DETERMINED
+from ..kernels.site_outputs import DETERMINED
 from ..topology import Link
 from .linkage import Array, cross_matrix
 
