@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from ..errors import InputError
-from ..model import ProfileContact
+from ..model import CircleCylinder, CirclePlane, Model, ProfileContact
 from ..model.contacts import NEARLY_FLAT, Contact
 from ..results.result import Event
 from .kernels import codes
@@ -151,6 +151,14 @@ def overlap_warnings(system: System) -> list[str]:
                 f"Contact '{site.name}' is drawn {1000 * depth:.2g} mm deep, and is taken to touch there."
             )
     return warnings
+
+
+def may_tilt(model: Model) -> bool:
+    """Whether `tilted_circle` must be asked after every step."""
+    return any(
+        isinstance(contact, CircleCylinder) or (isinstance(contact, CirclePlane) and contact.compliance)
+        for contact in model.contacts
+    )
 
 
 def tilted_circle(system: System) -> str | None:

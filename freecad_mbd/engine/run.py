@@ -5,24 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ..errors import InputError, quoted
-from ..model import CircleCylinder, CirclePlane
 from ..model.joints import Joint
 from ..results.result import Event
 from . import branches
 from .channels import BODY
 from .crossings import require_uncrossed
 from .faults import crushed_site, explain
-from .happenings import Modes, lost_profile, overlap_warnings, tilted_circle
+from .happenings import Modes, lost_profile, may_tilt, overlap_warnings, tilted_circle
+from .headway import Headway
 from .kernels import codes
 from .schedule import Schedule
 from .stepper import Array, Stepper, travel
 from .switches import Switchboard
 from .system import System
 
-MOST_EVENTS = 1_000_000
-MOST_EVENTS_AT_ONCE = 200
-MOST_STEPS_WITHOUT_HEADWAY = 1000
-LEAST_HEADWAY = 1e-7  # as a share of the run
 AT_ONCE = 0.1  # planes that part within this share of the run were never parallel
 ENERGY_ERROR = 4
 VELOCITY, SPIN = (next(i for i, (name, _) in enumerate(BODY) if name == first) for first in ("vx", "wx"))
@@ -52,12 +48,8 @@ class Run:
         self._settings = end, tolerance, times, take
         self._switches = Switchboard(system)
         self._schedule = Schedule(system, end, self._switches.times())
-        self._has_circles = any(
-            isinstance(contact, CircleCylinder) or (isinstance(contact, CirclePlane) and contact.compliance)
-            for contact in system.model.contacts
-        )
-        self._events_at_once, self._last_event_time = 0, -1.0
-        self._mark, self._steps_since_mark = 0.0, 0
+        self._has_circles = may_tilt(system.model)
+        self._headway = Headway(system, end)
 
     def start(self) -> None:
         """Put the mechanism in its first state."""
@@ -84,11 +76,14 @@ class Run:
         w = self.w
         while (outcome := self._advance()) != codes.DONE:
             report(w.time / w.end)
-            if self._is_stalled() and not w.step_taken:
+            if self._headway.has_stalled():
+                raise Failure(explain(self.system, codes.STALLED))
+            if self._headway.seems_jammed() and not w.step_taken:
                 outcome = codes.STALLED
             if outcome == codes.PAUSED:
                 continue
-            self._count_event()
+            if message := self._headway.trouble_with(self.events):
+                raise Failure(message)
             if outcome in (codes.EVENT, codes.BREAKPOINT):
                 known = len(self.events)
                 self._throw_switches(self._schedule.jerked_drives() if outcome == codes.BREAKPOINT else [])
@@ -109,16 +104,6 @@ class Run:
             raise Failure(message)
         return outcome
 
-    def _is_stalled(self) -> bool:
-        """Whether the last steps got so short a way that the run would never end."""
-        w = self.w
-        self._steps_since_mark += w.log_count
-        if w.time > self._mark + LEAST_HEADWAY * w.end:
-            self._mark, self._steps_since_mark = w.time, 0
-        if self._steps_since_mark > 4 * MOST_STEPS_WITHOUT_HEADWAY:
-            raise Failure(explain(self.system, codes.STALLED))
-        return self._steps_since_mark > MOST_STEPS_WITHOUT_HEADWAY
-
     def _do(self, command: int) -> None:
         if (outcome := self.system.run(command)) != codes.DONE:
             raise Failure(explain(self.system, outcome), outcome)
@@ -126,24 +111,6 @@ class Run:
     def _record(self) -> list[float]:
         self._do(codes.RECORD)
         return [float(value) for value in self.w.output_row]
-
-    def _count_event(self) -> None:
-        w = self.w
-        self._events_at_once = (
-            self._events_at_once + 1 if w.time - self._last_event_time < 1e-10 * w.end else 0
-        )
-        self._last_event_time = w.time
-        if len(self.events) > MOST_EVENTS:
-            raise Failure(
-                f"The run reaches the limit of {MOST_EVENTS:,} events at {w.time:.6g} s, the last of them in "
-                f"'{self.events[-1].name}'. End it sooner, or lower the restitution there."
-            )
-        if self._events_at_once > MOST_EVENTS_AT_ONCE:
-            names = quoted(event.name for event in self.events[-10:]) or "The joints"
-            raise Failure(
-                f"{names} cannot settle on sticking, slipping or parting at {w.time:.6g} s. "
-                "Change a coefficient slightly, or give the massless parts there a mass."
-            )
 
     def _leave_singular_pose(self) -> None:
         system, w = self.system, self.w

@@ -1,0 +1,85 @@
+"""Noticing that a run no longer gets on, so that it ends soon and says why."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..errors import quoted
+from ..results.result import Event
+from .system import System
+
+MOST_EVENTS = 1_000_000
+MOST_EVENTS_AT_ONCE = 200
+AT_ONCE = 1e-10  # as a share of the run
+# In 1/s: between events that chatter, the usual acceleration changes the scaled rates by less than this.
+CHATTER = 1e-3
+MOST_CHATTER = 2000  # such events, at a pace that would exceed MOST_EVENTS
+
+
+@dataclass
+class Pace:
+    """Counts what is spent while time advances by less than `span` seconds."""
+
+    most: int
+    span: float
+    start: float = 0.0
+    spent: int = 0
+    slowest_impact: float = math.inf
+
+    def is_exceeded(self, time: float, count: int) -> bool:
+        if time > self.start + self.span:
+            self.start, self.spent, self.slowest_impact = time, 0, math.inf
+        else:
+            self.spent += count
+        return self.spent > self.most
+
+    def note_impact(self, speed: float) -> None:
+        """Impacts that die away come to an end, however thickly they follow each other."""
+        if 0 < speed < self.slowest_impact:
+            self.spent, self.slowest_impact = 0, speed
+
+
+class Headway:
+    def __init__(self, system: System, end: float) -> None:
+        self._system = system
+        self._jammed = Pace(1000, 1e-7 * end)
+        self._stalled = [Pace(4000, 1e-7 * end), Pace(200_000, 1e-4 * end)]
+        self._at_once = Pace(MOST_EVENTS_AT_ONCE, AT_ONCE * end)
+        self._chatter = Pace(MOST_CHATTER, MOST_CHATTER / MOST_EVENTS * end)
+        self._last_event_time = 0.0
+
+    def seems_jammed(self) -> bool:
+        """Whether the last steps got as short a way as they do just before a jam. Ask after each advance."""
+        return self._jammed.is_exceeded(self._system.w.time, self._system.w.log_count)
+
+    def has_stalled(self) -> bool:
+        """Whether the run would never end at the pace of the last steps. Ask after each advance."""
+        w = self._system.w
+        return any(pace.is_exceeded(w.time, w.log_count) for pace in self._stalled)
+
+    def trouble_with(self, events: Sequence[Event]) -> str | None:
+        """The failure, if the event that ended the last step is one too many. `events` are those so far."""
+        w = self._system.w
+        interval, self._last_event_time = w.time - self._last_event_time, w.time
+        if len(events) > MOST_EVENTS:
+            return (
+                f"The run reaches the limit of {MOST_EVENTS:,} events at {w.time:.6g} s, the last of them in "
+                f"'{events[-1].name}'. End it sooner, or lower the restitution there."
+            )
+        for pace in (self._jammed, *self._stalled, self._chatter):
+            pace.note_impact(w.last_approach)
+        chatters = w.site_count > 0 and w.ends_in_event and interval * w.usual_acceleration < CHATTER
+        if self._at_once.is_exceeded(w.time, 1) or self._chatter.is_exceeded(w.time, int(chatters)):
+            return (
+                f"{self._unsettled(events)} cannot settle on sticking, slipping or parting at "
+                f"{w.time:.6g} s. Change a coefficient slightly, or give the massless parts there a mass."
+            )
+        return None
+
+    def _unsettled(self, events: Sequence[Event]) -> str:
+        system = self._system
+        names = [event.name for event in events[-10:] if event.time >= self._chatter.start]
+        names += [site.name for index, site in enumerate(system.sites) if system.w.margin[index] < 0]
+        return quoted(names) or "The joints"
