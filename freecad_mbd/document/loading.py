@@ -24,7 +24,7 @@ from .readers import choose_assembly, read_drawing
 from .session import opened
 from .soundness import check_placements
 from .structure import Member
-from .study_bodies import BodyOverrides
+from .study_bodies import BodyOverrides, require_weighed
 from .study_friction import FrictionSizes, apply_friction_everywhere
 from .study_joints import OwnJoints, apply_joint_settings
 from .study_motions import import_motions, simulation_settings
@@ -76,6 +76,7 @@ def read_study(
     held = {name for name, members in bodies.members.items() if own_joints.parts.intersection(members)}
     assembled = assemble(drawing, settings.repairs, repair, keep=bodies.freed | held)
     members = {body.name: bodies.members[body.name] for body in assembled.bodies}
+    require_weighed(drawing, members)
 
     reader.scene.add_bodies(assembled.bodies, members)
     reader.scene.add_drawn_joints(assembled)

@@ -1,32 +1,25 @@
-"""Mass, centre and inertia of a part, from its solids, closed meshes and materials.
-
-Matter is summed as moments: the 4x4 integral of p p' with p = (x, y, z, 1) in m. Moments add, and
-a transform A takes them to |det A| A J A', which also holds where A scales or mirrors.
-"""
+"""Mass, centre and inertia of a part, from its closed volumes and their materials."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..drawing.description import Frame
 from ..model.bodies import Body
 from . import tree
-from .geometry import local_shape, shape_errors
-from .session import import_freecad
-from .units import MM, point_of, to_si
-
-Moments = NDArray[np.float64]
+from .units import to_si
+from .weighing.lumps import contents_of, forget_closed_documents
+from .weighing.moments import Moments, transformed
+from .weighing.overlaps import Placed, shared_moments
+from .weighing.pieces import material_pieces
 
 # FreeCAD gives every new shape this material, whose density of 1 kg/m3 is only a placeholder.
 _DEFAULT_MATERIAL = "7f9fd73b-50c9-41d8-b7b2-575a030c1eeb"
 _PLACEHOLDER_DENSITY = 1.0
-# (document, object) -> the shape as it was measured, and its moments at unit density.
-_measured: dict[tuple[str, str], tuple[Any, Moments]] = {}
 
 
 @dataclass
@@ -36,13 +29,16 @@ class Matter:
     moments: Moments = field(default_factory=lambda: np.zeros((4, 4)))
     assumed_density: bool = False  # some of it has the default density
     unsound: list[str] = field(default_factory=list)  # open meshes and faulty solids, which are left out
+    mended: list[str] = field(default_factory=list)  # solids that lack a flat face
+    open_shells: list[str] = field(default_factory=list)
+    versions: list[str] = field(default_factory=list)  # hidden objects that a shown one stands in for
     missing_files: list[str] = field(default_factory=list)
 
     def body(self, name: str, alias: str, frame: Frame) -> Body:
         """The body that this makes when the part stands at `frame`."""
         about_origin = frame.copy()  # shifting last keeps the digits of a small part that is far away
         about_origin[:3, 3] = 0
-        moments = _transformed(self.moments, about_origin)
+        moments = transformed(self.moments, about_origin)
         mass = moments[3, 3]
         if mass <= 0:
             return Body(name, alias=alias, mass=0.0, com=tuple(frame[:3, 3]))
@@ -62,52 +58,52 @@ class Scales:
         self._default_density = default_density
         self._uniform = uniform
         self._weighed: dict[Any, Matter] = {}
-        documents = import_freecad().listDocuments()
-        for key in [key for key in _measured if key[0] not in documents]:
-            del _measured[key]
+        forget_closed_documents()
 
     def weigh(self, obj: Any) -> Matter:
-        total = Matter()
-        for piece, frame in tree.pieces(obj):
-            if piece not in self._weighed:
-                self._weighed[piece] = self._weigh_piece(piece)
-            matter = self._weighed[piece]
-            total.moments += _transformed(matter.moments, frame)
-            total.assumed_density |= matter.assumed_density
-            total.unsound += matter.unsound
-            total.missing_files += matter.missing_files
-        return total
+        source, frame = tree.target(obj)
+        whole, frame = (obj, np.eye(4)) if tree.array_size(obj) else (source, frame)
+        if whole not in self._weighed:
+            self._weighed[whole] = self._weigh(whole)
+        return replace(self._weighed[whole], moments=transformed(self._weighed[whole].moments, frame))
 
-    def _weigh_piece(self, piece: Any) -> Matter:
-        matter = Matter()
-        if (file := tree.missing_file(piece)) is not None:
-            matter.missing_files.append(file)
-            return matter
-        try:
-            volumes = list(_volumes(piece))
-        except shape_errors():
-            matter.unsound.append(piece.Label)
-            return matter
-        for volume, density in volumes:
-            density = self._default_density if self._uniform else density
-            matter.moments += volume * (density or self._default_density)
-            matter.assumed_density |= density is None and volume[3, 3] > 0
+    def _weigh(self, obj: Any) -> Matter:
+        matter, lumps, densities = Matter(), [], []
+        pieces, versions = material_pieces(obj)
+        matter.versions = [piece.Label for piece in versions]
+        for piece, frame, density in (portion for each in pieces for portion in _portions(*each)):
+            if (file := tree.missing_file(piece)) is not None:
+                matter.missing_files.append(file)
+                continue
+            contents = contents_of(piece)
+            matter.unsound += [piece.Label] * contents.is_unsound
+            matter.mended += [piece.Label] * contents.is_mended
+            matter.open_shells += [piece.Label] * contents.has_open_shell
+            lumps += [Placed(lump, frame) for lump in contents.lumps]
+            densities += [self._default_density if self._uniform else density] * len(contents.lumps)
+        default = self._default_density
+        for lump, density, overlaps in zip(lumps, densities, shared_moments(lumps), strict=True):
+            rest = lump.moments
+            for host, shared in overlaps:
+                rest = rest - shared
+                if density:  # an insert displaces its host
+                    matter.moments += shared * (density - (densities[host] or default))
+            matter.moments += rest * (density or default)
+            matter.assumed_density |= density is None and bool(rest[3, 3] > 1e-6 * lump.moments[3, 3])
         return matter
 
 
-def _volumes(obj: Any) -> Iterator[tuple[Moments, float | None]]:
-    """The moments at unit density of each portion that has its own material, and that density."""
+def _portions(obj: Any, frame: Frame) -> Iterator[tuple[Any, Frame, float | None]]:
+    """The objects in a piece that may each have a material, with their places and densities."""
     density = density_of(obj)
-    if tree.is_a(obj, "Mesh::Feature"):
-        yield _mesh_moments(obj.Mesh), density
-    elif tree.is_a(obj, "Part::Compound") and obj.Links and density == density_of(obj.Links[0]):
-        # FreeCAD hands a compound its first member's material, which says nothing of the others.
-        for member in obj.Links:
-            for piece, frame in tree.pieces(member, tree.placement(member)):
-                for volume, own_density in _volumes(piece):
-                    yield _transformed(volume, frame), own_density
-    elif tree.is_a(obj, "Part::Feature"):
-        yield _shape_moments(obj), density
+    if not (tree.is_a(obj, "Part::Compound") and obj.Links):
+        yield obj, frame, density
+        return
+    # FreeCAD hands a compound its first member's material, which says nothing of the others.
+    given = None if density == density_of(obj.Links[0]) else density
+    for member in obj.Links:
+        for piece in material_pieces(member, frame @ tree.placement(member))[0]:
+            yield from ((portion, inner, given or own) for portion, inner, own in _portions(*piece))
 
 
 def density_of(obj: Any) -> float | None:
@@ -123,51 +119,3 @@ def density_of(obj: Any) -> float | None:
     sources = [obj.Tip] if tree.is_a(obj, "PartDesign::Body") and obj.Tip else []
     sources += tree.operands(obj)[:1]
     return next(filter(None, map(density_of, sources)), None)
-
-
-def _transformed(moments: Moments, frame: Frame) -> Moments:
-    return abs(np.linalg.det(frame)) * frame @ moments @ frame.T
-
-
-def _shape_moments(obj: Any) -> Moments:
-    shape = local_shape(obj)
-    if shape.isNull():
-        return np.zeros((4, 4))
-    key = obj.Document.Name, obj.Name
-    if key not in _measured or not _measured[key][0].isPartner(shape):
-        _measured[key] = shape, sum(map(_solid_moments, shape.Solids), np.zeros((4, 4)))
-    return _measured[key][1]
-
-
-def _solid_moments(solid: Any) -> Moments:
-    volume = solid.Volume * MM**3
-    if volume == 0:
-        return np.zeros((4, 4))
-    centre = np.array([*point_of(solid.CenterOfMass), 1.0])
-    inertia = np.array(solid.MatrixOfInertia.A).reshape(4, 4)[:3, :3] * MM**5
-    spread = np.trace(inertia) / 2 * np.eye(3) - inertia
-    least, _, most = np.linalg.eigvalsh(np.sign(volume) * spread)
-    if not least > -1e-3 * most:
-        raise ValueError("no real solid has these moments")
-    moments = volume * np.outer(centre, centre)
-    moments[:3, :3] += spread
-    return np.sign(volume) * moments  # a solid that is inside out measures negative throughout
-
-
-def _mesh_moments(mesh: Any) -> Moments:
-    """Sums the signed tetrahedra between each facet and a point in the mesh's midst."""
-    if not mesh.isSolid():
-        raise ValueError("the mesh is open")
-    mesh = mesh.copy()
-    mesh.Placement = import_freecad().Placement()
-    if mesh.hasNonUniformOrientedFacets():
-        mesh.harmonizeNormals()
-    points, facets = mesh.Topology
-    if not facets:
-        return np.zeros((4, 4))
-    vertices = np.array([(*point_of(point), 1.0) for point in points])
-    corners = np.concatenate([vertices[np.array(facets)], np.tile(vertices.mean(0), (len(facets), 1, 1))], 1)
-    volumes = np.linalg.det(corners[:, :3, :3] - corners[:, 3:, :3]) / 6
-    sums = corners.sum(1)
-    moments = np.einsum("t,tci,tcj->ij", volumes, corners, corners) + (volumes * sums.T) @ sums
-    return np.sign(volumes.sum()) * moments / 20

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..model.parameters import GROUND
 from . import tree
@@ -14,9 +13,9 @@ from .geometry import local_shape, shape_errors
 from .loading import Reading
 from .session import quiet
 from .structure import Member, Structure
-from .units import MM
-
-Triangles = NDArray[np.float64]  # (count, 3 corners, xyz), m
+from .weighing.facets import triangles_of
+from .weighing.moments import Triangles
+from .weighing.pieces import pieces_of
 
 _SAG = 2e-3  # of a facet from its surface, as a share of the shape's size
 _FINE, _COARSE = 0.25, 0.6  # rad between neighbouring facets
@@ -36,7 +35,7 @@ def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
     found = {}
     for name, members in bodies.items():
         placed = []
-        for piece, frame in (each for member in members for each in tree.pieces(member.obj, member.frame)):
+        for piece, frame in (each for member in members for each in pieces_of(member.obj, member.frame)):
             if piece not in meshed:
                 meshed[piece] = _triangles(piece)
             placed.append(meshed[piece] @ frame[:3, :3].T + frame[:3, 3])
@@ -48,24 +47,22 @@ def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
 def _triangles(piece: Any) -> Triangles:
     """In the piece's own axes."""
     try:
-        points, facets = _topology(piece)
+        mesh = _mesh(piece)
     except shape_errors():
-        points, facets = [], []
-    corners = MM * np.array([(point.x, point.y, point.z) for point in points]).reshape(-1, 3)
-    return corners[np.array(facets, dtype=int).reshape(-1, 3)]
+        mesh = None
+    return np.zeros((0, 3, 3)) if mesh is None else triangles_of(mesh)
 
 
-def _topology(piece: Any) -> tuple[list[Any], list[Any]]:
+def _mesh(piece: Any) -> Any:
     if tree.is_a(piece, "Mesh::Feature"):
         mesh = piece.Mesh.copy()
         mesh.Placement = type(mesh.Placement)()
-        return mesh.Topology
+        return mesh
     if not tree.is_a(piece, "Part::Feature") or (shape := local_shape(piece)).isNull() or not shape.Faces:
-        return [], []
+        return None
     import MeshPart
 
     angle = _COARSE if shape.countElement("Face") > _MANY_FACES else _FINE
     sag = _SAG * shape.BoundBox.DiagonalLength
     with quiet():  # a copy, since meshing would replace the triangles that the 3D view shows
-        mesh = MeshPart.meshFromShape(Shape=shape.copy(), LinearDeflection=sag, AngularDeflection=angle)
-    return mesh.Topology
+        return MeshPart.meshFromShape(Shape=shape.copy(), LinearDeflection=sag, AngularDeflection=angle)

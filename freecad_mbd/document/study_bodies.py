@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -97,9 +98,8 @@ class BodyOverrides:
             body = body.replace(mass=0.0, inertia=(ZERO,) * 3)
         if settings.support == "free":
             self.freed.add(body.name)
-        return Part(
-            body, part.grounded if settings.support == "as_assembled" else settings.support == "grounded"
-        )
+        grounded = part.grounded if settings.support == "as_assembled" else settings.support == "grounded"
+        return Part(body, grounded, () if settings.massless or settings.mass is not None else part.unweighed)
 
     def _rename(self, drawing: Drawing, renamed: dict[str, str]) -> None:
         kept, locked = [], []
@@ -112,6 +112,16 @@ class BodyOverrides:
         drawing.constraints = kept
         if locked:
             self._reader.warnings.append(f"Joints inside a merged body cannot move: {quoted(locked)}.")
+
+
+def require_weighed(drawing: Drawing, moving: Collection[str]) -> None:
+    for part in drawing.parts:
+        if part.unweighed and part.body.name in moving:
+            raise InputError(
+                f"The mass of '{part.body.name}' cannot be measured, because the surface of "
+                f"{quoted(dict.fromkeys(part.unweighed))} is open or faulty. Repair it, or set the "
+                "part's mass in the study."
+            )
 
 
 def _claimed(settings: BodySettings) -> dict[str, Any]:
@@ -132,7 +142,9 @@ def _united(obj: Any, parts: list[Part]) -> Part:
             f"The study gives a velocity to {quoted(moving)}, which it merges into '{obj.Label}'. "
             "Give the velocity to that body instead."
         )
-    return Part(_sum(Body(obj.Label, alias=obj.Name, mass=0.0), bodies), any(part.grounded for part in parts))
+    whole = _sum(Body(obj.Label, alias=obj.Name, mass=0.0), bodies)
+    unweighed = tuple(label for part in parts for label in part.unweighed)
+    return Part(whole, any(part.grounded for part in parts), unweighed)
 
 
 def _sum(whole: Body, pieces: list[Body]) -> Body:

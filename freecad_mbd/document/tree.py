@@ -22,6 +22,9 @@ _DATUMS = (
 )
 # The properties through which a feature takes the shapes that it replaces.
 _OPERANDS = ("Base", "Tool", "Tools", "Shapes", "Links", "Source", "Faces", "Objects", "Sections", "Spine")
+_BINDERS = ("PartDesign::ShapeBinder", "PartDesign::SubShapeBinder")
+# The properties that tell Draft's clone, facebinder and projection.
+_DRAFT_COPIES = ({"Objects", "Scale"}, {"Faces", "Sew"}, {"Base", "ProjectionMode"})
 _lineages: dict[tuple[str, str], bool] = {}
 
 
@@ -172,10 +175,16 @@ def operands(obj: Any) -> list[Any]:
 
 
 def _is_copy(obj: Any) -> bool:
-    """A mirror image or a clone stands beside its original and does not replace it."""
+    """A mirror image, a clone or a view stands beside its original and does not replace it."""
     if is_a(obj, "PartDesign::Body"):
         return obj.BaseFeature is not None and is_a(obj.BaseFeature, "PartDesign::Body")
-    return is_a(obj, "Part::Mirroring") or {"Objects", "Scale"} <= set(obj.PropertiesList)
+    properties = set(obj.PropertiesList)
+    return is_a(obj, "Part::Mirroring", "Part::Section") or any(own <= properties for own in _DRAFT_COPIES)
+
+
+def is_reference(obj: Any) -> bool:
+    """Whether it is geometry to build on, such as a binder's copy of another part, and no matter."""
+    return is_a(obj, *_BINDERS) or any(user.Name == "Draft_Construction" for user in obj.InList)
 
 
 def finished(objects: list[Any]) -> list[Any]:
@@ -193,18 +202,27 @@ def pieces(obj: Any, frame: Frame | None = None) -> Iterator[tuple[Any, Frame]]:
 
     The transforms lead to the object's own axes, or through `frame` from there, and may scale or mirror.
     """
+    return ((piece, inner) for piece, inner, _ in shown_pieces(obj, frame))
+
+
+def shown_pieces(
+    obj: Any, frame: Frame | None = None, shown: bool = True
+) -> Iterator[tuple[Any, Frame, bool]]:
+    """As `pieces`, and whether each is seen when the object is."""
     obj, inner = target(obj)
     frame = inner if frame is None else frame @ inner
     if is_a(obj, "Assembly::AssemblyLink") and not held(obj):  # lost, or not yet recomputed
-        yield from pieces(direct_link(obj), frame) if direct_link(obj) else [(obj, frame)]
+        yield from shown_pieces(direct_link(obj), frame, shown) if direct_link(obj) else [(obj, frame, shown)]
     elif array_size(obj) and not obj.ElementList and (linked := direct_link(obj)) is not None:
         for index in range(obj.ElementCount):
-            yield from pieces(linked, frame @ element_transform(obj, index))
+            yield from shown_pieces(linked, frame @ element_transform(obj, index), shown)
     elif is_container(obj) or is_folder(obj) or (array_size(obj) and obj.ElementList):
         for child in finished(held(obj)):
-            yield from pieces(child, frame @ placement(child))
+            state = obj.isElementVisible(child.Name)  # negative where that is left to the child
+            is_seen = bool(child.Visibility if state < 0 else state)
+            yield from shown_pieces(child, frame @ placement(child), shown and is_seen)
     else:
-        yield obj, frame
+        yield obj, frame, shown
 
 
 def element_transform(array: Any, index: int) -> Frame:

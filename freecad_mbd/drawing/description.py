@@ -19,6 +19,7 @@ class Part:
 
     body: Body
     grounded: bool = False
+    unweighed: tuple[str, ...] = ()  # the labels of open meshes and faulty solids, which its mass lacks
 
 
 @dataclass(frozen=True, eq=False)

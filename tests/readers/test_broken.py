@@ -55,7 +55,7 @@ def test_joint_with_nothing_picked(rig):
 @pytest.fixture
 def library(tmp_path):
     document = App.newDocument()
-    container(document, "Wheel", cube(document, "Hub"), cube(document, "Rim", 20))
+    container(document, "Wheel", cube(document, "Hub"), cube(document, "Rim", 20, at((10, 0, 0))))
     cube(document, "Unused")
     document.saveAs(str(tmp_path / "wheels & Räder.FCStd"))
     return document

@@ -21,6 +21,7 @@ from readers.rigs import (
 )
 
 from freecad_mbd.document import mass
+from freecad_mbd.document.weighing import lumps
 from freecad_mbd.errors import InputError
 
 
@@ -59,7 +60,9 @@ def test_element_of_a_scaled_array(rig):
 
 
 def test_uniform_density_replaces_the_materials(rig):
-    part = container(rig.document, "both", cube(rig.document, density=1000), cube(rig.document))
+    part = container(
+        rig.document, "both", cube(rig.document, density=1000), cube(rig.document, placement=at((10, 0, 0)))
+    )
     matter = mass.Scales(3000, uniform=True).weigh(part)
     assert matter.body("both", "", np.eye(4)).mass == approx(6e-3) and not matter.assumed_density
 
@@ -144,8 +147,7 @@ def test_closed_mesh_has_mass_and_an_open_one_is_named(rig):
         obj.Placement = ASKEW
     drawing = rig.read()
     assert_block(bodies(drawing)["closed"], (10, 20, 70), 7850, ASKEW)
-    assert bodies(drawing)["open"].mass == 0
-    assert "'open'" in warning(drawing, "not closed")
+    assert [part.unweighed for part in drawing.parts] == [(), ("open",)]
 
 
 def test_shell_and_sketch_are_massless_and_named(rig):
@@ -158,8 +160,8 @@ def test_shell_and_sketch_are_massless_and_named(rig):
 
 def test_shape_is_measured_again_only_when_it_changes(rig, monkeypatch):
     measured = []
-    measure = mass._solid_moments
-    monkeypatch.setattr(mass, "_solid_moments", lambda solid: measured.append(solid) or measure(solid))
+    measure = lumps.solid_moments
+    monkeypatch.setattr(lumps, "solid_moments", lambda solid: measured.append(solid) or measure(solid))
     source = cube(rig.document)
     first, _ = (rig.add(link_to(source)) for _ in range(2))
     rig.read()

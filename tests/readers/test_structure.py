@@ -298,7 +298,7 @@ def test_choice_among_several_assemblies(rig):
 def test_plain_document_offers_its_parts():
     document = App.newDocument()
     cube(document, "a")
-    container(document, "b", cube(document), cube(document))
+    container(document, "b", cube(document), cube(document, placement=at((10, 0, 0))))
     document.addObject("PartDesign::Body", "c").newObject("PartDesign::AdditiveBox", "Block")
     document.recompute()
     drawing = read_drawing(document)
@@ -350,7 +350,9 @@ def test_sub_assembly_that_was_never_recomputed(rig):
     source = Rig(rig.document, "Source")
     rig.sub_assembly(source, "Stiff")
     rig.sub_assembly(source, "Loose", rigid=False)
-    source.placed("Revolute", *source.pair(), name="pin")
+    base, arm = source.pair()
+    source.placed("Revolute", base, arm, name="pin")
+    arm.Placement = at((10, 0, 0))
     drawing = rig.read()
     assert bodies(drawing)["Stiff"].mass == approx(2 * CUBE)
     assert "Recompute" in drawing.broken["Loose.pin"]

@@ -15,7 +15,9 @@ from ...model.parameters import ZERO, Vec
 from .. import tree
 from ..geometry import local_shape, shape_geometry
 from ..session import import_freecad
-from ..units import MM, metres, millimetres, point_of
+from ..units import MM, metres, point_of
+from ..weighing.lumps import moved_shape
+from ..weighing.pieces import pieces_of
 
 TOUCH = 1e-8  # m; nearer than this is touching
 ALIGNED = 1e-6  # rad
@@ -44,16 +46,14 @@ class Simple:
 
 def placed(obj: Any, frame: Frame) -> Any:
     """The shape of a feature, carried from its own axes by a transform that may scale or mirror."""
-    shape, matrix = local_shape(obj), np.array(frame)
-    matrix[:3, 3] = [millimetres(value) for value in frame[:3, 3]]
-    return shape.transformed(import_freecad().Matrix(*matrix.ravel().tolist()), False, True)
+    return moved_shape(local_shape(obj), frame)
 
 
 def solids_of(obj: Any, frame: Frame) -> list[Any]:
     """The solids of a part whose own axes are at `frame`."""
     return [
         solid
-        for piece, inner in tree.pieces(obj, frame)
+        for piece, inner in pieces_of(obj, frame)
         if tree.is_a(piece, "Part::Feature") and not piece.Shape.isNull()
         for solid in placed(piece, inner).Solids
     ]

@@ -16,6 +16,7 @@ from ...model.parameters import ZERO, Vec
 from .. import tree
 from ..geometry import frame_at, local_shape, shape_errors
 from ..structure import Member, Pick
+from ..weighing.pieces import pieces_of
 from .chains import Chain, Stroke, carried, chained
 from .edges import strokes_of
 from .loops import CLOSE, Loop
@@ -251,7 +252,7 @@ def _features(pick: Pick, move: Frame) -> list[tuple[_Feature, Frame, Any]]:
 def _pieces(obj: Any, frame: Frame) -> list[tuple[_Feature, Frame]]:
     return [
         _feature(piece, inner)
-        for piece, inner in tree.pieces(obj, frame)
+        for piece, inner in pieces_of(obj, frame)
         if tree.is_a(piece, "Part::Feature") and not tree.is_datum(piece) and not piece.Shape.isNull()
     ]
 

@@ -22,6 +22,9 @@ _PINS = {
     "screw": (("cylinder", "circle"), "cylinder"),
     "ball": (("sphere", "circle"), "sphere"),
 }
+_MENDED = "Solids that lack a face are weighed as if a flat one closed them: {}."
+_VERSIONS = "Hidden objects in the place of a shown one are taken for other versions of it, and left out: {}."
+_OPEN_SHELLS = "Open shells have no mass: {}. If one should, make it a solid."
 
 
 class Reading:
@@ -116,7 +119,8 @@ class Reading:
 
     def _add_parts(self, default_density: float, overridden: Collection[str]) -> None:
         scales = Scales(default_density)
-        assumed, massless, unsound = [], [], []
+        assumed, massless = [], []
+        noted: dict[str, list[str]] = defaultdict(list)
         lost: dict[str, list[str]] = defaultdict(list)
         for member in self.structure.members.values():
             matter = scales.weigh(member.obj)
@@ -126,7 +130,7 @@ class Reading:
                 continue
             grounded = member in self.grounded
             body = matter.body(member.name, member.alias, member.frame)
-            self.drawing.parts.append(Part(body, grounded))
+            self.drawing.parts.append(Part(body, grounded, tuple(matter.unsound)))
             if member.alias in overridden:
                 continue
             if matter.missing_files and member in self._jointed and not grounded:
@@ -134,7 +138,9 @@ class Reading:
                     f"The mass of '{member.name}' is incomplete, because a link in it leads nowhere. "
                     "Restore what it links, or set the part's mass in the study."
                 )
-            unsound += matter.unsound
+            noted[_MENDED] += matter.mended
+            noted[_VERSIONS] += matter.versions
+            noted[_OPEN_SHELLS] += matter.open_shells if body.mass else []
             if matter.assumed_density:
                 assumed.append(member.name)
             elif body.mass == 0 and not (matter.missing_files or matter.unsound):
@@ -157,11 +163,9 @@ class Reading:
                 f"Parts with no solid are massless: {quoted(massless, 100)}. "
                 "If one should weigh something, set its mass in the study."
             )
-        if unsound:
-            self.warn(
-                f"Meshes that are not closed, and faulty solids, have no mass: {quoted(unsound)}. "
-                "Repair them, or set the mass in the study."
-            )
+        for text, labels in noted.items():
+            if labels:
+                self.warn(text.format(quoted(dict.fromkeys(labels))))
 
 
 def whole(member: Member) -> Pick:
