@@ -156,6 +156,7 @@ class Assembly3:
         (37, TOP, BOTTOM, STACKED, {"LockAngle": True}, "same_orientation planar"),
         (44, TOP_RIM, BOTTOM_RIM, RAISED, {"Distance": 3.0}, "point_distance"),
         (45, TOP, BOTTOM, STACKED, {}, "fixed"),
+        (46, TOP, BOTTOM, at((5, 6, 13), X, 40), {}, "fixed"),
         (291, TOP, BOTTOM, RAISED, {}, "parallel"),
         (291, TOP, SEAM, at(axis=X, angle=90), {}, "angle"),
         (40, TOP_END, TOP_END, RAISED, {}, ""),  # a measurement

@@ -37,6 +37,7 @@ _TYPES = {
     39: ("Colinear", "cylindrical", False),
     44: ("PointsDistance", "point_distance", True),
     45: ("Attachment", "fixed", True),
+    46: ("AttachmentOffset", "fixed", True),
     291: ("MultiParallel", "parallel", True),
 }
 
