@@ -6,6 +6,7 @@ from math import pi
 
 import pytest
 
+import freecad_mbd as mbd
 from freecad_mbd.errors import InputError
 from freecad_mbd.model.laws import Condition, as_expression, condition_expression
 
@@ -62,6 +63,24 @@ VALUES = [
     ("if(0.5 < t < 0.6 or not t > 0, 1 N, 2 N)", "N", 2),
     ("(t > 500 ms) * 3 N", "N", 3),
     ("1 / (1 + exp(5000*t))", "", 0),
+    ("600 rpm", "rad", 20 * pi * T),
+    ("-90 deg/s", "rad", -pi / 2 * T),
+    ("4 mm/rev * 60 rpm", "m", 0.004 * T),
+    ("2*pi*10 Hz", "rad", 20 * pi * T),
+    ("2*pi*10 Hz", "rad/s", 20 * pi),
+    ("10 Hz * t * 2*pi", "rad", 20 * pi * T),
+    ("sin(2*pi*(2 Hz*t + 0.25))", "", math.cos(4 * pi * T)),
+    ("360 deg * 10 Hz * t", "rad", 20 * pi * T),
+    ("90 deg * floor(5 Hz * t)", "rad", 1.5 * pi),
+    ("sin(t / 2 s) + sin(3*t/s)", "rad", math.sin(T / 2) + math.sin(3 * T)),
+    ("5 mm * t", "m", 0.005 * T),
+    ("5 mm * (t - 0.2 s)^2 + 2 mm/s * t", "m", 0.00125 + 0.002 * T),
+    ("60 rpm * max(t - 0.2, 0)", "rad", pi),
+    ("60 rpm * sqrt(t^2)", "rad", 2 * pi * T),
+    ("500 W / 3000 rpm", "N m", 5 / pi),
+    ("0.1 kg * 50 mm * (600 rpm)^2", "N", 2 * pi**2),
+    ("exp(-((45 rpm*t - 3.5)/0.5)^2)", "N", math.exp(-(((1.5 * pi * T - 3.5) / 0.5) ** 2))),
+    ("2 N * tanh(90 deg/s * t)", "N", 2 * math.tanh(pi / 2 * T)),
 ]
 
 
@@ -98,6 +117,25 @@ def test_value_of_state(text, unit, variables, expected):
         ("60 rpm * t", "m", "must be a length"),
         ("10 N", "N m", "must be a torque .* is a force"),
         ("10 kg", "N", "is a mass"),
+        ("500 W", "N m", "is a power. Divide a power by the speed"),
+        ("500 W * sin(t)", "N m", "is a power"),
+        ("5 N s", "N", "must be a force"),
+        ("2 N/mm * v", "N", "must be a force"),
+        ("5 s", "N", "is a time"),
+        ("50 Hz", "m", "is a frequency"),
+        ("90 deg", "rad/s", "is an angle"),
+        ("2 m/s^2", "m", "is an acceleration"),
+        ("2 m/s^2 * t", "m", "A speed must be steady"),
+        ("600 rpm * smoothstep(t)", "rad", "A speed must be steady"),
+        ("5 mm + 3 mm/s", "m", "a length and another is a speed"),
+        ("sin(60 rpm)", "m", "but is an angular speed"),
+        ("floor(60 rpm * t)", "m", "must be a plain number"),
+        *(
+            (text, "rad", r"may count turns or radians.* 2\*pi")
+            for text in ("10 Hz * t", "600/min * t", "600*t/min", "10 Hz", "t*10 Hz + pi", "1 deg + 2 Hz*t")
+        ),
+        ("10 Hz", "rad/s", "may count turns or radians"),
+        ("5 mm * sin(5 Hz * t)", "m", "may count turns or radians"),
         ("2 N/mm * x^2", "N", "must be a force"),
         ("1/2 mm", "m", r"write \(1/2\) mm"),
         ("5 mm + 3 deg", "m", "character 6 .* a length and another is an angle"),
@@ -136,6 +174,14 @@ def test_value_of_state(text, unit, variables, expected):
 def test_refusal(text, unit, message):
     with pytest.raises(InputError, match=message):
         as_expression(text, unit, SLIDER)
+
+
+def test_a_speed_drives_at_that_speed():
+    pin = mbd.Revolute("pin", bodies=("ground", "b"), point=(0, 0, 0), axis=(0, 0, 1))
+    model = mbd.Model(
+        bodies=[mbd.Body("b", mass=1)], joints=[pin.replace(drive=mbd.Drive(position="600 rpm"))]
+    )
+    assert mbd.simulate(model, end=0.1)["pin.velocity"] == pytest.approx(20 * pi)
 
 
 def test_a_law_of_time_cannot_use_the_state():
@@ -181,6 +227,7 @@ def test_condition(text, expected):
         ("crank.position", "must be a time or a comparison"),
         ("5 mm", "must be a time or a comparison"),
         ("crank.position > 5 mm", "a length and another is an angle"),
+        ("crank.position > 90 rpm", "an angular speed and another is an angle"),
         ("crank.position > 2 s", "a time is compared"),
         ("crank.position == 90 deg", "Use >= or <="),
         ("crank.angle > 1", "no channel 'crank.angle'"),

@@ -68,6 +68,39 @@ def test_same_motion_as_freecad(formula, kind, unit):
     assert law(END) == pytest.approx(simulated(formula, kind), rel=1e-7)
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "time*-2^2",
+        "time--2^2 + time/-2^2 + 2^-1^2 -2^2",
+        "1d-1*time<n>+abs(-2)*arctan(1)",
+        "rampstep(time,0.2,1,1.2,3)",
+        "-rampstep(2*time, 0.1*2, -1, pi, 3)^2",
+        "rampstep(time,0,1,0.5,3) + rampstep(time,1,1,1.5,3) + rampstep(time,1.2,1,0.2,3)",
+        "piecewise(time,functions(0,time-0.3,0.4),transitions(0.3,0.7))",
+        "2*piecewise(2*time, functions(time, sin(3*time)), transitions(1))^2",
+        "piecewise(time,functions(1,2,3,4,5),transitions(0.1,0.9,0.2,0.3))",
+        "piecewise(time,functions(1,2,3),transitions(0.1))",
+        "piecewise(time,functions(0,rampstep(time,0.5,0,1,2)),transitions(0.5))",
+        "integral(time,2)",
+        "integral(time,rampstep(time,-0.2,1,1.6,3))",
+        "integral(time,2*rampstep(time,0.2,1,0.6,3)+rampstep(time,0,0,1,1))",
+        "integral(time,piecewise(time,functions(1,2),transitions(0.5)))",
+    ],
+)
+def test_freecads_own_functions_and_signs(formula):
+    law = as_expression(from_freecad_formula(formula, "m"), "m")
+    assert law(END) == pytest.approx(simulated(formula, "Linear"), rel=1e-7)
+
+
+def test_a_long_piecewise_formula():
+    functions, transitions = (",".join(map(str, range(first, 100))) for first in (0, 1))
+    formula = from_freecad_formula(
+        f"piecewise(time,functions({functions}),transitions({transitions}))", "rad"
+    )
+    assert [as_expression(formula, "rad")(n + 0.5) for n in (0, 1, 49, 50, 99)] == [0, 1, 49, 50, 99]
+
+
 def test_initial_value():
     assert as_expression(from_freecad_formula("initialValue + 5*time", "m", 0.02), "m")(2) == pytest.approx(
         0.03
@@ -76,7 +109,18 @@ def test_initial_value():
 
 
 @pytest.mark.parametrize(
-    ("formula", "message"), [("2 mm*time", "reads no units"), ("1) + (2", "closes nothing"), ("", "is empty")]
+    ("formula", "message"),
+    [
+        ("2 mm*time", "reads no units"),
+        ("1) + (2", "closes nothing"),
+        ("", "is empty"),
+        ("2 time", "is missing before 'time'"),
+        ("rampstep(time,0,1)", "write rampstep"),
+        ("rampstep(time,0,time,1,2)", "must be fixed numbers"),
+        ("piecewise(time,0,1)", "'functions' is missing"),
+        ("integral(time,sin(time))", "steps and ramps"),
+        pytest.param("rampstep(" * 900, "nested more than", id="deep"),
+    ],
 )
 def test_refusal(formula, message):
     with pytest.raises(InputError, match=message):

@@ -80,10 +80,10 @@ Y = np.array([1, 2, 4, 4, -1, 1.0])
 @pytest.mark.parametrize(
     ("options", "reference"),
     [
-        ({}, make_interp_spline(X, Y)),
+        ({"interpolation": "spline"}, make_interp_spline(X, Y)),
         ({"interpolation": "linear"}, make_interp_spline(X, Y, k=1)),
         ({"interpolation": "monotone"}, PchipInterpolator(X, Y)),
-        ({"outside": "repeat"}, make_interp_spline(X, Y, bc_type="periodic")),
+        ({"interpolation": "spline", "outside": "repeat"}, make_interp_spline(X, Y, bc_type="periodic")),
     ],
 )
 def test_interpolation(options, reference):
@@ -118,7 +118,7 @@ def test_only_rough_knots_are_breakpoints():
     assert as_expression(table, "m").breakpoints(5) == [2, 3]
 
 
-@pytest.mark.parametrize("interpolation", ["spline", "monotone"])
+@pytest.mark.parametrize("interpolation", ["smooth", "spline", "monotone"])
 def test_a_repeating_table_closes_smoothly(interpolation):
     law = as_expression(Table(X, Y, interpolation=interpolation, outside="repeat"), "m")
     assert law(X + 30) == pytest.approx(Y)

@@ -95,6 +95,69 @@ def test_other_spellings_of_units(read):
     assert (table.of, table.x_unit, table.y_unit) == ("position", "deg", "lbf ft")
 
 
+@pytest.mark.parametrize(
+    ("heading", "unit"),
+    [
+        *((f"angle{end}", "°") for end in ("°", " °", " <°>", "_°")),
+        *((name, "deg") for name in ("angleDeg", "angledeg", "ANGLEDEG", "crankDeg", "phi-deg", "phi: deg")),
+        *((name, "kN") for name in ("forcekN", "ForceKN", "force.kN", "F=kN", "force_kN (filtered)")),
+        *((name, "mm/s") for name in ("mm/s", "v mm per s", "speed_mm_s")),
+        ("torqueNmm", "Nmm"),
+        ("xmm", "mm"),
+        *((name, "") for name in ("forces", "torqueIn", "loadMin", "force in spring", "bar 2", "Höhe", "φ")),
+    ],
+)
+def test_a_unit_in_a_heading_is_understood(read, heading, unit):
+    table = read(f"timeMs,{heading}\n0,0\n1000,90\n")
+    assert (table.x_unit, table.y_unit, table.y) == ("ms", unit, (0, 90))
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        *(f"t,{name}" for name in ("deg_angle", "angle_deg_2", "kN force", "force [kN", "forceKnRaw")),
+        *(f"t,{name}" for name in ("force in tonnes", "angle_gon", "load_klbs", "force [t]", "beamNm")),
+        *(f"t,{name}" for name in ("force x1000 [N]", "F [N] * 10^3", "angle ?", "angle \ufffd", "angle ø")),
+        "time [ms];angle [deg]",
+        "time_ms angle_deg",
+        "All forces in kN\ntime,force",
+        "# Units: s, mm\nt,x",
+        "time,force\n[s],[kN]\nelapsed time,applied force\nlogger one,logger two",
+    ],
+)
+def test_a_unit_that_cannot_be_placed_is_never_taken_for_si(read, head):
+    with pytest.raises(InputError, match=r"Head that column with a name and a unit.* or give [xy]_unit"):
+        read(f"{head}\n0,0\n1,90\n")
+    assert read(f"{head}\n0,0\n1,90\n", x_unit="s", y_unit="kN").y_unit == "kN"
+
+
+def test_a_lone_heading_gives_its_unit(read):
+    assert read(",angle [deg]\n0,0\n1,90\n").y_unit == "deg"
+
+
+def test_settings_and_rules_above_a_table_are_no_units_or_errors(read):
+    text = "########\n## Test 4 at 50 mm/s\nSpeed [rpm],600\nt,F\n0,0\n####\n1,90\n"
+    assert read(text) == Table([0, 1], [0, 90])
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+@pytest.mark.parametrize("place", [1, 2, 4])
+@pytest.mark.parametrize(
+    "row",
+    ["####,500", "####,####", "#REF!,#REF!", "#N/A,#N/A", "#NV,5", "#¡REF!,5", "Err:502,Err:502", "NaN,NaN"],
+)
+def test_a_row_of_errors_is_never_dropped(read, row, place, separator):
+    lines = ["t [s],F [N]", "0,0", "1,10", "3,5"]
+    lines.insert(place, row)
+    with pytest.raises(InputError, match=f"line {place + 1}.*is not a number"):
+        read("\n".join(lines).replace(",", separator))
+
+
+def test_a_column_of_errors_is_not_passed_over(read):
+    with pytest.raises(InputError, match="3 columns"):
+        read("t,force,stroke\n0,#REF!,0\n1,#REF!,5\n")
+
+
 def test_a_symbol_is_not_a_unit(read):
     assert read("t,s\n0,0\n1,2\n") == read("t,force_min\n0,0\n1,2\n") == Table([0, 1], [0, 2])
 

@@ -8,13 +8,25 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from ...errors import InputError, suggest
 from .expression import Expression, at_most, constant, less, select, variable
 from .functions import FUNCTIONS
-from .terms import Basis, Term, UnitClash, alike, check_comparable, measured, power, product
+from .terms import (
+    TIME,
+    Basis,
+    Term,
+    UnitClash,
+    alike,
+    check_comparable,
+    check_radians,
+    measured,
+    power,
+    product,
+)
 from .tokens import Token, Tokens, read_unit, suggest_unit
-from .units import RADIAN, SECOND, Unit
+from .units import METRE, RADIAN, SECOND, Unit
 
 _CONSTANTS = {"pi": math.pi, "\N{GREEK SMALL LETTER PI}": math.pi, "e": math.e}
 _SHORT_NAMES = {"x": "position", "v": "velocity", "speed": "velocity"}
@@ -42,9 +54,8 @@ class Parser:
         self, text: str, names: Mapping[str, Term], unit_of: Callable[[str], str | None] | None = None
     ) -> None:
         self.tokens = Tokens(text)
-        time = Term(variable("time"), unit=SECOND)
-        numbers = {name: Term(constant(number)) for name, number in _CONSTANTS.items()}
-        self.names = {"t": time, "time": time, **names, **numbers}
+        numbers = {name: Term(constant(number), has_pi=name != "e") for name, number in _CONSTANTS.items()}
+        self.names = {"t": TIME, "time": TIME, **names, **numbers}
         self.unit_of = unit_of
 
     def parse(self) -> Term:
@@ -121,7 +132,10 @@ class Parser:
         while token := tokens.accept("*", "/"):
             # A lone letter after * is more likely a symbol, as in m*g, than a unit.
             if tokens.at_unit() and (token.text == "/" or len(tokens.peek().text) > 1):
-                other = _unit_term(tokens.single_unit())
+                unit = tokens.single_unit()
+                other = _unit_term(unit)
+                if unit.fits_exactly(SECOND) and unit.factor > 1:  # 600*t/min, but not t/s
+                    other = replace(other, hertz=-1)
             else:
                 in_radians = tokens.peek(1).text == "rad"
                 other = self._factor()
@@ -204,7 +218,8 @@ class Parser:
 
 
 def _unit_term(unit: Unit) -> Term:
-    return measured(constant(unit.factor), Basis.WRITTEN, unit)
+    term = measured(constant(unit.factor), Basis.WRITTEN, unit)
+    return replace(term, hertz=1) if term.unit == SECOND**-1 else term
 
 
 def _quotient(a: Term, b: Term) -> Term:
@@ -223,11 +238,31 @@ def formula_expression(text: str, unit: str | None, variables: Mapping[str, str 
     names = {name: _variable_term(name, its_unit) for name, its_unit in variables.items()}
     names |= {short: names[name] for short, name in _SHORT_NAMES.items() if name in names}
     term = Parser(text, names).parse()
-    if unit is not None and term.basis is Basis.WRITTEN and not term.unit.fits(read_unit(unit)):
-        wanted = f"{read_unit(unit)} ({unit})" if unit else "a plain number"
-        fraction = " A unit binds to the number before it: write (1/2) mm." * bool(re.search(r"\d/\d", text))
-        raise InputError(f'must be {wanted}, but "{text:.80}" is {term.unit}. Check its units.{fraction}')
-    return term.expression
+    if unit is None:
+        return term.expression
+    wanted = read_unit(unit)
+    if wanted.fits(RADIAN):
+        try:
+            check_radians(term)
+        except UnitClash as clash:
+            raise InputError(f'is ambiguous: in "{text:.80}", {clash}') from None
+    is_constant = term.expression.value is not None
+    if term.basis is Basis.BARE and is_constant and term.unit.time:  # 5 s, 2*pi*10 Hz
+        term = replace(term, basis=Basis.WRITTEN, unit=replace(term.unit, angle=wanted.angle * term.has_pi))
+    if term.basis is not Basis.WRITTEN or term.fits(wanted):
+        return term.expression
+    is_speed = wanted in (METRE, RADIAN) and term.fits(wanted / SECOND)
+    if is_speed and is_constant:
+        return term.expression * variable("time")
+    advice = "Check its units."
+    if is_speed:
+        advice = "A speed must be steady. Give the travel itself, as in 600 rpm * t, or as moves."
+    elif term.fits(read_unit("W")) and wanted.mass:
+        advice = "Divide a power by the speed at which it is given, as in 500 W / 3000 rpm."
+    elif re.search(r"\d/\d", text):
+        advice += " A unit binds to the number before it: write (1/2) mm."
+    named = f"{wanted} ({unit})" if unit else "a plain number"
+    raise InputError(f'must be {named}, but "{text:.80}" is {term.unit}. {advice}')
 
 
 def condition_expression(text: str, unit_of: Callable[[str], str | None]) -> Expression:

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from .expression import Expression, apply, at_most, clamp, constant, less, maximum, minimum, select
-from .terms import Term, UnitClash, alike, check_comparable, measured, plain, power
+from .terms import Term, UnitClash, alike, check_comparable, check_radians, plain, power, raised
 
 
 class Function(NamedTuple):
@@ -19,7 +19,10 @@ class Function(NamedTuple):
 
 def _of_number(name: str, build: Callable[[Expression], Expression] | None = None) -> Function:
     def call(x: Term) -> Term:
-        operand = plain(x, f"the argument of {name}", or_angle=name in ("sin", "cos", "tan"))
+        if name in ("sin", "cos", "tan"):
+            check_radians(x)
+        # Whoever rounds an angle hardly means whole radians.
+        operand = plain(x, f"the argument of {name}", or_angle=name not in ("floor", "ceil", "asin", "acos"))
         return Term(build(operand) if build else apply(name, operand))
 
     return Function((1,), "x", call)
@@ -33,8 +36,7 @@ def _extreme(choose: Callable[[Expression, Expression], Expression]) -> Function
 
 
 def _sqrt(x: Term) -> Term:
-    root = apply("sqrt", x.expression)
-    return measured(root, x.basis, x.unit**0.5) if x.has_dimension else Term(root, x.basis)
+    return raised(apply("sqrt", x.expression), x, 0.5)
 
 
 def _atan2(y: Term, x: Term) -> Term:

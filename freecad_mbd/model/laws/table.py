@@ -15,6 +15,7 @@ from ...errors import InputError
 from ..parameters import Choice, Number, Record, Several, declare
 from .expression import Expression, apply, piecewise, variable
 from .pieces import Pieces
+from .table_curve import fit
 from .table_file import read_rows
 from .table_sheet import Sheet
 from .written_unit import UnitName, factor_to_si
@@ -29,7 +30,7 @@ class Table(Record):
     y: tuple[float, ...] = declare(Several(Number()), "The law's value at each x.", positional=True)
     of: str = declare(Choice(("time", "position", "velocity")), "The variable that x stands for.", "time")
     interpolation: str = declare(
-        Choice(("spline", "linear", "monotone")), "How the points are joined.", "spline"
+        Choice(("smooth", "spline", "linear", "monotone")), "How the points are joined.", "spline"
     )
     outside: str = declare(
         Choice(("hold", "extend", "zero", "repeat")), "What the law does beyond the first and last x.", "hold"
@@ -70,7 +71,7 @@ class Table(Record):
         x, y = np.array(self.x), np.array(self.y)
         if self.outside == "repeat":
             y[-1] = y[0]
-        inside = self._fit(x, y)
+        inside = fit(x, y, self.interpolation, repeats=self.outside == "repeat")
         if self.outside == "repeat":  # the end pieces reach beyond the cycle, where rounding can put x
             return Pieces(x[:-1], [inside[0], *inside])
         before, after = np.zeros((2, inside.shape[1]))
@@ -82,20 +83,6 @@ class Table(Record):
         # The last point belongs to the table: a run that ends on it keeps the table's slope there.
         x[-1] += 2 * abs(np.spacing(x[-1]))
         return Pieces(x, [before, *inside, after])
-
-    def _fit(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        """One row of rising powers for each interval."""
-        if self.interpolation == "linear":
-            return np.column_stack([y[:-1], np.diff(y) / np.diff(x)])
-        from scipy.interpolate import CubicSpline, PchipInterpolator
-
-        repeats = self.outside == "repeat"
-        if self.interpolation == "spline":
-            return CubicSpline(x, y, bc_type="periodic" if repeats else "not-a-knot").c[::-1].T
-        if not repeats:
-            return PchipInterpolator(x, y).c[::-1].T
-        period = x[-1] - x[0]  # a point of each neighbouring cycle makes the slopes meet
-        return PchipInterpolator([x[-2] - period, *x, x[1] + period], [y[-2], *y, y[1]]).c[::-1].T[1:-1]
 
     @classmethod
     def from_csv(

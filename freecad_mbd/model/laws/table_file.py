@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 
 from ...errors import InputError
-from .table_numbers import split_cell
+from .table_numbers import FAILED, split_cell
 from .table_units import known_unit
 
 Rows = list[tuple[int, list[str]]]  # each with its line number
@@ -97,6 +97,9 @@ def _split(lines: list[str], separator: str) -> Rows:
 
 def _split_at_spaces(line: str) -> list[str]:
     """A unit stays with the number or heading before it."""
+    words = line.split()
+    if len(words) > 1 and FAILED.fullmatch(words[0]) and (FAILED.fullmatch(words[1]) or _is_number(words[1])):
+        return words
     cells: list[str] = []
     for word in re.findall(r'"[^"]*"|\[[^][]*\]|\([^()]*\)|[^ \t\n]+', line.lstrip("#% ")):
         is_unit = split_cell(word) is None and (word[0] in "[(" or known_unit(word))

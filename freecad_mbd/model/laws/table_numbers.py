@@ -12,6 +12,10 @@ _CELL = re.compile(
     (?:[eEdD](?P<exponent>[-+]?[0-9]+))?(?P<minus>-?)\ ?(?P<unit>.*)""",
     re.VERBOSE,
 )
+# What a spreadsheet or a logger writes in place of a number: ####, #REF!, #N/A, Err:502, NaN.
+FAILED = re.compile(
+    r"#{2,}|#[¡¿]?[^\sa-z,;|]+[!?]|#(?:N/?[ABDV]|ERR\w*|NAME|REF|VALUE)|(?i:err:.*|-?(?:nan|inf)|n/a)"
+)
 _PLAIN = re.compile(r"(-?)([0-9]{1,30}(?:[.,][0-9]{1,30})?)")
 _LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
 

@@ -9,8 +9,8 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from ...errors import InputError, quoted, suggest
-from .table_numbers import Written, split_cell
-from .table_units import known_unit, split_heading
+from .table_numbers import FAILED, Written, split_cell
+from .table_units import declared_units, known_unit, split_heading
 from .tokens import read_unit
 from .units import METRE, RADIAN, SECOND
 from .written_unit import UnitName
@@ -35,6 +35,7 @@ class Row(NamedTuple):
     texts: list[str]
     numbers: dict[int, Written]  # by column
     is_comment: bool
+    failed: frozenset[int] = frozenset()  # the columns that hold an error in place of a number
 
     def text(self, column: int) -> str:
         return self.texts[column] if column < len(self.texts) else ""
@@ -42,7 +43,9 @@ class Row(NamedTuple):
     def has_figures(self, places: list[int]) -> bool:
         """Whether it looks like a point, even a mistyped one, rather than like words."""
         figures = sum(bool(re.match(r"[-+.]?\d", self.text(place))) for place in places)
-        return not self.is_comment and (figures >= 2 or bool(self.numbers.keys() & places))
+        return not self.is_comment and (
+            figures >= 2 or not self.failed.union(self.numbers).isdisjoint(places)
+        )
 
 
 class Column(NamedTuple):
@@ -72,9 +75,12 @@ def _row(number: int, cells: Any) -> Row:
             written = Written(written.sign, whole + fraction, str(int(written.exponent) - len(fraction)))
         if written:
             numbers[place] = written
-    if texts and re.match(r"(#|%|//)(?![A-Z/0]+[!?]|N/A)", texts[0]):  # but not a spreadsheet's #REF!
+    failed = frozenset(place for place, text in enumerate(texts) if FAILED.fullmatch(text))
+    # A row of hashes alone is a rule, or starts a comment. Beside other values it is a cell too narrow.
+    is_value = 0 in failed and (texts[0].strip("#") or len(failed) + len(numbers) > 1)
+    if texts and texts[0].startswith(("#", "%", "//")) and not is_value:
         return Row(number, [texts[0].lstrip("#%/ "), *texts[1:]], {}, True)
-    return Row(number, texts, numbers, False)
+    return Row(number, texts, numbers, False, failed)
 
 
 class Sheet:
@@ -95,7 +101,7 @@ class Sheet:
             raise InputError(
                 f"it needs at least two {word}s with two numbers each, in separate columns.{holds}"
             )
-        counts = Counter(place for row in data for place in row.numbers)
+        counts = Counter(place for row in data for place in (*row.numbers, *row.failed))
         # The first column's gaps must be reported, not make it drop out, so a third of the rows is enough.
         places = sorted(place for place, count in counts.items() if 3 * count >= len(data) and count > 1)
         self.first = next(
@@ -122,8 +128,8 @@ class Sheet:
         ]
         wide = [row for row in above if sum(bool(row.text(place)) for place in places) >= 2]
         wide = [row for row in wide if not row.is_comment] or wide
-        if not wide:
-            return []
+        if not wide:  # one column alone may have a heading, beside an empty cell
+            return [row for row in above[-1:] if not row.text(places[0]) and row.text(places[-1])]
         after = [row for row in above if row.number > wide[-1].number and self._holds_units(row, places)]
         if after:
             return [wide[-1], after[0]]
@@ -226,7 +232,7 @@ class Sheet:
         after = self.heading_rows[-1].number if self.heading_rows else 0
         # A mistyped first point must not pass for a title. Above bare numbers, "Rate, 50" is one.
         while start and (row := self.rows[start - 1]).number > after and row.has_figures(places):
-            if not after and _LABEL.fullmatch(row.text(min(places))):
+            if not after and _LABEL.fullmatch(row.text(min(places))) and min(places) not in row.failed:
                 break
             start -= 1
         rows = [
@@ -283,11 +289,8 @@ class Sheet:
             )
         stated = given or column.unit
         unit = stated or next(filter(None, (row.numbers[column.place].unit for row in rows)), "")
-        if column.note and not unit and key not in options:
-            raise InputError(
-                f"'{column.note}' in the heading of column {column.place + 1} is not a known unit. "
-                f"Write one such as [mm] or [deg] there, or give {key}."
-            )
+        if not unit and key not in options:
+            self._check_unitless(rows, column, key)
         values = []
         for row in rows:
             written = row.numbers[column.place]
@@ -306,6 +309,26 @@ class Sheet:
                 raise self._error(row, column, "is too large. Correct it.")
             values.append(value)
         return values, unit
+
+    def _check_unitless(self, data: list[Row], column: Column, key: str) -> None:
+        """A column is SI only if nothing in the file says otherwise."""
+        remedy = f"Head that column with a name and a unit, such as 'lift [mm]', or give {key}."
+        if column.note:
+            raise InputError(
+                f"'{column.note}' in the heading of column {column.place + 1} is not a known unit, "
+                f"or not in the place of one. {remedy}"
+            )
+        placed = {row.number for row in (*data, *self.heading_rows)}
+        headings = [row.texts for row in self.heading_rows]
+        for row in self.rows:
+            if row.number in placed or row.numbers or row.texts in headings:  # "Speed [rpm], 50" is a setting
+                continue
+            for unit in declared_units(" ".join(row.texts)):
+                if column.variable != "time" or read_unit(unit).fits_exactly(SECOND):
+                    raise InputError(
+                        f"{self.word} {row.number} speaks of {unit}, but is no heading of column "
+                        f"{column.place + 1}, which has no unit. Check its separators. {remedy}"
+                    )
 
     def _in_order(
         self, rows: list[Row], column: Column, xs: list[float], ys: list[float]

@@ -25,23 +25,42 @@ class Basis(Enum):
 
 @dataclass(frozen=True)
 class Term:
-    """`unit` holds only the dimension: the expression is already in SI."""
+    """`unit` holds only the dimension: the expression is already in SI.
+
+    `t` is a time in 60 rpm * t, but a count of seconds in 5 mm * t. `slack` is therefore how far the power
+    of time may lie below and above that of `unit`. `hertz` is the power of the frequencies in the term
+    that no pi or angle has yet turned into radians.
+    """
 
     expression: Expression
     basis: Basis = Basis.BARE
     unit: Unit = Unit()
     is_test: bool = False
+    slack: tuple[float, float] = (0, 0)
+    hertz: float = 0
+    has_pi: bool = False
 
     @property
     def has_dimension(self) -> bool:
         return self.basis in (Basis.VARIABLE, Basis.WRITTEN)
 
+    @property
+    def time_powers(self) -> tuple[float, float]:
+        return round(self.unit.time + self.slack[0], 9), round(self.unit.time + self.slack[1], 9)
+
     def holding(self, expression: Expression) -> Term:
         return replace(self, expression=expression, is_test=False)
 
+    def fits(self, unit: Unit) -> bool:
+        low, high = self.time_powers
+        return self.unit.fits(unit) and low <= unit.time <= high
 
-def measured(expression: Expression, basis: Basis, unit: Unit) -> Term:
-    return Term(expression, Basis.BARE if unit.is_number else basis, replace(unit, factor=1.0))
+
+TIME = Term(variable("time"), unit=SECOND, slack=(-1, 0))
+
+
+def measured(expression: Expression, basis: Basis, unit: Unit, slack: tuple[float, float] = (0, 0)) -> Term:
+    return Term(expression, Basis.BARE if unit.is_number else basis, replace(unit, factor=1.0), slack=slack)
 
 
 def product(a: Term, b: Term, *, divide: bool = False) -> Term:
@@ -50,34 +69,60 @@ def product(a: Term, b: Term, *, divide: bool = False) -> Term:
     if Basis.FREE in bases or bases == {Basis.BARE, Basis.VARIABLE}:
         return Term(expression, Basis.FREE)
     basis = Basis.WRITTEN if Basis.WRITTEN in bases else Basis.VARIABLE
-    return measured(expression, basis, a.unit / b.unit if divide else a.unit * b.unit)
+    sign = -1 if divide else 1
+    low, high = sorted(sign * slack for slack in b.slack)
+    term = measured(expression, basis, a.unit * b.unit**sign, (a.slack[0] + low, a.slack[1] + high))
+    if bases != {Basis.BARE}:
+        return term
+    if a.has_pi or b.has_pi:
+        return replace(term, has_pi=True)
+    is_frequency = term.unit == SECOND**-1 and expression.value is not None  # 10 Hz, 600/min
+    return replace(term, hertz=1 if is_frequency else a.hertz + sign * b.hertz)
 
 
 def power(base: Term, exponent: Term) -> Term:
-    expression = apply("power", base.expression, plain(exponent, "an exponent"))
+    expression = apply("power", base.expression, plain(exponent, "an exponent", or_angle=True))
     number = exponent.expression.value
+    if number is None or not math.isfinite(number) or abs(number) > 100:
+        if base.basis is Basis.FREE:
+            return base.holding(expression)
+        plain(base, "the base of this power", or_angle=True)
+        return Term(expression)
+    return raised(expression, base, number)
+
+
+def raised(expression: Expression, base: Term, exponent: float) -> Term:
+    """The term of an expression that is a power of `base`."""
     if base.basis is Basis.FREE:
         return base.holding(expression)
-    if number is None or not math.isfinite(number) or abs(number) > 100:
-        plain(base, "the base of this power")
-        return Term(expression)
-    return measured(expression, base.basis, base.unit**number)
+    low, high = sorted(exponent * slack for slack in base.slack)
+    term = measured(expression, base.basis, base.unit**exponent, (low, high))
+    return replace(term, hertz=exponent * base.hertz, has_pi=base.has_pi)
 
 
 def alike(expression: Expression, *terms: Term) -> Term:
     """The term for a sum of, or a choice among, terms that must share a dimension."""
     known = [term for term in terms if term.has_dimension]
-    written = [term for term in known if term.basis is Basis.WRITTEN]
-    for term in known:
-        if written and not term.unit.fits(written[0].unit):
-            raise UnitClash(f"one part is {written[0].unit} and another is {term.unit}. Check their units.")
     if not known:
         if any(term.basis is Basis.FREE for term in terms):
             return Term(expression, Basis.FREE)
-        return Term(expression, unit=terms[0].unit)
-    if not all(term.unit.fits(known[0].unit) for term in known):
-        return Term(expression, Basis.FREE)
-    return Term(expression, Basis.WRITTEN if len(written) == len(known) else Basis.VARIABLE, known[0].unit)
+        lows, highs = zip(*(term.time_powers for term in terms), strict=True)
+        unit, hertz = terms[0].unit, max(term.hertz for term in terms)
+        return Term(expression, unit=unit, slack=(min(lows) - unit.time, max(highs) - unit.time), hertz=hertz)
+    written = [term for term in known if term.basis is Basis.WRITTEN]
+    first = (written or known)[0]
+    low, high = first.time_powers
+    for term in known:
+        low, high = max(low, term.time_powers[0]), min(high, term.time_powers[1])
+        if low > high or not term.unit.fits(first.unit):
+            if not written:
+                return Term(expression, Basis.FREE)
+            raise UnitClash(f"one part is {first.unit} and another is {term.unit}. Check their units.")
+    if first.unit.fits(RADIAN):
+        for term in terms:
+            check_radians(term)
+    basis = Basis.WRITTEN if len(written) == len(known) else Basis.VARIABLE
+    return Term(expression, basis, replace(known[0].unit, time=high), slack=(low - high, 0))
 
 
 def check_comparable(a: Term, b: Term) -> None:
@@ -88,9 +133,18 @@ def check_comparable(a: Term, b: Term) -> None:
             raise UnitClash(f"a time is compared with what is {other.unit}. Check the units.")
 
 
+def check_radians(term: Term) -> None:
+    """For a term that stands for an angle or its rate."""
+    if term.hertz > 0:
+        raise UnitClash(
+            "a frequency may count turns or radians. For turns, multiply it by 2*pi, or write rpm or rev/s. "
+            "For radians, write rad/s."
+        )
+
+
 def plain(term: Term, role: str, *, or_angle: bool = False) -> Expression:
-    """The expression of a term that must have no written dimension."""
-    if term.basis is Basis.WRITTEN and not (or_angle and term.unit.fits(RADIAN)):
-        wanted = "an angle" if or_angle else "a plain number"
+    """The expression of a term that must have no written dimension. An angle then counts in radians."""
+    if term.basis is Basis.WRITTEN and not term.fits(Unit(angle=term.unit.angle if or_angle else 0)):
+        wanted = "an angle or a plain number" if or_angle else "a plain number"
         raise UnitClash(f"{role} must be {wanted}, but is {term.unit}. Divide it by a value in that unit.")
     return term.expression
