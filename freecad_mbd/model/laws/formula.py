@@ -247,7 +247,7 @@ def formula_expression(text: str, unit: str | None, variables: Mapping[str, str 
         except UnitClash as clash:
             raise InputError(f'is ambiguous: in "{text:.80}", {clash}') from None
     is_constant = term.expression.value is not None
-    if term.basis is Basis.BARE and is_constant and term.unit.time:  # 5 s, 2*pi*10 Hz
+    if term.basis is Basis.BARE and is_constant and not term.fits(Unit()):  # 5 s, 2*pi*10 Hz
         term = replace(term, basis=Basis.WRITTEN, unit=replace(term.unit, angle=wanted.angle * term.has_pi))
     if term.basis is not Basis.WRITTEN or term.fits(wanted):
         return term.expression
