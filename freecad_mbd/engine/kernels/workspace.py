@@ -269,6 +269,10 @@ class State:
     speed_floor: Floats  # see sliding.py
     site_least_gap: Floats  # nearer than this is a hit
     pair_tangent: Floats
+    rim_mode: Ints  # these are kept at each circle's pair; see rims.py
+    rim_lead: Ints  # which of its points is aimed, from 0
+    rim_turn: Floats  # of its points about its axis, from where they are drawn
+    rim_swing: Floats  # the rate of that
     impulse_sum: Floats
     peak_approach: float
     last_approach: float  # in the last decision, m/s
@@ -408,6 +412,8 @@ class Bounded:
     aim: Floats  # the direction of slip at the bound
     friction: Floats  # f
     friction_saved: Floats
+    friction_held: Floats  # kept while another solution is tried
+    rim_search: Floats  # for each circle's pair: `rim_turn` before the search of tipping.py, and its bracket
     slip: Floats  # w
     slip_tolerance: Floats
     load_vector: Floats
