@@ -23,6 +23,7 @@ DIFFERENCE = 1e-5
 TEST_ACCELERATION = 1e8
 # A part is balanced if its weight turns it by less than this share of what it would in a pendulum.
 BALANCED = 1e-6
+BEDDING = 1e-8  # the share of its friction that a joint has to spare where it stops
 ONLY_SIGN = 3  # among a spring's constants in kernels/forces.py
 
 
@@ -67,6 +68,26 @@ class Balance(Poser):
         for k in stuck:
             self.system.free(k)
         return stuck
+
+    def independent_of(self, freedoms: list[int]) -> list[int]:
+        """As few of these freedoms as hold them all."""
+        w = self.w
+        for k in freedoms:
+            if w.status[k] == codes.FREE:
+                w.status[k] = codes.STUCK
+        self.place()
+        independent = self.tangents()[0]
+        return [k for k in self._unstick() if k in independent]
+
+    @contextmanager
+    def bedding_in(self) -> Iterator[None]:
+        """Let joints slide a little further, so that they do not end on the very edge of slipping."""
+        w, own = self.w, list(self.w.site_kinetic)
+        w.site_kinetic[:] = [(1 - BEDDING) * coefficient for coefficient in own]
+        try:
+            yield
+        finally:
+            w.site_kinetic[:] = own
 
     def taut(self) -> dict[int, bool]:
         """For each one-sided spring, whether it was loaded when last evaluated."""
@@ -115,11 +136,21 @@ class Chart:
         self._balance = balance
         balance.place()
         self.origin = balance.save()
-        self.freedoms, tangents = balance.tangents()
+        self.freedoms, self._tangents = balance.tangents()
         self.count = len(self.freedoms)
         motions = balance.free_motions()
         self.motions: Array = balance.scale[:, None] * motions  # the rates of all freedoms, in columns
-        self._rates = None if heading is None else balance.creeping(tangents @ heading[self.freedoms])
+        self.heading = np.zeros(balance.count) if heading is None else self.along(heading)
+        self._rates = balance.creeping(self.heading)
+        self.far = 1 + balance.size(np.array(self.origin.q[: balance.count]))  # what sets the round-off
+
+    def along(self, travel: Array) -> Array:
+        """The possible motion in which the independent freedoms go as in `travel`."""
+        return self._tangents @ travel[self.freedoms]
+
+    def noise(self, work: float, stiffness: float) -> float:
+        """The round-off in a force, from the usual work and the greatest stiffness."""
+        return 1e-11 * work + 4e-15 * stiffness * self.far
 
     @contextmanager
     def held(self) -> Iterator[None]:

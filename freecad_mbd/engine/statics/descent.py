@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 import numpy as np
 
+from ..kernels import codes
 from ..run import Failure
 from ..stepper import Array
 from .balance import BALANCED, Balance, Chart
+from .slides import Slide
 from .stops import Stops
 
 # The longest step, rad, unless the loads turn out to be linear.
@@ -23,10 +26,8 @@ MOST_STEPS = 3000
 RUNAWAY = 1e6
 # So is one that has gone this far and is still going after so many steps.
 FAR, PATIENCE = 30.0, 300
-# A joint that has slid to a stop goes this much further, so that it is not on the very edge of slipping.
-BEDDING = 1e-10
-MOST_BEDDINGS = 3
-MOST_NEWTON_STEPS = 8
+MOST_STEPS_A_SLIDE = 20
+NEGLIGIBLE = 1e-7  # an imbalance that may be left where no step lessens it
 
 
 @dataclass
@@ -39,18 +40,32 @@ class Rest:
     has_glided: bool = False  # the creep did not settle, so sliding joints went on without their friction
 
 
+class Move(Enum):
+    NONE = auto()  # there was no step to take
+    ONWARD = auto()  # as far as the loads could be trusted
+    HOMING = auto()  # on an equilibrium that is in sight
+
+
+class Reversal(Exception):
+    """The first step of a slide would run these sites against their heading."""
+
+    def __init__(self, sites: Array) -> None:
+        self.sites = sites
+
+
 class Slope:
     """The linear model of the loads about a pose, without the directions in which they are neutral."""
 
-    def __init__(self, chart: Chart, balance: Balance, last: float) -> None:
+    def __init__(self, chart: Chart, balance: Balance, last: float, slide: Slide | None) -> None:
         """`last` is the size of the force before the last step."""
         force = chart.force()
         self.taut = {i: True for i, is_taut in balance.taut().items() if is_taut}
+        steering = slide.steering(chart) if slide else np.zeros((chart.count, chart.count))
         work, stiffness = balance.usual_work, chart.stiffness(force)
+        stiffest, stiffness = float(np.linalg.norm(stiffness, 2)), stiffness + steering
         directions, sizes, _ = np.linalg.svd(stiffness)
-        far = 1 + balance.size(np.array(chart.origin.q[: balance.count]))
-        self.noise = 1e-11 * work + 4e-15 * sizes[0] * far  # of a force
-        self.floor = 1e-9 * work + 1e-10 * sizes[0] * far  # of a stiffness
+        self.noise = chart.noise(work, stiffest)
+        self.floor = 1e-9 * work + 1e-10 * stiffest * chart.far + 1e-14 * sizes[0]  # of a stiffness
         pushes = abs(directions.T @ force)
         counts = (sizes > self.floor) | (pushes > self.noise + 1e-8 * np.linalg.norm(force))
         for i in np.flatnonzero(counts & (np.maximum(sizes, pushes) < 10 * BALANCED * work)):
@@ -58,8 +73,9 @@ class Slope:
             counts[i] = max(sizes[i], pushes[i]) > balance.least_acceleration * inertia
         self.directions: Array = directions[:, counts]
         self.force: Array = self.directions.T @ force
-        self.imbalance = float(np.linalg.norm(self.force) / (work + 1e-3 * sizes[0] + 1e-300))
+        self.imbalance = float(np.linalg.norm(self.force) / (work + 1e-3 * stiffest + 1e-300))
         self.stiffness: Array = self.directions.T @ stiffness @ self.directions
+        self.steering: Array = self.directions.T @ steering @ self.directions  # friction's part of that
         # Below its likely noise, the force is followed for as long as it still falls.
         self.size = float(np.linalg.norm(self.force))
         self.is_level = self.size <= (self.noise if self.size > 0.5 * last else 1e-3 * self.noise)
@@ -91,100 +107,126 @@ class Slope:
 class Descent:
     def __init__(self, balance: Balance, stops: Stops) -> None:
         self._balance, self._stops, self._reach = balance, stops, REACH
-        self._start, self._beddings = balance.position, 0
-        self.rest, self._last_force = Rest(), math.inf
+        self._start, self.rest, self._last_force = balance.position, Rest(), math.inf
 
     def run(self, stays_on_top: bool = False) -> Rest:
         """With `stays_on_top`, an unstable equilibrium that it starts in is kept."""
-        balance, rest = self._balance, self.rest
-        heading, newton_steps, glides = None, 0, False
+        balance, rest, glides = self._balance, self.rest, False
         for count in range(MOST_STEPS):
-            if self._stops.passed() and self._stops.catch():
-                newton_steps = 0
+            if self._stops.passed():
+                self._stops.catch()
             if balance.has_friction and count == PATIENCE:
-                heading, glides, rest.has_glided = None, True, True
-            # Newton's last steps may overshoot, so they keep friction's direction.
-            decides = balance.has_friction and not glides and newton_steps % MOST_NEWTON_STEPS == 0
-            if decides:
-                balance.place()
-                _, heading, rest.stuck = balance.release()
-            with balance.holding(rest.stuck):
-                moved = self._move(heading, stays_on_top and count == 0)
-                if moved is None and glides:
-                    glides = False
-                elif moved is None and heading is not None and not decides:
-                    self._bed_in(heading)
-                elif moved is None and not self._stops.let_go_of_one():
-                    return rest
-            newton_steps = newton_steps + 1 if moved else 0
+                glides = rest.has_glided = True
+            if balance.has_friction and not glides:
+                has_moved = self._slide(stays_on_top and count == 0)
+            else:
+                with balance.holding(rest.stuck):
+                    has_moved = self._move(None, stays_on_top and count == 0) != Move.NONE
+            if glides and not has_moved:
+                glides = False
+            elif not has_moved and not self._stops.let_go_of_one():
+                return rest
             gone = balance.size(balance.position - self._start)
             if (gone > RUNAWAY or (gone > FAR and count > PATIENCE)) and not self._stops.passed():
                 break
         raise self._failure()
 
-    def _bed_in(self, heading: Array) -> None:
+    def _slide(self, stays_on_top: bool) -> bool:
+        """Go on for as long as the same joints stick. Returns whether it moved."""
         balance = self._balance
-        slips = abs(heading / balance.scale)[[k for site in balance.system.sites for k in site.freedoms]]
-        if self._beddings < MOST_BEDDINGS and slips.max() > 1e-6 * balance.size(heading):
-            self._beddings += 1
-            balance.step(BEDDING * heading / balance.size(heading))
+        with balance.bedding_in():
+            slide = Slide(balance, self._reach)
+            for _ in range(MOST_STEPS_A_SLIDE + len(slide.sliding)):
+                try:
+                    with balance.holding(slide.stuck):
+                        move = self._move(slide, stays_on_top and not slide.has_begun)
+                except Reversal as reversal:
+                    slide.stick(reversal.sites)
+                    continue
+                except Failure as failure:
+                    if failure.fault != codes.NO_FRICTION_SOLUTION:
+                        raise
+                    break
+                if move != Move.NONE:
+                    slide.go_on()
+                if move != Move.HOMING or self._stops.passed():
+                    break
+        self.rest.stuck = slide.stuck
+        if slide.has_begun or self.rest.is_singular:
+            return slide.has_begun
+        self.rest.imbalance = max(self.rest.imbalance, slide.imbalance)
+        if slide.imbalance <= NEGLIGIBLE:
+            return False
+        # A chart's freedoms bear the unbalanced load, which can jam a mechanism that slips when let go.
+        balance.place()
+        return balance.glide(0.5 * slide.forecast)[0] > 0
 
-    def _move(self, heading: Array | None, stays_on_top: bool) -> bool | None:
-        """Take a step. Returns whether it was Newton's whole one, or None if there is none to take."""
-        chart, self.rest.imbalance = Chart(self._balance, heading), 0.0
+    def _move(self, slide: Slide | None, stays_on_top: bool) -> Move:
+        chart, self.rest.imbalance = Chart(self._balance, slide.heading if slide else None), 0.0
         if not chart.count:
-            return None
+            return Move.NONE
         with chart.held():
-            slope = Slope(chart, self._balance, self._last_force)
+            slope = Slope(chart, self._balance, self._last_force, slide)
             self.rest.imbalance, self._last_force = slope.imbalance, slope.size
             if slope.is_level and (stays_on_top or not slope.is_unstable):
-                return None
-            return self._step(chart, slope)
+                return Move.NONE
+            return self._step(chart, slope, slide)
 
-    def _step(self, chart: Chart, slope: Slope) -> bool | None:
+    def _step(self, chart: Chart, slope: Slope, slide: Slide | None) -> Move:
         balance, hops = self._balance, 0
         while self._reach > 1e-12:
             step, is_whole = slope.step(self._reach)
-            size = float(np.linalg.norm(step))
+            size, travel = float(np.linalg.norm(step)), chart.motions @ slope.directions @ step
             if size < 1e-13:
-                return None
-            if (error := self._try(chart, slope, step)) is not None:
-                is_linear = error < 0.02 and not is_whole
+                return Move.NONE
+            if slide and (sites := slide.reversed_by(chart, travel)).size:
+                if not slide.has_begun or size < 1e-9:
+                    raise Reversal(sites)
+                self._reach = 0.5 * size
+                continue
+            if (force := self._try(chart, slope, step)) is not None:
+                miss = np.linalg.norm(force - slope.force + slope.stiffness @ step)
+                is_linear = miss < 0.02 * (slope.size + slope.noise) and not is_whole
                 self._reach = 2 * self._reach if is_linear else min(2 * self._reach, REACH)
-                return is_whole
+                turns_back = (
+                    force @ step < 0 or (travel / balance.scale) @ (chart.heading / balance.scale) < 0
+                )
+                return Move.HOMING if is_whole or turns_back else Move.ONWARD
             balance.restore(chart.origin)
             hops += balance.was_singular
             if balance.was_singular and is_whole and size < 1e-3:
                 self.rest.is_singular = True
-                return None
+                return Move.NONE
             self._reach = size * (2.7 if balance.was_singular and hops == 1 and not is_whole else 0.3)
         self._reach = REACH
-        if slope.imbalance < 1e-7:
-            return None
+        if slope.imbalance < NEGLIGIBLE or (slide and slide.has_begun):
+            return Move.NONE
         raise self._failure()
 
-    def _try(self, chart: Chart, slope: Slope, step: Array) -> float | None:
-        """Move. Returns how far the force there is from its forecast, as a share, or None if it is uphill."""
+    def _try(self, chart: Chart, slope: Slope, step: Array) -> Array | None:
+        """Move. Returns the force there, or None if it is uphill."""
         balance, motions = self._balance, chart.motions @ slope.directions
         if balance.step(motions @ step) is None:
             return None
+
+        def force_after(step: Array) -> Array:
+            return slope.directions.T @ chart.force() - slope.steering @ step
+
         forecast, inverse = slope.force - slope.stiffness @ step, slope.stiff_inverse(step)
         expected, size = (slope.force + forecast) @ step, np.linalg.norm(step)
         try:
             with balance.keeping(slope.taut):
-                force, last = slope.directions.T @ chart.force(), size
+                force, last = force_after(step), size
                 # A straight step climbs the side of a narrow, curved valley; go back to its floor.
                 while inverse is not None:
                     back = inverse @ (force - forecast)
                     if not 1e-14 < np.linalg.norm(back) < 0.7 * last:
                         break
                     balance.nudge(motions @ back)
-                    force, step, last = slope.directions.T @ chart.force(), step + back, np.linalg.norm(back)
+                    force, step, last = force_after(step + back), step + back, np.linalg.norm(back)
         except Failure:  # a law has no value there, or friction jams
             return None
-        if (slope.force + force) @ step < 0.1 * expected - slope.noise * size:
-            return None
-        return float(np.linalg.norm(force - forecast) / (np.linalg.norm(slope.force) + slope.noise + 1e-300))
+        return None if (slope.force + force) @ step < 0.1 * expected - slope.noise * size else force
 
     def _failure(self) -> Failure:
         balance = self._balance
