@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pytest
 from hold.rigs import anywhere, crate, incline, jack, lever, pushed_slider, toggle
-from mechanisms import DOWN, ORIGIN, G, block, four_bar, parallelogram, pin, with_friction
+from mechanisms import DOWN, ORIGIN, G, Y, Z, block, four_bar, parallelogram, pin, slider, with_friction
 from scipy.optimize import brentq
 
 import freecad_mbd as mbd
+from freecad_mbd.engine.holding import ranges
 
 
 def assert_intervals(found, intervals):
@@ -144,3 +145,38 @@ def test_a_range_that_makes_no_sense_is_left_out_with_a_reason(model, joint, rea
     assert holding.range is None
     assert reason in holding.no_range
     assert holding.no_range in str(holding)
+
+
+@pytest.mark.slow
+def test_a_turn_that_sends_a_slider_off_for_ever_is_searched_to_its_end(monkeypatch):
+    """A rod slides in a swivel, and pushes a slider. All the weight is on the level guide."""
+    model = mbd.Model(
+        bodies=[block("slider", 1), block("rod", 0), block("swivel", 0, (0, 0.1))],
+        joints=[
+            slider("guide", "ground", "slider"),
+            pin("end", "slider", "rod"),
+            slider("sleeve", "rod", "swivel", (0, 0.1), Y),
+            pin("pivot", "ground", "swivel", (0, 0.1)),
+        ],
+        gravity=DOWN,
+    )
+    monkeypatch.setattr(ranges, "MOST_TRIALS", 1500)
+    found = mbd.hold(with_friction(model, 0.2)).range
+    assert found.current == found.searched == pytest.approx((-math.pi / 2, math.pi / 2), abs=1e-3)
+
+
+@pytest.mark.slow
+def test_the_slow_shaft_of_a_great_reduction_is_searched_all_round():
+    wheels = {"point": ORIGIN, "point2": (1.001, 0, 0), "axis": Z, "axis2": Z, "radius": 1, "radius2": 0.001}
+    brake = mbd.Friction(static=0.5, radius=0, thrust_radius=0.01, preload=0.1)
+    model = mbd.Model(
+        bodies=[block("wheel", 1, (0, -0.2)), block("pinion", 1, (1.001, 0))],
+        joints=[
+            pin("slow", "ground", "wheel"),
+            pin("fast", "ground", "pinion", (1.001, 0), friction=brake),
+            mbd.Gear("mesh", bodies=("wheel", "pinion"), **wheels),
+        ],
+        gravity=DOWN,
+    )
+    half = math.asin(1000 * 0.5 * 0.01 * 0.1 / (0.2 * G))
+    assert_intervals(mbd.hold(model).range, [(-half, half), (math.pi - half, math.pi + half)])

@@ -17,6 +17,7 @@ from ..kernels import codes
 from ..linkage.walking import STILL, Coordinate, Point, Stride, Walker
 from ..mobility import undriven_freedoms
 from ..posing import Poser
+from ..stepper import Array
 from ..system import System
 from .findings import ALL, HoldingRange, Interval
 from .stance import Stance
@@ -29,6 +30,9 @@ BLUR, BLUR_WITHOUT_FRICTION = 2e-6, 1e-4
 MOST_TRIALS_A_SLIDE = 12  # in one stride; those of a plain slide double in length
 FAR = 10.0  # a stride this long gets one trial
 MOST_TRIALS_TO_A_LIMIT = 500
+MOST_TRIALS = 4000  # each way; the range tells how far they got
+# Trials spread out while the loads change by less than this share from one to the next.
+STEADY = 0.02
 HOLDS, UNKNOWN = 0, 2  # or +1 and -1, for the way that it slips along the walk
 
 
@@ -82,14 +86,17 @@ class Search:
             stance.model.joint(joint).freedom_named(freedom, "")
         )
         self._urges: list[float] = []  # the greatest acceleration in each trial that moved
-        self.repeats = False
+        self._loads: list[Array] = []  # in the last trial
+        self._spread, self._trials, self.repeats = 1.0, 0, False
 
     def _state(self, point: Point) -> int:
         self._tick()
+        self._trials += 1
         stance = self._stance
         try:
             trial = stance.let_go(stance.coefficients, point.pose)
             rates = stance.accelerations()
+            self._loads = [rates * (not trial.is_balanced), *stance.site_loads()]
             if trial.holds or (trial.is_balanced and stance.needs_no_friction(point.pose)):
                 return HOLDS
         except SolveError:  # as where a spring has no length, or the pose is singular
@@ -115,10 +122,32 @@ class Search:
         yield from self._between(stride, middle, state, other, after)
 
     def _spacing_at(self, point: Point, usual: float) -> float:
-        """Loads grow without bound towards a singular position, and can lock a narrow band round it."""
+        """How far it is to the next trial."""
+        length, turns = self._walker.poser.size(point.rate), self._coordinate.unit == "rad"
+        if turns:  # other parts may go much further, as a fast gear does, or a slider that runs off
+            widest = usual * max(1.0, 0.5 * length / max(abs(point.rate[self._k]), STILL * length))
+        else:
+            usual = widest = max(usual, length / (MOST_TRIALS_A_SLIDE if length < FAR else 1))
+        # Loads grow without bound towards a singular position, and can lock a narrow band round it.
         pivots = zip(point.pose.pivots, self._walker.system.w.usual_pivot, strict=True)
-        nearness = min(pivot / (greatest or 1.0) for pivot, greatest in pivots)
-        return usual if nearness > 4 * SPACING else max(0.25 * float(nearness), LEAST_SPACING)
+        nearness = float(min(pivot / (greatest or 1.0) for pivot, greatest in pivots))
+        spacing = usual if nearness > 4 * SPACING else max(0.25 * nearness, LEAST_SPACING)
+        self._spread = min(self._spread, widest / spacing)
+        return self._spread * spacing
+
+    def _spread_by(self, before: list[Array], is_whole: bool) -> None:
+        """`before` are the loads of the trial before the last, a whole spacing back or less."""
+        change = max(
+            (
+                abs(new - old).max(initial=0.0) / max(abs(new).max(initial=0.0), 1e-300)
+                for new, old in zip(self._loads, before, strict=False)
+            ),
+            default=math.inf,
+        )
+        if change > 3 * STEADY:
+            self._spread = max(1.0, self._spread * STEADY / change)
+        elif change < STEADY and is_whole:
+            self._spread *= 2
 
     def _is_home(self, point: Point) -> bool:
         """Whether the pose and its loads are those of the start again, a turn later."""
@@ -143,20 +172,22 @@ class Search:
         turns = self._coordinate.unit == "rad"
         last = start + sign * math.tau if turns and limit is None else sign * math.inf
         spacing = max(SPACING, abs(limit - start) / MOST_TRIALS_TO_A_LIMIT if turns and limit else 0.0)
-        samples, state = [], None
+        samples, state, self._spread, self._trials = [], None, 1.0, 0
         for stride in walker.strides(k, sign):
             is_last = sign * (stride.end.position[k] - last) >= 0
             point, end = stride.start, stride.reaching(k, last) if is_last else stride.end
             state = (HOLDS if holds else self._state(point)) if state is None else state
             length = walker.poser.size(point.rate)
-            usual = spacing if turns else max(spacing, length / (MOST_TRIALS_A_SLIDE if length < FAR else 1))
             while point.share < end.share:
-                share = point.share + self._spacing_at(point, usual) / length
+                share = point.share + self._spacing_at(point, spacing) / length
                 ahead = _point_at(stride, share) if share < end.share else end
-                new = self._state(ahead)
+                loads, new = self._loads, self._state(ahead)
+                self._spread_by(loads, is_whole=ahead is not end)
                 samples += [*self._between(stride, point, state, ahead, new)]
                 samples.append(Sample(float(ahead.position[k]), new))
                 point, state = ahead, new
+                if self._trials > MOST_TRIALS:
+                    return samples
             if is_last:
                 self.repeats = sign > 0 and self._is_home(end)
                 return samples

@@ -181,6 +181,10 @@ class Stance:
         """Of each freedom in the last trial, over its typical travel."""
         return np.array(self.w.u_dot, dtype=float) / self._scale
 
+    def site_loads(self) -> list[Array]:
+        """The friction at the sites in the last trial, and the loads that press on them, N."""
+        return [np.array(self.w.friction), np.array(self.w.load)] if self.w.site_count else []
+
     def _judge(self, inertia: Array) -> Trial:
         w, row = self.w, np.array(self.w.output_row)
         unbalanced = float((abs(self.accelerations()) * inertia * self._scale**2).max(initial=0.0)) / w.length
