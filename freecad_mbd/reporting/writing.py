@@ -146,6 +146,7 @@ def _page(
     mass, factor = units.of("kg")
     figures = [
         ("Degrees of freedom", str(found.dof)),
+        *([("With contacts closed", str(found.dof_with_contacts))] if found.closed_contacts else []),
         ("Redundant constraints", str(found.redundant)),
         ("Bodies", str(len(model.bodies))),
         ("Moving mass", f"{number(factor * sum(body.mass for body in model.bodies))} {mass}"),

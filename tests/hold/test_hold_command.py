@@ -33,6 +33,8 @@ def strict(text):
         (incline(30), "It slips: the margin is 0.86603."),
         (incline(45, mu=0.999999), "It slips: the margin is 0.999999."),
         (incline(0), "It holds even without friction."),
+        (lever(1, drive=mbd.Drive(position="0")), "The drive of 'pin' holds it."),
+        (lever(0, drive=mbd.Drive(position="0")), "It holds even without friction."),  # it hangs
         (incline(20, mu=0), "It does not hold: the margin is 0."),
     ],
 )
@@ -54,7 +56,7 @@ def test_options_change_the_friction_the_pose_and_the_drives(ask):
     assert data["range"]["intervals"][0] == pytest.approx([-math.asin(0.04), math.asin(0.04)])
     driven = strict(ask(lever(1), "--json", "--drive", "pin=0"))
     assert driven["margin"] is None
-    assert "The drive of 'pin' holds it" in driven["warnings"][0]
+    assert driven["drives"] == ["pin"]
 
 
 @pytest.mark.slow

@@ -43,7 +43,7 @@ CASES = {
     "pendulum on a loose pin": (
         build(pin("A", "ground", "pin", (0, 0)), pin("B", "pin", "bob", (0, 0)), coms={"bob": (1, 0, 0)}),
         2,
-        [["pin"]],
+        [],  # neither joint alone holds the bob
     ),
     "piston rod": (
         build(

@@ -14,7 +14,7 @@ from ..sites import site_warnings
 from ..stepper import Array
 from .findings import Grip, Holding, Slip
 from .ranges import NoRange, check_joint, holding_range
-from .readings import drive_warnings, gap_warnings, giving_way, grips, undetermined_warnings
+from .readings import gap_warnings, giving_way, grips, loaded_drives, undetermined_warnings
 from .stance import Stance, Trial
 from .threshold import MOST_COEFFICIENT, least_holding
 
@@ -57,6 +57,7 @@ def hold(
         least_coefficient=verdict.least_coefficient,
         slips=verdict.slips,
         grips=verdict.grips,
+        drives=verdict.drives,
         range=found,
         no_range=reason,
         warnings=list(dict.fromkeys(warnings)),
@@ -78,6 +79,7 @@ class Verdict:
             )
         trial = self._try(given)
         self.grips: list[Grip] = [] if trial.outcome == "jams" else grips(stance)
+        self.drives = loaded_drives(stance) if trial.holds else []
         # What slides with more friction is not jammed, even if the way that it slides was not found.
         self._jams = trial.outcome == "jams" and not any(
             self._try(factor * given).outcome == "moves" for factor in (1.001, 1.1, 2)
@@ -86,7 +88,7 @@ class Verdict:
         self.holds = trial.holds or self._jams
         if (self.holds or trial.is_balanced) and stance.needs_no_friction():
             self.holds = True
-            self.warnings += drive_warnings(stance)
+            self.drives = loaded_drives(stance)
             return
         self.margin, self.least_coefficient = 0.0, None
         if given.size:

@@ -6,6 +6,7 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ...errors import quoted
 from ...results.report import text_table
 
 Interval = tuple[float, float]
@@ -90,6 +91,7 @@ class Holding:
     least_coefficient: float | None
     slips: list[Slip]
     grips: list[Grip]
+    drives: list[str]  # those that bear a load while it holds
     range: HoldingRange | None
     no_range: str  # why there is none
     warnings: list[str]
@@ -97,17 +99,25 @@ class Holding:
     @property
     def verdict(self) -> str:
         """The answer in one line."""
+        many = len(self.drives) > 1
+        drives = f"drive{'s' * many} of {quoted(self.drives)}"
+        if self.margin is None and self.drives:
+            return f"The {drives} {'hold' if many else 'holds'} it."
         if self.margin is None:
             return "It holds even without friction."
         if self.margin == 0:
             return "It does not hold: the margin is 0."
         # A margin that is rounded must not seem to contradict the answer.
         margin = f"{self.margin:.5g}" if abs(self.margin - 1) > 1e-4 else f"{self.margin:.9g}"
+        if self.drives:
+            return f"With the {drives} held, friction holds the rest with a margin of {margin}."
         return f"It holds, with a margin of {margin}." if self.holds else f"It slips: the margin is {margin}."
 
     def notes(self) -> list[str]:
         """The paragraphs between the verdict and the tables."""
         notes = []
+        if self.drives:
+            notes.append("Remove a drive to ask whether friction alone would hold its joint.")
         if self.least_coefficient:
             notes.append(f"The least coefficient that holds it is {self.least_coefficient:.5g}.")
         if self.slips:

@@ -136,13 +136,11 @@ def gap_warnings(stance: Stance) -> list[str]:
     return [f"The stop or contact of {quoted(names)} has a small gap. Close it, so that it bears."]
 
 
-def drive_warnings(stance: Stance) -> list[str]:
-    """For a trial without friction: name the drives that bear a load."""
+def loaded_drives(stance: Stance) -> list[str]:
+    """The drives that bore a load in the last trial."""
     w, names = stance.w, []
     for drive in stance.system.drives:
         effort = w.output_row[stance.system.columns.freedom(drive.freedom) + DRIVE.start]
         if abs(effort) * w.freedom_scale[drive.freedom] > BALANCED * w.load_scale * w.length:
             names.append(drive.name)
-    if not names:
-        return []
-    return [f"The drive of {quoted(names)} holds it. Remove that to ask whether friction alone would."]
+    return names

@@ -16,11 +16,12 @@ from .planarity import planar_count
 from .remedy import find_remedy
 from .report import Notes, report_of, verdict_of
 from .stresses import find_stresses
+from .touching import closed_contacts
 from .undetermined import open_load
 
 
 def mobility(model: Model) -> Mobility:
-    """Count and explain the freedoms that a model's joints leave. Drives, limits and contacts are ignored."""
+    """Count and explain the freedoms that a model's joints leave. Drives and limits are ignored."""
     if not isinstance(model, Model):
         raise InputError(f"A Model is needed, not {model!r:.60}. Get one from freecad_mbd.load.")
     linkage = Linkage(model, model.joints)
@@ -34,6 +35,7 @@ def mobility(model: Model) -> Mobility:
     remedy, still_redundant = find_remedy(linkage, stresses)
     singular = [piece for piece in linkage.pieces if piece.rank > piece.drawn_rank]
     order = {joint.name: index for index, joint in enumerate(model.joints)}
+    closed, constraints = closed_contacts(model)
     found = Mobility(
         dof=linkage.dof,
         idle=len(freedoms.idle),
@@ -54,10 +56,13 @@ def mobility(model: Model) -> Mobility:
         freedoms=[*freedoms.free, *freedoms.idle],
         undetermined={name: load.quantities for name, load in loads.items()},
         remedy=remedy,
+        closed_contacts=closed,
+        dof_with_contacts=max(linkage.dof - constraints, 0),
     )
     notes = Notes(
         open_loads={name: load.words for name, load in loads.items()},
         still_redundant=still_redundant,
+        loose=freedoms.loose,
         singular=_joints_of([piece for piece in singular if not piece.is_shaky], order),
         shaky=_joints_of([piece for piece in singular if piece.is_shaky], order),
         seeming_dof=linkage.w.freedom_count - sum(piece.drawn_rank for piece in linkage.pieces),

@@ -10,7 +10,7 @@ from .entries import BodyEntry, Change, ConstraintEntry, Entry, Freedom, JointEn
 
 @dataclass(frozen=True)
 class Mobility:
-    """The freedoms of a model's joints, ignoring drives, limits and contacts. `str()` gives the report."""
+    """The freedoms of a model's joints, ignoring drives and limits. `str()` gives the report."""
 
     dof: int
     idle: int
@@ -27,6 +27,8 @@ class Mobility:
     freedoms: list[Freedom]
     undetermined: dict[str, list[str]]  # for each joint with redundant constraints, quantities of its load
     remedy: list[Change]
+    closed_contacts: list[str]  # those that touch as drawn
+    dof_with_contacts: int  # while those stay closed, and may slide
     _report: str = field(default="", repr=False)
 
     def to_json(self) -> dict[str, Any]:

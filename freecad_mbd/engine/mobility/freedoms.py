@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..kernels.panels import RANK_THRESHOLD
 from ..topology import Link
 from .entries import Freedom
 from .linkage import Array, Linkage, Piece, without_noise
-from .spins import Spin, find_spins
+from .spins import COAXIAL, Spin, find_spins
 
 
 @dataclass
@@ -24,6 +25,15 @@ class Freedoms:
     clashes: list[list[int]] = field(default_factory=list)  # driven freedoms that depend on each other
     inputs: list[int] = field(default_factory=list)  # the joint freedom that stands for each of `free`
     spins: list[Spin] = field(default_factory=list)  # one for each of `idle`
+    loose: list[list[str]] = field(default_factory=list)  # the parts of spins that must be held all the same
+
+
+class _Choice(NamedTuple):
+    """A piece's inputs and idle spins, each with its column of `rates`, in which the others are still."""
+
+    inputs: dict[int, int]
+    rates: Array
+    spins: dict[Spin, int | None]
 
 
 class _Basis:
@@ -32,6 +42,10 @@ class _Basis:
     def __init__(self, rows: Array) -> None:
         self.rows = rows
         self.is_open = np.ones(rows.shape[1], dtype=bool)
+
+    def moves(self, row: int) -> bool:
+        """Whether a row can move while those chosen before are held."""
+        return bool(self.rows[row, self.is_open].any())
 
     def choose(self, row: int) -> int | None:
         """Give a row a motion of its own. None if the rows chosen before determine it."""
@@ -53,18 +67,18 @@ def find_freedoms(linkage: Linkage, driven: list[int], holds_drives: bool) -> Fr
     """The freedoms, with driven joints as the first choice of inputs, or else held."""
     found, topology = Freedoms(), linkage.topology
     order = {body.name: index for index, body in enumerate(linkage.model.bodies)}
-    spins = found.spins = find_spins(linkage, set(driven))
-    spins_in = defaultdict(list)
-    for spin in spins:
-        spins_in[topology.inward[spin.parts[0]].index].append(spin)
-        found.idle.append(Freedom(sorted(spin.parts, key=order.__getitem__), None, None, True))
-    preference = _preferences(linkage, driven, spins)
+    spins = find_spins(linkage, set(driven))
     carried = _carried_parts(linkage)
-    for piece in linkage.pieces:
-        if not piece.rates.size and not holds_drives:
-            continue
-        own_spins = [spin for link in piece.cluster.tree for spin in spins_in[link.index]]
-        inputs, rates = _choose_inputs(linkage, piece, own_spins, preference)
+    choices = _choose_all(linkage, driven, spins, carried)
+    idle = {spin for choice in choices for spin in choice.spins}
+    for spin in spins:
+        parts = sorted(spin.parts, key=order.__getitem__)
+        if spin in idle:
+            found.spins.append(spin)
+            found.idle.append(Freedom(parts, None, None, True))
+        else:
+            found.loose.append(parts)
+    for piece, (inputs, rates, _) in zip(linkage.pieces, choices, strict=True):
         if holds_drives:
             found.clashes += _clashes(piece, inputs, rates, driven)
             inputs = {k: column for k, column in inputs.items() if k not in driven}
@@ -109,24 +123,76 @@ def _preferences(linkage: Linkage, driven: list[int], spins: list[Spin]) -> dict
     return keys
 
 
+def _choose_all(
+    linkage: Linkage, driven: list[int], spins: list[Spin], carried: dict[str, list[str]]
+) -> list[_Choice]:
+    """Each piece's inputs. A spin stays idle only if, with the inputs held, it moves no other part."""
+    preference, spins_in = _preferences(linkage, driven, spins), defaultdict(list)
+    for spin in spins:
+        spins_in[linkage.topology.inward[spin.parts[0]].index].append(spin)
+    idle = Counter(part for spin in spins for part in spin.parts)
+    choices = []
+    for piece in reversed(linkage.pieces):  # what a piece carries is settled before it
+        own = [spin for link in piece.cluster.tree for spin in spins_in[link.index]]
+        while True:
+            choice = _choose_inputs(linkage, piece, own, preference, driven)
+            moved = _moved_by_spins(linkage, piece, choice)
+            needed = [
+                spin
+                for spin, bodies in moved.items()
+                if not all(idle[part] for body in bodies for part in carried[body])
+            ]
+            if not needed:
+                break
+            own.remove(needed[0])
+            idle.subtract(needed[0].parts)
+        choices.append(choice)
+    return choices[::-1]
+
+
 def _choose_inputs(
-    linkage: Linkage, piece: Piece, spins: list[Spin], preference: dict[int, tuple[int, ...]]
-) -> tuple[dict[int, int], Array]:
-    """The column of each freedom that is chosen as an input, and the rates. No idle part spins in those."""
+    linkage: Linkage,
+    piece: Piece,
+    spins: list[Spin],
+    preference: dict[int, tuple[int, ...]],
+    driven: list[int],
+) -> _Choice:
     rows, count = [piece.rates], len(piece.rates)
     if spins:
         twists = _body_twists(linkage, piece, piece.rates)
         for spin in spins:
             turn = twists[spin.parts[0]][:3]
             rows.append(without_noise(spin.axis @ turn, np.abs(turn).sum(axis=0))[None])
-    basis = _Basis(np.concatenate(rows))
-    for index in range(len(spins)):
-        basis.choose(count + index)
-    inputs = {}
-    for k in sorted(piece.closer.freedoms, key=preference.__getitem__):
-        if (column := basis.choose(k - piece.closer.freedoms.start)) is not None:
-            inputs[k] = column
-    return inputs, basis.rows[:count]
+    basis, drawn = _Basis(np.concatenate(rows)), _Basis(piece.drawn_rates.copy())
+    columns = {spin: basis.choose(count + index) for index, spin in enumerate(spins)}
+    inputs, first = {}, piece.closer.freedoms.start
+    # A joint that is drawn at its dead point holds nothing there, so it is the last resort.
+    for takes_dead in (False, True):
+        for k in sorted(piece.closer.freedoms, key=preference.__getitem__):
+            is_live = takes_dead or k in driven or drawn.moves(k - first)
+            if is_live and (column := basis.choose(k - first)) is not None:
+                inputs[k] = column
+                drawn.choose(k - first)
+    return _Choice(inputs, basis.rows[:count], columns)
+
+
+def _moved_by_spins(linkage: Linkage, piece: Piece, choice: _Choice) -> dict[Spin, list[str]]:
+    """The bodies that go with each spin while the inputs are held. A ball can only be held as a whole."""
+    spins = [spin for spin, column in choice.spins.items() if column is not None]
+    if not spins:
+        return {}
+    basis = _Basis(choice.rates[:, [choice.spins[spin] for spin in spins]])
+    for link in dict.fromkeys(linkage.topology.freedom_links[k] for k in choice.inputs):
+        unnamed = [k for k in link.freedoms.values() if not _freedom(link, k, []).coordinate]
+        for k in unnamed if choice.inputs.keys() & unnamed else ():
+            basis.choose(k - piece.closer.freedoms.start)
+    twists = _body_twists(linkage, piece, basis.rows)
+    least = 10 * COAXIAL * np.abs(list(twists.values())).max(axis=(0, 1))
+    return {
+        spin: [body for body, twist in twists.items() if abs(twist[:, i]).max() > least[i]]
+        for i, spin in enumerate(spins)
+        if basis.is_open[i]
+    }
 
 
 def _clashes(piece: Piece, inputs: dict[int, int], rates: Array, driven: list[int]) -> list[list[int]]:

@@ -42,6 +42,7 @@ class Piece:
     drawn_rank: int
     is_shaky: bool
     rates: Array  # a row for each joint freedom, in units of its scale; a column for each motion
+    drawn_rates: Array  # the same in the drawn pose, unless that is singular
 
     @property
     def redundant(self) -> int:
@@ -61,7 +62,7 @@ class Linkage:
         self, model: Model, joints: Iterable[Joint], paths: Iterable[str] = (), only_counts: bool = False
     ) -> None:
         self.model, self._only_counts = model, only_counts
-        bare = _bare_model(model, list(joints), set(paths))
+        bare = bare_model(model, list(joints), set(paths))
         self.system = system = System(bare, compiled=False)
         self.topology, self.w = topology, w = system.topology, system.w
         for cluster in topology.clusters:
@@ -100,12 +101,15 @@ class Linkage:
         if len(closer.freedoms) - drawn_rank > MOST_ROOM:
             raise too_many_freedoms(cluster)
         is_regular = drawn_rank == 6 * len(cluster.loops)
+        drawn_rates = None if self._only_counts else self._motions(closer, set())
         is_firm = (is_regular and self._only_counts) or closer.leave_drawn_pose()
         if closer.rank < drawn_rank:  # the step happened to end on a singular pose
             closer.place_as_drawn()
         is_shaky = not is_firm and closer.rank > drawn_rank
         rates = self._motions(closer, closer.drawn_back() if is_shaky else set())
-        return Piece(cluster, closer, closer.rank, drawn_rank, is_shaky, rates)
+        if drawn_rates is None or drawn_rates.shape != rates.shape:
+            drawn_rates = rates
+        return Piece(cluster, closer, closer.rank, drawn_rank, is_shaky, rates, drawn_rates)
 
     def _motions(self, closer: Closer, locked: set[int]) -> Array:
         w, first = self.w, closer.freedoms.start
@@ -146,7 +150,7 @@ def cross_matrix(vector: Iterable[float]) -> Array:
     return np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
 
 
-def _bare_model(model: Model, joints: list[Joint], paths: set[str]) -> Model:
+def bare_model(model: Model, joints: list[Joint], paths: set[str]) -> Model:
     # A massless body's centre may be anywhere, and would spoil the scale if a floating group hung from it.
     anchors = {body: joint.centre for joint in joints for body in joint.bodies}
     return Model(

@@ -26,6 +26,7 @@ class Notes:
     singular: list[str]  # the joints of loops that are drawn in a singular pose
     shaky: list[str]
     seeming_dof: int
+    loose: list[list[str]]  # the parts of each spin that needs an input only to pass on another's hold
 
 
 def _count(number: int, one: str, many: str = "") -> str:
@@ -58,20 +59,29 @@ def verdict_of(found: Mobility) -> str:
         verdict = f"A statically indeterminate structure, with {redundant}."
     if found.idle:
         verdict += f" {_count(found.idle, 'idle spin needs', 'idle spins need')} no input."
+    if found.closed_contacts:
+        many = len(found.closed_contacts) > 1
+        verdict += (
+            f" While the contact{'s' * many} {_names(found.closed_contacts, MOST_NAMES)} "
+            f"{'stay' if many else 'stays'} closed, it has {_degrees(found.dof_with_contacts)}."
+        )
     return verdict
+
+
+def _degrees(dof: int) -> str:
+    return _count(dof, "degree of freedom", "degrees of freedom")
 
 
 def report_of(found: Mobility, model: Model, notes: Notes) -> str:
     idle = f" ({found.idle} idle)" if found.idle else ""
-    headline = (
-        f"{_count(found.dof, 'degree of freedom', 'degrees of freedom')}{idle}, "
-        f"{_count(found.redundant, 'redundant constraint')}"
-    )
+    touching = f", {found.dof_with_contacts} with its contacts closed" if found.closed_contacts else ""
+    headline = f"{_degrees(found.dof)}{idle}{touching}, {_count(found.redundant, 'redundant constraint')}"
     sections = [
         f"{headline}\n{found.verdict}",
         _counts(found) if found.bodies else "",
         *_pose_notes(found, notes),
         _section("Freedoms", _freedom_rows(found, model)),
+        _loose_note(notes),
         _section("Loops", [f"{i}. {_loop(loop)}" for i, loop in enumerate(found.loops, 1)]),
         _section("Joints with redundant constraints, and their undetermined loads", _load_rows(notes)),
         _remedy(found, model, notes),
@@ -128,6 +138,16 @@ def _pose_notes(found: Mobility, notes: Notes) -> list[str]:
             "counted, and a load along it causes very large forces. Move a joint out of line."
         )
     return texts
+
+
+def _loose_note(notes: Notes) -> str:
+    if not notes.loose:
+        return ""
+    return (
+        f"The spin of {_names([part for parts in notes.loose for part in parts])} needs an input, since the "
+        "other inputs would hold nothing while it is loose. Fix a loose pin to one of its neighbours to "
+        "save that input."
+    )
 
 
 def _freedom_rows(found: Mobility, model: Model) -> list[str]:

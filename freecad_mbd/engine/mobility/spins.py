@@ -22,7 +22,7 @@ COAXIAL = 1e-5
 OFF_AXIS = 0.1
 
 
-@dataclass
+@dataclass(eq=False)
 class Spin:
     parts: list[str]  # the first is the nearest to the ground
     axis: Array
