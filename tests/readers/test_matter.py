@@ -8,7 +8,7 @@ import numpy as np
 import Part
 import pytest
 from pytest import approx
-from readers.rigs import ASKEW, at, bodies, container, cube, link_to, set_density, warning
+from readers.rigs import ASKEW, at, bodies, container, cube, link_to, set_density, snapshot, warning
 
 import freecad_mbd as mbd
 from freecad_mbd.document.measuring.shapes import solids_of
@@ -41,7 +41,8 @@ def meshed(rig, *shapes):
 def weighed(rig, *objects):
     rig.add(container(rig.document, "part", *objects))
     rig.document.recompute()
-    drawing = rig.read()
+    before, drawing = snapshot(), rig.read()
+    assert snapshot() == before
     return bodies(drawing)["part"], drawing
 
 

@@ -55,7 +55,7 @@ class Lump:
         """Its lowest and its highest corner, m."""
         if self.solid is None:
             return np.array([self.triangles.min((0, 1)), self.triangles.max((0, 1))])
-        return _box_of(self.solid)
+        return box_of(self.solid)
 
     def _checked_moments(self) -> Moments:
         """FreeCAD's, unless the solid has spline faces and its mesh says otherwise."""
@@ -166,8 +166,9 @@ def _sewn(surfaces: list[Any]) -> list[Any]:
     """The shells that some shells and faces make, joined where their edges meet."""
     import Part
 
+    surfaces = [shape.copy() for shape in surfaces]  # a compound leaves a mark on what it holds
     closed = [shape for shape in surfaces if shape.ShapeType == "Shell" and shape.isClosed()]
-    loose = Part.makeCompound([shape for shape in surfaces if shape not in closed]).copy()
+    loose = Part.makeCompound([shape for shape in surfaces if shape not in closed])
     if not loose.Faces:
         return closed
     loose.sewShape(_SEWING * loose.BoundBox.DiagonalLength)
@@ -176,7 +177,7 @@ def _sewn(surfaces: list[Any]) -> list[Any]:
     return closed + loose.Shells + [shell for shell in alone if shell.isClosed()]
 
 
-def _box_of(shape: Any) -> Any:
+def box_of(shape: Any) -> Any:
     box = shape.BoundBox
     return MM * np.array([(box.XMin, box.YMin, box.ZMin), (box.XMax, box.YMax, box.ZMax)])
 
@@ -197,7 +198,7 @@ def _enclosed(shells: list[Any]) -> list[Any]:
     """The solids in closed shells."""
     import Part
 
-    groups = _with_cavities(shells, list(map(_box_of, shells)), lambda shell: shell.Volume)
+    groups = _with_cavities(shells, list(map(box_of, shells)), lambda shell: shell.Volume)
     return [Part.Solid(Part.makeCompound(group)) for group in groups]
 
 

@@ -63,7 +63,7 @@ class Placed:
 
     @property
     def solid(self) -> Any:
-        solid = moved_shape(self.lump.solid, self.frame).Solids[0]
+        solid = moved_shape(self.lump.solid, self.frame).copy().Solids[0]
         return solid.reversed() if solid.Volume < 0 else solid
 
 
