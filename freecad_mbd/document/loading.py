@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -44,31 +45,32 @@ class Reading:
     joint_names: dict[str, str]  # the model's joint that each object became, by its internal name
 
 
-def load_document(
-    source: Any, study: Any = None, assembly: Any = None, repair: bool = False, friction: float | None = None
-) -> Model:
-    """The Model of an .FCStd file, a document, an assembly or a study.
-
-    `study` and `assembly` choose among several, as objects or by name. `repair` applies the repairs
-    that are offered and leaves out what is broken. `friction` is a coefficient for every joint.
-    """
+def load_document(source: Any, *choices: Any, **options: Any) -> Model:
+    """The Model of an .FCStd file, or of what `read_study` takes, with its arguments."""
     if isinstance(source, str | os.PathLike):
         with opened(source) as document:
-            return read_study(document, study, assembly, repair, friction).model
-    return read_study(source, study, assembly, repair, friction).model
+            return read_study(document, *choices, **options).model
+    return read_study(source, *choices, **options).model
 
 
 @np.errstate(invalid="ignore", over="ignore")  # each record refuses such numbers by name
 def read_study(
-    source: Any, study: Any = None, assembly: Any = None, repair: bool = False, friction: float | None = None
+    source: Any,
+    study: Any = None,
+    assembly: Any = None,
+    repair: bool = False,
+    friction: float | None = None,
+    density: float | None = None,
+    mass: Mapping[str, float] | None = None,
 ) -> Reading:
-    """As `load_document`, for a document that is open."""
+    """The reading of an open document, an assembly or a study. The arguments are those of `load`."""
     everywhere = None if friction is None else Friction(static=friction)
     study, assembly = _chosen(source, study, assembly)
     check_placements(_document_of(assembly))
     settings = _settings(study, assembly)
+    settings = settings if density is None else settings.replace(density=density)
     reader = StudyReader(study, assembly, repair)
-    bodies, own_joints = BodyOverrides(reader), OwnJoints(reader)
+    bodies, own_joints = BodyOverrides(reader, mass), OwnJoints(reader)
 
     drawing = read_drawing(_document_of(assembly), assembly, settings.density, bodies.weighed)
     own_joints.make_room(drawing)

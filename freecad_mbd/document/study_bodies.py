@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..drawing import Drawing, Part
-from ..errors import InputError, quoted
+from ..errors import InputError, quoted, suggest
 from ..model import Body
 from ..model.parameters import GROUND, ZERO, parameters
 from .mass import Scales
@@ -26,7 +26,7 @@ _WEIGHTS = ("massless", "mass", "density")
 class BodyOverrides:
     """What a study says about parts."""
 
-    def __init__(self, reader: StudyReader) -> None:
+    def __init__(self, reader: StudyReader, masses: Mapping[str, float] | None = None) -> None:
         self._reader = reader
         self._single: dict[Member, BodySettings] = {}
         self._merged: list[tuple[Any, list[Member], BodySettings]] = []
@@ -46,6 +46,21 @@ class BodyOverrides:
         for member, found in claims.items():
             values = winning(found, member.name)
             self._single[member] = BodySettings(**dict(values.pop("mass", ())), **values)
+        for name, mass in (masses or {}).items():
+            self._set_mass(name, mass)
+
+    def _set_mass(self, name: str, mass: float) -> None:
+        """In place of whatever weighs the part or merged body with that label or internal name."""
+        weight = {"mass": mass, "density": None, "massless": False}
+        for index, (obj, group, settings) in enumerate(self._merged):
+            if name in (obj.Label, obj.Name):
+                self._merged[index] = obj, group, settings.replace(**weight)
+                return
+        members = self._reader.scene.structure.members.values()
+        known = {member.alias: member for member in members} | {member.name: member for member in members}
+        if name not in known:
+            raise InputError(f"There is no part '{name}' to give a mass. {suggest(name, known)}")
+        self._single[known[name]] = self._single.get(known[name], BodySettings()).replace(**weight)
 
     def _read(self, obj: Any, member: Member) -> BodySettings:
         return type_of(obj).fields.read(obj, Context(self._reader.scene, carriers=(member.obj,)))
