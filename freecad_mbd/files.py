@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import time
 import uuid
 from collections.abc import Iterator
@@ -25,18 +26,47 @@ def same_file(first: PathLike, second: PathLike) -> bool:
         return False
 
 
+def require_not_input(path: PathLike, *inputs: PathLike) -> None:
+    """Refuse to write over a file that is read, under whatever name."""
+    for source in inputs:
+        if same_file(path, source):
+            raise InputError(
+                f"Writing '{path}' would take the place of a design or table that is read: '{source}'. "
+                "Choose another file."
+            )
+
+
+def require_no_design(path: PathLike) -> None:
+    """Only a design is ever written to a FreeCAD document, also where a link leads to one."""
+    if os.path.realpath(path).lower().endswith(".fcstd"):
+        raise InputError(
+            f"Results written to '{path}' would take the place of a design. Choose another file."
+        )
+
+
 @contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a temporary path with the same suffix, which takes the place of `path` on success."""
+def replacing(path: PathLike, is_design: bool = False) -> Iterator[Path]:
+    """Yield a temporary path with the same suffix, which takes the place of `path` on success.
+
+    A file that is replaced keeps its permissions and, where the system allows, its owner and group.
+    """
     target = Path(path)
+    if not is_design:
+        require_no_design(path)
     try:
         if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
             yield target
             return
         target = target.resolve()
-        draft = target.with_name(f".{uuid.uuid4().hex[:12]}{target.suffix}")
+        draft = target.with_name(f".{uuid.uuid4().hex[:12]}{Path(path).suffix}")
         try:
+            if target.exists():
+                if not os.access(target, os.W_OK):
+                    raise InputError(f"Cannot replace '{path}': it is write-protected. Choose another file.")
+                draft.touch(0o600)  # others may not read the draft of a private file
             yield draft
+            if target.exists():
+                copy_permissions(target, draft)
             _put_in_place(draft, target)
         finally:
             with suppress(OSError):
@@ -44,6 +74,16 @@ def replacing(path: PathLike) -> Iterator[Path]:
     except OSError as error:
         reason = error.strerror or error
         raise InputError(f"Cannot write '{path}': {reason}. Choose another file or folder.") from None
+
+
+def copy_permissions(original: Path, new: Path) -> None:
+    status = original.stat()
+    for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+        with suppress(OSError, AttributeError):  # few may give a file away, and Windows has no chown
+            os.chown(new, owner, group)
+    with suppress(OSError):  # some drives keep no permissions
+        shutil.copystat(original, new)  # unlike copymode, this brings access control lists
+    os.utime(new)
 
 
 def _put_in_place(draft: Path, target: Path) -> None:

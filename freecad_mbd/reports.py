@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import reporting
-from .files import PathLike
+from .files import PathLike, require_not_input
 from .loading import load
 from .model import Model
 from .reporting import Design
@@ -39,6 +39,8 @@ def report(
     check_path(path)
     if isinstance(source, Model):
         return reporting.report(source, path, **options)
+    if isinstance(source, str | os.PathLike):
+        require_not_input(path, source)
     with reading(source, study, assembly, repair) as found:
         model = found.model if found else load(source, study=study, assembly=assembly)
         design = design_of(source, found)

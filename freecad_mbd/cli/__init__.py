@@ -9,6 +9,7 @@ from contextlib import suppress
 from ..errors import InputError, SolveError
 from .console import say
 from .interrupts import INTERRUPTED
+from .options import check_outputs
 from .parser import make_parser, with_values_attached
 
 __all__ = ["main"]
@@ -18,6 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         words = sys.argv[1:] if argv is None else [str(word) for word in argv]
         options = make_parser().parse_args(with_values_attached(words))
+        check_outputs(options)
         options.action(options)
     except SystemExit as leaving:  # argparse has printed its help, or what is wrong
         return int(leaving.code or 0)

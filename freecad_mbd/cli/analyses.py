@@ -12,7 +12,7 @@ import freecad_mbd as mbd
 
 from ..errors import InputError, SolveError
 from .console import ProgressBar, say
-from .options import AddCommand, load_model, require_writable
+from .options import AddCommand, load_model
 
 if TYPE_CHECKING:
     from ..results.result import Result
@@ -66,8 +66,6 @@ def dof_command(options: Namespace) -> None:
 
 def run_command(options: Namespace) -> None:
     """Solve the motion, print a summary and write the results."""
-    for path in filter(None, (options.out, options.plot)):
-        require_writable(path, options.file)
     if options.plot:
         from ..results.figures import check_format
 
@@ -102,8 +100,6 @@ def linkage_command(options: Namespace) -> None:
     """Move one joint through its travel: ranges, dead points, transmission angles and curves."""
     from ..engine.linkage.report import LinkageReport
 
-    if options.out:
-        require_writable(options.out, options.file)
     report = LinkageReport(load_model(options), options.joint)
     if options.out:
         report.curves().to_csv(options.out)

@@ -15,7 +15,7 @@ import freecad_mbd as mbd
 from ..errors import InputError
 from ..files import replacing
 from .console import ProgressBar, say
-from .options import AddCommand, load_model, require_writable
+from .options import AddCommand, load_model
 from .report import load_with_choices
 
 if TYPE_CHECKING:
@@ -96,10 +96,8 @@ def freebody_command(options: Namespace) -> None:
 
 
 def _check_out(options: Namespace) -> None:
-    if options.out:
-        if Path(options.out).suffix.lower() != ".svg":
-            raise InputError(f"Cannot write a drawing as '{options.out}'. Give it a name that ends in .svg.")
-        require_writable(options.out, options.file)
+    if options.out and Path(options.out).suffix.lower() != ".svg":
+        raise InputError(f"Cannot write a drawing as '{options.out}'. Give it a name that ends in .svg.")
 
 
 def _run(model: Model, options: Namespace) -> Result | None:

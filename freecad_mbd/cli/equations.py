@@ -10,7 +10,7 @@ import freecad_mbd as mbd
 
 from ..errors import InputError
 from .console import ProgressBar, say
-from .options import AddCommand, require_writable
+from .options import AddCommand
 from .report import load_with_choices
 
 
@@ -44,7 +44,6 @@ def equations_command(options: Namespace) -> None:
 
     if options.out:
         checked_suffix(options.out)
-        require_writable(options.out, options.file)
     model, choices = load_with_choices(options)
     typed = list(options.release)
     for name, example in (("rename", "d=L"), ("substitute", "I=m L^2/3")):

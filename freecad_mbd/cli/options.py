@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import freecad_mbd as mbd
 
 from ..errors import InputError
-from ..files import same_file
+from ..files import require_no_design, require_not_input, same_file
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -57,13 +58,35 @@ def _split_setting(model: Model, text: str, option: str, noun: str, example: str
     return splits[0]
 
 
-def require_writable(path: str, source: str) -> None:
-    """Refuse before the run what could only fail after it."""
-    target = Path(path).resolve()
-    if target.is_dir() or not target.parent.is_dir():
-        problem = "it is a folder" if target.is_dir() else "its folder does not exist"
-        raise InputError(f"Cannot write '{path}': {problem}. Choose another file.")
-    if same_file(target, source) or target.suffix.lower() == ".fcstd":
-        raise InputError(
-            f"Results written to '{path}' would take the place of a design. Choose another file."
-        )
+def check_outputs(options: Namespace) -> None:
+    """Refuse before any work what would lose a file, or could only fail after it."""
+    given = vars(options)
+    inputs = [given[name] for name in ("file", "path") if given.get(name)]
+    plots = given.get("plot") or []
+    outputs = [given.get("out"), given.get("apply"), *([plots] if isinstance(plots, str) else plots)]
+    if options.command == "sweep":
+        outputs.append(journal_of(options))
+    seen: list[Path] = []
+    for path in filter(None, outputs):
+        target = Path(os.path.realpath(path))
+        if path == given.get("apply") and same_file(path, options.file):
+            raise InputError(
+                f"--apply writes a copy, and leaves '{options.file}' as it is. Give another name."
+            )
+        if options.command in ("example", "fem"):  # these write documents, and check the name themselves
+            continue
+        if target.is_dir() or not target.parent.is_dir():
+            problem = "it is a folder" if target.is_dir() else "its folder does not exist"
+            raise InputError(f"Cannot write '{path}': {problem}. Choose another file.")
+        if path != given.get("apply") or not path.lower().endswith(".fcstd"):
+            require_no_design(path)
+        require_not_input(path, *inputs)
+        if target in seen and (target.is_file() or not target.exists()):
+            raise InputError(f"Two outputs would be written to '{path}'. Give each a file of its own.")
+        seen.append(target)
+
+
+def journal_of(options: Namespace) -> Path | None:
+    """Where a sweep keeps its finished runs. A pipe or a device has no folder for that."""
+    keeps = options.out and (Path(options.out).is_file() or not Path(options.out).exists())
+    return Path(f"{options.out}.journal") if keeps else None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import Cancelled, SolveError
 from .console import ProgressBar, say
-from .options import AddCommand, load_model, require_writable
+from .options import AddCommand, load_model
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -31,7 +31,6 @@ def report_command(options: Namespace) -> None:
     from ..reporting.writing import check_path, report
     from ..reports import design_of, reading
 
-    require_writable(options.out, options.file)
     check_path(options.out)
     with reading(options.file, options.study, options.assembly, options.repair) as found:
         model, design = load_model(options), design_of(options.file, found)

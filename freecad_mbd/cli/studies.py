@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 import freecad_mbd as mbd
 
 from ..errors import InputError, SolveError
-from ..files import same_file
+from ..files import copy_permissions
 from .console import ProgressBar, say
-from .options import AddCommand, require_writable, with_settings
+from .options import AddCommand, journal_of, with_settings
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -122,8 +122,6 @@ class _Input:
 
 @contextmanager
 def _opened(options: Namespace) -> Iterator[_Input]:
-    for path in filter(None, (options.out, *options.plot)):
-        require_writable(path, options.file)
     for path in options.plot:
         from ..results.figures import check_format
 
@@ -154,9 +152,11 @@ def sweep_command(options: Namespace) -> None:
         plan = source.plan(SweepPlan, needed, samples=options.samples, seed=options.seed, **given)
         sweep = Sweep(source, plan)  # type: ignore[arg-type]
         kinds = _kinds(options, plots_of(sweep.plan, sweep.points))
-        # A pipe or a device has no folder to keep a journal in.
-        keeps = options.out and (Path(options.out).is_file() or not Path(options.out).exists())
-        journal = Path(f"{options.out}.journal") if keeps else None
+        journal = journal_of(options)
+        if journal and Path(options.out).exists() and not journal.exists():
+            with suppress(OSError):  # the journal then says what is wrong
+                journal.touch()
+                copy_permissions(Path(options.out), journal)  # it holds the same figures
         try:
             result = sweep.run(options.workers, options.scheduler, progress, journal, options.restart)
         except (KeyboardInterrupt, SolveError):
@@ -282,15 +282,11 @@ def _search(source: _Input, plan: Plan, options: Namespace, suited: list[str]) -
 
 def _check_copy(source: _Input, options: Namespace, paths: list[str]) -> None:
     """Refuse before the search what could only fail after it."""
-    target = Path(options.apply).resolve()
+    target = Path(options.apply)
     endings = (".json", ".fcstd") if source.design else (".json",)
     if target.suffix.lower() not in endings:
         names = ".json or .FCStd" if source.design else ".json"
         raise InputError(f"Cannot write the design as '{options.apply}'. Give a name that ends in {names}.")
-    if same_file(target, options.file):
-        raise InputError(f"--apply writes a copy, and leaves '{options.file}' as it is. Give another name.")
-    if target.is_dir() or not target.parent.is_dir():
-        require_writable(options.apply, options.file)
     if target.suffix.lower() == ".fcstd":
         from ..document.experiments.applying import check_applicable
         from ..studies.paths import locate

@@ -44,7 +44,7 @@ def save_plainly(document: Any, path: Path) -> None:
 
 def save_copy(document: Any, path: PathLike, new_views: NewViews | None = None) -> None:
     original = Path(document.FileName)
-    with replacing(path) as draft, tempfile.TemporaryDirectory() as folder:
+    with replacing(path, is_design=True) as draft, tempfile.TemporaryDirectory() as folder:
         save_plainly(document, plain := Path(folder, "plain.FCStd"))
         with zipfile.ZipFile(plain) as saved, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as new:
             for name in saved.namelist():

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, suggest
-from ..files import PathLike, replacing
+from ..files import PathLike, replacing, require_not_input
 
 __all__ = ["EXAMPLES", "create", "path", "write"]
 
@@ -42,7 +42,12 @@ def path(name: str) -> Path:
 
 def write(name: str, destination: PathLike) -> None:
     source = path(name)
-    with replacing(destination) as draft, source.open("rb") as shipped, draft.open("wb") as copy:
+    require_not_input(destination, source)
+    with (
+        replacing(destination, is_design=True) as draft,
+        source.open("rb") as shipped,
+        draft.open("wb") as copy,
+    ):
         shutil.copyfileobj(shipped, copy)
 
 
