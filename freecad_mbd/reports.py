@@ -48,8 +48,11 @@ def report(
 
 
 @contextmanager
-def reading(source: Any, study: Any, assembly: Any, repair: bool) -> Iterator[Reading | None]:
-    """The reading of a document, which stays open meanwhile. A file of another kind has none."""
+def reading(source: Any, *choices: Any, **options: Any) -> Iterator[Reading | None]:
+    """The reading of a document, which stays open meanwhile. A file of another kind has none.
+
+    The arguments are those of `read_study`.
+    """
     is_path = isinstance(source, str | os.PathLike)
     if is_path and Path(source).suffix.lower() != ".fcstd":
         yield None
@@ -58,7 +61,7 @@ def reading(source: Any, study: Any, assembly: Any, repair: bool) -> Iterator[Re
     from .document.session import opened
 
     with opened(source) if is_path else nullcontext(source) as document:
-        yield read_study(document, study, assembly, repair)
+        yield read_study(document, *choices, **options)
 
 
 def design_of(source: Any, found: Reading | None) -> Design:

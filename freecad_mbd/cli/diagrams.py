@@ -15,7 +15,7 @@ import freecad_mbd as mbd
 from ..errors import InputError
 from ..files import replacing
 from .console import ProgressBar, say
-from .options import AddCommand, load_model
+from .options import AddCommand, load_model, reading_choices
 from .report import load_with_choices
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def freebody_command(options: Namespace) -> None:
     from ..reports import design_of, reading
 
     _check_out(options)
-    opened = reading(options.file, options.study, options.assembly, options.repair)
+    opened = reading(options.file, **reading_choices(options))
     with opened if options.out else nullcontext() as found:
         model, meshes = load_model(options), design_of(options.file, found).meshes
     bodies = [model.body(name).name for name in options.body]

@@ -27,24 +27,56 @@ class AddCommand(Protocol):
 
 
 def load_model(options: Namespace) -> Model:
-    friction = getattr(options, "friction", None)
-    model = mbd.load(
-        options.file, study=options.study, assembly=options.assembly, repair=options.repair, friction=friction
-    )
-    return with_settings(model, options)
+    return with_settings(mbd.load(options.file, **reading_choices(options)), options)
+
+
+def reading_choices(options: Namespace) -> dict[str, Any]:
+    """The keywords of `load` that bear on how the file is read."""
+    choices = {key: getattr(options, key, None) for key in ("study", "assembly", "repair", "friction")}
+    if options.density is not None:
+        choices["density"] = _amount(options.density, "kg/m^3", "--density")
+    for text in options.mass:
+        name, equals, amount = text.rpartition("=")
+        if not equals:
+            raise InputError(f"--mass '{text}' has no '='. Write PART=KG, as in \"Arm=2.5\".")
+        choices.setdefault("mass", {})[name.strip()] = _amount(amount, "kg", f"The mass of '{name.strip()}'")
+    return choices
+
+
+def _amount(text: str, unit: str, title: str) -> float:
+    """A number in SI, or with a unit."""
+    from ..model.laws import as_expression
+    from ..model.parameters import Number
+
+    try:
+        value = as_expression(text, unit).value
+        return Number(unit, least=0).clean(text if value is None else value)
+    except InputError as error:
+        raise InputError(f"{title} {error}") from None
 
 
 def with_settings(model: Model, options: Namespace) -> Model:
-    """The model after --drive and --set."""
-    from ..model.overrides import with_drive
+    """The model after --gravity, --drive, --set and --lock."""
+    from ..model.overrides import gravity_vector, with_drive
 
+    if options.gravity is not None:
+        model = model.replace(gravity=gravity_vector(options.gravity))
     for text in getattr(options, "drive", ()):
         model = with_drive(model, *_split_setting(model, text, "--drive", "FORMULA", "60 rpm * t"))
     if options.set:
         model = mbd.set_joints(
             model, dict(_split_setting(model, text, "--set", "VALUE", "30 deg") for text in options.set)
         )
-    return model
+    return _with_locks(model, options.lock) if options.lock else model
+
+
+def _with_locks(model: Model, texts: list[str]) -> Model:
+    from ..engine.locking import OTHERS, with_locks
+
+    labels = {joint.name for joint in model.joints}
+    names = [name.strip() for text in texts for name in ([text] if text in labels else text.split(","))]
+    model = with_locks(model, [name for name in names if name != OTHERS])
+    return with_locks(model, OTHERS) if OTHERS in names else model
 
 
 def _split_setting(model: Model, text: str, option: str, noun: str, example: str) -> tuple[str, str]:

@@ -10,13 +10,19 @@ from typing import Any
 from .. import __version__
 from . import analyses, diagrams, equations, parts, report, studies
 
+_NUMBER = r"[-+]?[\d.]+(?:[eE][-+]?\d+)?"
+_PARTIAL_GRAVITY = rf"--gravity(?:={_NUMBER}(?:,{_NUMBER})?)?"
+
 
 def with_values_attached(words: Sequence[str]) -> list[str]:
     """argparse takes a value that starts with a minus, as in --measure "-min(x)", for an option."""
     joined: list[str] = []
     for word in words:
         is_value = re.match("-[^-]", word) and word != "-h"
-        if is_value and joined and re.fullmatch("--[a-z-]+", joined[-1]):
+        is_component = re.fullmatch(_NUMBER, word) and joined and re.fullmatch(_PARTIAL_GRAVITY, joined[-1])
+        if is_component:  # --gravity 0 -9.81 0
+            joined[-1] += f",{word}" if "=" in joined[-1] else f"={word}"
+        elif is_value and joined and re.fullmatch("--[a-z-]+", joined[-1]):
             joined[-1] += f"={word}"
         else:
             joined.append(word)
@@ -45,6 +51,11 @@ def make_parser() -> ArgumentParser:
                 metavar="JOINT=VALUE",
                 help='first move a joint, as in "Crank=30 deg"',
             )
+            add("--gravity", metavar="G", help="a direction such as -Y, or X,Y,Z in m/s^2, or 0 for none")
+            add("--density", metavar="RHO", help="in kg/m^3, for parts whose material has none")
+            repeated: dict[str, Any] = {"action": "append", "default": []}
+            add("--mass", **repeated, metavar="PART=KG", help="a part's mass; its inertia is scaled to it")
+            add("--lock", **repeated, metavar="JOINT", help="hold a joint still; 'others': all undriven ones")
         return add
 
     for module in (analyses, equations, diagrams, report, studies, parts):

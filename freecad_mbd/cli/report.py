@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import Cancelled, SolveError
 from .console import ProgressBar, say
-from .options import AddCommand, load_model
+from .options import AddCommand, load_model, reading_choices
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -32,7 +32,7 @@ def report_command(options: Namespace) -> None:
     from ..reports import design_of, reading
 
     check_path(options.out)
-    with reading(options.file, options.study, options.assembly, options.repair) as found:
+    with reading(options.file, **reading_choices(options)) as found:
         model, design = load_model(options), design_of(options.file, found)
     settings = {name: getattr(options, name) for name in ("end", "step", "tolerance", "analysis")}
     with closing(ProgressBar()) as progress:
@@ -50,7 +50,7 @@ def load_with_choices(options: Namespace) -> tuple[Model, dict[str, Any]]:
     """The model, and the keywords for `equations` that its study has saved."""
     from ..reports import reading
 
-    with reading(options.file, options.study, options.assembly, options.repair) as found:
+    with reading(options.file, **reading_choices(options)) as found:
         if found is None:
             return load_model(options), {}
         from ..document.working import equation_choices

@@ -16,7 +16,7 @@ import freecad_mbd as mbd
 from ..errors import InputError, SolveError
 from ..files import copy_permissions
 from .console import ProgressBar, say
-from .options import AddCommand, journal_of, with_settings
+from .options import AddCommand, journal_of, reading_choices, with_settings
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -126,8 +126,7 @@ def _opened(options: Namespace) -> Iterator[_Input]:
         from ..results.figures import check_format
 
         check_format(path)
-    choices = {"study": options.study, "assembly": options.assembly, "repair": options.repair}
-    choices["friction"] = getattr(options, "friction", None)
+    choices = reading_choices(options)
     if Path(options.file).suffix.lower() != ".fcstd":
         yield _Input(options, None, mbd.load(options.file, **choices))
         return

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
 from ..errors import InputError, quoted
 from .drives import Drive
 from .joints import Friction
 from .model import Model
+from .parameters import ZERO, Number, Vec, Vector
 
+STANDARD_GRAVITY = 9.81  # m/s^2, as in a new study
 DEFAULT_RADIUS = 0.005  # m, of a pin whose size nothing tells
 
 
@@ -29,6 +36,52 @@ def with_friction(model: Model, coefficient: float) -> Model:
             f"No radius is given for {quoted(guessed)}, so {radius} is assumed. Give friction a radius.",
         )
     return model.replace(joints=joints, warnings=warnings)
+
+
+def gravity_vector(gravity: str | Iterable[float]) -> Vec:
+    """From three numbers in m/s^2, or a text: "0,-9.81,0", a direction such as "-Y", or "0" for none."""
+    if not isinstance(gravity, str):
+        try:
+            return Vector("m/s^2").clean(gravity)
+        except InputError as error:
+            raise InputError(f"Gravity {error}") from None
+    text = gravity.strip().lower().replace("\N{MINUS SIGN}", "-")
+    if text in ("0", "none", "off"):
+        return ZERO
+    if re.fullmatch("[-+][xyz]", text):
+        x, y, z = (float(f"{text[0]}{STANDARD_GRAVITY}") if axis == text[1] else 0.0 for axis in "xyz")
+        return x, y, z
+    with suppress(ValueError):
+        x, y, z = map(float, re.split(r"\s*[,;]\s*|\s+", text.strip("()[] ")))
+        return gravity_vector((x, y, z))
+    raise InputError(
+        f"Gravity cannot be '{gravity:.60}'. Give the direction in which things fall, with its sign, such as "
+        "-Y; or three numbers in m/s^2, such as 0,-9.81,0; or 0 for none."
+    )
+
+
+def checked_masses(masses: Any) -> dict[str, float]:
+    if not isinstance(masses, Mapping) or not all(isinstance(name, str) for name in masses):
+        raise InputError(f'mass must give kilograms by name, as in {{"Arm": 2.5}}, not {masses!r:.60}.')
+    checked = {}
+    for name, mass in masses.items():
+        try:
+            checked[name] = Number("kg", least=0).clean(mass)
+        except InputError as error:
+            raise InputError(f"The mass of '{name}' {error}") from None
+    return checked
+
+
+def with_masses(model: Model, masses: Mapping[str, float]) -> Model:
+    """Each body keeps its centre of mass, and its inertia is scaled with its mass."""
+    given = {model.body(name).name: mass for name, mass in masses.items()}
+    bodies = []
+    for body in model.bodies:
+        if (mass := given.get(body.name)) is not None:
+            scale = mass / body.mass if body.mass else 1.0
+            body = body.replace(mass=mass, inertia=[[scale * x for x in row] for row in body.inertia])
+        bodies.append(body)
+    return model.replace(bodies=bodies)
 
 
 def split_freedom(model: Model, name: str) -> tuple[str, str | None]:
