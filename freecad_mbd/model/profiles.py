@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .contacts import Contact, Pair
+from .crossings import crosses_itself, curve_crossing
 from .curves import Curve
 from .parameters import ZERO, Direction, Flag, Nested, Several, Vec, declare
 
@@ -74,6 +75,8 @@ class ProfileContact(Contact):
                         f"curve {number} of {key} does not lie in a plane across the axis. Profiles touch "
                         "only in parallel planes: correct the axis, or use a contact of a sphere or a point."
                     )
+                if (place := curve_crossing(curve, self.axis)) is not None:
+                    raise self.error(f"curve {number} of {key} {crosses_itself(place)}")
         if not self.levels:
             raise self.error("no curve of profile lies in a plane with one of profile2. Move them into one.")
         if any(all(any(not c.is_closed for c in side) for side in level.sides) for level in self.levels):

@@ -2,6 +2,8 @@
 
 import copy
 import math
+from contextlib import nullcontext
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -227,6 +229,98 @@ def test_round_followers_are_cut_where_they_stand_upright():
     close(np.abs(contact.axis), Z)
     close(np.ptp(points(contact.profile2), axis=0), (60, 24, 0), 1e-6)
     close(radii(traced(post(30, 0, 10), sphere(8, (38, 0, 3))).profile2, 38), 8, 1e-6)
+
+
+def prism(side, width=10):
+    """Of a polygon in x and z."""
+    corners = [V(x, -width / 2, z) for x, z in (*side, side[0])]
+    return Part.Face(Part.makePolygon(corners)).extrude(V(0, width, 0))
+
+
+RIDGED = [(-10, 0), (70, 0), (73, 4), (70, 8), (-10, 8)]
+
+
+@pytest.mark.slow
+def test_a_lever_with_a_ridged_nose_stops_on_its_block():
+    lever = fused(prism(RIDGED), post(4, -10, 0))
+    study, block, lever = design(Block=box((20, 20, 30), (50, 18, 0)), Lever=lever)
+    add(study, mbd.Revolute("Pin", bodies=("Block", "Lever"), point=(0, 0, 0), axis=Z))
+    add(study, mbd.Effort("Servo", joint="Pin", effort=1.0))
+    add(study, profiles_between(study, "Grip", lever, block))
+    result = mbd.simulate(load_document(study), end=0.02)
+    close(result["Grip.gap"][0], 0.003)
+    # On the block's far corner, which lies 5 mm beside the lever's middle line.
+    close(result["Grip.normal"][-1], 1 / math.sqrt(0.06**2 + 0.008**2 - 0.005**2), 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("side", "reach", "is_exact"),
+    [
+        (RIDGED, 73, True),
+        ([(-10, 0), (73, 0), (70, 8), (-10, 8)], 73, False),
+        ([(-10, 0), (70, 0), (73, 4), (73, 8), (-7, 8), (-10, 4)], 73, True),
+    ],
+)
+def test_a_sloping_jaw_is_kept_where_a_hub_is_nearer(side, reach, is_exact):
+    lever = fused(prism(side), post(30, -10, 0))
+    wall = fused(box((10, 80, 10), (36, 0, -6)), box((10, 80, 30), (85, 0, 0)))
+    study, *parts = design(Lever=lever, Wall=wall)
+    add(study, contact := profiles_between(study, "Touch", *parts, axis=Z))
+    close(points(contact.profile)[:, 0].max(), reach, 1e-4 if is_exact else 0.04)
+    assert is_exact or mentions(load_document(study).warnings, "'Touch'", "slope")
+
+
+def test_a_v_roller_touches_with_its_rim():
+    roller = fused(cone((6, 9), (40, 0, 1), (40, 0, 4)), cone((9, 6), (40, 0, 4), (40, 0, 7)))
+    close(radii(traced(post(30, 0, 10), roller).profile2, 40), 9, 1e-4)
+
+
+def test_a_fork_and_the_tongue_between_its_prongs_stay_two_levels():
+    fork = fused(post(30, 0, 5), post(10, 5, 15), post(30, 15, 20))
+    contact = traced(fork, fused(post(15, 0, 20, 46), post(35, 5, 15, 46)))
+    sizes = [(radii(level.sides[0]).mean(), radii(level.sides[1], 46).mean()) for level in contact.levels]
+    close(sorted(sizes), [(10, 35), (30, 15)], 1e-9)
+
+
+def test_a_closed_shell_is_part_of_the_outline_and_a_mesh_is_named():
+    import Mesh
+
+    lever = Part.makeCompound([post(30, 0, 10), box((9, 9, 10), (-50, 0, 5)).Shells[0]])
+    close(points(traced(lever, BAR).profile)[:, 0].min(), -54.5)
+    document = App.newDocument()
+    holder, bar = document.addObject("App::Part", "Holder"), document.addObject("Part::Feature", "Bar")
+    holder.newObject("Part::Feature", "Hub").Shape, bar.Shape = post(30, 0, 10), BAR
+    holder.newObject("Mesh::Feature", "Jaw").Mesh = Mesh.createBox(5, 5, 5)
+    with pytest.raises(InputError, match="mesh 'Jaw' in 'Holder'"):
+        profiles_between(create_study(document), "Touch", holder, bar)
+
+
+BOW_TIE = [(0, 0, 0), (20, 20, 0), (20, 0, 0), (0, 20, 0)]
+
+
+@pytest.mark.parametrize("between", [profiles_between, cam_between])
+@pytest.mark.parametrize("is_solid", [False, True])
+def test_an_outline_that_crosses_itself_is_named(between, is_solid):
+    wire = Part.makePolygon([V(*corner) for corner in (*BOW_TIE, BOW_TIE[0])])
+    study, *parts = design(Bow=Part.Face(wire).extrude(V(0, 0, 9)) if is_solid else wire, Bar=BAR)
+    with pytest.raises(InputError, match=r"'Bow' crosses itself near \(10, 10, .*\) mm"):
+        between(study, "Touch", *parts)
+
+
+@pytest.mark.parametrize(
+    ("corners", "crosses"),
+    [
+        (BOW_TIE, True),
+        ([(0, 0, 0), (10, 10, 0), (30, 20, 0), (30, 0, 0), (10, 10, 0), (0, 20, 0)], True),
+        ([(0, 0, 0), (10, 10, 0), (30, 0, 0), (30, 20, 0), (10, 10, 0), (0, 20, 0)], False),
+    ],
+)
+def test_a_given_curve_may_touch_itself_but_not_cross(corners, crosses):
+    ends = np.array([*corners, corners[0]]) / 1000
+    curve = mbd.Curve([mbd.Line(start, end) for start, end in pairwise(ends)])
+    ring = mbd.Curve([mbd.Arc(centre=(1, 0, 0), axis=Z, start=(1.1, 0, 0))])
+    with pytest.raises(InputError, match="curve 1 of profile crosses itself") if crosses else nullcontext():
+        mbd.ProfileContact("Touch", body="bow", profile=[curve], profile2=[ring])
 
 
 def test_a_seam_at_the_height_of_the_cut_and_a_solid_that_is_inside_out():

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
+from ...model.crossings import crosses_itself
 from ...model.parameters import Vec
 from ..geometry import shape_errors
 from .loops import CLOSE, Loop, facing, facing_towards, is_buried, lies_within, outermost
@@ -128,8 +129,8 @@ def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> M
             else _not_prismatic(sloping, normal)
         )
     warnings = [
-        f"{side.title} has faces that slope against the plane of the outlines. They are cut at one height "
-        "or left out, so a touch on them would not be right."
+        f"{side.title} has faces that slope against the plane of the outlines. They are cut at one height, "
+        "so a touch on them is not exact."
         for side, name in ((first, "first"), (second, "second"))
         if any(loop.slopes for level in levels for loop in getattr(level, name))
     ]
@@ -138,7 +139,7 @@ def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> M
             f"{first.title} and {second.title} are drawn deep inside each other in places, and do not touch "
             "there. If they should, move them apart."
         )
-    return Meeting(normal, [level for level in levels if not level.nearest[1]], warnings)
+    return Meeting(normal, levels, warnings)
 
 
 def _bands(first: Source, second: Source, normal: Vec) -> list[Band]:
@@ -164,19 +165,29 @@ def _bands(first: Source, second: Source, normal: Vec) -> list[Band]:
         )
     equators = {round(facet.equator, 11) + _OFF_SEAM for facet in facets if facet.equator is not None}
     bulges = [(h, h, h) for h in sorted(equators) if any(low < h < high for _, low, high in bands)]
-    return [band for band in bands if not _recedes(band, bands, facets)] + bulges
+    return [_at_widest(band, facets) for band in bands if not _recedes(band, bands, facets)] + bulges
+
+
+def _looks(band: Band, facets: list[Facet]) -> set[int]:
+    """The ways along the normal that its sloping faces look."""
+    return {way for facet in facets if facet.low < band[0] < facet.high for way in facet.looks}
 
 
 def _recedes(band: Band, bands: list[Band], facets: list[Facet]) -> bool:
     """Whether it has only chamfers that draw back from the next band, which saves their slow cutting."""
-    middle, low, high = band
-    ways = {way for facet in facets if facet.low < middle < facet.high for way in facet.looks}
-    if len(ways) != 1:
+    if len(ways := _looks(band, facets)) != 1:
         return False
     (way,) = ways
-    foot, end = (low, 2) if way > 0 else (high, 1)
+    foot, end = (band[1], 2) if way > 0 else (band[2], 1)
     overhangs = any(f.kind == "cap" and -way in f.looks and abs(f.low - foot) < THIN for f in facets)
-    return not overhangs and any(abs(other[end] - foot) < THIN for other in bands)
+    following = (other for other in bands if abs(other[end] - foot) < THIN)
+    return not overhangs and any(-way not in _looks(other, facets) for other in following)
+
+
+def _at_widest(band: Band, facets: list[Facet]) -> Band:
+    """A draft is cut near its foot, where it would meet an upright wall."""
+    middle, low, high = band
+    return middle - 0.49 * (high - low) * sum(_looks(band, facets)), low, high
 
 
 def _ranges(side: Source, other: Source, normal: Vec) -> set[tuple[float, float]]:
@@ -209,6 +220,9 @@ def _level(
     near, far = first.loops(normal, height), second.loops(normal, height)
     if not (near and far):
         return None
+    for side, loops in ((first, near), (second, far)):
+        if place := next(filter(None, (loop.crossing(height) for loop in loops)), None):
+            raise InputError(f"The outline of {side.title} {crosses_itself(place)}")
     near = facing_towards(near, far) if first.wires else near
     far = facing_towards(far, near) if second.wires else far
     return Level(height, low, high, near, far)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...drawing.description import Frame
+from ...model.crossings import crossing
 from ...model.curves import Curve
 from ...model.geometry import normals, plus
 from ...model.parameters import ZERO, Vec
@@ -80,6 +81,16 @@ class Loop:
     def is_hole(self) -> bool:
         return self.is_closed and self.area < 0
 
+    def crossing(self, height: float) -> Vec | None:
+        """A point of the world where it crosses itself."""
+        starts, travels, _ = self._segments
+        points = np.append(starts, starts[-1] + travels[-1])
+        return None if (index := crossing(points)) is None else self._in_world(points[index], height)
+
+    def _in_world(self, place: complex, height: float) -> Vec:
+        x, y = normals(self.normal)
+        return plus(plus(plus(ZERO, self.normal, height), x, float(place.real)), y, float(place.imag))
+
     def surrounds(self, other: Loop) -> bool:
         if not self.is_closed or abs(other.area) >= abs(self.area):
             return False
@@ -115,6 +126,10 @@ class Loop:
         """Whether the other lies mostly on this one's free side."""
         return not self.is_closed or bool(np.mean(self.depths(other.probes) < CLOSE) > 0.5)
 
+    def hides(self, other: Loop) -> bool:
+        """Whether the other lies wholly in this one's material."""
+        return not self.clears(other) and bool(self.depths(other.points).min() > -CLOSE)
+
     def follows(self, other: Loop) -> bool:
         """Whether this lies on the other nearly everywhere."""
         return bool(np.mean(abs(other.depths(self.probes)) < CLOSE) > 0.9)
@@ -123,9 +138,7 @@ class Loop:
         """The middle of the places where this comes nearest to the other, in the world."""
         distances = abs(other.depths(self.points))
         near = self.points[distances < distances.min() + CLOSE]
-        place = near[abs(near - near.mean()).argmin()]
-        x, y = normals(self.normal)
-        return plus(plus(plus(ZERO, self.normal, height), x, float(place.real)), y, float(place.imag))
+        return self._in_world(near[abs(near - near.mean()).argmin()], height)
 
     def overlap(self, other: Loop) -> float:
         """How deep this reaches into the other's material; negative if it stays out."""
@@ -198,4 +211,6 @@ def facing_towards(loops: Sequence[Loop], other: Sequence[Loop]) -> list[Loop]:
             depths = depths[np.argsort(abs(depths))[: max(1, len(depths) // 3)]]
         turned.append(loop.reversed() if np.sum(depths > CLOSE) > np.sum(depths < -CLOSE) else loop)
     # Of several, those that another hides from the other part are left out.
-    return [loop for loop in turned if all(one.clears(loop) for one in turned if one is not loop)] or turned
+    return [
+        loop for loop in turned if not any(one.hides(loop) for one in turned if one is not loop)
+    ] or turned

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ...model.curves import Arc
 from ...model.geometry import dot, plus
 from ...model.higher_pairs import Cam
 from ...model.parameters import Vec
+from ...model.profiles import SAME_PLANE
 from .. import tree
 from ..structure import Member, Pick, Structure
 from .chains import carried, curve_of
@@ -117,6 +119,7 @@ def _profiles(
 ) -> tuple[dict[str, Any], list[str], Cam | None]:
     found = meeting(first, second, likely)
     levels = sorted(found.levels, key=lambda level: level.height)
+    heights = _apart(levels)
     values: dict[str, Any] = {"axis": found.normal}
     for suffix, source, sections in (
         ("", first, [level.first for level in levels]),
@@ -126,15 +129,22 @@ def _profiles(
         tops = [outermost(loops) for loops in sections]
         is_hollow = all(loop.is_hole for loops in tops for loop in loops)
         curves = []
-        for level, loops, top in zip(levels, sections, tops, strict=True):
+        for level, height, loops, top in zip(levels, heights, sections, tops, strict=True):
             rims = (
                 []
                 if is_hollow
                 else _rims(source, found.normal, level, [hole for hole in top if hole.is_hole])
             )
-            curves += [loop.curve(level.height) for loop in (*rims, *loops)]
+            curves += [loop.curve(height) for loop in (*rims, *loops)]
         values |= {f"profile{suffix}": tuple(curves), f"hollow{suffix}": is_hollow}
     return values, found.warnings, _parting((first.body, second.body), found.levels[0])
+
+
+def _apart(levels: list[Level]) -> list[float]:
+    """Their heights. The model would take two levels at one height for one, as a fork's and its tongue's."""
+    points = np.concatenate([loop.points for level in levels for loop in (*level.first, *level.second)])
+    step = 10 * SAME_PLANE * float(abs(points - points[0]).max())
+    return list(accumulate((level.height for level in levels), lambda last, own: max(own, last + step)))
 
 
 def _parting(bodies: tuple[str, str], level: Level) -> Cam | None:

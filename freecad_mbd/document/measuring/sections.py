@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, product
 from typing import Any
@@ -35,7 +35,7 @@ class Facet:
     low: float  # m along the direction
     high: float
     looks: frozenset[int]  # 1 if any of it looks along the direction, and -1 if against
-    equator: float | None = None  # the height at which a rounded slope may stand upright
+    equator: float | None = None  # the height of its ridge, or where it may stand upright
 
 
 class Solid:
@@ -124,6 +124,9 @@ class Stack:
     def __init__(self, solid: Solid, direction: Vec) -> None:
         self.solid, self.direction = solid, np.array(direction)
         self.facets = [self._facet(index, str(kind)) for index, kind in enumerate(solid.kinds(direction))]
+        self._ridges = {index for index in range(len(self.facets)) if self._rises_from_ridge(index)}
+        for index in self._ridges:
+            self.facets[index] = replace(self.facets[index], equator=self.facets[index].low)
         self._sections: dict[float, list[Chain]] = {}
         self._traces: dict[Any, Stroke] = {}
 
@@ -141,6 +144,14 @@ class Stack:
             return Facet(kind, low, high, looks)
         centre = getattr(face.Surface, "Center", None)
         return Facet(kind, low, high, looks, (low + high) / 2 if centre is None else self._height(centre))
+
+    def _rises_from_ridge(self, index: int) -> bool:
+        """Whether it looks up, from a level edge that it shares with a slope that looks down."""
+        facet = self.facets[index]
+        if facet.kind != "slope" or facet.looks != {1} or facet.equator is not None:
+            return False
+        beside = (self.facets[other] for other in self.solid.neighbours[index])
+        return any(f.kind == "slope" and f.looks == {-1} and abs(f.high - facet.low) < THIN for f in beside)
 
     def walls_from(self, faces: Iterable[int]) -> set[int]:
         """The faces that a pick of these stands for: chamfers and flat ends lead on to their walls."""
@@ -188,7 +199,11 @@ class Stack:
         if self.facets[index].kind == "wall" and (curve := self._base_curve(face, height)) is not None:
             return [self._trace(index, curve, *ends) for ends in self._intervals(face, curve, height)]
         plane = Part.Plane(vector_of(height * self.direction), vector_of(self.direction))
-        return [self._directed(index, stroke) for stroke in strokes_of(face.section(plane.toShape()))]
+        strokes = [self._directed(index, stroke) for stroke in strokes_of(face.section(plane.toShape()))]
+        is_ridge = (
+            index in self._ridges and height - self.facets[index].low < THIN
+        )  # it meets a wall squarely
+        return [replace(stroke, slopes=False) for stroke in strokes] if is_ridge else strokes
 
     def _base_curve(self, face: Any, height: float) -> tuple[Any, Any] | None:
         """A curve that covers the wall's cut, and the function that gives a point's parameter on it."""

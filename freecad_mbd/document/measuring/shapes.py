@@ -16,7 +16,7 @@ from .. import tree
 from ..geometry import local_shape, shape_geometry
 from ..session import import_freecad
 from ..units import MM, metres, point_of
-from ..weighing.lumps import moved_shape
+from ..weighing.lumps import moved_shape, solids_in
 from ..weighing.pieces import pieces_of
 
 TOUCH = 1e-8  # m; nearer than this is touching
@@ -55,7 +55,7 @@ def solids_of(obj: Any, frame: Frame) -> list[Any]:
         solid
         for piece, inner in pieces_of(obj, frame)
         if tree.is_a(piece, "Part::Feature") and not piece.Shape.isNull()
-        for solid in placed(piece, inner).Solids
+        for solid in solids_in(placed(piece, inner))
     ]
 
 

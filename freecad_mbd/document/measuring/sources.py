@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from ...drawing.description import Frame
-from ...errors import InputError
+from ...errors import InputError, quoted
 from ...model.curves import Arc
 from ...model.geometry import Z
 from ...model.parameters import ZERO, Vec
 from .. import tree
 from ..geometry import frame_at, local_shape, shape_errors
 from ..structure import Member, Pick
+from ..weighing.lumps import solids_in
 from ..weighing.pieces import pieces_of
 from .chains import Chain, Stroke, carried, chained
 from .edges import strokes_of
@@ -44,7 +45,8 @@ class _Feature:
 
     @cached_property
     def solids(self) -> list[Solid]:
-        return [Solid(solid) for solid in self.stretched.Solids]
+        """Closed shells are solids too."""
+        return [Solid(solid) for solid in solids_in(self.stretched)]
 
 
 @lru_cache(maxsize=32)
@@ -178,9 +180,10 @@ def source_of(picks: list[Pick], move: Frame) -> Source:
     blocks, strokes = [], []
     try:
         for pick in picks:
+            _require_exact(pick)
             for feature, frame, element in _features(pick, move):
-                if feature.solids:
-                    blocks += _blocks(feature, frame, element)
+                if found := _blocks(feature, frame, element):
+                    blocks += found
                 else:
                     strokes.append((strokes_of(_wire_at(feature.stretched, element, len(picks))), frame))
     except shape_errors() as error:
@@ -192,6 +195,15 @@ def source_of(picks: list[Pick], move: Frame) -> Source:
     if wires := _wires(strokes):
         return Source(first.name, title, wires=wires, owner=_owner(first.member, move))
     raise InputError(f"{title} has no outline. Pick a solid part, a face or an edge of one, or a sketch.")
+
+
+def _require_exact(pick: Pick) -> None:
+    pieces = pieces_of(pick.obj, pick.frame) if pick.geometry.kind == "object" else []
+    if meshes := [piece.Label for piece, _ in pieces if tree.is_a(piece, "Mesh::Feature")]:
+        raise InputError(
+            f"The mesh {quoted(meshes)} in '{pick.name}' has no outline. Make it a solid, or pick the "
+            "faces or the sketch that should touch."
+        )
 
 
 def _wire_at(whole: Any, element: Any, count: int) -> Any:

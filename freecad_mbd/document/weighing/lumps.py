@@ -137,7 +137,7 @@ def _mesh_contents(mesh: Any) -> Contents:
 def _shape_contents(shape: Any) -> Contents:
     contents, solids = Contents(), shape.Solids
     try:
-        shells = _sewn([leaf for leaf in _leaves(shape) if leaf.ShapeType in ("Shell", "Face")])
+        shells = _loose_shells(shape)
         solids += _enclosed([shell for shell in shells if shell.isClosed()])
         contents.has_open_shell = not all(shell.isClosed() for shell in shells)
     except shape_errors():
@@ -152,6 +152,15 @@ def _shape_contents(shape: Any) -> Contents:
         except shape_errors():
             contents.is_unsound = True
     return contents
+
+
+def solids_in(shape: Any) -> list[Any]:
+    """Its solids, and those that its other surfaces enclose."""
+    return shape.Solids + _enclosed([shell for shell in _loose_shells(shape) if shell.isClosed()])
+
+
+def _loose_shells(shape: Any) -> list[Any]:
+    return _sewn([leaf for leaf in _leaves(shape) if leaf.ShapeType in ("Shell", "Face")])
 
 
 def _leaves(shape: Any) -> Iterator[Any]:
