@@ -275,7 +275,8 @@ def _bushing_load(
     slip = instant.velocity(bodies[1], end) - instant.velocity(bodies[0], end)
     force = resisted(load.radial_stiffness, load.axial_stiffness, end - start)
     force += resisted(load.radial_damping, load.axial_damping, slip)
-    turn = Rotation.from_matrix(second.rotation @ first.rotation.T).as_rotvec()
+    preset = Rotation.from_rotvec(list(load.rotation)).as_matrix()
+    turn = Rotation.from_matrix(second.rotation @ preset @ first.rotation.T).as_rotvec()
     # The energy's gradient in the rotation vector becomes a moment through the rotation's Jacobian.
     gradient, half = resisted(load.tilt_stiffness, load.twist_stiffness, turn), size(turn) / 2
     bend = (1 - half / np.tan(half)) / (4 * half**2) if half > 1e-4 else 1 / 12

@@ -58,6 +58,9 @@ class Force(DirectedLoad):
     point: Vec = declare(Point(), "The point of the body that is pushed.")
     vector: Vec = declare(Vector("N"), "The force; only its direction counts if there is a magnitude.")
     magnitude: Law | None = declare(LawKind("N", ALONG_A_LINE), "Its size, as a law.", None)
+    displacement: Vec = declare(
+        Vector("m"), "How far the point starts from the zero of the law's position.", ZERO
+    )
 
     def check(self) -> None:
         self.require_direction(self.vector, self.magnitude)
@@ -111,10 +114,15 @@ class SpringDamper(LineLoad):
 
 @dataclass(frozen=True)
 class Actuator(LineLoad):
-    """Pushes two points apart. A law's position is the extension since the start."""
+    """Pushes two points apart. A law's position is the extension from `rest_length`."""
 
     type = "actuator"
     force: Law = declare(LawKind("N", ALONG_A_LINE), "The thrust; negative pulls.")
+    rest_length: float | None = declare(
+        Number("m", least=0),
+        "The length at which the law's position is zero; the starting length if absent.",
+        None,
+    )
 
     def check(self) -> None:
         if self.length == 0:
@@ -207,7 +215,7 @@ class Drag(Load):
 
 @dataclass(frozen=True)
 class Bushing(Load):
-    """An elastic mount between two bodies, unloaded at time zero."""
+    """An elastic mount between two bodies, unloaded at time zero unless it starts deflected."""
 
     type = "bushing"
     bodies: tuple[str, str] = declare(Several(BodyName(), 2), "The first and the second body.")
@@ -221,3 +229,18 @@ class Bushing(Load):
     tilt_damping: float = declare(Number("N m s/rad", least=0), "Against tilting the axis.", 0.0)
     twist_stiffness: float = declare(Number("N m/rad", least=0), "Against turning about the axis.", 0.0)
     twist_damping: float = declare(Number("N m s/rad", least=0), "Against turning about the axis.", 0.0)
+    deflection: Vec = declare(
+        Vector("m"), "The second body's starting shift from where it is unloaded.", ZERO
+    )
+    rotation: Vec = declare(Vector("rad"), "Its starting turn from there, as the axis times the angle.", ZERO)
+
+
+# The parameters that say where a force is unloaded, or where its law's position is zero.
+ZEROS = ("rest_length", "rest_angle", "displacement", "deflection", "rotation")
+
+
+def with_zeros_of(load: Load, other: Load) -> Load:
+    """A force whose law counts from its own start as that of `other` does, or a bushing that is as loaded."""
+    if isinstance(load, SpringDamper | TorsionSpring):
+        return load
+    return load.replace(**{key: getattr(other, key) for key in ZEROS if hasattr(other, key)})

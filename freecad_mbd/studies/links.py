@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..model import Body, Cylindrical, Drive, Model, Prismatic, Revolute, Spherical, Universal
+from ..model.forces import with_zeros_of
 from ..model.joints import Joint
 from ..model.parameters import GROUND
 
@@ -72,6 +73,7 @@ def with_length(model: Model, lengths: Mapping[str, float]) -> Model:
         raise InputError(f"The mechanism cannot be assembled in this pose with {wanted}.") from None
     return moved.replace(
         bodies=moved.bodies[: len(model.bodies)],
+        forces=list(map(with_zeros_of, moved.forces, model.forces)),
         joints=[
             new.replace(bodies=old.bodies, drive=old.drive)
             for old, new in zip(model.joints, moved.joints, strict=False)
