@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,18 @@ class Pick:
     source_radius: float  # its radius before any link scales it
     obj: Any = None  # the referenced object
     element: str = ""  # such as "Face3"
+    feature: Any = None  # the earlier feature of a Body that has the element, if the Body itself is not meant
+
+    @property
+    def holder(self) -> tuple[Any, Frame]:
+        """The object whose shape has the element, and the transform from its own axes to the world."""
+        source, scale = tree.target(self.obj)
+        if self.feature is None:
+            return source, self.frame @ scale
+        return self.feature, self.frame @ scale @ tree.placement(self.feature)
+
+    def moved(self, transform: Frame) -> Pick:
+        return replace(self, frame=transform @ self.frame, geometry=self.geometry.moved(transform))
 
     @property
     def alias(self) -> str:
@@ -126,15 +138,17 @@ class Structure:
         """Resolve an object and a sub-name such as "Link.Body.Face3", rooted anywhere."""
         *names, element = _split(subname)
         member, start, frame, names = self._holder(obj, names)
-        referenced, inner = _descend(start, names)
+        referenced, inner, steps = _descend(start, names)
         source, scale = tree.target(referenced)
-        geometry = None if "?" in element else element_geometry(source, element)
+        feature = _earlier_feature(source, steps)
+        geometry = None if "?" in element else element_geometry(feature or source, element)
         if geometry is None:
             raise BrokenReference(
                 f"{element.lstrip('?')} of '{referenced.Label}', which is no longer there. Pick it again."
             )
         frame = frame @ inner
-        return Pick(member, frame, geometry.moved(frame @ scale), geometry.radius, referenced, element)
+        placed = geometry.moved(frame @ scale @ (tree.placement(feature) if feature else np.eye(4)))
+        return Pick(member, frame, placed, geometry.radius, referenced, element, feature)
 
     def locate(self, obj: Any, subname: str) -> tuple[Member | None, str]:
         """The part that a reference lies in, and the rest of the sub-name from there."""
@@ -176,10 +190,16 @@ class Structure:
             return None, obj, self.frame, []
         if not inside:
             raise BrokenReference(f"'{obj.Label}', which is not in '{self.assembly.Label}'. Move it there.")
-        for user in obj.InList:  # a step in the history of a part moves with that part
-            if obj in tree.operands(user) and (members := self.members_of(user)):
-                return members[0], obj, members[0].parent @ tree.placement(obj), []
+        if user := self.user_of(obj):  # a step in the history of a part moves with that part
+            member = self.members_of(user)[0]
+            return member, obj, member.parent @ tree.placement(obj), []
         raise BrokenReference(f"'{obj.Label}', which is not a single part. Pick one of the assembly's parts.")
+
+    def user_of(self, obj: Any) -> Any:
+        """The part, or the later step towards one, that has used an object up; None if there is none."""
+        if obj in self.members:
+            return None
+        return next((u for u in obj.InList if obj in tree.operands(u) and self.members_of(u)), None)
 
     def _support(self, datum: Any) -> Member | None:
         """The part that a datum is attached to, if any."""
@@ -190,6 +210,25 @@ class Structure:
                 except BrokenReference:
                     continue
         return None
+
+
+class PosedStructure(Structure):
+    """Gives picks where they lie on the finished parts, once `move_of` has taken them from as drawn."""
+
+    def __init__(self, drawn: Structure, move_of: Callable[[Member | None], Frame]) -> None:
+        vars(self).update(vars(drawn))
+        self._move_of = move_of
+
+    def pick(self, obj: Any, subname: str = "") -> Pick:
+        pick, shift = super().pick(obj, subname), np.eye(4)
+        # The placement of a cut or a fillet comes on top of that of the shape which it was made from.
+        while pick.member and obj.Document == pick.member.obj.Document and (user := self.user_of(obj)):
+            obj, shift = user, tree.placement(user) @ shift
+        if pick.member and obj == pick.member.obj:
+            shift = pick.member.parent @ shift @ np.linalg.inv(pick.member.parent)
+        else:
+            shift = np.eye(4)
+        return pick.moved(self._move_of(pick.member) @ shift)
 
 
 def _has_parts(container: Any) -> bool:
@@ -231,20 +270,20 @@ def child_named(obj: Any, name: str) -> Any:
     return child
 
 
-def _descend(obj: Any, names: list[str]) -> tuple[Any, Frame]:
-    """The object that a path inside a part refers to, and its placement in the part.
+def _descend(obj: Any, names: list[str]) -> tuple[Any, Frame, list[str]]:
+    """The object that a path inside a part refers to, its placement in the part, and the rest of the path.
 
-    As in FreeCAD's joints, a feature of a Body stands for the Body; its sketches and datums do not.
+    As in FreeCAD's joints, a feature of a Body has the Body's axes; its sketches and datums do not.
     """
     frame = np.eye(4)
     while True:
         if (file := tree.missing_file(obj)) is not None:
             raise lost_link(obj.Label, file)
-        source, shown = tree.target(obj)
+        (source, shown), steps = tree.target(obj), names
         if tree.is_a(source, "Part::Feature") and not (tree.is_container(source) or tree.is_datum(source)):
             names = _construction_path(source.Document, names)
         if not names:
-            return obj, frame
+            return obj, frame, steps
         name, *names = names
         child = child_named(obj, name)
         if child is None:
@@ -254,6 +293,16 @@ def _descend(obj: Any, names: list[str]) -> tuple[Any, Frame]:
         else:
             frame = frame @ shown @ tree.placement(child)
         obj = child
+
+
+def _earlier_feature(source: Any, steps: list[str]) -> Any:
+    """The feature of a Body that a path names, unless the Body shows that very shape."""
+    if not steps or not tree.is_a(source, "PartDesign::Body"):
+        return None
+    feature = source.Document.getObject(steps[-1])
+    if feature is None:
+        raise BrokenReference(f"'{steps[-1]}', which is no longer in '{source.Label}'. Pick it again.")
+    return feature if feature != source.Tip and feature in source.Group else None
 
 
 def _construction_path(document: Any, names: list[str]) -> list[str]:

@@ -17,8 +17,9 @@ from ..model import Model
 from ..model.contacts import Contact
 from ..model.joints import Joint
 from ..model.model import references
-from ..model.parameters import BodyName, Element, Flag, parameters
+from ..model.parameters import ZERO, BodyName, Element, Flag, Record, parameters
 from . import study_results
+from .freshness import bring_up_to_date
 from .loading import assembly_of, is_study, load_document, studies
 from .measuring.contacts import contact_values
 from .objects import links
@@ -28,6 +29,7 @@ from .objects.catalogue import (
     STUDY,
     children,
     marker_of,
+    object_type,
     records,
     type_of,
 )
@@ -35,8 +37,10 @@ from .objects.fields import Context
 from .objects.proxy import new_object, restore_object, writing
 from .objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 from .objects.sheets import linked_table
+from .objects.tied import TiedField
 from .study_motions import simulation_settings
 from .study_outlines import cam_between, point_on_curve_between, profiles_between
+from .study_picks import MeasuredBody, Tying, given_pick, lost_picks, mended_ties
 from .study_scene import DrawnScene, is_drawn_joint
 
 if TYPE_CHECKING:
@@ -52,6 +56,7 @@ __all__ = [
     "is_study",
     "linked_table",
     "merge_parts",
+    "pick_again",
     "point_on_curve_between",
     "profiles_between",
     "result_is_current",
@@ -89,23 +94,36 @@ def set_study(study: Any, **settings: Any) -> None:
         type_of(study).fields.write_values(study, {key: getattr(checked, key) for key in settings}, Context())
 
 
-def set_body(study: Any, parts: Any, *, into: Any = None, **settings: Any) -> Any:
+def set_body(study: Any, parts: Any, *, into: Any = None, at: Any = None, **settings: Any) -> Any:
     """Give settings to one part, or to each of a list. Returns their object, which a second call changes.
 
     The settings are mass, density, com, inertia, massless, velocity, angular_velocity and support
     ("as_assembled", "free" or "grounded"). None takes back a mass, density, com or inertia.
-    `into` names the object to change, which then serves these parts in place of its own.
+    `into` names the object to change, which then serves these parts in place of its own. `at` ties `com` to a
+    pick, as in `add`.
     """
     scene = _scene(study)
     merged = {obj.Label: obj.Parts for obj in children(study) if getattr(obj, "Merge", False)}
     targets = _targets(scene, merged.get(parts, parts) if isinstance(parts, str) else parts, is_body=True)
     obj = _settings_object(study, BODY_SETTINGS, "Parts", targets, into)
     context = Context(scene, carriers=(targets[0],))
-    old = type_of(obj).fields.read_values(obj, context) if obj else {}
+    fields = object_type(BODY_SETTINGS).fields
+    assert isinstance(fields, TiedField)
+    old = fields.read_values(obj, context, fields.fields.keys() - settings.keys()) if obj else {}
     checked = BodySettings.from_json(old | settings)
-    return _write_settings(
-        study, obj, BODY_SETTINGS, targets, {k: getattr(checked, k) for k in settings}, context
-    )
+    if at and not isinstance(at, Mapping) and checked.com is None:
+        checked = checked.replace(com=ZERO)
+    if len(targets) > 1 and not checked.merge:  # each has the values in its own axes
+        if at:
+            raise checked.error("a pick serves one part, or a merged body. Give each part its own settings.")
+        at = ()
+    tying = _tying(scene, checked, BODY_SETTINGS, at, obj, context.carriers)
+    assert tying is not None
+    written = {*settings, *(key for key in fields.cells if obj or at)}
+    obj = _write_settings(study, obj, BODY_SETTINGS, targets, {k: tying.values[k] for k in written}, context)
+    with writing():
+        tying.write(obj)
+    return obj
 
 
 def merge_parts(study: Any, name: str, parts: Any, **settings: Any) -> Any:
@@ -120,8 +138,8 @@ def set_joint(study: Any, joints: Any, *, into: Any = None, **settings: Any) -> 
     """Give settings to one joint, or to each of a list. Returns their object, which a second call changes.
 
     The settings are friction, drive, limits, switch and initial_velocity, as a model's Joint takes them.
-    None takes one back. The flags measure_length and measure_thrust_radius have the friction take those
-    sizes from the solids. `into` names the object to change, as in `set_body`.
+    None takes one back. With measure_length or measure_thrust_radius false, the friction does not take that
+    size from the solids. `into` names the object to change, as in `set_body`.
     """
     scene = _scene(study)
     targets = _targets(scene, joints, is_body=False)
@@ -135,27 +153,35 @@ def set_joint(study: Any, joints: Any, *, into: Any = None, **settings: Any) -> 
         except InputError as error:
             raise InputError(f"Joint '{targets[0].Label}': {key} {error}") from None
     obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets, into)
-    flags = {measure.flag: bool(values.pop(key)) for key, measure in MEASURES.items() if key in values}
+    flags = {measure.flag: values.pop(key) is not False for key, measure in MEASURES.items() if key in values}
     obj = _write_settings(study, obj, JOINT_SETTINGS_TYPE, targets, values, Context(scene))
     for flag, value in flags.items():
         setattr(obj, flag, value)
     return obj
 
 
-def add(study: Any, record: Element, replaces: Any = ()) -> Any:
+def add(study: Any, record: Element, replaces: Any = (), *, at: Any = None) -> Any:
     """Add a model's joint, force, path drive, contact or probe to a study, and return its new object.
 
     A joint may stand in for one or several of the assembly's, which `replaces` gives.
+
+    `at` ties the record's point and axis to a pick such as (part, "Face3"), so that they follow edits of the
+    part. A record with two ends takes two picks. A dictionary such as {"axis": pick} ties single values.
     """
     scene = _scene(study)
     marker, replaced = _checked_record(scene, record, replaces)
+    tying = _tying(scene, record, marker, at)
     with _new_child(study, marker, record.name) as obj:
-        _write_record(obj, record, scene, replaced)
+        _write_record(obj, record, scene, replaced, tying)
     return obj
 
 
-def change(study: Any, obj: Any, record: Element, replaces: Any = ()) -> None:
-    """Give an object that `add` made the name and the values of another record of its type."""
+def change(study: Any, obj: Any, record: Element, replaces: Any = (), *, at: Any = None) -> None:
+    """Give an object that `add` made the name and the values of another record of its type.
+
+    The points and directions that stay where they are keep their picks, unless `at` gives others; `at=()`
+    unties them all.
+    """
     scene = _scene(study)
     marker, replaced = _checked_record(scene, record, replaces)
     _child(study, obj, marker)
@@ -164,9 +190,49 @@ def change(study: Any, obj: Any, record: Element, replaces: Any = ()) -> None:
             scene.object_named(name, kind is BodyName)
         except InputError as error:
             raise record.error(str(error)) from None
+    tying = _tying(scene, record, marker, at, obj)
     with _editing(obj):
-        _write_record(obj, record, scene, replaced)
+        _write_record(obj, record, scene, replaced, tying)
         obj.Label = record.name or obj.Label
+
+
+def pick_again(study: Any, obj: Any, pick: Any) -> None:
+    """Give an object a vertex, an edge or a face in place of the first one that it has lost.
+
+    Its points keep their offsets from the element, and its directions their sense.
+    """
+    scene = _scene(study)
+    _child(study, obj, marker_of(obj) or "object")
+    fields = type_of(obj).fields
+    if not isinstance(fields, TiedField) or not (lost := lost_picks(scene, obj)):
+        raise InputError(f"'{obj.Label}' has lost no pick. To tie it to another, use change.")
+    try:
+        ties = mended_ties(scene, obj, next(iter(lost.values())), pick)
+    except InputError as error:
+        raise InputError(f"'{obj.Label}': {error}") from None
+    with _editing(obj):
+        for key, tie in ties.items():
+            fields.set_tie(obj, key, tie)
+
+
+def _tying(
+    scene: DrawnScene, record: Record, marker: str, at: Any, obj: Any = None, carriers: tuple[Any, ...] = ()
+) -> Tying | None:
+    """None for a record that is traced."""
+    fields = object_type(marker).fields
+    if not isinstance(fields, TiedField):
+        if at:
+            raise record.error(
+                "its curves are traced from picks, so it takes no `at`. "
+                "Make it with profiles_between, cam_between or point_on_curve_between."
+            )
+        return None
+    try:
+        tying = Tying(scene, fields, {key: getattr(record, key) for key in fields.fields}, at, obj, carriers)
+    except InputError as error:
+        raise record.error(str(error)) from None
+    record.replace(**tying.values)
+    return tying
 
 
 def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[str, list[Any]]:
@@ -183,11 +249,15 @@ def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[
     return marker, replaced
 
 
-def _write_record(obj: Any, record: Element, scene: DrawnScene, replaced: list[Any]) -> None:
+def _write_record(
+    obj: Any, record: Element, scene: DrawnScene, replaced: list[Any], tying: Tying | None
+) -> None:
     try:
-        type_of(obj).fields.write(obj, record, Context(scene))
+        type_of(obj).fields.write(obj, record.replace(**tying.values) if tying else record, Context(scene))
     except InputError as error:
         raise record.error(str(error)) from None
+    if tying:
+        tying.write(obj)
     if isinstance(record, Joint):
         links.set_links(obj, "Replaces", replaced)
 
@@ -196,14 +266,18 @@ def contact_between(study: Any, name: str, first: Any, second: Any, **settings: 
     """The contact that two picks stand for, to be given to `add`. Their order does not matter.
 
     A pick is a whole part, or a pair such as (part, "Face3"). `settings` are friction, restitution and
-    compliance, or any parameter whose measured value is to be replaced.
+    compliance, or any parameter whose measured value is to be replaced. A study that is given the contact
+    measures the others again at each reading.
     """
     scene = _scene(study)
     try:
-        picks = [scene.object_named(p, True) if isinstance(p, str) else p for p in (first, second)]
-        values = contact_values(scene.structure, *picks)
+        picks = [given_pick(scene, given) for given in (first, second)]
+        values = contact_values(scene.posed, *picks)
     except InputError as error:
         raise InputError(f"{Contact.title_of(name)}: {error}") from None
+    picks.sort(key=lambda where: scene.structure.pick(*where).name != values["body"])
+    values["body"] = body = MeasuredBody(values["body"])
+    body.picks, body.other = (picks[0], picks[1]), values["other"]
     return Contact.from_json(values | settings | {"name": name})
 
 
@@ -216,9 +290,11 @@ def store_repairs(study: Any, repairs: Iterable[Repair]) -> None:
 def store_result(study: Any, result: Result | PathLike, model: Model | None = None) -> None:
     """Keep a Result, or the file that it was saved to, in the document.
 
-    `model` is what was solved. Give it if the design may have changed since.
+    It is current for as long as the study gives the model that it was solved for. A result knows that model,
+    but for a file of an earlier release: there it is `model`, or else the study's present one.
     """
-    study_results.write_result(_checked(study), result, model or load_document(study))
+    solved = study_results.solved_model(result) or model or load_document(_checked(study))
+    study_results.write_result(_checked(study), result, solved)
 
 
 def stored_result_path(study: Any) -> Path | None:
@@ -256,7 +332,9 @@ def _checked(study: Any) -> Any:
 
 
 def _scene(study: Any) -> DrawnScene:
-    return DrawnScene(_checked(study), assembly_of(study.Document, None, study))
+    assembly = assembly_of(_checked(study).Document, None, study)
+    bring_up_to_date(assembly, study)
+    return DrawnScene(study, assembly)
 
 
 def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:

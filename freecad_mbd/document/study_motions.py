@@ -37,7 +37,12 @@ def simulations(assembly: Any) -> list[Any]:
 
 
 def _motions(simulation: Any) -> list[Any]:
-    return [obj for obj in getattr(simulation, "Group", ()) if hasattr(obj, "MotionType")]
+    return [obj for obj in getattr(simulation, "Group", ()) if _has_formula(obj)]
+
+
+def _has_formula(obj: Any) -> bool:
+    """FreeCAD skips a motion whose formula is empty."""
+    return hasattr(obj, "MotionType") and bool(obj.Formula.strip())
 
 
 def _joint_of(motion: Any) -> Any:

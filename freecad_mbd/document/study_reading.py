@@ -10,6 +10,7 @@ from ..errors import InputError, quoted
 from .objects import links
 from .objects.catalogue import children, type_of
 from .objects.fields import Context
+from .objects.tied import LostPick
 from .study_scene import ModelScene
 
 # An object of settings, how many parts or joints it serves, and what it says about one of them.
@@ -43,7 +44,8 @@ class StudyReader:
         try:
             yield
         except links.Missing as problem:
-            self.fault(f"'{obj.Label}' of the study {problem}. Mend it, or suppress or delete it.")
+            remedy = ", or" if isinstance(problem, LostPick) else ". Mend it, or"
+            self.fault(f"'{obj.Label}' of the study {problem}{remedy} suppress or delete it.")
             self._objects = [other for other in self._objects if other != obj]
         except InputError as error:
             if f"'{obj.Label}'" in str(error):

@@ -32,9 +32,26 @@ _NO_EFFECT_ON_RESULTS = ("name", "warnings")
 _GEOMETRIC_NOISE = 1e-11  # m or rad
 
 
+def solved_model(result: Any) -> Model | None:
+    """What a Result, or the file that it was saved to, was solved for; None if it does not say."""
+    from ..results.result import Result
+
+    if isinstance(result, str | os.PathLike):
+        try:
+            result = Result.load(result)
+        except InputError:
+            return None
+    if not isinstance(result, Result):
+        raise InputError(f"A Result or its file is needed, not {result!r:.60}. Get one from simulate.")
+    return getattr(result, "_model", None)
+
+
 def write_result(study: Any, result: Any, model: Model, poses: Mapping[str, Frame] | None = None) -> None:
     """`poses` are the parts' world frames by alias, with which the motion plays after they have moved."""
-    fingerprint = json.dumps(model_to_json(model), separators=(",", ":"))
+    try:
+        fingerprint = json.dumps(model_to_json(model), separators=(",", ":"))
+    except InputError:  # it has a Python function, so it is not what any study gives
+        fingerprint = ""
     with tempfile.TemporaryDirectory() as folder, writing():
         draft = Path(folder) / "result.npz"
         if isinstance(result, str | os.PathLike):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +19,7 @@ from . import tree
 from .measuring.outlines import Picked, Tracing, trace
 from .objects.catalogue import children, marker_of
 from .objects.links import Missing
-from .structure import Member, Structure
+from .structure import BrokenReference, Member, PosedStructure, Structure
 
 
 class DrawnScene:
@@ -33,6 +34,11 @@ class DrawnScene:
     def structure(self) -> Structure:
         return Structure(self.assembly)
 
+    @cached_property
+    def posed(self) -> Structure:
+        """Resolves picks in this scene's pose."""
+        return PosedStructure(self.structure, self.move_of)
+
     def members(self, obj: Any) -> list[Member]:
         if members := self.structure.members_of(obj):
             return members
@@ -42,7 +48,13 @@ class DrawnScene:
         return self.members(obj)[0]
 
     def frame(self, part: Any) -> Frame:
-        return np.eye(4) if part is None else self.member(part).frame
+        if part is None:
+            return np.eye(4)
+        member = self.member(part)
+        if part != member.obj:  # it may since have become a step in making a part, or a piece of one
+            with suppress(BrokenReference):
+                return self.posed.pick(part).frame
+        return self.move_of(member) @ member.frame
 
     def move_of(self, member: Member | None) -> Frame:
         """What takes a part from where it is drawn to where this scene has it."""
@@ -74,6 +86,11 @@ class DrawnScene:
         }
         return {m.alias: m.obj for m in members} | {m.name: m.obj for m in members} | merged
 
+    def merged_with(self, member: Member | None) -> list[Any]:
+        """The parts of the merged body that a part belongs to, if any."""
+        groups = (obj.Parts for obj in children(self.study) if getattr(obj, "Merge", False))
+        return next((parts for parts in groups if member and member.obj in parts), [])
+
     def joint_objects(self) -> dict[str, Any]:
         """Later entries win: the studied assembly's joints over others', and the study's own over those."""
         drawn = [obj for obj in self.study.Document.Objects if is_drawn_joint(obj)]
@@ -97,9 +114,6 @@ class ModelScene(DrawnScene):
         self._moves: dict[str, Frame] = {}
         self.joints: dict[str, Joint] = {}  # by name
         self.joint_names: dict[str, str] = {}  # by the internal name of each constraint or own joint
-
-    def frame(self, part: Any) -> Frame:
-        return self.move_of(None if part is None else self.member(part)) @ super().frame(part)
 
     def move_of(self, member: Member | None) -> Frame:
         return self.move_of_body(self.body_names.get(member.alias) if member else None)

@@ -203,7 +203,8 @@ class _Assembler:
         moves, loose = _moves(poses, drawn), []
         for number, body in enumerate(self.moving, start=1):
             if body.name in wanted or body.alias in keep:
-                self.result.bodies.append(_moved(body, poses[number], centre) if number in moves else body)
+                is_moved = number in moves
+                self.result.bodies.append(moved_body(body, poses[number], centre) if is_moved else body)
             else:
                 loose.append(body.name)
         if loose:
@@ -272,7 +273,7 @@ def _moves(poses: Array, drawn: Network) -> dict[int, tuple[float, float]]:
     return {number: (float(distances[number]), float(angles[number])) for number in moved.tolist()}
 
 
-def _moved(body: Body, pose: Array, centre: Array) -> Body:
+def moved_body(body: Body, pose: Array, centre: Array) -> Body:
     """The body after a displacement that is given about `centre`."""
     rotation, turn = pose[:3, :3], rotation_vector(pose)
     angle = float(length(turn))

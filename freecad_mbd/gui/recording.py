@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import FreeCAD
 from PySide import QtCore
 
-from ..document.loading import read_study
+from ..document.freshness import is_out_of_date
+from ..document.loading import assembly_of, read_study
 from ..document.readers import part_objects
 from ..document.study import stored_result
 from ..document.study_results import result_model, result_poses, solve_alike
@@ -106,11 +107,15 @@ class Freshness:
     def slotUndoDocument(self, document: Any) -> None:
         self._timer.start()
 
-    slotRedoDocument = slotUndoDocument
+    slotRedoDocument = slotRecomputedDocument = slotUndoDocument
 
 
 def _is_current(recording: Recording) -> bool:
+    """This is asked in the middle of edits, so it leaves the recompute to FreeCAD."""
+    study = recording.study
     try:
-        return recording.model is not None and solve_alike(recording.model, read_study(recording.study).model)
+        if recording.model is None or is_out_of_date(assembly_of(study.Document, None, study), study):
+            return False
+        return solve_alike(recording.model, read_study(study).model)
     except InputError:
         return False

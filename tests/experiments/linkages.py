@@ -10,7 +10,7 @@ import Part
 import Sketcher
 
 from freecad_mbd import Drive, Probe
-from freecad_mbd.document.experiments.trials import solver_off
+from freecad_mbd.document.freshness import solver_off
 from freecad_mbd.document.study import add, create_study, set_joint
 from freecad_mbd.examples.building import Builder
 

@@ -10,7 +10,7 @@ from experiments.linkages import FOUR_BAR, WIDTH, Linkage, elbow, four_bar, pend
 
 import freecad_mbd as mbd
 from freecad_mbd.document.experiments.designs import Design
-from freecad_mbd.document.experiments.trials import solver_off
+from freecad_mbd.document.freshness import solver_off
 from freecad_mbd.document.study import add, create_study, set_body, set_joint
 
 
@@ -218,11 +218,11 @@ def test_a_sub_assembly_in_another_file(tmp_path, rigid):
     before = state(inner), state(outer.document)
     model = Design(study).model({"Inner#Sizes.coupler": 0.09})
     assert (state(inner), state(outer.document)) == before
-    expected = mbd.load(four_bar(coupler=90))
-    if rigid:
-        bodies = [*expected.bodies, mbd.Body("Frame", mass=7850 * 5e-6, com=(0.05, 0.005, 0.0025))]
-        centre = np.average([body.com for body in bodies], axis=0, weights=[body.mass for body in bodies])
-        assert model.bodies[0].com == pytest.approx(centre)
+    drawn = four_bar(coupler=90)
+    expected = mbd.load(drawn)
+    if rigid:  # where its bars overlap, the matter counts once
+        first, *others = (bar.Shape for bar in drawn.Document.findObjects("Part::Box"))
+        assert model.bodies[0].com == pytest.approx(np.divide(first.fuse(others).CenterOfGravity, 1000))
     else:
         assert sorted(body.com for body in model.bodies) == [
             pytest.approx(com) for com in sorted(body.com for body in expected.bodies)

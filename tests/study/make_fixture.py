@@ -14,13 +14,12 @@ from study.documents import rig
 from study.samples import NESTED, filled
 
 import freecad_mbd as mbd
-from freecad_mbd import examples
 from freecad_mbd.document import study as api
 from freecad_mbd.document.experiments import add_optimisation, add_sweep, add_synthesis, run_experiment
 from freecad_mbd.document.objects.catalogue import FORMAT
 from freecad_mbd.document.working import set_equations
 from freecad_mbd.drawing import Repair
-from freecad_mbd.examples.building import box
+from freecad_mbd.examples.building import box, pick
 from freecad_mbd.model import Drive, Force, Friction, Limits, PathDrive, Prismatic, Probe, Switch
 from freecad_mbd.model.contacts import Compliance, Contact
 from freecad_mbd.model.forces import Load, Motor
@@ -42,6 +41,23 @@ def add_questions(made):
     mbd.clashes(study, clearance=[("Block", "Arm")], ignore=[("Half1", "Half2")], tolerance=1e-5, store=True)
 
 
+def add_picks(made, halves):
+    """A study of two 100 mm cubes about x = 200 and 400 mm, with every kind of pick."""
+    study = api.create_study(made.document, label="Picked")
+    api.store_repairs(study, [Repair(made.document.getObjectsByLabel("Lost")[0].Name, "leave_out")])
+    first, second = halves
+    facing = pick(first, "Face", (250, 0, 500)), pick(second, "Face", (350, 0, 500))
+    api.set_body(study, first, support="free")
+    api.set_body(study, second, support="free", at=facing[1])
+    api.add(study, Probe("End", body="Half1", point=(0.26, 0, 0.5)), at=facing[0])
+    api.add(
+        study, Prismatic("Ram", bodies=("Half1", "Half2"), point=(0.35, 0, 0.5), axis=(1, 0, 0)), at=facing
+    )
+    api.add(study, api.contact_between(study, "Stop", first, facing[1]))
+    edge, corner = pick(second, "Edge", (400, 50, 550)), pick(made.block, "Vertex", (10, 10, 10))
+    api.add(study, api.point_on_curve_between(study, "Bead", edge, corner)).Suppressed = True
+
+
 def main():
     made = rig(label="Pushed", description="A result is stored here.", end_time=0.5, step=0.25)
     document = made.document
@@ -60,6 +76,7 @@ def main():
     api.add(made.study, Probe("Nose", body="Block", point=(0.06, 0.1, 0)))
     api.store_result(made.study, mbd.simulate(mbd.load(made.study)))
     add_questions(made)
+    add_picks(made, halves)
 
     settings = {
         "analysis": "static",
@@ -113,8 +130,6 @@ def main():
         path = Path(folder) / f"study-v{FORMAT}.FCStd"
         made.builder.finish().saveAs(str(path))
         shutil.copyfile(path, here.parent / "fixtures" / path.name)
-    # Its cam and its contact are traced from picks.
-    examples.write("cam-follower", here.parent / "fixtures" / f"traced-v{FORMAT}.FCStd")
 
 
 if __name__ == "__main__":

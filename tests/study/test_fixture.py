@@ -1,4 +1,4 @@
-"""A study that was saved in format 1 must open whole for ever. Never save the fixture again."""
+"""A study that was saved in any released format must open whole for ever. Never save a fixture again."""
 
 import json
 import math
@@ -18,33 +18,60 @@ from freecad_mbd.document.objects import catalogue
 from freecad_mbd.document.objects.proxy import Proxy
 from freecad_mbd.document.study import result_is_current, stored_result
 from freecad_mbd.document.working import equation_choices
-from freecad_mbd.model import Friction, Limits, Switch
+from freecad_mbd.examples.building import box
+from freecad_mbd.model import Limits, Switch
 from freecad_mbd.model.parameters import parameters
 
 HERE = Path(__file__).parent
 FIXTURES = HERE.parent / "fixtures"
-GIVEN = json.loads((HERE / "given-v1.json").read_text())
+FORMATS = pytest.mark.parametrize("version", range(1, catalogue.FORMAT + 1))
 
 
-def test_every_object_is_read_as_it_was_given():
-    model = load_document(FIXTURES / "study-v1.FCStd", study="Everything")
+@FORMATS
+def test_every_object_is_read_as_it_was_given(version):
+    model = load_document(FIXTURES / f"study-v{version}.FCStd", study="Everything")
+    given = json.loads((HERE / f"given-v{version}.json").read_text())
     assert not model.faults
     for group in ("joints", "forces", "paths", "contacts", "probes"):
         found = tuple(element for element in getattr(model, group) if element.name != "Hinge")
-        assert_same(found, parameters(type(model))[group].kind.clean(GIVEN[group]), group)
-    assert_same(model, model.replace(**GIVEN["settings"]))
-    assert_same(model.body("Cube"), model.body("Cube").replace(**GIVEN["cube"]))
+        assert_same(found, parameters(type(model))[group].kind.clean(given[group]), group)
+    assert_same(model, model.replace(**given["settings"]))
+    assert_same(model.body("Cube"), model.body("Cube").replace(**given["cube"]))
     masses = {body.name: body.mass for body in model.bodies}
     assert masses == pytest.approx({"Arm": 0, "Block": 0.008, "Cube": 3, "Pair": 4})
 
     hinge = model.joint("Hinge")
-    assert_same(hinge.friction, Friction(static=0.3, radius=0.004))
+    assert (hinge.friction.static, hinge.friction.kinetic) == (0.3, 0.3)
+    assert hinge.friction.radius == pytest.approx(0.004)
     assert (hinge.limits, hinge.switch, hinge.initial_velocity) == (Limits(max=2), Switch(off=2), 0.5)
     assert hinge.drive.travel("rad")(1.0) == pytest.approx(math.pi / 4)
 
 
-def test_the_stored_result_opens():
-    study = by_label(App.openDocument(str(FIXTURES / "study-v1.FCStd")), "Pushed")
+def test_points_of_format_1_stay_plain_through_an_edit_and_a_save(reopen):
+    document = App.openDocument(str(FIXTURES / "study-v1.FCStd"))
+    block = by_label(document, "Block")
+    block.Shape, block.Placement = box((40, 20, 20)), block.Placement
+    document = reopen(document)
+    objects = [obj for obj in document.Objects if catalogue.marker_of(obj)]
+    assert {obj.MultibodyVersion for obj in objects} == {catalogue.FORMAT}
+    assert all(obj.MeasureLength for obj in objects if hasattr(obj, "MeasureLength"))
+    close(load_document(document, study="Pushed").probes[0].point, (0.06, 0.1, 0))
+
+
+def test_the_picks_of_format_2_follow_an_edit():
+    document = App.openDocument(str(FIXTURES / "study-v2.FCStd"))
+    by_label(document, "Half1").Shape = box((60, 100, 100), (200, 0, 500))
+    by_label(document, "Half2").Shape = box((140, 100, 100), (400, 0, 500))
+    model = load_document(document, study="Picked")
+    (stop,) = model.contacts
+    assert not model.faults
+    close([model.probes[0].point[0], stop.plane_point[0], min(stop.size)], (0.24, 0.33, 0.06), 1e-9)
+    close([model.joint("Ram").point, model.body("Half2").com], [(0.33, 0, 0.5)] * 2, 1e-9)
+
+
+@FORMATS
+def test_the_stored_result_opens(version):
+    study = by_label(App.openDocument(str(FIXTURES / f"study-v{version}.FCStd")), "Pushed")
     assert all(isinstance(obj.Proxy, Proxy) for obj in (study, *study.Group))
     assert result_is_current(study)
     result = stored_result(study)

@@ -38,6 +38,15 @@ def test_a_run_starts_where_an_imported_motion_does():
     close(result.displacements("Arm")[0, :3, 0], (np.cos(4), 0, np.sin(4)), 1e-9)
 
 
+def test_an_empty_motion_is_skipped_and_a_ramp_starts_with_the_simulation():
+    made = rig()
+    motions = [(made.hinge, "Angular", ""), (made.guide, "Linear", "rampstep(time,2,0,4,10)")]
+    add_simulation(made.builder, motions, start=1, end=5)
+    model = load_document(made.study)
+    assert not model.faults and model.joint("Hinge").drive is None
+    close(model.joint("Guide").drive.travel("m")(np.array([0, 1, 2, 4])), [0, 0, 0.005, 0.01], 1e-12)
+
+
 def test_the_study_has_the_last_word():
     made = rig()
     add_simulation(made.builder, [(made.hinge, "Angular", "time +"), (made.guide, "Linear", "time")])

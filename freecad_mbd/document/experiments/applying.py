@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
+from ...model.forces import ZEROS
 from ...model.parameters import parameters
 from ...studies.paths import LENGTH, MASS_FACTOR, POSITION, Place, locate, with_values
 from ..loading import Reading, read_study
@@ -27,7 +28,10 @@ def write_parameters(document: Any, reading: Reading, values: Mapping[str, float
     places = {locate(reading.model, path): value for path, value in values.items()}
     for path, place in zip(values, places, strict=False):
         check_applicable(document, reading, path, place)
-    _move_parts(reading, with_values(reading.model, {p: v for p, v in places.items() if _is_pose(p)}))
+    posed = with_values(reading.model, {p: v for p, v in places.items() if _is_pose(p)})
+    _move_parts(reading, posed)
+    for old, new in zip(reading.model.forces, posed.forces, strict=True):  # each keeps its zero, as in a run
+        _write(study, reading, "forces", new, _changes(old, new, [key for key in ZEROS if hasattr(new, key)]))
     reading = read_study(study)
     settings = {path: value for path, value in values.items() if not _is_pose(locate(reading.model, path))}
     places = {locate(reading.model, path): value for path, value in settings.items()}

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from ...errors import InputError, quoted, suggest
@@ -16,9 +16,9 @@ from ...studies.plans import Plan
 from ...studies.sources import Quantity
 from .. import tree
 from ..copying import check_target, save_copy
-from ..loading import read_study
+from ..loading import Reading, read_study
 from ..session import opened
-from ..structure import Structure, is_document
+from ..structure import is_document
 from ..study_results import solve_alike
 from .applying import write_parameters
 from .curves import is_points, path_points, traced
@@ -40,12 +40,15 @@ class Design:
         assembly: Any = None,
         repair: bool = False,
         friction: float | None = None,
+        **overrides: Any,
     ) -> None:
-        self.reading = read_study(source, study, assembly, repair, friction)
+        options = {"repair": repair, "friction": friction, **overrides}
+        self._read: Callable[..., Reading] = partial(read_study, **options)
+        self.reading = self._read(source, study, assembly)
         self.drawn = self.reading.model
         top = self.reading.assembly
         self.document = top if is_document(top) else top.Document
-        self._options = self.reading.study, top, repair, friction
+        self._options = self.reading.study, top
         self._found: dict[str, Dimension | None] = {}
 
     def owns(self, path: str) -> bool:
@@ -112,7 +115,7 @@ class Design:
             self._resize(dimensions)
             self.document.recompute()
         if rest := {path: value for path, value in values.items() if path not in dimensions}:
-            write_parameters(self.document, read_study(self.document, *self._options), rest)
+            write_parameters(self.document, self._read(self.document, *self._options), rest)
 
     def plan(self, name: str | None, record: type[Plan]) -> Plan:
         """The saved plan with that label, or else the only one of its kind."""
@@ -129,6 +132,7 @@ class Design:
         starts = {dimension: dimension.value for dimension in ends}
         points, (*inner, top) = self._points, self._posers
         warnings: list[str] = []
+        points.tie(ends)
 
         def rebuild_to(share: float) -> None:
             between = {
@@ -141,11 +145,12 @@ class Design:
                 poser.pose(ends)
                 self.document.recompute()
             warnings.extend(top.frames.follow(ends))
-            warnings.extend(points.follow(ends))
+            warnings.extend(points.check())
 
         rebuild_to(1.0)
         top.pose(ends, rebuild_to)
-        model = read_study(self.document, *self._options).model
+        points.untie()
+        model = self._read(self.document, *self._options).model
         if faults := [fault for fault in model.faults if fault not in self.drawn.faults]:
             raise InputError(faults[0])
         if solve_alike(model, self.drawn) and any(
@@ -156,7 +161,7 @@ class Design:
 
     @cached_property
     def _points(self) -> StudyPoints:
-        return StudyPoints(self.reading.study, Structure(self.reading.assembly))
+        return StudyPoints(self.reading)
 
     @cached_property
     def _posers(self) -> list[Poser]:
@@ -169,12 +174,10 @@ class Design:
 
 
 @contextmanager
-def open_design(
-    source: Any, study: Any = None, assembly: Any = None, repair: bool = False, friction: float | None = None
-) -> Iterator[Design]:
-    """The design in an .FCStd file, a document, an assembly or a study. The options are those of `load`."""
+def open_design(source: Any, *choices: Any, **options: Any) -> Iterator[Design]:
+    """The design in an .FCStd file, a document, an assembly or a study. The options are those of `Design`."""
     if isinstance(source, str | os.PathLike):
         with opened(source) as document:
-            yield Design(document, study, assembly, repair, friction)
+            yield Design(document, *choices, **options)
     else:
-        yield Design(source, study, assembly, repair, friction)
+        yield Design(source, *choices, **options)

@@ -9,13 +9,12 @@ from typing import Any
 
 from ...errors import InputError, quoted
 from .. import tree
+from ..freshness import moved_frame
+from ..marks import counts_of
 from ..readers import builtin
 from ..structure import Pick, Structure, is_document
-from ..units import frame_of
-from .anchors import counts_of, has_changed, outline
+from .corners import corners, has_changed
 from .dimensions import Dimension
-
-_SAME = 1e-6  # m or rad
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class JointFrames:
                             _End(joint, side, reference, pick, _counts(pick), _stale(joint, side))
                         )
         fixed_in = {end.pick.member.obj for end in self._ends if end.is_detached and end.pick.member}
-        self._outlines = {part: outline(part) for part in fixed_in}
+        self._outlines = {part: corners(part) for part in fixed_in}
 
     def follow(self, varied: Collection[Dimension]) -> list[str]:
         """FreeCAD leaves this to its solver. Returns warnings."""
@@ -79,11 +78,7 @@ class JointFrames:
 
 def _stale(joint: Any, side: str) -> Any:
     """Such frames come from a joint that was not recomputed, or from another version of FreeCAD."""
-    if getattr(joint, f"Detach{side}", False) or not hasattr(joint.Proxy, "findPlacement"):
-        return None
-    stored = getattr(joint, f"Placement{side}")
-    found = joint.Proxy.findPlacement(joint, getattr(joint, f"Reference{side}"), int(side) - 1)
-    return None if abs(frame_of(found) - frame_of(stored)).max() < _SAME else stored
+    return None if moved_frame(joint, side) is None else getattr(joint, f"Placement{side}")
 
 
 def _update(joint: Any) -> None:
@@ -95,7 +90,7 @@ def _update(joint: Any) -> None:
 
 
 def _counts(pick: Pick) -> tuple[int, ...]:
-    source = tree.target(pick.obj)[0]
+    source = pick.holder[0]
     return counts_of(source.Shape) if tree.is_a(source, "Part::Feature") else ()
 
 

@@ -1,79 +1,136 @@
-"""Has the points of a study follow the parts that carry them, and tells of what cannot follow."""
+"""Ties a study's plain points to the corners and centres at which they lie, while the design is resized."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ...errors import quoted
-from ...model.parameters import BodyName, Point
-from ..objects import links
+from ...errors import InputError, quoted
+from ...model.parameters import BodyName
+from ..loading import Reading
 from ..objects.catalogue import BODY_SETTINGS, children, type_of
-from ..objects.composites import OptionalField, TupleField
-from ..objects.fields import PlaceField
-from ..objects.traced import TracedField
-from ..structure import Structure
-from ..units import point_of, vector_of
-from .anchors import Anchor, anchor_at, has_changed, outline
+from ..objects.fields import Context
+from ..objects.proxy import writing
+from ..objects.tied import MATE, SIDES, TiedField
+from ..structure import BrokenReference
+from ..study_closing import RELATIONS
+from ..study_scene import DrawnScene, transform_of
+from ..ties import ON, Tie, centre_of, element_at
+from .corners import corners, has_changed
 from .dimensions import Dimension
 
 
 @dataclass(frozen=True)
-class _Carried:
+class _Plain:
+    """A point that has no pick, or the other end of a joint that has none."""
+
     obj: Any
-    name: str  # of its property
+    fields: TiedField
+    key: str
+    carriers: tuple[Any, ...]
     part: Any
-    anchor: Anchor | None
+    tie: Tie | None  # None if it lies at nothing
+
+    @property
+    def name(self) -> str:
+        return self.fields.cells["point" if self.key == MATE else self.key].field.name
 
 
 class StudyPoints:
-    """The points of a study, as they lie on the parts now."""
+    """What a study holds as plain numbers, as it lies on the parts now."""
 
-    def __init__(self, study: Any, structure: Structure) -> None:
-        self._points: list[_Carried] = []
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._plain: list[_Plain] = []
+        self._tied: list[_Plain] = []  # those that are tied for the present change
+        self._left: list[_Plain] = []  # those that stay, and are not varied themselves
         self._sized: list[tuple[Any, str, list[Any]]] = []  # an object, what it keeps, and its parts
-        for obj in children(study) if study else ():
-            if getattr(obj, "Suppressed", False):
-                continue
-            kind = type_of(obj)
-            try:
-                linked = obj.Parts if kind.marker == BODY_SETTINGS else kind.fields.linked(obj, BodyName)
-            except links.Missing:
-                continue
-            parts = [next((m.obj for m in structure.members_of(p)), None) if p else None for p in linked]
-            # What is traced from edges is measured afresh at each reading.
-            traced = kind.fields.follows(obj) if isinstance(kind.fields, TracedField) else ()
-            fields = [field for key, field in kind.fields.fields.items() if key not in traced]
-            for field in _point_fields(obj, fields) if parts else ():
-                if (part := parts[min(field.carrier, len(parts) - 1)]) is not None:
-                    anchor = anchor_at(part, np.array(point_of(getattr(obj, field.name))))
-                    self._points.append(_Carried(obj, field.name, part, anchor))
-            if not traced and (kept := _kept_size(obj, kind.family)):
-                self._sized.append((obj, kept, [part for part in parts if part is not None]))
-        carriers = {point.part for point in self._points} | {p for *_, parts in self._sized for p in parts}
-        self._outlines = {part: outline(part) for part in carriers}
+        scene = self._scene()
+        for obj in children(reading.study) if reading.study else ():
+            fields = type_of(obj).fields
+            if isinstance(fields, TiedField) and fields.cells and not obj.Suppressed:
+                with suppress(InputError):  # the reading reports it
+                    self._add(scene, obj, fields)
+        parts = {point.part for point in self._plain} | {p for *_, parts in self._sized for p in parts}
+        self._corners = {part: corners(part) for part in parts}
 
-    def follow(self, varied: Collection[Dimension]) -> list[str]:
-        """Move the points to where their corners and centres have gone. Returns warnings."""
-        changed = {part for part, before in self._outlines.items() if has_changed(part, before)}
-        warnings = []
-        for point in self._points:
-            paths = [path.lstrip(".") for path, _ in point.obj.ExpressionEngine]
-            paths += [dimension.name for dimension in varied if dimension.obj == point.obj]
-            if point.part not in changed or any(path.partition(".")[0] == point.name for path in paths):
+    def _scene(self) -> DrawnScene:
+        return DrawnScene(self._reading.study, self._reading.assembly)
+
+    def _add(self, scene: DrawnScene, obj: Any, fields: TiedField) -> None:
+        carriers = _carriers(obj, fields)
+        parts = [part and scene.member(part).obj for part in carriers]
+        picked = {*fields.ties(obj), *fields.measured_keys(obj)}
+        values = fields.read_values(obj, Context(scene, carriers=carriers), _point_keys(fields))
+        for key, cell in fields.cells.items() if parts else ():
+            part = parts[min(cell.field.carrier, len(parts) - 1)]
+            if key in picked or not cell.is_point or (point := cell.get(values)) is None:
                 continue
-            place = point.anchor.place(point.part) if point.anchor else None
-            if place is not None:
-                setattr(point.obj, point.name, vector_of(place))
-            else:
-                warnings.append(
-                    f"'{point.part.Label}' changes shape, but {point.name} of '{point.obj.Label}' stays "
-                    "where it is in the part's axes. To have it follow, put it at a corner or a centre of "
-                    "the part, or give it an expression."
+            if part is not None:
+                self._plain.append(_Plain(obj, fields, key, carriers, part, _tie(scene, part, point)))
+            if MATE in fields.link_names and fields.record.type in RELATIONS and parts[0] is not None:
+                point = np.linalg.solve(self._move(parts[0]), self._move(part) @ (*point, 1))[:3]
+                self._plain.append(
+                    _Plain(obj, fields, MATE, carriers, parts[0], _tie(scene, parts[0], point))
                 )
+        if kept := _kept_size(obj, type_of(obj).family, SIDES[0] in picked):
+            self._sized.append((obj, kept, [part for part in parts if part is not None]))
+
+    def _move(self, part: Any) -> Any:
+        """What takes a part from its drawn pose to the one in which the joints are closed."""
+        reading = self._reading
+        bodies = (b for b in reading.model.bodies if any(m.obj == part for m in reading.members[b.name]))
+        return transform_of(next((body.closing_move for body in bodies), None))
+
+    def tie(self, varied: Collection[Dimension]) -> None:
+        """Call this before the change. A value that is itself varied is freed from its pick."""
+        led = {(d.obj, d.name.partition(".")[0]) for d in varied}
+        for obj in {obj for obj, _ in led if obj in self._objects()}:
+            fields = type_of(obj).fields
+            if isinstance(fields, TiedField) and fields.cells:
+                tied = [
+                    c.key
+                    for k, c in fields.cells.items()
+                    if (obj, c.field.name) in led and k in fields.ties(obj)
+                ]
+                self._settle(obj, fields, tied)
+        led |= {
+            (p.obj, path.lstrip(".").partition(".")[0])
+            for p in self._plain
+            for path, _ in p.obj.ExpressionEngine
+        }
+        free = [point for point in self._plain if point.key == MATE or (point.obj, point.name) not in led]
+        self._tied = [point for point in free if point.tie]
+        self._left = [point for point in free if not point.tie]
+        with writing():
+            for point in self._tied:
+                point.fields.set_tie(point.obj, point.key, point.tie)
+
+    def _objects(self) -> list[Any]:
+        return list(children(self._reading.study)) if self._reading.study else []
+
+    def check(self) -> list[str]:
+        """Call this after each rebuild. Returns warnings about what does not follow."""
+        scene = self._scene()
+        for point in list(self._tied):
+            try:
+                point.fields.ties(point.obj)[point.key].now(scene.posed)
+            except (BrokenReference, KeyError):
+                with writing():
+                    point.fields.set_tie(point.obj, point.key, None)
+                self._tied.remove(point)
+                self._left.append(point)
+        changed = {part for part, before in self._corners.items() if has_changed(part, before)}
+        warnings = [
+            f"'{point.part.Label}' changes shape, but {point.name} of '{point.obj.Label}' stays where it is "
+            "in the part's axes. To have it follow, pick its vertex, edge or face, or give it an expression."
+            for point in self._left
+            if point.part in changed and point.key != MATE
+        ]
         for obj, kept, parts in self._sized:
             if (labels := [part.Label for part in parts if part in changed]) and not obj.ExpressionEngine:
                 warnings.append(
@@ -82,20 +139,41 @@ class StudyPoints:
                 )
         return warnings
 
+    def untie(self) -> None:
+        """The points are plain again, where they have got to."""
+        scene = self._scene()
+        with writing():
+            for point in self._tied:
+                if point.key != MATE:
+                    context = Context(scene, carriers=point.carriers)
+                    place = point.fields.ties(point.obj)[point.key].now(scene.posed).point
+                    point.fields.cells[point.key].field.write(point.obj, place, context)
+                point.fields.set_tie(point.obj, point.key, None)
 
-def _point_fields(obj: Any, fields: Any) -> Iterator[PlaceField]:
-    for field in fields:
-        if isinstance(field, PlaceField) and isinstance(field.kind, Point) and field.exists(obj):
-            yield field
-        elif isinstance(field, TupleField):
-            yield from _point_fields(obj, field.items)
-        elif isinstance(field, OptionalField) and field.is_used(obj):
-            yield from _point_fields(obj, [field.inner])
+    def _settle(self, obj: Any, fields: TiedField, keys: list[str]) -> None:
+        context = Context(self._scene(), carriers=_carriers(obj, fields))
+        with writing():
+            fields.write_values(obj, fields.read_values(obj, context, keys), context)
 
 
-def _kept_size(obj: Any, family: str) -> str:
+def _carriers(obj: Any, fields: TiedField) -> tuple[Any, ...]:
+    return tuple(obj.Parts[:1]) if type_of(obj).marker == BODY_SETTINGS else fields.linked(obj, BodyName)
+
+
+def _point_keys(fields: TiedField) -> set[str]:
+    return {cell.key for cell in fields.cells.values() if cell.is_point}
+
+
+def _tie(scene: DrawnScene, part: Any, point: Any) -> Tie | None:
+    where = element_at(scene.posed, scene.member(part), point)
+    if where is None and np.linalg.norm(centre_of(scene.posed.pick(part)) - point) < ON:
+        where = part, ""
+    return where and Tie.to(scene.posed, where, np.asarray(point))
+
+
+def _kept_size(obj: Any, family: str, is_measured: bool) -> str:
     """What an object holds as a number, although the shape of its part would tell it."""
     if family == BODY_SETTINGS and not obj.Massless:
         return "mass" if obj.UseMass else "inertia" if obj.UseInertia else ""
-    is_measured = any(hasattr(obj, name) for name in ("Radius", "SizeX", "CylinderRadius"))
-    return "sizes" if family == "Contact" and is_measured else ""
+    has_sizes = any(hasattr(obj, name) for name in ("Radius", "SizeX", "CylinderRadius"))
+    return "sizes" if family == "Contact" and has_sizes and not is_measured else ""

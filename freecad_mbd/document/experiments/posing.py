@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,35 +11,22 @@ import numpy as np
 from ...drawing import Drawing, DrawnConstraint
 from ...drawing.description import Frame
 from ...drawing.following import Follower
-from ...drawing.rigid import inverse
 from ...errors import InputError
-from ...model.parameters import GROUND, BodyName
+from ...model.parameters import GROUND
 from .. import tree
-from ..geometry import frame_at
 from ..loading import Reading
 from ..objects.catalogue import type_of
+from ..objects.tied import MATE, TiedField
 from ..readers import read_drawing
 from ..structure import Member, Structure, is_document
 from ..study_bodies import BodyOverrides
+from ..study_closing import RELATIONS, own_constraint
 from ..study_joints import OwnJoints
 from ..study_reading import StudyReader
-from ..study_scene import transform_of
-from ..units import placement_of, point_of
-from .anchors import anchor_at
+from ..study_scene import DrawnScene, transform_of
+from ..units import placement_of
 from .dimensions import Dimension
 from .joint_frames import JointFrames
-
-# What holds the parts of each of the study's own joints together. The others close wherever they stand.
-_RELATIONS = {
-    "fixed": "fixed",
-    "revolute": "revolute",
-    "prismatic": "slider",
-    "cylindrical": "cylindrical",
-    "screw": "cylindrical",
-    "spherical": "ball",
-    "universal": "ball",
-    "planar": "planar",
-}
 
 
 class Poser:
@@ -55,10 +42,12 @@ class Poser:
                 self._closed[member.obj] = transform_of(body.closing_move) @ member.frame
         self._placements = {obj: obj.Placement for obj in self._closed}
         self.frames = JointFrames(self._assembly)
-        self._own = [
-            _OwnJoint(obj, self._model.joint(obj.Label), structure, self._closed)
-            for obj in self._own_joints()
-        ]
+        self._own = self._own_joints()
+        # A joint with no pick stays where it is in its first part, whatever becomes of its point.
+        scene = _ClosedScene(self._study, self._assembly, self._closed)
+        self._unpicked = {
+            obj: own_constraint(scene, obj).frames[0] for obj in self._own if not _is_picked(obj)
+        }
         driven = {
             alias: ["turn" if joint.coordinates[freedom] == "rad" else "slide" for freedom in joint.drives]
             for alias, name in reading.joint_names.items()
@@ -67,7 +56,7 @@ class Poser:
         self._follower = Follower(self._drawing(())[0], reading.repairs, driven)
 
     def _own_joints(self) -> list[Any]:
-        held = {joint.alias for joint in self._model.joints if joint.type in _RELATIONS}
+        held = {joint.alias for joint in self._model.joints if joint.type in RELATIONS}
         objects = StudyReader(self._study, self._assembly, True).objects("Joint")
         return [obj for obj in objects if obj.Name in held]
 
@@ -126,29 +115,31 @@ class Poser:
             replace(c, frames=(back[c.parts[0]] @ c.frames[0], back[c.parts[1]] @ c.frames[1]))
             for c in drawing.constraints
         ]
-        drawing.constraints += [joint.constraint(reader.scene.structure, poses) for joint in self._own]
+        scene = _ClosedScene(self._study, self._assembly, poses)
+        drawing.constraints += [self._own_constraint(scene, obj) for obj in self._own]
         bodies.apply(drawing)
         return drawing, bodies.members
 
+    def _own_constraint(self, scene: DrawnScene, obj: Any) -> DrawnConstraint:
+        constraint = own_constraint(scene, obj)
+        if obj not in self._unpicked or _is_picked(obj, MATE):
+            return constraint
+        part = obj.Body1 and scene.member(obj.Body1).obj
+        move = np.eye(4) if part is None else scene.frame(part) @ np.linalg.inv(self._closed[part])
+        return replace(constraint, frames=(move @ self._unpicked[obj], constraint.frames[1]))
 
-class _OwnJoint:
-    """A study's joint as a constraint. Its point is kept in the second part, and anchored in the first."""
 
-    def __init__(self, obj: Any, joint: Any, structure: Structure, closed: dict[Any, Frame]) -> None:
-        self._obj, self._relation = obj, _RELATIONS[joint.type]
-        linked = type_of(obj).fields.linked(obj, BodyName)
-        self._parts = [part and structure.members_of(part)[0].obj for part in linked]
-        world = frame_at(joint.point, getattr(joint, "axis", (0, 0, 1)))
-        self._frames = [world if part is None else inverse(closed[part]) @ world for part in self._parts]
-        first = self._parts[0]
-        self._anchor = None if first is None else anchor_at(first, self._frames[0][:3, 3])
+def _is_picked(obj: Any, key: str = "point") -> bool:
+    fields = type_of(obj).fields
+    return isinstance(fields, TiedField) and key in fields.ties(obj)
 
-    def constraint(self, structure: Structure, poses: dict[Any, Frame]) -> DrawnConstraint:
-        first, second = (frame.copy() for frame in self._frames)
-        if self._anchor and (place := self._anchor.place(self._parts[0])) is not None:
-            first[:3, 3] = place
-        second[:3, 3] = point_of(self._obj.Point)
-        one, other = (GROUND if part is None else structure.members[part].name for part in self._parts)
-        start, end = (poses.get(part, np.eye(4)) for part in self._parts)
-        label, alias = self._obj.Label, self._obj.Name
-        return DrawnConstraint(label, alias, "", self._relation, (one, other), (start @ first, end @ second))
+
+class _ClosedScene(DrawnScene):
+    """The parts as they are built now, in given poses. Each is a body of its own."""
+
+    def __init__(self, study: Any, assembly: Any, poses: Mapping[Any, Frame]) -> None:
+        super().__init__(study, assembly)
+        self._poses = poses
+
+    def move_of(self, member: Member | None) -> Frame:
+        return np.eye(4) if member is None else self._poses[member.obj] @ np.linalg.inv(member.frame)

@@ -9,25 +9,12 @@ from itertools import product
 from typing import Any
 
 from .. import tree
+from ..freshness import left_as_it_is, solver_off
 from ..session import import_freecad, quiet
 from ..study_scene import is_drawn_joint
 from .dimensions import documents_of
 
 _SHAPE_CACHE = "_Part_ShapeCache"
-
-
-@contextmanager
-def solver_off() -> Iterator[None]:
-    """FreeCAD's own solver would move the parts to any branch, and can end the process."""
-    settings = import_freecad().ParamGet("User parameter:BaseApp/Preferences/Mod/Assembly")
-    with ExitStack() as stack:
-        for name in ("SolveOnRecompute", "SolveInJointCreation"):
-            if name in settings.GetBools():
-                stack.callback(settings.SetBool, name, settings.GetBool(name))
-            else:
-                stack.callback(settings.RemBool, name)
-            settings.SetBool(name, False)
-        yield
 
 
 @contextmanager
@@ -47,7 +34,7 @@ def changing(document: Any, name: str = "", keep: bool = False) -> Iterator[None
     documents = documents_of(document)
     before = _Leftovers(documents)
     without_undo = [home for home in documents if not home.UndoMode]
-    with solver_off(), quiet(), _unreported():
+    with solver_off(), left_as_it_is(), quiet(), _unreported():
         for home in without_undo:
             home.UndoMode = 1
         document.openTransaction(name or "Trial")

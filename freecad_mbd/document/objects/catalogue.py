@@ -15,6 +15,7 @@ from ...model.joints import Joint
 from ...model.parameters import Record
 from . import checks, experiments, links, working
 from .composites import RecordField
+from .law_fields import smooth_default_tables
 from .layout import record_field
 from .settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 
@@ -22,11 +23,20 @@ MARKER = "MultibodyType"
 VERSION = "MultibodyVersion"
 STUDY, BODY_SETTINGS, JOINT_SETTINGS_TYPE = "Study", "BodySettings", "JointSettings"
 
+
+def _from_version_1(obj: Any) -> None:
+    """Two defaults were stored as if they had been chosen. Points have no picks, and stay as they are."""
+    smooth_default_tables(obj)
+    for measure in MEASURES.values():
+        if hasattr(obj, measure.flag):
+            setattr(obj, measure.flag, True)
+
+
 # Raise this whenever a property is added or changes its meaning, so that an older release refuses
 # the file in place of ignoring part of it. Added properties need no migration: they take their defaults.
-FORMAT = 1
+FORMAT = 2
 # MIGRATIONS[n] changes an object of version n into one of version n + 1.
-MIGRATIONS: dict[int, Callable[[Any], None]] = {}
+MIGRATIONS: dict[int, Callable[[Any], None]] = {1: _from_version_1}
 
 _HIDDEN, _READ_ONLY = ["Hidden"], ["ReadOnly"]
 _LINKS = {
@@ -60,6 +70,7 @@ class ObjectType:
             for measure in MEASURES.values():
                 if not hasattr(obj, measure.flag):
                     obj.addProperty("App::PropertyBool", measure.flag, "Friction", measure.help)
+                    setattr(obj, measure.flag, True)
         self.fields.declare(obj)
 
 

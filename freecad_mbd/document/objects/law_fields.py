@@ -18,6 +18,13 @@ from .sheets import LinkedTable, read_sheet
 FORMULA, MOVES, TABLE, SPREADSHEET = FORMS = ("Formula", "Moves", "Table", "Spreadsheet")
 
 
+def smooth_default_tables(obj: Any) -> None:
+    """Version 1 stored "spline" for every table left at its default, which is now "smooth"."""
+    for name in obj.PropertiesList:
+        if name.endswith("Interpolation") and getattr(obj, name) == "spline":
+            setattr(obj, name, ["smooth"])  # declaring the object adds the other choices
+
+
 class FormulaField(TextField):
     """A number or a formula."""
 

@@ -18,7 +18,9 @@ from . import fields
 from .composites import OptionalField, RecordField, SlotsField, TupleField
 from .fields import Field
 from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, WrittenNumberField
+from .settings import BodySettings
 from .sheets import SheetColumns
+from .tied import TiedField
 from .traced import CurveField, TracedField
 
 # The label gives the name and the internal name the alias; only drawn joints are made from constraints.
@@ -45,7 +47,8 @@ def record_field(
         if key == "friction" and issubclass(record, Contact):  # the rest of a Friction is about joints
             coefficients = record_field(Friction, section, name, only=("static", "kinetic"))
             members[key] = OptionalField(name, kind, help, None, section, coefficients)
-    holder = TracedField if record.type in TRACED else RecordField
+    is_placed = not prefix and only is None and issubclass(record, kinds.Element | BodySettings)
+    holder = TracedField if record.type in TRACED else TiedField if is_placed else RecordField
     return holder(prefix, None, "", MISSING, group, record, members)
 
 

@@ -32,7 +32,7 @@ JOINT_SETTINGS = ("friction", "drive", "limits", "switch", "initial_velocity")
 
 
 class Measure(NamedTuple):
-    """A size of a joint's friction that is taken from the solids only on request, by a flag."""
+    """A size of a joint's friction that is taken from the solids unless its flag is cleared."""
 
     flag: str
     help: str
@@ -43,7 +43,7 @@ MEASURES = {
         "MeasureLength", "Friction takes the length of the guide or bearing from the overlap of the parts."
     ),
     "measure_thrust_radius": Measure(
-        "MeasureThrustRadius", "Friction takes its thrust radius from the shoulder where the parts touch."
+        "MeasureThrustRadius", "Friction takes its thrust radius from the shoulder, or else from the pin."
     ),
 }
 

@@ -62,7 +62,8 @@ def linked_table(sheet: Any, cells: str = "", **options: Any) -> Table:
 def read_sheet(sheet: Any, columns: SheetColumns) -> Table:
     if sheet.TypeId != "Spreadsheet::Sheet":
         raise InputError(f"'{sheet.Label}' is not a spreadsheet. Choose one.")
-    if "Touched" in sheet.State and "Invalid" not in sheet.State:
+    sources = [obj for obj in sheet.OutList if not obj.isDerivedFrom("App::GeoFeature") or obj.MustExecute]
+    if any("Touched" in obj.State for obj in (sheet, *sources)) and "Invalid" not in sheet.State:
         raise InputError(f"The spreadsheet '{sheet.Label}' has changed. Recompute the document first.")
     options = columns.to_json()
     filled = {_place(address): address for address in sheet.getNonEmptyCells()}

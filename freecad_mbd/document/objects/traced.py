@@ -12,12 +12,14 @@ import numpy as np
 from ...errors import InputError
 from ...model.curves import Curve
 from ...model.parameters import BodyName
+from ..marks import Mark, found, marked
 from ..measuring.chains import moved_curve
 from ..measuring.outlines import TRACED, Picked, Tracing
-from ..structure import BrokenReference
+from ..structure import Structure
 from . import links
 from .composites import RecordField
 from .fields import CarriedField, Context
+from .tied import declare_notes, losing, read_note, write_note
 
 PICKS = ("Outline1", "Outline2")
 GIVEN = "NotTraced"
@@ -42,14 +44,14 @@ class TracedCurve(Curve):
 def remembering(tracing: Tracing) -> dict[str, Any]:
     """The traced values, with curves that know where they came from."""
 
-    def marked(value: Any) -> Any:
+    def knowing(value: Any) -> Any:
         if not isinstance(value, Curve):
-            return tuple(map(marked, value)) if isinstance(value, tuple) else value
+            return tuple(map(knowing, value)) if isinstance(value, tuple) else value
         curve = object.__new__(TracedCurve)
         vars(curve).update(vars(value), tracing=tracing)
         return curve
 
-    return {key: marked(value) for key, value in tracing.values.items()}
+    return {key: knowing(value) for key, value in tracing.values.items()}
 
 
 def _curves(value: Any) -> tuple[Any, ...]:
@@ -103,14 +105,23 @@ class TracedField(RecordField):
         for name, which in zip(PICKS, ("first", "second"), strict=True):
             self.add(obj, name, _PICK, f"What is traced on the {which} part, whenever the study is read.")
         self.add(obj, GIVEN, "App::PropertyStringList", "The parameters that keep the values given here.")
+        declare_notes(obj)
 
     def properties(self, obj: Any) -> Iterator[str]:
         yield from super().properties(obj)
         yield from (*PICKS, GIVEN)
 
     def picks(self, obj: Any) -> list[Picked | None]:
-        found = (getattr(obj, name, None) for name in PICKS)
-        return [(pick[0], tuple(filter(None, pick[1]))) if pick and pick[0] else None for pick in found]
+        """As the links hold them."""
+        linked = (getattr(obj, name, None) for name in PICKS)
+        return [(pick[0], tuple(filter(None, pick[1]))) if pick and pick[0] else None for pick in linked]
+
+    def present_pick(self, obj: Any, side: int, structure: Structure) -> Picked | None:
+        """With the numbers that its elements have now. Raises BrokenReference if one is lost."""
+        pick, marks = self.picks(obj)[side], read_note(obj, PICKS[side], Mark)
+        if pick is None or not isinstance(marks, list) or len(marks) != len(pick[1]):
+            return pick
+        return pick[0], tuple(found(structure, pick[0], n, m) for n, m in zip(pick[1], marks, strict=True))
 
     def given(self, obj: Any) -> set[str]:
         return set(getattr(obj, GIVEN, ()))
@@ -134,6 +145,8 @@ class TracedField(RecordField):
         )
         for index, name in enumerate(PICKS):
             setattr(obj, name, (tracing.picks[index][0], list(tracing.picks[index][1])) if tracing else None)
+            root, names = tracing.picks[index] if tracing else (None, ())
+            write_note(obj, name, [marked(context.scene.structure, root, n).to_json() for n in names])
         setattr(obj, GIVEN, given)
 
     @staticmethod
@@ -152,15 +165,15 @@ class TracedField(RecordField):
         }
 
     def tracing(self, obj: Any, context: Context) -> Tracing:
-        parts, (first, second) = self.linked(obj, BodyName), self.picks(obj)
+        parts = self.linked(obj, BodyName)
+        with losing():
+            first, second = (self.present_pick(obj, side, context.scene.structure) for side in (0, 1))
         if first is None or second is None:
             raise links.Missing("has lost one of its two picks. Pick it again")
         normal = np.array(super().read_values(obj, context, ["axis"]).get("axis", ()))
         likely = [tuple((normal / np.linalg.norm(normal)).tolist())] if normal.any() else []
-        try:
+        with losing():
             tracing = context.scene.trace(self.record.type, (first, second), likely)
-        except BrokenReference as error:
-            raise links.Missing(f"refers to {str(error).removesuffix('.')}") from None
         linked = [context.scene.name_of(part, True) for part in parts]
         owners = [
             context.scene.structure.pick(root, "".join(names[:1])).member for root, names in tracing.picks

@@ -13,14 +13,12 @@ from ...document.objects import links
 from ...document.objects.catalogue import BODY_SETTINGS, children, marker_of
 from ...document.structure import BrokenReference, Member, Pick
 from ...document.study_scene import DrawnScene, is_drawn_joint
+from ...document.ties import Selected
 from ...document.units import point_of
 from ...errors import InputError
 from ...model import Prismatic, Revolute
 from ...model.joints import Joint
 from ...model.parameters import GROUND, ZERO
-
-# An object, and a sub-name from there such as "Link.Body.Face3".
-Selected = tuple[Any, str]
 
 
 def selection(document: Any) -> list[Selected]:
@@ -114,7 +112,7 @@ class Design(DrawnScene):
         if obj is None or obj == self.assembly or marker_of(obj) or is_drawn_joint(obj):
             return None
         try:
-            return self.structure.pick(*selected)
+            return self.posed.pick(*selected)
         except BrokenReference:
             return None
 

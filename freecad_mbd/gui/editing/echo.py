@@ -40,6 +40,8 @@ def source(value: Any) -> str:
         return f"({_listed(value, {})}{',' if len(value) == 1 else ''})"
     if isinstance(value, list):
         return f"[{_listed(value, {})}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{source(key)}: {source(item)}" for key, item in value.items()) + "}"
     if getattr(value, "TypeId", "") == "App::Document":
         return f"App.getDocument({value.Name!a})"
     if hasattr(value, "TypeId"):

@@ -13,6 +13,7 @@ from ...document.measuring.contacts import contact_values
 from ...document.objects import links
 from ...document.objects.catalogue import children, marker_of, object_type, records, type_of
 from ...document.objects.fields import Context, PlaceField
+from ...document.objects.tied import MATE, SIDES
 from ...document.objects.traced import TracedField
 from ...document.structure import Member, Pick
 from ...document.study_scene import is_drawn_joint
@@ -29,6 +30,7 @@ from .picking import apply_picks, cells
 from .place import Place, Rows, combo, shrinkable
 from .references import target_rows
 from .rows import record_rows
+from .tying import key_of
 from .values import UNSET, Unset, references, resolved_values, stored, unpacked
 from .wording import label_of, starts_at_ground, title_of
 
@@ -54,6 +56,10 @@ class ElementPanel(EditPanel):
         self._selected: dict[int, Selected] = {}
         self._frees: dict[str, bool] = {}  # whether to free a part that stands still, by its name
         self.values = first_values(self.fields) if obj is None else self._stored()
+        if obj is not None:
+            self.picks.start(self.values)
+        if self.picks.present.keys() >= set(SIDES):  # so that one side can be picked again by itself
+            self._selected = {side: self.picks.present[key] for side, key in enumerate(SIDES)}
 
     def _stored(self) -> dict[str, Any]:
         joint = self.design.joint(self.obj) if self.family == "Joint" else None
@@ -93,7 +99,22 @@ class ElementPanel(EditPanel):
             self._measure_contact()
             return
         picks = self._picks if only is None or self.obj is None else {only: self._picks[only]}
-        apply_picks(self.fields, self.values, picks, self.design, is_new=self.obj is None)
+        if only is not None and (old := self.picks.on_part(self._body_name(only))):
+            self.picks.untie(*old)
+        used = apply_picks(self.fields, self.values, picks, is_new=self.obj is None)
+        for field, _, _ in cells(self.fields, self.values):
+            if field.name in used:
+                self.picks.tie(key_of(self.fields, field), self._selected[used[field.name]])
+        if MATE in self.fields.link_names and (lead := self.picks.present.get("point")):
+            for side, pick in picks.items():
+                if pick.name != self.design.posed.pick(*lead).name and pick.geometry.kind != "object":
+                    self.picks.tie(MATE, self._selected[side])
+
+    def _body_name(self, side: int) -> Any:
+        found = [
+            holder[i] for f, holder, i in cells(self.fields, self.values) if isinstance(f.kind, BodyName)
+        ]
+        return found[side]
 
     def _measure_contact(self) -> None:
         for side, pick in self._picks.items():
@@ -101,7 +122,7 @@ class ElementPanel(EditPanel):
         if len(self._selected) < 2:
             return
         try:
-            measured = contact_values(self.design.structure, self._selected[0], self._selected[1])
+            measured = contact_values(self.design.posed, self._selected[0], self._selected[1])
             marker = f"Contact.{measured.pop('type')}"
             if self.obj and marker != self.marker:
                 raise InputError(translate("Multibody", "These make another type of contact. Add a new one."))
@@ -112,6 +133,9 @@ class ElementPanel(EditPanel):
         if measured["body"] != self._picks[0].name:
             self._selected = {1 - side: item for side, item in self._selected.items()}
             self._picks = {1 - side: pick for side, pick in self._picks.items()}
+        self.picks.untie(*self.picks.present)
+        for side, key in enumerate(SIDES):
+            self.picks.tie(key, self._selected[side])
         self.marker = marker
         self.values = first_values(self.fields) | {key: unpacked(v) for key, v in measured.items()} | kept
 
@@ -146,6 +170,8 @@ class ElementPanel(EditPanel):
             side = references(self.fields, BodyName).index(place.field)
             self._selected.pop(side, None)
             self._picks.pop(side, None)
+            if name != GROUND:  # a fixed part may well show where something is on the ground
+                self.picks.untie(*self.picks.on_part(place.value))
         place.holder[place.index] = name
         if self.armed == place.field.name:
             self._arm_next()
@@ -161,11 +187,13 @@ class ElementPanel(EditPanel):
     def _change_type(self, marker: str) -> None:
         old, is_unnamed = self.values, self.name == self._unused_name()
         self.marker = marker
-        self.values = first_values(self.fields)
+        self.values, tied = first_values(self.fields), dict(self.picks.present)
         self._apply_picks()
         for key in ("bodies", "point", "axis", "friction"):
             if key in self.values and old.get(key) not in (None, UNSET):
                 self.values[key] = old[key]
+                self.picks.untie(key)
+                self.picks.present |= {key: tied[key]} if key in tied else {}
         self.name = self._unused_name() if is_unnamed else self.name
         self._arm_next()
         self.rebuild()
@@ -278,16 +306,17 @@ class ElementPanel(EditPanel):
         self._check_fit(record)
         freed = [member.obj for member in self._standing_still() if self._frees[member.name]]
         lines = [echo.call("set_body", self.study, part, support="free") for part in freed]
-        replaces = {"replaces": self.replaces} if self.replaces else {}
+        at = self.picks.argument(self.fields, self.values)
+        options = ({"replaces": self.replaces} if self.replaces else {}) | at
         if self.obj is None:
-            return [*lines, f"obj = {echo.call('add', self.study, written, **replaces)}"]
+            return [*lines, f"obj = {echo.call('add', self.study, written, **options)}"]
         is_same = (self.name, self.replaces) == (self.obj.Label, links.remaining(self.obj, "Replaces"))
-        if is_same and not lines and is_unchanged and not links.lost_labels(self.obj, "Replaces"):
+        if is_same and not (lines or at) and is_unchanged and not links.lost_labels(self.obj, "Replaces"):
             return []
         return [
             *lines,
             f"obj = {echo.source(self.obj)}",
-            echo.call("change", self.study, self.obj, written, **replaces),
+            echo.call("change", self.study, self.obj, written, **options),
         ]
 
     def _check_name(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import FreeCAD
@@ -15,6 +16,7 @@ from ..overview.panel import OverviewPanel
 from ..studies import study_of
 from .design import Design
 from .element_panel import ElementPanel, is_traced
+from .mending_panel import MendingPanel, needs_mending
 from .outline_panel import OutlinePanel
 from .settings_panels import BodyPanel, JointPanel
 
@@ -23,7 +25,7 @@ translate = FreeCAD.Qt.translate
 COMMON_OF_BODIES = ("mass", "density", "massless", "support")
 
 
-def edit(obj: Any) -> None:
+def edit(obj: Any, when_mended: Callable[[], None] | None = None) -> None:
     marker, study = type_of(obj).marker, study_of(obj)
     if study is None:
         raise InputError(translate("Multibody", "'{}' is in no study. Drag it into one.").format(obj.Label))
@@ -33,6 +35,8 @@ def edit(obj: Any) -> None:
     design = Design(study)
     if marker == STUDY:
         OverviewPanel(design).show()
+    elif needs_mending(design, obj):
+        MendingPanel(design, obj, when_mended).show()
     elif marker == BODY_SETTINGS:
         BodyPanel(
             design, [], translate("Multibody", "Body Settings"), icon_of(obj), COMMON_OF_BODIES, obj

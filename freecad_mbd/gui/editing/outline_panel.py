@@ -65,6 +65,7 @@ class OutlinePanel(ElementPanel):
         self._problem = self._remarks = ""
         self._given: set[str] = self.fields.given(obj)
         if any(self._sides):
+            self._arm_lost()
             self._trace_saved()
         self._before = self._state()
 
@@ -105,6 +106,15 @@ class OutlinePanel(ElementPanel):
         except InputError as error:
             text = str(error)
             self._problem = text if text.endswith(".") else f"'{self.name}' {text}."
+
+    def _arm_lost(self) -> None:
+        for side in (1, 0):
+            try:
+                self._sides[side] = self.fields.present_pick(self.obj, side, self.design.structure)
+                if pick := self._sides[side]:
+                    resolved(self.design.structure, pick)
+            except BrokenReference:
+                self._sides[side], self.armed = None, PICKS[side]
 
     def _trace(self) -> None:
         first, second = self._sides

@@ -19,6 +19,7 @@ from .bindings import Bindings
 from .design import Design, Selected
 from .first_values import first_value
 from .place import Place, Rows
+from .tying import Picks
 
 translate = FreeCAD.Qt.translate
 
@@ -35,6 +36,7 @@ class EditPanel(StudyPanel):
         super().__init__(design.study, title, icon)
         self.design, self.marker, self.obj = design, marker, obj
         self.values: dict[str, Any] = {}
+        self.picks = Picks(design, obj)
         self.bindings = Bindings(self.document, obj, step)
         self.unfolded: dict[str, bool] = {}
         self.remembered: dict[Any, Any] = {}  # what was switched off, in case it is switched on again

@@ -11,10 +11,12 @@ from PySide import QtCore, QtWidgets
 
 from ...errors import InputError
 from ...model.parameters import GROUND, Point
+from ..panel import text_label
 from .design import Selected
 from .numbers import number_box
 from .picking import direction_of, point_of
 from .place import Place, Rows, beside, button, combo, fold, shrinkable
+from .tying import key_of
 from .units import users_unit
 from .values import Unset
 
@@ -45,9 +47,10 @@ def place_rows(rows: Rows, place: Place, label: Any) -> None:
 
     def take(picked: Selected) -> None:
         pick = panel.design.pick(picked)
-        value = pick and (point_of(pick, panel.design) if is_point else direction_of(pick))
+        value = pick and (point_of(pick) if is_point else direction_of(pick))
         if value is None:
             raise InputError(_no_point() if is_point else _no_direction())
+        panel.picks.tie(key_of(panel.fields, place.field), picked)
         place.reshape(value)
 
     numbers = Rows(indented=True)
@@ -64,7 +67,30 @@ def place_rows(rows: Rows, place: Place, label: Any) -> None:
     tip = translate("Multibody", "Takes this from the next face, edge or vertex that is selected")
     extra = [] if is_point or not is_set else [_reverse_button(place)]
     rows.add(label, beside(summary, *extra, panel.pick_button(place.field.name, tip, take)))
+    _tie_row(rows, place)
     rows.add(numbers)
+
+
+def _tie_row(rows: Rows, place: Place) -> None:
+    """What the value follows, if anything."""
+    panel = place.panel
+    if not panel.picks.title(panel.fields, place.field, place.value):
+        return
+
+    def untie() -> None:
+        panel.picks.untie(key_of(panel.fields, place.field))
+        panel.rebuild()
+
+    def refresh() -> None:
+        title = panel.picks.title(panel.fields, place.field, place.value)
+        label.setText(translate("Multibody", "follows {}").format(title))
+        line.setVisible(bool(title))
+
+    label, line = text_label(f"{place.field.name}Follows"), Rows(indented=True)
+    tip = translate("Multibody", "Keeps the numbers as they are, whatever becomes of the shape")
+    line.add(beside(label, button(f"{place.field.name}Untie", translate("Multibody", "Untie"), untie, tip)))
+    rows.add(line)
+    panel.on_change(refresh)
 
 
 def _start_typing(place: Place, is_point: bool) -> None:
@@ -106,6 +132,7 @@ def vector_rows(rows: Rows, place: Place, label: str) -> None:
         pick = panel.design.pick(picked)
         if not (direction := pick and direction_of(pick)):
             raise InputError(_no_direction())
+        panel.picks.tie(key_of(panel.fields, place.field), picked)
         place.reshape((np.array(direction) * (np.linalg.norm(_numbers(place.value)) or 1.0)).tolist())
 
     tip = translate("Multibody", "Takes the direction of the next edge or face that is selected")
@@ -114,6 +141,7 @@ def vector_rows(rows: Rows, place: Place, label: str) -> None:
         numbers.add(axis, number_box(place.entry(index), place.field.kind.unit, axis))
     title = place.named(QtWidgets.QLabel(label))
     rows.add(beside(title, _reverse_button(place), panel.pick_button(place.field.name, tip, take)))
+    _tie_row(rows, place)
     rows.add(numbers)
 
 

@@ -57,6 +57,7 @@ class SettingsPanel(EditPanel):
         self.name = obj.Label if obj else ""
         self.values = stored(type_of(obj).fields, obj, self.context()) if obj else starting(self.fields)
         self._before = copied(self.values)
+        self.picks.start(self.values)
         self.armed = "" if self.targets else self.link
 
     def context(self) -> Context:
@@ -129,7 +130,9 @@ class BodyPanel(SettingsPanel):
             upper = np.triu(values["inertia"])
             values["inertia"] = self._turn() @ (upper + np.triu(upper, 1).T) @ self._turn().T
         checked = BodySettings(**values)
-        return {key: getattr(checked, key) for key in self.changed_keys()}
+        is_one = len(self.targets) == 1 or checked.merge  # else each part has the values in its own axes
+        at = self.picks.argument(self.fields, self.values) if is_one else {}
+        return {key: getattr(checked, key) for key in self.changed_keys()} | at
 
     def figures(self) -> list[markers.Figure]:
         icon = icon_of_settings(self.kind, self.values)
@@ -141,7 +144,7 @@ class JointPanel(SettingsPanel):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._flags = {key: bool(getattr(self.obj, measure.flag, False)) for key, measure in MEASURES.items()}
+        self._flags = {key: bool(getattr(self.obj, measure.flag, True)) for key, measure in MEASURES.items()}
         self._is_fresh = False  # the setting that the command is for holds only values to start from
 
     def context(self) -> Context:
@@ -211,7 +214,7 @@ class JointPanel(SettingsPanel):
             raise InputError(translate("Multibody", "No surfaces rub in {}.").format(quoted(smooth)))
         for joint in joints:
             joint.replace(**values)
-        flags = {k: v for k, v in self._flags.items() if v != getattr(self.obj, MEASURES[k].flag, False)}
+        flags = {k: v for k, v in self._flags.items() if v != getattr(self.obj, MEASURES[k].flag, True)}
         return {key: values[key] for key in self.changed_keys()} | flags
 
     def figures(self) -> list[markers.Figure]:

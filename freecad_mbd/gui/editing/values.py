@@ -21,6 +21,8 @@ from ...document.objects.composites import OptionalField, RecordField, SlotsFiel
 from ...document.objects.fields import Context, Field
 from ...document.objects.law_fields import FORMULA, SPREADSHEET, LawField
 from ...document.objects.sheets import linked_table
+from ...document.objects.tied import TiedField
+from ...document.study_picks import lost_picks
 from ...errors import InputError
 from ...model.curves import Curve
 from ...model.parameters import BodyName, JointName, Number, Record
@@ -88,11 +90,28 @@ def stored(
         context = replace(
             context, coordinate_units=(units[freedom],) if freedom in units else (*units.values(),)
         )
-    return {
+    values = {
         key: _stored(field, obj, context)
         for key, field in fields.fields.items()
         if keys is None or key in keys
     }
+    return _followed(fields, obj, context, values) if isinstance(fields, TiedField) else values
+
+
+def _followed(fields: TiedField, obj: Any, context: Context, values: dict[str, Any]) -> dict[str, Any]:
+    """The values where their picks are now. A point or a direction whose pick is lost is missing."""
+    followed = {key: value for key, value in values.items() if value != UNSET}
+    try:
+        fields.follow(obj, context, followed)
+    except InputError as error:
+        lost = {key for keys in lost_picks(context.scene, obj).values() for key in keys}
+        for key, cell in fields.cells.items():
+            if key in lost and not cell.is_vector and cell.get(values) is not None:
+                cell.put(values, UNSET)
+        if "other" in values and lost.isdisjoint(fields.cells):
+            values["other"] = Unset(problem=f"'{obj.Label}' {error}.")
+        return values
+    return values | {key: unpacked(value) for key, value in followed.items()}
 
 
 def _stored(field: Field, obj: Any, context: Context) -> Any:

@@ -9,6 +9,7 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtCore
 
+from ...document.freshness import left_as_it_is
 from ...document.objects.catalogue import children
 from ...errors import InputError
 from .. import studies
@@ -78,7 +79,8 @@ class _Display:
             if obj != self.edited and obj.Visibility and not getattr(obj, "Suppressed", False):
                 key = obj.Name, obj in selected
                 if key not in self._figures:
-                    self._figures[key] = figures_of(self._design, obj, is_named=obj in selected)
+                    with left_as_it_is():  # they are drawn in the middle of edits
+                        self._figures[key] = figures_of(self._design, obj, is_named=obj in selected)
                 figures += self._figures[key]
         return figures
 

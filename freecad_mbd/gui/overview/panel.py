@@ -10,7 +10,7 @@ import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
 from ...document.loading import read_study
-from ...document.objects.catalogue import STUDY, type_of
+from ...document.objects.catalogue import STUDY, children, type_of
 from ...document.objects.fields import Context
 from ...document.objects.settings import StudySettings
 from ...errors import InputError
@@ -81,7 +81,10 @@ class OverviewPanel(EditPanel):
     def _faults(self, reading: Any) -> list[Any]:
         widgets = []
         for text in reading.model.faults:
-            widgets.append(text_label("fault", f"\N{WARNING SIGN} {text}"))
+            label = text_label("fault", f"\N{WARNING SIGN} {text}")
+            named = (o for o in children(self.study) if text.startswith(f"'{o.Label}' of the study "))
+            obj = next(named, None)
+            widgets.append(label if obj is None else beside(label, self._mend_button(obj)))
         offered = (
             [r for r in read_study(self.study, repair=True).repairs if r not in reading.repairs]
             if widgets
@@ -96,6 +99,15 @@ class OverviewPanel(EditPanel):
             )
             widgets.append(beside(text_label("repairs", orders[0].upper() + orders[1:]), apply))
         return widgets
+
+    def _mend_button(self, obj: Any) -> Any:
+        from ..editing.opening import edit
+
+        def mend() -> None:
+            edit(obj, lambda: edit(self.study))
+
+        tip = translate("Multibody", "Opens '{}'").format(obj.Label)
+        return button("mend", translate("Multibody", "Mend"), lambda: self._then(mend), tip)
 
     def _repair(self, repairs: list[Any]) -> None:
         self._store(echo.call("store_repairs", self.study, repairs), translate("Multibody", "Apply repairs"))

@@ -30,7 +30,7 @@ class Table(Record):
     y: tuple[float, ...] = declare(Several(Number()), "The law's value at each x.", positional=True)
     of: str = declare(Choice(("time", "position", "velocity")), "The variable that x stands for.", "time")
     interpolation: str = declare(
-        Choice(("smooth", "spline", "linear", "monotone")), "How the points are joined.", "spline"
+        Choice(("smooth", "spline", "linear", "monotone")), "How the points are joined.", "smooth"
     )
     outside: str = declare(
         Choice(("hold", "extend", "zero", "repeat")), "What the law does beyond the first and last x.", "hold"

@@ -1,0 +1,114 @@
+"""Files that another version of FreeCAD saved: which of their objects have really been edited."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import zipfile
+from functools import lru_cache
+from typing import Any
+from xml.etree import ElementTree
+
+from . import tree
+from .session import import_freecad
+
+# The entries of a saved property that hold sizes, and their attributes.
+_SIZES = {
+    "Float": ("value",),
+    "Integer": ("value",),
+    "PropertyVector": ("valueX", "valueY", "valueZ"),
+    "PropertyPlacement": ("Px", "Py", "Pz", "Q0", "Q1", "Q2", "Q3"),
+    "Constrain": ("Value",),
+    "Cell": ("content",),
+}
+_DIMENSIONS = ("6", "7", "8", "9", "11", "18")  # the types of a sketch's constraints that have a value
+_WORKED_OUT = ("Depth", "ThreadDepth")  # of a hole, by FreeCAD, when it opens the file
+_PLACED_BY_FREECAD = (
+    "PartDesign::Body",
+    "PartDesign::ProfileBased",
+    "PartDesign::DressUp",
+    "PartDesign::Transformed",
+)
+
+Sizes = dict[str, list[str]]  # by property
+
+
+def is_only_migrated(obj: Any) -> bool:
+    """FreeCAD touches most of such a file when it opens it, but the shapes are right as they stand.
+
+    A recompute could only fail, or renumber the faces that joints refer to.
+    """
+    file = obj.Document.FileName
+    if not os.path.isfile(file):
+        return False
+    saved = _saved(file, os.stat(file).st_mtime_ns)
+    if obj.Name not in saved:
+        return False
+    then, now = saved[obj.Name], _sizes(ElementTree.fromstring(f"<Object>{obj.Content}</Object>"))
+    names = (then.keys() & now.keys()) - set(_WORKED_OUT)
+    if tree.is_datum(obj) or tree.own(obj, "Proxy", "none needed") is None:
+        names &= {"AttachmentOffset"}
+    if tree.own(obj, "MapMode", "Deactivated") != "Deactivated" or tree.is_a(obj, *_PLACED_BY_FREECAD):
+        names -= {"Placement"}
+    if names >= {"Length", "Length2"}:  # the two sides of a pad have changed places
+        for sizes in (then, now):
+            sizes["Length"], sizes["Length2"] = sorted([sizes["Length"], sizes["Length2"]], key=_magnitude)
+    return all(_are_same(then[name], now[name]) for name in names)
+
+
+def is_from_later_version(document: Any) -> bool:
+    """Ondsel's versions are years, and were older than 1.0."""
+    return _running()[:2] < _numbers(document.getProgramVersion())[:2] < (2024, 0)
+
+
+@lru_cache(maxsize=64)
+def _saved(file: str, _modified: int) -> dict[str, Sizes]:
+    """The sizes of each object that was not waiting for a recompute; none if this version saved the file."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            root = ElementTree.fromstring(archive.read("Document.xml"))
+    except (OSError, KeyError, zipfile.BadZipFile, ElementTree.ParseError):  # it has been replaced since
+        return {}
+    version = _numbers(root.get("ProgramVersion", ""))
+    touched = {entry.get("name") for entry in root.iterfind("Objects/Object[@Touched='1']")}
+    objects = [] if version == _running() else root.findall("ObjectData/Object")
+    return {o.get("name", ""): _sizes(o) for o in objects if o.get("name") not in touched}
+
+
+def _sizes(obj: ElementTree.Element) -> Sizes:
+    return {
+        entry.get("name", ""): [item.get(key, "") for item in entry.iter() for key in _keys(item)]
+        for entry in obj.iterfind("Properties/Property")
+        if entry.get("type") != "App::PropertyEnumeration"
+    }
+
+
+def _keys(item: ElementTree.Element) -> tuple[str, ...]:
+    if item.tag == "Constrain" and (item.get("Type") not in _DIMENSIONS or item.get("IsDriving") == "0"):
+        return ()
+    return _SIZES.get(item.tag, ())
+
+
+def _magnitude(sizes: list[str]) -> list[float]:
+    return [abs(float(size)) for size in sizes]
+
+
+def _are_same(then: list[str], now: list[str]) -> bool:
+    """An open object tells its numbers to six digits."""
+    try:
+        pairs = zip(then, now, strict=True)
+        return all(a == b or math.isclose(float(a), float(b), rel_tol=1e-5, abs_tol=1e-9) for a, b in pairs)
+    except ValueError:
+        return False
+
+
+def _running() -> tuple[int, ...]:
+    major, minor, _, revision = import_freecad().Version()[:4]
+    return _numbers(f"{major}.{minor}R{revision}")
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    """The major and minor number, and the revision."""
+    found = re.match(r"(\d+)\.(\d+)[^R]*(?:R(\d+))?", version)
+    return tuple(int(number or 0) for number in found.groups()) if found else ()
