@@ -17,6 +17,7 @@ from ..model.geometry import norm
 from ..model.parameters import GROUND, BodyName
 from ..seating import with_followers_seated
 from . import tree
+from .freshness import bring_up_to_date
 from .objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)
 from .objects.catalogue import STUDY, marker_of, type_of
 from .objects.fields import Context
@@ -26,6 +27,7 @@ from .session import opened
 from .soundness import check_placements
 from .structure import Member
 from .study_bodies import BodyOverrides, require_weighed
+from .study_closing import close_own_joints
 from .study_friction import FrictionSizes, apply_friction_everywhere
 from .study_joints import OwnJoints, apply_joint_settings
 from .study_motions import import_motions, simulation_settings
@@ -66,6 +68,7 @@ def read_study(
     """The reading of an open document, an assembly or a study. The arguments are those of `load`."""
     everywhere = None if friction is None else Friction(static=friction)
     study, assembly = _chosen(source, study, assembly)
+    bring_up_to_date(assembly, study)
     check_placements(_document_of(assembly))
     settings = _settings(study, assembly)
     settings = settings if density is None else settings.replace(density=density)
@@ -81,6 +84,7 @@ def read_study(
     require_weighed(drawing, members)
 
     reader.scene.add_bodies(assembled.bodies, members)
+    close_own_joints(reader, drawing, assembled, members)
     reader.scene.add_drawn_joints(assembled)
     own_joints.add_to_scene()
     apply_joint_settings(reader, assembled.warnings)

@@ -73,14 +73,14 @@ def _side(structure: Structure, given: Any) -> Side:
         pick = structure.pick(obj, subname)
     except BrokenReference as error:
         raise InputError(f"The pick refers to {error}") from None
-    source, scale = tree.target(pick.obj)
+    source, frame = pick.holder
     title = f"{pick.element} of '{pick.name}'" if pick.element else f"'{pick.obj.Label}'"
     simple, whole = None, None
     if tree.is_datum(source):
         if pick.geometry.kind in ("point", "plane"):
             simple = from_frame(pick.geometry.kind, pick.geometry.frame)
     elif pick.geometry.kind != "object":
-        whole = placed(source, pick.frame @ scale)
+        whole = placed(source, frame)
         simple = recognise(whole.getElement(pick.element))
     elif solids := solids_of(pick.obj, pick.frame):
         import Part

@@ -253,10 +253,10 @@ def _smooth_run(whole: Any, edge: Any) -> Any:
 def _features(pick: Pick, move: Frame) -> list[tuple[_Feature, Frame, Any]]:
     """The features of a pick, their places, and the picked element, if there is one."""
     if pick.geometry.kind != "object":
-        obj, scale = tree.target(pick.obj)
+        obj, place = pick.holder
         if tree.is_datum(obj):
             return []
-        feature, frame = _feature(obj, move @ pick.frame @ scale)
+        feature, frame = _feature(obj, move @ place)
         return [(feature, frame, feature.stretched.getElement(pick.element))]
     return [(*found, None) for found in _pieces(pick.obj, move @ pick.frame)]
 
