@@ -23,6 +23,7 @@
       <depend type="python">scipy</depend>
       <depend type="python">sympy</depend>
       <depend type="python">matplotlib</depend>
+      <depend type="python">charset-normalizer</depend>
       <depend type="python" optional="true">numba</depend>
       <depend type="internal">assembly</depend>
     </workbench>

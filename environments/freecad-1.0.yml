@@ -9,6 +9,7 @@ dependencies:
   - scipy
   - sympy
   - matplotlib-base
+  - charset-normalizer
   - pytest
   - hypothesis
   - git

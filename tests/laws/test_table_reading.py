@@ -228,3 +228,18 @@ def test_any_file_gives_a_table_or_an_input_error(read):
         except InputError as error:
             assert str(error).startswith("Table '")
     assert accepted > 100
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+def test_degrees_stay_degrees_in_short_and_long_files(read, encoding):
+    chance = random.Random(encoding)
+    for _ in range(40):
+        angles = [
+            round(chance.uniform(-99, 99), chance.randint(0, 3)) for _ in range(chance.choice([2, 3, 400]))
+        ]
+        heading, unit = chance.choice([("t [s];angle [°]\n", ""), ("durée [s];angle°\n", ""), ("", "°")])
+        text = heading + "".join(f"{row};{angle}{unit}\n" for row, angle in enumerate(angles))
+        if encoding != "cp1252" and chance.random() < 0.5:
+            text = text.replace("-", "\u2212")
+        table = read(text.replace("\n", chance.choice(["\n", "\r\n"])).encode(encoding))
+        assert (list(table.y), table.y_unit) in [(angles, "°"), (angles, "deg")]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import os
 import re
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from ...errors import InputError
 from .table_numbers import FAILED, split_cell
@@ -17,12 +18,7 @@ Rows = list[tuple[int, list[str]]]  # each with its line number
 
 _MOST_BYTES = 50_000_000
 _SEPARATORS = "\t;|, "  # in order of preference: the last two also occur inside numbers
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]  # the most usual first
 
 
 def read_rows(path: str | os.PathLike[str]) -> tuple[Rows, str]:
@@ -42,17 +38,13 @@ def read_rows(path: str | os.PathLike[str]) -> tuple[Rows, str]:
 
 
 def _decode(data: bytes) -> str:
-    encodings = [name for mark, name in _MARKS.items() if data.startswith(mark)]
-    if not encodings and data.count(0) > len(data) / 4:
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1252", "latin-1"]:
-        try:
-            text = data.decode(encoding).rstrip("\x00\x1a")
-        except UnicodeError:
-            continue
-        if "\x00" not in text:
-            return text.replace("\ufeff", "").replace("\u200b", "")
-    raise InputError("it is not a text file. In the spreadsheet program, save it as CSV.")
+    # The library's threshold and ranking are made for prose: columns of figures look like noise to them.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    text = str(match).rstrip("\x00\x1a")
+    if match is None or "\x00" in text:
+        raise InputError("it is not a text file. In the spreadsheet program, save it as CSV.")
+    return text.replace("\ufeff", "").replace("\u200b", "")
 
 
 def _score(lines: list[str], separator: str) -> tuple[int, float]:
