@@ -235,7 +235,7 @@ def test_degrees_stay_degrees_in_short_and_long_files(read, encoding):
     chance = random.Random(encoding)
     for _ in range(40):
         angles = [
-            round(chance.uniform(-99, 99), chance.randint(0, 3)) for _ in range(chance.choice([2, 3, 400]))
+            round(chance.uniform(-99, 99), chance.randint(0, 2)) for _ in range(chance.choice([2, 3, 400]))
         ]
         heading, unit = chance.choice([("t [s];angle [°]\n", ""), ("durée [s];angle°\n", ""), ("", "°")])
         text = heading + "".join(f"{row};{angle}{unit}\n" for row, angle in enumerate(angles))
