@@ -178,10 +178,10 @@ def _choose_inputs(
 
 def _moved_by_spins(linkage: Linkage, piece: Piece, choice: _Choice) -> dict[Spin, list[str]]:
     """The bodies that go with each spin while the inputs are held. A ball can only be held as a whole."""
-    spins = [spin for spin, column in choice.spins.items() if column is not None]
+    spins = {spin: column for spin, column in choice.spins.items() if column is not None}
     if not spins:
         return {}
-    basis = _Basis(choice.rates[:, [choice.spins[spin] for spin in spins]])
+    basis = _Basis(choice.rates[:, list(spins.values())])
     for link in dict.fromkeys(linkage.topology.freedom_links[k] for k in choice.inputs):
         unnamed = [k for k in link.freedoms.values() if not _freedom(link, k, []).coordinate]
         for k in unnamed if choice.inputs.keys() & unnamed else ():

@@ -33,5 +33,6 @@ def _unloaded(model: Model) -> Model:
     bare = bare_model(model, [joint.replace(limits=None) for joint in model.joints], set())
     contacts = [c.replace(friction=None, compliance=None, restitution=0.0) for c in model.contacts]
     bare = bare.replace(contacts=contacts)
-    inertia = System(bare, compiled=False).w.length ** 2 * np.eye(3)
+    moment = System(bare, compiled=False).w.length ** 2
+    inertia = (moment, 0.0, 0.0), (0.0, moment, 0.0), (0.0, 0.0, moment)
     return bare.replace(bodies=[Body(b.name, mass=1.0, com=b.com, inertia=inertia) for b in bare.bodies])

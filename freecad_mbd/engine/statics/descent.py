@@ -49,7 +49,7 @@ class Move(Enum):
 class Reversal(Exception):
     """The first step of a slide would run these sites against their heading."""
 
-    def __init__(self, sites: Array) -> None:
+    def __init__(self, sites: list[int]) -> None:
         self.sites = sites
 
 
@@ -179,7 +179,7 @@ class Descent:
             size, travel = float(np.linalg.norm(step)), chart.motions @ slope.directions @ step
             if size < 1e-13:
                 return Move.NONE
-            if slide and (sites := slide.reversed_by(chart, travel)).size:
+            if slide and (sites := slide.reversed_by(chart, travel)):
                 if not slide.has_begun or size < 1e-9:
                     raise Reversal(sites)
                 self._reach = 0.5 * size

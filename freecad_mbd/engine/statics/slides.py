@@ -89,7 +89,7 @@ class Slide:
         self.imbalance = excess / (work + 1e-3 * abs(sizes).max() + 1e-300)
         if excess <= chart.noise(work, abs(sizes).max()):
             self.heading = 0 * self.heading
-            self.stick(np.flatnonzero(self.sliding))
+            self.stick(np.flatnonzero(self.sliding).tolist())
             return
         gain = max(1.0, LEAST_EXCESS * float(np.linalg.norm(holding)) / excess)
         push = gain * (force + holding)
@@ -102,7 +102,7 @@ class Slide:
         self.sliding = np.linalg.norm(slips @ travel, axis=1) > STILL * size * gearing + 1e-12 * size
         self.stick([])
 
-    def stick(self, sites: Sequence[int] | Array) -> None:
+    def stick(self, sites: Sequence[int]) -> None:
         """Hold these sites too. Their freedoms must not be held yet."""
         self.sliding[list(sites)] = False
         self.stuck = self._balance.independent_of(
@@ -123,11 +123,11 @@ class Slide:
         sizes = np.linalg.norm(self._friction()[counts], axis=1) / lengths[counts]
         return np.einsum("s,sij,sik->jk", sizes, across, across)
 
-    def reversed_by(self, chart: Chart, step: Array) -> Array:
+    def reversed_by(self, chart: Chart, step: Array) -> list[int]:
         """The sites that a step would take back past their start, so that friction would drive them."""
         slips = self._slips(
             np.column_stack([chart.heading, chart.along(self._balance.position - self._start) + step])
         )
         way, travel = slips[:, :, 0], slips[:, :, 1]
         least = -1e-9 * self._balance.size(step) * np.linalg.norm(way, axis=1)
-        return np.flatnonzero(self.sliding & ((way * travel).sum(axis=1) < least))
+        return np.flatnonzero(self.sliding & ((way * travel).sum(axis=1) < least)).tolist()
