@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -17,6 +17,13 @@ from ..model.laws.pieces import Pieces
 
 LARGEST_DENOMINATOR = 24
 _COMPARISONS = {"less": sp.Lt, "at_most": sp.Le}
+GENTLE_POWER = 8  # a higher one makes pulses, as in sin(x)^100
+_GAUGES = {
+    "floor": "whole",
+    "ln": "divisor",
+    **dict.fromkeys(("sin", "cos", "tan"), "wave"),
+    **dict.fromkeys(("exp", "sinh", "cosh", "tanh"), "exponent"),
+}
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -68,6 +75,32 @@ def pruned(law: Expression, most: int) -> Expression | None:
     except RecursionError:
         return None
     return found if written_size(found) <= most else None
+
+
+def features(law: Expression) -> Iterator[tuple[Expression, str | Pieces]]:
+    """The parts at whose levels a law has corners or changes fast, inner ones first.
+
+    Each comes with its gauge: a name in scanning.py, or the table at whose knots it does.
+    """
+    for node in law.nodes():
+        if not (node.operands and node.variables):
+            continue
+        name, a, b = node.operation, node.operands[0], node.operands[-1]
+        if name in _COMPARISONS:
+            yield a - b, "corner"
+        elif name == "pieces":
+            yield a, node.payload
+        elif name in _GAUGES:
+            yield a, _GAUGES[name]
+        elif name == "atan2":
+            over = b if a.variables else a
+            yield a * b / (over * over + 1e-300), "slope"
+        elif name == "divide" and b.variables:
+            yield b, "divisor"
+        elif name == "power" and (b.value is None or abs(b.value) > GENTLE_POWER):
+            yield b * apply("ln", a * a + 1e-300) / 2, "exponent"
+        elif name == "power" and b.value is not None and b.value < 0:
+            yield a, "divisor"
 
 
 def _extreme(node: Expression) -> Callable[..., Any] | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import builtins
 import keyword
 import math
@@ -9,7 +10,6 @@ import textwrap
 from importlib.resources import files
 from typing import Any
 
-import numpy as np
 import sympy as sp
 from sympy.printing.pycode import PythonCodePrinter
 
@@ -22,7 +22,8 @@ from .table import RATE, TIME
 from .writing import Writer
 
 WIDTH = 110
-STEPS = 200  # at least, so that no short event is passed over
+STEPS = 200  # at least
+SHARED = ("scanning.py", "instant.py", "integrator.py")
 _TAKEN = {
     *dir(builtins),
     *keyword.kwlist,
@@ -33,6 +34,7 @@ _TAKEN = {
     "Kept",
     "Rubbing",
     "Terms",
+    "GAUGES",
 }
 _HEAD = '''"""Integrates the equations of motion of one mechanism, with sticking, sliding and lifting off.
 
@@ -50,6 +52,7 @@ _TABLE = '''def piecewise(knots, polynomials):
         piece = int(np.searchsorted(knots, x, side="right"))
         return float(np.polyval(polynomials[piece][::-1], x - knots[max(piece - 1, 0)]))
 
+    value.gauge = marks(knots)
     return value
 '''
 
@@ -161,6 +164,17 @@ class _Source:
             lines += [f"        {group}=[", *items, "        ],"] if items else [f"        {group}=[],"]
         return [*lines, "    )"]
 
+    def features(self, keys: list[str]) -> list[str]:
+        """The items of the list that the script's function `features` returns."""
+        items: dict[str, None] = {}
+        for part, gauge in (feature for key in keys for feature in self.translate.features(key)):
+            if isinstance(gauge, Pieces):
+                name = f"table{self.translate.tables.index(gauge) + 1}.gauge"
+            else:
+                name = f"GAUGES[{gauge!r}]"
+            items[_wrapped(f"(lambda: {self.code(part)}, {name}),", 2)] = None
+        return list(items)
+
     def definitions(self, keys: list[str]) -> list[str]:
         lines = []
         for key in keys:
@@ -180,17 +194,26 @@ def _times(system: System, moment: Moment, keys: list[str]) -> tuple[float, floa
     )
     latest, step = moment.until, (end - moment.time) / STEPS
     for symbol in (system.table.symbols[key] for key in keys):
-        if symbol.law is not None and symbol.law.variables == {"time"}:
-            corners = np.diff([0.0, *symbol.law.breakpoints(end), end])
-            step = min(step, max(float(corners.min()), step / 100), symbol.law.time_scale(end))
-            if symbol.role == RATE and not symbol.key.endswith("''"):
-                latest = min([latest, *(when for when, _ in symbol.law.jumps(end) if when > moment.time)])
+        is_speed = symbol.role == RATE and not symbol.key.endswith("''")
+        if symbol.law is not None and symbol.law.variables == {"time"} and is_speed:
+            latest = min([latest, *(when for when, _ in symbol.law.jumps(end) if when > moment.time)])
     return end, latest, step
 
 
 def _table(number: int, pieces: Pieces) -> str:
     parts = (_wrapped(f"{array.tolist()!r},", 1) for array in (pieces.knots, pieces.coefficients))
     return "\n".join([f"table{number} = piecewise(", *parts, ")"])
+
+
+def _shared_code() -> str:
+    """The modules that every script holds, under one list of imports."""
+    imports, bodies = set(), []
+    for name in SHARED:
+        text = files(__package__).joinpath(name).read_text(encoding="utf-8")
+        statements = [x for x in ast.parse(text).body if isinstance(x, ast.Import | ast.ImportFrom)]
+        imports |= {ast.unparse(x) for x in statements if not getattr(x, "level", 0)}
+        bodies.append("".join(text.splitlines(keepends=True)[statements[-1].end_lineno :]))
+    return "\n".join([*sorted(imports, key=lambda line: (line.startswith("from"), line)), *bodies])
 
 
 def script(title: str, system: System, writer: Writer, moment: Moment, warnings: list[str]) -> str:
@@ -203,7 +226,7 @@ def script(title: str, system: System, writer: Writer, moment: Moment, warnings:
     source, translate.used = _Source(system, writer), set()
     body = source.terms()
     given = [key for key in table.with_needs(translate.used) if table.symbols[key].is_given]
-    body = [*source.definitions(given), *body]
+    definitions, features = source.definitions(given), source.features(given)
     constants = translate.constants(source.expressions)
     if open_names := [name for name in constants if sp.Symbol(name) not in naming.values]:
         raise InputError(
@@ -228,12 +251,21 @@ def script(title: str, system: System, writer: Writer, moment: Moment, warnings:
 
     memories, name_of = list(system.mechanism.memories), translate.name
     state = [*system.free, *(key + "'" for key in system.free), *memories]
-    lines.append(f"def equations({TIME}, state, unknowns):")
-    lines += _unpacking(constants, "PARAMETERS.values()") + _unpacking(list(map(name_of, state)), "state")
+    opening = _unpacking(constants, "PARAMETERS.values()") + _unpacking(list(map(name_of, state)), "state")
+    if features:
+        lines += [
+            f"def features({TIME}, state):",
+            *opening,
+            *definitions,
+            "    return [",
+            *features,
+            "    ]\n\n",
+        ]
+    lines += [f"def equations({TIME}, state, unknowns):", *opening]
     lines += _unpacking(
         [*(name_of(key + "''") for key in system.free), *map(name_of, system.loads)], "unknowns"
     )
-    lines += [*body, "", "", "PROBLEM = Problem(", "    equations,"]
+    lines += [*definitions, *body, "", "", "PROBLEM = Problem(", "    equations,"]
     end, latest, step = _times(system, moment, given)
     for field, keys in (("coordinates", system.free), ("memories", memories), ("loads", system.loads)):
         lines.append(_wrapped(f"{field}={list(map(name_of, keys))!r},", 1))
@@ -249,12 +281,11 @@ def script(title: str, system: System, writer: Writer, moment: Moment, warnings:
             if warnings
             else []
         ),
+        *["    features=features,"] * bool(features),
         ")",
         "",
         'if __name__ == "__main__":',
         "    sys.exit(main(PROBLEM))",
         "",
     ]
-    shared = files(__package__).joinpath("integrator.py").read_text(encoding="utf-8")
-    shared = shared[shared.index("import csv") :].replace("import sys\n", "import math\nimport sys\n")
-    return f"{_HEAD}{shared}\n\n" + "\n".join(lines)
+    return f"{_HEAD}{_shared_code()}\n\n" + "\n".join(lines)

@@ -179,10 +179,14 @@ class Table:
         }
         if any(len(self._tags[symbol.element]) > LONGEST_SHOWN for symbol in shared):
             seen: Counter[str] = Counter()
-            for symbol in (symbol for symbol in shared if symbol.element):
-                stem = f"{symbol.letter}_{self.numbers.get(symbol.element, 0)}"
-                names[symbol.key] = stem + _ordinal(seen[stem])
-                seen[stem] += 1
+            numbered = [symbol for symbol in shared if symbol.element]
+            while numbered:
+                for symbol in numbered:
+                    stem = f"{symbol.letter}_{self.numbers.get(symbol.element, 0)}"
+                    names[symbol.key] = stem + _ordinal(seen[stem])
+                    seen[stem] += 1
+                # A letter with a subscript of its own, such as F_1, may now be the name of another symbol.
+                numbered = [s for s in symbols if s.element and names[s.key] == s.letter and seen[s.letter]]
         return names
 
 

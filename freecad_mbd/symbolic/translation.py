@@ -8,12 +8,13 @@ from contextlib import suppress
 import sympy as sp
 
 from ..errors import InputError
+from ..model.laws import Expression
 from ..model.laws.pieces import Pieces
-from .laws import pruned, to_sympy
+from .laws import features, pruned, to_sympy
 from .mechanism import Pressure
 from .naming import Naming, number
 from .series import ONE, Powers, Series, of, too_large, total
-from .table import PARAMETER, TIME
+from .table import PARAMETER, TIME, Symbol
 
 RATE_ENDINGS = ("", "_dot", "_ddot")
 MOST_LAW_PARTS = 600
@@ -114,9 +115,15 @@ class Translator:
         symbol = self.table.symbols[key]
         if symbol.law is None:
             return sp.sqrt(self(symbol.square)) if symbol.square else self(symbol.formula or Series({}))
-        law = pruned(symbol.law, MOST_LAW_PARTS)
-        if law is None:
-            raise too_large(f"the law of '{symbol.element}' is too long")
+        return self._law(symbol, _pruned_law(symbol))
+
+    def features(self, key: str) -> list[tuple[sp.Expr, str | Pieces]]:
+        """Those of a symbol's law; see `laws.features`."""
+        symbol = self.table.symbols[key]
+        found = features(_pruned_law(symbol)) if symbol.law is not None else ()
+        return [(self._law(symbol, part), gauge) for part, gauge in found]
+
+    def _law(self, symbol: Symbol, law: Expression) -> sp.Expr:
         arguments = {"time": of(TIME), **symbol.arguments}
         return to_sympy(law, {name: self(arguments[name]) for name in law.variables}, self.tables)
 
@@ -125,6 +132,13 @@ class Translator:
         names = {symbol.name for expression in expressions for symbol in expression.free_symbols}
         own = [self.name(key) for key, symbol in self.table.symbols.items() if symbol.role == PARAMETER]
         return [name for name in (*own, *self.naming.new) if name in names]
+
+
+def _pruned_law(symbol: Symbol) -> Expression:
+    assert symbol.law is not None
+    if (law := pruned(symbol.law, MOST_LAW_PARTS)) is None:
+        raise too_large(f"the law of '{symbol.element}' is too long")
+    return law
 
 
 def _multiplied_out(term: sp.Expr) -> sp.Expr:
