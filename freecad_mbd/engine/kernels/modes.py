@@ -10,7 +10,15 @@ from .impacts import LAST_BOUNCE, collide
 from .pinching import give_way, limit_of_pair, must_take_over, set_next_hits
 from .poses import largest_scaled
 from .seating import follow_pair, reseat
-from .sites import is_active, is_one_sided, is_soft, mark_stuck_freedoms, site_gap, site_velocity
+from .sites import (
+    is_active,
+    is_one_sided,
+    is_soft,
+    mark_stuck_freedoms,
+    site_acceleration,
+    site_gap,
+    site_velocity,
+)
 from .sliding import creeping_speed, follow_heading, plan_speed_floor, slides_freely, start_sliding
 from .workspace import Workspace
 
@@ -103,15 +111,35 @@ def set_up_for_choice(w: Workspace) -> bool:
     return not w.lends_inertia or set_up_equations(w, w.time, False)
 
 
+def stop_disturbed_sites(w: Workspace) -> bool:
+    """Stop each site that creeps so slowly that the last correction of the velocities showed in its own.
+
+    Sites that come to rest together must be decided together. One by one, each would set the other
+    sliding again, without end.
+    """
+    stopped = False
+    for site in range(w.site_count):
+        if not is_one_sided(w, site) and is_active(w, site) and w.site_direction[site] != 0.0:
+            speed, change = norm(site_velocity(w, site)), norm(site_acceleration(w, site, False))
+            if speed < min(10.0 * creeping_speed(w, site), 100.0 * change):
+                w.site_direction[site], stopped = 0.0, True
+    return stopped
+
+
 def bring_to_rest(w: Workspace) -> bool:
     """Find the sites at rest, and take away what little speed they have left."""
-    stopped_creeping = classify_by_speed(w, True)
-    if not set_up_for_choice(w):
-        return False
-    if correct_velocities(w, 1e3 * creeping_speed(w, 0) / w.site_scale[0]):
+    stopped_creeping, corrected = classify_by_speed(w, True), False
+    for _ in range(w.site_count):
+        if not set_up_for_choice(w):
+            return False
+        if not correct_velocities(w, 1e3 * creeping_speed(w, 0) / w.site_scale[0]):
+            break
+        corrected = True
         if not move_all(w, w.time, False):
             return False
-    elif not stopped_creeping:
+        if not (stopped_creeping and stop_disturbed_sites(w)):
+            break
+    if not (corrected or stopped_creeping):
         return True
     classify_by_speed(w, False)
     return set_up_for_choice(w)
