@@ -1,7 +1,9 @@
 """A run that cannot get on ends soon, and one that is only busy for a while does not."""
 
+import math
+
 import pytest
-from mechanisms import X, block, slider
+from mechanisms import DOWN, ORIGIN, G, X, Y, block, slider
 
 import freecad_mbd as mbd
 
@@ -15,3 +17,22 @@ def test_a_force_that_flips_with_the_velocity_ends_a_run_that_would_take_days():
     )
     with pytest.raises(mbd.SolveError, match=r"too abruptly .* 'guide'"):
         mbd.simulate(model, end=1e5)
+
+
+@pytest.mark.slow
+def test_thousands_of_bounces_at_the_start_of_a_long_run_are_no_stall():
+    height, restitution = 0.01, 0.997
+    point = (0, height, 0)
+    floor = mbd.PointPlane(
+        "floor", body="ball", point=point, plane_point=ORIGIN, plane_normal=Y, restitution=restitution
+    )
+    model = mbd.Model(
+        bodies=[block("ball", 1, point)],
+        joints=[slider("guide", "ground", "ball", point, Y)],
+        contacts=[floor],
+        gravity=DOWN,
+    )
+    result = mbd.simulate(model, end=1e4)
+    assert len(result.events) > 3000
+    rest = math.sqrt(2 * height / G) * (1 + restitution) / (1 - restitution)
+    assert result.events[-1].time == pytest.approx(rest, rel=1e-4)

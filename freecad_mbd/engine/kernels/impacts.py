@@ -74,18 +74,32 @@ def rebound_by_poisson(w: Workspace) -> bool:
     return False
 
 
-def collide(w: Workspace, approach: float) -> bool:
-    """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
-    w.peak_approach = max(w.peak_approach, approach, math.sqrt(w.usual_acceleration) * w.length)
+def rebounds_at(w: Workspace, site: int, approach: float) -> bool:
+    """Each hit is found slightly deep, which gives it speed. To die away, a rebound must lose more."""
+    restitution = w.site_restitution[site]
+    loss = max(1.0 - restitution * restitution, 1e-4)
+    return restitution > 0.0 and approach > LAST_BOUNCE * w.peak_approach * math.sqrt(max(0.08 / loss, 1.0))
+
+
+def set_up_collision(w: Workspace, approach: float) -> bool:
+    """Returns whether any site rebounds."""
     set_up_impulses(w, 1.0)
     rebounds = False
     for i in range(w.active_count):
         site = w.active[i]
-        if w.site_restitution[site] > 0.0 and approach > LAST_BOUNCE * w.peak_approach:
+        if rebounds_at(w, site, approach):
             rebounds = True
             if w.newton_impacts:
                 w.slip_free[3 * site] += w.site_restitution[site] * min(w.slip_free[3 * site], 0.0)
-    if not solve_sites(w):
+    return rebounds
+
+
+def collide(w: Workspace, approach: float) -> bool:
+    """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
+    w.peak_approach = max(w.peak_approach, approach, math.sqrt(w.usual_acceleration) * w.length)
+    rebounds = set_up_collision(w, approach)
+    solved = solve_sites(w)
+    if not solved:
         return fail_to_solve(w)
     if rebounds and not w.newton_impacts:
         if not rebound_by_poisson(w):
