@@ -27,7 +27,7 @@ from .coulomb import (
     force_scale,
     obeys_laws,
     settle,
-    slips,
+    slip_size,
     update_loads,
     update_slips,
 )
@@ -35,8 +35,8 @@ from .matrices import solve_dense
 from .sites import is_one_sided
 from .workspace import Workspace
 
-# Trying every active set is the last resort, for up to this many sites at rest.
-MOST_ENUMERATED = 6
+# Trying every active set is the last resort, where there are no more than this.
+MOST_ENUMERATED = 1000
 
 
 def wanted_force(w: Workspace, site: int, slip: Vec) -> Vec:
@@ -181,17 +181,16 @@ def share_out_again(w: Workspace) -> bool:
         if not settle(w):
             return False
         if obeys_laws(w):
-            return not any_slips(w)
+            return not any_slips(w, 1.0)
     return False
 
 
 def try_every_active_set(w: Workspace) -> bool:
-    combinations, resting = 1, 0
+    combinations = 1
     for i in range(w.active_count):
         if w.at_rest[w.active[i]]:
-            resting += 1
             combinations *= 2 if is_one_sided(w, w.active[i]) else 3
-            if resting > MOST_ENUMERATED:
+            if combinations > MOST_ENUMERATED:
                 return False
     for combination in range(combinations):
         digits = combination
@@ -231,8 +230,10 @@ def solve_within_bounds(w: Workspace) -> bool:
     return try_every_active_set(w)
 
 
-def any_slips(w: Workspace) -> bool:
+def any_slips(w: Workspace, leeway: float) -> bool:
+    """Whether a site at rest slips or opens by more than `leeway` times its tolerance."""
     slipping = False
     for i in range(w.active_count):
-        slipping = slipping or (w.at_rest[w.active[i]] != 0 and slips(w, w.active[i]))
+        site = w.active[i]
+        slipping = slipping or (w.at_rest[site] != 0 and slip_size(w, site) > leeway * w.slip_tolerance[site])
     return slipping

@@ -189,10 +189,13 @@ def settle(w: Workspace) -> bool:
     return False
 
 
+def slip_size(w: Workspace, site: int) -> float:
+    return w.slip[3 * site] if is_one_sided(w, site) else norm(vec_at(w.slip, site))
+
+
 def slips(w: Workspace, site: int) -> bool:
     """Whether a site at rest starts to slide, or a closed one to open."""
-    size = w.slip[3 * site] if is_one_sided(w, site) else norm(vec_at(w.slip, site))
-    return size > w.slip_tolerance[site]
+    return slip_size(w, site) > w.slip_tolerance[site]
 
 
 def site_obeys(w: Workspace, site: int, slack: float) -> bool:

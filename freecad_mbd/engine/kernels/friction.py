@@ -2,11 +2,11 @@
 
 import math
 
-from .algebra import copy, dot, norm, set_vec, vec_at
+from .algebra import copy, dot, fill, norm, set_vec, vec_at
 from .bounds import any_slips, solve_within_bounds
 from .closure import fail
 from .codes import BLOCKED, DISSIPATED, NO_FRICTION_SOLUTION
-from .coulomb import bound, hold_all, keep_holding, obeys_laws, slips
+from .coulomb import bound, hold_all, keep_holding, obeys_laws, settle, slips, update_loads, update_slips
 from .sites import is_holding, is_one_sided, is_soft, site_gap, site_velocity, soft_force, spring_force
 from .sliding import slides_freely, sliding_aim, start_sliding
 from .workspace import Workspace
@@ -14,6 +14,8 @@ from .workspace import Workspace
 # Between events a site holds up to this much beyond its bound, so that the decision that follows
 # a break-away is never on the edge.
 BREAK_AWAY_FACTOR = 1.0 + 1e-8
+# The same for one whose bound is zero: it holds until it slips by this many times its tolerance.
+BREAK_AWAY_LEEWAY = 10.0
 
 
 def take_modes(w: Workspace, static_factor: float) -> None:
@@ -24,6 +26,19 @@ def take_modes(w: Workspace, static_factor: float) -> None:
         w.coefficient[site] = static_factor * w.site_static[site] if w.at_rest[site] else w.site_kinetic[site]
         w.least[site] = soft_force(w, site) if is_soft(w, site) else 0.0
         set_vec(w.aim, site, sliding_aim(w, site) if slides_freely(w, site) else vec_at(w.site_heading, site))
+
+
+def all_hold(w: Workspace) -> bool:
+    return not any_slips(w, BREAK_AWAY_LEEWAY)
+
+
+def holds_as_before(w: Workspace) -> bool:
+    """Whether the sites hold with forces near the last ones.
+
+    With much friction there can be several solutions, as in a wedge. The run stays on the one that it is on.
+    """
+    copy(w.friction_guess, w.friction, 3 * w.site_count)
+    return keep_holding(w) and (obeys_laws(w) or (solve_within_bounds(w) and all_hold(w)))
 
 
 def keep_modes(w: Workspace, judging: bool) -> bool:
@@ -46,14 +61,15 @@ def keep_modes(w: Workspace, judging: bool) -> bool:
     if not any_holding:
         return fail(w, NO_FRICTION_SOLUTION)
     solved = solve_within_bounds(w)
-    w.breaks_away = 0 if solved and not any_slips(w) else 1
+    count = 3 * w.site_count
+    copy(w.friction, w.friction_held, count)
+    if (solved and all_hold(w)) or holds_as_before(w):
+        keep_holding(w)
+        return True
+    w.breaks_away = 1
     # Past the event, the motion goes on smoothly in its old modes so that the event can be located.
-    return (
-        (solved and keep_holding(w))
-        or (solved and not w.breaks_away)
-        or hold_all(w)
-        or fail(w, NO_FRICTION_SOLUTION)
-    )
+    copy(w.friction_held, w.friction, count)
+    return (solved and keep_holding(w)) or hold_all(w) or fail(w, NO_FRICTION_SOLUTION)
 
 
 def book_site_work(w: Workspace) -> None:
@@ -87,11 +103,46 @@ def fail_to_solve(w: Workspace) -> bool:
     return fail(w, BLOCKED if hardest > -math.inf else NO_FRICTION_SOLUTION)
 
 
+def settle_with_fixed_aims(w: Workspace) -> bool:
+    """Solve, from the present forces, with the sites that start to slip taken to slide the way they do."""
+    for i in range(w.active_count):
+        site = w.active[i]
+        if w.at_rest[site] and w.site_size[site] > 1 and w.at_bound[site]:
+            w.at_rest[site] = 0
+    settled = settle(w)
+    for i in range(w.active_count):
+        w.at_rest[w.active[i]] = 1 if is_holding(w, w.active[i]) else 0
+    return settled
+
+
+def leave_unstable_branch(w: Workspace) -> None:
+    """A site that starts to slip finds its way with its force, and from then on has it from its velocity.
+
+    A solution may be stable only while that way is free. No motion follows it, so look for a gentler one.
+    """
+    starts = False
+    for i in range(w.active_count):
+        site = w.active[i]
+        starts = starts or (w.at_rest[site] != 0 and w.site_size[site] > 1 and slips(w, site))
+    if not starts:
+        return
+    count = 3 * w.site_count
+    copy(w.friction, w.friction_held, count)
+    if not settle_with_fixed_aims(w):
+        fill(w.friction, 0, count, 0.0)
+        if settle_with_fixed_aims(w) and solve_within_bounds(w):
+            return
+    copy(w.friction_held, w.friction, count)
+    update_slips(w)
+    update_loads(w)
+
+
 def choose_modes(w: Workspace) -> bool:
     """Decide which of the sites at rest slip or open, and which way."""
     take_modes(w, 1.0)
     solved = solve_sites(w)
     while solved:
+        leave_unstable_branch(w)
         weakened = False
         for i in range(w.active_count):
             site = w.active[i]
