@@ -9,8 +9,8 @@ from itertools import groupby
 import numpy as np
 
 from ..errors import InputError
-from ..model import CircleCylinder, CirclePlane, Model, ProfileContact
-from ..model.contacts import NEARLY_FLAT, Contact
+from ..model import CircleCylinder, Model, ProfileContact
+from ..model.contacts import Contact
 from ..results.result import Event
 from .kernels import codes
 from .sites import Site
@@ -155,10 +155,7 @@ def overlap_warnings(system: System) -> list[str]:
 
 def may_tilt(model: Model) -> bool:
     """Whether `tilted_circle` must be asked after every step."""
-    return any(
-        isinstance(contact, CircleCylinder) or (isinstance(contact, CirclePlane) and contact.compliance)
-        for contact in model.contacts
-    )
+    return any(isinstance(contact, CircleCylinder) for contact in model.contacts)
 
 
 def tilted_circle(system: System) -> str | None:
@@ -172,11 +169,5 @@ def tilted_circle(system: System) -> str | None:
             return (
                 f"The circle of contact '{site.name}' leans against its cylinder by {w.time:.6g} s. "
                 "Keep the axes parallel with a joint, or use a sphere_cylinder."
-            )
-        is_soft_circle = site.pair.kind == "circle" and site.owner.compliance
-        if is_soft_circle and tilt < 0.2 * NEARLY_FLAT and w.pair_gap[w.site_pair[index]] < 0:
-            return (
-                f"The circle of contact '{site.name}' falls flat by {w.time:.6g} s, which a compliant one "
-                "cannot follow. Make the contact rigid, or draw it lying flat."
             )
     return None

@@ -29,8 +29,6 @@ from .parameters import (
 RADIUS = Number("m", least=0, nonzero=True)
 # A circle that lies flat on a plane has no lowest point, and rests on this many points of its rim.
 RIM_POINTS = 8
-# The sine of the tilt below which a compliant circle counts as drawn lying flat.
-NEARLY_FLAT = 0.1
 
 
 class Pair(NamedTuple):
@@ -38,8 +36,8 @@ class Pair(NamedTuple):
 
     A ball of `radius` round `centre` meets a plane, a ball or an endless cylinder through
     `surface_point`; a `surface_radius` below zero is hollow. A "circle" about `axis` meets a plane at
-    its lowest point, and a "rim" point of it takes over while it lies flat. The other kinds are
-    those of engine/kernels/searching.py.
+    its lowest point, and the "rim" points that follow it take over as engine/kernels/rims.py says. The
+    other kinds are those of engine/kernels/searching.py.
     """
 
     kind: Literal["plane", "ball", "cylinder", "circle", "rim", "profile", "lookout", "ends"]
@@ -146,8 +144,6 @@ class CirclePlane(PlaneContact):
         for angle in (math.tau * i / RIM_POINTS for i in range(RIM_POINTS)):
             point = plus(plus(centre, x, self.radius * math.cos(angle)), y, self.radius * math.sin(angle))
             rim.append(self._ball(point))
-        if self.compliance:  # changing from one spring to several would change the energy
-            return rim if norm(cross(self.axis, self.plane_normal)) < NEARLY_FLAT else [circle]
         return [circle, *(pair._replace(kind="rim", axis=self.axis) for pair in rim)]
 
 

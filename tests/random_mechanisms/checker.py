@@ -6,8 +6,6 @@ import numpy as np
 from mechanisms import vectors
 from random_mechanisms.shapes import Pose, across, dot, size, touches
 
-from freecad_mbd.model.contacts import RIM_POINTS
-
 # Shares of the run's own scales. The first is for what the engine solves exactly at each instant,
 # and the second for what it integrates, at its default tolerance of 1e-6 a step.
 EXACT, INTEGRATED = 1e-6, 1e-4
@@ -207,8 +205,6 @@ class Checker:
         normal, friction = result[f"{name}.normal"], result[f"{name}.friction"]
         scale, law = self.force + abs(normal), contact.friction
         error = abs(gap - result[f"{name}.gap"])
-        if contact.compliance and contact.type in ("circle_plane", "cylinder_plane"):
-            error -= contact.radius * (1 - np.cos(np.pi / RIM_POINTS))  # drawn flat, it is a polygon
         self.require("the gap is misreported", name, error, self.length, INTEGRATED)
         if not contact.compliance:
             self.require("a contact is penetrated", name, -gap, self.length, INTEGRATED)

@@ -30,6 +30,9 @@ GRIP, STOP, TOUCH, RUB = range(4)
 ACROSS, ALONG, WHOLE, MESH, ACROSS_CURVE = range(5)
 PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM, PROFILE, LOOKOUT, EDGE_ENDS = range(8)
 
+# What a circle on a plane bears on; see rims.py.
+LOOSE, ON_POINTS, ON_CIRCLE = range(3)
+
 # Kinds of edge in an outline.
 FLAT_EDGE, ROUND, CURVED = range(3)
 

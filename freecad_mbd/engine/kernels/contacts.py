@@ -7,6 +7,7 @@ point p, the relative velocity there changes at (dv/dt + w x dp/dt), and the fra
 import math
 
 from .algebra import (
+    ZERO3,
     Vec,
     across,
     add,
@@ -28,12 +29,18 @@ from .algebra import (
 from .arrays import Floats
 from .codes import BALL_SURFACE, CIRCLE, CYLINDER, PROFILE, RIM
 from .poses import body_twist_at, carried_point, point_velocity
+from .rims import (
+    NO_TILT,
+    bears_on_points,
+    circle_of,
+    in_world,
+    is_of_circle,
+    turn_points,
+    turned_spoke,
+)
 from .searching import note_touch
 from .touches import followed_touch, travel_speeds, world_direction, world_point
 from .workspace import Workspace
-
-# A circle whose tilt from lying flat has a smaller sine than this rests on the points of its rim.
-FLAT = 1e-4
 
 
 def pair_normal(w: Workspace, pair: int) -> Vec:
@@ -85,7 +92,9 @@ def set_frame(w: Workspace, pair: int, normal: Vec) -> None:
 
 
 def place_pair(w: Workspace, pair: int) -> None:
-    if w.pair_kind[pair] < PROFILE:
+    if w.pair_kind[pair] == RIM:
+        place_rim_point(w, pair)
+    elif w.pair_kind[pair] < PROFILE:
         place_shapes(w, pair)
     elif pair_applies(w, pair):
         place_edges(w, pair)
@@ -130,17 +139,35 @@ def place_shapes(w: Workspace, pair: int) -> None:
             w.pair_tilt[pair] = norm(cross(axis, direction))
         side = math.copysign(1.0, w.pair_radii[2 * pair + 1])
         normal, normal_rate = scaled(unit(offset), side), scaled(rate_of_unit(offset, offset_rate), side)
-    inward, inward_rate = normal, normal_rate  # from the contact point to the centre
-    if kind == CIRCLE or kind == RIM:  # noqa: SIM109
+    inward, inward_rate, reach = normal, normal_rate, radius  # from the contact point to the centre
+    if kind == CIRCLE:
         slope = across(normal, axis)
-        w.pair_tilt[pair] = norm(slope)
-        inward = unit(slope)
-        inward_rate = rate_of_unit(slope, rate_across(normal, normal_rate, axis, cross(spin, axis)))
+        w.pair_tilt[pair], reach = norm(slope), radius * norm(slope)
+        inward = inward_rate = ZERO3
+        if norm(slope) > 1e-3 * NO_TILT:
+            inward = unit(slope)
+            inward_rate = rate_of_unit(slope, rate_across(normal, normal_rate, axis, cross(spin, axis)))
+        turn_points(w, pair, inward, dot(axis, subtract(cross(inward, inward_rate), spin)))
 
-    w.pair_gap[pair] = dot(normal, offset) - radius * dot(normal, inward) - w.pair_radii[2 * pair + 1]
+    w.pair_gap[pair] = dot(normal, offset) - reach - w.pair_radii[2 * pair + 1]
     set_frame(w, pair, normal)
     point, rate = add_scaled(centre, inward, -radius), add_scaled(centre_rate, inward_rate, -radius)
     set_point(w, pair, point, rate, normal_rate)
+
+
+def place_rim_point(w: Workspace, pair: int) -> None:
+    """Its circle is placed already."""
+    circle, body, other = circle_of(w, pair), w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1]
+    normal, spoke = pair_normal(w, circle), in_world(w, circle, turned_spoke(w, circle, pair))
+    point = add(carried_point(w, body, vec_at(w.pair_points, 2 * circle)), spoke)
+    base = carried_point(w, other, vec_at(w.pair_points, 2 * pair + 1))
+    w.pair_gap[pair] = dot(normal, subtract(point, base))
+    for i in range(3):
+        set_vec(w.pair_frame, 3 * pair + i, vec_at(w.pair_frame, 3 * circle + i))
+    axis = in_world(w, circle, vec_at(w.pair_directions, 2 * circle))
+    # Only a compliant rim's points swing round it, and they rub at the surface.
+    rate = add_scaled(point_velocity(w, body, point), across(cross(axis, spoke), normal), w.rim_swing[circle])
+    set_point(w, pair, point, rate, cross(angular(six_at(w.velocity, other)), normal))
 
 
 def set_point(w: Workspace, pair: int, point: Vec, rate: Vec, normal_rate: Vec) -> None:
@@ -159,12 +186,11 @@ def set_point(w: Workspace, pair: int, point: Vec, rate: Vec, normal_rate: Vec) 
 
 
 def pair_applies(w: Workspace, pair: int) -> bool:
-    """A circle and the points of its rim stand in for each other, and overlap a little."""
-    if w.pair_kind[pair] >= PROFILE:
-        return w.pair_kind[pair] == PROFILE and w.pair_edges[2 * pair] >= 0
-    if w.pair_kind[pair] == CIRCLE:
-        return w.pair_tilt[pair] > FLAT
-    return w.pair_kind[pair] != RIM or w.pair_tilt[pair] < 2.0 * FLAT
+    """A circle and the points of its rim stand in for each other."""
+    kind = w.pair_kind[pair]
+    if kind >= PROFILE:
+        return kind == PROFILE and w.pair_edges[2 * pair] >= 0
+    return not is_of_circle(w, pair) or bears_on_points(w, circle_of(w, pair)) == (kind == RIM)
 
 
 def keep_tangents(w: Workspace) -> None:

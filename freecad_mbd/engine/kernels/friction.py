@@ -9,6 +9,7 @@ from .codes import BLOCKED, DISSIPATED, NO_FRICTION_SOLUTION
 from .coulomb import bound, hold_all, keep_holding, obeys_laws, settle, slips, update_loads, update_slips
 from .sites import is_holding, is_one_sided, is_soft, site_gap, site_velocity, soft_force, spring_force
 from .sliding import slides_freely, sliding_aim, start_sliding
+from .tipping import keep_turned_rims, turn_rims, turn_rims_back
 from .workspace import Workspace
 
 # Between events a site holds up to this much beyond its bound, so that the decision that follows
@@ -41,6 +42,19 @@ def holds_as_before(w: Workspace) -> bool:
     return keep_holding(w) and (obeys_laws(w) or (solve_within_bounds(w) and all_hold(w)))
 
 
+def holds_on_turned_rims(w: Workspace) -> bool:
+    """Whether the sites hold once each flat rim that tips in the present solution has a point that way."""
+    solved, turns = True, 0
+    while solved and turn_rims(w, turns):
+        take_modes(w, BREAK_AWAY_FACTOR)
+        solved, turns = solve_sites(w), turns + 1
+    holds = turns > 0 and solved and all_hold(w)
+    if turns > 0 and not holds:
+        turn_rims_back(w)
+        take_modes(w, BREAK_AWAY_FACTOR)
+    return holds
+
+
 def keep_modes(w: Workspace, judging: bool) -> bool:
     """Find the sites' forces in the present modes and, if `judging`, whether one should let go."""
     take_modes(w, BREAK_AWAY_FACTOR)
@@ -63,7 +77,7 @@ def keep_modes(w: Workspace, judging: bool) -> bool:
     solved = solve_within_bounds(w)
     count = 3 * w.site_count
     copy(w.friction, w.friction_held, count)
-    if (solved and all_hold(w)) or holds_as_before(w):
+    if (solved and (all_hold(w) or holds_on_turned_rims(w))) or holds_as_before(w):
         keep_holding(w)
         return True
     w.breaks_away = 1
@@ -140,7 +154,12 @@ def leave_unstable_branch(w: Workspace) -> None:
 def choose_modes(w: Workspace) -> bool:
     """Decide which of the sites at rest slip or open, and which way."""
     take_modes(w, 1.0)
-    solved = solve_sites(w)
+    solved, turns = solve_sites(w), 0
+    while solved and turn_rims(w, turns):
+        take_modes(w, 1.0)
+        solved, turns = solve_sites(w), turns + 1
+    if turns > 0:
+        keep_turned_rims(w)
     while solved:
         leave_unstable_branch(w)
         weakened = False

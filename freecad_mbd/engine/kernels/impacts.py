@@ -10,6 +10,7 @@ from .coulomb import obeys_laws, settle
 from .dynamics import accelerate, twice_kinetic_energy
 from .friction import fail_to_solve, solve_sites
 from .sites import apply_at_sites, is_one_sided, is_soft, site_velocity
+from .tipping import keep_turned_rims, turn_rims
 from .workspace import Workspace
 
 # An impact slower than this share of the fastest so far does not rebound, which ends endless bouncing.
@@ -98,7 +99,12 @@ def collide(w: Workspace, approach: float) -> bool:
     """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
     w.peak_approach = max(w.peak_approach, approach, math.sqrt(w.usual_acceleration) * w.length)
     rebounds = set_up_collision(w, approach)
-    solved = solve_sites(w)
+    solved, turns = solve_sites(w), 0
+    while solved and turn_rims(w, turns):
+        set_up_collision(w, approach)
+        solved, turns = solve_sites(w), turns + 1
+    if turns > 0:
+        keep_turned_rims(w)
     if not solved:
         return fail_to_solve(w)
     if rebounds and not w.newton_impacts:

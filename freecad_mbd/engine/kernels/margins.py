@@ -5,6 +5,7 @@ import math
 from .algebra import dot, norm, vec_at
 from .codes import EDGE_ENDS, LOOKOUT
 from .modes import HIT_DEPTH, STOP_SPEED, rest_speed, site_applies
+from .rims import is_of_circle, rim_margin
 from .sites import is_active, is_holding, is_in_joint, is_one_sided, site_gap, site_velocity
 from .watching import watches_for
 from .workspace import Workspace
@@ -15,8 +16,9 @@ def update_margin(w: Workspace, site: int) -> bool:
     if is_one_sided(w, site):
         clearance = site_gap(w, site) - w.site_least_gap[site]
         if not site_applies(w, site):
-            w.margin[site] = w.length
-            return is_active(w, site)
+            pair = w.site_pair[site]
+            w.margin[site] = rim_margin(w, pair) if is_of_circle(w, pair) else w.length
+            return is_active(w, site) or w.margin[site] < 0.0
         if is_holding(w, site):
             return False
         w.margin[site] = (-clearance if is_active(w, site) else clearance) + HIT_DEPTH * w.length

@@ -1,7 +1,7 @@
 """What happens at an event: impacts first, then each site's mode from its speed or the bounded problem."""
 
 from .algebra import dot, fill, norm, vec_at
-from .codes import PROFILE, STUCK, TOUCH
+from .codes import CIRCLE, PROFILE, STUCK, TOUCH
 from .contacts import keep_tangents, pair_applies
 from .drift import correct_velocities
 from .evaluation import move_all, set_up_equations
@@ -9,6 +9,7 @@ from .friction import choose_modes
 from .impacts import LAST_BOUNCE, collide
 from .pinching import give_way, limit_of_pair, must_take_over, set_next_hits
 from .poses import largest_scaled
+from .rims import choose_rim_mode, loosen_rims
 from .seating import follow_pair, reseat
 from .sites import (
     is_active,
@@ -44,6 +45,16 @@ def site_applies(w: Workspace, site: int) -> bool:
 
 def is_on_profile(w: Workspace, site: int) -> bool:
     return w.site_kind[site] == TOUCH and w.pair_kind[w.site_pair[site]] >= PROFILE
+
+
+def choose_rim_modes(w: Workspace) -> bool:
+    """False if there is no circle on a plane."""
+    found = False
+    for pair in range(w.pair_count):
+        if w.pair_kind[pair] == CIRCLE:
+            choose_rim_mode(w, pair, TOUCHING_GAP * w.length)
+            found = True
+    return found
 
 
 def close_touching_sites(w: Workspace) -> None:
@@ -175,10 +186,13 @@ def decide(w: Workspace) -> bool:
     if w.site_count == 0:
         return True
     keep_tangents(w)
+    if choose_rim_modes(w) and not move_all(w, w.time, False):
+        return False
     w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     w.last_approach = 0.0
     if not (settle_with_profiles(w) if w.level_count > 0 else settle_sites(w)):
         return False
+    loosen_rims(w)
     mark_stuck_freedoms(w, True)
     for k in range(w.freedom_count):
         if w.status[k] == STUCK:

@@ -3,7 +3,7 @@
 import math
 
 from .algebra import ZERO3, add, add_scaled, cross, fill, norm, one_if, scaled, subtract, vec_at
-from .codes import GRIP, PROFILE, RUB, STOP
+from .codes import CIRCLE, GRIP, PROFILE, RUB, STOP
 from .columns import (
     FRICTION,
     FRICTION_LIMIT,
@@ -52,6 +52,7 @@ def nearest_pair(w: Workspace, contact: int) -> int:
     for site in range(first, end):
         pair = w.site_pair[site]
         is_there = pair_applies(w, pair) and not (is_seated(w, pair) and w.pair_room[pair] < 0.0)
+        is_there = is_there or (w.pair_kind[pair] == CIRCLE and w.pair_is_soft[pair] != 0.0)
         if w.site_kind[site] != RUB and (is_there or is_active(w, site)):
             nearest = pair if nearest < 0 or w.pair_gap[pair] < w.pair_gap[nearest] else nearest
     for level in range(w.level_count if nearest < 0 or not is_active(w, w.pair_site[nearest]) else 0):
