@@ -1,5 +1,9 @@
 """A sample of what `python -m benchmarks.robustness` runs."""
 
+import math
+import re
+
+import numpy as np
 import pytest
 from random_mechanisms.comparison import compare
 from random_mechanisms.generator import FAMILIES, PLAIN_FAMILIES, UNMOVED, random_mechanism
@@ -7,6 +11,12 @@ from random_mechanisms.shapes import touches
 from random_mechanisms.trial import attempt
 
 BUDGET = 120  # CPU seconds: only there to end a hang, even without numba
+# A disc wedged between floor and wall, and a chain whose friction has an unstable solution beside its own.
+HARD = (797, 974)
+# Driven parallelograms, whose pins' friction locks them near a dead point. No other error is accepted.
+# Some jam as they get there. In the others the loads still carry the second crank along, and it jams later.
+JAMMING_AT_ONCE = (100, 256, 399)
+JAMMING = (*JAMMING_AT_ONCE, 61, 178, 542, 568, 880)
 
 
 def sample(quick, count):
@@ -28,15 +38,42 @@ def test_the_mechanisms_are_repeatable_varied_and_valid_at_the_start():
             assert stop.max is None or stop.max >= joint.starts[freedom]
 
 
-@pytest.mark.parametrize("seed", sample((0, 1, 2, 3, 6, 7), 10 * len(FAMILIES)))
+def locking_angle(model, loop):
+    """How near to lying in line a parallelogram's coupler can turn the crank that it drives.
+
+    Its force touches the friction circles of its two pins, and must clear that of the crank's foot.
+    """
+    pins = [model.joint(f"{name}{loop}") for name in ("left", "right", "foot")]
+    length = math.dist(pins[0].point, pins[1].point)
+    left, right, foot = (pin.friction.kinetic * pin.friction.radius if pin.friction else 0 for pin in pins)
+    return math.asin((left + right) / length) + math.asin((right + foot) / length)
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        *(seed for seed in sample((0, 1, 2, 3, 6, 7), 10 * len(FAMILIES)) if seed.values[0] not in JAMMING),
+        *(pytest.param(seed, marks=pytest.mark.slow) for seed in HARD),
+    ],
+)
 def test_a_random_mechanism_obeys_the_laws(seed):
+    outcome = attempt(random_mechanism(seed), BUDGET)
+    assert not outcome.error and not outcome.violations
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", JAMMING)
+def test_a_driven_parallelogram_jams_where_its_friction_circles_say(seed):
     model = random_mechanism(seed)
     outcome = attempt(model, BUDGET)
     assert not outcome.violations
-    # Only a drive can demand the impossible, and only a compliant circle has a pose that is refused.
-    if outcome.error and "falls flat" not in outcome.error:
-        assert any(joint.drive for joint in model.joints), outcome.error
-        assert "jams" in outcome.error or "drive" in outcome.error
+    time = float(re.match(r"The mechanism jams at (\S+) s", outcome.error)[1])
+    foot, along = model.joint("foot0"), np.subtract(model.joint("foot1").point, model.joint("foot0").point)
+    crank = np.subtract(model.joint("left1").point, foot.point)
+    drawn = math.atan2(np.cross(along, crank) @ foot.axis, along @ crank)
+    angle = math.asin(abs(math.sin(drawn + float(foot.drive.travel("rad")(time)))))
+    locking = max(locking_angle(model, loop) for loop in range(1, len(model.bodies) // 2 + 1))
+    assert angle == pytest.approx(locking, rel=1e-4) if seed in JAMMING_AT_ONCE else angle < locking
 
 
 @pytest.mark.slow
