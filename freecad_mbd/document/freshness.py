@@ -12,11 +12,10 @@ from typing import Any
 
 from ..errors import InputError
 from . import tree
+from .joint_ends import moved_placement
 from .session import import_freecad, quiet
-from .units import frame_of
 from .versions import is_from_later_version, is_only_migrated
 
-_SAME = 1e-6  # m or rad
 _managed = 0  # above 0 while a design study rebuilds the design itself
 
 
@@ -159,16 +158,5 @@ def _follow(joint: Any, changed: Collection[Any]) -> None:
         return  # it is broken, or its references have a form that this version gets wrong
     for side, obj in ends.items():
         is_unseen = obj in changed or obj.getLinkedObject(True).Document != joint.Document
-        if is_unseen and (frame := moved_frame(joint, side)) is not None:
+        if is_unseen and (frame := moved_placement(joint, side)) is not None:
             setattr(joint, f"Placement{side}", frame)
-
-
-def moved_frame(joint: Any, side: str) -> Any:
-    """The frame that FreeCAD would find for one side of a joint, if that is not the stored one; else None."""
-    if getattr(joint, f"Detach{side}", False) or not hasattr(joint.Proxy, "findPlacement"):
-        return None
-    with suppress(Exception):  # the workbench's own code, on whatever is left of a broken reference
-        frame = joint.Proxy.findPlacement(joint, getattr(joint, f"Reference{side}"), int(side) - 1)
-        stored = getattr(joint, f"Placement{side}")
-        return frame if abs(frame_of(frame) - frame_of(stored)).max() > _SAME else None
-    return None

@@ -64,14 +64,9 @@ def marked(structure: Structure, root: Any, subname: str) -> Mark:
         peers = tuple(
             _checksum(g) for name, g in _elements(shape, pick.element, geometry.kind) if name != pick.element
         )
-    return Mark(
+    return _likeness(element, geometry).replace(
         label=label,
         element=pick.element,
-        kind=geometry.kind,
-        centre=tuple(geometry.frame[:3, 3]),
-        axis=tuple(geometry.frame[:3, 2]),
-        radius=geometry.radius,
-        reach=metres(element.BoundBox.DiagonalLength) / 2,
         counts=counts_of(shape),
         peers=peers,
         origin=_origin(holder, pick.element),
@@ -98,6 +93,25 @@ def found(structure: Structure, root: Any, linked: str, mark: Mark) -> str:
         if element and (not mark.is_on_part or _is_on_part(structure, structure.pick(root, path + element))):
             return path + element
     raise BrokenReference(f"{mark.title}, which is no longer there. Pick it again.")
+
+
+def keeps_its_number(feature: Any, body: Any, element: str) -> bool:
+    """Whether an element of an earlier feature, or what is left of it, has the same number in the Body."""
+    before, now = _geometry(feature.Shape, element), _geometry(local_shape(body), element)
+    if before is None or now is None or before.kind != now.kind:
+        return False
+    return bool(_remnant({element: now}, _likeness(feature.Shape.getElement(element), before)))
+
+
+def _likeness(element: Any, geometry: Geometry) -> Mark:
+    return Mark(
+        label="",
+        kind=geometry.kind,
+        centre=tuple(geometry.frame[:3, 3]),
+        axis=tuple(geometry.frame[:3, 2]),
+        radius=geometry.radius,
+        reach=metres(element.BoundBox.DiagonalLength) / 2,
+    )
 
 
 def counts_of(shape: Any) -> tuple[int, ...]:

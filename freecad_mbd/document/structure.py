@@ -295,6 +295,14 @@ def _descend(obj: Any, names: list[str]) -> tuple[Any, Frame, list[str]]:
         obj = child
 
 
+def earlier_feature(root: Any, subname: str) -> tuple[Any, Any, Frame] | None:
+    """If a reference names an earlier feature of a Body: that, the Body, and the scale that links give it."""
+    referenced, _, steps = _descend(root, _split(subname)[:-1])
+    body, scale = tree.target(referenced)
+    feature = _earlier_feature(body, steps)
+    return feature and (feature, body, scale)
+
+
 def _earlier_feature(source: Any, steps: list[str]) -> Any:
     """The feature of a Body that a path names, unless the Body shows that very shape."""
     if not steps or not tree.is_a(source, "PartDesign::Body"):

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...errors import InputError, quoted
 from .. import tree
-from ..freshness import moved_frame
+from ..joint_ends import is_same, reference_of, right_placements, stored_placement
 from ..marks import counts_of
 from ..readers import builtin
 from ..structure import Pick, Structure, is_document
@@ -25,6 +25,7 @@ class _End:
     pick: Pick
     counts: tuple[int, ...]  # of the elements of the shape that was picked
     stale: Any  # its frame, if FreeCAD would not find that again from the reference; else None
+    choice: int  # which of the placements that its reference gives it has
 
     @property
     def is_detached(self) -> bool:
@@ -39,12 +40,12 @@ class JointFrames:
         self._ends = []
         for joint in () if is_document(assembly) else _joints(assembly):
             for side in "12":
-                root, names = reference = getattr(joint, f"Reference{side}", None) or (None, ())
+                root, names = reference = reference_of(joint, side)
                 with suppress(InputError):  # the reading reports a joint that is broken already
                     if root is not None and names:
                         pick = structure.pick(root, names[0])
                         self._ends.append(
-                            _End(joint, side, reference, pick, _counts(pick), _stale(joint, side))
+                            _End(joint, side, reference, pick, _counts(pick), *_standing(joint, side))
                         )
         fixed_in = {end.pick.member.obj for end in self._ends if end.is_detached and end.pick.member}
         self._outlines = {part: corners(part) for part in fixed_in}
@@ -61,6 +62,8 @@ class JointFrames:
         for end in self._ends:
             if end.stale is not None:
                 setattr(end.joint, f"Placement{end.side}", end.stale)
+            elif end.pick.feature and (right := right_placements(end.joint, end.side, end.reference)):
+                setattr(end.joint, f"Placement{end.side}", right[min(end.choice, len(right) - 1)])
         changed = {part for part, before in self._outlines.items() if has_changed(part, before)}
         stale = []
         for end in self._ends:
@@ -76,9 +79,11 @@ class JointFrames:
         return [text] if stale else []
 
 
-def _stale(joint: Any, side: str) -> Any:
-    """Such frames come from a joint that was not recomputed, or from another version of FreeCAD."""
-    return None if moved_frame(joint, side) is None else getattr(joint, f"Placement{side}")
+def _standing(joint: Any, side: str) -> tuple[Any, int]:
+    """Stale frames come from a joint that was not recomputed, or from another version of FreeCAD."""
+    stored, right = stored_placement(joint, side), right_placements(joint, side, reference_of(joint, side))
+    matches = [index for index, placement in enumerate(right) if is_same(stored, placement)]
+    return (None, matches[0]) if matches else (stored if right else None, 0)
 
 
 def _update(joint: Any) -> None:

@@ -13,6 +13,7 @@ from typing import Any
 from ...drawing.description import Frame
 from ...errors import InputError, quoted
 from .. import tree
+from ..joint_ends import reference_of, stored_placement
 from ..session import import_freecad
 from ..structure import BrokenReference, Member, Pick, Structure
 from ..units import frame_of, metres, radians
@@ -204,7 +205,8 @@ class _Reader:
         except BrokenReference as problem:
             self._reading.broken(label, alias, problem)
             return
-        frames = first.frame @ frame_of(joint.Placement1), second.frame @ frame_of(joint.Placement2)
+        start, end = (frame_of(stored_placement(joint, side)) for side in "12")
+        frames = first.frame @ start, second.frame @ end
         self._joints.append(_Joint(joint, label, alias, (first, second), frames))
 
     def _put_racks_first(self) -> None:
@@ -290,8 +292,8 @@ def _limits(joint: Any, quantity: str, value: Callable[[str], float]) -> tuple[f
 
 def _reference(joint: Any, side: str) -> tuple[Any, str]:
     """The object and sub-name of one end, in any of the forms that FreeCAD has saved them in."""
-    reference = getattr(joint, f"Reference{side}", None)
-    if reference and reference[0] is not None:
+    reference = reference_of(joint, side)
+    if reference[0] is not None:
         return reference[0], reference[1][0] if reference[1] else ""
     # Before 1.0 a joint named the moving part, an object somewhere in it, and an element of that.
     part, inner = getattr(joint, f"Part{side}", None), getattr(joint, f"Object{side}", None)

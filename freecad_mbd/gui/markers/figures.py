@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...document.joint_ends import stored_placement
 from ...document.objects import fields as plain
 from ...document.objects import links
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, marker_of, type_of
@@ -159,7 +160,7 @@ def _joint_place(design: Design, obj: Any) -> tuple[Any, Any, str] | None:
             root, names = getattr(obj, "Reference1", None) or (None, [])
             if root is None or not names:
                 return None
-            frame = design.structure.pick(root, names[0]).frame @ frame_of(obj.Placement1)
+            frame = design.structure.pick(root, names[0]).frame @ frame_of(stored_placement(obj, "1"))
             return frame[:3, 3], frame[:3, 2], obj.JointType
         if obj in design.joints:  # another workbench's constraint, which only its reader can place
             joint = design.joint(obj)
