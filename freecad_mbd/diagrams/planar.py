@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..engine.kernels.reactions import weighed
+from ..engine.sharing import SHORT
 from ..errors import quoted
 from ..model import Model
 from ..model.parameters import Vec
@@ -17,6 +19,7 @@ from .actions import Action, given_actions, inertia_term, joint_wrench
 from .instant import Instant
 from .plane import IN_PLANE, Plane
 from .screws import NOISE, Array, as_vec, complement, cross, in_plane, shift, size, unit
+from .ties import Unknown
 from .wording import Finding, direction_text, listed, number, triple
 
 
@@ -169,14 +172,22 @@ def _loads_across(plane: Plane, normal: Array) -> Iterator[Cause]:
             yield Cause(Reason(name, text), np.asarray(now), [np.sum([across(a) for a in own], axis=0)])
 
 
+def _weight(plane: Plane, unknown: Unknown) -> float:
+    """What a unit of it counts in the solver's norm."""
+    w, link = plane.instant.w, plane.space.tie_of[unknown].link
+    force, moment = unknown.wrench[:3], unknown.wrench[3:]
+    if link is None:
+        return size(np.append(force, moment / w.moment_arm))
+    return size(np.array(weighed(w, link.index, (*moment, *force), False)))
+
+
 def _missed(plane: Plane, normal: Array, causes: list[Cause]) -> list[Missed]:
     """The least reactions that balance the causes, with moments weighed as the solver weighs them."""
     space, unknowns = plane.space, plane.constraints
     if not (causes and unknowns):
         return []
-    weights = np.repeat([1.0, 1 / plane.instant.w.moment_arm], 3)
     # As in the solver, friction takes only what the joints cannot.
-    sizes = np.array([size(weights * u.wrench) * (2e3 if u.role == "friction" else 1) for u in unknowns])
+    sizes = np.array([_weight(plane, u) * (2e3 / SHORT if u.role == "friction" else 1) for u in unknowns])
     matrix = plane.matrix * [size(space.scale * unknown.wrench) for unknown in unknowns] / sizes
     loads = [space.flat(np.sum([cause.present for cause in causes], axis=0))]
     loads += [unit(space.flat(wrenches)) for cause in causes for wrenches in cause.possible]

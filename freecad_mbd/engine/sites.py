@@ -15,6 +15,7 @@ from ..model.parameters import GROUND, ZERO, Vec
 from .kernels import codes
 from .layout import Fields, starts_of
 from .profiles import WATCHERS, profile_pairs
+from .sharing import moment_arms
 from .topology import Link, Topology
 
 PAIR_KINDS = {
@@ -196,7 +197,7 @@ def _add_pair(f: Fields, contact: Contact, pair: Pair, bodies: dict[str, int], m
 
 def site_fields(model: Model, topology: Topology, sites: list[Site], structure: Fields) -> Fields:
     f: Fields = defaultdict(list)
-    length, bodies = structure["length"], topology.bodies
+    length, span, bodies = structure["length"], structure["moment_arm"], topology.bodies
     for site in sites:
         freedoms, arms, owner = site.freedoms, [arm for _, arm in site.arms], site.owner
         scale = structure["freedom_scale"][freedoms[0]] if freedoms else length
@@ -237,6 +238,7 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         "contact_count": len(model.contacts),
         "contact_sites": [*(firsts[contact.name] for contact in model.contacts), len(sites)],
         "viscosity": _viscosities(model, topology),
+        "link_arms": [arm for link in topology.links for arm in moment_arms(link.element, span)],
         "grip_inertia": 1e-5 * min(filter(None, masses), default=1.0),
         "total_mass": sum(masses) or 1.0,
         "newton_impacts": int(model.impact_law == "newton"),

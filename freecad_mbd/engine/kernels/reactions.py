@@ -1,4 +1,7 @@
-"""The wrench that each joint carries. Where statics leaves a choice, it is the set of least norm."""
+"""The wrench that each joint carries. Where statics leaves a choice, it is the set of least norm.
+
+In that norm each joint's moments are divided by its own arms; see engine/sharing.py.
+"""
 
 import math
 
@@ -7,6 +10,7 @@ from .algebra import (
     Six,
     Vec,
     across,
+    add_scaled,
     add_scaled6,
     add_to_six,
     angular,
@@ -80,6 +84,17 @@ def with_moment_times(wrench: Six, factor: float) -> Six:
     return join(scaled(angular(wrench), factor), linear(wrench))
 
 
+def weighed(w: Workspace, link: int, wrench: Six, undo: bool) -> Six:
+    """A link's wrench as it counts in the norm; or with `undo`, the wrench that counts so."""
+    tilting, turning = w.link_arms[2 * link], w.link_arms[2 * link + 1]
+    if not undo:
+        tilting, turning = 1.0 / tilting, 1.0 / turning
+    axis, moment = joint_axis(w, link), angular(wrench)
+    return join(
+        add_scaled(scaled(moment, tilting), axis, (turning - tilting) * dot(moment, axis)), linear(wrench)
+    )
+
+
 def stress_on(w: Workspace, stress: int, band: int) -> Six:
     return six_at(w.stress_wrench, w.stress_place[stress] + band - w.stress_band[2 * stress])
 
@@ -97,7 +112,7 @@ def store_self_stress(w: Workspace, stress: int, earliest: int, latest: int) -> 
     fill(w.stress_wrench, 6 * place, 6 * w.stress_place[stress + 1], 0.0)
     for loop in range(earliest, latest + 1):
         for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
-            wrench = with_moment_times(loop_wrench_on(w, loop, member), 1.0 / w.moment_arm)
+            wrench = weighed(w, w.member_link[member], loop_wrench_on(w, loop, member), False)
             add_to_six(w.stress_wrench, place + w.link_band[w.member_link[member]] - low, wrench, 1.0)
     return True
 
@@ -153,7 +168,8 @@ def remove_self_stress(w: Workspace) -> None:
     for stress in range(w.stress_count):
         total, row = 0.0, gram_row(w, stress)
         for band in range(w.stress_band[2 * stress], w.stress_band[2 * stress + 1]):
-            wrench = with_moment_times(six_at(w.link_wrench, w.band_link[band]), 1.0 / w.moment_arm)
+            link = w.band_link[band]
+            wrench = weighed(w, link, six_at(w.link_wrench, link), False)
             total += dot6(stress_on(w, stress, band), wrench)
         for i in range(w.gram_first[stress], stress):
             total -= w.gram[row + i] * amount[i]
@@ -164,7 +180,7 @@ def remove_self_stress(w: Workspace) -> None:
         for i in range(w.gram_first[stress], stress):
             amount[i] -= w.gram[row + i] * amount[stress]
         for band in range(w.stress_band[2 * stress], w.stress_band[2 * stress + 1]):
-            wrench = with_moment_times(stress_on(w, stress, band), w.moment_arm)
+            wrench = weighed(w, w.band_link[band], stress_on(w, stress, band), True)
             add_to_six(w.link_wrench, w.band_link[band], wrench, -amount[stress])
 
 

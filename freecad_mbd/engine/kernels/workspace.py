@@ -22,7 +22,7 @@ class Structure:
     cluster_count: int
     ball_count: int
     length: float  # the size of the mechanism, m
-    moment_arm: float  # what divides moments in the norm of the reactions, m
+    moment_arm: float  # the span of the joints, which makes moments comparable with forces, m
     gravity: Floats
     middle: Floats  # the origin of all points, in the world
 
@@ -51,6 +51,7 @@ class Structure:
     link_point: Floats  # the joint's centre, carried by the second body
     link_axis: Floats
     link_axis_body: Ints
+    link_arms: Floats  # what divides its moments across and about its axis in the norm of the reactions, m
     link_band: Ints  # its place in an order that keeps each loop's links close together
     band_link: Ints
 
@@ -378,7 +379,7 @@ class Dynamics:
     stress_count: int
     stress_band: Ints  # first and end, for each self-stress
     stress_place: Ints
-    stress_wrench: Floats  # moments divided by `moment_arm`
+    stress_wrench: Floats  # moments divided by `link_arms`
     gram_first: Ints
     gram_place: Ints
     gram: Floats
