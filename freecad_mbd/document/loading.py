@@ -92,7 +92,7 @@ def read_study(
         import_motions(reader, drawing)
     if everywhere:
         apply_friction_everywhere(reader, everywhere)
-    FrictionSizes(reader, assembled.pin_radii, members).apply()
+    FrictionSizes(reader, assembled.pin_radii, members, settings.gravity).apply()
     model = _seated(_model(reader, settings, assembled), reader)
     joint_names = reader.scene.joint_names
     return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)

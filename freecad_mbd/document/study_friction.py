@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
+from ..engine.sharing import GUIDES
 from ..errors import quoted
-from ..model.geometry import Z, across, minus, norm, plus
+from ..model.geometry import Z, across, cross, dot, minus, norm, plus
 from ..model.joints import Friction
 from ..model.overrides import DEFAULT_RADIUS
-from ..model.parameters import GROUND, ZERO
+from ..model.parameters import GROUND, ZERO, Vec
 from .geometry import PinFinder, frame_at
 from .measuring import bearings
 from .measuring.shapes import solids_of
@@ -20,7 +23,16 @@ from .objects.settings import MEASURES
 from .structure import Member
 from .study_reading import StudyReader
 
-_HAVE_LENGTH = ("revolute", "prismatic", "cylindrical")
+_PINS = ("revolute", "universal", "pin_slot")
+_NO_RADIUS = (
+    f"No round face gives a radius for the friction of {{}}, so {DEFAULT_RADIUS * 1000:g} mm is assumed. "
+    "Set the friction's radius in the study."
+)
+_NO_LENGTH = (
+    "The parts of {} do not overlap, so no length of bearing is known, and tilting adds no friction. "
+    "Set the friction's length in the study."
+)
+_NO_SHOULDER = "In {} no shoulders touch, so thrust rubs at the pin's radius."
 # A plane's friction is said to be off centre beyond this share of its spin radius.
 _OFF_CENTRE = 0.1
 
@@ -43,7 +55,11 @@ class FrictionSizes:
     """`drawn` holds the radii that were picked in the drawing, by joint, and `members` each body's parts."""
 
     def __init__(
-        self, reader: StudyReader, drawn: Mapping[str, float | None], members: Mapping[str, list[Member]]
+        self,
+        reader: StudyReader,
+        drawn: Mapping[str, float | None],
+        members: Mapping[str, list[Member]],
+        gravity: Vec,
     ) -> None:
         self._reader, self._scene, self._drawn = reader, reader.scene, drawn
         parts = self._scene.structure.members.values()
@@ -51,37 +67,35 @@ class FrictionSizes:
         self._finder = PinFinder()
         self._sides: dict[str, bearings.Side] = {}
         self._used: dict[str, list[str]] = defaultdict(list)
-        self._guessed: list[str] = []
+        self._lacking: dict[str, list[str]] = defaultdict(list)  # the joints that each warning is about
+        self._drawn_joints = list(self._scene.joints.values())  # before any is moved to its bearing
+        self._gravity = gravity
 
     def apply(self) -> None:
         joints, warnings = self._scene.joints, self._reader.warnings
-        lengths, shoulders = self._asking("measure_length"), self._asking("measure_thrust_radius")
+        no_length, no_thrust = self._declining("measure_length"), self._declining("measure_thrust_radius")
         for name, joint in joints.items():
             if not (joint.rubs and joint.friction):
                 continue
             given = joint.friction
             if given.radius is None:
                 joint = self._with_radius(joint)
-            if name in lengths and joint.type in _HAVE_LENGTH and given.length is None:
+            if given.static and joint.type in GUIDES and given.length is None and name not in no_length:
                 joint = self._with_length(joint)
-            if name in shoulders and joint.type == "revolute" and not given.thrust_radius:
+            if given.static and joint.type in _PINS and not given.thrust_radius and name not in no_thrust:
                 joint = self._with_thrust_radius(joint)
             joints[name] = joint
         for what, used in self._used.items():
             warnings.append(f"Friction has {what} taken from the geometry: {', '.join(used)}.")
-        if self._guessed:
-            warnings.append(
-                f"No round face gives a radius for the friction of {quoted(self._guessed, 100)}, so "
-                f"{DEFAULT_RADIUS * 1000:g} mm is assumed. Set the friction's radius in the study."
-            )
+        warnings += [text.format(quoted(names, 100)) for text, names in self._lacking.items()]
 
-    def _asking(self, measure: str) -> set[str]:
-        """The joints for which some object of the study sets a flag."""
+    def _declining(self, measure: str) -> set[str]:
+        """The joints for which some object of the study clears a flag."""
         objects = [*self._reader.objects(JOINT_SETTINGS_TYPE), *self._reader.objects("Joint")]
         return {
             self._scene.joint(target).name
             for obj in objects
-            if getattr(obj, MEASURES[measure].flag, False)
+            if not getattr(obj, MEASURES[measure].flag, True)
             for target in (links.remaining(obj, "Joints") or [obj])
             if self._scene.has_joint(target)
         }
@@ -107,8 +121,8 @@ class FrictionSizes:
         if radius := radius or self._drawn.get(joint.name) or self._smallest_face(joint):
             return self._sized(joint, "radii", radius=radius)
         if joint.rubs != "round":
-            return self._unmeasured(joint, "it has no round face", "it turns freely", "radius")
-        self._guessed.append(joint.name)
+            return self._unmeasured(joint, "it has no round face", "it turns freely")
+        self._lacking[_NO_RADIUS].append(joint.name)
         return joint.replace(friction=joint.friction.replace(radius=DEFAULT_RADIUS))
 
     def _smallest_face(self, joint: Any) -> float | None:
@@ -128,7 +142,7 @@ class FrictionSizes:
     def _with_spin_radius(self, joint: Any) -> Any:
         patch = bearings.patch(self._sides_of(joint), joint.axis)
         if patch is None:
-            return self._unmeasured(joint, "no flat faces lie on each other", "it spins freely", "radius")
+            return self._unmeasured(joint, "no flat faces lie on each other", "it spins freely")
         radius = bearings.mean_radius(patch.faces, patch.centre, joint.axis)
         if (
             patch.on_first
@@ -142,9 +156,19 @@ class FrictionSizes:
 
     def _with_length(self, joint: Any) -> Any:
         """A guide is centred on the joint's point and fixed in its second body, so both may change."""
-        found = bearings.overlap(self._sides_of(joint), joint.point, joint.axis, joint.type != "prismatic")
+        others = [
+            other.point
+            for other in self._drawn_joints
+            if other.name != joint.name
+            and other.type in GUIDES
+            and set(other.bodies) == set(joint.bodies)
+            and norm(cross(other.axis, joint.axis)) < 1e-3
+        ]
+        turns = joint.type != "prismatic"
+        found = bearings.overlap(self._sides_of(joint), joint.point, joint.axis, turns, others)
         if found is None:
-            return self._unmeasured(joint, "its parts do not overlap", "tilting adds none", "length")
+            self._lacking[_NO_LENGTH].append(joint.name)
+            return joint
         joint = joint.replace(point=plus(joint.point, joint.axis, (found.low + found.high) / 2))
         if found.on_first and joint.type != "revolute":
             # Reversing the axis too keeps the signs of its position and its efforts.
@@ -156,14 +180,40 @@ class FrictionSizes:
         return self._sized(joint, "lengths", length=found.high - found.low)
 
     def _with_thrust_radius(self, joint: Any) -> Any:
-        patch = bearings.patch(self._sides_of(joint), joint.axis)
-        if patch is None or patch.gap > bearings.PLAY:
-            return self._unmeasured(joint, "no shoulders touch", "its thrust adds none", "thrust radius")
-        radius = bearings.mean_radius(patch.faces, joint.point, joint.axis)
-        return self._sized(joint, "thrust radii", thrust_radius=radius)
+        if joint.type == "revolute":
+            sides, supporting = self._sides_of(joint), self._supporting(joint)
+            for looks in dict.fromkeys((supporting, 0.0)):
+                if patch := bearings.patch(sides, joint.axis, bearings.PLAY, looks):
+                    radius = bearings.mean_radius(patch.faces, joint.point, joint.axis)
+                    return self._sized(joint, "thrust radii", thrust_radius=radius)
+            self._lacking[_NO_SHOULDER].append(joint.name)
+        return joint.replace(friction=joint.friction.replace(thrust_radius=joint.friction.radius or 0.0))
 
-    def _unmeasured(self, joint: Any, why: str, outcome: str, size: str) -> Any:
+    def _supporting(self, joint: Any) -> float:
+        """The way along the axis that the first body's shoulder looks if it bears the weight, or else 0."""
+        downwards = dot(self._gravity, joint.axis)
+        if abs(downwards) <= 1e-3 * norm(self._gravity):
+            return 0.0
+        first, second = (self._depths.get(body, math.inf) for body in joint.bodies)
+        return 0.0 if first == second else math.copysign(1.0, downwards * (first - second))
+
+    @cached_property
+    def _depths(self) -> dict[str, int]:
+        """How many joints lie between the ground and each body that it carries."""
+        neighbours = defaultdict(list)
+        for first, second in (joint.bodies for joint in self._drawn_joints):
+            neighbours[first].append(second)
+            neighbours[second].append(first)
+        depths, reached = {GROUND: 0}, [GROUND]
+        for body in reached:
+            for other in neighbours[body]:
+                if other not in depths:
+                    depths[other] = depths[body] + 1
+                    reached.append(other)
+        return depths
+
+    def _unmeasured(self, joint: Any, why: str, outcome: str) -> Any:
         self._reader.warnings.append(
-            f"The friction of '{joint.name}' has no {size}, since {why}; so {outcome}. Set one in the study."
+            f"The friction of '{joint.name}' has no radius, since {why}; so {outcome}. Set one in the study."
         )
         return joint

@@ -10,6 +10,7 @@ import numpy as np
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Friction, Probe
 from .building import BLUE, FRONT, GREY, ORANGE, ORIGIN, Builder, X, box, cylinder, fused, pin, turned
+from .ideal import IDEAL_BEARING
 
 MASS = 2.0  # kg
 LENGTH = 1.0  # m
@@ -63,6 +64,6 @@ def build() -> Any:
     set_body(study, rod, mass=MASS, com=along * LENGTH / 2, inertia=inertia)
     set_body(study, slider, massless=True)
     set_body(study, stand, density=7850)
-    set_joint(study, guide, friction=Friction(static=0.1))
+    set_joint(study, guide, friction=Friction(static=0.1), **IDEAL_BEARING)
     add(study, Probe("Tip", body="Rod", point=tuple(along * LENGTH)))
     return builder.finish()

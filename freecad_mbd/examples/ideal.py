@@ -1,4 +1,4 @@
-"""The ideal bodies of textbooks, as settings for `set_body`. Masses are in kg, and lengths in mm."""
+"""The ideal bodies and bearings of textbooks, as settings of a study. Masses are in kg, and lengths in mm."""
 
 from __future__ import annotations
 
@@ -9,6 +9,9 @@ import numpy as np
 
 from ..document.units import metres
 from ..model.parameters import Vec
+
+# For `set_joint`: friction under the radial load alone, with none from tilting or thrust.
+IDEAL_BEARING: dict[str, Any] = {"measure_length": False, "measure_thrust_radius": False}
 
 
 def in_metres(point: Iterable[float]) -> Vec:

@@ -11,6 +11,7 @@ from ..document.study import add, create_study, profiles_between, set_body, set_
 from ..model import Drive, Friction
 from ..model.laws import Moves, Segment
 from .building import BLUE, FRONT, ORANGE, ORIGIN, Builder, Y, fused, turned
+from .ideal import IDEAL_BEARING
 from .plates import arc, at, disc, line, plate, polar, spline, stand
 
 MODULE, BACKLASH = 4.0, 0.3  # mm; the backlash is along the pitch circles
@@ -47,7 +48,7 @@ def build() -> Any:
     set_body(study, [frame, pinion, gear], density=7850)
     turns = [Segment("trapezoid", travel=travel, duration=1.25, ramp=0.2) for travel in (360, -360)]
     set_joint(study, drive, drive=Drive(position=Moves(tuple(turns), unit="deg")))
-    set_joint(study, output, friction=Friction(static=0.1, radius=0.008, preload=1000))
+    set_joint(study, output, friction=Friction(static=0.1, radius=0.008, preload=1000), **IDEAL_BEARING)
     add(study, profiles_between(study, "Mesh", gear, pinion))
     return builder.finish()
 

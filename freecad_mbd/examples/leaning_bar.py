@@ -8,7 +8,7 @@ from typing import Any
 from ..document.study import create_study, set_body, set_joint
 from ..model import Friction
 from .building import BLUE, FRONT, ORANGE, ORIGIN, Builder, box, cylinder, fused, pin, turned
-from .ideal import thin_bar
+from .ideal import IDEAL_BEARING, thin_bar
 
 MASS = 1.0  # kg
 LENGTH = 500.0  # mm
@@ -64,5 +64,5 @@ def build() -> Any:
     set_body(study, bar, **thin_bar(MASS, ORIGIN, (LENGTH * math.sin(hang), 0, -LENGTH * math.cos(hang))))
     set_body(study, slider, massless=True)
     set_body(study, stand, density=7850)
-    set_joint(study, guide, friction=Friction(static=FRICTION))
+    set_joint(study, guide, friction=Friction(static=FRICTION), **IDEAL_BEARING)
     return builder.finish()

@@ -27,7 +27,7 @@ from .building import (
     sphere,
     turned,
 )
-from .ideal import in_metres
+from .ideal import IDEAL_BEARING, in_metres
 
 CRANK, LINK, PIN = 40.0, 60.0, 5.0  # mm; the last is a radius
 DRAWN, STOP, OPEN = 1.5, -6.0, 50.0  # the crank's angle above the line of centres, in degrees
@@ -36,7 +36,8 @@ _HALF_WIDTH = 10.0  # of the crank
 DESCRIPTION = """\
 The work pushes back on the plunger with 1000 N. The crank is a = 40 mm and the link b = 60 mm, and their \
 three pins have a radius r = 5 mm and a friction coefficient mu = 0.15. The handle stands 1.5 degrees \
-short of centre, where it would spring open without friction. The study leaves out gravity.
+short of centre, where it would spring open without friction. The study leaves out gravity, \
+and the tilting and thrust of the pins.
 
 Ask whether it holds: it does, with a margin of 1.4326. It needs the mu at which a sin(q + p - asin(2 mu r \
 / b)) = 2 mu r, where q and p are the slopes of the crank and the link. That is 0.10471, and 0.15 holds \
@@ -86,7 +87,7 @@ def build() -> Any:
     )
     set_body(study, [base, handle, coupler, plunger], density=7850)
     set_body(study, work, density=700)
-    set_joint(study, pins, friction=Friction(static=0.15, radius=PIN / 1000))
+    set_joint(study, pins, friction=Friction(static=0.15, radius=PIN / 1000), **IDEAL_BEARING)
     push = Moves(
         (Segment("dwell", duration=0.2), Segment("cycloidal", travel=-4.5, duration=0.6)), unit="deg"
     )

@@ -48,29 +48,33 @@ SHAFT = fused(upright(20, -10, 0), upright(6, 0, 90))
 HUB = upright(15, 0, 30).cut(upright(6.1, 0, 30))
 
 
-def test_a_bearings_length_and_shoulder_are_measured_only_on_request():
+def test_a_bearings_length_and_shoulder_are_measured_unless_that_is_declined():
     study = joined(mbd.Revolute, SHAFT, HUB)
     friction, model = rubbing(study)
-    assert (friction.radius, friction.length, friction.thrust_radius) == (pytest.approx(0.006), None, 0)
-    friction, model = rubbing(study, measure_length=True, measure_thrust_radius=True)
     thrust = 2 / 3 * (15**3 - 6.1**3) / (15**2 - 6.1**2)
     close([friction.length, friction.thrust_radius], [0.03, thrust / 1000])
     close(model.joint("J").point, point(0, 0, 15))
     for what, value in (("radii", "6"), ("lengths", "30"), ("thrust radii", f"{thrust:.6g}")):
         assert mentions(model.warnings, what, f"'J' {value} mm")
+    friction, model = rubbing(study, measure_length=False, measure_thrust_radius=False)
+    assert (friction.radius, friction.length, friction.thrust_radius) == (pytest.approx(0.006), None, 0)
+    assert rubbing(study, measure_length=None, measure_thrust_radius=True)[0].length == pytest.approx(0.03)
     given = ROUGH.replace(radius=0.001, length=0.002, thrust_radius=0.003)
     assert rubbing(study, friction=given)[0] == given
+
+
+def test_a_pin_that_is_drawn_too_thick_for_its_bore_still_guides_it():
+    stepped = fused(upright(7, -5, 28), upright(6, 28, 90))
+    close(rubbing(joined(mbd.Revolute, stepped, HUB))[0].length, 0.03)
 
 
 def test_two_lugs_are_one_long_bearing():
     fork = fused(
         upright(15, 5, 15), upright(15, 55, 65), box((5, 5, 90), (14, 0, 50)), holes=[upright(6, 0, 90)]
     )
-    friction, model = rubbing(
-        joined(mbd.Revolute, SHAFT, fork), measure_length=True, measure_thrust_radius=True
-    )
+    friction, model = rubbing(joined(mbd.Revolute, SHAFT, fork))
     close([friction.length, *model.joint("J").point], [0.06, *point(0, 0, 35)])
-    assert friction.thrust_radius == 0 and mentions(model.warnings, "'J'", "no shoulders touch")
+    assert friction.thrust_radius == friction.radius and mentions(model.warnings, "'J'", "no shoulders touch")
 
 
 @pytest.mark.parametrize("kind", [mbd.Prismatic, mbd.Cylindrical])
@@ -78,7 +82,7 @@ def test_two_lugs_are_one_long_bearing():
 def test_a_guide_travels_with_the_shorter_part(kind, bodies):
     rail = box((10, 10, 300)) if kind is mbd.Prismatic else upright(5, -150, 150)
     sleeve = fused(box((30, 30, 40), (0, 0, 50)), box((10, 10, 200), (19, 0, 50)), holes=[rail])
-    friction, model = rubbing(joined(kind, rail, sleeve, bodies=bodies), measure_length=True)
+    friction, model = rubbing(joined(kind, rail, sleeve, bodies=bodies))
     joint = model.joint("J")
     close([friction.length, *joint.point], [0.04, *point(0, 0, 50)])
     assert joint.bodies == ("ground", "Moving")
@@ -95,15 +99,65 @@ def test_a_sleeve_of_measured_length_jams_beyond_its_length_over_twice_the_coeff
     set_study(study, gravity=ORIGIN)
     set_body(study, "Moving", mass=1)
     add(study, mbd.Force("Push", body="Moving", point=point(offset, 0, 50), vector=direction((0, 0, 100))))
-    result = mbd.simulate(rubbing(study, measure_length=True)[1], end=0.1, step=0.05)
+    result = mbd.simulate(rubbing(study)[1], end=0.1, step=0.05)
     close(abs(result["J.acceleration"]), max(100 - offset, 0), 1e-6)
 
 
 def test_parts_that_do_not_fit_give_their_whole_overlap_or_none():
     study = joined(mbd.Prismatic, box((10, 10, 100)), box((30, 30, 40), (0, 0, 45)))
-    close(rubbing(study, measure_length=True)[0].length, 0.025)
-    friction, model = rubbing(joined(mbd.Prismatic, HUB, box((9, 9, 9), (0, 0, 99))), measure_length=True)
-    assert friction.length is None and mentions(model.warnings, "'J'", "do not overlap")
+    close(rubbing(study)[0].length, 0.025)
+    for height in (99, 34):
+        friction, model = rubbing(joined(mbd.Prismatic, HUB, box((9, 9, 9), (0, 0, height))))
+        assert friction.length is None and mentions(model.warnings, "'J'", "do not overlap")
+
+
+def ring_radius(inner, outer):
+    return 2 / 3 * (outer**3 - inner**3) / (outer**2 - inner**2) / 1000
+
+
+@pytest.mark.parametrize("bodies", [("Still", "Moving"), ("Moving", "Still")])
+@pytest.mark.parametrize(("down", "shoulder"), [(-1, 30), (1, 14)])
+def test_a_turntable_rubs_on_the_shoulder_that_bears_its_weight(bodies, down, shoulder):
+    post = fused(upright(30, -20, 0), upright(10, 0, 50), upright(14, 50, 55))
+    disc = upright(200, 0, 50).cut(upright(10, 0, 50))
+    study = joined(mbd.Revolute, post, disc, bodies=bodies, drive=mbd.Drive(velocity=1))
+    set_study(study, gravity=direction((0, 0, 9.81 * down)))
+    weight = 9.81 * 7850 * math.pi * (0.2**2 - 0.01**2) * 0.05
+    result = mbd.simulate(mbd.load(study, friction=0.1), end=0.01, step=0.01)
+    close(result["J.effort"][-1], 0.1 * weight * ring_radius(10, shoulder), 1e-6)
+
+
+def test_an_overhung_sleeve_holds_on_its_post():
+    builder = Builder()
+    post = builder.part("post", upright(10, -300, 300), grounded=True)
+    shape = fused(upright(15, -20, 20), box((300, 10, 20), (162, 0, 0)), holes=[upright(10, -20, 20)])
+    builder.joint("Slider", "sleeve", post, builder.part("arm", shape))
+    model = mbd.load(builder.finish(), friction=0.3)
+    close(mbd.hold(model, travel=False).margin, 2 * 0.3 * model.body("arm").com[0] / 0.04, 1e-4)
+
+
+def test_two_joints_of_a_shaft_each_have_their_own_bearing():
+    blocks = [upright(15, low, low + 10).cut(upright(6, -9, 999)) for low in (0, 500)]
+    frame = fused(*blocks, box((5, 5, 510), (14, 0, 255)))
+    study = joined(mbd.Revolute, frame, upright(6, -20, 1530), drive=mbd.Drive(velocity=1))
+    far = {"point": point(0, 0, 510), "axis": direction(Z), "friction": ROUGH}
+    add(study, mbd.Cylindrical("K", bodies=("Moving", "Still"), **far))
+    set_study(study, gravity=direction((9.81, 0, 0)))
+    model = load_document(study)
+    for name, middle in (("J", 5), ("K", 505)):
+        close([model.joint(name).friction.length, *model.joint(name).point], [0.01, *point(0, 0, middle)])
+    weight = 9.81 * model.body("Moving").mass
+    result = mbd.simulate(model, end=0.01, step=0.01)
+    assert result["J.effort"][-1] == pytest.approx(0.2 * 0.006 * 2 * weight, 1e-3)
+
+
+def test_two_sliders_each_have_the_bush_on_their_own_rod():
+    rods = [cylinder(5, (x, 0, -200), (x, 0, 200)) for x in (0, 100)]
+    carriage = fused(box((120, 20, 20), (50, 0, 0)), cylinder(9, (100, 0, -30), (100, 0, 30)), holes=rods)
+    study = joined(mbd.Prismatic, fused(*rods, box((120, 20, 20), (50, 0, -205))), carriage)
+    other = {"point": point(100, 0, 0), "axis": direction(Z), "friction": ROUGH}
+    add(study, mbd.Prismatic("K", bodies=("Still", "Moving"), **other))
+    close([joint.friction.length for joint in load_document(study).joints], [0.02, 0.06])
 
 
 @pytest.mark.parametrize(

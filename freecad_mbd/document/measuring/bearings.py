@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...model.geometry import across, cross, dot, minus, norm, plus
 from ...model.parameters import Vec
-from ..geometry import shape_errors, shape_geometry
+from ..geometry import shape_errors
 from ..units import point_of, vector_of
-from .shapes import TOUCH, Simple, area, from_frame, recognise, span
+from ..weighing.lumps import box_of
+from .shapes import TOUCH, Simple, area, recognise, span
 
 # Faces that are this near each other bear on each other: the play of a loose fit.
 PLAY = 5e-4
@@ -20,25 +23,64 @@ PLAY = 5e-4
 _TILT = 1e-3
 # A thread's crest is at most this many times as wide as the bore of its nut.
 _DEEPEST_THREAD = 1.5
+# Solids with no faces that fit guide each other if they overlap by this share of the shorter.
+_ENGAGED = 0.5
 
 
 class Side:
-    """The solids of one body, in the world."""
+    """The solids of one body, in the world. A face is looked at only once it is near the other side."""
 
     def __init__(self, solids: list[Any]) -> None:
         self.solids = solids
-        found = ((face, shape_geometry(face)) for solid in solids for face in solid.Faces)
-        self._faces = [(face, from_frame(geometry.kind, geometry.frame)) for face, geometry in found]
+        self.boxes = np.reshape([box_of(solid) for solid in solids], (-1, 2, 3))
+        self._faces: dict[int, tuple[list[Any], Any]] = {}
+        self._recognised: dict[tuple[int, int], Simple | None] = {}
 
-    def faces(self, kind: str, axis: Vec, *, along: bool = True) -> list[Simple]:
-        """The planes or cylinders whose normal or axis is along a direction, or else across it."""
-        fitting = (
-            recognise(face)
-            for face, rough in self._faces
-            if rough.kind == kind
-            and (norm(cross(rough.axis, axis)) if along else abs(dot(rough.axis, axis))) < _TILT
-        )
-        return [simple for simple in fitting if simple]
+    def faces(self, kind: str, axis: Vec, other: Side, reach: float, *, along: bool = True) -> list[Simple]:
+        """The planes or cylinders whose normal or axis is along a direction, or else across it.
+
+        Their boxes are within `reach` of that of a solid of the other side.
+        """
+        found = []
+        for number in np.flatnonzero(_near(self.boxes, other.boxes, reach).any(1)).tolist():
+            if number not in self._faces:
+                faces = self.solids[number].Faces
+                self._faces[number] = faces, np.reshape([box_of(face) for face in faces], (-1, 2, 3))
+            faces, boxes = self._faces[number]
+            for index in np.flatnonzero(_near(boxes, other.boxes, reach).any(1)).tolist():
+                if (number, index) not in self._recognised:
+                    self._recognised[number, index] = _bearing_face(faces[index])
+                found.append(self._recognised[number, index])
+        return [
+            face
+            for face in found
+            if face
+            and face.kind == kind
+            and (norm(cross(face.axis, axis)) if along else abs(dot(face.axis, axis))) < _TILT
+        ]
+
+
+def _bearing_face(face: Any) -> Simple | None:
+    with suppress(*shape_errors()):
+        if face.Surface.TypeId in ("Part::GeomPlane", "Part::GeomCylinder"):
+            return recognise(face)
+    return None
+
+
+def _near(first: Any, second: Any, reach: float) -> Any:
+    """For each of some boxes and each of some others, whether they are within reach."""
+    return ((first[:, None, 0] < second[:, 1] + reach) & (second[:, 0] < first[:, None, 1] + reach)).all(2)
+
+
+def _pairs(
+    sides: tuple[Side, Side], kind: str, axis: Vec, reach: float = PLAY, along: bool = True
+) -> list[tuple[Simple, Simple]]:
+    """Such faces of the first side and of the second whose boxes are within reach."""
+    first, second = (
+        side.faces(kind, axis, other, reach, along=along) for side, other in (sides, sides[::-1])
+    )
+    one, other = (np.reshape([box_of(face.face) for face in faces], (-1, 2, 3)) for faces in (first, second))
+    return [(first[i], second[j]) for i, j in np.argwhere(_near(one, other, reach)).tolist()]
 
 
 class Overlap(NamedTuple):
@@ -51,7 +93,6 @@ class Patch(NamedTuple):
     """Where flat faces lie on each other."""
 
     faces: list[Any]
-    gap: float
     on_first: bool  # the first side's faces are the smaller
 
     @property
@@ -61,40 +102,69 @@ class Patch(NamedTuple):
         return x, y, z
 
 
-def overlap(sides: tuple[Side, Side], point: Vec, axis: Vec, turns: bool) -> Overlap | None:
-    """From end to end of the faces that guide one side in the other; of the whole solids if none fit."""
+def overlap(
+    sides: tuple[Side, Side], point: Vec, axis: Vec, turns: bool, others: Sequence[Vec] = ()
+) -> Overlap | None:
+    """From end to end of the faces that guide one side in the other; of the whole solids if none fit.
+
+    `others` are the points of further joints along this direction between the same two sides. Each has the
+    faces that are nearest to it.
+    """
     faces = [*_fitting_cylinders(sides, point, axis, turns), *(() if turns else _fitting_planes(sides, axis))]
-    solids = itertools.product(*(side.solids for side in sides))
-    for pairs in ([(a.face, b.face) for a, b in faces], [pair for pair in solids if _are_near(*pair)]):
-        spans = np.array([[span(shape, point, axis) for shape in pair] for pair in pairs]).reshape(-1, 2, 2)
-        lows, highs = spans[:, :, 0].max(axis=1), spans[:, :, 1].min(axis=1)
-        if (shared := highs - lows > TOUCH).any():
-            first, second = np.ptp(spans[shared], axis=(0, 2))
-            return Overlap(float(lows[shared].min()), float(highs[shared].max()), first < second - TOUCH)
-    return None
+    pairs = [(a.face, b.face) for a, b in faces]
+    spans = _spans(pairs, point, axis)
+    chosen = spans[:, :, 1].min(1) - spans[:, :, 0].max(1) > TOUCH
+    if not chosen.any():
+        near = np.argwhere(_near(sides[0].boxes, sides[1].boxes, PLAY)).tolist()
+        pairs = [(sides[0].solids[i], sides[1].solids[j]) for i, j in near]
+        spans = _spans(pairs, point, axis)
+        # Solids that merely reach a little past each other are no guide.
+        chosen = spans[:, :, 1].min(1) - spans[:, :, 0].max(1) > _ENGAGED * np.ptp(spans, axis=2).min(1)
+    for index in np.flatnonzero(chosen) if others else ():
+        own, *rest = (_distance(pairs[index], spans[index], point, axis, place) for place in (point, *others))
+        chosen[index] = own < min(rest) + PLAY
+    if not chosen.any():
+        return None
+    spans = spans[chosen]
+    first, second = np.ptp(spans, axis=(0, 2))
+    low, high = spans[:, :, 0].max(1).min(), spans[:, :, 1].min(1).max()
+    return Overlap(float(low), float(high), bool(first < second - TOUCH))
 
 
-def _are_near(first: Any, second: Any) -> bool:
-    bounds = first.BoundBox
-    bounds.enlarge(vector_of((PLAY, 0, 0)).x)
-    return bool(bounds.intersect(second.BoundBox))
+def _spans(pairs: list[tuple[Any, Any]], point: Vec, axis: Vec) -> Any:
+    reach = cache(lambda shape: span(shape, point, axis))
+    return np.reshape([[reach(shape) for shape in pair] for pair in pairs], (-1, 2, 2))
+
+
+def _distance(pair: tuple[Any, Any], spans: Any, point: Vec, axis: Vec, place: Vec) -> float:
+    """From a place to the middle line of where two shapes overlap. `spans` count from `point`."""
+    boxes = np.array([box_of(shape) for shape in pair])
+    middle = (boxes[:, 0].max(0) + boxes[:, 1].min(0)) / 2
+    level = dot(minus(place, point), axis)
+    beyond = max(spans[:, 0].max() - level, level - spans[:, 1].min(), 0.0)
+    return math.hypot(beyond, norm(across(minus(place, tuple(middle)), axis)))
 
 
 def _is_on(face: Simple, point: Vec, axis: Vec) -> bool:
     return norm(across(minus(face.centre, point), axis)) < PLAY
 
 
+def _fit(first: Simple, second: Simple) -> bool:
+    """Whether one cylinder fills the other: with play, or drawn into it as a thread or a press fit is."""
+    pin, bore = sorted((first, second), key=lambda face: face.hollow)
+    return pin.hollow != bore.hollow and bore.radius - PLAY < pin.radius < _DEEPEST_THREAD * bore.radius
+
+
 def _fitting_cylinders(
     sides: tuple[Side, Side], point: Vec, axis: Vec, turns: bool
 ) -> Iterator[tuple[Simple, Simple]]:
-    for a, b in itertools.product(*(side.faces("cylinder", axis) for side in sides)):
-        fits = a.hollow != b.hollow and abs(a.radius - b.radius) < PLAY and _is_on(a, b.centre, axis)
-        if fits and (not turns or _is_on(a, point, axis)):
+    for a, b in _pairs(sides, "cylinder", axis):
+        if _fit(a, b) and _is_on(a, b.centre, axis) and (not turns or _is_on(a, point, axis)):
             yield a, b
 
 
 def _fitting_planes(sides: tuple[Side, Side], axis: Vec) -> Iterator[tuple[Simple, Simple]]:
-    for a, b in itertools.product(*(side.faces("plane", axis, along=False) for side in sides)):
+    for a, b in _pairs(sides, "plane", axis, along=False):
         if dot(a.axis, b.axis) < _TILT**2 - 1 and abs(_gap(a, b)) < PLAY:
             lows, highs = zip(*(span(f.face, a.centre, cross(axis, a.axis)) for f in (a, b)), strict=True)
             if min(highs) - max(lows) > TOUCH:
@@ -107,20 +177,24 @@ def _gap(first: Simple, second: Simple) -> float:
 
 def thread_radius(sides: tuple[Side, Side], point: Vec, axis: Vec) -> float | None:
     """Halfway between the bore of the nut and the crest of the screw in it."""
-    faces = ([face for face in side.faces("cylinder", axis) if _is_on(face, point, axis)] for side in sides)
     fits = []
-    for pair in itertools.product(*faces):
+    for pair in _pairs(sides, "cylinder", axis):
+        if not all(_is_on(face, point, axis) for face in pair):
+            continue
         crest, bore = sorted(pair, key=lambda face: face.hollow)
         engaged = abs(dot(minus(crest.centre, bore.centre), axis)) < (crest.length + bore.length) / 2 - TOUCH
-        if engaged and bore.hollow != crest.hollow and crest.radius - bore.radius > -PLAY:
-            fits += [(bore.radius, crest.radius)] if crest.radius < _DEEPEST_THREAD * bore.radius else []
+        if engaged and _fit(crest, bore):
+            fits.append((bore.radius, crest.radius))
     return sum(min(fits, key=lambda fit: (fit[0], -fit[1]))) / 2 if fits else None
 
 
-def patch(sides: tuple[Side, Side], axis: Vec) -> Patch | None:
-    """What the nearest faces across an axis have in common, of those that look at each other."""
-    pairs = itertools.product(*(side.faces("plane", axis) for side in sides))
-    facing = [(_gap(a, b), a, b) for a, b in pairs if dot(a.axis, b.axis) < 0 and _gap(a, b) > -PLAY]
+def patch(sides: tuple[Side, Side], axis: Vec, reach: float = math.inf, looks: float = 0.0) -> Patch | None:
+    """What the nearest faces across an axis have in common, of those that look at each other.
+
+    With `looks`, only the first side's faces count whose normals have that sign along the axis.
+    """
+    pairs = [pair for pair in _pairs(sides, "plane", axis, reach) if looks * dot(pair[0].axis, axis) >= 0]
+    facing = [(_gap(a, b), a, b) for a, b in pairs if dot(a.axis, b.axis) < 0 and -PLAY < _gap(a, b) < reach]
     faces, nearest, excess = [], None, 0.0
     for gap, a, b in sorted(facing, key=lambda entry: abs(entry[0])):
         if nearest is not None and abs(gap) > nearest + TOUCH:
@@ -133,7 +207,7 @@ def patch(sides: tuple[Side, Side], axis: Vec) -> Patch | None:
             faces += common
             nearest = abs(gap) if nearest is None else nearest
             excess += area(b) - area(a)
-    return None if nearest is None else Patch(faces, nearest, excess > TOUCH**1.5)
+    return None if nearest is None else Patch(faces, excess > TOUCH**1.5)
 
 
 def mean_radius(faces: list[Any], point: Vec, axis: Vec) -> float:
