@@ -47,7 +47,7 @@ def main(names: list[str]) -> int:
             print(log.read_text() if log.exists() else run.stderr, file=sys.stderr)
             return 1
         for name in names:
-            with replacing(path(name)) as draft:
+            with replacing(path(name), is_design=True) as draft:
                 shutil.copyfile(Path(folder) / path(name).name, draft)
             print(path(name))
     return 0
