@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from study.documents import App, mentions, rig
+from study.documents import App, assert_same, mentions, rig
 
 from freecad_mbd.document.loading import load_document, read_study
 from freecad_mbd.document.study import add, create_study, linked_table, set_joint, store_repairs
@@ -13,6 +13,8 @@ from freecad_mbd.examples.building import FRONT, Builder, box, pin
 from freecad_mbd.model import Distance, Drive, Friction, Limits, Revolute, Spherical, TorsionSpring
 from freecad_mbd.model.forces import Servo
 from freecad_mbd.model.laws import Moves, Segment
+
+PIN_END = 2 / 3 * 0.004  # the mean radius of the pin's flat end, on which the rig's arm lies
 
 
 def test_one_object_serves_many_joints_and_the_radius_used_is_shown():
@@ -28,7 +30,7 @@ def test_one_object_serves_many_joints_and_the_radius_used_is_shown():
 
     set_joint(made.study, "Hinge", friction=Friction(static=0.5, radius=0.01))
     model = load_document(made.study)
-    assert model.joint("Hinge").friction == Friction(static=0.5, radius=0.01)
+    assert_same(model.joint("Hinge").friction, Friction(static=0.5, radius=0.01, thrust_radius=PIN_END))
     assert model.joint("Guide").friction == Friction(static=0.2)
 
 
@@ -39,12 +41,9 @@ def test_friction_for_every_joint_keeps_the_studys_radii():
     assert load_document(made.study, friction=0.3).joint("Hinge").friction.radius == pytest.approx(0.004)
     set_joint(made.study, made.hinge, friction=Friction(static=0.9, kinetic=0.8, radius=0.02))
     model = load_document(made.study, friction=0.3)
-    assert [j.friction for j in model.joints] == [
-        Friction(static=0.3, radius=0.02),
-        Friction(static=0.3),
-        Friction(static=0.3, radius=0.005),
-        None,
-    ]
+    hinge, *others = (joint.friction for joint in model.joints)
+    assert_same(hinge, Friction(static=0.3, radius=0.02, thrust_radius=PIN_END))
+    assert others == [Friction(static=0.3), Friction(static=0.3, radius=0.005), None]
     assert mentions(model.warnings, "0.3", "'Tie'")
     with pytest.raises(InputError, match="at least 0"):
         load_document(made.study, friction=-1)
@@ -139,7 +138,7 @@ def test_values_can_be_typed_into_the_properties():
     guide.DrivePositionMovesUnit = "mm"
     first, second = load_document(made.study).joints
     assert (first.drive.velocity, first.limits.max) == pytest.approx((math.tau, 2 * math.tau))
-    assert first.friction == Friction(static=0.2, radius=0.007)
+    assert_same(first.friction, Friction(static=0.2, radius=0.007, thrust_radius=PIN_END))
     assert second.limits.min == pytest.approx(-0.005)
     assert second.drive.position == Moves([Segment("cycloidal", travel=30, duration=2)], unit="mm")
     hinge.UseDrive = False

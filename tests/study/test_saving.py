@@ -56,7 +56,7 @@ def test_settings_come_back_as_they_were_given(reopen):
     }
     made = rig(description="Two\nlines, <&> ü", **settings)
     joint = {
-        "friction": Friction(static=0.3, kinetic=0.25, radius=0.006),
+        "friction": Friction(static=0.3, kinetic=0.25, radius=0.006, thrust_radius=0.008),
         "drive": Drive(position=MOVES, switch=Switch(off=2.0)),
         "limits": Limits(min=-20.0, max=15.0),
         "switch": Switch(off="Hinge.position > 1 rad"),
