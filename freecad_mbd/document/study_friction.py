@@ -68,7 +68,7 @@ class FrictionSizes:
         self._sides: dict[str, bearings.Side] = {}
         self._used: dict[str, list[str]] = defaultdict(list)
         self._lacking: dict[str, list[str]] = defaultdict(list)  # the joints that each warning is about
-        self._drawn_joints = list(self._scene.joints.values())  # before any is moved to its bearing
+        self._drawn_joints: list[Any] = list(self._scene.joints.values())  # before any is moved
         self._gravity = gravity
 
     def apply(self) -> None:
