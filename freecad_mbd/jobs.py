@@ -66,6 +66,7 @@ class Assignment:
 
     def _saved(self, result: Result, name: str) -> str:
         result.summarise(self._progress)
+        result.known_accuracy(self._progress)
         result.save(self.folder / f"{name}.npz")
         return str(self.folder / f"{name}.npz")
 

@@ -15,7 +15,7 @@ from ..model.motions import Motion
 from ..model.parameters import GROUND, ZERO, Vec
 from .followers import add_followers
 from .kernels import codes
-from .kernels.events import CHECKS
+from .kernels.polynomials import NODES, POLYNOMIAL_FIELDS
 from .kernels.tableau import FLAT_TABLEAU, STAGES
 from .spans import no_spans
 from .topology import Link, Loop, Topology, freedom_names
@@ -211,7 +211,7 @@ def scratch_fields(f: Fields) -> Fields:
     bodies, links, freedoms = f["body_count"], f["link_count"], f["freedom_count"]
     clusters, loops, sites = f["cluster_count"], f["cluster_loops"][-1], f["site_count"]
     terms, states = f["site_terms"][-1], f["position_count"] + freedoms + f["integral_count"]
-    rows, pairs = sum(f["site_size"]), f["pair_count"]
+    rows, pairs, guards = sum(f["site_size"]), f["pair_count"], f["guard_count"]
     sizes = [
         (
             freedoms,
@@ -257,15 +257,22 @@ def scratch_fields(f: Fields) -> Fields:
         (3 * sites, "friction_held"),
         (3 * terms, "load_free load_vector"),
         (3 * terms * rows, "load_response"),
-        ((CHECKS + 1) * sites, "margins"),
+        (guards, "guard_size guard_depth guard_flips"),
+        (2 * (sites + guards), "margins"),
+        (NODES * (sites + guards), "signals"),
+        (3 * pairs, "last_normal"),
+        (NODES, "opaque_position opaque_velocity opaque_values"),
+        (freedoms, "freedom_origin freedom_travel freedom_peak_rate"),
         (codes.FORCE_COLUMNS * f["force_count"], "force_readings"),
         (states, "state trial next_state projected_state allowed"),
         (3 * states, "increments corrections"),
-        (STAGES * states, "stages"),
+        ((STAGES + 1) * states, "stages"),
         (7 * states, "interpolant"),
-        (f["column_count"], "output_row undetermined"),
+        (f["column_count"], "output_row blended_row undetermined"),
+        (4 * bodies, "sampled_orientation"),
     ]
     return {name: size for size, names in sizes for name in names.split()} | {
+        **POLYNOMIAL_FIELDS,
         "state_count": states,
         "q": [0.0] * freedoms + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
         "rotation": IDENTITY * (bodies + loops),

@@ -2,27 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Mapping
 from typing import Any
 
+from ..errors import InputError
 from ..model.laws import Expression
 from ..model.laws.pieces import Pieces
+from ..model.laws.python_law import PythonLaw
 from .kernels import programs as machine
 
 INPUT_SLOTS = {"time": 0, "position": 1, "velocity": 2, "state": 3}
+
+GUARD_KINDS = {
+    **dict.fromkeys(("less", "at_most"), machine.COMPARISON),
+    **dict.fromkeys(("sin", "cos", "tan"), machine.WAVE),
+    **dict.fromkeys(("exp", "sinh", "cosh", "tanh"), machine.EXPONENTIAL),
+    **dict.fromkeys(("divide", "ln"), machine.POLE),
+    "floor": machine.STAIR,
+    "pieces": machine.PIECE,
+    "atan2": machine.ANGLE,
+}
+HIGHEST_TAME_POWER = 8  # sin(x)^100 is a train of pulses
+
+
+def guard_kind(node: Expression) -> int | None:
+    """The guard of an operation that can have a corner or a narrow feature as the mechanism moves.
+
+    What depends on time alone needs none: model/laws/timeline.py finds its features ahead of the run.
+    """
+    watched = node.operands[-1] if node.operation == "divide" else node
+    if watched.variables <= {"time"}:
+        return None
+    if node.operation != "power":
+        return GUARD_KINDS.get(node.operation)
+    exponent = node.operands[1].value
+    if exponent is None:
+        return machine.EXPONENTIAL
+    return machine.POLE if exponent < 0 else machine.HIGH_POWER if exponent > HIGHEST_TAME_POWER else None
+
+
+class RecordedLaw:
+    """A Python function that remembers some of its calls, ever fewer, since it may be changed after a run."""
+
+    def __init__(self, law: PythonLaw) -> None:
+        self._law, self._count, self._next = law, 0, 0.0
+        self._calls: dict[tuple[float, float, float], float] = {}
+
+    def __call__(self, time: float, position: float, velocity: float) -> float:
+        value, self._count = self._law.at(time, position, velocity), self._count + 1
+        if self._count >= self._next and not math.isnan(value):
+            self._calls[time, position, velocity], self._next = value, 1.02 * self._count
+        return value
+
+    def require_unchanged(self) -> None:
+        if any(self._law.at(*arguments) != value for arguments, value in self._calls.items()):
+            raise InputError(
+                f"The Python function '{self._law.name}' no longer gives the values that it gave in the run, "
+                "so that cannot be solved again. Ask for the accuracy before you change what it depends on."
+            )
 
 
 class ProgramBuilder:
     """Collects programs. Each computes a shared part once, and all share constants and tables."""
 
     def __init__(self) -> None:
-        self.python_laws: list[Callable[[float, float, float], float]] = []
+        self.python_laws: list[RecordedLaw] = []
         self._starts = [0]
         self._code: list[int] = []
         self._results: list[int] = []
         self._registers: dict[Expression, int] = {}
         self._pieces: list[float] = []
         self._piece_starts: dict[Pieces, int] = {}
+        self.guard_kinds: list[int] = []
 
     @property
     def needs_python(self) -> bool:
@@ -36,11 +88,17 @@ class ProgramBuilder:
             target = self._registers.setdefault(node, len(self._registers))
             if node.operation != "constant":
                 operation, *operands = self._instruction(node, channel_columns or {})
-                code += [operation, target, *(operands + operands[-1:] * 2)[:3]]
+                code += [operation, target, *(operands + operands[-1:] * 2)[:3], self._add_guard(node)]
         self._code += code
         self._starts.append(len(self._code))
         self._results.append(self._registers[expression])
         return len(self._results) - 1
+
+    def _add_guard(self, node: Expression) -> int:
+        if (kind := guard_kind(node)) is None:
+            return -1
+        self.guard_kinds.append(kind)
+        return len(self.guard_kinds) - 1
 
     def _instruction(self, node: Expression, channel_columns: Mapping[str, int]) -> list[int]:
         operands = [self._registers[operand] for operand in node.operands]
@@ -52,7 +110,7 @@ class ProgramBuilder:
             case "pieces":
                 return [machine.PIECES, *operands, self._place(node.payload)]
             case "python":
-                self.python_laws.append(node.payload.at)
+                self.python_laws.append(RecordedLaw(node.payload))
                 return [machine.PYTHON + len(self.python_laws) - 1, *operands]
         return [getattr(machine, node.operation.upper()), *operands]
 
@@ -65,7 +123,11 @@ class ProgramBuilder:
 
     def fields(self) -> dict[str, list[Any]]:
         """Every field of Programs except `output_row`."""
+        guards = len(self.guard_kinds)
         return {
+            "guard_kind": list(self.guard_kinds),
+            **{f"guard_{name}": [math.nan] * guards for name in ("signal", "branch")},
+            **{f"guard_{name}": [0.0] * guards for name in ("scale", "low", "high", "play")},
             "program_starts": list(self._starts),
             "program_code": list(self._code),
             "program_results": list(self._results),

@@ -19,6 +19,9 @@ from .sites import site_warnings
 from .stepper import Array
 from .system import System
 
+# As a share of the mechanism's size: contacts and stops are placed no more closely than this.
+LEAST_TRAVEL = 1e-10
+
 
 def model_warnings(model: Model) -> list[str]:
     """What the engine will not do as the model asks."""
@@ -61,7 +64,9 @@ def new_result(system: System, analysis: str, times: Array, table: Array, warnin
     result = Result(model.name, analysis, times, table, system.channels, bodies)
     result.constraint_error = float(w.constraint_error)
     marks = list(w.undetermined)
-    result.undetermined = [name for name, (column, _) in system.channels.columns.items() if marks[column]]
+    result.undetermined = [
+        name for name, (column, _) in system.channels.columns.items() if any(marks[column : column + 1])
+    ]
     warnings = [*model.warnings, *system.warnings, *model_warnings(model), *warnings]
     if model.joints and not model.contacts:  # a loose part that rests on contacts is meant to be loose
         warnings += floating_warnings(model, system.topology)
@@ -95,18 +100,18 @@ def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
     return warnings
 
 
-def judge_energy(result: Result, tolerance: float, resolution: float) -> None:
-    """Fail a run whose energy does not balance. `resolution` is the work of a typical load, J."""
+def energy_limit(tolerance: float) -> float:
+    """The largest `energy_error` of a run that succeeds."""
+    return min(max(2e-3, 200 * tolerance), 0.1)
+
+
+def judge_energy(result: Result, tolerance: float, usual_work: float, travel: float) -> None:
+    """Find `energy_error`. A typical load does `usual_work` (J) in a `travel` of 1, the mechanism's size."""
     if not len(result.time):
         return
     kinetic, potential, dissipated, supplied, error = result._table[:, :5].T
     exchanged = max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max())
-    limit = min(max(2e-3, 200 * tolerance), 0.1)
-    # A motion smaller than the tolerance resolves has no accuracy to speak of.
-    floor = 10 * min(max(tolerance, 1e-9), 1e-5) * resolution / limit + 1e-12 * abs(potential).max()
+    # Large loads may cancel, and their work is resolved no better than the motion.
+    resolved = min(max(tolerance, 1e-9), 1e-5) * min(travel, 1.0) + LEAST_TRAVEL
+    floor = 10 * resolved * usual_work / energy_limit(tolerance) + 1e-12 * abs(potential).max()
     result.energy_error = float(abs(error).max() / max(exchanged, floor, 1e-300))
-    if result.success and not result.energy_error <= limit:
-        result.message = (
-            f"The energy does not balance: the error reaches {100 * result.energy_error:.2g} % of the energy "
-            f"exchanged. Run again with a tolerance below {tolerance:g}."
-        )

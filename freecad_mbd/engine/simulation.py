@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -14,21 +14,28 @@ import numpy as np
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from ..model.parameters import parameters
+from ..results.accuracy import Accuracy
+from ..results.channels import Channels
 from ..results.result import Result
 from ..results.summary import Summary
+from .accuracy import estimate, finer, times_around
 from .kernels import codes
 from .kinematic import first_lapse, require_driven
-from .reporting import judge_energy, new_result
+from .programs import RecordedLaw
+from .reporting import energy_limit, judge_energy, new_result
 from .run import Failure, Run
-from .statics.analysis import solve_statics
+from .statics.analysis import solve_statics, with_static_efforts
 from .statics.sweep import at_rest
+from .statistics import Gatherer, Panels, summary_of
 from .stepper import Array
-from .survey import Keeper, Survey, summary_of
 from .system import System
 
 Progress = Callable[[float, str], Any]
 DEFAULT_STEPS = 500
 MOST_VALUES = 500_000_000  # in a result: 4 GB
+# In CPU seconds: a run that takes less is solved a second time, for its accuracy, whenever it is reported.
+CHEAP = 1.0
+FINEST_TOLERANCE = 1e-12  # to which a run tightens itself
 COMPILING = "Compiling the solver; this happens once and takes up to a minute"
 
 
@@ -36,12 +43,12 @@ class Reporter:
     """Calls a progress callback now and then, and turns its wish to stop into Cancelled."""
 
     def __init__(self, progress: Progress | None, text: str) -> None:
-        self._progress, self._text, self._last = progress, text, -math.inf
+        self._progress, self.text, self._last = progress, text, -math.inf
 
     def __call__(self, share: float, text: str = "") -> None:
         if self._progress and (text or time.monotonic() - self._last > 0.04):
             self._last = time.monotonic()
-            if self._progress(float(share), text or self._text) is True:
+            if self._progress(float(share), text or self.text) is True:
                 raise Cancelled("The run was cancelled.")
 
 
@@ -60,32 +67,62 @@ def simulate(
     and cancels the run by returning True. Raises InputError for a model that cannot be run, and
     SolveError, whose `result` holds the samples so far, for a run that fails.
     """
+    job = job_for(model, end, step, tolerance, analysis, progress)
+    return checked(solve(job)[0], job)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A run that is asked for."""
+
+    model: Model
+    analysis: str
+    end: float
+    step: float
+    tolerance: float
+    report: Reporter
+    times: Array | None = None  # of the samples, in place of even steps
+    keep: Callable[[Channels], list[int]] | None = None  # chooses the columns whose panels are wanted
+    gathers: bool = True
+    needs_drives: bool = True  # for every freedom, in a kinematic analysis
+    compiled: bool = True
+
+
+def job_for(
+    model: Model,
+    end: float | None = None,
+    step: float | None = None,
+    tolerance: float | None = None,
+    analysis: str | None = None,
+    progress: Progress | None = None,
+) -> Job:
     require_runnable(model)
     end = _setting(model, "end_time", end, "end")
     step = _setting(model, "step", step) or end / DEFAULT_STEPS
     tolerance, analysis = _setting(model, "tolerance", tolerance), _setting(model, "analysis", analysis)
-    report = Reporter(progress, "Solving")
-    solved = at_rest(model) if analysis == "static" else model
-    system = System(solved, announce=partial(report, 0.0, COMPILING))
-    times = _sample_times(end, step, system.columns.count)
-    report(0.0, "Solving")
-    if analysis == "static":
-        result = solve_statics(model, system, times, report, partial(Reporter, text="Finding the peaks"))
-    else:
-        result = _run_through_time(system, analysis, times, tolerance, report, analysis == "kinematic")
+    return Job(model, analysis, end, step, tolerance, Reporter(progress, "Solving"))
+
+
+def checked(result: Result, job: Job) -> Result:
     if not result.success:
         raise SolveError(result.message, result)
-    report(1.0, "Solving")
+    job.report(1.0, "Solving")
     return result
+
+
+def simulate_with_panels(job: Job, keep: Callable[[Channels], list[int]]) -> tuple[Result, Panels]:
+    """Also give the chosen columns at the nodes of every panel, from which they follow at any time."""
+    result, gatherer = solve(replace(job, keep=keep))
+    assert gatherer or not result.success
+    return checked(result, job), gatherer.panels()  # type: ignore[union-attr]
 
 
 def follow_drives(model: Model, times: Array) -> Result:
     """A kinematic run in which whatever is not driven moves as little as it can."""
-    system = System(model, compiled=max(len(model.bodies), sum(joint.dof for joint in model.joints)) > 20)
-    result = _run_through_time(system, "kinematic", times, 1e-9, Reporter(None, ""))
-    if not result.success:
-        raise SolveError(result.message, result)
-    return result
+    compiled = max(len(model.bodies), sum(joint.dof for joint in model.joints)) > 20
+    end, report = float(times[-1]), Reporter(None, "")
+    job = Job(model, "kinematic", end, end, 1e-9, report, times, needs_drives=False, compiled=compiled)
+    return checked(solve(job)[0], job)
 
 
 def require_runnable(model: Model) -> None:
@@ -117,20 +154,54 @@ def _sample_times(end: float, step: float, column_count: int) -> Array:
     return times
 
 
-def _start(system: System, analysis: str, *settings: Any) -> Run:
-    system.w.kinematic = int(analysis == "kinematic")
-    return Run(system, *settings)
+def solve(job: Job) -> tuple[Result, Gatherer | None]:
+    """Solve, and again more finely for as long as the energy does not balance and that helps."""
+    limit = energy_limit(job.tolerance)
+    result, gatherer = _solve_once(job)
+    while result.success and result.analysis != "static" and not result.energy_error <= limit:
+        error = result.energy_error
+        if job.tolerance > FINEST_TOLERANCE:
+            tolerance = max(job.tolerance * min(0.02 * limit / error, 0.03), FINEST_TOLERANCE)
+            job = replace(job, tolerance=tolerance)
+            result, gatherer = _solve_once(job)
+        if result.success and not result.energy_error <= max(limit, 0.7 * error):
+            result.message = (
+                f"The energy does not balance: the error reaches {100 * result.energy_error:.2g} % of the "
+                f"energy exchanged, even with a tolerance of {job.tolerance:.2g}. Look for a load that jumps "
+                "or has no bound, or end the run sooner."
+            )
+    return result, gatherer
 
 
-def _run_through_time(
-    system: System,
-    analysis: str,
-    times: Array,
-    tolerance: float,
-    report: Reporter,
-    needs_drives: bool = False,
-) -> Result:
-    end = float(times[-1])
+def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
+    is_static = job.analysis == "static"
+    system = System(
+        at_rest(job.model) if is_static else job.model, job.compiled, partial(job.report, 0.0, COMPILING)
+    )
+    times = _sample_times(job.end, job.step, system.columns.count) if job.times is None else job.times
+    job.report(0.0, job.report.text)
+    started = time.thread_time()
+    gatherer: Gatherer | None
+    if is_static:
+        result, gatherer = solve_statics(
+            job.model, system, times, job.report, job.keep, finely=not job.gathers
+        )
+    else:
+        result, gatherer = _run_through_time(system, job, times)
+    if gatherer and len(result.time):
+        result._summary = partial(
+            _summarise, system, gatherer, result.time, result._table, result.undetermined, is_static
+        )
+        laws, length = system.python_laws, float(system.w.length)
+        result._accuracy = partial(
+            _find_accuracy, replace(job, report=Reporter(None, ""), keep=None), laws, length
+        )
+        result._is_cheap = time.thread_time() - started < CHEAP
+    return result, gatherer
+
+
+def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, Gatherer | None]:
+    w, needs_drives = system.w, job.needs_drives and job.analysis == "kinematic"
     try:
         table = np.empty((len(times), system.columns.count))
     except MemoryError:
@@ -141,56 +212,63 @@ def _run_through_time(
     def take(first: int, rows: Array) -> None:
         table[first : first + len(rows)] = rows
 
-    run = _start(system, analysis, end, tolerance, times, take)
+    w.kinematic = int(job.analysis == "kinematic")
+    run, gatherer = Run(system, job.end, job.tolerance, times, take), None
+    kept = job.keep(system.channels) if job.keep else ()
     stopped: Exception | None = None
     try:
         run.start()
         if needs_drives:
             require_driven(system.model, run.events)
-        run.finish(report)
+        gatherer = run.stepper.gatherer = Gatherer(system, kept) if job.gathers else None
+        run.finish(job.report)
     except Failure as failure:
-        if failure.fault == codes.CONFLICT and system.drives and system.w.time < 0.01 * end:
+        if failure.fault == codes.CONFLICT and system.drives and w.time < 0.01 * job.end:
             raise InputError(str(failure)) from None
         stopped = failure
     except Cancelled as cancelled:
         stopped = cancelled
-    count = system.w.next_sample
+    count = w.next_sample
+    system.install({"table": 0, "sample_times": 0})  # the result may keep the system
+    if gatherer and stopped:
+        gatherer.end_at_last_sample()
     lapse = first_lapse(system.model, run.events) if needs_drives else None
     if lapse and not isinstance(stopped, Cancelled):
         count, stopped = min(count, int(np.searchsorted(times, lapse[0]))), Failure(lapse[1])
         run.events = [event for event in run.events if event.time <= lapse[0]]
-    result = new_result(system, analysis, times[:count], table[:count], run.warnings)
+        sound = replace(job, end=float(times[count - 1]), times=times[:count], needs_drives=False)
+        gatherer = _solve_once(sound)[1] if count > 1 else None
+    result = new_result(system, job.analysis, times[:count], table[:count], run.warnings)
     result.events, result.message = run.events, str(stopped or "")
-    judge_energy(result, tolerance, run.largest_load * system.w.length)
+    judge_energy(result, job.tolerance, run.largest_load * w.length, w.largest_travel)
     if isinstance(stopped, Cancelled):
         raise Cancelled(result.message, result)
-    if count:
-        steps = np.concatenate(run.stepper.steps)
-        # Loads grow without bound towards a lock-up, so a failed run is summed up to its last sample.
-        reach = float(times[count - 1])
-        result._summary = partial(
-            _summarise, system.model, analysis, end, tolerance, steps, reach, result.undetermined
-        )
-    return result
+    return result, gatherer
 
 
 def _summarise(
-    model: Model,
-    analysis: str,
-    end: float,
-    tolerance: float,
-    steps: Array,
-    reach: float,
+    system: System,
+    gatherer: Gatherer,
+    times: Array,
+    table: Array,
     undetermined: list[str],
+    is_static: bool,
     progress: Progress | None,
-    keep: Keeper | None = None,
 ) -> Summary:
-    if reach == 0:
-        return Summary()
-    system = System(model)
-    survey = Survey(steps, reach, system.columns.count, keep)
-    run = _start(system, analysis, end, tolerance, survey.times, survey.take)
-    with suppress(Failure):
-        run.start()
-        run.finish(Reporter(progress, "Finding the peaks"))
-    return summary_of(system, survey.statistics(), undetermined)
+    summary = summary_of(
+        system, gatherer.statistics(times, table, Reporter(progress, "Finding the peaks")), undetermined
+    )
+    return with_static_efforts(summary) if is_static else summary
+
+
+def _find_accuracy(
+    job: Job, laws: list[RecordedLaw], length: float, result: Result, progress: Progress | None
+) -> Accuracy:
+    for law in laws:
+        law.require_unchanged()
+    end, report = float(result.time[-1]) or job.end, Reporter(progress, "Estimating the accuracy")
+    times = result.time if job.analysis == "static" else times_around(result.time)
+    second = replace(job, end=end, times=times, tolerance=finer(job.tolerance), report=report, gathers=False)
+    rows = _solve_once(second)[0]._table
+    around = np.repeat(rows, 2, axis=0) if job.analysis == "static" else rows
+    return estimate(result, around, job.tolerance, length)

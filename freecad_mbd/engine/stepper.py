@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from .kernels import codes
 from .layout import implicit_fields
+from .statistics import Gatherer
 from .system import System
 
 Array = NDArray[np.float64]
@@ -21,7 +22,12 @@ TABLE_ENTRIES = 200_000
 
 
 class Stepper:
-    """Runs a system from time zero. `take(first, rows)` gets the samples as they come."""
+    """Runs a system from time zero. `take(first, rows)` gets the samples as they come.
+
+    It may get some of them again, if their step fails its audit.
+    """
+
+    searches_between = True  # the audit is tested with this off
 
     def __init__(
         self,
@@ -32,11 +38,15 @@ class Stepper:
         take: Callable[[int, Array], None] = lambda first, rows: None,
     ) -> None:
         self._system, self._take = system, take
-        self.steps: list[Array] = []  # rows of each step's end time and largest turn
+        self.gatherer: Gatherer | None = None
         w = system.w
         # Taking samples must hand back control as often as taking steps does.
         room = max(1, min(len(times), TABLE_ENTRIES // w.column_count // (1 if system.is_compiled else 50)))
-        system.install({"sample_times": times, "table": room * w.column_count, "log": 2 * MOST_STEPS_A_CALL})
+        system.install({"sample_times": times, "table": room * w.column_count})
+        w.freedom_origin[:], w.largest_travel = w.q[: w.freedom_count], 0.0
+        w.freedom_travel[:] = w.freedom_peak_rate[:] = [0.0] * w.freedom_count
+        w.sampled_orientation[:] = [1.0, 0.0, 0.0, 0.0] * w.body_count
+        w.searches_between, w.retake_share = int(self.searches_between), 0.0
         w.sample_count, w.next_sample, w.table_room, w.table_rows = len(times), 0, room, 0
         w.time, w.end, w.stop, w.tolerance = 0.0, end, math.inf, tolerance
         w.step, w.longest_step, w.step_taken = min(1e-3, 0.01 * end), math.inf, 0.0
@@ -50,8 +60,9 @@ class Stepper:
         if outcome == codes.NEEDS_MATRICES:
             self._system.install(implicit_fields(w.state_count, w.core_count))
             outcome, w.restarts = codes.PAUSED, 1
+        if self.gatherer:
+            self.gatherer.drain()
         if w.log_count:
-            self.steps.append(np.array(w.log[: 2 * w.log_count]).reshape(-1, 2))
             pace = (time.perf_counter() - started) / w.log_count
             w.log_room = int(min(max(SECONDS_A_CALL / max(pace, 1e-7), 1), MOST_STEPS_A_CALL))
         if w.table_rows:
@@ -65,12 +76,16 @@ class Stepper:
 def geometry_only(system: System) -> Iterator[None]:
     """Leave out forces, friction, stops, contacts and switches, and hold still whatever is not driven."""
     w = system.w
-    saved = w.site_count, w.contact_count, w.force_count, w.condition_count, w.kinematic
-    w.site_count, w.contact_count, w.force_count, w.condition_count, w.kinematic = 0, 0, 0, 0, 1
+    counts = ("site_count", "contact_count", "force_count", "condition_count", "guard_count")
+    changes = dict.fromkeys(counts, 0) | {"kinematic": 1}
+    saved = {name: getattr(w, name) for name in changes}
+    for name, value in changes.items():
+        setattr(w, name, value)
     try:
         yield
     finally:
-        w.site_count, w.contact_count, w.force_count, w.condition_count, w.kinematic = saved
+        for name, value in saved.items():
+            setattr(w, name, value)
 
 
 def travel(

@@ -11,7 +11,7 @@ from ..model import Model, Switch
 from ..model.forces import JointLoad
 from ..model.geometry import minus
 from ..model.joints import Joint
-from ..model.laws import Expression, as_expression, condition_expression, variable
+from ..model.laws import Expression, as_expression, condition_expression, less, variable
 from ..model.parameters import Element
 from .channels import Columns, freedom_suffix
 from .kernels import codes
@@ -87,13 +87,14 @@ class System:
         fields["integral_count"] += len(self.sites)
         fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}
         self._add_conditions()
+        fields["guard_count"] = len(self._programs.guard_kinds)
         self._room = STARTING_ROOM
         fields |= scratch_fields(fields) | room_fields(self.topology, fields["cluster_freedoms"], self._room)
         self._backend = make_backend(compiled and not self._programs.needs_python, announce)
         self.install = self._backend.install
         self.install(fields | self._programs.fields())
         self.w = self._backend.w
-        self.w.python_laws = self._programs.python_laws  # type: ignore[attr-defined]
+        self.python_laws = self.w.python_laws = self._programs.python_laws  # type: ignore[attr-defined]
         self.w.law_stop, self.w.tolerance, self.w.end = float("inf"), model.tolerance, model.end_time
         self.w.site_direction[:] = [float(site.kind != codes.GRIP) for site in self.sites]
         for link in self.topology.links:
@@ -176,6 +177,7 @@ class System:
         f["rotor_inertia"] = [0.0] * structure["freedom_count"]
         for load in self.model.forces:
             element = element_of(load, self.model)
+            law_nodes = () if element.law is None else element.law.nodes()
             places = [self.topology.bodies[body] for body in element.bodies]
             if isinstance(load, JointLoad):
                 places[0] = self.topology.joint_links[load.joint].freedoms[acted_freedom(load, self.model)[0]]
@@ -189,8 +191,10 @@ class System:
             f["force_account"].append(element.account)
             f["force_memory"].append(-1 if element.memory_law is None else f["integral_count"])
             f["integral_count"] += element.memory_law is not None
-            for name, law in (("force_law", element.law), ("force_memory_law", element.memory_law)):
-                f[name].append(-1 if law is None else self._programs.add(law))
+            gate = less(variable("position"), 0) if getattr(load, "acts", "always") != "always" else None
+            for name, law in (("law", element.law), ("memory_law", element.memory_law), ("gate", gate)):
+                f[f"force_{name}"].append(-1 if law is None else self._programs.add(law))
+            f["force_is_opaque"].append(any(node.operation == "python" for node in law_nodes))
             if element.law is not None:
                 self.laws.append((load, element.law))
         return dict(f)

@@ -42,6 +42,12 @@ class Channels:
                 return f"{owner}.{quantity}"
         raise UnknownChannel(f"There is no channel '{channel}'. {suggest(channel, self.columns)}")
 
+    def __contains__(self, channel: str) -> bool:
+        try:
+            return bool(self.resolve(channel))
+        except KeyError:
+            return False
+
     def column(self, channel: str) -> int:
         return self.columns[self.resolve(channel)][0]
 

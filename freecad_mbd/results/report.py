@@ -23,11 +23,14 @@ def report(result: Result) -> str:
     title = f"{result.analysis.capitalize()} analysis" + (f" of '{result.name}'" if result.name else "")
     lines = [
         f"{title}: {'solved' if result.success else 'FAILED'}, {reached}",
+        *result.verdict_notes(),
         f"Largest constraint error: {result.constraint_error:.2g} m or rad",
         f"Balance of loads: error {result.energy_error:.2g} of a typical load"
         if result.analysis == "static"
         else f"Energy balance: error {result.energy_error:.2g} of the energy exchanged",
     ]
+    if accuracy := result.known_accuracy():
+        lines.append(f"Accuracy: {accuracy.describe(result)}")
     if result.events:
         lines += [
             "",

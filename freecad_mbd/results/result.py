@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing
+from .accuracy import Accuracy
 from .channels import Channels
 from .display import TIME, DisplayUnits
 from .summary import Peak, Summary
@@ -62,10 +64,18 @@ class Result:
     events: list[Event] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     undetermined: list[str] = field(default_factory=list)  # channels that statics leaves open
+    surprises: list[str] = field(default_factory=list)  # what was probably not meant, each with its remedy
     message: str = ""  # why the run failed
     constraint_error: float = 0.0  # the largest gap in any joint, m or rad
     energy_error: float = 0.0  # the largest imbalance, as a share of the energy that changed hands
     _summary: Summary | Callable[..., Summary] | None = None
+    _accuracy: Accuracy | Callable[..., Accuracy] | None = None
+    _is_cheap: bool = False  # to solve again
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The steps from which the summary is worked out stay in this process."""
+        self.summarise()
+        return vars(self)
 
     @property
     def success(self) -> bool:
@@ -80,17 +90,14 @@ class Result:
         return self._table[:, self._channels.column(channel)].copy()
 
     def __contains__(self, channel: str) -> bool:
-        try:
-            return bool(self._channels.resolve(channel))
-        except KeyError:
-            return False
+        return channel in self._channels
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._channels.columns)
 
     @property
     def summary(self) -> Summary:
-        """Peaks and RMS values, also between the samples. Its first use runs the model again."""
+        """Peaks and RMS values, also between the samples."""
         return self.summarise()
 
     def summarise(self, progress: Callable[[float, str], Any] | None = None) -> Summary:
@@ -105,6 +112,33 @@ class Result:
 
     def rms(self, channel: str) -> float:
         return self.summary.of(self._channels.resolve(channel)).rms
+
+    def accuracy(self, channel: str, progress: Callable[[float, str], Any] | None = None) -> float:
+        """An estimate of a channel's largest error. The first use solves the model again, more finely."""
+        column = self._channels.column(channel)
+        return float(self.estimate_accuracy(progress).errors[column])
+
+    def estimate_accuracy(self, progress: Callable[[float, str], Any] | None = None) -> Accuracy:
+        if self._accuracy is None:
+            raise InputError(
+                "This result holds no estimate of its accuracy, and no model to solve again. "
+                "Run the model, and ask for the accuracy before you save the result."
+            )
+        if not isinstance(self._accuracy, Accuracy):
+            self._accuracy = self._accuracy(self, progress)
+        return self._accuracy
+
+    def known_accuracy(self, progress: Callable[[float, str], Any] | None = None) -> Accuracy | None:
+        """The estimate if it has been made, or if it is cheap to make."""
+        if self._is_cheap and self.success:
+            with suppress(InputError):  # a Python function has changed
+                self.estimate_accuracy(progress)
+        return self._accuracy if isinstance(self._accuracy, Accuracy) else None
+
+    def verdict_notes(self) -> list[str]:
+        """What belongs beside "solved": from when the motion cannot be trusted, and the surprises."""
+        accuracy = self.known_accuracy()
+        return [*(accuracy.doubts() if accuracy else ()), *self.surprises]
 
     def displacements(self, body: str) -> Array:
         """For each sample, the 4x4 world transform (m) that takes a body from its drawn pose to there."""

@@ -10,18 +10,22 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import PathLike, replacing
+from .accuracy import Accuracy
 from .channels import Channels
 from .result import ORIENTATION, Event, Placed, Result
 from .summary import Statistics, Summary
 
-VERSION = 1
+VERSION = 2
 # MIGRATIONS[n] changes the description of version n into that of version n + 1.
-MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    1: lambda description: description | {"surprises": [], "accuracy": None}
+}
 PLAIN = {
     "name": str,
     "analysis": str,
     "warnings": list,
     "undetermined": list,
+    "surprises": list,
     "message": str,
     "constraint_error": float,
     "energy_error": float,
@@ -29,7 +33,7 @@ PLAIN = {
 
 
 def save_result(result: Result, path: PathLike) -> None:
-    summary = result.summary
+    summary, accuracy = result.summary, result.known_accuracy()
     description = {name: getattr(result, name) for name in PLAIN} | {
         "version": VERSION,
         "channels": result._channels.columns,
@@ -37,6 +41,7 @@ def save_result(result: Result, path: PathLike) -> None:
         "bodies": result._bodies,
         "events": result.events,
         "summary": {"statistics": summary.statistics, "drives": summary.drives, "joints": summary.joints},
+        "accuracy": accuracy and [accuracy.errors.tolist(), accuracy.size, accuracy.trusted_until],
     }
     text = np.frombuffer(json.dumps(description).encode(), dtype=np.uint8)
     with replacing(path) as draft, open(draft, "wb") as file:
@@ -99,6 +104,16 @@ def _summary(saved: dict[str, Any]) -> Summary:
     return Summary(statistics, saved["drives"], saved["joints"])
 
 
+def _accuracy(saved: list[Any] | None, table: Any) -> Accuracy | None:
+    if saved is None:
+        return None
+    errors, size, until = saved
+    size, until = *_typed([size], float), None if until is None else _typed([until], float)[0]
+    if not (size > 0 and len(table)):
+        raise ValueError
+    return Accuracy(np.array(_typed(errors, *[float] * table.shape[1])), size, until)
+
+
 def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
     columns = {name: tuple(_typed(entry, int, str)) for name, entry in description["channels"].items()}
     fits = time.dtype == table.dtype == np.float64 and time.shape == table.shape[:1] and table.ndim == 2
@@ -110,7 +125,7 @@ def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
     ):
         raise ValueError
     plain = dict(zip(PLAIN, _typed([description[name] for name in PLAIN], *PLAIN.values()), strict=True))
-    for name in ("warnings", "undetermined"):
+    for name in ("warnings", "undetermined", "surprises"):
         _texts(plain[name])
     return Result(
         time=time,
@@ -121,5 +136,6 @@ def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
         _bodies={name: _placed(values, table) for name, values in description["bodies"].items()},
         events=events,
         _summary=_summary(description["summary"]),
+        _accuracy=_accuracy(description["accuracy"], table),
         **plain,
     )

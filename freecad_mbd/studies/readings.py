@@ -6,15 +6,18 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from ..engine import hold, modes, simulate
-from ..engine.simulation import Progress
+from ..engine import hold, modes
+from ..engine.kernels.statistics import ALIKE
+from ..engine.simulation import Progress, job_for, simulate_with_panels
+from ..engine.statistics import Panels
 from ..errors import quoted
 from ..model import Model
 from ..model.laws import Expression
+from ..results.channels import Channels
 from ..results.result import Result
 from .measures import PARAMETER, Measure, Reading, plain_effort
 from .paths import GROUPS, locate
-from .traces import ALIKE, Trace, value_of
+from .traces import Trace, value_of
 
 MOST_POINTS = 1001  # of a curve that is kept
 
@@ -39,8 +42,15 @@ class Readings:
         self.warnings = list(model.warnings)
 
     @cached_property
+    def _run(self) -> tuple[Result, Panels]:
+        def keep(channels: Channels) -> list[int]:
+            return [*(channels.column(_present(channels, name)) for name in self._names), 0]
+
+        return simulate_with_panels(job_for(self._model, progress=self._progress), keep)
+
+    @cached_property
     def result(self) -> Result:
-        result = simulate(self._model, progress=self._progress)
+        result = self._run[0]
         self.warnings += result.warnings
         channels = [result._channels.resolve(_present(result, name)) for name in self._names]
         if open_ones := [name for name in channels if name in result.undetermined]:
@@ -51,8 +61,8 @@ class Readings:
 
     @cached_property
     def _trace(self) -> Trace:
-        columns = {name: self.result._channels.column(_present(self.result, name)) for name in self._names}
-        return Trace(self.result, columns, self._known, self._progress)
+        assert self.result.success
+        return Trace(self._run[1], self._names, self._known)
 
     @cached_property
     def _margin(self) -> float:
@@ -158,5 +168,5 @@ class Readings:
         return items[int(number) - (number > 0)]
 
 
-def _present(result: Result, channel: str) -> str:
-    return channel if channel in result else plain_effort(channel)
+def _present(channels: Channels | Result, channel: str) -> str:
+    return channel if channel in channels else plain_effort(channel)

@@ -1,28 +1,27 @@
 """Expressions of channels at any time of a solution, whatever the output step.
 
-The survey of a run samples each step at nine nodes. A polynomial through them stands for a channel there.
+A run has nine nodes in each of its panels. The polynomial through them stands for a channel there.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.polynomial import legendre, polynomial
+from numpy.polynomial import legendre
 from numpy.typing import NDArray
 
-from ..engine.simulation import Progress
-from ..engine.survey import NODES, node_shares
+from ..engine.kernels.polynomials import NODE_PLACES, NODES, TO_LEGENDRE, TO_POWERS
+from ..engine.kernels.statistics import ALIKE, SMOOTH_TAIL
+from ..engine.statistics import Panels
 from ..model.laws import Expression
 from ..model.laws.operations import OPERATIONS
-from ..results.result import Result
 
 Array = NDArray[np.float64]
 GRID = np.linspace(0.0, 1.0, 17)  # on which a search looks, before it closes in
-ALIKE = 1e-6  # of peaks that differ by no more than this share, the first counts
+GAUSS_PLACES, GAUSS_WEIGHTS = legendre.leggauss(NODES)
 
 
 def value_of(expression: Expression, values: Mapping[str, Any]) -> Any:
@@ -37,28 +36,17 @@ def value_of(expression: Expression, values: Mapping[str, Any]) -> Any:
     return found[expression]
 
 
-@cache
-def _rules() -> tuple[Any, ...]:
-    """The nodes on [-1, 1]; from their values to Legendre and to power series; Gauss's shares and weights."""
-    nodes = 2 * node_shares() - 1
-    points, weights = legendre.leggauss(NODES)
-    to_legendre = np.linalg.inv(legendre.legvander(nodes, NODES - 1)).T
-    to_powers = np.linalg.inv(polynomial.polyvander(nodes, NODES - 1)).T
-    return nodes, to_legendre, to_powers, (points + 1) / 2, weights / 2
-
-
 class _Channel:
     def __init__(self, values: Array) -> None:
-        _, to_legendre, to_powers, _, _ = _rules()
         self._values = values  # by piece and node
         with np.errstate(all="ignore"):
-            series, self._powers = abs(values @ to_legendre), values @ to_powers
+            series, self._powers = abs(values @ TO_LEGENDRE.T), values @ TO_POWERS.T
         # A polynomial overshoots at a corner or a jump, so there straight lines join the nodes.
-        smooth = series[:, -2:].sum(axis=1) <= 1e-3 * series[:, 1:].sum(axis=1)
+        smooth = series[:, -2:].sum(axis=1) <= SMOOTH_TAIL * series[:, 1:].sum(axis=1)
         self._rough = ~(smooth & np.isfinite(values).all(axis=1)) | (values == values[:, :1]).all(axis=1)
 
     def at(self, pieces: Any, shares: Array) -> Array:
-        x, found, nodes = 2 * shares - 1, np.zeros(shares.shape), _rules()[0]
+        x, found, nodes = 2 * shares - 1, np.zeros(shares.shape), NODE_PLACES
         with np.errstate(all="ignore"):
             for coefficients in self._powers[pieces].T[::-1]:
                 found = found * x + coefficients[:, None]
@@ -89,22 +77,9 @@ class Spans(NamedTuple):
 class Trace:
     """`constants` gives the variables of expressions that are neither channels nor time."""
 
-    def __init__(
-        self,
-        result: Result,
-        columns: Mapping[str, int],
-        constants: Mapping[str, float],
-        progress: Progress | None,
-    ) -> None:
-        kept: list[tuple[Array, Array, Array]] = []
-
-        def keep(values: Array, starts: Array, widths: Array) -> None:
-            kept.append((values[:, :, list(columns.values())], starts, widths))
-
-        assert callable(result._summary)
-        result._summary(progress, keep)
-        values, self._starts, self._widths = map(np.concatenate, zip(*kept, strict=True))
-        self._channels = {name: _Channel(values[:, :, i]) for i, name in enumerate(columns)}
+    def __init__(self, panels: Panels, names: Sequence[str], constants: Mapping[str, float]) -> None:
+        self._starts, self._widths, values = panels
+        self._channels = {name: _Channel(values[:, :, i]) for i, name in enumerate(names)}
         self.constants = constants
         self.whole = Spans(np.arange(len(values)), np.zeros(len(values)), np.ones(len(values)))
 
@@ -166,7 +141,7 @@ class Trace:
         return float(self._widths[spans.piece] @ (spans.high - spans.low))
 
     def integral(self, expression: Expression, spans: Spans) -> float:
-        spans, (*_, shares, weights) = self._cut(spans, expression), _rules()
+        spans, shares, weights = self._cut(spans, expression), (GAUSS_PLACES + 1) / 2, GAUSS_WEIGHTS / 2
         values = self._values(expression, spans.piece, spans.points(shares))
         with np.errstate(all="ignore"):
             return float(

@@ -9,11 +9,11 @@ import freecad_mbd as mbd
 
 
 @pytest.mark.slow
-def test_a_force_that_flips_with_the_velocity_ends_a_run_that_would_take_days():
+def test_a_force_that_flips_every_nanometre_ends_a_run_that_would_take_days():
     model = mbd.Model(
         bodies=[block("block", 1, velocity=X)],
         joints=[slider("guide", "ground", "block")],
-        forces=[mbd.Effort("flip", joint="guide", effort="0.5 - 2 * sign(v)")],
+        forces=[mbd.Effort("flip", joint="guide", effort="-1e9 * sin(1e9 * x)")],
     )
     with pytest.raises(mbd.SolveError, match=r"too abruptly .* 'guide'"):
         mbd.simulate(model, end=1e5)
@@ -36,3 +36,12 @@ def test_thousands_of_bounces_at_the_start_of_a_long_run_are_no_stall():
     assert len(result.events) > 3000
     rest = math.sqrt(2 * height / G) * (1 + restitution) / (1 - restitution)
     assert result.events[-1].time == pytest.approx(rest, rel=1e-4)
+
+
+def test_a_force_that_flips_with_the_velocity_holds_as_dry_friction_does():
+    model = mbd.Model(
+        bodies=[block("block", 1, velocity=X)],
+        joints=[slider("guide", "ground", "block")],
+        forces=[mbd.Effort("flip", joint="guide", effort="0.5 - 2 * sign(v)")],
+    )
+    assert mbd.simulate(model, end=10)["guide.position"][-1] == pytest.approx(1 / 3, abs=1e-4)

@@ -113,10 +113,11 @@ def test_cancelling_keeps_the_samples_so_far():
     assert 0 < shares[-1] < 1 and 0 < len(caught.value.result.time) < 1e5 and not caught.value.result.success
 
 
-def test_a_run_whose_energy_drifts_is_no_success():
-    with pytest.raises(mbd.SolveError, match="energy does not balance") as caught:
-        mbd.simulate(pendulum(), end=1000, step=10, tolerance=0.1)
-    assert caught.value.result.energy_error > 0.1
+@pytest.mark.slow
+def test_a_run_whose_energy_would_drift_tightens_itself():
+    result = mbd.simulate(pendulum(), end=1000, step=10, tolerance=0.1)
+    exchanged = 9.81 * 0.5
+    assert abs(result["energy.kinetic"] + result["energy.potential"]).max() < 0.1 * exchanged
 
 
 def test_a_motion_that_runs_away_fails_with_what_it_has():

@@ -53,7 +53,7 @@ from .codes import (
     VELOCITY,
 )
 from .poses import body_twist_at, carried_point, from_origin, point_velocity
-from .programs import run_program
+from .programs import LOCKED, run_guarded, run_program
 from .workspace import Workspace
 
 
@@ -73,6 +73,20 @@ def report(w: Workspace, element: int, effort: float, position: float, velocity:
     readings[i], readings[i + 1], readings[i + 2], readings[i + 3] = effort, position, velocity, power
 
 
+def law_result(w: Workspace, program: int) -> float:
+    """A locked branch need not be defined beyond its corner, as in if(x > 0, sqrt(x), 0)."""
+    value = run_guarded(w, program, w.guard_mode)
+    return run_program(w, program) if math.isnan(value) and w.guard_mode == LOCKED else value
+
+
+def is_slack(w: Workspace, element: int, stretch: float) -> bool:
+    """Whether a one-sided spring is on its idle side. Within a step it stays there, until that is located."""
+    if w.force_constants[8 * element + 3] == 0.0:
+        return False
+    w.program_inputs[POSITION] = w.force_constants[8 * element + 3] * stretch
+    return law_result(w, w.force_gate[element]) == 1.0 or w.program_inputs[POSITION] < 0.0
+
+
 def law_value(w: Workspace, element: int, position: float, velocity: float, absent: float) -> float:
     if w.force_law[element] < 0:
         return absent
@@ -80,8 +94,8 @@ def law_value(w: Workspace, element: int, position: float, velocity: float, abse
     memory = w.force_memory[element]
     if memory >= 0:
         w.program_inputs[MEMORY] = w.integrals[memory]
-        w.integral_rates[memory] = run_program(w, w.force_memory_law[element])
-    return run_program(w, w.force_law[element])
+        w.integral_rates[memory] = law_result(w, w.force_memory_law[element])
+    return law_result(w, w.force_law[element])
 
 
 def effort_along_coordinate(w: Workspace, element: int, coordinate: float, rate: float) -> float:
@@ -89,7 +103,7 @@ def effort_along_coordinate(w: Workspace, element: int, coordinate: float, rate:
     i = 8 * element
     stiffness, damping, only_sign = w.force_constants[i], w.force_constants[i + 1], w.force_constants[i + 3]
     stretch = coordinate - w.force_constants[i + 2]
-    if only_sign * stretch < 0.0:
+    if is_slack(w, element, stretch):
         return 0.0
     spring, law = -stiffness * stretch, law_value(w, element, stretch, rate, 0.0)
     effort = spring + law - damping * rate

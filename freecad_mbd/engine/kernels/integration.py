@@ -2,16 +2,20 @@
 
 import math
 
-from .algebra import angular, copy, fill, norm, six_at
+from .algebra import angular, copy, norm, six_at
 from .closure import check_gaps, move
 from .codes import BREAKPOINT, DONE, EVENT, EXACT, NEEDS_MATRICES, OUT_OF_ROOM, PAUSED, STALLED
 from .evaluation import evaluate, move_all
-from .events import NO_EVENT, a_free_slide_stops, locate_event, watches_conditions
+from .events import NO_EVENT, a_free_slide_stops
 from .followers import longest_following_step
+from .guards import a_condition_holds, forget_branches, note_chatter, watches_conditions
 from .modes import follow_sites
 from .outputs import fill_output_row
 from .poses import largest_scaled
-from .radau import build_cubic, find_core, relax_interpolated, try_implicit_step
+from .programs import CHOOSING, LOCKED
+from .radau import build_cubic, find_core, try_implicit_step
+from .sampling import drop_samples, take_samples
+from .scanning import locate_event, longest_pressed_step
 from .seating import step_along_edges
 from .singular import (
     crossing_share,
@@ -23,9 +27,9 @@ from .singular import (
     step_around,
 )
 from .sites import holds_contacts
+from .statistics import audit_step, gather_step, keep_sampled_statistics
 from .stepping import (
     build_interpolant,
-    load_interpolated,
     load_state,
     save_rates,
     save_state,
@@ -33,22 +37,24 @@ from .stepping import (
 )
 from .stiffness import choose_method
 from .tableau import END_STAGE
+from .tape import can_defer, follow_orientations, record_step
+from .tolerances import note_motion
 from .workspace import Workspace
-
-# A sample with a relative pivot below this is interpolated from either side of the singular position.
-LEAST_SAMPLE_PIVOT = 1e-3
-# Which loads are undetermined changes seldom, so only some samples look.
-MARKING_INTERVAL = 7
 
 
 def restart(w: Workspace) -> bool:
     """Begin a run of steps from `q`, `u` and `integrals`."""
+    w.guard_mode, w.last_row_time = CHOOSING, math.nan
+    forget_branches(w)
     if not (move(w, w.time, True) and evaluate(w, w.time, EXACT)):
         return False
     enter_stand_ins(w)
     save_state(w, w.state)
     save_rates(w, 0)
     w.start_load, w.start_turn = w.load_scale, fastest_turn(w)
+    if watches_conditions(w) and fill_output_row(w, False):
+        a_condition_holds(w)
+    w.guard_mode = LOCKED
     return True
 
 
@@ -60,7 +66,7 @@ def fastest_turn(w: Workspace) -> float:
 
 
 def propose_step(w: Workspace, watching: bool) -> float:
-    step = min(w.step, w.longest_step, longest_following_step(w))
+    step = min(w.step, w.longest_step, longest_following_step(w), longest_pressed_step(w))
     if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
         step = min(step, 1.0 / max(w.start_turn, 1e-100))
     if w.level_count > 0 and w.site_count > 0:
@@ -80,13 +86,16 @@ def try_step(w: Workspace, step: float, watching: bool) -> float:
     w.end_load = w.load_scale
     copy(w.friction, w.end_friction, 3 * w.site_count)
     note_pivot_slopes(w)
+    w.step_turn = step * max(w.start_turn, fastest_turn(w))
+    w.is_deferred = 1 if can_defer(w) else 0
     if not check_gaps(w):
         return math.inf
     if w.implicit:
         build_cubic(w, step)
         return error
     sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + 1.001 * step
-    return error if not (watching or sampled) or build_interpolant(w, step) else math.inf
+    is_needed = watching or sampled or (w.gathers and not w.is_deferred)
+    return error if not is_needed or build_interpolant(w, step) else math.inf
 
 
 def take_step(w: Workspace, watching: bool) -> float:
@@ -120,82 +129,19 @@ def take_step(w: Workspace, watching: bool) -> float:
     return 0.0
 
 
-def evaluate_sample(w: Workspace, step: float, time: float) -> float:
-    """Returns the relative pivot there, or 0 if the evaluation fails."""
-    load_interpolated(w, (time - w.time) / step)
-    if w.implicit:
-        relax_interpolated(w, step, (time - w.time) / step)
-        for j in range(w.core_count):  # it diverges at a spring that the Jacobian has not seen touch
-            if not abs(w.corrections[3 * w.core[j]]) <= w.allowed[w.core[j]]:
-                load_interpolated(w, (time - w.time) / step)
-                break
-    if not evaluate(w, time, EXACT):
-        return 0.0
-    return abs(w.pivot_ratio) * w.start_pivot if w.crossing_speed > 0.0 else 1.0
-
-
-def interpolate_sample(w: Workspace, step: float, time: float, spacing: float) -> bool:
-    """Make a sample from two on either side. False if one of them is near a singular position too."""
-    row = w.table_rows * w.column_count
-    fill(w.table, row, row + w.column_count, 0.0)
-    for offset in (-2.0, -1.0, 1.0, 2.0):
-        if evaluate_sample(w, step, time + offset * spacing) < 0.3 * LEAST_SAMPLE_PIVOT:
-            return False
-        if not fill_output_row(w, False):
-            return False
-        for i in range(w.column_count):
-            w.table[row + i] += (4.0 if abs(offset) == 1.0 else -1.0) * w.output_row[i]
-    for i in range(w.column_count):
-        w.table[row + i] /= 6.0
-    return True
-
-
-def take_sample(w: Workspace, step: float, time: float) -> bool:
-    pivot = evaluate_sample(w, step, time)
-    if pivot < LEAST_SAMPLE_PIVOT:
-        spacing = min(3.0 * LEAST_SAMPLE_PIVOT / max(w.crossing_speed, 1e-100), 0.05 * step)
-        # Where the motion turns back in such a position, it lingers, and the neighbours must lie further off.
-        while spacing < 0.25 * step:
-            if interpolate_sample(w, step, time, spacing):
-                return True
-            spacing = math.inf if pivot > 0.03 * LEAST_SAMPLE_PIVOT else 1.3 * spacing
-        if evaluate_sample(w, step, time) == 0.0:
-            return False
-    if not fill_output_row(w, w.next_sample % MARKING_INTERVAL == 0):
-        return False
-    for i in range(w.column_count):
-        w.table[w.table_rows * w.column_count + i] = w.output_row[i]
-    return True
-
-
-def take_samples(w: Workspace) -> int:
-    """Take the samples of the accepted step. One at an event or a breakpoint waits for what follows."""
-    while w.next_sample < w.sample_count:
-        time = w.sample_times[w.next_sample]
-        if time >= w.step_end and w.step_end < w.end:
-            break
-        if w.table_rows == w.table_room:
-            return PAUSED
-        if not take_sample(w, w.step_taken, time):
-            return w.fault
-        w.table_rows += 1
-        w.next_sample += 1
-    return DONE
-
-
 def accept_step(w: Workspace, step: float, share: float) -> None:
-    """Cut a step short at the share of it where its first event lies, and log it."""
+    """Cut a step short at the share of it where its first event lies."""
     w.step_taken, w.step_end = step, w.time + step
     for mark in (w.stop, w.end):
         if abs(w.step_end - mark) <= 4e-16 * w.step_end:
             w.step_end = mark
-    turn = max(w.start_turn, fastest_turn(w))
     w.ends_in_event, w.is_retaking = 0 if share == NO_EVENT else 1, 0
+    w.first_sample, w.gathered_time, w.panel_width = w.next_sample, w.time, math.inf
     if w.ends_in_event:
         w.step_end = min(w.time + share * step, w.step_end)
+        w.step_turn *= share
         save_state(w, w.projected_state)
-    w.log[2 * w.log_count], w.log[2 * w.log_count + 1] = w.step_end, turn * (w.step_end - w.time)
-    w.log_count += 1
+        w.ends_at_corner = 1 if note_chatter(w) else 0
 
 
 def finish_step(w: Workspace) -> int:
@@ -203,18 +149,23 @@ def finish_step(w: Workspace) -> int:
     w.time, w.step_taken = w.step_end, 0.0
     load_state(w, w.projected_state)
     w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
+    note_motion(w)
     if w.time >= w.end:
         return DONE
-    if w.ends_in_event:
+    if w.ends_in_event and not w.ends_at_corner:
         return EVENT
-    if w.time >= w.stop:
+    if w.time >= w.stop or (w.ends_in_event and (w.site_count > 0 or watches_conditions(w))):
         return BREAKPOINT
     copy(w.end_friction, w.friction_guess, 3 * w.site_count)
     left_stand_in = leave_stand_ins(w)
     if not move_all(w, w.time, True):
         return w.fault
+    if w.is_deferred:
+        follow_orientations(w)
     choose_method(w)
-    has_changed = follow_sites(w) or left_stand_in or holds_contacts(w)
+    if w.ends_in_event:  # a corner of a law, with nothing else that could answer to it
+        w.jacobian_age, w.cubic_step = -1, 0.0
+    has_changed = follow_sites(w) or left_stand_in or holds_contacts(w) or w.ends_in_event != 0
     if w.implicit and w.core_count > w.core_room:
         return NEEDS_MATRICES
     if has_changed:
@@ -227,29 +178,66 @@ def finish_step(w: Workspace) -> int:
     return PAUSED
 
 
+def try_to_accept(w: Workspace, watching: bool) -> bool:
+    """Take a step, find its first event and audit it. It may ask to be taken again. False at a fault."""
+    load_state(w, w.state)
+    w.log_count, w.rows_ready, w.retake_share = w.log_count + 1, 0, 0.0
+    step = take_step(w, watching)
+    if step == 0.0:
+        load_state(w, w.state)
+        return False
+    share = locate_event(w, step) if watching else NO_EVENT
+    if share < 0.7 and not w.is_retaking and a_free_slide_stops(w):
+        # Stages far beyond such a stop are not smooth, and may have spoilt the interpolant.
+        w.retake_share, w.is_retaking = max(1.1 * share, 1e-3), 1
+    if w.retake_share > 0.0:
+        w.step_taken, w.first_sample = step, w.next_sample
+        return True
+    accept_step(w, step, share)
+    if w.gathers and not w.is_deferred:
+        audit_step(w)
+    return True
+
+
+def retake(w: Workspace) -> None:
+    w.step, w.step_taken, w.cubic_step = w.retake_share * w.step_taken, 0.0, 0.0
+    w.retake_share, w.last_row_time = 0.0, math.nan
+    drop_samples(w)
+    load_state(w, w.state)
+
+
+def gather(w: Workspace) -> int:
+    if w.is_deferred:
+        if w.tape_count == w.tape_room:
+            return PAUSED
+        record_step(w)
+    elif w.gathers:
+        outcome = gather_step(w)
+        if outcome != DONE:
+            return outcome
+    if w.gathers and w.next_sample > w.first_sample:
+        keep_sampled_statistics(w)
+    return DONE
+
+
 def advance(w: Workspace) -> int:
-    """Integrate until the end, an event, a breakpoint or a fault, or until the log or the table is full."""
-    watching = w.site_count > 0 or watches_conditions(w)
-    w.log_count = 0
+    """Integrate until the end, an event, a breakpoint or a fault, or until the log or a table is full."""
+    watching = w.site_count > 0 or w.guard_count > 0 or watches_conditions(w)
+    w.log_count, w.guard_mode = 0, LOCKED
     if w.restarts:
         w.restarts, w.jacobian_age, w.cubic_step = 0, -1, 0.0
         w.implicit = 1 if w.implicit and find_core(w) else 0
         if not restart(w):
             return w.fault
     while w.log_count < w.log_room:
-        if w.step_taken == 0.0:
-            load_state(w, w.state)
-            step = take_step(w, watching)
-            if step == 0.0:
-                load_state(w, w.state)
-                return w.fault
-            share = locate_event(w, step) if watching else NO_EVENT
-            if share < 0.7 and not w.is_retaking and a_free_slide_stops(w):
-                # Stages far beyond such a stop are not smooth, and may have spoilt the interpolant.
-                w.step, w.is_retaking, w.cubic_step = max(1.1 * share, 1e-3) * step, 1, 0.0
-                continue
-            accept_step(w, step, share)
+        if w.step_taken == 0.0 and not try_to_accept(w, watching):
+            return w.fault
         outcome = take_samples(w)
+        if w.retake_share > 0.0:
+            retake(w)
+            continue
+        if outcome == DONE:
+            outcome = gather(w)
         if outcome != DONE:
             return outcome
         outcome = finish_step(w)

@@ -7,9 +7,9 @@ import math
 
 from .arrays import Floats, Ints
 
-# An instruction is five ints: the operation, the register that it writes, and three operands. These
-# are registers, except for INPUT and CHANNEL (a slot) and PIECES (a register, then a place in the data).
-WIDTH = 5
+# An instruction is six ints: the operation, the register that it writes, three operands, and its guard or -1.
+# Operands are registers, but for INPUT and CHANNEL (a slot) and PIECES (a register, and a place in the data).
+WIDTH = 6
 INPUT = 0
 CHANNEL = 1
 ADD = 2
@@ -36,6 +36,12 @@ COSH = 22
 TANH = 23
 PYTHON = 24  # plus the index of the function
 
+# Kinds of guard (see guards.py). The first three have corners, and the others are smooth.
+COMPARISON, STAIR, PIECE, WAVE, EXPONENTIAL, HIGH_POWER, POLE, ANGLE = range(8)
+# A program ignores its guards, or notes the branches that they take, or keeps to those last noted.
+UNGUARDED, CHOOSING, LOCKED = range(3)
+ON_RAMP = 0.5  # the branch of a comparison that is neither true nor false
+
 LARGEST_EXPONENT = 709.78  # exp overflows just beyond this
 
 
@@ -49,8 +55,20 @@ class Programs:
     program_arguments: Floats  # time, position and velocity for a Python function
     output_row: Floats
 
+    guard_kind: Ints
+    guard_signal: Floats  # the operand that is watched; nan while its program is not run
+    guard_scale: Floats  # the size of a corner's operands, or a smooth guard's other operand
+    guard_branch: Floats  # the truth, the whole number or the piece; nan if none has been noted
+    guard_low: Floats  # the band in which the signal may move during a step
+    guard_high: Floats
+    guard_play: Floats  # given to a guard that chatters: half a comparison's ramp, or else hysteresis
+
 
 def run_program(w: Programs, program: int) -> float:
+    return run_guarded(w, program, UNGUARDED)
+
+
+def run_guarded(w: Programs, program: int, mode: int) -> float:
     """The program's value for `program_inputs` and `output_row`; nan if it is not a finite number."""
     code = w.program_code
     registers = w.program_registers
@@ -61,7 +79,8 @@ def run_program(w: Programs, program: int) -> float:
         elif operation == CHANNEL:
             value = w.output_row[code[at + 2]]
         elif operation == PIECES:
-            value = on_pieces(w, code[at + 3], registers[code[at + 2]])
+            a = registers[code[at + 2]]
+            value = on_piece(w, code[at + 3], piece_of(w, code[at + 3], a), a)
         else:
             a = registers[code[at + 2]]
             b = registers[code[at + 3]]
@@ -72,7 +91,9 @@ def run_program(w: Programs, program: int) -> float:
             elif operation == MULTIPLY:
                 value = 0.0 if a == 0.0 or b == 0.0 else a * b
             elif operation == SELECT:
-                value = a if math.isnan(a) else b if a != 0.0 else registers[code[at + 4]]
+                c = registers[code[at + 4]]
+                is_blend = a != 0.0 and a != 1.0 and mode != UNGUARDED  # by a comparison on its ramp
+                value = c + a * (b - c) if is_blend or math.isnan(a) else b if a != 0.0 else c
             elif operation < PYTHON:
                 value = function_value(operation, a, b)
             else:
@@ -80,6 +101,8 @@ def run_program(w: Programs, program: int) -> float:
                 w.program_arguments[1] = b
                 w.program_arguments[2] = registers[code[at + 4]]
                 value = call_python(w, operation - PYTHON)
+        if mode != UNGUARDED and code[at + 5] >= 0:
+            value = guarded_value(w, at, mode, value)
         registers[code[at + 1]] = value
     value = registers[w.program_results[program]]
     return value if abs(value) < math.inf else math.nan
@@ -90,21 +113,65 @@ def call_python(w: Programs, index: int) -> float:
     return law(w.program_arguments[0], w.program_arguments[1], w.program_arguments[2])
 
 
-def on_pieces(w: Programs, start: int, x: float) -> float:
+def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:
+    """Note the signal of an instruction's guard. Returns its value on the guard's branch."""
+    code = w.program_code
+    operation, guard, a = code[at], code[at + 5], w.program_registers[code[at + 2]]
+    kind, b = w.guard_kind[guard], a if operation == PIECES else w.program_registers[code[at + 3]]
+    if kind > PIECE:
+        if kind == EXPONENTIAL and operation == POWER:
+            a = b * math.log(a) if a > 0.0 else math.nan
+        w.guard_signal[guard], w.guard_scale[guard] = (b, a) if operation == DIVIDE else (a, b)
+        return value
+    signal = w.guard_signal[guard] = a - b if kind == COMPARISON else a
+    if not abs(signal) < math.inf:
+        return value
+    w.guard_scale[guard] = max(abs(a), abs(b))
+    if mode == CHOOSING:
+        choose_branch(w, guard, code[at + 3], value)
+    branch = w.guard_branch[guard]
+    if math.isnan(branch):
+        return value
+    if kind == PIECE:
+        return on_piece(w, code[at + 3], int(branch), a)
+    return 0.5 - 0.5 * signal / w.guard_play[guard] if branch == ON_RAMP else branch
+
+
+def choose_branch(w: Programs, guard: int, pieces: int, value: float) -> None:
+    """Note the branch that a guard's signal is on, and the band in which that holds."""
+    kind, signal, play = w.guard_kind[guard], w.guard_signal[guard], w.guard_play[guard]
+    if kind == STAIR:
+        branch, low, high = value, value - play, value + 1.0 + play
+    elif kind == PIECE:
+        piece, data = piece_of(w, pieces, signal), w.program_pieces
+        branch = float(piece)
+        low = data[pieces + 1 + piece] - play if piece > 0 else -math.inf
+        high = data[pieces + 2 + piece] + play if piece < data[pieces] else math.inf
+    elif abs(signal) < play:
+        branch, low, high = ON_RAMP, -play, play
+    else:
+        branch, low, high = (value, -math.inf, -play) if value == 1.0 else (value, play, math.inf)
+    w.guard_branch[guard], w.guard_low[guard], w.guard_high[guard] = branch, low, high
+
+
+def piece_of(w: Programs, start: int, x: float) -> int:
+    piece, beyond = 0, int(w.program_pieces[start])
+    while piece < beyond:
+        middle = (piece + beyond) // 2
+        if x < w.program_pieces[start + 2 + middle]:
+            beyond = middle
+        else:
+            piece = middle + 1
+    return piece
+
+
+def on_piece(w: Programs, start: int, piece: int, x: float) -> float:
     if not abs(x) < math.inf:
         return math.nan
     data = w.program_pieces
     count = int(data[start])
     powers = int(data[start + 1])
     knots = start + 2
-    piece = 0
-    beyond = count
-    while piece < beyond:
-        middle = (piece + beyond) // 2
-        if x < data[knots + middle]:
-            beyond = middle
-        else:
-            piece = middle + 1
     distance = x - data[knots + piece - 1 if piece > 0 else knots]
     highest = knots + count + (piece + 1) * powers - 1
     value = 0.0

@@ -13,8 +13,9 @@ from .evaluation import evaluate
 from .matrices import factor_dense, solve_factored
 from .poses import ball_place
 from .singular import round_off
-from .stepping import evaluate_stage, find_allowed_errors, load_state, save_rates
+from .stepping import evaluate_stage, load_state, save_rates
 from .tableau import COMPLEX_ROOT, END_STAGE, FROM_EIGEN, RADAU_ERROR, RADAU_NODES, REAL_ROOT, TO_EIGEN
+from .tolerances import find_allowed_errors, usual_size
 from .workspace import Workspace
 
 MOST_ITERATIONS = 7
@@ -57,7 +58,7 @@ def find_jacobian(w: Workspace) -> bool:
         return False
     for j in range(w.core_count):
         entry = w.core[j]
-        change = 1e-7 * w.allowed[entry] / w.tolerance
+        change = 1e-7 * usual_size(w, entry)
         copy(w.state, w.trial, n)
         w.trial[entry] += change
         if not evaluate_stage(w, 1, 0.0, 0.0):

@@ -4,16 +4,13 @@ import math
 
 from .algebra import copy, one_if
 from .arrays import Floats
-from .codes import ACCOUNTS, STAGE
-from .dynamics import twice_kinetic_energy
+from .codes import STAGE
 from .evaluation import evaluate
 from .poses import ball_place, quaternion_rate
 from .singular import round_off
 from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
+from .tolerances import find_allowed_errors
 from .workspace import Workspace
-
-# The friction monitors need only be resolved well enough that no break-away is stepped over.
-MONITOR_TOLERANCE = 1e-4
 
 
 def load_state(w: Workspace, state: Floats) -> None:
@@ -88,28 +85,6 @@ def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
     return True
 
 
-def find_allowed_errors(w: Workspace, step: float, tolerance: float) -> None:
-    """For a step from `state` to `next_state`, with the loads and speeds of the last evaluation."""
-    n, rates, integrals = w.state_count, w.position_count, w.position_count + w.freedom_count
-    force = max(w.start_load, w.load_scale) + 1e-100
-    energy = force * w.length + 0.5 * twice_kinetic_energy(w, w.velocity, w.u)
-    for i in range(n):
-        size = max(abs(w.state[i]), abs(w.next_state[i]))
-        if i < rates:  # a coordinate's error matters no less after many turns
-            w.allowed[i] = tolerance * (w.freedom_scale[i] if i < w.freedom_count else 0.5)
-        elif i < integrals:
-            w.allowed[i] = tolerance * (w.freedom_scale[i - rates] + size)
-        elif i < integrals + ACCOUNTS:
-            w.allowed[i] = tolerance * (energy + size)
-        elif i < n - w.site_count:
-            w.allowed[i] = tolerance * (1e-3 + size)
-        else:
-            site = i - n + w.site_count
-            load = force + abs(w.load[site]) + abs(w.friction[3 * site])
-            share = w.site_static[site] if w.site_static[site] > 0.0 else 1.0
-            w.allowed[i] = MONITOR_TOLERANCE * step * share * load + 1e-9 * size
-
-
 def try_explicit_step(w: Workspace, step: float) -> float:
     """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance."""
     n = w.state_count
@@ -150,3 +125,13 @@ def load_interpolated(w: Workspace, share: float) -> None:
         high = F[3 * n + i] + share * (F[4 * n + i] + rest * (F[5 * n + i] + share * F[6 * n + i]))
         w.trial[i] = w.state[i] + share * (F[i] + rest * (F[n + i] + share * (F[2 * n + i] + rest * high)))
     load_state(w, w.trial)
+
+
+def interpolated_change(w: Workspace, entry: int, share: float) -> tuple[float, float]:
+    """How far an entry of the state has come at a share of the step, and the rate of that by the share."""
+    change = slope = 0.0
+    for row in range(6, -1, -1):
+        factor, sign = (1.0 - share, -1.0) if row % 2 else (share, 1.0)
+        change += w.interpolant[row * w.state_count + entry]
+        change, slope = factor * change, factor * slope + sign * change
+    return change, slope

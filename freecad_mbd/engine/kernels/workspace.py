@@ -9,6 +9,7 @@ A name such as `cluster_links` holds first indices, with one more entry for the 
 """
 
 from .arrays import Floats, Ints
+from .polynomials import Polynomials
 from .programs import Programs
 
 
@@ -144,6 +145,8 @@ class Elements:
     force_account: Ints  # where the law's work is booked
     force_memory: Ints  # its entry in `integrals`, or -1
     force_memory_law: Ints
+    force_gate: Ints  # the program that tells whether a one-sided spring is slack, or -1
+    force_is_opaque: Ints  # 1 if its law is a Python function, which has no guards
 
     viscosity: Floats  # of each freedom
 
@@ -453,6 +456,7 @@ class Integration:
     step_taken: float  # of the step whose samples are being taken, else 0
     step_end: float
     ends_in_event: int
+    ends_at_corner: int  # if so, whether a law has a corner there
     end_load: float
     end_friction: Floats
     stages: Floats
@@ -465,12 +469,69 @@ class Integration:
     least_ratio: float
     least_ratio_at: float
     crossing_speed: float  # the rate of the relative pivot in a step across a singular position, 1/s
-    margins: Floats
     constraint_error: float
     evaluations: int
-    log_room: int
+    log_room: int  # the most steps in one call
     log_count: int
-    log: Floats  # the end time and the largest turn of each step of this call
+    step_turn: float  # the most that a body turns in the accepted step, rad
+    # The motion so far, against which errors are measured.
+    freedom_origin: Floats
+    freedom_travel: Floats
+    freedom_peak_rate: Floats
+    largest_travel: float  # of any freedom, as an angle
+
+
+class Search:
+    """For events within a step; see guards.py, scanning.py, events.py and audit.py."""
+
+    guard_count: int
+    guard_mode: int
+    guard_size: Floats  # the largest `guard_scale` so far
+    guard_depth: Floats  # how far the signal has been inside its band since it entered
+    guard_flips: Ints  # how often in a row it has left a band that it had barely entered
+    searches_between: int  # 0 leaves what happens between a step's nodes to the audit
+    signals: Floats  # the sites' margins and the guards' signals, for each node of a panel
+    last_normal: Floats  # of each pair, at the node before
+    clear_share: float  # of the step: no event was seen here, just before the one that was
+    retake_share: float  # the step must be taken again, this much of it; 0 if it stands
+    margins: Floats  # at both ends of the bracket round an event
+    audit_failures: int
+    opaque_position: Floats  # polynomials for the inputs of a Python function, and its values at their nodes
+    opaque_velocity: Floats
+    opaque_values: Floats
+
+
+class Statistics:
+    """See statistics.py and tape.py."""
+
+    gathers: int
+    gathered_count: int  # the columns of a panel's rows
+    load_arm: Floats  # of each column: 1 for a force, the mechanism's size for a moment, else 0
+    acceleration_arm: Floats  # 1 for an angular acceleration, that size for a linear one, else 0
+    column_is_size: Ints  # 1 if it is that of a vector
+    panel_rows: Floats
+    rows_ready: int  # how many rows of the accepted step's first panel are there already
+    last_row_time: float  # at which the panel's last row holds for the next step too, or nan
+    gathered_orientation: Floats
+    gathered_time: float
+    panel_width: float  # to try next, s
+    statistics: Floats  # for each column: least, its time, greatest, its time, integrals of it and its square
+    sampled_statistics: Floats  # the same, up to the step of the last sample
+    sampled_time: float
+    kept_count: int
+    kept_columns: Ints
+    kept_room: int
+    kept_panels: int
+    kept_table: Floats  # for each panel: its start and width, then the kept columns of each row
+    defers: int
+    is_deferred: int
+    tape_room: int
+    tape_count: int
+    tape: Floats
+    replays: int  # 1 while rows are found from the tape
+    tape_first: int  # the records of the stretch that is being covered, and the one that is loaded
+    tape_last: int
+    tape_record: int
 
 
 class Implicit:
@@ -503,6 +564,9 @@ class Output:
     sample_count: int
     sample_times: Floats
     next_sample: int
+    first_sample: int  # of the accepted step
+    sampled_orientation: Floats  # each body's quaternion in the last sample
+    blended_row: Floats
     table_room: int
     table_rows: int
     table: Floats
@@ -520,8 +584,11 @@ class Workspace(
     Dynamics,
     Bounded,
     Integration,
+    Search,
+    Statistics,
     Implicit,
     Output,
+    Polynomials,
     Programs,
 ):
     """All of the above. System builds one."""

@@ -4,75 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import partial
-from typing import Any
-
-import numpy as np
 
 from ...errors import Cancelled, InputError
 from ...model import Model
-from ...model.forces import JointLoad
+from ...results.channels import Channels
 from ...results.result import Result
 from ...results.summary import Summary
 from ..kernels import codes
-from ..loads import acted_freedom, element_of
 from ..reporting import new_result
 from ..run import Failure
+from ..statistics import Gatherer
 from ..stepper import Array
-from ..survey import LARGEST_TURN, Keeper, Survey, summary_of
 from ..system import System
-from .sweep import Sweep, at_rest
+from .marching import March
+from .sweep import Sweep
 
-Report = Callable[[float], Any]
-POTENTIAL, INPUT, ERROR = 1, 3, 4
 WAYS = ("forward", "backward")
 LARGEST_IMBALANCE = 1e-6
-
-
-def _add_stored_work(system: System, table: Array) -> None:
-    """Add to the potential energy that of springs with laws, which a run in time gets by integration."""
-    nodes, weights = np.polynomial.legendre.leggauss(4)
-    panels = 64
-    shares = ((np.arange(panels)[:, None] + (nodes + 1) / 2) / panels).ravel()
-    for index, load in enumerate(system.model.forces):
-        element = element_of(load, system.model)
-        if element.law is not None and element.account == codes.STORED:
-            first = (
-                acted_freedom(load, system.model)[2]
-                if isinstance(load, JointLoad)
-                else math.dist(*element.points)
-            )
-            readings = table[:, system.columns.forces + codes.FORCE_COLUMNS * index :]
-            rest, side = element.constants[2:4]
-            ends = np.append(readings[:, 1], first) - rest
-            ends = np.where(side * ends < 0, 0.0, ends)
-            spans = ends[:-1] - ends[-1]
-            efforts = np.broadcast_to(
-                element.law(0.0, ends[-1] + np.outer(spans, shares)), (len(spans), len(shares))
-            )
-            work = spans * (efforts @ np.tile(weights, panels)) / (2 * panels)
-            table[:, POTENTIAL] -= np.where(readings[:, :2].any(axis=1), work, 0.0)
-
-
-def _follow(sweep: Sweep, times: Array, report: Report) -> tuple[Array, Exception | None]:
-    """The rows for as many of the times as can be solved, and what stopped it."""
-    system, stopped = sweep.system, None
-    table, count = np.empty((len(times), system.columns.count + 2 * len(sweep.two_way_drives))), 0
-    try:
-        sweep.start()
-        first = sweep.row_at(0.0)[None].copy()
-        for time in times.tolist():
-            table[count] = sweep.row_at(time)
-            count += 1
-            report(time / times[-1])
-    except (Failure, Cancelled) as error:
-        stopped = error
-    table = table[:count]
-    if count:
-        for rows in (first, table):
-            _add_stored_work(system, rows)
-        table[:, INPUT], table[:, ERROR] = table[:, POTENTIAL] - first[0, POTENTIAL], 0.0
-    return table, stopped
 
 
 def _add_channels(sweep: Sweep) -> dict[str, dict[str, str]]:
@@ -90,17 +38,29 @@ def _add_channels(sweep: Sweep) -> dict[str, dict[str, str]]:
 
 
 def solve_statics(
-    model: Model, system: System, times: Array, report: Report, reporter: Callable[[Any], Report]
-) -> Result:
-    """`system` is that of the model `at_rest`. `reporter` wraps the summary's progress callback."""
-    end = float(times[-1])
+    model: Model,
+    system: System,
+    times: Array,
+    report: Callable[[float], None],
+    keep: Callable[[Channels], list[int]] | None = None,
+    finely: bool = False,
+) -> tuple[Result, Gatherer]:
+    """`system` is that of the model `at_rest`. `keep` chooses the columns whose panels are kept."""
+    end = float(times[-1]) or model.end_time
     sweep = Sweep(model, system, end)
-    table, stopped = _follow(sweep, times, report)
+    efforts, width = _add_channels(sweep), system.columns.count + 2 * len(sweep.two_way_drives)
+    gatherer = Gatherer(system, keep(system.channels) if keep else (), width)
+    march = March(sweep, gatherer, times, end / (7 if finely else 4), report)
+    stopped: Exception | None = None
+    try:
+        march.run()
+    except (Failure, Cancelled) as error:
+        stopped = error
     if isinstance(stopped, Failure) and stopped.fault == codes.CONFLICT and system.w.time < 0.01 * end:
         raise InputError(str(stopped))
-    result = new_result(system, "static", times[: len(table)], table, sweep.warnings)
+    result = new_result(system, "static", times[: march.count], march.table[: march.count], sweep.warnings)
     frictions = any(".friction_limit" in name for name in result.undetermined)
-    for channels in _add_channels(sweep).values():
+    for channels in efforts.values():
         if frictions or channels["effort"] in result.undetermined:
             result.undetermined += [channels[way] for way in WAYS if way in channels]
     result.events, result.message, result.energy_error = sweep.events, str(stopped or ""), sweep.imbalance
@@ -110,51 +70,17 @@ def solve_statics(
         )
     if isinstance(stopped, Cancelled):
         raise Cancelled(result.message, result)
-    if len(table) > 1:
-        reach = float(result.time[-1])
-        steps = _joined(sweep, reach)
-        result._summary = partial(_summarise, model, end, steps, reach, result.undetermined, reporter)
-    return result
+    return result, gatherer
 
 
-def _joined(sweep: Sweep, reach: float) -> Array:
-    """The sweep's steps, joined up to each corner or event, or for as long as they turn little."""
-    marks, steps, turned = {*sweep.marks, *(event.time for event in sweep.events)}, [], 0.0
-    for time, turn in sweep.steps:
-        turned += turn
-        if time < reach and (time in marks or turned > 0.6 * LARGEST_TURN):
-            steps.append((time, turned))
-            turned = 0.0
-    return np.array([*steps, (reach, turned)])
-
-
-def _summarise(
-    model: Model,
-    end: float,
-    steps: Array,
-    reach: float,
-    undetermined: list[str],
-    reporter: Callable[[Any], Report],
-    progress: Any,
-    keep: Keeper | None = None,
-) -> Summary:
-    sweep = Sweep(model, System(at_rest(model)), end)
-    survey = Survey(steps, reach, sweep.system.columns.count + 2 * len(sweep.two_way_drives), keep)
-    table, stopped = _follow(sweep, survey.times, reporter(progress))
-    if isinstance(stopped, Cancelled):
-        raise stopped
-    survey.take(0, table if keep else np.where(np.isfinite(table), table, 0.0))
-    efforts = _add_channels(sweep)
-    summary = summary_of(sweep.system, survey.statistics(), undetermined)
-    for drive, channels in efforts.items() if summary.statistics else ():
-        summary.drives[drive] = {}
-        for quantity, name in channels.items():
-            values = table[:, sweep.system.channels.column(name)]
-            if np.isfinite(values).all():
-                summary.drives[drive][quantity] = name
-                continue
-            jam, old = int(np.isinf(values).argmax()), summary.statistics[name]
-            side = "max" if values[jam] > 0 else "min"
-            ends = {side: float(values[jam]), f"{side}_time": float(survey.times[jam])}
-            summary.statistics[name] = old._replace(**ends, mean=float(values[jam]), rms=math.inf)  # type: ignore[arg-type]
+def with_static_efforts(summary: Summary) -> Summary:
+    """A drive has no speed here, but may have an effort for each way. One that jams is left out."""
+    for drive, channels in summary.drives.items():
+        before, _, after = channels["effort"].rpartition(".effort")
+        names = {"effort": channels["effort"]} | {way: f"{before}.effort_{way}{after}" for way in WAYS}
+        summary.drives[drive] = {
+            quantity: name
+            for quantity, name in names.items()
+            if name in summary.statistics and math.isfinite(summary.of(name).rms)
+        }
     return summary

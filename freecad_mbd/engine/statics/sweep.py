@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +25,13 @@ from .servos import Servos
 from .stops import Stops
 
 LEAST_STEPS = 32
+
+
+class Moment(NamedTuple):
+    time: float
+    pose: Pose
+    rest: Rest
+    row: Array
 
 
 def at_rest(model: Model, vibrates: bool = False) -> Model:
@@ -56,16 +62,16 @@ class Sweep:
         self.events: list[Event] = []
         self.warnings: list[str] = []
         self.imbalance = 0.0
-        self.steps: list[tuple[float, float]] = []  # the end time and the largest turn of each
         self.two_way_drives = system.drives if system.sites else []
         self._switches, self.servos = Switchboard(system), Servos(self.balance)
         self.stops = Stops(model, self.balance)
         self._stays_on_top, self._end = stays_on_top, end
-        self._longest = min(end / LEAST_STEPS, Schedule(system, end, ()).longest_step / 4)
+        self.time_scale = Schedule(system, end, ()).longest_step
+        self._longest = min(end / LEAST_STEPS, self.time_scale / 4)
         self.marks = sorted(
             {*self._switches.times(), *(t for _, law in system.laws for t in law.breakpoints(end))}
         )
-        self._varies = bool(self.marks) or any("time" in law.variables for _, law in system.laws)
+        self.varies = bool(self.marks) or any("time" in law.variables for _, law in system.laws)
         self._offsets: dict[DrivenFreedom, float] = {}  # what is added to each acting drive's law
         self._rest, self._row = Rest(), np.empty(0)
         self._friction_columns = [
@@ -95,17 +101,33 @@ class Sweep:
 
     def row_at(self, time: float) -> Array:
         """Go on to a later time."""
-        w = self.w
-        while self._varies and w.time < time:
-            before, position, (pose, rest) = w.time, self.balance.position, (self.balance.save(), self._rest)
-            self._row = self._solve(self._next_time(time))
-            if self._is_triggered():
-                self._find_trigger(before, partial(self._go_back, pose, rest))
+        while True:
+            self.go_to(time)
             self._check_limits()
             self._throw_switches()
-            self.steps.append((w.time, self.balance.size(self.balance.position - position)))
-        w.undetermined[:] = self._marked.tolist()
+            if not (self.varies and self.w.time < time):
+                break
+        self.w.undetermined[:] = self._marked.tolist()
         return self._row
+
+    def go_to(self, time: float) -> Array:
+        """Go on, but only until a condition first holds or a limit is passed, and do nothing there."""
+        while self.varies and self.w.time < time and not self.is_triggered():
+            start = self.save()
+            self._row = self._solve(self._next_time(time))
+            if self.is_triggered():
+                self._find_trigger(start)
+        return self._row
+
+    def save(self) -> Moment:
+        return Moment(self.w.time, self.balance.save(), self._rest, self._row)
+
+    def restore(self, moment: Moment) -> None:
+        """Go back, to where nothing was triggered."""
+        self.balance.restore(moment.pose)
+        self.w.time, self._rest, self._row, self.w.fired = moment.time, moment.rest, moment.row, -1
+        for drive in self._offsets:  # a lock-up has handed them to the kernels
+            self.system.hold(drive.freedom)
 
     def _warn(self, text: str) -> None:
         if text not in self.warnings:
@@ -153,7 +175,7 @@ class Sweep:
             if len(self._row):
                 self._row = self._solve(self.w.time)
 
-    def _is_triggered(self) -> bool:
+    def is_triggered(self) -> bool:
         return self.w.fired >= 0 or bool(self.stops.passed())
 
     def _check_limits(self) -> None:
@@ -163,18 +185,14 @@ class Sweep:
                 f"At {self.w.time:.6g} s {name} is driven past its limit. Shorten the drive's travel."
             )
 
-    def _go_back(self, pose: Pose, rest: Rest, time: float) -> None:
-        self.balance.restore(pose)
-        self._rest, self.w.time = rest, time
-
-    def _find_trigger(self, early: float, go_back: Callable[[float], None]) -> None:
-        """A condition has come to hold since `early`. Go to where it first does."""
-        start, late = early, self.w.time
+    def _find_trigger(self, start: Moment) -> None:
+        """A condition has come to hold since `start`. Go to where it first does."""
+        early, late = start.time, self.w.time
         while late - early > 1e-10 * self._end:
-            go_back(start)
+            self.restore(start)
             self._solve(middle := (early + late) / 2)
-            early, late = (early, middle) if self._is_triggered() else (middle, late)
-        go_back(start)
+            early, late = (early, middle) if self.is_triggered() else (middle, late)
+        self.restore(start)
         self._row = self._solve(late)
 
     def _distances(self, time: float) -> dict[int, float]:

@@ -1,0 +1,66 @@
+"""A run's errors, estimated from a second, finer solve."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..results.accuracy import Accuracy
+from ..results.result import ORIENTATION, Result
+from .stepper import Array
+
+REFINEMENT = 100  # of the tolerance
+# As a share of the run: a sample this near to a jump may be on either side of it.
+INSTANT = 1e-9
+# A motion is no longer trusted once the two solves part by this share of its travel, or of half a turn.
+LOST = 0.01
+MINOR = 1e-3  # a travel counts as no less than this share of the largest
+
+
+def finer(tolerance: float) -> float:
+    return max(min(tolerance / REFINEMENT, 1e-7), 1e-14)
+
+
+def times_around(times: Array) -> Array:
+    """Just before and just after each sample. The first and the last are taken as they are."""
+    shifts = INSTANT * times[-1] * np.outer((times > 0) & (times < times[-1]), [-1, 1])
+    return np.maximum.accumulate((times[:, None] + shifts).ravel())
+
+
+def _differences(table: Array, around: Array) -> Array:
+    """For each sample that the second solve reached. `around` has its rows at `times_around`."""
+    count = len(around) // 2
+    table, before, after = table[:count], around[: 2 * count : 2], around[1 : 2 * count : 2]
+    with np.errstate(invalid="ignore"):
+        jumps = abs(after - before) > 1e-4 * np.ptp(table, axis=0) if count else False
+        nearer = np.minimum(abs(before - table), abs(after - table))
+        differences = np.where(jumps, nearer, abs(0.5 * (before + after) - table))
+    return np.where((table == before) | (table == after), 0.0, np.nan_to_num(differences, nan=math.inf))
+
+
+def _lost_from(result: Result, differences: Array, length: float) -> float | None:
+    columns = result._channels.columns
+    places: dict[str, list[int]] = {"m": [], "rad": [], "1": []}
+    for name, (column, unit) in columns.items():
+        if ".position" in name and unit in places:
+            places[unit].append(column)
+    for body in result._bodies.values():
+        places["m"] += range(body.column, body.column + 3)
+        places["1"] += range(body.column + ORIENTATION.start, body.column + ORIENTATION.stop)
+    is_lost = np.zeros(len(differences), dtype=bool)
+    for unit, group in places.items():
+        travels = np.ptp(result._table[:, group], axis=0).clip(0, math.inf if unit == "m" else math.pi)
+        least = max(MINOR * travels.max(initial=0), 1e-8 * (length if unit == "m" else 1))
+        is_lost |= (differences[:, group] > LOST * np.maximum(travels, least)).any(axis=1)
+    first = int(is_lost.argmax()) if is_lost.any() else len(differences)
+    return float(result.time[max(first - 1, 0)]) if first < len(result.time) else None
+
+
+def estimate(result: Result, around: Array, tolerance: float, length: float) -> Accuracy:
+    """`around` has the second solve's rows, as far as it got. `length` is the mechanism's size."""
+    differences, table = _differences(result._table, around), np.nan_to_num(result._table, posinf=0, neginf=0)
+    errors = differences.max(axis=0, initial=0.0 if len(differences) == len(table) else math.inf)
+    # Steps that something other than the tolerance limits are alike in both solves, and hide what is left.
+    unseen = 0.1 * finer(tolerance) * np.ptp(table, axis=0) + 1e-15 * abs(table).max(axis=0)
+    return Accuracy(errors + unseen, length, _lost_from(result, differences, length))

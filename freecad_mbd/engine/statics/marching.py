@@ -1,0 +1,165 @@
+"""Taking a static sweep through time in panels, so that no narrow load or brief condition is passed over.
+
+Each panel is solved at its nodes. It is taken again, shorter, if it holds a corner of a law, a switch or a
+lock-up, or if its loads are not resolved. Then the samples within it are solved.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable
+
+import numpy as np
+
+from ...model.forces import JointLoad
+from ..guards import NODE_SHARES, GuardReading, first_exit, read_guards
+from ..kernels import codes
+from ..kernels.statistics import NARROWEST_PANEL
+from ..kernels.tape import LARGEST_TURN
+from ..loads import acted_freedom, element_of
+from ..run import Failure
+from ..statistics import Gatherer
+from ..stepper import Array
+from ..system import System
+from .sweep import Moment, Sweep
+
+POTENTIAL, INPUT, ERROR = 1, 3, 4
+# Beside a corner, a panel's end node lies this share inside it, so that it sees its own side of a jump.
+INSET = 1e-7
+SHORTEST = 1e-8  # of a panel, as a share of the run
+MOST_SLIVERS = 4  # in a row: an equilibrium that sits on a corner would otherwise never get on
+
+
+class StoredWork:
+    """The potential energy of springs with laws, which a run in time gets by integration."""
+
+    def __init__(self, system: System) -> None:
+        nodes, weights = np.polynomial.legendre.leggauss(4)
+        parts = 64
+        self._shares = ((np.arange(parts)[:, None] + (nodes + 1) / 2) / parts).ravel()
+        self._weights = np.tile(weights, parts) / (2 * parts)
+        self._springs, self._last, self._first = [], [], math.nan
+        for index, load in enumerate(system.model.forces):
+            element = element_of(load, system.model)
+            if element.law is not None and element.account == codes.STORED:
+                if isinstance(load, JointLoad):
+                    drawn = acted_freedom(load, system.model)[2]
+                else:
+                    drawn = math.dist(*element.points)
+                self._springs.append((system.columns.forces + codes.FORCE_COLUMNS * index, element))
+                self._last.append((drawn, 0.0))  # its position, and its work up to there
+
+    def book(self, rows: Array) -> None:
+        """Complete the energy of rows that follow each other in time."""
+        for index, (column, element) in enumerate(self._springs):
+            assert element.law is not None
+            acts, (rest, side) = rows[:, column : column + 2].any(axis=1), element.constants[2:4]
+            positions = np.append(self._last[index][0], rows[acts, column + 1])
+            stretches = np.where(side * (positions - rest) < 0, 0.0, positions - rest)
+            spans = np.diff(stretches)
+            efforts = element.law(0.0, stretches[:-1, None] + np.outer(spans, self._shares))
+            work = np.cumsum(np.append(self._last[index][1], spans * (efforts @ self._weights)))
+            rows[acts, POTENTIAL] -= work[1:]
+            self._last[index] = positions[-1], work[-1]
+        self._first = rows[0, POTENTIAL] if math.isnan(self._first) else self._first
+        rows[:, INPUT], rows[:, ERROR] = rows[:, POTENTIAL] - self._first, 0.0
+
+
+class March:
+    """`table` has a row for each of the first `count` times. `report` gets the share that is done."""
+
+    def __init__(
+        self, sweep: Sweep, gatherer: Gatherer, times: Array, widest: float, report: Callable[[float], None]
+    ) -> None:
+        self._sweep, self._gatherer, self._times, self._report = sweep, gatherer, times, report
+        self.table, self.count = np.empty((len(times), sweep.w.gathered_count)), 0
+        self._end, self._work = float(times[-1]), StoredWork(sweep.system)
+        self._widest = self._width = min(widest, 2 * sweep.time_scale) if sweep.varies else math.inf
+        self._corners = set(sweep.marks)  # times at which a law or a switch changes
+        self._slivers = 0
+
+    def run(self) -> None:
+        sweep, start = self._sweep, 0.0
+        sweep.start()
+        while True:
+            row = sweep.row_at(start)[None].copy()
+            self._work.book(row)
+            if self._times[self.count] <= start:
+                self.table[self.count], self.count = row, self.count + 1
+            if self.count == len(self._times):
+                return
+            start = self._take_panel(start)
+
+    def _take_panel(self, start: float) -> float:
+        """Returns where it ends."""
+        sweep, moment, first = self._sweep, self._sweep.save(), read_guards(self._sweep.system)
+        limit = min([self._end, *sweep.marks[bisect_right(sweep.marks, start) :][:1]])
+        end = start + self._width if start + 1.1 * self._width < limit else limit
+        narrowest = NARROWEST_PANEL * max(end - start, 0.1 * self._widest)
+        while True:
+            try:
+                shorter = self._try_panel(start, end, moment, first, narrowest)
+            except Failure:
+                # Go to the last sample before it. Beyond that, only the way to the next sample counts.
+                solved = self._samples_before(min(sweep.w.time, end))
+                sweep.restore(moment)
+                if not len(solved):
+                    return float(self._times[self.count])
+                shorter = float(solved[-1])
+            if shorter is None:
+                break
+            sweep.restore(moment)
+            end = shorter
+        self._slivers = self._slivers + 1 if end - start < 100 * SHORTEST * self._end else 0
+        if end < limit:
+            self._width = min(max(2 * (end - start), 0.25 * self._width), self._widest)
+        return end
+
+    def _samples_before(self, time: float) -> Array:
+        return self._times[self.count : np.searchsorted(self._times, time)]
+
+    def _try_panel(
+        self, start: float, end: float, moment: Moment, first: GuardReading, narrowest: float
+    ) -> float | None:
+        """Returns an earlier end to try, or None once the panel and its samples are taken."""
+        sweep, width, origin = self._sweep, end - start, self._sweep.balance.position
+        nodes = start + width * NODE_SHARES.clip(INSET * (start in self._corners), 1 - INSET)
+        nodes[-1] = nodes[-1] if end in self._corners else end
+        can_shorten, samples = width > SHORTEST * self._end, self._samples_before(end)
+        rows, readings = [], []
+        for index, time in enumerate([*nodes.tolist(), *samples.tolist()]):
+            if index == len(nodes):
+                sweep.restore(moment)
+            rows.append(sweep.go_to(time))
+            if sweep.is_triggered() and start < sweep.w.time < end and can_shorten:
+                self._corners.add(float(sweep.w.time))
+                return float(sweep.w.time)
+            self._report(time / self._end)
+            if index < len(nodes):
+                readings.append(first if time == start else read_guards(sweep.system))
+            if index == len(nodes) - 1 and can_shorten:
+                turn = sweep.balance.size(sweep.balance.position - origin)
+                if shorter := self._first_corner(start, end, nodes, readings):
+                    return shorter
+                if width > narrowest and (turn > LARGEST_TURN or not self._gatherer.resolves(np.array(rows))):
+                    return start + 0.5 * width
+        table, order = np.array(rows), np.argsort(np.concatenate([nodes, samples]))
+        self._work.book(in_order := table[order])
+        table[order] = in_order
+        self._gatherer.add_panel(table[: len(nodes)], start, end)
+        self.table[self.count : self.count + len(samples)] = table[len(nodes) :]
+        self.count += len(samples)
+        return None
+
+    def _first_corner(self, start: float, end: float, nodes: Array, readings: list[GuardReading]) -> float:
+        """Or where the panel must end to resolve a smooth feature of a law; 0 if it has neither."""
+        share, is_corner = first_exit(self._sweep.system, readings)
+        if share > 1 or self._slivers >= MOST_SLIVERS:
+            return 0.0
+        time = nodes[0] + (nodes[-1] - nodes[0]) * (share if is_corner else 0.8 * share)
+        time = max(float(time), start + 0.5 * SHORTEST * self._end)
+        is_new = end not in self._corners and is_corner
+        if is_corner:
+            self._corners.add(time)
+        return time if time < end or is_new else 0.0

@@ -1,0 +1,150 @@
+"""Peaks, means and RMS values of a run, which kernels/statistics.py gathers from its own steps."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..results.summary import JOINT_LOADS, Statistics, Summary
+from .kernels import codes, commands
+from .kernels.polynomials import NODES
+from .kernels.statistics import ENTRIES
+from .kernels.tape import record_size
+from .system import System
+
+Array = NDArray[np.float64]
+SIZES = (".force", ".moment", ".radial", ".friction", ".friction_limit")
+TAPE_ENTRIES = 16_384  # between two calls of the kernels
+MOST_TAPE_ENTRIES = 4_000_000  # in all: 32 MB
+
+
+class Panels(NamedTuple):
+    """Some columns at the nodes of every panel of a run."""
+
+    starts: Array
+    widths: Array
+    values: Array  # by panel, node and column
+
+
+class Gatherer:
+    """Has the kernels gather a system's statistics from now on. `width` counts any further columns too."""
+
+    def __init__(self, system: System, kept: Sequence[int] = (), width: int = 0) -> None:
+        self._system, w = system, system.w
+        width = width or w.column_count
+        self._tape: list[Array] = []
+        self._taped = 0  # entries
+        self._panels: list[Array] = []
+        self._record_size = record_size(w.body_count, w.state_count)
+        units, is_size = [""] * width, [0] * width
+        for name, (column, unit) in system.channels.columns.items():
+            units[column], is_size[column] = unit, int(name.endswith(SIZES))
+        load_arms, acceleration_arms = {"N": 1.0, "N m": w.length}, {"rad/s^2": 1.0, "m/s^2": w.length}
+        w.panel_width = math.inf
+        w.gathers, w.gathered_count, w.last_row_time, w.sampled_time = 1, width, math.nan, 0.0
+        w.kept_count, w.kept_room, w.kept_panels = len(kept), (256 if system.is_compiled else 4), 0
+        is_smooth = not (w.site_count or w.guard_count or w.condition_count or w.follower_count)
+        # The steps of a driven machine are too long to share panels, and its peaks are what it is run for.
+        w.defers = int(is_smooth and not (kept or system.drives or system.python_laws))
+        w.tape_room, w.tape_count = max(TAPE_ENTRIES // self._record_size, 1), 0
+        nothing = np.tile([-math.inf, 0.0, -math.inf, 0.0, 0.0, 0.0], width)
+        system.install(
+            {
+                "load_arm": [load_arms.get(unit, 0.0) for unit in units],
+                "acceleration_arm": [acceleration_arms.get(unit, 0.0) for unit in units],
+                "column_is_size": is_size,
+                "panel_rows": NODES * width,
+                "gathered_orientation": [1.0, 0.0, 0.0, 0.0] * w.body_count,
+                "statistics": nothing,
+                "sampled_statistics": nothing,
+                "kept_columns": list(kept),
+                "kept_table": w.kept_room * (2 + NODES * len(kept)),
+                "tape": w.defers * w.tape_room * self._record_size,
+            }
+        )
+
+    def drain(self) -> None:
+        """Take what the kernels have put on the tape and in the table of panels."""
+        w = self._system.w
+        if w.tape_count:
+            self._tape.append(np.array(w.tape[: w.tape_count * self._record_size]))
+            self._taped += len(self._tape[-1])
+            w.defers = int(self._taped < MOST_TAPE_ENTRIES)
+        if w.kept_count and w.kept_panels:
+            rows = np.array(w.kept_table[: w.kept_panels * (2 + NODES * w.kept_count)])
+            self._panels.append(rows.reshape(w.kept_panels, -1))
+        w.tape_count = w.kept_panels = 0
+
+    def resolves(self, rows: Array) -> bool:
+        """Whether the polynomials through a panel's rows, which come from elsewhere, hold its loads."""
+        w = self._system.w
+        w.panel_rows[:], w.start_load = rows.ravel().tolist(), max(w.start_load, w.load_scale)
+        return self._system.run(commands.JUDGE_PANEL) == codes.DONE
+
+    def add_panel(self, rows: Array, start: float, end: float) -> None:
+        """Add rows that were not found by the kernels' time loop."""
+        w, now = self._system.w, self._system.w.time
+        w.panel_rows[:], w.time, w.step_end = rows.ravel().tolist(), start, end
+        self._system.run(commands.GATHER)
+        w.time, w.sampled_time = now, end
+        self.drain()
+
+    def panels(self) -> Panels:
+        rows = np.concatenate(self._panels)
+        return Panels(rows[:, 0], rows[:, 1], rows[:, 2:].reshape(len(rows), NODES, -1))
+
+    def end_at_last_sample(self) -> None:
+        """Leave out the last steps of a run that has failed."""
+        w = self._system.w
+        w.statistics[:] = w.sampled_statistics
+
+    def statistics(self, times: Array, table: Array, report: Callable[[float], None]) -> Array | None:
+        """Rows of min, its time, max, its time, mean and RMS, which the samples are within."""
+        system, w = self._system, self._system.w
+        duration = float(w.sampled_time)
+        while self._tape:
+            report(1 - sum(map(len, self._tape)) / self._taped)
+            records = self._tape.pop(0).reshape(-1, self._record_size)
+            records = records[records[:, 0] < duration]
+            w.tape[: records.size], w.tape_count = records.ravel().tolist(), len(records)
+            system.run(commands.REVISIT)
+        if not duration:
+            return None
+        depth, low_time, high, high_time, integral, square = np.reshape(w.statistics, (-1, ENTRIES)).T
+        extremes = []
+        for sign, record, time in ((-1, depth, low_time), (1, high, high_time)):
+            best = table.argmax(axis=0) if sign > 0 else table.argmin(axis=0)
+            sampled = sign * table[best, np.arange(len(best))]
+            with np.errstate(invalid="ignore"):
+                is_beyond = sampled - record > 1e-6 * abs(sampled)
+            extremes += [sign * np.fmax(record, sampled), np.where(is_beyond, times[best], time)]
+        return np.array([*extremes, integral / duration, np.sqrt(square / duration)])
+
+
+def summary_of(system: System, statistics: Array | None, undetermined: list[str]) -> Summary:
+    if statistics is None:
+        return Summary()
+    rows, open_channels = statistics.T.tolist(), set(undetermined)
+    summary = Summary()
+    names = {}
+    for name, (column, unit) in system.channels.columns.items():
+        low, low_time, high, high_time, mean, rms = rows[column]
+        determined = name not in open_channels
+        summary.statistics[name] = Statistics(low, low_time, high, high_time, mean, rms, unit, determined)
+        names[column] = name
+    for drive in system.drives:
+        first = system.columns.freedom(drive.freedom)
+        offsets = {"effort": 3, "speed": 1, "power": 4, "inertia": 5}
+        summary.drives[drive.name] = {quantity: names[first + i] for quantity, i in offsets.items()}
+    for joint in system.model.joints:
+        owner = names[system.columns.link(system.topology.joint_links[joint.name].index)].removesuffix(
+            ".force"
+        )
+        # A joint that turns has its drive's or friction's torque about the axis, which is no bearing load.
+        loads = JOINT_LOADS if "rad" in joint.coordinates.values() else JOINT_LOADS | {"moment": "moment"}
+        summary.joints[joint.name] = {load: f"{owner}.{quantity}" for load, quantity in loads.items()}
+    return summary

@@ -1,0 +1,53 @@
+"""How accurate a run is, as a second, finer solve shows."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from .result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class Accuracy:
+    errors: NDArray[np.float64]  # the largest of each column
+    size: float  # of the mechanism, m
+    trusted_until: float | None  # the time from which the two solves part, if they do
+
+    def doubts(self) -> list[str]:
+        if self.trusted_until is None:
+            return []
+        return [
+            f"The motion cannot be trusted after {self.trusted_until:.4g} s: a finer solve takes another "
+            "course from there. It is sensitive to the smallest change, so a tighter tolerance only puts "
+            "that off."
+        ]
+
+    def describe(self, result: Result) -> str:
+        """The largest errors of positions, angles and loads, as the end of a sentence."""
+        columns = result._channels.columns
+
+        def worst(chosen: list[int]) -> float:
+            return float(self.errors[chosen].max(initial=0.0))
+
+        places = [body.column + axis for body in result._bodies.values() for axis in range(3)]
+        angles = [column for name, (column, unit) in columns.items() if unit == "rad" and ".position" in name]
+        parts = [f"positions to {worst(places):.1g} m"] + [f"angles to {worst(angles):.1g} rad"] * bool(
+            angles
+        )
+        error = load = 0.0
+        for wanted, arm in (("N", 1.0), ("N m", self.size)):
+            loads = [column for column, unit in columns.values() if unit == wanted]
+            values = abs(result._table[:, loads])
+            error, load = (
+                max(error, worst(loads) / arm),
+                max(load, values[values < math.inf].max(initial=0) / arm),
+            )
+        if load > 0:
+            parts.append(f"loads to {error / load:.1g} of the largest")
+        return f"{', '.join(parts)}, by a second, finer solve"
