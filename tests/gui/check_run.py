@@ -25,10 +25,11 @@ from gui_driver import (
     widget,
 )
 from gui_results import block_on_a_spring, choose, choose_file, plot_dock, selected_labels
-from gui_scenes import door_with_a_bent_hinge, fallen, falling_block
+from gui_scenes import door_with_a_bent_hinge, fallen, falling_block, finished
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, set_joint, set_study, stored_result, studies
+from freecad_mbd.examples.building import Builder, box
 from freecad_mbd.gui.running.installer import has_numba
 from freecad_mbd.gui.running.solver import shared_worker
 
@@ -69,6 +70,40 @@ def test_a_run_reports_is_one_undo_step_and_exports(tmp_path):
     assert not Gui.Command.get("Multibody_Play").isActive()
     study.Document.redo()
     assert stored_result(study).time[-1] == 0.5
+
+
+def swinging(*axes):
+    """A chain of level bars of 100 mm, hinged about these axes."""
+    builder = Builder("Arm")
+    carrier = builder.part("Base", box((20, 20, 20)), grounded=True)
+    for number, axis in enumerate(axes):
+        bar = builder.part(f"Bar{number}", box((100, 10, 10), (100 * number + 50, 0, 0)))
+        builder.joint("Revolute", f"Hinge{number}", carrier, bar, (100 * number, 0, 0), axis=axis)
+        carrier = bar
+    return finished(builder, end_time=0.2, step=0.02)
+
+
+def test_gravity_along_the_hinge_is_said_and_turned_in_one_click():
+    study = swinging((0, 0, 1))
+    assert run() == "Solved to 0.2 s"
+    assert "Gravity points along every hinge" in widget("surprise").text()
+    screenshot("surprise-gravity")
+    click("turn_gravity")
+    assert outcome() == "Solved to 0.2 s" and widget("surprises").isHidden()
+    assert stored_result(study)["Hinge0.acceleration"][0] == pytest.approx(-9.81 * 0.05 / (0.0401 / 12))
+    assert study.Document.UndoNames[:2] == ["Run study", "Turn Gravity to -Y"]
+
+
+def test_a_collapsing_joint_is_said_and_locked_in_one_click():
+    study = swinging((0, 1, 0), (0, 1, 0))
+    set_joint(study, "Hinge0", drive=mbd.Drive(velocity=0.1))
+    run()
+    assert "Nothing drives or holds 'Hinge1'" in widget("surprise").text()
+    screenshot("surprise-collapse")
+    click("lock_joints")
+    assert outcome() == "Solved to 0.2 s" and widget("surprises").isHidden()
+    weight = 9.81 * mbd.load(study).body("Bar1").mass
+    assert stored_result(study)["Hinge1.effort"][0] == pytest.approx(-0.05 * weight)
 
 
 def test_a_second_run_reads_the_study_again_in_the_same_process():

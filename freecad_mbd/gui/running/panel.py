@@ -26,6 +26,7 @@ from .culprits import clear_highlight, highlight, names_in
 from .findings import Findings
 from .offer import NumbaOffer
 from .solver import cancel_in_background, shared_worker
+from .surprises import Surprises
 
 if TYPE_CHECKING:
     from ...drawing import Repair
@@ -55,6 +56,8 @@ class RunPanel(StudyPanel):
         bold.setBold(True)
         self.status.setFont(bold)
         self.details = text_label("details")
+        self.surprises = Surprises()
+        self.surprises.chosen.connect(lambda remedy: self._guarded(lambda: self._run_after(remedy))())
         self.progress = QtWidgets.QProgressBar(objectName="progress")
         self.motion = QtWidgets.QComboBox(objectName="motion")
         self.findings = Findings()
@@ -75,6 +78,7 @@ class RunPanel(StudyPanel):
             self.choice,
             self.status,
             self.details,
+            self.surprises,
             self.progress,
             self.cancel,
             self.repair,
@@ -130,6 +134,7 @@ class RunPanel(StudyPanel):
     def run(self) -> None:
         self._reading, self._recordings, self._repairs = None, [], []
         self.findings.reset()
+        self.surprises.reset()
         clear_highlight()
         try:
             self._start()
@@ -188,6 +193,7 @@ class RunPanel(StudyPanel):
         self._recordings = [Recording.stored_in(self.study)]
         result = self._recordings[0].result
         self.findings.show_result(result)
+        self.surprises.show_for(self._reading, result)
         end = f"{result.time[-1]:.6g}"
         if job.outcome == SOLVED and result.analysis == "static":
             self._say(translate("Multibody", "Solved"))
@@ -242,6 +248,10 @@ class RunPanel(StudyPanel):
     def _apply_repairs(self) -> None:
         with undo_step(self.document, translate("Multibody", "Apply repairs")):
             store_repairs(self.study, self._repairs)
+        self.run()
+
+    def _run_after(self, remedy: Callable[[], None]) -> None:
+        remedy()
         self.run()
 
     def _recording(self) -> Recording:

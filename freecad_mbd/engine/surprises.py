@@ -1,0 +1,225 @@
+"""What a run solved as it was asked, though that was probably not what was meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import quoted
+from ..model import Actuator, Bushing, Model, SpringDamper, TorsionSpring
+from ..model.geometry import norm
+from ..model.parameters import GROUND, Vec
+from ..results.result import ORIENTATION, Result
+from .channels import freedom_suffix
+from .locking import MOTORS, unpowered_freedoms
+from .mobility.entries import Freedom
+from .stepper import Array
+
+_ALIGNED = 0.01  # rad, between a hinge and gravity
+_COLLAPSED = 0.2  # of its lever, by which a centre of mass sinks: a swing of 37 degrees from the top
+_BRIEF = 1e-3  # s; an impulse counts if spreading it over this time would exceed the peak
+SPEED_JUMP = "changes speed at once"
+
+
+class Surprise(NamedTuple):
+    """Where the remedy is one change to the settings, `gravity` or `locks` holds it."""
+
+    finding: str
+    remedy: str
+    gravity: Vec | None = None
+    locks: tuple[tuple[str, str], ...] = ()  # each a joint and its freedom
+
+    @property
+    def text(self) -> str:
+        return f"{self.finding} {self.remedy}"
+
+
+def find_surprises(model: Model, result: Result, has_free_joints: bool = True) -> list[Surprise]:
+    """`has_free_joints` is False where the drives are known to leave no freedom, which saves time."""
+    if not len(result.time):
+        return []
+    found = []
+    if any(model.gravity):
+        found.append(_gravity_along_hinges(model, result))
+        if result.analysis == "dynamic":
+            found.append(_free_fall(model, result))
+        if result.analysis != "kinematic" and has_free_joints:
+            found.append(_collapse(model, result))
+    found.append(_impacts(result))
+    return [surprise for surprise in found if surprise]
+
+
+def _centres(result: Result, body: str, offset: int = 0) -> Array:
+    """A body's centre of mass at each sample; with an offset of 3 its velocity."""
+    column = result._bodies[body].column + offset
+    return result._table[:, column : column + 3]
+
+
+def _mean(model: Model, result: Result, parts: Iterable[str], offset: int = 0) -> Array | None:
+    masses = {name: model.body(name).mass for name in parts}
+    total = sum(masses.values())
+    if not total:
+        return None
+    return np.sum([mass / total * _centres(result, name, offset) for name, mass in masses.items()], axis=0)
+
+
+def _down(model: Model) -> Array:
+    return np.array(model.gravity) / norm(model.gravity)
+
+
+def _gravity_along_hinges(model: Model, result: Result) -> Surprise | None:
+    down, is_unbalanced = _down(model), False
+    for joint in model.joints:
+        for motion in joint.motions():
+            if motion.kind == "turn":
+                if np.linalg.norm(np.cross(motion.axes[0], down)) > _ALIGNED:
+                    return None
+                # A wheel on its own axis turns alike whichever way gravity points.
+                for body in (model.body(name) for name in joint.bodies if name != GROUND):
+                    lever = np.linalg.norm(np.cross(np.subtract(body.com, motion.point), down))
+                    is_unbalanced |= bool(body.mass * lever**2 > 0.01 * np.trace(body.inertia))
+    held = _grounded(model) - {GROUND}
+    if not (is_unbalanced and held) or model.contacts:  # parts that rest on something do feel their weight
+        return None
+    for name in held:
+        way = _centres(result, name) - _centres(result, name)[0]
+        if abs(way @ down).max() > _ALIGNED * abs(way).max() + 1e-9:
+            return None
+    axis = "Y" if abs(down[2]) > 0.5 else "Z"
+    size = norm(model.gravity)
+    return Surprise(
+        "Gravity points along every hinge, so the weights move nothing and no drive feels them.",
+        f"If the mechanism stands upright, turn gravity: --gravity -{axis}, or Gravity in the study.",
+        gravity=(0.0, -size, 0.0) if axis == "Y" else (0.0, 0.0, -size),
+    )
+
+
+def _groups(model: Model) -> list[set[str]]:
+    """The bodies that joints and path drives tie together. The first group holds the ground."""
+    groups = {name: {name} for name in (GROUND, *(body.name for body in model.bodies))}
+    for ends in (*(joint.bodies for joint in model.joints), *((GROUND, path.body) for path in model.paths)):
+        larger, smaller = sorted((groups[name] for name in ends), key=len, reverse=True)
+        if larger is not smaller:
+            larger |= smaller
+            groups |= dict.fromkeys(smaller, larger)
+    return list({id(group): group for group in groups.values()}.values())
+
+
+def _grounded(model: Model) -> set[str]:
+    return _groups(model)[0]
+
+
+def _is_thrown(model: Model, parts: Iterable[str]) -> bool:
+    return any(any(body.velocity) or any(body.angular_velocity) for body in map(model.body, parts))
+
+
+def _free_fall(model: Model, result: Result) -> Surprise | None:
+    """A lone body is dropped on purpose, and so is a group that is thrown, or has something to land on."""
+    caught = {name for contact in model.contacts for name in (contact.body, contact.other)}
+    falling = set()
+    for group in _groups(model)[1:]:
+        if len(group) > 1 and caught.isdisjoint(group) and not _is_thrown(model, group):
+            velocity = _mean(model, result, group, offset=3)
+            gain = np.multiply(model.gravity, result.time[-1])
+            if velocity is not None and np.linalg.norm(velocity[-1] - velocity[0] - gain) < 0.01 * norm(gain):
+                falling |= group
+    if not falling:
+        return None
+    names = [body.name for body in model.bodies if body.name in falling]
+    who = "The whole assembly is" if len(names) == len(model.bodies) else f"{quoted(names)} are"
+    return Surprise(
+        f"{who} in free fall, and so weightless: no joint leads from there to the ground.",
+        "Ground one of those parts, or join one to a part that is held.",
+    )
+
+
+def _is_powered(model: Model) -> bool:
+    drives = (drive for joint in model.joints for drive in joint.drives.values())
+    return bool(model.paths or any(drives)) or any(isinstance(f, (*MOTORS, Actuator)) for f in model.forces)
+
+
+def _collapse(model: Model, result: Result) -> Surprise | None:
+    if not _is_powered(model) or sum(joint.dof - len(joint.drives) for joint in model.joints) == 0:
+        return None
+    free = [freedom for freedom in unpowered_freedoms(model) if not _is_meant_to_move(model, freedom)]
+    if not any(_sinks(model, result, freedom) for freedom in free):
+        return None
+    locks = tuple((str(freedom.joint), freedom.coordinate or "") for freedom in free)
+    names = list(
+        dict.fromkeys(name + (which and freedom_suffix(model.joint(name), which)) for name, which in locks)
+    )
+    option = "--lock others" if len(names) > 3 else " ".join(f'--lock "{name}"' for name in names)
+    return Surprise(
+        f"Nothing drives or holds {quoted(names)}, so parts collapse under their weight while others are "
+        "driven, and the efforts are those of that fall.",
+        f"To hold them, use {option}, or drive them at a speed of 0.",
+        locks=tuple(lock for lock in locks if lock[1]),
+    )
+
+
+def _is_meant_to_move(model: Model, freedom: Freedom) -> bool:
+    """Whether the model says how it moves: by a spring, a contact or a starting speed."""
+    parts = set(freedom.parts)
+    ends = [(contact.body, contact.other) for contact in model.contacts]
+    ends += [load.bodies for load in model.forces if isinstance(load, SpringDamper | Bushing)]
+    ends += [model.joint(load.joint).bodies for load in model.forces if isinstance(load, TorsionSpring)]
+    return (
+        any(len(parts.intersection(pair)) == 1 for pair in ends)
+        or model.joint(str(freedom.joint)).initial_velocity is not None
+        or _is_thrown(model, parts)
+    )
+
+
+def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
+    """Whether the parts that a freedom moves come down against the joint that carries them."""
+    joint, centre = model.joint(str(freedom.joint)), _mean(model, result, freedom.parts)
+    if centre is None:
+        return False
+    carrier = min(joint.bodies, key=lambda name: name in freedom.parts)
+    pivot = np.array(joint.point)
+    if carrier != GROUND:
+        from scipy.spatial.transform import Rotation
+
+        turns = result._table[:, result._bodies[carrier].column :][:, ORIENTATION]
+        arm = Rotation.from_quat(np.roll(turns, -1, axis=1)).apply(pivot - model.body(carrier).com)
+        pivot = _centres(result, carrier) + arm
+    depth = (centre - pivot) @ _down(model)
+    bodies = [model.body(name) for name in freedom.parts]
+    mass = sum(body.mass for body in bodies)
+    drawn = sum(body.mass / mass * np.array(body.com) for body in bodies) - np.array(joint.point)
+    gyration = np.sqrt(sum(np.trace(body.inertia) for body in bodies) / (2 * mass))
+    lever = max(float(np.linalg.norm(drawn)), gyration, 1e-6)
+    return bool(depth.max() - drawn @ _down(model) > _COLLAPSED * lever)
+
+
+def _impacts(result: Result) -> Surprise | None:
+    struck = []
+    largest: dict[tuple[str, str], float] = {}
+    for event in result.events:
+        if event.impulse or event.what == "jams":
+            key = event.name, event.what
+            largest[key] = max(largest.get(key, 0.0), event.impulse or np.inf)
+    for (name, what), impulse in largest.items():
+        channel = f"{name}.normal" if what == "hits" else f"{name}.stop"
+        if channel not in result or impulse > _BRIEF * abs(result[channel]).max():
+            struck.append((name, what))
+    remedies = []
+    if any(what == "hits" for _, what in struck):
+        remedies.append("give the contact a compliance")
+    if any(what.endswith("stop") for _, what in struck):
+        remedies.append("put a spring that acts on one side in place of the stop")
+    if any(what == "jams" for _, what in struck):
+        remedies.append("take up the jam with a spring or a bushing")
+    places = [f"in {quoted(dict.fromkeys(name for name, _ in struck))}"] if struck else []
+    if any(SPEED_JUMP in warning for warning in result.warnings):
+        places.append(f"where a drive {SPEED_JUMP}")
+        remedies.append("smooth the drive's motion")
+    if not places:
+        return None
+    return Surprise(
+        f"The peaks leave out the impacts {' and '.join(places)}. A rigid model cannot give their forces, "
+        "which may be far greater.",
+        f"To find them, {', and '.join(remedies)}.",
+    )

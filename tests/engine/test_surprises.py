@@ -1,0 +1,109 @@
+"""What was probably not meant is said in the verdict, and plain textbook cases raise no alarm."""
+
+import numpy as np
+import pytest
+
+import freecad_mbd as mbd
+from freecad_mbd.engine.locking import with_locks
+from freecad_mbd.engine.surprises import find_surprises
+
+ORIGIN, X, Y, Z = (0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)
+DOWN, SLOWLY = (0, 0, -9.81), mbd.Drive(velocity=0.1)
+
+
+def body(name, com, **more):
+    return mbd.Body(name, mass=1, com=com, inertia=0.01 * np.eye(3), **more)
+
+
+def pendulum(axis, com=(0.5, 0, 0), **joint):
+    hinge = mbd.Revolute("hinge", bodies=("ground", "bar"), point=ORIGIN, axis=axis, **joint)
+    return mbd.Model(bodies=[body("bar", com)], joints=[hinge], gravity=DOWN)
+
+
+def arm(*forces, com=(1.5, 0, 0), drive=SLOWLY, **elbow):
+    one = pendulum(Y, drive=drive)
+    joint = mbd.Revolute("elbow", bodies=("bar", "fore"), point=X, axis=Y, **elbow)
+    return one.replace(bodies=[*one.bodies, body("fore", com)], joints=[*one.joints, joint], forces=forces)
+
+
+def with_loose_pair(**first):
+    one, pair = pendulum(Y), [body("motor", (0, 1, 0), **first), body("shaft", (0.2, 1, 0))]
+    joint = mbd.Revolute("bearing", bodies=("motor", "shaft"), point=(0, 1, 0), axis=X)
+    return one.replace(bodies=[*one.bodies, *pair], joints=[*one.joints, joint])
+
+
+def ball(*contacts, **motion):
+    return mbd.Model(bodies=[body("ball", (0, 0, 0.3), **motion)], contacts=contacts, gravity=DOWN)
+
+
+def floor(**law):
+    return mbd.SpherePlane(
+        "floor", body="ball", point=(0, 0, 0.3), radius=0.1, plane_point=ORIGIN, plane_normal=Z, **law
+    )
+
+
+def surprises(model):
+    return find_surprises(model, mbd.simulate(model, end=0.4, step=0.02, tolerance=1e-5))
+
+
+UNSURPRISING = {
+    "pendulum": pendulum(Y),
+    "driven pendulum": pendulum(Y, drive=SLOWLY),
+    "turntable": pendulum(Z, com=(0, 0, 0.1), drive=SLOWLY),
+    "no gravity": pendulum(Z).replace(gravity=ORIGIN),
+    "double pendulum": arm(drive=None),
+    "hanging load": arm(com=(1, 0, -0.5)),
+    "sprung elbow": arm(mbd.TorsionSpring(joint="elbow", stiffness=1)),
+    "elbow that friction holds": arm(friction=mbd.Friction(static=2, radius=0.5)),
+    "elbow that is let go": arm(drive=SLOWLY, initial_velocity=1),
+    "dropped ball": ball(),
+    "thrown ball": ball(velocity=(3, 0, 3)),
+    "thrown pair": with_loose_pair(velocity=(1, 0, 0)),
+    "soft landing": ball(floor(compliance=mbd.Compliance(stiffness=1e3))),
+}
+
+
+@pytest.mark.parametrize("case", UNSURPRISING)
+def test_no_false_alarm(case):
+    assert surprises(UNSURPRISING[case]) == []
+
+
+def test_gravity_along_every_hinge():
+    (found,) = surprises(pendulum(Z))
+    assert "Gravity points along every hinge" in found.text and "--gravity -Y" in found.text
+    assert found.gravity == (0, -9.81, 0)
+    assert surprises(pendulum(Z).replace(gravity=found.gravity)) == []
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        arm(),
+        arm(com=(1.05, 0, 0.3)),
+        arm(mbd.Servo(joint="hinge", target=0, proportional=300, derivative=30), drive=None),
+    ],
+    ids=["level", "nearly upright", "servo"],
+)
+def test_a_joint_that_collapses_while_another_is_driven(model):
+    (found,) = surprises(model)
+    assert "Nothing drives or holds 'elbow'" in found.text and '--lock "elbow"' in found.text
+    assert found.locks == (("elbow", "turn"),)
+    assert surprises(with_locks(model, "others")) == []
+
+
+def test_a_sub_assembly_in_free_fall():
+    (found,) = surprises(with_loose_pair())
+    assert "'motor' and 'shaft' are in free fall" in found.text and "Ground one" in found.text
+
+
+@pytest.mark.parametrize(
+    ("model", "place", "remedy"),
+    [
+        (ball(floor()), "in 'floor'", "compliance"),
+        (pendulum(Y, limits=mbd.Limits(max=0.5)), "in 'hinge'", "spring"),
+        (pendulum(Y, drive=mbd.Drive(position="min(t, 0.2)")), "changes speed at once", "smooth"),
+    ],
+)
+def test_peaks_that_leave_out_impacts(model, place, remedy):
+    (found,) = surprises(model)
+    assert "peaks leave out" in found.text and place in found.text and remedy in found.remedy
