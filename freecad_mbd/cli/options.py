@@ -32,7 +32,8 @@ def load_model(options: Namespace) -> Model:
 
 def reading_choices(options: Namespace) -> dict[str, Any]:
     """The keywords of `load` that bear on how the file is read."""
-    choices = {key: getattr(options, key, None) for key in ("study", "assembly", "repair", "friction")}
+    keys = "study", "assembly", "repair", "friction"
+    choices: dict[str, Any] = {key: getattr(options, key, None) for key in keys}
     if options.density is not None:
         choices["density"] = _amount(options.density, "kg/m^3", "--density")
     for text in options.mass:
