@@ -36,8 +36,7 @@ class Surprise(NamedTuple):
         return f"{self.finding} {self.remedy}"
 
 
-def find_surprises(model: Model, result: Result, has_free_joints: bool = True) -> list[Surprise]:
-    """`has_free_joints` is False where the drives are known to leave no freedom, which saves time."""
+def find_surprises(model: Model, result: Result) -> list[Surprise]:
     if not len(result.time):
         return []
     found = []
@@ -45,7 +44,7 @@ def find_surprises(model: Model, result: Result, has_free_joints: bool = True) -
         found.append(_gravity_along_hinges(model, result))
         if result.analysis == "dynamic":
             found.append(_free_fall(model, result))
-        if result.analysis != "kinematic" and has_free_joints:
+        if result.analysis != "kinematic":
             found.append(_collapse(model, result))
     found.append(_impacts(result))
     return [surprise for surprise in found if surprise]
@@ -69,7 +68,23 @@ def _down(model: Model) -> Array:
     return np.array(model.gravity) / norm(model.gravity)
 
 
-def _gravity_along_hinges(model: Model, result: Result) -> Surprise | None:
+def surprises_at_rest(model: Model) -> list[Surprise]:
+    """Those of a model that is not run, but asked whether it holds."""
+    found = _gravity_along_hinges(model, None) if any(model.gravity) else None
+    return [found] if found else []
+
+
+def _keeps_level(model: Model, result: Result | None, parts: set[str]) -> bool:
+    """Whether no part rises or sinks in a run, or without one, whether no slide or ball would let it."""
+    down = _down(model)
+    if result is None:
+        motions = (motion for joint in model.joints for motion in joint.motions() if motion.kind != "turn")
+        return all(motion.kind == "slide" and abs(down @ motion.axes[0]) <= _ALIGNED for motion in motions)
+    ways = (_centres(result, name) - _centres(result, name)[0] for name in parts)
+    return all(abs(way @ down).max() <= _ALIGNED * abs(way).max() + 1e-9 for way in ways)
+
+
+def _gravity_along_hinges(model: Model, result: Result | None) -> Surprise | None:
     down, is_unbalanced = _down(model), False
     for joint in model.joints:
         for motion in joint.motions():
@@ -81,12 +96,9 @@ def _gravity_along_hinges(model: Model, result: Result) -> Surprise | None:
                     lever = np.linalg.norm(np.cross(np.subtract(body.com, motion.point), down))
                     is_unbalanced |= bool(body.mass * lever**2 > 0.01 * np.trace(body.inertia))
     held = _grounded(model) - {GROUND}
-    if not (is_unbalanced and held) or model.contacts:  # parts that rest on something do feel their weight
+    # Parts that rest on something do feel their weight.
+    if not (is_unbalanced and held) or model.contacts or not _keeps_level(model, result, held):
         return None
-    for name in held:
-        way = _centres(result, name) - _centres(result, name)[0]
-        if abs(way @ down).max() > _ALIGNED * abs(way).max() + 1e-9:
-            return None
     axis = "Y" if abs(down[2]) > 0.5 else "Z"
     size = norm(model.gravity)
     return Surprise(

@@ -12,6 +12,7 @@ from ...model import Model
 from ..simulation import COMPILING, Progress, Reporter, require_runnable
 from ..sites import site_warnings
 from ..stepper import Array
+from ..surprises import surprises_at_rest
 from .findings import Grip, Holding, Slip
 from .ranges import NoRange, check_joint, holding_range
 from .readings import gap_warnings, giving_way, grips, loaded_drives, undetermined_warnings
@@ -61,6 +62,7 @@ def hold(
         range=found,
         no_range=reason,
         warnings=list(dict.fromkeys(warnings)),
+        surprises=[surprise.text for surprise in surprises_at_rest(model)],
     )
 
 

@@ -95,6 +95,7 @@ class Holding:
     range: HoldingRange | None
     no_range: str  # why there is none
     warnings: list[str]
+    surprises: list[str]  # what was probably not meant, each with its remedy
 
     @property
     def verdict(self) -> str:
@@ -115,7 +116,7 @@ class Holding:
 
     def notes(self) -> list[str]:
         """The paragraphs between the verdict and the tables."""
-        notes = []
+        notes = list(self.surprises)
         if self.drives:
             notes.append("Remove a drive to ask whether friction alone would hold its joint.")
         if self.least_coefficient:

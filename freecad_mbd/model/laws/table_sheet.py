@@ -344,7 +344,8 @@ class Sheet:
                     row, column, "comes twice, with different values. Move one of them a little."
                 )
             if points and (point[0] - points[-1][0]) * direction < 0:
-                raise self._error(row, column, f"is out of order. Correct it, or sort the {self.word}s.")
+                remedy = f"Correct it, sort the {self.word}s, or choose another column as x."
+                raise self._error(row, column, f"is out of order. {remedy}")
             points.append(point)
         points = points[::direction]
         return [x for x, _ in points], [y for _, y in points]
