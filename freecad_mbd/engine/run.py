@@ -21,6 +21,7 @@ from .system import System
 
 AT_ONCE = 0.1  # planes that part within this share of the run were never parallel
 ENERGY_ERROR = 4
+SPEED_JUMP = "changes speed at once"
 VELOCITY, SPIN = (next(i for i, (name, _) in enumerate(BODY) if name == first) for first in ("vx", "wx"))
 
 
@@ -249,7 +250,7 @@ class Run:
             driven = [d.name for d in self._switches.active_drives() if _differ(before, system, d.freedom)]
             if driven:
                 self.warnings.append(
-                    f"The drive of {quoted(driven)} changes speed at once, which takes an infinite effort. "
+                    f"The drive of {quoted(driven)} {SPEED_JUMP}, which takes an infinite effort. "
                     "That impulse is not in the results: smooth the motion to size a motor."
                 )
             self._decide()

@@ -28,6 +28,7 @@ from .statics.analysis import solve_statics, with_static_efforts
 from .statics.sweep import at_rest
 from .statistics import Gatherer, Panels, summary_of
 from .stepper import Array
+from .surprises import find_surprises
 from .system import System
 
 Progress = Callable[[float, str], Any]
@@ -68,7 +69,9 @@ def simulate(
     SolveError, whose `result` holds the samples so far, for a run that fails.
     """
     job = job_for(model, end, step, tolerance, analysis, progress)
-    return checked(solve(job)[0], job)
+    result = solve(job)[0]
+    result.surprises = [surprise.text for surprise in find_surprises(model, result)]
+    return checked(result, job)
 
 
 @dataclass(frozen=True)

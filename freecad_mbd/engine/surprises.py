@@ -15,12 +15,12 @@ from ..results.result import ORIENTATION, Result
 from .channels import freedom_suffix
 from .locking import MOTORS, unpowered_freedoms
 from .mobility.entries import Freedom
+from .run import SPEED_JUMP
 from .stepper import Array
 
 _ALIGNED = 0.01  # rad, between a hinge and gravity
 _COLLAPSED = 0.2  # of its lever, by which a centre of mass sinks: a swing of 37 degrees from the top
 _BRIEF = 1e-3  # s; an impulse counts if spreading it over this time would exceed the peak
-SPEED_JUMP = "changes speed at once"
 
 
 class Surprise(NamedTuple):

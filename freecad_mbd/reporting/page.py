@@ -23,8 +23,9 @@ ul { padding-left: 1.3em }
 ul.plain { list-style: none }
 header p, figcaption, .note, summary, dt { color: #59636e }
 figcaption, .note, dt { font-size: .88em }
-.good, .bad { padding: .7em 1em; margin: 1.2em 0; border-left: 5px solid }
+.good, .doubtful, .bad { padding: .7em 1em; margin: 1.2em 0; border-left: 5px solid }
 .good { background: #edf7e8; border-color: #3c7d0e }
+.doubtful { background: #fff6df; border-color: #c4a000 }
 .bad { background: #fdecec; border-color: #c00 }
 dl { display: flex; flex-wrap: wrap; gap: .6em; margin: 1.2em 0 }
 dl div { flex: 1 1 auto; padding: .5em .8em; background: #f3f5f7; border-radius: 4px }

@@ -10,7 +10,7 @@ from typing import Any
 from .typesetting import AXIS, EM, Term, typeset
 
 SHOWN_ROWS, MOST_ROWS = 40, 2000  # a table folds away the rows after the first, and ends at the second
-GOOD, BAD, NOTE = "good", "bad", "note"
+GOOD, DOUBTFUL, BAD, NOTE = "good", "doubtful", "bad", "note"
 _NUMBER = re.compile(r"[-+]?([\d.]+(e[-+]?\d+)?|inf)\*?|")
 _LONGEST_WORD = 32
 _MOST_COLUMNS = 7  # in type of the usual size

@@ -22,7 +22,7 @@ from . import model_sections, run_sections, working_sections
 from .design import Design
 from .page import page
 from .picture import picture
-from .sheet import BAD, GOOD, Sheet
+from .sheet import BAD, DOUBTFUL, GOOD, Sheet
 from .wording import counted, number
 
 if TYPE_CHECKING:
@@ -164,12 +164,14 @@ def _page(
 
 def _verdict(result: Result, warnings: list[str]) -> str:
     end = f"{number(result.time[-1])} s" if len(result.time) else ""
+    notes = "".join(f"<br>{escape(note)}" for note in result.verdict_notes())
     if not result.success:
         rest = (
             f"What follows covers the run up to {end} only, and may be wrong."
             if end
             else "It has no results."
         )
-        return f'<p class="{BAD}"><b>The run FAILED.</b> {escape(result.message)}<br>{rest}</p>'
+        return f'<p class="{BAD}"><b>The run FAILED.</b> {escape(result.message)}<br>{rest}{notes}</p>'
     heed = f" It has {counted(len(warnings), 'warning')}, listed below." if warnings else ""
-    return f'<p class="{GOOD}"><b>Solved to {end}.</b> The run passed its own checks.{heed}</p>'
+    style = DOUBTFUL if notes else GOOD
+    return f'<p class="{style}"><b>Solved to {end}.</b> The run passed its own checks.{heed}{notes}</p>'

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import freecad_mbd as mbd
+from freecad_mbd.cli import main
 from freecad_mbd.engine.locking import with_locks
 from freecad_mbd.engine.surprises import find_surprises
 
@@ -43,7 +44,10 @@ def floor(**law):
 
 
 def surprises(model):
-    return find_surprises(model, mbd.simulate(model, end=0.4, step=0.02, tolerance=1e-5))
+    result = mbd.simulate(model, end=0.4, step=0.02, tolerance=1e-5)
+    found = find_surprises(model, result)
+    assert result.surprises == [surprise.text for surprise in found]
+    return found
 
 
 UNSURPRISING = {
@@ -107,3 +111,30 @@ def test_a_sub_assembly_in_free_fall():
 def test_peaks_that_leave_out_impacts(model, place, remedy):
     (found,) = surprises(model)
     assert "peaks leave out" in found.text and place in found.text and remedy in found.remedy
+
+
+@pytest.mark.parametrize("analysis", ["dynamic", "kinematic", "static"])
+def test_it_stands_in_every_verdict(analysis, tmp_path, capsys):
+    model = pendulum(Z, drive=SLOWLY).replace(analysis=analysis, step=0.5)
+    result = mbd.simulate(model)
+    result.save(tmp_path / "result.npz")
+    mbd.save(model, tmp_path / "model.json")
+    assert main(["run", str(tmp_path / "model.json")]) == 0
+    for text in (str(result), str(mbd.Result.load(tmp_path / "result.npz")), capsys.readouterr().out):
+        assert text.splitlines()[1].startswith("Gravity points along every hinge")
+
+
+@pytest.mark.slow
+def test_it_stands_at_the_top_of_the_report(tmp_path):
+    mbd.report(pendulum(Z).replace(step=0.5), tmp_path / "report.html")
+    verdict = (tmp_path / "report.html").read_text(encoding="utf-8").split('<p class="doubtful">')[1]
+    assert "Gravity points along every hinge" in verdict.split("</p>")[0]
+
+
+def test_a_joint_that_collapses_in_statics():
+    assert "Nothing drives or holds 'elbow'" in mbd.simulate(arm(), analysis="static", step=0.5).surprises[0]
+
+
+def test_hold_says_why_it_needs_no_friction():
+    assert str(mbd.hold(pendulum(Z), travel=False)).splitlines()[1].startswith("Gravity points along every")
+    assert mbd.hold(pendulum(Y), travel=False).surprises == []

@@ -48,6 +48,14 @@ def shipped(name):
     return load_document(examples.path(name))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", examples.EXAMPLES)
+def test_only_the_examples_with_rigid_hits_have_a_surprise(name):
+    places = {"toggle-clamp": ["Pivot"], "woodpecker": ["Beak"], "ratchet": ["Catch"]}.get(name, [])
+    said = [text.split(".")[0] for text in mbd.simulate(shipped(name)).surprises]
+    assert said == [f"The peaks leave out the impacts in '{place}'" for place in places]
+
+
 def test_listing_and_copying_need_no_freecad(tmp_path):
     code = (
         "import sys; from freecad_mbd import examples; examples.write('four-bar', sys.argv[1]); "
