@@ -291,9 +291,9 @@ def store_result(study: Any, result: Result | PathLike, model: Model | None = No
     """Keep a Result, or the file that it was saved to, in the document.
 
     It is current for as long as the study gives the model that it was solved for. A result knows that model,
-    but for a file of an earlier release: there it is `model`, or else the study's present one.
+    but for a file of an earlier release: that is never current, unless `model` says what was solved.
     """
-    solved = study_results.solved_model(result) or model or load_document(_checked(study))
+    solved = study_results.solved_model(result) or model
     study_results.write_result(_checked(study), result, solved)
 
 

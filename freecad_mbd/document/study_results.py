@@ -43,13 +43,15 @@ def solved_model(result: Any) -> Model | None:
             return None
     if not isinstance(result, Result):
         raise InputError(f"A Result or its file is needed, not {result!r:.60}. Get one from simulate.")
-    return getattr(result, "_model", None)
+    return result._model
 
 
-def write_result(study: Any, result: Any, model: Model, poses: Mapping[str, Frame] | None = None) -> None:
+def write_result(
+    study: Any, result: Any, model: Model | None, poses: Mapping[str, Frame] | None = None
+) -> None:
     """`poses` are the parts' world frames by alias, with which the motion plays after they have moved."""
     try:
-        fingerprint = json.dumps(model_to_json(model), separators=(",", ":"))
+        fingerprint = json.dumps(model_to_json(model), separators=(",", ":")) if model else ""
     except InputError:  # it has a Python function, so it is not what any study gives
         fingerprint = ""
     with tempfile.TemporaryDirectory() as folder, writing():

@@ -191,6 +191,7 @@ def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
         )
     else:
         result, gatherer = _run_through_time(system, job, times)
+    result._model = job.model
     if gatherer and len(result.time):
         result._summary = partial(
             _summarise, system, gatherer, result.time, result._table, result.undetermined, is_static

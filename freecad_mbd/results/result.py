@@ -21,6 +21,8 @@ from .summary import Peak, Summary
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from ..model import Model
+
 Array = NDArray[np.float64]
 ORIENTATION = slice(10, 14)  # among a body's columns, which start with its centre of mass
 
@@ -71,6 +73,7 @@ class Result:
     _summary: Summary | Callable[..., Summary] | None = None
     _accuracy: Accuracy | Callable[..., Accuracy] | None = None
     _is_cheap: bool = False  # to solve again
+    _model: Model | None = None  # what was solved, by which a study tells whether this is current
 
     def __getstate__(self) -> dict[str, Any]:
         """The steps from which the summary is worked out stay in this process."""

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from ..files import PathLike, replacing
+from ..model import Model
+from ..model.file import model_from_json, model_to_json
 from .accuracy import Accuracy
 from .channels import Channels
 from .result import ORIENTATION, Event, Placed, Result
@@ -43,6 +46,8 @@ def save_result(result: Result, path: PathLike) -> None:
         "summary": {"statistics": summary.statistics, "drives": summary.drives, "joints": summary.joints},
         "accuracy": accuracy and [accuracy.errors.tolist(), accuracy.size, accuracy.trusted_until],
     }
+    with suppress(InputError):  # a Python function cannot be saved
+        description["model"] = result._model and model_to_json(result._model)
     text = np.frombuffer(json.dumps(description).encode(), dtype=np.uint8)
     with replacing(path) as draft, open(draft, "wb") as file:
         np.savez_compressed(file, description=text, time=result.time, table=result._table)
@@ -114,6 +119,13 @@ def _accuracy(saved: list[Any] | None, table: Any) -> Accuracy | None:
     return Accuracy(np.array(_typed(errors, *[float] * table.shape[1])), size, until)
 
 
+def _model(saved: Any) -> Model | None:
+    """The numbers can be read without it, so one that this version refuses is only unknown."""
+    with suppress(InputError):
+        return None if saved is None else model_from_json(saved)
+    return None
+
+
 def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
     columns = {name: tuple(_typed(entry, int, str)) for name, entry in description["channels"].items()}
     fits = time.dtype == table.dtype == np.float64 and time.shape == table.shape[:1] and table.ndim == 2
@@ -137,5 +149,6 @@ def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
         events=events,
         _summary=_summary(description["summary"]),
         _accuracy=_accuracy(description["accuracy"], table),
+        _model=_model(description.get("model")),
         **plain,
     )

@@ -1,5 +1,7 @@
 """A result is kept in the document, and is known to be out of date when the model changes."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from study.documents import rig
@@ -38,13 +40,33 @@ def test_a_result_is_there_after_reopening(reopen):
     np.testing.assert_array_equal(stored_result(study)["Hinge.position"], result["Hinge.position"])
 
 
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_result_from_before_an_edit_is_not_current_when_it_is_stored(is_saved, file):
+    made = rig(end_time=0.01, step=0.01)
+    result = mbd.simulate(mbd.load(made.study))
+    result.save(file)
+    set_joint(made.study, made.hinge, initial_velocity=1)
+    store_result(made.study, file if is_saved else result)
+    assert not result_is_current(made.study)
+    set_joint(made.study, made.hinge, initial_velocity=None)
+    assert result_is_current(made.study)
+
+
+def test_a_result_that_does_not_say_what_was_solved_is_current_only_if_that_is_given():
+    study, released = rig().study, Path(__file__).parents[1] / "fixtures" / "result-v1.npz"
+    store_result(study, released)
+    assert stored_result(study).success and not result_is_current(study)
+    store_result(study, released, mbd.load(study))
+    assert result_is_current(study)
+
+
 @pytest.mark.parametrize("gap", [0, 1e-4, 0.3])
 def test_saving_and_recomputing_leave_a_result_current(gap, file, reopen):
     made = rig()
     made.builder.assembly.Placement = turned((1000 / 3, 20, 0), (1, 2, 3), 37)
     made.arm.Placement = turned((0, gap, 0), FRONT, 1 / 3)
     set_body(made.study, made.cube, support="free", density=1234.5678)
-    store_result(made.study, file)
+    store_result(made.study, file, mbd.load(made.study))
     document = reopen(made.document)
     document.Study.Description = "Only words"
     assert result_is_current(document.Study)
@@ -70,7 +92,7 @@ def test_saving_and_recomputing_leave_a_result_current(gap, file, reopen):
 )
 def test_a_change_puts_the_result_out_of_date(change, file):
     made = rig(tolerance=1e-13)
-    store_result(made.study, file)
+    store_result(made.study, file, mbd.load(made.study))
     assert result_is_current(made.study)
     change(made)
     assert not result_is_current(made.study)
