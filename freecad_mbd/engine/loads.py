@@ -22,7 +22,7 @@ from ..model import (
     TorsionSpring,
 )
 from ..model.forces import ALONG_A_LINE, JointLoad, LineLoad, Load
-from ..model.geometry import norm, unit
+from ..model.geometry import minus, norm, unit
 from ..model.laws import Expression, as_expression, clamp, variable
 from ..model.parameters import GROUND, ZERO, Vec
 from .kernels import codes
@@ -42,6 +42,7 @@ class Element:
     account: int = codes.INPUT
     memory_law: Expression | None = None  # the rate of the law's variable `state`
     rotor_inertia: float = 0.0
+    turn: Vec = ZERO  # of a bushing at time zero
 
 
 def acted_freedom(load: JointLoad, model: Model) -> tuple[str, str, float]:
@@ -78,7 +79,8 @@ def element_of(load: Load, model: Model) -> Element:
 def _directed(load: Force | Torque, kind: int, point: Vec, law: Expression | None) -> Element:
     size = norm(load.vector)
     direction = unit(load.vector) if size else ZERO
-    return Element(kind, (size, load.follows), (load.body, GROUND), (point, ZERO), direction, law)
+    zero = minus(point, getattr(load, "displacement", ZERO))
+    return Element(kind, (size, load.follows), (load.body, GROUND), (point, zero), direction, law)
 
 
 @element_of.register
@@ -104,7 +106,8 @@ def _spring_damper(load: SpringDamper, model: Model) -> Element:
 @element_of.register
 def _actuator(load: Actuator, model: Model) -> Element:
     law = _law(load, "force", "N", ALONG_A_LINE)
-    return Element(codes.LINE, (0.0, 0.0, load.length, 0.0, 1.0), load.bodies, load.points, law=law)
+    rest = load.length if load.rest_length is None else load.rest_length
+    return Element(codes.LINE, (0.0, 0.0, rest, 0.0, 1.0), load.bodies, load.points, law=law)
 
 
 @element_of.register
@@ -158,7 +161,8 @@ def _drag(load: Drag, model: Model) -> Element:
 def _bushing(load: Bushing, model: Model) -> Element:
     ways = ("radial", "axial", "tilt", "twist")
     constants = tuple(getattr(load, f"{way}_{kind}") for way in ways for kind in ("stiffness", "damping"))
-    return Element(codes.BUSHING, constants, load.bodies, (load.point, load.point), load.axis)
+    points = minus(load.point, load.deflection), load.point
+    return Element(codes.BUSHING, constants, load.bodies, points, load.axis, turn=load.rotation)
 
 
 def load_quantities(load: Load, model: Model) -> list[tuple[str, str]]:

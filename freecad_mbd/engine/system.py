@@ -187,6 +187,7 @@ class System:
             f["force_bodies"] += places
             f["force_points"] += [x for point in element.points for x in minus(point, structure["middle"])]
             f["force_direction"] += element.direction
+            f["force_turn"] += element.turn
             f["force_constants"] += (*element.constants, *[0.0] * 8)[:8]
             f["force_account"].append(element.account)
             f["force_memory"].append(-1 if element.memory_law is None else f["integral_count"])

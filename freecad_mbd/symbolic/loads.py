@@ -20,6 +20,7 @@ from ..model import (
     TorsionSpring,
 )
 from ..model.forces import JointLoad, Load
+from ..model.geometry import minus
 from ..model.laws import (
     Expression,
     as_expression,
@@ -117,7 +118,8 @@ class Loader:
         point = self.placer.point(place, load.point, f"'{self.name}'")
         arguments = {"velocity": table.in_time.of_vector(point).dot(direction)}
         if "position" in law.variables:
-            start = self.placer.point(self.mechanism.ground, load.point, f"the start of '{self.name}'")
+            zero = minus(load.point, load.displacement)
+            start = self.placer.point(self.mechanism.ground, zero, f"the start of '{self.name}'")
             arguments["position"] = (point - start).dot(direction)
         self._act(self._law("P", "size", "N", law, **arguments), [Push(load.body, point, direction)])
 
@@ -237,7 +239,8 @@ class Loader:
 
     def _bushing(self, load: Bushing) -> None:
         table, (first, second) = self.table, (self.mechanism.places[body] for body in load.bodies)
-        start, end = (self.placer.point(place, load.point, f"'{self.name}'") for place in (first, second))
+        ends = zip((first, second), self.element.points, strict=True)
+        start, end = (self.placer.point(place, point, f"'{self.name}'") for place, point in ends)
         axis = self.placer.axis(first, load.axis, self.name)
         values = {
             way: (
@@ -280,12 +283,17 @@ class Loader:
     def _bushing_angle(self, load: Bushing, direction: Vector, spin: Vector) -> Series:
         first, second = (self.mechanism.places[body].frame for body in load.bodies)
         angle = self.placer.angle_between(first, second, direction)
-        if angle is None or sum(map(bool, spin.along(next(iter(direction.parts))))) > 1:
+        preset, is_askew = 0.0, False
+        if size := float(np.linalg.norm(load.rotation)):
+            turned = self._direction(self.mechanism.places[load.bodies[0]], np.array(load.rotation))
+            preset = size * self.table.value(direction.dot(turned))
+            is_askew = bool(spin.dot(direction)) and size - abs(preset) > 1e-9
+        if is_askew or angle is None or sum(map(bool, spin.along(next(iter(direction.parts))))) > 1:
             raise load.error(
                 "a bushing's stiffness against turning can be written in symbols only where it turns "
                 "about one of its own axes. Use joints with torsion springs."
             )
-        return self.table.shifted(angle, 0.0, self.name, "rest angle", "rad")
+        return self.table.shifted(angle, preset, self.name, "rest angle", "rad")
 
 
 def _uses_position(spring: TorsionSpring) -> bool:

@@ -52,6 +52,15 @@ def test_a_position_poses_the_parts():
     assert mbd.load(study).probes[0].point[0] == pytest.approx(0.2)
 
 
+def test_a_posed_spring_and_strut_keep_their_zero():
+    study = pendulum()
+    add(study, mbd.TorsionSpring("Coil", joint="Hinge", stiffness=3))
+    add(study, mbd.Actuator("Strut", bodies=("ground", "Bar"), points=((0, 0, 0), (0.25, 0, 0)), force="x"))
+    apply_values(study, {"Hinge.position": 1.0})
+    coil, strut = mbd.load(study).forces
+    assert (coil.rest_angle, strut.rest_length) == pytest.approx((0, 0.25))
+
+
 @pytest.mark.parametrize(
     ("values", "reason"),
     [

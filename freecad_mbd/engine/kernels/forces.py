@@ -29,6 +29,7 @@ from .algebra import (
     product,
     quaternion_of,
     rotate,
+    rotation_about,
     rotation_at,
     scaled,
     six_at,
@@ -123,7 +124,7 @@ def apply_directed(w: Workspace, element: int) -> None:
         direction = rotate(rotation_at(w.rotation, body), direction)
     twist = body_twist_at(w, w.velocity, body, point)
     is_couple = w.force_kind[element] == COUPLE
-    travel = 0.0 if is_couple else dot(subtract(point, vec_at(w.force_points, 2 * element)), direction)
+    travel = 0.0 if is_couple else dot(subtract(point, vec_at(w.force_points, 2 * element + 1)), direction)
     rate = dot(angular(twist) if is_couple else linear(twist), direction)
     size = law_value(w, element, travel, rate, w.force_constants[8 * element])
     vector = scaled(direction, size)
@@ -179,7 +180,10 @@ def apply_bushing(w: Workspace, element: int) -> None:
     velocity = subtract(point_velocity(w, second, end), point_velocity(w, first, end))
     spin = subtract(angular(six_at(w.velocity, second)), angular(six_at(w.velocity, first)))
 
-    real, x, y, z = quaternion_of(product(rotation_at(w.rotation, second), transposed(R_first)))
+    R_second, preset = rotation_at(w.rotation, second), vec_at(w.force_turn, element)
+    if norm(preset) > 0.0:
+        R_second = product(R_second, rotation_about(scaled(preset, 1.0 / norm(preset)), norm(preset)))
+    real, x, y, z = quaternion_of(product(R_second, transposed(R_first)))
     sine = norm((x, y, z))
     half = math.atan2(sine, abs(real))
     turn = scaled((x, y, z), math.copysign(2.0 * half / max(sine, 1e-300), real))

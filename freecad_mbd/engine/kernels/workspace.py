@@ -140,6 +140,7 @@ class Elements:
     force_bodies: Ints  # two each; for AXIS the first is the freedom
     force_points: Floats  # two each
     force_direction: Floats
+    force_turn: Floats  # a bushing's rotation vector at time zero
     force_constants: Floats  # eight each; see forces.py
     force_law: Ints  # a program, or -1
     force_account: Ints  # where the law's work is booked

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ...drawing.rigid import displacement, inverse, rotation_vector
 from ...errors import quoted
-from ...model import Body, Bushing, Curve, Model, SpringDamper, TorsionSpring
+from ...model import Actuator, Body, Bushing, Curve, Force, Model, SpringDamper, TorsionSpring
 from ...model.bodies import Move
 from ...model.forces import JointLoad, Load
 from ...model.joints import Joint
@@ -93,13 +94,21 @@ def _element(record: R, moves: Moves) -> R:
     return record.replace(**changes)
 
 
-def _with_its_rest(load: Load, model: Model) -> Load:
-    """A spring that was slack in the old pose must remember that pose."""
-    if isinstance(load, SpringDamper) and load.rest_length is None:
-        return load.replace(rest_length=load.length)
+def _load(load: Load, model: Model, moves: Moves) -> Load:
+    """A force in the new pose, with its zero where it was in the old one."""
+    new = _element(load, moves)
+    if isinstance(load, SpringDamper | Actuator) and load.rest_length is None:
+        return new.replace(rest_length=load.length)
     if isinstance(load, TorsionSpring) and load.rest_angle is None:
-        return load.replace(rest_angle=acted_freedom(load, model)[2])
-    return load
+        return new.replace(rest_angle=acted_freedom(load, model)[2])
+    if isinstance(load, Force) and load.magnitude is not None:
+        return new.replace(displacement=carry(moves[load.body], load.point) - load.point + load.displacement)
+    if isinstance(load, Bushing):
+        first, second = (moves[body] for body in load.bodies)
+        seat = carry(first, np.subtract(load.point, load.deflection))
+        turn = rotation_vector(second @ displacement(load.rotation) @ inverse(first))
+        return new.replace(deflection=carry(second, load.point) - seat, rotation=turn)
+    return new
 
 
 def _joint(joint: Joint, moves: Moves, positions: Mapping[tuple[str, str], float]) -> Joint:
@@ -121,15 +130,6 @@ def carried(model: Model, moves: Moves, positions: Mapping[tuple[str, str], floa
     """The model after its bodies have made these moves, with each (joint, freedom) at these positions."""
     joints = [_joint(joint, moves, positions) for joint in model.joints]
     warnings = list(model.warnings)
-    if strained := [
-        load.name
-        for load in model.forces
-        if isinstance(load, Bushing)
-        and not np.allclose(moves[load.bodies[0]], moves[load.bodies[1]], atol=1e-9)
-    ]:
-        warnings.append(
-            f"Setting the joints deflects {quoted(strained)}, which are unloaded in the new pose."
-        )
     if turned := [
         old.name
         for old, new in zip(model.joints, joints, strict=True)
@@ -145,7 +145,7 @@ def carried(model: Model, moves: Moves, positions: Mapping[tuple[str, str], floa
             for body in model.bodies
         ],
         joints=joints,
-        forces=[_element(_with_its_rest(load, model), moves) for load in model.forces],
+        forces=[_load(load, model, moves) for load in model.forces],
         **{
             group: [_element(e, moves) for e in getattr(model, group)]
             for group in ("paths", "contacts", "probes")

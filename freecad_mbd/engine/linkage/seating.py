@@ -7,6 +7,7 @@ from typing import Any
 
 from ...errors import InputError
 from ...model import Cam, Model, PointOnCurve
+from ...model.forces import with_zeros_of
 from ...model.geometry import norm, unit
 from ...model.higher_pairs import HigherPair
 from ...model.joints import Joint
@@ -64,7 +65,8 @@ def _nearer(model: Model, pairs: dict[str, HigherPair]) -> Model:
         {f"{name}.gap": -norm(pair.gap) for name, pair in pairs.items()},
     )
     joints = [pairs[j.name].replace(**_geometry(j)) if j.name in pairs else j for j in moved.joints]
-    return moved.replace(joints=joints, warnings=model.warnings, faults=model.faults)
+    forces = list(map(with_zeros_of, moved.forces, model.forces))  # the start is where they touch
+    return moved.replace(joints=joints, forces=forces, warnings=model.warnings, faults=model.faults)
 
 
 def seated(model: Model) -> Model:
