@@ -99,7 +99,6 @@ def test_a_profile_contact_is_picked_and_follows_its_part():
     document.Disc.Shape = Part.makeSphere(30, V(-10, 0, 5))
     double_click(obj)
     assert "no longer there" in refused() and widget("Outline1").text() == "Disc (lost)"
-    tick("Outline1Pick")
     pick(document.Disc)
     ok()
     assert not mbd.load(study).faults

@@ -89,6 +89,8 @@ def test_the_falling_rod_from_plain_solids_and_its_replay():
     select(document.getObjectsByLabel("Guide")[0])
     command("Multibody_Friction")
     type_in("FrictionStatic", "0.1")
+    tick("More")
+    tick("MeasureLength")  # off: the published guide is ideal
     ok()
 
     select(document.Slider)

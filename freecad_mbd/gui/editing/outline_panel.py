@@ -64,6 +64,7 @@ class OutlinePanel(ElementPanel):
         self._sides: list[Picked | None] = self.fields.picks(obj)
         self._problem = self._remarks = ""
         self._given: set[str] = self.fields.given(obj)
+        self._linked = list(self._sides)  # also those that are lost
         if any(self._sides):
             self._arm_lost()
             self._trace_saved()
@@ -163,16 +164,17 @@ class OutlinePanel(ElementPanel):
         record_rows(rows, self.root, leave_out=(*_BODIES, *self.fields.traced), more=more)
 
     def _title(self, side: int) -> str:
-        if (pick := self._sides[side]) is None:
+        if (pick := self._sides[side] or self._linked[side]) is None:
             is_given = self.obj is not None and not any(self._sides) and self._geometry()
             part = getattr(self.obj, references(self.fields, BodyName)[side].name) if is_given else None
             label = part.Label if part else translate("Multibody", "Ground")
             return translate("Multibody", "{} (given curves)").format(label) if is_given else ""
         with suppress(BrokenReference):
-            found = resolved(self.design.structure, pick)
-            inner = [found[0].obj.Label] if found[0].member and found[0].obj != found[0].member.obj else []
-            details = ", ".join(filter(None, [*inner, *(each.element for each in found)]))
-            return f"{found[0].name} ({details})" if details else found[0].name
+            if found := self._sides[side] and resolved(self.design.structure, pick):
+                first = found[0]
+                inner = [first.obj.Label] if first.member and first.obj != first.member.obj else []
+                details = ", ".join(filter(None, [*inner, *(each.element for each in found)]))
+                return f"{first.name} ({details})" if details else first.name
         return translate("Multibody", "{} (lost)").format(pick[0].Label)
 
     def _geometry(self) -> dict[str, Any] | None:
