@@ -36,6 +36,7 @@ SMOOTH_TAIL, PEAK_TAIL, MEAN_TAIL = 1e-3, 2e-5, 1e-3
 NOISE = 1e-6  # as a share of a typical load or acceleration
 REACH = 0.2  # a smooth quantity passes its nodes' range by less than this share of it
 NARROWEST_PANEL = 1.0 / 200.0  # as a share of the widest
+TIME_NOISE = 1e-13  # as a share of the time; halving a narrower panel may round to the same one
 
 
 def shares_nodes(w: Workspace) -> bool:
@@ -232,7 +233,7 @@ def gather_span(w: Workspace, end: float, widest: float) -> int:
         if is_ready or fill_panel(w, start, stop, NOTHING):
             # Beside a singular position, loads are round-off or have no bound.
             rough = roughness(w) if w.crossing_speed == 0.0 else 0.0
-            if rough > 1.0 and stop - start > NARROWEST_PANEL * widest:
+            if rough > 1.0 and stop - start > max(NARROWEST_PANEL * widest, TIME_NOISE * stop):
                 w.panel_width = 0.5 * (stop - start)
                 continue
             add_panel(w, start, stop - start)
