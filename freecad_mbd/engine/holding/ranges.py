@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from ..kernels import codes
 from ..linkage.walking import STILL, Coordinate, Point, Stride, Walker
 from ..mobility import undriven_freedoms
 from ..posing import Poser
+from ..scouting import panels
 from ..stepper import Array
 from ..system import System
 from .findings import ALL, HoldingRange, Interval
@@ -91,7 +93,6 @@ class Search:
 
     def _state(self, point: Point) -> int:
         self._tick()
-        self._trials += 1
         stance = self._stance
         try:
             trial = stance.let_go(stance.coefficients, point.pose)
@@ -116,7 +117,7 @@ class Search:
             yield Sample(float(one.position[self._k]), HOLDS if is_balance else before)
             yield Sample(float(other.position[self._k]), after)
             return
-        middle = _point_at(stride, 0.5 * (one.share + other.share))
+        middle = stride.at(0.5 * (one.share + other.share))
         state = self._state(middle)
         yield from self._between(stride, one, before, middle, state)
         yield from self._between(stride, middle, state, other, after)
@@ -134,6 +135,18 @@ class Search:
         spacing = usual if nearness > 4 * SPACING else max(0.25 * nearness, LEAST_SPACING)
         self._spread = min(self._spread, widest / spacing)
         return self._spread * spacing
+
+    def _marks(self, stride: Stride, end: Point) -> Iterator[float]:
+        """The shares of a stride at which its laws need a trial, so that no narrow bump is passed over."""
+
+        def try_at(share: float) -> None:
+            self._tick()
+            with suppress(SolveError):
+                self._stance.let_go(self._stance.coefficients, stride.at(share * end.share).pose)
+
+        for shares, _ in panels(self._stance.system, try_at) if self._stance.w.guard_count else ():
+            self._trials += 1
+            yield from (end.share * shares).tolist()
 
     def _spread_by(self, before: list[Array], is_whole: bool) -> None:
         """`before` are the loads of the trial before the last, a whole spacing back or less."""
@@ -178,11 +191,16 @@ class Search:
             point, end = stride.start, stride.reaching(k, last) if is_last else stride.end
             state = (HOLDS if holds else self._state(point)) if state is None else state
             length = walker.poser.size(point.rate)
+            marks, mark = self._marks(stride, end), 0.0
             while point.share < end.share:
-                share = point.share + self._spacing_at(point, spacing) / length
-                ahead = _point_at(stride, share) if share < end.share else end
-                loads, new = self._loads, self._state(ahead)
-                self._spread_by(loads, is_whole=ahead is not end)
+                loads = self._loads
+                while mark <= point.share:
+                    mark = next(marks, end.share)
+                share = min(point.share + self._spacing_at(point, spacing) / length, mark)
+                ahead = stride.at(share) if share < end.share else end
+                new = self._state(ahead)
+                self._trials += share < mark or ahead is end
+                self._spread_by(loads, is_whole=share < mark)
                 samples += [*self._between(stride, point, state, ahead, new)]
                 samples.append(Sample(float(ahead.position[k]), new))
                 point, state = ahead, new
@@ -194,10 +212,6 @@ class Search:
         if samples and walker.is_endless and abs(samples[-1].position - start) > 1e3 * walker.poser.scale[k]:
             samples.append(Sample(sign * math.inf, samples[-1].state))
         return samples
-
-
-def _point_at(stride: Stride, share: float) -> Point:
-    return stride.where(lambda point: 0.0 if abs(point.share - share) < 1e-13 else point.share - share)
 
 
 def _intervals(samples: list[Sample]) -> list[Interval]:

@@ -50,7 +50,7 @@ class Stride:
         done, tangent = self.poser.glide(share * self.start.rate)
         return Point(self.poser.save(), self.poser.position, tangent / share, share) if done == 1 else None
 
-    def _at(self, share: float) -> Point:
+    def at(self, share: float) -> Point:
         if point := self._reach(share):
             return point
         # A change point cannot be landed on, but the branch through it is smooth.
@@ -70,7 +70,7 @@ class Stride:
 
         def value(share: float) -> float:
             if share not in points:
-                points[share] = self._at(share)
+                points[share] = self.at(share)
             return measure(points[share])
 
         return points[brentq(value, 0.0, self.end.share, xtol=1e-14)]

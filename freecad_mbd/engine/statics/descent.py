@@ -16,6 +16,7 @@ from ..kernels import codes
 from ..run import Failure
 from ..stepper import Array
 from .balance import BALANCED, Balance, Chart
+from .barriers import free_share
 from .slides import Slide
 from .stops import Stops
 
@@ -184,7 +185,14 @@ class Descent:
                     raise Reversal(sites)
                 self._reach = 0.5 * size
                 continue
-            if (force := self._try(chart, slope, step)) is not None:
+            force = self._try(chart, slope, step)
+            if force is not None and (share := self._free_share(chart, slope, step)) < 1:
+                balance.restore(chart.origin)
+                if share * size < 1e-13 or balance.step(share * travel) is None:
+                    self._reach = 0.3 * share * size
+                    continue
+                return Move.ONWARD
+            if force is not None:
                 miss = np.linalg.norm(force - slope.force + slope.stiffness @ step)
                 is_linear = miss < 0.02 * (slope.size + slope.noise) and not is_whole
                 self._reach = 2 * self._reach if is_linear else min(2 * self._reach, REACH)
@@ -202,6 +210,26 @@ class Descent:
         if slope.imbalance < NEGLIGIBLE or (slide and slide.has_begun):
             return Move.NONE
         raise self._failure()
+
+    def _free_share(self, chart: Chart, slope: Slope, step: Array) -> float:
+        """How much of a step that has been tried lies before the first barrier in a law."""
+        balance, way = self._balance, step / np.linalg.norm(step)
+        if not balance.w.guard_count:
+            return 1.0
+        arrival, error = balance.save(), balance.w.constraint_error
+
+        def push(share: float) -> float:
+            balance.restore(chart.origin)
+            balance.nudge(share * chart.motions @ slope.directions @ step)
+            return float(way @ (slope.directions.T @ chart.force() - share * slope.steering @ step))
+
+        try:
+            return free_share(balance.system, push, slope.noise)
+        except Failure:  # the step hops over a change point
+            return 1.0
+        finally:
+            balance.restore(arrival)
+            balance.w.constraint_error = error
 
     def _try(self, chart: Chart, slope: Slope, step: Array) -> Array | None:
         """Move. Returns the force there, or None if it is uphill."""
