@@ -74,6 +74,7 @@ class March:
     ) -> None:
         self._sweep, self._gatherer, self._times, self._report = sweep, gatherer, times, report
         self.table, self.count = np.empty((len(times), sweep.w.gathered_count)), 0
+        self._rough_width = 0.0  # up to which a panel need not resolve its loads
         self._end, self._work = float(times[-1]), StoredWork(sweep.system)
         self._widest = self._width = min(widest, 2 * sweep.time_scale) if sweep.varies else math.inf
         self._corners = set(sweep.marks)  # times at which a law or a switch changes
@@ -116,6 +117,16 @@ class March:
             self._width = min(max(2 * (end - start), 0.25 * self._width), self._widest)
         return end
 
+    def _is_too_rough(self, rows: list[Array], width: float, narrowest: float) -> bool:
+        """A kink is closed in on. Loads that stay rough are not: with friction they depend on the steps."""
+        if self._gatherer.resolves(np.array(rows)):
+            self._rough_width /= 4
+            return False
+        if width > max(narrowest, self._rough_width):
+            return True
+        self._rough_width = min(4 * width, 0.25 * self._widest)
+        return False
+
     def _samples_before(self, time: float) -> Array:
         return self._times[self.count : np.searchsorted(self._times, time)]
 
@@ -142,7 +153,7 @@ class March:
                 turn = sweep.balance.size(sweep.balance.position - origin)
                 if shorter := self._first_corner(start, end, nodes, readings):
                     return shorter
-                if width > narrowest and (turn > LARGEST_TURN or not self._gatherer.resolves(np.array(rows))):
+                if (width > narrowest and turn > LARGEST_TURN) or self._is_too_rough(rows, width, narrowest):
                     return start + 0.5 * width
         table, order = np.array(rows), np.argsort(np.concatenate([nodes, samples]))
         self._work.book(in_order := table[order])
