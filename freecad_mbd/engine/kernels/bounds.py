@@ -37,6 +37,8 @@ from .workspace import Workspace
 
 # Trying every active set is the last resort, where there are no more than this.
 MOST_ENUMERATED = 1000
+# Forces that grow by this factor are on their way to infinity, and soon their round-off would hide any slip.
+RUNAWAY = 1e6
 
 
 def wanted_force(w: Workspace, site: int, slip: Vec) -> Vec:
@@ -207,6 +209,16 @@ def try_every_active_set(w: Workspace) -> bool:
     return False
 
 
+def usual_force(w: Workspace) -> float:
+    """The largest that it would take to hold one site alone."""
+    usual = 0.0
+    for i in range(w.active_count):
+        site = w.active[i]
+        if w.mobility[site] > 0.0:
+            usual = max(usual, norm(vec_at(w.slip_free, site)) / w.mobility[site])
+    return usual
+
+
 def solve_within_bounds(w: Workspace) -> bool:
     """Find forces that obey the sites' laws, starting from the present ones and their loads."""
     count = 3 * w.site_count
@@ -214,9 +226,13 @@ def solve_within_bounds(w: Workspace) -> bool:
     if share_out_again(w):
         return True
     copy(w.friction_saved, w.friction, count)
+    usual = usual_force(w)
     for attempt in range(40):
         update_loads(w)
         solve_with_frozen_loads(w)
+        usual = usual if attempt > 0 else max(usual, force_scale(w))
+        if force_scale(w) > RUNAWAY * usual > 0.0:
+            break
         copy(w.friction, w.friction_saved, count)
         settled = settle(w)
         if settled and obeys_laws(w):

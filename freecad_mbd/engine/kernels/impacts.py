@@ -95,9 +95,8 @@ def set_up_collision(w: Workspace, approach: float) -> bool:
     return rebounds
 
 
-def collide(w: Workspace, approach: float) -> bool:
-    """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
-    w.peak_approach = max(w.peak_approach, approach, math.sqrt(w.usual_acceleration) * w.length)
+def solve_collision(w: Workspace, approach: float) -> tuple[bool, bool]:
+    """Returns whether it is solved, and whether any site rebounds."""
     rebounds = set_up_collision(w, approach)
     solved, turns = solve_sites(w), 0
     while solved and turn_rims(w, turns):
@@ -105,6 +104,15 @@ def collide(w: Workspace, approach: float) -> bool:
         solved, turns = solve_sites(w), turns + 1
     if turns > 0:
         keep_turned_rims(w)
+    return solved, rebounds
+
+
+def collide(w: Workspace, approach: float) -> bool:
+    """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
+    w.peak_approach = max(w.peak_approach, approach, math.sqrt(w.usual_acceleration) * w.length)
+    solved, rebounds = solve_collision(w, approach)
+    if rebounds and w.newton_impacts and not solved:  # no impulse can throw back what locks by friction
+        solved, rebounds = solve_collision(w, 0.0)
     if not solved:
         return fail_to_solve(w)
     if rebounds and not w.newton_impacts:
