@@ -85,6 +85,15 @@ def fastest_approach(w: Workspace) -> float:
     return approach
 
 
+def creeps_to_a_stop(w: Workspace, site: int) -> bool:
+    """Whether it has turned back, or swings round so slowly that its friction lags and may keep it going."""
+    velocity, creeping = site_velocity(w, site), creeping_speed(w, site)
+    speed, onward = norm(velocity), dot(velocity, vec_at(w.site_heading, site))
+    if speed < 10.0 * creeping and onward <= rest_speed(w, site):
+        return True
+    return speed < min(100.0 * creeping, 0.1 * w.speed_floor[site]) and onward < 0.7 * speed
+
+
 def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
     """Returns whether a site that slides in several directions was taken to have stopped as it crept."""
     stopped_creeping = False
@@ -96,13 +105,7 @@ def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
                 w.site_direction[site] = 1.0
         elif norm(velocity) <= rest_speed(w, site) or not is_active(w, site):
             w.site_direction[site] = 0.0
-        elif (
-            stops_creeping
-            and w.site_size[site] > 1
-            and w.site_direction[site] != 0.0
-            and norm(velocity) < 10.0 * creeping_speed(w, site)
-            and dot(velocity, vec_at(w.site_heading, site)) <= rest_speed(w, site)
-        ):
+        elif stops_creeping and slides_freely(w, site) and creeps_to_a_stop(w, site):
             w.site_direction[site], stopped_creeping = 0.0, True
         else:
             start_sliding(w, site, velocity)
