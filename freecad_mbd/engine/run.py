@@ -21,6 +21,7 @@ from .system import System
 
 AT_ONCE = 0.1  # planes that part within this share of the run were never parallel
 ENERGY_ERROR = 4
+MOST_JAMS = 100  # at one instant, where a jam and an impact may set each other off until they die away
 SPEED_JUMP = "changes speed at once"
 VELOCITY, SPIN = (next(i for i, (name, _) in enumerate(BODY) if name == first) for first in ("vx", "wx"))
 
@@ -197,7 +198,7 @@ class Run:
         """Resolve impacts and choose the sites' modes, and note what changed."""
         system = self.system
         before = None if starting else Modes(system)
-        for _ in range(len(system.sites) + 1):
+        for _ in range(len(system.sites) + MOST_JAMS):
             outcome = system.run(codes.DECIDE)
             self._check_profiles()
             if outcome == codes.DONE and (crushed := crushed_site(system)) is not None:

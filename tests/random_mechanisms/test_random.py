@@ -11,8 +11,14 @@ from random_mechanisms.shapes import touches
 from random_mechanisms.trial import attempt
 
 BUDGET = 120  # CPU seconds: only there to end a hang, even without numba
-# A disc wedged between floor and wall, and a chain whose friction has an unstable solution beside its own.
-HARD = (797, 974)
+HARD = {
+    797: "a disc wedged between floor and wall",
+    974: "friction with an unstable solution beside its own",
+    1478: "Newton's law asks a self-locking loop to rebound",
+    3149: "the same in a slider-crank",
+    3704: "a jam and an impact that set each other off",
+    3745: "a contact that creeps round and round",
+}
 # Driven parallelograms, whose pins' friction locks them near a dead point. No other error is accepted.
 # Some jam as they get there. In the others the loads still carry the second crank along, and it jams later.
 JAMMING_AT_ONCE = (100, 256, 399)
