@@ -85,7 +85,7 @@ def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
     if joints:
         warnings.append(
             f"Joints {quoted(joints)} are redundant, so some of their loads are undetermined. "
-            "Those are shared so that they are least, and marked."
+            "Those are shared as by bearings of equal stiffness, and marked."
         )
     gripped = [
         site.name
@@ -95,7 +95,7 @@ def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
     if gripped:
         warnings.append(
             f"At times the friction in {quoted(gripped)} is undetermined: other joints could take a share "
-            "of it or of its load. The least is assumed, and the motion may depend on that."
+            "of it or of its load. No misfit is assumed, and what depends on that is marked."
         )
     return warnings
 
