@@ -43,7 +43,7 @@ class Mark(Record):
     peers: tuple[float, ...] | None = declare(
         Several(Number()), "A checksum of the place of each other element of its kind, unless too many.", None
     )
-    origin: str = declare(Text(may_be_empty=True), "The feature that made it, and its name there.", "")
+    origin: str = declare(Text(may_be_empty=True), "What made it or its faces, and their names there.", "")
     is_named: bool = declare(Flag(), "FreeCAD has a lasting name for it.", False)
     is_on_part: bool = declare(Flag(), "It was a finished part, or one had something of its faces.", True)
 
@@ -69,7 +69,7 @@ def marked(structure: Structure, root: Any, subname: str) -> Mark:
         element=pick.element,
         counts=counts_of(shape),
         peers=peers,
-        origin=_origin(holder, pick.element),
+        origin=_Origins(holder).of(pick.element),
         is_named=bool(holder.Shape.ElementMapSize),
         is_on_part=_is_on_part(structure, pick),
     )
@@ -88,7 +88,7 @@ def found(structure: Structure, root: Any, linked: str, mark: Mark) -> str:
         path, linked = _path(path.removesuffix(".")), ""
         whole = structure.pick(root, path)
     if tree.is_a(whole.holder[0], "Part::Feature") and not whole.holder[0].Shape.isNull():
-        element = _by_name(whole, linked, mark) or _by_origin(whole, mark)
+        element = _by_history(whole, linked, mark, is_remote=whole.holder[0].Document != root.Document)
         element = element or _by_likeness(whole, mark, is_same_history=bool(linked))
         if element and (not mark.is_on_part or _is_on_part(structure, structure.pick(root, path + element))):
             return path + element
@@ -158,31 +158,84 @@ def _by_name(whole: Pick, subname: str, mark: Mark) -> str:
     geometry = _geometry(shape, element)
     if geometry is None or geometry.kind != mark.kind:
         return ""
-    is_primitive = tree.is_a(
-        tree.own(holder, "Tip") or holder, "Part::Primitive", "PartDesign::FeaturePrimitive"
-    )
-    is_resized = is_primitive and counts_of(shape) == mark.counts
+    is_resized = _is_primitive(tree.own(holder, "Tip") or holder) and counts_of(shape) == mark.counts
     return element if is_tracked or is_resized or _is_same(geometry, mark) else ""
 
 
-def _origin(holder: Any, element: str) -> str:
-    """The first feature in the element's history, and the element's name there."""
-    with suppress(*shape_errors()):
-        if history := holder.Shape.ElementMapSize and holder.getElementHistory(element, True, True):
-            source, name = history[-1][:2]
-            return f"{getattr(source, 'Name', source)}.{name}"
-    return f"{(tree.own(holder, 'Tip') or holder).Name}.{element}"
+class _Origins:
+    """Where the elements of one feature's shape come from.
+
+    A name changes when a feature starts or ceases to touch the element, but its origin does not.
+    """
+
+    def __init__(self, holder: Any) -> None:
+        self._holder, self._shape = holder, holder.Shape
+        self.has_bare_numbers = False  # among the names that have been looked at
+        self._made: dict[str, str] = {}
+        self._shapes: dict[Any, Any] = {}
+        self._bases: dict[tuple[Any, str], dict[str, Geometry]] = {}
+
+    def of(self, element: str) -> str:
+        """An edge or a vertex goes by its faces: FreeCAD names the rim of a pocket anew at any edit."""
+        import Part
+
+        shape, names = self._shape, [element]
+        if not element.startswith("Face") and shape.ElementMapSize:
+            faces = shape.ancestorsOfType(shape.getElement(element), Part.Face)
+            names = [f"Face{shape.findSubShape(face)[1]}" for face in faces] or names
+        for name in set(names) - self._made.keys():
+            self._made[name] = self._first(self._holder, name)
+        return " ".join(sorted({self._made[name] for name in names}))
+
+    def _first(self, holder: Any, element: str) -> str:
+        """The first feature in an element's history, and the element's name there."""
+        source, name = tree.own(holder, "Tip") or holder, element
+        with suppress(*shape_errors()):
+            if history := holder.Shape.ElementMapSize and holder.getElementHistory(element, True, True):
+                source, name = history[-1][:2]
+            if getattr(source, "TypeId", "") == "Part::Feature":  # its names only count its pieces
+                name = source.Shape.getElementIndexedName(name) or name
+        if name.rstrip("0123456789") == "Face" and hasattr(source, "Shape") and not _is_primitive(source):
+            return self._by_geometry(source, name)
+        return f"{getattr(source, 'Name', source)}.{name}"
+
+    def _by_geometry(self, source: Any, name: str) -> str:
+        """Imported shapes only number their faces, in any order, as do fillets and holes in FreeCAD 1.0."""
+        self.has_bare_numbers = True
+        if source not in self._shapes:
+            self._shapes[source] = local_shape(source)
+        if (geometry := _geometry(self._shapes[source], name)) is None:
+            return f"{source.Name}.{name}"
+        if tree.is_a(source, "PartDesign::Feature") and (base := source.BaseFeature):
+            if (base, geometry.kind) not in self._bases:
+                self._bases[base, geometry.kind] = dict(_elements(base.Shape, name, geometry.kind))
+            face = source.Shape.getElement(name)
+            if before := _remnant(self._bases[base, geometry.kind], _likeness(face, shape_geometry(face))):
+                return self._first(base, before)
+        return f"{source.Name}.{_checksum(geometry)}"
 
 
-def _by_origin(whole: Pick, mark: Mark) -> str:
-    """A name changes when a feature starts or ceases to touch the element, but its origin does not."""
-    holder = whole.holder[0]
+def _is_primitive(feature: Any) -> bool:
+    return tree.is_a(feature, "Part::Primitive", "PartDesign::FeaturePrimitive")
+
+
+def _by_history(whole: Pick, subname: str, mark: Mark, is_remote: bool) -> str:
+    """The element that has the pick's origin, or else the one that FreeCAD's link names.
+
+    A link that has lost its name takes whatever lies where the element did. In FreeCAD 1.0, one into another
+    file or to faces without names just keeps its number.
+    """
+    holder, shape, named = whole.holder[0], _shape(whole), _by_name(whole, subname, mark)
     if not holder.Shape.ElementMapSize:
-        return ""
-    elements = _elements(_shape(whole), mark.element, mark.kind)
-    heirs = {name: geometry for name, geometry in elements if _origin(holder, name) == mark.origin}
-    places = [geometry.frame[:3, 3] for geometry in heirs.values()]
-    return next(iter(heirs)) if heirs and np.ptp(places, axis=0).max() < NEAR else _remnant(heirs, mark)
+        return named
+    origins = _Origins(holder)
+    if named and origins.of(named) == mark.origin:
+        return named
+    elements = dict(_elements(shape, mark.element, mark.kind))
+    if heirs := {name: geometry for name, geometry in elements.items() if origins.of(name) == mark.origin}:
+        places = [geometry.frame[:3, 3] for geometry in heirs.values()]
+        return next(iter(heirs)) if np.ptp(places, axis=0).max() < NEAR else _remnant(heirs, mark)
+    return "" if is_remote or origins.has_bare_numbers else named
 
 
 def _by_likeness(whole: Pick, mark: Mark, is_same_history: bool) -> str:

@@ -1,0 +1,146 @@
+"""A pick on one of several holes of a sketch stays with that hole, or is lost; it never takes another."""
+
+import Part
+import pytest
+import Sketcher
+from study.documents import App, close, mentions
+from study.test_picks import V, bar, element, hinge, round_corners
+
+import freecad_mbd as mbd
+from freecad_mbd.document.experiments.designs import Design
+from freecad_mbd.document.study import add, create_study
+
+
+@pytest.fixture(params=["Pad", "Pocket", "Hole"])
+def body(request):
+    """A plate with holes at x = 15, 30 and 45 mm, made by that feature. The last sketch is "Holes"."""
+    document = App.newDocument()
+    plate = document.addObject("PartDesign::Body", "Plate")
+    sketch = plate.newObject("Sketcher::SketchObject", "Holes" if request.param == "Pad" else "Outline")
+    corners = [V(0, 0, 0), V(60, 0, 0), V(60, 40, 0), V(0, 40, 0)]
+    for side in range(4):
+        sketch.addGeometry(Part.LineSegment(corners[side - 1], corners[side]))
+    pad = plate.newObject("PartDesign::Pad", "Pad")
+    pad.Profile, pad.Length = sketch, 10
+    if request.param != "Pad":
+        sketch = plate.newObject("Sketcher::SketchObject", "Holes")
+    for name, x in (("left", 15), ("middle", 30), ("right", 45)):
+        circle = drill(sketch, x)
+        sketch.renameConstraint(sketch.addConstraint(Sketcher.Constraint("DistanceX", circle, 3, x)), name)
+    document.recompute()
+    if request.param != "Pad":
+        cut = plate.newObject(f"PartDesign::{request.param}", "Cut")
+        cut.Profile, cut.Reversed = sketch, True
+        setattr(cut, "Depth" if request.param == "Hole" else "Length", 50)
+        document.recompute()
+    return plate
+
+
+@pytest.fixture(params=[("Face", 5), ("Edge", 10)], ids=["bore", "rim"])
+def pinned(request):
+    """Makes a study with a hinge in the middle hole of a part."""
+    kind, z = request.param
+
+    def make(part):
+        study = create_study(part.Document)
+        add(study, hinge((30, 20, z)), at=element(part, kind, 30, 20, z))
+        return study
+
+    return make
+
+
+def drill(sketch, x):
+    return sketch.addGeometry(Part.Circle(V(x, 20, 0), V(0, 0, 1), 3))
+
+
+def move(body, **places):
+    for name, x in places.items():
+        body.Document.Holes.setDatum(name, App.Units.Quantity(f"{x} mm"))
+    body.Document.recompute()
+
+
+def delete(body, hole):
+    body.Document.Holes.delGeometry(len(body.Document.Holes.Geometry) - 3 + hole)
+    body.Document.recompute()
+
+
+def require_names(body):
+    if body.Tip.TypeId == "PartDesign::Hole" and App.Version()[:2] == ["1", "0"]:
+        pytest.skip("FreeCAD 1.0 does not say which circle a face of a Hole comes from")
+
+
+def assert_at(model, x):
+    assert not model.faults
+    close(model.joints[0].point[:2], (x / 1000, 0.02))
+
+
+def test_two_holes_change_places_in_a_sweep_and_in_an_edit(body, pinned):
+    require_names(body)
+    study = pinned(body)
+    assert_at(Design(study).model({"Holes.Constraints.left": 0.038, "Holes.Constraints.middle": 0.015}), 15)
+    move(body, left=30, middle=15)
+    assert_at(mbd.load(study), 15)
+
+
+def test_a_new_hole_takes_the_old_place(body, pinned):
+    require_names(body)
+    study = pinned(body)
+    drill(body.Document.Holes, 30)
+    move(body, middle=37.5)
+    round_corners(body)
+    assert_at(mbd.load(study), 37.5)
+
+
+@pytest.mark.parametrize("is_filleted", [False, True])
+def test_another_hole_is_deleted_and_then_its_own(body, pinned, is_filleted):
+    if is_filleted:
+        round_corners(body)
+    study = pinned(body)
+    delete(body, 0)
+    assert_at(mbd.load(study), 30)
+    delete(body, 1)
+    assert mentions(mbd.load(study).faults, "'Pin'", "no longer there")
+
+
+@pytest.mark.parametrize("is_filleted", [False, True])
+def test_its_own_hole_is_deleted(body, pinned, is_filleted):
+    if is_filleted:
+        round_corners(body)
+    study = pinned(body)
+    delete(body, 1)
+    assert mentions(mbd.load(study).faults, "'Pin'", "no longer there")
+
+
+def test_the_part_is_edited_while_the_studys_file_is_closed(body, pinned, tmp_path):
+    require_names(body)
+    parts, whole = body.Document, App.newDocument()
+    parts.saveAs(str(tmp_path / "parts.FCStd"))
+    whole.saveAs(str(tmp_path / "whole.FCStd"))
+    whole.addObject("App::Link", "Plate").LinkedObject = body
+    whole.recompute()
+    pinned(whole.Plate)
+    whole.save()
+    App.closeDocument(whole.Name)
+    move(body, middle=37.5)
+    round_corners(body)
+    parts.save()
+    App.closeDocument(parts.Name)
+    assert_at(mbd.load(tmp_path / "whole.FCStd"), 37.5)
+
+
+@pytest.mark.parametrize(("holes", "expected"), [((45, 30), 30), ((15, 37.5, 45), 37.5), ((15, 45), None)])
+def test_the_tool_of_a_cut_is_imported_again(pinned, holes, expected):
+    def drills(places):
+        return Part.makeCompound([Part.makeCylinder(3, 20, V(x, 20, -5)) for x in places])
+
+    document = App.newDocument()
+    cut = document.addObject("Part::Cut", "Plate")
+    cut.Base, cut.Tool = bar(document), document.addObject("Part::Feature", "Drills")
+    cut.Base.Width, cut.Tool.Shape = 40, drills((15, 30, 45))
+    document.recompute()
+    study = pinned(cut)
+    cut.Tool.Shape = drills(holes)
+    if expected:
+        assert_at(mbd.load(study), expected)
+    else:
+        assert mentions(mbd.load(study).faults, "'Pin'", "no longer there")
