@@ -93,6 +93,7 @@ class Search:
 
     def _state(self, point: Point) -> int:
         self._tick()
+        self._trials += 1
         stance = self._stance
         try:
             trial = stance.let_go(stance.coefficients, point.pose)
@@ -199,7 +200,7 @@ class Search:
                 share = min(point.share + self._spacing_at(point, spacing) / length, mark)
                 ahead = stride.at(share) if share < end.share else end
                 new = self._state(ahead)
-                self._trials += share < mark or ahead is end
+                self._trials -= share == mark < end.share  # all those of a panel count as one
                 self._spread_by(loads, is_whole=share < mark)
                 samples += [*self._between(stride, point, state, ahead, new)]
                 samples.append(Sample(float(ahead.position[k]), new))
