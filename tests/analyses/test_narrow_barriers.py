@@ -81,6 +81,14 @@ def test_a_falling_lever_is_caught_by_a_detent():
     assert rest(model, "pin") == pytest.approx(CENTRE - 1e-4 * flank(G * math.cos(CENTRE) / 20), abs=1e-8)
 
 
+def test_a_rising_load_waits_at_a_bump_and_then_snaps_over_it():
+    """On its spring alone the block is at t / 2. It meets the bump at 1.23 s, and is over at 1.53 s."""
+    model = pushed("10 * t - 20 * position", bump("tent", 1e-4, 3)[0]).replace(end_time=1.75)
+    found = mbd.simulate(model, analysis="static", step=0.25)["guide.position"]
+    waiting = [(10 * time + 3e4 * (CENTRE - 1e-4)) / (20 + 3e4) for time in (1.25, 1.5)]
+    assert found[4:] == pytest.approx([0.5, *waiting, 0.875], abs=1e-9)
+
+
 def test_a_descent_follows_a_long_table():
     travel = np.linspace(0, 1, 400)
     assert rest(pushed(10, mbd.Table(travel, -20 * travel**2, of="position"))) == pytest.approx(0.5**0.5)

@@ -6,6 +6,7 @@ lock-up, or if its loads are not resolved. Then the samples within it are solved
 
 from __future__ import annotations
 
+import itertools
 import math
 from bisect import bisect_right
 from collections.abc import Callable
@@ -98,7 +99,7 @@ class March:
         limit = min([self._end, *sweep.marks[bisect_right(sweep.marks, start) :][:1]])
         end = start + self._width if start + 1.1 * self._width < limit else limit
         narrowest = NARROWEST_PANEL * max(end - start, 0.1 * self._widest)
-        while True:
+        for retakes in itertools.count(1):
             try:
                 shorter = self._try_panel(start, end, moment, first, narrowest)
             except Failure:
@@ -110,6 +111,8 @@ class March:
                 shorter = float(solved[-1])
             if shorter is None:
                 break
+            if retakes % 4 == 0:  # estimates only creep towards a corner at which the pose has a kink
+                shorter -= 0.1 * (shorter - start)
             sweep.restore(moment)
             end = shorter
         self._slivers = self._slivers + 1 if end - start < 100 * SHORTEST * self._end else 0
