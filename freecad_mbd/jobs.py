@@ -55,7 +55,7 @@ class Assignment:
         found = mobility(self.model)
         self.tell(mobility={"dof": int(found.dof), "report": str(found), "warnings": list(found.warnings)})
         if task == SIMULATE:
-            return self._simulate()
+            return self._simulate(**options)
         self._progress(0.0, "Solving")
         tasks: dict[str, Callable[..., Any]] = {HOLD: self._hold, MODES: self._modes, LINKAGE: self._linkage}
         return {"answer": tasks[task](**options)}
@@ -70,7 +70,7 @@ class Assignment:
         result.save(self.folder / f"{name}.npz")
         return str(self.folder / f"{name}.npz")
 
-    def _simulate(self) -> dict[str, Any]:
+    def _simulate(self, accuracy: bool = False) -> dict[str, Any]:
         from .engine import simulate
 
         try:
@@ -79,6 +79,8 @@ class Assignment:
             if isinstance(error, Cancelled) or error.result is None or not len(error.result.time):
                 raise
             result, message = error.result, str(error)
+        if accuracy and result.success:
+            result.estimate_accuracy(self._progress)
         return {"message": message, "result_file": self._saved(result, "result")}
 
     def _hold(self, joint: str | None = None) -> dict[str, Any]:

@@ -27,6 +27,7 @@ def add_commands(command: AddCommand) -> None:
     add("--end", type=float, metavar="T", help="the end time in s (default: the file's, else 1)")
     add("--step", type=float, metavar="DT", help="the output interval in s (default: 1/500 of the run)")
     add("--tolerance", type=float, metavar="X", help="the integrator's error per step (default: 1e-6)")
+    add("--accuracy", action="store_true", help="estimate the errors, also where a second solve takes long")
     add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='such as "Crank=60 rpm * t"')
     add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
     add("--out", metavar="F.csv", help="write all channels to this file")
@@ -139,6 +140,9 @@ def _deliver(result: Result, options: Namespace, progress: ProgressBar) -> None:
         result.plot(options.channel, options.plot)
         written.append(options.plot)
     result.summarise(progress)
+    if options.accuracy and result.success:
+        result.estimate_accuracy(progress)
+    result.known_accuracy(progress)
     progress.close()
     say(str(result))
     if written:

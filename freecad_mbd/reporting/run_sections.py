@@ -198,11 +198,13 @@ def checks(sheet: Sheet, model: Model, result: Result) -> None:
         ["Undetermined channels", str(len(result.undetermined) or "none")],
         ["Tolerance of the model", f"{model.tolerance:g}"],
     ]
+    if accuracy := result.known_accuracy():
+        rows.insert(2, ["Accuracy", " ".join([f"{accuracy.describe(result)}.", *accuracy.doubts()])])
     sheet.table("", ["Check", "Result"], rows if len(result.time) else rows[:2])
     if not is_static:
         sheet.text(
             "The energy balance compares kinetic, potential and dissipated energy with the work put in. "
-            "A run fails if it is out by more than 0.2 % (or 200 times the tolerance, up to 10 %), "
-            "or if a loop opens by more than 1e-5 of its size.",
+            "A run that is out by more than 0.2 % (or 200 times the tolerance, up to 10 %) is solved again "
+            "more finely. It fails if that does not help, or if a loop opens by more than 1e-5 of its size.",
             NOTE,
         )

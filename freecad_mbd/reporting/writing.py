@@ -59,6 +59,7 @@ def report(
     names = [channels] if isinstance(channels, str) else channels or ()
     chosen = [result._channels.resolve(name) for name in names]
     result.summarise(progress)
+    result.known_accuracy(progress)
     step = Reporter(progress, "Writing the report")
     html = _page(model, result, design or Design(), shown_units, chosen, step)
     with replacing(path) as draft:

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from ..model import Model
 
 Array = NDArray[np.float64]
-ORIENTATION = slice(10, 14)  # among a body's columns, which start with its centre of mass
+# Among a body's columns, which start with its centre of mass.
+ACCELERATION, ORIENTATION = slice(6, 9), slice(10, 14)
+ANGULAR_VELOCITY, ANGULAR_ACCELERATION = slice(14, 17), slice(17, 20)
 
 
 class Event(NamedTuple):

@@ -165,6 +165,43 @@ def test_the_worst_instant_is_found_and_it_is_one_undo_step():
     assert design_of(document) == before
 
 
+def struck_bar():
+    """A pull of 1000 N for a millisecond or so, between two samples."""
+    study = hinged_bar(bar(100), drive="0", end_time=1, step=0.1)
+    pulse = "10 + 1000 * exp(-((t - 0.637) / 0.0005)^2)"
+    add(study, mbd.Force("Pull", body="Bar", point=(0.1, 0, 0), vector=(1, 0, 0), magnitude=pulse))
+    return study
+
+
+def pull_of(found):
+    return next(math.hypot(*load.force) for load in found.loads if load.name == "Pull")
+
+
+@pytest.mark.parametrize("is_given", [False, True])
+def test_the_instant_may_lie_between_samples(is_given):
+    study = struck_bar()
+    result = mbd.simulate(mbd.load(study)) if is_given else None
+    worst = mbd.fem_analysis(study, "Bar", result)
+    assert (worst.time, pull_of(worst)) == pytest.approx((0.637, 1010), rel=1e-5)
+    chosen = mbd.fem_analysis(study, "Bar", result, time=0.6375)
+    assert (chosen.time, pull_of(chosen)) == pytest.approx((0.6375, 10 + 1000 / math.e), rel=1e-5)
+
+
+def test_the_worst_instant_may_be_just_before_a_jump():
+    study = hinged_bar(bar(100), drive="0", end_time=1, step=0.1)
+    ramp = "100 * t * (t < 0.77)"
+    add(study, mbd.Force("Pull", body="Bar", point=(0.1, 0, 0), vector=(1, 0, 0), magnitude=ramp))
+    assert pull_of(mbd.fem_analysis(study, "Bar")) == pytest.approx(77, rel=1e-6)
+
+
+def test_a_result_of_other_loads_is_not_replaced_by_the_studys_own():
+    study = struck_bar()
+    model = mbd.load(study)
+    result = mbd.simulate(model.replace(forces=[model.forces[0].replace(magnitude="50 * t")]))
+    found = mbd.fem_analysis(study, "Bar", result)
+    assert found.time == 1 and any("does not give this run again" in text for text in found.warnings)
+
+
 def test_bad_input_is_named():
     study = hinged_bar(bar(100))
     for part, settings, text in [

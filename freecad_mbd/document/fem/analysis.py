@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...engine import simulate
 from ...errors import InputError, quoted, suggest
 from ...model import Model
 from ...model.parameters import GROUND, Number, Vec
@@ -22,7 +21,8 @@ from ..measuring.shapes import solids_of
 from ..structure import Member
 from ..units import MM
 from . import objects, spreading
-from .case import Case, case_at, strength, worst_time
+from .case import Case, case_at, strength
+from .instant import TotalLoad, sampled_at
 from .material import material_of, one_solid, size_of
 from .seats import Seats
 from .skin import Seat, Skin
@@ -123,17 +123,18 @@ def fem_analysis(
         time = None if time is None else Number("s", least=0).clean(time)
     except InputError as error:
         raise InputError(f"The time {error}") from None
-    result = _run(model, current_result(reading, model), time, progress) if result is None else result
-    require_fit(reading, model, result)
-    if time is not None and time > result.time[-1] * (1 + 1e-9):
-        raise InputError(
-            f"The run ends at {result.time[-1]:.6g} s, before {time:.6g} s. Choose an earlier time."
-        )
-    instant = worst_time(model, result, body, size_of(members)) if time is None else time
-    case = case_at(model, result, body, members[0].frame, instant, skin.size)
-    if abs(case.time - instant) > 1e-9 * result.time[-1]:
-        case.warnings.append(f"The run has no sample at {instant:.6g} s, so the nearest one is used.")
-    case.warnings += failure_warnings(result)
+    result = current_result(reading, model) if result is None else result
+    if result is not None:
+        require_fit(reading, model, result)
+    end = model.end_time if result is None else float(result.time[-1])
+    if time is not None and time > end * (1 + 1e-9):
+        raise InputError(f"The run ends at {end:.6g} s, before {time:.6g} s. Choose an earlier time.")
+    total = TotalLoad(model, body, size_of(members))
+    run, warnings = sampled_at(model, total, result, time, progress)
+    require_fit(reading, model, run)
+    instant = total.worst_sample(run) if time is None else time
+    case = case_at(model, run, body, members[0].frame, instant, skin.size)
+    case.warnings += [*warnings, *failure_warnings(run if result is None else result)]
     if case.scale(skin.size) <= _ROUND_OFF * case.mass * np.linalg.norm(model.gravity):  # as in a free fall
         raise InputError(f"'{body}' carries no load at {case.time:.6g} s. Choose another part or time.")
     found, plan = _plan(body, members, parts, skin, case, _chosen_faces(faces, case, skin), pace)
@@ -153,20 +154,6 @@ def _body(parts: Parts, part: Any) -> str:
             "or hold this one by a fixed joint to a grounded part."
         )
     return bodies[0]
-
-
-def _run(model: Model, stored: Result | None, time: float | None, progress: Progress | None) -> Result:
-    """The stored run if it reaches the time, else one that has a sample just there."""
-    if stored is not None and (time is None or time <= stored.time[-1]):
-        return stored
-    if time is not None and time > model.end_time:
-        raise InputError(
-            f"The run ends at {model.end_time:.6g} s, before {time:.6g} s. Choose an earlier time."
-        )
-    if time is None:
-        return simulate(model, progress=progress)
-    end = time or model.end_time / 1e4
-    return simulate(model, end, min(model.step or end, end), progress=progress)
 
 
 def _chosen_faces(faces: Any, case: Case, skin: Skin) -> dict[str, Seat]:

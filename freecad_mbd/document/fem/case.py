@@ -14,7 +14,7 @@ from ...model import Model, Torque
 from ...model.forces import JointLoad
 from ...model.joints import Joint
 from ...model.parameters import GROUND
-from ...results.result import Result
+from ...results.result import ACCELERATION, ANGULAR_ACCELERATION, ANGULAR_VELOCITY, Result
 from ..study_scene import transform_of
 
 Array = NDArray[np.float64]
@@ -68,33 +68,12 @@ def strength(wrench: Array, size: float) -> float:
     return float(max(np.linalg.norm(wrench[:3]), np.linalg.norm(wrench[3:]) / size))
 
 
-def _vectors(result: Result, prefix: str) -> Array:
-    names = [prefix + axis for axis in "xyz"]
-    return np.column_stack([result[name] if name in result else 0 * result.time for name in names])
-
-
 def _motion(result: Result, body: str) -> tuple[Array, Array, Array]:
     """At each sample the acceleration, the angular velocity and the angular acceleration."""
-    columns = result._table[:, result._bodies[body].column :][:, :20] * (result.analysis != "static")
-    return columns[:, 6:9], columns[:, 14:17], columns[:, 17:20]
-
-
-def worst_time(model: Model, result: Result, body: str, size: float) -> float:
-    """The sample at which the loads on a body add up to most. A moment counts as a force at half its size."""
-    total = np.zeros(len(result.time))
-    joints = [joint for joint in model.joints if body in joint.bodies]
-    others = [*model.contacts, *model.paths, *model.forces]
-    ends = [(e, (getattr(e, "body", ""), getattr(e, "other", ""), *getattr(e, "bodies", ()))) for e in others]
-    for element in (*joints, *(element for element, bodies in ends if body in bodies)):
-        owner = result._channels.aliases.get(element.alias, [element.name])[0]
-        for quantities, lever in ((("force", "tension"), 1.0), (("moment", "torque"), size / 2)):
-            name = next((f"{owner}.{q}" for q in quantities if f"{owner}.{q}" in result), None)
-            vectors = _vectors(result, f"{owner}.{quantities[0]}.")
-            total += (abs(result[name]) if name else np.linalg.norm(vectors, axis=1)) / lever
-    acceleration, spin, _ = _motion(result, body)
-    felt = np.linalg.norm(model.gravity - acceleration, axis=1) + (spin**2).sum(axis=1) * size / 8
-    total = np.nan_to_num(total + model.body(body).mass * felt, posinf=0.0)
-    return float(result.time[np.argmax(total >= (1 - 1e-9) * total.max())])
+    columns = result._table[:, result._bodies[body].column :][:, : ANGULAR_ACCELERATION.stop] * (
+        result.analysis != "static"
+    )
+    return columns[:, ACCELERATION], columns[:, ANGULAR_VELOCITY], columns[:, ANGULAR_ACCELERATION]
 
 
 def case_at(model: Model, result: Result, body: str, frame: Array, time: float, size: float) -> Case:

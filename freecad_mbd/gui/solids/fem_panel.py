@@ -11,7 +11,7 @@ import FreeCADGui
 from PySide import QtWidgets
 
 from ...document.fem.analysis import FemAnalysis, fem_analysis
-from ...document.fem.case import worst_time
+from ...document.fem.instant import TotalLoad
 from ...document.fem.material import size_of
 from ...document.measuring.shapes import solids_of
 from ...document.structure import is_document
@@ -29,6 +29,7 @@ class FemPanel(WorkPanel):
         self.made: FemAnalysis | None = None
         self._faces: dict[str, dict[str, list[str]]] = {}  # those that the user chose, by body and load
         self._steps: list[str] = []  # the undo steps, just after the analysis was made
+        self._worst_frame = 0
         self.part = QtWidgets.QComboBox(objectName="part", minimumContentsLength=8)
         self.part.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
         self.part.addItems(list(self.parts.reading.members))
@@ -70,16 +71,18 @@ class FemPanel(WorkPanel):
     def _go_to_worst(self) -> None:
         body = self.part.currentText()
         size = size_of(self.parts.of_body(body))
-        time = worst_time(self.parts.reading.model, self.recording.result, body, size)
-        self.transport.pause_at(self.transport.frame_at(time))
+        time = TotalLoad(self.parts.reading.model, body, size).worst_sample(self.recording.result)
+        self._worst_frame = self.transport.frame_at(time)
+        self.transport.pause_at(self._worst_frame)
         self.playback.show(self.transport.frame)
 
     def work(self, progress: Callable[[float, str], bool]) -> str:
         self.transport.pause()
         part, time = self.part.currentText(), float(self.transport.times[self.transport.frame])
-        settings: dict[str, Any] = {"time": time} | (
-            {"faces": self._faces[part]} if part in self._faces else {}
-        )
+        # The worst sample stands for the worst instant, which may lie between any two samples.
+        settings: dict[str, Any] = {} if self.transport.frame == self._worst_frame else {"time": time}
+        if part in self._faces:
+            settings["faces"] = self._faces[part]
         made = self.made = fem_analysis(
             self.study, part, self.recording.result, **settings, progress=progress
         )
