@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+from narrow_features.cases import faults, narrow_case
 from random_mechanisms.comparison import compare
 from random_mechanisms.generator import random_mechanism
 from random_mechanisms.singular import finding, singular_case
@@ -84,6 +85,24 @@ def check_branches(seeds, budget):
     return not findings
 
 
+def check_narrow_features(seeds, budget):
+    """Print each run that differs from its closed form, then the counts. Return whether there is none."""
+    wrong, failed = defaultdict(list), defaultdict(list)
+    for seed in seeds:
+        case = narrow_case(seed)
+        try:
+            found, group = list(faults(case)), wrong
+        except (mbd.SolveError, mbd.InputError) as error:
+            found, group = [str(error)], failed
+        if found:
+            print(f"seed {seed} ({case.model.name}): {'; '.join(found)}", flush=True)
+            group[case.model.name].append(seed)
+    print(f"\n{len(seeds)} models with narrow features, each at two end times.")
+    print_groups("Wrong, and called a success", wrong)
+    print_groups("Runs that end in an error", failed)
+    return not (wrong or failed)
+
+
 def main(argv=None):
     parser = argparse.ArgumentParser(prog="python -m benchmarks.robustness", description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=1000, metavar="COUNT", help="how many (1000)")
@@ -92,6 +111,9 @@ def main(argv=None):
     kinds = parser.add_mutually_exclusive_group()
     kinds.add_argument("--compare", action="store_true", help="compare plainer ones with the time-stepper")
     kinds.add_argument("--singular", action="store_true", help="run linkages through singular positions")
+    kinds.add_argument(
+        "--narrow", action="store_true", help="compare narrow loads and hits with closed forms"
+    )
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="write the models there, as SEED.json")
     options = parser.parse_args(argv)
     if options.count < 1 or options.first < 0:
@@ -100,9 +122,11 @@ def main(argv=None):
     if options.save:
         options.save.mkdir(parents=True, exist_ok=True)
         for seed in seeds:
-            model = singular_case(seed).model if options.singular else random_mechanism(seed, options.compare)
+            case = singular_case if options.singular else narrow_case if options.narrow else None
+            model = case(seed).model if case else random_mechanism(seed, options.compare)
             mbd.save(model, options.save / f"{seed}.json")
     check = check_branches if options.singular else check_agreement if options.compare else check_laws
+    check = check_narrow_features if options.narrow else check
     return 0 if check(seeds, options.budget) else 1
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from .kernels import commands
@@ -24,6 +25,7 @@ class Exit(NamedTuple):
 
     share: float  # of the way; above 1 if neither happens
     is_corner: bool
+    guard: int = -1
 
 
 def read_guards(system: System) -> GuardReading:
@@ -32,7 +34,7 @@ def read_guards(system: System) -> GuardReading:
     return GuardReading(list(w.guard_signal), list(w.guard_low), list(w.guard_high), list(w.guard_scale))
 
 
-def first_exit(system: System, readings: Sequence[GuardReading]) -> Exit:
+def first_exit(system: System, readings: Sequence[GuardReading], ignored: Container[int] = ()) -> Exit:
     """From a reading at each of NODE_SHARES of a path. It is an estimate, and exact if the path is smooth."""
     w = system.w
     if not w.guard_count:
@@ -40,5 +42,8 @@ def first_exit(system: System, readings: Sequence[GuardReading]) -> Exit:
     _, w.guard_low[:], w.guard_high[:], w.guard_scale[:] = readings[0]
     w.guard_size[:] = list(map(max, w.guard_size, *(reading.scales for reading in readings)))
     w.signals[:] = [value for reading in readings for value in (*[0.0] * w.site_count, *reading.signals)]
+    for guard in range(w.guard_count):
+        if guard in ignored:
+            w.signals[w.site_count + guard] = math.nan
     system.run(commands.FIND_EXIT)
-    return Exit(float(w.retake_share), bool(w.ends_at_corner))
+    return Exit(float(w.retake_share), bool(w.ends_at_corner), int(w.culprit))

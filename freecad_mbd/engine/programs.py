@@ -8,6 +8,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..model.laws import Expression
+from ..model.laws.branches import COMPARISONS, idle_tests
+from ..model.laws.expression import constant
 from ..model.laws.pieces import Pieces
 from ..model.laws.python_law import PythonLaw
 from .kernels import programs as machine
@@ -15,7 +17,7 @@ from .kernels import programs as machine
 INPUT_SLOTS = {"time": 0, "position": 1, "velocity": 2, "state": 3}
 
 GUARD_KINDS = {
-    **dict.fromkeys(("less", "at_most"), machine.COMPARISON),
+    **dict.fromkeys(COMPARISONS, machine.COMPARISON),
     **dict.fromkeys(("sin", "cos", "tan"), machine.WAVE),
     **dict.fromkeys(("exp", "sinh", "cosh", "tanh"), machine.EXPONENTIAL),
     **dict.fromkeys(("divide", "ln"), machine.POLE),
@@ -24,6 +26,7 @@ GUARD_KINDS = {
     "atan2": machine.ANGLE,
 }
 HIGHEST_TAME_POWER = 8  # sin(x)^100 is a train of pulses
+SMOOTH = range(machine.WAVE, machine.ANGLE + 1)
 
 
 def guard_kind(node: Expression) -> int | None:
@@ -40,6 +43,24 @@ def guard_kind(node: Expression) -> int | None:
     if exponent is None:
         return machine.EXPONENTIAL
     return machine.POLE if exponent < 0 else machine.HIGH_POWER if exponent > HIGHEST_TAME_POWER else None
+
+
+def _compared(lesser: Expression, greater: Expression) -> tuple[Expression, Expression]:
+    """The same comparison with a difference taken apart, since its terms tell the guard their level."""
+    while 0 in (lesser.value, greater.value):
+        part, zero, way = (lesser, greater, 1) if greater.value == 0 else (greater, lesser, -1)
+        if part.operation == "subtract":
+            first, second = part.operands
+        elif part.operation == "add" and part.operands[1].value:
+            first, second = part.operands[0], constant(-part.operands[1].value)
+        elif part.operation in ("multiply", "divide") and part.operands[1].value:
+            first, second, way = part.operands[0], zero, way if part.operands[1].value > 0 else -way
+        elif part.operation == "multiply" and part.operands[0].value:
+            first, second, way = part.operands[1], zero, way if part.operands[0].value > 0 else -way
+        else:
+            break
+        lesser, greater = (first, second)[::way]
+    return lesser, greater
 
 
 class RecordedLaw:
@@ -84,15 +105,30 @@ class ProgramBuilder:
     def add(self, expression: Expression, channel_columns: Mapping[str, int] | None = None) -> int:
         """The number of a new program. `channel_columns` places each channel in `output_row`."""
         code: list[int] = []
+        guards: dict[Expression, int] = {}
         for node in expression.nodes():
-            target = self._registers.setdefault(node, len(self._registers))
+            target = self._register(node)
             if node.operation != "constant":
                 operation, *operands = self._instruction(node, channel_columns or {})
-                code += [operation, target, *(operands + operands[-1:] * 2)[:3], self._add_guard(node)]
+                guards[node] = self._add_guard(node)
+                code += [operation, target, *(operands + operands[-1:] * 2)[:3], guards[node]]
+        for node, tests in idle_tests(expression).items():
+            for test, truth in tests if guard_kind(node) in SMOOTH else ():
+                code += [
+                    machine.MUTE,
+                    0,
+                    self._register(test),
+                    self._register(constant(truth)),
+                    0,
+                    guards[node],
+                ]
         self._code += code
         self._starts.append(len(self._code))
         self._results.append(self._registers[expression])
         return len(self._results) - 1
+
+    def _register(self, node: Expression) -> int:
+        return self._registers.setdefault(node, len(self._registers))
 
     def _add_guard(self, node: Expression) -> int:
         if (kind := guard_kind(node)) is None:
@@ -101,7 +137,8 @@ class ProgramBuilder:
         return len(self.guard_kinds) - 1
 
     def _instruction(self, node: Expression, channel_columns: Mapping[str, int]) -> list[int]:
-        operands = [self._registers[operand] for operand in node.operands]
+        parts = _compared(*node.operands) if node.operation in COMPARISONS else node.operands
+        operands = [self._register(operand) for operand in parts]
         match node.operation:
             case "variable" if node.payload in INPUT_SLOTS:
                 return [machine.INPUT, INPUT_SLOTS[node.payload]]
@@ -127,7 +164,7 @@ class ProgramBuilder:
         return {
             "guard_kind": list(self.guard_kinds),
             **{f"guard_{name}": [math.nan] * guards for name in ("signal", "branch")},
-            **{f"guard_{name}": [0.0] * guards for name in ("scale", "low", "high", "play")},
+            **{f"guard_{name}": [0.0] * guards for name in ("scale", "level", "low", "high", "play")},
             "program_starts": list(self._starts),
             "program_code": list(self._code),
             "program_results": list(self._results),

@@ -9,6 +9,7 @@ from .guards import (
     corner_margin,
     forget_signals,
     passes_a_corner,
+    signal_noise,
     watches_conditions,
 )
 from .margins import overshoot, update_margin
@@ -110,7 +111,7 @@ def first_overlap(w: Workspace, step: float, found: float) -> float:
 
 
 def corner_overshoot(w: Workspace, guard: int) -> float:
-    most = CORNER_OVERSHOOT * w.guard_size[guard]
+    most = CORNER_OVERSHOOT * signal_noise(w, guard)
     return min(most, 0.1 * w.guard_play[guard]) if w.guard_play[guard] > 0.0 else most
 
 

@@ -17,6 +17,7 @@ import math
 from .algebra import fill
 from .programs import (
     ANGLE,
+    COMPARISON,
     EXPONENTIAL,
     HIGH_POWER,
     PIECE,
@@ -26,13 +27,13 @@ from .programs import (
 )
 from .workspace import Workspace
 
-# As shares of a signal's size: its round-off, and how far past a corner an event may be located.
-SIGNAL_NOISE = 1e-13
-CORNER_OVERSHOOT = 1e-11
+# A signal's round-off, as shares of its operands' level and of their size.
+LEVEL_NOISE, SIZE_NOISE = 1e-13, 1e-15
+CORNER_OVERSHOOT = 30.0  # in noises: how far past a corner an event may be located
 # Beyond this argument exp is nothing beside 1, and tanh is level.
 SATURATION = 30.0
-# The factor by which a divisor may change in a step.
-LARGEST_RATIO = 4.0
+# The factors by which a divisor may shrink and grow in a step.
+LARGEST_RATIO, LARGEST_GROWTH = 4.0, 1e4
 CHATTER_FLIPS = 3
 
 
@@ -66,8 +67,14 @@ def a_condition_holds(w: Workspace) -> bool:
     return holds
 
 
+def size_near_corner(w: Workspace, guard: int, size: float) -> float:
+    """A signal such as (x / width)^2 - 1 is vast far from its corner, which says nothing about it there."""
+    is_capped = w.guard_kind[guard] == COMPARISON and w.guard_level[guard] > 0.0
+    return min(size, 1e3 * w.guard_level[guard]) if is_capped else size
+
+
 def signal_noise(w: Workspace, guard: int) -> float:
-    return SIGNAL_NOISE * w.guard_size[guard]
+    return LEVEL_NOISE * w.guard_level[guard] + SIZE_NOISE * size_near_corner(w, guard, w.guard_size[guard])
 
 
 def corner_margin(w: Workspace, guard: int) -> float:
@@ -81,11 +88,20 @@ def corner_margin(w: Workspace, guard: int) -> float:
 def passes_a_corner(w: Workspace) -> bool:
     passes = False
     for guard in range(w.guard_count):
+        passes = passes or corner_margin(w, guard) < 0.0
+    for guard in range(w.guard_count):
         if has_corners(w, guard) and abs(w.guard_signal[guard]) < math.inf:
-            w.guard_size[guard] = max(w.guard_size[guard], w.guard_scale[guard])
-            w.guard_depth[guard] = max(w.guard_depth[guard], corner_margin(w, guard))
-            passes = passes or corner_margin(w, guard) < 0.0
+            w.guard_reach[guard] = max(w.guard_reach[guard], w.guard_scale[guard])
+            if not passes:  # beyond a corner, the locked branch may have flung the mechanism anywhere
+                w.guard_size[guard] = max(w.guard_size[guard], w.guard_scale[guard])
+                w.guard_depth[guard] = max(w.guard_depth[guard], corner_margin(w, guard))
     return passes
+
+
+def play_for(w: Workspace, guard: int) -> float:
+    """For a guard that is at its corner. One that has never been away from it has only its reach."""
+    size = w.guard_size[guard] if w.guard_size[guard] > 1e-9 * w.guard_reach[guard] else w.guard_reach[guard]
+    return w.tolerance * size_near_corner(w, guard, size)
 
 
 def note_chatter(w: Workspace) -> bool:
@@ -93,11 +109,11 @@ def note_chatter(w: Workspace) -> bool:
     has_left = False
     for guard in range(w.guard_count):
         if corner_margin(w, guard) < 0.0:
-            play, has_left = w.tolerance * w.guard_size[guard], True
+            play, has_left = play_for(w, guard), True
             w.guard_flips[guard] = w.guard_flips[guard] + 1 if w.guard_depth[guard] < 0.1 * play else 0
             w.guard_depth[guard] = 0.0
             if w.guard_flips[guard] >= CHATTER_FLIPS:
-                w.guard_play[guard] = play
+                w.guard_play[guard] = max(play, w.guard_play[guard])
     return has_left
 
 
@@ -124,8 +140,8 @@ def smooth_band(kind: int, signal: float, other: float) -> tuple[float, float]:
         low, high = exponent_band(other * math.log(max(size, 1e-300)))
         high = math.exp(high / other) if high < math.inf else high
         low = math.exp(low / other) if low > -math.inf else -math.exp(-SATURATION / other)
-    else:  # a pulse needs a divisor that becomes small
-        low, high = size / LARGEST_RATIO, math.inf
+    else:  # a pulse needs a divisor that becomes small, and is lost in the round-off of one that grows vast
+        low, high = size / LARGEST_RATIO, size * LARGEST_GROWTH if size > 0.0 else math.inf
     return (low, high) if signal >= 0.0 else (-high, -low)
 
 

@@ -142,6 +142,8 @@ def accept_step(w: Workspace, step: float, share: float) -> None:
         w.step_turn *= share
         save_state(w, w.projected_state)
         w.ends_at_corner = 1 if note_chatter(w) else 0
+        if w.ends_at_corner:  # a step that runs far past the next corner blurs it with round-off
+            w.step = min(w.step, max(6.0 * share * step, 0.05 * w.step))
 
 
 def finish_step(w: Workspace) -> int:

@@ -35,7 +35,7 @@ POLYNOMIAL_FIELDS = {
     "to_powers": TO_POWERS.ravel().tolist(),
     "to_tail": TO_LEGENDRE[-2:].ravel().tolist(),
     "powers": NODES,
-    "turning_places": 2 * NODES,
+    "turning_places": 4 * NODES,
 }
 
 
@@ -100,15 +100,35 @@ def turning_place(w: Polynomials, left: float, right: float, rises_first: bool) 
     return x
 
 
+def least_slope_place(w: Polynomials, left: float, right: float, sign: float) -> float:
+    """Where the slope, which falls and rises again when multiplied by `sign`, is least or has turned."""
+    x = left
+    for _ in range(16):
+        x = 0.5 * (left + right)
+        slope, bend = slope_and_bend(w, x)
+        if sign * slope < 0.0:
+            break
+        left, right = (x, right) if sign * bend < 0.0 else (left, x)
+    return x
+
+
 def find_turning_places(w: Polynomials) -> int:
     """Put the places of the polynomial's crests and troughs in `turning_places`, and return their number."""
-    count, left, rises = 0, -1.0, slope_and_bend(w, -1.0)[0] > 0.0
+    count, left, (left_slope, left_bend) = 0, -1.0, slope_and_bend(w, -1.0)
     for half in range(1, 2 * NODES - 1):  # the nodes, and the points midway between them
         right = w.node_share[half // 2] + w.node_share[(half + 1) // 2] - 1.0
-        if (slope_and_bend(w, right)[0] > 0.0) != rises:
+        (slope, bend), rises = slope_and_bend(w, right), left_slope > 0.0
+        sign = 1.0 if rises else -1.0
+        if (slope > 0.0) != rises:
             w.turning_places[count] = turning_place(w, left, right, rises)
-            count, rises = count + 1, not rises
-        left = right
+            count += 1
+        elif sign * left_bend < 0.0 < sign * bend:  # a crest and a trough may lie close together
+            middle = least_slope_place(w, left, right, sign)
+            if sign * slope_and_bend(w, middle)[0] < 0.0:
+                w.turning_places[count] = turning_place(w, left, middle, rises)
+                w.turning_places[count + 1] = turning_place(w, middle, right, not rises)
+                count += 2
+        left, left_slope, left_bend = right, slope, bend
     return count
 
 

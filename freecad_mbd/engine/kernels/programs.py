@@ -34,7 +34,8 @@ ACOS = 20
 SINH = 21
 COSH = 22
 TANH = 23
-PYTHON = 24  # plus the index of the function
+MUTE = 24  # silences its guard, which is in a branch not taken, if its first two operands are equal
+PYTHON = 25  # plus the index of the function
 
 # Kinds of guard (see guards.py). The first three have corners, and the others are smooth.
 COMPARISON, STAIR, PIECE, WAVE, EXPONENTIAL, HIGH_POWER, POLE, ANGLE = range(8)
@@ -56,8 +57,9 @@ class Programs:
     output_row: Floats
 
     guard_kind: Ints
-    guard_signal: Floats  # the operand that is watched; nan while its program is not run
+    guard_signal: Floats  # the operand that is watched; nan while its program or its branch is not run
     guard_scale: Floats  # the size of a corner's operands, or a smooth guard's other operand
+    guard_level: Floats  # the size of the lesser operand, which is that of both at the corner
     guard_branch: Floats  # the truth, the whole number or the piece; nan if none has been noted
     guard_low: Floats  # the band in which the signal may move during a step
     guard_high: Floats
@@ -94,6 +96,10 @@ def run_guarded(w: Programs, program: int, mode: int) -> float:
                 c = registers[code[at + 4]]
                 is_blend = a != 0.0 and a != 1.0 and mode != UNGUARDED  # by a comparison on its ramp
                 value = c + a * (b - c) if is_blend or math.isnan(a) else b if a != 0.0 else c
+            elif operation == MUTE:
+                if mode != UNGUARDED and a == b:
+                    w.guard_signal[code[at + 5]] = math.nan
+                continue
             elif operation < PYTHON:
                 value = function_value(operation, a, b)
             else:
@@ -126,7 +132,7 @@ def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:
     signal = w.guard_signal[guard] = a - b if kind == COMPARISON else a
     if not abs(signal) < math.inf:
         return value
-    w.guard_scale[guard] = max(abs(a), abs(b))
+    w.guard_scale[guard], w.guard_level[guard] = max(abs(a), abs(b)), min(abs(a), abs(b))
     if mode == CHOOSING:
         choose_branch(w, guard, code[at + 3], value)
     branch = w.guard_branch[guard]

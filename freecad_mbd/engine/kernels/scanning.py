@@ -47,7 +47,6 @@ LEAST_ALIGNMENT = 0.9
 # A scan up to an event ends this share short of it, where margins that jump have not yet done so.
 INSET = 1e-7
 MOST_RESCANS = 8
-SOLVED_NOISE = 1000.0  # an equilibrium has this many times the round-off of an interpolant
 CLEAR, DOUBTFUL, UNRESOLVED = range(3)
 
 
@@ -138,10 +137,22 @@ def may_leave_band(w: Workspace, signal: int) -> bool:
     return True
 
 
+def error_of(w: Workspace, signal: int) -> float:
+    """Of a signal's polynomial: its tail, and the round-off of its coefficients."""
+    least, most = node_range(w.signals, signal, signal_count(w))
+    return tail_of(w, w.signals, signal, signal_count(w)) + 1e-13 * (most - least)
+
+
+def is_tame(w: Workspace, signal: int) -> bool:
+    """Whether the polynomial's error is small beside the room that the signal has in its band."""
+    low, high, _ = band_of(w, signal)
+    return error_of(w, signal) < min(w.signals[signal] - low, high - w.signals[signal])
+
+
 def is_doubtful(w: Workspace, signal: int) -> bool:
     """Whether a signal is inside its band at the nodes, but nearer to an edge than its polynomial is sure."""
     low, high, noise = band_of(w, signal)
-    tail, depth = tail_of(w, w.signals, signal, signal_count(w)), math.inf
+    tail, depth = error_of(w, signal), math.inf
     for node in range(1, NODES - 1):
         value = w.signals[node * signal_count(w) + signal]
         depth = min(depth, value - low, high - value)
@@ -157,18 +168,20 @@ def smooth_exit(w: Workspace, signal: int) -> float:
     """The share of the panel after which a smooth guard's signal has left its band; 2 if it does not."""
     low, high, _ = band_of(w, signal)
     if w.guard_kind[signal - w.site_count] == POLE:
-        # A divisor that reaches zero makes no pulse: it is a pole, or cancels, or is in a branch not taken.
+        # A divisor that changes its sign makes no pulse: it is a pole, or it cancels.
         least, most = node_range(w.signals, signal, signal_count(w))
-        zero = 1e-13 * max(-least, most)
-        if first_exit(w, zero if low >= 0.0 else -math.inf, math.inf if low >= 0.0 else -zero) <= 1.0:
+        if least <= 0.0 <= most:
             return NO_EVENT
+    for node in range(1, 0 if is_tame(w, signal) else NODES):
+        if not low <= w.signals[node * signal_count(w) + signal] <= high:
+            return w.node_share[node - 1] if node > 1 else 0.5 * w.node_share[1]
     return first_exit(w, low, high)
 
 
 def first_dip(w: Workspace, step: float, signal: int, start: float, end: float) -> float:
     """The first crest or trough of a signal's polynomial at which an event has happened."""
     low, high, _ = band_of(w, signal)
-    tail = tail_of(w, w.signals, signal, signal_count(w))
+    tail = error_of(w, signal)
     for i in range(find_turning_places(w)):
         x = w.turning_places[i]
         if not low + tail < polynomial_at(w.powers, x) < high - tail:
@@ -238,7 +251,7 @@ def locate_event(w: Workspace, step: float) -> float:
 
 
 def find_exit(w: Workspace) -> None:
-    """For `signals` read elsewhere: put the first exit of a guard from its band in `retake_share`."""
+    """For `signals` read elsewhere: put the first exit from a band in `retake_share`, its guard in `culprit`."""
     for guard in range(w.guard_count):
         w.guard_signal[guard] = w.signals[w.site_count + guard]
         w.guard_branch[guard] = w.guard_signal[guard]  # only whether there is one matters
@@ -248,7 +261,7 @@ def find_exit(w: Workspace) -> None:
         signal = w.site_count + guard
         if may_leave_band(w, signal):
             low, high, noise = band_of(w, signal)
-            is_corner, slack = has_corners(w, guard), SOLVED_NOISE * noise
-            share = first_exit(w, low - slack, high + slack) if is_corner else smooth_exit(w, signal)
+            is_corner = has_corners(w, guard)
+            share = first_exit(w, low + noise, high - noise) if is_corner else smooth_exit(w, signal)
             if share < w.retake_share:
-                w.retake_share, w.ends_at_corner = share, 1 if is_corner else 0
+                w.retake_share, w.ends_at_corner, w.culprit = share, 1 if is_corner else 0, guard

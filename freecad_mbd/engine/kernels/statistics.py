@@ -157,7 +157,10 @@ def roughness(w: Workspace) -> float:
         if not (w.column_is_size[column] and low < 0.5 * high):
             worst = max(worst, tail / (noise + MEAN_TAIL * peak))
         is_sharp = tail > noise + PEAK_TAIL * peak and may_set_record(w, column, low, high)
-        if is_sharp and has_new_extreme(w, column, low, 0.1 * min(tail, MEAN_TAIL * peak)):
+        # Where the panel starts at the record, its crest is a new one however little the polynomial shows.
+        first, record = w.panel_rows[column], max(w.statistics[entry + DEPTH], w.statistics[entry + HEIGHT])
+        margin = -tail if abs(abs(first) - record) <= ALIKE * peak else 0.1 * min(tail, MEAN_TAIL * peak)
+        if is_sharp and has_new_extreme(w, column, low, margin):
             return 2.0
     return worst
 

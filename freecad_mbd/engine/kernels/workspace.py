@@ -488,6 +488,7 @@ class Search:
     guard_count: int
     guard_mode: int
     guard_size: Floats  # the largest `guard_scale` so far
+    guard_reach: Floats  # the same, but also past a corner, where a step is about to be cut
     guard_depth: Floats  # how far the signal has been inside its band since it entered
     guard_flips: Ints  # how often in a row it has left a band that it had barely entered
     searches_between: int  # 0 leaves what happens between a step's nodes to the audit

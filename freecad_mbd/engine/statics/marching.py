@@ -9,12 +9,13 @@ from __future__ import annotations
 import itertools
 import math
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 
 from ...model.forces import JointLoad
-from ..guards import NODE_SHARES, GuardReading, first_exit, read_guards
+from ..guards import NODE_SHARES, GuardReading, first_exit
 from ..kernels import codes
 from ..kernels.statistics import NARROWEST_PANEL
 from ..kernels.tape import LARGEST_TURN
@@ -26,10 +27,12 @@ from ..system import System
 from .sweep import Moment, Sweep
 
 POTENTIAL, INPUT, ERROR = 1, 3, 4
-# Beside a corner, a panel's end node lies this share inside it, so that it sees its own side of a jump.
-INSET = 1e-7
-SHORTEST = 1e-8  # of a panel, as a share of the run
-MOST_SLIVERS = 4  # in a row: an equilibrium that sits on a corner would otherwise never get on
+# As shares of the run: how far inside a panel its node lies beside a corner, so that it sees its own side of a
+# jump; the shortest panel; and a sliver.
+INSET, SHORTEST, SLIVER = 1e-11, 1e-10, 1e-8
+# A guard that ends so many slivers in a row sits on its corner, and is ignored for a panel.
+MOST_SLIVERS = 4
+MOST_FAILURES = 3  # between two samples
 
 
 class StoredWork:
@@ -79,7 +82,9 @@ class March:
         self._end, self._work = float(times[-1]), StoredWork(sweep.system)
         self._widest = self._width = min(widest, 2 * sweep.time_scale) if sweep.varies else math.inf
         self._corners = set(sweep.marks)  # times at which a law or a switch changes
-        self._slivers = 0
+        self._slivers: Counter[int] = Counter()  # by guard
+        self._last_guard, self._failures = -1, 0
+        self._feature = math.inf  # how long the last smooth feature of a law took to pass, about
 
     def run(self) -> None:
         sweep, start = self._sweep, 0.0
@@ -95,27 +100,34 @@ class March:
 
     def _take_panel(self, start: float) -> float:
         """Returns where it ends."""
-        sweep, moment, first = self._sweep, self._sweep.save(), read_guards(self._sweep.system)
+        sweep, moment = self._sweep, self._sweep.save()
         limit = min([self._end, *sweep.marks[bisect_right(sweep.marks, start) :][:1]])
         end = start + self._width if start + 1.1 * self._width < limit else limit
         narrowest = NARROWEST_PANEL * max(end - start, 0.1 * self._widest)
         for retakes in itertools.count(1):
             try:
-                shorter = self._try_panel(start, end, moment, first, narrowest)
+                shorter = self._try_panel(start, end, moment, narrowest)
             except Failure:
-                # Go to the last sample before it. Beyond that, only the way to the next sample counts.
+                # Go to the last sample before it, and on in ever shorter panels. Only the way to the next
+                # sample decides whether the run fails, since a node may just have hit a singular position.
                 solved = self._samples_before(min(sweep.w.time, end))
                 sweep.restore(moment)
-                if not len(solved):
+                self._failures += not len(solved)
+                if self._failures > MOST_FAILURES:
+                    self._failures = 0
                     return float(self._times[self.count])
-                shorter = float(solved[-1])
+                shorter = float(solved[-1]) if len(solved) else start + 0.37 * (end - start)
             if shorter is None:
                 break
             if retakes % 4 == 0:  # estimates only creep towards a corner at which the pose has a kink
                 shorter -= 0.1 * (shorter - start)
             sweep.restore(moment)
             end = shorter
-        self._slivers = self._slivers + 1 if end - start < 100 * SHORTEST * self._end else 0
+        if end - start < SLIVER * self._end:
+            self._slivers[self._last_guard] += 1
+        else:
+            self._slivers.clear()
+        self._feature *= 2
         if end < limit:
             self._width = min(max(2 * (end - start), 0.25 * self._width), self._widest)
         return end
@@ -133,12 +145,11 @@ class March:
     def _samples_before(self, time: float) -> Array:
         return self._times[self.count : np.searchsorted(self._times, time)]
 
-    def _try_panel(
-        self, start: float, end: float, moment: Moment, first: GuardReading, narrowest: float
-    ) -> float | None:
+    def _try_panel(self, start: float, end: float, moment: Moment, narrowest: float) -> float | None:
         """Returns an earlier end to try, or None once the panel and its samples are taken."""
         sweep, width, origin = self._sweep, end - start, self._sweep.balance.position
-        nodes = start + width * NODE_SHARES.clip(INSET * (start in self._corners), 1 - INSET)
+        inset = min(INSET * self._end / width, 0.03)
+        nodes = start + width * NODE_SHARES.clip(inset * (start in self._corners), 1 - inset)
         nodes[-1] = nodes[-1] if end in self._corners else end
         can_shorten, samples = width > SHORTEST * self._end, self._samples_before(end)
         rows, readings = [], []
@@ -151,7 +162,7 @@ class March:
                 return float(sweep.w.time)
             self._report(time / self._end)
             if index < len(nodes):
-                readings.append(first if time == start else read_guards(sweep.system))
+                readings.append(sweep.guards)
             if index == len(nodes) - 1 and can_shorten:
                 turn = sweep.balance.size(sweep.balance.position - origin)
                 if shorter := self._first_corner(start, end, nodes, readings):
@@ -164,13 +175,18 @@ class March:
         self._gatherer.add_panel(table[: len(nodes)], start, end)
         self.table[self.count : self.count + len(samples)] = table[len(nodes) :]
         self.count += len(samples)
+        self._failures = 0 if len(samples) else self._failures
         return None
 
     def _first_corner(self, start: float, end: float, nodes: Array, readings: list[GuardReading]) -> float:
         """Or where the panel must end to resolve a smooth feature of a law; 0 if it has neither."""
-        share, is_corner = first_exit(self._sweep.system, readings)
-        if share > 1 or self._slivers >= MOST_SLIVERS:
+        ignored = [guard for guard, count in self._slivers.items() if count >= MOST_SLIVERS]
+        share, is_corner, guard = first_exit(self._sweep.system, readings, ignored)
+        if share > 1:
             return 0.0
+        self._last_guard = guard
+        if not is_corner:
+            self._feature = share * (end - start)
         time = nodes[0] + (nodes[-1] - nodes[0]) * (share if is_corner else 0.8 * share)
         time = max(float(time), start + 0.5 * SHORTEST * self._end)
         is_new = end not in self._corners and is_corner

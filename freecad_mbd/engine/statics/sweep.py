@@ -12,6 +12,7 @@ from ...errors import InputError, quoted
 from ...model import Model, Servo
 from ...results.result import Event
 from ..faults import explain
+from ..guards import GuardReading, read_guards
 from ..kernels import codes
 from ..posing import BESIDE, Pose
 from ..run import Failure
@@ -32,6 +33,7 @@ class Moment(NamedTuple):
     pose: Pose
     rest: Rest
     row: Array
+    guards: GuardReading
 
 
 def at_rest(model: Model, vibrates: bool = False) -> Model:
@@ -74,6 +76,7 @@ class Sweep:
         self.varies = bool(self.marks) or any("time" in law.variables for _, law in system.laws)
         self._offsets: dict[DrivenFreedom, float] = {}  # what is added to each acting drive's law
         self._rest, self._row = Rest(), np.empty(0)
+        self.guards = read_guards(system)  # as they are for that row
         self._friction_columns = [
             column
             for name, (column, _) in system.channels.columns.items()
@@ -120,12 +123,13 @@ class Sweep:
         return self._row
 
     def save(self) -> Moment:
-        return Moment(self.w.time, self.balance.save(), self._rest, self._row)
+        return Moment(self.w.time, self.balance.save(), self._rest, self._row, self.guards)
 
     def restore(self, moment: Moment) -> None:
         """Go back, to where nothing was triggered."""
         self.balance.restore(moment.pose)
         self.w.time, self._rest, self._row, self.w.fired = moment.time, moment.rest, moment.row, -1
+        self.guards = moment.guards
         for drive in self._offsets:  # a lock-up has handed them to the kernels
             self.system.hold(drive.freedom)
 
@@ -293,7 +297,7 @@ class Sweep:
         row = (
             balance.release()[0] if rest.stuck or (independent and balance.has_friction) else balance.record()
         )
-        marks = np.array(w.undetermined)
+        marks, self.guards = np.array(w.undetermined), read_guards(self.system)
         if not rest.stuck:  # how a drive shares its load with friction is what its two efforts tell
             marks[self._friction_columns] = 0
         self._marked |= marks

@@ -72,6 +72,12 @@ class RunPanel(StudyPanel):
         self.plot.setIcon(QtGui.QIcon(icon_file("Multibody_Plot")))
         self.export = self._button("export", translate("Multibody", "Export CSV…"), self._export)
         self.again = self._button("again", translate("Multibody", "Run Again"), self.run)
+        self.estimate = self._button(
+            "estimate", translate("Multibody", "Estimate Accuracy"), lambda: self.run(accuracy=True)
+        )
+        self.estimate.setToolTip(
+            translate("Multibody", "Runs the study again, and once more with finer steps")
+        )
 
         layout = QtWidgets.QVBoxLayout(self.form)
         for widget in (
@@ -90,6 +96,7 @@ class RunPanel(StudyPanel):
             for button in pair:
                 row.addWidget(button)
             layout.addLayout(row)
+        layout.addWidget(self.estimate)
         layout.addWidget(self.findings, stretch=1)
         layout.addWidget(NumbaOffer())
 
@@ -131,20 +138,20 @@ class RunPanel(StudyPanel):
                 FreeCADGui.doCommand(f"{study}.Analysis = {name!r}")
         self.run()
 
-    def run(self) -> None:
+    def run(self, *, accuracy: bool = False) -> None:
         self._reading, self._recordings, self._repairs = None, [], []
         self.findings.reset()
         self.surprises.reset()
         clear_highlight()
         try:
-            self._start()
+            self._start(accuracy)
         except Exception as error:
             self._fail(error)
         else:
             self._timer.start()
             self._poll()
 
-    def _start(self) -> None:
+    def _start(self, accuracy: bool) -> None:
         task = SIMULATE if self.choice.name in ANALYSES else self.choice.name
         if task == SIMULATE:
             self.choice.choose(getattr(self.study, "Analysis", ""))
@@ -154,7 +161,7 @@ class RunPanel(StudyPanel):
         options = self.choice.options(model, [obj.Label for obj in FreeCADGui.Selection.getSelection()])
         if task == LINKAGE and not options["joint"]:
             raise InputError(translate("Multibody", "A linkage report needs a joint that turns or slides."))
-        shared_worker().start(model, task, **options)
+        shared_worker().start(model, task, **options, **({"accuracy": True} if accuracy else {}))
 
     def _poll(self) -> None:
         job = shared_worker().poll()
@@ -195,10 +202,13 @@ class RunPanel(StudyPanel):
         self.findings.show_result(result)
         self.surprises.show_for(self._reading, result)
         end = f"{result.time[-1]:.6g}"
-        if job.outcome == SOLVED and result.analysis == "static":
-            self._say(translate("Multibody", "Solved"))
-        elif job.outcome == SOLVED:
-            self._say(translate("Multibody", "Solved to {} s").format(end))
+        if job.outcome == SOLVED:
+            accuracy, is_static = result.known_accuracy(), result.analysis == "static"
+            status = (
+                translate("Multibody", "Solved") if is_static else translate("Multibody", "Solved to {} s")
+            )
+            self._say(status.format(end), " ".join(accuracy.doubts()) if accuracy else "")
+            self.estimate.setVisible(accuracy is None)
         else:
             kept = translate("Multibody", "The motion up to {} s is stored, and can be played.")
             self._say(translate("Multibody", "The run failed"), f"{job.message}\n\n{kept.format(end)}")
@@ -242,6 +252,7 @@ class RunPanel(StudyPanel):
         for button in (self.play, self.plot, self.export):
             button.setVisible(bool(self._recordings))
         self.again.setVisible(not running)
+        self.estimate.hide()
         if not running:
             FreeCADGui.Command.update()  # or the toolbar would stay grey until the next click
 

@@ -14,8 +14,10 @@ from functools import lru_cache
 import numpy as np
 
 from ...errors import InputError
+from .branches import Tests, idle_tests
 from .expression import Expression
 
+_WAVES = "sin", "cos", "tan"
 _MOST_POINTS = 2_000_000
 _MOST_STEPS = 2000  # a lone feature that would force more steps on a run is fenced by breakpoints instead
 _SAME_TIME = 1e-14  # relative to the run: switches this close differ only by rounding
@@ -30,8 +32,14 @@ class Timeline:
         self._switches = [np.empty(0)]
         self._fences = [np.empty(0)]
         unknown: set[Expression] = set()  # a Python function is never called ahead of the run
+        self._idle_tests = {
+            node: tests for node, tests in idle_tests(expression).items() if node.operation in _WAVES
+        }
+        # A window's edges must be known before the wave within it is visited.
+        windows = {test for tests in self._idle_tests.values() for test, _ in tests}
+        roots = [*(node for node in expression.nodes() if node in windows), expression]
         with np.errstate(all="ignore"):
-            for node in expression.nodes():
+            for node in dict.fromkeys(node for root in roots for node in root.nodes()):
                 if node.operation == "python" or not unknown.isdisjoint(node.operands):
                     unknown.add(node)
                 elif node.operands and node.variables == {"time"} and end > 0:
@@ -88,7 +96,7 @@ class Timeline:
             case "pieces":
                 self._visit_pieces(node, a)
             case "sin" | "cos" | "tan":
-                self._visit_wave(a)
+                self._visit_wave(a, self._idle_tests[node])
                 if node.operation == "tan":
                     self._switches.append(self._changes(lambda t: np.floor(a(t) / math.pi + 0.5)))
             case "tanh" | "cosh" | "sinh":
@@ -128,12 +136,15 @@ class Timeline:
             self._fences.append(times[~is_rough][spans < usual / 2])
             self._cap(float(spans[spans >= usual / 2].min()))
 
-    def _visit_wave(self, phase: Expression) -> None:
+    def _visit_wave(self, phase: Expression, idle: Tests) -> None:
         self._add_turning_points(phase)
         rates = abs(phase.derivative()(self.grid))
         # The lesser end of each cell: the rate of sqrt(t) is unbounded at one instant only.
         rates = np.nan_to_num(np.minimum(rates[1:], rates[:-1]))
         edges, widths = self.grid, np.diff(self.grid)
+        for test, truth in idle:
+            if test.variables == {"time"} and all(node.operation != "python" for node in test.nodes()):
+                rates[test(edges[:-1] + widths / 2) == truth] = 0
         counts = np.floor(rates * widths * 4)
         self._check_count(counts.sum())
         cells = np.repeat(np.arange(len(widths)), counts.astype(int))
@@ -142,7 +153,8 @@ class Timeline:
         # Up to a quarter of a wave in a step. A short burst, such as one quick move, does not slow the rest.
         brief = rates * self.end > _MOST_STEPS * math.pi / 2
         if widths[brief].sum() < 0.05 * self.end and brief.any():
-            turns = self._changes(lambda t: np.floor(phase(t) / (math.pi / 2)))
+            first, last = edges[:-1][brief][0], edges[1:][brief][-1]
+            turns = self._changes(lambda t: np.floor(phase(np.clip(t, first, last)) / (math.pi / 2)))
             self._fences.append(turns[brief[np.searchsorted(edges, turns) - 1]])
             rates = rates[~brief]
         if rates.any():
