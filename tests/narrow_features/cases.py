@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 from mechanisms import DOWN, ORIGIN, G, X, Y, Z, block, pin, slider
+from narrow_features.pulses import REACH, random_pulse
 from scipy.optimize import brentq
 
 import freecad_mbd as mbd
-
-from .pulses import REACH, random_pulse
 
 
 class Expected(NamedTuple):

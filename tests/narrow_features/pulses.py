@@ -50,7 +50,9 @@ class Pulse(NamedTuple):
         """Of a function of the pulse that is zero where the pulse is."""
         end = min((up_to - self.centre) / self.width, REACH)
         edges = [-REACH, *(u for u in (-1, 0, 1) if u < end), end]
-        return self.width * sum(quad(lambda u: of(self.shape(u)), a, b)[0] for a, b in pairwise(edges))
+        return self.width * sum(
+            quad(lambda u: of(self.shape(u)), a, b)[0] for a, b in pairwise(edges) if b - a > 1e-9
+        )
 
 
 def random_pulse(chance, span):

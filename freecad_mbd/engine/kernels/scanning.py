@@ -47,6 +47,7 @@ LEAST_ALIGNMENT = 0.9
 # A scan up to an event ends this share short of it, where margins that jump have not yet done so.
 INSET = 1e-7
 MOST_RESCANS = 8
+SMOOTH_SIGNAL = 1e-4  # the largest tail of a smooth guard's signal, as a share of its band
 CLEAR, DOUBTFUL, UNRESOLVED = range(3)
 
 
@@ -191,9 +192,23 @@ def first_dip(w: Workspace, step: float, signal: int, start: float, end: float) 
     return NO_EVENT
 
 
+def wavers(w: Workspace, signal: int) -> bool:
+    """A feature that is not much wider than the tolerance needs steps that are accurate beside its width."""
+    guard = signal - w.site_count
+    room = math.inf if has_corners(w, guard) else w.guard_high[guard] - w.guard_low[guard]
+    return room < math.inf and tail_of(w, w.signals, signal, signal_count(w)) > SMOOTH_SIGNAL * room
+
+
+def ask_to_retake(w: Workspace, step: float, share: float) -> None:
+    if share * step > 1e-13 * w.end:
+        w.retake_share = min(w.retake_share, share) if w.retake_share > 0.0 else share
+
+
 def look_between_nodes(w: Workspace, step: float, start: float, end: float) -> tuple[float, int]:
     found, verdict = NO_EVENT, CLEAR
     for signal in range(signal_count(w)):
+        if signal >= w.site_count and wavers(w, signal):
+            ask_to_retake(w, step, 0.5)
         if not may_leave_band(w, signal):
             continue
         if is_doubtful(w, signal):
@@ -202,9 +217,8 @@ def look_between_nodes(w: Workspace, step: float, start: float, end: float) -> t
             found = min(found, first_dip(w, step, signal, start, end))
             continue
         share = smooth_exit(w, signal)
-        if share <= 1.0 and share * step > 1e-13 * w.end:
-            share = 0.9 * (start + share * (end - start))
-            w.retake_share = min(w.retake_share, share) if w.retake_share > 0.0 else share
+        if share <= 1.0:
+            ask_to_retake(w, step, 0.9 * (start + share * (end - start)))
     for node in range(NODES if found != NO_EVENT else 0):
         share = start + (end - start) * w.node_share[node]
         w.clear_share = share if share < found else w.clear_share
@@ -251,7 +265,7 @@ def locate_event(w: Workspace, step: float) -> float:
 
 
 def find_exit(w: Workspace) -> None:
-    """For `signals` read elsewhere: put the first exit from a band in `retake_share`, its guard in `culprit`."""
+    """For `signals` read elsewhere: leave the first exit in `retake_share`, and its guard in `culprit`."""
     for guard in range(w.guard_count):
         w.guard_signal[guard] = w.signals[w.site_count + guard]
         w.guard_branch[guard] = w.guard_signal[guard]  # only whether there is one matters

@@ -27,8 +27,8 @@ from ..system import System
 from .sweep import Moment, Sweep
 
 POTENTIAL, INPUT, ERROR = 1, 3, 4
-# As shares of the run: how far inside a panel its node lies beside a corner, so that it sees its own side of a
-# jump; the shortest panel; and a sliver.
+# As shares of the run: how far inside a panel its node lies beside a corner, so that it sees its own side
+# of a jump; the shortest panel; and a sliver.
 INSET, SHORTEST, SLIVER = 1e-11, 1e-10, 1e-8
 # A guard that ends so many slivers in a row sits on its corner, and is ignored for a panel.
 MOST_SLIVERS = 4
@@ -137,7 +137,7 @@ class March:
         if self._gatherer.resolves(np.array(rows)):
             self._rough_width /= 4
             return False
-        if width > max(narrowest, self._rough_width):
+        if width > min(max(narrowest, self._rough_width), NARROWEST_PANEL * self._feature):
             return True
         self._rough_width = min(4 * width, 0.25 * self._widest)
         return False
