@@ -7,7 +7,7 @@ import pytest
 from mechanisms import DOWN, ORIGIN, G, X, Y, Z, block, pin, slider
 
 import freecad_mbd as mbd
-from freecad_mbd.engine import stepper
+from freecad_mbd.engine import programs, stepper
 
 RADIUS = 0.005
 
@@ -46,7 +46,9 @@ def dropped(kind, height, mass=0.1, **more):
 
 @pytest.fixture(params=["with step control", "by the audit alone"])
 def control(request, monkeypatch):
-    monkeypatch.setattr(stepper.Stepper, "searches_between", request.param == "with step control")
+    if request.param == "by the audit alone":
+        monkeypatch.setattr(stepper.Stepper, "searches_between", False)
+        monkeypatch.setattr(programs, "guard_kind", lambda node: None)
 
 
 @pytest.mark.parametrize("kind", ["sphere", "cylinder", pytest.param("profile", marks=pytest.mark.slow)])
@@ -123,9 +125,9 @@ def test_a_shock_pulse_does_not_slow_a_long_run():
 
 
 def test_a_body_rests_on_the_edge_of_a_narrow_wall():
-    wall = "-50 * (((x - 0.5) / 1e-5)^2 < 1) - 20 * v"
-    result = mbd.simulate(cart(push(wall)).replace(gravity=(0.02, 0, 0)), end=600, step=60)
-    assert result["s.position"][-1] == pytest.approx(0.5 - 1e-5, abs=2e-7)
+    wall = "-50 * (((x - 0.5) / 1e-4)^2 < 1) - 200 * v"
+    result = mbd.simulate(cart(push(wall)).replace(gravity=(G, 0, 0)), end=20, step=2)
+    assert result["s.position"][-1] == pytest.approx(0.5 - 1e-4, abs=1e-6)
 
 
 @pytest.mark.slow

@@ -42,8 +42,8 @@ class Design:
         friction: float | None = None,
         **overrides: Any,
     ) -> None:
-        options = {"repair": repair, "friction": friction, **overrides}
-        self._read: Callable[..., Reading] = partial(read_study, **options)
+        read: Callable[..., Reading] = read_study
+        self._read = partial(read, repair=repair, friction=friction, **overrides)
         self.reading = self._read(source, study, assembly)
         self.drawn = self.reading.model
         top = self.reading.assembly

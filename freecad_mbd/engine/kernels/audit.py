@@ -6,11 +6,12 @@ have shut, or anything else happened. A step that fails is taken again, so that 
 
 import math
 
-from .codes import FORCE_COLUMNS, POSITION, TIME, VELOCITY
-from .columns import force_column
+from .codes import CONTACT_GAP, FORCE_COLUMNS, POSITION, TIME, VELOCITY
+from .columns import contact_column, force_column
 from .polynomials import NODES, fit_polynomial, polynomial_at
 from .programs import run_program
 from .radau import solve_real
+from .sites import is_soft
 from .stepping import interpolated_change, save_rates
 from .tableau import STAGES
 from .workspace import Workspace
@@ -19,6 +20,8 @@ from .workspace import Workspace
 LARGEST_DEFECT = 2000.0
 # As shares of a step: its end is the integrator's own point, and one that fails is not cut by more at once.
 LAST_AUDITED, SHORTEST_RETAKE = 0.99, 1e-3
+# As a share of the mechanism's size: outlines that are drawn tight overlap by less.
+DEEP = 1e-3
 # A Python function cannot be looked into, so it is called at so many even times of a run.
 PROBES = 10_000
 
@@ -52,6 +55,15 @@ def audit_defect(w: Workspace, step: float, share: float) -> None:
             defect = w.corrections[3 * i] + w.trial[i] - w.state[i] - interpolated_change(w, i, share)[0]
         if not abs(defect) <= LARGEST_DEFECT * w.allowed[i]:
             reject(w, share)
+
+
+def outlines_overlap(w: Workspace) -> bool:
+    """By the gaps in `output_row`. Between searches, no margin watches the edges that do not touch."""
+    overlaps = False
+    for contact in range(w.contact_count if w.level_count > 0 else 0):
+        if not is_soft(w, w.contact_sites[contact]):
+            overlaps = overlaps or w.output_row[contact_column(w, contact) + CONTACT_GAP] < -DEEP * w.length
+    return overlaps
 
 
 def law_on_panel(w: Workspace, element: int, share: float) -> float:

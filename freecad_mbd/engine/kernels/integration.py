@@ -37,7 +37,7 @@ from .stepping import (
 )
 from .stiffness import choose_method
 from .tableau import END_STAGE
-from .tape import can_defer, follow_orientations, record_step
+from .tape import LARGEST_TURN, can_defer, follow_orientations, record_step
 from .tolerances import note_motion
 from .workspace import Workspace
 
@@ -69,6 +69,8 @@ def propose_step(w: Workspace, watching: bool) -> float:
     step = min(w.step, w.longest_step, longest_following_step(w), longest_pressed_step(w))
     if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
         step = min(step, 1.0 / max(w.start_turn, 1e-100))
+    elif w.cluster_loops[w.cluster_count] > 0:  # within a longer step, a loop may be too far from closed
+        step = min(step, 2.0 * LARGEST_TURN / max(w.start_turn, 1e-100))
     if w.level_count > 0 and w.site_count > 0:
         step = step_along_edges(w, step)
     left = min(w.stop, w.end) - w.time

@@ -2,7 +2,7 @@
 
 from .algebra import fill
 from .arrays import Floats
-from .audit import audit_defect, is_audited, reject
+from .audit import audit_defect, is_audited, outlines_overlap, reject
 from .codes import BODY_COLUMNS, DONE, ENERGY_COLUMNS, EXACT, PAUSED, POINT_COLUMNS
 from .evaluation import evaluate
 from .events import a_site_changes
@@ -70,7 +70,7 @@ def find_row(w: Workspace, time: float, marks: bool, audit: int) -> bool:
     happened = judges and a_site_changes(w)
     if not fill_output_row(w, marks):
         return False
-    if happened or (judges and a_condition_holds(w)):
+    if happened or (judges and (a_condition_holds(w) or outlines_overlap(w))):
         reject(w, share)
     w.fired = fired
     return True
@@ -95,7 +95,11 @@ def take_samples(w: Workspace) -> int:
         if w.table_rows == w.table_room:
             return PAUSED
         if not find_row(w, time, w.next_sample % MARKING_INTERVAL == 0, EVERYTHING):
-            return w.fault
+            share = (time - w.time) / w.step_taken
+            if not is_audited(w, share):
+                return w.fault
+            reject(w, share)
+            break
         align_orientations(w, w.output_row, 0, w.sampled_orientation)
         for i in range(w.column_count):
             w.table[w.table_rows * w.column_count + i] = w.output_row[i]

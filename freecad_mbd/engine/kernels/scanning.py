@@ -69,7 +69,7 @@ def is_convex(w: Workspace, pair: int) -> bool:
 def longest_pressed_step(w: Workspace) -> float:
     """No step takes a shape further into a compliant convex surface than a part of the way through."""
     step = math.inf
-    for pair in range(w.pair_count):
+    for pair in range(w.pair_count if w.searches_between else 0):
         site = w.pair_site[pair]
         if is_convex(w, pair) and is_soft(w, site) and is_active(w, site):
             reach = 0.25 * (w.pair_radii[2 * pair] + w.pair_radii[2 * pair + 1])
