@@ -15,7 +15,9 @@ HARD = {
     797: "a disc wedged between floor and wall",
     974: "friction with an unstable solution beside its own",
     1478: "Newton's law asks a self-locking loop to rebound",
-    3149: "the same in a slider-crank",
+    1872: "a jam whose impulse could have any size",
+    3149: "a self-locking slider-crank under Newton's law",
+    3378: "a jam of any size, with a joint that sticks in it",
     3704: "a jam and an impact that set each other off",
     3745: "a contact that creeps round and round",
 }

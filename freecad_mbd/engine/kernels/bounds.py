@@ -37,7 +37,8 @@ from .workspace import Workspace
 
 # Trying every active set is the last resort, where there are no more than this.
 MOST_ENUMERATED = 1000
-# Forces that grow by this factor are on their way to infinity, and soon their round-off would hide any slip.
+# Impulses that grow by this factor are on their way to infinity, and soon their round-off would hide any
+# slip. Forces do grow so, just before a jam.
 RUNAWAY = 1e6
 
 
@@ -226,12 +227,12 @@ def solve_within_bounds(w: Workspace) -> bool:
     if share_out_again(w):
         return True
     copy(w.friction_saved, w.friction, count)
-    usual = usual_force(w)
+    usual, are_impulses = usual_force(w), w.preload_share == 0.0
     for attempt in range(40):
         update_loads(w)
         solve_with_frozen_loads(w)
         usual = usual if attempt > 0 else max(usual, force_scale(w))
-        if force_scale(w) > RUNAWAY * usual > 0.0:
+        if are_impulses and force_scale(w) > RUNAWAY * usual > 0.0:
             break
         copy(w.friction, w.friction_saved, count)
         settled = settle(w)

@@ -6,7 +6,7 @@ from .algebra import add, add_scaled, copy, dot, fill, norm, set_vec, subtract, 
 from .bounds import solve_within_bounds
 from .closure import fail, move
 from .codes import DISSIPATED, INPUT, NO_FRICTION_SOLUTION
-from .coulomb import obeys_laws, settle
+from .coulomb import obeys_laws, settle, update_loads, update_slips
 from .dynamics import accelerate, twice_kinetic_energy
 from .friction import fail_to_solve, solve_sites
 from .sites import apply_at_sites, is_one_sided, is_soft, site_velocity
@@ -151,6 +151,23 @@ def most_slowed(w: Workspace) -> int:
     return slowed
 
 
+def slow_to_a_stop(w: Workspace, site: int) -> None:
+    """Where an impulse that only slows a site obeys the laws at any size, take the one that stops it."""
+    count, before = 3 * w.site_count, vec_at(w.slip_free, site)
+    lost = dot(before, subtract(before, vec_at(w.slip, site))) / dot(before, before)
+    if not 1e-4 < lost < 1.0:
+        return
+    copy(w.friction, w.friction_saved, count)
+    for i in range(count):
+        w.friction[i] /= lost
+    update_slips(w)
+    update_loads(w)
+    if not obeys_laws(w):
+        copy(w.friction_saved, w.friction, count)
+        update_slips(w)
+        update_loads(w)
+
+
 def jam(w: Workspace) -> bool:
     """Where sliding cannot go on, find an impulse that its own loads can hold.
 
@@ -169,6 +186,7 @@ def jam(w: Workspace) -> bool:
                 solved = solve_sites(w)
             slowed = most_slowed(w) if solved else -1
             if slowed >= 0:
+                slow_to_a_stop(w, slowed)
                 copy(w.friction, w.impulse, 3 * w.site_count)
                 delivered = deliver_impulses(w)
                 w.culprit = slowed
