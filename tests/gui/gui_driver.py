@@ -39,10 +39,10 @@ def spin(seconds=0.03):
     QtCore.QCoreApplication.sendPostedEvents(None, QtCore.QEvent.DeferredDelete)
 
 
-def wait_until(condition):
+def wait_until(condition, complaint="waited in vain"):
     deadline = time.monotonic() + PATIENCE
     while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, complaint
         spin()
 
 
@@ -63,7 +63,8 @@ def widget(name):
 
 def click(name):
     button = widget(name)
-    assert button.isVisible() and button.isEnabled(), f"'{name}' cannot be clicked"
+    wait_until(button.isVisible, f"'{name}' is hidden")  # FreeCAD may show its task area a moment late
+    assert button.isEnabled(), f"'{name}' cannot be clicked"
     QTest.mouseClick(button, QtCore.Qt.LeftButton)
     spin()
 
