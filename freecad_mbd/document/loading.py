@@ -23,7 +23,6 @@ from .objects.catalogue import STUDY, marker_of, type_of
 from .objects.fields import Context
 from .objects.settings import StudySettings
 from .readers import choose_assembly, read_drawing
-from .session import opened
 from .soundness import check_placements
 from .structure import Member
 from .study_bodies import BodyOverrides, require_weighed
@@ -32,6 +31,7 @@ from .study_friction import FrictionSizes, apply_friction_everywhere
 from .study_joints import OwnJoints, apply_joint_settings
 from .study_motions import import_motions, simulation_settings
 from .study_reading import StudyReader
+from .versions import opened_to_read
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Reading:
 def load_document(source: Any, *choices: Any, **options: Any) -> Model:
     """The Model of an .FCStd file, or of what `read_study` takes, with its arguments."""
     if isinstance(source, str | os.PathLike):
-        with opened(source) as document:
+        with opened_to_read(source) as document:
             return read_study(document, *choices, **options).model
     return read_study(source, *choices, **options).model
 

@@ -143,11 +143,9 @@ class FrictionSizes:
         patch = bearings.patch(self._sides_of(joint), joint.axis)
         if patch is None:
             return self._unmeasured(joint, "no flat faces lie on each other", "it spins freely")
-        radius = bearings.mean_radius(patch.faces, patch.centre, joint.axis)
-        if (
-            patch.on_first
-            or norm(across(minus(patch.centre, joint.point), joint.axis)) > _OFF_CENTRE * radius
-        ):
+        centre = patch.area.centre
+        radius = patch.area.mean_radius(centre, joint.axis)
+        if patch.on_first or norm(across(minus(centre, joint.point), joint.axis)) > _OFF_CENTRE * radius:
             self._reader.warnings.append(
                 f"The friction of '{joint.name}' acts at a point of '{joint.bodies[1]}' that is not the "
                 "centre of the smaller face, which matters if it spins. Make that face its second reference."
@@ -184,7 +182,7 @@ class FrictionSizes:
             sides, supporting = self._sides_of(joint), self._supporting(joint)
             for looks in dict.fromkeys((supporting, 0.0)):
                 if patch := bearings.patch(sides, joint.axis, bearings.PLAY, looks):
-                    radius = bearings.mean_radius(patch.faces, joint.point, joint.axis)
+                    radius = patch.area.mean_radius(joint.point, joint.axis)
                     return self._sized(joint, "thrust radii", thrust_radius=radius)
             self._lacking[_NO_SHOULDER].append(joint.name)
         return joint.replace(friction=joint.friction.replace(thrust_radius=joint.friction.radius or 0.0))

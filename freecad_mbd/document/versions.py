@@ -6,12 +6,14 @@ import math
 import os
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
 
 from . import tree
-from .session import import_freecad
+from .session import import_freecad, opened
 
 # The entries of a saved property that hold sizes, and their attributes.
 _SIZES = {
@@ -33,6 +35,21 @@ _PLACED_BY_FREECAD = (
 
 Sizes = dict[str, list[str]]  # by property
 
+_unedited: set[str] = set()  # the names of documents
+
+
+@contextmanager
+def opened_to_read(path: str | os.PathLike[str]) -> Iterator[Any]:
+    """As `opened`, for a caller that edits nothing. What it loads need not be compared with its file."""
+    before = set(import_freecad().listDocuments())
+    with opened(path) as document:
+        loaded = import_freecad().listDocuments().keys() - before
+        _unedited.update(loaded)
+        try:
+            yield document
+        finally:
+            _unedited.difference_update(loaded)
+
 
 def is_only_migrated(obj: Any) -> bool:
     """FreeCAD touches most of such a file when it opens it, but the shapes are right as they stand.
@@ -45,7 +62,9 @@ def is_only_migrated(obj: Any) -> bool:
     saved = _saved(file, os.stat(file).st_mtime_ns)
     if obj.Name not in saved:
         return False
-    then, now = saved[obj.Name], _sizes(ElementTree.fromstring(f"<Object>{obj.Content}</Object>"))
+    if obj.Document.Name in _unedited:
+        return True
+    then, now = _sizes(saved[obj.Name]), _sizes(ElementTree.fromstring(f"<Object>{obj.Content}</Object>"))
     names = (then.keys() & now.keys()) - set(_WORKED_OUT)
     if tree.is_datum(obj) or tree.own(obj, "Proxy", "none needed") is None:
         names &= {"AttachmentOffset"}
@@ -62,9 +81,9 @@ def is_from_later_version(document: Any) -> bool:
     return _running()[:2] < _numbers(document.getProgramVersion())[:2] < (2024, 0)
 
 
-@lru_cache(maxsize=64)
-def _saved(file: str, _modified: int) -> dict[str, Sizes]:
-    """The sizes of each object that was not waiting for a recompute; none if this version saved the file."""
+@lru_cache(maxsize=32)
+def _saved(file: str, _modified: int) -> dict[str, ElementTree.Element]:
+    """Each object that was not waiting for a recompute; none if this version saved the file."""
     try:
         with zipfile.ZipFile(file) as archive:
             root = ElementTree.fromstring(archive.read("Document.xml"))
@@ -73,7 +92,7 @@ def _saved(file: str, _modified: int) -> dict[str, Sizes]:
     version = _numbers(root.get("ProgramVersion", ""))
     touched = {entry.get("name") for entry in root.iterfind("Objects/Object[@Touched='1']")}
     objects = [] if version == _running() else root.findall("ObjectData/Object")
-    return {o.get("name", ""): _sizes(o) for o in objects if o.get("name") not in touched}
+    return {o.get("name", ""): o for o in objects if o.get("name") not in touched}
 
 
 def _sizes(obj: ElementTree.Element) -> Sizes:

@@ -15,6 +15,7 @@ from ...model.parameters import Vec
 from ..geometry import shape_errors
 from ..units import point_of, vector_of
 from ..weighing.lumps import box_of
+from .areas import Area, common_area, joined
 from .shapes import TOUCH, Simple, area, recognise, span
 
 # Faces that are this near each other bear on each other: the play of a loose fit.
@@ -34,12 +35,16 @@ class Side:
         self.solids = solids
         self.boxes = np.reshape([box_of(solid) for solid in solids], (-1, 2, 3))
         self._faces: dict[int, tuple[list[Any], Any]] = {}
+        self._surfaces: dict[tuple[int, int], Simple | None] = {}
         self._recognised: dict[tuple[int, int], Simple | None] = {}
 
-    def faces(self, kind: str, axis: Vec, other: Side, reach: float, *, along: bool = True) -> list[Simple]:
+    def faces(
+        self, kind: str, axis: Vec, other: Side, reach: float, along: bool, through: Vec | None
+    ) -> list[Simple]:
         """The planes or cylinders whose normal or axis is along a direction, or else across it.
 
-        Their boxes are within `reach` of that of a solid of the other side.
+        Their boxes are within `reach` of that of a solid of the other side. With `through`, a cylinder's axis
+        passes near that point.
         """
         found = []
         for number in np.flatnonzero(_near(self.boxes, other.boxes, reach).any(1)).tolist():
@@ -48,22 +53,39 @@ class Side:
                 self._faces[number] = faces, np.reshape([box_of(face) for face in faces], (-1, 2, 3))
             faces, boxes = self._faces[number]
             for index in np.flatnonzero(_near(boxes, other.boxes, reach).any(1)).tolist():
-                if (number, index) not in self._recognised:
-                    self._recognised[number, index] = _bearing_face(faces[index])
-                found.append(self._recognised[number, index])
-        return [
-            face
-            for face in found
-            if face
-            and face.kind == kind
-            and (norm(cross(face.axis, axis)) if along else abs(dot(face.axis, axis))) < _TILT
-        ]
+                if (key := (number, index)) not in self._surfaces:
+                    self._surfaces[key] = _surface(faces[index])
+                if (surface := self._surfaces[key]) is None or surface.kind != kind:
+                    continue
+                if (norm(cross(surface.axis, axis)) if along else abs(dot(surface.axis, axis))) >= _TILT:
+                    continue
+                if through is None or _may_be_on(surface, boxes[index], through):
+                    if key not in self._recognised:
+                        self._recognised[key] = _bearing_face(faces[index])
+                    found.append(self._recognised[key])
+        return [face for face in found if face]
+
+
+def _surface(face: Any) -> Simple | None:
+    """The unbounded plane or cylinder of a face, which is quick to find."""
+    with suppress(*shape_errors()):
+        surface = face.Surface
+        if surface.TypeId == "Part::GeomPlane":
+            return Simple("plane", point_of(surface.Position), tuple(surface.Axis))
+        if surface.TypeId == "Part::GeomCylinder":
+            return Simple("cylinder", point_of(surface.Center), tuple(surface.Axis))
+    return None
+
+
+def _may_be_on(cylinder: Simple, box: Any, point: Vec) -> bool:
+    """Generous: it allows for the tilt over the way to the face, and for the play of two fits."""
+    way = math.dist(box[0], point) + math.dist(*box)
+    return norm(across(minus(point, cylinder.centre), cylinder.axis)) < 2 * (PLAY + _TILT * way)
 
 
 def _bearing_face(face: Any) -> Simple | None:
     with suppress(*shape_errors()):
-        if face.Surface.TypeId in ("Part::GeomPlane", "Part::GeomCylinder"):
-            return recognise(face)
+        return recognise(face)
     return None
 
 
@@ -73,11 +95,16 @@ def _near(first: Any, second: Any, reach: float) -> Any:
 
 
 def _pairs(
-    sides: tuple[Side, Side], kind: str, axis: Vec, reach: float = PLAY, along: bool = True
+    sides: tuple[Side, Side],
+    kind: str,
+    axis: Vec,
+    reach: float = PLAY,
+    along: bool = True,
+    through: Vec | None = None,
 ) -> list[tuple[Simple, Simple]]:
     """Such faces of the first side and of the second whose boxes are within reach."""
     first, second = (
-        side.faces(kind, axis, other, reach, along=along) for side, other in (sides, sides[::-1])
+        side.faces(kind, axis, other, reach, along, through) for side, other in (sides, sides[::-1])
     )
     one, other = (np.reshape([box_of(face.face) for face in faces], (-1, 2, 3)) for faces in (first, second))
     return [(first[i], second[j]) for i, j in np.argwhere(_near(one, other, reach)).tolist()]
@@ -92,14 +119,8 @@ class Overlap(NamedTuple):
 class Patch(NamedTuple):
     """Where flat faces lie on each other."""
 
-    faces: list[Any]
+    area: Area
     on_first: bool  # the first side's faces are the smaller
-
-    @property
-    def centre(self) -> Vec:
-        centres, areas = [point_of(f.CenterOfMass) for f in self.faces], [f.Area for f in self.faces]
-        x, y, z = np.average(centres, axis=0, weights=areas).tolist()
-        return x, y, z
 
 
 def overlap(
@@ -158,7 +179,7 @@ def _fit(first: Simple, second: Simple) -> bool:
 def _fitting_cylinders(
     sides: tuple[Side, Side], point: Vec, axis: Vec, turns: bool
 ) -> Iterator[tuple[Simple, Simple]]:
-    for a, b in _pairs(sides, "cylinder", axis):
+    for a, b in _pairs(sides, "cylinder", axis, through=point if turns else None):
         if _fit(a, b) and _is_on(a, b.centre, axis) and (not turns or _is_on(a, point, axis)):
             yield a, b
 
@@ -178,7 +199,7 @@ def _gap(first: Simple, second: Simple) -> float:
 def thread_radius(sides: tuple[Side, Side], point: Vec, axis: Vec) -> float | None:
     """Halfway between the bore of the nut and the crest of the screw in it."""
     fits = []
-    for pair in _pairs(sides, "cylinder", axis):
+    for pair in _pairs(sides, "cylinder", axis, through=point):
         if not all(_is_on(face, point, axis) for face in pair):
             continue
         crest, bore = sorted(pair, key=lambda face: face.hollow)
@@ -195,36 +216,16 @@ def patch(sides: tuple[Side, Side], axis: Vec, reach: float = math.inf, looks: f
     """
     pairs = [pair for pair in _pairs(sides, "plane", axis, reach) if looks * dot(pair[0].axis, axis) >= 0]
     facing = [(_gap(a, b), a, b) for a, b in pairs if dot(a.axis, b.axis) < 0 and -PLAY < _gap(a, b) < reach]
-    faces, nearest, excess = [], None, 0.0
+    areas, nearest, excess = [], None, 0.0
     for gap, a, b in sorted(facing, key=lambda entry: abs(entry[0])):
         if nearest is not None and abs(gap) > nearest + TOUCH:
             break
         try:
-            common = a.face.translated(vector_of(plus((0, 0, 0), a.axis, gap))).common(b.face).Faces
+            common = common_area(a.face.translated(vector_of(plus((0, 0, 0), a.axis, gap))), b.face, a.axis)
         except shape_errors():
             continue
-        if common:
-            faces += common
+        if common.faces:
+            areas.append(common)
             nearest = abs(gap) if nearest is None else nearest
             excess += area(b) - area(a)
-    return None if nearest is None else Patch(faces, excess > TOUCH**1.5)
-
-
-def mean_radius(faces: list[Any], point: Vec, axis: Vec) -> float:
-    """The mean distance of flat faces from an axis: the lever of their friction under even pressure.
-
-    By Green's theorem the integral of r over a face is that of r^3 / 3 over the angle round its edges.
-    """
-    nodes, weights = np.polynomial.legendre.leggauss(48)
-    moment = surface = 0.0
-    for face in faces:
-        integrals = np.zeros(2)
-        for edge in face.Edges:
-            first, last = edge.ParameterRange
-            places = (first + last) / 2 + nodes * (last - first) / 2
-            arms = np.array([across(minus(point_of(edge.valueAt(u)), point), axis) for u in places])
-            sweep = np.cross(arms, [point_of(edge.derivative1At(u)) for u in places]) @ axis
-            sweep *= weights * (last - first) / 2 * (-1 if edge.Orientation == "Reversed" else 1)
-            integrals += sweep @ np.linalg.norm(arms, axis=1) / 3, sweep.sum() / 2
-        moment, surface = moment + abs(integrals[0]), surface + abs(integrals[1])
-    return float(moment / surface)
+    return None if nearest is None else Patch(joined(areas), excess > TOUCH**1.5)
