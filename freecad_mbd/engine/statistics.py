@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..results.summary import JOINT_LOADS, Statistics, Summary
 from .kernels import codes, commands
 from .kernels.polynomials import NODES
-from .kernels.statistics import ENTRIES
+from .kernels.statistics import ENTRIES, NARROWEST_PANEL
 from .kernels.tape import record_size
 from .system import System
 
@@ -44,7 +44,7 @@ class Gatherer:
         for name, (column, unit) in system.channels.columns.items():
             units[column], is_size[column] = unit, int(name.endswith(SIZES))
         load_arms, acceleration_arms = {"N": 1.0, "N m": w.length}, {"rad/s^2": 1.0, "m/s^2": w.length}
-        w.panel_width = math.inf
+        w.panel_width, w.narrowest_share = math.inf, NARROWEST_PANEL
         w.gathers, w.gathered_count, w.last_row_time, w.sampled_time = 1, width, math.nan, 0.0
         w.kept_count, w.kept_room, w.kept_panels = len(kept), (256 if system.is_compiled else 4), 0
         is_smooth = not (w.site_count or w.guard_count or w.condition_count or w.follower_count)

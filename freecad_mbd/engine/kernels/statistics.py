@@ -236,9 +236,13 @@ def gather_span(w: Workspace, end: float, widest: float) -> int:
         if is_ready or fill_panel(w, start, stop, NOTHING):
             # Beside a singular position, loads are round-off or have no bound.
             rough = roughness(w) if w.crossing_speed == 0.0 else 0.0
-            if rough > 1.0 and stop - start > max(NARROWEST_PANEL * widest, TIME_NOISE * stop):
+            if rough > 1.0 and stop - start > max(w.narrowest_share * widest, TIME_NOISE * stop):
                 w.panel_width = 0.5 * (stop - start)
                 continue
+            # A kink is closed in on. Loads that stay rough are noise, or grow without bound towards a jam.
+            w.narrowest_share = min(
+                max((4.0 if rough > 1.0 else 0.5) * w.narrowest_share, NARROWEST_PANEL), 1.0
+            )
             add_panel(w, start, stop - start)
             w.last_row_time = stop
             growth = min(0.9 * max(rough, 1e-9) ** (-1.0 / 7.0), 2.0)

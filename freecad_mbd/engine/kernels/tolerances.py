@@ -7,6 +7,8 @@ from .workspace import Workspace
 
 # The friction monitors need only be resolved well enough that the search for a break-away sees their shape.
 MONITOR_TOLERANCE = 1e-4
+# As a share of the run. Their errors count against at least this time, since no step resolves noise.
+MONITORED_TIME = 2e-3
 # A freedom that moves less than this share of what another does is resolved as if it moved that much.
 MINOR_MOTION = 1e-3
 # What round-off leaves in a position, as a share of the mechanism's size.
@@ -79,4 +81,4 @@ def find_allowed_errors(w: Workspace, step: float, tolerance: float) -> None:
             site = i - n + w.site_count
             load = force + abs(w.load[site]) + abs(w.friction[3 * site])
             share = w.site_static[site] if w.site_static[site] > 0.0 else 1.0
-            w.allowed[i] = MONITOR_TOLERANCE * step * share * load + 1e-9 * size
+            w.allowed[i] = MONITOR_TOLERANCE * max(step, MONITORED_TIME * w.end) * share * load + 1e-9 * size

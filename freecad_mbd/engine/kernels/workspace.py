@@ -517,6 +517,7 @@ class Statistics:
     gathered_orientation: Floats
     gathered_time: float
     panel_width: float  # to try next, s
+    narrowest_share: float  # of the widest panel, down to which one is halved
     statistics: Floats  # for each column: least, its time, greatest, its time, integrals of it and its square
     sampled_statistics: Floats  # the same, up to the step of the last sample
     sampled_time: float
