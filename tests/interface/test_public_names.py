@@ -23,7 +23,7 @@ ANSWERS = """engine.mobility.findings.Mobility engine.holding.findings.Holding e
     document.clashes.findings.Clash document.clashes.findings.Clearance document.fem.analysis.FemAnalysis
     model.curves.Spline model.laws.Table"""
 RESULT_MEMBERS = """time channels events warnings undetermined success message constraint_error energy_error
-    peak rms summary summarise displacements to_csv plot save load"""
+    peak rms accuracy estimate_accuracy summary summarise displacements to_csv plot save load"""
 
 
 def of_callable(name, function):

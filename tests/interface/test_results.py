@@ -87,8 +87,10 @@ def test_a_saved_result_comes_back_whole(tmp_path):
         assert (loaded.displacements("rod") == result.displacements("rod")).all()
 
 
-def test_version_1_of_the_result_file_opens():
-    result = mbd.Result.load(FIXTURES / "result-v1.npz")
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_of_the_result_file_opens(version):
+    result = mbd.Result.load(FIXTURES / f"result-v{version}.npz")
+    assert ("Accuracy: positions" in str(result)) == (version > 1)
     assert result.events[0].time == pytest.approx(2.05737678, abs=1e-6)
     assert result["guide.position"][-1] == pytest.approx(-0.60833927, abs=1e-6)
     assert result.peak("guide.force.radial").value == pytest.approx(200.6, abs=0.1)
