@@ -184,7 +184,7 @@ def _notes(instant: Instant, loads: list[Action], error: float) -> Iterator[str]
     if any(action.kind == "inertia" for action in loads):
         yield "An inertia term is the force -m a through the centre of mass, with the couple -dH/dt."
     if any(action.undetermined for action in loads):
-        yield "* Statics does not determine this value; that of the least-norm set is shown."
+        yield "* Statics does not determine this value; it is shared as by equally stiff bearings."
     if error > BALANCED:
         if instant.result.analysis == "kinematic":
             yield "A kinematic run does not report what holds idle spins still. Run it as dynamic."

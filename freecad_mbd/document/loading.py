@@ -13,6 +13,7 @@ import numpy as np
 from ..drawing import Assembled, Misfit, Repair, assemble
 from ..errors import InputError, quoted, suggest
 from ..model import Friction, Model
+from ..model.alarms import ON_STILL_PARTS
 from ..model.geometry import norm
 from ..model.parameters import GROUND, BodyName
 from ..seating import with_followers_seated
@@ -162,7 +163,7 @@ def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
             labels = quoted(part.Label for part in parts if part) or "the ground"
             report = reader.fault if family == "PathDrive" else reader.warnings.append
             report(
-                f"'{obj.Label}' of the study is left out, since it acts only on {labels}, which cannot move. "
+                f"'{obj.Label}' of the study {ON_STILL_PARTS} {labels}, which cannot move. "
                 "Give that part a joint, or free it in the study."
             )
     return tuple(elements)

@@ -10,22 +10,23 @@ from typing import Any
 
 from ..engine.sharing import GUIDES
 from ..errors import quoted
+from ..model.alarms import OFF_CENTRE
 from ..model.geometry import Z, across, cross, dot, minus, norm, plus
 from ..model.joints import Friction
-from ..model.overrides import DEFAULT_RADIUS
-from ..model.parameters import GROUND, ZERO, Vec
+from ..model.overrides import ASSUMED, DEFAULT_RADIUS
+from ..model.parameters import GROUND, ZERO, JointName, Vec
 from .geometry import PinFinder, frame_at
 from .measuring import bearings
 from .measuring.shapes import solids_of
 from .objects import links
-from .objects.catalogue import JOINT_SETTINGS_TYPE
+from .objects.catalogue import JOINT_SETTINGS_TYPE, type_of
 from .objects.settings import MEASURES
 from .structure import Member
 from .study_reading import StudyReader
 
 _PINS = ("revolute", "universal", "pin_slot")
 _NO_RADIUS = (
-    f"No round face gives a radius for the friction of {{}}, so {DEFAULT_RADIUS * 1000:g} mm is assumed. "
+    f"No round face gives a radius for the friction of {{}}, so {ASSUMED}. "
     "Set the friction's radius in the study."
 )
 _NO_LENGTH = (
@@ -33,8 +34,8 @@ _NO_LENGTH = (
     "Set the friction's length in the study."
 )
 _NO_SHOULDER = "In {} no shoulders touch, so thrust rubs at the pin's radius."
-# A plane's friction is said to be off centre beyond this share of its spin radius.
-_OFF_CENTRE = 0.1
+# A plane's friction is off centre beyond this share of its spin radius.
+_ECCENTRIC = 0.01
 
 
 def apply_friction_everywhere(reader: StudyReader, friction: Friction) -> None:
@@ -122,7 +123,8 @@ class FrictionSizes:
             return self._sized(joint, "radii", radius=radius)
         if joint.rubs != "round":
             return self._unmeasured(joint, "it has no round face", "it turns freely")
-        self._lacking[_NO_RADIUS].append(joint.name)
+        if joint.friction.static:
+            self._lacking[_NO_RADIUS].append(joint.name)
         return joint.replace(friction=joint.friction.replace(radius=DEFAULT_RADIUS))
 
     def _smallest_face(self, joint: Any) -> float | None:
@@ -145,12 +147,37 @@ class FrictionSizes:
             return self._unmeasured(joint, "no flat faces lie on each other", "it spins freely")
         centre = patch.area.centre
         radius = patch.area.mean_radius(centre, joint.axis)
-        if patch.on_first or norm(across(minus(centre, joint.point), joint.axis)) > _OFF_CENTRE * radius:
-            self._reader.warnings.append(
-                f"The friction of '{joint.name}' acts at a point of '{joint.bodies[1]}' that is not the "
-                "centre of the smaller face, which matters if it spins. Make that face its second reference."
-            )
+        offset = across(minus(centre, joint.point), joint.axis)
+        if joint.friction.static and (patch.on_first or norm(offset) > _ECCENTRIC * radius):
+            joint = self._centred(joint, offset, patch.on_first)
         return self._sized(joint, "radii", radius=radius)
+
+    def _centred(self, joint: Any, offset: Vec, on_first: bool) -> Any:
+        """A plane rubs at its point in its second body. Moving either changes what its x and y mean."""
+        starts = joint.initial_velocity is not None
+        if starts or (joint.drives.keys() | joint.stops.keys()) - {"turn"} or joint.name in self._loaded:
+            self._reader.warnings.append(
+                f"The friction of '{joint.name}' acts at a point of '{joint.bodies[1]}' that {OFF_CENTRE}, "
+                "which matters if it spins. Make that face its second reference."
+            )
+            return joint
+        joint = joint.replace(point=plus(joint.point, offset))
+        return self._reversed(joint, "face") if on_first else joint
+
+    @cached_property
+    def _loaded(self) -> set[str]:
+        """The joints that a force of the study acts on."""
+        forces = self._reader.objects("Force")
+        targets = (target for obj in forces for target in type_of(obj).fields.linked(obj, JointName))
+        return {self._scene.joint(t).name for t in targets if t is not None and self._scene.has_joint(t)}
+
+    def _reversed(self, joint: Any, what: str) -> Any:
+        """Reversing the axis too keeps the signs of its position and its efforts about and along that."""
+        self._reader.warnings.append(
+            f"The {what} of '{joint.name}' travels with '{joint.bodies[0]}', so the joint's force and "
+            "moment are those on that body."
+        )
+        return joint.replace(bodies=joint.bodies[::-1], axis=minus(ZERO, joint.axis))
 
     def _with_length(self, joint: Any) -> Any:
         """A guide is centred on the joint's point and fixed in its second body, so both may change."""
@@ -169,12 +196,7 @@ class FrictionSizes:
             return joint
         joint = joint.replace(point=plus(joint.point, joint.axis, (found.low + found.high) / 2))
         if found.on_first and joint.type != "revolute":
-            # Reversing the axis too keeps the signs of its position and its efforts.
-            joint = joint.replace(bodies=joint.bodies[::-1], axis=minus(ZERO, joint.axis))
-            self._reader.warnings.append(
-                f"The guide of '{joint.name}' travels with '{joint.bodies[1]}', so the joint's force and "
-                "moment are those on that body."
-            )
+            joint = self._reversed(joint, "guide")
         return self._sized(joint, "lengths", length=found.high - found.low)
 
     def _with_thrust_radius(self, joint: Any) -> Any:

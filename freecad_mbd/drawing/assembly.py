@@ -192,7 +192,7 @@ class _Assembler:
             except InputError as error:
                 self._leave_out(link.drawn.alias, str(error))
         for pair in merged(singles, self.names, size):
-            joint = finished(pair.joint, pair.links, self.names, size, result.warnings)
+            joint = finished(pair.joint, pair.links, self.names, size, result.warnings, self._without_limits)
             radii = (link.drawn.pin_radius for link in pair.links)
             result.joints.append(joint)
             result.pin_radii[joint.name] = next(filter(None, radii), None)
@@ -243,6 +243,14 @@ class _Assembler:
             self.result.repairs.append(repair)
         else:
             self._fault(f"{outcome}; to run without it, use {REPAIR_OPTION}.")
+
+    def _without_limits(self, problem: str) -> None:
+        if self.auto_repair:
+            self.result.warnings.append(f"{problem} They are left out.")
+        else:
+            self._fault(
+                f"{problem} Correct them, or to run without them, use --repair (repair=True in Python)."
+            )
 
     def _fault(self, text: str) -> None:
         self.result.faults.append(text)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import model
-from ..errors import InputError
+from ..errors import InputError, quoted
 from ..model.joints import Constraint, Joint, Limits
 from ..model.motions import Motion
 from .links import Link
@@ -84,7 +84,12 @@ def _coupling_values(link: Link, size: float) -> dict[str, Any]:
 
 
 def finished(
-    joint: Joint, links: Sequence[Link], names: Sequence[str], size: float, warnings: list[str]
+    joint: Joint,
+    links: Sequence[Link],
+    names: Sequence[str],
+    size: float,
+    warnings: list[str],
+    refuse: Callable[[str], None],
 ) -> Joint:
     """A bare joint with the coordinates and limits of the links it was made from, the dominant one first."""
     starts = dict.fromkeys(joint.coordinates, 0.0)
@@ -111,7 +116,7 @@ def finished(
         low = max((low for low, _ in ranges), default=-math.inf)
         high = min((high for _, high in ranges), default=math.inf)
         if low > high:
-            warnings.append(f"The limits of the constraints of joint '{joint.name}' exclude each other.")
+            refuse(f"The limits of {quoted(link.name for link in links)} exclude each other.")
         elif math.isfinite(low) or math.isfinite(high):
             least, most = (end if math.isfinite(end) else None for end in (low, high))
             limits.append(Limits(min=least, max=most, freedom=freedom if len(starts) > 1 else None))

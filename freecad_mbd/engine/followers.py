@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
+from ..model.alarms import PULLS
 from ..model.geometry import minus, norm
 from ..model.higher_pairs import Cam, HigherPair
 from ..model.parameters import ZERO
@@ -126,16 +127,15 @@ def derailment(system: System, when: str) -> str | None:
 
 
 def pulling_warnings(system: System, result: Result) -> list[str]:
-    """Name each cam that holds its follower only by pulling it, at some sample."""
+    """Name each cam that holds its follower only by pulling it, also between the samples."""
     warnings = []
-    for index, (_, joint) in enumerate(following_links(system.topology)):
-        normal = result._table[:, system.columns.followers + codes.FOLLOWER_COLUMNS * index]
-        pulls = normal < -1e-6 * abs(normal).max(initial=0.0) - 1e-12
-        is_one_sided = isinstance(joint, Cam) and (joint.radius or joint.curve2 or joint.curve.is_closed)
-        if is_one_sided and pulls.any():
-            warnings.append(
-                f"Joint '{joint.name}' pulls on its follower, first at {result.time[pulls.argmax()]:.4g} s "
-                f"and with up to {-normal.min():.4g} N. Without a groove or a stronger spring, the follower "
-                "would leave the cam."
-            )
+    for _, joint in following_links(system.topology):
+        if isinstance(joint, Cam) and (joint.radius or joint.curve2 or joint.curve.is_closed):
+            normal = result.summary.statistics.get(f"{joint.name}.normal")
+            if normal and normal.min < -1e-6 * abs(normal.peak.value) - 1e-12:
+                warnings.append(
+                    f"Joint '{joint.name}' {PULLS}, with up to {-normal.min:.4g} N at "
+                    f"{normal.min_time:.4g} s, so without a groove the follower would leave the cam. Give it "
+                    "a stronger spring, or use a profile contact to see it jump."
+                )
     return warnings

@@ -11,7 +11,6 @@ from ..model import Body, Model
 from ..model.geometry import cross, dot, minus
 from ..results.result import Placed, Result
 from .channels import FRICTION
-from .followers import pulling_warnings
 from .kernels import codes
 from .kernels.backends import compiler
 from .mobility.analysis import floating_warnings
@@ -70,7 +69,6 @@ def new_result(system: System, analysis: str, times: Array, table: Array, warnin
     warnings = [*model.warnings, *system.warnings, *model_warnings(model), *warnings]
     if model.joints and not model.contacts:  # a loose part that rests on contacts is meant to be loose
         warnings += floating_warnings(model, system.topology)
-    warnings += pulling_warnings(system, result)
     result.warnings = list(dict.fromkeys(warnings + _undetermined_warnings(system, marks)))
     return result
 

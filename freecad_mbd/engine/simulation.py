@@ -19,6 +19,7 @@ from ..results.channels import Channels
 from ..results.result import Result
 from ..results.summary import Summary
 from .accuracy import estimate, finer, times_around
+from .followers import pulling_warnings
 from .kernels import codes
 from .kinematic import first_lapse, require_driven
 from .programs import RecordedLaw
@@ -201,6 +202,7 @@ def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
             _find_accuracy, replace(job, report=Reporter(None, ""), keep=None), laws, length
         )
         result._is_cheap = time.thread_time() - started < CHEAP
+        result.warnings += pulling_warnings(system, result) if job.gathers else []
     return result, gatherer
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ..errors import quoted
 from ..model import Friction, Model, ProfileContact, Screw, ScrewCoupling
+from ..model.alarms import NO_SURFACE
 from ..model.contacts import Contact, Pair
 from ..model.geometry import minus
 from ..model.joints import Joint
@@ -158,7 +159,8 @@ def site_warnings(model: Model) -> list[str]:
     warnings = []
     if smooth := [j.name for j in rough if not j.rubs]:
         warnings.append(
-            f"Friction is ignored in {quoted(smooth)}: joints of that type have no surface that rubs."
+            f"Friction is ignored in {quoted(smooth)}: {NO_SURFACE}. "
+            "Give a gear, belt or rack an efficiency instead, and put other friction in a pin or a contact."
         )
     if lossy := [j.name for j in rough if j.rubs and getattr(j, "efficiency", 1.0) < 1]:
         warnings.append(f"Friction is ignored in {quoted(lossy)}: the efficiency stands for it.")

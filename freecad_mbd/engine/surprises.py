@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import quoted
 from ..model import Actuator, Bushing, Model, SpringDamper, TorsionSpring
+from ..model.alarms import ALARMS, RADIUS_ASSUMED
 from ..model.geometry import norm
+from ..model.overrides import DEFAULT_RADIUS
 from ..model.parameters import GROUND, Vec
 from ..results.result import ORIENTATION, Result
 from .channels import freedom_suffix
@@ -21,6 +24,8 @@ from .stepper import Array
 _ALIGNED = 0.01  # rad, between a hinge and gravity
 _COLLAPSED = 0.2  # of its lever, by which a centre of mass sinks: a swing of 37 degrees from the top
 _BRIEF = 1e-3  # s; an impulse counts if spreading it over this time would exceed the peak
+_AT_REST = 1e-9  # of a joint's greatest speed
+_NOTICEABLE = 0.01  # of a peak
 
 
 class Surprise(NamedTuple):
@@ -46,8 +51,19 @@ def find_surprises(model: Model, result: Result) -> list[Surprise]:
             found.append(_free_fall(model, result))
         if result.analysis != "kinematic":
             found.append(_collapse(model, result))
-    found.append(_impacts(result))
-    return [surprise for surprise in found if surprise]
+    found += [_offset_drives(model), _impacts(result)]
+    if result.analysis != "static":
+        found.append(_break_away(model, result))
+    return [surprise for surprise in found if surprise] + _alarms(model, result.warnings)
+
+
+def _alarms(model: Model, warnings: Iterable[str]) -> list[Surprise]:
+    frictions = (joint.friction for joint in model.joints if joint.friction)
+    # The model keeps the warnings of its reading, also once its friction has been replaced.
+    is_assumed = any(friction.static and friction.radius == DEFAULT_RADIUS for friction in frictions)
+    phrases = [phrase for phrase in ALARMS if is_assumed or phrase != RADIUS_ASSUMED]
+    parts = (text.rpartition(". ") for text in warnings if any(phrase in text for phrase in phrases))
+    return [Surprise(f"{finding}.", remedy) for finding, _, remedy in parts]
 
 
 def _centres(result: Result, body: str, offset: int = 0) -> Array:
@@ -68,10 +84,10 @@ def _down(model: Model) -> Array:
     return np.array(model.gravity) / norm(model.gravity)
 
 
-def surprises_at_rest(model: Model) -> list[Surprise]:
+def surprises_at_rest(model: Model, warnings: Iterable[str]) -> list[Surprise]:
     """Those of a model that is not run, but asked whether it holds."""
     found = _gravity_along_hinges(model, None) if any(model.gravity) else None
-    return [found] if found else []
+    return ([found] if found else []) + _alarms(model, warnings)
 
 
 def _keeps_level(model: Model, result: Result | None, parts: set[str]) -> bool:
@@ -204,6 +220,65 @@ def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
     gyration = np.sqrt(sum(np.trace(body.inertia) for body in bodies) / (2 * mass))
     lever = max(float(np.linalg.norm(drawn)), gyration, 1e-6)
     return bool(depth.max() - drawn @ _down(model) > _COLLAPSED * lever)
+
+
+def _offset_drives(model: Model) -> Surprise | None:
+    """A law that starts at the joint's own position means the same as travel or as position."""
+    names = []
+    for joint in model.joints:
+        for freedom, drive in joint.drives.items():
+            if drive.position is not None and not drive.absolute and not drive.switch:
+                first = float(drive.travel(joint.coordinates[freedom])(0.0))
+                if min(abs(first), abs(first - joint.starts[freedom])) > 1e-6:
+                    names.append(joint.name + freedom_suffix(joint, freedom))
+    if not names:
+        return None
+    return Surprise(
+        f"The drive of {quoted(names)} is not 0 at time 0. The joint does not go to that value: it starts as "
+        "drawn, and follows only the changes of the law.",
+        "To start it there, use --set, or make the drive absolute.",
+    )
+
+
+def _break_away(model: Model, result: Result) -> Surprise | None:
+    """A drive overcomes static friction in no time at all, so no sample and no peak shows it."""
+    rubbing = [
+        (joint.name, joint.friction)
+        for joint in model.joints
+        if joint.dof == 1
+        and joint.rubs
+        and joint.friction
+        and 0 < joint.friction.kinetic < joint.friction.static
+    ]
+    driven = [(joint, freedom) for joint in model.joints for freedom in joint.drives] if rubbing else []
+    names = []
+    for joint, freedom in driven:
+        suffix = freedom_suffix(joint, freedom)
+        effort, speed = (f"{joint.name}.{quantity}{suffix}" for quantity in ("effort", "velocity"))
+        if effort not in result.summary.statistics or not (starts := _starts(result[speed])).any():
+            continue
+        way, excess = result[speed][starts], np.zeros(starts.sum())
+        for name, friction in rubbing:  # by virtual work
+            rate = (result[f"{name}.velocity"] * _starts(result[f"{name}.velocity"]))[starts]
+            dry = abs(result[f"{name}.friction"][starts] * rate) - friction.viscous * rate**2
+            excess += dry * (friction.static / friction.kinetic - 1)
+        if abs(result[effort][starts] + excess / way).max() > (1 + _NOTICEABLE) * abs(
+            result.peak(effort).value
+        ):
+            names.append(joint.name + suffix)
+    if not names:
+        return None
+    return Surprise(
+        f"The peak effort of {quoted(names)} leaves out the break-away: starting from rest takes more, "
+        "against static friction.",
+        "The static analysis gives that effort. To size a motor, set the kinetic coefficients to the static.",
+    )
+
+
+def _starts(speeds: Array) -> NDArray[np.bool_]:
+    """Whether each sample is the first after a rest, or after a reversal."""
+    ways = np.sign(speeds) * (abs(speeds) > _AT_REST * abs(speeds).max())
+    return (ways != 0) & (ways != np.r_[ways[0], ways[:-1]])
 
 
 def _impacts(result: Result) -> Surprise | None:

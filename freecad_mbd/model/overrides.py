@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..errors import InputError, quoted
+from .alarms import RADIUS_ASSUMED
 from .drives import Drive
 from .joints import Friction
 from .model import Model
@@ -15,6 +16,7 @@ from .parameters import ZERO, Number, Vec, Vector
 
 STANDARD_GRAVITY = 9.81  # m/s^2, as in a new study
 DEFAULT_RADIUS = 0.005  # m, of a pin whose size nothing tells
+ASSUMED = f"{1000 * DEFAULT_RADIUS:g} {RADIUS_ASSUMED}, and the torque of friction is in proportion to that"
 
 
 def with_friction(model: Model, coefficient: float) -> Model:
@@ -31,10 +33,7 @@ def with_friction(model: Model, coefficient: float) -> Model:
         joints.append(joint)
     warnings = model.warnings
     if guessed:
-        radius = f"{1000 * DEFAULT_RADIUS:g} mm"
-        warnings += (
-            f"No radius is given for {quoted(guessed)}, so {radius} is assumed. Give friction a radius.",
-        )
+        warnings += (f"No radius is given for {quoted(guessed)}, so {ASSUMED}. Give friction a radius.",)
     return model.replace(joints=joints, warnings=warnings)
 
 

@@ -49,7 +49,7 @@ def loads(sheet: Sheet, model: Model, result: Result, units: DisplayUnits) -> No
     if len(joints[2]) > SHOWN_ROWS:
         note += " The joints are in order of their peak force."
     if any(cell.endswith("*") for row in (*drives, *joints[2], *others) for cell in row[1:]):
-        note += "\n* Statics does not determine this value; that of the least-norm set is shown."
+        note += "\n* Statics does not determine this value; it is shared as by equally stiff bearings."
     sheet.text(note, NOTE)
 
 

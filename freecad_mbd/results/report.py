@@ -42,7 +42,9 @@ def report(result: Result) -> str:
     for title, headings, rows in result.summary.tables():
         lines += ["", title, *text_table(headings, rows)]
         if any(row[2].endswith("*") for row in rows):
-            lines.append("  * Statics does not determine this value; that of the least-norm set is shown.")
+            lines.append(
+                "  * Statics does not determine this value; it is shared as by equally stiff bearings."
+            )
     if result.warnings:
         lines += ["", *(f"Warning: {warning}" for warning in result.warnings)]
     return "\n".join(lines)

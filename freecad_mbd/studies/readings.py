@@ -10,6 +10,7 @@ from ..engine import hold, modes
 from ..engine.kernels.statistics import ALIKE
 from ..engine.simulation import Progress, job_for, simulate_with_panels
 from ..engine.statistics import Panels
+from ..engine.surprises import find_surprises
 from ..errors import quoted
 from ..model import Model
 from ..model.laws import Expression
@@ -51,11 +52,12 @@ class Readings:
     @cached_property
     def result(self) -> Result:
         result = self._run[0]
+        self.warnings[:0] = [surprise.text for surprise in find_surprises(self._model, result)]
         self.warnings += result.warnings
         channels = [result._channels.resolve(_present(result, name)) for name in self._names]
         if open_ones := [name for name in channels if name in result.undetermined]:
             self.warnings.append(
-                f"Statics does not determine {quoted(open_ones)}; the least-norm set is measured."
+                f"Statics does not determine {quoted(open_ones)}; equally stiff bearings are assumed."
             )
         return result
 
@@ -67,7 +69,7 @@ class Readings:
     @cached_property
     def _margin(self) -> float:
         holding = hold(self._model, travel=False, progress=self._progress)
-        self.warnings += holding.warnings
+        self.warnings = [*holding.surprises, *self.warnings, *holding.warnings]
         return math.inf if holding.margin is None else holding.margin
 
     @cached_property

@@ -148,6 +148,14 @@ def test_limits_of_merged_constraints_all_hold():
     assert (joint.initial, joint.limits.min, joint.limits.max) == pytest.approx((0.01, 0, 0.03))
 
 
+def test_limits_that_exclude_each_other_block_a_run():
+    pair = [at("cylindrical", length_limits=(0, 0.01)), at("cylindrical", P, length_limits=(0.02, 0.1))]
+    (fault,) = assemble(drawing_of(pair)).faults
+    assert "'c0' and 'c1' exclude each other" in fault
+    repaired = assemble(drawing_of(pair), (), True)
+    assert not repaired.faults and repaired.joints[0].limits is None
+
+
 @pytest.mark.parametrize("swapped", [(), (0,), (1,)])
 def test_a_thread_on_a_cylindrical_joint_is_a_screw(swapped):
     constraints = [at("screw", axis=-Z, value=0.004), at("cylindrical", length_limits=(0, 0.04))]

@@ -76,7 +76,9 @@ def test_an_eccentric_disc_lifts_a_flat_follower(as_spline, axis):
 @pytest.mark.parametrize(("speed", "pulls"), [(31.2, False), (31.45, True)])
 def test_a_pair_that_has_to_pull_says_so(speed, pulls):
     model = lifter(circle((0, -0.01, 0), 0.04), 0.03, mbd.Drive(velocity=speed), curve2=flat(0.03))
-    assert any("would leave" in text for text in mbd.simulate(model, end=0.2).warnings) == pulls
+    result = mbd.simulate(model, end=0.2, step=0.07)  # no sample is near the instant of the pull
+    for texts in (result.warnings, result.surprises):
+        assert any("would leave" in text for text in texts) == pulls
 
 
 def test_friction_on_a_cam_takes_its_share_of_the_torque():

@@ -7,6 +7,7 @@ import freecad_mbd as mbd
 from freecad_mbd.cli import main
 from freecad_mbd.engine.locking import with_locks
 from freecad_mbd.engine.surprises import find_surprises
+from freecad_mbd.model.overrides import with_friction
 
 ORIGIN, X, Y, Z = (0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)
 DOWN, SLOWLY = (0, 0, -9.81), mbd.Drive(velocity=0.1)
@@ -60,6 +61,9 @@ UNSURPRISING = {
     "sprung elbow": arm(mbd.TorsionSpring(joint="elbow", stiffness=1)),
     "elbow that friction holds": arm(friction=mbd.Friction(static=2, radius=0.5)),
     "elbow that is let go": arm(drive=SLOWLY, initial_velocity=1),
+    "law that starts where the joint does": pendulum(Y, drive=mbd.Drive(position="0.5 + t"), initial=0.5),
+    "absolute law": pendulum(Y, drive=mbd.Drive(position="0.5 + t", absolute=True)),
+    "speed as a law": pendulum(Y, drive=mbd.Drive(position="6 rpm")),
     "dropped ball": ball(),
     "thrown ball": ball(velocity=(3, 0, 3)),
     "thrown pair": with_loose_pair(velocity=(1, 0, 0)),
@@ -138,3 +142,47 @@ def test_a_joint_that_collapses_in_statics():
 def test_hold_says_why_it_needs_no_friction():
     assert str(mbd.hold(pendulum(Z), travel=False)).splitlines()[1].startswith("Gravity points along every")
     assert mbd.hold(pendulum(Y), travel=False).surprises == []
+
+
+@pytest.mark.parametrize("law", ["30 deg", "cos(t)"])
+def test_a_drive_that_does_not_start_at_zero(law):
+    (found,) = surprises(pendulum(Y, drive=mbd.Drive(position=law)))
+    assert "'hinge' is not 0 at time 0" in found.finding and "--set" in found.remedy
+
+
+def test_a_radius_that_nothing_tells():
+    model = with_friction(pendulum(Y), 0.1)
+    (found,) = surprises(model)
+    assert "'hinge', so 5 mm is assumed" in found.finding and found.remedy == "Give friction a radius."
+    assert mbd.hold(model, travel=False).surprises == [found.text]
+    assert surprises(model.with_joint("hinge", friction=mbd.Friction(static=0.1, radius=0.01))) == []
+
+
+def test_friction_in_a_joint_that_cannot_rub():
+    level = mbd.Parallel(
+        "level", bodies=("ground", "ball"), point=ORIGIN, axis=Z, friction=mbd.Friction(static=1)
+    )
+    (found,) = surprises(ball().replace(joints=[level], gravity=ORIGIN))
+    assert "Friction is ignored in 'level'" in found.finding
+
+
+@pytest.mark.parametrize(
+    ("law", "is_left_out"),
+    [("0.1 * t^2", True), ("0.1 * max(t - 0.1, 0)^2", True), ("10 * t^3", False), ("t", False)],
+)
+def test_a_peak_that_leaves_out_the_break_away(law, is_left_out):
+    """Starting takes 4.9 N, and sliding 2 N. The third law ends at 26 N, and the last is never at rest."""
+    friction, drive = mbd.Friction(static=0.5, kinetic=0.2), mbd.Drive(position=law)
+    way = mbd.Prismatic(
+        "way", bodies=("ground", "ball"), point=ORIGIN, axis=X, friction=friction, drive=drive
+    )
+    found = surprises(ball().replace(joints=[way]))
+    assert ["'way' leaves out the break-away" in surprise.finding for surprise in found] == [
+        True
+    ] * is_left_out
+
+
+def test_they_lead_the_warnings_of_a_sweep():
+    model = pendulum(Z, drive=SLOWLY).replace(step=0.5)
+    found = mbd.sweep(model, {"bar.mass": [1, 2]}, "max(hinge.effort)", workers=1)
+    assert found.warnings[0].startswith("Gravity points along every hinge")

@@ -3,6 +3,7 @@
 import pytest
 from study.documents import App, mentions, rig
 
+from freecad_mbd import simulate
 from freecad_mbd.document.loading import load_document
 from freecad_mbd.document.study import add, create_study, merge_parts, set_body, set_joint, set_study
 from freecad_mbd.errors import InputError
@@ -84,6 +85,7 @@ def test_a_force_on_a_part_that_cannot_move_is_reported():
     model = load_document(made.study)
     assert mentions(model.warnings, "'Push'", "'Cube'", "cannot move")
     assert not model.forces and not model.faults
+    assert mentions(simulate(model, end=0.01).surprises, "'Push'", "cannot move")
     add(made.study, PathDrive("Lead", body="Cube", point=ORIGIN, x="t"))
     assert mentions(load_document(made.study).faults, "'Lead'", "'Cube'", "cannot move")
 

@@ -175,7 +175,20 @@ def test_the_spin_radius_is_the_mean_over_the_touching_face(face, radius):
     assert not mentions(model.warnings, "second reference")
     friction, model = rubbing(joined(mbd.Planar, floor, face, bodies=("Moving", "Still")))
     close(friction.radius, radius / 1000)
-    assert mentions(model.warnings, "'J'", "second reference")
+    assert model.joint("J").bodies == ("ground", "Moving")
+
+
+@pytest.mark.parametrize("bodies", [("Still", "Moving"), ("Moving", "Still")])
+def test_a_puck_spins_down_about_its_own_centre_wherever_its_joint_is_drawn(bodies):
+    study = joined(mbd.Planar, box((400, 400, 10), (50, 0, -5)), upright(30, 0, 10), (90, 40, 0), bodies)
+    set_study(study, gravity=tuple(-10 * np.array(direction(Z))))
+    set_body(study, "Moving", angular_velocity=tuple(30 * np.array(direction(Z))))
+    result = mbd.simulate(load_document(study), end=0.1, step=0.1)
+    slowing = 0.2 * 10 * 0.02 / (0.03**2 / 2)
+    assert abs(result["J.velocity.turn"][-1]) == pytest.approx(30 - 0.1 * slowing, rel=1e-6)
+    assert result["Moving.speed"] == pytest.approx(0, abs=1e-8) and not result.surprises
+    set_joint(study, "J", drive=mbd.Drive(velocity=0, freedom="x"))  # which is that of the point as drawn
+    assert mentions(mbd.simulate(load_document(study), end=0.01).surprises, "'J'", "second reference")
 
 
 @pytest.mark.parametrize(

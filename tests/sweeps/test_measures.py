@@ -76,7 +76,7 @@ def test_the_peak_torque_of_the_slider_crank_is_that_of_the_solution():
     assert torque.max() == pytest.approx(12.453, abs=5e-4)
     expected = {"max(abs(main.effort))": torque.max(), "rms(main.effort)": np.sqrt(np.mean(torque[1:] ** 2))}
     result = check(CRANK, {text: (value, "N m") for text, value in expected.items()})
-    assert not any("least-norm" in warning for warning in result.warnings)
+    assert not any("does not determine" in warning for warning in result.warnings)
 
 
 def test_a_load_that_statics_leaves_open_is_flagged():

@@ -116,7 +116,7 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
     if open_ones := [load.name for load in case.loads if not load.determined]:
         case.warnings.append(
             f"Statics does not determine the load of {quoted(open_ones)}, since it is redundant. "
-            "The least-norm share is used, and the true one depends on stiffness and fit."
+            "It is shared as by equally stiff bearings; the true share depends on stiffness and fit."
         )
     if any(event.impulse for event in result.events):
         case.warnings.append("The run has impacts, whose forces are not among these loads.")

@@ -62,7 +62,7 @@ def hold(
         range=found,
         no_range=reason,
         warnings=list(dict.fromkeys(warnings)),
-        surprises=[surprise.text for surprise in surprises_at_rest(model)],
+        surprises=[surprise.text for surprise in surprises_at_rest(model, dict.fromkeys(warnings))],
     )
 
 

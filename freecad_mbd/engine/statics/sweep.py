@@ -10,6 +10,7 @@ import numpy as np
 
 from ...errors import InputError, quoted
 from ...model import Model, Servo
+from ...model.alarms import SINGULAR_REST
 from ...results.result import Event
 from ..faults import explain
 from ..guards import GuardReading, read_guards
@@ -274,8 +275,8 @@ class Sweep:
         self.imbalance = max(self.imbalance, 0.0 if rest.is_singular else rest.imbalance)
         if rest.is_singular:
             self._warn(
-                "The equilibrium is a singular position. A pose just beside it is given, whose joint loads "
-                "mean little."
+                f"{SINGULAR_REST}. A pose just beside it is given, whose joint loads mean little. "
+                "For those, hold the mechanism a little way off with a drive or a stop."
             )
         if rest.has_glided:
             self._warn(

@@ -102,7 +102,7 @@ class SummaryTable(QtWidgets.QTreeWidget):
                 tip = translate("Multibody", "A double click plots this, and goes to its peak.")
                 if row[2].endswith("*"):
                     tip += "\n" + translate(
-                        "Multibody", "* Statics leaves this open; the least-norm value is shown."
+                        "Multibody", "* Statics leaves this open; equally stiff bearings are assumed."
                     )
                 for column in range(len(row)):
                     item.setToolTip(column, tip)

@@ -143,7 +143,7 @@ def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[
     html += '<table width="97%" cellspacing="0" cellpadding="2" style="font-size: small">'
     html += f"{''.join(lines)}</table>"
     if any(cell.endswith("*") for row in rows for cell in row[1:]):
-        note = translate("Multibody", "* Statics leaves this open; the least-norm value is shown.")
+        note = translate("Multibody", "* Statics leaves this open; equally stiff bearings are assumed.")
         html += _paragraphs([note])
     return html
 
