@@ -112,7 +112,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Friction takes its thrust radius from the shoulder where the parts touch.</source>
+        <source>Friction takes its thrust radius from the shoulder, or else from the pin.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -137,6 +137,10 @@
     </message>
     <message>
         <source>How far it goes; negative goes back.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How far the point starts from the zero of the law&apos;s position.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -201,6 +205,10 @@
     </message>
     <message>
         <source>Its size, as a law.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its starting turn from there, as the axis times the angle.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -448,6 +456,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The length at which the law&apos;s position is zero; the starting length if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The length of the guide or bearing, centred on the joint&apos;s point.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -585,6 +597,10 @@
     </message>
     <message>
         <source>The second axis, fixed in the second body.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The second body&apos;s starting shift from where it is unloaded.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1095,6 +1111,18 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>follows {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keeps the numbers as they are, whatever becomes of the shape</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Untie</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>That gives no point. Pick a vertex, an edge or a face of a part.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1467,6 +1495,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Opens &apos;{}&apos;</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mend</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Apply repairs</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1623,7 +1659,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>* Statics leaves this open; the least-norm value is shown.</source>
+        <source>* Statics leaves this open; equally stiff bearings are assumed.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1883,6 +1919,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Accuracy: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>and {} more</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1988,6 +2028,14 @@
     </message>
     <message>
         <source>Run Again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Estimate Accuracy</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Runs the study again, and once more with finer steps</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2355,11 +2403,27 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Deflection</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Displacement</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Optimisation</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Original</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Rotation</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Smooth</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3636,6 +3700,38 @@
     </message>
     <message>
         <source>Not in these equations</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pick Again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pick again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{}&apos; followed {}, which is no longer there.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes the next face, edge or vertex that is selected</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Click what stands in for it in the 3D view.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Turn Gravity to {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lock These Joints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Makes this change in the study, and runs it again</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
