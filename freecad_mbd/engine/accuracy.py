@@ -15,6 +15,7 @@ REFINEMENT = 100  # of the tolerance
 INSTANT = 1e-9
 # A motion is no longer trusted once the two solves part by this share of its travel, or of half a turn.
 LOST = 0.01
+PEAK_NOISE = 1e-4  # as a share of a peak: the search for it is no finer, whatever the tolerance
 MINOR = 1e-3  # a travel counts as no less than this share of the largest
 
 
@@ -48,19 +49,33 @@ def _lost_from(result: Result, differences: Array, length: float) -> float | Non
     for body in result._bodies.values():
         places["m"] += range(body.column, body.column + 3)
         places["1"] += range(body.column + ORIENTATION.start, body.column + ORIENTATION.stop)
-    is_lost = np.zeros(len(differences), dtype=bool)
-    for unit, group in places.items():
-        travels = np.ptp(result._table[:, group], axis=0).clip(0, math.inf if unit == "m" else math.pi)
-        least = max(MINOR * travels.max(initial=0), 1e-8 * (length if unit == "m" else 1))
-        is_lost |= (differences[:, group] > LOST * np.maximum(travels, least)).any(axis=1)
+    group = [column for columns in places.values() for column in columns]
+    # As angles, and of half a turn at most.
+    scales = np.array([length if unit == "m" else 1.0 for unit, columns in places.items() for _ in columns])
+    travels = np.ptp(result._table[:, group], axis=0) / scales
+    travels = np.where(np.isin(group, places["m"]), travels, np.minimum(travels, math.pi))
+    least = max(MINOR * min(travels.max(initial=0), math.pi), 1e-8)
+    is_lost = (differences[:, group] / scales > LOST * np.maximum(travels, least)).any(axis=1)
     first = int(is_lost.argmax()) if is_lost.any() else len(differences)
     return float(result.time[max(first - 1, 0)]) if first < len(result.time) else None
 
 
-def estimate(result: Result, around: Array, tolerance: float, length: float) -> Accuracy:
-    """`around` has the second solve's rows, as far as it got. `length` is the mechanism's size."""
+def _errors_of_peaks(result: Result, second: Result) -> Array:
+    """A load may be far out between the samples, and only its extremes show that."""
+    errors, others = np.zeros(result._table.shape[1]), second.summary.statistics
+    for name, found in result.summary.statistics.items() if result.success and second.success else ():
+        error = max(abs(found.min - others[name].min), abs(found.max - others[name].max))
+        if PEAK_NOISE * abs(found.peak.value) < error < math.inf:
+            errors[result._channels.column(name)] = error
+    return errors
+
+
+def estimate(result: Result, second: Result, tolerance: float, length: float) -> Accuracy:
+    """`second` has `times_around`, or in statics the same times. `length` is the mechanism's size."""
+    around = np.repeat(second._table, 2, axis=0) if result.analysis == "static" else second._table
     differences, table = _differences(result._table, around), np.nan_to_num(result._table, posinf=0, neginf=0)
     errors = differences.max(axis=0, initial=0.0 if len(differences) == len(table) else math.inf)
+    errors = np.maximum(errors, _errors_of_peaks(result, second))
     # Steps that something other than the tolerance limits are alike in both solves, and hide what is left.
     unseen = 0.1 * finer(tolerance) * np.ptp(table, axis=0) + 1e-15 * abs(table).max(axis=0)
     return Accuracy(errors + unseen, length, _lost_from(result, differences, length))

@@ -257,7 +257,7 @@ def scratch_fields(f: Fields) -> Fields:
         (3 * sites, "friction_held"),
         (3 * terms, "load_free load_vector"),
         (3 * terms * rows, "load_response"),
-        (guards, "guard_size guard_reach guard_depth guard_flips"),
+        (guards, "guard_size guard_rate guard_depth guard_flips"),
         (2 * (sites + guards), "margins"),
         (NODES * (sites + guards), "signals"),
         (3 * pairs, "last_normal"),

@@ -51,9 +51,9 @@ def _compared(lesser: Expression, greater: Expression) -> tuple[Expression, Expr
         part, zero, way = (lesser, greater, 1) if greater.value == 0 else (greater, lesser, -1)
         if part.operation == "subtract":
             first, second = part.operands
-        elif part.operation == "add" and part.operands[1].value:
-            first, second = part.operands[0], constant(-part.operands[1].value)
-        elif part.operation in ("multiply", "divide") and part.operands[1].value:
+        elif part.operation == "add" and part.operands[0].value:
+            first, second = part.operands[1], constant(-part.operands[0].value)
+        elif part.operation == "divide" and part.operands[1].value:
             first, second, way = part.operands[0], zero, way if part.operands[1].value > 0 else -way
         elif part.operation == "multiply" and part.operands[0].value:
             first, second, way = part.operands[1], zero, way if part.operands[0].value > 0 else -way

@@ -87,7 +87,7 @@ class Job:
     report: Reporter
     times: Array | None = None  # of the samples, in place of even steps
     keep: Callable[[Channels], list[int]] | None = None  # chooses the columns whose panels are wanted
-    gathers: bool = True
+    finely: bool = False  # for statics, which has no tolerance
     needs_drives: bool = True  # for every freedom, in a kinematic analysis
     compiled: bool = True
 
@@ -187,9 +187,7 @@ def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
     started = time.thread_time()
     gatherer: Gatherer | None
     if is_static:
-        result, gatherer = solve_statics(
-            job.model, system, times, job.report, job.keep, finely=not job.gathers
-        )
+        result, gatherer = solve_statics(job.model, system, times, job.report, job.keep, finely=job.finely)
     else:
         result, gatherer = _run_through_time(system, job, times)
     result._model = job.model
@@ -202,7 +200,7 @@ def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
             _find_accuracy, replace(job, report=Reporter(None, ""), keep=None), laws, length
         )
         result._is_cheap = time.thread_time() - started < CHEAP
-        result.warnings += pulling_warnings(system, result) if job.gathers else []
+        result.warnings += [] if job.finely else pulling_warnings(system, result)
     return result, gatherer
 
 
@@ -226,7 +224,7 @@ def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, G
         run.start()
         if needs_drives:
             require_driven(system.model, run.events)
-        gatherer = run.stepper.gatherer = Gatherer(system, kept) if job.gathers else None
+        gatherer = run.stepper.gatherer = Gatherer(system, kept)
         run.finish(job.report)
     except Failure as failure:
         if failure.fault == codes.CONFLICT and system.drives and w.time < 0.01 * job.end:
@@ -274,7 +272,5 @@ def _find_accuracy(
         law.require_unchanged()
     end, report = float(result.time[-1]) or job.end, Reporter(progress, "Estimating the accuracy")
     times = result.time if job.analysis == "static" else times_around(result.time)
-    second = replace(job, end=end, times=times, tolerance=finer(job.tolerance), report=report, gathers=False)
-    rows = _solve_once(second)[0]._table
-    around = np.repeat(rows, 2, axis=0) if job.analysis == "static" else rows
-    return estimate(result, around, job.tolerance, length)
+    second = replace(job, end=end, times=times, tolerance=finer(job.tolerance), report=report, finely=True)
+    return estimate(result, _solve_once(second)[0], job.tolerance, length)

@@ -45,6 +45,8 @@ class Stepper:
         system.install({"sample_times": times, "table": room * w.column_count})
         w.freedom_origin[:], w.largest_travel = w.q[: w.freedom_count], 0.0
         w.freedom_travel[:] = w.freedom_peak_rate[:] = [0.0] * w.freedom_count
+        is_soft = any(contact.compliance for contact in system.model.contacts)
+        w.has_springs, w.peak_acceleration = int(w.force_count > 0 or is_soft), 0.0
         w.sampled_orientation[:] = [1.0, 0.0, 0.0, 0.0] * w.body_count
         w.searches_between, w.retake_share = int(self.searches_between), 0.0
         w.sample_count, w.next_sample, w.table_room, w.table_rows = len(times), 0, room, 0

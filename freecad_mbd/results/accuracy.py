@@ -37,17 +37,17 @@ class Accuracy:
 
         places = [body.column + axis for body in result._bodies.values() for axis in range(3)]
         angles = [column for name, (column, unit) in columns.items() if unit == "rad" and ".position" in name]
-        parts = [f"positions to {worst(places):.1g} m"] + [f"angles to {worst(angles):.1g} rad"] * bool(
+        parts = [f"positions to {worst(places):.2g} m"] + [f"angles to {worst(angles):.2g} rad"] * bool(
             angles
         )
         error = load = 0.0
-        for wanted, arm in (("N", 1.0), ("N m", self.size)):
-            loads = [column for column, unit in columns.values() if unit == wanted]
-            values = abs(result._table[:, loads])
-            error, load = (
-                max(error, worst(loads) / arm),
-                max(load, values[values < math.inf].max(initial=0) / arm),
-            )
+        for name, found in result.summary.statistics.items():
+            arm = {"N": 1.0, "N m": self.size}.get(found.unit)
+            if arm and math.isfinite(found.peak.value):
+                error, load = (
+                    max(error, worst([columns[name][0]]) / arm),
+                    max(load, abs(found.peak.value) / arm),
+                )
         if load > 0:
-            parts.append(f"loads to {error / load:.1g} of the largest")
+            parts.append(f"loads to {error / load:.2g} of the largest")
         return f"{', '.join(parts)}, by a second, finer solve"

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from mechanisms import DOWN, ORIGIN, G, bar, block, pin, slider
+from mechanisms import DOWN, ORIGIN, G, X, Z, bar, block, pin, slider
 from scipy.special import ellipj, ellipk
 
 import freecad_mbd as mbd
@@ -45,6 +45,42 @@ def cheap(monkeypatch):
 def test_a_small_vibration_is_as_accurate_as_a_large_one(amplitude):
     result = mbd.simulate(oscillator(amplitude), end=10, step=0.13)
     assert abs(result["s.position"] / amplitude - np.sin(RATE * result.time)).max() < 1e-4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("amplitude", "speed", "end"), [(1e-5, 1, 20), (1e-6, 100, 2), (0, 30, 2)])
+def test_a_small_vibration_that_rides_on_a_long_travel_keeps_its_load(amplitude, speed, end):
+    rate = 50 * RATE
+    model = mbd.Model(
+        bodies=[block("a", 1), block("b", 1, X)],
+        joints=[
+            slider("first", "ground", "a", initial_velocity=speed),
+            slider("second", "ground", "b", X, initial_velocity=speed + amplitude * rate),
+        ],
+        forces=[mbd.SpringDamper("k", bodies=("a", "b"), points=(ORIGIN, X), stiffness=rate**2 / 2)],
+    )
+    result, load = mbd.simulate(model, end=end), amplitude * rate**2 / 2
+    assert abs(result.peak("k.tension").value) == pytest.approx(load, rel=0.005, abs=1e-6)
+    assert result.rms("k.tension") == pytest.approx(load / math.sqrt(2), rel=0.005, abs=1e-6)
+
+
+@pytest.mark.slow
+def test_what_barely_moves_raises_no_doubt():
+    can = mbd.CylinderPlane(
+        "floor",
+        body="can",
+        point=(0, 0, 0.06),
+        axis=Z,
+        radius=0.03,
+        length=0.12,
+        plane_point=ORIGIN,
+        plane_normal=Z,
+        friction=mbd.Friction(static=0.5),
+        compliance=mbd.Compliance(stiffness=1e5, damping=50),
+    )
+    body = block("can", 0.3, (0, 0, 0.06), 2e-4, angular_velocity=(0, 0, 30))
+    model = mbd.Model(bodies=[body], contacts=[can], gravity=(0, 0, -G))
+    assert mbd.simulate(model, end=1).estimate_accuracy().trusted_until is None
 
 
 @pytest.mark.parametrize("tolerance", [1e-4, 1e-6, 1e-9])

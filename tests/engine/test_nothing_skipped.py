@@ -124,6 +124,35 @@ def test_a_shock_pulse_does_not_slow_a_long_run():
     assert mbd.simulate(model, end=1000)["s.velocity"][-1] == pytest.approx(0.2 / math.pi, rel=1e-6)
 
 
+@pytest.mark.parametrize(
+    "torque",
+    [mbd.Table([0, 100], [2, 2], of="velocity", outside="zero"), "2 * (v < 100)", "2 - 2 * floor(v / 100)"],
+)
+def test_a_motor_that_cuts_out_at_a_speed_holds_that_speed(torque):
+    model = mbd.Model(
+        bodies=[block("b", 1)],
+        joints=[pin("s", "ground", "b")],
+        forces=[push(torque), mbd.Effort("load", joint="s", effort=-0.5)],
+    )
+    result = mbd.simulate(model, step=0.25)
+    assert (result["s.velocity"][-1], result["f.effort"][-1]) == pytest.approx((100, 0.5), rel=1e-4)
+    assert result.rms("f.effort") == pytest.approx(math.sqrt(4 * 2 / 3 + 0.25 / 3), rel=1e-4)
+
+
+@pytest.mark.parametrize("friction", ["3 * sign(v)", "3 * v / abs(v)"])
+def test_friction_that_is_written_as_a_law_holds_from_rest(friction):
+    result = mbd.simulate(cart(push(f"t - {friction}")), end=5, step=1)
+    assert result["s.position"] == pytest.approx([0, 0, 0, 0, 1 / 6, 8 / 6], abs=1e-5)
+
+
+@pytest.mark.parametrize("step", [None, 5])
+@pytest.mark.parametrize("overrun", [1e-6, 1e-4])
+def test_a_static_run_fails_at_the_first_crest_that_passes_a_limit(overrun, step):
+    model = cart(drive=mbd.Drive(position=f"{0.1 + overrun} * sin(7 * t)"), limits=mbd.Limits(max=0.1))
+    with pytest.raises(mbd.SolveError, match=r"At 0\.2[12]\d* s .* past its limit"):
+        mbd.simulate(model, end=20, step=step, analysis="static")
+
+
 def test_a_body_rests_on_the_edge_of_a_narrow_wall():
     wall = "-50 * (((x - 0.5) / 1e-4)^2 < 1) - 200 * v"
     result = mbd.simulate(cart(push(wall)).replace(gravity=(G, 0, 0)), end=20, step=2)

@@ -1,5 +1,7 @@
 """Testing a point of a step for a stop, break-away, hit, corner or switch, and closing in on the first."""
 
+import math
+
 from .codes import CHECK, EXACT, LOOKOUT
 from .evaluation import evaluate, move_all
 from .forces import apply_forces
@@ -170,6 +172,10 @@ def close_in(w: Workspace, step: float, low: float, high: float) -> float:
     keep_margins(w, 0)
     event_has_happened(w, step, high, True)
     keep_margins(w, 1)
+    for guard in range(w.guard_count):
+        before, after = w.margins[2 * (w.site_count + guard)], w.margins[2 * (w.site_count + guard) + 1]
+        if math.inf > before > after and after < 0.0:
+            w.guard_rate[guard] = (before - after) / max((high - low) * step, 1e-300)
     w.skips_search, narrowest, kept = 0 if a_lookout_sees(w) else 1, narrowest_bracket(w, step), -1
     for iteration in range(70):
         if high - low < narrowest:

@@ -8,7 +8,7 @@ operations inside it are, and must stay in a band:
 | Corner | comparisons, floor, a table's rows | That of its branch, to which the step is locked | An event |
 | Smooth | sin, exp, tanh, 1/x and their like | About one feature wide | The step is too long |
 
-A comparison that chatters, as sign(v) does at rest, becomes a ramp as narrow as the tolerance. That gives
+A corner that chatters, as sign(v) does at rest, becomes a ramp as narrow as the tolerance. That gives
 Filippov's sliding motion.
 """
 
@@ -35,6 +35,7 @@ SATURATION = 30.0
 # The factors by which a divisor may shrink and grow in a step.
 LARGEST_RATIO, LARGEST_GROWTH = 4.0, 1e4
 CHATTER_FLIPS = 3
+RAMP_TIME = 0.01  # in tolerances of the run's length: no ramp is crossed quicker
 
 
 def has_corners(w: Workspace, guard: int) -> bool:
@@ -89,18 +90,17 @@ def passes_a_corner(w: Workspace) -> bool:
     passes = False
     for guard in range(w.guard_count):
         passes = passes or corner_margin(w, guard) < 0.0
-    for guard in range(w.guard_count):
+    # Beyond a corner, the locked branch may have flung the mechanism anywhere.
+    for guard in range(0 if passes else w.guard_count):
         if has_corners(w, guard) and abs(w.guard_signal[guard]) < math.inf:
-            w.guard_reach[guard] = max(w.guard_reach[guard], w.guard_scale[guard])
-            if not passes:  # beyond a corner, the locked branch may have flung the mechanism anywhere
-                w.guard_size[guard] = max(w.guard_size[guard], w.guard_scale[guard])
-                w.guard_depth[guard] = max(w.guard_depth[guard], corner_margin(w, guard))
+            w.guard_size[guard] = max(w.guard_size[guard], w.guard_scale[guard])
+            w.guard_depth[guard] = max(w.guard_depth[guard], corner_margin(w, guard))
     return passes
 
 
 def play_for(w: Workspace, guard: int) -> float:
-    """For a guard that is at its corner. One that has never been away from it has only its reach."""
-    size = w.guard_size[guard] if w.guard_size[guard] > 1e-9 * w.guard_reach[guard] else w.guard_reach[guard]
+    """For a guard that is at its corner. One that has never been away from it has only its rate."""
+    size = max(w.guard_size[guard], RAMP_TIME * w.end * w.guard_rate[guard])
     return w.tolerance * size_near_corner(w, guard, size)
 
 

@@ -38,7 +38,7 @@ from .stepping import (
 from .stiffness import choose_method
 from .tableau import END_STAGE
 from .tape import LARGEST_TURN, can_defer, follow_orientations, record_step
-from .tolerances import note_motion
+from .tolerances import note_motion, present_acceleration
 from .workspace import Workspace
 
 
@@ -85,7 +85,7 @@ def try_step(w: Workspace, step: float, watching: bool) -> float:
     if error > 1.0 or is_badly_placed(w):
         return error
     save_state(w, w.projected_state)
-    w.end_load = w.load_scale
+    w.end_load, w.end_acceleration = w.load_scale, present_acceleration(w)
     copy(w.friction, w.end_friction, 3 * w.site_count)
     note_pivot_slopes(w)
     w.step_turn = step * max(w.start_turn, fastest_turn(w))
@@ -145,7 +145,7 @@ def accept_step(w: Workspace, step: float, share: float) -> None:
         save_state(w, w.projected_state)
         w.ends_at_corner = 1 if note_chatter(w) else 0
         if w.ends_at_corner:  # a step that runs far past the next corner blurs it with round-off
-            w.step = min(w.step, max(6.0 * share * step, 0.05 * w.step))
+            w.step = min(w.step, max(6.0 * share * step, 0.05 * w.step, 1e-9 * w.end))
 
 
 def finish_step(w: Workspace) -> int:
@@ -154,6 +154,8 @@ def finish_step(w: Workspace) -> int:
     load_state(w, w.projected_state)
     w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
     note_motion(w)
+    if not w.ends_in_event:  # beyond one, the step may have gone anywhere
+        w.peak_acceleration = max(w.peak_acceleration, w.end_acceleration)
     if w.time >= w.end:
         return DONE
     if w.ends_in_event and not w.ends_at_corner:

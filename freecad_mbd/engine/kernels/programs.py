@@ -41,7 +41,7 @@ PYTHON = 25  # plus the index of the function
 COMPARISON, STAIR, PIECE, WAVE, EXPONENTIAL, HIGH_POWER, POLE, ANGLE = range(8)
 # A program ignores its guards, or notes the branches that they take, or keeps to those last noted.
 UNGUARDED, CHOOSING, LOCKED = range(3)
-ON_RAMP = 0.5  # the branch of a comparison that is neither true nor false
+ON_RAMP = 0.5  # the fraction of a branch that lies between two: a comparison is then neither true nor false
 
 LARGEST_EXPONENT = 709.78  # exp overflows just beyond this
 
@@ -63,7 +63,7 @@ class Programs:
     guard_branch: Floats  # the truth, the whole number or the piece; nan if none has been noted
     guard_low: Floats  # the band in which the signal may move during a step
     guard_high: Floats
-    guard_play: Floats  # given to a guard that chatters: half a comparison's ramp, or else hysteresis
+    guard_play: Floats  # given to a guard that chatters: half the ramp at each of its corners
 
 
 def run_program(w: Programs, program: int) -> float:
@@ -138,25 +138,36 @@ def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:
     branch = w.guard_branch[guard]
     if math.isnan(branch):
         return value
+    if branch % 1.0 != ON_RAMP:
+        return on_piece(w, code[at + 3], int(branch), a) if kind == PIECE else branch
+    share = (signal - w.guard_low[guard]) / (w.guard_high[guard] - w.guard_low[guard])
     if kind == PIECE:
-        return on_piece(w, code[at + 3], int(branch), a)
-    return 0.5 - 0.5 * signal / w.guard_play[guard] if branch == ON_RAMP else branch
+        before, after = (
+            on_piece(w, code[at + 3], int(branch), a),
+            on_piece(w, code[at + 3], int(branch) + 1, a),
+        )
+        return before + share * (after - before)
+    return 1.0 - share if kind == COMPARISON else branch - ON_RAMP + share
 
 
 def choose_branch(w: Programs, guard: int, pieces: int, value: float) -> None:
     """Note the branch that a guard's signal is on, and the band in which that holds."""
     kind, signal, play = w.guard_kind[guard], w.guard_signal[guard], w.guard_play[guard]
     if kind == STAIR:
-        branch, low, high = value, value - play, value + 1.0 + play
+        branch, low, high = value, value, value + 1.0
     elif kind == PIECE:
         piece, data = piece_of(w, pieces, signal), w.program_pieces
         branch = float(piece)
-        low = data[pieces + 1 + piece] - play if piece > 0 else -math.inf
-        high = data[pieces + 2 + piece] + play if piece < data[pieces] else math.inf
-    elif abs(signal) < play:
-        branch, low, high = ON_RAMP, -play, play
+        low = data[pieces + 1 + piece] if piece > 0 else -math.inf
+        high = data[pieces + 2 + piece] if piece < data[pieces] else math.inf
     else:
-        branch, low, high = (value, -math.inf, -play) if value == 1.0 else (value, play, math.inf)
+        branch, low, high = (value, -math.inf, 0.0) if value == 1.0 else (value, 0.0, math.inf)
+    if signal - low < play:
+        branch, low, high = ON_RAMP if kind == COMPARISON else branch - ON_RAMP, low - play, low + play
+    elif high - signal < play:
+        branch, low, high = ON_RAMP if kind == COMPARISON else branch + ON_RAMP, high - play, high + play
+    else:
+        low, high = low + play, high - play
     w.guard_branch[guard], w.guard_low[guard], w.guard_high[guard] = branch, low, high
 
 

@@ -1,8 +1,10 @@
 """The error that a step may make in each entry of the state, in proportion to the motion so far."""
 
+import math
+
 from .codes import ACCOUNTS
 from .dynamics import twice_kinetic_energy
-from .poses import ball_place
+from .poses import ball_place, largest_scaled
 from .workspace import Workspace
 
 # The friction monitors need only be resolved well enough that the search for a break-away sees their shape.
@@ -15,6 +17,8 @@ MINOR_MOTION = 1e-3
 POSITION_NOISE = 1e-13
 # What the solver of the sites' forces leaves in an acceleration, as a share of the usual one.
 ACCELERATION_NOISE = 1e-10
+EPSILON = 2.2e-16
+SWINGS = 10.0  # 1 / (frequency * step)^2 for a vibration that is well resolved
 
 
 def usual_size(w: Workspace, i: int) -> float:
@@ -41,6 +45,26 @@ def note_motion(w: Workspace) -> None:
         w.largest_travel = max(w.largest_travel, w.freedom_travel[k] / w.freedom_scale[k])
 
 
+def present_acceleration(w: Workspace) -> float:
+    """Of the last evaluation, in 1/s^2. A ball's quaternion swings even while its rates are steady."""
+    acceleration = largest_scaled(w, 0, w.freedom_count, w.u_dot)
+    for ball in range(w.ball_count):
+        for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
+            acceleration = max(acceleration, w.u[w.motion_freedom[motion]] ** 2)
+    return acceleration
+
+
+def largest_swing(w: Workspace, step: float) -> float:
+    """As an angle: the size of a vibration that this step would just resolve, at the accelerations so far.
+
+    An error that is small beside a long steady travel may be all the stretch of a stiff spring, and so all
+    its load. This bounds the errors of the loads in proportion to the loads themselves.
+    """
+    if not w.has_springs:
+        return math.inf
+    return SWINGS * max(w.peak_acceleration, present_acceleration(w)) * step * step
+
+
 def allow_for_motion(w: Workspace, step: float, tolerance: float) -> float:
     """Set the errors of positions and rates. Returns the size of the motion: as an angle, and 1 at most."""
     travel = rate = 0.0
@@ -48,14 +72,15 @@ def allow_for_motion(w: Workspace, step: float, tolerance: float) -> float:
         travel = max(travel, travel_so_far(w, k) / w.freedom_scale[k])
         rate = max(rate, rate_so_far(w, k) / w.freedom_scale[k])
     travel, noise = min(travel, 1.0), POSITION_NOISE + ACCELERATION_NOISE * w.usual_acceleration * step * step
+    swing = largest_swing(w, step)
     for k in range(w.freedom_count):
         scale, i = w.freedom_scale[k], w.position_count + k
         own_travel = max(travel_so_far(w, k), MINOR_MOTION * travel * scale)
         own_rate = max(rate_so_far(w, k), MINOR_MOTION * rate * scale)
-        w.allowed[k] = min(tolerance * scale, max(tolerance * own_travel, noise * scale))
-        w.allowed[i] = min(
-            tolerance * usual_size(w, i), max(2.0 * tolerance * own_rate, noise * scale / step)
-        )
+        own_travel, own_rate = min(own_travel, swing * scale), min(own_rate, swing * scale / step)
+        least = noise * scale + 10.0 * EPSILON * abs(w.state[k])
+        w.allowed[k] = min(tolerance * scale, max(tolerance * own_travel, least))
+        w.allowed[i] = min(tolerance * usual_size(w, i), max(2.0 * tolerance * own_rate, least / step))
     for ball in range(w.ball_count):
         angle = 0.0
         for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):

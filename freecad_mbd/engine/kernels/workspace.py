@@ -480,6 +480,9 @@ class Integration:
     freedom_travel: Floats
     freedom_peak_rate: Floats
     largest_travel: float  # of any freedom, as an angle
+    has_springs: int  # or any other load that depends on the motion
+    peak_acceleration: float  # so far, 1/s^2
+    end_acceleration: float  # of the step just tried
 
 
 class Search:
@@ -488,7 +491,7 @@ class Search:
     guard_count: int
     guard_mode: int
     guard_size: Floats  # the largest `guard_scale` so far
-    guard_reach: Floats  # the same, but also past a corner, where a step is about to be cut
+    guard_rate: Floats  # at which the signal last passed a corner
     guard_depth: Floats  # how far the signal has been inside its band since it entered
     guard_flips: Ints  # how often in a row it has left a band that it had barely entered
     searches_between: int  # 0 leaves what happens between a step's nodes to the audit

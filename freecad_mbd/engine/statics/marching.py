@@ -152,7 +152,7 @@ class March:
         nodes = start + width * NODE_SHARES.clip(inset * (start in self._corners), 1 - inset)
         nodes[-1] = nodes[-1] if end in self._corners else end
         can_shorten, samples = width > SHORTEST * self._end, self._samples_before(end)
-        rows, readings = [], []
+        rows, readings, positions = [], [], []
         for index, time in enumerate([*nodes.tolist(), *samples.tolist()]):
             if index == len(nodes):
                 sweep.restore(moment)
@@ -163,10 +163,13 @@ class March:
             self._report(time / self._end)
             if index < len(nodes):
                 readings.append(sweep.guards)
+                positions.append(sweep.balance.position)
             if index == len(nodes) - 1 and can_shorten:
                 turn = sweep.balance.size(sweep.balance.position - origin)
                 if shorter := self._first_corner(start, end, nodes, readings):
                     return shorter
+                if (share := sweep.stops.first_overrun(np.array(positions))) and share < 0.99:
+                    return start + share * width
                 if (width > narrowest and turn > LARGEST_TURN) or self._is_too_rough(rows, width, narrowest):
                     return start + 0.5 * width
         table, order = np.array(rows), np.argsort(np.concatenate([nodes, samples]))

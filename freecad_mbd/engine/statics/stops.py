@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.polynomial import Polynomial
+
 from ...model import Model
+from ..kernels.polynomials import OVERSHOOT, TO_POWERS
+from ..stepper import Array
 from .balance import Balance
 
 # A joint that is this little beyond its limit, as a share of its scale, is at it.
@@ -32,6 +37,18 @@ class Stops:
     def passed(self) -> list[Stop]:
         position, scale = self._balance.position, self._balance.scale
         return [s for s in self._all if s.side * (position[s.freedom] - s.limit) > PLAY * scale[s.freedom]]
+
+    def first_overrun(self, positions: Array) -> float | None:
+        """The share of a panel at which a joint is furthest past a limit, from the positions at its nodes."""
+        shares = []
+        for stop in self._all:
+            beyond = stop.side * (positions[:, stop.freedom] - stop.limit) / self._balance.scale[stop.freedom]
+            # A joint that rests on its stop has a kink there, which no polynomial follows.
+            if -PLAY > beyond.max() > -OVERSHOOT * np.ptp(beyond):
+                curve = Polynomial(TO_POWERS @ beyond)
+                crests = [x.real for x in curve.deriv().roots() if not x.imag and abs(x) < 1]
+                shares += [(x + 1) / 2 for x in crests if curve(x) > PLAY]
+        return min(shares, default=None)
 
     def catch(self) -> bool:
         """Take back to its limit, and hold, each joint that has passed it and is free to go back."""

@@ -12,7 +12,8 @@ Tests = frozenset[tuple[Expression, float]]  # comparisons, each with a truth
 
 def _comparisons_among_factors(node: Expression) -> Tests:
     """Those whose being false makes a product zero."""
-    found, factors = set(), [node]
+    found: set[tuple[Expression, float]] = set()
+    factors = [node]
     while factors and len(found) < MOST_TESTS:
         factor = factors.pop()
         if factor.operation == "multiply":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -187,6 +188,8 @@ def _simpler(operation: str, operands: tuple[Expression, ...]) -> Expression | N
             return first
         case "subtract", 0, _:
             return -last
+        case "divide", None, None if last.operation == "select" and last is abs(last.operands[2]):
+            return _over_its_size(first, last.operands[2])
         case "power", _, 0:
             return constant(1)
         case "multiply", float(factor), _ if last.operation == "multiply" and last.operands[0].value:
@@ -195,6 +198,16 @@ def _simpler(operation: str, operands: tuple[Expression, ...]) -> Expression | N
             return operands[1] if test else last
         case "select", _, _ if operands[1] is last:
             return last
+    return None
+
+
+def _over_its_size(product: Expression, x: Expression) -> Expression | None:
+    """`product / abs(x)`, if x is a factor of it. `v / abs(v)` is meant as a sign, also where v is zero."""
+    if product is x:
+        return less(0, x) - less(x, 0)
+    for factor, other in permutations(product.operands) if product.operation == "multiply" else ():
+        if x in (factor, *factor.operands) and (quotient := _over_its_size(factor, x)) is not None:
+            return other * quotient
     return None
 
 
