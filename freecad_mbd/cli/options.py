@@ -62,22 +62,27 @@ def with_settings(model: Model, options: Namespace) -> Model:
 
     if options.gravity is not None:
         model = model.replace(gravity=gravity_vector(options.gravity))
+    driven = {}
     for text in getattr(options, "drive", ()):
-        model = with_drive(model, *_split_setting(model, text, "--drive", "FORMULA", "60 rpm * t"))
+        name, formula = _split_setting(model, text, "--drive", "FORMULA", "60 rpm * t")
+        model, driven[name] = with_drive(model, name, formula), text
     if options.set:
         model = mbd.set_joints(
             model, dict(_split_setting(model, text, "--set", "VALUE", "30 deg") for text in options.set)
         )
-    return _with_locks(model, options.lock) if options.lock else model
+    return _with_locks(model, options.lock, driven) if options.lock else model
 
 
-def _with_locks(model: Model, texts: list[str]) -> Model:
-    from ..engine.locking import OTHERS, with_locks
+def _with_locks(model: Model, texts: list[str], driven: dict[str, str]) -> Model:
+    from ..engine.locking import with_locks
 
     labels = {joint.name for joint in model.joints}
     names = [name.strip() for text in texts for name in ([text] if text in labels else text.split(","))]
-    model = with_locks(model, [name for name in names if name != OTHERS])
-    return with_locks(model, OTHERS) if OTHERS in names else model
+    for name in names:
+        for freedom, text in driven.items():
+            if f"{freedom}.".startswith(f"{name}."):
+                raise InputError(f"--lock {name} and --drive '{text}' contradict each other. Leave one out.")
+    return with_locks(model, names)
 
 
 def _split_setting(model: Model, text: str, option: str, noun: str, example: str) -> tuple[str, str]:

@@ -19,12 +19,10 @@ MOTORS = (Motor, Servo, Effort)
 
 def with_locks(model: Model, lock: str | Iterable[str]) -> Model:
     """`lock` names joints or `joint.freedom`s, or is "others" for all that nothing drives."""
-    if lock == OTHERS:
-        return _with_others_locked(model)
     names = [lock] if isinstance(lock, str) or not isinstance(lock, Iterable) else list(lock)
     if not all(isinstance(name, str) for name in names):
         raise InputError(f"lock must be '{OTHERS}' or a list of the names of joints, not {lock!r:.60}.")
-    for name in names:
+    for name in (name for name in names if name != OTHERS):
         name, freedom = split_freedom(model, name)
         joint = model.joint(name)
         if isinstance(joint, Spherical) and freedom is None:
@@ -34,7 +32,7 @@ def with_locks(model: Model, lock: str | Iterable[str]) -> Model:
         else:
             freedoms = [joint.freedom_named(freedom, "lock")] if freedom else list(joint.coordinates)
             model = _with_joint(model, _held(joint, freedoms))
-    return model
+    return _with_others_locked(model) if OTHERS in names else model
 
 
 def unpowered_freedoms(model: Model) -> list[Freedom]:

@@ -76,7 +76,11 @@ def adopt(document: Any) -> None:
     if is_new_here and _was_saved_headless(document):
         _show_design(found)
         for window in view.mdiViewsOfType("Gui::View3DInventor"):
+            # An animated fit runs the event loop in the midst of opening, and FreeCAD can crash in it.
+            animates = window.isAnimationEnabled()
+            window.setAnimationEnabled(False)
             window.fitAll()
+            window.setAnimationEnabled(animates)
     if view.Modified and not was_modified:
         view.Modified = False
 

@@ -116,6 +116,7 @@ def test_a_locked_ball_reports_its_moment(saved):
         ("--mass fore=-1", "at least 0"),
         ("--mass fore=2N", "must be a mass"),
         ("--density 2700", "no solids"),
+        ("--lock elbow --drive elbow=t", "contradict each other"),
         ("--lock elbo", "Did you mean 'elbow'"),
     ],
 )

@@ -68,6 +68,10 @@ VALUES = [
     ("-90 deg/s", "rad", -pi / 2 * T),
     ("4 mm/rev * 60 rpm", "m", 0.004 * T),
     ("2*pi*10 Hz", "rad", 20 * pi * T),
+    ("500 W / (2*pi*50 Hz)", "N m", 5 / pi),
+    ("2 kg * (10 Hz)^2 * 10 mm * (2*pi)^2", "N", 8 * pi**2),
+    ("2 kg * (600 mm/min)^2 / 10 mm + 5 N * (2 Hz * t)^2", "N", 0.02 + 20 * T**2),
+    ("5 mm * 10 Hz", "m/s", 0.05),
     ("2*pi*10 Hz", "rad/s", 20 * pi),
     ("10 Hz * t * 2*pi", "rad", 20 * pi * T),
     ("sin(2*pi*(2 Hz*t + 0.25))", "", math.cos(4 * pi * T)),
@@ -135,6 +139,11 @@ def test_value_of_state(text, unit, variables, expected):
             (text, "rad", r"may count turns or radians.* 2\*pi")
             for text in ("10 Hz * t", "600/min * t", "600*t/min", "10 Hz", "t*10 Hz + pi", "1 deg + 2 Hz*t")
         ),
+        *(
+            (text, "N m", "may count turns")
+            for text in ("500 W / 50 Hz", "1 N m - 500 W / (3000/min) * sin(t)")
+        ),
+        ("2 kg * (10 Hz)^2 * 10 mm * cos(t)", "N", "may count turns"),
         ("10 Hz", "rad/s", "may count turns or radians"),
         ("5 mm * sin(5 Hz * t)", "m", "may count turns or radians"),
         ("2 N/mm * x^2", "N", "must be a force"),

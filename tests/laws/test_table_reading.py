@@ -104,6 +104,8 @@ def test_other_spellings_of_units(read):
         *((name, "mm/s") for name in ("mm/s", "v mm per s", "speed_mm_s")),
         ("torqueNmm", "Nmm"),
         ("xmm", "mm"),
+        *(("Revolutions", "revolutions"), ("Load cN", "cN"), ('Stroke"', "in"), ("hoek graden", "deg")),
+        ('"Сила, кН"', "kN"),
         *((name, "") for name in ("forces", "torqueIn", "loadMin", "force in spring", "bar 2", "Höhe", "φ")),
     ],
 )
@@ -117,6 +119,7 @@ def test_a_unit_in_a_heading_is_understood(read, heading, unit):
     [
         *(f"t,{name}" for name in ("deg_angle", "angle_deg_2", "kN force", "force [kN", "forceKnRaw")),
         *(f"t,{name}" for name in ("force in tonnes", "angle_gon", "load_klbs", "force [t]", "beamNm")),
+        *(f"t,{name}" for name in ("Load t", "encoder counts", '"Сила, тс"')),
         *(f"t,{name}" for name in ("force x1000 [N]", "F [N] * 10^3", "angle ?", "angle \ufffd", "angle ø")),
         "time [ms];angle [deg]",
         "time_ms angle_deg",
@@ -129,6 +132,11 @@ def test_a_unit_that_cannot_be_placed_is_never_taken_for_si(read, head):
     with pytest.raises(InputError, match=r"Head that column with a name and a unit.* or give [xy]_unit"):
         read(f"{head}\n0,0\n1,90\n")
     assert read(f"{head}\n0,0\n1,90\n", x_unit="s", y_unit="kN").y_unit == "kN"
+
+
+@pytest.mark.parametrize("head", ["TOA5,rig 2\nt,F\ns,kN\nSmp,Avg", "s,kN\ntime,force"])
+def test_the_row_of_units_need_not_be_the_last(read, head):
+    assert read(f"{head}\n0,0\n1,5\n") == Table([0, 1], [0, 5], x_unit="s", y_unit="kN")
 
 
 def test_a_lone_heading_gives_its_unit(read):

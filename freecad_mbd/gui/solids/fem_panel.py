@@ -11,8 +11,6 @@ import FreeCADGui
 from PySide import QtWidgets
 
 from ...document.fem.analysis import FemAnalysis, fem_analysis
-from ...document.fem.instant import TotalLoad
-from ...document.fem.material import size_of
 from ...document.measuring.shapes import solids_of
 from ...document.structure import is_document
 from ..panel import text_label, undo_step
@@ -29,21 +27,24 @@ class FemPanel(WorkPanel):
         self.made: FemAnalysis | None = None
         self._faces: dict[str, dict[str, list[str]]] = {}  # those that the user chose, by body and load
         self._steps: list[str] = []  # the undo steps, just after the analysis was made
-        self._worst_frame = 0
         self.part = QtWidgets.QComboBox(objectName="part", minimumContentsLength=8)
         self.part.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
         self.part.addItems(list(self.parts.reading.members))
         for member in self.selected_parts()[:1]:
             self.part.setCurrentText(self.parts.body_of(member))
-        self.part.currentIndexChanged.connect(lambda _: self._go_to_worst())
         self.transport = Transport(self.recording.result.time)
         self.transport.slider.valueChanged.connect(self.playback.show)
-        tip = translate("Multibody", "Goes to the frame in which the part's loads add up to most")
+        self.worst = QtWidgets.QCheckBox(translate("Multibody", "At the worst instant"), objectName="worst")
+        self.worst.setToolTip(
+            translate("Multibody", "Where the part's loads add up to most, also between frames")
+        )
+        self.worst.toggled.connect(self.transport.setHidden)
+        self.worst.setChecked(True)
         rows = QtWidgets.QFormLayout(self.settings)
         rows.setContentsMargins(0, 0, 0, 0)
         rows.addRow(translate("Multibody", "Part"), self.part)
+        rows.addRow(self.worst)
         rows.addRow(self.transport)
-        rows.addRow(button("worst", translate("Multibody", "Go to Worst Instant"), self._go_to_worst, tip))
 
         headings = [
             translate("Multibody", "Load"),
@@ -66,27 +67,18 @@ class FemPanel(WorkPanel):
     def show(self) -> None:
         super().show()
         self.widen(62)
-        self._go_to_worst()
-
-    def _go_to_worst(self) -> None:
-        body = self.part.currentText()
-        size = size_of(self.parts.of_body(body))
-        time = TotalLoad(self.parts.reading.model, body, size).worst_sample(self.recording.result)
-        self._worst_frame = self.transport.frame_at(time)
-        self.transport.pause_at(self._worst_frame)
-        self.playback.show(self.transport.frame)
 
     def work(self, progress: Callable[[float, str], bool]) -> str:
         self.transport.pause()
         part, time = self.part.currentText(), float(self.transport.times[self.transport.frame])
-        # The worst sample stands for the worst instant, which may lie between any two samples.
-        settings: dict[str, Any] = {} if self.transport.frame == self._worst_frame else {"time": time}
+        settings: dict[str, Any] = {} if self.worst.isChecked() else {"time": time}
         if part in self._faces:
             settings["faces"] = self._faces[part]
         made = self.made = fem_analysis(
             self.study, part, self.recording.result, **settings, progress=progress
         )
         record_call("fem_analysis", self.study, part, **settings)
+        self.transport.pause_at(self.transport.frame_at(made.time))
         self.loads.clear()
         for load in made.loads:
             force, moment = math.hypot(*load.force), math.hypot(*load.moment)

@@ -241,7 +241,7 @@ def formula_expression(text: str, unit: str | None, variables: Mapping[str, str 
     if unit is None:
         return term.expression
     wanted = read_unit(unit)
-    if wanted.fits(RADIAN):
+    if wanted.fits(RADIAN) or term.cycles:
         try:
             check_radians(term)
         except UnitClash as clash:

@@ -133,6 +133,12 @@ class Sheet:
         after = [row for row in above if row.number > wide[-1].number and self._holds_units(row, places)]
         if after:
             return [wide[-1], after[0]]
+        for index in range(len(wide) - 2, -1, -1) if not self._holds_units(wide[-1], places) else ():
+            texts = [wide[index].text(place) for place in places]
+            if (
+                all(map(known_unit, texts)) and max(map(len, texts)) > 1
+            ):  # loggers put more rows below the units
+                return [wide[index - 1], wide[index]]
         has_units = [any(split_heading(row.text(place))[1] for place in places) for row in wide[-2:]]
         return wide[-2:] if self._holds_units(wide[-1], places) or has_units == [True, False] else wide[-1:]
 

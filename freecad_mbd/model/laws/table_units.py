@@ -18,8 +18,12 @@ _OTHER_SPELLINGS = {
     "secs": "s",
     **dict.fromkeys(["lbf-ft", "ft-lbf", "lb-ft", "ft-lb", "ft-lbs"], "lbf ft"),
     **dict.fromkeys(["lbf-in", "in-lbf", "lb-in", "in-lb", "in-lbs"], "lbf in"),
-    **dict.fromkeys(["degs", "deg.", "degrés", "grados", "gradi", "graus", "град", "度"], "deg"),
+    **dict.fromkeys(["degs", "deg.", "degrés", "graden", "grados", "gradi", "graus", "град", "度"], "deg"),
     "мм": "mm",
+    "мс": "ms",
+    "кн": "kN",
+    "н·м": "N m",
+    "об/мин": "rpm",
     '"': "in",
 }
 _BY_LOWER_CASE = {name.lower(): name for name in UNITS if name.lower() != "mn"}  # mN or MN: no guess
@@ -34,8 +38,12 @@ _WORDS = {"in", "min", "turn", "second", "bar", "foot", "feet", "rev", "us", "hp
 _UNKNOWN_UNIT = re.compile(
     r"""[kmµμud]?(?:lbs|lbf|nm|nmm|n|gf|kgm|sec|secs|rad|deg|pond)|klb|kips|oz|ozin|kp|kpm|dyne?s?|to?nf|
     tonn?e?s?|gon|grad|grads|mils?|arcmin|arcsec|microns?|ns|mins|hrs?|mph|kph|kmh|[mc]mps|[dfi]ps|yd|yards?|
-    (?:in|ft)lb[fs]?|lbf?(?:in|ft)|kgf?c?m|pounds?|percent|pct|(?:kilo|milli|micro|centi|mega)\w+""",
+    (?:in|ft)lb[fs]?|lbf?(?:in|ft)|kgf?c?m|pounds?|percent|pct|counts|ticks|pulses|m?volts?|mv|(?:kilo|milli|micro|centi|mega)\w+""",
     re.IGNORECASE | re.VERBOSE,
+)
+# Tonnes; and a short word after a comma, where many countries put the unit.
+_UNKNOWN_ENDING = re.compile(
+    r"(?:load|force|weight|mass|last|kraft)[ _](t)$|, ?([^\W\d]{2,3})$", re.IGNORECASE
 )
 _SCALE = re.compile(r"(?:(?<![^\W\d])x|[\u00d7*/]) ?10+\b|\b10 ?[\^⁻²³⁶]|\b1e[-+]?\d|\b10{3,} ?[^\W\d]", re.I)
 # What a degree or micro sign turns into when a file is saved in one encoding and read in another.
@@ -95,7 +103,7 @@ def _endings(name: str) -> Iterator[tuple[str, str]]:
     quantity = _QUANTITY.match(name)
     if quantity and (rest := name[quantity.end() :])[:1].isalpha() and rest not in ("s", "in", "In"):
         yield quantity[0], rest  # forcekN
-    for match in re.finditer(r"(?<=.)(?: in |[ _/,:.=-]+|(?=[°º%]))", name):
+    for match in re.finditer(r"(?<=.)(?: in |[ _/,:.=-]+|(?=[°º%]|\"$))", name):
         if match[0] != "." or not known_unit(name[: match.start()]):
             yield name[: match.start()], name[match.end() :]
     for match in re.finditer(r"(?<=[a-z\d])(?=[A-Z])", name):
@@ -108,6 +116,8 @@ def _unit_word(name: str, unless: str = "") -> str | None:
     """A part of a name that looks like a unit other than SI's own."""
     if garbled := _GARBLED.search(name):
         return garbled[0]
+    if ending := _UNKNOWN_ENDING.search(name):
+        return ending[1] or ending[2]
     words = re.findall(r"[^\W\d_]+", name)
     parts = [part for word in words for part in re.split(r"(?<=[a-z])(?=[A-Z])", word)]
     endings = re.findall(r"(?:[km]N|[km]Nm|Nmm|(?<!co)mm|deg|degrees|rpm)(?![a-z])", name)

@@ -29,7 +29,7 @@ class Term:
 
     `t` is a time in 60 rpm * t, but a count of seconds in 5 mm * t. `slack` is therefore how far the power
     of time may lie below and above that of `unit`. `hertz` is the power of the frequencies in the term
-    that no pi or angle has yet turned into radians.
+    that no pi or angle has yet turned into radians. `cycles` is the same for a term with a dimension.
     """
 
     expression: Expression
@@ -38,6 +38,7 @@ class Term:
     is_test: bool = False
     slack: tuple[float, float] = (0, 0)
     hertz: float = 0
+    cycles: float = 0
     has_pi: bool = False
 
     @property
@@ -72,12 +73,17 @@ def product(a: Term, b: Term, *, divide: bool = False) -> Term:
     sign = -1 if divide else 1
     low, high = sorted(sign * slack for slack in b.slack)
     term = measured(expression, basis, a.unit * b.unit**sign, (a.slack[0] + low, a.slack[1] + high))
-    if bases != {Basis.BARE}:
-        return term
     if a.has_pi or b.has_pi:
         return replace(term, has_pi=True)
+    if bases != {Basis.BARE}:
+        return replace(term, cycles=0 if term.unit.angle else _cycles(a) + sign * _cycles(b))
     is_frequency = term.unit == SECOND**-1 and expression.value is not None  # 10 Hz, 600/min
     return replace(term, hertz=1 if is_frequency else a.hertz + sign * b.hertz)
+
+
+def _cycles(factor: Term) -> float:
+    is_frequency = factor.basis is Basis.BARE and factor.expression.value is not None and factor.unit.time < 0
+    return factor.hertz if is_frequency else factor.cycles
 
 
 def power(base: Term, exponent: Term) -> Term:
@@ -97,7 +103,7 @@ def raised(expression: Expression, base: Term, exponent: float) -> Term:
         return base.holding(expression)
     low, high = sorted(exponent * slack for slack in base.slack)
     term = measured(expression, base.basis, base.unit**exponent, (low, high))
-    return replace(term, hertz=exponent * base.hertz, has_pi=base.has_pi)
+    return replace(term, hertz=exponent * base.hertz, cycles=exponent * base.cycles, has_pi=base.has_pi)
 
 
 def alike(expression: Expression, *terms: Term) -> Term:
@@ -122,7 +128,8 @@ def alike(expression: Expression, *terms: Term) -> Term:
         for term in terms:
             check_radians(term)
     basis = Basis.WRITTEN if len(written) == len(known) else Basis.VARIABLE
-    return Term(expression, basis, replace(known[0].unit, time=high), slack=(low - high, 0))
+    cycles = max((term.cycles for term in known), key=abs)
+    return Term(expression, basis, replace(known[0].unit, time=high), slack=(low - high, 0), cycles=cycles)
 
 
 def check_comparable(a: Term, b: Term) -> None:
@@ -134,8 +141,10 @@ def check_comparable(a: Term, b: Term) -> None:
 
 
 def check_radians(term: Term) -> None:
-    """For a term that stands for an angle or its rate."""
-    if term.hertz > 0:
+    """For an angle or its rate; and for a load, which may be a power over a rate, or come from its square."""
+    if term.hertz > 0 or (
+        term.unit.mass and (term.cycles >= 2 or (term.cycles < 0 and term.unit.length == 2))
+    ):
         raise UnitClash(
             "a frequency may count turns or radians. For turns, multiply it by 2*pi, or write rpm or rev/s. "
             "For radians, write rad/s."
