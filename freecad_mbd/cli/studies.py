@@ -96,6 +96,10 @@ class _Input:
         settings = {name: value for name, value in given.items() if value is not None}
         return with_settings(model, self._options).replace(**settings)
 
+    def for_paths(self, paths: list[str]) -> _Input:
+        design = self.design and self.design.for_paths(paths)
+        return self if design is self.design else _Input(self._options, design, design.model({}))
+
     def find(self, path: str) -> Quantity | None:
         return self.design.find(path) if self.design else None
 

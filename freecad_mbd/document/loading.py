@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -65,8 +65,12 @@ def read_study(
     friction: float | None = None,
     density: float | None = None,
     mass: Mapping[str, float] | None = None,
+    rubbing: Collection[str] = (),
 ) -> Reading:
-    """The reading of an open document, an assembly or a study. The arguments are those of `load`."""
+    """The reading of an open document, an assembly or a study. The arguments are those of `load`.
+
+    The joints named in `rubbing` get the sizes of friction, also if they have no coefficient yet.
+    """
     everywhere = None if friction is None else Friction(static=friction)
     study, assembly = _chosen(source, study, assembly)
     bring_up_to_date(assembly, study)
@@ -93,7 +97,7 @@ def read_study(
         import_motions(reader, drawing)
     if everywhere:
         apply_friction_everywhere(reader, everywhere)
-    FrictionSizes(reader, assembled.pin_radii, members, settings.gravity).apply()
+    FrictionSizes(reader, assembled.pin_radii, members, settings.gravity).apply(rubbing)
     model = _seated(_model(reader, settings, assembled), reader)
     joint_names = reader.scene.joint_names
     return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -72,18 +72,19 @@ class FrictionSizes:
         self._drawn_joints: list[Any] = list(self._scene.joints.values())  # before any is moved
         self._gravity = gravity
 
-    def apply(self) -> None:
+    def apply(self, rubbing: Collection[str] = ()) -> None:
         joints, warnings = self._scene.joints, self._reader.warnings
         no_length, no_thrust = self._declining("measure_length"), self._declining("measure_thrust_radius")
         for name, joint in joints.items():
-            if not (joint.rubs and joint.friction):
+            given = joint.friction or (Friction(static=0) if name in rubbing else None)
+            if not (joint.rubs and given):
                 continue
-            given = joint.friction
+            joint, rubs = joint.replace(friction=given), bool(given.static) or name in rubbing
             if given.radius is None:
-                joint = self._with_radius(joint)
-            if given.static and joint.type in GUIDES and given.length is None and name not in no_length:
+                joint = self._with_radius(joint, rubs)
+            if rubs and joint.type in GUIDES and given.length is None and name not in no_length:
                 joint = self._with_length(joint)
-            if given.static and joint.type in _PINS and not given.thrust_radius and name not in no_thrust:
+            if rubs and joint.type in _PINS and not given.thrust_radius and name not in no_thrust:
                 joint = self._with_thrust_radius(joint)
             joints[name] = joint
         for what, used in self._used.items():
@@ -112,9 +113,9 @@ class FrictionSizes:
             self._sides[body] = bearings.Side([solid for solids in parts for solid in solids])
         return self._sides[joint.bodies[0]], self._sides[joint.bodies[1]]
 
-    def _with_radius(self, joint: Any) -> Any:
+    def _with_radius(self, joint: Any, rubs: bool) -> Any:
         if joint.type == "planar":
-            return self._with_spin_radius(joint)
+            return self._with_spin_radius(joint, rubs)
         if joint.rubs != "round" and joint.type != "pin_slot":
             return joint
         is_screw = joint.type in ("screw", "screw_coupling")
@@ -123,7 +124,7 @@ class FrictionSizes:
             return self._sized(joint, "radii", radius=radius)
         if joint.rubs != "round":
             return self._unmeasured(joint, "it has no round face", "it turns freely")
-        if joint.friction.static:
+        if rubs:
             self._lacking[_NO_RADIUS].append(joint.name)
         return joint.replace(friction=joint.friction.replace(radius=DEFAULT_RADIUS))
 
@@ -141,14 +142,14 @@ class FrictionSizes:
         ]
         return min(radii, default=None)
 
-    def _with_spin_radius(self, joint: Any) -> Any:
+    def _with_spin_radius(self, joint: Any, rubs: bool) -> Any:
         patch = bearings.patch(self._sides_of(joint), joint.axis)
         if patch is None:
             return self._unmeasured(joint, "no flat faces lie on each other", "it spins freely")
         centre = patch.area.centre
         radius = patch.area.mean_radius(centre, joint.axis)
         offset = across(minus(centre, joint.point), joint.axis)
-        if joint.friction.static and (patch.on_first or norm(offset) > _ECCENTRIC * radius):
+        if rubs and (patch.on_first or norm(offset) > _ECCENTRIC * radius):
             joint = self._centred(joint, offset, patch.on_first)
         return self._sized(joint, "radii", radius=radius)
 

@@ -15,6 +15,7 @@ from .happenings import Modes, lost_profile, may_tilt, overlap_warnings, tilted_
 from .headway import Headway
 from .kernels import codes
 from .schedule import Schedule
+from .starting import match_body_velocities
 from .stepper import Array, Stepper, travel
 from .switches import Switchboard
 from .system import System
@@ -64,7 +65,7 @@ class Run:
         self._switches.set_up()
         for item in self._switches.due():
             self.events.append(Event(0.0, item.name, self._switches.throw(item)))
-        self._take_starting_velocities()
+        self.warnings += self._take_starting_velocities()
         self._decide(starting=True)
         self.warnings += overlap_warnings(system)
         require_uncrossed(system)
@@ -166,11 +167,8 @@ class Run:
             for freedom in driven:
                 system.free(freedom)
 
-    def _take_starting_velocities(self) -> None:
+    def _take_starting_velocities(self) -> list[str]:
         system, w = self.system, self.w
-        for body in system.model.bodies:
-            index = 6 * system.topology.bodies[body.name]
-            w.wanted_twist[index : index + 6] = [*body.angular_velocity, *body.velocity]
         given = {}
         for link in system.topology.joint_links.values():
             assert isinstance(link.element, Joint)
@@ -179,7 +177,7 @@ class Run:
                 if w.status[freedom] != codes.HELD:
                     system.hold(freedom)
                     w.u[freedom] = given[freedom] = link.element.initial_velocity
-        self._do(codes.MATCH_VELOCITY)
+        warnings = match_body_velocities(system, self._do)
         for freedom in given:
             system.free(freedom)
         if given:
@@ -193,6 +191,7 @@ class Run:
                     f"The initial velocities of {names} do not fit each other or the joints and drives. "
                     "Give one for each freedom at most."
                 )
+        return warnings
 
     def _decide(self, starting: bool = False) -> None:
         """Resolve impacts and choose the sites' modes, and note what changed."""

@@ -7,7 +7,8 @@ RADIUS_ASSUMED = "mm is assumed"
 ON_STILL_PARTS = "is left out, since it acts only on"
 NO_SURFACE = "joints of that type have no surface that rubs"
 OFF_CENTRE = "is not the centre of the smaller face"
+OTHER_VELOCITY = "does not fit the joints and drives"
 PULLS = "pulls on its follower"
 SINGULAR_REST = "The equilibrium is a singular position"
 
-ALARMS = (RADIUS_ASSUMED, NO_SURFACE, OFF_CENTRE, ON_STILL_PARTS, PULLS, SINGULAR_REST)
+ALARMS = (RADIUS_ASSUMED, NO_SURFACE, OFF_CENTRE, ON_STILL_PARTS, OTHER_VELOCITY, PULLS, SINGULAR_REST)

@@ -14,7 +14,7 @@ from ..model.forces import JointLoad
 from ..model.joints import Joint
 from ..model.laws import Condition, LawKind, as_expression
 from ..model.laws.tokens import read_unit
-from ..model.overrides import DEFAULT_RADIUS
+from ..model.overrides import ASSUMED, DEFAULT_RADIUS
 from ..model.parameters import (
     GROUND,
     Element,
@@ -284,10 +284,7 @@ def _with_radii(model: Model, names: list[str]) -> Model:
     """A pin that had no friction has no radius either."""
     for joint in model.joints:
         if joint.name in names and joint.rubs == "round" and joint.friction and joint.friction.radius is None:
-            warning = (
-                f"No radius is given for '{joint.name}', so {1000 * DEFAULT_RADIUS:g} mm is assumed. "
-                "Give its friction a radius."
-            )
+            warning = f"No radius is given for '{joint.name}', so {ASSUMED}. Give its friction a radius."
             model = model.with_joint(joint.name, friction=joint.friction.replace(radius=DEFAULT_RADIUS))
             model = model.replace(warnings=(*model.warnings, warning))
     return model

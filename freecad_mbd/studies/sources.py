@@ -17,7 +17,10 @@ class Quantity(NamedTuple):
 
 @runtime_checkable
 class Source(Protocol):
-    """Makes a Model for given values of its own quantities. It is called in the caller's thread."""
+    """Makes a Model for given values of its own quantities. It is called in the caller's thread.
+
+    One that can tell more once it knows what varies has `for_paths(paths)`, which gives the source to use.
+    """
 
     def find(self, path: str) -> Quantity | None:
         """The quantity of a path that names nothing in the Model, or None if there is none here either."""

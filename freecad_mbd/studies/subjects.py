@@ -27,6 +27,9 @@ def varying(path: str) -> Iterator[None]:
 
 class Subject:
     def __init__(self, source: Model | Source, paths: Iterable[str] = ()) -> None:
+        paths = list(paths)
+        if hasattr(source, "for_paths"):
+            source = source.for_paths(paths)
         self._source = source if isinstance(source, Source) else None
         self.model: Model = self._source.model({}) if self._source else source  # type: ignore[assignment]
         require_runnable(self.model)

@@ -186,3 +186,23 @@ def test_they_lead_the_warnings_of_a_sweep():
     model = pendulum(Z, drive=SLOWLY).replace(step=0.5)
     found = mbd.sweep(model, {"bar.mass": [1, 2]}, "max(hinge.effort)", workers=1)
     assert found.warnings[0].startswith("Gravity points along every hinge")
+
+
+@pytest.mark.parametrize("given", [{"angular_velocity": (0, 10, 0)}, {"velocity": (0, 0, -5)}])
+def test_a_hinged_bar_starts_with_the_one_velocity_that_it_is_given(given):
+    result = mbd.simulate(pendulum(Y).replace(bodies=[body("bar", (0.5, 0, 0), **given)]), end=0.01)
+    assert result["hinge.velocity"][0] == pytest.approx(10, rel=1e-12) and not result.surprises
+
+
+def test_a_bodys_velocity_holds_beside_a_joints():
+    model = arm(drive=None).with_joint("hinge", initial_velocity=2)
+    model = model.replace(bodies=[model.bodies[0], body("fore", (1.5, 0, 0), angular_velocity=(0, 7, 0))])
+    result = mbd.simulate(model, end=0.01)
+    assert [result[f"{name}.velocity"][0] for name in ("hinge", "elbow")] == pytest.approx([2, 5])
+
+
+def test_a_starting_velocity_that_the_joints_do_not_allow():
+    model = pendulum(Y).replace(bodies=[body("bar", (0.5, 0, 0), velocity=(5, 0, -5))])
+    result = mbd.simulate(model, end=0.01)
+    assert result["hinge.velocity"][0] == pytest.approx(0.5 * 5 / 0.26)  # it keeps its angular momentum
+    assert len(result.surprises) == 1 and "velocity of 'bar' does not fit" in result.surprises[0]

@@ -79,6 +79,13 @@ class Checker:
                 spin += sign * w
         return velocity, spin
 
+    def check_start(self):
+        for body in self.model.bodies:
+            for quantity, given in (("v", body.velocity), ("w", body.angular_velocity)):
+                if any(given):
+                    missed = abs(vectors(self.result, f"{body.name}.{quantity}")[:1] - given).max(1)
+                    self.require("it does not start as given", body.name, missed, np.linalg.norm(given), 0.01)
+
     def check_energy(self):
         model, result = self.model, self.result
         kinetic = 0.0
@@ -100,7 +107,15 @@ class Checker:
             scale,
             10 * INTEGRATED,
         )
-        if not any(joint.drives for joint in model.joints):
+        is_nearest = any("starting velocity" in text for text in result.surprises)
+        if not is_nearest and not any(
+            event.time == 0 for event in result.events if event.impulse or event.what == "jams"
+        ):
+            self.check_start()
+        # Bodies that are given no velocity are taken along by those that are, with energy of their own.
+        is_given = [any(vector) for body in model.bodies for vector in (body.velocity, body.angular_velocity)]
+        takes_along = model.joints and any(is_given) and not all(is_given) and not is_nearest
+        if not takes_along and not any(joint.drives for joint in model.joints):
             # The first sample follows any impact at time zero, and joints can only take energy away.
             given = sum(map(starting_energy, model.bodies))
             excess = np.array([abs(kinetic[0] + lost[0] - given / 2) - given / 2])

@@ -72,7 +72,7 @@ class Stepper:
         self.size = max(math.sqrt(np.trace(body.inertia) / body.mass) for body in model.bodies if body.mass)
         self.u = np.concatenate([(*body.velocity, *body.angular_velocity) for body in model.bodies])
         M = self.mass_matrix()
-        self.u = mobility_of(self.joint_rows()[0], M)[0] @ M @ self.u
+        self.u = starting_velocity(self.u, self.joint_rows()[0], M)
 
     def pose(self, name):
         if name not in self.index:
@@ -239,6 +239,15 @@ def mobility_of(J, M):
     rank = int((values > 1e-8 * values.max(initial=0)).sum())
     N = Vt[rank:].T
     return N @ np.linalg.solve(N.T @ M @ N, N.T), Vt[:rank].T / values[:rank] @ U[:, :rank].T
+
+
+def starting_velocity(wanted, J, M):
+    """The least kinetic energy that has the given vectors; if none has, the nearest to them in energy."""
+    sizes = np.linalg.norm(wanted.reshape(-1, 3), axis=1).repeat(3)
+    W, given = mobility_of(J, M)[0], sizes > 0
+    nearest, picks = W @ M @ wanted, np.eye(len(wanted))[given] / sizes[given, None]
+    least = W @ picks.T @ np.linalg.pinv(picks @ W @ picks.T, 1e-10) @ picks @ wanted
+    return next((u for u in (nearest, least) if (abs(picks @ (u - wanted)) < 0.01).all()), nearest)
 
 
 class Motion(NamedTuple):

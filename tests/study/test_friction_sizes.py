@@ -63,6 +63,21 @@ def test_a_bearings_length_and_shoulder_are_measured_unless_that_is_declined():
     assert rubbing(study, friction=given)[0] == given
 
 
+def test_a_sweep_of_a_friction_that_is_not_yet_there_has_the_drawn_sizes():
+    builder = Builder()
+    builder.part("Still", SHAFT, grounded=True)
+    builder.part("Moving", HUB)
+    study = create_study(builder.finish(), gravity=(0, 0, -10), step=1)
+    set_body(study, "Moving", mass=2)
+    add(
+        study,
+        mbd.Revolute("J", bodies=("Still", "Moving"), point=ORIGIN, axis=Z, drive=mbd.Drive(velocity=1)),
+    )
+    found = mbd.sweep(study, {"J.friction": [0, 0.2]}, "max(J.effort)", workers=0)
+    thrust = 2 / 3 * (15**3 - 6.1**3) / (15**2 - 6.1**2) / 1000
+    assert found["max(J.effort)"] == pytest.approx([0, 0.2 * 20 * thrust], abs=1e-9)
+
+
 def test_a_pin_that_is_drawn_too_thick_for_its_bore_still_guides_it():
     stepped = fused(upright(7, -5, 28), upright(6, 28, 90))
     close(rubbing(joined(mbd.Revolute, stepped, HUB))[0].length, 0.03)

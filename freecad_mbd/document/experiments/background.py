@@ -49,7 +49,7 @@ class BackgroundRun:
                 self._model = self._files.take_journal(obj, self.plan, self._model)
             write_model(self._model, self._folder / _MODEL)
             copy = None
-            if any(map(design.owns, self.plan.variations)):
+            if any(map(design.owns, paths := self.plan.variations)) or design.for_paths(paths) is not design:
                 (self._folder / "design").mkdir()
                 copy = str(snapshot(obj.Document, self._folder / "design"))
             worker.call(carry_out_in, str(self._folder), self.plan.to_json(), copy, study.Name, how)

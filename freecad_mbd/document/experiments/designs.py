@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,6 +12,7 @@ from ...errors import InputError, quoted, suggest
 from ...files import PathLike
 from ...model import Model
 from ...model.parameters import Number
+from ...studies.paths import locate
 from ...studies.plans import Plan
 from ...studies.sources import Quantity
 from .. import tree
@@ -50,6 +51,21 @@ class Design:
         self.document = top if is_document(top) else top.Document
         self._options = self.reading.study, top
         self._found: dict[str, Dimension | None] = {}
+
+    def for_paths(self, paths: Iterable[str]) -> Design:
+        """This design, or one in which the joints whose friction is varied have their drawn sizes."""
+        names = set()
+        for path in paths:
+            with suppress(InputError):
+                if (place := locate(self.drawn, path)).group == "joints" and place.keys[0] == "friction":
+                    names.add(place.element)
+        bare = {
+            j.name for j in self.drawn.joints if j.name in names and not (j.friction and j.friction.static)
+        }
+        if not bare:
+            return self
+        choices: dict[str, Any] = {**self._read.keywords, "rubbing": bare}
+        return Design(self.document, *self._options, **choices)
 
     def owns(self, path: str) -> bool:
         """Whether a path names a number of the document, and not a parameter of the model."""
