@@ -121,6 +121,26 @@ def test_a_hidden_housing_is_no_version_of_the_pin_in_it(rig):
     assert weighed(rig, pin, housing)[0].mass == approx(1004 * STEEL)
 
 
+@pytest.mark.parametrize("hidden", [0, 1])
+@pytest.mark.parametrize(("radius", "length"), [(18, 30), (18, 40), (12, 36)])
+def test_a_hub_that_is_drawn_over_its_shaft_is_no_version_of_it(rig, hidden, radius, length):
+    shapes = Part.makeCylinder(10, 40), Part.makeCylinder(radius, length, V(0, 0, 20 - length / 2))
+    body, _ = weighed(rig, *(feature(rig, f"piece{i}", shape, i != hidden) for i, shape in enumerate(shapes)))
+    assert body.mass == approx(math.pi * (100 * (40 - length) + radius**2 * length) * STEEL)
+
+
+@pytest.mark.parametrize("start", [3, 1.5])
+def test_lapped_bars_are_no_versions_of_each_other(rig, start):
+    one, other = feature(rig, "one", block()), feature(rig, "other", block(start), False)
+    assert_bar(weighed(rig, one, other)[0], 10 + start)
+
+
+@pytest.mark.parametrize("size", [(12, 12, 12), (10.5, 9.5, 10)])
+def test_hidden_stock_or_an_earlier_revision_weighs_nothing(rig, size):
+    old, new = feature(rig, "old", block(0, size), False), feature(rig, "new", block())
+    assert_bar(weighed(rig, old, new)[0], 10)
+
+
 def test_a_hidden_blank_does_not_fill_the_holes_of_the_finished_piece(rig):
     finished = feature(rig, "finished", block().cut(block(1, (8, 8, 10), 1)))
     body, drawing = weighed(rig, feature(rig, "blank", block(), False), finished)

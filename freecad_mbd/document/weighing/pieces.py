@@ -13,10 +13,12 @@ from .lumps import contents_of
 from .overlaps import Placed, Sample, common_boxes, hull
 
 Piece = tuple[Any, Frame]
-# Two versions of a piece have this share of the smaller's volume in common,
-_SAME_VOLUME = 2 / 3
-# and their boxes this share of their extent along each axis.
-_SAME_EXTENT = 0.5
+# The boxes of two versions of a piece have this share of their extent in common along each axis.
+_SAME_EXTENT = 2 / 3
+# And either one was cut from the other, and has this share of its volume within it,
+_WITHIN = 0.98
+# or one is a revision of the other, and they have this share of all that they fill in common.
+_SAME_VOLUME = 0.8
 _RAYS = 256
 
 
@@ -62,4 +64,5 @@ def _box(lumps: tuple[Placed, ...]) -> Any:
 def _coincide(first: tuple[Placed, ...], second: tuple[Placed, ...]) -> bool:
     sample = Sample(_box(first + second), _RAYS)
     one, other = (np.any([sample.inside(lump) for lump in lumps], axis=0) for lumps in (first, second))
-    return bool((one & other).sum() > _SAME_VOLUME * min(one.sum(), other.sum()))
+    least = min(_WITHIN * min(one.sum(), other.sum()), _SAME_VOLUME * (one | other).sum())
+    return bool((one & other).sum() > least)
