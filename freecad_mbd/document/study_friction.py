@@ -11,7 +11,7 @@ from typing import Any
 from ..engine.sharing import GUIDES
 from ..errors import quoted
 from ..model.alarms import OFF_CENTRE
-from ..model.geometry import Z, across, cross, dot, minus, norm, plus
+from ..model.geometry import Z, across, cross, dot, minus, norm, plus, unit
 from ..model.joints import Friction
 from ..model.overrides import ASSUMED, DEFAULT_RADIUS
 from ..model.parameters import GROUND, ZERO, JointName, Vec
@@ -36,6 +36,8 @@ _NO_LENGTH = (
 _NO_SHOULDER = "In {} no shoulders touch, so thrust rubs at the pin's radius."
 # A plane's friction is off centre beyond this share of its spin radius.
 _ECCENTRIC = 0.01
+# A guide bears the weight if more than this share of it lies across the axis.
+_LEANING = 0.1
 
 
 def apply_friction_everywhere(reader: StudyReader, friction: Friction) -> None:
@@ -190,8 +192,8 @@ class FrictionSizes:
             and set(other.bodies) == set(joint.bodies)
             and norm(cross(other.axis, joint.axis)) < 1e-3
         ]
-        turns = joint.type != "prismatic"
-        found = bearings.overlap(self._sides_of(joint), joint.point, joint.axis, turns, others)
+        turns, support = joint.type != "prismatic", self._support(joint)
+        found = bearings.overlap(self._sides_of(joint), joint.point, joint.axis, turns, others, support)
         if found is None:
             self._lacking[_NO_LENGTH].append(joint.name)
             return joint
@@ -217,6 +219,14 @@ class FrictionSizes:
             return 0.0
         first, second = (self._depths.get(body, math.inf) for body in joint.bodies)
         return 0.0 if first == second else math.copysign(1.0, downwards * (first - second))
+
+    def _support(self, joint: Any) -> Vec | None:
+        """The direction across the axis in which the first body holds the second against gravity."""
+        weight = across(self._gravity, joint.axis)
+        first, second = (self._depths.get(body, math.inf) for body in joint.bodies)
+        if first == second or norm(weight) <= _LEANING * norm(self._gravity):
+            return None
+        return unit(weight if first > second else minus(ZERO, weight))
 
     @cached_property
     def _depths(self) -> dict[str, int]:

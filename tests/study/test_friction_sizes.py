@@ -118,6 +118,53 @@ def test_a_sleeve_of_measured_length_jams_beyond_its_length_over_twice_the_coeff
     close(abs(result["J.acceleration"]), max(100 - offset, 0), 1e-6)
 
 
+BAR = box((20, 20, 600), (0, 0, 200))
+
+
+def fenced(*sides):
+    """A square guide of 40 mm, and fences that go on to 400 mm along the bar."""
+    fences = (box((20, 20, 400), (20 * x, 20 * y, 180)) for x, y in sides)
+    return fused(box((50, 50, 40)), *fences, holes=[BAR])
+
+
+@pytest.mark.parametrize("bodies", [("Still", "Moving"), ("Moving", "Still")])
+@pytest.mark.parametrize(
+    ("sides", "weights"),
+    [([(0, 1)], 10), ([(0, 1), (0, -1)], 10), ([(1, 0)], 10), ([(-1, 0)], 1)],
+    ids=["fence", "two fences", "roof", "floor"],
+)
+def test_an_overhung_bar_is_guided_by_the_faces_that_carry_its_tilt(bodies, sides, weights):
+    """By the lever rule the ends of the guide bear 4.5 and 5.5 times the weight. A floor bears it once."""
+    study = joined(mbd.Prismatic, fenced(*sides), BAR, bodies=bodies, drive=mbd.Drive(velocity=1e-6))
+    set_study(study, gravity=direction((-10, 0, 0)))
+    set_body(study, "Moving", mass=1)
+    close(mbd.simulate(load_document(study), end=0.01, step=0.01)["J.effort"][-1], 0.2 * 10 * weights, 1e-5)
+
+
+@pytest.mark.parametrize(("sides", "length"), [([(0, 1)], 0.04), ([(0, 1), (0, -1)], 0.4)])
+def test_a_face_of_an_upright_guide_counts_as_far_as_another_opposes_it(sides, length):
+    study = joined(mbd.Prismatic, fenced(*sides), BAR)
+    set_study(study, gravity=direction((0, 0, -10)))
+    close(rubbing(study)[0].length, length)
+
+
+@pytest.mark.parametrize("kind", [mbd.Prismatic, mbd.Revolute])
+@pytest.mark.parametrize(
+    ("radius", "bush", "gap", "tube", "length"),
+    [(10, 40, 0, 340, 40), (1.5, 4, 0, 40, 4), (10, 40, 0.02, 340, 40), (10, 40, 0.03, 340, 340)],
+)
+def test_a_loose_tube_guides_only_a_rod_that_can_tilt_onto_it(kind, radius, bush, gap, tube, length):
+    """The rod's far end moves by 320 / 20 times the gap in the bush, and has 0.4 mm to go."""
+    bores = [upright(radius + gap, 0, bush), upright(radius + 0.4, bush, tube)]
+    study = joined(kind, upright(20, 0, tube).cut(bores), upright(radius, -50, 500))
+    close(rubbing(study)[0].length, length / 1000)
+
+
+def test_a_loose_square_tube_is_no_part_of_a_close_guide():
+    tube = box((40, 40, 340), (0, 0, 150)).cut([BAR, box((20.8, 20.8, 300), (0, 0, 170))])
+    close(rubbing(joined(mbd.Prismatic, tube, BAR))[0].length, 0.04)
+
+
 def test_parts_that_do_not_fit_give_their_whole_overlap_or_none():
     study = joined(mbd.Prismatic, box((10, 10, 100)), box((30, 30, 40), (0, 0, 45)))
     close(rubbing(study)[0].length, 0.025)

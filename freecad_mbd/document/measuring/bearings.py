@@ -17,6 +17,7 @@ from ..units import point_of, vector_of
 from ..weighing.lumps import box_of
 from .areas import Area, common_area, joined
 from .shapes import TOUCH, Simple, area, recognise, span
+from .tilting import Fit, carrying
 
 # Faces that are this near each other bear on each other: the play of a loose fit.
 PLAY = 5e-4
@@ -124,18 +125,23 @@ class Patch(NamedTuple):
 
 
 def overlap(
-    sides: tuple[Side, Side], point: Vec, axis: Vec, turns: bool, others: Sequence[Vec] = ()
+    sides: tuple[Side, Side],
+    point: Vec,
+    axis: Vec,
+    turns: bool,
+    others: Sequence[Vec] = (),
+    support: Vec | None = None,
 ) -> Overlap | None:
     """From end to end of the faces that guide one side in the other; of the whole solids if none fit.
 
     `others` are the points of further joints along this direction between the same two sides. Each has the
-    faces that are nearest to it.
+    faces that are nearest to it. `support` is as for `carrying`.
     """
     faces = [*_fitting_cylinders(sides, point, axis, turns), *(() if turns else _fitting_planes(sides, axis))]
     pairs = [(a.face, b.face) for a, b in faces]
     spans = _spans(pairs, point, axis)
     chosen = spans[:, :, 1].min(1) - spans[:, :, 0].max(1) > TOUCH
-    if not chosen.any():
+    if not (has_fits := chosen.any()):
         near = np.argwhere(_near(sides[0].boxes, sides[1].boxes, PLAY)).tolist()
         pairs = [(sides[0].solids[i], sides[1].solids[j]) for i, j in near]
         spans = _spans(pairs, point, axis)
@@ -146,10 +152,21 @@ def overlap(
         chosen[index] = own < min(rest) + PLAY
     if not chosen.any():
         return None
+    if has_fits:
+        fits = {index: _as_fit(*faces[index], spans[index]) for index in np.flatnonzero(chosen)}
+        kept = set(carrying(list(fits.values()), support))
+        chosen[list(fits)] = [fit in kept for fit in fits.values()]
     spans = spans[chosen]
     first, second = np.ptp(spans, axis=(0, 2))
     low, high = spans[:, :, 0].max(1).min(), spans[:, :, 1].min(1).max()
     return Overlap(float(low), float(high), bool(first < second - TOUCH))
+
+
+def _as_fit(first: Simple, second: Simple, spans: Any) -> Fit:
+    low, high = float(spans[:, 0].max()), float(spans[:, 1].min())
+    if first.kind == "plane":
+        return Fit(low, high, _gap(first, second), first.axis)
+    return Fit(low, high, (first.radius - second.radius) * (1 if first.hollow else -1), None)
 
 
 def _spans(pairs: list[tuple[Any, Any]], point: Vec, axis: Vec) -> Any:
