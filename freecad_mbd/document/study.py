@@ -291,10 +291,12 @@ def store_result(study: Any, result: Result | PathLike, model: Model | None = No
     """Keep a Result, or the file that it was saved to, in the document.
 
     It is current for as long as the study gives the model that it was solved for. A result knows that model,
-    but for a file of an earlier release: that is never current, unless `model` says what was solved.
+    but for a file of an earlier release: that is never current, and `model` only says what was solved.
     """
-    solved = study_results.solved_model(result) or model
-    study_results.write_result(_checked(study), result, solved)
+    if solved := study_results.solved_model(result):
+        study_results.write_result(_checked(study), result, solved)
+    else:
+        study_results.write_result(_checked(study), result, model, edition=0)
 
 
 def stored_result_path(study: Any) -> Path | None:
@@ -310,7 +312,7 @@ def stored_result(study: Any) -> Result | None:
 
 
 def result_is_current(study: Any, model: Model | None = None) -> bool:
-    """Whether there is a stored result, and the study still gives the model that it was solved for."""
+    """Whether this version solved the stored result, and the study still gives the model that was solved."""
     if stored_result_path(study) is None:
         return False
     try:

@@ -22,11 +22,15 @@ from ..model.parameters import Direction, Record, Several, parameters
 from .objects.proxy import writing
 from .study_scene import transform_of
 
-_FILE, _MODEL, _POSES = "ResultFile", "ResultModel", "ResultPoses"
+# Raise this in a release that gives other results for the same model. Format 1 noted none.
+SOLVER_EDITION = 2
+
+_FILE, _MODEL, _POSES, _EDITION = "ResultFile", "ResultModel", "ResultPoses", "ResultEdition"
 _PROPERTIES = {
     _FILE: ("App::PropertyFileIncluded", "The stored result."),
     _MODEL: ("App::PropertyString", "The model that the stored result belongs to."),
     _POSES: ("App::PropertyString", "Where the parts were drawn when the stored result was solved."),
+    _EDITION: ("App::PropertyInteger", "The edition of the solver that gave the result; 0 if unknown."),
 }
 _NO_EFFECT_ON_RESULTS = ("name", "warnings")
 _GEOMETRIC_NOISE = 1e-11  # m or rad
@@ -47,7 +51,11 @@ def solved_model(result: Any) -> Model | None:
 
 
 def write_result(
-    study: Any, result: Any, model: Model | None, poses: Mapping[str, Frame] | None = None
+    study: Any,
+    result: Any,
+    model: Model | None,
+    poses: Mapping[str, Frame] | None = None,
+    edition: int = SOLVER_EDITION,
 ) -> None:
     """`poses` are the parts' world frames by alias, with which the motion plays after they have moved."""
     try:
@@ -68,6 +76,7 @@ def write_result(
                 study.addProperty(property_type, name, "Result", help, hidden=True)
         setattr(study, _FILE, (str(draft), f"{study.Name}.npz"))
         setattr(study, _MODEL, fingerprint)
+        setattr(study, _EDITION, edition)
         setattr(study, _POSES, json.dumps({alias: pose.tolist() for alias, pose in (poses or {}).items()}))
 
 
@@ -99,9 +108,13 @@ def result_poses(study: Any) -> dict[str, Frame]:
         return {}
 
 
+def is_from_other_solver(study: Any) -> bool:
+    return getattr(study, _EDITION, 0) != SOLVER_EDITION
+
+
 def result_belongs_to(study: Any, model: Model) -> bool:
     stored = result_model(study)
-    return stored is not None and solve_alike(stored, model)
+    return stored is not None and not is_from_other_solver(study) and solve_alike(stored, model)
 
 
 def solve_alike(stored: Model, model: Model) -> bool:

@@ -14,7 +14,7 @@ from ..document.freshness import is_out_of_date
 from ..document.loading import assembly_of, read_study
 from ..document.readers import part_objects
 from ..document.study import stored_result
-from ..document.study_results import result_model, result_poses, solve_alike
+from ..document.study_results import is_from_other_solver, result_model, result_poses, solve_alike
 from ..errors import InputError
 
 if TYPE_CHECKING:
@@ -36,13 +36,14 @@ class Recording:
     model: Model | None  # what was solved
     title: str = ""  # of a motion that is not the study's stored one, such as a mode
     poses: Mapping[str, Frame] = field(default_factory=dict)  # the parts as they were drawn then, by alias
+    is_from_other_solver: bool = False
 
     @classmethod
     def stored_in(cls, study: Any) -> Recording:
         result = stored_result(study)
         if result is None:
             raise InputError(translate("Multibody", "'{}' has no result. Run it first.").format(study.Label))
-        return cls(study, result, result_model(study), poses=result_poses(study))
+        return cls(study, result, result_model(study), "", result_poses(study), is_from_other_solver(study))
 
     @property
     def label(self) -> str:
@@ -88,7 +89,9 @@ class Freshness:
 
     def _check(self) -> None:
         recording, notes, started = self._recording, [], time.monotonic()
-        if not _is_current(recording):
+        if recording.is_from_other_solver:
+            notes.append(translate("Multibody", "Out of date: another version solved this. Run it again."))
+        elif not _is_current(recording):
             notes.append(
                 translate("Multibody", "Out of date: the design or the study has changed. Run it again.")
             )

@@ -12,7 +12,7 @@ from .outcomes import Run
 from .storage import run_from_json, run_to_json
 from .subjects import Values
 
-VERSION = 1
+VERSION = 2  # the runs of an earlier one are made again, since its solver gave other results
 MARK = "freecad_mbd sweep journal"
 
 

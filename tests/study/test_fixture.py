@@ -12,11 +12,11 @@ from study.documents import App, assert_same, by_label, close
 
 import freecad_mbd as mbd
 from freecad_mbd.document.clashes.saved import saved_report, saved_settings
-from freecad_mbd.document.experiments import outcome_is_current, plan_of, stored_outcome
+from freecad_mbd.document.experiments import outcome_is_current, plan_of, run_experiment, stored_outcome
 from freecad_mbd.document.loading import load_document
 from freecad_mbd.document.objects import catalogue
 from freecad_mbd.document.objects.proxy import Proxy
-from freecad_mbd.document.study import result_is_current, stored_result
+from freecad_mbd.document.study import result_is_current, store_result, stored_result
 from freecad_mbd.document.working import equation_choices
 from freecad_mbd.examples.building import box
 from freecad_mbd.model import Limits, Switch
@@ -73,18 +73,29 @@ def test_the_picks_of_format_2_follow_an_edit():
 def test_the_stored_result_opens(version):
     study = by_label(App.openDocument(str(FIXTURES / f"study-v{version}.FCStd")), "Pushed")
     assert all(isinstance(obj.Proxy, Proxy) for obj in (study, *study.Group))
-    assert result_is_current(study)
+    assert result_is_current(study) == (version > 1)
     result = stored_result(study)
     close(result.time, [0, 0.25, 0.5])
     close(result["Guide.position"], 8 / 2 * result.time**2 / 2, 1e-9)
     close(result.displacements("Block")[-1, :3, 3], (0.5, 0, 0), 1e-9)
 
 
+def test_what_format_1_solved_is_out_of_date_until_it_is_run_again(reopen):
+    document = reopen(App.openDocument(str(FIXTURES / "study-v1.FCStd")))
+    study, sweep = by_label(document, "Pushed"), by_label(document, "Masses")
+    assert not result_is_current(study) and not outcome_is_current(sweep)
+    store_result(study, stored_result(study), mbd.load(study))
+    assert not result_is_current(study)
+    store_result(study, mbd.simulate(mbd.load(study)))
+    run_experiment(sweep, workers=1)
+    assert result_is_current(study) and outcome_is_current(sweep)
+
+
 def test_the_saved_questions_and_their_answers_open():
     """A block of mass m is pushed by 8 N for 0.5 s, so it travels 1/m and reaches 4/m."""
     document = App.openDocument(str(FIXTURES / "study-v1.FCStd"))
     study, sweep, best, line = (by_label(document, label) for label in ("Pushed", "Masses", "Best", "Line"))
-    assert outcome_is_current(sweep) and outcome_is_current(best)
+    assert not outcome_is_current(sweep) and not outcome_is_current(best)
     close(stored_outcome(sweep)["max(Guide.position)"], [1, 0.25], 1e-9)
     close(stored_outcome(sweep).runs[1].curves["Nose.x"], 0.06 + np.array([0, 0.25, 0.5]) ** 2, 1e-9)
     assert stored_outcome(best).values == pytest.approx({"Block.mass": 2.5}, rel=1e-4)

@@ -30,6 +30,15 @@ def file(tmp_path):
     return path
 
 
+def store_solved(study, file):
+    """Stores an instant of a run as if it were the whole."""
+    model = mbd.load(study)
+    result = mbd.simulate(model, end=1e-4, step=1e-4)
+    result._model = model
+    result.save(file)
+    store_result(study, file)
+
+
 def test_a_result_is_there_after_reopening(reopen):
     made = rig(end_time=0.1, step=0.05)
     assert stored_result(made.study) is None
@@ -52,12 +61,14 @@ def test_a_result_from_before_an_edit_is_not_current_when_it_is_stored(is_saved,
     assert result_is_current(made.study)
 
 
-def test_a_result_that_does_not_say_what_was_solved_is_current_only_if_that_is_given():
+def test_a_result_of_format_1_is_never_current(file):
     study, released = rig().study, Path(__file__).parents[1] / "fixtures" / "result-v1.npz"
     store_result(study, released)
     assert stored_result(study).success and not result_is_current(study)
-    store_result(study, released, mbd.load(study))
-    assert result_is_current(study)
+    stored_result(study).save(file)
+    for result in (released, file):
+        store_result(study, result, mbd.load(study))
+        assert not result_is_current(study)
 
 
 @pytest.mark.parametrize("gap", [0, 1e-4, 0.3])
@@ -66,7 +77,7 @@ def test_saving_and_recomputing_leave_a_result_current(gap, file, reopen):
     made.builder.assembly.Placement = turned((1000 / 3, 20, 0), (1, 2, 3), 37)
     made.arm.Placement = turned((0, gap, 0), FRONT, 1 / 3)
     set_body(made.study, made.cube, support="free", density=1234.5678)
-    store_result(made.study, file, mbd.load(made.study))
+    store_solved(made.study, file)
     document = reopen(made.document)
     document.Study.Description = "Only words"
     assert result_is_current(document.Study)
@@ -92,11 +103,11 @@ def test_saving_and_recomputing_leave_a_result_current(gap, file, reopen):
 )
 def test_a_change_puts_the_result_out_of_date(change, file):
     made = rig(tolerance=1e-13)
-    store_result(made.study, file, mbd.load(made.study))
+    store_solved(made.study, file)
     assert result_is_current(made.study)
     change(made)
     assert not result_is_current(made.study)
-    assert stored_result_path(made.study).read_bytes() == b"first"
+    assert stored_result_path(made.study).read_bytes() == file.read_bytes()
 
 
 def test_storing_and_clearing_can_be_undone(file, reopen):

@@ -140,7 +140,7 @@ def test_an_interrupted_sweep_resumes(tmp_path, monkeypatch):
     ("text", "words"),
     [
         ("my notes", "not the journal"),
-        ('{"format": "freecad_mbd sweep journal", "version": 2}', "newer version"),
+        ('{"format": "freecad_mbd sweep journal", "version": 3}', "newer version"),
     ],
 )
 def test_another_file_is_not_taken_for_a_journal(tmp_path, text, words):

@@ -17,7 +17,7 @@ from ...model.file import model_from_json, model_to_json
 from ...studies.plans import Plan
 from ..loading import load_document
 from ..objects.proxy import writing
-from ..study_results import alike, solve_alike
+from ..study_results import SOLVER_EDITION, alike, solve_alike
 from .designs import Design
 from .plans import checked, plan_of, study_of
 from .trials import changing
@@ -94,9 +94,8 @@ def _put(obj: Any, name: str, value: Any) -> None:
 
 
 def _put_basis(obj: Any, plan: Plan, model: Model) -> None:
-    _put(
-        obj, BASIS, json.dumps({"plan": plan.to_json(), "model": model_to_json(model)}, separators=(",", ":"))
-    )
+    basis = {"plan": plan.to_json(), "model": model_to_json(model), "edition": SOLVER_EDITION}
+    _put(obj, BASIS, json.dumps(basis, separators=(",", ":")))
 
 
 def _file(obj: Any, name: str) -> str | None:
@@ -107,8 +106,10 @@ def _file(obj: Any, name: str) -> str | None:
 def _belongs_to(obj: Any, plan: Plan, model: Model) -> bool:
     try:
         basis = json.loads(getattr(obj, BASIS, ""))
-        return alike(Plan.from_json(basis["plan"]), plan) and solve_alike(
-            model_from_json(basis["model"]), model
+        return (
+            basis["edition"] == SOLVER_EDITION
+            and alike(Plan.from_json(basis["plan"]), plan)
+            and solve_alike(model_from_json(basis["model"]), model)
         )
     except (ValueError, TypeError, KeyError, RecursionError):
         return False
@@ -131,7 +132,7 @@ def is_interrupted(obj: Any) -> bool:
 
 
 def outcome_is_current(obj: Any) -> bool:
-    """Whether there is an outcome, and neither its plan nor the design has changed since."""
+    """Whether this version found the outcome, and neither its plan nor the design has changed since."""
     with suppress(InputError):
         return has_outcome(obj) and _belongs_to(obj, plan_of(obj), load_document(study_of(obj)))
     return False

@@ -1711,6 +1711,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Out of date: another version solved this. Run it again.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Out of date: the design or the study has changed. Run it again.</source>
         <translation type="unfinished"></translation>
     </message>
