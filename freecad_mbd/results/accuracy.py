@@ -24,8 +24,7 @@ class Accuracy:
             return []
         return [
             f"The motion cannot be trusted after {self.trusted_until:.4g} s: a finer solve takes another "
-            "course from there. It is sensitive to the smallest change, so a tighter tolerance only puts "
-            "that off."
+            "course from there. A tighter tolerance puts that off, but a chaotic motion always comes to it."
         ]
 
     def describe(self, result: Result) -> str:

@@ -232,7 +232,8 @@ def test_expressions_follow_a_spreadsheet_and_cancel_leaves_nothing(tmp_path):
 
 def test_tables_come_from_a_file_or_follow_a_spreadsheet(tmp_path, monkeypatch):
     document, study, hinge = bench()
-    (tmp_path / "push.csv").write_text("time (s),torque (N m)\n0,0\n0.5,4\n1,2\n")
+    (tmp_path / "push.csv").write_text("sample,time (s),torque (N m)\n7,0,0\n8,0.5,4\n9,1,2\n")
+    monkeypatch.setattr(QtWidgets.QInputDialog, "getItem", lambda *asked: (asked[3][-1], True))
     monkeypatch.setattr(QtWidgets.QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "push.csv"), ""))
     select(hinge)
     command("Multibody_Effort")

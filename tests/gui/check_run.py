@@ -83,6 +83,16 @@ def swinging(*axes):
     return finished(builder, end_time=0.2, step=0.02)
 
 
+def test_the_accuracy_is_shown_or_else_offered():
+    study, _ = falling_block()
+    run()
+    assert ("Accuracy: positions to" in page("summary")) == widget("estimate").isHidden()
+    widget("estimate").click()
+    assert outcome().startswith("Solved") and widget("estimate").isHidden()
+    assert "Accuracy: positions to" in page("summary")
+    assert stored_result(study).accuracy("Block.z") < 1e-6
+
+
 def test_gravity_along_the_hinge_is_said_and_turned_in_one_click():
     study = swinging((0, 0, 1))
     assert run() == "Solved to 0.2 s"

@@ -99,6 +99,11 @@ def test_a_drive_that_starts_later_is_kept(saved):
     assert mbd.load("model.json", lock=["shoulder"]).joint("shoulder").drive == mbd.Drive(velocity=0)
 
 
+def test_a_joint_is_not_both_locked_and_driven(saved, capsys):
+    assert main(["run", saved(arm()), "--lock", "elbow", "--drive", "elbow=t"]) == 2
+    assert "contradict each other" in capsys.readouterr().err
+
+
 def test_a_locked_ball_reports_its_moment(saved):
     ball = mbd.Spherical("wrist", bodies=("upper", "fore"), point=(1, 0, 0))
     result = mbd.simulate(mbd.load(saved(arm(wrist=ball)), lock="others"))
@@ -116,7 +121,6 @@ def test_a_locked_ball_reports_its_moment(saved):
         ("--mass fore=-1", "at least 0"),
         ("--mass fore=2N", "must be a mass"),
         ("--density 2700", "no solids"),
-        ("--lock elbow --drive elbow=t", "contradict each other"),
         ("--lock elbo", "Did you mean 'elbow'"),
     ],
 )

@@ -46,7 +46,7 @@ class Stops:
             # A joint that rests on its stop has a kink there, which no polynomial follows.
             if -PLAY > beyond.max() > -OVERSHOOT * np.ptp(beyond):
                 curve = Polynomial(TO_POWERS @ beyond)
-                crests = [x.real for x in curve.deriv().roots() if not x.imag and abs(x) < 1]
+                crests = [x.real for x in map(complex, curve.deriv().roots()) if not x.imag and abs(x) < 1]
                 shares += [(x + 1) / 2 for x in crests if curve(x) > PLAY]
         return min(shares, default=None)
 

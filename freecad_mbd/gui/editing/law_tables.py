@@ -12,6 +12,7 @@ from PySide import QtCore, QtWidgets
 from ...errors import InputError
 from ...model.laws import Table
 from ...model.laws.profiles import PROFILES, RAMPED
+from ...model.laws.table_sheet import OpenChoice
 from .place import Place, Rows, beside, button, combo, shrinkable
 from .values import Unset, unpacked
 from .wording import words
@@ -106,13 +107,34 @@ def _import(place: Place) -> None:
     if not path:
         return
     try:
-        table = unpacked(Table.from_csv(path))
+        table = unpacked(_read_asking(path))
     except InputError as error:
         place.panel.say(str(error))
         return
     # Where the file names no unit, its numbers are in the one that the table's heading shows.
     kept = {key: place.value[key] for key in ("interpolation", "outside")}
     place.reshape(table | kept | {"y_unit": table["y_unit"] or place.value["y_unit"]})
+
+
+def _read_asking(path: str, **chosen: Any) -> Table:
+    """Ask for whatever the file leaves open."""
+    try:
+        return Table.from_csv(path, **chosen)
+    except OpenChoice as choice:
+        question = {
+            "x": translate("Multibody", "Which column holds the time, position or speed?"),
+            "y": translate("Multibody", "Which column holds the values?"),
+            "decimal": translate("Multibody", "How is this number meant?"),
+        }[choice.argument]
+        title, answers = (
+            translate("Multibody", "Import Table"),
+            {text: key for key, text in choice.choices.items()},
+        )
+        window = FreeCADGui.getMainWindow()
+        text, is_chosen = QtWidgets.QInputDialog.getItem(window, title, question, list(answers), 0, False)
+        if not is_chosen:
+            raise
+        return _read_asking(path, **chosen, **{choice.argument: answers[text]})
 
 
 def _heading(name: str, unit: str) -> str:

@@ -1007,6 +1007,18 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Which column holds the time, position or speed?</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Which column holds the values?</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How is this number meant?</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>&apos;{}&apos; in the table is not a number.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2571,11 +2583,11 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Goes to the frame in which the part&apos;s loads add up to most</source>
+        <source>At the worst instant</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Go to Worst Instant</source>
+        <source>Where the part&apos;s loads add up to most, also between frames</source>
         <translation type="unfinished"></translation>
     </message>
     <message>

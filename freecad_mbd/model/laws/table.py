@@ -126,4 +126,5 @@ def _naming(title: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{title}: {str(error).removeprefix('Table: ')}") from None
+        error.args = (f"{title}: {str(error).removeprefix('Table: ')}",)
+        raise

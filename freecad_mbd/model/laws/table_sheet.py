@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -28,6 +28,14 @@ _VARIABLE_OF_UNIT = {
 _LABEL = re.compile(r"(?!(nan|inf|na|null)$)[^\W\d]{2}\D*", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand |sub)?total|sum|mean|average|avg|min|max|peak|rms|std|count", re.IGNORECASE)
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type them
+
+
+class OpenChoice(InputError):
+    """The cells leave an argument open. `choices` has what it may be, each with its label."""
+
+    def __init__(self, message: str, argument: str = "", choices: Mapping[Any, str] | None = None) -> None:
+        super().__init__(message)
+        self.argument, self.choices = argument, choices or {}
 
 
 class Row(NamedTuple):
@@ -210,9 +218,11 @@ class Sheet:
         if down is None and len(free) == 1:
             down = free[0]
         if across is None or down is None:
-            raise InputError(
+            raise OpenChoice(
                 f"it has {len(self.columns)} columns of numbers: {quoted(self._labels())}. "
-                "Choose x and y by heading or by number."
+                "Choose x and y by heading or by number.",
+                "y" if across else "x",
+                {column.place + 1: f"{column.place + 1}: {column.heading}".rstrip(": ") for column in free},
             )
         return across, down
 
@@ -273,11 +283,16 @@ class Sheet:
                 if with_point != with_comma and ("," in written.digits or not self.points_are_decimal):
                     doubtful.append((row, column, with_point, with_comma))
         for row, column, with_point, with_comma in doubtful:
-            raise self._error(
+            error = self._error(
                 row,
                 column,
                 f"may mean {with_point:g} or {with_comma:g}. Give decimal='.' for the first or decimal=',' "
                 "for the second, or save it without thousands separators and with another count of decimals.",
+            )
+            readings = {".": with_point, ",": with_comma}
+            cell = row.text(column.place)
+            raise OpenChoice(
+                str(error), "decimal", {mark: f"{cell} = {value:g}" for mark, value in readings.items()}
             )
         return "."
 

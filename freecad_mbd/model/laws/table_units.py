@@ -23,7 +23,6 @@ _OTHER_SPELLINGS = {
     "мс": "ms",
     "кн": "kN",
     "н·м": "N m",
-    "об/мин": "rpm",
     '"': "in",
 }
 _BY_LOWER_CASE = {name.lower(): name for name in UNITS if name.lower() != "mn"}  # mN or MN: no guess
