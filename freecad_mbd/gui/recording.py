@@ -76,11 +76,12 @@ def poses_of(members: Mapping[str, list[Member]]) -> dict[str, Frame]:
 class Freshness:
     """Tells `show` what a user should know of a recording, now and whenever the design changes."""
 
-    def __init__(self, recording: Recording, show: Callable[[str], None]) -> None:
+    def __init__(self, recording: Recording, show: Callable[[str], None], is_new: bool = False) -> None:
         self._recording, self._show, self._is_watching = recording, show, True
         self._timer = QtCore.QTimer(interval=_SETTLING, singleShot=True)
         self._timer.timeout.connect(self._check)
-        self._check()
+        if not is_new:
+            self._check()
         FreeCAD.addDocumentObserver(self)
 
     def stop(self) -> None:

@@ -41,7 +41,7 @@ def endless_run():
     add(study, mbd.SpringDamper(bodies=("ground", "Block"), points=ends, stiffness=1e4, rest_length=2))
     command("Multibody_Run")
     wait_until(lambda: widget("status").text() == "Solving" or widget("cancel").isHidden())
-    assert widget("progress").isVisible(), widget("details").text()
+    wait_until(widget("progress").isVisible, widget("details").text())
     return study
 
 
@@ -91,6 +91,16 @@ def test_the_accuracy_is_shown_or_else_offered():
     assert outcome().startswith("Solved") and widget("estimate").isHidden()
     assert "Accuracy: positions to" in page("summary")
     assert stored_result(study).accuracy("Block.z") < 1e-6
+
+
+def test_an_edit_marks_the_numbers_in_the_open_panel():
+    study, _ = falling_block()
+    run()
+    assert widget("staleness").isHidden()
+    set_study(study, gravity=(0, 0, -1))
+    wait_until(lambda: "Out of date" in widget("staleness").text())
+    click("again")
+    assert outcome().startswith("Solved") and widget("staleness").isHidden()
 
 
 def test_gravity_along_the_hinge_is_said_and_turned_in_one_click():

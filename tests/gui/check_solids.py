@@ -113,7 +113,7 @@ def test_loads_go_to_fem_as_one_undo_step():
     document, before = study.Document, set(study.Document.Objects)
     select(parts["Arm"])
     command("Multibody_FemAnalysis")
-    click("worst")
+    widget("worst").click()
     pause_at(0.1)
     click("start")
     assert outcome() == "'Arm at 0.1 s' is ready to mesh and solve."

@@ -18,7 +18,7 @@ from ...model.model import ANALYSES
 from ...worker import CANCELLED, SOLVED, Job
 from .. import icon_file
 from ..panel import StudyPanel, text_label, undo_step
-from ..recording import Recording, poses_of
+from ..recording import Freshness, Recording, poses_of
 from ..saving import ask_for_file
 from ..watching.panel import PlayPanel
 from .choice import Choice
@@ -44,6 +44,7 @@ class RunPanel(StudyPanel):
         self._reading: Reading | None = None
         self._recordings: list[Recording] = []
         self._repairs: list[Repair] = []
+        self._freshness: Freshness | None = None
         self._timer = QtCore.QTimer(interval=_POLL)
         self._timer.timeout.connect(self._guarded(self._poll))
 
@@ -56,6 +57,8 @@ class RunPanel(StudyPanel):
         bold.setBold(True)
         self.status.setFont(bold)
         self.details = text_label("details")
+        self.staleness = text_label("staleness")
+        self.staleness.hide()
         self.surprises = Surprises()
         self.surprises.chosen.connect(lambda remedy: self._guarded(lambda: self._run_after(remedy))())
         self.progress = QtWidgets.QProgressBar(objectName="progress")
@@ -83,6 +86,7 @@ class RunPanel(StudyPanel):
         for widget in (
             self.choice,
             self.status,
+            self.staleness,
             self.details,
             self.surprises,
             self.progress,
@@ -140,6 +144,7 @@ class RunPanel(StudyPanel):
 
     def run(self, *, accuracy: bool = False) -> None:
         self._reading, self._recordings, self._repairs = None, [], []
+        self._stop_watching()
         self.findings.reset()
         self.surprises.reset()
         clear_highlight()
@@ -190,7 +195,19 @@ class RunPanel(StudyPanel):
             self._store(job)
         else:
             self._say(translate("Multibody", "The run failed"), job.message)
+        if self._recordings and self._recordings[0].result.success:
+            self._freshness = Freshness(self._recordings[0], self._show_staleness, is_new=True)
         highlight([*names_in(job.message, model), *job.answer.get("culprits", ())], self._reading)
+
+    def _show_staleness(self, text: str) -> None:
+        self.staleness.setText(text)
+        self.staleness.setVisible(bool(text))
+
+    def _stop_watching(self) -> None:
+        if self._freshness:
+            self._freshness.stop()
+        self._freshness = None
+        self._show_staleness("")
 
     def _store(self, job: Job) -> None:
         assert self._reading
@@ -290,6 +307,7 @@ class RunPanel(StudyPanel):
         self._say(self.status.text(), note)
 
     def clean_up(self) -> None:
+        self._stop_watching()
         if self._timer.isActive():
             self._timer.stop()
             cancel_in_background()
