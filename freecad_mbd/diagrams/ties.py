@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..engine.channels import freedom_suffix
+from ..engine.kernels.codes import ONE_WAY
 from ..engine.kernels.columns import EFFORT, FRICTION, IS_STUCK, STOP_EFFORT
 from ..engine.kernels.responses import load_term
 from ..engine.sites import Site
@@ -200,6 +201,7 @@ class TieMaker:
         effects = {u: e for u, e in effects.items() if size(e) > NOISE * size(self._scale * u.wrench)}
         fallback = sum(effects.values(), 0 * now)  # without a load, any direction serves
         ways = np.array([unit(a if a.any() else b) for a, b in zip(now, fallback, strict=True)])
+        ways[np.array([term.kind == ONE_WAY for term in site.terms]) & (ways[:, 0] < 0)] = 0  # lifted off
         # As in its channel, friction along one freedom is a signed effort, and otherwise a size.
         per_force = float(arms[0] * (heading[0] if site.size == 1 else 1.0))
         gain = per_force * mu / (1 - mu * np.sum(ways * terms(wrench, heading[0])))

@@ -11,7 +11,7 @@ from typing import Any
 from ..engine.sharing import GUIDES
 from ..errors import quoted
 from ..model.alarms import OFF_CENTRE
-from ..model.geometry import Z, across, cross, dot, minus, norm, plus, unit
+from ..model.geometry import Z, across, cross, minus, norm, plus, unit
 from ..model.joints import Friction
 from ..model.overrides import ASSUMED, DEFAULT_RADIUS
 from ..model.parameters import GROUND, ZERO, JointName, Vec
@@ -203,22 +203,22 @@ class FrictionSizes:
         return self._sized(joint, "lengths", length=found.high - found.low)
 
     def _with_thrust_radius(self, joint: Any) -> Any:
+        """Each way, thrust rubs on the shoulder that bears it, or else at the pin's radius."""
+        friction = joint.friction
+        shoulders: list[float | None] = [None, None]
         if joint.type == "revolute":
-            sides, supporting = self._sides_of(joint), self._supporting(joint)
-            for looks in dict.fromkeys((supporting, 0.0)):
-                if patch := bearings.patch(sides, joint.axis, bearings.PLAY, looks):
-                    radius = patch.area.mean_radius(joint.point, joint.axis)
-                    return self._sized(joint, "thrust radii", thrust_radius=radius)
+            shoulders = bearings.shoulder_radii(self._sides_of(joint), joint.point, joint.axis)
+        forward, reverse = (radius or friction.radius or 0.0 for radius in shoulders)
+        if friction.reverse_thrust_radius is not None:
+            reverse = friction.reverse_thrust_radius
+        differs = not math.isclose(forward, reverse, rel_tol=1e-6)
+        if any(shoulders):
+            other = f" ({reverse * 1000:.6g} mm in reverse)" if differs else ""
+            self._used["thrust radii"].append(f"'{joint.name}' {forward * 1000:.6g} mm{other}")
+        elif joint.type == "revolute":
             self._lacking[_NO_SHOULDER].append(joint.name)
-        return joint.replace(friction=joint.friction.replace(thrust_radius=joint.friction.radius or 0.0))
-
-    def _supporting(self, joint: Any) -> float:
-        """The way along the axis that the first body's shoulder looks if it bears the weight, or else 0."""
-        downwards = dot(self._gravity, joint.axis)
-        if abs(downwards) <= 1e-3 * norm(self._gravity):
-            return 0.0
-        first, second = (self._depths.get(body, math.inf) for body in joint.bodies)
-        return 0.0 if first == second else math.copysign(1.0, downwards * (first - second))
+        sized = friction.replace(thrust_radius=forward, reverse_thrust_radius=reverse if differs else None)
+        return joint.replace(friction=sized)
 
     def _support(self, joint: Any) -> Vec | None:
         """The direction across the axis in which the first body holds the second against gravity."""

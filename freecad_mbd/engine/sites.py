@@ -80,10 +80,11 @@ def _radial(axis: Vec, body: str, length: float | None, weight: float = 1.0) -> 
 
 
 def _pin(freedom: str, axis: Vec, body: str, friction: Friction) -> Grip:
-    arm = friction.radius or friction.thrust_radius
+    forward, reverse = friction.thrust_radii
+    arm = friction.radius or forward or reverse
     terms = _radial(axis, body, friction.length) if friction.radius else []
-    if friction.thrust_radius:
-        terms.append(Term(codes.ALONG, (friction.thrust_radius / arm, 0.0), axis, body))
+    kind, radii = (codes.ALONG, [forward]) if forward == reverse else (codes.ONE_WAY, [forward, -reverse])
+    terms += [Term(kind, (radius / arm, 0.0), axis, body) for radius in radii if radius]
     return {freedom: arm}, terms
 
 

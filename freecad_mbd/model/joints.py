@@ -43,6 +43,11 @@ class Friction(Record):
     thrust_radius: float = declare(Number("m", least=0), "Where a pin's axial load rubs; 0 for nowhere.", 0.0)
     preload: float = declare(Number("N", least=0), "A constant load that adds to the joint's own.", 0.0)
     viscous: float = declare(Number("N m s/rad or N s/m", least=0), "Drag per unit rate.", 0.0)
+    reverse_thrust_radius: float | None = declare(
+        Number("m", least=0),
+        "The thrust radius while the joint pushes its second body against the axis, if that differs.",
+        None,
+    )
 
     def check(self) -> None:
         given = [value for value in (self.static, self.kinetic) if value is not None]
@@ -55,6 +60,12 @@ class Friction(Record):
             raise self.error(
                 f"kinetic ({self.kinetic:g}) is above static ({self.static:g}). Lower it, or raise static."
             )
+
+    @property
+    def thrust_radii(self) -> tuple[float, float]:
+        """While the joint pushes its second body along the axis, and against it."""
+        reverse = self.reverse_thrust_radius
+        return self.thrust_radius, self.thrust_radius if reverse is None else reverse
 
 
 @dataclass(frozen=True)

@@ -128,10 +128,14 @@ class JointFriction:
 
     def _pin(self, freedom: str) -> None:
         axis = self.link.turn_axis(freedom)
-        thrust = self._parameter("r_t", "thrust radius", "m", self.friction.thrust_radius)
-        site = self._site([self._turning(freedom)], "N m", self.radius or thrust)
-        axial = Pressure(thrust, [self._wrench()[0].dot(axis.vector)])
-        self._press(site, self.radius or thrust, [*self._radial(axis, self.radius, self.length), axial])
+        forward, reverse = self.friction.thrust_radii
+        thrust, is_one_way = self._parameter("r_t", "thrust radius", "m", forward), forward != reverse
+        back = self._parameter("r_r", "reverse thrust radius", "m", reverse) if is_one_way else ZERO
+        arm = self.radius or thrust or back
+        site = self._site([self._turning(freedom)], "N m", arm)
+        force = self._wrench()[0].dot(axis.vector)
+        axial = Pressure(thrust, [force], is_one_way), Pressure(back, [-force], is_one_way)
+        self._press(site, arm, [*self._radial(axis, self.radius, self.length), *axial])
 
     def _thread(self, freedom: str) -> None:
         link, radius = self.link, self.radius

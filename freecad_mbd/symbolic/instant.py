@@ -1,7 +1,7 @@
 """The equations in one state, and the choice of mode, for exported scripts. It is copied there as text."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +39,7 @@ class Rubbing(NamedTuple):
     load: list[list[Any]]
     slips: list[float]
     slip_rates: list[Any]
+    thrusts: Sequence[Any] = ()  # each adds to the load while it is positive
 
 
 class Terms(NamedTuple):
@@ -90,8 +91,13 @@ class Instant:
         rows = self.rows(forms)
         return rows.real[:, 0] + rows.imag @ solution
 
+    def pressing(self, site: Rubbing, solution: Any) -> list[list[Any]]:
+        return site.load + [[thrust] for thrust in site.thrusts if self.value([thrust], solution)[0] > 0]
+
     def bound(self, site: Rubbing, solution: Any) -> float:
-        return float(sum(np.linalg.norm(self.value(part, solution)) for part in site.load))
+        return float(
+            sum(np.linalg.norm(self.value(part, solution)) for part in self.pressing(site, solution))
+        )
 
     def forces(self, site: Rubbing, solution: Any) -> Any:
         return solution[[self.place[name] for name in site.forces]]
@@ -134,7 +140,7 @@ class Instant:
     def _tangent(self, site: Rubbing, solution: Any) -> Any:
         """The load as a linear form, near a solution."""
         tangent = 0 * self.unknowns[0]
-        for part in site.load:
+        for part in self.pressing(site, solution):
             vector = self.value(part, solution)
             tangent = tangent + vector / (np.linalg.norm(vector) or 1.0) @ self.rows(part)
         return tangent

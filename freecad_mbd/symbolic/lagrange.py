@@ -136,8 +136,10 @@ class System:
 def _without(load: list[Pressure], zeros: dict[str, Series]) -> list[Pressure]:
     """The load without those reactions, and with no needless minus."""
     parts = []
-    for weight, components in load:
+    for weight, components, is_one_way in load:
         left = [rest for component in components if (rest := component.replaced(zeros))]
+        if not is_one_way:
+            left = [-x if max(x.terms.values()) < 0 else x for x in left]
         if left:
-            parts.append(Pressure(weight, [-x if max(x.terms.values()) < 0 else x for x in left]))
+            parts.append(Pressure(weight, left, is_one_way))
     return parts

@@ -58,6 +58,7 @@ class Pressure(NamedTuple):
 
     weight: Series
     components: list[Series]
+    is_one_way: bool = False  # its one component counts only while it is positive
 
 
 @dataclass

@@ -145,7 +145,10 @@ class _Source:
                 "forces": list(map(name, site.forces)),
                 "contact": name(site.contact),
             }
-            load = ", ".join(self._list([weight * x for x in components]) for weight, components in site.load)
+            vectors = [
+                [part.weight * x for x in part.components] for part in site.load if not part.is_one_way
+            ]
+            load = ", ".join(map(self._list, vectors))
             fields = {
                 "static": self.code(site.static),
                 "kinetic": self.code(site.kinetic),
@@ -155,6 +158,8 @@ class _Source:
                 "slips": self._list(site.slips),
                 "slip_rates": self._list(list(map(change, site.slips))),
             }
+            if thrusts := [part.weight * part.components[0] for part in site.load if part.is_one_way]:
+                fields["thrusts"] = self._list(thrusts)
             groups["friction"] += self._record("Rubbing", labels, fields)
         for element, measure in system.mechanism.gaps:
             groups["gaps"] += [f"            ({element!r},", _wrapped(f"{self.code(measure)}),", 4)]

@@ -59,6 +59,8 @@ def linear_bound(site: Site) -> Series | None:
     varying = [part for part in site.load if part.components != [ONE]]
     if len(site.forces) > 1 or len(varying) > 1 or any(len(part.components) > 1 for part in varying):
         return None
+    if any(part.is_one_way for part in varying):
+        return None
     return total(part.weight * part.components[0] for part in site.load)
 
 

@@ -106,10 +106,12 @@ class Translator:
         return sp.Abs(self(components[0]), evaluate=False)
 
     def load(self, load: list[Pressure], is_positive: bool) -> sp.Expr:
-        def size(parts: list[Series]) -> sp.Expr:
+        def size(parts: list[Series], is_one_way: bool) -> sp.Expr:
+            if is_one_way:
+                return sp.Max(self(parts[0]), 0, evaluate=False)
             return self(parts[0]) if is_positive or parts == [ONE] else self.size(parts)
 
-        return sp.Add(*(self(weight) * size(components) for weight, components in load))
+        return sp.Add(*(self(part.weight) * size(part.components, part.is_one_way) for part in load))
 
     def definition(self, key: str) -> sp.Expr:
         symbol = self.table.symbols[key]

@@ -84,6 +84,7 @@ def test_a_pushed_box_is_borne_ahead_of_its_centre():
 def test_every_joint_balances_and_counts(kind):
     generator = np.random.default_rng(1)
     friction = mbd.Friction(static=0.1, radius=0.05, length=0.5, thrust_radius=0.03, preload=1, viscous=0.01)
+    friction = friction.replace(reverse_thrust_radius=0.07)
     joint = random_joint(generator, kind, ("b", "a")).replace(friction=friction)
     model = mbd.Model(
         bodies=[random_body(generator, name) for name in "ab"],

@@ -47,6 +47,30 @@ def test_pin_has_radial_thrust_tilt_preload_and_viscous_terms():
     assert result["pin.friction"] == pytest.approx(-result["pin.effort"])
 
 
+@pytest.mark.parametrize("swapped", [False, True])
+@pytest.mark.parametrize(("forward", "reverse"), [(0.03, 0.01), (0.0, 0.02), (0.02, 0.0), (0.02, None)])
+def test_thrust_rubs_on_the_shoulder_that_bears_it(swapped, forward, reverse):
+    friction = mbd.Friction(static=0.1, radius=0, thrust_radius=forward, reverse_thrust_radius=reverse)
+    bodies = ("part", "ground") if swapped else ("ground", "part")
+    joint = mbd.Revolute(
+        "pin", bodies=bodies, point=ORIGIN, axis=Z, friction=friction, drive=mbd.Drive(velocity=4)
+    )
+    result = mbd.simulate(part_on(joint, push(Z, magnitude="1000 * (t - 0.4)")), end=1, step=0.25)
+    on_second = 1000 * (result.time - 0.4) * (1 if swapped else -1)
+    radius = np.where(on_second > 0, forward, forward if reverse is None else reverse)
+    assert result["pin.effort"] == pytest.approx(0.1 * radius * abs(on_second), abs=1e-9)
+
+
+@pytest.mark.parametrize(("thrust", "radius"), [(-1000, 0.03), (1000, 0.01)])
+def test_a_pin_holds_and_breaks_away_by_the_shoulder_that_bears(thrust, radius):
+    friction = mbd.Friction(static=0.1, radius=0.005, thrust_radius=0.03, reverse_thrust_radius=0.01)
+    joint, load = mbd.Revolute("pin", **GROUNDED, axis=Z, friction=friction), push((0, 0, thrust))
+    held = mbd.hold(part_on(joint, load, mbd.Effort(joint="pin", effort=0.5)), travel=False)
+    assert held.margin == pytest.approx(100 * radius / 0.5, rel=1e-4)
+    result = mbd.simulate(part_on(joint, load, mbd.Effort(joint="pin", effort="4 * t")), end=1, step=0.5)
+    assert result.events[-1].time == pytest.approx(100 * radius / 4)
+
+
 def test_viscous_friction_alone():
     joint = mbd.Prismatic("rail", **GROUNDED, axis=X, friction=mbd.Friction(viscous=3))
     result = mbd.simulate(part_on(joint, velocity=X), step=0.5, tolerance=1e-9)

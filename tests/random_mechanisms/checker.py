@@ -161,7 +161,8 @@ class Checker:
         load = column(size(half + couple) + size(half - couple)) + friction.preload
         if joint.type == "prismatic":
             return load
-        return friction.radius * load + friction.thrust_radius * abs(column(dot(force, axis)))
+        thrust = column(dot(force, axis))
+        return friction.radius * load + np.where(thrust > 0, *friction.thrust_radii) * abs(thrust)
 
     def check_joint_friction(self, joint):
         result, name, law = self.result, joint.name, joint.friction

@@ -19,7 +19,15 @@ LAWS = ["0.3 * sin(2 * t)", Table((0, 0.5, 1, 2), (0, 0.1, 0.15, 0)), 0.25]
 MOVES = Moves([Segment("trapezoid", travel=0.1, duration=0.5, ramp=0.2), Segment("dwell", duration=1)])
 NESTED = {
     Switch: Switch(on=0.25, off="time > 3 s or time < 0 s"),
-    Friction: Friction(static=0.3, kinetic=0.2, radius=0.004, thrust_radius=0.006, preload=3, viscous=0.5),
+    Friction: Friction(
+        static=0.3,
+        kinetic=0.2,
+        radius=0.004,
+        thrust_radius=0.006,
+        reverse_thrust_radius=0.005,
+        preload=3,
+        viscous=0.5,
+    ),
     Compliance: Compliance(stiffness=2e6, damping=40, exponent=1.5),
 }
 # Values that fit every type of contact. Restitution and compliance exclude each other.

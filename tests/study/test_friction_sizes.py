@@ -178,6 +178,24 @@ def ring_radius(inner, outer):
 
 
 @pytest.mark.parametrize("bodies", [("Still", "Moving"), ("Moving", "Still")])
+@pytest.mark.parametrize(("collar", "radius"), [(14, ring_radius(10, 14)), (10, 0.01)])
+def test_a_turntable_that_is_lifted_rubs_on_its_collar_or_else_its_pin(bodies, collar, radius):
+    post = fused(upright(30, -20, 0), upright(10, 0, 50), upright(collar, 50, 55))
+    disc = upright(200, 0, 50).cut(upright(10, 0, 50))
+    study = joined(mbd.Revolute, post, disc, bodies=bodies, drive=mbd.Drive(velocity=1))
+    set_study(study, gravity=direction((0, 0, -10)))
+    set_body(study, "Moving", mass=10)
+    add(
+        study,
+        mbd.Force("Lift", body="Moving", point=point(0, 0, 9), vector=direction(Z), magnitude="1100 * t"),
+    )
+    result = mbd.simulate(mbd.load(study, friction=0.1), end=1, step=0.5)
+    close(
+        result["J.effort"], [0.1 * 100 * ring_radius(10, 30), 0.1 * 450 * radius, 0.1 * 1000 * radius], 1e-6
+    )
+
+
+@pytest.mark.parametrize("bodies", [("Still", "Moving"), ("Moving", "Still")])
 @pytest.mark.parametrize(("down", "shoulder"), [(-1, 30), (1, 14)])
 def test_a_turntable_rubs_on_the_shoulder_that_bears_its_weight(bodies, down, shoulder):
     post = fused(upright(30, -20, 0), upright(10, 0, 50), upright(14, 50, 55))

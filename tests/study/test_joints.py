@@ -17,6 +17,11 @@ from freecad_mbd.model.laws import Moves, Segment
 PIN_END = 2 / 3 * 0.004  # the mean radius of the pin's flat end, on which the rig's arm lies
 
 
+def hinge_friction(static, radius):
+    """The arm has no shoulder on its far side."""
+    return Friction(static=static, radius=radius, thrust_radius=PIN_END, reverse_thrust_radius=radius)
+
+
 def test_one_object_serves_many_joints_and_the_radius_used_is_shown():
     made = rig()
     add(made.study, Revolute("Bare", bodies=("Arm", "Cube"), point=(0.2, 0, 0), axis=(0, 0, 1)))
@@ -30,7 +35,7 @@ def test_one_object_serves_many_joints_and_the_radius_used_is_shown():
 
     set_joint(made.study, "Hinge", friction=Friction(static=0.5, radius=0.01))
     model = load_document(made.study)
-    assert_same(model.joint("Hinge").friction, Friction(static=0.5, radius=0.01, thrust_radius=PIN_END))
+    assert_same(model.joint("Hinge").friction, hinge_friction(0.5, 0.01))
     assert model.joint("Guide").friction == Friction(static=0.2)
 
 
@@ -42,7 +47,7 @@ def test_friction_for_every_joint_keeps_the_studys_radii():
     set_joint(made.study, made.hinge, friction=Friction(static=0.9, kinetic=0.8, radius=0.02))
     model = load_document(made.study, friction=0.3)
     hinge, *others = (joint.friction for joint in model.joints)
-    assert_same(hinge, Friction(static=0.3, radius=0.02, thrust_radius=PIN_END))
+    assert_same(hinge, hinge_friction(0.3, 0.02))
     assert others == [Friction(static=0.3), Friction(static=0.3, radius=0.005), None]
     assert mentions(model.warnings, "0.3", "'Tie'")
     with pytest.raises(InputError, match="at least 0"):
@@ -138,7 +143,7 @@ def test_values_can_be_typed_into_the_properties():
     guide.DrivePositionMovesUnit = "mm"
     first, second = load_document(made.study).joints
     assert (first.drive.velocity, first.limits.max) == pytest.approx((math.tau, 2 * math.tau))
-    assert_same(first.friction, Friction(static=0.2, radius=0.007, thrust_radius=PIN_END))
+    assert_same(first.friction, hinge_friction(0.2, 0.007))
     assert second.limits.min == pytest.approx(-0.005)
     assert second.drive.position == Moves([Segment("cycloidal", travel=30, duration=2)], unit="mm")
     hinge.UseDrive = False

@@ -46,6 +46,18 @@ def test_each_joint_with_its_friction(kind, tmp_path):
     agree(mbd.Model(bodies=[body], joints=[joint], gravity=(0, -9.81, 0), end_time=dice.time), tmp_path)
 
 
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("bodies", [("ground", "disc"), ("disc", "ground")])
+@pytest.mark.parametrize("axis", [Y, (0, -1, 0)])
+@pytest.mark.parametrize("forward", [0.05, 0])
+def test_a_thrust_radius_for_each_way(way, bodies, axis, forward, tmp_path):
+    friction = RUB.replace(thrust_radius=forward, reverse_thrust_radius=0.03)
+    joint = mbd.Revolute("pin", bodies=bodies, point=ORIGIN, axis=axis, friction=friction, initial_velocity=2)
+    model = mbd.Model(bodies=[block("disc", 1)], joints=[joint], gravity=(0, 9.81 * way, 0))
+    agree(model, tmp_path)
+    assert "max(" in str(mbd.equations(model))
+
+
 def test_absolute_coordinates(tmp_path):
     model = four_bar(gravity=DOWN).with_joint("a", drive=mbd.Drive(position="sin(3*t)"), friction=RUB)
     agree(model, tmp_path, coordinates="absolute")

@@ -153,7 +153,7 @@ def overlap(
     if not chosen.any():
         return None
     if has_fits:
-        fits = {index: _as_fit(*faces[index], spans[index]) for index in np.flatnonzero(chosen)}
+        fits = {index: _as_fit(faces[index], spans[index]) for index in np.flatnonzero(chosen)}
         kept = set(carrying(list(fits.values()), support))
         chosen[list(fits)] = [fit in kept for fit in fits.values()]
     spans = spans[chosen]
@@ -162,7 +162,8 @@ def overlap(
     return Overlap(float(low), float(high), bool(first < second - TOUCH))
 
 
-def _as_fit(first: Simple, second: Simple, spans: Any) -> Fit:
+def _as_fit(faces: tuple[Simple, Simple], spans: Any) -> Fit:
+    first, second = faces
     low, high = float(spans[:, 0].max()), float(spans[:, 1].min())
     if first.kind == "plane":
         return Fit(low, high, _gap(first, second), first.axis)
@@ -226,12 +227,20 @@ def thread_radius(sides: tuple[Side, Side], point: Vec, axis: Vec) -> float | No
     return sum(min(fits, key=lambda fit: (fit[0], -fit[1]))) / 2 if fits else None
 
 
-def patch(sides: tuple[Side, Side], axis: Vec, reach: float = math.inf, looks: float = 0.0) -> Patch | None:
-    """What the nearest faces across an axis have in common, of those that look at each other.
+def patch(sides: tuple[Side, Side], axis: Vec) -> Patch | None:
+    """What the nearest faces across an axis have in common, of those that look at each other."""
+    return _nearest_patch(_pairs(sides, "plane", axis, math.inf), math.inf)
 
-    With `looks`, only the first side's faces count whose normals have that sign along the axis.
-    """
-    pairs = [pair for pair in _pairs(sides, "plane", axis, reach) if looks * dot(pair[0].axis, axis) >= 0]
+
+def shoulder_radii(sides: tuple[Side, Side], point: Vec, axis: Vec) -> list[float | None]:
+    """The mean radii at which the first side pushes the second along an axis, and against it."""
+    pairs = _pairs(sides, "plane", axis)
+    ways = ([pair for pair in pairs if sign * dot(pair[0].axis, axis) > 0] for sign in (1, -1))
+    patches = (_nearest_patch(way, PLAY) for way in ways)
+    return [found.area.mean_radius(point, axis) if found else None for found in patches]
+
+
+def _nearest_patch(pairs: list[tuple[Simple, Simple]], reach: float) -> Patch | None:
     facing = [(_gap(a, b), a, b) for a, b in pairs if dot(a.axis, b.axis) < 0 and -PLAY < _gap(a, b) < reach]
     areas, nearest, excess = [], None, 0.0
     for gap, a, b in sorted(facing, key=lambda entry: abs(entry[0])):

@@ -27,7 +27,7 @@ TIME, POSITION, VELOCITY, MEMORY = range(4)
 
 # Kinds of site (see sites.py), of load that presses on a joint's site, and of contact pair.
 GRIP, STOP, TOUCH, RUB = range(4)
-ACROSS, ALONG, WHOLE, MESH, ACROSS_CURVE = range(5)
+ACROSS, ALONG, WHOLE, MESH, ACROSS_CURVE, ONE_WAY = range(6)
 PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM, PROFILE, LOOKOUT, EDGE_ENDS = range(8)
 
 # What a circle on a plane bears on; see rims.py.

@@ -28,7 +28,7 @@ from .algebra import (
     unit,
     vec_at,
 )
-from .codes import GRIP, RUB
+from .codes import GRIP, ONE_WAY, RUB
 from .matrices import solve_dense, sweep
 from .sites import is_one_sided
 from .workspace import Workspace
@@ -61,6 +61,8 @@ def update_loads(w: Workspace) -> None:
             vector = vec_at(w.load_free, term)
             for j in range(n):
                 vector = add_scaled(vector, vec_at(w.load_response, term * n + j), w.friction[w.row_entry[j]])
+            if w.term_kind[term] == ONE_WAY and vector[0] < 0.0:  # a shoulder cannot pull
+                vector = ZERO3
             set_vec(w.load_vector, term, vector)
             load += norm(vector)
         w.load[site] = load

@@ -20,7 +20,7 @@ from .algebra import (
     six_at,
     vec_at,
 )
-from .codes import ACROSS_CURVE, ALONG, GRIP, MESH, WHOLE
+from .codes import ACROSS_CURVE, ALONG, GRIP, MESH, ONE_WAY, WHOLE
 from .coulomb import SLIP_PRECISION
 from .dynamics import accelerate
 from .inertia import basis_place
@@ -46,7 +46,7 @@ def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: flo
         other = effort_along(w, link, six_at(w.motion_twist, w.term_motions[2 * term + 1]), wrench)
         return 0.5 * (one - other) * first, 0.0, 0.0
     axis = rotate(rotation_at(w.rotation, w.term_axis_body[term]), vec_at(w.term_axis, term))
-    if kind == ALONG:
+    if kind in (ALONG, ONE_WAY):
         return first * w.link_sign[link] * dot(linear(wrench), axis) + second * own_friction, 0.0, 0.0
     return add_scaled(scaled(across(linear(wrench), axis), first), cross(axis, angular(wrench)), second)
 

@@ -52,7 +52,7 @@ _TITLES = {
 # Folded away, by the noun or the type of their record.
 _ADVANCED = {
     "study": "description tolerance impact_law density import_motions repairs step",
-    "friction": "length thrust_radius preload viscous",
+    "friction": "length thrust_radius reverse_thrust_radius preload viscous",
     "drive": "absolute switch",
     "path drive": "switch",
     "joint": "initial initial_velocity friction drive limits switch efficiency",

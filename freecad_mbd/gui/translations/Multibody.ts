@@ -660,6 +660,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The thrust radius while the joint pushes its second body against the axis, if that differs.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The thrust; negative pulls.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2432,6 +2436,10 @@
     </message>
     <message>
         <source>Original</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Reverse thrust radius</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
