@@ -7,6 +7,7 @@ import pytest
 from readers.rigs import set_density
 
 import freecad_mbd as mbd
+from freecad_mbd.document.study import create_study, set_joint
 
 RADIUS, MU, WEIGHT = 0.009, 0.15, 9.81
 
@@ -18,7 +19,9 @@ def lead_screw(rig, lead, swapped=False):
     rig.placed("Revolute", base, shaft, name="bearing")
     rig.placed("Slider", base, nut, name="guide")
     rig.placed("Screw", *((shaft, nut) if swapped else (nut, shaft)), name="thread", Distance=1000 * lead)
-    return mbd.load(rig.assembly, friction=MU)
+    study = create_study(rig.assembly.Document)  # with ideal bearings, so that the thread alone rubs
+    set_joint(study, ["bearing", "guide"], measure_length=False, measure_thrust_radius=False)
+    return mbd.load(study, friction=MU)
 
 
 @pytest.mark.parametrize("swapped", [False, True])
