@@ -7,7 +7,20 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from study.documents import App, assert_same, by_label, close, mentions
+from study.documents import App, assert_same, close, mentions
+from study.outlines import BAR, (
+    EXACT,
+    V,
+    design,
+    extruded,
+    kinds,
+    lobed,
+    points,
+    post,
+    radii,
+    strays,
+    traced,
+)
 
 import freecad_mbd as mbd
 from freecad_mbd.document.loading import load_document
@@ -16,13 +29,11 @@ from freecad_mbd.document.study import (
     cam_between,
     change,
     create_study,
-    point_on_curve_between,
     profiles_between,
     set_body,
 )
 from freecad_mbd.errors import InputError
 from freecad_mbd.examples.building import (
-    ORIGIN,
     Builder,
     X,
     Y,
@@ -37,64 +48,6 @@ from freecad_mbd.examples.building import (
 )
 
 import Part  # isort: skip  (only once FreeCAD is loaded)
-
-V = App.Vector
-EXACT = 1e-12  # m
-LOBES = [
-    V(r * math.cos(a), r * math.sin(a))
-    for a in np.arange(9) * math.tau / 9
-    for r in [30 + 5 * math.cos(2 * a)]
-]
-
-
-def post(radius, low, high, x=0.0, y=0.0):
-    return cylinder(radius, (x, y, low), (x, y, high))
-
-
-def extruded(*edges, height=10):
-    return Part.Face(Part.Wire(edges)).extrude(V(0, 0, height))
-
-
-def lobed():
-    spline = Part.BSplineCurve()
-    spline.interpolate(LOBES, PeriodicFlag=True)
-    return spline
-
-
-def design(placement=None, **shapes):
-    """Loose parts, of which all but the first are free. `placement` carries them all."""
-    builder = Builder()
-    parts = [builder.part(label, shape, placement) for label, shape in shapes.items()]
-    study = create_study(builder.finish())
-    set_body(study, parts[1:], support="free")
-    return study, *parts
-
-
-def traced(first, second, **settings):
-    study, *parts = design(First=first, Second=second)
-    return profiles_between(study, "Touch", *parts, **settings)
-
-
-def points(curves, per_span=5):
-    """In mm."""
-    return 1000 * np.vstack([curve.points(per_span) for curve in curves])
-
-
-def radii(curves, x=0.0, y=0.0):
-    return np.hypot(*(points(curves)[:, :2] - (x, y)).T)
-
-
-def strays(curves, original):
-    """How far the curves get from a curve of FreeCAD's in the plane z = 0, in m."""
-    flat = [V(x, y, 0) for x, y, _ in points(curves, 3)]
-    return max((original.value(original.parameter(point)) - point).Length for point in flat) / 1000
-
-
-def kinds(curves):
-    return sorted(edge.type for curve in curves for edge in curve.edges)
-
-
-BAR = box((10, 80, 6), (60, 0, 5))
 
 
 def closed_off(curve, first, last):
@@ -428,91 +381,3 @@ def test_lost_geometry_is_a_fault():
     assert mentions(load_document(study).faults, "'Touch'", "Face4", "Pick it again")
     study.Document.removeObject(cam.Name)
     assert mentions(load_document(study).faults, "'Touch'", "'Cam', which was deleted")
-
-
-def guided(follower):
-    """A disc of 30 mm, 10 mm off its shaft, and a follower that slides along x."""
-    study, _, cam, rod = design(Base=post(3, -9, -1), Cam=post(30, 0, 10, -10), Rod=follower)
-    add(
-        study,
-        mbd.Revolute(
-            "Shaft", bodies=("ground", "Cam"), point=ORIGIN, axis=Z, drive=mbd.Drive(velocity=math.tau)
-        ),
-    )
-    add(study, mbd.Prismatic("Guide", bodies=("ground", "Rod"), point=(0.05, 0, 0), axis=X))
-    return study, cam, rod
-
-
-@pytest.mark.parametrize(
-    ("follower", "element", "radius"),
-    [
-        (lambda: post(6, 2, 8, 26), None, 6),
-        (lambda: post(6, 2, 8, 22), None, 6),  # drawn in the cam
-        (lambda: fused(post(6, 2, 8, 26), box((40, 4, 6), (46, 0, 5))), "Face", 6),
-        (lambda: fused(sphere(6, (26, 0, 5)), cylinder(2, (26, 0, 5), (60, 0, 5))), "Face", 6),
-        (lambda: cone((5, 0), (40, 0, 5), (20, 0, 5)), "Vertex", 0),
-        (lambda: box((5, 60, 6), (23.5, 0, 5)), None, math.inf),
-    ],
-)
-@pytest.mark.slow
-def test_a_cam_takes_the_follower_that_was_picked(follower, element, radius):
-    study, cam, rod = guided(follower())
-    add(study, cam_between(study, "Pair", cam, pick(rod, element, (19, 0, 5)) if element else rod))
-    result = mbd.simulate(load_document(study), analysis="kinematic", step=0.125)
-    cos, sin = np.cos(math.tau * result.time), np.sin(math.tau * result.time)
-    reach = 30 + radius
-    lift = 10 - 10 * cos + (np.sqrt(reach**2 - (10 * sin) ** 2) - reach if radius < math.inf else 0)
-    close(result["Guide.position"] - result["Guide.position"][0], lift / 1000, 1e-9)
-
-
-@pytest.mark.parametrize("follower", [lambda: post(6, 2, 8, 26), lambda: box((12, 80, 6), (26, 0, 5))])
-@pytest.mark.slow
-def test_a_cam_that_grows_pushes_its_follower_out(follower):
-    study, cam, rod = guided(follower())
-    add(study, profiles_between(study, "Touch", rod, cam))
-    assert not mentions(load_document(study).warnings, "Touch")
-    cam.Shape = post(32, 0, 10, -10)
-    model = load_document(study)
-    assert mentions(model.warnings, "'Touch'", "2 mm inside each other")
-    assert [joint.name for joint in model.joints] == ["Shaft", "Guide"]
-    close(model.body("Rod").com, (0.028, 0, 0.005), 1e-9)
-    close(points(model.contacts[0].profile)[:, 0].min(), 22, 1e-6)
-
-
-def test_a_follower_is_never_seated_inside_its_cam():
-    for follower in (post(6, 2, 8, 19), box((5, 60, 6), (18.5, 0, 5))):
-        study, cam, rod = guided(follower)
-        with pytest.raises(InputError, match="'Rod' is drawn so deep in 'Cam'"):
-            cam_between(study, "Pair", cam, rod)
-
-
-def test_a_value_that_is_given_is_not_traced():
-    study, cam, rod = guided(post(6, 2, 8, 26))
-    obj = add(study, cam_between(study, "Pair", cam, rod, radius=0.005))
-    rod.Shape = post(7, 2, 8, 27)
-    assert load_document(study).joint("Pair").radius == 0.005
-    obj.NotTraced = []
-    assert load_document(study).joint("Pair").radius == pytest.approx(0.007)
-    obj.Radius = "4 mm"
-    assert load_document(study).joint("Pair").radius == 0.004
-
-
-def test_a_point_follows_edges_in_space():
-    helix = Part.makeHelix(20, 40, 30)
-    rounded = box((60, 40, 10), (0, 0, -5))
-    rounded = rounded.makeFillet(8, [edge for edge in rounded.Edges if edge.Length == 10])
-    study, wire, plate, bead = design(Wire=helix, Plate=rounded, Bead=sphere(3, (30, 0, 0)))
-    on_helix = point_on_curve_between(study, "Thread", (bead, "Face1"), wire)
-    assert on_helix.bodies == ("Wire", "Bead")
-    close(on_helix.point, (0.03, 0, 0))
-    close(radii([on_helix.curve]), 30, 1e-4)
-    close(np.ptp(points([on_helix.curve])[:, 2]), 40, 1e-6)
-    rim = point_on_curve_between(study, "Rim", pick(plate, "Edge", (30, 0, 0)), (bead, "Face1"))
-    assert rim.curve.is_closed and kinds([rim.curve]) == ["arc"] * 4 + ["line"] * 4
-    add(study, rim)
-    assert load_document(study).joint("Rim").curve == rim.curve
-    with pytest.raises(InputError, match="'Wire' does not lie in one plane"):
-        profiles_between(study, "Touch", wire, plate)
-    with pytest.raises(InputError, match="'Plate' is no curve"):
-        point_on_curve_between(study, "Rim", plate, (bead, "Face1"))
-    assert by_label(study.Document, "Rim").Outline1[0] == plate

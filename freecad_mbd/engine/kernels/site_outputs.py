@@ -140,6 +140,17 @@ def mark_site_undetermined(w: Workspace, site: int) -> None:
         w.undetermined[column + FRICTION] = w.undetermined[column + FRICTION_NEEDED] = 1
 
 
+def mark_changed_contacts(w: Workspace) -> None:
+    """Those whose forces change with `force_change`."""
+    for contact in range(w.contact_count):
+        force = ZERO3
+        for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
+            force = add(force, force_on_body(w, site, vec_at(w.force_change, site)))
+        if norm(force) > DETERMINED:
+            for column in (0, 1, 2, 3, 8, 9, 10):
+                w.undetermined[contact_column(w, contact) + column] = 1
+
+
 def mark_shared_forces(w: Workspace) -> None:
     """Mark each force of a holding site that others could take over."""
     # At a standstill it is plain that a drive may hold what friction could, so that is not marked.
@@ -158,10 +169,4 @@ def mark_shared_forces(w: Workspace) -> None:
             share = w.force_change[w.row_entry[j]] = null_vector_entry(w, row, j)
             if abs(share) > DETERMINED and is_in_joint(w, w.row_entry[j] // 3):
                 mark_site_undetermined(w, w.row_entry[j] // 3)
-        for contact in range(w.contact_count):
-            force = ZERO3
-            for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
-                force = add(force, force_on_body(w, site, vec_at(w.force_change, site)))
-            if norm(force) > DETERMINED:
-                for column in (0, 1, 2, 3, 8, 9, 10):
-                    w.undetermined[contact_column(w, contact) + column] = 1
+        mark_changed_contacts(w)

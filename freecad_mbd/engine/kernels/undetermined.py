@@ -4,10 +4,8 @@ The row's joint columns serve as scratch.
 """
 
 from .algebra import (
-    ZERO3,
     Six,
     Vec,
-    add,
     angular,
     copy,
     fill,
@@ -34,7 +32,6 @@ from .columns import (
     FRICTION_LIMIT,
     FRICTION_NEEDED,
     POWER,
-    contact_column,
     force_column,
     freedom_column,
     link_column,
@@ -54,8 +51,8 @@ from .reactions import (
     write_wrench,
 )
 from .responses import load_term
-from .site_outputs import DETERMINED, mark_shared_forces, mark_site_undetermined
-from .sites import apply_at_sites, force_on_body, is_in_joint
+from .site_outputs import DETERMINED, mark_changed_contacts, mark_shared_forces, mark_site_undetermined
+from .sites import apply_at_sites, is_in_joint
 from .workspace import Workspace
 
 KINETIC, POTENTIAL, LOST, SUPPLIED = range(4)  # the first columns of a row
@@ -215,13 +212,7 @@ def mark_changed_sites(w: Workspace) -> None:
                 mark_site_undetermined(w, site)
             if has_open_friction(w, site) and w.site_direction[site] != 0.0:
                 w.undetermined[LOST], w.undetermined[SUPPLIED] = 1, w.is_driven
-    for contact in range(w.contact_count):
-        force = ZERO3
-        for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
-            force = add(force, force_on_body(w, site, vec_at(w.force_change, site)))
-        if norm(force) > DETERMINED:
-            for column in (0, 1, 2, 3, 8, 9, 10):
-                w.undetermined[contact_column(w, contact) + column] = 1
+    mark_changed_contacts(w)
 
 
 def mark_consequences(w: Workspace) -> None:
