@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from study.documents import App, assert_same, close, mentions
-from study.outlines import BAR, (
+from study.outlines import (
+    BAR,
     EXACT,
     V,
     design,
