@@ -81,8 +81,8 @@ def test_an_earlier_result_is_migrated_and_a_later_one_refused(tmp_path, monkeyp
     result = mbd.simulate(falling_rod(), end=0.1, step=0.1)
     result.save(tmp_path / "early.npz")
     with monkeypatch.context() as later:
-        later.setattr(storage, "VERSION", 2)
-        later.setattr(storage, "MIGRATIONS", {1: lambda description: description | {"name": "migrated"}})
+        later.setitem(storage.MIGRATIONS, storage.VERSION, lambda saved: saved | {"name": "migrated"})
+        later.setattr(storage, "VERSION", storage.VERSION + 1)
         assert mbd.Result.load(tmp_path / "early.npz").name == "migrated"
         result.save(tmp_path / "late.npz")
         assert mbd.Result.load(tmp_path / "late.npz").name == result.name
