@@ -82,7 +82,7 @@ def read_study(
 
     drawing = read_drawing(_document_of(assembly), assembly, settings.density, bodies.weighed)
     own_joints.make_room(drawing)
-    bodies.apply(drawing)
+    bodies.apply(drawing, settings.density)
     held = {name for name, members in bodies.members.items() if own_joints.parts.intersection(members)}
     assembled = assemble(drawing, settings.repairs, repair, keep=bodies.freed | held)
     members = {body.name: bodies.members[body.name] for body in assembled.bodies}

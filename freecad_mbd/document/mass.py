@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,6 +20,7 @@ from .weighing.pieces import material_pieces
 # FreeCAD gives every new shape this material, whose density of 1 kg/m3 is only a placeholder.
 _DEFAULT_MATERIAL = "7f9fd73b-50c9-41d8-b7b2-575a030c1eeb"
 _PLACEHOLDER_DENSITY = 1.0
+_FUSIONS = ("Part::Fuse", "Part::MultiFuse")
 
 
 @dataclass
@@ -67,11 +68,23 @@ class Scales:
             self._weighed[whole] = self._weigh(whole)
         return replace(self._weighed[whole], moments=transformed(self._weighed[whole].moments, frame))
 
+    def weigh_together(self, parts: Iterable[tuple[Any, Frame, float | None]]) -> Matter:
+        """As the pieces of one part. Each has its place, and any density that replaces its materials'."""
+        return self._matter_of(
+            (portion, inner, given or own)
+            for obj, frame, given in parts
+            for piece in material_pieces(obj, frame)[0]
+            for portion, inner, own in _portions(*piece)
+        )
+
     def _weigh(self, obj: Any) -> Matter:
-        matter, lumps, densities = Matter(), [], []
         pieces, versions = material_pieces(obj)
-        matter.versions = [piece.Label for piece in versions]
-        for piece, frame, density in (portion for each in pieces for portion in _portions(*each)):
+        matter = self._matter_of(portion for piece in pieces for portion in _portions(*piece))
+        return replace(matter, versions=[piece.Label for piece in versions])
+
+    def _matter_of(self, portions: Iterable[tuple[Any, Frame, float | None]]) -> Matter:
+        matter, lumps, densities = Matter(), [], []
+        for piece, frame, density in portions:
             if (file := tree.missing_file(piece)) is not None:
                 matter.missing_files.append(file)
                 continue
@@ -96,6 +109,13 @@ class Scales:
 def _portions(obj: Any, frame: Frame) -> Iterator[tuple[Any, Frame, float | None]]:
     """The objects in a piece that may each have a material, with their places and densities."""
     density = density_of(obj)
+    if tree.is_a(obj, *_FUSIONS) and (operands := tree.operands(obj)) and density == density_of(operands[0]):
+        # FreeCAD hands a fusion its first operand's material too. An operand with none takes that.
+        pieces = (p for each in operands for p in tree.pieces(each, frame @ tree.placement(each)))
+        found = [(each, inner, own or density) for piece in pieces for each, inner, own in _portions(*piece)]
+        if any(own != density for _, _, own in found):
+            yield from found
+            return
     if not (tree.is_a(obj, "Part::Compound") and obj.Links):
         yield obj, frame, density
         return

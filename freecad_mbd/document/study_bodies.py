@@ -13,6 +13,7 @@ from ..drawing import Drawing, Part
 from ..errors import InputError, quoted, suggest
 from ..model import Body
 from ..model.parameters import GROUND, ZERO, parameters
+from . import tree
 from .mass import Scales
 from .objects.catalogue import BODY_SETTINGS, type_of
 from .objects.fields import Context
@@ -71,7 +72,7 @@ class BodyOverrides:
         groups = [([m], s) for m, s in self._single.items()] + [(ms, s) for _, ms, s in self._merged]
         return {m.alias for members, settings in groups if "mass" in _claimed(settings) for m in members}
 
-    def apply(self, drawing: Drawing) -> None:
+    def apply(self, drawing: Drawing, default_density: float) -> None:
         members = {member.alias: member for member in self._reader.scene.structure.members.values()}
         parts = {members[part.body.alias]: part for part in drawing.parts}
         for member in parts.keys() & self._single.keys():
@@ -86,8 +87,11 @@ class BodyOverrides:
                     "Take each part out of one of them."
                 )
             renamed |= {member.name: obj.Label for member in group}
-            pieces = [parts.pop(member) for member in group if member in parts]
-            merged.append((_united(obj, pieces), group, settings))
+            pieces = {member: parts.pop(member) for member in group if member in parts}
+            part = _united(obj, list(pieces.values()))
+            if settings.density is None:
+                part = replace(part, body=self._weighed_together(part.body, pieces, default_density))
+            merged.append((part, group, settings))
         for name in renamed:
             self.members.pop(name, None)
         self.freed = {renamed.get(name, name) for name in self.freed}
@@ -99,11 +103,22 @@ class BodyOverrides:
             drawing.parts.append(self._changed(part, group, settings))
         self._rename(drawing, renamed)
 
+    def _weighed_together(self, whole: Body, parts: dict[Member, Part], default_density: float) -> Body:
+        """A volume that parts share counts once, unless the study gives the mass of one or its spread."""
+        solids, bodies = [], []
+        for member, part in parts.items():
+            own = self._single.get(member, BodySettings())
+            if own.massless or (own.mass, own.com, own.inertia) != (None, None, None):
+                bodies.append(part.body)
+            else:
+                solids.append((member, own.density))
+        return _sum(whole, bodies + _weighed(Scales(default_density), solids))
+
     def _changed(self, part: Part, members: list[Member], settings: BodySettings) -> Part:
         body = part.body
         if settings.density is not None:
             scales = Scales(settings.density, uniform=True)
-            body = _sum(body, [scales.weigh(m.obj).body(m.name, m.alias, m.frame) for m in members])
+            body = _sum(body, _weighed(scales, [(member, None) for member in members]))
         if settings.mass is not None:
             scale = settings.mass / body.mass if body.mass else 0.0
             body = body.replace(mass=settings.mass, inertia=np.multiply(body.inertia, scale))
@@ -148,6 +163,16 @@ def _claimed(settings: BodySettings) -> dict[str, Any]:
     }
     weight = tuple((key, values.pop(key)) for key in _WEIGHTS if key in values)
     return values | ({"mass": weight} if weight else {})
+
+
+def _weighed(scales: Scales, members: list[tuple[Member, float | None]]) -> list[Body]:
+    """The one body, if any, of parts that may each have a density. It is measured in the first's axes."""
+    if not members:
+        return []
+    first = members[0][0]
+    origin = tree.rigid(first.frame)
+    placed = ((m.obj, np.linalg.solve(origin, m.frame), density) for m, density in members)
+    return [scales.weigh_together(placed).body(first.name, first.alias, origin)]
 
 
 def _united(obj: Any, parts: list[Part]) -> Part:

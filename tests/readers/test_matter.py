@@ -109,6 +109,23 @@ def test_an_insert_with_a_material_displaces_its_host(rig, insert, grams):
     assert body.mass == approx(grams / 1000) and not drawing.warnings
 
 
+@pytest.mark.parametrize("kind", ["Part::Fuse", "Part::MultiFuse"])
+@pytest.mark.parametrize(("tip", "grams"), [(8000, 1 - 0.05 + 8 * 0.125), (None, 1.075)])
+def test_a_fusion_keeps_the_materials_of_its_operands(rig, kind, tip, grams):
+    operands = (
+        cube(rig.document, density=1000),
+        cube(rig.document, size=5, placement=at((8, 0, 0)), density=tip),
+    )
+    fusion = rig.document.addObject(kind, "fusion")
+    if kind == "Part::Fuse":
+        fusion.Base, fusion.Tool = operands
+    else:
+        fusion.Shapes = operands
+    fusion.Placement = at((0, 100, 0))
+    body, _ = weighed(rig, fusion)
+    assert body.mass == approx(grams / 1000) and 0.1025 < body.com[1] < 0.105
+
+
 @pytest.mark.parametrize("start", [10, 9, 5])
 def test_hiding_a_cover_changes_nothing(rig, start):
     assert_bar(

@@ -110,6 +110,25 @@ def test_merged_parts_are_one_body():
     close(load_document(study).body("Pair").inertia, np.diag([0.01, 0.07, 0.07]))
 
 
+@pytest.mark.parametrize(
+    ("whole", "single", "mass"),
+    [
+        ({}, {}, 7.85 * 1.3),
+        ({"density": 1000}, {}, 1.3),
+        ({}, {"density": 1000}, 7.85 * 0.8 + 0.5),
+        ({}, {"mass": 2}, 9.85),
+    ],
+)
+def test_merged_parts_count_what_they_share_once(whole, single, mass):
+    builder = Builder()
+    builder.part("Bar", box((100, 100, 100)), turned((5, 6, 7), (1, 2, 3), 40))
+    builder.part("Tip", box((50, 100, 100), (55, 0, 0)), turned((5, 6, 7), (1, 2, 3), 40))
+    study = create_study(builder.finish())
+    set_body(study, "Tip", **single)
+    merge_parts(study, "Pair", ["Bar", "Tip"], support="free", **whole)
+    assert load_document(study).body("Pair").mass == pytest.approx(mass)
+
+
 def test_a_part_cannot_be_merged_twice_nor_take_anothers_name():
     made = rig()
     first = merge_parts(made.study, "Block", [made.arm, made.cube])

@@ -17,7 +17,7 @@ from .. import tree
 from ..loading import Reading
 from ..objects.catalogue import type_of
 from ..objects.tied import MATE, TiedField
-from ..readers import read_drawing
+from ..readers import STEEL_DENSITY, read_drawing
 from ..structure import Member, Structure, is_document
 from ..study_bodies import BodyOverrides
 from ..study_closing import RELATIONS, own_constraint
@@ -117,7 +117,7 @@ class Poser:
         ]
         scene = _ClosedScene(self._study, self._assembly, poses)
         drawing.constraints += [self._own_constraint(scene, obj) for obj in self._own]
-        bodies.apply(drawing)
+        bodies.apply(drawing, STEEL_DENSITY)
         return drawing, bodies.members
 
     def _own_constraint(self, scene: DrawnScene, obj: Any) -> DrawnConstraint:
