@@ -69,6 +69,7 @@ class FrictionSizes:
         self._members = {**members, GROUND: [m for m in parts if m.alias not in self._scene.body_names]}
         self._finder = PinFinder()
         self._sides: dict[str, bearings.Side] = {}
+        self._overlaps: dict[str, bearings.Overlap | None] = {}
         self._used: dict[str, list[str]] = defaultdict(list)
         self._lacking: dict[str, list[str]] = defaultdict(list)  # the joints that each warning is about
         self._drawn_joints: list[Any] = list(self._scene.joints.values())  # before any is moved
@@ -122,6 +123,8 @@ class FrictionSizes:
             return joint
         is_screw = joint.type in ("screw", "screw_coupling")
         radius = bearings.thread_radius(self._sides_of(joint), joint.point, joint.axis) if is_screw else None
+        if joint.type in GUIDES and (found := self._overlap(joint)):
+            radius = found.radius
         if radius := radius or self._drawn.get(joint.name) or self._smallest_face(joint):
             return self._sized(joint, "radii", radius=radius)
         if joint.rubs != "round":
@@ -182,8 +185,9 @@ class FrictionSizes:
         )
         return joint.replace(bodies=joint.bodies[::-1], axis=minus(ZERO, joint.axis))
 
-    def _with_length(self, joint: Any) -> Any:
-        """A guide is centred on the joint's point and fixed in its second body, so both may change."""
+    def _overlap(self, joint: Any) -> bearings.Overlap | None:
+        if joint.name in self._overlaps:
+            return self._overlaps[joint.name]
         others = [
             other.point
             for other in self._drawn_joints
@@ -194,6 +198,11 @@ class FrictionSizes:
         ]
         turns, support = joint.type != "prismatic", self._support(joint)
         found = bearings.overlap(self._sides_of(joint), joint.point, joint.axis, turns, others, support)
+        return self._overlaps.setdefault(joint.name, found)
+
+    def _with_length(self, joint: Any) -> Any:
+        """A guide is centred on the joint's point and fixed in its second body, so both may change."""
+        found = self._overlap(joint)
         if found is None:
             self._lacking[_NO_LENGTH].append(joint.name)
             return joint

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import Part
 import pytest
 from study.documents import App, close, mentions
 
@@ -205,6 +206,44 @@ def test_a_turntable_rubs_on_the_shoulder_that_bears_its_weight(bodies, down, sh
     weight = 9.81 * 7850 * math.pi * (0.2**2 - 0.01**2) * 0.05
     result = mbd.simulate(mbd.load(study, friction=0.1), end=0.01, step=0.01)
     close(result["J.effort"][-1], 0.1 * weight * ring_radius(10, shoulder), 1e-6)
+
+
+@pytest.mark.parametrize("bodies", [("Still", "Moving"), ("Moving", "Still")])
+@pytest.mark.parametrize(("down", "radius"), [(-1, ring_radius(10, 25) / 0.6), (1, 0.01)])
+def test_a_conical_seat_wedges(bodies, down, radius):
+    shaft = fused(Part.makeCone(10, 40, 40), upright(10, -5, 0))
+    study = joined(
+        mbd.Revolute, upright(50, -5, 20).cut(shaft), shaft, bodies=bodies, drive=mbd.Drive(velocity=1)
+    )
+    set_study(study, gravity=direction((0, 0, 10 * down)))
+    set_body(study, "Moving", mass=1)
+    close(mbd.simulate(load_document(study), end=0.01, step=0.01)["J.effort"][-1], 0.2 * 10 * radius, 1e-6)
+
+
+@pytest.mark.parametrize("kind", [mbd.Revolute, mbd.Cylindrical])
+@pytest.mark.parametrize(
+    "shaft",
+    [upright(20, -50, 50).cut(upright(3, -50, 50)), fused(upright(20, -50, 50), upright(5, -80, 80))],
+    ids=["oil hole", "stubs"],
+)
+def test_a_pin_rubs_at_its_journal(kind, shaft):
+    study = joined(kind, upright(40, -20, 20).cut(upright(20.05, -20, 20)), shaft)
+    close([rubbing(study)[0].radius, rubbing(study, measure_length=False)[0].radius], 0.02)
+
+
+def test_each_journal_of_a_stepped_shaft_has_its_own_radius():
+    shaft = fused(upright(5, -10, 190), upright(20, 190, 210))
+    study = joined(
+        mbd.Revolute, Part.makeCompound([upright(30, z, z + 10).cut(shaft) for z in (-5, 195)]), shaft
+    )
+    close(rubbing(study)[0].radius, 0.0125)
+    add(
+        study,
+        mbd.Revolute(
+            "K", bodies=("Still", "Moving"), point=point(0, 0, 200), axis=direction(Z), friction=ROUGH
+        ),
+    )
+    close([joint.friction.radius for joint in load_document(study).joints], [0.005, 0.02])
 
 
 def test_an_overhung_sleeve_holds_on_its_post():

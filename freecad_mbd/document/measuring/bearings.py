@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from ..geometry import shape_errors
 from ..units import point_of, vector_of
 from ..weighing.lumps import box_of
 from .areas import Area, common_area, joined
+from .cones import seat
 from .shapes import TOUCH, Simple, area, recognise, span
 from .tilting import Fit, carrying
 
@@ -42,7 +44,7 @@ class Side:
     def faces(
         self, kind: str, axis: Vec, other: Side, reach: float, along: bool, through: Vec | None
     ) -> list[Simple]:
-        """The planes or cylinders whose normal or axis is along a direction, or else across it.
+        """The planes, cylinders or cones whose normal or axis is along a direction, or else across it.
 
         Their boxes are within `reach` of that of a solid of the other side. With `through`, a cylinder's axis
         passes near that point.
@@ -62,19 +64,21 @@ class Side:
                     continue
                 if through is None or _may_be_on(surface, boxes[index], through):
                     if key not in self._recognised:
-                        self._recognised[key] = _bearing_face(faces[index])
+                        self._recognised[key] = _bearing_face(faces[index], surface)
                     found.append(self._recognised[key])
         return [face for face in found if face]
 
 
 def _surface(face: Any) -> Simple | None:
-    """The unbounded plane or cylinder of a face, which is quick to find."""
+    """The unbounded plane, cylinder or cone of a face, which is quick to find."""
     with suppress(*shape_errors()):
         surface = face.Surface
         if surface.TypeId == "Part::GeomPlane":
             return Simple("plane", point_of(surface.Position), tuple(surface.Axis))
         if surface.TypeId == "Part::GeomCylinder":
             return Simple("cylinder", point_of(surface.Center), tuple(surface.Axis))
+        if surface.TypeId == "Part::GeomCone":
+            return Simple("cone", point_of(surface.Apex), tuple(surface.Axis))
     return None
 
 
@@ -84,7 +88,9 @@ def _may_be_on(cylinder: Simple, box: Any, point: Vec) -> bool:
     return norm(across(minus(point, cylinder.centre), cylinder.axis)) < 2 * (PLAY + _TILT * way)
 
 
-def _bearing_face(face: Any) -> Simple | None:
+def _bearing_face(face: Any, surface: Simple) -> Simple | None:
+    if surface.kind == "cone":
+        return replace(surface, face=face)
     with suppress(*shape_errors()):
         return recognise(face)
     return None
@@ -115,6 +121,7 @@ class Overlap(NamedTuple):
     low: float  # along the axis, from the joint's point
     high: float
     on_first: bool  # the first side is the shorter, so the overlap travels with it
+    radius: float | None  # of round faces that fit: the mean of those at the two ends, which bear the load
 
 
 class Patch(NamedTuple):
@@ -156,10 +163,14 @@ def overlap(
         fits = {index: _as_fit(faces[index], spans[index]) for index in np.flatnonzero(chosen)}
         kept = set(carrying(list(fits.values()), support))
         chosen[list(fits)] = [fit in kept for fit in fits.values()]
-    spans = spans[chosen]
+    spans, radius = spans[chosen], None
     first, second = np.ptp(spans, axis=(0, 2))
-    low, high = spans[:, :, 0].max(1).min(), spans[:, :, 1].min(1).max()
-    return Overlap(float(low), float(high), bool(first < second - TOUCH))
+    lows, highs = spans[:, :, 0].max(1), spans[:, :, 1].min(1)
+    if has_fits and turns:
+        radii = np.array([min(face.radius for face in faces[index]) for index in np.flatnonzero(chosen)])
+        ends = lows < lows.min() + TOUCH, highs > highs.max() - TOUCH
+        radius = sum(float(radii[end].min()) for end in ends) / 2
+    return Overlap(float(lows.min()), float(highs.max()), bool(first < second - TOUCH), radius)
 
 
 def _as_fit(faces: tuple[Simple, Simple], spans: Any) -> Fit:
@@ -235,9 +246,16 @@ def patch(sides: tuple[Side, Side], axis: Vec) -> Patch | None:
 def shoulder_radii(sides: tuple[Side, Side], point: Vec, axis: Vec) -> list[float | None]:
     """The mean radii at which the first side pushes the second along an axis, and against it."""
     pairs = _pairs(sides, "plane", axis)
-    ways = ([pair for pair in pairs if sign * dot(pair[0].axis, axis) > 0] for sign in (1, -1))
-    patches = (_nearest_patch(way, PLAY) for way in ways)
-    return [found.area.mean_radius(point, axis) if found else None for found in patches]
+    found = (seat(pair, point, axis, PLAY) for pair in _pairs(sides, "cone", axis, through=point))
+    seats, radii = [each for each in found if each], list[float | None]()
+    for way in (1, -1):
+        if flat := _nearest_patch([pair for pair in pairs if way * dot(pair[0].axis, axis) > 0], PLAY):
+            radii.append(flat.area.mean_radius(point, axis))
+        elif own := [each for each in seats if each.way == way]:
+            radii.append(sum(each.radius * each.area for each in own) / sum(each.area for each in own))
+        else:
+            radii.append(None)
+    return radii
 
 
 def _nearest_patch(pairs: list[tuple[Simple, Simple]], reach: float) -> Patch | None:

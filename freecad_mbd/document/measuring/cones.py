@@ -1,0 +1,41 @@
+"""Conical seats, which bear thrust as a wedge does. Lengths are in m."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from ...model.geometry import across, dot, minus, norm
+from ...model.parameters import Vec
+from .shapes import TOUCH, Simple, span
+
+_SAME_SLOPE = 1e-3
+
+
+class Seat(NamedTuple):
+    way: float  # the sign along the axis of the first face's push on the second
+    area: float  # as seen along the axis
+    radius: float  # that of a flat shoulder with the same friction
+
+
+def seat(cones: tuple[Simple, Simple], point: Vec, axis: Vec, play: float) -> Seat | None:
+    """Where two conical faces about an axis lie in each other. The centre of each is its apex."""
+    first, second = cones
+    if (
+        norm(minus(first.centre, second.centre)) > play
+        or norm(across(minus(first.centre, point), axis)) > play
+    ):
+        return None
+    sine, other = (_axial_share(cone, axis) for cone in cones)
+    lows, highs = zip(*(span(cone.face, first.centre, axis) for cone in cones), strict=True)
+    if abs(sine + other) > _SAME_SLOPE * abs(sine) or min(highs) - max(lows) < TOUCH:
+        return None
+    inner, outer = sorted(abs(level * math.tan(math.asin(sine))) for level in (max(lows), min(highs)))
+    mean = 2 / 3 * (outer**2 + outer * inner + inner**2) / (outer + inner)
+    return Seat(math.copysign(1.0, sine), math.pi * (outer**2 - inner**2), mean / abs(sine))
+
+
+def _axial_share(cone: Simple, axis: Vec) -> float:
+    """Of the outward normal."""
+    u0, u1, v0, v1 = cone.face.ParameterRange
+    return dot(tuple(cone.face.normalAt((u0 + u1) / 2, (v0 + v1) / 2)), axis)
