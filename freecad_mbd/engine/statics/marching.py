@@ -32,6 +32,8 @@ POTENTIAL, INPUT, ERROR = 1, 3, 4
 INSET, SHORTEST, SLIVER = 1e-11, 1e-10, 1e-8
 # A guard that ends so many slivers in a row sits on its corner, and is ignored for a panel.
 MOST_SLIVERS = 4
+# As a share of the widest. A pose that creeps against friction depends on the steps, so finer tell no more.
+CREEP_PANEL = 1 / 16
 MOST_FAILURES = 3  # between two samples
 
 
@@ -137,7 +139,8 @@ class March:
         if self._gatherer.resolves(np.array(rows)):
             self._rough_width /= 4
             return False
-        if width > min(max(narrowest, self._rough_width), NARROWEST_PANEL * self._feature):
+        narrowest = max(narrowest, self._rough_width, CREEP_PANEL * self._widest * self._sweep.has_crept)
+        if width > min(narrowest, NARROWEST_PANEL * self._feature):
             return True
         self._rough_width = min(4 * width, 0.25 * self._widest)
         return False

@@ -64,7 +64,7 @@ class Sweep:
         self.system, self.w, self.balance = system, system.w, Balance(system)
         self.events: list[Event] = []
         self.warnings: list[str] = []
-        self.imbalance = 0.0
+        self.imbalance, self.has_crept = 0.0, False
         self.two_way_drives = system.drives if system.sites else []
         self._switches, self.servos = Switchboard(system), Servos(self.balance)
         self.stops = Stops(model, self.balance)
@@ -284,6 +284,7 @@ class Sweep:
                 "joints that slide. Friction holds that pose, and others near it."
             )
         elif (abs(balance.position - before) > 1e-8 * balance.scale)[rubbing].any():
+            self.has_crept = True
             self._warn(
                 "Friction does not hold the mechanism where it is. It is taken to creep, without inertia, to "
                 "the first pose that static friction holds; let go, it would run on further."
