@@ -7,80 +7,90 @@ one. Primitives and imported shapes are just renumbered. So a pick also notes wh
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..model.parameters import ZERO, Flag, Number, Point, Record, Several, Text, Vec, Vector, declare
 from . import tree
-from .geometry import Geometry, local_shape, shape_errors, shape_geometry
+from .geometry import Geometry, local_shape
+from .likeness import (
+    CAN_BE_CUT,
+    LISTS,
+    NEAR,
+    Elements,
+    Mark,
+    at_one_place,
+    checksum,
+    counts_of,
+    elements_of,
+    geometry_of,
+    is_among,
+    is_parallel,
+    is_same,
+    likeness,
+    may_have_shifted,
+    moved,
+    pieces,
+    place_of,
+    remnant,
+    shares_surface,
+    unmoved,
+)
 from .measuring.shapes import placed, solids_of
+from .origins import Origins, is_primitive, lasts, version
 from .structure import BrokenReference, Pick, Structure
-from .units import metres, millimetres
+from .units import millimetres
 
-NEAR = 1e-7  # m
-ALIGNED = 1e-6  # rad
+_MOST_ELEMENTS = 1000
 _MOST_PEERS = 200
-_LISTS = {"Vertex": "Vertexes", "Edge": "Edges", "Face": "Faces"}
-
-
-@dataclass(frozen=True)
-class Mark(Record):
-    """An element as it was when it was picked, in the own axes of its part or Body."""
-
-    noun = "pick"
-    label: str = declare(Text(may_be_empty=True), "The label of the object that was picked.")
-    element: str = declare(Text(may_be_empty=True), "Such as Face3; empty for a whole object.", "")
-    kind: str = declare(Text(), "The kind of its geometry.", "object")
-    centre: Vec = declare(Point(), "Its centre.", ZERO)
-    axis: Vec = declare(Vector(), "Its axis, way or outward normal.", (0.0, 0.0, 1.0))
-    radius: float = declare(Number("m"), "Its radius.", 0.0)
-    reach: float = declare(Number("m"), "Half of its diagonal.", 0.0)
-    counts: tuple[float, ...] = declare(Several(Number()), "The shape's vertices, edges and faces.", ())
-    peers: tuple[float, ...] | None = declare(
-        Several(Number()), "A checksum of the place of each other element of its kind, unless too many.", None
-    )
-    origin: str = declare(Text(may_be_empty=True), "What made it or its faces, and their names there.", "")
-    is_named: bool = declare(Flag(), "FreeCAD has a lasting name for it.", False)
-    is_on_part: bool = declare(Flag(), "It was a finished part, or one had something of its faces.", True)
-
-    @property
-    def title(self) -> str:
-        return f"{self.element} of '{self.label}'" if self.element else f"'{self.label}'"
 
 
 def marked(structure: Structure, root: Any, subname: str) -> Mark:
     pick = structure.pick(root, subname)
     label = pick.name if pick.obj == getattr(pick.member, "obj", None) else pick.obj.Label
-    if not _is_element(pick):
+    if not is_element(pick):
         return Mark(label=label, is_on_part=root in structure.members)
     holder, shape = pick.holder[0], _shape(pick)
-    element = shape.getElement(pick.element)
-    geometry, peers = shape_geometry(element), None
-    if shape.countElement(element.ShapeType) <= _MOST_PEERS:
-        peers = tuple(
-            _checksum(g) for name, g in _elements(shape, pick.element, geometry.kind) if name != pick.element
-        )
-    return _likeness(element, geometry).replace(
+    element, origins = shape.getElement(pick.element), Origins(holder)
+    origin, is_named = origins.of(pick.element), bool(holder.Shape.ElementMapSize)
+    mark = likeness(element).replace(
         label=label,
         element=pick.element,
         counts=counts_of(shape),
-        peers=peers,
-        origin=_Origins(holder).of(pick.element),
-        is_named=bool(holder.Shape.ElementMapSize),
+        origin=origin,
+        traced_by=version() if is_named and lasts(origin) else "",
+        is_named=is_named,
         is_on_part=_is_on_part(structure, pick),
+    )
+    if shape.countElement(element.ShapeType) > _MOST_ELEMENTS:
+        return mark
+    peers = {name: g for name, g in elements_of(shape, pick.element, mark.kind) if not is_same(g, mark)}
+    if len(peers) > _MOST_PEERS:
+        return mark
+    rivals = {name: geometry for name, geometry in peers.items() if is_parallel(geometry, mark)}
+    return mark.replace(
+        peers=tuple(map(checksum, peers.values())),
+        rivals=tuple(round(number, 9) for g in rivals.values() for number in place_of(g).tolist()),
+        rival_origins=tuple(_digest(origins.of(name)) for name in rivals if is_named),
     )
 
 
 def found(structure: Structure, root: Any, linked: str, mark: Mark) -> str:
     """The present sub-name of a pick. Raises BrokenReference if it is lost or cannot be told apart."""
+    return _found(structure, root, linked, mark, is_place=False)[0]
+
+
+def found_place(structure: Structure, root: Any, linked: str, mark: Mark) -> list[str]:
+    """As `found`, for a pick that gives no size: all pieces of an element, or the new rim of a chamfer."""
+    return _found(structure, root, linked, mark, is_place=True)
+
+
+def _found(structure: Structure, root: Any, linked: str, mark: Mark, is_place: bool) -> list[str]:
     if root is None:
         raise BrokenReference(f"{mark.title}, which was deleted. Pick it again.")
     if not mark.element:
-        return linked
+        return [linked]
     path = _path(linked)
     try:
         whole = structure.pick(root, path)
@@ -88,39 +98,26 @@ def found(structure: Structure, root: Any, linked: str, mark: Mark) -> str:
         path, linked = _path(path.removesuffix(".")), ""
         whole = structure.pick(root, path)
     if tree.is_a(whole.holder[0], "Part::Feature") and not whole.holder[0].Shape.isNull():
-        element = _by_history(whole, linked, mark, is_remote=whole.holder[0].Document != root.Document)
-        element = element or _by_likeness(whole, mark, is_same_history=bool(linked))
-        if element and (not mark.is_on_part or _is_on_part(structure, structure.pick(root, path + element))):
-            return path + element
+        search = _Search(whole, linked, mark, is_remote=whole.holder[0].Document != root.Document)
+        names = [path + name for name in (search.place() if is_place else [search.element()]) if name]
+        if names := [
+            n for n in names if not mark.is_on_part or _is_on_part(structure, structure.pick(root, n))
+        ]:
+            return names
     raise BrokenReference(f"{mark.title}, which is no longer there. Pick it again.")
 
 
 def keeps_its_number(feature: Any, body: Any, element: str) -> bool:
     """Whether an element of an earlier feature, or what is left of it, has the same number in the Body."""
-    before, now = _geometry(feature.Shape, element), _geometry(local_shape(body), element)
+    before, now = geometry_of(feature.Shape, element), geometry_of(local_shape(body), element)
     if before is None or now is None or before.kind != now.kind:
         return False
-    return bool(_remnant({element: now}, _likeness(feature.Shape.getElement(element), before)))
+    return bool(remnant({element: now}, likeness(feature.Shape.getElement(element))))
 
 
-def _likeness(element: Any, geometry: Geometry) -> Mark:
-    return Mark(
-        label="",
-        kind=geometry.kind,
-        centre=tuple(geometry.frame[:3, 3]),
-        axis=tuple(geometry.frame[:3, 2]),
-        radius=geometry.radius,
-        reach=metres(element.BoundBox.DiagonalLength) / 2,
-    )
-
-
-def counts_of(shape: Any) -> tuple[int, ...]:
-    return tuple(0 if shape.isNull() else shape.countElement(kind) for kind in _LISTS)
-
-
-def _is_element(pick: Pick) -> bool:
+def is_element(pick: Pick) -> bool:
     is_shape = tree.is_a(pick.holder[0], "Part::Feature") and not tree.is_datum(pick.holder[0])
-    return is_shape and pick.geometry.kind != "object" and pick.element.rstrip("0123456789") in _LISTS
+    return is_shape and pick.geometry.kind != "object" and pick.element.rstrip("0123456789") in LISTS
 
 
 def _path(subname: str) -> str:
@@ -131,158 +128,138 @@ def _shape(pick: Pick) -> Any:
     return pick.feature.Shape if pick.feature else local_shape(pick.holder[0])
 
 
-def _geometry(shape: Any, element: str) -> Geometry | None:
-    with suppress(*shape_errors()):
-        if element and "?" not in element and (part := shape.getElement(element)) is not None:
-            return shape_geometry(part)
-    return None
+def _digest(origin: str) -> int:
+    return zlib.crc32(origin.encode())
 
 
-def _elements(shape: Any, like: str, kind: str) -> Iterator[tuple[str, Geometry]]:
-    stem = like.rstrip("0123456789")
-    for number, element in enumerate(getattr(shape, _LISTS.get(stem, "Faces")), start=1):
-        if (geometry := shape_geometry(element)).kind == kind:
-            yield f"{stem}{number}", geometry
+class _Search:
+    """Looks for a marked element in the shape as it is now. An empty name means that none is surely it."""
 
+    def __init__(self, whole: Pick, linked: str, mark: Mark, is_remote: bool) -> None:
+        self._holder, self._shape = whole.holder[0], _shape(whole)
+        self._linked, self._mark, self._is_remote = linked, mark, is_remote
+        self._origins, self._has_names = Origins(self._holder), bool(self._holder.Shape.ElementMapSize)
+        # Then whatever has another origin, and lies elsewhere, is another element.
+        self._is_traced = mark.traced_by == version()
+        self._is_resized = counts_of(self._shape) == mark.counts
 
-def _checksum(geometry: Geometry) -> int:
-    numbers = np.round([*geometry.frame[:3, 3], geometry.radius], 6) + 0.0
-    return zlib.crc32(numbers.astype("<f8").tobytes())
+    def element(self) -> str:
+        if name := self._of_primitive():
+            return name
+        name = self._by_history() or self._by_likeness()
+        is_in_doubt = name and not self._is_traced and self._is_resized
+        if is_in_doubt and is_same(self._candidates[name], self._mark):
+            return "" if may_have_shifted(self._candidates, self._mark) else name
+        return name
 
+    def place(self) -> list[str]:
+        return self._cut_pieces() or [self.element() or self._chamfered_rim()]
 
-def _by_name(whole: Pick, subname: str, mark: Mark) -> str:
-    """The element that FreeCAD has kept track of, or that an unchanged shape or a primitive still has."""
-    holder, shape = whole.holder[0], _shape(whole)
-    is_tracked = mark.is_named and holder.Shape.ElementMapSize
-    element = subname.rpartition(".")[2] if is_tracked or not subname else mark.element
-    geometry = _geometry(shape, element)
-    if geometry is None or geometry.kind != mark.kind:
+    @cached_property
+    def _candidates(self) -> Elements:
+        return dict(elements_of(self._shape, self._mark.element, self._mark.kind))
+
+    @cached_property
+    def _heirs(self) -> Elements:
+        """What has the mark's origin."""
+        candidates = self._candidates if self._has_names else {}
+        return {name: g for name, g in candidates.items() if self._origins.of(name) == self._mark.origin}
+
+    def _of_kind(self, name: str) -> Geometry | None:
+        geometry = geometry_of(self._shape, name)
+        return geometry if geometry and geometry.kind == self._mark.kind else None
+
+    def _of_primitive(self) -> str:
+        """A primitive keeps its numbers when its sizes change."""
+        is_plain = not self._has_names and is_primitive(tree.own(self._holder, "Tip") or self._holder)
+        name = self._mark.element
+        return name if is_plain and self._is_resized and self._linked and self._of_kind(name) else ""
+
+    def _by_name(self) -> str:
+        """The element that FreeCAD has kept track of, or that an unchanged shape or a primitive still has."""
+        mark = self._mark
+        is_tracked = mark.is_named and self._has_names
+        name = self._linked.rpartition(".")[2] if is_tracked or not self._linked else mark.element
+        if (geometry := self._of_kind(name)) is None:
+            return ""
+        is_resized = is_primitive(tree.own(self._holder, "Tip") or self._holder) and self._is_resized
+        return name if is_tracked or is_resized or is_same(geometry, mark) else ""
+
+    def _by_history(self) -> str:
+        """The element that has the pick's origin, or else the one that FreeCAD's link names.
+
+        A link that has lost its name takes whatever lies where the element did. In FreeCAD 1.0, one into
+        another file or to faces without names just keeps its number.
+        """
+        named = self._by_name()
+        if not self._has_names or (named and self._origins.of(named) == self._mark.origin):
+            return named
+        if self._heirs:
+            return at_one_place(self._heirs) or remnant(self._heirs, self._mark)
+        is_unsure = self._is_remote or self._origins.has_bare_numbers
+        return "" if not named or is_unsure or self._is_rival(named) else named
+
+    def _is_rival(self, name: str) -> bool:
+        """Whether it has come from a rival. A flat face may have grown into one with that."""
+        mark = self._mark
+        if not (self._is_traced and self._has_names) or self._origins.of(name) == mark.origin:
+            return False
+        has_merged = not mark.radius and not is_same(self._candidates[name], mark)
+        return not has_merged and _digest(self._origins.of(name)) in mark.rival_origins
+
+    def _by_likeness(self) -> str:
+        mark, candidates = self._mark, self._candidates
+        name = unmoved(candidates, mark)
+        if not name and not self._is_traced and self._is_resized and mark.peers is not None and self._linked:
+            name = moved(candidates, mark)
+        name = name or remnant(candidates, mark)
+        return "" if name and self._is_rival(name) else name
+
+    def _cut_pieces(self) -> list[str]:
+        """The pieces into which a slot or a groove has cut an element that was whole."""
+        mark = self._mark
+        if mark.kind not in CAN_BE_CUT or self._is_resized:
+            return []
+        if heirs := self._heirs:
+            if len(heirs) == 1 or mark.peers is None or _digest(mark.origin) in mark.rival_origins:
+                return []
+            first = likeness(self._shape.getElement(next(iter(heirs))))
+            are_one = all(
+                is_parallel(g, first) and shares_surface(place_of(g), first) for g in heirs.values()
+            )
+            return list(heirs) if are_one else []
+        if self._is_traced or mark.peers is None or unmoved(self._candidates, mark):
+            return []
+        now = np.array([place_of(geometry) for geometry in self._candidates.values()]).reshape(-1, 4)
+        beside = mark.rival_places[shares_surface(mark.rival_places, mark)]
+        return list(pieces(self._candidates, mark)) if all(is_among(place, now) for place in beside) else []
+
+    def _chamfered_rim(self) -> str:
+        """The circle in which a chamfer or a fillet meets the flat face that the marked rim was on."""
+        mark = self._mark
+        if mark.kind != "circle":
+            return ""
+        for bevel, _ in elements_of(self._shape, "Face", "cone", "torus"):
+            edges = (
+                f"Edge{self._shape.findSubShape(edge)[1]}" for edge in self._shape.getElement(bevel).Edges
+            )
+            rims = {name: self._candidates[name] for name in edges if name in self._candidates}
+            beyond = {name: set(self._origins.faces_at(name)) - {bevel} for name in rims}
+            flat = [name for name in rims if any(self._is_flat(face) for face in beyond[name])]
+            if self._is_traced:
+                origins = {self._origins.of(face) for faces in beyond.values() for face in faces}
+                is_its = origins.issuperset(mark.origin.split())
+            else:
+                places = [place_of(rim) for rim in rims.values() if is_parallel(rim, mark)]
+                flat = [name for name in flat if abs(rims[name].frame[:3, 3] - mark.centre).max() < NEAR]
+                is_its = any(shares_surface(place, mark) for place in places)
+            if is_its and (name := at_one_place({name: rims[name] for name in flat})):
+                return name
         return ""
-    is_resized = _is_primitive(tree.own(holder, "Tip") or holder) and counts_of(shape) == mark.counts
-    return element if is_tracked or is_resized or _is_same(geometry, mark) else ""
 
-
-class _Origins:
-    """Where the elements of one feature's shape come from.
-
-    A name changes when a feature starts or ceases to touch the element, but its origin does not.
-    """
-
-    def __init__(self, holder: Any) -> None:
-        self._holder, self._shape = holder, holder.Shape
-        self.has_bare_numbers = False  # among the names that have been looked at
-        self._made: dict[str, str] = {}
-        self._shapes: dict[Any, Any] = {}
-        self._bases: dict[tuple[Any, str], dict[str, Geometry]] = {}
-
-    def of(self, element: str) -> str:
-        """An edge or a vertex goes by its faces: FreeCAD names the rim of a pocket anew at any edit."""
-        import Part
-
-        shape, names = self._shape, [element]
-        if not element.startswith("Face") and shape.ElementMapSize:
-            faces = shape.ancestorsOfType(shape.getElement(element), Part.Face)
-            names = [f"Face{shape.findSubShape(face)[1]}" for face in faces] or names
-        for name in set(names) - self._made.keys():
-            self._made[name] = self._first(self._holder, name)
-        return " ".join(sorted({self._made[name] for name in names}))
-
-    def _first(self, holder: Any, element: str) -> str:
-        """The first feature in an element's history, and the element's name there."""
-        source, name = tree.own(holder, "Tip") or holder, element
-        with suppress(*shape_errors()):
-            if history := holder.Shape.ElementMapSize and holder.getElementHistory(element, True, True):
-                source, name = history[-1][:2]
-            if getattr(source, "TypeId", "") == "Part::Feature":  # its names only count its pieces
-                name = source.Shape.getElementIndexedName(name) or name
-        if name.rstrip("0123456789") == "Face" and hasattr(source, "Shape") and not _is_primitive(source):
-            return self._by_geometry(source, name)
-        return f"{getattr(source, 'Name', source)}.{name}"
-
-    def _by_geometry(self, source: Any, name: str) -> str:
-        """Imported shapes only number their faces, in any order, as do fillets and holes in FreeCAD 1.0."""
-        self.has_bare_numbers = True
-        if source not in self._shapes:
-            self._shapes[source] = local_shape(source)
-        if (geometry := _geometry(self._shapes[source], name)) is None:
-            return f"{source.Name}.{name}"
-        if tree.is_a(source, "PartDesign::Feature") and (base := source.BaseFeature):
-            if (base, geometry.kind) not in self._bases:
-                self._bases[base, geometry.kind] = dict(_elements(base.Shape, name, geometry.kind))
-            face = source.Shape.getElement(name)
-            if before := _remnant(self._bases[base, geometry.kind], _likeness(face, shape_geometry(face))):
-                return self._first(base, before)
-        return f"{source.Name}.{_checksum(geometry)}"
-
-
-def _is_primitive(feature: Any) -> bool:
-    return tree.is_a(feature, "Part::Primitive", "PartDesign::FeaturePrimitive")
-
-
-def _by_history(whole: Pick, subname: str, mark: Mark, is_remote: bool) -> str:
-    """The element that has the pick's origin, or else the one that FreeCAD's link names.
-
-    A link that has lost its name takes whatever lies where the element did. In FreeCAD 1.0, one into another
-    file or to faces without names just keeps its number.
-    """
-    holder, shape, named = whole.holder[0], _shape(whole), _by_name(whole, subname, mark)
-    if not holder.Shape.ElementMapSize:
-        return named
-    origins = _Origins(holder)
-    if named and origins.of(named) == mark.origin:
-        return named
-    elements = dict(_elements(shape, mark.element, mark.kind))
-    if heirs := {name: geometry for name, geometry in elements.items() if origins.of(name) == mark.origin}:
-        places = [geometry.frame[:3, 3] for geometry in heirs.values()]
-        return next(iter(heirs)) if np.ptp(places, axis=0).max() < NEAR else _remnant(heirs, mark)
-    return "" if is_remote or origins.has_bare_numbers else named
-
-
-def _by_likeness(whole: Pick, mark: Mark, is_same_history: bool) -> str:
-    shape = _shape(whole)
-    candidates = dict(_elements(shape, mark.element, mark.kind))
-    if same := next((name for name, geometry in candidates.items() if _is_same(geometry, mark)), ""):
-        return same
-    if counts_of(shape) != mark.counts or mark.peers is None or not is_same_history:
-        return _remnant(candidates, mark)
-    # The shape has only changed its sizes. What lies where another element did is taken to be that one.
-    moved = [name for name, geometry in candidates.items() if _checksum(geometry) not in mark.peers]
-    if len(moved) == 1:
-        return moved[0]
-    if mark.element in moved and _is_parallel(candidates[mark.element], mark):
-        return mark.element
-    return _remnant(candidates, mark)
-
-
-def _remnant(candidates: dict[str, Geometry], mark: Mark) -> str:
-    """The element itself, or else the one that is left of it after its ends or borders have changed."""
-    if same := next((name for name, geometry in candidates.items() if _is_same(geometry, mark)), ""):
-        return same
-    left = {name: g.frame[:3, 3] for name, g in candidates.items() if _lies_on(g, mark)}
-    is_one_place = bool(left) and np.ptp(list(left.values()), axis=0).max() < NEAR
-    return next(iter(left)) if is_one_place else ""
-
-
-def _is_parallel(geometry: Geometry, mark: Mark) -> bool:
-    if mark.kind in ("point", "sphere"):
-        return True
-    axis = geometry.frame[:3, 2]
-    is_opposed = mark.kind == "plane" and axis @ mark.axis < 0
-    return bool(np.linalg.norm(np.cross(axis, mark.axis)) < ALIGNED and not is_opposed)
-
-
-def _is_same(geometry: Geometry, mark: Mark) -> bool:
-    is_there = np.linalg.norm(geometry.frame[:3, 3] - mark.centre) < NEAR
-    return bool(is_there and abs(geometry.radius - mark.radius) < NEAR and _is_parallel(geometry, mark))
-
-
-def _lies_on(geometry: Geometry, mark: Mark) -> bool:
-    """Whether an element is part of the same plane, cylinder or line, and near to where the mark was."""
-    if mark.kind not in ("plane", "cylinder", "line") or not _is_parallel(geometry, mark):
-        return False
-    arm = geometry.frame[:3, 3] - mark.centre
-    off = abs(arm @ mark.axis) if mark.kind == "plane" else np.linalg.norm(np.cross(arm, mark.axis))
-    return bool(off < NEAR and abs(geometry.radius - mark.radius) < NEAR and np.linalg.norm(arm) < mark.reach)
+    def _is_flat(self, face: str) -> bool:
+        geometry = geometry_of(self._shape, face)
+        return geometry is not None and geometry.kind == "plane"
 
 
 def _is_on_part(structure: Structure, pick: Pick) -> bool:

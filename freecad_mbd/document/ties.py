@@ -14,11 +14,14 @@ from ..errors import InputError
 from ..model.geometry import normals
 from ..model.parameters import ZERO, Nested, Record, Vec, Vector, declare
 from . import tree
-from .geometry import local_shape, shape_errors, shape_geometry
-from .marks import ALIGNED, Mark, found, marked
+from .geometry import frame_at, local_shape, shape_errors, shape_geometry
+from .likeness import ALIGNED, CAN_BE_CUT, NEAR, Mark
+from .marks import found, found_place, is_element, marked
 from .measuring.outlines import picked
+from .measuring.shapes import placed
+from .session import import_freecad
 from .structure import BrokenReference, Member, Pick, Structure
-from .units import point_of
+from .units import MM, point_of
 
 # An object, and a sub-name from there such as "Link.Body.Face3".
 Selected = tuple[Any, str]
@@ -26,6 +29,7 @@ Selected = tuple[Any, str]
 HAVE_A_CENTRE = ("point", "circle", "sphere", "cylinder", "torus", "cone")
 HAVE_AN_AXIS = ("line", "circle", "cylinder", "torus", "cone")
 _HAVE_NO_DIRECTION = ("object", "point", "sphere")
+_MIDDLE = (0.5, 0.5, 0.5)
 ON = 1e-6  # m; a point that is nearer to an element lies on it
 
 
@@ -92,6 +96,56 @@ def least_turn(start: Array, end: Array) -> Array:
     return displacement(about * np.arctan2(sine, start @ end))[:3, :3]
 
 
+def _outline(picks: list[Pick]) -> Any:
+    """The pieces of an element in the world, a flat face without its holes."""
+    import Part
+
+    shape = placed(*picks[0].holder)
+    elements = [shape.getElement(pick.element) for pick in picks]
+    return Part.makeCompound([e.OuterWire if picks[0].geometry.kind == "plane" else e for e in elements])
+
+
+def _bounds(picks: list[Pick], axes: Array) -> tuple[Array, Array]:
+    """The low corner and the size of the box round the pieces, along `axes`, which are columns."""
+    app, turn = import_freecad(), np.eye(4)
+    turn[:3, :3] = axes.T
+    outline = _outline(picks)
+    outline.Placement = app.Placement(app.Matrix(*turn.ravel()))
+    box = outline.optimalBoundingBox(False, False)
+    low = np.array([box.XMin, box.YMin, box.ZMin])
+    return low * MM, ([box.XMax, box.YMax, box.ZMax] - low) * MM
+
+
+def _axes_about(axis: Any) -> Array:
+    return frame_at(ZERO, axis)[:3, :3] if np.any(axis) else np.eye(3)
+
+
+def _has_extent(pick: Pick) -> bool:
+    return pick.geometry.kind in CAN_BE_CUT and is_element(pick)
+
+
+def _shares(pick: Pick, axes: Array) -> Vec:
+    """Where the centre of a flat face, were its holes filled, lies in the box round it."""
+    import Part
+
+    if pick.geometry.kind == "plane" and _has_extent(pick):
+        with suppress(*shape_errors()):
+            centre = point_of(Part.Face(_outline([pick]).Wires[0]).CenterOfMass)
+            low, size = _bounds([pick], axes)
+            x, y = ((axes.T @ centre - low)[:2] / np.maximum(size[:2], NEAR)).round(9).tolist()
+            return x, y, 0.5
+    return _MIDDLE
+
+
+def _anchor(picks: list[Pick], axes: Array, shares: Vec) -> Array:
+    """The point that a tie follows. Unlike the centre of an area, no hole, notch or slot moves it."""
+    centre = centre_of(picks[0])
+    if not _has_extent(picks[0]):
+        return centre
+    low, size = _bounds(picks, axes)
+    return nearest_on(picks[0], centre, axes @ (low + size * shares))
+
+
 @dataclass(frozen=True)
 class Seat(Record):
     """How a point and a direction lie on their element, in the own axes of the object that was picked."""
@@ -99,7 +153,8 @@ class Seat(Record):
     noun = "pick"
     mark: Mark = declare(Nested(Mark), "The element.")
     axis: Vec = declare(Vector(), "The direction that the element had; zero if none.", ZERO)
-    offset: Vec = declare(Vector("m"), "From the element's centre to the point.", ZERO)
+    shares: Vec = declare(Vector(), "Where its middle lay in the box round it, from 0 to 1.", _MIDDLE)
+    offset: Vec = declare(Vector("m"), "From the element's middle to the point.", ZERO)
     direction: Vec = declare(Vector(), "The direction that is tied.", ZERO)
 
 
@@ -108,29 +163,39 @@ class Tie:
     root: Any  # None once it is deleted
     subname: str  # as its link holds it
     seat: Seat
+    gives_sizes: bool = False  # then a piece of the element, or a rim of another radius, will not do
 
     @classmethod
     def to(cls, structure: Structure, where: Selected, point: Any = None, direction: Any = None) -> Tie:
         """Ties a point and a direction, which are in world axes, as they lie now."""
         pick, mark = structure.pick(*where), marked(structure, *where)
         into, axis = pick.frame[:3, :3].T, direction_of(pick)
+        axes = into.T @ _axes_about(ZERO if axis is None else into @ axis)
+        shares = _shares(pick, axes)
         seat = Seat(
             mark=mark,
+            shares=shares,
             axis=ZERO if axis is None else tuple(into @ axis),
-            offset=ZERO if point is None else tuple(into @ (point - centre_of(pick))),
+            offset=ZERO if point is None else tuple(into @ (point - _anchor([pick], axes, shares))),
             direction=ZERO if direction is None else tuple(into @ direction),
         )
         return cls(*where, seat)
 
     def where(self, structure: Structure) -> Selected:
         """Raises BrokenReference if the element is lost."""
-        root, name = self.root, found(structure, self.root, self.subname, self.seat.mark)
-        while not name and self.seat.mark.is_on_part and (user := structure.user_of(root)):
+        root, names = self._pieces(structure)
+        return root, names[0]
+
+    def _pieces(self, structure: Structure) -> tuple[Any, list[str]]:
+        root, sought = self.root, (structure, self.root, self.subname, self.seat.mark)
+        names = [found(*sought)] if self.gives_sizes else found_place(*sought)
+        while not names[0] and self.seat.mark.is_on_part and (user := structure.user_of(root)):
             root = user  # a whole part is the finished one, also once it has been cut or filleted
-        return root, name
+        return root, names
 
     def now(self, structure: Structure) -> Held:
-        pick = structure.pick(*self.where(structure))
+        root, names = self._pieces(structure)
+        pick, *others = (structure.pick(root, name) for name in names)
         axes, before, axis = pick.frame[:3, :3], np.array(self.seat.axis), direction_of(pick)
         turn = np.eye(3)
         if axis is not None and before.any():
@@ -138,7 +203,8 @@ class Tie:
             # The way of an edge is by chance, and so is a cylinder's, but for the turns that it makes.
             is_reversed = axis @ before < (0 if kind in ("line", "circle", "curve") else ALIGNED - 1)
             turn = least_turn(before, -axis if is_reversed and kind not in ("plane", "surface") else axis)
-        point = centre_of(pick) + axes @ turn @ self.seat.offset
+        anchor = _anchor([pick, *others], axes @ turn @ _axes_about(before), self.seat.shares)
+        point = anchor + axes @ turn @ self.seat.offset
         return Held(pick, point, axes @ turn @ self.seat.direction, axes @ turn @ axes.T)
 
     def moved_to(self, structure: Structure, where: Selected) -> Tie:
@@ -150,7 +216,7 @@ class Tie:
             are_faces = self.seat.mark.kind == new.seat.mark.kind == "plane"
             turn = least_turn(before, axis if are_faces or axis @ before >= 0 else -axis)
         seat = new.seat.replace(offset=turn @ self.seat.offset, direction=turn @ self.seat.direction)
-        return replace(new, seat=seat)
+        return replace(new, seat=seat, gives_sizes=self.gives_sizes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,18 +64,12 @@ def delete(body, hole):
     body.Document.recompute()
 
 
-def require_names(body):
-    if body.Tip.TypeId == "PartDesign::Hole" and App.Version()[:2] == ["1", "0"]:
-        pytest.skip("FreeCAD 1.0 does not say which circle a face of a Hole comes from")
-
-
 def assert_at(model, x):
     assert not model.faults
     close(model.joints[0].point[:2], (x / 1000, 0.02))
 
 
 def test_two_holes_change_places_in_a_sweep_and_in_an_edit(body, pinned):
-    require_names(body)
     study = pinned(body)
     assert_at(Design(study).model({"Holes.Constraints.left": 0.038, "Holes.Constraints.middle": 0.015}), 15)
     move(body, left=30, middle=15)
@@ -83,7 +77,6 @@ def test_two_holes_change_places_in_a_sweep_and_in_an_edit(body, pinned):
 
 
 def test_a_new_hole_takes_the_old_place(body, pinned):
-    require_names(body)
     study = pinned(body)
     drill(body.Document.Holes, 30)
     move(body, middle=37.5)
@@ -111,8 +104,59 @@ def test_its_own_hole_is_deleted(body, pinned, is_filleted):
     assert mentions(mbd.load(study).faults, "'Pin'", "no longer there")
 
 
+@pytest.mark.parametrize("hole", [1, 2])
+@pytest.mark.parametrize("radius", [2, 3])
+def test_its_hole_is_deleted_and_another_is_drawn(body, pinned, hole, radius):
+    move(body, **({"middle": 45, "right": 30} if hole == 2 else {}))
+    study = pinned(body)
+    delete(body, hole)
+    body.Document.Holes.addGeometry(Part.Circle(V(33, 31, 0), V(0, 0, 1), radius))
+    assert mentions(mbd.load(study).faults, "'Pin'", "no longer there")
+
+
+def test_its_hole_is_drawn_again_in_the_same_place(body, pinned):
+    study = pinned(body)
+    delete(body, 1)
+    drill(body.Document.Holes, 30)
+    assert_at(mbd.load(study), 30)
+
+
+def test_every_hole_moves_to_the_next_ones_place_and_grows(body, pinned):
+    study, sketch = pinned(body), body.Document.Holes
+    move(body, left=30, middle=45, right=55)
+    assert_at(mbd.load(study), 45)
+    if body.Tip.TypeId == "PartDesign::Hole":
+        body.Tip.Diameter = 8
+    else:
+        sketch.addConstraint(Sketcher.Constraint("Radius", len(sketch.Geometry) - 2, 4))
+    move(body, middle=10)
+    assert_at(mbd.load(study), 10)
+
+
+@pytest.mark.parametrize("body", ["Pocket", "Hole"], indirect=True)
+def test_a_pattern_is_stretched_and_loses_its_last_hole(body, pinned):
+    for _ in range(2):
+        body.Document.Holes.delGeometry(1)
+    move(body, left=30)
+    first = pinned(body)
+    move(body, left=6)
+    pattern = body.Document.addObject("PartDesign::LinearPattern", "Pattern")
+    pattern.Originals, pattern.Direction = [body.Tip], (body.Document.Outline, ["H_Axis"])
+    pattern.Length, pattern.Occurrences = 24, 4
+    body.addObject(pattern)
+    body.Tip = pattern
+    body.Document.recompute()
+    assert_at(mbd.load(first), 6)
+    study = pinned(body)
+    pattern.Length = 30
+    assert_at(mbd.load(study), 36)
+    pattern.Length = 24
+    assert_at(mbd.load(study), 30)
+    pattern.Occurrences = 3  # the third hole now lies where the fourth did
+    assert mentions(mbd.load(study).faults, "'Pin'", "no longer there")
+
+
 def test_the_part_is_edited_while_the_studys_file_is_closed(body, pinned, tmp_path):
-    require_names(body)
     parts, whole = body.Document, App.newDocument()
     parts.saveAs(str(tmp_path / "parts.FCStd"))
     whole.saveAs(str(tmp_path / "whole.FCStd"))

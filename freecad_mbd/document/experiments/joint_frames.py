@@ -10,7 +10,7 @@ from typing import Any
 from ...errors import InputError, quoted
 from .. import tree
 from ..joint_ends import is_same, reference_of, right_placements, stored_placement
-from ..marks import counts_of
+from ..likeness import counts_of
 from ..readers import builtin
 from ..structure import Pick, Structure, is_document
 from .corners import corners, has_changed

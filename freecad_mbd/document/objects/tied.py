@@ -155,7 +155,7 @@ class TiedField(RecordField):
                 continue
             if isinstance(seat := read_note(obj, name, Seat), Seat):
                 root, names = getattr(obj, name, None) or (None, ())
-                ties[key] = Tie(root, "".join(names[:1]), seat)
+                ties[key] = Tie(root, "".join(names[:1]), seat, gives_sizes=key in SIDES)
         return ties
 
     def set_tie(self, obj: Any, key: str, tie: Tie | None) -> None:

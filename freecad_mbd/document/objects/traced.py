@@ -12,7 +12,8 @@ import numpy as np
 from ...errors import InputError
 from ...model.curves import Curve
 from ...model.parameters import BodyName
-from ..marks import Mark, found, marked
+from ..likeness import Mark
+from ..marks import found, marked
 from ..measuring.chains import moved_curve
 from ..measuring.outlines import TRACED, Picked, Tracing
 from ..structure import Structure
