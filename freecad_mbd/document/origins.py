@@ -12,7 +12,6 @@ from . import tree
 from .geometry import Geometry, local_shape, shape_errors
 from .likeness import NEAR, Elements, checksum, elements_of, geometry_of, likeness, remnant
 from .session import import_freecad
-from .units import point_of
 
 _BY_PLACE = "@"  # in the origin of a face that has only its place to go by
 # In the names of a pattern's faces: the second copy is a duplicate, and the later ones are numbered.
@@ -76,7 +75,7 @@ class Origins:
             # An import's names only count its pieces, and so do those of a Hole in FreeCAD 1.0.
             if getattr(source, "TypeId", "") in ("Part::Feature", "PartDesign::Hole"):
                 name = source.Shape.getElementIndexedName(name) or name
-            if getattr(source, "TypeId", "") == "PartDesign::Hole" and version() == "1.0":
+            if getattr(source, "TypeId", "") == "PartDesign::Hole" and ";" in name and version() == "1.0":
                 name = _drilled_by(source, name) or name
         stem = name.rstrip("0123456789")
         if stem in ("Vertex", "Edge", "Face") and hasattr(source, "Shape") and not is_primitive(source):
@@ -114,7 +113,7 @@ def _copy_of(step: tuple[Any, str, list[str]]) -> str:
 def _drilled_by(hole: Any, name: str) -> str:
     """The face that a face of a Hole's tool leaves. A pattern's history leads to the tool."""
     tool = hole.AddSubShape
-    if name.startswith("Face") or not (face := tool.getElementIndexedName(name)):
+    if not (face := next((face for known, face in tool.ElementMap.items() if known.startswith(name)), "")):
         return ""
     mark = likeness(tool.getElement(face))
     return remnant(dict(elements_of(local_shape(hole), face, mark.kind)), mark)
@@ -122,11 +121,11 @@ def _drilled_by(hole: Any, name: str) -> str:
 
 def _drilled_faces(hole: Any) -> dict[str, str]:
     """Names the faces of a Hole by the circle of the sketch that they are about, and by their depth."""
-    sketch = hole.Profile[0] if hole.Profile else None
+    sketch: Any = hole.Profile[0] if hole.Profile else None
     if not tree.is_a(sketch, "Sketcher::SketchObject"):
         return {}
     faces = dict(elements_of(hole.Shape, "Face", "cylinder", "cone", "plane"))
-    start, names = np.array(point_of(sketch.Placement.Base)), {}
+    start, names = tree.placement(sketch)[:3, 3], {}
     for edge, circle in elements_of(sketch.Shape, "Edge", "circle"):
         centre, axis = circle.frame[:3, 3], circle.frame[:3, 2]
         about = {name: face for name, face in faces.items() if _is_about(face, centre, axis)}

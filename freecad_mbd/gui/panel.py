@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
@@ -85,6 +85,10 @@ class StudyPanel:
             return False
         FreeCADGui.Control.closeDialog()
         return True
+
+    def go_on_to(self, action: Callable[[], None]) -> None:
+        """Close as OK does, and go on once the button's own click is over."""
+        QtCore.QTimer.singleShot(0, lambda: action() if self.give_way() else None)
 
     def close(self) -> None:
         if self._release():

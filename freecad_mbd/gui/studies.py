@@ -65,3 +65,8 @@ def _selected_assembly() -> Any:
     candidates = [*FreeCADGui.Selection.getSelection(), getattr(view, "Object", None)]
     assemblies = find_assemblies(FreeCAD.ActiveDocument)
     return next((obj for obj in candidates if obj in assemblies), None)
+
+
+def at_fault(study: Any, fault: str) -> Any:
+    """The study's object that a fault is about, if any."""
+    return next((obj for obj in children(study) if fault.startswith(f"'{obj.Label}' of the study ")), None)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import FreeCAD
 import FreeCADGui
-from PySide import QtCore, QtGui, QtWidgets
+from PySide import QtGui, QtWidgets
 
 from ...document.loading import read_study
-from ...document.objects.catalogue import STUDY, children, type_of
+from ...document.objects.catalogue import STUDY, type_of
 from ...document.objects.fields import Context
 from ...document.objects.settings import StudySettings
 from ...errors import InputError
@@ -22,6 +21,7 @@ from ..editing.place import Rows, beside, button
 from ..editing.rows import record_rows
 from ..editing.values import copied, resolved_values, stored
 from ..panel import text_label, undo_step
+from ..studies import at_fault
 from .lists import Listing, Row, listings
 from .wiggling import Wiggler
 
@@ -48,7 +48,7 @@ class OverviewPanel(EditPanel):
         run = QtWidgets.QPushButton(QtGui.QIcon(icon_file("Multibody_Run")), translate("Multibody", "Run"))
         run.setObjectName("run")
         run.setAutoDefault(False)
-        run.clicked.connect(lambda: self._then(lambda: FreeCADGui.runCommand("Multibody_Run")))
+        run.clicked.connect(lambda: self.go_on_to(lambda: FreeCADGui.runCommand("Multibody_Run")))
         widgets = [headline, *self._findings(headline), run]
         if study.Description:  # an example says here what to look at, and what the answer is
             widgets.append(text_label("description", study.Description))
@@ -82,8 +82,7 @@ class OverviewPanel(EditPanel):
         widgets = []
         for text in reading.model.faults:
             label = text_label("fault", f"\N{WARNING SIGN} {text}")
-            named = (o for o in children(self.study) if text.startswith(f"'{o.Label}' of the study "))
-            obj = next(named, None)
+            obj = at_fault(self.study, text)
             widgets.append(label if obj is None else beside(label, self._mend_button(obj)))
         offered = (
             [r for r in read_study(self.study, repair=True).repairs if r not in reading.repairs]
@@ -107,7 +106,7 @@ class OverviewPanel(EditPanel):
             edit(obj, lambda: edit(self.study))
 
         tip = translate("Multibody", "Opens '{}'").format(obj.Label)
-        return button("mend", translate("Multibody", "Mend"), lambda: self._then(mend), tip)
+        return button("mend", translate("Multibody", "Mend"), lambda: self.go_on_to(mend), tip)
 
     def _repair(self, repairs: list[Any]) -> None:
         self._store(echo.call("store_repairs", self.study, repairs), translate("Multibody", "Apply repairs"))
@@ -119,11 +118,7 @@ class OverviewPanel(EditPanel):
                 self.study.purgeTouched()  # there is nothing to recompute
             OverviewPanel(Design(self.study)).show()
 
-        self._then(store)
-
-    def _then(self, action: Callable[[], None]) -> None:
-        """Close as OK does, and go on once the button's own click is over."""
-        QtCore.QTimer.singleShot(0, lambda: action() if self.give_way() else None)
+        self.go_on_to(store)
 
     def _row_chosen(self, listing: Listing) -> None:
         chosen = listing.selectionModel().selectedRows()

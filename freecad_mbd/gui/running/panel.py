@@ -20,6 +20,7 @@ from .. import icon_file
 from ..panel import StudyPanel, text_label, undo_step
 from ..recording import Freshness, Recording, poses_of
 from ..saving import ask_for_file
+from ..studies import at_fault
 from ..watching.panel import PlayPanel
 from .choice import Choice
 from .culprits import clear_highlight, highlight, names_in
@@ -44,6 +45,8 @@ class RunPanel(StudyPanel):
         self._reading: Reading | None = None
         self._recordings: list[Recording] = []
         self._repairs: list[Repair] = []
+        self._task = task
+        self._to_mend: Any = None
         self._freshness: Freshness | None = None
         self._timer = QtCore.QTimer(interval=_POLL)
         self._timer.timeout.connect(self._guarded(self._poll))
@@ -69,6 +72,7 @@ class RunPanel(StudyPanel):
         self.repair.setToolTip(
             translate("Multibody", "Stores these repairs in the study and runs it; the design is not changed")
         )
+        self.mend = self._button("mend", translate("Multibody", "Mend"), lambda: self.go_on_to(self._mend))
         self.play = self._button("play", translate("Multibody", "Play"), self._play)
         self.play.setIcon(QtGui.QIcon(icon_file("Multibody_Play")))
         self.plot = self._button("plot", translate("Multibody", "Plot"), self._plot)
@@ -91,6 +95,7 @@ class RunPanel(StudyPanel):
             self.surprises,
             self.progress,
             self.cancel,
+            self.mend,
             self.repair,
             self.motion,
         ):
@@ -143,7 +148,7 @@ class RunPanel(StudyPanel):
         self.run()
 
     def run(self, *, accuracy: bool = False) -> None:
-        self._reading, self._recordings, self._repairs = None, [], []
+        self._reading, self._recordings, self._repairs, self._to_mend = None, [], [], None
         self._stop_watching()
         self.findings.reset()
         self.surprises.reset()
@@ -158,6 +163,7 @@ class RunPanel(StudyPanel):
 
     def _start(self, accuracy: bool) -> None:
         task = SIMULATE if self.choice.name in ANALYSES else self.choice.name
+        self._task = task
         if task == SIMULATE:
             self.choice.choose(getattr(self.study, "Analysis", ""))
         self._reading = read_study(self.study)
@@ -248,6 +254,8 @@ class RunPanel(StudyPanel):
         assert self._reading
         applied = self._reading.repairs
         self._repairs = [r for r in read_study(self.study, repair=True).repairs if r not in applied]
+        culprits = (at_fault(self.study, fault) for fault in self._reading.model.faults)
+        self._to_mend = next((obj for obj in culprits if obj is not None), None)
         orders = []
         for repair in self._repairs:
             label = getattr(self.document.getObject(repair.constraint), "Label", repair.constraint)
@@ -264,6 +272,7 @@ class RunPanel(StudyPanel):
         self.details.setVisible(bool(details))
         self.progress.setVisible(running)
         self.cancel.setVisible(running)
+        self.mend.setVisible(self._to_mend is not None)
         self.repair.setVisible(bool(self._repairs))
         self.motion.setVisible(len(self._recordings) > 1)
         for button in (self.play, self.plot, self.export):
@@ -277,6 +286,16 @@ class RunPanel(StudyPanel):
         with undo_step(self.document, translate("Multibody", "Apply repairs")):
             store_repairs(self.study, self._repairs)
         self.run()
+
+    def _mend(self) -> None:
+        from ..editing.opening import edit
+
+        def run_again() -> None:
+            panel = RunPanel(self.study, self._task)
+            panel.show()
+            panel.run()
+
+        edit(self._to_mend, run_again)
 
     def _run_after(self, remedy: Callable[[], None]) -> None:
         remedy()
