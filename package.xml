@@ -24,7 +24,6 @@
       <depend type="python">sympy</depend>
       <depend type="python">matplotlib</depend>
       <depend type="python">charset-normalizer</depend>
-      <depend type="python" optional="true">numba</depend>
       <depend type="internal">assembly</depend>
     </workbench>
   </content>

@@ -1,14 +1,19 @@
 """Installing numba, with the real pip and made-up wheels in place of an index."""
 
 import importlib.util
+import os
 import sys
+import threading
 import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import FreeCAD
 import numpy as np
 import pytest
 
 from freecad_mbd.errors import InputError
 from freecad_mbd.gui.running.installer import install_numba
+from freecad_mbd.gui.running.proxy import addon_proxy
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("pip"), reason="needs pip")
 
@@ -51,3 +56,41 @@ def test_a_failure_changes_nothing(target):
     with pytest.raises(InputError, match="pip could not install numba"):
         install_numba(sys.executable, target)
     assert [path.name for path in target.parent.rglob("*")] == ["packages", "other"]
+
+
+@pytest.mark.parametrize("since", ["1.0", "1.1"])
+def test_pip_goes_through_the_addon_managers_proxy(target, monkeypatch, since):
+    asked = []
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(404)
+
+    settings = FreeCAD.ParamGet("User parameter:BaseApp/Preferences/Addons")
+    with HTTPServer(("127.0.0.1", 0), Proxy) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        index = f"http://127.0.0.1:{server.server_port}/simple"  # only a proxy is asked for a whole address
+        for name, value in {
+            "PIP_NO_INDEX": "0",
+            "PIP_INDEX_URL": index,
+            "PIP_CONFIG_FILE": os.devnull,
+        }.items():
+            monkeypatch.setenv(name, value)
+        for name in ("PIP_EXTRA_INDEX_URL", "NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        try:
+            if since == "1.0":
+                settings.SetBool("UserProxyCheck", True)
+                settings.SetString("ProxyUrl", f"127.0.0.1:{server.server_port}")
+            else:
+                settings.SetString("proxy_type", "custom")
+                settings.SetString("proxy_host", "127.0.0.1")
+                settings.SetInt("proxy_port", server.server_port)
+            with pytest.raises(InputError):
+                install_numba(sys.executable, target, addon_proxy())
+        finally:
+            settings.RemBool("UserProxyCheck")
+            settings.RemString("proxy_type")
+            server.shutdown()
+    assert asked == [f"{index}/numba/"] and addon_proxy() is None

@@ -125,9 +125,10 @@ def test_the_addon_and_the_package_agree():
     assert addon.findtext("{*}version") == project["version"] == freecad_mbd.__version__
     assert addon.findtext("{*}license") == project["license"]
     assert (ROOT / addon.findtext("{*}icon")).is_file()
+    # The workbench installs numba itself: the Addon Manager would bring a numpy that hides FreeCAD's own.
     needed = addon.iterfind(".//{*}depend[@type='python']")
     required = {name.partition(">")[0] for name in project["dependencies"]}
-    assert {depend.text for depend in needed if not depend.get("optional")} == required
+    assert {depend.text for depend in needed} == required - {"numba"}
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def packages_folder(user_data: str) -> Path:
     return Path(user_data, "AdditionalPythonPackages", f"py{sys.version_info.major}{sys.version_info.minor}")
 
 
-def install_numba(python: str, target: Path) -> None:
+def install_numba(python: str, target: Path, proxy: str | None = None) -> None:
     """Takes a while. `target` is unchanged unless pip succeeds, and then it is on the path.
 
     pip is held to FreeCAD's numpy, so that it picks a numba which suits it. That copy of numpy is dropped.
@@ -35,7 +35,8 @@ def install_numba(python: str, target: Path) -> None:
             dir=target.parent, prefix=".numba-", ignore_cleanup_errors=True
         ) as folder:
             new, old = Path(folder, "new"), Path(folder, "old")
-            _run_pip(python, ["--target", str(new), "numba", f"numpy=={np.__version__}"])
+            route = [f"--proxy={proxy}"] if proxy else []
+            _run_pip(python, [*route, "--target", str(new), "numba", f"numpy=={np.__version__}"])
             old.mkdir()
             for item in new.iterdir():
                 if not item.name.startswith("numpy") and item.name != "bin":

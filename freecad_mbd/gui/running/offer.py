@@ -11,6 +11,7 @@ from PySide import QtCore, QtWidgets
 
 from ..panel import text_label
 from .installer import has_numba, install_numba, packages_folder
+from .proxy import addon_proxy
 from .solver import shared_worker
 
 translate = FreeCAD.Qt.translate
@@ -28,7 +29,7 @@ class NumbaOffer(QtWidgets.QWidget):
         gain = translate(
             "Multibody",
             "With the free package numba, runs give the same answers many times faster. "
-            "It takes about 200 MB in your FreeCAD user folder.",
+            "It is downloaded from the internet, and takes about 200 MB in your FreeCAD user folder.",
         )
         self.text = text_label("numba_text", gain)
         self.button = QtWidgets.QPushButton(translate("Multibody", "Install numba"), objectName="numba")
@@ -55,10 +56,11 @@ class NumbaOffer(QtWidgets.QWidget):
     def _install(self) -> None:
         worker, target = shared_worker(), packages_folder(FreeCAD.getUserAppDataDir())
         outcome: Future[None] = Future()
+        proxy = addon_proxy()
 
         def install() -> None:
             try:
-                install_numba(worker.python, target)
+                install_numba(worker.python, target, proxy)
                 worker.is_outdated = True
                 outcome.set_result(None)
             except Exception as error:

@@ -1951,7 +1951,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>With the free package numba, runs give the same answers many times faster. It takes about 200 MB in your FreeCAD user folder.</source>
+        <source>With the free package numba, runs give the same answers many times faster. It is downloaded from the internet, and takes about 200 MB in your FreeCAD user folder.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
