@@ -196,7 +196,8 @@ class _Search:
             return named
         if self._heirs:
             return at_one_place(self._heirs) or remnant(self._heirs, self._mark)
-        is_unsure = self._is_remote or self._origins.has_bare_numbers
+        is_from_other_version = self._mark.traced_by and not self._is_traced
+        is_unsure = self._is_remote or is_from_other_version or self._origins.has_bare_numbers
         return "" if not named or is_unsure or self._is_rival(named) else named
 
     def _is_rival(self, name: str) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from . import tree
 from .geometry import Geometry, local_shape, shape_errors
-from .likeness import NEAR, Elements, checksum, elements_of, geometry_of, likeness, remnant
+from .likeness import NEAR, Elements, checksum, elements_of, geometry_of, likeness, pieces, remnant, unmoved
 from .session import import_freecad
 
 _BY_PLACE = "@"  # in the origin of a face that has only its place to go by
@@ -43,7 +43,7 @@ class Origins:
         self._made: dict[str, str] = {}
         self._shapes: dict[Any, Any] = {}
         self._bases: dict[tuple[Any, str], Elements] = {}
-        self._holes: dict[Any, dict[str, str]] = {}
+        self._holes: dict[Any, _Hole] = {}
 
     @property
     def has_bare_numbers(self) -> bool:
@@ -72,11 +72,10 @@ class Origins:
             if history := holder.Shape.ElementMapSize and holder.getElementHistory(element, True, True):
                 source, name = history[-1][:2]
                 copies = "".join(map(_copy_of, history))
-            # An import's names only count its pieces, and so do those of a Hole in FreeCAD 1.0.
-            if getattr(source, "TypeId", "") in ("Part::Feature", "PartDesign::Hole"):
+            if getattr(source, "TypeId", "") == "Part::Feature":  # its names only count its pieces
                 name = source.Shape.getElementIndexedName(name) or name
-            if getattr(source, "TypeId", "") == "PartDesign::Hole" and ";" in name and version() == "1.0":
-                name = _drilled_by(source, name) or name
+            if ";" in name and (drilled := self._drilled(source, name)):
+                return drilled + copies
         stem = name.rstrip("0123456789")
         if stem in ("Vertex", "Edge", "Face") and hasattr(source, "Shape") and not is_primitive(source):
             origin = self._by_geometry(source, name) if stem == "Face" else f"{source.Name}{_BY_PLACE}{name}"
@@ -94,12 +93,15 @@ class Origins:
                 self._bases[base, geometry.kind] = dict(elements_of(base.Shape, name, geometry.kind))
             if before := remnant(self._bases[base, geometry.kind], likeness(source.Shape.getElement(name))):
                 return self._first(base, before)
-        if tree.is_a(source, "PartDesign::Hole"):
-            if source not in self._holes:
-                self._holes[source] = _drilled_faces(source)
-            if name in self._holes[source]:
-                return f"{source.Name}.{self._holes[source][name]}"
-        return f"{source.Name}{_BY_PLACE}{checksum(geometry)}"
+        return self._drilled(source, name) or f"{source.Name}{_BY_PLACE}{checksum(geometry)}"
+
+    def _drilled(self, source: Any, name: str) -> str:
+        if getattr(source, "TypeId", "") != "PartDesign::Hole":
+            return ""
+        if source not in self._holes:
+            self._holes[source] = _Hole(source)
+        name = self._holes[source].name_of(name)
+        return name and f"{source.Name}.{name}"
 
 
 def _copy_of(step: tuple[Any, str, list[str]]) -> str:
@@ -110,36 +112,42 @@ def _copy_of(step: tuple[Any, str, list[str]]) -> str:
     return "".join(f"/{copy}" for copy in sorted(set(_COPY.findall(" ".join(names)))))
 
 
-def _drilled_by(hole: Any, name: str) -> str:
-    """The face that a face of a Hole's tool leaves. A pattern's history leads to the tool."""
-    tool = hole.AddSubShape
-    if not (face := next((face for known, face in tool.ElementMap.items() if known.startswith(name)), "")):
-        return ""
-    mark = likeness(tool.getElement(face))
-    return remnant(dict(elements_of(local_shape(hole), face, mark.kind)), mark)
+class _Hole:
+    """Names the faces of a Hole by the circle of the sketch that they are about, and by their depth.
 
+    FreeCAD 1.0 only counts them, and a file that it saved is to keep its picks in later versions.
+    """
 
-def _drilled_faces(hole: Any) -> dict[str, str]:
-    """Names the faces of a Hole by the circle of the sketch that they are about, and by their depth."""
-    sketch: Any = hole.Profile[0] if hole.Profile else None
-    if not tree.is_a(sketch, "Sketcher::SketchObject"):
-        return {}
-    faces = dict(elements_of(hole.Shape, "Face", "cylinder", "cone", "plane"))
-    start, names = tree.placement(sketch)[:3, 3], {}
-    for edge, circle in elements_of(sketch.Shape, "Edge", "circle"):
+    def __init__(self, hole: Any) -> None:
+        self._shape, self._tool = local_shape(hole), hole.AddSubShape
+        self._faces = dict(elements_of(self._shape, "Face", "cylinder", "cone", "plane"))
+        self._names: dict[str, str] = {}
+        sketch: Any = hole.Profile[0] if hole.Profile else None
+        if tree.is_a(sketch, "Sketcher::SketchObject"):
+            for edge, circle in elements_of(sketch.Shape, "Edge", "circle"):
+                self._name_about(circle, sketch.Shape.getElementMappedName(edge) or _BY_PLACE)
+
+    def name_of(self, known_as: str) -> str:
+        """Empty for a face that it has not drilled. A history may end at the Hole or at its tool."""
+        face = self._shape.getElementIndexedName(known_as) if ";" in known_as else known_as
+        return self._names.get(face or self._left_by_tool(known_as), "")
+
+    def _left_by_tool(self, known_as: str) -> str:
+        face = next((face for name, face in self._tool.ElementMap.items() if name.startswith(known_as)), "")
+        if not face:
+            return ""
+        mark = likeness(self._tool.getElement(face))
+        like = {name: self._faces[name] for name in self._names if self._faces[name].kind == mark.kind}
+        return unmoved(like, mark) or next(iter(pieces(like, mark)), "")
+
+    def _name_about(self, circle: Geometry, name: str) -> None:
         centre, axis = circle.frame[:3, 3], circle.frame[:3, 2]
-        about = {name: face for name, face in faces.items() if _is_about(face, centre, axis)}
-        depths = {name: abs((face.frame[:3, 3] - start) @ axis) for name, face in about.items()}
+        frames = np.array([face.frame for face in self._faces.values()]).reshape(-1, 4, 4)
+        off = abs(np.cross([frames[:, :3, 3] - centre, frames[:, :3, 2]], axis)).max(axis=(0, 2))
+        about = {key: face for (key, face), far in zip(self._faces.items(), off, strict=True) if far < NEAR}
+        depths = {key: abs((face.frame[:3, 3] - centre) @ axis) for key, face in about.items()}
         bore = min((face.radius for face in about.values() if face.radius), default=0.0)
-        for name, face in about.items():
+        for key, face in about.items():
             like = [depths[other] for other in about if about[other].kind == face.kind]
-            role = f"{face.kind}{sum(depth < depths[name] - NEAR for depth in like)}/{len(like)}"
-            is_bore = face.radius and face.radius < bore + NEAR
-            names[name] = (
-                f"{sketch.Shape.getElementMappedName(edge) or _BY_PLACE}.{'bore' if is_bore else role}"
-            )
-    return names
-
-
-def _is_about(face: Geometry, centre: Any, axis: Any) -> bool:
-    return bool(abs(np.cross([face.frame[:3, 3] - centre, face.frame[:3, 2]], axis)).max() < NEAR)
+            role = f"{face.kind}{sum(depth < depths[key] - NEAR for depth in like)}/{len(like)}"
+            self._names[key] = f"{name}.{'bore' if 0 < face.radius < bore + NEAR else role}"

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from study.documents import rig
 from study.samples import NESTED, filled
+from study.test_sketched_picks import holed
 
 import freecad_mbd as mbd
 from freecad_mbd.document import study as api
@@ -56,6 +57,17 @@ def add_picks(made, halves):
     api.add(study, api.contact_between(study, "Stop", first, facing[1]))
     edge, corner = pick(second, "Edge", (400, 50, 550)), pick(made.block, "Vertex", (10, 10, 10))
     api.add(study, api.point_on_curve_between(study, "Bead", edge, corner)).Suppressed = True
+
+
+def save_drilled(folder):
+    """A study of a Hole feature, whose faces each version of FreeCAD names in its own way."""
+    plate = holed("Hole")
+    study = api.create_study(plate.Document)
+    api.set_body(study, plate, support="free")
+    for name, kind, at in (("Rim", "Edge", (30, 20, 10)), ("Bore", "Face", (45, 20, 5))):
+        api.add(study, Probe(name, body="Plate", point=np.divide(at, 1000)), at=pick(plate, kind, at))
+    plate.Document.saveAs(str(path := Path(folder) / f"drilled-v{FORMAT}.FCStd"))
+    return path
 
 
 def main():
@@ -129,7 +141,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"study-v{FORMAT}.FCStd"
         made.builder.finish().saveAs(str(path))
-        shutil.copyfile(path, here.parent / "fixtures" / path.name)
+        for saved in (path, save_drilled(folder)):
+            shutil.copyfile(saved, here.parent / "fixtures" / saved.name)
 
 
 if __name__ == "__main__":

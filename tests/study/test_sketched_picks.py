@@ -1,5 +1,7 @@
 """A pick on one of several holes of a sketch stays with that hole, or is lost; it never takes another."""
 
+from pathlib import Path
+
 import Part
 import pytest
 import Sketcher
@@ -13,25 +15,29 @@ from freecad_mbd.document.study import add, create_study
 
 @pytest.fixture(params=["Pad", "Pocket", "Hole"])
 def body(request):
+    return holed(request.param)
+
+
+def holed(feature):
     """A plate with holes at x = 15, 30 and 45 mm, made by that feature. The last sketch is "Holes"."""
     document = App.newDocument()
     plate = document.addObject("PartDesign::Body", "Plate")
-    sketch = plate.newObject("Sketcher::SketchObject", "Holes" if request.param == "Pad" else "Outline")
+    sketch = plate.newObject("Sketcher::SketchObject", "Holes" if feature == "Pad" else "Outline")
     corners = [V(0, 0, 0), V(60, 0, 0), V(60, 40, 0), V(0, 40, 0)]
     for side in range(4):
         sketch.addGeometry(Part.LineSegment(corners[side - 1], corners[side]))
     pad = plate.newObject("PartDesign::Pad", "Pad")
     pad.Profile, pad.Length = sketch, 10
-    if request.param != "Pad":
+    if feature != "Pad":
         sketch = plate.newObject("Sketcher::SketchObject", "Holes")
     for name, x in (("left", 15), ("middle", 30), ("right", 45)):
         circle = drill(sketch, x)
         sketch.renameConstraint(sketch.addConstraint(Sketcher.Constraint("DistanceX", circle, 3, x)), name)
     document.recompute()
-    if request.param != "Pad":
-        cut = plate.newObject(f"PartDesign::{request.param}", "Cut")
+    if feature != "Pad":
+        cut = plate.newObject(f"PartDesign::{feature}", "Cut")
         cut.Profile, cut.Reversed = sketch, True
-        setattr(cut, "Depth" if request.param == "Hole" else "Length", 50)
+        setattr(cut, "Depth" if feature == "Hole" else "Length", 50)
         document.recompute()
     return plate
 
@@ -154,6 +160,12 @@ def test_a_pattern_is_stretched_and_loses_its_last_hole(body, pinned):
     assert_at(mbd.load(study), 30)
     pattern.Occurrences = 3  # the third hole now lies where the fourth did
     assert mentions(mbd.load(study).faults, "'Pin'", "no longer there")
+
+
+def test_picks_on_a_hole_that_the_oldest_freecad_saved():
+    document = App.openDocument(str(Path(__file__).parents[1] / "fixtures" / "drilled-v2.FCStd"))
+    move(document.Plate, middle=45, right=54)
+    close([probe.point for probe in mbd.load(document).probes], [(0.045, 0.02, 0.01), (0.054, 0.02, 0.005)])
 
 
 def test_the_part_is_edited_while_the_studys_file_is_closed(body, pinned, tmp_path):
