@@ -48,7 +48,8 @@ class Headway:
         self._stalled = [Pace(4000, 1e-7 * end), Pace(200_000, 1e-4 * end)]
         self._at_once = Pace(MOST_EVENTS_AT_ONCE, AT_ONCE * end)
         self._chatter = Pace(MOST_CHATTER, MOST_CHATTER / MOST_EVENTS * end)
-        self._last_event_time = 0.0
+        self._last_event_time = self._interval = 0.0
+        self._last_try = -math.inf
 
     def seems_jammed(self) -> bool:
         """Whether the last steps got as short a way as they do just before a jam. Ask after each advance."""
@@ -59,10 +60,21 @@ class Headway:
         w = self._system.w
         return any(pace.is_exceeded(w.time, w.log_count) for pace in self._stalled)
 
+    def step_after_idle_event(self) -> float:
+        """An event that changes nothing may be the interpolant's own error, above all if it comes soon."""
+        step = float(self._system.w.step)
+        return min(0.25 * step, max(1e3 * self._interval, 0.01 * step, 1e-9 * self._system.w.end))
+
+    def may_try_again(self) -> bool:
+        """Once, where the steps have come to an end."""
+        w = self._system.w
+        last, self._last_try = self._last_try, w.time
+        return bool(w.time > last + 1e-7 * w.end)
+
     def trouble_with(self, events: Sequence[Event]) -> str | None:
         """The failure, if the event that ended the last step is one too many. `events` are those so far."""
         w = self._system.w
-        interval, self._last_event_time = w.time - self._last_event_time, w.time
+        self._interval, self._last_event_time = w.time - self._last_event_time, w.time
         if len(events) > MOST_EVENTS:
             return (
                 f"The run reaches the limit of {MOST_EVENTS:,} events at {w.time:.6g} s, the last of them in "
@@ -70,11 +82,13 @@ class Headway:
             )
         for pace in (self._jammed, *self._stalled, self._chatter):
             pace.note_impact(w.last_approach)
-        chatters = w.site_count > 0 and w.ends_in_event and interval * w.usual_acceleration < CHATTER
+        chatters = w.site_count > 0 and w.ends_in_event and self._interval * w.usual_acceleration < CHATTER
         if self._at_once.is_exceeded(w.time, 1) or self._chatter.is_exceeded(w.time, int(chatters)):
+            is_massless = any(not body.mass for body in self._system.model.bodies)
+            remedy = "give the massless parts there a mass" if is_massless else "the tolerance"
             return (
                 f"{self._unsettled(events)} cannot settle on sticking, slipping or parting at "
-                f"{w.time:.6g} s. Change a coefficient slightly, or give the massless parts there a mass."
+                f"{w.time:.6g} s. Change a coefficient slightly, or {remedy}."
             )
         return None
 

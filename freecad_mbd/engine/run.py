@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
+
+import numpy as np
 
 from ..errors import InputError, quoted
 from ..model.joints import Joint
@@ -23,6 +26,7 @@ from .system import System
 AT_ONCE = 0.1  # planes that part within this share of the run were never parallel
 ENERGY_ERROR = 4
 MOST_JAMS = 100  # at one instant, where a jam and an impact may set each other off until they die away
+BEYOND = 1e-9  # as a share of the time in which the mechanism moves by its size
 SPEED_JUMP = "changes speed at once"
 VELOCITY, SPIN = (next(i for i, (name, _) in enumerate(BODY) if name == first) for first in ("vx", "wx"))
 
@@ -91,12 +95,32 @@ class Run:
                 known = len(self.events)
                 self._throw_switches(self._schedule.jerked_drives() if outcome == codes.BREAKPOINT else [])
                 if outcome == codes.EVENT and len(self.events) == known:
-                    w.step *= 0.25  # an event that changes nothing may be the interpolant's own error
+                    w.step = self._headway.step_after_idle_event()
             else:
-                self._jam_or_fail(outcome)
+                self._get_past(outcome)
                 self._decide()
                 w.step = max(w.step, 1e-6 * w.end)
             w.restarts = 1
+
+    def _get_past(self, fault: int) -> None:
+        """The steps have come to the end of a way of sliding. It jams, or goes on in another way."""
+        try:
+            self._jam_or_fail(fault)
+        except Failure:
+            if not (self._may_jam(fault) and self._headway.may_try_again()):
+                raise
+            self._step_beyond()
+
+    def _step_beyond(self) -> None:
+        """By one tiny Euler step, since just short of that end a decision would choose the same way again."""
+        w = self.w
+        positions, freedoms = w.position_count, w.freedom_count
+        rates = np.array(w.stages[: positions + freedoms])
+        hurry = max(np.abs(rates[positions:] / w.freedom_scale[:freedoms]).max(), w.usual_acceleration)
+        span = min(BEYOND / max(math.sqrt(hurry), 1 / w.end), 0.5 * (min(w.stop, w.end) - w.time))
+        w.q[:positions] = (w.q[:positions] + span * rates[:positions]).tolist()
+        w.u[:freedoms] = (w.u[:freedoms] + span * rates[positions:]).tolist()
+        w.time += float(span)
 
     def _advance(self) -> int:
         if self._has_circles:  # their tilt is looked at after every step
@@ -221,14 +245,16 @@ class Run:
         if w.level_count and (lost := lost_profile(self.system)):
             raise InputError(lost[0]) if lost[1] and w.time < AT_ONCE * w.end else Failure(lost[0])
 
+    def _may_jam(self, fault: int) -> bool:
+        return fault in (codes.NO_FRICTION_SOLUTION, codes.STALLED) and bool(self.system.sites)
+
     def _jam_or_fail(self, fault: int) -> None:
         """Where sliding has no solution, an impulse stops it."""
         system, w = self.system, self.w
         if fault == codes.BLOCKED:
             self.events.append(Event(w.time, system.sites[w.culprit].name, "blocks the drive"))
         message = explain(system, fault)
-        can_jam = fault in (codes.NO_FRICTION_SOLUTION, codes.STALLED) and system.sites
-        if not can_jam or system.run(codes.JAM) != codes.DONE:
+        if not self._may_jam(fault) or system.run(codes.JAM) != codes.DONE:
             raise Failure(message, fault)
         self.events.append(Event(w.time, system.sites[w.culprit].name, "jams"))
 

@@ -46,8 +46,9 @@ def test_sites_that_do_chatter_end_the_run_and_are_named(monkeypatch):
     monkeypatch.setenv("FREECAD_MBD_INTERPRET", "1")
     monkeypatch.setattr(modes, "stop_disturbed_sites", lambda w: False)
     monkeypatch.setattr(headway, "MOST_CHATTER", 20)
-    with pytest.raises(mbd.SolveError, match=r"'tyre\d' cannot settle on sticking"):
+    with pytest.raises(mbd.SolveError, match=r"'tyre\d' cannot settle on sticking") as failure:
         mbd.simulate(skid_steered_cart(mbd.Compliance(stiffness=2e5, damping=500)), end=2)
+    assert "mass" not in str(failure.value)
 
 
 def meeting(first, reach, second, other_reach):

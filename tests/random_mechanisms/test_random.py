@@ -14,17 +14,21 @@ BUDGET = 120  # CPU seconds: only there to end a hang, even without numba
 HARD = {
     797: "a disc wedged between floor and wall",
     974: "friction with an unstable solution beside its own",
+    1132: "slight jams, whose impulse Newton's method takes for none",
     1478: "Newton's law asks a self-locking loop to rebound",
     1872: "a jam whose impulse could have any size",
     3149: "a self-locking slider-crank under Newton's law",
     3378: "a jam of any size, with a joint that sticks in it",
+    3407: "a slip that starts under one share of redundant loads, and turns back under another",
     3704: "a jam and an impact that set each other off",
     3745: "a contact that creeps round and round",
+    4473: "sliding that has no solution until a contact lifts off",
+    5253: "sliding on at the edge of a jam, with two solutions",
 }
 # Driven parallelograms, whose pins' friction locks them near a dead point. No other error is accepted.
 # Some jam as they get there. In the others the loads still carry the second crank along, and it jams later.
 JAMMING_AT_ONCE = (100, 256, 399)
-JAMMING = (*JAMMING_AT_ONCE, 61, 178, 542, 568, 880)
+JAMMING = (*JAMMING_AT_ONCE, 61, 178, 542, 568, 880, 1257)
 
 
 def sample(quick, count):

@@ -25,6 +25,7 @@ from .coulomb import (
     bound,
     force_at_bound,
     force_scale,
+    force_to_hold,
     obeys_laws,
     settle,
     slip_size,
@@ -216,7 +217,7 @@ def usual_force(w: Workspace) -> float:
     for i in range(w.active_count):
         site = w.active[i]
         if w.mobility[site] > 0.0:
-            usual = max(usual, norm(vec_at(w.slip_free, site)) / w.mobility[site])
+            usual = max(usual, force_to_hold(w, site))
     return usual
 
 

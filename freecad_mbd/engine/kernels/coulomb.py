@@ -30,6 +30,7 @@ from .algebra import (
 )
 from .codes import GRIP, ONE_WAY, RUB
 from .matrices import solve_dense, sweep
+from .programs import CHOOSING
 from .sites import is_one_sided
 from .workspace import Workspace
 
@@ -48,6 +49,9 @@ def update_slips(w: Workspace) -> None:
                 slip, terms = slip + term, terms + abs(term)
             w.slip[w.row_entry[row]] = slip
         w.slip_tolerance[site] = w.slip_noise[site] + SLIP_PRECISION * terms
+        if w.lead[site] > 0.0:
+            course = vec_at(w.course, site)
+            set_vec(w.aim, site, unit(add_scaled(course, across(vec_at(w.slip, site), course), w.lead[site])))
 
 
 def update_loads(w: Workspace) -> None:
@@ -129,13 +133,16 @@ def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: fl
 
 
 def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
-    """A site at rest with several directions aims along w.
+    """A site at rest with several directions aims along w, and one with a lead partly so.
 
     Taking mobility * f from that changes no solution, and keeps it well away from zero.
     """
     n, first, size, A = w.row_count, w.site_row[site], w.site_size[site], w.newton_matrix
-    mobility, steering = max(w.mobility[site], 1e-30), 0.0
-    if w.at_rest[site] and size > 1:
+    mobility, steering, course = max(w.mobility[site], 1e-30), 0.0, ZERO3
+    if w.lead[site] > 0.0:
+        mobility, course = 0.0, vec_at(w.course, site)
+        steering = bound(w, site) * w.lead[site] * dot(vec_at(w.aim, site), course)
+    elif w.at_rest[site] and size > 1:
         way = add_scaled(vec_at(w.slip, site), vec_at(w.friction, site), -mobility)
         if norm(way) > mobility * no_load and bound(w, site) > 0.0:
             set_vec(w.aim, site, unit(way))
@@ -146,7 +153,7 @@ def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
         fill(A, row * n, row * n + n, 0.0)
         A[row * n + row], w.newton_step[row] = 1.0, miss[i]
         add_load_slope(w, site, row, aim[i] * w.coefficient[site], no_load)
-        turn = scaled(across(axis_vector(i), aim), steering)
+        turn = scaled(across(across(axis_vector(i), aim), course), steering)
         for k in range(size if steering != 0.0 else 0):
             # Just short of the whole, since redundant sites that do not slip leave the aim open.
             A[row * n + first + k] -= (1.0 - 1e-9) * mobility * turn[k]
@@ -225,15 +232,63 @@ def obeys_laws(w: Workspace) -> bool:
     return obeyed
 
 
-def keep_holding(w: Workspace) -> bool:
-    """Solve, from the present forces, as if every site at rest held whatever force that takes."""
+def assume_holding(w: Workspace) -> None:
     for i in range(w.active_count):
         w.at_bound[w.active[i]] = 0 if w.at_rest[w.active[i]] else 1
+
+
+def keep_holding(w: Workspace) -> bool:
+    """Solve, from the present forces, as if every site at rest held whatever force that takes."""
+    assume_holding(w)
     return settle(w)
+
+
+def may_have_branches(w: Workspace) -> bool:
+    """Whether a joint slides, and so may have several solutions, and no holding site is redundant."""
+    slides = holds = False
+    for i in range(w.active_count):
+        site = w.active[i]
+        slides = slides or (w.site_kind[site] == GRIP and not w.at_rest[site])
+        holds = holds or w.at_rest[site] != 0
+    if not (slides and holds):
+        return False
+    assume_holding(w)
+    sweep_holding_rows(w)
+    is_redundant = False
+    for row in range(w.row_count):
+        is_redundant = is_redundant or (w.at_rest[w.row_entry[row] // 3] != 0 and not w.row_swept[row])
+    return not is_redundant
+
+
+def force_to_hold(w: Workspace, site: int) -> float:
+    """About what it would take to hold a mobile site alone."""
+    return norm(vec_at(w.slip_free, site)) / w.mobility[site]
+
+
+def hold_from_above(w: Workspace) -> bool:
+    """Where the solution has become unstable, a lead gives one with more friction. Start beyond that.
+
+    Within a step it must grow out of the last one: to one that lies apart, the stages would jump to and fro.
+    """
+    fill(w.friction, 0, 3 * w.site_count, 0.0)
+    for site in range(w.site_count):
+        if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
+            set_vec(w.friction, site, scaled(vec_at(w.course, site), -3.0 * force_to_hold(w, site)))
+    is_near = keep_holding(w)
+    for site in range(0 if w.guard_mode == CHOOSING else w.site_count):
+        if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
+            jump = norm(subtract(vec_at(w.friction, site), vec_at(w.friction_guess, site)))
+            is_near = is_near and jump <= 0.02 * force_to_hold(w, site)
+    return is_near
 
 
 def hold_all(w: Workspace) -> bool:
     """The same with the least forces, and for sliding sites on the branch of `friction_guess`."""
+    if may_have_branches(w):  # from no force in the holding sites, the loads might lead to another branch
+        for i in range(w.active_count):
+            set_vec(w.friction, w.active[i], vec_at(w.friction_guess, w.active[i]))
+        if keep_holding(w):
+            return True
     for guess in (1.0, 0.0):
         for i in range(w.active_count):
             site = w.active[i]
@@ -242,5 +297,7 @@ def hold_all(w: Workspace) -> bool:
             )
         if keep_holding(w):
             return True
+    if w.lead_time > 0.0 and hold_from_above(w):
+        return True
     fill(w.friction, 0, 3 * w.site_count, 0.0)
     return False

@@ -8,7 +8,7 @@ from .closure import fail
 from .codes import BLOCKED, DISSIPATED, NO_FRICTION_SOLUTION
 from .coulomb import bound, hold_all, keep_holding, obeys_laws, settle, slips, update_loads, update_slips
 from .sites import is_holding, is_one_sided, is_soft, site_gap, site_velocity, soft_force, spring_force
-from .sliding import slides_freely, sliding_aim, start_sliding
+from .sliding import floored_speed, slides_freely, sliding_aim, start_sliding
 from .tipping import keep_turned_rims, turn_rims, turn_rims_back
 from .workspace import Workspace
 
@@ -21,12 +21,16 @@ BREAK_AWAY_LEEWAY = 10.0
 
 def take_modes(w: Workspace, static_factor: float) -> None:
     w.preload_share = 1.0
+    fill(w.lead, 0, w.site_count, 0.0)
     for i in range(w.active_count):
         site = w.active[i]
         w.at_rest[site] = 1 if is_holding(w, site) else 0
         w.coefficient[site] = static_factor * w.site_static[site] if w.at_rest[site] else w.site_kinetic[site]
         w.least[site] = soft_force(w, site) if is_soft(w, site) else 0.0
         set_vec(w.aim, site, sliding_aim(w, site) if slides_freely(w, site) else vec_at(w.site_heading, site))
+        if w.lead_time > 0.0 and slides_freely(w, site):
+            w.lead[site] = w.lead_time / floored_speed(w, site)
+            set_vec(w.course, site, vec_at(w.aim, site))
 
 
 def all_hold(w: Workspace) -> bool:
@@ -149,6 +153,22 @@ def leave_unstable_branch(w: Workspace) -> None:
     copy(w.friction_held, w.friction, count)
     update_slips(w)
     update_loads(w)
+
+
+def starts_backwards(w: Workspace, site: int, rest_speed: float) -> bool:
+    if is_one_sided(w, site) or w.at_rest[site] or norm(site_velocity(w, site)) > rest_speed:
+        return False
+    return dot(vec_at(w.slip, site), vec_at(w.site_heading, site)) < -w.slip_tolerance[site]
+
+
+def hold_instead(w: Workspace, site: int) -> None:
+    """Let a site that was to start sliding stay at rest, if it holds with forces near the present ones."""
+    direction, w.site_direction[site] = w.site_direction[site], 0.0
+    take_modes(w, 1.0)
+    if solve_within_bounds(w) and not any_slips(w, 1.0):
+        copy(w.friction, w.friction_guess, 3 * w.site_count)
+    else:
+        w.site_direction[site] = direction
 
 
 def choose_modes(w: Workspace) -> bool:

@@ -3,24 +3,27 @@
 import math
 
 from .algebra import add, add_scaled, copy, dot, fill, norm, set_vec, subtract, unit, vec_at
-from .bounds import solve_within_bounds
+from .bounds import solve_with_frozen_loads, solve_within_bounds
 from .closure import fail, move
 from .codes import DISSIPATED, INPUT, NO_FRICTION_SOLUTION
-from .coulomb import obeys_laws, settle, update_loads, update_slips
+from .coulomb import hold_all, obeys_laws, settle, update_loads, update_slips
 from .dynamics import accelerate, twice_kinetic_energy
 from .friction import fail_to_solve, solve_sites
 from .sites import apply_at_sites, is_one_sided, is_soft, site_velocity
+from .steering import expect_more_jams
 from .tipping import keep_turned_rims, turn_rims
 from .workspace import Workspace
 
 # An impact slower than this share of the fastest so far does not rebound, which ends endless bouncing.
 LAST_BOUNCE = 1e-6
+RUN_IN = 200  # rounds, since the loads of a slight jam fall only slowly to their final size
 
 
 def set_up_impulses(w: Workspace, friction_factor: float) -> None:
     """Only impulses load the sites, and each may stop within its bound."""
     fill(w.load_free, 0, 3 * w.site_terms[w.site_count], 0.0)
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
+    fill(w.lead, 0, w.site_count, 0.0)
     w.load_scale = w.preload_share = 0.0
     for i in range(w.active_count):
         site = w.active[i]
@@ -107,9 +110,18 @@ def solve_collision(w: Workspace, approach: float) -> tuple[bool, bool]:
     return solved, rebounds
 
 
+def closing_acceleration(w: Workspace) -> float:
+    """The most with which the loads press a rigid site shut, m/s^2. A rim that is nearly flat whips down."""
+    closing = w.usual_acceleration * w.length
+    for i in range(w.active_count):
+        if is_one_sided(w, w.active[i]) and not is_soft(w, w.active[i]):
+            closing = max(closing, -w.slip_free[3 * w.active[i]])
+    return closing
+
+
 def collide(w: Workspace, approach: float) -> bool:
     """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
-    w.peak_approach = max(w.peak_approach, approach, math.sqrt(w.usual_acceleration) * w.length)
+    w.peak_approach = max(w.peak_approach, approach, math.sqrt(closing_acceleration(w) * w.length))
     solved, rebounds = solve_collision(w, approach)
     if rebounds and w.newton_impacts and not solved:  # no impulse can throw back what locks by friction
         solved, rebounds = solve_collision(w, 0.0)
@@ -136,6 +148,23 @@ def start_from_a_stop(w: Workspace, stopped: int) -> bool:
         set_vec(w.aim, site, unit(velocity))
     fill(w.friction, 0, 3 * w.site_count, 0.0)
     return (settle(w) and obeys_laws(w)) or solve_within_bounds(w)
+
+
+def come_down_from_a_stop(w: Workspace) -> bool:
+    """Solve from all sites stopped, following the loads down before Newton's method can jump to zero."""
+    hold_all(w)
+    for _ in range(RUN_IN):
+        update_loads(w)
+        solve_with_frozen_loads(w)
+    return solve_within_bounds(w)
+
+
+def solve_jam_from(w: Workspace, start: int) -> bool:
+    if start >= w.active_count:
+        return solve_sites(w) if start == w.active_count else come_down_from_a_stop(w)
+    site = w.active[start]
+    slides = norm(vec_at(w.slip_free, site)) > 1e3 * w.slip_noise[site] and w.mobility[site] > 0.0
+    return slides and not is_one_sided(w, site) and start_from_a_stop(w, site)
 
 
 def most_slowed(w: Workspace) -> int:
@@ -173,22 +202,17 @@ def jam(w: Workspace) -> bool:
 
     No impulse at all always solves that problem. So it is solved from each sliding site stopped, and
     then from all of them stopped, until the answer is another. A jam begins exactly on the bound,
-    which is therefore raised a little.
+    which is therefore raised a little; and further where jams follow each other, which makes them fewer.
     """
-    for friction_factor in (1.0 + 1e-4, 1.01):
+    for friction_factor in (1.01, 1.0001) if w.time < w.lead_until else (1.0001, 1.01):
         set_up_impulses(w, friction_factor)
-        for candidate in range(w.active_count + 1):
-            if candidate < w.active_count:
-                site = w.active[candidate]
-                slides = norm(vec_at(w.slip_free, site)) > 1e3 * w.slip_noise[site] and w.mobility[site] > 0.0
-                solved = slides and not is_one_sided(w, site) and start_from_a_stop(w, site)
-            else:
-                solved = solve_sites(w)
-            slowed = most_slowed(w) if solved else -1
+        for start in range(w.active_count + 2):
+            slowed = most_slowed(w) if solve_jam_from(w, start) else -1
             if slowed >= 0:
                 slow_to_a_stop(w, slowed)
                 copy(w.friction, w.impulse, 3 * w.site_count)
                 delivered = deliver_impulses(w)
                 w.culprit = slowed
+                expect_more_jams(w)
                 return delivered
     return fail(w, NO_FRICTION_SOLUTION)

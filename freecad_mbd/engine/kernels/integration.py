@@ -28,6 +28,7 @@ from .singular import (
 )
 from .sites import holds_contacts
 from .statistics import audit_step, gather_step, keep_sampled_statistics
+from .steering import longest_led_step, needed_lead_time
 from .stepping import (
     build_interpolant,
     load_state,
@@ -48,6 +49,8 @@ def restart(w: Workspace) -> bool:
     forget_branches(w)
     if not (move(w, w.time, True) and evaluate(w, w.time, EXACT)):
         return False
+    if w.lead_time > 0.0:  # the forces jump as a lead sets in
+        copy(w.friction, w.friction_guess, 3 * w.site_count)
     enter_stand_ins(w)
     save_state(w, w.state)
     save_rates(w, 0)
@@ -66,7 +69,9 @@ def fastest_turn(w: Workspace) -> float:
 
 
 def propose_step(w: Workspace, watching: bool) -> float:
-    step = min(w.step, w.longest_step, longest_following_step(w), longest_pressed_step(w))
+    step = min(
+        w.step, w.longest_step, longest_following_step(w), longest_pressed_step(w), longest_led_step(w)
+    )
     if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
         step = min(step, 1.0 / max(w.start_turn, 1e-100))
     elif w.cluster_loops[w.cluster_count] > 0:  # within a longer step, a loop may be too far from closed
@@ -87,6 +92,7 @@ def try_step(w: Workspace, step: float, watching: bool) -> float:
     save_state(w, w.projected_state)
     w.end_load, w.end_acceleration = w.load_scale, present_acceleration(w)
     copy(w.friction, w.end_friction, 3 * w.site_count)
+    w.end_lead_time = needed_lead_time(w)
     note_pivot_slopes(w)
     w.step_turn = step * max(w.start_turn, fastest_turn(w))
     w.is_deferred = 1 if can_defer(w) else 0

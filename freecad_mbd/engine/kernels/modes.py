@@ -1,11 +1,11 @@
 """What happens at an event: impacts first, then each site's mode from its speed or the bounded problem."""
 
-from .algebra import dot, fill, norm, vec_at
+from .algebra import copy, dot, fill, norm, vec_at
 from .codes import CIRCLE, PROFILE, STUCK, TOUCH
 from .contacts import keep_tangents, pair_applies
 from .drift import correct_velocities
 from .evaluation import move_all, set_up_equations
-from .friction import choose_modes
+from .friction import choose_modes, hold_instead, keep_modes, starts_backwards
 from .impacts import LAST_BOUNCE, collide
 from .pinching import give_way, limit_of_pair, must_take_over, set_next_hits
 from .poses import largest_scaled
@@ -13,6 +13,7 @@ from .rims import choose_rim_mode, loosen_rims
 from .seating import follow_pair, reseat
 from .sites import (
     is_active,
+    is_holding,
     is_one_sided,
     is_soft,
     mark_stuck_freedoms,
@@ -159,6 +160,28 @@ def bring_to_rest(w: Workspace) -> bool:
     return set_up_for_choice(w)
 
 
+def undo_false_starts(w: Workspace) -> None:
+    """Where holding sites can share their load in several ways, one way may let a site slip and another not.
+
+    If the way that the steps will take drives it against its friction, that friction can hold it.
+    """
+    starts = holds = False
+    for i in range(w.active_count):
+        site = w.active[i]
+        holds = holds or is_holding(w, site)
+        starts = starts or (w.at_rest[site] != 0 and not (is_holding(w, site) or is_one_sided(w, site)))
+    if not (starts and holds):
+        return
+    for site in range(w.site_count):
+        plan_speed_floor(w, site)
+    if keep_modes(w, True):
+        for i in range(w.active_count):
+            if is_active(w, w.active[i]) and starts_backwards(w, w.active[i], rest_speed(w, w.active[i])):
+                hold_instead(w, w.active[i])
+                break
+    copy(w.friction_guess, w.friction, 3 * w.site_count)
+
+
 def settle_sites(w: Workspace) -> bool:
     close_touching_sites(w)
     if w.level_count > 0 and not (set_up_for_choice(w) and give_way(w)):
@@ -182,7 +205,7 @@ def settle_with_profiles(w: Workspace) -> bool:
 
 def decide(w: Workspace) -> bool:
     mark_stuck_freedoms(w, False)
-    w.lends_inertia = 0
+    w.lends_inertia, w.lead_time = 0, 0.0
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
     if not move_all(w, w.time, True):
         return False
@@ -195,6 +218,7 @@ def decide(w: Workspace) -> bool:
     w.last_approach = 0.0
     if not (settle_with_profiles(w) if w.level_count > 0 else settle_sites(w)):
         return False
+    undo_false_starts(w)
     loosen_rims(w)
     mark_stuck_freedoms(w, True)
     for k in range(w.freedom_count):
@@ -214,7 +238,7 @@ def decide(w: Workspace) -> bool:
 def follow_sites(w: Workspace) -> bool:
     """Update what the sites carry from step to step. True if that changes the next evaluation."""
     keep_tangents(w)
-    changed = False
+    changed, w.lead_time = w.end_lead_time != w.lead_time, w.end_lead_time
     for site in range(w.site_count):
         if is_on_profile(w, site):
             follow_pair(w, w.site_pair[site])

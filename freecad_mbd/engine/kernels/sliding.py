@@ -33,11 +33,19 @@ def sliding_aim(w: Workspace, site: int) -> Vec:
     return unit(add_scaled(velocity, heading, max(w.speed_floor[site] - dot(velocity, heading), 0.0)))
 
 
+def fastest_swing(w: Workspace) -> float:
+    """The cap on the rate at which friction swings a velocity round, 1/s."""
+    return max(math.sqrt(w.usual_acceleration), 1.0 / w.end) / math.pow(w.tolerance, 0.45)
+
+
+def floored_speed(w: Workspace, site: int) -> float:
+    return max(norm(site_velocity(w, site)), w.speed_floor[site], 1e-100)
+
+
 def plan_speed_floor(w: Workspace, site: int) -> None:
     """Set the floor for the next step, from the force in `friction_guess`."""
-    cap = max(math.sqrt(w.usual_acceleration), 1.0 / w.end) / math.pow(w.tolerance, 0.45)
     swing = w.mobility[site] * norm(vec_at(w.friction_guess, site))
-    w.speed_floor[site] = max(creeping_speed(w, site), swing / cap)
+    w.speed_floor[site] = max(creeping_speed(w, site), swing / fastest_swing(w))
 
 
 def follow_heading(w: Workspace, site: int) -> bool:

@@ -272,6 +272,8 @@ class State:
     site_direction: Floats  # 0 stuck or closed, else +1 or -1
     site_heading: Floats  # the direction in which it was last sliding
     speed_floor: Floats  # see sliding.py
+    lead_time: float  # s; 0 unless sliding is on the verge of a jam, see steering.py
+    lead_until: float  # the time up to which it has a lead in any case
     site_least_gap: Floats  # nearer than this is a hit
     pair_tangent: Floats
     rim_mode: Ints  # these are kept at each circle's pair; see rims.py
@@ -415,6 +417,8 @@ class Bounded:
     preload_share: float
     at_bound: Ints
     aim: Floats  # the direction of slip at the bound
+    course: Floats  # a sliding site's aim without its lead
+    lead: Floats  # by how much a unit of acceleration across that turns the aim
     friction: Floats  # f
     friction_saved: Floats
     friction_held: Floats  # kept while another solution is tried
@@ -460,6 +464,7 @@ class Integration:
     ends_at_corner: int  # if so, whether a law has a corner there
     end_load: float
     end_friction: Floats
+    end_lead_time: float
     stages: Floats
     interpolant: Floats
     allowed: Floats  # the error of each entry of the state
