@@ -11,7 +11,7 @@ import numpy as np
 from mechanisms import falling_rod
 
 import freecad_mbd as mbd
-from freecad_mbd.engine.kernels.backends import compiler
+from freecad_mbd.engine.kernels.compiler import compiler
 from freecad_mbd.gui.running.installer import has_numba, install_numba
 
 from .speed.friction import rod_error

@@ -25,6 +25,13 @@ MOST_PLAYED_MODES = 12
 LONGEST_LATEX = 40_000  # characters of equations; more would stall the window that lays them out
 
 
+def compile_aside(waits: bool) -> None:
+    """Have the solver compiled in a further process. Unless this one `waits`, it interprets meanwhile."""
+    from .engine.kernels.compiler import compiler
+
+    compiler().uses_another_process, compiler().waits = True, waits
+
+
 def prepare(tell: Callable[..., None]) -> None:
     from .engine.kernels.backends import make_backend
     from .engine.simulation import COMPILING

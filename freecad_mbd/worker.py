@@ -26,7 +26,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from .errors import Cancelled, InputError, SolveError
-from .jobs import PREPARE, SIMULATE, Assignment, prepare
+from .jobs import PREPARE, SIMULATE, Assignment, compile_aside, prepare
 from .model import Model
 from .model.file import read_model, write_model
 
@@ -85,11 +85,11 @@ class Worker:
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
-    def prepare(self) -> None:
-        """Start the process and have it compile the solver. A job that comes meanwhile waits for that."""
+    def prepare(self, waits: bool = True) -> None:
+        """Start the process, and the compiling. Unless it `waits`, jobs are interpreted meanwhile."""
         if self._process is None:
             self._launch()
-            self._send(json.dumps({"task": PREPARE}))
+            self._send(json.dumps({"task": PREPARE, "waits": waits}))
 
     def start(self, model: Model, task: str = SIMULATE, **options: Any) -> Job:
         """Begin a task of jobs.py on a model, in place of any job that is still running."""
@@ -233,11 +233,15 @@ def serve(folder: str) -> None:
     threading.Thread(target=listen, daemon=True).start()
     while True:
         options, cancelled = jobs.get()
+        # Calls are the runs of a sweep, which are too many for the interpreter.
+        waits = options.pop("waits", options["task"] == _CALL)
         if options["task"] == PREPARE:
             with suppress(Exception):  # the next job meets the same fault, and reports it
+                compile_aside(waits)
                 prepare(tell)
             continue
         try:
+            compile_aside(waits)
             if options["task"] == _CALL:
                 value = pkgutil.resolve_name(options["function"])(*options["arguments"])
                 tell(outcome=SOLVED, answer={"value": value})

@@ -12,7 +12,7 @@ from ..model.geometry import cross, dot, minus
 from ..results.result import Placed, Result
 from .channels import FRICTION
 from .kernels import codes
-from .kernels.backends import compiler
+from .kernels.compiler import compiler
 from .mobility.analysis import floating_warnings
 from .sites import site_warnings
 from .stepper import Array
@@ -31,9 +31,7 @@ def model_warnings(model: Model) -> list[str]:
             "the other two. It is used as given."
         )
     if compiler().problem:
-        warnings.append(
-            f"numba does not work, so the slower interpreter ran. Reinstall it ({compiler().problem})."
-        )
+        warnings.append(f"numba does not work, so the slower interpreter ran: {compiler().problem}.")
     if compiler().cache_problem:
         warnings.append(
             f"The solver is compiled at every start, since {compiler().cache_problem}. "

@@ -15,7 +15,7 @@ from ..model.laws import Expression, as_expression, condition_expression, less, 
 from ..model.parameters import Element
 from .channels import Columns, freedom_suffix
 from .kernels import codes
-from .kernels.backends import Compiled, make_backend
+from .kernels.backends import make_backend
 from .layout import Fields, room_fields, scratch_fields, structure_fields
 from .loads import acted_freedom, element_of
 from .profiles import profile_fields
@@ -102,7 +102,7 @@ class System:
 
     @property
     def is_compiled(self) -> bool:
-        return isinstance(self._backend, Compiled)
+        return self._backend.entry is not None
 
     def run(self, command: int) -> int:
         """Do a command of kernels/codes.py, and return its outcome."""

@@ -106,6 +106,35 @@ def test_a_crash_is_reported_with_what_the_process_last_said(worker, tmp_path, m
     assert_solves_a_fall(worker)
 
 
+def test_a_first_answer_does_not_wait_for_the_compiler(tmp_path):
+    pytest.importorskip("numba")
+    worker = Worker(variables={"FREECAD_MBD_CACHE": str(tmp_path), "FREECAD_MBD_INTERPRET": "0"})
+    try:
+        worker.prepare(waits=False)
+        assert_solves_a_fall(worker)
+        assert list(tmp_path.glob("kernels/*")) and not list(tmp_path.rglob("*.nbc"))
+    finally:
+        worker.close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_a_numba_that_is_killed_is_left_out_and_remembered(tmp_path, monkeypatch):
+    imports = tmp_path / "imports"
+    killed = f"import os; open({str(imports)!r}, 'a').write('x'); os.kill(os.getpid(), 9)"
+    (tmp_path / "numba.py").write_text(killed)
+    monkeypatch.syspath_prepend(tmp_path)
+    for _ in range(2):
+        worker = Worker(variables={"FREECAD_MBD_CACHE": str(tmp_path), "FREECAD_MBD_INTERPRET": "0"})
+        try:
+            worker.prepare()
+            assert_solves_a_fall(worker)
+            (warning,) = (w for w in mbd.Result.load(worker.job.result_file).warnings if "numba" in w)
+        finally:
+            worker.close()
+        assert "ended the process" in warning and str(next(tmp_path.glob("numba-crashed-*"))) in warning
+    assert imports.read_text() == "x"
+
+
 def test_a_missing_python_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot start the solver with the Python .*absent"):
         Worker(str(tmp_path / "absent")).start(STONE)

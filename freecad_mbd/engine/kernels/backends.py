@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import os
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any, cast, get_type_hints
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from .arrays import Floats, Ints
 from .codes import STALLED
 from .commands import run_command
+from .compiler import compiler
 from .workspace import Workspace
 
 FIELDS: dict[str, Any] = get_type_hints(Workspace)
@@ -23,6 +23,8 @@ Fields = Mapping[str, Any]
 
 
 class Interpreted:
+    entry = None
+
     def __init__(self) -> None:
         self.w = Workspace()
         self.install(dict.fromkeys(FIELDS, 0))
@@ -37,12 +39,16 @@ class Interpreted:
             setattr(self.w, name, value)
 
     def run(self, command: int) -> int:
-        try:
-            return run_command(self.w, command)
-        except (ZeroDivisionError, OverflowError) as error:
-            if getattr(self.w, "python_laws", None):  # it may be the user's own function that failed
-                raise error
-            return STALLED  # compiled code would have carried an infinity to the same end
+        return _interpret(self.w, command)
+
+
+def _interpret(w: Workspace, command: int) -> int:
+    try:
+        return run_command(w, command)
+    except (ZeroDivisionError, OverflowError) as error:
+        if getattr(w, "python_laws", None):  # it may be the user's own function that failed
+            raise error
+        return STALLED  # compiled code would have carried an infinity to the same end
 
 
 def _slot(name: str) -> tuple[str, Any]:
@@ -63,9 +69,12 @@ _DTYPES = {
 
 
 class Compiled:
-    def __init__(self, entry: Callable[[int, int], int]) -> None:
-        self._entry, self._table = entry, _Table()
+    """Until the kernels are compiled, the interpreter works on the same memory, so a run can change over."""
+
+    def __init__(self) -> None:
+        self.entry, self._table = compiler().entry, _Table()
         self.w = cast(Workspace, self._table)
+        self._twin = None if self.entry else _Table.from_buffer(self._table)
 
     def install(self, fields: Fields) -> None:
         table = self._table
@@ -80,52 +89,26 @@ class Compiled:
                     array[:] = value
                 setattr(table, f"_{name}", address + 8 * start)
                 start, value = start + sizes[name], array
+                if self._twin is not None:  # a view gives Python's own numbers, which are quicker and raise
+                    setattr(self._twin, name, memoryview(array))
             setattr(table, name, value)
 
     def run(self, command: int) -> int:
-        return self._entry(ctypes.addressof(self._table), command)
+        if self.entry is None:
+            compiler().load()
+            self.entry = compiler().entry
+            if self.entry is None:
+                return _interpret(cast(Workspace, self._twin), command)
+        return self.entry(ctypes.addressof(self._table), command)
 
 
 Backend = Interpreted | Compiled
-
-
-class _Compiler:
-    """Compiles once in a process, or remembers why it could not."""
-
-    def __init__(self) -> None:
-        self.entry: Callable[[int, int], int] | None = None
-        self.problem = self.cache_problem = ""
-        self._tried = False
-
-    def load(self, announce: Callable[[], None]) -> None:
-        if self._tried:
-            return
-        try:
-            from .compiling import cache_problem, compiled_entry, is_cached
-        except ModuleNotFoundError as error:
-            self.problem = "" if error.name == "numba" else str(error)
-        except Exception as error:  # a numba built for another numpy fails in many ways
-            self.problem = str(error)
-        else:
-            if not is_cached():
-                announce()
-            try:
-                self.entry, self.cache_problem = compiled_entry(), cache_problem()
-            except Exception as error:
-                self.problem = f"{type(error).__name__}: {error}".splitlines()[0]
-        self._tried = True
-
-
-@cache
-def compiler() -> _Compiler:
-    return _Compiler()
 
 
 def make_backend(compiled: bool, announce: Callable[[], None] = lambda: None) -> Backend:
     """The compiled backend if it is wanted and numba works. `announce` is called before compiling."""
     if compiled and os.environ.get("FREECAD_MBD_INTERPRET", "0") in ("", "0"):
         compiler().load(announce)
-        entry = compiler().entry
-        if entry is not None:
-            return Compiled(entry)
+        if compiler().entry or not compiler().is_settled:
+            return Compiled()
     return Interpreted()

@@ -6,13 +6,10 @@ call passes a single word and counts no references.
 
 from __future__ import annotations
 
-import hashlib
 import inspect
 import math
-import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -37,6 +34,7 @@ from numba.extending import (
 
 from .arrays import Floats, Ints
 from .backends import ARRAY_TYPES, FIELDS
+from .cache import cache_folder, can_write
 from .commands import run_command
 from .programs import call_python
 
@@ -142,49 +140,15 @@ def _no_python(w: Any, index: int) -> float:
     return math.nan
 
 
+_NO_KERNELS = "backends", "cache", "compiler", "compiling"
+
+
 def _register_kernels() -> None:
     for name, module in list(sys.modules.items()):
-        if name.startswith(f"{__package__}.") and name.rpartition(".")[2] not in ("backends", "compiling"):
+        if name.startswith(f"{__package__}.") and name.rpartition(".")[2] not in _NO_KERNELS:
             for function in vars(module).values():
                 if inspect.isfunction(function) and function.__module__ == name:
                     _register(function, _no_python if function is call_python else function)
-
-
-def _user_cache() -> Path:
-    if folder := os.environ.get("FREECAD_MBD_CACHE"):
-        return Path(folder)
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or Path.home()) / "freecad_mbd"
-    if sys.platform == "darwin":
-        return Path.home() / "Library" / "Caches" / "freecad_mbd"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "freecad_mbd"
-
-
-@cache
-def _cache_folder() -> Path:
-    """Named after all kernel sources, since numba does not notice an edit to a function that is called."""
-    digest = hashlib.sha256(f"{numba.__version__} {sys.version_info[:3]} {Path(__file__).parent}".encode())
-    for source in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(source.read_bytes())
-    return _user_cache() / "kernels" / digest.hexdigest()[:16]
-
-
-def is_cached() -> bool:
-    return any(_cache_folder().glob("*/*.nbc"))
-
-
-def _can_write(folder: Path) -> bool:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return False
-    return True
-
-
-def cache_problem() -> str:
-    """Why the kernels cannot be kept for the next start; empty if they can."""
-    return "" if _can_write(_cache_folder()) else f"'{_user_cache()}' cannot be written"
 
 
 def compile_cached(function: Callable[[int, int], int], folder: Path) -> Callable[[int, int], int]:
@@ -199,13 +163,13 @@ def compile_cached(function: Callable[[int, int], int], folder: Path) -> Callabl
         return entry.compile("int64(int64, int64)")
 
     try:
-        return compiled(_can_write(folder))
+        return compiled(can_write(folder))
     except (OSError, EOFError, UnpicklingError) as error:
         shutil.rmtree(folder, ignore_errors=True)
-        return compiled(not isinstance(error, OSError) and _can_write(folder))
+        return compiled(not isinstance(error, OSError) and can_write(folder))
 
 
 def compiled_entry() -> Callable[[int, int], int]:
     """`run_command`, which takes the table's address and the command."""
     _register_kernels()
-    return compile_cached(_entry, _cache_folder())
+    return compile_cached(_entry, cache_folder())

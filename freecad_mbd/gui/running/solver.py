@@ -20,10 +20,10 @@ def shared_worker() -> Worker:
 
 
 def prepare_solver() -> None:
-    """Have the solver compiled in the background, so that the first run need not wait for all of that."""
+    """Have the solver compiled in the background, so that the first run may find it ready."""
     if has_numba():
         with suppress(InputError):  # the first run says so
-            shared_worker().prepare()
+            shared_worker().prepare(waits=False)
 
 
 def cancel_in_background() -> None:

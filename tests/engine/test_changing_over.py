@@ -1,0 +1,26 @@
+"""A run that starts while the kernels are being compiled goes on with them once they are there."""
+
+from itertools import count
+
+import pytest
+from mechanisms import falling_rod
+
+import freecad_mbd as mbd
+from freecad_mbd.engine.kernels import backends
+from freecad_mbd.engine.kernels.compiler import Compiler, compiler
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("calls", [3, 40, None])
+def test_the_rod_comes_to_the_same_rest_wherever_the_run_changes_over(monkeypatch, calls):
+    mbd.simulate(falling_rod(), end=0.01)
+    if compiler().entry is None:
+        pytest.skip("needs numba")
+    late, asked = Compiler(), count()
+    monkeypatch.setattr(
+        late, "load", lambda *_: next(asked) == calls and setattr(late, "entry", compiler().entry)
+    )
+    monkeypatch.setattr(backends, "compiler", lambda: late)
+    result = mbd.simulate(falling_rod(), tolerance=1e-9, step=1)
+    assert (late.entry is None) == (calls is None) and len(result.events) == 10
+    assert result["guide.position"][-1] == pytest.approx(-0.60833927, abs=1e-6)
