@@ -12,7 +12,8 @@ from mechanisms import falling_rod
 
 import freecad_mbd as mbd
 from freecad_mbd.engine.kernels.compiler import compiler
-from freecad_mbd.gui.running.installer import has_numba, install_numba
+from freecad_mbd.gui.running.installer import install_packages
+from freecad_mbd.libraries import is_installed
 
 from .speed.friction import rod_error
 
@@ -22,7 +23,7 @@ def check(folder, version):
     if version:
         (folder / "constraints.txt").write_text(f"numba=={version}\n")
         os.environ["PIP_CONSTRAINT"] = str(folder / "constraints.txt")
-    install_numba(sys.executable, folder / "packages")
+    install_packages(sys.executable, folder / "packages", ["numba"])
     import numba
 
     start = time.process_time()
@@ -38,7 +39,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.installed_numba", description=__doc__)
     parser.add_argument("version", nargs="?", help="of numba (the newest that suits this numpy)")
     version = parser.parse_args().version
-    if has_numba():
+    if is_installed("numba"):
         parser.error("this Python has numba already. Start it with: ./dev --freecad 1.0 run python")
     with tempfile.TemporaryDirectory() as folder:
         try:

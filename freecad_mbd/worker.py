@@ -27,6 +27,7 @@ from typing import IO, Any
 
 from .errors import Cancelled, InputError, SolveError
 from .jobs import PREPARE, SIMULATE, Assignment, compile_aside, prepare
+from .libraries import explain_missing
 from .model import Model
 from .model.file import read_model, write_model
 
@@ -252,6 +253,9 @@ def serve(folder: str) -> None:
             tell(outcome=CANCELLED)
         except (InputError, SolveError) as error:
             tell(outcome=FAILED, message=str(error))
-        except Exception:
-            details = traceback.format_exc()
-            tell(outcome=CRASHED, message=f"The solver has a fault. Please report this:\n{details}")
+        except Exception as error:
+            if missing := explain_missing(error):
+                tell(outcome=FAILED, message=missing)
+            else:
+                details = traceback.format_exc()
+                tell(outcome=CRASHED, message=f"The solver has a fault. Please report this:\n{details}")

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
 from ..errors import InputError, SolveError
+from ..libraries import explain_missing, seconds_saved_by_numba
 from .console import say
 from .interrupts import INTERRUPTED
 from .options import check_outputs
@@ -14,18 +16,32 @@ from .parser import make_parser, with_values_attached
 
 __all__ = ["main"]
 
+SOLVING = "run", "sweep", "optimise", "synthesise"  # the commands that spend their time in the kernels
+READING = 1.0  # s, about, to load FreeCAD and a document
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         words = sys.argv[1:] if argv is None else [str(word) for word in argv]
         options = make_parser().parse_args(with_values_attached(words))
         check_outputs(options)
+        started = time.monotonic()
         options.action(options)
+        saved = seconds_saved_by_numba(time.monotonic() - started - READING)
+        if saved and options.action.__name__.removesuffix("_command") in SOLVING:
+            say(
+                f"numba would save about {saved:.0f} s of this. To download it: pip install numba", sys.stderr
+            )
     except SystemExit as leaving:  # argparse has printed its help, or what is wrong
         return int(leaving.code or 0)
     except (InputError, SolveError) as error:
         say(f"Error: {error}", sys.stderr)
         return 2 if isinstance(error, InputError) else 1
+    except ModuleNotFoundError as error:
+        if not (missing := explain_missing(error)):
+            raise
+        say(f"Error: {missing}", sys.stderr)
+        return 2
     except KeyboardInterrupt:
         say("Interrupted.", sys.stderr)
         return INTERRUPTED

@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..jobs import HOLD, LINKAGE, MODES, SIMULATE
 from .panel import StudyPanel
 from .recording import Recording
+from .running.installing import with_libraries
 from .running.panel import RunPanel
 from .running.solver import prepare_solver
 from .studies import current_study, new_study
@@ -43,6 +44,7 @@ def _is_busy() -> bool:
 class Command:
     name = text = tip = icon = ""
     opens_panel = True
+    libraries: tuple[str, ...] = ("scipy",)  # that it needs, and that not every FreeCAD has
 
     def GetResources(self) -> dict[str, str]:
         # With any other type, FreeCAD greys a command out while a panel is open, whatever IsActive says.
@@ -53,6 +55,9 @@ class Command:
         return FreeCAD.ActiveDocument is not None and not _is_busy()
 
     def Activated(self) -> None:
+        with_libraries(self.libraries, self._open)
+
+    def _open(self) -> None:
         panel = StudyPanel.current if self.opens_panel else None
         if panel and panel.gives_way and not panel.give_way():
             return
@@ -124,7 +129,7 @@ class Play(Command):
 
 
 class Plot(Command):
-    name = "Multibody_Plot"
+    name, libraries = "Multibody_Plot", ("scipy", "matplotlib")
     text = QT_TRANSLATE_NOOP("Multibody_Plot", "Plot")
     tip = QT_TRANSLATE_NOOP("Multibody_Plot", "Shows the curves and the summary of the study's stored result")
     opens_panel = False

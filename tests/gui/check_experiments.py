@@ -17,9 +17,9 @@ from experiments.linkages import FOUR_BAR, WIDTH, four_bar, pendulum, sketch_thr
 
 from freecad_mbd.document import experiments as saved
 from freecad_mbd.document.experiments.designs import Design
-from freecad_mbd.gui.running.installer import has_numba
+from freecad_mbd.libraries import is_installed
 
-slow = pytest.mark.skipif(not has_numba(), reason="takes too long without numba")
+slow = pytest.mark.skipif(not is_installed("numba"), reason="takes too long without numba")
 
 
 def shown(study):

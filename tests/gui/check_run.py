@@ -30,8 +30,8 @@ from gui_scenes import door_with_a_bent_hinge, fallen, falling_block, finished
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, set_joint, set_study, stored_result, studies
 from freecad_mbd.examples.building import Builder, box
-from freecad_mbd.gui.running.installer import has_numba
 from freecad_mbd.gui.running.solver import shared_worker
+from freecad_mbd.libraries import is_installed
 
 
 def endless_run():
@@ -336,7 +336,7 @@ def test_the_clamp_holds_until_its_friction_is_lowered():
     assert "'Knee' slips" in page("summary")
 
 
-@pytest.mark.skipif(has_numba(), reason="numba is installed")
+@pytest.mark.skipif(is_installed("numba"), reason="numba is installed")
 def test_numba_is_explained_once_and_a_failed_installation_is_reported(monkeypatch):
     App.ParamGet("User parameter:BaseApp/Preferences/Mod/Multibody").RemBool("NumbaExplained")
     falling_block()

@@ -4,30 +4,18 @@ import importlib.util
 import os
 import sys
 import threading
-import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import FreeCAD
 import numpy as np
 import pytest
+from gui.wheels import make_wheel
 
 from freecad_mbd.errors import InputError
-from freecad_mbd.gui.running.installer import install_numba
+from freecad_mbd.gui.running.installer import install_packages
 from freecad_mbd.gui.running.proxy import addon_proxy
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("pip"), reason="needs pip")
-
-
-def make_wheel(folder, name, version, requires=""):
-    about = f"{name}-{version}.dist-info"
-    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
-        wheel.writestr(f"{name}/version.txt", version)
-        needs = f"Requires-Dist: {requires}\n" if requires else ""
-        wheel.writestr(
-            f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}"
-        )
-        wheel.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        wheel.writestr(f"{about}/RECORD", "")
 
 
 @pytest.fixture
@@ -46,7 +34,7 @@ def test_it_takes_the_numba_that_suits_freecads_numpy_and_adds_no_second_numpy(t
     make_wheel(tmp_path, "numba", "1.0", "numpy")
     make_wheel(tmp_path, "numba", "2.0", "numpy>=99")
     (target / "numba").mkdir()  # left by an installation that broke off
-    install_numba(sys.executable, target)
+    install_packages(sys.executable, target, ["numba"])
     assert (target / "numba/version.txt").read_text() == "1.0"
     assert sorted(path.name for path in target.iterdir()) == ["numba", "numba-1.0.dist-info", "other"]
     assert sys.path[-1] == str(target)
@@ -54,7 +42,7 @@ def test_it_takes_the_numba_that_suits_freecads_numpy_and_adds_no_second_numpy(t
 
 def test_a_failure_changes_nothing(target):
     with pytest.raises(InputError, match="pip could not install numba"):
-        install_numba(sys.executable, target)
+        install_packages(sys.executable, target, ["numba"])
     assert [path.name for path in target.parent.rglob("*")] == ["packages", "other"]
 
 
@@ -88,7 +76,7 @@ def test_pip_goes_through_the_addon_managers_proxy(target, monkeypatch, since):
                 settings.SetString("proxy_host", "127.0.0.1")
                 settings.SetInt("proxy_port", server.server_port)
             with pytest.raises(InputError):
-                install_numba(sys.executable, target, addon_proxy())
+                install_packages(sys.executable, target, ["numba"], addon_proxy())
         finally:
             settings.RemBool("UserProxyCheck")
             settings.RemString("proxy_type")

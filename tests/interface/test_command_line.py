@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 from mechanisms import falling_rod, slider_crank
 
 import freecad_mbd as mbd
+from freecad_mbd import cli, libraries
 from freecad_mbd.cli import main
 
 
@@ -119,6 +121,19 @@ def run_process(*words, **settings):
     with start(*words, **settings) as process:
         printed = process.communicate()
     return subprocess.CompletedProcess(words, process.returncode, *printed)
+
+
+def test_a_missing_library_is_named_with_its_remedy(files, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['sympy'] = None")
+    done = run_process("equations", "rod.json", path=[tmp_path])
+    assert done.returncode == 2 and "pip install sympy" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_slow_run_without_numba_says_what_that_would_save(files, monkeypatch, capsys):
+    monkeypatch.setattr(libraries, "is_installed", lambda module: False)
+    monkeypatch.setattr(cli, "READING", -100)
+    assert main(["run", "rod.json", "--end", "0.1", "--step", "0.1"]) == 0
+    assert re.search(r"numba would save about \d+ s .* pip install numba", capsys.readouterr().err)
 
 
 def test_a_broken_numba_falls_back_on_the_interpreter(files, tmp_path):

@@ -13,6 +13,7 @@ from ...errors import InputError
 from ...model.laws import Table
 from ...model.laws.profiles import PROFILES, RAMPED
 from ...model.laws.table_sheet import OpenChoice
+from ..running.installing import with_libraries
 from .place import Place, Rows, beside, button, combo, shrinkable
 from .values import Unset, unpacked
 from .wording import words
@@ -70,7 +71,7 @@ def points_table(rows: Rows, place: Place) -> None:
     load = button(
         f"{place.field.name}Import",
         translate("Multibody", "Import CSV…"),
-        lambda: _import(place),
+        lambda: with_libraries(["charset_normalizer"], lambda: _import(place)),
         translate("Multibody", "Copies the first two columns of a text file into the study"),
     )
     if len(values["x"]) > _MOST_POINTS:

@@ -15,6 +15,7 @@ QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 
 
 class NewSweep(Command):
+    libraries = "scipy", "matplotlib"
     name, marker = "Multibody_Sweep", SWEEP
     text = QT_TRANSLATE_NOOP("Multibody_Sweep", "Sweep…")
     tip = QT_TRANSLATE_NOOP(

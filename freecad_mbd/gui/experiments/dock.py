@@ -19,6 +19,7 @@ from ...errors import InputError
 from ...worker import CANCELLED, SOLVED, Worker
 from ..editing import echo
 from ..panel import StudyPanel, text_label, undo_step
+from ..running.offer import NumbaOffer
 from .amounts import shown
 from .machines import chosen_machines
 from .outcome_view import OutcomeView
@@ -106,6 +107,8 @@ class ExperimentDock(QtWidgets.QDockWidget):
         column.setSpacing(2)
         column.addLayout(top)
         column.addWidget(self.details)
+        self.offer = NumbaOffer()
+        column.addWidget(self.offer)
         column.addWidget(self.view, stretch=1)
 
     def _button(self, row: Any, name: str, text: str, action: Callable[[], None]) -> Any:
@@ -137,6 +140,7 @@ class ExperimentDock(QtWidgets.QDockWidget):
         except InputError as error:
             self._say(str(error))
             return
+        self.offer.note_start()
         self._polling.start()
         self._show_state()
         self._show_progress(self.run)
@@ -156,6 +160,7 @@ class ExperimentDock(QtWidgets.QDockWidget):
         assert run
         if not run.poll():
             self._show_progress(run)
+            self.offer.note_progress(run.share)
         elif self.obj.Document.HasPendingTransaction or FreeCAD.getActiveTransaction():
             self.status.setText(translate("Multibody", "The outcome is stored once you finish your edit"))
         else:

@@ -1,18 +1,17 @@
-"""The offer to install numba, shown in the Run panel where it is missing."""
+"""The offer to install numba, shown beside runs and sweeps where it is missing."""
 
 from __future__ import annotations
 
-import threading
+import time
 from concurrent.futures import Future
 from typing import ClassVar
 
 import FreeCAD
 from PySide import QtCore, QtWidgets
 
+from ...libraries import is_installed, seconds_saved_by_numba
 from ..panel import text_label
-from .installer import has_numba, install_numba, packages_folder
-from .proxy import addon_proxy
-from .solver import shared_worker
+from .installing import start_installing
 
 translate = FreeCAD.Qt.translate
 
@@ -20,13 +19,14 @@ _PREFERENCES, _EXPLAINED = "User parameter:BaseApp/Preferences/Mod/Multibody", "
 
 
 class NumbaOffer(QtWidgets.QWidget):
-    """The explanation is shown once. The button stays until numba is there."""
+    """The explanation is shown once, and whenever a run is slow. The button stays until numba is there."""
 
     _installing: ClassVar[Future[None] | None] = None  # it goes on when the panel is closed
 
     def __init__(self) -> None:
         super().__init__(objectName="offer")
-        gain = translate(
+        self._started = time.monotonic()
+        gain = self._gain = translate(
             "Multibody",
             "With the free package numba, runs give the same answers many times faster. "
             "It is downloaded from the internet, and takes about 200 MB in your FreeCAD user folder.",
@@ -46,28 +46,26 @@ class NumbaOffer(QtWidgets.QWidget):
         preferences = FreeCAD.ParamGet(_PREFERENCES)
         if NumbaOffer._installing is not None:
             self._poll()
-        elif has_numba():
+        elif is_installed("numba"):
             self.hide()
         elif preferences.GetBool(_EXPLAINED, False):
             self.text.hide()
         else:
             preferences.SetBool(_EXPLAINED, True)
 
+    def note_start(self) -> None:
+        self._started = time.monotonic()
+
+    def note_progress(self, share: float) -> None:
+        """Say what numba would save, if the run that is this far on proves slow."""
+        spent = time.monotonic() - self._started
+        if NumbaOffer._installing is None and share > 0 and seconds_saved_by_numba(spent):
+            saving = translate("Multibody", "numba would save about {:.0f} s of this run.")
+            self.text.setText(f"{saving.format(seconds_saved_by_numba(spent / share))} {self._gain}")
+            self.text.show()
+
     def _install(self) -> None:
-        worker, target = shared_worker(), packages_folder(FreeCAD.getUserAppDataDir())
-        outcome: Future[None] = Future()
-        proxy = addon_proxy()
-
-        def install() -> None:
-            try:
-                install_numba(worker.python, target, proxy)
-                worker.is_outdated = True
-                outcome.set_result(None)
-            except Exception as error:
-                outcome.set_exception(error)
-
-        NumbaOffer._installing = outcome
-        threading.Thread(target=install, daemon=True).start()
+        NumbaOffer._installing = start_installing(["numba"])
         self._poll()
 
     def _poll(self) -> None:

@@ -106,8 +106,9 @@ class RunPanel(StudyPanel):
                 row.addWidget(button)
             layout.addLayout(row)
         layout.addWidget(self.estimate)
+        self.offer = NumbaOffer()
+        layout.addWidget(self.offer)
         layout.addWidget(self.findings, stretch=1)
-        layout.addWidget(NumbaOffer())
 
     @property
     def gives_way(self) -> bool:
@@ -150,6 +151,7 @@ class RunPanel(StudyPanel):
     def run(self, *, accuracy: bool = False) -> None:
         self._reading, self._recordings, self._repairs, self._to_mend = None, [], [], None
         self._stop_watching()
+        self.offer.note_start()
         self.findings.reset()
         self.surprises.reset()
         clear_highlight()
@@ -176,6 +178,7 @@ class RunPanel(StudyPanel):
 
     def _poll(self) -> None:
         job = shared_worker().poll()
+        self.offer.note_progress(1.0 if job.outcome == SOLVED else job.fraction)
         if job.mobility:
             self.findings.show_mobility(job.mobility)
         if job.outcome:

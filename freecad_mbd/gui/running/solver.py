@@ -8,8 +8,8 @@ from functools import cache
 from PySide import QtCore
 
 from ...errors import InputError
+from ...libraries import is_installed
 from ...worker import GRACE, Worker
-from .installer import has_numba
 
 
 @cache
@@ -21,7 +21,7 @@ def shared_worker() -> Worker:
 
 def prepare_solver() -> None:
     """Have the solver compiled in the background, so that the first run may find it ready."""
-    if has_numba():
+    if is_installed("numba"):
         with suppress(InputError):  # the first run says so
             shared_worker().prepare(waits=False)
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from ...errors import InputError
@@ -42,7 +43,8 @@ def write_mp4(pictures: Sequence[Path], path: PathLike) -> None:
     """The pictures are the files 0.png, 1.png ... of one folder, of even width and height."""
     program = find_ffmpeg()
     if program is None:
-        raise InputError("MP4 needs the program ffmpeg, which was not found. Install it, or export a GIF.")
+        _write_mp4_by_opencv(pictures, path)
+        return
     source = ["-nostdin", "-v", "error", "-y", "-framerate", str(RATE), "-i", "%d.png"]
     with replacing(path) as draft:
         done = subprocess.run(
@@ -54,3 +56,21 @@ def write_mp4(pictures: Sequence[Path], path: PathLike) -> None:
         if done.returncode:
             said = done.stderr.decode(errors="replace").strip()[-300:]
             raise InputError(f"ffmpeg could not write '{path}'. Choose another file, or a GIF.\n{said}")
+
+
+def _write_mp4_by_opencv(pictures: Sequence[Path], path: PathLike) -> None:
+    """FreeCAD's bundles have OpenCV and no ffmpeg. Its codec is an older one, which browsers do not play."""
+    import cv2
+    import numpy as np
+
+    # The user's path goes through Python, since on Windows OpenCV may not open one beyond ASCII.
+    frames = (cv2.imdecode(np.fromfile(picture, np.uint8), cv2.IMREAD_COLOR) for picture in pictures)
+    film, first = pictures[0].with_name("film.mp4"), next(frames)
+    writer = cv2.VideoWriter(str(film), cv2.VideoWriter_fourcc(*"mp4v"), RATE, first.shape[1::-1])
+    if not writer.isOpened():
+        raise InputError(f"OpenCV could not write '{path}'. Install the program ffmpeg, or export a GIF.")
+    for frame in chain([first], frames):
+        writer.write(frame)
+    writer.release()
+    with replacing(path) as draft:
+        shutil.copyfile(film, draft)

@@ -21,6 +21,7 @@ from .. import icon_file
 from ..panel import StudyPanel, text_label, undo_step
 from ..playback import Playback
 from ..recording import Freshness, Recording
+from ..running.installing import with_libraries
 from ..saving import ask_for_file
 from ..user_units import user_units
 from .encoding import RATE, find_ffmpeg
@@ -101,9 +102,6 @@ class PlayPanel(StudyPanel):
             action = export.menu().addAction(f"{suffix.upper()}…")
             action.setObjectName(suffix)
             action.triggered.connect(lambda _=False, suffix=suffix: self._ask_for_film(suffix))
-            if suffix == "mp4" and not find_ffmpeg():
-                action.setText(translate("Multibody", "MP4 (needs ffmpeg)"))
-                action.setEnabled(False)
         keep = QtWidgets.QPushButton(translate("Multibody", "Keep This Pose"), objectName="keep")
         keep.setToolTip(translate("Multibody", "Moves the design's parts to this frame, as one undo step"))
         keep.setAutoDefault(False)
@@ -182,7 +180,9 @@ class PlayPanel(StudyPanel):
 
     def _ask_for_film(self, suffix: str) -> None:
         self.transport.pause()
-        ask_for_file(self.form, self.document, translate("Multibody", "Export Video"), suffix, self.film)
+        title = translate("Multibody", "Export Video")
+        needed = ["PIL"] if suffix == "gif" else [] if find_ffmpeg() else ["cv2"]
+        with_libraries(needed, lambda: ask_for_file(self.form, self.document, title, suffix, self.film))
 
     def film(self, path: str) -> None:
         """Begin to export the whole motion at the panel's speed."""

@@ -23,6 +23,7 @@ translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOO
 
 
 class Equations(Command):
+    libraries = "scipy", "matplotlib", "sympy"
     name = "Multibody_Equations"
     text = QT_TRANSLATE_NOOP("Multibody_Equations", "Equations of Motion")
     tip = QT_TRANSLATE_NOOP("Multibody_Equations", "Derives the equations in symbols, and exports them")
@@ -32,6 +33,7 @@ class Equations(Command):
 
 
 class Interactions(Command):
+    libraries = "scipy", "matplotlib"
     name = "Multibody_Interactions"
     text = QT_TRANSLATE_NOOP("Multibody_Interactions", "Diagram of Interactions")
     tip = QT_TRANSLATE_NOOP(
@@ -43,6 +45,7 @@ class Interactions(Command):
 
 
 class Roadmap(Command):
+    libraries = "scipy", "matplotlib", "sympy"
     name = "Multibody_Roadmap"
     text = QT_TRANSLATE_NOOP("Multibody_Roadmap", "Roadmap")
     tip = QT_TRANSLATE_NOOP("Multibody_Roadmap", "Finds what to cut free, and which theorem gives an unknown")
@@ -52,6 +55,7 @@ class Roadmap(Command):
 
 
 class FreeBody(Play):
+    libraries = "scipy", "matplotlib"
     name = "Multibody_FreeBody"
     text = QT_TRANSLATE_NOOP("Multibody_FreeBody", "Free-Body Diagram")
     tip = QT_TRANSLATE_NOOP(
@@ -71,6 +75,7 @@ class FreeBody(Play):
 
 
 class Report(Command):
+    libraries = "scipy", "matplotlib", "sympy"
     name = "Multibody_Report"
     text = QT_TRANSLATE_NOOP("Multibody_Report", "Report…")
     tip = QT_TRANSLATE_NOOP(

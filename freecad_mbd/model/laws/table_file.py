@@ -8,8 +8,6 @@ import os
 import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from ...errors import InputError
 from .table_numbers import FAILED, split_cell
 from .table_units import known_unit
@@ -38,6 +36,8 @@ def read_rows(path: str | os.PathLike[str]) -> tuple[Rows, str]:
 
 
 def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
     # The library's threshold and ranking are made for prose: columns of figures look like noise to them.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)

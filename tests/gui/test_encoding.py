@@ -1,0 +1,19 @@
+"""An MP4 without the program ffmpeg, as in FreeCAD's bundles."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from freecad_mbd.gui.watching import encoding
+
+
+def test_opencv_writes_every_frame(tmp_path, monkeypatch):
+    cv2 = pytest.importorskip("cv2")
+    monkeypatch.setattr(encoding, "find_ffmpeg", lambda: None)
+    pictures = [tmp_path / f"{frame}.png" for frame in range(6)]
+    for frame, picture in enumerate(pictures):
+        Image.new("RGB", (64, 48), (40 * frame, 0, 0)).save(picture)
+    encoding.write_mp4(pictures, tmp_path / "100% out.mp4")
+    film = cv2.VideoCapture(str((tmp_path / "100% out.mp4").rename(tmp_path / "out.mp4")))
+    reds = [np.mean(film.read()[1][:, :, 2]) for _ in pictures]
+    assert reds == pytest.approx(range(0, 240, 40), abs=6) and not film.read()[0]
