@@ -1959,6 +1959,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>numba would save about {:.0f} s of this run.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Installing numba. You can go on working.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2200,10 +2204,6 @@
     </message>
     <message>
         <source>Saves the motion as it looks now, at this speed</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>MP4 (needs ffmpeg)</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3756,6 +3756,22 @@
     </message>
     <message>
         <source>Makes this change in the study, and runs it again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Missing Library</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This needs {}, which your FreeCAD lacks. Install downloads it from the internet into your FreeCAD user folder.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Install</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Installing {}.</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
