@@ -305,8 +305,16 @@ def _impacts(result: Result) -> Surprise | None:
         remedies.append("smooth the drive's motion")
     if not places:
         return None
-    return Surprise(
+    finding = (
         f"The peaks leave out the impacts {' and '.join(places)}. A rigid model cannot give their forces, "
-        "which may be far greater.",
+        "which may be far greater."
+    )
+    if jam := next((event for event in result.events if event.what == "jams"), None):
+        finding += (
+            f" '{jam.name}' jams at {jam.time:.6g} s. Loads can grow without bound just before a jam, so a "
+            "peak there means nothing."
+        )
+    return Surprise(
+        finding,
         f"To find them, {', and '.join(remedies)}.",
     )

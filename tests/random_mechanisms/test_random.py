@@ -50,6 +50,14 @@ def test_the_mechanisms_are_repeatable_varied_and_valid_at_the_start():
             assert stop.max is None or stop.max >= joint.starts[freedom]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1634, 1872])
+def test_the_verdict_says_that_a_peak_at_a_jam_means_nothing(seed):
+    result = attempt(random_mechanism(seed), BUDGET).result
+    jam = next(event for event in result.events if event.what == "jams")
+    assert re.search(rf"'{jam.name}' jams at {jam.time:.6g} s.*means nothing", " ".join(result.surprises))
+
+
 def locking_angle(model, loop):
     """How near to lying in line a parallelogram's coupler can turn the crank that it drives.
 
