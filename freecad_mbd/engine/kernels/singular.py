@@ -42,7 +42,8 @@ def stand_in_pivot(w: Workspace) -> float:
 
 def round_off(w: Workspace) -> float:
     """The relative error that round-off leaves in the step just tried. A shorter one has no less."""
-    return 3e-14 * remoteness(w) / max(abs(w.least_ratio) * w.start_pivot, stand_in_pivot(w)) ** 2
+    loops = max(0.2 * w.cluster_loops[w.cluster_count], 1.0)  # each adds its own
+    return 3e-14 * loops * remoteness(w) / max(abs(w.least_ratio) * w.start_pivot, stand_in_pivot(w)) ** 2
 
 
 def is_badly_placed(w: Workspace) -> bool:
