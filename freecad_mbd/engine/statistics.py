@@ -110,7 +110,9 @@ class Gatherer:
             report(1 - sum(map(len, self._tape)) / self._taped)
             records = self._tape.pop(0).reshape(-1, self._record_size)
             records = records[records[:, 0] < duration]
-            w.tape[: records.size], w.tape_count = records.ravel().tolist(), len(records)
+            entries = records.ravel()
+            w.tape[: len(entries)] = entries.tolist() if isinstance(w.tape, list) else entries
+            w.tape_count = len(records)
             system.run(commands.REVISIT)
         if not duration:
             return None

@@ -57,9 +57,13 @@ def keep_node(w: Workspace) -> None:
         w.rows_ready += 1
 
 
+def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
+    return w.implicit != 0 and start == w.time and end == w.time + w.step_taken and w.step_turn < CUBIC_TURN
+
+
 def fill_panel(w: Workspace, start: float, end: float, audit: int) -> bool:
     """Find the rows between two times of the accepted step, or of the steps on the tape."""
-    is_cubic = w.implicit and start == w.time and end == w.time + w.step_taken and w.step_turn < CUBIC_TURN
+    is_cubic = is_cubic_panel(w, start, end)
     first, last_row = 0, (NODES - 1) * w.gathered_count
     if start == w.last_row_time:
         first = 1
@@ -86,6 +90,10 @@ def spread_cubic(w: Workspace) -> None:
         align_orientations(w, rows, node * n, w.gathered_orientation)
     for i in range(n):
         start, end = rows[i], rows[3 * n + i]
+        if start == end == rows[n + i] == rows[2 * n + i]:
+            for node in range(4, NODES):
+                rows[node * n + i] = start
+            continue
         early = ((rows[n + i] - start) / a - (end - start)) / (1.0 - a)
         slope = (((rows[2 * n + i] - start) / b - (end - start)) / (1.0 - b) - early) / (b - a)
         low, high = (
@@ -234,8 +242,8 @@ def gather_span(w: Workspace, end: float, widest: float) -> int:
         stop = stop if stop > start else end
         is_ready, w.rows_ready = w.rows_ready == NODES and start == w.time and stop == end, 0
         if is_ready or fill_panel(w, start, stop, NOTHING):
-            # Beside a singular position, loads are round-off or have no bound.
-            rough = roughness(w) if w.crossing_speed == 0.0 else 0.0
+            # Beside a singular position, loads are round-off or have no bound. A cubic has no tail.
+            rough = roughness(w) if w.crossing_speed == 0.0 and not is_cubic_panel(w, start, stop) else 0.0
             if rough > 1.0 and stop - start > max(w.narrowest_share * widest, TIME_NOISE * stop):
                 w.panel_width = 0.5 * (stop - start)
                 continue
