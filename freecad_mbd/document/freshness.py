@@ -7,7 +7,7 @@ the one change that reading makes to a document. No part is moved by it but thro
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any
 
 from ..errors import InputError
@@ -19,12 +19,21 @@ from .versions import is_from_later_version, is_only_migrated
 _managed = 0  # above 0 while a design study rebuilds the design itself
 
 
-@contextmanager
-def solver_off() -> Iterator[None]:
+def solver_off() -> AbstractContextManager[None]:
     """FreeCAD's own solver would move the parts to any branch, and can end the process."""
-    settings = import_freecad().ParamGet("User parameter:BaseApp/Preferences/Mod/Assembly")
+    return _switched_off("Mod/Assembly", "SolveOnRecompute", "SolveInJointCreation")
+
+
+def whole_recomputes() -> AbstractContextManager[None]:
+    """FreeCAD 26.3 recomputes by property, and then misses what follows a spreadsheet in a reopened file."""
+    return _switched_off("General", "FineGrainedRecompute")
+
+
+@contextmanager
+def _switched_off(group: str, *names: str) -> Iterator[None]:
+    settings = import_freecad().ParamGet(f"User parameter:BaseApp/Preferences/{group}")
     with ExitStack() as stack:
-        for name in ("SolveOnRecompute", "SolveInJointCreation"):
+        for name in names:
             if name in settings.GetBools():
                 stack.callback(settings.SetBool, name, settings.GetBool(name))
             else:
@@ -122,7 +131,7 @@ def _rebuild(document: Any, stale: list[Any], used: Iterable[Any]) -> None:
                 f"'{obj.Label}' is out of date, and cannot be rebuilt without the add-on that made it. "
                 "Install that, or recompute the document where it is installed."
             )
-    with solver_off(), quiet():
+    with solver_off(), whole_recomputes(), quiet():
         document.recompute(stale)
 
 

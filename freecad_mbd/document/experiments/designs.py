@@ -24,6 +24,7 @@ from ..study_results import solve_alike
 from .applying import write_parameters
 from .curves import is_points, path_points, traced
 from .dimensions import Dimension, find_dimension, main_dimensions, path_of
+from .following import check_put_back
 from .plans import find_experiment, plan_of
 from .points import StudyPoints
 from .posing import Poser
@@ -51,6 +52,7 @@ class Design:
         self.document = top if is_document(top) else top.Document
         self._options = self.reading.study, top
         self._found: dict[str, Dimension | None] = {}
+        self._drawn_values: dict[Dimension, float] = {}
 
     def for_paths(self, paths: Iterable[str]) -> Design:
         """This design, or one in which the joints whose friction is varied have their drawn sizes."""
@@ -100,13 +102,13 @@ class Design:
         """The Model with other dimensions. The document is as it was when this returns or raises."""
         if not values:
             return self.drawn
-        with changing(self.document):
+        with self._trial(values):
             return self._resize(values)
 
     def save_with(self, values: Mapping[str, float], path: PathLike) -> None:
         """Save a copy of the document that has these values."""
         self.check_copy(values, path)
-        with changing(self.document):
+        with self._trial(values):
             self.write(values)
             save_copy(self.document, path)
 
@@ -140,6 +142,16 @@ class Design:
     def path_points(self, path: Any) -> Any:
         """Those of a sketch or of edges. Points stay as they are."""
         return path if is_points(path) else path_points(traced(self.document, path))
+
+    @contextmanager
+    def _trial(self, paths: Iterable[str]) -> Iterator[None]:
+        for dimension in map(self.dimension, filter(self.owns, paths)):
+            self._drawn_values.setdefault(dimension, dimension.value)
+        try:
+            with changing(self.document):
+                yield
+        finally:
+            check_put_back(self._drawn_values)
 
     def _resize(self, values: Mapping[str, float]) -> Model:
         ends = {self.dimension(path): float(value) for path, value in values.items()}

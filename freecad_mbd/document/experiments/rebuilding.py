@@ -10,6 +10,7 @@ from ...errors import InputError
 from .. import tree
 from ..study_scene import is_drawn_joint
 from .dimensions import SKETCH, Dimension
+from .following import check_followed
 
 # The greatest factor by which a sketch's dimension changes at once. After a leap it may turn inside out.
 _SKETCH_STEP = 1.3
@@ -29,6 +30,7 @@ def rebuild(document: Any, values: Mapping[Dimension, float]) -> None:
         _set(dimension, value)
     document.recompute()
     _check_rebuilt(users)
+    check_followed(document, values, users)
     for dimension, value in values.items():
         period = math.tau if dimension.name.endswith("Rotation.Angle") else math.inf
         if abs(math.remainder(dimension.value - value, period)) > 1e-9 * abs(value) + 1e-14:

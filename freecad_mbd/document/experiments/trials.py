@@ -9,10 +9,10 @@ from itertools import product
 from typing import Any
 
 from .. import tree
-from ..freshness import left_as_it_is, solver_off
+from ..freshness import left_as_it_is, solver_off, whole_recomputes
 from ..session import import_freecad, quiet
 from ..study_scene import is_drawn_joint
-from .dimensions import documents_of
+from .dimensions import SHEET, documents_of
 
 _SHAPE_CACHE = "_Part_ShapeCache"
 
@@ -34,34 +34,42 @@ def changing(document: Any, name: str = "", keep: bool = False) -> Iterator[None
     documents = documents_of(document)
     before = _Leftovers(documents)
     without_undo = [home for home in documents if not home.UndoMode]
-    with solver_off(), left_as_it_is(), quiet(), _unreported():
+    with solver_off(), whole_recomputes(), left_as_it_is(), quiet(), _unreported():
         for home in without_undo:
             home.UndoMode = 1
-        document.openTransaction(name or "Trial")
+        _open(documents, name or "Trial")
         is_kept = False
         try:
             yield
             is_kept = keep
         finally:
-            if is_kept:
-                import_freecad().closeActiveTransaction(False)
-                document.commitTransaction()
-            else:
-                _abort(document)
-                before.restore(document)
+            _close(documents, is_kept)
+            if not is_kept:
+                before.restore()
             for home in without_undo:
                 home.UndoMode = 0
 
 
-def _abort(document: Any) -> None:
-    import_freecad().closeActiveTransaction(True)
-    document.abortTransaction()
+def _open(documents: list[Any], name: str) -> None:
+    """Up to FreeCAD 1.1 the last of these transactions spans all documents. After it, each has its own."""
+    for home in reversed(documents):
+        home.openTransaction(name)
+
+
+def _close(documents: list[Any], keep: bool) -> None:
+    import_freecad().closeActiveTransaction(not keep)
+    for home in documents:
+        if keep:
+            home.commitTransaction()
+        else:
+            home.abortTransaction()
 
 
 class _Leftovers:
     """What taking a transaction back does not restore."""
 
     def __init__(self, documents: list[Any]) -> None:
+        self._documents = documents
         objects = [obj for home in documents for obj in home.Objects]
         self._states = {obj: obj.State for obj in objects}
         self._views = [view for view in map(_view_of, documents) if view and not view.Modified]
@@ -71,9 +79,13 @@ class _Leftovers:
         placed = [(joint, key) for joint in joints for key in ("Placement1", "Placement2")]
         placed += [(obj, "Placement") for obj in objects if tree.own(obj, "Placement") is not None]
         self._placements = [(obj, key, getattr(obj, key)) for obj, key in placed]
+        self._uncoloured = [found for obj in objects if tree.is_a(obj, SHEET) for found in _uncoloured(obj)]
 
-    def restore(self, document: Any) -> None:
-        self._clear_failures(document)
+    def restore(self) -> None:
+        self._clear_failures()
+        for sheet, cell, layer in self._uncoloured:  # FreeCAD 26.3 paints them black on white
+            if getattr(sheet, f"get{layer}")(cell) is not None:
+                getattr(sheet, f"clear{layer}")(cell)
         for obj in self._states:  # a link would go on showing the other size
             if _SHAPE_CACHE in obj.PropertiesList:
                 setattr(obj, _SHAPE_CACHE, None)
@@ -91,14 +103,21 @@ class _Leftovers:
         for view in self._views:
             view.Modified = False
 
-    def _clear_failures(self, document: Any) -> None:
+    def _clear_failures(self) -> None:
         """Only a recompute takes the mark of a failure off an object. What else it changes is taken back."""
         failed = [obj for obj, state in self._states.items() if "Invalid" in set(obj.State) - set(state)]
         if failed:
-            document.openTransaction("Trial")
+            _open(self._documents, "Trial")
             for obj in failed:
                 obj.recompute()
-            _abort(document)
+            _close(self._documents, keep=False)
+
+
+def _uncoloured(sheet: Any) -> Iterator[tuple[Any, str, str]]:
+    for layer in ("Foreground", "Background"):
+        if hasattr(sheet, f"clear{layer}"):
+            colour = getattr(sheet, f"get{layer}")
+            yield from ((sheet, cell, layer) for cell in sheet.getUsedCells() if colour(cell) is None)
 
 
 def _element_names(joint: Any) -> list[str]:
