@@ -90,7 +90,9 @@ class _Writer:
             document.addObject("App::TextDocument", "LoadNotes"), "Notes on the loads"
         ).Text = plan.notes
         solver = self._add(fem.makeSolverCalculiXCcxTools(document), "CalculiX")
-        solver.AnalysisType, solver.GeometricalNonlinearity = "static", "linear"
+        solver.AnalysisType = "static"
+        is_flag = isinstance(solver.GeometricalNonlinearity, bool)  # after FreeCAD 1.1
+        solver.GeometricalNonlinearity = False if is_flag else "linear"
         self._add(fem.makeMaterialSolid(document), "Material").Material = plan.material
         mesh = self._add(fem.makeMeshGmsh(document), "Mesh")
         mesh.Shape, mesh.ElementOrder, mesh.SecondOrderLinear = self._solid, "2nd", False

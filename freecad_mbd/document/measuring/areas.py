@@ -122,7 +122,7 @@ def _sides(wire: Any, sag: float) -> Iterator[tuple[Any, Any]]:
 def _circle(wire: Any) -> tuple[float, ...]:
     """Its centre and radius, and 1 if the wire is that circle."""
     with suppress(AttributeError, *shape_errors()):  # other curves have no radius
-        circles = [(*point_of(c.Center), MM * c.Radius) for c in (edge.Curve for edge in wire.Edges)]
+        circles = [(*point_of(c.Location), MM * c.Radius) for c in (edge.Curve for edge in wire.Edges)]
         if len(circles) == 1 or np.ptp(circles, axis=0).max() < TOUCH:
             return *circles[0], 1.0
     box = box_of(wire.copy(False))  # without the view's mesh, whose box is a little small

@@ -33,10 +33,10 @@ def _edge(curve: Any, first: float, last: float) -> Edge:
         case "Line" | "LineSegment":
             return Line(start, point_of(curve.value(last)))
         case "Circle":
-            return Arc(centre=point_of(curve.Center), axis=tuple(curve.Axis), start=start, angle=sweep)
+            return Arc(centre=point_of(curve.Location), axis=tuple(curve.Axis), start=start, angle=sweep)
         case "Ellipse":
-            major, minor = (point_of(curve.value(angle)) for angle in (0, math.pi / 2))
-            return Ellipse(centre=point_of(curve.Center), major=major, minor=minor, begin=first, angle=sweep)
+            centre, major, minor = map(point_of, (curve.Location, curve.value(0), curve.value(math.pi / 2)))
+            return Ellipse(centre=centre, major=major, minor=minor, begin=first, angle=sweep)
         case "BSplineCurve":
             return _spline(curve.copy(), first, last)
         case "BezierCurve":
