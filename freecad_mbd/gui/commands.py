@@ -13,7 +13,7 @@ from .. import examples
 from ..document.study import stored_result_path
 from ..errors import InputError
 from ..jobs import HOLD, LINKAGE, MODES, SIMULATE
-from .panel import StudyPanel
+from .panel import StudyPanel, is_busy
 from .recording import Recording
 from .running.installing import with_libraries
 from .running.panel import RunPanel
@@ -34,13 +34,6 @@ def register() -> tuple[list[str], list[str]]:
     return [command.name for command in tools], [command.name for command in openers]
 
 
-def _is_busy() -> bool:
-    # After 1.1 each document can have a task panel, but there is only one solver.
-    if StudyPanel.current is not None:
-        return not StudyPanel.current.gives_way
-    return FreeCADGui.Control.activeDialog()
-
-
 class Command:
     name = text = tip = icon = ""
     opens_panel = True
@@ -52,7 +45,7 @@ class Command:
         return {"Pixmap": self.icon or self.name, "MenuText": self.text, "ToolTip": self.tip} | kind
 
     def IsActive(self) -> bool:
-        return FreeCAD.ActiveDocument is not None and not _is_busy()
+        return FreeCAD.ActiveDocument is not None and not is_busy()
 
     def Activated(self) -> None:
         with_libraries(self.libraries, self._open)
@@ -152,7 +145,7 @@ class OpenExample(Command):
         self.name = f"Multibody_Example{self.text.replace(' ', '')}"
 
     def IsActive(self) -> bool:
-        return not _is_busy()
+        return not is_busy()
 
     def act(self) -> None:
         # A copy that then forgets its file: Save asks for a name, and the shipped file stays as it is.

@@ -38,6 +38,20 @@ def text_label(name: str, text: str = "") -> Any:
     return label
 
 
+def is_busy() -> bool:
+    """Whether a task is in the way of a new panel. We show one in all, since there is one solver."""
+    panel = StudyPanel.current
+    if panel and not panel.gives_way:
+        return True
+    is_ours = panel and (_has_one_task_area() or panel.document == FreeCAD.ActiveDocument)
+    return not is_ours and FreeCADGui.Control.activeDialog()
+
+
+def _has_one_task_area() -> bool:
+    """After FreeCAD 1.1 each document has its own."""
+    return tuple(map(int, FreeCAD.Version()[:2])) <= (1, 1)
+
+
 class StudyPanel:
     """A task panel that lasts no longer than its study. Subclasses fill `form` and extend `clean_up`."""
 
@@ -50,7 +64,7 @@ class StudyPanel:
         self.form = QtWidgets.QWidget(objectName="MultibodyPanel")
         self.form.setWindowTitle(title)
         self.form.setWindowIcon(QtGui.QIcon(icon_file(icon)))
-        self._watcher = _Watcher(self)
+        self._watcher, self._view_watcher = _Watcher(self), _ViewWatcher(self)
 
     @property
     def gives_way(self) -> bool:
@@ -63,9 +77,10 @@ class StudyPanel:
         views = FreeCADGui.getDocument(self.document.Name).mdiViewsOfType("Gui::View3DInventor")
         if views and window.getActiveWindow() not in views:
             window.setActiveWindow(views[0])
-        FreeCADGui.Control.showDialog(self).setDocumentName(self.document.Name)
+        FreeCADGui.Control.showDialog(self, *self._owner()).setDocumentName(self.document.Name)
         StudyPanel.current = self
         FreeCAD.addDocumentObserver(self._watcher)
+        FreeCADGui.addDocumentObserver(self._view_watcher)
         self.form.destroyed.connect(self._release)  # another add-on or a macro can close any panel
         if not self.shows_markers:
             from . import markers
@@ -83,7 +98,7 @@ class StudyPanel:
         """Close as OK does. False if what was entered is wrong, and the panel stays."""
         if StudyPanel.current is not self or not self.accept():
             return False
-        FreeCADGui.Control.closeDialog()
+        FreeCADGui.Control.closeDialog(*self._owner())
         return True
 
     def go_on_to(self, action: Callable[[], None]) -> None:
@@ -92,7 +107,11 @@ class StudyPanel:
 
     def close(self) -> None:
         if self._release():
-            FreeCADGui.Control.closeDialog()
+            FreeCADGui.Control.closeDialog(*self._owner())
+
+    def _owner(self) -> list[Any]:
+        """The arguments that tell FreeCAD whose panel is meant. Without them it takes the active document."""
+        return [] if _has_one_task_area() else [FreeCADGui.getDocument(self.document.Name)]
 
     def clean_up(self) -> None:
         """Stop timers and undo what was only displayed. The widgets may have gone already."""
@@ -115,6 +134,7 @@ class StudyPanel:
         StudyPanel.current = None
         markers.show_again(self)
         FreeCAD.removeDocumentObserver(self._watcher)
+        FreeCADGui.removeDocumentObserver(self._view_watcher)
         self.clean_up()
         return True
 
@@ -132,4 +152,10 @@ class StudyPanel:
 class _Watcher:
     def __init__(self, panel: StudyPanel) -> None:
         self.slotDeletedObject = panel.forget
-        self.slotDeletedDocument = panel.forget_document
+
+
+class _ViewWatcher:
+    """The GUI tells of a closing document first, while its panel can still be closed."""
+
+    def __init__(self, panel: StudyPanel) -> None:
+        self.slotDeletedDocument = lambda view: panel.forget_document(view.Document)

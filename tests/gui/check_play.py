@@ -15,6 +15,7 @@ from gui_driver import (
     press,
     run,
     screenshot,
+    shown_box,
     shown_centre,
     spin,
     wait_until,
@@ -69,7 +70,7 @@ def test_every_kind_of_part_moves():
     study, paths = falling_parts_of_every_kind()
 
     def corners():
-        boxes = [study.Assembly.ViewObject.getBoundingBox(path) for path in paths]
+        boxes = [shown_box(study.Assembly, path) for path in paths]
         return np.array([[(b.XMin, b.YMin, b.ZMin), (b.XMax, b.YMax, b.ZMax)] for b in boxes])
 
     drawn = corners()

@@ -125,7 +125,8 @@ def test_the_falling_rod_from_plain_solids_and_its_replay():
     published += [6.07064335, 6.11471073, 6.55514800]
     assert [event.time for event in result.events] == pytest.approx(published, abs=1e-5)
     assert result["Guide.position"][-1] == pytest.approx(-0.60833927, abs=1e-5)
-    steps = ["New study", "Add joint", "Add joint", "Set friction"]
+    grounding = [] if int(App.Version()[0]) == 1 else ["Ground parts"]  # FreeCAD 1 merges a command's steps
+    steps = ["New study", *grounding, "Add joint", "Add joint", "Set friction"]
     assert document.UndoNames[:0:-1] == [*steps, "Set body settings", "Set body settings", "Edit study"]
 
     model, macro = mbd.load(study), [line for line in console_lines()[start:] if "freecad_mbd" in line]

@@ -16,6 +16,7 @@ from gui_driver import (
     pause_at,
     run,
     screenshot,
+    shown_box,
     shown_centre,
     spin,
     wait_until,
@@ -155,7 +156,7 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     weight, pull = sorted(drawn_lines(green), key=lambda line: line[0, 2])
     assert weight[0] == pytest.approx((0, 0, height), abs=1e-3) and weight[1, 2] < height
     assert pull[0] == pytest.approx((0, 0, height + 30), abs=1e-3) and pull[1, 2] > height + 30
-    assert hook.ViewObject.getBoundingBox().DiagonalLength < 1
+    assert shown_box(hook).DiagonalLength < 1
     dock().findChild(QtWidgets.QPushButton, "export").click()
     choose_file(tmp_path / "block.svg")
     assert "Spring" in (tmp_path / "block.svg").read_text("utf-8")
@@ -164,7 +165,7 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     check(bodies(), "Block")
     close_panel("Close")
     assert shown_centre(block) == pytest.approx((0, 0, 0), abs=1e-6)
-    assert hook.ViewObject.getBoundingBox().XLength == pytest.approx(40)
+    assert shown_box(hook).XLength == pytest.approx(40)
     assert not drawn_lines(green)
     assert not is_modified(study.Document)
 

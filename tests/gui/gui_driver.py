@@ -123,10 +123,25 @@ def pause_at(seconds):
     spin()
 
 
+def shown_box(obj, path=""):
+    """The bounding box in the 3D view's scene of an object, or of what lies at a path below it."""
+    if int(App.Version()[0]) == 1:
+        return obj.ViewObject.getBoundingBox(path)
+    from pivy import coin  # later versions answer from a cache, which playback does not clear
+
+    nodes, action = coin.SoPath(), coin.SoGetBoundingBoxAction(coin.SbViewportRegion())
+    nodes.ref()
+    obj.ViewObject.getDetailPath(path, nodes, True)
+    action.apply(nodes)
+    nodes.unref()
+    box = action.getBoundingBox()
+    return App.BoundBox(*box.getMin().getValue(), *box.getMax().getValue())
+
+
 def shown_centre(part):
     """The middle of a part's bounding box in the 3D view's scene, in world axes, mm."""
     assembly = part.getParentGeoFeatureGroup()
-    return tuple(assembly.ViewObject.getBoundingBox(f"{part.Name}.").Center)
+    return tuple(shown_box(assembly, f"{part.Name}.").Center)
 
 
 def is_modified(document):
@@ -153,7 +168,8 @@ def _is_freecads_own(entry):
     # In some builds of 1.0 pivy does not fit, and the Assembly workbench cannot draw its joints.
     broken_pivy = "No SWIG wrapped library" in entry and "Mod/Assembly/JointObject.py" in entry
     saved_by_older_freecad = "Recomputation required" in entry and "geo element version change" in entry
-    return broken_pivy or saved_by_older_freecad or "Migrating Start Workbench" in entry
+    from_the_start = "Migrating Start Workbench" in entry or entry.startswith("StyleParameters: ")
+    return broken_pivy or saved_by_older_freecad or from_the_start
 
 
 @pytest.fixture(autouse=True)

@@ -34,6 +34,7 @@ class QuantityBox:
         self._show()
         # Lambdas, since Qt does not keep the object of a method alive.
         self._line.textEdited.connect(lambda text: self._take_text(text))
+        self._line.textChanged.connect(lambda text: self._take_unannounced_step(text))
         self._line.textChanged.connect(lambda _: self._reword())
         QtCore.QObject.connect(box, QtCore.SIGNAL("valueChanged(double)"), lambda raw: self._take_step(raw))
         box.editingFinished.connect(lambda: QtCore.QTimer.singleShot(0, box, lambda: self._finish()))
@@ -87,6 +88,17 @@ class QuantityBox:
             or quantity(new, self._unit).UserString != quantity(value, self._unit).UserString
         ):
             self._place.put(new)
+
+    def _take_unannounced_step(self, text: str) -> None:
+        """In FreeCAD 26.3 a step changes the text alone: the box keeps its value, and emits nothing."""
+        found = _quantity_of(text)
+        if self._is_setting or text == self._typed or not self._fits(found):
+            return
+        held = FreeCAD.Units.Quantity(self.widget.property("rawValue"), found.Unit)
+        if found.UserString != held.UserString:
+            self._typed = None
+            self._take_step(found.Value)
+            self._show()
 
     def _fits(self, found: Any) -> bool:
         return found is not None and found.Unit == storage(self._unit).unit

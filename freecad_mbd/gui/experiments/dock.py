@@ -18,7 +18,7 @@ from ...document.experiments.outcomes import has_outcome, is_interrupted
 from ...errors import InputError
 from ...worker import CANCELLED, SOLVED, Worker
 from ..editing import echo
-from ..panel import StudyPanel, text_label, undo_step
+from ..panel import StudyPanel, is_busy, text_label, undo_step
 from ..running.offer import NumbaOffer
 from .amounts import shown
 from .machines import chosen_machines
@@ -282,7 +282,7 @@ def _clear_the_way() -> None:
     panel = StudyPanel.current
     if panel and panel.gives_way:
         panel.give_way()
-    if FreeCADGui.Control.activeDialog():
+    if StudyPanel.current or is_busy():
         raise InputError(translate("Multibody", "Close the open task panel first."))
 
 

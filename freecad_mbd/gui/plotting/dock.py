@@ -15,7 +15,7 @@ from PySide import QtCore, QtWidgets
 from ...errors import InputError
 from ...results.display import TIME, DisplayUnits
 from ...results.figures import Plot, default_channels, save_figure
-from ..panel import StudyPanel, text_label
+from ..panel import StudyPanel, is_busy, text_label
 from ..recording import Freshness, Recording
 from ..saving import ask_for_file
 from ..user_units import user_units
@@ -248,7 +248,7 @@ class PlotDock(QtWidgets.QDockWidget):
         panel = StudyPanel.current
         if player := self._player():
             player.go_to(frame)
-        elif self.recording and (getattr(panel, "gives_way", False) or not FreeCADGui.Control.activeDialog()):
+        elif self.recording and not is_busy():
             with suppress(InputError):  # the assembly is gone; the cursor still reads the curves
                 player = PlayPanel(self.recording)
                 if panel is None or panel.give_way():
