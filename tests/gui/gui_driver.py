@@ -92,12 +92,22 @@ def outcome():
     return widget("status").text()
 
 
-def assert_not_clipped():
-    """FreeCAD's task area has no sideways scroll bar, and in 1.0 it starts narrow."""
-    form = widget("status").parentWidget()
+def task_area_of(form):
+    """FreeCAD 26.3 gives it its width only when it first slides in, a moment after the panel opens."""
+    for _ in range(100):
+        if form.isVisible():
+            break
+        spin()
     area = form
     while not isinstance(area, QtWidgets.QScrollArea):
         area = area.parentWidget()
+    return area
+
+
+def assert_not_clipped():
+    """FreeCAD's task area has no sideways scroll bar, and in 1.0 it starts narrow."""
+    form = widget("status").parentWidget()
+    area = task_area_of(form)
     assert (
         form.minimumSizeHint().width() < area.viewport().width() - 2 * form.mapTo(area, QtCore.QPoint()).x()
     )

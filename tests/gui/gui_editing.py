@@ -2,7 +2,7 @@
 
 import FreeCAD as App
 import FreeCADGui as Gui
-from gui_driver import close_panel, spin, wait_until, widget
+from gui_driver import close_panel, spin, task_area_of, wait_until, widget
 from PySide import QtCore, QtWidgets
 from PySide6.QtTest import QTest
 
@@ -100,9 +100,8 @@ def message():
 
 def assert_fits():
     """The panel needs no more than 360 px, and no more than FreeCAD gives it."""
-    form = area = widget("message").parentWidget()
-    while not isinstance(area, QtWidgets.QScrollArea):
-        area = area.parentWidget()
+    form = widget("message").parentWidget()
+    area = task_area_of(form)
     margins = 2 * form.mapTo(area, QtCore.QPoint()).x()
     assert form.minimumSizeHint().width() + margins <= min(360, area.viewport().width())
 
