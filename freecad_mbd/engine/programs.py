@@ -63,6 +63,20 @@ def _compared(lesser: Expression, greater: Expression) -> tuple[Expression, Expr
     return lesser, greater
 
 
+def _kinks(expression: Expression) -> set[Expression]:
+    """The comparisons that serve only abs, min and max, which have no jump."""
+    kinks, jumps = set(), {expression}
+    for node in expression.nodes():
+        others = node.operands
+        if node.operation == "select" and others[0].operation in COMPARISONS:
+            test, *branches = others
+            if set(branches) == set(test.operands) or node is abs(branches[1]):
+                kinks.add(test)
+                others = others[1:]
+        jumps.update(others)
+    return kinks - jumps
+
+
 class RecordedLaw:
     """A Python function that remembers some of its calls, ever fewer, since it may be changed after a run."""
 
@@ -96,6 +110,7 @@ class ProgramBuilder:
         self._pieces: list[float] = []
         self._piece_starts: dict[Pieces, int] = {}
         self.guard_kinds: list[int] = []
+        self._levels: list[float] = []
 
     @property
     def needs_python(self) -> bool:
@@ -106,11 +121,13 @@ class ProgramBuilder:
         """The number of a new program. `channel_columns` places each channel in `output_row`."""
         code: list[int] = []
         guards: dict[Expression, int] = {}
+        kinks = _kinks(expression)
         for node in expression.nodes():
             target = self._register(node)
             if node.operation != "constant":
                 operation, *operands = self._instruction(node, channel_columns or {})
                 guards[node] = self._add_guard(node)
+                operands += [machine.KINK] * (node in kinks)
                 code += [operation, target, *(operands + operands[-1:] * 2)[:3], guards[node]]
         for node, tests in idle_tests(expression).items():
             for test, truth in tests if guard_kind(node) in SMOOTH else ():
@@ -133,6 +150,8 @@ class ProgramBuilder:
     def _add_guard(self, node: Expression) -> int:
         if (kind := guard_kind(node)) is None:
             return -1
+        parts = _compared(*node.operands) if kind == machine.COMPARISON else ()
+        self._levels.append(max((abs(part.value or 0.0) for part in parts), default=0.0))
         self.guard_kinds.append(kind)
         return len(self.guard_kinds) - 1
 
@@ -163,8 +182,9 @@ class ProgramBuilder:
         guards = len(self.guard_kinds)
         return {
             "guard_kind": list(self.guard_kinds),
+            "guard_level": list(self._levels),
             **{f"guard_{name}": [math.nan] * guards for name in ("signal", "branch")},
-            **{f"guard_{name}": [0.0] * guards for name in ("scale", "level", "low", "high", "play")},
+            **{f"guard_{name}": [0.0] * guards for name in ("scale", "low", "high", "play")},
             "program_starts": list(self._starts),
             "program_code": list(self._code),
             "program_results": list(self._results),

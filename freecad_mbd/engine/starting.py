@@ -13,6 +13,7 @@ from .stepper import Array
 from .system import System
 
 _ROUNDING = 0.01  # a velocity that is missed by less than this share was only rounded
+_EXACT = 1e-9
 _MOST_FITTED = 24  # vectors; each costs three solves
 
 
@@ -25,7 +26,7 @@ def match_body_velocities(system: System, do: Callable[[int], None]) -> list[str
     wanted = np.zeros((w.body_count, 2, 3))
     for body in model.bodies:
         wanted[system.topology.bodies[body.name]] = body.angular_velocity, body.velocity
-    given = wanted.any(2)
+    given = np.linalg.norm(wanted, axis=2) > 0
     sizes = np.linalg.norm(wanted[given], axis=1, keepdims=True)
 
     def match(twists: Array) -> None:
@@ -47,14 +48,18 @@ def match_body_velocities(system: System, do: Callable[[int], None]) -> list[str
         return []
     unchanged = np.zeros(3 * len(sizes))
     first = misses(unchanged)
-    if abs(first).max() < _ROUNDING:
+    if abs(first).max() < _EXACT:
         return []
     if len(sizes) <= _MOST_FITTED:
         # The match is linear, and asking for more of a vector is an impulse on that body alone.
         slopes = np.array([misses(unit) - first for unit in np.eye(len(first))]).T
-        if abs(misses(np.linalg.lstsq(slopes, -first, rcond=1e-10)[0])).max() < _ROUNDING:
+        if abs(misses(np.linalg.lstsq(slopes, -first, rcond=1e-10)[0])).max() < min(
+            abs(first).max(), _ROUNDING
+        ):
             return []
         match(wanted)
+    if abs(first).max() < _ROUNDING:
+        return []
     missed = np.nonzero(given)[0][abs(first).reshape(-1, 3).max(1) >= _ROUNDING]
     names = [body.name for body in model.bodies if system.topology.bodies[body.name] in missed]
     return [

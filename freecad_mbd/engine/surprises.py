@@ -51,7 +51,7 @@ def find_surprises(model: Model, result: Result) -> list[Surprise]:
             found.append(_free_fall(model, result))
         if result.analysis != "kinematic":
             found.append(_collapse(model, result))
-    found += [_offset_drives(model), _impacts(result)]
+    found += [_offset_drives(model, result.time), _impacts(result)]
     if result.analysis != "static":
         found.append(_break_away(model, result))
     return [surprise for surprise in found if surprise] + _alarms(model, result.warnings)
@@ -222,14 +222,15 @@ def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
     return bool(depth.max() - drawn @ _down(model) > _COLLAPSED * lever)
 
 
-def _offset_drives(model: Model) -> Surprise | None:
+def _offset_drives(model: Model, times: NDArray[np.float64]) -> Surprise | None:
     """A law that starts at the joint's own position means the same as travel or as position."""
     names = []
     for joint in model.joints:
         for freedom, drive in joint.drives.items():
             if drive.position is not None and not drive.absolute and not drive.switch:
-                first = float(drive.travel(joint.coordinates[freedom])(0.0))
-                if min(abs(first), abs(first - joint.starts[freedom])) > 1e-6:
+                law = drive.travel(joint.coordinates[freedom])
+                offset = min(abs(law(0.0)), abs(law(0.0) - joint.starts[freedom]))
+                if offset > 1e-6 and not offset < 1e-3 * np.ptp(law(times)):
                     names.append(joint.name + freedom_suffix(joint, freedom))
     if not names:
         return None

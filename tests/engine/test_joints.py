@@ -4,7 +4,7 @@ from dataclasses import MISSING
 
 import numpy as np
 import pytest
-from mechanisms import DOWN, G, X, Y, Z, bar, block, pin, vectors
+from mechanisms import DOWN, G, X, Y, Z, bar, block, pin, slider, vectors
 from scipy.spatial.transform import Rotation
 
 import freecad_mbd as mbd
@@ -228,3 +228,12 @@ def test_compiled_and_interpreted_kernels_agree(monkeypatch):
     assert not any("numba" in warning for warning in results[0].warnings)
     for channel in results[0]:
         assert results[0][channel] == pytest.approx(results[1][channel], abs=1e-8)
+
+
+@pytest.mark.parametrize("moment", [0.001, 0.01, 0.33])
+def test_a_cart_that_carries_a_pendulum_starts_at_just_its_given_speed(moment):
+    model = mbd.Model(
+        bodies=[block("cart", 3, velocity=(2, 0, 0)), block("bob", 1, (0, -1, 0), moment)],
+        joints=[slider("rail", "ground", "cart"), pin("pin", "cart", "bob")],
+    )
+    assert mbd.simulate(model, end=0.01, step=0.01)["rail.velocity"][0] == pytest.approx(2, rel=1e-9)

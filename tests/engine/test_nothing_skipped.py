@@ -153,6 +153,19 @@ def test_a_static_run_fails_at_the_first_crest_that_passes_a_limit(overrun, step
         mbd.simulate(model, end=20, step=step, analysis="static")
 
 
+@pytest.mark.parametrize("end", [5, 1000])
+def test_a_law_that_holds_from_the_start_peaks_at_the_load_and_does_not_creep(end):
+    result = mbd.simulate(cart(push("-3 * sign(v)"), mbd.Effort("load", joint="s", effort=2)), end=end)
+    assert result.peak("f.effort").value == pytest.approx(-2, rel=1e-3)
+    assert abs(result["s.position"][-1]) < 1e-4
+
+
+def test_a_switching_controller_follows_a_ramp_from_its_very_start():
+    result = mbd.simulate(cart(push("if(v < 2 * t, 5, 0)")), end=3, step=1)
+    assert result["s.velocity"] == pytest.approx([0, 2, 4, 6], abs=1e-4)
+    assert result.rms("f.effort") == pytest.approx(2, rel=1e-3)
+
+
 def test_a_body_rests_on_the_edge_of_a_narrow_wall():
     wall = "-50 * (((x - 0.5) / 1e-4)^2 < 1) - 200 * v"
     result = mbd.simulate(cart(push(wall)).replace(gravity=(G, 0, 0)), end=20, step=2)

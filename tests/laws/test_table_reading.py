@@ -139,6 +139,13 @@ def test_the_row_of_units_need_not_be_the_last(read, head):
     assert read(f"{head}\n0,0\n1,5\n") == Table([0, 1], [0, 5], x_unit="s", y_unit="kN")
 
 
+@pytest.mark.parametrize(
+    "head", ["Zeit;T", "Zeit;Weg s", "Zeit;F_s", "Zeit;F_G", "t;F_m", "Zeit;Hub h", "T;F"]
+)
+def test_a_symbol_in_a_heading_is_no_time(read, head):
+    assert read(f"{head}\n0;0\n1;20\n2;30\n") == Table([0, 1, 2], [0, 20, 30])
+
+
 def test_a_lone_heading_gives_its_unit(read):
     assert read(",angle [deg]\n0,0\n1,90\n").y_unit == "deg"
 

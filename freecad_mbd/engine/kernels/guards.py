@@ -20,6 +20,7 @@ from .programs import (
     COMPARISON,
     EXPONENTIAL,
     HIGH_POWER,
+    ON_RAMP,
     PIECE,
     WAVE,
     run_guarded,
@@ -35,11 +36,15 @@ SATURATION = 30.0
 # The factors by which a divisor may shrink and grow in a step.
 LARGEST_RATIO, LARGEST_GROWTH = 4.0, 1e4
 CHATTER_FLIPS = 3
-RAMP_TIME = 0.01  # in tolerances of the run's length: no ramp is crossed quicker
+RAMP_TIME = 0.01  # in tolerances of a second, or of a very short or long run: no ramp is crossed quicker
 
 
 def has_corners(w: Workspace, guard: int) -> bool:
     return w.guard_kind[guard] <= PIECE
+
+
+def is_on_ramp(w: Workspace, guard: int) -> bool:
+    return has_corners(w, guard) and w.guard_branch[guard] % 1.0 == ON_RAMP
 
 
 def forget_signals(w: Workspace) -> None:
@@ -100,8 +105,16 @@ def passes_a_corner(w: Workspace) -> bool:
 
 def play_for(w: Workspace, guard: int) -> float:
     """For a guard that is at its corner. One that has never been away from it has only its rate."""
-    size = max(w.guard_size[guard], RAMP_TIME * w.end * w.guard_rate[guard])
+    size = max(w.guard_size[guard], RAMP_TIME * max(min(w.end, 1.0), 1e-4 * w.end) * w.guard_rate[guard])
     return w.tolerance * size_near_corner(w, guard, size)
+
+
+def give_play(w: Workspace, guard: int, play: float) -> None:
+    """Also to its twins: sign(v) is two comparisons, and one ramp alone would kick the mechanism."""
+    for other in range(w.guard_count):
+        is_twin = w.guard_kind[other] == w.guard_kind[guard] and w.guard_level[other] == w.guard_level[guard]
+        if is_twin and abs(w.guard_signal[other]) == abs(w.guard_signal[guard]):
+            w.guard_play[other] = play
 
 
 def note_chatter(w: Workspace) -> bool:
@@ -113,7 +126,7 @@ def note_chatter(w: Workspace) -> bool:
             w.guard_flips[guard] = w.guard_flips[guard] + 1 if w.guard_depth[guard] < 0.1 * play else 0
             w.guard_depth[guard] = 0.0
             if w.guard_flips[guard] >= CHATTER_FLIPS:
-                w.guard_play[guard] = max(play, w.guard_play[guard])
+                give_play(w, guard, max(play, w.guard_play[guard]))
     return has_left
 
 

@@ -8,7 +8,7 @@ from .codes import BREAKPOINT, DONE, EVENT, EXACT, NEEDS_MATRICES, OUT_OF_ROOM, 
 from .evaluation import evaluate, move_all
 from .events import NO_EVENT, a_free_slide_stops
 from .followers import longest_following_step
-from .guards import a_condition_holds, forget_branches, note_chatter, watches_conditions
+from .guards import a_condition_holds, forget_branches, is_on_ramp, note_chatter, watches_conditions
 from .modes import follow_sites
 from .outputs import fill_output_row
 from .poses import largest_scaled
@@ -145,6 +145,9 @@ def accept_step(w: Workspace, step: float, share: float) -> None:
             w.step_end = mark
     w.ends_in_event, w.is_retaking = 0 if share == NO_EVENT else 1, 0
     w.first_sample, w.gathered_time, w.panel_width = w.next_sample, w.time, math.inf
+    for guard in range(0 if w.implicit else w.guard_count):
+        if is_on_ramp(w, guard):  # it is stiff, and too narrow for the error control to see an unstable step
+            w.step = min(w.step, 1.3 * step)
     if w.ends_in_event:
         w.step_end = min(w.time + share * step, w.step_end)
         w.step_turn *= share

@@ -43,6 +43,8 @@ COMPARISON, STAIR, PIECE, WAVE, EXPONENTIAL, HIGH_POWER, POLE, ANGLE = range(8)
 UNGUARDED, CHOOSING, LOCKED = range(3)
 ON_RAMP = 0.5  # the fraction of a branch that lies between two: a comparison is then neither true nor false
 
+KINK = -1  # in place of a comparison's third operand: its branches meet, so it needs no ramp
+
 LARGEST_EXPONENT = 709.78  # exp overflows just beyond this
 
 
@@ -59,7 +61,7 @@ class Programs:
     guard_kind: Ints
     guard_signal: Floats  # the operand that is watched; nan while its program or its branch is not run
     guard_scale: Floats  # the size of a corner's operands, or a smooth guard's other operand
-    guard_level: Floats  # the size of the lesser operand, which is that of both at the corner
+    guard_level: Floats  # the operand's size at the corner; for a comparison, that of its constant
     guard_branch: Floats  # the truth, the whole number or the piece; nan if none has been noted
     guard_low: Floats  # the band in which the signal may move during a step
     guard_high: Floats
@@ -132,7 +134,9 @@ def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:
     signal = w.guard_signal[guard] = a - b if kind == COMPARISON else a
     if not abs(signal) < math.inf:
         return value
-    w.guard_scale[guard], w.guard_level[guard] = max(abs(a), abs(b)), min(abs(a), abs(b))
+    w.guard_scale[guard] = max(abs(a), abs(b))
+    if kind != COMPARISON:
+        w.guard_level[guard] = abs(a)
     if mode == CHOOSING:
         choose_branch(w, guard, code[at + 3], value)
     branch = w.guard_branch[guard]
@@ -140,6 +144,8 @@ def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:
         return value
     if branch % 1.0 != ON_RAMP:
         return on_piece(w, code[at + 3], int(branch), a) if kind == PIECE else branch
+    if kind == COMPARISON and code[at + 4] == KINK:
+        return value
     share = (signal - w.guard_low[guard]) / (w.guard_high[guard] - w.guard_low[guard])
     if kind == PIECE:
         before, after = (

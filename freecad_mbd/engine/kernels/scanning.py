@@ -20,7 +20,7 @@ from .events import (
     judge_events,
     needs_forces,
 )
-from .guards import centre_smooth_bands, has_corners, signal_noise
+from .guards import centre_smooth_bands, corner_margin, has_corners, is_on_ramp, signal_noise
 from .margins import margin_noise
 from .polynomials import (
     NODES,
@@ -47,7 +47,8 @@ LEAST_ALIGNMENT = 0.9
 # A scan up to an event ends this share short of it, where margins that jump have not yet done so.
 INSET = 1e-7
 MOST_RESCANS = 8
-SMOOTH_SIGNAL = 1e-4  # the largest tail of a smooth guard's signal, as a share of its band
+# The largest tail of a guard's signal, as a share of its band. On a ramp, that is also the error of its load.
+SMOOTH_SIGNAL, RAMP_SIGNAL = 1e-4, 1e-5
 CLEAR, DOUBTFUL, UNRESOLVED = range(3)
 
 
@@ -195,13 +196,24 @@ def first_dip(w: Workspace, step: float, signal: int, start: float, end: float) 
 def wavers(w: Workspace, signal: int) -> bool:
     """A feature that is not much wider than the tolerance needs steps that are accurate beside its width."""
     guard = signal - w.site_count
-    room = math.inf if has_corners(w, guard) else w.guard_high[guard] - w.guard_low[guard]
-    return room < math.inf and tail_of(w, w.signals, signal, signal_count(w)) > SMOOTH_SIGNAL * room
+    is_plain = has_corners(w, guard) and not is_on_ramp(w, guard)
+    room = math.inf if is_plain else w.guard_high[guard] - w.guard_low[guard]
+    most = RAMP_SIGNAL if has_corners(w, guard) else SMOOTH_SIGNAL
+    return room < math.inf and tail_of(w, w.signals, signal, signal_count(w)) > most * room
 
 
 def ask_to_retake(w: Workspace, step: float, share: float) -> None:
     if share * step > 1e-13 * w.end:
         w.retake_share = min(w.retake_share, share) if w.retake_share > 0.0 else share
+
+
+def swings_off_a_ramp(w: Workspace, share: float) -> bool:
+    """An unstable explicit step throws a signal off its ramp. A true exit shows, barely, at a step's end."""
+    swings = False
+    for guard in range(0 if w.implicit else w.guard_count):
+        if is_on_ramp(w, guard):
+            swings = swings or corner_margin(w, guard) < (0.0 if share < 1.0 else -w.guard_play[guard])
+    return swings
 
 
 def look_between_nodes(w: Workspace, step: float, start: float, end: float) -> tuple[float, int]:
@@ -232,6 +244,8 @@ def scan(w: Workspace, step: float, limit: float) -> float:
     while start < limit:
         end = start + width if start + 1.5 * width < limit else limit
         found, verdict = read_nodes(w, step, start, end, limit)
+        if found != NO_EVENT and end == 1.0 and swings_off_a_ramp(w, found):
+            ask_to_retake(w, step, found if found < 1.0 else 0.5)
         if found == NO_EVENT and w.searches_between:
             found, doubt = look_between_nodes(w, step, start, end)
             verdict = max(verdict, doubt if doubts < MOST_DOUBTS else CLEAR)

@@ -35,6 +35,7 @@ ALIKE = 1e-6
 SMOOTH_TAIL, PEAK_TAIL, MEAN_TAIL = 1e-3, 2e-5, 1e-3
 NOISE = 1e-6  # as a share of a typical load or acceleration
 REACH = 0.2  # a smooth quantity passes its nodes' range by less than this share of it
+FLICKER = 1e-11  # as a share of the run: a branch that lasts less is chatter, before a ramp takes over
 NARROWEST_PANEL = 1.0 / 200.0  # as a share of the widest
 TIME_NOISE = 1e-13  # as a share of the time; halving a narrower panel may round to the same one
 
@@ -265,6 +266,8 @@ def gather_span(w: Workspace, end: float, widest: float) -> int:
 
 def gather_step(w: Workspace) -> int:
     duration = w.step_end - w.time
+    if w.ends_in_event and w.ends_at_corner and duration < FLICKER * w.end:
+        return DONE
     return gather_span(w, w.step_end, duration / max(math.ceil(w.step_turn / LARGEST_TURN), 1))
 
 

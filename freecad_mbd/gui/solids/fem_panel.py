@@ -71,6 +71,8 @@ class FemPanel(WorkPanel):
     def work(self, progress: Callable[[float, str], bool]) -> str:
         self.transport.pause()
         part, time = self.part.currentText(), float(self.transport.times[self.transport.frame])
+        if abs(self.transport.time.value() - time) > 0.51 * 0.1 ** self.transport.time.decimals():
+            time = self.transport.time.value()  # it was typed, and lies between frames
         settings: dict[str, Any] = {} if self.worst.isChecked() else {"time": time}
         if part in self._faces:
             settings["faces"] = self._faces[part]
@@ -78,7 +80,8 @@ class FemPanel(WorkPanel):
             self.study, part, self.recording.result, **settings, progress=progress
         )
         record_call("fem_analysis", self.study, part, **settings)
-        self.transport.pause_at(self.transport.frame_at(made.time))
+        if self.worst.isChecked():
+            self.transport.pause_at(self.transport.frame_at(made.time))
         self.loads.clear()
         for load in made.loads:
             force, moment = math.hypot(*load.force), math.hypot(*load.moment)

@@ -190,6 +190,8 @@ def _simpler(operation: str, operands: tuple[Expression, ...]) -> Expression | N
             return -last
         case "divide", None, None if last.operation == "select" and last is abs(last.operands[2]):
             return _over_its_size(first, last.operands[2])
+        case "sqrt", None, _ if first.operation == "power" and first.operands[1].value == 2:
+            return abs(first.operands[0])
         case "power", _, 0:
             return constant(1)
         case "multiply", float(factor), _ if last.operation == "multiply" and last.operands[0].value:

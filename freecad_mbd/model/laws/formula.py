@@ -166,7 +166,8 @@ class Parser:
     def _atom(self) -> Term:
         token = self.tokens.take()
         if token.kind == "number":
-            return self._combine(token, Term, constant(float(token.text)))
+            term = self._combine(token, Term, constant(float(token.text)))
+            return replace(term, has_pi=token.text.startswith(("3.14", "6.28")))
         if token.text == "(":
             term = self._either()
             if not self.tokens.accept(")"):

@@ -16,7 +16,7 @@ from .units import METRE, RADIAN, SECOND
 from .written_unit import UnitName
 
 _VARIABLE_OF_NAME = {
-    **dict.fromkeys(["t", "time"], "time"),
+    **dict.fromkeys(["t", "time", "zeit", "temps"], "time"),
     **dict.fromkeys(["position", "angle", "displacement", "deflection", "travel", "stroke"], "position"),
     **dict.fromkeys(["velocity", "speed"], "velocity"),
 }
@@ -68,7 +68,7 @@ class Column(NamedTuple):
         """What its heading says that it holds, if a law can depend on that."""
         if self.unit:
             return _VARIABLE_OF_UNIT.get(read_unit(self.unit).powers)
-        return _VARIABLE_OF_NAME.get(self.name.lower())
+        return None if self.name == "T" else _VARIABLE_OF_NAME.get(self.name.lower())  # T is a torque
 
 
 def _row(number: int, cells: Any) -> Row:
@@ -212,6 +212,7 @@ class Sheet:
             free = [column for column in free if column.heading] or free
         if across is None:
             named = [column for column in free if column.variable == (of or "time")]
+            named = named or [column for column in free[:1] if column.name == "T" and len(free) > 2]
             if len(named) == 1 or len(free) == (1 if down else 2):
                 across = named[0] if len(named) == 1 else free[0]
                 free.remove(across)

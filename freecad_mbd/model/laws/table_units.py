@@ -32,6 +32,10 @@ _QUANTITY = re.compile(
     "velocity|speed|force|kraft|load|thrust|torque|moment|[txyz](?=mm|ms|deg)",
     re.IGNORECASE,
 )
+# After these, s, h and g are symbols or subscripts, as in "Weg s" and F_G. So is m after a force.
+_SYMBOL_FOLLOWS = re.compile(
+    "F|force|kraft|weg|hub|höhe|height|lift|stroke|travel|distance|displacement", re.I
+)
 # In a heading these are words sooner than units.
 _WORDS = {"in", "min", "turn", "second", "bar", "foot", "feet", "rev", "us", "hp", "pa", "hz"}
 _UNKNOWN_UNIT = re.compile(
@@ -88,6 +92,9 @@ def split_heading(heading: str) -> tuple[str, str | None, str | None]:
         spelt = re.sub(r"[_ ]per[_ ]", "/", after).replace("_s", "/s").replace("_", " ")
         unit = known_unit(spelt)
         is_minimum = unit == "min" and before.lower() not in ("t", "time")
+        is_symbol = after.lower() in ("s", "h", "g", "m") and _SYMBOL_FOLLOWS.fullmatch(before)
+        if is_symbol and (after != "m" or before[0] in "FfKk"):
+            break
         if unit and unit not in ("1", "-") and not is_minimum:
             if doubt := _unit_word(before, unless=unit):  # klb/s is not seconds
                 return name, None, doubt
