@@ -36,7 +36,7 @@ def is_audited(w: Workspace, share: float) -> bool:
 
 def reject(w: Workspace, share: float) -> None:
     if w.retake_share == 0.0:
-        w.retake_share, w.audit_failures = max(share, SHORTEST_RETAKE), w.audit_failures + 1
+        w.retake_share = max(share, SHORTEST_RETAKE)
 
 
 def audit_defect(w: Workspace, step: float, share: float) -> None:

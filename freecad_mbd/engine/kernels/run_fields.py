@@ -64,7 +64,6 @@ class Search:
     clear_share: float  # of the step: no event was seen here, just before the one that was
     retake_share: float  # the step must be taken again, this much of it; 0 if it stands
     margins: Floats  # at both ends of the bracket round an event
-    audit_failures: int
     opaque_position: Floats  # polynomials for the inputs of a Python function, and its values at their nodes
     opaque_velocity: Floats
     opaque_values: Floats
