@@ -8,7 +8,7 @@
   <license file="LICENSE">LGPL-2.1-or-later</license>
   <url type="repository" branch="main">https://example.invalid/freecad_mbd</url>
   <url type="readme">https://example.invalid/freecad_mbd/README.md</url>
-  <icon>freecad_mbd/gui/icons/Multibody_Workbench.svg</icon>
+  <icon>icons/Multibody_Workbench.svg</icon>
   <freecadmin>1.0.0</freecadmin>
   <pythonmin>3.11</pythonmin>
   <tag>assembly</tag>

@@ -6,13 +6,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from random_mechanisms.generator import random_mechanism
+from engine.random_mechanisms.generator import random_mechanism
 from symbolic.agreement import misses, small_mechanism
 from symbolic.textbook import CASES
 
 import freecad_mbd as mbd
 from freecad_mbd import examples
-from freecad_mbd.symbolic.series import TooLarge
+from freecad_mbd.symbolic.poisson_series import TooLarge
 
 MOST_SECONDS = 10
 MOST_MISS = 1e-9

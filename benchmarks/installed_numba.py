@@ -11,8 +11,8 @@ import numpy as np
 from mechanisms import falling_rod
 
 import freecad_mbd as mbd
-from freecad_mbd.engine.kernels.compiler import compiler
 from freecad_mbd.gui.running.installer import install_packages
+from freecad_mbd.kernels.compilation.compiler import compiler
 from freecad_mbd.libraries import is_installed
 
 from .speed.friction import rod_error

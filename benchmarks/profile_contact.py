@@ -9,7 +9,7 @@ from pathlib import Path
 import freecad_mbd as mbd
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from profiles import chance, rigs
+from engine.profile_contact import chance, rigs
 
 ROUGH = mbd.Friction(static=0.1)
 TURNING = mbd.Drive(velocity=math.tau)

@@ -6,11 +6,11 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from narrow_features.cases import faults, narrow_case
-from random_mechanisms.comparison import compare
-from random_mechanisms.generator import random_mechanism
-from random_mechanisms.singular import finding, singular_case
-from random_mechanisms.trial import HANG, Outcome, attempt
+from engine.narrow_features.cases import faults, narrow_case
+from engine.random_mechanisms.comparison import compare
+from engine.random_mechanisms.generator import random_mechanism
+from engine.random_mechanisms.singular import finding, singular_case
+from engine.random_mechanisms.trial import HANG, Outcome, attempt
 
 import freecad_mbd as mbd
 

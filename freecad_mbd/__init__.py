@@ -6,17 +6,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .diagrams import free_body, interactions, planarity, roadmap  # noqa: F401
+    from .analysis.holding import hold  # noqa: F401
+    from .analysis.linkage import *  # noqa: F403
+    from .analysis.mobility import mobility  # noqa: F401
+    from .analysis.planarity.planarity_analysis import planarity  # noqa: F401
+    from .analysis.simulation import simulate  # noqa: F401
+    from .analysis.statics.vibration import modes  # noqa: F401
+    from .api.design_studies import optimise, sweep, synthesise  # noqa: F401
+    from .api.loading import load, save  # noqa: F401
+    from .api.reports import report  # noqa: F401
+    from .diagrams.free_body_analysis import free_body  # noqa: F401
+    from .diagrams.interaction_count import interactions  # noqa: F401
+    from .diagrams.roadmap_analysis import roadmap  # noqa: F401
     from .document.clashes import clashes  # noqa: F401
     from .document.fem import fem_analysis  # noqa: F401
-    from .engine import *  # noqa: F403
     from .errors import Cancelled, InputError, SolveError  # noqa: F401
-    from .experimenting import optimise, sweep, synthesise  # noqa: F401
-    from .loading import load, save  # noqa: F401
     from .model import *  # noqa: F403
-    from .reports import report  # noqa: F401
     from .results.result import Result  # noqa: F401
-    from .studies import Normal, Span, Uniform  # noqa: F401
+    from .sweeps.variations import (
+        Normal,  # noqa: F401
+        Span,  # noqa: F401
+        Uniform,  # noqa: F401
+    )
     from .symbolic.equations import equations  # noqa: F401
 
 __version__ = "0.1.0"
@@ -24,17 +35,24 @@ __version__ = "0.1.0"
 # FreeCAD imports this package at every start, so each name is imported only when it is first used.
 _HOMES = {
     "errors": "Cancelled InputError SolveError",
-    "loading": "load save",
-    "engine": """
-        mobility simulate modes set_joints travel_range dead_points cycle instant_centres transmission_angle
-        hold mechanical_advantage relative_motion coupler_curve
+    "api.loading": "load save",
+    "api.reports": "report",
+    "api.design_studies": "sweep optimise synthesise",
+    "analysis.simulation": "simulate",
+    "analysis.mobility": "mobility",
+    "analysis.holding": "hold",
+    "analysis.statics.vibration": "modes",
+    "analysis.planarity.planarity_analysis": "planarity",
+    "analysis.linkage": """
+        set_joints travel_range dead_points cycle instant_centres transmission_angle mechanical_advantage
+        relative_motion coupler_curve
     """,
     "results.result": "Result",
     "symbolic.equations": "equations",
-    "diagrams": "planarity interactions roadmap free_body",
-    "reports": "report",
-    "experimenting": "sweep optimise synthesise",
-    "studies": "Span Uniform Normal",
+    "diagrams.interaction_count": "interactions",
+    "diagrams.roadmap_analysis": "roadmap",
+    "diagrams.free_body_analysis": "free_body",
+    "sweeps.variations": "Span Uniform Normal",
     "document.clashes": "clashes",
     "document.fem": "fem_analysis",
     "model": """

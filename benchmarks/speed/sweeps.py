@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import freecad_mbd as mbd
-from freecad_mbd.studies.pool import core_count
+from freecad_mbd.parallel.pool import core_count
 
 from .rows import Row, Unmeasured, duration, python
 

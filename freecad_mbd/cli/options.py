@@ -74,7 +74,7 @@ def with_settings(model: Model, options: Namespace) -> Model:
 
 
 def _with_locks(model: Model, texts: list[str], driven: dict[str, str]) -> Model:
-    from ..engine.locking import with_locks
+    from ..analysis.locking import with_locks
 
     labels = {joint.name for joint in model.joints}
     names = [name.strip() for text in texts for name in ([text] if text in labels else text.split(","))]

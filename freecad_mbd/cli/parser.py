@@ -8,7 +8,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import __version__
-from . import analyses, diagrams, equations, parts, report, studies
+from . import (
+    analysis_commands,
+    diagram_commands,
+    equations_command,
+    report_command,
+    solid_commands,
+    sweep_commands,
+)
 
 _NUMBER = r"[-+]?[\d.]+(?:[eE][-+]?\d+)?"
 _PARTIAL_GRAVITY = rf"--gravity(?:={_NUMBER}(?:,{_NUMBER})?)?"
@@ -58,6 +65,13 @@ def make_parser() -> ArgumentParser:
             add("--lock", **repeated, metavar="JOINT", help="hold a joint still; 'others': all undriven ones")
         return add
 
-    for module in (analyses, equations, diagrams, report, studies, parts):
+    for module in (
+        analysis_commands,
+        equations_command,
+        diagram_commands,
+        report_command,
+        sweep_commands,
+        solid_commands,
+    ):
         module.add_commands(command)
     return parser

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..engine.mobility.linkage import cross_matrix
+from ..analysis.mobility.motion_space import cross_matrix
 from ..model.parameters import Vec
 
 Array = NDArray[np.float64]

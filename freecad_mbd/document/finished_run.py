@@ -14,10 +14,10 @@ from ..errors import Cancelled, InputError, suggest
 from ..model import Model
 from ..model.parameters import GROUND
 from ..results.result import Result
-from .loading import Reading
-from .structure import Member, Structure
-from .study_results import result_belongs_to, result_path
-from .study_scene import transform_of
+from .parts import Member, Structure
+from .study.scene import transform_of
+from .study.stored_result import result_belongs_to, result_path
+from .study.study_reader import Reading
 
 Progress = Callable[[float, str], Any]
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from . import tree
-from .marks import keeps_its_number
-from .structure import BrokenReference, earlier_feature
-from .units import frame_of, point_of, vector_of
+from . import object_tree
+from .internal_units import frame_of, point_of, vector_of
+from .parts import BrokenReference, earlier_feature
+from .picks.topological_naming import keeps_its_number
 
 # An object, and the sub-names from there of the picked element and of the point on it.
 Reference = tuple[Any, Any]
@@ -34,13 +34,13 @@ def reference_of(joint: Any, side: str) -> Reference:
         return reference
     obj = root.getSubObject(names[0], retType=1)
     body = obj and obj.getLinkedObject(True)
-    if body is None or body.Document == joint.Document or not tree.is_a(body, "PartDesign::Body"):
+    if body is None or body.Document == joint.Document or not object_tree.is_a(body, "PartDesign::Body"):
         return reference
     stored, found = getattr(joint, f"Placement{side}"), _found(joint, side, reference)
     if found is not None and is_same(found, stored):
         return reference
     for feature in reversed(body.Group):
-        if tree.is_a(feature, "PartDesign::Feature") and feature != body.Tip:
+        if object_tree.is_a(feature, "PartDesign::Feature") and feature != body.Tip:
             path = names[0].removesuffix(_element(names[0]))
             former = root, [f"{path}{feature.Name}.{_element(name)}" for name in names]
             if any(is_same(stored, placement) for placement in right_placements(joint, side, former)):

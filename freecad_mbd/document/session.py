@@ -14,7 +14,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..files import same_file
-from .soundness import check_file, safe_joint_migration
+from .damage import check_file, safe_joint_migration
 
 LIBRARY_VARIABLE = "FREECAD_MBD_LIBRARY"
 _LIBRARY_FILES = ("FreeCAD.so", "FreeCAD.pyd")

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
 
-from . import tree
+from . import object_tree
 from .session import import_freecad, opened
 
 # The entries of a saved property that hold sizes, and their attributes.
@@ -66,9 +66,11 @@ def is_only_migrated(obj: Any) -> bool:
         return True
     then, now = _sizes(saved[obj.Name]), _sizes(ElementTree.fromstring(f"<Object>{obj.Content}</Object>"))
     names = (then.keys() & now.keys()) - set(_WORKED_OUT)
-    if tree.is_datum(obj) or tree.own(obj, "Proxy", "none needed") is None:
+    if object_tree.is_datum(obj) or object_tree.own(obj, "Proxy", "none needed") is None:
         names &= {"AttachmentOffset"}
-    if tree.own(obj, "MapMode", "Deactivated") != "Deactivated" or tree.is_a(obj, *_PLACED_BY_FREECAD):
+    if object_tree.own(obj, "MapMode", "Deactivated") != "Deactivated" or object_tree.is_a(
+        obj, *_PLACED_BY_FREECAD
+    ):
         names -= {"Placement"}
     if names >= {"Length", "Length2"}:  # the two sides of a pad have changed places
         for sizes in (then, now):

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from .loading import Reading
-from .meshes import design_meshes
 from .objects.catalogue import children, marker_of, type_of
+from .objects.equation_settings import EQUATIONS, EquationChoices, SymbolChoice
 from .objects.fields import Context
-from .objects.working import EQUATIONS, EquationChoices, SymbolChoice
 from .study import _checked, _editing, _new_child
+from .study.study_reader import Reading
+from .tessellation import design_meshes
 
 if TYPE_CHECKING:
-    from ..reporting import Design
+    from ..html_report import Design
 
 __all__ = ["equation_choices", "set_equations"]
 
@@ -71,7 +71,7 @@ def _choices_object(study: Any) -> Any:
 
 
 def design_for_report(reading: Reading) -> Design:
-    from ..reporting import Design
+    from ..html_report import Design
 
     study = reading.study
     document = getattr(reading.assembly, "Document", reading.assembly)

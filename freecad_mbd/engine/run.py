@@ -8,17 +8,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..errors import InputError, quoted
+from ..kernels import codes
 from ..model.joints import Joint
 from ..results.result import Event
-from . import branches
-from .channels import BODY
-from .crossings import require_uncrossed
-from .faults import crushed_site, explain
-from .happenings import Modes, lost_profile, may_tilt, overlap_warnings, tilted_circle
-from .headway import Headway
-from .kernels import codes
-from .schedule import Schedule
-from .starting import match_body_velocities
+from . import singular_start
+from .breakpoints import Schedule
+from .events import Modes, lost_profile, may_tilt, overlap_warnings, tilted_circle
+from .failures import crushed_site, explain
+from .initial_velocities import match_body_velocities
+from .layout.channel_columns import BODY
+from .layout.outline_overlap import require_uncrossed
+from .stall_detection import Headway
 from .stepper import Array, Stepper, travel
 from .switches import Switchboard
 from .system import System
@@ -141,7 +141,7 @@ class Run:
 
     def _leave_singular_pose(self) -> None:
         system, w = self.system, self.w
-        drawn, ranks = branches.true_ranks(system)
+        drawn, ranks = singular_start.true_ranks(system)
         singular = [cluster for cluster in range(w.cluster_count) if ranks[cluster] > drawn[cluster]]
         if not singular:
             return
@@ -151,7 +151,7 @@ class Run:
         system.run(codes.DECIDE)
         system.run(codes.RECORD)
         for cluster in singular:
-            freedoms = branches.freedoms_of(system, cluster)
+            freedoms = singular_start.freedoms_of(system, cluster)
             driven = [drive.freedom for drive in system.drives if drive.freedom in freedoms]
             if not any(wanted[k] for k in freedoms):
                 for k in freedoms:
@@ -160,7 +160,7 @@ class Run:
             if status == codes.STUCK:
                 system.free(freedom)
         w.u[:] = [0.0] * w.freedom_count
-        for cluster in branches.choose_branches(system, singular, wanted):
+        for cluster in singular_start.choose_branches(system, singular, wanted):
             names = quoted(link.name for link in system.topology.clusters[cluster].links)
             self.warnings.append(
                 f"The loop of {names} starts in a singular position, from which it can move in more than one "

@@ -1,4 +1,4 @@
-"""Peaks, means and RMS values of a run, which kernels/statistics.py gathers from its own steps."""
+"""Peaks, means and RMS values of a run, which running_statistics.py gathers from its own steps."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernels import codes, dispatch
+from ..kernels.integrators.lobatto import NODES
+from ..kernels.output.running_statistics import ENTRIES, NARROWEST_PANEL
+from ..kernels.output.step_history import record_size
 from ..results.summary import JOINT_LOADS, Statistics, Summary
-from .kernels import codes, commands
-from .kernels.polynomials import NODES
-from .kernels.statistics import ENTRIES, NARROWEST_PANEL
-from .kernels.tape import record_size
 from .system import System
 
 Array = NDArray[np.float64]
@@ -83,13 +83,13 @@ class Gatherer:
         """Whether the polynomials through a panel's rows, which come from elsewhere, hold its loads."""
         w = self._system.w
         w.panel_rows[:], w.start_load = rows.ravel().tolist(), max(w.start_load, w.load_scale)
-        return self._system.run(commands.JUDGE_PANEL) == codes.DONE
+        return self._system.run(dispatch.JUDGE_PANEL) == codes.DONE
 
     def add_panel(self, rows: Array, start: float, end: float) -> None:
         """Add rows that were not found by the kernels' time loop."""
         w, now = self._system.w, self._system.w.time
         w.panel_rows[:], w.time, w.step_end = rows.ravel().tolist(), start, end
-        self._system.run(commands.GATHER)
+        self._system.run(dispatch.GATHER)
         w.time, w.sampled_time = now, end
         self.drain()
 
@@ -113,7 +113,7 @@ class Gatherer:
             entries = records.ravel()
             w.tape[: len(entries)] = entries.tolist() if isinstance(w.tape, list) else entries
             w.tape_count = len(records)
-            system.run(commands.REVISIT)
+            system.run(dispatch.REVISIT)
         if not duration:
             return None
         depth, low_time, high, high_time, integral, square = np.reshape(w.statistics, (-1, ENTRIES)).T

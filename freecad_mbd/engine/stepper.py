@@ -10,8 +10,8 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from .kernels import codes
-from .layout import implicit_fields
+from ..kernels import codes
+from .layout.tree_arrays import implicit_fields
 from .statistics import Gatherer
 from .system import System
 

@@ -7,20 +7,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..errors import InputError, quoted
+from ..kernels import codes
+from ..kernels.compilation.backends import make_backend
 from ..model import Model, Switch
 from ..model.forces import JointLoad
-from ..model.geometry import minus
 from ..model.joints import Joint
 from ..model.laws import Expression, as_expression, condition_expression, less, variable
 from ..model.parameters import Element
-from .channels import Columns, freedom_suffix
-from .kernels import codes
-from .kernels.backends import make_backend
-from .layout import Fields, room_fields, scratch_fields, structure_fields
-from .loads import acted_freedom, element_of
-from .profiles import profile_fields
-from .programs import ProgramBuilder
-from .sites import find_sites, site_fields
+from ..model.vectors import minus
+from .layout.channel_columns import Columns, freedom_suffix
+from .layout.contact_arrays import find_sites, site_fields
+from .layout.force_arrays import acted_freedom, element_of
+from .layout.law_arrays import ProgramBuilder
+from .layout.profile_arrays import profile_fields
+from .layout.tree_arrays import Fields, room_fields, scratch_fields, structure_fields
 from .topology import RELEASE, Cluster, Link, Topology
 
 STARTING_ROOM = 12

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..document.units import metres
+from ..document.internal_units import metres
 from ..model.parameters import Vec
 
 # For `set_joint`: friction under the radial load alone, with none from tilting or thrust.

@@ -10,11 +10,11 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtCore
 
-from ..document import tree
-from ..document.loading import assembly_of, studies
+from ..document import object_tree
 from ..document.objects import proxy
 from ..document.objects.catalogue import children
-from ..document.structure import is_document, top_level
+from ..document.parts import is_document, top_level
+from ..document.study.study_reader import assembly_of, studies
 from ..errors import InputError
 from . import icon_file
 from .appearance import icon_of
@@ -59,7 +59,7 @@ class ViewProvider:
 
 
 def _edit(obj: Any) -> None:
-    from .editing.commands import Edit
+    from .editing.editing_commands import Edit
 
     if (command := Edit(obj)).IsActive():
         FreeCADGui.activateWorkbench("MultibodyWorkbench")
@@ -105,12 +105,12 @@ def _show_design(found: list[Any]) -> None:
 
 def _show(objects: list[Any]) -> None:
     """The finished shapes, and not the steps that made them."""
-    for obj in tree.finished(objects):
+    for obj in object_tree.finished(objects):
         obj.ViewObject.Visibility = True
-        if tip := tree.own(obj, "Tip"):
+        if tip := object_tree.own(obj, "Tip"):
             tip.ViewObject.Visibility = True
-        elif tree.is_container(obj):
-            _show(tree.held(obj))
+        elif object_tree.is_container(obj):
+            _show(object_tree.held(obj))
 
 
 def _attach(obj: Any) -> None:

@@ -22,7 +22,7 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
 
     def Initialize(self) -> None:
         from . import analysis_tools, commands, preferences, view_providers
-        from .editing import commands as editing
+        from .editing import editing_commands as editing
 
         FreeCADGui.addIconPath(str(ICONS))
         FreeCADGui.addPreferencePage(preferences.PreferencesPage, QT_TRANSLATE_NOOP("QObject", "Multibody"))
@@ -54,7 +54,7 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
         markers.set_active(False)
 
     def ContextMenu(self, recipient: str) -> None:
-        from .editing.commands import for_selection
+        from .editing.editing_commands import for_selection
 
         if names := for_selection():
             self.appendContextMenu("", ["Separator", *names])

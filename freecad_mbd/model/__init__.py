@@ -45,7 +45,7 @@ from .mates import (
     Translational,
 )
 from .model import Model
-from .profiles import ProfileContact
+from .profile_contact import ProfileContact
 
 __all__ = [
     "Actuator",

@@ -7,7 +7,6 @@ import math
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from .geometry import across, cross, dot, norm, normals, plus, unit
 from .joints import Friction
 from .parameters import (
     GROUND,
@@ -25,6 +24,7 @@ from .parameters import (
     Vec,
     declare,
 )
+from .vectors import across, cross, dot, norm, normals, plus, unit
 
 RADIUS = Number("m", least=0, nonzero=True)
 # A circle that lies flat on a plane has no lowest point, and rests on this many points of its rim.
@@ -36,8 +36,8 @@ class Pair(NamedTuple):
 
     A ball of `radius` round `centre` meets a plane, a ball or an endless cylinder through
     `surface_point`; a `surface_radius` below zero is hollow. A "circle" about `axis` meets a plane at
-    its lowest point, and the "rim" points that follow it take over as engine/kernels/rims.py says. The
-    other kinds are those of engine/kernels/searching.py.
+    its lowest point, and the "rim" points that follow it take over as circle_on_plane.py says. The
+    other kinds are those of broad_phase.py.
     """
 
     kind: Literal["plane", "ball", "cylinder", "circle", "rim", "profile", "lookout", "ends"]

@@ -12,9 +12,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..errors import InputError
-from .geometry import across, cross, minus, norm, plus
 from .parameters import Direction, Nested, Number, Point, Record, Several, Vec, declare
 from .spans import Span, conic_spans
+from .vectors import across, cross, minus, norm, plus
 
 # Ends that are nearer than this share of a curve's size meet.
 MEETING = 1e-5

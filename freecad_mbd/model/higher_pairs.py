@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from .arc_length import Track
+from .closest_point import Seating, seat_follower, seat_point
 from .curves import Arc, Curve
-from .geometry import across, cross, minus, norm, normals, plus
 from .joints import Joint, Limits
 from .motions import Motion, ball, slide, tilts, turn
 from .parameters import Direction, Flag, Nested, Number, Vec, declare
-from .seating import Seating, seat_follower, seat_point
-from .tracks import Track
+from .vectors import across, cross, minus, norm, normals, plus
 
 # A follower that misses its curve by less than this share of the curve's size is taken to touch it.
 TOUCHING = 1e-6

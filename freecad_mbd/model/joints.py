@@ -9,7 +9,6 @@ from typing import Any, ClassVar, Literal
 
 from ..errors import InputError, suggest
 from .drives import Drive, Switch
-from .geometry import cross, dot, norm
 from .motions import Motion, ball, slide, slides_across, turn
 from .parameters import (
     BodyName,
@@ -25,6 +24,7 @@ from .parameters import (
     Vec,
     declare,
 )
+from .vectors import cross, dot, norm
 
 
 @dataclass(frozen=True)

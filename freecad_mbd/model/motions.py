@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from .geometry import X, Y, Z, normals
 from .parameters import ZERO, Vec
+from .vectors import X, Y, Z, normals
 
 if TYPE_CHECKING:
-    from .tracks import Seat
+    from .arc_length import Seat
 
 
 class Motion(NamedTuple):

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing
 from .accuracy import Accuracy
-from .channels import Channels
-from .display import TIME, DisplayUnits
+from .channel_names import Channels
+from .display_units import TIME, DisplayUnits
 from .summary import Peak, Summary
 
 if TYPE_CHECKING:
@@ -186,7 +186,7 @@ class Result:
         `units` replaces SI units, as in {"m": "mm", "rad/s": "rpm"}. `overlays` are other runs, by
         their names in the legend.
         """
-        from .figures import Plot, default_channels, save_figure
+        from .plots import Plot, default_channels, save_figure
 
         overlays = {} if overlays is None else overlays
         if not isinstance(overlays, Mapping) or not all(isinstance(r, Result) for r in overlays.values()):
@@ -200,18 +200,18 @@ class Result:
         return figure
 
     def save(self, path: PathLike) -> None:
-        from .storage import save_result
+        from .result_file import save_result
 
         save_result(self, path)
 
     @staticmethod
     def load(path: PathLike) -> Result:
-        from .storage import load_result
+        from .result_file import load_result
 
         return load_result(path)
 
     def __str__(self) -> str:
-        from .report import report
+        from .text_report import report
 
         return report(self)
 

@@ -13,9 +13,9 @@ from scipy.spatial.transform import Rotation
 from ..model import Model
 from ..model.contacts import Contact
 from ..model.parameters import Direction, Element, Point, Several, parameters
-from .placing import PARALLEL, Axis, is_parallel, nearest_axis
-from .table import NEGLIGIBLE
-from .vectors import Array, Frame
+from .frames import Array, Frame
+from .geometry_symbols import PARALLEL, Axis, is_parallel, nearest_axis
+from .symbol_table import NEGLIGIBLE
 
 UPRIGHT = 0.1  # the sine of a tilt below which Euler's angles about the vertical are too near their pole
 

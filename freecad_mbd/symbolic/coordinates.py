@@ -13,11 +13,11 @@ from ..model.joints import Joint
 from ..model.motions import Motion, ball, slides_in_space
 from .alignment import Wish, euler_angles, starting_angle, wishes
 from .directions import held_directions, open_directions, travel_per_radian
+from .geometry_symbols import Axis, Placement, Platform, axes_of, is_square, nearest_axis
 from .mechanism import Displacement, Mechanism, NotPlanar
-from .placing import Axis, Placement, Platform, axes_of, is_square, nearest_axis
-from .series import Series, of
-from .table import COORDINATE, NEGLIGIBLE
-from .tree import Branch, Tree, acted_freedoms
+from .poisson_series import Series, of
+from .spanning_tree import Branch, Tree, acted_freedoms
+from .symbol_table import COORDINATE, NEGLIGIBLE
 
 EULER = (("psi", "first"), ("theta", "second"), ("phi", "third"))
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..model import Screw, ScrewCoupling
 from ..model.joints import Joint
+from .geometry_symbols import Axis, Placement, axes_of
 from .mechanism import Mechanism
-from .placing import Axis, Placement, axes_of
-from .series import Series
-from .table import Table
+from .poisson_series import Series
+from .symbol_table import Table
 
 
 def travel_per_radian(table: Table, joint: Screw | ScrewCoupling) -> Series:

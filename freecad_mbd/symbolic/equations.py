@@ -11,20 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.simulation import Progress, Reporter, require_runnable
+from ..analysis.simulation import Progress, Reporter, require_runnable
 from ..errors import Cancelled, InputError, quoted, suggest
 from ..files import PathLike, replacing
 from ..model import Model
-from .building import build
+from .derivation import sections
+from .initial_state import Moment
 from .lagrange import System
 from .latex import latex_document
 from .mechanism import Mechanism
+from .mechanism_builder import build
 from .naming import Naming
+from .poisson_series import metered, too_large
+from .presentation import Section, Writer
 from .script import script
-from .sections import sections
-from .series import metered, too_large
-from .start import Moment
-from .writing import Section, Writer
 
 SCHEMA = 1
 SUFFIXES = (".tex", ".py", ".json", ".txt")

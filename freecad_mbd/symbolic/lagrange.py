@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError, quoted
-from .balance import Balance, Equation
 from .mechanism import Mechanism, Pressure, Site
-from .plane import idle_constraints, is_mirrored
-from .series import ZERO, Series, too_large
-from .table import UNKNOWN
+from .planar_reduction import idle_constraints, is_mirrored
+from .poisson_series import ZERO, Series, too_large
+from .symbol_table import UNKNOWN
+from .virtual_power import Balance, Equation
 
 MOST_TERMS = 1500
 MOST_IN_ONE = 500

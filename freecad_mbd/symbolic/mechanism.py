@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ..model import Model
 from ..model.parameters import GROUND
-from .placing import Placement, Placer
-from .series import ZERO, Series, of
-from .table import UNKNOWN, Table
-from .vectors import NOTHING, Frame, Triple, Vector
+from .frames import NOTHING, Frame, Triple, Vector
+from .geometry_symbols import Placement, Placer
+from .poisson_series import ZERO, Series, of
+from .symbol_table import UNKNOWN, Table
 
 
 class NotPlanar(Exception):

@@ -7,20 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.simulation import Progress
+from ..analysis.simulation import Progress
 from ..errors import InputError
 from ..model import Model
 from ..model.parameters import GROUND
-from .balance import Balance
-from .building import build
 from .equations import MOST_WORK, Pulse
+from .frames import Array, Vector
+from .geometry_symbols import axes_of, is_parallel
 from .mechanism import Displacement
+from .mechanism_builder import build
 from .naming import Naming
-from .placing import axes_of, is_parallel
-from .series import TooLarge, metered, too_large
-from .table import NEGLIGIBLE
-from .vectors import Array, Vector
-from .writing import Line, Writer
+from .poisson_series import TooLarge, metered, too_large
+from .presentation import Line, Writer
+from .symbol_table import NEGLIGIBLE
+from .virtual_power import Balance
 
 MOST_TERMS = 120
 

@@ -19,8 +19,8 @@ from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Term
 from ..model.laws.tokens import Token, Tokens
-from .laws import to_sympy, written_size
-from .table import PARAMETER, TIME, Table
+from .law_terms import to_sympy, written_size
+from .symbol_table import PARAMETER, TIME, Table
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
 _KEPT = re.compile(r".*_d?dot|table[0-9]+|t|time|pi|and|or|not")

@@ -14,16 +14,16 @@ import sympy as sp
 from sympy.printing.pycode import PythonCodePrinter
 
 from ..errors import InputError, quoted
-from ..model.laws.pieces import Pieces
+from ..model.laws.piecewise import Pieces
+from .initial_state import Moment
 from .lagrange import System
-from .series import Series, of
-from .start import Moment
-from .table import RATE, TIME
-from .writing import Writer
+from .poisson_series import Series, of
+from .presentation import Writer
+from .symbol_table import RATE, TIME
 
 WIDTH = 110
 STEPS = 200  # at least
-SHARED = ("scanning.py", "instant.py", "integrator.py")
+SHARED = ("script_events.py", "script_state.py", "script_integrator.py")
 _TAKEN = {
     *dir(builtins),
     *keyword.kwlist,

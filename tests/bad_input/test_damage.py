@@ -13,8 +13,8 @@ import freecad_mbd as mbd
 from freecad_mbd import examples
 from freecad_mbd.cli import main
 from freecad_mbd.document.session import import_freecad, opened
-from freecad_mbd.model import file as model_file
-from freecad_mbd.results import storage
+from freecad_mbd.model import model_file
+from freecad_mbd.results import result_file
 
 
 def test_a_group_that_contains_itself_is_refused_before_freecad_hangs_on_it(tmp_path):
@@ -81,8 +81,8 @@ def test_an_earlier_result_is_migrated_and_a_later_one_refused(tmp_path, monkeyp
     result = mbd.simulate(falling_rod(), end=0.1, step=0.1)
     result.save(tmp_path / "early.npz")
     with monkeypatch.context() as later:
-        later.setitem(storage.MIGRATIONS, storage.VERSION, lambda saved: saved | {"name": "migrated"})
-        later.setattr(storage, "VERSION", storage.VERSION + 1)
+        later.setitem(result_file.MIGRATIONS, result_file.VERSION, lambda saved: saved | {"name": "migrated"})
+        later.setattr(result_file, "VERSION", result_file.VERSION + 1)
         assert mbd.Result.load(tmp_path / "early.npz").name == "migrated"
         result.save(tmp_path / "late.npz")
         assert mbd.Result.load(tmp_path / "late.npz").name == result.name
@@ -96,7 +96,7 @@ def added(a, b):
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 def test_a_damaged_cache_is_made_again(suffix, tmp_path):
-    compiling = pytest.importorskip("freecad_mbd.engine.kernels.compiling")
+    compiling = pytest.importorskip("freecad_mbd.kernels.compilation.numba_build")
     compiling.compile_cached(added, tmp_path)
     (file,) = tmp_path.glob(f"*/*.{suffix}")
     size = file.stat().st_size
@@ -106,7 +106,7 @@ def test_a_damaged_cache_is_made_again(suffix, tmp_path):
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
-    compiling = pytest.importorskip("freecad_mbd.engine.kernels.compiling")
+    compiling = pytest.importorskip("freecad_mbd.kernels.compilation.numba_build")
     (tmp_path / "file").touch()
     assert compiling.compile_cached(added, tmp_path / "file" / "cache")(2, 3) == 5
 

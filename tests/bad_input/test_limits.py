@@ -11,7 +11,7 @@ import pytest
 from mechanisms import DOWN, ORIGIN, Y, bar, block, falling_rod, pin
 
 import freecad_mbd as mbd
-from freecad_mbd.engine import headway
+from freecad_mbd.engine import stall_detection
 
 resource = pytest.importorskip("resource")
 
@@ -71,7 +71,7 @@ def test_each_limit_is_named(tmp_path):
 
 
 def test_a_run_ends_at_the_limit_of_events(monkeypatch):
-    monkeypatch.setattr(headway, "MOST_EVENTS", 4)
+    monkeypatch.setattr(stall_detection, "MOST_EVENTS", 4)
     floor = mbd.PointPlane("floor", body="ball", point=Y, plane_point=ORIGIN, plane_normal=Y, restitution=1)
     model = mbd.Model(bodies=[block("ball", 1, Y)], contacts=[floor], gravity=DOWN)
     with pytest.raises(mbd.SolveError, match=r"limit of 4 events .* 'floor'") as failure:

@@ -16,8 +16,8 @@ from scipy.spatial import ConvexHull
 
 import freecad_mbd as mbd
 from freecad_mbd.cli import main
-from freecad_mbd.diagrams.meshes import faces_and_lines
-from freecad_mbd.diagrams.style import COLOURS
+from freecad_mbd.render.hidden_lines import faces_and_lines
+from freecad_mbd.render.palette import COLOURS
 
 
 def cube(centre, half):

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 from diagrams import problems
+from engine.random_mechanisms.generator import random_mechanism
 from engine.test_joints import TYPES, random_body, random_joint
 from mechanisms import DOWN, ORIGIN, G, X, Y, Z, bar, block, falling_rod, pin, slider, vectors
-from random_mechanisms.generator import random_mechanism
 
 import freecad_mbd as mbd
 

@@ -6,8 +6,8 @@ import pytest
 from mechanisms import falling_rod
 
 import freecad_mbd as mbd
-from freecad_mbd.engine.kernels import backends
-from freecad_mbd.engine.kernels.compiler import Compiler, compiler
+from freecad_mbd.kernels.compilation import backends
+from freecad_mbd.kernels.compilation.compiler import Compiler, compiler
 
 
 @pytest.mark.slow

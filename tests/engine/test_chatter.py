@@ -6,12 +6,12 @@ import math
 
 import numpy as np
 import pytest
+from engine.random_mechanisms.checker import violations
 from mechanisms import DOWN, ORIGIN, G, Y, Z, pin
-from random_mechanisms.checker import violations
 
 import freecad_mbd as mbd
-from freecad_mbd.engine import headway
-from freecad_mbd.engine.kernels import modes
+from freecad_mbd.engine import stall_detection
+from freecad_mbd.kernels.contact import stick_slip
 
 pytestmark = pytest.mark.slow
 
@@ -44,8 +44,8 @@ def test_a_cart_on_compliant_wheels_settles_to_rolling():
 
 def test_sites_that_do_chatter_end_the_run_and_are_named(monkeypatch):
     monkeypatch.setenv("FREECAD_MBD_INTERPRET", "1")
-    monkeypatch.setattr(modes, "stop_disturbed_sites", lambda w: False)
-    monkeypatch.setattr(headway, "MOST_CHATTER", 20)
+    monkeypatch.setattr(stick_slip, "stop_disturbed_sites", lambda w: False)
+    monkeypatch.setattr(stall_detection, "MOST_CHATTER", 20)
     with pytest.raises(mbd.SolveError, match=r"'tyre\d' cannot settle on sticking") as failure:
         mbd.simulate(skid_steered_cart(mbd.Compliance(stiffness=2e5, damping=500)), end=2)
     assert "mass" not in str(failure.value)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
+from engine.random_mechanisms.checker import violations
 from mechanisms import ORIGIN, G, Z, vectors
-from random_mechanisms.checker import violations
 
 import freecad_mbd as mbd
 

@@ -25,7 +25,7 @@ from mechanisms import (
 )
 
 import freecad_mbd as mbd
-from freecad_mbd.engine.kernels.workspace import Workspace
+from freecad_mbd.kernels.workspace import Workspace
 
 slow = pytest.mark.slow
 

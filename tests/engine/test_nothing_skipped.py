@@ -7,7 +7,8 @@ import pytest
 from mechanisms import DOWN, ORIGIN, G, X, Y, Z, block, pin, slider
 
 import freecad_mbd as mbd
-from freecad_mbd.engine import programs, stepper
+from freecad_mbd.engine import stepper
+from freecad_mbd.engine.layout import law_arrays
 
 RADIUS = 0.005
 
@@ -48,7 +49,7 @@ def dropped(kind, height, mass=0.1, **more):
 def control(request, monkeypatch):
     if request.param == "by the audit alone":
         monkeypatch.setattr(stepper.Stepper, "searches_between", False)
-        monkeypatch.setattr(programs, "guard_kind", lambda node: None)
+        monkeypatch.setattr(law_arrays, "guard_kind", lambda node: None)
 
 
 @pytest.mark.parametrize("kind", ["sphere", "cylinder", pytest.param("profile", marks=pytest.mark.slow)])

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
+from engine.random_mechanisms.checker import violations
 from mechanisms import ORIGIN, G, X, Y, Z, moved, random_placement, vectors
-from random_mechanisms.checker import violations
 from scipy.integrate import quad, solve_ivp
 from scipy.optimize import brentq
 from scipy.spatial.transform import Rotation

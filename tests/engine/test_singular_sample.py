@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from random_mechanisms.singular import FourBar, finding, singular_case
+from engine.random_mechanisms.singular import FourBar, finding, singular_case
 
 import freecad_mbd as mbd
 

@@ -13,7 +13,7 @@ from PySide import QtCore, QtWidgets
 from PySide6.QtTest import QTest
 
 sys.path.append(str(Path(__file__).parents[1]))
-from experiments.linkages import FOUR_BAR, WIDTH, four_bar, pendulum, sketch_through, state, tracer
+from document.experiments.linkages import FOUR_BAR, WIDTH, four_bar, pendulum, sketch_through, state, tracer
 
 from freecad_mbd.document import experiments as saved
 from freecad_mbd.document.experiments.designs import Design

@@ -11,7 +11,7 @@ from wheels import make_wheel
 
 from freecad_mbd import libraries
 from freecad_mbd.gui import commands
-from freecad_mbd.gui.running import installing, offer
+from freecad_mbd.gui.running import installing, numba_offer
 
 
 def request():
@@ -41,7 +41,7 @@ def test_a_command_installs_what_it_lacks_and_goes_on(tmp_path, monkeypatch):
 
 
 def test_a_slow_run_tells_what_numba_would_save(monkeypatch):
-    for module in (libraries, offer):
+    for module in (libraries, numba_offer):
         monkeypatch.setattr(module, "is_installed", lambda name: name != "numba")
     monkeypatch.setattr(libraries, "SLOW", 0.0)
     falling_block()

@@ -12,7 +12,7 @@ from gui_scenes import finished
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, set_body, set_joint
 from freecad_mbd.examples.building import Builder, X, box, sphere
-from freecad_mbd.gui.watching.overlays import COLOURS, SPRING_COLOUR
+from freecad_mbd.gui.playback.overlays import COLOURS, SPRING_COLOUR
 
 
 def drop(time):

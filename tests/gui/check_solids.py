@@ -23,11 +23,11 @@ from gui_results import scene_text
 from PySide import QtCore
 
 from freecad_mbd import examples
-from freecad_mbd.document.clashes.saved import check_of
-from freecad_mbd.gui.panel import StudyPanel
+from freecad_mbd.document.clashes.stored_clashes import check_of
+from freecad_mbd.gui.task_panel import StudyPanel
 
 sys.path.append(str(ROOT / "tests"))
-from solids.scenes import grazing_angle, post, whirling_arm
+from document.solids.scenes import grazing_angle, post, whirling_arm
 
 GLOW = "diffuseColor 0.94999999"
 

@@ -26,10 +26,10 @@ from gui_results import block_on_a_spring, choose, choose_file, drawn_lines, men
 from PySide import QtCore, QtGui, QtWidgets
 from PySide6.QtTest import QTest
 
-from freecad_mbd.diagrams.style import COLOURS
 from freecad_mbd.document.study import studies
 from freecad_mbd.document.working import equation_choices
-from freecad_mbd.gui.working.symbols import FORMULA, NAME
+from freecad_mbd.gui.derivation.symbol_editor import FORMULA, NAME
+from freecad_mbd.render.palette import COLOURS
 
 
 def dock():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from freecad_mbd.gui.watching import encoding
+from freecad_mbd.gui.playback import encoding
 
 
 def test_opencv_writes_every_frame(tmp_path, monkeypatch):

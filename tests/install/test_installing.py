@@ -93,6 +93,7 @@ def test_a_wheel(repository, tmp_path):
     )
     (wheel,) = tmp_path.glob("*.whl")
     files = {path.relative_to(repository).as_posix() for path in repository.glob("freecad_mbd/**/*.*")}
+    files |= {f"freecad_mbd/icons/{path.name}" for path in repository.glob("icons/*")}
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info" not in name} == files
     assert_pip_installs(wheel, tmp_path)

@@ -9,9 +9,9 @@ from mechanisms import four_bar
 from sweeps.subjects import CRANK, SLED
 
 import freecad_mbd as mbd
-from freecad_mbd.studies import check_plan
-from freecad_mbd.studies.paths import locate, paths_of, with_values
-from freecad_mbd.studies.plans import Plan, SweepPlan
+from freecad_mbd.sweeps.parameter_paths import locate, paths_of, with_values
+from freecad_mbd.sweeps.plan_dispatch import check_plan
+from freecad_mbd.sweeps.plans import Plan, SweepPlan
 
 EVERYTHING = mbd.load(Path(__file__).parents[1] / "fixtures" / "model-v1.json")
 

@@ -8,8 +8,9 @@ import pytest
 from sweeps.subjects import SLED, TRAVEL
 
 import freecad_mbd as mbd
-from freecad_mbd.studies import load_outcome, outcome_from_json, running
-from freecad_mbd.studies.sources import Quantity
+from freecad_mbd.sweeps import scheduler
+from freecad_mbd.sweeps.model_sources import Quantity
+from freecad_mbd.sweeps.outcome_file import load_outcome, outcome_from_json
 
 GRID = {"'my sled'.mass": [-1, 1, "3000 g"], "push.magnitude": mbd.Span(2, 4, 2)}
 
@@ -114,7 +115,7 @@ def test_a_python_law_runs_in_this_process():
 
 
 def test_an_interrupted_sweep_resumes(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "PAUSE", 0)
+    monkeypatch.setattr(scheduler, "PAUSE", 0)
     journal, source = tmp_path / "journal", Pushed()
 
     def sweep(model=source, count=4, **more):

@@ -4,8 +4,8 @@ import runpy
 
 import numpy as np
 import sympy as sp
+from engine.random_mechanisms.parts import Dice, Z
 from mechanisms import DOWN, moved, vectors
-from random_mechanisms.parts import Dice, Z
 
 import freecad_mbd as mbd
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from engine.random_mechanisms.parts import Dice
 from mechanisms import DOWN, ORIGIN, X, Y, Z, bar, block, four_bar, parallelogram, pin, slider
-from random_mechanisms.parts import Dice
 from symbolic.agreement import LOOSE, PAIRS, load_script, misses, random_joint, small_mechanism
 
 import freecad_mbd as mbd

@@ -3,8 +3,8 @@
 import math
 
 import pytest
+from engine.random_mechanisms.generator import random_mechanism
 from mechanisms import DOWN, ORIGIN, G, Y, block, pin, slider
-from random_mechanisms.generator import random_mechanism
 from symbolic.agreement import load_script, misses
 
 import freecad_mbd as mbd

@@ -1,5 +1,5 @@
 """Which solids interfere during a run, and how near chosen ones come."""
 
-from .check import clashes
+from .clash_check import clashes
 
 __all__ = ["clashes"]

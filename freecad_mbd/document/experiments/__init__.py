@@ -1,6 +1,6 @@
 """Sweeps, optimisations and syntheses that are saved in a study. docs/design-studies.md is the reference."""
 
-from .outcomes import (
+from .stored_outcomes import (
     apply_outcome,
     apply_values,
     clear_outcome,
@@ -8,7 +8,7 @@ from .outcomes import (
     run_experiment,
     stored_outcome,
 )
-from .plans import add_optimisation, add_sweep, add_synthesis, change_experiment, experiments, plan_of
+from .stored_plans import add_optimisation, add_sweep, add_synthesis, change_experiment, experiments, plan_of
 
 __all__ = [
     "add_optimisation",

@@ -11,15 +11,15 @@ import numpy as np
 from ...errors import InputError
 from ...model.forces import ZEROS
 from ...model.parameters import parameters
-from ...studies.paths import LENGTH, MASS_FACTOR, POSITION, Place, locate, with_values
-from ..loading import Reading, read_study
+from ...sweeps.parameter_paths import LENGTH, MASS_FACTOR, POSITION, Place, locate, with_values
+from ..internal_units import placement_of
 from ..objects.catalogue import marker_of, type_of
 from ..objects.fields import Context
 from ..objects.proxy import writing
 from ..objects.settings import JOINT_SETTINGS
 from ..study import create_study, set_body, set_joint, set_study
-from ..study_scene import DrawnScene, transform_of
-from ..units import placement_of
+from ..study.scene import DrawnScene, transform_of
+from ..study.study_reader import Reading, read_study
 
 
 def write_parameters(document: Any, reading: Reading, values: Mapping[str, float]) -> None:

@@ -14,14 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError, SolveError
-from ...model.file import read_model, write_model
-from ...studies.plans import Plan
-from ...worker import CANCELLED, SOLVED, Worker
-from ..study_results import solve_alike
-from .copies import snapshot
+from ...model.model_file import read_model, write_model
+from ...parallel.worker import CANCELLED, SOLVED, Worker
+from ...sweeps.plans import Plan
+from ..study.stored_result import solve_alike
 from .designs import Design, open_design
-from .outcomes import Files
-from .plans import plan_of, study_of
+from .stored_outcomes import Files
+from .stored_plans import plan_of, study_of
+from .working_copy import snapshot
 
 _GRACE = 0.9  # s that a cancelled run has to save what it found, before its process is ended
 _NEWS_INTERVAL = 0.1  # s
@@ -93,7 +93,7 @@ class BackgroundRun:
 
 def carry_out_in(folder: str, plan_data: Any, copy: str | None, study: str, how: dict[str, Any]) -> None:
     """The other process."""
-    from ...studies import carry_out
+    from ...sweeps.plan_dispatch import carry_out
 
     home, plan = Path(folder), Plan.from_json(plan_data)
     files, last = Files(home), 0.0

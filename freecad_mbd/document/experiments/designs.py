@@ -12,23 +12,23 @@ from ...errors import InputError, quoted, suggest
 from ...files import PathLike
 from ...model import Model
 from ...model.parameters import Number
-from ...studies.paths import locate
-from ...studies.plans import Plan
-from ...studies.sources import Quantity
-from .. import tree
+from ...sweeps.model_sources import Quantity
+from ...sweeps.parameter_paths import locate
+from ...sweeps.plans import Plan
+from .. import object_tree
 from ..copying import check_target, save_copy
-from ..loading import Reading, read_study
+from ..parts import is_document
 from ..session import opened
-from ..structure import is_document
-from ..study_results import solve_alike
+from ..study.stored_result import solve_alike
+from ..study.study_reader import Reading, read_study
 from .applying import write_parameters
-from .curves import is_points, path_points, traced
 from .dimensions import Dimension, find_dimension, main_dimensions, path_of
-from .following import check_put_back
-from .plans import find_experiment, plan_of
-from .points import StudyPoints
-from .posing import Poser
+from .part_placement import Poser
+from .point_tracking import StudyPoints
+from .rebuild_check import check_put_back
 from .rebuilding import rebuild
+from .sketched_path import is_points, path_points, traced
+from .stored_plans import find_experiment, plan_of
 from .trials import changing
 
 
@@ -196,7 +196,7 @@ class Design:
         """One for each sub-assembly, the innermost first, and then one for the whole."""
         top = self.reading.assembly
         used = [] if is_document(top) else top.OutListRecursive
-        inner = {obj for obj in used if tree.is_a(obj, "Assembly::AssemblyObject") and obj != top}
+        inner = {obj for obj in used if object_tree.is_a(obj, "Assembly::AssemblyObject") and obj != top}
         ordered = sorted(inner, key=lambda obj: (len(obj.OutListRecursive), obj.FullName))
         return [*(Poser(read_study(obj, repair=True)) for obj in ordered), Poser(self.reading)]
 

@@ -10,11 +10,11 @@ from functools import reduce
 from typing import Any
 
 from ...errors import InputError, suggest
-from .. import tree
+from .. import object_tree
+from ..internal_units import from_si, to_si
 from ..objects.catalogue import marker_of
 from ..objects.quantities import storage
 from ..session import import_freecad
-from ..units import from_si, to_si
 
 SHEET, SKETCH, VARSET = "Spreadsheet::Sheet", "Sketcher::SketchObject", "App::VarSet"
 
@@ -207,10 +207,10 @@ def _unquoted(text: str) -> str:
 
 
 def _candidates(obj: Any) -> Iterator[Dimension]:
-    if tree.is_a(obj, SHEET):
+    if object_tree.is_a(obj, SHEET):
         yield from (_Cell(obj, obj.getAlias(cell) or cell) for cell in obj.getNonEmptyCells())
         return
-    if tree.is_a(obj, SKETCH):
+    if object_tree.is_a(obj, SKETCH):
         for index, constraint in enumerate(obj.Constraints):
             if constraint.Type in _DATUMS:
                 yield _Datum(
@@ -256,15 +256,15 @@ def main_dimensions(document: Any) -> list[Dimension]:
     """What a design is usually steered by: named cells, variable sets, sketch constraints and sizes."""
     found: list[Dimension] = []
     for obj in (obj for home in documents_of(document) for obj in home.Objects):
-        if tree.is_a(obj, SHEET):
+        if object_tree.is_a(obj, SHEET):
             found += [d for d in dimensions_of(obj) if obj.getCellFromAlias(d.name)]
-        elif tree.is_a(obj, VARSET):
+        elif object_tree.is_a(obj, VARSET):
             found += dimensions_of(obj)
-        elif tree.is_a(obj, SKETCH):
+        elif object_tree.is_a(obj, SKETCH):
             found += [d for d in dimensions_of(obj) if isinstance(d, _Datum)]
-        elif tree.is_a(obj, "Part::Feature") and not (tree.is_datum(obj) or marker_of(obj)):
+        elif object_tree.is_a(obj, "Part::Feature") and not (object_tree.is_datum(obj) or marker_of(obj)):
             found += [d for d in dimensions_of(obj) if type(d) is Dimension and d.unit == "m" and d.value]
-    return sorted(found, key=lambda d: (not tree.is_a(d.obj, SHEET, VARSET), d.name.endswith("]")))
+    return sorted(found, key=lambda d: (not object_tree.is_a(d.obj, SHEET, VARSET), d.name.endswith("]")))
 
 
 def find_dimension(document: Any, path: str) -> Dimension | None:
@@ -274,12 +274,12 @@ def find_dimension(document: Any, path: str) -> Dimension | None:
     """
     for obj, name in _readings(document, _unquoted(path.strip())):
         candidates = list(_candidates(obj))
-        if tree.is_a(obj, SHEET) and re.fullmatch(r"[A-Z]{1,2}[0-9]{1,5}", name):
+        if object_tree.is_a(obj, SHEET) and re.fullmatch(r"[A-Z]{1,2}[0-9]{1,5}", name):
             candidates.append(_Cell(obj, name))
         for dimension in candidates:
             if dimension.name in (name, f"Constraints.{name}"):
                 return _checked(dimension)
-        if tree.is_a(obj, SHEET, VARSET, SKETCH):
+        if object_tree.is_a(obj, SHEET, VARSET, SKETCH):
             known = [dimension.name for dimension in dimensions_of(obj)]
             raise InputError(f"'{obj.Label}' has no number named '{name}'. {suggest(name, known)}")
     return None

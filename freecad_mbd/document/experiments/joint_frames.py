@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import InputError, quoted
-from .. import tree
+from .. import object_tree
 from ..joint_ends import is_same, reference_of, right_placements, stored_placement
-from ..likeness import counts_of
+from ..parts import Pick, Structure, is_document
+from ..picks.geometric_signature import counts_of
 from ..readers import builtin
-from ..structure import Pick, Structure, is_document
-from .corners import corners, has_changed
 from .dimensions import Dimension
+from .shape_changes import corners, has_changed
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,11 @@ def _update(joint: Any) -> None:
 
 def _counts(pick: Pick) -> tuple[int, ...]:
     source = pick.holder[0]
-    return counts_of(source.Shape) if tree.is_a(source, "Part::Feature") else ()
+    return counts_of(source.Shape) if object_tree.is_a(source, "Part::Feature") else ()
 
 
 def _joints(assembly: Any) -> Iterator[Any]:
-    if tree.is_a(assembly, "Assembly::AssemblyObject", "Assembly::AssemblyLink"):
+    if object_tree.is_a(assembly, "Assembly::AssemblyObject", "Assembly::AssemblyLink"):
         yield from builtin.joints(assembly)
-        for child in filter(tree.is_flexible, tree.held(assembly)):
+        for child in filter(object_tree.is_flexible, object_tree.held(assembly)):
             yield from _joints(child)

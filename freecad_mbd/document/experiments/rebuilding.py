@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...errors import InputError
-from .. import tree
-from ..study_scene import is_drawn_joint
+from .. import object_tree
+from ..study.scene import is_drawn_joint
 from .dimensions import SKETCH, Dimension
-from .following import check_followed
+from .rebuild_check import check_followed
 
 # The greatest factor by which a sketch's dimension changes at once. After a leap it may turn inside out.
 _SKETCH_STEP = 1.3
@@ -21,11 +21,11 @@ def rebuild(document: Any, values: Mapping[Dimension, float]) -> None:
     """Set dimensions and recompute. Raises InputError with the reason if an object then fails."""
     users = {user for dimension in values for user in (dimension.obj, *dimension.obj.InListRecursive)}
     for obj in users:
-        if tree.is_a(obj, "Part::Feature") and tree.own(obj, "Proxy", "none needed") is None:
+        if object_tree.is_a(obj, "Part::Feature") and object_tree.own(obj, "Proxy", "none needed") is None:
             raise InputError(
                 f"'{obj.Label}' cannot be rebuilt without the add-on that made it. Install that."
             )
-    _lead_sketches(document, values, [obj for obj in users if tree.is_a(obj, SKETCH)])
+    _lead_sketches(document, values, [obj for obj in users if object_tree.is_a(obj, SKETCH)])
     for dimension, value in values.items():
         _set(dimension, value)
     document.recompute()
@@ -40,7 +40,7 @@ def rebuild(document: Any, values: Mapping[Dimension, float]) -> None:
 
 def _check_rebuilt(users: set[Any]) -> None:
     """A failure elsewhere does no harm, unless it holds back a shape that was to change."""
-    shapes = [obj for obj in users if tree.is_a(obj, "Part::Feature")]
+    shapes = [obj for obj in users if object_tree.is_a(obj, "Part::Feature")]
     needed = users | {source for obj in shapes for source in obj.OutListRecursive}
     failed = [obj for obj in needed if "Invalid" in obj.State and not is_drawn_joint(obj)]
     if failed:

@@ -8,10 +8,10 @@ from contextlib import ExitStack, contextmanager
 from itertools import product
 from typing import Any
 
-from .. import tree
-from ..freshness import left_as_it_is, solver_off, whole_recomputes
+from .. import object_tree
 from ..session import import_freecad, quiet
-from ..study_scene import is_drawn_joint
+from ..staleness import left_as_it_is, solver_off, whole_recomputes
+from ..study.scene import is_drawn_joint
 from .dimensions import SHEET, documents_of
 
 _SHAPE_CACHE = "_Part_ShapeCache"
@@ -77,9 +77,11 @@ class _Leftovers:
         self._names = {joint: _element_names(joint) for joint in joints}
         # A joint works out its frames, and moves parts, while its other properties are being restored.
         placed = [(joint, key) for joint in joints for key in ("Placement1", "Placement2")]
-        placed += [(obj, "Placement") for obj in objects if tree.own(obj, "Placement") is not None]
+        placed += [(obj, "Placement") for obj in objects if object_tree.own(obj, "Placement") is not None]
         self._placements = [(obj, key, getattr(obj, key)) for obj, key in placed]
-        self._uncoloured = [found for obj in objects if tree.is_a(obj, SHEET) for found in _uncoloured(obj)]
+        self._uncoloured = [
+            found for obj in objects if object_tree.is_a(obj, SHEET) for found in _uncoloured(obj)
+        ]
 
     def restore(self) -> None:
         self._clear_failures()

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError, quoted
-from .. import tree
-from ..geometry import shape_errors
-from ..mass import density_of
-from ..measuring.shapes import solids_of
+from .. import object_tree
+from ..internal_units import MM, to_si
+from ..mass_properties.part_mass import density_of
+from ..measuring.shape_recognition import solids_of
+from ..parts import Member
+from ..picks.picked_geometry import shape_errors
 from ..session import import_freecad
-from ..structure import Member
-from ..units import MM, to_si
 
 _STEEL = "Steel", 210e9, 0.3
 
@@ -54,18 +54,18 @@ def one_solid(name: str, members: list[Member]) -> Any:
 def _elasticity(obj: Any) -> tuple[str, float, float] | None:
     """The name, Young's modulus and Poisson's ratio of an object's material, or of what it is made from."""
     obj = obj.getLinkedObject(True)
-    material = tree.own(obj, "ShapeMaterial")
+    material = object_tree.own(obj, "ShapeMaterial")
     if material is not None and all(map(material.hasPhysicalProperty, ("YoungsModulus", "PoissonRatio"))):
         modulus, ratio = map(material.getPhysicalValue, ("YoungsModulus", "PoissonRatio"))
         if hasattr(modulus, "Unit") and to_si(modulus) > 0 and ratio is not None:
             return material.Name, to_si(modulus), float(ratio)
-    sources = [obj.Tip] if tree.is_a(obj, "PartDesign::Body") and obj.Tip else []
-    return next(filter(None, map(_elasticity, sources + tree.operands(obj)[:1])), None)
+    sources = [obj.Tip] if object_tree.is_a(obj, "PartDesign::Body") and obj.Tip else []
+    return next(filter(None, map(_elasticity, sources + object_tree.operands(obj)[:1])), None)
 
 
 def material_of(name: str, members: list[Member], density: float) -> tuple[dict[str, str], list[str]]:
     """The material's card, and warnings. `density` is what gives the solid the mass that was solved with."""
-    pieces = [piece for member in members for piece, _ in tree.pieces(member.obj)]
+    pieces = [piece for member in members for piece, _ in object_tree.pieces(member.obj)]
     found, warnings = list(dict.fromkeys(filter(None, map(_elasticity, pieces)))), []
     title, modulus, ratio = found[0] if found else _STEEL
     if not found:

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model.parameters import Vec
-from ..geometry import shape_errors
-from ..units import MM, point_of
-from ..weighing.lumps import box_of
-from .shapes import TOUCH
+from ..internal_units import MM, point_of
+from ..mass_properties.volumes import box_of
+from ..picks.picked_geometry import shape_errors
+from .shape_recognition import TOUCH
 
 _MANY_HOLES = 20
 _SAG = 1e-4  # of the polygon that stands for an outline, as a share of its size

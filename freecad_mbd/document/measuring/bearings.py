@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.geometry import across, cross, dot, minus, norm, plus
 from ...model.parameters import Vec
-from ..geometry import shape_errors
-from ..units import point_of, vector_of
-from ..weighing.lumps import box_of
+from ...model.vectors import across, cross, dot, minus, norm, plus
+from ..internal_units import point_of, vector_of
+from ..mass_properties.volumes import box_of
+from ..picks.picked_geometry import shape_errors
 from .areas import Area, common_area, joined
 from .cones import seat
-from .shapes import TOUCH, Simple, area, recognise, span
+from .shape_recognition import TOUCH, Simple, area, recognise, span
 from .tilting import Fit, carrying
 
 # Faces that are this near each other bear on each other: the play of a loose fit.

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ...model.geometry import across, dot, minus, norm
 from ...model.parameters import Vec
-from .shapes import TOUCH, Simple, span
+from ...model.vectors import across, dot, minus, norm
+from .shape_recognition import TOUCH, Simple, span
 
 _SAME_SLOPE = 1e-3
 

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...model.crossings import crosses_itself
 from ...model.parameters import Vec
-from ..geometry import shape_errors
-from .loops import CLOSE, Loop, facing, facing_towards, is_buried, lies_within, outermost
+from ...model.self_intersection import crosses_itself
+from ..picks.picked_geometry import shape_errors
+from .outline_sources import Source
+from .section_polygons import CLOSE, Loop, facing, facing_towards, is_buried, lies_within, outermost
 from .sections import THIN, Facet, are_parallel
-from .sources import Source
 
 Band = tuple[float, float, float]  # a height to cut at, and the range round it in which no face ends
 _OFF_SEAM = 1e-8  # m; seams and vertices often lie right on an equator, where a cut would be in doubt

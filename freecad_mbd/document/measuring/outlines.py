@@ -12,20 +12,20 @@ from typing import Any
 
 import numpy as np
 
-from ...drawing.description import Frame
+from ...assembly.description import Frame
 from ...errors import InputError
 from ...model.curves import Arc
-from ...model.geometry import dot, plus
 from ...model.higher_pairs import Cam
 from ...model.parameters import Vec
-from ...model.profiles import SAME_PLANE
-from .. import tree
-from ..structure import Member, Pick, Structure
-from .chains import carried, curve_of
+from ...model.profile_contact import SAME_PLANE
+from ...model.vectors import dot, plus
+from .. import object_tree
+from ..parts import Member, Pick, Structure
+from .edge_chains import carried, curve_of
 from .levels import Level, meeting
-from .loops import CLOSE, Loop, outermost
+from .outline_sources import Source, source_of, wires_of
+from .section_polygons import CLOSE, Loop, outermost
 from .sections import THIN
-from .sources import Source, source_of, wires_of
 
 # An object, and the sub-names of what was picked in it; none for all of it.
 Picked = tuple[Any, tuple[str, ...]]
@@ -62,7 +62,7 @@ def picked(structure: Structure, given: Any) -> Picked:
     for name in names or [""]:
         pick, (member, rest) = structure.pick(obj, name), structure.locate(obj, name)
         is_in_part = member is not None and structure.pick(member.obj, rest).obj == pick.obj
-        if member and not is_in_part and not tree.is_datum(pick.obj):
+        if member and not is_in_part and not object_tree.is_datum(pick.obj):
             raise InputError(
                 f"'{pick.obj.Label}' is a step in making '{member.name}', and stays behind when that part is "
                 "moved. Pick the part itself, or a face or an edge of it."

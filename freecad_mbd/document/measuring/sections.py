@@ -16,11 +16,11 @@ from typing import Any
 import numpy as np
 
 from ...model.parameters import ZERO, Vec
-from ..geometry import shape_errors
-from ..units import MM, point_of, vector_of
-from .chains import Chain, Stroke, carried, chained, flattening, is_closed, moved_edge
-from .edges import stroke_along, strokes_of
-from .shapes import span
+from ..internal_units import MM, point_of, vector_of
+from ..picks.picked_geometry import shape_errors
+from .edge_chains import Chain, Stroke, carried, chained, flattening, is_closed, moved_edge
+from .edge_conversion import stroke_along, strokes_of
+from .shape_recognition import span
 
 PARALLEL = 1e-5  # rad
 THIN = 1e-6  # m; heights that are nearer than this are one

@@ -5,10 +5,10 @@ from __future__ import annotations
 import itertools
 from typing import Any
 
-from ...model.geometry import cross, dot, minus, plus
 from ...model.parameters import Vec
-from ..units import point_of, vector_of
-from .shapes import ALIGNED, TOUCH, Simple, faces_of, span
+from ...model.vectors import cross, dot, minus, plus
+from ..internal_units import point_of, vector_of
+from .shape_recognition import ALIGNED, TOUCH, Simple, faces_of, span
 
 # Walls that are further apart than this many diameters of the pin are separate planes, not a slot.
 _WIDEST = 2.0

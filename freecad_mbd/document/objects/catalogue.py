@@ -13,10 +13,10 @@ from ...model.contacts import Contact
 from ...model.forces import Load
 from ...model.joints import Joint
 from ...model.parameters import Record
-from . import checks, experiments, links, working
+from . import clash_settings, equation_settings, experiment_settings, links
 from .composites import RecordField
+from .field_layout import record_field
 from .law_fields import smooth_default_tables
-from .layout import record_field
 from .settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 
 MARKER = "MultibodyType"
@@ -92,9 +92,9 @@ def records() -> dict[str, type[Record]]:
         **{f"Joint.{key}": record for key, record in Joint.types.items()},
         **{f"Force.{key}": record for key, record in Load.types.items()},
         **{f"Contact.{key}": record for key, record in Contact.types.items()},
-        **working.RECORDS,
-        **experiments.RECORDS,
-        **checks.RECORDS,
+        **equation_settings.RECORDS,
+        **experiment_settings.RECORDS,
+        **clash_settings.RECORDS,
     }
 
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ...drawing.description import Frame
+from ...assembly.description import Frame
 from ...errors import InputError
 from ...model.joints import Joint
 from ...model.parameters import BodyName, Point

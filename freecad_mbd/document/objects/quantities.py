@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import Any, NamedTuple
 
+from ..internal_units import from_si
 from ..session import import_freecad
-from ..units import from_si
 
 QUANTITY = "App::PropertyQuantity"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...drawing import Repair
+from ...assembly import Repair
 from ...errors import InputError
 from ...model import Body, Model
 from ...model.parameters import (

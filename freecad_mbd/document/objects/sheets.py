@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import InputError
 from ...model.laws import Table
 from ...model.parameters import Choice, Record, Text, declare, parameters
-from ..units import to_si
+from ..internal_units import to_si
 
 _CELL = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,4})")
 _BASE_UNITS = {0: "m", 1: "kg", 2: "s", 7: "rad"}  # by place in a FreeCAD unit's signature

@@ -9,13 +9,13 @@ import math
 from collections.abc import Collection
 from typing import Any
 
-from ...drawing.description import Drawing
+from ...assembly.description import Drawing
 from ...errors import InputError, suggest
-from .. import tree
+from .. import object_tree
+from ..parts import BrokenReference, Member, Pick, Structure, is_document, top_level
 from ..session import import_freecad, quiet
-from ..structure import BrokenReference, Member, Pick, Structure, is_document, top_level
 from . import a2plus, assembly3, builtin
-from .reading import Reading
+from .description_builder import Reading
 from .subassemblies import source_assembly
 
 __all__ = [
@@ -33,7 +33,7 @@ STEEL_DENSITY = 7850.0  # kg/m3
 
 
 def _is_builtin(obj: Any) -> bool:
-    return tree.is_a(obj, "Assembly::AssemblyObject")
+    return object_tree.is_a(obj, "Assembly::AssemblyObject")
 
 
 def _is_assembly4(obj: Any) -> bool:
@@ -49,16 +49,16 @@ def find_assemblies(document: Any) -> list[Any]:
     found = [
         obj
         for obj in document.Objects
-        if _is_builtin(obj) or tree.assembly3_groups(obj) or _is_assembly4(obj)
+        if _is_builtin(obj) or object_tree.assembly3_groups(obj) or _is_assembly4(obj)
     ]
     if a2plus.constraints(document):
         found.append(document)
     if found:
         return found
     # A STEP import is one container, often wrapped in another.
-    container, parts = document, tree.finished(top_level(document))
-    while len(parts) == 1 and tree.is_container(parts[0]):
-        container, parts = parts[0], tree.finished(tree.held(parts[0]))
+    container, parts = document, object_tree.finished(top_level(document))
+    while len(parts) == 1 and object_tree.is_container(parts[0]):
+        container, parts = parts[0], object_tree.finished(object_tree.held(parts[0]))
     return [container if len(parts) > 1 else document]
 
 
@@ -67,7 +67,7 @@ def choose_assembly(document: Any, name: str | None = None) -> Any:
     assemblies = find_assemblies(document)
     if name is None:
         return max(_outermost(assemblies), key=_size)
-    choices = [*assemblies, *filter(tree.is_container, document.Objects), document]
+    choices = [*assemblies, *filter(object_tree.is_container, document.Objects), document]
     for attribute in ("Label", "Name"):
         for choice in choices:
             if getattr(choice, attribute) == name:
@@ -81,9 +81,9 @@ def _outermost(assemblies: list[Any]) -> list[Any]:
     if len(assemblies) > 1:
         waiting = [assembly for assembly in assemblies if not is_document(assembly)]
         while waiting:
-            for child in tree.held(waiting.pop()):
+            for child in object_tree.held(waiting.pop()):
                 linked = source_assembly(child) or child.getLinkedObject(True)
-                if linked not in inside and tree.is_container(linked):
+                if linked not in inside and object_tree.is_container(linked):
                     inside.add(linked)
                     waiting.append(linked)
     return [assembly for assembly in assemblies if assembly not in inside] or assemblies
@@ -93,7 +93,7 @@ def _size(assembly: Any) -> tuple[int, int]:
     if is_document(assembly):
         return len(a2plus.constraints(assembly)), 0
     count = builtin.count_joints(assembly) if _is_builtin(assembly) else len(assembly3.constraints(assembly))
-    return count, len(tree.held(assembly))
+    return count, len(object_tree.held(assembly))
 
 
 def _chosen(document: Any, assembly: Any) -> Any:
@@ -120,7 +120,7 @@ def read_drawing(
             a2plus.read(reading)
         elif not is_document(assembly) and _is_builtin(assembly):
             builtin.read(reading)
-        elif not is_document(assembly) and tree.assembly3_groups(assembly):
+        elif not is_document(assembly) and object_tree.assembly3_groups(assembly):
             assembly3.read(reading)
         else:
             reading.warn(_no_joints(assembly))

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from ..structure import BrokenReference, Pick, Structure
-from ..units import metres, radians
+from ..internal_units import metres, radians
+from ..parts import BrokenReference, Pick, Structure
 from .addons import Mate, element_pick, element_shape, fitted_geometry, unknown_type
-from .reading import Reading
+from .description_builder import Reading
 
 _RELATIONS = {
     "pointIdentity": "ball",

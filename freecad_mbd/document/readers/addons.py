@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ..geometry import Geometry, frame_at, shape_errors, shape_geometry
-from ..structure import Member, Pick
-from ..units import point_of
+from ..internal_units import point_of
+from ..parts import Member, Pick
+from ..picks.picked_geometry import Geometry, frame_at, shape_errors, shape_geometry
+from .description_builder import Reading
 from .distance import angle_relation, apart
-from .reading import Reading
 
 _FIT = 1e-4  # how far a spline may be from a line, circle, plane or cylinder, as a share of its size
 _ALIGNING = ("revolute", "cylindrical", "planar", "parallel")

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import tree
-from ..geometry import Geometry
-from ..structure import BrokenReference, Member, Pick, Structure
-from ..units import frame_of, metres, placement_of, point_of, radians
+from .. import object_tree
+from ..internal_units import frame_of, metres, placement_of, point_of, radians
+from ..parts import BrokenReference, Member, Pick, Structure
+from ..picks.picked_geometry import Geometry
 from .addons import Mate, element_pick, element_shape, fitted_geometry, unknown_type
-from .reading import Reading
+from .description_builder import Reading
 
 _LOCKED = 0
 _MEASUREMENTS = (40, 41, 42, 43)
@@ -43,14 +43,14 @@ _TYPES = {
 
 
 def constraints(assembly: Any) -> list[Any]:
-    groups = tree.assembly3_groups(assembly)
+    groups = object_tree.assembly3_groups(assembly)
     found = [obj for obj in groups[0].Group if hasattr(obj, "_ConstraintType")] if groups else []
     return [obj for obj in found if obj._ConstraintType not in _MEASUREMENTS]
 
 
 def read(reading: Reading) -> None:
     structure = reading.structure
-    reading.grounded.update(m for m in structure.members.values() if tree.own(m.obj, "Fixed", False))
+    reading.grounded.update(m for m in structure.members.values() if object_tree.own(m.obj, "Fixed", False))
     held, first_part = bool(reading.grounded), None
     for obj in constraints(structure.assembly):
         if getattr(obj, "Disabled", False):
@@ -160,8 +160,8 @@ def _moved(pick: Pick, offset: Any) -> Pick:
 
 def _pick(structure: Structure, link: Any) -> Pick:
     """Follow an element link to its element, and that to the geometry of a part."""
-    element = tree.direct_link(link)
-    reference = tree.own(element, "LinkedObject") if element else None
+    element = object_tree.direct_link(link)
+    reference = object_tree.own(element, "LinkedObject") if element else None
     if reference is None:
         raise BrokenReference(
             f"the element '{link.Label}', whose part was deleted. Delete the constraint too."

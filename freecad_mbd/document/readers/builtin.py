@@ -10,17 +10,17 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from ...drawing.description import Frame
+from ...assembly.description import Frame
 from ...errors import InputError, quoted
-from .. import tree
+from .. import object_tree
+from ..internal_units import frame_of, metres, radians
 from ..joint_ends import reference_of, stored_placement
+from ..parts import BrokenReference, Member, Pick, Structure
 from ..session import import_freecad
-from ..structure import BrokenReference, Member, Pick, Structure
-from ..units import frame_of, metres, radians
+from .description_builder import Reading, are_parallel, whole
 from .distance import angle_relation, distance_relation, is_reversed
-from .reading import Reading, are_parallel, whole
+from .negative_lengths import ZeroedLengths
 from .subassemblies import Instance, source_assembly
-from .zeroed import ZeroedLengths
 
 _RELATIONS = {
     "Fixed": "fixed",
@@ -42,7 +42,7 @@ _RELATIONS = {
 def entries(assembly: Any) -> list[Any]:
     """The joints, grounds and rigid groups of an assembly or of a flexible sub-assembly."""
     groups = [obj for obj in assembly.Group if obj.TypeId == "Assembly::JointGroup"]
-    return tree.without_folders(groups)
+    return object_tree.without_folders(groups)
 
 
 def joints(assembly: Any) -> list[Any]:
@@ -52,7 +52,7 @@ def joints(assembly: Any) -> list[Any]:
 def count_joints(assembly: Any) -> int:
     """Its own joints, and those of its flexible sub-assemblies."""
     return len(joints(assembly)) + sum(
-        count_joints(obj) for obj in tree.held(assembly) if tree.is_flexible(obj)
+        count_joints(obj) for obj in object_tree.held(assembly) if object_tree.is_flexible(obj)
     )
 
 
@@ -94,7 +94,7 @@ class _Reader:
             self._resolve(joint, joint.Label, joint.Name, structure.pick)
         self._rigid_groups(structure, "", lambda member: member)
         for branch in structure.branches:
-            if tree.is_flexible(branch):
+            if object_tree.is_flexible(branch):
                 self._sub_assembly(branch)
         self._put_racks_first()
         for resolved in self._joints:
@@ -123,7 +123,7 @@ class _Reader:
         """The parts that grounding an object holds: of a flexible sub-assembly, its own grounded ones."""
         if (
             obj in structure.branches
-            and tree.is_flexible(obj)
+            and object_tree.is_flexible(obj)
             and (instance := self._instance(structure, obj))
         ):
             try:
@@ -183,7 +183,9 @@ class _Reader:
             except BrokenReference as problem:
                 self._reading.broken(group.Label, prefix + group.Name, problem)
                 continue
-            members = [member for member in dict.fromkeys(found) if tree.missing_file(member.obj) is None]
+            members = [
+                member for member in dict.fromkeys(found) if object_tree.missing_file(member.obj) is None
+            ]
             for member in members[1:]:
                 label, alias = group.Label, prefix + group.Name
                 if len(members) > 2:
@@ -310,7 +312,7 @@ def _reference(joint: Any, side: str) -> tuple[Any, str]:
 def _path_to(obj: Any, name: str) -> str | None:
     if obj.Name == name:
         return ""
-    for child in tree.held(obj.getLinkedObject(True)):
+    for child in object_tree.held(obj.getLinkedObject(True)):
         if (path := _path_to(child, name)) is not None:
             return f"{child.Name}.{path}"
     return None

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import tree
-from ..structure import BrokenReference, Member, Pick, Structure
+from .. import object_tree
+from ..parts import BrokenReference, Member, Pick, Structure
 
 Path = tuple[Any, ...]
 
@@ -23,23 +23,25 @@ def _lineage(obj: Any) -> Iterator[Any]:
     while obj is not None and obj not in seen:
         seen.add(obj)
         yield obj
-        obj = tree.direct_link(obj)
+        obj = object_tree.direct_link(obj)
 
 
 def source_assembly(link: Any) -> Any:
-    return next((obj for obj in _lineage(link) if tree.is_a(obj, "Assembly::AssemblyObject")), None)
+    return next((obj for obj in _lineage(link) if object_tree.is_a(obj, "Assembly::AssemblyObject")), None)
 
 
 def _originals(copies: list[Any], source: Any) -> list[Any]:
     """For each copy, the source's object that it stands for, or itself if there is none."""
-    held = tree.held(source) if source else []
+    held = object_tree.held(source) if source else []
     members = set(held)
-    arrays = [obj for obj in held if tree.array_size(obj)]
+    arrays = [obj for obj in held if object_tree.array_size(obj)]
     found = []
     for copy in copies:
         original = next((obj for obj in _lineage(copy) if obj in members), copy)
-        if tree.array_size(copy):  # it links what its original links, so arrays pair up in order
-            twins = (array for array in arrays if tree.direct_link(array) == tree.direct_link(copy))
+        if object_tree.array_size(copy):  # it links what its original links, so arrays pair up in order
+            twins = (
+                array for array in arrays if object_tree.direct_link(array) == object_tree.direct_link(copy)
+            )
             if twin := next(twins, None):
                 arrays.remove(twin)
                 original = twin
@@ -52,7 +54,7 @@ def _paths(structure: Structure, branch: Any, start: Path = ()) -> Iterator[tupl
     steps: list[Any]
     if branch is structure.assembly:
         children = steps = structure.children
-    elif tree.is_flexible(branch):
+    elif object_tree.is_flexible(branch):
         children = structure.branches[branch]
         steps = _originals(children, source_assembly(branch))
     else:

@@ -9,30 +9,30 @@ from typing import Any
 import FreeCAD
 from PySide import QtWidgets
 
-from ...document.measuring.contacts import contact_values
+from ...document.measuring.picked_contacts import contact_values
 from ...document.objects import links
 from ...document.objects.catalogue import children, marker_of, object_type, records, type_of
+from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context, PlaceField
-from ...document.objects.tied import MATE, SIDES
-from ...document.objects.traced import TracedField
-from ...document.structure import Member, Pick
-from ...document.study_scene import is_drawn_joint
+from ...document.objects.pick_fields import MATE, SIDES
+from ...document.parts import Member, Pick
+from ...document.study.scene import is_drawn_joint
 from ...errors import InputError
 from ...model.joints import Joint
 from ...model.parameters import GROUND, BodyName, JointName
 from .. import markers
 from ..appearance import icon_of_marker
-from . import echo
-from .design import Design, Selected
-from .first_values import first_values
-from .panel import EditPanel
+from . import macro_recording
+from .design_context import Design, Selected
+from .edit_panel import EditPanel
+from .field_labels import label_of, starts_at_ground, title_of
+from .initial_values import first_values
+from .pending_picks import key_of
+from .pick_rows import target_rows
 from .picking import apply_picks, cells
-from .place import Place, Rows, combo, shrinkable
-from .references import target_rows
 from .rows import record_rows
-from .tying import key_of
+from .value_slot import Place, Rows, combo, shrinkable
 from .values import UNSET, Unset, references, resolved_values, stored, unpacked
-from .wording import label_of, starts_at_ground, title_of
 
 translate = FreeCAD.Qt.translate
 
@@ -305,18 +305,18 @@ class ElementPanel(EditPanel):
         """`written` is the record as it is to appear in the console."""
         self._check_fit(record)
         freed = [member.obj for member in self._standing_still() if self._frees[member.name]]
-        lines = [echo.call("set_body", self.study, part, support="free") for part in freed]
+        lines = [macro_recording.call("set_body", self.study, part, support="free") for part in freed]
         at = self.picks.argument(self.fields, self.values)
         options = ({"replaces": self.replaces} if self.replaces else {}) | at
         if self.obj is None:
-            return [*lines, f"obj = {echo.call('add', self.study, written, **options)}"]
+            return [*lines, f"obj = {macro_recording.call('add', self.study, written, **options)}"]
         is_same = (self.name, self.replaces) == (self.obj.Label, links.remaining(self.obj, "Replaces"))
         if is_same and not (lines or at) and is_unchanged and not links.lost_labels(self.obj, "Replaces"):
             return []
         return [
             *lines,
-            f"obj = {echo.source(self.obj)}",
-            echo.call("change", self.study, self.obj, written, **options),
+            f"obj = {macro_recording.source(self.obj)}",
+            macro_recording.call("change", self.study, self.obj, written, **options),
         ]
 
     def _check_name(self) -> None:

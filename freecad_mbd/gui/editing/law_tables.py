@@ -11,12 +11,12 @@ from PySide import QtCore, QtWidgets
 
 from ...errors import InputError
 from ...model.laws import Table
-from ...model.laws.profiles import PROFILES, RAMPED
+from ...model.laws.move_profiles import PROFILES, RAMPED
 from ...model.laws.table_sheet import OpenChoice
 from ..running.installing import with_libraries
-from .place import Place, Rows, beside, button, combo, shrinkable
+from .field_labels import words
+from .value_slot import Place, Rows, beside, button, combo, shrinkable
 from .values import Unset, unpacked
-from .wording import words
 
 translate = FreeCAD.Qt.translate
 

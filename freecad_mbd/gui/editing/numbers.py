@@ -8,9 +8,9 @@ import FreeCADGui
 from PySide import QtWidgets
 
 from .bindings import Box
-from .place import Place, beside, shrinkable
 from .quantity_box import QuantityBox
-from .units import is_well_shown, parsed
+from .unit_input import is_well_shown, parsed
+from .value_slot import Place, beside, shrinkable
 from .values import Unset
 
 _LARGEST = 1e12

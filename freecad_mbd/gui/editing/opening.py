@@ -10,13 +10,13 @@ import FreeCAD
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, type_of
 from ...document.objects.settings import JOINT_SETTINGS
 from ...errors import InputError
+from ..active_study import study_of
 from ..analysis_tools import EDITORS
 from ..appearance import icon_of
-from ..overview.panel import OverviewPanel
-from ..studies import study_of
-from .design import Design
+from ..overview.overview_panel import OverviewPanel
+from .design_context import Design
 from .element_panel import ElementPanel, is_traced
-from .mending_panel import MendingPanel, needs_mending
+from .lost_pick_panel import MendingPanel, needs_mending
 from .outline_panel import OutlinePanel
 from .settings_panels import BodyPanel, JointPanel
 

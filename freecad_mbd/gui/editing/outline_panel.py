@@ -9,19 +9,19 @@ import FreeCAD
 from PySide import QtWidgets
 
 from ...document.measuring.outlines import CAM, POINT_ON_CURVE, PROFILE, Picked, picked, resolved
+from ...document.objects.curve_fields import PICKS, CurveField
 from ...document.objects.fields import Context
-from ...document.objects.traced import PICKS, CurveField
-from ...document.structure import BrokenReference
-from ...document.study_outlines import hinge_axes
+from ...document.parts import BrokenReference
+from ...document.study.traced_contacts import hinge_axes
 from ...errors import InputError
 from ...model.parameters import BodyName, parameters
 from .. import markers
-from ..panel import text_label
-from . import echo
-from .design import Design, Selected
+from ..task_panel import text_label
+from . import macro_recording
+from .design_context import Design, Selected
 from .element_panel import ElementPanel
-from .place import Rows, beside, shrinkable
 from .rows import record_rows
+from .value_slot import Rows, beside, shrinkable
 from .values import references, resolved_values, unpacked
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
@@ -229,7 +229,7 @@ class OutlinePanel(ElementPanel):
                 if key not in traced and (value != declared[key].default or key in {"axis", *self._given})
             }
             picks = (_as_given(*pick) for pick in self._sides if pick)
-            written = echo.call(_FUNCTIONS[self._kind], self.study, self.name, *picks, **settings)
+            written = macro_recording.call(_FUNCTIONS[self._kind], self.study, self.name, *picks, **settings)
         return self._lines_for(record, written, self._state() == self._before)
 
 

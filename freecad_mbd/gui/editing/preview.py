@@ -12,7 +12,7 @@ from PySide import QtCore, QtGui, QtWidgets
 from ...errors import InputError
 from ...model.laws import Expression, Table
 from ...model.laws.written_unit import factor_to_si
-from .units import shown
+from .unit_input import shown
 
 translate = FreeCAD.Qt.translate
 

@@ -14,8 +14,8 @@ import FreeCADGui
 from PySide import QtCore, QtWidgets
 
 from ...document.objects.quantities import storage
-from .place import Place
-from .units import parsed, quantity, users_unit
+from .unit_input import parsed, quantity, users_unit
+from .value_slot import Place
 from .values import Unset
 
 _AFTER_THE_NUMBER = re.compile(r"[^\d.,\s+-].*")

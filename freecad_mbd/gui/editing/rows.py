@@ -15,12 +15,12 @@ from ...document.objects.fields import Context
 from ...document.objects.law_fields import LawField, WrittenNumberField
 from ...errors import InputError
 from ...model.parameters import Several
-from . import references
-from .laws import law_rows
+from . import pick_rows
+from .field_labels import is_advanced, words
+from .law_rows import law_rows
 from .numbers import number_box
-from .place import Place, Rows, combo, fold, shrinkable
+from .value_slot import Place, Rows, combo, fold, shrinkable
 from .values import UNSET, Unset, starting, unpacked
-from .wording import is_advanced, words
 
 translate = FreeCAD.Qt.translate
 
@@ -97,13 +97,13 @@ def add_rows(rows: Rows, place: Place, label: Any = None) -> None:
         case LawField():
             law_rows(rows, place, record_rows)
         case plain.ReferenceField():
-            rows.add(name, references.reference_box(place))
+            rows.add(name, pick_rows.reference_box(place))
         case plain.PlaceField():
-            references.place_rows(rows, place, name)
+            pick_rows.place_rows(rows, place, name)
         case plain.TensorField():
             _tensor_rows(rows, place, name)
         case plain.VectorField():
-            references.vector_rows(rows, place, name)
+            pick_rows.vector_rows(rows, place, name)
         case plain.FlagField():
             box = place.named(QtWidgets.QCheckBox(name, checked=place.value))
             box.toggled.connect(lambda is_on: place.put(is_on))  # Qt would not keep `place` alive

@@ -18,14 +18,14 @@ from ...errors import InputError, quoted
 from ...model.parameters import GROUND
 from .. import markers
 from ..appearance import icon_of_settings
-from . import echo
-from .design import Design, Selected
-from .panel import EditPanel
-from .place import Place, Rows, shrinkable
-from .references import target_rows
+from . import macro_recording
+from .design_context import Design, Selected
+from .edit_panel import EditPanel
+from .field_labels import words
+from .pick_rows import target_rows
 from .rows import record_rows
+from .value_slot import Place, Rows, shrinkable
 from .values import copied, resolved_values, starting, stored
-from .wording import words
 
 translate = FreeCAD.Qt.translate
 
@@ -87,7 +87,10 @@ class SettingsPanel(EditPanel):
         if is_same and not settings and not renamed:
             return []
         into = {"into": obj} if obj else {}
-        return [f"obj = {echo.call(self.function, self.study, self.targets, **into, **settings)}", *renamed]
+        return [
+            f"obj = {macro_recording.call(self.function, self.study, self.targets, **into, **settings)}",
+            *renamed,
+        ]
 
 
 class BodyPanel(SettingsPanel):

@@ -20,13 +20,13 @@ from ...document.objects import links
 from ...document.objects.composites import OptionalField, RecordField, SlotsField, TupleField
 from ...document.objects.fields import Context, Field
 from ...document.objects.law_fields import FORMULA, SPREADSHEET, LawField
+from ...document.objects.pick_fields import TiedField
 from ...document.objects.sheets import linked_table
-from ...document.objects.tied import TiedField
-from ...document.study_picks import lost_picks
+from ...document.study.attachment import lost_picks
 from ...errors import InputError
 from ...model.curves import Curve
 from ...model.parameters import BodyName, JointName, Number, Record
-from .wording import label_of
+from .field_labels import label_of
 
 translate = FreeCAD.Qt.translate
 

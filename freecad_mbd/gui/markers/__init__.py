@@ -1,8 +1,8 @@
 """Markers in the 3D view for the current study's objects, in the pose as drawn."""
 
 from .display import hide_for, preview, refresh, set_active, show_again
-from .figures import Figure, element_figures, joint_figures, outline_figures, part_figures
-from .outlines import outlines_of
+from .glyphs import Figure, element_figures, joint_figures, outline_figures, part_figures
+from .outline_polylines import outlines_of
 
 __all__ = [
     "Figure",

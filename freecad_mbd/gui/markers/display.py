@@ -9,13 +9,13 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtCore
 
-from ...document.freshness import left_as_it_is
 from ...document.objects.catalogue import children
+from ...document.staleness import left_as_it_is
 from ...errors import InputError
-from .. import studies
+from .. import active_study
 from ..editing.bindings import STAND_IN
-from ..editing.design import Design
-from .figures import Figure, figures_of
+from ..editing.design_context import Design
+from .glyphs import Figure, figures_of
 from .inventor import scene_text
 
 _ANNOTATION = "MultibodyMarkers"
@@ -66,7 +66,7 @@ class _Display:
             view.setAnnotation(_ANNOTATION, text)
 
     def _saved(self) -> list[Figure]:
-        study = studies.current_study()
+        study = active_study.current_study()
         if study is None:
             return []
         if self._design is None or self._design.study != study:
@@ -92,7 +92,7 @@ class _Display:
     addSelection = removeSelection = setSelection = clearSelection = schedule
 
     def slotDeletedDocument(self, document: Any) -> None:
-        studies.forget_document(document)
+        active_study.forget_document(document)
         if document.Name == self._drawn[0]:
             self._drawn, self.shown = ("", 0, []), []
         self.outdate()

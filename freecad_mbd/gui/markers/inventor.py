@@ -11,7 +11,7 @@ import numpy as np
 from PySide import QtCore, QtGui
 
 from .. import icon_file
-from .figures import Figure
+from .glyphs import Figure
 
 _PAPER, _INK = "#f6f6f4", "#2e3436"  # a badge brings its own background, so it reads on any part and theme
 _LONGEST_LABEL = 30

@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from PySide import QtCore, QtGui
 
-from ...results.display import TIME
-from ...results.figures import Plot
-from .picture import Picture
+from ...results.display_units import TIME
+from ...results.plots import Plot
+from .figure_widget import Picture
 
 _ZOOM = 0.8  # for a notch of the wheel
 _PANEL_LINES = 3.5  # of text: the least height of a panel

@@ -12,7 +12,7 @@ from PySide import QtCore, QtWidgets
 
 from ...libraries import PACKAGES, is_installed
 from .installer import install_packages, packages_folder
-from .proxy import addon_proxy
+from .network_proxy import addon_proxy
 from .solver import shared_worker
 
 translate = FreeCAD.Qt.translate

@@ -9,7 +9,7 @@ from PySide import QtCore
 
 from ...errors import InputError
 from ...libraries import is_installed
-from ...worker import GRACE, Worker
+from ...parallel.worker import GRACE, Worker
 
 
 @cache

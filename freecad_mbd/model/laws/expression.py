@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from .operations import OPERATIONS
-from .pieces import Pieces
+from .piecewise import Pieces
 
 _SHORT_NAMES = {"t": "time"}
 
@@ -85,19 +85,19 @@ class Expression:
 
     def breakpoints(self, end: float) -> list[float]:
         """The sorted times in (0, end) at which the value or its first two derivatives may jump."""
-        from .timeline import timeline
+        from .discontinuities import timeline
 
         return timeline(self, end).breakpoints()
 
     def jumps(self, end: float) -> list[tuple[float, float]]:
         """(time, size) of each jump in [0, end) of a law of time alone. The size at a pole may be nan."""
-        from .timeline import timeline
+        from .discontinuities import timeline
 
         return timeline(self, end).jumps()
 
     def time_scale(self, end: float) -> float:
         """The longest step that passes over no feature between two breakpoints; inf if there is none."""
-        from .timeline import timeline
+        from .discontinuities import timeline
 
         return timeline(self, end).time_scale
 

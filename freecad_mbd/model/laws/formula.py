@@ -26,7 +26,7 @@ from .terms import (
     product,
 )
 from .tokens import Token, Tokens, read_unit, suggest_unit
-from .units import METRE, RADIAN, SECOND, Unit
+from .unit_table import METRE, RADIAN, SECOND, Unit
 
 _CONSTANTS = {"pi": math.pi, "\N{GREEK SMALL LETTER PI}": math.pi, "e": math.e}
 _SHORT_NAMES = {"x": "position", "v": "velocity", "speed": "velocity"}

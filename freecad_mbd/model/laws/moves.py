@@ -8,8 +8,8 @@ import numpy as np
 
 from ..parameters import Choice, Flag, Nested, Number, Record, Several, declare
 from .expression import Expression, apply, less, minimum, piecewise, select, variable
-from .pieces import Pieces
-from .profiles import PROFILES, RAMPED
+from .move_profiles import PROFILES, RAMPED
+from .piecewise import Pieces
 from .written_unit import UnitName, factor_to_si
 
 _DEFAULT_RAMP = 1 / 3  # gives a trapezoid its lowest peak power

@@ -14,7 +14,7 @@ import numpy as np
 from ...errors import InputError
 from ..parameters import Choice, Number, Record, Several, declare
 from .expression import Expression, apply, piecewise, variable
-from .pieces import Pieces
+from .piecewise import Pieces
 from .table_curve import fit
 from .table_file import read_rows
 from .table_sheet import Sheet

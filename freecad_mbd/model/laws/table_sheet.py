@@ -12,7 +12,7 @@ from ...errors import InputError, quoted, suggest
 from .table_numbers import FAILED, Written, split_cell
 from .table_units import declared_units, known_unit, split_heading
 from .tokens import read_unit
-from .units import METRE, RADIAN, SECOND
+from .unit_table import METRE, RADIAN, SECOND
 from .written_unit import UnitName
 
 _VARIABLE_OF_NAME = {

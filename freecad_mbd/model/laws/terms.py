@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from .expression import Expression, apply, variable
-from .units import RADIAN, SECOND, Unit
+from .unit_table import RADIAN, SECOND, Unit
 
 
 class UnitClash(Exception):

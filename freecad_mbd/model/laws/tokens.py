@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...errors import InputError, suggest
-from .units import UNITS, Unit
+from .unit_table import UNITS, Unit
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 40

@@ -1,0 +1,1 @@
+"""The analyses of a Model: simulation, mobility, linkage geometry, statics, holding and planarity."""

@@ -1,0 +1,15 @@
+"""The last step of reading a model, from a file or a document."""
+
+from __future__ import annotations
+
+from ..model import Model
+from ..model.higher_pairs import HigherPair
+
+
+def with_followers_seated(model: Model) -> Model:
+    """The engine takes a while to import, and most models have no follower."""
+    if not any(isinstance(joint, HigherPair) for joint in model.joints):
+        return model
+    from .linkage.follower_placement import seated
+
+    return seated(model)

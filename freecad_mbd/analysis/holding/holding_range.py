@@ -1,0 +1,272 @@
+"""The positions of a joint at which a mechanism stays put, found by letting go along its travel."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from ...engine.continuation import Poser
+from ...engine.path_subdivision import panels
+from ...engine.stepper import Array
+from ...engine.system import System
+from ...errors import SolveError
+from ...kernels import codes
+from ...model import Model, TorsionSpring
+from ...model.forces import JointLoad
+from ...model.overrides import split_freedom
+from ..linkage.branch_tracing import STILL, Coordinate, Point, Stride, Walker
+from ..mobility import undriven_freedoms
+from .hold_result import ALL, HoldingRange, Interval
+from .release_trial import Stance
+
+# Sizes of moves, in rad or as shares of the mechanism's size: between trials, and of the doubt in an end.
+SPACING, LEAST_SPACING = 0.035, 1e-3
+PRECISION = 1e-8
+# An interval that is no wider is one position, blurred by what counts as balanced.
+BLUR, BLUR_WITHOUT_FRICTION = 2e-6, 1e-4
+MOST_TRIALS_A_SLIDE = 12  # in one stride; those of a plain slide double in length
+FAR = 10.0  # a stride this long gets one trial
+MOST_TRIALS_TO_A_LIMIT = 500
+MOST_TRIALS = 4000  # each way; the range tells how far they got
+# Trials spread out while the loads change by less than this share from one to the next.
+STEADY = 0.02
+HOLDS, UNKNOWN = 0, 2  # or +1 and -1, for the way that it slips along the walk
+
+
+class NoRange(Exception):
+    """The text tells the user why there is none."""
+
+
+class Sample(NamedTuple):
+    position: float
+    state: int
+
+
+class StanceWalker(Walker):
+    """Walks a twin of a stance's system, so that their poses fit each other and trials disturb nothing."""
+
+    def __init__(self, stance: Stance) -> None:
+        self.model, self.system = stance.model, System(stance.model)
+        self.poser = Poser(self.system)
+        self.stopped_by, self.is_endless = "", False
+        for k, status in enumerate(stance.w.status):
+            (self.system.hold if status == codes.HELD else self.system.free)(k)
+
+
+def check_joint(model: Model, name: str) -> None:
+    """Raise an InputError unless this names a coordinate."""
+    joint, freedom = split_freedom(model, name)
+    model.joint(joint).freedom_named(freedom, "range")
+
+
+def _only_freedom(stance: Stance, walker: Walker) -> str:
+    walker.poser.place()
+    if not walker.poser.tangents()[0]:
+        raise NoRange("There is no range of travel: the joints and drives leave nothing free.")
+    freedoms = undriven_freedoms(stance.model)
+    if len(freedoms) > 1:
+        raise NoRange(f"It has {len(freedoms)} freedoms. Name a joint for the range over which it holds.")
+    if not (freedoms and freedoms[0].joint and freedoms[0].coordinate):
+        raise NoRange("There is no range of travel: no joint's position measures its motion.")
+    joint = stance.model.joint(freedoms[0].joint)
+    return joint.name if len(joint.coordinates) == 1 else f"{joint.name}.{freedoms[0].coordinate}"
+
+
+class Search:
+    def __init__(
+        self, stance: Stance, walker: Walker, coordinate: Coordinate, tick: Callable[[], None]
+    ) -> None:
+        self._stance, self._walker, self._coordinate, self._tick = stance, walker, coordinate, tick
+        self._k, self._start = coordinate.freedom, walker.poser.position
+        joint, freedom = split_freedom(stance.model, coordinate.name)
+        self._limits = stance.model.joint(joint).stops.get(
+            stance.model.joint(joint).freedom_named(freedom, "")
+        )
+        self._urges: list[float] = []  # the greatest acceleration in each trial that moved
+        self._loads: list[Array] = []  # in the last trial
+        self._spread, self._trials, self.repeats = 1.0, 0, False
+
+    def _state(self, point: Point) -> int:
+        self._tick()
+        self._trials += 1
+        stance = self._stance
+        try:
+            trial = stance.let_go(stance.coefficients, point.pose)
+            rates = stance.accelerations()
+            self._loads = [rates * (not trial.is_balanced), *stance.site_loads()]
+            if trial.holds or (trial.is_balanced and stance.needs_no_friction(point.pose)):
+                return HOLDS
+        except SolveError:  # as where a spring has no length, or the pose is singular
+            return UNKNOWN
+        if trial.outcome == "jams":
+            return UNKNOWN
+        self._urges.append(float(abs(rates).max()))
+        return int(math.copysign(1, rates @ (point.rate / self._walker.poser.scale)))
+
+    def _between(self, stride: Stride, one: Point, before: int, other: Point, after: int) -> Iterator[Sample]:
+        """Samples on both sides of each change. Between slipping one way and the other may lie a rest."""
+        if before == after or (UNKNOWN in (before, after) and HOLDS not in (before, after)):
+            return
+        if (other.share - one.share) * self._walker.poser.size(stride.start.rate) < PRECISION:
+            # The way may also change at a jump in the loads, or while another freedom moves.
+            is_balance = HOLDS not in (before, after) and self._urges[-1] < 1e-4 * max(self._urges[-25:])
+            yield Sample(float(one.position[self._k]), HOLDS if is_balance else before)
+            yield Sample(float(other.position[self._k]), after)
+            return
+        middle = stride.at(0.5 * (one.share + other.share))
+        state = self._state(middle)
+        yield from self._between(stride, one, before, middle, state)
+        yield from self._between(stride, middle, state, other, after)
+
+    def _spacing_at(self, point: Point, usual: float) -> float:
+        """How far it is to the next trial."""
+        length, turns = self._walker.poser.size(point.rate), self._coordinate.unit == "rad"
+        if turns:  # other parts may go much further, as a fast gear does, or a slider that runs off
+            widest = usual * max(1.0, 0.5 * length / max(abs(point.rate[self._k]), STILL * length))
+        else:
+            usual = widest = max(usual, length / (MOST_TRIALS_A_SLIDE if length < FAR else 1))
+        # Loads grow without bound towards a singular position, and can lock a narrow band round it.
+        pivots = zip(point.pose.pivots, self._walker.system.w.usual_pivot, strict=True)
+        nearness = float(min(pivot / (greatest or 1.0) for pivot, greatest in pivots))
+        spacing = usual if nearness > 4 * SPACING else max(0.25 * nearness, LEAST_SPACING)
+        self._spread = min(self._spread, widest / spacing)
+        return self._spread * spacing
+
+    def _marks(self, stride: Stride, end: Point) -> Iterator[float]:
+        """The shares of a stride at which its laws need a trial, so that no narrow bump is passed over."""
+
+        def try_at(share: float) -> None:
+            self._tick()
+            with suppress(SolveError):
+                self._stance.let_go(self._stance.coefficients, stride.at(share * end.share).pose)
+
+        for shares, _ in panels(self._stance.system, try_at) if self._stance.w.guard_count else ():
+            self._trials += 1
+            yield from (end.share * shares).tolist()
+
+    def _spread_by(self, before: list[Array], is_whole: bool) -> None:
+        """`before` are the loads of the trial before the last, a whole spacing back or less."""
+        change = max(
+            (
+                abs(new - old).max(initial=0.0) / max(abs(new).max(initial=0.0), 1e-300)
+                for new, old in zip(self._loads, before, strict=False)
+            ),
+            default=math.inf,
+        )
+        if change > 3 * STEADY:
+            self._spread = max(1.0, self._spread * STEADY / change)
+        elif change < STEADY and is_whole:
+            self._spread *= 2
+
+    def _is_home(self, point: Point) -> bool:
+        """Whether the pose and its loads are those of the start again, a turn later."""
+        model, system = self._stance.model, self._stance.system
+        counts_turns = any(isinstance(load, TorsionSpring) for load in model.forces) or any(
+            isinstance(owner, JointLoad) and "position" in law.variables for owner, law in system.laws
+        )
+        gains = point.position - self._start
+        for joint in model.joints:
+            for name, unit in joint.coordinates.items():
+                gain = gains[k := system.topology.joint_links[joint.name].freedoms[name]]
+                if unit == "rad" and name not in joint.stops and not hasattr(joint, "lead"):
+                    gain = math.remainder(gain, math.tau)
+                if abs(gain) > 1e-6 * self._walker.poser.scale[k]:
+                    return False
+        return not counts_turns
+
+    def walk(self, sign: float, holds: bool) -> list[Sample]:
+        """From the drawn pose, which `holds` or not, to a limit or dead point, or else for one turn."""
+        walker, k, start = self._walker, self._k, float(self._start[self._k])
+        limit = getattr(self._limits, "max" if sign > 0 else "min", None)
+        turns = self._coordinate.unit == "rad"
+        last = start + sign * math.tau if turns and limit is None else sign * math.inf
+        spacing = max(SPACING, abs(limit - start) / MOST_TRIALS_TO_A_LIMIT if turns and limit else 0.0)
+        samples, state, self._spread, self._trials = [], None, 1.0, 0
+        for stride in walker.strides(k, sign):
+            is_last = sign * (stride.end.position[k] - last) >= 0
+            point, end = stride.start, stride.reaching(k, last) if is_last else stride.end
+            state = (HOLDS if holds else self._state(point)) if state is None else state
+            length = walker.poser.size(point.rate)
+            marks, mark = self._marks(stride, end), 0.0
+            while point.share < end.share:
+                loads = self._loads
+                while mark <= point.share:
+                    mark = next(marks, end.share)
+                share = min(point.share + self._spacing_at(point, spacing) / length, mark)
+                ahead = stride.at(share) if share < end.share else end
+                new = self._state(ahead)
+                self._trials -= share == mark < end.share  # all those of a panel count as one
+                self._spread_by(loads, is_whole=share < mark)
+                samples += [*self._between(stride, point, state, ahead, new)]
+                samples.append(Sample(float(ahead.position[k]), new))
+                point, state = ahead, new
+                if self._trials > MOST_TRIALS:
+                    return samples
+            if is_last:
+                self.repeats = sign > 0 and self._is_home(end)
+                return samples
+        if samples and walker.is_endless and abs(samples[-1].position - start) > 1e3 * walker.poser.scale[k]:
+            samples.append(Sample(sign * math.inf, samples[-1].state))
+        return samples
+
+
+def _intervals(samples: list[Sample]) -> list[Interval]:
+    runs = [list(run) for holds, run in groupby(samples, lambda sample: sample.state == HOLDS) if holds]
+    return [(min(s.position for s in run), max(s.position for s in run)) for run in runs]
+
+
+def _round_the_turn(intervals: list[Interval], drawn: float, holds: bool) -> list[Interval]:
+    """From those of the turn that follows the drawn pose, the intervals that lie nearest to it."""
+    if holds and intervals[-1][1] > drawn + math.tau - 1e-6:
+        if len(intervals) == 1:
+            return [ALL]
+        intervals = [(intervals[-1][0] - math.tau, intervals[0][1]), *intervals[1:-1]]
+    turns = [
+        math.tau * (low > drawn and (low + high) / 2 > drawn + math.pi + 1e-6) for low, high in intervals
+    ]
+    return sorted((low - turn, high - turn) for (low, high), turn in zip(intervals, turns, strict=True))
+
+
+def _without_blur(ends: Interval, drawn: float, blur: float) -> Interval:
+    """A rest on a stop, or a balance without friction, is a single position."""
+    low, high = ends
+    if high - low > blur:
+        return ends
+    position = drawn if low <= drawn <= high else 0.5 * (low + high)
+    return position, position
+
+
+def holding_range(stance: Stance, joint: str | None, holds: bool, tick: Callable[[], None]) -> HoldingRange:
+    """Raises NoRange. The stance is of no use for the drawn pose afterwards."""
+    if stance.model.contacts:
+        raise NoRange("No range of travel is given, since moving a joint would open or press the contacts.")
+    walker = StanceWalker(stance)
+    coordinate = walker.coordinate(joint or _only_freedom(stance, walker))
+    poser, k = walker.poser, coordinate.freedom
+    walker.system.free(k)
+    drawn = float(poser.position[k])
+    walker.begin([coordinate])
+    home, search = poser.save(), Search(stance, walker, coordinate, tick)
+    stance.w.uses_stand_in[:] = [0] * stance.w.cluster_count
+    samples = [Sample(drawn, HOLDS if holds else UNKNOWN)]
+    try:
+        samples += search.walk(1.0, holds)
+        if not search.repeats:
+            poser.restore(home)
+            samples[:0] = reversed(search.walk(-1.0, holds))
+    except SolveError as error:
+        raise NoRange(f"No range of travel is given. {error}") from None
+    positions = [sample.position for sample in samples]
+    if np.ptp(positions) < STILL * poser.scale[k]:
+        raise NoRange(f"There is no range of travel: '{coordinate.name}' cannot move.")
+    intervals, searched = _intervals(samples), (min(positions), max(positions))
+    if search.repeats:
+        intervals, searched = _round_the_turn(intervals, drawn, holds), ALL
+    blur = (BLUR if stance.coefficients.size else BLUR_WITHOUT_FRICTION) * poser.scale[k]
+    intervals = [_without_blur(ends, drawn, blur) for ends in intervals]
+    return HoldingRange(coordinate.name, coordinate.unit, drawn, searched, intervals, search.repeats)

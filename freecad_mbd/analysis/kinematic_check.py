@@ -1,0 +1,76 @@
+"""The check of a kinematic analysis: at all times the drives must determine the motion."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..engine.layout.channel_columns import freedom_suffix
+from ..errors import InputError, quoted
+from ..model import Model, PathDrive
+from ..model.joints import Joint
+from ..results.result import Event
+from .mobility import undriven_freedoms
+
+
+def _after(model: Model, events: Sequence[Event]) -> Model:
+    """The joints and drives that act after these events, without their switches."""
+    states = {(e.name, e.what.split()[0]): e.what.endswith("on") for e in events if " switches " in e.what}
+
+    def acts(name: str, noun: str, item: object) -> bool:
+        switch = getattr(item, "switch", None)
+        return states.get((name, noun), not (switch and switch.on))
+
+    joints: list[Joint] = []
+    for joint in model.joints:
+        if acts(joint.name, "joint", joint):
+            named = {joint.name + freedom_suffix(joint, f): drive for f, drive in joint.drives.items()}
+            drives = [d.replace(switch=None) for name, d in named.items() if acts(name, "drive", d)]
+            joints.append(joint.replace(switch=None, drive=tuple(drives) or None))
+    paths: list[PathDrive] = [
+        path.replace(switch=None)
+        for path in model.paths
+        if any(
+            acts(f"{path.name}.{axis}", "drive", path) for axis in "xyz" if getattr(path, axis) is not None
+        )
+    ]
+    return Model(bodies=model.bodies, joints=tuple(joints), paths=tuple(paths))
+
+
+def _shortfall(model: Model) -> str:
+    """What the drives leave free and what to do about it; empty if they leave nothing."""
+    freedoms = undriven_freedoms(model)
+    if not freedoms:
+        return ""
+    joints = [
+        f"{f.joint}.{f.coordinate}" if len(model.joint(f.joint).coordinates) > 1 else f.joint
+        for f in freedoms
+        if f.joint and f.coordinate
+    ]
+    loose = [part for f in freedoms if not f.coordinate for part in f.parts]
+    remedies = [f"drive {quoted(joints)}"] if joints else []
+    remedies += [f"hold {quoted(loose)} with a further joint or a path drive"] if loose else []
+    count = "1 freedom is" if len(freedoms) == 1 else f"{len(freedoms)} freedoms are"
+    remedy = " and ".join(remedies)
+    return (
+        f"{count} not driven, so the motion of {quoted(part for f in freedoms for part in f.parts)} is not "
+        f"determined. {remedy[0].upper()}{remedy[1:]}, or run a dynamic analysis."
+    )
+
+
+def require_driven(model: Model, events: Sequence[Event]) -> None:
+    """Refuse too few drives at the start. `events` are those of time zero."""
+    if shortfall := _shortfall(_after(model, events)):
+        raise InputError(f"There are too few drives for a kinematic analysis: {shortfall}")
+
+
+def first_lapse(model: Model, events: Sequence[Event]) -> tuple[float, str] | None:
+    """The first time at which a switch leaves too few drives, and the message for it."""
+    for time in sorted({event.time for event in events if event.time > 0}):
+        names = [
+            e.name
+            for e in events
+            if e.time == time and e.what in ("drive switches off", "joint switches off")
+        ]
+        if names and (shortfall := _shortfall(_after(model, [e for e in events if e.time <= time]))):
+            return time, f"Switching off {quoted(names)} at {time:.6g} s leaves too few drives: {shortfall}"
+    return None

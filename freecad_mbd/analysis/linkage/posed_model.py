@@ -1,0 +1,154 @@
+"""A Model in another pose: each point and axis goes with its body."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...engine.layout.force_arrays import acted_freedom
+from ...engine.stepper import Array
+from ...errors import quoted
+from ...model import Actuator, Body, Bushing, Curve, Force, Model, SpringDamper, TorsionSpring
+from ...model.bodies import Move
+from ...model.forces import JointLoad, Load
+from ...model.joints import Joint
+from ...model.parameters import Direction, Nested, Point, Record, Several, parameters
+from ...spatial import displacement, inverse, rotation_vector
+
+R = TypeVar("R", bound=Record)
+Moves = Mapping[str, Array]  # the 4x4 transform of each body, and of the ground
+
+
+def carry(move: Array, point: Any) -> Array:
+    """Where a transform, or each of several, takes a point."""
+    return move[..., :3, :3] @ np.asarray(point) + move[..., :3, 3]
+
+
+def closing_of(body: Body) -> Array:
+    """The transform from a body's drawn pose to its pose at time zero."""
+    from scipy.spatial.transform import Rotation
+
+    transform, move = np.eye(4), body.closing_move or Move()
+    transform[:3, :3] = Rotation.from_rotvec(np.multiply(move.axis, move.angle)).as_matrix()
+    transform[:3, 3] = move.shift
+    return transform
+
+
+def _body(body: Body, move: Array) -> Body:
+    from scipy.spatial.transform import Rotation
+
+    turn, whole = move[:3, :3], move @ closing_of(body)
+    vector = Rotation.from_matrix(whole[:3, :3]).as_rotvec()
+    angle = float(np.linalg.norm(vector))
+    closing = Move().replace(shift=whole[:3, 3])
+    return body.replace(
+        com=carry(move, body.com),
+        inertia=turn @ body.inertia @ turn.T,
+        velocity=turn @ body.velocity,
+        angular_velocity=turn @ body.angular_velocity,
+        closing_move=closing.replace(axis=vector / angle, angle=angle) if angle else closing,
+    )
+
+
+def _carrier(record: Any, name: str) -> str:
+    """The body that a point or direction is fixed in."""
+    if hasattr(record, "body"):
+        return record.other if name in getattr(record, "on_other", ()) else record.body
+    is_second = name.endswith("2") or (name == "point" and not hasattr(record, "point2"))
+    return record.bodies[is_second]
+
+
+def _with_body(value: Any, move: Array) -> Any:
+    """A curve, an edge or several, all of whose points are fixed in one body."""
+    if isinstance(value, tuple):
+        return tuple(_with_body(item, move) for item in value)
+    changes = {}
+    for name, parameter in parameters(type(value)).items():
+        kind, own = getattr(parameter.kind, "kind", parameter.kind), getattr(value, name)
+        if isinstance(kind, Point):
+            changes[name] = carry(move, own)
+        elif isinstance(kind, Direction):
+            changes[name] = move[:3, :3] @ own
+        elif isinstance(kind, Nested):
+            changes[name] = _with_body(own, move)
+    return value.replace(**changes)
+
+
+def _element(record: R, moves: Moves) -> R:
+    changes: dict[str, Any] = {}
+    for name, parameter in parameters(record.__class__).items():
+        kind, value = parameter.kind, getattr(record, name)
+        if value is None:
+            continue
+        if isinstance(kind, Point):
+            changes[name] = carry(moves[_carrier(record, name)], value)
+        elif isinstance(kind, Direction) or (name == "vector" and getattr(record, "follows", False)):
+            changes[name] = moves[_carrier(record, name)][:3, :3] @ value
+        elif isinstance(kind, Several) and isinstance(kind.kind, Point):
+            ends = zip(record.bodies, value, strict=True)  # type: ignore[attr-defined]
+            changes[name] = [carry(moves[body], point) for body, point in ends]
+        elif getattr(kind, "kind", kind) == Nested(Curve):
+            changes[name] = _with_body(value, moves[_carrier(record, name)])
+    return record.replace(**changes)
+
+
+def _load(load: Load, model: Model, moves: Moves) -> Load:
+    """A force in the new pose, with its zero where it was in the old one."""
+    new = _element(load, moves)
+    if isinstance(load, SpringDamper | Actuator) and load.rest_length is None:
+        return new.replace(rest_length=load.length)
+    if isinstance(load, TorsionSpring) and load.rest_angle is None:
+        return new.replace(rest_angle=acted_freedom(load, model)[2])
+    if isinstance(load, Force) and load.magnitude is not None:
+        return new.replace(displacement=carry(moves[load.body], load.point) - load.point + load.displacement)
+    if isinstance(load, Bushing):
+        first, second = (moves[body] for body in load.bodies)
+        seat = carry(first, np.subtract(load.point, load.deflection))
+        turn = rotation_vector(second @ displacement(load.rotation) @ inverse(first))
+        return new.replace(deflection=carry(second, load.point) - seat, rotation=turn)
+    return new
+
+
+def _joint(joint: Joint, moves: Moves, positions: Mapping[tuple[str, str], float]) -> Joint:
+    values = tuple(positions[joint.name, freedom] for freedom in joint.coordinates)
+    return _element(joint, moves).replace(initial=values if len(values) > 1 else sum(values))
+
+
+def _has_new_axes(old: Joint, new: Joint, model: Model, turn: Array) -> bool:
+    """Whether a slide that something acts on lies otherwise in its body: such axes come from the world's."""
+    loaded = [load.freedom for load in model.forces if isinstance(load, JointLoad) and load.joint == old.name]
+    used = {*old.drives, *old.stops, *loaded} & {"x", "y", "z"}
+    return any(
+        before.freedom in used and not np.allclose(turn @ before.axes[0], after.axes[0], atol=1e-9)
+        for before, after in zip(old.motions(), new.motions(), strict=True)
+    )
+
+
+def carried(model: Model, moves: Moves, positions: Mapping[tuple[str, str], float]) -> Model:
+    """The model after its bodies have made these moves, with each (joint, freedom) at these positions."""
+    joints = [_joint(joint, moves, positions) for joint in model.joints]
+    warnings = list(model.warnings)
+    if turned := [
+        old.name
+        for old, new in zip(model.joints, joints, strict=True)
+        if _has_new_axes(old, new, model, moves[old.bodies[0]][:3, :3])
+    ]:
+        warnings.append(
+            f"Setting the joints turns {quoted(turned)}, whose x, y and z now count along other directions. "
+            "Check the drives, limits and forces on them."
+        )
+    return model.replace(
+        bodies=[
+            body if np.array_equal(moves[body.name], np.eye(4)) else _body(body, moves[body.name])
+            for body in model.bodies
+        ],
+        joints=joints,
+        forces=[_load(load, model, moves) for load in model.forces],
+        **{
+            group: [_element(e, moves) for e in getattr(model, group)]
+            for group in ("paths", "contacts", "probes")
+        },
+        warnings=warnings,
+    )

@@ -1,0 +1,106 @@
+"""Holding joints still, so that a run reports the efforts that this takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..engine.topology import Topology
+from ..errors import InputError, quoted
+from ..model import Actuator, Distance, Drive, Effort, Fixed, Model, Motor, Servo, Spherical
+from ..model.joints import Joint
+from ..model.overrides import split_freedom
+from ..model.parameters import GROUND
+from .mobility.drive_check import check_drives
+from .mobility.mobility_entries import Freedom
+
+OTHERS = "others"
+MOTORS = (Motor, Servo, Effort)
+
+
+def with_locks(model: Model, lock: str | Iterable[str]) -> Model:
+    """`lock` names joints or `joint.freedom`s, or is "others" for all that nothing drives."""
+    names = [lock] if isinstance(lock, str) or not isinstance(lock, Iterable) else list(lock)
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f"lock must be '{OTHERS}' or a list of the names of joints, not {lock!r:.60}.")
+    for name in (name for name in names if name != OTHERS):
+        name, freedom = split_freedom(model, name)
+        joint = model.joint(name)
+        if isinstance(joint, Spherical) and freedom is None:
+            model = _with_joint(model, _welded(joint))
+        elif freedom is None and joint.dof > len(joint.coordinates):
+            raise joint.error("it turns like a ball, which no drive can hold. Lock other joints.")
+        else:
+            freedoms = [joint.freedom_named(freedom, "lock")] if freedom else list(joint.coordinates)
+            model = _with_joint(model, _held(joint, freedoms))
+    return _with_others_locked(model) if OTHERS in names else model
+
+
+def unpowered_freedoms(model: Model) -> list[Freedom]:
+    """The freedoms that no drive, motor, actuator or contact with another part ever moves, spins aside."""
+    joints = {joint.name: _always_driven(joint) for joint in model.joints}
+    for load in model.forces:
+        if isinstance(load, MOTORS):
+            joint = joints[load.joint]
+            joints[joint.name] = _held(joint, [joint.freedom_named(load.freedom, f"force '{load.name}'")])
+    struts = [
+        Distance(f"{load.name} (strut)", bodies=load.bodies, point=load.points[0], point2=load.points[1])
+        for load in model.forces
+        if isinstance(load, Actuator) and load.bodies[0] != load.bodies[1]
+    ]
+    paths = tuple(path.replace(switch=None) for path in model.paths)
+    free = check_drives(Model(bodies=model.bodies, joints=(*joints.values(), *struts), paths=paths)).undriven
+    pairs = [{c.body, c.other} for c in model.contacts if GROUND not in (c.body, c.other)]
+    # Of two parts that touch, one that moves alone is the other's follower.
+    return [
+        freedom
+        for freedom in free
+        if freedom.joint in joints and not any(len(pair.intersection(freedom.parts)) == 1 for pair in pairs)
+    ]
+
+
+def _with_others_locked(model: Model) -> Model:
+    free = unpowered_freedoms(model)
+    for freedom in free:
+        if freedom.joint and freedom.coordinate:
+            model = _with_joint(model, _held(model.joint(freedom.joint), [freedom.coordinate]))
+    loose = []
+    for name in dict.fromkeys(f.joint for f in free if f.joint and not f.coordinate):
+        joint = model.joint(name)
+        # A ball that closes a loop may turn only because a drive moves that loop.
+        if isinstance(joint, Spherical) and _is_only_link(model, joint):
+            model = _with_joint(model, _welded(joint))
+        else:
+            loose.append(name)
+    if loose:
+        note = f"No lock can hold {quoted(loose)}, which turn like balls. Add a joint to hold their parts."
+        return model.replace(warnings=(*model.warnings, note))
+    return model
+
+
+def _is_only_link(model: Model, joint: Joint) -> bool:
+    topology = Topology(model)
+    link = topology.joint_links[joint.name]
+    return not any(member is link for loop in topology.loops for member, _ in loop.members)
+
+
+def _always_driven(joint: Joint) -> Joint:
+    if not any(drive.switch for drive in joint.drives.values()):
+        return joint
+    return _held(joint, list(joint.drives))
+
+
+def _held(joint: Joint, freedoms: list[str]) -> Joint:
+    named = len(joint.coordinates) > 1
+    still = {freedom: Drive(velocity=0.0, freedom=freedom if named else None) for freedom in freedoms}
+    drives = tuple((joint.drives | still).values())
+    return joint.replace(drive=drives[0] if len(drives) == 1 else drives or None, initial_velocity=None)
+
+
+def _welded(joint: Joint) -> Joint:
+    """A ball has no coordinates to drive. What holds it shows in the moment of a fixed joint."""
+    kept = {key: getattr(joint, key) for key in ("alias", "bodies", "point", "switch", "made_from")}
+    return Fixed(joint.name, **kept)
+
+
+def _with_joint(model: Model, joint: Joint) -> Model:
+    return model.replace(joints=[joint if old.name == joint.name else old for old in model.joints])

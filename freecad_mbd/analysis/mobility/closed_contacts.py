@@ -1,0 +1,38 @@
+"""The freedoms that are taken away by the contacts which are closed as drawn."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...engine.system import System
+from ...kernels import codes
+from ...kernels.contact.unilateral import is_active
+from ...model import Body, Model
+from .motion_space import bare_model
+
+# Of the sites' responses, which go with the squares of their leverages.
+LEAST_RESPONSE = 1e-11
+MOST_INTERPRETED = 30  # contacts; beyond that, waiting for the compiler is quicker
+
+
+def closed_contacts(model: Model) -> tuple[list[str], int]:
+    """Their names, and how many independent constraints they are while they stay closed and may slide."""
+    if not model.contacts:
+        return [], 0
+    system = System(_unloaded(model), compiled=len(model.contacts) > MOST_INTERPRETED)
+    w = system.w
+    system.run(codes.DECIDE)
+    closed = [site.name for index, site in enumerate(system.sites) if is_active(w, index)]
+    count = w.row_count
+    responses = np.reshape(w.slip_response[: count * count], (count, count))
+    return list(dict.fromkeys(closed)), int((np.linalg.eigvalsh(responses) > LEAST_RESPONSE).sum())
+
+
+def _unloaded(model: Model) -> Model:
+    """With nothing that could open a contact, and with like bodies, so that only geometry sets the rank."""
+    bare = bare_model(model, [joint.replace(limits=None) for joint in model.joints], set())
+    contacts = [c.replace(friction=None, compliance=None, restitution=0.0) for c in model.contacts]
+    bare = bare.replace(contacts=contacts)
+    moment = System(bare, compiled=False).w.length ** 2
+    inertia = (moment, 0.0, 0.0), (0.0, moment, 0.0), (0.0, 0.0, moment)
+    return bare.replace(bodies=[Body(b.name, mass=1.0, com=b.com, inertia=inertia) for b in bare.bodies])

@@ -1,0 +1,60 @@
+"""Whether the drives that act at time zero determine the motion."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...engine.layout.channel_columns import freedom_suffix
+from ...engine.topology import Topology
+from ...model import Model, PathDrive, Switch
+from ...model.joints import Joint
+from .freedoms import find_freedoms
+from .mobility_entries import Freedom
+from .motion_space import Linkage
+
+
+class DriveCheck(NamedTuple):
+    undriven: list[Freedom]
+    # Each list names drives of which the last follows from the others; one alone drives a locked joint.
+    redundant: list[list[str]]
+
+
+def _is_on(switch: Switch | None) -> bool:
+    return switch is None or not switch.on
+
+
+def check_drives(model: Model) -> DriveCheck:
+    """The freedoms that the drives leave free, idle spins aside, and the drives that repeat each other.
+
+    Both are found near the drawn pose, so a dead point or a singular pose does not change them.
+    """
+    joints = [joint for joint in model.joints if _is_on(joint.switch)]
+    paths = [path for path in model.paths if _is_on(path.switch)]
+    drives: list[tuple[Joint | PathDrive, str]] = [
+        (joint, name) for joint in joints for name, drive in joint.drives.items() if _is_on(drive.switch)
+    ]
+    if not paths and len(drives) == sum(joint.dof for joint in joints) and _is_grounded_tree(model, joints):
+        return DriveCheck([], [])
+    drives += [(path, axis) for path in paths for axis in "xyz" if getattr(path, axis) is not None]
+    linkage = Linkage(model, joints, [path.name for path in paths])
+    links = {
+        (isinstance(link.element, Joint), link.name): link for link in linkage.topology.links if link.element
+    }
+    names = {
+        links[isinstance(element, Joint), element.name].freedoms[name]: element.name
+        + freedom_suffix(element, name)
+        for element, name in drives
+    }
+    found = find_freedoms(linkage, list(names), holds_drives=True)
+    return DriveCheck(found.free, [[names[k] for k in clash] for clash in found.clashes])
+
+
+def undriven_freedoms(model: Model) -> list[Freedom]:
+    return check_drives(model).undriven
+
+
+def _is_grounded_tree(model: Model, joints: list[Joint]) -> bool:
+    if len(joints) != len(model.bodies):
+        return False
+    links = Topology(Model(bodies=model.bodies, joints=tuple(joints))).links
+    return all(link.element for link in links)

@@ -1,0 +1,46 @@
+"""What `mobility` returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from .mobility_entries import BodyEntry, Change, ConstraintEntry, Entry, Freedom, JointEntry
+
+
+@dataclass(frozen=True)
+class Mobility:
+    """The freedoms of a model's joints, ignoring drives and limits. `str()` gives the report."""
+
+    dof: int
+    idle: int
+    redundant: int
+    kutzbach: int
+    joints: list[JointEntry]
+    bodies: list[BodyEntry]
+    warnings: list[str]
+    planar: int | None  # Kutzbach's count in the plane; None if the mechanism is not planar
+    verdict: str
+    singular: bool  # as drawn it seems to have more freedoms than it has
+    constraints: list[ConstraintEntry]
+    loops: list[list[str]]  # the joints of each, in order round it
+    freedoms: list[Freedom]
+    undetermined: dict[str, list[str]]  # for each joint with redundant constraints, quantities of its load
+    remedy: list[Change]
+    closed_contacts: list[str]  # those that touch as drawn
+    dof_with_contacts: int  # while those stay closed, and may slide
+    _report: str = field(default="", repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return {item.name: _plain(getattr(self, item.name)) for item in fields(self) if item.repr}
+
+    def __str__(self) -> str:
+        return self._report
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Entry):
+        value = vars(value)
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,1 @@
+"""Whether a mechanism's motion and loads keep to a plane."""

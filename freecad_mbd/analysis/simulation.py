@@ -1,0 +1,276 @@
+"""`simulate`: a Model in, a Result out."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..engine.layout.follower_arrays import pulling_warnings
+from ..engine.layout.law_arrays import RecordedLaw
+from ..engine.result_builder import energy_limit, judge_energy, new_result
+from ..engine.run import Failure, Run
+from ..engine.statistics import Gatherer, Panels, summary_of
+from ..engine.stepper import Array
+from ..engine.system import System
+from ..errors import Cancelled, InputError, SolveError
+from ..kernels import codes
+from ..model import Model
+from ..model.parameters import parameters
+from ..results.accuracy import Accuracy
+from ..results.channel_names import Channels
+from ..results.result import Result
+from ..results.summary import Summary
+from .error_estimate import estimate, finer, times_around
+from .kinematic_check import first_lapse, require_driven
+from .statics.equilibrium_path import at_rest
+from .statics.static_analysis import solve_statics, with_static_efforts
+from .surprises import find_surprises
+
+Progress = Callable[[float, str], Any]
+DEFAULT_STEPS = 500
+MOST_VALUES = 500_000_000  # in a result: 4 GB
+# In CPU seconds: a run that takes less is solved a second time, for its accuracy, whenever it is reported.
+CHEAP = 1.0
+FINEST_TOLERANCE = 1e-12  # to which a run tightens itself
+COMPILING = "Compiling the solver; this happens once and takes up to a minute"
+
+
+class Reporter:
+    """Calls a progress callback now and then, and turns its wish to stop into Cancelled."""
+
+    def __init__(self, progress: Progress | None, text: str) -> None:
+        self._progress, self.text, self._last = progress, text, -math.inf
+
+    def __call__(self, share: float, text: str = "") -> None:
+        if self._progress and (text or time.monotonic() - self._last > 0.04):
+            self._last = time.monotonic()
+            if self._progress(float(share), text or self.text) is True:
+                raise Cancelled("The run was cancelled.")
+
+
+def simulate(
+    model: Model,
+    end: float | None = None,
+    step: float | None = None,
+    tolerance: float | None = None,
+    *,
+    analysis: str | None = None,
+    progress: Progress | None = None,
+) -> Result:
+    """Solve a model from time 0 to `end`, with a sample every `step` seconds and one at the end.
+
+    A setting that is not given is the model's. `progress(share, text)` is called a few times a second,
+    and cancels the run by returning True. Raises InputError for a model that cannot be run, and
+    SolveError, whose `result` holds the samples so far, for a run that fails.
+    """
+    job = job_for(model, end, step, tolerance, analysis, progress)
+    result = solve(job)[0]
+    result.surprises = [surprise.text for surprise in find_surprises(model, result)]
+    return checked(result, job)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A run that is asked for."""
+
+    model: Model
+    analysis: str
+    end: float
+    step: float
+    tolerance: float
+    report: Reporter
+    times: Array | None = None  # of the samples, in place of even steps
+    keep: Callable[[Channels], list[int]] | None = None  # chooses the columns whose panels are wanted
+    finely: bool = False  # for statics, which has no tolerance
+    needs_drives: bool = True  # for every freedom, in a kinematic analysis
+    compiled: bool = True
+
+
+def job_for(
+    model: Model,
+    end: float | None = None,
+    step: float | None = None,
+    tolerance: float | None = None,
+    analysis: str | None = None,
+    progress: Progress | None = None,
+) -> Job:
+    require_runnable(model)
+    end = _setting(model, "end_time", end, "end")
+    step = _setting(model, "step", step) or end / DEFAULT_STEPS
+    tolerance, analysis = _setting(model, "tolerance", tolerance), _setting(model, "analysis", analysis)
+    return Job(model, analysis, end, step, tolerance, Reporter(progress, "Solving"))
+
+
+def checked(result: Result, job: Job) -> Result:
+    if not result.success:
+        raise SolveError(result.message, result)
+    job.report(1.0, "Solving")
+    return result
+
+
+def simulate_with_panels(job: Job, keep: Callable[[Channels], list[int]]) -> tuple[Result, Panels]:
+    """Also give the chosen columns at the nodes of every panel, from which they follow at any time."""
+    result, gatherer = solve(replace(job, keep=keep))
+    assert gatherer or not result.success
+    return checked(result, job), gatherer.panels()  # type: ignore[union-attr]
+
+
+def follow_drives(model: Model, times: Array) -> Result:
+    """A kinematic run in which whatever is not driven moves as little as it can."""
+    compiled = max(len(model.bodies), sum(joint.dof for joint in model.joints)) > 20
+    end, report = float(times[-1]), Reporter(None, "")
+    job = Job(model, "kinematic", end, end, 1e-9, report, times, needs_drives=False, compiled=compiled)
+    return checked(solve(job)[0], job)
+
+
+def require_runnable(model: Model) -> None:
+    if not isinstance(model, Model):
+        raise InputError(f"A Model is needed, not {model!r:.60}. Get one from freecad_mbd.load.")
+    if model.faults:
+        raise InputError("\n".join(model.faults))
+    if not model.bodies:
+        raise InputError(" ".join(["The model has no part that can move.", *model.warnings]))
+
+
+def _setting(model: Model, name: str, given: Any, argument: str = "") -> Any:
+    if given is None:
+        return getattr(model, name)
+    try:
+        return parameters(Model)[name].kind.clean(given)
+    except InputError as error:
+        raise InputError(f"The run's {argument or name} {error}") from None
+
+
+def _sample_times(end: float, step: float, column_count: int) -> Array:
+    if end / step * column_count > MOST_VALUES:
+        raise InputError(
+            f"A step of {step:g} s gives {end / step:.3g} samples, which do not fit in memory. "
+            f"Use a step of at least {1.01 * end * column_count / MOST_VALUES:.3g} s, or end sooner."
+        )
+    times = np.arange(max(math.ceil(end / step - 1e-6), 1) + 1, dtype=np.float64) * step
+    times[-1] = end
+    return times
+
+
+def solve(job: Job) -> tuple[Result, Gatherer | None]:
+    """Solve, and again more finely for as long as the energy does not balance and that helps."""
+    limit = energy_limit(job.tolerance)
+    result, gatherer = _solve_once(job)
+    while result.success and result.analysis != "static" and not result.energy_error <= limit:
+        error = result.energy_error
+        if job.tolerance > FINEST_TOLERANCE:
+            tolerance = max(job.tolerance * min(0.02 * limit / error, 0.03), FINEST_TOLERANCE)
+            job = replace(job, tolerance=tolerance)
+            result, gatherer = _solve_once(job)
+        if result.success and not result.energy_error <= max(limit, 0.7 * error):
+            result.message = (
+                f"The energy does not balance: the error reaches {100 * result.energy_error:.2g} % of the "
+                f"energy exchanged, even with a tolerance of {job.tolerance:.2g}. Look for a load that jumps "
+                "or has no bound, or end the run sooner."
+            )
+    return result, gatherer
+
+
+def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
+    is_static = job.analysis == "static"
+    system = System(
+        at_rest(job.model) if is_static else job.model, job.compiled, partial(job.report, 0.0, COMPILING)
+    )
+    times = _sample_times(job.end, job.step, system.columns.count) if job.times is None else job.times
+    job.report(0.0, job.report.text)
+    started = time.thread_time()
+    gatherer: Gatherer | None
+    if is_static:
+        result, gatherer = solve_statics(job.model, system, times, job.report, job.keep, finely=job.finely)
+    else:
+        result, gatherer = _run_through_time(system, job, times)
+    result._model = job.model
+    if gatherer and len(result.time):
+        result._summary = partial(
+            _summarise, system, gatherer, result.time, result._table, result.undetermined, is_static
+        )
+        laws, length = system.python_laws, float(system.w.length)
+        result._accuracy = partial(
+            _find_accuracy, replace(job, report=Reporter(None, ""), keep=None), laws, length
+        )
+        result._is_cheap = time.thread_time() - started < CHEAP
+        result.warnings += [] if job.finely else pulling_warnings(system, result)
+    return result, gatherer
+
+
+def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, Gatherer | None]:
+    w, needs_drives = system.w, job.needs_drives and job.analysis == "kinematic"
+    try:
+        table = np.empty((len(times), system.columns.count))
+    except MemoryError:
+        raise InputError(
+            f"{len(times):,} samples do not fit in memory. Use a longer step, or end sooner."
+        ) from None
+
+    def take(first: int, rows: Array) -> None:
+        table[first : first + len(rows)] = rows
+
+    w.kinematic = int(job.analysis == "kinematic")
+    run, gatherer = Run(system, job.end, job.tolerance, times, take), None
+    kept = job.keep(system.channels) if job.keep else ()
+    stopped: Exception | None = None
+    try:
+        run.start()
+        if needs_drives:
+            require_driven(system.model, run.events)
+        gatherer = run.stepper.gatherer = Gatherer(system, kept)
+        run.finish(job.report)
+    except Failure as failure:
+        if failure.fault == codes.CONFLICT and system.drives and w.time < 0.01 * job.end:
+            raise InputError(str(failure)) from None
+        stopped = failure
+    except Cancelled as cancelled:
+        stopped = cancelled
+    count = w.next_sample
+    system.install({"table": 0, "sample_times": 0})  # the result may keep the system
+    if gatherer and stopped:
+        gatherer.end_at_last_sample()
+    lapse = first_lapse(system.model, run.events) if needs_drives else None
+    if lapse and not isinstance(stopped, Cancelled):
+        count, stopped = min(count, int(np.searchsorted(times, lapse[0]))), Failure(lapse[1])
+        run.events = [event for event in run.events if event.time <= lapse[0]]
+        sound = replace(job, end=float(times[count - 1]), times=times[:count], needs_drives=False)
+        gatherer = _solve_once(sound)[1] if count > 1 else None
+    result = new_result(system, job.analysis, times[:count], table[:count], run.warnings)
+    result.events, result.message = run.events, str(stopped or "")
+    judge_energy(result, job.tolerance, run.largest_load * w.length, w.largest_travel)
+    if isinstance(stopped, Cancelled):
+        raise Cancelled(result.message, result)
+    return result, gatherer
+
+
+def _summarise(
+    system: System,
+    gatherer: Gatherer,
+    times: Array,
+    table: Array,
+    undetermined: list[str],
+    is_static: bool,
+    progress: Progress | None,
+) -> Summary:
+    summary = summary_of(
+        system, gatherer.statistics(times, table, Reporter(progress, "Finding the peaks")), undetermined
+    )
+    return with_static_efforts(summary) if is_static else summary
+
+
+def _find_accuracy(
+    job: Job, laws: list[RecordedLaw], length: float, result: Result, progress: Progress | None
+) -> Accuracy:
+    for law in laws:
+        law.require_unchanged()
+    end, report = float(result.time[-1]) or job.end, Reporter(progress, "Estimating the accuracy")
+    times = result.time if job.analysis == "static" else times_around(result.time)
+    second = replace(job, end=end, times=times, tolerance=finer(job.tolerance), report=report, finely=True)
+    return estimate(result, _solve_once(second)[0], job.tolerance, length)

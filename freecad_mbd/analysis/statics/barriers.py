@@ -1,0 +1,50 @@
+"""Finding a narrow buffer or bump that a step of the descent would jump, since it feels only its ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice
+
+import numpy as np
+from numpy.polynomial import Legendre
+
+from ...engine.path_subdivision import panels
+from ...engine.stepper import Array
+from ...engine.system import System
+
+MOST_PANELS = 50  # in one step, which ends with the last of them
+
+
+def _with_troughs(
+    push: Callable[[float], float], shares: Array, pushes: list[float]
+) -> list[tuple[float, float]]:
+    """A panel's nodes with their pushes, and the places between them at which the push may be negative."""
+    points, spread = list(zip(shares.tolist(), pushes, strict=True)), np.ptp(pushes)
+    if 0 < spread < np.inf and min(pushes) < spread:
+        curve = Legendre.fit(shares, pushes, len(shares) - 1)
+        turns = [float(turn.real) for turn in map(complex, curve.deriv().roots()) if not turn.imag]
+        points += [(s, push(s)) for s in turns if shares[0] < s < shares[-1] and curve(s) < 0.1 * spread]
+    return sorted(points)
+
+
+def free_share(system: System, push: Callable[[float], float], noise: float) -> float:
+    """The share of a step up to where the loads first stop it, if they let up again beyond; else 1.
+
+    `push` gives the load along the step at a share of it. One that only grows against the step is left to
+    the descent, since a straight step always climbs the side of a curved valley.
+    """
+    from scipy.optimize import brentq
+
+    free, stopped, least, reached = 0.0, None, np.inf, 0.0
+    for shares, pushes in islice(panels(system, push), MOST_PANELS):
+        reached = float(shares[-1])
+        for share, value in _with_troughs(push, shares, pushes):
+            if stopped is None and value >= -noise:
+                free = share
+                continue
+            stopped, least = share if stopped is None else stopped, min(least, value)
+            if value > min(0.999 * least + noise, -noise):
+                return (
+                    float(brentq(push, free, stopped, xtol=1e-14)) if push(free) > 0 > push(stopped) else free
+                )
+    return 1.0 if reached > 1 - 1e-8 else reached

@@ -1,0 +1,44 @@
+"""One period of a mode, enlarged so that it can be watched."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ...engine.stepper import Array
+from ...results.channel_names import Channels
+from ...results.result import ORIENTATION, Result
+
+FRAMES = 60
+SWING = 0.15  # rad, or that share of the mechanism's size
+CENTRE, VELOCITY, SPIN = slice(0, 3), slice(3, 6), slice(14, 17)  # among a body's columns
+
+
+def swing(rest: Result, rates: Array, frequency: float, size: float) -> Result:
+    """`rest` holds the equilibrium, and `rates` is its row with the mode's shape as the velocities.
+
+    The motion is linear, so joints come apart by the square of the swing. Only positions are channels.
+    """
+    from scipy.spatial.transform import Rotation
+
+    bodies = [placed.column for placed in rest._bodies.values()]
+    largest = max(
+        max(np.linalg.norm(rates[c:][VELOCITY]) / size, np.linalg.norm(rates[c:][SPIN])) for c in bodies
+    )
+    phase = np.linspace(0.0, 1.0, FRAMES + 1)
+    moves = np.outer(SWING / (largest or 1.0) * np.sin(math.tau * phase), rates)
+    table = np.repeat(rest._table, len(phase), axis=0)
+    for column in bodies:
+        body, move = table[:, column:], moves[:, column:]
+        body[:, CENTRE] += move[:, VELOCITY]
+        turned = Rotation.from_rotvec(move[:, SPIN]) * Rotation.from_quat(np.roll(body[0, ORIENTATION], -1))
+        body[:, ORIENTATION] = np.roll(turned.as_quat(), 1, axis=1)
+    shown, columns = {}, rest._channels.columns
+    for name, (column, unit) in columns.items():
+        if ".position" in name and ".velocity".join(name.rsplit(".position", 1)) in columns:
+            table[:, column] += moves[:, column + 1]
+        elif not any(0 <= column - body < 3 for body in bodies):
+            continue
+        shown[name] = column, unit
+    return Result(rest.name, "modes", phase / (frequency or 1.0), table, Channels(shown), rest._bodies)

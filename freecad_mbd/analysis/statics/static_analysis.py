@@ -1,0 +1,86 @@
+"""The static analysis: a Sweep made into a Result."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from ...engine.result_builder import new_result
+from ...engine.run import Failure
+from ...engine.statistics import Gatherer
+from ...engine.stepper import Array
+from ...engine.system import System
+from ...errors import Cancelled, InputError
+from ...kernels import codes
+from ...model import Model
+from ...results.channel_names import Channels
+from ...results.result import Result
+from ...results.summary import Summary
+from .equilibrium_path import Sweep
+from .load_stepping import March
+
+WAYS = ("forward", "backward")
+LARGEST_IMBALANCE = 1e-6
+
+
+def _add_channels(sweep: Sweep) -> dict[str, dict[str, str]]:
+    """Name the sweep's own columns. Returns each drive's effort channels."""
+    system, efforts = sweep.system, {}
+    channels = system.channels.columns
+    names = {column: name for name, (column, _) in channels.items()}
+    for index, drive in enumerate(system.drives):
+        effort = names[sweep.balance.effort_columns[drive.freedom]]
+        efforts[drive.name] = {"effort": effort}
+        for side, way in enumerate(WAYS if sweep.two_way_drives else ()):
+            name = efforts[drive.name][way] = f"{effort.removesuffix(drive.suffix)}_{way}{drive.suffix}"
+            channels[name] = system.columns.count + 2 * index + side, channels[effort][1]
+    return efforts
+
+
+def solve_statics(
+    model: Model,
+    system: System,
+    times: Array,
+    report: Callable[[float], None],
+    keep: Callable[[Channels], list[int]] | None = None,
+    finely: bool = False,
+) -> tuple[Result, Gatherer]:
+    """`system` is that of the model `at_rest`. `keep` chooses the columns whose panels are kept."""
+    end = float(times[-1]) or model.end_time
+    sweep = Sweep(model, system, end)
+    efforts, width = _add_channels(sweep), system.columns.count + 2 * len(sweep.two_way_drives)
+    gatherer = Gatherer(system, keep(system.channels) if keep else (), width)
+    march = March(sweep, gatherer, times, end / (7 if finely else 4), report)
+    stopped: Exception | None = None
+    try:
+        march.run()
+    except (Failure, Cancelled) as error:
+        stopped = error
+    if isinstance(stopped, Failure) and stopped.fault == codes.CONFLICT and system.w.time < 0.01 * end:
+        raise InputError(str(stopped))
+    result = new_result(system, "static", times[: march.count], march.table[: march.count], sweep.warnings)
+    frictions = any(".friction_limit" in name for name in result.undetermined)
+    for channels in efforts.values():
+        if frictions or channels["effort"] in result.undetermined:
+            result.undetermined += [channels[way] for way in WAYS if way in channels]
+    result.events, result.message, result.energy_error = sweep.events, str(stopped or ""), sweep.imbalance
+    if result.success and not sweep.imbalance <= LARGEST_IMBALANCE:
+        result.message = (
+            f"The loads do not balance: {sweep.imbalance:.2g} of them is left. Look for a law that jumps."
+        )
+    if isinstance(stopped, Cancelled):
+        raise Cancelled(result.message, result)
+    return result, gatherer
+
+
+def with_static_efforts(summary: Summary) -> Summary:
+    """A drive has no speed here, but may have an effort for each way. One that jams is left out."""
+    for drive, channels in summary.drives.items():
+        before, _, after = channels["effort"].rpartition(".effort")
+        names = {"effort": channels["effort"]} | {way: f"{before}.effort_{way}{after}" for way in WAYS}
+        summary.drives[drive] = {
+            quantity: name
+            for quantity, name in names.items()
+            if name in summary.statistics and math.isfinite(summary.of(name).rms)
+        }
+    return summary

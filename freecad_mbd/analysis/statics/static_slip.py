@@ -1,0 +1,133 @@
+"""Which joints slide against their friction, and which way, in the next steps of a descent.
+
+Friction opposes the travel since a slide began. How a mechanism starts to move does not tell that travel,
+since springs pull other joints along, so it is forecast from the stiffness. The forecast only proposes:
+the descent solves with the kernels' friction, and ends when their law holds the pose.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...engine.stepper import Array
+from .static_loads import Balance, Chart
+
+# A slide counts as this much longer than it is, rad, so that the shortest has a direction.
+LEAD = 1e-6
+# The direction of a slide is forecast for a load that exceeds friction by at least this share.
+LEAST_EXCESS = 1e-5
+# A site that takes a smaller share of a slide sticks.
+STILL = 1e-4
+
+
+def least_work(stiffness: Array, force: Array, slips: Array, bounds: Array, guess: Array) -> Array:
+    """The x that minimises x'Kx / 2 - force'x + the sum of bound * |slip x| over the sites.
+
+    By a primal-dual Newton's method, in which the corner of each |.| is rounded less and less.
+    """
+    x, aims = guess, np.zeros(slips.shape[:2])
+    for rounding in np.maximum(0.3 ** np.arange(1, 60), 1e-3 * STILL):
+        travels = slips @ x
+        lengths = np.hypot(np.linalg.norm(travels, axis=1), rounding * np.linalg.norm(x))[:, None]
+        ways = travels / lengths
+        turning = aims[:, :, None] * ways[:, None, :]
+        slopes = (np.eye(3) - (turning + turning.transpose(0, 2, 1)) / 2) / lengths[:, None] @ slips
+        change = np.linalg.solve(
+            stiffness + np.einsum("s,sij,sik->jk", bounds, slips, slopes),
+            force - stiffness @ x - np.einsum("s,sij,si->j", bounds, slips, ways),
+        )
+        x, aims = x + change, ways + slopes @ change
+        aims /= np.maximum(np.linalg.norm(aims, axis=1), 1.0)[:, None]
+        if rounding < 2e-3 * STILL and np.linalg.norm(change) <= 1e-2 * STILL * np.linalg.norm(x):
+            break
+    return x
+
+
+class Slide:
+    """`heading` is the travel of all freedoms that friction opposes, and `stuck` are those that it holds."""
+
+    def __init__(self, balance: Balance, reach: float) -> None:
+        """Begin at the present pose. `reach` is the longest step."""
+        self._balance, w, sites = balance, balance.w, balance.system.sites
+        self._freedoms = np.reshape(w.site_freedoms, (-1, 3))
+        self._scales = np.array(w.site_scale)
+        self._arms = np.reshape(w.site_arms, (-1, 3)) / self._scales[:, None]
+        balance.place()
+        _, rates, self.stuck = balance.release()
+        self.sliding = np.array([w.site_direction[i] != 0 for i in range(len(sites))])
+        self.heading: Array = reach * rates / (balance.size(rates) or 1.0)
+        self.imbalance = 0.0  # what friction cannot hold, as a share of the loads
+        self._start, self.has_begun = balance.position, False
+        if self.sliding.any():
+            self._forecast(reach)
+        self._lead = LEAD * self.heading / (balance.size(self.heading) or 1.0)
+        self.forecast, self.heading = self.heading, self.heading + self._lead
+
+    def _slips(self, motions: Array) -> Array:
+        """For each site, its three slips in each column of motions, over its typical travel."""
+        return self._arms[:, :, None] * motions[self._freedoms]
+
+    def _friction(self) -> Array:
+        """Each site's forces in the last evaluation, as work over its typical travel."""
+        return np.reshape(self._balance.w.friction, (-1, 3)) * self._scales[:, None]
+
+    def _forecast(self, reach: float) -> None:
+        balance, w = self._balance, self._balance.w
+        friction, bounds = self._friction(), np.multiply(w.site_kinetic, w.load) * self._scales
+        chart = Chart(balance)
+        if not chart.count:
+            return
+        with chart.held():
+            force = chart.force()
+            work, stiffness = balance.usual_work, chart.stiffness(force)
+        slips = self._slips(chart.motions)
+        holding = np.einsum("sij,si->j", slips, friction)
+        excess = float(np.linalg.norm(force + holding))
+        sizes, directions = np.linalg.eigh((stiffness + stiffness.T) / 2)
+        self.imbalance = excess / (work + 1e-3 * abs(sizes).max() + 1e-300)
+        if excess <= chart.noise(work, abs(sizes).max()):
+            self.heading = 0 * self.heading
+            self.stick(np.flatnonzero(self.sliding).tolist())
+            return
+        gain = max(1.0, LEAST_EXCESS * float(np.linalg.norm(holding)) / excess)
+        push = gain * (force + holding)
+        drag = 0.1 * gain * excess / reach + 1e-10 * abs(sizes).max()
+        firmness = directions * (np.maximum(sizes, 0.0) + drag) @ directions.T
+        travel = least_work(firmness, push - holding, slips, bounds, np.linalg.solve(firmness, push))
+        size = float(np.linalg.norm(travel))
+        self.heading = chart.motions @ travel * min(1 / gain, reach / size)
+        gearing = np.linalg.norm(slips, axis=(1, 2))
+        self.sliding = np.linalg.norm(slips @ travel, axis=1) > STILL * size * gearing + 1e-12 * size
+        self.stick([])
+
+    def stick(self, sites: Sequence[int]) -> None:
+        """Hold these sites too. Their freedoms must not be held yet."""
+        self.sliding[list(sites)] = False
+        self.stuck = self._balance.independent_of(
+            [k for i in np.flatnonzero(~self.sliding) for k in self._balance.system.sites[i].freedoms]
+        )
+
+    def go_on(self) -> None:
+        """Take in the step that was made."""
+        self.heading, self.has_begun = self._balance.position - self._start + self._lead, True
+
+    def steering(self, chart: Chart) -> Array:
+        """The stiffness with which friction, as last evaluated, resists a step across the heading."""
+        slips, travels = self._slips(chart.motions), self._slips(chart.heading[:, None])[:, :, 0]
+        lengths = np.linalg.norm(travels, axis=1)
+        counts = self.sliding & (lengths > 0)
+        ways, slips = travels[counts] / lengths[counts, None], slips[counts]
+        across = slips - ways[:, :, None] * (ways[:, None, :] @ slips)
+        sizes = np.linalg.norm(self._friction()[counts], axis=1) / lengths[counts]
+        return np.einsum("s,sij,sik->jk", sizes, across, across)
+
+    def reversed_by(self, chart: Chart, step: Array) -> list[int]:
+        """The sites that a step would take back past their start, so that friction would drive them."""
+        slips = self._slips(
+            np.column_stack([chart.heading, chart.along(self._balance.position - self._start) + step])
+        )
+        way, travel = slips[:, :, 0], slips[:, :, 1]
+        least = -1e-9 * self._balance.size(step) * np.linalg.norm(way, axis=1)
+        return np.flatnonzero(self.sliding & ((way * travel).sum(axis=1) < least)).tolist()

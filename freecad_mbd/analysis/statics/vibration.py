@@ -1,0 +1,217 @@
+"""Small vibrations about an equilibrium: M x'' + C x' + K x = 0 in the coordinates of a Chart."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...engine.result_builder import model_warnings, new_result
+from ...engine.run import Failure
+from ...engine.stepper import Array
+from ...engine.system import System
+from ...errors import SolveError, quoted
+from ...model import Model
+from ...results.result import Result
+from ...results.text_report import text_table
+from ..simulation import require_runnable
+from .equilibrium_path import Sweep, at_rest
+from .mode_shapes import swing
+from .static_loads import TEST_ACCELERATION, Balance, Chart
+
+TEST_RATE = 1e-6
+BODY_MOTIONS = {f"{rate}{axis}": f"{name}{axis}" for rate, name in (("v", ""), ("w", "r")) for axis in "xyz"}
+
+
+class Mode(NamedTuple):
+    """`kind` is "oscillating", "overdamped", "neutral" or "unstable"."""
+
+    kind: str
+    frequency: float  # natural, Hz; 0 if the mode is neutral or topples
+    damping_ratio: float
+    eigenvalue: complex  # the motion goes as exp(eigenvalue * t); the slower one if it is overdamped
+    shape: dict[str, float]  # amplitudes, rad or m, of `joint.position`, and of `body.x` to `body.rz`
+
+
+@dataclass(frozen=True)
+class Modes:
+    """The modes, lowest first, and each joint's position in the equilibrium."""
+
+    modes: list[Mode]
+    positions: dict[str, float]
+    warnings: list[str]
+    _swings: list[Callable[[], Result]] = field(default_factory=list, repr=False, compare=False)
+
+    @property
+    def frequencies(self) -> Array:
+        return np.array([mode.frequency for mode in self.modes])
+
+    def __getitem__(self, index: int) -> Mode:
+        return self.modes[index]
+
+    def __len__(self) -> int:
+        return len(self.modes)
+
+    def to_json(self) -> dict[str, Any]:
+        modes = [m._asdict() | {"eigenvalue": [m.eigenvalue.real, m.eigenvalue.imag]} for m in self.modes]
+        return {"modes": modes, "positions": self.positions, "warnings": self.warnings}
+
+    def __str__(self) -> str:
+        rows = []
+        for number, mode in enumerate(self.modes, start=1):
+            joints = {name: value for name, value in mode.shape.items() if ".position" in name and value}
+            largest = sorted((joints or mode.shape).items(), key=lambda item: -abs(item[1]))[:4]
+            shape = ", ".join(f"{name} {value:.3g}" for name, value in largest if value)
+            kind = mode.kind + (
+                f", grows at {mode.eigenvalue.real:.5g} /s" if mode.kind == "unstable" else ""
+            )
+            rows.append([str(number), f"{mode.frequency:.6g}", f"{mode.damping_ratio:.4g}", kind, shape])
+        headings = ["Mode", "Frequency, Hz", "Damping ratio", "Kind", "Largest amplitudes, rad or m"]
+        lines = ["Modes about the equilibrium", *text_table(headings, rows)]
+        lines = lines if rows else ["There are no modes: nothing that has inertia is free to move."]
+        return "\n".join([*lines, *(f"Warning: {warning}" for warning in self.warnings)])
+
+
+def _matrices(chart: Chart, balance: Balance) -> tuple[Array, Array, Array, float]:
+    """M, C and K, and the work that sets their round-off."""
+    static = chart.force()
+    work, stiffness = balance.usual_work, chart.stiffness(static)
+    mass = [chart.inertia(direction, static) for direction in np.eye(chart.count)]
+    damping = [chart.force(-TEST_RATE * x) - chart.force(TEST_RATE * x) for x in chart.motions.T]
+    return np.array(mass).T, np.array(damping).T / (2 * TEST_RATE), stiffness, work
+
+
+def _split(matrix: Array, floor: float) -> tuple[Array, Array]:
+    """Orthonormal columns for the directions in which a matrix exceeds a floor, and for the rest."""
+    _, sizes, directions = np.linalg.svd(matrix)
+    rank = int((sizes > floor).sum())
+    return directions[:rank].T, directions[rank:].T
+
+
+def _roots(M: Array, C: Array, K: Array, floors: tuple[float, float, float]) -> tuple[Array, Array, int]:
+    """The eigenvalues, their shapes in columns, and the number of directions that have inertia."""
+    heavy, light = _split(M, floors[0])
+    damped, bare = (light @ part for part in _split(light.T @ C @ light, floors[1]))
+    # What has neither inertia nor damping follows the rest at once.
+    sprung = bare @ _split(bare.T @ K @ bare, floors[2])[0]
+    basis = np.hstack([heavy, damped])
+    basis = basis - sprung @ np.linalg.solve(sprung.T @ K @ sprung, sprung.T @ K @ basis)
+    M, C, K = (basis.T @ matrix @ basis for matrix in (M, C, K))
+    n, count = heavy.shape[1], basis.shape[1]
+    # The state is all coordinates, then the rates of those with inertia.
+    left, right = np.zeros((2, count + n, count + n))
+    left[:n, :n], right[:n, count:] = np.eye(n), np.eye(n)
+    left[n:, n:count], left[n:, count:] = C[:, n:], M[:, :n]
+    right[n:, :count], right[n:, count:] = -K, -C[:, :n]
+    values, vectors = np.linalg.eig(np.linalg.solve(left, right))
+    return values, basis @ vectors[:count], n
+
+
+def _solve(
+    M: Array, C: Array, K: Array, work: float, least: float
+) -> list[tuple[str, float, float, complex, Array]]:
+    """The kind, frequency, damping ratio, eigenvalue and shape of each mode. `least` is the least w^2."""
+    largest = [float(np.linalg.norm(matrix, 2)) for matrix in (M, C, K)]
+    floors = (
+        1e-13 * largest[0] + 1e-14 * work / TEST_ACCELERATION,
+        1e-8 * work + 1e-10 * largest[1],
+        3e-9 * work + 1e-10 * largest[2],
+    )
+    C = C if largest[1] > floors[1] else 0 * C
+    stiff, slack = _split(K, floors[2])
+    counts = np.linalg.norm(K @ stiff, axis=0) > least * ((M @ stiff) * stiff).sum(axis=0)
+    stiff, slack = stiff[:, counts], np.hstack([slack, stiff[:, ~counts]])
+    K = K @ stiff @ stiff.T
+    values, shapes, count = _roots(M, C, K, floors)
+    neutral = slack @ _split(slack.T @ M @ slack, floors[0])[0]
+    found: list[tuple[str, float, float, complex, Array]] = [("neutral", 0.0, 0.0, 0j, x) for x in neutral.T]
+    candidates = []
+    for value, shape in zip(values.astype(complex).tolist(), shapes.T, strict=True):
+        shape = shape / max(shape, key=abs)
+        m, c, k = (float((shape.conj() @ matrix @ shape).real) for matrix in (M, C, K))
+        # A neutral mode's double root splits in round-off; it has been counted already.
+        is_slack = np.linalg.norm(K @ shape) <= floors[2] and abs(value) ** 2 * m <= 10 * floors[2]
+        if value.imag < 0 or m <= floors[0] or is_slack:
+            continue
+        if value.imag > 0:
+            ratio = -value.real / abs(value) if abs(value.real) > 1e-8 * abs(value) else 0.0
+            kind, value = (
+                ("unstable" if ratio < 0 else "oscillating"),
+                complex(-ratio * abs(value), value.imag),
+            )
+            candidates.append((math.inf, (kind, abs(value) / math.tau, ratio, value, shape.real)))
+        elif k != 0 or value.real > 0:
+            # Real roots come in pairs, and the upper one of each stands for its mode.
+            upper = (2 * m * value.real + c) / (2 * m * abs(value) + abs(c) + 1e-300)
+            if value.real > 0:
+                candidates.append((math.inf, ("unstable", 0.0, -1.0, value, shape.real)))
+            elif k > 0:
+                frequency, ratio = math.sqrt(k / m) / math.tau, c / (2 * math.sqrt(k * m))
+                candidates.append((upper, ("overdamped", frequency, ratio, value, shape.real)))
+    candidates.sort(key=lambda candidate: -candidate[0])
+    found += [mode for _, mode in candidates[: count - len(found)]]
+    return sorted(found, key=lambda mode: (mode[1], -mode[3].real))
+
+
+def _shape(balance: Balance, rates: Array) -> dict[str, float]:
+    system, size = balance.system, balance.size(rates)
+    balance.w.u[:] = (rates / size).tolist()
+    balance.close()
+    row, columns, shape = list(balance.w.output_row), system.channels.columns, {}
+    for name, (column, _) in columns.items():
+        owner, _, quantity = name.rpartition(".")
+        if ".position" in name and columns.get(".velocity".join(name.rsplit(".position", 1))):
+            shape[name] = row[column + 1]
+        elif quantity in BODY_MOTIONS:
+            shape[f"{owner}.{BODY_MOTIONS[quantity]}"] = row[column]
+    joints = [value for name, value in shape.items() if ".position" in name and abs(value) > 1e-6]
+    values = joints or list(shape.values())
+    # Of amplitudes that are alike the first is made +1, so that round-off cannot flip the shape.
+    unit = next(value for value in values if abs(value) >= (1 - 1e-6) * max(map(abs, values))) or 1.0
+    return {
+        name: float(value / unit) if abs(value) > 1e-9 * abs(unit) else 0.0 for name, value in shape.items()
+    }
+
+
+def modes(model: Model) -> Modes:
+    """The natural frequencies, damping ratios and shapes of small motions, with the drives held.
+
+    They are taken about the drawn pose if that is an equilibrium, stable or not, and otherwise about
+    the one that lies downhill from it. Dry friction is left out.
+    """
+    require_runnable(model)
+    rough = [joint.name for joint in model.joints if joint.friction and joint.friction.static]
+    system = System(at_rest(model, vibrates=True), compiled=len(model.bodies) > 20)
+    sweep = Sweep(model, system, model.end_time, stays_on_top=True)
+    balance, found, swings = sweep.balance, [], list[Callable[[], Result]]()
+    try:
+        sweep.start()
+        row, chart = sweep.row_at(0.0), Chart(balance)
+        rest = new_result(system, "static", np.zeros(1), np.array([row]), [])
+        if chart.count:
+            with chart.held():
+                for kind, frequency, ratio, value, shape in _solve(
+                    *_matrices(chart, balance), balance.least_acceleration
+                ):
+                    found.append(Mode(kind, frequency, ratio, value, _shape(balance, chart.motions @ shape)))
+                    rates = np.array(balance.w.output_row)
+                    swings.append(partial(swing, rest, rates, frequency, system.w.length))
+    except Failure as failure:
+        raise SolveError(str(failure) + (" Dry friction does not count here." if rough else "")) from None
+    warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *sweep.warnings]
+    if rough:
+        warnings.append(f"The dry friction in {quoted(rough)} is left out: it would stop a small vibration.")
+    if pressed := [balance.name_of(stop.freedom) for stop in sweep.stops.pressed]:
+        warnings.append(f"An end stop holds {', '.join(pressed)} still.")
+    if sweep.servos.integrators:
+        warnings.append("The integral action of servos sets the equilibrium, but is left out of the modes.")
+    positions = {
+        "".join(name.rsplit(".position", 1)): float(row[column])
+        for name, (column, _) in system.channels.columns.items()
+        if ".position" in name
+    }
+    return Modes(found, positions, warnings, swings)

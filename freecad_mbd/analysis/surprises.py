@@ -1,0 +1,321 @@
+"""What a run solved as it was asked, though that was probably not what was meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.layout.channel_columns import freedom_suffix
+from ..engine.run import SPEED_JUMP
+from ..engine.stepper import Array
+from ..errors import quoted
+from ..model import Actuator, Bushing, Model, SpringDamper, TorsionSpring
+from ..model.alarms import ALARMS, RADIUS_ASSUMED
+from ..model.overrides import DEFAULT_RADIUS
+from ..model.parameters import GROUND, Vec
+from ..model.vectors import norm
+from ..results.result import ORIENTATION, Result
+from .locking import MOTORS, unpowered_freedoms
+from .mobility.mobility_entries import Freedom
+
+_ALIGNED = 0.01  # rad, between a hinge and gravity
+_COLLAPSED = 0.2  # of its lever, by which a centre of mass sinks: a swing of 37 degrees from the top
+_BRIEF = 1e-3  # s; an impulse counts if spreading it over this time would exceed the peak
+_AT_REST = 1e-9  # of a joint's greatest speed
+_NOTICEABLE = 0.01  # of a peak
+
+
+class Surprise(NamedTuple):
+    """Where the remedy is one change to the settings, `gravity` or `locks` holds it."""
+
+    finding: str
+    remedy: str
+    gravity: Vec | None = None
+    locks: tuple[tuple[str, str], ...] = ()  # each a joint and its freedom
+
+    @property
+    def text(self) -> str:
+        return f"{self.finding} {self.remedy}"
+
+
+def find_surprises(model: Model, result: Result) -> list[Surprise]:
+    if not len(result.time):
+        return []
+    found = []
+    if any(model.gravity):
+        found.append(_gravity_along_hinges(model, result))
+        if result.analysis == "dynamic":
+            found.append(_free_fall(model, result))
+        if result.analysis != "kinematic":
+            found.append(_collapse(model, result))
+    found += [_offset_drives(model, result.time), _impacts(result)]
+    if result.analysis != "static":
+        found.append(_break_away(model, result))
+    return [surprise for surprise in found if surprise] + _alarms(model, result.warnings)
+
+
+def _alarms(model: Model, warnings: Iterable[str]) -> list[Surprise]:
+    frictions = (joint.friction for joint in model.joints if joint.friction)
+    # The model keeps the warnings of its reading, also once its friction has been replaced.
+    is_assumed = any(friction.static and friction.radius == DEFAULT_RADIUS for friction in frictions)
+    phrases = [phrase for phrase in ALARMS if is_assumed or phrase != RADIUS_ASSUMED]
+    parts = (text.rpartition(". ") for text in warnings if any(phrase in text for phrase in phrases))
+    return [Surprise(f"{finding}.", remedy) for finding, _, remedy in parts]
+
+
+def _centres(result: Result, body: str, offset: int = 0) -> Array:
+    """A body's centre of mass at each sample; with an offset of 3 its velocity."""
+    column = result._bodies[body].column + offset
+    return result._table[:, column : column + 3]
+
+
+def _mean(model: Model, result: Result, parts: Iterable[str], offset: int = 0) -> Array | None:
+    masses = {name: model.body(name).mass for name in parts}
+    total = sum(masses.values())
+    if not total:
+        return None
+    return np.sum([mass / total * _centres(result, name, offset) for name, mass in masses.items()], axis=0)
+
+
+def _down(model: Model) -> Array:
+    return np.array(model.gravity) / norm(model.gravity)
+
+
+def surprises_at_rest(model: Model, warnings: Iterable[str]) -> list[Surprise]:
+    """Those of a model that is not run, but asked whether it holds."""
+    found = _gravity_along_hinges(model, None) if any(model.gravity) else None
+    return ([found] if found else []) + _alarms(model, warnings)
+
+
+def _keeps_level(model: Model, result: Result | None, parts: set[str]) -> bool:
+    """Whether no part rises or sinks in a run, or without one, whether no slide or ball would let it."""
+    down = _down(model)
+    if result is None:
+        motions = (motion for joint in model.joints for motion in joint.motions() if motion.kind != "turn")
+        return all(motion.kind == "slide" and abs(down @ motion.axes[0]) <= _ALIGNED for motion in motions)
+    ways = (_centres(result, name) - _centres(result, name)[0] for name in parts)
+    return all(abs(way @ down).max() <= _ALIGNED * abs(way).max() + 1e-9 for way in ways)
+
+
+def _gravity_along_hinges(model: Model, result: Result | None) -> Surprise | None:
+    down, is_unbalanced = _down(model), False
+    for joint in model.joints:
+        for motion in joint.motions():
+            if motion.kind == "turn":
+                if np.linalg.norm(np.cross(motion.axes[0], down)) > _ALIGNED:
+                    return None
+                # A wheel on its own axis turns alike whichever way gravity points.
+                for body in (model.body(name) for name in joint.bodies if name != GROUND):
+                    lever = np.linalg.norm(np.cross(np.subtract(body.com, motion.point), down))
+                    is_unbalanced |= bool(body.mass * lever**2 > 0.01 * np.trace(body.inertia))
+    held = _grounded(model) - {GROUND}
+    # Parts that rest on something do feel their weight.
+    if not (is_unbalanced and held) or model.contacts or not _keeps_level(model, result, held):
+        return None
+    axis = "Y" if abs(down[2]) > 0.5 else "Z"
+    size = norm(model.gravity)
+    return Surprise(
+        "Gravity points along every hinge, so the weights move nothing and no drive feels them.",
+        f"If the mechanism stands upright, turn gravity: --gravity -{axis}, or Gravity in the study.",
+        gravity=(0.0, -size, 0.0) if axis == "Y" else (0.0, 0.0, -size),
+    )
+
+
+def _groups(model: Model) -> list[set[str]]:
+    """The bodies that joints and path drives tie together. The first group holds the ground."""
+    groups = {name: {name} for name in (GROUND, *(body.name for body in model.bodies))}
+    for ends in (*(joint.bodies for joint in model.joints), *((GROUND, path.body) for path in model.paths)):
+        larger, smaller = sorted((groups[name] for name in ends), key=len, reverse=True)
+        if larger is not smaller:
+            larger |= smaller
+            groups |= dict.fromkeys(smaller, larger)
+    return list({id(group): group for group in groups.values()}.values())
+
+
+def _grounded(model: Model) -> set[str]:
+    return _groups(model)[0]
+
+
+def _is_thrown(model: Model, parts: Iterable[str]) -> bool:
+    return any(any(body.velocity) or any(body.angular_velocity) for body in map(model.body, parts))
+
+
+def _free_fall(model: Model, result: Result) -> Surprise | None:
+    """A lone body is dropped on purpose, and so is a group that is thrown, or has something to land on."""
+    caught = {name for contact in model.contacts for name in (contact.body, contact.other)}
+    falling = set()
+    for group in _groups(model)[1:]:
+        if len(group) > 1 and caught.isdisjoint(group) and not _is_thrown(model, group):
+            velocity = _mean(model, result, group, offset=3)
+            gain = np.multiply(model.gravity, result.time[-1])
+            if velocity is not None and np.linalg.norm(velocity[-1] - velocity[0] - gain) < 0.01 * norm(gain):
+                falling |= group
+    if not falling:
+        return None
+    names = [body.name for body in model.bodies if body.name in falling]
+    who = "The whole assembly is" if len(names) == len(model.bodies) else f"{quoted(names)} are"
+    return Surprise(
+        f"{who} in free fall, and so weightless: no joint leads from there to the ground.",
+        "Ground one of those parts, or join one to a part that is held.",
+    )
+
+
+def _is_powered(model: Model) -> bool:
+    drives = (drive for joint in model.joints for drive in joint.drives.values())
+    return bool(model.paths or any(drives)) or any(isinstance(f, (*MOTORS, Actuator)) for f in model.forces)
+
+
+def _collapse(model: Model, result: Result) -> Surprise | None:
+    if not _is_powered(model) or sum(joint.dof - len(joint.drives) for joint in model.joints) == 0:
+        return None
+    free = [freedom for freedom in unpowered_freedoms(model) if not _is_meant_to_move(model, freedom)]
+    if not any(_sinks(model, result, freedom) for freedom in free):
+        return None
+    locks = tuple((str(freedom.joint), freedom.coordinate or "") for freedom in free)
+    names = list(
+        dict.fromkeys(name + (which and freedom_suffix(model.joint(name), which)) for name, which in locks)
+    )
+    option = "--lock others" if len(names) > 3 else " ".join(f'--lock "{name}"' for name in names)
+    return Surprise(
+        f"Nothing drives or holds {quoted(names)}, so parts collapse under their weight while others are "
+        "driven, and the efforts are those of that fall.",
+        f"To hold them, use {option}, or drive them at a speed of 0.",
+        locks=tuple(lock for lock in locks if lock[1]),
+    )
+
+
+def _is_meant_to_move(model: Model, freedom: Freedom) -> bool:
+    """Whether the model says how it moves: by a spring, a contact or a starting speed."""
+    parts = set(freedom.parts)
+    ends = [(contact.body, contact.other) for contact in model.contacts]
+    ends += [load.bodies for load in model.forces if isinstance(load, SpringDamper | Bushing)]
+    ends += [model.joint(load.joint).bodies for load in model.forces if isinstance(load, TorsionSpring)]
+    return (
+        any(len(parts.intersection(pair)) == 1 for pair in ends)
+        or model.joint(str(freedom.joint)).initial_velocity is not None
+        or _is_thrown(model, parts)
+    )
+
+
+def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
+    """Whether the parts that a freedom moves come down against the joint that carries them."""
+    joint, centre = model.joint(str(freedom.joint)), _mean(model, result, freedom.parts)
+    if centre is None:
+        return False
+    carrier = min(joint.bodies, key=lambda name: name in freedom.parts)
+    pivot = np.array(joint.point)
+    if carrier != GROUND:
+        from scipy.spatial.transform import Rotation
+
+        turns = result._table[:, result._bodies[carrier].column :][:, ORIENTATION]
+        arm = Rotation.from_quat(np.roll(turns, -1, axis=1)).apply(pivot - model.body(carrier).com)
+        pivot = _centres(result, carrier) + arm
+    depth = (centre - pivot) @ _down(model)
+    bodies = [model.body(name) for name in freedom.parts]
+    mass = sum(body.mass for body in bodies)
+    drawn = sum(body.mass / mass * np.array(body.com) for body in bodies) - np.array(joint.point)
+    gyration = np.sqrt(sum(np.trace(body.inertia) for body in bodies) / (2 * mass))
+    lever = max(float(np.linalg.norm(drawn)), gyration, 1e-6)
+    return bool(depth.max() - drawn @ _down(model) > _COLLAPSED * lever)
+
+
+def _offset_drives(model: Model, times: NDArray[np.float64]) -> Surprise | None:
+    """A law that starts at the joint's own position means the same as travel or as position."""
+    names = []
+    for joint in model.joints:
+        for freedom, drive in joint.drives.items():
+            if drive.position is not None and not drive.absolute and not drive.switch:
+                law = drive.travel(joint.coordinates[freedom])
+                offset = min(abs(law(0.0)), abs(law(0.0) - joint.starts[freedom]))
+                if offset > 1e-6 and not offset < 1e-3 * np.ptp(law(times)):
+                    names.append(joint.name + freedom_suffix(joint, freedom))
+    if not names:
+        return None
+    return Surprise(
+        f"The drive of {quoted(names)} is not 0 at time 0. The joint does not go to that value: it starts as "
+        "drawn, and follows only the changes of the law.",
+        "To start it there, use --set, or make the drive absolute.",
+    )
+
+
+def _break_away(model: Model, result: Result) -> Surprise | None:
+    """A drive overcomes static friction in no time at all, so no sample and no peak shows it."""
+    rubbing = [
+        (joint.name, joint.friction)
+        for joint in model.joints
+        if joint.dof == 1
+        and joint.rubs
+        and joint.friction
+        and 0 < joint.friction.kinetic < joint.friction.static
+    ]
+    driven = [(joint, freedom) for joint in model.joints for freedom in joint.drives] if rubbing else []
+    names = []
+    for joint, freedom in driven:
+        suffix = freedom_suffix(joint, freedom)
+        effort, speed = (f"{joint.name}.{quantity}{suffix}" for quantity in ("effort", "velocity"))
+        if effort not in result.summary.statistics or not (starts := _starts(result[speed])).any():
+            continue
+        way, excess = result[speed][starts], np.zeros(starts.sum())
+        for name, friction in rubbing:  # by virtual work
+            rate = (result[f"{name}.velocity"] * _starts(result[f"{name}.velocity"]))[starts]
+            dry = abs(result[f"{name}.friction"][starts] * rate) - friction.viscous * rate**2
+            excess += dry * (friction.static / friction.kinetic - 1)
+        if abs(result[effort][starts] + excess / way).max() > (1 + _NOTICEABLE) * abs(
+            result.peak(effort).value
+        ):
+            names.append(joint.name + suffix)
+    if not names:
+        return None
+    return Surprise(
+        f"The peak effort of {quoted(names)} leaves out the break-away: starting from rest takes more, "
+        "against static friction.",
+        "The static analysis gives that effort. To size a motor, set the kinetic coefficients to the static.",
+    )
+
+
+def _starts(speeds: Array) -> NDArray[np.bool_]:
+    """Whether each sample is the first after a rest, or after a reversal."""
+    ways = np.sign(speeds) * (abs(speeds) > _AT_REST * abs(speeds).max())
+    return (ways != 0) & (ways != np.r_[ways[0], ways[:-1]])
+
+
+def _impacts(result: Result) -> Surprise | None:
+    struck = []
+    largest: dict[tuple[str, str], float] = {}
+    for event in result.events:
+        if event.impulse or event.what == "jams":
+            key = event.name, event.what
+            largest[key] = max(largest.get(key, 0.0), event.impulse or np.inf)
+    for (name, what), impulse in largest.items():
+        channel = f"{name}.normal" if what == "hits" else f"{name}.stop"
+        if channel not in result or impulse > _BRIEF * abs(result[channel]).max():
+            struck.append((name, what))
+    remedies = []
+    if any(what == "hits" for _, what in struck):
+        remedies.append("give the contact a compliance")
+    if any(what.endswith("stop") for _, what in struck):
+        remedies.append("put a spring that acts on one side in place of the stop")
+    if any(what == "jams" for _, what in struck):
+        remedies.append("take up the jam with a spring or a bushing")
+    places = [f"in {quoted(dict.fromkeys(name for name, _ in struck))}"] if struck else []
+    if any(SPEED_JUMP in warning for warning in result.warnings):
+        places.append(f"where a drive {SPEED_JUMP}")
+        remedies.append("smooth the drive's motion")
+    if not places:
+        return None
+    finding = (
+        f"The peaks leave out the impacts {' and '.join(places)}. A rigid model cannot give their forces, "
+        "which may be far greater."
+    )
+    if jam := next((event for event in result.events if event.what == "jams"), None):
+        finding += (
+            f" '{jam.name}' jams at {jam.time:.6g} s. Loads can grow without bound just before a jam, so a "
+            "peak there means nothing."
+        )
+    return Surprise(
+        finding,
+        f"To find them, {', and '.join(remedies)}.",
+    )

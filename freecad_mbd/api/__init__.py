@@ -1,0 +1,1 @@
+"""The public functions that take a Model, a file or a FreeCAD document alike."""

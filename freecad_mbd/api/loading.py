@@ -1,0 +1,71 @@
+"""A Model from whatever holds one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..analysis.follower_closure import with_followers_seated
+from ..errors import InputError
+from ..files import PathLike
+from ..model import Model
+from ..model.model_file import read_model, write_model
+from ..model.overrides import checked_masses, gravity_vector, with_friction, with_masses
+
+
+def load(
+    source: Any,
+    *,
+    study: Any = None,
+    assembly: Any = None,
+    repair: bool = False,
+    friction: float | None = None,
+    gravity: str | Iterable[float] | None = None,
+    density: float | None = None,
+    mass: Mapping[str, float] | None = None,
+    lock: str | Iterable[str] | None = None,
+) -> Model:
+    """The Model of a .json or .FCStd file, or of a FreeCAD document, assembly or study.
+
+    `study` and `assembly` choose among several in a document. `repair` applies the repairs that are
+    offered, and leaves out joints that are broken. `friction` is a coefficient for every joint.
+    `gravity` is a vector, or a direction such as "-Y". `density` is that of parts whose material has none.
+    `mass` gives parts their masses by name, and scales their inertias. `lock` holds a list of joints
+    still, or with "others" all that nothing drives.
+    """
+    vector = None if gravity is None else gravity_vector(gravity)
+    masses = {} if mass is None else checked_masses(mass)
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() != ".fcstd":
+        if Path(source).suffix.lower() != ".json":
+            raise InputError(f"'{source}' is neither a FreeCAD document (.FCStd) nor a model file (.json).")
+        if study is not None or assembly is not None:
+            raise InputError(
+                f"'{source}' is a model file, which has no studies or assemblies to choose from."
+            )
+        if density is not None:
+            raise InputError(
+                f"'{source}' is a model file, which has no solids for a density. Give its bodies masses."
+            )
+        model = with_followers_seated(read_model(source))
+        model = with_masses(model, masses) if masses else model
+        model = model if friction is None else with_friction(model, friction)
+    else:
+        from ..document.study.study_reader import load_document
+
+        model = load_document(source, study, assembly, repair, friction, density, masses)
+    if vector is not None:
+        model = model.replace(gravity=vector)
+    if lock is not None:
+        from ..analysis.locking import with_locks
+
+        model = with_locks(model, lock)
+    return model
+
+
+def save(model: Model, path: PathLike) -> None:
+    """Write a model file, which `load` reads back."""
+    if Path(path).suffix.lower() != ".json":
+        raise InputError(f"Cannot save a model as '{path}'. Give the file a name that ends in .json.")
+    write_model(model, path)

@@ -1,0 +1,149 @@
+"""The commands that solve one model, and the one that writes an example."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import freecad_mbd as mbd
+
+from ..errors import InputError, SolveError
+from .console import ProgressBar, say
+from .options import AddCommand, load_model
+
+if TYPE_CHECKING:
+    from ..results.result import Result
+
+
+def add_commands(command: AddCommand) -> None:
+    add = command(dof_command)
+    add("--json", action="store_true", help="print JSON alone")
+
+    add = command(run_command)
+    add("--analysis", choices=("dynamic", "kinematic", "static"), help="what to solve (default: dynamic)")
+    add("--end", type=float, metavar="T", help="the end time in s (default: the file's, else 1)")
+    add("--step", type=float, metavar="DT", help="the output interval in s (default: 1/500 of the run)")
+    add("--tolerance", type=float, metavar="X", help="the integrator's error per step (default: 1e-6)")
+    add("--accuracy", action="store_true", help="estimate the errors, also where a second solve takes long")
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='such as "Crank=60 rpm * t"')
+    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
+    add("--out", metavar="F.csv", help="write all channels to this file")
+    add("--plot", metavar="F.png", help="draw a plot, as .png, .svg or .pdf")
+    add(
+        "--channel",
+        action="append",
+        metavar="NAME",
+        help="a channel to write and plot, in place of the usual",
+    )
+
+    add = command(hold_command)
+    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
+    add("--joint", metavar="JOINT", help="find the range along this joint (default: the only freedom)")
+    add("--json", action="store_true", help="print JSON alone")
+
+    add = command(linkage_command)
+    add("--joint", required=True, metavar="JOINT", help="the joint that drives")
+    add("--json", action="store_true", help="print JSON alone")
+    add("--out", metavar="F.csv", help="write the curves of one cycle to this file")
+
+    add = command(modes_command)
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
+    add("--json", action="store_true", help="print JSON alone")
+
+    add = command(example_command, reads_file=False)
+    add("name", nargs="?", metavar="NAME", help="the example to write")
+    add("--out", metavar="F.FCStd", help="where to write it (default: NAME.FCStd)")
+
+
+def dof_command(options: Namespace) -> None:
+    """List the joints, and count and explain the freedoms."""
+    mobility = mbd.mobility(load_model(options))
+    say(json.dumps(mobility.to_json(), indent=2) if options.json else str(mobility))
+
+
+def run_command(options: Namespace) -> None:
+    """Solve the motion, print a summary and write the results."""
+    if options.plot:
+        from ..results.plots import check_format
+
+        check_format(options.plot)
+    model = load_model(options)
+    with closing(ProgressBar()) as progress:
+        try:
+            result = mbd.simulate(
+                model,
+                options.end,
+                options.step,
+                options.tolerance,
+                analysis=options.analysis,
+                progress=progress,
+            )
+        except SolveError as error:
+            if error.result is not None:
+                _deliver(error.result, options, progress)
+            raise
+        _deliver(result, options, progress)
+
+
+def hold_command(options: Namespace) -> None:
+    """Tell whether friction holds the pose, by what margin, and over what range of travel."""
+    model = load_model(options)
+    with closing(ProgressBar()) as progress:
+        holding = mbd.hold(model, options.joint, progress=progress)
+    say(json.dumps(holding.to_json(), indent=2) if options.json else str(holding))
+
+
+def linkage_command(options: Namespace) -> None:
+    """Move one joint through its travel: ranges, dead points, transmission angles and curves."""
+    from ..analysis.linkage.linkage_report import LinkageReport
+
+    report = LinkageReport(load_model(options), options.joint)
+    if options.out:
+        report.curves().to_csv(options.out)
+    written = f"\n\nWrote {options.out}" if options.out else ""
+    say(json.dumps(report.to_json(), indent=2) if options.json else f"{report}{written}")
+
+
+def modes_command(options: Namespace) -> None:
+    """List the natural frequencies, damping ratios and shapes about an equilibrium."""
+    modes = mbd.modes(load_model(options))
+    say(json.dumps(modes.to_json(), indent=2) if options.json else str(modes))
+
+
+def example_command(options: Namespace) -> None:
+    """List the examples, or write one."""
+    from .. import examples
+
+    if options.name is None and options.out is None:
+        width = max(map(len, examples.EXAMPLES))
+        say("\n".join(f"{name:{width}}  {text}" for name, text in examples.EXAMPLES.items()))
+        return
+    if options.name is None:
+        raise InputError("Name the example to write. Without --out, this command lists them.")
+    path = options.out or f"{options.name}.FCStd"
+    if options.out is None and Path(path).exists():
+        raise InputError(f"'{path}' exists already. Give --out to replace it, or to write another file.")
+    examples.write(options.name, path)
+    say(f"Wrote {path}")
+
+
+def _deliver(result: Result, options: Namespace, progress: ProgressBar) -> None:
+    written = []
+    if options.out:
+        result.to_csv(options.out, options.channel)
+        written.append(options.out)
+    if options.plot:
+        result.plot(options.channel, options.plot)
+        written.append(options.plot)
+    result.summarise(progress)
+    if options.accuracy and result.success:
+        result.estimate_accuracy(progress)
+    result.known_accuracy(progress)
+    progress.close()
+    say(str(result))
+    if written:
+        say(f"\nWrote {' and '.join(written)}")

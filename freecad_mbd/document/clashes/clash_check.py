@@ -1,0 +1,255 @@
+"""`clashes`: a design and its run in, a ClashReport out."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...errors import InputError, quoted
+from ...model import Model
+from ...model.parameters import GROUND
+from ..finished_run import Pace, Parts, Progress, current_result, failure_warnings, is_path, require_fit
+from ..internal_units import MM
+from ..measuring.shape_recognition import solids_of
+from ..objects.clash_settings import ClashCheck, PartPair
+from ..picks.picked_geometry import shape_errors
+from ..session import opened
+from ..study.study_reader import read_study
+from . import stored_clashes
+from .bounding_volumes import Array, Surface
+from .clash_report import ClashReport
+
+if TYPE_CHECKING:
+    from ...results.result import Result
+    from .pair_check import Solid
+
+_FINEST_TOLERANCE = 1e-6  # as a share of the largest moving part
+_MOST_SAMPLES = 20_000  # of a run that is made for the check
+
+
+def clashes(
+    source: Any,
+    result: Result | None = None,
+    *,
+    clearance: Iterable[Any] | None = None,
+    ignore: Iterable[Any] | None = None,
+    tolerance: float | None = None,
+    store: bool = False,
+    model: Model | None = None,
+    study: Any = None,
+    assembly: Any = None,
+    repair: bool = False,
+    progress: Progress | None = None,
+) -> ClashReport:
+    """Find which parts of an .FCStd file, a document, an assembly or a study interfere during a run.
+
+    The run is `result`, else the study's stored one if that is current, else a new one; `model` is what
+    is solved, where that is not the study's own. `clearance` lists the pairs of parts whose least distance
+    is wanted, and `ignore` the pairs or single parts that may overlap. Overlaps shallower than `tolerance`
+    (m; 0 for automatic) may pass as touching. A setting that is not given is that of the study's saved
+    check, and `store` saves the settings and the findings there. `progress` is as for `simulate`.
+    """
+    if is_path(source):
+        if store:
+            raise InputError("A check is stored in an open document. Give the document in place of its path.")
+        with opened(source) as document:
+            settings: dict[str, Any] = {"clearance": clearance, "ignore": ignore, "tolerance": tolerance}
+            chosen = {"study": study, "assembly": assembly, "repair": repair}
+            return clashes(document, result, **settings, **chosen, model=model, progress=progress)
+    reading = read_study(source, study, assembly, repair)
+    if store and reading.study is None:
+        raise InputError("A check is stored in a study, and there is none. Make one with create_study.")
+    parts, model = Parts(reading), model or reading.model
+    given: dict[str, Any] = {} if tolerance is None else {"tolerance": tolerance or None}
+    for key, pairs in (("clearance", clearance), ("ignore", ignore)):
+        given |= {} if pairs is None else {key: _pairs(parts, pairs, key)}
+    check = (
+        ClashCheck(**given)
+        if len(given) == 3
+        else stored_clashes.saved_settings(reading.study).replace(**given)
+    )
+    design = _Design(parts, check, Pace(progress, "Meshing the parts"))
+    if result is None:
+        result = current_result(reading, model)
+    if result is None:
+        result = _fine_run(design, model, progress)
+    require_fit(reading, model, result)
+    report = _examine(design, model, result, Pace(progress, "Checking for clashes"))
+    if store:
+        stored_clashes.store(reading.study, check, report, result)
+    return report
+
+
+def _pairs(parts: Parts, given: Any, option: str) -> list[PartPair]:
+    pairs = []
+    for entry in given if isinstance(given, list | tuple) else [given]:
+        if option == "ignore" and not isinstance(entry, list | tuple):
+            pairs += [PartPair(first=member.name, second=member.name) for member in parts.named(entry)]
+            continue
+        if not isinstance(entry, list | tuple) or len(entry) != 2:
+            raise InputError(f'{option} takes a list of pairs, as in [("Rod", "Frame")], not {given!r:.60}.')
+        for first, second in itertools.product(*map(parts.named, entry)):
+            if first is second and option == "clearance":
+                raise InputError(f"'{first.name}' has no clearance to itself. Name two different parts.")
+            pairs.append(PartPair(first=first.name, second=second.name))
+    return list(dict.fromkeys(pairs))
+
+
+class _Design:
+    """The solids as they are drawn, with their triangles. It needs nothing of the document once made."""
+
+    def __init__(self, parts: Parts, check: ClashCheck, pace: Pace) -> None:
+        from .pair_check import DEFLECTION
+
+        self.check = check
+        members = list(parts.structure.members.values())
+        self.bodies = {member.name: parts.body_of(member) for member in members}
+        # Copies, since FreeCAD's booleans leave marks in the shapes that they are given.
+        self.solids = {m.name: [solid.copy() for solid in solids_of(m.obj, m.frame)] for m in members}
+        self.tolerance = self._tolerance()
+        left_out = {pair.first for pair in check.ignore if pair.first == pair.second}
+        wanted = {name for pair in check.clearance for name in (pair.first, pair.second)}
+        self.surfaces: dict[str, Surface] = {}
+        for index, (name, solids) in enumerate(self.solids.items()):
+            pace(index / len(members))
+            try:
+                if solids and (name in wanted or name not in left_out):
+                    self.surfaces[name] = Surface(solids, DEFLECTION * self.tolerance)
+            except shape_errors():
+                continue
+        if lacking := wanted - self.surfaces.keys():
+            raise InputError(
+                f"A clearance is asked of {quoted(sorted(lacking))}, which has no sound solid. "
+                "Choose another part."
+            )
+        self.unchecked = [name for name in self.solids if name not in self.surfaces and name not in left_out]
+
+    def _tolerance(self) -> float:
+        moving = [solids for name, solids in self.solids.items() if self.bodies[name] != GROUND]
+        size = max((s.BoundBox.DiagonalLength * MM for solids in moving for s in solids), default=0.1)
+        if self.check.tolerance is None:
+            usual = min(5e-4 * size, max(0.1 * MM, 5e-5 * size))
+            decade = 10.0 ** math.floor(math.log10(1.001 * usual))
+            return max(step * decade for step in (1, 2, 5) if step * decade <= 1.001 * usual)
+        if not _FINEST_TOLERANCE * size <= self.check.tolerance <= size / 20:
+            raise InputError(
+                f"A tolerance of {self.check.tolerance:g} m does not suit parts of {size:.3g} m. "
+                f"Give one between {1.1 * _FINEST_TOLERANCE * size:.2g} m and {size / 22:.2g} m."
+            )
+        return self.check.tolerance
+
+    def moved_by(self, result: Result) -> dict[str, Solid]:
+        from .pair_check import Solid
+        from .pose_interpolation import Motion
+
+        motions = {body: Motion(result, body) for body in set(self.bodies.values())}
+        return {
+            name: Solid(name, self.bodies[name], self.solids[name], surface, motions[self.bodies[name]])
+            for name, surface in self.surfaces.items()
+        }
+
+
+def _finer_step(result: Result, doubt: float, tolerance: float) -> float:
+    """The error falls with the fourth power of the step in smooth motion, and less across a jerk."""
+    return float(np.diff(result.time).max()) * min(0.5, (0.05 * tolerance / doubt) ** (1 / 3))
+
+
+def _fine_run(design: _Design, model: Model, progress: Progress | None) -> Result:
+    """A run whose samples are near enough together, if that can be had."""
+    from ...analysis.simulation import simulate
+    from .pair_check import SHRINK
+
+    result = simulate(model, progress=progress)
+    for _ in range(2):
+        doubt = 2 * max((part.doubt().max() for part in design.moved_by(result).values()), default=0.0)
+        if (
+            doubt <= SHRINK * design.tolerance
+            or len(result.time) >= _MOST_SAMPLES
+            or model.analysis == "static"
+        ):
+            break
+        step = max(_finer_step(result, doubt, design.tolerance), model.end_time / _MOST_SAMPLES)
+        result = simulate(model, step=step, progress=progress)
+    return result
+
+
+def _gives(model: Model, result: Result) -> dict[frozenset[str], float]:
+    """For the bodies of each contact, how deep it is pressed in at most."""
+    gives: dict[frozenset[str], float] = {}
+    for contact in model.contacts:
+        bodies, depth = frozenset((contact.body, contact.other)), 0.0
+        if contact.compliance and (channel := f"{contact.name}.gap") in result:
+            depth = -1.1 * result.summary.of(channel).min
+        gives[bodies] = max(gives.get(bodies, 0.0), depth)
+    return gives
+
+
+def _reach(part: Solid, times: Array) -> Array:
+    """For each step, the low and the high corner of a box in the world that the part stays in."""
+    instants = np.sort(np.concatenate([times, (times[:-1] + times[1:]) / 2]))
+    corners = (part.motion.at(instants) @ part.surface.frame)[:, :3] @ part.surface.hull(0.0).corners
+    if len(times) < 2:
+        return np.stack([corners.min(axis=2), corners.max(axis=2)])
+    first, middle, last = corners[:-1:2], corners[1::2], corners[2::2]
+    bulge = abs(middle - (first + last) / 2).max(axis=2) + 4 * part.doubt()[:, None]
+    places = np.concatenate([first, middle, last], axis=2)
+    return np.stack([places.min(axis=2) - bulge, places.max(axis=2) + bulge])
+
+
+def _examine(design: _Design, model: Model, result: Result, pace: Pace) -> ClashReport:
+    from .pair_check import Pair
+
+    report = ClashReport(float(result.time[-1]), design.tolerance, warnings=failure_warnings(result))
+    parts, gives = design.moved_by(result), _gives(model, result)
+    reaches = {name: _reach(part, result.time) for name, part in parts.items()}
+    ignored = {frozenset((pair.first, pair.second)) for pair in design.check.ignore}
+    wanted = {frozenset((p.first, p.second)): (p.first, p.second) for p in design.check.clearance}
+    near = dict(wanted)
+    for names in itertools.combinations(parts, 2):
+        pace()
+        (low, high), (other_low, other_high) = (reaches[name] for name in names)
+        if ((low < other_high) & (other_low < high)).all(axis=1).any():
+            near.setdefault(frozenset(names), names)
+    doubts = {}
+    for index, (key, names) in enumerate(near.items()):
+        is_ignored = any(entry <= key for entry in ignored)
+        if is_ignored and key not in wanted:
+            continue
+
+        def advance(share: float, done: int = index) -> None:
+            pace((done + share) / len(near))
+
+        advance(0.0)
+        first, second = (parts[name] for name in names)
+        pair = Pair(
+            (first, second),
+            result.time,
+            design.tolerance,
+            gives.get(frozenset((first.body, second.body))),
+            pace,
+        )
+        found, as_drawn = pair.clashes(advance)
+        if key in wanted:
+            report.clearances.append(pair.clearance(found + as_drawn, lambda share: pace()))
+        if not is_ignored:
+            report.clashes += found
+            report.as_drawn += as_drawn
+            report.warnings += pair.warnings
+        if pair.doubt > design.tolerance:
+            doubts[names] = pair.doubt
+    report.clashes.sort(key=lambda clash: clash.start)
+    if doubts:
+        doubt, report.resolved = max(doubts.values()), False
+        report.warnings.append(
+            f"The samples are too far apart: between them {quoted(itertools.chain(*doubts))} may be "
+            f"{doubt / MM:.2g} mm out of place, so a clash there may be missed or mistimed. "
+            f"Run again with a step of {_finer_step(result, doubt, design.tolerance):.1g} s."
+        )
+    if design.unchecked:
+        report.warnings.append(f"Not checked, for want of a sound solid: {quoted(design.unchecked)}.")
+    pace(1.0)
+    return report

@@ -1,0 +1,103 @@
+"""A study's clash check: its settings, and what it found in the run that it was made for."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...errors import InputError
+from .. import object_tree
+from ..objects.catalogue import children, marker_of, type_of
+from ..objects.clash_settings import CLASH_CHECK, ClashCheck
+from ..objects.fields import Context
+from ..objects.proxy import new_object, restore_object, writing
+from ..parts import Structure
+from ..picks.picked_geometry import local_shape
+from ..study.scene import DrawnScene
+from ..study.study_reader import assembly_of
+from .clash_report import ClashReport
+
+if TYPE_CHECKING:
+    from ...results.result import Result
+
+_FINDINGS = "Findings"
+
+
+def check_of(study: Any) -> Any:
+    """The study's clash check, or None."""
+    found = (obj for obj in (children(study) if study else ()) if marker_of(obj) == CLASH_CHECK)
+    return next((obj for obj in found if not obj.Suppressed), None)
+
+
+def _scene(study: Any) -> DrawnScene:
+    return DrawnScene(study, assembly_of(study.Document, None, study))
+
+
+def saved_settings(study: Any) -> ClashCheck:
+    if (obj := check_of(study)) is None:
+        return ClashCheck()
+    try:
+        return type_of(obj).fields.read(obj, Context(_scene(study)))
+    except InputError as error:
+        raise InputError(f"'{obj.Label}' of the study {str(error).rstrip('.')}, or delete it.") from None
+
+
+def store(study: Any, settings: ClashCheck, report: ClashReport, result: Result) -> None:
+    scene = _scene(study)
+    if (obj := check_of(study)) is None:
+        obj = new_object(study.Document, CLASH_CHECK, "Clash Check")
+        study.addObject(obj)
+    restore_object(obj)
+    findings = {"run": _digest(result), "design": _design(scene.structure), "report": report.to_json()}
+    with writing():
+        type_of(obj).fields.write(obj, settings, Context(scene))
+        if not hasattr(obj, _FINDINGS):
+            obj.addProperty("App::PropertyString", _FINDINGS, "Result", "What was found.", hidden=True)
+        setattr(obj, _FINDINGS, json.dumps(findings | {"settings": settings.to_json()}))
+    obj.purgeTouched()  # there is nothing to recompute
+    study.purgeTouched()
+
+
+def saved_report(study: Any, result: Result) -> ClashReport | None:
+    """What was found, unless the run, a part or a setting has changed since."""
+    try:
+        findings = json.loads(getattr(check_of(study), _FINDINGS, ""))
+        if findings["run"] != _digest(result):
+            return None
+        then, now = ClashCheck.from_json(findings["settings"]), saved_settings(study)
+        design = _design(_scene(study).structure)
+        is_current = (
+            (then.clearance, then.ignore) == (now.clearance, now.ignore)
+            and np.isclose(then.tolerance or 0.0, now.tolerance or 0.0, atol=0)
+            and design.keys() == findings["design"].keys()
+            and all(np.allclose(design[name], findings["design"][name], 1e-6, 1e-9) for name in design)
+        )
+        return ClashReport.from_json(findings["report"]) if is_current else None
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return None
+
+
+def _digest(result: Result) -> str:
+    digest = hashlib.sha256(result.time.tobytes())
+    for placed in result._bodies.values():
+        digest.update(result._table[:, placed.column :][:, :14].tobytes())
+    return digest.hexdigest()
+
+
+def _design(structure: Structure) -> dict[str, list[float]]:
+    """Numbers that change with each part's shape and place. Fixed parts leave no mark in a run."""
+    marks: dict[str, list[float]] = {}
+    for member in structure.members.values():
+        marks[member.name] = []
+        for piece, frame in object_tree.pieces(member.obj, member.frame):
+            if object_tree.is_a(piece, "Part::Feature") and not piece.Shape.isNull():
+                shape = local_shape(piece)
+                corners = np.array([tuple(vertex.Point) for vertex in shape.Vertexes]).reshape(-1, 3)
+                marks[member.name] += [
+                    *frame[:3].ravel().tolist(),
+                    *((corners + 1) ** 2).sum(axis=0).tolist(),
+                ]
+    return marks

@@ -1,0 +1,145 @@
+"""Putting the rebuilt parts of an assembly together again, as they were."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...assembly import Drawing, DrawnConstraint
+from ...assembly.description import Frame
+from ...assembly.reassembly import Follower
+from ...errors import InputError
+from ...model.parameters import GROUND
+from .. import object_tree
+from ..internal_units import placement_of
+from ..objects.catalogue import type_of
+from ..objects.pick_fields import MATE, TiedField
+from ..parts import Member, Structure, is_document
+from ..readers import STEEL_DENSITY, read_drawing
+from ..study.body_settings import BodyOverrides
+from ..study.context import StudyReader
+from ..study.joint_closure import RELATIONS, own_constraint
+from ..study.joint_settings import OwnJoints
+from ..study.scene import DrawnScene, transform_of
+from ..study.study_reader import Reading
+from .dimensions import Dimension
+from .joint_frames import JointFrames
+
+
+class Poser:
+    """Remembers how an assembly is put together. Make it before anything changes."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._study, self._assembly, self._model = reading.study, reading.assembly, reading.model
+        structure = Structure(self._assembly)
+        # Each part in the world, with the joints closed.
+        self._closed = {obj: member.frame for obj, member in structure.members.items()}
+        for body in reading.model.bodies:
+            for member in reading.members[body.name]:
+                self._closed[member.obj] = transform_of(body.closing_move) @ member.frame
+        self._placements = {obj: obj.Placement for obj in self._closed}
+        self.frames = JointFrames(self._assembly)
+        self._own = self._own_joints()
+        # A joint with no pick stays where it is in its first part, whatever becomes of its point.
+        scene = _ClosedScene(self._study, self._assembly, self._closed)
+        self._unpicked = {
+            obj: own_constraint(scene, obj).frames[0] for obj in self._own if not _is_picked(obj)
+        }
+        driven = {
+            alias: ["turn" if joint.coordinates[freedom] == "rad" else "slide" for freedom in joint.drives]
+            for alias, name in reading.joint_names.items()
+            if (joint := reading.model.joint(name)).drives
+        }
+        self._follower = Follower(self._drawing(())[0], reading.repairs, driven)
+
+    def _own_joints(self) -> list[Any]:
+        held = {joint.alias for joint in self._model.joints if joint.type in RELATIONS}
+        objects = StudyReader(self._study, self._assembly, True).objects("Joint")
+        return [obj for obj in objects if obj.Name in held]
+
+    def pose(self, varied: Collection[Dimension], rebuild: Callable[[float], None] | None = None) -> None:
+        """Move the parts so that the joints close.
+
+        `rebuild(share)` gives the design that share of the change. It starts and ends with all of it.
+        """
+        placed = [obj for obj in self._closed if self._is_placed(obj, varied)]
+        drawing, members = self._drawing(placed)
+        now = 1.0
+
+        def resized(share: float) -> Drawing:
+            nonlocal now
+            if share == 1 or rebuild is None:
+                if share != 1:
+                    raise InputError(f"The parts of '{self._assembly.Label}' come apart at this size.")
+                return drawing
+            rebuild(now := share)
+            return self._drawing(placed)[0]
+
+        names = [name for name, parts in members.items() if any(member.obj in placed for member in parts)]
+        moves = self._follower.follow(resized, names)
+        if rebuild is not None and now != 1:
+            rebuild(1.0)
+        for name, parts in members.items():
+            for member in parts:
+                if member.obj not in placed:
+                    frame = moves.get(name, np.eye(4)) @ self._closed.get(member.obj, member.frame)
+                    if abs(frame - member.parent @ object_tree.placement(member.obj)).max() > 1e-13:
+                        member.obj.Placement = placement_of(np.linalg.inv(member.parent) @ frame)
+
+    def _is_placed(self, obj: Any, varied: Collection[Dimension]) -> bool:
+        """Whether the change itself has said where a part goes."""
+        is_led = (
+            any("Placement" in path for path, _ in obj.ExpressionEngine)
+            or any(dimension.obj == obj and "Placement" in dimension.name for dimension in varied)
+            or object_tree.own(obj, "MapMode", "Deactivated") != "Deactivated"
+        )
+        return is_led and not obj.Placement.isSame(self._placements[obj], 1e-12)
+
+    def _drawing(self, placed: Collection[Any]) -> tuple[Drawing, dict[str, list[Member]]]:
+        """The constraints as they are now, with the parts where they were; and the parts of each body."""
+        reader = StudyReader(self._study, self._assembly, True)
+        bodies = BodyOverrides(reader)
+        document = self._assembly if is_document(self._assembly) else self._assembly.Document
+        drawing = read_drawing(document, self._assembly)
+        OwnJoints(reader).make_room(drawing)
+        members = reader.scene.structure.members
+        poses = {
+            obj: m.frame if obj in placed else self._closed.get(obj, m.frame) for obj, m in members.items()
+        }
+        back = {member.name: poses[obj] @ np.linalg.inv(member.frame) for obj, member in members.items()}
+        back[GROUND] = np.eye(4)
+        drawing.constraints = [
+            replace(c, frames=(back[c.parts[0]] @ c.frames[0], back[c.parts[1]] @ c.frames[1]))
+            for c in drawing.constraints
+        ]
+        scene = _ClosedScene(self._study, self._assembly, poses)
+        drawing.constraints += [self._own_constraint(scene, obj) for obj in self._own]
+        bodies.apply(drawing, STEEL_DENSITY)
+        return drawing, bodies.members
+
+    def _own_constraint(self, scene: DrawnScene, obj: Any) -> DrawnConstraint:
+        constraint = own_constraint(scene, obj)
+        if obj not in self._unpicked or _is_picked(obj, MATE):
+            return constraint
+        part = obj.Body1 and scene.member(obj.Body1).obj
+        move = np.eye(4) if part is None else scene.frame(part) @ np.linalg.inv(self._closed[part])
+        return replace(constraint, frames=(move @ self._unpicked[obj], constraint.frames[1]))
+
+
+def _is_picked(obj: Any, key: str = "point") -> bool:
+    fields = type_of(obj).fields
+    return isinstance(fields, TiedField) and key in fields.ties(obj)
+
+
+class _ClosedScene(DrawnScene):
+    """The parts as they are built now, in given poses. Each is a body of its own."""
+
+    def __init__(self, study: Any, assembly: Any, poses: Mapping[Any, Frame]) -> None:
+        super().__init__(study, assembly)
+        self._poses = poses
+
+    def move_of(self, member: Member | None) -> Frame:
+        return np.eye(4) if member is None else self._poses[member.obj] @ np.linalg.inv(member.frame)

@@ -1,0 +1,33 @@
+"""Telling whether a part has changed its shape."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ...spatial import Array, carry
+from .. import object_tree
+from ..internal_units import point_of
+from ..picks.picked_geometry import local_shape
+
+_SAME = 1e-10  # m
+_CONSTRUCTION = ("Part::Part2DObject", "PartDesign::Point")
+
+
+def corners(part: Any) -> Array:
+    """In its own axes, with those of its bodies' sketches and datum points."""
+    found = [np.zeros((0, 3))]
+    for piece, frame in object_tree.pieces(part):
+        inside = object_tree.own(piece, "Group", ())
+        drawn = [(o, frame @ object_tree.placement(o)) for o in inside if object_tree.is_a(o, *_CONSTRUCTION)]
+        for obj, place in [(piece, frame), *drawn] if object_tree.is_a(piece, "Part::Feature") else ():
+            points = [point_of(vertex.Point) for vertex in local_shape(obj).Vertexes]
+            found.append(carry(place, np.reshape(points, (-1, 3))))
+    return np.concatenate(found)
+
+
+def has_changed(part: Any, before: Array) -> bool:
+    """Whether a part has another shape than when its `corners` were taken."""
+    after = corners(part)
+    return before.shape != after.shape or bool(abs(before - after).max(initial=0) > _SAME)

@@ -1,0 +1,92 @@
+"""The points of a sketched path, for a probe to follow."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError, suggest
+from ...model.parameters import Vec
+from .. import object_tree
+from ..internal_units import placement_of, point_of
+from ..picks.picked_geometry import shape_errors
+
+POINTS = 48  # along a path of edges
+
+Traced = tuple[Any, list[str]]  # an object, and its picked edges or vertices; all of it if there are none
+
+
+def traced(document: Any, given: Any) -> list[Traced]:
+    """From an object, a name such as "Sketch" or "Body.Edge3", an object with elements, or a list."""
+    if isinstance(given, str):
+        label, _, element = given.rpartition(".")
+        for name, elements in ((given, []), (label, [element])):
+            for obj in (*document.getObjectsByLabel(name), document.getObject(name)) if name else ():
+                if obj is not None:
+                    return [(obj, elements)]
+        flat = [obj.Label for obj in document.Objects if object_tree.is_a(obj, "Part::Part2DObject")]
+        raise InputError(f"The document has no sketch or edge '{given}'. {suggest(given, flat)}")
+    if hasattr(given, "InList"):
+        return [(given, [])]
+    if isinstance(given, tuple) and len(given) == 2 and hasattr(given[0], "InList"):
+        elements = [given[1]] if isinstance(given[1], str) else given[1]
+        if not hasattr(elements, "InList"):
+            return [(given[0], [element for element in elements if element])]
+    if not isinstance(given, list | tuple):
+        raise InputError(f"A path is a sketch, some edges or a list of points, not {given!r:.60}.")
+    return [found for item in given for found in traced(document, item)]
+
+
+def is_points(given: Any) -> bool:
+    try:
+        return np.array(given, dtype=float).ndim == 2
+    except (TypeError, ValueError):
+        return False
+
+
+def path_points(picks: Sequence[Traced]) -> tuple[Vec, ...]:
+    """World points in m: at even steps along edges, which must join up, or else the vertices in their order.
+
+    A closed path ends with its first point.
+    """
+    import Part
+
+    shapes = [_placed(obj, element) for obj, elements in picks for element in elements or [""]]
+    edges = [edge for shape in shapes for edge in shape.Edges if edge.Length > 0]
+    if edges:
+        chains = Part.sortEdges(edges)
+        if len(chains) > 1:
+            raise InputError(
+                f"The path in '{picks[0][0].Label}' is in {len(chains)} pieces. Join them, or select the "
+                "edges of one."
+            )
+        wire = Part.Wire(chains[0])
+        places = wire.discretize(Number=POINTS + wire.isClosed())
+    else:
+        places = [vertex.Point for shape in shapes for vertex in shape.Vertexes]
+    if len(places) < 2:
+        raise InputError("A path needs an edge, or at least two points. Select a sketch that has them.")
+    return tuple(map(point_of, places))
+
+
+def _placed(obj: Any, element: str) -> Any:
+    """A shape in world axes."""
+    import Part
+
+    try:
+        shape = Part.getShape(obj, element, needSubElement=True)
+    except shape_errors():
+        shape = Part.Shape()
+    if shape.isNull() or "?" in element:
+        what = (
+            f"{element.lstrip('?')} of '{obj.Label}' is no longer there"
+            if element
+            else f"'{obj.Label}' is empty"
+        )
+        raise InputError(f"The path is lost: {what}. Select it again.")
+    shape.Placement = (
+        placement_of(object_tree.world_placement(obj.getParentGeoFeatureGroup())) * shape.Placement
+    )
+    return shape

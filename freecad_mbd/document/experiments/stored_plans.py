@@ -1,0 +1,140 @@
+"""The plans of sweeps, optimisations and syntheses, as objects of a study."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...errors import InputError, quoted, suggest
+from ...sweeps.plans import Plan, SweepPlan
+from ...sweeps.variations import varied_texts
+from ..objects.catalogue import children, marker_of, type_of
+from ..objects.experiment_settings import OPTIMISATION, RECORDS, SWEEP, SYNTHESIS
+from ..objects.fields import Context
+from ..objects.proxy import new_object, restore_object, writing
+from ..study.study_reader import is_study, studies
+from .sketched_path import Traced, is_points, path_points, traced
+
+_SKETCH = "PathSource"
+
+
+def add_sweep(study: Any, vary: Any, measures: Any = (), *, label: str = "", **settings: Any) -> Any:
+    """Save a sweep in a study, and return its object. `settings` are curves, samples and seed."""
+    return _add(study, SWEEP, label, {"vary": vary, "measures": measures, **settings})
+
+
+def add_optimisation(study: Any, vary: Any, objective: str, *, label: str = "", **settings: Any) -> Any:
+    """Save an optimisation. `settings` are goal, constraints, search, most_runs and seed."""
+    return _add(study, OPTIMISATION, label, {"vary": vary, "objective": objective, **settings})
+
+
+def add_synthesis(
+    study: Any, probe: str, path: Any, vary: Any = (), *, label: str = "", **settings: Any
+) -> Any:
+    """Save a synthesis. `settings` are driver, timed, search, most_runs and seed.
+
+    `path` is a list of points, or else a sketch or some edges, which the synthesis then keeps following.
+    """
+    return _add(study, SYNTHESIS, label, {"probe": probe, "path": path, "vary": vary, **settings})
+
+
+def change_experiment(obj: Any, **settings: Any) -> None:
+    """Change any of the settings that an experiment was made with."""
+    kind = type_of(checked(obj))
+    restore_object(obj)
+    old = kind.fields.read_values(obj, Context(), kind.fields.fields.keys() - settings.keys())
+    _write(obj, *_plan(obj.Document, kind.marker, old | settings), keeps_sketch="path" not in settings)
+
+
+def plan_of(obj: Any) -> Plan:
+    """What an experiment is to do. The points of a sketched path are taken afresh."""
+    fields = type_of(checked(obj)).fields
+    try:
+        values = fields.read_values(obj, Context())
+        if hasattr(obj, _SKETCH):
+            if not sketch_of(obj):
+                raise InputError(f"its path was deleted. Choose another in its property {_SKETCH}.")
+            values["path"] = path_points(sketch_of(obj))
+        return fields.record(**values)
+    except InputError as error:
+        reason = str(error).removeprefix(f"{fields.record.title_of('')}: ")
+        raise InputError(f"'{obj.Label}' of the study: {reason}") from None
+
+
+def sketch_of(obj: Any) -> list[Traced]:
+    return [(home, [name for name in names if name]) for home, names in getattr(obj, _SKETCH, ())]
+
+
+def experiments(study: Any) -> list[Any]:
+    """The sweeps, optimisations and syntheses of a study."""
+    return [obj for obj in children(study) if marker_of(obj) in RECORDS]
+
+
+def study_of(obj: Any) -> Any:
+    for study in studies(checked(obj).Document):
+        if obj in children(study):
+            return study
+    raise InputError(f"'{obj.Label}' is in no study. Drag it into one.")
+
+
+def find_experiment(study: Any, name: str | None, record: type[Plan]) -> Any:
+    """The one with that label, or else the study's only one of its kind."""
+    found = [obj for obj in (experiments(study) if study else ()) if RECORDS[marker_of(obj)] is record]
+    known = {obj.Name: obj for obj in found} | {obj.Label: obj for obj in found}
+    active = [obj for obj in found if not obj.Suppressed]
+    if name in known:
+        return known[name]
+    if name:
+        raise InputError(f"The study has no {record.noun} '{name}'. {suggest(name, known)}")
+    if len(active) > 1:
+        raise InputError(f"Say which {record.noun} is meant: {quoted(obj.Label for obj in active)}.")
+    if not active:
+        raise InputError(f"No {record.noun} is saved in the study. Say what varies.")
+    return active[0]
+
+
+def checked(obj: Any) -> Any:
+    if marker_of(obj) not in RECORDS:
+        what = f"'{obj.Label}'" if hasattr(obj, "Label") else f"{obj!r:.60}"
+        raise InputError(f"{what} is not a sweep, an optimisation or a synthesis of a study.")
+    return obj
+
+
+def _plan(document: Any, marker: str, given: Mapping[str, Any]) -> tuple[Plan, list[Traced]]:
+    """The plan, and what its path was taken from."""
+    record: Any = RECORDS[marker]
+    values = dict(given, vary=varied_texts(given["vary"], pairs_are_bounds=record is not SweepPlan))
+    for key in ("measures", "curves", "constraints"):
+        if isinstance(values.get(key), str):
+            values[key] = [values[key]]
+    sketch = []
+    if "path" in values and not is_points(values["path"]):
+        sketch = traced(document, values["path"])
+        if strangers := [obj.Label for obj, _ in sketch if obj.Document != document]:
+            raise InputError(f"The path {quoted(strangers)} is in another document. Link it into this one.")
+        values["path"] = path_points(sketch)
+    return Plan.from_json({**values, "type": record.type}), sketch
+
+
+def _add(study: Any, marker: str, label: str, values: Mapping[str, Any]) -> Any:
+    if not is_study(study):
+        raise InputError(
+            f"{getattr(study, 'Label', study)!r:.60} is not a study. Make one with create_study."
+        )
+    plan, sketch = _plan(study.Document, marker, values)
+    obj = new_object(study.Document, marker, label)
+    _write(obj, plan, sketch)
+    study.addObject(obj)
+    return obj
+
+
+def _write(obj: Any, plan: Plan, sketch: list[Traced], keeps_sketch: bool = False) -> None:
+    with writing():
+        type_of(obj).fields.write(obj, plan, Context())
+        if sketch:
+            if not hasattr(obj, _SKETCH):
+                help = "The sketch or the edges that the path is taken from."
+                obj.addProperty("App::PropertyLinkSubListHidden", _SKETCH, SYNTHESIS, help)
+            setattr(obj, _SKETCH, [(home, names or [""]) for home, names in sketch])
+        elif hasattr(obj, _SKETCH) and not keeps_sketch:
+            obj.removeProperty(_SKETCH)

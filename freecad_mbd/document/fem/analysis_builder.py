@@ -1,0 +1,244 @@
+"""`fem_analysis`: a part and a run in, an analysis of the FEM workbench out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ...errors import InputError, quoted, suggest
+from ...model import Model
+from ...model.parameters import GROUND, Number, Vec
+from ...results.text_report import text_table
+from ..clashes.clash_report import vec
+from ..finished_run import Pace, Parts, Progress, current_result, failure_warnings, is_path, require_fit
+from ..internal_units import MM
+from ..measuring.shape_recognition import solids_of
+from ..parts import Member
+from ..study.study_reader import read_study
+from . import fem_objects
+from . import tractions as spreading
+from .bearing_faces import Seats
+from .critical_instant import TotalLoad, sampled_at
+from .face_splitting import Seat, Skin
+from .load_case import Case, case_at, strength
+from .material import material_of, one_solid, size_of
+
+if TYPE_CHECKING:
+    from ...results.result import Result
+
+_NOTABLE = 0.01  # of the largest load
+_ROUND_OFF = 1e-9  # of the weight
+
+
+class PartLoad(NamedTuple):
+    """A force through a point and a couple, in the part's own axes, and the part's faces that carry them."""
+
+    name: str
+    point: Vec
+    force: Vec
+    moment: Vec
+    faces: tuple[str, ...]
+    determined: bool
+
+
+@dataclass
+class FemAnalysis:
+    """`analysis` is the new object in the document. Vectors are SI, in the part's own axes."""
+
+    analysis: Any
+    part: str
+    time: float
+    loads: list[PartLoad]
+    acceleration: Vec  # what the mass feels: gravity, less the acceleration of its centre
+    angular_velocity: Vec
+    angular_acceleration: Vec
+    imbalance: float  # what is left for the support, as a share of the largest load
+    warnings: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        loads = [load._asdict() for load in self.loads]
+        return {"schema": 1} | vars(self) | {"analysis": self.analysis.Label, "loads": loads}
+
+    def __str__(self) -> str:
+        rows = [
+            [
+                load.name + "*" * (not load.determined),
+                _text(load.force),
+                _text(load.moment, load.force),
+                _text(np.divide(load.point, MM)),
+                ", ".join(load.faces),
+            ]
+            for load in self.loads
+        ]
+        lines = [f"Loads on '{self.part}' at {self.time:.6g} s, in its own axes", ""]
+        lines += [*text_table(["Load", "Force, N", "Moment, N m", "At, mm", "On"], rows), ""] * bool(rows)
+        lines += [
+            f"Gravity less acceleration: {_text(self.acceleration)} m/s^2",
+            f"Angular velocity: {_text(self.angular_velocity)} rad/s",
+            f"Angular acceleration: {_text(self.angular_acceleration, self.angular_velocity)} rad/s^2",
+            f"Left for the support: {100 * self.imbalance:.2f} % of the largest load",
+        ]
+        return "\n".join(lines + [""] * bool(self.warnings) + [f"Warning: {text}" for text in self.warnings])
+
+
+def _text(vector: Any, beside: Any = ()) -> str:
+    noise = 1e-7 * max(map(abs, (*vector, *beside))) + 1e-12
+    return f"({', '.join(f'{value:.5g}' if abs(value) > noise else '0' for value in vector)})"
+
+
+def fem_analysis(
+    source: Any,
+    part: Any,
+    result: Result | None = None,
+    *,
+    time: float | None = None,
+    faces: Mapping[str, Any] | None = None,
+    model: Model | None = None,
+    study: Any = None,
+    assembly: Any = None,
+    repair: bool = False,
+    progress: Progress | None = None,
+) -> FemAnalysis:
+    """Add a FEM analysis of a part to an open document, as one undo step. It is ready to mesh and solve.
+
+    `source` is the document, an assembly or a study. The run is `result`, else the study's stored one if
+    that is current, else a new one; `model` is what is solved, where that is not the study's own. The
+    loads are those at `time`, or where they add up to most. `faces` overrules where loads bear, as in
+    {"Pin": ["Face3"]}. `progress` is as for `simulate`.
+    """
+    if is_path(source):
+        raise InputError("The analysis is added to an open document. Give the document in place of its path.")
+    reading = read_study(source, study, assembly, repair)
+    parts, model = Parts(reading), model or reading.model
+    fem_objects.fem_module()
+    body = _body(parts, part)
+    members = parts.of_body(body)
+    pace = Pace(progress, "Placing the loads")
+    skin = Skin(one_solid(body, members), pace)
+    try:
+        time = None if time is None else Number("s", least=0).clean(time)
+    except InputError as error:
+        raise InputError(f"The time {error}") from None
+    result = current_result(reading, model) if result is None else result
+    if result is not None:
+        require_fit(reading, model, result)
+    end = model.end_time if result is None else float(result.time[-1])
+    if time is not None and time > end * (1 + 1e-9):
+        raise InputError(f"The run ends at {end:.6g} s, before {time:.6g} s. Choose an earlier time.")
+    total = TotalLoad(model, body, size_of(members))
+    run, warnings = sampled_at(model, total, result, time, progress)
+    require_fit(reading, model, run)
+    instant = total.worst_sample(run) if time is None else time
+    case = case_at(model, run, body, members[0].frame, instant, skin.size)
+    case.warnings += [*warnings, *failure_warnings(run if result is None else result)]
+    if case.scale(skin.size) <= _ROUND_OFF * case.mass * np.linalg.norm(model.gravity):  # as in a free fall
+        raise InputError(f"'{body}' carries no load at {case.time:.6g} s. Choose another part or time.")
+    found, plan = _plan(body, members, parts, skin, case, _chosen_faces(faces, case, skin), pace)
+    pace(1.0)
+    found.analysis = fem_objects.write((reading.study or members[0].obj).Document, plan)
+    return found
+
+
+def _body(parts: Parts, part: Any) -> str:
+    members = parts.named(part)
+    bodies = list(dict.fromkeys(map(parts.body_of, members)))
+    if len(bodies) > 1:
+        raise InputError(f"{quoted(m.name for m in members)} move separately. Choose one of them.")
+    if bodies == [GROUND]:
+        raise InputError(
+            f"'{members[0].name}' stands still, so the run does not say what holds it. Choose a moving part, "
+            "or hold this one by a fixed joint to a grounded part."
+        )
+    return bodies[0]
+
+
+def _chosen_faces(faces: Any, case: Case, skin: Skin) -> dict[str, Seat]:
+    if not isinstance(faces, Mapping | None):
+        raise InputError(f'Give faces as a dictionary such as {{"Pin": ["Face3"]}}, not {faces!r:.60}.')
+    seats, names = {}, [load.name for load in case.loads] + case.idle
+    for name, given in (faces or {}).items():
+        if name not in names:
+            raise InputError(
+                f"No load '{name}' acts on the part at {case.time:.6g} s. {suggest(name, names)}"
+            )
+        found = [
+            re.fullmatch(r"Face([0-9]{1,9})", str(f))
+            for f in (given if isinstance(given, list | tuple) else [given])
+        ]
+        numbers = [int(match[1]) if match else 0 for match in found]
+        if not numbers or not all(1 <= number <= len(skin.faces) for number in numbers):
+            raise InputError(
+                f"'{name}' cannot bear on {given!r:.60}. Choose from Face1 to Face{len(skin.faces)}."
+            )
+        seats[name] = Seat([number - 1 for number in dict.fromkeys(numbers)])
+    return seats
+
+
+def _plan(
+    body: str,
+    members: list[Member],
+    parts: Parts,
+    skin: Skin,
+    case: Case,
+    chosen: dict[str, Seat],
+    pace: Pace,
+) -> tuple[FemAnalysis, fem_objects.Plan]:
+    @cache
+    def mates(other: str) -> list[Any]:
+        return [s.copy() for m in parts.of_body(other) for s in solids_of(m.obj, case.moves[other] @ m.frame)]
+
+    finder, seats, scale = Seats(skin, mates, pace), [], case.scale(skin.size)
+    for index, load in enumerate(case.loads):
+        pace(0.4 * index / len(case.loads))
+        seats.append(chosen.get(load.name) or finder.of(load))
+    divided = skin.divided()
+    pace(0.5)
+    for seat, load in zip(seats, case.loads, strict=True):
+        spreading.divide_for_moment(skin, divided, seat, load, spreading.SMALL * scale * finder.thickness)
+    matter = spreading.Matter.of(skin.solid, case.mass)
+    inertia = spreading.Inertia(skin, case, matter, scale)
+    if not spreading.support(divided.solid):  # as of a ball, which has only its poles
+        for axis in np.eye(3):
+            skin.cut(range(len(skin.faces)), axis, axis @ matter.centre)
+    divided = skin.divided()
+    pace(0.7)
+    if not (support := spreading.support(divided.solid)):
+        raise InputError(f"'{body}' has no three corners by which to hold it. Split one of its faces.")
+    tractions = [
+        t for pair in zip(seats, case.loads, strict=True) for t in spreading.load_tractions(divided, *pair)
+    ]
+    tractions += inertia.tractions(divided, pace)
+    imbalance = strength(spreading.total(tractions, case.centre) + inertia.given, skin.size) / scale
+
+    card, warnings = material_of(body, members, matter.density)
+    warnings = [*case.warnings, *finder.warnings, *warnings]
+    is_alike = np.linalg.norm(matter.centre - case.centre) < _NOTABLE * skin.size
+    if not (is_alike and abs(matter.inertia - case.inertia).max() <= 3 * _NOTABLE * abs(case.inertia).max()):
+        warnings.append(
+            f"The centre of mass or the inertia of '{body}' in the study is not that of its solid. "
+            "The difference is spread over the part."
+        )
+    if not divided.is_as_planned:
+        warnings.append(f"FreeCAD could not divide the faces of '{body}', so its loads lie on whole faces.")
+    if imbalance > _NOTABLE:
+        warnings.append(
+            f"The loads leave {100 * imbalance:.2g} % of the largest to the support, so the stresses are not "
+            "to be trusted. Check the faces of the loads, and the run."
+        )
+    loads = []
+    for seat, load in zip(seats, case.loads, strict=True):
+        point, force, moment = map(vec, (load.point, load.force, load.moment))
+        names = tuple(f"Face{index + 1}" for index in seat.faces)
+        loads.append(PartLoad(load.name, point, force, moment, names, load.determined))
+    felt, spin, alpha = map(vec, (case.felt, case.spin, case.alpha))
+    found = FemAnalysis(None, body, case.time, loads, felt, spin, alpha, imbalance, warnings)
+    element = float(np.clip(0.75 * finder.thickness, skin.size / 80, skin.size / 12))
+    label = f"{body} at {case.time:.6g} s"
+    return found, fem_objects.Plan(
+        label, body, divided.solid, card, case, tractions, support, element, str(found)
+    )

@@ -1,0 +1,164 @@
+"""Finds the faces on which a load bears. All is in the part's own axes, in m."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..internal_units import MM, point_of, vector_of
+from ..measuring.bearings import PLAY
+from ..measuring.shape_recognition import Simple, recognise
+from ..picks.picked_geometry import shape_errors, shape_geometry
+from .face_splitting import Seat, Skin
+from .load_case import Array, Load
+
+_PARALLEL = 1 - 1e-6
+# A pin bears on one half of its bore while its moment is below this share of force times radius.
+_ONE_SIDED = 0.35
+
+
+class Seats:
+    def __init__(self, skin: Skin, mates: Callable[[str], list[Any]], pace: Callable[[], None]) -> None:
+        """`mates` gives the solids of another body, where they are at the instant."""
+        self._skin, self._mates, self._pace = skin, mates, pace
+        self._simple = _simple_faces(skin.faces)
+        self.thickness = 4 * abs(skin.solid.Volume) / skin.solid.Area * MM
+        self.warnings: list[str] = []
+
+    def of(self, load: Load) -> Seat:
+        """The faces that a joint's other side bears on; else a patch of those nearest to the load."""
+        joint = load.joint
+        if joint is None or joint.dof > 3:
+            return self._nearest(load)
+        mates = list(_simple_faces([f for solid in self._mates(load.source) for f in solid.Faces]).values())
+        if load.axis is not None or joint.type == "spherical":
+            return self._pin(load, mates) or self._touching(load, mates) or self._nearest(load)
+        return self._touching(load, mates) or self._nearest(load)
+
+    def _pin(self, load: Load, mates: list[Simple]) -> Seat | None:
+        axis = np.zeros(3) if load.axis is None else load.axis
+
+        def is_about(face: Simple) -> bool:
+            arm = np.subtract(face.centre, load.point)
+            is_round = face.kind == "cylinder" and float(abs(axis @ face.axis)) > _PARALLEL
+            is_round |= face.kind == "sphere" and load.axis is None
+            return is_round and float(np.linalg.norm(arm - axis * (axis @ arm))) < 0.02 * face.radius
+
+        own = {index: face for index, face in self._simple.items() if is_about(face)}
+        fits = [(i, mate) for i, face in own.items() for mate in filter(is_about, mates) if _fits(face, mate)]
+        if fits:
+            faces = list(dict.fromkeys(index for index, _ in fits))
+        elif own and (smallest := min(face.radius for face in own.values())) < self._skin.size / 4:
+            faces = [index for index, face in own.items() if face.radius < 1.001 * smallest]
+        else:
+            return None
+        seat, first = Seat(faces), own[faces[0]]
+        levels = np.concatenate([self._skin.points[index] @ axis for index in faces])
+        low, high = levels.min(), levels.max()
+        if fits and load.axis is not None:
+            ends = [axis @ mate.centre + side * mate.length / 2 for _, mate in fits for side in (-1, 1)]
+            low, high = max(low, min(ends)), min(high, max(ends))
+            seat.bounds += [self._skin.cut(faces, axis, low), self._skin.cut(faces, -axis, -high)]
+        middle = load.point + axis * ((low + high) / 2 - axis @ load.point)
+        force, moment = np.split(load.wrench(middle), 2)
+        radial = force - axis * (axis @ force)
+        press = np.linalg.norm(radial)
+        is_radial = (
+            press > 0.7 * np.linalg.norm(force) and np.linalg.norm(moment) < _ONE_SIDED * press * first.radius
+        )
+        if is_radial and len({own[index].hollow for index in faces}) == 1:
+            side = radial / press * (1 if first.hollow else -1)
+            seat.bounds.append(self._skin.cut(faces, side, side @ middle))
+        return seat
+
+    def _touching(self, load: Load, mates: list[Simple]) -> Seat | None:
+        """The faces that lie against the other side's, as far as those reach."""
+        faces, reach = [], []
+        for index, face in self._simple.items():
+            self._pace()
+            for mate in mates:
+                if _fits(face, mate) and (shared := _shared(face, mate)):
+                    faces.append(index)
+                    reach += [point_of(p) for piece in shared for e in piece.Edges for p in _along(e)]
+        if not faces:
+            return None
+        seat, points = Seat(list(dict.fromkeys(faces))), np.array(reach)
+        for way in (*np.eye(3), *-np.eye(3)):
+            lowest = (points @ way).min()
+            if min((self._skin.points[index] @ way).min() for index in faces) < lowest - 0.05 * np.ptp(
+                points @ way
+            ):
+                seat.bounds.append(self._skin.cut(seat.faces, way, lowest))
+        return seat
+
+    def _nearest(self, load: Load) -> Seat:
+        import Part
+
+        vertex, found = Part.Vertex(vector_of(load.point)), []
+        for face in self._skin.faces:
+            self._pace()
+            distance, points, _ = face.distToShape(vertex)
+            found.append((distance * MM, np.array(point_of(points[0][0]))))
+        least = min(distance for distance, _ in found)
+        faces = [
+            i for i, (distance, _) in enumerate(found) if distance <= 1.02 * least + 1e-3 * self.thickness
+        ]
+        places = np.array([found[index][1] for index in faces])
+        in_holes = [self._simple[i] for i in faces if i in self._simple and self._simple[i].hollow]
+        if (
+            in_holes
+            and np.linalg.norm(np.subtract(in_holes[0].centre, load.point)) < 0.1 * in_holes[0].radius
+        ):
+            return Seat(faces)
+        if least > max(2 * self.thickness, 0.1 * self._skin.size):
+            self.warnings.append(
+                f"'{load.name}' acts {least / MM:.3g} mm from the part's surface. "
+                "It is carried over to the nearest faces, with the moment that this takes."
+            )
+        seat, reach = Seat(faces), max(self.thickness / 2, least)
+        for way in (*np.eye(3), *-np.eye(3)):
+            level = (places @ way).min() - reach
+            if min((self._skin.points[index] @ way).min() for index in faces) < level - reach / 2:
+                seat.bounds.append(self._skin.cut(faces, way, level))
+        return seat
+
+
+def _along(edge: Any) -> list[Any]:
+    return [] if edge.Degenerated else edge.discretize(13)
+
+
+def _simple_faces(faces: list[Any]) -> dict[int, Simple]:
+    found = {
+        i: recognise(f)
+        for i, f in enumerate(faces)
+        if shape_geometry(f).kind in ("plane", "cylinder", "sphere")
+    }
+    return {index: face for index, face in found.items() if face}
+
+
+def _fits(face: Simple, mate: Simple) -> bool:
+    """Whether two faces look at each other across no more than the play of a loose fit."""
+    if face.kind != mate.kind:
+        return False
+    axis, arm = np.array(face.axis), np.subtract(mate.centre, face.centre)
+    if face.kind == "plane":
+        return bool(axis @ mate.axis < -_PARALLEL and abs(axis @ arm) < PLAY)
+    if face.hollow == mate.hollow or abs(face.radius - mate.radius) > PLAY:
+        return False
+    if face.kind == "sphere":
+        return bool(np.linalg.norm(arm) < PLAY)
+    is_coaxial = abs(axis @ mate.axis) > _PARALLEL and np.linalg.norm(np.cross(axis, arm)) < PLAY
+    return bool(is_coaxial and abs(axis @ arm) < (face.length + mate.length) / 2 - 1e-6)
+
+
+def _shared(face: Simple, mate: Simple) -> list[Any]:
+    """Faces that reach as far as two that fit lie on each other."""
+    if face.kind != "plane":
+        return [min(face, mate, key=lambda simple: simple.length).face]
+    gap: Array = np.array(face.axis) * (np.array(face.axis) @ np.subtract(face.centre, mate.centre))
+    try:
+        return face.face.common(mate.face.translated(vector_of(gap)), 1e-4).Faces
+    except shape_errors():
+        return []

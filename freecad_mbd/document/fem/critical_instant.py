@@ -1,0 +1,119 @@
+"""The instant at which a part is loaded most, and a run that has a sample just there."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...analysis.error_estimate import INSTANT
+from ...analysis.simulation import Job, Progress, checked, job_for, simulate_with_panels, solve
+from ...errors import SolveError
+from ...model import Model
+from ...model.laws import Expression
+from ...model.laws.expression import apply, constant, variable
+from ...results.channel_names import Channels
+from ...results.result import ACCELERATION, ANGULAR_VELOCITY, ORIENTATION, Result
+from ...sweeps.channel_expressions import Trace, value_of
+
+Array = NDArray[np.float64]
+SAME_RUN = 0.01  # of the largest load
+
+
+class TotalLoad:
+    """The sizes of all loads on a body, added up. A moment counts as a force at half the body's size."""
+
+    def __init__(self, model: Model, body: str, size: float) -> None:
+        self._model, self._body, self._size = model, body, size
+
+    def expression(self, channels: Channels, analysis: str) -> Expression:
+        """Its variables are named by the numbers of their columns."""
+        model, body, total = self._model, self._body, constant(0.0)
+        for element in (*model.joints, *model.contacts, *model.paths, *model.forces):
+            ends = (
+                getattr(element, "body", ""),
+                getattr(element, "other", ""),
+                *getattr(element, "bodies", ()),
+            )
+            if body not in ends:
+                continue
+            owner = channels.aliases.get(element.alias, [element.name])[0]
+            for quantities, lever in ((("force", "tension"), 1.0), (("moment", "torque"), self._size / 2)):
+                names = [
+                    f"{owner}.{quantity}" for quantity in quantities if f"{owner}.{quantity}" in channels
+                ]
+                names = names[:1] or [f"{owner}.{quantities[0]}.{axis}" for axis in "xyz"]
+                parts = [variable(str(channels.column(name))) for name in names if name in channels]
+                total += _length(parts) / lever
+        if analysis == "static":
+            return total
+        first = channels.column(f"{body}.qw") - ORIENTATION.start
+        motion = [variable(str(first + offset)) for offset in range(ANGULAR_VELOCITY.stop)]
+        felt = _length(
+            [gravity - part for gravity, part in zip(model.gravity, motion[ACCELERATION], strict=True)]
+        )
+        whirl = _length(motion[ANGULAR_VELOCITY]) ** 2 * self._size / 8
+        return total + model.body(body).mass * (felt + whirl)
+
+    def at_samples(self, result: Result) -> Array:
+        total = self.expression(result._channels, result.analysis)
+        values = value_of(total, {name: result._table[:, int(name)] for name in total.variables})
+        return np.nan_to_num(np.broadcast_to(values, result.time.shape), posinf=0.0)
+
+    def worst_sample(self, result: Result) -> float:
+        """Its time."""
+        totals = self.at_samples(result)
+        return float(result.time[np.argmax(totals >= (1 - 1e-9) * totals.max())])
+
+    def around_worst_instant(self, job: Job) -> list[float]:
+        """That time, and just either side of it, since the load may jump there."""
+        names: list[str] = []
+
+        def keep(channels: Channels) -> list[int]:
+            names[:] = self.expression(channels, job.analysis).variables
+            return [*map(int, names), 0]
+
+        result, panels = simulate_with_panels(job, keep)
+        trace = Trace(panels, names, {})
+        time = trace.greatest(self.expression(result._channels, job.analysis), trace.whole)[1]
+        return [time + side * INSTANT * job.end for side in (-1, 0, 1) if 0 < time < job.end]
+
+
+def _length(parts: list[Expression]) -> Expression:
+    return apply("sqrt", sum((part * part for part in parts), constant(0.0)))
+
+
+def sampled_at(
+    model: Model, load: TotalLoad, result: Result | None, time: float | None, progress: Progress | None
+) -> tuple[Result, list[str]]:
+    """A run with a sample at `time`, or else at the worst instant, and any warning.
+
+    A `result` is solved again for that. If the model does not give the same run, its own samples must do.
+    """
+    if result is None:
+        end = model.end_time if time is None else time or model.end_time / 1e4
+        return _with_instant(job_for(model, end, progress=progress), load, time), []
+    end = float(result.time[-1])
+    if not end or (time is not None and abs(result.time - time).min() <= INSTANT * end):
+        return result, []
+    job = replace(job_for(model, end, analysis=result.analysis, progress=progress), times=result.time)
+    try:
+        again, given = _with_instant(job, load, time), load.at_samples(result)
+    except SolveError:
+        pass
+    else:
+        differences = load.at_samples(again)[np.searchsorted(again.time, result.time)] - given
+        # A sample on a jump may fall on either side of it.
+        if np.quantile(abs(differences), 0.98) <= SAME_RUN * given.max():
+            return again, []
+    return result, [
+        "The model does not give this run again, so only the run's samples are known, and the "
+        f"{'worst' if time is None else 'nearest'} one is used. Give the model that was solved as `model`."
+    ]
+
+
+def _with_instant(job: Job, load: TotalLoad, time: float | None) -> Result:
+    instants = load.around_worst_instant(job) if time is None else [min(time, job.end)]
+    times = np.union1d([0.0, job.end] if job.times is None else job.times, np.clip(instants, 0, job.end))
+    return checked(solve(replace(job, times=times))[0], job)

@@ -1,0 +1,194 @@
+"""Dividing a solid's faces by planes, so that a load can lie on a piece of a face. Lengths are in m."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import Cancelled
+from ..internal_units import MM, point_of, vector_of
+from ..picks.picked_geometry import shape_errors
+from ..session import import_freecad
+from .load_case import Array
+
+_SLIVER = 0.02  # of the faces' extent; narrower pieces would need tiny elements
+_EXACT = 1e-9  # m
+
+
+class Plane(NamedTuple):
+    normal: Array
+    level: float
+
+    def height(self, points: Array) -> Array:
+        return points @ self.normal - self.level
+
+
+@dataclass
+class Seat:
+    """Where a load bears: on the part of some faces that is above all of `bounds`."""
+
+    faces: list[int]
+    bounds: list[Plane] = field(default_factory=list)
+    dividers: list[Plane] = field(default_factory=list)  # between the patches that share it unequally
+
+
+class Patch(NamedTuple):
+    """Faces that carry one even traction."""
+
+    faces: list[int]
+    area: float
+    centre: Array
+
+
+class Skin:
+    """A solid, and the cuts that are planned in its faces."""
+
+    def __init__(self, solid: Any, pace: Callable[[], None]) -> None:
+        self.solid, self.faces, self._pace = solid, solid.Faces, pace
+        self.size = solid.BoundBox.DiagonalLength * MM
+        self._rims = [[_points(edge) for edge in face.Edges if not edge.Degenerated] for face in self.faces]
+        self.points = [
+            np.vstack([*rims, *_inner_points(f)]) for f, rims in zip(self.faces, self._rims, strict=True)
+        ]
+        self._cuts: list[tuple[Plane, set[int]]] = []
+
+    def cut(self, faces: Iterable[int], normal: Array, level: Any) -> Plane:
+        """Plan a cut, a little aside if it would leave a sliver. Returns the plane as it will be."""
+        faces = list(faces)
+        heights = {index: self.points[index] @ normal for index in faces}
+        margin = _SLIVER * min(np.ptp(np.concatenate(list(heights.values()))), self.size / 4)
+        for other, cut in self._cuts:
+            sign = np.sign(other.normal @ normal)
+            is_alike = (
+                np.allclose(sign * other.normal, normal, atol=1e-9)
+                and abs(sign * other.level - level) < margin
+            )
+            if is_alike and cut.intersection(faces):
+                level = sign * other.level
+                break
+        else:
+            levels = [rim @ normal for index in faces for rim in self._rims[index]]
+            ends = np.array(
+                [end for along in levels for end in (along[0], along[-1], along.min(), along.max())]
+            )
+            tried = level + margin * np.array([0, 1, -1, 2, -2, 3, -3])
+            room = abs(tried[:, None] - ends)
+            room[0, room[0] < _EXACT] = margin
+            level = float(tried[np.minimum(room.min(axis=1, initial=margin), 0.6 * margin).argmax()])
+        crossed = {
+            i
+            for i in faces
+            if heights[i].min() < level - margin / 2 and heights[i].max() > level + margin / 2
+        }
+        self._cuts.append((Plane(normal, level), crossed))
+        return self._cuts[-1][0]
+
+    def divided(self) -> Divided:
+        """The solid with its faces cut, or as it is if FreeCAD fails at that."""
+        import Part
+
+        edges, app = [], import_freecad()
+        try:
+            for plane, faces in self._cuts:
+                self._pace()
+                if faces:
+                    middle = np.array(point_of(self.solid.BoundBox.Center))
+                    foot = vector_of(middle - plane.normal * plane.height(middle))
+                    sheet = Part.Face(
+                        Part.Wire(Part.makeCircle(self.size / MM, foot, app.Vector(*plane.normal)))
+                    )
+                    edges += (
+                        Part.makeCompound([self.faces[index] for index in sorted(faces)]).section(sheet).Edges
+                    )
+            if not edges:
+                return Divided(self.solid, self, self._pace)
+            (solid,) = self.solid.generalFuse(edges)[0].Solids
+            if solid.isValid() and np.isclose(solid.Area, self.solid.Area, rtol=1e-3):
+                return Divided(solid, self, self._pace)
+        except Cancelled:
+            raise
+        except shape_errors():
+            pass
+        return Divided(self.solid, self, self._pace, is_as_planned=False)
+
+
+class Divided:
+    """The solid that is meshed, and which of the first one's faces each of its own was cut from."""
+
+    def __init__(self, solid: Any, skin: Skin, pace: Callable[[], None], is_as_planned: bool = True) -> None:
+        self.solid, self.is_as_planned, faces = solid, is_as_planned, solid.Faces
+        self.areas = np.array([face.Area for face in faces]) * MM**2
+        self.centres = np.array([point_of(face.CenterOfMass) for face in faces])
+        same = {face.hashCode(): index for index, face in enumerate(skin.faces)}
+        parents = []
+        for face in faces:
+            pace()
+            index = same.get(face.hashCode())
+            parents.append(
+                index if index is not None and skin.faces[index].isSame(face) else _parent(face, skin)
+            )
+        self._parents = np.array(parents)
+
+    def faces_of(self, seat: Seat) -> list[int]:
+        whole = np.isin(self._parents, seat.faces)
+        inside = whole.copy()
+        for plane in seat.bounds:
+            inside &= plane.height(self.centres) > -_EXACT
+        return np.flatnonzero(inside if inside.any() else whole).tolist()
+
+    def cells(self, seat: Seat) -> dict[tuple[bool, ...], Patch]:
+        """The patches, by the side of each divider that they are on."""
+        groups: dict[tuple[bool, ...], list[int]] = {}
+        for index in self.faces_of(seat):
+            sides = tuple(bool(plane.height(self.centres[index]) > _EXACT) for plane in seat.dividers)
+            groups.setdefault(sides, []).append(index)
+        return {sides: self.patch(faces) for sides, faces in groups.items()}
+
+    def patch(self, faces: list[int]) -> Patch:
+        areas = self.areas[faces]
+        return Patch(faces, float(areas.sum()), areas @ self.centres[faces] / areas.sum())
+
+    def spread(self, faces: list[int]) -> tuple[Array, Array]:
+        """The principal directions of some faces' area as rows, and its extent along each, widest first."""
+        whole, moments, every = self.patch(faces), np.zeros((3, 3)), self.solid.Faces
+        for index in faces:
+            inertia = np.array(every[index].MatrixOfInertia.A).reshape(4, 4)[:3, :3] * MM**4
+            arm = self.centres[index] - whole.centre
+            moments += np.trace(inertia) / 2 * np.eye(3) - inertia + self.areas[index] * np.outer(arm, arm)
+        return principal(moments / whole.area)
+
+
+def principal(moments: Array) -> tuple[Array, Array]:
+    """As `Divided.spread`, of second moments. Where two are alike, the part's own axes are preferred."""
+    values, vectors = np.linalg.eigh(moments + 1e-5 * np.trace(moments) * np.diag([2.0, 1.0, 0.0]))
+    return vectors.T[::-1], np.sqrt(np.maximum(values[::-1], 0.0))
+
+
+def _points(edge: Any) -> Array:
+    return np.array([point_of(point) for point in edge.discretize(25)])
+
+
+def _inner_points(face: Any, count: int = 5) -> list[Array]:
+    u0, u1, v0, v1 = face.ParameterRange
+    shares = (np.arange(count) + 0.47) / count
+    places = ((u0 + (u1 - u0) * a, v0 + (v1 - v0) * b) for a in shares for b in shares)
+    return [np.array(point_of(face.valueAt(*place))) for place in places if face.isPartOfDomain(*place)]
+
+
+def _parent(face: Any, skin: Skin) -> int:
+    import Part
+
+    inner = _inner_points(face, 3) or _inner_points(face, 25)
+    if not inner:
+        return -1
+    point = Part.Vertex(vector_of(inner[len(inner) // 2]))
+    distances = {}
+    for index, whole in enumerate(skin.faces):
+        box = whole.BoundBox
+        box.enlarge(0.01 * skin.size / MM)
+        if box.isInside(point.Point):
+            distances[index] = whole.distToShape(point)[0]
+    return min(distances, key=distances.__getitem__, default=-1)

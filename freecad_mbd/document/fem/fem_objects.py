@@ -1,0 +1,135 @@
+"""Makes the objects of the analysis. They are all the FEM workbench's own, and need no add-on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import InputError
+from ..internal_units import MM, from_si, vector_of
+from ..session import import_freecad, quiet
+from .load_case import Array, Case
+from .tractions import Traction
+
+
+class Plan(NamedTuple):
+    label: str
+    part: str
+    solid: Any
+    material: dict[str, str]
+    case: Case
+    tractions: list[Traction]
+    support: dict[int, list[int]]
+    element_size: float  # m
+    notes: str
+
+
+def fem_module() -> Any:
+    try:
+        import ObjectsFem
+    except ImportError:
+        raise InputError("This FreeCAD has no FEM workbench. Use a build that has one.") from None
+    return ObjectsFem
+
+
+@contextmanager
+def _one_step(document: Any, name: str) -> Iterator[None]:
+    """An undo step, unless the caller has one open. What is added is taken out again on an error."""
+    is_own = not (document.HasPendingTransaction or import_freecad().getActiveTransaction())
+    before = set(document.Objects)
+    if is_own:
+        document.openTransaction(name)
+    try:
+        yield
+    except BaseException:
+        for added in [obj.Name for obj in reversed(document.Objects) if obj not in before]:
+            document.removeObject(added)
+        if is_own:
+            document.abortTransaction()
+        raise
+    if is_own:
+        document.commitTransaction()
+
+
+def write(document: Any, plan: Plan) -> Any:
+    fem = fem_module()
+    with _one_step(document, "FEM analysis"), quiet():
+        analysis = fem.makeAnalysis(document, "Analysis")
+        analysis.Label = plan.label
+        writer = _Writer(analysis, plan)
+        writer.add_all()
+        document.recompute([*analysis.Group, analysis])  # these alone, or the assembly would be solved
+    return analysis
+
+
+class _Writer:
+    def __init__(self, analysis: Any, plan: Plan) -> None:
+        self._analysis, self._document, self._plan, self._fem = (
+            analysis,
+            analysis.Document,
+            plan,
+            fem_module(),
+        )
+        self._solid = self._add(
+            self._document.addObject("Part::Feature", "LoadedPart"), f"{plan.part}, loaded"
+        )
+        self._solid.Shape = plan.solid
+
+    def _add(self, obj: Any, label: str) -> Any:
+        obj.Label = label
+        self._analysis.addObject(obj)
+        return obj
+
+    def add_all(self) -> None:
+        fem, document, plan, case = self._fem, self._document, self._plan, self._plan.case
+        self._add(
+            document.addObject("App::TextDocument", "LoadNotes"), "Notes on the loads"
+        ).Text = plan.notes
+        solver = self._add(fem.makeSolverCalculiXCcxTools(document), "CalculiX")
+        solver.AnalysisType = "static"
+        is_flag = isinstance(solver.GeometricalNonlinearity, bool)  # after FreeCAD 1.1
+        solver.GeometricalNonlinearity = False if is_flag else "linear"
+        self._add(fem.makeMaterialSolid(document), "Material").Material = plan.material
+        mesh = self._add(fem.makeMeshGmsh(document), "Mesh")
+        mesh.Shape, mesh.ElementOrder, mesh.SecondOrderLinear = self._solid, "2nd", False
+        mesh.CharacteristicLengthMax = plan.element_size / MM
+        mesh.MeshSizeFromCurvature, mesh.HighOrderOptimize = 16, "Optimization"
+
+        whirls = bool(case.mass and np.linalg.norm(case.spin) > 1e-9)
+        lines = [(t.patch.centre, t.force) for t in plan.tractions] + [(case.centre, case.spin)] * whirls
+        directions = self._directions(lines) if lines else None
+        for number, traction in enumerate(plan.tractions, 1):
+            force = self._add(fem.makeConstraintForce(document), traction.label)
+            force.References = [(self._solid, [f"Face{index + 1}" for index in traction.patch.faces])]
+            force.Force = from_si(np.linalg.norm(traction.force), "N")
+            force.Direction, force.Reversed = (directions, [f"Edge{number}"]), False
+        if case.mass and (felt := np.linalg.norm(case.felt)) > 1e-9:
+            weight = self._add(fem.makeConstraintSelfWeight(document), "Gravity and linear inertia")
+            weight.GravityAcceleration = from_si(felt, "m/s^2")
+            weight.GravityDirection = tuple((case.felt / felt).tolist())
+        if whirls:
+            whirl = self._add(fem.makeConstraintCentrif(document), "Centrifugal inertia")
+            whirl.RotationAxis = [(directions, [f"Edge{len(lines)}"])]
+            whirl.RotationFrequency = from_si(np.linalg.norm(case.spin) / math.tau, "Hz")
+        for number, (vertex, axes) in enumerate(plan.support.items(), 1):
+            hold = self._add(fem.makeConstraintDisplacement(document, "Support"), f"Support {number}")
+            hold.References = [(self._solid, [f"Vertex{vertex + 1}"])]
+            for axis, letter in enumerate("xyz"):
+                setattr(hold, f"{letter}Free", axis not in axes)
+
+    def _directions(self, lines: list[tuple[Array, Array]]) -> Any:
+        """FEM takes a direction only from an edge."""
+        import Part
+
+        length = self._plan.solid.BoundBox.DiagonalLength * MM / 10
+        ends = [(start, start + way * length / np.linalg.norm(way)) for start, way in lines]
+        obj = self._add(
+            self._document.addObject("Part::Feature", "LoadDirections"), "Directions of the loads"
+        )
+        obj.Shape = Part.makeCompound([Part.LineSegment(*map(vector_of, pair)).toShape() for pair in ends])
+        obj.Visibility = False
+        return obj

@@ -1,0 +1,130 @@
+"""What acts on a part at an instant, in the part's own axes and SI units."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...diagrams.free_body_analysis import free_body
+from ...errors import quoted
+from ...model import Model, Torque
+from ...model.forces import JointLoad
+from ...model.joints import Joint
+from ...model.parameters import GROUND
+from ...results.result import ACCELERATION, ANGULAR_ACCELERATION, ANGULAR_VELOCITY, Result
+from ..study.scene import transform_of
+
+Array = NDArray[np.float64]
+NEGLIGIBLE = 1e-6  # of the largest load
+
+
+class Load(NamedTuple):
+    """A force through a point, and a couple."""
+
+    name: str
+    point: Array
+    force: Array
+    moment: Array
+    source: str  # the body at the other end, if any
+    joint: Joint | None
+    axis: Array | None  # of a joint that turns about one
+    determined: bool
+
+    def wrench(self, about: Array) -> Array:
+        return np.concatenate([self.force, self.moment + np.cross(self.point - about, self.force)])
+
+
+@dataclass
+class Case:
+    time: float
+    loads: list[Load]
+    mass: float
+    centre: Array  # of mass
+    inertia: Array
+    felt: Array  # gravity less the acceleration of the centre
+    spin: Array
+    alpha: Array
+    moves: dict[str, Array]  # for each body, from the world as it is drawn to the part's axes now
+    idle: list[str] = field(default_factory=list)  # the loads that are nothing at this instant
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def body_wrench(self) -> Array:
+        """The weight and the inertia terms, about the centre of mass."""
+        couple = self.inertia @ self.alpha + np.cross(self.spin, self.inertia @ self.spin)
+        return np.concatenate([self.mass * self.felt, -couple])
+
+    def scale(self, size: float) -> float:
+        """The largest load as a force, on a part of that size."""
+        wrenches = [self.body_wrench, *(np.append(load.force, load.moment) for load in self.loads)]
+        whirl = self.mass * float(self.spin @ self.spin) * size / 8
+        return max(whirl, *(strength(wrench, size) for wrench in wrenches))
+
+
+def strength(wrench: Array, size: float) -> float:
+    return float(max(np.linalg.norm(wrench[:3]), np.linalg.norm(wrench[3:]) / size))
+
+
+def _motion(result: Result, body: str) -> tuple[Array, Array, Array]:
+    """At each sample the acceleration, the angular velocity and the angular acceleration."""
+    columns = result._table[:, result._bodies[body].column :][:, : ANGULAR_ACCELERATION.stop] * (
+        result.analysis != "static"
+    )
+    return columns[:, ACCELERATION], columns[:, ANGULAR_VELOCITY], columns[:, ANGULAR_ACCELERATION]
+
+
+def case_at(model: Model, result: Result, body: str, frame: Array, time: float, size: float) -> Case:
+    """The sample nearest to a time. `frame` is the part's, in the world as it is drawn."""
+    index = int(abs(result.time - time).argmin())
+    time, state = float(result.time[index]), model.body(body)
+    moves = {b.name: result.displacements(b.name)[index] for b in model.bodies} | {GROUND: np.eye(4)}
+    to_part = np.linalg.inv(moves[body] @ frame)
+    moves = {name: to_part @ move for name, move in moves.items()}
+    turn = to_part[:3, :3]
+
+    def from_model(name: str) -> Array:
+        return moves[name] @ np.linalg.inv(
+            transform_of(None if name == GROUND else model.body(name).closing_move)
+        )
+
+    on_joint = {load.name: load.joint for load in model.forces if isinstance(load, JointLoad)}
+    joints = {joint.name: joint for joint in model.joints}
+    loads: dict[tuple[str, bool], Load] = {}
+    for action in free_body(model, result, body, time).loads:
+        if action.kind in ("weight", "inertia") and not action.source:
+            continue
+        joint = None
+        if action.kind in ("joint", "drive", "inertia") or action.name in on_joint:
+            joint = model.joint(on_joint[action.name]) if action.name in on_joint else joints.get(action.name)
+        turns = joint is not None and joint.type in ("revolute", "cylindrical", "screw")
+        axis = from_model(body)[:3, :3] @ joint.axis if turns else None  # type: ignore[union-attr]
+        name, point = joint.name if joint else action.name, to_part[:3] @ [*action.point, 1.0]
+        vectors = turn @ action.force, turn @ action.moment
+        load = Load(name, point, *vectors, action.source, joint, axis, action.determined)
+        if old := loads.get((name, joint is None)):
+            force, moment = np.split(old.wrench(old.point) + load.wrench(old.point), 2)
+            load = old._replace(force=force, moment=moment, determined=old.determined and load.determined)
+        loads[name, joint is None] = load
+    acceleration, spin, alpha = (turn @ values[index] for values in _motion(result, body))
+    own = from_model(body)
+    centre, inertia = own[:3] @ [*state.com, 1.0], own[:3, :3] @ state.inertia @ own[:3, :3].T
+    felt = turn @ model.gravity - acceleration
+    case = Case(time, list(loads.values()), state.mass, centre, inertia, felt, spin, alpha, moves)
+    if open_ones := [load.name for load in case.loads if not load.determined]:
+        case.warnings.append(
+            f"Statics does not determine the load of {quoted(open_ones)}, since it is redundant. "
+            "It is shared as by equally stiff bearings; the true share depends on stiffness and fit."
+        )
+    if any(event.impulse for event in result.events):
+        case.warnings.append("The run has impacts, whose forces are not among these loads.")
+    floor = NEGLIGIBLE * case.scale(size)
+    case.idle = [load.name for load in case.loads if strength(load.wrench(load.point), size) <= floor]
+    case.loads = [load for load in case.loads if strength(load.wrench(load.point), size) > floor]
+    if couples := [f.name for f in model.forces if isinstance(f, Torque) and (f.name, True) in loads]:
+        case.warnings.append(
+            f"{quoted(couples)} acts on the part as a whole. Check the faces that it is put on."
+        )
+    return case

@@ -1,0 +1,170 @@
+"""Turns forces with moments, and the inertia that FEM has no load for, into even tractions on patches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..internal_units import MM, placement_of, point_of
+from ..picks.picked_geometry import shape_errors
+from .face_splitting import Divided, Patch, Seat, Skin, principal
+from .load_case import Array, Case, Load, strength
+
+SMALL = 1e-3  # of the largest load; less than this is left to the support
+_SLABS, _MOST_CELLS = 10, 40
+
+
+class Traction(NamedTuple):
+    label: str
+    patch: Patch
+    force: Array
+
+
+class Matter(NamedTuple):
+    """The solid at the density that gives it the body's mass."""
+
+    density: float
+    centre: Array
+    inertia: Array
+
+    @classmethod
+    def of(cls, solid: Any, mass: float) -> Matter:
+        density = mass / (solid.Volume * MM**3)
+        inertia = density * np.array(solid.MatrixOfInertia.A).reshape(4, 4)[:3, :3] * MM**5
+        return cls(density, np.array(point_of(solid.CenterOfMass)), inertia)
+
+
+def total(tractions: list[Traction], about: Array) -> Array:
+    wrenches = [np.append(t.force, np.cross(t.patch.centre - about, t.force)) for t in tractions]
+    return np.sum([np.zeros(6), *wrenches], axis=0)
+
+
+def shares(points: Array, weights: Array, wrench: Array, about: Array) -> Array:
+    """Forces at some points that add up to a wrench, as a rigid plate would press on springs there."""
+    centre = weights @ points / weights.sum()
+    arms, force = points - centre, wrench[:3]
+    moment = wrench[3:] + np.cross(about - centre, force)
+    spread = (weights * arms.T) @ arms
+    # Points that are all but in line cannot carry a moment about that line.
+    turn = np.linalg.pinv(np.trace(spread) * np.eye(3) - spread, rcond=1e-5) @ moment
+    return weights[:, None] * (force / weights.sum() + np.cross(turn, arms) * (len(points) > 1))
+
+
+def divide_for_moment(skin: Skin, divided: Divided, seat: Seat, load: Load, floor: float) -> None:
+    """Plan the cuts that a seat needs if one even traction would leave a moment above `floor`."""
+    whole = divided.patch(divided.faces_of(seat))
+    axes, extents = divided.spread(whole.faces)
+    moment = np.linalg.norm(load.wrench(whole.centre)[3:])
+    if moment > min(floor, max(0.02 * np.linalg.norm(load.force) * extents[0], floor / 1000)):
+        for axis in axes[: 2 + (extents[2] > 0.3 * extents[1])]:
+            seat.dividers.append(skin.cut(seat.faces, axis, axis @ whole.centre))
+
+
+def load_tractions(divided: Divided, seat: Seat, load: Load) -> list[Traction]:
+    patches = list(divided.cells(seat).values())
+    if not divided.is_as_planned and seat.dividers:
+        patches = [divided.patch([face]) for patch in patches for face in patch.faces]
+    centres, areas = np.array([p.centre for p in patches]), np.array([p.area for p in patches])
+    return _labelled(
+        f"{load.name} load", patches, shares(centres, areas, load.wrench(load.point), load.point)
+    )
+
+
+def _labelled(name: str, patches: list[Patch], forces: Array) -> list[Traction]:
+    sizes = np.linalg.norm(forces, axis=1)
+    kept = np.flatnonzero(sizes > 1e-6 * sizes.max())
+    labels = [name] if len(kept) == 1 else [f"{name}, {n + 1} of {len(kept)}" for n in range(len(kept))]
+    return [Traction(label, patches[i], forces[i]) for label, i in zip(labels, kept, strict=True)]
+
+
+class Inertia:
+    """The inertia of angular acceleration, and whatever the solid's mass differs by from the body's.
+
+    CalculiX has body loads only for even acceleration and for steady spin. So the solid is divided into
+    cells, and each cell's inertia force is put on its own piece of the surface.
+    """
+
+    def __init__(self, skin: Skin, case: Case, matter: Matter, scale: float) -> None:
+        self._skin, self._case, self._matter = skin, case, matter
+        arm, spin = matter.centre - case.centre, case.spin
+        force = case.mass * (case.felt - np.cross(spin, np.cross(spin, arm)))
+        self.given = np.append(force, np.cross(arm, force) - np.cross(spin, matter.inertia @ spin))
+        self._wanted = case.body_wrench - self.given
+        self._seat = Seat(list(range(len(skin.faces))))
+        self._levels: list[Array] = []
+        if strength(self._wanted, skin.size) > SMALL * scale:
+            self._plan(scale)
+
+    def _plan(self, scale: float) -> None:
+        skin = self._skin
+        inertia = Matter.of(skin.solid, 1.0).inertia
+        self._axes = principal(np.trace(inertia) / 2 * np.eye(3) - inertia)[0].copy()
+        self._axes[2] = np.cross(*self._axes[:2])
+        along = np.vstack(skin.points) @ self._axes.T
+        lows, extents = along.min(axis=0), np.ptp(along, axis=0)
+        least = np.array([2, 1 + (abs(self._wanted[3:] @ self._axes[0]) > SMALL * scale * extents[1]), 1])
+        for slabs in range(_SLABS, 1, -1):
+            counts = np.maximum(np.round(slabs * extents / extents.max()), least).astype(int)
+            if counts.prod() <= _MOST_CELLS:
+                break
+        for axis, low, extent, count in zip(self._axes, lows, extents, counts, strict=True):
+            planes = [skin.cut(self._seat.faces, axis, low + extent * k / count) for k in range(1, count)]
+            self._seat.dividers += planes
+            self._levels.append(
+                np.array([low - extent, *(plane.level for plane in planes), low + 2 * extent])
+            )
+
+    def tractions(self, divided: Divided, pace: Callable[[], None]) -> list[Traction]:
+        if not self._levels:
+            return []
+        case, patches = self._case, list(divided.cells(self._seat).values())
+        centres = np.array([patch.centre for patch in patches])
+        masses, forces = np.zeros(len(patches)), np.zeros((len(patches), 3))
+        for index in np.ndindex(*(len(levels) - 1 for levels in self._levels)):
+            pace()
+            for piece in self._cell(index):
+                mass, centre = (
+                    self._matter.density * piece.Volume * MM**3,
+                    np.array(point_of(piece.CenterOfMass)),
+                )
+                nearest = np.linalg.norm(centres - centre, axis=1).argmin()
+                masses[nearest] += mass
+                forces[nearest] -= mass * np.cross(case.alpha, centre - case.centre)
+        rest = self._wanted - np.append(
+            forces.sum(axis=0), np.cross(centres - case.centre, forces).sum(axis=0)
+        )
+        weights = masses if masses.any() else np.array([patch.area for patch in patches])
+        return _labelled("Angular inertia", patches, forces + shares(centres, weights, rest, case.centre))
+
+    def _cell(self, index: tuple[int, ...]) -> list[Any]:
+        import Part
+
+        lows, highs = np.array([levels[i : i + 2] for levels, i in zip(self._levels, index, strict=True)]).T
+        frame = np.eye(4)
+        frame[:3] = np.column_stack([*self._axes, lows @ self._axes])
+        box = Part.makeBox(*(highs - lows) / MM)
+        box.Placement = placement_of(frame)
+        try:
+            return self._skin.solid.common(box).Solids
+        except shape_errors():
+            return []
+
+
+def support(solid: Any) -> dict[int, list[int]]:
+    """Six axes at a few vertices, by vertex, that just stop the solid moving. Empty if it has too few."""
+    from scipy.linalg import qr
+
+    points = np.array([point_of(vertex.Point) for vertex in solid.Vertexes]).reshape(-1, 3)
+    if len(points) < 3:
+        return {}
+    arms = (points - points.mean(axis=0)) / (solid.BoundBox.DiagonalLength * MM)
+    rows = np.array([np.append(axis, np.cross(arm, axis)) for arm in arms for axis in np.eye(3)])
+    chosen = qr(rows.T, pivoting=True)[2][:6]
+    if np.linalg.cond(rows[chosen]) > 1e4:
+        return {}
+    held: dict[int, list[int]] = {}
+    for row in sorted(chosen.tolist()):
+        held.setdefault(row // 3, []).append(row % 3)
+    return held

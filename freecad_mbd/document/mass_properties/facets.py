@@ -1,0 +1,96 @@
+"""The surface of a solid as triangles, and how far the true surface bulges beyond them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...model.parameters import ZERO
+from ..internal_units import MM, vector_of
+from ..picks.picked_geometry import shape_errors
+from ..session import quiet
+from .volume_moments import Triangles, facet_normals
+
+# The angle between neighbouring facets, in rad, and their sag as a share of the solid's size.
+COARSE, FINE = (0.9, 4e-3), (0.25, 5e-4)
+# The mesher is slow on a face with more holes. It is quick if each is a face of its own.
+_MANY_HOLES = 20
+
+
+def triangles_of(mesh: Any) -> Triangles:
+    points, facets = mesh.Topology
+    corners = MM * np.array([(point.x, point.y, point.z) for point in points]).reshape(-1, 3)
+    return corners[np.array(facets, dtype=int).reshape(-1, 3)]
+
+
+class Facets:
+    """The triangles of a flat face may overlap: those that face inwards are its holes."""
+
+    def __init__(self, solid: Any, fineness: tuple[float, float] = COARSE) -> None:
+        import MeshPart
+        import Part
+
+        # A copy, since meshing would replace the triangles that the 3D view shows.
+        patches = [patch for face in solid.copy(False).Faces for patch in _patches(face)]
+        self._faces = [face for face, _ in patches]
+        with quiet():
+            mesh = MeshPart.meshFromShape(
+                Shape=Part.makeCompound(self._faces),
+                AngularDeflection=fineness[0],
+                LinearDeflection=fineness[1] * solid.BoundBox.DiagonalLength,
+                Segments=True,
+            )
+        self.triangles = triangles_of(mesh)
+        self._segments = [mesh.getSegment(index) for index in range(mesh.countSegments())]
+        for (_, outwards), segment in zip(patches, self._segments, strict=False):
+            if outwards is not None and facet_normals(self.triangles[segment]).sum(0) @ [*outwards] < 0:
+                self.triangles[segment] = self.triangles[segment, ::-1]
+
+    @cached_property
+    def is_closed(self) -> bool:
+        """It is not, where a face could not be meshed."""
+        normals = facet_normals(self.triangles)
+        return bool(np.linalg.norm(normals.sum(0)) < 1e-4 * np.linalg.norm(normals, axis=1).sum())
+
+    def sags(self) -> Any:
+        """For `mesh_moments`: an edge's sag is an eighth of its chord times the turn of the normal."""
+        normals = np.zeros_like(self.triangles)
+        for face, segment in zip(self._faces, self._segments, strict=False):
+            if segment and (surface := face.Surface).TypeId != "Part::GeomPlane":
+                normals[segment] = _normals_at(self.triangles[segment], surface, face.getUVNodes())
+        flat = facet_normals(self.triangles)[:, None]
+        flat /= np.linalg.norm(flat, axis=2, keepdims=True) + 1e-300
+        leaning = (normals * flat).sum(2, keepdims=True)
+        normals = np.where(abs(leaning) > 0.5, normals * np.sign(leaning), flat)
+        turns, chords = (np.roll(vectors, -1, 1) - vectors for vectors in (normals, self.triangles))
+        return (turns * chords).sum(2) / 8
+
+
+def _patches(face: Any) -> list[tuple[Any, Any]]:
+    """The faces to mesh in its place, each with the way that it must look unless that is its own."""
+    import Part
+
+    if face.countElement("Wire") <= _MANY_HOLES or (plane := face.findPlane()) is None:
+        return [(face, None)]
+    normal, outline = face.normalAt(*face.ParameterRange[::2]), face.OuterWire
+    return [(Part.Face(plane, wire), normal if wire.isSame(outline) else -normal) for wire in face.Wires]
+
+
+def _normals_at(corners: Triangles, surface: Any, parameters: list[tuple[float, float]]) -> Any:
+    """The mesh does not say which of a face's nodes a corner is, so the nearest is taken."""
+    found = ((surface.value(u, v), _normal(surface, u, v)) for u, v in parameters)
+    table = np.array([(p.x, p.y, p.z, n.x, n.y, n.z) for p, n in found])
+    nodes, wanted = MM * table[:, :3] - corners[0, 0], corners.reshape(-1, 3) - corners[0, 0]
+    squares = (nodes**2).sum(1) / 2
+    batches = (wanted[first : first + 256] for first in range(0, len(wanted), 256))
+    nearest = np.concatenate([(squares - batch @ nodes.T).argmin(1) for batch in batches])
+    return table[nearest, 3:].reshape(corners.shape)
+
+
+def _normal(surface: Any, u: float, v: float) -> Any:
+    try:
+        return surface.normal(u, v)
+    except shape_errors():  # at a pole
+        return vector_of(ZERO)

@@ -1,0 +1,177 @@
+"""The volume that lumps have in common.
+
+FreeCAD's booleans are slow, and at times give nothing for solids that overlap, or a whole solid for one
+that only touches. So points are sampled in the meshes first. A boolean then gives the exact figure for an
+overlap that is large enough to need it, and is believed only if it agrees with the sample.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...assembly.description import Frame
+from ..picks.picked_geometry import shape_errors
+from .volume_moments import Moments, Triangles, disagreement, point_moments, transformed
+from .volumes import Lump, moved_shape
+
+_DEPTHS = 48  # points on each ray
+_FEWEST_RAYS, _MOST_RAYS = 96, 4096
+_BATCH = 256  # triangles
+# A sample is good to a few per cent, which serves for an overlap below this share of the part.
+_SMALL = 2e-3
+# Where curved faces only touch, their meshes can share this much of the box round them.
+_FACETING = 0.03
+_SLIVER = 1e-5  # a smaller share of a lump is no overlap; meshes are in single precision
+# Steps that spread points most evenly over a cube: the inverse powers of the root of x^4 = x + 1.
+_STEPS = 1.2207440846057596 ** -np.arange(1.0, 4.0)
+
+
+class Placed:
+    """A lump in the axes of its part."""
+
+    def __init__(self, lump: Lump, frame: Frame) -> None:
+        self.lump, self.frame = lump, frame
+        self.moments = transformed(lump.moments, frame)
+        self.volume = float(self.moments[3, 3])
+        self._key = lump, (frame.round(12) + 0.0).tobytes()
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Placed) and self._key == other._key
+
+    def _carried(self, points: Any) -> Any:
+        return points @ self.frame[:3, :3].T + self.frame[:3, 3]
+
+    @cached_property
+    def box(self) -> Any:
+        corners = self._carried(np.array(list(itertools.product(*self.lump.box.T))))
+        return np.array([corners.min(0), corners.max(0)])
+
+    @cached_property
+    def mesh(self) -> tuple[Triangles, Any, Any]:
+        """Its triangles, and their lowest and highest corners."""
+        triangles = self._carried(self.lump.triangles)
+        return triangles, triangles.min(1), triangles.max(1)
+
+    @property
+    def solid(self) -> Any:
+        solid = moved_shape(self.lump.solid, self.frame).copy().Solids[0]
+        return solid.reversed() if solid.Volume < 0 else solid
+
+
+class Sample:
+    """Points on parallel rays, spread evenly over a box."""
+
+    def __init__(self, box: Any, rays: int) -> None:
+        self._box, self._axes = box, np.argsort(box[0] - box[1], kind="stable")  # rays take the short way
+        self._starts = (0.5 + np.arange(1, rays + 1)[:, None] * _STEPS) % 1
+        self.cell = float(np.prod(box[1] - box[0])) / (rays * _DEPTHS)
+
+    def inside(self, placed: Placed) -> Any:
+        """For each ray and depth, whether the surface winds round that point."""
+        (low, high), (triangles, lows, highs), (a, b, c) = self._box, placed.mesh, self._axes
+        near = (highs[:, a] > low[a]) & (lows[:, a] < high[a]) & (highs[:, b] > low[b])
+        near &= (lows[:, b] < high[b]) & (lows[:, c] < high[c])
+        triangles = ((triangles[near] - low) / (high - low))[:, :, self._axes]
+        steps, (xs, ys, phases) = np.zeros((len(self._starts), _DEPTHS + 1), int), self._starts.T
+        for first in range(0, len(triangles), _BATCH):
+            x, y, z = triangles[first : first + _BATCH].T
+            rays = np.flatnonzero((xs > x.min()) & (xs < x.max()) & (ys > y.min()) & (ys < y.max()))
+            (x1, y1), (x2, y2) = ((x[order], y[order]) for order in ([1, 2, 0], [2, 0, 1]))
+            # Twice the area between a ray and the edge opposite each corner.
+            places = np.stack([xs[rays], ys[rays], np.ones(len(rays))], 1)
+            areas = places @ np.stack([y1 - y2, x2 - x1, x1 * y2 - x2 * y1], 1)
+            hit, facet = np.nonzero((areas > 0).all(0) | (areas < 0).all(0))
+            weights = areas[:, hit, facet]
+            depth = (weights * z[:, facet]).sum(0) / weights.sum(0)
+            passed = np.ceil(depth * _DEPTHS - phases[rays[hit]]).clip(0, _DEPTHS).astype(int)
+            np.add.at(steps, (rays[hit], passed), np.where(weights[0] > 0, 1, -1))
+        return steps.cumsum(1)[:, :-1] != 0
+
+    def moments(self, chosen: Any) -> Moments:
+        ray, depth = np.nonzero(chosen)
+        shares = np.empty((len(ray), 3))
+        shares[:, self._axes] = np.c_[self._starts[ray, :2], (depth + self._starts[ray, 2]) / _DEPTHS]
+        return point_moments(self._box[0] + shares * (self._box[1] - self._box[0]), self.cell)
+
+
+def common_boxes(box: Any, boxes: Any) -> Any:
+    """Each is empty, with its corners together, where there is nothing in common."""
+    lows = np.maximum(box[0], boxes[:, 0])
+    return np.stack([lows, np.maximum(lows, np.minimum(box[1], boxes[:, 1]))], 1)
+
+
+def hull(boxes: Any) -> Any:
+    return np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)])
+
+
+def shared_moments(lumps: Sequence[Placed]) -> list[list[tuple[int, Moments]]]:
+    """For each lump, the larger ones that it reaches into, and what it shares with each.
+
+    Where several hold a point, it is listed with the smallest of them.
+    """
+    shared: list[list[tuple[int, Moments]]] = [[] for _ in lumps]
+    if len(lumps) > 1:
+        order = sorted(range(len(lumps)), key=lambda index: -float(f"{lumps[index].volume:.9g}"))
+        boxes = np.array([lumps[index].box for index in order])
+        small = _SMALL * sum(lump.volume for lump in lumps)
+        for rank, index in enumerate(order):
+            room = np.ptp(common_boxes(boxes[rank], boxes[:rank]), axis=1).prod(1)
+            if near := [order[i] for i in np.flatnonzero(room > _SLIVER * lumps[index].volume)[::-1]]:
+                found = _shared(lumps[index], tuple(lumps[host] for host in near), small)
+                shared[index] = [(near[i], moments) for i, moments in found]
+    return shared
+
+
+@lru_cache(maxsize=4096)
+def _shared(guest: Placed, hosts: tuple[Placed, ...], small: float) -> list[tuple[int, Moments]]:
+    if disagreement(hosts[0].moments, guest.moments) < 1e-9:  # a duplicate
+        return [(0, guest.moments)]
+    box = hull(common_boxes(guest.box, np.array([host.box for host in hosts])))
+    room = float(np.ptp(box, axis=0).prod())
+    rays = int(np.clip(2 * room / small, _FEWEST_RAYS, _MOST_RAYS))  # so that none stands for much
+    sampled = _sampled(guest, hosts, box, rays)
+    volume = sum(moments[3, 3] for _, moments in sampled)
+    doubt = (
+        0.0
+        if all(hosts[i].lump.is_faceted and guest.lump.is_faceted for i, _ in sampled)
+        else _FACETING * room
+    )
+    is_small = volume < small and (doubt or not sampled or guest.volume < 10 * small)
+    if is_small or sampled[0][1] is guest.moments:
+        return sampled if volume > min(doubt, guest.volume / 2) else []
+    if guest.lump.solid is not None and all(hosts[i].lump.solid is not None for i, _ in sampled):
+        with suppress(*shape_errors()):
+            exact = list(_cut(guest, {i: hosts[i] for i, _ in sampled}))
+            allowed = 0.1 * volume + small / 2 + min(doubt, guest.volume / 2)
+            if abs(sum(moments[3, 3] for _, moments in exact) - volume) < allowed:
+                return exact
+    return _sampled(guest, hosts, box, _MOST_RAYS)
+
+
+def _sampled(guest: Placed, hosts: Sequence[Placed], box: Any, rays: int) -> list[tuple[int, Moments]]:
+    sample, found = Sample(box, rays), []
+    own = rest = sample.inside(guest)
+    for index, host in enumerate(hosts):
+        if (taken := rest & sample.inside(host)).any():
+            is_buried = (taken == own).all() and np.allclose(box, guest.box, rtol=0, atol=1e-9)
+            found.append((index, guest.moments if is_buried else sample.moments(taken)))
+            rest = rest & ~taken
+    return found
+
+
+def _cut(guest: Placed, hosts: dict[int, Placed]) -> Iterator[tuple[int, Moments]]:
+    rest, before = guest.solid, guest.moments
+    for index, host in hosts.items():
+        rest = rest.cut(host.solid) if rest.Solids else rest
+        after = sum((Lump(solid).moments for solid in rest.Solids), np.zeros((4, 4)))
+        yield index, before - after
+        before = after

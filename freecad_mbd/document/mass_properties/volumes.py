@@ -1,0 +1,237 @@
+"""The closed volumes in a shape or a mesh, in its own axes. Each shape is measured once."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...assembly.description import Frame
+from .. import object_tree
+from ..internal_units import MM, millimetres
+from ..picks.picked_geometry import local_shape, shape_errors
+from ..session import import_freecad
+from .facets import FINE, Facets, triangles_of
+from .volume_moments import Moments, Triangles, disagreement, mesh_moments, solid_moments
+
+_ANALYTIC = {f"Part::Geom{name}" for name in ("Plane", "Cylinder", "Cone", "Sphere", "Toroid")}
+# FreeCAD integrates spline faces to a few per cent, so a smaller share of them cannot spoil the whole.
+_FEW_SPLINES = 0.02
+_MANY_FACES = 200  # a spline solid with more is measured by its mesh alone
+_AGREEMENT = 3e-4  # a mesh is good to about this
+_SEWING = 1e-5  # the widest gap between faces that is closed, as a share of the shape's size
+
+
+class Lump:
+    """A solid, or else the triangles of a closed mesh."""
+
+    def __init__(self, solid: Any = None, triangles: Triangles | None = None) -> None:
+        self.solid = solid
+        if triangles is not None:
+            self.triangles = triangles
+        self.moments = mesh_moments(self.triangles) if solid is None else self._checked_moments()
+
+    @cached_property
+    def _facets(self) -> Facets:
+        return Facets(self.solid)
+
+    @cached_property
+    def triangles(self) -> Triangles:
+        return self._facets.triangles
+
+    @cached_property
+    def is_faceted(self) -> bool:
+        """Whether its triangles are its true surface."""
+        return self.solid is None or all(
+            face.Surface.TypeId == "Part::GeomPlane" for face in self.solid.Faces
+        )
+
+    @cached_property
+    def box(self) -> Any:
+        """Its lowest and its highest corner, m."""
+        if self.solid is None:
+            return np.array([self.triangles.min((0, 1)), self.triangles.max((0, 1))])
+        return box_of(self.solid)
+
+    def _checked_moments(self) -> Moments:
+        """FreeCAD's, unless the solid has spline faces and its mesh says otherwise."""
+        if _spline_share(self.solid) < _FEW_SPLINES or not self._facets.is_closed:
+            return solid_moments(self.solid)
+        meshed = mesh_moments(self.triangles, self._facets.sags())
+        if self.solid.countElement("Face") > _MANY_FACES or not meshed[3, 3]:
+            return meshed
+        try:
+            integrated = solid_moments(self.solid)
+        except ValueError:
+            return meshed
+        if disagreement(integrated, meshed) > _AGREEMENT and (fine := Facets(self.solid, FINE)).is_closed:
+            meshed = mesh_moments(fine.triangles, fine.sags())
+        return meshed if disagreement(integrated, meshed) > _AGREEMENT else integrated
+
+
+def moved_shape(shape: Any, frame: Frame) -> Any:
+    """Carried by a transform that may scale or mirror."""
+    matrix = np.array(frame)
+    matrix[:3, 3] = [millimetres(value) for value in frame[:3, 3]]
+    return shape.transformed(import_freecad().Matrix(*matrix.ravel().tolist()), False, True)
+
+
+def _spline_share(solid: Any) -> float:
+    """Of its surface, roughly; true areas take as long as the moments."""
+    faces = solid.Faces
+    is_spline = [face.Surface.TypeId not in _ANALYTIC for face in faces]
+    if all(is_spline) or not any(is_spline):
+        return float(any(is_spline))
+    boxes = [face.BoundBox for face in faces]
+    areas = [math.prod(sorted((box.XLength, box.YLength, box.ZLength))[1:]) for box in boxes]
+    return float(np.average(is_spline, weights=areas))
+
+
+@dataclass
+class Contents:
+    lumps: list[Lump] = field(default_factory=list)
+    is_unsound: bool = False  # an open mesh or a faulty solid is left out
+    is_mended: bool = False  # a solid was closed with a flat face
+    has_open_shell: bool = False
+
+
+# (document, object) -> the shape or the triangles as they were measured, and what they held.
+_measured: dict[tuple[str, str], tuple[Any, Contents]] = {}
+
+
+def forget_closed_documents() -> None:
+    documents = import_freecad().listDocuments()
+    for key in [key for key in _measured if key[0] not in documents]:
+        del _measured[key]
+
+
+def contents_of(obj: Any) -> Contents:
+    if object_tree.is_a(obj, "Mesh::Feature"):
+        return _mesh_contents(obj.Mesh)
+    if not object_tree.is_a(obj, "Part::Feature") or (shape := local_shape(obj)).isNull():
+        return Contents()
+    key = obj.Document.Name, obj.Name
+    if key not in _measured or not _measured[key][0].isPartner(shape):
+        _measured[key] = shape, _shape_contents(shape)
+    return _measured[key][1]
+
+
+def _mesh_contents(mesh: Any) -> Contents:
+    if not mesh.CountFacets or not mesh.isSolid():
+        return Contents(is_unsound=mesh.CountFacets > 0)
+    mesh = mesh.copy()
+    mesh.Placement = import_freecad().Placement()
+    if mesh.hasNonUniformOrientedFacets():
+        mesh.harmonizeNormals()
+    shells = [triangles_of(component) for component in mesh.getSeparateComponents()]
+    boxes = [np.array([shell.min((0, 1)), shell.max((0, 1))]) for shell in shells]
+    groups = _with_cavities(shells, boxes, lambda shell: np.linalg.det(shell - shell[0, 0]).sum())
+    lumps = (Lump(triangles=np.concatenate(group)) for group in groups)
+    return Contents([lump for lump in lumps if lump.moments[3, 3] > 0])
+
+
+def _shape_contents(shape: Any) -> Contents:
+    contents, solids = Contents(), shape.Solids
+    try:
+        shells = _loose_shells(shape)
+        solids += _enclosed([shell for shell in shells if shell.isClosed()])
+        contents.has_open_shell = not all(shell.isClosed() for shell in shells)
+    except shape_errors():
+        contents.is_unsound = True
+    for solid in solids:
+        try:
+            if not all(shell.isClosed() for shell in solid.Shells):
+                solid, is_capped = _closed(solid)
+                contents.is_mended |= is_capped
+            if (lump := Lump(solid)).moments[3, 3] > 0:
+                contents.lumps.append(lump)
+        except shape_errors():
+            contents.is_unsound = True
+    return contents
+
+
+def solids_in(shape: Any) -> list[Any]:
+    """Its solids, and those that its other surfaces enclose."""
+    return shape.Solids + _enclosed([shell for shell in _loose_shells(shape) if shell.isClosed()])
+
+
+def _loose_shells(shape: Any) -> list[Any]:
+    return _sewn([leaf for leaf in _leaves(shape) if leaf.ShapeType in ("Shell", "Face")])
+
+
+def _leaves(shape: Any) -> Iterator[Any]:
+    if shape.ShapeType in ("Compound", "CompSolid"):
+        for child in shape.childShapes():
+            yield from _leaves(child)
+    else:
+        yield shape
+
+
+def _sewn(surfaces: list[Any]) -> list[Any]:
+    """The shells that some shells and faces make, joined where their edges meet."""
+    import Part
+
+    surfaces = [shape.copy() for shape in surfaces]  # a compound leaves a mark on what it holds
+    closed = [shape for shape in surfaces if shape.ShapeType == "Shell" and shape.isClosed()]
+    loose = Part.makeCompound([shape for shape in surfaces if shape not in closed])
+    if not loose.Faces:
+        return closed
+    loose.sewShape(_SEWING * loose.BoundBox.DiagonalLength)
+    # A face that is closed by itself, as a ball is, is in no shell.
+    alone = [Part.Shell([leaf]) for leaf in _leaves(loose) if leaf.ShapeType == "Face"]
+    return closed + loose.Shells + [shell for shell in alone if shell.isClosed()]
+
+
+def box_of(shape: Any) -> Any:
+    box = shape.BoundBox
+    return MM * np.array([(box.XMin, box.YMin, box.ZMin), (box.XMax, box.YMax, box.ZMax)])
+
+
+def _with_cavities(shells: list[Any], boxes: list[Any], volume: Callable[[Any], float]) -> list[list[Any]]:
+    """Each outer shell, followed by those within it that face the other way."""
+    groups: dict[int, list[Any]] = {}
+    lows, highs = np.reshape(boxes, (-1, 2, 3)).transpose(1, 0, 2)
+    sizes = (highs - lows).sum(1)
+    for index in np.argsort(-sizes, kind="stable").tolist():
+        around = np.flatnonzero((lows < lows[index]).all(1) & (highs > highs[index]).all(1)).tolist()
+        hosts = (i for i in around if i in groups and volume(shells[i]) * volume(shells[index]) < 0)
+        groups.setdefault(min(hosts, key=sizes.__getitem__, default=index), []).append(shells[index])
+    return list(groups.values())
+
+
+def _enclosed(shells: list[Any]) -> list[Any]:
+    """The solids in closed shells."""
+    import Part
+
+    groups = _with_cavities(shells, list(map(box_of, shells)), lambda shell: shell.Volume)
+    return [Part.Solid(Part.makeCompound(group)) for group in groups]
+
+
+def _closed(solid: Any) -> tuple[Any, bool]:
+    """An open solid sewn up, and whether that took a further face. Only a flat one can be inferred."""
+    import Part
+
+    shells = _sewn(solid.Shells)
+    rims = [edge for shell in shells if not shell.isClosed() for edge in _free_edges(shell)]
+    if rims:
+        if Part.makeCompound(rims).findPlane() is None:
+            raise ValueError("the solid has a gap that is not flat")
+        cap = Part.makeFace([Part.Wire(run) for run in Part.sortEdges(rims)], "Part::FaceMakerBullseye")
+        shells = _sewn([*shells, *cap.Faces])
+    if not all(shell.isClosed() for shell in shells):
+        raise ValueError("the solid cannot be closed")
+    (whole,) = _enclosed(shells)
+    if abs(whole.Volume) < 1e-9 * whole.BoundBox.DiagonalLength**3:
+        raise ValueError("the solid is flat")
+    return whole, bool(rims)
+
+
+def _free_edges(shell: Any) -> list[Any]:
+    import Part
+
+    found = ((edge, shell.ancestorsOfType(edge, Part.Face)) for edge in shell.Edges if not edge.Degenerated)
+    return [edge for edge, faces in found if len(faces) == 1 and not edge.isSeam(faces[0])]

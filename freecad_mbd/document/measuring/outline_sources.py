@@ -1,0 +1,318 @@
+"""What a pick offers for an outline: solids with some of their faces, or bare curves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...assembly.description import Frame
+from ...errors import InputError, quoted
+from ...model.curves import Arc
+from ...model.parameters import ZERO, Vec
+from ...model.vectors import Z
+from .. import object_tree
+from ..mass_properties.matter import pieces_of
+from ..mass_properties.volumes import solids_in
+from ..parts import Member, Pick
+from ..picks.picked_geometry import frame_at, local_shape, shape_errors
+from .edge_chains import Chain, Stroke, carried, chained
+from .edge_conversion import strokes_of
+from .section_polygons import CLOSE, Loop
+from .sections import PARALLEL, THIN, Facet, Solid
+from .shape_recognition import placed
+
+
+class _Feature:
+    """A feature's shape as it is now, stretched by a link, and what has been measured of it."""
+
+    def __init__(self, obj: Any, stretch: Frame) -> None:
+        self.shape = local_shape(obj)
+        self._obj, self._stretch = obj, stretch
+        self._key = obj.FullName, (stretch.round(12) + 0.0).tobytes()
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Feature) and self._key == other._key and self.shape.isPartner(other.shape)
+
+    @cached_property
+    def stretched(self) -> Any:
+        return self.shape if np.array_equal(self._stretch, np.eye(4)) else placed(self._obj, self._stretch)
+
+    @cached_property
+    def solids(self) -> list[Solid]:
+        """Closed shells are solids too."""
+        return [Solid(solid) for solid in solids_in(self.stretched)]
+
+
+@lru_cache(maxsize=32)
+def _remembered(feature: _Feature) -> _Feature:
+    """It holds on to the shape, so a new one can never be taken for it."""
+    feature.solids  # noqa: B018  (while the object still has this shape)
+    return feature
+
+
+def _feature(obj: Any, frame: Frame) -> tuple[_Feature, Frame]:
+    """A feature whose own axes are at a frame that may scale or mirror, and the rigid rest of that frame."""
+    rigid = object_tree.rigid(frame)
+    stretch = np.eye(4) if rigid is frame else np.linalg.solve(rigid, frame)
+    stretch[:3, 3] = 0
+    return _remembered(_Feature(obj, stretch)), rigid
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A solid in the world, and the faces of it that were picked, if any."""
+
+    solid: Solid
+    frame: Frame
+    picked: frozenset[int] = frozenset()
+
+    def local(self, direction: Any) -> Any:
+        return self.frame[:3, :3].T @ direction
+
+    def _lift(self, normal: Vec) -> tuple[float, Any]:
+        """The world's height of the stack's zero, taken at the solid, since that may lean a little."""
+        stack = self.solid.stack(self.local(normal))
+        middle = 1e-3 * np.array(tuple(self.solid.shape.BoundBox.Center))
+        return float(carried(middle, self.frame) @ normal - middle @ stack.direction), stack
+
+    def facets(self, normal: Vec, only_picked: bool = False) -> list[Facet]:
+        """With heights in the world."""
+        lift, stack = self._lift(normal)
+        chosen = stack.walls_from(self.picked) if only_picked and self.picked else range(len(stack.facets))
+        return [
+            Facet(
+                f.kind, f.low + lift, f.high + lift, f.looks, None if f.equator is None else f.equator + lift
+            )
+            for f in map(stack.facets.__getitem__, chosen)
+        ]
+
+    def loops(self, normal: Vec, height: float, number: int) -> list[Loop]:
+        lift, stack = self._lift(normal)
+        walls = stack.walls_from(self.picked)
+        return [
+            Loop(chain, self.frame, normal, number)
+            for chain in stack.section(height - lift)
+            if not self.picked or any(stroke.face in walls for stroke in chain)
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One side of a contact or a pair. It has `blocks`, or `wires`, or is a mere `tip`."""
+
+    body: str
+    title: str  # for messages
+    blocks: list[Block] = field(default_factory=list)
+    wires: list[tuple[Chain, Frame]] = field(default_factory=list)
+    owner: list[Block] = field(default_factory=list)  # the solids of the part that the wires are in
+    tip: Vec | None = None
+
+    @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        solids = tuple(
+            (block.solid, block.picked, block.frame.tobytes()) for block in (*self.blocks, *self.owner)
+        )
+        edges = tuple((stroke.edge, frame.tobytes()) for chain, frame in self.wires for stroke in chain)
+        return self.title, solids, edges, self.tip
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Source) and self._identity == other._identity
+
+    @cached_property
+    def points(self) -> Any:
+        """Along its wires, in the world."""
+        if self.tip:
+            return np.array([self.tip] * 2)
+        return np.vstack([carried(s.points, frame) for chain, frame in self.wires for s in chain])
+
+    @cached_property
+    def axes(self) -> list[Any]:
+        """The normals that its outline may have, the likeliest first. A straight wire has none of its own."""
+        if self.blocks:
+            return [block.frame[:3, :3] @ axis for block in self.blocks for axis in block.solid.axes[:6]]
+        _, spreads, ways = np.linalg.svd(np.vstack([self.points - self.points[0]] * 2), full_matrices=False)
+        if spreads[2] > PARALLEL * spreads[0]:
+            raise InputError(
+                f"{self.title} does not lie in one plane. Pick a flat curve, or have a point follow this one "
+                "with the joint Point on Curve."
+            )
+        return [ways[2]] if spreads[1] > PARALLEL * spreads[0] else []
+
+    def agreement(self, normal: Any) -> float:
+        """How much of it is prismatic along a direction, from 0 to 1."""
+        if self.blocks:
+            return float(np.mean([b.solid.prismatic_share(b.local(normal)) for b in self.blocks]))
+        size = np.ptp(self.points, axis=0).max()
+        return float(np.ptp(self.points @ normal) < THIN + PARALLEL * size)
+
+    def facets(self, normal: Vec, only_picked: bool = False) -> list[Facet]:
+        return [facet for block in self.blocks for facet in block.facets(normal, only_picked)]
+
+    def loops(self, normal: Vec, height: float) -> list[Loop]:
+        if self.tip:
+            return [Loop([_speck()], frame_at(self.tip, normal), normal)]
+        if self.wires:
+            return [Loop(chain, frame, normal) for chain, frame in self.wires]
+        return [loop for n, block in enumerate(self.blocks) for loop in block.loops(normal, height, n)]
+
+
+def _speck() -> Stroke:
+    """A circle that is too small to matter, to stand for a point."""
+    angles = np.linspace(0, 2 * np.pi, 9)
+    points = CLOSE * np.c_[np.cos(angles), np.sin(angles), 0 * angles]
+    return Stroke(Arc(centre=ZERO, axis=Z, start=points[0]), points)
+
+
+def source_of(picks: list[Pick], move: Frame) -> Source:
+    """`picks` are on one part, and `move` takes that from where it is drawn to where it is wanted."""
+    first = picks[0]
+    elements = ", ".join(pick.element for pick in picks if pick.element)
+    title = f"{elements} of '{first.name}'" if elements else f"'{first.obj.Label}'"
+    blocks, strokes = [], []
+    try:
+        for pick in picks:
+            _require_exact(pick)
+            for feature, frame, element in _features(pick, move):
+                if found := _blocks(feature, frame, element):
+                    blocks += found
+                else:
+                    strokes.append((strokes_of(_wire_at(feature.stretched, element, len(picks))), frame))
+    except shape_errors() as error:
+        raise InputError(
+            f"The geometry of {title} cannot be read ({error}). Check and mend its shape."
+        ) from None
+    if blocks:
+        return Source(first.name, title, _merged(blocks))
+    if wires := _wires(strokes):
+        return Source(first.name, title, wires=wires, owner=_owner(first.member, move))
+    raise InputError(f"{title} has no outline. Pick a solid part, a face or an edge of one, or a sketch.")
+
+
+def _require_exact(pick: Pick) -> None:
+    pieces = pieces_of(pick.obj, pick.frame) if pick.geometry.kind == "object" else []
+    if meshes := [piece.Label for piece, _ in pieces if object_tree.is_a(piece, "Mesh::Feature")]:
+        raise InputError(
+            f"The mesh {quoted(meshes)} in '{pick.name}' has no outline. Make it a solid, or pick the "
+            "faces or the sketch that should touch."
+        )
+
+
+def _wire_at(whole: Any, element: Any, count: int) -> Any:
+    """A click on a sketch gives one edge, which stands for its wire unless others were picked too."""
+    if element is None:
+        return whole
+    if element.ShapeType != "Edge" or count > 1:
+        return element
+    return next((wire for wire in whole.Wires if any(map(element.isSame, wire.Edges))), element)
+
+
+def wires_of(picks: list[Pick], move: Frame) -> list[tuple[Chain, Frame]]:
+    """The picked edges as they run in space. One edge of a solid goes on through those tangent to it."""
+    strokes = []
+    for pick in picks:
+        for feature, frame, element in _features(pick, move):
+            if element is None and feature.solids:
+                return []
+            shape = feature.stretched if element is None else element
+            if shape.ShapeType == "Edge" and len(picks) == 1:
+                shape = _smooth_run(feature.stretched, shape)
+            strokes.append((strokes_of(shape), frame))
+    return _wires(strokes)
+
+
+def _smooth_run(whole: Any, edge: Any) -> Any:
+    import Part
+
+    def leaving(one: Any, vertex: Any) -> Any:
+        is_first = (one.valueAt(one.FirstParameter) - vertex.Point).Length < 1e-3
+        return one.tangentAt(one.FirstParameter) if is_first else -one.tangentAt(one.LastParameter)
+
+    run = [edge]
+    for last in run:
+        for vertex in last.Vertexes:
+            onward = [
+                other
+                for other in whole.ancestorsOfType(vertex, Part.Edge)
+                if not (other.Degenerated or other.isSame(last))
+                and (leaving(other, vertex) + leaving(last, vertex)).Length < 1e-3
+            ]
+            if len(onward) == 1 and not any(map(onward[0].isSame, run)):
+                run.append(onward[0])
+    return Part.makeCompound(run)
+
+
+def _features(pick: Pick, move: Frame) -> list[tuple[_Feature, Frame, Any]]:
+    """The features of a pick, their places, and the picked element, if there is one."""
+    if pick.geometry.kind != "object":
+        obj, place = pick.holder
+        if object_tree.is_datum(obj):
+            return []
+        feature, frame = _feature(obj, move @ place)
+        return [(feature, frame, feature.stretched.getElement(pick.element))]
+    return [(*found, None) for found in _pieces(pick.obj, move @ pick.frame)]
+
+
+def _pieces(obj: Any, frame: Frame) -> list[tuple[_Feature, Frame]]:
+    return [
+        _feature(piece, inner)
+        for piece, inner in pieces_of(obj, frame)
+        if object_tree.is_a(piece, "Part::Feature")
+        and not object_tree.is_datum(piece)
+        and not piece.Shape.isNull()
+    ]
+
+
+def shapes_of(pick: Pick) -> tuple[Any, ...]:
+    """A key that changes with the picked shapes and their places in their part, but not with its pose."""
+    inner = np.linalg.solve(pick.member.frame, pick.frame) if pick.member else pick.frame
+    return tuple((feature, (frame.round(9) + 0.0).tobytes()) for feature, frame in _pieces(pick.obj, inner))
+
+
+def _owner(member: Member | None, move: Frame) -> list[Block]:
+    pieces = _pieces(member.obj, move @ member.frame) if member else []
+    return [Block(solid, frame) for feature, frame in pieces for solid in feature.solids]
+
+
+def _blocks(feature: _Feature, frame: Frame, element: Any) -> list[Block]:
+    if element is None:
+        return [Block(solid, frame) for solid in feature.solids]
+    holders = (
+        solid
+        for solid in feature.solids
+        if any(map(element.isSame, getattr(solid.shape, _LISTS[element.ShapeType])))
+    )
+    return [Block(solid, frame, frozenset(solid.faces_at(element))) for solid in holders]
+
+
+_LISTS = {"Face": "Faces", "Edge": "Edges", "Vertex": "Vertexes"}
+
+
+def _merged(blocks: list[Block]) -> list[Block]:
+    """One block for each solid, with all the faces that were picked of it."""
+    found: dict[Any, Block] = {}
+    for block in blocks:
+        key = block.solid, block.frame.tobytes()
+        old = found.get(key, block)
+        found[key] = Block(
+            block.solid, block.frame, old.picked and block.picked and old.picked | block.picked
+        )
+    return list(found.values())
+
+
+def _wires(strokes: list[tuple[Any, Frame]]) -> list[tuple[Chain, Frame]]:
+    """The chains of the strokes that share a frame."""
+    frames = {frame.tobytes(): frame for _, frame in strokes}
+    return [
+        (chain, frame)
+        for key, frame in frames.items()
+        for chain in chained([s for some, at in strokes if at.tobytes() == key for s in some], False)
+    ]

@@ -1,0 +1,193 @@
+"""Chooses the contact that two picks stand for, and takes its sizes from their geometry."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...errors import InputError
+from ...model.parameters import ZERO
+from ...model.vectors import across, cross, dot, minus, norm, plus
+from .. import object_tree
+from ..parts import BrokenReference, Structure
+from .shape_recognition import (
+    TOUCH,
+    Simple,
+    are_parallel,
+    area,
+    from_frame,
+    outline,
+    placed,
+    recognise,
+    recognise_solid,
+    solids_of,
+)
+from .slots import slot_round
+
+# The later of two kinds is the surface, unless one of them is hollow.
+_ORDER = ("point", "box", "circle", "sphere", "cylinder", "plane")
+_WHAT_TO_PICK = (
+    "Pick a vertex, a circular edge, a flat, cylindrical or spherical face, "
+    "or a whole part that is a box, a cylinder or a sphere. "
+    "For cams and other outlines, use a profile contact."
+)
+_WHAT_MEETS = (
+    "A plane meets any shape that is not hollow; a sphere meets a point or a sphere; and a cylinder meets "
+    "a point, a sphere, or a circle or cylinder that is parallel to it."
+)
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two picks."""
+
+    body: str
+    title: str  # for messages
+    simple: Simple
+    whole: Any = None  # the shape that a picked face is part of
+
+
+def contact_values(structure: Structure, first: Any, second: Any) -> dict[str, Any]:
+    """The type, bodies and geometry of the contact, as in a model file. Picks are (object, sub-name)."""
+    sides = _side(structure, first), _side(structure, second)
+    if sides[0].body == sides[1].body:
+        raise InputError(f"Both picks are on '{sides[0].body}'. Pick one on each of two parts.")
+    shape, surface = sorted(sides, key=_rank)
+    may_be_slot = _is_pin(shape.simple) and surface.simple.face is not None
+    if may_be_slot and (slot := slot_round(shape.simple, surface.simple, surface.whole)):
+        return {"type": "pin_in_slot", "body": shape.body, "other": surface.body, **slot}
+    if surface.simple.kind == "plane":
+        shape, surface = _on_plane(shape, surface)
+        values = _against_plane(shape, surface)
+    else:
+        shape, surface = _in_round(shape, surface)
+        values = _against_round(shape, surface)
+    return {"body": shape.body, "other": surface.body, **values}
+
+
+def _side(structure: Structure, given: Any) -> Side:
+    obj, subname = given if isinstance(given, tuple | list) and len(given) == 2 else (given, "")
+    if not (hasattr(obj, "Document") and isinstance(subname, str)):
+        raise InputError(f"A pick is an object, or an object and a name such as 'Face3', not {given!r:.60}.")
+    try:
+        pick = structure.pick(obj, subname)
+    except BrokenReference as error:
+        raise InputError(f"The pick refers to {error}") from None
+    source, frame = pick.holder
+    title = f"{pick.element} of '{pick.name}'" if pick.element else f"'{pick.obj.Label}'"
+    simple, whole = None, None
+    if object_tree.is_datum(source):
+        if pick.geometry.kind in ("point", "plane"):
+            simple = from_frame(pick.geometry.kind, pick.geometry.frame)
+    elif pick.geometry.kind != "object":
+        whole = placed(source, frame)
+        simple = recognise(whole.getElement(pick.element))
+    elif solids := solids_of(pick.obj, pick.frame):
+        import Part
+
+        simple = recognise_solid(Part.makeCompound(solids))
+    if simple is None:
+        raise InputError(f"{title} is not a shape that a contact can use. {_WHAT_TO_PICK}")
+    return Side(pick.name, title, simple, whole)
+
+
+def _rank(side: Side) -> tuple[Any, ...]:
+    """Shapes sort before surfaces, and the order of the picks never matters."""
+    simple = side.simple
+    if simple.kind == "plane":
+        return 2, 0, round(area(simple), 12) if simple.face is not None else float("inf"), side.body
+    return simple.hollow, _ORDER.index(simple.kind), round(simple.radius, 9), side.body
+
+
+def _is_pin(simple: Simple) -> bool:
+    return simple.kind in ("circle", "cylinder") and not simple.hollow
+
+
+def _unsupported(shape: Side, surface: Side) -> InputError:
+    return InputError(
+        f"There is no contact between a {shape.simple.noun} ({shape.title}) and a {surface.simple.noun} "
+        f"({surface.title}). {_WHAT_MEETS}"
+    )
+
+
+def _on_plane(shape: Side, surface: Side) -> tuple[Side, Side]:
+    """Of two flat faces the smaller stands on the larger, by its outline."""
+    if shape.simple.kind == "plane":
+        edge = outline(shape.simple)
+        if edge is None:
+            raise InputError(
+                f"{shape.title} is neither a rectangle nor a disc, so it cannot rest on {surface.title}. "
+                "Make a contact for each of its corners."
+            )
+        shape = replace(shape, simple=edge)
+    plane = surface.simple
+    if dot(minus(shape.simple.centre, plane.centre), plane.axis) < -TOUCH:
+        if plane.face is not None:
+            raise InputError(
+                f"{shape.title} lies behind {surface.title}, which counts as an endless plane. "
+                "Pick the face that looks towards it, or move the part."
+            )
+        surface = replace(surface, simple=replace(plane, axis=minus(ZERO, plane.axis)))  # a datum has no back
+    return shape, surface
+
+
+def _against_plane(shape: Side, surface: Side) -> dict[str, Any]:
+    simple = shape.simple
+    if simple.hollow:
+        raise _unsupported(shape, surface)
+    sizes: dict[str, dict[str, Any]] = {
+        "point": {},
+        "sphere": {"radius": simple.radius},
+        "circle": {"radius": simple.radius, "axis": simple.axis},
+        "cylinder": {"radius": simple.radius, "axis": simple.axis, "length": simple.length},
+        "box": {"size": simple.size, "x_axis": simple.x_axis, "y_axis": cross(simple.axis, simple.x_axis)},
+    }
+    return {
+        "type": f"{simple.kind}_plane",
+        "point": simple.centre,
+        "plane_point": surface.simple.centre,
+        "plane_normal": surface.simple.axis,
+        **sizes[simple.kind],
+    }
+
+
+def _in_round(shape: Side, surface: Side) -> tuple[Side, Side]:
+    """A circular edge is the rim of a hole if the other shape is inside it, and else that of a disc."""
+    for inner, outer in ((shape, surface), (surface, shape)):
+        small, large = inner.simple, outer.simple
+        offset = norm(across(minus(small.centre, large.centre), large.axis))
+        if large.kind == "circle" and _is_pin(small) and max(offset, small.radius) < large.radius - TOUCH:
+            return inner, replace(outer, simple=replace(large, kind="cylinder", hollow=True))
+    if shape.simple.kind == surface.simple.kind == "circle":
+        return shape, replace(surface, simple=replace(surface.simple, kind="cylinder"))
+    return shape, surface
+
+
+def _against_round(shape: Side, surface: Side) -> dict[str, Any]:
+    small, large = shape.simple, surface.simple
+    meets = {"sphere": ("point", "sphere"), "cylinder": ("point", "sphere", "circle", "cylinder")}
+    if small.hollow or small.kind not in meets.get(large.kind, ()):
+        raise _unsupported(shape, surface)
+    if large.hollow and large.radius < small.radius + TOUCH:
+        raise InputError(f"{shape.title} has no play in {surface.title}. Join the parts by a joint instead.")
+    values: dict[str, Any] = {"point": small.centre, "inside": large.hollow}
+    if large.kind == "sphere":
+        other = {"point2": large.centre, "radius2": large.radius}
+        return values | other | {"type": "sphere_sphere", "radius": small.radius}
+    values |= {"cylinder_point": large.centre, "cylinder_axis": large.axis, "cylinder_radius": large.radius}
+    if small.kind == "point":
+        return values | {"type": "point_cylinder"}
+    if small.kind == "sphere":
+        return values | {"type": "sphere_cylinder", "radius": small.radius}
+    if not are_parallel(small.axis, large.axis):
+        raise InputError(
+            f"The axes of {shape.title} and {surface.title} are not parallel. Make them so, with joints "
+            "that keep them so, or pick a vertex or a spherical face."
+        )
+    # Two cylinders touch along a line, for which the middle of their overlap stands.
+    shift = dot(minus(large.centre, small.centre), small.axis)
+    ends = (
+        min(max(shift + side * large.length / 2, -small.length / 2), small.length / 2) for side in (-1, 1)
+    )
+    point = plus(small.centre, small.axis, sum(ends) / 2)
+    return values | {"type": "circle_cylinder", "point": point, "axis": small.axis, "radius": small.radius}

@@ -1,0 +1,191 @@
+"""Recognises the simple shapes of contacts in vertices, edges, faces and solids that stand in the world."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ...assembly.description import Frame
+from ...model.parameters import ZERO, Vec
+from ...model.vectors import X, Z, across, cross, dot, minus, norm, plus, unit
+from .. import object_tree
+from ..internal_units import MM, metres, point_of
+from ..mass_properties.matter import pieces_of
+from ..mass_properties.volumes import moved_shape, solids_in
+from ..picks.picked_geometry import local_shape, shape_geometry
+from ..session import import_freecad
+
+TOUCH = 1e-8  # m; nearer than this is touching
+ALIGNED = 1e-6  # rad
+# A face or a solid stands for a box or a cylinder if it takes up this share of each of its sides.
+_COVER = 0.5
+
+
+@dataclass(frozen=True)
+class Simple:
+    """A point, circle, sphere, cylinder, plane or box, in m. A plane's `axis` is its outward normal."""
+
+    kind: str
+    centre: Vec
+    axis: Vec = Z
+    radius: float = 0.0
+    length: float = 0.0  # of a cylinder, centred on `centre`
+    hollow: bool = False
+    x_axis: Vec = X  # of a box, whose z is `axis`
+    size: Vec = ZERO
+    face: Any = field(default=None, compare=False)  # the face that it was recognised in
+
+    @property
+    def noun(self) -> str:
+        return f"hollow {self.kind}" if self.hollow else self.kind
+
+
+def placed(obj: Any, frame: Frame) -> Any:
+    """The shape of a feature, carried from its own axes by a transform that may scale or mirror."""
+    return moved_shape(local_shape(obj), frame)
+
+
+def solids_of(obj: Any, frame: Frame) -> list[Any]:
+    """The solids of a part whose own axes are at `frame`."""
+    return [
+        solid
+        for piece, inner in pieces_of(obj, frame)
+        if object_tree.is_a(piece, "Part::Feature") and not piece.Shape.isNull()
+        for solid in solids_in(placed(piece, inner))
+    ]
+
+
+def are_parallel(axis: Vec, other: Vec) -> bool:
+    return norm(cross(axis, other)) < ALIGNED
+
+
+def span(shape: Any, origin: Vec, axis: Vec) -> tuple[float, float]:
+    """How far a shape reaches from a point, against and along a direction."""
+    app = import_freecad()
+    turn = app.Placement(app.Vector(), app.Rotation(app.Vector(*axis), app.Vector(*Z)))
+    bounds = shape.transformed(turn.toMatrix()).optimalBoundingBox(False, False)
+    level = dot(origin, axis)
+    # The bounds are a little wide, so a vertex that lies at one is the better figure.
+    levels = [dot(point_of(vertex.Point), axis) for vertex in shape.Vertexes]
+    low, high = (
+        next((near for near in levels if abs(near - bound) < TOUCH), bound)
+        for bound in (metres(bounds.ZMin), metres(bounds.ZMax))
+    )
+    return low - level, high - level
+
+
+def recognise(element: Any) -> Simple | None:
+    """A vertex, a circular edge, or a flat, cylindrical or spherical face."""
+    geometry = shape_geometry(element)
+    if geometry.kind not in ("point", "circle", "sphere", "cylinder", "plane"):
+        return None
+    simple = from_frame(geometry.kind, geometry.frame, geometry.radius)
+    if element.ShapeType != "Face":
+        return simple
+    simple = replace(simple, face=element)
+    if simple.kind == "plane":
+        return simple
+    u0, u1, v0, v1 = element.ParameterRange
+    middle = (u0 + u1) / 2, (v0 + v1) / 2
+    outward = minus(point_of(element.valueAt(*middle)), simple.centre)
+    simple = replace(simple, hollow=dot(outward, tuple(element.normalAt(*middle))) < 0)
+    if simple.kind == "sphere":
+        return simple
+    return _between(simple, *span(element, simple.centre, simple.axis))
+
+
+def from_frame(kind: str, frame: Frame, radius: float = 0.0) -> Simple:
+    axis, centre = map(tuple, frame[:3, 2:].T.tolist())
+    return Simple(kind, centre, axis, radius)
+
+
+def _between(cylinder: Simple, low: float, high: float) -> Simple:
+    return replace(cylinder, centre=plus(cylinder.centre, cylinder.axis, (low + high) / 2), length=high - low)
+
+
+def faces_of(shape: Any, kind: str) -> list[Simple]:
+    found = (recognise(face) for face in shape.Faces if shape_geometry(face).kind == kind)
+    return [simple for simple in found if simple]
+
+
+def area(simple: Simple) -> float:
+    return float(simple.face.Area) * MM**2
+
+
+def recognise_solid(solid: Any) -> Simple | None:
+    """The sphere, cylinder or box that just holds a solid, which may have holes, fillets and chamfers."""
+    return _round_solid(solid, "sphere") or _round_solid(solid, "cylinder") or _box_solid(solid)
+
+
+def _round_solid(solid: Any, kind: str) -> Simple | None:
+    faces = [face for face in faces_of(solid, kind) if not face.hollow]
+    if not faces:
+        return None
+    outer = replace(max(faces, key=lambda face: face.radius), face=None)
+
+    def offset(point: Vec) -> float:
+        arm = minus(point, outer.centre)
+        return norm(arm if kind == "sphere" else across(arm, outer.axis))
+
+    rim = (point_of(point) for edge in solid.Edges if not edge.Degenerated for point in edge.discretize(9))
+    if max(map(offset, rim), default=0.0) > outer.radius + TOUCH:
+        return None
+    if kind == "cylinder":
+        outer = _between(outer, *span(solid, outer.centre, outer.axis))
+    skin = sum(area(f) for f in faces if outer.radius - f.radius < TOUCH and offset(f.centre) < TOUCH)
+    whole = 2 * np.pi * outer.radius * (outer.length or 2 * outer.radius)
+    return outer if skin > _COVER * whole else None
+
+
+def _box_solid(solid: Any) -> Simple | None:
+    planes = sorted(faces_of(solid, "plane"), key=area, reverse=True)
+    side = next((plane for plane in planes if abs(dot(plane.axis, planes[0].axis)) < ALIGNED), None)
+    if side is None:
+        return None
+    box = _bounding_box(solid, side.axis, planes[0].axis)
+    for (index, axis), sign in itertools.product(enumerate(_axes(box)), (-1, 1)):
+        level = dot(box.centre, axis) + sign * box.size[index] / 2
+        covered = sum(
+            area(plane)
+            for plane in planes
+            if are_parallel(plane.axis, axis) and abs(dot(plane.centre, axis) - level) < TOUCH
+        )
+        if covered < _COVER * box.size[index - 1] * box.size[index - 2]:
+            return None
+    return box
+
+
+def outline(plane: Simple) -> Simple | None:
+    """The circle, or the box of no height, that a flat face nearly fills. Its holes do not count."""
+    if plane.face is None:
+        return None
+    import Part
+
+    wire = plane.face.OuterWire
+    edges = [shape_geometry(edge) for edge in sorted(wire.Edges, key=lambda edge: -edge.Length)]
+    first = from_frame(edges[0].kind, edges[0].frame, edges[0].radius)
+    if all(edge.kind == "circle" and abs(edge.frame[:3, 3] - first.centre).max() < TOUCH for edge in edges):
+        return first
+    if first.kind != "line":
+        return None
+    box = _bounding_box(wire, first.axis, plane.axis)
+    is_filled = Part.Face(wire).Area * MM**2 > 0.9 * box.size[0] * box.size[1]
+    return replace(box, size=(box.size[0], box.size[1], 0.0)) if is_filled else None
+
+
+def _axes(box: Simple) -> Iterator[Vec]:
+    yield from (box.x_axis, cross(box.axis, box.x_axis), box.axis)
+
+
+def _bounding_box(shape: Any, x_axis: Vec, z_axis: Vec) -> Simple:
+    box = Simple("box", ZERO, z_axis, x_axis=unit(across(x_axis, z_axis)))
+    centre, size = ZERO, []
+    for axis in _axes(box):
+        low, high = span(shape, ZERO, axis)
+        centre = plus(centre, axis, (low + high) / 2)
+        size.append(high - low)
+    return replace(box, centre=centre, size=(size[0], size[1], size[2]))

@@ -1,0 +1,247 @@
+"""What FreeCAD's objects are, what they hold and where they stand. Transforms are 4x4, in m."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..assembly.description import Frame
+from .internal_units import frame_of
+from .session import import_freecad
+
+_DATUMS = (
+    "Part::Datum",
+    "App::OriginFeature",
+    "App::Origin",
+    "App::DatumElement",
+    "App::LocalCoordinateSystem",
+)
+# The properties through which a feature takes the shapes that it replaces.
+_OPERANDS = ("Base", "Tool", "Tools", "Shapes", "Links", "Source", "Faces", "Objects", "Sections", "Spine")
+_BINDERS = ("PartDesign::ShapeBinder", "PartDesign::SubShapeBinder")
+# The properties that tell Draft's clone, facebinder and projection.
+_DRAFT_COPIES = ({"Objects", "Scale"}, {"Faces", "Sew"}, {"Base", "ProjectionMode"})
+_lineages: dict[tuple[str, str], bool] = {}
+
+
+def is_a(obj: Any, *types: str) -> bool:
+    """Whether the object derives from one of the types, which need not exist in this FreeCAD."""
+    type_id = obj.TypeId
+    for name in types:
+        if (type_id, name) not in _lineages:
+            _lineages[type_id, name] = obj.isDerivedFrom(name)
+        if _lineages[type_id, name]:
+            return True
+    return False
+
+
+def own(obj: Any, name: str, default: Any = None) -> Any:
+    """A property of the object itself. Plain attribute access would also find a link's target's."""
+    try:
+        return obj.getPropertyByName(name) if name in obj.PropertiesList else default
+    except AttributeError:
+        return default
+
+
+def is_link(obj: Any) -> bool:
+    return is_a(obj, "App::Link", "App::LinkElement")
+
+
+def is_folder(obj: Any) -> bool:
+    return is_a(obj, "App::DocumentObjectGroup")
+
+
+def is_datum(obj: Any) -> bool:
+    return is_a(obj, *_DATUMS)
+
+
+def is_flexible(obj: Any) -> bool:
+    return is_a(obj, "Assembly::AssemblyLink") and not obj.Rigid
+
+
+def array_size(obj: Any) -> int:
+    return int(obj.ElementCount) if is_a(obj, "App::Link") else 0
+
+
+def array_elements(obj: Any) -> list[Any]:
+    """The objects of a link array that shows its elements."""
+    if is_a(obj, "App::LinkGroup") or not obj.hasExtension("App::LinkExtension"):
+        return []
+    return list(own(obj, "ElementList") or ())
+
+
+def assembly3_groups(obj: Any) -> tuple[Any, Any] | None:
+    """The constraints' and the parts' groups, if this is a container made by Assembly3."""
+    if obj.TypeId != "Part::FeaturePython" or "_SolverType" not in obj.PropertiesList:
+        return None
+    groups = own(obj, "Group", ())
+    return (groups[0], groups[2]) if len(groups) >= 3 else None
+
+
+def is_container(obj: Any) -> bool:
+    return is_a(obj, "App::Part", "App::LinkGroup") or assembly3_groups(obj) is not None
+
+
+def is_material(obj: Any) -> bool:
+    """Whether this can be a part or a piece of one, as datums, joints and spreadsheets cannot."""
+    if is_link(obj):
+        linked = obj.getLinkedObject(True)
+        return is_link(linked) or is_folder(linked) or is_material(linked)
+    return is_a(obj, "Part::Feature", "Mesh::Feature", "App::Part", "App::LinkGroup") and not is_datum(obj)
+
+
+def placement(obj: Any) -> Frame:
+    """The object in its parent, without a link's scale."""
+    return (
+        frame_of(obj.Placement)
+        if is_a(obj, "App::GeoFeature") or "Placement" in obj.PropertiesList
+        else np.eye(4)
+    )
+
+
+def scaling(obj: Any) -> Frame:
+    return np.diag([*obj.ScaleVector, 1.0]) if is_link(obj) else np.eye(4)
+
+
+def world_placement(obj: Any) -> Frame:
+    """The object in its own document, through the containers that hold it."""
+    frame = np.eye(4)
+    while obj is not None:
+        frame = placement(obj) @ frame
+        obj = obj.getParentGeoFeatureGroup()
+    return frame
+
+
+def target(obj: Any) -> tuple[Any, Frame]:
+    """What a link shows, and the transform from that object's own axes to the link's, with any scale."""
+    if not is_link(obj):
+        return obj, np.eye(4)
+    linked, matrix = obj.getLinkedObject(True, import_freecad().Matrix(), False)
+    return linked, frame_of(matrix)
+
+
+def direct_link(obj: Any) -> Any:
+    """The object that a link or sub-assembly names, one step away; None if it is lost."""
+    linked = own(obj, "LinkedObject")
+    return linked[0] if isinstance(linked, tuple) else linked
+
+
+def missing_file(obj: Any) -> str | None:
+    """For a link that leads nowhere, the file that it names ("" if none); otherwise None."""
+    for _ in range(100):  # FreeCAD's own limit on a chain of links
+        if not (is_link(obj) or is_a(obj, "Assembly::AssemblyLink")):
+            return None
+        linked = direct_link(obj)
+        if linked is None:
+            saved = re.search(r'name="LinkedObject".*?<XLink file="([^"]*)"', obj.Content, re.DOTALL)
+            return html.unescape(saved[1]) if saved else ""
+        obj = linked
+    return None
+
+
+def held(container: Any) -> list[Any]:
+    """All the objects directly in a container, with its folders emptied out."""
+    if groups := assembly3_groups(container):
+        container = groups[1]
+    return without_folders(own(container, "ElementList") or own(container, "Group", ()))
+
+
+def without_folders(objects: Iterable[Any]) -> list[Any]:
+    found: dict[Any, None] = {}
+    for obj in objects:
+        if obj is not None:
+            found.update(dict.fromkeys(without_folders(obj.Group) if is_folder(obj) else [obj]))
+    return list(found)
+
+
+def operands(obj: Any) -> list[Any]:
+    """The objects that a feature is made from, as a cut is from its base and its tool."""
+    if is_a(obj, "PartDesign::Body"):
+        return [obj.BaseFeature] if obj.BaseFeature else []
+    if not is_a(obj, "Part::Feature"):
+        return []
+    found = []
+    for name in sorted(set(obj.PropertiesList).intersection(_OPERANDS), key=_OPERANDS.index):
+        value = obj.getPropertyByName(name)
+        for item in value if isinstance(value, list) else [value]:
+            item = item[0] if isinstance(item, tuple) and item else item
+            if hasattr(item, "InList"):
+                found.append(item)
+    return found
+
+
+def _is_copy(obj: Any) -> bool:
+    """A mirror image, a clone or a view stands beside its original and does not replace it."""
+    if is_a(obj, "PartDesign::Body"):
+        return obj.BaseFeature is not None and is_a(obj.BaseFeature, "PartDesign::Body")
+    properties = set(obj.PropertiesList)
+    return is_a(obj, "Part::Mirroring", "Part::Section") or any(own <= properties for own in _DRAFT_COPIES)
+
+
+def is_reference(obj: Any) -> bool:
+    """Whether it is geometry to build on, such as a binder's copy of another part, and no matter."""
+    return is_a(obj, *_BINDERS) or any(user.Name == "Draft_Construction" for user in obj.InList)
+
+
+def finished(objects: list[Any]) -> list[Any]:
+    """Those that are material and that none of the others has used up. Visibility plays no part."""
+    material = [obj for obj in objects if is_material(obj)]
+    used = {
+        operand for obj in material if not is_link(obj) and not _is_copy(obj) for operand in operands(obj)
+    }
+    used.update(element for obj in material for element in array_elements(obj))
+    return [obj for obj in material if obj not in used]
+
+
+def pieces(obj: Any, frame: Frame | None = None) -> Iterator[tuple[Any, Frame]]:
+    """The shapes, meshes and lost links in an object, each with the transform from its own axes.
+
+    The transforms lead to the object's own axes, or through `frame` from there, and may scale or mirror.
+    """
+    return ((piece, inner) for piece, inner, _ in shown_pieces(obj, frame))
+
+
+def shown_pieces(
+    obj: Any, frame: Frame | None = None, shown: bool = True
+) -> Iterator[tuple[Any, Frame, bool]]:
+    """As `pieces`, and whether each is seen when the object is."""
+    obj, inner = target(obj)
+    frame = inner if frame is None else frame @ inner
+    if is_a(obj, "Assembly::AssemblyLink") and not held(obj):  # lost, or not yet recomputed
+        yield from shown_pieces(direct_link(obj), frame, shown) if direct_link(obj) else [(obj, frame, shown)]
+    elif array_size(obj) and not obj.ElementList and (linked := direct_link(obj)) is not None:
+        for index in range(obj.ElementCount):
+            yield from shown_pieces(linked, frame @ element_transform(obj, index), shown)
+    elif is_container(obj) or is_folder(obj) or (array_size(obj) and obj.ElementList):
+        for child in finished(held(obj)):
+            state = obj.isElementVisible(child.Name)  # negative where that is left to the child
+            is_seen = bool(child.Visibility if state < 0 else state)
+            yield from shown_pieces(child, frame @ placement(child), shown and is_seen)
+    else:
+        yield obj, frame, shown
+
+
+def element_transform(array: Any, index: int) -> Frame:
+    """From the own axes of a collapsed array's source to the array's, for one element."""
+    placements, scales = array.PlacementList, array.ScaleList
+    frame = frame_of(placements[index]) if index < len(placements) else np.eye(4)
+    if index < len(scales):
+        frame = frame @ np.diag([*scales[index], 1.0])
+    return frame @ placement(direct_link(array)) if array.LinkTransform else frame
+
+
+def rigid(frame: Frame) -> Frame:
+    """The right-handed unit frame with the origin, z axis and x-z plane of a scaled or mirrored one."""
+    axes = frame[:3, :3]
+    if abs(axes.T @ axes - np.eye(3)).max() < 1e-12 and np.linalg.det(axes) > 0:
+        return frame
+    z = axes[:, 2] / np.linalg.norm(axes[:, 2])
+    y = np.cross(z, axes[:, 0])
+    y /= np.linalg.norm(y)
+    result = frame.copy()
+    result[:3, :3] = np.column_stack([np.cross(y, z), y, z])
+    return result

@@ -1,0 +1,246 @@
+"""The picks that a saved object's points and directions are tied to, and that a contact is measured on."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...model.contacts import Contact
+from ...model.forces import ZEROS
+from ...model.joints import Joint
+from ...model.parameters import BodyName, Point
+from ..measuring.picked_contacts import contact_values
+from ..parts import BrokenReference, Structure
+from ..picks.references import Seat, Tie
+from . import links
+from .composites import OptionalField, RecordField, TupleField
+from .fields import CarriedField, Context, PlaceField, TensorField, VectorField
+
+NOTES = "PickNotes"  # by the name of each link, as JSON
+MEASURED = "Measured"
+# Besides those of its points and directions: a joint's pick on its other part, and the two of a contact.
+MATE = "mate"
+SIDES = ("shape", "surface")
+_HELP = {
+    MATE: "What the joint holds on its other part. The parts are moved to keep this at the joint.",
+    "shape": "What the contact's shape is measured on.",
+    "surface": "What the contact's surface is measured on.",
+}
+
+
+class LostPick(links.Missing):
+    """A picked element is gone, or no longer serves."""
+
+
+@contextmanager
+def losing() -> Iterator[None]:
+    try:
+        yield
+    except BrokenReference as error:
+        raise LostPick(f"refers to {str(error).removesuffix('.')}") from None
+
+
+def read_note(obj: Any, name: str, record: Any) -> Any:
+    """The record, or the list of them, that is noted for a link; None if there is none."""
+    if not (text := getattr(obj, NOTES, {}).get(name)):
+        return None
+    try:
+        data = json.loads(text)
+        return [record.from_json(item) for item in data] if isinstance(data, list) else record.from_json(data)
+    except (ValueError, TypeError, RecursionError):
+        raise InputError(f"{NOTES} is damaged for {name}. Delete that entry, and pick it again.") from None
+
+
+def write_note(obj: Any, name: str, data: Any) -> None:
+    old = getattr(obj, NOTES)
+    notes = {key: text for key, text in old.items() if key != name} | (
+        {name: json.dumps(data)} if data else {}
+    )
+    if notes != old:
+        setattr(obj, NOTES, notes)
+
+
+def declare_notes(obj: Any) -> None:
+    if not hasattr(obj, NOTES):
+        obj.addProperty("App::PropertyMap", NOTES, "Picks", "What was picked, as it was then.", hidden=True)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A point, a direction or a vector among a record's values."""
+
+    field: CarriedField
+    key: str  # of its parameter
+    index: int | None = None  # in a pair of points
+
+    @property
+    def is_point(self) -> bool:
+        return isinstance(self.field.kind, Point)
+
+    @property
+    def is_vector(self) -> bool:
+        return isinstance(self.field, VectorField)
+
+    def get(self, values: Mapping[str, Any]) -> Any:
+        value = values.get(self.key)
+        return value if self.index is None or value is None else value[self.index]
+
+    def put(self, values: dict[str, Any], value: Any) -> None:
+        if self.index is not None:
+            value = [value if i == self.index else old for i, old in enumerate(values[self.key])]
+        values[self.key] = value
+
+
+@dataclass(frozen=True)
+class TiedField(RecordField):
+    """A record whose geometry follows its picks. The properties of what is tied hold it as it was picked."""
+
+    @cached_property
+    def cells(self) -> dict[str, Cell]:
+        """By the name of their pick: that of the parameter, or `point1` and `point2` for a pair."""
+        cells: dict[str, Cell] = {}
+        for key, field in self.fields.items():
+            if isinstance(field, TupleField):
+                items = enumerate(field.items)
+                cells |= {f.name.lower(): Cell(f, key, i) for i, f in items if isinstance(f, PlaceField)}
+            inner = field.inner if isinstance(field, OptionalField) else field
+            if (
+                isinstance(inner, PlaceField | VectorField)
+                and not isinstance(inner, TensorField)
+                and key not in ZEROS
+            ):
+                cells[key] = Cell(inner, key)
+        return cells
+
+    def key_of(self, field: Any) -> str | None:
+        """The name of a field's pick, if it can have one."""
+        return next((key for key, cell in self.cells.items() if cell.field.name == field.name), None)
+
+    @cached_property
+    def link_names(self) -> dict[str, str]:
+        is_mated = issubclass(self.record, Joint) and "point2" not in self.cells
+        more = SIDES if issubclass(self.record, Contact) else (MATE,) if is_mated else ()
+        return {key: f"{key.title().replace('_', '')}Pick" for key in (*self.cells, *more)}
+
+    def declare(self, obj: Any) -> None:
+        super().declare(obj)
+        for key, name in self.link_names.items():
+            if not hasattr(obj, name):
+                help = _HELP.get(key) or f"What {self.cells[key].field.name} follows, until that is edited."
+                obj.addProperty("App::PropertyLinkSubHidden", name, "Picks", help)
+                obj.setEditorMode(name, ["ReadOnly"])
+        if self.link_names:
+            declare_notes(obj)
+        if SIDES[0] in self.link_names and not hasattr(obj, MEASURED):
+            help = "The parameters that are measured on the picks whenever the study is read."
+            obj.addProperty("App::PropertyStringList", MEASURED, "Picks", help)
+
+    def properties(self, obj: Any) -> Iterator[str]:
+        yield from super().properties(obj)
+        yield from self.link_names.values()
+
+    def ties(self, obj: Any) -> dict[str, Tie]:
+        """Those that count: what has an expression follows that."""
+        ties, led = {}, self._led(obj)
+        for key, name in self.link_names.items():
+            cell = self.cells.get(key)
+            if cell and not cell.is_vector and cell.field.name in led:
+                continue
+            if isinstance(seat := read_note(obj, name, Seat), Seat):
+                root, names = getattr(obj, name, None) or (None, ())
+                ties[key] = Tie(root, "".join(names[:1]), seat, gives_sizes=key in SIDES)
+        return ties
+
+    def set_tie(self, obj: Any, key: str, tie: Tie | None) -> None:
+        name = self.link_names[key]
+        if getattr(obj, name, None):  # FreeCAD would keep the lasting name of the old element
+            setattr(obj, name, None)
+        if tie:
+            setattr(obj, name, (tie.root, [tie.subname]))
+        if hasattr(obj, NOTES):
+            write_note(obj, name, tie and tie.seat.to_json())
+
+    def measured_keys(self, obj: Any) -> list[str]:
+        led, keys = self._led(obj), [key for key in getattr(obj, MEASURED, ()) if key in self.fields]
+        return [key for key in keys if led.isdisjoint(self.fields[key].properties(obj))]
+
+    def measure(self, structure: Structure, ties: Mapping[str, Tie]) -> dict[str, Any]:
+        """A contact's type, bodies and geometry."""
+        with losing():
+            picks = [ties[side].where(structure) for side in SIDES]
+        try:
+            return contact_values(structure, *picks)
+        except InputError as error:
+            raise LostPick(f"can no longer be measured. {str(error).removesuffix('.')}") from None
+
+    def write_values(self, obj: Any, values: Mapping[str, Any], context: Context) -> None:
+        """What is written is no longer tied."""
+        super().write_values(obj, values, context)
+        self._release(obj, values.keys(), [key for key, cell in self.cells.items() if cell.key in values])
+
+    def edited(self, obj: Any, name: str) -> None:
+        super().edited(obj, name)
+        keys = [key for key, field in self.fields.items() if name in field.properties(obj)]
+        self._release(obj, keys, [k for k, cell in self.cells.items() if cell.field.name == name])
+
+    def _release(self, obj: Any, parameters: Collection[str], keys: list[str]) -> None:
+        for key in (*keys, *([MATE] if "point" in keys and MATE in self.link_names else [])):
+            self.set_tie(obj, key, None)
+        if set(measured := getattr(obj, MEASURED, ())).intersection(parameters):
+            setattr(obj, MEASURED, [key for key in measured if key not in parameters])
+
+    def read_values(self, obj: Any, context: Context, keys: Any = None) -> dict[str, Any]:
+        values = super().read_values(obj, context, keys)
+        self.follow(obj, context, values)
+        return values
+
+    def follow(self, obj: Any, context: Context, values: dict[str, Any]) -> None:
+        """Bring those of an object's values that are tied or measured up to date."""
+        ties = self.ties(obj)
+        for key, cell in self.cells.items():
+            if key in ties and (value := cell.get(values)) is not None:
+                with losing():
+                    held = ties[key].now(context.scene.posed)
+                new = held.point if cell.is_point else held.turn @ value if cell.is_vector else held.direction
+                cell.put(values, new)
+        measured = values.keys() & self.measured_keys(obj)
+        if measured and ties.keys() >= set(SIDES):
+            found = self.measure(context.scene.posed, ties)
+            values |= {key: found[key] for key in measured & self._fitting(obj, context, found)}
+            if self._is_swapped(obj, context, found) and values.keys() >= {"body", "other"}:
+                values["body"], values["other"] = values["other"], values["body"]
+
+    def _fitting(self, obj: Any, context: Context, found: Mapping[str, Any]) -> set[str]:
+        keys = set(found) - {"type", "body", "other"}
+        if found["type"] != self.record.type:
+            raise LostPick(f"has picks that now make a {found['type']} contact. Add it again")
+        if self._is_swapped(obj, context, found) and keys.difference(self.measured_keys(obj)):
+            raise LostPick("has picks whose shape and surface have changed places. Add it again")
+        return keys
+
+    def _is_swapped(self, obj: Any, context: Context, found: Mapping[str, Any]) -> bool:
+        """The smaller of two like shapes is the contact's `body`, and edits can make that the larger."""
+        scene = context.scene
+        linked = [scene.name_of(part, True) for part in self.linked(obj, BodyName)]
+        picked = [scene.name_of(scene.object_named(found[key], True), True) for key in ("body", "other")]
+        if picked not in (linked, linked[::-1]):
+            raise LostPick("has picks that are not on its two parts. Pick them again")
+        return picked != linked
+
+    @staticmethod
+    def _led(obj: Any) -> set[str]:
+        return {path.lstrip(".").partition(".")[0] for path, _ in obj.ExpressionEngine}
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """Whether two of a record's values are the same, but for round-off."""
+    if one is None or other is None:
+        return one is other
+    return np.shape(one) == np.shape(other) and bool(np.allclose(one, other, rtol=1e-9, atol=1e-11))

@@ -1,0 +1,1 @@
+"""Picked vertices, edges and faces: their geometry, and finding them again after an edit."""

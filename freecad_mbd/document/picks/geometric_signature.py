@@ -1,0 +1,239 @@
+"""What a picked element was like, and finding it in an edited shape by its geometry alone."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...model.parameters import ZERO, Flag, Number, Point, Record, Several, Text, Vec, Vector, declare
+from ...spatial import Array
+from ..internal_units import metres
+from .picked_geometry import Geometry, shape_errors, shape_geometry
+
+NEAR = 1e-7  # m
+ALIGNED = 1e-6  # rad
+LISTS = {"Vertex": "Vertexes", "Edge": "Edges", "Face": "Faces"}
+CAN_BE_CUT = ("plane", "cylinder", "line")  # their pieces have other centres than the whole
+_DIAMETERS_OFF = 2  # how far something round may move, and still be itself with another radius
+
+Elements = dict[str, Geometry]  # by names such as "Face3"
+
+
+@dataclass(frozen=True)
+class Mark(Record):
+    """An element as it was when it was picked, in the own axes of its part or Body.
+
+    Its peers are the other elements of its kind, and its rivals those of them that were parallel to it.
+    """
+
+    noun = "pick"
+    label: str = declare(Text(may_be_empty=True), "The label of the object that was picked.")
+    element: str = declare(Text(may_be_empty=True), "Such as Face3; empty for a whole object.", "")
+    kind: str = declare(Text(), "The kind of its geometry.", "object")
+    centre: Vec = declare(Point(), "Its centre.", ZERO)
+    axis: Vec = declare(Vector(), "Its axis, way or outward normal.", (0.0, 0.0, 1.0))
+    radius: float = declare(Number("m"), "Its radius.", 0.0)
+    reach: float = declare(Number("m"), "Half of its diagonal.", 0.0)
+    counts: tuple[float, ...] = declare(Several(Number()), "The shape's vertices, edges and faces.", ())
+    peers: tuple[float, ...] | None = declare(
+        Several(Number()), "A checksum of the place of each peer, unless there were too many.", None
+    )
+    rivals: tuple[float, ...] = declare(Several(Number()), "The centre and radius of each rival.", ())
+    origin: str = declare(Text(may_be_empty=True), "What made it or its faces, and their names there.", "")
+    rival_origins: tuple[float, ...] = declare(Several(Number()), "A checksum of each rival's origin.", ())
+    traced_by: str = declare(
+        Text(may_be_empty=True), "The version of FreeCAD, if its origin is one that lasts through edits.", ""
+    )
+    is_named: bool = declare(Flag(), "FreeCAD has a lasting name for it.", False)
+    is_on_part: bool = declare(Flag(), "It was a finished part, or one had something of its faces.", True)
+
+    @property
+    def title(self) -> str:
+        return f"{self.element} of '{self.label}'" if self.element else f"'{self.label}'"
+
+    @property
+    def place(self) -> Array:
+        return np.array([*self.centre, self.radius])
+
+    @cached_property
+    def rival_places(self) -> Array:
+        return np.reshape(self.rivals[: len(self.rivals) // 4 * 4], (-1, 4))
+
+
+def likeness(element: Any) -> Mark:
+    geometry = shape_geometry(element)
+    return Mark(
+        label="",
+        kind=geometry.kind,
+        centre=tuple(geometry.frame[:3, 3]),
+        axis=tuple(geometry.frame[:3, 2]),
+        radius=geometry.radius,
+        reach=metres(element.BoundBox.DiagonalLength) / 2,
+    )
+
+
+def counts_of(shape: Any) -> tuple[int, ...]:
+    return tuple(0 if shape.isNull() else shape.countElement(kind) for kind in LISTS)
+
+
+def geometry_of(shape: Any, element: str) -> Geometry | None:
+    with suppress(*shape_errors()):
+        if element and "?" not in element and (part := shape.getElement(element)) is not None:
+            return shape_geometry(part)
+    return None
+
+
+def elements_of(shape: Any, like: str, *kinds: str) -> Iterator[tuple[str, Geometry]]:
+    stem = like.rstrip("0123456789")
+    for number, element in enumerate(getattr(shape, LISTS.get(stem, "Faces")), start=1):
+        if (geometry := shape_geometry(element)).kind in kinds:
+            yield f"{stem}{number}", geometry
+
+
+def place_of(geometry: Geometry) -> Array:
+    """Its centre and its radius."""
+    return np.append(geometry.frame[:3, 3], geometry.radius)
+
+
+def checksum(geometry: Geometry) -> int:
+    return zlib.crc32((np.round(place_of(geometry), 6) + 0.0).astype("<f8").tobytes())
+
+
+def is_parallel(geometry: Geometry, mark: Mark) -> bool:
+    if mark.kind in ("point", "sphere"):
+        return True
+    axis = geometry.frame[:3, 2]
+    is_opposed = mark.kind == "plane" and axis @ mark.axis < 0
+    return bool(np.linalg.norm(np.cross(axis, mark.axis)) < ALIGNED and not is_opposed)
+
+
+def is_same(geometry: Geometry, mark: Mark) -> bool:
+    return bool(abs(place_of(geometry) - mark.place).max() < NEAR and is_parallel(geometry, mark))
+
+
+def across(arms: Array, mark: Mark) -> Any:
+    """How far arms from the mark's centre lead off its plane or its axis."""
+    if mark.kind == "plane":
+        return abs(arms @ mark.axis)
+    return np.linalg.norm(arms if mark.kind == "sphere" else np.cross(arms, mark.axis), axis=-1)
+
+
+def shares_surface(places: Array, mark: Mark) -> Any:
+    """Which places of parallel elements are on the mark's plane, cylinder or line."""
+    return (across(places[..., :3] - mark.centre, mark) < NEAR) & (abs(places[..., 3] - mark.radius) < NEAR)
+
+
+def is_among(place: Array, places: Array) -> bool:
+    return bool((abs(places - place).max(axis=1) < NEAR).any())
+
+
+def pieces(candidates: Elements, mark: Mark) -> Elements:
+    """What is on the mark's plane, cylinder or line, near to where it was, and is no rival left as it was."""
+    return {
+        name: geometry
+        for name, geometry in candidates.items()
+        if mark.kind in CAN_BE_CUT
+        and np.linalg.norm(geometry.frame[:3, 3] - mark.centre) < mark.reach
+        and shares_surface(place_of(geometry), mark)
+        and is_parallel(geometry, mark)
+        and not is_among(place_of(geometry), mark.rival_places)
+    }
+
+
+def at_one_place(elements: Elements) -> str:
+    """The first of them, if they all have one centre, as the halves of a bore do."""
+    centres = [geometry.frame[:3, 3] for geometry in elements.values()]
+    return next(iter(elements)) if centres and np.ptp(centres, axis=0).max() < NEAR else ""
+
+
+def unmoved(candidates: Elements, mark: Mark) -> str:
+    return next((name for name, geometry in candidates.items() if is_same(geometry, mark)), "")
+
+
+def remnant(candidates: Elements, mark: Mark) -> str:
+    """The element itself, or else the one that is left of it after its ends or borders have changed."""
+    return unmoved(candidates, mark) or at_one_place(pieces(candidates, mark))
+
+
+def moved(candidates: Elements, mark: Mark) -> str:
+    """Where the element has gone in a shape that has only changed its sizes, if that is beyond doubt.
+
+    What lies where a peer did is taken to be that peer.
+    """
+    assert mark.peers is not None
+    new = {name: geometry for name, geometry in candidates.items() if checksum(geometry) not in mark.peers}
+    if (name := at_one_place(new)) and np.ptp([geometry.radius for geometry in new.values()]) < NEAR:
+        return name if _may_become(place_of(new[name]), mark) else ""
+    names, now = _parallel_places(candidates, mark)
+    before = _distinct(np.vstack([mark.place, mark.rival_places]))
+    left = np.array([place for place in before if not is_among(place, now)]).reshape(-1, 4)
+    arrived = _distinct(np.array([place for place in now if not is_among(place, before)]).reshape(-1, 4))
+    if not 0 < len(left) == len(arrived):
+        return ""
+    if np.allclose(np.sort(left[:, 3]), np.sort(arrived[:, 3]), rtol=0, atol=NEAR):
+        left, arrived = (places[abs(places[:, 3] - mark.radius) < NEAR] for places in (left, arrived))
+    place = _partner(left, arrived, mark)
+    if place is None or not _may_become(place, mark):
+        return ""
+    return names[int(np.argmin(abs(now - place).max(axis=1)))]
+
+
+def may_have_shifted(candidates: Elements, mark: Mark) -> bool:
+    """Whether what lies in the mark's place may be its neighbour, in a row that has moved along."""
+    before, now = np.vstack([mark.place, mark.rival_places]), _parallel_places(candidates, mark)[1]
+    if len(before) != len(now) or all(is_among(place, now) for place in before):
+        return False
+    for step in mark.place - mark.rival_places[abs(mark.rival_places[:, 3] - mark.radius) < NEAR]:
+        first, last = mark.place - step, mark.place + step
+        while is_among(first, before) and is_among(first, now) and abs(step).max() > 2 * NEAR:
+            first = first - step
+        while is_among(last, before) and is_among(last, now) and abs(step).max() > 2 * NEAR:
+            last = last + step
+        if is_among(first, before) and not is_among(first, now) and is_among(last, now):
+            return True
+    return False
+
+
+def _parallel_places(candidates: Elements, mark: Mark) -> tuple[list[str], Array]:
+    names = [name for name, geometry in candidates.items() if is_parallel(geometry, mark)]
+    return names, np.array([place_of(candidates[name]) for name in names]).reshape(-1, 4)
+
+
+def _distinct(places: Array) -> Array:
+    return places[[not is_among(place, places[:i]) for i, place in enumerate(places)]].reshape(-1, 4)
+
+
+def _may_become(place: Array, mark: Mark) -> bool:
+    """A hole of another size, far away, may as well be a new one."""
+    is_near = across(place[:3] - mark.centre, mark) < _DIAMETERS_OFF * (place[3] + mark.radius)
+    return bool(is_near or abs(place[3] - mark.radius) < NEAR)
+
+
+def _partner(left: Array, arrived: Array, mark: Mark) -> Array | None:
+    """Which of the new places belongs to the first of the old ones, the mark's."""
+    shifted = left + (arrived.mean(axis=0) - left.mean(axis=0))
+    if all(is_among(place, arrived) for place in shifted):
+        return shifted[0]
+    # Corners, walls and the steps of a shaft keep their order; holes can pass each other.
+    if not mark.radius or (across(left[:, :3] - mark.centre, mark) < NEAR).all():
+        old, new = _ranks(left[:, :3]), _ranks(arrived[:, :3])
+        if sorted(old) == sorted(new) and old.count(old[0]) == 1:
+            return arrived[new.index(old[0])]
+    distances = np.linalg.norm(left[:, None] - arrived, axis=2)
+    nearest = distances.argmin(axis=1)
+    is_clear = all(
+        (distances[i] < distances[i, j] + NEAR).sum() == (distances[:, j] < distances[i, j] + NEAR).sum() == 1
+        for i, j in enumerate(nearest)
+    )
+    return arrived[nearest[0]] if is_clear else None
+
+
+def _ranks(points: Array) -> list[tuple[int, ...]]:
+    """For each point, how many lie below it along each axis."""
+    return [tuple(row) for row in (points[:, None] > points + NEAR).sum(axis=1).tolist()]

@@ -1,0 +1,272 @@
+"""Points and directions that are tied to a vertex, an edge or a face, and so follow edits of its part."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...model.parameters import ZERO, Nested, Record, Vec, Vector, declare
+from ...model.vectors import normals
+from ...spatial import Array, carry, displacement, inverse
+from .. import object_tree
+from ..internal_units import MM, point_of
+from ..measuring.outlines import picked
+from ..measuring.shape_recognition import placed
+from ..parts import BrokenReference, Member, Pick, Structure
+from ..session import import_freecad
+from .geometric_signature import ALIGNED, CAN_BE_CUT, NEAR, Mark
+from .picked_geometry import frame_at, local_shape, shape_errors, shape_geometry
+from .topological_naming import found, found_place, is_element, marked
+
+# An object, and a sub-name from there such as "Link.Body.Face3".
+Selected = tuple[Any, str]
+
+HAVE_A_CENTRE = ("point", "circle", "sphere", "cylinder", "torus", "cone")
+HAVE_AN_AXIS = ("line", "circle", "cylinder", "torus", "cone")
+_HAVE_NO_DIRECTION = ("object", "point", "sphere")
+_MIDDLE = (0.5, 0.5, 0.5)
+ON = 1e-6  # m; a point that is nearer to an element lies on it
+
+
+def selected(structure: Structure, given: Any) -> Selected:
+    """A pick as a script gives it, in the form in which it is saved."""
+    obj, name = given if isinstance(given, tuple | list) and len(given) == 2 else (given, "")
+    try:
+        is_plain = hasattr(obj, "InList") and isinstance(name, str)
+        if (
+            is_plain
+            and structure.user_of((pick := structure.pick(obj, name)).obj)
+            and pick.obj.Document == obj.Document
+        ):
+            return pick.obj, pick.element  # a step in making a part
+        root, names = picked(structure, given)
+    except BrokenReference as error:
+        raise InputError(f"the pick refers to {error}") from None
+    if len(names) > 1:
+        raise InputError(f"a point is tied to one vertex, edge or face, not to {len(names)}. Pick one.")
+    return root, "".join(names)
+
+
+def centre_of(pick: Pick) -> Array:
+    """The centre of an element, or of the volume of a whole part."""
+    if pick.geometry.kind == "object":
+        centres, volumes = [], []
+        for piece, frame in object_tree.pieces(pick.obj, pick.frame):
+            if object_tree.is_a(piece, "Mesh::Feature"):
+                matter, frame = piece.Mesh, frame @ inverse(object_tree.placement(piece))
+            elif not (object_tree.is_a(piece, "Part::Feature") and (matter := local_shape(piece)).Solids):
+                continue
+            centres.append(carry(frame, np.array(point_of(matter.CenterOfGravity))))
+            volumes.append(abs(matter.Volume * np.linalg.det(frame)))
+        if sum(volumes):
+            return np.average(centres, axis=0, weights=volumes)
+    return pick.geometry.frame[:3, 3]
+
+
+def direction_of(pick: Pick) -> Array | None:
+    """An axis, the way of an edge, or the outward normal of a face."""
+    return None if pick.geometry.kind in _HAVE_NO_DIRECTION else pick.geometry.frame[:3, 2]
+
+
+def are_parallel(one: Any, other: Any) -> bool:
+    sizes = np.linalg.norm(one) * np.linalg.norm(other)
+    return bool(np.linalg.norm(np.cross(one, other)) < ALIGNED * sizes)
+
+
+def nearest_on(pick: Pick, origin: Array, point: Array) -> Array:
+    """The place nearest to a point on the element's plane or axis, were that laid through `origin`."""
+    axis, arm = pick.geometry.frame[:3, 2], point - origin
+    if pick.geometry.kind == "plane":
+        return point - axis * (arm @ axis)
+    return origin + axis * (arm @ axis) if pick.geometry.kind in ("line", "cylinder") else origin
+
+
+def least_turn(start: Array, end: Array) -> Array:
+    """The rotation that takes one unit vector to another by the shortest way."""
+    normal = np.cross(start, end)
+    sine = float(np.linalg.norm(normal))
+    if sine < 1e-14 and start @ end > 0:
+        return np.eye(3)
+    about = normal / sine if sine > 1e-14 else np.array(normals((start[0], start[1], start[2]))[0])
+    return displacement(about * np.arctan2(sine, start @ end))[:3, :3]
+
+
+def _outline(picks: list[Pick]) -> Any:
+    """The pieces of an element in the world, a flat face without its holes."""
+    import Part
+
+    shape = placed(*picks[0].holder)
+    elements = [shape.getElement(pick.element) for pick in picks]
+    return Part.makeCompound([e.OuterWire if picks[0].geometry.kind == "plane" else e for e in elements])
+
+
+def _bounds(picks: list[Pick], axes: Array) -> tuple[Array, Array]:
+    """The low corner and the size of the box round the pieces, along `axes`, which are columns."""
+    app, turn = import_freecad(), np.eye(4)
+    turn[:3, :3] = axes.T
+    outline = _outline(picks)
+    outline.Placement = app.Placement(app.Matrix(*turn.ravel()))
+    box = outline.optimalBoundingBox(False, False)
+    low = np.array([box.XMin, box.YMin, box.ZMin])
+    return low * MM, ([box.XMax, box.YMax, box.ZMax] - low) * MM
+
+
+def _axes_about(axis: Any) -> Array:
+    return frame_at(ZERO, axis)[:3, :3] if np.any(axis) else np.eye(3)
+
+
+def _has_extent(pick: Pick) -> bool:
+    return pick.geometry.kind in CAN_BE_CUT and is_element(pick)
+
+
+def _shares(pick: Pick, axes: Array) -> Vec:
+    """Where the centre of a flat face, were its holes filled, lies in the box round it."""
+    import Part
+
+    if pick.geometry.kind == "plane" and _has_extent(pick):
+        with suppress(*shape_errors()):
+            centre = point_of(Part.Face(_outline([pick]).Wires[0]).CenterOfMass)
+            low, size = _bounds([pick], axes)
+            x, y = ((axes.T @ centre - low)[:2] / np.maximum(size[:2], NEAR)).round(9).tolist()
+            return x, y, 0.5
+    return _MIDDLE
+
+
+def _anchor(picks: list[Pick], axes: Array, shares: Vec) -> Array:
+    """The point that a tie follows. Unlike the centre of an area, no hole, notch or slot moves it."""
+    centre = centre_of(picks[0])
+    if not _has_extent(picks[0]):
+        return centre
+    low, size = _bounds(picks, axes)
+    return nearest_on(picks[0], centre, axes @ (low + size * shares))
+
+
+@dataclass(frozen=True)
+class Seat(Record):
+    """How a point and a direction lie on their element, in the own axes of the object that was picked."""
+
+    noun = "pick"
+    mark: Mark = declare(Nested(Mark), "The element.")
+    axis: Vec = declare(Vector(), "The direction that the element had; zero if none.", ZERO)
+    shares: Vec = declare(Vector(), "Where its middle lay in the box round it, from 0 to 1.", _MIDDLE)
+    offset: Vec = declare(Vector("m"), "From the element's middle to the point.", ZERO)
+    direction: Vec = declare(Vector(), "The direction that is tied.", ZERO)
+
+
+@dataclass(frozen=True)
+class Tie:
+    root: Any  # None once it is deleted
+    subname: str  # as its link holds it
+    seat: Seat
+    gives_sizes: bool = False  # then a piece of the element, or a rim of another radius, will not do
+
+    @classmethod
+    def to(cls, structure: Structure, where: Selected, point: Any = None, direction: Any = None) -> Tie:
+        """Ties a point and a direction, which are in world axes, as they lie now."""
+        pick, mark = structure.pick(*where), marked(structure, *where)
+        into, axis = pick.frame[:3, :3].T, direction_of(pick)
+        axes = into.T @ _axes_about(ZERO if axis is None else into @ axis)
+        shares = _shares(pick, axes)
+        seat = Seat(
+            mark=mark,
+            shares=shares,
+            axis=ZERO if axis is None else tuple(into @ axis),
+            offset=ZERO if point is None else tuple(into @ (point - _anchor([pick], axes, shares))),
+            direction=ZERO if direction is None else tuple(into @ direction),
+        )
+        return cls(*where, seat)
+
+    def where(self, structure: Structure) -> Selected:
+        """Raises BrokenReference if the element is lost."""
+        root, names = self._pieces(structure)
+        return root, names[0]
+
+    def _pieces(self, structure: Structure) -> tuple[Any, list[str]]:
+        root, sought = self.root, (structure, self.root, self.subname, self.seat.mark)
+        names = [found(*sought)] if self.gives_sizes else found_place(*sought)
+        while not names[0] and self.seat.mark.is_on_part and (user := structure.user_of(root)):
+            root = user  # a whole part is the finished one, also once it has been cut or filleted
+        return root, names
+
+    def now(self, structure: Structure) -> Held:
+        root, names = self._pieces(structure)
+        pick, *others = (structure.pick(root, name) for name in names)
+        axes, before, axis = pick.frame[:3, :3], np.array(self.seat.axis), direction_of(pick)
+        turn = np.eye(3)
+        if axis is not None and before.any():
+            axis, kind = axes.T @ axis, pick.geometry.kind
+            # The way of an edge is by chance, and so is a cylinder's, but for the turns that it makes.
+            is_reversed = axis @ before < (0 if kind in ("line", "circle", "curve") else ALIGNED - 1)
+            turn = least_turn(before, -axis if is_reversed and kind not in ("plane", "surface") else axis)
+        anchor = _anchor([pick, *others], axes @ turn @ _axes_about(before), self.seat.shares)
+        point = anchor + axes @ turn @ self.seat.offset
+        return Held(pick, point, axes @ turn @ self.seat.direction, axes @ turn @ axes.T)
+
+    def moved_to(self, structure: Structure, where: Selected) -> Tie:
+        """The same offset and direction, on an element that stands in for the old one."""
+        new = Tie.to(structure, where)
+        before, axis = np.array(self.seat.axis), np.array(new.seat.axis)
+        turn = np.eye(3)
+        if before.any() and axis.any():
+            are_faces = self.seat.mark.kind == new.seat.mark.kind == "plane"
+            turn = least_turn(before, axis if are_faces or axis @ before >= 0 else -axis)
+        seat = new.seat.replace(offset=turn @ self.seat.offset, direction=turn @ self.seat.direction)
+        return replace(new, seat=seat, gives_sizes=self.gives_sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """What a tie gives now, in world axes."""
+
+    pick: Pick
+    point: Array
+    direction: Array
+    turn: Array  # what edits have done to the element's direction since it was picked
+
+
+def element_at(structure: Structure, member: Member, point: Any, axis: Any = None) -> Selected | None:
+    """The element of a part at whose centre a point lies, or else the nearest circle whose axis it is on.
+
+    With an `axis`, something round counts only if it is round about that.
+    """
+    best: tuple[float, Selected] | None = None
+    for path, whole in _shapes(structure, member):
+        holder, frame = whole.holder
+        shape = local_shape(holder)
+        local = carry(np.linalg.inv(frame), np.asarray(point, dtype=float))
+        along = None if axis is None else np.linalg.solve(frame[:3, :3], axis)
+        for stem, elements in (("Vertex", shape.Vertexes), ("Edge", shape.Edges), ("Face", shape.Faces)):
+            for number, element in enumerate(elements, start=1):
+                with suppress(*shape_errors()):
+                    geometry = shape_geometry(element)
+                    x, y, z = carry(inverse(geometry.frame), local)
+                    is_round = geometry.kind in HAVE_AN_AXIS and geometry.kind != "line"
+                    if is_round and along is not None and not are_parallel(geometry.frame[:3, 2], along):
+                        continue
+                    is_there = np.hypot(x, y) < ON and (abs(z) < ON or geometry.kind == "circle")
+                    if is_there and (best is None or max(abs(z), ON) < best[0]):
+                        name = "" if object_tree.is_datum(holder) else f"{stem}{number}"
+                        best = max(abs(z), ON), (member.obj, path + name)
+    return best and best[1]
+
+
+def _shapes(structure: Structure, member: Member, path: str = "") -> Iterator[tuple[str, Pick]]:
+    """A part's shapes, and the sketches and datum points of its bodies, each with its path in the part."""
+    try:
+        whole = structure.pick(member.obj, path)
+    except BrokenReference:
+        return
+    source, inside = whole.holder[0], []
+    if object_tree.is_container(source):
+        inside = object_tree.finished(object_tree.held(source))
+    elif object_tree.is_a(source, "Part::Feature") and not source.Shape.isNull():
+        yield path, whole
+        group = object_tree.own(source, "Group", ())
+        inside = [obj for obj in group if object_tree.is_a(obj, "Part::Part2DObject", "PartDesign::Point")]
+    for child in inside:
+        yield from _shapes(structure, member, f"{path}{child.Name}.")

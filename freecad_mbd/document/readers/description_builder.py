@@ -1,0 +1,177 @@
+"""What the readers of all workbenches share: a Drawing under construction."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from ...assembly.description import Drawing, DrawnConstraint, Frame, Part
+from ...errors import quoted
+from .. import object_tree
+from ..mass_properties.part_mass import Scales
+from ..parts import BrokenReference, Member, Names, Pick, Structure
+from ..picks.picked_geometry import Geometry, PinFinder, is_about
+
+# The round geometry that gives each relation its pin: what may be picked, and the faces to look for.
+_PINS = {
+    "revolute": (("cylinder", "circle"), "cylinder"),
+    "cylindrical": (("cylinder", "circle"), "cylinder"),
+    "screw": (("cylinder", "circle"), "cylinder"),
+    "ball": (("sphere", "circle"), "sphere"),
+}
+_MENDED = "Solids that lack a face are weighed as if a flat one closed them: {}."
+_VERSIONS = "Hidden objects in the place of a shown one are taken for other versions of it, and left out: {}."
+_OPEN_SHELLS = "Open shells have no mass: {}. If one should, make it a solid."
+
+
+class Reading:
+    def __init__(self, structure: Structure) -> None:
+        self.structure = structure
+        self.drawing = Drawing(structure.assembly.Label)
+        self.grounded: set[Member] = set()
+        self._jointed: set[Member] = set()
+        self._switched_off: list[str] = []
+        self._internal: list[str] = []
+        self._names = Names()
+        self._pins = PinFinder()
+
+    def warn(self, text: str) -> None:
+        if text not in self.drawing.warnings:
+            self.drawing.warnings.append(text)
+
+    def switched_off(self, label: str) -> None:
+        self._switched_off.append(label)
+
+    def broken(self, label: str, alias: str, problem: BrokenReference | str) -> None:
+        """Leave a constraint out. A text is the end of a sentence about it."""
+        ending = f"refers to {problem}" if isinstance(problem, BrokenReference) else problem
+        self.drawing.broken[alias] = f"Joint '{label}' {ending}"
+
+    def add(
+        self,
+        label: str,
+        alias: str,
+        kind: str,
+        relation: str,
+        picks: tuple[Pick, Pick],
+        frames: tuple[Frame, Frame],
+        **values: Any,
+    ) -> None:
+        first, second = picks
+        if first.member is second.member:
+            self._internal.append(label)
+            return
+        self._jointed.update(pick.member for pick in picks if pick.member)
+        frames = object_tree.rigid(frames[0]), object_tree.rigid(frames[1])
+        self.drawing.constraints.append(
+            DrawnConstraint(
+                self._names.unique(label, alias),
+                alias,
+                kind,
+                relation,
+                (first.name, second.name),
+                frames,
+                pin_radius=self._pin_radius(relation, picks, frames),
+                **values,
+            )
+        )
+
+    def _pin_radius(
+        self, relation: str, picks: tuple[Pick, Pick], frames: tuple[Frame, Frame]
+    ) -> float | None:
+        if relation not in _PINS:
+            return None
+        picked_kinds, face_kind = _PINS[relation]
+        radii = [
+            pick.geometry.radius
+            for pick, frame in zip(picks, frames, strict=True)
+            if pick.geometry.kind in picked_kinds and is_about(pick.geometry, frame, face_kind)
+        ]
+        if not radii:
+            for pick, frame in zip(picks, frames, strict=True):
+                if pick.member:
+                    radii += self._pins.radii(pick.member.obj, pick.member.frame, frame, face_kind)
+        return min(radii, default=None)
+
+    def finish(self, default_density: float, overridden: Collection[str]) -> Drawing:
+        self._report_unused_joints()
+        self._add_parts(default_density, overridden)
+        return self.drawing
+
+    def _report_unused_joints(self) -> None:
+        if self._switched_off and not (self.drawing.constraints or self.drawing.broken or self._internal):
+            self.warn(
+                f"Every joint of '{self.drawing.name}' is switched off (suppressed), so nothing holds its "
+                f"parts together. Switch on those that should count: {quoted(self._switched_off)}."
+            )
+        elif self._switched_off:
+            self.warn(
+                f"Joints that are switched off (suppressed) are left out: {quoted(self._switched_off)}."
+            )
+        if self._internal:
+            self.warn(
+                f"Joints with both ends on one rigid part are left out: {quoted(self._internal)}. "
+                "If that part is a sub-assembly that should move, set its Rigid to false."
+            )
+
+    def _add_parts(self, default_density: float, overridden: Collection[str]) -> None:
+        scales = Scales(default_density)
+        assumed, massless = [], []
+        noted: dict[str, list[str]] = defaultdict(list)
+        lost: dict[str, list[str]] = defaultdict(list)
+        for member in self.structure.members.values():
+            matter = scales.weigh(member.obj)
+            for file in matter.missing_files:
+                lost[file].append(member.name)
+            if object_tree.missing_file(member.obj) is not None:
+                continue
+            grounded = member in self.grounded
+            body = matter.body(member.name, member.alias, member.frame)
+            self.drawing.parts.append(Part(body, grounded, tuple(matter.unsound)))
+            if member.alias in overridden:
+                continue
+            if matter.missing_files and member in self._jointed and not grounded:
+                self.drawing.broken[member.alias] = (
+                    f"The mass of '{member.name}' is incomplete, because a link in it leads nowhere. "
+                    "Restore what it links, or set the part's mass in the study."
+                )
+            noted[_MENDED] += matter.mended
+            noted[_VERSIONS] += matter.versions
+            noted[_OPEN_SHELLS] += matter.open_shells if body.mass else []
+            if matter.assumed_density:
+                assumed.append(member.name)
+            elif body.mass == 0 and not (matter.missing_files or matter.unsound):
+                massless.append(member.name)
+        for file, names in lost.items():
+            what = (
+                f"The linked file '{file}' is missing or has changed"
+                if file
+                else "A linked object was deleted"
+            )
+            remedy = "Put the file back, or link them again." if file else "Link them again, or delete them."
+            self.warn(f"{what}, and these parts need it: {quoted(names)}. {remedy}")
+        if assumed:
+            self.warn(
+                f"Parts with no density were given {default_density:g} kg/m^3: {quoted(assumed, 100)}. "
+                "Assign each a material that has a density, or set its mass in the study."
+            )
+        if massless:
+            self.warn(
+                f"Parts with no solid are massless: {quoted(massless, 100)}. "
+                "If one should weigh something, set its mass in the study."
+            )
+        for text, labels in noted.items():
+            if labels:
+                self.warn(text.format(quoted(dict.fromkeys(labels))))
+
+
+def whole(member: Member) -> Pick:
+    """A pick of a part as a whole."""
+    return Pick(member, member.frame, Geometry("object", member.frame), 0.0)
+
+
+def are_parallel(first: Frame, second: Frame) -> bool:
+    return bool(abs(np.dot(first[:3, 2], second[:3, 2])) > 0.999)

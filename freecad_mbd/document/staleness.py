@@ -1,0 +1,178 @@
+"""Shapes, values and joint frames that FreeCAD has not yet recomputed after an edit.
+
+FreeCAD keeps the old ones until then, also in a saved file. They are rebuilt before they are read, which is
+the one change that reading makes to a document. No part is moved by it but through its own expressions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import Any
+
+from ..errors import InputError
+from . import object_tree
+from .joint_ends import moved_placement
+from .session import import_freecad, quiet
+from .versions import is_from_later_version, is_only_migrated
+
+_managed = 0  # above 0 while a design study rebuilds the design itself
+
+
+def solver_off() -> AbstractContextManager[None]:
+    """FreeCAD's own solver would move the parts to any branch, and can end the process."""
+    return _switched_off("Mod/Assembly", "SolveOnRecompute", "SolveInJointCreation")
+
+
+def whole_recomputes() -> AbstractContextManager[None]:
+    """FreeCAD 26.3 recomputes by property, and then misses what follows a spreadsheet in a reopened file."""
+    return _switched_off("General", "FineGrainedRecompute")
+
+
+@contextmanager
+def _switched_off(group: str, *names: str) -> Iterator[None]:
+    settings = import_freecad().ParamGet(f"User parameter:BaseApp/Preferences/{group}")
+    with ExitStack() as stack:
+        for name in names:
+            if name in settings.GetBools():
+                stack.callback(settings.SetBool, name, settings.GetBool(name))
+            else:
+                stack.callback(settings.RemBool, name)
+            settings.SetBool(name, False)
+        yield
+
+
+@contextmanager
+def left_as_it_is() -> Iterator[None]:
+    """Inside, nothing is rebuilt for a reading."""
+    global _managed
+    _managed += 1
+    try:
+        yield
+    finally:
+        _managed -= 1
+
+
+def is_out_of_date(assembly: Any, study: Any = None) -> bool:
+    return bool(_out_of_date(_used(assembly, study)))
+
+
+def bring_up_to_date(assembly: Any, study: Any = None) -> None:
+    """Rebuild what an assembly or a whole document, and its study, need. Raises InputError if that fails."""
+    if _managed:
+        return
+    used = _used(assembly, study)
+    stale = _out_of_date(used)
+    document = assembly if assembly.TypeId == "App::Document" else assembly.Document
+    if stale:
+        _rebuild(document, stale, used)
+    _check_built(used)
+    changed = {user for obj in stale for user in (obj, *obj.InListRecursive)}
+    with solver_off(), quiet():
+        for joint in used:
+            if hasattr(joint, "JointType") and not object_tree.is_link(joint):
+                _follow(joint, changed)
+
+
+def _used(assembly: Any, study: Any) -> list[Any]:
+    if assembly.TypeId == "App::Document":
+        tops = [obj for obj in assembly.Objects if object_tree.is_material(obj)]
+    else:
+        tops = [assembly]
+    used = dict.fromkeys([*tops, study] if study else tops)
+    for obj in (waiting := list(used)):
+        for source in obj.OutList:
+            if source not in used:
+                used[source] = None
+                waiting.append(source)
+    return list(used)
+
+
+def _is_computed(obj: Any) -> bool:
+    """Whether a recompute can change what is read of it. A plain shape or a link has nothing to work out."""
+    if obj.ExpressionEngine or object_tree.is_a(obj, "Spreadsheet::Sheet"):
+        return True
+    if object_tree.own(obj, "MapMode", "Deactivated") != "Deactivated":
+        return True
+    return (
+        object_tree.is_a(obj, "Part::Feature")
+        and obj.TypeId != "Part::Feature"
+        and not object_tree.is_container(obj)
+    )
+
+
+def _out_of_date(used: Collection[Any]) -> list[Any]:
+    """An object that was only moved is up to date itself, but what is made from it is not."""
+    touched = [obj for obj in used if "Touched" in obj.State and not is_only_migrated(obj)]
+    if not touched:
+        return []
+    behind = {user for obj in touched for user in obj.InListRecursive}
+    behind.update(obj for obj in touched if obj.MustExecute and not _is_seen_to_be_right(obj))
+    return [obj for obj in used if obj in behind and _is_computed(obj) and not _lacks_its_add_on(obj)]
+
+
+def _is_seen_to_be_right(obj: Any) -> bool:
+    """A touched object may only have been moved. Plain values and a whole sphere show if that is all."""
+    if not object_tree.is_a(obj, "App::GeoFeature", "Spreadsheet::Sheet"):
+        with suppress(Exception):  # FreeCAD has many for an expression that fails
+            return all(obj.evalExpression(a) == obj.evalExpression(b) for a, b in obj.ExpressionEngine)
+    if obj.TypeId != "Part::Sphere" or obj.ExpressionEngine or obj.MapMode != "Deactivated":
+        return False
+    is_whole = (obj.Angle1.Value, obj.Angle2.Value, obj.Angle3.Value) == (-90, 90, 360)
+    return is_whole and [getattr(face.Surface, "Radius", 0) for face in obj.Shape.Faces] == [obj.Radius.Value]
+
+
+def _lacks_its_add_on(obj: Any) -> bool:
+    return object_tree.is_a(obj, "Part::Feature") and object_tree.own(obj, "Proxy", "none needed") is None
+
+
+def _rebuild(document: Any, stale: list[Any], used: Iterable[Any]) -> None:
+    if document.RecomputesFrozen or document.Recomputing:
+        raise InputError(f"'{stale[0].Label}' is out of date. Recompute '{document.Label}' first.")
+    for obj in filter(_lacks_its_add_on, used):
+        if any(
+            object_tree.is_a(source, "Part::Feature") and source in stale
+            for source in object_tree.operands(obj)
+        ):
+            raise InputError(
+                f"'{obj.Label}' is out of date, and cannot be rebuilt without the add-on that made it. "
+                "Install that, or recompute the document where it is installed."
+            )
+    with solver_off(), whole_recomputes(), quiet():
+        document.recompute(stale)
+
+
+def _check_built(used: Iterable[Any]) -> None:
+    """A feature that failed goes on showing its last shape."""
+    failed = [obj for obj in used if "Invalid" in obj.State and _is_computed(obj) and _is_needed(obj)]
+    if failed:
+        first = min(failed, key=lambda obj: (len(obj.OutListRecursive), obj.FullName))
+        reason = first.getStatusString().strip().rstrip(".")
+        raise InputError(
+            f"'{first.Label}' cannot be rebuilt, and has its old shape: {reason}. Mend it or delete it."
+        )
+
+
+def _is_needed(obj: Any) -> bool:
+    """A broken joint or link is a fault of its own, and a sketch that nothing is made from does no harm."""
+    if hasattr(obj, "JointType") or object_tree.is_link(obj):
+        return False
+    if object_tree.is_datum(obj) or object_tree.is_a(obj, "Part::Part2DObject"):
+        return any(_is_needed(user) for user in obj.InList if obj not in object_tree.own(user, "Group", ()))
+    return not object_tree.is_a(obj, "Spreadsheet::Sheet")  # what uses a cell that has failed fails too
+
+
+def _follow(joint: Any, changed: Collection[Any]) -> None:
+    """A joint does not notice an edit in another file, nor one that was recomputed without it."""
+    ends = {}
+    for side in "12":
+        root, names = getattr(joint, f"Reference{side}", None) or (None, ())
+        if root is None or not names or any("?" in name for name in names):
+            return
+        ends[side] = root.getSubObject(names[0], retType=1)
+    if None in ends.values() or is_from_later_version(joint.Document):
+        return  # it is broken, or its references have a form that this version gets wrong
+    for side, obj in ends.items():
+        is_unseen = obj in changed or obj.getLinkedObject(True).Document != joint.Document
+        if is_unseen and (frame := moved_placement(joint, side)) is not None:
+            setattr(joint, f"Placement{side}", frame)

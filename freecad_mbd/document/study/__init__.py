@@ -1,0 +1,404 @@
+"""Making and editing a study from a script. Values are in SI units and world axes, as the design is drawn.
+
+Parts and joints are given as document objects, or by label or internal name.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...assembly import Repair
+from ...errors import InputError, suggest
+from ...files import PathLike
+from ...model import Model
+from ...model.contacts import Contact
+from ...model.joints import Joint
+from ...model.model import references
+from ...model.parameters import ZERO, BodyName, Element, Flag, Record, parameters
+from ..measuring.picked_contacts import contact_values
+from ..objects import links
+from ..objects.catalogue import (
+    BODY_SETTINGS,
+    JOINT_SETTINGS_TYPE,
+    STUDY,
+    children,
+    marker_of,
+    object_type,
+    records,
+    type_of,
+)
+from ..objects.fields import Context
+from ..objects.pick_fields import TiedField
+from ..objects.proxy import new_object, restore_object, writing
+from ..objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
+from ..objects.sheets import linked_table
+from ..staleness import bring_up_to_date
+from . import stored_result as study_results
+from .assembly_motions import simulation_settings
+from .attachment import MeasuredBody, Tying, given_pick, lost_picks, mended_ties
+from .scene import DrawnScene, is_drawn_joint
+from .study_reader import assembly_of, is_study, load_document, studies
+from .traced_contacts import cam_between, point_on_curve_between, profiles_between
+
+if TYPE_CHECKING:
+    from ...results.result import Result
+
+__all__ = [
+    "add",
+    "cam_between",
+    "change",
+    "clear_result",
+    "contact_between",
+    "create_study",
+    "is_study",
+    "linked_table",
+    "merge_parts",
+    "pick_again",
+    "point_on_curve_between",
+    "profiles_between",
+    "result_is_current",
+    "set_body",
+    "set_joint",
+    "set_study",
+    "store_repairs",
+    "store_result",
+    "stored_result",
+    "stored_result_path",
+    "studies",
+]
+
+
+def create_study(document: Any, assembly: Any = None, *, label: str = "", **settings: Any) -> Any:
+    """A new study of an assembly, which is the document's main one unless it is given.
+
+    `settings` are those of `set_study`. The end time and step start as the assembly's own simulation's.
+    """
+    if getattr(document, "TypeId", "") != "App::Document":
+        raise InputError(f"A study is made in a FreeCAD document, not in {document!r:.60}.")
+    assembly = assembly_of(document, assembly)
+    values = StudySettings.from_json(simulation_settings(assembly) | settings)
+    study = new_object(document, STUDY, label)
+    with _editing(study):
+        links.set_links(study, "Assembly", [None if assembly == document else assembly])
+        type_of(study).fields.write(study, values, Context())
+    return study
+
+
+def set_study(study: Any, **settings: Any) -> None:
+    """Change any of of the settings that a study has, such as end_time, gravity or impact_law."""
+    checked = StudySettings.from_json(settings)
+    with _editing(_checked(study)):
+        type_of(study).fields.write_values(study, {key: getattr(checked, key) for key in settings}, Context())
+
+
+def set_body(study: Any, parts: Any, *, into: Any = None, at: Any = None, **settings: Any) -> Any:
+    """Give settings to one part, or to each of a list. Returns their object, which a second call changes.
+
+    The settings are mass, density, com, inertia, massless, velocity, angular_velocity and support
+    ("as_assembled", "free" or "grounded"). None takes back a mass, density, com or inertia.
+    `into` names the object to change, which then serves these parts in place of its own. `at` ties `com` to a
+    pick, as in `add`.
+    """
+    scene = _scene(study)
+    merged = {obj.Label: obj.Parts for obj in children(study) if getattr(obj, "Merge", False)}
+    targets = _targets(scene, merged.get(parts, parts) if isinstance(parts, str) else parts, is_body=True)
+    obj = _settings_object(study, BODY_SETTINGS, "Parts", targets, into)
+    context = Context(scene, carriers=(targets[0],))
+    fields = object_type(BODY_SETTINGS).fields
+    assert isinstance(fields, TiedField)
+    old = fields.read_values(obj, context, fields.fields.keys() - settings.keys()) if obj else {}
+    checked = BodySettings.from_json(old | settings)
+    if at and not isinstance(at, Mapping) and checked.com is None:
+        checked = checked.replace(com=ZERO)
+    if len(targets) > 1 and not checked.merge:  # each has the values in its own axes
+        if at:
+            raise checked.error("a pick serves one part, or a merged body. Give each part its own settings.")
+        at = ()
+    tying = _tying(scene, checked, BODY_SETTINGS, at, obj, context.carriers)
+    assert tying is not None
+    written = {*settings, *(key for key in fields.cells if obj or at)}
+    obj = _write_settings(study, obj, BODY_SETTINGS, targets, {k: tying.values[k] for k in written}, context)
+    with writing():
+        tying.write(obj)
+    return obj
+
+
+def merge_parts(study: Any, name: str, parts: Any, **settings: Any) -> Any:
+    """Make several parts one body of that name. `settings` are those of `set_body`."""
+    Element(name)
+    obj = set_body(study, parts, **settings, merge=True)
+    obj.Label = name
+    return obj
+
+
+def set_joint(study: Any, joints: Any, *, into: Any = None, **settings: Any) -> Any:
+    """Give settings to one joint, or to each of a list. Returns their object, which a second call changes.
+
+    The settings are friction, drive, limits, switch and initial_velocity, as a model's Joint takes them.
+    None takes one back. With measure_length or measure_thrust_radius false, the friction does not take that
+    size from the solids. `into` names the object to change, as in `set_body`.
+    """
+    scene = _scene(study)
+    targets = _targets(scene, joints, is_body=False)
+    values = {}
+    for key, value in settings.items():
+        if key not in (known := (*JOINT_SETTINGS, *MEASURES)):
+            raise InputError(f"A joint has no setting '{key}'. {suggest(key, known)}")
+        kind = Flag() if key in MEASURES else parameters(Joint)[key].kind
+        try:
+            values[key] = None if value is None else kind.clean(value)
+        except InputError as error:
+            raise InputError(f"Joint '{targets[0].Label}': {key} {error}") from None
+    obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets, into)
+    flags = {measure.flag: values.pop(key) is not False for key, measure in MEASURES.items() if key in values}
+    obj = _write_settings(study, obj, JOINT_SETTINGS_TYPE, targets, values, Context(scene))
+    for flag, value in flags.items():
+        setattr(obj, flag, value)
+    return obj
+
+
+def add(study: Any, record: Element, replaces: Any = (), *, at: Any = None) -> Any:
+    """Add a model's joint, force, path drive, contact or probe to a study, and return its new object.
+
+    A joint may stand in for one or several of the assembly's, which `replaces` gives.
+
+    `at` ties the record's point and axis to a pick such as (part, "Face3"), so that they follow edits of the
+    part. A record with two ends takes two picks. A dictionary such as {"axis": pick} ties single values.
+    """
+    scene = _scene(study)
+    marker, replaced = _checked_record(scene, record, replaces)
+    tying = _tying(scene, record, marker, at)
+    with _new_child(study, marker, record.name) as obj:
+        _write_record(obj, record, scene, replaced, tying)
+    return obj
+
+
+def change(study: Any, obj: Any, record: Element, replaces: Any = (), *, at: Any = None) -> None:
+    """Give an object that `add` made the name and the values of another record of its type.
+
+    The points and directions that stay where they are keep their picks, unless `at` gives others; `at=()`
+    unties them all.
+    """
+    scene = _scene(study)
+    marker, replaced = _checked_record(scene, record, replaces)
+    _child(study, obj, marker)
+    for kind, name in references(record):  # before anything is written
+        try:
+            scene.object_named(name, kind is BodyName)
+        except InputError as error:
+            raise record.error(str(error)) from None
+    tying = _tying(scene, record, marker, at, obj)
+    with _editing(obj):
+        _write_record(obj, record, scene, replaced, tying)
+        obj.Label = record.name or obj.Label
+
+
+def pick_again(study: Any, obj: Any, pick: Any) -> None:
+    """Give an object a vertex, an edge or a face in place of the first one that it has lost.
+
+    Its points keep their offsets from the element, and its directions their sense.
+    """
+    scene = _scene(study)
+    _child(study, obj, marker_of(obj) or "object")
+    fields = type_of(obj).fields
+    if not isinstance(fields, TiedField) or not (lost := lost_picks(scene, obj)):
+        raise InputError(f"'{obj.Label}' has lost no pick. To tie it to another, use change.")
+    try:
+        ties = mended_ties(scene, obj, next(iter(lost.values())), pick)
+    except InputError as error:
+        raise InputError(f"'{obj.Label}': {error}") from None
+    with _editing(obj):
+        for key, tie in ties.items():
+            fields.set_tie(obj, key, tie)
+
+
+def _tying(
+    scene: DrawnScene, record: Record, marker: str, at: Any, obj: Any = None, carriers: tuple[Any, ...] = ()
+) -> Tying | None:
+    """None for a record that is traced."""
+    fields = object_type(marker).fields
+    if not isinstance(fields, TiedField):
+        if at:
+            raise record.error(
+                "its curves are traced from picks, so it takes no `at`. "
+                "Make it with profiles_between, cam_between or point_on_curve_between."
+            )
+        return None
+    try:
+        tying = Tying(scene, fields, {key: getattr(record, key) for key in fields.fields}, at, obj, carriers)
+    except InputError as error:
+        raise record.error(str(error)) from None
+    record.replace(**tying.values)
+    return tying
+
+
+def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[str, list[Any]]:
+    """The record's marker, and the joints that it replaces."""
+    marker = next((m for m, kind in records().items() if type(record) is kind and m != STUDY), None)
+    if marker is None or not isinstance(record, Element):
+        raise InputError(
+            f"A study takes joints, forces, path drives, contacts and probes, not {record!r:.60}."
+        )
+    replaced = _targets(scene, replaces, is_body=False) if replaces else []
+    if replaced and not (isinstance(record, Joint) and all(map(is_drawn_joint, replaced))):
+        raise record.error("only a joint can replace others, and only those of the assembly.")
+    record.to_json()  # refuses what cannot be saved
+    return marker, replaced
+
+
+def _write_record(
+    obj: Any, record: Element, scene: DrawnScene, replaced: list[Any], tying: Tying | None
+) -> None:
+    try:
+        type_of(obj).fields.write(obj, record.replace(**tying.values) if tying else record, Context(scene))
+    except InputError as error:
+        raise record.error(str(error)) from None
+    if tying:
+        tying.write(obj)
+    if isinstance(record, Joint):
+        links.set_links(obj, "Replaces", replaced)
+
+
+def contact_between(study: Any, name: str, first: Any, second: Any, **settings: Any) -> Contact:
+    """The contact that two picks stand for, to be given to `add`. Their order does not matter.
+
+    A pick is a whole part, or a pair such as (part, "Face3"). `settings` are friction, restitution and
+    compliance, or any parameter whose measured value is to be replaced. A study that is given the contact
+    measures the others again at each reading.
+    """
+    scene = _scene(study)
+    try:
+        picks = [given_pick(scene, given) for given in (first, second)]
+        values = contact_values(scene.posed, *picks)
+    except InputError as error:
+        raise InputError(f"{Contact.title_of(name)}: {error}") from None
+    picks.sort(key=lambda where: scene.structure.pick(*where).name != values["body"])
+    values["body"] = body = MeasuredBody(values["body"])
+    body.picks, body.other = (picks[0], picks[1]), values["other"]
+    return Contact.from_json(values | settings | {"name": name})
+
+
+def store_repairs(study: Any, repairs: Iterable[Repair]) -> None:
+    """Add repairs to those that the study applies whenever it is read."""
+    stored = type_of(_checked(study)).fields.read_values(study, Context(), ["repairs"])["repairs"]
+    set_study(study, repairs=list(dict.fromkeys(StudySettings(repairs=(*stored, *repairs)).repairs)))
+
+
+def store_result(study: Any, result: Result | PathLike, model: Model | None = None) -> None:
+    """Keep a Result, or the file that it was saved to, in the document.
+
+    It is current for as long as the study gives the model that it was solved for. A result knows that model,
+    but for a file of an earlier release: that is never current, and `model` only says what was solved.
+    """
+    if solved := study_results.solved_model(result):
+        study_results.write_result(_checked(study), result, solved)
+    else:
+        study_results.write_result(_checked(study), result, model, edition=0)
+
+
+def stored_result_path(study: Any) -> Path | None:
+    """The stored result's file, which is read-only and lasts while the document is open."""
+    return study_results.result_path(_checked(study))
+
+
+def stored_result(study: Any) -> Result | None:
+    from ...results.result import Result
+
+    path = stored_result_path(study)
+    return None if path is None else Result.load(path)
+
+
+def result_is_current(study: Any, model: Model | None = None) -> bool:
+    """Whether this version solved the stored result, and the study still gives the model that was solved."""
+    if stored_result_path(study) is None:
+        return False
+    try:
+        return study_results.result_belongs_to(study, model or load_document(study))
+    except InputError:
+        return False
+
+
+def clear_result(study: Any) -> None:
+    study_results.remove_result(_checked(study))
+
+
+def _checked(study: Any) -> Any:
+    if not is_study(study):
+        what = f"'{study.Label}'" if hasattr(study, "Label") else f"{study!r:.60}"
+        raise InputError(f"{what} is not a study. Make one with create_study.")
+    type_of(study)
+    return study
+
+
+def _scene(study: Any) -> DrawnScene:
+    assembly = assembly_of(_checked(study).Document, None, study)
+    bring_up_to_date(assembly, study)
+    return DrawnScene(study, assembly)
+
+
+def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:
+    noun = "part" if is_body else "joint"
+    targets = []
+    for item in given if isinstance(given, list | tuple) else [given]:
+        target = scene.object_named(item, is_body) if isinstance(item, str) else item
+        if getattr(target, "Document", None) != scene.study.Document:
+            raise InputError(f"{item!r:.60} is not a {noun} of the study's document.")
+        if is_body and not scene.structure.members_of(target):
+            raise InputError(f"'{target.Label}' is not a part of '{scene.assembly.Label}'.")
+        if not is_body and not (is_drawn_joint(target) or marker_of(target).startswith("Joint.")):
+            raise InputError(f"'{target.Label}' is not a joint.")
+        targets.append(target)
+    if not targets:
+        raise InputError(f"Give at least one {noun}.")
+    return list(dict.fromkeys(targets))
+
+
+def _child(study: Any, obj: Any, marker: str) -> Any:
+    if marker_of(obj) != marker or obj not in children(study):
+        what = f"'{obj.Label}'" if hasattr(obj, "Label") else f"{obj!r:.60}"
+        raise InputError(f"{what} is not a {marker} of '{study.Label}'. Give one, or add a new one.")
+    return obj
+
+
+def _settings_object(study: Any, marker: str, link: str, targets: list[Any], given: Any) -> Any:
+    """The given object, else the one that holds the settings of exactly these parts or joints, if any."""
+    if given is not None:
+        return _child(study, given, marker)
+    candidates = [obj for obj in children(study) if marker_of(obj) == marker and not obj.Suppressed]
+    return next((obj for obj in candidates if set(links.remaining(obj, link)) == set(targets)), None)
+
+
+def _write_settings(
+    study: Any, obj: Any, marker: str, targets: list[Any], values: Mapping[str, Any], context: Context
+) -> Any:
+    others = f" and {len(targets) - 1} more" if len(targets) > 1 else ""
+    label = f"Settings of {targets[0].Label}{others}"
+    with _editing(obj) if obj else _new_child(study, marker, label) as obj:
+        links.set_links(obj, "Parts" if marker == BODY_SETTINGS else "Joints", targets)
+        type_of(obj).fields.write_values(obj, values, context)
+    return obj
+
+
+@contextmanager
+def _editing(obj: Any) -> Iterator[Any]:
+    restore_object(obj)
+    with writing():
+        type_of(obj).declare(obj)
+        yield obj
+        type_of(obj).declare(obj)
+
+
+@contextmanager
+def _new_child(study: Any, marker: str, label: str) -> Iterator[Any]:
+    """A new object, which is removed again if it cannot be filled in."""
+    obj = new_object(study.Document, marker, label)
+    try:
+        with _editing(obj):
+            yield obj
+    except BaseException:
+        study.Document.removeObject(obj.Name)
+        raise
+    study.addObject(obj)

@@ -1,0 +1,145 @@
+"""A study's own joints, and the friction, drives and limits that it gives to any joint."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from ...assembly import Drawing
+from ...model.joints import Joint, Limits
+from ...model.parameters import GROUND, BodyName
+from ..objects.catalogue import JOINT_SETTINGS_TYPE, type_of
+from ..objects.fields import Context
+from ..objects.links import Missing
+from ..objects.settings import JOINT_SETTINGS
+from ..parts import Member
+from .context import Claim, StudyReader, winning
+
+_PER_FREEDOM = {"drive": "drives", "limits": "stops"}
+
+
+class OwnJoints:
+    """The joints that the study defines itself."""
+
+    def __init__(self, reader: StudyReader) -> None:
+        self._reader = reader
+        self._replaces: dict[Any, list[str]] = {}
+        self.parts: set[Member] = set()  # those that the joints hold
+        for obj in reader.objects("Joint"):
+            with reader.about(obj):
+                linked = type_of(obj).fields.linked(obj, BodyName)
+                self.parts.update([m for part in linked if part for m in reader.scene.members(part)])
+                self._replaces[obj] = [joint.Name for joint in reader.targets(obj, "Replaces")]
+
+    def make_room(self, drawing: Drawing) -> None:
+        """Take out the constraints that are replaced, and the advice to define joints."""
+        if self._replaces or self._reader.objects("Contact"):
+            drawing.warnings = [text for text in drawing.warnings if "define the joints" not in text]
+        replaced = {alias for aliases in self._replaces.values() for alias in aliases}
+        drawing.constraints = [c for c in drawing.constraints if c.alias not in replaced]
+        drawing.broken = {alias: text for alias, text in drawing.broken.items() if alias not in replaced}
+
+    def add_to_scene(self) -> None:
+        reader = self._reader
+        for obj, replaced in self._replaces.items():
+            with reader.about(obj):
+                fields = type_of(obj).fields
+                first, second = fields.read_values(obj, Context(reader.scene), ["bodies"])["bodies"]
+                if first == second:
+                    why = (
+                        "neither of its parts moves" if first == GROUND else f"both its ends are on '{first}'"
+                    )
+                    reader.warnings.append(f"The study's joint '{obj.Label}' is left out, since {why}.")
+                    continue
+                # The geometry comes first, since it tells which values are angles and which are lengths.
+                later = (*JOINT_SETTINGS, "initial")
+                joint = reader.record(obj, fields.fields.keys() - later)
+                values = fields.read_values(obj, Context(reader.scene, joint=joint), later)
+                reader.scene.add_joint(joint.replace(**values), replaced)
+
+
+def apply_joint_settings(reader: StudyReader, drawn_warnings: list[str]) -> None:
+    """`drawn_warnings` lose those about limits that the study replaces."""
+    scene = reader.scene
+    claims: dict[str, list[Claim]] = defaultdict(list)
+    for obj in reader.objects(JOINT_SETTINGS_TYPE):
+        targets = reader.targets(obj, "Joints")
+        for target in targets:
+            with reader.about(obj):
+                fields = type_of(obj).fields
+                if not scene.has_joint(target):
+                    _report_unused(reader, obj, target)
+                    continue
+                joint = scene.joint(target)
+                values = fields.read_values(obj, Context(scene, joint=joint))
+                values |= {key: _on_drawn_freedom(values.get(key), joint, target) for key in _PER_FREEDOM}
+                claims[joint.name].append((obj, len(targets), _claimed(joint.replace(**values))))
+    for name, found in claims.items():
+        joint = scene.joints[name]
+        given = winning(found, name)
+        limits = {claim: item for claim, item in given.items() if isinstance(item, Limits)}
+        given |= {claim: _over_drawn(item, joint.stops.get(claim[1])) for claim, item in limits.items()}
+        kept = [given.get(("limits", freedom), drawn) for freedom, drawn in joint.stops.items()]
+        if not _ends(kept) & _ends(joint.stops.values()):
+            _forget_limits(joint, drawn_warnings)
+        values = {claim: item for claim, item in (_claimed(joint) | given).items() if item is not None}
+        changes: dict[str, Any] = {key: value for key, value in values.items() if isinstance(key, str)}
+        for key in _PER_FREEDOM:
+            changes[key] = one_or_several(
+                [v for claim, v in values.items() if claim not in changes and claim[0] == key]
+            )
+        scene.joints[name] = joint.replace(**changes)
+
+
+def _over_drawn(limits: Limits, drawn: Limits | None) -> Limits | None:
+    """Limits with neither end remove the drawn ones, unless they have a restitution to give them."""
+    if limits.min is not None or limits.max is not None:
+        return limits
+    return drawn.replace(restitution=limits.restitution) if drawn and limits.restitution else None
+
+
+def _ends(stops: Iterable[Limits | None]) -> set[tuple[float | None, float | None]]:
+    return {(limits.min, limits.max) for limits in stops if limits}
+
+
+def _forget_limits(joint: Joint, warnings: list[str]) -> None:
+    starts = tuple(f"'{constraint.name}' is drawn " for constraint in joint.made_from)
+    warnings[:] = [text for text in warnings if not (text.startswith(starts) and text.endswith("its limit."))]
+
+
+def _on_drawn_freedom(setting: Any, joint: Joint, target: Any) -> Any:
+    """A drive or limit of a hinge or a slider keeps its meaning when a repair frees a second direction."""
+    freedom = {"Revolute": "turn", "Slider": "slide"}.get(getattr(target, "JointType", ""))
+    if (
+        len(joint.coordinates) > 1
+        and freedom in joint.coordinates
+        and getattr(setting, "freedom", "") is None
+    ):
+        return setting.replace(freedom=freedom)
+    return setting
+
+
+def one_or_several(values: list[Any]) -> Any:
+    return tuple(values) if len(values) > 1 else values[0] if values else None
+
+
+def _claimed(joint: Joint) -> dict[Any, Any]:
+    """The settings that a joint has. Each freedom's drive, and its limits, are a claim of their own."""
+    claimed: dict[Any, Any] = {}
+    for key in JOINT_SETTINGS:
+        if key in _PER_FREEDOM:
+            claimed |= {(key, freedom): item for freedom, item in getattr(joint, _PER_FREEDOM[key]).items()}
+        elif getattr(joint, key) is not None:
+            claimed[key] = getattr(joint, key)
+    return claimed
+
+
+def _report_unused(reader: StudyReader, obj: Any, target: Any) -> None:
+    """Friction in a joint that is not there changes nothing, but a drive that is lost changes the answer."""
+    try:
+        reader.scene.joint(target)
+    except Missing as problem:
+        if type_of(obj).fields.read_values(obj, Context(reader.scene), ["drive"]).get("drive"):
+            raise
+        reader.warnings.append(f"'{obj.Label}' of the study {problem}. It has no effect there.")

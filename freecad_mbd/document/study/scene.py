@@ -1,0 +1,171 @@
+"""How the objects that a study links to relate to the names and poses of a model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...assembly import Assembled
+from ...assembly.description import Frame
+from ...errors import InputError, suggest
+from ...model.bodies import Body, Move
+from ...model.joints import Joint
+from ...model.parameters import GROUND, Vec
+from .. import object_tree
+from ..measuring.outlines import Picked, Tracing, trace
+from ..objects.catalogue import children, marker_of
+from ..objects.links import Missing
+from ..parts import BrokenReference, Member, PosedStructure, Structure
+
+
+class DrawnScene:
+    """The design as it is drawn. Scripts' names are resolved against this when a study is written."""
+
+    def __init__(self, study: Any, assembly: Any) -> None:
+        self.study = study
+        self.assembly = assembly
+        self.tracings: dict[Any, Tracing] = {}  # of the saved objects that have been read
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure(self.assembly)
+
+    @cached_property
+    def posed(self) -> Structure:
+        """Resolves picks in this scene's pose."""
+        return PosedStructure(self.structure, self.move_of)
+
+    def members(self, obj: Any) -> list[Member]:
+        if members := self.structure.members_of(obj):
+            return members
+        raise Missing(f"refers to '{obj.Label}', which is not a part of '{self.assembly.Label}'")
+
+    def member(self, obj: Any) -> Member:
+        return self.members(obj)[0]
+
+    def frame(self, part: Any) -> Frame:
+        if part is None:
+            return np.eye(4)
+        member = self.member(part)
+        if part != member.obj:  # it may since have become a step in making a part, or a piece of one
+            with suppress(BrokenReference):
+                return self.posed.pick(part).frame
+        return self.move_of(member) @ member.frame
+
+    def move_of(self, member: Member | None) -> Frame:
+        """What takes a part from where it is drawn to where this scene has it."""
+        return np.eye(4)
+
+    def trace(self, kind: str, picks: tuple[Picked, Picked], likely: Sequence[Vec]) -> Tracing:
+        return trace(kind, self.structure, picks, likely, self.move_of)
+
+    def name_of(self, target: Any, is_body: bool) -> str:
+        if not is_body:
+            return target.Label
+        return GROUND if target is None else self.member(target).name
+
+    def object_named(self, name: str, is_body: bool) -> Any:
+        if is_body and name == GROUND:
+            return None
+        known = self._parts() if is_body else self.joint_objects()
+        if name not in known:
+            noun = "part" if is_body else "joint"
+            raise InputError(f"There is no {noun} '{name}'. {suggest(name, known)}")
+        return known[name]
+
+    def _parts(self) -> dict[str, Any]:
+        members = self.structure.members.values()
+        merged = {
+            obj.Label: obj.Parts[0]
+            for obj in children(self.study)
+            if getattr(obj, "Merge", False) and obj.Parts
+        }
+        return {m.alias: m.obj for m in members} | {m.name: m.obj for m in members} | merged
+
+    def merged_with(self, member: Member | None) -> list[Any]:
+        """The parts of the merged body that a part belongs to, if any."""
+        groups = (obj.Parts for obj in children(self.study) if getattr(obj, "Merge", False))
+        return next((parts for parts in groups if member and member.obj in parts), [])
+
+    def joint_objects(self) -> dict[str, Any]:
+        """Later entries win: the studied assembly's joints over others', and the study's own over those."""
+        drawn = [obj for obj in self.study.Document.Objects if is_drawn_joint(obj)]
+        drawn.sort(key=lambda obj: self.assembly in obj.InList)
+        joints = drawn + [obj for obj in children(self.study) if marker_of(obj).startswith("Joint.")]
+        return {obj.Name: obj for obj in joints} | {obj.Label: obj for obj in joints}
+
+
+def is_drawn_joint(obj: Any) -> bool:
+    """Whether this is a joint of the Assembly workbench, or a constraint of A2plus or Assembly3."""
+    marks = ("JointType", "SubElement1", "_ConstraintType")
+    return not object_tree.is_link(obj) and any(hasattr(obj, mark) for mark in marks)
+
+
+class ModelScene(DrawnScene):
+    """The design at time zero, filled in step by step while a study is read."""
+
+    def __init__(self, study: Any, assembly: Any) -> None:
+        super().__init__(study, assembly)
+        self.body_names: dict[str, str] = {}  # by the alias of each part that moves
+        self._moves: dict[str, Frame] = {}
+        self.joints: dict[str, Joint] = {}  # by name
+        self.joint_names: dict[str, str] = {}  # by the internal name of each constraint or own joint
+
+    def move_of(self, member: Member | None) -> Frame:
+        return self.move_of_body(self.body_names.get(member.alias) if member else None)
+
+    def name_of(self, target: Any, is_body: bool) -> str:
+        if not is_body:
+            return self.joint(target).name
+        if target is None:
+            return GROUND
+        names = {self.body_names.get(member.alias, GROUND) for member in self.members(target)}
+        if len(names) > 1:
+            raise Missing(f"refers to '{target.Label}', whose parts move separately. Choose one of them")
+        return names.pop()
+
+    def add_bodies(self, bodies: list[Body], members: dict[str, list[Member]]) -> None:
+        for body in bodies:
+            self.body_names |= {member.alias: body.name for member in members[body.name]}
+            if body.closing_move:
+                self._moves[body.name] = transform_of(body.closing_move)
+
+    def move_of_body(self, name: str | None) -> Frame:
+        """What took a body from its drawn pose to the one in which its joints are closed."""
+        return self._moves.get(name or GROUND, np.eye(4))
+
+    def add_drawn_joints(self, assembled: Assembled) -> None:
+        self.joints |= {joint.name: joint for joint in assembled.joints}
+        self.joint_names |= assembled.joint_names
+
+    def add_joint(self, joint: Joint, stands_for: list[str]) -> None:
+        if joint.name in self.joints:
+            raise InputError(
+                f"Two joints are named '{joint.name}'. Rename one, or have one replace the other."
+            )
+        self.joints[joint.name] = joint
+        self.joint_names |= dict.fromkeys([joint.alias, *stands_for], joint.name)
+
+    def has_joint(self, target: Any) -> bool:
+        return target.Name in self.joint_names
+
+    def joint(self, target: Any) -> Joint:
+        if not self.has_joint(target):
+            raise Missing(
+                f"refers to '{target.Label}', which is not a working joint of the model: it is suppressed, "
+                "broken or in another assembly, or joins parts that cannot move against each other"
+            )
+        return self.joints[self.joint_names[target.Name]]
+
+
+def transform_of(move: Move | None) -> Frame:
+    move = move or Move()
+    crossing = np.cross(np.eye(3), move.axis)  # crossing @ v is axis x v
+    frame = np.eye(4)
+    frame[:3, :3] += np.sin(move.angle) * crossing + (1 - np.cos(move.angle)) * crossing @ crossing
+    frame[:3, 3] = move.shift
+    return frame

@@ -1,0 +1,150 @@
+"""The result that is kept in a study, and whether the design still matches it."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...assembly.description import Frame
+from ...errors import InputError
+from ...model import Model
+from ...model.bodies import Move
+from ...model.model_file import model_from_json, model_to_json
+from ...model.parameters import Direction, Record, Several, parameters
+from ..objects.proxy import writing
+from .scene import transform_of
+
+# Raise this in a release that gives other results for the same model. Format 1 noted none.
+SOLVER_EDITION = 2
+
+_FILE, _MODEL, _POSES, _EDITION = "ResultFile", "ResultModel", "ResultPoses", "ResultEdition"
+_PROPERTIES = {
+    _FILE: ("App::PropertyFileIncluded", "The stored result."),
+    _MODEL: ("App::PropertyString", "The model that the stored result belongs to."),
+    _POSES: ("App::PropertyString", "Where the parts were drawn when the stored result was solved."),
+    _EDITION: ("App::PropertyInteger", "The edition of the solver that gave the result; 0 if unknown."),
+}
+_NO_EFFECT_ON_RESULTS = ("name", "warnings")
+_GEOMETRIC_NOISE = 1e-11  # m or rad
+
+
+def solved_model(result: Any) -> Model | None:
+    """What a Result, or the file that it was saved to, was solved for; None if it does not say."""
+    from ...results.result import Result
+
+    if isinstance(result, str | os.PathLike):
+        try:
+            result = Result.load(result)
+        except InputError:
+            return None
+    if not isinstance(result, Result):
+        raise InputError(f"A Result or its file is needed, not {result!r:.60}. Get one from simulate.")
+    return result._model
+
+
+def write_result(
+    study: Any,
+    result: Any,
+    model: Model | None,
+    poses: Mapping[str, Frame] | None = None,
+    edition: int = SOLVER_EDITION,
+) -> None:
+    """`poses` are the parts' world frames by alias, with which the motion plays after they have moved."""
+    try:
+        fingerprint = json.dumps(model_to_json(model), separators=(",", ":")) if model else ""
+    except InputError:  # it has a Python function, so it is not what any study gives
+        fingerprint = ""
+    with tempfile.TemporaryDirectory() as folder, writing():
+        draft = Path(folder) / "result.npz"
+        if isinstance(result, str | os.PathLike):
+            try:
+                shutil.copyfile(result, draft)
+            except OSError as error:
+                raise InputError(f"Cannot read '{result}': {error.strerror}. Check the path.") from None
+        else:
+            result.save(draft)
+        for name, (property_type, help) in _PROPERTIES.items():
+            if not hasattr(study, name):
+                study.addProperty(property_type, name, "Result", help, hidden=True)
+        setattr(study, _FILE, (str(draft), f"{study.Name}.npz"))
+        setattr(study, _MODEL, fingerprint)
+        setattr(study, _EDITION, edition)
+        setattr(study, _POSES, json.dumps({alias: pose.tolist() for alias, pose in (poses or {}).items()}))
+
+
+def remove_result(study: Any) -> None:
+    for name in _PROPERTIES:
+        if hasattr(study, name):
+            study.removeProperty(name)  # an included file cannot be set to nothing
+
+
+def result_path(study: Any) -> Path | None:
+    path = getattr(study, _FILE, "")
+    return Path(path) if path and os.path.isfile(path) else None
+
+
+def result_model(study: Any) -> Model | None:
+    """The model that the stored result was solved for."""
+    try:
+        return model_from_json(json.loads(getattr(study, _MODEL, "")))
+    except (ValueError, RecursionError):
+        return None
+
+
+def result_poses(study: Any) -> dict[str, Frame]:
+    """The poses that were stored with the result, if any."""
+    try:
+        poses = json.loads(getattr(study, _POSES, "{}"))
+        return {alias: np.array(pose, dtype=float).reshape(4, 4) for alias, pose in poses.items()}
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return {}
+
+
+def is_from_other_solver(study: Any) -> bool:
+    return getattr(study, _EDITION, 0) != SOLVER_EDITION
+
+
+def result_belongs_to(study: Any, model: Model) -> bool:
+    stored = result_model(study)
+    return stored is not None and not is_from_other_solver(study) and solve_alike(stored, model)
+
+
+def solve_alike(stored: Model, model: Model) -> bool:
+    """Saving a document rounds its numbers, so models are compared with a tolerance and not by a hash."""
+    names = (name for name in parameters(Model) if name not in _NO_EFFECT_ON_RESULTS)
+    return all(alike(getattr(stored, name), getattr(model, name)) for name in names)
+
+
+def alike(a: Any, b: Any, noise: float = 0.0) -> bool:
+    if isinstance(a, Move) or isinstance(b, Move):  # the axis of a tiny turn is itself mostly noise
+        return bool(abs(transform_of(a) - transform_of(b)).max() <= _GEOMETRIC_NOISE)
+    if isinstance(a, Record):
+        return type(a) is type(b) and all(
+            alike(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))
+            for field in fields(a)
+        )
+    if _is_numeric(a) and _is_numeric(b):
+        first, second = np.array(a), np.array(b)
+        return first.shape == second.shape and abs(first - second).max() <= 1e-9 * abs(first).max() + noise
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(alike, a, b))
+    return bool(a == b)
+
+
+def _noise(kind: Any) -> float:
+    """Places and angles that should be zero come out of a pose as round-off; other values do not."""
+    kind = kind.kind if isinstance(kind, Several) else kind
+    is_geometric = isinstance(kind, Direction) or getattr(kind, "unit", "") in ("m", "rad", "rad or m")
+    return _GEOMETRIC_NOISE if is_geometric else 0.0
+
+
+def _is_numeric(value: Any) -> bool:
+    return isinstance(value, float) or (isinstance(value, tuple) and bool(value) and _is_numeric(value[0]))

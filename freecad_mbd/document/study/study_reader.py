@@ -1,0 +1,257 @@
+"""From a document, an assembly or a study to a Model. Nothing here changes a document."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...analysis.follower_closure import with_followers_seated
+from ...assembly import Assembled, Misfit, Repair, assemble
+from ...errors import InputError, quoted, suggest
+from ...model import Friction, Model
+from ...model.alarms import ON_STILL_PARTS
+from ...model.parameters import GROUND, BodyName
+from ...model.vectors import norm
+from .. import object_tree
+from ..damage import check_placements
+from ..objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)
+from ..objects.catalogue import STUDY, marker_of, type_of
+from ..objects.fields import Context
+from ..objects.settings import StudySettings
+from ..parts import Member
+from ..readers import choose_assembly, read_drawing
+from ..staleness import bring_up_to_date
+from ..versions import opened_to_read
+from .assembly_motions import import_motions, simulation_settings
+from .body_settings import BodyOverrides, require_weighed
+from .context import StudyReader
+from .friction_sizes import FrictionSizes, apply_friction_everywhere
+from .joint_closure import close_own_joints
+from .joint_settings import OwnJoints, apply_joint_settings
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A Model, and how it relates to the open document that it was read from."""
+
+    model: Model
+    study: Any  # None where a plain assembly was read
+    assembly: Any  # an assembly, a container of parts, or the document
+    members: dict[str, list[Member]]  # the parts of each of the model's bodies
+    misfits: list[Misfit]  # the loops that cannot close, with the repairs that are offered
+    repairs: list[Repair]  # those applied
+    joint_names: dict[str, str]  # the model's joint that each object became, by its internal name
+
+
+def load_document(source: Any, *choices: Any, **options: Any) -> Model:
+    """The Model of an .FCStd file, or of what `read_study` takes, with its arguments."""
+    if isinstance(source, str | os.PathLike):
+        with opened_to_read(source) as document:
+            return read_study(document, *choices, **options).model
+    return read_study(source, *choices, **options).model
+
+
+@np.errstate(invalid="ignore", over="ignore")  # each record refuses such numbers by name
+def read_study(
+    source: Any,
+    study: Any = None,
+    assembly: Any = None,
+    repair: bool = False,
+    friction: float | None = None,
+    density: float | None = None,
+    mass: Mapping[str, float] | None = None,
+    rubbing: Collection[str] = (),
+) -> Reading:
+    """The reading of an open document, an assembly or a study. The arguments are those of `load`.
+
+    The joints named in `rubbing` get the sizes of friction, also if they have no coefficient yet.
+    """
+    everywhere = None if friction is None else Friction(static=friction)
+    study, assembly = _chosen(source, study, assembly)
+    bring_up_to_date(assembly, study)
+    check_placements(_document_of(assembly))
+    settings = _settings(study, assembly)
+    settings = settings if density is None else settings.replace(density=density)
+    reader = StudyReader(study, assembly, repair)
+    bodies, own_joints = BodyOverrides(reader, mass), OwnJoints(reader)
+
+    drawing = read_drawing(_document_of(assembly), assembly, settings.density, bodies.weighed)
+    own_joints.make_room(drawing)
+    bodies.apply(drawing, settings.density)
+    held = {name for name, members in bodies.members.items() if own_joints.parts.intersection(members)}
+    assembled = assemble(drawing, settings.repairs, repair, keep=bodies.freed | held)
+    members = {body.name: bodies.members[body.name] for body in assembled.bodies}
+    require_weighed(drawing, members)
+
+    reader.scene.add_bodies(assembled.bodies, members)
+    close_own_joints(reader, drawing, assembled, members)
+    reader.scene.add_drawn_joints(assembled)
+    own_joints.add_to_scene()
+    apply_joint_settings(reader, assembled.warnings)
+    if settings.import_motions:
+        import_motions(reader, drawing)
+    if everywhere:
+        apply_friction_everywhere(reader, everywhere)
+    FrictionSizes(reader, assembled.pin_radii, members, settings.gravity).apply(rubbing)
+    model = _seated(_model(reader, settings, assembled), reader)
+    joint_names = reader.scene.joint_names
+    return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)
+
+
+def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -> Model:
+    families = "Force", "PathDrive", "Contact", "Probe"
+    forces, paths, contacts, probes = (_elements(reader, family) for family in families)
+    tracings = reader.scene.tracings.items()
+    notes = [f"'{obj.Label}' of the study: {text}" for obj, tracing in tracings for text in tracing.warnings]
+    return Model(
+        name=_document_of(reader.scene.assembly).Label,
+        bodies=tuple(assembled.bodies),
+        joints=tuple(reader.scene.joints.values()),
+        forces=forces,
+        paths=paths,
+        contacts=contacts,
+        probes=probes,
+        gravity=settings.gravity,
+        impact_law=settings.impact_law,
+        analysis=settings.analysis,
+        end_time=settings.end_time,
+        step=settings.step,
+        tolerance=settings.tolerance,
+        warnings=tuple(dict.fromkeys([*assembled.warnings, *reader.warnings, *notes])),
+        faults=tuple(dict.fromkeys([*assembled.faults, *reader.faults])),
+    )
+
+
+def _seated(model: Model, reader: StudyReader) -> Model:
+    """The assembly leaves a follower where it is when its cam grows, so outlines that overlap are parted."""
+    partings = {obj.Name: tracing.parting for obj, tracing in reader.scene.tracings.items()}
+    pairs = {
+        contact.name: pair.replace(name=f"{contact.name} (parting)", bodies=(contact.body, contact.other))
+        for contact in model.contacts
+        if (pair := partings.get(contact.alias))
+    }
+    if pairs:
+        names = {pair.name for pair in pairs.values()}
+        with suppress(InputError):  # the run then says that they start inside each other
+            moved = with_followers_seated(model.replace(joints=(*model.joints, *pairs.values())))
+            kept = [text for text in moved.warnings if not any(f"'{name}'" in text for name in names)]
+            notes = [
+                f"Contact '{name}': its outlines are drawn {1000 * norm(pair.gap):.4g} mm inside each other, "
+                "and were moved apart until they touch."
+                for name, pair in pairs.items()
+            ]
+            joints = [joint for joint in moved.joints if joint.name not in names]
+            return moved.replace(joints=joints, warnings=(*kept, *notes))
+    return with_followers_seated(model)
+
+
+def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
+    elements = []
+    for obj in reader.objects(family):
+        with reader.about(obj):
+            parts = type_of(obj).fields.linked(obj, BodyName)
+            bodies = {reader.scene.name_of(part, True) for part in parts}
+            if family == "Contact" and len(bodies) == 1 and GROUND not in bodies:
+                reader.warnings.append(
+                    f"'{obj.Label}' of the study is left out, since both its sides are on {quoted(bodies)}."
+                )
+                continue
+            if family == "Probe" or bodies != {GROUND}:
+                elements.append(reader.record(obj))
+                continue
+            labels = quoted(part.Label for part in parts if part) or "the ground"
+            report = reader.fault if family == "PathDrive" else reader.warnings.append
+            report(
+                f"'{obj.Label}' of the study {ON_STILL_PARTS} {labels}, which cannot move. "
+                "Give that part a joint, or free it in the study."
+            )
+    return tuple(elements)
+
+
+def _settings(study: Any, assembly: Any) -> StudySettings:
+    if study is None:
+        return StudySettings(**simulation_settings(assembly))
+    fields = type_of(study).fields
+    try:
+        return fields.read(study, Context())
+    except InputError as error:
+        raise InputError(f"Study '{study.Label}': {str(error).removeprefix('Study: ')}") from None
+
+
+def is_study(obj: Any) -> bool:
+    return marker_of(obj) == STUDY
+
+
+def studies(document: Any) -> list[Any]:
+    return [obj for obj in document.Objects if is_study(obj)]
+
+
+def assembly_of(document: Any, assembly: Any = None, study: Any = None) -> Any:
+    """The assembly given as an object or by name, else the study's, else the document's main one."""
+    if assembly is None and study is not None:
+        if lost := links.lost_labels(study, "Assembly"):
+            raise InputError(
+                f"Study '{study.Label}': its assembly {quoted(lost)} was deleted. "
+                "Choose another in its property Assembly, or delete the study."
+            )
+        assembly = study.Assembly
+    if assembly is None or isinstance(assembly, str):
+        return choose_assembly(document, assembly)
+    is_object = hasattr(assembly, "TypeId") and _document_of(assembly) == document
+    if not (is_object and (assembly == document or object_tree.is_container(assembly))):
+        what = f"'{assembly.Label}'" if hasattr(assembly, "Label") else f"{assembly!r:.60}"
+        raise InputError(f"{what} is not an assembly of '{document.Label}'. Give an assembly, or a study.")
+    return assembly
+
+
+def _document_of(obj: Any) -> Any:
+    return obj if obj.TypeId == "App::Document" else obj.Document
+
+
+def _chosen(source: Any, study: Any, assembly: Any) -> tuple[Any, Any]:
+    """The study, or None, and the assembly that are meant."""
+    try:
+        document = _document_of(source)
+    except (AttributeError, ReferenceError):
+        raise InputError(
+            "Give the path of a file, or an open document, or an assembly or study in one."
+        ) from None
+    if is_study(source):
+        study = source if study is None else study
+    elif source != document and assembly is None:
+        assembly = source
+    if assembly is not None:
+        assembly = assembly_of(document, assembly)
+    if study is None:
+        fitting = (s for s in studies(document) if assembly is None or _is_about(s, assembly))
+        study = next(fitting, None)
+    else:
+        study = _study_named(document, study)
+    if study is None:
+        return None, assembly_of(document, assembly)
+    type_of(study)
+    own = assembly_of(document, None, study)
+    if assembly is not None and assembly != own:
+        raise InputError(
+            f"Study '{study.Label}' is of '{own.Label}', not of '{assembly.Label}'. Give only one of them."
+        )
+    return study, own
+
+
+def _is_about(study: Any, assembly: Any) -> bool:
+    return not links.lost_labels(study, "Assembly") and assembly_of(study.Document, None, study) == assembly
+
+
+def _study_named(document: Any, study: Any) -> Any:
+    found = studies(document)
+    known = {obj.Name: obj for obj in found} | {obj.Label: obj for obj in reversed(found)}
+    chosen = known.get(study) if isinstance(study, str) else study
+    if chosen not in found:
+        name = getattr(study, "Label", study)
+        raise InputError(f"The document '{document.Label}' has no study '{name}'. {suggest(name, known)}")
+    return chosen

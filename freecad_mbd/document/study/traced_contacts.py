@@ -1,0 +1,89 @@
+"""Profile contacts and higher pairs from picks. A study that is given one traces it again at each reading."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from ...errors import InputError
+from ...model.contacts import Contact
+from ...model.joints import Joint
+from ...model.parameters import Direction, Vec
+from ..measuring.outlines import CAM, POINT_ON_CURVE, PROFILE, Picked, picked, resolved
+from ..objects.curve_fields import remembering
+from ..parts import BrokenReference
+from .scene import DrawnScene
+from .study_reader import Reading, assembly_of, is_study, read_study
+
+
+def profiles_between(study: Any, name: str, first: Any, second: Any, **settings: Any) -> Contact:
+    """The contact between two parts' own outlines, to be given to `add`.
+
+    A pick is a whole part, a sketch, or a pair such as (part, "Face3"). `settings` are friction,
+    restitution and compliance; and `axis`, where the parts could meet in several planes.
+    """
+    return Contact.from_json(
+        _values(study, Contact.title_of(name), PROFILE, (first, second), settings) | {"name": name}
+    )
+
+
+def cam_between(study: Any, name: str, cam: Any, follower: Any, **settings: Any) -> Joint:
+    """The joint that keeps a follower on a cam's outline, to be given to `add`.
+
+    A vertex of the follower is a knife edge, and a round face or part is a roller. `settings` are the Cam's.
+    """
+    return Joint.from_json(
+        _values(study, Joint.title_of(name), CAM, (cam, follower), settings) | {"name": name}
+    )
+
+
+def point_on_curve_between(study: Any, name: str, curve: Any, point: Any, **settings: Any) -> Joint:
+    """The joint that keeps a vertex, or the centre of something round, on a sketch or on edges."""
+    values = _values(study, Joint.title_of(name), POINT_ON_CURVE, (curve, point), settings)
+    return Joint.from_json(values | {"name": name})
+
+
+def _values(
+    study: Any, title: str, kind: str, given: tuple[Any, Any], settings: Mapping[str, Any]
+) -> dict[str, Any]:
+    if not is_study(study):
+        raise InputError(f"{title}: the first argument is not a study. Make one with create_study.")
+    scene, settings = DrawnScene(study, assembly_of(study.Document, None, study)), dict(settings)
+    try:
+        objects = (scene.object_named(item, True) if isinstance(item, str) else item for item in given)
+        first, second = (picked(scene.structure, item) for item in objects)
+        tracing = scene.trace(kind, (first, second), _likely(scene, kind, (first, second), settings))
+    except BrokenReference as error:
+        raise InputError(f"{title}: the pick refers to {error}") from None
+    except InputError as error:
+        raise InputError(f"{title}: {error}") from None
+    bodies = (
+        dict(zip(("body", "other"), tracing.bodies, strict=True))
+        if kind == PROFILE
+        else {"bodies": tracing.bodies}
+    )
+    return {"type": kind, **bodies, **remembering(tracing), **settings}
+
+
+def _likely(
+    scene: DrawnScene, kind: str, picks: tuple[Picked, Picked], settings: dict[str, Any]
+) -> list[Vec]:
+    """The normal that is asked for, which is taken out of the settings; or else the parts' hinges' axes."""
+    if kind == POINT_ON_CURVE:
+        return []
+    if (normal := settings.pop("axis", None)) is not None:
+        try:
+            return [Direction().clean(normal)]
+        except InputError as error:
+            raise InputError(f"axis {error}") from None
+    with suppress(InputError):  # a study with an error can still be added to
+        return hinge_axes(read_study(scene.study), scene, picks)
+    return []
+
+
+def hinge_axes(reading: Reading, scene: DrawnScene, picks: tuple[Picked, Picked]) -> list[Vec]:
+    parts = {member.obj for pick in picks if (member := resolved(scene.structure, pick)[0].member)}
+    bodies = {name for name, members in reading.members.items() if any(m.obj in parts for m in members)}
+    hinges = (joint for joint in reading.model.joints if joint.type in ("revolute", "planar"))
+    return [joint.axis for joint in hinges if bodies.intersection(joint.bodies)]  # type: ignore[attr-defined]

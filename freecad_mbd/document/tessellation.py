@@ -1,0 +1,72 @@
+"""The surfaces of a model's parts as triangles, for pictures. It needs no display, and changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..model.parameters import GROUND
+from . import object_tree
+from .mass_properties.facets import triangles_of
+from .mass_properties.matter import pieces_of
+from .mass_properties.volume_moments import Triangles
+from .parts import Member, Structure
+from .picks.picked_geometry import local_shape, shape_errors
+from .session import quiet
+from .study.study_reader import Reading
+
+_SAG = 2e-3  # of a facet from its surface, as a share of the shape's size
+_FINE, _COARSE = 0.25, 0.6  # rad between neighbouring facets
+_MANY_FACES = 400  # a shape with more is meshed coarsely, since its details are too small to see
+
+
+def design_meshes(reading: Reading) -> dict[str, Triangles]:
+    """The triangles of each body as it is drawn, in world axes. The parts that stay still are `ground`."""
+    moving = {member.obj for members in reading.members.values() for member in members}
+    still = [member for obj, member in Structure(reading.assembly).members.items() if obj not in moving]
+    return meshes_of({**reading.members, GROUND: still})
+
+
+def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
+    """As `design_meshes`, for some bodies' parts. A body with no sound surface is left out."""
+    meshed: dict[Any, Triangles] = {}  # many links may show one shape
+    found = {}
+    for name, members in bodies.items():
+        placed = []
+        for piece, frame in (each for member in members for each in pieces_of(member.obj, member.frame)):
+            if piece not in meshed:
+                meshed[piece] = _triangles(piece)
+            placed.append(meshed[piece] @ frame[:3, :3].T + frame[:3, 3])
+        if any(map(len, placed)):
+            found[name] = np.concatenate(placed)
+    return found
+
+
+def _triangles(piece: Any) -> Triangles:
+    """In the piece's own axes."""
+    try:
+        mesh = _mesh(piece)
+    except shape_errors():
+        mesh = None
+    return np.zeros((0, 3, 3)) if mesh is None else triangles_of(mesh)
+
+
+def _mesh(piece: Any) -> Any:
+    if object_tree.is_a(piece, "Mesh::Feature"):
+        mesh = piece.Mesh.copy()
+        mesh.Placement = type(mesh.Placement)()
+        return mesh
+    if (
+        not object_tree.is_a(piece, "Part::Feature")
+        or (shape := local_shape(piece)).isNull()
+        or not shape.Faces
+    ):
+        return None
+    import MeshPart
+
+    angle = _COARSE if shape.countElement("Face") > _MANY_FACES else _FINE
+    sag = _SAG * shape.BoundBox.DiagonalLength
+    with quiet():  # a copy, since meshing would replace the triangles that the 3D view shows
+        return MeshPart.meshFromShape(Shape=shape.copy(), LinearDeflection=sag, AngularDeflection=angle)

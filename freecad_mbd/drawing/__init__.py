@@ -1,7 +1,0 @@
-"""A design as it was drawn, and how its constraints become the joints of a Model."""
-
-from .assembly import Assembled, assemble
-from .description import Drawing, DrawnConstraint, Part
-from .repairs import Misfit, Repair
-
-__all__ = ["Assembled", "Drawing", "DrawnConstraint", "Misfit", "Part", "Repair", "assemble"]

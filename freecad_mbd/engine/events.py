@@ -1,0 +1,173 @@
+"""Events, from the changes in the sites' modes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from ..errors import InputError
+from ..kernels import codes
+from ..model import CircleCylinder, Model, ProfileContact
+from ..model.contacts import Contact
+from ..results.result import Event
+from .layout.contact_arrays import Site
+from .system import System
+
+# As shares of the mechanism's size: a drawn overlap that is round-off, and one that is a mistake.
+NO_OVERLAP = 1e-7
+MOST_OVERLAP = 1e-3
+# The sine of the angle by which a circle may lean in or on its cylinder.
+MOST_LEAN = 1e-3
+# As a share of the usual speed: outlines that touch already report no slower hit at a further place.
+GENTLE = 1e-3
+
+
+class Modes:
+    """The sites' modes at one moment."""
+
+    def __init__(self, system: System) -> None:
+        self._system = system
+        self.directions = np.array(system.w.site_direction, dtype=float).tolist()
+        self._headings = np.array(system.w.site_heading, dtype=float).tolist()
+
+    def events_since(self, old: Modes | None) -> Iterator[Event]:
+        """What the last decision changed. With no earlier modes, only impacts count."""
+        sites, time = self._system.sites, self._system.w.time
+        for _, group in groupby(range(len(sites)), lambda i: id(sites[i].owner) if sites[i].pair else -1 - i):
+            indices = list(group)
+            site = sites[indices[0]]
+            normals = [i for i in indices if sites[i].kind in (codes.STOP, codes.TOUCH)]
+            impulse = sum(float(self._system.w.impulse[3 * i]) for i in normals)
+            was_closed = old is None or any(old.directions[i] == 0 for i in normals)
+            is_closed = any(self.directions[i] == 0 for i in normals)
+            newly = old is None or any(old.directions[i] != 0 for i in normals)
+            if isinstance(site.owner, ProfileContact) and old is not None:
+                w = self._system.w
+                newly = not was_closed or w.last_approach > GENTLE * w.peak_rate * w.length
+            if site.kind == codes.STOP:
+                impulse *= abs(self._system.w.site_arms[3 * indices[0]])
+                hit, parted = (
+                    f"hits its {'lower' if site.arms[0][1] > 0 else 'upper'} stop",
+                    "leaves its stop",
+                )
+            else:
+                hit, parted = "hits", "lifts off"
+            if impulse > 0 and newly:
+                yield Event(time, site.name, hit, impulse=impulse)
+            if old is None:
+                continue
+            if is_closed and not was_closed and not impulse > 0:
+                yield Event(time, site.name, hit if site.kind == codes.STOP else "touches")
+            elif was_closed and not is_closed:
+                yield Event(time, site.name, parted)
+            elif site.kind == codes.GRIP or (was_closed and is_closed):
+                yield from self._friction_event(old, [i for i in indices if i not in normals])
+
+    def _rubbing(self, indices: list[int]) -> list[int]:
+        return [i for i in indices if self._system.sites[i].kind == codes.GRIP or self.directions[i - 1] == 0]
+
+    def _friction_event(self, old: Modes, indices: list[int]) -> Iterator[Event]:
+        before, now = old._rubbing(indices), self._rubbing(indices)
+        if not now:
+            return
+        site, time = self._system.sites[now[0]], self._system.w.time
+        was_stuck, is_stuck = (
+            not any(m.directions[i] for i in rubbing) for m, rubbing in ((old, before), (self, now))
+        )
+        direction = int(self.directions[now[0]]) if site.size == 1 else 0
+        if was_stuck != is_stuck:
+            yield Event(time, site.name, "sticks" if is_stuck else "breaks away", direction)
+        elif not is_stuck and all(i in before and self._has_turned_back(old, i) for i in now):
+            yield Event(time, site.name, "reverses", direction)
+
+    def _has_turned_back(self, old: Modes, site: int) -> bool:
+        return sum(self._headings[i] * old._headings[i] for i in range(3 * site, 3 * site + 3)) < 0
+
+
+def _lookouts(system: System) -> Iterator[tuple[int, Site]]:
+    """Each level of the profile contacts, with one of its sites."""
+    w = system.w
+    return (
+        (level, system.sites[w.pair_site[w.level_pairs[2 * level + 1]]]) for level in range(w.level_count)
+    )
+
+
+def leaves_planes(contact: Contact, when: str) -> str:
+    return (
+        f"Contact '{contact.name}': '{contact.body}' and '{contact.other}' do not move in parallel planes"
+        f"{when}, and profiles can touch only while they do. Keep them so with joints that turn about the "
+        "contact's axis or slide across it, or use a sphere, circle or point contact, or a "
+        "point_on_curve joint."
+    )
+
+
+def lost_profile(system: System) -> tuple[str, bool] | None:
+    """The failure, if a profile contact cannot be followed, and whether its planes have parted."""
+    w = system.w
+    for level, site in _lookouts(system):
+        assert isinstance(site.owner, Contact)
+        if w.level_stray[level] >= 1:
+            return leaves_planes(site.owner, f" by {w.time:.6g} s"), True
+        if w.level_is_crowded[level]:
+            count = w.level_pairs[2 * level + 1] - w.level_pairs[2 * level]
+            return (
+                f"Contact '{site.name}' touches in more than {count} places at {w.time:.6g} s. Give the "
+                "parts play, join them with a joint, or divide the outlines among several contacts."
+            ), False
+    return None
+
+
+def overlap_warnings(system: System) -> list[str]:
+    """Name each stop or rigid contact that is drawn beyond its limit, once the first modes are chosen."""
+    w, warnings = system.w, []
+    drawn = {
+        site: float(w.level_overlap[i])
+        for i, site in _lookouts(system)
+        if w.level_overlap[i] > w.level_misfit[i]
+    }
+    for index, site in enumerate(system.sites):
+        depth = -float(w.site_least_gap[index])
+        if isinstance(site.owner, ProfileContact):
+            depth = 0.0 if site.owner.compliance else drawn.get(site, 0.0)
+        if depth <= NO_OVERLAP * w.length:
+            continue
+        if not isinstance(site.owner, Contact):
+            turns = site.owner.coordinates[site.arms[0][0]] == "rad"
+            size = f"{math.degrees(abs(site.limit)):.4g} deg" if turns else f"{1000 * abs(site.limit):.4g} mm"
+            warnings.append(
+                f"Joint '{site.name}' is drawn {size} outside its limit. The stop acts at the drawn position "
+                "until the joint has come back inside."
+            )
+        elif depth > MOST_OVERLAP * w.length:
+            raise InputError(
+                f"Contact '{site.name}': '{site.owner.body}' starts {1000 * depth:.4g} mm inside "
+                f"'{site.owner.other}'. Move it out, or check the side to which the surface faces."
+            )
+        else:
+            warnings.append(
+                f"Contact '{site.name}' is drawn {1000 * depth:.2g} mm deep, and is taken to touch there."
+            )
+    return warnings
+
+
+def may_tilt(model: Model) -> bool:
+    """Whether `tilted_circle` must be asked after every step."""
+    return any(isinstance(contact, CircleCylinder) for contact in model.contacts)
+
+
+def tilted_circle(system: System) -> str | None:
+    """The failure, if a circle has tilted to where its contact's geometry does not hold."""
+    w = system.w
+    for index, site in enumerate(system.sites):
+        if site.pair is None or not isinstance(site.owner, Contact):
+            continue
+        tilt = w.pair_tilt[w.site_pair[index]]
+        if site.pair.kind == "cylinder" and tilt > MOST_LEAN:
+            return (
+                f"The circle of contact '{site.name}' leans against its cylinder by {w.time:.6g} s. "
+                "Keep the axes parallel with a joint, or use a sphere_cylinder."
+            )
+    return None

@@ -1,5 +1,0 @@
-"""Whether friction holds a pose, by how much, and over what range of travel."""
-
-from .analysis import hold
-
-__all__ = ["hold"]

@@ -1,0 +1,1 @@
+"""From a Model to the flat arrays that the kernels work on."""

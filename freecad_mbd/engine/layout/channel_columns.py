@@ -1,0 +1,172 @@
+"""The names and units of the columns that output_row.py writes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ...kernels import codes
+from ...model import Model, PathDrive, ProfileContact
+from ...model.joints import Joint
+from ...model.parameters import GROUND, Element
+from ...results.channel_names import Channels
+from ..topology import Link, Topology
+from .contact_arrays import Site
+from .follower_arrays import following_links
+from .force_arrays import load_quantities
+
+ENERGY = ("kinetic", "potential", "dissipated", "input", "error")
+POINT = (
+    *((axis, "m") for axis in "xyz"),
+    *((f"v{axis}", "m/s") for axis in "xyz"),
+    *((f"a{axis}", "m/s^2") for axis in "xyz"),
+    ("speed", "m/s"),
+)
+BODY = (
+    *POINT,
+    *((f"q{axis}", "1") for axis in "wxyz"),
+    *((f"w{axis}", "rad/s") for axis in "xyz"),
+    *((f"alpha{axis}", "rad/s^2") for axis in "xyz"),
+)
+LOAD = tuple(
+    (f"{load}{part}", unit)
+    for load, unit in (("force", "N"), ("moment", "N m"))
+    for part in ("", ".x", ".y", ".z", ".radial", ".axial")
+)
+CONTACT = (
+    ("normal", "N"),
+    ("friction", "N"),
+    ("friction_limit", "N"),
+    ("friction_needed", "1"),
+    ("gap", "m"),
+    ("stuck", "1"),
+    ("slip", "m/s"),
+    ("impulse", "N s"),
+    *((f"force.{axis}", "N") for axis in "xyz"),
+    *((axis, "m") for axis in "xyz"),
+    *((f"moment.{axis}", "N m") for axis in "xyz"),
+)
+PROFILE = (*CONTACT, ("pressure_angle", "rad"), ("sliding_speed", "m/s"))
+FOLLOWER = (
+    ("normal", "N"),
+    ("pressure_angle", "rad"),
+    ("sliding_speed", "m/s"),
+    *((axis, "m") for axis in "xyz"),
+)
+MOTION, DRIVE, FRICTION, STOP = slice(0, 3), slice(3, 6), slice(6, 10), slice(10, 11)
+FREEDOM = {
+    unit: (
+        ("position", unit),
+        ("velocity", f"{unit}/s"),
+        ("acceleration", f"{unit}/s^2"),
+        ("effort", effort),
+        ("power", "W"),
+        ("inertia", inertia),
+        ("friction", effort),
+        ("friction_limit", effort),
+        ("friction_needed", "1"),
+        ("stuck", "1"),
+        ("stop", effort),
+    )
+    for unit, effort, inertia in (("rad", "N m", "kg m^2"), ("m", "N", "kg"))
+}
+
+Quantity = tuple[str, str, int]  # its name, unit and column
+
+
+def _from(column: int, quantities: Iterable[tuple[str, str]]) -> list[Quantity]:
+    return [(name, unit, column + i) for i, (name, unit) in enumerate(quantities) if name]
+
+
+def freedom_suffix(element: Joint | PathDrive, freedom: str) -> str:
+    """What follows a quantity to tell which freedom it belongs to, where there are several."""
+    return "" if isinstance(element, Joint) and element.dof == 1 else f".{freedom}"
+
+
+class Columns:
+    """Where each item's columns start."""
+
+    def __init__(self, model: Model, topology: Topology) -> None:
+        self._model, self._topology = model, topology
+        self.probes = self.body(len(topology.bodies))
+        self._freedoms = self.probes + codes.POINT_COLUMNS * len(model.probes)
+        self._links = self.freedom(len(topology.freedom_links))
+        self._contacts = self.link(len(topology.links))
+        self.followers = self.contact(len(model.contacts))
+        self._following = [link for link, _ in following_links(topology)]
+        self.forces = self.followers + codes.FOLLOWER_COLUMNS * len(self._following)
+        self.count = self.forces + codes.FORCE_COLUMNS * len(model.forces)
+
+    def body(self, index: int) -> int:
+        return codes.ENERGY_COLUMNS + codes.BODY_COLUMNS * (index - 1)
+
+    def freedom(self, index: int) -> int:
+        return self._freedoms + codes.FREEDOM_COLUMNS * index
+
+    def link(self, index: int) -> int:
+        return self._links + codes.LINK_COLUMNS * index
+
+    def contact(self, index: int) -> int:
+        return self._contacts + codes.CONTACT_COLUMNS * index
+
+    def _of_link(self, link: Link, grips: list[Site]) -> list[Quantity]:
+        element = link.element
+        assert element is not None
+        if isinstance(element, Joint):
+            units, driven = element.coordinates, set(element.drives)
+        else:
+            units = {axis: "m" for axis in "xyz" if getattr(element, axis) is not None}
+            driven = set(units)
+        quantities = []
+        for freedom, unit in units.items():
+            k, suffix = link.freedoms[freedom], freedom_suffix(element, freedom)
+            every = _from(self.freedom(k), [(name + suffix, unit) for name, unit in FREEDOM[unit]])
+            quantities += every[MOTION]
+            quantities += every[DRIVE] if freedom in driven else []
+            quantities += every[FRICTION] if not (suffix or grips) else []
+            quantities += every[STOP] if isinstance(element, Joint) and freedom in element.stops else []
+        for site in grips:
+            names = FREEDOM[units.get(site.arms[0][0], "rad")]
+            quantities += _from(self.freedom(site.freedoms[0]), [(n + site.suffix, u) for n, u in names])[
+                FRICTION
+            ]
+        if link in self._following:
+            quantities += _from(
+                self.followers + codes.FOLLOWER_COLUMNS * self._following.index(link), FOLLOWER
+            )
+        return quantities + _from(self.link(link.index), LOAD)
+
+    def channels(self, sites: list[Site]) -> tuple[Channels, list[str]]:
+        """The channels, and a warning for each clash of names."""
+        model, topology = self._model, self._topology
+        channels, warnings = Channels(), []
+
+        def add(element: Element, quantities: list[Quantity]) -> None:
+            name = channels.add(element.name, quantities, element.alias)
+            if name != element.name:
+                title = element.title_of(element.name)
+                warnings.append(f"{title} shares its name with something else. Its channels are '{name}'.")
+
+        channels.add("energy", _from(0, [(name, "J") for name in ENERGY]))
+        for i, probe in enumerate(model.probes):
+            add(probe, _from(self.probes + codes.POINT_COLUMNS * i, POINT))
+        grips = defaultdict(list)
+        for site in sites:
+            if site.kind == codes.GRIP:
+                grips[site.link].append(site)
+        probes = {probe.name for probe in model.probes}
+        order = {element.name: i for i, element in enumerate((*model.joints, *model.paths))}
+        for link in sorted(topology.links, key=lambda link: order.get(link.name, 0)):
+            if link.element:
+                add(link.element, self._of_link(link, grips[link]))
+        for body in model.bodies:
+            quantities = _from(self.body(topology.bodies[body.name]), BODY)
+            add(body, quantities[len(POINT) :] if body.name in probes else quantities)
+        for i, contact in enumerate(model.contacts):
+            add(contact, _from(self.contact(i), PROFILE if isinstance(contact, ProfileContact) else CONTACT))
+        for i, load in enumerate(model.forces):
+            add(load, _from(self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, model)))
+        return channels, warnings
+
+    def body_columns(self) -> dict[str, int]:
+        return {name: self.body(i) for name, i in self._topology.bodies.items() if name != GROUND}

@@ -1,0 +1,248 @@
+"""Each joint's friction and stops, and each contact's pairs, as the sites of unilateral.py."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ...errors import quoted
+from ...kernels import codes
+from ...model import Friction, Model, ProfileContact, Screw, ScrewCoupling
+from ...model.alarms import NO_SURFACE
+from ...model.contacts import Contact, Pair
+from ...model.joints import Joint
+from ...model.parameters import GROUND, ZERO, Vec
+from ...model.vectors import minus
+from ..topology import Link, Topology
+from .bearing_stiffness import moment_arms
+from .profile_arrays import WATCHERS, profile_pairs
+from .tree_arrays import Fields, starts_of
+
+PAIR_KINDS = {
+    "plane": codes.PLANE,
+    "ball": codes.BALL_SURFACE,
+    "cylinder": codes.CYLINDER,
+    "circle": codes.CIRCLE,
+    "rim": codes.RIM,
+    "profile": codes.PROFILE,
+    "lookout": codes.LOOKOUT,
+    "ends": codes.EDGE_ENDS,
+}
+NO_FRICTION = Friction(static=0.0)
+
+
+@dataclass(frozen=True)
+class Term:
+    """A part of a joint's wrench whose size presses on a site."""
+
+    kind: int
+    weights: tuple[float, float] = (1.0, 0.0)
+    axis: Vec = ZERO
+    axis_body: str = GROUND
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    kind: int
+    owner: Joint | Contact
+    link: Link | None = None
+    arms: tuple[tuple[str, float], ...] = ()  # each freedom, and what turns its rate into a speed
+    friction: Friction = NO_FRICTION
+    terms: tuple[Term, ...] = ()
+    suffix: str = ""  # of its channels, if it is a joint's second
+    limit: float = 0.0
+    restitution: float = 0.0
+    pair: Pair | None = None
+
+    @property
+    def name(self) -> str:
+        return self.owner.name + self.suffix
+
+    @property
+    def freedoms(self) -> list[int]:
+        return [self.link.freedoms[name] for name, _ in self.arms] if self.link else []
+
+    @property
+    def size(self) -> int:
+        return len(self.arms) or (
+            2 if self.kind == codes.RUB and not isinstance(self.owner, ProfileContact) else 1
+        )
+
+
+Grip = tuple[dict[str, float], list[Term]]  # the arm of each freedom, and the terms of its load
+
+
+def _radial(axis: Vec, body: str, length: float | None, weight: float = 1.0) -> list[Term]:
+    """The force across an axis. The two ends of a guide or bearing share it, and carry the moment."""
+    weights = [(0.5 * weight, side * weight / length) for side in (1, -1)] if length else [(weight, 0.0)]
+    return [Term(codes.ACROSS, pair, axis, body) for pair in weights]
+
+
+def _pin(freedom: str, axis: Vec, body: str, friction: Friction) -> Grip:
+    forward, reverse = friction.thrust_radii
+    arm = friction.radius or forward or reverse
+    terms = _radial(axis, body, friction.length) if friction.radius else []
+    kind, radii = (codes.ALONG, [forward]) if forward == reverse else (codes.ONE_WAY, [forward, -reverse])
+    terms += [Term(kind, (radius / arm, 0.0), axis, body) for radius in radii if radius]
+    return {freedom: arm}, terms
+
+
+def _thread(joint: Screw | ScrewCoupling, radius: float) -> Grip:
+    """An inclined plane wound round the axis: slip runs along the helix, and the load is normal to it."""
+    slope = joint.lead / (math.tau * radius) if radius else 0.0
+    secant = math.hypot(1.0, slope)
+    freedom = "turn" if isinstance(joint, Screw) else "mesh"
+    return {freedom: radius * secant}, [Term(codes.ALONG, (secant, -slope), joint.axis, joint.bodies[0])]
+
+
+def _grips(joint: Joint, friction: Friction) -> list[Grip]:
+    """The laws of a joint's friction; docs/friction.md has the table."""
+    if joint.rubs == "round" and friction.radius is None and friction.static and joint.type != "cylindrical":
+        raise joint.error(f"friction in a {joint.type} joint needs its radius. Give friction a radius in m.")
+    radius, (first, second) = friction.radius or 0.0, joint.bodies
+    axis, axis2 = getattr(joint, "axis", None) or ZERO, getattr(joint, "axis2", ZERO)
+    guide, normal = _radial(axis, first, friction.length), [Term(codes.ALONG, (1.0, 0.0), axis, first)]
+    if isinstance(joint, Screw | ScrewCoupling):
+        return [_thread(joint, radius)]
+    grips: dict[str, list[Grip]] = {
+        "revolute": [_pin("turn", axis, first, friction)],
+        "prismatic": [({"slide": 1.0}, guide)],
+        "cylindrical": [({"slide": 1.0, "turn": radius}, guide)],
+        "spherical": [({f"ball {i}": radius for i in range(3)}, [Term(codes.WHOLE)])],
+        "universal": [_pin("turn", axis, first, friction), _pin("turn2", axis2, second, friction)],
+        "planar": [({"x": 1.0, "y": 1.0, "turn": radius}, normal)],
+        "pin_slot": [({"slide": 1.0}, _radial(axis, first, None)), _pin("turn", axis2, second, friction)],
+        "point_on_line": [({"slide": 1.0}, _radial(axis, first, None))],
+        "point_on_curve": [({"slide": 1.0}, [Term(codes.ACROSS_CURVE)])],
+        "cam": [({"slip": 1.0}, [Term(codes.ACROSS_CURVE)])] if "slip" in joint.coordinates else [],
+        "point_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
+        "line_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
+    }
+    return grips[joint.type]
+
+
+def _joint_sites(joint: Joint, link: Link) -> list[Site]:
+    sites = []
+    if (efficiency := getattr(joint, "efficiency", 1.0)) < 1:
+        # Half of the loss is charged to each wheel, which gives this efficiency whichever one drives.
+        loss = Friction(static=2 * (1 - efficiency) / (1 + efficiency))
+        sites.append(Site(codes.GRIP, joint, link, (("mesh", 1.0),), loss, (Term(codes.MESH),)))
+    elif joint.rubs and joint.friction and joint.friction.static:
+        for arms, terms in _grips(joint, joint.friction):
+            if rubbing := tuple((name, arm) for name, arm in arms.items() if arm):
+                suffix = f".{rubbing[0][0]}" if sites else ""
+                sites.append(Site(codes.GRIP, joint, link, rubbing, joint.friction, tuple(terms), suffix))
+    for freedom, limits in joint.stops.items():
+        for side, limit in ((1.0, limits.min), (-1.0, limits.max)):
+            if limit is not None:
+                travel, away = limit - joint.starts[freedom], ((freedom, side),)
+                sites.append(
+                    Site(codes.STOP, joint, link, away, limit=travel, restitution=limits.restitution)
+                )
+    return sites
+
+
+def find_sites(model: Model, topology: Topology) -> list[Site]:
+    sites = [site for joint in model.joints for site in _joint_sites(joint, topology.joint_links[joint.name])]
+    for contact in model.contacts:
+        for pair in (
+            profile_pairs(contact) if isinstance(contact, ProfileContact) else contact.pairs(model.gravity)
+        ):
+            sites.append(Site(codes.TOUCH, contact, restitution=contact.restitution, pair=pair))
+            if contact.friction and contact.friction.static and pair.kind not in WATCHERS:
+                sites.append(Site(codes.RUB, contact, friction=contact.friction, pair=pair))
+    return sites
+
+
+def site_warnings(model: Model) -> list[str]:
+    rough = [j for j in model.joints if j.friction and j.friction.static and j.dof]
+    warnings = []
+    if smooth := [j.name for j in rough if not j.rubs]:
+        warnings.append(
+            f"Friction is ignored in {quoted(smooth)}: {NO_SURFACE}. "
+            "Give a gear, belt or rack an efficiency instead, and put other friction in a pin or a contact."
+        )
+    if lossy := [j.name for j in rough if j.rubs and getattr(j, "efficiency", 1.0) < 1]:
+        warnings.append(f"Friction is ignored in {quoted(lossy)}: the efficiency stands for it.")
+    if thin := [
+        j.name for j in rough if j.type == "cylindrical" and j.friction and j.friction.radius is None
+    ]:
+        warnings.append(
+            f"The friction of {quoted(thin)} has no radius, so it resists sliding only, as on a thin rod."
+        )
+    return warnings
+
+
+def _viscosities(model: Model, topology: Topology) -> list[float]:
+    """Drag is per unit rate of a joint's freedom or, where it slides and turns together, of its slip."""
+    viscosity = [0.0] * len(topology.freedom_links)
+    for joint in model.joints:
+        if joint.rubs and joint.friction and joint.friction.viscous:
+            for arms, _ in _grips(joint, joint.friction):
+                slides = next(iter(arms)) in ("slide", "x")
+                for name, arm in arms.items():
+                    freedom = topology.joint_links[joint.name].freedoms[name]
+                    viscosity[freedom] = joint.friction.viscous * (arm * arm if slides else 1.0)
+    return viscosity
+
+
+def _add_pair(f: Fields, contact: Contact, pair: Pair, bodies: dict[str, int], middle: Vec) -> None:
+    f["pair_kind"].append(PAIR_KINDS[pair.kind])
+    f["pair_bodies"] += [bodies[contact.body], bodies[contact.other]]
+    f["pair_points"] += [*minus(pair.centre, middle), *minus(pair.surface_point, middle)]
+    f["pair_directions"] += [*pair.axis, *pair.surface_direction]
+    f["pair_site"].append(len(f["site_kind"]))
+    f["pair_sign"].append(1.0)
+    f["pair_is_soft"].append(float(contact.compliance is not None))
+    f["pair_radii"] += [pair.radius, pair.surface_radius]
+
+
+def site_fields(model: Model, topology: Topology, sites: list[Site], structure: Fields) -> Fields:
+    f: Fields = defaultdict(list)
+    length, span, bodies = structure["length"], structure["moment_arm"], topology.bodies
+    for site in sites:
+        freedoms, arms, owner = site.freedoms, [arm for _, arm in site.arms], site.owner
+        scale = structure["freedom_scale"][freedoms[0]] if freedoms else length
+        if site.kind == codes.STOP:
+            arms = [arms[0] * length / scale]
+        if isinstance(owner, Contact) and site.pair and site.kind == codes.TOUCH:
+            _add_pair(f, owner, site.pair, bodies, structure["middle"])
+        soft = getattr(owner, "compliance", None) if site.kind == codes.TOUCH else None
+        f["site_kind"].append(site.kind)
+        f["site_size"].append(site.size)
+        f["site_scale"].append(abs(arms[0]) * scale if arms else length)
+        f["site_link"].append(site.link.index if site.link else 0)
+        f["site_freedoms"] += [*freedoms, 0, 0, 0][:3]
+        f["site_arms"] += [*arms, 0.0, 0.0, 0.0][:3]
+        f["site_pair"].append(len(f["pair_kind"]) - 1)
+        f["site_static"].append(site.friction.static)
+        f["site_kinetic"].append(site.friction.kinetic)
+        f["site_preload"].append(site.friction.preload)
+        f["site_restitution"].append(site.restitution)
+        f["site_limit"].append(site.limit)
+        f["site_softness"] += (soft.stiffness, soft.damping, soft.exponent) if soft else ZERO
+        for term in site.terms:
+            motions = range(*structure["link_motions"][f["site_link"][-1] :][:2])
+            geared = [motion for motion in motions if structure["motion_freedom"][motion] == freedoms[0]]
+            f["term_kind"].append(term.kind)
+            f["term_weights"] += term.weights
+            f["term_axis"] += term.axis
+            f["term_axis_body"].append(bodies[term.axis_body])
+            f["term_motions"] += [geared[0], geared[-1]]
+    firsts = {site.owner.name: i for i, site in reversed(list(enumerate(sites))) if site.pair}
+    masses = [b.mass + sum(b.inertia[i][i] for i in range(3)) / length**2 for b in model.bodies]
+    return dict(f) | {
+        "site_count": len(sites),
+        "site_size": f["site_size"],
+        "site_slack": len(sites),
+        "site_terms": starts_of(len(site.terms) for site in sites),
+        "pair_count": len(f["pair_kind"]),
+        "contact_count": len(model.contacts),
+        "contact_sites": [*(firsts[contact.name] for contact in model.contacts), len(sites)],
+        "viscosity": _viscosities(model, topology),
+        "link_arms": [arm for link in topology.links for arm in moment_arms(link.element, span)],
+        "grip_inertia": 1e-5 * min(filter(None, masses), default=1.0),
+        "total_mass": sum(masses) or 1.0,
+        "newton_impacts": int(model.impact_law == "newton"),
+    }

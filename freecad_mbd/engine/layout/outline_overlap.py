@@ -1,0 +1,73 @@
+"""Outlines that are drawn right through each other, as two thin bars can be with no corner inside either."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import InputError
+from ...kernels import codes
+from ...kernels.collision.outline_edges import flat_at
+from ...model import ProfileContact
+from ...model.spans import Array
+from ..system import System
+from .outline_arrays import Edge, Flat
+from .profile_arrays import outlines_of
+
+
+def _chords(edges: Sequence[Edge]) -> tuple[Flat, Flat, Array]:
+    """Their starts and ends, and how far the outline may stray from each."""
+    chords = []
+    for edge in edges:
+        for trace in edge.traces:
+            if edge.kind == codes.FLAT_EDGE:
+                chords.append((trace.points[:1], trace.points[-1:], np.zeros(1)))
+            else:
+                bends = np.maximum(abs(trace.curvatures[1:]), abs(trace.curvatures[:-1]))
+                chords.append((trace.points[:-1], trace.points[1:], bends * trace.lengths**2 / 4))
+    starts, ends, strays = map(np.concatenate, zip(*chords, strict=True))
+    return starts, ends, strays
+
+
+def _straddle(starts: Flat, ends: Flat, origins: Flat, tips: Flat, margins: Array) -> NDArray[np.bool_]:
+    """Whether chords reach further than the margins to both sides of lines."""
+    ways = np.exp(-1j * np.angle(tips - origins))
+    first, second = ((starts - origins) * ways).imag, ((ends - origins) * ways).imag
+    return (np.minimum(first, second) < -margins) & (np.maximum(first, second) > margins)
+
+
+def _crossing(sides: Sequence[Sequence[Edge]], turn: complex, shift: complex, depth: float) -> complex | None:
+    """A place, in the second outline's plane, where the two cross by more than a depth."""
+    from scipy.spatial import KDTree
+
+    (starts, ends, strays), (starts2, ends2, strays2) = map(_chords, sides)
+    chords = (turn * starts + shift, turn * ends + shift, strays), (starts2, ends2, strays2)
+    # Of two chords that cross, the shorter has its middle within the longer's length of that one's middle.
+    for (a, b, own), (c, d, other) in (chords, chords[::-1]):
+        middles, middles2 = (np.c_[z.real, z.imag] for z in ((a + b) / 2, (c + d) / 2))
+        near = KDTree(middles2).query_ball_point(middles, abs(b - a))
+        i, j = np.repeat(np.arange(len(a)), list(map(len, near))), np.concatenate(near).astype(int)
+        margins = depth + own[i] + other[j]
+        cross = _straddle(a[i], b[i], c[j], d[j], margins) & _straddle(c[j], d[j], a[i], b[i], margins)
+        for k, m in zip(i[cross], j[cross], strict=True):
+            way = (d[m] - c[m]).conjugate()
+            return complex(a[k] + (b[k] - a[k]) * ((c[m] - a[k]) * way).imag / ((b[k] - a[k]) * way).imag)
+    return None
+
+
+def require_uncrossed(system: System) -> None:
+    """Refuse an overlap that is deeper than the kernels have measured at the start."""
+    w = system.w
+    contacts = [contact for contact in system.model.contacts if isinstance(contact, ProfileContact)]
+    for level, (contact, outlines) in enumerate((c, own) for c in contacts for own in outlines_of(c)):
+        pose = flat_at(w.side_turn, 2 * level), flat_at(w.side_shift, 2 * level)
+        place = _crossing(outlines.sides, *pose, 2 * float(w.level_overlap[level] + w.level_give[level]))
+        if place is not None:
+            point = outlines.plane.origin + (place * outlines.plane.axes.conjugate()).real
+            where = ", ".join(f"{round(1000 * x, 2) + 0:g}" for x in point)
+            raise InputError(
+                f"Contact '{contact.name}': '{contact.body}' is drawn right through '{contact.other}', "
+                f"at ({where}) mm. Move it out."
+            )

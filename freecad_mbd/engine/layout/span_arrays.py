@@ -1,0 +1,21 @@
+"""Spans of curves as the flat arrays of curve_points.py."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...model.spans import Span
+from ...model.vectors import minus
+
+
+def no_spans() -> dict[str, Any]:
+    return {"span_origin": [], "span_angles": [], "span_terms": [0], "span_term": []}
+
+
+def add_span(fields: dict[str, Any], span: Span) -> int:
+    """Append a span to the fields of a structure, and return its index."""
+    fields["span_origin"] += minus(span.origin, fields["middle"])
+    fields["span_angles"] += span.begin, span.angle
+    fields["span_term"] += span.terms.ravel().tolist()
+    fields["span_terms"].append(len(fields["span_term"]) // 4)
+    return len(fields["span_terms"]) - 2

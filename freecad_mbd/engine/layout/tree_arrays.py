@@ -1,0 +1,284 @@
+"""A Topology as the flat arrays of kernels/workspace.py, and the sizes of the kernels' scratch space."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from itertools import accumulate, pairwise
+from typing import Any
+
+from ...kernels import codes
+from ...kernels.integrators.lobatto import NODES, POLYNOMIAL_FIELDS
+from ...kernels.integrators.tableau import FLAT_TABLEAU, STAGES
+from ...model import Model
+from ...model.higher_pairs import HigherPair
+from ...model.joints import Joint
+from ...model.motions import Motion
+from ...model.parameters import GROUND, ZERO, Vec
+from ...model.vectors import minus
+from ..topology import Link, Loop, Topology, freedom_names
+from .follower_arrays import add_followers
+from .span_arrays import no_spans
+
+Fields = dict[str, Any]
+IDENTITY = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
+# A loop whose joints all but coincide takes this share of the mechanism's size as its own.
+SMALLEST_LOOP = 1e-2
+# By a motion's kind and the number of curves that it follows.
+MOTION_KINDS = {
+    ("slide", 0): codes.SLIDE,
+    ("turn", 0): codes.TURN,
+    ("slide", 1): codes.ALONG_CURVE,
+    ("slide", 2): codes.SLIP,
+    ("turn", 2): codes.ROLL,
+}
+
+
+def starts_of(counts: Any) -> list[int]:
+    return list(accumulate(counts, initial=0))
+
+
+def _middle_and_span(points: list[Vec]) -> tuple[Vec, float]:
+    """The mean of some points, and the diameter of the ball round it that holds them."""
+    if not points:
+        return ZERO, 0.0
+    x, y, z = (math.fsum(values) / len(points) for values in zip(*points, strict=True))
+    return (x, y, z), 2 * max(math.dist(point, (x, y, z)) for point in points)
+
+
+def _measure(model: Model) -> tuple[Vec, float, float]:
+    """The mechanism's middle, its size, and the arm that makes moments comparable with forces."""
+    centres = [joint.centre for joint in model.joints]
+    massive = [body for body in model.bodies if body.mass > 0]
+    curves = [joint.curve for joint in model.joints if isinstance(joint, HigherPair)]
+    on_curves = [(x, y, z) for curve in curves for x, y, z in curve.points(1).tolist()]
+    middle, span = _middle_and_span(centres + on_curves + [body.com for body in massive])
+    gyration = max((math.sqrt(sum(b.inertia[i][i] for i in range(3)) / b.mass) for b in massive), default=0.0)
+    length = max(span, gyration)
+    if length <= 1e-12 * math.hypot(*middle):
+        length = 1.0
+    joint_span = _middle_and_span(centres)[1]
+    return middle, length, joint_span if joint_span > 1e-6 * length else length
+
+
+def _loop_length(loop: Loop, length: float) -> float:
+    points = [m.point for link, _ in loop.members for m in link.motions if m.kind != "slide"]
+    span = max((math.dist(point, loop.closing.point) for point in points), default=0.0)
+    return max(span, SMALLEST_LOOP * length) if span > 1e-6 * length else length
+
+
+def structure_fields(model: Model, topology: Topology) -> Fields:
+    middle, length, moment_arm = _measure(model)
+    links, clusters, bodies = topology.links, topology.clusters, topology.bodies
+    f = defaultdict[str, Any](list, no_spans())
+    f |= {"length": length, "moment_arm": moment_arm, "middle": middle, "gravity": model.gravity}
+    f |= {"body_count": len(bodies), "link_count": len(links), "cluster_count": len(clusters)}
+    f["freedom_count"] = len(topology.freedom_links)
+    f |= {"mass": [0.0], "com": [*ZERO], "inertia": [0.0] * 9, "body_cluster": [len(clusters)]}
+    for name in bodies:
+        if name != GROUND:
+            body = model.body(name)
+            f["mass"].append(body.mass)
+            f["com"] += minus(body.com, middle)
+            f["inertia"] += [entry for row in body.inertia for entry in row]
+    f["probe_count"] = len(model.probes)
+    f["probe_body"] = [bodies[probe.body] for probe in model.probes]
+    f["probe_point"] = [x for probe in model.probes for x in minus(probe.point, middle)]
+
+    f["cluster_root"] = [bodies[cluster.root] for cluster in clusters]
+    f["cluster_links"] = starts_of(len(cluster.links) for cluster in clusters)
+    f["cluster_tree_end"] = [cluster.tree[-1].index + 1 for cluster in clusters]
+    f["cluster_loops"] = starts_of(len(cluster.loops) for cluster in clusters)
+    f["link_freedoms"] = starts_of(len(link.freedoms) for link in links)
+    f["cluster_freedoms"] = [f["link_freedoms"][link] for link in f["cluster_links"]]
+    f |= {"link_motions": [0], "cluster_balls": [0], "freedom_start": [0.0] * f["freedom_count"]}
+    for index, cluster in enumerate(clusters):
+        f["body_cluster"] += [index] * len(cluster.tree)
+        for link in cluster.links:
+            f["link_cluster"].append(index)
+            _add_link(f, link, bodies, middle)
+        f["cluster_balls"].append(len(f["ball_motions"]) // 2)
+    f["ball_count"] = f["cluster_balls"][-1]
+    f["position_count"] = f["freedom_count"] + 4 * f["ball_count"]
+    _add_loops(f, topology, length)
+    add_followers(f, topology)
+    return dict(f)
+
+
+def _in_order(link: Link) -> list[Motion]:
+    """From its near end to its far one. A cam's slip and roll act as one, and keep their order."""
+    if not link.is_reversed:
+        return list(link.motions)
+    motions = list(reversed(link.motions))
+    cam = [place for place, motion in enumerate(motions) if len(motion.seats) == 2]
+    if cam:
+        motions[cam[0]], motions[cam[1]] = motions[cam[1]], motions[cam[0]]
+    return motions
+
+
+def _add_link(f: Fields, link: Link, bodies: dict[str, int], middle: Vec) -> None:
+    sign = -1.0 if link.is_reversed else 1.0
+    f["link_from"].append(bodies[link.near])
+    f["link_to"].append(bodies[link.far])
+    f["link_pose"].append(bodies[link.far])
+    f["link_sign"].append(sign)
+    f["link_point"] += minus(link.point, middle)
+    f["link_axis"] += link.axis
+    f["link_axis_body"].append(bodies[link.axis_body])
+    for motion in _in_order(link):
+        kinds = [MOTION_KINDS.get((motion.kind, len(motion.seats)))]
+        quaternion = f["freedom_count"] + 2 * len(f["ball_motions"])
+        if motion.kind == "ball":
+            kinds = [
+                codes.BALL_REVERSED if link.is_reversed else codes.BALL,
+                codes.BALL_AXIS,
+                codes.BALL_AXIS,
+            ]
+            f["ball_motions"] += [len(f["motion_kind"]), len(f["motion_kind"]) + len(motion.axes)]
+        for kind, axis, name in zip(kinds, motion.axes, freedom_names(motion), strict=False):
+            f["motion_kind"].append(kind)
+            f["motion_freedom"].append(link.freedoms[name])
+            f["motion_ratio"].append(sign * motion.ratio)
+            f["motion_axis"] += axis
+            f["motion_point"] += minus(motion.point, middle)
+            f["motion_quaternion"].append(quaternion)
+    f["link_motions"].append(len(f["motion_kind"]))
+    if isinstance(link.element, Joint):
+        for name, start in link.element.starts.items():
+            f["freedom_start"][link.freedoms[name]] = start
+
+
+def _add_loops(f: Fields, topology: Topology, length: float) -> None:
+    band: dict[int, int] = {}
+    link_length = [length] * f["link_count"]
+    for index, loop in enumerate(topology.loops):
+        f["link_pose"][loop.closing.index] = f["body_count"] + index
+        f["loop_link"].append(loop.closing.index)
+        f["loop_length"].append(_loop_length(loop, length))
+        for link, sign in loop.members:
+            f["member_link"].append(link.index)
+            f["member_sign"].append(sign)
+            band.setdefault(link.index, len(band))
+            link_length[link.index] = f["loop_length"][-1]
+        f["loop_band"] += [min(band[link.index] for link, _ in loop.members), len(band)]
+    f["loop_members"] = starts_of(len(loop.members) for loop in topology.loops)
+    f["band_link"] = list(band)
+    f["link_band"] = [band.get(link.index, -1) for link in topology.links]
+    f["freedom_scale"] = [link_length[link.index] for link in topology.freedom_links]
+    for kind, freedom in zip(f["motion_kind"], f["motion_freedom"], strict=True):
+        if kind >= codes.TURN:
+            f["freedom_scale"][freedom] = 1.0
+
+
+def room_fields(topology: Topology, cluster_freedoms: list[int], room: int) -> Fields:
+    """The arrays whose need depends on the pivots. They start in proportion to the model, and can grow."""
+    counts = [end - first for first, end in pairwise(cluster_freedoms)]
+    independent = [min(count, room) for count in counts]
+    widths = [
+        min(count, room + sum(len(link.freedoms) for link, _ in loop.members))
+        for cluster, count in zip(topology.clusters, counts, strict=True)
+        for loop in cluster.loops
+    ]
+    basis = starts_of(n * count for n, count in zip(independent, counts, strict=True))
+    matrix = starts_of(n * n for n in independent)
+    stress_room = sum(6 * (room + len(loop.members)) for loop in topology.loops)
+    return {
+        "cluster_room": independent,
+        "cluster_basis": basis,
+        "basis": basis[-1],
+        "idle_basis": basis[-1],
+        "cluster_matrix": matrix,
+        "reduced": matrix[-1],
+        "loop_panel": starts_of(widths),
+        "panel": 6 * sum(widths),
+        "panel_freedom": sum(widths),
+        "panel_role": sum(widths),
+        "stress_room": stress_room,
+        "stress_wrench": 6 * stress_room,
+        "gram": 6 * stress_room,
+    }
+
+
+def implicit_fields(state_count: int, core: int) -> Fields:
+    """The implicit method's matrices, which most runs never need."""
+    vectors = dict.fromkeys(("core", "core_values", "real_order", "complex_order"), 2 * core)
+    matrices = {"jacobian": state_count * core, "real_system": core * core, "complex_system": 4 * core * core}
+    return vectors | matrices | {"core_room": core}
+
+
+def scratch_fields(f: Fields) -> Fields:
+    """All other arrays, for the structure and elements in `f`."""
+    bodies, links, freedoms = f["body_count"], f["link_count"], f["freedom_count"]
+    clusters, loops, sites = f["cluster_count"], f["cluster_loops"][-1], f["site_count"]
+    terms, states = f["site_terms"][-1], f["position_count"] + freedoms + f["integral_count"]
+    rows, pairs, guards = sum(f["site_size"]), f["pair_count"], f["guard_count"]
+    sizes = [
+        (
+            freedoms,
+            "u status wanted_rate drive_offset drive_acceleration freedom_column solved_row correction",
+        ),
+        (freedoms, "travelled applied effort independent swept sweep_floor added_inertia imposed residual"),
+        (freedoms, "unforced reduced_force u_dot pending"),
+        (6 * freedoms, "freedom_twist coupling gain"),
+        (f["position_count"], "stand_in"),
+        (f["integral_count"], "integrals integral_rates"),
+        (6 * f["link_motions"][-1], "motion_twist"),
+        (2 * bodies, "inertia_size"),
+        (3 * bodies, "arm"),
+        (6 * bodies, "wanted_twist velocity body_bias imposed_wrench subtree acceleration contact_wrench"),
+        (9 * bodies, "world_inertia"),
+        (36 * bodies, "articulated"),
+        (3 * (bodies + loops), "shift"),
+        (3 * links, "centre"),
+        (6 * links, "link_bias link_wrench"),
+        (clusters, "uses_stand_in start_weakest usual_pivot cluster_rank cluster_gap"),
+        (clusters, "independent_count idle_count"),
+        (3 * clusters + 3, "origin"),
+        (loops, "loop_width loop_rank"),
+        (3 * loops, "loop_point"),
+        (
+            6 * loops,
+            "loop_gap loop_rows row_freedom pivot_row pivot_start multipliers gram_first stress_amount",
+        ),
+        (6 * loops + 1, "stress_place gram_place"),
+        (12 * loops, "stress_band"),
+        (6, "row_scratch"),
+        (sites, "site_direction site_least_speed site_least_gap active site_row mobility slip_noise at_rest"),
+        (sites, "coefficient least at_bound slip_tolerance load softness margin speed_floor lead"),
+        (3 * sites, "site_heading impulse_sum friction_guess end_friction slip_free aim friction slip"),
+        (3 * sites, "friction_saved anchor slip_change force_change compression impulse course"),
+        (rows, "row_entry row_swept row_floor newton_order newton_step last_step"),
+        (rows * rows, "slip_response swept_response newton_matrix"),
+        (pairs, "pair_gap pair_tilt"),
+        (3 * pairs, "pair_tangent pair_point pair_bias"),
+        (9 * pairs, "pair_frame"),
+        (pairs, "rim_mode rim_lead rim_turn rim_swing"),
+        (3 * pairs, "rim_search"),
+        (3 * sites, "friction_held"),
+        (3 * terms, "load_free load_vector"),
+        (3 * terms * rows, "load_response"),
+        (guards, "guard_size guard_rate guard_depth guard_flips"),
+        (2 * (sites + guards), "margins"),
+        (NODES * (sites + guards), "signals"),
+        (3 * pairs, "last_normal"),
+        (NODES, "opaque_position opaque_velocity opaque_values"),
+        (freedoms, "freedom_origin freedom_travel freedom_peak_rate"),
+        (codes.FORCE_COLUMNS * f["force_count"], "force_readings"),
+        (states, "state trial next_state projected_state allowed"),
+        (3 * states, "increments corrections"),
+        ((STAGES + 1) * states, "stages"),
+        (7 * states, "interpolant"),
+        (f["column_count"], "output_row blended_row undetermined"),
+        (4 * bodies, "sampled_orientation"),
+    ]
+    return {name: size for size, names in sizes for name in names.split()} | {
+        **POLYNOMIAL_FIELDS,
+        "state_count": states,
+        "q": [0.0] * freedoms + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
+        "rotation": IDENTITY * (bodies + loops),
+        "solved_in": [-1] * freedoms,
+        "drive_program": [-1] * freedoms,
+        "drive_gain": [1.0] * freedoms,
+        "weakest": [1.0] * clusters,
+        "tableau": FLAT_TABLEAU,
+    }

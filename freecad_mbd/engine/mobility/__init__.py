@@ -1,6 +1,0 @@
-"""How a model can move: its freedoms, its redundant constraints, and what its drives leave free."""
-
-from .analysis import mobility
-from .drives import check_drives, undriven_freedoms
-
-__all__ = ["check_drives", "mobility", "undriven_freedoms"]

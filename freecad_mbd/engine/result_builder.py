@@ -1,0 +1,113 @@
+"""Turning what a run sampled into a Result that has judged itself."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..analysis.mobility.dof_count import floating_warnings
+from ..errors import quoted
+from ..kernels import codes
+from ..kernels.compilation.compiler import compiler
+from ..model import Body, Model
+from ..model.vectors import cross, dot, minus
+from ..results.result import Placed, Result
+from .layout.channel_columns import FRICTION
+from .layout.contact_arrays import site_warnings
+from .stepper import Array
+from .system import System
+
+# As a share of the mechanism's size: contacts and stops are placed no more closely than this.
+LEAST_TRAVEL = 1e-10
+
+
+def model_warnings(model: Model) -> list[str]:
+    """What the engine will not do as the model asks."""
+    warnings = site_warnings(model)
+    if impossible := [body.name for body in model.bodies if not body.inertia_is_possible]:
+        warnings.append(
+            f"No real body has the inertia of {quoted(impossible)}: one principal moment exceeds the sum of "
+            "the other two. It is used as given."
+        )
+    if compiler().problem:
+        warnings.append(f"numba does not work, so the slower interpreter ran: {compiler().problem}.")
+    if compiler().cache_problem:
+        warnings.append(
+            f"The solver is compiled at every start, since {compiler().cache_problem}. "
+            "Set FREECAD_MBD_CACHE to a folder that can."
+        )
+    return warnings
+
+
+def _placed(body: Body, column: int) -> Placed:
+    move = body.closing_move
+    if move is None:
+        return Placed(column, body.com, (1.0, 0.0, 0.0, 0.0))
+    turned, cosine, sine = minus(body.com, move.shift), math.cos(move.angle), math.sin(move.angle)
+    along = dot(move.axis, turned) * (1 - cosine)
+    parts = zip(turned, cross(move.axis, turned), move.axis, strict=True)
+    drawn = [cosine * own - sine * swept + along * axis for own, swept, axis in parts]
+    return Placed(
+        column, drawn, [math.cos(move.angle / 2), *(math.sin(move.angle / 2) * x for x in move.axis)]
+    )
+
+
+def new_result(system: System, analysis: str, times: Array, table: Array, warnings: list[str]) -> Result:
+    model, w = system.model, system.w
+    bodies = {
+        name: _placed(model.body(name), column) for name, column in system.columns.body_columns().items()
+    }
+    result = Result(model.name, analysis, times, table, system.channels, bodies)
+    result.constraint_error = float(w.constraint_error)
+    marks = list(w.undetermined)
+    result.undetermined = [
+        name for name, (column, _) in system.channels.columns.items() if any(marks[column : column + 1])
+    ]
+    warnings = [*model.warnings, *system.warnings, *model_warnings(model), *warnings]
+    if model.joints and not model.contacts:  # a loose part that rests on contacts is meant to be loose
+        warnings += floating_warnings(model, system.topology)
+    result.warnings = list(dict.fromkeys(warnings + _undetermined_warnings(system, marks)))
+    return result
+
+
+def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
+    columns, warnings = system.columns, []
+    joints = [
+        name
+        for name, link in system.topology.joint_links.items()
+        if any(marks[columns.link(link.index) : columns.link(link.index + 1)])
+    ]
+    if joints:
+        warnings.append(
+            f"Joints {quoted(joints)} are redundant, so some of their loads are undetermined. "
+            "Those are shared as by bearings of equal stiffness, and marked."
+        )
+    gripped = [
+        site.name
+        for site in system.sites
+        if site.kind == codes.GRIP and any(marks[columns.freedom(site.freedoms[0]) :][FRICTION])
+    ]
+    if gripped:
+        warnings.append(
+            f"At times the friction in {quoted(gripped)} is undetermined: other joints could take a share "
+            "of it or of its load. No misfit is assumed, and what depends on that is marked."
+        )
+    return warnings
+
+
+def energy_limit(tolerance: float) -> float:
+    """The largest `energy_error` of a run that succeeds."""
+    return min(max(2e-3, 200 * tolerance), 0.1)
+
+
+def judge_energy(result: Result, tolerance: float, usual_work: float, travel: float) -> None:
+    """Find `energy_error`. A typical load does `usual_work` (J) in a `travel` of 1, the mechanism's size."""
+    if not len(result.time):
+        return
+    kinetic, potential, dissipated, supplied, error = result._table[:, :5].T
+    exchanged = max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max())
+    # Large loads may cancel, and their work is resolved no better than the motion.
+    resolved = min(max(tolerance, 1e-9), 1e-5) * min(travel, 1.0) + LEAST_TRAVEL
+    floor = 10 * resolved * usual_work / energy_limit(tolerance) + 1e-12 * abs(potential).max()
+    result.energy_error = float(abs(error).max() / max(exchanged, floor, 1e-300))

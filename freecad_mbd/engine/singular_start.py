@@ -1,0 +1,149 @@
+"""A mechanism that is drawn in a singular position: its true rank, and the branch that it leaves by."""
+
+from __future__ import annotations
+
+import math
+import random
+from dataclasses import dataclass
+
+from ..kernels import codes
+from .system import System
+
+# How far from the drawn pose the rank is taken, and how far a stand-in lies from it, as angles.
+SURVEY_REACH = 1e-2
+STAND_IN_REACH = 1e-4
+BRANCH_TRIES = 8
+
+
+@dataclass(frozen=True)
+class Branch:
+    """What one cluster found at a small distance."""
+
+    rank: int
+    travel: list[float]  # of each of its freedoms
+    is_open: bool  # False if closing the loops led back to the start, or failed
+
+
+def freedoms_of(system: System, cluster: int) -> range:
+    return range(*system.w.cluster_freedoms[cluster : cluster + 2])
+
+
+def drawn_ranks(system: System) -> list[int]:
+    """The rank of each cluster's loops as last eliminated."""
+    w = system.w
+    return [
+        int(sum(w.loop_rank[w.cluster_loops[c] : w.cluster_loops[c + 1]])) for c in range(w.cluster_count)
+    ]
+
+
+def random_direction(system: System, seed: int) -> list[float]:
+    generator, w = random.Random(seed), system.w
+    return [
+        0.0 if status == codes.HELD else generator.gauss(0, 1) * scale
+        for status, scale in zip(w.status, w.freedom_scale, strict=True)
+    ]
+
+
+def explore(system: System, direction: list[float], reach: float) -> list[Branch]:
+    """Move every cluster from the starting pose along a direction and onto a branch. It stays there."""
+    w = system.w
+    return_to_start(system)
+    leading = {}
+    for cluster in range(w.cluster_count):
+        free = [k for k in freedoms_of(system, cluster) if w.solved_in[k] < 0 and w.status[k] == codes.FREE]
+        if len(free) > 1 and any(direction[k] for k in free):
+            leading[cluster] = max(free, key=lambda k: abs(direction[k]) / w.freedom_scale[k])
+    branches = _step_and_close(system, direction, reach, [])
+    # Redundant loops draw Newton's method back to the start, unless a freedom is held away from it.
+    held = [k for cluster, k in leading.items() if not branches[cluster].is_open]
+    if not held:
+        return branches
+    return_to_start(system)
+    retried = _step_and_close(system, direction, reach, held)
+    return [new if new.is_open else old for old, new in zip(branches, retried, strict=True)]
+
+
+def _step_and_close(system: System, direction: list[float], reach: float, held: list[int]) -> list[Branch]:
+    w = system.w
+    w.travelled[:], w.reach = direction, reach
+    for k in held:
+        w.status[k] = codes.HELD
+    system.run(codes.EXPLORE)
+    for k in held:
+        w.status[k] = codes.FREE
+    branches = []
+    for cluster in range(w.cluster_count):
+        freedoms = freedoms_of(system, cluster)
+        size = max((abs(w.travelled[k]) / w.freedom_scale[k] for k in freedoms), default=0.0)
+        is_open = size > 0.05 * reach and w.cluster_gap[cluster] < 1e-7 * reach
+        branches.append(Branch(int(w.cluster_rank[cluster]), [w.travelled[k] for k in freedoms], is_open))
+    return branches
+
+
+def return_to_start(system: System) -> None:
+    w = system.w
+    w.q[:] = [0.0] * w.freedom_count + [1.0, 0.0, 0.0, 0.0] * w.ball_count
+    w.weakest[:] = [1.0] * w.cluster_count
+    system.run(codes.PLACE)
+
+
+def true_ranks(system: System) -> tuple[list[int], list[int]]:
+    """Each cluster's rank as drawn, and its rank nearby, which is higher if the pose is singular."""
+    w = system.w
+    return_to_start(system)
+    drawn = drawn_ranks(system)
+    ranks = list(drawn)
+    unsure = [
+        cluster
+        for cluster, rank in enumerate(drawn)
+        if rank < 6 * (w.cluster_loops[cluster + 1] - w.cluster_loops[cluster])
+        and w.independent_count[cluster]
+    ]
+    if unsure:
+        for seed in range(BRANCH_TRIES):
+            branches = explore(system, random_direction(system, seed), SURVEY_REACH)
+            for cluster in unsure:
+                # Off every branch the rank may be too high, so an open branch has the last word.
+                least = drawn if branches[cluster].is_open else ranks
+                ranks[cluster] = max(least[cluster], branches[cluster].rank)
+            unsure = [cluster for cluster in unsure if not branches[cluster].is_open]
+            if not unsure:
+                break
+        return_to_start(system)
+    return drawn, ranks
+
+
+def _alignment(system: System, cluster: int, branch: Branch, wanted: list[float]) -> float:
+    pairs = [
+        (travel / system.w.freedom_scale[k], wanted[k] / system.w.freedom_scale[k])
+        for k, travel in zip(freedoms_of(system, cluster), branch.travel, strict=True)
+    ]
+    return sum(a * b for a, b in pairs) / math.hypot(*(a for a, _ in pairs))
+
+
+def choose_branches(system: System, clusters: list[int], wanted: list[float]) -> list[int]:
+    """Give singular clusters a stand-in on the branch nearest to the wanted rates. Returns those served."""
+    w = system.w
+    best: dict[int, tuple[float, list[float]]] = {}
+    for direction in (wanted, *(random_direction(system, seed) for seed in range(BRANCH_TRIES))):
+        branches = explore(system, direction, SURVEY_REACH)
+        for cluster in clusters:
+            if branches[cluster].is_open:
+                score = _alignment(system, cluster, branches[cluster], wanted)
+                if cluster not in best or abs(score) > best[cluster][0] * (1 + 1e-3):
+                    best[cluster] = (
+                        abs(score),
+                        [math.copysign(1, score) * x for x in branches[cluster].travel],
+                    )
+                    w.usual_pivot[cluster] = min(1.0, w.weakest[cluster] / SURVEY_REACH)
+    direction = [0.0] * w.freedom_count
+    for cluster, (_, travel) in best.items():
+        direction[freedoms_of(system, cluster).start : freedoms_of(system, cluster).stop] = travel
+    explore(system, direction, STAND_IN_REACH)
+    stand_in, pivots = list(w.q), list(w.weakest)
+    return_to_start(system)
+    w.stand_in[:] = stand_in
+    for cluster in best:
+        w.uses_stand_in[cluster] = 1
+        w.start_weakest[cluster] = w.weakest[cluster] = pivots[cluster]
+    return list(best)

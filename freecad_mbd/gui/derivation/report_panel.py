@@ -1,0 +1,55 @@
+"""The Report panel, which shows how the writing of a report goes."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import FreeCAD
+from PySide import QtCore, QtGui
+
+from ...document.working import design_for_report
+from ...errors import InputError
+from ...parallel.jobs import REPORT
+from ..user_units import user_units
+from .derivation_panel import JobPanel, button
+
+translate = FreeCAD.Qt.translate
+
+
+class ReportPanel(JobPanel):
+    def __init__(self, study: Any, path: str) -> None:
+        super().__init__(
+            study, translate("Multibody", "Report of {}").format(study.Label), "Multibody_Report"
+        )
+        self._path = path
+        self._folder = tempfile.TemporaryDirectory(prefix="freecad_mbd-", ignore_cleanup_errors=True)
+        address = QtCore.QUrl.fromLocalFile(path)
+        self.browse = button(
+            "open", translate("Multibody", "Open in Browser"), lambda: QtGui.QDesktopServices.openUrl(address)
+        )
+        self.column.addWidget(self.browse)
+
+    def work(self) -> None:
+        self.browse.hide()
+        design_file = str(Path(self._folder.name, "design.npz"))
+        try:
+            design_for_report(self.reading).save(design_file)
+        except InputError as error:
+            self.fail(str(error))
+            return
+        files = {"path": self._path, "design_file": design_file, "result_file": self.current_result_file()}
+        self.start(REPORT, self._written, units=user_units(), **files)
+
+    def _written(self, answer: dict[str, Any]) -> None:
+        self.browse.show()
+        if answer["failure"]:
+            status = translate("Multibody", "Written, but the run failed")
+            self.say(status, f"{answer['failure']}\n\n{self._path}")
+        else:
+            self.say(translate("Multibody", "Written"), self._path)
+
+    def clean_up(self) -> None:
+        super().clean_up()
+        self._folder.cleanup()

@@ -1,0 +1,285 @@
+"""The commands that set a study up. Their names are public. Panels are imported when first opened."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import FreeCAD
+import FreeCADGui
+
+from ...document.objects.catalogue import marker_of, records
+from ..active_study import current_study, new_study
+from ..appearance import command_name, icon_of_marker
+from ..commands import Command
+from ..task_panel import undo_step
+from . import macro_recording
+from .design_context import Design, Selected, is_joint, leaf, selection
+from .field_labels import plain_title
+
+if TYPE_CHECKING:
+    from .edit_panel import EditPanel
+
+translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
+
+SEPARATOR = "Separator"
+_SPRINGS = ("Force.spring_damper", "Force.torsion_spring", "Force.bushing")
+_TRACED = ("Contact.profile", "Joint.cam", "Joint.point_on_curve")
+_TIPS = {
+    "Joint.revolute": QT_TRANSLATE_NOOP(
+        "Multibody", "Adds a joint between two selected faces, edges or vertices"
+    ),
+    "Contact.profile": QT_TRANSLATE_NOOP(
+        "Multibody", "Keeps the outlines of two selected parts from passing through each other"
+    ),
+    "Joint.cam": QT_TRANSLATE_NOOP("Multibody", "Keeps a follower on the outline of the cam selected first"),
+    "Joint.point_on_curve": QT_TRANSLATE_NOOP(
+        "Multibody", "Keeps a selected point on a selected sketch or edge"
+    ),
+    "PathDrive": QT_TRANSLATE_NOOP("Multibody", "Leads the selected point along a path"),
+    "Probe": QT_TRANSLATE_NOOP("Multibody", "Records the motion of the selected point"),
+    "Contact.point_plane": QT_TRANSLATE_NOOP(
+        "Multibody", "Keeps two selected shapes from passing through each other"
+    ),
+    "Force.force": QT_TRANSLATE_NOOP("Multibody", "Adds a force at the selected face, edge or vertex"),
+    "Force.torque": QT_TRANSLATE_NOOP("Multibody", "Adds a torque on the selected part"),
+    "Force.spring_damper": QT_TRANSLATE_NOOP(
+        "Multibody", "Adds a spring, damper or rope between two selected points"
+    ),
+    "Force.actuator": QT_TRANSLATE_NOOP("Multibody", "Pushes two selected points apart with a given force"),
+    "Force.torsion_spring": QT_TRANSLATE_NOOP("Multibody", "Adds a spring and damper to the selected hinge"),
+    "Force.effort": QT_TRANSLATE_NOOP("Multibody", "Applies a given torque or force in the selected joint"),
+    "Force.motor": QT_TRANSLATE_NOOP("Multibody", "Adds a motor with a torque curve to the selected joint"),
+    "Force.servo": QT_TRANSLATE_NOOP("Multibody", "Has a PID controller move the selected joint"),
+    "Force.drag": QT_TRANSLATE_NOOP("Multibody", "Adds viscous drag at the selected point"),
+    "Force.bushing": QT_TRANSLATE_NOOP("Multibody", "Adds an elastic mount between two selected parts"),
+}
+
+
+def register() -> tuple[list[str], list[str], list[Any]]:
+    """Add the commands. Return those of the study itself, the toolbar's, and the menu's with its submenus."""
+
+    def added(*commands: Any) -> list[str]:
+        for command in commands:
+            FreeCADGui.addCommand(command.name, command)
+        return [command.name for command in commands]
+
+    springs = added(*map(AddElement, _SPRINGS))
+    forces = added(*(AddElement(m) for m in records() if m.startswith("Force.") and m not in _SPRINGS))
+    cams = added(*map(AddTraced, _TRACED))
+    groups = [
+        Group("Multibody_Cams", QT_TRANSLATE_NOOP("Workbench", "Cams and Profiles"), cams),
+        Group("Multibody_Springs", QT_TRANSLATE_NOOP("Workbench", "Springs"), springs),
+        Group("Multibody_Forces", QT_TRANSLATE_NOOP("Workbench", "Forces"), forces),
+    ]
+    first = added(
+        Body(), Ground(), AddElement("Joint.revolute", "Joint"), AddElement("Contact.point_plane", "Contact")
+    )
+    second = added(Drive(), AddElement("PathDrive"), Friction(), Stop(), InitialVelocity())
+    last = added(AddElement("Probe"))
+    buttons, submenus = added(*groups), [(group.text, group.commands) for group in groups]
+
+    def listed(grouped: list[Any]) -> list[Any]:
+        return [*first, grouped[0], SEPARATOR, *second, SEPARATOR, *grouped[1:], *last]
+
+    return added(NewStudy(), Overview()), listed(buttons), listed(submenus)
+
+
+def for_selection() -> list[str]:
+    """The commands for the context menu of selected joints."""
+    if not any(map(is_joint, FreeCADGui.Selection.getSelection())):
+        return []
+    return [command.name for command in (Drive, Friction, Stop, InitialVelocity)]
+
+
+class Group:
+    """A toolbar button with a drop-down."""
+
+    def __init__(self, name: str, text: str, commands: list[str]) -> None:
+        self.name, self.text, self.commands = name, text, commands
+
+    def GetCommands(self) -> tuple[str, ...]:
+        return tuple(self.commands)
+
+    def GetResources(self) -> dict[str, str]:
+        text = translate("Workbench", self.text)
+        return {"MenuText": text, "ToolTip": text, "CmdType": "ForEdit"}
+
+    def IsActive(self) -> bool:
+        return Command().IsActive()
+
+
+class NewStudy(Command):
+    name = "Multibody_NewStudy"
+    text = QT_TRANSLATE_NOOP("Multibody_NewStudy", "New Study")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_NewStudy", "Adds a study of the selected assembly, or of the document's main one"
+    )
+
+    def act(self) -> None:
+        from .opening import edit
+
+        edit(new_study())
+
+
+class Overview(Command):
+    name = "Multibody_Overview"
+    text = QT_TRANSLATE_NOOP("Multibody_Overview", "Study Overview")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_Overview", "Shows the study's parts, joints, freedoms, warnings and run settings"
+    )
+
+    def IsActive(self) -> bool:
+        return super().IsActive() and current_study() is not None
+
+    def act(self) -> None:
+        from .opening import edit
+
+        edit(current_study())
+
+
+class Edit(Command):
+    """What a double click does."""
+
+    name, text = "Multibody", QT_TRANSLATE_NOOP("Multibody", "Edit")
+
+    def __init__(self, obj: Any) -> None:
+        self._obj = obj
+
+    def act(self) -> None:
+        from .opening import edit
+
+        edit(self._obj)
+
+
+class PanelCommand(Command):
+    """Opens a panel for the selection. A document with no study gets one, which Cancel takes back."""
+
+    def act(self) -> None:
+        document = FreeCAD.ActiveDocument
+        selected, study = selection(document), current_study()
+        panel = self.panel(Design(study or new_study()), selected)
+        if study is None:
+            steps = document.UndoNames
+            panel.on_cancel = lambda: document.undo() if steps and document.UndoNames == steps else None
+        FreeCADGui.Selection.clearSelection()
+        panel.show()
+
+    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+        raise NotImplementedError
+
+    @property
+    def title(self) -> str:
+        return translate(self.name, self.text)
+
+
+class AddElement(PanelCommand):
+    """One for each declared type."""
+
+    def __init__(self, marker: str, family: str = "") -> None:
+        self.marker, self.name = marker, command_name(family or marker)
+        self.icon = icon_of_marker(family or marker)
+        self.text = translate("Multibody", plain_title(family or marker))
+        self.tip = translate("Multibody", _TIPS.get(marker) or records()[marker].__doc__ or "")
+
+    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+        from .element_panel import ElementPanel
+
+        panel = ElementPanel(design, self.marker)
+        panel.start_from(selected)
+        return panel
+
+
+class AddTraced(AddElement):
+    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+        from .outline_panel import OutlinePanel
+
+        panel = OutlinePanel(design, self.marker)
+        panel.start_from(selected)
+        return panel
+
+
+class Body(PanelCommand):
+    name = "Multibody_Body"
+    text = QT_TRANSLATE_NOOP("Multibody_Body", "Body Settings")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_Body", "Sets the mass of the selected parts, frees them or merges them"
+    )
+
+    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+        from .opening import COMMON_OF_BODIES
+        from .settings_panels import BodyPanel
+
+        return BodyPanel(design, design.picked_parts(selected), self.title, self.name, COMMON_OF_BODIES)
+
+
+class Ground(PanelCommand):
+    name = "Multibody_Ground"
+    text = QT_TRANSLATE_NOOP("Multibody_Ground", "Ground")
+    tip = QT_TRANSLATE_NOOP("Multibody_Ground", "Holds the selected parts still in this study")
+
+    def act(self) -> None:
+        document = FreeCAD.ActiveDocument
+        selected = selection(document)
+        if not any(not marker_of(leaf(item)) for item in selected):
+            super().act()
+            return
+        design = Design(current_study() or new_study())
+        if not (parts := design.picked_parts(selected)):
+            super().act()
+            return
+        with undo_step(document, translate("Multibody", "Ground parts")):
+            macro_recording.run([macro_recording.call("set_body", design.study, parts, support="grounded")])
+        FreeCADGui.Selection.clearSelection()
+
+    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+        from .settings_panels import BodyPanel
+
+        panel = BodyPanel(design, [], self.title, self.name, ("support",))
+        panel.values["support"] = "grounded"
+        return panel
+
+
+class JointCommand(PanelCommand):
+    key = ""
+
+    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+        from .settings_panels import JointPanel, suitable_joints
+
+        joints = suitable_joints(design, design.picked_joints(selected), self.key)
+        panel = JointPanel(design, joints, self.title, self.name, (self.key,))
+        panel.switch_on(self.key)
+        return panel
+
+
+class Drive(JointCommand):
+    name, key = "Multibody_Drive", "drive"
+    text = QT_TRANSLATE_NOOP("Multibody_Drive", "Drive")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_Drive", "Imposes a motion on the selected joint, and finds the effort it takes"
+    )
+
+
+class Friction(JointCommand):
+    name, key = "Multibody_Friction", "friction"
+    text = QT_TRANSLATE_NOOP("Multibody_Friction", "Friction")
+    tip = QT_TRANSLATE_NOOP("Multibody_Friction", "Gives dry friction to the selected joints")
+
+
+class Stop(JointCommand):
+    name, key = "Multibody_Stop", "limits"
+    text = QT_TRANSLATE_NOOP("Multibody_Stop", "End Stops")
+    tip = QT_TRANSLATE_NOOP("Multibody_Stop", "Limits the travel of the selected joint")
+
+
+class InitialVelocity(JointCommand):
+    name, key = "Multibody_InitialVelocity", "initial_velocity"
+    text = QT_TRANSLATE_NOOP("Multibody_InitialVelocity", "Initial Velocity")
+    tip = QT_TRANSLATE_NOOP("Multibody_InitialVelocity", "Sets how fast the selected joint or part starts")
+
+    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+        from .settings_panels import BodyPanel
+
+        if any(is_joint(leaf(item)) for item in selected):
+            return super().panel(design, selected)
+        common = "velocity", "angular_velocity", "support"
+        return BodyPanel(design, design.picked_parts(selected), self.title, self.name, common)

@@ -1,0 +1,66 @@
+"""Values to start from, so that a new element is valid and visible as soon as it has its picks."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from typing import Any
+
+from ...document.objects.composites import RecordField
+from ...document.objects.fields import VectorField
+from .value_slot import Place
+from .values import starting, switched_on
+
+# By a record's type or noun, in SI. A dictionary has a value for a turn and one for a slide.
+_FIRST: dict[str, dict[str, Any]] = {
+    "friction": {"static": 0.2, "radius": 0.005, "length": 0.02},
+    "drive": {"velocity": {"rad": math.pi / 3, "m": 0.01}},
+    "limits": {"min": {"rad": -math.pi / 4, "m": -0.01}, "max": {"rad": math.pi / 4, "m": 0.01}},
+    "compliance": {"stiffness": 1e6},
+    "body settings": {"mass": 1.0, "density": 7850.0},
+    "study": {"step": 0.01},
+    "force": {"vector": (0.0, 0.0, -10.0)},
+    "torque": {"vector": (0.0, 0.0, 1.0)},
+    "spring_damper": {"stiffness": 1000.0},
+    "actuator": {"force": 10.0},
+    "torsion_spring": {"stiffness": 1.0},
+    "effort": {"effort": 1.0},
+    "motor": {"stall_torque": 1.0, "no_load_speed": 10 * math.pi},
+    "servo": {"proportional": 100.0, "derivative": 10.0},
+    "drag": {"damping": 1.0},
+    "bushing": {"radial_stiffness": 1e5, "axial_stiffness": 1e5},
+    "path drive": {"x": "10 mm * t"},
+    "screw": {"lead": 0.002},
+    "screw_coupling": {"lead": 0.002},
+    "gear": {"radius": 0.01, "radius2": 0.01},
+    "belt": {"radius": 0.01, "radius2": 0.01},
+    "rack_pinion": {"radius": 0.01},
+}
+_OFF_AT_FIRST = {("friction", "radius"), ("friction", "length")}  # these are measured unless they are given
+
+
+def _suggested(record: Any, coordinate: str | None) -> dict[str, Any]:
+    given = _FIRST.get(record.type or record.noun, {})
+    return {key: v[coordinate or "rad"] if isinstance(v, dict) else v for key, v in given.items()}
+
+
+def first_values(fields: RecordField, coordinate: str | None = None) -> dict[str, Any]:
+    """Those of a new record."""
+    values = starting(fields)
+    for key, value in _suggested(fields.record, coordinate).items():
+        if key in values and (fields.record.noun, key) not in _OFF_AT_FIRST:
+            values[key] = list(value) if isinstance(fields.fields[key], VectorField) else value
+    return values
+
+
+def first_value(place: Place) -> Any:
+    """That of an optional field which has just been ticked."""
+    inner = place.field.inner
+    if isinstance(inner, RecordField):
+        return first_values(inner, place.coordinate)
+    if place.key == "kinetic" and isinstance(place.holder["static"], float):
+        return place.holder["static"]
+    if place.key == "rest_length":
+        with suppress(TypeError):  # an end is still missing
+            return math.dist(*place.holder["points"])
+    return _suggested(place.record, place.coordinate).get(place.key, switched_on(place.field))

@@ -1,0 +1,79 @@
+"""The panel of an object that has lost a pick. One click in the 3D view mends it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import FreeCAD
+from PySide import QtCore
+
+from ...document.objects import links
+from ...document.objects.catalogue import marker_of, type_of
+from ...document.objects.pick_fields import TiedField
+from ...document.picks.references import Selected, selected
+from ...document.study.attachment import lost_picks, mended_ties
+from ...errors import InputError
+from ...model.parameters import BodyName
+from ..appearance import icon_of
+from ..task_panel import text_label
+from . import macro_recording
+from .design_context import Design
+from .edit_panel import EditPanel
+from .value_slot import Rows, beside
+
+translate = FreeCAD.Qt.translate
+
+
+def needs_mending(design: Design, obj: Any) -> bool:
+    """Where a whole part is gone, the object's own panel asks for another."""
+    fields = type_of(obj).fields
+    try:
+        if not isinstance(fields, TiedField) or links.lost_labels(obj, "Parts"):
+            return False
+        fields.linked(obj, BodyName)
+        return bool(lost_picks(design, obj))
+    except InputError:
+        return False
+
+
+class MendingPanel(EditPanel):
+    def __init__(self, design: Design, obj: Any, then: Callable[[], None] | None = None) -> None:
+        """`then` is called once the object has all its picks again."""
+        title, step = translate("Multibody", "Pick Again"), translate("Multibody", "Pick again")
+        super().__init__(design, marker_of(obj), obj, title, icon_of(obj), step)
+        self._title, self._keys = next(iter(lost_picks(design, obj).items()))
+        self._then = then
+        self._chosen: Selected | None = None
+        self.armed = "Lost"
+
+    def add_rows(self, rows: Rows) -> None:
+        text = translate("Multibody", "'{}' followed {}, which is no longer there.")
+        tip = translate("Multibody", "Takes the next face, edge or vertex that is selected")
+        label = text_label("Lost", text.format(self.obj.Label, self._title))
+        rows.add(beside(label, self.pick_button("Lost", tip, self._take)))
+
+    def prompt(self) -> str:
+        return translate("Multibody", "Click what stands in for it in the 3D view.")
+
+    def _take(self, picked: Selected) -> None:
+        if not self.design.pick(picked):
+            raise InputError(translate("Multibody", "That is not a part of the studied assembly."))
+        try:
+            mended_ties(self.design, self.obj, self._keys, picked)
+        except InputError as error:
+            raise InputError(str(error)[0].upper() + str(error)[1:]) from None
+        self._chosen = selected(self.design.structure, picked)
+        if self.give_way():
+            QtCore.QTimer.singleShot(0, self._go_on)
+
+    def _go_on(self) -> None:
+        if needs_mending(design := Design(self.study), self.obj):
+            MendingPanel(design, self.obj, self._then).show()
+        elif self._then:
+            self._then()
+
+    def lines(self) -> list[str]:
+        return (
+            [macro_recording.call("pick_again", self.study, self.obj, self._chosen)] if self._chosen else []
+        )

@@ -1,0 +1,69 @@
+"""The picks that a panel's points and directions are tied to, until OK saves them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from ...document.objects.catalogue import type_of
+from ...document.objects.pick_fields import TiedField
+from ...document.picks.references import Selected, are_parallel, direction_of, selected
+from ...errors import InputError
+from .design_context import Design
+from .values import copied
+
+
+class Picks:
+    def __init__(self, design: Design, obj: Any) -> None:
+        self._design = design
+        self.present: dict[str, Selected] = {}  # by their names in `at`
+        if obj is not None and isinstance(fields := type_of(obj).fields, TiedField):
+            with suppress(InputError):
+                for key, tie in fields.ties(obj).items():
+                    with suppress(InputError):
+                        self.present[key] = tie.where(design.posed)
+        self._saved = dict(self.present)
+        self._values: dict[str, Any] = {}
+
+    def start(self, values: dict[str, Any]) -> None:
+        """Note the values of the saved object."""
+        self._values = copied(values)
+
+    def tie(self, key: str | None, picked: Selected) -> None:
+        if key is not None:
+            self.present[key] = selected(self._design.structure, picked)
+
+    def untie(self, *keys: str | None) -> None:
+        self.present = {key: where for key, where in self.present.items() if key not in keys}
+
+    def on_part(self, name: Any) -> list[str]:
+        return [key for key, where in self.present.items() if self._design.posed.pick(*where).name == name]
+
+    def title(self, fields: Any, field: Any, value: Any) -> str:
+        """Such as "Bar (Face3)"; empty for a value that has no pick, or a vector that has left its pick."""
+        if (key := key_of(fields, field)) not in self.present:
+            return ""
+        pick = self._design.posed.pick(*self.present[key])
+        if fields.cells[key].is_vector:
+            axis = direction_of(pick)
+            if axis is None or not all(isinstance(x, float) for x in value) or not are_parallel(axis, value):
+                return ""
+        inner = [pick.obj.Label] if pick.member is None or pick.obj != pick.member.obj else []
+        details = ", ".join(filter(None, [*inner, pick.element]))
+        return f"{pick.name} ({details})" if details and pick.member else details or pick.name
+
+    def argument(self, fields: Any, values: dict[str, Any]) -> dict[str, Any]:
+        """The keyword `at`, if needed: the picks that are new or gone, or whose values have changed."""
+        if not isinstance(fields, TiedField):
+            return {}
+        edited = {k for k, cell in fields.cells.items() if cell.get(values) != cell.get(self._values)}
+        at = {
+            key: self.present.get(key)
+            for key in fields.link_names
+            if self.present.get(key) != self._saved.get(key) or (key in edited and key in self.present)
+        }
+        return {"at": at} if at else {}
+
+
+def key_of(fields: Any, field: Any) -> str | None:
+    return fields.key_of(field) if isinstance(fields, TiedField) else None

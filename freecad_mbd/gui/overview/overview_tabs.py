@@ -1,0 +1,140 @@
+"""The overview's tabs: freedoms, bodies, joints and warnings."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import FreeCAD
+from PySide import QtCore, QtWidgets
+
+from ...document.objects.catalogue import children
+from ...document.study.study_reader import Reading
+from ..editing.design_context import Design
+from ..editing.field_labels import words
+from ..editing.unit_input import shown
+
+if TYPE_CHECKING:
+    from ...analysis.mobility.mobility_result import Mobility
+
+translate = FreeCAD.Qt.translate
+
+_LINES = 11
+
+
+@dataclass
+class Row:
+    cells: list[str]
+    parts: list[Any] = field(default_factory=list)  # what a click selects
+    joints: list[Any] = field(default_factory=list)  # what it marks
+    freedom: int | None = None  # what it wiggles
+
+
+class Listing(QtWidgets.QTableWidget):
+    """The first column takes the spare room, and wraps."""
+
+    def __init__(self, name: str, headings: list[str], rows: list[Row]) -> None:
+        super().__init__(len(rows), max(len(headings), 1), objectName=name)
+        self.rows = rows
+        self.setHorizontalHeaderLabels(headings)
+        self.horizontalHeader().setVisible(bool(headings))
+        self.horizontalHeader().setSectionResizeMode(QtWidgets.QHeaderView.ResizeToContents)
+        self.horizontalHeader().setSectionResizeMode(0, QtWidgets.QHeaderView.Stretch)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().sectionResized.connect(lambda *_: self.resizeRowsToContents())
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 4)
+        self.setEditTriggers(QtWidgets.QAbstractItemView.NoEditTriggers)
+        self.setSelectionBehavior(QtWidgets.QAbstractItemView.SelectRows)
+        self.setSelectionMode(QtWidgets.QAbstractItemView.SingleSelection)
+        self.setVerticalScrollMode(QtWidgets.QAbstractItemView.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(QtCore.Qt.ScrollBarAlwaysOff)
+        self.setTextElideMode(QtCore.Qt.ElideNone)
+        for index, row in enumerate(rows):
+            for column, text in enumerate(row.cells):
+                self.setItem(index, column, QtWidgets.QTableWidgetItem(text))
+
+    def sizeHint(self) -> Any:
+        return QtCore.QSize(0, _LINES * self.fontMetrics().lineSpacing())
+
+    def minimumSizeHint(self) -> Any:
+        return self.sizeHint()
+
+    def showEvent(self, event: Any) -> None:
+        super().showEvent(event)
+        self.resizeRowsToContents()
+
+    def sizeHintForRow(self, row: int) -> int:
+        """Qt's own hint is too low for wrapped text once a style sheet pads the cells."""
+        metrics = self.fontMetrics()
+        room = QtCore.QRect(0, 0, max(self.columnWidth(0) - 3 * metrics.averageCharWidth(), 1), 0)
+        return metrics.boundingRect(room, QtCore.Qt.TextWordWrap, self.rows[row].cells[0]).height() + 6
+
+
+def listings(design: Design, reading: Reading, mobility: Mobility) -> list[tuple[str, Listing]]:
+    """Each list that has rows, with the title of its tab."""
+    model, document = reading.model, design.study.Document
+
+    def parts(bodies: Any) -> list[Any]:
+        return [member.obj for name in bodies for member in reading.members.get(name, ())]
+
+    def objects(joint: str | None) -> list[Any]:
+        found = (document.getObject(alias) for alias, name in reading.joint_names.items() if name == joint)
+        return [obj for obj in found if obj is not None]
+
+    freedoms = [
+        Row([f"{index + 1}. {_freedom_text(freedom, model)}"], joints=objects(freedom.joint), freedom=index)
+        for index, freedom in enumerate(mobility.freedoms)
+    ]
+    massless, fixed = translate("Multibody", "massless"), translate("Multibody", "stands still")
+    bodies = [
+        Row([b.name, shown(b.mass, "kg") if b.mass else massless], parts([b.name])) for b in model.bodies
+    ]
+    moving = set(parts(reading.members))
+    bodies += [Row([member.name, fixed], [member.obj]) for member in design.parts if member.obj not in moving]
+    joints = [
+        Row([j.name, words(j.type), str(j.dof)], parts(j.bodies), objects(j.name)) for j in model.joints
+    ]
+    known = {member.name: member.obj for member in design.parts} | {
+        obj.Label: obj for obj in children(design.study)
+    }
+    drawn = design.joint_objects()
+    warnings = []
+    for text in mobility.warnings:
+        names = re.findall(r"(?<!\w)'(.+?)'(?!\w)", text)
+        warnings.append(
+            Row([text], [known[n] for n in names if n in known], [drawn[n] for n in names if n in drawn])
+        )
+    tabs = [
+        (
+            "freedoms",
+            translate("Multibody", "Freedoms"),
+            [translate("Multibody", "Click one to wiggle it")],
+            freedoms,
+        ),
+        ("bodies", translate("Multibody", "Bodies"), [words("body"), words("mass")], bodies),
+        (
+            "joints",
+            translate("Multibody", "Joints"),
+            [words("joint"), words("type"), translate("Multibody", "DOF")],
+            joints,
+        ),
+        ("warnings", f"\N{WARNING SIGN} {len(warnings)}", [], warnings),
+    ]
+    return [(title, Listing(name, headings, rows)) for name, title, headings, rows in tabs if rows]
+
+
+def _freedom_text(freedom: Any, model: Any) -> str:
+    parts = ", ".join(freedom.parts[:3])
+    if len(freedom.parts) > 3:
+        parts = translate("Multibody", "{} and {} more").format(parts, len(freedom.parts) - 3)
+    if freedom.idle:
+        return translate("Multibody", "Idle spin of {}").format(parts)
+    if freedom.joint is None:
+        return translate("Multibody", "Free motion of {}").format(parts)
+    joint = model.joint(freedom.joint)
+    name = f"{joint.name} ({freedom.coordinate})" if joint.dof > 1 and freedom.coordinate else joint.name
+    if freedom.coordinate in joint.drives:
+        return translate("Multibody", "{}, which is driven, moves {}").format(name, parts)
+    return translate("Multibody", "{} moves {}").format(name, parts)

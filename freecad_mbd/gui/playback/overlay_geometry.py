@@ -1,0 +1,189 @@
+"""Where a model's points, arrows, springs and rubbing places are at each frame of its result. SI units."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ...document.study.scene import transform_of
+from ...model import Actuator, Drag, Force, Model, SpringDamper, Torque
+from ...model.contacts import Contact, Pair
+from ...model.parameters import GROUND, ZERO, Element
+
+if TYPE_CHECKING:
+    from ...results.result import Array, Result
+
+APART, SLIPPING, STUCK = range(3)
+
+
+class Arrow(NamedTuple):
+    points: Array  # (frames, 3)
+    vectors: Array
+
+
+class Spring(NamedTuple):
+    starts: Array
+    ends: Array
+    is_coiled: bool
+
+
+class Grip(NamedTuple):
+    name: str
+    points: Array
+    states: Array  # APART, SLIPPING or STUCK
+
+
+class Tracks:
+    def __init__(self, model: Model, result: Result) -> None:
+        self.model, self.result = model, result
+        self._moves = {GROUND: np.broadcast_to(np.eye(4), (len(result.time), 4, 4))}
+
+    def move(self, body: str) -> Array:
+        """The transforms from a body's pose in the model to each frame."""
+        if body not in self._moves:
+            closing = transform_of(self.model.body(body).closing_move)
+            self._moves[body] = self.result.displacements(body) @ np.linalg.inv(closing)
+        return self._moves[body]
+
+    def point(self, body: str, point: Any) -> Array:
+        return self.move(body)[:, :3] @ np.array([*point, 1.0])
+
+    def direction(self, body: str, direction: Any) -> Array:
+        return self.move(body)[:, :3, :3] @ np.array(direction)
+
+    def probes(self) -> list[Array]:
+        return [self.point(probe.body, probe.point) for probe in self.model.probes]
+
+    @cached_property
+    def forces(self) -> list[Arrow]:
+        """What acts on the second body of each joint, on the body of each contact, and is applied."""
+        arrows = list(self._joint_loads("force"))
+        for contact in self.model.contacts:
+            arrows += self._arrow(self._touching(contact), self._vector(contact, "force."))
+        for path in self.model.paths:
+            arrows += self._arrow(self.point(path.body, path.point), self._vector(path, "force."))
+        for load in self.model.forces:
+            if isinstance(load, Force):
+                arrows += self._arrow(self.point(load.body, load.point), self._directed(load, "force"))
+            elif isinstance(load, Drag):
+                arrows += self._arrow(self.point(load.body, load.point), self._drag(load))
+        return arrows
+
+    @cached_property
+    def torques(self) -> list[Arrow]:
+        arrows = list(self._joint_loads("moment"))
+        for load in self.model.forces:
+            if isinstance(load, Torque) and load.body != GROUND:
+                centre = self.point(load.body, self.model.body(load.body).com)
+                arrows += self._arrow(centre, self._directed(load, "torque"))
+        return arrows
+
+    @cached_property
+    def velocities(self) -> list[Arrow]:
+        """Of the centres of mass and the probes."""
+        places: list[tuple[Element, str, Any]] = [(body, body.name, body.com) for body in self.model.bodies]
+        places += [(probe, probe.body, probe.point) for probe in self.model.probes]
+        arrows = []
+        for element, body, point in places:
+            arrows += self._arrow(self.point(body, point), self._vector(element, "v"))
+        return arrows
+
+    @cached_property
+    def springs(self) -> list[Spring]:
+        springs = []
+        for load in self.model.forces:
+            if isinstance(load, SpringDamper | Actuator):
+                start, end = map(self.point, load.bodies, load.points)
+                springs.append(
+                    Spring(start, end, isinstance(load, SpringDamper) and load.acts != "stretched")
+                )
+        return springs
+
+    @cached_property
+    def grips(self) -> list[Grip]:
+        grips = []
+        for joint in self.model.joints:
+            names = ["stuck", *(f"stuck.{freedom}" for freedom in joint.coordinates)]
+            stuck = [values for name in names if (values := self._channel(joint, name)) is not None]
+            if stuck and joint.friction and joint.friction.static:
+                states = np.where(np.min(stuck, axis=0) > 0.5, STUCK, SLIPPING)
+                grips.append(Grip(joint.name, self.point(joint.bodies[1], joint.centre), states))
+        for contact in self.model.contacts:
+            normal, held = self._channel(contact, "normal"), self._channel(contact, "stuck")
+            if normal is not None and held is not None:
+                states = np.where(held > 0.5, STUCK, np.where(normal > 0, SLIPPING, APART))
+                grips.append(Grip(contact.name, self._touching(contact), states))
+        return grips
+
+    def _channel(self, element: Element, quantity: str) -> Array | None:
+        # By the alias first: where two elements share a label, the channels of one have a suffix.
+        owner = self.result._channels.aliases.get(element.alias, [element.name])[0]
+        name = f"{owner}.{quantity}"
+        if name not in self.result:
+            return None
+        return self.result[name]
+
+    def _vector(self, element: Element, prefix: str) -> Array | None:
+        parts = [values for axis in "xyz" if (values := self._channel(element, prefix + axis)) is not None]
+        return np.column_stack(parts) if len(parts) == 3 else None
+
+    def _arrow(self, points: Array, vectors: Array | None) -> list[Arrow]:
+        return [] if vectors is None else [Arrow(points, np.nan_to_num(vectors, posinf=0.0, neginf=0.0))]
+
+    def _joint_loads(self, load: str) -> Iterator[Arrow]:
+        for joint in self.model.joints:
+            yield from self._arrow(self.point(joint.bodies[1], joint.centre), self._vector(joint, f"{load}."))
+
+    def _directed(self, load: Force | Torque, quantity: str) -> Array | None:
+        sizes = self._channel(load, quantity)
+        if sizes is None:
+            return None
+        return sizes[:, None] * _unit(self.direction(load.body if load.follows else GROUND, load.vector))
+
+    def _drag(self, load: Drag) -> Array | None:
+        sizes, velocity = self._channel(load, "force"), self._velocity(load.body, load.point)
+        if sizes is None or velocity is None:
+            return None
+        return abs(sizes)[:, None] * _unit(np.array(load.flow) - velocity)
+
+    def _velocity(self, name: str, point: Any) -> Array | None:
+        if name == GROUND:
+            return None
+        body = self.model.body(name)
+        velocity, spin = self._vector(body, "v"), self._vector(body, "w")
+        if velocity is None or spin is None:
+            return None
+        return velocity + np.cross(spin, self.point(name, point) - self.point(name, body.com))
+
+    def _touching(self, contact: Contact) -> Array:
+        """The middle of the places where the shape is nearest to the surface."""
+        if not contact.pairs():  # outlines touch where the run found that they do
+            found = self._vector(contact, "")
+            return self.point(contact.body, ZERO) if found is None else np.nan_to_num(found)
+        points, gaps = map(np.array, zip(*(self._nearest(contact, p) for p in contact.pairs()), strict=True))
+        reach = np.linalg.norm(np.ptp(points, axis=0), axis=1)
+        near = gaps <= gaps.min(axis=0) + 1e-4 * reach
+        return (near[..., None] * points).sum(axis=0) / near.sum(axis=0)[:, None]
+
+    def _nearest(self, contact: Contact, pair: Pair) -> tuple[Array, Array]:
+        centre = self.point(contact.body, pair.centre)
+        offset = centre - self.point(contact.other, pair.surface_point)
+        normal = way = self.direction(contact.other, pair.surface_direction)
+        if pair.kind in ("ball", "cylinder"):
+            normal = way = np.sign(pair.surface_radius) * _unit(_across(offset, normal))
+        elif pair.kind == "circle":
+            way = _unit(_across(normal, self.direction(contact.body, pair.axis)), least=1e-6)
+        gap = ((offset - pair.radius * way) * normal).sum(axis=1) - pair.surface_radius
+        return centre - pair.radius * way, gap
+
+
+def _unit(vectors: Array, least: float = 0.0) -> Array:
+    sizes = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.divide(vectors, sizes, out=np.zeros_like(vectors), where=sizes > least)
+
+
+def _across(vectors: Array, axes: Array) -> Array:
+    return vectors - (vectors * axes).sum(axis=1, keepdims=True) * axes

@@ -1,0 +1,190 @@
+"""The Check Clashes panel: its settings, what it finds, and the motion with the clashes marked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import FreeCAD
+from PySide import QtCore, QtWidgets
+
+from ...document.clashes import clashes, stored_clashes
+from ...document.clashes.clash_report import Clash, ClashReport
+from ...document.objects.clash_settings import ClashCheck, PartPair
+from ...errors import InputError
+from ..playback.transport import Transport
+from ..task_panel import text_label, undo_step
+from .clash_markers import ClashMarks
+from .work_panel import WorkPanel, button, record_call, tree_list
+
+translate = FreeCAD.Qt.translate
+
+_MOST_ROWS = 500
+_DATA = QtCore.Qt.UserRole
+
+
+class ClashPanel(WorkPanel):
+    def __init__(self, study: Any) -> None:
+        title, action = translate("Multibody", "Check Clashes"), translate("Multibody", "Check")
+        super().__init__(study, title, "Multibody_ClashCheck", action)
+        self._check = ClashCheck()
+        with suppress(InputError):  # a part has gone, and the next check replaces the settings
+            self._check = stored_clashes.saved_settings(study)
+
+        unit, self._factor = self.units.of("m")
+        self.tolerance = QtWidgets.QDoubleSpinBox(objectName="tolerance", suffix=f" {unit}")
+        self.tolerance.setDecimals(next(n for n in range(9) if 0.1**n < 1.001e-6 * self._factor))
+        self.tolerance.setSpecialValueText(translate("Multibody", "Automatic"))
+        self.tolerance.setSingleStep(1e-5 * self._factor)
+        self.tolerance.setValue((self._check.tolerance or 0.0) * self._factor)
+        self.tolerance.setToolTip(translate("Multibody", "Sets the depth below which an overlap may pass"))
+        self.pairs = QtWidgets.QListWidget(objectName="pairs")
+        self.pairs.setMaximumHeight(5 * self.pairs.fontMetrics().lineSpacing())
+        self.remove = button("remove", translate("Multibody", "Remove"), self._remove)
+        buttons = QtWidgets.QHBoxLayout()
+        for key, text, tip in (
+            (
+                "clearance",
+                translate("Multibody", "Clearance"),
+                translate("Multibody", "Finds the least distance of the two selected parts"),
+            ),
+            (
+                "ignore",
+                translate("Multibody", "Ignore"),
+                translate("Multibody", "Lets the two selected parts overlap, or one part overlap any"),
+            ),
+        ):
+            buttons.addWidget(button(key, text, lambda key=key: self._add(key), tip))  # type: ignore[misc]
+        buttons.addWidget(self.remove)
+        rows = QtWidgets.QFormLayout(self.settings)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.addRow(translate("Multibody", "Tolerance"), self.tolerance)
+        rows.addRow(text_label("hint", translate("Multibody", "Select two parts to measure or ignore them.")))
+        rows.addRow(buttons)
+        rows.addRow(self.pairs)
+        self._list_pairs()
+
+        headings = [
+            translate("Multibody", "Parts"),
+            translate("Multibody", "Time, s"),
+            translate("Multibody", "Size"),
+        ]
+        self.found = tree_list("found", headings, 8)
+        self.found.itemClicked.connect(self._jump)
+        self.found.currentItemChanged.connect(self._jump)
+        self.warnings = text_label("warnings")
+        self.transport = Transport(self.recording.result.time)
+        self.transport.slider.valueChanged.connect(self.playback.show)
+        for widget in (self.found, self.transport, self.warnings):
+            self.layout.addWidget(widget)
+        self.found.hide()
+
+    def show(self) -> None:
+        super().show()
+        self.widen(62)
+        self.playback.show(0)
+        if self.playback.marks:
+            self.say(self._list(self.playback.marks.report))
+        else:
+            self.begin()
+
+    def _entries(self) -> list[tuple[str, PartPair]]:
+        return [(key, pair) for key in ("clearance", "ignore") for pair in getattr(self._check, key)]
+
+    def _list_pairs(self) -> None:
+        self.pairs.clear()
+        for key, pair in self._entries():
+            if key == "clearance":
+                text = translate("Multibody", "Clearance of {0} and {1}")
+            elif pair.first == pair.second:
+                text = translate("Multibody", "Ignore {0}")
+            else:
+                text = translate("Multibody", "Ignore {0} with {1}")
+            self.pairs.addItem(text.format(pair.first, pair.second))
+        self.pairs.setCurrentRow(self.pairs.count() - 1)
+        self.pairs.setVisible(bool(self.pairs.count()))
+        self.remove.setEnabled(bool(self.pairs.count()))
+
+    def _add(self, key: str) -> None:
+        names = [member.name for member in self.selected_parts()]
+        if not (len(names) == 2 or (len(names) == 1 and key == "ignore")):
+            self.say(translate("Multibody", "First select two parts, in the view or in the tree."))
+            return
+        pairs = dict.fromkeys([*getattr(self._check, key), PartPair(first=names[0], second=names[-1])])
+        self._change(key, list(pairs))
+
+    def _remove(self) -> None:
+        key, gone = self._entries()[self.pairs.currentRow()]
+        self._change(key, [pair for pair in getattr(self._check, key) if pair != gone])
+
+    def _change(self, key: str, pairs: list[PartPair]) -> None:
+        self._check = self._check.replace(**{key: pairs})
+        self._list_pairs()
+        self.say(translate("Multibody", "Check again to apply this."))
+
+    def work(self, progress: Callable[[float, str], bool]) -> str:
+        self.transport.pause()
+        check = self._check.replace(tolerance=self.tolerance.value() / self._factor or None)
+        settings: dict[str, Any] = {
+            "clearance": [(pair.first, pair.second) for pair in check.clearance],
+            "ignore": [(pair.first, pair.second) for pair in check.ignore],
+            "tolerance": check.tolerance or 0,
+        }
+        result = self.recording.result
+        report = clashes(self.study, result, **settings, progress=progress)
+        with undo_step(self.document, translate("Multibody", "Check clashes")):
+            stored_clashes.store(self.study, check, report, result)
+        record_call("clashes", self.study, **settings, store=True)
+        self.playback.marks = ClashMarks(self.study, report)
+        return self._list(report)
+
+    def _list(self, report: ClashReport) -> str:
+        """Show the findings, and return their headline."""
+        gaps = [(gap, f"{gap.time:.4g}", self.shown(gap.distance, "m")) for gap in report.clearances]
+        groups: dict[str, list[Any]] = {
+            translate("Multibody", "Clashes"): list(map(self._row, report.clashes[:_MOST_ROWS])),
+            translate("Multibody", "Least Clearances"): gaps,
+            translate("Multibody", "Overlaps as Drawn"): list(map(self._row, report.as_drawn[:_MOST_ROWS])),
+        }
+        self.found.clear()
+        for title, rows in groups.items():
+            if rows:
+                group = QtWidgets.QTreeWidgetItem(self.found, [title])
+                font = group.font(0)
+                font.setBold(True)
+                group.setFont(0, font)
+                group.setFirstColumnSpanned(True)
+                for finding, *texts in rows:
+                    item = QtWidgets.QTreeWidgetItem(group, [", ".join(finding.parts), *texts])
+                    item.setData(0, _DATA, finding.time)
+        self.found.expandAll()
+        self.found.setVisible(any(groups.values()))
+        self.warnings.setText("\n\n".join(report.warnings))
+        if any(groups.values()):
+            self.found.setCurrentItem(self.found.topLevelItem(0).child(0))
+        else:
+            self.playback.show(self.transport.frame)
+        if report.clashes:
+            text = translate("Multibody", "Clashes: {1}, to a tolerance of {0}. Click one to see it.")
+        elif report.resolved:
+            text = translate("Multibody", "No clash, to a tolerance of {0}")
+        else:
+            text = translate("Multibody", "No clash seen, but the samples are too far apart to be sure")
+        return text.format(self.shown(report.tolerance, "m"), len(report.clashes))
+
+    def _row(self, clash: Clash) -> tuple[Clash, str, str]:
+        unit, factor = self.units.of("m")
+        volume = "" if clash.volume is None else f"{float(f'{clash.volume * factor**3:.3g}'):g} {unit}³"
+        return clash, f"{clash.start:.4g} \N{EN DASH} {clash.end:.4g}", volume
+
+    def _jump(self, item: Any, _: Any = None) -> None:
+        if item is not None and (time := item.data(0, _DATA)) is not None:
+            self.transport.pause_at(self.transport.frame_at(time))
+            self.playback.show_time(time)
+            with QtCore.QSignalBlocker(self.transport.time):
+                self.transport.time.setValue(time)
+
+    def clean_up(self) -> None:
+        self.transport.timer.stop()
+        super().clean_up()

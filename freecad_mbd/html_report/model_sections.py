@@ -1,0 +1,145 @@
+"""The sections of a report that say what was solved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..errors import quoted
+from ..model import Model
+from ..model.joints import Joint
+from ..model.model import references
+from ..results.display_units import DisplayUnits
+from .html_writer import NOTE, Markup, Sheet
+from .mechanism_picture import colours_of
+from .parameter_text import counted, number, settings, unit_text, vector
+
+if TYPE_CHECKING:
+    from ..analysis.mobility.mobility_result import Mobility
+
+_NAMES = ("name", "alias", "body", "other", "bodies", "joint")
+_IN_COLUMNS = (*_NAMES, "point", "axis", "made_from", "initial", "drive", "friction", "limits")
+
+
+def masses(sheet: Sheet, model: Model, units: DisplayUnits) -> None:
+    (mass, to_mass), (length, to_length), (moment, to_moment) = map(units.of, ("kg", "m", "kg m^2"))
+    colours, size = colours_of(model), _size(model)
+    rows = [
+        [
+            Markup(
+                f'<span class="swatch" style="background:{colours[body.name]}"></span>{escape(body.name)}'
+            ),
+            number(to_mass * body.mass),
+            vector(body.com, to_length, size),
+            vector(np.linalg.eigvalsh(body.inertia), to_moment),
+        ]
+        for body in model.bodies
+    ]
+    headings = [
+        "Body",
+        f"Mass, {mass}",
+        f"Centre of mass, {length}",
+        f"Principal inertias, {unit_text(moment)}",
+    ]
+    sheet.table("", headings, rows)
+    sheet.text("Places are in world axes at the start. Inertias are about the centre of mass.", NOTE)
+
+
+def joints(sheet: Sheet, model: Model, mobility: Mobility, units: DisplayUnits) -> None:
+    (length, to_length), size = units.of("m"), _size(model)
+    rows = [
+        [
+            joint.name,
+            joint.type.replace("_", " "),
+            str(joint.dof),
+            " and ".join(joint.bodies),
+            vector(joint.point, to_length, size),
+            vector(np.round(axis, 3)) if (axis := getattr(joint, "axis", None)) else "",
+        ]
+        for joint in model.joints
+    ]
+    sheet.table("", ["Joint", "Type", "DOF", "Joins", f"At, {length}", "Axis"], rows)
+    sheet.heading("Mobility")
+    # Its joints, masses and warnings have places of their own here.
+    for paragraph in str(mobility).split("\n\n"):
+        title, *lines = paragraph.split("\n")
+        if lines and not lines[0].startswith(" "):
+            sheet.verdict(f"{title}. {' '.join(lines)}")
+        elif not title.startswith(("Joints (", "Moving parts (", "Warnings")):
+            sheet.text(title + ":" * bool(lines))
+            sheet.items(line.strip() for line in lines)
+
+
+def inputs(sheet: Sheet, model: Model, units: DisplayUnits) -> None:
+    """All that drives, loads, rubs or stops the mechanism, and how it starts."""
+    rows = [row for joint in model.joints for row in _joint_rows(joint, units)]
+    elements: tuple[Any, ...] = (*model.paths, *model.forces, *model.contacts)
+    for element in elements:
+        joint = model.joint(element.joint) if hasattr(element, "joint") else None
+        turns = _turns(joint, element.freedom) if joint else None
+        kind = (element.type or element.noun).replace("_", " ") + " contact" * (element.noun == "contact")
+        subjects = " and ".join(name for _, name in references(element))
+        rows.append([element.name, kind, subjects, settings(element, units, _NAMES, turns)])
+    for body in model.bodies:
+        if start := settings(body, units, (*_NAMES, "mass", "com", "inertia", "closing_move")):
+            rows.append([body.name, "start", "", start])
+    sheet.table("", ["Name", "Kind", "Acts on", "Values"], rows)
+    unit, factor = units.of("m/s^2")
+    gravity = f"Gravity is ({vector(model.gravity, factor)}) {unit_text(unit)}."
+    sheet.text(gravity if any(model.gravity) else "There is no gravity.")
+
+
+def _turns(joint: Joint, freedom: str | None) -> bool | None:
+    units = {joint.coordinates[freedom]} if freedom in joint.coordinates else set(joint.coordinates.values())
+    return units == {"rad"} if len(units) == 1 else None
+
+
+def _joint_rows(joint: Joint, units: DisplayUnits) -> Iterable[list[str]]:
+    records = [
+        *(("drive", freedom, drive) for freedom, drive in joint.drives.items()),
+        *([("friction", None, joint.friction)] if joint.friction else []),
+        *(("stops", freedom, limits) for freedom, limits in joint.stops.items()),
+    ]
+    subjects = " and ".join(joint.bodies)
+    for kind, freedom, record in records:
+        values = settings(record, units, turns=_turns(joint, freedom))
+        if kind == "stops" and freedom:
+            unit, factor = units.of(joint.coordinates[freedom])
+            values += f"; starts at {number(factor * joint.starts[freedom])} {unit}"
+        yield [joint.name, kind, subjects, values]
+    if rest := settings(joint, units, _IN_COLUMNS, _turns(joint, None)):
+        yield [joint.name, "joint", subjects, rest]
+
+
+def assumptions(sheet: Sheet, model: Model, analysis: str, warnings: list[str]) -> None:
+    if warnings:
+        sheet.heading(counted(len(warnings), "warning"))
+        sheet.items(warnings)
+    else:
+        sheet.text("There are no warnings.")
+    texts = ["Bodies are rigid, and joints have no play."]
+    if any(joint.friction for joint in model.joints) or any(contact.friction for contact in model.contacts):
+        texts.append("Friction follows Coulomb's law: what sticks does not creep. It acts only where listed.")
+    else:
+        texts.append("Joints and contacts have no friction.")
+    if any(joint.stops for joint in model.joints) or any(not c.compliance for c in model.contacts):
+        law = model.impact_law.capitalize()
+        texts.append(
+            f"Impacts are instant, by {law}'s law. Their impulses are among the events, not the peaks."
+        )
+    if model.paths or any(joint.drives for joint in model.joints):
+        texts.append("Drives follow their laws exactly, whatever effort that takes.")
+    if massless := [body.name for body in model.bodies if not body.mass]:
+        texts.append(f"No mass is given to {quoted(massless)}.")
+    if analysis == "static":
+        texts.append("Each sample is an equilibrium: inertia plays no part.")
+    sheet.heading("Assumptions")
+    sheet.items(texts)
+
+
+def _size(model: Model) -> float:
+    points = [*(body.com for body in model.bodies), *(joint.point for joint in model.joints)]
+    return float(np.abs(points).max())

@@ -1,0 +1,78 @@
+"""Numbers, vectors and a model's parameters as short text."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+
+from ..model import Curve, Moves, Table
+from ..model.parameters import Record, Several, parameters
+from ..results.display_units import DisplayUnits
+
+ROUND_OFF = 1e-9
+
+
+def number(value: float, scale: float = 0.0) -> str:
+    """Five figures. What is round-off beside `scale` is zero."""
+    if abs(value) <= ROUND_OFF * scale:
+        return "0"
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e8 else f"{value + 0.0:.5g}"
+
+
+def vector(values: Iterable[float], factor: float = 1.0, scale: float = 0.0) -> str:
+    entries = factor * np.array(list(values))
+    scale = max(factor * scale, np.abs(entries).max())
+    return ",\N{NO-BREAK SPACE}".join(number(entry, scale) for entry in entries)
+
+
+def unit_text(unit: str) -> str:
+    return "" if unit == "1" else unit.replace("^2", "\N{SUPERSCRIPT TWO}")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def settings(
+    record: Record, units: DisplayUnits, omit: Collection[str] = (), turns: bool | None = None
+) -> str:
+    """The parameters that differ from their defaults.
+
+    `turns` says whether a unit such as "rad or m" is that of an angle, where that is known.
+    """
+    texts = []
+    for name, parameter in parameters(record.__class__).items():
+        value = getattr(record, name)
+        if name not in omit and value != parameter.default:
+            words = name.replace("_", " ")
+            texts.append(words if value is True else f"{words} {_value(value, parameter.kind, units, turns)}")
+    return "; ".join(texts)
+
+
+def _value(value: Any, kind: Any, units: DisplayUnits, turns: bool | None) -> str:
+    kind = kind.kind if isinstance(kind, Several) else kind
+    if isinstance(value, Table):
+        return f"from a table of {len(value.x)} points against {value.of}"
+    if isinstance(value, Moves):
+        return f"as {counted(len(value.segments), 'move')}"
+    if isinstance(value, Curve):
+        return f"of {counted(len(value.spans), 'span')}"
+    if isinstance(value, Record):
+        return f"({settings(value, units, turns=turns)})"
+    if callable(value):
+        return "from a Python function"
+    unit = getattr(kind, "unit", None) or ""
+    if " or " in unit and turns is not None:
+        unit = unit.split(" or ")[0 if turns else 1]
+    unit, factor = units.of(unit)
+    if isinstance(value, float):
+        return f"{number(factor * value)} {unit_text(unit)}".strip()
+    if not isinstance(value, tuple):
+        return str(value)
+    if len(value) > 12:
+        return f"of {len(value)} entries"
+    if all(isinstance(entry, float) for entry in value):
+        return f"({vector(value, factor)}) {unit_text(unit)}".strip()
+    return " and ".join(_value(entry, kind, units, turns) for entry in value)

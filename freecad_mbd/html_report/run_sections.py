@@ -1,0 +1,210 @@
+"""The sections of a report that say what the run found."""
+
+from __future__ import annotations
+
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..model import Model
+from ..model.parameters import Element
+from ..results.display_units import DisplayUnits
+from ..results.summary import Statistics, Summary
+from .html_writer import NOTE, SHOWN_ROWS, Sheet
+from .parameter_text import ROUND_OFF, counted, number, unit_text
+
+if TYPE_CHECKING:
+    from ..results.result import Result
+
+MOST_CURVES = 6  # in one plot
+_NOT_PLOTTED = ("speed", "inertia")
+_SENSES = {0: "", 1: " forwards", -1: " backwards"}
+_LOADS = ("normal", "friction", "stop", "tension", "force", "torque", "effort", "moment")
+
+
+def loads(sheet: Sheet, model: Model, result: Result, units: DisplayUnits) -> None:
+    summary = units.summary(result.summary)
+    if not summary.statistics:
+        sheet.text("The run stopped before it had any.")
+        return
+    headings = ["Quantity", "Peak", "At, s", "RMS", "Unit"]
+    drives = [
+        [name if not index else "", quantity, *_cells(summary.of(channel))]
+        for name, channels in summary.drives.items()
+        for index, (quantity, channel) in enumerate(channels.items())
+    ]
+    joints = _joint_loads(summary)
+    others = [
+        [*channel.rsplit(".", 1), *_cells(summary.of(channel))] for channel in _other_loads(model, summary)
+    ]
+    sheet.table("Drives", ["Drive", *headings], drives)
+    sheet.table(*joints)
+    sheet.table("Contacts, friction, stops and forces", ["Name", *headings], others)
+    note = "Peaks and RMS values are those of the whole solution, also between its samples."
+    if len(joints[2]) > SHOWN_ROWS:
+        note += " The joints are in order of their peak force."
+    if any(cell.endswith("*") for row in (*drives, *joints[2], *others) for cell in row[1:]):
+        note += "\n* Statics does not determine this value; it is shared as by equally stiff bearings."
+    sheet.text(note, NOTE)
+
+
+def _cells(found: Statistics, scale: float = 0.0) -> list[str]:
+    (peak, time), star = found.peak, "" if found.determined else "*"
+    text = number(peak, scale)
+    return [
+        text + star,
+        "" if text == "0" else number(time),
+        number(found.rms, scale) + star,
+        unit_text(found.unit),
+    ]
+
+
+def _joint_loads(summary: Summary) -> tuple[str, list[str], list[list[str]]]:
+    """One row for each joint."""
+    found = {
+        name: [summary.of(channels["radial"].removesuffix(".radial")), *map(summary.of, channels.values())]
+        for name, channels in summary.joints.items()
+    }
+    if not found:
+        return "", [], []
+    names = sorted(found, key=lambda name: -found[name][0].max) if len(found) > SHOWN_ROWS else list(found)
+    scale = max(max(force.max, moment.max) for force, *_, moment in found.values())
+    rows = [
+        [name, *_cells(found[name][0], scale)[:3], *(_cells(part, scale)[0] for part in found[name][1:])]
+        for name in names
+    ]
+    force, moment = found[names[0]][0].unit, found[names[0]][-1].unit
+    peaks = [f"Peak radial, {force}", f"Peak axial, {force}", f"Peak moment, {moment}"]
+    return "Joint loads", ["Joint", f"Peak force, {force}", "At, s", f"RMS, {force}", *peaks], rows
+
+
+def _other_loads(model: Model, summary: Summary) -> Iterator[str]:
+    groups = (model.contacts, _LOADS[:2]), (model.joints, _LOADS[1:3]), (model.forces, _LOADS[3:])
+    for elements, quantities in groups:
+        for channel in (f"{element.name}.{quantity}" for element in elements for quantity in quantities):
+            found = summary.statistics.get(channel)
+            if found and (found.peak.value or elements is not model.joints):
+                yield channel
+
+
+def events(sheet: Sheet, result: Result) -> None:
+    if not result.events:
+        sheet.text(
+            "Nothing sticks, breaks away, hits or switches." if result.success else "None were recorded."
+        )
+    if len(result.events) > SHOWN_ROWS:
+        counts = Counter((event.name, event.what) for event in result.events)
+        rows = [[name, what, str(count)] for (name, what), count in counts.most_common()]
+        sheet.table(counted(len(result.events), "event"), ["Where", "What", "Times"], rows)
+        sheet.heading("In order")
+    rows = [
+        [
+            f"{event.time:.8f}",
+            event.name,
+            event.what + ("" if event.what == "reverses" else _SENSES[event.direction]),
+            number(event.impulse) if event.impulse else "",
+        ]
+        for event in result.events
+    ]
+    sheet.table("", ["Time, s", "Where", "What", "Impulse, N s or N m s"], rows)
+
+
+def plots(sheet: Sheet, model: Model, result: Result, units: DisplayUnits, chosen: Sequence[str]) -> None:
+    if not len(result.time):
+        sheet.text("The run has no samples.")
+        return
+    for title, names in (
+        {"Chosen channels": chosen}.items() if chosen else _usual_plots(model, result).items()
+    ):
+        shown = names if chosen else _largest(result, names)
+        if shown:
+            sheet.heading(title)
+            caption = f"The {len(shown)} largest of {len(names)} curves." if len(names) > MOST_CURVES else ""
+            sheet.drawing(_svg(result, shown, units, title), "" if chosen else caption)
+
+
+def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
+    def channels(elements: Sequence[Element], *quantities: str) -> list[str]:
+        return [name for e in elements for q in quantities if (name := f"{e.name}.{q}") in result]
+
+    moving = [
+        f"{joint.name}.position" + (f".{freedom}" if len(joint.coordinates) > 1 else "")
+        for joint in model.joints
+        for freedom in joint.coordinates
+    ]
+    positions = [name for name in moving if name in result]
+    drives = result.summary.drives.values()
+    return {
+        "Motion of the joints": positions,
+        "Motion of points": channels(model.probes or (() if positions else model.bodies), "x", "y", "z"),
+        "Drives": [name for drive in drives for key, name in drive.items() if key not in _NOT_PLOTTED],
+        "Joint forces": channels(model.joints, "force"),
+        "Contacts and friction": channels(model.contacts, "normal")
+        + channels((*model.joints, *model.contacts), "friction"),
+        "Springs, motors and forces": channels(model.forces, *_LOADS[3:]),
+        "Energy": [f"energy.{name}" for name in ("kinetic", "potential", "dissipated", "input")],
+    }
+
+
+def _largest(result: Result, names: Sequence[str]) -> list[str]:
+    """A few of the channels that are not zero throughout, in their order."""
+    sizes = {name: _size(result, name) for name in names if name in result}
+    least = max(1e-12, ROUND_OFF * max(sizes.values(), default=0.0))
+    kept = sorted((name for name in sizes if sizes[name] > least), key=lambda name: -sizes[name])[
+        :MOST_CURVES
+    ]
+    return [name for name in names if name in kept]
+
+
+def _size(result: Result, channel: str) -> float:
+    """A place counts by how far it moves."""
+    is_place = result._channels.unit(channel) in ("m", "rad")
+    values = np.nan_to_num(result[channel], posinf=0.0, neginf=0.0)  # an effort at a jam
+    return float(np.ptp(values) if is_place else np.abs(values).max())
+
+
+def _svg(result: Result, channels: Sequence[str], units: DisplayUnits, title: str) -> str:
+    from matplotlib import rc_context
+
+    from ..results.plots import Plot
+
+    file = io.StringIO()
+    # Text stays text, and the salt keeps the identifiers of one plot from another's.
+    style = {"svg.fonttype": "none", "svg.hashsalt": title, "font.size": 9, "text.usetex": False}
+    with rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.simplefilter("ignore")  # of letters that only the browser's fonts have
+        figure = Plot(result, channels, units=units).figure(is_titled=False)
+        figure.savefig(file, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+    svg = file.getvalue()
+    svg = re.sub(r'<style.*?</style>|(?<=<g) id="[^"]*"', "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    return re.sub(r"\s*\n\s*", " ", svg).replace("<svg ", '<svg stroke-linejoin="round" ', 1)
+
+
+def checks(sheet: Sheet, model: Model, result: Result) -> None:
+    is_static = result.analysis == "static"
+    reached = f"{number(result.time[-1])} s" if len(result.time) else "no sample"
+    rows = [
+        ["Outcome", "solved" if result.success else f"FAILED. {result.message}"],
+        ["Reached", f"{reached}, with {counted(len(result.time), 'sample')}"],
+        ["Largest constraint error", f"{result.constraint_error:.2g} m or rad"],
+        ["Balance of loads", f"error {result.energy_error:.2g} of a typical load"]
+        if is_static
+        else ["Energy balance", f"error {result.energy_error:.2g} of the energy exchanged"],
+        ["Undetermined channels", str(len(result.undetermined) or "none")],
+        ["Tolerance of the model", f"{model.tolerance:g}"],
+    ]
+    if accuracy := result.known_accuracy():
+        rows.insert(2, ["Accuracy", " ".join([f"{accuracy.describe(result)}.", *accuracy.doubts()])])
+    sheet.table("", ["Check", "Result"], rows if len(result.time) else rows[:2])
+    if not is_static:
+        sheet.text(
+            "The energy balance compares kinetic, potential and dissipated energy with the work put in. "
+            "A run that is out by more than 0.2 % (or 200 times the tolerance, up to 10 %) is solved again "
+            "more finely. It fails if that does not help, or if a loop opens by more than 1e-5 of its size.",
+            NOTE,
+        )

@@ -1,0 +1,60 @@
+"""The integer codes that the kernels and their callers share."""
+
+# Kinds of motion. A ball's first axis applies its rotation, and its other axes only add rates.
+# So do a cam's SLIP and the ROLL after it. Kinds below TURN only shift, and those after BALL_REVERSED
+# share the carrier of the motion before them.
+SLIDE, ALONG_CURVE, SLIP, TURN, BALL, BALL_REVERSED, BALL_AXIS, ROLL = range(8)
+
+# Why a follower cannot be kept on its curve.
+ON_TRACK, OFF_END, UNDERCUT, TILTED = range(4)
+LENGTH_TERMS = 12
+
+# What moves a freedom. Loops are solved for free ones first, stuck ones last, and never for held ones.
+FREE, STUCK, HELD = range(3)
+
+# What a column of a loop's panel stands for, if it was not exchanged with one of the six rows.
+OPEN, SUBSTITUTED = -1, -2
+
+# Kinds of force element.
+PUSH, COUPLE, LINE, AXIS, DRAG, BUSHING = range(6)
+
+# Where work is booked; also the first entries of `integrals`.
+INPUT, DISSIPATED, STORED = range(3)
+ACCOUNTS = 3
+
+# The inputs of a program.
+TIME, POSITION, VELOCITY, MEMORY = range(4)
+
+# Kinds of site (see contact/unilateral.py), of load that presses on a joint's site, and of contact pair.
+GRIP, STOP, TOUCH, RUB = range(4)
+ACROSS, ALONG, WHOLE, MESH, ACROSS_CURVE, ONE_WAY = range(6)
+PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM, PROFILE, LOOKOUT, EDGE_ENDS = range(8)
+
+# What a circle on a plane bears on; see collision/circle_on_plane.py.
+LOOSE, ON_POINTS, ON_CIRCLE = range(3)
+
+# Kinds of edge in an outline.
+FLAT_EDGE, ROUND, CURVED = range(3)
+
+# How much an evaluation does; see dynamics/equations_of_motion.py.
+STAGE, CHECK, EXACT = range(3)
+
+# Commands.
+PLACE, EXPLORE, MATCH_VELOCITY, DECIDE, JAM, RECORD, ADVANCE = range(7)
+
+# Outcomes of a command. Those from OPEN_LOOP on are faults.
+DONE, PAUSED, EVENT, BREAKPOINT, NEEDS_MATRICES = range(5)
+OPEN_LOOP, CONFLICT, NO_FRICTION_SOLUTION, BLOCKED, NO_INERTIA, BAD_DRIVE, BAD_LAW, STALLED, OUT_OF_ROOM = (
+    range(5, 14)
+)
+
+# The columns that each item takes in a row of output; channel_columns.py names them.
+ENERGY_COLUMNS = 5
+POINT_COLUMNS = 10
+BODY_COLUMNS = 20
+FREEDOM_COLUMNS = 11
+LINK_COLUMNS = 12
+CONTACT_COLUMNS = 19
+CONTACT_GAP = 4  # among them
+FORCE_COLUMNS = 4
+FOLLOWER_COLUMNS = 6

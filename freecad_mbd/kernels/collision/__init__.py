@@ -1,0 +1,1 @@
+"""Where shapes touch: contact points, normals and gaps."""

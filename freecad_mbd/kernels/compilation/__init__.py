@@ -1,0 +1,1 @@
+"""Running the kernels: compiled by numba, or interpreted."""

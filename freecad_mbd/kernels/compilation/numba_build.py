@@ -1,0 +1,173 @@
+"""Compiling the kernels with numba, and caching the result.
+
+To numba a Workspace is one pointer to the table of backends.py. Its arrays are bare pointers, so a
+call passes a single word and counts no references.
+"""
+
+from __future__ import annotations
+
+import inspect
+import math
+import shutil
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any, get_args, get_origin, get_type_hints
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core.compiler import Flags, compile_extra
+from numba.core.imputils import lower_setattr_generic
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AttributeTemplate, ConcreteTemplate, infer_global
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    register_model,
+)
+
+from ..array_types import Floats, Ints
+from ..dispatch import run_command
+from ..dynamics.register_machine import call_python
+from .backends import ARRAY_TYPES, FIELDS
+from .cache import cache_folder, can_write
+
+NUMBA_TYPES = {
+    type(None): types.none,
+    bool: types.boolean,
+    int: types.int64,
+    float: types.float64,
+    complex: types.complex128,
+    Ints: types.CPointer(types.int64),
+    Floats: types.CPointer(types.float64),
+}
+SLOTS = {name: slot for slot, name in enumerate(FIELDS)}
+WORD = ir.IntType(64)
+
+
+class WorkspaceType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Workspace")
+
+
+@register_model(WorkspaceType)
+class _WorkspaceModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, WORD.as_pointer())
+
+
+@infer_getattr
+class _WorkspaceFields(AttributeTemplate):
+    key = WorkspaceType
+
+    def generic_resolve(self, kind: Any, name: str) -> Any:
+        return NUMBA_TYPES[FIELDS[name]]
+
+
+def _field_pointer(context: Any, builder: Any, table: Any, name: str) -> Any:
+    field = context.get_value_type(NUMBA_TYPES[FIELDS[name]])
+    return builder.bitcast(builder.gep(table, [WORD(SLOTS[name])]), field.as_pointer())
+
+
+@lower_getattr_generic(WorkspaceType)
+def _load_field(context: Any, builder: Any, kind: Any, table: Any, name: str) -> Any:
+    value = builder.load(_field_pointer(context, builder, table, name))
+    if FIELDS[name] in ARRAY_TYPES:  # no kernel moves an array, so its address may stay in a register
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
+
+
+@lower_setattr_generic(WorkspaceType)
+def _store_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    table, value = arguments
+    value = context.cast(builder, value, signature.args[1], NUMBA_TYPES[FIELDS[name]])
+    builder.store(value, _field_pointer(context, builder, table, name))
+
+
+@intrinsic
+def _workspace_at(typing_context: Any, address: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], WORD.as_pointer())
+
+    return WorkspaceType()(types.int64), lower
+
+
+def _entry(address: int, command: int) -> int:
+    return run_command(_workspace_at(address), command)
+
+
+def _numba_type(annotation: Any) -> Any:
+    if get_origin(annotation) is tuple:
+        return types.BaseTuple.from_types([_numba_type(item) for item in get_args(annotation)])
+    return NUMBA_TYPES.get(annotation) or WorkspaceType()
+
+
+def _register(kernel: Callable[..., Any], body: Callable[..., Any]) -> None:
+    """Let compiled code call a kernel with the types of its annotations.
+
+    Its body goes straight into the caller's library. numba's own way, a library for each function,
+    optimises the same code again at every level of the calls, and takes three times as long.
+    """
+    *arguments, result = map(_numba_type, get_type_hints(kernel).values())
+
+    @infer_global(kernel)
+    class Template(ConcreteTemplate):
+        key = kernel
+        cases = (result(*arguments),)
+
+    @cache
+    def compile_into(context: Any, library: Any) -> Any:
+        flags = Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+        flags.error_model, flags.nrt = "numpy", False
+        target = cpu_target.target_context
+        return compile_extra(context, target, body, arguments, result, flags, {}, library=library).fndesc
+
+    @lower_builtin(kernel, *arguments)
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        description = compile_into(context.typing_context, context.active_code_library)
+        return context.call_internal(builder, description, signature, values)
+
+
+def _no_python(w: Any, index: int) -> float:
+    """A model that holds a Python function is run interpreted, so compiled code never calls one."""
+    return math.nan
+
+
+def _register_kernels() -> None:
+    kernels = __package__.rpartition(".")[0]
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{kernels}.") and not name.startswith(__package__):
+            for function in vars(module).values():
+                if inspect.isfunction(function) and function.__module__ == name:
+                    _register(function, _no_python if function is call_python else function)
+
+
+def compile_cached(function: Callable[[int, int], int], folder: Path) -> Callable[[int, int], int]:
+    """A function from the cache in a folder, or compiled afresh if that is empty, damaged or unwritable."""
+
+    def compiled(is_kept: bool) -> Callable[[int, int], int]:
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            entry = numba.njit(cache=is_kept, nogil=True, error_model="numpy", _nrt=False)(function)
+        finally:
+            numba.config.CACHE_DIR = usual
+        return entry.compile("int64(int64, int64)")
+
+    try:
+        return compiled(can_write(folder))
+    except (OSError, EOFError, UnpicklingError) as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        return compiled(not isinstance(error, OSError) and can_write(folder))
+
+
+def compiled_entry() -> Callable[[int, int], int]:
+    """`run_command`, which takes the table's address and the command."""
+    _register_kernels()
+    return compile_cached(_entry, cache_folder())

@@ -1,0 +1,1 @@
+"""Unilateral contact and Coulomb friction: forces, modes and impacts."""

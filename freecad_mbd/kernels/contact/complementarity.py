@@ -1,0 +1,303 @@
+"""The laws of all active sites at once, as one bounded problem, and its solution on a given active set.
+
+With site forces f, the sites' accelerations are w = w0 + W f. A joint's load is a sum of sizes of
+u0 + U f, and a contact's is its normal force.
+
+- A one-sided site has f >= least and w >= 0, and one of the two is an equality.
+- A friction site that slides has f = -coefficient * load * aim. One at rest has w = 0 with f inside
+  that bound, or else f at the bound and against w.
+
+Where several f hold alike, the solver stays nearest to its starting values.
+"""
+
+import math
+
+from ..codes import GRIP, ONE_WAY, RUB
+from ..dynamics.register_machine import CHOOSING
+from ..matrices import solve_dense, sweep
+from ..spatial_algebra import (
+    ZERO3,
+    Vec,
+    across,
+    add_scaled,
+    axis_vector,
+    copy,
+    dot,
+    fill,
+    norm,
+    scaled,
+    set_vec,
+    subtract,
+    unit,
+    vec_at,
+)
+from ..workspace import Workspace
+from .unilateral import is_one_sided
+
+# An acceleration below this share of the terms that make it up is none.
+SLIP_PRECISION = 1e-10
+
+
+def update_slips(w: Workspace) -> None:
+    n = w.row_count
+    for i in range(w.active_count):
+        site, terms = w.active[i], 0.0
+        for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
+            slip = w.slip_free[w.row_entry[row]]
+            for j in range(n):
+                term = w.slip_response[row * n + j] * w.friction[w.row_entry[j]]
+                slip, terms = slip + term, terms + abs(term)
+            w.slip[w.row_entry[row]] = slip
+        w.slip_tolerance[site] = w.slip_noise[site] + SLIP_PRECISION * terms
+        if w.lead[site] > 0.0:
+            course = vec_at(w.course, site)
+            set_vec(w.aim, site, unit(add_scaled(course, across(vec_at(w.slip, site), course), w.lead[site])))
+
+
+def update_loads(w: Workspace) -> None:
+    n = w.row_count
+    for i in range(w.active_count):
+        site = w.active[i]
+        load = (
+            w.friction[3 * site - 3] if w.site_kind[site] == RUB else w.preload_share * w.site_preload[site]
+        )
+        for term in range(w.site_terms[site], w.site_terms[site + 1]):
+            vector = vec_at(w.load_free, term)
+            for j in range(n):
+                vector = add_scaled(vector, vec_at(w.load_response, term * n + j), w.friction[w.row_entry[j]])
+            if w.term_kind[term] == ONE_WAY and vector[0] < 0.0:  # a shoulder cannot pull
+                vector = ZERO3
+            set_vec(w.load_vector, term, vector)
+            load += norm(vector)
+        w.load[site] = load
+
+
+def bound(w: Workspace, site: int) -> float:
+    return w.coefficient[site] * w.load[site]
+
+
+def force_scale(w: Workspace) -> float:
+    scale = 1e-3 * w.load_scale
+    for i in range(w.active_count):
+        scale = max(scale, norm(vec_at(w.friction, w.active[i])), abs(w.load[w.active[i]]))
+    return scale
+
+
+def force_at_bound(w: Workspace, site: int) -> Vec:
+    if is_one_sided(w, site):
+        return w.least[site], 0.0, 0.0
+    return scaled(vec_at(w.aim, site), -bound(w, site))
+
+
+def sweep_holding_rows(w: Workspace) -> None:
+    """Find which rows of the sites that are inside their bounds are independent of each other."""
+    n = w.row_count
+    copy(w.slip_response, w.swept_response, n * n)
+    for row in range(n):
+        site = w.row_entry[row] // 3
+        w.row_floor[row] = math.inf if w.at_bound[site] else 1e-10 * w.mobility[site] + 1e-290
+    sweep(w.swept_response, 0, n, w.row_floor, w.row_swept, 0)
+
+
+def null_vector_entry(w: Workspace, row: int, j: int) -> float:
+    """Entry j of the forces that move nothing, and have 1 in a holding row that depends on others."""
+    if j == row:
+        return 1.0
+    return w.swept_response[j * w.row_count + row] if w.row_swept[j] else 0.0
+
+
+def write_holding_row(w: Workspace, row: int) -> None:
+    n = w.row_count
+    if w.row_swept[row]:
+        mobility = w.slip_response[row * n + row]
+        for j in range(n):
+            w.newton_matrix[row * n + j] = w.slip_response[row * n + j] / mobility
+        w.newton_step[row] = -w.slip[w.row_entry[row]] / mobility
+    else:
+        for j in range(n):
+            w.newton_matrix[row * n + j] = null_vector_entry(w, row, j)
+        w.newton_step[row] = 0.0
+
+
+def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: float) -> None:
+    n = w.row_count
+    if w.site_kind[site] == RUB:
+        w.newton_matrix[row * n + w.site_row[site - 1]] += factor
+    elif w.site_kind[site] == GRIP:
+        for term in range(w.site_terms[site], w.site_terms[site + 1]):
+            vector = vec_at(w.load_vector, term)
+            if norm(vector) > no_load:
+                slope = scaled(vector, factor / norm(vector))
+                for j in range(n):
+                    w.newton_matrix[row * n + j] += dot(slope, vec_at(w.load_response, term * n + j))
+
+
+def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
+    """A site at rest with several directions aims along w, and one with a lead partly so.
+
+    Taking mobility * f from that changes no solution, and keeps it well away from zero.
+    """
+    n, first, size, A = w.row_count, w.site_row[site], w.site_size[site], w.newton_matrix
+    mobility, steering, course = max(w.mobility[site], 1e-30), 0.0, ZERO3
+    if w.lead[site] > 0.0:
+        mobility, course = 0.0, vec_at(w.course, site)
+        steering = bound(w, site) * w.lead[site] * dot(vec_at(w.aim, site), course)
+    elif w.at_rest[site] and size > 1:
+        way = add_scaled(vec_at(w.slip, site), vec_at(w.friction, site), -mobility)
+        if norm(way) > mobility * no_load and bound(w, site) > 0.0:
+            set_vec(w.aim, site, unit(way))
+            steering = bound(w, site) / norm(way)
+    aim, miss = vec_at(w.aim, site), subtract(force_at_bound(w, site), vec_at(w.friction, site))
+    for i in range(size):
+        row = first + i
+        fill(A, row * n, row * n + n, 0.0)
+        A[row * n + row], w.newton_step[row] = 1.0, miss[i]
+        add_load_slope(w, site, row, aim[i] * w.coefficient[site], no_load)
+        turn = scaled(across(across(axis_vector(i), aim), course), steering)
+        for k in range(size if steering != 0.0 else 0):
+            # Just short of the whole, since redundant sites that do not slip leave the aim open.
+            A[row * n + first + k] -= (1.0 - 1e-9) * mobility * turn[k]
+            for j in range(n):
+                A[row * n + j] += turn[k] * w.slip_response[(first + k) * n + j]
+
+
+def settle(w: Workspace) -> bool:
+    """Solve for the present active set by Newton's method. A negative determinant is no physical branch."""
+    sweep_holding_rows(w)
+    n, last, share = w.row_count, math.inf, 1.0
+    for iteration in range(60):
+        update_slips(w)
+        update_loads(w)
+        scale = force_scale(w)
+        for i in range(w.active_count):
+            site = w.active[i]
+            if w.at_bound[site]:
+                write_bound_rows(w, site, 1e-13 * scale)
+            else:
+                for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
+                    write_holding_row(w, row)
+        miss = 0.0
+        for row in range(n):
+            miss += abs(w.newton_step[row])
+        if iteration > 3 and miss > max(last, 1e-11 * scale):  # it overshot round a bound, so go half as far
+            share *= 0.5
+            if share < 1e-3:
+                return False
+            for row in range(n):
+                w.friction[w.row_entry[row]] -= share * w.last_step[row]
+            continue
+        sign = solve_dense(w.newton_matrix, n, w.newton_order, w.newton_step)
+        if sign == 0.0 or not miss < 1e100:
+            return False
+        if miss <= 1e-15 * scale or (miss <= 1e-11 * scale and miss > 0.3 * last):
+            return sign > 0.0
+        for row in range(n):
+            w.friction[w.row_entry[row]] += w.newton_step[row]
+        copy(w.newton_step, w.last_step, n)
+        last, share = miss, 1.0
+    return False
+
+
+def slip_size(w: Workspace, site: int) -> float:
+    return w.slip[3 * site] if is_one_sided(w, site) else norm(vec_at(w.slip, site))
+
+
+def slips(w: Workspace, site: int) -> bool:
+    """Whether a site at rest starts to slide, or a closed one to open."""
+    return slip_size(w, site) > w.slip_tolerance[site]
+
+
+def site_obeys(w: Workspace, site: int, slack: float) -> bool:
+    f, slip = vec_at(w.friction, site), vec_at(w.slip, site)
+    if not w.at_rest[site]:
+        return norm(subtract(f, force_at_bound(w, site))) <= slack
+    if is_one_sided(w, site):
+        excess = f[0] - w.least[site]
+        return (
+            excess >= -slack
+            and slip[0] >= -w.slip_tolerance[site]
+            and (excess <= slack or not slips(w, site))
+        )
+    if not slips(w, site):
+        return norm(f) <= bound(w, site) + slack
+    unsure = abs(bound(w, site)) * w.slip_tolerance[site] / norm(slip)  # of the direction
+    at_bound = abs(norm(f) - bound(w, site)) <= slack
+    return at_bound and norm(add_scaled(f, unit(slip), bound(w, site))) <= slack + unsure
+
+
+def obeys_laws(w: Workspace) -> bool:
+    slack, obeyed = 2e-11 * force_scale(w), True
+    for i in range(w.active_count):
+        obeyed = obeyed and site_obeys(w, w.active[i], slack)
+    return obeyed
+
+
+def assume_holding(w: Workspace) -> None:
+    for i in range(w.active_count):
+        w.at_bound[w.active[i]] = 0 if w.at_rest[w.active[i]] else 1
+
+
+def keep_holding(w: Workspace) -> bool:
+    """Solve, from the present forces, as if every site at rest held whatever force that takes."""
+    assume_holding(w)
+    return settle(w)
+
+
+def may_have_branches(w: Workspace) -> bool:
+    """Whether a joint slides, and so may have several solutions, and no holding site is redundant."""
+    slides = holds = False
+    for i in range(w.active_count):
+        site = w.active[i]
+        slides = slides or (w.site_kind[site] == GRIP and not w.at_rest[site])
+        holds = holds or w.at_rest[site] != 0
+    if not (slides and holds):
+        return False
+    assume_holding(w)
+    sweep_holding_rows(w)
+    is_redundant = False
+    for row in range(w.row_count):
+        is_redundant = is_redundant or (w.at_rest[w.row_entry[row] // 3] != 0 and not w.row_swept[row])
+    return not is_redundant
+
+
+def force_to_hold(w: Workspace, site: int) -> float:
+    """About what it would take to hold a mobile site alone."""
+    return norm(vec_at(w.slip_free, site)) / w.mobility[site]
+
+
+def hold_from_above(w: Workspace) -> bool:
+    """Where the solution has become unstable, a lead gives one with more friction. Start beyond that.
+
+    Within a step it must grow out of the last one: to one that lies apart, the stages would jump to and fro.
+    """
+    fill(w.friction, 0, 3 * w.site_count, 0.0)
+    for site in range(w.site_count):
+        if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
+            set_vec(w.friction, site, scaled(vec_at(w.course, site), -3.0 * force_to_hold(w, site)))
+    is_near = keep_holding(w)
+    for site in range(0 if w.guard_mode == CHOOSING else w.site_count):
+        if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
+            jump = norm(subtract(vec_at(w.friction, site), vec_at(w.friction_guess, site)))
+            is_near = is_near and jump <= 0.02 * force_to_hold(w, site)
+    return is_near
+
+
+def hold_all(w: Workspace) -> bool:
+    """The same with the least forces, and for sliding sites on the branch of `friction_guess`."""
+    if may_have_branches(w):  # from no force in the holding sites, the loads might lead to another branch
+        for i in range(w.active_count):
+            set_vec(w.friction, w.active[i], vec_at(w.friction_guess, w.active[i]))
+        if keep_holding(w):
+            return True
+    for guess in (1.0, 0.0):
+        for i in range(w.active_count):
+            site = w.active[i]
+            set_vec(
+                w.friction, site, ZERO3 if w.at_rest[site] else scaled(vec_at(w.friction_guess, site), guess)
+            )
+        if keep_holding(w):
+            return True
+    if w.lead_time > 0.0 and hold_from_above(w):
+        return True
+    fill(w.friction, 0, 3 * w.site_count, 0.0)
+    return False

@@ -1,0 +1,61 @@
+"""Putting closed and stuck contacts back on their constraints, by the least change in kinetic energy."""
+
+from ..dynamics.forward_dynamics import accelerate
+from ..kinematics.forward_kinematics import displace, largest_scaled
+from ..spatial_algebra import ZERO3, fill, norm, set_vec, vec_at
+from ..workspace import Workspace
+from .complementarity import sweep_holding_rows
+from .unilateral import apply_at_sites, is_holding, is_in_joint, is_one_sided, site_gap, site_velocity
+
+
+def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
+    """Put in `u_dot` the change of position or velocity that the holding sites need. False if none.
+
+    A joint's site with one direction is exact already, and is only kept from being disturbed.
+    """
+    largest = 0.0
+    for i in range(w.active_count):
+        site, error = w.active[i], ZERO3
+        w.at_bound[site] = 0 if is_holding(w, site) else 1
+        if not w.at_bound[site] and (w.site_size[site] > 1 or not is_in_joint(w, site)):
+            if not of_position:
+                error = site_velocity(w, site)
+            elif is_one_sided(w, site):
+                error = (site_gap(w, site) - w.site_least_gap[site], 0.0, 0.0)
+        set_vec(w.slip_change, site, error)
+        if w.mobility[site] > 0.0:
+            largest = max(largest, norm(vec_at(w.slip_change, site)) / w.site_scale[site])
+    if largest <= negligible:
+        return False
+    sweep_holding_rows(w)
+    n = w.row_count
+    fill(w.force_change, 0, 3 * w.site_count, 0.0)
+    for row in range(n):
+        for j in range(n):
+            if w.row_swept[row] and w.row_swept[j]:
+                w.force_change[w.row_entry[row]] -= (
+                    w.swept_response[row * n + j] * w.slip_change[w.row_entry[j]]
+                )
+    apply_at_sites(w, w.force_change, 0.0)
+    accelerate(w, 0.0, True)
+    return True
+
+
+def correct_velocities(w: Workspace, most: float) -> bool:
+    """False if no correction is needed, or if it would change a scaled rate by more than `most`."""
+    if not find_correction(w, False, 0.0) or largest_scaled(w, 0, w.freedom_count, w.u_dot) > most:
+        return False
+    changed = False
+    for k in range(w.freedom_count):
+        before, still = w.u[k], 1e-13 * w.peak_rate * w.freedom_scale[k]
+        w.u[k] = before + w.u_dot[k] if abs(before + w.u_dot[k]) > still else 0.0
+        changed = changed or abs(w.u[k] - before) > still or (w.u[k] == 0.0) != (before == 0.0)
+    return changed
+
+
+def correct_positions(w: Workspace) -> bool:
+    if not find_correction(w, True, 1e-13):
+        return False
+    for cluster in range(w.cluster_count):
+        displace(w, cluster, w.u_dot)
+    return True

@@ -1,0 +1,108 @@
+"""Sliding on the edge of a jam.
+
+Friction adds to the loads that make it. Near a jam it does so without limit, and whether it jams depends on
+the direction of slip. The great forces turn that direction away from the jam, and the mechanism may then
+slide on at its very edge: by endless small jams, or by forces too stiff for any step. So while that lasts,
+friction opposes the velocity that a site will have a short `lead_time` later. Steady or straight sliding
+stays exact.
+"""
+
+import math
+
+from ..spatial_algebra import (
+    Vec,
+    across,
+    add_scaled,
+    copy,
+    fill,
+    norm,
+    scaled,
+    set_vec,
+    subtract,
+    unit,
+    vec_at,
+)
+from ..workspace import Workspace
+from .complementarity import keep_holding
+from .slip_direction import fastest_swing, floored_speed, slides_freely
+
+LEAD = 0.2  # as a share of the time of the fastest swing
+LEAST_GAIN = 10.0  # up to which friction is not near a jam
+LEAST_STIFFNESS = 0.3  # times the lead time
+# In lead times. The interpolant of a longer explicit step wavers, which the loads would magnify.
+LONGEST_STEP = 2.0
+AFTER_A_JAM = 30.0  # lead times
+NUDGE = 1e-7
+
+
+def longest_led_step(w: Workspace) -> float:
+    return LONGEST_STEP * w.lead_time if w.lead_time > 0.0 and not w.implicit else math.inf
+
+
+def solve_again(w: Workspace) -> bool:
+    copy(w.slip, w.slip_change, 3 * w.site_count)
+    return keep_holding(w)
+
+
+def added_swing(w: Workspace, site: int) -> Vec:
+    """What the last `solve_again` added to the rate at which a site's velocity turns."""
+    change = subtract(vec_at(w.slip, site), vec_at(w.slip_change, site))
+    return scaled(across(change, vec_at(w.aim, site)), 1.0 / floored_speed(w, site))
+
+
+def largest_added_swing(w: Workspace) -> float:
+    largest = 0.0
+    for site in range(w.site_count):
+        if slides_freely(w, site):
+            largest = max(largest, norm(added_swing(w, site)))
+    return largest
+
+
+def gain_of_friction(w: Workspace) -> float:
+    """By how many percent friction in several directions grows, at most, if the coefficients do by one."""
+    for i in range(w.active_count):
+        w.coefficient[w.active[i]] *= 1.0 + NUDGE
+    if not solve_again(w):
+        return math.inf
+    gain = 0.0
+    for site in range(w.site_count):
+        before = norm(vec_at(w.end_friction, site))
+        if slides_freely(w, site) and before > 1e-6 * w.load_scale:
+            gain = max(gain, abs(norm(vec_at(w.friction, site)) / before - 1.0) / NUDGE)
+    return gain
+
+
+def stiffness_of_aims(w: Workspace) -> float:
+    """The rate at which the aims answer to being turned the way that more friction turns them, 1/s."""
+    largest = largest_added_swing(w)
+    if largest == 0.0:
+        return 0.0
+    for site in range(w.site_count):
+        if slides_freely(w, site):
+            set_vec(w.aim, site, unit(add_scaled(vec_at(w.aim, site), added_swing(w, site), NUDGE / largest)))
+    return largest_added_swing(w) / NUDGE if solve_again(w) else math.inf
+
+
+def expect_more_jams(w: Workspace) -> None:
+    """After a jam. The next may come with no warning, at a corner where a load changes its sign."""
+    w.lead_until = w.time + AFTER_A_JAM * LEAD / fastest_swing(w)
+
+
+def needed_lead_time(w: Workspace) -> float:
+    """For the step after the one whose end was just evaluated. It spoils the sites' last solution."""
+    slides = False
+    for site in range(w.site_count):
+        slides = slides or slides_freely(w, site)
+    if not slides:
+        return 0.0
+    lead_time = w.lead_time if w.lead_time > 0.0 else LEAD / fastest_swing(w)
+    if w.time < w.lead_until:
+        return lead_time
+    fill(w.lead, 0, w.site_count, 0.0)
+    share = 0.5 if w.lead_time > 0.0 else 1.0  # so that it does not flicker
+    gain = gain_of_friction(w)
+    if gain <= share * LEAST_GAIN:
+        return 0.0
+    return (
+        lead_time if gain == math.inf or stiffness_of_aims(w) * lead_time > share * LEAST_STIFFNESS else 0.0
+    )

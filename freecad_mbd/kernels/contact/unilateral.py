@@ -1,0 +1,154 @@
+"""Sites: the places where friction, a stop or a contact acts, each in one to three directions.
+
+| Kind | Directions | Mode (`site_direction`) |
+|---|---|---|
+| GRIP | freedoms of a joint, times an arm | 0 stuck, else sliding |
+| STOP | one freedom, away from the stop | 0 closed, 1 open |
+| TOUCH | the normal of a contact pair | 0 closed, 1 open |
+| RUB | the tangents of the TOUCH site before it | 0 stuck, else sliding |
+
+All their speeds are in m/s and their forces in N. A site's vectors are padded to three entries.
+"""
+
+import math
+
+from ..array_types import Floats
+from ..codes import FREE, GRIP, HELD, RUB, STOP, STUCK, TOUCH
+from ..collision.primitives import from_pair_frame, in_pair_frame, relative_at_contact
+from ..kinematics.forward_kinematics import from_origin
+from ..spatial_algebra import ZERO3, Vec, add, add_to_six, fill, join, scaled, vec_at, wrench_from
+from ..workspace import Workspace
+
+
+def is_one_sided(w: Workspace, site: int) -> bool:
+    return w.site_kind[site] == STOP or w.site_kind[site] == TOUCH
+
+
+def is_in_joint(w: Workspace, site: int) -> bool:
+    return w.site_kind[site] == GRIP or w.site_kind[site] == STOP
+
+
+def is_soft(w: Workspace, site: int) -> bool:
+    return w.site_softness[3 * site] > 0.0
+
+
+def is_active(w: Workspace, site: int) -> bool:
+    if w.site_kind[site] == GRIP:
+        return True
+    return w.site_direction[site - 1 if w.site_kind[site] == RUB else site] == 0.0
+
+
+def is_holding(w: Workspace, site: int) -> bool:
+    """Whether its mode makes it a constraint."""
+    return w.site_direction[site] == 0.0 and is_active(w, site) and not is_soft(w, site)
+
+
+def holds_contacts(w: Workspace) -> bool:
+    """Whether any constraint is kept by its accelerations alone, and so can drift."""
+    held = False
+    for site in range(w.site_count):
+        held = held or (not is_in_joint(w, site) and is_holding(w, site))
+    return held
+
+
+def list_rows(w: Workspace) -> None:
+    """Give each direction of the active sites a row of the bounded problem."""
+    w.active_count = w.row_count = 0
+    for site in range(w.site_count):
+        if is_active(w, site):
+            w.active[w.active_count], w.site_row[site] = site, w.row_count
+            w.active_count += 1
+            for i in range(w.site_size[site]):
+                w.row_entry[w.row_count] = 3 * site + i
+                w.row_count += 1
+        else:
+            fill(w.friction, 3 * site, 3 * site + 3, 0.0)
+
+
+def share_of_pair(w: Workspace, site: int, a: Vec) -> Vec:
+    return (a[0], 0.0, 0.0) if w.site_kind[site] == TOUCH else (a[1], a[2], 0.0)
+
+
+def site_motion(w: Workspace, site: int, rates: Floats, twists: Floats) -> Vec:
+    """A site's speeds, or without their bias its accelerations, from those of the freedoms and bodies."""
+    if is_in_joint(w, site):
+        i, freedoms, arms = 3 * site, w.site_freedoms, w.site_arms
+        return (
+            arms[i] * rates[freedoms[i]],
+            arms[i + 1] * rates[freedoms[i + 1]],
+            arms[i + 2] * rates[freedoms[i + 2]],
+        )
+    pair = w.site_pair[site]
+    return share_of_pair(w, site, in_pair_frame(w, pair, relative_at_contact(w, pair, twists)))
+
+
+def site_velocity(w: Workspace, site: int) -> Vec:
+    return site_motion(w, site, w.u, w.velocity)
+
+
+def site_acceleration(w: Workspace, site: int, loaded: bool) -> Vec:
+    acceleration = site_motion(w, site, w.u_dot, w.acceleration)
+    if loaded and not is_in_joint(w, site):
+        return add(acceleration, share_of_pair(w, site, vec_at(w.pair_bias, w.site_pair[site])))
+    return acceleration
+
+
+def site_gap(w: Workspace, site: int) -> float:
+    if w.site_kind[site] == STOP:
+        return w.site_arms[3 * site] * (w.q[w.site_freedoms[3 * site]] - w.site_limit[site])
+    return w.pair_gap[w.site_pair[site]]
+
+
+def contact_force(w: Workspace, site: int, f: Vec) -> Vec:
+    """The force on the shape, in world axes."""
+    return from_pair_frame(w, w.site_pair[site], f if w.site_kind[site] == TOUCH else (0.0, f[0], f[1]))
+
+
+def force_on_body(w: Workspace, site: int, f: Vec) -> Vec:
+    """The force on the contact's `body`."""
+    return scaled(contact_force(w, site, f), w.pair_sign[w.site_pair[site]])
+
+
+def clear_efforts(w: Workspace, applied_share: float) -> None:
+    for k in range(w.freedom_count):
+        w.effort[k] = applied_share * w.applied[k]
+    if w.pair_count > 0:
+        fill(w.contact_wrench, 0, 6 * w.body_count, 0.0)
+
+
+def apply_at_site(w: Workspace, site: int, f: Vec) -> None:
+    if is_in_joint(w, site):
+        for i in range(w.site_size[site]):
+            w.effort[w.site_freedoms[3 * site + i]] += w.site_arms[3 * site + i] * f[i]
+        return
+    pair, wrench = w.site_pair[site], join(ZERO3, contact_force(w, site, f))
+    for end in range(2):
+        body = w.pair_bodies[2 * pair + end]
+        arm = from_origin(w, w.body_cluster[body], vec_at(w.pair_point, pair))
+        add_to_six(w.contact_wrench, body, wrench_from(wrench, arm), 1.0 - 2.0 * end)
+
+
+def apply_at_sites(w: Workspace, forces: Floats, applied_share: float) -> None:
+    clear_efforts(w, applied_share)
+    for i in range(w.active_count):
+        apply_at_site(w, w.active[i], vec_at(forces, w.active[i]))
+
+
+def spring_force(w: Workspace, site: int) -> float:
+    """The elastic part of a soft contact's force."""
+    return w.site_softness[3 * site] * math.pow(max(-site_gap(w, site), 0.0), w.site_softness[3 * site + 2])
+
+
+def soft_force(w: Workspace, site: int) -> float:
+    return max(spring_force(w, site) - w.site_softness[3 * site + 1] * site_velocity(w, site)[0], 0.0)
+
+
+def mark_stuck_freedoms(w: Workspace, any_stuck: bool) -> None:
+    for k in range(w.freedom_count):
+        if w.status[k] == STUCK:
+            w.status[k] = FREE
+    for site in range(w.site_count):
+        if any_stuck and is_in_joint(w, site) and is_holding(w, site):
+            for i in range(3 * site, 3 * site + w.site_size[site]):
+                if w.status[w.site_freedoms[i]] != HELD:
+                    w.status[w.site_freedoms[i]] = STUCK

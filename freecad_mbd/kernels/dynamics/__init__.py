@@ -1,0 +1,1 @@
+"""The equations of motion: inertias, forces, accelerations and reactions."""

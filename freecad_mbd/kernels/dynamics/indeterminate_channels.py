@@ -1,0 +1,237 @@
+"""Marks the channels that depend on a share of load which statics leaves open.
+
+The row's joint columns serve as scratch.
+"""
+
+from ..codes import (
+    AXIS,
+    BODY_COLUMNS,
+    ENERGY_COLUMNS,
+    FOLLOWER_COLUMNS,
+    FORCE_COLUMNS,
+    GRIP,
+    HELD,
+    POINT_COLUMNS,
+)
+from ..contact.complementarity import force_scale, null_vector_entry, write_bound_rows, write_holding_row
+from ..contact.delassus import load_term
+from ..contact.unilateral import apply_at_sites, is_in_joint
+from ..kinematics.forward_kinematics import body_twist_at, carried_point
+from ..matrices import solve_dense
+from ..output.columns import (
+    EFFORT,
+    FRICTION,
+    FRICTION_LIMIT,
+    FRICTION_NEEDED,
+    POWER,
+    force_column,
+    freedom_column,
+    link_column,
+)
+from ..output.contact_outputs import (
+    DETERMINED,
+    mark_changed_contacts,
+    mark_shared_forces,
+    mark_site_undetermined,
+)
+from ..spatial_algebra import Six, Vec, angular, copy, fill, largest6, linear, norm, scaled, six_at, vec_at
+from ..workspace import Workspace
+from .forward_dynamics import accelerate
+from .inverse_dynamics import (
+    effort_along,
+    find_reactions,
+    holding_effort,
+    remove_self_stress,
+    stress_on,
+    weighed,
+    with_moment_times,
+    write_wrench,
+)
+
+KINETIC, POTENTIAL, LOST, SUPPLIED = range(4)  # the first columns of a row
+
+
+def mark_wrench(w: Workspace, link: int, wrench: Six, least: float) -> None:
+    """Mark the loads that change by more than a force `least` when a wrench is added to the link's."""
+    write_wrench(w, link, with_moment_times(wrench, 1.0 / w.moment_arm))
+    for column in range(link_column(w, link), link_column(w, link + 1)):
+        if abs(w.output_row[column]) > least:
+            w.undetermined[column] = 1
+    for follower in range(w.follower_count):
+        if w.follower_link[follower] == link and norm(linear(wrench)) > least:
+            w.undetermined[w.follower_column + FOLLOWER_COLUMNS * follower] = 1
+
+
+def mark_effort(w: Workspace, freedom: int, change: float, least: float) -> None:
+    if w.status[freedom] == HELD and abs(change) * w.freedom_scale[freedom] > least * w.moment_arm:
+        w.undetermined[freedom_column(w, freedom) + EFFORT] = 1
+        w.undetermined[freedom_column(w, freedom) + POWER] = 1
+
+
+def site_column(w: Workspace, site: int) -> int:
+    return freedom_column(w, w.site_freedoms[3 * site])
+
+
+def mark_site_load(w: Workspace, site: int, wrench: Six, least: float) -> None:
+    for term in range(w.site_terms[site], w.site_terms[site + 1]):
+        if norm(load_term(w, term, w.site_link[site], wrench, 0.0)) > least:
+            w.undetermined[site_column(w, site) + FRICTION_LIMIT] = 1
+            if w.site_direction[site] != 0.0:
+                mark_site_undetermined(w, site)
+            else:
+                w.undetermined[site_column(w, site) + FRICTION_NEEDED] = 1
+
+
+def mark_self_stress(w: Workspace, stress: int) -> None:
+    first, end = w.stress_band[2 * stress], w.stress_band[2 * stress + 1]
+    least = 0.0
+    for band in range(first, end):
+        wrench = weighed(w, w.band_link[band], stress_on(w, stress, band), True)
+        least = max(least, DETERMINED * largest6(with_moment_times(wrench, 1.0 / w.moment_arm)))
+    for band in range(first, end):
+        link = w.band_link[band]
+        wrench = weighed(w, link, stress_on(w, stress, band), True)
+        mark_wrench(w, link, wrench, least)
+        for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
+            mark_effort(w, k, effort_along(w, link, six_at(w.freedom_twist, k), wrench), least)
+    for site in range(w.site_count):
+        link = w.site_link[site]
+        if w.site_kind[site] == GRIP and first <= w.link_band[link] < end:
+            mark_site_load(w, site, weighed(w, link, stress_on(w, stress, w.link_band[link]), True), least)
+
+
+def has_open_friction(w: Workspace, site: int) -> bool:
+    return w.site_kind[site] == GRIP and w.undetermined[site_column(w, site) + FRICTION] != 0
+
+
+def is_open(w: Workspace, row: int) -> bool:
+    """Whether a row's force is marked, and is free to differ: it slides, or others could hold for it."""
+    site = w.row_entry[row] // 3
+    if w.at_bound[site]:
+        return has_open_friction(w, site)
+    is_shared = False
+    for j in range(0 if w.row_swept[row] else w.row_count):
+        other = w.row_entry[j] // 3
+        if is_in_joint(w, other) and abs(null_vector_entry(w, row, j)) > DETERMINED:
+            is_shared = is_shared or j != row or has_open_friction(w, other)
+    return is_shared
+
+
+def vary_open_forces(w: Workspace) -> bool:
+    """Find the `force_change` of all sites when each open force changes by about 1 N. False if none is."""
+    any_open = False
+    for row in range(w.row_count):
+        any_open = any_open or is_open(w, row)
+    if not any_open:
+        return False
+    for i in range(w.active_count):
+        site = w.active[i]
+        if w.at_bound[site]:
+            write_bound_rows(w, site, 1e-13 * force_scale(w))
+        for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
+            if w.at_bound[site]:
+                amount = w.aim[w.row_entry[row]] * uneven(site)
+            else:
+                write_holding_row(w, row)
+                amount = uneven(row)
+            w.newton_step[row] = amount if is_open(w, row) else 0.0
+    if solve_dense(w.newton_matrix, w.row_count, w.newton_order, w.newton_step) == 0.0:
+        return False
+    fill(w.force_change, 0, 3 * w.site_count, 0.0)
+    for row in range(w.row_count):
+        w.force_change[w.row_entry[row]] = w.newton_step[row]
+    return True
+
+
+def uneven(index: int) -> float:
+    """Amounts between 1 and 2 that do not cancel each other."""
+    return 1.0 + (0.7548776662466927 * (index + 1) ** 2) % 1.0
+
+
+def mark_point(w: Workspace, column: int, body: int, start: Vec, least: float) -> bool:
+    """A change of acceleration is in time one of velocity and position too."""
+    change = linear(body_twist_at(w, w.acceleration, body, carried_point(w, body, start)))
+    for i in range(3):
+        if abs(change[i]) > least:
+            for offset in (i, i + 3, i + 6, 9):
+                w.undetermined[column + offset] = 1
+    return norm(change) > least
+
+
+def mark_body(w: Workspace, body: int, least: float) -> bool:
+    column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
+    turn = scaled(angular(six_at(w.acceleration, body)), w.length)
+    for i in range(3):
+        if abs(turn[i]) > least:
+            for offset in (0, i + 1, i + 4, i + 7):
+                w.undetermined[column + POINT_COLUMNS + offset] = 1
+    return mark_point(w, column, body, vec_at(w.com, body), least) or norm(turn) > least
+
+
+def mark_motion(w: Workspace) -> None:
+    """Mark what moves under `force_change`, and the forces that act there."""
+    least = DETERMINED / w.total_mass
+    for body in range(1, w.body_count):
+        if mark_body(w, body, least):
+            w.undetermined[KINETIC] = w.undetermined[POTENTIAL] = 1
+            for element in range(w.force_count):
+                ends = w.force_bodies[2 * element], w.force_bodies[2 * element + 1]
+                if w.force_kind[element] != AXIS and (ends[0] == body or ends[1] == body):
+                    mark_element(w, element)
+    probes = ENERGY_COLUMNS + BODY_COLUMNS * (w.body_count - 1)
+    for probe in range(w.probe_count):
+        column = probes + POINT_COLUMNS * probe
+        mark_point(w, column, w.probe_body[probe], vec_at(w.probe_point, probe), least)
+    for k in range(w.freedom_count):
+        if abs(w.u_dot[k]) * w.length > least * w.freedom_scale[k]:
+            for column in range(freedom_column(w, k), freedom_column(w, k) + EFFORT):
+                w.undetermined[column] = 1
+            for element in range(w.force_count):
+                if w.force_kind[element] == AXIS and w.force_bodies[2 * element] == k:
+                    mark_element(w, element)
+
+
+def mark_element(w: Workspace, element: int) -> None:
+    for column in range(force_column(w, element), force_column(w, element) + FORCE_COLUMNS):
+        w.undetermined[column] = 1
+
+
+def mark_changed_sites(w: Workspace) -> None:
+    for i in range(w.active_count):
+        site = w.active[i]
+        if is_in_joint(w, site):
+            mark_site_load(w, site, six_at(w.link_wrench, w.site_link[site]), DETERMINED)
+            if norm(vec_at(w.force_change, site)) > DETERMINED:
+                mark_site_undetermined(w, site)
+            if has_open_friction(w, site) and w.site_direction[site] != 0.0:
+                w.undetermined[LOST], w.undetermined[SUPPLIED] = 1, w.is_driven
+    mark_changed_contacts(w)
+
+
+def mark_consequences(w: Workspace) -> None:
+    """Mark all that answers to the open forces of the sites. The evaluation is then put back."""
+    copy(w.u_dot, w.correction, w.freedom_count)  # as scratch
+    apply_at_sites(w, w.force_change, 0.0)
+    accelerate(w, 0.0, True)
+    find_reactions(w, 0.0)
+    remove_self_stress(w)
+    for link in range(w.link_count):
+        mark_wrench(w, link, six_at(w.link_wrench, link), DETERMINED)
+        for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
+            mark_effort(w, k, holding_effort(w, link, k), DETERMINED)
+    mark_changed_sites(w)
+    mark_motion(w)
+    apply_at_sites(w, w.friction, 1.0)
+    accelerate(w, 1.0, True)
+    copy(w.correction, w.u_dot, w.freedom_count)
+    find_reactions(w, 1.0)
+    remove_self_stress(w)
+
+
+def mark_undetermined(w: Workspace) -> None:
+    """Mark what a self-stress changes, what other sites could take over, and all that follows."""
+    for stress in range(w.stress_count):
+        mark_self_stress(w, stress)
+    mark_shared_forces(w)
+    if vary_open_forces(w):
+        mark_consequences(w)

@@ -1,0 +1,220 @@
+"""The wrench that each joint carries. Where statics leaves a choice, it is the set of least norm.
+
+In that norm each joint's moments are divided by its own arms; see bearing_stiffness.py.
+"""
+
+import math
+
+from ..codes import OUT_OF_ROOM
+from ..kinematics.forward_kinematics import carried_point
+from ..kinematics.loop_closure import fail, has_loops
+from ..kinematics.loop_solver import find_multipliers, find_self_stress
+from ..output.columns import link_column, write
+from ..spatial_algebra import (
+    ZERO6,
+    Six,
+    Vec,
+    across,
+    add_scaled,
+    add_scaled6,
+    add_to_six,
+    angular,
+    dot,
+    dot6,
+    fill,
+    join,
+    linear,
+    norm,
+    rotate,
+    rotation_at,
+    scaled,
+    set_six,
+    set_vec,
+    six_at,
+    subtract,
+    vec_at,
+    wrench_from,
+)
+from ..workspace import Workspace
+from .articulated_inertia import basis_place, gather_wrenches, momentum, residual_along, root_offset
+
+
+def find_centres(w: Workspace) -> None:
+    for link in range(w.link_count):
+        second = w.link_to[link] if w.link_sign[link] > 0.0 else w.link_from[link]
+        set_vec(w.centre, link, carried_point(w, second, vec_at(w.link_point, link)))
+
+
+def joint_axis(w: Workspace, link: int) -> Vec:
+    return rotate(rotation_at(w.rotation, w.link_axis_body[link]), vec_at(w.link_axis, link))
+
+
+def write_load(w: Workspace, column: int, load: Vec, axis: Vec) -> None:
+    w.output_row[column] = norm(load)
+    write(w, column + 1, load)
+    w.output_row[column + 4], w.output_row[column + 5] = norm(across(load, axis)), dot(load, axis)
+
+
+def write_wrench(w: Workspace, link: int, wrench: Six) -> None:
+    axis = joint_axis(w, link)
+    write_load(w, link_column(w, link), linear(wrench), axis)
+    write_load(w, link_column(w, link) + 6, angular(wrench), axis)
+
+
+def effort_along(w: Workspace, link: int, twist: Six, wrench: Six) -> float:
+    """The work of a link's wrench on a twist that is given about its cluster's origin."""
+    origin = vec_at(w.origin, w.link_cluster[link])
+    return dot6(twist, wrench_from(wrench, subtract(vec_at(w.centre, link), origin)))
+
+
+def holding_effort(w: Workspace, link: int, freedom: int) -> float:
+    """What a drive must add to the known efforts on a freedom."""
+    carried = effort_along(w, link, six_at(w.freedom_twist, freedom), six_at(w.link_wrench, link))
+    return carried + w.rotor_inertia[freedom] * w.u_dot[freedom] - w.effort[freedom]
+
+
+def loop_wrench_on(w: Workspace, loop: int, member: int) -> Six:
+    """What a loop's multipliers add to the wrench of one of its links."""
+    rows, sign = six_at(w.multipliers, loop), w.member_sign[member]
+    wrench = join(scaled(angular(rows), sign), scaled(linear(rows), sign / w.loop_length[loop]))
+    return wrench_from(wrench, subtract(vec_at(w.loop_point, loop), vec_at(w.centre, w.member_link[member])))
+
+
+def with_moment_times(wrench: Six, factor: float) -> Six:
+    return join(scaled(angular(wrench), factor), linear(wrench))
+
+
+def weighed(w: Workspace, link: int, wrench: Six, undo: bool) -> Six:
+    """A link's wrench as it counts in the norm; or with `undo`, the wrench that counts so."""
+    tilting, turning = w.link_arms[2 * link], w.link_arms[2 * link + 1]
+    if not undo:
+        tilting, turning = 1.0 / tilting, 1.0 / turning
+    axis, moment = joint_axis(w, link), angular(wrench)
+    return join(
+        add_scaled(scaled(moment, tilting), axis, (turning - tilting) * dot(moment, axis)), linear(wrench)
+    )
+
+
+def stress_on(w: Workspace, stress: int, band: int) -> Six:
+    return six_at(w.stress_wrench, w.stress_place[stress] + band - w.stress_band[2 * stress])
+
+
+def store_self_stress(w: Workspace, stress: int, earliest: int, latest: int) -> bool:
+    """Store the link wrenches of the multipliers in a range of loops."""
+    low, high = w.link_count, w.loop_band[2 * latest + 1]
+    for loop in range(earliest, latest + 1):
+        low = min(low, w.loop_band[2 * loop])
+    place = w.stress_place[stress]
+    if place + high - low > w.stress_room:
+        return fail(w, OUT_OF_ROOM)
+    w.stress_band[2 * stress], w.stress_band[2 * stress + 1] = low, high
+    w.stress_place[stress + 1] = place + high - low
+    fill(w.stress_wrench, 6 * place, 6 * w.stress_place[stress + 1], 0.0)
+    for loop in range(earliest, latest + 1):
+        for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
+            wrench = weighed(w, w.member_link[member], loop_wrench_on(w, loop, member), False)
+            add_to_six(w.stress_wrench, place + w.link_band[w.member_link[member]] - low, wrench, 1.0)
+    return True
+
+
+def gram_row(w: Workspace, stress: int) -> int:
+    """Where column 0 would be in a row of `gram`, which starts at its first overlap."""
+    return w.gram_place[stress] - w.gram_first[stress]
+
+
+def extend_gram(w: Workspace, stress: int) -> bool:
+    """Add a row to the Cholesky factor of the self-stresses' inner products."""
+    first = stress
+    while first > 0 and w.stress_band[2 * first - 1] > w.stress_band[2 * stress]:
+        first -= 1
+    w.gram_first[stress] = first
+    w.gram_place[stress + 1] = w.gram_place[stress] + stress - first + 1
+    if w.gram_place[stress + 1] > 6 * w.stress_room:
+        return fail(w, OUT_OF_ROOM)
+    row = gram_row(w, stress)
+    for other in range(first, stress + 1):
+        total = 0.0
+        for band in range(
+            max(w.stress_band[2 * stress], w.stress_band[2 * other]), w.stress_band[2 * other + 1]
+        ):
+            total += dot6(stress_on(w, stress, band), stress_on(w, other, band))
+        floor, other_row = 1e-15 * total + 1e-300, gram_row(w, other)
+        for i in range(max(first, w.gram_first[other]), other):
+            total -= w.gram[row + i] * w.gram[other_row + i]
+        w.gram[row + other] = (
+            math.sqrt(max(total, floor)) if other == stress else total / w.gram[other_row + other]
+        )
+    return True
+
+
+def find_self_stresses(w: Workspace) -> bool:
+    """Find the sets of joint wrenches that balance by themselves: one for each redundant row."""
+    fill(w.pending, 0, w.freedom_count, 0.0)
+    w.stress_count = 0
+    for loop in range(w.cluster_loops[w.cluster_count]):
+        for row in range(6):
+            if w.row_freedom[6 * loop + row] < 0:
+                earliest = find_self_stress(w, loop, row)
+                if not (
+                    store_self_stress(w, w.stress_count, earliest, loop) and extend_gram(w, w.stress_count)
+                ):
+                    return False
+                w.stress_count += 1
+    return True
+
+
+def remove_self_stress(w: Workspace) -> None:
+    amount = w.stress_amount
+    for stress in range(w.stress_count):
+        total, row = 0.0, gram_row(w, stress)
+        for band in range(w.stress_band[2 * stress], w.stress_band[2 * stress + 1]):
+            link = w.band_link[band]
+            wrench = weighed(w, link, six_at(w.link_wrench, link), False)
+            total += dot6(stress_on(w, stress, band), wrench)
+        for i in range(w.gram_first[stress], stress):
+            total -= w.gram[row + i] * amount[i]
+        amount[stress] = total / w.gram[row + stress]
+    for stress in range(w.stress_count - 1, -1, -1):
+        row = gram_row(w, stress)
+        amount[stress] /= w.gram[row + stress]
+        for i in range(w.gram_first[stress], stress):
+            amount[i] -= w.gram[row + i] * amount[stress]
+        for band in range(w.stress_band[2 * stress], w.stress_band[2 * stress + 1]):
+            wrench = weighed(w, w.band_link[band], stress_on(w, stress, band), True)
+            add_to_six(w.link_wrench, w.band_link[band], wrench, -amount[stress])
+
+
+def add_loop_wrenches(w: Workspace, cluster: int) -> None:
+    """Add the loop wrenches that balance what the tree leaves on each freedom."""
+    first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
+    for k in range(first, end):
+        w.residual[k] = w.effort[k] - w.added_inertia[k] * w.u_dot[k] - w.residual[k]
+        w.pending[k] = w.residual[k]
+    if w.kinematic:
+        # What holds an idle spin still acts along that spin, whichever freedom stands for it.
+        for i in range(w.idle_count[cluster]):
+            place, amount = basis_place(w, cluster, i), residual_along(w, cluster, w.idle_basis, i)
+            for k in range(first, end):
+                w.pending[k] -= amount * w.idle_basis[place + k] / w.freedom_scale[k] ** 2
+    find_multipliers(w, cluster)
+    for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
+        for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
+            add_to_six(w.link_wrench, w.member_link[member], loop_wrench_on(w, loop, member), 1.0)
+
+
+def find_reactions(w: Workspace, loaded: float) -> None:
+    """Find one valid set of `link_wrench` for the accelerations last solved."""
+    for body in range(1, w.body_count):
+        needed = add_scaled6(
+            momentum(w, body, six_at(w.acceleration, body)), six_at(w.contact_wrench, body), -1.0
+        )
+        set_six(w.subtree, body, add_scaled6(needed, six_at(w.body_bias, body), loaded))
+    for cluster in range(w.cluster_count - 1, -1, -1):
+        passed = wrench_from(gather_wrenches(w, cluster), root_offset(w, cluster))
+        add_to_six(w.subtree, w.cluster_root[cluster], passed, 1.0)
+        for link in range(w.cluster_links[cluster], w.cluster_links[cluster + 1]):
+            wrench = six_at(w.subtree, w.link_to[link]) if link < w.cluster_tree_end[cluster] else ZERO6
+            offset = subtract(vec_at(w.origin, cluster), vec_at(w.centre, link))
+            set_six(w.link_wrench, link, wrench_from(wrench, offset))
+        if has_loops(w, cluster):
+            add_loop_wrenches(w, cluster)

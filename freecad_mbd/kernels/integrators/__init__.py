@@ -1,0 +1,1 @@
+"""Stepping through time, with error control and event location."""

@@ -1,0 +1,137 @@
+"""One step of DOP853, its error and its interpolant. The state vector is (q, u, integrals)."""
+
+import math
+
+from ..array_types import Floats
+from ..codes import STAGE
+from ..dynamics.equations_of_motion import evaluate
+from ..kinematics.forward_kinematics import ball_place, quaternion_rate
+from ..kinematics.singular_positions import round_off
+from ..spatial_algebra import copy, one_if
+from ..workspace import Workspace
+from .error_control import find_allowed_errors
+from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
+
+
+def load_state(w: Workspace, state: Floats) -> None:
+    rates, integrals = w.position_count, w.position_count + w.freedom_count
+    for i in range(w.position_count):
+        w.q[i] = state[i]
+    for i in range(w.freedom_count):
+        w.u[i] = state[rates + i]
+    for i in range(w.integral_count):
+        w.integrals[i] = state[integrals + i]
+
+
+def save_state(w: Workspace, state: Floats) -> None:
+    rates, integrals = w.position_count, w.position_count + w.freedom_count
+    for i in range(w.position_count):
+        state[i] = w.q[i]
+    for i in range(w.freedom_count):
+        state[rates + i] = w.u[i]
+    for i in range(w.integral_count):
+        state[integrals + i] = w.integrals[i]
+
+
+def save_rates(w: Workspace, stage: int) -> None:
+    """Store the rate of the state last evaluated."""
+    row, K = stage * w.state_count, w.stages
+    rates, integrals = row + w.position_count, row + w.position_count + w.freedom_count
+    for k in range(w.freedom_count):
+        K[row + k], K[rates + k] = w.u[k], w.u_dot[k]
+    for ball in range(w.ball_count):
+        i = row + ball_place(w, ball)
+        K[i], K[i + 1], K[i + 2], K[i + 3] = quaternion_rate(w, ball, w.u)
+    for i in range(w.integral_count):
+        K[integrals + i] = w.integral_rates[i]
+
+
+def combine_stages(w: Workspace, row: int, count: int, step: float, target: Floats, place: int) -> None:
+    """Put at `target[place]` the step times the first stages, weighted by a row of the tableau."""
+    n = w.state_count
+    for i in range(n):
+        target[place + i] = 0.0
+    for stage in range(count):
+        weight = step * w.tableau[row * STAGES + stage]
+        if weight != 0.0:
+            for i in range(n):
+                target[place + i] += weight * w.stages[stage * n + i]
+
+
+def evaluate_stage(w: Workspace, stage: int, node: float, step: float) -> bool:
+    """Evaluate `trial` at a share of the step, noting if it is the nearest to a singular position."""
+    size = 0.0
+    for i in range(w.state_count):
+        size += abs(w.trial[i])
+    if not size < 1e100:
+        return False
+    load_state(w, w.trial)
+    solved = evaluate(w, w.time + node * step, STAGE)
+    if abs(w.pivot_ratio) < abs(w.least_ratio):
+        w.least_ratio, w.least_ratio_at = w.pivot_ratio, node
+    if solved:
+        save_rates(w, stage)
+    w.work += one_if(stage <= END_STAGE)
+    return solved
+
+
+def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
+    for stage in range(first, end):
+        combine_stages(w, stage, stage, step, w.trial, 0)
+        for i in range(w.state_count):
+            w.trial[i] += w.state[i]
+        if not evaluate_stage(w, stage, w.tableau[NODES * STAGES + stage], step):
+            return False
+    return True
+
+
+def try_explicit_step(w: Workspace, step: float) -> float:
+    """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance."""
+    n = w.state_count
+    if not take_stages(w, step, 1, END_STAGE + 1):
+        return math.inf
+    copy(w.trial, w.next_state, n)
+    find_allowed_errors(w, step, max(w.tolerance, round_off(w)))
+    combine_stages(w, ERROR_5, END_STAGE, step, w.interpolant, 0)
+    combine_stages(w, ERROR_3, END_STAGE, step, w.interpolant, n)
+    fifth = third = 0.0
+    for i in range(n):
+        fifth = max(fifth, abs(w.interpolant[i]) / w.allowed[i])
+        third = max(third, abs(w.interpolant[n + i]) / w.allowed[i])
+    if fifth == 0.0:
+        return 0.0
+    return fifth / math.sqrt(1.0 + 0.01 * (third / fifth) * (third / fifth))
+
+
+def build_interpolant(w: Workspace, step: float) -> bool:
+    if not take_stages(w, step, END_STAGE + 1, STAGES):
+        return False
+    n = w.state_count
+    for i in range(n):
+        change = w.next_state[i] - w.state[i]
+        start_slope, end_slope = step * w.stages[i], step * w.stages[END_STAGE * n + i]
+        w.interpolant[i] = change
+        w.interpolant[n + i] = start_slope - change
+        w.interpolant[2 * n + i] = 2.0 * change - start_slope - end_slope
+    for row in range(4):
+        combine_stages(w, DENSE + row, STAGES, step, w.interpolant, (3 + row) * n)
+    return True
+
+
+def load_interpolated(w: Workspace, share: float) -> None:
+    """Load the state at a share of the step, before projection."""
+    n, F, rest = w.state_count, w.interpolant, 1.0 - share
+    for i in range(n):
+        high = F[3 * n + i] + share * (F[4 * n + i] + rest * (F[5 * n + i] + share * F[6 * n + i]))
+        w.trial[i] = w.state[i] + share * (F[i] + rest * (F[n + i] + share * (F[2 * n + i] + rest * high)))
+    load_state(w, w.trial)
+
+
+def interpolated_change(w: Workspace, entry: int, share: float) -> tuple[float, float]:
+    """How far an entry of the state has come at a share of the step, and the rate of that by the share."""
+    change = slope = 0.0
+    for row in range(6, -1, -1):
+        factor, sign = (1.0 - share, -1.0) if row % 2 else (share, 1.0)
+        change += w.interpolant[row * w.state_count + entry]
+        change, slope = factor * change, factor * slope + sign * change
+    return change, slope

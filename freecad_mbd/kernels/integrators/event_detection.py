@@ -1,0 +1,295 @@
+"""Making sure that nothing happens within a step before the event that ends it.
+
+The sites' margins and the guards' signals are read at the nodes of a panel, at first the whole step. The
+polynomials through them show where one may leave its band between the nodes, and the event is tested there.
+A panel is halved where a polynomial cannot be believed, or where a curved contact passes too quickly.
+"""
+
+import math
+
+from ..codes import BALL_SURFACE, CYLINDER
+from ..collision.primitives import pair_normal, relative_at_contact
+from ..contact.event_functions import margin_noise
+from ..contact.unilateral import is_active, is_soft
+from ..dynamics.register_machine import POLE
+from ..output.running_statistics import keep_node, shares_nodes
+from ..spatial_algebra import dot, norm, set_vec, vec_at
+from ..workspace import Workspace
+from .event_location import (
+    NO_EVENT,
+    close_in,
+    evaluate_for_events,
+    event_has_happened,
+    first_overlap,
+    judge_events,
+    needs_forces,
+)
+from .law_guards import centre_smooth_bands, corner_margin, has_corners, is_on_ramp, signal_noise
+from .lobatto import (
+    NODES,
+    OVERSHOOT,
+    find_turning_places,
+    first_exit,
+    fit_polynomial,
+    node_range,
+    polynomial_at,
+    tail_of,
+)
+from .step_verification import audit_defect
+
+# The true value is taken to lie within this many tails of its polynomial.
+DOUBT = 4.0
+# The most halvings in one scan, for margins that are noise or jump, and for contacts that pass close by.
+MOST_DOUBTS = 12
+MOST_HALVINGS = 120
+# Between two nodes, the normal of a curved contact turns by less than the angle of this cosine.
+LEAST_ALIGNMENT = 0.9
+# A scan up to an event ends this share short of it, where margins that jump have not yet done so.
+INSET = 1e-7
+MOST_RESCANS = 8
+# The largest tail of a guard's signal, as a share of its band. On a ramp, that is also the error of its load.
+SMOOTH_SIGNAL, RAMP_SIGNAL = 1e-4, 1e-5
+CLEAR, DOUBTFUL, UNRESOLVED = range(3)
+
+
+def signal_count(w: Workspace) -> int:
+    return w.site_count + w.guard_count
+
+
+def note_guard_signals(w: Workspace, node: int) -> None:
+    for guard in range(w.guard_count):
+        w.signals[node * signal_count(w) + w.site_count + guard] = w.guard_signal[guard]
+
+
+def is_convex(w: Workspace, pair: int) -> bool:
+    """Whether a shape could pass through the pair's surface, and come out at the other side."""
+    is_round = w.pair_kind[pair] == BALL_SURFACE or w.pair_kind[pair] == CYLINDER
+    return is_round and w.pair_radii[2 * pair + 1] > 0.0
+
+
+def longest_pressed_step(w: Workspace) -> float:
+    """No step takes a shape further into a compliant convex surface than a part of the way through."""
+    step = math.inf
+    for pair in range(w.pair_count if w.searches_between else 0):
+        site = w.pair_site[pair]
+        if is_convex(w, pair) and is_soft(w, site) and is_active(w, site):
+            reach = 0.25 * (w.pair_radii[2 * pair] + w.pair_radii[2 * pair + 1])
+            step = min(step, reach / max(norm(relative_at_contact(w, pair, w.velocity)), 1e-100))
+    return step
+
+
+def a_normal_swings(w: Workspace) -> bool:
+    """Since the node before. A shape that passes through a convex surface turns the normal right round."""
+    swings = False
+    for pair in range(w.pair_count):
+        if is_convex(w, pair) and not is_active(w, w.pair_site[pair]):
+            swings = swings or dot(pair_normal(w, pair), vec_at(w.last_normal, pair)) < LEAST_ALIGNMENT
+            set_vec(w.last_normal, pair, pair_normal(w, pair))
+    return swings
+
+
+def read_nodes(w: Workspace, step: float, start: float, end: float, limit: float) -> tuple[float, int]:
+    """Fill `signals`. Returns the first node at which an event has happened, and whether a normal swings."""
+    verdict, is_whole = CLEAR, start == 0.0 and end == limit
+    keeps = is_whole and needs_forces(w) and shares_nodes(w)
+    for node in range(NODES):
+        share = start + (end - start) * w.node_share[node] if node < NODES - 1 else end
+        is_tested = node > 0 and (share < limit or limit == 1.0)
+        is_known = evaluate_for_events(w, step, share, share == 1.0)
+        keeps = keeps and is_known
+        if keeps:
+            audit_defect(w, step, share)
+        happened = judge_events(w, share == 1.0) if is_known else w.breaks_away != 0
+        if keeps:
+            keep_node(w)
+        for site in range(w.site_count):
+            w.signals[node * signal_count(w) + site] = w.margin[site]
+        note_guard_signals(w, node)
+        if share == 0.0:
+            centre_smooth_bands(w)
+        if a_normal_swings(w) and node > 0:
+            verdict = UNRESOLVED
+        if happened and is_tested and (share == 1.0 or event_has_happened(w, step, share, True)):
+            return share, verdict
+        w.clear_share = share
+    return NO_EVENT, verdict
+
+
+def band_of(w: Workspace, signal: int) -> tuple[float, float, float]:
+    """The least and the greatest value at which nothing happens, and the signal's noise."""
+    guard = signal - w.site_count
+    if guard < 0:
+        return 0.0, math.inf, margin_noise(w, signal)
+    low, high = w.guard_low[guard], w.guard_high[guard]
+    if not has_corners(w, guard):
+        return low, high, 1e-9 * min(abs(low), abs(high))
+    if math.isnan(w.guard_branch[guard]):
+        return -math.inf, math.inf, math.inf
+    return low - signal_noise(w, guard), high + signal_noise(w, guard), signal_noise(w, guard)
+
+
+def may_leave_band(w: Workspace, signal: int) -> bool:
+    """If so, its polynomial is fitted."""
+    least, most = node_range(w.signals, signal, signal_count(w))
+    low, high, noise = band_of(w, signal)
+    reach = OVERSHOOT * (most - least)
+    if not (noise < most - least < math.inf and (least - reach < low or most + reach > high)):
+        return False
+    fit_polynomial(w, w.signals, signal, signal_count(w))
+    return True
+
+
+def error_of(w: Workspace, signal: int) -> float:
+    """Of a signal's polynomial: its tail, and the round-off of its coefficients."""
+    least, most = node_range(w.signals, signal, signal_count(w))
+    return tail_of(w, w.signals, signal, signal_count(w)) + 1e-13 * (most - least)
+
+
+def is_tame(w: Workspace, signal: int) -> bool:
+    """Whether the polynomial's error is small beside the room that the signal has in its band."""
+    low, high, _ = band_of(w, signal)
+    return error_of(w, signal) < min(w.signals[signal] - low, high - w.signals[signal])
+
+
+def is_doubtful(w: Workspace, signal: int) -> bool:
+    """Whether a signal is inside its band at the nodes, but nearer to an edge than its polynomial is sure."""
+    low, high, noise = band_of(w, signal)
+    tail, depth = error_of(w, signal), math.inf
+    for node in range(1, NODES - 1):
+        value = w.signals[node * signal_count(w) + signal]
+        depth = min(depth, value - low, high - value)
+    if depth < 0.0 or tail <= noise:
+        return False
+    for i in range(find_turning_places(w)):
+        value = polynomial_at(w.powers, w.turning_places[i])
+        depth = min(depth, value - low, high - value)
+    return depth < DOUBT * tail
+
+
+def smooth_exit(w: Workspace, signal: int) -> float:
+    """The share of the panel after which a smooth guard's signal has left its band; 2 if it does not."""
+    low, high, _ = band_of(w, signal)
+    if w.guard_kind[signal - w.site_count] == POLE:
+        # A divisor that changes its sign makes no pulse: it is a pole, or it cancels.
+        least, most = node_range(w.signals, signal, signal_count(w))
+        if least <= 0.0 <= most:
+            return NO_EVENT
+    for node in range(1, 0 if is_tame(w, signal) else NODES):
+        if not low <= w.signals[node * signal_count(w) + signal] <= high:
+            return w.node_share[node - 1] if node > 1 else 0.5 * w.node_share[1]
+    return first_exit(w, low, high)
+
+
+def first_dip(w: Workspace, step: float, signal: int, start: float, end: float) -> float:
+    """The first crest or trough of a signal's polynomial at which an event has happened."""
+    low, high, _ = band_of(w, signal)
+    tail = error_of(w, signal)
+    for i in range(find_turning_places(w)):
+        x = w.turning_places[i]
+        if not low + tail < polynomial_at(w.powers, x) < high - tail:
+            share = start + 0.5 * (x + 1.0) * (end - start)
+            if event_has_happened(w, step, share, False) and event_has_happened(w, step, share, True):
+                return share
+    return NO_EVENT
+
+
+def wavers(w: Workspace, signal: int) -> bool:
+    """A feature that is not much wider than the tolerance needs steps that are accurate beside its width."""
+    guard = signal - w.site_count
+    is_plain = has_corners(w, guard) and not is_on_ramp(w, guard)
+    room = math.inf if is_plain else w.guard_high[guard] - w.guard_low[guard]
+    most = RAMP_SIGNAL if has_corners(w, guard) else SMOOTH_SIGNAL
+    return room < math.inf and tail_of(w, w.signals, signal, signal_count(w)) > most * room
+
+
+def ask_to_retake(w: Workspace, step: float, share: float) -> None:
+    if share * step > 1e-13 * w.end:
+        w.retake_share = min(w.retake_share, share) if w.retake_share > 0.0 else share
+
+
+def swings_off_a_ramp(w: Workspace, share: float) -> bool:
+    """An unstable explicit step throws a signal off its ramp. A true exit shows, barely, at a step's end."""
+    swings = False
+    for guard in range(0 if w.implicit else w.guard_count):
+        if is_on_ramp(w, guard):
+            swings = swings or corner_margin(w, guard) < (0.0 if share < 1.0 else -w.guard_play[guard])
+    return swings
+
+
+def look_between_nodes(w: Workspace, step: float, start: float, end: float) -> tuple[float, int]:
+    found, verdict = NO_EVENT, CLEAR
+    for signal in range(signal_count(w)):
+        if signal >= w.site_count and wavers(w, signal):
+            ask_to_retake(w, step, 0.5)
+        if not may_leave_band(w, signal):
+            continue
+        if is_doubtful(w, signal):
+            verdict = DOUBTFUL
+        if signal < w.site_count or has_corners(w, signal - w.site_count):
+            found = min(found, first_dip(w, step, signal, start, end))
+            continue
+        share = smooth_exit(w, signal)
+        if share <= 1.0:
+            ask_to_retake(w, step, 0.9 * (start + share * (end - start)))
+    for node in range(NODES if found != NO_EVENT else 0):
+        share = start + (end - start) * w.node_share[node]
+        w.clear_share = share if share < found else w.clear_share
+    return found, verdict
+
+
+def scan(w: Workspace, step: float, limit: float) -> float:
+    """A share of the step up to `limit` at which an event has happened, with `clear_share` before it."""
+    start, width, doubts, halvings = 0.0, limit, 0, 0
+    w.rows_ready = 0
+    while start < limit:
+        end = start + width if start + 1.5 * width < limit else limit
+        found, verdict = read_nodes(w, step, start, end, limit)
+        if found != NO_EVENT and end == 1.0 and swings_off_a_ramp(w, found):
+            ask_to_retake(w, step, found if found < 1.0 else 0.5)
+        if found == NO_EVENT and w.searches_between:
+            found, doubt = look_between_nodes(w, step, start, end)
+            verdict = max(verdict, doubt if doubts < MOST_DOUBTS else CLEAR)
+        if found != NO_EVENT or w.retake_share > 0.0:
+            return found
+        if verdict == CLEAR or halvings == MOST_HALVINGS or not w.searches_between:
+            start, width = end, 2.0 * (end - start)
+        else:
+            width, halvings = 0.5 * (end - start), halvings + 1
+            doubts += 1 if verdict == DOUBTFUL else 0
+    return NO_EVENT
+
+
+def locate_event(w: Workspace, step: float) -> float:
+    """The share of the step just past its first event, or NO_EVENT. Its state is the one last loaded."""
+    w.skips_search = 0
+    high = scan(w, step, 1.0)
+    if w.level_count > 0 and w.site_count > 0 and w.searches_between:
+        high = first_overlap(w, step, high)
+    share = NO_EVENT
+    for _ in range(MOST_RESCANS):
+        if high == NO_EVENT or w.retake_share > 0.0:
+            break
+        share, w.rows_ready = close_in(w, step, w.clear_share, high), 0
+        if share < INSET:
+            return share
+        high = scan(w, step, (1.0 - INSET) * share)
+    if share != NO_EVENT:
+        event_has_happened(w, step, share, True)
+    return share
+
+
+def find_exit(w: Workspace) -> None:
+    """For `signals` read elsewhere: leave the first exit in `retake_share`, and its guard in `culprit`."""
+    for guard in range(w.guard_count):
+        w.guard_signal[guard] = w.signals[w.site_count + guard]
+        w.guard_branch[guard] = w.guard_signal[guard]  # only whether there is one matters
+    centre_smooth_bands(w)
+    w.retake_share, w.ends_at_corner = NO_EVENT, 0
+    for guard in range(w.guard_count):
+        signal = w.site_count + guard
+        if may_leave_band(w, signal):
+            low, high, noise = band_of(w, signal)
+            is_corner = has_corners(w, guard)
+            share = first_exit(w, low + noise, high - noise) if is_corner else smooth_exit(w, signal)
+            if share < w.retake_share:
+                w.retake_share, w.ends_at_corner, w.culprit = share, 1 if is_corner else 0, guard

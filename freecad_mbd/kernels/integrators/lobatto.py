@@ -1,0 +1,146 @@
+"""The polynomial through a quantity's values at the Gauss-Lobatto nodes of a panel of time.
+
+Its variable x runs from -1 to 1 across the panel. It shows what the quantity does between the nodes, and its
+highest Legendre coefficients show how far that can be believed.
+"""
+
+from numpy import concatenate, linalg, sort
+from numpy.polynomial import legendre, polynomial
+
+from ..array_types import Floats
+
+NODES = 9
+# The polynomial strays beyond its nodes' range by less than this share of it (Lebesgue's constant is 2.05).
+OVERSHOOT = 0.55
+
+_HIGHEST = legendre.Legendre.basis(NODES - 1)
+NODE_PLACES = concatenate([[-1.0], sort(_HIGHEST.deriv().roots().real), [1.0]])
+# From the values at the nodes to Legendre coefficients, and to those of rising powers.
+TO_LEGENDRE = linalg.inv(legendre.legvander(NODE_PLACES, NODES - 1))
+TO_POWERS = linalg.inv(polynomial.polyvander(NODE_PLACES, NODES - 1))
+
+
+class Polynomials:
+    node_share: Floats  # of the panel
+    node_weight: Floats  # in a mean over the panel
+    to_powers: Floats
+    to_tail: Floats  # the last two rows of TO_LEGENDRE
+    powers: Floats  # of the polynomial last fitted
+    turning_places: Floats
+
+
+POLYNOMIAL_FIELDS = {
+    "node_share": ((NODE_PLACES + 1) / 2).tolist(),
+    "node_weight": (1 / (NODES * (NODES - 1) * _HIGHEST(NODE_PLACES) ** 2)).tolist(),
+    "to_powers": TO_POWERS.ravel().tolist(),
+    "to_tail": TO_LEGENDRE[-2:].ravel().tolist(),
+    "powers": NODES,
+    "turning_places": 4 * NODES,
+}
+
+
+def node_range(values: Floats, first: int, stride: int) -> tuple[float, float]:
+    """The least and the greatest of the nodes' values; both are nan if one of those is."""
+    low = high = values[first]
+    for node in range(1, NODES):
+        value = values[first + node * stride]
+        if value < low:
+            low = value
+        elif value > high:
+            high = value
+        elif value != value:
+            return value, value
+    return low, high
+
+
+def tail_of(w: Polynomials, values: Floats, first: int, stride: int) -> float:
+    """About the polynomial's error where the quantity has a corner, and far more where it is smooth."""
+    seventh = eighth = 0.0
+    for node in range(1, NODES):
+        change = values[first + node * stride] - values[first]
+        seventh += w.to_tail[node] * change
+        eighth += w.to_tail[NODES + node] * change
+    return abs(seventh) + abs(eighth)
+
+
+def fit_polynomial(w: Polynomials, values: Floats, first: int, stride: int) -> None:
+    for power in range(NODES):
+        total = 0.0
+        for node in range(1, NODES):
+            total += w.to_powers[power * NODES + node] * (values[first + node * stride] - values[first])
+        w.powers[power] = total
+    w.powers[0] += values[first]
+
+
+def polynomial_at(powers: Floats, x: float) -> float:
+    value = 0.0
+    for power in range(NODES - 1, -1, -1):
+        value = value * x + powers[power]
+    return value
+
+
+def slope_and_bend(w: Polynomials, x: float) -> tuple[float, float]:
+    slope = bend = 0.0
+    for power in range(NODES - 1, 0, -1):
+        bend = bend * x + slope
+        slope = slope * x + power * w.powers[power]
+    return slope, bend
+
+
+def turning_place(w: Polynomials, left: float, right: float, rises_first: bool) -> float:
+    """The zero of the slope between two places, by Newton's method kept within them."""
+    x = 0.5 * (left + right)
+    for _ in range(50):
+        slope, bend = slope_and_bend(w, x)
+        left, right = (x, right) if (slope > 0.0) == rises_first else (left, x)
+        change = -slope / bend if bend != 0.0 else 2.0
+        if abs(change) < 1e-9:
+            break
+        x = x + change if left < x + change < right else 0.5 * (left + right)
+    return x
+
+
+def least_slope_place(w: Polynomials, left: float, right: float, sign: float) -> float:
+    """Where the slope, which falls and rises again when multiplied by `sign`, is least or has turned."""
+    x = left
+    for _ in range(16):
+        x = 0.5 * (left + right)
+        slope, bend = slope_and_bend(w, x)
+        if sign * slope < 0.0:
+            break
+        left, right = (x, right) if sign * bend < 0.0 else (left, x)
+    return x
+
+
+def find_turning_places(w: Polynomials) -> int:
+    """Put the places of the polynomial's crests and troughs in `turning_places`, and return their number."""
+    count, left, (left_slope, left_bend) = 0, -1.0, slope_and_bend(w, -1.0)
+    for half in range(1, 2 * NODES - 1):  # the nodes, and the points midway between them
+        right = w.node_share[half // 2] + w.node_share[(half + 1) // 2] - 1.0
+        (slope, bend), rises = slope_and_bend(w, right), left_slope > 0.0
+        sign = 1.0 if rises else -1.0
+        if (slope > 0.0) != rises:
+            w.turning_places[count] = turning_place(w, left, right, rises)
+            count += 1
+        elif sign * left_bend < 0.0 < sign * bend:  # a crest and a trough may lie close together
+            middle = least_slope_place(w, left, right, sign)
+            if sign * slope_and_bend(w, middle)[0] < 0.0:
+                w.turning_places[count] = turning_place(w, left, middle, rises)
+                w.turning_places[count + 1] = turning_place(w, middle, right, not rises)
+                count += 2
+        left, left_slope, left_bend = right, slope, bend
+    return count
+
+
+def first_exit(w: Polynomials, low: float, high: float) -> float:
+    """The share of the panel at which the polynomial is first outside a band; 2 if it stays inside."""
+    count, inside = find_turning_places(w), -1.0
+    for i in range(count + 1):
+        outside = w.turning_places[i] if i < count else 1.0
+        if not low <= polynomial_at(w.powers, outside) <= high:
+            for _ in range(45):
+                x = 0.5 * (inside + outside)
+                inside, outside = (x, outside) if low <= polynomial_at(w.powers, x) <= high else (inside, x)
+            return 0.5 * (outside + 1.0)
+        inside = outside
+    return 2.0

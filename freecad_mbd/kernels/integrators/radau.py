@@ -1,0 +1,254 @@
+"""One step of Radau IIA of order 5, for stiff motion (Hairer and Wanner, Solving ODEs II, IV.8).
+
+The stages' increments Z solve Z = h A F(y + Z), by Newton's method with a Jacobian J that is kept from
+step to step. In the eigenvectors of A that splits into one real and one complex system. F depends only on
+the independent coordinates and rates, the core, so only their block of J is factored.
+"""
+
+import math
+
+from ..codes import ACCOUNTS, FREE, STAGE
+from ..dynamics.equations_of_motion import evaluate
+from ..kinematics.forward_kinematics import ball_place
+from ..kinematics.singular_positions import round_off
+from ..matrices import factor_dense, solve_factored
+from ..spatial_algebra import add, add_scaled, copy, dot, fill, norm, rotate, set_vec, vec_at
+from ..workspace import Workspace
+from .dop853 import evaluate_stage, load_state, save_rates
+from .error_control import find_allowed_errors, usual_size
+from .tableau import COMPLEX_ROOT, END_STAGE, FROM_EIGEN, RADAU_ERROR, RADAU_NODES, REAL_ROOT, TO_EIGEN
+
+MOST_ITERATIONS = 7
+# The share of the allowed error that the iteration may leave. It shows as force in a stiff spring.
+SETTLED = 3e-3
+
+
+def add_to_core(w: Workspace, entry: int) -> None:
+    if w.core_count < w.core_room:
+        w.core[w.core_count] = entry
+    w.core_count += 1
+
+
+def is_independent(w: Workspace, freedom: int) -> bool:
+    return w.solved_in[freedom] < 0 and w.status[freedom] == FREE
+
+
+def find_core(w: Workspace) -> bool:
+    """False if there is none, or no room for it."""
+    w.core_count = 0
+    for k in range(w.freedom_count):
+        if is_independent(w, k):
+            add_to_core(w, k)
+            add_to_core(w, w.position_count + k)
+    for ball in range(w.ball_count):
+        moves = False
+        for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
+            moves = moves or is_independent(w, w.motion_freedom[motion])
+        for i in range(4 if moves else 0):
+            add_to_core(w, ball_place(w, ball) + i)
+    for i in range(w.position_count + w.freedom_count + ACCOUNTS, w.state_count - w.site_count):
+        add_to_core(w, i)
+    return 0 < w.core_count <= w.core_room
+
+
+def find_jacobian(w: Workspace) -> bool:
+    """By forward differences, a column for each entry of the core."""
+    n = w.state_count
+    if not find_core(w):
+        return False
+    for j in range(w.core_count):
+        entry = w.core[j]
+        change = 1e-7 * usual_size(w, entry)
+        copy(w.state, w.trial, n)
+        w.trial[entry] += change
+        if not evaluate_stage(w, 1, 0.0, 0.0):
+            return False
+        for i in range(n):
+            w.jacobian[i * w.core_count + j] = (w.stages[n + i] - w.stages[i]) / change
+    w.jacobian_age, w.factored_step = 0, 0.0
+    return True
+
+
+def factor_systems(w: Workspace, step: float) -> bool:
+    """Factor (root / h - J) for the real root, and for the complex one as a real matrix of twice the size."""
+    m = w.core_count
+    fill(w.complex_system, 0, 4 * m * m, 0.0)
+    for i in range(m):
+        upper, lower = 2 * m * i, 2 * m * (m + i) + m
+        for j in range(m):
+            entry = -w.jacobian[w.core[i] * m + j]
+            w.real_system[i * m + j] = w.complex_system[upper + j] = w.complex_system[lower + j] = entry
+        w.real_system[i * m + i] += REAL_ROOT / step
+        w.complex_system[upper + i] += COMPLEX_ROOT[0] / step
+        w.complex_system[lower + i] += COMPLEX_ROOT[0] / step
+        w.complex_system[upper + m + i], w.complex_system[lower - m + i] = (
+            -COMPLEX_ROOT[1] / step,
+            COMPLEX_ROOT[1] / step,
+        )
+    w.work += 2e-3 * m * m * m / w.body_count
+    solvable = factor_dense(w.real_system, m, w.real_order) != 0.0
+    solvable = factor_dense(w.complex_system, 2 * m, w.complex_order) != 0.0 and solvable
+    w.factored_step = step if solvable else 0.0
+    return solvable
+
+
+def jacobian_times(w: Workspace, row: int, first: int) -> float:
+    total = 0.0
+    for j in range(w.core_count):
+        total += w.jacobian[row * w.core_count + j] * w.core_values[first + j]
+    return total
+
+
+def solve_real(w: Workspace, step: float) -> None:
+    """Solve (root / h - J) x = the first part of `corrections`, in place."""
+    for j in range(w.core_count):
+        w.core_values[j] = w.corrections[3 * w.core[j]]
+    solve_factored(w.real_system, w.core_count, w.real_order, w.core_values)
+    for i in range(w.state_count):
+        w.corrections[3 * i] = (w.corrections[3 * i] + jacobian_times(w, i, 0)) * step / REAL_ROOT
+    for j in range(w.core_count):  # where J is large, the sum above has lost their digits
+        w.corrections[3 * w.core[j]] = w.core_values[j]
+
+
+def solve_complex(w: Workspace, step: float) -> None:
+    m, (alpha, beta) = w.core_count, COMPLEX_ROOT
+    for j in range(m):
+        w.core_values[j], w.core_values[m + j] = (
+            w.corrections[3 * w.core[j] + 1],
+            w.corrections[3 * w.core[j] + 2],
+        )
+    solve_factored(w.complex_system, 2 * m, w.complex_order, w.core_values)
+    scale = step / (alpha * alpha + beta * beta)
+    for i in range(w.state_count):
+        real = w.corrections[3 * i + 1] + jacobian_times(w, i, 0)
+        imaginary = w.corrections[3 * i + 2] + jacobian_times(w, i, m)
+        w.corrections[3 * i + 1] = scale * (alpha * real + beta * imaginary)
+        w.corrections[3 * i + 2] = scale * (alpha * imaginary - beta * real)
+    for j in range(m):
+        w.corrections[3 * w.core[j] + 1], w.corrections[3 * w.core[j] + 2] = (
+            w.core_values[j],
+            w.core_values[m + j],
+        )
+
+
+def cubic_at(w: Workspace, i: int, share: float) -> float:
+    n, F = w.state_count, w.interpolant
+    return share * (F[i] + (1.0 - share) * (F[n + i] + share * F[2 * n + i]))
+
+
+def guess_increments(w: Workspace, step: float) -> None:
+    """Continue the last step's polynomial, if that step led straight to this one."""
+    for i in range(w.state_count):
+        for stage in range(3):
+            guess = 0.0
+            if w.cubic_step > 0.0:
+                guess = cubic_at(w, i, 1.0 + RADAU_NODES[stage] * step / w.cubic_step) - w.interpolant[i]
+            w.increments[3 * i + stage] = guess
+
+
+def improve_increments(w: Workspace, step: float) -> float:
+    """One of Newton's iterations. Returns the change over the allowed error, or infinity."""
+    n, (alpha, beta) = w.state_count, COMPLEX_ROOT
+    for stage in range(3):
+        for i in range(n):
+            w.trial[i] = w.state[i] + w.increments[3 * i + stage]
+        if not evaluate_stage(w, 1 + stage, RADAU_NODES[stage], step):
+            return math.inf
+    for i in range(n):
+        f = rotate(TO_EIGEN, (w.stages[n + i], w.stages[2 * n + i], w.stages[3 * n + i]))
+        z = rotate(TO_EIGEN, vec_at(w.increments, i))
+        turned = REAL_ROOT * z[0], alpha * z[1] - beta * z[2], beta * z[1] + alpha * z[2]
+        set_vec(w.corrections, i, add_scaled(f, turned, -1.0 / step))
+    solve_real(w, step)
+    solve_complex(w, step)
+    largest = 0.0
+    for i in range(n):
+        change = rotate(FROM_EIGEN, vec_at(w.corrections, i))
+        set_vec(w.increments, i, add(vec_at(w.increments, i), change))
+        if i < n - w.site_count:
+            largest = max(largest, norm(change) / w.allowed[i])
+    return largest if largest < 1e100 else math.inf
+
+
+def solve_increments(w: Workspace, step: float) -> bool:
+    if step != w.factored_step and not factor_systems(w, step):
+        return False
+    guess_increments(w, step)
+    last, rate = 0.0, 0.5
+    for iteration in range(MOST_ITERATIONS):
+        size = improve_increments(w, step)
+        if iteration > 0:
+            rate = size / last
+        if size == math.inf or (rate >= 0.9 and size > SETTLED):
+            return False
+        if size <= SETTLED or rate / (1.0 - rate) * size <= SETTLED:
+            if iteration > 2:
+                w.jacobian_age = -1
+            return True
+        last = size
+    return False
+
+
+def try_implicit_step(w: Workspace, step: float) -> float:
+    """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance."""
+    n = w.state_count
+    copy(w.state, w.next_state, n)
+    find_allowed_errors(w, step, w.tolerance)
+    while True:
+        if w.jacobian_age < 0 and not find_jacobian(w):
+            return math.inf
+        if solve_increments(w, step):
+            break
+        if w.jacobian_age == 0:
+            return math.inf
+        w.jacobian_age = -1
+    for i in range(n):
+        w.next_state[i] = w.trial[i] = w.state[i] + w.increments[3 * i + 2]
+        w.corrections[3 * i] = w.stages[i] + dot(RADAU_ERROR, vec_at(w.increments, i)) / step
+    if not evaluate_stage(w, END_STAGE, 1.0, step):
+        return math.inf
+    solve_real(w, step)  # which filters out the stiff part of the estimate
+    find_allowed_errors(w, step, max(w.tolerance, round_off(w)))
+    error = 0.0
+    for i in range(n):
+        error = max(error, abs(w.corrections[3 * i]) / w.allowed[i])
+    return error
+
+
+def relax_interpolated(w: Workspace, step: float, share: float) -> None:
+    """Move the interpolated state in `trial` to where its stiff forces give the polynomial's own rates.
+
+    An error that is well within the tolerance would otherwise show as a large force in a stiff spring.
+    """
+    n, F = w.state_count, w.interpolant
+    for _ in range(MOST_ITERATIONS):
+        load_state(w, w.trial)
+        if not evaluate(w, w.time + share * step, STAGE):
+            break
+        save_rates(w, 1)
+        for i in range(n):
+            rate = F[i] + (1.0 - 2.0 * share) * F[n + i] + share * (2.0 - 3.0 * share) * F[2 * n + i]
+            w.corrections[3 * i] = w.stages[n + i] - rate / step
+        solve_real(w, step)
+        largest = 0.0
+        for j in range(w.core_count):
+            i = w.core[j]
+            w.trial[i] += w.corrections[3 * i]
+            largest = max(largest, abs(w.corrections[3 * i]) / w.allowed[i])
+        if largest < 1e-6:
+            break
+    load_state(w, w.trial)
+
+
+def build_cubic(w: Workspace, step: float) -> None:
+    """The polynomial through the accepted stages, in the form of dop853.py's interpolant."""
+    n, (first, second, _) = w.state_count, RADAU_NODES
+    fill(w.interpolant, 3 * n, 7 * n, 0.0)
+    for i in range(n):
+        z = vec_at(w.increments, i)
+        early, late = (z[0] / first - z[2]) / (1.0 - first), (z[1] / second - z[2]) / (1.0 - second)
+        slope = (late - early) / (second - first)
+        w.interpolant[i], w.interpolant[n + i], w.interpolant[2 * n + i] = z[2], early - first * slope, slope
+    w.cubic_step = step
+    if w.jacobian_age >= 0:
+        w.jacobian_age += 1

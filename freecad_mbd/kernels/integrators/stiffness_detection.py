@@ -1,0 +1,47 @@
+"""Choosing between the explicit and the implicit method, by what each costs.
+
+After a stretch of explicit steps with many still to go, the implicit method gets a trial. It stays for as
+long as it covers time at less than half the work, and each trial that fails makes the next one wait longer.
+Work is counted in evaluations of stages, so the choice does not depend on the machine or on the samples.
+"""
+
+from ..workspace import Workspace
+from .radau import find_core
+
+FIRST_WAIT = 40  # explicit steps
+WARM_UP = 8  # implicit steps, in which the step grows to its size
+STRETCH = 16  # implicit steps between comparisons
+LEAST_WORK_LEFT = 6000
+# The implicit method has dense matrices, so it is for up to this many independent positions and rates.
+LARGEST_CORE = 240
+
+
+def start_stretch(w: Workspace, steps: int) -> None:
+    w.stretch_left, w.stretch_start, w.work = steps, w.time, 0.0
+
+
+def has_small_core(w: Workspace) -> bool:
+    find_core(w)
+    return 0 < w.core_count <= LARGEST_CORE
+
+
+def choose_method(w: Workspace) -> None:
+    """Call this after each step, with the pivots of the next one chosen."""
+    w.stretch_left -= 1
+    if w.implicit and w.stretch_left == STRETCH:
+        start_stretch(w, STRETCH)
+    if w.stretch_left > 0:
+        return
+    w.patience = max(w.patience, FIRST_WAIT)
+    cost = w.work / max(w.time - w.stretch_start, 1e-300)
+    if w.implicit and cost < 0.5 * w.explicit_cost:
+        w.patience = FIRST_WAIT
+        start_stretch(w, STRETCH)
+    elif w.implicit:
+        w.implicit, w.patience = 0, 4 * w.patience
+        start_stretch(w, w.patience)
+    elif w.stretch_left == 0 and cost * (w.end - w.time) > LEAST_WORK_LEFT and has_small_core(w):
+        w.implicit, w.explicit_cost, w.jacobian_age, w.cubic_step = 1, cost, -1, 0.0
+        start_stretch(w, WARM_UP + STRETCH)
+    else:
+        start_stretch(w, w.patience)

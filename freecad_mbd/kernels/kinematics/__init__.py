@@ -1,0 +1,1 @@
+"""Poses and velocities of the bodies, with the loops closed."""

@@ -1,0 +1,179 @@
+"""Keeping the loops closed: dependent positions by Newton's method, then dependent rates."""
+
+from ..codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, OUT_OF_ROOM, STUCK, TIME
+from ..dynamics.register_machine import run_program
+from ..spatial_algebra import (
+    angular,
+    fill,
+    join,
+    largest6,
+    linear,
+    norm,
+    product,
+    rotation_at,
+    scaled,
+    set_six,
+    set_vec,
+    six_at,
+    subtract,
+    transposed,
+    vec_at,
+)
+from ..workspace import Workspace
+from .followers import all_follow
+from .forward_kinematics import (
+    carried_point,
+    displace,
+    find_velocities,
+    largest_scaled,
+    normalise_ball,
+    place_cluster,
+)
+from .loop_solver import RANK_THRESHOLD, SAME_PIVOTS, factor_loops, solve_loops
+
+# A redundant row that opens by more than this share of its loop's size was not redundant.
+LARGEST_GAP = 1e-5
+
+
+def fail(w: Workspace, fault: int) -> bool:
+    if w.fault != OUT_OF_ROOM:
+        w.fault = fault
+    return False
+
+
+def has_loops(w: Workspace, cluster: int) -> bool:
+    return w.cluster_loops[cluster] < w.cluster_loops[cluster + 1]
+
+
+def measure_gaps(w: Workspace, cluster: int) -> float:
+    """Put in `loop_rows` the move that would close each loop. Returns its largest entry."""
+    largest = 0.0
+    for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
+        link = w.loop_link[loop]
+        body, far_end, start = w.link_to[link], w.link_pose[link], vec_at(w.link_point, link)
+        point = carried_point(w, body, start)
+        E = product(rotation_at(w.rotation, body), transposed(rotation_at(w.rotation, far_end)))
+        turn = 0.5 * (E[7] - E[5]), 0.5 * (E[2] - E[6]), 0.5 * (E[3] - E[1])
+        gap = join(turn, scaled(subtract(point, carried_point(w, far_end, start)), 1.0 / w.loop_length[loop]))
+        set_vec(w.loop_point, loop, point)
+        set_six(w.loop_gap, loop, gap)
+        set_six(w.loop_rows, loop, gap)
+        largest = max(largest, largest6(gap))
+    return largest
+
+
+def newton_correction(w: Workspace, cluster: int) -> float:
+    """Find the correction that closes the measured gaps to first order. Returns its size."""
+    first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
+    fill(w.correction, first, end, 0.0)
+    solve_loops(w, cluster, True, w.correction, 0)
+    for k in range(first, end):
+        if w.status[k] == STUCK and abs(w.correction[k]) < 1e-12 * w.freedom_scale[k]:
+            w.correction[k] = 0.0  # round-off must not move what is stuck
+    return largest_scaled(w, first, end, w.correction)
+
+
+def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
+    """Place a cluster with its loops closed to round-off and eliminated at that pose.
+
+    Pivots are chosen afresh with a threshold, or kept with SAME_PIVOTS.
+    """
+    for ball in range(w.cluster_balls[cluster], w.cluster_balls[cluster + 1]):
+        normalise_ball(w, ball)
+    last = 1.0
+    ratio = w.pivot_ratio
+    for iteration in range(12):
+        place_cluster(w, cluster, w.stand_in if w.uses_stand_in[cluster] else w.q)
+        if not has_loops(w, cluster):
+            return True
+        measure_gaps(w, cluster)
+        w.pivot_ratio = ratio
+        if not factor_loops(w, cluster, threshold if iteration == 0 else SAME_PIVOTS):
+            break
+        # Convergence is quadratic, so the gap that a correction leaves is about its square.
+        if w.uses_stand_in[cluster] or last * last <= 1e-15 * w.weakest[cluster]:
+            return True
+        size = newton_correction(w, cluster)
+        if size <= 1e-15:
+            return True
+        if size > 0.4 * last:  # too far out to be sure of the branch
+            break
+        displace(w, cluster, w.correction)
+        last = size
+    return fail(w, OPEN_LOOP)
+
+
+def impose_drives(w: Workspace, time: float) -> bool:
+    w.program_inputs[TIME] = min(max(time, w.law_start), w.law_stop)
+    for k in range(w.freedom_count):
+        program, gain = w.drive_program[k], w.drive_gain[k]
+        if program >= 0:
+            w.q[k] = gain * run_program(w, program) + w.drive_offset[k]
+            w.u[k] = gain * run_program(w, program + 1)
+            w.drive_acceleration[k] = gain * run_program(w, program + 2)
+            if not abs(w.q[k]) + abs(w.u[k]) + abs(w.drive_acceleration[k]) < 1e100:
+                w.culprit = k
+                return fail(w, BAD_DRIVE)
+    return True
+
+
+def move(w: Workspace, time: float, choose_pivots: bool) -> bool:
+    """Complete `q` and `u` from their independent entries and the drives, and find all twists."""
+    w.pivot_ratio = 1.0
+    if not impose_drives(w, time):
+        return False
+    for cluster in range(w.cluster_count):
+        # Near a singular position the rank must not drop.
+        threshold = min(RANK_THRESHOLD, 0.01 * w.weakest[cluster]) if choose_pivots else SAME_PIVOTS
+        if not close_loops(w, cluster, threshold):
+            all_follow(w)  # which may be the reason
+            return False
+        solve_loops(w, cluster, False, w.u, 0)
+        find_velocities(w, cluster)
+    return all_follow(w) or fail(w, OPEN_LOOP)
+
+
+def check_gaps(w: Workspace) -> bool:
+    """Record the constraint error (m or rad) of the last move. False if a redundant row has opened."""
+    for cluster in range(w.cluster_count):
+        for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
+            gap = six_at(w.loop_gap, loop)
+            if largest6(gap) > LARGEST_GAP:
+                w.culprit = loop
+                return fail(w, CONFLICT)
+            w.constraint_error = max(
+                w.constraint_error, norm(angular(gap)), w.loop_length[loop] * norm(linear(gap))
+            )
+    return True
+
+
+def explore(w: Workspace, cluster: int) -> None:
+    """Move a cluster by `reach` along `travelled`, and close its loops again on whatever branch is near.
+
+    The rank there is the mechanism's true one, even if it started in a singular position.
+    `travelled` returns the whole move, and `cluster_gap` how well the loops closed.
+    """
+    first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
+    solve_loops(w, cluster, False, w.travelled, 0)
+    size = largest_scaled(w, first, end, w.travelled)
+    for k in range(first, end):
+        w.travelled[k] *= w.reach / max(size, 1e-300)
+    displace(w, cluster, w.travelled)
+    w.cluster_rank[cluster] = 0
+    for _ in range(40):
+        place_cluster(w, cluster, w.q)
+        gap = w.cluster_gap[cluster] = measure_gaps(w, cluster)
+        # Off the branch, a redundant row shows entries as large as the gap.
+        if not factor_loops(w, cluster, max(RANK_THRESHOLD, 10.0 * gap)):
+            return
+        if gap < 1e-7 * w.reach:
+            rank = 0
+            for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
+                rank += w.loop_rank[loop]
+            w.cluster_rank[cluster] = max(w.cluster_rank[cluster], rank)
+        size = newton_correction(w, cluster)
+        if not 1e-12 < size < 1.0:
+            return
+        displace(w, cluster, w.correction)
+        for k in range(first, end):
+            w.travelled[k] += w.correction[k]

@@ -1,0 +1,77 @@
+"""Small dense matrices, stored by rows."""
+
+from .array_types import Floats, Ints
+
+
+def sweep(A: Floats, start: int, n: int, floor: Floats, swept: Ints, first: int) -> None:
+    """Invert as much of a semidefinite matrix as has pivots above their `floor`, in place.
+
+    Where y = A x, each pivot exchanges one x with its y, and is marked in `swept[first + i]`. The
+    column of an unswept index then holds the swept part of a null vector.
+    """
+    for i in range(n):
+        swept[first + i] = 0
+    while True:
+        p, best = -1, 1.0
+        for i in range(n):
+            if not swept[first + i] and A[start + i * n + i] > best * floor[i]:
+                p, best = i, A[start + i * n + i] / floor[i]
+        if p < 0:
+            return
+        swept[first + p] = 1
+        pivot_row = start + p * n
+        inverse = 1.0 / A[pivot_row + p]
+        A[pivot_row + p] = -1.0
+        for j in range(n):
+            A[pivot_row + j] *= -inverse
+        for i in range(n):
+            if i != p:
+                row = start + i * n
+                factor, A[row + p] = A[row + p], 0.0
+                for j in range(n):
+                    A[row + j] += factor * A[pivot_row + j]
+
+
+def factor_dense(A: Floats, n: int, order: Ints) -> float:
+    """Replace A by its LU factors. Returns the sign of the determinant, or 0 if A is singular."""
+    sign = 1.0
+    for k in range(n):
+        p = k
+        for i in range(k + 1, n):
+            if abs(A[i * n + k]) > abs(A[p * n + k]):
+                p = i
+        pivot, order[k] = A[p * n + k], p
+        if not abs(pivot) > 1e-14:
+            return 0.0
+        if (p != k) != (pivot < 0.0):
+            sign = -sign
+        for j in range(n if p != k else 0):
+            A[k * n + j], A[p * n + j] = A[p * n + j], A[k * n + j]
+        for i in range(k + 1, n):
+            factor = A[i * n + k] = A[i * n + k] / pivot
+            for j in range(k + 1, n if factor != 0.0 else 0):
+                A[i * n + j] -= factor * A[k * n + j]
+    return sign
+
+
+def solve_factored(A: Floats, n: int, order: Ints, b: Floats) -> None:
+    for k in range(n):
+        b[k], b[order[k]] = b[order[k]], b[k]
+    for k in range(n):
+        total = b[k]
+        for j in range(k):
+            total -= A[k * n + j] * b[j]
+        b[k] = total
+    for k in range(n - 1, -1, -1):
+        total = b[k]
+        for j in range(k + 1, n):
+            total -= A[k * n + j] * b[j]
+        b[k] = total / A[k * n + k]
+
+
+def solve_dense(A: Floats, n: int, order: Ints, b: Floats) -> float:
+    """Solve A x = b in place. Returns what `factor_dense` does."""
+    sign = factor_dense(A, n, order)
+    if sign != 0.0:
+        solve_factored(A, n, order, b)
+    return sign

@@ -1,0 +1,1 @@
+"""The channels of a run, at its samples and as statistics."""

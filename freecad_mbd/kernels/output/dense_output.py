@@ -1,0 +1,114 @@
+"""Rows of results at any time of the accepted step, and the samples that were asked for."""
+
+from ..array_types import Floats
+from ..codes import BODY_COLUMNS, DONE, ENERGY_COLUMNS, EXACT, PAUSED, POINT_COLUMNS
+from ..dynamics.equations_of_motion import evaluate
+from ..integrators.dop853 import load_interpolated
+from ..integrators.event_location import a_site_changes
+from ..integrators.law_guards import a_condition_holds
+from ..integrators.radau import relax_interpolated
+from ..integrators.step_verification import audit_defect, is_audited, outlines_overlap, reject
+from ..spatial_algebra import fill
+from ..workspace import Workspace
+from .output_row import fill_output_row
+
+# A sample with a relative pivot below this is interpolated from either side of the singular position.
+LEAST_SAMPLE_PIVOT = 1e-3
+# Which loads are undetermined changes seldom, so only some samples look.
+MARKING_INTERVAL = 7
+# How much is audited at a row. One at an implicit step's own stage needs no relaxing either.
+AT_A_STAGE, NOTHING, DEFECT, EVERYTHING = range(4)
+
+
+def evaluate_within_step(w: Workspace, time: float, relaxes: bool) -> float:
+    """Returns the relative pivot there, or 0 if the evaluation fails."""
+    step, share = w.step_taken, (time - w.time) / w.step_taken
+    load_interpolated(w, share)
+    if w.implicit and relaxes and not w.replays:
+        relax_interpolated(w, step, share)
+        for j in range(w.core_count):  # it diverges at a spring that the Jacobian has not seen touch
+            if not abs(w.corrections[3 * w.core[j]]) <= w.allowed[w.core[j]]:
+                load_interpolated(w, share)
+                break
+    if not evaluate(w, time, EXACT):
+        return 0.0
+    return abs(w.pivot_ratio) * w.start_pivot if w.crossing_speed > 0.0 else 1.0
+
+
+def blend_rows(w: Workspace, time: float, spacing: float) -> bool:
+    """Make a row from two on either side. False if one of them is near a singular position too."""
+    fill(w.blended_row, 0, w.column_count, 0.0)
+    for offset in (-2.0, -1.0, 1.0, 2.0):
+        if evaluate_within_step(w, time + offset * spacing, True) < 0.3 * LEAST_SAMPLE_PIVOT:
+            return False
+        if not fill_output_row(w, False):
+            return False
+        for i in range(w.column_count):
+            w.blended_row[i] += (4.0 if abs(offset) == 1.0 else -1.0) * w.output_row[i]
+    for i in range(w.column_count):
+        w.output_row[i] = w.blended_row[i] / 6.0
+    return True
+
+
+def find_row(w: Workspace, time: float, marks: bool, audit: int) -> bool:
+    """Fill `output_row` for a time of the accepted step. `marks` is as for fill_output_row."""
+    step, pivot = w.step_taken, evaluate_within_step(w, time, audit != AT_A_STAGE)
+    if pivot < LEAST_SAMPLE_PIVOT:
+        spacing = min(3.0 * LEAST_SAMPLE_PIVOT / max(w.crossing_speed, 1e-100), 0.05 * step)
+        # Where the motion turns back in such a position, it lingers, and the neighbours must lie further off.
+        while spacing < 0.25 * step and w.crossing_speed > 0.0:
+            if blend_rows(w, time, spacing):
+                return True
+            spacing = step if pivot > 0.03 * LEAST_SAMPLE_PIVOT else 1.3 * spacing
+        if evaluate_within_step(w, time, True) == 0.0:
+            return False
+    share, fired = (time - w.time) / step, w.fired
+    if audit > NOTHING:
+        audit_defect(w, step, share)
+    is_between_events = w.time + 1e-6 * step < time < w.step_end - 1e-6 * step
+    judges = audit == EVERYTHING and is_audited(w, share) and is_between_events
+    happened = judges and a_site_changes(w)
+    if not fill_output_row(w, marks):
+        return False
+    if happened or (judges and (a_condition_holds(w) or outlines_overlap(w))):
+        reject(w, share)
+    w.fired = fired
+    return True
+
+
+def align_orientations(w: Workspace, rows: Floats, row: int, last: Floats) -> None:
+    """Of each rotation's two quaternions, choose the one nearer to that in `last`, and keep it there."""
+    for body in range(w.body_count - 1):
+        column, alignment = row + ENERGY_COLUMNS + BODY_COLUMNS * body + POINT_COLUMNS, 0.0
+        for i in range(4):
+            alignment += rows[column + i] * last[4 * body + i]
+        for i in range(4):
+            last[4 * body + i] = rows[column + i] = -rows[column + i] if alignment < 0.0 else rows[column + i]
+
+
+def take_samples(w: Workspace) -> int:
+    """Take the samples of the accepted step. One at an event or a breakpoint waits for what follows."""
+    while w.next_sample < w.sample_count and w.retake_share == 0.0:
+        time = w.sample_times[w.next_sample]
+        if time >= w.step_end and w.step_end < w.end:
+            break
+        if w.table_rows == w.table_room:
+            return PAUSED
+        if not find_row(w, time, w.next_sample % MARKING_INTERVAL == 0, EVERYTHING):
+            share = (time - w.time) / w.step_taken
+            if not is_audited(w, share):
+                return w.fault
+            reject(w, share)
+            break
+        align_orientations(w, w.output_row, 0, w.sampled_orientation)
+        for i in range(w.column_count):
+            w.table[w.table_rows * w.column_count + i] = w.output_row[i]
+        w.table_rows += 1
+        w.next_sample += 1
+    return DONE
+
+
+def drop_samples(w: Workspace) -> None:
+    """Forget those of a step that is taken again."""
+    w.table_rows = max(w.table_rows - (w.next_sample - w.first_sample), 0)
+    w.next_sample = w.first_sample

@@ -1,0 +1,140 @@
+"""Keeping a smooth run's own steps, so that their statistics cost nothing until they are asked for.
+
+A step goes on the tape only if its stages are all that its rows depend on, and one panel can cover it.
+"""
+
+import math
+
+from ..codes import BODY_COLUMNS, ENERGY_COLUMNS, POINT_COLUMNS
+from ..dynamics.equations_of_motion import move_all
+from ..integrators.dop853 import build_interpolant, load_state
+from ..integrators.tableau import END_STAGE
+from ..workspace import Workspace
+from .dense_output import align_orientations
+from .output_row import write_orientation
+
+LARGEST_TURN = 1.2  # of a body within a panel, rad
+MOST_STEPS_A_PANEL = 4.0
+# A record has these numbers, the bodies' quaternions, the state at the step's start, and then either the
+# interpolant or, until that is built, the state at the end and the stages.
+START, STEP, END, TURN, LAW_START, LAW_STOP, LOAD, PIVOT, CROSSING, IMPLICIT, IS_BUILT, HEAD = range(12)
+
+
+def record_size(body_count: int, state_count: int) -> int:
+    return HEAD + 4 * body_count + (END_STAGE + 3) * state_count
+
+
+def record_place(w: Workspace, record: int) -> int:
+    return record * record_size(w.body_count, w.state_count)
+
+
+def can_defer(w: Workspace) -> bool:
+    """For the step just tried."""
+    for cluster in range(w.cluster_count):
+        if w.uses_stand_in[cluster]:
+            return False
+    return w.defers != 0 and w.step_turn <= 2.0 * LARGEST_TURN
+
+
+def store_interpolant(w: Workspace, record: int) -> None:
+    at = record_place(w, record)
+    w.tape[at + IS_BUILT] = 1.0
+    for i in range(7 * w.state_count):
+        w.tape[at + HEAD + 4 * w.body_count + w.state_count + i] = w.interpolant[i]
+
+
+def record_step(w: Workspace) -> None:
+    n, tape, at = w.state_count, w.tape, record_place(w, w.tape_count)
+    tape[at + START], tape[at + STEP], tape[at + END] = w.time, w.step_taken, w.step_end
+    tape[at + LAW_START], tape[at + LAW_STOP], tape[at + LOAD] = w.law_start, w.law_stop, w.start_load
+    tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN] = w.start_pivot, w.crossing_speed, w.step_turn
+    tape[at + IMPLICIT], tape[at + IS_BUILT] = float(w.implicit), 0.0
+    for i in range(4 * w.body_count):
+        tape[at + HEAD + i] = w.gathered_orientation[i]
+    at += HEAD + 4 * w.body_count
+    for i in range(n):
+        tape[at + i], tape[at + n + i] = w.state[i], w.next_state[i]
+    if w.implicit or w.next_sample > w.first_sample:
+        store_interpolant(w, w.tape_count)
+    else:
+        for i in range((END_STAGE + 1) * n):
+            tape[at + 2 * n + i] = w.stages[i]
+    w.tape_count += 1
+
+
+def follow_orientations(w: Workspace) -> None:
+    """Keep the quaternions' signs continuous past a step that has no rows yet."""
+    for body in range(1, w.body_count):
+        write_orientation(w, ENERGY_COLUMNS + BODY_COLUMNS * (body - 1) + POINT_COLUMNS, body)
+    align_orientations(w, w.output_row, 0, w.gathered_orientation)
+
+
+def end_of_record(w: Workspace, record: int) -> float:
+    return w.tape[record_place(w, record) + END]
+
+
+def stands_alone(w: Workspace, at: int) -> bool:
+    return w.tape[at + IMPLICIT] != 0.0 or w.tape[at + CROSSING] != 0.0
+
+
+def find_stretch(w: Workspace, first: int) -> tuple[int, float]:
+    """The last of the like records that follow each other from `first` on, and their widest panel."""
+    tape, last, at = w.tape, first, record_place(w, first)
+    shortest = longest = tape[at + STEP]
+    spin = tape[at + TURN] / tape[at + STEP]
+    while last + 1 < w.tape_count and not stands_alone(w, at):
+        after = record_place(w, last + 1)
+        step = tape[after + STEP]
+        follows = tape[after + START] == tape[at + END] and tape[after + LAW_START] == tape[at + LAW_START]
+        if stands_alone(w, after) or not (follows and longest / 3.0 < step < 3.0 * shortest):
+            break
+        shortest, longest, spin = (
+            min(shortest, step),
+            max(longest, step),
+            max(spin, tape[after + TURN] / step),
+        )
+        last, at = last + 1, after
+    return last, min(MOST_STEPS_A_PANEL * shortest, 2.0 * LARGEST_TURN / max(spin, 1e-300))
+
+
+def start_stretch_on_tape(w: Workspace, record: int) -> float:
+    """Returns its time."""
+    at = record_place(w, record)
+    if w.tape[at + LAW_START] != w.law_start:
+        w.last_row_time = math.nan
+    for i in range(4 * w.body_count):
+        w.gathered_orientation[i] = w.tape[at + HEAD + i]
+    return w.tape[at + START]
+
+
+def seek_record(w: Workspace, time: float) -> bool:
+    """While rows come from the tape, make the stretch's step at a time the accepted one."""
+    if not w.replays:
+        return True
+    record = max(w.tape_record, w.tape_first)
+    while record < w.tape_last and time > end_of_record(w, record):
+        record += 1
+    while record > w.tape_first and time < w.tape[record_place(w, record) + START]:
+        record -= 1
+    if record == w.tape_record:
+        return True
+    n, tape, at = w.state_count, w.tape, record_place(w, record)
+    w.time, w.step_taken, w.step_end = tape[at + START], tape[at + STEP], tape[at + END]
+    w.law_start, w.law_stop, w.start_load = tape[at + LAW_START], tape[at + LAW_STOP], tape[at + LOAD]
+    w.start_pivot, w.crossing_speed, w.step_turn = tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN]
+    w.implicit, w.tape_record, is_built = int(tape[at + IMPLICIT]), record, tape[at + IS_BUILT] != 0.0
+    at += HEAD + 4 * w.body_count
+    for i in range(n):
+        w.state[i], w.next_state[i] = tape[at + i], tape[at + n + i]
+    load_state(w, w.state)
+    if not move_all(w, w.time, True):
+        return False
+    for i in range(7 * n if is_built else 0):
+        w.interpolant[i] = tape[at + n + i]
+    if not is_built:
+        for i in range((END_STAGE + 1) * n):
+            w.stages[i] = tape[at + 2 * n + i]
+        if not build_interpolant(w, w.step_taken):
+            return False
+        store_interpolant(w, record)
+    return True

@@ -1,0 +1,226 @@
+"""Vectors, rotations and spatial vectors as tuples, and their places in flat arrays.
+
+A twist is (angular velocity, velocity) and a wrench is (moment, force), both in world axes and
+about some stated point. A Rotation is a 3x3 matrix by rows; a quaternion is (w, x, y, z).
+"""
+
+import math
+
+from .array_types import Floats
+
+Vec = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]
+Six = tuple[float, float, float, float, float, float]
+Rotation = tuple[float, float, float, float, float, float, float, float, float]
+
+ZERO3: Vec = (0.0, 0.0, 0.0)
+ZERO6: Six = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+
+
+def vec_at(array: Floats, index: int) -> Vec:
+    i = 3 * index
+    return array[i], array[i + 1], array[i + 2]
+
+
+def set_vec(array: Floats, index: int, a: Vec) -> None:
+    i = 3 * index
+    array[i], array[i + 1], array[i + 2] = a
+
+
+def six_at(array: Floats, index: int) -> Six:
+    i = 6 * index
+    return array[i], array[i + 1], array[i + 2], array[i + 3], array[i + 4], array[i + 5]
+
+
+def set_six(array: Floats, index: int, a: Six) -> None:
+    i = 6 * index
+    array[i], array[i + 1], array[i + 2], array[i + 3], array[i + 4], array[i + 5] = a
+
+
+def add_to_six(array: Floats, index: int, a: Six, factor: float) -> None:
+    i = 6 * index
+    array[i] += factor * a[0]
+    array[i + 1] += factor * a[1]
+    array[i + 2] += factor * a[2]
+    array[i + 3] += factor * a[3]
+    array[i + 4] += factor * a[4]
+    array[i + 5] += factor * a[5]
+
+
+def rotation_at(a: Floats, index: int) -> Rotation:
+    i = 9 * index
+    return a[i], a[i + 1], a[i + 2], a[i + 3], a[i + 4], a[i + 5], a[i + 6], a[i + 7], a[i + 8]
+
+
+def set_rotation(a: Floats, index: int, R: Rotation) -> None:
+    i = 9 * index
+    a[i], a[i + 1], a[i + 2], a[i + 3], a[i + 4], a[i + 5], a[i + 6], a[i + 7], a[i + 8] = R
+
+
+def fill(array: Floats, start: int, stop: int, value: float) -> None:
+    for i in range(start, stop):
+        array[i] = value
+
+
+def copy(source: Floats, target: Floats, count: int) -> None:
+    for i in range(count):
+        target[i] = source[i]
+
+
+def one_if(condition: bool) -> float:
+    return 1.0 if condition else 0.0
+
+
+def axis_vector(i: int) -> Vec:
+    return one_if(i == 0), one_if(i == 1), one_if(i == 2)
+
+
+def add(a: Vec, b: Vec) -> Vec:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+def subtract(a: Vec, b: Vec) -> Vec:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def scaled(a: Vec, factor: float) -> Vec:
+    return factor * a[0], factor * a[1], factor * a[2]
+
+
+def add_scaled(a: Vec, b: Vec, factor: float) -> Vec:
+    return a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]
+
+
+def dot(a: Vec, b: Vec) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Vec, b: Vec) -> Vec:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def norm(a: Vec) -> float:
+    return math.sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2])
+
+
+def unit(a: Vec) -> Vec:
+    """The direction of `a`; X if it has none."""
+    size = norm(a)
+    return scaled(a, 1.0 / size) if size > 1e-150 else (1.0, 0.0, 0.0)
+
+
+def across(a: Vec, axis: Vec) -> Vec:
+    """The part of `a` at right angles to a unit axis."""
+    return add_scaled(a, axis, -dot(a, axis))
+
+
+def rotate(R: Rotation, a: Vec) -> Vec:
+    x, y, z = a
+    return R[0] * x + R[1] * y + R[2] * z, R[3] * x + R[4] * y + R[5] * z, R[6] * x + R[7] * y + R[8] * z
+
+
+def transposed(R: Rotation) -> Rotation:
+    return R[0], R[3], R[6], R[1], R[4], R[7], R[2], R[5], R[8]
+
+
+def product(A: Rotation, B: Rotation) -> Rotation:
+    a0, a1, a2, a3, a4, a5, a6, a7, a8 = A
+    b0, b1, b2, b3, b4, b5, b6, b7, b8 = B
+    return (
+        a0 * b0 + a1 * b3 + a2 * b6, a0 * b1 + a1 * b4 + a2 * b7, a0 * b2 + a1 * b5 + a2 * b8,
+        a3 * b0 + a4 * b3 + a5 * b6, a3 * b1 + a4 * b4 + a5 * b7, a3 * b2 + a4 * b5 + a5 * b8,
+        a6 * b0 + a7 * b3 + a8 * b6, a6 * b1 + a7 * b4 + a8 * b7, a6 * b2 + a7 * b5 + a8 * b8,
+    )  # fmt: skip
+
+
+def rotation_of(quaternion: Quaternion) -> Rotation:
+    w, x, y, z = quaternion
+    return (
+        1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y - w * z), 2.0 * (x * z + w * y),
+        2.0 * (x * y + w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z - w * x),
+        2.0 * (x * z - w * y), 2.0 * (y * z + w * x), 1.0 - 2.0 * (x * x + y * y),
+    )  # fmt: skip
+
+
+def rotation_about(axis: Vec, angle: float) -> Rotation:
+    sine = math.sin(0.5 * angle)
+    return rotation_of((math.cos(0.5 * angle), sine * axis[0], sine * axis[1], sine * axis[2]))
+
+
+def quaternion_of(R: Rotation) -> Quaternion:
+    """One of the two quaternions of R, found from its largest component."""
+    trace = R[0] + R[4] + R[8]
+    if trace > 0.0:
+        w, x, y, z = 1.0 + trace, R[7] - R[5], R[2] - R[6], R[3] - R[1]
+    elif R[0] >= R[4] and R[0] >= R[8]:
+        w, x, y, z = R[7] - R[5], 1.0 + 2.0 * R[0] - trace, R[1] + R[3], R[2] + R[6]
+    elif R[4] >= R[8]:
+        w, x, y, z = R[2] - R[6], R[1] + R[3], 1.0 + 2.0 * R[4] - trace, R[5] + R[7]
+    else:
+        w, x, y, z = R[3] - R[1], R[2] + R[6], R[5] + R[7], 1.0 + 2.0 * R[8] - trace
+    size = math.sqrt(w * w + x * x + y * y + z * z)
+    return w / size, x / size, y / size, z / size
+
+
+def join(a: Vec, b: Vec) -> Six:
+    return a[0], a[1], a[2], b[0], b[1], b[2]
+
+
+def angular(a: Six) -> Vec:
+    return a[0], a[1], a[2]
+
+
+def linear(a: Six) -> Vec:
+    return a[3], a[4], a[5]
+
+
+def scaled6(a: Six, f: float) -> Six:
+    return f * a[0], f * a[1], f * a[2], f * a[3], f * a[4], f * a[5]
+
+
+def add_scaled6(a: Six, b: Six, f: float) -> Six:
+    return (
+        a[0] + f * b[0], a[1] + f * b[1], a[2] + f * b[2], a[3] + f * b[3], a[4] + f * b[4], a[5] + f * b[5]
+    )  # fmt: skip
+
+
+def dot6(a: Six, b: Six) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + a[4] * b[4] + a[5] * b[5]
+
+
+def largest6(a: Six) -> float:
+    return max(abs(a[0]), abs(a[1]), abs(a[2]), abs(a[3]), abs(a[4]), abs(a[5]))
+
+
+def twist_at(twist: Six, offset: Vec) -> Six:
+    """The same twist about a point at `offset` from its present one."""
+    a, b, c, u, v, w = twist
+    x, y, z = offset
+    return a, b, c, u + b * z - c * y, v + c * x - a * z, w + a * y - b * x
+
+
+def wrench_from(wrench: Six, offset: Vec) -> Six:
+    """A wrench given about the point at `offset`, taken about the point from which that is measured."""
+    a, b, c, u, v, w = wrench
+    x, y, z = offset
+    return a + y * w - z * v, b + z * u - x * w, c + x * v - y * u, u, v, w
+
+
+def twist_rate(carrier: Six, twist: Six) -> Six:
+    """The rate of a twist that is fixed in a frame which moves with `carrier`."""
+    spin = angular(carrier)
+    along = add(cross(spin, linear(twist)), cross(linear(carrier), angular(twist)))
+    return join(cross(spin, angular(twist)), along)
+
+
+def matrix_times(matrices: Floats, index: int, a: Six) -> Six:
+    """The 6x6 matrix at `index`, stored by rows, times `a`."""
+    row = 6 * index
+    return (
+        dot6(six_at(matrices, row), a),
+        dot6(six_at(matrices, row + 1), a),
+        dot6(six_at(matrices, row + 2), a),
+        dot6(six_at(matrices, row + 3), a),
+        dot6(six_at(matrices, row + 4), a),
+        dot6(six_at(matrices, row + 5), a),
+    )

@@ -1,0 +1,261 @@
+"""Solving in another process, which is kept for the next job.
+
+Compiling and interpreted kernels hold the GIL, and a crash must not take unsaved work with it. The two
+processes exchange one JSON object a line over pipes. Models and Results travel as their own files.
+Unlike multiprocessing, this never imports the user's script again, and works where Python is embedded.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import pkgutil
+import queue
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any
+
+from ..errors import Cancelled, InputError, SolveError
+from ..libraries import explain_missing
+from ..model import Model
+from ..model.model_file import read_model, write_model
+from .jobs import PREPARE, SIMULATE, Assignment, compile_aside, prepare
+
+SOLVED, FAILED, CANCELLED, CRASHED = "solved", "failed", "cancelled", "crashed"
+
+# Seconds that a cancelled job has to stop by itself. The compiler never looks, so then its process is ended.
+GRACE = 0.5
+
+_MODEL, _LOG, _CALL = "model.json", "log.txt", "call"
+_BOOTSTRAP = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "from freecad_mbd.parallel.worker import serve; serve(sys.argv[2])"
+)
+
+
+def find_python() -> str:
+    """An interpreter that can load this one's packages. `sys.executable` may be FreeCAD itself."""
+    if Path(sys.executable or "").name.lower().startswith("python"):
+        return sys.executable
+    # FreeCAD's own look-up comes last, since it can remember the Python of another installation.
+    for name in (f"bin/python{sys.version_info.major}.{sys.version_info.minor}", "bin/python", "python.exe"):
+        if Path(sys.prefix, name).is_file():
+            return str(Path(sys.prefix, name))
+    with suppress(ImportError):
+        return str(import_module("freecad.utils").get_python_exe())
+    return sys.executable
+
+
+@dataclass
+class Job:
+    """What is known so far of one run. `Worker.poll` brings it up to date."""
+
+    fraction: float = 0.0
+    activity: str = "Starting the solver"
+    mobility: dict[str, Any] = field(default_factory=dict)  # "dof", "report" and "warnings"
+    outcome: str = ""  # empty while it runs; then SOLVED, FAILED, CANCELLED or CRASHED
+    message: str = ""  # why it did not solve
+    result_file: str = ""  # the saved Result, even a partial one; it lasts until the next job starts
+    answer: dict[str, Any] = field(default_factory=dict)  # of a task other than SIMULATE; see jobs.py
+
+
+class Worker:
+    """Runs one job at a time. No method waits unless asked to, so a GUI can call them from a timer."""
+
+    def __init__(self, python: str | None = None, variables: dict[str, str] | None = None) -> None:
+        """`variables` are added to the environment of the process."""
+        self.python, self.variables = python or find_python(), variables or {}
+        self.job = Job(outcome=CANCELLED)
+        self.is_outdated = False  # a package was installed, which only a new process finds
+        self._process: subprocess.Popen[bytes] | None = None
+        self._folder = Path()
+        self._inbox: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
+        self._deadline: float | None = None
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def prepare(self, waits: bool = True) -> None:
+        """Start the process, and the compiling. Unless it `waits`, jobs are interpreted meanwhile."""
+        if self._process is None:
+            self._launch()
+            self._send(json.dumps({"task": PREPARE, "waits": waits}))
+
+    def start(self, model: Model, task: str = SIMULATE, **options: Any) -> Job:
+        """Begin a task of jobs.py on a model, in place of any job that is still running."""
+        self._make_room()
+        self._folder.mkdir(mode=0o700, exist_ok=True)  # temporary folders get swept while FreeCAD stays open
+        write_model(model, self._folder / _MODEL)
+        return self._begin({"task": task, **options})
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Job:
+        """Begin a call of a module's function. Its arguments and its `answer["value"]` travel as JSON."""
+        self._make_room()
+        name = f"{function.__module__}:{function.__qualname__}"
+        return self._begin({"task": _CALL, "function": name, "arguments": arguments})
+
+    def _make_room(self) -> None:
+        if (
+            self.is_outdated
+            or not self.poll().outcome
+            or (self._process and self._process.poll() is not None)
+        ):
+            self.close()
+        if self._process is None:
+            self._launch()
+
+    def _begin(self, request: dict[str, Any]) -> Job:
+        self.job, self._deadline = Job(), None
+        self._send(json.dumps(request))
+        return self.job
+
+    def cancel(self) -> None:
+        """Stop the job. `poll` reports it as cancelled within GRACE seconds."""
+        if not self.job.outcome and self._deadline is None:
+            self._deadline = time.monotonic() + GRACE
+            self._send("cancel")
+
+    def poll(self, patience: float = 0.0) -> Job:
+        """Waits up to `patience` seconds for news."""
+        job = self.job
+        with suppress(queue.Empty):
+            while not job.outcome:
+                news, patience = self._inbox.get(timeout=patience), 0.0
+                vars(job).update(self._post_mortem() if news is None else news)
+        if self._deadline is not None:
+            if not job.outcome and time.monotonic() > self._deadline:
+                self.close()
+            if job.outcome:  # also when it happened to finish before the request arrived
+                job.outcome, job.message, job.result_file, job.answer = CANCELLED, "", "", {}
+        return job
+
+    def close(self) -> None:
+        """End the process and remove its files. A later job starts a new one."""
+        process, self._process = self._process, None
+        self.job.outcome = self.job.outcome or CANCELLED
+        if process is not None:
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                assert process.stdin
+                process.stdin.close()
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _launch(self) -> None:
+        # FreeCAD exports no PYTHONPATH. The order is kept, so that both processes use the same numpy.
+        paths = [os.path.abspath(path) for path in sys.path if path]
+        paths.append(str(Path(__file__).parents[2]))
+        self.is_outdated = False
+        self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
+        try:
+            with open(self._folder / _LOG, "wb") as log:
+                self._process = subprocess.Popen(
+                    [self.python, "-P", "-c", _BOOTSTRAP, json.dumps(paths), str(self._folder)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                    env=os.environ | self.variables,
+                    start_new_session=True,  # Ctrl+C is for the parent to handle
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+        except OSError as error:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            raise InputError(
+                f"Cannot start the solver with the Python '{self.python}': {error.strerror or error}. "
+                "Choose FreeCAD's Python under Preferences, Python, General, and restart FreeCAD."
+            ) from None
+        self._inbox = queue.SimpleQueue()
+        threading.Thread(target=_collect, args=(self._process.stdout, self._inbox), daemon=True).start()
+
+    def _send(self, request: str) -> None:
+        assert self._process and self._process.stdin
+        with suppress(OSError):  # a process that has died is reported by `poll`
+            self._process.stdin.write(f"{request}\n".encode())
+            self._process.stdin.flush()
+
+    def _post_mortem(self) -> dict[str, str]:
+        assert self._process
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(GRACE)
+        message = (
+            f"The solver stopped unexpectedly (exit status {self._process.returncode}). "
+            "The document is unharmed, and the next run starts a new solver."
+        )
+        with suppress(OSError):
+            message += "\n" + (self._folder / _LOG).read_text("utf-8", "replace")[-1500:]
+        self.close()
+        return {"outcome": CRASHED, "message": message.strip()}
+
+
+def _collect(pipe: IO[bytes], inbox: queue.SimpleQueue[dict[str, Any] | None]) -> None:
+    with pipe:
+        for line in pipe:
+            with suppress(ValueError):  # something printed during start-up, or a line cut short by a crash
+                if line.startswith(b"{"):
+                    inbox.put(json.loads(line))
+    inbox.put(None)
+
+
+def serve(folder: str) -> None:
+    """The other process. It ends when its input does, that is, when its parent ends in any way."""
+    # Private copies of the pipes: libraries print to stdout, and on Windows loading one can
+    # block for as long as another thread reads stdin.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    jobs: queue.SimpleQueue[tuple[dict[str, Any], threading.Event]] = queue.SimpleQueue()
+
+    def listen() -> None:
+        cancelled = threading.Event()
+        for request in requests:
+            if request.strip() == b"cancel":
+                cancelled.set()
+            else:
+                jobs.put((json.loads(request), cancelled := threading.Event()))
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)
+
+    def tell(**news: Any) -> None:
+        with suppress(OSError):  # the parent has gone, which `listen` sees to
+            answers.write(json.dumps(news).encode() + b"\n")
+            answers.flush()
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        options, cancelled = jobs.get()
+        # Calls are the runs of a sweep, which are too many for the interpreter.
+        waits = options.pop("waits", options["task"] == _CALL)
+        if options["task"] == PREPARE:
+            with suppress(Exception):  # the next job meets the same fault, and reports it
+                compile_aside(waits)
+                prepare(tell)
+            continue
+        try:
+            compile_aside(waits)
+            if options["task"] == _CALL:
+                value = pkgutil.resolve_name(options["function"])(*options["arguments"])
+                tell(outcome=SOLVED, answer={"value": value})
+                continue
+            news = Assignment(read_model(Path(folder, _MODEL)), Path(folder), tell, cancelled).do(**options)
+            tell(outcome=FAILED if news.get("message") else SOLVED, **news)
+        except Cancelled:
+            tell(outcome=CANCELLED)
+        except (InputError, SolveError) as error:
+            tell(outcome=FAILED, message=str(error))
+        except Exception as error:
+            if missing := explain_missing(error):
+                tell(outcome=FAILED, message=missing)
+            else:
+                details = traceback.format_exc()
+                tell(outcome=CRASHED, message=f"The solver has a fault. Please report this:\n{details}")

@@ -1,0 +1,1 @@
+"""Drawing without a display: cameras, shaded pictures, SVG and typeset formulas."""

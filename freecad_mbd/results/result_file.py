@@ -1,0 +1,154 @@
+"""A Result as a file: a zip of two arrays and a JSON description. Nothing in it is pickled."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..files import PathLike, replacing
+from ..model import Model
+from ..model.model_file import model_from_json, model_to_json
+from .accuracy import Accuracy
+from .channel_names import Channels
+from .result import ORIENTATION, Event, Placed, Result
+from .summary import Statistics, Summary
+
+VERSION = 2
+# MIGRATIONS[n] changes the description of version n into that of version n + 1.
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    1: lambda description: description | {"surprises": [], "accuracy": None}
+}
+PLAIN = {
+    "name": str,
+    "analysis": str,
+    "warnings": list,
+    "undetermined": list,
+    "surprises": list,
+    "message": str,
+    "constraint_error": float,
+    "energy_error": float,
+}
+
+
+def save_result(result: Result, path: PathLike) -> None:
+    summary, accuracy = result.summary, result.known_accuracy()
+    description = {name: getattr(result, name) for name in PLAIN} | {
+        "version": VERSION,
+        "channels": result._channels.columns,
+        "aliases": result._channels.aliases,
+        "bodies": result._bodies,
+        "events": result.events,
+        "summary": {"statistics": summary.statistics, "drives": summary.drives, "joints": summary.joints},
+        "accuracy": accuracy and [accuracy.errors.tolist(), accuracy.size, accuracy.trusted_until],
+    }
+    with suppress(InputError):  # a Python function cannot be saved
+        description["model"] = result._model and model_to_json(result._model)
+    text = np.frombuffer(json.dumps(description).encode(), dtype=np.uint8)
+    with replacing(path) as draft, open(draft, "wb") as file:
+        np.savez_compressed(file, description=text, time=result.time, table=result._table)
+
+
+def load_result(path: PathLike) -> Result:
+    try:
+        with open(path, "rb") as file, np.load(file, allow_pickle=False) as archive:
+            description = json.loads(archive["description"].tobytes())
+            if description["version"] > VERSION:
+                raise InputError(f"The result '{path}' was saved by a newer version. Update freecad_mbd.")
+            for step in range(max(description["version"], 1), VERSION):
+                description = MIGRATIONS.get(step, dict)(description)
+            return _result(description, archive["time"], archive["table"])
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot read '{path}': {error.strerror or error}. Check the path.") from None
+    except Exception:  # zipfile, zlib, numpy and json each have many ways to refuse damaged bytes
+        raise InputError(f"'{path}' is not a result file, or is damaged. Run the study again.") from None
+
+
+def _typed(values: Any, *types: type) -> list[Any]:
+    """Values that must be of these types already, but for whole numbers in place of floats."""
+    pairs = list(zip(values, types, strict=True))
+    if not all(isinstance(value, (int | float) if kind is float else kind) for value, kind in pairs):
+        raise TypeError
+    return [value.encode().decode() if kind is str else kind(value) for value, kind in pairs]
+
+
+def _texts(values: Any) -> list[str]:
+    (items,) = _typed([values], list)
+    return _typed(items, *[str] * len(items))
+
+
+def _placed(values: Any, table: Any) -> Placed:
+    column, com, rotation = _typed(values, int, list, list)
+    placed = Placed(column, _typed(com, *[float] * 3), _typed(rotation, *[float] * 4))
+    turns = np.vstack([placed.rotation, table[:, column:][:, ORIENTATION]])
+    if (
+        column < 0
+        or not (abs(turns) < 1.1).all()
+        or not np.allclose(np.linalg.norm(turns, axis=1), 1, atol=1e-3)
+    ):
+        raise ValueError
+    if not (np.abs(placed.com) < 1e100).all():
+        raise ValueError
+    return placed
+
+
+def _summary(saved: dict[str, Any]) -> Summary:
+    fields = *[float] * 6, str, bool
+    statistics = {name: Statistics(*_typed(values, *fields)) for name, values in saved["statistics"].items()}
+    for groups in (saved["drives"], saved["joints"]):
+        for name, channels in groups.items():
+            _texts([name, *channels])
+            if statistics and not (channels and statistics.keys() >= set(channels.values())):
+                raise ValueError
+    return Summary(statistics, saved["drives"], saved["joints"])
+
+
+def _accuracy(saved: list[Any] | None, table: Any) -> Accuracy | None:
+    if saved is None:
+        return None
+    errors, size, until = saved
+    size, until = *_typed([size], float), None if until is None else _typed([until], float)[0]
+    if not (size > 0 and len(table)):
+        raise ValueError
+    return Accuracy(np.array(_typed(errors, *[float] * table.shape[1])), size, until)
+
+
+def _model(saved: Any) -> Model | None:
+    """The numbers can be read without it, so one that this version refuses is only unknown."""
+    with suppress(InputError):
+        return None if saved is None else model_from_json(saved)
+    return None
+
+
+def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
+    columns = {name: tuple(_typed(entry, int, str)) for name, entry in description["channels"].items()}
+    fits = time.dtype == table.dtype == np.float64 and time.shape == table.shape[:1] and table.ndim == 2
+    if not fits or not all(0 <= column < table.shape[1] for column, _ in columns.values()):
+        raise ValueError
+    events = [Event(*_typed(values, float, str, str, int, float)) for values in description["events"]]
+    if any(abs(event.direction) > 1 for event in events) or not (
+        _texts(list(columns)) and np.isfinite(time).all()
+    ):
+        raise ValueError
+    plain = dict(zip(PLAIN, _typed([description[name] for name in PLAIN], *PLAIN.values()), strict=True))
+    for name in ("warnings", "undetermined", "surprises"):
+        _texts(plain[name])
+    return Result(
+        time=time,
+        _table=table,
+        _channels=Channels(
+            columns, {alias: _texts(names) for alias, names in description["aliases"].items()}
+        ),
+        _bodies={name: _placed(values, table) for name, values in description["bodies"].items()},
+        events=events,
+        _summary=_summary(description["summary"]),
+        _accuracy=_accuracy(description["accuracy"], table),
+        _model=_model(description.get("model")),
+        **plain,
+    )

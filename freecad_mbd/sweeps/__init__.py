@@ -1,0 +1,1 @@
+"""Many runs of one mechanism: sweeps, tolerance studies, optimisation and synthesis."""

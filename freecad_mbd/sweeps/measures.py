@@ -1,0 +1,277 @@
+"""Measures: formulas that make one number of a run, such as `max(abs(crank.effort))`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..errors import InputError, suggest
+from ..model import Model
+from ..model.laws import Expression, variable
+from ..model.laws.formula import Parser
+from ..model.laws.functions import FUNCTIONS
+from ..model.laws.terms import Basis, Term, UnitClash, check_comparable, measured
+from ..model.laws.tokens import Token, Tokens, read_unit
+from ..model.laws.unit_table import SECOND, Unit
+from .parameter_paths import GROUPS, locate, words_of
+
+USAGE = {
+    "max": "max(x): the greatest value; max(x, t > 1 s) counts only while the comparison holds",
+    "min": "min(x): the least value",
+    "peak": "peak(x): the value of greatest size, with its sign",
+    "range": "range(x): the greatest less the least",
+    "mean": "mean(x): the average over time",
+    "rms": "rms(x): the root of the mean square",
+    "integral": "integral(x): the integral over time",
+    "time_of_max": "time_of_max(x): when x is first greatest",
+    "time_of_min": "time_of_min(x): when x is first least",
+    "initial": "initial(x): the value at the start",
+    "final": "final(x): the value at the end",
+    "at": "at(x, 0.5 s): the value at a time",
+    "time_of": "time_of(pin.sticks) or time_of(x > 5 mm): when it first happens; with -1 after it, last",
+    "count": "count(floor.hits) or count(x > 5 mm): how often it happens",
+    "duration": "duration(x > 5 mm): for how long it holds in all",
+    "hold_margin": "hold_margin: the factor by which friction could be divided and still hold the pose",
+    "frequency": "frequency(1): the lowest natural frequency that is not zero; 2 for the next",
+}
+OVER_TIME = ("max", "min", "peak", "range", "mean", "rms", "integral", "time_of_max", "time_of_min")
+EVENTS = (
+    *("breaks away", "reverses", "sticks", "jams", "hits", "touches", "lifts off", "blocks the drive"),
+    *("hits its lower stop", "hits its upper stop", "leaves its stop", "switches on", "switches off"),
+)
+CHANNEL, PARAMETER = "channel", "parameter"
+WAYS = ("_forward", "_backward")
+_SYNONYMS = {"first": "initial", "last": "final", "avg": "mean", "average": "mean"}
+_NAMED_UNITS = ("1", "N", "J", "W", "N s", "N m s", "N/m", "N s/m")
+
+# A dotted name's sort, CHANNEL or PARAMETER, and its unit.
+Lookup = Callable[[str], tuple[str, str]]
+
+
+class Reading(NamedTuple):
+    """A number that is taken from a run or its model. It stands in expressions as a variable."""
+
+    function: str  # a key of USAGE, or PARAMETER
+    of: Expression | None = None
+    second: Expression | None = None  # the window, the time, or which one in order
+    name: str = ""  # of a parameter, or of the element that has an event
+    event: str = ""
+
+
+@dataclass(frozen=True)
+class Measure:
+    text: str
+    term: Term
+    readings: dict[str, Reading]  # by variable; each comes after those that it uses
+    names: dict[str, tuple[str, str]]  # what the Lookup said of each dotted name
+
+    @property
+    def channels(self) -> list[str]:
+        return [name for name, (sort, _) in self.names.items() if sort == CHANNEL]
+
+    @property
+    def unit(self) -> str:
+        """Empty where a bare factor leaves it open, as in 1000 * max(tip.x)."""
+        if self.term.basis is Basis.FREE:
+            return ""
+        powers = self.term.unit.powers
+        names = [unit for _, unit in self.names.values()] + list(_NAMED_UNITS)
+        names += ["Hz"] * any(reading.function == "frequency" for reading in self.readings.values())
+        return next((name for name in names if read_unit(name).powers == powers), _spelled(self.term.unit))
+
+
+def _spelled(unit: Unit) -> str:
+    def part(sign: int) -> list[str]:
+        powers = zip(("kg", "m", "rad", "s"), (unit.mass, unit.length, unit.angle, unit.time), strict=True)
+        return [name if sign * n == 1 else f"{name}^{sign * n:g}" for name, n in powers if sign * n > 0]
+
+    return "/".join([" ".join(part(1)) or "1", *part(-1)])
+
+
+class _MeasureParser(Parser):
+    def __init__(self, text: str, lookup: Lookup, model: Model | None) -> None:
+        super().__init__(text, {})
+        self.lookup, self.model = lookup, model
+        self.readings: dict[str, Reading] = {}
+        self.found: dict[str, tuple[str, str]] = {}
+
+    def varies(self, term: Term) -> bool:
+        return bool(term.expression.variables - self.readings.keys())
+
+    def _reading(self, reading: Reading, like: Term) -> Term:
+        key = f"#{len(self.readings)}"
+        self.readings[key] = reading
+        return like.holding(variable(key))
+
+    def _atom(self) -> Term:
+        token, is_call = self.tokens.peek(), self.tokens.peek(1).text == "("
+        function = _SYNONYMS.get(token.text, token.text)
+        if token.kind != "name" or token.text in self.names:
+            return super()._atom()
+        if function in USAGE and (is_call or function == "hold_margin"):
+            self.tokens.take()
+            return self._function(token, function)
+        if is_call or token.text in FUNCTIONS:
+            if token.text not in FUNCTIONS:
+                advice = suggest(token.text.lower(), [*USAGE, *FUNCTIONS])
+                raise self.tokens.error(f"the function '{token.text}' is unknown. {advice}")
+            return super()._atom()
+        name = ".".join(words_of(token.text))
+        try:
+            sort, unit = self.found[name] = self.lookup(name)
+        except InputError as error:
+            raise self.tokens.error(str(error)) from None
+        self.tokens.take()
+        term = measured(variable(name), Basis.VARIABLE, read_unit(unit))
+        return term if sort == CHANNEL else self._reading(Reading(PARAMETER, name=name), term)
+
+    def _function(self, token: Token, function: str) -> Term:
+        event, terms = None, []
+        if self.tokens.accept("(") and not self.tokens.accept(")"):
+            is_alone = self.tokens.peek().kind == "name" and self.tokens.peek(1).text in (",", ")")
+            if function in ("time_of", "count") and is_alone:
+                event = self._event(self.tokens.take())
+            else:
+                terms.append(self._either())
+            while self.tokens.accept(","):
+                terms.append(self._either())
+            if not self.tokens.accept(")"):
+                raise self._unexpected()
+        if function in FUNCTIONS and len(terms) > 1 and not (len(terms) == 2 and terms[1].is_test):
+            return self._combine(token, FUNCTIONS[function].build, *terms)  # the greater of several
+        shape = "e" * bool(event) + "".join(
+            "c" if t.is_test else "x" if self.varies(t) else "n" for t in terms
+        )
+        first, second = (*[None] * bool(event), *(term.expression for term in terms), None, None)[:2]
+        reading, time = Reading(function, first, second, *(event or ())), Term(variable("time"), unit=SECOND)
+        if function in OVER_TIME and shape[1:] in ("", "c") and shape:
+            like = time if function.startswith("time_of") else terms[0]
+            unit = like.unit * SECOND if function == "integral" else like.unit
+            return self._reading(reading, replace(like, unit=unit))
+        if function in ("initial", "final") and len(shape) == 1:
+            return self._reading(reading, terms[0])
+        if function == "at" and shape[1:] == "n" and terms[1].unit in (SECOND, Unit()):
+            return self._reading(reading, terms[0])
+        if (function, shape) in (("duration", "c"), *(("time_of", s) for s in ("e", "c", "en", "cn"))):
+            return self._reading(reading, time)
+        if (function, shape) in (("count", "e"), ("count", "c"), ("hold_margin", "")):
+            return self._reading(reading, replace(time, unit=Unit()))
+        if (function, shape) == ("frequency", "n"):
+            return self._reading(Reading(function, second=first), replace(time, unit=SECOND**-1))
+        raise self.tokens.error(f"write {USAGE[function]}.", token)
+
+    def _event(self, token: Token) -> tuple[str, str]:
+        """An element's name, and what happens to it; with only a name, anything."""
+        *owner, last = words_of(token.text)
+        name, what = ".".join(owner), last.replace("_", " ")
+        if not owner or what not in EVENTS:
+            name, what = ".".join([*owner, last]), ""
+        if self.model is None:
+            return name, what
+        known = [
+            n for group in GROUPS[1:5] for e in getattr(self.model, group) for n in (e.name, e.alias) if n
+        ]
+        if name in known:
+            return name, what
+        if not what and ".".join(owner) in known:
+            advice = suggest(last, [event.replace(" ", "_") for event in EVENTS])
+            raise self.tokens.error(f"'{last}' is no event and no comparison. {advice}", token)
+        advice = suggest(".".join(owner) or last, known)
+        raise self.tokens.error(
+            f"there is no joint, contact or force '{'.'.join(owner) or last}'. {advice}", token
+        )
+
+
+def read_measure(text: str, lookup: Lookup, model: Model | None = None) -> Measure:
+    """With a model, the names of events are checked too."""
+    try:
+        parser = _MeasureParser(text, lookup, model)
+        term = parser.parse()
+    except InputError as error:
+        raise InputError(f"The measure {error}") from None
+    if parser.varies(term):
+        name = min(term.expression.variables - parser.readings.keys())
+        raise InputError(
+            f"The measure \"{text:.80}\" must be one number, but '{name}' varies in time. "
+            f"Write max(...), min(...), mean(...), rms(...) or final(...) round it."
+        )
+    return Measure(text, term, parser.readings, parser.found)
+
+
+def channels_of(model: Model) -> dict[str, str]:
+    """The unit of each channel that a run of the model has."""
+    from ..engine.system import System
+
+    return {name: unit for name, (_, unit) in System(model, compiled=False).channels.columns.items()}
+
+
+def lookup_in(model: Model, varied: Mapping[str, str] | None = None) -> Lookup:
+    """Channels come first, then the varied paths, given with their units, then the model's other numbers."""
+    from ..engine.system import System
+
+    channels = System(model, compiled=False).channels
+    units = {".".join(words_of(path)): unit for path, unit in (varied or {}).items()}
+
+    def lookup(name: str) -> tuple[str, str]:
+        try:
+            return CHANNEL, channels.unit(plain_effort(name) if model.analysis == "static" else name)
+        except InputError:
+            if name in units:
+                return PARAMETER, units[name]
+            with suppress(InputError):
+                return PARAMETER, locate(model, name).unit
+            if "." in name:
+                raise
+            raise InputError(
+                f"'{name}' is not a channel. Write name.quantity, such as crank.effort or 'my pin'.force."
+            ) from None
+
+    return lookup
+
+
+def plain_effort(channel: str) -> str:
+    """A static analysis has efforts for both ways only if there is friction; otherwise they are alike."""
+    for way in WAYS:
+        channel = channel.replace(f".effort{way}", ".effort")
+    return channel
+
+
+class Comparison(NamedTuple):
+    """The texts of two measures, of which the first must not be the greater."""
+
+    lesser: str
+    greater: str
+    is_equation: bool
+    text: str
+
+
+def read_constraint(text: str, lookup: Lookup) -> list[Comparison]:
+    """Such as `max(pin.force) <= 200 N`, or a chain such as `1 < hold_margin < 2`."""
+    try:
+        items = Tokens(text).items
+    except InputError as error:
+        raise InputError(f"The constraint {error}") from None
+    depth, start, sides, signs = 0, 0, [], []
+    for token, after in pairwise(items):
+        depth += (token.text == "(") - (token.text == ")")
+        if depth == 0 and token.text in ("<", "<=", ">", ">=", "==", "!=", "and", "or", "not"):
+            sides.append(text[start : token.place].strip())
+            signs.append(token.text)
+            start = after.place
+    sides.append(text[start:].strip())
+    if not signs or not all(sides) or {"!=", "and", "or", "not"} & set(signs):
+        raise InputError(
+            f'The constraint "{text:.80}" must be one comparison, such as max(pin.force) <= 200 N.'
+        )
+    comparisons = []
+    for left, sign, right in zip(sides, signs, sides[1:], strict=False):
+        try:
+            check_comparable(*(read_measure(side, lookup).term for side in (left, right)))
+        except UnitClash as clash:
+            raise InputError(f'In the constraint "{text:.80}", {clash}') from None
+        lesser, greater = (right, left) if sign[0] == ">" else (left, right)
+        comparisons.append(Comparison(lesser, greater, sign == "==", text))
+    return comparisons

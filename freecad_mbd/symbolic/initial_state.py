@@ -1,0 +1,127 @@
+"""The model as it is at one time, and its starting velocities, which the numeric engine works out."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..analysis.linkage import set_joints
+from ..engine.run import SPIN, VELOCITY, Failure, Run
+from ..engine.system import System
+from ..kernels import codes
+from ..model import Model, Switch
+from .frames import Array
+from .mechanism import Mechanism
+from .poisson_series import Series
+
+Twists = dict[
+    str, tuple[Array, Array]
+]  # each body's angular velocity, and the velocity of its centre of mass
+
+
+@dataclass
+class Moment:
+    """`model` has only the joints and drives that act at `time`. They stay the same `until` then."""
+
+    model: Model
+    time: float
+    until: float = math.inf
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    obstacles: list[str] = field(default_factory=list)  # why a script could not follow the motion
+    twists: Twists = field(default_factory=dict)
+
+    def acts(self, switch: Switch | None, title: str, by_time: bool = True) -> bool:
+        if switch is None:
+            return True
+        for side, when in (("on", switch.on), ("off", switch.off)):
+            if isinstance(when, str):
+                self.notes.append(f"The equations hold until {title} switches {side}, when {when}.")
+                self.obstacles.append(f"{title} is switched by a condition")
+            elif when is not None and when > self.time and by_time:
+                self.notes.append(f"The equations hold until {title} switches {side}, at {when:g} s.")
+                self.until = min(self.until, when)
+        if isinstance(switch.on, str):
+            return False
+        is_over = isinstance(switch.off, float) and switch.off <= self.time
+        return not by_time or ((switch.on or 0.0) <= self.time and not is_over)
+
+
+def moment_of(model: Model, time: float) -> Moment:
+    moment = Moment(_at_absolute_starts(model), time)
+    try:
+        moment.twists = _starting_twists(moment.model)
+    except Failure as failure:
+        moment.obstacles.append("the model cannot start to move")
+        moment.warnings.append(f"A run of this model fails at its start: {failure}")
+        moment.twists = {b.name: (np.array(b.angular_velocity), np.array(b.velocity)) for b in model.bodies}
+    joints = []
+    for joint in moment.model.joints:
+        if moment.acts(joint.switch, f"'{joint.name}'"):
+            drives = [
+                d for d in joint.drives.values() if moment.acts(d.switch, f"the drive of '{joint.name}'")
+            ]
+            joints.append(joint.replace(drive=tuple(drives) or None))
+    names = {joint.name for joint in joints}
+    forces = [
+        load for load in moment.model.forces if moment.acts(load.switch, f"'{load.name}'", by_time=False)
+    ]
+    forces = [load for load in forces if not hasattr(load, "joint") or load.joint in names]
+    paths = [path for path in moment.model.paths if moment.acts(path.switch, f"'{path.name}'")]
+    moment.model = moment.model.replace(joints=joints, forces=forces, paths=paths)
+    return moment
+
+
+def _at_absolute_starts(model: Model) -> Model:
+    starts = {
+        joint.name if joint.dof == 1 else f"{joint.name}.{freedom}": start
+        for joint in model.joints
+        for freedom, drive in joint.drives.items()
+        if drive.absolute
+        and abs((start := float(drive.travel(joint.coordinates[freedom])(0.0))) - joint.starts[freedom])
+        > 1e-12
+    }
+    return set_joints(model, starts) if starts else model
+
+
+def _starting_twists(model: Model) -> Twists:
+    system = System(model, compiled=False)
+    Run(system, model.end_time, model.tolerance, [0.0], lambda first, rows: None).start()
+    system.run(codes.RECORD)
+    row = np.array(system.w.output_row, dtype=float)
+    columns = system.columns.body_columns()
+    return {name: (row[at + SPIN :][:3], row[at + VELOCITY :][:3]) for name, at in columns.items()}
+
+
+def set_starting_values(mechanism: Mechanism, twists: Twists) -> None:
+    """Give the table the rates that make the bodies move so, and then the values of the laws."""
+    table, values = mechanism.table, mechanism.table.values
+    free = [key for key in mechanism.coordinates if not table.symbols[key].is_given]
+    centres = {mass.body: mass.centre.at_start(values) for mass in mechanism.masses}
+    rows: list[tuple[Series, float, float]] = []  # a rate, its value, and its scale
+    for name, (spin, velocity) in twists.items():
+        place, com = mechanism.places[name], mechanism.model.body(name).com
+        velocity = velocity + np.cross(spin, -place.offset_to(com))
+        weight = 1.0 if name in centres else 1e-3
+        turning, moving = table.in_time.spin(place.frame), table.in_time.of_vector(place.origin)
+        for vector, wanted, scale in ((turning, spin, 1.0), (moving, velocity, table.size)):
+            parts = zip(vector.along(place.frame), wanted @ place.frame.start, strict=True)
+            rows += [(part, x, scale / weight) for part, x in parts]
+    for constraint in mechanism.constraints:
+        if any(table.symbols[key].letter == "beta" for key in constraint.measure.symbols):
+            rows.append((table.in_time.of(constraint.measure), 0.0, 1.0))
+    if free:
+        matrix = [[table.value(row.partial(key + "'")) / scale for key in free] for row, _, scale in rows]
+        rates = np.linalg.lstsq(
+            matrix, [(x - table.value(row)) / scale for row, x, scale in rows], rcond=None
+        )[0]
+        least = 1e-13 * np.abs(rates).max()
+        values |= {
+            key + "'": float(rate) * (abs(rate) > least) for key, rate in zip(free, rates, strict=True)
+        }
+    for key, symbol in table.symbols.items():
+        if symbol.law is not None:
+            arguments = {name: table.value(series) for name, series in symbol.arguments.items()}
+            values[key] = float(symbol.law.evaluate({"time": values["t"], **arguments}))

@@ -1,0 +1,226 @@
+"""What a joint transmits: its reactions, which in a loop are multipliers, and its drives and stops."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ..model import AxisDistance, Distance, PointLineDistance, Screw
+from ..model.joints import Joint
+from .coordinates import Walk
+from .directions import held_directions, open_directions, travel_per_radian
+from .frames import NOTHING, Vector
+from .geometry_symbols import Axis, Placement, axes_of
+from .mechanism import Constraint, Displacement, Gap, Push, between
+from .poisson_series import ZERO, Series, cosine_and_sine, of
+from .spanning_tree import ALWAYS_CLOSING
+from .symbol_table import COORDINATE, DEFINED, EFFORT_UNITS, NEGLIGIBLE
+
+
+class Connection:
+    def __init__(self, walk: Walk, joint: Joint) -> None:
+        self.walk, self.joint, self.name = walk, joint, joint.name
+        self.mechanism, self.table, self.placer = walk.mechanism, walk.table, walk.placer
+        self.branch = walk.tree.of_joint.get(joint.name)
+        self.first, self.second = (self.mechanism.places[body] for body in joint.bodies)
+        self.centre = self.placer.point(self.second, joint.centre, f"'{self.name}'")
+        self.mechanism.points.append((self.name, self.centre))
+        self.turns = [motion for motion in joint.motions() if motion.kind == "turn"]
+        self.axial = ZERO  # the force along a thread
+        self._travels: dict[str, Series] = {}
+
+    def pushes(self, force: Vector = NOTHING, moment: Vector = NOTHING) -> list[Push]:
+        return between(self.joint.bodies, self.centre, force, moment)
+
+    def axis(self, place: Placement, name: str = "axis") -> Axis:
+        return self.placer.axis(place, getattr(self.joint, name), self.name)
+
+    def separation(self, free: list[Axis]) -> Vector:
+        """From the joint's point on the first body, which may lie anywhere along `free`, to its centre."""
+        return self.centre - self.placer.point(self.first, self.joint.point, f"'{self.name}'", free)
+
+    @cached_property
+    def pitch(self) -> Series:
+        return self.walk.pitches.get(self.name) or travel_per_radian(self.table, self.joint)  # type: ignore[arg-type]
+
+    def close(self, subscript: str, noun: str, unit: str, pushes: list[Push], measure: Series) -> Series:
+        """Add a constraint equation and its multiplier."""
+        letter, meaning = "_".join(filter(None, ("lambda", subscript))), self._meaning(noun)
+        key = self.mechanism.unknown(letter, self.name, meaning, unit, pushes, measure)
+        self.mechanism.constraints.append(Constraint(self.name, key, measure))
+        return of(key)
+
+    def _meaning(self, noun: str) -> str:
+        return f"{noun} in '{self.name}', on '{self.joint.bodies[1]}'"
+
+    def _react(self, letter: str, noun: str, unit: str, pushes: list[Push], **motion: Vector) -> Series:
+        """Add a reaction that does no work along any coordinate."""
+        assert self.branch is not None
+        key = self.mechanism.unknown(letter, self.name, self._meaning(noun), unit, pushes, ZERO)
+        self.mechanism.hidden[key] = Displacement(self.walk.tree.beyond(self.branch), **motion)
+        return of(key)
+
+    def _way(self, axis: Axis) -> str:
+        carrier = "" if axis.frame is self.mechanism.ground.frame else f" of '{self.joint.bodies[0]}'"
+        return f"{'-' * (axis.sign < 0)}{'xyz'[axis.place]}{carrier}"
+
+    def hold(self) -> None:
+        if isinstance(self.joint, Distance | PointLineDistance | AxisDistance):
+            self._hold_distance()
+        else:
+            self._hold_shifts()
+        if isinstance(self.joint, Screw):
+            self.hold_thread("turn")
+        if not any(motion.kind == "ball" for motion in self.joint.motions()):
+            self._hold_turns()
+
+    def _hold_distance(self) -> None:
+        axes = [] if isinstance(self.joint, Distance) else [self.axis(self.first)]
+        line = self.separation(axes)
+        line = line.across(axes[0].vector) if axes else line
+        start = float(np.linalg.norm(line.at_start(self.table.values)))
+        length = self.table.parameter("L", self.name, f"distance kept by '{self.name}'", "m", start)
+        shrunk = length.inverse() or ZERO
+        measure = (line.dot(line) * shrunk - length) * 0.5
+        self.close("", "thrust", "N", self.pushes(line * shrunk), measure)
+
+    def _hold_shifts(self) -> None:
+        for i, (name, axis) in enumerate(held_directions(self.mechanism, self.joint, self.first)):
+            noun, pushes = f"force along {self._way(axis)}", self.pushes(axis.vector)
+            letter = {"": "N", "b": "B"}.get(name, f"R_{name}")
+            if not self.branch:
+                separation = self.separation(open_directions(self.mechanism, self.joint, self.first))
+                self.close(name, noun, "N", pushes, separation.dot(axis.vector))
+            elif release := self.walk.releases.get((self.name, i)):
+                key = self.mechanism.unknown(letter, self.name, self._meaning(noun), "N", pushes, of(release))
+                self.mechanism.constraints.append(Constraint(self.name, key, of(release)))
+            else:
+                self._react(letter, noun, "N", pushes, shift=axis.vector)
+
+    def hold_thread(self, freedom: str) -> None:
+        axis = self.axis(self.first)
+        pushes = self.pushes(axis.vector, axis.vector * -self.pitch)
+        if self.branch:
+            self.axial = self._react("A", "axial force", "N", pushes, shift=axis.vector)
+            return
+        measure = self.separation([axis]).dot(axis.vector) - self.pitch * self.travel(freedom)
+        measure = self.table.shifted(self.table.varying_part(measure), 0.0, self.name, "offset", "m")
+        self.axial = self.close("a", "axial force", "N", pushes, measure)
+
+    def _hold_turns(self) -> None:
+        if len(self.turns) == 2 and not isinstance(self.joint, AxisDistance):
+            one, other = self.axis(self.first).vector, self.axis(self.second, "axis2").vector
+            bend = ZERO if self.branch else self._bend(one, other)
+            self._hold_turn("", "moment across both axes", other.cross(one), bend)
+            return
+        free = self.turn_axis("turn") if self.turns else None
+        slides = open_directions(self.mechanism, self.joint, self.first)
+        frame = free.frame if free else slides[0].frame if slides else self.first.frame
+        for axis in axes_of(frame):
+            if not (free and axis.place == free.place):
+                name = "" if self.placer.is_normal(axis.start) else "xyz"[axis.place]
+                tilt = ZERO if self.branch else self._tilt(axis, free)
+                self._hold_turn(name, f"moment about {self._way(axis)}", axis.vector, tilt)
+
+    def _hold_turn(self, name: str, noun: str, direction: Vector, measure: Series) -> None:
+        pushes = self.pushes(moment=direction)
+        if self.branch:
+            letter = f"M_{name}" if name else "M"
+            self._react(letter, noun, "N m", pushes, spin=direction, centre=self.centre)
+        else:
+            self.close(f"M{name}", noun, "N m", pushes, measure)
+
+    def _bend(self, one: Vector, other: Vector) -> Series:
+        cosine = one.dot(other)
+        start = self.table.value(cosine)
+        meaning = f"cosine of the angle kept by '{self.name}'"
+        return cosine - self.table.parameter("kappa", self.name, meaning, "", start * (abs(start) > 1e-5))
+
+    def _tilt(self, axis: Axis, free: Axis | None) -> Series:
+        """What grows as the second body turns about an axis of the first."""
+        angle = self.placer.angle_between(self.first.frame, self.second.frame, axis.vector)
+        if angle is not None:
+            return self.table.shifted(angle, 0.0, self.name, "angle", "rad")
+        u, v = axis.others
+        carried, fixed, sign = (v, u, -1) if free and free.place == v.place else (u, v, 1)
+        return self.placer.axis(self.second, carried.start, self.name).vector.dot(fixed.vector) * sign
+
+    def turn_axis(self, freedom: str) -> Axis:
+        if freedom == "turn2":
+            return self.axis(self.second, "axis2")
+        motion = next(motion for motion in self.turns if motion.freedom == freedom)
+        return self.placer.axis(self.first, motion.axes[0], self.name)
+
+    def freedom(self, freedom: str, purpose: str) -> tuple[Series, list[Push]]:
+        """A freedom's coordinate but for a constant, and the pushes of a unit effort on it."""
+        if isinstance(self.joint, ALWAYS_CLOSING) or (self.joint.type == "angle" and "turn" in freedom):
+            raise self.joint.error(
+                f"a {purpose} on a {self.joint.type} joint cannot be written in symbols. "
+                "Put it on a pin or slider of the same part."
+            )
+        if self.joint.coordinates[freedom] == "rad":
+            return self.travel(freedom), self.pushes(moment=self.turn_axis(freedom).vector)
+        motion = next(motion for motion in self.joint.motions() if motion.freedom == freedom)
+        axis = self.placer.axis(self.first, motion.axes[0], self.name)
+        if self.branch:
+            return self.travel(freedom), self.pushes(axis.vector)
+        separation = self.separation(open_directions(self.mechanism, self.joint, self.first))
+        return self.table.varying_part(separation.dot(axis.vector)), self.pushes(axis.vector)
+
+    def travel(self, freedom: str) -> Series:
+        """The coordinate of any freedom in the tree, or of a turn that closes a loop."""
+        if key := self.walk.freedoms.get((self.name, freedom)):
+            return of(key)
+        if freedom not in self._travels:
+            axis = self.turn_axis(freedom)
+            angle = self.placer.angle_between(self.first.frame, self.second.frame, axis.vector)
+            self._travels[freedom] = self._own_angle(freedom, axis) if angle is None else angle
+        return self._travels[freedom]
+
+    def _own_angle(self, freedom: str, axis: Axis) -> Series:
+        """In space, the angle of a joint that closes a loop needs a coordinate and an equation of its own."""
+        u, v = axis.others
+        if freedom == "turn2":
+            pointer, v = self.axis(self.first), v._replace(sign=-v.sign)
+        elif freedom == "turn" and len(self.turns) == 2:
+            pointer = self.axis(self.second, "axis2")
+        else:
+            pointer = self.placer.axis(self.second, axis.start, self.name).others[0]
+        start = math.atan2(pointer.start @ v.start, pointer.start @ u.start)
+        key = self.table.varying(COORDINATE, "beta", self.name, f"angle of '{self.name}'", "rad", start)
+        self.mechanism.coordinates.append(key)
+        cosine, sine = cosine_and_sine(key, ((key, 1),))
+        measure = pointer.vector.dot(v.vector) * cosine - pointer.vector.dot(u.vector) * sine
+        self.close("t", "moment about the axis", "N m", [], measure)
+        return of(key)
+
+    def drive(self) -> None:
+        table, name = self.table, self.name
+        for freedom, drive in self.joint.drives.items():
+            unit, (travel, pushes) = self.joint.coordinates[freedom], self.freedom(freedom, "drive")
+            letter, meaning = "tau" if unit == "rad" else "f", f"effort of the drive of '{name}'"
+            effort = self.mechanism.unknown(letter, name, meaning, EFFORT_UNITS[unit], pushes, travel)
+            key = self.walk.freedoms.get((name, freedom))
+            if key is None:
+                key = table.varying(DEFINED, "u", name, f"motion of '{name}'", unit, table.value(travel))
+                self.mechanism.constraints.append(Constraint(name, effort, travel - of(key)))
+            table.prescribe(key, drive.travel(unit))
+
+    def limit(self) -> None:
+        for freedom, limits in self.joint.stops.items():
+            unit, (travel, pushes) = self.joint.coordinates[freedom], self.freedom(freedom, "limit")
+            for sign, bound, side in ((1, limits.min, "lower"), (-1, limits.max, "upper")):
+                if bound is None:
+                    continue
+                room = max(sign * (self.joint.starts[freedom] - bound), 0.0)
+                gap = self.table.shifted(travel * sign, room, self.name, f"{side} limit", unit)
+                is_clear = room > NEGLIGIBLE * (1.0 if unit == "rad" else self.table.size)
+                if is_clear or freedom in self.joint.drives:
+                    self.mechanism.gaps.append(Gap(self.name, gap))
+                    continue
+                away = [push._replace(force=push.force * sign, moment=push.moment * sign) for push in pushes]
+                meaning = f"load on the {side} stop of '{self.name}'"
+                key = self.mechanism.unknown("S", self.name, meaning, EFFORT_UNITS[unit], away, gap)
+                self.mechanism.constraints.append(Constraint(self.name, key, gap, is_one_sided=True))

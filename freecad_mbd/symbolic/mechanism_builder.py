@@ -1,0 +1,173 @@
+"""From a Model to a Mechanism: in a plane if it keeps to one, else in space."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+import numpy as np
+
+from ..analysis.simulation import require_runnable
+from ..errors import InputError
+from ..model import Model
+from ..model.couplings import WheelPair
+from ..model.forces import JointLoad
+from ..model.parameters import GROUND, Number, Point
+from .alignment import features, ground_axes
+from .contact_terms import add_contact
+from .coordinates import Walk
+from .coupling_terms import COUPLINGS, couple
+from .force_terms import Loader, add_path
+from .frames import NOTHING, Array, Frame
+from .friction_terms import JointFriction
+from .geometry_symbols import Placement, Placer, Platform, is_square
+from .inertia_terms import add_masses
+from .initial_state import Moment, moment_of, set_starting_values
+from .joint_reactions import Connection
+from .mechanism import Action, Mechanism, NotPlanar
+from .planar_reduction import hints, likely_normals, require_plane
+from .poisson_series import too_large
+from .spanning_tree import Tree
+from .symbol_table import TIME, Table
+
+COORDINATES = ("relative", "absolute")
+MOST_LINKS = 12  # that move on each other
+MOST_BODIES = 200
+MOST_ELEMENTS = 40  # forces, contacts and paths
+MOST_COORDINATES = 36
+MOST_RELEASES = 2  # joints whose release shows as coordinates
+
+
+def build(
+    model: Model,
+    coordinates: str,
+    released: Collection[str],
+    time: float,
+    heartbeat: Callable[[], None],
+    all_apart: bool = False,
+) -> tuple[Mechanism, Moment]:
+    """With `all_apart`, every body keeps its own mass, and no constraint gets a coordinate."""
+    require_runnable(model)
+    if coordinates not in COORDINATES:
+        raise InputError(f"The coordinates must be 'relative' or 'absolute', not {coordinates!r:.40}.")
+    try:
+        time = Number("s", least=0).clean(time)
+    except InputError as error:
+        raise InputError(f"The time of the equations {error}") from None
+    _require_small(model)
+    for joint in model.joints:
+        if any(motion.seats for motion in joint.motions()):
+            raise joint.error(
+                f"a {joint.type} joint follows a traced curve, which cannot be written in symbols. Use pins, "
+                "sliders or a contact of circles and planes in its place, or run the model for numbers."
+            )
+    moment = moment_of(model, time)
+    heartbeat()
+    tree = Tree(moment.model, coordinates == "absolute", released)
+    size = _size(moment.model)
+    for normal in (*likely_normals(moment.model, moment.twists, size), None):
+        with suppress(NotPlanar):
+            loosened = set() if all_apart or normal is None else _given_coordinates(moment.model, released)
+            mechanism = _build(moment, tree, normal, size, released, loosened, all_apart)
+            if _has_released_root(mechanism):
+                mechanism = _build(moment, tree, normal, size, released, set(), all_apart)
+            break
+    set_starting_values(mechanism, moment.twists)
+    return mechanism, moment
+
+
+def _require_small(model: Model) -> None:
+    links = len(model.bodies)
+    if links <= MOST_BODIES:
+        links = sum(not branch.joint or branch.joint.dof > 0 for branch in Tree(model, False).branches)
+    if links > MOST_LINKS:
+        raise too_large(f"it has {links} moving parts, and the most is {MOST_LINKS}")
+    count = len(model.forces) + len(model.contacts) + len(model.paths) + sum(j.dof > 0 for j in model.joints)
+    if count > MOST_ELEMENTS:
+        raise too_large(f"it has {count} joints, forces and contacts, and the most is {MOST_ELEMENTS}")
+
+
+def _size(model: Model) -> float:
+    elements = (*model.joints, *model.contacts, *model.forces, *model.paths)
+    points = [point for body in model.bodies for e in elements for point in features(e, body.name, Point)]
+    points += [np.array(body.com) for body in model.bodies if body.mass]
+    radii = [(np.trace(body.inertia) / body.mass) ** 0.5 for body in model.bodies if body.mass]
+    return max([float(np.ptp(points, axis=0).max()) if points else 0.0, *radii]) or 1.0
+
+
+def _numbers(model: Model, tree: Tree) -> dict[str, int]:
+    """A body and the joint that carries it share a number, counted from the ground."""
+    numbers = {load.name: i for i, load in enumerate(model.forces, start=1)}
+    others = (*tree.closing, *model.contacts, *model.paths)
+    numbers |= {other.name: i for i, other in enumerate(others, start=len(tree.branches) + 1)}
+    numbers |= {branch.joint.name: i for i, branch in enumerate(tree.branches, start=1) if branch.joint}
+    return numbers | {branch.far: i for i, branch in enumerate(tree.branches, start=1)}
+
+
+def _build(
+    moment: Moment,
+    tree: Tree,
+    normal: Array | None,
+    size: float,
+    released: Collection[str],
+    loosened: set[str],
+    all_apart: bool,
+) -> Mechanism:
+    model, table = moment.model, Table(size, _numbers(moment.model, tree))
+    table.values[TIME] = moment.time
+    up = -np.array(model.gravity) / (np.linalg.norm(model.gravity) or 1.0)
+    mechanism = Mechanism(model, table, Placer(table, normal, up))
+    frame = Frame(ground_axes(normal, up, hints(model)))
+    level = [axis for axis in frame.start.T if is_square(axis, up) and not mechanism.placer.is_normal(axis)]
+    hangs = up.any() and not tree.closing and not mechanism.placer.is_normal(up)
+    heading = -up if hangs or not level else level[0]
+    mechanism.places[GROUND] = Placement(GROUND, Platform(NOTHING, None), frame, heading)
+
+    walk = Walk(mechanism, tree, loosened)
+    if len(mechanism.coordinates) > MOST_COORDINATES:
+        raise too_large(
+            f"it has {len(mechanism.coordinates)} coordinates, and the most is {MOST_COORDINATES}"
+        )
+    add_masses(mechanism, tree, [joint.name for joint in model.joints] if all_apart else released)
+    links = {
+        joint.name: Connection(walk, joint)
+        for joint in model.joints
+        if all_apart or joint.dof or joint.name in released or joint.name not in tree.of_joint
+    }
+    for link in links.values():
+        if isinstance(link.joint, COUPLINGS):
+            couple(link)
+        else:
+            link.hold()
+        link.drive()
+        link.limit()
+    for path in model.paths:
+        add_path(mechanism, path)
+    carried: dict[str, list[Action]] = {name: [] for name in links}
+    for load in model.forces:
+        actions = Loader(mechanism, links, load).actions
+        if isinstance(load, JointLoad):
+            carried[load.joint] += actions
+    for name, link in links.items():
+        if link.joint.friction and link.joint.rubs and getattr(link.joint, "efficiency", 1.0) == 1:
+            JointFriction(link, link.joint.friction, carried[name])
+    for contact in model.contacts:
+        add_contact(mechanism, contact)
+    require_plane(mechanism)
+    return mechanism
+
+
+def _has_released_root(mechanism: Mechanism) -> bool:
+    """Whether a release has turned a plain length into a root, which would spoil the closed forms."""
+    return any(
+        symbol.square and mechanism.releases & symbol.needs for symbol in mechanism.table.symbols.values()
+    )
+
+
+def _given_coordinates(model: Model, released: Collection[str]) -> set[str]:
+    """The joints whose release shows as a coordinate. The reactions of others are found without one."""
+    if any(isinstance(joint, WheelPair) for joint in model.joints):
+        return set()
+    rough = [j.name for j in model.joints if j.type == "prismatic" and j.friction and j.friction.static]
+    names = {*released, *rough}
+    return names if len(names) <= MOST_RELEASES else set()

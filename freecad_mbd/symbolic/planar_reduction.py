@@ -1,0 +1,126 @@
+"""Finds a plane to which the motion keeps, and checks that nothing pushes the mechanism out of it."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..model import Model
+from ..model.parameters import Direction, Element, Vector, parameters
+from .frames import Array
+from .geometry_symbols import PARALLEL, is_parallel
+from .initial_state import Twists
+from .mechanism import Mechanism, NotPlanar
+from .symbol_table import COORDINATE, PARAMETER
+from .virtual_power import Balance
+
+MOST_TRIED = 5
+
+
+def _directions(element: Element) -> Iterator[Array]:
+    for name, parameter in parameters(type(element)).items():
+        if type(parameter.kind) in (Direction, Vector) and np.any(value := getattr(element, name) or 0):
+            yield np.array(value) / np.linalg.norm(value)
+
+
+def hints(model: Model) -> list[Array]:
+    """The unit directions that the model names."""
+    return [
+        line for element in (*model.joints, *model.contacts, *model.forces) for line in _directions(element)
+    ]
+
+
+def likely_normals(model: Model, twists: Twists, size: float) -> list[Array]:
+    """Those planes in which the bodies start to move."""
+    pins = [np.array(m.axes[0]) for j in model.joints if j.dof == 1 for m in j.motions() if m.kind == "turn"]
+    turns = [np.array(m.axes[0]) for joint in model.joints for m in joint.motions() if m.kind == "turn"]
+    spins, velocities = ([twist[k] for twist in twists.values()] for k in (0, 1))
+    points = [joint.point for joint in model.joints] + [body.com for body in model.bodies]
+    offsets = [np.subtract(point, points[0]) for point in points[1:4]]
+    lines = [np.array(model.gravity), *hints(model)[:6], *velocities[:3], *offsets, *np.eye(3)]
+    lines = [line / np.linalg.norm(line) for line in lines if np.linalg.norm(line) > 1e-9]
+    crossed = [np.cross(a, b) for a, b in itertools.combinations(lines, 2)]
+    crossed = [line * np.sign(line[np.abs(line).argmax()]) for line in crossed]
+    balls = [joint for joint in model.joints if joint.type == "spherical"]
+    pairs = [(a, b) for a, b in itertools.combinations(balls, 2) if set(a.bodies) == set(b.bodies)]
+    pins += [line / n for a, b in pairs if (n := np.linalg.norm(line := np.subtract(a.point, b.point)))]
+    found: list[Array] = []
+    for line in pins[:1] or [*turns, *spins, *crossed]:
+        if np.linalg.norm(line) > 1e-6:
+            normal = line / np.linalg.norm(line)
+            if all(is_parallel(pin, normal) for pin in pins) and _moves_in(normal, twists, size):
+                found += [] if any(is_parallel(normal, known) for known in found) else [normal]
+    return found[:MOST_TRIED]
+
+
+def _moves_in(normal: Array, twists: Twists, size: float) -> bool:
+    fastest = max(
+        np.linalg.norm(spin) + np.linalg.norm(velocity) / size for spin, velocity in twists.values()
+    )
+    return all(
+        np.linalg.norm(np.cross(spin, normal)) + abs(velocity @ normal) / size <= PARALLEL * fastest
+        for spin, velocity in twists.values()
+    )
+
+
+def idle_constraints(mechanism: Mechanism) -> set[str]:
+    """The keys of those that no coordinate changes."""
+    table, moving = mechanism.table, set(mechanism.coordinates)
+    return {c.key for c in mechanism.constraints if moving.isdisjoint(table.with_needs(c.measure.symbols))}
+
+
+def is_mirrored(mechanism: Mechanism) -> bool:
+    """Whether the plane of motion mirrors the mechanism and its loads, so that nothing acts across it."""
+    table, normal = mechanism.table, mechanism.placer.normal
+    if normal is None or any(symbol.letter == "h" for symbol in table.symbols.values()):
+        return False
+    across = {*idle_constraints(mechanism), *mechanism.hidden}
+    pushes = [
+        push for action in mechanism.actions if not action.size.symbols & across for push in action.pushes
+    ]
+    forces = [push.force.at_start(table.values) for push in pushes]
+    moments = [push.moment.at_start(table.values) for push in pushes]
+    moments += [np.array(body.inertia) @ normal for body in mechanism.model.bodies]
+    return all(abs(force @ normal) <= PARALLEL * np.linalg.norm(force) for force in forces) and all(
+        np.linalg.norm(np.cross(moment, normal)) <= PARALLEL * np.linalg.norm(moment) for moment in moments
+    )
+
+
+def require_plane(mechanism: Mechanism) -> None:
+    """In a random state, the joints must be able to take up all that acts along the frozen freedoms."""
+    if not mechanism.frozen:
+        return
+    table, generator, idle = mechanism.table, np.random.default_rng(0), idle_constraints(mechanism)
+    if any(c.key in idle and table.in_time.of(c.measure) for c in mechanism.constraints):
+        raise NotPlanar
+    holding = [c.key for c in mechanism.constraints if c.key in idle and not c.is_one_sided]
+    holding += list(mechanism.hidden)
+    values = dict(table.values)
+    for key, symbol in table.symbols.items():
+        if symbol.role == COORDINATE:
+            values[key] += generator.uniform(0.1, 0.3) * (1.0 if symbol.unit == "rad" else table.size)
+        elif symbol.role != PARAMETER and not symbol.square:
+            values[key] = 0.0 if key in holding else generator.uniform(1.0, 2.0)
+    balance, loads, sizes, leverages = Balance(mechanism), [], [], []
+    for motion in mechanism.frozen:
+        residual, scale = balance.along(motion).residual, table.size if motion.spin else 1.0
+        loads.append(residual.value(values) / scale)
+        sizes.append(sum(map(abs, residual.term_values(values))) / scale)
+        leverages.append([0.0, *(residual.partial(key).value(values) / scale for key in holding)])
+    matrix = np.array(leverages)
+    left = loads - matrix @ np.linalg.lstsq(matrix, loads, rcond=1e-9)[0]
+    if np.abs(left).max() > 1e-9 * max(sizes):
+        raise NotPlanar
+    if np.linalg.matrix_rank(matrix, tol=1e-9) < len(mechanism.frozen):
+        slopes = [
+            [0.0, *(table.value(table.by(q).of(c.measure)) for q in mechanism.coordinates)]
+            for c in mechanism.constraints
+            if not c.is_one_sided
+        ]
+        if slopes and np.linalg.matrix_rank(slopes, tol=1e-9 * table.size) == len(mechanism.coordinates):
+            raise NotPlanar  # it can move, but not in this plane
+        mechanism.notes.append(
+            "The joints would let it leave the plane, but its loads and its start keep it there."
+        )

@@ -1,0 +1,214 @@
+"""Steps through time, for exported scripts. It is copied there as text."""
+
+import csv
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.integrate import DOP853
+
+from .script_events import Feature, first_corners, first_fall, smooth_spans, zero_between
+from .script_state import AT_REST, Instant, Mode, Problem, Stop, changes, settled, strengths
+
+SPANS = 50  # the constraints are put right so many times in a run
+NEARLY_SINGULAR = 1e-3  # the share of its starting strength that is left to a loop's weakest constraint
+MOST_IDLE_STEPS = 300  # that together cover less than 1e-4 of a span, for each corner of a law that they pass
+STALLED = "The steps have become too short, as they do at a singular position."
+
+
+@dataclass
+class Run:
+    """`values` holds the time "t", and each coordinate, rate, acceleration and load, by name."""
+
+    values: dict[str, list[float]] = field(default_factory=dict)
+    events: list[tuple[float, str, str]] = field(default_factory=list)  # time, element, what happened
+    message: str = ""  # why it ended early
+
+
+def leap(problem: Problem, time: float, state: Any, mode: Mode, rates: Any, step: float) -> Any:
+    """The state beyond a singular position, which steps cannot pass. None if no way goes straight on."""
+    count, before = len(problem.coordinates), np.array(rates(time, state))
+    guess = state + step * before
+    guess[:count] += step**2 / 2 * before[count : 2 * count]
+    landed = settled(problem, time + step, guess, mode)
+    if np.abs(landed - guess).max() > 1e-4 * np.abs(state[count:]).max():
+        return None
+    return settled(problem, time + step, state + step / 2 * (before + rates(time + step, landed)), mode)
+
+
+class Step(NamedTuple):
+    end: float
+    state_at: Callable[[float], Any]
+    spans: list[tuple[float, float]]  # its parts, on either side of a corner
+    corners: set[tuple[int, int]]
+
+
+def steps(
+    problem: Problem,
+    rates: Callable[[float, Any], Any],
+    time: float,
+    state: Any,
+    stop: float,
+    tolerance: float,
+) -> Iterator[Step]:
+    """A step that passes two corners of the laws may not have seen what lies between, and is taken again."""
+
+    def features_at(path: Callable[[float], Any], t: float) -> list[Feature]:
+        return problem.features(t, path(t).tolist())
+
+    first = None
+    while time < stop:
+        solver = DOP853(
+            rates, time, state, stop, problem.longest_step, tolerance, tolerance / 100, first_step=first
+        )
+        while solver.status == "running":
+            solver.step()
+            if solver.status == "failed":
+                raise Stop(STALLED)
+            path = solver.dense_output()
+            corners = first_corners(functools.partial(features_at, path), time, solver.t)
+            if len(corners) > 1:
+                first = sum(corners) / 2 - time
+                break
+            yield Step(solver.t, path, smooth_spans(time, list(corners), solver.t), set(corners.values()))
+            time, state = solver.t, solver.y
+
+
+def first_event(problem: Problem, mode: Mode, step: Step) -> tuple[float, str, str] | None:
+    """When the mode ends within a step, with the element and the kind of the margin that ends it."""
+
+    @functools.cache
+    def margins(t: float) -> list[tuple[float, str, str]]:
+        now = Instant(problem, t, step.state_at(t))
+        return list(now.margins(mode, now.solve(mode)))
+
+    def margin(index: int, t: float) -> float:
+        return margins(t)[index][0]
+
+    falls = [
+        (
+            first_fall(functools.partial(margin, index), step.spans, AT_REST / 10 * (kind != "load")),
+            name,
+            kind,
+        )
+        for index, (_, name, kind) in enumerate(margins(step.end))
+    ]
+    return min(((time, name, kind) for time, name, kind in falls if time is not None), default=None)
+
+
+def integrate(
+    problem: Problem, end: float | None = None, samples: int = 501, tolerance: float = 1e-11
+) -> Run:
+    """Follow the motion from event to event."""
+    end = problem.end if end is None else end
+    run, count, time, stop = Run(), len(problem.coordinates), problem.start_time, min(end, problem.latest)
+    names = [*problem.coordinates, *(f"{name}_dot" for name in problem.coordinates), *problem.memories]
+    names = ["t", *names, *(f"{name}_ddot" for name in problem.coordinates), *problem.loads]
+    times, span = list(np.linspace(time, stop, samples)), (stop - time) / SPANS
+    mark, idle_steps, least = time, 0, 0.0
+    corners: set[tuple[int, int]] = set()  # those passed since the mark
+
+    def rates(t: float, y: Any) -> Any:
+        now = Instant(problem, t, y)
+        return [*y[count : 2 * count], *now.solve(mode)[:count], *now.terms.memory_rates]
+
+    def mode_lasts(t: float, y: Any) -> bool:
+        now = Instant(problem, t, y)
+        return all(margin >= 0 for margin, _, _ in now.margins(mode, now.solve(mode)))
+
+    def count_step(step: Step) -> None:
+        nonlocal mark, idle_steps, corners
+        idle_steps, corners = idle_steps + 1, corners | step.corners
+        if step.end - mark > 1e-4 * span:
+            mark, idle_steps, corners = step.end, 0, set()
+        if idle_steps > MOST_IDLE_STEPS * (1 + len(corners)):
+            raise Stop(STALLED)
+
+    def singular(t: float, y: Any) -> float:
+        return float(strengths(problem, t, y)[rank - 1] - least) if rank else 1.0
+
+    def record(until: float, state_at: Callable[[float], Any]) -> None:
+        while times and times[0] <= until:
+            row = [(t := times.pop(0)), *state_at(t), *Instant(problem, t, state_at(t)).solve(mode)]
+            for name, value in zip(names, row, strict=True):
+                run.values.setdefault(name, []).append(float(value))
+
+    def pass_singular(t: float, y: Any) -> tuple[float, Any]:
+        """Leap to as far beyond it, or else go on and try again when nearer."""
+        nonlocal least
+        y, moment = settled(problem, t, y, mode), 1e-7 * span
+        fall = (singular(t, y) - singular(t + moment, y + moment * np.array(rates(t, y)))) / moment
+        step = 2.2 * least / fall if fall > 0 else span
+        beyond = leap(problem, t, y, mode, rates, step) if step < span else None
+        if beyond is None or not mode_lasts(t + step, beyond):
+            least /= 10
+            return t, y
+        record(t + step, lambda when: y + (beyond - y) * (when - t) / step)
+        return t + step, beyond
+
+    def singular_in(step: Step, t: float) -> float:
+        return singular(t, step.state_at(t))
+
+    def advance(t: float, y: Any) -> tuple[float, Any, str, str]:
+        """To the end of a span, an event or a singular position: the time, the state, and what is there."""
+        for step in steps(problem, rates, t, y, min(t + span, stop), tolerance):
+            count_step(step)
+            until, name, kind = first_event(problem, mode, step) or (step.end, "", "")
+            if singular_in(step, until) < 0 <= singular(t, y):
+                until = zero_between(functools.partial(singular_in, step), t, until)
+                name, kind = "", "singular"
+            record(until, step.state_at)
+            t = until + 1e-12 * (1 + until) * bool(name)  # past the jump, if one in a law was the cause
+            y = step.state_at(t)
+            if kind:
+                return t, y, name, kind
+        return t, y, "", ""
+
+    try:
+        terms = Instant(problem, time, problem.start).terms
+        leaving = frozenset(k.load for k in terms.constraints if k.is_one_sided and k.rate > 1000 * AT_REST)
+        state = settled(problem, time, problem.start, Mode(leaving, (0,) * len(terms.friction)))
+        mode = Instant(problem, time, state).decide(None)
+        usual = strengths(problem, time, state)
+        rank = int(np.sum(usual > 1e-7 * usual.max(initial=0.0)))
+        least = first = NEARLY_SINGULAR * usual[rank - 1] if rank else 0.0
+        for _ in range(100_000):
+            time, state, name, kind = advance(time, settled(problem, time, state, mode))
+            if kind == "singular":
+                time, state = pass_singular(time, state)
+            elif singular(time, state) > first:
+                least = first
+            if time >= stop:
+                break
+            if name:
+                if kind == "impact":
+                    raise Stop(f"'{name}' hits, and these equations have no impacts.")
+                now = Instant(problem, time, state)
+                old, mode = mode, now.decide(mode if kind == "load" else None)
+                run.events += [(float(time), *change) for change in changes(now.terms, old, mode)]
+        else:
+            raise Stop("The events do not come to an end.")
+        if end > stop:
+            raise Stop(
+                "The equations hold no longer, since a joint or drive switches, or a drive's speed jumps."
+            )
+    except (Stop, ArithmeticError, ValueError) as reason:
+        run.message = f"Stopped after {time:.9g} s. {reason}"
+    return run
+
+
+def main(problem: Problem) -> int:
+    """Print the events and the last values, and write all samples to the CSV file that is named, if any."""
+    run = integrate(problem)
+    lines = [f"Warning: {warning}" for warning in problem.warnings]
+    lines += [f"{time:14.8f} s  {name} {what}" for time, name, what in run.events]
+    lines += [f"{name} = {values[-1]:.10g}" for name, values in run.values.items()]
+    encoding = sys.stdout.encoding or "utf-8"
+    print("\n".join([*lines, run.message]).strip("\n").encode(encoding, "backslashreplace").decode(encoding))
+    for path in sys.argv[1:2]:
+        with open(path, "w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([list(run.values), *zip(*run.values.values(), strict=True)])
+    return 1 if run.message else 0

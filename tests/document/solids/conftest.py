@@ -1,0 +1,1 @@
+from document.study.conftest import close_documents, reopen  # noqa: F401
