@@ -31,7 +31,7 @@ def clashes(document, result):
 
 
 def fem(document, result):
-    from document.solids.calculix import solved
+    from document.fem.calculix import solved
 
     for body in mbd.load(document, repair=True).bodies:
         started = time.process_time()

@@ -27,7 +27,7 @@ from freecad_mbd.document.clashes.stored_clashes import check_of
 from freecad_mbd.gui.task_panel import StudyPanel
 
 sys.path.append(str(ROOT / "tests"))
-from document.solids.scenes import grazing_angle, post, whirling_arm
+from document.scenes import grazing_angle, post, whirling_arm
 
 GLOW = "diffuseColor 0.94999999"
 

@@ -1,7 +1,7 @@
 """Real documents hold dimensions that steer nothing, and parts that carry nothing."""
 
-import pytest  # noqa: I001
-from document.study.conftest import close_documents  # noqa: F401
+import pytest
+from document.conftest import close_documents  # noqa: F401
 from document.experiments.linkages import pendulum
 
 import freecad_mbd as mbd

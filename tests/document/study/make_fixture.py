@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from document.study.documents import rig
+from document.documents import rig
+from document.picks.test_sketched_picks import holed
 from document.study.samples import NESTED, filled
-from document.study.test_sketched_picks import holed
 
 import freecad_mbd as mbd
 from freecad_mbd.assembly import Repair

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from document.study.documents import ARM_MASS, App, close, mentions, rig
+from document.documents import ARM_MASS, App, close, mentions, rig
 
 from freecad_mbd.document.study import add, create_study, merge_parts, set_body, set_study
 from freecad_mbd.document.study.study_reader import load_document, read_study

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from document.study.documents import App, close, rig
+from document.documents import App, close, rig
 from scipy.special import ellipk
 
 import freecad_mbd as mbd

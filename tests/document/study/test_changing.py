@@ -1,7 +1,7 @@
 """Changing objects in place, as the task panels do."""
 
 import pytest
-from document.study.documents import assert_same, rig
+from document.documents import assert_same, rig
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, change, create_study, set_body, set_joint

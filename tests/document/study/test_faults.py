@@ -1,7 +1,7 @@
 """Nothing that a study refers to goes missing in silence, and bad calls leave the document as it was."""
 
 import pytest
-from document.study.documents import App, mentions, rig
+from document.documents import App, mentions, rig
 
 from freecad_mbd import simulate
 from freecad_mbd.document.study import add, create_study, merge_parts, set_body, set_joint, set_study

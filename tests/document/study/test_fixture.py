@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from document.study.documents import App, assert_same, by_label, close
+from document.documents import App, assert_same, by_label, close
 
 import freecad_mbd as mbd
 from freecad_mbd.document.clashes.stored_clashes import saved_report, saved_settings

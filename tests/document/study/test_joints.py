@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from document.study.documents import App, assert_same, mentions, rig
+from document.documents import App, assert_same, mentions, rig
 
 from freecad_mbd.assembly import Repair
 from freecad_mbd.document.study import add, create_study, linked_table, set_joint, store_repairs

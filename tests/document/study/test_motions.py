@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from document.study.documents import App, add_simulation, close, mentions, rig
+from document.documents import App, add_simulation, close, mentions, rig
 from scipy.spatial.transform import Rotation
 
 from freecad_mbd.analysis.simulation import simulate

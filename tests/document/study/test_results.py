@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from document.study.documents import rig
+from document.documents import rig
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import (

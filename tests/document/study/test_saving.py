@@ -4,7 +4,7 @@ import re
 import zipfile
 
 import pytest
-from document.study.documents import App, assert_same, by_label, rig
+from document.documents import App, assert_same, by_label, rig
 from document.study.samples import MOVES, filled
 
 from freecad_mbd.document.objects import catalogue, proxy

@@ -5,17 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from document.solids.scenes import (
-    ARM,
-    HALF_WIDTH,
-    POST,
-    App,
-    design_of,
-    grazing_angle,
-    post,
-    shuttle,
-    whirling_arm,
-)
+from document.scenes import ARM, HALF_WIDTH, POST, App, design_of, grazing_angle, post, shuttle, whirling_arm
 
 import freecad_mbd as mbd
 from freecad_mbd.cli import main

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from document.study.documents import App, close, mentions
+from document.documents import App, close, mentions
 
 import freecad_mbd as mbd
 from freecad_mbd.document.experiments import apply_values

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from document.study.documents import App, assert_same, close, mentions
+from document.documents import App, assert_same, close, mentions
 
 from freecad_mbd import simulate
 from freecad_mbd.document.study import add, contact_between, create_study, merge_parts, set_body, set_study

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from document.study.documents import App
+from document.documents import App
 
 from freecad_mbd.document.measuring.areas import Area, common_area
 from freecad_mbd.examples.building import box, cylinder, turned

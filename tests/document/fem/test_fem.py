@@ -6,8 +6,8 @@ import zipfile
 
 import numpy as np
 import pytest
-from document.solids.calculix import input_file, of_type, section, solved
-from document.solids.scenes import App, design_of, hinged_bar, whirling_arm
+from document.fem.calculix import input_file, of_type, section, solved
+from document.scenes import App, design_of, hinged_bar, whirling_arm
 
 import freecad_mbd as mbd
 from freecad_mbd import examples

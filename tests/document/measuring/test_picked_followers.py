@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from document.study.documents import by_label, close, mentions
-from document.study.outlines import design, kinds, points, post, radii
+from document.documents import by_label, close, mentions
+from document.measuring.outlines import design, kinds, points, post, radii
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import (

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from document.study.documents import App, assert_same, close, mentions
-from document.study.outlines import (
+from document.documents import App, assert_same, close, mentions
+from document.measuring.outlines import (
     BAR,
     EXACT,
     V,

@@ -3,8 +3,8 @@
 import numpy as np
 import Part
 import pytest
-from document.study.documents import App, close, mentions
-from document.study.test_picks import V, element, freed, plate
+from document.documents import App, close, mentions
+from document.picks.test_picks import V, element, freed, plate
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, change, contact_between

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from document.study.documents import close
+from document.documents import close
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 
@@ -15,7 +15,7 @@ import freecad_mbd as mbd
 from freecad_mbd import examples
 
 G = 9.81
-WOODPECKER = Path(__file__).parents[3] / "benchmarks" / "problems" / "woodpecker.json"
+WOODPECKER = Path(__file__).parents[2] / "benchmarks" / "problems" / "woodpecker.json"
 
 
 @cache

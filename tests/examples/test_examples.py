@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from document.study.documents import App, assert_same, close
+from document.documents import App, assert_same, close
 
 import freecad_mbd as mbd
 from freecad_mbd import examples

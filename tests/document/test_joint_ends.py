@@ -2,9 +2,9 @@
 
 import JointObject
 import pytest
+from document.documents import App, close
 from document.experiments.linkages import Linkage
-from document.study.documents import App, close
-from document.study.test_picks import element, plate, round_corners
+from document.picks.test_picks import element, plate, round_corners
 
 import freecad_mbd as mbd
 from freecad_mbd.document.experiments.designs import Design

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from document.study.documents import App, close
+from document.documents import App, close
 
 import freecad_mbd as mbd
 from freecad_mbd import examples

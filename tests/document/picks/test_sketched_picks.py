@@ -5,8 +5,8 @@ from pathlib import Path
 import Part
 import pytest
 import Sketcher
-from document.study.documents import App, close, mentions
-from document.study.test_picks import V, bar, element, hinge, round_corners
+from document.documents import App, close, mentions
+from document.picks.test_picks import V, bar, element, hinge, round_corners
 
 import freecad_mbd as mbd
 from freecad_mbd.document.experiments.designs import Design

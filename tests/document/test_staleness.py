@@ -5,8 +5,8 @@ import re
 import zipfile
 
 import pytest
+from document.documents import App, close
 from document.experiments.linkages import Linkage, pendulum
-from document.study.documents import App, close
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, create_study, result_is_current, set_body, store_result

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from document.solids.scenes import App
+from document.scenes import App
 
 
 def program(name):

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from document.study.documents import App
+from document.documents import App
 
 from freecad_mbd.document.study import (
     create_study,

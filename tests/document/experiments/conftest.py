@@ -1,1 +1,0 @@
-from document.study.conftest import close_documents, reopen  # noqa: F401

@@ -1,0 +1,1 @@
+from document.conftest import close_documents, reopen  # noqa: F401
