@@ -1,4 +1,4 @@
-"""The errors that the package raises on purpose. Their texts are written for users."""
+"""The errors that the package raises on purpose, and the phrases that messages to users share."""
 
 from __future__ import annotations
 
@@ -42,4 +42,16 @@ def quoted(names: Iterable[str], most: int = 8) -> str:
     items = [f"'{name}'" for name in dict.fromkeys(names)]
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most} more"]
+    return listed(items)
+
+
+def listed(words: Iterable[str]) -> str:
+    """Words as they stand in a sentence: a, b and c."""
+    items = list(words)
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun: 1 body, 2 bodies. `plural` is for a noun or phrase that is irregular."""
+    regular = noun[:-1] + "ies" if noun.endswith("y") and noun[-2] not in "aeou" else noun + "s"
+    return f"{count} {noun if count == 1 else plural or regular}"

@@ -15,9 +15,10 @@ from ..errors import quoted
 from ..model import Actuator, Bushing, Model, SpringDamper, TorsionSpring
 from ..model.alarms import ALARMS, RADIUS_ASSUMED
 from ..model.overrides import DEFAULT_RADIUS
-from ..model.parameters import GROUND, Vec
-from ..model.vectors import norm
+from ..model.parameters import GROUND
 from ..results.result import ORIENTATION, Result
+from ..spatial import Vec
+from ..spatial.vec3 import norm
 from .locking import MOTORS, unpowered_freedoms
 from .mobility.mobility_entries import Freedom
 

@@ -10,18 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..spatial import (
-    Array,
-    Indices,
-    carry,
-    cross,
-    displacement,
-    identities,
-    inverse,
-    length,
-    rotate,
-    rotation_vector,
-)
+from ..spatial import Array, Indices
+from ..spatial.transforms import displacement, identities, inverse, rotate, rotation_vector, transform_points
+from ..spatial.vectors import cross, norms
 from . import residuals
 from .constraints import Link
 
@@ -61,7 +52,7 @@ class Network:
         self.centres /= np.maximum(np.bincount(self.ends.ravel(), minlength=count), 1)[:, None]
         spans, reach = np.zeros(count), np.array([link.reach for link in links]).reshape(-1, 2)
         reach = np.maximum(reach, abs(self.targets * residuals.IS_LENGTH).max(axis=1, keepdims=True))
-        np.maximum.at(spans, self.ends, np.maximum(2 * length(origins - self.centres[self.ends]), reach))
+        np.maximum.at(spans, self.ends, np.maximum(2 * norms(origins - self.centres[self.ends]), reach))
         self.size = size or _typical(spans[1:]) or _typical(spans) or DEFAULT_SIZE
         # A turn counts as the distance that it moves the body's joints.
         self.arms = np.maximum(spans, self.size) / 2
@@ -107,7 +98,7 @@ class Network:
         """The slope of the errors against the steps that `advanced` takes."""
         force, moment, point = self.wrenches(poses[self.ends] @ (self.frames if frames is None else frames))
         ends = self.ends[self.owners]
-        levers = point[:, None] - carry(poses, self.centres)[ends]
+        levers = point[:, None] - transform_points(poses, self.centres)[ends]
         values = np.empty((len(ends), 2, 6))
         values[..., :3] = force[:, None] * self.size
         values[..., 3:] = moment[:, None] + cross(levers, force[:, None])
@@ -119,13 +110,13 @@ class Network:
     def advanced(self, poses: Array, step: Array) -> Array:
         """The poses after a shift and a turn about its centre for each moving body."""
         twists = step.reshape(-1, 6) * self.size
-        centres = carry(poses[1:], self.centres[1:])
+        centres = transform_points(poses[1:], self.centres[1:])
         moves = displacement(twists[:, 3:] / self.arms[1:, None], centres, twists[:, :3])
         return np.concatenate([poses[:1], moves @ poses[1:]])
 
     def travel(self, poses: Array) -> Array:
         """The step that leads from the drawn pose to these."""
-        shifts = carry(poses, self.centres) - self.centres
+        shifts = transform_points(poses, self.centres) - self.centres
         return np.hstack([shifts, rotation_vector(poses) * self.arms[:, None]])[1:].ravel() / self.size
 
     def singular_values(self, poses: Array) -> Array:

@@ -8,7 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..spatial import Array, inverse, length
+from ..spatial import Array
+from ..spatial.transforms import inverse
+from ..spatial.vectors import norms
 from . import residuals
 from .description import DrawnConstraint
 from .residuals import ANGLE, DEGENERATE, HELD, IS_LENGTH, MASKS, TILT_X, TWIST, VALUED, is_degenerate
@@ -59,7 +61,7 @@ class Link:
         """How far it is open, in m and in rad."""
         error = residuals.errors(self.relative[None], self.targets[None])[0] * MASKS[self.relation]
         tilt = 2 * math.atan(math.hypot(error[TILT_X], error[TILT_X + 1]) / 2)
-        return float(length(error[IS_LENGTH])), math.hypot(tilt, error[TWIST], error[ANGLE])
+        return float(norms(error[IS_LENGTH])), math.hypot(tilt, error[TWIST], error[ANGLE])
 
     def nearest(self) -> Array:
         """The nearest relative pose that closes it."""

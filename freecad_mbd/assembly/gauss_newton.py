@@ -11,7 +11,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..spatial import Array, inverse
+from ..spatial import Array
+from ..spatial.transforms import inverse
 from .body_graph import Graph
 from .constraint_equations import Jacobian, Network
 

@@ -10,7 +10,8 @@ from .. import model
 from ..errors import InputError, quoted
 from ..model.joints import Constraint, Joint, Limits
 from ..model.motions import Motion
-from ..spatial import Array, cross, length
+from ..spatial import Array
+from ..spatial.vectors import cross, norms
 from .constraints import Link
 from .repairs import gap_text
 from .residuals import COUPLINGS
@@ -48,7 +49,7 @@ _JOINTS: dict[str, tuple[type[Joint], dict[str, str]]] = {
 
 
 def are_parallel(axis: Array, other: Array) -> bool:
-    return bool(length(cross(axis, other)) < PARALLEL)
+    return bool(norms(cross(axis, other)) < PARALLEL)
 
 
 def joint_of(link: Link, names: Sequence[str], size: float) -> Joint:
@@ -72,9 +73,9 @@ def _coupling_values(link: Link, size: float) -> dict[str, Any]:
     radii = {"radius": drawn.value} | ({} if link.relation == "rack_pinion" else {"radius2": drawn.value2})
     if min(map(abs, radii.values())) < 1e-12:
         raise InputError(f"{title} has a radius of zero. Give it the pitch radius.")
-    if link.relation == "rack_pinion" or length(link.relative[:2, 3]) > 1e-4 * size:
+    if link.relation == "rack_pinion" or norms(link.relative[:2, 3]) > 1e-4 * size:
         return radii
-    if length(link.relative[:2, 2]) < 1e-4:
+    if norms(link.relative[:2, 2]) < 1e-4:
         raise InputError(
             f"{title} joins two wheels on one axis, so there is no line of centres to count their angles "
             "from. Pick the centre of each wheel, or add the wheel that lies between them."

@@ -16,9 +16,10 @@ from typing import Any
 import numpy as np
 
 from .. import model
-from ..model import vectors
 from ..model.joints import Joint
-from ..spatial import Array, cross, displacement, inverse, length
+from ..spatial import Array, vec3
+from ..spatial.transforms import displacement, inverse
+from ..spatial.vectors import cross, norms
 from . import residuals
 from .constraint_equations import Network
 from .constraints import Link
@@ -75,7 +76,7 @@ def _is_threaded(joint: Joint, coupling: Joint) -> bool:
     return (
         isinstance(joint, model.Cylindrical)
         and isinstance(coupling, model.ScrewCoupling)
-        and vectors.norm(vectors.cross(joint.axis, coupling.axis)) < 1e-4
+        and vec3.norm(vec3.cross(joint.axis, coupling.axis)) < 1e-4
     )
 
 
@@ -97,7 +98,7 @@ def _are_guides(bearings: Sequence[Link], size: float) -> bool:
     if any(link.relation != "cylindrical" for link in bearings):
         return False
     seen = (inverse(a.frames[0]) @ b.frames[0] for a, b in combinations(bearings, 2))
-    return all(length(frame[:2, 2]) + length(frame[:2, 3]) / size > 10 * TOLERANCE for frame in seen)
+    return all(norms(frame[:2, 2]) + norms(frame[:2, 3]) / size > 10 * TOLERANCE for frame in seen)
 
 
 class _Twists:

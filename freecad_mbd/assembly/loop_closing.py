@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..spatial import Array, identities, inverse, length, rotation_vector
+from ..spatial import Array
+from ..spatial.transforms import identities, inverse, rotation_vector
+from ..spatial.vectors import norms
 from .body_graph import Graph
 from .constraint_equations import Network
 from .constraints import Link
@@ -87,7 +89,7 @@ def _closed_again(whole: Network, earlier: Array, relative: dict[int, Array]) ->
 
 def _corrections(network: Network, fitted: Sequence[Link]) -> dict[str, tuple[float, float]]:
     changes = inverse(network.frames) @ np.array([link.frames for link in fitted])
-    distances = length(changes[..., :3, 3]).max(axis=1)
-    angles = length(rotation_vector(changes)).max(axis=1)
+    distances = norms(changes[..., :3, 3]).max(axis=1)
+    angles = norms(rotation_vector(changes)).max(axis=1)
     distances, angles = distances * (distances > NOISE * network.size), angles * (angles > NOISE)
     return {link.name: (d, a) for link, d, a in zip(fitted, distances, angles, strict=True) if d or a}

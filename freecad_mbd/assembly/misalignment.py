@@ -10,7 +10,8 @@ from itertools import combinations, islice
 import numpy as np
 
 from ..errors import quoted
-from ..spatial import Array, inverse
+from ..spatial import Array
+from ..spatial.transforms import inverse
 from .body_graph import Graph
 from .constraint_equations import Network
 from .constraints import Link

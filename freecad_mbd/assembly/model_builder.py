@@ -12,7 +12,9 @@ from ..errors import InputError, quoted, suggest
 from ..model.bodies import Body, Move
 from ..model.joints import Joint
 from ..model.parameters import GROUND
-from ..spatial import Array, carry, cross, displacement, length, rotation_vector, squared_up
+from ..spatial import Array
+from ..spatial.transforms import displacement, orthonormalised, rotation_vector, transform_points
+from ..spatial.vectors import cross, norms
 from .constraint_equations import Network
 from .constraints import Link, is_crosswise, link_of, with_drawn_twist
 from .description import Drawing, DrawnConstraint
@@ -95,7 +97,7 @@ class _Assembler:
             return False
         frames = np.array(constraint.frames, dtype=float)
         numbers = np.append(frames, (constraint.value, constraint.value2))
-        if not (abs(numbers) < 1e30).all() or length(cross(frames[:, :3, 2], frames[:, :3, 0])).min() < 1e-12:
+        if not (abs(numbers) < 1e30).all() or norms(cross(frames[:, :3, 2], frames[:, :3, 0])).min() < 1e-12:
             self._leave_out(constraint.alias, f"{title} has no valid placement or value. Make it again.")
             return False
         return True
@@ -104,7 +106,7 @@ class _Assembler:
         """The links, placed about their centre, and that centre."""
         if not constraints:
             return [], np.zeros(3)
-        frames = squared_up(np.array([constraint.frames for constraint in constraints], dtype=float))
+        frames = orthonormalised(np.array([constraint.frames for constraint in constraints], dtype=float))
         centre = np.median(frames[..., :3, 3].reshape(-1, 3), axis=0)
         frames[..., :3, 3] -= centre
         reach = [0.0, *map(_reach, self.moving)]
@@ -274,7 +276,7 @@ def _moves(poses: Array, drawn: Network) -> dict[int, tuple[float, float]]:
     origins = drawn.frames[..., :3, 3]
     ends = drawn.bodies[drawn.ends]
     distances = np.zeros(len(poses))
-    np.maximum.at(distances, ends, length(carry(poses[ends], origins) - origins))
+    np.maximum.at(distances, ends, norms(transform_points(poses[ends], origins) - origins))
     chords = np.linalg.norm(poses[:, :3, :3] - np.eye(3), axis=(1, 2)) / math.sqrt(8)
     angles = 2 * np.arcsin(np.minimum(chords, 1))
     moved = np.nonzero(np.maximum(distances / drawn.size, angles) > drawn.exact / 10)[0]
@@ -284,12 +286,12 @@ def _moves(poses: Array, drawn: Network) -> dict[int, tuple[float, float]]:
 def moved_body(body: Body, pose: Array, centre: Array) -> Body:
     """The body after a displacement that is given about `centre`."""
     rotation, turn = pose[:3, :3], rotation_vector(pose)
-    angle = float(length(turn))
+    angle = float(norms(turn))
     move = Move(
         axis=(turn / angle).tolist() if angle else (0.0, 0.0, 1.0),
         angle=angle,
         shift=(pose[:3, 3] + centre - rotation @ centre).tolist(),
     )
-    com = carry(pose, np.array(body.com) - centre) + centre
+    com = transform_points(pose, np.array(body.com) - centre) + centre
     inertia = rotation @ np.array(body.inertia) @ rotation.T
     return body.replace(com=com.tolist(), inertia=inertia.tolist(), closing_move=move)

@@ -10,7 +10,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..spatial import Array, cross, displacement, inverse, rotate
+from ..spatial import Array
+from ..spatial.transforms import displacement, inverse, rotate
+from ..spatial.vectors import cross
 from .constraint_equations import Jacobian, Network
 from .constraints import Link
 from .gauss_newton import LEAST_DAMPING, closed_from, damped_solver, descend

@@ -13,7 +13,8 @@ import numpy as np
 
 from ..errors import InputError, quoted
 from ..model.parameters import GROUND
-from ..spatial import Array, displacement, inverse, rotation_vector, squared_up
+from ..spatial import Array
+from ..spatial.transforms import displacement, inverse, orthonormalised, rotation_vector
 from .constraint_equations import Network
 from .constraints import Link, link_of
 from .description import Drawing, DrawnConstraint, Frame
@@ -99,7 +100,7 @@ class _Way:
 
     def _link(self, constraint: DrawnConstraint) -> Link:
         first, second = (self._numbers.get(name, 0) for name in constraint.parts)
-        frames = squared_up(np.array(constraint.frames, dtype=float))
+        frames = orthonormalised(np.array(constraint.frames, dtype=float))
         return self._repairs.freed(link_of(constraint, (first, second), frames, (0.0, 0.0)))
 
     def _at(self, share: float) -> list[Link]:
@@ -113,8 +114,8 @@ class _Way:
     def _like(self, old: Link, constraint: DrawnConstraint) -> Link:
         """The link of a resized constraint, on the branch of the old one."""
         new, before = self._link(constraint), self._link(old.drawn)
-        flips = inverse(squared_up(np.array(old.drawn.frames, dtype=float))) @ old.frames
-        frames = squared_up(np.array(constraint.frames, dtype=float)) @ flips
+        flips = inverse(orthonormalised(np.array(old.drawn.frames, dtype=float))) @ old.frames
+        frames = orthonormalised(np.array(constraint.frames, dtype=float)) @ flips
         return replace(new, frames=frames, twist=old.twist, value=new.value + old.value - before.value)
 
     def holds(self, driven: Mapping[str, Collection[str]]) -> tuple[list[Hold], list[Hold]]:

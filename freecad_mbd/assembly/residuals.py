@@ -9,7 +9,9 @@ import math
 
 import numpy as np
 
-from ..spatial import Array, displacement, length
+from ..spatial import Array
+from ..spatial.transforms import displacement
+from ..spatial.vectors import norms
 
 X, Y, Z, TILT_X, TILT_Y, TWIST, ANGLE, DISTANCE, RADIUS = range(9)
 IS_LENGTH = np.array([measure in (X, Y, Z, DISTANCE, RADIUS) for measure in range(9)])
@@ -84,7 +86,7 @@ def measures(relative: Array) -> Array:
         relative[:, 1, 0] - relative[:, 0, 1], relative[:, 0, 0] + relative[:, 1, 1]
     )
     result[:, ANGLE] = np.arctan2(np.hypot(z[:, 0], z[:, 1]), z[:, 2])
-    result[:, DISTANCE] = length(r)
+    result[:, DISTANCE] = norms(r)
     result[:, RADIUS] = np.hypot(r[:, 0], r[:, 1])
     return result
 
@@ -132,5 +134,5 @@ def nearest(relative: Array, relation: str, targets: Array) -> Array:
 def _directions(vectors: Array) -> Array:
     """Unit vectors. A zero vector may go any way, and is given the first axis."""
     result = vectors.copy()
-    result[length(vectors) < 1e-12, 0] = 1.0
-    return result / length(result)[:, None]
+    result[norms(vectors) < 1e-12, 0] = 1.0
+    return result / norms(result)[:, None]

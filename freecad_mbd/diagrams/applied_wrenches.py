@@ -20,8 +20,12 @@ from ..kernels import codes
 from ..kernels.output.columns import EFFORT, FRICTION
 from ..model.contacts import Contact
 from ..model.forces import JointLoad, Load
-from ..model.parameters import GROUND, ZERO, Vec
-from .screws import NOISE, Array, as_vec, cross, shift, size, unit
+from ..model.parameters import GROUND
+from ..spatial import Array, Vec
+from ..spatial.subspaces import NOISE
+from ..spatial.vec3 import ZERO
+from ..spatial.vectors import as_vec, cross, norm, unit
+from .screws import shift
 from .snapshot import Instant, is_joint
 
 NOTHING = np.zeros(3)
@@ -94,10 +98,10 @@ def _unit_efforts(instant: Instant, link: Link) -> dict[str, Array]:
     scale = np.repeat([1.0, instant.length], 3)
     for name, wanted in zip(twists, np.eye(len(twists)), strict=True):
         couple, force = np.arange(6) >= 3, np.arange(6) < 3
-        for allowed in (couple if size(twists[name][3:]) > NOISE else force, couple | force):
+        for allowed in (couple if norm(twists[name][3:]) > NOISE else force, couple | force):
             parts = scale * allowed
             wrenches[name] = parts * np.linalg.lstsq(rows * parts, wanted, rcond=NOISE)[0]
-            if size(rows @ wrenches[name] - wanted) < NOISE:
+            if norm(rows @ wrenches[name] - wanted) < NOISE:
                 break
     return wrenches
 
@@ -188,7 +192,7 @@ def joint_actions(instant: Instant, link: Link) -> list[Action]:
         if (
             is_reaction
             and len(instant.twists(link)) == 5
-            and size(force) * instant.length > size(moment) / 10
+            and norm(force) * instant.length > norm(moment) / 10
         ):
             # One constraint, as between the teeth of gears, has a line of action of its own.
             point = centre + cross(force, moment) / (force @ force)
@@ -221,7 +225,7 @@ def contact_actions(instant: Instant, contact: Contact) -> list[Action]:
     is_open = f"{instant.contact_owner(contact)}.normal" in instant.result.undetermined
     undetermined = ("force.x", "force.y", "force.z") * is_open
     normal, parts = touches[0].normal, {contact.name: wrench}
-    if contact.friction and all(size(touch.normal - normal) < NOISE for touch in touches):
+    if contact.friction and all(norm(touch.normal - normal) < NOISE for touch in touches):
         pressing = np.append(normal * (normal @ wrench[:3]), NOTHING)
         parts = {f"{contact.name} normal": pressing, f"{contact.name} friction": wrench - pressing}
     actions = []
@@ -278,7 +282,7 @@ def _bushing_load(
     preset = Rotation.from_rotvec(list(load.rotation)).as_matrix()
     turn = Rotation.from_matrix(second.rotation @ preset @ first.rotation.T).as_rotvec()
     # The energy's gradient in the rotation vector becomes a moment through the rotation's Jacobian.
-    gradient, half = resisted(load.tilt_stiffness, load.twist_stiffness, turn), size(turn) / 2
+    gradient, half = resisted(load.tilt_stiffness, load.twist_stiffness, turn), norm(turn) / 2
     bend = (1 - half / np.tan(half)) / (4 * half**2) if half > 1e-4 else 1 / 12
     swirl = cross(turn, gradient)
     damper = resisted(load.tilt_damping, load.twist_damping, second.spin - first.spin)

@@ -10,15 +10,15 @@ import numpy as np
 
 from ..errors import quoted
 from ..model import Model
-from ..model.parameters import Vec
 from ..results.result import Result
 from ..results.summary import Table
+from ..spatial import Array, Vec
+from ..spatial.vectors import as_vec, norm
 from .applied_wrenches import Action, contact_actions, given_actions, inertia_term, joint_actions
 from .diagram_text import Finding, number, triple
 from .free_body_figure import draw_free_body
 from .free_body_shapes import Sketch, sketch_of
 from .interaction_count import body_names
-from .screws import Array, as_vec, size
 from .snapshot import Instant
 
 MOST_MASSES = 4  # a group with more has one weight and one inertia term
@@ -129,13 +129,13 @@ def free_body(
 
     scale = np.repeat([1.0, 1 / instant.length], 3)
     residual = sum((action.wrench(centre) for action in loads), np.zeros(6))
-    largest = max((size(scale * action.wrench(centre)) for action in every), default=0.0)
+    largest = max((norm(scale * action.wrench(centre)) for action in every), default=0.0)
     # A body that carries nothing has only the round-off of the others' loads.
     usual = max(
-        state.mass * (size(state.acceleration) + size(model.gravity) + size(state.spin) ** 2 * instant.length)
+        state.mass * (norm(state.acceleration) + norm(model.gravity) + norm(state.spin) ** 2 * instant.length)
         for state in instant.bodies.values()
     )
-    error = size(scale * residual) / (max(largest, 1e-6 * usual) or 1.0)
+    error = norm(scale * residual) / (max(largest, 1e-6 * usual) or 1.0)
     verdict = f"The loads and inertia terms sum to zero, within {error:.1g} of the largest."
     if instant.result.analysis == "static":
         verdict = verdict.replace(" and inertia terms", "")

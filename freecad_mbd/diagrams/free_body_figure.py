@@ -11,10 +11,11 @@ from scipy.spatial import ConvexHull
 from ..render.hidden_lines import faces_and_lines
 from ..render.label_placement import SMALL, Crowd, dotted, half_size, write_label
 from ..render.svg_canvas import Canvas, shortened
+from ..spatial import Array
+from ..spatial.vectors import WORLD_AXES, norm, unit
 from .applied_wrenches import Action
 from .diagram_text import listed, number
 from .free_body_shapes import ROUND, Shape
-from .screws import WORLD, Array, size, unit
 
 if TYPE_CHECKING:
     from .free_body_analysis import FreeBody
@@ -56,8 +57,8 @@ class Figure:
         self._middle, extent = (seen.min(axis=0) + seen.max(axis=0)) / 2, np.ptp(seen[:, :2], axis=0)
         room = ROOM * min(max(0.8, math.sqrt(len(found.loads) / 8)), 2.5)
         self._zoom = 1 / (extent / room).max() if extent.max() > 1e-6 * found._length else 0.0
-        self._largest_force = max((size(action.force) for action in found.loads), default=0.0)
-        self._largest_couple = max((size(action.moment) for action in found.loads), default=0.0)
+        self._largest_force = max((norm(action.force) for action in found.loads), default=0.0)
+        self._largest_couple = max((norm(action.moment) for action in found.loads), default=0.0)
 
     def in_depth(self, points: object) -> Array:
         return (np.asarray(points, dtype=float) @ self.view.T - self._middle) * self._zoom
@@ -106,7 +107,7 @@ class Figure:
         else:
             curves = [self.at(polyline) for polyline in shape.polylines]
             pieces = list(curves)
-            closed = [curve for curve in curves if shape.points and size(curve[0] - curve[-1]) < 0.5]
+            closed = [curve for curve in curves if shape.points and norm(curve[0] - curve[-1]) < 0.5]
             canvas.shape(closed, "", "fill")
             if shape.points and not (closed and self._all_inside(shape, np.vstack(closed))):
                 skin = self._skin(shape)
@@ -128,8 +129,10 @@ class Figure:
             [self.at(shape.points), *(self.at(c) + r * self._zoom * RING for c, r in shape.balls)]
         )
         if np.ptp(points, axis=0).max() < 12:
-            guides = (way for point, way in self.sketch.guides if size(self.at(point) - points[0]) < 12)
-            along = unit(next((w for way in guides if size(w := self.view[:2] @ way) > 0.1), WORLD[0, :2]))
+            guides = (way for point, way in self.sketch.guides if norm(self.at(point) - points[0]) < 12)
+            along = unit(
+                next((w for way in guides if norm(w := self.view[:2] @ way) > 0.1), WORLD_AXES[0, :2])
+            )
             corners = ((-26, -16), (26, -16), (26, 16), (-26, 16))
             return points.mean(axis=0) + np.array(corners) @ [along, _sideways(along)]
         breadth = np.ptp(points @ np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][-1])
@@ -139,11 +142,11 @@ class Figure:
 
     def _draw_supports(self) -> None:
         for point, way in self.sketch.guides:
-            if size(along := self.view[:2] @ way) > 0.1:
+            if norm(along := self.view[:2] @ way) > 0.1:
                 line = self.at(point) + np.outer([-48, 48], unit(along))
                 self.canvas.line(line, "faint", 0.8, "9 3 1 3")
         for point, normal in self.sketch.surfaces:
-            if size(inwards := self.view[:2] @ normal) > 0.5:
+            if norm(inwards := self.view[:2] @ normal) > 0.5:
                 along, back = _sideways(unit(inwards)), -6 * unit(inwards)
                 feet = self.at(point) + np.outer(np.linspace(-28, 28, 9), along)
                 self.canvas.shape(
@@ -153,7 +156,7 @@ class Figure:
 
     def _draw_marks(self) -> None:
         for action in self.found.loads:
-            if size(action.force) > self.found._floor:
+            if norm(action.force) > self.found._floor:
                 self.canvas.circle(self.at(action.point), 2.5, "", action.kind)
         for pin in self.sketch.pins:
             self.canvas.circle(self.at(pin), 4.0, "ink", "paper", 1.3)
@@ -168,10 +171,10 @@ class Figure:
     def _star(self, action: Action, load: str, directions: Array) -> str:
         """Whether a load is undetermined in any of some directions, by world axes and by the joint's."""
         names, axis = action.undetermined, np.array(action._axis)
-        is_open = any(f"{load}.{a}" in names and size(directions[:, i]) > 1e-4 for i, a in enumerate("xyz"))
+        is_open = any(f"{load}.{a}" in names and norm(directions[:, i]) > 1e-4 for i, a in enumerate("xyz"))
         if axis.any():
-            is_axial = f"{load}.axial" in names and size(directions @ axis) > 1e-4
-            is_open &= is_axial or (f"{load}.radial" in names and size(np.cross(directions, axis)) > 1e-4)
+            is_axial = f"{load}.axial" in names and norm(directions @ axis) > 1e-4
+            is_open &= is_axial or (f"{load}.radial" in names and norm(np.cross(directions, axis)) > 1e-4)
         return "*" * is_open
 
     def _draw_action(self, action: Action) -> bool:
@@ -185,16 +188,16 @@ class Figure:
             return f"{number(abs(value), digits=4)} {si}{self._star(action, load, directions)}"
 
         if not self.sketch.is_flat:
-            if size(force) > floor:
-                self._arrow(action, force, self._largest_force, text(size(force), "N", "force", WORLD))
-            if size(couple) > couple_floor:
+            if norm(force) > floor:
+                self._arrow(action, force, self._largest_force, text(norm(force), "N", "force", WORLD_AXES))
+            if norm(couple) > couple_floor:
                 self._arrow(
-                    action, couple, self._largest_couple, text(size(couple), "N m", "moment", WORLD), 2
+                    action, couple, self._largest_couple, text(norm(couple), "N m", "moment", WORLD_AXES), 2
                 )
             return len(self.labels) > count
-        if size(force[:2]) > floor:
+        if norm(force[:2]) > floor:
             self._arrow(
-                action, force * (1, 1, 0), self._largest_force, text(size(force[:2]), "N", "force", view[:2])
+                action, force * (1, 1, 0), self._largest_force, text(norm(force[:2]), "N", "force", view[:2])
             )
         if floor < abs(force[2]) < SLIGHT * self._largest_force:
             self._remarks.add("slight")
@@ -203,7 +206,7 @@ class Figure:
             self._end_on(action, force[2] > 0, text(force[2], way, "force", view[2:]))
         if abs(couple[2]) > couple_floor:
             self._arc(action, couple[2] > 0, text(couple[2], "N m", "moment", view[2:]))
-        tilt = size(couple[:2])
+        tilt = norm(couple[:2])
         usual = max(self._largest_force * ROOM[0] / (self._zoom or math.inf), self._largest_couple)
         if tilt > max(0.2 * usual * (action.kind not in ("drive", "applied")), couple_floor):
             self._arrow(
@@ -211,7 +214,7 @@ class Figure:
             )
         elif tilt > couple_floor:
             self._remarks.add("slight")
-        return len(self.labels) > count or size(force) > floor or tilt > couple_floor
+        return len(self.labels) > count or norm(force) > floor or tilt > couple_floor
 
     def _label(self, action: Action, anchor: Array, outwards: Array, value: str) -> None:
         words = action.label
@@ -225,11 +228,11 @@ class Figure:
 
     def _arrow(self, action: Action, vector: Array, largest: float, value: str, heads: int = 1) -> None:
         """It pulls at its point or pushes on it, whichever keeps clear of the others and of the body."""
-        if size(vector[:2]) < 0.02 * size(vector) and heads == 1:
+        if norm(vector[:2]) < 0.02 * norm(vector) and heads == 1:
             self._end_on(action, vector[2] > 0, value)
             return
         point, along = self.at(action.point), unit(vector[:2] * (1, -1) + 1e-300)
-        length = SHORTEST + (LONGEST - SHORTEST) * math.sqrt(size(vector) / largest)
+        length = SHORTEST + (LONGEST - SHORTEST) * math.sqrt(norm(vector) / largest)
         pushes = action.kind != "inertia" and (point - self.at(self.found.centre)) @ along < -8
         options = []
         # A couple has no line of action, so it may stand well aside.
@@ -244,7 +247,7 @@ class Figure:
                 options.append((max(clashes - 4 * heads, 0), side, near, shaft))
         _, side, near, shaft = min(options, key=lambda option: option[0])
         ends = [near, shaft[-1]] if side > 0 else [shaft[-1], near - 5 * along]
-        if size(near - point) > 12:
+        if norm(near - point) > 12:
             self.canvas.line([point, near], action.kind, 0.7)
         self.canvas.arrow(ends, action.kind, DASHED * (action.kind == "inertia"), heads)
         self._shafts = np.vstack([self._shafts, shaft])
@@ -255,7 +258,7 @@ class Figure:
 
     def _next_radius(self, point: Array) -> float:
         self._ringed.append(point)
-        return 12.0 + 14.0 * sum(size(other - point) < 20 for other in self._ringed)
+        return 12.0 + 14.0 * sum(norm(other - point) < 20 for other in self._ringed)
 
     def _clearest_angle(self, point: Array, radius: float) -> float:
         """Where a label has most room round a point."""
@@ -313,7 +316,7 @@ class Figure:
     def _draw_axes(self) -> None:
         canvas = self.canvas
         corner, crowd = np.array([canvas.low[0] - 58, canvas.high[1] - 14]), Crowd()
-        axes = {letter: axis for letter, axis in zip("XYZ", self.view[:2].T, strict=True) if size(axis) > 0.2}
+        axes = {letter: axis for letter, axis in zip("XYZ", self.view[:2].T, strict=True) if norm(axis) > 0.2}
         for axis in axes.values():
             canvas.arrow([corner, corner + 28 * axis], "faint", width=1.2)
             crowd.add_marks(dotted([corner, corner + 26 * axis]), ON_ARROW)

@@ -13,9 +13,12 @@ from ..errors import InputError
 from ..model.couplings import WheelPair
 from ..model.curves import Curve
 from ..model.higher_pairs import HigherPair
-from ..model.parameters import ZERO, parameters
+from ..model.parameters import parameters
+from ..spatial import Array
+from ..spatial.subspaces import plane_axes
+from ..spatial.vec3 import ZERO
+from ..spatial.vectors import WORLD_AXES, cross, norm, positive_direction, unit
 from .applied_wrenches import Action
-from .screws import WORLD, Array, cross, forwards, plane_axes, size, unit
 from .snapshot import Instant
 
 ROUND = np.linspace(0, math.tau, 49)
@@ -92,7 +95,7 @@ def _guessed(instant: Instant, shape: Shape, actions: list[Action]) -> None:
             centre, turned = instant.carried(name, hub), state.rotation @ axis
             teeth = next(np.array(a.point) for a in actions if a.name == link.name and a.body == name)
             radius = abs(joint.radius if name == link.first else joint.radius2)
-            shape.points += list(_circle(centre, turned, size(cross(turned, teeth - centre)) or radius))
+            shape.points += list(_circle(centre, turned, norm(cross(turned, teeth - centre)) or radius))
         elif name == link.first and hasattr(joint, "point2"):
             shape.points.append(instant.carried(name, getattr(joint, "point", link.point)))
         else:
@@ -113,7 +116,9 @@ def _guessed(instant: Instant, shape: Shape, actions: list[Action]) -> None:
     shape.points += [np.array(action.point) for action in touching]
     if state.mass:
         shape.points.append(state.point)
-        spreads, axes = np.linalg.eigh((np.trace(state.inertia) / 2 * WORLD - state.inertia) / state.mass)
+        spreads, axes = np.linalg.eigh(
+            (np.trace(state.inertia) / 2 * WORLD_AXES - state.inertia) / state.mass
+        )
         reach = np.sqrt(np.maximum(spreads, 0.0))
         if reach[2] > SLENDER * reach[1]:  # a uniform bar
             shape.points += [state.point + side * math.sqrt(3) * reach[2] * axes[:, 2] for side in (-1, 1)]
@@ -129,9 +134,11 @@ def _guessed(instant: Instant, shape: Shape, actions: list[Action]) -> None:
 def _facing(normal: Array, up: Array) -> Array:
     """The view along a line in which a direction points up, or else the world's Z or Y does."""
     top = next(
-        unit(top) for way in (up, WORLD[2], WORLD[1]) if size(top := way - normal * (normal @ way)) > 0.1
+        unit(top)
+        for way in (up, WORLD_AXES[2], WORLD_AXES[1])
+        if norm(top := way - normal * (normal @ way)) > 0.1
     )
-    right = forwards(cross(top, normal))
+    right = positive_direction(cross(top, normal))
     return np.array([right, top, cross(right, top)])
 
 
@@ -151,39 +158,39 @@ def _choose_view(
     gravity = np.array(instant.model.gravity)
     points = np.array([action.point for action in actions] or [ZERO])
     points -= points.mean(axis=0)
-    largest = max((size(action.force) for action in actions), default=0.0)
-    forces = np.reshape([unit(np.array(a.force)) for a in actions if size(a.force) > 1e-6 * largest], (-1, 3))
+    largest = max((norm(action.force) for action in actions), default=0.0)
+    forces = np.reshape([unit(np.array(a.force)) for a in actions if norm(a.force) > 1e-6 * largest], (-1, 3))
     states = [instant.bodies[name] for name in names]
     rates = np.array([[s.velocity, s.acceleration, s.spin, s.alpha] for s in states])
     rates[:, 2:] *= instant.length
     floor = 1e-6 * np.abs(rates).max() + 1e-12
     moves, turns = (
-        np.reshape([unit(rate) for rate in own.reshape(-1, 3) if size(rate) > floor], (-1, 3))
+        np.reshape([unit(rate) for rate in own.reshape(-1, 3) if norm(rate) > floor], (-1, 3))
         for own in (rates[:, :2], rates[:, 2:])
     )
     turns = np.vstack([turns, *axes])
     spread = np.vstack([forces, moves, points / instant.length, np.zeros((3, 3))])
     whole = [state.point for name, state in instant.bodies.items() if state.mass]
     whole += [instant.centre(link) for link in instant.system.topology.links]
-    strongest = max((size(action.moment) for action in actions), default=0.0)
+    strongest = max((norm(action.moment) for action in actions), default=0.0)
     couples = np.reshape([action.moment for action in actions], (-1, 3))
     options = []
-    for normal in (*turns[:1], *WORLD[[1, 2, 0]], np.linalg.svd(spread, full_matrices=False)[2][-1]):
+    for normal in (*turns[:1], *WORLD_AXES[[1, 2, 0]], np.linalg.svd(spread, full_matrices=False)[2][-1]):
         view = _facing(normal, -unit(gravity))
         depth = np.ptp(points @ normal)
-        breadth = size(np.ptp(np.array([*whole, *(a.point for a in actions)]) @ view[:2].T, axis=0))
+        breadth = norm(np.ptp(np.array([*whole, *(a.point for a in actions)]) @ view[:2].T, axis=0))
         across = float(np.abs(forces @ normal).sum())
-        keeps_to_plane = size(moves @ normal) + size(np.cross(turns, normal)) < 1e-4
-        is_twisted = size(np.cross(couples, normal)) > 1e-4 * strongest + 1e-9 * largest * instant.length
+        keeps_to_plane = norm(moves @ normal) + norm(np.cross(turns, normal)) < 1e-4
+        is_twisted = norm(np.cross(couples, normal)) > 1e-4 * strongest + 1e-9 * largest * instant.length
         is_loaded_in_it = across < 1e-4 and depth < 1e-4 * instant.length and not is_twisted
         if depth <= DEEPEST * breadth + 1e-9 and (keeps_to_plane or is_loaded_in_it):
             options.append(((not keeps_to_plane, round(across, 3)), view))
     if options:
         return min(options, key=lambda option: option[0])[1], True
     lines = np.vstack(
-        [forces, WORLD, *(unit(point) for point in points if size(point) > 1e-6 * instant.length)]
+        [forces, WORLD_AXES, *(unit(point) for point in points if norm(point) > 1e-6 * instant.length)]
     )
-    up = -unit(gravity) if gravity.any() else WORLD[2]
+    up = -unit(gravity) if gravity.any() else WORLD_AXES[2]
     return min(_oblique_views(up), key=lambda view: round(float(((lines @ view[2]) ** 8).sum()), 2)), False
 
 

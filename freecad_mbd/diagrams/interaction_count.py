@@ -12,13 +12,15 @@ from ..engine.layout.force_arrays import element_of
 from ..errors import InputError, quoted
 from ..model import Model
 from ..model.forces import JointLoad
-from ..model.parameters import GROUND, Vec
+from ..model.parameters import GROUND
 from ..results.result import Result
 from ..results.summary import Table
+from ..spatial import Vec
+from ..spatial.subspaces import complement
+from ..spatial.vectors import as_vec
 from .diagram_text import Finding, counted, direction_text
 from .interaction_figure import draw_network
 from .momentum_balance import Balance, fold_links
-from .screws import as_vec, complement
 from .snapshot import Instant, is_joint
 from .unknown_wrenches import Tie, TieMaker
 

@@ -14,7 +14,8 @@ from scipy.sparse.csgraph import shortest_path
 from ..model.parameters import GROUND
 from ..render.label_placement import SMALL, Crowd, dotted, half_size, write_label
 from ..render.svg_canvas import FONT, Canvas, shortened, text_width
-from .screws import Array, size, unit
+from ..spatial import Array
+from ..spatial.vectors import norm, unit
 
 if TYPE_CHECKING:
     from .interaction_count import Edge, Interactions
@@ -143,7 +144,7 @@ def _arrange(
     middle, labels = np.mean(list(places.values()), axis=0), []
     for edge, curve, badge in zip(found.edges, curves, badges, strict=True):
         bow = curve[25] - (curve[0] + curve[-1]) / 2
-        half, outwards = half_size(_lines(edge)), unit(bow if size(bow) > 1 else badge - middle + (0, -1))
+        half, outwards = half_size(_lines(edge)), unit(bow if norm(bow) > 1 else badge - middle + (0, -1))
         centre, gap = crowd.place(badge, half + BADGE / 2, outwards)
         crowding += max(gap - 25, 0.0)
         labels.append(centre)
@@ -175,7 +176,7 @@ def draw_network(
         _draw_node(canvas, name, place, halves[name], name in found.massless, name in marked)
     for edge, colour, (badge, label) in zip(found.edges, colours, spots, strict=True):
         half = half_size(_lines(edge))
-        if size((edge_point := np.clip(badge, label - half, label + half)) - badge) > 34:
+        if norm((edge_point := np.clip(badge, label - half, label + half)) - badge) > 34:
             canvas.line([badge, edge_point], colour, 0.6)
         canvas.circle(badge, BADGE, colour, "paper", 1.5)
         canvas.text(badge, str(edge.unknowns), colour, 12, bold=True)

@@ -11,8 +11,11 @@ import numpy as np
 from ..engine.layout.channel_columns import freedom_suffix
 from ..errors import InputError, suggest
 from ..model.parameters import GROUND
+from ..spatial import Array
+from ..spatial.subspaces import NOISE, complement, independent, plane_axes
+from ..spatial.vectors import WORLD_AXES, norm, unit
 from .applied_wrenches import acting_loads, given_actions, inertia_term, load_actions
-from .screws import NOISE, WORLD, Array, complement, independent, plane_axes, shift, size, unit
+from .screws import shift
 from .snapshot import Instant
 from .unknown_wrenches import Tie, TieMaker, Unknown
 
@@ -81,7 +84,7 @@ class Balance:
         self.bodies = [body.name for body in instant.model.bodies if body.name not in folded]
         self.index = {name: i for i, name in enumerate(self.bodies)}
         self.scale = np.repeat([1.0, 1 / instant.length], 3)
-        self.axes = WORLD if normal is None else plane_axes(normal)
+        self.axes = WORLD_AXES if normal is None else plane_axes(normal)
         self.rows = np.kron(np.eye(2), self.axes)[slice(None) if normal is None else [0, 1, 5]] * self.scale
         self.tie_of = {unknown: tie for tie in ties for unknown in tie.unknowns}
         self.reactions = list(self.tie_of)
@@ -106,7 +109,7 @@ class Balance:
     def constraint_matrix(self, unknowns: list[Unknown]) -> Array:
         """A column of order 1 for each unknown."""
         columns = [
-            self.flat(self.across(self.tie_of[unknown], unknown.wrench)) / size(self.scale * unknown.wrench)
+            self.flat(self.across(self.tie_of[unknown], unknown.wrench)) / norm(self.scale * unknown.wrench)
             for unknown in unknowns
         ]
         return np.reshape(columns, (len(unknowns), self.equation_count)).T
@@ -146,7 +149,7 @@ class Balance:
                 assert link.element is not None
                 wanted = np.array([key == (part, name) for key in twists], dtype=float)
                 wrench = np.linalg.lstsq(rows, wanted, rcond=NOISE)[0]
-                if size(rows @ wrench - wanted) < NOISE:
+                if norm(rows @ wrench - wanted) < NOISE:
                     k, channel = link.freedoms[name], f"acceleration{freedom_suffix(link.element, name)}"
                     value = float(instant.freedom(k)[ACCELERATION])
                     unknown = Unknown(f"{part.owner}.{channel}", f"{si}/s^2", "acceleration", value)
@@ -178,7 +181,7 @@ class Balance:
             return []
         every = sorted(self.coordinates(), key=lambda coordinate: coordinate.unknown.name != self._first)
         rates = [self.rates_of(coordinate) for coordinate in every]
-        if every[0].unknown.name == self._first and size(rates[0]) > NOISE:
+        if every[0].unknown.name == self._first and norm(rates[0]) > NOISE:
             rates[0] = unit(rates[0])
         return [every[i] for i in independent(rates, 1e-3)]
 
@@ -238,7 +241,7 @@ class Balance:
         felt = np.zeros((len(self.bodies), 6, 6))  # for each body, the parts of its twist that have inertia
         for i, body in enumerate(self.bodies):
             state = self.instant.bodies[body]
-            felt[i, :3, :3] = WORLD * (state.mass > 0)
+            felt[i, :3, :3] = WORLD_AXES * (state.mass > 0)
             felt[i, 3:, 3:] = state.inertia * self.instant.length / (np.trace(state.inertia) or 1.0)
             felt[i] = felt[i] @ shift(state.point - self.instant.origin).T
         twists = self.twists(self.motions)

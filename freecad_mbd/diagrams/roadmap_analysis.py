@@ -14,6 +14,9 @@ from ..errors import InputError, quoted, suggest
 from ..model import Model
 from ..results.result import Result
 from ..results.summary import Table
+from ..spatial import Array
+from ..spatial.subspaces import NOISE
+from ..spatial.vectors import WORLD_AXES, norm
 from .diagram_text import Finding, counted, listed, number
 from .interaction_count import Interactions, count
 from .interaction_figure import draw_network
@@ -21,7 +24,7 @@ from .momentum_balance import Balance, fold_links
 from .roadmap_search import Move, Search
 from .roadmap_steps import Step, step_of
 from .roadmap_symbols import Symbols
-from .screws import NOISE, WORLD, Array, shift, size
+from .screws import shift
 from .snapshot import Instant
 from .unknown_wrenches import Tie
 
@@ -105,10 +108,10 @@ class Question(NamedTuple):
 def _parts_of_load(balance: Balance, tie: Tie, quantity: str) -> Array | None:
     """Rows that pick a part of a tie's wrench, such as `force` or `moment.x`."""
     load, _, part = quantity.partition(".")
-    parts = {"": WORLD, "x": WORLD[:1], "y": WORLD[1:2], "z": WORLD[2:]}
+    parts = {"": WORLD_AXES, "x": WORLD_AXES[:1], "y": WORLD_AXES[1:2], "z": WORLD_AXES[2:]}
     if tie.link:
         axis = balance.instant.bodies[tie.link.axis_body].rotation @ tie.link.axis
-        parts |= {"axial": axis[None], "radial": WORLD - np.outer(axis, axis)}
+        parts |= {"axial": axis[None], "radial": WORLD_AXES - np.outer(axis, axis)}
     if not quantity:
         return np.diag(balance.scale)
     if load not in ("force", "moment") or part not in parts:
@@ -140,7 +143,7 @@ def _question(balance: Balance, name: str | None) -> Question | None:
         else:
             rows = rows @ shift(tie.point - part.point)
             sources = [
-                s for s in sources if size(rows @ s[0].wrench) > NOISE * size(balance.scale * s[0].wrench)
+                s for s in sources if norm(rows @ s[0].wrench) > NOISE * norm(balance.scale * s[0].wrench)
             ]
         if named := [column[unknown] for _, causes in sources for unknown in causes]:
             return Question(list(dict.fromkeys(named)), tie)

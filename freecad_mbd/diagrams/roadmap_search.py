@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linprog
 
+from ..spatial import Array
+from ..spatial.subspaces import NOISE, independent
 from .momentum_balance import Balance
-from .screws import NOISE, Array, independent
 from .subsystems import Component, Cut, find_cuts
 from .unknown_wrenches import Tie
 

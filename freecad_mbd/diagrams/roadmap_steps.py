@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from ..errors import quoted
-from ..model.parameters import Vec
+from ..spatial import Vec
+from ..spatial.subspaces import NOISE
+from ..spatial.vectors import as_vec, norm
 from .diagram_text import axis_letter, direction_text, listed, number
 from .momentum_balance import Balance
 from .roadmap_search import Move
-from .screws import NOISE, as_vec, size
 from .subsystems import Component
 
 LATEX_SAFE = re.compile(r"[A-Za-z0-9.()+-]")
@@ -103,7 +104,7 @@ def _equation(balance: Balance, component: Component) -> Equation:
     twist, indices = component.twist(), component.cut.indices
     quantities = [*balance.unknowns, *(rub.friction for _, rub in balance.rubs)]
     loads = np.concatenate([balance.loads, balance.rub_loads], axis=2)
-    reach = size(twist / balance.scale)
+    reach = norm(twist / balance.scale)
     floors = 0.1 * NOISE * reach * np.linalg.norm(balance.scale[:, None] * loads, axis=1).max(axis=0)
     factors = twist @ loads[indices].sum(axis=0)
     terms = {

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from ..analysis.simulation import Progress
 from ..errors import InputError, quoted
+from ..spatial import Array
 from .diagram_text import number
 from .momentum_balance import Balance
 from .roadmap_search import Move
 from .roadmap_steps import Step
-from .screws import Array
 from .snapshot import Instant
 from .subsystems import Component, Mark
 

@@ -25,9 +25,12 @@ from ..kernels.dynamics.inverse_dynamics import find_centres
 from ..kernels.kinematics.forward_kinematics import displace, find_velocities, follow_link, place_cluster
 from ..model import Model, Switch
 from ..model.contacts import Contact
-from ..model.parameters import GROUND, Vec
+from ..model.parameters import GROUND
 from ..results.result import Result
-from .screws import NOISE, WORLD, Array, cross, shift, size
+from ..spatial import Array, Vec
+from ..spatial.subspaces import NOISE
+from ..spatial.vectors import WORLD_AXES, cross, norm
+from .screws import shift
 
 MOMENT = 1e-6  # s: the length of a run that is only wanted for its start
 MOST_STOPS = 100  # on the way along a curve
@@ -75,7 +78,7 @@ class Instant:
         self.result = self._solve(float(time), progress) if result is None else self._checked(result)
         self.index = self._nearest(float(time))
         self.time, self.row = float(self.result.time[self.index]), self.result._table[self.index]
-        self.bodies = {GROUND: BodyState(np.zeros(3), WORLD, *np.zeros((4, 3)), 0.0, 0 * WORLD)}  # type: ignore[call-arg]
+        self.bodies = {GROUND: BodyState(np.zeros(3), WORLD_AXES, *np.zeros((4, 3)), 0.0, 0 * WORLD_AXES)}  # type: ignore[call-arg]
         self.bodies |= {body.name: self._body_state(body.name) for body in model.bodies}
         self._place()
         centres = [self.centre(link) for link in self.system.topology.links]
@@ -201,7 +204,7 @@ class Instant:
                 columns.append([*axis, *cross(axis, arm) / self.length])
             miss = np.concatenate([turn, (wanted - point) / self.length])
             step = np.linalg.lstsq(np.transpose(columns), miss, rcond=None)[0]
-            if size(step) < 1e-13:
+            if norm(step) < 1e-13:
                 break
             travel = np.zeros(w.freedom_count)
             travel[[w.motion_freedom[m] for m in balls]] = step
@@ -301,8 +304,8 @@ class Instant:
         least = min((w.pair_gap[pair] for _, pair in sites), default=0.0)
         reach = 0.0 if contact.compliance else max(least if is_loaded else 0.0, 0.0) + NOISE * length
         states = [self.bodies[contact.body], self.bodies[contact.other]]
-        speed = sum(size(state.velocity) + size(state.spin) * length for state in states)
-        usual = sum(size(s.acceleration) + size(s.alpha) * length for s in states) + speed**2 / length
+        speed = sum(norm(state.velocity) + norm(state.spin) * length for state in states)
+        usual = sum(norm(s.acceleration) + norm(s.alpha) * length for s in states) + speed**2 / length
         touches = []
         for site, pair in sites:
             point, normal = self._world(w.pair_point, pair), np.array(w.pair_frame[9 * pair : 9 * pair + 3])

@@ -12,8 +12,10 @@ import numpy as np
 from ..errors import quoted
 from ..model.contacts import Contact
 from ..model.parameters import GROUND
+from ..spatial import Array
+from ..spatial.subspaces import NOISE, plane_axes
+from ..spatial.vectors import cross, norm, positive_direction, unit
 from .momentum_balance import Balance, rigid_groups
-from .screws import NOISE, Array, cross, forwards, plane_axes, size, unit
 from .unknown_wrenches import Tie
 
 MOST_CUTS = 600
@@ -89,7 +91,7 @@ class Cut:
             self._lines_of_action(), 2
         ):
             apart, normal = self._flattened(b - a), cross(along_a, along_b)
-            if size(normal) > 1e-3 and abs(apart @ unit(normal)) < NOISE * instant.length:
+            if norm(normal) > 1e-3 and abs(apart @ unit(normal)) < NOISE * instant.length:
                 point = a + along_a * (cross(apart, along_b) @ normal) / (normal @ normal)
                 yield Mark(point, f"the point where the lines of {one} and {other} meet")
         yield from (
@@ -102,7 +104,7 @@ class Cut:
         kept: list[Mark] = []
         for mark in self._all_points():
             near = NOISE * self.balance.instant.length
-            if all(size(self._flattened(mark.vector - other.vector)) > near for other in kept):
+            if all(norm(self._flattened(mark.vector - other.vector)) > near for other in kept):
                 kept.append(mark)
             if len(kept) == MOST_POINTS:
                 break
@@ -124,10 +126,10 @@ class Cut:
         if balance.normal is None:
             for (one, _, _, a), (other, _, _, b) in itertools.combinations(lines, 2):
                 yield Mark(
-                    unit(cross(a, b)) * (size(cross(a, b)) > 1e-3), f"at right angles to {one} and {other}"
+                    unit(cross(a, b)) * (norm(cross(a, b)) > 1e-3), f"at right angles to {one} and {other}"
                 )
         for first, second in itertools.combinations(self.crossed, 2):
-            if size(apart := self._flattened(second.point - first.point)) > NOISE * balance.instant.length:
+            if norm(apart := self._flattened(second.point - first.point)) > NOISE * balance.instant.length:
                 shared = next((body for body in first.bodies if body in second.bodies), None)
                 yield Mark(unit(apart), f"the line through {quoted([first.name, second.name])}", shared)
 
@@ -136,14 +138,14 @@ class Cut:
         """Sets of directions at right angles. In a plane, the last of each is the normal."""
         normal, marks = self.balance.normal, list[Mark]()
         for mark in self._all_directions():
-            is_new = all(size(cross(mark.vector, other.vector)) > NOISE for other in marks)
-            if is_new and size(self._flattened(mark.vector)) > 1 - NOISE and len(marks) < MOST_DIRECTIONS + 3:
-                marks.append(mark._replace(vector=forwards(mark.vector)))
+            is_new = all(norm(cross(mark.vector, other.vector)) > NOISE for other in marks)
+            if is_new and norm(self._flattened(mark.vector)) > 1 - NOISE and len(marks) < MOST_DIRECTIONS + 3:
+                marks.append(mark._replace(vector=positive_direction(mark.vector)))
 
         def named(way: Array, first: Mark) -> Mark:
-            same = (mark for mark in marks if size(cross(mark.vector, way)) <= NOISE)
+            same = (mark for mark in marks if norm(cross(mark.vector, way)) <= NOISE)
             words = f"at right angles to {first.words}" if first.words.startswith("the") else ""
-            return next(same, Mark(forwards(way), words, first.carrier))
+            return next(same, Mark(positive_direction(way), words, first.carrier))
 
         frames: list[list[Mark]] = []
         for first in marks:

@@ -13,23 +13,12 @@ from ..kernels.codes import ONE_WAY
 from ..kernels.contact.delassus import load_term
 from ..kernels.output.columns import EFFORT, FRICTION, IS_STUCK, STOP_EFFORT
 from ..model.contacts import Contact
+from ..spatial import Array
+from ..spatial.subspaces import NOISE, aligned_basis, complement, independent, plane_axes, span
+from ..spatial.vectors import WORLD_AXES, cross, norm, unit
 from .applied_wrenches import NOTHING, Efforts, contact_load, grips, joint_efforts, joint_wrench
 from .diagram_text import axis_letter
-from .screws import (
-    NOISE,
-    WORLD,
-    Array,
-    complement,
-    cross,
-    in_plane,
-    independent,
-    plain_directions,
-    plane_axes,
-    shift,
-    size,
-    span,
-    unit,
-)
+from .screws import in_plane, shift
 from .snapshot import Instant, is_joint
 
 
@@ -88,7 +77,7 @@ class TieMaker:
     def __init__(self, instant: Instant, normal: Array | None = None) -> None:
         self.instant, self._is_planar = instant, normal is not None
         self._seen = np.eye(6) if normal is None else in_plane(normal)
-        self._axes = WORLD if normal is None else np.vstack([WORLD, plane_axes(normal)])
+        self._axes = WORLD_AXES if normal is None else np.vstack([WORLD_AXES, plane_axes(normal)])
         self._scale = np.repeat([1.0, 1 / instant.length], 3)
 
     def ties(self) -> list[Tie]:
@@ -102,10 +91,10 @@ class TieMaker:
         """Unknowns that span some scaled wrenches: pure forces and couples, as far as possible."""
         forces, couples = space @ complement(space[3:].T), space @ complement(space[:3].T)
         mixed = (space @ complement(space.T @ np.hstack([forces, couples]))).T / self._scale
-        pushes = [np.append(d, NOTHING) for d in plain_directions(forces[:3], self._axes)]
+        pushes = [np.append(d, NOTHING) for d in aligned_basis(forces[:3], self._axes)]
         for wrench in mixed:
-            pushes.append(wrench / size(wrench[:3]) * np.sign(wrench[np.abs(wrench[:3]).argmax()]))
-        turns = [np.append(NOTHING, d) for d in plain_directions(couples[3:], self._axes)]
+            pushes.append(wrench / norm(wrench[:3]) * np.sign(wrench[np.abs(wrench[:3]).argmax()]))
+        turns = [np.append(NOTHING, d) for d in aligned_basis(couples[3:], self._axes)]
         unknowns = []
         for word, si, wrenches, part in (("force", "N", pushes, 0), ("moment", "N m", turns, 3)):
             letters = [axis_letter(wrench[part : part + 3]) for wrench in wrenches]
@@ -165,8 +154,8 @@ class TieMaker:
         stuck = {k for site in sites for k in site.freedoms}
         for name, own in tie.efforts.items():
             k, wrench = link.freedoms[name], self._seen @ own.wrench
-            scaled = self._scale * wrench / size(self._scale * own.wrench)
-            if size(scaled - reactions @ (reactions.T @ scaled)) <= NOISE:
+            scaled = self._scale * wrench / norm(self._scale * own.wrench)
+            if norm(scaled - reactions @ (reactions.T @ scaled)) <= NOISE:
                 continue  # the freedom leaves the plane
             friction = own.friction if k in stuck and own.drive is None else None
             held = {"drive": (own.drive, EFFORT), "stop": (own.stop, STOP_EFFORT), "friction": (friction, -1)}
@@ -198,7 +187,7 @@ class TieMaker:
             return []
         mu, now = site.friction.kinetic, terms(tie.total, friction[0])
         effects = {unknown: terms(unknown.wrench) for unknown in tie.unknowns}
-        effects = {u: e for u, e in effects.items() if size(e) > NOISE * size(self._scale * u.wrench)}
+        effects = {u: e for u, e in effects.items() if norm(e) > NOISE * norm(self._scale * u.wrench)}
         fallback = sum(effects.values(), 0 * now)  # without a load, any direction serves
         ways = np.array([unit(a if a.any() else b) for a, b in zip(now, fallback, strict=True)])
         ways[np.array([term.kind == ONE_WAY for term in site.terms]) & (ways[:, 0] < 0)] = 0  # lifted off
@@ -206,14 +195,14 @@ class TieMaker:
         per_force = float(arms[0] * (heading[0] if site.size == 1 else 1.0))
         gain = per_force * mu / (1 - mu * np.sum(ways * terms(wrench, heading[0])))
         name = instant.channel(instant.columns.freedom(site.freedoms[0]) + FRICTION)
-        si, value = self._effort_unit(link, names[0]), per_force * size(friction)
+        si, value = self._effort_unit(link, names[0]), per_force * norm(friction)
         vectors = np.reshape(list(effects.values()), (len(effects), len(now), 3))
         return [
             Rub(
                 Unknown(name, si, "friction", value, self._seen @ wrench / per_force),
                 {unknown: float(gain * np.sum(ways * effect)) for unknown, effect in effects.items()},
                 all(span(unit(vectors[:, term].T)).shape[1] <= 1 for term in range(len(now))),
-                size(terms(tie.total - self._seen @ tie.total)) <= NOISE * size(now),
+                norm(terms(tie.total - self._seen @ tie.total)) <= NOISE * norm(now),
             )
         ]
 
@@ -240,7 +229,7 @@ class TieMaker:
             tangents = [
                 push(touch.point, direction)
                 for touch in touches
-                for direction in plain_directions(
+                for direction in aligned_basis(
                     complement(touch.normal[:, None]), self._tangents(touch.normal)
                 )
             ]
@@ -255,7 +244,7 @@ class TieMaker:
             for column, (normal, i) in enumerate(zip(normals, kept, strict=True)):
                 place = touches[i].point
                 slip = instant.velocity(contact.body, place) - instant.velocity(contact.other, place)
-                is_at_rest = len(touches) == 1 or size(slip) < 1e-9 * instant.length
+                is_at_rest = len(touches) == 1 or norm(slip) < 1e-9 * instant.length
                 wrench = push(place, unit(friction if is_at_rest and friction.any() else -slip))
                 name = normal.name.replace(f"{owner}.normal", f"{owner}.friction", 1)
                 mu = contact.friction.kinetic
@@ -272,7 +261,7 @@ class TieMaker:
 
     def _tangents(self, normal: Array) -> Array:
         """The axes from which to choose a contact's tangents: in a plane, one that lies in it."""
-        if not self._is_planar or size(along := cross(self._axes[-1], normal)) < NOISE:
+        if not self._is_planar or norm(along := cross(self._axes[-1], normal)) < NOISE:
             return self._axes
         along = unit(along) * np.sign(along[np.abs(along).argmax()])
         return np.array([along, self._axes[-1]])
@@ -294,7 +283,7 @@ class TieMaker:
         for part, way in ((one, 1.0 if one.bodies[1] == body else -1.0), (other, sign)):
             tie.joints += tuple((joint, way * own) for joint, own in part.joints or ((part, 1.0),))
         line = self._seen @ np.append(unit(one.point - other.point), NOTHING)
-        if len(tie.unknowns) == 1 and size(cross(line[:3], tie.unknowns[0].wrench[:3])) < NOISE < size(line):
+        if len(tie.unknowns) == 1 and norm(cross(line[:3], tie.unknowns[0].wrench[:3])) < NOISE < norm(line):
             wrench = tie.unknowns[0].wrench
             if abs(along := wrench[:3] @ unit(line[:3])) > 0.5:
                 tie.unknowns = [Unknown(f"{name}.tension", "N", "reaction", 0.0, wrench / along)]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..assembly.description import Frame
-from ..model.parameters import Vec
+from ..spatial import Vec
 from .session import import_freecad
 
 MM = 1e-3  # m

@@ -11,7 +11,7 @@ from ..kernels import codes
 from ..kernels.spatial_algebra import vec_at
 from ..model import ProfileContact
 from ..model.contacts import Contact
-from ..model.vectors import plus
+from ..spatial.vec3 import plus
 from .layout.channel_columns import DRIVE
 from .layout.contact_arrays import Site
 from .layout.follower_arrays import derailment

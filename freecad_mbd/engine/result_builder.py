@@ -11,8 +11,8 @@ from ..errors import quoted
 from ..kernels import codes
 from ..kernels.compilation.compiler import compiler
 from ..model import Body, Model
-from ..model.vectors import cross, dot, minus
 from ..results.result import Placed, Result
+from ..spatial.vec3 import cross, dot, minus
 from .layout.channel_columns import FRICTION
 from .layout.contact_arrays import site_warnings
 from .stepper import Array

@@ -14,7 +14,7 @@ from ..model.forces import JointLoad
 from ..model.joints import Joint
 from ..model.laws import Expression, as_expression, condition_expression, less, variable
 from ..model.parameters import Element
-from ..model.vectors import minus
+from ..spatial.vec3 import minus
 from .layout.channel_columns import Columns, freedom_suffix
 from .layout.contact_arrays import find_sites, site_fields
 from .layout.force_arrays import acted_freedom, element_of

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from ..model import Model, PathDrive, PinSlot
 from ..model.joints import Joint
 from ..model.motions import Motion, ball, slides_in_space
-from ..model.parameters import GROUND, Vec
-from ..model.vectors import Z
+from ..model.parameters import GROUND
+from ..spatial import Vec
+from ..spatial.vec3 import Z
 
 # A joint that can be switched off starts with six more freedoms, which are held while it is on.
 RELEASE = "release "

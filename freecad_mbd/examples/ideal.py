@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..document.internal_units import metres
-from ..model.parameters import Vec
+from ..spatial import Vec
 
 # For `set_joint`: friction under the radial load alone, with none from tilting or thrust.
 IDEAL_BEARING: dict[str, Any] = {"measure_length": False, "measure_thrust_radius": False}

@@ -11,8 +11,8 @@ import numpy as np
 from ..model import Actuator, Force, Model, SpringDamper
 from ..model.contacts import PlaneContact
 from ..model.parameters import GROUND
-from ..model.vectors import normals
 from ..render.camera import Array, Camera
+from ..spatial.vec3 import normals
 
 INK, _RED = "#1f2429", "#c00"
 _ANGLES = np.linspace(0, 2 * np.pi, 49)[:, None]

@@ -12,7 +12,7 @@ from ..errors import quoted
 from ..model import Model
 from ..model.joints import Joint
 from ..model.model import references
-from ..results.display_units import DisplayUnits
+from ..units.formatting import DisplayUnits
 from .html_writer import NOTE, Markup, Sheet
 from .mechanism_picture import colours_of
 from .parameter_text import counted, number, settings, unit_text, vector

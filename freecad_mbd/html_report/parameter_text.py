@@ -9,7 +9,7 @@ import numpy as np
 
 from ..model import Curve, Moves, Table
 from ..model.parameters import Record, Several, parameters
-from ..results.display_units import DisplayUnits
+from ..units.formatting import DisplayUnits
 
 ROUND_OFF = 1e-9
 

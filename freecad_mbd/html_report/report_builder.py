@@ -16,8 +16,8 @@ from ..errors import Cancelled, InputError, SolveError, quoted, suggest
 from ..files import PathLike, replacing
 from ..model import Model
 from ..results.channel_names import Channels
-from ..results.display_units import DisplayUnits
 from ..results.result import Result
+from ..units.formatting import DisplayUnits
 from . import derivation_sections, model_sections, run_sections
 from .design_details import Design
 from .html_writer import BAD, DOUBTFUL, GOOD, Sheet

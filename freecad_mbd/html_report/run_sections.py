@@ -13,8 +13,9 @@ import numpy as np
 
 from ..model import Model
 from ..model.parameters import Element
-from ..results.display_units import DisplayUnits
+from ..results.display_units import summary_in
 from ..results.summary import Statistics, Summary
+from ..units.formatting import DisplayUnits
 from .html_writer import NOTE, SHOWN_ROWS, Sheet
 from .parameter_text import ROUND_OFF, counted, number, unit_text
 
@@ -28,7 +29,7 @@ _LOADS = ("normal", "friction", "stop", "tension", "force", "torque", "effort", 
 
 
 def loads(sheet: Sheet, model: Model, result: Result, units: DisplayUnits) -> None:
-    summary = units.summary(result.summary)
+    summary = summary_in(units, result.summary)
     if not summary.statistics:
         sheet.text("The run stopped before it had any.")
         return

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import legendre
 
+from ..spatial import Vec
 from .curves import Curve, Line
-from .parameters import Vec
 from .spans import Array, Span
 
 LENGTH_TERMS = 12  # of the polynomial in u - 1/2 that gives the length along a piece; as in kernels/codes.py

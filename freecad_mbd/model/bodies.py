@@ -6,21 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .parameters import (
-    ZERO,
-    BodyName,
-    Direction,
-    Element,
-    Mat,
-    Nested,
-    Number,
-    Point,
-    Record,
-    Tensor,
-    Vec,
-    Vector,
-    declare,
-)
+from ..spatial import Mat, Transform, Vec
+from ..spatial.transforms import displacement, rotation_vector, transform_points
+from ..spatial.vec3 import ZERO
+from ..spatial.vectors import as_vec, norm
+from .parameters import BodyName, Direction, Element, Nested, Number, Point, Record, Tensor, Vector, declare
 
 
 @dataclass(frozen=True)
@@ -31,6 +21,16 @@ class Move(Record):
     axis: Vec = declare(Direction(), "The axis of the turn.", (0.0, 0.0, 1.0))
     angle: float = declare(Number("rad"), "The angle of the turn.", 0.0)
     shift: Vec = declare(Vector("m"), "The shift that follows the turn.", ZERO)
+
+    @classmethod
+    def from_transform(cls, transform: Transform) -> Move:
+        rotation, shift = rotation_vector(transform), as_vec(transform[:3, 3])
+        angle = norm(rotation)
+        return cls(axis=as_vec(rotation / angle), angle=angle, shift=shift) if angle else cls(shift=shift)
+
+    @property
+    def transform(self) -> Transform:
+        return displacement(np.multiply(self.axis, self.angle), shift=self.shift)
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,22 @@ class Body(Element):
         """False if one principal moment exceeds the other two together, as no real body's does."""
         smallest, middle, largest = np.linalg.eigvalsh(self.inertia)
         return bool(largest * (1 - 1e-6) <= smallest + middle)
+
+    @property
+    def closing_transform(self) -> Transform:
+        """From the drawn pose to the pose at time zero."""
+        return self.closing_move.transform if self.closing_move else np.eye(4)
+
+    def moved(self, transform: Transform) -> Body:
+        """The body after a further displacement in world axes. Its starting velocities turn with it."""
+        rotation = transform[:3, :3]
+        return self.replace(
+            com=transform_points(transform, self.com),
+            inertia=rotation @ self.inertia @ rotation.T,
+            velocity=rotation @ self.velocity,
+            angular_velocity=rotation @ self.angular_velocity,
+            closing_move=Move.from_transform(transform @ self.closing_transform),
+        )
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..spatial import Vec
 from .arc_length import Seat, Track
 from .curves import Curve
-from .parameters import Vec
 from .spans import Array
 
 MOST_GUESSES = 6

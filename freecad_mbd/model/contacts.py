@@ -7,10 +7,11 @@ import math
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from ..spatial import Vec
+from ..spatial.vec3 import ZERO, across, cross, dot, norm, normals, plus, unit
 from .joints import Friction
 from .parameters import (
     GROUND,
-    ZERO,
     BodyName,
     Direction,
     Element,
@@ -21,10 +22,8 @@ from .parameters import (
     Record,
     Several,
     Text,
-    Vec,
     declare,
 )
-from .vectors import across, cross, dot, norm, normals, plus, unit
 
 RADIUS = Number("m", least=0, nonzero=True)
 # A circle that lies flat on a plane has no lowest point, and rests on this many points of its rim.

@@ -9,11 +9,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from ..spatial import Vec
+from ..spatial.vec3 import across, cross, norm, normals, unit
 from .joints import AxisJoint, TwoAxisJoint
 from .mates import OffsetJoint
 from .motions import Motion, slide, slides_across, tilts, turn
-from .parameters import Direction, Number, Point, Vec, declare
-from .vectors import across, cross, norm, normals, unit
+from .parameters import Direction, Number, Point, declare
 
 EFFICIENCY = Number(least=0, most=1, nonzero=True), "The share of the power that gets through.", 1.0
 

@@ -12,9 +12,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..errors import InputError
-from .parameters import Direction, Nested, Number, Point, Record, Several, Vec, declare
+from ..spatial import Vec
+from ..spatial.vec3 import across, cross, minus, norm, plus
+from .parameters import Direction, Nested, Number, Point, Record, Several, declare
 from .spans import Span, conic_spans
-from .vectors import across, cross, minus, norm, plus
 
 # Ends that are nearer than this share of a curve's size meet.
 MEETING = 1e-5

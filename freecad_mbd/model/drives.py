@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..spatial import Vec
 from .laws import Condition, Expression, Law, LawKind, as_expression
-from .parameters import GROUND, BodyName, Element, Flag, Nested, Number, Point, Record, Text, Vec, declare
+from .parameters import GROUND, BodyName, Element, Flag, Nested, Number, Point, Record, Text, declare
 
 
 @dataclass(frozen=True)

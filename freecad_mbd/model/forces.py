@@ -6,10 +6,11 @@ import math
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from ..spatial import Vec
+from ..spatial.vec3 import ZERO
 from .drives import Switch
 from .laws import Law, LawKind
 from .parameters import (
-    ZERO,
     BodyName,
     Choice,
     Direction,
@@ -21,7 +22,6 @@ from .parameters import (
     Point,
     Several,
     Text,
-    Vec,
     Vector,
     declare,
 )

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from ..spatial import Vec
+from ..spatial.vec3 import across, cross, minus, norm, normals, plus
 from .arc_length import Track
 from .closest_point import Seating, seat_follower, seat_point
 from .curves import Arc, Curve
 from .joints import Joint, Limits
 from .motions import Motion, ball, slide, tilts, turn
-from .parameters import Direction, Flag, Nested, Number, Vec, declare
-from .vectors import across, cross, minus, norm, normals, plus
+from .parameters import Direction, Flag, Nested, Number, declare
 
 # A follower that misses its curve by less than this share of the curve's size is taken to touch it.
 TOUCHING = 1e-6

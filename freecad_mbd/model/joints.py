@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from ..errors import InputError, suggest
+from ..spatial import Vec
+from ..spatial.vec3 import cross, dot, norm
 from .drives import Drive, Switch
 from .motions import Motion, ball, slide, slides_across, turn
 from .parameters import (
@@ -21,10 +23,8 @@ from .parameters import (
     Record,
     Several,
     Text,
-    Vec,
     declare,
 )
-from .vectors import cross, dot, norm
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from ..spatial import Vec
+from ..spatial.vec3 import across, cross, minus, norm, unit
 from .joints import AxisJoint, Joint, TwoAxisJoint
 from .motions import Motion, ball, slide, slides_across, slides_in_space, swing, turn
-from .parameters import Point, Vec, declare
-from .vectors import across, cross, minus, norm, unit
+from .parameters import Point, declare
 
 # Nearer than this, in m, two points are one and give no direction.
 COINCIDENT = 1e-9

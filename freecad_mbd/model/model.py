@@ -9,6 +9,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from ..errors import InputError, suggest
+from ..spatial import Vec
+from ..spatial.vec3 import ZERO
 from .bodies import Body, Probe
 from .contacts import Contact
 from .drives import PathDrive
@@ -16,7 +18,6 @@ from .forces import Load
 from .joints import Joint
 from .parameters import (
     GROUND,
-    ZERO,
     BodyName,
     Choice,
     Element,
@@ -27,7 +28,6 @@ from .parameters import (
     Record,
     Several,
     Text,
-    Vec,
     Vector,
     declare,
     parameters,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from .parameters import ZERO, Vec
-from .vectors import X, Y, Z, normals
+from ..spatial import Vec
+from ..spatial.vec3 import ZERO, X, Y, Z, normals
 
 if TYPE_CHECKING:
     from .arc_length import Seat

@@ -8,11 +8,13 @@ from contextlib import suppress
 from typing import Any
 
 from ..errors import InputError, quoted
+from ..spatial import Vec
+from ..spatial.vec3 import ZERO
 from .alarms import RADIUS_ASSUMED
 from .drives import Drive
 from .joints import Friction
 from .model import Model
-from .parameters import ZERO, Number, Vec, Vector
+from .parameters import Number, Vector
 
 STANDARD_GRAVITY = 9.81  # m/s^2, as in a new study
 DEFAULT_RADIUS = 0.005  # m, of a pin whose size nothing tells

@@ -12,10 +12,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..errors import InputError, suggest
+from ..spatial import Mat, Vec
 
-Vec = tuple[float, float, float]
-Mat = tuple[Vec, Vec, Vec]
-ZERO: Vec = (0.0, 0.0, 0.0)
 GROUND = "ground"
 
 

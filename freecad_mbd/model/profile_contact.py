@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..spatial import Vec
+from ..spatial.vec3 import ZERO
 from .contacts import Contact, Pair
 from .curves import Curve
-from .parameters import ZERO, Direction, Flag, Nested, Several, Vec, declare
+from .parameters import Direction, Flag, Nested, Several, declare
 from .self_intersection import crosses_itself, curve_crossing
 
 # A curve may leave its plane by this share of its size.

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..spatial import Vec
+from ..spatial.vec3 import normals
 from .curves import Curve
-from .parameters import Vec
-from .vectors import normals
 
 _GRAZING = 1e-3  # rad; lines that meet at less run along each other
 _NEAR = 1e-3  # of the outline's size; a smaller loop comes from the gaps between edges

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.polynomial import Polynomial, polynomial
 from numpy.typing import ArrayLike, NDArray
 
-from .parameters import Vec
+from ..spatial import Vec
 
 Array = NDArray[np.float64]
 

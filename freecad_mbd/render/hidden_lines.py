@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..diagrams.screws import Array
+from ..spatial import Array
 
 CREASE = math.cos(math.radians(35))
 PIECE = 7.0  # px: a line is hidden or shown in pieces of this length

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..diagrams.screws import Array
+from ..spatial import Array
 from .svg_canvas import FONT, LINE, Canvas, text_width
 
 SMALL = 11.5  # px: the font of a label's further lines

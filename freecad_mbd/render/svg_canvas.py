@@ -11,8 +11,9 @@ from xml.sax.saxutils import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..diagrams.screws import Array, unit
 from ..errors import InputError
+from ..spatial import Array
+from ..spatial.vectors import unit
 from .palette import COLOURS
 
 FONT = 13.0  # px

@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing
-from .display_units import TIME, DisplayUnits
+from ..units.formatting import DisplayUnits
+from .display_units import TIME, column_in
 
 if TYPE_CHECKING:
     from .result import Result
@@ -100,7 +101,7 @@ class Plot:
             axes.tick_params(colors=ink)
             axes.spines[:].set_color(ink)
             axes.margins(x=0.01)
-        unit = self.units.column(self.result, self.x)[1]
+        unit = column_in(self.units, self.result, self.x)[1]
         label = _literal(self.x) + ("" if unit == "1" else f", {unit}")
         if self.events and self.result.events:
             label += " (dotted lines mark events)" if self.x == TIME else " (rings mark events)"
@@ -114,7 +115,7 @@ class Plot:
         return panels
 
     def _curve(self, result: Result, channel: str) -> tuple[Any, Any]:
-        return self.units.column(result, self.x)[0], self.units.column(result, channel)[0]
+        return column_in(self.units, result, self.x)[0], column_in(self.units, result, channel)[0]
 
     def _draw_channel(self, axes: Any, name: str, colour: str) -> list[tuple[Any, str]]:
         x, y = self._curve(self.result, name)

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing
+from ..units.formatting import DisplayUnits
 from .accuracy import Accuracy
 from .channel_names import Channels
-from .display_units import TIME, DisplayUnits
+from .display_units import TIME, table_in
 from .summary import Peak, Summary
 
 if TYPE_CHECKING:
@@ -165,7 +166,7 @@ class Result:
     ) -> None:
         """Write the time and the channels (all by default) at full precision. `units` is as for `plot`."""
         names = [self._channels.resolve(name) for name in channels or self]
-        headings, rows = DisplayUnits(units).table(self, names)
+        headings, rows = table_in(DisplayUnits(units), self, names)
         with replacing(path) as draft, open(draft, "w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(map(_as_text, headings))

@@ -14,8 +14,8 @@ from ..model.laws import Expression, variable
 from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Basis, Term, UnitClash, check_comparable, measured
-from ..model.laws.tokens import Token, Tokens, read_unit
-from ..model.laws.unit_table import SECOND, Unit
+from ..units.tokens import Token, Tokens, read_unit
+from ..units.unit_table import SECOND, Unit
 from .parameter_paths import GROUPS, locate, words_of
 
 USAGE = {

@@ -14,8 +14,8 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from ..errors import InputError, suggest
-from ..results.display_units import DisplayUnits
 from ..results.plots import ROUND_OFF, _keep_round_off_flat, _literal
+from ..units.formatting import DisplayUnits
 from .outcomes import (
     CURVES,
     HEAT_MAP,

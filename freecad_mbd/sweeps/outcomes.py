@@ -16,9 +16,9 @@ from ..errors import InputError, suggest
 from ..files import PathLike, replacing
 from ..model import Model
 from ..results.channel_names import UnknownChannel
-from ..results.display_units import DisplayUnits
 from ..results.result import _as_text
 from ..results.text_report import text_table
+from ..units.formatting import DisplayUnits
 from .plans import OptimisationPlan, Plan, SweepPlan, SynthesisPlan
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ from ..model import Body, Drive, Force, Friction, Limits, Model, Moves, Switch, 
 from ..model.forces import JointLoad
 from ..model.joints import Joint
 from ..model.laws import Condition, LawKind, as_expression
-from ..model.laws.tokens import read_unit
 from ..model.overrides import ASSUMED, DEFAULT_RADIUS
 from ..model.parameters import (
     GROUND,
@@ -28,6 +27,7 @@ from ..model.parameters import (
     Vector,
     parameters,
 )
+from ..units.tokens import read_unit
 from .link_length import length_of, with_length
 from .model_sources import Quantity
 

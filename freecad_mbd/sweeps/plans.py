@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
-from ..model.parameters import Choice, Flag, Point, Record, Several, Text, Vec, declare
+from ..model.parameters import Choice, Flag, Point, Record, Several, Text, declare
+from ..spatial import Vec
 from .variations import MOST_RUNS, Count, Normal, Span, Uniform, Variation, read_varied
 
 

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..model.laws.formula import Parser
-from ..model.laws.tokens import read_unit
-from ..model.laws.unit_table import Unit
 from ..model.parameters import Kind, Number, Record, Several, declare
+from ..units.tokens import read_unit
+from ..units.unit_table import Unit
 from .model_sources import Quantity
 
 Array = NDArray[np.float64]

@@ -31,7 +31,7 @@ from ..model.laws import (
     select,
     variable,
 )
-from ..model.vectors import minus
+from ..spatial.vec3 import minus
 from .frames import NOTHING, Vector
 from .geometry_symbols import Placement
 from .joint_reactions import Connection

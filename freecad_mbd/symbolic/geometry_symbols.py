@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model.vectors import cross, norm
+from ..spatial.vec3 import cross, norm
 from .frames import NOTHING, Array, Frame, Vector
 from .poisson_series import ZERO, Series
 from .symbol_table import NEGLIGIBLE, PARAMETER, Table

@@ -18,7 +18,7 @@ from ..model.laws import Expression, variable
 from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Term
-from ..model.laws.tokens import Token, Tokens
+from ..units.tokens import Token, Tokens
 from .law_terms import to_sympy, written_size
 from .symbol_table import PARAMETER, TIME, Table
 

@@ -21,7 +21,8 @@ from ...errors import InputError, SolveError
 from ...kernels import codes
 from ...kernels.collision.narrow_phase import MOST_STRAY
 from ...model import Drive, Model, ProfileContact
-from ...model.parameters import GROUND, ZERO
+from ...model.parameters import GROUND
+from ...spatial.vec3 import ZERO
 
 # An unbalanced force below this share of the loads comes from the rounding of a drawn axis or centre.
 BALANCED = 1e-6

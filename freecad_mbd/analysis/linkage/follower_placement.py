@@ -11,8 +11,9 @@ from ...model.forces import with_zeros_of
 from ...model.higher_pairs import HigherPair
 from ...model.joints import Joint
 from ...model.motions import Motion, slide
-from ...model.parameters import Direction, Vec, declare, parameters
-from ...model.vectors import norm, unit
+from ...model.parameters import Direction, declare, parameters
+from ...spatial import Vec
+from ...spatial.vec3 import norm, unit
 from .positions import set_joints
 
 MOST_ROUNDS = 8

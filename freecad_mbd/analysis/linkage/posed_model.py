@@ -15,7 +15,7 @@ from ...model.bodies import Move
 from ...model.forces import JointLoad, Load
 from ...model.joints import Joint
 from ...model.parameters import Direction, Nested, Point, Record, Several, parameters
-from ...spatial import displacement, inverse, rotation_vector
+from ...spatial.transforms import displacement, inverse, rotation_vector
 
 R = TypeVar("R", bound=Record)
 Moves = Mapping[str, Array]  # the 4x4 transform of each body, and of the ground

@@ -9,9 +9,10 @@ from ...kernels.kinematics.forward_kinematics import displace, largest_scaled, p
 from ...kernels.kinematics.loop_solver import solve_loops
 from ...model import Model
 from ...model.parameters import GROUND
+from ...spatial.vectors import cross_matrix
 from .freedoms import find_freedoms
 from .idle_freedoms import Spin
-from .motion_space import Array, Linkage, cross_matrix
+from .motion_space import Array, Linkage
 from .regular_pose import Outcome
 
 STEPS = 8  # to each side

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...engine.topology import Link
 from ...kernels.output.contact_outputs import DETERMINED
-from .motion_space import Array, cross_matrix
+from ...spatial.vectors import cross_matrix
+from .motion_space import Array
 
 NEGLIGIBLE = 3 * DETERMINED
 WITH_ONE_AXIS = ("revolute", "prismatic", "cylindrical", "screw")

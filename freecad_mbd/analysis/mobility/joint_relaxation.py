@@ -15,8 +15,9 @@ import numpy as np
 
 from ...engine.topology import Link, freedom_names
 from ...model.joints import Joint
-from ...model.parameters import GROUND, ZERO, Vec
-from ...model.vectors import across, cross, minus, norm, unit
+from ...model.parameters import GROUND
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, across, cross, minus, norm, unit
 from .mobility_entries import Change
 from .motion_space import Array, Linkage
 from .self_stresses import Stresses, normalised

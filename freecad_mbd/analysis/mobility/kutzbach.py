@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .motion_space import Array, Linkage, cross_matrix
+from ...spatial.vectors import cross_matrix
+from .motion_space import Array, Linkage
 
 IN_PLANE = 1e-5
 # Looser joints, such as gear meshes, are planar pairs if the others keep the parts in the plane.

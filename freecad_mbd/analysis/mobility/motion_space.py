@@ -17,6 +17,7 @@ from ...kernels.kinematics.forward_kinematics import carried_point
 from ...kernels.kinematics.loop_solver import RANK_THRESHOLD, panel_end
 from ...model import Model
 from ...model.joints import Joint
+from ...spatial.vectors import cross_matrix
 from .cycle_basis import shorten_loops
 from .regular_pose import Closer
 
@@ -143,11 +144,6 @@ class Linkage:
                         gain = w.panel[6 * j + row] * w.freedom_scale[k] / w.freedom_scale[solved]
                         if abs(gain) > RANK_THRESHOLD * enters[k]:
                             gains[solved][k] = gain
-
-
-def cross_matrix(vector: Iterable[float]) -> Array:
-    x, y, z = vector
-    return np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
 
 
 def bare_model(model: Model, joints: list[Joint], paths: set[str]) -> Model:

@@ -9,12 +9,14 @@ import numpy as np
 
 from ...diagrams.applied_wrenches import Action, acting_loads, load_actions, weight
 from ...diagrams.momentum_balance import Balance, require_small, rigid_groups
-from ...diagrams.screws import NOISE, WORLD, Array, complement, forwards, in_plane, shift, size, unit
+from ...diagrams.screws import in_plane, shift
 from ...diagrams.snapshot import Instant
 from ...diagrams.unknown_wrenches import Tie, TieMaker, Unknown
 from ...errors import InputError
 from ...model.parameters import GROUND
-from ..mobility.motion_space import cross_matrix
+from ...spatial import Array
+from ...spatial.subspaces import NOISE, complement
+from ...spatial.vectors import WORLD_AXES, cross_matrix, norm, positive_direction, unit
 
 IN_PLANE = 1e-5  # the share of a motion or load that may leave the plane
 
@@ -78,7 +80,7 @@ class Plane:
         states = [self.instant.bodies[body] for body in self.space.bodies]
         rates = np.array([[*s.velocity, *s.spin] for s in states]) / self.space.scale
         changes = np.array([[*s.acceleration, *s.alpha] for s in states]) / self.space.scale
-        usual = size(changes) + size(rates) ** 2 / self.instant.length + size(self.instant.model.gravity)
+        usual = norm(changes) + norm(rates) ** 2 / self.instant.length + norm(self.instant.model.gravity)
         return np.array([unit(rates), changes / (usual or 1.0)])
 
     def _hints(self, is_held: bool) -> Iterator[Array]:
@@ -94,9 +96,9 @@ class Plane:
         for point in [*(tie.point for tie in self.ties), *(np.array(a.point) for a in self.possible_loads)]:
             yield (point - instant.origin) / instant.length
         for inertia in () if is_held else (instant.bodies[body].inertia for body in self.space.bodies):
-            if size(np.triu(inertia, 1)) > NOISE * np.trace(inertia):
+            if norm(np.triu(inertia, 1)) > NOISE * np.trace(inertia):
                 yield from map(cross_matrix, np.linalg.eigh(inertia)[1].T)
-        yield from WORLD
+        yield from WORLD_AXES
 
     @cached_property
     def possible_loads(self) -> list[Action]:
@@ -107,17 +109,17 @@ class Plane:
         return [action for action in actions if action.body != GROUND]
 
     def _find_normal(self) -> Array | None:
-        normals = _narrowed(WORLD, _conditions(self._twists.reshape(-1, 6)))
+        normals = _narrowed(WORLD_AXES, _conditions(self._twists.reshape(-1, 6)))
         is_held = bool(normals.size)
         present = self._present_motion()
-        normals = _narrowed(normals if is_held else WORLD, _conditions(present.reshape(-1, 6)))
+        normals = _narrowed(normals if is_held else WORLD_AXES, _conditions(present.reshape(-1, 6)))
         if not normals.size:
             self.leaving = self._out_of_plane(present, self._likeliest_normal(present))
             return None
         for conditions in self._hints(is_held):
             if normals.shape[1] > 1 and (fewer := _narrowed(normals, conditions)).size:
                 normals = fewer
-        normal = forwards(unit(np.where(np.abs(normals[:, 0]) > 1e-12, normals[:, 0], 0.0)))
+        normal = positive_direction(unit(np.where(np.abs(normals[:, 0]) > 1e-12, normals[:, 0], 0.0)))
         loose = [] if is_held else self._out_of_plane(self._twists, normal)
         if loose and not self._stays_by_symmetry(normal, loose):
             self.leaving = loose
@@ -130,7 +132,7 @@ class Plane:
         depth = self.instant.system.topology.depth
         for body in sorted(self.space.bodies, key=depth.__getitem__):
             for spin in twists[:, self.space.index[body], 3:]:
-                if size(spin) > IN_PLANE:
+                if norm(spin) > IN_PLANE:
                     return unit(spin)
         return np.linalg.svd(twists.reshape(-1, 6)[:, :3])[2][-1]
 
@@ -164,7 +166,7 @@ class Plane:
         if any(np.abs(motions @ unit(push)).max() > IN_PLANE for push in pushes):
             return False
         tilted = (group for group in self.groups if self.turns(group, normal) and group[0] in loose)
-        return not any(size(self.unbalance(group, normal)) for group in tilted)
+        return not any(norm(self.unbalance(group, normal)) for group in tilted)
 
     def turns(self, group: list[str], normal: Array) -> bool:
         return bool(np.abs(self._twists[:, self.space.index[group[0]], 3:] @ normal).max(initial=0) > NOISE)
@@ -181,7 +183,7 @@ class Plane:
             arm = cross_matrix(state.point - centre)
             inertia += state.inertia - state.mass * arm @ arm
         product = in_plane(normal)[:3, :3] @ inertia @ normal
-        return product * (size(product) > NOISE * np.trace(inertia))
+        return product * (norm(product) > NOISE * np.trace(inertia))
 
     def leaves_at(self) -> float | None:
         """The time of the first later sample in which the motion is not in this plane."""

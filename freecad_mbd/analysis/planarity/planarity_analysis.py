@@ -10,16 +10,18 @@ import numpy as np
 
 from ...diagrams.applied_wrenches import Action, given_actions, inertia_term, joint_wrench
 from ...diagrams.diagram_text import Finding, direction_text, listed, number, triple
-from ...diagrams.screws import NOISE, Array, as_vec, complement, cross, in_plane, shift, size, unit
+from ...diagrams.screws import in_plane, shift
 from ...diagrams.snapshot import Instant
 from ...diagrams.unknown_wrenches import Unknown
 from ...engine.layout.bearing_stiffness import SHORT
 from ...errors import quoted
 from ...kernels.dynamics.inverse_dynamics import weighed
 from ...model import Model
-from ...model.parameters import Vec
 from ...results.result import Result
 from ...results.summary import Table
+from ...spatial import Array, Vec
+from ...spatial.subspaces import NOISE, complement
+from ...spatial.vectors import as_vec, cross, norm, unit
 from .motion_plane import IN_PLANE, Plane
 
 
@@ -52,7 +54,7 @@ class Planarity(Finding):
     notes: list[str] = field()
 
     def tables(self) -> list[Table]:
-        floor = 1e-9 * max((size([*own.force, *own.moment]) for own in self.missed), default=0.0)
+        floor = 1e-9 * max((norm([*own.force, *own.moment]) for own in self.missed), default=0.0)
         missed = [
             [own.name, own.words, triple(own.force, floor), triple(own.moment, floor)] for own in self.missed
         ]
@@ -131,7 +133,7 @@ def _unbalances(plane: Plane, normal: Array) -> Iterator[Cause]:
             others = f" (with {quoted(body for body in group if body != name)})" * (len(group) > 1)
             text = (
                 f"The normal is not a principal axis of it{others}: the product of inertia is "
-                f"{number(size(product))} kg m^2, so its angular momentum is not normal to the plane."
+                f"{number(norm(product))} kg m^2, so its angular momentum is not normal to the plane."
             )
             possible = [_on_body(plane, name, centre, couple) for couple in couples]
             yield Cause(Reason(name, text), _on_body(plane, name, centre, present), possible)
@@ -152,8 +154,8 @@ def _loads_across(plane: Plane, normal: Array) -> Iterator[Cause]:
         offset = 0.0 if action.kind == "weight" else level - np.clip(level, min(levels), max(levels))
         foot = action.point - offset * normal
         wrench = (np.eye(6) - in_plane(normal)) @ action.wrench(foot)
-        is_planar = size(wrench * plane.space.scale) <= IN_PLANE * (
-            size(action.force) + size(action.moment) / length
+        is_planar = norm(wrench * plane.space.scale) <= IN_PLANE * (
+            norm(action.force) + norm(action.moment) / length
         )
         return _on_body(plane, action.body, foot, wrench * (not is_planar))
 
@@ -165,7 +167,7 @@ def _loads_across(plane: Plane, normal: Array) -> Iterator[Cause]:
         own = [action for action in plane.possible_loads if owner(action) == name and across(action).any()]
         if own:
             now = sum(across(action) for action in present if owner(action) == name)
-            is_across = any(abs(normal @ action.force) > IN_PLANE * size(action.force) for action in own)
+            is_across = any(abs(normal @ action.force) > IN_PLANE * norm(action.force) for action in own)
             how = "across the plane" if is_across else "beside the plane"
             how = how if any(any(action.force) for action in own) else "about an axis that is not the normal"
             text = f"It acts on {quoted(action.body for action in own)} {how}."
@@ -177,8 +179,8 @@ def _weight(plane: Plane, unknown: Unknown) -> float:
     w, link = plane.instant.w, plane.space.tie_of[unknown].link
     force, moment = unknown.wrench[:3], unknown.wrench[3:]
     if link is None:
-        return size(np.append(force, moment / w.moment_arm))
-    return size(np.array(weighed(w, link.index, (*moment, *force), False)))
+        return norm(np.append(force, moment / w.moment_arm))
+    return norm(np.array(weighed(w, link.index, (*moment, *force), False)))
 
 
 def _missed(plane: Plane, normal: Array, causes: list[Cause]) -> list[Missed]:
@@ -188,7 +190,7 @@ def _missed(plane: Plane, normal: Array, causes: list[Cause]) -> list[Missed]:
         return []
     # As in the solver, friction takes only what the joints cannot.
     sizes = np.array([_weight(plane, u) * (2e3 / SHORT if u.role == "friction" else 1) for u in unknowns])
-    matrix = plane.matrix * [size(space.scale * unknown.wrench) for unknown in unknowns] / sizes
+    matrix = plane.matrix * [norm(space.scale * unknown.wrench) for unknown in unknowns] / sizes
     loads = [space.flat(np.sum([cause.present for cause in causes], axis=0))]
     loads += [unit(space.flat(wrenches)) for cause in causes for wrenches in cause.possible]
     values = np.linalg.lstsq(matrix, -np.transpose(loads), rcond=NOISE)[0] / sizes[:, None]
@@ -206,7 +208,7 @@ def _missed(plane: Plane, normal: Array, causes: list[Cause]) -> list[Missed]:
             "tilting moment": (possible - flat)[:, 3:],
             "moment about the normal": flat[:, 3:],
         }
-        if words := listed(word for word, part in parts.items() if size(part) > IN_PLANE):
+        if words := listed(word for word, part in parts.items() if norm(part) > IN_PLANE):
             # All that it carries out of the plane is missed, whatever the cause.
             now = tie.total + in_plane(normal) @ (own[0] - tie.total)
             missed.append(Missed(tie.name, words, as_vec(now[:3]), as_vec(now[3:])))
@@ -229,7 +231,7 @@ def _notes(plane: Plane, normal: Array, missed: list[Missed]) -> Iterator[str]:
     if rough := [tie.name for tie in plane.ties if tie.name in names and tie.state in ("sliding", "stuck")]:
         yield f"The friction of {quoted(rough)} can depend on the missed reactions, and so can the motion."
     levels = _levels(plane, normal)
-    tilts = {link.name: size(cross(normal, joint_wrench(instant, link)[3:])) for link in instant.links}
+    tilts = {link.name: norm(cross(normal, joint_wrench(instant, link)[3:])) for link in instant.links}
     if np.ptp(levels) > IN_PLANE * instant.length and tilts and not missed:
         worst = max(tilts, key=tilts.__getitem__)
         now = f": now up to {number(tilts[worst])} N m at '{worst}'" * (tilts[worst] > 1e-12)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...model.parameters import Vec
 from ...results.text_report import text_table
+from ...spatial import Vec
 from ..internal_units import MM
 
 SCHEMA = 1

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.parameters import Vec
+from ...spatial import Vec
 from . import exact_distance
 from .bounding_volumes import Array, Indices, Surface
 from .clash_report import Clash, Clearance, vec

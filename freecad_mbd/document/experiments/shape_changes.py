@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...spatial import Array, carry
+from ...spatial import Array
+from ...spatial.transforms import transform_points
 from .. import object_tree
 from ..internal_units import point_of
 from ..picks.picked_geometry import local_shape
@@ -23,7 +24,7 @@ def corners(part: Any) -> Array:
         drawn = [(o, frame @ object_tree.placement(o)) for o in inside if object_tree.is_a(o, *_CONSTRUCTION)]
         for obj, place in [(piece, frame), *drawn] if object_tree.is_a(piece, "Part::Feature") else ():
             points = [point_of(vertex.Point) for vertex in local_shape(obj).Vertexes]
-            found.append(carry(place, np.reshape(points, (-1, 3))))
+            found.append(transform_points(place, np.reshape(points, (-1, 3))))
     return np.concatenate(found)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError, suggest
-from ...model.parameters import Vec
+from ...spatial import Vec
 from .. import object_tree
 from ..internal_units import placement_of, point_of
 from ..picks.picked_geometry import shape_errors

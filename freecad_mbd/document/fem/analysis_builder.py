@@ -12,8 +12,9 @@ import numpy as np
 
 from ...errors import InputError, quoted, suggest
 from ...model import Model
-from ...model.parameters import GROUND, Number, Vec
+from ...model.parameters import GROUND, Number
 from ...results.text_report import text_table
+from ...spatial import Vec
 from ..clashes.clash_report import vec
 from ..finished_run import Pace, Parts, Progress, current_result, failure_warnings, is_path, require_fit
 from ..internal_units import MM

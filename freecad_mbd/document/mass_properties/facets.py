@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.parameters import ZERO
+from ...spatial.vec3 import ZERO
 from ..internal_units import MM, vector_of
 from ..picks.picked_geometry import shape_errors
 from ..session import quiet

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.parameters import Vec
+from ...spatial import Vec
 from ..internal_units import MM, point_of
 from ..mass_properties.volumes import box_of
 from ..picks.picked_geometry import shape_errors

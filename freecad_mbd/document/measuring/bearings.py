@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.parameters import Vec
-from ...model.vectors import across, cross, dot, minus, norm, plus
+from ...spatial import Vec
+from ...spatial.vec3 import across, cross, dot, minus, norm, plus
 from ..internal_units import point_of, vector_of
 from ..mass_properties.volumes import box_of
 from ..picks.picked_geometry import shape_errors

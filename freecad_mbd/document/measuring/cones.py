@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ...model.parameters import Vec
-from ...model.vectors import across, dot, minus, norm
+from ...spatial import Vec
+from ...spatial.vec3 import across, dot, minus, norm
 from .shape_recognition import TOUCH, Simple, span
 
 _SAME_SLOPE = 1e-3

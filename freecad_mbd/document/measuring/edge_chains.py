@@ -11,7 +11,7 @@ import numpy as np
 
 from ...assembly.description import Frame
 from ...model.curves import MEETING, Arc, Curve, Edge, Ellipse, Line, Spline
-from ...model.vectors import across, minus
+from ...spatial.vec3 import across, minus
 
 # Imported shapes have gaps between their edges, which are closed up to this share of the shape's size.
 _WIDEST_GAP = 2e-4

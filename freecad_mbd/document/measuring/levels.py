@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...model.parameters import Vec
 from ...model.self_intersection import crosses_itself
+from ...spatial import Vec
 from ..picks.picked_geometry import shape_errors
 from .outline_sources import Source
 from .section_polygons import CLOSE, Loop, facing, facing_towards, is_buried, lies_within, outermost

@@ -11,8 +11,8 @@ import numpy as np
 from ...assembly.description import Frame
 from ...errors import InputError, quoted
 from ...model.curves import Arc
-from ...model.parameters import ZERO, Vec
-from ...model.vectors import Z
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, Z
 from .. import object_tree
 from ..mass_properties.matter import pieces_of
 from ..mass_properties.volumes import solids_in

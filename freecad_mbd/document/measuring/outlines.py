@@ -16,9 +16,9 @@ from ...assembly.description import Frame
 from ...errors import InputError
 from ...model.curves import Arc
 from ...model.higher_pairs import Cam
-from ...model.parameters import Vec
 from ...model.profile_contact import SAME_PLANE
-from ...model.vectors import dot, plus
+from ...spatial import Vec
+from ...spatial.vec3 import dot, plus
 from .. import object_tree
 from ..parts import Member, Pick, Structure
 from .edge_chains import carried, curve_of

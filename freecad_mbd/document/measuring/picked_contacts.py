@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import InputError
-from ...model.parameters import ZERO
-from ...model.vectors import across, cross, dot, minus, norm, plus
+from ...spatial.vec3 import ZERO, across, cross, dot, minus, norm, plus
 from .. import object_tree
 from ..parts import BrokenReference, Structure
 from .shape_recognition import (

@@ -11,9 +11,9 @@ import numpy as np
 
 from ...assembly.description import Frame
 from ...model.curves import Curve
-from ...model.parameters import ZERO, Vec
 from ...model.self_intersection import crossing
-from ...model.vectors import normals, plus
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, normals, plus
 from .edge_chains import Chain, carried, curve_of, flattening, is_closed, reversed_chain
 from .edge_conversion import SAG
 

@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from ...model.parameters import ZERO, Vec
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO
 from ..internal_units import MM, point_of, vector_of
 from ..picks.picked_geometry import shape_errors
 from .edge_chains import Chain, Stroke, carried, chained, flattening, is_closed, moved_edge

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from ...assembly.description import Frame
-from ...model.parameters import ZERO, Vec
-from ...model.vectors import X, Z, across, cross, dot, minus, norm, plus, unit
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, X, Z, across, cross, dot, minus, norm, plus, unit
 from .. import object_tree
 from ..internal_units import MM, metres, point_of
 from ..mass_properties.matter import pieces_of

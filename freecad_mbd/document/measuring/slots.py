@@ -5,8 +5,8 @@ from __future__ import annotations
 import itertools
 from typing import Any
 
-from ...model.parameters import Vec
-from ...model.vectors import cross, dot, minus, plus
+from ...spatial import Vec
+from ...spatial.vec3 import cross, dot, minus, plus
 from ..internal_units import point_of, vector_of
 from .shape_recognition import ALIGNED, TOUCH, Simple, faces_of, span
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...model.parameters import ZERO, Vec
-from ...model.vectors import dot, minus
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, dot, minus
 
 # A fit that is drawn exact has the gap of a close running fit.
 _LEAST_GAP = 1e-5

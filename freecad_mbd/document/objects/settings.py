@@ -9,10 +9,8 @@ from ...assembly import Repair
 from ...errors import InputError
 from ...model import Body, Model
 from ...model.parameters import (
-    ZERO,
     Choice,
     Flag,
-    Mat,
     Nested,
     Number,
     Point,
@@ -20,10 +18,11 @@ from ...model.parameters import (
     Several,
     Tensor,
     Text,
-    Vec,
     Vector,
     declare,
 )
+from ...spatial import Mat, Vec
+from ...spatial.vec3 import ZERO
 from .sheets import declared_like
 
 DENSITY = Number("kg/m^3", least=0, nonzero=True)

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ...model.parameters import ZERO, Flag, Number, Point, Record, Several, Text, Vec, Vector, declare
-from ...spatial import Array
+from ...model.parameters import Flag, Number, Point, Record, Several, Text, Vector, declare
+from ...spatial import Array, Vec
+from ...spatial.vec3 import ZERO
 from ..internal_units import metres
 from .picked_geometry import Geometry, shape_errors, shape_geometry
 

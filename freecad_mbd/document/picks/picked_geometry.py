@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...assembly.description import Frame
-from ...model.vectors import normals
+from ...spatial.vec3 import normals
 from .. import object_tree
 from ..internal_units import metres, point_of
 from ..session import import_freecad

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...model.parameters import ZERO, Nested, Record, Vec, Vector, declare
-from ...model.vectors import normals
-from ...spatial import Array, carry, displacement, inverse
+from ...model.parameters import Nested, Record, Vector, declare
+from ...spatial import Array, Vec
+from ...spatial.transforms import displacement, inverse, transform_points
+from ...spatial.vec3 import ZERO, normals
 from .. import object_tree
 from ..internal_units import MM, point_of
 from ..measuring.outlines import picked
@@ -61,7 +62,7 @@ def centre_of(pick: Pick) -> Array:
                 matter, frame = piece.Mesh, frame @ inverse(object_tree.placement(piece))
             elif not (object_tree.is_a(piece, "Part::Feature") and (matter := local_shape(piece)).Solids):
                 continue
-            centres.append(carry(frame, np.array(point_of(matter.CenterOfGravity))))
+            centres.append(transform_points(frame, np.array(point_of(matter.CenterOfGravity))))
             volumes.append(abs(matter.Volume * np.linalg.det(frame)))
         if sum(volumes):
             return np.average(centres, axis=0, weights=volumes)
@@ -238,13 +239,13 @@ def element_at(structure: Structure, member: Member, point: Any, axis: Any = Non
     for path, whole in _shapes(structure, member):
         holder, frame = whole.holder
         shape = local_shape(holder)
-        local = carry(np.linalg.inv(frame), np.asarray(point, dtype=float))
+        local = transform_points(np.linalg.inv(frame), np.asarray(point, dtype=float))
         along = None if axis is None else np.linalg.solve(frame[:3, :3], axis)
         for stem, elements in (("Vertex", shape.Vertexes), ("Edge", shape.Edges), ("Face", shape.Faces)):
             for number, element in enumerate(elements, start=1):
                 with suppress(*shape_errors()):
                     geometry = shape_geometry(element)
-                    x, y, z = carry(inverse(geometry.frame), local)
+                    x, y, z = transform_points(inverse(geometry.frame), local)
                     is_round = geometry.kind in HAVE_AN_AXIS and geometry.kind != "line"
                     if is_round and along is not None and not are_parallel(geometry.frame[:3, 2], along):
                         continue

@@ -17,7 +17,8 @@ from ...model import Model
 from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...model.model import references
-from ...model.parameters import ZERO, BodyName, Element, Flag, Record, parameters
+from ...model.parameters import BodyName, Element, Flag, Record, parameters
+from ...spatial.vec3 import ZERO
 from ..measuring.picked_contacts import contact_values
 from ..objects import links
 from ..objects.catalogue import (

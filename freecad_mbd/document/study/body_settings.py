@@ -12,7 +12,8 @@ import numpy as np
 from ...assembly import Drawing, Part
 from ...errors import InputError, quoted, suggest
 from ...model import Body
-from ...model.parameters import GROUND, ZERO, parameters
+from ...model.parameters import GROUND, parameters
+from ...spatial.vec3 import ZERO
 from .. import object_tree
 from ..mass_properties.part_mass import Scales
 from ..objects.catalogue import BODY_SETTINGS, type_of

@@ -13,8 +13,9 @@ from ...errors import quoted
 from ...model.alarms import OFF_CENTRE
 from ...model.joints import Friction
 from ...model.overrides import ASSUMED, DEFAULT_RADIUS
-from ...model.parameters import GROUND, ZERO, JointName, Vec
-from ...model.vectors import Z, across, cross, minus, norm, plus, unit
+from ...model.parameters import GROUND, JointName
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, Z, across, cross, minus, norm, plus, unit
 from ..measuring import bearings
 from ..measuring.shape_recognition import solids_of
 from ..objects import links

@@ -14,7 +14,7 @@ from ...assembly.model_builder import moved_body
 from ...assembly.reassembly import Follower
 from ...errors import InputError, quoted
 from ...model.parameters import BodyName
-from ...spatial import displacement, inverse, rotation_vector
+from ...spatial.transforms import displacement, inverse, rotation_vector
 from ..objects import links
 from ..objects.catalogue import JOINT_SETTINGS_TYPE, type_of
 from ..objects.fields import Context

@@ -14,7 +14,8 @@ from ...assembly.description import Frame
 from ...errors import InputError, suggest
 from ...model.bodies import Body, Move
 from ...model.joints import Joint
-from ...model.parameters import GROUND, Vec
+from ...model.parameters import GROUND
+from ...spatial import Vec
 from .. import object_tree
 from ..measuring.outlines import Picked, Tracing, trace
 from ..objects.catalogue import children, marker_of

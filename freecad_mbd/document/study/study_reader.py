@@ -16,7 +16,7 @@ from ...errors import InputError, quoted, suggest
 from ...model import Friction, Model
 from ...model.alarms import ON_STILL_PARTS
 from ...model.parameters import GROUND, BodyName
-from ...model.vectors import norm
+from ...spatial.vec3 import norm
 from .. import object_tree
 from ..damage import check_placements
 from ..objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)

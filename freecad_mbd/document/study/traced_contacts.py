@@ -9,7 +9,8 @@ from typing import Any
 from ...errors import InputError
 from ...model.contacts import Contact
 from ...model.joints import Joint
-from ...model.parameters import Direction, Vec
+from ...model.parameters import Direction
+from ...spatial import Vec
 from ..measuring.outlines import CAM, POINT_ON_CURVE, PROFILE, Picked, picked, resolved
 from ..objects.curve_fields import remembering
 from ..parts import BrokenReference

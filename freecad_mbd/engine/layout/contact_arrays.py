@@ -12,8 +12,9 @@ from ...model import Friction, Model, ProfileContact, Screw, ScrewCoupling
 from ...model.alarms import NO_SURFACE
 from ...model.contacts import Contact, Pair
 from ...model.joints import Joint
-from ...model.parameters import GROUND, ZERO, Vec
-from ...model.vectors import minus
+from ...model.parameters import GROUND
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, minus
 from ..topology import Link, Topology
 from .bearing_stiffness import moment_arms
 from .profile_arrays import WATCHERS, profile_pairs

@@ -11,8 +11,7 @@ from ...kernels import codes
 from ...model.alarms import PULLS
 from ...model.arc_length import Seat, Track
 from ...model.higher_pairs import Cam, HigherPair
-from ...model.parameters import ZERO
-from ...model.vectors import minus, norm
+from ...spatial.vec3 import ZERO, minus, norm
 from ..topology import Link, Topology
 from .follower_guides import guide_freedom
 from .span_arrays import add_span

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ...model.motions import Motion
-from ...model.parameters import GROUND, Vec
-from ...model.vectors import cross, minus, norm
+from ...model.parameters import GROUND
+from ...spatial import Vec
+from ...spatial.vec3 import cross, minus, norm
 from ..topology import Topology
 
 ON_AXIS = 1e-7  # m

@@ -24,8 +24,9 @@ from ...model import (
 )
 from ...model.forces import ALONG_A_LINE, JointLoad, LineLoad, Load
 from ...model.laws import Expression, as_expression, clamp, variable
-from ...model.parameters import GROUND, ZERO, Vec
-from ...model.vectors import minus, norm, unit
+from ...model.parameters import GROUND
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, minus, norm, unit
 
 EFFORT_UNITS = {"rad": "N m", "m": "N"}
 ONLY_SIGN = {"always": 0.0, "stretched": 1.0, "above": 1.0, "compressed": -1.0, "below": -1.0}

@@ -13,9 +13,10 @@ from ...kernels import codes
 from ...kernels.collision.narrow_phase import LEANING
 from ...model import Arc, Model, ProfileContact
 from ...model.contacts import Pair
-from ...model.parameters import GROUND, ZERO, Vec
+from ...model.parameters import GROUND
 from ...model.profile_contact import Level
-from ...model.vectors import minus, normals
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, minus, normals
 from ..topology import Topology
 from .follower_guides import guide_freedom
 from .outline_arrays import Edge, Piece, Plane, edges_of, loops_of, studs_on

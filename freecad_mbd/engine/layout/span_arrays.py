@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...model.spans import Span
-from ...model.vectors import minus
+from ...spatial.vec3 import minus
 
 
 def no_spans() -> dict[str, Any]:

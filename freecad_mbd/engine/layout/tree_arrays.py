@@ -14,8 +14,9 @@ from ...model import Model
 from ...model.higher_pairs import HigherPair
 from ...model.joints import Joint
 from ...model.motions import Motion
-from ...model.parameters import GROUND, ZERO, Vec
-from ...model.vectors import minus
+from ...model.parameters import GROUND
+from ...spatial import Vec
+from ...spatial.vec3 import ZERO, minus
 from ..topology import Link, Loop, Topology, freedom_names
 from .follower_arrays import add_followers
 from .span_arrays import no_spans

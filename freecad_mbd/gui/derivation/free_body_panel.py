@@ -20,7 +20,7 @@ from ...errors import InputError
 from ...files import replacing
 from ...html_report.derivation_html import write_finding
 from ...html_report.html_writer import WidgetSheet
-from ...results.display_units import DisplayUnits
+from ...units.formatting import DisplayUnits
 from ..playback.animator import Playback
 from ..playback.key_instants import event_moments, peak_moments
 from ..playback.overlays import annotate

@@ -18,7 +18,8 @@ from ...document.study.study_reader import Reading, assembly_of, read_study
 from ...errors import InputError
 from ...model import Prismatic, Revolute
 from ...model.joints import Joint
-from ...model.parameters import GROUND, ZERO
+from ...model.parameters import GROUND
+from ...spatial.vec3 import ZERO
 
 
 def selection(document: Any) -> list[Selected]:

@@ -16,7 +16,7 @@ from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, ma
 from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context
 from ...errors import InputError
-from ...model.vectors import normals
+from ...spatial.vec3 import normals
 from ..appearance import icon_of, icon_of_marker, icons_of_joint_settings, outline_of_settings
 from ..editing.design_context import Design
 from ..editing.values import stored

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import FreeCAD
 
-from ...results.display_units import DisplayUnits
+from ...results.display_units import summary_in
+from ...units.formatting import DisplayUnits
 
 if TYPE_CHECKING:
     from ...results.result import Result
@@ -22,7 +23,7 @@ def event_moments(result: Result) -> list[tuple[float, str]]:
 
 def peak_moments(result: Result, units: DisplayUnits) -> list[tuple[float, str]]:
     """When each drive works hardest, and each joint carries most."""
-    summary = units.summary(result.summary)
+    summary = summary_in(units, result.summary)
     names = [drive[key] for drive in summary.drives.values() for key in ("effort", "power") if key in drive]
     names += [loads["radial"].removesuffix(".radial") for loads in summary.joints.values()]
     moments = []

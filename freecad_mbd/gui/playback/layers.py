@@ -7,7 +7,7 @@ from typing import Any
 import FreeCAD
 from PySide import QtCore, QtGui, QtWidgets
 
-from ...results.display_units import DisplayUnits
+from ...units.formatting import DisplayUnits
 from .overlays import ARROW_UNITS, COLOURS, FORCES, GRIPS, TORQUES, TRACES, VELOCITIES, Overlays
 
 translate = FreeCAD.Qt.translate

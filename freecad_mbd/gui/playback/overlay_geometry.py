@@ -11,7 +11,8 @@ import numpy as np
 from ...document.study.scene import transform_of
 from ...model import Actuator, Drag, Force, Model, SpringDamper, Torque
 from ...model.contacts import Contact, Pair
-from ...model.parameters import GROUND, ZERO, Element
+from ...model.parameters import GROUND, Element
+from ...spatial.vec3 import ZERO
 
 if TYPE_CHECKING:
     from ...results.result import Array, Result

@@ -16,7 +16,7 @@ from ...document.readers import locate_part
 from ...document.study.study_reader import assembly_of
 from ...errors import InputError
 from ...model import Model
-from ...results.display_units import DisplayUnits
+from ...units.formatting import DisplayUnits
 from .. import icon_file
 from ..recording import Freshness, Recording
 from ..running.installing import with_libraries

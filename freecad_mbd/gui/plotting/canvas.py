@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from PySide import QtCore, QtGui
 
-from ...results.display_units import TIME
+from ...results.display_units import TIME, column_in
 from ...results.plots import Plot
 from .figure_widget import Picture
 
@@ -53,8 +53,8 @@ class Canvas(Picture):
         assert plot
         panels = plot.draw(figure, ink)
         self.setMinimumHeight(round((2 + _PANEL_LINES * len(figure.axes)) * self.fontMetrics().height()))
-        self._x = plot.units.column(plot.result, plot.x)[0]
-        self._curves = [(axes, plot.units.column(plot.result, name)[0]) for name, axes in panels.items()]
+        self._x = column_in(plot.units, plot.result, plot.x)[0]
+        self._curves = [(axes, column_in(plot.units, plot.result, name)[0]) for name, axes in panels.items()]
         if self._span:
             figure.axes[0].set_xlim(self._span)
 

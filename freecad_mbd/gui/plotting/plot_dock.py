@@ -13,8 +13,9 @@ import numpy as np
 from PySide import QtCore, QtWidgets
 
 from ...errors import InputError
-from ...results.display_units import TIME, DisplayUnits
+from ...results.display_units import TIME, column_in, summary_in, table_in
 from ...results.plots import Plot, default_channels, save_figure
+from ...units.formatting import DisplayUnits
 from ..playback.play_panel import PlayPanel
 from ..recording import Freshness, Recording
 from ..save_dialog import ask_for_file
@@ -203,7 +204,7 @@ class PlotDock(QtWidgets.QDockWidget):
     def _convert(self, draws: bool = True) -> None:
         self._units = DisplayUnits(self._chosen_units())
         if self.recording is not None:
-            self.peaks.fill(self._units.summary(self.recording.result.summary))
+            self.peaks.fill(summary_in(self._units, self.recording.result.summary))
             self.tabs.setTabEnabled(1, self.peaks.topLevelItemCount() > 0)
         if draws:
             self._draw()
@@ -230,7 +231,7 @@ class PlotDock(QtWidgets.QDockWidget):
         readings = []
         if self.recording is not None and frame is not None and frame < len(self.recording.result.time):
             for name in (TIME, *self._names()):
-                values, unit = self._units.column(self.recording.result, name)
+                values, unit = column_in(self._units, self.recording.result, name)
                 readings.append(f"{name} {values[frame] + 0.0:.5g} {'' if unit == '1' else unit}")
         self.readout.setText("     ".join(readings))
 
@@ -289,13 +290,13 @@ class PlotDock(QtWidgets.QDockWidget):
 
     def _curves(self) -> str:
         assert self.recording
-        headings, rows = self._units.table(self.recording.result, self._names())
+        headings, rows = table_in(self._units, self.recording.result, self._names())
         label = translate("Multibody", "Curves of {}").format(self.recording.label)
         return write_sheet(self.recording.study.Document, label, [headings, *rows.tolist()]).Label
 
     def _summary(self) -> str:
         assert self.recording
-        summary = self._units.summary(self.recording.result.summary)
+        summary = summary_in(self._units, self.recording.result.summary)
         if not summary.tables():
             raise InputError(translate("Multibody", "This result has no summary."))
         rows: list[list[Any]] = [["Name", "Quantity", "Peak", "At, s", "RMS", "Unit", "Determined"]]

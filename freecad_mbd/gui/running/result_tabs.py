@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import FreeCAD
 from PySide import QtGui, QtWidgets
 
-from ...results.display_units import DisplayUnits
+from ...results.display_units import summary_in
+from ...units.formatting import DisplayUnits
 from ..user_units import user_units
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ class Findings(QtWidgets.QTabWidget):
         ]
         if accuracy := result.known_accuracy():
             checks.insert(0, translate("Multibody", "Accuracy: {}").format(accuracy.describe(result)))
-        summary = DisplayUnits(user_units()).summary(result.summary)
+        summary = summary_in(DisplayUnits(user_units()), result.summary)
         tables = "".join(_grouped_table(*table) for table in summary.tables())
         self._fill("summary", translate("Multibody", "Summary"), tables + _paragraphs(checks))
         if result.events:

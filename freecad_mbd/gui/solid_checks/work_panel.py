@@ -16,7 +16,7 @@ from ...document.parts import BrokenReference, Member
 from ...document.study.stored_result import result_belongs_to
 from ...document.study.study_reader import read_study
 from ...errors import Cancelled, InputError, SolveError
-from ...results.display_units import DisplayUnits
+from ...units.formatting import DisplayUnits
 from ..playback.animator import Playback
 from ..recording import Recording
 from ..task_panel import StudyPanel, text_label

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 
-from ...results.display_units import DisplayUnits
+from ...units.formatting import DisplayUnits
 from ..user_units import user_units
 
 

@@ -11,6 +11,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from ...errors import InputError, suggest
+from ...units.tokens import Token, Tokens, read_unit, suggest_unit
+from ...units.unit_table import METRE, RADIAN, SECOND, Unit
 from .expression import Expression, at_most, constant, less, select, variable
 from .functions import FUNCTIONS
 from .terms import (
@@ -25,8 +27,6 @@ from .terms import (
     power,
     product,
 )
-from .tokens import Token, Tokens, read_unit, suggest_unit
-from .unit_table import METRE, RADIAN, SECOND, Unit
 
 _CONSTANTS = {"pi": math.pi, "\N{GREEK SMALL LETTER PI}": math.pi, "e": math.e}
 _SHORT_NAMES = {"x": "position", "v": "velocity", "speed": "velocity"}

@@ -10,9 +10,9 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
+from ...units.tokens import Token, Tokens
 from .expression import Expression, variable
 from .formula import formula_expression
-from .tokens import Token, Tokens
 
 _NUMBER = r"\d+\.?\d*(?:[eE][-+]?\d+)?"
 

@@ -9,10 +9,10 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from ...errors import InputError, quoted, suggest
+from ...units.tokens import read_unit
+from ...units.unit_table import METRE, RADIAN, SECOND
 from .table_numbers import FAILED, Written, split_cell
 from .table_units import declared_units, known_unit, split_heading
-from .tokens import read_unit
-from .unit_table import METRE, RADIAN, SECOND
 from .written_unit import UnitName
 
 _VARIABLE_OF_NAME = {

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ...errors import InputError
-from .tokens import read_unit
-from .unit_table import UNITS
+from ...units.tokens import read_unit
+from ...units.unit_table import UNITS
 
 _OTHER_SPELLINGS = {
     **dict.fromkeys(["1/min", "min^-1", "min-1", "min⁻¹", "r/min", "u/min", "tr/min"], "rpm"),

@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from ...units.unit_table import RADIAN, SECOND, Unit
 from .expression import Expression, apply, variable
-from .unit_table import RADIAN, SECOND, Unit
 
 
 class UnitClash(Exception):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import InputError
+from ...units.tokens import read_unit
 from ..parameters import Text
-from .tokens import read_unit
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from freecad_mbd.model.contacts import Compliance, Contact
 from freecad_mbd.model.curves import Arc, Curve, Ellipse, Line, Spline
 from freecad_mbd.model.joints import Joint
 from freecad_mbd.model.laws import Condition, LawKind, Moves, Segment, Table
-from freecad_mbd.model.vectors import plus
+from freecad_mbd.spatial.vec3 import plus
 
 POINTS = [(0.11, -0.02, 0.3), (0.25, 0.4, -0.1)]
 AXES = [(0.6, 0.0, 0.8), (0.0, 1.0, 0.0)]

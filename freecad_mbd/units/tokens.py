@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...errors import InputError, suggest
+from ..errors import InputError, suggest
 from .unit_table import UNITS, Unit
 
 MAX_LENGTH = 10_000

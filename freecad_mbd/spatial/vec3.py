@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 
-from .parameters import Vec
+from . import Vec
 
+ZERO: Vec = (0.0, 0.0, 0.0)
 X: Vec = (1.0, 0.0, 0.0)
 Y: Vec = (0.0, 1.0, 0.0)
 Z: Vec = (0.0, 0.0, 1.0)
@@ -16,7 +17,12 @@ def minus(a: Vec, b: Vec) -> Vec:
 
 
 def plus(a: Vec, b: Vec, times: float = 1.0) -> Vec:
+    """a + times * b."""
     return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
+
+
+def scaled(a: Vec, factor: float) -> Vec:
+    return factor * a[0], factor * a[1], factor * a[2]
 
 
 def dot(a: Vec, b: Vec) -> float:
@@ -41,10 +47,15 @@ def across(a: Vec, axis: Vec) -> Vec:
     return cross(axis, cross(a, axis))
 
 
+def angle_between(a: Vec, b: Vec) -> float:
+    """From 0 to pi, and accurate near both."""
+    return math.atan2(norm(cross(a, b)), dot(a, b))
+
+
 def normals(axis: Vec) -> tuple[Vec, Vec]:
     """Unit vectors x and y that make a right-handed frame with `axis` as z.
 
-    x is the world's X laid into the plane, or its Y where the axis is near X.
+    x is the world's X projected onto the plane, or its Y where the axis is near X.
     """
     x = unit(across(X if abs(axis[0]) < 0.9 else Y, axis))
     return x, cross(axis, x)

@@ -1,0 +1,1 @@
+"""Units of measurement: their table, reading them from text, and writing quantities for people."""
