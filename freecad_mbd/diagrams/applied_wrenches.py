@@ -88,7 +88,7 @@ def joint_wrench(instant: Instant, link: Link) -> Array:
 
 def grips(instant: Instant, link: Link) -> list[tuple[int, Site]]:
     sites = enumerate(instant.system.sites)
-    return [(index, site) for index, site in sites if site.link is link and site.kind == codes.GRIP]
+    return [(index, site) for index, site in sites if site.link is link and site.kind == codes.JOINT_FRICTION]
 
 
 def _unit_efforts(instant: Instant, link: Link) -> dict[str, Array]:

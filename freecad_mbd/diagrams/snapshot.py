@@ -18,11 +18,11 @@ from ..engine.system import System
 from ..engine.topology import RELEASE, Link
 from ..errors import Cancelled, InputError, SolveError
 from ..kernels import codes
-from ..kernels.collision.contact_tracking import seat_pairs
 from ..kernels.collision.primitives import pair_applies, place_pair
 from ..kernels.contact.unilateral import site_acceleration
-from ..kernels.dynamics.inverse_dynamics import find_centres
-from ..kernels.kinematics.forward_kinematics import displace, find_velocities, follow_link, place_cluster
+from ..kernels.dynamics.inverse_dynamics import find_joint_centres
+from ..kernels.kinematics.forward_kinematics import displace, find_velocities, place_cluster, place_link
+from ..kernels.manifolds.contact_tracking import assign_pairs
 from ..model import Model, Switch
 from ..model.contacts import Contact
 from ..model.parameters import GROUND
@@ -162,18 +162,18 @@ class Instant:
             w.q[k] = position - w.freedom_start[k]
         for index, cluster in enumerate(topology.clusters):
             for link in cluster.links:
-                follow_link(w, link.index, w.q)
+                place_link(w, link.index, w.q)
                 if any(motion.kind == "ball" for motion in link.motions):
                     self._turn_balls(link, index)
             place_cluster(w, index, w.q)
             find_velocities(w, index)
-        find_centres(w)
+        find_joint_centres(w)
         for name, body in topology.bodies.items():
             state = self.bodies[name]
-            arm = self._world(w.origin, w.body_cluster[body]) - state.point
+            arm = self._world(w.p_WC, w.body_cluster[body]) - state.point
             linear = state.acceleration - cross(state.spin, state.velocity) + cross(state.alpha, arm)
-            w.acceleration[6 * body : 6 * body + 6] = [*state.alpha, *linear]
-        seat_pairs(w, 10 * NOISE * self.length)
+            w.A_WB[6 * body : 6 * body + 6] = [*state.alpha, *linear]
+        assign_pairs(w, 10 * NOISE * self.length)
         for pair in range(w.pair_count):
             place_pair(w, pair)
 
@@ -185,7 +185,7 @@ class Instant:
                 for row in self.result._table[: self.index : self.index // MOST_STOPS + 1]:
                     for k in link.freedoms.values():
                         w.q[k] = float(row[self.columns.freedom(k)]) - w.freedom_start[k]
-                    follow_link(w, link.index, w.q)
+                    place_link(w, link.index, w.q)
 
     def _turn_balls(self, link: Link, cluster: int) -> None:
         """A result has no coordinates for balls, so Newton's method finds them from the bodies' poses."""
@@ -194,8 +194,8 @@ class Instant:
         balls = [m for m in motions if w.motion_kind[m] in (codes.BALL, codes.BALL_REVERSED, codes.BALL_AXIS)]
         wanted = self.carried(link.far, link.point)
         for _ in range(100):
-            rotation = np.reshape(w.rotation[9 * pose : 9 * pose + 9], (3, 3))
-            point = rotation @ np.subtract(link.point, w.middle) + self._world(w.shift, pose)
+            rotation = np.reshape(w.R_WB[9 * pose : 9 * pose + 9], (3, 3))
+            point = rotation @ np.subtract(link.point, w.middle) + self._world(w.p_WB, pose)
             turn = Rotation.from_matrix(self.bodies[link.far].rotation @ rotation.T).as_rotvec()
             columns = []
             for m in balls:
@@ -209,7 +209,7 @@ class Instant:
             travel = np.zeros(w.freedom_count)
             travel[[w.motion_freedom[m] for m in balls]] = step
             displace(w, cluster, travel.tolist())
-            follow_link(w, link.index, w.q)
+            place_link(w, link.index, w.q)
 
     def _world(self, points: list[float], index: int) -> Array:
         return np.add(points[3 * index : 3 * index + 3], self.w.middle)
@@ -239,7 +239,7 @@ class Instant:
     def twists(self, link: Link) -> dict[str, Array]:
         """For a unit rate of each freedom, the twist of the second body against the first, at the centre."""
         w = self.w
-        to_centre = shift(self.centre(link) - self._world(w.origin, w.link_cluster[link.index])).T
+        to_centre = shift(self.centre(link) - self._world(w.p_WC, w.link_cluster[link.index])).T
         return {
             name: w.link_sign[link.index] * to_centre @ np.roll(w.freedom_twist[6 * k : 6 * k + 6], 3)
             for name, k in link.freedoms.items()
@@ -298,7 +298,7 @@ class Instant:
         sites = [
             (index, w.site_pair[index])
             for index, site in enumerate(self.system.sites)
-            if site.owner is contact and site.kind == codes.TOUCH and pair_applies(w, w.site_pair[index])
+            if site.owner is contact and site.kind == codes.NORMAL and pair_applies(w, w.site_pair[index])
         ]
         is_loaded = self.value(f"{self.contact_owner(contact)}.normal") > 0
         least = min((w.pair_gap[pair] for _, pair in sites), default=0.0)

@@ -9,7 +9,7 @@ import numpy as np
 from ..engine.layout.channel_columns import freedom_suffix
 from ..engine.layout.contact_arrays import Site
 from ..engine.topology import Link
-from ..kernels.codes import ONE_WAY
+from ..kernels.codes import THRUST
 from ..kernels.contact.delassus import load_term
 from ..kernels.output.columns import EFFORT, FRICTION, IS_STUCK, STOP_EFFORT
 from ..model.contacts import Contact
@@ -190,7 +190,7 @@ class TieMaker:
         effects = {u: e for u, e in effects.items() if norm(e) > NOISE * norm(self._scale * u.wrench)}
         fallback = sum(effects.values(), 0 * now)  # without a load, any direction serves
         ways = np.array([unit(a if a.any() else b) for a, b in zip(now, fallback, strict=True)])
-        ways[np.array([term.kind == ONE_WAY for term in site.terms]) & (ways[:, 0] < 0)] = 0  # lifted off
+        ways[np.array([term.kind == THRUST for term in site.terms]) & (ways[:, 0] < 0)] = 0  # lifted off
         # As in its channel, friction along one freedom is a signed effort, and otherwise a size.
         per_force = float(arms[0] * (heading[0] if site.size == 1 else 1.0))
         gain = per_force * mu / (1 - mu * np.sum(ways * terms(wrench, heading[0])))

@@ -46,10 +46,10 @@ class Schedule:
         """Let the kernels run from the present time to the next breakpoint."""
         w, index = self._system.w, bisect_right(self._times, self._system.w.time)
         start = self._times[index - 1] if index else 0.0
-        w.stop = self._times[index] if index < len(self._times) else math.inf
+        w.next_breakpoint = self._times[index] if index < len(self._times) else math.inf
         # A step may pass the end to straddle a singular position; only a law with pieces minds that.
         w.law_start = start + self._inset if index or self._has_pieces else -math.inf
-        w.law_stop = min(w.stop, self._end if self._has_pieces else math.inf) - self._inset
+        w.law_stop = min(w.next_breakpoint, self._end if self._has_pieces else math.inf) - self._inset
 
     @cached_property
     def _has_pieces(self) -> bool:

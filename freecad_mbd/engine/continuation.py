@@ -10,9 +10,9 @@ import numpy as np
 
 from ..errors import quoted
 from ..kernels import codes
-from ..kernels.dynamics.articulated_inertia import basis_place
+from ..kernels.dynamics.articulated_inertia import basis_offset
 from ..kernels.kinematics.forward_kinematics import displace
-from ..kernels.kinematics.loop_closure import check_gaps
+from ..kernels.kinematics.loop_closure import check_loop_residuals
 from . import singular_start
 from .stepper import Array, geometry_only
 from .system import System
@@ -51,18 +51,18 @@ class Poser:
         return float(abs(travel / self.scale).max(initial=0.0))
 
     def save(self) -> Pose:
-        return Pose(list(self.w.q), list(self.w.weakest))
+        return Pose(list(self.w.q), list(self.w.min_pivot))
 
     def restore(self, pose: Pose) -> None:
         """Go back to a pose. Call `place` too, unless the same freedoms are still independent."""
-        self.w.q[:], self.w.weakest[:] = pose
+        self.w.q[:], self.w.min_pivot[:] = pose
 
     def place(self, rates: Array | None = None) -> Array:
         """Choose the independent freedoms afresh. Returns all rates that go with those of the held ones."""
         w = self.w
         w.u[:] = [0.0] * self.count if rates is None else rates.tolist()
         self.system.run(codes.PLACE)
-        w.usual_pivot[:] = np.maximum(w.usual_pivot, w.weakest).tolist()
+        w.typical_pivot[:] = np.maximum(w.typical_pivot, w.min_pivot).tolist()
         return np.array(w.u, dtype=float)
 
     def tangents(self) -> tuple[list[int], Array]:
@@ -71,7 +71,7 @@ class Poser:
         for cluster in range(w.cluster_count):
             first, end = w.cluster_freedoms[cluster : cluster + 2]
             for i in range(w.independent_count[cluster]):
-                start, column = basis_place(w, cluster, i), np.zeros(self.count)
+                start, column = basis_offset(w, cluster, i), np.zeros(self.count)
                 column[first:end] = w.basis[start + first : start + end]
                 freedoms.append(int(w.independent[first + i]))
                 columns.append(column)
@@ -102,7 +102,7 @@ class Poser:
         """Close the loops with the same independent freedoms, and fill the output row."""
         with geometry_only(self.system):
             self.outcome = self.system.run(codes.RECORD)
-        if self.outcome == codes.DONE and not check_gaps(self.w):
+        if self.outcome == codes.DONE and not check_loop_residuals(self.w):
             self.outcome = codes.CONFLICT
         return self.outcome == codes.DONE
 
@@ -112,9 +112,9 @@ class Poser:
         self.nudge(travel)
         w.u[:] = travel.tolist()
         closed = self.close()
-        pivots = np.array(w.weakest, dtype=float)
+        pivots = np.array(w.min_pivot, dtype=float)
         self.was_singular = bool(
-            ((pivots < SINGULAR * np.array(w.usual_pivot)) & (pivots < 0.99 * np.array(start.pivots))).any()
+            ((pivots < SINGULAR * np.array(w.typical_pivot)) & (pivots < 0.99 * np.array(start.pivots))).any()
         )
         if closed and not self.was_singular:
             tangent, moved = np.array(w.u, dtype=float), self.position - before
@@ -175,7 +175,7 @@ class Poser:
         singular = [cluster for cluster in range(w.cluster_count) if ranks[cluster] > drawn[cluster]]
         served = singular_start.choose_branches(system, singular, wanted()) if singular else []
         if served:
-            w.q[:], w.uses_stand_in[:] = list(w.stand_in), [0] * w.cluster_count
+            w.q[:], w.is_regularised[:] = list(w.regular_q), [0] * w.cluster_count
         self.place()
         return [
             f"The loop of {quoted(link.name for link in system.topology.clusters[cluster].links)} is drawn "

@@ -30,7 +30,7 @@ class Modes:
 
     def __init__(self, system: System) -> None:
         self._system = system
-        self.directions = np.array(system.w.site_direction, dtype=float).tolist()
+        self.directions = np.array(system.w.site_mode, dtype=float).tolist()
         self._headings = np.array(system.w.site_heading, dtype=float).tolist()
 
     def events_since(self, old: Modes | None) -> Iterator[Event]:
@@ -39,7 +39,7 @@ class Modes:
         for _, group in groupby(range(len(sites)), lambda i: id(sites[i].owner) if sites[i].pair else -1 - i):
             indices = list(group)
             site = sites[indices[0]]
-            normals = [i for i in indices if sites[i].kind in (codes.STOP, codes.TOUCH)]
+            normals = [i for i in indices if sites[i].kind in (codes.STOP, codes.NORMAL)]
             impulse = sum(float(self._system.w.impulse[3 * i]) for i in normals)
             was_closed = old is None or any(old.directions[i] == 0 for i in normals)
             is_closed = any(self.directions[i] == 0 for i in normals)
@@ -63,11 +63,15 @@ class Modes:
                 yield Event(time, site.name, hit if site.kind == codes.STOP else "touches")
             elif was_closed and not is_closed:
                 yield Event(time, site.name, parted)
-            elif site.kind == codes.GRIP or (was_closed and is_closed):
+            elif site.kind == codes.JOINT_FRICTION or (was_closed and is_closed):
                 yield from self._friction_event(old, [i for i in indices if i not in normals])
 
     def _rubbing(self, indices: list[int]) -> list[int]:
-        return [i for i in indices if self._system.sites[i].kind == codes.GRIP or self.directions[i - 1] == 0]
+        return [
+            i
+            for i in indices
+            if self._system.sites[i].kind == codes.JOINT_FRICTION or self.directions[i - 1] == 0
+        ]
 
     def _friction_event(self, old: Modes, indices: list[int]) -> Iterator[Event]:
         before, now = old._rubbing(indices), self._rubbing(indices)
@@ -109,9 +113,9 @@ def lost_profile(system: System) -> tuple[str, bool] | None:
     w = system.w
     for level, site in _lookouts(system):
         assert isinstance(site.owner, Contact)
-        if w.level_stray[level] >= 1:
+        if w.level_misalignment[level] >= 1:
             return leaves_planes(site.owner, f" by {w.time:.6g} s"), True
-        if w.level_is_crowded[level]:
+        if w.level_overflow[level]:
             count = w.level_pairs[2 * level + 1] - w.level_pairs[2 * level]
             return (
                 f"Contact '{site.name}' touches in more than {count} places at {w.time:.6g} s. Give the "
@@ -126,10 +130,10 @@ def overlap_warnings(system: System) -> list[str]:
     drawn = {
         site: float(w.level_overlap[i])
         for i, site in _lookouts(system)
-        if w.level_overlap[i] > w.level_misfit[i]
+        if w.level_overlap[i] > w.level_fit_tolerance[i]
     }
     for index, site in enumerate(system.sites):
-        depth = -float(w.site_least_gap[index])
+        depth = -float(w.site_min_gap[index])
         if isinstance(site.owner, ProfileContact):
             depth = 0.0 if site.owner.compliance else drawn.get(site, 0.0)
         if depth <= NO_OVERLAP * w.length:

@@ -69,7 +69,7 @@ def _lock_up(system: System, when: str) -> str | None:
     w = system.w
     for cluster in range(w.cluster_count):
         drives = engaged_drives(system, cluster)
-        if drives and w.weakest[cluster] < 1e-2 * w.usual_pivot[cluster]:
+        if drives and w.min_pivot[cluster] < 1e-2 * w.typical_pivot[cluster]:
             fastest = max(freedoms_of(system, cluster), key=lambda k: abs(w.u[k]) / w.freedom_scale[k])
             return (
                 f"The mechanism locks up {when}, with {', '.join(_where(system, d) for d in drives)}: "
@@ -88,10 +88,10 @@ def _place(system: System, site: Site) -> str:
 def _wedged(system: System, when: str) -> str | None:
     """The message if the force between two profiles has grown without bound."""
     w = system.w
-    usual = w.total_mass * (math.hypot(*w.gravity) + w.length / w.end**2)
+    usual = w.total_mass * (math.hypot(*w.gravity) + w.length / w.end_time**2)
     for index, site in enumerate(system.sites):
-        is_profile = isinstance(site.owner, ProfileContact) and site.kind == codes.TOUCH
-        if is_profile and w.is_driven and w.end_friction[3 * index] > 1e6 * usual:
+        is_profile = isinstance(site.owner, ProfileContact) and site.kind == codes.NORMAL
+        if is_profile and w.is_driven and w.end_force[3 * index] > 1e6 * usual:
             return (
                 f"The mechanism jams {when}: contact '{site.name}' pushes at so steep an angle "
                 f"{_place(system, site)} that no finite force moves it. "
@@ -110,7 +110,7 @@ def crushed_site(system: System) -> int | None:
         return None
     changes = np.multiply(w.impulse[: 3 * w.site_count : 3], w.mobility[: w.site_count])
     crushed = np.flatnonzero(changes > CRUSHING * w.peak_rate * np.array(w.site_scale[: w.site_count]))
-    one_sided = (i for kind in (codes.STOP, codes.TOUCH) for i in crushed if system.sites[i].kind == kind)
+    one_sided = (i for kind in (codes.STOP, codes.NORMAL) for i in crushed if system.sites[i].kind == kind)
     return next(map(int, one_sided), None)
 
 
@@ -136,7 +136,7 @@ def _blocked(system: System, site: Site, when: str) -> str:
 def explain(system: System, fault: int) -> str:
     """The message for a fault. The system must still be in the state in which it happened."""
     w, topology = system.w, system.topology
-    culprit, when = int(w.culprit), f"at {w.time:.6g} s"
+    culprit, when = int(w.fault_index), f"at {w.time:.6g} s"
     if fault in (codes.OPEN_LOOP, codes.STALLED) and (message := derailment(system, when)):
         return message
     if fault == codes.NO_INERTIA:

@@ -30,7 +30,7 @@ def match_body_velocities(system: System, do: Callable[[int], None]) -> list[str
     sizes = np.linalg.norm(wanted[given], axis=1, keepdims=True)
 
     def match(twists: Array) -> None:
-        w.wanted_twist[: twists.size] = twists.ravel().tolist()
+        w.target_twist[: twists.size] = twists.ravel().tolist()
         do(codes.MATCH_VELOCITY)
 
     def misses(change: Array) -> Array:
@@ -39,8 +39,8 @@ def match_body_velocities(system: System, do: Callable[[int], None]) -> list[str
         twists[given] += sizes * change.reshape(-1, 3)
         match(twists)
         do(codes.PLACE)
-        found = np.reshape(w.velocity[: wanted.size], wanted.shape).copy()
-        found[:, 1] += np.cross(found[:, 0], np.reshape(w.arm[: wanted.size // 2], (-1, 3)))
+        found = np.reshape(w.V_WB[: wanted.size], wanted.shape).copy()
+        found[:, 1] += np.cross(found[:, 0], np.reshape(w.p_CBcm[: wanted.size // 2], (-1, 3)))
         return ((found - wanted)[given] / sizes).ravel()
 
     if not given.any():

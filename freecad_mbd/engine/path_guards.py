@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from ..kernels import dispatch
-from ..kernels.integrators.lobatto import NODE_PLACES
+from ..kernels.lobatto import NODE_PLACES
 from .system import System
 
 NODE_SHARES = (NODE_PLACES + 1) / 2
@@ -46,4 +46,4 @@ def first_exit(system: System, readings: Sequence[GuardReading], ignored: Contai
         if guard in ignored:
             w.signals[w.site_count + guard] = math.nan
     system.run(dispatch.FIND_EXIT)
-    return Exit(float(w.retake_share), bool(w.ends_at_corner), int(w.culprit))
+    return Exit(float(w.retry_fraction), bool(w.ends_at_corner), int(w.fault_index))

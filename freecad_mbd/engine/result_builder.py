@@ -86,7 +86,7 @@ def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
     gripped = [
         site.name
         for site in system.sites
-        if site.kind == codes.GRIP and any(marks[columns.freedom(site.freedoms[0]) :][FRICTION])
+        if site.kind == codes.JOINT_FRICTION and any(marks[columns.freedom(site.freedoms[0]) :][FRICTION])
     ]
     if gripped:
         warnings.append(

@@ -64,7 +64,7 @@ class Run:
         self._leave_singular_pose()
         self._move_to_absolute_starts()
         self.stepper = Stepper(system, *self._settings)
-        w.longest_step = self._schedule.longest_step
+        w.max_step = self._schedule.longest_step
         self._schedule.enter_span()
         self._switches.set_up()
         for item in self._switches.due():
@@ -82,7 +82,7 @@ class Run:
         """Run to the end. `report` gets the share that is done, and may raise to stop the run."""
         w = self.w
         while (outcome := self._advance()) != codes.DONE:
-            report(w.time / w.end)
+            report(w.time / w.end_time)
             if self._headway.has_stalled():
                 raise Failure(explain(self.system, codes.STALLED))
             if self._headway.seems_jammed() and not w.step_taken:
@@ -99,7 +99,7 @@ class Run:
             else:
                 self._get_past(outcome)
                 self._decide()
-                w.step = max(w.step, 1e-6 * w.end)
+                w.step = max(w.step, 1e-6 * w.end_time)
             w.restarts = 1
 
     def _get_past(self, fault: int) -> None:
@@ -116,15 +116,18 @@ class Run:
         w = self.w
         positions, freedoms = w.position_count, w.freedom_count
         rates = np.array(w.stages[: positions + freedoms])
-        hurry = max(np.abs(rates[positions:] / w.freedom_scale[:freedoms]).max(), w.usual_acceleration)
-        span = min(BEYOND / max(math.sqrt(hurry), 1 / w.end), 0.5 * (min(w.stop, w.end) - w.time))
+        hurry = max(np.abs(rates[positions:] / w.freedom_scale[:freedoms]).max(), w.typical_acceleration)
+        span = min(
+            BEYOND / max(math.sqrt(hurry), 1 / w.end_time),
+            0.5 * (min(w.next_breakpoint, w.end_time) - w.time),
+        )
         w.q[:positions] = (w.q[:positions] + span * rates[:positions]).tolist()
         w.u[:freedoms] = (w.u[:freedoms] + span * rates[positions:]).tolist()
         w.time += float(span)
 
     def _advance(self) -> int:
         if self._has_circles:  # their tilt is looked at after every step
-            self.w.log_room = 1
+            self.w.max_steps = 1
         outcome = self.stepper.advance()
         self.largest_load = max(self.largest_load, self.w.start_load)
         if self._has_circles and (message := tilted_circle(self.system)):
@@ -148,7 +151,7 @@ class Run:
         # The way to leave is given by the starting velocities, or else the drives, or else the loads.
         self._take_starting_velocities()
         wanted = [float(rate) for rate in w.u]
-        system.run(codes.DECIDE)
+        system.run(codes.SELECT_MODES)
         system.run(codes.RECORD)
         for cluster in singular:
             freedoms = singular_start.freedoms_of(system, cluster)
@@ -222,10 +225,10 @@ class Run:
         system = self.system
         before = None if starting else Modes(system)
         for _ in range(len(system.sites) + MOST_JAMS):
-            outcome = system.run(codes.DECIDE)
+            outcome = system.run(codes.SELECT_MODES)
             self._check_profiles()
             if outcome == codes.DONE and (crushed := crushed_site(system)) is not None:
-                system.w.culprit = crushed
+                system.w.fault_index = crushed
                 self._jam_or_fail(codes.BLOCKED)
             if outcome == codes.DONE:
                 break
@@ -243,7 +246,7 @@ class Run:
         if w.level_count and w.time == 0:
             overlap_warnings(self.system)
         if w.level_count and (lost := lost_profile(self.system)):
-            raise InputError(lost[0]) if lost[1] and w.time < AT_ONCE * w.end else Failure(lost[0])
+            raise InputError(lost[0]) if lost[1] and w.time < AT_ONCE * w.end_time else Failure(lost[0])
 
     def _may_jam(self, fault: int) -> bool:
         return fault in (codes.NO_FRICTION_SOLUTION, codes.STALLED) and bool(self.system.sites)
@@ -252,11 +255,11 @@ class Run:
         """Where sliding has no solution, an impulse stops it."""
         system, w = self.system, self.w
         if fault == codes.BLOCKED:
-            self.events.append(Event(w.time, system.sites[w.culprit].name, "blocks the drive"))
+            self.events.append(Event(w.time, system.sites[w.fault_index].name, "blocks the drive"))
         message = explain(system, fault)
         if not self._may_jam(fault) or system.run(codes.JAM) != codes.DONE:
             raise Failure(message, fault)
-        self.events.append(Event(w.time, system.sites[w.culprit].name, "jams"))
+        self.events.append(Event(w.time, system.sites[w.fault_index].name, "jams"))
 
     def _throw_switches(self, jerked: list[str]) -> None:
         """Handle all that happens at this instant, in which drives named `jerked` change speed at once."""
@@ -290,8 +293,8 @@ class Run:
         system, w = self.system, self.w
         for body, column in enumerate(system.columns.body_columns().values(), start=1):
             spin, velocity = column + SPIN, column + VELOCITY
-            w.wanted_twist[6 * body : 6 * body + 6] = row[spin : spin + 3] + row[velocity : velocity + 3]
-        w.wanted_rate[:] = [row[system.columns.freedom(k) + 1] for k in range(w.freedom_count)]
+            w.target_twist[6 * body : 6 * body + 6] = row[spin : spin + 3] + row[velocity : velocity + 3]
+        w.target_rate[:] = [row[system.columns.freedom(k) + 1] for k in range(w.freedom_count)]
         self._do(codes.MATCH_VELOCITY)
 
     def _book(self, gain: float, supplied: bool) -> None:

@@ -65,25 +65,25 @@ def explore(system: System, direction: list[float], reach: float) -> list[Branch
 
 def _step_and_close(system: System, direction: list[float], reach: float, held: list[int]) -> list[Branch]:
     w = system.w
-    w.travelled[:], w.reach = direction, reach
+    w.perturbation[:], w.perturbation_size = direction, reach
     for k in held:
         w.status[k] = codes.HELD
-    system.run(codes.EXPLORE)
+    system.run(codes.PERTURB)
     for k in held:
         w.status[k] = codes.FREE
     branches = []
     for cluster in range(w.cluster_count):
         freedoms = freedoms_of(system, cluster)
-        size = max((abs(w.travelled[k]) / w.freedom_scale[k] for k in freedoms), default=0.0)
-        is_open = size > 0.05 * reach and w.cluster_gap[cluster] < 1e-7 * reach
-        branches.append(Branch(int(w.cluster_rank[cluster]), [w.travelled[k] for k in freedoms], is_open))
+        size = max((abs(w.perturbation[k]) / w.freedom_scale[k] for k in freedoms), default=0.0)
+        is_open = size > 0.05 * reach and w.cluster_residual[cluster] < 1e-7 * reach
+        branches.append(Branch(int(w.cluster_rank[cluster]), [w.perturbation[k] for k in freedoms], is_open))
     return branches
 
 
 def return_to_start(system: System) -> None:
     w = system.w
     w.q[:] = [0.0] * w.freedom_count + [1.0, 0.0, 0.0, 0.0] * w.ball_count
-    w.weakest[:] = [1.0] * w.cluster_count
+    w.min_pivot[:] = [1.0] * w.cluster_count
     system.run(codes.PLACE)
 
 
@@ -135,15 +135,15 @@ def choose_branches(system: System, clusters: list[int], wanted: list[float]) ->
                         abs(score),
                         [math.copysign(1, score) * x for x in branches[cluster].travel],
                     )
-                    w.usual_pivot[cluster] = min(1.0, w.weakest[cluster] / SURVEY_REACH)
+                    w.typical_pivot[cluster] = min(1.0, w.min_pivot[cluster] / SURVEY_REACH)
     direction = [0.0] * w.freedom_count
     for cluster, (_, travel) in best.items():
         direction[freedoms_of(system, cluster).start : freedoms_of(system, cluster).stop] = travel
     explore(system, direction, STAND_IN_REACH)
-    stand_in, pivots = list(w.q), list(w.weakest)
+    stand_in, pivots = list(w.q), list(w.min_pivot)
     return_to_start(system)
-    w.stand_in[:] = stand_in
+    w.regular_q[:] = stand_in
     for cluster in best:
-        w.uses_stand_in[cluster] = 1
-        w.start_weakest[cluster] = w.weakest[cluster] = pivots[cluster]
+        w.is_regularised[cluster] = 1
+        w.start_min_pivot[cluster] = w.min_pivot[cluster] = pivots[cluster]
     return list(best)

@@ -53,23 +53,23 @@ class Headway:
 
     def seems_jammed(self) -> bool:
         """Whether the last steps got as short a way as they do just before a jam. Ask after each advance."""
-        return self._jammed.is_exceeded(self._system.w.time, self._system.w.log_count)
+        return self._jammed.is_exceeded(self._system.w.time, self._system.w.step_count)
 
     def has_stalled(self) -> bool:
         """Whether the run would never end at the pace of the last steps. Ask after each advance."""
         w = self._system.w
-        return any(pace.is_exceeded(w.time, w.log_count) for pace in self._stalled)
+        return any(pace.is_exceeded(w.time, w.step_count) for pace in self._stalled)
 
     def step_after_idle_event(self) -> float:
         """An event that changes nothing may be the interpolant's own error, above all if it comes soon."""
         step = float(self._system.w.step)
-        return min(0.25 * step, max(1e3 * self._interval, 0.01 * step, 1e-9 * self._system.w.end))
+        return min(0.25 * step, max(1e3 * self._interval, 0.01 * step, 1e-9 * self._system.w.end_time))
 
     def may_try_again(self) -> bool:
         """Once, where the steps have come to an end."""
         w = self._system.w
         last, self._last_try = self._last_try, w.time
-        return bool(w.time > last + 1e-7 * w.end)
+        return bool(w.time > last + 1e-7 * w.end_time)
 
     def trouble_with(self, events: Sequence[Event]) -> str | None:
         """The failure, if the event that ended the last step is one too many. `events` are those so far."""
@@ -82,7 +82,7 @@ class Headway:
             )
         for pace in (self._jammed, *self._stalled, self._chatter):
             pace.note_impact(w.last_approach)
-        chatters = w.site_count > 0 and w.ends_in_event and self._interval * w.usual_acceleration < CHATTER
+        chatters = w.site_count > 0 and w.ends_in_event and self._interval * w.typical_acceleration < CHATTER
         if self._at_once.is_exceeded(w.time, 1) or self._chatter.is_exceeded(w.time, int(chatters)):
             is_massless = any(not body.mass for body in self._system.model.bodies)
             remedy = "give the massless parts there a mass" if is_massless else "the tolerance"

@@ -1,4 +1,4 @@
-"""Peaks, means and RMS values of a run, which running_statistics.py gathers from its own steps."""
+"""Peaks, means and RMS values of a run, which the kernels accumulate over their own steps."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels import codes, dispatch
-from ..kernels.integrators.lobatto import NODES
-from ..kernels.output.running_statistics import ENTRIES, NARROWEST_PANEL
-from ..kernels.output.step_history import record_size
+from ..kernels.lobatto import NODES
+from ..kernels.sampling.running_statistics import ENTRIES, NARROWEST_PANEL
+from ..kernels.sampling.step_history import record_size
 from ..results.summary import JOINT_LOADS, Statistics, Summary
 from .system import System
 
@@ -44,13 +44,13 @@ class Gatherer:
         for name, (column, unit) in system.channels.columns.items():
             units[column], is_size[column] = unit, int(name.endswith(SIZES))
         load_arms, acceleration_arms = {"N": 1.0, "N m": w.length}, {"rad/s^2": 1.0, "m/s^2": w.length}
-        w.panel_width, w.narrowest_share = math.inf, NARROWEST_PANEL
-        w.gathers, w.gathered_count, w.last_row_time, w.sampled_time = 1, width, math.nan, 0.0
-        w.kept_count, w.kept_room, w.kept_panels = len(kept), (256 if system.is_compiled else 4), 0
+        w.panel_width, w.min_panel_fraction = math.inf, NARROWEST_PANEL
+        w.has_statistics, w.panel_columns, w.last_row_time, w.sampled_time = 1, width, math.nan, 0.0
+        w.kept_count, w.kept_capacity, w.kept_panels = len(kept), (256 if system.is_compiled else 4), 0
         is_smooth = not (w.site_count or w.guard_count or w.condition_count or w.follower_count)
         # The steps of a driven machine are too long to share panels, and its peaks are what it is run for.
         w.defers = int(is_smooth and not (kept or system.drives or system.python_laws))
-        w.tape_room, w.tape_count = max(TAPE_ENTRIES // self._record_size, 1), 0
+        w.tape_capacity, w.tape_count = max(TAPE_ENTRIES // self._record_size, 1), 0
         nothing = np.tile([-math.inf, 0.0, -math.inf, 0.0, 0.0, 0.0], width)
         system.install(
             {
@@ -58,12 +58,12 @@ class Gatherer:
                 "acceleration_arm": [acceleration_arms.get(unit, 0.0) for unit in units],
                 "column_is_size": is_size,
                 "panel_rows": NODES * width,
-                "gathered_orientation": [1.0, 0.0, 0.0, 0.0] * w.body_count,
+                "panel_orientation": [1.0, 0.0, 0.0, 0.0] * w.body_count,
                 "statistics": nothing,
                 "sampled_statistics": nothing,
                 "kept_columns": list(kept),
-                "kept_table": w.kept_room * (2 + NODES * len(kept)),
-                "tape": w.defers * w.tape_room * self._record_size,
+                "kept_table": w.kept_capacity * (2 + NODES * len(kept)),
+                "tape": w.defers * w.tape_capacity * self._record_size,
             }
         )
 
@@ -83,13 +83,13 @@ class Gatherer:
         """Whether the polynomials through a panel's rows, which come from elsewhere, hold its loads."""
         w = self._system.w
         w.panel_rows[:], w.start_load = rows.ravel().tolist(), max(w.start_load, w.load_scale)
-        return self._system.run(dispatch.JUDGE_PANEL) == codes.DONE
+        return self._system.run(dispatch.CHECK_PANEL) == codes.DONE
 
     def add_panel(self, rows: Array, start: float, end: float) -> None:
         """Add rows that were not found by the kernels' time loop."""
         w, now = self._system.w, self._system.w.time
         w.panel_rows[:], w.time, w.step_end = rows.ravel().tolist(), start, end
-        self._system.run(dispatch.GATHER)
+        self._system.run(dispatch.ADD_PANEL)
         w.time, w.sampled_time = now, end
         self.drain()
 
@@ -113,7 +113,7 @@ class Gatherer:
             entries = records.ravel()
             w.tape[: len(entries)] = entries.tolist() if isinstance(w.tape, list) else entries
             w.tape_count = len(records)
-            system.run(dispatch.REVISIT)
+            system.run(dispatch.REPLAY_TAPE)
         if not duration:
             return None
         depth, low_time, high, high_time, integral, square = np.reshape(w.statistics, (-1, ENTRIES)).T

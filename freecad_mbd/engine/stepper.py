@@ -48,12 +48,12 @@ class Stepper:
         is_soft = any(contact.compliance for contact in system.model.contacts)
         w.has_springs, w.peak_acceleration = int(w.force_count > 0 or is_soft), 0.0
         w.sampled_orientation[:] = [1.0, 0.0, 0.0, 0.0] * w.body_count
-        w.searches_between, w.retake_share = int(self.searches_between), 0.0
-        w.sample_count, w.next_sample, w.table_room, w.table_rows = len(times), 0, room, 0
-        w.time, w.end, w.stop, w.tolerance = 0.0, end, math.inf, tolerance
-        w.step, w.longest_step, w.step_taken = min(1e-3, 0.01 * end), math.inf, 0.0
-        w.implicit = w.stretch_left = w.patience = w.is_retaking = 0
-        w.log_room, w.restarts = (64 if system.is_compiled else 1), 1
+        w.searches_between, w.retry_fraction = int(self.searches_between), 0.0
+        w.sample_count, w.next_sample, w.table_capacity, w.table_rows = len(times), 0, room, 0
+        w.time, w.end_time, w.next_breakpoint, w.tolerance = 0.0, end, math.inf, tolerance
+        w.step, w.max_step, w.step_taken = min(1e-3, 0.01 * end), math.inf, 0.0
+        w.implicit = w.window_steps = w.trial_interval = w.is_retry = 0
+        w.max_steps, w.restarts = (64 if system.is_compiled else 1), 1
 
     def advance(self) -> int:
         """Run for a moment, or up to whatever stops the kernels sooner. Returns the outcome."""
@@ -64,9 +64,9 @@ class Stepper:
             outcome, w.restarts = codes.PAUSED, 1
         if self.gatherer:
             self.gatherer.drain()
-        if w.log_count:
-            pace = (time.perf_counter() - started) / w.log_count
-            w.log_room = int(min(max(SECONDS_A_CALL / max(pace, 1e-7), 1), MOST_STEPS_A_CALL))
+        if w.step_count:
+            pace = (time.perf_counter() - started) / w.step_count
+            w.max_steps = int(min(max(SECONDS_A_CALL / max(pace, 1e-7), 1), MOST_STEPS_A_CALL))
         if w.table_rows:
             rows = np.asarray(w.table[: w.table_rows * w.column_count]).reshape(w.table_rows, -1)
             self._take(w.next_sample - w.table_rows, rows)
@@ -105,7 +105,7 @@ def travel(
     w.law_start, w.law_stop = -math.inf, math.inf
     for freedom, distance in distances.items():
         system.hold(freedom, system.ramp_program, distance, float(w.q[freedom]))
-    w.wanted_twist[:], w.wanted_rate[:] = [0.0] * len(w.wanted_twist), [0.0] * w.freedom_count
+    w.target_twist[:], w.target_rate[:] = [0.0] * len(w.target_twist), [0.0] * w.freedom_count
     with geometry_only(system):
         outcome = system.run(codes.MATCH_VELOCITY)
         if outcome == codes.DONE:

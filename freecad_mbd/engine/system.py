@@ -20,7 +20,7 @@ from .layout.contact_arrays import find_sites, site_fields
 from .layout.force_arrays import acted_freedom, element_of
 from .layout.law_arrays import ProgramBuilder
 from .layout.profile_arrays import profile_fields
-from .layout.tree_arrays import Fields, room_fields, scratch_fields, structure_fields
+from .layout.tree_arrays import Fields, capacity_fields, scratch_fields, structure_fields
 from .topology import RELEASE, Cluster, Link, Topology
 
 STARTING_ROOM = 12
@@ -89,14 +89,16 @@ class System:
         self._add_conditions()
         fields["guard_count"] = len(self._programs.guard_kinds)
         self._room = STARTING_ROOM
-        fields |= scratch_fields(fields) | room_fields(self.topology, fields["cluster_freedoms"], self._room)
+        fields |= scratch_fields(fields) | capacity_fields(
+            self.topology, fields["cluster_freedoms"], self._room
+        )
         self._backend = make_backend(compiled and not self._programs.needs_python, announce)
         self.install = self._backend.install
         self.install(fields | self._programs.fields())
         self.w = self._backend.w
         self.python_laws = self.w.python_laws = self._programs.python_laws  # type: ignore[attr-defined]
-        self.w.law_stop, self.w.tolerance, self.w.end = float("inf"), model.tolerance, model.end_time
-        self.w.site_direction[:] = [float(site.kind != codes.GRIP) for site in self.sites]
+        self.w.law_stop, self.w.tolerance, self.w.end_time = float("inf"), model.tolerance, model.end_time
+        self.w.site_mode[:] = [float(site.kind != codes.JOINT_FRICTION) for site in self.sites]
         for link in self.topology.links:
             self.connect(link, True)
 
@@ -107,17 +109,17 @@ class System:
     def run(self, command: int) -> int:
         """Do a command of kernels/codes.py, and return its outcome."""
         w = self.w
-        saved = (list(w.q), list(w.travelled)) if command == codes.EXPLORE else None
-        while (outcome := self._backend.run(command)) == codes.OUT_OF_ROOM:
+        saved = (list(w.q), list(w.perturbation)) if command == codes.PERTURB else None
+        while (outcome := self._backend.run(command)) == codes.OUT_OF_CAPACITY:
             self._room *= 4
             if self._room > MOST_ROOM:
                 raise too_many_freedoms(max(self.topology.clusters, key=lambda cluster: len(cluster.links)))
-            self.install(room_fields(self.topology, [int(k) for k in w.cluster_freedoms], self._room))
+            self.install(capacity_fields(self.topology, [int(k) for k in w.cluster_freedoms], self._room))
             if command == codes.ADVANCE:
                 w.restarts = int(w.step_taken == 0)
                 return codes.PAUSED
             if saved:
-                w.q[:], w.travelled[:] = saved
+                w.q[:], w.perturbation[:] = saved
                 self.run(codes.PLACE)
                 w.q[:] = saved[0]
         return outcome
@@ -173,7 +175,7 @@ class System:
 
     def _force_fields(self, structure: Fields) -> Fields:
         f: Fields = defaultdict(list)
-        f |= {"force_count": len(self.model.forces), "integral_count": codes.ACCOUNTS}
+        f |= {"force_count": len(self.model.forces), "integral_count": codes.ENERGY_TERMS}
         f["rotor_inertia"] = [0.0] * structure["freedom_count"]
         for load in self.model.forces:
             element = element_of(load, self.model)
@@ -189,7 +191,7 @@ class System:
             f["force_direction"] += element.direction
             f["force_turn"] += element.turn
             f["force_constants"] += (*element.constants, *[0.0] * 8)[:8]
-            f["force_account"].append(element.account)
+            f["force_energy_term"].append(element.account)
             f["force_memory"].append(-1 if element.memory_law is None else f["integral_count"])
             f["integral_count"] += element.memory_law is not None
             gate = less(variable("position"), 0) if getattr(load, "acts", "always") != "always" else None

@@ -16,37 +16,45 @@ FREE, STUCK, HELD = range(3)
 OPEN, SUBSTITUTED = -1, -2
 
 # Kinds of force element.
-PUSH, COUPLE, LINE, AXIS, DRAG, BUSHING = range(6)
+POINT_FORCE, COUPLE, LINE, AXIS, DRAG, BUSHING = range(6)
 
 # Where work is booked; also the first entries of `integrals`.
 INPUT, DISSIPATED, STORED = range(3)
-ACCOUNTS = 3
+ENERGY_TERMS = 3
 
 # The inputs of a program.
 TIME, POSITION, VELOCITY, MEMORY = range(4)
 
 # Kinds of site (see contact/unilateral.py), of load that presses on a joint's site, and of contact pair.
-GRIP, STOP, TOUCH, RUB = range(4)
-ACROSS, ALONG, WHOLE, MESH, ACROSS_CURVE, ONE_WAY = range(6)
-PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM, PROFILE, LOOKOUT, EDGE_ENDS = range(8)
+JOINT_FRICTION, STOP, NORMAL, TANGENTIAL = range(4)
+RADIAL, AXIAL, RESULTANT, MESH, CURVE_NORMAL, THRUST = range(6)
+PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM, PROFILE, GAP_SENSOR, END_SENSOR = range(8)
 
 # What a circle on a plane bears on; see collision/circle_on_plane.py.
-LOOSE, ON_POINTS, ON_CIRCLE = range(3)
+UNDECIDED, ON_POINTS, ON_CIRCLE = range(3)
 
 # Kinds of edge in an outline.
 FLAT_EDGE, ROUND, CURVED = range(3)
 
-# How much an evaluation does; see dynamics/equations_of_motion.py.
+# How much an evaluation does; see kernels/nonsmooth/equations_of_motion.py.
 STAGE, CHECK, EXACT = range(3)
 
 # Commands.
-PLACE, EXPLORE, MATCH_VELOCITY, DECIDE, JAM, RECORD, ADVANCE = range(7)
+PLACE, PERTURB, MATCH_VELOCITY, SELECT_MODES, JAM, RECORD, ADVANCE = range(7)
 
 # Outcomes of a command. Those from OPEN_LOOP on are faults.
 DONE, PAUSED, EVENT, BREAKPOINT, NEEDS_MATRICES = range(5)
-OPEN_LOOP, CONFLICT, NO_FRICTION_SOLUTION, BLOCKED, NO_INERTIA, BAD_DRIVE, BAD_LAW, STALLED, OUT_OF_ROOM = (
-    range(5, 14)
-)
+(
+    OPEN_LOOP,
+    CONFLICT,
+    NO_FRICTION_SOLUTION,
+    BLOCKED,
+    NO_INERTIA,
+    BAD_DRIVE,
+    BAD_LAW,
+    STALLED,
+    OUT_OF_CAPACITY,
+) = range(5, 14)
 
 # The columns that each item takes in a row of output; channel_columns.py names them.
 ENERGY_COLUMNS = 5

@@ -1,23 +1,23 @@
 """The one way into the kernels, so that they are compiled once."""
 
-from .codes import ADVANCE, DECIDE, DONE, EXACT, EXPLORE, JAM, MATCH_VELOCITY, PAUSED, PLACE, RECORD
-from .contact.impacts import jam
-from .contact.stick_slip import decide, set_up_for_choice
+from .codes import ADVANCE, DONE, EXACT, JAM, MATCH_VELOCITY, PAUSED, PERTURB, PLACE, RECORD, SELECT_MODES
 from .contact.unilateral import mark_stuck_freedoms
 from .dynamics.articulated_inertia import factor_inertia
-from .dynamics.equations_of_motion import evaluate
 from .dynamics.forward_dynamics import match_velocities
-from .dynamics.register_machine import CHOOSING
 from .integrators.event_detection import find_exit
-from .integrators.law_guards import a_condition_holds, forget_signals
-from .integrators.time_loop import advance
-from .kinematics.loop_closure import explore, move
+from .integrators.law_guards import a_condition_holds, clear_signals
+from .kinematics.loop_closure import perturb_cluster, solve_kinematics
+from .nonsmooth.equations_of_motion import evaluate
+from .nonsmooth.impacts import resolve_jam
+from .nonsmooth.stick_slip import select_modes, set_up_for_choice
 from .output.output_row import fill_output_row
-from .output.running_statistics import add_panel, gather_from_tape, roughness
+from .register_machine import CHOOSING
+from .sampling.running_statistics import accumulate_from_tape, add_panel, roughness
+from .time_loop import advance
 from .workspace import Workspace
 
 # Commands for panels, after those of codes.py.
-GATHER, REVISIT, JUDGE_PANEL, FIND_EXIT = range(ADVANCE + 1, ADVANCE + 5)
+ADD_PANEL, REPLAY_TAPE, CHECK_PANEL, FIND_EXIT = range(ADVANCE + 1, ADVANCE + 5)
 
 
 def run_command(w: Workspace, command: int) -> int:
@@ -25,28 +25,28 @@ def run_command(w: Workspace, command: int) -> int:
     w.fault, solved = DONE, True
     if command == ADVANCE:
         return advance(w)
-    if command == REVISIT:
-        return gather_from_tape(w)
+    if command == REPLAY_TAPE:
+        return accumulate_from_tape(w)
     w.guard_mode = CHOOSING
-    forget_signals(w)
+    clear_signals(w)
     if command == PLACE:
-        solved = move(w, w.time, True) and factor_inertia(w)
-    elif command == EXPLORE:
+        solved = solve_kinematics(w, w.time, True) and factor_inertia(w)
+    elif command == PERTURB:
         for cluster in range(w.cluster_count):
-            explore(w, cluster)
+            perturb_cluster(w, cluster)
         solved = w.fault == DONE
     elif command == MATCH_VELOCITY:
         mark_stuck_freedoms(w, False)
-        solved = move(w, w.time, True) and factor_inertia(w)
+        solved = solve_kinematics(w, w.time, True) and factor_inertia(w)
         if solved:
             match_velocities(w)
-    elif command == DECIDE:
-        solved = decide(w)
+    elif command == SELECT_MODES:
+        solved = select_modes(w)
     elif command == JAM:
-        solved = set_up_for_choice(w) and jam(w)
-    elif command == GATHER:
+        solved = set_up_for_choice(w) and resolve_jam(w)
+    elif command == ADD_PANEL:
         add_panel(w, w.time, w.step_end - w.time)
-    elif command == JUDGE_PANEL:
+    elif command == CHECK_PANEL:
         return DONE if roughness(w) <= 1.0 else PAUSED
     elif command == FIND_EXIT:
         find_exit(w)

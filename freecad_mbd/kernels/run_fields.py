@@ -5,10 +5,10 @@ from .array_types import Floats, Ints
 
 class Integration:
     time: float
-    end: float
-    stop: float  # the next breakpoint
+    end_time: float
+    next_breakpoint: float  # the next breakpoint
     step: float
-    longest_step: float
+    max_step: float
     tolerance: float
     state_count: int
     tableau: Floats
@@ -22,22 +22,22 @@ class Integration:
     ends_in_event: int
     ends_at_corner: int  # if so, whether a law has a corner there
     end_load: float
-    end_friction: Floats
+    end_force: Floats
     end_lead_time: float
     stages: Floats
     interpolant: Floats
-    allowed: Floats  # the error of each entry of the state
-    is_retaking: int
+    error_scale: Floats  # the error of each entry of the state
+    is_retry: int
     start_load: float
     start_turn: float
     start_pivot: float  # the weakest pivot over its usual value
-    least_ratio: float
-    least_ratio_at: float
+    min_pivot_ratio: float
+    min_pivot_node: float
     crossing_speed: float  # the rate of the relative pivot in a step across a singular position, 1/s
     constraint_error: float
     evaluations: int
-    log_room: int  # the most steps in one call
-    log_count: int
+    max_steps: int  # the most steps in one call
+    step_count: int
     step_turn: float  # the most that a body turns in the accepted step, rad
     # The motion so far, against which errors are measured.
     freedom_origin: Floats
@@ -61,8 +61,8 @@ class Search:
     searches_between: int  # 0 leaves what happens between a step's nodes to the audit
     signals: Floats  # the sites' margins and the guards' signals, for each node of a panel
     last_normal: Floats  # of each pair, at the node before
-    clear_share: float  # of the step: no event was seen here, just before the one that was
-    retake_share: float  # the step must be taken again, this much of it; 0 if it stands
+    clear_fraction: float  # of the step: no event was seen here, just before the one that was
+    retry_fraction: float  # the step must be taken again, this much of it; 0 if it stands
     margins: Floats  # at both ends of the bracket round an event
     opaque_position: Floats  # polynomials for the inputs of a Python function, and its values at their nodes
     opaque_velocity: Floats
@@ -70,31 +70,31 @@ class Search:
 
 
 class Statistics:
-    """See output/running_statistics.py and output/step_history.py."""
+    """See kernels/sampling/running_statistics.py and kernels/sampling/step_history.py."""
 
-    gathers: int
-    gathered_count: int  # the columns of a panel's rows
+    has_statistics: int
+    panel_columns: int  # the columns of a panel's rows
     load_arm: Floats  # of each column: 1 for a force, the mechanism's size for a moment, else 0
     acceleration_arm: Floats  # 1 for an angular acceleration, that size for a linear one, else 0
     column_is_size: Ints  # 1 if it is that of a vector
     panel_rows: Floats
     rows_ready: int  # how many rows of the accepted step's first panel are there already
     last_row_time: float  # at which the panel's last row holds for the next step too, or nan
-    gathered_orientation: Floats
-    gathered_time: float
+    panel_orientation: Floats
+    covered_time: float
     panel_width: float  # to try next, s
-    narrowest_share: float  # of the widest panel, down to which one is halved
+    min_panel_fraction: float  # of the widest panel, down to which one is halved
     statistics: Floats  # for each column: least, its time, greatest, its time, integrals of it and its square
     sampled_statistics: Floats  # the same, up to the step of the last sample
     sampled_time: float
     kept_count: int
     kept_columns: Ints
-    kept_room: int
+    kept_capacity: int
     kept_panels: int
     kept_table: Floats  # for each panel: its start and width, then the kept columns of each row
     defers: int
     is_deferred: int
-    tape_room: int
+    tape_capacity: int
     tape_count: int
     tape: Floats
     replays: int  # 1 while rows are found from the tape
@@ -109,10 +109,10 @@ class Implicit:
     implicit: int
     work: float
     explicit_cost: float
-    stretch_left: int
-    stretch_start: float
-    patience: int
-    core_room: int
+    window_steps: int
+    window_start: float
+    trial_interval: int
+    core_capacity: int
     core_count: int
     core: Ints
     core_values: Floats
@@ -136,7 +136,7 @@ class Output:
     first_sample: int  # of the accepted step
     sampled_orientation: Floats  # each body's quaternion in the last sample
     blended_row: Floats
-    table_room: int
+    table_capacity: int
     table_rows: int
     table: Floats
     start_energy: float

@@ -9,8 +9,8 @@ A name such as `cluster_links` holds first indices, with one more entry for the 
 """
 
 from .array_types import Floats, Ints
-from .dynamics.register_machine import Programs
-from .integrators.lobatto import Polynomials
+from .lobatto import Polynomials
+from .register_machine import Programs
 from .run_fields import Implicit, Integration, Output, Search, Statistics
 
 
@@ -29,8 +29,8 @@ class Structure:
     middle: Floats  # the origin of all points, in the world
 
     mass: Floats
-    com: Floats  # at time zero, as are all points, axes and tensors here
-    inertia: Floats
+    p_BBcm: Floats  # at time zero, as are all points, axes and tensors here
+    I_BBcm_B: Floats
     body_cluster: Ints
 
     cluster_root: Ints  # the body that carries it
@@ -39,9 +39,9 @@ class Structure:
     cluster_freedoms: Ints
     cluster_loops: Ints
     cluster_balls: Ints
-    cluster_room: Ints  # the most independent freedoms that fit
+    cluster_capacity: Ints  # the most independent freedoms that fit
     cluster_basis: Ints  # its place in `basis` and `idle_basis`
-    cluster_matrix: Ints  # its place in `reduced`
+    cluster_matrix: Ints  # its place in `inverse_mass`
 
     link_cluster: Ints
     link_from: Ints
@@ -50,7 +50,7 @@ class Structure:
     link_sign: Floats  # -1 if it runs from its joint's second body to the first
     link_motions: Ints
     link_freedoms: Ints
-    link_point: Floats  # the joint's centre, carried by the second body
+    p_BJ: Floats  # the joint's centre, carried by the second body
     link_axis: Floats
     link_axis_body: Ints
     link_arms: Floats  # what divides its moments across and about its axis in the norm of the reactions, m
@@ -75,7 +75,7 @@ class Structure:
     member_sign: Floats
     loop_length: Floats
     loop_band: Ints  # first and end, for each loop
-    loop_panel: Ints
+    loop_columns: Ints
 
     probe_count: int
     probe_body: Ints
@@ -121,10 +121,10 @@ class Followers:
     track_bend: Floats  # this and the next two are the rates by u of the tangent, length and turning
     track_speed: Floats
     track_turning: Floats
-    derailment: Ints
-    derailed: int  # the last follower that could not be placed, why, and in the step from when
-    derailed_by: int
-    derailed_at: float
+    follower_fault: Ints
+    lost_follower: int  # the last follower that could not be placed, why, and in the step from when
+    lost_reason: int
+    lost_time: float
 
 
 class Elements:
@@ -144,7 +144,7 @@ class Elements:
     force_turn: Floats  # a bushing's rotation vector at time zero
     force_constants: Floats  # eight each; see dynamics/force_elements.py
     force_law: Ints  # a program, or -1
-    force_account: Ints  # where the law's work is booked
+    force_energy_term: Ints  # where the law's work is booked
     force_memory: Ints  # its entry in `integrals`, or -1
     force_memory_law: Ints
     force_gate: Ints  # the program that tells whether a one-sided spring is slack, or -1
@@ -165,14 +165,14 @@ class Elements:
     site_preload: Floats
     site_restitution: Floats
     site_limit: Floats  # a stop's value of `q`
-    site_softness: Floats  # a soft contact's stiffness, damping and exponent
+    site_compliance: Floats  # a soft contact's stiffness, damping and exponent
     site_terms: Ints  # the load on a joint's site is the sum of the sizes of its terms
     term_kind: Ints
-    term_weights: Floats  # ACROSS: of the force and the moment. ALONG: of the force and its own friction
+    term_weights: Floats  # RADIAL: of the force and the moment. AXIAL: of the force and its own friction
     term_axis: Floats
     term_axis_body: Ints
     term_motions: Ints  # MESH: the two geared motions
-    grip_inertia: float  # kg; lent to stuck freedoms of massless parts, on which it does no work
+    virtual_mass: float  # kg; lent to stuck freedoms of massless parts, on which it does no work
     total_mass: float
     newton_impacts: int
 
@@ -184,8 +184,8 @@ class Elements:
     pair_points: Floats
     pair_directions: Floats
     pair_radii: Floats
-    pair_is_soft: Floats
-    pair_site: Ints  # its TOUCH site
+    pair_is_compliant: Floats
+    pair_site: Ints  # its NORMAL site
     pair_sign: Floats  # -1 while its shape is on the contact's `other`
 
     condition_count: int
@@ -201,9 +201,9 @@ class Profiles:
     level_frame: Floats  # its origin, its x and y, and its axis
     level_pairs: Ints  # its first pair, and its lookout
     level_size: Floats
-    level_reach: Floats  # this and the next three are lengths; see profile_arrays.py
-    level_give: Floats
-    level_misfit: Floats
+    level_margin: Floats  # this and the next three are lengths; see profile_arrays.py
+    level_penetration: Floats
+    level_fit_tolerance: Floats
     level_slop: Floats
     level_restitution: Floats
     level_follower: Ints  # the side that has the pressure angle
@@ -215,11 +215,11 @@ class Profiles:
     edge_side: Ints
     edge_is_wall: Ints
     edge_origin: Floats  # these are as in outline_arrays.py
-    edge_way: Floats
+    edge_normal: Floats
     edge_radius: Floats
     edge_scale: Floats
-    edge_beside: Floats
-    edge_stud: Floats
+    edge_neighbours: Floats
+    edge_socket: Floats
     edge_range: Floats  # the places in which it serves; endless for a whole loop
     edge_pieces: Ints
     piece_edge: Ints
@@ -236,28 +236,28 @@ class Profiles:
     node_stack: Ints
     point_stack: Ints
 
-    side_turn: Floats  # its pose and motion in the other side's plane
-    side_shift: Floats
+    side_rotation: Floats  # its pose and motion in the other side's plane
+    side_translation: Floats
     side_spin: Floats
     side_velocity: Floats
-    level_stray: Floats  # from 1 on, its planes are not parallel
+    level_misalignment: Floats  # from 1 on, its planes are not parallel
     level_travel: Floats  # how far it may move before the next look
     level_overlap: Floats  # as drawn
-    level_least_gap: Floats  # rigid outlines that are drawn into each other hit at that depth everywhere
-    level_is_crowded: Ints
+    level_min_gap: Floats  # rigid outlines that are drawn into each other hit at that depth everywhere
+    level_overflow: Ints
     has_measured: int
-    free_time: float
+    time_of_impact: float
     skips_search: int  # 1 while an event is located that is no lookout's
 
     pair_edges: Ints  # the guest, or -1 if it is not seated, and the host
     pair_old_edges: Ints
-    pair_places: Floats  # at the start of the step
-    pair_spot: Floats
-    pair_facing: Floats
-    pair_room: Floats
-    pair_lasts: Floats
-    pair_keeper: Ints  # see contact/gap_closure.py
-    pair_claim: Floats
+    pair_parameters: Floats  # at the start of the step
+    pair_plane_point: Floats
+    pair_plane_normal: Floats
+    pair_edge_distance: Floats
+    pair_lifetime: Floats
+    pair_opponent: Ints  # see kernels/manifolds/opposed_pairs.py
+    pair_priority: Floats
     pair_has_tried: Floats
     pair_best_leverage: Floats  # since it was seated
 
@@ -270,47 +270,47 @@ class State:
     integral_count: int
     integrals: Floats  # the work accounts, servos' memories, then one friction monitor for each site
     status: Ints
-    site_direction: Floats  # 0 stuck or closed, else +1 or -1
+    site_mode: Floats  # 0 stuck or closed, else +1 or -1
     site_heading: Floats  # the direction in which it was last sliding
     speed_floor: Floats  # see contact/slip_direction.py
     lead_time: float  # s; 0 unless sliding is on the verge of a jam, see contact/incipient_jam.py
     lead_until: float  # the time up to which it has a lead in any case
-    site_least_gap: Floats  # nearer than this is a hit
+    site_min_gap: Floats  # nearer than this is a hit
     pair_tangent: Floats
     rim_mode: Ints  # these are kept at each circle's pair; see collision/circle_on_plane.py
     rim_lead: Ints  # which of its points is aimed, from 0
-    rim_turn: Floats  # of its points about its axis, from where they are drawn
-    rim_swing: Floats  # the rate of that
+    rim_angle: Floats  # of its points about its axis, from where they are drawn
+    rim_rate: Floats  # the rate of that
     impulse_sum: Floats
     peak_approach: float
     last_approach: float  # in the last decision, m/s
     site_slack: Floats  # during a decision, a further speed that counts as rest
-    site_least_speed: Floats  # sliding slower than this is a stop
-    friction_guess: Floats
-    wanted_twist: Floats  # for MATCH_VELOCITY: of each body, about its centre of mass
-    wanted_rate: Floats  # and of each rotor
-    lends_inertia: int
+    site_min_speed: Floats  # sliding slower than this is a stop
+    force_guess: Floats
+    target_twist: Floats  # for MATCH_VELOCITY: of each body, about its centre of mass
+    target_rate: Floats  # and of each rotor
+    adds_virtual_mass: int
     kinematic: int  # 1 if what the drives leave free is held still
     peak_rate: float
-    # A cluster too near a singular position to be solved is evaluated at `stand_in` instead.
-    uses_stand_in: Ints
-    stand_in: Floats
+    # A cluster too near a singular position to be solved is evaluated at `regular_q` instead.
+    is_regularised: Ints
+    regular_q: Floats
     law_start: float  # laws are read inside this span, so a step's end sees its own side of a jump
     law_stop: float
     fault: int
-    culprit: int  # the loop, freedom or element that the fault concerns
+    fault_index: int  # the loop, freedom or element that the fault concerns
 
 
 class Kinematics:
     """Twists and wrenches are taken about the origin of their cluster."""
 
-    rotation: Floats  # with `shift`, the displacement of each body from its pose at time zero
-    shift: Floats
-    origin: Floats
+    R_WB: Floats  # with `p_WB`, the displacement of each body from its pose at time zero
+    p_WB: Floats
+    p_WC: Floats
     motion_twist: Floats
     freedom_twist: Floats
-    velocity: Floats
-    link_bias: Floats  # a link's relative acceleration when its rates are constant
+    V_WB: Floats
+    bias_acceleration: Floats  # a link's relative acceleration when its rates are constant
     drive_acceleration: Floats
     pair_gap: Floats
     pair_tilt: Floats
@@ -318,36 +318,36 @@ class Kinematics:
     pair_frame: Floats  # normal and two tangents
     pair_bias: Floats
 
-    loop_point: Floats
-    loop_gap: Floats
-    loop_rows: Floats
+    p_WL: Floats
+    loop_residual: Floats
+    loop_rhs: Floats
     loop_width: Ints
     loop_rank: Ints
-    panel: Floats  # six rows to a column
-    panel_freedom: Ints
-    panel_role: Ints
+    loop_jacobian: Floats  # six rows to a column
+    column_freedom: Ints
+    column_role: Ints
     freedom_column: Ints
     solved_in: Ints  # the loop that fixes a freedom, or -1
     solved_row: Ints
     row_freedom: Ints  # the freedom that a row fixes, or -1 if the row is redundant
     pivot_row: Ints
     pivot_start: Floats  # each pivot when it was chosen
-    weakest: Floats  # each cluster's smallest pivot
-    start_weakest: Floats  # the same at the start of the step
-    usual_pivot: Floats
-    pivot_ratio: float  # the least pivot over its starting value; negative past a singular position
+    min_pivot: Floats  # each cluster's smallest pivot
+    start_min_pivot: Floats  # the same at the start of the step
+    typical_pivot: Floats
+    pivot_ratio: float  # smallest pivot over its start; negative past a singular position
     correction: Floats
-    travelled: Floats
+    perturbation: Floats
     cluster_rank: Ints
-    cluster_gap: Floats
-    reach: float  # how far EXPLORE goes
+    cluster_residual: Floats
+    perturbation_size: float  # how far PERTURB goes
     row_scratch: Floats
 
 
 class Dynamics:
-    arm: Floats  # from the origin to each centre of mass
-    world_inertia: Floats
-    body_bias: Floats  # the wrench that holds a body at zero acceleration
+    p_CBcm: Floats  # from the origin to each centre of mass
+    I_BBcm_W: Floats
+    bias_wrench: Floats  # the wrench that holds a body at zero acceleration
     applied: Floats  # effort on each freedom from force elements
     effort: Floats  # the same with the sites' forces
     contact_wrench: Floats
@@ -356,33 +356,33 @@ class Dynamics:
     force_readings: Floats
     spring_energy: float
 
-    articulated: Floats
-    inertia_size: Floats  # moment and mass that set the round-off in `articulated`
+    articulated_inertia: Floats
+    inertia_size: Floats  # moment and mass that set the round-off in `articulated_inertia`
     independent_count: Ints
     independent: Ints
     basis: Floats  # the rates of all freedoms for a unit rate of each independent one
     idle_count: Ints
     idle_basis: Floats  # the motions that meet no inertia, orthonormal when scaled
-    reduced: Floats
+    inverse_mass: Floats
     swept: Ints
     sweep_floor: Floats
-    coupling: Floats
-    gain: Floats
+    root_coupling: Floats
+    root_gain: Floats
     added_inertia: Floats
     imposed: Floats  # accelerations that the drives and loops call for by themselves
     imposed_wrench: Floats
-    subtree: Floats
+    subtree_wrench: Floats
     residual: Floats
-    unforced: Floats
+    fixed_root_u_dot: Floats
     reduced_force: Floats
     u_dot: Floats
-    acceleration: Floats
+    A_WB: Floats
 
-    centre: Floats
+    p_WJ: Floats
     link_wrench: Floats  # on its far end, about the joint's centre
     multipliers: Floats
-    pending: Floats
-    stress_room: int
+    unbalanced_effort: Floats
+    stress_capacity: int
     stress_count: int
     stress_band: Ints  # first and end, for each self-stress
     stress_place: Ints
@@ -404,42 +404,40 @@ class Bounded:
     row_count: int
     row_entry: Ints
     site_row: Ints
-    slip_free: Floats
-    slip_response: Floats
+    free_accel: Floats
+    delassus: Floats
     load_free: Floats
     load_response: Floats
     mobility: Floats  # a site's largest diagonal entry of W
-    slip_noise: Floats
-    usual_acceleration: float
+    accel_noise: Floats
+    typical_acceleration: float
 
     at_rest: Ints  # 1 if its force is still to be found within its bound
     coefficient: Floats
-    least: Floats  # a one-sided site's bound
-    preload_share: float
+    lower_bound: Floats  # a one-sided site's bound
+    preload_factor: float
     at_bound: Ints
-    aim: Floats  # the direction of slip at the bound
-    course: Floats  # a sliding site's aim without its lead
+    slip_direction: Floats  # the direction of slip at the bound
+    velocity_direction: Floats  # a sliding site's aim without its lead
     lead: Floats  # by how much a unit of acceleration across that turns the aim
-    friction: Floats  # f
-    friction_saved: Floats
-    friction_held: Floats  # kept while another solution is tried
-    rim_search: (
-        Floats  # for each circle's pair: `rim_turn` before the search of contact/tipping.py, and its bracket
-    )
-    slip: Floats  # w
-    slip_tolerance: Floats
+    site_force: Floats  # f
+    saved_force: Floats
+    held_force: Floats  # kept while another solution is tried
+    rim_search: Floats
+    site_accel: Floats  # w
+    accel_tolerance: Floats
     load_vector: Floats
-    load: Floats
-    swept_response: Floats
+    site_load: Floats
+    swept_delassus: Floats
     row_swept: Ints
     row_floor: Floats
     newton_matrix: Floats
     newton_order: Ints
     newton_step: Floats
     last_step: Floats
-    anchor: Floats
-    softness: Floats
-    slip_change: Floats
+    prox_centre: Floats
+    prox_weight: Floats
+    accel_change: Floats
     force_change: Floats
     compression: Floats
     impulse: Floats  # of the last impact or jam

@@ -14,8 +14,8 @@ from numpy.polynomial import legendre
 from numpy.typing import NDArray
 
 from ..engine.statistics import Panels
-from ..kernels.integrators.lobatto import NODE_PLACES, NODES, TO_LEGENDRE, TO_POWERS
-from ..kernels.output.running_statistics import ALIKE, SMOOTH_TAIL
+from ..kernels.lobatto import NODE_PLACES, NODES, TO_LEGENDRE, TO_POWERS
+from ..kernels.sampling.running_statistics import ALIKE, SMOOTH_TAIL
 from ..model.laws import Expression
 from ..model.laws.operations import OPERATIONS
 

@@ -12,7 +12,7 @@ from ..analysis.statics.vibration import modes
 from ..analysis.surprises import find_surprises
 from ..engine.statistics import Panels
 from ..errors import quoted
-from ..kernels.output.running_statistics import ALIKE
+from ..kernels.sampling.running_statistics import ALIKE
 from ..model import Model
 from ..model.laws import Expression
 from ..results.channel_names import Channels

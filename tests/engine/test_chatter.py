@@ -11,7 +11,7 @@ from mechanisms import DOWN, ORIGIN, G, Y, Z, pin
 
 import freecad_mbd as mbd
 from freecad_mbd.engine import stall_detection
-from freecad_mbd.kernels.contact import stick_slip
+from freecad_mbd.kernels.nonsmooth import stick_slip
 
 pytestmark = pytest.mark.slow
 

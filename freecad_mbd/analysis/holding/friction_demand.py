@@ -12,9 +12,9 @@ from ...engine.layout.force_arrays import EFFORT_UNITS
 from ...engine.topology import RELEASE, Link
 from ...errors import quoted
 from ...kernels import codes
-from ...kernels.contact.gap_closure import is_relieved
-from ...kernels.contact.stick_slip import site_applies
 from ...kernels.contact.unilateral import force_on_body, site_gap
+from ...kernels.manifolds.opposed_pairs import is_relieved
+from ...kernels.nonsmooth.stick_slip import site_applies
 from ...kernels.spatial_algebra import vec_at
 from ...model.contacts import Contact
 from .hold_result import Grip, Slip
@@ -48,9 +48,9 @@ def _partings(stance: Stance) -> list[Slip]:
     w = stance.w
     opens: dict[tuple[str, int], list[bool]] = defaultdict(list)
     for index, site in enumerate(stance.system.sites):
-        if site.kind in (codes.STOP, codes.TOUCH) and _gap(stance, index) <= NO_GAP * stance.w.length:
+        if site.kind in (codes.STOP, codes.NORMAL) and _gap(stance, index) <= NO_GAP * stance.w.length:
             is_pinched = site.pair and site.pair.kind == "profile" and is_relieved(w, w.site_pair[index])
-            opens[site.name, site.kind] += [] if is_pinched else [bool(w.site_direction[index])]
+            opens[site.name, site.kind] += [] if is_pinched else [bool(w.site_mode[index])]
     return [
         Slip(name, "leaves its stop" if kind == codes.STOP else "lifts off" if all(flags) else "tips")
         for (name, kind), flags in opens.items()
@@ -62,7 +62,7 @@ def _slidings(stance: Stance) -> list[Slip]:
     w, slips, headings = stance.w, [], defaultdict(list)
     for index in stance.sliding():
         site = stance.system.sites[index]
-        if site.kind == codes.RUB:
+        if site.kind == codes.TANGENTIAL:
             headings[site.name].append(force_on_body(w, index, vec_at(w.site_heading, index)))
         elif not _is_released(stance, site.link):
             way = np.array(vec_at(w.site_heading, index))

@@ -131,7 +131,7 @@ class Search:
         else:
             usual = widest = max(usual, length / (MOST_TRIALS_A_SLIDE if length < FAR else 1))
         # Loads grow without bound towards a singular position, and can lock a narrow band round it.
-        pivots = zip(point.pose.pivots, self._walker.system.w.usual_pivot, strict=True)
+        pivots = zip(point.pose.pivots, self._walker.system.w.typical_pivot, strict=True)
         nearness = float(min(pivot / (greatest or 1.0) for pivot, greatest in pivots))
         spacing = usual if nearness > 4 * SPACING else max(0.25 * nearness, LEAST_SPACING)
         self._spread = min(self._spread, widest / spacing)
@@ -252,7 +252,7 @@ def holding_range(stance: Stance, joint: str | None, holds: bool, tick: Callable
     drawn = float(poser.position[k])
     walker.begin([coordinate])
     home, search = poser.save(), Search(stance, walker, coordinate, tick)
-    stance.w.uses_stand_in[:] = [0] * stance.w.cluster_count
+    stance.w.is_regularised[:] = [0] * stance.w.cluster_count
     samples = [Sample(drawn, HOLDS if holds else UNKNOWN)]
     try:
         samples += search.walk(1.0, holds)

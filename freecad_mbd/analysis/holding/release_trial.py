@@ -13,13 +13,13 @@ from ...engine.events import leaves_planes
 from ...engine.failures import explain
 from ...engine.layout.channel_columns import BODY
 from ...engine.layout.contact_arrays import Site
-from ...engine.layout.profile_arrays import WATCHERS
+from ...engine.layout.profile_arrays import SENSORS
 from ...engine.run import Failure, Run
 from ...engine.stepper import Array
 from ...engine.system import System
 from ...errors import InputError, SolveError
 from ...kernels import codes
-from ...kernels.collision.narrow_phase import MOST_STRAY
+from ...kernels.collision.narrow_phase import MAX_MISALIGNMENT
 from ...model import Drive, Model, ProfileContact
 from ...model.parameters import GROUND
 from ...spatial.vec3 import ZERO
@@ -79,7 +79,7 @@ class Stance:
                 raise SolveError(str(failure)) from None
         w = self.w
         w.drive_program[:] = [-1] * w.freedom_count  # they stay held, wherever a trial puts them
-        self.drawn = Pose(list(w.q), list(w.weakest))
+        self.drawn = Pose(list(w.q), list(w.min_pivot))
         self.hardened = self._harden_unpressed_contacts()
         stiffnesses = (getattr(load, "stiffness", 0.0) for load in model.forces)
         self._spring_noise = 1e-14 * max(stiffnesses, default=0.0) * (w.length + np.linalg.norm(w.middle))
@@ -124,16 +124,18 @@ class Stance:
                     linear @ contact.axis
                 )
                 usual = np.linalg.norm([*angular * self.w.length, *linear, *self.model.gravity])
-                if stray > MOST_STRAY * usual + 1e-9:
+                if stray > MAX_MISALIGNMENT * usual + 1e-9:
                     raise InputError(leaves_planes(contact, ""))
 
     def _harden_unpressed_contacts(self) -> list[str]:
         """Such a contact would first sink a little, which is not what is asked. Returns those that touch."""
         w, names = self.w, []
         for index, site in enumerate(self.system.sites):
-            is_soft = w.site_softness[3 * index] > 0 and (site.pair is None or site.pair.kind not in WATCHERS)
+            is_soft = w.site_compliance[3 * index] > 0 and (
+                site.pair is None or site.pair.kind not in SENSORS
+            )
             if is_soft and abs(w.pair_gap[w.site_pair[index]]) <= UNPRESSED * w.length:
-                w.site_softness[3 * index] = 0.0
+                w.site_compliance[3 * index] = 0.0
                 names.append(site.name)
         return list(dict.fromkeys(names))
 
@@ -160,22 +162,24 @@ class Stance:
 
     def _decide(self, pose: Pose, inertia: Array) -> int:
         w = self.w
-        w.q[:], w.weakest[:], w.rotor_inertia[:] = pose.q, pose.pivots, inertia.tolist()
-        of_sites = (w.friction, w.friction_guess, w.site_heading, w.site_least_gap) if w.site_count else ()
+        w.q[:], w.min_pivot[:], w.rotor_inertia[:] = pose.q, pose.pivots, inertia.tolist()
+        of_sites = (w.site_force, w.force_guess, w.site_heading, w.site_min_gap) if w.site_count else ()
         for array in (w.u, *of_sites):
             array[:] = [0.0] * len(array)
         w.undetermined[:] = [0] * w.column_count
-        outcome = self.system.run(codes.DECIDE)
+        outcome = self.system.run(codes.SELECT_MODES)
         return self.system.run(codes.RECORD) if outcome == codes.DONE else outcome
 
     def sliding(self) -> list[int]:
         """The sites with friction that slipped in the last trial. A contact that opens does not slip."""
-        directions = self.w.site_direction
+        directions = self.w.site_mode
         return [
             i
             for i, site in enumerate(self.system.sites)
             if directions[i]
-            and (site.kind == codes.GRIP or (site.kind == codes.RUB and not directions[i - 1]))
+            and (
+                site.kind == codes.JOINT_FRICTION or (site.kind == codes.TANGENTIAL and not directions[i - 1])
+            )
         ]
 
     def accelerations(self) -> Array:
@@ -184,7 +188,7 @@ class Stance:
 
     def site_loads(self) -> list[Array]:
         """The friction at the sites in the last trial, and the loads that press on them, N."""
-        return [np.array(self.w.friction), np.array(self.w.load)] if self.w.site_count else []
+        return [np.array(self.w.site_force), np.array(self.w.site_load)] if self.w.site_count else []
 
     def _judge(self, inertia: Array) -> Trial:
         w, row = self.w, np.array(self.w.output_row)
@@ -192,9 +196,7 @@ class Stance:
         fastest = 0.0
         for body, column in enumerate(self.system.columns.body_columns().values(), start=1):
             linear = float(np.linalg.norm(row[column + LINEAR :][:3]))
-            moment = (
-                np.reshape(w.world_inertia[9 * body : 9 * body + 9], (3, 3)) @ row[column + ANGULAR :][:3]
-            )
+            moment = np.reshape(w.I_BBcm_W[9 * body : 9 * body + 9], (3, 3)) @ row[column + ANGULAR :][:3]
             unbalanced = max(unbalanced, w.mass[body] * linear, float(np.linalg.norm(moment)) / w.length)
             fastest = max(fastest, linear)
         if unbalanced <= self._spring_noise:

@@ -203,6 +203,6 @@ class Walker:
             place_cluster(w, cluster, w.q)
         for name, body in self.system.topology.bodies.items():
             move = moves[name] = np.eye(4)
-            move[:3, :3] = np.reshape(w.rotation[9 * body : 9 * body + 9], (3, 3))
-            move[:3, 3] = w.shift[3 * body : 3 * body + 3] + middle - move[:3, :3] @ middle
+            move[:3, :3] = np.reshape(w.R_WB[9 * body : 9 * body + 9], (3, 3))
+            move[:3, 3] = w.p_WB[3 * body : 3 * body + 3] + middle - move[:3, :3] @ middle
         return moves

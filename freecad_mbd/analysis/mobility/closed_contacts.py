@@ -21,10 +21,10 @@ def closed_contacts(model: Model) -> tuple[list[str], int]:
         return [], 0
     system = System(_unloaded(model), compiled=len(model.contacts) > MOST_INTERPRETED)
     w = system.w
-    system.run(codes.DECIDE)
+    system.run(codes.SELECT_MODES)
     closed = [site.name for index, site in enumerate(system.sites) if is_active(w, index)]
     count = w.row_count
-    responses = np.reshape(w.slip_response[: count * count], (count, count))
+    responses = np.reshape(w.delassus[: count * count], (count, count))
     return list(dict.fromkeys(closed)), int((np.linalg.eigvalsh(responses) > LEAST_RESPONSE).sum())
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...kernels import codes
-from ...kernels.kinematics.forward_kinematics import displace, largest_scaled, place_cluster
+from ...kernels.kinematics.forward_kinematics import displace, place_cluster, scaled_max_norm
 from ...kernels.kinematics.loop_solver import solve_loops
 from ...model import Model
 from ...model.parameters import GROUND
@@ -51,14 +51,14 @@ def _walk(linkage: Linkage, moved: int, inputs: list[int], sign: int) -> list[Ar
     for _ in range(STEPS):
         closer.eliminate()
         for k in closer.freedoms:
-            w.travelled[k] = sign * w.freedom_scale[k] if k == moved else 0.0
-        solve_loops(w, cluster, False, w.travelled, 0)
-        size = largest_scaled(w, closer.freedoms.start, closer.freedoms.stop, w.travelled)
+            w.perturbation[k] = sign * w.freedom_scale[k] if k == moved else 0.0
+        solve_loops(w, cluster, False, w.perturbation, 0)
+        size = scaled_max_norm(w, closer.freedoms.start, closer.freedoms.stop, w.perturbation)
         if not 0 < size < np.inf:
             break
         for k in closer.freedoms:
-            w.travelled[k] *= REACH / STEPS / size
-        displace(w, cluster, w.travelled)
+            w.perturbation[k] *= REACH / STEPS / size
+        displace(w, cluster, w.perturbation)
         if closer.close() is Outcome.FAILED:
             break
         poses.append(_poses(linkage))
@@ -69,9 +69,9 @@ def _poses(linkage: Linkage) -> Array:
     w = linkage.w
     for cluster in range(len(linkage.pieces)):
         place_cluster(w, cluster, w.q)
-    shifts = np.reshape(w.shift, (-1, 3))
+    shifts = np.reshape(w.p_WB, (-1, 3))
     poses = np.tile(np.eye(4), (len(shifts), 1, 1))
-    poses[:, :3, :3], poses[:, :3, 3] = np.reshape(w.rotation, (-1, 3, 3)), shifts
+    poses[:, :3, :3], poses[:, :3, 3] = np.reshape(w.R_WB, (-1, 3, 3)), shifts
     return poses
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.layout.tree_arrays import room_fields, structure_fields
+from ...engine.layout.tree_arrays import capacity_fields, structure_fields
 from ...engine.system import MOST_ROOM, STARTING_ROOM, System, too_many_freedoms
 from ...engine.topology import Cluster, Link
 from ...kernels import codes
-from ...kernels.dynamics.inverse_dynamics import find_centres
-from ...kernels.kinematics.forward_kinematics import carried_point
-from ...kernels.kinematics.loop_solver import RANK_THRESHOLD, panel_end
+from ...kernels.dynamics.inverse_dynamics import find_joint_centres
+from ...kernels.kinematics.forward_kinematics import point_in_world
+from ...kernels.kinematics.loop_solver import RANK_THRESHOLD, columns_end
 from ...model import Model
 from ...model.joints import Joint
 from ...spatial.vectors import cross_matrix
@@ -70,15 +70,15 @@ class Linkage:
             shorten_loops(cluster)
         if any(len(cluster.loops) > 1 for cluster in topology.clusters):
             system.install(structure_fields(bare, topology))
-            system.install(room_fields(topology, list(w.cluster_freedoms), STARTING_ROOM))
+            system.install(capacity_fields(topology, list(w.cluster_freedoms), STARTING_ROOM))
         self.pieces = [self._survey(index, cluster) for index, cluster in enumerate(topology.clusters)]
-        find_centres(w)
-        self.centres = np.reshape(w.centre, (-1, 3))
-        self._origins = np.reshape(w.origin, (-1, 3))
+        find_joint_centres(w)
+        self.centres = np.reshape(w.p_WJ, (-1, 3))
+        self._origins = np.reshape(w.p_WC, (-1, 3))
         self._twists = np.reshape(w.freedom_twist, (-1, 6)) * np.reshape(w.freedom_scale, (-1, 1))
         self.coms = {
             name: np.array(
-                carried_point(w, body, (w.com[3 * body], w.com[3 * body + 1], w.com[3 * body + 2]))
+                point_in_world(w, body, (w.p_BBcm[3 * body], w.p_BBcm[3 * body + 1], w.p_BBcm[3 * body + 2]))
             )
             for name, body in topology.bodies.items()
         }
@@ -128,20 +128,20 @@ class Linkage:
     def _add_gains(self, loop: int, gains: Gains) -> None:
         """Read from a loop's panel how the freedoms that it fixes follow the others, leaving out noise."""
         w = self.w
-        columns = range(w.loop_panel[loop], panel_end(w, loop))
+        columns = range(w.loop_columns[loop], columns_end(w, loop))
         # How strongly each freedom enters the loop: in full, or through those that earlier loops fix.
         members = w.member_link[w.loop_members[loop] : w.loop_members[loop + 1]]
         enters = {k: 1.0 for link in members for k in self.topology.links[link].freedoms.values()}
         for j in columns:
-            if w.panel_role[j] == codes.SUBSTITUTED:
-                for k, gain in gains[w.panel_freedom[j]].items():
+            if w.column_role[j] == codes.SUBSTITUTED:
+                for k, gain in gains[w.column_freedom[j]].items():
                     enters[k] = max(enters.get(k, 0.0), abs(gain))
         for row, solved in enumerate(w.row_freedom[6 * loop : 6 * loop + 6]):
             if solved >= 0:
                 gains[solved] = {}
                 for j in columns:
-                    if w.panel_role[j] == codes.OPEN and (k := w.panel_freedom[j]) in enters:
-                        gain = w.panel[6 * j + row] * w.freedom_scale[k] / w.freedom_scale[solved]
+                    if w.column_role[j] == codes.OPEN and (k := w.column_freedom[j]) in enters:
+                        gain = w.loop_jacobian[6 * j + row] * w.freedom_scale[k] / w.freedom_scale[solved]
                         if abs(gain) > RANK_THRESHOLD * enters[k]:
                             gains[solved][k] = gain
 

@@ -5,12 +5,17 @@ from __future__ import annotations
 import random
 from enum import Enum, auto
 
-from ...engine.layout.tree_arrays import room_fields
+from ...engine.layout.tree_arrays import capacity_fields
 from ...engine.singular_start import SURVEY_REACH, freedoms_of
 from ...engine.system import System
 from ...kernels import codes
-from ...kernels.kinematics.forward_kinematics import ball_place, displace, largest_scaled, place_cluster
-from ...kernels.kinematics.loop_closure import measure_gaps, newton_correction
+from ...kernels.kinematics.forward_kinematics import (
+    displace,
+    place_cluster,
+    quaternion_index,
+    scaled_max_norm,
+)
+from ...kernels.kinematics.loop_closure import find_loop_residuals, newton_correction
 from ...kernels.kinematics.loop_solver import RANK_THRESHOLD, factor_loops, solve_loops
 from ...kernels.spatial_algebra import (
     add_to_six,
@@ -45,7 +50,7 @@ class Closer:
         w = system.w
         self.freedoms = freedoms_of(system, cluster)
         self.loops = range(*w.cluster_loops[cluster : cluster + 2])
-        self._balls = [ball_place(w, ball) for ball in range(*w.cluster_balls[cluster : cluster + 2])]
+        self._balls = [quaternion_index(w, ball) for ball in range(*w.cluster_balls[cluster : cluster + 2])]
         closed_by = {w.loop_link[loop]: loop for loop in self.loops}
         self._shortcuts = [
             (loop, closed_by[w.member_link[member]], w.member_sign[member])
@@ -69,26 +74,40 @@ class Closer:
         """Place the cluster and eliminate its loops. Returns their largest gap."""
         w, cluster = self._w, self._cluster
         place_cluster(w, cluster, w.q)
-        gap = measure_gaps(w, cluster)
+        gap = find_loop_residuals(w, cluster)
         # Gaps are measured round the tree, so a loop that cuts across another closing link adds its gap.
         for loop, other, sign in self._shortcuts:
-            rows = six_at(w.loop_gap, other)
+            rows = six_at(w.loop_residual, other)
             twist = join(angular(rows), scaled(linear(rows), w.loop_length[other]))
-            twist = twist_at(twist, subtract(vec_at(w.loop_point, loop), vec_at(w.loop_point, other)))
+            twist = twist_at(twist, subtract(vec_at(w.p_WL, loop), vec_at(w.p_WL, other)))
             rows = join(angular(twist), scaled(linear(twist), 1 / w.loop_length[loop]))
-            add_to_six(w.loop_rows, loop, rows, sign)
+            add_to_six(w.loop_rhs, loop, rows, sign)
         if self._shortcuts:
-            gap = max(map(abs, w.loop_rows[6 * self.loops.start : 6 * self.loops.stop]))
+            gap = max(map(abs, w.loop_rhs[6 * self.loops.start : 6 * self.loops.stop]))
         room = 1
         while True:
             w.fault = codes.DONE
             # Off the branch, a redundant row shows entries as large as the gap.
             factor_loops(w, cluster, max(RANK_THRESHOLD, 10 * gap))
-            if w.fault != codes.OUT_OF_ROOM:
+            if w.fault != codes.OUT_OF_CAPACITY:
                 return gap
-            room = 4 * max(room, *w.cluster_room)
-            fields = room_fields(self._system.topology, list(w.cluster_freedoms), room)
-            self._system.install({name: v for name, v in fields.items() if "panel" in name or "room" in name})
+            room = 4 * max(room, *w.cluster_capacity)
+            fields = capacity_fields(self._system.topology, list(w.cluster_freedoms), room)
+            self._system.install(
+                {
+                    name: v
+                    for name, v in fields.items()
+                    if name
+                    in (
+                        "loop_columns",
+                        "loop_jacobian",
+                        "column_freedom",
+                        "column_role",
+                        "cluster_capacity",
+                        "stress_capacity",
+                    )
+                }
+            )
 
     def leave_drawn_pose(self) -> bool:
         """Go from the drawn pose to one whose rank is the true one. False if the cluster is shaky.
@@ -123,7 +142,7 @@ class Closer:
         These cannot move even where the rank leaves them free, as in a chain that is pulled straight.
         """
         w = self._w
-        return {k for k in self.freedoms if abs(w.q[k]) < 0.1 * abs(w.travelled[k])}
+        return {k for k in self.freedoms if abs(w.q[k]) < 0.1 * abs(w.perturbation[k])}
 
     def _try(self, seed: int, held: list[int]) -> Outcome:
         """Step along a random first-order motion, and close the loops without moving the held freedoms."""
@@ -131,12 +150,12 @@ class Closer:
         if held:
             self.place_as_drawn()
         for k in self.freedoms:
-            w.travelled[k] = generator.choice((-1, 1)) * generator.uniform(0.2, 1) * w.freedom_scale[k]
-        solve_loops(w, cluster, False, w.travelled, 0)
-        size = largest_scaled(w, self.freedoms.start, self.freedoms.stop, w.travelled)
+            w.perturbation[k] = generator.choice((-1, 1)) * generator.uniform(0.2, 1) * w.freedom_scale[k]
+        solve_loops(w, cluster, False, w.perturbation, 0)
+        size = scaled_max_norm(w, self.freedoms.start, self.freedoms.stop, w.perturbation)
         for k in self.freedoms:
-            w.travelled[k] *= SURVEY_REACH / size
-        displace(w, cluster, w.travelled)
+            w.perturbation[k] *= SURVEY_REACH / size
+        displace(w, cluster, w.perturbation)
         for k in held:
             w.status[k] = codes.HELD
         outcome = self.close()

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...engine.topology import Link
 from ...kernels.dynamics.inverse_dynamics import loop_wrench_on
-from ...kernels.kinematics.forward_kinematics import carried_point
+from ...kernels.kinematics.forward_kinematics import point_in_world
 from ...kernels.kinematics.loop_solver import find_self_stress
 from ...kernels.output.contact_outputs import DETERMINED
 from ...kernels.spatial_algebra import ZERO6, Six, add_scaled6, largest6, rotation_at, set_vec, six_at, vec_at
@@ -54,8 +54,8 @@ def find_stresses(linkage: Linkage, piece: Piece) -> Stresses:
     to_drawn = {}
     for link in piece.cluster.links:
         second = linkage.topology.bodies[link.second]
-        set_vec(w.centre, link.index, carried_point(w, second, vec_at(w.link_point, link.index)))
-        turn = np.reshape(rotation_at(w.rotation, w.link_axis_body[link.index]), (3, 3))
+        set_vec(w.p_WJ, link.index, point_in_world(w, second, vec_at(w.p_BJ, link.index)))
+        turn = np.reshape(rotation_at(w.R_WB, w.link_axis_body[link.index]), (3, 3))
         to_drawn[link.index] = matrix = np.zeros((6, 6))
         matrix[:3, :3], matrix[3:, 3:] = turn.T / length, turn.T
     items = []

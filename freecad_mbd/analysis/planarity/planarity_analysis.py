@@ -15,7 +15,7 @@ from ...diagrams.snapshot import Instant
 from ...diagrams.unknown_wrenches import Unknown
 from ...engine.layout.bearing_stiffness import SHORT
 from ...errors import quoted
-from ...kernels.dynamics.inverse_dynamics import weighed
+from ...kernels.dynamics.inverse_dynamics import weighted_wrench
 from ...model import Model
 from ...results.result import Result
 from ...results.summary import Table
@@ -180,7 +180,7 @@ def _weight(plane: Plane, unknown: Unknown) -> float:
     force, moment = unknown.wrench[:3], unknown.wrench[3:]
     if link is None:
         return norm(np.append(force, moment / w.moment_arm))
-    return norm(np.array(weighed(w, link.index, (*moment, *force), False)))
+    return norm(np.array(weighted_wrench(w, link.index, (*moment, *force), False)))
 
 
 def _missed(plane: Plane, normal: Array, causes: list[Cause]) -> list[Missed]:

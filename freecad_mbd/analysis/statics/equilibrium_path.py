@@ -205,7 +205,7 @@ class Sweep:
         for drive, offset in self._offsets.items():
             distance = distances[drive.freedom] = float(drive.law(time)) + offset - self.w.q[drive.freedom]
             if not math.isfinite(distance):
-                self.w.time, self.w.culprit = time, drive.freedom
+                self.w.time, self.w.fault_index = time, drive.freedom
                 raise Failure(explain(self.system, codes.BAD_DRIVE))
         return distances
 

@@ -21,8 +21,8 @@ from ...engine.statistics import Gatherer
 from ...engine.stepper import Array
 from ...engine.system import System
 from ...kernels import codes
-from ...kernels.output.running_statistics import NARROWEST_PANEL
-from ...kernels.output.step_history import LARGEST_TURN
+from ...kernels.sampling.running_statistics import NARROWEST_PANEL
+from ...kernels.sampling.step_history import LARGEST_TURN
 from ...model.forces import JointLoad
 from .equilibrium_path import Moment, Sweep
 
@@ -79,7 +79,7 @@ class March:
         self, sweep: Sweep, gatherer: Gatherer, times: Array, widest: float, report: Callable[[float], None]
     ) -> None:
         self._sweep, self._gatherer, self._times, self._report = sweep, gatherer, times, report
-        self.table, self.count = np.empty((len(times), sweep.w.gathered_count)), 0
+        self.table, self.count = np.empty((len(times), sweep.w.panel_columns)), 0
         self._rough_width = 0.0  # up to which a panel need not resolve its loads
         self._end, self._work = float(times[-1]), StoredWork(sweep.system)
         self._widest = self._width = min(widest, 2 * sweep.time_scale) if sweep.varies else math.inf

@@ -57,7 +57,7 @@ class Balance(Poser):
         w.u[:], w.peak_rate = ([0.0] * self.count if rates is None else rates.tolist()), 0.0
         try:
             if self.has_friction:
-                self._do(codes.DECIDE)
+                self._do(codes.SELECT_MODES)
             self._do(codes.RECORD)
         finally:
             self._unstick()
@@ -119,7 +119,7 @@ class Balance(Poser):
         w.rotor_inertia[:], w.kinematic = (own + inertia / self.scale**2).tolist(), 0
         w.u[:], w.peak_rate = [0.0] * self.count, 0.0
         try:
-            self._do(codes.DECIDE)
+            self._do(codes.SELECT_MODES)
             self._do(codes.RECORD)
         finally:
             w.rotor_inertia[:], w.kinematic = own, 1

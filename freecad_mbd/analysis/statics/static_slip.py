@@ -56,7 +56,7 @@ class Slide:
         self._arms = np.reshape(w.site_arms, (-1, 3)) / self._scales[:, None]
         balance.place()
         _, rates, self.stuck = balance.release()
-        self.sliding = np.array([w.site_direction[i] != 0 for i in range(len(sites))])
+        self.sliding = np.array([w.site_mode[i] != 0 for i in range(len(sites))])
         self.heading: Array = reach * rates / (balance.size(rates) or 1.0)
         self.imbalance = 0.0  # what friction cannot hold, as a share of the loads
         self._start, self.has_begun = balance.position, False
@@ -71,11 +71,11 @@ class Slide:
 
     def _friction(self) -> Array:
         """Each site's forces in the last evaluation, as work over its typical travel."""
-        return np.reshape(self._balance.w.friction, (-1, 3)) * self._scales[:, None]
+        return np.reshape(self._balance.w.site_force, (-1, 3)) * self._scales[:, None]
 
     def _forecast(self, reach: float) -> None:
         balance, w = self._balance, self._balance.w
-        friction, bounds = self._friction(), np.multiply(w.site_kinetic, w.load) * self._scales
+        friction, bounds = self._friction(), np.multiply(w.site_kinetic, w.site_load) * self._scales
         chart = Chart(balance)
         if not chart.count:
             return

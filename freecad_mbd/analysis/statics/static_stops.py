@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from ...engine.stepper import Array
-from ...kernels.integrators.lobatto import OVERSHOOT, TO_POWERS
+from ...kernels.lobatto import OVERSHOOT, TO_POWERS
 from ...model import Model
 from .static_loads import Balance
 

@@ -152,7 +152,7 @@ class Columns:
             add(probe, _from(self.probes + codes.POINT_COLUMNS * i, POINT))
         grips = defaultdict(list)
         for site in sites:
-            if site.kind == codes.GRIP:
+            if site.kind == codes.JOINT_FRICTION:
                 grips[site.link].append(site)
         probes = {probe.name for probe in model.probes}
         order = {element.name: i for i, element in enumerate((*model.joints, *model.paths))}

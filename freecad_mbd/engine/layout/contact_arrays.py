@@ -17,7 +17,7 @@ from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus
 from ..topology import Link, Topology
 from .bearing_stiffness import moment_arms
-from .profile_arrays import WATCHERS, profile_pairs
+from .profile_arrays import SENSORS, profile_pairs
 from .tree_arrays import Fields, starts_of
 
 PAIR_KINDS = {
@@ -27,8 +27,8 @@ PAIR_KINDS = {
     "circle": codes.CIRCLE,
     "rim": codes.RIM,
     "profile": codes.PROFILE,
-    "lookout": codes.LOOKOUT,
-    "ends": codes.EDGE_ENDS,
+    "lookout": codes.GAP_SENSOR,
+    "ends": codes.END_SENSOR,
 }
 NO_FRICTION = Friction(static=0.0)
 
@@ -67,7 +67,7 @@ class Site:
     @property
     def size(self) -> int:
         return len(self.arms) or (
-            2 if self.kind == codes.RUB and not isinstance(self.owner, ProfileContact) else 1
+            2 if self.kind == codes.TANGENTIAL and not isinstance(self.owner, ProfileContact) else 1
         )
 
 
@@ -77,14 +77,14 @@ Grip = tuple[dict[str, float], list[Term]]  # the arm of each freedom, and the t
 def _radial(axis: Vec, body: str, length: float | None, weight: float = 1.0) -> list[Term]:
     """The force across an axis. The two ends of a guide or bearing share it, and carry the moment."""
     weights = [(0.5 * weight, side * weight / length) for side in (1, -1)] if length else [(weight, 0.0)]
-    return [Term(codes.ACROSS, pair, axis, body) for pair in weights]
+    return [Term(codes.RADIAL, pair, axis, body) for pair in weights]
 
 
 def _pin(freedom: str, axis: Vec, body: str, friction: Friction) -> Grip:
     forward, reverse = friction.thrust_radii
     arm = friction.radius or forward or reverse
     terms = _radial(axis, body, friction.length) if friction.radius else []
-    kind, radii = (codes.ALONG, [forward]) if forward == reverse else (codes.ONE_WAY, [forward, -reverse])
+    kind, radii = (codes.AXIAL, [forward]) if forward == reverse else (codes.THRUST, [forward, -reverse])
     terms += [Term(kind, (radius / arm, 0.0), axis, body) for radius in radii if radius]
     return {freedom: arm}, terms
 
@@ -94,7 +94,7 @@ def _thread(joint: Screw | ScrewCoupling, radius: float) -> Grip:
     slope = joint.lead / (math.tau * radius) if radius else 0.0
     secant = math.hypot(1.0, slope)
     freedom = "turn" if isinstance(joint, Screw) else "mesh"
-    return {freedom: radius * secant}, [Term(codes.ALONG, (secant, -slope), joint.axis, joint.bodies[0])]
+    return {freedom: radius * secant}, [Term(codes.AXIAL, (secant, -slope), joint.axis, joint.bodies[0])]
 
 
 def _grips(joint: Joint, friction: Friction) -> list[Grip]:
@@ -103,20 +103,20 @@ def _grips(joint: Joint, friction: Friction) -> list[Grip]:
         raise joint.error(f"friction in a {joint.type} joint needs its radius. Give friction a radius in m.")
     radius, (first, second) = friction.radius or 0.0, joint.bodies
     axis, axis2 = getattr(joint, "axis", None) or ZERO, getattr(joint, "axis2", ZERO)
-    guide, normal = _radial(axis, first, friction.length), [Term(codes.ALONG, (1.0, 0.0), axis, first)]
+    guide, normal = _radial(axis, first, friction.length), [Term(codes.AXIAL, (1.0, 0.0), axis, first)]
     if isinstance(joint, Screw | ScrewCoupling):
         return [_thread(joint, radius)]
     grips: dict[str, list[Grip]] = {
         "revolute": [_pin("turn", axis, first, friction)],
         "prismatic": [({"slide": 1.0}, guide)],
         "cylindrical": [({"slide": 1.0, "turn": radius}, guide)],
-        "spherical": [({f"ball {i}": radius for i in range(3)}, [Term(codes.WHOLE)])],
+        "spherical": [({f"ball {i}": radius for i in range(3)}, [Term(codes.RESULTANT)])],
         "universal": [_pin("turn", axis, first, friction), _pin("turn2", axis2, second, friction)],
         "planar": [({"x": 1.0, "y": 1.0, "turn": radius}, normal)],
         "pin_slot": [({"slide": 1.0}, _radial(axis, first, None)), _pin("turn", axis2, second, friction)],
         "point_on_line": [({"slide": 1.0}, _radial(axis, first, None))],
-        "point_on_curve": [({"slide": 1.0}, [Term(codes.ACROSS_CURVE)])],
-        "cam": [({"slip": 1.0}, [Term(codes.ACROSS_CURVE)])] if "slip" in joint.coordinates else [],
+        "point_on_curve": [({"slide": 1.0}, [Term(codes.CURVE_NORMAL)])],
+        "cam": [({"slip": 1.0}, [Term(codes.CURVE_NORMAL)])] if "slip" in joint.coordinates else [],
         "point_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
         "line_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
     }
@@ -128,12 +128,14 @@ def _joint_sites(joint: Joint, link: Link) -> list[Site]:
     if (efficiency := getattr(joint, "efficiency", 1.0)) < 1:
         # Half of the loss is charged to each wheel, which gives this efficiency whichever one drives.
         loss = Friction(static=2 * (1 - efficiency) / (1 + efficiency))
-        sites.append(Site(codes.GRIP, joint, link, (("mesh", 1.0),), loss, (Term(codes.MESH),)))
+        sites.append(Site(codes.JOINT_FRICTION, joint, link, (("mesh", 1.0),), loss, (Term(codes.MESH),)))
     elif joint.rubs and joint.friction and joint.friction.static:
         for arms, terms in _grips(joint, joint.friction):
             if rubbing := tuple((name, arm) for name, arm in arms.items() if arm):
                 suffix = f".{rubbing[0][0]}" if sites else ""
-                sites.append(Site(codes.GRIP, joint, link, rubbing, joint.friction, tuple(terms), suffix))
+                sites.append(
+                    Site(codes.JOINT_FRICTION, joint, link, rubbing, joint.friction, tuple(terms), suffix)
+                )
     for freedom, limits in joint.stops.items():
         for side, limit in ((1.0, limits.min), (-1.0, limits.max)):
             if limit is not None:
@@ -150,9 +152,9 @@ def find_sites(model: Model, topology: Topology) -> list[Site]:
         for pair in (
             profile_pairs(contact) if isinstance(contact, ProfileContact) else contact.pairs(model.gravity)
         ):
-            sites.append(Site(codes.TOUCH, contact, restitution=contact.restitution, pair=pair))
-            if contact.friction and contact.friction.static and pair.kind not in WATCHERS:
-                sites.append(Site(codes.RUB, contact, friction=contact.friction, pair=pair))
+            sites.append(Site(codes.NORMAL, contact, restitution=contact.restitution, pair=pair))
+            if contact.friction and contact.friction.static and pair.kind not in SENSORS:
+                sites.append(Site(codes.TANGENTIAL, contact, friction=contact.friction, pair=pair))
     return sites
 
 
@@ -195,7 +197,7 @@ def _add_pair(f: Fields, contact: Contact, pair: Pair, bodies: dict[str, int], m
     f["pair_directions"] += [*pair.axis, *pair.surface_direction]
     f["pair_site"].append(len(f["site_kind"]))
     f["pair_sign"].append(1.0)
-    f["pair_is_soft"].append(float(contact.compliance is not None))
+    f["pair_is_compliant"].append(float(contact.compliance is not None))
     f["pair_radii"] += [pair.radius, pair.surface_radius]
 
 
@@ -207,9 +209,9 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         scale = structure["freedom_scale"][freedoms[0]] if freedoms else length
         if site.kind == codes.STOP:
             arms = [arms[0] * length / scale]
-        if isinstance(owner, Contact) and site.pair and site.kind == codes.TOUCH:
+        if isinstance(owner, Contact) and site.pair and site.kind == codes.NORMAL:
             _add_pair(f, owner, site.pair, bodies, structure["middle"])
-        soft = getattr(owner, "compliance", None) if site.kind == codes.TOUCH else None
+        soft = getattr(owner, "compliance", None) if site.kind == codes.NORMAL else None
         f["site_kind"].append(site.kind)
         f["site_size"].append(site.size)
         f["site_scale"].append(abs(arms[0]) * scale if arms else length)
@@ -222,7 +224,7 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         f["site_preload"].append(site.friction.preload)
         f["site_restitution"].append(site.restitution)
         f["site_limit"].append(site.limit)
-        f["site_softness"] += (soft.stiffness, soft.damping, soft.exponent) if soft else ZERO
+        f["site_compliance"] += (soft.stiffness, soft.damping, soft.exponent) if soft else ZERO
         for term in site.terms:
             motions = range(*structure["link_motions"][f["site_link"][-1] :][:2])
             geared = [motion for motion in motions if structure["motion_freedom"][motion] == freedoms[0]]
@@ -243,7 +245,7 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         "contact_sites": [*(firsts[contact.name] for contact in model.contacts), len(sites)],
         "viscosity": _viscosities(model, topology),
         "link_arms": [arm for link in topology.links for arm in moment_arms(link.element, span)],
-        "grip_inertia": 1e-5 * min(filter(None, masses), default=1.0),
+        "virtual_mass": 1e-5 * min(filter(None, masses), default=1.0),
         "total_mass": sum(masses) or 1.0,
         "newton_impacts": int(model.impact_law == "newton"),
     }

@@ -95,8 +95,8 @@ def add_followers(f: defaultdict[str, Any], topology: Topology) -> None:
             _end_track(f, 0, 0.0, True, (0.0, 0.0), 0.0)
     f |= {
         "follower_count": len(pairs),
-        "derailed": -1,
-        "derailment": len(pairs),
+        "lost_follower": -1,
+        "follower_fault": len(pairs),
         "track_rotation": 9 * len(pairs),
     }
     f |= dict.fromkeys(("track_laps", "track_speed", "track_turning"), 2 * len(pairs))
@@ -106,15 +106,15 @@ def add_followers(f: defaultdict[str, Any], topology: Topology) -> None:
 def derailment(system: System, when: str) -> str | None:
     """The message if a follower could not be kept on its curve just now."""
     w = system.w
-    if w.derailed < 0 or w.time - w.derailed_at > 1e-6 * w.end:
+    if w.lost_follower < 0 or w.time - w.lost_time > 1e-6 * w.end_time:
         return None
-    link, joint = following_links(system.topology)[w.derailed]
-    if w.derailed_by == codes.TILTED:
+    link, joint = following_links(system.topology)[w.lost_follower]
+    if w.lost_reason == codes.TILTED:
         return (
             f"The parts of joint '{joint.name}' leave their parallel planes {when}. Keep '{link.second}' "
             "in its plane with another joint, such as a planar one, or use a point_on_curve."
         )
-    if w.derailed_by == codes.OFF_END:
+    if w.lost_reason == codes.OFF_END:
         return (
             f"The contact of joint '{joint.name}' runs off the end of a curve {when}. "
             "Lengthen the curve or the follower's face, or shorten the travel."

@@ -87,7 +87,7 @@ def _directed(load: Force | Torque, kind: int, point: Vec, law: Expression | Non
 @element_of.register
 def _force(load: Force, model: Model) -> Element:
     law = None if load.magnitude is None else _law(load, "magnitude", "N", ALONG_A_LINE)
-    return _directed(load, codes.PUSH, load.point, law)
+    return _directed(load, codes.POINT_FORCE, load.point, law)
 
 
 @element_of.register

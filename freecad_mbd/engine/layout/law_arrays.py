@@ -1,4 +1,4 @@
-"""Turns Expressions into the flat arrays that register_machine.py runs."""
+"""Turns Expressions into the flat arrays that kernels/register_machine.py runs."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...errors import InputError
-from ...kernels.dynamics import register_machine as machine
+from ...kernels import register_machine as machine
 from ...model.laws import Expression
 from ...model.laws.dead_branches import COMPARISONS, idle_tests
 from ...model.laws.expression import constant
@@ -184,7 +184,7 @@ class ProgramBuilder:
             "guard_kind": list(self.guard_kinds),
             "guard_level": list(self._levels),
             **{f"guard_{name}": [math.nan] * guards for name in ("signal", "branch")},
-            **{f"guard_{name}": [0.0] * guards for name in ("scale", "low", "high", "play")},
+            **{f"guard_{name}": [0.0] * guards for name in ("scale", "low", "high", "ramp")},
             "program_starts": list(self._starts),
             "program_code": list(self._code),
             "program_results": list(self._results),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...kernels import codes
-from ...kernels.collision.outline_edges import flat_at
+from ...kernels.collision.outline_edges import complex_at
 from ...model import ProfileContact
 from ...model.spans import Array
 from ..system import System
@@ -62,8 +62,10 @@ def require_uncrossed(system: System) -> None:
     w = system.w
     contacts = [contact for contact in system.model.contacts if isinstance(contact, ProfileContact)]
     for level, (contact, outlines) in enumerate((c, own) for c in contacts for own in outlines_of(c)):
-        pose = flat_at(w.side_turn, 2 * level), flat_at(w.side_shift, 2 * level)
-        place = _crossing(outlines.sides, *pose, 2 * float(w.level_overlap[level] + w.level_give[level]))
+        pose = complex_at(w.side_rotation, 2 * level), complex_at(w.side_translation, 2 * level)
+        place = _crossing(
+            outlines.sides, *pose, 2 * float(w.level_overlap[level] + w.level_penetration[level])
+        )
         if place is not None:
             point = outlines.plane.origin + (place * outlines.plane.axes.conjugate()).real
             where = ", ".join(f"{round(1000 * x, 2) + 0:g}" for x in point)

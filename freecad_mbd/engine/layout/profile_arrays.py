@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels import codes
-from ...kernels.collision.narrow_phase import LEANING
+from ...kernels.collision.narrow_phase import FLUSH_EXTENSION
 from ...model import Arc, Model, ProfileContact
 from ...model.contacts import Pair
 from ...model.parameters import GROUND
@@ -25,12 +25,12 @@ from .tree_arrays import Fields
 
 # As shares of the smaller outline's size: how far pinched walls give way, the gap that counts as drawn
 # touching, and how far an edge serves past its end.
-GIVE = 1e-4
-MISFIT = 1e-6
+PENETRATION = 1e-4
+FIT_TOLERANCE = 1e-6
 SLOP = 2e-9
 # Searches look this share of the finest outline's features ahead.
 REACH = 0.2
-WATCHERS = ("lookout", "ends")
+SENSORS = ("lookout", "ends")
 FEWEST_PAIRS, MOST_PAIRS = 12, 96
 
 
@@ -59,7 +59,7 @@ def _outlines(level: Level, axis: Vec, hollows: tuple[bool, bool]) -> Outlines:
     for own, other in (sides, sides[::-1]):
         radii = np.array([edge.radius for edge in other if edge.radius > 0])
         for edge in [edge for edge in own if edge.radius < 0]:
-            if (abs(radii + edge.radius) < 4 * GIVE * size - 0.01 * edge.radius).any():
+            if (abs(radii + edge.radius) < 4 * PENETRATION * size - 0.01 * edge.radius).any():
                 own.extend(studs_on(edge, reach))
     return Outlines(plane, tuple(sides), size, reach, min(FEWEST_PAIRS - 1 + count, MOST_PAIRS))
 
@@ -69,7 +69,7 @@ def outlines_of(contact: ProfileContact) -> list[Outlines]:
 
 
 def profile_pairs(contact: ProfileContact) -> list[Pair]:
-    kinds = (kind for level in outlines_of(contact) for kind in ["profile"] * level.pair_count + [*WATCHERS])
+    kinds = (kind for level in outlines_of(contact) for kind in ["profile"] * level.pair_count + [*SENSORS])
     return [Pair(kind, ZERO, 0.0, ZERO) for kind in kinds]  # type: ignore[arg-type]
 
 
@@ -85,18 +85,18 @@ def _add_edge(f: Fields, structure: Fields, edge: Edge, side: int, slop: float) 
     f["edge_side"].append(side)
     f["edge_is_wall"].append(edge.is_wall)
     f["edge_origin"] += _flat(edge.origin)
-    f["edge_way"] += _flat(edge.way)
+    f["edge_normal"] += _flat(edge.way)
     f["edge_radius"].append(edge.radius)
     f["edge_scale"].append(edge.scale)
-    f["edge_stud"].append(edge.stud)
+    f["edge_socket"].append(edge.stud)
     f["edge_range"] += edge.limits[0] - before - slop, edge.limits[1] + after + slop
-    f["edge_beside"] += edge.beside if is_convex_round else (math.inf, math.inf)
+    f["edge_neighbours"] += edge.beside if is_convex_round else (math.inf, math.inf)
     grown, last_span, index = [], None, -1
     for i, piece in enumerate(edge.pieces):
         if piece.span is not None and piece.span is not last_span:
             last_span, index = piece.span, add_span(structure, piece.span)
         more = max(before * (i == 0), after * (i == len(edge.pieces) - 1))
-        leaning = LEANING * is_convex_round
+        leaning = FLUSH_EXTENSION * is_convex_round
         f["piece_edge"].append(len(f["edge_kind"]) - 1)
         f["piece_span"].append(index)
         f["piece_range"] += piece.places
@@ -151,7 +151,7 @@ def _follower(contact: ProfileContact, topology: Topology) -> tuple[int, int]:
 def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
     """`fields` are those of the structure and the sites. Spans are added to them."""
     f: Fields = defaultdict(list, edge_pieces=[0], side_root=[0])
-    lookouts = (i for i, kind in enumerate(fields.get("pair_kind", ())) if kind == codes.LOOKOUT)
+    lookouts = (i for i, kind in enumerate(fields.get("pair_kind", ())) if kind == codes.GAP_SENSOR)
     for contact in model.contacts:
         for level in outlines_of(contact) if isinstance(contact, ProfileContact) else ():
             assert isinstance(contact, ProfileContact)
@@ -165,9 +165,9 @@ def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
             ]
             f["level_pairs"] += lookout - level.pair_count, lookout
             f["level_size"].append(level.size)
-            f["level_reach"].append(level.reach)
-            f["level_give"].append(GIVE * level.size)
-            f["level_misfit"].append(MISFIT * level.size)
+            f["level_margin"].append(level.reach)
+            f["level_penetration"].append(PENETRATION * level.size)
+            f["level_fit_tolerance"].append(FIT_TOLERANCE * level.size)
             f["level_slop"].append(slop)
             f["level_restitution"].append(contact.restitution)
             f["level_follower"].append(len(f["side_body"]) + follower)
@@ -180,11 +180,14 @@ def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
     if not levels:
         return {"level_count": 0}
     sizes = [
-        (levels, "level_stray level_travel level_overlap level_least_gap level_is_crowded"),
+        (levels, "level_misalignment level_travel level_overlap level_min_gap level_overflow"),
         (2 * levels, "side_spin"),
-        (4 * levels, "side_turn side_shift side_velocity"),
-        (pairs, "pair_room pair_lasts pair_keeper pair_claim pair_has_tried pair_best_leverage"),
-        (2 * pairs, "pair_old_edges pair_places pair_spot pair_facing"),
+        (4 * levels, "side_rotation side_translation side_velocity"),
+        (
+            pairs,
+            "pair_edge_distance pair_lifetime pair_opponent pair_priority pair_has_tried pair_best_leverage",
+        ),
+        (2 * pairs, "pair_old_edges pair_parameters pair_plane_point pair_plane_normal"),
         (256, "node_stack point_stack"),
     ]
     scratch = {name: size for size, names in sizes for name in names.split()}

@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from ...kernels import codes
-from ...kernels.integrators.lobatto import NODES, POLYNOMIAL_FIELDS
 from ...kernels.integrators.tableau import FLAT_TABLEAU, STAGES
+from ...kernels.lobatto import NODES, POLYNOMIAL_FIELDS
 from ...model import Model
 from ...model.higher_pairs import HigherPair
 from ...model.joints import Joint
@@ -75,13 +75,13 @@ def structure_fields(model: Model, topology: Topology) -> Fields:
     f |= {"length": length, "moment_arm": moment_arm, "middle": middle, "gravity": model.gravity}
     f |= {"body_count": len(bodies), "link_count": len(links), "cluster_count": len(clusters)}
     f["freedom_count"] = len(topology.freedom_links)
-    f |= {"mass": [0.0], "com": [*ZERO], "inertia": [0.0] * 9, "body_cluster": [len(clusters)]}
+    f |= {"mass": [0.0], "p_BBcm": [*ZERO], "I_BBcm_B": [0.0] * 9, "body_cluster": [len(clusters)]}
     for name in bodies:
         if name != GROUND:
             body = model.body(name)
             f["mass"].append(body.mass)
-            f["com"] += minus(body.com, middle)
-            f["inertia"] += [entry for row in body.inertia for entry in row]
+            f["p_BBcm"] += minus(body.com, middle)
+            f["I_BBcm_B"] += [entry for row in body.inertia for entry in row]
     f["probe_count"] = len(model.probes)
     f["probe_body"] = [bodies[probe.body] for probe in model.probes]
     f["probe_point"] = [x for probe in model.probes for x in minus(probe.point, middle)]
@@ -123,7 +123,7 @@ def _add_link(f: Fields, link: Link, bodies: dict[str, int], middle: Vec) -> Non
     f["link_to"].append(bodies[link.far])
     f["link_pose"].append(bodies[link.far])
     f["link_sign"].append(sign)
-    f["link_point"] += minus(link.point, middle)
+    f["p_BJ"] += minus(link.point, middle)
     f["link_axis"] += link.axis
     f["link_axis_body"].append(bodies[link.axis_body])
     for motion in _in_order(link):
@@ -171,7 +171,7 @@ def _add_loops(f: Fields, topology: Topology, length: float) -> None:
             f["freedom_scale"][freedom] = 1.0
 
 
-def room_fields(topology: Topology, cluster_freedoms: list[int], room: int) -> Fields:
+def capacity_fields(topology: Topology, cluster_freedoms: list[int], room: int) -> Fields:
     """The arrays whose need depends on the pivots. They start in proportion to the model, and can grow."""
     counts = [end - first for first, end in pairwise(cluster_freedoms)]
     independent = [min(count, room) for count in counts]
@@ -184,17 +184,17 @@ def room_fields(topology: Topology, cluster_freedoms: list[int], room: int) -> F
     matrix = starts_of(n * n for n in independent)
     stress_room = sum(6 * (room + len(loop.members)) for loop in topology.loops)
     return {
-        "cluster_room": independent,
+        "cluster_capacity": independent,
         "cluster_basis": basis,
         "basis": basis[-1],
         "idle_basis": basis[-1],
         "cluster_matrix": matrix,
-        "reduced": matrix[-1],
-        "loop_panel": starts_of(widths),
-        "panel": 6 * sum(widths),
-        "panel_freedom": sum(widths),
-        "panel_role": sum(widths),
-        "stress_room": stress_room,
+        "inverse_mass": matrix[-1],
+        "loop_columns": starts_of(widths),
+        "loop_jacobian": 6 * sum(widths),
+        "column_freedom": sum(widths),
+        "column_role": sum(widths),
+        "stress_capacity": stress_room,
         "stress_wrench": 6 * stress_room,
         "gram": 6 * stress_room,
     }
@@ -204,7 +204,7 @@ def implicit_fields(state_count: int, core: int) -> Fields:
     """The implicit method's matrices, which most runs never need."""
     vectors = dict.fromkeys(("core", "core_values", "real_order", "complex_order"), 2 * core)
     matrices = {"jacobian": state_count * core, "real_system": core * core, "complex_system": 4 * core * core}
-    return vectors | matrices | {"core_room": core}
+    return vectors | matrices | {"core_capacity": core}
 
 
 def scratch_fields(f: Fields) -> Fields:
@@ -216,46 +216,58 @@ def scratch_fields(f: Fields) -> Fields:
     sizes = [
         (
             freedoms,
-            "u status wanted_rate drive_offset drive_acceleration freedom_column solved_row correction",
+            "u status target_rate drive_offset drive_acceleration freedom_column solved_row correction",
         ),
-        (freedoms, "travelled applied effort independent swept sweep_floor added_inertia imposed residual"),
-        (freedoms, "unforced reduced_force u_dot pending"),
-        (6 * freedoms, "freedom_twist coupling gain"),
-        (f["position_count"], "stand_in"),
+        (
+            freedoms,
+            "perturbation applied effort independent swept sweep_floor added_inertia imposed residual",
+        ),
+        (freedoms, "fixed_root_u_dot reduced_force u_dot unbalanced_effort"),
+        (6 * freedoms, "freedom_twist root_coupling root_gain"),
+        (f["position_count"], "regular_q"),
         (f["integral_count"], "integrals integral_rates"),
         (6 * f["link_motions"][-1], "motion_twist"),
         (2 * bodies, "inertia_size"),
-        (3 * bodies, "arm"),
-        (6 * bodies, "wanted_twist velocity body_bias imposed_wrench subtree acceleration contact_wrench"),
-        (9 * bodies, "world_inertia"),
-        (36 * bodies, "articulated"),
-        (3 * (bodies + loops), "shift"),
-        (3 * links, "centre"),
-        (6 * links, "link_bias link_wrench"),
-        (clusters, "uses_stand_in start_weakest usual_pivot cluster_rank cluster_gap"),
+        (3 * bodies, "p_CBcm"),
+        (6 * bodies, "target_twist V_WB bias_wrench imposed_wrench subtree_wrench A_WB contact_wrench"),
+        (9 * bodies, "I_BBcm_W"),
+        (36 * bodies, "articulated_inertia"),
+        (3 * (bodies + loops), "p_WB"),
+        (3 * links, "p_WJ"),
+        (6 * links, "bias_acceleration link_wrench"),
+        (clusters, "is_regularised start_min_pivot typical_pivot cluster_rank cluster_residual"),
         (clusters, "independent_count idle_count"),
-        (3 * clusters + 3, "origin"),
+        (3 * clusters + 3, "p_WC"),
         (loops, "loop_width loop_rank"),
-        (3 * loops, "loop_point"),
+        (3 * loops, "p_WL"),
         (
             6 * loops,
-            "loop_gap loop_rows row_freedom pivot_row pivot_start multipliers gram_first stress_amount",
+            "loop_residual loop_rhs row_freedom pivot_row pivot_start multipliers gram_first stress_amount",
         ),
         (6 * loops + 1, "stress_place gram_place"),
         (12 * loops, "stress_band"),
         (6, "row_scratch"),
-        (sites, "site_direction site_least_speed site_least_gap active site_row mobility slip_noise at_rest"),
-        (sites, "coefficient least at_bound slip_tolerance load softness margin speed_floor lead"),
-        (3 * sites, "site_heading impulse_sum friction_guess end_friction slip_free aim friction slip"),
-        (3 * sites, "friction_saved anchor slip_change force_change compression impulse course"),
+        (sites, "site_mode site_min_speed site_min_gap active site_row mobility accel_noise at_rest"),
+        (
+            sites,
+            "coefficient lower_bound at_bound accel_tolerance site_load prox_weight margin speed_floor lead",
+        ),
+        (
+            3 * sites,
+            "site_heading impulse_sum force_guess end_force free_accel slip_direction site_force site_accel",
+        ),
+        (
+            3 * sites,
+            "saved_force prox_centre accel_change force_change compression impulse velocity_direction",
+        ),
         (rows, "row_entry row_swept row_floor newton_order newton_step last_step"),
-        (rows * rows, "slip_response swept_response newton_matrix"),
+        (rows * rows, "delassus swept_delassus newton_matrix"),
         (pairs, "pair_gap pair_tilt"),
         (3 * pairs, "pair_tangent pair_point pair_bias"),
         (9 * pairs, "pair_frame"),
-        (pairs, "rim_mode rim_lead rim_turn rim_swing"),
+        (pairs, "rim_mode rim_lead rim_angle rim_rate"),
         (3 * pairs, "rim_search"),
-        (3 * sites, "friction_held"),
+        (3 * sites, "held_force"),
         (3 * terms, "load_free load_vector"),
         (3 * terms * rows, "load_response"),
         (guards, "guard_size guard_rate guard_depth guard_flips"),
@@ -265,7 +277,7 @@ def scratch_fields(f: Fields) -> Fields:
         (NODES, "opaque_position opaque_velocity opaque_values"),
         (freedoms, "freedom_origin freedom_travel freedom_peak_rate"),
         (codes.FORCE_COLUMNS * f["force_count"], "force_readings"),
-        (states, "state trial next_state projected_state allowed"),
+        (states, "state trial next_state projected_state error_scale"),
         (3 * states, "increments corrections"),
         ((STAGES + 1) * states, "stages"),
         (7 * states, "interpolant"),
@@ -276,10 +288,10 @@ def scratch_fields(f: Fields) -> Fields:
         **POLYNOMIAL_FIELDS,
         "state_count": states,
         "q": [0.0] * freedoms + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
-        "rotation": IDENTITY * (bodies + loops),
+        "R_WB": IDENTITY * (bodies + loops),
         "solved_in": [-1] * freedoms,
         "drive_program": [-1] * freedoms,
         "drive_gain": [1.0] * freedoms,
-        "weakest": [1.0] * clusters,
+        "min_pivot": [1.0] * clusters,
         "tableau": FLAT_TABLEAU,
     }

@@ -4,7 +4,7 @@ Each CIRCLE pair is followed by RIM pairs: points that are spaced evenly round i
 body, but turn about its axis so that one of them, the lead, is where the circle bears most.
 
 - A rigid circle bears on its lowest point, and on the rim's points while it lies flat. The lead takes over
-  from the lowest point, and contact/tipping.py aims it once they all touch.
+  from the lowest point, and kernels/manifolds/tipping.py aims it once they all touch.
 - A compliant circle always bears on the rim's points. The lead follows the lowest point, so the springs'
   energy is the same whichever way it tilts. While they are all pressed in, that holds wherever they
   are, and they stay still.
@@ -12,7 +12,7 @@ body, but turn about its axis so that one of them, the lead, is where the circle
 
 import math
 
-from ..codes import CIRCLE, LOOSE, ON_CIRCLE, ON_POINTS, RIM
+from ..codes import CIRCLE, ON_CIRCLE, ON_POINTS, RIM, UNDECIDED
 from ..spatial_algebra import Vec, add_scaled, cross, dot, rotate, rotation_at, scaled, subtract, vec_at
 from ..workspace import Workspace
 
@@ -44,14 +44,14 @@ def rim_end(w: Workspace, circle: int) -> int:
 def closed_points(w: Workspace, circle: int) -> int:
     count = 0
     for pair in range(circle + 1, rim_end(w, circle)):
-        count += 1 if w.site_direction[w.pair_site[pair]] == 0.0 else 0
+        count += 1 if w.site_mode[w.pair_site[pair]] == 0.0 else 0
     return count
 
 
 def bears_on_points(w: Workspace, circle: int) -> bool:
-    if w.pair_is_soft[circle] or w.rim_mode[circle] == ON_POINTS:
+    if w.pair_is_compliant[circle] or w.rim_mode[circle] == ON_POINTS:
         return True
-    return w.rim_mode[circle] == LOOSE and w.pair_tilt[circle] < 1.5 * FLAT
+    return w.rim_mode[circle] == UNDECIDED and w.pair_tilt[circle] < 1.5 * FLAT
 
 
 def drawn_spoke(w: Workspace, circle: int, pair: int) -> Vec:
@@ -60,14 +60,14 @@ def drawn_spoke(w: Workspace, circle: int, pair: int) -> Vec:
 
 def turned_spoke(w: Workspace, circle: int, pair: int) -> Vec:
     """From the centre to a point of the rim, in the axes of time zero."""
-    spoke, turn = drawn_spoke(w, circle, pair), w.rim_turn[circle]
+    spoke, turn = drawn_spoke(w, circle, pair), w.rim_angle[circle]
     return add_scaled(
         scaled(spoke, math.cos(turn)), cross(vec_at(w.pair_directions, 2 * circle), spoke), math.sin(turn)
     )
 
 
 def in_world(w: Workspace, circle: int, a: Vec) -> Vec:
-    return rotate(rotation_at(w.rotation, w.pair_bodies[2 * circle]), a)
+    return rotate(rotation_at(w.R_WB, w.pair_bodies[2 * circle]), a)
 
 
 def turn_to(w: Workspace, circle: int, pair: int, way: Vec) -> float:
@@ -91,18 +91,18 @@ def choose_lead(w: Workspace, circle: int, way: Vec) -> float:
     return least
 
 
-def turn_points(w: Workspace, circle: int, inward: Vec, swing: float) -> None:
+def orient_rim(w: Workspace, circle: int, inward: Vec, swing: float) -> None:
     """`inward` points from the lowest point to the centre, and turns in the body at the rate `swing`."""
-    w.rim_swing[circle] = 0.0
-    if not w.pair_is_soft[circle]:
-        w.rim_turn[circle] = w.rim_search[3 * circle + KEPT]
-    elif w.rim_mode[circle] == LOOSE and w.pair_tilt[circle] > 1e-3 * NO_TILT:
-        w.rim_turn[circle] = 0.0
-        w.rim_turn[circle] = turn_to(w, circle, lead_of(w, circle), scaled(inward, -1.0))
-        w.rim_swing[circle] = swing
+    w.rim_rate[circle] = 0.0
+    if not w.pair_is_compliant[circle]:
+        w.rim_angle[circle] = w.rim_search[3 * circle + KEPT]
+    elif w.rim_mode[circle] == UNDECIDED and w.pair_tilt[circle] > 1e-3 * NO_TILT:
+        w.rim_angle[circle] = 0.0
+        w.rim_angle[circle] = turn_to(w, circle, lead_of(w, circle), scaled(inward, -1.0))
+        w.rim_rate[circle] = swing
 
 
-def room_to_tilt(w: Workspace, circle: int, share: float) -> float:
+def tilt_margin(w: Workspace, circle: int, share: float) -> float:
     """How far a compliant rim's dip below its centre is short of this share of the centre's depth."""
     radius = w.pair_radii[2 * circle]
     dip = radius * w.pair_tilt[circle]
@@ -112,32 +112,32 @@ def room_to_tilt(w: Workspace, circle: int, share: float) -> float:
 def choose_rim_mode(w: Workspace, circle: int, touching_gap: float) -> None:
     """At the start of a decision. Its pairs must then be placed again."""
     was_on_points, downhill = w.rim_mode[circle] == ON_POINTS, scaled(vec_at(w.pair_frame, 3 * circle), -1.0)
-    if w.pair_is_soft[circle]:
-        w.rim_mode[circle] = ON_POINTS if room_to_tilt(w, circle, 0.35) > 0.0 else LOOSE
-        if was_on_points and w.rim_mode[circle] == LOOSE:
+    if w.pair_is_compliant[circle]:
+        w.rim_mode[circle] = ON_POINTS if tilt_margin(w, circle, 0.35) > 0.0 else UNDECIDED
+        if was_on_points and w.rim_mode[circle] == UNDECIDED:
             choose_lead(w, circle, downhill)
         return
     w.rim_mode[circle] = ON_POINTS if w.pair_tilt[circle] < 1.5 * FLAT else ON_CIRCLE
     # Between its points the circle dips below the plane, and turning them there would let the body sink.
-    has_dipped = w.pair_gap[circle] < w.site_least_gap[w.pair_site[circle]] - touching_gap
+    has_dipped = w.pair_gap[circle] < w.site_min_gap[w.pair_site[circle]] - touching_gap
     if w.pair_tilt[circle] > NO_TILT and not (was_on_points or has_dipped):
         w.rim_search[3 * circle + KEPT] += choose_lead(w, circle, downhill)
 
 
-def loosen_rims(w: Workspace) -> None:
+def reset_rim_modes(w: Workspace) -> None:
     """At the end of a decision. A rigid circle that does not touch has no mode to keep."""
     for circle in range(w.pair_count):
-        is_rigid = w.pair_kind[circle] == CIRCLE and not w.pair_is_soft[circle]
-        if is_rigid and w.site_direction[w.pair_site[circle]] != 0.0 and closed_points(w, circle) == 0:
-            w.rim_mode[circle] = LOOSE
+        is_rigid = w.pair_kind[circle] == CIRCLE and not w.pair_is_compliant[circle]
+        if is_rigid and w.site_mode[w.pair_site[circle]] != 0.0 and closed_points(w, circle) == 0:
+            w.rim_mode[circle] = UNDECIDED
 
 
 def rim_margin(w: Workspace, pair: int) -> float:
     """How far a circle is from its next mode, m. The first of its pairs that does not apply watches that."""
     circle = circle_of(w, pair)
     mode, radius, tilt = w.rim_mode[circle], w.pair_radii[2 * circle], w.pair_tilt[circle]
-    if w.pair_is_soft[circle]:
-        return room_to_tilt(w, circle, 0.5) if mode == ON_POINTS else -room_to_tilt(w, circle, 0.25)
+    if w.pair_is_compliant[circle]:
+        return tilt_margin(w, circle, 0.5) if mode == ON_POINTS else -tilt_margin(w, circle, 0.25)
     if mode == ON_POINTS:
         return radius * (2.0 * FLAT - tilt)
     return radius * (tilt - FLAT) if mode == ON_CIRCLE and pair == circle + 1 else w.length

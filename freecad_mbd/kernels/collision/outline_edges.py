@@ -10,7 +10,7 @@ import math
 
 from ..array_types import Floats
 from ..codes import CURVED, ROUND
-from ..kinematics.curve_points import span_place
+from ..kinematics.curve_points import evaluate_span
 from ..spatial_algebra import Vec, dot, subtract, vec_at
 from ..workspace import Workspace
 
@@ -22,11 +22,11 @@ SHARP = 1e30  # the curvature of a corner, 1/m
 MOST_ITERATIONS = 60
 
 
-def flat_at(array: Floats, index: int) -> complex:
+def complex_at(array: Floats, index: int) -> complex:
     return complex(array[2 * index], array[2 * index + 1])
 
 
-def set_flat(array: Floats, index: int, z: complex) -> None:
+def set_complex(array: Floats, index: int, z: complex) -> None:
     array[2 * index], array[2 * index + 1] = z.real, z.imag
 
 
@@ -68,8 +68,8 @@ def is_corner(w: Workspace, edge: int) -> bool:
     return w.edge_kind[edge] == ROUND and w.edge_radius[edge] == 0.0
 
 
-def angle_place(w: Workspace, edge: int, normal: complex) -> float:
-    way = flat_at(w.edge_way, edge)
+def angle_parameter(w: Workspace, edge: int, normal: complex) -> float:
+    way = complex_at(w.edge_normal, edge)
     return w.edge_scale[edge] * math.atan2(outer(way, normal), inner(way, normal))
 
 
@@ -90,7 +90,7 @@ def curve_at(w: Workspace, edge: int, place: float) -> tuple[complex, complex, f
     (start, stop), (first, last) = range_at(w.piece_range, piece), range_at(w.piece_parameters, piece)
     share = (place - start) / (stop - start)
     near = clamped(share, (-0.2, 1.2))
-    position, first_rate, second_rate = span_place(w, w.piece_span[piece], first + near * (last - first))
+    position, first_rate, second_rate = evaluate_span(w, w.piece_span[piece], first + near * (last - first))
     beyond = (share - near) * (last - first)
     slope, bend = in_plane(w, level, first_rate), in_plane(w, level, second_rate)
     point = in_plane(w, level, subtract(position, vec_at(w.level_frame, 4 * level)))
@@ -101,7 +101,9 @@ def curve_at(w: Workspace, edge: int, place: float) -> tuple[complex, complex, f
     return point, -1j * direction_of(slope), curvature, speed * abs(last - first) / (stop - start)
 
 
-def next_guess(w: Workspace, edge: int, place: float, step: float, known: Range, limits: Range) -> Vec:
+def safeguarded_newton(
+    w: Workspace, edge: int, place: float, step: float, known: Range, limits: Range
+) -> Vec:
     """A step of Newton's method that stays in what is known to hold the answer, and that range again.
 
     It returns `place` itself once it has converged, or is held by a limit.
@@ -120,7 +122,7 @@ def foot_on_curve(w: Workspace, edge: int, z: complex, place: float, limits: Ran
         place = guess
         point, normal, curvature, speed = curve_at(w, edge, place)
         step = outer(normal, z - point) / (speed * max(1.0 + curvature * inner(normal, z - point), 1e-6))
-        guess, low, high = next_guess(w, edge, place, step, (low, high), limits)
+        guess, low, high = safeguarded_newton(w, edge, place, step, (low, high), limits)
         if guess == place:
             break
     return place, point, normal, curvature
@@ -130,12 +132,16 @@ def foot_on(w: Workspace, edge: int, z: complex, place: float, limits: Range) ->
     """The nearest place to z within some limits. A CURVED edge is searched from `place`."""
     if w.edge_kind[edge] == CURVED:
         return foot_on_curve(w, edge, z, place, limits)
-    origin, normal, radius = flat_at(w.edge_origin, edge), flat_at(w.edge_way, edge), w.edge_radius[edge]
+    origin, normal, radius = (
+        complex_at(w.edge_origin, edge),
+        complex_at(w.edge_normal, edge),
+        w.edge_radius[edge],
+    )
     if w.edge_kind[edge] != ROUND:
         place = clamped(outer(normal, z - origin), limits)
         return place, origin + 1j * place * normal, normal, 0.0
     facing = direction_of(z - origin if radius >= 0.0 else origin - z)
-    free = angle_place(w, edge, facing)
+    free = angle_parameter(w, edge, facing)
     place = clamped(free, limits)
     if place != free:
         facing = normal * complex(math.cos(place / w.edge_scale[edge]), math.sin(place / w.edge_scale[edge]))
@@ -150,11 +156,11 @@ def depth_in(w: Workspace, side: int, z: complex) -> float:
         count -= 1
         node = w.point_stack[count]
         piece = w.node_piece[node]
-        if 0.999 * (size_of(z - flat_at(w.node_centre, node)) - w.node_radius[node]) > best:
+        if 0.999 * (size_of(z - complex_at(w.node_centre, node)) - w.node_radius[node]) > best:
             continue
         if piece < 0:
             near, far = node + 1, w.node_second[node]
-            if size_of(z - flat_at(w.node_centre, near)) > size_of(z - flat_at(w.node_centre, far)):
+            if size_of(z - complex_at(w.node_centre, near)) > size_of(z - complex_at(w.node_centre, far)):
                 near, far = far, near
             w.point_stack[count], w.point_stack[count + 1] = far, near
             count += 2

@@ -8,7 +8,7 @@ import math
 
 from ..array_types import Floats
 from ..codes import BALL_SURFACE, CIRCLE, CYLINDER, PROFILE, RIM
-from ..kinematics.forward_kinematics import body_twist_at, carried_point, point_velocity
+from ..kinematics.forward_kinematics import body_twist_at, point_in_world, point_velocity
 from ..spatial_algebra import (
     ZERO3,
     Vec,
@@ -30,17 +30,17 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .broad_phase import note_touch
+from .broad_phase import store_proximity
 from .circle_on_plane import (
     NO_TILT,
     bears_on_points,
     circle_of,
     in_world,
     is_of_circle,
-    turn_points,
+    orient_rim,
     turned_spoke,
 )
-from .narrow_phase import followed_touch, travel_speeds, world_direction, world_point
+from .narrow_phase import tracked_proximity, travel_speeds, world_direction, world_point
 
 
 def pair_normal(w: Workspace, pair: int) -> Vec:
@@ -69,7 +69,7 @@ def relative_at_contact(w: Workspace, pair: int, twists: Floats) -> Vec:
 
 
 def sliding_speed(w: Workspace, pair: int) -> float:
-    return norm(across(relative_at_contact(w, pair, w.velocity), pair_normal(w, pair)))
+    return norm(across(relative_at_contact(w, pair, w.V_WB), pair_normal(w, pair)))
 
 
 def rate_across(a: Vec, a_rate: Vec, axis: Vec, axis_rate: Vec) -> Vec:
@@ -102,17 +102,17 @@ def place_pair(w: Workspace, pair: int) -> None:
 
 def place_edges(w: Workspace, pair: int) -> None:
     """The guest is the shape. Friction has one direction, so the second tangent is left as zero."""
-    guest, touch = w.pair_edges[2 * pair], followed_touch(w, pair)
+    guest, touch = w.pair_edges[2 * pair], tracked_proximity(w, pair)
     own = w.edge_side[guest]
     side, body, other = own ^ 1, w.side_body[own], w.side_body[own ^ 1]
-    note_touch(w, pair, touch)
+    store_proximity(w, pair, touch)
     w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1] = body, other
     w.pair_sign[pair] = 1.0 - 2.0 * (own % 2)
     normal, tangent = world_direction(w, side, touch[2]), world_direction(w, side, 1j * touch[2])
     set_vec(w.pair_frame, 3 * pair, normal)
     set_vec(w.pair_frame, 3 * pair + 1, tangent)
     along, turning = travel_speeds(w, guest, touch)
-    normal_rate = add_scaled(cross(angular(six_at(w.velocity, other)), normal), tangent, turning)
+    normal_rate = add_scaled(cross(angular(six_at(w.V_WB, other)), normal), tangent, turning)
     centre, radius = world_point(w, side, touch[1]), w.edge_radius[guest]
     rate = add_scaled(add_scaled(point_velocity(w, body, centre), tangent, along), normal_rate, -radius)
     set_point(w, pair, add_scaled(centre, normal, -radius), rate, normal_rate)
@@ -121,12 +121,12 @@ def place_edges(w: Workspace, pair: int) -> None:
 def place_shapes(w: Workspace, pair: int) -> None:
     kind, radius = w.pair_kind[pair], w.pair_radii[2 * pair]
     body, other = w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1]
-    spin, other_spin = angular(six_at(w.velocity, body)), angular(six_at(w.velocity, other))
-    centre = carried_point(w, body, vec_at(w.pair_points, 2 * pair))
-    base = carried_point(w, other, vec_at(w.pair_points, 2 * pair + 1))
+    spin, other_spin = angular(six_at(w.V_WB, body)), angular(six_at(w.V_WB, other))
+    centre = point_in_world(w, body, vec_at(w.pair_points, 2 * pair))
+    base = point_in_world(w, other, vec_at(w.pair_points, 2 * pair + 1))
     centre_rate, offset = point_velocity(w, body, centre), subtract(centre, base)
-    axis = rotate(rotation_at(w.rotation, body), vec_at(w.pair_directions, 2 * pair))
-    direction = rotate(rotation_at(w.rotation, other), vec_at(w.pair_directions, 2 * pair + 1))
+    axis = rotate(rotation_at(w.R_WB, body), vec_at(w.pair_directions, 2 * pair))
+    direction = rotate(rotation_at(w.R_WB, other), vec_at(w.pair_directions, 2 * pair + 1))
 
     normal, normal_rate = direction, cross(other_spin, direction)
     if kind == BALL_SURFACE or kind == CYLINDER:  # noqa: SIM109
@@ -147,7 +147,7 @@ def place_shapes(w: Workspace, pair: int) -> None:
         if norm(slope) > 1e-3 * NO_TILT:
             inward = unit(slope)
             inward_rate = rate_of_unit(slope, rate_across(normal, normal_rate, axis, cross(spin, axis)))
-        turn_points(w, pair, inward, dot(axis, subtract(cross(inward, inward_rate), spin)))
+        orient_rim(w, pair, inward, dot(axis, subtract(cross(inward, inward_rate), spin)))
 
     w.pair_gap[pair] = dot(normal, offset) - reach - w.pair_radii[2 * pair + 1]
     set_frame(w, pair, normal)
@@ -159,27 +159,27 @@ def place_rim_point(w: Workspace, pair: int) -> None:
     """Its circle is placed already."""
     circle, body, other = circle_of(w, pair), w.pair_bodies[2 * pair], w.pair_bodies[2 * pair + 1]
     normal, spoke = pair_normal(w, circle), in_world(w, circle, turned_spoke(w, circle, pair))
-    point = add(carried_point(w, body, vec_at(w.pair_points, 2 * circle)), spoke)
-    base = carried_point(w, other, vec_at(w.pair_points, 2 * pair + 1))
+    point = add(point_in_world(w, body, vec_at(w.pair_points, 2 * circle)), spoke)
+    base = point_in_world(w, other, vec_at(w.pair_points, 2 * pair + 1))
     w.pair_gap[pair] = dot(normal, subtract(point, base))
     for i in range(3):
         set_vec(w.pair_frame, 3 * pair + i, vec_at(w.pair_frame, 3 * circle + i))
     axis = in_world(w, circle, vec_at(w.pair_directions, 2 * circle))
     # Only a compliant rim's points swing round it, and they rub at the surface.
-    rate = add_scaled(point_velocity(w, body, point), across(cross(axis, spoke), normal), w.rim_swing[circle])
-    set_point(w, pair, point, rate, cross(angular(six_at(w.velocity, other)), normal))
+    rate = add_scaled(point_velocity(w, body, point), across(cross(axis, spoke), normal), w.rim_rate[circle])
+    set_point(w, pair, point, rate, cross(angular(six_at(w.V_WB, other)), normal))
 
 
 def set_point(w: Workspace, pair: int, point: Vec, rate: Vec, normal_rate: Vec) -> None:
     """Set the contact point and the bias, from the shape's nearest point and the rate at which that moves."""
     normal, gap = pair_normal(w, pair), w.pair_gap[pair]
     # Soft contacts rub at the surface, whatever their depth, so that several can stick while a body rocks.
-    lift = -w.pair_is_soft[pair]
+    lift = -w.pair_is_compliant[pair]
     set_vec(w.pair_point, pair, add_scaled(point, normal, lift * gap))
-    velocity = relative_at_contact(w, pair, w.velocity)
+    velocity = relative_at_contact(w, pair, w.V_WB)
     lift_rate = add_scaled(scaled(normal_rate, gap), normal, dot(normal, velocity))
-    spin = angular(six_at(w.velocity, w.pair_bodies[2 * pair]))
-    other_spin = angular(six_at(w.velocity, w.pair_bodies[2 * pair + 1]))
+    spin = angular(six_at(w.V_WB, w.pair_bodies[2 * pair]))
+    other_spin = angular(six_at(w.V_WB, w.pair_bodies[2 * pair + 1]))
     carried = cross(subtract(spin, other_spin), add_scaled(rate, lift_rate, lift))
     turned = add_scaled(scaled(normal, dot(normal_rate, velocity)), normal_rate, -dot(normal, velocity))
     set_vec(w.pair_bias, pair, in_pair_frame(w, pair, add(carried, turned)))

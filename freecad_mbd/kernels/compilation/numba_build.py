@@ -34,7 +34,7 @@ from numba.extending import (
 
 from ..array_types import Floats, Ints
 from ..dispatch import run_command
-from ..dynamics.register_machine import call_python
+from ..register_machine import call_python
 from .backends import ARRAY_TYPES, FIELDS
 from .cache import cache_folder, can_write
 

@@ -5,7 +5,7 @@ solved by proximal steps, each by Newton's method with a line search, which take
 and round bounds in its stride. Its active set is then tried with the loads live.
 """
 
-from ..codes import RUB
+from ..codes import TANGENTIAL
 from ..matrices import solve_dense
 from ..spatial_algebra import (
     ZERO3,
@@ -24,17 +24,17 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .complementarity import (
+    acceleration_size,
     bound,
     force_at_bound,
     force_scale,
     force_to_hold,
     obeys_laws,
-    settle,
-    slip_size,
+    solve_active_set,
+    update_accelerations,
     update_loads,
-    update_slips,
 )
-from .unilateral import is_one_sided
+from .unilateral import is_unilateral
 
 # Trying every active set is the last resort, where there are no more than this.
 MOST_ENUMERATED = 1000
@@ -43,39 +43,39 @@ MOST_ENUMERATED = 1000
 RUNAWAY = 1e6
 
 
-def wanted_force(w: Workspace, site: int, slip: Vec) -> Vec:
-    return add_scaled(vec_at(w.anchor, site), slip, -1.0 / w.softness[site])
+def unprojected_force(w: Workspace, site: int, slip: Vec) -> Vec:
+    return add_scaled(vec_at(w.prox_centre, site), slip, -1.0 / w.prox_weight[site])
 
 
-def within_bound(w: Workspace, site: int, f: Vec) -> Vec:
+def project_force(w: Workspace, site: int, f: Vec) -> Vec:
     if not w.at_rest[site]:
         return force_at_bound(w, site)
-    if is_one_sided(w, site):
-        return max(f[0], w.least[site]), 0.0, 0.0
+    if is_unilateral(w, site):
+        return max(f[0], w.lower_bound[site]), 0.0, 0.0
     return f if norm(f) <= bound(w, site) else scaled(unit(f), max(bound(w, site), 0.0))
 
 
 def write_proximal_rows(w: Workspace, site: int) -> float:
-    """Linearise f = within_bound(anchor - w / softness). Returns how far that is from being met."""
+    """Linearise f = project_force(anchor - w / softness). Returns how far that is from being met."""
     n, first, size, A = w.row_count, w.site_row[site], w.site_size[site], w.newton_matrix
-    wanted = wanted_force(w, site, vec_at(w.slip, site))
-    allowed = within_bound(w, site, wanted)
-    miss = subtract(allowed, vec_at(w.friction, site))
+    wanted = unprojected_force(w, site, vec_at(w.site_accel, site))
+    allowed = project_force(w, site, wanted)
+    miss = subtract(allowed, vec_at(w.site_force, site))
     inside = w.at_rest[site] != 0 and allowed == wanted
     follows, radial = (1.0, ZERO3) if inside else (0.0, ZERO3)
     if w.at_rest[site]:
         w.at_bound[site] = 0 if inside else 1
-        if not (inside or is_one_sided(w, site)):
+        if not (inside or is_unilateral(w, site)):
             follows, radial = norm(allowed) / max(norm(wanted), 1e-300), unit(wanted)
-            set_vec(w.aim, site, scaled(radial, -1.0))
+            set_vec(w.slip_direction, site, scaled(radial, -1.0))
     for i in range(size):
         row = first + i
         fill(A, row * n, row * n + n, 0.0)
         A[row * n + row], w.newton_step[row] = 1.0, miss[i]
         for k in range(size if follows > 0.0 and (inside or size > 1) else 0):
-            share = follows * (one_if(i == k) - radial[i] * radial[k]) / w.softness[site]
+            share = follows * (one_if(i == k) - radial[i] * radial[k]) / w.prox_weight[site]
             for j in range(n):
-                A[row * n + j] += share * w.slip_response[(first + k) * n + j]
+                A[row * n + j] += share * w.delassus[(first + k) * n + j]
     return norm(miss)
 
 
@@ -84,22 +84,22 @@ def slope_along_step(w: Workspace, share: float) -> float:
     slope = 0.0
     for i in range(w.active_count):
         site = w.active[i]
-        change = vec_at(w.slip_change, site)
-        allowed = within_bound(
-            w, site, wanted_force(w, site, add_scaled(vec_at(w.slip, site), change, share))
+        change = vec_at(w.accel_change, site)
+        allowed = project_force(
+            w, site, unprojected_force(w, site, add_scaled(vec_at(w.site_accel, site), change, share))
         )
-        f = add_scaled(vec_at(w.friction, site), vec_at(w.force_change, site), share)
+        f = add_scaled(vec_at(w.site_force, site), vec_at(w.force_change, site), share)
         slope += dot(change, subtract(f, allowed))
     return slope
 
 
-def search_line(w: Workspace) -> None:
+def line_search(w: Workspace) -> None:
     n = w.row_count
     for row in range(n):
         change = 0.0
         for j in range(n):
-            change += w.slip_response[row * n + j] * w.newton_step[j]
-        w.slip_change[w.row_entry[row]], w.force_change[w.row_entry[row]] = change, w.newton_step[row]
+            change += w.delassus[row * n + j] * w.newton_step[j]
+        w.accel_change[w.row_entry[row]], w.force_change[w.row_entry[row]] = change, w.newton_step[row]
     low, high, level = 0.0, 1.0, -1e-3 * slope_along_step(w, 0.0)
     if level > 0.0 and slope_along_step(w, 1.0) > level:
         for _ in range(50):
@@ -109,7 +109,7 @@ def search_line(w: Workspace) -> None:
             if 0.0 <= slope <= level:
                 break
     for row in range(n):
-        w.friction[w.row_entry[row]] += high * w.newton_step[row]
+        w.site_force[w.row_entry[row]] += high * w.newton_step[row]
 
 
 def take_proximal_step(w: Workspace, softness: float) -> bool:
@@ -119,28 +119,28 @@ def take_proximal_step(w: Workspace, softness: float) -> bool:
         most_mobile = max(most_mobile, w.mobility[w.active[i]])
     for i in range(w.active_count):
         site = w.active[i]
-        w.softness[site] = softness * (w.mobility[site] if w.mobility[site] > 0.0 else 1e-6 * most_mobile)
+        w.prox_weight[site] = softness * (w.mobility[site] if w.mobility[site] > 0.0 else 1e-6 * most_mobile)
     for _ in range(30):
-        update_slips(w)
+        update_accelerations(w)
         miss = 0.0
         for i in range(w.active_count):
             site = w.active[i]
-            if w.mobility[site] == 0.0 and norm(vec_at(w.slip, site)) <= w.slip_tolerance[site]:
-                set_vec(w.slip, site, ZERO3)
+            if w.mobility[site] == 0.0 and norm(vec_at(w.site_accel, site)) <= w.accel_tolerance[site]:
+                set_vec(w.site_accel, site, ZERO3)
             miss = max(miss, write_proximal_rows(w, site))
         if (
             miss <= 1e-14 / softness * force_scale(w)
             or solve_dense(w.newton_matrix, w.row_count, w.newton_order, w.newton_step) == 0.0
         ):
             break
-        search_line(w)
+        line_search(w)
     done = True
     for i in range(w.active_count):
         site = w.active[i]
-        allowed = within_bound(w, site, wanted_force(w, site, vec_at(w.slip, site)))
-        moved = norm(subtract(allowed, vec_at(w.anchor, site)))
-        done = done and (not w.at_rest[site] or moved * w.softness[site] <= 0.1 * w.slip_tolerance[site])
-        set_vec(w.anchor, site, allowed)
+        allowed = project_force(w, site, unprojected_force(w, site, vec_at(w.site_accel, site)))
+        moved = norm(subtract(allowed, vec_at(w.prox_centre, site)))
+        done = done and (not w.at_rest[site] or moved * w.prox_weight[site] <= 0.1 * w.accel_tolerance[site])
+        set_vec(w.prox_centre, site, allowed)
     return done
 
 
@@ -148,8 +148,8 @@ def solve_with_frozen_loads(w: Workspace) -> None:
     for i in range(w.active_count):
         site = w.active[i]
         w.at_bound[site] = 1
-        set_vec(w.anchor, site, within_bound(w, site, vec_at(w.friction, site)))
-        set_vec(w.friction, site, vec_at(w.anchor, site))
+        set_vec(w.prox_centre, site, project_force(w, site, vec_at(w.site_force, site)))
+        set_vec(w.site_force, site, vec_at(w.prox_centre, site))
     for softness in (1e-2, 1e-4, 1e-6, 1e-6, 1e-8, 1e-10, 1e-10):
         if take_proximal_step(w, softness):
             return
@@ -163,26 +163,30 @@ def put_at_bounds(w: Workspace) -> bool:
     worst, pull = -1, 0.0
     for i in range(w.active_count):
         site = w.active[i]
-        if is_one_sided(w, site) and not w.at_bound[site] and w.friction[3 * site] - w.least[site] < pull:
-            worst, pull = site, w.friction[3 * site] - w.least[site]
+        if (
+            is_unilateral(w, site)
+            and not w.at_bound[site]
+            and w.site_force[3 * site] - w.lower_bound[site] < pull
+        ):
+            worst, pull = site, w.site_force[3 * site] - w.lower_bound[site]
     changed = worst >= 0
     for i in range(w.active_count):
-        site, f = w.active[i], vec_at(w.friction, w.active[i])
+        site, f = w.active[i], vec_at(w.site_force, w.active[i])
         if site == worst or (
-            worst >= 0 and site == worst + 1 and w.site_kind[site] == RUB and w.at_rest[site]
+            worst >= 0 and site == worst + 1 and w.site_kind[site] == TANGENTIAL and w.at_rest[site]
         ):
             w.at_bound[site] = 1
-            set_vec(w.aim, site, ZERO3)
-        elif worst < 0 and not (w.at_bound[site] or is_one_sided(w, site)) and norm(f) > bound(w, site):
+            set_vec(w.slip_direction, site, ZERO3)
+        elif worst < 0 and not (w.at_bound[site] or is_unilateral(w, site)) and norm(f) > bound(w, site):
             w.at_bound[site], changed = 1, True
-            set_vec(w.aim, site, scaled(unit(f), -1.0))
+            set_vec(w.slip_direction, site, scaled(unit(f), -1.0))
     return changed
 
 
-def share_out_again(w: Workspace) -> bool:
+def redistribute_forces(w: Workspace) -> bool:
     """The quick way, where the sites can all hold but not with the least forces."""
     while put_at_bounds(w):
-        if not settle(w):
+        if not solve_active_set(w):
             return False
         if obeys_laws(w):
             return not any_slips(w, 1.0)
@@ -193,25 +197,25 @@ def try_every_active_set(w: Workspace) -> bool:
     combinations = 1
     for i in range(w.active_count):
         if w.at_rest[w.active[i]]:
-            combinations *= 2 if is_one_sided(w, w.active[i]) else 3
+            combinations *= 2 if is_unilateral(w, w.active[i]) else 3
             if combinations > MOST_ENUMERATED:
                 return False
     for combination in range(combinations):
         digits = combination
-        fill(w.friction, 0, 3 * w.site_count, 0.0)
+        fill(w.site_force, 0, 3 * w.site_count, 0.0)
         for i in range(w.active_count):
             site = w.active[i]
             if w.at_rest[site]:
-                choices = 2 if is_one_sided(w, site) else 3
+                choices = 2 if is_unilateral(w, site) else 3
                 choice, digits = digits % choices, digits // choices
                 w.at_bound[site] = min(choice, 1)
-                set_vec(w.aim, site, scaled(unit(vec_at(w.slip_free, site)), 3.0 - 2.0 * choice))
-        if settle(w) and obeys_laws(w):
+                set_vec(w.slip_direction, site, scaled(unit(vec_at(w.free_accel, site)), 3.0 - 2.0 * choice))
+        if solve_active_set(w) and obeys_laws(w):
             return True
     return False
 
 
-def usual_force(w: Workspace) -> float:
+def typical_force(w: Workspace) -> float:
     """The largest that it would take to hold one site alone."""
     usual = 0.0
     for i in range(w.active_count):
@@ -221,27 +225,27 @@ def usual_force(w: Workspace) -> float:
     return usual
 
 
-def solve_within_bounds(w: Workspace) -> bool:
+def solve_complementarity(w: Workspace) -> bool:
     """Find forces that obey the sites' laws, starting from the present ones and their loads."""
     count = 3 * w.site_count
-    copy(w.friction, w.friction_saved, count)
-    if share_out_again(w):
+    copy(w.site_force, w.saved_force, count)
+    if redistribute_forces(w):
         return True
-    copy(w.friction_saved, w.friction, count)
-    usual, are_impulses = usual_force(w), w.preload_share == 0.0
+    copy(w.saved_force, w.site_force, count)
+    usual, are_impulses = typical_force(w), w.preload_factor == 0.0
     for attempt in range(40):
         update_loads(w)
         solve_with_frozen_loads(w)
         usual = usual if attempt > 0 else max(usual, force_scale(w))
         if are_impulses and force_scale(w) > RUNAWAY * usual > 0.0:
             break
-        copy(w.friction, w.friction_saved, count)
-        settled = settle(w)
+        copy(w.site_force, w.saved_force, count)
+        settled = solve_active_set(w)
         if settled and obeys_laws(w):
             return True
         if not settled or attempt % 2 == 1 or attempt >= 12:  # Newton's method may cycle
-            copy(w.friction_saved, w.friction, count)
-            update_slips(w)
+            copy(w.saved_force, w.site_force, count)
+            update_accelerations(w)
             update_loads(w)
             if obeys_laws(w):
                 return True
@@ -253,5 +257,7 @@ def any_slips(w: Workspace, leeway: float) -> bool:
     slipping = False
     for i in range(w.active_count):
         site = w.active[i]
-        slipping = slipping or (w.at_rest[site] != 0 and slip_size(w, site) > leeway * w.slip_tolerance[site])
+        slipping = slipping or (
+            w.at_rest[site] != 0 and acceleration_size(w, site) > leeway * w.accel_tolerance[site]
+        )
     return slipping

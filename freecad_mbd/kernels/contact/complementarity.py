@@ -12,9 +12,9 @@ Where several f hold alike, the solver stays nearest to its starting values.
 
 import math
 
-from ..codes import GRIP, ONE_WAY, RUB
-from ..dynamics.register_machine import CHOOSING
+from ..codes import JOINT_FRICTION, TANGENTIAL, THRUST
 from ..matrices import solve_dense, sweep
+from ..register_machine import CHOOSING
 from ..spatial_algebra import (
     ZERO3,
     Vec,
@@ -32,26 +32,30 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .unilateral import is_one_sided
+from .unilateral import is_unilateral
 
 # An acceleration below this share of the terms that make it up is none.
-SLIP_PRECISION = 1e-10
+ACCELERATION_PRECISION = 1e-10
 
 
-def update_slips(w: Workspace) -> None:
+def update_accelerations(w: Workspace) -> None:
     n = w.row_count
     for i in range(w.active_count):
         site, terms = w.active[i], 0.0
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
-            slip = w.slip_free[w.row_entry[row]]
+            slip = w.free_accel[w.row_entry[row]]
             for j in range(n):
-                term = w.slip_response[row * n + j] * w.friction[w.row_entry[j]]
+                term = w.delassus[row * n + j] * w.site_force[w.row_entry[j]]
                 slip, terms = slip + term, terms + abs(term)
-            w.slip[w.row_entry[row]] = slip
-        w.slip_tolerance[site] = w.slip_noise[site] + SLIP_PRECISION * terms
+            w.site_accel[w.row_entry[row]] = slip
+        w.accel_tolerance[site] = w.accel_noise[site] + ACCELERATION_PRECISION * terms
         if w.lead[site] > 0.0:
-            course = vec_at(w.course, site)
-            set_vec(w.aim, site, unit(add_scaled(course, across(vec_at(w.slip, site), course), w.lead[site])))
+            course = vec_at(w.velocity_direction, site)
+            set_vec(
+                w.slip_direction,
+                site,
+                unit(add_scaled(course, across(vec_at(w.site_accel, site), course), w.lead[site])),
+            )
 
 
 def update_loads(w: Workspace) -> None:
@@ -59,60 +63,64 @@ def update_loads(w: Workspace) -> None:
     for i in range(w.active_count):
         site = w.active[i]
         load = (
-            w.friction[3 * site - 3] if w.site_kind[site] == RUB else w.preload_share * w.site_preload[site]
+            w.site_force[3 * site - 3]
+            if w.site_kind[site] == TANGENTIAL
+            else w.preload_factor * w.site_preload[site]
         )
         for term in range(w.site_terms[site], w.site_terms[site + 1]):
             vector = vec_at(w.load_free, term)
             for j in range(n):
-                vector = add_scaled(vector, vec_at(w.load_response, term * n + j), w.friction[w.row_entry[j]])
-            if w.term_kind[term] == ONE_WAY and vector[0] < 0.0:  # a shoulder cannot pull
+                vector = add_scaled(
+                    vector, vec_at(w.load_response, term * n + j), w.site_force[w.row_entry[j]]
+                )
+            if w.term_kind[term] == THRUST and vector[0] < 0.0:  # a shoulder cannot pull
                 vector = ZERO3
             set_vec(w.load_vector, term, vector)
             load += norm(vector)
-        w.load[site] = load
+        w.site_load[site] = load
 
 
 def bound(w: Workspace, site: int) -> float:
-    return w.coefficient[site] * w.load[site]
+    return w.coefficient[site] * w.site_load[site]
 
 
 def force_scale(w: Workspace) -> float:
     scale = 1e-3 * w.load_scale
     for i in range(w.active_count):
-        scale = max(scale, norm(vec_at(w.friction, w.active[i])), abs(w.load[w.active[i]]))
+        scale = max(scale, norm(vec_at(w.site_force, w.active[i])), abs(w.site_load[w.active[i]]))
     return scale
 
 
 def force_at_bound(w: Workspace, site: int) -> Vec:
-    if is_one_sided(w, site):
-        return w.least[site], 0.0, 0.0
-    return scaled(vec_at(w.aim, site), -bound(w, site))
+    if is_unilateral(w, site):
+        return w.lower_bound[site], 0.0, 0.0
+    return scaled(vec_at(w.slip_direction, site), -bound(w, site))
 
 
 def sweep_holding_rows(w: Workspace) -> None:
     """Find which rows of the sites that are inside their bounds are independent of each other."""
     n = w.row_count
-    copy(w.slip_response, w.swept_response, n * n)
+    copy(w.delassus, w.swept_delassus, n * n)
     for row in range(n):
         site = w.row_entry[row] // 3
         w.row_floor[row] = math.inf if w.at_bound[site] else 1e-10 * w.mobility[site] + 1e-290
-    sweep(w.swept_response, 0, n, w.row_floor, w.row_swept, 0)
+    sweep(w.swept_delassus, 0, n, w.row_floor, w.row_swept, 0)
 
 
 def null_vector_entry(w: Workspace, row: int, j: int) -> float:
     """Entry j of the forces that move nothing, and have 1 in a holding row that depends on others."""
     if j == row:
         return 1.0
-    return w.swept_response[j * w.row_count + row] if w.row_swept[j] else 0.0
+    return w.swept_delassus[j * w.row_count + row] if w.row_swept[j] else 0.0
 
 
 def write_holding_row(w: Workspace, row: int) -> None:
     n = w.row_count
     if w.row_swept[row]:
-        mobility = w.slip_response[row * n + row]
+        mobility = w.delassus[row * n + row]
         for j in range(n):
-            w.newton_matrix[row * n + j] = w.slip_response[row * n + j] / mobility
-        w.newton_step[row] = -w.slip[w.row_entry[row]] / mobility
+            w.newton_matrix[row * n + j] = w.delassus[row * n + j] / mobility
+        w.newton_step[row] = -w.site_accel[w.row_entry[row]] / mobility
     else:
         for j in range(n):
             w.newton_matrix[row * n + j] = null_vector_entry(w, row, j)
@@ -121,9 +129,9 @@ def write_holding_row(w: Workspace, row: int) -> None:
 
 def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: float) -> None:
     n = w.row_count
-    if w.site_kind[site] == RUB:
+    if w.site_kind[site] == TANGENTIAL:
         w.newton_matrix[row * n + w.site_row[site - 1]] += factor
-    elif w.site_kind[site] == GRIP:
+    elif w.site_kind[site] == JOINT_FRICTION:
         for term in range(w.site_terms[site], w.site_terms[site + 1]):
             vector = vec_at(w.load_vector, term)
             if norm(vector) > no_load:
@@ -140,14 +148,14 @@ def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
     n, first, size, A = w.row_count, w.site_row[site], w.site_size[site], w.newton_matrix
     mobility, steering, course = max(w.mobility[site], 1e-30), 0.0, ZERO3
     if w.lead[site] > 0.0:
-        mobility, course = 0.0, vec_at(w.course, site)
-        steering = bound(w, site) * w.lead[site] * dot(vec_at(w.aim, site), course)
+        mobility, course = 0.0, vec_at(w.velocity_direction, site)
+        steering = bound(w, site) * w.lead[site] * dot(vec_at(w.slip_direction, site), course)
     elif w.at_rest[site] and size > 1:
-        way = add_scaled(vec_at(w.slip, site), vec_at(w.friction, site), -mobility)
+        way = add_scaled(vec_at(w.site_accel, site), vec_at(w.site_force, site), -mobility)
         if norm(way) > mobility * no_load and bound(w, site) > 0.0:
-            set_vec(w.aim, site, unit(way))
+            set_vec(w.slip_direction, site, unit(way))
             steering = bound(w, site) / norm(way)
-    aim, miss = vec_at(w.aim, site), subtract(force_at_bound(w, site), vec_at(w.friction, site))
+    aim, miss = vec_at(w.slip_direction, site), subtract(force_at_bound(w, site), vec_at(w.site_force, site))
     for i in range(size):
         row = first + i
         fill(A, row * n, row * n + n, 0.0)
@@ -158,15 +166,15 @@ def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
             # Just short of the whole, since redundant sites that do not slip leave the aim open.
             A[row * n + first + k] -= (1.0 - 1e-9) * mobility * turn[k]
             for j in range(n):
-                A[row * n + j] += turn[k] * w.slip_response[(first + k) * n + j]
+                A[row * n + j] += turn[k] * w.delassus[(first + k) * n + j]
 
 
-def settle(w: Workspace) -> bool:
+def solve_active_set(w: Workspace) -> bool:
     """Solve for the present active set by Newton's method. A negative determinant is no physical branch."""
     sweep_holding_rows(w)
     n, last, share = w.row_count, math.inf, 1.0
     for iteration in range(60):
-        update_slips(w)
+        update_accelerations(w)
         update_loads(w)
         scale = force_scale(w)
         for i in range(w.active_count):
@@ -184,7 +192,7 @@ def settle(w: Workspace) -> bool:
             if share < 1e-3:
                 return False
             for row in range(n):
-                w.friction[w.row_entry[row]] -= share * w.last_step[row]
+                w.site_force[w.row_entry[row]] -= share * w.last_step[row]
             continue
         sign = solve_dense(w.newton_matrix, n, w.newton_order, w.newton_step)
         if sign == 0.0 or not miss < 1e100:
@@ -192,35 +200,35 @@ def settle(w: Workspace) -> bool:
         if miss <= 1e-15 * scale or (miss <= 1e-11 * scale and miss > 0.3 * last):
             return sign > 0.0
         for row in range(n):
-            w.friction[w.row_entry[row]] += w.newton_step[row]
+            w.site_force[w.row_entry[row]] += w.newton_step[row]
         copy(w.newton_step, w.last_step, n)
         last, share = miss, 1.0
     return False
 
 
-def slip_size(w: Workspace, site: int) -> float:
-    return w.slip[3 * site] if is_one_sided(w, site) else norm(vec_at(w.slip, site))
+def acceleration_size(w: Workspace, site: int) -> float:
+    return w.site_accel[3 * site] if is_unilateral(w, site) else norm(vec_at(w.site_accel, site))
 
 
-def slips(w: Workspace, site: int) -> bool:
+def breaks_free(w: Workspace, site: int) -> bool:
     """Whether a site at rest starts to slide, or a closed one to open."""
-    return slip_size(w, site) > w.slip_tolerance[site]
+    return acceleration_size(w, site) > w.accel_tolerance[site]
 
 
 def site_obeys(w: Workspace, site: int, slack: float) -> bool:
-    f, slip = vec_at(w.friction, site), vec_at(w.slip, site)
+    f, slip = vec_at(w.site_force, site), vec_at(w.site_accel, site)
     if not w.at_rest[site]:
         return norm(subtract(f, force_at_bound(w, site))) <= slack
-    if is_one_sided(w, site):
-        excess = f[0] - w.least[site]
+    if is_unilateral(w, site):
+        excess = f[0] - w.lower_bound[site]
         return (
             excess >= -slack
-            and slip[0] >= -w.slip_tolerance[site]
-            and (excess <= slack or not slips(w, site))
+            and slip[0] >= -w.accel_tolerance[site]
+            and (excess <= slack or not breaks_free(w, site))
         )
-    if not slips(w, site):
+    if not breaks_free(w, site):
         return norm(f) <= bound(w, site) + slack
-    unsure = abs(bound(w, site)) * w.slip_tolerance[site] / norm(slip)  # of the direction
+    unsure = abs(bound(w, site)) * w.accel_tolerance[site] / norm(slip)  # of the direction
     at_bound = abs(norm(f) - bound(w, site)) <= slack
     return at_bound and norm(add_scaled(f, unit(slip), bound(w, site))) <= slack + unsure
 
@@ -237,10 +245,10 @@ def assume_holding(w: Workspace) -> None:
         w.at_bound[w.active[i]] = 0 if w.at_rest[w.active[i]] else 1
 
 
-def keep_holding(w: Workspace) -> bool:
+def continue_holding(w: Workspace) -> bool:
     """Solve, from the present forces, as if every site at rest held whatever force that takes."""
     assume_holding(w)
-    return settle(w)
+    return solve_active_set(w)
 
 
 def may_have_branches(w: Workspace) -> bool:
@@ -248,7 +256,7 @@ def may_have_branches(w: Workspace) -> bool:
     slides = holds = False
     for i in range(w.active_count):
         site = w.active[i]
-        slides = slides or (w.site_kind[site] == GRIP and not w.at_rest[site])
+        slides = slides or (w.site_kind[site] == JOINT_FRICTION and not w.at_rest[site])
         holds = holds or w.at_rest[site] != 0
     if not (slides and holds):
         return False
@@ -262,42 +270,44 @@ def may_have_branches(w: Workspace) -> bool:
 
 def force_to_hold(w: Workspace, site: int) -> float:
     """About what it would take to hold a mobile site alone."""
-    return norm(vec_at(w.slip_free, site)) / w.mobility[site]
+    return norm(vec_at(w.free_accel, site)) / w.mobility[site]
 
 
-def hold_from_above(w: Workspace) -> bool:
+def solve_high_friction_branch(w: Workspace) -> bool:
     """Where the solution has become unstable, a lead gives one with more friction. Start beyond that.
 
     Within a step it must grow out of the last one: to one that lies apart, the stages would jump to and fro.
     """
-    fill(w.friction, 0, 3 * w.site_count, 0.0)
+    fill(w.site_force, 0, 3 * w.site_count, 0.0)
     for site in range(w.site_count):
         if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
-            set_vec(w.friction, site, scaled(vec_at(w.course, site), -3.0 * force_to_hold(w, site)))
-    is_near = keep_holding(w)
+            set_vec(
+                w.site_force, site, scaled(vec_at(w.velocity_direction, site), -3.0 * force_to_hold(w, site))
+            )
+    is_near = continue_holding(w)
     for site in range(0 if w.guard_mode == CHOOSING else w.site_count):
         if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
-            jump = norm(subtract(vec_at(w.friction, site), vec_at(w.friction_guess, site)))
+            jump = norm(subtract(vec_at(w.site_force, site), vec_at(w.force_guess, site)))
             is_near = is_near and jump <= 0.02 * force_to_hold(w, site)
     return is_near
 
 
-def hold_all(w: Workspace) -> bool:
-    """The same with the least forces, and for sliding sites on the branch of `friction_guess`."""
+def solve_all_holding(w: Workspace) -> bool:
+    """The same with the least forces, and for sliding sites on the branch of `force_guess`."""
     if may_have_branches(w):  # from no force in the holding sites, the loads might lead to another branch
         for i in range(w.active_count):
-            set_vec(w.friction, w.active[i], vec_at(w.friction_guess, w.active[i]))
-        if keep_holding(w):
+            set_vec(w.site_force, w.active[i], vec_at(w.force_guess, w.active[i]))
+        if continue_holding(w):
             return True
     for guess in (1.0, 0.0):
         for i in range(w.active_count):
             site = w.active[i]
             set_vec(
-                w.friction, site, ZERO3 if w.at_rest[site] else scaled(vec_at(w.friction_guess, site), guess)
+                w.site_force, site, ZERO3 if w.at_rest[site] else scaled(vec_at(w.force_guess, site), guess)
             )
-        if keep_holding(w):
+        if continue_holding(w):
             return True
-    if w.lead_time > 0.0 and hold_from_above(w):
+    if w.lead_time > 0.0 and solve_high_friction_branch(w):
         return True
-    fill(w.friction, 0, 3 * w.site_count, 0.0)
+    fill(w.site_force, 0, 3 * w.site_count, 0.0)
     return False

@@ -2,11 +2,11 @@
 
 import math
 
-from ..codes import ACROSS_CURVE, ALONG, GRIP, MESH, ONE_WAY, WHOLE
-from ..dynamics.articulated_inertia import basis_place
+from ..codes import AXIAL, CURVE_NORMAL, JOINT_FRICTION, MESH, RESULTANT, THRUST
+from ..dynamics.articulated_inertia import basis_offset
 from ..dynamics.forward_dynamics import accelerate
 from ..dynamics.inverse_dynamics import effort_along, find_reactions, remove_self_stress
-from ..kinematics.forward_kinematics import largest_scaled
+from ..kinematics.forward_kinematics import scaled_max_norm
 from ..spatial_algebra import (
     Six,
     Vec,
@@ -26,7 +26,7 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .complementarity import SLIP_PRECISION
+from .complementarity import ACCELERATION_PRECISION
 from .unilateral import apply_at_site, clear_efforts, is_in_joint, site_acceleration
 
 # A direction that moves less than this with the independent freedoms cannot be gripped.
@@ -36,31 +36,31 @@ LEAST_LEVERAGE = 1e-6
 def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: float) -> Vec:
     """One of the vectors whose sizes add up to the load on a joint's site."""
     kind, first, second = w.term_kind[term], w.term_weights[2 * term], w.term_weights[2 * term + 1]
-    if kind == WHOLE:
+    if kind == RESULTANT:
         return linear(wrench)
-    if kind == ACROSS_CURVE:
+    if kind == CURVE_NORMAL:
         return across(linear(wrench), linear(six_at(w.motion_twist, w.term_motions[2 * term])))
     if kind == MESH:
         # The mean of the tooth forces on the two wheels, which differ by the friction.
         one = effort_along(w, link, six_at(w.motion_twist, w.term_motions[2 * term]), wrench)
         other = effort_along(w, link, six_at(w.motion_twist, w.term_motions[2 * term + 1]), wrench)
         return 0.5 * (one - other) * first, 0.0, 0.0
-    axis = rotate(rotation_at(w.rotation, w.term_axis_body[term]), vec_at(w.term_axis, term))
-    if kind in (ALONG, ONE_WAY):
+    axis = rotate(rotation_at(w.R_WB, w.term_axis_body[term]), vec_at(w.term_axis, term))
+    if kind in (AXIAL, THRUST):
         return first * w.link_sign[link] * dot(linear(wrench), axis) + second * own_friction, 0.0, 0.0
     return add_scaled(scaled(across(linear(wrench), axis), first), cross(axis, angular(wrench)), second)
 
 
 def leverage(w: Workspace, row: int) -> float:
     """How far a row moves with the independent freedoms, as a share of its own scale."""
-    entry, response = w.row_entry[row], max(w.slip_response[row * w.row_count + row], 0.0)
+    entry, response = w.row_entry[row], max(w.delassus[row * w.row_count + row], 0.0)
     if response == 0.0 or not is_in_joint(w, entry // 3):
         return math.sqrt(response * w.total_mass)
     k, cluster = w.site_freedoms[entry], w.link_cluster[w.site_link[entry // 3]]
     largest = 0.0
     for i in range(w.independent_count[cluster]):
         scale = w.freedom_scale[w.independent[w.cluster_freedoms[cluster] + i]]
-        largest = max(largest, abs(w.basis[basis_place(w, cluster, i) + k]) * scale / w.freedom_scale[k])
+        largest = max(largest, abs(w.basis[basis_offset(w, cluster, i) + k]) * scale / w.freedom_scale[k])
     return largest
 
 
@@ -74,11 +74,11 @@ def store_response(w: Workspace, column: int) -> None:
         site = w.active[i]
         slip, row, link = site_acceleration(w, site, loaded), w.site_row[site], w.site_link[site]
         if loaded:
-            set_vec(w.slip_free, site, slip)
+            set_vec(w.free_accel, site, slip)
         else:
             for j in range(w.site_size[site]):
-                w.slip_response[(row + j) * n + column] = slip[j]
-        if w.site_kind[site] == GRIP:
+                w.delassus[(row + j) * n + column] = slip[j]
+        if w.site_kind[site] == JOINT_FRICTION:
             for term in range(w.site_terms[site], w.site_terms[site + 1]):
                 vector = load_term(w, term, link, six_at(w.link_wrench, link), 1.0 if column == row else 0.0)
                 set_vec(
@@ -86,7 +86,7 @@ def store_response(w: Workspace, column: int) -> None:
                 )
 
 
-def find_responses(w: Workspace) -> None:
+def find_delassus(w: Workspace) -> None:
     n = w.row_count
     for column in range(n + 1):
         loaded = 1.0 if column == n else 0.0
@@ -95,24 +95,24 @@ def find_responses(w: Workspace) -> None:
             apply_at_site(w, w.row_entry[column] // 3, axis_vector(w.row_entry[column] % 3))
         accelerate(w, loaded, False)
         store_response(w, column)
-    rate = largest_scaled(w, 0, w.freedom_count, w.u)
-    imposed = largest_scaled(w, 0, w.freedom_count, w.imposed) + rate * rate
+    rate = scaled_max_norm(w, 0, w.freedom_count, w.u)
+    imposed = scaled_max_norm(w, 0, w.freedom_count, w.imposed) + rate * rate
     falling = norm(vec_at(w.gravity, 0)) / w.length
-    w.usual_acceleration = largest_scaled(w, 0, w.freedom_count, w.u_dot) + rate * rate + falling
+    w.typical_acceleration = scaled_max_norm(w, 0, w.freedom_count, w.u_dot) + rate * rate + falling
     for i in range(w.active_count):
         site = w.active[i]
-        usual = w.usual_acceleration * w.site_scale[site]
+        usual = w.typical_acceleration * w.site_scale[site]
         w.mobility[site] = ignored = 0.0
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
             lever = leverage(w, row)
             if lever > LEAST_LEVERAGE:
-                w.mobility[site] = max(w.mobility[site], w.slip_response[row * n + row])
+                w.mobility[site] = max(w.mobility[site], w.delassus[row * n + row])
             else:
                 ignored = max(ignored, lever)
                 for j in range(n):
-                    w.slip_response[row * n + j] = w.slip_response[j * n + row] = 0.0
-        w.slip_noise[site] = (
-            0.01 * SLIP_PRECISION * (usual + w.mobility[site] * w.load_scale) + ignored * usual
+                    w.delassus[row * n + j] = w.delassus[j * n + row] = 0.0
+        w.accel_noise[site] = (
+            0.01 * ACCELERATION_PRECISION * (usual + w.mobility[site] * w.load_scale) + ignored * usual
         )
         if w.mobility[site] == 0.0:  # it is moved by the loops alone, with their round-off
-            w.slip_noise[site] += 1e-7 * imposed * w.site_scale[site]
+            w.accel_noise[site] += 1e-7 * imposed * w.site_scale[site]

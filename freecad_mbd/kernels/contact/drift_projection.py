@@ -1,11 +1,11 @@
 """Putting closed and stuck contacts back on their constraints, by the least change in kinetic energy."""
 
 from ..dynamics.forward_dynamics import accelerate
-from ..kinematics.forward_kinematics import displace, largest_scaled
+from ..kinematics.forward_kinematics import displace, scaled_max_norm
 from ..spatial_algebra import ZERO3, fill, norm, set_vec, vec_at
 from ..workspace import Workspace
 from .complementarity import sweep_holding_rows
-from .unilateral import apply_at_sites, is_holding, is_in_joint, is_one_sided, site_gap, site_velocity
+from .unilateral import apply_at_sites, is_holding, is_in_joint, is_unilateral, site_gap, site_velocity
 
 
 def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
@@ -20,11 +20,11 @@ def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
         if not w.at_bound[site] and (w.site_size[site] > 1 or not is_in_joint(w, site)):
             if not of_position:
                 error = site_velocity(w, site)
-            elif is_one_sided(w, site):
-                error = (site_gap(w, site) - w.site_least_gap[site], 0.0, 0.0)
-        set_vec(w.slip_change, site, error)
+            elif is_unilateral(w, site):
+                error = (site_gap(w, site) - w.site_min_gap[site], 0.0, 0.0)
+        set_vec(w.accel_change, site, error)
         if w.mobility[site] > 0.0:
-            largest = max(largest, norm(vec_at(w.slip_change, site)) / w.site_scale[site])
+            largest = max(largest, norm(vec_at(w.accel_change, site)) / w.site_scale[site])
     if largest <= negligible:
         return False
     sweep_holding_rows(w)
@@ -34,7 +34,7 @@ def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
         for j in range(n):
             if w.row_swept[row] and w.row_swept[j]:
                 w.force_change[w.row_entry[row]] -= (
-                    w.swept_response[row * n + j] * w.slip_change[w.row_entry[j]]
+                    w.swept_delassus[row * n + j] * w.accel_change[w.row_entry[j]]
                 )
     apply_at_sites(w, w.force_change, 0.0)
     accelerate(w, 0.0, True)
@@ -43,7 +43,7 @@ def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
 
 def correct_velocities(w: Workspace, most: float) -> bool:
     """False if no correction is needed, or if it would change a scaled rate by more than `most`."""
-    if not find_correction(w, False, 0.0) or largest_scaled(w, 0, w.freedom_count, w.u_dot) > most:
+    if not find_correction(w, False, 0.0) or scaled_max_norm(w, 0, w.freedom_count, w.u_dot) > most:
         return False
     changed = False
     for k in range(w.freedom_count):

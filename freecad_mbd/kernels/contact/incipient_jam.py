@@ -23,8 +23,8 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .complementarity import keep_holding
-from .slip_direction import fastest_swing, floored_speed, slides_freely
+from .complementarity import continue_holding
+from .slip_direction import floored_speed, max_turning_rate, slides_in_plane
 
 LEAD = 0.2  # as a share of the time of the fastest swing
 LEAST_GAIN = 10.0  # up to which friction is not near a jam
@@ -32,70 +32,78 @@ LEAST_STIFFNESS = 0.3  # times the lead time
 # In lead times. The interpolant of a longer explicit step wavers, which the loads would magnify.
 LONGEST_STEP = 2.0
 AFTER_A_JAM = 30.0  # lead times
-NUDGE = 1e-7
+DIFFERENCE_STEP = 1e-7
 
 
-def longest_led_step(w: Workspace) -> float:
+def max_step_with_lead(w: Workspace) -> float:
     return LONGEST_STEP * w.lead_time if w.lead_time > 0.0 and not w.implicit else math.inf
 
 
 def solve_again(w: Workspace) -> bool:
-    copy(w.slip, w.slip_change, 3 * w.site_count)
-    return keep_holding(w)
+    copy(w.site_accel, w.accel_change, 3 * w.site_count)
+    return continue_holding(w)
 
 
-def added_swing(w: Workspace, site: int) -> Vec:
+def added_turning_rate(w: Workspace, site: int) -> Vec:
     """What the last `solve_again` added to the rate at which a site's velocity turns."""
-    change = subtract(vec_at(w.slip, site), vec_at(w.slip_change, site))
-    return scaled(across(change, vec_at(w.aim, site)), 1.0 / floored_speed(w, site))
+    change = subtract(vec_at(w.site_accel, site), vec_at(w.accel_change, site))
+    return scaled(across(change, vec_at(w.slip_direction, site)), 1.0 / floored_speed(w, site))
 
 
-def largest_added_swing(w: Workspace) -> float:
+def max_added_turning_rate(w: Workspace) -> float:
     largest = 0.0
     for site in range(w.site_count):
-        if slides_freely(w, site):
-            largest = max(largest, norm(added_swing(w, site)))
+        if slides_in_plane(w, site):
+            largest = max(largest, norm(added_turning_rate(w, site)))
     return largest
 
 
 def gain_of_friction(w: Workspace) -> float:
     """By how many percent friction in several directions grows, at most, if the coefficients do by one."""
     for i in range(w.active_count):
-        w.coefficient[w.active[i]] *= 1.0 + NUDGE
+        w.coefficient[w.active[i]] *= 1.0 + DIFFERENCE_STEP
     if not solve_again(w):
         return math.inf
     gain = 0.0
     for site in range(w.site_count):
-        before = norm(vec_at(w.end_friction, site))
-        if slides_freely(w, site) and before > 1e-6 * w.load_scale:
-            gain = max(gain, abs(norm(vec_at(w.friction, site)) / before - 1.0) / NUDGE)
+        before = norm(vec_at(w.end_force, site))
+        if slides_in_plane(w, site) and before > 1e-6 * w.load_scale:
+            gain = max(gain, abs(norm(vec_at(w.site_force, site)) / before - 1.0) / DIFFERENCE_STEP)
     return gain
 
 
-def stiffness_of_aims(w: Workspace) -> float:
+def direction_stiffness(w: Workspace) -> float:
     """The rate at which the aims answer to being turned the way that more friction turns them, 1/s."""
-    largest = largest_added_swing(w)
+    largest = max_added_turning_rate(w)
     if largest == 0.0:
         return 0.0
     for site in range(w.site_count):
-        if slides_freely(w, site):
-            set_vec(w.aim, site, unit(add_scaled(vec_at(w.aim, site), added_swing(w, site), NUDGE / largest)))
-    return largest_added_swing(w) / NUDGE if solve_again(w) else math.inf
+        if slides_in_plane(w, site):
+            set_vec(
+                w.slip_direction,
+                site,
+                unit(
+                    add_scaled(
+                        vec_at(w.slip_direction, site), added_turning_rate(w, site), DIFFERENCE_STEP / largest
+                    )
+                ),
+            )
+    return max_added_turning_rate(w) / DIFFERENCE_STEP if solve_again(w) else math.inf
 
 
 def expect_more_jams(w: Workspace) -> None:
     """After a jam. The next may come with no warning, at a corner where a load changes its sign."""
-    w.lead_until = w.time + AFTER_A_JAM * LEAD / fastest_swing(w)
+    w.lead_until = w.time + AFTER_A_JAM * LEAD / max_turning_rate(w)
 
 
 def needed_lead_time(w: Workspace) -> float:
     """For the step after the one whose end was just evaluated. It spoils the sites' last solution."""
     slides = False
     for site in range(w.site_count):
-        slides = slides or slides_freely(w, site)
+        slides = slides or slides_in_plane(w, site)
     if not slides:
         return 0.0
-    lead_time = w.lead_time if w.lead_time > 0.0 else LEAD / fastest_swing(w)
+    lead_time = w.lead_time if w.lead_time > 0.0 else LEAD / max_turning_rate(w)
     if w.time < w.lead_until:
         return lead_time
     fill(w.lead, 0, w.site_count, 0.0)
@@ -104,5 +112,5 @@ def needed_lead_time(w: Workspace) -> float:
     if gain <= share * LEAST_GAIN:
         return 0.0
     return (
-        lead_time if gain == math.inf or stiffness_of_aims(w) * lead_time > share * LEAST_STIFFNESS else 0.0
+        lead_time if gain == math.inf or direction_stiffness(w) * lead_time > share * LEAST_STIFFNESS else 0.0
     )

@@ -18,24 +18,24 @@ def creeping_speed(w: Workspace, site: int) -> float:
     return 1e-5 * math.pow(1e6 * w.tolerance, 0.4) * w.site_scale[site]
 
 
-def slides_freely(w: Workspace, site: int) -> bool:
-    return w.site_size[site] > 1 and w.site_direction[site] != 0.0 and is_active(w, site)
+def slides_in_plane(w: Workspace, site: int) -> bool:
+    return w.site_size[site] > 1 and w.site_mode[site] != 0.0 and is_active(w, site)
 
 
 def start_sliding(w: Workspace, site: int, way: Vec) -> None:
-    w.site_direction[site] = math.copysign(1.0, way[0]) if w.site_size[site] == 1 else 1.0
+    w.site_mode[site] = math.copysign(1.0, way[0]) if w.site_size[site] == 1 else 1.0
     set_vec(w.site_heading, site, unit(way))
 
 
-def sliding_aim(w: Workspace, site: int) -> Vec:
+def regularised_direction(w: Workspace, site: int) -> Vec:
     """Past a stop it stays with the heading, so that the stop can be located."""
     velocity, heading = site_velocity(w, site), vec_at(w.site_heading, site)
     return unit(add_scaled(velocity, heading, max(w.speed_floor[site] - dot(velocity, heading), 0.0)))
 
 
-def fastest_swing(w: Workspace) -> float:
+def max_turning_rate(w: Workspace) -> float:
     """The cap on the rate at which friction swings a velocity round, 1/s."""
-    return max(math.sqrt(w.usual_acceleration), 1.0 / w.end) / math.pow(w.tolerance, 0.45)
+    return max(math.sqrt(w.typical_acceleration), 1.0 / w.end_time) / math.pow(w.tolerance, 0.45)
 
 
 def floored_speed(w: Workspace, site: int) -> float:
@@ -43,16 +43,16 @@ def floored_speed(w: Workspace, site: int) -> float:
 
 
 def plan_speed_floor(w: Workspace, site: int) -> None:
-    """Set the floor for the next step, from the force in `friction_guess`."""
-    swing = w.mobility[site] * norm(vec_at(w.friction_guess, site))
-    w.speed_floor[site] = max(creeping_speed(w, site), swing / fastest_swing(w))
+    """Set the floor for the next step, from the force in `force_guess`."""
+    swing = w.mobility[site] * norm(vec_at(w.force_guess, site))
+    w.speed_floor[site] = max(creeping_speed(w, site), swing / max_turning_rate(w))
 
 
-def follow_heading(w: Workspace, site: int) -> bool:
+def update_heading(w: Workspace, site: int) -> bool:
     """Turn the heading with the slip. True if it is so slow that this changes the friction."""
     speed, floor = dot(site_velocity(w, site), vec_at(w.site_heading, site)), w.speed_floor[site]
     if speed > creeping_speed(w, site):
-        w.site_least_speed[site] = 0.0
-    set_vec(w.site_heading, site, sliding_aim(w, site))
+        w.site_min_speed[site] = 0.0
+    set_vec(w.site_heading, site, regularised_direction(w, site))
     plan_speed_floor(w, site)
     return speed <= max(floor, w.speed_floor[site])

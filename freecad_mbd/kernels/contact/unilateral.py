@@ -1,11 +1,11 @@
 """Sites: the places where friction, a stop or a contact acts, each in one to three directions.
 
-| Kind | Directions | Mode (`site_direction`) |
+| Kind | Directions | Mode (`site_mode`) |
 |---|---|---|
-| GRIP | freedoms of a joint, times an arm | 0 stuck, else sliding |
+| JOINT_FRICTION | freedoms of a joint, times an arm | 0 stuck, else sliding |
 | STOP | one freedom, away from the stop | 0 closed, 1 open |
-| TOUCH | the normal of a contact pair | 0 closed, 1 open |
-| RUB | the tangents of the TOUCH site before it | 0 stuck, else sliding |
+| NORMAL | the normal of a contact pair | 0 closed, 1 open |
+| TANGENTIAL | the tangents of the NORMAL site before it | 0 stuck, else sliding |
 
 All their speeds are in m/s and their forces in N. A site's vectors are padded to three entries.
 """
@@ -13,34 +13,34 @@ All their speeds are in m/s and their forces in N. A site's vectors are padded t
 import math
 
 from ..array_types import Floats
-from ..codes import FREE, GRIP, HELD, RUB, STOP, STUCK, TOUCH
+from ..codes import FREE, HELD, JOINT_FRICTION, NORMAL, STOP, STUCK, TANGENTIAL
 from ..collision.primitives import from_pair_frame, in_pair_frame, relative_at_contact
 from ..kinematics.forward_kinematics import from_origin
 from ..spatial_algebra import ZERO3, Vec, add, add_to_six, fill, join, scaled, vec_at, wrench_from
 from ..workspace import Workspace
 
 
-def is_one_sided(w: Workspace, site: int) -> bool:
-    return w.site_kind[site] == STOP or w.site_kind[site] == TOUCH
+def is_unilateral(w: Workspace, site: int) -> bool:
+    return w.site_kind[site] == STOP or w.site_kind[site] == NORMAL
 
 
 def is_in_joint(w: Workspace, site: int) -> bool:
-    return w.site_kind[site] == GRIP or w.site_kind[site] == STOP
+    return w.site_kind[site] == JOINT_FRICTION or w.site_kind[site] == STOP
 
 
-def is_soft(w: Workspace, site: int) -> bool:
-    return w.site_softness[3 * site] > 0.0
+def is_compliant(w: Workspace, site: int) -> bool:
+    return w.site_compliance[3 * site] > 0.0
 
 
 def is_active(w: Workspace, site: int) -> bool:
-    if w.site_kind[site] == GRIP:
+    if w.site_kind[site] == JOINT_FRICTION:
         return True
-    return w.site_direction[site - 1 if w.site_kind[site] == RUB else site] == 0.0
+    return w.site_mode[site - 1 if w.site_kind[site] == TANGENTIAL else site] == 0.0
 
 
 def is_holding(w: Workspace, site: int) -> bool:
     """Whether its mode makes it a constraint."""
-    return w.site_direction[site] == 0.0 and is_active(w, site) and not is_soft(w, site)
+    return w.site_mode[site] == 0.0 and is_active(w, site) and not is_compliant(w, site)
 
 
 def holds_contacts(w: Workspace) -> bool:
@@ -62,11 +62,11 @@ def list_rows(w: Workspace) -> None:
                 w.row_entry[w.row_count] = 3 * site + i
                 w.row_count += 1
         else:
-            fill(w.friction, 3 * site, 3 * site + 3, 0.0)
+            fill(w.site_force, 3 * site, 3 * site + 3, 0.0)
 
 
-def share_of_pair(w: Workspace, site: int, a: Vec) -> Vec:
-    return (a[0], 0.0, 0.0) if w.site_kind[site] == TOUCH else (a[1], a[2], 0.0)
+def site_components(w: Workspace, site: int, a: Vec) -> Vec:
+    return (a[0], 0.0, 0.0) if w.site_kind[site] == NORMAL else (a[1], a[2], 0.0)
 
 
 def site_motion(w: Workspace, site: int, rates: Floats, twists: Floats) -> Vec:
@@ -79,17 +79,17 @@ def site_motion(w: Workspace, site: int, rates: Floats, twists: Floats) -> Vec:
             arms[i + 2] * rates[freedoms[i + 2]],
         )
     pair = w.site_pair[site]
-    return share_of_pair(w, site, in_pair_frame(w, pair, relative_at_contact(w, pair, twists)))
+    return site_components(w, site, in_pair_frame(w, pair, relative_at_contact(w, pair, twists)))
 
 
 def site_velocity(w: Workspace, site: int) -> Vec:
-    return site_motion(w, site, w.u, w.velocity)
+    return site_motion(w, site, w.u, w.V_WB)
 
 
 def site_acceleration(w: Workspace, site: int, loaded: bool) -> Vec:
-    acceleration = site_motion(w, site, w.u_dot, w.acceleration)
+    acceleration = site_motion(w, site, w.u_dot, w.A_WB)
     if loaded and not is_in_joint(w, site):
-        return add(acceleration, share_of_pair(w, site, vec_at(w.pair_bias, w.site_pair[site])))
+        return add(acceleration, site_components(w, site, vec_at(w.pair_bias, w.site_pair[site])))
     return acceleration
 
 
@@ -101,7 +101,7 @@ def site_gap(w: Workspace, site: int) -> float:
 
 def contact_force(w: Workspace, site: int, f: Vec) -> Vec:
     """The force on the shape, in world axes."""
-    return from_pair_frame(w, w.site_pair[site], f if w.site_kind[site] == TOUCH else (0.0, f[0], f[1]))
+    return from_pair_frame(w, w.site_pair[site], f if w.site_kind[site] == NORMAL else (0.0, f[0], f[1]))
 
 
 def force_on_body(w: Workspace, site: int, f: Vec) -> Vec:
@@ -136,11 +136,13 @@ def apply_at_sites(w: Workspace, forces: Floats, applied_share: float) -> None:
 
 def spring_force(w: Workspace, site: int) -> float:
     """The elastic part of a soft contact's force."""
-    return w.site_softness[3 * site] * math.pow(max(-site_gap(w, site), 0.0), w.site_softness[3 * site + 2])
+    return w.site_compliance[3 * site] * math.pow(
+        max(-site_gap(w, site), 0.0), w.site_compliance[3 * site + 2]
+    )
 
 
-def soft_force(w: Workspace, site: int) -> float:
-    return max(spring_force(w, site) - w.site_softness[3 * site + 1] * site_velocity(w, site)[0], 0.0)
+def compliant_force(w: Workspace, site: int) -> float:
+    return max(spring_force(w, site) - w.site_compliance[3 * site + 1] * site_velocity(w, site)[0], 0.0)
 
 
 def mark_stuck_freedoms(w: Workspace, any_stuck: bool) -> None:

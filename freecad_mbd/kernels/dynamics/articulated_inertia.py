@@ -3,8 +3,8 @@
 import math
 
 from ..array_types import Floats
-from ..codes import HELD, OUT_OF_ROOM, STUCK
-from ..kinematics.forward_kinematics import carried_point, from_origin, link_twist
+from ..codes import HELD, OUT_OF_CAPACITY, STUCK
+from ..kinematics.forward_kinematics import from_origin, link_twist, point_in_world
 from ..kinematics.loop_closure import fail
 from ..kinematics.loop_solver import solve_loops
 from ..matrices import sweep
@@ -38,38 +38,38 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 
 # An inertia below this share of what was summed to get it is round-off.
-NO_INERTIA_SHARE = 1e-13
+INERTIA_ROUND_OFF = 1e-13
 
 
 def momentum(w: Workspace, body: int, twist: Six) -> Six:
     """A body's own spatial inertia times a twist."""
-    arm = vec_at(w.arm, body)
+    arm = vec_at(w.p_CBcm, body)
     along = scaled(add(linear(twist), cross(angular(twist), arm)), w.mass[body])
-    return wrench_from(join(rotate(rotation_at(w.world_inertia, body), angular(twist)), along), arm)
+    return wrench_from(join(rotate(rotation_at(w.I_BBcm_W, body), angular(twist)), along), arm)
 
 
 def find_body_inertias(w: Workspace) -> None:
     for body in range(1, w.body_count):
-        R = rotation_at(w.rotation, body)
-        J = product(product(R, rotation_at(w.inertia, body)), transposed(R))
-        arm = from_origin(w, w.body_cluster[body], carried_point(w, body, vec_at(w.com, body)))
-        set_rotation(w.world_inertia, body, J)
-        set_vec(w.arm, body, arm)
+        R = rotation_at(w.R_WB, body)
+        J = product(product(R, rotation_at(w.I_BBcm_B, body)), transposed(R))
+        arm = from_origin(w, w.body_cluster[body], point_in_world(w, body, vec_at(w.p_BBcm, body)))
+        set_rotation(w.I_BBcm_W, body, J)
+        set_vec(w.p_CBcm, body, arm)
         m = w.mass[body]
         x, y, z = arm
         xy, xz, yz = J[1] - m * x * y, J[2] - m * x * z, J[5] - m * y * z
         row = 6 * body
-        set_six(w.articulated, row, (J[0] + m * (y * y + z * z), xy, xz, 0.0, -m * z, m * y))
-        set_six(w.articulated, row + 1, (xy, J[4] + m * (x * x + z * z), yz, m * z, 0.0, -m * x))
-        set_six(w.articulated, row + 2, (xz, yz, J[8] + m * (x * x + y * y), -m * y, m * x, 0.0))
-        set_six(w.articulated, row + 3, (0.0, m * z, -m * y, m, 0.0, 0.0))
-        set_six(w.articulated, row + 4, (-m * z, 0.0, m * x, 0.0, m, 0.0))
-        set_six(w.articulated, row + 5, (m * y, -m * x, 0.0, 0.0, 0.0, m))
+        set_six(w.articulated_inertia, row, (J[0] + m * (y * y + z * z), xy, xz, 0.0, -m * z, m * y))
+        set_six(w.articulated_inertia, row + 1, (xy, J[4] + m * (x * x + z * z), yz, m * z, 0.0, -m * x))
+        set_six(w.articulated_inertia, row + 2, (xz, yz, J[8] + m * (x * x + y * y), -m * y, m * x, 0.0))
+        set_six(w.articulated_inertia, row + 3, (0.0, m * z, -m * y, m, 0.0, 0.0))
+        set_six(w.articulated_inertia, row + 4, (-m * z, 0.0, m * x, 0.0, m, 0.0))
+        set_six(w.articulated_inertia, row + 5, (m * y, -m * x, 0.0, 0.0, 0.0, m))
         w.inertia_size[2 * body] = J[0] + J[4] + J[8] + 2.0 * m * dot(arm, arm)
         w.inertia_size[2 * body + 1] = m
 
 
-def basis_place(w: Workspace, cluster: int, i: int) -> int:
+def basis_offset(w: Workspace, cluster: int, i: int) -> int:
     """Where freedom 0 would be in the i-th vector of a cluster's `basis` or `idle_basis`."""
     first = w.cluster_freedoms[cluster]
     return w.cluster_basis[cluster] + i * (w.cluster_freedoms[cluster + 1] - first) - first
@@ -77,20 +77,20 @@ def basis_place(w: Workspace, cluster: int, i: int) -> int:
 
 def root_offset(w: Workspace, cluster: int) -> Vec:
     """From the origin of the cluster that carries this one, to this one's."""
-    return from_origin(w, w.body_cluster[w.cluster_root[cluster]], vec_at(w.origin, cluster))
+    return from_origin(w, w.body_cluster[w.cluster_root[cluster]], vec_at(w.p_WC, cluster))
 
 
-def spread_twists(w: Workspace, cluster: int, root: Six, bias: float, rates: Floats, first: int) -> None:
-    """Put in `acceleration` what each body gets from its root, the rates and a share of the link biases."""
+def outward_pass(w: Workspace, cluster: int, root: Six, bias: float, rates: Floats, first: int) -> None:
+    """Put in `A_WB` what each body gets from its root, the rates and a share of the link biases."""
     for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
         parent = w.link_from[link]
-        twist = root if parent == w.cluster_root[cluster] else six_at(w.acceleration, parent)
-        twist = add_scaled6(twist, six_at(w.link_bias, link), bias)
-        set_six(w.acceleration, w.link_to[link], add_scaled6(twist, link_twist(w, link, rates, first), 1.0))
+        twist = root if parent == w.cluster_root[cluster] else six_at(w.A_WB, parent)
+        twist = add_scaled6(twist, six_at(w.bias_acceleration, link), bias)
+        set_six(w.A_WB, w.link_to[link], add_scaled6(twist, link_twist(w, link, rates, first), 1.0))
 
 
-def gather_wrenches(w: Workspace, cluster: int) -> Six:
-    """Sum `subtree` from the leaves, and put in `residual` the effort that this takes of each freedom.
+def inward_pass(w: Workspace, cluster: int) -> Six:
+    """Sum `subtree_wrench` from the leaves, and put in `residual` the effort that this takes of each freedom.
 
     Returns the wrench that the root supplies.
     """
@@ -98,18 +98,18 @@ def gather_wrenches(w: Workspace, cluster: int) -> Six:
     tree_end = w.cluster_tree_end[cluster]
     fill(w.residual, w.link_freedoms[tree_end], w.cluster_freedoms[cluster + 1], 0.0)
     for link in range(tree_end - 1, w.cluster_links[cluster] - 1, -1):
-        wrench = six_at(w.subtree, w.link_to[link])
+        wrench = six_at(w.subtree_wrench, w.link_to[link])
         for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
             w.residual[k] = dot6(six_at(w.freedom_twist, k), wrench)
         if w.link_from[link] == w.cluster_root[cluster]:
             total = add_scaled6(total, wrench, 1.0)
         else:
-            add_to_six(w.subtree, w.link_from[link], wrench, 1.0)
+            add_to_six(w.subtree_wrench, w.link_from[link], wrench, 1.0)
     return total
 
 
 def residual_along(w: Workspace, cluster: int, vectors: Floats, i: int) -> float:
-    place, total = basis_place(w, cluster, i), 0.0
+    place, total = basis_offset(w, cluster, i), 0.0
     for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
         total += vectors[place + k] * w.residual[k]
     return total
@@ -120,9 +120,9 @@ def find_basis(w: Workspace, cluster: int) -> bool:
     count = 0
     for k in range(first, end):
         if w.solved_in[k] < 0 and w.status[k] != HELD:
-            if count == w.cluster_room[cluster]:
-                return fail(w, OUT_OF_ROOM)
-            place = basis_place(w, cluster, count)
+            if count == w.cluster_capacity[cluster]:
+                return fail(w, OUT_OF_CAPACITY)
+            place = basis_offset(w, cluster, count)
             fill(w.basis, place + first, place + end, 0.0)
             w.basis[place + k] = 1.0
             solve_loops(w, cluster, False, w.basis, place)
@@ -136,7 +136,7 @@ def remove_idle(w: Workspace, cluster: int, count: int, x: Floats, place: int) -
     """Take from the rates at `x[place + k]` their part along the first idle motions."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     for i in range(count):
-        idle, amount = basis_place(w, cluster, i), 0.0
+        idle, amount = basis_offset(w, cluster, i), 0.0
         for k in range(first, end):
             amount += w.idle_basis[idle + k] * x[place + k] / w.freedom_scale[k] ** 2
         for k in range(first, end):
@@ -144,19 +144,19 @@ def remove_idle(w: Workspace, cluster: int, count: int, x: Floats, place: int) -
 
 
 def find_idle_basis(w: Workspace, cluster: int) -> None:
-    """Turn the unswept freedoms into idle motions, and leave the inverse of the rest in `reduced`."""
+    """Turn the unswept freedoms into idle motions, and leave the inverse of the rest in `inverse_mass`."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     n, matrix = w.independent_count[cluster], w.cluster_matrix[cluster]
     count = 0
     for j in range(n):
         if w.swept[first + j]:
             continue
-        place = basis_place(w, cluster, count)
+        place = basis_offset(w, cluster, count)
         fill(w.idle_basis, place + first, place + end, 0.0)
         for i in range(n):
-            share = w.reduced[matrix + i * n + j] if w.swept[first + i] else 0.0
+            share = w.inverse_mass[matrix + i * n + j] if w.swept[first + i] else 0.0
             w.idle_basis[place + w.independent[first + i]] = 1.0 if i == j else share
-            w.reduced[matrix + i * n + j] = w.reduced[matrix + j * n + i] = 0.0
+            w.inverse_mass[matrix + i * n + j] = w.inverse_mass[matrix + j * n + i] = 0.0
         solve_loops(w, cluster, False, w.idle_basis, place)
         remove_idle(w, cluster, count, w.idle_basis, place)
         square = 0.0
@@ -173,48 +173,48 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     n, matrix = w.independent_count[cluster], w.cluster_matrix[cluster]
     for k in range(first, end):
-        lent = w.grip_inertia * (w.length / w.freedom_scale[k]) ** 2 if w.lends_inertia else 0.0
+        lent = w.virtual_mass * (w.length / w.freedom_scale[k]) ** 2 if w.adds_virtual_mass else 0.0
         w.added_inertia[k] = w.rotor_inertia[k] + (lent if w.status[k] == STUCK else 0.0)
     for i in range(n):
-        place, scale = basis_place(w, cluster, i), w.freedom_scale[w.independent[first + i]]
-        spread_twists(w, cluster, ZERO6, 0.0, w.basis, place)
+        place, scale = basis_offset(w, cluster, i), w.freedom_scale[w.independent[first + i]]
+        outward_pass(w, cluster, ZERO6, 0.0, w.basis, place)
         summed = 0.0
         for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
             body = w.link_to[link]
-            twist = six_at(w.acceleration, body)
-            set_six(w.subtree, body, matrix_times(w.articulated, body, twist))
+            twist = six_at(w.A_WB, body)
+            set_six(w.subtree_wrench, body, matrix_times(w.articulated_inertia, body, twist))
             # The basis has round-off too, so even a body that it leaves still adds a little.
             noise = 1e-11 / scale**2
             summed += w.inertia_size[2 * body] * (dot(angular(twist), angular(twist)) + noise)
             summed += w.inertia_size[2 * body + 1] * (dot(linear(twist), linear(twist)) + noise * w.length**2)
-        set_six(w.coupling, first + i, gather_wrenches(w, cluster))
+        set_six(w.root_coupling, first + i, inward_pass(w, cluster))
         for k in range(first, end):
             w.residual[k] += w.added_inertia[k] * w.basis[place + k]
         for j in range(i + 1):
-            w.reduced[matrix + i * n + j] = w.reduced[matrix + j * n + i] = residual_along(
+            w.inverse_mass[matrix + i * n + j] = w.inverse_mass[matrix + j * n + i] = residual_along(
                 w, cluster, w.basis, j
             )
-        summed = max(summed, w.reduced[matrix + i * n + i])
-        w.sweep_floor[i] = math.inf if w.kinematic else NO_INERTIA_SHARE * summed + 1e-290
-    sweep(w.reduced, matrix, n, w.sweep_floor, w.swept, first)
+        summed = max(summed, w.inverse_mass[matrix + i * n + i])
+        w.sweep_floor[i] = math.inf if w.kinematic else INERTIA_ROUND_OFF * summed + 1e-290
+    sweep(w.inverse_mass, matrix, n, w.sweep_floor, w.swept, first)
     find_idle_basis(w, cluster)
     for i in range(n):
         gain = ZERO6
         for j in range(n):
-            gain = add_scaled6(gain, six_at(w.coupling, first + j), w.reduced[matrix + i * n + j])
-        set_six(w.gain, first + i, gain)
+            gain = add_scaled6(gain, six_at(w.root_coupling, first + j), w.inverse_mass[matrix + i * n + j])
+        set_six(w.root_gain, first + i, gain)
 
 
 def pass_inertia_to_root(w: Workspace, cluster: int) -> None:
     """Add to the root the inertia that it feels through the cluster's joints."""
     root, first, offset = w.cluster_root[cluster], w.cluster_freedoms[cluster], root_offset(w, cluster)
-    felt = w.articulated  # the ground's slot is spare
+    felt = w.articulated_inertia  # the ground's slot is spare
     fill(felt, 0, 36, 0.0)
     moment = mass = 0.0
     for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
         body = w.link_to[link]
         for i in range(36):
-            felt[i] += w.articulated[36 * body + i]
+            felt[i] += w.articulated_inertia[36 * body + i]
         moment += 0.5 * w.inertia_size[2 * body]
         mass += 0.5 * w.inertia_size[2 * body + 1]
     mass = max(mass, (felt[21] + felt[28] + felt[35]) / 3.0)
@@ -223,11 +223,11 @@ def pass_inertia_to_root(w: Workspace, cluster: int) -> None:
     for row in range(6):
         entries = six_at(felt, row)
         for i in range(first, first + w.independent_count[cluster]):
-            entries = add_scaled6(entries, six_at(w.gain, i), -w.coupling[6 * i + row])
+            entries = add_scaled6(entries, six_at(w.root_gain, i), -w.root_coupling[6 * i + row])
         set_six(felt, row, wrench_from(entries, offset))
     for i in range(6):
         column = felt[i], felt[6 + i], felt[12 + i], felt[18 + i], felt[24 + i], felt[30 + i]
-        add_to_six(w.articulated, 6 * root + i, wrench_from(column, offset), 1.0)
+        add_to_six(w.articulated_inertia, 6 * root + i, wrench_from(column, offset), 1.0)
 
 
 def factor_inertia(w: Workspace) -> bool:

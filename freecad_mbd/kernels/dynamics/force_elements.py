@@ -1,10 +1,10 @@
-"""Force elements. Each adds to `body_bias` or `applied`, and books its power.
+"""Force elements. Each adds to `bias_wrench` or `applied`, and books its power.
 
 The eight `force_constants` of an element are:
 
 | Kind | Constants |
 |---|---|
-| PUSH, COUPLE | size, 1 if the direction turns with the body |
+| POINT_FORCE, COUPLE | size, 1 if the direction turns with the body |
 | LINE, AXIS | stiffness, damping, rest coordinate, the sign of stretch that acts (0: both), sign shown |
 | DRAG | damping |
 | BUSHING | stiffness and damping: radial, axial, in tilt, in twist |
@@ -26,8 +26,9 @@ from ..codes import (
     POSITION,
     VELOCITY,
 )
-from ..kinematics.forward_kinematics import body_twist_at, carried_point, from_origin, point_velocity
+from ..kinematics.forward_kinematics import body_twist_at, from_origin, point_in_world, point_velocity
 from ..kinematics.loop_closure import fail
+from ..register_machine import LOCKED, run_guarded, run_program
 from ..spatial_algebra import (
     ZERO3,
     Vec,
@@ -55,18 +56,17 @@ from ..spatial_algebra import (
     wrench_from,
 )
 from ..workspace import Workspace
-from .register_machine import LOCKED, run_guarded, run_program
 
 
 def push(w: Workspace, body: int, point: Vec, moment: Vec, force: Vec, sign: float) -> None:
     wrench = wrench_from(join(moment, force), from_origin(w, w.body_cluster[body], point))
-    add_to_six(w.body_bias, body, wrench, -sign)
+    add_to_six(w.bias_wrench, body, wrench, -sign)
     w.load_scale = max(w.load_scale, norm(force) + norm(moment) / w.length)
 
 
 def attachment(w: Workspace, element: int, end: int) -> tuple[int, Vec]:
     body = w.force_bodies[2 * element + end]
-    return body, carried_point(w, body, vec_at(w.force_points, 2 * element + end))
+    return body, point_in_world(w, body, vec_at(w.force_points, 2 * element + end))
 
 
 def report(w: Workspace, element: int, effort: float, position: float, velocity: float, power: float) -> None:
@@ -110,7 +110,7 @@ def effort_along_coordinate(w: Workspace, element: int, coordinate: float, rate:
     effort = spring + law - damping * rate
     if only_sign * effort > 0.0:  # a rope cannot push, nor a buffer pull
         effort = 0.0
-    account = w.force_account[element]
+    account = w.force_energy_term[element]
     w.spring_energy += 0.5 * stiffness * stretch * stretch
     w.integral_rates[account] += law * rate if account == INPUT else -law * rate
     w.integral_rates[DISSIPATED] += (spring + law - effort) * rate
@@ -121,8 +121,8 @@ def apply_directed(w: Workspace, element: int) -> None:
     body, point = attachment(w, element, 0)
     direction = vec_at(w.force_direction, element)
     if w.force_constants[8 * element + 1] != 0.0:
-        direction = rotate(rotation_at(w.rotation, body), direction)
-    twist = body_twist_at(w, w.velocity, body, point)
+        direction = rotate(rotation_at(w.R_WB, body), direction)
+    twist = body_twist_at(w, w.V_WB, body, point)
     is_couple = w.force_kind[element] == COUPLE
     travel = 0.0 if is_couple else dot(subtract(point, vec_at(w.force_points, 2 * element + 1)), direction)
     rate = dot(angular(twist) if is_couple else linear(twist), direction)
@@ -174,13 +174,13 @@ def resisted(w: Workspace, constant: int, axis: Vec, a: Vec) -> Vec:
 def apply_bushing(w: Workspace, element: int) -> None:
     first, start = attachment(w, element, 0)
     second, end = attachment(w, element, 1)
-    i, R_first = 8 * element, rotation_at(w.rotation, first)
+    i, R_first = 8 * element, rotation_at(w.R_WB, first)
     axis = rotate(R_first, vec_at(w.force_direction, element))
     shift = subtract(end, start)
     velocity = subtract(point_velocity(w, second, end), point_velocity(w, first, end))
-    spin = subtract(angular(six_at(w.velocity, second)), angular(six_at(w.velocity, first)))
+    spin = subtract(angular(six_at(w.V_WB, second)), angular(six_at(w.V_WB, first)))
 
-    R_second, preset = rotation_at(w.rotation, second), vec_at(w.force_turn, element)
+    R_second, preset = rotation_at(w.R_WB, second), vec_at(w.force_turn, element)
     if norm(preset) > 0.0:
         R_second = product(R_second, rotation_about(scaled(preset, 1.0 / norm(preset)), norm(preset)))
     real, x, y, z = quaternion_of(product(R_second, transposed(R_first)))
@@ -224,6 +224,6 @@ def apply_forces(w: Workspace) -> bool:
         else:
             apply_directed(w, element)
         if not abs(w.force_readings[FORCE_COLUMNS * element]) < 1e100:
-            w.culprit = element
+            w.fault_index = element
             return fail(w, BAD_LAW)
     return True

@@ -5,8 +5,8 @@ In that norm each joint's moments are divided by its own arms; see bearing_stiff
 
 import math
 
-from ..codes import OUT_OF_ROOM
-from ..kinematics.forward_kinematics import carried_point
+from ..codes import OUT_OF_CAPACITY
+from ..kinematics.forward_kinematics import point_in_world
 from ..kinematics.loop_closure import fail, has_loops
 from ..kinematics.loop_solver import find_multipliers, find_self_stress
 from ..output.columns import link_column, write
@@ -36,17 +36,17 @@ from ..spatial_algebra import (
     wrench_from,
 )
 from ..workspace import Workspace
-from .articulated_inertia import basis_place, gather_wrenches, momentum, residual_along, root_offset
+from .articulated_inertia import basis_offset, inward_pass, momentum, residual_along, root_offset
 
 
-def find_centres(w: Workspace) -> None:
+def find_joint_centres(w: Workspace) -> None:
     for link in range(w.link_count):
         second = w.link_to[link] if w.link_sign[link] > 0.0 else w.link_from[link]
-        set_vec(w.centre, link, carried_point(w, second, vec_at(w.link_point, link)))
+        set_vec(w.p_WJ, link, point_in_world(w, second, vec_at(w.p_BJ, link)))
 
 
 def joint_axis(w: Workspace, link: int) -> Vec:
-    return rotate(rotation_at(w.rotation, w.link_axis_body[link]), vec_at(w.link_axis, link))
+    return rotate(rotation_at(w.R_WB, w.link_axis_body[link]), vec_at(w.link_axis, link))
 
 
 def write_load(w: Workspace, column: int, load: Vec, axis: Vec) -> None:
@@ -63,8 +63,8 @@ def write_wrench(w: Workspace, link: int, wrench: Six) -> None:
 
 def effort_along(w: Workspace, link: int, twist: Six, wrench: Six) -> float:
     """The work of a link's wrench on a twist that is given about its cluster's origin."""
-    origin = vec_at(w.origin, w.link_cluster[link])
-    return dot6(twist, wrench_from(wrench, subtract(vec_at(w.centre, link), origin)))
+    origin = vec_at(w.p_WC, w.link_cluster[link])
+    return dot6(twist, wrench_from(wrench, subtract(vec_at(w.p_WJ, link), origin)))
 
 
 def holding_effort(w: Workspace, link: int, freedom: int) -> float:
@@ -77,14 +77,14 @@ def loop_wrench_on(w: Workspace, loop: int, member: int) -> Six:
     """What a loop's multipliers add to the wrench of one of its links."""
     rows, sign = six_at(w.multipliers, loop), w.member_sign[member]
     wrench = join(scaled(angular(rows), sign), scaled(linear(rows), sign / w.loop_length[loop]))
-    return wrench_from(wrench, subtract(vec_at(w.loop_point, loop), vec_at(w.centre, w.member_link[member])))
+    return wrench_from(wrench, subtract(vec_at(w.p_WL, loop), vec_at(w.p_WJ, w.member_link[member])))
 
 
 def with_moment_times(wrench: Six, factor: float) -> Six:
     return join(scaled(angular(wrench), factor), linear(wrench))
 
 
-def weighed(w: Workspace, link: int, wrench: Six, undo: bool) -> Six:
+def weighted_wrench(w: Workspace, link: int, wrench: Six, undo: bool) -> Six:
     """A link's wrench as it counts in the norm; or with `undo`, the wrench that counts so."""
     tilting, turning = w.link_arms[2 * link], w.link_arms[2 * link + 1]
     if not undo:
@@ -105,14 +105,14 @@ def store_self_stress(w: Workspace, stress: int, earliest: int, latest: int) -> 
     for loop in range(earliest, latest + 1):
         low = min(low, w.loop_band[2 * loop])
     place = w.stress_place[stress]
-    if place + high - low > w.stress_room:
-        return fail(w, OUT_OF_ROOM)
+    if place + high - low > w.stress_capacity:
+        return fail(w, OUT_OF_CAPACITY)
     w.stress_band[2 * stress], w.stress_band[2 * stress + 1] = low, high
     w.stress_place[stress + 1] = place + high - low
     fill(w.stress_wrench, 6 * place, 6 * w.stress_place[stress + 1], 0.0)
     for loop in range(earliest, latest + 1):
         for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
-            wrench = weighed(w, w.member_link[member], loop_wrench_on(w, loop, member), False)
+            wrench = weighted_wrench(w, w.member_link[member], loop_wrench_on(w, loop, member), False)
             add_to_six(w.stress_wrench, place + w.link_band[w.member_link[member]] - low, wrench, 1.0)
     return True
 
@@ -129,8 +129,8 @@ def extend_gram(w: Workspace, stress: int) -> bool:
         first -= 1
     w.gram_first[stress] = first
     w.gram_place[stress + 1] = w.gram_place[stress] + stress - first + 1
-    if w.gram_place[stress + 1] > 6 * w.stress_room:
-        return fail(w, OUT_OF_ROOM)
+    if w.gram_place[stress + 1] > 6 * w.stress_capacity:
+        return fail(w, OUT_OF_CAPACITY)
     row = gram_row(w, stress)
     for other in range(first, stress + 1):
         total = 0.0
@@ -149,7 +149,7 @@ def extend_gram(w: Workspace, stress: int) -> bool:
 
 def find_self_stresses(w: Workspace) -> bool:
     """Find the sets of joint wrenches that balance by themselves: one for each redundant row."""
-    fill(w.pending, 0, w.freedom_count, 0.0)
+    fill(w.unbalanced_effort, 0, w.freedom_count, 0.0)
     w.stress_count = 0
     for loop in range(w.cluster_loops[w.cluster_count]):
         for row in range(6):
@@ -169,7 +169,7 @@ def remove_self_stress(w: Workspace) -> None:
         total, row = 0.0, gram_row(w, stress)
         for band in range(w.stress_band[2 * stress], w.stress_band[2 * stress + 1]):
             link = w.band_link[band]
-            wrench = weighed(w, link, six_at(w.link_wrench, link), False)
+            wrench = weighted_wrench(w, link, six_at(w.link_wrench, link), False)
             total += dot6(stress_on(w, stress, band), wrench)
         for i in range(w.gram_first[stress], stress):
             total -= w.gram[row + i] * amount[i]
@@ -180,7 +180,7 @@ def remove_self_stress(w: Workspace) -> None:
         for i in range(w.gram_first[stress], stress):
             amount[i] -= w.gram[row + i] * amount[stress]
         for band in range(w.stress_band[2 * stress], w.stress_band[2 * stress + 1]):
-            wrench = weighed(w, w.band_link[band], stress_on(w, stress, band), True)
+            wrench = weighted_wrench(w, w.band_link[band], stress_on(w, stress, band), True)
             add_to_six(w.link_wrench, w.band_link[band], wrench, -amount[stress])
 
 
@@ -189,13 +189,13 @@ def add_loop_wrenches(w: Workspace, cluster: int) -> None:
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     for k in range(first, end):
         w.residual[k] = w.effort[k] - w.added_inertia[k] * w.u_dot[k] - w.residual[k]
-        w.pending[k] = w.residual[k]
+        w.unbalanced_effort[k] = w.residual[k]
     if w.kinematic:
         # What holds an idle spin still acts along that spin, whichever freedom stands for it.
         for i in range(w.idle_count[cluster]):
-            place, amount = basis_place(w, cluster, i), residual_along(w, cluster, w.idle_basis, i)
+            place, amount = basis_offset(w, cluster, i), residual_along(w, cluster, w.idle_basis, i)
             for k in range(first, end):
-                w.pending[k] -= amount * w.idle_basis[place + k] / w.freedom_scale[k] ** 2
+                w.unbalanced_effort[k] -= amount * w.idle_basis[place + k] / w.freedom_scale[k] ** 2
     find_multipliers(w, cluster)
     for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
         for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
@@ -205,16 +205,16 @@ def add_loop_wrenches(w: Workspace, cluster: int) -> None:
 def find_reactions(w: Workspace, loaded: float) -> None:
     """Find one valid set of `link_wrench` for the accelerations last solved."""
     for body in range(1, w.body_count):
-        needed = add_scaled6(
-            momentum(w, body, six_at(w.acceleration, body)), six_at(w.contact_wrench, body), -1.0
-        )
-        set_six(w.subtree, body, add_scaled6(needed, six_at(w.body_bias, body), loaded))
+        needed = add_scaled6(momentum(w, body, six_at(w.A_WB, body)), six_at(w.contact_wrench, body), -1.0)
+        set_six(w.subtree_wrench, body, add_scaled6(needed, six_at(w.bias_wrench, body), loaded))
     for cluster in range(w.cluster_count - 1, -1, -1):
-        passed = wrench_from(gather_wrenches(w, cluster), root_offset(w, cluster))
-        add_to_six(w.subtree, w.cluster_root[cluster], passed, 1.0)
+        passed = wrench_from(inward_pass(w, cluster), root_offset(w, cluster))
+        add_to_six(w.subtree_wrench, w.cluster_root[cluster], passed, 1.0)
         for link in range(w.cluster_links[cluster], w.cluster_links[cluster + 1]):
-            wrench = six_at(w.subtree, w.link_to[link]) if link < w.cluster_tree_end[cluster] else ZERO6
-            offset = subtract(vec_at(w.origin, cluster), vec_at(w.centre, link))
+            wrench = (
+                six_at(w.subtree_wrench, w.link_to[link]) if link < w.cluster_tree_end[cluster] else ZERO6
+            )
+            offset = subtract(vec_at(w.p_WC, cluster), vec_at(w.p_WJ, link))
             set_six(w.link_wrench, link, wrench_from(wrench, offset))
         if has_loops(w, cluster):
             add_loop_wrenches(w, cluster)

@@ -4,12 +4,12 @@ import math
 
 from ..array_types import Floats
 from ..codes import STAGE
-from ..dynamics.equations_of_motion import evaluate
-from ..kinematics.forward_kinematics import ball_place, quaternion_rate
+from ..kinematics.forward_kinematics import quaternion_index, quaternion_rate
 from ..kinematics.singular_positions import round_off
+from ..nonsmooth.equations_of_motion import evaluate
 from ..spatial_algebra import copy, one_if
 from ..workspace import Workspace
-from .error_control import find_allowed_errors
+from .error_control import find_error_scales
 from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
 
 
@@ -40,7 +40,7 @@ def save_rates(w: Workspace, stage: int) -> None:
     for k in range(w.freedom_count):
         K[row + k], K[rates + k] = w.u[k], w.u_dot[k]
     for ball in range(w.ball_count):
-        i = row + ball_place(w, ball)
+        i = row + quaternion_index(w, ball)
         K[i], K[i + 1], K[i + 2], K[i + 3] = quaternion_rate(w, ball, w.u)
     for i in range(w.integral_count):
         K[integrals + i] = w.integral_rates[i]
@@ -67,8 +67,8 @@ def evaluate_stage(w: Workspace, stage: int, node: float, step: float) -> bool:
         return False
     load_state(w, w.trial)
     solved = evaluate(w, w.time + node * step, STAGE)
-    if abs(w.pivot_ratio) < abs(w.least_ratio):
-        w.least_ratio, w.least_ratio_at = w.pivot_ratio, node
+    if abs(w.pivot_ratio) < abs(w.min_pivot_ratio):
+        w.min_pivot_ratio, w.min_pivot_node = w.pivot_ratio, node
     if solved:
         save_rates(w, stage)
     w.work += one_if(stage <= END_STAGE)
@@ -91,13 +91,13 @@ def try_explicit_step(w: Workspace, step: float) -> float:
     if not take_stages(w, step, 1, END_STAGE + 1):
         return math.inf
     copy(w.trial, w.next_state, n)
-    find_allowed_errors(w, step, max(w.tolerance, round_off(w)))
+    find_error_scales(w, step, max(w.tolerance, round_off(w)))
     combine_stages(w, ERROR_5, END_STAGE, step, w.interpolant, 0)
     combine_stages(w, ERROR_3, END_STAGE, step, w.interpolant, n)
     fifth = third = 0.0
     for i in range(n):
-        fifth = max(fifth, abs(w.interpolant[i]) / w.allowed[i])
-        third = max(third, abs(w.interpolant[n + i]) / w.allowed[i])
+        fifth = max(fifth, abs(w.interpolant[i]) / w.error_scale[i])
+        third = max(third, abs(w.interpolant[n + i]) / w.error_scale[i])
     if fifth == 0.0:
         return 0.0
     return fifth / math.sqrt(1.0 + 0.01 * (third / fifth) * (third / fifth))

@@ -2,9 +2,9 @@
 
 import math
 
-from ..codes import ACCOUNTS
+from ..codes import ENERGY_TERMS
 from ..dynamics.forward_dynamics import twice_kinetic_energy
-from ..kinematics.forward_kinematics import ball_place, largest_scaled
+from ..kinematics.forward_kinematics import quaternion_index, scaled_max_norm
 from ..workspace import Workspace
 
 # The friction monitors need only be resolved well enough that the search for a break-away sees their shape.
@@ -21,7 +21,7 @@ EPSILON = 2.2e-16
 SWINGS = 10.0  # 1 / (frequency * step)^2 for a vibration that is well resolved
 
 
-def usual_size(w: Workspace, i: int) -> float:
+def typical_size(w: Workspace, i: int) -> float:
     """Of a position, a rate or a servo's memory, in a motion as large as the mechanism."""
     rates, size = w.position_count, max(abs(w.state[i]), abs(w.next_state[i]))
     if i < rates:  # a coordinate's error matters no less after many turns
@@ -38,7 +38,7 @@ def rate_so_far(w: Workspace, k: int) -> float:
     return max(w.freedom_peak_rate[k], abs(w.state[i]), abs(w.next_state[i]))
 
 
-def note_motion(w: Workspace) -> None:
+def update_motion_scales(w: Workspace) -> None:
     for k in range(w.freedom_count):
         w.freedom_travel[k] = max(w.freedom_travel[k], abs(w.q[k] - w.freedom_origin[k]))
         w.freedom_peak_rate[k] = max(w.freedom_peak_rate[k], abs(w.u[k]))
@@ -47,14 +47,14 @@ def note_motion(w: Workspace) -> None:
 
 def present_acceleration(w: Workspace) -> float:
     """Of the last evaluation, in 1/s^2. A ball's quaternion swings even while its rates are steady."""
-    acceleration = largest_scaled(w, 0, w.freedom_count, w.u_dot)
+    acceleration = scaled_max_norm(w, 0, w.freedom_count, w.u_dot)
     for ball in range(w.ball_count):
         for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
             acceleration = max(acceleration, w.u[w.motion_freedom[motion]] ** 2)
     return acceleration
 
 
-def largest_swing(w: Workspace, step: float) -> float:
+def resolved_amplitude(w: Workspace, step: float) -> float:
     """As an angle: the size of a vibration that this step would just resolve, at the accelerations so far.
 
     An error that is small beside a long steady travel may be all the stretch of a stiff spring, and so all
@@ -65,45 +65,50 @@ def largest_swing(w: Workspace, step: float) -> float:
     return SWINGS * max(w.peak_acceleration, present_acceleration(w)) * step * step
 
 
-def allow_for_motion(w: Workspace, step: float, tolerance: float) -> float:
+def scale_motion_errors(w: Workspace, step: float, tolerance: float) -> float:
     """Set the errors of positions and rates. Returns the size of the motion: as an angle, and 1 at most."""
     travel = rate = 0.0
     for k in range(w.freedom_count):
         travel = max(travel, travel_so_far(w, k) / w.freedom_scale[k])
         rate = max(rate, rate_so_far(w, k) / w.freedom_scale[k])
-    travel, noise = min(travel, 1.0), POSITION_NOISE + ACCELERATION_NOISE * w.usual_acceleration * step * step
-    swing = largest_swing(w, step)
+    travel, noise = (
+        min(travel, 1.0),
+        POSITION_NOISE + ACCELERATION_NOISE * w.typical_acceleration * step * step,
+    )
+    swing = resolved_amplitude(w, step)
     for k in range(w.freedom_count):
         scale, i = w.freedom_scale[k], w.position_count + k
         own_travel = max(travel_so_far(w, k), MINOR_MOTION * travel * scale)
         own_rate = max(rate_so_far(w, k), MINOR_MOTION * rate * scale)
         own_travel, own_rate = min(own_travel, swing * scale), min(own_rate, swing * scale / step)
         least = noise * scale + 10.0 * EPSILON * abs(w.state[k])
-        w.allowed[k] = min(tolerance * scale, max(tolerance * own_travel, least))
-        w.allowed[i] = min(tolerance * usual_size(w, i), max(2.0 * tolerance * own_rate, least / step))
+        w.error_scale[k] = min(tolerance * scale, max(tolerance * own_travel, least))
+        w.error_scale[i] = min(tolerance * typical_size(w, i), max(2.0 * tolerance * own_rate, least / step))
     for ball in range(w.ball_count):
         angle = 0.0
         for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
-            angle = max(angle, w.allowed[w.motion_freedom[motion]])
+            angle = max(angle, w.error_scale[w.motion_freedom[motion]])
         for i in range(4):
-            w.allowed[ball_place(w, ball) + i] = 0.5 * angle
+            w.error_scale[quaternion_index(w, ball) + i] = 0.5 * angle
     return min(max(travel, noise / tolerance), 1.0)
 
 
-def find_allowed_errors(w: Workspace, step: float, tolerance: float) -> None:
+def find_error_scales(w: Workspace, step: float, tolerance: float) -> None:
     """For a step from `state` to `next_state`, with the loads and speeds of the last evaluation."""
     n, integrals = w.state_count, w.position_count + w.freedom_count
     force = max(w.start_load, w.load_scale) + 1e-100
-    energy = force * w.length * allow_for_motion(w, step, tolerance)
-    energy += 0.5 * twice_kinetic_energy(w, w.velocity, w.u)
+    energy = force * w.length * scale_motion_errors(w, step, tolerance)
+    energy += 0.5 * twice_kinetic_energy(w, w.V_WB, w.u)
     for i in range(integrals, n):
         size = max(abs(w.state[i]), abs(w.next_state[i]))
-        if i < integrals + ACCOUNTS:
-            w.allowed[i] = tolerance * (energy + size)
+        if i < integrals + ENERGY_TERMS:
+            w.error_scale[i] = tolerance * (energy + size)
         elif i < n - w.site_count:
-            w.allowed[i] = tolerance * usual_size(w, i)
+            w.error_scale[i] = tolerance * typical_size(w, i)
         else:
             site = i - n + w.site_count
-            load = force + abs(w.load[site]) + abs(w.friction[3 * site])
+            load = force + abs(w.site_load[site]) + abs(w.site_force[3 * site])
             share = w.site_static[site] if w.site_static[site] > 0.0 else 1.0
-            w.allowed[i] = MONITOR_TOLERANCE * max(step, MONITORED_TIME * w.end) * share * load + 1e-9 * size
+            w.error_scale[i] = (
+                MONITOR_TOLERANCE * max(step, MONITORED_TIME * w.end_time) * share * load + 1e-9 * size
+            )

@@ -9,33 +9,33 @@ import math
 
 from ..codes import BALL_SURFACE, CYLINDER
 from ..collision.primitives import pair_normal, relative_at_contact
-from ..contact.event_functions import margin_noise
-from ..contact.unilateral import is_active, is_soft
-from ..dynamics.register_machine import POLE
-from ..output.running_statistics import keep_node, shares_nodes
-from ..spatial_algebra import dot, norm, set_vec, vec_at
-from ..workspace import Workspace
-from .event_location import (
-    NO_EVENT,
-    close_in,
-    evaluate_for_events,
-    event_has_happened,
-    first_overlap,
-    judge_events,
-    needs_forces,
-)
-from .law_guards import centre_smooth_bands, corner_margin, has_corners, is_on_ramp, signal_noise
-from .lobatto import (
+from ..contact.unilateral import is_active, is_compliant
+from ..lobatto import (
     NODES,
     OVERSHOOT,
-    find_turning_places,
+    find_stationary_points,
     first_exit,
     fit_polynomial,
     node_range,
     polynomial_at,
     tail_of,
 )
-from .step_verification import audit_defect
+from ..nonsmooth.event_functions import margin_noise
+from ..register_machine import POLE
+from ..sampling.running_statistics import keep_node, shares_nodes
+from ..spatial_algebra import dot, norm, set_vec, vec_at
+from ..workspace import Workspace
+from .event_location import (
+    NO_EVENT,
+    evaluate_for_events,
+    event_has_happened,
+    first_overlap,
+    needs_forces,
+    refine_bracket,
+    test_events,
+)
+from .law_guards import centre_smooth_bands, corner_margin, has_corners, is_on_ramp, signal_noise
+from .step_verification import check_defect
 
 # The true value is taken to lie within this many tails of its polynomial.
 DOUBT = 4.0
@@ -56,7 +56,7 @@ def signal_count(w: Workspace) -> int:
     return w.site_count + w.guard_count
 
 
-def note_guard_signals(w: Workspace, node: int) -> None:
+def store_guard_signals(w: Workspace, node: int) -> None:
     for guard in range(w.guard_count):
         w.signals[node * signal_count(w) + w.site_count + guard] = w.guard_signal[guard]
 
@@ -67,18 +67,18 @@ def is_convex(w: Workspace, pair: int) -> bool:
     return is_round and w.pair_radii[2 * pair + 1] > 0.0
 
 
-def longest_pressed_step(w: Workspace) -> float:
+def max_penetrating_step(w: Workspace) -> float:
     """No step takes a shape further into a compliant convex surface than a part of the way through."""
     step = math.inf
     for pair in range(w.pair_count if w.searches_between else 0):
         site = w.pair_site[pair]
-        if is_convex(w, pair) and is_soft(w, site) and is_active(w, site):
+        if is_convex(w, pair) and is_compliant(w, site) and is_active(w, site):
             reach = 0.25 * (w.pair_radii[2 * pair] + w.pair_radii[2 * pair + 1])
-            step = min(step, reach / max(norm(relative_at_contact(w, pair, w.velocity)), 1e-100))
+            step = min(step, reach / max(norm(relative_at_contact(w, pair, w.V_WB)), 1e-100))
     return step
 
 
-def a_normal_swings(w: Workspace) -> bool:
+def a_normal_turns_far(w: Workspace) -> bool:
     """Since the node before. A shape that passes through a convex surface turns the normal right round."""
     swings = False
     for pair in range(w.pair_count):
@@ -93,25 +93,25 @@ def read_nodes(w: Workspace, step: float, start: float, end: float, limit: float
     verdict, is_whole = CLEAR, start == 0.0 and end == limit
     keeps = is_whole and needs_forces(w) and shares_nodes(w)
     for node in range(NODES):
-        share = start + (end - start) * w.node_share[node] if node < NODES - 1 else end
+        share = start + (end - start) * w.node_fraction[node] if node < NODES - 1 else end
         is_tested = node > 0 and (share < limit or limit == 1.0)
         is_known = evaluate_for_events(w, step, share, share == 1.0)
         keeps = keeps and is_known
         if keeps:
-            audit_defect(w, step, share)
-        happened = judge_events(w, share == 1.0) if is_known else w.breaks_away != 0
+            check_defect(w, step, share)
+        happened = test_events(w, share == 1.0) if is_known else w.breaks_away != 0
         if keeps:
             keep_node(w)
         for site in range(w.site_count):
             w.signals[node * signal_count(w) + site] = w.margin[site]
-        note_guard_signals(w, node)
+        store_guard_signals(w, node)
         if share == 0.0:
             centre_smooth_bands(w)
-        if a_normal_swings(w) and node > 0:
+        if a_normal_turns_far(w) and node > 0:
             verdict = UNRESOLVED
         if happened and is_tested and (share == 1.0 or event_has_happened(w, step, share, True)):
             return share, verdict
-        w.clear_share = share
+        w.clear_fraction = share
     return NO_EVENT, verdict
 
 
@@ -145,7 +145,7 @@ def error_of(w: Workspace, signal: int) -> float:
     return tail_of(w, w.signals, signal, signal_count(w)) + 1e-13 * (most - least)
 
 
-def is_tame(w: Workspace, signal: int) -> bool:
+def is_well_fitted(w: Workspace, signal: int) -> bool:
     """Whether the polynomial's error is small beside the room that the signal has in its band."""
     low, high, _ = band_of(w, signal)
     return error_of(w, signal) < min(w.signals[signal] - low, high - w.signals[signal])
@@ -160,8 +160,8 @@ def is_doubtful(w: Workspace, signal: int) -> bool:
         depth = min(depth, value - low, high - value)
     if depth < 0.0 or tail <= noise:
         return False
-    for i in range(find_turning_places(w)):
-        value = polynomial_at(w.powers, w.turning_places[i])
+    for i in range(find_stationary_points(w)):
+        value = polynomial_at(w.powers, w.stationary_points[i])
         depth = min(depth, value - low, high - value)
     return depth < DOUBT * tail
 
@@ -174,9 +174,9 @@ def smooth_exit(w: Workspace, signal: int) -> float:
         least, most = node_range(w.signals, signal, signal_count(w))
         if least <= 0.0 <= most:
             return NO_EVENT
-    for node in range(1, 0 if is_tame(w, signal) else NODES):
+    for node in range(1, 0 if is_well_fitted(w, signal) else NODES):
         if not low <= w.signals[node * signal_count(w) + signal] <= high:
-            return w.node_share[node - 1] if node > 1 else 0.5 * w.node_share[1]
+            return w.node_fraction[node - 1] if node > 1 else 0.5 * w.node_fraction[1]
     return first_exit(w, low, high)
 
 
@@ -184,8 +184,8 @@ def first_dip(w: Workspace, step: float, signal: int, start: float, end: float) 
     """The first crest or trough of a signal's polynomial at which an event has happened."""
     low, high, _ = band_of(w, signal)
     tail = error_of(w, signal)
-    for i in range(find_turning_places(w)):
-        x = w.turning_places[i]
+    for i in range(find_stationary_points(w)):
+        x = w.stationary_points[i]
         if not low + tail < polynomial_at(w.powers, x) < high - tail:
             share = start + 0.5 * (x + 1.0) * (end - start)
             if event_has_happened(w, step, share, False) and event_has_happened(w, step, share, True):
@@ -193,7 +193,7 @@ def first_dip(w: Workspace, step: float, signal: int, start: float, end: float) 
     return NO_EVENT
 
 
-def wavers(w: Workspace, signal: int) -> bool:
+def is_underresolved(w: Workspace, signal: int) -> bool:
     """A feature that is not much wider than the tolerance needs steps that are accurate beside its width."""
     guard = signal - w.site_count
     is_plain = has_corners(w, guard) and not is_on_ramp(w, guard)
@@ -202,25 +202,25 @@ def wavers(w: Workspace, signal: int) -> bool:
     return room < math.inf and tail_of(w, w.signals, signal, signal_count(w)) > most * room
 
 
-def ask_to_retake(w: Workspace, step: float, share: float) -> None:
-    if share * step > 1e-13 * w.end:
-        w.retake_share = min(w.retake_share, share) if w.retake_share > 0.0 else share
+def request_retry(w: Workspace, step: float, share: float) -> None:
+    if share * step > 1e-13 * w.end_time:
+        w.retry_fraction = min(w.retry_fraction, share) if w.retry_fraction > 0.0 else share
 
 
-def swings_off_a_ramp(w: Workspace, share: float) -> bool:
+def is_unstable_on_ramp(w: Workspace, share: float) -> bool:
     """An unstable explicit step throws a signal off its ramp. A true exit shows, barely, at a step's end."""
     swings = False
     for guard in range(0 if w.implicit else w.guard_count):
         if is_on_ramp(w, guard):
-            swings = swings or corner_margin(w, guard) < (0.0 if share < 1.0 else -w.guard_play[guard])
+            swings = swings or corner_margin(w, guard) < (0.0 if share < 1.0 else -w.guard_ramp[guard])
     return swings
 
 
-def look_between_nodes(w: Workspace, step: float, start: float, end: float) -> tuple[float, int]:
+def search_between_nodes(w: Workspace, step: float, start: float, end: float) -> tuple[float, int]:
     found, verdict = NO_EVENT, CLEAR
     for signal in range(signal_count(w)):
-        if signal >= w.site_count and wavers(w, signal):
-            ask_to_retake(w, step, 0.5)
+        if signal >= w.site_count and is_underresolved(w, signal):
+            request_retry(w, step, 0.5)
         if not may_leave_band(w, signal):
             continue
         if is_doubtful(w, signal):
@@ -230,26 +230,26 @@ def look_between_nodes(w: Workspace, step: float, start: float, end: float) -> t
             continue
         share = smooth_exit(w, signal)
         if share <= 1.0:
-            ask_to_retake(w, step, 0.9 * (start + share * (end - start)))
+            request_retry(w, step, 0.9 * (start + share * (end - start)))
     for node in range(NODES if found != NO_EVENT else 0):
-        share = start + (end - start) * w.node_share[node]
-        w.clear_share = share if share < found else w.clear_share
+        share = start + (end - start) * w.node_fraction[node]
+        w.clear_fraction = share if share < found else w.clear_fraction
     return found, verdict
 
 
 def scan(w: Workspace, step: float, limit: float) -> float:
-    """A share of the step up to `limit` at which an event has happened, with `clear_share` before it."""
+    """A share of the step up to `limit` at which an event has happened, with `clear_fraction` before it."""
     start, width, doubts, halvings = 0.0, limit, 0, 0
     w.rows_ready = 0
     while start < limit:
         end = start + width if start + 1.5 * width < limit else limit
         found, verdict = read_nodes(w, step, start, end, limit)
-        if found != NO_EVENT and end == 1.0 and swings_off_a_ramp(w, found):
-            ask_to_retake(w, step, found if found < 1.0 else 0.5)
+        if found != NO_EVENT and end == 1.0 and is_unstable_on_ramp(w, found):
+            request_retry(w, step, found if found < 1.0 else 0.5)
         if found == NO_EVENT and w.searches_between:
-            found, doubt = look_between_nodes(w, step, start, end)
+            found, doubt = search_between_nodes(w, step, start, end)
             verdict = max(verdict, doubt if doubts < MOST_DOUBTS else CLEAR)
-        if found != NO_EVENT or w.retake_share > 0.0:
+        if found != NO_EVENT or w.retry_fraction > 0.0:
             return found
         if verdict == CLEAR or halvings == MOST_HALVINGS or not w.searches_between:
             start, width = end, 2.0 * (end - start)
@@ -267,9 +267,9 @@ def locate_event(w: Workspace, step: float) -> float:
         high = first_overlap(w, step, high)
     share = NO_EVENT
     for _ in range(MOST_RESCANS):
-        if high == NO_EVENT or w.retake_share > 0.0:
+        if high == NO_EVENT or w.retry_fraction > 0.0:
             break
-        share, w.rows_ready = close_in(w, step, w.clear_share, high), 0
+        share, w.rows_ready = refine_bracket(w, step, w.clear_fraction, high), 0
         if share < INSET:
             return share
         high = scan(w, step, (1.0 - INSET) * share)
@@ -279,17 +279,19 @@ def locate_event(w: Workspace, step: float) -> float:
 
 
 def find_exit(w: Workspace) -> None:
-    """For `signals` read elsewhere: leave the first exit in `retake_share`, and its guard in `culprit`."""
+    """For `signals` read elsewhere: leave the first exit in `retry_fraction`, and its guard in
+    `fault_index`.
+    """
     for guard in range(w.guard_count):
         w.guard_signal[guard] = w.signals[w.site_count + guard]
         w.guard_branch[guard] = w.guard_signal[guard]  # only whether there is one matters
     centre_smooth_bands(w)
-    w.retake_share, w.ends_at_corner = NO_EVENT, 0
+    w.retry_fraction, w.ends_at_corner = NO_EVENT, 0
     for guard in range(w.guard_count):
         signal = w.site_count + guard
         if may_leave_band(w, signal):
             low, high, noise = band_of(w, signal)
             is_corner = has_corners(w, guard)
             share = first_exit(w, low + noise, high - noise) if is_corner else smooth_exit(w, signal)
-            if share < w.retake_share:
-                w.retake_share, w.ends_at_corner, w.culprit = share, 1 if is_corner else 0, guard
+            if share < w.retry_fraction:
+                w.retry_fraction, w.ends_at_corner, w.fault_index = share, 1 if is_corner else 0, guard

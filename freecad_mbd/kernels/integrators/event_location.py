@@ -2,28 +2,28 @@
 
 import math
 
-from ..codes import CHECK, EXACT, LOOKOUT
-from ..collision.broad_phase import look_out
-from ..collision.contact_tracking import is_seated
-from ..collision.proximity import a_lookout_sees, time_to_travel, watch_profiles, watches_for
-from ..contact.event_functions import overshoot, update_margin
-from ..contact.slip_direction import slides_freely
-from ..contact.stick_slip import HIT_DEPTH
+from ..codes import CHECK, EXACT, GAP_SENSOR
+from ..collision.broad_phase import update_sensors
+from ..contact.slip_direction import slides_in_plane
 from ..contact.unilateral import is_active, is_holding
-from ..dynamics.equations_of_motion import evaluate, move_all
 from ..dynamics.force_elements import apply_forces
-from ..kinematics.forward_kinematics import largest_scaled
+from ..kinematics.forward_kinematics import scaled_max_norm
+from ..manifolds.contact_tracking import is_assigned
+from ..manifolds.sensors import a_gap_sensor_fires, is_sensor, time_to_travel, update_sensor_margins
+from ..nonsmooth.equations_of_motion import evaluate, update_geometry
+from ..nonsmooth.event_functions import overshoot, update_margin
+from ..nonsmooth.stick_slip import IMPACT_DEPTH
 from ..output.output_row import fill_output_row
 from ..workspace import Workspace
 from .dop853 import load_interpolated
 from .law_guards import (
     CORNER_OVERSHOOT,
     a_condition_holds,
+    clear_signals,
     corner_margin,
-    forget_signals,
+    has_armed_conditions,
     passes_a_corner,
     signal_noise,
-    watches_conditions,
 )
 
 NO_EVENT = 2.0
@@ -31,7 +31,7 @@ NO_EVENT = 2.0
 
 def needs_forces(w: Workspace) -> bool:
     """Whether events can be told only from a whole evaluation."""
-    needs = watches_conditions(w)
+    needs = has_armed_conditions(w)
     for site in range(w.site_count):
         needs = needs or is_holding(w, site)
     return needs
@@ -40,13 +40,13 @@ def needs_forces(w: Workspace) -> bool:
 def evaluate_for_events(w: Workspace, step: float, share: float, projected: bool) -> bool:
     """Work out as much at a point of the step as its events depend on. False if it cannot be judged."""
     load_interpolated(w, share)
-    forget_signals(w)
+    clear_signals(w)
     time = w.time + share * step
     w.breaks_away, w.fired = 0, -1
     if needs_forces(w):
         solved = evaluate(w, time, EXACT if projected else CHECK)
     elif projected or w.pair_count > 0 or w.guard_count > 0:
-        solved = move_all(w, time, False) and (w.guard_count == 0 or apply_forces(w))
+        solved = update_geometry(w, time, False) and (w.guard_count == 0 or apply_forces(w))
     else:
         return True
     is_round_off = abs(w.pivot_ratio) * w.start_pivot < 1e-4 and w.crossing_speed > 0.0  # a singular position
@@ -63,26 +63,26 @@ def a_site_changes(w: Workspace) -> bool:
     return happened
 
 
-def judge_events(w: Workspace, projected: bool) -> bool:
+def test_events(w: Workspace, projected: bool) -> bool:
     happened = a_site_changes(w)
     if w.level_count > 0 and w.site_count > 0:
-        happened = watch_profiles(w, projected and not w.skips_search) or happened
+        happened = update_sensor_margins(w, projected and not w.skips_search) or happened
     if not happened:  # a slip may begin and end within one step
-        w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
-    happened = (watches_conditions(w) and fill_output_row(w, False) and a_condition_holds(w)) or happened
+        w.peak_rate = max(w.peak_rate, scaled_max_norm(w, 0, w.freedom_count, w.u))
+    happened = (has_armed_conditions(w) and fill_output_row(w, False) and a_condition_holds(w)) or happened
     return passes_a_corner(w) or happened
 
 
 def event_has_happened(w: Workspace, step: float, share: float, projected: bool) -> bool:
     if evaluate_for_events(w, step, share, projected):
-        return judge_events(w, projected)
+        return test_events(w, projected)
     return w.breaks_away != 0
 
 
-def a_parted_pair_is_shut(w: Workspace) -> bool:
+def an_open_pair_penetrates(w: Workspace) -> bool:
     for pair in range(w.pair_count):
         site = w.pair_site[pair]
-        if is_seated(w, pair) and not is_active(w, site) and update_margin(w, site):
+        if is_assigned(w, pair) and not is_active(w, site) and update_margin(w, site):
             return True
     return False
 
@@ -96,17 +96,17 @@ def first_overlap(w: Workspace, step: float, found: float) -> float:
     last, share = 0.0, 0.0
     while last < min(found, 1.0):
         load_interpolated(w, share)
-        if not move_all(w, w.time + share * step, False):
+        if not update_geometry(w, w.time + share * step, False):
             break
         if (share - last) * step > 1.3 * time_to_travel(w) and share - last > 1e-9:  # it has gathered speed
             share = 0.5 * (last + share)
             continue
         if share >= min(found, 1.0):
             break
-        is_shut = look_out(w) < -HIT_DEPTH * w.length or a_parted_pair_is_shut(w)
-        ahead = min(w.free_time, 0.7 * time_to_travel(w)) / step
+        is_shut = update_sensors(w) < -IMPACT_DEPTH * w.length or an_open_pair_penetrates(w)
+        ahead = min(w.time_of_impact, 0.7 * time_to_travel(w)) / step
         if is_shut and share > 0.0 and event_has_happened(w, step, share, True):
-            w.clear_share = last
+            w.clear_fraction = last
             return share
         last, share = share, min(share + min(max(ahead, 1e-9), 0.34), found, 1.0)
     return found
@@ -114,7 +114,7 @@ def first_overlap(w: Workspace, step: float, found: float) -> float:
 
 def corner_overshoot(w: Workspace, guard: int) -> float:
     most = CORNER_OVERSHOOT * signal_noise(w, guard)
-    return min(most, 0.1 * w.guard_play[guard]) if w.guard_play[guard] > 0.0 else most
+    return min(most, 0.1 * w.guard_ramp[guard]) if w.guard_ramp[guard] > 0.0 else most
 
 
 def keep_margins(w: Workspace, end: int) -> None:
@@ -142,7 +142,7 @@ def is_located(w: Workspace) -> bool:
     return barely
 
 
-def share_to_try(w: Workspace) -> float:
+def secant_fraction(w: Workspace) -> float:
     """Where in the bracket the first margin reaches its aim, if they change linearly; else the middle."""
     first = 1.0
     for i in range(w.site_count + w.guard_count):
@@ -154,13 +154,13 @@ def share_to_try(w: Workspace) -> float:
 
 def narrowest_bracket(w: Workspace, step: float) -> float:
     """For the event just seen. A lookout's gap may jump, where outlines that are drawn tight meet."""
-    is_lookouts = a_lookout_sees(w) and not w.breaks_away and w.fired < 0
+    is_lookouts = a_gap_sensor_fires(w) and not w.breaks_away and w.fired < 0
     for site in range(w.site_count if is_lookouts else 0):
-        is_lookouts = is_lookouts and (w.margin[site] >= 0.0 or watches_for(w, site, LOOKOUT))
+        is_lookouts = is_lookouts and (w.margin[site] >= 0.0 or is_sensor(w, site, GAP_SENSOR))
     return max(min(1e-7 * time_to_travel(w) / step, 1e-7), 2e-15) if is_lookouts else 2e-15
 
 
-def close_in(w: Workspace, step: float, low: float, high: float) -> float:
+def refine_bracket(w: Workspace, step: float, low: float, high: float) -> float:
     """The share of the step just past an event that has happened by `high`. Its state is the one last loaded.
 
     The margins only suggest where to look, by the Illinois method. Whether the event has happened
@@ -176,11 +176,11 @@ def close_in(w: Workspace, step: float, low: float, high: float) -> float:
         before, after = w.margins[2 * (w.site_count + guard)], w.margins[2 * (w.site_count + guard) + 1]
         if math.inf > before > after and after < 0.0:
             w.guard_rate[guard] = (before - after) / max((high - low) * step, 1e-300)
-    w.skips_search, narrowest, kept = 0 if a_lookout_sees(w) else 1, narrowest_bracket(w, step), -1
+    w.skips_search, narrowest, kept = 0 if a_gap_sensor_fires(w) else 1, narrowest_bracket(w, step), -1
     for iteration in range(70):
         if high - low < narrowest:
             break
-        middle = low + (high - low) * (share_to_try(w) if iteration < 20 else 0.5)
+        middle = low + (high - low) * (secant_fraction(w) if iteration < 20 else 0.5)
         happened = event_has_happened(w, step, middle, True)
         if happened and is_located(w):
             return middle
@@ -194,8 +194,8 @@ def close_in(w: Workspace, step: float, low: float, high: float) -> float:
     return high
 
 
-def a_free_slide_stops(w: Workspace) -> bool:
+def a_planar_slip_stops(w: Workspace) -> bool:
     stops = False
     for site in range(w.site_count):
-        stops = stops or (slides_freely(w, site) and w.margin[site] < 0.0)
+        stops = stops or (slides_in_plane(w, site) and w.margin[site] < 0.0)
     return stops

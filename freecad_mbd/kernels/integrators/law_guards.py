@@ -14,7 +14,7 @@ Filippov's sliding motion.
 
 import math
 
-from ..dynamics.register_machine import (
+from ..register_machine import (
     ANGLE,
     COMPARISON,
     EXPONENTIAL,
@@ -47,15 +47,15 @@ def is_on_ramp(w: Workspace, guard: int) -> bool:
     return has_corners(w, guard) and w.guard_branch[guard] % 1.0 == ON_RAMP
 
 
-def forget_signals(w: Workspace) -> None:
+def clear_signals(w: Workspace) -> None:
     fill(w.guard_signal, 0, w.guard_count, math.nan)
 
 
-def forget_branches(w: Workspace) -> None:
+def clear_branches(w: Workspace) -> None:
     fill(w.guard_branch, 0, w.guard_count, math.nan)
 
 
-def watches_conditions(w: Workspace) -> bool:
+def has_armed_conditions(w: Workspace) -> bool:
     armed = 0
     for i in range(w.condition_count):
         armed += w.condition_armed[i]
@@ -103,30 +103,32 @@ def passes_a_corner(w: Workspace) -> bool:
     return passes
 
 
-def play_for(w: Workspace, guard: int) -> float:
+def ramp_width(w: Workspace, guard: int) -> float:
     """For a guard that is at its corner. One that has never been away from it has only its rate."""
-    size = max(w.guard_size[guard], RAMP_TIME * max(min(w.end, 1.0), 1e-4 * w.end) * w.guard_rate[guard])
+    size = max(
+        w.guard_size[guard], RAMP_TIME * max(min(w.end_time, 1.0), 1e-4 * w.end_time) * w.guard_rate[guard]
+    )
     return w.tolerance * size_near_corner(w, guard, size)
 
 
-def give_play(w: Workspace, guard: int, play: float) -> None:
+def set_ramp(w: Workspace, guard: int, play: float) -> None:
     """Also to its twins: sign(v) is two comparisons, and one ramp alone would kick the mechanism."""
     for other in range(w.guard_count):
         is_twin = w.guard_kind[other] == w.guard_kind[guard] and w.guard_level[other] == w.guard_level[guard]
         if is_twin and abs(w.guard_signal[other]) == abs(w.guard_signal[guard]):
-            w.guard_play[other] = play
+            w.guard_ramp[other] = play
 
 
-def note_chatter(w: Workspace) -> bool:
+def detect_chatter(w: Workspace) -> bool:
     """Give play to each guard that keeps leaving a band that it has barely entered. True if any has left."""
     has_left = False
     for guard in range(w.guard_count):
         if corner_margin(w, guard) < 0.0:
-            play, has_left = play_for(w, guard), True
+            play, has_left = ramp_width(w, guard), True
             w.guard_flips[guard] = w.guard_flips[guard] + 1 if w.guard_depth[guard] < 0.1 * play else 0
             w.guard_depth[guard] = 0.0
             if w.guard_flips[guard] >= CHATTER_FLIPS:
-                give_play(w, guard, max(play, w.guard_play[guard]))
+                set_ramp(w, guard, max(play, w.guard_ramp[guard]))
     return has_left
 
 

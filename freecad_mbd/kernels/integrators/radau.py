@@ -7,24 +7,24 @@ the independent coordinates and rates, the core, so only their block of J is fac
 
 import math
 
-from ..codes import ACCOUNTS, FREE, STAGE
-from ..dynamics.equations_of_motion import evaluate
-from ..kinematics.forward_kinematics import ball_place
+from ..codes import ENERGY_TERMS, FREE, STAGE
+from ..kinematics.forward_kinematics import quaternion_index
 from ..kinematics.singular_positions import round_off
 from ..matrices import factor_dense, solve_factored
+from ..nonsmooth.equations_of_motion import evaluate
 from ..spatial_algebra import add, add_scaled, copy, dot, fill, norm, rotate, set_vec, vec_at
 from ..workspace import Workspace
 from .dop853 import evaluate_stage, load_state, save_rates
-from .error_control import find_allowed_errors, usual_size
+from .error_control import find_error_scales, typical_size
 from .tableau import COMPLEX_ROOT, END_STAGE, FROM_EIGEN, RADAU_ERROR, RADAU_NODES, REAL_ROOT, TO_EIGEN
 
 MOST_ITERATIONS = 7
 # The share of the allowed error that the iteration may leave. It shows as force in a stiff spring.
-SETTLED = 3e-3
+NEWTON_TOLERANCE = 3e-3
 
 
 def add_to_core(w: Workspace, entry: int) -> None:
-    if w.core_count < w.core_room:
+    if w.core_count < w.core_capacity:
         w.core[w.core_count] = entry
     w.core_count += 1
 
@@ -45,10 +45,10 @@ def find_core(w: Workspace) -> bool:
         for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
             moves = moves or is_independent(w, w.motion_freedom[motion])
         for i in range(4 if moves else 0):
-            add_to_core(w, ball_place(w, ball) + i)
-    for i in range(w.position_count + w.freedom_count + ACCOUNTS, w.state_count - w.site_count):
+            add_to_core(w, quaternion_index(w, ball) + i)
+    for i in range(w.position_count + w.freedom_count + ENERGY_TERMS, w.state_count - w.site_count):
         add_to_core(w, i)
-    return 0 < w.core_count <= w.core_room
+    return 0 < w.core_count <= w.core_capacity
 
 
 def find_jacobian(w: Workspace) -> bool:
@@ -58,7 +58,7 @@ def find_jacobian(w: Workspace) -> bool:
         return False
     for j in range(w.core_count):
         entry = w.core[j]
-        change = 1e-7 * usual_size(w, entry)
+        change = 1e-7 * typical_size(w, entry)
         copy(w.state, w.trial, n)
         w.trial[entry] += change
         if not evaluate_stage(w, 1, 0.0, 0.0):
@@ -166,7 +166,7 @@ def improve_increments(w: Workspace, step: float) -> float:
         change = rotate(FROM_EIGEN, vec_at(w.corrections, i))
         set_vec(w.increments, i, add(vec_at(w.increments, i), change))
         if i < n - w.site_count:
-            largest = max(largest, norm(change) / w.allowed[i])
+            largest = max(largest, norm(change) / w.error_scale[i])
     return largest if largest < 1e100 else math.inf
 
 
@@ -179,9 +179,9 @@ def solve_increments(w: Workspace, step: float) -> bool:
         size = improve_increments(w, step)
         if iteration > 0:
             rate = size / last
-        if size == math.inf or (rate >= 0.9 and size > SETTLED):
+        if size == math.inf or (rate >= 0.9 and size > NEWTON_TOLERANCE):
             return False
-        if size <= SETTLED or rate / (1.0 - rate) * size <= SETTLED:
+        if size <= NEWTON_TOLERANCE or rate / (1.0 - rate) * size <= NEWTON_TOLERANCE:
             if iteration > 2:
                 w.jacobian_age = -1
             return True
@@ -193,7 +193,7 @@ def try_implicit_step(w: Workspace, step: float) -> float:
     """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance."""
     n = w.state_count
     copy(w.state, w.next_state, n)
-    find_allowed_errors(w, step, w.tolerance)
+    find_error_scales(w, step, w.tolerance)
     while True:
         if w.jacobian_age < 0 and not find_jacobian(w):
             return math.inf
@@ -208,10 +208,10 @@ def try_implicit_step(w: Workspace, step: float) -> float:
     if not evaluate_stage(w, END_STAGE, 1.0, step):
         return math.inf
     solve_real(w, step)  # which filters out the stiff part of the estimate
-    find_allowed_errors(w, step, max(w.tolerance, round_off(w)))
+    find_error_scales(w, step, max(w.tolerance, round_off(w)))
     error = 0.0
     for i in range(n):
-        error = max(error, abs(w.corrections[3 * i]) / w.allowed[i])
+        error = max(error, abs(w.corrections[3 * i]) / w.error_scale[i])
     return error
 
 
@@ -234,7 +234,7 @@ def relax_interpolated(w: Workspace, step: float, share: float) -> None:
         for j in range(w.core_count):
             i = w.core[j]
             w.trial[i] += w.corrections[3 * i]
-            largest = max(largest, abs(w.corrections[3 * i]) / w.allowed[i])
+            largest = max(largest, abs(w.corrections[3 * i]) / w.error_scale[i])
         if largest < 1e-6:
             break
     load_state(w, w.trial)

@@ -7,12 +7,12 @@ have shut, or anything else happened. A step that fails is taken again, so that 
 import math
 
 from ..codes import CONTACT_GAP, FORCE_COLUMNS, POSITION, TIME, VELOCITY
-from ..contact.unilateral import is_soft
-from ..dynamics.register_machine import run_program
+from ..contact.unilateral import is_compliant
+from ..lobatto import NODES, fit_polynomial, polynomial_at
 from ..output.columns import contact_column, force_column
+from ..register_machine import run_program
 from ..workspace import Workspace
 from .dop853 import interpolated_change, save_rates
-from .lobatto import NODES, fit_polynomial, polynomial_at
 from .radau import solve_real
 from .tableau import STAGES
 
@@ -26,22 +26,22 @@ DEEP = 1e-3
 PROBES = 10_000
 
 
-def is_audited(w: Workspace, share: float) -> bool:
+def is_verifiable(w: Workspace, share: float) -> bool:
     """Near a singular position, round-off outweighs the defect."""
     for cluster in range(w.cluster_count):
-        if w.uses_stand_in[cluster]:
+        if w.is_regularised[cluster]:
             return False
     return 0.0 < share < LAST_AUDITED and w.crossing_speed == 0.0
 
 
 def reject(w: Workspace, share: float) -> None:
-    if w.retake_share == 0.0:
-        w.retake_share = max(share, SHORTEST_RETAKE)
+    if w.retry_fraction == 0.0:
+        w.retry_fraction = max(share, SHORTEST_RETAKE)
 
 
-def audit_defect(w: Workspace, step: float, share: float) -> None:
+def check_defect(w: Workspace, step: float, share: float) -> None:
     """Compare the rates of the last evaluation, which was of `trial`, with the interpolant's."""
-    if not is_audited(w, share):
+    if not is_verifiable(w, share):
         return
     n = w.state_count
     save_rates(w, STAGES)
@@ -53,7 +53,7 @@ def audit_defect(w: Workspace, step: float, share: float) -> None:
         defect = step * w.corrections[3 * i]
         if w.implicit:  # its samples have been moved by most of their defect already
             defect = w.corrections[3 * i] + w.trial[i] - w.state[i] - interpolated_change(w, i, share)[0]
-        if not abs(defect) <= LARGEST_DEFECT * w.allowed[i]:
+        if not abs(defect) <= LARGEST_DEFECT * w.error_scale[i]:
             reject(w, share)
 
 
@@ -61,7 +61,7 @@ def outlines_overlap(w: Workspace) -> bool:
     """By the gaps in `output_row`. Between searches, no margin watches the edges that do not touch."""
     overlaps = False
     for contact in range(w.contact_count if w.level_count > 0 else 0):
-        if not is_soft(w, w.contact_sites[contact]):
+        if not is_compliant(w, w.contact_sites[contact]):
             overlaps = overlaps or w.output_row[contact_column(w, contact) + CONTACT_GAP] < -DEEP * w.length
     return overlaps
 
@@ -77,19 +77,19 @@ def law_on_panel(w: Workspace, element: int, share: float) -> float:
     return run_program(w, w.force_law[element])
 
 
-def most_surprising_probe(w: Workspace, element: int) -> float:
+def worst_probe_time(w: Workspace, element: int) -> float:
     """When in the accepted step an opaque law is furthest from what its nodes foretell; nan if never."""
     readings = force_column(w, 0) + FORCE_COLUMNS * element
-    fit_polynomial(w, w.panel_rows, readings + 1, w.gathered_count)
+    fit_polynomial(w, w.panel_rows, readings + 1, w.panel_columns)
     for i in range(NODES):
         w.opaque_position[i] = w.powers[i]
-    fit_polynomial(w, w.panel_rows, readings + 2, w.gathered_count)
+    fit_polynomial(w, w.panel_rows, readings + 2, w.panel_columns)
     for i in range(NODES):
         w.opaque_velocity[i] = w.powers[i]
     for node in range(NODES):
-        w.opaque_values[node] = law_on_panel(w, element, w.node_share[node])
+        w.opaque_values[node] = law_on_panel(w, element, w.node_fraction[node])
     fit_polynomial(w, w.opaque_values, 0, 1)
-    spacing, worst, largest = w.end / PROBES, math.nan, 1e-9 * abs(w.powers[0])
+    spacing, worst, largest = w.end_time / PROBES, math.nan, 1e-9 * abs(w.powers[0])
     for probe in range(int(w.time / spacing) + 1, int(w.step_end / spacing) + 1):
         share = (probe * spacing - w.time) / (w.step_end - w.time)
         surprise = abs(law_on_panel(w, element, share) - polynomial_at(w.powers, 2.0 * share - 1.0))

@@ -10,14 +10,14 @@ from .radau import find_core
 
 FIRST_WAIT = 40  # explicit steps
 WARM_UP = 8  # implicit steps, in which the step grows to its size
-STRETCH = 16  # implicit steps between comparisons
+WINDOW = 16  # implicit steps between comparisons
 LEAST_WORK_LEFT = 6000
 # The implicit method has dense matrices, so it is for up to this many independent positions and rates.
 LARGEST_CORE = 240
 
 
-def start_stretch(w: Workspace, steps: int) -> None:
-    w.stretch_left, w.stretch_start, w.work = steps, w.time, 0.0
+def start_window(w: Workspace, steps: int) -> None:
+    w.window_steps, w.window_start, w.work = steps, w.time, 0.0
 
 
 def has_small_core(w: Workspace) -> bool:
@@ -27,21 +27,21 @@ def has_small_core(w: Workspace) -> bool:
 
 def choose_method(w: Workspace) -> None:
     """Call this after each step, with the pivots of the next one chosen."""
-    w.stretch_left -= 1
-    if w.implicit and w.stretch_left == STRETCH:
-        start_stretch(w, STRETCH)
-    if w.stretch_left > 0:
+    w.window_steps -= 1
+    if w.implicit and w.window_steps == WINDOW:
+        start_window(w, WINDOW)
+    if w.window_steps > 0:
         return
-    w.patience = max(w.patience, FIRST_WAIT)
-    cost = w.work / max(w.time - w.stretch_start, 1e-300)
+    w.trial_interval = max(w.trial_interval, FIRST_WAIT)
+    cost = w.work / max(w.time - w.window_start, 1e-300)
     if w.implicit and cost < 0.5 * w.explicit_cost:
-        w.patience = FIRST_WAIT
-        start_stretch(w, STRETCH)
+        w.trial_interval = FIRST_WAIT
+        start_window(w, WINDOW)
     elif w.implicit:
-        w.implicit, w.patience = 0, 4 * w.patience
-        start_stretch(w, w.patience)
-    elif w.stretch_left == 0 and cost * (w.end - w.time) > LEAST_WORK_LEFT and has_small_core(w):
+        w.implicit, w.trial_interval = 0, 4 * w.trial_interval
+        start_window(w, w.trial_interval)
+    elif w.window_steps == 0 and cost * (w.end_time - w.time) > LEAST_WORK_LEFT and has_small_core(w):
         w.implicit, w.explicit_cost, w.jacobian_age, w.cubic_step = 1, cost, -1, 0.0
-        start_stretch(w, WARM_UP + STRETCH)
+        start_window(w, WARM_UP + WINDOW)
     else:
-        start_stretch(w, w.patience)
+        start_window(w, w.trial_interval)

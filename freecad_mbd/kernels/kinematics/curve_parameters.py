@@ -12,10 +12,10 @@ import math
 from ..codes import LENGTH_TERMS, OFF_END, ON_TRACK, UNDERCUT
 from ..spatial_algebra import ZERO3, Vec, add_scaled, cross, dot, norm, scaled, set_vec, vec_at
 from ..workspace import Workspace
-from .curve_points import span_place
+from .curve_points import evaluate_span
 
 # Newton's method converges quadratically, so a move below this leaves only round-off.
-SETTLED = 1e-8
+CONVERGED = 1e-8
 OVERSHOOT = 1e-10  # past the end of a piece, so that round-off cannot bounce a place between two
 # A follower may overhang an open curve by this share of its extension.
 OVERHANG = 1e-6
@@ -28,7 +28,7 @@ def length_along(w: Workspace, piece: int, u: float) -> float:
     return length
 
 
-def visit(w: Workspace, track: int, axis: Vec) -> tuple[float, float]:
+def evaluate_track(w: Workspace, track: int, axis: Vec) -> tuple[float, float]:
     """Store the geometry at a track's place, and return its length and turning from the first place."""
     piece, u = w.track_piece[track], w.track_u[track]
     first, span, turn = vec_at(w.piece_tangent, piece), w.track_piece_span[piece], w.piece_turn[piece] * u
@@ -36,7 +36,7 @@ def visit(w: Workspace, track: int, axis: Vec) -> tuple[float, float]:
         point, speed, bend = vec_at(w.piece_corner, piece), 0.0, ZERO3
         tangent = add_scaled(scaled(first, math.cos(turn)), cross(axis, first), math.sin(turn))
     else:
-        point, rate, change = span_place(w, span, u)
+        point, rate, change = evaluate_span(w, span, u)
         speed = max(norm(rate), 1e-300)
         tangent = scaled(rate, 1.0 / speed)
         bend = scaled(add_scaled(change, tangent, -dot(change, tangent)), 1.0 / speed)
@@ -53,7 +53,7 @@ def visit(w: Workspace, track: int, axis: Vec) -> tuple[float, float]:
     )
 
 
-def share_within(w: Workspace, track: int, move: float) -> float:
+def fraction_within_piece(w: Workspace, track: int, move: float) -> float:
     """How much of a move stays on the present piece."""
     u = w.track_u[track]
     if -OVERSHOOT <= u + move <= 1.0 + OVERSHOOT:
@@ -61,9 +61,9 @@ def share_within(w: Workspace, track: int, move: float) -> float:
     return max(((1.0 if move > 0.0 else 0.0) - u) / move, 0.0)
 
 
-def move_on(w: Workspace, track: int, move: float, share: float) -> bool:
+def advance_on_track(w: Workspace, track: int, move: float, share: float) -> bool:
     """Make a share of a move, and enter the next piece if that ends this one. False if there is none."""
-    if share == 1.0 or share < share_within(w, track, move):
+    if share == 1.0 or share < fraction_within_piece(w, track, move):
         w.track_u[track] += share * move
         return True
     first, end, way = w.track_pieces[track], w.track_pieces[track + 1], 1 if move > 0.0 else -1
@@ -77,26 +77,26 @@ def move_on(w: Workspace, track: int, move: float, share: float) -> bool:
     return True
 
 
-def most_moves(w: Workspace, follower: int) -> int:
+def max_iterations(w: Workspace, follower: int) -> int:
     return 100 * (10 + w.track_pieces[2 * follower + 2] - w.track_pieces[2 * follower])
 
 
-def find_along(w: Workspace, follower: int, travel: float) -> int:
+def locate_point(w: Workspace, follower: int, travel: float) -> int:
     """Move a point's place to a length along its curve."""
     track, settled = 2 * follower, False
-    for _ in range(most_moves(w, follower)):
-        length = visit(w, track, ZERO3)[0]
+    for _ in range(max_iterations(w, follower)):
+        length = evaluate_track(w, track, ZERO3)[0]
         if settled:
             return ON_TRACK
         move = (travel - length) / w.track_speed[track]
-        share = share_within(w, track, move)
-        if move != move or not move_on(w, track, move, share):
+        share = fraction_within_piece(w, track, move)
+        if move != move or not advance_on_track(w, track, move, share):
             break
-        settled = abs(move) < SETTLED and share == 1.0
+        settled = abs(move) < CONVERGED and share == 1.0
     return OFF_END
 
 
-def fit(w: Workspace, follower: int) -> float:
+def relative_curvature(w: Workspace, follower: int) -> float:
     """Positive while the follower curves away from the cam, so that the two touch at one point."""
     cam, other = 2 * follower, 2 * follower + 1
     return w.track_speed[cam] * w.track_turning[other] - w.track_speed[other] * w.track_turning[cam]
@@ -105,26 +105,28 @@ def fit(w: Workspace, follower: int) -> float:
 def parameter_change(w: Workspace, follower: int, side: int, slip: float, roll: float) -> float:
     """Of the cam's place, side 0, or the follower's, for a small slip and roll."""
     facing = 2 * follower + 1 - side
-    return (w.track_turning[facing] * slip - w.track_speed[facing] * roll) / fit(w, follower)
+    return (w.track_turning[facing] * slip - w.track_speed[facing] * roll) / relative_curvature(w, follower)
 
 
-def find_contact(w: Workspace, follower: int, axis: Vec, slip: float, roll: float) -> int:
+def locate_cam_contact(w: Workspace, follower: int, axis: Vec, slip: float, roll: float) -> int:
     """Newton's method for both places, which stops at the end of every piece (Katzenelson's method)."""
     cam, other, settled = 2 * follower, 2 * follower + 1, False
-    for _ in range(most_moves(w, follower)):
-        length, turning = visit(w, cam, axis)
-        length2, turning2 = visit(w, other, axis)
-        if not fit(w, follower) > 1e-9 * (w.track_speed[cam] + w.track_speed[other]):
+    for _ in range(max_iterations(w, follower)):
+        length, turning = evaluate_track(w, cam, axis)
+        length2, turning2 = evaluate_track(w, other, axis)
+        if not relative_curvature(w, follower) > 1e-9 * (w.track_speed[cam] + w.track_speed[other]):
             return OFF_END if overhangs(w, cam) or overhangs(w, other) else UNDERCUT
         if settled:
             return ON_TRACK
         slip_left, roll_left = slip - length + length2, roll - turning + turning2
         move = parameter_change(w, follower, 0, slip_left, roll_left)
         move2 = parameter_change(w, follower, 1, slip_left, roll_left)
-        share = min(share_within(w, cam, move), share_within(w, other, move2))
-        if move != move or not (move_on(w, cam, move, share) and move_on(w, other, move2, share)):
+        share = min(fraction_within_piece(w, cam, move), fraction_within_piece(w, other, move2))
+        if move != move or not (
+            advance_on_track(w, cam, move, share) and advance_on_track(w, other, move2, share)
+        ):
             return OFF_END
-        settled = abs(move) + abs(move2) < SETTLED and share == 1.0
+        settled = abs(move) + abs(move2) < CONVERGED and share == 1.0
     return UNDERCUT
 
 
@@ -138,16 +140,16 @@ def overhangs(w: Workspace, track: int) -> bool:
     )
 
 
-def follow(w: Workspace, follower: int, axis: Vec, slip: float, roll: float) -> None:
-    """Find a follower's places. Where there are none, it keeps its last, and `derailment` says why."""
+def locate_follower(w: Workspace, follower: int, axis: Vec, slip: float, roll: float) -> None:
+    """Find a follower's places. Where there are none, it keeps its last, and `follower_fault` says why."""
     one, other = 2 * follower, 2 * follower + 1
     pieces, laps = (w.track_piece[one], w.track_piece[other]), (w.track_laps[one], w.track_laps[other])
     parameters, is_cam = (w.track_u[one], w.track_u[other]), w.track_pieces[other] < w.track_pieces[other + 1]
-    outcome = find_contact(w, follower, axis, slip, roll) if is_cam else find_along(w, follower, slip)
-    w.derailment[follower] = outcome
+    outcome = locate_cam_contact(w, follower, axis, slip, roll) if is_cam else locate_point(w, follower, slip)
+    w.follower_fault[follower] = outcome
     if outcome != ON_TRACK:
         for side in range(2 if is_cam else 1):
             track = one + side
             w.track_piece[track], w.track_laps[track] = pieces[side], laps[side]
             w.track_u[track] = parameters[side]
-            visit(w, track, axis)
+            evaluate_track(w, track, axis)

@@ -6,14 +6,14 @@ from ..spatial_algebra import ZERO3, Vec, add, add_scaled, scaled, vec_at
 from ..workspace import Workspace
 
 # A point, and its first and second derivatives by the span's parameter.
-Place = tuple[Vec, Vec, Vec]
+Derivatives = tuple[Vec, Vec, Vec]
 
 
 def term_at(w: Workspace, term: int) -> Vec:
     return w.span_term[4 * term], w.span_term[4 * term + 1], w.span_term[4 * term + 2]
 
 
-def conic_place(w: Workspace, span: int, u: float) -> Place:
+def evaluate_conic(w: Workspace, span: int, u: float) -> Derivatives:
     first, second = term_at(w, w.span_terms[span]), term_at(w, w.span_terms[span] + 1)
     sweep = w.span_angles[2 * span + 1]
     cos, sin = math.cos(w.span_angles[2 * span] + sweep * u), math.sin(w.span_angles[2 * span] + sweep * u)
@@ -22,7 +22,7 @@ def conic_place(w: Workspace, span: int, u: float) -> Place:
     return add(vec_at(w.span_origin, span), arm), rate, scaled(arm, -sweep * sweep)
 
 
-def rational_place(w: Workspace, span: int, u: float) -> Place:
+def evaluate_rational(w: Workspace, span: int, u: float) -> Derivatives:
     x = u - 0.5
     value = slope = bend = ZERO3
     weight = weight_slope = weight_bend = 0.0
@@ -39,6 +39,6 @@ def rational_place(w: Workspace, span: int, u: float) -> Place:
     return add(vec_at(w.span_origin, span), arm), rate, change
 
 
-def span_place(w: Workspace, span: int, u: float) -> Place:
+def evaluate_span(w: Workspace, span: int, u: float) -> Derivatives:
     """It also holds a little outside 0 <= u <= 1."""
-    return conic_place(w, span, u) if w.span_angles[2 * span + 1] != 0.0 else rational_place(w, span, u)
+    return evaluate_conic(w, span, u) if w.span_angles[2 * span + 1] != 0.0 else evaluate_rational(w, span, u)

@@ -7,7 +7,7 @@ from ..output.columns import write
 from ..spatial_algebra import add, cross, dot, linear, norm, rotate, rotation_at, scaled, six_at, vec_at
 from ..workspace import Workspace
 from .curve_parameters import length_along, overhangs, parameter_change
-from .forward_kinematics import carried_point
+from .forward_kinematics import point_in_world
 from .pressure_angle import pressure_angle
 
 MOST_TILT = 1e-4  # rad
@@ -23,10 +23,10 @@ def joint_rate(w: Workspace, motion: int) -> float:
     return abs(w.motion_ratio[motion]) * w.u[w.motion_freedom[motion]]
 
 
-def all_follow(w: Workspace) -> bool:
+def followers_on_track(w: Workspace) -> bool:
     """Whether every follower was on its curve when it was last placed. If not, note the first."""
     for follower in range(w.follower_count):
-        problem = w.derailment[follower]
+        problem = w.follower_fault[follower]
         if problem == ON_TRACK and is_cam(w, follower):
             tilts = w.follower_tilts[follower]
             if overhangs(w, 2 * follower) or overhangs(w, 2 * follower + 1):
@@ -34,12 +34,12 @@ def all_follow(w: Workspace) -> bool:
             elif abs(w.q[tilts]) + abs(w.q[tilts + 1]) > MOST_TILT:
                 problem = TILTED
         if problem != ON_TRACK:
-            w.derailed, w.derailed_by, w.derailed_at = follower, problem, w.time
+            w.lost_follower, w.lost_reason, w.lost_time = follower, problem, w.time
             return False
     return True
 
 
-def longest_following_step(w: Workspace) -> float:
+def max_follower_step(w: Workspace) -> float:
     """No step goes past the middle of the next edge, at the present rates."""
     step = math.inf
     for follower in range(w.follower_count):
@@ -68,11 +68,11 @@ def write_followers(w: Workspace) -> None:
         first, second = w.link_from[link], w.link_to[link]
         if w.link_sign[link] < 0.0:
             first, second = second, first
-        R = rotation_at(w.rotation, first)
-        point = carried_point(w, first, vec_at(w.track_point, 2 * follower))
+        R = rotation_at(w.R_WB, first)
+        point = point_in_world(w, first, vec_at(w.track_point, 2 * follower))
         tangent = rotate(R, vec_at(w.track_tangent, 2 * follower))
         force = scaled(linear(six_at(w.link_wrench, link)), w.link_sign[link])
-        traced = carried_point(w, second, vec_at(w.follower_trace, follower))
+        traced = point_in_world(w, second, vec_at(w.follower_trace, follower))
         guide = w.follower_guide[follower]
         if is_cam(w, follower):
             normal = cross(rotate(R, vec_at(w.motion_axis, motion + 1)), tangent)

@@ -39,16 +39,16 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .curve_parameters import follow, parameter_change
+from .curve_parameters import locate_follower, parameter_change
 
 
-def carried_point(w: Workspace, body: int, start: Vec) -> Vec:
+def point_in_world(w: Workspace, body: int, start: Vec) -> Vec:
     """Where the point of a body is that started at `start`."""
-    return add(rotate(rotation_at(w.rotation, body), start), vec_at(w.shift, body))
+    return add(rotate(rotation_at(w.R_WB, body), start), vec_at(w.p_WB, body))
 
 
 def from_origin(w: Workspace, cluster: int, point: Vec) -> Vec:
-    return subtract(point, vec_at(w.origin, cluster))
+    return subtract(point, vec_at(w.p_WC, cluster))
 
 
 def body_twist_at(w: Workspace, twists: Floats, body: int, point: Vec) -> Six:
@@ -56,26 +56,26 @@ def body_twist_at(w: Workspace, twists: Floats, body: int, point: Vec) -> Six:
 
 
 def point_velocity(w: Workspace, body: int, point: Vec) -> Vec:
-    return linear(body_twist_at(w, w.velocity, body, point))
+    return linear(body_twist_at(w, w.V_WB, body, point))
 
 
 def quaternion_at(q: Floats, i: int) -> Quaternion:
     return q[i], q[i + 1], q[i + 2], q[i + 3]
 
 
-def follow_curve(
+def compose_curve_motion(
     w: Workspace, link: int, motion: int, q: Floats, R: Rotation, shift: Vec
 ) -> tuple[Rotation, Vec]:
     """The pose after a motion along a curve, or after a cam's slip and roll."""
     follower, sign = w.motion_follower[motion], w.link_sign[link]
     travel = abs(w.motion_ratio[motion]) * q[w.motion_freedom[motion]]
     if w.motion_kind[motion] == ALONG_CURVE:
-        follow(w, follower, ZERO3, travel, 0.0)
+        locate_follower(w, follower, ZERO3, travel, 0.0)
         set_six(w.motion_twist, motion, join(ZERO3, rotate(R, vec_at(w.track_tangent, 2 * follower))))
         moved = subtract(vec_at(w.track_point, 2 * follower), vec_at(w.motion_point, motion))
         return R, add_scaled(shift, rotate(R, moved), sign)
     axis, roll = vec_at(w.motion_axis, motion + 1), q[w.motion_freedom[motion + 1]]
-    follow(w, follower, axis, travel, roll)
+    locate_follower(w, follower, axis, travel, roll)
     near = 2 * follower + (0 if sign > 0.0 else 1)
     contact = add(rotate(R, vec_at(w.track_point, near)), shift)
     set_six(w.motion_twist, motion, join(ZERO3, rotate(R, vec_at(w.track_tangent, near))))
@@ -98,10 +98,10 @@ def curve_bias(w: Workspace, link: int, motion: int) -> Vec:
     return scaled(normal, sign * rate * (slip * w.track_turning[near] - roll * w.track_speed[near]))
 
 
-def follow_link(w: Workspace, link: int, q: Floats) -> None:
+def place_link(w: Workspace, link: int, q: Floats) -> None:
     """Find the pose of a link's far end. Each motion's twist is left as its axis and a point on it."""
-    R = rotation_at(w.rotation, w.link_from[link])
-    shift = vec_at(w.shift, w.link_from[link])
+    R = rotation_at(w.R_WB, w.link_from[link])
+    shift = vec_at(w.p_WB, w.link_from[link])
     R_axes = R
     for motion in range(w.link_motions[link], w.link_motions[link + 1]):
         kind = w.motion_kind[motion]
@@ -115,7 +115,7 @@ def follow_link(w: Workspace, link: int, q: Floats) -> None:
         if kind < TURN or kind == ROLL:
             if kind != ROLL:
                 set_rotation(w.track_rotation, w.motion_follower[motion], R)
-                R, shift = follow_curve(w, link, motion, q, R, shift)
+                R, shift = compose_curve_motion(w, link, motion, q, R, shift)
             continue
         start = vec_at(w.motion_point, motion)
         point = add(rotate(R, start), shift)
@@ -128,18 +128,18 @@ def follow_link(w: Workspace, link: int, q: Floats) -> None:
             R = product(R, transposed(rotation_of(quaternion_at(q, w.motion_quaternion[motion]))))
         shift = subtract(point, rotate(R, start))
         set_six(w.motion_twist, motion, join(rotate(R_axes, axis), point))
-    set_rotation(w.rotation, w.link_pose[link], R)
-    set_vec(w.shift, w.link_pose[link], shift)
+    set_rotation(w.R_WB, w.link_pose[link], R)
+    set_vec(w.p_WB, w.link_pose[link], shift)
 
 
 def place_cluster(w: Workspace, cluster: int, q: Floats) -> None:
     """Find the poses of a cluster's bodies, and the twist of each of its freedoms."""
     first, end = w.cluster_links[cluster], w.cluster_links[cluster + 1]
     for link in range(first, end):
-        follow_link(w, link, q)
+        place_link(w, link, q)
     # An origin that travels with the cluster keeps round-off at the scale of its own size.
-    origin = carried_point(w, w.link_to[first], vec_at(w.link_point, first))
-    set_vec(w.origin, cluster, origin)
+    origin = point_in_world(w, w.link_to[first], vec_at(w.p_BJ, first))
+    set_vec(w.p_WC, cluster, origin)
     fill(w.freedom_twist, 6 * w.cluster_freedoms[cluster], 6 * w.cluster_freedoms[cluster + 1], 0.0)
     for motion in range(w.link_motions[first], w.link_motions[end]):
         twist = six_at(w.motion_twist, motion)
@@ -161,9 +161,9 @@ def link_twist(w: Workspace, link: int, rates: Floats, first: int) -> Six:
 def find_velocities(w: Workspace, cluster: int) -> None:
     """Find the velocity of each body and the bias acceleration of each link."""
     root = w.cluster_root[cluster]
-    root_velocity = body_twist_at(w, w.velocity, root, vec_at(w.origin, cluster))
+    root_velocity = body_twist_at(w, w.V_WB, root, vec_at(w.p_WC, cluster))
     for link in range(w.cluster_links[cluster], w.cluster_links[cluster + 1]):
-        velocity = root_velocity if w.link_from[link] == root else six_at(w.velocity, w.link_from[link])
+        velocity = root_velocity if w.link_from[link] == root else six_at(w.V_WB, w.link_from[link])
         carrier = velocity
         bias = ZERO6
         for motion in range(w.link_motions[link], w.link_motions[link + 1]):
@@ -175,12 +175,12 @@ def find_velocities(w: Workspace, cluster: int) -> None:
             twist, rate = six_at(w.motion_twist, motion), w.u[w.motion_freedom[motion]]
             bias = add_scaled6(bias, twist_rate(carrier, twist), rate)
             velocity = add_scaled6(velocity, twist, rate)
-        set_six(w.link_bias, link, bias)
+        set_six(w.bias_acceleration, link, bias)
         if link < w.cluster_tree_end[cluster]:
-            set_six(w.velocity, w.link_to[link], velocity)
+            set_six(w.V_WB, w.link_to[link], velocity)
 
 
-def ball_place(w: Workspace, ball: int) -> int:
+def quaternion_index(w: Workspace, ball: int) -> int:
     return w.freedom_count + 4 * ball
 
 
@@ -188,13 +188,13 @@ def quaternion_rate(w: Workspace, ball: int, rates: Floats) -> Quaternion:
     spin = ZERO3
     for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
         spin = add_scaled(spin, vec_at(w.motion_axis, motion), 0.5 * rates[w.motion_freedom[motion]])
-    real, x, y, z = quaternion_at(w.q, ball_place(w, ball))
+    real, x, y, z = quaternion_at(w.q, quaternion_index(w, ball))
     vector = add_scaled(cross((x, y, z), spin), spin, real)
     return -dot((x, y, z), spin), vector[0], vector[1], vector[2]
 
 
 def normalise_ball(w: Workspace, ball: int) -> None:
-    i = ball_place(w, ball)
+    i = quaternion_index(w, ball)
     real, x, y, z = quaternion_at(w.q, i)
     size = math.sqrt(real * real + x * x + y * y + z * z)
     if abs(size - 1.0) > 1e-15:
@@ -206,7 +206,7 @@ def displace(w: Workspace, cluster: int, travel: Floats) -> None:
     for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
         w.q[k] += travel[k]
     for ball in range(w.cluster_balls[cluster], w.cluster_balls[cluster + 1]):
-        i = ball_place(w, ball)
+        i = quaternion_index(w, ball)
         a, b, c, d = quaternion_rate(w, ball, travel)
         w.q[i], w.q[i + 1], w.q[i + 2], w.q[i + 3] = (
             w.q[i] + a,
@@ -217,7 +217,7 @@ def displace(w: Workspace, cluster: int, travel: Floats) -> None:
         normalise_ball(w, ball)
 
 
-def largest_scaled(w: Workspace, first: int, end: int, values: Floats) -> float:
+def scaled_max_norm(w: Workspace, first: int, end: int, values: Floats) -> float:
     """The largest of some freedoms' travels, rates or accelerations, as an angle. NaN counts as infinite."""
     largest = 0.0
     for k in range(first, end):

@@ -1,7 +1,7 @@
 """Keeping the loops closed: dependent positions by Newton's method, then dependent rates."""
 
-from ..codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, OUT_OF_ROOM, STUCK, TIME
-from ..dynamics.register_machine import run_program
+from ..codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, OUT_OF_CAPACITY, STUCK, TIME
+from ..register_machine import run_program
 from ..spatial_algebra import (
     angular,
     fill,
@@ -20,23 +20,23 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .followers import all_follow
+from .followers import followers_on_track
 from .forward_kinematics import (
-    carried_point,
     displace,
     find_velocities,
-    largest_scaled,
     normalise_ball,
     place_cluster,
+    point_in_world,
+    scaled_max_norm,
 )
 from .loop_solver import RANK_THRESHOLD, SAME_PIVOTS, factor_loops, solve_loops
 
 # A redundant row that opens by more than this share of its loop's size was not redundant.
-LARGEST_GAP = 1e-5
+MAX_RESIDUAL = 1e-5
 
 
 def fail(w: Workspace, fault: int) -> bool:
-    if w.fault != OUT_OF_ROOM:
+    if w.fault != OUT_OF_CAPACITY:
         w.fault = fault
     return False
 
@@ -45,19 +45,21 @@ def has_loops(w: Workspace, cluster: int) -> bool:
     return w.cluster_loops[cluster] < w.cluster_loops[cluster + 1]
 
 
-def measure_gaps(w: Workspace, cluster: int) -> float:
-    """Put in `loop_rows` the move that would close each loop. Returns its largest entry."""
+def find_loop_residuals(w: Workspace, cluster: int) -> float:
+    """Put in `loop_rhs` the move that would close each loop. Returns its largest entry."""
     largest = 0.0
     for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
         link = w.loop_link[loop]
-        body, far_end, start = w.link_to[link], w.link_pose[link], vec_at(w.link_point, link)
-        point = carried_point(w, body, start)
-        E = product(rotation_at(w.rotation, body), transposed(rotation_at(w.rotation, far_end)))
+        body, far_end, start = w.link_to[link], w.link_pose[link], vec_at(w.p_BJ, link)
+        point = point_in_world(w, body, start)
+        E = product(rotation_at(w.R_WB, body), transposed(rotation_at(w.R_WB, far_end)))
         turn = 0.5 * (E[7] - E[5]), 0.5 * (E[2] - E[6]), 0.5 * (E[3] - E[1])
-        gap = join(turn, scaled(subtract(point, carried_point(w, far_end, start)), 1.0 / w.loop_length[loop]))
-        set_vec(w.loop_point, loop, point)
-        set_six(w.loop_gap, loop, gap)
-        set_six(w.loop_rows, loop, gap)
+        gap = join(
+            turn, scaled(subtract(point, point_in_world(w, far_end, start)), 1.0 / w.loop_length[loop])
+        )
+        set_vec(w.p_WL, loop, point)
+        set_six(w.loop_residual, loop, gap)
+        set_six(w.loop_rhs, loop, gap)
         largest = max(largest, largest6(gap))
     return largest
 
@@ -70,7 +72,7 @@ def newton_correction(w: Workspace, cluster: int) -> float:
     for k in range(first, end):
         if w.status[k] == STUCK and abs(w.correction[k]) < 1e-12 * w.freedom_scale[k]:
             w.correction[k] = 0.0  # round-off must not move what is stuck
-    return largest_scaled(w, first, end, w.correction)
+    return scaled_max_norm(w, first, end, w.correction)
 
 
 def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
@@ -83,15 +85,15 @@ def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
     last = 1.0
     ratio = w.pivot_ratio
     for iteration in range(12):
-        place_cluster(w, cluster, w.stand_in if w.uses_stand_in[cluster] else w.q)
+        place_cluster(w, cluster, w.regular_q if w.is_regularised[cluster] else w.q)
         if not has_loops(w, cluster):
             return True
-        measure_gaps(w, cluster)
+        find_loop_residuals(w, cluster)
         w.pivot_ratio = ratio
         if not factor_loops(w, cluster, threshold if iteration == 0 else SAME_PIVOTS):
             break
         # Convergence is quadratic, so the gap that a correction leaves is about its square.
-        if w.uses_stand_in[cluster] or last * last <= 1e-15 * w.weakest[cluster]:
+        if w.is_regularised[cluster] or last * last <= 1e-15 * w.min_pivot[cluster]:
             return True
         size = newton_correction(w, cluster)
         if size <= 1e-15:
@@ -112,34 +114,34 @@ def impose_drives(w: Workspace, time: float) -> bool:
             w.u[k] = gain * run_program(w, program + 1)
             w.drive_acceleration[k] = gain * run_program(w, program + 2)
             if not abs(w.q[k]) + abs(w.u[k]) + abs(w.drive_acceleration[k]) < 1e100:
-                w.culprit = k
+                w.fault_index = k
                 return fail(w, BAD_DRIVE)
     return True
 
 
-def move(w: Workspace, time: float, choose_pivots: bool) -> bool:
+def solve_kinematics(w: Workspace, time: float, choose_pivots: bool) -> bool:
     """Complete `q` and `u` from their independent entries and the drives, and find all twists."""
     w.pivot_ratio = 1.0
     if not impose_drives(w, time):
         return False
     for cluster in range(w.cluster_count):
         # Near a singular position the rank must not drop.
-        threshold = min(RANK_THRESHOLD, 0.01 * w.weakest[cluster]) if choose_pivots else SAME_PIVOTS
+        threshold = min(RANK_THRESHOLD, 0.01 * w.min_pivot[cluster]) if choose_pivots else SAME_PIVOTS
         if not close_loops(w, cluster, threshold):
-            all_follow(w)  # which may be the reason
+            followers_on_track(w)  # which may be the reason
             return False
         solve_loops(w, cluster, False, w.u, 0)
         find_velocities(w, cluster)
-    return all_follow(w) or fail(w, OPEN_LOOP)
+    return followers_on_track(w) or fail(w, OPEN_LOOP)
 
 
-def check_gaps(w: Workspace) -> bool:
+def check_loop_residuals(w: Workspace) -> bool:
     """Record the constraint error (m or rad) of the last move. False if a redundant row has opened."""
     for cluster in range(w.cluster_count):
         for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
-            gap = six_at(w.loop_gap, loop)
-            if largest6(gap) > LARGEST_GAP:
-                w.culprit = loop
+            gap = six_at(w.loop_residual, loop)
+            if largest6(gap) > MAX_RESIDUAL:
+                w.fault_index = loop
                 return fail(w, CONFLICT)
             w.constraint_error = max(
                 w.constraint_error, norm(angular(gap)), w.loop_length[loop] * norm(linear(gap))
@@ -147,26 +149,26 @@ def check_gaps(w: Workspace) -> bool:
     return True
 
 
-def explore(w: Workspace, cluster: int) -> None:
-    """Move a cluster by `reach` along `travelled`, and close its loops again on whatever branch is near.
+def perturb_cluster(w: Workspace, cluster: int) -> None:
+    """Move a cluster by `perturbation_size` along `perturbation`, and close its loops on the nearest branch.
 
     The rank there is the mechanism's true one, even if it started in a singular position.
-    `travelled` returns the whole move, and `cluster_gap` how well the loops closed.
+    `perturbation` returns the whole move, and `cluster_residual` how well the loops closed.
     """
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
-    solve_loops(w, cluster, False, w.travelled, 0)
-    size = largest_scaled(w, first, end, w.travelled)
+    solve_loops(w, cluster, False, w.perturbation, 0)
+    size = scaled_max_norm(w, first, end, w.perturbation)
     for k in range(first, end):
-        w.travelled[k] *= w.reach / max(size, 1e-300)
-    displace(w, cluster, w.travelled)
+        w.perturbation[k] *= w.perturbation_size / max(size, 1e-300)
+    displace(w, cluster, w.perturbation)
     w.cluster_rank[cluster] = 0
     for _ in range(40):
         place_cluster(w, cluster, w.q)
-        gap = w.cluster_gap[cluster] = measure_gaps(w, cluster)
+        gap = w.cluster_residual[cluster] = find_loop_residuals(w, cluster)
         # Off the branch, a redundant row shows entries as large as the gap.
         if not factor_loops(w, cluster, max(RANK_THRESHOLD, 10.0 * gap)):
             return
-        if gap < 1e-7 * w.reach:
+        if gap < 1e-7 * w.perturbation_size:
             rank = 0
             for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
                 rank += w.loop_rank[loop]
@@ -176,4 +178,4 @@ def explore(w: Workspace, cluster: int) -> None:
             return
         displace(w, cluster, w.correction)
         for k in range(first, end):
-            w.travelled[k] += w.correction[k]
+            w.perturbation[k] += w.correction[k]

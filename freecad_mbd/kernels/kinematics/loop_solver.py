@@ -9,7 +9,7 @@ redundant, and the freedoms that no loop takes are independent.
 import math
 
 from ..array_types import Floats
-from ..codes import FREE, OPEN, OUT_OF_ROOM, STUCK, SUBSTITUTED
+from ..codes import FREE, OPEN, OUT_OF_CAPACITY, STUCK, SUBSTITUTED
 from ..spatial_algebra import (
     ZERO6,
     Six,
@@ -37,73 +37,78 @@ SAME_PIVOTS = -1.0
 NEGLIGIBLE = 1e-12
 
 
-def as_rows(w: Workspace, cluster: int, loop: int, twist: Six) -> Six:
-    local = twist_at(twist, from_origin(w, cluster, vec_at(w.loop_point, loop)))
+def loop_twist(w: Workspace, cluster: int, loop: int, twist: Six) -> Six:
+    local = twist_at(twist, from_origin(w, cluster, vec_at(w.p_WL, loop)))
     return join(angular(local), scaled(linear(local), 1.0 / w.loop_length[loop]))
 
 
-def panel_end(w: Workspace, loop: int) -> int:
-    return w.loop_panel[loop] + w.loop_width[loop]
+def columns_end(w: Workspace, loop: int) -> int:
+    return w.loop_columns[loop] + w.loop_width[loop]
 
 
 def column_for(w: Workspace, loop: int, freedom: int) -> int:
     """A freedom's column in a panel, which is added, empty, if it is new."""
-    column, end = w.freedom_column[freedom], panel_end(w, loop)
-    if w.loop_panel[loop] <= column < end and w.panel_freedom[column] == freedom:
+    column, end = w.freedom_column[freedom], columns_end(w, loop)
+    if w.loop_columns[loop] <= column < end and w.column_freedom[column] == freedom:
         return column
-    if end == w.loop_panel[loop + 1]:
-        w.fault = OUT_OF_ROOM
+    if end == w.loop_columns[loop + 1]:
+        w.fault = OUT_OF_CAPACITY
         return end - 1
     w.loop_width[loop] += 1
-    w.freedom_column[freedom], w.panel_freedom[end], w.panel_role[end] = end, freedom, OPEN
-    set_six(w.panel, end, ZERO6)
+    w.freedom_column[freedom], w.column_freedom[end], w.column_role[end] = end, freedom, OPEN
+    set_six(w.loop_jacobian, end, ZERO6)
     return end
 
 
-def fill_panel(w: Workspace, cluster: int, loop: int) -> None:
+def fill_loop_jacobian(w: Workspace, cluster: int, loop: int) -> None:
     w.loop_width[loop] = 0
     for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
         link = w.member_link[member]
         for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
-            rows = as_rows(w, cluster, loop, six_at(w.freedom_twist, k))
-            add_to_six(w.panel, column_for(w, loop, k), rows, w.member_sign[member])
+            rows = loop_twist(w, cluster, loop, six_at(w.freedom_twist, k))
+            add_to_six(w.loop_jacobian, column_for(w, loop, k), rows, w.member_sign[member])
     while True:
         # Earliest first, since a substitution brings in only freedoms that later loops fix.
         source, column = loop, -1
-        for j in range(w.loop_panel[loop], panel_end(w, loop)):
-            if w.panel_role[j] == OPEN and 0 <= w.solved_in[w.panel_freedom[j]] < source:
-                source, column = w.solved_in[w.panel_freedom[j]], j
+        for j in range(w.loop_columns[loop], columns_end(w, loop)):
+            if w.column_role[j] == OPEN and 0 <= w.solved_in[w.column_freedom[j]] < source:
+                source, column = w.solved_in[w.column_freedom[j]], j
         if column < 0:
             return
-        w.panel_role[column] = SUBSTITUTED
-        rows, row = six_at(w.panel, column), w.solved_row[w.panel_freedom[column]]
-        for j in range(w.loop_panel[source], panel_end(w, source)):
-            if w.panel_role[j] == OPEN:
-                add_to_six(w.panel, column_for(w, loop, w.panel_freedom[j]), rows, w.panel[6 * j + row])
+        w.column_role[column] = SUBSTITUTED
+        rows, row = six_at(w.loop_jacobian, column), w.solved_row[w.column_freedom[column]]
+        for j in range(w.loop_columns[source], columns_end(w, source)):
+            if w.column_role[j] == OPEN:
+                add_to_six(
+                    w.loop_jacobian,
+                    column_for(w, loop, w.column_freedom[j]),
+                    rows,
+                    w.loop_jacobian[6 * j + row],
+                )
 
 
 def exchange(w: Workspace, loop: int, row: int, column: int) -> None:
     """Solve a row for a column's freedom. The column then stands for the row's right-hand side."""
-    inverse = 1.0 / w.panel[6 * column + row]
-    rows = six_at(w.panel, column)
-    for j in range(w.loop_panel[loop], panel_end(w, loop)):
-        factor = -inverse * w.panel[6 * j + row]
-        add_to_six(w.panel, j, rows, factor)
-        w.panel[6 * j + row] = factor
-    set_six(w.panel, column, scaled6(rows, inverse))
-    w.panel[6 * column + row] = inverse
-    w.panel_role[column] = row
+    inverse = 1.0 / w.loop_jacobian[6 * column + row]
+    rows = six_at(w.loop_jacobian, column)
+    for j in range(w.loop_columns[loop], columns_end(w, loop)):
+        factor = -inverse * w.loop_jacobian[6 * j + row]
+        add_to_six(w.loop_jacobian, j, rows, factor)
+        w.loop_jacobian[6 * j + row] = factor
+    set_six(w.loop_jacobian, column, scaled6(rows, inverse))
+    w.loop_jacobian[6 * column + row] = inverse
+    w.column_role[column] = row
 
 
 def choose_pivot(w: Workspace, loop: int, threshold: float) -> bool:
     """Give the loop its next pivot, if an entry above the threshold is left."""
     for status in (FREE, STUCK):
         largest, best_row, freedom = threshold, -1, -1
-        for j in range(w.loop_panel[loop], panel_end(w, loop)):
-            k = w.panel_freedom[j]
-            if w.panel_role[j] == OPEN and w.status[k] == status:
+        for j in range(w.loop_columns[loop], columns_end(w, loop)):
+            k = w.column_freedom[j]
+            if w.column_role[j] == OPEN and w.status[k] == status:
                 for row in range(6):
-                    size = abs(w.panel[6 * j + row]) * w.freedom_scale[k]
+                    size = abs(w.loop_jacobian[6 * j + row]) * w.freedom_scale[k]
                     if size > largest and w.row_freedom[6 * loop + row] < 0:
                         largest, best_row, freedom = size, row, k
         if freedom >= 0:
@@ -123,7 +128,7 @@ def factor_loops(w: Workspace, cluster: int, threshold: float) -> bool:
             w.solved_in[k] = -1
     weakest = 1.0
     for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
-        fill_panel(w, cluster, loop)
+        fill_loop_jacobian(w, cluster, loop)
         if choosing:
             w.loop_rank[loop] = 0
             for row in range(6):
@@ -133,19 +138,19 @@ def factor_loops(w: Workspace, cluster: int, threshold: float) -> bool:
             row = w.pivot_row[6 * loop + done]
             freedom = w.row_freedom[6 * loop + row]
             column = column_for(w, loop, freedom)
-            pivot = w.panel[6 * column + row] * w.freedom_scale[freedom]
+            pivot = w.loop_jacobian[6 * column + row] * w.freedom_scale[freedom]
             if choosing:
                 w.pivot_start[6 * loop + done] = pivot
             w.pivot_ratio = min(w.pivot_ratio, pivot / w.pivot_start[6 * loop + done])
             if not 1e-14 < abs(pivot) < math.inf:
-                w.culprit = loop
+                w.fault_index = loop
                 return False
             if abs(pivot) < weakest:
-                weakest, w.culprit = abs(pivot), loop
+                weakest, w.fault_index = abs(pivot), loop
             exchange(w, loop, row, column)
             done += 1
-    w.weakest[cluster] = weakest
-    return w.fault != OUT_OF_ROOM
+    w.min_pivot[cluster] = weakest
+    return w.fault != OUT_OF_CAPACITY
 
 
 def add_to_solved(w: Workspace, loop: int, rows: Six, keep: bool, x: Floats, first: int) -> None:
@@ -157,7 +162,7 @@ def add_to_solved(w: Workspace, loop: int, rows: Six, keep: bool, x: Floats, fir
 
 
 def solve_loops(w: Workspace, cluster: int, has_right_side: bool, x: Floats, first: int) -> None:
-    """Find the dependent entries of x from the others, so that J x is `loop_rows`, or zero.
+    """Find the dependent entries of x from the others, so that J x is `loop_rhs`, or zero.
 
     Freedom k is at `x[first + k]`.
     """
@@ -165,70 +170,70 @@ def solve_loops(w: Workspace, cluster: int, has_right_side: bool, x: Floats, fir
     if has_right_side:
         for loop in range(first_loop, end_loop):
             rows = ZERO6
-            for j in range(w.loop_panel[loop], panel_end(w, loop)):
-                role = w.panel_role[j]
+            for j in range(w.loop_columns[loop], columns_end(w, loop)):
+                role = w.column_role[j]
                 if role != OPEN:
-                    known = x[first + w.panel_freedom[j]] if role < 0 else w.loop_rows[6 * loop + role]
-                    rows = add_scaled6(rows, six_at(w.panel, j), known)
+                    known = x[first + w.column_freedom[j]] if role < 0 else w.loop_rhs[6 * loop + role]
+                    rows = add_scaled6(rows, six_at(w.loop_jacobian, j), known)
             add_to_solved(w, loop, rows, False, x, first)
     for loop in range(end_loop - 1, first_loop - 1, -1):
         rows = ZERO6
-        for j in range(w.loop_panel[loop], panel_end(w, loop)):
-            if w.panel_role[j] == OPEN:
-                rows = add_scaled6(rows, six_at(w.panel, j), x[first + w.panel_freedom[j]])
+        for j in range(w.loop_columns[loop], columns_end(w, loop)):
+            if w.column_role[j] == OPEN:
+                rows = add_scaled6(rows, six_at(w.loop_jacobian, j), x[first + w.column_freedom[j]])
         add_to_solved(w, loop, rows, has_right_side, x, first)
 
 
-def pending_rows(w: Workspace, loop: int) -> Six:
-    """The efforts in `pending` on the freedoms that a loop fixes, by row."""
+def unbalanced_rows(w: Workspace, loop: int) -> Six:
+    """The efforts in `unbalanced_effort` on the freedoms that a loop fixes, by row."""
     for row in range(6):
         k = w.row_freedom[6 * loop + row]
-        w.row_scratch[row] = w.pending[k] if k >= 0 else 0.0
+        w.row_scratch[row] = w.unbalanced_effort[k] if k >= 0 else 0.0
     return six_at(w.row_scratch, 0)
 
 
-def carry_rows(w: Workspace, loop: int, rows: Six) -> int:
+def solve_transposed_rows(w: Workspace, loop: int, rows: Six) -> int:
     """Find the multipliers that supply `rows`, and pass the rest on. Returns the earliest loop affected."""
     earliest = loop
     set_six(w.multipliers, loop, ZERO6)
-    for j in range(w.loop_panel[loop], panel_end(w, loop)):
-        role, k = w.panel_role[j], w.panel_freedom[j]
-        share = dot6(six_at(w.panel, j), rows)
+    for j in range(w.loop_columns[loop], columns_end(w, loop)):
+        role, k = w.column_role[j], w.column_freedom[j]
+        share = dot6(six_at(w.loop_jacobian, j), rows)
         if role >= 0:
             w.multipliers[6 * loop + role] = share
-            w.pending[k] = 0.0
+            w.unbalanced_effort[k] = 0.0
         elif role == SUBSTITUTED:
-            w.pending[k] += share
+            w.unbalanced_effort[k] += share
             if abs(share) * w.freedom_scale[k] > NEGLIGIBLE:
                 earliest = min(earliest, w.solved_in[k])
     return earliest
 
 
 def find_multipliers(w: Workspace, cluster: int) -> None:
-    """Solve J' multipliers = `pending` on the dependent freedoms, with none in redundant rows."""
+    """Solve J' multipliers = `unbalanced_effort` on the dependent freedoms, with none in redundant rows."""
     first_loop, end_loop = w.cluster_loops[cluster], w.cluster_loops[cluster + 1]
     for loop in range(first_loop, end_loop):
-        rows = pending_rows(w, loop)
-        for j in range(w.loop_panel[loop], panel_end(w, loop)):
-            if w.panel_role[j] == OPEN:
-                w.pending[w.panel_freedom[j]] += dot6(six_at(w.panel, j), rows)
+        rows = unbalanced_rows(w, loop)
+        for j in range(w.loop_columns[loop], columns_end(w, loop)):
+            if w.column_role[j] == OPEN:
+                w.unbalanced_effort[w.column_freedom[j]] += dot6(six_at(w.loop_jacobian, j), rows)
     for loop in range(end_loop - 1, first_loop - 1, -1):
-        carry_rows(w, loop, pending_rows(w, loop))
+        solve_transposed_rows(w, loop, unbalanced_rows(w, loop))
 
 
 def find_self_stress(w: Workspace, loop: int, row: int) -> int:
     """Find multipliers with J' multipliers = 0 and 1 in a redundant row. Returns their earliest loop.
 
-    `pending` must be zero, and is left so.
+    `unbalanced_effort` must be zero, and is left so.
     """
     set_six(w.row_scratch, 0, ZERO6)
     w.row_scratch[row] = -1.0
-    earliest = carry_rows(w, loop, six_at(w.row_scratch, 0))
+    earliest = solve_transposed_rows(w, loop, six_at(w.row_scratch, 0))
     w.multipliers[6 * loop + row] = 1.0
     other = loop - 1
     while other >= earliest:
-        earliest = min(earliest, carry_rows(w, other, pending_rows(w, other)))
+        earliest = min(earliest, solve_transposed_rows(w, other, unbalanced_rows(w, other)))
         other -= 1
-    for j in range(w.loop_panel[earliest], panel_end(w, loop)):
-        w.pending[w.panel_freedom[j]] = 0.0
+    for j in range(w.loop_columns[earliest], columns_end(w, loop)):
+        w.unbalanced_effort[w.column_freedom[j]] = 0.0
     return earliest

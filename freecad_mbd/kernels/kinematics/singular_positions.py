@@ -10,24 +10,24 @@ import math
 from ..array_types import Floats
 from ..spatial_algebra import norm, vec_at
 from ..workspace import Workspace
-from .forward_kinematics import ball_place, place_cluster
-from .loop_closure import has_loops, measure_gaps
+from .forward_kinematics import place_cluster, quaternion_index
+from .loop_closure import find_loop_residuals, has_loops
 from .loop_solver import SAME_PIVOTS, factor_loops
 
 # The middle of the widest gap between DOP853's stages, as a share of the step.
-GAP = 0.467
+STAGE_GAP = 0.467
 # As a share of its usual value, the pivot below which a stand-in takes over.
-STAND_IN_PIVOT = 1e-4
+REGULARISED_PIVOT = 1e-4
 # With a stand-in: the most that a step may move, and the most that all of them may.
-STAND_IN_STEP = 2e-4
-STAND_IN_REACH = 1e-2
+REGULARISED_STEP = 2e-4
+REGULARISED_RANGE = 1e-2
 
 
-def crossing_share(w: Workspace) -> float:
+def crossing_fraction(w: Workspace) -> float:
     """Where in the step just tried a pivot reaches zero; infinite if none comes near."""
-    if abs(w.least_ratio) > 0.35 or w.least_ratio_at == 0.0:
+    if abs(w.min_pivot_ratio) > 0.35 or w.min_pivot_node == 0.0:
         return math.inf
-    return w.least_ratio_at / (1.0 - w.least_ratio)
+    return w.min_pivot_node / (1.0 - w.min_pivot_ratio)
 
 
 def remoteness(w: Workspace) -> float:
@@ -35,31 +35,36 @@ def remoteness(w: Workspace) -> float:
     return max(1.0, norm(vec_at(w.middle, 0)) / w.length)
 
 
-def stand_in_pivot(w: Workspace) -> float:
+def regularisation_pivot(w: Workspace) -> float:
     """Round-off falls as the pivot's square, and a stand-in's error grows as it. They balance here."""
-    return STAND_IN_PIVOT * math.sqrt(math.sqrt(remoteness(w)))
+    return REGULARISED_PIVOT * math.sqrt(math.sqrt(remoteness(w)))
 
 
 def round_off(w: Workspace) -> float:
     """The relative error that round-off leaves in the step just tried. A shorter one has no less."""
     loops = max(0.2 * w.cluster_loops[w.cluster_count], 1.0)  # each adds its own
-    return 3e-14 * loops * remoteness(w) / max(abs(w.least_ratio) * w.start_pivot, stand_in_pivot(w)) ** 2
+    return (
+        3e-14
+        * loops
+        * remoteness(w)
+        / max(abs(w.min_pivot_ratio) * w.start_pivot, regularisation_pivot(w)) ** 2
+    )
 
 
-def is_badly_placed(w: Workspace) -> bool:
+def is_stage_singular(w: Workspace) -> bool:
     """Whether a stage lay so near a singular position that round-off spoils it."""
-    pivot = abs(w.least_ratio) * w.start_pivot
-    if w.least_ratio_at == 1.0:  # the next step would have to be short, and so nearer still
-        return abs(w.least_ratio) < 0.2 and pivot < 0.1
-    return abs(w.least_ratio) < 0.15 and (pivot < 1e-3 or round_off(w) > w.tolerance)
+    pivot = abs(w.min_pivot_ratio) * w.start_pivot
+    if w.min_pivot_node == 1.0:  # the next step would have to be short, and so nearer still
+        return abs(w.min_pivot_ratio) < 0.2 and pivot < 0.1
+    return abs(w.min_pivot_ratio) < 0.15 and (pivot < 1e-3 or round_off(w) > w.tolerance)
 
 
 def step_around(w: Workspace, tried: float, longest: float) -> float:
     """A step that straddles the crossing if one of at most `longest` can, or else leads up to it."""
-    distance = crossing_share(w) * tried
-    if distance <= GAP * longest and w.time + distance / GAP <= w.stop:
-        return distance / GAP
-    return min(longest, max(distance - 0.9 * GAP * longest, 0.1 * distance), 0.75 * distance)
+    distance = crossing_fraction(w) * tried
+    if distance <= STAGE_GAP * longest and w.time + distance / STAGE_GAP <= w.next_breakpoint:
+        return distance / STAGE_GAP
+    return min(longest, max(distance - 0.9 * STAGE_GAP * longest, 0.1 * distance), 0.75 * distance)
 
 
 def distance_between(w: Workspace, cluster: int, other: Floats) -> float:
@@ -73,50 +78,52 @@ def distance_between(w: Workspace, cluster: int, other: Floats) -> float:
 def note_pivot_slopes(w: Workspace) -> None:
     """A pivot that changes fast is usually larger, even if it has been small since the start."""
     for cluster in range(w.cluster_count):
-        if has_loops(w, cluster) and not w.uses_stand_in[cluster]:
-            change = abs(w.weakest[cluster] - w.start_weakest[cluster])
+        if has_loops(w, cluster) and not w.is_regularised[cluster]:
+            change = abs(w.min_pivot[cluster] - w.start_min_pivot[cluster])
             slope = change / (distance_between(w, cluster, w.state) + 1e-6)
-            w.usual_pivot[cluster] = max(w.usual_pivot[cluster], min(slope, 1.0))
+            w.typical_pivot[cluster] = max(w.typical_pivot[cluster], min(slope, 1.0))
 
 
-def overruns_stand_in(w: Workspace) -> bool:
+def outruns_regularisation(w: Workspace) -> bool:
     for cluster in range(w.cluster_count):
-        if w.uses_stand_in[cluster] and distance_between(w, cluster, w.state) > STAND_IN_STEP:
+        if w.is_regularised[cluster] and distance_between(w, cluster, w.state) > REGULARISED_STEP:
             return True
     return False
 
 
-def leave_stand_ins(w: Workspace) -> bool:
+def end_regularisation(w: Workspace) -> bool:
     """Give up each stand-in that is no better conditioned than the true pose. True if any was."""
     left = False
     for cluster in range(w.cluster_count):
-        if w.uses_stand_in[cluster]:
+        if w.is_regularised[cluster]:
             place_cluster(w, cluster, w.q)
-            measure_gaps(w, cluster)
+            find_loop_residuals(w, cluster)
             clear = (
-                factor_loops(w, cluster, SAME_PIVOTS) and w.weakest[cluster] > 1.2 * w.start_weakest[cluster]
+                factor_loops(w, cluster, SAME_PIVOTS)
+                and w.min_pivot[cluster] > 1.2 * w.start_min_pivot[cluster]
             )
-            w.weakest[cluster] = w.start_weakest[cluster]
-            if clear or distance_between(w, cluster, w.stand_in) > STAND_IN_REACH:
-                w.uses_stand_in[cluster], left = 0, True
+            w.min_pivot[cluster] = w.start_min_pivot[cluster]
+            if clear or distance_between(w, cluster, w.regular_q) > REGULARISED_RANGE:
+                w.is_regularised[cluster], left = 0, True
     return left
 
 
-def enter_stand_ins(w: Workspace) -> None:
+def begin_regularisation(w: Workspace) -> None:
     """Make the present pose the stand-in of each cluster that is too near a singular position."""
     w.start_pivot = 1.0
     for cluster in range(w.cluster_count):
         if not has_loops(w, cluster):
             continue
-        w.usual_pivot[cluster] = max(w.usual_pivot[cluster], w.weakest[cluster])
-        share = w.weakest[cluster] / w.usual_pivot[cluster]
+        w.typical_pivot[cluster] = max(w.typical_pivot[cluster], w.min_pivot[cluster])
+        share = w.min_pivot[cluster] / w.typical_pivot[cluster]
         w.start_pivot = min(w.start_pivot, share)
-        w.start_weakest[cluster] = w.weakest[cluster]
-        if share < stand_in_pivot(w) and not w.uses_stand_in[cluster]:
-            w.uses_stand_in[cluster] = 1
+        w.start_min_pivot[cluster] = w.min_pivot[cluster]
+        if share < regularisation_pivot(w) and not w.is_regularised[cluster]:
+            w.is_regularised[cluster] = 1
             for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
-                w.stand_in[k] = w.q[k]
+                w.regular_q[k] = w.q[k]
             for i in range(
-                ball_place(w, w.cluster_balls[cluster]), ball_place(w, w.cluster_balls[cluster + 1])
+                quaternion_index(w, w.cluster_balls[cluster]),
+                quaternion_index(w, w.cluster_balls[cluster + 1]),
             ):
-                w.stand_in[i] = w.q[i]
+                w.regular_q[i] = w.q[i]

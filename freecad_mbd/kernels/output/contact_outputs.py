@@ -2,16 +2,16 @@
 
 import math
 
-from ..codes import CIRCLE, GRIP, PROFILE, RUB, STOP
-from ..collision.broad_phase import lookout_of, measure
-from ..collision.contact_tracking import is_seated
+from ..codes import CIRCLE, JOINT_FRICTION, PROFILE, STOP, TANGENTIAL
+from ..collision.broad_phase import find_closest_points, sensor_of
 from ..collision.narrow_phase import world_point
-from ..collision.outline_edges import flat_at
+from ..collision.outline_edges import complex_at
 from ..collision.primitives import pair_applies, pair_normal, place_edges, sliding_speed
 from ..contact.complementarity import force_scale, null_vector_entry
 from ..contact.unilateral import force_on_body, is_active, is_holding, is_in_joint, site_velocity
-from ..kinematics.forward_kinematics import largest_scaled
+from ..kinematics.forward_kinematics import scaled_max_norm
 from ..kinematics.pressure_angle import pressure_angle
+from ..manifolds.contact_tracking import is_assigned
 from ..spatial_algebra import ZERO3, add, add_scaled, cross, fill, norm, one_if, scaled, subtract, vec_at
 from ..workspace import Workspace
 from .columns import (
@@ -30,20 +30,20 @@ DETERMINED = 1e-6
 
 
 def coefficient_in_use(w: Workspace, site: int) -> float:
-    return w.site_static[site] if w.site_direction[site] == 0.0 else w.site_kinetic[site]
+    return w.site_static[site] if w.site_mode[site] == 0.0 else w.site_kinetic[site]
 
 
-def write_grip(w: Workspace, site: int, no_load: float) -> None:
+def write_joint_friction(w: Workspace, site: int, no_load: float) -> None:
     """Friction in several directions is written as its size, in the first freedom's columns."""
     row, k, arm = w.output_row, w.site_freedoms[3 * site], w.site_arms[3 * site]
-    column, f = freedom_column(w, k), vec_at(w.friction, site)
+    column, f = freedom_column(w, k), vec_at(w.site_force, site)
     drag = w.viscosity[k] * norm(site_velocity(w, site)) / arm
     row[column + FRICTION] = (
         arm * f[0] - w.viscosity[k] * w.u[k] if w.site_size[site] == 1 else arm * norm(f) + drag
     )
-    row[column + FRICTION_LIMIT] = arm * coefficient_in_use(w, site) * w.load[site] + drag
-    row[column + FRICTION_NEEDED] = norm(f) / w.load[site] if w.load[site] > no_load else 0.0
-    row[column + IS_STUCK] = one_if(w.site_direction[site] == 0.0)
+    row[column + FRICTION_LIMIT] = arm * coefficient_in_use(w, site) * w.site_load[site] + drag
+    row[column + FRICTION_NEEDED] = norm(f) / w.site_load[site] if w.site_load[site] > no_load else 0.0
+    row[column + IS_STUCK] = one_if(w.site_mode[site] == 0.0)
 
 
 def nearest_pair(w: Workspace, contact: int) -> int:
@@ -51,13 +51,13 @@ def nearest_pair(w: Workspace, contact: int) -> int:
     nearest, first, end = -1, w.contact_sites[contact], w.contact_sites[contact + 1]
     for site in range(first, end):
         pair = w.site_pair[site]
-        is_there = pair_applies(w, pair) and not (is_seated(w, pair) and w.pair_room[pair] < 0.0)
-        is_there = is_there or (w.pair_kind[pair] == CIRCLE and w.pair_is_soft[pair] != 0.0)
-        if w.site_kind[site] != RUB and (is_there or is_active(w, site)):
+        is_there = pair_applies(w, pair) and not (is_assigned(w, pair) and w.pair_edge_distance[pair] < 0.0)
+        is_there = is_there or (w.pair_kind[pair] == CIRCLE and w.pair_is_compliant[pair] != 0.0)
+        if w.site_kind[site] != TANGENTIAL and (is_there or is_active(w, site)):
             nearest = pair if nearest < 0 or w.pair_gap[pair] < w.pair_gap[nearest] else nearest
     for level in range(w.level_count if nearest < 0 or not is_active(w, w.pair_site[nearest]) else 0):
-        pair = lookout_of(w, level)
-        if first <= w.pair_site[pair] < end and measure(w, level):
+        pair = sensor_of(w, level)
+        if first <= w.pair_site[pair] < end and find_closest_points(w, level):
             place_edges(w, pair)
             nearest = pair if nearest < 0 or w.pair_gap[pair] < w.pair_gap[nearest] else nearest
     return nearest
@@ -69,24 +69,24 @@ def profile_pressure_angle(w: Workspace, pair: int) -> float:
     side, point = w.level_follower[level], vec_at(w.pair_point, pair)
     edge = w.pair_edges[2 * pair if w.edge_side[w.pair_edges[2 * pair]] == side else 2 * pair + 1]
     if w.edge_radius[edge] > 0.0 and w.edge_range[2 * edge] == -math.inf:
-        point = world_point(w, side, flat_at(w.edge_origin, edge))
+        point = world_point(w, side, complex_at(w.edge_origin, edge))
     return pressure_angle(w, w.level_guide[level], w.side_body[side], point, pair_normal(w, pair))
 
 
-def write_place(w: Workspace, contact: int, nearest: int, no_load: float) -> None:
+def write_contact_point(w: Workspace, contact: int, nearest: int, no_load: float) -> None:
     """Where a contact acts, its moment about there, and the pressure angle where it bears most."""
     first, end, column = w.contact_sites[contact], w.contact_sites[contact + 1], contact_column(w, contact)
     normal, most, hardest, weighted = 0.0, no_load, nearest, ZERO3
     for site in range(first, end):
-        f = w.friction[3 * site]
-        if w.site_kind[site] != RUB and f > no_load:
+        f = w.site_force[3 * site]
+        if w.site_kind[site] != TANGENTIAL and f > no_load:
             normal, weighted = normal + f, add_scaled(weighted, vec_at(w.pair_point, w.site_pair[site]), f)
             most, hardest = (f, w.site_pair[site]) if f > most else (most, hardest)
     point, moment = scaled(weighted, 1.0 / normal) if normal > 0.0 else vec_at(w.pair_point, nearest), ZERO3
     for site in range(first, end):
         if is_active(w, site):
             arm = subtract(vec_at(w.pair_point, w.site_pair[site]), point)
-            moment = add(moment, cross(arm, force_on_body(w, site, vec_at(w.friction, site))))
+            moment = add(moment, cross(arm, force_on_body(w, site, vec_at(w.site_force, site))))
     write(w, column + 11, add(point, vec_at(w.middle, 0)))
     write(w, column + 14, moment)
     if w.pair_kind[hardest] >= PROFILE:
@@ -100,33 +100,33 @@ def write_contact(w: Workspace, contact: int, no_load: float) -> None:
     gap = w.pair_gap[nearest] if nearest >= 0 else w.length
     holding = sliding = False
     for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
-        f = vec_at(w.friction, site)
+        f = vec_at(w.site_force, site)
         force = add(force, force_on_body(w, site, f))
-        if w.site_kind[site] != RUB:
+        if w.site_kind[site] != TANGENTIAL:
             normal, impulse = normal + max(f[0], 0.0), impulse + w.impulse_sum[3 * site]
             if f[0] > no_load:
                 slip = max(slip, sliding_speed(w, w.site_pair[site]))
         elif is_active(w, site):
             friction = add(friction, force_on_body(w, site, f))
-            limit += coefficient_in_use(w, site) * max(w.load[site], 0.0)
+            limit += coefficient_in_use(w, site) * max(w.site_load[site], 0.0)
             holding = holding or is_holding(w, site)
-            sliding = sliding or (not is_holding(w, site) and w.load[site] > no_load)
+            sliding = sliding or (not is_holding(w, site) and w.site_load[site] > no_load)
     column, stuck = contact_column(w, contact), holding and not sliding
     write(w, column, (normal, norm(friction), limit))
     write(w, column + 3, (norm(friction) / normal if normal > no_load else 0.0, gap, one_if(stuck)))
     w.output_row[column + 6], w.output_row[column + 7] = slip, impulse
     write(w, column + 8, force)
     if nearest >= 0:
-        write_place(w, contact, nearest, no_load)
+        write_contact_point(w, contact, nearest, no_load)
 
 
 def write_sites(w: Workspace) -> None:
     no_load = 1e-12 * max(force_scale(w), w.load_scale)
     for site in range(w.site_count):
-        if w.site_kind[site] == GRIP:
-            write_grip(w, site, no_load)
+        if w.site_kind[site] == JOINT_FRICTION:
+            write_joint_friction(w, site, no_load)
         elif w.site_kind[site] == STOP:
-            effort = w.site_arms[3 * site] * max(w.friction[3 * site], 0.0)
+            effort = w.site_arms[3 * site] * max(w.site_force[3 * site], 0.0)
             w.output_row[freedom_column(w, w.site_freedoms[3 * site]) + STOP_EFFORT] += effort
     for contact in range(w.contact_count):
         write_contact(w, contact, no_load)
@@ -154,10 +154,10 @@ def mark_changed_contacts(w: Workspace) -> None:
 def mark_shared_forces(w: Workspace) -> None:
     """Mark each force of a holding site that others could take over."""
     # At a standstill it is plain that a drive may hold what friction could, so that is not marked.
-    moving = largest_scaled(w, 0, w.freedom_count, w.u) > 1e-9 * w.peak_rate
+    moving = scaled_max_norm(w, 0, w.freedom_count, w.u) > 1e-9 * w.peak_rate
     for row in range(w.row_count):
         owner = w.row_entry[row] // 3
-        is_rigid = w.slip_response[row * w.row_count + row] == 0.0
+        is_rigid = w.delassus[row * w.row_count + row] == 0.0
         if (
             w.row_swept[row]
             or not is_holding(w, owner)

@@ -12,9 +12,8 @@ from ..codes import (
     STORED,
 )
 from ..dynamics.forward_dynamics import reflected_inertia, twice_kinetic_energy
-from ..dynamics.indeterminate_channels import mark_undetermined
 from ..dynamics.inverse_dynamics import (
-    find_centres,
+    find_joint_centres,
     find_reactions,
     find_self_stresses,
     holding_effort,
@@ -22,7 +21,7 @@ from ..dynamics.inverse_dynamics import (
     write_wrench,
 )
 from ..kinematics.followers import write_followers
-from ..kinematics.forward_kinematics import body_twist_at, carried_point, follow_link
+from ..kinematics.forward_kinematics import body_twist_at, place_link, point_in_world
 from ..spatial_algebra import (
     Vec,
     add,
@@ -50,12 +49,13 @@ from .columns import (
     write,
 )
 from .contact_outputs import write_sites
+from .indeterminate_channels import mark_undetermined
 
 
 def write_point_rates(w: Workspace, column: int, body: int, start: Vec) -> None:
-    point = carried_point(w, body, start)
-    twist = body_twist_at(w, w.velocity, body, point)
-    spatial = linear(body_twist_at(w, w.acceleration, body, point))
+    point = point_in_world(w, body, start)
+    twist = body_twist_at(w, w.V_WB, body, point)
+    spatial = linear(body_twist_at(w, w.A_WB, body, point))
     write(w, column + 3, linear(twist))
     write(w, column + 6, add(spatial, cross(angular(twist), linear(twist))))
     w.output_row[column + 9] = norm(linear(twist))
@@ -64,7 +64,7 @@ def write_point_rates(w: Workspace, column: int, body: int, start: Vec) -> None:
 def write_orientation(w: Workspace, column: int, body: int) -> None:
     """Of a rotation's two quaternions, write the one nearer to the last."""
     row = w.output_row
-    a, b, c, d = quaternion_of(rotation_at(w.rotation, body))
+    a, b, c, d = quaternion_of(rotation_at(w.R_WB, body))
     if a * row[column] + b * row[column + 1] + c * row[column + 2] + d * row[column + 3] < 0.0:
         a, b, c, d = -a, -b, -c, -d
     row[column], row[column + 1], row[column + 2], row[column + 3] = a, b, c, d
@@ -75,26 +75,26 @@ def write_points(w: Workspace) -> None:
     probes = ENERGY_COLUMNS + BODY_COLUMNS * (w.body_count - 1)
     for body in range(1, w.body_count):
         column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
-        write_point_rates(w, column, body, vec_at(w.com, body))
-        write(w, column + POINT_COLUMNS + 4, angular(six_at(w.velocity, body)))
-        write(w, column + POINT_COLUMNS + 7, angular(six_at(w.acceleration, body)))
+        write_point_rates(w, column, body, vec_at(w.p_BBcm, body))
+        write(w, column + POINT_COLUMNS + 4, angular(six_at(w.V_WB, body)))
+        write(w, column + POINT_COLUMNS + 7, angular(six_at(w.A_WB, body)))
     for probe in range(w.probe_count):
         write_point_rates(
             w, probes + POINT_COLUMNS * probe, w.probe_body[probe], vec_at(w.probe_point, probe)
         )
     displaced = False
     for cluster in range(w.cluster_count):
-        displaced = displaced or w.uses_stand_in[cluster] != 0
+        displaced = displaced or w.is_regularised[cluster] != 0
         if displaced:
             for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
-                follow_link(w, link, w.q)
+                place_link(w, link, w.q)
     middle = vec_at(w.middle, 0)
     for body in range(1, w.body_count):
         column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
-        write(w, column, add(carried_point(w, body, vec_at(w.com, body)), middle))
+        write(w, column, add(point_in_world(w, body, vec_at(w.p_BBcm, body)), middle))
         write_orientation(w, column + POINT_COLUMNS, body)
     for probe in range(w.probe_count):
-        point = carried_point(w, w.probe_body[probe], vec_at(w.probe_point, probe))
+        point = point_in_world(w, w.probe_body[probe], vec_at(w.probe_point, probe))
         write(w, probes + POINT_COLUMNS * probe, add(point, middle))
 
 
@@ -120,14 +120,14 @@ def write_energy(w: Workspace) -> None:
     for body in range(1, w.body_count):
         column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
         potential -= w.mass[body] * dot(vec_at(w.gravity, 0), (row[column], row[column + 1], row[column + 2]))
-    kinetic = 0.5 * twice_kinetic_energy(w, w.velocity, w.u)
+    kinetic = 0.5 * twice_kinetic_energy(w, w.V_WB, w.u)
     row[0], row[1], row[2], row[3] = kinetic, potential, w.integrals[DISSIPATED], w.integrals[INPUT]
     row[4] = row[0] + row[1] - w.start_energy + row[2] - row[3]
 
 
 def fill_output_row(w: Workspace, marks: bool) -> bool:
     """With `marks`, also note in `undetermined` what statics leaves open at this pose."""
-    find_centres(w)
+    find_joint_centres(w)
     if w.site_terms[w.site_count] == 0 and not find_self_stresses(w):
         return False
     find_reactions(w, 1.0)

@@ -1,6 +1,6 @@
 """What each operation of an Expression means, on numbers and on arrays.
 
-register_machine.py follows the same rules. A value outside a function's domain is nan. An
+kernels/register_machine.py follows the same rules. A value outside a function's domain is nan. An
 overflow stays infinite, so that 1 / (1 + exp(1000)) is 0. Zero times anything is zero, so that
 step(t - 1) * sqrt(t - 1) is defined before t = 1.
 """

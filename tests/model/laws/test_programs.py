@@ -11,7 +11,7 @@ import pytest
 
 from freecad_mbd.engine.layout.law_arrays import ProgramBuilder
 from freecad_mbd.errors import InputError
-from freecad_mbd.kernels.dynamics import register_machine as kernel
+from freecad_mbd.kernels import register_machine as kernel
 from freecad_mbd.model.laws import Moves, Segment, Table, as_expression, condition_expression, variable
 from freecad_mbd.model.laws.expression import apply
 from freecad_mbd.model.laws.operations import OPERATIONS

@@ -6,12 +6,12 @@ A step goes on the tape only if its stages are all that its rows depend on, and 
 import math
 
 from ..codes import BODY_COLUMNS, ENERGY_COLUMNS, POINT_COLUMNS
-from ..dynamics.equations_of_motion import move_all
 from ..integrators.dop853 import build_interpolant, load_state
 from ..integrators.tableau import END_STAGE
+from ..nonsmooth.equations_of_motion import update_geometry
+from ..output.output_row import write_orientation
 from ..workspace import Workspace
 from .dense_output import align_orientations
-from .output_row import write_orientation
 
 LARGEST_TURN = 1.2  # of a body within a panel, rad
 MOST_STEPS_A_PANEL = 4.0
@@ -31,7 +31,7 @@ def record_place(w: Workspace, record: int) -> int:
 def can_defer(w: Workspace) -> bool:
     """For the step just tried."""
     for cluster in range(w.cluster_count):
-        if w.uses_stand_in[cluster]:
+        if w.is_regularised[cluster]:
             return False
     return w.defers != 0 and w.step_turn <= 2.0 * LARGEST_TURN
 
@@ -50,7 +50,7 @@ def record_step(w: Workspace) -> None:
     tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN] = w.start_pivot, w.crossing_speed, w.step_turn
     tape[at + IMPLICIT], tape[at + IS_BUILT] = float(w.implicit), 0.0
     for i in range(4 * w.body_count):
-        tape[at + HEAD + i] = w.gathered_orientation[i]
+        tape[at + HEAD + i] = w.panel_orientation[i]
     at += HEAD + 4 * w.body_count
     for i in range(n):
         tape[at + i], tape[at + n + i] = w.state[i], w.next_state[i]
@@ -66,7 +66,7 @@ def follow_orientations(w: Workspace) -> None:
     """Keep the quaternions' signs continuous past a step that has no rows yet."""
     for body in range(1, w.body_count):
         write_orientation(w, ENERGY_COLUMNS + BODY_COLUMNS * (body - 1) + POINT_COLUMNS, body)
-    align_orientations(w, w.output_row, 0, w.gathered_orientation)
+    align_orientations(w, w.output_row, 0, w.panel_orientation)
 
 
 def end_of_record(w: Workspace, record: int) -> float:
@@ -77,7 +77,7 @@ def stands_alone(w: Workspace, at: int) -> bool:
     return w.tape[at + IMPLICIT] != 0.0 or w.tape[at + CROSSING] != 0.0
 
 
-def find_stretch(w: Workspace, first: int) -> tuple[int, float]:
+def find_run_of_records(w: Workspace, first: int) -> tuple[int, float]:
     """The last of the like records that follow each other from `first` on, and their widest panel."""
     tape, last, at = w.tape, first, record_place(w, first)
     shortest = longest = tape[at + STEP]
@@ -97,13 +97,13 @@ def find_stretch(w: Workspace, first: int) -> tuple[int, float]:
     return last, min(MOST_STEPS_A_PANEL * shortest, 2.0 * LARGEST_TURN / max(spin, 1e-300))
 
 
-def start_stretch_on_tape(w: Workspace, record: int) -> float:
+def start_run_of_records(w: Workspace, record: int) -> float:
     """Returns its time."""
     at = record_place(w, record)
     if w.tape[at + LAW_START] != w.law_start:
         w.last_row_time = math.nan
     for i in range(4 * w.body_count):
-        w.gathered_orientation[i] = w.tape[at + HEAD + i]
+        w.panel_orientation[i] = w.tape[at + HEAD + i]
     return w.tape[at + START]
 
 
@@ -127,7 +127,7 @@ def seek_record(w: Workspace, time: float) -> bool:
     for i in range(n):
         w.state[i], w.next_state[i] = tape[at + i], tape[at + n + i]
     load_state(w, w.state)
-    if not move_all(w, w.time, True):
+    if not update_geometry(w, w.time, True):
         return False
     for i in range(7 * n if is_built else 0):
         w.interpolant[i] = tape[at + n + i]

@@ -9,7 +9,7 @@ right if the body tips alike every way, and then by bisection.
 import math
 
 from ..array_types import Floats
-from ..codes import CIRCLE, ON_POINTS, RUB
+from ..codes import CIRCLE, ON_POINTS, TANGENTIAL
 from ..collision.circle_on_plane import (
     HIGH,
     KEPT,
@@ -24,12 +24,12 @@ from ..collision.circle_on_plane import (
     turned_spoke,
 )
 from ..collision.primitives import pair_normal, place_pair
-from ..kinematics.forward_kinematics import carried_point, point_velocity
+from ..contact.complementarity import breaks_free, solve_all_holding
+from ..contact.delassus import find_delassus
+from ..contact.slip_direction import creeping_speed
+from ..kinematics.forward_kinematics import point_in_world, point_velocity
 from ..spatial_algebra import ZERO3, Vec, across, add_scaled, angular, dot, norm, six_at, subtract, vec_at
 from ..workspace import Workspace
-from .complementarity import hold_all, slips
-from .delassus import find_responses
-from .slip_direction import creeping_speed
 
 MOST_TURNS = 40
 # In rad: by how much a rim may tip askew of a point, before the search and during it.
@@ -39,19 +39,19 @@ STRAIGHT, NEARLY_STRAIGHT = 1e-7, 1e-4
 def pivots_on_rim(w: Workspace, circle: int) -> bool:
     """Whether it spins about a place on or near its rim, where a point would stick that slides beside it."""
     body, other = w.pair_bodies[2 * circle], w.pair_bodies[2 * circle + 1]
-    normal, centre = pair_normal(w, circle), carried_point(w, body, vec_at(w.pair_points, 2 * circle))
-    spin = subtract(angular(six_at(w.velocity, body)), angular(six_at(w.velocity, other)))
+    normal, centre = pair_normal(w, circle), point_in_world(w, body, vec_at(w.pair_points, 2 * circle))
+    spin = subtract(angular(six_at(w.V_WB, body)), angular(six_at(w.V_WB, other)))
     slip = subtract(point_velocity(w, body, centre), point_velocity(w, other, centre))
     round_speed = abs(dot(spin, normal)) * w.pair_radii[2 * circle]
     site = w.pair_site[circle]
-    if w.site_kind[site + 1] != RUB or round_speed < 1e-3 * creeping_speed(w, site):
+    if w.site_kind[site + 1] != TANGENTIAL or round_speed < 1e-3 * creeping_speed(w, site):
         return False
     return abs(norm(across(slip, normal)) - round_speed) < 0.25 * round_speed
 
 
 def can_turn(w: Workspace, circle: int) -> bool:
     """Whether it is a rigid circle whose points all touch, and would stick or slide anywhere as they do."""
-    if w.pair_kind[circle] != CIRCLE or w.pair_is_soft[circle] or w.rim_mode[circle] != ON_POINTS:
+    if w.pair_kind[circle] != CIRCLE or w.pair_is_compliant[circle] or w.rim_mode[circle] != ON_POINTS:
         return False
     return closed_points(w, circle) == rim_end(w, circle) - circle - 1 and not pivots_on_rim(w, circle)
 
@@ -69,9 +69,9 @@ def tips(w: Workspace, circle: int) -> bool:
         return False
     lifts, noise = False, 0.0
     for pair in range(circle + 1, rim_end(w, circle)):
-        lifts = lifts or slips(w, w.pair_site[pair])
-        noise = max(noise, w.slip_tolerance[w.pair_site[pair]])
-    return lifts and norm(first_moment(w, circle, w.slip, -1.0)) > noise * w.pair_radii[2 * circle]
+        lifts = lifts or breaks_free(w, w.pair_site[pair])
+        noise = max(noise, w.accel_tolerance[w.pair_site[pair]])
+    return lifts and norm(first_moment(w, circle, w.site_accel, -1.0)) > noise * w.pair_radii[2 * circle]
 
 
 def start_search(w: Workspace) -> bool:
@@ -80,18 +80,20 @@ def start_search(w: Workspace) -> bool:
     for circle in range(w.pair_count):
         w.rim_search[3 * circle + LOW], w.rim_search[3 * circle + HIGH] = -math.inf, math.inf
         if tips(w, circle):
-            askew = abs(choose_lead(w, circle, first_moment(w, circle, w.slip, -1.0))) > STRAIGHT or askew
-    if askew and hold_all(w):
+            askew = (
+                abs(choose_lead(w, circle, first_moment(w, circle, w.site_accel, -1.0))) > STRAIGHT or askew
+            )
+    if askew and solve_all_holding(w):
         for circle in range(w.pair_count):
             if can_turn(w, circle):
-                w.rim_turn[circle] += choose_lead(w, circle, first_moment(w, circle, w.friction, 1.0))
+                w.rim_angle[circle] += choose_lead(w, circle, first_moment(w, circle, w.site_force, 1.0))
     return askew
 
 
 def narrow_search(w: Workspace, circle: int) -> bool:
     """Turn a rim's lead towards the way in which it tips. False if it is there."""
     lead, search = lead_of(w, circle), 3 * circle
-    miss = turn_to(w, circle, lead, first_moment(w, circle, w.slip, -1.0))
+    miss = turn_to(w, circle, lead, first_moment(w, circle, w.site_accel, -1.0))
     w.rim_search[search + (LOW if miss > 0.0 else HIGH)] = 0.0
     width = w.rim_search[search + HIGH] - w.rim_search[search + LOW]
     if abs(miss) < NEARLY_STRAIGHT or width < 1e-10:
@@ -100,10 +102,10 @@ def narrow_search(w: Workspace, circle: int) -> bool:
     w.rim_search[search + LOW] -= turn
     w.rim_search[search + HIGH] -= turn
     # The point that was nearest at first goes there, so that none strays far from where it had its mode.
-    w.rim_turn[circle] += turn
+    w.rim_angle[circle] += turn
     way = in_world(w, circle, turned_spoke(w, circle, lead))
-    w.rim_turn[circle] = w.rim_search[search + KEPT]
-    w.rim_turn[circle] += choose_lead(w, circle, way)
+    w.rim_angle[circle] = w.rim_search[search + KEPT]
+    w.rim_angle[circle] += choose_lead(w, circle, way)
     return True
 
 
@@ -111,7 +113,7 @@ def set_up_turned_rims(w: Workspace) -> None:
     for circle in range(w.pair_count):
         for pair in range(circle + 1, rim_end(w, circle) if can_turn(w, circle) else 0):
             place_pair(w, pair)
-    find_responses(w)
+    find_delassus(w)
 
 
 def turn_rims(w: Workspace, turns: int) -> bool:
@@ -128,13 +130,13 @@ def turn_rims_back(w: Workspace) -> None:
     for pair in range(w.pair_count):
         if is_of_circle(w, pair):
             place_pair(w, pair)
-    find_responses(w)
+    find_delassus(w)
 
 
 def keep_turned_rims(w: Workspace) -> None:
     """Make their turns last beyond this evaluation. Their points touch where they now are."""
     for circle in range(w.pair_count):
         if can_turn(w, circle):
-            w.rim_search[3 * circle + KEPT] = w.rim_turn[circle]
+            w.rim_search[3 * circle + KEPT] = w.rim_angle[circle]
             for pair in range(circle + 1, rim_end(w, circle)):
-                w.site_least_gap[w.pair_site[pair]] = min(w.pair_gap[pair], 0.0)
+                w.site_min_gap[w.pair_site[pair]] = min(w.pair_gap[pair], 0.0)

@@ -7,7 +7,7 @@ highest Legendre coefficients show how far that can be believed.
 from numpy import concatenate, linalg, sort
 from numpy.polynomial import legendre, polynomial
 
-from ..array_types import Floats
+from .array_types import Floats
 
 NODES = 9
 # The polynomial strays beyond its nodes' range by less than this share of it (Lebesgue's constant is 2.05).
@@ -21,21 +21,21 @@ TO_POWERS = linalg.inv(polynomial.polyvander(NODE_PLACES, NODES - 1))
 
 
 class Polynomials:
-    node_share: Floats  # of the panel
+    node_fraction: Floats  # of the panel
     node_weight: Floats  # in a mean over the panel
     to_powers: Floats
     to_tail: Floats  # the last two rows of TO_LEGENDRE
     powers: Floats  # of the polynomial last fitted
-    turning_places: Floats
+    stationary_points: Floats
 
 
 POLYNOMIAL_FIELDS = {
-    "node_share": ((NODE_PLACES + 1) / 2).tolist(),
+    "node_fraction": ((NODE_PLACES + 1) / 2).tolist(),
     "node_weight": (1 / (NODES * (NODES - 1) * _HIGHEST(NODE_PLACES) ** 2)).tolist(),
     "to_powers": TO_POWERS.ravel().tolist(),
     "to_tail": TO_LEGENDRE[-2:].ravel().tolist(),
     "powers": NODES,
-    "turning_places": 4 * NODES,
+    "stationary_points": 4 * NODES,
 }
 
 
@@ -87,7 +87,7 @@ def slope_and_bend(w: Polynomials, x: float) -> tuple[float, float]:
     return slope, bend
 
 
-def turning_place(w: Polynomials, left: float, right: float, rises_first: bool) -> float:
+def stationary_point(w: Polynomials, left: float, right: float, rises_first: bool) -> float:
     """The zero of the slope between two places, by Newton's method kept within them."""
     x = 0.5 * (left + right)
     for _ in range(50):
@@ -100,7 +100,7 @@ def turning_place(w: Polynomials, left: float, right: float, rises_first: bool) 
     return x
 
 
-def least_slope_place(w: Polynomials, left: float, right: float, sign: float) -> float:
+def min_slope_point(w: Polynomials, left: float, right: float, sign: float) -> float:
     """Where the slope, which falls and rises again when multiplied by `sign`, is least or has turned."""
     x = left
     for _ in range(16):
@@ -112,21 +112,23 @@ def least_slope_place(w: Polynomials, left: float, right: float, sign: float) ->
     return x
 
 
-def find_turning_places(w: Polynomials) -> int:
-    """Put the places of the polynomial's crests and troughs in `turning_places`, and return their number."""
+def find_stationary_points(w: Polynomials) -> int:
+    """Put the places of the polynomial's crests and troughs in `stationary_points`, and return their
+    number.
+    """
     count, left, (left_slope, left_bend) = 0, -1.0, slope_and_bend(w, -1.0)
     for half in range(1, 2 * NODES - 1):  # the nodes, and the points midway between them
-        right = w.node_share[half // 2] + w.node_share[(half + 1) // 2] - 1.0
+        right = w.node_fraction[half // 2] + w.node_fraction[(half + 1) // 2] - 1.0
         (slope, bend), rises = slope_and_bend(w, right), left_slope > 0.0
         sign = 1.0 if rises else -1.0
         if (slope > 0.0) != rises:
-            w.turning_places[count] = turning_place(w, left, right, rises)
+            w.stationary_points[count] = stationary_point(w, left, right, rises)
             count += 1
         elif sign * left_bend < 0.0 < sign * bend:  # a crest and a trough may lie close together
-            middle = least_slope_place(w, left, right, sign)
+            middle = min_slope_point(w, left, right, sign)
             if sign * slope_and_bend(w, middle)[0] < 0.0:
-                w.turning_places[count] = turning_place(w, left, middle, rises)
-                w.turning_places[count + 1] = turning_place(w, middle, right, not rises)
+                w.stationary_points[count] = stationary_point(w, left, middle, rises)
+                w.stationary_points[count + 1] = stationary_point(w, middle, right, not rises)
                 count += 2
         left, left_slope, left_bend = right, slope, bend
     return count
@@ -134,9 +136,9 @@ def find_turning_places(w: Polynomials) -> int:
 
 def first_exit(w: Polynomials, low: float, high: float) -> float:
     """The share of the panel at which the polynomial is first outside a band; 2 if it stays inside."""
-    count, inside = find_turning_places(w), -1.0
+    count, inside = find_stationary_points(w), -1.0
     for i in range(count + 1):
-        outside = w.turning_places[i] if i < count else 1.0
+        outside = w.stationary_points[i] if i < count else 1.0
         if not low <= polynomial_at(w.powers, outside) <= high:
             for _ in range(45):
                 x = 0.5 * (inside + outside)

@@ -2,54 +2,60 @@
 
 import math
 
-from ..codes import BREAKPOINT, DONE, EVENT, EXACT, NEEDS_MATRICES, OUT_OF_ROOM, PAUSED, STALLED
-from ..collision.contact_tracking import step_along_edges
-from ..contact.incipient_jam import longest_led_step, needed_lead_time
-from ..contact.stick_slip import follow_sites
-from ..contact.unilateral import holds_contacts
-from ..dynamics.equations_of_motion import evaluate, move_all
-from ..dynamics.register_machine import CHOOSING, LOCKED
-from ..kinematics.followers import longest_following_step
-from ..kinematics.forward_kinematics import largest_scaled
-from ..kinematics.loop_closure import check_gaps, move
-from ..kinematics.singular_positions import (
-    crossing_share,
-    enter_stand_ins,
-    is_badly_placed,
-    leave_stand_ins,
+from .codes import BREAKPOINT, DONE, EVENT, EXACT, NEEDS_MATRICES, OUT_OF_CAPACITY, PAUSED, STALLED
+from .contact.incipient_jam import max_step_with_lead, needed_lead_time
+from .contact.unilateral import holds_contacts
+from .integrators.dop853 import build_interpolant, load_state, save_rates, save_state, try_explicit_step
+from .integrators.error_control import present_acceleration, update_motion_scales
+from .integrators.event_detection import locate_event, max_penetrating_step
+from .integrators.event_location import NO_EVENT, a_planar_slip_stops
+from .integrators.law_guards import (
+    a_condition_holds,
+    clear_branches,
+    detect_chatter,
+    has_armed_conditions,
+    is_on_ramp,
+)
+from .integrators.radau import build_cubic, find_core, try_implicit_step
+from .integrators.stiffness_detection import choose_method
+from .integrators.tableau import END_STAGE
+from .kinematics.followers import max_follower_step
+from .kinematics.forward_kinematics import scaled_max_norm
+from .kinematics.loop_closure import check_loop_residuals, solve_kinematics
+from .kinematics.singular_positions import (
+    begin_regularisation,
+    crossing_fraction,
+    end_regularisation,
+    is_stage_singular,
     note_pivot_slopes,
-    overruns_stand_in,
+    outruns_regularisation,
     step_around,
 )
-from ..output.dense_output import drop_samples, take_samples
-from ..output.output_row import fill_output_row
-from ..output.running_statistics import audit_step, gather_step, keep_sampled_statistics
-from ..output.step_history import LARGEST_TURN, can_defer, follow_orientations, record_step
-from ..spatial_algebra import angular, copy, norm, six_at
-from ..workspace import Workspace
-from .dop853 import build_interpolant, load_state, save_rates, save_state, try_explicit_step
-from .error_control import note_motion, present_acceleration
-from .event_detection import locate_event, longest_pressed_step
-from .event_location import NO_EVENT, a_free_slide_stops
-from .law_guards import a_condition_holds, forget_branches, is_on_ramp, note_chatter, watches_conditions
-from .radau import build_cubic, find_core, try_implicit_step
-from .stiffness_detection import choose_method
-from .tableau import END_STAGE
+from .manifolds.contact_tracking import step_along_edges
+from .nonsmooth.equations_of_motion import evaluate, update_geometry
+from .nonsmooth.stick_slip import update_sites_after_step
+from .output.output_row import fill_output_row
+from .register_machine import CHOOSING, LOCKED
+from .sampling.dense_output import drop_samples, take_samples
+from .sampling.running_statistics import accumulate_step, keep_sampled_statistics, verify_step
+from .sampling.step_history import LARGEST_TURN, can_defer, follow_orientations, record_step
+from .spatial_algebra import angular, copy, norm, six_at
+from .workspace import Workspace
 
 
 def restart(w: Workspace) -> bool:
     """Begin a run of steps from `q`, `u` and `integrals`."""
     w.guard_mode, w.last_row_time = CHOOSING, math.nan
-    forget_branches(w)
-    if not (move(w, w.time, True) and evaluate(w, w.time, EXACT)):
+    clear_branches(w)
+    if not (solve_kinematics(w, w.time, True) and evaluate(w, w.time, EXACT)):
         return False
     if w.lead_time > 0.0:  # the forces jump as a lead sets in
-        copy(w.friction, w.friction_guess, 3 * w.site_count)
-    enter_stand_ins(w)
+        copy(w.site_force, w.force_guess, 3 * w.site_count)
+    begin_regularisation(w)
     save_state(w, w.state)
     save_rates(w, 0)
     w.start_load, w.start_turn = w.load_scale, fastest_turn(w)
-    if watches_conditions(w) and fill_output_row(w, False):
+    if has_armed_conditions(w) and fill_output_row(w, False):
         a_condition_holds(w)
     w.guard_mode = LOCKED
     return True
@@ -58,67 +64,65 @@ def restart(w: Workspace) -> bool:
 def fastest_turn(w: Workspace) -> float:
     fastest = 0.0
     for body in range(1, w.body_count):
-        fastest = max(fastest, norm(angular(six_at(w.velocity, body))))
+        fastest = max(fastest, norm(angular(six_at(w.V_WB, body))))
     return fastest
 
 
 def propose_step(w: Workspace, watching: bool) -> float:
-    step = min(
-        w.step, w.longest_step, longest_following_step(w), longest_pressed_step(w), longest_led_step(w)
-    )
+    step = min(w.step, w.max_step, max_follower_step(w), max_penetrating_step(w), max_step_with_lead(w))
     if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
         step = min(step, 1.0 / max(w.start_turn, 1e-100))
     elif w.cluster_loops[w.cluster_count] > 0:  # within a longer step, a loop may be too far from closed
         step = min(step, 2.0 * LARGEST_TURN / max(w.start_turn, 1e-100))
     if w.level_count > 0 and w.site_count > 0:
         step = step_along_edges(w, step)
-    left = min(w.stop, w.end) - w.time
+    left = min(w.next_breakpoint, w.end_time) - w.time
     return left if step > 0.999 * left else step
 
 
 def try_step(w: Workspace, step: float, watching: bool) -> float:
     """Returns a step's error over the tolerance. One that passes gets its interpolant, if that is needed."""
     error = try_implicit_step(w, step) if w.implicit else try_explicit_step(w, step)
-    if error == math.inf or overruns_stand_in(w):
+    if error == math.inf or outruns_regularisation(w):
         return math.inf
-    if error > 1.0 or is_badly_placed(w):
+    if error > 1.0 or is_stage_singular(w):
         return error
     save_state(w, w.projected_state)
     w.end_load, w.end_acceleration = w.load_scale, present_acceleration(w)
-    copy(w.friction, w.end_friction, 3 * w.site_count)
+    copy(w.site_force, w.end_force, 3 * w.site_count)
     w.end_lead_time = needed_lead_time(w)
     note_pivot_slopes(w)
     w.step_turn = step * max(w.start_turn, fastest_turn(w))
     w.is_deferred = 1 if can_defer(w) else 0
-    if not check_gaps(w):
+    if not check_loop_residuals(w):
         return math.inf
     if w.implicit:
         build_cubic(w, step)
         return error
     sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + 1.001 * step
-    is_needed = watching or sampled or (w.gathers and not w.is_deferred)
+    is_needed = watching or sampled or (w.has_statistics and not w.is_deferred)
     return error if not is_needed or build_interpolant(w, step) else math.inf
 
 
 def take_step(w: Workspace, watching: bool) -> float:
     """Find an acceptable step, with its interpolant if that is needed. Returns 0 if there is none."""
     step = propose_step(w, watching)
-    shortest = max(1e-15 * w.time, 1e-14 * min(w.end, 1.0))
-    if w.time + step >= min(w.stop, w.end):
+    shortest = max(1e-15 * w.time, 1e-14 * min(w.end_time, 1.0))
+    if w.time + step >= min(w.next_breakpoint, w.end_time):
         shortest = 0.5 * min(shortest, step)
     growth, cause, culprit = 6.0, STALLED, -1
-    trusted = max(step, min(w.step, w.longest_step))
+    trusted = max(step, min(w.step, w.max_step))
     while step > shortest:
-        w.least_ratio, w.least_ratio_at, w.fault = 1.0, 0.0, STALLED
+        w.min_pivot_ratio, w.min_pivot_node, w.fault = 1.0, 0.0, STALLED
         error = try_step(w, step, watching)
-        if w.fault == OUT_OF_ROOM:
+        if w.fault == OUT_OF_CAPACITY:
             return 0.0
         if w.fault != STALLED:
-            cause, culprit = w.fault, w.culprit
+            cause, culprit = w.fault, w.fault_index
         factor = 0.9 * max(error, 1e-12) ** (-0.25 if w.implicit else -0.125) if error < math.inf else 0.35
         if w.implicit and 1.0 <= factor < 1.2:  # the same step needs no new factors
             factor = 1.0
-        crossing, badly_placed = crossing_share(w), is_badly_placed(w)
+        crossing, badly_placed = crossing_fraction(w), is_stage_singular(w)
         if error <= 1.0 and not badly_placed:
             w.crossing_speed = w.start_pivot / (crossing * step) if crossing < 1.0 else 0.0
             w.step = max(step * min(factor, growth), trusted if factor > growth else 0.0)
@@ -127,18 +131,18 @@ def take_step(w: Workspace, watching: bool) -> float:
         trusted = 0.97 * trusted if badly_placed else step * max(factor, 0.2)
         growth = 1.0
         step = step_around(w, step, trusted) if crossing < 1.2 else min(trusted, 0.9 * step)
-    w.fault, w.culprit = cause, culprit
+    w.fault, w.fault_index = cause, culprit
     return 0.0
 
 
 def accept_step(w: Workspace, step: float, share: float) -> None:
     """Cut a step short at the share of it where its first event lies."""
     w.step_taken, w.step_end = step, w.time + step
-    for mark in (w.stop, w.end):
+    for mark in (w.next_breakpoint, w.end_time):
         if abs(w.step_end - mark) <= 4e-16 * w.step_end:
             w.step_end = mark
-    w.ends_in_event, w.is_retaking = 0 if share == NO_EVENT else 1, 0
-    w.first_sample, w.gathered_time, w.panel_width = w.next_sample, w.time, math.inf
+    w.ends_in_event, w.is_retry = 0 if share == NO_EVENT else 1, 0
+    w.first_sample, w.covered_time, w.panel_width = w.next_sample, w.time, math.inf
     for guard in range(0 if w.implicit else w.guard_count):
         if is_on_ramp(w, guard):  # it is stiff, and too narrow for the error control to see an unstable step
             w.step = min(w.step, 1.3 * step)
@@ -146,40 +150,40 @@ def accept_step(w: Workspace, step: float, share: float) -> None:
         w.step_end = min(w.time + share * step, w.step_end)
         w.step_turn *= share
         save_state(w, w.projected_state)
-        w.ends_at_corner = 1 if note_chatter(w) else 0
+        w.ends_at_corner = 1 if detect_chatter(w) else 0
         if w.ends_at_corner:  # a step that runs far past the next corner blurs it with round-off
-            w.step = min(w.step, max(6.0 * share * step, 0.05 * w.step, 1e-9 * w.end))
+            w.step = min(w.step, max(6.0 * share * step, 0.05 * w.step, 1e-9 * w.end_time))
 
 
 def finish_step(w: Workspace) -> int:
     """Move to the end of the accepted step, and choose the pivots of the next."""
     w.time, w.step_taken = w.step_end, 0.0
     load_state(w, w.projected_state)
-    w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
-    note_motion(w)
+    w.peak_rate = max(w.peak_rate, scaled_max_norm(w, 0, w.freedom_count, w.u))
+    update_motion_scales(w)
     if not w.ends_in_event:  # beyond one, the step may have gone anywhere
         w.peak_acceleration = max(w.peak_acceleration, w.end_acceleration)
-    if w.time >= w.end:
+    if w.time >= w.end_time:
         return DONE
     if w.ends_in_event and not w.ends_at_corner:
         return EVENT
-    if w.time >= w.stop or (w.ends_in_event and (w.site_count > 0 or watches_conditions(w))):
+    if w.time >= w.next_breakpoint or (w.ends_in_event and (w.site_count > 0 or has_armed_conditions(w))):
         return BREAKPOINT
-    copy(w.end_friction, w.friction_guess, 3 * w.site_count)
-    left_stand_in = leave_stand_ins(w)
-    if not move_all(w, w.time, True):
+    copy(w.end_force, w.force_guess, 3 * w.site_count)
+    left_stand_in = end_regularisation(w)
+    if not update_geometry(w, w.time, True):
         return w.fault
     if w.is_deferred:
         follow_orientations(w)
     choose_method(w)
     if w.ends_in_event:  # a corner of a law, with nothing else that could answer to it
         w.jacobian_age, w.cubic_step = -1, 0.0
-    has_changed = follow_sites(w) or left_stand_in or holds_contacts(w) or w.ends_in_event != 0
-    if w.implicit and w.core_count > w.core_room:
+    has_changed = update_sites_after_step(w) or left_stand_in or holds_contacts(w) or w.ends_in_event != 0
+    if w.implicit and w.core_count > w.core_capacity:
         return NEEDS_MATRICES
     if has_changed:
         return PAUSED if restart(w) else w.fault
-    enter_stand_ins(w)
+    begin_regularisation(w)
     save_state(w, w.state)
     for i in range(w.state_count):
         w.stages[i] = w.stages[END_STAGE * w.state_count + i]
@@ -190,63 +194,63 @@ def finish_step(w: Workspace) -> int:
 def try_to_accept(w: Workspace, watching: bool) -> bool:
     """Take a step, find its first event and audit it. It may ask to be taken again. False at a fault."""
     load_state(w, w.state)
-    w.log_count, w.rows_ready, w.retake_share = w.log_count + 1, 0, 0.0
+    w.step_count, w.rows_ready, w.retry_fraction = w.step_count + 1, 0, 0.0
     step = take_step(w, watching)
     if step == 0.0:
         load_state(w, w.state)
         return False
     share = locate_event(w, step) if watching else NO_EVENT
-    if share < 0.7 and not w.is_retaking and a_free_slide_stops(w):
+    if share < 0.7 and not w.is_retry and a_planar_slip_stops(w):
         # Stages far beyond such a stop are not smooth, and may have spoilt the interpolant.
-        w.retake_share, w.is_retaking = max(1.1 * share, 1e-3), 1
-    if w.retake_share > 0.0:
+        w.retry_fraction, w.is_retry = max(1.1 * share, 1e-3), 1
+    if w.retry_fraction > 0.0:
         w.step_taken, w.first_sample = step, w.next_sample
         return True
     accept_step(w, step, share)
-    if w.gathers and not w.is_deferred:
-        audit_step(w)
+    if w.has_statistics and not w.is_deferred:
+        verify_step(w)
     return True
 
 
-def retake(w: Workspace) -> None:
-    w.step, w.step_taken, w.cubic_step = w.retake_share * w.step_taken, 0.0, 0.0
-    w.retake_share, w.last_row_time = 0.0, math.nan
+def retry_step(w: Workspace) -> None:
+    w.step, w.step_taken, w.cubic_step = w.retry_fraction * w.step_taken, 0.0, 0.0
+    w.retry_fraction, w.last_row_time = 0.0, math.nan
     drop_samples(w)
     load_state(w, w.state)
 
 
-def gather(w: Workspace) -> int:
+def accumulate_statistics(w: Workspace) -> int:
     if w.is_deferred:
-        if w.tape_count == w.tape_room:
+        if w.tape_count == w.tape_capacity:
             return PAUSED
         record_step(w)
-    elif w.gathers:
-        outcome = gather_step(w)
+    elif w.has_statistics:
+        outcome = accumulate_step(w)
         if outcome != DONE:
             return outcome
-    if w.gathers and w.next_sample > w.first_sample:
+    if w.has_statistics and w.next_sample > w.first_sample:
         keep_sampled_statistics(w)
     return DONE
 
 
 def advance(w: Workspace) -> int:
     """Integrate until the end, an event, a breakpoint or a fault, or until the log or a table is full."""
-    watching = w.site_count > 0 or w.guard_count > 0 or watches_conditions(w)
-    w.log_count, w.guard_mode = 0, LOCKED
+    watching = w.site_count > 0 or w.guard_count > 0 or has_armed_conditions(w)
+    w.step_count, w.guard_mode = 0, LOCKED
     if w.restarts:
         w.restarts, w.jacobian_age, w.cubic_step = 0, -1, 0.0
         w.implicit = 1 if w.implicit and find_core(w) else 0
         if not restart(w):
             return w.fault
-    while w.log_count < w.log_room:
+    while w.step_count < w.max_steps:
         if w.step_taken == 0.0 and not try_to_accept(w, watching):
             return w.fault
         outcome = take_samples(w)
-        if w.retake_share > 0.0:
-            retake(w)
+        if w.retry_fraction > 0.0:
+            retry_step(w)
             continue
         if outcome == DONE:
-            outcome = gather(w)
+            outcome = accumulate_statistics(w)
         if outcome != DONE:
             return outcome
         outcome = finish_step(w)

@@ -1,51 +1,57 @@
 """What happens at an event: impacts first, then each site's mode from its speed or the bounded problem."""
 
-from ..codes import CIRCLE, PROFILE, STUCK, TOUCH
-from ..collision.circle_on_plane import choose_rim_mode, loosen_rims
-from ..collision.contact_tracking import follow_pair, reseat
+from ..codes import CIRCLE, NORMAL, PROFILE, STUCK
+from ..collision.circle_on_plane import choose_rim_mode, reset_rim_modes
 from ..collision.primitives import keep_tangents, pair_applies
-from ..dynamics.equations_of_motion import move_all, set_up_equations
-from ..kinematics.forward_kinematics import largest_scaled
-from ..spatial_algebra import copy, dot, fill, norm, vec_at
-from ..workspace import Workspace
-from .contact_forces import choose_modes, hold_instead, keep_modes, starts_backwards
-from .drift_projection import correct_velocities
-from .gap_closure import give_way, limit_of_pair, must_take_over, set_next_hits
-from .impacts import LAST_BOUNCE, collide
-from .slip_direction import creeping_speed, follow_heading, plan_speed_floor, slides_freely, start_sliding
-from .unilateral import (
+from ..contact.drift_projection import correct_velocities
+from ..contact.slip_direction import (
+    creeping_speed,
+    plan_speed_floor,
+    slides_in_plane,
+    start_sliding,
+    update_heading,
+)
+from ..contact.unilateral import (
     is_active,
+    is_compliant,
     is_holding,
-    is_one_sided,
-    is_soft,
+    is_unilateral,
     mark_stuck_freedoms,
     site_acceleration,
     site_gap,
     site_velocity,
 )
+from ..kinematics.forward_kinematics import scaled_max_norm
+from ..manifolds.contact_tracking import reassign_pairs, track_pair
+from ..manifolds.opposed_pairs import must_take_over, relax_opposed_pairs, set_impact_gaps, touching_gap_of
+from ..spatial_algebra import copy, dot, fill, norm, vec_at
+from ..workspace import Workspace
+from .contact_forces import choose_modes, hold_instead, solve_in_modes, starts_backwards
+from .equations_of_motion import set_up_equations, update_geometry
+from .impacts import LAST_BOUNCE, resolve_impact
 
 # As shares of the fastest rate so far: the speed that counts as rest, and the reversal that is a stop.
 REST_SPEED = 1e-9
 STOP_SPEED = 1e-12
 # As shares of the mechanism's size: the gap that counts as touching, and the overlap that is a hit.
 TOUCHING_GAP = 1e-9
-HIT_DEPTH = 1e-14
+IMPACT_DEPTH = 1e-14
 # How often, in one decision, pinched pairs may take over from each other.
 MOST_TAKEOVERS = 6
 
 
 def rest_speed(w: Workspace, site: int) -> float:
-    unresolved = 1e-12 * w.step * w.usual_acceleration  # within the precision of an event's time
+    unresolved = 1e-12 * w.step * w.typical_acceleration  # within the precision of an event's time
     least = max(REST_SPEED * w.peak_approach, w.site_slack[site])
     return max((REST_SPEED * w.peak_rate + unresolved) * w.site_scale[site], least)
 
 
 def site_applies(w: Workspace, site: int) -> bool:
-    return w.site_kind[site] != TOUCH or pair_applies(w, w.site_pair[site])
+    return w.site_kind[site] != NORMAL or pair_applies(w, w.site_pair[site])
 
 
 def is_on_profile(w: Workspace, site: int) -> bool:
-    return w.site_kind[site] == TOUCH and w.pair_kind[w.site_pair[site]] >= PROFILE
+    return w.site_kind[site] == NORMAL and w.pair_kind[w.site_pair[site]] >= PROFILE
 
 
 def choose_rim_modes(w: Workspace) -> bool:
@@ -64,22 +70,22 @@ def close_touching_sites(w: Workspace) -> None:
     A site that is found inside its limit is held where it is, and never pushed out.
     """
     for site in range(w.site_count):
-        if is_one_sided(w, site):
+        if is_unilateral(w, site):
             gap, touches = site_gap(w, site), site_applies(w, site)
-            if is_soft(w, site):
+            if is_compliant(w, site):
                 touches = touches and gap < 0.0
             elif is_on_profile(w, site):
-                touches = touches and gap <= limit_of_pair(w, w.site_pair[site], TOUCHING_GAP * w.length)
+                touches = touches and gap <= touching_gap_of(w, w.site_pair[site], TOUCHING_GAP * w.length)
             else:
-                w.site_least_gap[site] = min(w.site_least_gap[site], gap) if touches and gap < 0.0 else 0.0
-                touches = touches and gap <= w.site_least_gap[site] + TOUCHING_GAP * w.length
-            w.site_direction[site] = 0.0 if touches else 1.0
+                w.site_min_gap[site] = min(w.site_min_gap[site], gap) if touches and gap < 0.0 else 0.0
+                touches = touches and gap <= w.site_min_gap[site] + TOUCHING_GAP * w.length
+            w.site_mode[site] = 0.0 if touches else 1.0
 
 
 def fastest_approach(w: Workspace) -> float:
     approach = 0.0
     for site in range(w.site_count):
-        if is_one_sided(w, site) and is_active(w, site) and not is_soft(w, site):
+        if is_unilateral(w, site) and is_active(w, site) and not is_compliant(w, site):
             speed = -site_velocity(w, site)[0]
             if speed > rest_speed(w, site):
                 approach = max(approach, speed)
@@ -100,14 +106,16 @@ def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
     stopped_creeping = False
     for site in range(w.site_count):
         velocity = site_velocity(w, site)
-        if is_one_sided(w, site):
+        if is_unilateral(w, site):
             # Parting slower than the last bounce counts as staying, which ends a rocking to and fro.
-            if velocity[0] > max(rest_speed(w, site), LAST_BOUNCE * w.peak_approach) and not is_soft(w, site):
-                w.site_direction[site] = 1.0
+            if velocity[0] > max(rest_speed(w, site), LAST_BOUNCE * w.peak_approach) and not is_compliant(
+                w, site
+            ):
+                w.site_mode[site] = 1.0
         elif norm(velocity) <= rest_speed(w, site) or not is_active(w, site):
-            w.site_direction[site] = 0.0
-        elif stops_creeping and slides_freely(w, site) and creeps_to_a_stop(w, site):
-            w.site_direction[site], stopped_creeping = 0.0, True
+            w.site_mode[site] = 0.0
+        elif stops_creeping and slides_in_plane(w, site) and creeps_to_a_stop(w, site):
+            w.site_mode[site], stopped_creeping = 0.0, True
         else:
             start_sliding(w, site, velocity)
     return stopped_creeping
@@ -116,14 +124,14 @@ def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
 def set_up_for_choice(w: Workspace) -> bool:
     """Set up the sites at rest. If need be they borrow inertia, which does no work while they hold."""
     mark_stuck_freedoms(w, False)
-    w.lends_inertia = 0
+    w.adds_virtual_mass = 0
     if not set_up_equations(w, w.time, True):
         return False
     for cluster in range(w.cluster_count):
         if w.idle_count[cluster] > 0 and not w.kinematic:
-            w.lends_inertia = 1
-    mark_stuck_freedoms(w, w.lends_inertia != 0)
-    return not w.lends_inertia or set_up_equations(w, w.time, False)
+            w.adds_virtual_mass = 1
+    mark_stuck_freedoms(w, w.adds_virtual_mass != 0)
+    return not w.adds_virtual_mass or set_up_equations(w, w.time, False)
 
 
 def stop_disturbed_sites(w: Workspace) -> bool:
@@ -134,10 +142,10 @@ def stop_disturbed_sites(w: Workspace) -> bool:
     """
     stopped = False
     for site in range(w.site_count):
-        if not is_one_sided(w, site) and is_active(w, site) and w.site_direction[site] != 0.0:
+        if not is_unilateral(w, site) and is_active(w, site) and w.site_mode[site] != 0.0:
             speed, change = norm(site_velocity(w, site)), norm(site_acceleration(w, site, False))
             if speed < min(10.0 * creeping_speed(w, site), 100.0 * change):
-                w.site_direction[site], stopped = 0.0, True
+                w.site_mode[site], stopped = 0.0, True
     return stopped
 
 
@@ -150,7 +158,7 @@ def bring_to_rest(w: Workspace) -> bool:
         if not correct_velocities(w, 1e3 * creeping_speed(w, 0) / w.site_scale[0]):
             break
         corrected = True
-        if not move_all(w, w.time, False):
+        if not update_geometry(w, w.time, False):
             return False
         if not (stopped_creeping and stop_disturbed_sites(w)):
             break
@@ -169,82 +177,84 @@ def undo_false_starts(w: Workspace) -> None:
     for i in range(w.active_count):
         site = w.active[i]
         holds = holds or is_holding(w, site)
-        starts = starts or (w.at_rest[site] != 0 and not (is_holding(w, site) or is_one_sided(w, site)))
+        starts = starts or (w.at_rest[site] != 0 and not (is_holding(w, site) or is_unilateral(w, site)))
     if not (starts and holds):
         return
     for site in range(w.site_count):
         plan_speed_floor(w, site)
-    if keep_modes(w, True):
+    if solve_in_modes(w, True):
         for i in range(w.active_count):
             if is_active(w, w.active[i]) and starts_backwards(w, w.active[i], rest_speed(w, w.active[i])):
                 hold_instead(w, w.active[i])
                 break
-    copy(w.friction_guess, w.friction, 3 * w.site_count)
+    copy(w.force_guess, w.site_force, 3 * w.site_count)
 
 
-def settle_sites(w: Workspace) -> bool:
+def resolve_sites(w: Workspace) -> bool:
     close_touching_sites(w)
-    if w.level_count > 0 and not (set_up_for_choice(w) and give_way(w)):
+    if w.level_count > 0 and not (set_up_for_choice(w) and relax_opposed_pairs(w)):
         return False
     approach = fastest_approach(w)
     w.last_approach = max(w.last_approach, approach)
-    if approach > 0.0 and not (set_up_for_choice(w) and collide(w, approach) and move_all(w, w.time, False)):
+    if approach > 0.0 and not (
+        set_up_for_choice(w) and resolve_impact(w, approach) and update_geometry(w, w.time, False)
+    ):
         return False
     return bring_to_rest(w) and choose_modes(w)
 
 
-def settle_with_profiles(w: Workspace) -> bool:
-    reseat(w)
+def resolve_with_manifolds(w: Workspace) -> bool:
+    reassign_pairs(w)
     for _ in range(MOST_TAKEOVERS):
-        settled = settle_sites(w)
+        settled = resolve_sites(w)
         if not (settled and must_take_over(w)):
             break
-    set_next_hits(w)
+    set_impact_gaps(w)
     return settled
 
 
-def decide(w: Workspace) -> bool:
+def select_modes(w: Workspace) -> bool:
     mark_stuck_freedoms(w, False)
-    w.lends_inertia, w.lead_time = 0, 0.0
+    w.adds_virtual_mass, w.lead_time = 0, 0.0
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
-    if not move_all(w, w.time, True):
+    if not update_geometry(w, w.time, True):
         return False
     if w.site_count == 0:
         return True
     keep_tangents(w)
-    if choose_rim_modes(w) and not move_all(w, w.time, False):
+    if choose_rim_modes(w) and not update_geometry(w, w.time, False):
         return False
-    w.peak_rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
+    w.peak_rate = max(w.peak_rate, scaled_max_norm(w, 0, w.freedom_count, w.u))
     w.last_approach = 0.0
-    if not (settle_with_profiles(w) if w.level_count > 0 else settle_sites(w)):
+    if not (resolve_with_manifolds(w) if w.level_count > 0 else resolve_sites(w)):
         return False
     undo_false_starts(w)
-    loosen_rims(w)
+    reset_rim_modes(w)
     mark_stuck_freedoms(w, True)
     for k in range(w.freedom_count):
         if w.status[k] == STUCK:
             w.u[k] = 0.0
-    if not move_all(w, w.time, True):
+    if not update_geometry(w, w.time, True):
         return False
     for site in range(w.site_count):
         plan_speed_floor(w, site)
         speed = dot(vec_at(w.site_heading, site), site_velocity(w, site))
         # While it only creeps, the integrator's error must not pass for a stop.
         creeps = w.site_size[site] > 1 and speed < creeping_speed(w, site)
-        w.site_least_speed[site] = min(speed, -0.2 * creeping_speed(w, site) if creeps else 0.0)
+        w.site_min_speed[site] = min(speed, -0.2 * creeping_speed(w, site) if creeps else 0.0)
     return True
 
 
-def follow_sites(w: Workspace) -> bool:
+def update_sites_after_step(w: Workspace) -> bool:
     """Update what the sites carry from step to step. True if that changes the next evaluation."""
     keep_tangents(w)
     changed, w.lead_time = w.end_lead_time != w.lead_time, w.end_lead_time
     for site in range(w.site_count):
         if is_on_profile(w, site):
-            follow_pair(w, w.site_pair[site])
-        elif is_one_sided(w, site):
-            if site_gap(w, site) > 0.0 and w.site_direction[site] != 0.0:
-                w.site_least_gap[site] = 0.0
-        elif slides_freely(w, site):
-            changed = follow_heading(w, site) or changed
+            track_pair(w, w.site_pair[site])
+        elif is_unilateral(w, site):
+            if site_gap(w, site) > 0.0 and w.site_mode[site] != 0.0:
+                w.site_min_gap[site] = 0.0
+        elif slides_in_plane(w, site):
+            changed = update_heading(w, site) or changed
     return changed

@@ -2,41 +2,41 @@
 
 import math
 
-from ..codes import DISSIPATED, PROFILE, RUB
-from ..contact.unilateral import is_active, is_soft, spring_force
+from ..codes import DISSIPATED, PROFILE, TANGENTIAL
+from ..collision.broad_phase import ASSIGN, matching_pair, sensor_of, traverse
+from ..collision.narrow_phase import max_step_on_edges, place_level, to_other_plane, tracked_proximity
+from ..collision.outline_edges import complex_at, depth_in, size_of, wrapped
+from ..collision.primitives import place_pair
+from ..contact.unilateral import is_active, is_compliant, spring_force
 from ..spatial_algebra import ZERO3, set_vec, vec_at
 from ..workspace import Workspace
-from .broad_phase import SEAT, lookout_of, pair_at, search
-from .narrow_phase import followed_touch, longest_step_on, moved, place_level
-from .outline_edges import depth_in, flat_at, size_of, wrapped
-from .primitives import place_pair
 
 # At the start, and where a contact passes to the next edge, a jump in its speed up to this share of the
 # usual speed comes from the drawing's precision. It is taken out, and is no impact.
 HANDOVER_SPEED = 3e-5
 
 
-def is_seated(w: Workspace, pair: int) -> bool:
+def is_assigned(w: Workspace, pair: int) -> bool:
     return w.pair_kind[pair] == PROFILE and w.pair_edges[2 * pair] >= 0
 
 
-def unseat(w: Workspace, pair: int) -> None:
+def release_pair(w: Workspace, pair: int) -> None:
     site = w.pair_site[pair]
     w.pair_edges[2 * pair], w.pair_gap[pair] = -1, w.length
-    w.site_direction[site], w.site_least_gap[site], w.pair_best_leverage[pair] = 1.0, 0.0, 0.0
-    set_vec(w.friction_guess, site, ZERO3)
+    w.site_mode[site], w.site_min_gap[site], w.pair_best_leverage[pair] = 1.0, 0.0, 0.0
+    set_vec(w.force_guess, site, ZERO3)
 
 
-def seat_pairs(w: Workspace, gap: float) -> None:
+def assign_pairs(w: Workspace, gap: float) -> None:
     """Seat pairs wherever outlines are within `gap` or their give. One that touches on keeps its sites."""
     for level in range(w.level_count):
         place_level(w, level)
-        for pair in range(w.level_pairs[2 * level], lookout_of(w, level)):
-            w.pair_lasts[pair] = -1.0
-        search(w, level, SEAT, max(gap, w.level_give[level]))
-        for pair in range(w.level_pairs[2 * level], lookout_of(w, level)):
-            if w.pair_lasts[pair] < 0.0:
-                unseat(w, pair)
+        for pair in range(w.level_pairs[2 * level], sensor_of(w, level)):
+            w.pair_lifetime[pair] = -1.0
+        traverse(w, level, ASSIGN, max(gap, w.level_penetration[level]))
+        for pair in range(w.level_pairs[2 * level], sensor_of(w, level)):
+            if w.pair_lifetime[pair] < 0.0:
+                release_pair(w, pair)
             else:
                 place_pair(w, pair)
 
@@ -47,7 +47,9 @@ def measure_overlap(w: Workspace, level: int) -> None:
     for side in range(2 * level, 2 * level + 2):
         for node in range(w.side_root[side], w.side_root[side + 1]):
             if w.node_piece[node] >= 0:  # such a node is centred on its piece
-                deepest = max(deepest, depth_in(w, side ^ 1, moved(w, side, flat_at(w.node_centre, node))))
+                deepest = max(
+                    deepest, depth_in(w, side ^ 1, to_other_plane(w, side, complex_at(w.node_centre, node)))
+                )
     w.level_overlap[level] = deepest
 
 
@@ -55,55 +57,57 @@ def spring_energy(w: Workspace) -> float:
     energy = 0.0
     for pair in range(w.pair_count):
         site = w.pair_site[pair]
-        if is_seated(w, pair) and is_soft(w, site):
-            energy -= spring_force(w, site) * w.pair_gap[pair] / (w.site_softness[3 * site + 2] + 1.0)
+        if is_assigned(w, pair) and is_compliant(w, site):
+            energy -= spring_force(w, site) * w.pair_gap[pair] / (w.site_compliance[3 * site + 2] + 1.0)
     return energy
 
 
-def reseat(w: Workspace) -> None:
+def reassign_pairs(w: Workspace) -> None:
     """Do so at an event, and give `site_slack` to the pairs that start or have changed edges."""
     for level in range(w.level_count if not w.has_measured else 0):
         measure_overlap(w, level)
     stored = spring_energy(w)
     for i in range(2 * w.pair_count):
         w.pair_old_edges[i] = w.pair_edges[i]
-    seat_pairs(w, 0.0)
+    assign_pairs(w, 0.0)
     if w.has_measured:  # a pressed corner that slips off an edge loses what it had stored
         w.integrals[DISSIPATED] += stored - spring_energy(w)
     for pair in range(w.pair_count):
         site, i = w.pair_site[pair], 2 * pair
-        if is_seated(w, pair):
+        if is_assigned(w, pair):
             level = w.edge_side[w.pair_edges[i]] // 2
             if not w.has_measured:
                 w.level_overlap[level] = max(w.level_overlap[level], -w.pair_gap[pair])
-                if w.level_overlap[level] > w.level_misfit[level] and not is_soft(w, site):
-                    w.level_least_gap[level] = -w.level_overlap[level]
+                if w.level_overlap[level] > w.level_fit_tolerance[level] and not is_compliant(w, site):
+                    w.level_min_gap[level] = -w.level_overlap[level]
             is_handed = (
                 w.pair_edges[i] != w.pair_old_edges[i] or w.pair_edges[i + 1] != w.pair_old_edges[i + 1]
             )
             if w.time == 0.0 or (is_handed and is_active(w, site)):
                 w.site_slack[site] = HANDOVER_SPEED * w.peak_rate * w.length + 1e-300  # never none
-                if w.site_kind[site + 1] == RUB:
+                if w.site_kind[site + 1] == TANGENTIAL:
                     w.site_slack[site + 1] = w.site_slack[site]
     w.has_measured = 1
 
 
-def follow_pair(w: Workspace, pair: int) -> None:
+def track_pair(w: Workspace, pair: int) -> None:
     """After a step: start the next searches from here, or let go of a place that has parted."""
-    if not is_seated(w, pair):
+    if not is_assigned(w, pair):
         return
-    gap, give = w.pair_gap[pair], w.level_give[w.edge_side[w.pair_edges[2 * pair]] // 2]
-    if not is_active(w, w.pair_site[pair]) and gap > (0.0 if w.pair_room[pair] < 0.0 else 2.0 * give):
-        unseat(w, pair)
+    gap, give = w.pair_gap[pair], w.level_penetration[w.edge_side[w.pair_edges[2 * pair]] // 2]
+    if not is_active(w, w.pair_site[pair]) and gap > (
+        0.0 if w.pair_edge_distance[pair] < 0.0 else 2.0 * give
+    ):
+        release_pair(w, pair)
         return
-    places = followed_touch(w, pair)[3]
+    places = tracked_proximity(w, pair)[3]
     for end in range(2):
-        w.pair_places[2 * pair + end] = wrapped(w, w.pair_edges[2 * pair + end], places[end])
+        w.pair_parameters[2 * pair + end] = wrapped(w, w.pair_edges[2 * pair + end], places[end])
 
 
-def longest_stable_step(w: Workspace, site: int) -> float:
+def max_stable_step(w: Workspace, site: int) -> float:
     """A spring that touches with no load shows no error, and yet would ruin a long step's interpolant."""
-    stiffness, damping, exponent = vec_at(w.site_softness, site)
+    stiffness, damping, exponent = vec_at(w.site_compliance, site)
     stiffness *= math.pow(max(-w.pair_gap[w.site_pair[site]], 1e-9 * w.length), exponent - 1.0)
     return 10.0 / (math.sqrt(stiffness * w.mobility[site]) + damping * w.mobility[site] + 1e-100)
 
@@ -111,24 +115,27 @@ def longest_stable_step(w: Workspace, site: int) -> float:
 def step_along_edges(w: Workspace, step: float) -> float:
     for pair in range(w.pair_count):
         site = w.pair_site[pair]
-        if is_seated(w, pair) and is_active(w, site):
-            step = longest_step_on(w, pair, step)
-            if is_soft(w, site) and not w.implicit:
-                step = min(step, longest_stable_step(w, site))
+        if is_assigned(w, pair) and is_active(w, site):
+            step = max_step_on_edges(w, pair, step)
+            if is_compliant(w, site) and not w.implicit:
+                step = min(step, max_stable_step(w, site))
     return step
 
 
-def room_on_edges(w: Workspace, level: int) -> float:
+def edge_margin(w: Workspace, level: int) -> float:
     """The distance until a pair that touches leaves its edges.
 
     It is negative too if two pairs have run together, or if the planes part.
     """
     room = math.inf
-    for pair in range(w.level_pairs[2 * level], lookout_of(w, level)):
+    for pair in range(w.level_pairs[2 * level], sensor_of(w, level)):
         if w.pair_edges[2 * pair] >= 0 and (w.pair_gap[pair] < 0.0 or is_active(w, w.pair_site[pair])):
-            room = min(room, w.pair_room[pair] + w.level_slop[level])
-            spot = flat_at(w.pair_spot, pair)
-            twin = pair_at(w, level, spot, flat_at(w.pair_facing, pair), 0.0)
-            if 0 <= twin < pair and size_of(spot - flat_at(w.pair_spot, twin)) < w.level_slop[level]:
+            room = min(room, w.pair_edge_distance[pair] + w.level_slop[level])
+            spot = complex_at(w.pair_plane_point, pair)
+            twin = matching_pair(w, level, spot, complex_at(w.pair_plane_normal, pair), 0.0)
+            if (
+                0 <= twin < pair
+                and size_of(spot - complex_at(w.pair_plane_point, twin)) < w.level_slop[level]
+            ):
                 room = -w.length
-    return min(room, (1.001 - w.level_stray[level]) * w.length)
+    return min(room, (1.001 - w.level_misalignment[level]) * w.length)

@@ -9,16 +9,29 @@ from ..codes import (
     ENERGY_COLUMNS,
     FOLLOWER_COLUMNS,
     FORCE_COLUMNS,
-    GRIP,
     HELD,
+    JOINT_FRICTION,
     POINT_COLUMNS,
 )
 from ..contact.complementarity import force_scale, null_vector_entry, write_bound_rows, write_holding_row
 from ..contact.delassus import load_term
 from ..contact.unilateral import apply_at_sites, is_in_joint
-from ..kinematics.forward_kinematics import body_twist_at, carried_point
+from ..dynamics.forward_dynamics import accelerate
+from ..dynamics.inverse_dynamics import (
+    effort_along,
+    find_reactions,
+    holding_effort,
+    remove_self_stress,
+    stress_on,
+    weighted_wrench,
+    with_moment_times,
+    write_wrench,
+)
+from ..kinematics.forward_kinematics import body_twist_at, point_in_world
 from ..matrices import solve_dense
-from ..output.columns import (
+from ..spatial_algebra import Six, Vec, angular, copy, fill, largest6, linear, norm, scaled, six_at, vec_at
+from ..workspace import Workspace
+from .columns import (
     EFFORT,
     FRICTION,
     FRICTION_LIMIT,
@@ -28,31 +41,13 @@ from ..output.columns import (
     freedom_column,
     link_column,
 )
-from ..output.contact_outputs import (
-    DETERMINED,
-    mark_changed_contacts,
-    mark_shared_forces,
-    mark_site_undetermined,
-)
-from ..spatial_algebra import Six, Vec, angular, copy, fill, largest6, linear, norm, scaled, six_at, vec_at
-from ..workspace import Workspace
-from .forward_dynamics import accelerate
-from .inverse_dynamics import (
-    effort_along,
-    find_reactions,
-    holding_effort,
-    remove_self_stress,
-    stress_on,
-    weighed,
-    with_moment_times,
-    write_wrench,
-)
+from .contact_outputs import DETERMINED, mark_changed_contacts, mark_shared_forces, mark_site_undetermined
 
 KINETIC, POTENTIAL, LOST, SUPPLIED = range(4)  # the first columns of a row
 
 
 def mark_wrench(w: Workspace, link: int, wrench: Six, least: float) -> None:
-    """Mark the loads that change by more than a force `least` when a wrench is added to the link's."""
+    """Mark the loads that change by more than a force `lower_bound` when a wrench is added to the link's."""
     write_wrench(w, link, with_moment_times(wrench, 1.0 / w.moment_arm))
     for column in range(link_column(w, link), link_column(w, link + 1)):
         if abs(w.output_row[column]) > least:
@@ -76,7 +71,7 @@ def mark_site_load(w: Workspace, site: int, wrench: Six, least: float) -> None:
     for term in range(w.site_terms[site], w.site_terms[site + 1]):
         if norm(load_term(w, term, w.site_link[site], wrench, 0.0)) > least:
             w.undetermined[site_column(w, site) + FRICTION_LIMIT] = 1
-            if w.site_direction[site] != 0.0:
+            if w.site_mode[site] != 0.0:
                 mark_site_undetermined(w, site)
             else:
                 w.undetermined[site_column(w, site) + FRICTION_NEEDED] = 1
@@ -86,42 +81,44 @@ def mark_self_stress(w: Workspace, stress: int) -> None:
     first, end = w.stress_band[2 * stress], w.stress_band[2 * stress + 1]
     least = 0.0
     for band in range(first, end):
-        wrench = weighed(w, w.band_link[band], stress_on(w, stress, band), True)
+        wrench = weighted_wrench(w, w.band_link[band], stress_on(w, stress, band), True)
         least = max(least, DETERMINED * largest6(with_moment_times(wrench, 1.0 / w.moment_arm)))
     for band in range(first, end):
         link = w.band_link[band]
-        wrench = weighed(w, link, stress_on(w, stress, band), True)
+        wrench = weighted_wrench(w, link, stress_on(w, stress, band), True)
         mark_wrench(w, link, wrench, least)
         for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
             mark_effort(w, k, effort_along(w, link, six_at(w.freedom_twist, k), wrench), least)
     for site in range(w.site_count):
         link = w.site_link[site]
-        if w.site_kind[site] == GRIP and first <= w.link_band[link] < end:
-            mark_site_load(w, site, weighed(w, link, stress_on(w, stress, w.link_band[link]), True), least)
+        if w.site_kind[site] == JOINT_FRICTION and first <= w.link_band[link] < end:
+            mark_site_load(
+                w, site, weighted_wrench(w, link, stress_on(w, stress, w.link_band[link]), True), least
+            )
 
 
-def has_open_friction(w: Workspace, site: int) -> bool:
-    return w.site_kind[site] == GRIP and w.undetermined[site_column(w, site) + FRICTION] != 0
+def has_indeterminate_friction(w: Workspace, site: int) -> bool:
+    return w.site_kind[site] == JOINT_FRICTION and w.undetermined[site_column(w, site) + FRICTION] != 0
 
 
-def is_open(w: Workspace, row: int) -> bool:
+def is_indeterminate(w: Workspace, row: int) -> bool:
     """Whether a row's force is marked, and is free to differ: it slides, or others could hold for it."""
     site = w.row_entry[row] // 3
     if w.at_bound[site]:
-        return has_open_friction(w, site)
+        return has_indeterminate_friction(w, site)
     is_shared = False
     for j in range(0 if w.row_swept[row] else w.row_count):
         other = w.row_entry[j] // 3
         if is_in_joint(w, other) and abs(null_vector_entry(w, row, j)) > DETERMINED:
-            is_shared = is_shared or j != row or has_open_friction(w, other)
+            is_shared = is_shared or j != row or has_indeterminate_friction(w, other)
     return is_shared
 
 
-def vary_open_forces(w: Workspace) -> bool:
+def vary_indeterminate_forces(w: Workspace) -> bool:
     """Find the `force_change` of all sites when each open force changes by about 1 N. False if none is."""
     any_open = False
     for row in range(w.row_count):
-        any_open = any_open or is_open(w, row)
+        any_open = any_open or is_indeterminate(w, row)
     if not any_open:
         return False
     for i in range(w.active_count):
@@ -130,11 +127,11 @@ def vary_open_forces(w: Workspace) -> bool:
             write_bound_rows(w, site, 1e-13 * force_scale(w))
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
             if w.at_bound[site]:
-                amount = w.aim[w.row_entry[row]] * uneven(site)
+                amount = w.slip_direction[w.row_entry[row]] * quasi_random(site)
             else:
                 write_holding_row(w, row)
-                amount = uneven(row)
-            w.newton_step[row] = amount if is_open(w, row) else 0.0
+                amount = quasi_random(row)
+            w.newton_step[row] = amount if is_indeterminate(w, row) else 0.0
     if solve_dense(w.newton_matrix, w.row_count, w.newton_order, w.newton_step) == 0.0:
         return False
     fill(w.force_change, 0, 3 * w.site_count, 0.0)
@@ -143,14 +140,14 @@ def vary_open_forces(w: Workspace) -> bool:
     return True
 
 
-def uneven(index: int) -> float:
+def quasi_random(index: int) -> float:
     """Amounts between 1 and 2 that do not cancel each other."""
     return 1.0 + (0.7548776662466927 * (index + 1) ** 2) % 1.0
 
 
 def mark_point(w: Workspace, column: int, body: int, start: Vec, least: float) -> bool:
     """A change of acceleration is in time one of velocity and position too."""
-    change = linear(body_twist_at(w, w.acceleration, body, carried_point(w, body, start)))
+    change = linear(body_twist_at(w, w.A_WB, body, point_in_world(w, body, start)))
     for i in range(3):
         if abs(change[i]) > least:
             for offset in (i, i + 3, i + 6, 9):
@@ -160,12 +157,12 @@ def mark_point(w: Workspace, column: int, body: int, start: Vec, least: float) -
 
 def mark_body(w: Workspace, body: int, least: float) -> bool:
     column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
-    turn = scaled(angular(six_at(w.acceleration, body)), w.length)
+    turn = scaled(angular(six_at(w.A_WB, body)), w.length)
     for i in range(3):
         if abs(turn[i]) > least:
             for offset in (0, i + 1, i + 4, i + 7):
                 w.undetermined[column + POINT_COLUMNS + offset] = 1
-    return mark_point(w, column, body, vec_at(w.com, body), least) or norm(turn) > least
+    return mark_point(w, column, body, vec_at(w.p_BBcm, body), least) or norm(turn) > least
 
 
 def mark_motion(w: Workspace) -> None:
@@ -203,7 +200,7 @@ def mark_changed_sites(w: Workspace) -> None:
             mark_site_load(w, site, six_at(w.link_wrench, w.site_link[site]), DETERMINED)
             if norm(vec_at(w.force_change, site)) > DETERMINED:
                 mark_site_undetermined(w, site)
-            if has_open_friction(w, site) and w.site_direction[site] != 0.0:
+            if has_indeterminate_friction(w, site) and w.site_mode[site] != 0.0:
                 w.undetermined[LOST], w.undetermined[SUPPLIED] = 1, w.is_driven
     mark_changed_contacts(w)
 
@@ -221,7 +218,7 @@ def mark_consequences(w: Workspace) -> None:
             mark_effort(w, k, holding_effort(w, link, k), DETERMINED)
     mark_changed_sites(w)
     mark_motion(w)
-    apply_at_sites(w, w.friction, 1.0)
+    apply_at_sites(w, w.site_force, 1.0)
     accelerate(w, 1.0, True)
     copy(w.correction, w.u_dot, w.freedom_count)
     find_reactions(w, 1.0)
@@ -233,5 +230,5 @@ def mark_undetermined(w: Workspace) -> None:
     for stress in range(w.stress_count):
         mark_self_stress(w, stress)
     mark_shared_forces(w)
-    if vary_open_forces(w):
+    if vary_indeterminate_forces(w):
         mark_consequences(w)

@@ -3,16 +3,22 @@
 import math
 
 from ..codes import DISSIPATED, INPUT, NO_FRICTION_SOLUTION
+from ..contact.active_set import solve_complementarity, solve_with_frozen_loads
+from ..contact.complementarity import (
+    obeys_laws,
+    solve_active_set,
+    solve_all_holding,
+    update_accelerations,
+    update_loads,
+)
+from ..contact.incipient_jam import expect_more_jams
+from ..contact.unilateral import apply_at_sites, is_compliant, is_unilateral, site_velocity
 from ..dynamics.forward_dynamics import accelerate, twice_kinetic_energy
-from ..kinematics.loop_closure import fail, move
+from ..kinematics.loop_closure import fail, solve_kinematics
+from ..manifolds.tipping import keep_turned_rims, turn_rims
 from ..spatial_algebra import add, add_scaled, copy, dot, fill, norm, set_vec, subtract, unit, vec_at
 from ..workspace import Workspace
-from .active_set import solve_with_frozen_loads, solve_within_bounds
-from .complementarity import hold_all, obeys_laws, settle, update_loads, update_slips
 from .contact_forces import fail_to_solve, solve_sites
-from .incipient_jam import expect_more_jams
-from .tipping import keep_turned_rims, turn_rims
-from .unilateral import apply_at_sites, is_one_sided, is_soft, site_velocity
 
 # An impact slower than this share of the fastest so far does not rebound, which ends endless bouncing.
 LAST_BOUNCE = 1e-6
@@ -24,56 +30,56 @@ def set_up_impulses(w: Workspace, friction_factor: float) -> None:
     fill(w.load_free, 0, 3 * w.site_terms[w.site_count], 0.0)
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
     fill(w.lead, 0, w.site_count, 0.0)
-    w.load_scale = w.preload_share = 0.0
+    w.load_scale = w.preload_factor = 0.0
     for i in range(w.active_count):
         site = w.active[i]
         velocity = site_velocity(w, site)
-        set_vec(w.slip_free, site, velocity)
-        w.slip_noise[site] = (1e-12 if w.mobility[site] > 0.0 else 1e-7) * w.peak_rate * w.site_scale[site]
-        w.at_rest[site], w.least[site] = 0 if is_soft(w, site) else 1, 0.0
-        resting = norm(velocity) <= 1e3 * w.slip_noise[site]
+        set_vec(w.free_accel, site, velocity)
+        w.accel_noise[site] = (1e-12 if w.mobility[site] > 0.0 else 1e-7) * w.peak_rate * w.site_scale[site]
+        w.at_rest[site], w.lower_bound[site] = 0 if is_compliant(w, site) else 1, 0.0
+        resting = norm(velocity) <= 1e3 * w.accel_noise[site]
         w.coefficient[site] = friction_factor * (w.site_static[site] if resting else w.site_kinetic[site])
 
 
 def impulse_work(w: Workspace) -> float:
-    """An impulse works at the mean of the speeds before and after it; those after are in `slip`."""
+    """An impulse works at the mean of the speeds before and after it; those after are in `site_accel`."""
     work = 0.0
     for i in range(w.active_count):
         site = w.active[i]
-        work += 0.5 * dot(vec_at(w.impulse, site), add(site_velocity(w, site), vec_at(w.slip, site)))
+        work += 0.5 * dot(vec_at(w.impulse, site), add(site_velocity(w, site), vec_at(w.site_accel, site)))
     return work
 
 
-def deliver_impulses(w: Workspace) -> bool:
-    work, before = impulse_work(w), twice_kinetic_energy(w, w.velocity, w.u)
+def apply_impulses(w: Workspace) -> bool:
+    work, before = impulse_work(w), twice_kinetic_energy(w, w.V_WB, w.u)
     apply_at_sites(w, w.impulse, 0.0)
     accelerate(w, 0.0, False)
     for k in range(w.freedom_count):
         w.u[k] += w.u_dot[k]
     for i in range(3 * w.site_count):
         w.impulse_sum[i] += w.impulse[i]
-    if not move(w, w.time, False):
+    if not solve_kinematics(w, w.time, False):
         return False
     w.integrals[DISSIPATED] -= work
     if w.is_driven:  # the drives take their part of the blow
-        w.integrals[INPUT] += 0.5 * (twice_kinetic_energy(w, w.velocity, w.u) - before) - work
+        w.integrals[INPUT] += 0.5 * (twice_kinetic_energy(w, w.V_WB, w.u) - before) - work
     return True
 
 
 def rebound_by_poisson(w: Workspace) -> bool:
     """After compression, each site gives back its share of its impulse, with friction acting again."""
     count = 3 * w.site_count
-    copy(w.friction, w.compression, count)
-    copy(w.slip, w.slip_free, count)
+    copy(w.site_force, w.compression, count)
+    copy(w.site_accel, w.free_accel, count)
     # With friction and several contacts this can gain energy, which a smaller rebound never does.
     for share in (1.0, 0.9, 0.7, 0.4, 0.0):
         for i in range(w.active_count):
             site = w.active[i]
-            w.least[site] = share * w.site_restitution[site] * w.compression[3 * site]
+            w.lower_bound[site] = share * w.site_restitution[site] * w.compression[3 * site]
         if solve_sites(w):
             for i in range(count):
-                w.impulse[i] = w.compression[i] + w.friction[i]
-            if share == 0.0 or impulse_work(w) <= 1e-9 * twice_kinetic_energy(w, w.velocity, w.u):
+                w.impulse[i] = w.compression[i] + w.site_force[i]
+            if share == 0.0 or impulse_work(w) <= 1e-9 * twice_kinetic_energy(w, w.V_WB, w.u):
                 return True
     return False
 
@@ -94,7 +100,7 @@ def set_up_collision(w: Workspace, approach: float) -> bool:
         if rebounds_at(w, site, approach):
             rebounds = True
             if w.newton_impacts:
-                w.slip_free[3 * site] += w.site_restitution[site] * min(w.slip_free[3 * site], 0.0)
+                w.free_accel[3 * site] += w.site_restitution[site] * min(w.free_accel[3 * site], 0.0)
     return rebounds
 
 
@@ -112,14 +118,14 @@ def solve_collision(w: Workspace, approach: float) -> tuple[bool, bool]:
 
 def closing_acceleration(w: Workspace) -> float:
     """The most with which the loads press a rigid site shut, m/s^2. A rim that is nearly flat whips down."""
-    closing = w.usual_acceleration * w.length
+    closing = w.typical_acceleration * w.length
     for i in range(w.active_count):
-        if is_one_sided(w, w.active[i]) and not is_soft(w, w.active[i]):
-            closing = max(closing, -w.slip_free[3 * w.active[i]])
+        if is_unilateral(w, w.active[i]) and not is_compliant(w, w.active[i]):
+            closing = max(closing, -w.free_accel[3 * w.active[i]])
     return closing
 
 
-def collide(w: Workspace, approach: float) -> bool:
+def resolve_impact(w: Workspace, approach: float) -> bool:
     """Resolve an impact at all touching sites together. `approach` is the fastest of them, m/s."""
     w.peak_approach = max(w.peak_approach, approach, math.sqrt(closing_acceleration(w) * w.length))
     solved, rebounds = solve_collision(w, approach)
@@ -131,40 +137,40 @@ def collide(w: Workspace, approach: float) -> bool:
         if not rebound_by_poisson(w):
             return fail(w, NO_FRICTION_SOLUTION)
     else:
-        copy(w.friction, w.impulse, 3 * w.site_count)
+        copy(w.site_force, w.impulse, 3 * w.site_count)
         for i in range(w.active_count):  # take Newton's term out of the speeds again
             site = w.active[i]
-            change = add_scaled(vec_at(w.slip, site), vec_at(w.slip_free, site), -1.0)
-            set_vec(w.slip, site, add(site_velocity(w, site), change))
-    return deliver_impulses(w)
+            change = add_scaled(vec_at(w.site_accel, site), vec_at(w.free_accel, site), -1.0)
+            set_vec(w.site_accel, site, add(site_velocity(w, site), change))
+    return apply_impulses(w)
 
 
-def start_from_a_stop(w: Workspace, stopped: int) -> bool:
+def solve_from_one_stopped(w: Workspace, stopped: int) -> bool:
     """Solve from the active set in which one site stops and the others that move go on."""
     for i in range(w.active_count):
-        site, velocity = w.active[i], vec_at(w.slip_free, w.active[i])
-        moving = site != stopped and norm(velocity) > 1e3 * w.slip_noise[site]
+        site, velocity = w.active[i], vec_at(w.free_accel, w.active[i])
+        moving = site != stopped and norm(velocity) > 1e3 * w.accel_noise[site]
         w.at_bound[site] = 1 if moving or not w.at_rest[site] else 0
-        set_vec(w.aim, site, unit(velocity))
-    fill(w.friction, 0, 3 * w.site_count, 0.0)
-    return (settle(w) and obeys_laws(w)) or solve_within_bounds(w)
+        set_vec(w.slip_direction, site, unit(velocity))
+    fill(w.site_force, 0, 3 * w.site_count, 0.0)
+    return (solve_active_set(w) and obeys_laws(w)) or solve_complementarity(w)
 
 
-def come_down_from_a_stop(w: Workspace) -> bool:
+def solve_from_all_stopped(w: Workspace) -> bool:
     """Solve from all sites stopped, following the loads down before Newton's method can jump to zero."""
-    hold_all(w)
+    solve_all_holding(w)
     for _ in range(RUN_IN):
         update_loads(w)
         solve_with_frozen_loads(w)
-    return solve_within_bounds(w)
+    return solve_complementarity(w)
 
 
 def solve_jam_from(w: Workspace, start: int) -> bool:
     if start >= w.active_count:
-        return solve_sites(w) if start == w.active_count else come_down_from_a_stop(w)
+        return solve_sites(w) if start == w.active_count else solve_from_all_stopped(w)
     site = w.active[start]
-    slides = norm(vec_at(w.slip_free, site)) > 1e3 * w.slip_noise[site] and w.mobility[site] > 0.0
-    return slides and not is_one_sided(w, site) and start_from_a_stop(w, site)
+    slides = norm(vec_at(w.free_accel, site)) > 1e3 * w.accel_noise[site] and w.mobility[site] > 0.0
+    return slides and not is_unilateral(w, site) and solve_from_one_stopped(w, site)
 
 
 def most_slowed(w: Workspace) -> int:
@@ -172,32 +178,32 @@ def most_slowed(w: Workspace) -> int:
     slowed, most = -1, 1e-4
     for i in range(w.active_count):
         site = w.active[i]
-        before = vec_at(w.slip_free, site)
-        if not is_one_sided(w, site) and norm(before) > 1e3 * w.slip_noise[site]:
-            change = norm(subtract(vec_at(w.slip, site), before)) / norm(before)
-            if change > most and norm(vec_at(w.friction, site)) > 0.0:
+        before = vec_at(w.free_accel, site)
+        if not is_unilateral(w, site) and norm(before) > 1e3 * w.accel_noise[site]:
+            change = norm(subtract(vec_at(w.site_accel, site), before)) / norm(before)
+            if change > most and norm(vec_at(w.site_force, site)) > 0.0:
                 slowed, most = site, change
     return slowed
 
 
 def slow_to_a_stop(w: Workspace, site: int) -> None:
     """Where an impulse that only slows a site obeys the laws at any size, take the one that stops it."""
-    count, before = 3 * w.site_count, vec_at(w.slip_free, site)
-    lost = dot(before, subtract(before, vec_at(w.slip, site))) / dot(before, before)
+    count, before = 3 * w.site_count, vec_at(w.free_accel, site)
+    lost = dot(before, subtract(before, vec_at(w.site_accel, site))) / dot(before, before)
     if not 1e-4 < lost < 1.0:
         return
-    copy(w.friction, w.friction_saved, count)
+    copy(w.site_force, w.saved_force, count)
     for i in range(count):
-        w.friction[i] /= lost
-    update_slips(w)
+        w.site_force[i] /= lost
+    update_accelerations(w)
     update_loads(w)
     if not obeys_laws(w):
-        copy(w.friction_saved, w.friction, count)
-        update_slips(w)
+        copy(w.saved_force, w.site_force, count)
+        update_accelerations(w)
         update_loads(w)
 
 
-def jam(w: Workspace) -> bool:
+def resolve_jam(w: Workspace) -> bool:
     """Where sliding cannot go on, find an impulse that its own loads can hold.
 
     No impulse at all always solves that problem. So it is solved from each sliding site stopped, and
@@ -210,9 +216,9 @@ def jam(w: Workspace) -> bool:
             slowed = most_slowed(w) if solve_jam_from(w, start) else -1
             if slowed >= 0:
                 slow_to_a_stop(w, slowed)
-                copy(w.friction, w.impulse, 3 * w.site_count)
-                delivered = deliver_impulses(w)
-                w.culprit = slowed
+                copy(w.site_force, w.impulse, 3 * w.site_count)
+                delivered = apply_impulses(w)
+                w.fault_index = slowed
                 expect_more_jams(w)
                 return delivered
     return fail(w, NO_FRICTION_SOLUTION)

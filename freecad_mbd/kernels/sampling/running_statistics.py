@@ -6,24 +6,17 @@ and the polynomials through them give the extremes. A panel is halved where a lo
 
 import math
 
-from ..codes import DONE, OUT_OF_ROOM, PAUSED
-from ..integrators.law_guards import watches_conditions
-from ..integrators.lobatto import (
-    NODES,
-    find_turning_places,
-    fit_polynomial,
-    node_range,
-    polynomial_at,
-    tail_of,
-)
-from ..integrators.step_verification import is_audited, most_surprising_probe, reject
+from ..codes import DONE, OUT_OF_CAPACITY, PAUSED
+from ..integrators.law_guards import has_armed_conditions
+from ..integrators.step_verification import is_verifiable, reject, worst_probe_time
 from ..integrators.tableau import RADAU_NODES
-from ..kinematics.forward_kinematics import largest_scaled
+from ..kinematics.forward_kinematics import scaled_max_norm
+from ..lobatto import NODES, find_stationary_points, fit_polynomial, node_range, polynomial_at, tail_of
+from ..output.output_row import fill_output_row
 from ..spatial_algebra import copy
 from ..workspace import Workspace
-from .dense_output import AT_A_STAGE, DEFECT, EVERYTHING, NOTHING, align_orientations, find_row
-from .output_row import fill_output_row
-from .step_history import LARGEST_TURN, end_of_record, find_stretch, seek_record, start_stretch_on_tape
+from .dense_output import AT_STAGE, DEFECT, EVERYTHING, NOTHING, align_orientations, find_row
+from .step_history import LARGEST_TURN, end_of_record, find_run_of_records, seek_record, start_run_of_records
 
 # A column's entries in `statistics`. The least is kept with its sign reversed.
 DEPTH, DEPTH_TIME, HEIGHT, HEIGHT_TIME, INTEGRAL, SQUARE_INTEGRAL, ENTRIES = range(7)
@@ -42,18 +35,18 @@ TIME_NOISE = 1e-13  # as a share of the time; halving a narrower panel may round
 
 def shares_nodes(w: Workspace) -> bool:
     """Whether the search for events can leave the rows of its nodes for the statistics."""
-    return w.gathers != 0 and not w.implicit and w.crossing_speed == 0.0
+    return w.has_statistics != 0 and not w.implicit and w.crossing_speed == 0.0
 
 
 def store_row(w: Workspace, node: int) -> None:
     for i in range(w.column_count):
-        w.panel_rows[node * w.gathered_count + i] = w.output_row[i]
+        w.panel_rows[node * w.panel_columns + i] = w.output_row[i]
 
 
 def keep_node(w: Workspace) -> None:
     """Keep the row of the point just judged for events as the panel's next. A condition has filled it."""
     w.last_row_time = math.nan
-    if watches_conditions(w) or fill_output_row(w, False):
+    if has_armed_conditions(w) or fill_output_row(w, False):
         store_row(w, w.rows_ready)
         w.rows_ready += 1
 
@@ -65,30 +58,30 @@ def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
 def fill_panel(w: Workspace, start: float, end: float, audit: int) -> bool:
     """Find the rows between two times of the accepted step, or of the steps on the tape."""
     is_cubic = is_cubic_panel(w, start, end)
-    first, last_row = 0, (NODES - 1) * w.gathered_count
+    first, last_row = 0, (NODES - 1) * w.panel_columns
     if start == w.last_row_time:
         first = 1
         for i in range(w.column_count):
             w.panel_rows[i] = w.panel_rows[last_row + i]
     w.last_row_time = math.nan
     for node in range(first, 4 if is_cubic else NODES):
-        share = RADAU_NODES[node - 1] if is_cubic and node > 0 else w.node_share[node]
+        share = RADAU_NODES[node - 1] if is_cubic and node > 0 else w.node_fraction[node]
         time = start + (end - start) * share if share < 1.0 else end
-        if not (seek_record(w, time) and find_row(w, time, False, AT_A_STAGE if is_cubic else audit)):
-            if audit != NOTHING and is_audited(w, (time - w.time) / w.step_taken):
+        if not (seek_record(w, time) and find_row(w, time, False, AT_STAGE if is_cubic else audit)):
+            if audit != NOTHING and is_verifiable(w, (time - w.time) / w.step_taken):
                 reject(w, (time - w.time) / w.step_taken)
             return False
         store_row(w, node)
     if is_cubic:
-        spread_cubic(w)
+        interpolate_cubic(w)
     return True
 
 
-def spread_cubic(w: Workspace) -> None:
+def interpolate_cubic(w: Workspace) -> None:
     """Fill the panel from its first four rows, which are those of an implicit step's start and stages."""
-    (a, b, _), n, rows = RADAU_NODES, w.gathered_count, w.panel_rows
+    (a, b, _), n, rows = RADAU_NODES, w.panel_columns, w.panel_rows
     for node in range(4):
-        align_orientations(w, rows, node * n, w.gathered_orientation)
+        align_orientations(w, rows, node * n, w.panel_orientation)
     for i in range(n):
         start, end = rows[i], rows[3 * n + i]
         if start == end == rows[n + i] == rows[2 * n + i]:
@@ -103,27 +96,27 @@ def spread_cubic(w: Workspace) -> None:
         )
         reach = REACH * (high - low) if abs(slope) < 2.0 * (high - low) else 0.0  # a jump must not overshoot
         for node in range(1, NODES - 1):
-            share = w.node_share[node]
+            share = w.node_fraction[node]
             value = start + share * (end - start + (1.0 - share) * (early + (share - a) * slope))
             rows[node * n + i] = min(max(value, low - reach), high + reach)
         rows[(NODES - 1) * n + i] = end
 
 
-def audit_step(w: Workspace) -> None:
+def verify_step(w: Workspace) -> None:
     """Audit the accepted step at its nodes, whose rows are then ready, and where opaque laws surprise."""
     if w.rows_ready < NODES:
         w.rows_ready = NODES if fill_panel(w, w.time, w.step_end, DEFECT) else 0
     w.last_row_time = math.nan
     for element in range(w.force_count if w.rows_ready == NODES else 0):
         if w.force_is_opaque[element] and w.force_on[element]:
-            time = most_surprising_probe(w, element)
+            time = worst_probe_time(w, element)
             if not math.isnan(time):
                 find_row(w, time, False, EVERYTHING)
 
 
 def may_turn(w: Workspace, column: int) -> bool:
     """False if a column plainly rises or falls all through the panel."""
-    n, rows, share = w.gathered_count, w.panel_rows, w.node_share
+    n, rows, share = w.panel_columns, w.panel_rows, w.node_fraction
     last = (rows[n + column] - rows[column]) / share[1]
     for node in range(2, NODES):
         slope = (rows[node * n + column] - rows[(node - 1) * n + column]) / (share[node] - share[node - 1])
@@ -133,16 +126,16 @@ def may_turn(w: Workspace, column: int) -> bool:
     return False
 
 
-def may_set_record(w: Workspace, column: int, low: float, high: float) -> bool:
+def may_hold_extreme(w: Workspace, column: int, low: float, high: float) -> bool:
     reach, entry = REACH * (high - low) if high > low else 0.0, ENTRIES * column
     return reach - low > w.statistics[entry + DEPTH] or high + reach > w.statistics[entry + HEIGHT]
 
 
 def has_new_extreme(w: Workspace, column: int, low: float, margin: float) -> bool:
     """Between the nodes. The size of a vector has a corner where that passes through zero, which is none."""
-    fit_polynomial(w, w.panel_rows, column, w.gathered_count)
-    for i in range(find_turning_places(w)):
-        value = polynomial_at(w.powers, w.turning_places[i])
+    fit_polynomial(w, w.panel_rows, column, w.panel_columns)
+    for i in range(find_stationary_points(w)):
+        value = polynomial_at(w.powers, w.stationary_points[i])
         if value > w.statistics[ENTRIES * column + HEIGHT] + margin:
             return True
         if low < 0.0 and -value > w.statistics[ENTRIES * column + DEPTH] + margin:
@@ -152,20 +145,20 @@ def has_new_extreme(w: Workspace, column: int, low: float, margin: float) -> boo
 
 def roughness(w: Workspace) -> float:
     """The largest tail of a load or an acceleration, over what it may be. Up to 1, they are resolved."""
-    rate = max(w.peak_rate, largest_scaled(w, 0, w.freedom_count, w.u))
-    acceleration, worst = rate * rate + largest_scaled(w, 0, w.freedom_count, w.u_dot), 0.0
-    for column in range(w.gathered_count):
+    rate = max(w.peak_rate, scaled_max_norm(w, 0, w.freedom_count, w.u))
+    acceleration, worst = rate * rate + scaled_max_norm(w, 0, w.freedom_count, w.u_dot), 0.0
+    for column in range(w.panel_columns):
         noise = NOISE * (w.start_load * w.load_arm[column] + acceleration * w.acceleration_arm[column])
         if noise == 0.0:
             continue
-        low, high = node_range(w.panel_rows, column, w.gathered_count)
+        low, high = node_range(w.panel_rows, column, w.panel_columns)
         if not noise < high - low < math.inf:
             continue
-        tail, entry = tail_of(w, w.panel_rows, column, w.gathered_count), ENTRIES * column
+        tail, entry = tail_of(w, w.panel_rows, column, w.panel_columns), ENTRIES * column
         peak = max(w.statistics[entry + DEPTH], w.statistics[entry + HEIGHT], -low, high)
         if not (w.column_is_size[column] and low < 0.5 * high):
             worst = max(worst, tail / (noise + MEAN_TAIL * peak))
-        is_sharp = tail > noise + PEAK_TAIL * peak and may_set_record(w, column, low, high)
+        is_sharp = tail > noise + PEAK_TAIL * peak and may_hold_extreme(w, column, low, high)
         # Where the panel starts at the record, its crest is a new one however little the polynomial shows.
         first, record = w.panel_rows[column], max(w.statistics[entry + DEPTH], w.statistics[entry + HEIGHT])
         margin = -tail if abs(abs(first) - record) <= ALIKE * peak else 0.1 * min(tail, MEAN_TAIL * peak)
@@ -174,7 +167,7 @@ def roughness(w: Workspace) -> float:
     return worst
 
 
-def note_extreme(w: Workspace, entry: int, value: float, time: float, start: float) -> None:
+def update_extreme(w: Workspace, entry: int, value: float, time: float, start: float) -> None:
     """`entry` is that of a column's DEPTH or HEIGHT, and `start` that of the panel."""
     record, record_time = w.statistics[entry], w.statistics[entry + 1]
     alike = ALIKE * abs(value) if abs(value) < math.inf else 0.0
@@ -184,60 +177,60 @@ def note_extreme(w: Workspace, entry: int, value: float, time: float, start: flo
     w.statistics[entry] = max(record, value)
 
 
-def note_extremes(w: Workspace, column: int, start: float, width: float, spread: float) -> None:
+def update_extremes(w: Workspace, column: int, start: float, width: float, spread: float) -> None:
     """A polynomial overshoots at a corner or a jump, so there the nodes themselves count."""
-    entry, n, turns = ENTRIES * column, w.gathered_count, spread > 0.0 and may_turn(w, column)
+    entry, n, turns = ENTRIES * column, w.panel_columns, spread > 0.0 and may_turn(w, column)
     tail = tail_of(w, w.panel_rows, column, n) if turns else 0.0
     is_smooth, count = tail <= SMOOTH_TAIL * spread < math.inf, 0
     if turns and is_smooth:
         fit_polynomial(w, w.panel_rows, column, n)
-        count = find_turning_places(w)
+        count = find_stationary_points(w)
     for i in range(count + 2 if is_smooth else NODES):
         node = NODES - 1 if is_smooth and i == count + 1 else i
-        share, value, doubt = w.node_share[node], w.panel_rows[node * n + column], 0.0
+        share, value, doubt = w.node_fraction[node], w.panel_rows[node * n + column], 0.0
         if is_smooth and 0 < i <= count:
-            x = w.turning_places[i - 1]
+            x = w.stationary_points[i - 1]
             share, value, doubt = 0.5 * (x + 1.0), polynomial_at(w.powers, x), 0.1 * tail
         # A crest that only ties with the record, within its polynomial's error, leaves that as it is.
         if not 0.0 < -value - w.statistics[entry + DEPTH] < doubt - ALIKE * abs(value):
-            note_extreme(w, entry + DEPTH, -value, start + share * width, start)
+            update_extreme(w, entry + DEPTH, -value, start + share * width, start)
         if not 0.0 < value - w.statistics[entry + HEIGHT] < doubt - ALIKE * abs(value):
-            note_extreme(w, entry + HEIGHT, value, start + share * width, start)
+            update_extreme(w, entry + HEIGHT, value, start + share * width, start)
 
 
 def add_panel(w: Workspace, start: float, width: float) -> None:
     """Add the rows in `panel_rows` to the statistics."""
     for node in range(NODES):
-        align_orientations(w, w.panel_rows, node * w.gathered_count, w.gathered_orientation)
-    for column in range(w.gathered_count):
-        entry, (low, high) = ENTRIES * column, node_range(w.panel_rows, column, w.gathered_count)
+        align_orientations(w, w.panel_rows, node * w.panel_columns, w.panel_orientation)
+    for column in range(w.panel_columns):
+        entry, (low, high) = ENTRIES * column, node_range(w.panel_rows, column, w.panel_columns)
         mean, square = low, low * low
         if high > low:
             mean = square = 0.0
             for node in range(NODES):
-                value = w.panel_rows[node * w.gathered_count + column]
+                value = w.panel_rows[node * w.panel_columns + column]
                 mean += w.node_weight[node] * value
                 square += w.node_weight[node] * value * value
         w.statistics[entry + INTEGRAL] += width * mean
         w.statistics[entry + SQUARE_INTEGRAL] += width * square
         is_earlier = start < max(w.statistics[entry + DEPTH_TIME], w.statistics[entry + HEIGHT_TIME])
-        if is_earlier or may_set_record(w, column, low, high):
-            note_extremes(w, column, start, width, high - low if high > low else 0.0)
+        if is_earlier or may_hold_extreme(w, column, low, high):
+            update_extremes(w, column, start, width, high - low if high > low else 0.0)
     place = w.kept_panels * (2 + NODES * w.kept_count)
     w.kept_table[place], w.kept_table[place + 1] = start, width
     for node in range(NODES):
         for i in range(w.kept_count):
-            value = w.panel_rows[node * w.gathered_count + w.kept_columns[i]]
+            value = w.panel_rows[node * w.panel_columns + w.kept_columns[i]]
             w.kept_table[place + 2 + node * w.kept_count + i] = value
     w.kept_panels += 0 if w.replays else 1
 
 
-def gather_span(w: Workspace, end: float, widest: float) -> int:
-    """Cover the time from `gathered_time` to `end` with panels."""
-    while w.gathered_time < end:
-        if w.kept_panels == w.kept_room:
+def cover_with_panels(w: Workspace, end: float, widest: float) -> int:
+    """Cover the time from `covered_time` to `end_time` with panels."""
+    while w.covered_time < end:
+        if w.kept_panels == w.kept_capacity:
             return PAUSED
-        start, width = w.gathered_time, min(w.panel_width, widest)
+        start, width = w.covered_time, min(w.panel_width, widest)
         count = math.ceil((end - start) / width - 0.25)
         stop = start + (end - start) / count if count > 1 else end
         stop = stop if stop > start else end
@@ -245,12 +238,12 @@ def gather_span(w: Workspace, end: float, widest: float) -> int:
         if is_ready or fill_panel(w, start, stop, NOTHING):
             # Beside a singular position, loads are round-off or have no bound. A cubic has no tail.
             rough = roughness(w) if w.crossing_speed == 0.0 and not is_cubic_panel(w, start, stop) else 0.0
-            if rough > 1.0 and stop - start > max(w.narrowest_share * widest, TIME_NOISE * stop):
+            if rough > 1.0 and stop - start > max(w.min_panel_fraction * widest, TIME_NOISE * stop):
                 w.panel_width = 0.5 * (stop - start)
                 continue
             # A kink is closed in on. Loads that stay rough are noise, or grow without bound towards a jam.
-            w.narrowest_share = min(
-                max((4.0 if rough > 1.0 else 0.5) * w.narrowest_share, NARROWEST_PANEL), 1.0
+            w.min_panel_fraction = min(
+                max((4.0 if rough > 1.0 else 0.5) * w.min_panel_fraction, NARROWEST_PANEL), 1.0
             )
             add_panel(w, start, stop - start)
             w.last_row_time = stop
@@ -258,32 +251,32 @@ def gather_span(w: Workspace, end: float, widest: float) -> int:
             w.panel_width = (
                 max(growth, 1.0) * (stop - start) if stop < end else max(growth * width, w.panel_width)
             )
-        elif w.fault == OUT_OF_ROOM:
+        elif w.fault == OUT_OF_CAPACITY:
             return w.fault
-        w.gathered_time = stop
+        w.covered_time = stop
     return DONE
 
 
-def gather_step(w: Workspace) -> int:
+def accumulate_step(w: Workspace) -> int:
     duration = w.step_end - w.time
-    if w.ends_in_event and w.ends_at_corner and duration < FLICKER * w.end:
+    if w.ends_in_event and w.ends_at_corner and duration < FLICKER * w.end_time:
         return DONE
-    return gather_span(w, w.step_end, duration / max(math.ceil(w.step_turn / LARGEST_TURN), 1))
+    return cover_with_panels(w, w.step_end, duration / max(math.ceil(w.step_turn / LARGEST_TURN), 1))
 
 
-def gather_from_tape(w: Workspace) -> int:
+def accumulate_from_tape(w: Workspace) -> int:
     """Steps that follow each other smoothly share their panels."""
     w.replays, w.tape_record, first = 1, -1, 0
     for cluster in range(w.cluster_count):
-        w.uses_stand_in[cluster] = 0
+        w.is_regularised[cluster] = 0
     while first < w.tape_count:
-        last, widest = find_stretch(w, first)
+        last, widest = find_run_of_records(w, first)
         w.tape_first, w.tape_last, w.tape_record = first, last, -1
-        w.gathered_time, w.rows_ready = start_stretch_on_tape(w, first), 0
+        w.covered_time, w.rows_ready = start_run_of_records(w, first), 0
         if last == first:
             w.panel_width = math.inf
-        if seek_record(w, w.gathered_time):
-            gather_span(w, end_of_record(w, last), widest)
+        if seek_record(w, w.covered_time):
+            cover_with_panels(w, end_of_record(w, last), widest)
         first = last + 1
     return DONE
 
@@ -291,4 +284,4 @@ def gather_from_tape(w: Workspace) -> int:
 def keep_sampled_statistics(w: Workspace) -> None:
     """Loads grow without bound towards a lock-up, so a run that fails is summed up to its last sample."""
     w.sampled_time = w.step_end
-    copy(w.statistics, w.sampled_statistics, ENTRIES * w.gathered_count)
+    copy(w.statistics, w.sampled_statistics, ENTRIES * w.panel_columns)

@@ -2,22 +2,22 @@
 
 from ..array_types import Floats
 from ..codes import BODY_COLUMNS, DONE, ENERGY_COLUMNS, EXACT, PAUSED, POINT_COLUMNS
-from ..dynamics.equations_of_motion import evaluate
 from ..integrators.dop853 import load_interpolated
 from ..integrators.event_location import a_site_changes
 from ..integrators.law_guards import a_condition_holds
 from ..integrators.radau import relax_interpolated
-from ..integrators.step_verification import audit_defect, is_audited, outlines_overlap, reject
+from ..integrators.step_verification import check_defect, is_verifiable, outlines_overlap, reject
+from ..nonsmooth.equations_of_motion import evaluate
+from ..output.output_row import fill_output_row
 from ..spatial_algebra import fill
 from ..workspace import Workspace
-from .output_row import fill_output_row
 
 # A sample with a relative pivot below this is interpolated from either side of the singular position.
 LEAST_SAMPLE_PIVOT = 1e-3
 # Which loads are undetermined changes seldom, so only some samples look.
 MARKING_INTERVAL = 7
 # How much is audited at a row. One at an implicit step's own stage needs no relaxing either.
-AT_A_STAGE, NOTHING, DEFECT, EVERYTHING = range(4)
+AT_STAGE, NOTHING, DEFECT, EVERYTHING = range(4)
 
 
 def evaluate_within_step(w: Workspace, time: float, relaxes: bool) -> float:
@@ -27,7 +27,7 @@ def evaluate_within_step(w: Workspace, time: float, relaxes: bool) -> float:
     if w.implicit and relaxes and not w.replays:
         relax_interpolated(w, step, share)
         for j in range(w.core_count):  # it diverges at a spring that the Jacobian has not seen touch
-            if not abs(w.corrections[3 * w.core[j]]) <= w.allowed[w.core[j]]:
+            if not abs(w.corrections[3 * w.core[j]]) <= w.error_scale[w.core[j]]:
                 load_interpolated(w, share)
                 break
     if not evaluate(w, time, EXACT):
@@ -52,7 +52,7 @@ def blend_rows(w: Workspace, time: float, spacing: float) -> bool:
 
 def find_row(w: Workspace, time: float, marks: bool, audit: int) -> bool:
     """Fill `output_row` for a time of the accepted step. `marks` is as for fill_output_row."""
-    step, pivot = w.step_taken, evaluate_within_step(w, time, audit != AT_A_STAGE)
+    step, pivot = w.step_taken, evaluate_within_step(w, time, audit != AT_STAGE)
     if pivot < LEAST_SAMPLE_PIVOT:
         spacing = min(3.0 * LEAST_SAMPLE_PIVOT / max(w.crossing_speed, 1e-100), 0.05 * step)
         # Where the motion turns back in such a position, it lingers, and the neighbours must lie further off.
@@ -64,9 +64,9 @@ def find_row(w: Workspace, time: float, marks: bool, audit: int) -> bool:
             return False
     share, fired = (time - w.time) / step, w.fired
     if audit > NOTHING:
-        audit_defect(w, step, share)
+        check_defect(w, step, share)
     is_between_events = w.time + 1e-6 * step < time < w.step_end - 1e-6 * step
-    judges = audit == EVERYTHING and is_audited(w, share) and is_between_events
+    judges = audit == EVERYTHING and is_verifiable(w, share) and is_between_events
     happened = judges and a_site_changes(w)
     if not fill_output_row(w, marks):
         return False
@@ -88,15 +88,15 @@ def align_orientations(w: Workspace, rows: Floats, row: int, last: Floats) -> No
 
 def take_samples(w: Workspace) -> int:
     """Take the samples of the accepted step. One at an event or a breakpoint waits for what follows."""
-    while w.next_sample < w.sample_count and w.retake_share == 0.0:
+    while w.next_sample < w.sample_count and w.retry_fraction == 0.0:
         time = w.sample_times[w.next_sample]
-        if time >= w.step_end and w.step_end < w.end:
+        if time >= w.step_end and w.step_end < w.end_time:
             break
-        if w.table_rows == w.table_room:
+        if w.table_rows == w.table_capacity:
             return PAUSED
         if not find_row(w, time, w.next_sample % MARKING_INTERVAL == 0, EVERYTHING):
             share = (time - w.time) / w.step_taken
-            if not is_audited(w, share):
+            if not is_verifiable(w, share):
                 return w.fault
             reject(w, share)
             break

@@ -5,20 +5,20 @@ import math
 from ..codes import EXACT, HELD, INPUT, STAGE
 from ..collision.narrow_phase import place_level
 from ..collision.primitives import place_pair
-from ..contact.contact_forces import book_site_work, keep_modes
-from ..contact.delassus import find_responses
+from ..contact.delassus import find_delassus
 from ..contact.drift_projection import correct_positions, correct_velocities
 from ..contact.unilateral import apply_at_sites, holds_contacts, list_rows
-from ..kinematics.loop_closure import move
+from ..dynamics.articulated_inertia import factor_inertia
+from ..dynamics.force_elements import apply_forces
+from ..dynamics.forward_dynamics import accelerate, find_bias_wrenches, impose_motion
+from ..dynamics.inverse_dynamics import find_joint_centres, find_reactions, find_self_stresses, holding_effort
+from ..kinematics.loop_closure import solve_kinematics
 from ..workspace import Workspace
-from .articulated_inertia import factor_inertia
-from .force_elements import apply_forces
-from .forward_dynamics import accelerate, find_body_biases, impose_motion
-from .inverse_dynamics import find_centres, find_reactions, find_self_stresses, holding_effort
+from .contact_forces import add_site_power, solve_in_modes
 
 
-def move_all(w: Workspace, time: float, choose_pivots: bool) -> bool:
-    if not move(w, time, choose_pivots):
+def update_geometry(w: Workspace, time: float, choose_pivots: bool) -> bool:
+    if not solve_kinematics(w, time, choose_pivots):
         return False
     for level in range(w.level_count):
         place_level(w, level)
@@ -30,9 +30,9 @@ def move_all(w: Workspace, time: float, choose_pivots: bool) -> bool:
 def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
     """Do all that does not depend on the sites' forces."""
     w.evaluations += 1
-    if not (move_all(w, time, choose_pivots) and factor_inertia(w)):
+    if not (update_geometry(w, time, choose_pivots) and factor_inertia(w)):
         return False
-    find_body_biases(w)
+    find_bias_wrenches(w)
     if not apply_forces(w):
         return False
     for k in range(w.freedom_count):
@@ -40,11 +40,11 @@ def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
     impose_motion(w)
     list_rows(w)
     if w.site_terms[w.site_count] > 0:
-        find_centres(w)
+        find_joint_centres(w)
         if not find_self_stresses(w):
             return False
     if w.row_count > 0:
-        find_responses(w)
+        find_delassus(w)
     return True
 
 
@@ -58,8 +58,8 @@ def set_up_without_drift(w: Workspace, time: float) -> bool:
     return True
 
 
-def book_drive_work(w: Workspace) -> None:
-    find_centres(w)
+def add_drive_power(w: Workspace) -> None:
+    find_joint_centres(w)
     find_reactions(w, 1.0)
     for link in range(w.link_count):
         for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
@@ -81,15 +81,15 @@ def evaluate(w: Workspace, time: float, care: int) -> bool:
         drifts and care == EXACT and not set_up_without_drift(w, time)
     ):
         return False
-    if w.row_count > 0 and not keep_modes(w, care != STAGE):
+    if w.row_count > 0 and not solve_in_modes(w, care != STAGE):
         return False
-    apply_at_sites(w, w.friction, 1.0)
+    apply_at_sites(w, w.site_force, 1.0)
     if not accelerate(w, 1.0, True):
         return False
     for k in range(w.freedom_count if drifts else 0):  # round-off must not move what rests on contacts
-        if abs(w.u_dot[k]) < 1e-12 * w.usual_acceleration * w.freedom_scale[k]:
+        if abs(w.u_dot[k]) < 1e-12 * w.typical_acceleration * w.freedom_scale[k]:
             w.u_dot[k] = 0.0
-    book_site_work(w)
+    add_site_power(w)
     if w.is_driven:
-        book_drive_work(w)
+        add_drive_power(w)
     return True

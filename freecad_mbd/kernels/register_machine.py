@@ -5,7 +5,7 @@ Interpreted Python raises where compiled code returns nan or inf, so every such 
 
 import math
 
-from ..array_types import Floats, Ints
+from .array_types import Floats, Ints
 
 # An instruction is six ints: the operation, the register that it writes, three operands, and its guard or -1.
 # Operands are registers, but for INPUT and CHANNEL (a slot) and PIECES (a register, and a place in the data).
@@ -65,7 +65,7 @@ class Programs:
     guard_branch: Floats  # the truth, the whole number or the piece; nan if none has been noted
     guard_low: Floats  # the band in which the signal may move during a step
     guard_high: Floats
-    guard_play: Floats  # given to a guard that chatters: half the ramp at each of its corners
+    guard_ramp: Floats  # given to a guard that chatters: half the ramp at each of its corners
 
 
 def run_program(w: Programs, program: int) -> float:
@@ -158,7 +158,7 @@ def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:
 
 def choose_branch(w: Programs, guard: int, pieces: int, value: float) -> None:
     """Note the branch that a guard's signal is on, and the band in which that holds."""
-    kind, signal, play = w.guard_kind[guard], w.guard_signal[guard], w.guard_play[guard]
+    kind, signal, play = w.guard_kind[guard], w.guard_signal[guard], w.guard_ramp[guard]
     if kind == STAIR:
         branch, low, high = value, value, value + 1.0
     elif kind == PIECE:

@@ -3,23 +3,31 @@
 import math
 
 from ..codes import BLOCKED, DISSIPATED, NO_FRICTION_SOLUTION
+from ..contact.active_set import any_slips, solve_complementarity
+from ..contact.complementarity import (
+    bound,
+    breaks_free,
+    continue_holding,
+    obeys_laws,
+    solve_active_set,
+    solve_all_holding,
+    update_accelerations,
+    update_loads,
+)
+from ..contact.slip_direction import floored_speed, regularised_direction, slides_in_plane, start_sliding
+from ..contact.unilateral import (
+    compliant_force,
+    is_compliant,
+    is_holding,
+    is_unilateral,
+    site_gap,
+    site_velocity,
+    spring_force,
+)
 from ..kinematics.loop_closure import fail
+from ..manifolds.tipping import keep_turned_rims, turn_rims, turn_rims_back
 from ..spatial_algebra import copy, dot, fill, norm, set_vec, vec_at
 from ..workspace import Workspace
-from .active_set import any_slips, solve_within_bounds
-from .complementarity import (
-    bound,
-    hold_all,
-    keep_holding,
-    obeys_laws,
-    settle,
-    slips,
-    update_loads,
-    update_slips,
-)
-from .slip_direction import floored_speed, slides_freely, sliding_aim, start_sliding
-from .tipping import keep_turned_rims, turn_rims, turn_rims_back
-from .unilateral import is_holding, is_one_sided, is_soft, site_gap, site_velocity, soft_force, spring_force
 
 # Between events a site holds up to this much beyond its bound, so that the decision that follows
 # a break-away is never on the edge.
@@ -28,18 +36,22 @@ BREAK_AWAY_FACTOR = 1.0 + 1e-8
 BREAK_AWAY_LEEWAY = 10.0
 
 
-def take_modes(w: Workspace, static_factor: float) -> None:
-    w.preload_share = 1.0
+def load_modes(w: Workspace, static_factor: float) -> None:
+    w.preload_factor = 1.0
     fill(w.lead, 0, w.site_count, 0.0)
     for i in range(w.active_count):
         site = w.active[i]
         w.at_rest[site] = 1 if is_holding(w, site) else 0
         w.coefficient[site] = static_factor * w.site_static[site] if w.at_rest[site] else w.site_kinetic[site]
-        w.least[site] = soft_force(w, site) if is_soft(w, site) else 0.0
-        set_vec(w.aim, site, sliding_aim(w, site) if slides_freely(w, site) else vec_at(w.site_heading, site))
-        if w.lead_time > 0.0 and slides_freely(w, site):
+        w.lower_bound[site] = compliant_force(w, site) if is_compliant(w, site) else 0.0
+        set_vec(
+            w.slip_direction,
+            site,
+            regularised_direction(w, site) if slides_in_plane(w, site) else vec_at(w.site_heading, site),
+        )
+        if w.lead_time > 0.0 and slides_in_plane(w, site):
             w.lead[site] = w.lead_time / floored_speed(w, site)
-            set_vec(w.course, site, vec_at(w.aim, site))
+            set_vec(w.velocity_direction, site, vec_at(w.slip_direction, site))
 
 
 def all_hold(w: Workspace) -> bool:
@@ -51,69 +63,69 @@ def holds_as_before(w: Workspace) -> bool:
 
     With much friction there can be several solutions, as in a wedge. The run stays on the one that it is on.
     """
-    copy(w.friction_guess, w.friction, 3 * w.site_count)
-    return keep_holding(w) and (obeys_laws(w) or (solve_within_bounds(w) and all_hold(w)))
+    copy(w.force_guess, w.site_force, 3 * w.site_count)
+    return continue_holding(w) and (obeys_laws(w) or (solve_complementarity(w) and all_hold(w)))
 
 
-def holds_on_turned_rims(w: Workspace) -> bool:
+def holds_on_refined_points(w: Workspace) -> bool:
     """Whether the sites hold once each flat rim that tips in the present solution has a point that way."""
     solved, turns = True, 0
     while solved and turn_rims(w, turns):
-        take_modes(w, BREAK_AWAY_FACTOR)
+        load_modes(w, BREAK_AWAY_FACTOR)
         solved, turns = solve_sites(w), turns + 1
     holds = turns > 0 and solved and all_hold(w)
     if turns > 0 and not holds:
         turn_rims_back(w)
-        take_modes(w, BREAK_AWAY_FACTOR)
+        load_modes(w, BREAK_AWAY_FACTOR)
     return holds
 
 
-def keep_modes(w: Workspace, judging: bool) -> bool:
+def solve_in_modes(w: Workspace, judging: bool) -> bool:
     """Find the sites' forces in the present modes and, if `judging`, whether one should let go."""
-    take_modes(w, BREAK_AWAY_FACTOR)
-    held = hold_all(w)
+    load_modes(w, BREAK_AWAY_FACTOR)
+    held = solve_all_holding(w)
     any_holding = any_sliding = False
     for i in range(w.active_count):
         site = w.active[i]
         if w.at_rest[site]:
-            any_holding, f = True, vec_at(w.friction, site)
-            w.margin[site] = f[0] if is_one_sided(w, site) else bound(w, site) - norm(f)
+            any_holding, f = True, vec_at(w.site_force, site)
+            w.margin[site] = f[0] if is_unilateral(w, site) else bound(w, site) - norm(f)
             # Nothing else tells the integrator how fast the loads on a stuck mechanism change.
             w.integral_rates[w.integral_count - w.site_count + site] = f[0] + f[1] + f[2] + bound(w, site)
-        elif not is_one_sided(w, site):
+        elif not is_unilateral(w, site):
             any_sliding = True
     # How the holding sites share their load matters to the motion only through sliding ones.
     if held and (not (judging or any_sliding) or obeys_laws(w)):
         return True
     if not any_holding:
         return fail(w, NO_FRICTION_SOLUTION)
-    solved = solve_within_bounds(w)
+    solved = solve_complementarity(w)
     count = 3 * w.site_count
-    copy(w.friction, w.friction_held, count)
-    if (solved and (all_hold(w) or holds_on_turned_rims(w))) or holds_as_before(w):
-        keep_holding(w)
+    copy(w.site_force, w.held_force, count)
+    if (solved and (all_hold(w) or holds_on_refined_points(w))) or holds_as_before(w):
+        continue_holding(w)
         return True
     w.breaks_away = 1
     # Past the event, the motion goes on smoothly in its old modes so that the event can be located.
-    copy(w.friction_held, w.friction, count)
-    return (solved and keep_holding(w)) or hold_all(w) or fail(w, NO_FRICTION_SOLUTION)
+    copy(w.held_force, w.site_force, count)
+    return (solved and continue_holding(w)) or solve_all_holding(w) or fail(w, NO_FRICTION_SOLUTION)
 
 
-def book_site_work(w: Workspace) -> None:
+def add_site_power(w: Workspace) -> None:
     for i in range(w.active_count):
         site = w.active[i]
         if not w.at_rest[site]:
             velocity = site_velocity(w, site)
-            w.integral_rates[DISSIPATED] -= dot(vec_at(w.friction, site), velocity)
-            if is_soft(w, site):
+            w.integral_rates[DISSIPATED] -= dot(vec_at(w.site_force, site), velocity)
+            if is_compliant(w, site):
                 w.integral_rates[DISSIPATED] += spring_force(w, site) * velocity[0]
                 w.spring_energy -= (
-                    spring_force(w, site) * site_gap(w, site) / (w.site_softness[3 * site + 2] + 1.0)
+                    spring_force(w, site) * site_gap(w, site) / (w.site_compliance[3 * site + 2] + 1.0)
                 )
 
 
 def solve_sites(w: Workspace) -> bool:
-    return (hold_all(w) and obeys_laws(w)) or solve_within_bounds(w)
+    return (solve_all_holding(w) and obeys_laws(w)) or solve_complementarity(w)
 
 
 def fail_to_solve(w: Workspace) -> bool:
@@ -125,18 +137,18 @@ def fail_to_solve(w: Workspace) -> bool:
     hardest = -math.inf
     for i in range(w.active_count):
         site = w.active[i]
-        if is_one_sided(w, site) and -w.slip_free[3 * site] > hardest:
-            hardest, w.culprit = -w.slip_free[3 * site], site
+        if is_unilateral(w, site) and -w.free_accel[3 * site] > hardest:
+            hardest, w.fault_index = -w.free_accel[3 * site], site
     return fail(w, BLOCKED if hardest > -math.inf else NO_FRICTION_SOLUTION)
 
 
-def settle_with_fixed_aims(w: Workspace) -> bool:
+def solve_with_fixed_directions(w: Workspace) -> bool:
     """Solve, from the present forces, with the sites that start to slip taken to slide the way they do."""
     for i in range(w.active_count):
         site = w.active[i]
         if w.at_rest[site] and w.site_size[site] > 1 and w.at_bound[site]:
             w.at_rest[site] = 0
-    settled = settle(w)
+    settled = solve_active_set(w)
     for i in range(w.active_count):
         w.at_rest[w.active[i]] = 1 if is_holding(w, w.active[i]) else 0
     return settled
@@ -150,42 +162,42 @@ def leave_unstable_branch(w: Workspace) -> None:
     starts = False
     for i in range(w.active_count):
         site = w.active[i]
-        starts = starts or (w.at_rest[site] != 0 and w.site_size[site] > 1 and slips(w, site))
+        starts = starts or (w.at_rest[site] != 0 and w.site_size[site] > 1 and breaks_free(w, site))
     if not starts:
         return
     count = 3 * w.site_count
-    copy(w.friction, w.friction_held, count)
-    if not settle_with_fixed_aims(w):
-        fill(w.friction, 0, count, 0.0)
-        if settle_with_fixed_aims(w) and solve_within_bounds(w):
+    copy(w.site_force, w.held_force, count)
+    if not solve_with_fixed_directions(w):
+        fill(w.site_force, 0, count, 0.0)
+        if solve_with_fixed_directions(w) and solve_complementarity(w):
             return
-    copy(w.friction_held, w.friction, count)
-    update_slips(w)
+    copy(w.held_force, w.site_force, count)
+    update_accelerations(w)
     update_loads(w)
 
 
 def starts_backwards(w: Workspace, site: int, rest_speed: float) -> bool:
-    if is_one_sided(w, site) or w.at_rest[site] or norm(site_velocity(w, site)) > rest_speed:
+    if is_unilateral(w, site) or w.at_rest[site] or norm(site_velocity(w, site)) > rest_speed:
         return False
-    return dot(vec_at(w.slip, site), vec_at(w.site_heading, site)) < -w.slip_tolerance[site]
+    return dot(vec_at(w.site_accel, site), vec_at(w.site_heading, site)) < -w.accel_tolerance[site]
 
 
 def hold_instead(w: Workspace, site: int) -> None:
     """Let a site that was to start sliding stay at rest, if it holds with forces near the present ones."""
-    direction, w.site_direction[site] = w.site_direction[site], 0.0
-    take_modes(w, 1.0)
-    if solve_within_bounds(w) and not any_slips(w, 1.0):
-        copy(w.friction, w.friction_guess, 3 * w.site_count)
+    direction, w.site_mode[site] = w.site_mode[site], 0.0
+    load_modes(w, 1.0)
+    if solve_complementarity(w) and not any_slips(w, 1.0):
+        copy(w.site_force, w.force_guess, 3 * w.site_count)
     else:
-        w.site_direction[site] = direction
+        w.site_mode[site] = direction
 
 
 def choose_modes(w: Workspace) -> bool:
     """Decide which of the sites at rest slip or open, and which way."""
-    take_modes(w, 1.0)
+    load_modes(w, 1.0)
     solved, turns = solve_sites(w), 0
     while solved and turn_rims(w, turns):
-        take_modes(w, 1.0)
+        load_modes(w, 1.0)
         solved, turns = solve_sites(w), turns + 1
     if turns > 0:
         keep_turned_rims(w)
@@ -194,14 +206,14 @@ def choose_modes(w: Workspace) -> bool:
         weakened = False
         for i in range(w.active_count):
             site = w.active[i]
-            if slips(w, site) and w.coefficient[site] != w.site_kinetic[site]:
+            if breaks_free(w, site) and w.coefficient[site] != w.site_kinetic[site]:
                 w.coefficient[site], weakened = w.site_kinetic[site], True
         if not weakened:
             for i in range(w.active_count):
                 site = w.active[i]
-                if w.at_rest[site] and slips(w, site):
-                    start_sliding(w, site, vec_at(w.slip, site))
-            copy(w.friction, w.friction_guess, 3 * w.site_count)
+                if w.at_rest[site] and breaks_free(w, site):
+                    start_sliding(w, site, vec_at(w.site_accel, site))
+            copy(w.site_force, w.force_guess, 3 * w.site_count)
             return True
-        solved = solve_within_bounds(w)
+        solved = solve_complementarity(w)
     return fail_to_solve(w)

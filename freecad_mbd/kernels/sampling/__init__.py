@@ -1,0 +1,1 @@
+"""Samples and statistics of the channels, from the interpolants of accepted steps."""
