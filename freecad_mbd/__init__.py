@@ -55,24 +55,24 @@ _HOMES = {
     "sweeps.variations": "Span Uniform Normal",
     "document.clashes": "clashes",
     "document.fem": "fem_analysis",
-    "model": """
-        Actuator Angle Arc AxisDistance Belt Body BoxPlane Bushing Cam CircleCylinder CirclePlane Compliance
-        Curve CylinderPlane Cylindrical Distance Drag Drive Effort Ellipse Fixed Force Friction Gear Limits
-        Line LineOnPlane Model Motor Moves Parallel PathDrive PinInSlot PinSlot Planar PointCylinder
-        PointLineDistance PointOnCurve PointOnLine PointOnPlane PointPlane Prismatic Probe ProfileContact
-        RackPinion Revolute Screw ScrewCoupling Segment Servo SphereCylinder SpherePlane SphereSphere
-        Spherical Spline SpringDamper Switch Table Torque TorsionSpring Translational Universal
-    """,
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
-__all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+    if name == "__all__":
+        return __dir__()
+    if name in _MODULES:
+        return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+    if name[:1].isupper() and name in (records := _model_classes()):
+        return records[name]
+    raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted([*_MODULES, *_model_classes()])
+
+
+def _model_classes() -> dict[str, type]:
+    members = vars(import_module(".model", __name__))
+    return {name: member for name, member in members.items() if isinstance(member, type)}

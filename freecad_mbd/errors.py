@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
@@ -24,6 +25,15 @@ class SolveError(RuntimeError):
 
 class Cancelled(SolveError):
     """The progress callback asked the run to stop."""
+
+
+@contextmanager
+def prefixed(start: str) -> Iterator[None]:
+    """Puts `start`, which names the object, before the text of an InputError raised within."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{start} {error}") from None
 
 
 def suggest(name: object, known: Iterable[str]) -> str:

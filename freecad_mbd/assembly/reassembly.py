@@ -42,7 +42,7 @@ class _Stuck(Exception):
         self.names = list(names)
 
 
-class Follower:
+class Reassembler:
     """Follows one drawing, which is given in its closed pose, to other sizes.
 
     `driven` gives, by a constraint's alias, the freedoms that must stay: "turn", "slide" or both.

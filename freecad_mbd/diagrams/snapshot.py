@@ -181,7 +181,7 @@ class Instant:
         """A follower's place is found from its last, so it has to get here the way that it came."""
         w = self.w
         for link in self.system.topology.links:
-            if any(motion.seats for motion in link.motions):
+            if any(motion.track_positions for motion in link.motions):
                 for row in self.result._table[: self.index : self.index // MOST_STOPS + 1]:
                     for k in link.freedoms.values():
                         w.q[k] = float(row[self.columns.freedom(k)]) - w.freedom_start[k]

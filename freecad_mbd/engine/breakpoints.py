@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ..errors import InputError
+from ..model.laws.discontinuities import find_discontinuities
 from .system import System
 
 
@@ -21,19 +22,21 @@ class Schedule:
         times = [time for time in switch_times if 0 < time < end]
         for element, law in system.laws:
             try:
-                times += law.breakpoints(end)
-                self.longest_step = min(self.longest_step, law.time_scale(end))
+                times += find_discontinuities(law, end).breakpoints()
+                self.longest_step = min(self.longest_step, find_discontinuities(law, end).time_scale)
             except InputError as error:
                 raise element.error(f"its law {error}") from None
         for drive in system.drives:
-            for time, size in drive.law.jumps(end):
+            for time, size in find_discontinuities(drive.law, end).jumps():
                 if time > 0 and math.isfinite(size):
                     raise drive.element.error(
                         f"its drive jumps at {time:.6g} s, which no part can do. Use a move or a smoothstep."
                     )
                 if time > 0:
                     raise drive.element.error(f"its drive has no finite value at {time:.6g} s. Mend its law.")
-            self.velocity_jumps += [(t, drive.name) for t, _ in drive.law.derivative().jumps(end) if t > 0]
+            self.velocity_jumps += [
+                (t, drive.name) for t, _ in find_discontinuities(drive.law.derivative(), end).jumps() if t > 0
+            ]
         self._times: list[float] = []
         for time in sorted(times):
             if self._times and time - self._times[-1] < 4 * self._inset:

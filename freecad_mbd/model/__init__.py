@@ -1,4 +1,9 @@
-"""Frozen descriptions of mechanisms, in SI units and world axes at time zero."""
+"""Frozen descriptions of mechanisms, in SI units and world axes at time zero.
+
+Each class that is imported here is public, as `freecad_mbd.NAME`.
+"""
+
+# ruff: noqa: F401
 
 from .bodies import Body, Probe
 from .contacts import (
@@ -46,68 +51,3 @@ from .mates import (
 )
 from .model import Model
 from .profile_contact import ProfileContact
-
-__all__ = [
-    "Actuator",
-    "Angle",
-    "Arc",
-    "AxisDistance",
-    "Belt",
-    "Body",
-    "BoxPlane",
-    "Bushing",
-    "Cam",
-    "CircleCylinder",
-    "CirclePlane",
-    "Compliance",
-    "Curve",
-    "CylinderPlane",
-    "Cylindrical",
-    "Distance",
-    "Drag",
-    "Drive",
-    "Effort",
-    "Ellipse",
-    "Fixed",
-    "Force",
-    "Friction",
-    "Gear",
-    "Limits",
-    "Line",
-    "LineOnPlane",
-    "Model",
-    "Motor",
-    "Moves",
-    "Parallel",
-    "PathDrive",
-    "PinInSlot",
-    "PinSlot",
-    "Planar",
-    "PointCylinder",
-    "PointLineDistance",
-    "PointOnCurve",
-    "PointOnLine",
-    "PointOnPlane",
-    "PointPlane",
-    "Prismatic",
-    "Probe",
-    "ProfileContact",
-    "RackPinion",
-    "Revolute",
-    "Screw",
-    "ScrewCoupling",
-    "Segment",
-    "Servo",
-    "SphereCylinder",
-    "SpherePlane",
-    "SphereSphere",
-    "Spherical",
-    "Spline",
-    "SpringDamper",
-    "Switch",
-    "Table",
-    "Torque",
-    "TorsionSpring",
-    "Translational",
-    "Universal",
-]

@@ -174,7 +174,7 @@ class Track:
         return places, points, tangents
 
 
-class Seat(NamedTuple):
+class TrackPosition(NamedTuple):
     """The place on a track at time zero."""
 
     track: Track

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..spatial import Vec
-from .arc_length import Seat, Track
+from .arc_length import Track, TrackPosition
 from .curves import Curve
 from .spans import Array
 
@@ -19,8 +19,10 @@ MOST_ITERATIONS = 60
 LONGEST_MOVE = 0.5  # of one iteration, in pieces
 
 
-class Seating(NamedTuple):
-    seats: tuple[Seat, ...]  # on the curve, and on the follower if it is not a point in space
+class ClosestPoints(NamedTuple):
+    track_positions: tuple[
+        TrackPosition, ...
+    ]  # on the curve, and on the follower if it is not a point in space
     point: Array  # of the curve
     tangent: Array
     gap: Array  # from there to the follower
@@ -31,11 +33,13 @@ def _clamped(step: Array) -> Array:
 
 
 @lru_cache(maxsize=64)
-def seat_point(curve: Curve, point: Vec) -> Seating:
+def closest_to_point(curve: Curve, point: Vec) -> ClosestPoints:
     """The nearest place of a curve with no corners."""
     track = Track.along(curve)
     if track.corners:
-        return Seating((Seat(track, 1.0),), np.array(point), track.pieces[0].tangent, np.zeros(3))
+        return ClosestPoints(
+            (TrackPosition(track, 1.0),), np.array(point), track.pieces[0].tangent, np.zeros(3)
+        )
     places, points, _ = track.samples
     place = float(places[np.linalg.norm(points - point, axis=1).argmin()])
     for _ in range(MOST_ITERATIONS):
@@ -46,7 +50,7 @@ def seat_point(curve: Curve, point: Vec) -> Seating:
         if abs(place - last) < 1e-14 * len(track.pieces):
             break
     near, tangent = track.at(place)[:2]
-    return Seating((Seat(track, place),), near, tangent, point - near)
+    return ClosestPoints((TrackPosition(track, place),), near, tangent, point - near)
 
 
 def _guesses(cam: Track, follower: Track, axis: Array, size: float) -> Iterator[Array]:
@@ -89,7 +93,7 @@ def _touch(cam: Track, follower: Track, axis: Array, near: Vec, size: float) -> 
 
 
 @lru_cache(maxsize=64)
-def seat_follower(curve: Curve, follower: Curve | None, point: Vec, axis: Vec) -> Seating | None:
+def closest_to_follower(curve: Curve, follower: Curve | None, point: Vec, axis: Vec) -> ClosestPoints | None:
     """Both tracks run the same way where they touch, with the follower on the left, seen from +axis.
 
     With no profile, the follower is the point. None if the two have no common normal.
@@ -122,4 +126,4 @@ def seat_follower(curve: Curve, follower: Curve | None, point: Vec, axis: Vec) -
         )
     (p, t, *_), p2 = cam.at(places[0]), other.at(places[1])[0]
     gap = np.cross(normal, np.cross(p2 - p, normal))
-    return Seating((Seat(cam, places[0]), Seat(other, places[1], p - p2)), p, t, gap)
+    return ClosestPoints((TrackPosition(cam, places[0]), TrackPosition(other, places[1], p - p2)), p, t, gap)

@@ -12,7 +12,7 @@ import numpy as np
 from ..spatial import Vec
 from ..spatial.vec3 import across, cross, minus, norm, normals, plus
 from .arc_length import Track
-from .closest_point import Seating, seat_follower, seat_point
+from .closest_point import ClosestPoints, closest_to_follower, closest_to_point
 from .curves import Arc, Curve
 from .joints import Joint, Limits
 from .motions import Motion, ball, slide, tilts, turn
@@ -33,13 +33,13 @@ class HigherPair(Joint):
     curve: Curve = declare(Nested(Curve), "The curve, fixed in the first body.")
 
     @property
-    def seating(self) -> Seating:
+    def closest_points(self) -> ClosestPoints:
         raise NotImplementedError
 
     @property
     def gap(self) -> Vec:
         """From the curve to the follower, as drawn."""
-        return _vec(self.seating.gap)
+        return _vec(self.closest_points.gap)
 
     def touches(self, share: float = 1.0) -> bool:
         """Whether the gap is within that share of the most that counts as none."""
@@ -51,8 +51,8 @@ class HigherPair(Joint):
         return self.point
 
     def _along(self, freedom: str, ratio: float = 1.0) -> Motion:
-        seats, point, tangent, _ = self.seating
-        return Motion("slide", freedom, (_vec(tangent),), _vec(point), ratio, seats)
+        track_positions, point, tangent, _ = self.closest_points
+        return Motion("slide", freedom, (_vec(tangent),), _vec(point), ratio, track_positions)
 
     def _require_smooth(self, track: Track) -> None:
         for corner in track.corners:
@@ -70,13 +70,13 @@ class PointOnCurve(HigherPair):
     type = "point_on_curve"
 
     @cached_property
-    def seating(self) -> Seating:
-        return seat_point(self.curve, self.point)
+    def closest_points(self) -> ClosestPoints:
+        return closest_to_point(self.curve, self.point)
 
     @property
     def stops(self) -> dict[str, Limits]:
         given = super().stops.get("slide")
-        ((track, place, _),) = self.seating.seats
+        ((track, place, _),) = self.closest_points.track_positions
         if track.is_closed:
             return {"slide": given} if given else {}
         origin = self.starts["slide"] - track.measures(place)[0]
@@ -92,7 +92,7 @@ class PointOnCurve(HigherPair):
         return self._along("slide"), ball(self.point)
 
     def check_geometry(self) -> None:
-        self._require_smooth(self.seating.seats[0].track)
+        self._require_smooth(self.closest_points.track_positions[0].track)
 
 
 @dataclass(frozen=True)
@@ -115,19 +115,19 @@ class Cam(HigherPair):
         return Curve((Arc(centre=self.point, axis=self.axis, start=rim),))
 
     @cached_property
-    def seating(self) -> Seating:
-        seating = seat_follower(self.curve, self._follower, self.point, self.axis)
-        if seating is None:
+    def closest_points(self) -> ClosestPoints:
+        closest_points = closest_to_follower(self.curve, self._follower, self.point, self.axis)
+        if closest_points is None:
             raise self.error(
                 "the follower does not face its curve at a single point. Move it against the curve, "
                 "away from where a flat lies on a flat."
             )
-        return seating
+        return closest_points
 
     @property
     def normal(self) -> Vec:
         """From the curve towards the follower, at time zero."""
-        return cross(self.axis, _vec(self.seating.tangent))
+        return cross(self.axis, _vec(self.closest_points.tangent))
 
     @property
     def trace_point(self) -> Vec | None:
@@ -142,10 +142,10 @@ class Cam(HigherPair):
 
         The other three take up whatever the bearings allow, so that the pair adds no redundancy.
         """
-        contact = _vec(self.seating.point)
+        contact = _vec(self.closest_points.point)
         return (
             self._along("slip") if self.slips else self._along("roll", 0.0),
-            turn("roll", self.axis, contact)._replace(seats=self.seating.seats),
+            turn("roll", self.axis, contact)._replace(track_positions=self.closest_points.track_positions),
             slide("z", self.axis),
             *tilts(self.axis, plus(contact, across(minus(self.point, contact), self.axis))),
         )

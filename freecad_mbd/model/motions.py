@@ -8,7 +8,7 @@ from ..spatial import Vec
 from ..spatial.vec3 import ZERO, X, Y, Z, normals
 
 if TYPE_CHECKING:
-    from .arc_length import Seat
+    from .arc_length import TrackPosition
 
 
 class Motion(NamedTuple):
@@ -18,7 +18,7 @@ class Motion(NamedTuple):
     freedom of that name, so two motions with one name are geared together. A ball turns freely
     about its `axes`, which it carries along; its freedoms have rates but no coordinates.
 
-    With `seats` the axis and the point hold at time zero only: a slide follows a curve, or together
+    With `track_positions` the axis and the point hold at time zero only: a slide follows a curve, or together
     with the turn after it, it is the slip and the roll of two curves that touch.
     """
 
@@ -27,7 +27,7 @@ class Motion(NamedTuple):
     axes: tuple[Vec, ...]
     point: Vec = ZERO
     ratio: float = 1.0
-    seats: tuple[Seat, ...] = ()
+    track_positions: tuple[TrackPosition, ...] = ()
 
 
 def turn(freedom: str, axis: Vec, point: Vec, ratio: float = 1.0) -> Motion:

@@ -56,7 +56,7 @@ def build(
         raise InputError(f"The time of the equations {error}") from None
     _require_small(model)
     for joint in model.joints:
-        if any(motion.seats for motion in joint.motions()):
+        if any(motion.track_positions for motion in joint.motions()):
             raise joint.error(
                 f"a {joint.type} joint follows a traced curve, which cannot be written in symbols. Use pins, "
                 "sliders or a contact of circles and planes in its place, or run the model for numbers."

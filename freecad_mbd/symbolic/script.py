@@ -14,6 +14,7 @@ import sympy as sp
 from sympy.printing.pycode import PythonCodePrinter
 
 from ..errors import InputError, quoted
+from ..model.laws.discontinuities import find_discontinuities
 from ..model.laws.piecewise import Pieces
 from .initial_state import Moment
 from .lagrange import System
@@ -201,7 +202,16 @@ def _times(system: System, moment: Moment, keys: list[str]) -> tuple[float, floa
     for symbol in (system.table.symbols[key] for key in keys):
         is_speed = symbol.role == RATE and not symbol.key.endswith("''")
         if symbol.law is not None and symbol.law.variables == {"time"} and is_speed:
-            latest = min([latest, *(when for when, _ in symbol.law.jumps(end) if when > moment.time)])
+            latest = min(
+                [
+                    latest,
+                    *(
+                        when
+                        for when, _ in find_discontinuities(symbol.law, end).jumps()
+                        if when > moment.time
+                    ),
+                ]
+            )
     return end, latest, step
 
 

@@ -50,7 +50,7 @@ def _unseated(model: Model, share: float = 1.0) -> dict[str, HigherPair]:
 
 def _side(pair: HigherPair) -> str:
     """A follower is on the left of its track, so inside one that runs anticlockwise."""
-    track = pair.seating.seats[0].track
+    track = pair.closest_points.track_positions[0].track
     return " from the inside" if isinstance(pair, Cam) and track.is_closed and track.turns[-1] > 0 else ""
 
 

@@ -20,6 +20,7 @@ from ...errors import InputError, quoted
 from ...kernels import codes
 from ...model import Model, Servo
 from ...model.alarms import SINGULAR_REST
+from ...model.laws.discontinuities import find_discontinuities
 from ...results.result import Event
 from .static_loads import Balance
 from .static_servos import Servos
@@ -72,7 +73,10 @@ class Sweep:
         self.time_scale = Schedule(system, end, ()).longest_step
         self._longest = min(end / LEAST_STEPS, self.time_scale / 4)
         self.marks = sorted(
-            {*self._switches.times(), *(t for _, law in system.laws for t in law.breakpoints(end))}
+            {
+                *self._switches.times(),
+                *(t for _, law in system.laws for t in find_discontinuities(law, end).breakpoints()),
+            }
         )
         self.varies = bool(self.marks) or any("time" in law.variables for _, law in system.laws)
         self._offsets: dict[DrivenFreedom, float] = {}  # what is added to each acting drive's law

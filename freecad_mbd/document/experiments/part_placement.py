@@ -10,7 +10,7 @@ import numpy as np
 
 from ...assembly import Drawing, DrawnConstraint
 from ...assembly.description import Frame
-from ...assembly.reassembly import Follower
+from ...assembly.reassembly import Reassembler
 from ...errors import InputError
 from ...model.parameters import GROUND
 from .. import object_tree
@@ -53,7 +53,7 @@ class Poser:
             for alias, name in reading.joint_names.items()
             if (joint := reading.model.joint(name)).drives
         }
-        self._follower = Follower(self._drawing(())[0], reading.repairs, driven)
+        self._reassembler = Reassembler(self._drawing(())[0], reading.repairs, driven)
 
     def _own_joints(self) -> list[Any]:
         held = {joint.alias for joint in self._model.joints if joint.type in RELATIONS}
@@ -79,7 +79,7 @@ class Poser:
             return self._drawing(placed)[0]
 
         names = [name for name, parts in members.items() if any(member.obj in placed for member in parts)]
-        moves = self._follower.follow(resized, names)
+        moves = self._reassembler.follow(resized, names)
         if rebuild is not None and now != 1:
             rebuild(1.0)
         for name, parts in members.items():

@@ -211,7 +211,7 @@ def _is_outside(pair: Cam, track: Loop, outline: Loop) -> bool:
     """The model knows only curves, and seats the follower on whichever side of them is nearer."""
     if not (pair.radius or pair.curve2):
         return True
-    touch = pair.seating.point + 2 * CLOSE * np.array(pair.normal)
+    touch = pair.closest_points.point + 2 * CLOSE * np.array(pair.normal)
     return not track.holds(touch) and (
         bool(pair.radius) or outline.holds(touch + pair.gap) or not outline.is_closed
     )

@@ -11,7 +11,7 @@ import numpy as np
 from ...assembly import Assembled, Drawing, DrawnConstraint, assemble
 from ...assembly.description import Frame
 from ...assembly.model_builder import moved_body
-from ...assembly.reassembly import Follower
+from ...assembly.reassembly import Reassembler
 from ...errors import InputError, quoted
 from ...model.parameters import BodyName
 from ...spatial.transforms import displacement, inverse, rotation_vector
@@ -96,7 +96,7 @@ def close_own_joints(
         return replace(closed, constraints=[*closed.constraints, *(_partly(c, share) for c in own)])
 
     try:
-        moves = Follower(opened(0.0), assembled.repairs, _driven(reader)).follow(opened)
+        moves = Reassembler(opened(0.0), assembled.repairs, _driven(reader)).follow(opened)
     except InputError as error:
         reader.fault(f"What is picked for {quoted(gaps)} has moved apart. {error} Correct the parts.")
         return

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ...errors import InputError
 from ...kernels import codes
 from ...model.alarms import PULLS
-from ...model.arc_length import Seat, Track
+from ...model.arc_length import Track, TrackPosition
 from ...model.higher_pairs import Cam, HigherPair
 from ...spatial.vec3 import ZERO, minus, norm
 from ..topology import Link, Topology
@@ -43,7 +43,7 @@ def _reaches(track: Track) -> list[float]:
     ]
 
 
-def _add_track(f: Fields, seat: Seat) -> None:
+def _add_track(f: Fields, seat: TrackPosition) -> None:
     track, first = seat.track, f["track_pieces"][-1]
     (number, u), (length, turning) = track.split(seat.place), track.measures(seat.place)
     for i, piece in enumerate(track.pieces):
@@ -89,7 +89,7 @@ def add_followers(f: defaultdict[str, Any], topology: Topology) -> None:
         f["follower_guide"].append(guide_freedom(topology, link.second, joint.trace_point))
         f["follower_trace"] += minus(joint.trace_point, f["middle"]) if joint.trace_point else ZERO
         f["has_trace"].append(int(joint.trace_point is not None))
-        for seat in joint.seating.seats:
+        for seat in joint.closest_points.track_positions:
             _add_track(f, seat)
         if not isinstance(joint, Cam):
             _end_track(f, 0, 0.0, True, (0.0, 0.0), 0.0)

@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import InputError
 from ...kernels import register_machine as machine
 from ...model.laws import Expression
-from ...model.laws.dead_branches import COMPARISONS, idle_tests
+from ...model.laws.dead_branches import COMPARISONS, masking_conditions
 from ...model.laws.expression import constant
 from ...model.laws.piecewise import Pieces
 from ...model.laws.python_law import PythonLaw
@@ -129,7 +129,7 @@ class ProgramBuilder:
                 guards[node] = self._add_guard(node)
                 operands += [machine.KINK] * (node in kinks)
                 code += [operation, target, *(operands + operands[-1:] * 2)[:3], guards[node]]
-        for node, tests in idle_tests(expression).items():
+        for node, tests in masking_conditions(expression).items():
             for test, truth in tests if guard_kind(node) in SMOOTH else ():
                 code += [
                     machine.MUTE,

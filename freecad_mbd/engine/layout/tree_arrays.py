@@ -111,7 +111,7 @@ def _in_order(link: Link) -> list[Motion]:
     if not link.is_reversed:
         return list(link.motions)
     motions = list(reversed(link.motions))
-    cam = [place for place, motion in enumerate(motions) if len(motion.seats) == 2]
+    cam = [place for place, motion in enumerate(motions) if len(motion.track_positions) == 2]
     if cam:
         motions[cam[0]], motions[cam[1]] = motions[cam[1]], motions[cam[0]]
     return motions
@@ -127,7 +127,7 @@ def _add_link(f: Fields, link: Link, bodies: dict[str, int], middle: Vec) -> Non
     f["link_axis"] += link.axis
     f["link_axis_body"].append(bodies[link.axis_body])
     for motion in _in_order(link):
-        kinds = [MOTION_KINDS.get((motion.kind, len(motion.seats)))]
+        kinds = [MOTION_KINDS.get((motion.kind, len(motion.track_positions)))]
         quaternion = f["freedom_count"] + 2 * len(f["ball_motions"])
         if motion.kind == "ball":
             kinds = [

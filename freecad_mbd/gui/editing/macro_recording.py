@@ -53,7 +53,7 @@ def _record(record: Any) -> str:
     import freecad_mbd
 
     name = type(record).__name__
-    if name not in freecad_mbd.__all__:  # wherever a record is wanted, its keys will do
+    if not hasattr(freecad_mbd, name):  # wherever a record is wanted, its keys will do
         return ascii(record.to_json())
     declared = parameters(record.__class__)
     given = {key: getattr(record, key) for key in declared if getattr(record, key) != declared[key].default}

@@ -1,29 +1,10 @@
 """Laws: quantities that vary, given as formulas, tables, moves or Python functions."""
 
+# ruff: noqa: F401
+
 from .expression import Expression, at_most, clamp, constant, less, maximum, minimum, select, variable
 from .formula import condition_expression
 from .freecad_formula import from_freecad_formula
 from .kinds import Condition, Law, LawKind, as_expression
 from .moves import Moves, Segment
 from .table import Table
-
-__all__ = [
-    "Condition",
-    "Expression",
-    "Law",
-    "LawKind",
-    "Moves",
-    "Segment",
-    "Table",
-    "as_expression",
-    "at_most",
-    "clamp",
-    "condition_expression",
-    "constant",
-    "from_freecad_formula",
-    "less",
-    "maximum",
-    "minimum",
-    "select",
-    "variable",
-]

@@ -23,7 +23,7 @@ def _comparisons_among_factors(node: Expression) -> Tests:
     return frozenset(found)
 
 
-def idle_tests(expression: Expression) -> dict[Expression, Tests]:
+def masking_conditions(expression: Expression) -> dict[Expression, Tests]:
     """For each part, the outcomes of comparisons of which any one leaves it without effect.
 
     In `(abs(x) < 1 mm) * cos(x / 1 mm)`, the wave must not shorten the steps outside its window.

@@ -14,7 +14,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...errors import InputError
-from .dead_branches import Tests, idle_tests
+from .dead_branches import Tests, masking_conditions
 from .expression import Expression
 
 _WAVES = "sin", "cos", "tan"
@@ -23,7 +23,7 @@ _MOST_STEPS = 2000  # a lone feature that would force more steps on a run is fen
 _SAME_TIME = 1e-14  # relative to the run: switches this close differ only by rounding
 
 
-class Timeline:
+class Discontinuities:
     def __init__(self, expression: Expression, end: float) -> None:
         self.expression = expression
         self.end = end
@@ -33,7 +33,7 @@ class Timeline:
         self._fences = [np.empty(0)]
         unknown: set[Expression] = set()  # a Python function is never called ahead of the run
         self._idle_tests = {
-            node: tests for node, tests in idle_tests(expression).items() if node.operation in _WAVES
+            node: tests for node, tests in masking_conditions(expression).items() if node.operation in _WAVES
         }
         # A window's edges must be known before the wave within it is visited.
         windows = {test for tests in self._idle_tests.values() for test, _ in tests}
@@ -241,5 +241,5 @@ class Timeline:
 
 
 @lru_cache(maxsize=16)
-def timeline(expression: Expression, end: float) -> Timeline:
-    return Timeline(expression, float(end))
+def find_discontinuities(expression: Expression, end: float) -> Discontinuities:
+    return Discontinuities(expression, float(end))

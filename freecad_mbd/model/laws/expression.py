@@ -1,8 +1,8 @@
-"""Expressions: immutable trees of arithmetic, in SI units and radians."""
+"""Expressions: immutable trees of arithmetic in SI units and radians, and their exact derivatives."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from ...errors import InputError
 from .operations import OPERATIONS
 from .piecewise import Pieces
 
@@ -78,28 +79,15 @@ class Expression:
         return results[self]
 
     def derivative(self, name: str = "time") -> Expression:
-        """The exact partial derivative. It leaves out the impulses of jumps: see `jumps`."""
-        from .derivatives import derivative
+        """The exact partial derivative, without the impulses of jumps, which discontinuities.py finds.
 
-        return derivative(self, _SHORT_NAMES.get(name, name))
-
-    def breakpoints(self, end: float) -> list[float]:
-        """The sorted times in (0, end) at which the value or its first two derivatives may jump."""
-        from .discontinuities import timeline
-
-        return timeline(self, end).breakpoints()
-
-    def jumps(self, end: float) -> list[tuple[float, float]]:
-        """(time, size) of each jump in [0, end) of a law of time alone. The size at a pole may be nan."""
-        from .discontinuities import timeline
-
-        return timeline(self, end).jumps()
-
-    def time_scale(self, end: float) -> float:
-        """The longest step that passes over no feature between two breakpoints; inf if there is none."""
-        from .discontinuities import timeline
-
-        return timeline(self, end).time_scale
+        Each shared part is differentiated once, so the size grows by a bounded factor.
+        """
+        name = _SHORT_NAMES.get(name, name)
+        rates: dict[Expression, Expression] = {}
+        for node in self.nodes():
+            rates[node] = _rate(node, rates) if name in node.variables else constant(0)
+        return rates[self]
 
     def __repr__(self) -> str:
         if not self.operands:
@@ -244,3 +232,56 @@ def piecewise(pieces: Pieces, x: Operand) -> Expression:
     if not pieces.coefficients.any():
         return constant(0)
     return apply("pieces", x, payload=pieces)
+
+
+# The slope of a function of one operand, from that operand and the function's own value.
+_SLOPES: dict[str, Callable[[Expression, Expression], Expression]] = {
+    "sqrt": lambda x, y: 0.5 / y,
+    "exp": lambda x, y: y,
+    "ln": lambda x, y: 1 / x,
+    "sin": lambda x, y: apply("cos", x),
+    "cos": lambda x, y: -apply("sin", x),
+    "tan": lambda x, y: 1 + y * y,
+    "asin": lambda x, y: (1 - x * x) ** -0.5,
+    "acos": lambda x, y: -((1 - x * x) ** -0.5),
+    "sinh": lambda x, y: apply("cosh", x),
+    "cosh": lambda x, y: apply("sinh", x),
+    "tanh": lambda x, y: 1 - y * y,
+    "pieces": lambda x, y: piecewise(y.payload.slope, x),
+}
+
+
+def _rate(node: Expression, rates: dict[Expression, Expression]) -> Expression:
+    """The chain rule: the derivative of a node, from `rates`, those of its operands."""
+    if node.operation == "variable":
+        return constant(1)
+    a, b = node.operands[0], node.operands[-1]
+    match node.operation:
+        case "add" | "subtract":
+            return apply(node.operation, rates[a], rates[b])
+        case "multiply":
+            return rates[a] * b + a * rates[b]
+        case "divide":
+            return rates[a] / b - node * _relative_rate(b, rates)
+        case "power":
+            return b * a ** (b - 1) * rates[a] + node * apply("ln", a) * rates[b]
+        case "atan2":
+            return (b * rates[a] - a * rates[b]) / (a * a + b * b)
+        case "select":
+            return select(a, rates[node.operands[1]], rates[b])
+        case "less" | "at_most" | "floor":
+            return constant(0)
+        case "python":
+            raise InputError("is a Python function, which cannot be differentiated. Write it as a formula.")
+    return _SLOPES[node.operation](a, node) * rates[a]
+
+
+def _relative_rate(node: Expression, rates: dict[Expression, Expression]) -> Expression:
+    """The rate over the value, in a form that survives the overflow in a steep 1 / (1 + exp(u))."""
+    if node.operation == "cosh":
+        return apply("tanh", node.operands[0]) * rates[node.operands[0]]
+    if node.operation == "add":
+        offset, growth = node.operands
+        if offset.value is not None and growth.operation == "exp":
+            return (1 - offset / node) * rates[growth.operands[0]]
+    return rates[node] / node

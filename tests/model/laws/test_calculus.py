@@ -13,6 +13,7 @@ from scipy.integrate import solve_ivp
 
 from freecad_mbd.errors import InputError
 from freecad_mbd.model.laws import Moves, Segment, Table, as_expression, clamp, variable
+from freecad_mbd.model.laws.discontinuities import find_discontinuities
 
 STATE = {"position": "m", "velocity": "m/s"}
 
@@ -90,11 +91,13 @@ def test_derivatives_do_not_blow_up():
     ],
 )
 def test_breakpoints(text, expected):
-    assert law(text).breakpoints(3) == pytest.approx(expected, rel=2e-12)
+    assert find_discontinuities(law(text), 3).breakpoints() == pytest.approx(expected, rel=2e-12)
 
 
 def test_round_breakpoints_are_exact():
-    assert law("(t > 0.3) + (t >= 700 ms) + step(3*t - 3.3) + (t > 0) + (t > 2)").breakpoints(2) == [
+    assert find_discontinuities(
+        law("(t > 0.3) + (t >= 700 ms) + step(3*t - 3.3) + (t > 0) + (t > 2)"), 2
+    ).breakpoints() == [
         0.3,
         0.7,
         1.1,
@@ -114,19 +117,19 @@ def test_round_breakpoints_are_exact():
     ],
 )
 def test_jumps(text, expected):
-    assert np.ravel(law(text).jumps(3)) == pytest.approx(np.ravel(expected), rel=1e-3)
+    assert np.ravel(find_discontinuities(law(text), 3).jumps()) == pytest.approx(np.ravel(expected), rel=1e-3)
 
 
 @pytest.mark.parametrize(("text", "time"), [("tan(t)", pi / 2), ("1/(t - 1.1)", 1.1), ("(t - 1.1)^-2", 1.1)])
 def test_a_pole_is_a_jump(text, time):
-    assert [at for at, _ in law(text).jumps(3)] == pytest.approx([time])
+    assert [at for at, _ in find_discontinuities(law(text), 3).jumps()] == pytest.approx([time])
 
 
 def integral(expression, end):
     """As the engine integrates: from breakpoint to breakpoint, with a cap on the step."""
     total, steps = 0.0, 0
-    for start, stop in pairwise([0, *expression.breakpoints(end), end]):
-        cap = expression.time_scale(end)
+    for start, stop in pairwise([0, *find_discontinuities(expression, end).breakpoints(), end]):
+        cap = find_discontinuities(expression, end).time_scale
         run = solve_ivp(
             lambda t, _: [expression(t)], (start, stop), [0], "DOP853", max_step=cap, rtol=1e-8, atol=1e-13
         )
@@ -160,17 +163,17 @@ def test_no_pulse_is_stepped_over_and_none_slows_the_whole_run(pulse, area):
 
 
 def test_time_scale():
-    assert law("1 + t - t^3 + sin(x)").time_scale(10) == math.inf
-    assert law("sin(2*pi*50*t)").time_scale(10) == pytest.approx(1 / 200)
-    assert law("sin(t^2)").time_scale(10) == pytest.approx(pi / 40, rel=0.01)
+    assert find_discontinuities(law("1 + t - t^3 + sin(x)"), 10).time_scale == math.inf
+    assert find_discontinuities(law("sin(2*pi*50*t)"), 10).time_scale == pytest.approx(1 / 200)
+    assert find_discontinuities(law("sin(t^2)"), 10).time_scale == pytest.approx(pi / 40, rel=0.01)
     quick = Moves([Segment("cycloidal", travel=1, duration=1e-4), Segment("dwell", duration=5)])
-    assert law(quick).time_scale(10) > 1
+    assert find_discontinuities(law(quick), 10).time_scale > 1
 
 
 def test_too_many_switches_are_refused():
     for text in ("sin(1e12*t)", "floor(1e12*t)"):
         with pytest.raises(InputError, match="too often"):
-            law(text).breakpoints(1)
+            find_discontinuities(law(text), 1).breakpoints()
 
 
 @pytest.mark.slow
@@ -189,10 +192,10 @@ def test_random_laws_are_unbroken_between_their_breakpoints():
         expression = law(grow(3))
         slope = expression.derivative()(times)
         unexplained = np.diff(expression(times)) - np.diff(times) * (slope[1:] + slope[:-1]) / 2
-        is_cut = np.diff(np.searchsorted(expression.breakpoints(3), times)) > 0
+        is_cut = np.diff(np.searchsorted(find_discontinuities(expression, 3).breakpoints(), times)) > 0
         assert abs(unexplained[~is_cut]).max() < 1e-7
         jumps = np.zeros(len(times) + 1)
-        for time, size in expression.jumps(3):
+        for time, size in find_discontinuities(expression, 3).jumps():
             jumps[np.searchsorted(times, time)] += size
         assert unexplained == pytest.approx(jumps[1:-1], abs=5e-3)
         broken += jumps.any()

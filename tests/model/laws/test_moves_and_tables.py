@@ -10,6 +10,7 @@ from scipy.interpolate import PchipInterpolator, make_interp_spline
 
 from freecad_mbd.errors import InputError
 from freecad_mbd.model.laws import LawKind, Moves, Segment, Table, as_expression
+from freecad_mbd.model.laws.discontinuities import find_discontinuities
 
 SLIDER = {"position": "m", "velocity": "m/s"}
 
@@ -38,8 +39,10 @@ def test_profile(profile):
     assert abs(velocity(times)).max() == pytest.approx(0.2 * PEAKS[profile][0], rel=1e-7)
     assert abs(acceleration(times)).max() == pytest.approx(0.1 * PEAKS[profile][1], rel=1e-7)
     assert abs(cumulative_trapezoid(velocity(times), times, initial=0) - position(times)).max() < 1e-9
-    assert position.jumps(3) == velocity.jumps(3) == []
-    assert bool(acceleration.jumps(3)) == (profile in ("trapezoid", "cubic", "harmonic"))
+    assert find_discontinuities(position, 3).jumps() == find_discontinuities(velocity, 3).jumps() == []
+    assert bool(find_discontinuities(acceleration, 3).jumps()) == (
+        profile in ("trapezoid", "cubic", "harmonic")
+    )
 
 
 def test_a_cycloidal_lift_is_exact():
@@ -52,7 +55,7 @@ def test_a_cycloidal_lift_is_exact():
 def test_ramps_set_the_breakpoints():
     for ramp, expected in ((0.1, [0.2, 1.8, 2]), (0.5, [1, 2])):
         law = as_expression(Moves([Segment("trapezoid", travel=1, duration=2, ramp=ramp)]), "m")
-        assert law.breakpoints(5) == expected
+        assert find_discontinuities(law, 5).breakpoints() == expected
         assert law.derivative()(1) == pytest.approx(0.5 / (1 - ramp))
 
 
@@ -61,8 +64,8 @@ def test_repeats_add_up_and_then_hold():
     law = as_expression(Moves(index, unit="deg", cycles=100), "rad")
     assert np.degrees(law(np.array([0.05, 0.35, 29.75, 30, 1e3]))) == pytest.approx([30, 90, 5970, 6e3, 6e3])
     expected = np.sort([*(0.3 * np.arange(100) + 0.1), *(0.3 * np.arange(1, 101))])
-    assert law.breakpoints(40) == pytest.approx(expected, rel=1e-14)
-    assert law.jumps(40) == law.derivative().jumps(40) == []
+    assert find_discontinuities(law, 40).breakpoints() == pytest.approx(expected, rel=1e-14)
+    assert find_discontinuities(law, 40).jumps() == find_discontinuities(law.derivative(), 40).jumps() == []
     assert np.degrees(as_expression(Moves(index, unit="deg", periodic=True), "rad")(300.2)) == pytest.approx(
         60060
     )
@@ -105,24 +108,24 @@ def test_outside_the_range(outside, expected):
 def test_a_table_keeps_its_slope_at_its_last_point():
     law = as_expression(Table(X, X**3), "m")
     assert law.derivative()(3) == pytest.approx(27)
-    assert law.breakpoints(4) == [3]
-    assert np.ravel(law.derivative().jumps(4)) == pytest.approx([3, -27])
+    assert find_discontinuities(law, 4).breakpoints() == [3]
+    assert np.ravel(find_discontinuities(law.derivative(), 4).jumps()) == pytest.approx([3, -27])
 
 
 def test_a_run_that_ends_with_its_table_has_no_jump():
-    assert as_expression(Table(X, X**3), "m").derivative().jumps(3) == []
+    assert find_discontinuities(as_expression(Table(X, X**3), "m").derivative(), 3).jumps() == []
 
 
 def test_only_rough_knots_are_breakpoints():
     table = Table([0, 1, 2, 3], [0, 1, 2, 0], interpolation="linear")
-    assert as_expression(table, "m").breakpoints(5) == [2, 3]
+    assert find_discontinuities(as_expression(table, "m"), 5).breakpoints() == [2, 3]
 
 
 @pytest.mark.parametrize("interpolation", ["smooth", "spline", "monotone"])
 def test_a_repeating_table_closes_smoothly(interpolation):
     law = as_expression(Table(X, Y, interpolation=interpolation, outside="repeat"), "m")
     assert law(X + 30) == pytest.approx(Y)
-    assert law.jumps(10) == law.derivative().jumps(10) == []
+    assert find_discontinuities(law, 10).jumps() == find_discontinuities(law.derivative(), 10).jumps() == []
 
 
 @pytest.mark.parametrize(

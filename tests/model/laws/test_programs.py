@@ -13,6 +13,7 @@ from freecad_mbd.engine.layout.law_arrays import ProgramBuilder
 from freecad_mbd.errors import InputError
 from freecad_mbd.kernels import register_machine as kernel
 from freecad_mbd.model.laws import Moves, Segment, Table, as_expression, condition_expression, variable
+from freecad_mbd.model.laws.discontinuities import find_discontinuities
 from freecad_mbd.model.laws.expression import apply
 from freecad_mbd.model.laws.operations import OPERATIONS
 
@@ -137,7 +138,11 @@ def test_python_functions():
     w.program_inputs[:3] = [2.0, 4.0, 5.0]
     assert builder.needs_python
     assert [kernel.run_program(w, of_time), kernel.run_program(w, shifted)] == [12, -33]
-    assert (spring(2, 4, 5), spring.breakpoints(1), spring.jumps(1)) == (-43, [], [])
+    assert (
+        spring(2, 4, 5),
+        find_discontinuities(spring, 1).breakpoints(),
+        find_discontinuities(spring, 1).jumps(),
+    ) == (-43, [], [])
     with pytest.raises(InputError, match="must return a number, not None"):
         kernel.run_program(w, wrong)
     with pytest.raises(InputError, match="cannot be differentiated"):
