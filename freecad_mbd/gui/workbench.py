@@ -21,12 +21,12 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
     Icon = icon_file("Multibody_Workbench")
 
     def Initialize(self) -> None:
-        from . import analysis_tools, commands, preferences, view_providers
+        from . import analysis_tools, run_commands, preferences, view_providers
         from .editing import editing_commands as editing
 
         FreeCADGui.addIconPath(str(ICONS))
         FreeCADGui.addPreferencePage(preferences.PreferencesPage, QT_TRANSLATE_NOOP("QObject", "Multibody"))
-        tools, examples = commands.register()
+        tools, examples = run_commands.register()
         of_study, buttons, entries = editing.register()
         title = QT_TRANSLATE_NOOP("Workbench", "Multibody")
         self.appendToolbar(title, [*of_study, editing.SEPARATOR, *tools])

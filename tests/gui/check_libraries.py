@@ -10,7 +10,7 @@ from PySide import QtWidgets
 from wheels import make_wheel
 
 from freecad_mbd import libraries
-from freecad_mbd.gui import commands
+from freecad_mbd.gui import run_commands
 from freecad_mbd.gui.running import installing, numba_offer
 
 
@@ -25,7 +25,7 @@ def test_a_command_installs_what_it_lacks_and_goes_on(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(installing, "packages_folder", lambda _: tmp_path / "packages")
     monkeypatch.setitem(libraries.PACKAGES, "absent", "absent")
-    monkeypatch.setattr(commands.Run, "libraries", ("scipy", "absent"))
+    monkeypatch.setattr(run_commands.Run, "libraries", ("scipy", "absent"))
     falling_block()
     command("Multibody_Run")
     text, install = (request().findChild(QtWidgets.QWidget, name) for name in ("text", "install"))

@@ -11,7 +11,7 @@ import FreeCADGui
 from ...document.objects.equation_settings import EQUATIONS
 from ...document.study.study_reader import read_study
 from ..active_study import current_study, new_study, study_of
-from ..commands import Command, Play
+from ..run_commands import Command, Play
 from ..recording import Recording
 from ..save_dialog import ask_for_file
 from ..task_panel import StudyPanel

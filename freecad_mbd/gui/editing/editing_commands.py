@@ -10,7 +10,7 @@ import FreeCADGui
 from ...document.objects.catalogue import marker_of, records
 from ..active_study import current_study, new_study
 from ..appearance import command_name, icon_of_marker
-from ..commands import Command
+from ..run_commands import Command
 from ..task_panel import undo_step
 from . import macro_recording
 from .design_context import Design, Selected, is_joint, leaf, selection

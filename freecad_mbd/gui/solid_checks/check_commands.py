@@ -9,7 +9,7 @@ import FreeCAD
 
 from ...document.objects.clash_settings import CLASH_CHECK
 from ..active_study import current_study, study_of
-from ..commands import Command, Play
+from ..run_commands import Command, Play
 
 QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 

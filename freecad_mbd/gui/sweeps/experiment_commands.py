@@ -9,7 +9,7 @@ import FreeCAD
 
 from ...document.objects.experiment_settings import OPTIMISATION, RECORDS, SWEEP, SYNTHESIS
 from ..active_study import current_study, new_study
-from ..commands import Command
+from ..run_commands import Command
 
 QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 
