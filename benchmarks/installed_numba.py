@@ -11,7 +11,7 @@ import numpy as np
 from mechanisms import falling_rod
 
 import freecad_mbd as mbd
-from freecad_mbd.gui.running.installer import install_packages
+from freecad_mbd.gui.services.installer import install_packages
 from freecad_mbd.kernels.compilation.compiler import compiler
 from freecad_mbd.libraries import is_installed
 

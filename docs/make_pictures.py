@@ -89,7 +89,7 @@ def film_the_rod(folder):
     from gui_driver import click, command, run, wait_until, widget
 
     from freecad_mbd.document.study import set_study, studies
-    from freecad_mbd.gui.task_panel import StudyPanel
+    from freecad_mbd.gui.panels.task_panel import StudyPanel
 
     command("Multibody_ExampleFallingRod")
     set_study(studies(FreeCAD.ActiveDocument)[0], end_time=7.2, step=0.02)
@@ -123,7 +123,7 @@ def save(widget, path):
 
 
 def save_panel(path):
-    from freecad_mbd.gui.task_panel import StudyPanel
+    from freecad_mbd.gui.panels.task_panel import StudyPanel
 
     box = StudyPanel.current.form
     while box.parentWidget() and not box.inherits("QSint::ActionGroup"):

@@ -17,7 +17,7 @@ from ..document.parts import is_document, top_level
 from ..document.study.study_reader import assembly_of, studies
 from ..errors import InputError
 from . import icon_file
-from .appearance import icon_of
+from .services.appearance import icon_of
 
 translate = FreeCAD.Qt.translate
 
@@ -59,7 +59,7 @@ class ViewProvider:
 
 
 def _edit(obj: Any) -> None:
-    from .editing.editing_commands import Edit
+    from .commands.editing_commands import Edit
 
     if (command := Edit(obj)).IsActive():
         FreeCADGui.activateWorkbench("MultibodyWorkbench")

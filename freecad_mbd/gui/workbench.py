@@ -21,8 +21,10 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
     Icon = icon_file("Multibody_Workbench")
 
     def Initialize(self) -> None:
-        from . import analysis_tools, run_commands, preferences, view_providers
-        from .editing import editing_commands as editing
+        from . import view_providers
+        from .commands import analysis_commands, run_commands
+        from .commands import editing_commands as editing
+        from .services import preferences
 
         FreeCADGui.addIconPath(str(ICONS))
         FreeCADGui.addPreferencePage(preferences.PreferencesPage, QT_TRANSLATE_NOOP("QObject", "Multibody"))
@@ -31,7 +33,7 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
         title = QT_TRANSLATE_NOOP("Workbench", "Multibody")
         self.appendToolbar(title, [*of_study, editing.SEPARATOR, *tools])
         self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Model"), buttons)
-        analyses = analysis_tools.register()
+        analyses = analysis_commands.register()
         self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Analysis"), analyses)
         for section in (of_study, entries, tools, analyses):
             for entry in (*section, editing.SEPARATOR):
@@ -54,7 +56,7 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
         markers.set_active(False)
 
     def ContextMenu(self, recipient: str) -> None:
-        from .editing.editing_commands import for_selection
+        from .commands.editing_commands import for_selection
 
         if names := for_selection():
             self.appendContextMenu("", ["Separator", *names])

@@ -33,8 +33,8 @@ from PySide import QtCore, QtWidgets
 import freecad_mbd as mbd
 from freecad_mbd.document.objects.catalogue import children, records
 from freecad_mbd.document.study import add, create_study, set_body, set_joint, studies
-from freecad_mbd.gui import preferences
-from freecad_mbd.gui.appearance import command_name
+from freecad_mbd.gui.services import preferences
+from freecad_mbd.gui.services.appearance import command_name
 
 V = App.Vector
 

@@ -10,7 +10,7 @@ from PySide import QtWidgets
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import create_study
-from freecad_mbd.gui.task_panel import is_busy
+from freecad_mbd.gui.panels.task_panel import is_busy
 
 
 def force_panel():

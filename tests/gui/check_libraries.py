@@ -10,8 +10,9 @@ from PySide import QtWidgets
 from wheels import make_wheel
 
 from freecad_mbd import libraries
-from freecad_mbd.gui import run_commands
-from freecad_mbd.gui.running import installing, numba_offer
+from freecad_mbd.gui.commands import run_commands
+from freecad_mbd.gui.panels import numba_offer
+from freecad_mbd.gui.services import installing
 
 
 def request():

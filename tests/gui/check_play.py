@@ -25,8 +25,8 @@ from gui_results import choose_file, menu_item
 from gui_scenes import fallen, falling_block, falling_parts_of_every_kind
 
 from freecad_mbd.document.study import studies
+from freecad_mbd.gui.panels.task_panel import StudyPanel
 from freecad_mbd.gui.playback.encoding import find_ffmpeg
-from freecad_mbd.gui.task_panel import StudyPanel
 
 
 @pytest.fixture(scope="module")

@@ -30,7 +30,7 @@ from gui_scenes import door_with_a_bent_hinge, fallen, falling_block, finished
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, set_joint, set_study, stored_result, studies
 from freecad_mbd.examples.building import Builder, box
-from freecad_mbd.gui.running.solver import shared_worker
+from freecad_mbd.gui.services.shared_solver import shared_worker
 from freecad_mbd.libraries import is_installed
 
 

@@ -24,7 +24,7 @@ from PySide import QtCore
 
 from freecad_mbd import examples
 from freecad_mbd.document.clashes.stored_clashes import check_of
-from freecad_mbd.gui.task_panel import StudyPanel
+from freecad_mbd.gui.panels.task_panel import StudyPanel
 
 sys.path.append(str(ROOT / "tests"))
 from document.scenes import grazing_angle, post, whirling_arm

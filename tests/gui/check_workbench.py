@@ -13,7 +13,7 @@ from freecad_mbd.document.objects.catalogue import children, records
 from freecad_mbd.document.objects.proxy import new_object
 from freecad_mbd.document.study import studies
 from freecad_mbd.examples.building import Builder, box
-from freecad_mbd.gui.active_study import current_study
+from freecad_mbd.gui.services.active_study import current_study
 
 TOOLS = [
     f"Multibody_{name}"

@@ -12,8 +12,8 @@ import pytest
 from gui.wheels import make_wheel
 
 from freecad_mbd.errors import InputError
-from freecad_mbd.gui.running.installer import install_packages
-from freecad_mbd.gui.running.network_proxy import addon_proxy
+from freecad_mbd.gui.services.installer import install_packages
+from freecad_mbd.gui.services.network_proxy import addon_proxy
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("pip"), reason="needs pip")
 

@@ -11,7 +11,7 @@ from PySide import QtGui
 from ...document.internal_units import MM
 from ...render.palette import COLOURS
 from ..markers import Figure
-from ..markers.inventor import scene_text
+from ..markers.glyph_nodes import scene_text
 from ..playback.overlays import LONGEST_ARROW, arrow_text, on_top
 
 if TYPE_CHECKING:

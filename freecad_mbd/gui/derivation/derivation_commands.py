@@ -10,11 +10,11 @@ import FreeCADGui
 
 from ...document.objects.equation_settings import EQUATIONS
 from ...document.study.study_reader import read_study
-from ..active_study import current_study, new_study, study_of
-from ..run_commands import Command, Play
-from ..recording import Recording
-from ..save_dialog import ask_for_file
-from ..task_panel import StudyPanel
+from ..commands.run_commands import Command, Play
+from ..panels.exporting import ask_for_file
+from ..panels.task_panel import StudyPanel
+from ..services.active_study import current_study, new_study, study_of
+from ..services.recording import Recording
 from .diagram_panels import InteractionsPanel, RoadmapPanel
 from .equations_panel import EquationsPanel
 from .report_panel import ReportPanel

@@ -13,9 +13,9 @@ from ...document.study import result_is_current, stored_result_path
 from ...document.study.study_reader import read_study
 from ...errors import InputError
 from ...parallel.worker import CANCELLED, SOLVED
-from ..running.solver import cancel_in_background, shared_worker
-from ..task_panel import StudyPanel, text_label
-from .derivation_dock import SheetDock
+from ..panels.docks import SheetDock
+from ..panels.task_panel import StudyPanel, text_label
+from ..services.shared_solver import cancel_in_background, shared_worker
 from .viewers import Reader
 
 translate = FreeCAD.Qt.translate

@@ -11,10 +11,10 @@ from PySide import QtWidgets
 from ...document import working
 from ...errors import InputError
 from ...parallel.jobs import EQUATIONS
-from ..editing import macro_recording
-from ..save_dialog import ask_for_file
-from ..task_panel import undo_step
-from .checklist import Checklist
+from ..panels.exporting import ask_for_file
+from ..panels.task_panel import undo_step
+from ..services import macro_recording
+from ..widgets.item_views import Checklist
 from .derivation_panel import SheetPanel, button, narrow_box
 from .symbol_editor import SymbolTable
 

@@ -21,18 +21,17 @@ from ...files import replacing
 from ...html_report.derivation_html import write_finding
 from ...html_report.html_writer import WidgetSheet
 from ...units.formatting import DisplayUnits
+from ..panels.docks import SheetDock
+from ..panels.exporting import ask_for_file
 from ..playback.animator import Playback
 from ..playback.key_instants import event_moments, peak_moments
 from ..playback.overlays import annotate
 from ..playback.play_panel import say, size_of
 from ..playback.transport import Transport
-from ..recording import Freshness, Recording
-from ..save_dialog import ask_for_file
-from ..task_panel import StudyPanel, text_label
-from ..user_units import user_units
+from ..services.recording import Freshness, Recording
+from ..services.user_units import user_units
+from ..widgets.item_views import Checklist
 from .arrows import loads_text
-from .checklist import Checklist
-from .derivation_dock import SheetDock
 from .derivation_panel import KeptOpen, button
 from .framing import fit
 from .isolation import Isolation

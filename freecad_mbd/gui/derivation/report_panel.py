@@ -12,7 +12,7 @@ from PySide import QtCore, QtGui
 from ...document.working import design_for_report
 from ...errors import InputError
 from ...parallel.jobs import REPORT
-from ..user_units import user_units
+from ..services.user_units import user_units
 from .derivation_panel import JobPanel, button
 
 translate = FreeCAD.Qt.translate

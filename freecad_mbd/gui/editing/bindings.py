@@ -16,7 +16,7 @@ from PySide import QtCore, QtGui
 
 from ...document.objects.quantities import get_number, set_number, storage
 from ...errors import InputError
-from .macro_recording import source
+from ..services.macro_recording import source
 
 translate = FreeCAD.Qt.translate
 

@@ -12,14 +12,14 @@ from PySide import QtCore, QtWidgets
 from ...document.objects.catalogue import object_type
 from ...errors import InputError
 from .. import markers
-from ..active_study import make_current
-from ..task_panel import StudyPanel, text_label
-from . import macro_recording
+from ..panels.task_panel import StudyPanel, text_label
+from ..services import macro_recording
+from ..services.active_study import make_current
+from ..services.design_context import Design, Selected
+from ..widgets.controls import Place, Rows
 from .bindings import Bindings
-from .design_context import Design, Selected
 from .initial_values import first_value
 from .pending_picks import Picks
-from .value_slot import Place, Rows
 
 translate = FreeCAD.Qt.translate
 

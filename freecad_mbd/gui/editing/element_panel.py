@@ -21,18 +21,18 @@ from ...errors import InputError
 from ...model.joints import Joint
 from ...model.parameters import GROUND, BodyName, JointName
 from .. import markers
-from ..appearance import icon_of_marker
-from . import macro_recording
-from .design_context import Design, Selected
+from ..services import macro_recording
+from ..services.appearance import icon_of_marker
+from ..services.design_context import Design, Selected
+from ..services.field_labels import label_of, starts_at_ground, title_of
+from ..services.field_values import UNSET, Unset, references, resolved_values, stored, unpacked
+from ..widgets.controls import Place, Rows, combo, shrinkable
 from .edit_panel import EditPanel
-from .field_labels import label_of, starts_at_ground, title_of
 from .initial_values import first_values
 from .pending_picks import key_of
 from .pick_rows import target_rows
 from .picking import apply_picks, cells
 from .rows import record_rows
-from .value_slot import Place, Rows, combo, shrinkable
-from .values import UNSET, Unset, references, resolved_values, stored, unpacked
 
 translate = FreeCAD.Qt.translate
 

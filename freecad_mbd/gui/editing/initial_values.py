@@ -8,8 +8,8 @@ from typing import Any
 
 from ...document.objects.composites import RecordField
 from ...document.objects.fields import VectorField
-from .value_slot import Place
-from .values import starting, switched_on
+from ..services.field_values import starting, switched_on
+from ..widgets.controls import Place
 
 # By a record's type or noun, in SI. A dictionary has a value for a turn and one for a slide.
 _FIRST: dict[str, dict[str, Any]] = {

@@ -12,13 +12,13 @@ from PySide import QtWidgets
 from ...document.objects.law_fields import FORMULA, MOVES, SPREADSHEET, TABLE
 from ...errors import InputError
 from ...model.laws import as_expression
-from ..task_panel import text_label
+from ..panels.task_panel import text_label
+from ..services.field_values import Unset, form_of, resolved, starting
+from ..widgets.controls import Place, Rows, combo, shrinkable
+from .law_preview import Preview
 from .law_tables import moves_table, points_table
-from .numbers import number_box
-from .preview import Preview
+from .number_boxes import number_box
 from .unit_input import users_unit
-from .value_slot import Place, Rows, combo, shrinkable
-from .values import Unset, form_of, resolved, starting
 
 translate = FreeCAD.Qt.translate
 

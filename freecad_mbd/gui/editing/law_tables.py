@@ -13,10 +13,10 @@ from ...errors import InputError
 from ...model.laws import Table
 from ...model.laws.move_profiles import PROFILES, RAMPED
 from ...model.laws.table_sheet import OpenChoice
-from ..running.installing import with_libraries
-from .field_labels import words
-from .value_slot import Place, Rows, beside, button, combo, shrinkable
-from .values import Unset, unpacked
+from ..services.field_labels import words
+from ..services.field_values import Unset, unpacked
+from ..services.installing import with_libraries
+from ..widgets.controls import Place, Rows, beside, button, combo, shrinkable
 
 translate = FreeCAD.Qt.translate
 

@@ -15,12 +15,12 @@ from ...document.picks.references import Selected, selected
 from ...document.study.attachment import lost_picks, mended_ties
 from ...errors import InputError
 from ...model.parameters import BodyName
-from ..appearance import icon_of
-from ..task_panel import text_label
-from . import macro_recording
-from .design_context import Design
+from ..panels.task_panel import text_label
+from ..services import macro_recording
+from ..services.appearance import icon_of
+from ..services.design_context import Design
+from ..widgets.controls import Rows, beside
 from .edit_panel import EditPanel
-from .value_slot import Rows, beside
 
 translate = FreeCAD.Qt.translate
 

@@ -16,13 +16,13 @@ from ...document.study.traced_contacts import hinge_axes
 from ...errors import InputError
 from ...model.parameters import BodyName, parameters
 from .. import markers
-from ..task_panel import text_label
-from . import macro_recording
-from .design_context import Design, Selected
+from ..panels.task_panel import text_label
+from ..services import macro_recording
+from ..services.design_context import Design, Selected
+from ..services.field_values import references, resolved_values, unpacked
+from ..widgets.controls import Rows, beside, shrinkable
 from .element_panel import ElementPanel
 from .rows import record_rows
-from .value_slot import Rows, beside, shrinkable
-from .values import references, resolved_values, unpacked
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 

@@ -9,8 +9,8 @@ from ...document.objects.catalogue import type_of
 from ...document.objects.pick_fields import TiedField
 from ...document.picks.references import Selected, are_parallel, direction_of, selected
 from ...errors import InputError
-from .design_context import Design
-from .values import copied
+from ..services.design_context import Design
+from ..services.field_values import copied
 
 
 class Picks:

@@ -11,14 +11,14 @@ from PySide import QtCore, QtWidgets
 
 from ...errors import InputError
 from ...model.parameters import GROUND, Point
-from ..task_panel import text_label
-from .design_context import Selected
-from .numbers import number_box
+from ..panels.task_panel import text_label
+from ..services.design_context import Selected
+from ..services.field_values import Unset
+from ..widgets.controls import Place, Rows, beside, button, combo, fold, shrinkable
+from .number_boxes import number_box
 from .pending_picks import key_of
 from .picking import direction_of, point_of
 from .unit_input import users_unit
-from .value_slot import Place, Rows, beside, button, combo, fold, shrinkable
-from .values import Unset
 
 if TYPE_CHECKING:
     from .edit_panel import EditPanel

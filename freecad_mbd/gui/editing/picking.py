@@ -12,7 +12,7 @@ from ...document.objects.fields import PlaceField, VectorField
 from ...document.parts import Pick
 from ...document.picks import references
 from ...model.parameters import BodyName, Point
-from .values import Unset
+from ..services.field_values import Unset
 
 
 def point_of(pick: Pick) -> list[float]:

@@ -14,9 +14,9 @@ import FreeCADGui
 from PySide import QtCore, QtWidgets
 
 from ...document.objects.quantities import storage
+from ..services.field_values import Unset
+from ..widgets.controls import Place
 from .unit_input import parsed, quantity, users_unit
-from .value_slot import Place
-from .values import Unset
 
 _AFTER_THE_NUMBER = re.compile(r"[^\d.,\s+-].*")
 # A zero would be shown in the smallest unit, such as mN, which a bare number typed over it would take.

@@ -15,12 +15,12 @@ from ...document.objects.fields import Context
 from ...document.objects.law_fields import LawField, WrittenNumberField
 from ...errors import InputError
 from ...model.parameters import Several
+from ..services.field_labels import is_advanced, words
+from ..services.field_values import UNSET, Unset, starting, unpacked
+from ..widgets.controls import Place, Rows, combo, fold, shrinkable
 from . import pick_rows
-from .field_labels import is_advanced, words
 from .law_rows import law_rows
-from .numbers import number_box
-from .value_slot import Place, Rows, combo, fold, shrinkable
-from .values import UNSET, Unset, starting, unpacked
+from .number_boxes import number_box
 
 translate = FreeCAD.Qt.translate
 

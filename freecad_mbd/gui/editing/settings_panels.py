@@ -17,15 +17,15 @@ from ...document.objects.settings import MEASURES, BodySettings
 from ...errors import InputError, quoted
 from ...model.parameters import GROUND
 from .. import markers
-from ..appearance import icon_of_settings
-from . import macro_recording
-from .design_context import Design, Selected
+from ..services import macro_recording
+from ..services.appearance import icon_of_settings
+from ..services.design_context import Design, Selected
+from ..services.field_labels import words
+from ..services.field_values import copied, resolved_values, starting, stored
+from ..widgets.controls import Place, Rows, shrinkable
 from .edit_panel import EditPanel
-from .field_labels import words
 from .pick_rows import target_rows
 from .rows import record_rows
-from .value_slot import Place, Rows, shrinkable
-from .values import copied, resolved_values, starting, stored
 
 translate = FreeCAD.Qt.translate
 

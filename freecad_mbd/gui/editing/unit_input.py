@@ -9,7 +9,7 @@ import FreeCAD
 from ...document.objects.quantities import storage
 from ...errors import InputError
 from ...model.laws import as_expression
-from .values import Unset
+from ..services.field_values import Unset
 
 translate = FreeCAD.Qt.translate
 

@@ -12,11 +12,11 @@ from PySide import QtCore
 from ...document.objects.catalogue import children
 from ...document.staleness import left_as_it_is
 from ...errors import InputError
-from .. import active_study
 from ..editing.bindings import STAND_IN
-from ..editing.design_context import Design
+from ..services import active_study
+from ..services.design_context import Design
+from .glyph_nodes import scene_text
 from .glyphs import Figure, figures_of
-from .inventor import scene_text
 
 _ANNOTATION = "MultibodyMarkers"
 _DELAY = 20  # ms; a recompute or a drag sends many changes at once

@@ -17,9 +17,9 @@ from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context
 from ...errors import InputError
 from ...spatial.vec3 import normals
-from ..appearance import icon_of, icon_of_marker, icons_of_joint_settings, outline_of_settings
-from ..editing.design_context import Design
-from ..editing.values import stored
+from ..services.appearance import icon_of, icon_of_marker, icons_of_joint_settings, outline_of_settings
+from ..services.design_context import Design
+from ..services.field_values import stored
 from .outline_polylines import Outlines, meeting_point, saved_outlines
 
 RED, ORANGE, GREEN, BLUE, PURPLE = "#ef2929", "#f57900", "#4e9a06", "#3a8ee6", "#b05cc0"

@@ -15,7 +15,7 @@ from ...document.objects.fields import Context
 from ...model.curves import Arc, Curve
 from ...model.parameters import BodyName
 from ...spatial.vec3 import normals, plus
-from ..editing.design_context import Design
+from ..services.design_context import Design
 
 Outlines = tuple[list[Any], list[Any]]  # the polylines of each side; a point is one of a single point
 _MOST_KEPT = 32

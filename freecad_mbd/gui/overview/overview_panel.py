@@ -14,14 +14,14 @@ from ...document.objects.settings import StudySettings
 from ...document.study.study_reader import read_study
 from ...errors import InputError
 from .. import icon_file, markers
-from ..active_study import at_fault
-from ..editing import macro_recording
-from ..editing.design_context import Design
 from ..editing.edit_panel import EditPanel
 from ..editing.rows import record_rows
-from ..editing.value_slot import Rows, beside, button
-from ..editing.values import copied, resolved_values, stored
-from ..task_panel import text_label, undo_step
+from ..panels.task_panel import text_label, undo_step
+from ..services import macro_recording
+from ..services.active_study import at_fault
+from ..services.design_context import Design
+from ..services.field_values import copied, resolved_values, stored
+from ..widgets.controls import Rows, beside, button
 from .freedom_preview import Wiggler
 from .overview_tabs import Listing, Row, listings
 
@@ -100,7 +100,7 @@ class OverviewPanel(EditPanel):
         return widgets
 
     def _mend_button(self, obj: Any) -> Any:
-        from ..editing.opening import edit
+        from ..commands.editors import edit
 
         def mend() -> None:
             edit(obj, lambda: edit(self.study))

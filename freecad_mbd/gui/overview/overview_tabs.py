@@ -11,9 +11,9 @@ from PySide import QtCore, QtWidgets
 
 from ...document.objects.catalogue import children
 from ...document.study.study_reader import Reading
-from ..editing.design_context import Design
-from ..editing.field_labels import words
 from ..editing.unit_input import shown
+from ..services.design_context import Design
+from ..services.field_labels import words
 
 if TYPE_CHECKING:
     from ...analysis.mobility.mobility_result import Mobility

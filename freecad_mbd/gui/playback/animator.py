@@ -9,7 +9,7 @@ import numpy as np
 
 from ...document.internal_units import placements_of
 from ...errors import InputError
-from ..solid_checks.clash_markers import ClashMarks
+from .clash_markers import ClashMarks
 
 if TYPE_CHECKING:
     from ...document.parts import Member

@@ -18,11 +18,11 @@ from ...errors import InputError
 from ...model import Model
 from ...units.formatting import DisplayUnits
 from .. import icon_file
-from ..recording import Freshness, Recording
-from ..running.installing import with_libraries
-from ..save_dialog import ask_for_file
-from ..task_panel import StudyPanel, text_label, undo_step
-from ..user_units import user_units
+from ..panels.exporting import ask_for_file
+from ..panels.task_panel import StudyPanel, text_label, undo_step
+from ..services.installing import with_libraries
+from ..services.recording import Freshness, Recording
+from ..services.user_units import user_units
 from .animator import Playback
 from .encoding import RATE, find_ffmpeg
 from .key_instants import event_moments, peak_moments

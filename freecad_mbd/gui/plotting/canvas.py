@@ -10,7 +10,7 @@ from PySide import QtCore, QtGui
 
 from ...results.display_units import TIME, column_in
 from ...results.plots import Plot
-from .figure_widget import Picture
+from ..widgets.figure_widget import Picture
 
 _ZOOM = 0.8  # for a notch of the wheel
 _PANEL_LINES = 3.5  # of text: the least height of a panel

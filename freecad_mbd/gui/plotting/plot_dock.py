@@ -16,15 +16,14 @@ from ...errors import InputError
 from ...results.display_units import TIME, column_in, summary_in, table_in
 from ...results.plots import Plot, default_channels, save_figure
 from ...units.formatting import DisplayUnits
+from ..panels.exporting import ask_for_file
 from ..playback.play_panel import PlayPanel
-from ..recording import Freshness, Recording
-from ..save_dialog import ask_for_file
-from ..task_panel import StudyPanel, is_busy, text_label
-from ..user_units import user_units
+from ..services.recording import Freshness, Recording
+from ..services.spreadsheet_export import write_sheet
+from ..services.user_units import user_units
 from .canvas import Canvas
 from .channel_lists import ChannelTree, SummaryTable
 from .overlay_menu import RunsMenu
-from .spreadsheet_export import write_sheet
 
 translate = FreeCAD.Qt.translate
 

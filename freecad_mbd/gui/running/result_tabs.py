@@ -12,7 +12,7 @@ from PySide import QtGui, QtWidgets
 
 from ...results.display_units import summary_in
 from ...units.formatting import DisplayUnits
-from ..user_units import user_units
+from ..services.user_units import user_units
 
 if TYPE_CHECKING:
     from ...results.result import Result

@@ -17,16 +17,16 @@ from ...model.model import ANALYSES
 from ...parallel.jobs import LINKAGE, SIMULATE
 from ...parallel.worker import CANCELLED, SOLVED, Job
 from .. import icon_file
-from ..active_study import at_fault
+from ..panels.exporting import ask_for_file
+from ..panels.numba_offer import NumbaOffer
+from ..panels.task_panel import StudyPanel, text_label, undo_step
 from ..playback.play_panel import PlayPanel
-from ..recording import Freshness, Recording, poses_of
-from ..save_dialog import ask_for_file
-from ..task_panel import StudyPanel, text_label, undo_step
+from ..services.active_study import at_fault
+from ..services.recording import Freshness, Recording, poses_of
+from ..services.shared_solver import cancel_in_background, shared_worker
 from .analysis_choice import Choice
 from .highlighting import clear_highlight, highlight, names_in
-from .numba_offer import NumbaOffer
 from .result_tabs import Findings
-from .solver import cancel_in_background, shared_worker
 from .surprise_list import Surprises
 
 if TYPE_CHECKING:
@@ -291,7 +291,7 @@ class RunPanel(StudyPanel):
         self.run()
 
     def _mend(self) -> None:
-        from ..editing.opening import edit
+        from ..commands.editors import edit
 
         def run_again() -> None:
             panel = RunPanel(self.study, self._task)

@@ -9,8 +9,8 @@ import FreeCAD
 from PySide import QtCore, QtWidgets
 
 from ...model import Drive
-from ..editing import macro_recording
-from ..task_panel import text_label, undo_step
+from ..panels.task_panel import text_label, undo_step
+from ..services import macro_recording
 
 if TYPE_CHECKING:
     from ...analysis.surprises import Surprise

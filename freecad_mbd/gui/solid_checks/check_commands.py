@@ -8,8 +8,8 @@ from typing import Any
 import FreeCAD
 
 from ...document.objects.clash_settings import CLASH_CHECK
-from ..active_study import current_study, study_of
-from ..run_commands import Command, Play
+from ..commands.run_commands import Command, Play
+from ..services.active_study import current_study, study_of
 
 QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 

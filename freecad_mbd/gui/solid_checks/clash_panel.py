@@ -13,10 +13,10 @@ from ...document.clashes import clashes, stored_clashes
 from ...document.clashes.clash_report import Clash, ClashReport
 from ...document.objects.clash_settings import ClashCheck, PartPair
 from ...errors import InputError
+from ..panels.task_panel import text_label, undo_step
+from ..playback.clash_markers import ClashMarks
 from ..playback.transport import Transport
-from ..task_panel import text_label, undo_step
-from .clash_markers import ClashMarks
-from .work_panel import WorkPanel, button, record_call, tree_list
+from .solid_check_panel import WorkPanel, button, record_call, tree_list
 
 translate = FreeCAD.Qt.translate
 

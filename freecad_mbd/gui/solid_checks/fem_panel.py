@@ -13,9 +13,9 @@ from PySide import QtWidgets
 from ...document.fem.analysis_builder import FemAnalysis, fem_analysis
 from ...document.measuring.shape_recognition import solids_of
 from ...document.parts import is_document
+from ..panels.task_panel import text_label, undo_step
 from ..playback.transport import Transport
-from ..task_panel import text_label, undo_step
-from .work_panel import WorkPanel, button, record_call, tree_list
+from .solid_check_panel import WorkPanel, button, record_call, tree_list
 
 translate = FreeCAD.Qt.translate
 

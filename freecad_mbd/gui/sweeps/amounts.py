@@ -6,7 +6,7 @@ import math
 import re
 
 from ...units.formatting import DisplayUnits
-from ..user_units import user_units
+from ..services.user_units import user_units
 
 
 def shown(value: float, unit: str, digits: int = 6) -> str:

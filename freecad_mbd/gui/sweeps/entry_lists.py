@@ -12,7 +12,7 @@ from PySide import QtCore, QtWidgets
 from ...errors import InputError
 from ...sweeps.model_sources import Quantity
 from ...sweeps.variations import Normal, Span, Uniform, Values, Variation, in_si
-from ..task_panel import text_label
+from ..panels.task_panel import text_label
 from .amounts import as_typed, shown, with_unit
 
 translate = FreeCAD.Qt.translate

@@ -8,8 +8,8 @@ from typing import Any
 import FreeCAD
 
 from ...document.objects.experiment_settings import OPTIMISATION, RECORDS, SWEEP, SYNTHESIS
-from ..active_study import current_study, new_study
-from ..run_commands import Command
+from ..commands.run_commands import Command
+from ..services.active_study import current_study, new_study
 
 QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 

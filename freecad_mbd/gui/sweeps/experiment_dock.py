@@ -17,9 +17,9 @@ from ...document.experiments.background import BackgroundRun
 from ...document.experiments.stored_outcomes import has_outcome, is_interrupted
 from ...errors import InputError
 from ...parallel.worker import CANCELLED, SOLVED, Worker
-from ..editing import macro_recording
-from ..running.numba_offer import NumbaOffer
-from ..task_panel import StudyPanel, is_busy, text_label, undo_step
+from ..panels.numba_offer import NumbaOffer
+from ..panels.task_panel import StudyPanel, is_busy, text_label, undo_step
+from ..services import macro_recording
 from .amounts import shown
 from .executor_choice import chosen_machines
 from .outcome_summary import headline

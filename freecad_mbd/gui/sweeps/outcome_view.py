@@ -9,10 +9,10 @@ import FreeCAD
 from PySide import QtCore, QtWidgets
 
 from ...errors import InputError
-from ..plotting.figure_widget import Picture
-from ..plotting.spreadsheet_export import write_sheet
-from ..save_dialog import ask_for_file
-from ..user_units import user_units
+from ..panels.exporting import ask_for_file
+from ..services.spreadsheet_export import write_sheet
+from ..services.user_units import user_units
+from ..widgets.figure_widget import Picture
 from .outcome_summary import summary_page
 from .run_table import RunTable
 

@@ -17,8 +17,8 @@ from ...sweeps.measures import USAGE
 from ...sweeps.parametric_model import Subject
 from ...sweeps.variations import Variation, read_varied
 from .. import icon_file
-from ..editing import macro_recording
-from ..task_panel import StudyPanel, text_label, undo_step
+from ..panels.task_panel import StudyPanel, text_label, undo_step
+from ..services import macro_recording
 from .entry_lists import Entries, Formula, Parameter
 from .executor_choice import Machines
 from .variable_menus import Choices, menu_button

@@ -17,7 +17,7 @@ from ...document.objects.experiment_settings import OPTIMISATION, SWEEP, SYNTHES
 from ...errors import InputError, quoted
 from ...sweeps.measures import read_constraint, read_measure
 from ...sweeps.variations import MOST_RUNS, Normal, Span, Uniform, Values
-from ..task_panel import text_label
+from ..panels.task_panel import text_label
 from .entry_lists import Entries
 from .experiment_dock import show_if_free
 from .plan_panel_base import SetupPanel

@@ -27,7 +27,7 @@ HERE = Path(__file__).parent
 def declared_texts() -> Iterator[tuple[str, str]]:
     """The contexts and texts that panels make from declarations, which lupdate cannot find in the source."""
     import_freecad()
-    from ..editing.field_labels import plain_title, plain_words
+    from ..services.field_labels import plain_title, plain_words
 
     def of_record(record: Any) -> Iterator[tuple[str, str]]:
         for name in filter(None, (record.type, *record.noun.split())):

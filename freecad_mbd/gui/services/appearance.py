@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from ..document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, marker_of
-from . import ICONS
+from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, marker_of
+from .. import ICONS
 
 _NAMES = {
     STUDY: "Workbench",

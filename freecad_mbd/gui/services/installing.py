@@ -13,7 +13,7 @@ from PySide import QtCore, QtWidgets
 from ...libraries import PACKAGES, is_installed
 from .installer import install_packages, packages_folder
 from .network_proxy import addon_proxy
-from .solver import shared_worker
+from .shared_solver import shared_worker
 
 translate = FreeCAD.Qt.translate
 

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Any
 import FreeCAD
 from PySide import QtCore
 
-from ..document.readers import part_objects
-from ..document.staleness import is_out_of_date
-from ..document.study import stored_result
-from ..document.study.stored_result import is_from_other_solver, result_model, result_poses, solve_alike
-from ..document.study.study_reader import assembly_of, read_study
-from ..errors import InputError
+from ...document.readers import part_objects
+from ...document.staleness import is_out_of_date
+from ...document.study import stored_result
+from ...document.study.stored_result import is_from_other_solver, result_model, result_poses, solve_alike
+from ...document.study.study_reader import assembly_of, read_study
+from ...errors import InputError
 
 if TYPE_CHECKING:
-    from ..assembly.description import Frame
-    from ..document.parts import Member
-    from ..model import Model
-    from ..results.result import Result
+    from ...assembly.description import Frame
+    from ...document.parts import Member
+    from ...model import Model
+    from ...results.result import Result
 
 translate = FreeCAD.Qt.translate
 

@@ -7,11 +7,11 @@ from typing import Any
 import FreeCADGui
 from PySide import QtWidgets
 
+from ..services.field_values import Unset
+from ..widgets.controls import Place, beside, shrinkable
 from .bindings import Box
 from .quantity_box import QuantityBox
 from .unit_input import is_well_shown, parsed
-from .value_slot import Place, beside, shrinkable
-from .values import Unset
 
 _LARGEST = 1e12
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from PySide import QtCore, QtWidgets
 
-from .field_labels import help_of, label_of, rivals
+from ..services.field_labels import help_of, label_of, rivals
 
 if TYPE_CHECKING:
-    from .edit_panel import EditPanel
+    from ..editing.edit_panel import EditPanel
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import FreeCADGui
 
-from .derivation import derivation_commands as working
-from .solid_checks import check_commands as solids
-from .sweeps import experiment_commands as experiments
+from ..derivation import derivation_commands as working
+from ..solid_checks import check_commands as solids
+from ..sweeps import experiment_commands as experiments
 
 # By marker, what opens a saved object of these tools.
 EDITORS = working.EDITORS | experiments.EDITORS | solids.EDITORS

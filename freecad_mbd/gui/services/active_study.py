@@ -7,12 +7,12 @@ from typing import Any
 import FreeCAD
 import FreeCADGui
 
-from ..document.objects.catalogue import children
-from ..document.readers import find_assemblies
-from ..document.study import studies
-from .editing import macro_recording
+from ...document.objects.catalogue import children
+from ...document.readers import find_assemblies
+from ...document.study import studies
+from ..panels.task_panel import undo_step
+from . import macro_recording
 from .preferences import new_study_settings
-from .task_panel import undo_step
 
 translate = FreeCAD.Qt.translate
 

@@ -18,9 +18,8 @@ from ...document.study.study_reader import read_study
 from ...errors import Cancelled, InputError, SolveError
 from ...units.formatting import DisplayUnits
 from ..playback.animator import Playback
-from ..recording import Recording
-from ..task_panel import StudyPanel, text_label
-from ..user_units import user_units
+from ..services.recording import Recording
+from ..services.user_units import user_units
 
 translate = FreeCAD.Qt.translate
 
@@ -149,7 +148,7 @@ def button(name: str, text: str, action: Callable[[], Any], tip: str = "") -> An
 
 def record_call(function: str, *arguments: Any, **keywords: Any) -> None:
     """Write a call that has been made to the console and to a macro, without making it again."""
-    from ..editing.macro_recording import source
+    from ..services.macro_recording import source
 
     listed = [*map(source, arguments), *(f"{key}={source(value)}" for key, value in keywords.items())]
     FreeCADGui.addModule("freecad_mbd")

@@ -10,7 +10,7 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
-from . import icon_file
+from .. import icon_file
 
 
 @contextmanager
@@ -83,7 +83,7 @@ class StudyPanel:
         FreeCADGui.addDocumentObserver(self._view_watcher)
         self.form.destroyed.connect(self._release)  # another add-on or a macro can close any panel
         if not self.shows_markers:
-            from . import markers
+            from .. import markers
 
             markers.hide_for(self)
 
@@ -129,7 +129,7 @@ class StudyPanel:
     def _release(self, *_: object) -> bool:
         if StudyPanel.current is not self:
             return False
-        from . import markers
+        from .. import markers
 
         StudyPanel.current = None
         markers.show_again(self)

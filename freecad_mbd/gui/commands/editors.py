@@ -10,15 +10,15 @@ import FreeCAD
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, type_of
 from ...document.objects.settings import JOINT_SETTINGS
 from ...errors import InputError
-from ..active_study import study_of
-from ..analysis_tools import EDITORS
-from ..appearance import icon_of
+from ..editing.element_panel import ElementPanel, is_traced
+from ..editing.lost_pick_panel import MendingPanel, needs_mending
+from ..editing.outline_panel import OutlinePanel
+from ..editing.settings_panels import BodyPanel, JointPanel
 from ..overview.overview_panel import OverviewPanel
-from .design_context import Design
-from .element_panel import ElementPanel, is_traced
-from .lost_pick_panel import MendingPanel, needs_mending
-from .outline_panel import OutlinePanel
-from .settings_panels import BodyPanel, JointPanel
+from ..services.active_study import study_of
+from ..services.appearance import icon_of
+from ..services.design_context import Design
+from .analysis_commands import EDITORS
 
 translate = FreeCAD.Qt.translate
 

@@ -9,7 +9,7 @@ from typing import Any
 import FreeCAD
 
 from ...errors import InputError
-from ..task_panel import undo_step
+from ..panels.task_panel import undo_step
 
 translate = FreeCAD.Qt.translate
 

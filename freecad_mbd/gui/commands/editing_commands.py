@@ -8,16 +8,16 @@ import FreeCAD
 import FreeCADGui
 
 from ...document.objects.catalogue import marker_of, records
-from ..active_study import current_study, new_study
-from ..appearance import command_name, icon_of_marker
-from ..run_commands import Command
-from ..task_panel import undo_step
-from . import macro_recording
-from .design_context import Design, Selected, is_joint, leaf, selection
-from .field_labels import plain_title
+from ..panels.task_panel import undo_step
+from ..services import macro_recording
+from ..services.active_study import current_study, new_study
+from ..services.appearance import command_name, icon_of_marker
+from ..services.design_context import Design, Selected, is_joint, leaf, selection
+from ..services.field_labels import plain_title
+from .run_commands import Command
 
 if TYPE_CHECKING:
-    from .edit_panel import EditPanel
+    from ..editing.edit_panel import EditPanel
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 
@@ -116,7 +116,7 @@ class NewStudy(Command):
     )
 
     def act(self) -> None:
-        from .opening import edit
+        from .editors import edit
 
         edit(new_study())
 
@@ -132,7 +132,7 @@ class Overview(Command):
         return super().IsActive() and current_study() is not None
 
     def act(self) -> None:
-        from .opening import edit
+        from .editors import edit
 
         edit(current_study())
 
@@ -146,7 +146,7 @@ class Edit(Command):
         self._obj = obj
 
     def act(self) -> None:
-        from .opening import edit
+        from .editors import edit
 
         edit(self._obj)
 
@@ -182,7 +182,7 @@ class AddElement(PanelCommand):
         self.tip = translate("Multibody", _TIPS.get(marker) or records()[marker].__doc__ or "")
 
     def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
-        from .element_panel import ElementPanel
+        from ..editing.element_panel import ElementPanel
 
         panel = ElementPanel(design, self.marker)
         panel.start_from(selected)
@@ -191,7 +191,7 @@ class AddElement(PanelCommand):
 
 class AddTraced(AddElement):
     def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
-        from .outline_panel import OutlinePanel
+        from ..editing.outline_panel import OutlinePanel
 
         panel = OutlinePanel(design, self.marker)
         panel.start_from(selected)
@@ -206,8 +206,8 @@ class Body(PanelCommand):
     )
 
     def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
-        from .opening import COMMON_OF_BODIES
-        from .settings_panels import BodyPanel
+        from ..editing.settings_panels import BodyPanel
+        from .editors import COMMON_OF_BODIES
 
         return BodyPanel(design, design.picked_parts(selected), self.title, self.name, COMMON_OF_BODIES)
 
@@ -232,7 +232,7 @@ class Ground(PanelCommand):
         FreeCADGui.Selection.clearSelection()
 
     def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
-        from .settings_panels import BodyPanel
+        from ..editing.settings_panels import BodyPanel
 
         panel = BodyPanel(design, [], self.title, self.name, ("support",))
         panel.values["support"] = "grounded"
@@ -243,7 +243,7 @@ class JointCommand(PanelCommand):
     key = ""
 
     def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
-        from .settings_panels import JointPanel, suitable_joints
+        from ..editing.settings_panels import JointPanel, suitable_joints
 
         joints = suitable_joints(design, design.picked_joints(selected), self.key)
         panel = JointPanel(design, joints, self.title, self.name, (self.key,))
@@ -277,7 +277,7 @@ class InitialVelocity(JointCommand):
     tip = QT_TRANSLATE_NOOP("Multibody_InitialVelocity", "Sets how fast the selected joint or part starts")
 
     def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
-        from .settings_panels import BodyPanel
+        from ..editing.settings_panels import BodyPanel
 
         if any(is_joint(leaf(item)) for item in selected):
             return super().panel(design, selected)

@@ -10,8 +10,8 @@ import FreeCAD
 from PySide import QtCore, QtWidgets
 
 from ...libraries import is_installed, seconds_saved_by_numba
-from ..task_panel import text_label
-from .installing import start_installing
+from ..services.installing import start_installing
+from .task_panel import text_label
 
 translate = FreeCAD.Qt.translate
 

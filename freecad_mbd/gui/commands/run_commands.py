@@ -9,17 +9,17 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtCore, QtWidgets
 
-from .. import examples
-from ..document.study import stored_result_path
-from ..errors import InputError
-from ..parallel.jobs import HOLD, LINKAGE, MODES, SIMULATE
-from .active_study import current_study, new_study
-from .playback.play_panel import PlayPanel
-from .recording import Recording
-from .running.installing import with_libraries
-from .running.run_panel import RunPanel
-from .running.solver import prepare_solver
-from .task_panel import StudyPanel, is_busy
+from ... import examples
+from ...document.study import stored_result_path
+from ...errors import InputError
+from ...parallel.jobs import HOLD, LINKAGE, MODES, SIMULATE
+from ..panels.task_panel import StudyPanel, is_busy
+from ..playback.play_panel import PlayPanel
+from ..running.run_panel import RunPanel
+from ..services.active_study import current_study, new_study
+from ..services.installing import with_libraries
+from ..services.recording import Recording
+from ..services.shared_solver import prepare_solver
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 
@@ -131,7 +131,7 @@ class Plot(Command):
         return _has_result()
 
     def act(self) -> None:
-        from .plotting.plot_dock import show_plot
+        from ..plotting.plot_dock import show_plot
 
         show_plot(getattr(StudyPanel.current, "recording", None) or Recording.stored_in(current_study()))
 

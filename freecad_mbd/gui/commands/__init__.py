@@ -1,0 +1,1 @@
+"""The commands, which start the tools. Macros, shortcuts and toolbars refer to their names."""
