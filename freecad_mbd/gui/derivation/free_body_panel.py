@@ -23,6 +23,7 @@ from ...html_report.html_writer import WidgetSheet
 from ...units.formatting import DisplayUnits
 from ..panels.docks import SheetDock
 from ..panels.exporting import ask_for_file
+from ..panels.task_panel import StudyPanel, text_label
 from ..playback.animator import Playback
 from ..playback.key_instants import event_moments, peak_moments
 from ..playback.overlays import annotate

@@ -17,6 +17,7 @@ from ...results.display_units import TIME, column_in, summary_in, table_in
 from ...results.plots import Plot, default_channels, save_figure
 from ...units.formatting import DisplayUnits
 from ..panels.exporting import ask_for_file
+from ..panels.task_panel import StudyPanel, is_busy, text_label
 from ..playback.play_panel import PlayPanel
 from ..services.recording import Freshness, Recording
 from ..services.spreadsheet_export import write_sheet

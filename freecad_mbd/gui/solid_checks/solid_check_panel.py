@@ -17,6 +17,7 @@ from ...document.study.stored_result import result_belongs_to
 from ...document.study.study_reader import read_study
 from ...errors import Cancelled, InputError, SolveError
 from ...units.formatting import DisplayUnits
+from ..panels.task_panel import StudyPanel, text_label
 from ..playback.animator import Playback
 from ..services.recording import Recording
 from ..services.user_units import user_units
