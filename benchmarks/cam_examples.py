@@ -9,7 +9,8 @@ NAMES = ("cam-follower", "geneva", "ratchet", "involute-gears")
 
 
 def main() -> None:
-    mbd.simulate(mbd.load(examples.path("four-bar")))  # loads FreeCAD and the kernels
+    mbd.compile_solver()
+    mbd.simulate(mbd.load(examples.path("four-bar")))  # loads FreeCAD and the engine
     print(f"{'CPU time, s':16}{'reading':>9}{'solving':>9}{'run':>6}{'x real time':>13}")
     for name in NAMES:
         start = time.process_time()

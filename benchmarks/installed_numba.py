@@ -26,10 +26,10 @@ def check(folder, version):
     install_packages(sys.executable, folder / "packages", ["numba"])
     import numba
 
-    start = time.process_time()
+    start, is_compiled = time.monotonic(), mbd.compile_solver()
     error = rod_error(mbd.simulate(falling_rod(), tolerance=1e-10))
-    print(f"numba {numba.__version__} beside numpy {np.__version__}: {time.process_time() - start:.0f} s.")
-    if compiler().entry is None:
+    print(f"numba {numba.__version__} beside numpy {np.__version__}: {time.monotonic() - start:.0f} s.")
+    if not is_compiled:
         return f"The kernels did not compile: {compiler().problem}"
     print(f"The kernels compile, and the falling rod ends within {error:.0e} m.")
     return 0 if error <= 1e-6 else "That is more than 1e-6 m."

@@ -116,6 +116,7 @@ def main(argv=None):
     )
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="write the models there, as SEED.json")
     options = parser.parse_args(argv)
+    mbd.compile_solver()
     if options.count < 1 or options.first < 0:
         parser.error("COUNT must be 1 or more, and --first 0 or more.")
     seeds = range(options.first, options.first + options.count)

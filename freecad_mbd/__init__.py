@@ -5,16 +5,18 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .version import __version__ as __version__
+
 if TYPE_CHECKING:
     from .analysis.holding import hold  # noqa: F401
     from .analysis.linkage import *  # noqa: F403
     from .analysis.mobility import mobility  # noqa: F401
     from .analysis.planarity.planarity_analysis import planarity  # noqa: F401
-    from .analysis.simulation import simulate  # noqa: F401
     from .analysis.statics.vibration import modes  # noqa: F401
     from .api.design_studies import optimise, sweep, synthesise  # noqa: F401
     from .api.loading import load, save  # noqa: F401
     from .api.reports import report  # noqa: F401
+    from .api.solving import compile_solver, simulate  # noqa: F401
     from .diagrams.free_body_analysis import free_body  # noqa: F401
     from .diagrams.interaction_count import interactions  # noqa: F401
     from .diagrams.roadmap_analysis import roadmap  # noqa: F401
@@ -30,15 +32,13 @@ if TYPE_CHECKING:
     )
     from .symbolic.equations import equations  # noqa: F401
 
-__version__ = "0.1.0"
-
 # FreeCAD imports this package at every start, so each name is imported only when it is first used.
 _HOMES = {
     "errors": "Cancelled InputError SolveError",
     "api.loading": "load save",
     "api.reports": "report",
     "api.design_studies": "sweep optimise synthesise",
-    "analysis.simulation": "simulate",
+    "api.solving": "simulate compile_solver",
     "analysis.mobility": "mobility",
     "analysis.holding": "hold",
     "analysis.statics.vibration": "modes",

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import freecad_mbd as mbd
 
-from .. import accuracy
 from .rows import Row, Unmeasured
 
 GROUPS = "peers", "excavator", "friction", "scale", "start_up", "interpreted", "sweeps"
@@ -43,7 +42,7 @@ def main():
 
     print(f"One thread of {processor()} ({os.cpu_count()} cores), {platform.system()}.")
     print(f"{', '.join(versions())}.\n\n| Work | Target | Measured | |\n|---|---|---|---|", flush=True)
-    accuracy.solve(accuracy.read_problem("simple_pendulum"), 1e-6)  # compiles the kernels, or loads them
+    mbd.compile_solver()
     failures = 0
     for group in groups:
         for measurement in import_module(f".{group}", __package__).MEASUREMENTS:

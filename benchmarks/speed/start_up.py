@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 
 from ..accuracy import PROBLEMS
 from .rows import Row, duration, python
@@ -21,8 +22,11 @@ def warm_start():
 
 def cold_start():
     with tempfile.TemporaryDirectory() as cache:
-        seconds = command_seconds(FREECAD_MBD_CACHE=cache)
-    yield Row("The same for the first time, which compiles", "at most 60 s", duration(seconds), seconds <= 60)
+        start, seconds = time.monotonic(), command_seconds(FREECAD_MBD_CACHE=cache)
+        python("-m", "freecad_mbd", "compile", FREECAD_MBD_CACHE=cache)
+        elapsed = time.monotonic() - start
+    yield Row("The same for the first time, while the solver compiles", "", duration(seconds))
+    yield Row("From then until all of it is compiled", "at most 60 s", duration(elapsed), elapsed <= 60)
 
 
 MEASUREMENTS = warm_start, cold_start

@@ -20,6 +20,15 @@ SOLVING = "run", "sweep", "optimise", "synthesise"  # the commands that spend th
 READING = 1.0  # s, about, to load FreeCAD and a document
 
 
+def _explain_slowness(seconds: float) -> None:
+    from ..kernels.compilation.compiler import compiler
+
+    if saved := seconds_saved_by_numba(seconds):
+        say(f"numba would save about {saved:.0f} s of this. To download it: pip install numba", sys.stderr)
+    elif compiler().is_compiling:
+        say("Compiling the solver in the background, once. Runs are faster in about a minute.", sys.stderr)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         words = sys.argv[1:] if argv is None else [str(word) for word in argv]
@@ -27,11 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         check_outputs(options)
         started = time.monotonic()
         options.action(options)
-        saved = seconds_saved_by_numba(time.monotonic() - started - READING)
-        if saved and options.action.__name__.removesuffix("_command") in SOLVING:
-            say(
-                f"numba would save about {saved:.0f} s of this. To download it: pip install numba", sys.stderr
-            )
+        if options.command in SOLVING:
+            _explain_slowness(time.monotonic() - started - READING)
     except SystemExit as leaving:  # argparse has printed its help, or what is wrong
         return int(leaving.code or 0)
     except (InputError, SolveError) as error:

@@ -1,10 +1,12 @@
-"""The commands that solve one model, and the one that writes an example."""
+"""The commands that solve one model, and those that need none."""
 
 from __future__ import annotations
 
 import json
+import sys
 from argparse import Namespace
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,6 +60,8 @@ def add_commands(command: AddCommand) -> None:
     add("name", nargs="?", metavar="NAME", help="the example to write")
     add("--out", metavar="F.FCStd", help="where to write it (default: NAME.FCStd)")
 
+    command(compile_command, reads_file=False)
+
 
 def dof_command(options: Namespace) -> None:
     """List the joints, and count and explain the freedoms."""
@@ -71,10 +75,12 @@ def run_command(options: Namespace) -> None:
         from ..results.plots import check_format
 
         check_format(options.plot)
+    from ..analysis.simulation import simulate  # unlike the public one, it never waits for the compiler
+
     model = load_model(options)
     with closing(ProgressBar()) as progress:
         try:
-            result = mbd.simulate(
+            result = simulate(
                 model,
                 options.end,
                 options.step,
@@ -129,6 +135,16 @@ def example_command(options: Namespace) -> None:
         raise InputError(f"'{path}' exists already. Give --out to replace it, or to write another file.")
     examples.write(options.name, path)
     say(f"Wrote {path}")
+
+
+def compile_command(options: Namespace) -> None:
+    """Compile the solver now and wait for it, so that every later run is at full speed."""
+    from ..api.solving import why_interpreted
+
+    say_once = cache(lambda text: say(f"{text} ...", sys.stderr))
+    if not mbd.compile_solver(lambda share, text: say_once(text)):
+        raise SolveError(why_interpreted())
+    say("The solver is compiled.")
 
 
 def _deliver(result: Result, options: Namespace, progress: ProgressBar) -> None:

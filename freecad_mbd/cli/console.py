@@ -31,8 +31,6 @@ class ProgressBar:
         if text != self._text:
             self.close()
             self._text, self._next = text, now + QUIET_SECONDS
-            if text.startswith("Compiling"):
-                say(f"{text} ...", sys.stderr)
         elif now >= self._next:
             line = f"{text} [{'#' * round(WIDTH * share):{WIDTH}}] {100 * share:3.0f} %"
             if self._is_terminal:

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .. import __version__
+from ..version import __version__
 from . import (
     analysis_commands,
     diagram_commands,

@@ -30,14 +30,7 @@ def model_warnings(model: Model) -> list[str]:
             f"No real body has the inertia of {quoted(impossible)}: one principal moment exceeds the sum of "
             "the other two. It is used as given."
         )
-    if compiler().problem:
-        warnings.append(f"numba does not work, so the slower interpreter ran: {compiler().problem}.")
-    if compiler().cache_problem:
-        warnings.append(
-            f"The solver is compiled at every start, since {compiler().cache_problem}. "
-            "Set FREECAD_MBD_CACHE to a folder that can."
-        )
-    return warnings
+    return warnings + compiler().warnings
 
 
 def _placed(body: Body, column: int) -> Placed:

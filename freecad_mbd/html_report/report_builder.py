@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import __version__
 from ..errors import Cancelled, InputError, SolveError, quoted, suggest
 from ..files import PathLike, replacing
 from ..model import Model
 from ..results.channel_names import Channels
 from ..results.result import Result
 from ..units.formatting import DisplayUnits
+from ..version import __version__
 from . import derivation_sections, model_sections, run_sections
 from .design_details import Design
 from .html_writer import BAD, DOUBTFUL, GOOD, Sheet

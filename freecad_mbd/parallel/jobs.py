@@ -25,18 +25,14 @@ MOST_PLAYED_MODES = 12
 LONGEST_LATEX = 40_000  # characters of equations; more would stall the window that lays them out
 
 
-def compile_aside(waits: bool) -> None:
-    """Have the solver compiled in a further process. Unless this one `waits`, it interprets meanwhile."""
-    from ..kernels.compilation.compiler import compiler
+def prepare() -> None:
+    """Load the kernels, or have them compiled in the background. No model is known yet, so all of them."""
+    from ..analysis import simulation  # noqa: F401 (which the first job would have to import)
+    from ..kernels.compilation.builds import FULL
+    from ..kernels.compilation.compiler import compiler, is_interpreter_forced
 
-    compiler().uses_another_process, compiler().waits = True, waits
-
-
-def prepare(tell: Callable[..., None]) -> None:
-    from ..analysis.simulation import COMPILING
-    from ..kernels.compilation.backends import make_backend
-
-    make_backend(True, lambda: tell(activity=COMPILING))
+    if not is_interpreter_forced():
+        compiler().entry(FULL)
 
 
 @dataclass

@@ -13,12 +13,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..analysis.simulation import COMPILING
 from ..errors import SolveError
 from .worker import SOLVED, Job, Worker
 
-# Idle processes wait this long for the next study, since starting one costs as much as a hundred runs.
+# Idle processes wait this long for the next sweep, since starting one costs as much as a hundred runs.
 WARM_SECONDS = 30.0
+POLL_SECONDS = 0.05
+ATTEMPTS = 2  # the first death of a process may have had another cause than its call
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -77,10 +78,9 @@ class WorkerPool(Executor):
     """Calls functions of modules, with arguments and values that JSON can hold."""
 
     def __init__(self, count: int) -> None:
-        self.activity = ""  # what keeps the workers from starting
         self._threads = ThreadPoolExecutor(count, "freecad_mbd")  # each waits for one process
         self._idle: list[Worker] = []
-        self._closing, self._compiling = threading.Event(), threading.Lock()
+        self._closing = threading.Event()
         variables = {name: text for name, text in os.environ.items() if name.startswith("FREECAD_MBD")}
         self._setting = (list(sys.path), variables)
 
@@ -96,22 +96,25 @@ class WorkerPool(Executor):
         self._idle = []
 
     def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        for _ in range(2):  # the first death may have had another cause than this call
+        for _ in range(ATTEMPTS):
             worker = self._worker()
-            job = worker.call(function, *arguments)
-            while not job.outcome:
-                self._wait_for(worker)
-            if job.outcome == SOLVED:
+            if self._succeeds(worker, function, *arguments):
+                value = worker.job.answer["value"]
                 self._idle.append(worker)
-                return job.answer["value"]
-            worker.close()
-        raise Crash(_reason(job))
+                return value
+        raise Crash(_reason(worker.job))
 
-    def _wait_for(self, worker: Worker) -> None:
-        if self._closing.is_set():
+    def _succeeds(self, worker: Worker, function: Callable[..., Any], *arguments: Any) -> bool:
+        """Wait for a call. A worker that fails in it is closed."""
+        job = worker.call(function, *arguments)
+        while not job.outcome:
+            if self._closing.is_set():
+                worker.close()
+                raise CancelledError
+            worker.poll(POLL_SECONDS)
+        if job.outcome != SOLVED:
             worker.close()
-            raise CancelledError
-        worker.poll(0.05)
+        return job.outcome == SOLVED
 
     def _worker(self) -> Worker:
         with suppress(IndexError):
@@ -119,32 +122,10 @@ class WorkerPool(Executor):
         if spare := SPARES.take(self._setting):
             return spare
         worker = Worker(variables=_ONE_THREAD)
-        for takes_turns in (True, False, False):
-            if self._start(worker, takes_turns).outcome == SOLVED:
+        for _ in range(ATTEMPTS):
+            if self._succeeds(worker, os.getpid):  # to tell a failure to start from a crash in a run
                 return worker
-            worker.close()
         raise SolveError(f"The solver does not start. {_reason(worker.job)}")
-
-    def _start(self, worker: Worker, takes_turns: bool) -> Job:
-        """Where the kernels are not yet compiled, one process does that, and the others start afterwards."""
-        worker.prepare()
-        job, compiles = worker.call(os.getpid), False
-        try:
-            while not job.outcome:
-                self._wait_for(worker)
-                if takes_turns and not compiles and job.activity == COMPILING:
-                    compiles = self._compiling.acquire(blocking=False)
-                    if compiles:
-                        self.activity = COMPILING
-                    else:
-                        worker.close()
-                        with self._compiling:
-                            break
-        finally:
-            if compiles:
-                self.activity = ""
-                self._compiling.release()
-        return job
 
 
 def _reason(job: Job) -> str:

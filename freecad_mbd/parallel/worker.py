@@ -1,8 +1,7 @@
 """Solving in another process, which is kept for the next job.
 
-Compiling and interpreted kernels hold the GIL, and a crash must not take unsaved work with it. The two
+Interpreted kernels hold the GIL, and a crash must not take unsaved work with it. The two
 processes exchange one JSON object a line over pipes. Models and Results travel as their own files.
-Unlike multiprocessing, this never imports the user's script again, and works where Python is embedded.
 """
 
 from __future__ import annotations
@@ -13,7 +12,6 @@ import pkgutil
 import queue
 import shutil
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -21,7 +19,6 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
@@ -29,31 +26,15 @@ from ..errors import Cancelled, InputError, SolveError
 from ..libraries import explain_missing
 from ..model import Model
 from ..model.model_file import read_model, write_model
-from .jobs import PREPARE, SIMULATE, Assignment, compile_aside, prepare
+from ..processes import end_with_parent, find_python, start_python
+from .jobs import PREPARE, SIMULATE, Assignment, prepare
 
 SOLVED, FAILED, CANCELLED, CRASHED = "solved", "failed", "cancelled", "crashed"
 
-# Seconds that a cancelled job has to stop by itself. The compiler never looks, so then its process is ended.
+# Seconds that a cancelled job has to stop by itself. After that, its process is killed.
 GRACE = 0.5
 
 _MODEL, _LOG, _CALL = "model.json", "log.txt", "call"
-_BOOTSTRAP = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from freecad_mbd.parallel.worker import serve; serve(sys.argv[2])"
-)
-
-
-def find_python() -> str:
-    """An interpreter that can load this one's packages. `sys.executable` may be FreeCAD itself."""
-    if Path(sys.executable or "").name.lower().startswith("python"):
-        return sys.executable
-    # FreeCAD's own look-up comes last, since it can remember the Python of another installation.
-    for name in (f"bin/python{sys.version_info.major}.{sys.version_info.minor}", "bin/python", "python.exe"):
-        if Path(sys.prefix, name).is_file():
-            return str(Path(sys.prefix, name))
-    with suppress(ImportError):
-        return str(import_module("freecad.utils").get_python_exe())
-    return sys.executable
 
 
 @dataclass
@@ -86,11 +67,11 @@ class Worker:
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
-    def prepare(self, waits: bool = True) -> None:
-        """Start the process, and the compiling. Unless it `waits`, jobs are interpreted meanwhile."""
+    def prepare(self) -> None:
+        """Start the process, and the compiling. Jobs are interpreted meanwhile."""
         if self._process is None:
             self._launch()
-            self._send(json.dumps({"task": PREPARE, "waits": waits}))
+            self._send(json.dumps({"task": PREPARE}))
 
     def start(self, model: Model, task: str = SIMULATE, **options: Any) -> Job:
         """Begin a task of jobs.py on a model, in place of any job that is still running."""
@@ -153,21 +134,18 @@ class Worker:
             shutil.rmtree(self._folder, ignore_errors=True)
 
     def _launch(self) -> None:
-        # FreeCAD exports no PYTHONPATH. The order is kept, so that both processes use the same numpy.
-        paths = [os.path.abspath(path) for path in sys.path if path]
-        paths.append(str(Path(__file__).parents[2]))
         self.is_outdated = False
         self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
         try:
             with open(self._folder / _LOG, "wb") as log:
-                self._process = subprocess.Popen(
-                    [self.python, "-P", "-c", _BOOTSTRAP, json.dumps(paths), str(self._folder)],
+                self._process = start_python(
+                    serve,
+                    str(self._folder),
+                    python=self.python,
+                    variables=self.variables,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,
-                    env=os.environ | self.variables,
-                    start_new_session=True,  # Ctrl+C is for the parent to handle
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
         except OSError as error:
             shutil.rmtree(self._folder, ignore_errors=True)
@@ -208,41 +186,33 @@ def _collect(pipe: IO[bytes], inbox: queue.SimpleQueue[dict[str, Any] | None]) -
 
 
 def serve(folder: str) -> None:
-    """The other process. It ends when its input does, that is, when its parent ends in any way."""
-    # Private copies of the pipes: libraries print to stdout, and on Windows loading one can
-    # block for as long as another thread reads stdin.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    """The other process."""
+    answers = os.fdopen(os.dup(1), "wb")  # a private copy, since libraries print to stdout
     os.dup2(2, 1)
     jobs: queue.SimpleQueue[tuple[dict[str, Any], threading.Event]] = queue.SimpleQueue()
+    latest_is_cancelled = threading.Event()
 
-    def listen() -> None:
-        cancelled = threading.Event()
-        for request in requests:
-            if request.strip() == b"cancel":
-                cancelled.set()
-            else:
-                jobs.put((json.loads(request), cancelled := threading.Event()))
-        shutil.rmtree(folder, ignore_errors=True)
-        os._exit(0)
+    def receive(request: bytes) -> None:
+        nonlocal latest_is_cancelled
+        if request.strip() == b"cancel":
+            latest_is_cancelled.set()
+        else:
+            latest_is_cancelled = threading.Event()
+            jobs.put((json.loads(request), latest_is_cancelled))
 
     def tell(**news: Any) -> None:
-        with suppress(OSError):  # the parent has gone, which `listen` sees to
+        with suppress(OSError):  # the parent has gone, so this process is about to end
             answers.write(json.dumps(news).encode() + b"\n")
             answers.flush()
 
-    threading.Thread(target=listen, daemon=True).start()
+    end_with_parent(receive, lambda: shutil.rmtree(folder, ignore_errors=True))
     while True:
         options, cancelled = jobs.get()
-        # Calls are the runs of a sweep, which are too many for the interpreter.
-        waits = options.pop("waits", options["task"] == _CALL)
         if options["task"] == PREPARE:
             with suppress(Exception):  # the next job meets the same fault, and reports it
-                compile_aside(waits)
-                prepare(tell)
+                prepare()
             continue
         try:
-            compile_aside(waits)
             if options["task"] == _CALL:
                 value = pkgutil.resolve_name(options["function"])(*options["arguments"])
                 tell(outcome=SOLVED, answer={"value": value})

@@ -10,11 +10,11 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
-from .. import __version__
 from ..analysis.simulation import Progress
 from ..errors import InputError, SolveError
 from ..files import PathLike
 from ..model import Model
+from ..version import __version__
 from .journal import Journal
 from .measures import read_measure
 from .model_sources import Source

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from typing import Any, Self
 
-from .. import __version__
-from ..analysis.simulation import COMPILING, Progress
+from ..analysis.simulation import Progress
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from ..model.model_file import model_to_json
 from ..parallel.cluster import Cluster
 from ..parallel.pool import Crash, WorkerPool, core_count
+from ..version import __version__
 from .outcomes import Run
 from .parametric_model import Subject, Values
 from .tasks import Json, run_elsewhere, run_here
@@ -114,7 +114,7 @@ class Runner:
             yield from self._collect(pending, PAUSE)
 
     def _report_from_within(self, share: float, text: str) -> None:
-        self.report(text if text == COMPILING else "")
+        self.report()
 
     def _threads(self) -> int:
         return self._executor.threads if isinstance(self._executor, Cluster) else self._workers
@@ -125,8 +125,7 @@ class Runner:
         for future in wait(pending, patience, FIRST_COMPLETED).done:
             number, values = pending.pop(future)
             yield number, self._run(values, self._answer(future, values))
-        is_local = isinstance(self._executor, WorkerPool)
-        self.report(self._executor.activity if is_local else "" if self._threads() else WAITING)  # type: ignore[union-attr]
+        self.report("" if self._threads() else WAITING)
 
     def _answer(self, future: Future[Json], values: Values) -> Json:
         error = CancelledError() if future.cancelled() else future.exception()

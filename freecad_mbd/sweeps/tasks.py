@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import __version__
 from ..analysis.simulation import Progress
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from ..model.model_file import model_from_json
+from ..version import __version__
 from .link_length import length_of
 from .measure_values import NoValue, Readings
 from .measures import Measure, read_measure

@@ -134,20 +134,3 @@ def test_a_slow_run_without_numba_says_what_that_would_save(files, monkeypatch, 
     monkeypatch.setattr(cli, "READING", -100)
     assert main(["run", "rod.json", "--end", "0.1", "--step", "0.1"]) == 0
     assert re.search(r"numba would save about \d+ s .* pip install numba", capsys.readouterr().err)
-
-
-def test_a_broken_numba_falls_back_on_the_interpreter(files, tmp_path):
-    (tmp_path / "numba.py").write_text("raise ImportError('built for another numpy')")
-    done = run_process("run", "rod.json", "--end", "0.1", "--step", "0.1", path=[tmp_path])
-    assert done.returncode == 0 and "numba does not work" in done.stdout
-
-
-def test_the_first_run_says_that_it_compiles_and_the_second_does_not(files, tmp_path):
-    pytest.importorskip("numba")
-    with start("run", "rod.json", FREECAD_MBD_CACHE=str(tmp_path / "cache")) as first:
-        said = first.stderr.readline()
-        first.kill()
-    assert "Compiling" in said
-    run_process("run", "rod.json", "--end", "0.1")
-    second = run_process("run", "rod.json", "--end", "0.1")
-    assert second.returncode == 0 and "Compiling" not in second.stderr and "numba" not in second.stdout

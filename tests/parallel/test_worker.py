@@ -86,7 +86,7 @@ def test_a_cancel_does_not_spill_into_the_next_job(worker):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGSTOP")
-def test_a_process_that_cannot_answer_as_while_compiling_is_ended(worker):
+def test_a_process_that_cannot_answer_is_ended(worker):
     worker.start(ENDLESS)
     process = worker.pid
     os.kill(process, signal.SIGSTOP)
@@ -106,35 +106,6 @@ def test_a_crash_is_reported_with_what_the_process_last_said(worker, tmp_path, m
     assert_solves_a_fall(worker)
 
 
-def test_a_first_answer_does_not_wait_for_the_compiler(tmp_path):
-    pytest.importorskip("numba")
-    worker = Worker(variables={"FREECAD_MBD_CACHE": str(tmp_path), "FREECAD_MBD_INTERPRET": "0"})
-    try:
-        worker.prepare(waits=False)
-        assert_solves_a_fall(worker)
-        assert list(tmp_path.glob("kernels/*")) and not list(tmp_path.rglob("*.nbc"))
-    finally:
-        worker.close()
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_a_numba_that_is_killed_is_left_out_and_remembered(tmp_path, monkeypatch):
-    imports = tmp_path / "imports"
-    killed = f"import os; open({str(imports)!r}, 'a').write('x'); os.kill(os.getpid(), 9)"
-    (tmp_path / "numba.py").write_text(killed)
-    monkeypatch.syspath_prepend(tmp_path)
-    for _ in range(2):
-        worker = Worker(variables={"FREECAD_MBD_CACHE": str(tmp_path), "FREECAD_MBD_INTERPRET": "0"})
-        try:
-            worker.prepare()
-            assert_solves_a_fall(worker)
-            (warning,) = (w for w in mbd.Result.load(worker.job.result_file).warnings if "numba" in w)
-        finally:
-            worker.close()
-        assert "ended the process" in warning and str(next(tmp_path.glob("numba-crashed-*"))) in warning
-    assert imports.read_text() == "x"
-
-
 def test_a_missing_python_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot start the solver with the Python .*absent"):
         Worker(str(tmp_path / "absent")).start(STONE)
@@ -144,7 +115,7 @@ def test_it_ends_and_tidies_up_when_its_parent_dies(tmp_path):
     parent = """
 import os, time
 import freecad_mbd as mbd
-from freecad_mbd.worker import Worker
+from freecad_mbd.parallel.worker import Worker
 worker = Worker()
 worker.start(mbd.load("benchmarks/problems/simple_pendulum.json").replace(end_time=1e9, step=1e7))
 while not (worker.poll().fraction or worker.job.outcome):

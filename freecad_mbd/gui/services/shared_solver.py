@@ -23,7 +23,7 @@ def prepare_solver() -> None:
     """Have the solver compiled in the background, so that the first run may find it ready."""
     if is_installed("numba"):
         with suppress(InputError):  # the first run says so
-            shared_worker().prepare(waits=False)
+            shared_worker().prepare()
 
 
 def cancel_in_background() -> None:

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import ctypes
-import os
 from collections.abc import Callable, Mapping
-from typing import Any, cast, get_type_hints
+from typing import Any, cast
 
 import numpy as np
 
-from ..array_types import Floats, Ints
 from ..codes import STALLED
 from ..dispatch import run_command
 from ..workspace import Workspace
-from .compiler import compiler
-
-FIELDS: dict[str, Any] = get_type_hints(Workspace)
-ARRAY_TYPES: dict[Any, type] = {Floats: float, Ints: int}
+from .builds import FULL, build_for
+from .compiler import compiler, is_interpreter_forced
+from .workspace_table import ARRAY_TYPES, FIELDS, Entry, Table
 
 # An array is given by its entries, or by its length if it starts as zeros.
 Fields = Mapping[str, Any]
@@ -51,18 +48,6 @@ def _interpret(w: Workspace, command: int) -> int:
         return STALLED  # compiled code would have carried an infinity to the same end
 
 
-def _slot(name: str) -> tuple[str, Any]:
-    if FIELDS[name] in ARRAY_TYPES:
-        return f"_{name}", ctypes.c_int64
-    return name, ctypes.c_double if FIELDS[name] is float else ctypes.c_int64
-
-
-class _Table(ctypes.Structure):
-    """Eight bytes for each field: a scalar's value, or an array's address. Arrays are attributes too."""
-
-    _fields_ = tuple(map(_slot, FIELDS))
-
-
 _DTYPES = {
     name: np.dtype(f"{kind.__args__[0].__name__}64") for name, kind in FIELDS.items() if kind in ARRAY_TYPES
 }
@@ -71,10 +56,11 @@ _DTYPES = {
 class Compiled:
     """Until the kernels are compiled, the interpreter works on the same memory, so a run can change over."""
 
-    def __init__(self) -> None:
-        self.entry, self._table = compiler().entry, _Table()
+    def __init__(self, announce: Callable[[], None]) -> None:
+        self.entry: Entry | None = compiler().entries.get(FULL)
+        self._has_full_build, self._announce, self._table = self.entry is not None, announce, Table()
         self.w = cast(Workspace, self._table)
-        self._twin = None if self.entry else _Table.from_buffer(self._table)
+        self._interpreted_view = None if self.entry else Table.from_buffer(self._table)
 
     def install(self, fields: Fields) -> None:
         table = self._table
@@ -89,16 +75,21 @@ class Compiled:
                     array[:] = value
                 setattr(table, f"_{name}", address + 8 * start)
                 start, value = start + sizes[name], array
-                if self._twin is not None:  # a view gives Python's own numbers, which are quicker and raise
-                    setattr(self._twin, name, memoryview(array))
+                if self._interpreted_view is not None:  # Python's own numbers are quicker, and raise
+                    setattr(self._interpreted_view, name, memoryview(array))
             setattr(table, name, value)
+        self._choose_entry()
+
+    def _choose_entry(self) -> None:
+        """Before each command, so that the smooth build never meets a workspace that needs the full one."""
+        if not self._has_full_build:
+            self.entry = compiler().entry(build_for(self.w), self._announce)
+            self._has_full_build = FULL in compiler().entries and self.entry is compiler().entries[FULL]
 
     def run(self, command: int) -> int:
+        self._choose_entry()
         if self.entry is None:
-            compiler().load()
-            self.entry = compiler().entry
-            if self.entry is None:
-                return _interpret(cast(Workspace, self._twin), command)
+            return _interpret(cast(Workspace, self._interpreted_view), command)
         return self.entry(ctypes.addressof(self._table), command)
 
 
@@ -106,9 +97,7 @@ Backend = Interpreted | Compiled
 
 
 def make_backend(compiled: bool, announce: Callable[[], None] = lambda: None) -> Backend:
-    """The compiled backend if it is wanted and numba works. `announce` is called before compiling."""
-    if compiled and os.environ.get("FREECAD_MBD_INTERPRET", "0") in ("", "0"):
-        compiler().load(announce)
-        if compiler().entry or not compiler().is_settled:
-            return Compiled()
+    """The compiled backend if it is wanted and numba works. `announce` is called while waiting for it."""
+    if compiled and not is_interpreter_forced() and compiler().is_usable:
+        return Compiled(announce)
     return Interpreted()

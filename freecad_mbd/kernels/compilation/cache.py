@@ -1,20 +1,71 @@
-"""Where the compiled kernels are kept, with notes of whether numba has worked there."""
+"""The folder of the compiled kernels, through which processes also tell each other how compiling went."""
 
 from __future__ import annotations
 
 import hashlib
 import importlib.util
 import os
+import stat
 import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+CACHE_VARIABLE = "FREECAD_MBD_CACHE"
+
+
+class KernelCache:
+    """The files for these kernel sources and this numba. A marker is a file that counts by existing."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.folder = root / "kernels" / _source_digest()  # with a subfolder for each build
+        self.lock_file = self.folder / "lock"  # it holds the id of the last process to compile
+        self.failure_marker = self.folder / "failed"  # compiling in the background raised an exception
+        installation = hashlib.sha256(numba_installation().encode()).hexdigest()[:8]
+        self.crash_marker = root / f"numba-crashed-{installation}"  # this numba ends its process
+
+    def ready_marker(self, build: str) -> Path:
+        """It exists once the build is saved and has run."""
+        return self.folder / build / "has-run"
+
+    @contextmanager
+    def lock(self) -> Iterator[bool]:
+        """Try to become the one process that compiles. The system frees the lock if its holder is killed."""
+        with ExitStack() as stack:
+            is_ours = True
+            with suppress(OSError):  # on a drive without locks, compiling twice is better than never
+                self.folder.mkdir(parents=True, exist_ok=True)
+                file = stack.enter_context(open(self.lock_file, "ab"))
+                try:
+                    _set_lock(file.fileno(), True)
+                    stack.callback(_set_lock, file.fileno(), False)
+                except (BlockingIOError, PermissionError):
+                    is_ours = False
+            yield is_ours
+
+    def is_locked(self) -> bool:
+        with self.lock() as is_ours:
+            return not is_ours
+
+
+def _set_lock(descriptor: int, is_held: bool) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        os.lseek(descriptor, 2**20, os.SEEK_SET)  # beyond the text, since a locked byte cannot be written
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if is_held else msvcrt.LK_UNLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if is_held else fcntl.LOCK_UN)
+
 
 def user_cache() -> Path:
-    if folder := os.environ.get("FREECAD_MBD_CACHE"):
-        return Path(folder)
+    if folder := os.environ.get(CACHE_VARIABLE):
+        return Path(folder).absolute()
     if sys.platform == "win32":
         return Path(os.environ.get("LOCALAPPDATA") or Path.home()) / "freecad_mbd"
     if sys.platform == "darwin":
@@ -22,39 +73,54 @@ def user_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "freecad_mbd"
 
 
+def writable_cache() -> KernelCache | None:
+    """In the user's cache folder, or else in a temporary one."""
+    for find_root in (user_cache, _private_temporary_folder):
+        with suppress(OSError):
+            if can_write((found := KernelCache(find_root())).folder):
+                return found
+    return None
+
+
+def _private_temporary_folder() -> Path:
+    if sys.platform == "win32":  # where each user has a temporary folder
+        return Path(tempfile.gettempdir(), "freecad_mbd-cache")
+    folder = Path(tempfile.gettempdir(), f"freecad_mbd-cache-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    status = folder.lstat()
+    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o077:
+        raise PermissionError(f"others could put code into '{folder}'")
+    return folder
+
+
 @cache
 def numba_installation() -> str:
-    """Tells one from another without importing it, which may end the process. Empty if there is none."""
+    """Identifies numba without importing it, which may end the process. Empty if there is none."""
     spec = importlib.util.find_spec("numba")
     if spec is None or spec.origin is None:
         return ""
-    return f"{spec.origin} {Path(spec.origin).stat().st_mtime_ns} {sys.version_info[:3]}"
+    return f"{os.path.abspath(spec.origin)} {Path(spec.origin).stat().st_mtime_ns} {sys.version_info[:3]}"
 
 
 @cache
-def cache_folder() -> Path:
-    """Named after all kernel sources, since numba does not notice an edit to a function that is called."""
-    kernels = Path(__file__).parents[1]
+def _source_digest() -> str:
+    """Of all kernel sources, since numba does not notice an edit to a function that is called."""
+    kernels = Path(os.path.abspath(__file__)).parents[1]
     digest = hashlib.sha256(f"{numba_installation()} {kernels}".encode())
     for source in sorted(kernels.rglob("*.py")):
         digest.update(source.read_bytes())
-    return user_cache() / "kernels" / digest.hexdigest()[:16]
+    return digest.hexdigest()[:16]
 
 
-def proof() -> Path:
-    """A file that exists once the cached kernels have run."""
-    return cache_folder() / "has-run"
-
-
-def crash_note() -> Path:
-    """A file that exists if this numba has ended a process."""
-    return user_cache() / f"numba-crashed-{hashlib.sha256(numba_installation().encode()).hexdigest()[:8]}"
-
-
-def leave_note(path: Path) -> None:
+def set_marker(path: Path) -> None:
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
+
+
+def clear_marker(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def can_write(folder: Path) -> bool:

@@ -1,106 +1,154 @@
-"""Getting the compiled kernels: from the cache, by compiling here, or by compiling in another process.
-
-A solver's process uses another one. It can then interpret meanwhile, and it outlives a numba
-that the system kills, as macOS does to a Python that may not run what it has compiled.
-"""
+"""Getting the compiled kernels into this process, without making it wait unless it asks to."""
 
 from __future__ import annotations
 
-import ctypes
-import json
+import math
 import os
 import subprocess
-import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
-from typing import get_type_hints
 
-from ..dispatch import FIND_EXIT
-from ..workspace import Workspace
-from .cache import cache_folder, can_write, crash_note, leave_note, numba_installation, proof, user_cache
+from .background import FAILED, start_compiling
+from .builds import FULL, SMOOTH
+from .cache import CACHE_VARIABLE, KernelCache, clear_marker, numba_installation, user_cache, writable_cache
+from .workspace_table import Entry
 
-_BOOTSTRAP = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    f"from {__name__} import compile_for_parent; compile_for_parent()"
-)
+POLL_SECONDS = 0.1  # between looks at the cache
+MOST_STARTS = 3  # of background compiles that come to nothing; then this process compiles by itself
+
+_waits = ContextVar("waits for the compiler", default=False)
+
+
+@contextmanager
+def waiting_for_kernels() -> Iterator[None]:
+    """Within this block, a model waits for its kernels and is not interpreted meanwhile."""
+    token = _waits.set(True)
+    try:
+        yield
+    finally:
+        _waits.reset(token)
+
+
+def is_interpreter_forced() -> bool:
+    return os.environ.get("FREECAD_MBD_INTERPRET", "0") not in ("", "0")
 
 
 class Compiler:
-    """Gets the kernels once in a process, or remembers why it could not."""
+    """Loads each build once in a process, and has it compiled first if the cache lacks it."""
 
     def __init__(self) -> None:
-        self.entry: Callable[[int, int], int] | None = None
-        self.problem = self.cache_problem = ""
-        self.is_settled = False
-        self.uses_another_process, self.waits = False, True
-        self._child: subprocess.Popen[bytes] | None = None
+        self.entries: dict[str, Entry] = {}  # by build
+        self.problem = ""  # why numba does not work
+        self.is_compiling = False  # in the background, a build that was needed at the last poll
+        self._cache: KernelCache | None = None
+        self._cache_warning = ""
+        self._starts, self._last_poll = 0, -math.inf
+        self._reset_ownership()
+        if hasattr(os, "register_at_fork"):  # a forked child inherits neither children nor threads
+            os.register_at_fork(after_in_child=self._reset_ownership)
 
-    def load(self, announce: Callable[[], None] = lambda: None) -> None:
-        """Unless it `waits`, this returns while the other process compiles, and is to be called again."""
-        if self.is_settled or (self._child and not self.waits and self._child.poll() is None):
-            return
-        if numba_installation() and not crash_note().exists():
-            if self.uses_another_process and not proof().exists() and can_write(cache_folder()):
-                self._child = self._child or _start_child()
-            if self._child and self._child.poll() is None:
-                if not self.waits:
-                    return
-                announce()
-            if self._child and self._child.wait() not in (0, 1):  # 1 is an exception, which recurs here
-                leave_note(crash_note())
-                self._note_crash()
-            else:
-                self._load_here(announce)
-        elif numba_installation():
-            self._note_crash()
-        self.is_settled = True
+    def _reset_ownership(self) -> None:
+        self._supervisor: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
 
-    def _note_crash(self) -> None:
-        self.problem = (
-            f"it ended the process that ran it. Reinstall it, or delete '{crash_note()}' to try again"
-        )
+    @property
+    def is_usable(self) -> bool:
+        return bool(numba_installation()) and not self.problem
 
-    def _load_here(self, announce: Callable[[], None]) -> None:
-        if not proof().exists():
+    @property
+    def warnings(self) -> list[str]:
+        if self.problem:
+            return [f"numba does not work, so the slower interpreter ran: {self.problem}."]
+        return [self._cache_warning] if self._cache_warning else []
+
+    def entry(self, build: str, announce: Callable[[], None] = lambda: None) -> Entry | None:
+        """The entry of this build or of the full one. None while it is compiled, or if numba fails.
+
+        `announce` is called again and again during a wait, and may raise to end it.
+        """
+        while not self._loaded(build) and self.is_usable:
+            if _waits.get() or time.monotonic() - self._last_poll >= POLL_SECONDS:
+                with self._lock:
+                    self._poll(build, announce)
+            if self._loaded(build) or self.problem or not _waits.get():
+                break
             announce()
-        try:
-            from .numba_build import compiled_entry
+            time.sleep(POLL_SECONDS)
+        return self._loaded(build)
 
-            entry = compiled_entry()
+    def _loaded(self, build: str) -> Entry | None:
+        return self.entries.get(FULL) or self.entries.get(build)
+
+    def _open_cache(self) -> None:
+        self._cache = writable_cache()
+        if not self._cache or self._cache.root != user_cache():
+            result = "is kept in a temporary folder" if self._cache else "is compiled at every start"
+            self._cache_warning = (
+                f"The solver {result}, since '{user_cache()}' cannot be written. "
+                f"Set {CACHE_VARIABLE} to a folder that can."
+            )
+
+    def _poll(self, build: str, announce: Callable[[], None]) -> None:
+        """Take the next step towards having the build."""
+        if math.isinf(self._last_poll):
+            self._open_cache()
+        self._last_poll, self.is_compiling = time.monotonic(), False
+        if self._loaded(build):  # by another thread
+            return
+        if (cache := self._cache) is None:
+            self._compile_here(announce)
+            return
+        # Asked first, since a compile that is over has left all its markers.
+        status = self._supervisor.poll() if self._supervisor else 0
+        is_compiling = status is None or cache.is_locked()
+        if cache.crash_marker.exists():
+            remedy = f"Reinstall it, or delete '{cache.crash_marker}' to try again"
+            self.problem = f"it ended the process that ran it. {remedy}"
+            return
+        builds = [FULL] if build == FULL else [SMOOTH, FULL]  # in the order of compiling
+        for each in reversed(builds):
+            if not self._loaded(build) and cache.ready_marker(each).exists():
+                self._load(each, cache)
+        if FULL in self.entries or self.problem:
+            return
+        can_delegate = status != FAILED and self._starts < MOST_STARTS and not cache.failure_marker.exists()
+        if can_delegate and not is_compiling:
+            with suppress(OSError):
+                self._supervisor, self._starts = start_compiling(cache, builds), self._starts + 1
+                is_compiling = True
+        if not self._loaded(build):
+            self.is_compiling = is_compiling
+            if not is_compiling:  # an exception in the background recurs here, where it can be reported
+                self._compile_here(announce)
+
+    def _load(self, build: str, cache: KernelCache) -> None:
+        with self._noting_problems():
+            from .numba_build import load_build
+
+            if entry := load_build(build, cache):
+                self.entries[build] = entry
+            else:
+                clear_marker(cache.ready_marker(build))
+
+    def _compile_here(self, announce: Callable[[], None]) -> None:
+        announce()
+        with self._noting_problems():
+            from .numba_build import compile_build
+
+            self.entries[FULL] = compile_build(FULL, self._cache)
+
+    @contextmanager
+    def _noting_problems(self) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:  # a numba built for another numpy fails in many ways
             self.problem = f"{type(error).__name__}: {error}".splitlines()[0] + ". Reinstall it"
-            return
-        nothing = (ctypes.c_int64 * len(get_type_hints(Workspace)))()
-        entry(ctypes.addressof(nothing), FIND_EXIT)  # a trial, with no guards to look at
-        self.entry = entry
-        leave_note(proof())
-        self.cache_problem = "" if proof().exists() else f"'{user_cache()}' cannot be written"
 
 
 @cache
 def compiler() -> Compiler:
     return Compiler()
-
-
-def _start_child() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _BOOTSTRAP, json.dumps(sys.path)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-
-
-def compile_for_parent() -> None:
-    """The other process. It ends when its input does, that is, when its parent ends in any way."""
-    pipe = os.dup(0)  # on Windows, loading a library can block while another thread reads stdin itself
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
-    def watch() -> None:
-        os.read(pipe, 1)
-        os._exit(0)
-
-    threading.Thread(target=watch, daemon=True).start()
-    compiler().load()
-    os._exit(0)

@@ -1,11 +1,12 @@
 """Compiling the kernels with numba, and caching the result.
 
-To numba a Workspace is one pointer to the table of backends.py. Its arrays are bare pointers, so a
+To numba a Workspace is one pointer to a Table. Its arrays are bare pointers, so a
 call passes a single word and counts no references.
 """
 
 from __future__ import annotations
 
+import ctypes
 import inspect
 import math
 import shutil
@@ -14,12 +15,14 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any, get_args, get_origin, get_type_hints
+from types import FunctionType
+from typing import Any, cast, get_args, get_origin, get_type_hints
 
 import numba
 from llvmlite import ir
 from numba import types
 from numba.core.compiler import Flags, compile_extra
+from numba.core.errors import TypingError
 from numba.core.imputils import lower_setattr_generic
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AttributeTemplate, ConcreteTemplate, infer_global
@@ -33,10 +36,11 @@ from numba.extending import (
 )
 
 from ..array_types import Floats, Ints
-from ..dispatch import run_command
+from ..dispatch import FIND_EXIT, run_command
 from ..register_machine import call_python
-from .backends import ARRAY_TYPES, FIELDS
-from .cache import cache_folder, can_write
+from .builds import FULL, SMOOTH, smooth_version
+from .cache import KernelCache, can_write, set_marker
+from .workspace_table import ARRAY_TYPES, FIELDS, Entry, Table
 
 NUMBA_TYPES = {
     type(None): types.none,
@@ -98,8 +102,15 @@ def _workspace_at(typing_context: Any, address: Any) -> Any:
     return WorkspaceType()(types.int64), lower
 
 
-def _entry(address: int, command: int) -> int:
+def _full_entry(address: int, command: int) -> int:
     return run_command(_workspace_at(address), command)
+
+
+def _smooth_entry(address: int, command: int) -> int:
+    return run_command(_workspace_at(address), command)
+
+
+_ENTRIES = {FULL: _full_entry, SMOOTH: _smooth_entry}  # a process may load both, so their names differ
 
 
 def _numba_type(annotation: Any) -> Any:
@@ -140,34 +151,57 @@ def _no_python(w: Any, index: int) -> float:
     return math.nan
 
 
-def _register_kernels() -> None:
+def _register_kernels(build: str) -> None:
+    """Once in a process, which can therefore compile only one build."""
     kernels = __package__.rpartition(".")[0]
     for name, module in list(sys.modules.items()):
         if name.startswith(f"{kernels}.") and not name.startswith(__package__):
             for function in vars(module).values():
                 if inspect.isfunction(function) and function.__module__ == name:
-                    _register(function, _no_python if function is call_python else function)
+                    body = cast(FunctionType, _no_python) if function is call_python else function
+                    _register(function, smooth_version(body) if build == SMOOTH else body)
 
 
-def compile_cached(function: Callable[[int, int], int], folder: Path) -> Callable[[int, int], int]:
-    """A function from the cache in a folder, or compiled afresh if that is empty, damaged or unwritable."""
-
-    def compiled(is_kept: bool) -> Callable[[int, int], int]:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            entry = numba.njit(cache=is_kept, nogil=True, error_model="numpy", _nrt=False)(function)
-        finally:
-            numba.config.CACHE_DIR = usual
-        return entry.compile("int64(int64, int64)")
-
+def _jit(function: Entry, folder: Path | None) -> Entry:
+    """From the cache in a folder, or else compiled and saved there."""
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        return compiled(can_write(folder))
+        dispatcher = numba.njit(cache=bool(folder), nogil=True, error_model="numpy", _nrt=False)(function)
+    finally:
+        numba.config.CACHE_DIR = usual
+    return dispatcher.compile("int64(int64, int64)")
+
+
+def compile_cached(function: Entry, folder: Path) -> Entry:
+    """A function from the cache in a folder, or compiled afresh if that is empty, damaged or unwritable."""
+    try:
+        return _jit(function, folder if can_write(folder) else None)
     except (OSError, EOFError, UnpicklingError) as error:
         shutil.rmtree(folder, ignore_errors=True)
-        return compiled(not isinstance(error, OSError) and can_write(folder))
+        return _jit(function, folder if not isinstance(error, OSError) and can_write(folder) else None)
 
 
-def compiled_entry() -> Callable[[int, int], int]:
-    """`run_command`, which takes the table's address and the command."""
-    _register_kernels()
-    return compile_cached(_entry, cache_folder())
+def compile_build(build: str, cache: KernelCache | None) -> Entry:
+    """Compile it, try it, and mark it as ready if it could be saved."""
+    _register_kernels(build)
+    function = _ENTRIES[build]
+    entry = compile_cached(function, cache.folder / build) if cache else _jit(function, None)
+    empty = Table()
+    entry(ctypes.addressof(empty), FIND_EXIT)  # with no guards to look at, this reads no array
+    if cache and any((cache.folder / build).rglob("*.nbc")):
+        set_marker(cache.ready_marker(build))
+    return entry
+
+
+def load_build(build: str, cache: KernelCache) -> Entry | None:
+    """None if the saved build is missing, damaged, or for another processor.
+
+    This never compiles: with no kernels registered, numba's attempt fails at once.
+    """
+    try:
+        return _jit(_ENTRIES[build], cache.folder / build)
+    except TypingError:  # what is saved may still serve other machines that share the folder
+        return None
+    except Exception:  # a damaged file fails in many ways
+        shutil.rmtree(cache.folder / build, ignore_errors=True)
+        return None

@@ -7,20 +7,24 @@ from mechanisms import falling_rod
 
 import freecad_mbd as mbd
 from freecad_mbd.kernels.compilation import backends
+from freecad_mbd.kernels.compilation.builds import FULL
 from freecad_mbd.kernels.compilation.compiler import Compiler, compiler
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("calls", [3, 40, None])
 def test_the_rod_comes_to_the_same_rest_wherever_the_run_changes_over(monkeypatch, calls):
-    mbd.simulate(falling_rod(), end=0.01)
-    if compiler().entry is None:
+    if not mbd.compile_solver():
         pytest.skip("needs numba")
     late, asked = Compiler(), count()
-    monkeypatch.setattr(
-        late, "load", lambda *_: next(asked) == calls and setattr(late, "entry", compiler().entry)
-    )
+
+    def entry(build, announce):
+        if next(asked) == calls:
+            late.entries = compiler().entries
+        return late.entries.get(FULL)
+
+    monkeypatch.setattr(late, "entry", entry)
     monkeypatch.setattr(backends, "compiler", lambda: late)
     result = mbd.simulate(falling_rod(), tolerance=1e-9, step=1)
-    assert (late.entry is None) == (calls is None) and len(result.events) == 10
+    assert (not late.entries) == (calls is None) and len(result.events) == 10
     assert result["guide.position"][-1] == pytest.approx(-0.60833927, abs=1e-6)

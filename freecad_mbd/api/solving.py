@@ -1,0 +1,54 @@
+"""`simulate` as scripts call it, and compiling ahead. Only these two ever wait for the compiler."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from functools import partial
+from itertools import count
+
+from ..analysis import simulation
+from ..analysis.simulation import COMPILING, Progress, Reporter
+from ..kernels.compilation.builds import FULL
+from ..kernels.compilation.compiler import compiler, is_interpreter_forced, waiting_for_kernels
+from ..model import Model
+from ..results.result import Result
+
+_calls = count()  # of `simulate` in this process
+
+
+def simulate(
+    model: Model,
+    end: float | None = None,
+    step: float | None = None,
+    tolerance: float | None = None,
+    *,
+    analysis: str | None = None,
+    progress: Progress | None = None,
+) -> Result:
+    """Solve a model from time 0 to `end`, with a sample every `step` seconds and one at the end.
+
+    A setting that is not given is the model's. `progress(share, text)` is called a few times a second,
+    and cancels the run by returning True. Raises InputError for a model that cannot be run, and
+    SolveError, whose `result` holds the samples so far, for a run that fails.
+
+    Until the solver is compiled, the first call in a process is interpreted. Later calls wait for the
+    compiler, so that a script which times or batches runs gets the full speed.
+    """
+    with waiting_for_kernels() if next(_calls) else nullcontext():
+        return simulation.simulate(model, end, step, tolerance, analysis=analysis, progress=progress)
+
+
+def compile_solver(progress: Progress | None = None) -> bool:
+    """Wait until the whole solver is compiled and loaded. False if runs will be interpreted instead."""
+    announce = partial(Reporter(progress, COMPILING), 0.0, COMPILING)
+    with waiting_for_kernels():
+        return not is_interpreter_forced() and compiler().entry(FULL, announce) is not None
+
+
+def why_interpreted() -> str:
+    """After `compile_solver` has returned False."""
+    if is_interpreter_forced():
+        return "FREECAD_MBD_INTERPRET is set, so nothing is compiled. Unset it."
+    if compiler().problem:
+        return f"numba does not work: {compiler().problem}."
+    return "Compiling needs the library numba, which is missing. Install it: pip install numba"

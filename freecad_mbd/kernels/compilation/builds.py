@@ -1,0 +1,85 @@
+"""The two builds of the kernels: the full one, and a smooth one that compiles sooner.
+
+The smooth build is for models without friction, stops and contacts. It is the same source, partially
+evaluated: the counts that are zero in such a model are replaced by 0, and the loops and branches that
+then cannot run are removed. A kernel that only they called is never compiled. All arithmetic is left as
+it is, so both builds give the same bits.
+"""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..workspace import Workspace
+
+FULL, SMOOTH = "full", "smooth"
+# Fields of the Workspace. If all are zero when a command starts, no kernel makes any of them positive.
+ZERO_IF_SMOOTH = ("site_count", "contact_count", "pair_count", "level_count", "active_count", "row_count")
+
+_counts = operator.attrgetter(*ZERO_IF_SMOOTH)
+_COMPARISONS: dict[type[ast.cmpop], Callable[[int, int], bool]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+def build_for(w: Workspace) -> str:
+    """The least build that can run a workspace as it is now."""
+    return FULL if any(_counts(w)) else SMOOTH
+
+
+def smooth_version(kernel: FunctionType) -> FunctionType:
+    version = FunctionType(_smooth_code(kernel.__code__.co_filename)[kernel.__name__], kernel.__globals__)
+    # A process may load both builds, and the linker would take two symbols of one name for the same code.
+    version.__qualname__ = f"{SMOOTH}_{kernel.__qualname__}"
+    return version
+
+
+@cache
+def _smooth_code(filename: str) -> dict[str, CodeType]:
+    """The code of each function in a file, by name."""
+    tree = ast.fix_missing_locations(_ConstantFolder().visit(ast.parse(Path(filename).read_bytes())))
+    constants = compile(tree, filename, "exec").co_consts
+    return {code.co_name: code for code in constants if isinstance(code, CodeType)}
+
+
+def _integer(node: ast.expr) -> int | None:
+    return node.value if isinstance(node, ast.Constant) and type(node.value) is int else None
+
+
+class _ConstantFolder(ast.NodeTransformer):
+    """Makes conditions constant where it can. Python's own compiler then drops the unreachable code."""
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        return ast.Constant(0) if node.attr in ZERO_IF_SMOOTH and isinstance(node.ctx, ast.Load) else node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        left, right = _integer(node.left), _integer(node.comparators[0])
+        if len(node.ops) > 1 or left is None or right is None:
+            return node
+        return ast.Constant(_COMPARISONS[type(node.ops[0])](left, right))
+
+    def visit_For(self, node: ast.For) -> ast.stmt:
+        self.generic_visit(node)
+        match node:
+            case ast.For(iter=ast.Call(func=ast.Name(id="range"), args=[end]), orelse=[]) if _is_zero(end):
+                return ast.Pass()
+        return node
+
+
+def _is_zero(node: ast.expr) -> bool:
+    if isinstance(node, ast.IfExp):
+        return _is_zero(node.body) and _is_zero(node.orelse)
+    return _integer(node) == 0
