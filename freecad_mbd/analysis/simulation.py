@@ -200,7 +200,7 @@ def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
             _find_accuracy, replace(job, report=Reporter(None, ""), keep=None), laws, length
         )
         result._is_cheap = time.thread_time() - started < CHEAP
-        result.warnings += [] if job.finely else pulling_warnings(system, result)
+        result.warnings += [] if job.finely else pulling_warnings(system.topology, result.summary)
     return result, gatherer
 
 

@@ -244,7 +244,7 @@ def _reading(instant: Instant, load: Load) -> float:
 def load_actions(instant: Instant, load: Load, strength: float | None = None) -> list[Action]:
     """The actions of a load that is not on a joint. A `strength` takes the place of its present size."""
     element = element_of(load, instant.model)
-    (first, second), constants = element.bodies, element.constants
+    first, second = element.bodies
     start, end = (instant.carried(*pair) for pair in zip(element.bodies, element.points, strict=True))
     strength = _reading(instant, load) if strength is None else strength
     direction = np.array(element.direction)
@@ -254,13 +254,13 @@ def load_actions(instant: Instant, load: Load, strength: float | None = None) ->
         return Action(load.name, load.name, "applied", body, source, *vectors)
 
     if element.kind == codes.LINE:
-        thrust = constants[4] * strength * unit(end - start)
+        thrust = element.sign * strength * unit(end - start)
         return [on(second, first, end, thrust), on(first, second, start, -thrust)]
     if element.kind == codes.DRAG:
-        return [on(first, "", start, -constants[0] * (instant.velocity(first, start) - direction))]
+        return [on(first, "", start, -element.damping * (instant.velocity(first, start) - direction))]
     if element.kind == codes.BUSHING:
         return _mutual(on(first, second, end, *_bushing_load(instant, element.bodies, start, end, load)))
-    vector = strength * (instant.bodies[first].rotation @ direction if constants[1] else direction)
+    vector = strength * (instant.bodies[first].rotation @ direction if element.follows else direction)
     if element.kind == codes.COUPLE:
         return [on(first, "", instant.bodies[first].point, NOTHING, vector)]
     return [on(first, "", start, vector)]

@@ -137,7 +137,7 @@ def explain(system: System, fault: int) -> str:
     """The message for a fault. The system must still be in the state in which it happened."""
     w, topology = system.w, system.topology
     culprit, when = int(w.fault_index), f"at {w.time:.6g} s"
-    if fault in (codes.OPEN_LOOP, codes.STALLED) and (message := derailment(system, when)):
+    if fault in (codes.OPEN_LOOP, codes.STALLED) and (message := derailment(system.w, system.topology, when)):
         return message
     if fault == codes.NO_INERTIA:
         link = topology.freedom_links[culprit]

@@ -72,7 +72,7 @@ class Run:
         self.warnings += self._take_starting_velocities()
         self._decide(starting=True)
         self.warnings += overlap_warnings(system)
-        require_uncrossed(system)
+        require_uncrossed(system.w, system.model)
         self._throw_switches(jerked=[])
         w.integrals[codes.INPUT] = w.integrals[codes.DISSIPATED] = 0.0  # the books open after a first impact
         w.start_energy += self._record()[ENERGY_ERROR]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels import codes
-from .layout.tree_arrays import implicit_fields
+from .layout.allocation import implicit_fields
 from .statistics import Gatherer
 from .system import System
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,17 +9,16 @@ from ..errors import InputError, quoted
 from ..kernels import codes
 from ..kernels.compilation.backends import make_backend
 from ..model import Model, Switch
-from ..model.forces import JointLoad
 from ..model.joints import Joint
-from ..model.laws import Expression, as_expression, condition_expression, less, variable
+from ..model.laws import Expression, as_expression, condition_expression, variable
 from ..model.parameters import Element
-from ..spatial.vec3 import minus
+from .layout.allocation import scratch_fields
 from .layout.channel_columns import Columns, freedom_suffix
 from .layout.contact_arrays import find_sites, site_fields
-from .layout.force_arrays import acted_freedom, element_of
+from .layout.force_arrays import element_of, force_fields
 from .layout.law_arrays import ProgramBuilder
 from .layout.profile_arrays import profile_fields
-from .layout.tree_arrays import Fields, capacity_fields, scratch_fields, structure_fields
+from .layout.tree_arrays import capacity_fields, structure_fields
 from .topology import RELEASE, Cluster, Link, Topology
 
 STARTING_ROOM = 12
@@ -74,7 +72,8 @@ class System:
                 f"{MOST_SITE_ROWS:,}. Keep those that matter."
             )
         self.columns = Columns(model, self.topology)
-        self.channels, self.warnings = self.columns.channels(self.sites)
+        elements = [element_of(load, model) for load in model.forces]
+        self.channels, self.warnings = self.columns.channels(self.sites, elements)
         self.laws: list[tuple[Element, Expression]] = []  # all that may depend on time
         self._programs = ProgramBuilder()
         self.ramp_program = self._add_motion(variable("time"))
@@ -82,7 +81,11 @@ class System:
         self.conditions: dict[tuple[Switch, str], int] = {}  # the program of each that is not a time
 
         fields = structure_fields(model, self.topology)
-        fields |= site_fields(model, self.topology, self.sites, fields) | self._force_fields(fields)
+        fields |= site_fields(model, self.topology, self.sites, fields)
+        fields |= force_fields(model, self.topology, elements, fields["middle"], self._programs)
+        self.laws += [
+            (load, e.law) for load, e in zip(model.forces, elements, strict=True) if e.law is not None
+        ]
         fields |= profile_fields(model, self.topology, fields)
         fields["integral_count"] += len(self.sites)
         fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}
@@ -172,35 +175,6 @@ class System:
                 )
                 self.laws.append((element, law))
         return drives
-
-    def _force_fields(self, structure: Fields) -> Fields:
-        f: Fields = defaultdict(list)
-        f |= {"force_count": len(self.model.forces), "integral_count": codes.ENERGY_TERMS}
-        f["rotor_inertia"] = [0.0] * structure["freedom_count"]
-        for load in self.model.forces:
-            element = element_of(load, self.model)
-            law_nodes = () if element.law is None else element.law.nodes()
-            places = [self.topology.bodies[body] for body in element.bodies]
-            if isinstance(load, JointLoad):
-                places[0] = self.topology.joint_links[load.joint].freedoms[acted_freedom(load, self.model)[0]]
-                f["rotor_inertia"][places[0]] += element.rotor_inertia
-            f["force_kind"].append(element.kind)
-            f["force_on"].append(1)
-            f["force_bodies"] += places
-            f["force_points"] += [x for point in element.points for x in minus(point, structure["middle"])]
-            f["force_direction"] += element.direction
-            f["force_turn"] += element.turn
-            f["force_constants"] += (*element.constants, *[0.0] * 8)[:8]
-            f["force_energy_term"].append(element.account)
-            f["force_memory"].append(-1 if element.memory_law is None else f["integral_count"])
-            f["integral_count"] += element.memory_law is not None
-            gate = less(variable("position"), 0) if getattr(load, "acts", "always") != "always" else None
-            for name, law in (("law", element.law), ("memory_law", element.memory_law), ("gate", gate)):
-                f[f"force_{name}"].append(-1 if law is None else self._programs.add(law))
-            f["force_is_opaque"].append(any(node.operation == "python" for node in law_nodes))
-            if element.law is not None:
-                self.laws.append((load, element.law))
-        return dict(f)
 
     def _add_conditions(self) -> None:
         owners: list[tuple[Element, Switch | None]] = [(d.element, d.switch) for d in self.drives]

@@ -8,6 +8,7 @@ from numpy import concatenate, linalg, sort
 from numpy.polynomial import legendre, polynomial
 
 from .array_types import Floats
+from .workspace.run_fields import Polynomials
 
 NODES = 9
 # The polynomial strays beyond its nodes' range by less than this share of it (Lebesgue's constant is 2.05).
@@ -20,22 +21,11 @@ TO_LEGENDRE = linalg.inv(legendre.legvander(NODE_PLACES, NODES - 1))
 TO_POWERS = linalg.inv(polynomial.polyvander(NODE_PLACES, NODES - 1))
 
 
-class Polynomials:
-    node_fraction: Floats  # of the panel
-    node_weight: Floats  # in a mean over the panel
-    to_powers: Floats
-    to_tail: Floats  # the last two rows of TO_LEGENDRE
-    powers: Floats  # of the polynomial last fitted
-    stationary_points: Floats
-
-
 POLYNOMIAL_FIELDS = {
     "node_fraction": ((NODE_PLACES + 1) / 2).tolist(),
     "node_weight": (1 / (NODES * (NODES - 1) * _HIGHEST(NODE_PLACES) ** 2)).tolist(),
     "to_powers": TO_POWERS.ravel().tolist(),
     "to_tail": TO_LEGENDRE[-2:].ravel().tolist(),
-    "powers": NODES,
-    "stationary_points": 4 * NODES,
 }
 
 

@@ -5,7 +5,7 @@ Interpreted Python raises where compiled code returns nan or inf, so every such 
 
 import math
 
-from .array_types import Floats, Ints
+from .workspace.evaluation_fields import Programs
 
 # An instruction is six ints: the operation, the register that it writes, three operands, and its guard or -1.
 # Operands are registers, but for INPUT and CHANNEL (a slot) and PIECES (a register, and a place in the data).
@@ -46,26 +46,6 @@ ON_RAMP = 0.5  # the fraction of a branch that lies between two: a comparison is
 KINK = -1  # in place of a comparison's third operand: its branches meet, so it needs no ramp
 
 LARGEST_EXPONENT = 709.78  # exp overflows just beyond this
-
-
-class Programs:
-    program_starts: Ints  # where each program begins in the code, and where the last one ends
-    program_code: Ints
-    program_results: Ints  # the register that holds each program's value
-    program_registers: Floats  # constants are loaded once, and never written
-    program_pieces: Floats  # for each curve: its count of knots and of powers, the knots, the rows
-    program_inputs: Floats  # time, position, velocity, state
-    program_arguments: Floats  # time, position and velocity for a Python function
-    output_row: Floats
-
-    guard_kind: Ints
-    guard_signal: Floats  # the operand that is watched; nan while its program or its branch is not run
-    guard_scale: Floats  # the size of a corner's operands, or a smooth guard's other operand
-    guard_level: Floats  # the operand's size at the corner; for a comparison, that of its constant
-    guard_branch: Floats  # the truth, the whole number or the piece; nan if none has been noted
-    guard_low: Floats  # the band in which the signal may move during a step
-    guard_high: Floats
-    guard_ramp: Floats  # given to a guard that chatters: half the ramp at each of its corners
 
 
 def run_program(w: Programs, program: int) -> float:

@@ -130,7 +130,7 @@ class Loader:
             self.placer.point(place, at, f"'{self.name}'")
             for place, at in zip(places, load.points, strict=True)
         ]
-        line, rest = ends[1] - ends[0], self.element.constants[2]
+        line, rest = ends[1] - ends[0], self.element.rest
 
         def pushes(direction: Vector) -> list[Push]:
             return [Push(bodies[1], ends[1], direction), Push(bodies[0], ends[0], -direction)]
@@ -180,7 +180,7 @@ class Loader:
         freedom, unit, start = acted_freedom(load, self.mechanism.model)
         travel, pushes = self.links[load.joint].freedom(freedom, "force")
         if isinstance(load, TorsionSpring):
-            wind = start - self.element.constants[2]
+            wind = start - self.element.rest
             self._spring(
                 table.shifted(travel, wind, self.name, "rest angle", unit)
                 if _uses_position(load)

@@ -48,7 +48,7 @@ class StoredWork:
         self._springs, self._last, self._first = [], [], math.nan
         for index, load in enumerate(system.model.forces):
             element = element_of(load, system.model)
-            if element.law is not None and element.account == codes.STORED:
+            if element.law is not None and element.energy_term == codes.STORED:
                 if isinstance(load, JointLoad):
                     drawn = acted_freedom(load, system.model)[2]
                 else:
@@ -60,7 +60,7 @@ class StoredWork:
         """Complete the energy of rows that follow each other in time."""
         for index, (column, element) in enumerate(self._springs):
             assert element.law is not None
-            acts, (rest, side) = rows[:, column : column + 2].any(axis=1), element.constants[2:4]
+            acts, (rest, side) = rows[:, column : column + 2].any(axis=1), (element.rest, element.side)
             positions = np.append(self._last[index][0], rows[acts, column + 1])
             stretches = np.where(side * (positions - rest) < 0, 0.0, positions - rest)
             spans = np.diff(stretches)

@@ -24,7 +24,6 @@ TEST_ACCELERATION = 1e8
 # A part is balanced if its weight turns it by less than this share of what it would in a pendulum.
 BALANCED = 1e-6
 BEDDING = 1e-8  # the share of its friction that a joint has to spare where it stops
-ONLY_SIGN = 3  # among a spring's constants in force_elements.py
 
 
 class Balance(Poser):
@@ -97,14 +96,14 @@ class Balance(Poser):
     def keeping(self, taut: dict[int, bool]) -> Iterator[None]:
         """Carry these one-sided springs past their corners as they are: acting both ways, or not at all."""
         w = self.w
-        saved = [(i, w.force_on[i], w.force_constants[8 * i + ONLY_SIGN]) for i in taut]
+        saved = [(i, w.force_on[i], w.force_side[i]) for i in taut]
         for i, is_taut in taut.items():
-            w.force_on[i], w.force_constants[8 * i + ONLY_SIGN] = int(is_taut), 0.0
+            w.force_on[i], w.force_side[i] = int(is_taut), 0.0
         try:
             yield
         finally:
             for i, is_on, sign in saved:
-                w.force_on[i], w.force_constants[8 * i + ONLY_SIGN] = is_on, sign
+                w.force_on[i], w.force_side[i] = is_on, sign
 
     def creeping(self, heading: Array) -> Array:
         return CREEP * heading / (self.size(heading) or 1.0)

@@ -13,7 +13,7 @@ from ...results.channel_names import Channels
 from ..topology import Link, Topology
 from .contact_arrays import Site
 from .follower_arrays import following_links
-from .force_arrays import load_quantities
+from .force_arrays import ForceElement, load_quantities
 
 ENERGY = ("kinetic", "potential", "dissipated", "input", "error")
 POINT = (
@@ -136,7 +136,7 @@ class Columns:
             )
         return quantities + _from(self.link(link.index), LOAD)
 
-    def channels(self, sites: list[Site]) -> tuple[Channels, list[str]]:
+    def channels(self, sites: list[Site], elements: list[ForceElement]) -> tuple[Channels, list[str]]:
         """The channels, and a warning for each clash of names."""
         model, topology = self._model, self._topology
         channels, warnings = Channels(), []
@@ -165,7 +165,7 @@ class Columns:
         for i, contact in enumerate(model.contacts):
             add(contact, _from(self.contact(i), PROFILE if isinstance(contact, ProfileContact) else CONTACT))
         for i, load in enumerate(model.forces):
-            add(load, _from(self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, model)))
+            add(load, _from(self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, elements[i], model)))
         return channels, warnings
 
     def body_columns(self) -> dict[str, int]:

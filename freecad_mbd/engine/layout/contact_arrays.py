@@ -16,9 +16,9 @@ from ...model.parameters import GROUND
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus
 from ..topology import Link, Topology
+from .allocation import Fields, starts_of
 from .bearing_stiffness import moment_arms
 from .profile_arrays import SENSORS, profile_pairs
-from .tree_arrays import Fields, starts_of
 
 PAIR_KINDS = {
     "plane": codes.PLANE,
@@ -238,7 +238,6 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
     return dict(f) | {
         "site_count": len(sites),
         "site_size": f["site_size"],
-        "site_slack": len(sites),
         "site_terms": starts_of(len(site.terms) for site in sites),
         "pair_count": len(f["pair_kind"]),
         "contact_count": len(model.contacts),

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...errors import InputError
 from ...kernels import codes
+from ...kernels.workspace import Workspace
 from ...model.alarms import PULLS
 from ...model.arc_length import Track, TrackPosition
 from ...model.higher_pairs import Cam, HigherPair
+from ...results.summary import Summary
 from ...spatial.vec3 import ZERO, minus, norm
+from ...units.formatting import format_quantity
 from ..topology import Link, Topology
+from .allocation import Fields
 from .follower_guides import guide_freedom
 from .span_arrays import add_span
 
-if TYPE_CHECKING:
-    from ...results.result import Result
-    from ..system import System
-
-Fields = dict[str, Any]
 # A step covers at most this share of a curve.
 LONGEST_STRIDE = 0.1
 
@@ -77,8 +76,8 @@ def add_followers(f: defaultdict[str, Any], topology: Topology) -> None:
     for index, (link, joint) in enumerate(pairs):
         if not joint.touches() and "gap" not in link.freedoms:
             raise InputError(
-                f"Joint '{joint.name}': '{link.second}' is {1000 * norm(joint.gap):.4g} mm from where it "
-                "would touch the curve. Move it there."
+                f"Joint '{joint.name}': '{link.second}' is {format_quantity(norm(joint.gap), 'm')} from "
+                "where it would touch the curve. Move it there."
             )
         motions = range(*f["link_motions"][link.index : link.index + 2])
         motion = next(m for m in motions if f["motion_kind"][m] in (codes.ALONG_CURVE, codes.SLIP))
@@ -93,22 +92,14 @@ def add_followers(f: defaultdict[str, Any], topology: Topology) -> None:
             _add_track(f, seat)
         if not isinstance(joint, Cam):
             _end_track(f, 0, 0.0, True, (0.0, 0.0), 0.0)
-    f |= {
-        "follower_count": len(pairs),
-        "lost_follower": -1,
-        "follower_fault": len(pairs),
-        "track_rotation": 9 * len(pairs),
-    }
-    f |= dict.fromkeys(("track_laps", "track_speed", "track_turning"), 2 * len(pairs))
-    f |= dict.fromkeys(("track_point", "track_tangent", "track_bend"), 6 * len(pairs))
+    f |= {"follower_count": len(pairs), "lost_follower": -1}
 
 
-def derailment(system: System, when: str) -> str | None:
+def derailment(w: Workspace, topology: Topology, when: str) -> str | None:
     """The message if a follower could not be kept on its curve just now."""
-    w = system.w
     if w.lost_follower < 0 or w.time - w.lost_time > 1e-6 * w.end_time:
         return None
-    link, joint = following_links(system.topology)[w.lost_follower]
+    link, joint = following_links(topology)[w.lost_follower]
     if w.lost_reason == codes.TILTED:
         return (
             f"The parts of joint '{joint.name}' leave their parallel planes {when}. Keep '{link.second}' "
@@ -125,12 +116,12 @@ def derailment(system: System, when: str) -> str | None:
     )
 
 
-def pulling_warnings(system: System, result: Result) -> list[str]:
+def pulling_warnings(topology: Topology, summary: Summary) -> list[str]:
     """Name each cam that holds its follower only by pulling it, also between the samples."""
     warnings = []
-    for _, joint in following_links(system.topology):
+    for _, joint in following_links(topology):
         if isinstance(joint, Cam) and (joint.radius or joint.curve2 or joint.curve.is_closed):
-            normal = result.summary.statistics.get(f"{joint.name}.normal")
+            normal = summary.statistics.get(f"{joint.name}.normal")
             if normal and normal.min < -1e-6 * abs(normal.peak.value) - 1e-12:
                 warnings.append(
                     f"Joint '{joint.name}' {PULLS}, with up to {-normal.min:.4g} N at "

@@ -1,10 +1,14 @@
-"""Each type of force as an element of force_elements.py."""
+"""Each type of force as one of the six elements of kernels/dynamics/force_elements.py.
+
+A new type needs one rule, registered with `element_of`. Its channels follow from the element's kind.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from ...errors import InputError
@@ -23,27 +27,76 @@ from ...model import (
     TorsionSpring,
 )
 from ...model.forces import ALONG_A_LINE, JointLoad, LineLoad, Load
-from ...model.laws import Expression, as_expression, clamp, variable
+from ...model.laws import Expression, as_expression, clamp, less, variable
 from ...model.parameters import GROUND
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus, norm, unit
+from ..topology import Topology
+from .allocation import Fields
+from .law_arrays import ProgramBuilder
 
 EFFORT_UNITS = {"rad": "N m", "m": "N"}
 ONLY_SIGN = {"always": 0.0, "stretched": 1.0, "above": 1.0, "compressed": -1.0, "below": -1.0}
+_BUSHING_WAYS = ("radial", "axial", "tilt", "twist")
 
 
-@dataclass
-class Element:
+@dataclass(frozen=True, kw_only=True)
+class ForceElement:
+    """A force in the kernels' terms, in SI units. Points and directions are as drawn.
+
+    LINE and AXIS act along a coordinate x, which is a length or a joint's position, with the effort
+    law(x - rest, dx/dt) - stiffness (x - rest) - damping dx/dt in the direction in which x grows.
+    """
+
     kind: int
-    constants: tuple[float, ...]
     bodies: tuple[str, str] = (GROUND, GROUND)
-    points: tuple[Vec, Vec] = (ZERO, ZERO)
-    direction: Vec = ZERO
-    law: Expression | None = None
-    account: int = codes.INPUT
+    points: tuple[Vec, Vec] = (ZERO, ZERO)  # one on each body
+    direction: Vec = ZERO  # of a POINT_FORCE or COUPLE; a BUSHING's axis; the velocity of a DRAG's fluid
+    magnitude: float = 0.0  # of a POINT_FORCE or COUPLE that has no law
+    follows: bool = False  # whether its direction turns with the body
+    stiffness: float = 0.0
+    damping: float = 0.0
+    rest: float = 0.0
+    side: float = 0.0  # +1 if it acts only while x > rest, -1 if only while x < rest
+    sign: float = -1.0  # of a LINE's channel: -1 reports tension, +1 thrust
+    law: Expression | None = None  # of time, position, velocity and state
     memory_law: Expression | None = None  # the rate of the law's variable `state`
-    rotor_inertia: float = 0.0
-    turn: Vec = ZERO  # of a bushing at time zero
+    energy_term: int = codes.INPUT  # where the law's work counts
+    rotor_inertia: float = 0.0  # reflected to the joint
+    bushing_stiffness: tuple[float, ...] = (0.0,) * 4  # radial, axial, tilt, twist
+    bushing_damping: tuple[float, ...] = (0.0,) * 4
+    bushing_preset: Vec = ZERO  # its rotation vector at time zero
+
+    def resisted_by(self, law: Expression) -> ForceElement:
+        """With a further law that opposes x. Its work is stored if it depends on position alone."""
+        term = codes.INPUT
+        if law.variables <= {"position"}:
+            term = codes.STORED
+        elif law.variables == {"velocity"}:
+            term = codes.DISSIPATED
+        return replace(self, law=-law, energy_term=term)
+
+
+def line_element(
+    load: LineLoad,
+    *,
+    stiffness: float = 0.0,
+    damping: float = 0.0,
+    rest: float | None = None,
+    side: float = 0.0,
+    tension: Expression | None = None,
+) -> ForceElement:
+    """A spring, a damper and a law of tension between a load's two points. It rests as drawn by default."""
+    element = ForceElement(
+        kind=codes.LINE,
+        bodies=load.bodies,
+        points=load.points,
+        stiffness=stiffness,
+        damping=damping,
+        rest=load.length if rest is None else rest,
+        side=side,
+    )
+    return element if tension is None else element.resisted_by(tension)
 
 
 def acted_freedom(load: JointLoad, model: Model) -> tuple[str, str, float]:
@@ -64,122 +117,178 @@ def _of_coordinate(unit: str) -> dict[str, str]:
     return {"position": unit, "velocity": f"{unit}/s"}
 
 
-def _resisting(element: Element, law: Expression) -> Element:
-    """Give a spring its law, whose work is stored if it depends on position alone."""
-    accounts = {frozenset(): codes.STORED, frozenset({"position"}): codes.STORED}
-    accounts[frozenset({"velocity"})] = codes.DISSIPATED
-    element.law, element.account = -law, accounts.get(frozenset(law.variables), codes.INPUT)
-    return element
-
-
 @singledispatch
-def element_of(load: Load, model: Model) -> Element:
+def element_of(load: Load, model: Model) -> ForceElement:
+    """The element that stands for a load."""
     raise load.error(f"the engine has no rule for the type '{load.type}'.")
 
 
-def _directed(load: Force | Torque, kind: int, point: Vec, law: Expression | None) -> Element:
-    size = norm(load.vector)
-    direction = unit(load.vector) if size else ZERO
-    zero = minus(point, getattr(load, "displacement", ZERO))
-    return Element(kind, (size, load.follows), (load.body, GROUND), (point, zero), direction, law)
+def _directed(
+    load: Force | Torque, kind: int, points: tuple[Vec, Vec], law: Expression | None
+) -> ForceElement:
+    """The second of `points` is where the law's position is zero."""
+    magnitude = norm(load.vector)
+    return ForceElement(
+        kind=kind,
+        bodies=(load.body, GROUND),
+        points=points,
+        direction=unit(load.vector) if magnitude else ZERO,
+        magnitude=magnitude,
+        follows=load.follows,
+        law=law,
+    )
 
 
 @element_of.register
-def _force(load: Force, model: Model) -> Element:
+def _force(load: Force, model: Model) -> ForceElement:
     law = None if load.magnitude is None else _law(load, "magnitude", "N", ALONG_A_LINE)
-    return _directed(load, codes.POINT_FORCE, load.point, law)
+    return _directed(load, codes.POINT_FORCE, (load.point, minus(load.point, load.displacement)), law)
 
 
 @element_of.register
-def _torque(load: Torque, model: Model) -> Element:
+def _torque(load: Torque, model: Model) -> ForceElement:
     law = None if load.magnitude is None else _law(load, "magnitude", "N m", {"velocity": "rad/s"})
-    return _directed(load, codes.COUPLE, ZERO, law)
+    return _directed(load, codes.COUPLE, (ZERO, ZERO), law)
 
 
 @element_of.register
-def _spring_damper(load: SpringDamper, model: Model) -> Element:
-    rest = load.length if load.rest_length is None else load.rest_length
-    constants = (load.stiffness, load.damping, rest, ONLY_SIGN[load.acts], -1.0)
-    element = Element(codes.LINE, constants, load.bodies, load.points)
-    return element if load.tension is None else _resisting(element, _law(load, "tension", "N", ALONG_A_LINE))
+def _spring_damper(load: SpringDamper, model: Model) -> ForceElement:
+    return line_element(
+        load,
+        stiffness=load.stiffness,
+        damping=load.damping,
+        rest=load.rest_length,
+        side=ONLY_SIGN[load.acts],
+        tension=None if load.tension is None else _law(load, "tension", "N", ALONG_A_LINE),
+    )
 
 
 @element_of.register
-def _actuator(load: Actuator, model: Model) -> Element:
-    law = _law(load, "force", "N", ALONG_A_LINE)
-    rest = load.length if load.rest_length is None else load.rest_length
-    return Element(codes.LINE, (0.0, 0.0, rest, 0.0, 1.0), load.bodies, load.points, law=law)
+def _actuator(load: Actuator, model: Model) -> ForceElement:
+    thrust = _law(load, "force", "N", ALONG_A_LINE)
+    return replace(line_element(load, rest=load.rest_length), law=thrust, sign=1.0)
 
 
 @element_of.register
-def _torsion_spring(load: TorsionSpring, model: Model) -> Element:
+def _torsion_spring(load: TorsionSpring, model: Model) -> ForceElement:
     _, unit, start = acted_freedom(load, model)
     if unit != "rad":
         raise load.error(f"joint '{load.joint}' slides and does not turn. Use a spring_damper.")
     rest = start if load.rest_angle is None else load.rest_angle
-    element = Element(codes.AXIS, (load.stiffness, load.damping, rest, ONLY_SIGN[load.acts]))
+    element = ForceElement(
+        kind=codes.AXIS, stiffness=load.stiffness, damping=load.damping, rest=rest, side=ONLY_SIGN[load.acts]
+    )
     if load.torque is None:
         return element
-    return _resisting(element, _law(load, "torque", "N m", _of_coordinate(unit)))
+    return element.resisted_by(_law(load, "torque", "N m", _of_coordinate(unit)))
 
 
 @element_of.register
-def _effort(load: Effort, model: Model) -> Element:
+def _effort(load: Effort, model: Model) -> ForceElement:
     unit = acted_freedom(load, model)[1]
-    return Element(codes.AXIS, (), law=_law(load, "effort", EFFORT_UNITS[unit], _of_coordinate(unit)))
+    return ForceElement(kind=codes.AXIS, law=_law(load, "effort", EFFORT_UNITS[unit], _of_coordinate(unit)))
 
 
 @element_of.register
-def _motor(load: Motor, model: Model) -> Element:
+def _motor(load: Motor, model: Model) -> ForceElement:
     speed = variable("velocity")
     if load.stall_torque is None or load.no_load_speed is None:
         curve = _law(load, "curve", "N m", {"velocity": "rad/s"})
     else:
         curve = load.stall_torque - abs(load.stall_torque) / load.no_load_speed * speed
     law = load.ratio * curve.substitute("velocity", load.ratio * speed)
-    return Element(codes.AXIS, (), law=law, rotor_inertia=load.rotor_inertia * load.ratio**2)
+    return ForceElement(kind=codes.AXIS, law=law, rotor_inertia=load.rotor_inertia * load.ratio**2)
 
 
 @element_of.register
-def _servo(load: Servo, model: Model) -> Element:
+def _servo(load: Servo, model: Model) -> ForceElement:
     _, unit, start = acted_freedom(load, model)
     target = _law(load, "target", unit, {})
     error, error_rate = target - variable("position"), target.derivative() - variable("velocity")
     demand = load.proportional * error + load.derivative * error_rate + variable("state")
     effort = demand if load.limit is None else clamp(demand, -load.limit, load.limit)
-    # While the effort is at its limit, the integral term is drawn back, so that it does not wind up.
+    # Anti-windup by back-calculation: while the effort is at its limit, the integral term is drawn back.
     tracking = load.integral / load.proportional if load.proportional else math.sqrt(load.integral)
     memory_law = load.integral * error + tracking * (effort - demand)
-    return Element(codes.AXIS, (0.0, 0.0, start), law=effort, memory_law=memory_law)
+    return ForceElement(kind=codes.AXIS, rest=start, law=effort, memory_law=memory_law)
 
 
 @element_of.register
-def _drag(load: Drag, model: Model) -> Element:
-    return Element(codes.DRAG, (load.damping,), (load.body, GROUND), (load.point, ZERO), load.flow)
+def _drag(load: Drag, model: Model) -> ForceElement:
+    bodies, points = (load.body, GROUND), (load.point, ZERO)
+    return ForceElement(
+        kind=codes.DRAG, bodies=bodies, points=points, direction=load.flow, damping=load.damping
+    )
 
 
 @element_of.register
-def _bushing(load: Bushing, model: Model) -> Element:
-    ways = ("radial", "axial", "tilt", "twist")
-    constants = tuple(getattr(load, f"{way}_{kind}") for way in ways for kind in ("stiffness", "damping"))
-    points = minus(load.point, load.deflection), load.point
-    return Element(codes.BUSHING, constants, load.bodies, points, load.axis, turn=load.rotation)
+def _bushing(load: Bushing, model: Model) -> ForceElement:
+    return ForceElement(
+        kind=codes.BUSHING,
+        bodies=load.bodies,
+        points=(minus(load.point, load.deflection), load.point),
+        direction=load.axis,
+        bushing_stiffness=tuple(getattr(load, f"{way}_stiffness") for way in _BUSHING_WAYS),
+        bushing_damping=tuple(getattr(load, f"{way}_damping") for way in _BUSHING_WAYS),
+        bushing_preset=load.rotation,
+    )
 
 
-def load_quantities(load: Load, model: Model) -> list[tuple[str, str]]:
+def load_quantities(load: Load, element: ForceElement, model: Model) -> list[tuple[str, str]]:
     """The name and unit of each of a force's four readings; no name where one means nothing."""
     unused = ("", "")
     if isinstance(load, JointLoad):
         unit = acted_freedom(load, model)[1]
         readings = [("effort", EFFORT_UNITS[unit]), unused, ("velocity", f"{unit}/s")]
     else:
-        by_class: dict[type, list[tuple[str, str]]] = {
-            Force: [("force", "N"), ("travel", "m"), ("velocity", "m/s")],
-            Torque: [("torque", "N m"), unused, ("velocity", "rad/s")],
-            LineLoad: [("tension", "N"), ("length", "m"), ("velocity", "m/s")],
-            Actuator: [("force", "N"), ("length", "m"), ("velocity", "m/s")],
-            Drag: [("force", "N"), unused, ("speed", "m/s")],
-            Bushing: [("force", "N"), ("deflection", "m"), ("moment", "N m")],
-        }
-        readings = next(by_class[kind] for kind in type(load).__mro__ if kind in by_class)
+        readings = {
+            codes.POINT_FORCE: [("force", "N"), ("travel", "m"), ("velocity", "m/s")],
+            codes.COUPLE: [("torque", "N m"), unused, ("velocity", "rad/s")],
+            codes.LINE: [
+                ("tension" if element.sign < 0 else "force", "N"),
+                ("length", "m"),
+                ("velocity", "m/s"),
+            ],
+            codes.DRAG: [("force", "N"), unused, ("speed", "m/s")],
+            codes.BUSHING: [("force", "N"), ("deflection", "m"), ("moment", "N m")],
+        }[element.kind]
     return [*readings, ("power", "W")]
+
+
+def force_fields(
+    model: Model, topology: Topology, elements: Sequence[ForceElement], middle: Vec, programs: ProgramBuilder
+) -> Fields:
+    """The arrays of the elements of `model.forces`. Their laws are added to `programs`."""
+    f: Fields = defaultdict(list, force_count=len(elements), integral_count=codes.ENERGY_TERMS)
+    f["rotor_inertia"] = [0.0] * len(topology.freedom_links)
+    for load, element in zip(model.forces, elements, strict=True):
+        ends = [topology.bodies[body] for body in element.bodies]
+        if isinstance(load, JointLoad):
+            ends[0] = topology.joint_links[load.joint].freedoms[acted_freedom(load, model)[0]]
+            f["rotor_inertia"][ends[0]] += element.rotor_inertia
+        f["force_on"].append(1)
+        f["force_bodies"] += ends
+        f["force_points"] += [x for point in element.points for x in minus(point, middle)]
+        f["force_direction"] += element.direction
+        for name in (
+            "kind",
+            "magnitude",
+            "follows",
+            "stiffness",
+            "damping",
+            "rest",
+            "side",
+            "sign",
+            "energy_term",
+        ):
+            f[f"force_{name}"].append(getattr(element, name))
+        for name in ("bushing_stiffness", "bushing_damping", "bushing_preset"):
+            f[name] += getattr(element, name)
+        f["force_memory"].append(-1 if element.memory_law is None else f["integral_count"])
+        f["integral_count"] += element.memory_law is not None
+        gate = less(variable("position"), 0) if element.side else None
+        for name, law in (("law", element.law), ("memory_law", element.memory_law), ("gate", gate)):
+            f[f"force_{name}"].append(-1 if law is None else programs.add(law))
+        nodes = () if element.law is None else element.law.nodes()
+        f["force_is_opaque"].append(any(node.operation == "python" for node in nodes))
+    return dict(f)

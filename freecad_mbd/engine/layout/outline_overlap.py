@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from ...errors import InputError
 from ...kernels import codes
 from ...kernels.collision.outline_edges import complex_at
-from ...model import ProfileContact
+from ...kernels.workspace import Workspace
+from ...model import Model, ProfileContact
 from ...model.spans import Array
-from ..system import System
+from ...units.formatting import format_point
 from .outline_arrays import Edge, Flat
 from .profile_arrays import outlines_of
 
@@ -57,10 +58,9 @@ def _crossing(sides: Sequence[Sequence[Edge]], turn: complex, shift: complex, de
     return None
 
 
-def require_uncrossed(system: System) -> None:
+def require_uncrossed(w: Workspace, model: Model) -> None:
     """Refuse an overlap that is deeper than the kernels have measured at the start."""
-    w = system.w
-    contacts = [contact for contact in system.model.contacts if isinstance(contact, ProfileContact)]
+    contacts = [contact for contact in model.contacts if isinstance(contact, ProfileContact)]
     for level, (contact, outlines) in enumerate((c, own) for c in contacts for own in outlines_of(c)):
         pose = complex_at(w.side_rotation, 2 * level), complex_at(w.side_translation, 2 * level)
         place = _crossing(
@@ -68,8 +68,7 @@ def require_uncrossed(system: System) -> None:
         )
         if place is not None:
             point = outlines.plane.origin + (place * outlines.plane.axes.conjugate()).real
-            where = ", ".join(f"{round(1000 * x, 2) + 0:g}" for x in point)
             raise InputError(
                 f"Contact '{contact.name}': '{contact.body}' is drawn right through '{contact.other}', "
-                f"at ({where}) mm. Move it out."
+                f"at {format_point(point)}. Move it out."
             )

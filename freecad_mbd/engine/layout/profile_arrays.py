@@ -18,10 +18,10 @@ from ...model.profile_contact import Level
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus, normals
 from ..topology import Topology
+from .allocation import Fields
 from .follower_guides import guide_freedom
 from .outline_arrays import Edge, Piece, Plane, edges_of, loops_of, studs_on
 from .span_arrays import add_span
-from .tree_arrays import Fields
 
 # As shares of the smaller outline's size: how far pinched walls give way, the gap that counts as drawn
 # touching, and how far an edge serves past its end.
@@ -176,19 +176,4 @@ def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
                 side = len(f["side_body"])
                 f["side_body"].append(topology.bodies[body])
                 _add_tree(f, [piece for edge in edges for piece in _add_edge(f, fields, edge, side, slop)])
-    levels, pairs = len(f["level_size"]), fields["pair_count"]
-    if not levels:
-        return {"level_count": 0}
-    sizes = [
-        (levels, "level_misalignment level_travel level_overlap level_min_gap level_overflow"),
-        (2 * levels, "side_spin"),
-        (4 * levels, "side_rotation side_translation side_velocity"),
-        (
-            pairs,
-            "pair_edge_distance pair_lifetime pair_opponent pair_priority pair_has_tried pair_best_leverage",
-        ),
-        (2 * pairs, "pair_old_edges pair_parameters pair_plane_point pair_plane_normal"),
-        (256, "node_stack point_stack"),
-    ]
-    scratch = {name: size for size, names in sizes for name in names.split()}
-    return dict(f) | scratch | {"level_count": levels, "pair_edges": [-1] * (2 * pairs)}
+    return dict(f) | {"level_count": len(f["level_size"])}

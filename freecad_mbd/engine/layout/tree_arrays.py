@@ -1,15 +1,14 @@
-"""A Topology as the flat arrays of kernels/workspace.py, and the sizes of the kernels' scratch space."""
+"""A Topology as the flat arrays of the Workspace's Structure."""
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
 from ...kernels import codes
-from ...kernels.integrators.tableau import FLAT_TABLEAU, STAGES
-from ...kernels.lobatto import NODES, POLYNOMIAL_FIELDS
+from ...kernels.workspace import array_shapes as shapes
 from ...model import Model
 from ...model.higher_pairs import HigherPair
 from ...model.joints import Joint
@@ -18,11 +17,10 @@ from ...model.parameters import GROUND
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus
 from ..topology import Link, Loop, Topology, freedom_names
+from .allocation import Fields, allocate, starts_of
 from .follower_arrays import add_followers
 from .span_arrays import no_spans
 
-Fields = dict[str, Any]
-IDENTITY = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
 # A loop whose joints all but coincide takes this share of the mechanism's size as its own.
 SMALLEST_LOOP = 1e-2
 # By a motion's kind and the number of curves that it follows.
@@ -33,10 +31,6 @@ MOTION_KINDS = {
     ("slide", 2): codes.SLIP,
     ("turn", 2): codes.ROLL,
 }
-
-
-def starts_of(counts: Any) -> list[int]:
-    return list(accumulate(counts, initial=0))
 
 
 def _middle_and_span(points: list[Vec]) -> tuple[Vec, float]:
@@ -171,127 +165,28 @@ def _add_loops(f: Fields, topology: Topology, length: float) -> None:
             f["freedom_scale"][freedom] = 1.0
 
 
-def capacity_fields(topology: Topology, cluster_freedoms: list[int], room: int) -> Fields:
-    """The arrays whose need depends on the pivots. They start in proportion to the model, and can grow."""
+def capacity_fields(topology: Topology, cluster_freedoms: list[int], capacity: int) -> Fields:
+    """The arrays whose need depends on the pivots, for up to `capacity` independent freedoms a cluster."""
     counts = [end - first for first, end in pairwise(cluster_freedoms)]
-    independent = [min(count, room) for count in counts]
-    widths = [
-        min(count, room + sum(len(link.freedoms) for link, _ in loop.members))
+    independent = [min(count, capacity) for count in counts]
+    columns = starts_of(
+        min(count, capacity + sum(len(link.freedoms) for link, _ in loop.members))
         for cluster, count in zip(topology.clusters, counts, strict=True)
         for loop in cluster.loops
-    ]
+    )
     basis = starts_of(n * count for n, count in zip(independent, counts, strict=True))
     matrix = starts_of(n * n for n in independent)
-    stress_room = sum(6 * (room + len(loop.members)) for loop in topology.loops)
-    return {
+    stresses = sum(6 * (capacity + len(loop.members)) for loop in topology.loops)
+    sizes = {
+        shapes.BASIS_ENTRIES: basis[-1],
+        shapes.MASS_ENTRIES: matrix[-1],
+        shapes.JACOBIAN_COLUMNS: columns[-1],
+        shapes.STRESS_WRENCHES: stresses,
+    }
+    return allocate(sizes) | {
         "cluster_capacity": independent,
         "cluster_basis": basis,
-        "basis": basis[-1],
-        "idle_basis": basis[-1],
         "cluster_matrix": matrix,
-        "inverse_mass": matrix[-1],
-        "loop_columns": starts_of(widths),
-        "loop_jacobian": 6 * sum(widths),
-        "column_freedom": sum(widths),
-        "column_role": sum(widths),
-        "stress_capacity": stress_room,
-        "stress_wrench": 6 * stress_room,
-        "gram": 6 * stress_room,
-    }
-
-
-def implicit_fields(state_count: int, core: int) -> Fields:
-    """The implicit method's matrices, which most runs never need."""
-    vectors = dict.fromkeys(("core", "core_values", "real_order", "complex_order"), 2 * core)
-    matrices = {"jacobian": state_count * core, "real_system": core * core, "complex_system": 4 * core * core}
-    return vectors | matrices | {"core_capacity": core}
-
-
-def scratch_fields(f: Fields) -> Fields:
-    """All other arrays, for the structure and elements in `f`."""
-    bodies, links, freedoms = f["body_count"], f["link_count"], f["freedom_count"]
-    clusters, loops, sites = f["cluster_count"], f["cluster_loops"][-1], f["site_count"]
-    terms, states = f["site_terms"][-1], f["position_count"] + freedoms + f["integral_count"]
-    rows, pairs, guards = sum(f["site_size"]), f["pair_count"], f["guard_count"]
-    sizes = [
-        (
-            freedoms,
-            "u status target_rate drive_offset drive_acceleration freedom_column solved_row correction",
-        ),
-        (
-            freedoms,
-            "perturbation applied effort independent swept sweep_floor added_inertia imposed residual",
-        ),
-        (freedoms, "fixed_root_u_dot reduced_force u_dot unbalanced_effort"),
-        (6 * freedoms, "freedom_twist root_coupling root_gain"),
-        (f["position_count"], "regular_q"),
-        (f["integral_count"], "integrals integral_rates"),
-        (6 * f["link_motions"][-1], "motion_twist"),
-        (2 * bodies, "inertia_size"),
-        (3 * bodies, "p_CBcm"),
-        (6 * bodies, "target_twist V_WB bias_wrench imposed_wrench subtree_wrench A_WB contact_wrench"),
-        (9 * bodies, "I_BBcm_W"),
-        (36 * bodies, "articulated_inertia"),
-        (3 * (bodies + loops), "p_WB"),
-        (3 * links, "p_WJ"),
-        (6 * links, "bias_acceleration link_wrench"),
-        (clusters, "is_regularised start_min_pivot typical_pivot cluster_rank cluster_residual"),
-        (clusters, "independent_count idle_count"),
-        (3 * clusters + 3, "p_WC"),
-        (loops, "loop_width loop_rank"),
-        (3 * loops, "p_WL"),
-        (
-            6 * loops,
-            "loop_residual loop_rhs row_freedom pivot_row pivot_start multipliers gram_first stress_amount",
-        ),
-        (6 * loops + 1, "stress_place gram_place"),
-        (12 * loops, "stress_band"),
-        (6, "row_scratch"),
-        (sites, "site_mode site_min_speed site_min_gap active site_row mobility accel_noise at_rest"),
-        (
-            sites,
-            "coefficient lower_bound at_bound accel_tolerance site_load prox_weight margin speed_floor lead",
-        ),
-        (
-            3 * sites,
-            "site_heading impulse_sum force_guess end_force free_accel slip_direction site_force site_accel",
-        ),
-        (
-            3 * sites,
-            "saved_force prox_centre accel_change force_change compression impulse velocity_direction",
-        ),
-        (rows, "row_entry row_swept row_floor newton_order newton_step last_step"),
-        (rows * rows, "delassus swept_delassus newton_matrix"),
-        (pairs, "pair_gap pair_tilt"),
-        (3 * pairs, "pair_tangent pair_point pair_bias"),
-        (9 * pairs, "pair_frame"),
-        (pairs, "rim_mode rim_lead rim_angle rim_rate"),
-        (3 * pairs, "rim_search"),
-        (3 * sites, "held_force"),
-        (3 * terms, "load_free load_vector"),
-        (3 * terms * rows, "load_response"),
-        (guards, "guard_size guard_rate guard_depth guard_flips"),
-        (2 * (sites + guards), "margins"),
-        (NODES * (sites + guards), "signals"),
-        (3 * pairs, "last_normal"),
-        (NODES, "opaque_position opaque_velocity opaque_values"),
-        (freedoms, "freedom_origin freedom_travel freedom_peak_rate"),
-        (codes.FORCE_COLUMNS * f["force_count"], "force_readings"),
-        (states, "state trial next_state projected_state error_scale"),
-        (3 * states, "increments corrections"),
-        ((STAGES + 1) * states, "stages"),
-        (7 * states, "interpolant"),
-        (f["column_count"], "output_row blended_row undetermined"),
-        (4 * bodies, "sampled_orientation"),
-    ]
-    return {name: size for size, names in sizes for name in names.split()} | {
-        **POLYNOMIAL_FIELDS,
-        "state_count": states,
-        "q": [0.0] * freedoms + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
-        "R_WB": IDENTITY * (bodies + loops),
-        "solved_in": [-1] * freedoms,
-        "drive_program": [-1] * freedoms,
-        "drive_gain": [1.0] * freedoms,
-        "min_pivot": [1.0] * clusters,
-        "tableau": FLAT_TABLEAU,
+        "loop_columns": columns,
+        "stress_capacity": stresses,
     }

@@ -1,17 +1,12 @@
-"""Force elements. Each adds to `bias_wrench` or `applied`, and books its power.
+"""The six kinds of force element. Each adds to `bias_wrench` or `applied`, and to the energy terms' rates.
 
-The eight `force_constants` of an element are:
-
-| Kind | Constants |
-|---|---|
-| POINT_FORCE, COUPLE | size, 1 if the direction turns with the body |
-| LINE, AXIS | stiffness, damping, rest coordinate, the sign of stretch that acts (0: both), sign shown |
-| DRAG | damping |
-| BUSHING | stiffness and damping: radial, axial, in tilt, in twist |
+ForceElement in engine/layout/force_arrays.py describes their constants. An element with two ends joins the
+point P of body A to the point Q of body B.
 """
 
 import math
 
+from ..array_types import Floats
 from ..codes import (
     AXIS,
     BAD_LAW,
@@ -26,6 +21,7 @@ from ..codes import (
     POSITION,
     VELOCITY,
 )
+from ..float_limits import HUGE, TINY
 from ..kinematics.forward_kinematics import body_twist_at, from_origin, point_in_world, point_velocity
 from ..kinematics.loop_closure import fail
 from ..register_machine import LOCKED, run_guarded, run_program
@@ -57,40 +53,50 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 
+# Below this half angle, rad, a bushing's Jacobian takes its series, since its closed form cancels.
+SMALL_HALF_ANGLE = 1e-4
 
-def push(w: Workspace, body: int, point: Vec, moment: Vec, force: Vec, sign: float) -> None:
-    wrench = wrench_from(join(moment, force), from_origin(w, w.body_cluster[body], point))
-    add_to_six(w.bias_wrench, body, wrench, -sign)
+
+def apply_wrench(w: Workspace, body: int, p_WQ: Vec, moment: Vec, force: Vec, sign: float) -> None:
+    """Apply a moment and a force at the point Q of a body, times `sign`."""
+    F_C = wrench_from(join(moment, force), from_origin(w, w.body_cluster[body], p_WQ))
+    add_to_six(w.bias_wrench, body, F_C, -sign)
     w.load_scale = max(w.load_scale, norm(force) + norm(moment) / w.length)
 
 
 def attachment(w: Workspace, element: int, end: int) -> tuple[int, Vec]:
+    """The body at an element's end 0 or 1, and the position of its point in W."""
     body = w.force_bodies[2 * element + end]
     return body, point_in_world(w, body, vec_at(w.force_points, 2 * element + end))
 
 
 def report(w: Workspace, element: int, effort: float, position: float, velocity: float, power: float) -> None:
+    """Store the readings that become an element's channels."""
     i, readings = FORCE_COLUMNS * element, w.force_readings
     readings[i], readings[i + 1], readings[i + 2], readings[i + 3] = effort, position, velocity, power
 
 
 def law_result(w: Workspace, program: int) -> float:
-    """A locked branch need not be defined beyond its corner, as in if(x > 0, sqrt(x), 0)."""
+    """A program's value on its locked branch, or on the true one where that is undefined.
+
+    A branch need not be defined beyond its corner, as in if(x > 0, sqrt(x), 0).
+    """
     value = run_guarded(w, program, w.guard_mode)
     return run_program(w, program) if math.isnan(value) and w.guard_mode == LOCKED else value
 
 
 def is_slack(w: Workspace, element: int, stretch: float) -> bool:
     """Whether a one-sided spring is on its idle side. Within a step it stays there, until that is located."""
-    if w.force_constants[8 * element + 3] == 0.0:
+    if w.force_side[element] == 0.0:
         return False
-    w.program_inputs[POSITION] = w.force_constants[8 * element + 3] * stretch
+    w.program_inputs[POSITION] = w.force_side[element] * stretch
     return law_result(w, w.force_gate[element]) == 1.0 or w.program_inputs[POSITION] < 0.0
 
 
-def law_value(w: Workspace, element: int, position: float, velocity: float, absent: float) -> float:
+def law_value(w: Workspace, element: int, position: float, velocity: float, default: float) -> float:
+    """An element's law, or `default` if it has none. Also sets the rate of its memory."""
     if w.force_law[element] < 0:
-        return absent
+        return default
     w.program_inputs[POSITION], w.program_inputs[VELOCITY] = position, velocity
     memory = w.force_memory[element]
     if memory >= 0:
@@ -99,53 +105,55 @@ def law_value(w: Workspace, element: int, position: float, velocity: float, abse
     return law_result(w, w.force_law[element])
 
 
-def effort_along_coordinate(w: Workspace, element: int, coordinate: float, rate: float) -> float:
-    """The effort of a spring, damper and law together, in the direction in which the coordinate grows."""
-    i = 8 * element
-    stiffness, damping, only_sign = w.force_constants[i], w.force_constants[i + 1], w.force_constants[i + 3]
-    stretch = coordinate - w.force_constants[i + 2]
+def effort_along_coordinate(w: Workspace, element: int, x: float, rate: float) -> float:
+    """law - stiffness (x - rest) - damping dx/dt, in the direction in which x grows."""
+    stiffness, stretch = w.force_stiffness[element], x - w.force_rest[element]
     if is_slack(w, element, stretch):
         return 0.0
     spring, law = -stiffness * stretch, law_value(w, element, stretch, rate, 0.0)
-    effort = spring + law - damping * rate
-    if only_sign * effort > 0.0:  # a rope cannot push, nor a buffer pull
+    effort = spring + law - w.force_damping[element] * rate
+    if w.force_side[element] * effort > 0.0:  # a rope cannot push, nor a buffer pull
         effort = 0.0
-    account = w.force_energy_term[element]
+    term = w.force_energy_term[element]
     w.spring_energy += 0.5 * stiffness * stretch * stretch
-    w.integral_rates[account] += law * rate if account == INPUT else -law * rate
+    w.integral_rates[term] += law * rate if term == INPUT else -law * rate
     w.integral_rates[DISSIPATED] += (spring + law - effort) * rate
     return effort
 
 
 def apply_directed(w: Workspace, element: int) -> None:
-    body, point = attachment(w, element, 0)
+    """A force or a couple whose direction is fixed in the world or in the body."""
+    body, p_WP = attachment(w, element, 0)
     direction = vec_at(w.force_direction, element)
-    if w.force_constants[8 * element + 1] != 0.0:
+    if w.force_follows[element]:
         direction = rotate(rotation_at(w.R_WB, body), direction)
-    twist = body_twist_at(w, w.V_WB, body, point)
+    V_WP = body_twist_at(w, w.V_WB, body, p_WP)
     is_couple = w.force_kind[element] == COUPLE
-    travel = 0.0 if is_couple else dot(subtract(point, vec_at(w.force_points, 2 * element + 1)), direction)
-    rate = dot(angular(twist) if is_couple else linear(twist), direction)
-    size = law_value(w, element, travel, rate, w.force_constants[8 * element])
+    travel = 0.0 if is_couple else dot(subtract(p_WP, vec_at(w.force_points, 2 * element + 1)), direction)
+    rate = dot(angular(V_WP) if is_couple else linear(V_WP), direction)
+    size = law_value(w, element, travel, rate, w.force_magnitude[element])
     vector = scaled(direction, size)
-    push(w, body, point, vector if is_couple else ZERO3, ZERO3 if is_couple else vector, 1.0)
+    apply_wrench(w, body, p_WP, vector if is_couple else ZERO3, ZERO3 if is_couple else vector, 1.0)
     w.integral_rates[INPUT] += size * rate
     report(w, element, size, travel, rate, size * rate)
 
 
 def apply_line(w: Workspace, element: int) -> None:
-    first, start = attachment(w, element, 0)
-    second, end = attachment(w, element, 1)
-    length = norm(subtract(end, start))
-    direction = scaled(subtract(end, start), 1.0 / max(length, 1e-300))
-    rate = dot(subtract(point_velocity(w, second, end), point_velocity(w, first, start)), direction)
+    """Equal and opposite forces along PQ, whose length is the coordinate."""
+    A, p_WP = attachment(w, element, 0)
+    B, p_WQ = attachment(w, element, 1)
+    p_PQ = subtract(p_WQ, p_WP)
+    length = norm(p_PQ)
+    direction = scaled(p_PQ, 1.0 / max(length, TINY))
+    rate = dot(subtract(point_velocity(w, B, p_WQ), point_velocity(w, A, p_WP)), direction)
     thrust = effort_along_coordinate(w, element, length, rate)
-    push(w, second, end, ZERO3, scaled(direction, thrust), 1.0)
-    push(w, first, start, ZERO3, scaled(direction, thrust), -1.0)
-    report(w, element, w.force_constants[8 * element + 4] * thrust, length, rate, thrust * rate)
+    apply_wrench(w, B, p_WQ, ZERO3, scaled(direction, thrust), 1.0)
+    apply_wrench(w, A, p_WP, ZERO3, scaled(direction, thrust), -1.0)
+    report(w, element, w.force_sign[element] * thrust, length, rate, thrust * rate)
 
 
 def apply_axis(w: Workspace, element: int) -> None:
+    """A generalised force on one freedom of a joint."""
     k = w.force_bodies[2 * element]
     position = w.q[k] + w.freedom_start[k]
     effort = effort_along_coordinate(w, element, position, w.u[k])
@@ -155,55 +163,62 @@ def apply_axis(w: Workspace, element: int) -> None:
 
 
 def apply_drag(w: Workspace, element: int) -> None:
-    body, point = attachment(w, element, 0)
-    velocity = subtract(point_velocity(w, body, point), vec_at(w.force_direction, element))
-    force = scaled(velocity, -w.force_constants[8 * element])
-    push(w, body, point, ZERO3, force, 1.0)
-    power = dot(force, point_velocity(w, body, point))
-    w.integral_rates[DISSIPATED] -= dot(force, velocity)
-    w.integral_rates[INPUT] += power - dot(force, velocity)
-    report(w, element, norm(force), 0.0, norm(velocity), power)
+    """The force -damping v_FP, where F is the fluid. The work of a moving fluid counts as input."""
+    body, p_WP = attachment(w, element, 0)
+    v_WP = point_velocity(w, body, p_WP)
+    v_FP = subtract(v_WP, vec_at(w.force_direction, element))
+    force = scaled(v_FP, -w.force_damping[element])
+    apply_wrench(w, body, p_WP, ZERO3, force, 1.0)
+    power = dot(force, v_WP)
+    w.integral_rates[DISSIPATED] -= dot(force, v_FP)
+    w.integral_rates[INPUT] += power - dot(force, v_FP)
+    report(w, element, norm(force), 0.0, norm(v_FP), power)
 
 
-def resisted(w: Workspace, constant: int, axis: Vec, a: Vec) -> Vec:
-    """`a` times one constant across the axis, and the constant two places on along it."""
-    along = w.force_constants[constant + 2] * dot(a, axis)
-    return add_scaled(scaled(across(a, axis), w.force_constants[constant]), axis, along)
+def axisymmetric_times(constants: Floats, first: int, axis: Vec, a: Vec) -> Vec:
+    """K a, where K is `constants[first]` across the axis and the next constant along it."""
+    return add_scaled(scaled(across(a, axis), constants[first]), axis, constants[first + 1] * dot(a, axis))
 
 
 def apply_bushing(w: Workspace, element: int) -> None:
-    first, start = attachment(w, element, 0)
-    second, end = attachment(w, element, 1)
-    i, R_first = 8 * element, rotation_at(w.R_WB, first)
-    axis = rotate(R_first, vec_at(w.force_direction, element))
-    shift = subtract(end, start)
-    velocity = subtract(point_velocity(w, second, end), point_velocity(w, first, end))
-    spin = subtract(angular(six_at(w.V_WB, second)), angular(six_at(w.V_WB, first)))
+    """A spring and damper in all six directions, symmetric about an axis of A.
 
-    R_second, preset = rotation_at(w.R_WB, second), vec_at(w.force_turn, element)
+    Its energy is (p_PQ' K p_PQ + r' K_r r) / 2, where r is the rotation vector of B from A. The moment that
+    conserves it is g + (r x g) / 2 + c r x (r x g), with g = K_r r and c = (1 - h cot h) / (4 h^2) for the
+    half angle h: the inverse Jacobian of the exponential map (Barfoot, State Estimation for Robotics).
+    """
+    A, p_WP = attachment(w, element, 0)
+    B, p_WQ = attachment(w, element, 1)
+    R_WA, R_WB = rotation_at(w.R_WB, A), rotation_at(w.R_WB, B)
+    axis, p_PQ = rotate(R_WA, vec_at(w.force_direction, element)), subtract(p_WQ, p_WP)
+    v_AQ = subtract(point_velocity(w, B, p_WQ), point_velocity(w, A, p_WQ))
+    w_AB = subtract(angular(six_at(w.V_WB, B)), angular(six_at(w.V_WB, A)))
+
+    preset = vec_at(w.bushing_preset, element)
     if norm(preset) > 0.0:
-        R_second = product(R_second, rotation_about(scaled(preset, 1.0 / norm(preset)), norm(preset)))
-    real, x, y, z = quaternion_of(product(R_second, transposed(R_first)))
+        R_WB = product(R_WB, rotation_about(scaled(preset, 1.0 / norm(preset)), norm(preset)))
+    real, x, y, z = quaternion_of(product(R_WB, transposed(R_WA)))
     sine = norm((x, y, z))
-    half = math.atan2(sine, abs(real))
-    turn = scaled((x, y, z), math.copysign(2.0 * half / max(sine, 1e-300), real))
-    # The gradient of the energy in `turn`, carried to an angular velocity by the rotation's Jacobian.
-    bend = (1.0 - half * abs(real) / sine) / (4.0 * half * half) if half > 1e-4 else 1.0 / 12.0
-    gradient = resisted(w, i + 4, axis, turn)
-    swirl = cross(turn, gradient)
-    spring_moment = add_scaled(add_scaled(gradient, swirl, 0.5), cross(turn, swirl), bend)
+    h = math.atan2(sine, abs(real))
+    r = scaled((x, y, z), math.copysign(2.0 * h / max(sine, TINY), real))
+    c = (1.0 - h * abs(real) / sine) / (4.0 * h * h) if h > SMALL_HALF_ANGLE else 1.0 / 12.0
 
-    spring_force = resisted(w, i, axis, shift)
-    damper_force, damper_moment = resisted(w, i + 1, axis, velocity), resisted(w, i + 5, axis, spin)
+    translation, rotation = 4 * element, 4 * element + 2
+    g = axisymmetric_times(w.bushing_stiffness, rotation, axis, r)
+    spring_moment = add_scaled(add_scaled(g, cross(r, g), 0.5), cross(r, cross(r, g)), c)
+    spring_force = axisymmetric_times(w.bushing_stiffness, translation, axis, p_PQ)
+    damper_force = axisymmetric_times(w.bushing_damping, translation, axis, v_AQ)
+    damper_moment = axisymmetric_times(w.bushing_damping, rotation, axis, w_AB)
     force, moment = add(spring_force, damper_force), add(spring_moment, damper_moment)
-    push(w, second, end, moment, force, -1.0)
-    push(w, first, end, moment, force, 1.0)
-    w.spring_energy += 0.5 * (dot(spring_force, shift) + dot(gradient, turn))
-    w.integral_rates[DISSIPATED] += dot(damper_force, velocity) + dot(damper_moment, spin)
-    report(w, element, norm(force), norm(shift), norm(moment), -dot(force, velocity) - dot(moment, spin))
+    apply_wrench(w, B, p_WQ, moment, force, -1.0)
+    apply_wrench(w, A, p_WQ, moment, force, 1.0)
+    w.spring_energy += 0.5 * (dot(spring_force, p_PQ) + dot(g, r))
+    w.integral_rates[DISSIPATED] += dot(damper_force, v_AQ) + dot(damper_moment, w_AB)
+    report(w, element, norm(force), norm(p_PQ), norm(moment), -dot(force, v_AQ) - dot(moment, w_AB))
 
 
 def apply_forces(w: Workspace) -> bool:
+    """Apply the joints' viscous drag and every element that is on. False if a law has no finite value."""
     fill(w.integral_rates, 0, w.integral_count, 0.0)
     for k in range(w.freedom_count):
         w.applied[k] = -w.viscosity[k] * w.u[k]
@@ -223,7 +238,7 @@ def apply_forces(w: Workspace) -> bool:
             apply_bushing(w, element)
         else:
             apply_directed(w, element)
-        if not abs(w.force_readings[FORCE_COLUMNS * element]) < 1e100:
+        if not abs(w.force_readings[FORCE_COLUMNS * element]) < HUGE:
             w.fault_index = element
             return fail(w, BAD_LAW)
     return True

@@ -70,9 +70,9 @@ def law_on_panel(w: Workspace, element: int, share: float) -> float:
     """A force's law at a share of the panel, whose position and velocity are in `opaque_inputs`."""
     x, time = 2.0 * share - 1.0, w.time + share * (w.step_end - w.time)
     w.program_inputs[TIME] = min(max(time, w.law_start), w.law_stop)
-    w.program_inputs[POSITION] = polynomial_at(w.opaque_position, x) - w.force_constants[8 * element + 2]
+    w.program_inputs[POSITION] = polynomial_at(w.opaque_position, x) - w.force_rest[element]
     w.program_inputs[VELOCITY] = polynomial_at(w.opaque_velocity, x)
-    if w.force_constants[8 * element + 3] * w.program_inputs[POSITION] < 0.0:
+    if w.force_side[element] * w.program_inputs[POSITION] < 0.0:
         return 0.0  # a slack spring's law is not called
     return run_program(w, w.force_law[element])
 

@@ -29,7 +29,6 @@ def update_geometry(w: Workspace, time: float, choose_pivots: bool) -> bool:
 
 def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
     """Do all that does not depend on the sites' forces."""
-    w.evaluations += 1
     if not (update_geometry(w, time, choose_pivots) and factor_inertia(w)):
         return False
     find_bias_wrenches(w)

@@ -1,0 +1,109 @@
+"""Allocating the Workspace's arrays from the shapes that are declared beside its fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
+from typing import Any, NamedTuple, get_type_hints
+
+from ...kernels.integrators.tableau import FLAT_TABLEAU, STAGES
+from ...kernels.lobatto import NODES, POLYNOMIAL_FIELDS
+from ...kernels.workspace import Workspace
+from ...kernels.workspace import array_shapes as shapes
+from ...kernels.workspace.array_shapes import Fill, Size
+
+# By name: a scalar, an array's entries, or the length of an array of zeros.
+Fields = dict[str, Any]
+
+
+class Shape(NamedTuple):
+    sizes: tuple[Size, ...]
+    factor: int  # the product of its fixed dimensions
+    fill: Fill | None
+
+
+def _shape(parts: Iterable[Size | Fill | int]) -> Shape:
+    sizes, factor, fill = [], 1, None
+    for part in parts:
+        if isinstance(part, Size):
+            sizes.append(part)
+        elif isinstance(part, Fill):
+            fill = part
+        else:
+            factor *= part
+    return Shape(tuple(sizes), factor, fill)
+
+
+SHAPES = {
+    name: _shape(hint.__metadata__)
+    for name, hint in get_type_hints(Workspace, include_extras=True).items()
+    if hasattr(hint, "__metadata__")
+}
+
+
+def starts_of(counts: Iterable[int]) -> list[int]:
+    """The first index of each of some consecutive runs, and the end of the last."""
+    return list(accumulate(counts, initial=0))
+
+
+def allocate(counts: Mapping[Size, int], containing: Size | None = None) -> Fields:
+    """Every array whose dimensions are all in `counts`; or only those with the dimension `containing`."""
+    known = {size.name: count for size, count in counts.items()}
+    fields: Fields = {}
+    for name, (sizes, length, fill) in SHAPES.items():
+        for size in sizes:
+            if size.name not in known:
+                break
+            length *= known[size.name] + size.extra
+        else:
+            if containing is None or containing in sizes:
+                fields[name] = fill.pattern * (length // len(fill.pattern)) if fill else length
+    return fields
+
+
+def model_counts(f: Fields) -> dict[Size, int]:
+    """The dimensions of the arrays that the kernels fill, for the model whose constant fields are `f`."""
+    loops = f["cluster_loops"][-1]
+    return {
+        shapes.ONE: 1,
+        shapes.BODIES: f["body_count"],
+        shapes.CLUSTERS: f["cluster_count"],
+        shapes.LINKS: f["link_count"],
+        shapes.MOTIONS: f["link_motions"][-1],
+        shapes.FREEDOMS: f["freedom_count"],
+        shapes.LOOPS: loops,
+        shapes.POSES: f["body_count"] + loops,
+        shapes.POSITIONS: f["position_count"],
+        shapes.INTEGRALS: f["integral_count"],
+        shapes.STATES: f["position_count"] + f["freedom_count"] + f["integral_count"],
+        shapes.FOLLOWERS: f["follower_count"],
+        shapes.TRACKS: 2 * f["follower_count"],
+        shapes.FORCES: f["force_count"],
+        shapes.PAIRS: f["pair_count"],
+        shapes.SITES: f["site_count"],
+        shapes.TERMS: f["site_terms"][-1],
+        shapes.ROWS: sum(f["site_size"]),
+        shapes.LEVELS: f["level_count"],
+        shapes.SIDES: 2 * f["level_count"],
+        shapes.GUARDS: f["guard_count"],
+        shapes.SIGNALS: f["site_count"] + f["guard_count"],
+        shapes.COLUMNS: f["column_count"],
+        shapes.STAGES: STAGES,
+        shapes.PANEL_NODES: NODES,
+    }
+
+
+def scratch_fields(f: Fields) -> Fields:
+    """The arrays that are not among a model's constant fields `f`, as they are at the drawn pose."""
+    counts = model_counts(f)
+    return {name: array for name, array in allocate(counts).items() if name not in f} | {
+        **POLYNOMIAL_FIELDS,
+        "tableau": FLAT_TABLEAU,
+        "state_count": counts[shapes.STATES],
+        "q": [0.0] * f["freedom_count"] + [1.0, 0.0, 0.0, 0.0] * f["ball_count"],
+    }
+
+
+def implicit_fields(state_count: int, core: int) -> Fields:
+    """The implicit method's matrices, which most runs never need."""
+    return allocate({shapes.STATES: state_count, shapes.CORE: core}, shapes.CORE) | {"core_capacity": core}

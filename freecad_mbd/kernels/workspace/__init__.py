@@ -1,0 +1,47 @@
+"""Everything that the kernels read and write, grouped by the stage that fills it.
+
+Bodies hang on a spanning tree of *links*, one link to a joint; each further link closes a loop. Links that
+share loops form a *cluster*, and a link in no loop is a cluster by itself. A cluster's bodies, links,
+freedoms and loops are numbered consecutively, after those of the cluster that carries it. Body 0 is the
+ground.
+
+Names follow Drake's monogram notation: R_WB is the orientation of frame B in W, p_WQ the position of point Q
+from W's origin, V_WB a twist and A_WB a spatial acceleration. Vectors are in W's axes unless a suffix says
+otherwise, and all is in SI units.
+
+| Frame | What it is |
+|---|---|
+| W | The world's axes, with the origin at `middle`, which keeps round-off at the mechanism's own scale |
+| B | A body. It coincides with W at time zero, so a point or axis as drawn is its value in B |
+| Bcm | A body's centre of mass |
+| C | The origin of a cluster, which travels with it. Its twists and wrenches are taken about this point |
+| J, L, Q | The centre of a joint; the point at which a loop is cut; a contact point, or any other |
+"""
+
+from .collision_fields import ContactPoints, Outlines, Primitives
+from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, State
+from .model_fields import Followers, Forces, Sites, Structure
+from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
+
+
+class Workspace(
+    Structure,
+    Followers,
+    Forces,
+    Sites,
+    ContactPoints,
+    Primitives,
+    Outlines,
+    State,
+    Programs,
+    Kinematics,
+    Dynamics,
+    ContactProblem,
+    Integration,
+    EventSearch,
+    Implicit,
+    Polynomials,
+    Statistics,
+    Output,
+):
+    """The fields of all stages. engine/layout/ fills the constant ones and allocates the rest."""
