@@ -9,6 +9,7 @@ from __future__ import annotations
 import html
 import os
 import re
+import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
@@ -19,6 +20,7 @@ from xml.etree import ElementTree
 
 from ..errors import InputError
 from ..files import PathLike, replacing, same_file
+from .object_tree import documents_of
 from .session import quiet
 
 _DATA, _VIEWS = "Document.xml", "GuiDocument.xml"
@@ -30,7 +32,7 @@ NewViews = Callable[[bool], Iterable[ElementTree.Element]]
 def check_target(document: Any, path: PathLike) -> None:
     if Path(path).suffix.lower() != ".fcstd":
         raise InputError(f"Cannot save a design as '{path}'. Give the file a name that ends in .FCStd.")
-    if any(same_file(path, home.FileName) for home in (document, *document.getDependentDocuments(False))):
+    if any(same_file(path, home.FileName) for home in documents_of(document)):
         raise InputError(f"'{path}' is the design itself. Give the copy another name.")
 
 
@@ -87,3 +89,24 @@ def _carry_views(old: zipfile.ZipFile, new: zipfile.ZipFile, new_views: NewViews
     for name in names[names.index(_VIEWS) + 1 :]:
         if name not in present and not name.startswith("thumbnails"):
             new.writestr(name, old.read(name))
+
+
+def snapshot(document: Any, folder: Path) -> Path:
+    """Save a document as it is now, and those that it links, laid out as they are. Returns its file."""
+    documents = documents_of(document)
+    if len(documents) == 1:
+        save_plainly(document, folder / "Design.FCStd")
+        return folder / "Design.FCStd"
+    files = [Path(os.path.abspath(home.FileName)) for home in documents]
+    # A link to another drive holds the whole path, and so leads to the original file.
+    near = [file.parent for file in files if file.anchor == files[0].anchor]
+    root = Path(os.path.commonpath(near))
+    for home, file in zip(documents, files, strict=True):
+        if file.parent in near:
+            target = folder / file.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if home.Partial:
+                shutil.copyfile(file, target)
+            else:
+                save_plainly(home, target)
+    return folder / files[0].relative_to(root)

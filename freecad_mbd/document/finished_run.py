@@ -14,9 +14,9 @@ from ..errors import Cancelled, InputError, suggest
 from ..model import Model
 from ..model.parameters import GROUND
 from ..results.result import Result
+from .object_tree import is_object
 from .parts import Member, Structure
-from .study.scene import transform_of
-from .study.stored_result import result_belongs_to, result_path
+from .study.result_storage import result_belongs_to, result_path
 from .study.study_reader import Reading
 
 Progress = Callable[[float, str], Any]
@@ -63,7 +63,7 @@ class Parts:
             if part not in known:
                 raise InputError(f"There is no part '{part}'. {suggest(part, [m.name for m in members])}")
             return known[part]
-        if not hasattr(part, "InList"):
+        if not is_object(part):
             raise InputError(f"Give a part as its object or its label, not as {part!r:.60}.")
         if found := self.structure.members_of(part):
             return found
@@ -94,7 +94,7 @@ def require_fit(reading: Reading, model: Model, result: Result) -> None:
     if not len(result.time):
         raise InputError(f"The run has no samples. {result.message}")
     for body in model.bodies:
-        drawn = np.linalg.solve(transform_of(body.closing_move), [*body.com, 1.0])[:3]
+        drawn = np.linalg.solve(body.closing_transform, [*body.com, 1.0])[:3]
         placed = result._bodies.get(body.name)
         if body.name not in reading.members or placed is None or abs(placed.com - drawn).max() > 1e-7:
             raise InputError(

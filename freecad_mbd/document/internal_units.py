@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ..assembly.description import Frame
-from ..spatial import Vec
-from .session import import_freecad
+from ..spatial import Array, Transform, Vec
+from .session import App
 
 MM = 1e-3  # m
 
@@ -28,10 +28,6 @@ def radians(angle: Any) -> float:
     return math.radians(getattr(angle, "Value", angle))
 
 
-def degrees(angle: float) -> float:
-    return math.degrees(angle)
-
-
 def to_si(quantity: Any) -> float:
     """The value of any Quantity in SI units, with angles in radians."""
     return float(quantity.Value) * _si_per_internal(quantity.Unit)
@@ -39,7 +35,7 @@ def to_si(quantity: Any) -> float:
 
 def from_si(value: float, unit: Any) -> Any:
     """The Quantity of an SI value. `unit` is a FreeCAD Unit, or its text such as "kg*m^2"."""
-    units = import_freecad().Units
+    units = App.Units
     unit = units.Quantity(f"1 {unit}").Unit if isinstance(unit, str) else unit
     return units.Quantity(value / _si_per_internal(unit), unit)
 
@@ -54,12 +50,17 @@ def point_of(vector: Any) -> Vec:
     return vector.x * MM, vector.y * MM, vector.z * MM
 
 
+def points_of(vectors: Iterable[App.Vector]) -> Array:
+    """FreeCAD Vectors in mm, as rows of points in m."""
+    return MM * np.array([(vector.x, vector.y, vector.z) for vector in vectors]).reshape(-1, 3)
+
+
 def vector_of(point: Any) -> Any:
     """A point in m, as a FreeCAD Vector in mm."""
-    return import_freecad().Vector(*(float(value) / MM for value in point))
+    return App.Vector(*(float(value) / MM for value in point))
 
 
-def frame_of(placement: Any) -> Frame:
+def frame_of(placement: Any) -> Transform:
     """A Placement or Matrix as a 4x4 array whose translation is in m."""
     matrix = placement.toMatrix() if hasattr(placement, "toMatrix") else placement
     frame = np.array(matrix.A).reshape(4, 4)
@@ -67,14 +68,13 @@ def frame_of(placement: Any) -> Frame:
     return frame
 
 
-def placement_of(frame: Frame) -> Any:
+def placement_of(frame: Transform) -> Any:
     """A rigid 4x4 transform in m, as a Placement."""
     return placements_of([frame])[0]
 
 
 def placements_of(frames: Any) -> list[Any]:
     """As `placement_of`, and several times quicker for many."""
-    app = import_freecad()
     matrices = np.array(frames, dtype=float).reshape(-1, 4, 4)
     matrices[:, :3, 3] /= MM
-    return [app.Placement(app.Matrix(*entries)) for entries in matrices.reshape(-1, 16).tolist()]
+    return [App.Placement(App.Matrix(*entries)) for entries in matrices.reshape(-1, 16).tolist()]

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ..assembly.description import Frame
+from ..spatial import Transform
+from ..spatial.transforms import orthonormalised
 from .internal_units import frame_of
-from .session import import_freecad
+from .session import App
 
 _DATUMS = (
     "Part::Datum",
@@ -45,6 +46,56 @@ def own(obj: Any, name: str, default: Any = None) -> Any:
         return obj.getPropertyByName(name) if name in obj.PropertiesList else default
     except AttributeError:
         return default
+
+
+def is_object(value: object) -> bool:
+    """Whether any value, such as an argument from a script, is a document object."""
+    return hasattr(value, "InList")
+
+
+def is_document(assembly: Any) -> bool:
+    return assembly.TypeId == "App::Document"
+
+
+def document_of(assembly: Any) -> Any:
+    """The document of an object, or the document itself."""
+    return assembly if is_document(assembly) else assembly.Document
+
+
+def documents_of(document: Any) -> list[Any]:
+    """A document, followed by those that it takes parts or values from."""
+    linked = sorted(document.getDependentDocuments(False), key=lambda other: other.Name)
+    return list(dict.fromkeys([document, *linked]))
+
+
+def objects_named(document: Any, name: str) -> list[Any]:
+    """The objects with this label, followed by the one with this internal name."""
+    found = (*document.getObjectsByLabel(name), document.getObject(name)) if name else ()
+    return [obj for obj in found if obj is not None]
+
+
+def dependency_order(obj: Any) -> tuple[int, str]:
+    """A sort key that puts each object after all those that it depends on."""
+    return len(obj.OutListRecursive), obj.FullName
+
+
+def has_shape(obj: Any) -> bool:
+    return is_a(obj, "Part::Feature") and not obj.Shape.isNull()
+
+
+def is_attached(obj: Any) -> bool:
+    """Whether FreeCAD's attachment engine places the object."""
+    return own(obj, "MapMode", "Deactivated") != "Deactivated"
+
+
+def lacks_proxy(obj: Any) -> bool:
+    """Whether it is a Python feature whose add-on is not installed."""
+    return own(obj, "Proxy", "none needed") is None
+
+
+def bound_properties(obj: Any) -> set[str]:
+    """The names of the properties that an expression sets, wholly or in part."""
+    return {path.lstrip(".").partition(".")[0] for path, _ in obj.ExpressionEngine}
 
 
 def is_link(obj: Any) -> bool:
@@ -94,7 +145,7 @@ def is_material(obj: Any) -> bool:
     return is_a(obj, "Part::Feature", "Mesh::Feature", "App::Part", "App::LinkGroup") and not is_datum(obj)
 
 
-def placement(obj: Any) -> Frame:
+def placement(obj: Any) -> Transform:
     """The object in its parent, without a link's scale."""
     return (
         frame_of(obj.Placement)
@@ -103,11 +154,11 @@ def placement(obj: Any) -> Frame:
     )
 
 
-def scaling(obj: Any) -> Frame:
+def scaling(obj: Any) -> Transform:
     return np.diag([*obj.ScaleVector, 1.0]) if is_link(obj) else np.eye(4)
 
 
-def world_placement(obj: Any) -> Frame:
+def world_placement(obj: Any) -> Transform:
     """The object in its own document, through the containers that hold it."""
     frame = np.eye(4)
     while obj is not None:
@@ -116,11 +167,11 @@ def world_placement(obj: Any) -> Frame:
     return frame
 
 
-def target(obj: Any) -> tuple[Any, Frame]:
+def target(obj: Any) -> tuple[Any, Transform]:
     """What a link shows, and the transform from that object's own axes to the link's, with any scale."""
     if not is_link(obj):
         return obj, np.eye(4)
-    linked, matrix = obj.getLinkedObject(True, import_freecad().Matrix(), False)
+    linked, matrix = obj.getLinkedObject(True, App.Matrix(), False)
     return linked, frame_of(matrix)
 
 
@@ -169,9 +220,24 @@ def operands(obj: Any) -> list[Any]:
         value = obj.getPropertyByName(name)
         for item in value if isinstance(value, list) else [value]:
             item = item[0] if isinstance(item, tuple) and item else item
-            if hasattr(item, "InList"):
+            if is_object(item):
                 found.append(item)
     return found
+
+
+def material_sources(obj: Any) -> Iterator[Any]:
+    """The object, followed by those that it takes its material from if it has none, nearest first."""
+    yield (obj := obj.getLinkedObject(True))
+    tip = [obj.Tip] if is_a(obj, "PartDesign::Body") and obj.Tip else []
+    for source in tip + operands(obj)[:1]:
+        yield from material_sources(source)
+
+
+def construction_geometry(obj: Any) -> list[Any]:
+    """The sketches and datum points of a Body."""
+    return [
+        child for child in own(obj, "Group", ()) if is_a(child, "Part::Part2DObject", "PartDesign::Point")
+    ]
 
 
 def _is_copy(obj: Any) -> bool:
@@ -197,7 +263,7 @@ def finished(objects: list[Any]) -> list[Any]:
     return [obj for obj in material if obj not in used]
 
 
-def pieces(obj: Any, frame: Frame | None = None) -> Iterator[tuple[Any, Frame]]:
+def pieces(obj: Any, frame: Transform | None = None) -> Iterator[tuple[Any, Transform]]:
     """The shapes, meshes and lost links in an object, each with the transform from its own axes.
 
     The transforms lead to the object's own axes, or through `frame` from there, and may scale or mirror.
@@ -206,8 +272,8 @@ def pieces(obj: Any, frame: Frame | None = None) -> Iterator[tuple[Any, Frame]]:
 
 
 def shown_pieces(
-    obj: Any, frame: Frame | None = None, shown: bool = True
-) -> Iterator[tuple[Any, Frame, bool]]:
+    obj: Any, frame: Transform | None = None, shown: bool = True
+) -> Iterator[tuple[Any, Transform, bool]]:
     """As `pieces`, and whether each is seen when the object is."""
     obj, inner = target(obj)
     frame = inner if frame is None else frame @ inner
@@ -225,7 +291,7 @@ def shown_pieces(
         yield obj, frame, shown
 
 
-def element_transform(array: Any, index: int) -> Frame:
+def element_transform(array: Any, index: int) -> Transform:
     """From the own axes of a collapsed array's source to the array's, for one element."""
     placements, scales = array.PlacementList, array.ScaleList
     frame = frame_of(placements[index]) if index < len(placements) else np.eye(4)
@@ -234,14 +300,9 @@ def element_transform(array: Any, index: int) -> Frame:
     return frame @ placement(direct_link(array)) if array.LinkTransform else frame
 
 
-def rigid(frame: Frame) -> Frame:
+def rigid(frame: Transform) -> Transform:
     """The right-handed unit frame with the origin, z axis and x-z plane of a scaled or mirrored one."""
     axes = frame[:3, :3]
     if abs(axes.T @ axes - np.eye(3)).max() < 1e-12 and np.linalg.det(axes) > 0:
         return frame
-    z = axes[:, 2] / np.linalg.norm(axes[:, 2])
-    y = np.cross(z, axes[:, 0])
-    y /= np.linalg.norm(y)
-    result = frame.copy()
-    result[:3, :3] = np.column_stack([np.cross(y, z), y, z])
-    return result
+    return orthonormalised(frame)

@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ..assembly.description import Frame
 from ..errors import InputError
 from ..model.parameters import GROUND
+from ..spatial import Transform
 from . import object_tree
-from .picks.picked_geometry import Geometry, element_geometry
+from .geometry.element_geometry import Geometry, element_geometry
+from .internal_units import placement_of
+from .object_tree import is_document
 
 
 class BrokenReference(InputError):
     """A reference leads to no part. The text is the end of a sentence that starts "... refers to"."""
+
+
+@contextmanager
+def referred_to_by(subject: str) -> Iterator[None]:
+    """Completes the sentence of a BrokenReference that is raised within."""
+    try:
+        yield
+    except BrokenReference as error:
+        raise InputError(f"{subject} refers to {error}") from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +38,12 @@ class Member:
     obj: Any
     name: str  # the unique label
     alias: str  # the unique internal name
-    parent: Frame  # the world transform that the object's Placement is relative to
-    frame: Frame  # the part in the world, as drawn
+    parent: Transform  # the world transform that the object's Placement is relative to
+    frame: Transform  # the part in the world, as drawn
+
+    def place(self, frame: Transform) -> None:
+        """Set the object's Placement so that the part lies at this world transform."""
+        self.obj.Placement = placement_of(np.linalg.inv(self.parent) @ frame)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +51,7 @@ class Pick:
     """A resolved reference."""
 
     member: Member | None  # None for the assembly's own origin and datums, which are the ground
-    frame: Frame  # the referenced object in the world; joints' placements are relative to this
+    frame: Transform  # the referenced object in the world; joints' placements are relative to this
     geometry: Geometry  # the picked element in the world
     source_radius: float  # its radius before any link scales it
     obj: Any = None  # the referenced object
@@ -43,14 +59,14 @@ class Pick:
     feature: Any = None  # the earlier feature of a Body that has the element, if the Body itself is not meant
 
     @property
-    def holder(self) -> tuple[Any, Frame]:
+    def holder(self) -> tuple[Any, Transform]:
         """The object whose shape has the element, and the transform from its own axes to the world."""
         source, scale = object_tree.target(self.obj)
         if self.feature is None:
             return source, self.frame @ scale
         return self.feature, self.frame @ scale @ object_tree.placement(self.feature)
 
-    def moved(self, transform: Frame) -> Pick:
+    def moved(self, transform: Transform) -> Pick:
         return replace(self, frame=transform @ self.frame, geometry=self.geometry.moved(transform))
 
     @property
@@ -77,10 +93,6 @@ class Names:
         return name
 
 
-def is_document(assembly: Any) -> bool:
-    return assembly.TypeId == "App::Document"
-
-
 def top_level(document: Any) -> list[Any]:
     """The objects of a document that no container holds."""
     inside: set[Any] = set()
@@ -100,7 +112,7 @@ class Structure:
         self.members: dict[Any, Member] = {}
         # The flexible sub-assemblies and the arrays: objects whose children move separately.
         self.branches: dict[Any, list[Any]] = {}
-        self.frames: dict[Any, Frame] = {}  # of parts and branches, in the world
+        self.frames: dict[Any, Transform] = {}  # of parts and branches, in the world
         self._names = Names([GROUND])
         self._aliases = Names([GROUND])
         if is_document(assembly):
@@ -110,7 +122,7 @@ class Structure:
             self.frame = object_tree.world_placement(assembly)
             self.children = self._add(object_tree.held(assembly), self.frame)
 
-    def _add(self, objects: list[Any], parent: Frame) -> list[Any]:
+    def _add(self, objects: list[Any], parent: Transform) -> list[Any]:
         children = object_tree.finished(objects)
         for obj in children:
             frame = self.frames[obj] = parent @ object_tree.placement(obj)
@@ -158,7 +170,7 @@ class Structure:
             raise lost_link(member.name, file)
         return member, ".".join([*names, element])
 
-    def _holder(self, obj: Any, names: list[str]) -> tuple[Member | None, Any, Frame, list[str]]:
+    def _holder(self, obj: Any, names: list[str]) -> tuple[Member | None, Any, Transform, list[str]]:
         """The part on a path; and the object, its world transform and the path to go on from."""
         root, path = obj, list(names)
         while root not in self.members and root not in self.branches and root != self.assembly:
@@ -185,7 +197,7 @@ class Structure:
             )
         return member, root, member.frame, path
 
-    def _not_a_part(self, obj: Any, inside: bool) -> tuple[Member | None, Any, Frame, list[str]]:
+    def _not_a_part(self, obj: Any, inside: bool) -> tuple[Member | None, Any, Transform, list[str]]:
         if obj == self.assembly:
             return None, obj, self.frame, []
         if not inside:
@@ -203,7 +215,7 @@ class Structure:
 
     def _support(self, datum: Any) -> Member | None:
         """The part that a datum is attached to, if any."""
-        if object_tree.own(datum, "MapMode", "Deactivated") != "Deactivated":
+        if object_tree.is_attached(datum):
             for obj, subnames in object_tree.own(datum, "AttachmentSupport") or ():
                 try:
                     return self._holder(obj, subnames[0].split(".")[:-1] if subnames else [])[0]
@@ -215,7 +227,7 @@ class Structure:
 class PosedStructure(Structure):
     """Gives picks where they lie on the finished parts, once `move_of` has taken them from as drawn."""
 
-    def __init__(self, drawn: Structure, move_of: Callable[[Member | None], Frame]) -> None:
+    def __init__(self, drawn: Structure, move_of: Callable[[Member | None], Transform]) -> None:
         vars(self).update(vars(drawn))
         self._move_of = move_of
 
@@ -267,14 +279,12 @@ def _parent(obj: Any) -> Any:
 
 def child_named(obj: Any, name: str) -> Any:
     child = obj.getSubObject(f"{name}.", retType=1)
-    if child is None and object_tree.assembly3_groups(
-        obj
-    ):  # without its add-on it does not know its children
+    if child is None and object_tree.assembly3_groups(obj):  # it needs its add-on to know its children
         child = obj.Document.getObject(name)
     return child
 
 
-def _descend(obj: Any, names: list[str]) -> tuple[Any, Frame, list[str]]:
+def _descend(obj: Any, names: list[str]) -> tuple[Any, Transform, list[str]]:
     """The object that a path inside a part refers to, its placement in the part, and the rest of the path.
 
     As in FreeCAD's joints, a feature of a Body has the Body's axes; its sketches and datums do not.
@@ -301,7 +311,7 @@ def _descend(obj: Any, names: list[str]) -> tuple[Any, Frame, list[str]]:
         obj = child
 
 
-def earlier_feature(root: Any, subname: str) -> tuple[Any, Any, Frame] | None:
+def earlier_feature(root: Any, subname: str) -> tuple[Any, Any, Transform] | None:
     """If a reference names an earlier feature of a Body: that, the Body, and the scale that links give it."""
     referenced, _, steps = _descend(root, _split(subname)[:-1])
     body, scale = object_tree.target(referenced)

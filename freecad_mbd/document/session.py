@@ -10,11 +10,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..files import same_file
-from .damage import check_file, safe_joint_migration
+from .integrity import check_file, safe_joint_migration
 
 LIBRARY_VARIABLE = "FREECAD_MBD_LIBRARY"
 _LIBRARY_FILES = ("FreeCAD.so", "FreeCAD.pyd")
@@ -35,6 +35,28 @@ _REMEDY = (
     "Run this with the Python that comes with FreeCAD 1.0 or later, or set the environment variable "
     f"{LIBRARY_VARIABLE} to the folder that holds FreeCAD.so (FreeCAD.pyd on Windows)."
 )
+
+
+class _OnFirstUse:
+    """Stands for one of FreeCAD's modules, which is only loaded once something in it is used."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):  # introspection must not load FreeCAD
+            raise AttributeError(name)
+        import_freecad()
+        return getattr(sys.modules[self._module], name)
+
+
+if TYPE_CHECKING:
+    import FreeCAD as App
+    import Part
+else:
+    App, Part = _OnFirstUse("FreeCAD"), _OnFirstUse("Part")
+
+__all__ = ["LIBRARY_VARIABLE", "App", "Part", "import_freecad", "opened", "quiet"]
 
 
 def import_freecad() -> Any:

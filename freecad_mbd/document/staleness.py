@@ -13,7 +13,7 @@ from typing import Any
 from ..errors import InputError
 from . import object_tree
 from .joint_ends import moved_placement
-from .session import import_freecad, quiet
+from .session import App, quiet
 from .versions import is_from_later_version, is_only_migrated
 
 _managed = 0  # above 0 while a design study rebuilds the design itself
@@ -31,7 +31,7 @@ def whole_recomputes() -> AbstractContextManager[None]:
 
 @contextmanager
 def _switched_off(group: str, *names: str) -> Iterator[None]:
-    settings = import_freecad().ParamGet(f"User parameter:BaseApp/Preferences/{group}")
+    settings = App.ParamGet(f"User parameter:BaseApp/Preferences/{group}")
     with ExitStack() as stack:
         for name in names:
             if name in settings.GetBools():

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..model.parameters import GROUND
+from ..spatial.transforms import transform_points
 from . import object_tree
-from .mass_properties.facets import triangles_of
-from .mass_properties.matter import pieces_of
-from .mass_properties.volume_moments import Triangles
-from .parts import Member, Structure
-from .picks.picked_geometry import local_shape, shape_errors
-from .session import quiet
+from .finished_run import Parts
+from .geometry.brep import local_shape, shape_errors
+from .geometry.meshing import Triangles, local_mesh, mesh_of, triangles_of
+from .mass_properties.part_solids import pieces_of
+from .parts import Member
 from .study.study_reader import Reading
 
 _SAG = 2e-3  # of a facet from its surface, as a share of the shape's size
@@ -24,9 +24,7 @@ _MANY_FACES = 400  # a shape with more is meshed coarsely, since its details are
 
 def design_meshes(reading: Reading) -> dict[str, Triangles]:
     """The triangles of each body as it is drawn, in world axes. The parts that stay still are `ground`."""
-    moving = {member.obj for members in reading.members.values() for member in members}
-    still = [member for obj, member in Structure(reading.assembly).members.items() if obj not in moving]
-    return meshes_of({**reading.members, GROUND: still})
+    return meshes_of({**reading.members, GROUND: Parts(reading).of_body(GROUND)})
 
 
 def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
@@ -38,7 +36,7 @@ def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
         for piece, frame in (each for member in members for each in pieces_of(member.obj, member.frame)):
             if piece not in meshed:
                 meshed[piece] = _triangles(piece)
-            placed.append(meshed[piece] @ frame[:3, :3].T + frame[:3, 3])
+            placed.append(transform_points(frame, meshed[piece]))
         if any(map(len, placed)):
             found[name] = np.concatenate(placed)
     return found
@@ -55,18 +53,9 @@ def _triangles(piece: Any) -> Triangles:
 
 def _mesh(piece: Any) -> Any:
     if object_tree.is_a(piece, "Mesh::Feature"):
-        mesh = piece.Mesh.copy()
-        mesh.Placement = type(mesh.Placement)()
-        return mesh
-    if (
-        not object_tree.is_a(piece, "Part::Feature")
-        or (shape := local_shape(piece)).isNull()
-        or not shape.Faces
-    ):
+        return local_mesh(piece.Mesh)
+    if not object_tree.has_shape(piece) or not (shape := local_shape(piece)).Faces:
         return None
-    import MeshPart
 
     angle = _COARSE if shape.countElement("Face") > _MANY_FACES else _FINE
-    sag = _SAG * shape.BoundBox.DiagonalLength
-    with quiet():  # a copy, since meshing would replace the triangles that the 3D view shows
-        return MeshPart.meshFromShape(Shape=shape.copy(), LinearDeflection=sag, AngularDeflection=angle)
+    return mesh_of(shape.copy(), _SAG * shape.BoundBox.DiagonalLength, angle)

@@ -13,7 +13,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from . import object_tree
-from .session import import_freecad, opened
+from .session import App, opened
 
 # The entries of a saved property that hold sizes, and their attributes.
 _SIZES = {
@@ -41,9 +41,9 @@ _unedited: set[str] = set()  # the names of documents
 @contextmanager
 def opened_to_read(path: str | os.PathLike[str]) -> Iterator[Any]:
     """As `opened`, for a caller that edits nothing. What it loads need not be compared with its file."""
-    before = set(import_freecad().listDocuments())
+    before = set(App.listDocuments())
     with opened(path) as document:
-        loaded = import_freecad().listDocuments().keys() - before
+        loaded = App.listDocuments().keys() - before
         _unedited.update(loaded)
         try:
             yield document
@@ -125,7 +125,7 @@ def _are_same(then: list[str], now: list[str]) -> bool:
 
 
 def _running() -> tuple[int, ...]:
-    major, minor, _, revision = import_freecad().Version()[:4]
+    major, minor, _, revision = App.Version()[:4]
     return _numbers(f"{major}.{minor}R{revision}")
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError
-from .objects.catalogue import children, marker_of, type_of
+from ..errors import InputError, prefixed
+from .object_tree import document_of
+from .objects.catalogue import active_children, type_of
 from .objects.equation_settings import EQUATIONS, EquationChoices, SymbolChoice
 from .objects.fields import Context
-from .study import _checked, _editing, _new_child
+from .study.study_objects import editing, new_child, require_study
 from .study.study_reader import Reading
 from .tessellation import design_meshes
 
@@ -42,21 +43,19 @@ def set_equations(
     )
     released: Any = (release,) if isinstance(release, str) else release
     choices = EquationChoices(coordinates=coordinates, symbols=symbols, released=released, time=time)
-    obj = _choices_object(_checked(study))
-    with _editing(obj) if obj else _new_child(study, EQUATIONS, "") as obj:
+    obj = _choices_object(require_study(study))
+    with editing(obj) if obj else new_child(study, EQUATIONS, "") as obj:
         type_of(obj).fields.write(obj, choices, Context())
     return obj
 
 
 def equation_choices(study: Any) -> dict[str, Any]:
     """The keywords of `equations` that a study has saved. With no study or no choices, there are none."""
-    obj = None if study is None else _choices_object(_checked(study))
+    obj = None if study is None else _choices_object(require_study(study))
     if obj is None:
         return {}
-    try:
+    with prefixed(f"'{obj.Label}' of the study:"):
         choices = type_of(obj).fields.read(obj, Context())
-    except InputError as error:
-        raise InputError(f"'{obj.Label}' of the study: {error}") from None
     return {
         "coordinates": choices.coordinates,
         "rename": {symbol.original: symbol.shown_as for symbol in choices.symbols if symbol.shown_as},
@@ -67,13 +66,13 @@ def equation_choices(study: Any) -> dict[str, Any]:
 
 
 def _choices_object(study: Any) -> Any:
-    return next((obj for obj in children(study) if marker_of(obj) == EQUATIONS and not obj.Suppressed), None)
+    return next(iter(active_children(study, EQUATIONS)), None)
 
 
 def design_for_report(reading: Reading) -> Design:
     from ..html_report import Design
 
     study = reading.study
-    document = getattr(reading.assembly, "Document", reading.assembly)
+    document = document_of(reading.assembly)
     origin = ", ".join(filter(None, [Path(document.FileName).name, study and study.Label]))
     return Design(origin, getattr(study, "Description", ""), design_meshes(reading), equation_choices(study))

@@ -9,6 +9,8 @@ import FreeCAD as App
 import JointObject
 import Part
 
+from ..document.staleness import solver_off
+
 Triple = Sequence[float]
 ORIGIN = (0.0, 0.0, 0.0)
 X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
@@ -192,13 +194,8 @@ class Builder:
         """Recompute, keeping every part exactly where it was put, and return the document."""
         parts = [obj for obj in self.assembly.Group if obj.isDerivedFrom("Part::Feature")]
         placements = [part.Placement for part in parts]
-        settings = App.ParamGet("User parameter:BaseApp/Preferences/Mod/Assembly")
-        solving = settings.GetBool("SolveOnRecompute", True)
-        settings.SetBool("SolveOnRecompute", False)
-        try:
+        with solver_off():
             self.document.recompute()
-        finally:
-            settings.SetBool("SolveOnRecompute", solving)
         for part, placement in zip(parts, placements, strict=True):
             if part.Placement != placement:
                 part.Placement = placement

@@ -6,11 +6,24 @@ import cmath
 import math
 from typing import Any
 
-import Part
-
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Drive, Probe
-from .building import BLUE, FRONT, GREEN, ORANGE, ORIGIN, Builder, box, fused, link, pin, turned, vector
+from .building import (
+    BLUE,
+    FRONT,
+    GREEN,
+    ORANGE,
+    ORIGIN,
+    Builder,
+    box,
+    fused,
+    link,
+    pin,
+    polygon,
+    turned,
+    vector,
+)
+from .plates import at
 
 FRAME, CRANK, COUPLER, ROCKER = 100.0, 40.0, 120.0, 80.0  # mm
 TRACER = 60 + 50j  # along and across the coupler, from the crank pin
@@ -42,11 +55,11 @@ def build() -> Any:
     frame = builder.part("Frame", fused(box((190, 60, 8), (FRAME / 2, 15, -59)), *stands), grounded=True)
     crank = builder.part("Crank", _arm(CRANK), turned(ORIGIN, FRONT, START), BLUE)
     rocker = builder.part("Rocker", _arm(ROCKER), turned((FRAME, 0, 0), FRONT, rocker_angle), GREEN)
-    coupler = builder.part("Coupler", _plate(), turned(_in_space(knee), FRONT, coupler_angle), ORANGE)
+    coupler = builder.part("Coupler", _plate(), turned(at(knee), FRONT, coupler_angle), ORANGE)
     motor = builder.joint("Revolute", "Motor", frame, crank, (0, 8, 0), FRONT, angle=START)
-    builder.joint("Revolute", "CrankPin", crank, coupler, _in_space(knee), FRONT, angle=coupler_angle - START)
+    builder.joint("Revolute", "CrankPin", crank, coupler, at(knee), FRONT, angle=coupler_angle - START)
     builder.joint(
-        "Revolute", "RockerPin", coupler, rocker, _in_space(elbow), FRONT, angle=rocker_angle - coupler_angle
+        "Revolute", "RockerPin", coupler, rocker, at(elbow), FRONT, angle=rocker_angle - coupler_angle
     )
     builder.joint("Revolute", "RockerPivot", frame, rocker, (FRAME, 8, 0), FRONT, angle=rocker_angle)
     document = builder.finish()
@@ -54,12 +67,8 @@ def build() -> Any:
     study = create_study(document, description=DESCRIPTION, analysis="kinematic", end_time=1, step=1 / 360)
     set_body(study, [frame, crank, coupler, rocker], density=2700)
     set_joint(study, motor, drive=Drive(position="60 rpm * t"))
-    add(study, Probe("Tracer", body="Coupler", point=_in_space((knee + TRACER * along) / 1000)))
+    add(study, Probe("Tracer", body="Coupler", point=at((knee + TRACER * along) / 1000)))
     return builder.finish()
-
-
-def _in_space(point: complex) -> tuple[float, float, float]:
-    return point.real, 0.0, point.imag
 
 
 def _arm(length: float) -> Any:
@@ -67,8 +76,7 @@ def _arm(length: float) -> Any:
 
 
 def _plate() -> Any:
-    corners = [vector((p.real, -3, p.imag)) for p in (0j, COUPLER + 0j, TRACER, 0j)]
-    triangle = Part.Face(Part.makePolygon(corners))
+    triangle = polygon([at(corner, -3) for corner in (0j, COUPLER + 0j, TRACER)])
     outline = triangle.makeOffset2D(9).cut(triangle.makeOffset2D(-12).makeOffset2D(4))
     holes = [pin(4, 0, 0, (-3, 3)), pin(4, COUPLER, 0, (-3, 3))]
     return fused(

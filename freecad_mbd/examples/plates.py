@@ -11,7 +11,8 @@ import numpy as np
 import Part
 from scipy.interpolate import make_interp_spline
 
-from .building import Triple, box, fused, pin, vector
+from ..spatial import Vec
+from .building import box, fused, pin, vector
 
 Depth = tuple[float, float]  # the near and the far y
 _DEGREE = 7
@@ -21,7 +22,7 @@ def polar(radius: float, degrees: float) -> complex:
     return cmath.rect(radius, math.radians(degrees))
 
 
-def at(place: complex, y: float = 0.0) -> Triple:
+def at(place: complex, y: float = 0.0) -> Vec:
     return place.real, y, place.imag
 
 

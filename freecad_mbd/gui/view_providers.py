@@ -11,10 +11,11 @@ import FreeCADGui
 from PySide import QtCore
 
 from ..document import object_tree
+from ..document.object_tree import is_document
 from ..document.objects import proxy
 from ..document.objects.catalogue import children
-from ..document.parts import is_document, top_level
-from ..document.study.study_reader import assembly_of, studies
+from ..document.parts import top_level
+from ..document.study.study_objects import assembly_of, studies
 from ..errors import InputError
 from . import icon_file
 from .services.appearance import icon_of

@@ -7,7 +7,8 @@ import freecad_mbd as mbd
 from freecad_mbd import examples
 from freecad_mbd.cli import main
 from freecad_mbd.document.session import opened
-from freecad_mbd.document.study.study_reader import read_study, studies
+from freecad_mbd.document.study.study_objects import studies
+from freecad_mbd.document.study.study_reader import read_study
 from freecad_mbd.document.tessellation import design_meshes
 from freecad_mbd.document.working import equation_choices, set_equations
 

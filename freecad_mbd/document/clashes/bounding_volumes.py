@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..internal_units import MM
-
-Array = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from ...spatial import Array, Indices
+from ...spatial.vectors import dot, unit
+from ..geometry.meshing import facet_normals, mesh_of
+from ..internal_units import MM, points_of
 
 _FACET_ANGLE = 0.9  # rad
 
@@ -21,26 +20,17 @@ class Surface:
     """The triangles of some solids. `frame` takes their axes, which follow the flat faces, to the solids'."""
 
     def __init__(self, solids: list[Any], deflection: float) -> None:
-        import MeshPart
-
         self.faces: list[Any] = []
         corners, inward, owners = [], [], []
         for solid in solids:
-            # A copy, since meshing leaves its triangles in the shape, whose bounds then shrink to them.
-            mesh = MeshPart.meshFromShape(
-                Shape=solid.copy(),
-                LinearDeflection=deflection / MM,
-                AngularDeflection=_FACET_ANGLE,
-                Relative=False,
-                Segments=True,
-            )
+            mesh = mesh_of(solid.copy(), deflection / MM, _FACET_ANGLE, by_face=True)
             points, facets = mesh.Topology
             if not facets or mesh.countSegments() != len(solid.Faces):
                 raise ValueError("the solid cannot be meshed")
             owner = np.zeros(len(facets), dtype=np.intp)
             for index in range(mesh.countSegments()):
                 owner[mesh.getSegment(index)] = len(self.faces) + index
-            vertices, triples = np.array([tuple(point) for point in points]) * MM, np.array(facets)
+            vertices, triples = points_of(points), np.array(facets)
             self.faces += solid.Faces
             corners.append(vertices[triples])
             inward.append(_inward(vertices, triples)[triples])
@@ -114,27 +104,14 @@ class Hull:
         return bool(abs(angles.sum()) > np.pi)
 
 
-def dot(first: Array, second: Array) -> Array:
-    return np.einsum("...i,...i->...", first, second)
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.sqrt(dot(vectors, vectors)), 1e-300)[..., None]
-
-
 def edges(triangles: Array) -> Array:
     return np.roll(triangles, -1, axis=1) - triangles
-
-
-def normals(triangles: Array) -> Array:
-    """Their lengths are twice the areas."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
 
 
 def _inward(vertices: Array, triples: Indices) -> Array:
     """For each vertex, the shift that best takes each of its triangles inward by one unit."""
     triangles = vertices[triples]
-    outward = normals(triangles)
+    outward = facet_normals(triangles)
     outward = unit(outward) * np.sign(dot(outward, triangles[:, 0] - vertices[0]).sum())
     ahead, behind = (unit(np.roll(triangles, step, axis=1) - triangles) for step in (1, -1))
     angles = np.arccos(np.clip(dot(ahead, behind), -1, 1))
@@ -149,7 +126,7 @@ def _inward(vertices: Array, triples: Indices) -> Array:
 
 def _upright(triangles: Array) -> Array:
     """Axes along the two directions in which most area faces, so that flat faces get flat boxes."""
-    areas = normals(triangles)
+    areas = facet_normals(triangles)
     ways, sizes = unit(areas), np.linalg.norm(areas, axis=1)
     axes: list[Array] = []
     for _ in range(2):

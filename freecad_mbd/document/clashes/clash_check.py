@@ -12,15 +12,17 @@ import numpy as np
 from ...errors import InputError, quoted
 from ...model import Model
 from ...model.parameters import GROUND
+from ...spatial import Array
+from ...units.formatting import format_quantity
 from ..finished_run import Pace, Parts, Progress, current_result, failure_warnings, is_path, require_fit
+from ..geometry.brep import shape_errors
 from ..internal_units import MM
-from ..measuring.shape_recognition import solids_of
+from ..mass_properties.part_solids import solids_of
 from ..objects.clash_settings import ClashCheck, PartPair
-from ..picks.picked_geometry import shape_errors
 from ..session import opened
 from ..study.study_reader import read_study
 from . import stored_clashes
-from .bounding_volumes import Array, Surface
+from .bounding_volumes import Surface
 from .clash_report import ClashReport
 
 if TYPE_CHECKING:
@@ -53,25 +55,22 @@ def clashes(
     (m; 0 for automatic) may pass as touching. A setting that is not given is that of the study's saved
     check, and `store` saves the settings and the findings there. `progress` is as for `simulate`.
     """
+    settings: dict[str, Any] = {"clearance": clearance, "ignore": ignore, "tolerance": tolerance}
+    chosen: dict[str, Any] = {"study": study, "assembly": assembly, "repair": repair}
     if is_path(source):
         if store:
             raise InputError("A check is stored in an open document. Give the document in place of its path.")
         with opened(source) as document:
-            settings: dict[str, Any] = {"clearance": clearance, "ignore": ignore, "tolerance": tolerance}
-            chosen = {"study": study, "assembly": assembly, "repair": repair}
             return clashes(document, result, **settings, **chosen, model=model, progress=progress)
-    reading = read_study(source, study, assembly, repair)
+    reading = read_study(source, **chosen)
     if store and reading.study is None:
         raise InputError("A check is stored in a study, and there is none. Make one with create_study.")
     parts, model = Parts(reading), model or reading.model
     given: dict[str, Any] = {} if tolerance is None else {"tolerance": tolerance or None}
     for key, pairs in (("clearance", clearance), ("ignore", ignore)):
         given |= {} if pairs is None else {key: _pairs(parts, pairs, key)}
-    check = (
-        ClashCheck(**given)
-        if len(given) == 3
-        else stored_clashes.saved_settings(reading.study).replace(**given)
-    )
+    saved = ClashCheck() if given.keys() == settings.keys() else stored_clashes.saved_settings(reading.study)
+    check = saved.replace(**given)
     design = _Design(parts, check, Pace(progress, "Meshing the parts"))
     if result is None:
         result = current_result(reading, model)
@@ -91,7 +90,9 @@ def _pairs(parts: Parts, given: Any, option: str) -> list[PartPair]:
             pairs += [PartPair(first=member.name, second=member.name) for member in parts.named(entry)]
             continue
         if not isinstance(entry, list | tuple) or len(entry) != 2:
-            raise InputError(f'{option} takes a list of pairs, as in [("Rod", "Frame")], not {given!r:.60}.')
+            raise InputError(
+                f'{option} takes a list of pairs, as in [("Rod", "Transform")], not {given!r:.60}.'
+            )
         for first, second in itertools.product(*map(parts.named, entry)):
             if first is second and option == "clearance":
                 raise InputError(f"'{first.name}' has no clearance to itself. Name two different parts.")
@@ -166,11 +167,8 @@ def _fine_run(design: _Design, model: Model, progress: Progress | None) -> Resul
     result = simulate(model, progress=progress)
     for _ in range(2):
         doubt = 2 * max((part.doubt().max() for part in design.moved_by(result).values()), default=0.0)
-        if (
-            doubt <= SHRINK * design.tolerance
-            or len(result.time) >= _MOST_SAMPLES
-            or model.analysis == "static"
-        ):
+        is_enough = doubt <= SHRINK * design.tolerance or len(result.time) >= _MOST_SAMPLES
+        if is_enough or model.analysis == "static":
             break
         step = max(_finer_step(result, doubt, design.tolerance), model.end_time / _MOST_SAMPLES)
         result = simulate(model, step=step, progress=progress)
@@ -225,13 +223,8 @@ def _examine(design: _Design, model: Model, result: Result, pace: Pace) -> Clash
 
         advance(0.0)
         first, second = (parts[name] for name in names)
-        pair = Pair(
-            (first, second),
-            result.time,
-            design.tolerance,
-            gives.get(frozenset((first.body, second.body))),
-            pace,
-        )
+        give = gives.get(frozenset((first.body, second.body)))
+        pair = Pair((first, second), result.time, design.tolerance, give, pace)
         found, as_drawn = pair.clashes(advance)
         if key in wanted:
             report.clearances.append(pair.clearance(found + as_drawn, lambda share: pace()))
@@ -246,7 +239,7 @@ def _examine(design: _Design, model: Model, result: Result, pace: Pace) -> Clash
         doubt, report.resolved = max(doubts.values()), False
         report.warnings.append(
             f"The samples are too far apart: between them {quoted(itertools.chain(*doubts))} may be "
-            f"{doubt / MM:.2g} mm out of place, so a clash there may be missed or mistimed. "
+            f"{format_quantity(doubt, 'm', 2)} out of place, so a clash there may be missed or mistimed. "
             f"Run again with a step of {_finer_step(result, doubt, design.tolerance):.1g} s."
         )
     if design.unchecked:

@@ -6,8 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...results.text_report import text_table
 from ...spatial import Vec
+from ...spatial.vectors import as_vec
+from ...units.formatting import format_quantity, format_vector
 from ..internal_units import MM
 
 SCHEMA = 1
@@ -62,9 +66,11 @@ class ClashReport:
             for row in data[key]:
                 start, end, time = (float(row[name]) for name in ("start", "end", "time"))
                 volume = None if row["volume"] is None else float(row["volume"])
-                getattr(report, key).append(Clash(_names(row), start, end, time, volume, vec(row["point"])))
+                getattr(report, key).append(
+                    Clash(_names(row), start, end, time, volume, as_vec(row["point"]))
+                )
         for row in data["clearances"]:
-            first, second = map(vec, row["points"])
+            first, second = map(as_vec, row["points"])
             gap = Clearance(_names(row), float(row["distance"]), float(row["time"]), (first, second))
             report.clearances.append(gap)
         return report
@@ -73,7 +79,9 @@ class ClashReport:
         count = len(self.clashes)
         found = f"{count} clash{'es' * (count > 1)}" if count else "No clash"
         where = "" if self.resolved else " seen, but the samples are too far apart to be sure,"
-        lines = [f"{found}{where} in {self.end:.6g} s, to a tolerance of {self.tolerance / MM:.3g} mm"]
+        lines = [
+            f"{found}{where} in {self.end:.6g} s, to a tolerance of {format_quantity(self.tolerance, 'm', 3)}"
+        ]
         headings = ["Part", "Part", "From, s", "To, s", "Overlap, mm^3", "At, s", "Near, mm"]
         for title, clashes in (("Clashes", self.clashes), ("Overlaps as drawn", self.as_drawn)):
             if clashes:
@@ -94,18 +102,13 @@ class ClashReport:
 _LISTS = ("clashes", "as_drawn", "clearances")
 
 
-def vec(values: Any) -> Vec:
-    x, y, z = map(float, values)
-    return x, y, z
-
-
 def _names(row: Mapping[str, Any]) -> tuple[str, str]:
     first, second = map(str, row["parts"])
     return first, second
 
 
 def _place(point: Vec) -> str:
-    return f"({', '.join(f'{round(value / MM, 2) + 0.0:g}' for value in point)})"
+    return format_vector(np.divide(point, MM), digits=6, decimals=2)
 
 
 def _row(clash: Clash) -> list[str]:

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .bounding_volumes import Array, Hull, Indices
+from ...spatial import Array, Indices
+from ...spatial.transforms import inverse
+from .bounding_volumes import Hull
 
 Path = Callable[[Array], Array]  # the 4x4 poses of the first hull in the second, at some times
 _PROBES = np.array([0.1, 0.21, 0.37, 0.63, 0.79, 0.9])
@@ -42,13 +44,6 @@ class Sweep:
             axis=0
         )
         return shifts + turns[spans] * hull.radii[nodes] + 2 * self.slack[spans]
-
-
-def inverse(poses: Array) -> Array:
-    result = poses.copy()
-    result[..., :3, :3] = np.swapaxes(poses[..., :3, :3], -1, -2)
-    result[..., :3, 3] = -np.einsum("...ji,...j->...i", poses[..., :3, :3], poses[..., :3, 3])
-    return result
 
 
 def standing(poses: Array) -> tuple[Sweep, Sweep]:

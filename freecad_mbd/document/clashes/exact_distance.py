@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from ..internal_units import MM, placement_of, point_of
-from ..picks.picked_geometry import shape_errors
-from .bounding_volumes import Array
+from ...spatial import Array
+from ..geometry.brep import shape_errors
+from ..internal_units import MM, placement_of, point_of, points_of
+from ..session import Part
 
-TOUCH = 1e-9  # m
+TOUCHING = 1e-9  # m
 
 
 class Overlap(NamedTuple):
@@ -27,8 +28,6 @@ class Gap(NamedTuple):
 
 
 def _compound(shapes: list[Any], move: Array | None = None) -> Any:
-    import Part
-
     compound = Part.makeCompound(shapes)
     if move is not None:
         compound.Placement = placement_of(move)
@@ -46,7 +45,7 @@ def overlap(moving: list[Any], still: list[Any], move: Array, pace: Callable[[],
                     pieces += [(abs(piece.Volume), piece) for piece in solid.common(other).Solids]
                 except shape_errors():
                     continue
-    pieces = [(volume, piece) for volume, piece in pieces if volume > piece.Area * 10 * TOUCH / MM]
+    pieces = [(volume, piece) for volume, piece in pieces if volume > piece.Area * 10 * TOUCHING / MM]
     if not pieces:
         return Overlap(0.0, 0, np.zeros(3))
     largest = max(pieces, key=lambda entry: entry[0])[1]
@@ -57,7 +56,7 @@ def gap(moving: list[Any], still: list[Any], move: Array) -> Gap | None:
     """The distance between two sets of faces, or None if FreeCAD cannot tell."""
     try:
         distance, points, _ = _compound(moving, move).distToShape(_compound(still))
-        return Gap(distance * MM, np.array([point_of(point) for point in points[0]]))
+        return Gap(distance * MM, points_of(points[0]))
     except shape_errors():
         return None
 
@@ -72,7 +71,7 @@ def first_touch(
     way = np.sign(limit - crossed)
     for _ in range(12):
         apart = crossed + way * min(step, abs(limit - crossed))
-        if (width := distance(apart)) > TOUCH:
+        if (width := distance(apart)) > TOUCHING:
             break
         if step >= abs(limit - crossed):
             return None
@@ -82,7 +81,7 @@ def first_touch(
     # The distance is flat where they overlap, so the secant is drawn through times at which they are apart.
     guess = (apart + crossed) / 2
     for _ in range(30):
-        if (nearer := distance(guess)) <= TOUCH:
+        if (nearer := distance(guess)) <= TOUCHING:
             crossed, guess = guess, (apart + guess) / 2
         else:
             root = guess + (guess - apart) * nearer / (width - nearer) if nearer < width else crossed
@@ -102,4 +101,4 @@ def least(distance: Callable[[float], float], time: float, width: float, ends: t
         return time
     options = {"xatol": 1e-5 * (high - low), "maxiter": 25}
     found = minimize_scalar(distance, bounds=(low, high), method="bounded", options=options).x
-    return float(min((time, low, high, found), key=lambda instant: round(distance(instant) / TOUCH)))
+    return float(min((time, low, high, found), key=lambda instant: round(distance(instant) / TOUCHING)))

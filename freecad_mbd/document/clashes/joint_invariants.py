@@ -8,8 +8,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from .bounding_volumes import Array, Hull, Indices, dot, edges, normals, unit
-from .distance_bounds import inverse
+from ...spatial import Array, Indices
+from ...spatial.transforms import inverse
+from ...spatial.vectors import dot, unit
+from ..geometry.meshing import facet_normals
+from .bounding_volumes import Hull, edges
 
 
 class Invariants:
@@ -47,7 +50,7 @@ class Invariants:
 
 def _distances(triangles: Array) -> tuple[Array, Array]:
     """The least and the greatest distance of each triangle from the origin."""
-    sides, normal = edges(triangles), normals(triangles)
+    sides, normal = edges(triangles), facet_normals(triangles)
     shares = np.clip(-dot(triangles, sides) / np.maximum(dot(sides, sides), 1e-300), 0, 1)
     to_sides = np.linalg.norm(triangles + shares[..., None] * sides, axis=2).min(axis=1)
     is_over = (dot(np.cross(triangles, sides), normal[:, None]) > 0).all(axis=1)

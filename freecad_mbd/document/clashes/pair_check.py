@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ...spatial import Vec
+from ...spatial import Array, Indices, Vec
+from ...spatial.transforms import inverse
+from ...spatial.vectors import as_vec
 from . import exact_distance
-from .bounding_volumes import Array, Indices, Surface
-from .clash_report import Clash, Clearance, vec
-from .distance_bounds import inverse
+from .bounding_volumes import Surface
+from .clash_report import Clash, Clearance
 from .pose_interpolation import Motion
 from .tree_search import Search
 
@@ -79,7 +80,7 @@ class Pair:
         return inverse(self._still.surface.frame) @ self._moves(times) @ self._moving.surface.frame
 
     def _in_world(self, point: Array, time: float) -> Vec:
-        return vec(self._still.motion.at(np.array([time]))[0, :3] @ [*point, 1.0])
+        return as_vec(self._still.motion.at(np.array([time]))[0, :3] @ [*point, 1.0])
 
     def clashes(self, advance: Callable[[float], None]) -> tuple[list[Clash], list[Clash]]:
         """The clashes, and the overlap that is there as drawn."""
@@ -101,10 +102,11 @@ class Pair:
             return self._measured(spans), []
         first, later = (self._ends[0], spans[0][1]), spans[1:]
         end = self._exact_span(first, self._search, spans)[1]
-        standing = Clash(
-            self.names, first[0], end, first[0], drawn.volume, self._in_world(drawn.point, first[0])
-        )
+        standing = self._clash((first[0], end), first[0], drawn)
         return self._beyond(drawn, first) + self._measured(later), [standing]
+
+    def _clash(self, span: Span, time: float, overlap: exact_distance.Overlap) -> Clash:
+        return Clash(self.names, *span, time, overlap.volume, self._in_world(overlap.point, time))
 
     def _overlap(self, move: Array) -> exact_distance.Overlap:
         return exact_distance.overlap(self._moving.solids, self._still.solids, move, self._pace)
@@ -153,12 +155,8 @@ class Pair:
 
     def _judge_samples(self, corners: Array) -> None:
         doubts, hull = self._doubts(), self._search.hulls[1]
-        apart = (
-            np.maximum(corners.min(axis=2), -corners.max(axis=2))
-            - abs(hull.centres[:, 1])
-            - hull.halves[:, 1]
-        )
-        apart = apart.max(axis=1)
+        beyond = np.maximum(corners.min(axis=2), -corners.max(axis=2))
+        apart = (beyond - abs(hull.centres[:, 1]) - hull.halves[:, 1]).max(axis=1)
         travel = np.linalg.norm(np.diff(corners, axis=0), axis=1).max(axis=1)
         self.doubt = float(doubts[np.minimum(apart[:-1], apart[1:]) < travel + 4 * doubts].max(initial=0.0))
 
@@ -184,9 +182,7 @@ class Pair:
                 time, found = self._deepest(span, 5 if rank == 0 else 1)
                 is_real |= found.volume > 0
             if found and found.volume:
-                clashes.append(
-                    Clash(self.names, start, end, time, found.volume, self._in_world(found.point, time))
-                )
+                clashes.append(self._clash((start, end), time, found))
             else:
                 time = span[0]
                 clashes.append(Clash(self.names, start, end, time, None, self._crossing_point(time)))
@@ -222,10 +218,7 @@ class Pair:
         for found in longest:
             time, shared = self._deepest(found, 3)
             if shared.volume > drawn.volume * (1.0 if shared.pieces > drawn.pieces else 1.1):
-                start, end = self._exact_span(found, search, spans)
-                clashes.append(
-                    Clash(self.names, start, end, time, shared.volume, self._in_world(shared.point, time))
-                )
+                clashes.append(self._clash(self._exact_span(found, search, spans), time, shared))
         if len(spans) > len(longest):
             self.warnings.append(
                 f"'{self.names[0]}' and '{self.names[1]}' overlap as drawn, and go on to cross in "
@@ -234,9 +227,7 @@ class Pair:
         if not clashes:
             time, shared = self._deepest(span, 3)
             if shared.volume > 1.5 * drawn.volume:
-                clashes.append(
-                    Clash(self.names, *span, time, shared.volume, self._in_world(shared.point, time))
-                )
+                clashes.append(self._clash(span, time, shared))
         return clashes
 
     def _exact_span(self, span: Span, search: Search, spans: list[Span]) -> Span:
@@ -303,7 +294,7 @@ class Pair:
             time = exact_distance.least(self._distance(faces), time, width, self._ends)
         distance, points = self._nearest(time, reach)
         distance = rough if distance is None else distance
-        return Clearance(self.names, distance if distance > exact_distance.TOUCH else 0.0, time, points)
+        return Clearance(self.names, distance if distance > exact_distance.TOUCHING else 0.0, time, points)
 
 
 def _crossing_spans(search: Search, advance: Callable[[float], None] = lambda share: None) -> list[Span]:

@@ -7,7 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from ...model.parameters import GROUND
 from ...results.result import Result
-from .bounding_volumes import Array, unit
+from ...spatial import Array
+from ...spatial.vectors import unit
 
 
 class Motion:

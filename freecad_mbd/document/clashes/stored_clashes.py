@@ -10,14 +10,14 @@ import numpy as np
 
 from ...errors import InputError
 from .. import object_tree
-from ..objects.catalogue import children, marker_of, type_of
+from ..geometry.brep import local_shape
+from ..objects.catalogue import active_children, type_of
 from ..objects.clash_settings import CLASH_CHECK, ClashCheck
 from ..objects.fields import Context
+from ..objects.properties import add_property
 from ..objects.proxy import new_object, restore_object, writing
 from ..parts import Structure
-from ..picks.picked_geometry import local_shape
-from ..study.scene import DrawnScene
-from ..study.study_reader import assembly_of
+from ..study.study_objects import scene_of
 from .clash_report import ClashReport
 
 if TYPE_CHECKING:
@@ -28,25 +28,20 @@ _FINDINGS = "Findings"
 
 def check_of(study: Any) -> Any:
     """The study's clash check, or None."""
-    found = (obj for obj in (children(study) if study else ()) if marker_of(obj) == CLASH_CHECK)
-    return next((obj for obj in found if not obj.Suppressed), None)
-
-
-def _scene(study: Any) -> DrawnScene:
-    return DrawnScene(study, assembly_of(study.Document, None, study))
+    return next(iter(active_children(study, CLASH_CHECK)), None)
 
 
 def saved_settings(study: Any) -> ClashCheck:
     if (obj := check_of(study)) is None:
         return ClashCheck()
     try:
-        return type_of(obj).fields.read(obj, Context(_scene(study)))
+        return type_of(obj).fields.read(obj, Context(scene_of(study)))
     except InputError as error:
         raise InputError(f"'{obj.Label}' of the study {str(error).rstrip('.')}, or delete it.") from None
 
 
 def store(study: Any, settings: ClashCheck, report: ClashReport, result: Result) -> None:
-    scene = _scene(study)
+    scene = scene_of(study)
     if (obj := check_of(study)) is None:
         obj = new_object(study.Document, CLASH_CHECK, "Clash Check")
         study.addObject(obj)
@@ -54,8 +49,7 @@ def store(study: Any, settings: ClashCheck, report: ClashReport, result: Result)
     findings = {"run": _digest(result), "design": _design(scene.structure), "report": report.to_json()}
     with writing():
         type_of(obj).fields.write(obj, settings, Context(scene))
-        if not hasattr(obj, _FINDINGS):
-            obj.addProperty("App::PropertyString", _FINDINGS, "Result", "What was found.", hidden=True)
+        add_property(obj, "App::PropertyString", _FINDINGS, "Result", "What was found.", hidden=True)
         setattr(obj, _FINDINGS, json.dumps(findings | {"settings": settings.to_json()}))
     obj.purgeTouched()  # there is nothing to recompute
     study.purgeTouched()
@@ -68,7 +62,7 @@ def saved_report(study: Any, result: Result) -> ClashReport | None:
         if findings["run"] != _digest(result):
             return None
         then, now = ClashCheck.from_json(findings["settings"]), saved_settings(study)
-        design = _design(_scene(study).structure)
+        design = _design(scene_of(study).structure)
         is_current = (
             (then.clearance, then.ignore) == (now.clearance, now.ignore)
             and np.isclose(then.tolerance or 0.0, now.tolerance or 0.0, atol=0)
@@ -93,11 +87,7 @@ def _design(structure: Structure) -> dict[str, list[float]]:
     for member in structure.members.values():
         marks[member.name] = []
         for piece, frame in object_tree.pieces(member.obj, member.frame):
-            if object_tree.is_a(piece, "Part::Feature") and not piece.Shape.isNull():
-                shape = local_shape(piece)
-                corners = np.array([tuple(vertex.Point) for vertex in shape.Vertexes]).reshape(-1, 3)
-                marks[member.name] += [
-                    *frame[:3].ravel().tolist(),
-                    *((corners + 1) ** 2).sum(axis=0).tolist(),
-                ]
+            if object_tree.has_shape(piece):
+                corners = np.array([tuple(v.Point) for v in local_shape(piece).Vertexes]).reshape(-1, 3)
+                marks[member.name] += np.append(frame[:3], ((corners + 1) ** 2).sum(axis=0)).tolist()
     return marks

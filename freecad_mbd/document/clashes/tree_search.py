@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .bounding_volumes import Array, Hull, Indices
-from .distance_bounds import Path, Sweep, box_gaps, inverse, standing, swept, triangle_gaps
+from ...spatial import Array, Indices, Mask
+from ...spatial.transforms import inverse
+from .bounding_volumes import Hull
+from .distance_bounds import Path, Sweep, box_gaps, standing, swept, triangle_gaps
 from .joint_invariants import Invariants
-
-Flags = NDArray[np.bool_]
 
 _BATCH = 4096  # items at a time: quick to work through, and to cancel
 _BLOCK = 8.0  # the travel that is searched at a time, in sizes of the moving hull
@@ -77,7 +77,7 @@ class Search:
                 return True
         return False
 
-    def timeline(self, advance: Callable[[float], None] = lambda share: None) -> tuple[Array, Flags]:
+    def timeline(self, advance: Callable[[float], None] = lambda share: None) -> tuple[Array, Mask]:
         """Times in order, and whether the surfaces cross at each. They change only between neighbours."""
         times, states = [], []
         for spans in self._blocks(advance):
@@ -154,7 +154,7 @@ class Search:
     def _faces(self, items: Indices) -> list[Indices]:
         return [hull.surface.owners[hull.triangle_of(items[:, 1 + i])] for i, hull in enumerate(self.hulls)]
 
-    def _crossed(self, times: Array, items: Indices) -> Flags:
+    def _crossed(self, times: Array, items: Indices) -> Mask:
         found = self._descend(standing(self.path(times)), items, 0.0, first_only=True)[0]
         return np.isin(np.arange(len(times)), found[:, 0])
 

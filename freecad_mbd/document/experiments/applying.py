@@ -6,19 +6,16 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from ...errors import InputError
 from ...model.forces import ZEROS
 from ...model.parameters import parameters
 from ...sweeps.parameter_paths import LENGTH, MASS_FACTOR, POSITION, Place, locate, with_values
-from ..internal_units import placement_of
 from ..objects.catalogue import marker_of, type_of
 from ..objects.fields import Context
 from ..objects.proxy import writing
 from ..objects.settings import JOINT_SETTINGS
 from ..study import create_study, set_body, set_joint, set_study
-from ..study.scene import DrawnScene, transform_of
+from ..study.scene import DrawnScene
 from ..study.study_reader import Reading, read_study
 
 
@@ -66,8 +63,7 @@ def _move_parts(reading: Reading, model: Any) -> None:
     """Put the parts where a model has them at time zero."""
     for body in model.bodies:
         for member in reading.members[body.name] if body.closing_move else ():
-            frame = transform_of(body.closing_move) @ member.frame
-            member.obj.Placement = placement_of(np.linalg.inv(member.parent) @ frame)
+            member.place(body.closing_transform @ member.frame)
 
 
 def _changes(old: Any, new: Any, keys: Any) -> dict[str, Any]:

@@ -17,11 +17,11 @@ from ...errors import InputError, SolveError
 from ...model.model_file import read_model, write_model
 from ...parallel.worker import CANCELLED, SOLVED, Worker
 from ...sweeps.plans import Plan
-from ..study.stored_result import solve_alike
+from ..copying import snapshot
+from ..study.result_storage import solve_alike
 from .designs import Design, open_design
 from .stored_outcomes import Files
 from .stored_plans import plan_of, study_of
-from .working_copy import snapshot
 
 _GRACE = 0.9  # s that a cancelled run has to save what it found, before its process is ended
 _NEWS_INTERVAL = 0.1  # s

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any
 
-from ...errors import InputError, quoted, suggest
+from ...errors import InputError, prefixed, quoted, suggest
 from ...files import PathLike
 from ...model import Model
 from ...model.parameters import Number
@@ -17,9 +17,9 @@ from ...sweeps.parameter_paths import locate
 from ...sweeps.plans import Plan
 from .. import object_tree
 from ..copying import check_target, save_copy
-from ..parts import is_document
+from ..object_tree import document_of, is_document
 from ..session import opened
-from ..study.stored_result import solve_alike
+from ..study.result_storage import solve_alike
 from ..study.study_reader import Reading, read_study
 from .applying import write_parameters
 from .dimensions import Dimension, find_dimension, main_dimensions, path_of
@@ -30,6 +30,8 @@ from .rebuilding import rebuild
 from .sketched_path import is_points, path_points, traced
 from .stored_plans import find_experiment, plan_of
 from .trials import changing
+
+_NOTICEABLE = 1e-4  # a relative change of a dimension that must show in the model if it has any effect
 
 
 class Design:
@@ -49,7 +51,7 @@ class Design:
         self.reading = self._read(source, study, assembly)
         self.drawn = self.reading.model
         top = self.reading.assembly
-        self.document = top if is_document(top) else top.Document
+        self.document = document_of(top)
         self._options = self.reading.study, top
         self._found: dict[str, Dimension | None] = {}
         self._drawn_values: dict[Dimension, float] = {}
@@ -125,10 +127,8 @@ class Design:
     def write(self, values: Mapping[str, float]) -> None:
         """Set dimensions and parameters of the model in the document itself, inside `changing`."""
         for path, value in values.items():
-            try:
+            with prefixed(f"The value of '{path}'"):
                 Number().clean(value)
-            except InputError as error:
-                raise InputError(f"The value of '{path}' {error}") from None
         if dimensions := {path: value for path, value in values.items() if self.owns(path)}:
             self._resize(dimensions)
             self.document.recompute()
@@ -181,9 +181,8 @@ class Design:
         model = self._read(self.document, *self._options).model
         if faults := [fault for fault in model.faults if fault not in self.drawn.faults]:
             raise InputError(faults[0])
-        if solve_alike(model, self.drawn) and any(
-            abs(ends[d] - s) > 1e-4 * abs(s) for d, s in starts.items()
-        ):
+        has_changed = any(abs(ends[d] - start) > _NOTICEABLE * abs(start) for d, start in starts.items())
+        if has_changed and solve_alike(model, self.drawn):
             warnings.append(f"Changing {quoted(values)} leaves the mechanism as it is. Check the path.")
         return model.replace(warnings=(*model.warnings, *warnings))
 
@@ -197,7 +196,7 @@ class Design:
         top = self.reading.assembly
         used = [] if is_document(top) else top.OutListRecursive
         inner = {obj for obj in used if object_tree.is_a(obj, "Assembly::AssemblyObject") and obj != top}
-        ordered = sorted(inner, key=lambda obj: (len(obj.OutListRecursive), obj.FullName))
+        ordered = sorted(inner, key=object_tree.dependency_order)
         return [*(Poser(read_study(obj, repair=True)) for obj in ordered), Poser(self.reading)]
 
 

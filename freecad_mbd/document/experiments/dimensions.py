@@ -12,9 +12,10 @@ from typing import Any
 from ...errors import InputError, suggest
 from .. import object_tree
 from ..internal_units import from_si, to_si
+from ..object_tree import documents_of, objects_named
 from ..objects.catalogue import marker_of
 from ..objects.quantities import storage
-from ..session import import_freecad
+from ..session import App
 
 SHEET, SKETCH, VARSET = "Spreadsheet::Sheet", "Sketcher::SketchObject", "App::VarSet"
 
@@ -23,6 +24,7 @@ _UNITS = (
     *("m/s", "rad/s", "m/s^2", "N s/m", "N m/rad", "N m s/rad"),
 )
 _PLACEMENT = {"Base.x": "m", "Base.y": "m", "Base.z": "m", "Rotation.Angle": "rad"}
+_LENGTH_VECTORS = ("App::PropertyPosition", "App::PropertyVectorDistance")
 _DATUMS = ("Distance", "DistanceX", "DistanceY", "Radius", "Diameter", "Angle")
 _CONSTANT = re.compile(r"=?\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\s*(?P<unit>.*)")
 _QUOTED = re.compile(r"\"([^\"]*)\"|'([^']*)'|<<(.*?)>>")
@@ -69,13 +71,16 @@ class Dimension:
 
     def is_result(self) -> bool:
         """Whether FreeCAD works it out, so that it cannot be set."""
+        return bool(self.modes() & {"ReadOnly", "Output"})
+
+    def modes(self) -> set[str]:
+        """The editor modes and status flags of its property, such as Hidden."""
         owner = self.name.partition(".")[0]
-        modes = {*self.obj.getEditorMode(owner), *self.obj.getTypeOfProperty(owner)}
-        return bool(modes & {"ReadOnly", "Output"})
+        return {*self.obj.getEditorMode(owner), *self.obj.getTypeOfProperty(owner)}
 
     def _as_quantity(self) -> Any:
         value = self.quantity()
-        return value if hasattr(value, "Unit") else import_freecad().Units.Quantity(float(value))
+        return value if hasattr(value, "Unit") else App.Units.Quantity(float(value))
 
     @property
     def value(self) -> float:
@@ -101,10 +106,7 @@ class _Component(Dimension):
 
     def _unit(self) -> str:
         owner, _, rest = self.name.partition(".")
-        is_length = self.obj.getTypeIdOfProperty(owner) in (
-            "App::PropertyPosition",
-            "App::PropertyVectorDistance",
-        )
+        is_length = self.obj.getTypeIdOfProperty(owner) in _LENGTH_VECTORS
         return _PLACEMENT.get(rest, "m" if is_length else "")
 
     def quantity(self) -> Any:
@@ -112,18 +114,16 @@ class _Component(Dimension):
         unit = self._unit()
         if unit == "rad":
             return from_si(number, unit)
-        return import_freecad().Units.Quantity(number, storage(unit).unit)
+        return App.Units.Quantity(number, storage(unit).unit)
 
     def write(self, quantity: Any) -> None:
         owner, *steps, last = self.name.split(".")
         whole = self.obj.getPropertyByName(owner)
         inner = getattr(whole, steps[0]) if steps else whole
         if last == "Angle":
-            inner = import_freecad().Rotation(inner.RawAxis, quantity.Value)
+            inner = App.Rotation(inner.RawAxis, quantity.Value)
         else:
-            inner = import_freecad().Vector(
-                *(quantity.Value if k == last else getattr(inner, k) for k in "xyz")
-            )
+            inner = App.Vector(*(quantity.Value if k == last else getattr(inner, k) for k in "xyz"))
         if steps:
             whole = whole.copy()
             setattr(whole, steps[0], inner)
@@ -147,14 +147,14 @@ class _Cell(Dimension):
         match = _CONSTANT.fullmatch(self.obj.getContents(self._address).strip())
         if match and match["unit"][:1] not in tuple("+-*/^"):
             with suppress(ValueError, RuntimeError):
-                import_freecad().Units.Quantity(f"1 {match['unit']}")
+                App.Units.Quantity(f"1 {match['unit']}")
                 return match["unit"]
         return None
 
     def formula(self) -> str:
         content = self.obj.getContents(self._address)
         with suppress(ValueError, RuntimeError):  # arithmetic on constants follows nothing
-            import_freecad().Units.Quantity(content.lstrip("="))
+            App.Units.Quantity(content.lstrip("="))
             return ""
         return content.lstrip("=")
 
@@ -162,11 +162,10 @@ class _Cell(Dimension):
         return False
 
     def write(self, quantity: Any) -> None:
-        units = import_freecad().Units
         unit = self._written_unit()
         if unit is None:
-            unit = str(units.Quantity(1.0, quantity.Unit)).partition(" ")[2]
-        number = quantity.Value / units.Quantity(f"1 {unit}").Value
+            unit = str(App.Units.Quantity(1.0, quantity.Unit)).partition(" ")[2]
+        number = quantity.Value / App.Units.Quantity(f"1 {unit}").Value
         self.obj.set(self._address, f"={number:.15g} {unit}" if unit else f"{number:.15g}")
 
 
@@ -220,7 +219,7 @@ def _candidates(obj: Any) -> Iterator[Dimension]:
         kind = obj.getTypeIdOfProperty(name)
         if kind == "App::PropertyPlacement":
             yield from (_Component(obj, f"{name}.{part}") for part in _PLACEMENT)
-        elif kind in ("App::PropertyVector", "App::PropertyPosition", "App::PropertyVectorDistance"):
+        elif kind in ("App::PropertyVector", *_LENGTH_VECTORS):
             yield from (_Component(obj, f"{name}.{axis}") for axis in "xyz")
         elif not re.search("Shape|Link|List|Python|Material|Enumeration", kind):
             yield Dimension(obj, name)
@@ -229,22 +228,8 @@ def _candidates(obj: Any) -> Iterator[Dimension]:
 def dimensions_of(obj: Any) -> list[Dimension]:
     """Those of an object that a user would think of, and that can be set."""
 
-    def is_shown(dimension: Dimension) -> bool:
-        owner = dimension.name.partition(".")[0]
-        if isinstance(dimension, _Cell | _Datum):
-            return True
-        return "Hidden" not in (*obj.getEditorMode(owner), *obj.getTypeOfProperty(owner))
-
-    return [
-        d for d in _candidates(obj) if is_shown(d) and d.is_number() and not (d.is_result() or d.formula())
-    ]
-
-
-def documents_of(document: Any) -> list[Any]:
-    """A document, and those that it takes parts or values from."""
-    return list(
-        dict.fromkeys([document, *sorted(document.getDependentDocuments(False), key=lambda home: home.Name)])
-    )
+    shown = (d for d in _candidates(obj) if isinstance(d, _Cell | _Datum) or "Hidden" not in d.modes())
+    return [d for d in shown if d.is_number() and not (d.is_result() or d.formula())]
 
 
 def path_of(dimension: Dimension, document: Any) -> str:
@@ -303,7 +288,4 @@ def _readings(document: Any, path: str) -> Iterator[tuple[Any, str]]:
         places += [(home, path[len(name) + 1 :]) for name in names]
     for home, rest in places:
         for dot in re.finditer(r"\.", rest):
-            start = rest[: dot.start()]
-            for obj in (*home.getObjectsByLabel(start), home.getObject(start)) if start else ():
-                if obj is not None:
-                    yield obj, rest[dot.end() :]
+            yield from ((obj, rest[dot.end() :]) for obj in objects_named(home, rest[: dot.start()]))

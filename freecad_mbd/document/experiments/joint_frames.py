@@ -10,7 +10,8 @@ from typing import Any
 from ...errors import InputError, quoted
 from .. import object_tree
 from ..joint_ends import is_same, reference_of, right_placements, stored_placement
-from ..parts import Pick, Structure, is_document
+from ..object_tree import is_document
+from ..parts import Pick, Structure
 from ..picks.geometric_signature import counts_of
 from ..readers import builtin
 from .dimensions import Dimension

@@ -9,21 +9,20 @@ from typing import Any
 import numpy as np
 
 from ...assembly import Drawing, DrawnConstraint
-from ...assembly.description import Frame
 from ...assembly.reassembly import Reassembler
 from ...errors import InputError
-from ...model.parameters import GROUND
+from ...spatial import Transform
 from .. import object_tree
-from ..internal_units import placement_of
+from ..object_tree import document_of
 from ..objects.catalogue import type_of
 from ..objects.pick_fields import MATE, TiedField
-from ..parts import Member, Structure, is_document
+from ..parts import Member, Structure
 from ..readers import STEEL_DENSITY, read_drawing
 from ..study.body_settings import BodyOverrides
 from ..study.context import StudyReader
-from ..study.joint_closure import RELATIONS, own_constraint
+from ..study.joint_closure import RELATIONS, moved_drawing, own_constraint
 from ..study.joint_settings import OwnJoints
-from ..study.scene import DrawnScene, transform_of
+from ..study.scene import DrawnScene
 from ..study.study_reader import Reading
 from .dimensions import Dimension
 from .joint_frames import JointFrames
@@ -36,10 +35,8 @@ class Poser:
         self._study, self._assembly, self._model = reading.study, reading.assembly, reading.model
         structure = Structure(self._assembly)
         # Each part in the world, with the joints closed.
-        self._closed = {obj: member.frame for obj, member in structure.members.items()}
-        for body in reading.model.bodies:
-            for member in reading.members[body.name]:
-                self._closed[member.obj] = transform_of(body.closing_move) @ member.frame
+        moves = reading.closing_moves()
+        self._closed = {obj: moves.get(obj, np.eye(4)) @ m.frame for obj, m in structure.members.items()}
         self._placements = {obj: obj.Placement for obj in self._closed}
         self.frames = JointFrames(self._assembly)
         self._own = self._own_joints()
@@ -71,10 +68,10 @@ class Poser:
 
         def resized(share: float) -> Drawing:
             nonlocal now
-            if share == 1 or rebuild is None:
-                if share != 1:
-                    raise InputError(f"The parts of '{self._assembly.Label}' come apart at this size.")
+            if share == 1:
                 return drawing
+            if rebuild is None:
+                raise InputError(f"The parts of '{self._assembly.Label}' come apart at this size.")
             rebuild(now := share)
             return self._drawing(placed)[0]
 
@@ -87,14 +84,14 @@ class Poser:
                 if member.obj not in placed:
                     frame = moves.get(name, np.eye(4)) @ self._closed.get(member.obj, member.frame)
                     if abs(frame - member.parent @ object_tree.placement(member.obj)).max() > 1e-13:
-                        member.obj.Placement = placement_of(np.linalg.inv(member.parent) @ frame)
+                        member.place(frame)
 
     def _is_placed(self, obj: Any, varied: Collection[Dimension]) -> bool:
         """Whether the change itself has said where a part goes."""
         is_led = (
             any("Placement" in path for path, _ in obj.ExpressionEngine)
             or any(dimension.obj == obj and "Placement" in dimension.name for dimension in varied)
-            or object_tree.own(obj, "MapMode", "Deactivated") != "Deactivated"
+            or object_tree.is_attached(obj)
         )
         return is_led and not obj.Placement.isSame(self._placements[obj], 1e-12)
 
@@ -102,19 +99,14 @@ class Poser:
         """The constraints as they are now, with the parts where they were; and the parts of each body."""
         reader = StudyReader(self._study, self._assembly, True)
         bodies = BodyOverrides(reader)
-        document = self._assembly if is_document(self._assembly) else self._assembly.Document
-        drawing = read_drawing(document, self._assembly)
+        drawing = read_drawing(document_of(self._assembly), self._assembly)
         OwnJoints(reader).make_room(drawing)
         members = reader.scene.structure.members
         poses = {
             obj: m.frame if obj in placed else self._closed.get(obj, m.frame) for obj, m in members.items()
         }
         back = {member.name: poses[obj] @ np.linalg.inv(member.frame) for obj, member in members.items()}
-        back[GROUND] = np.eye(4)
-        drawing.constraints = [
-            replace(c, frames=(back[c.parts[0]] @ c.frames[0], back[c.parts[1]] @ c.frames[1]))
-            for c in drawing.constraints
-        ]
+        drawing = moved_drawing(drawing, back)
         scene = _ClosedScene(self._study, self._assembly, poses)
         drawing.constraints += [self._own_constraint(scene, obj) for obj in self._own]
         bodies.apply(drawing, STEEL_DENSITY)
@@ -137,9 +129,9 @@ def _is_picked(obj: Any, key: str = "point") -> bool:
 class _ClosedScene(DrawnScene):
     """The parts as they are built now, in given poses. Each is a body of its own."""
 
-    def __init__(self, study: Any, assembly: Any, poses: Mapping[Any, Frame]) -> None:
+    def __init__(self, study: Any, assembly: Any, poses: Mapping[Any, Transform]) -> None:
         super().__init__(study, assembly)
         self._poses = poses
 
-    def move_of(self, member: Member | None) -> Frame:
+    def move_of(self, member: Member | None) -> Transform:
         return np.eye(4) if member is None else self._poses[member.obj] @ np.linalg.inv(member.frame)

@@ -11,14 +11,15 @@ import numpy as np
 
 from ...errors import InputError, quoted
 from ...model.parameters import BodyName
+from ..object_tree import bound_properties
 from ..objects.catalogue import BODY_SETTINGS, children, type_of
 from ..objects.fields import Context
 from ..objects.pick_fields import MATE, SIDES, TiedField
 from ..objects.proxy import writing
 from ..parts import BrokenReference
-from ..picks.references import ON, Tie, centre_of, element_at
+from ..picks.attachments import ON, Tie, centre_of, element_at
 from ..study.joint_closure import RELATIONS
-from ..study.scene import DrawnScene, transform_of
+from ..study.scene import DrawnScene
 from ..study.study_reader import Reading
 from .dimensions import Dimension
 from .shape_changes import corners, has_changed
@@ -44,13 +45,13 @@ class StudyPoints:
     """What a study holds as plain numbers, as it lies on the parts now."""
 
     def __init__(self, reading: Reading) -> None:
-        self._reading = reading
+        self._reading, self._moves = reading, reading.closing_moves()
         self._plain: list[_Plain] = []
         self._tied: list[_Plain] = []  # those that are tied for the present change
         self._left: list[_Plain] = []  # those that stay, and are not varied themselves
         self._sized: list[tuple[Any, str, list[Any]]] = []  # an object, what it keeps, and its parts
         scene = self._scene()
-        for obj in children(reading.study) if reading.study else ():
+        for obj in children(reading.study):
             fields = type_of(obj).fields
             if isinstance(fields, TiedField) and fields.cells and not obj.Suppressed:
                 with suppress(InputError):  # the reading reports it
@@ -73,45 +74,30 @@ class StudyPoints:
             if part is not None:
                 self._plain.append(_Plain(obj, fields, key, carriers, part, _tie(scene, part, point)))
             if MATE in fields.link_names and fields.record.type in RELATIONS and parts[0] is not None:
-                point = np.linalg.solve(self._move(parts[0]), self._move(part) @ (*point, 1))[:3]
+                point = np.linalg.solve(
+                    self._moves.get(parts[0], np.eye(4)), self._moves.get(part, np.eye(4)) @ (*point, 1)
+                )[:3]
                 self._plain.append(
                     _Plain(obj, fields, MATE, carriers, parts[0], _tie(scene, parts[0], point))
                 )
         if kept := _kept_size(obj, type_of(obj).family, SIDES[0] in picked):
             self._sized.append((obj, kept, [part for part in parts if part is not None]))
 
-    def _move(self, part: Any) -> Any:
-        """What takes a part from its drawn pose to the one in which the joints are closed."""
-        reading = self._reading
-        bodies = (b for b in reading.model.bodies if any(m.obj == part for m in reading.members[b.name]))
-        return transform_of(next((body.closing_move for body in bodies), None))
-
     def tie(self, varied: Collection[Dimension]) -> None:
         """Call this before the change. A value that is itself varied is freed from its pick."""
         led = {(d.obj, d.name.partition(".")[0]) for d in varied}
-        for obj in {obj for obj, _ in led if obj in self._objects()}:
+        for obj in {obj for obj, _ in led}.intersection(children(self._reading.study)):
             fields = type_of(obj).fields
             if isinstance(fields, TiedField) and fields.cells:
-                tied = [
-                    c.key
-                    for k, c in fields.cells.items()
-                    if (obj, c.field.name) in led and k in fields.ties(obj)
-                ]
-                self._settle(obj, fields, tied)
-        led |= {
-            (p.obj, path.lstrip(".").partition(".")[0])
-            for p in self._plain
-            for path, _ in p.obj.ExpressionEngine
-        }
+                cells = (cell for key, cell in fields.cells.items() if key in fields.ties(obj))
+                self._settle(obj, fields, [cell.key for cell in cells if (obj, cell.field.name) in led])
+        led |= {(point.obj, name) for point in self._plain for name in bound_properties(point.obj)}
         free = [point for point in self._plain if point.key == MATE or (point.obj, point.name) not in led]
         self._tied = [point for point in free if point.tie]
         self._left = [point for point in free if not point.tie]
         with writing():
             for point in self._tied:
                 point.fields.set_tie(point.obj, point.key, point.tie)
-
-    def _objects(self) -> list[Any]:
-        return list(children(self._reading.study)) if self._reading.study else []
 
     def check(self) -> list[str]:
         """Call this after each rebuild. Returns warnings about what does not follow."""

@@ -9,22 +9,21 @@ import numpy as np
 from ...spatial import Array
 from ...spatial.transforms import transform_points
 from .. import object_tree
-from ..internal_units import point_of
-from ..picks.picked_geometry import local_shape
+from ..geometry.brep import local_shape
+from ..internal_units import points_of
 
 _SAME = 1e-10  # m
-_CONSTRUCTION = ("Part::Part2DObject", "PartDesign::Point")
 
 
 def corners(part: Any) -> Array:
     """In its own axes, with those of its bodies' sketches and datum points."""
     found = [np.zeros((0, 3))]
     for piece, frame in object_tree.pieces(part):
-        inside = object_tree.own(piece, "Group", ())
-        drawn = [(o, frame @ object_tree.placement(o)) for o in inside if object_tree.is_a(o, *_CONSTRUCTION)]
+        drawn = [(o, frame @ object_tree.placement(o)) for o in object_tree.construction_geometry(piece)]
         for obj, place in [(piece, frame), *drawn] if object_tree.is_a(piece, "Part::Feature") else ():
-            points = [point_of(vertex.Point) for vertex in local_shape(obj).Vertexes]
-            found.append(transform_points(place, np.reshape(points, (-1, 3))))
+            found.append(
+                transform_points(place, points_of(vertex.Point for vertex in local_shape(obj).Vertexes))
+            )
     return np.concatenate(found)
 
 

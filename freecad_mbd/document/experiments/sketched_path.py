@@ -10,8 +10,10 @@ import numpy as np
 from ...errors import InputError, suggest
 from ...spatial import Vec
 from .. import object_tree
+from ..geometry.brep import shape_errors
 from ..internal_units import placement_of, point_of
-from ..picks.picked_geometry import shape_errors
+from ..object_tree import is_object, objects_named
+from ..session import Part
 
 POINTS = 48  # along a path of edges
 
@@ -23,16 +25,15 @@ def traced(document: Any, given: Any) -> list[Traced]:
     if isinstance(given, str):
         label, _, element = given.rpartition(".")
         for name, elements in ((given, []), (label, [element])):
-            for obj in (*document.getObjectsByLabel(name), document.getObject(name)) if name else ():
-                if obj is not None:
-                    return [(obj, elements)]
+            if found := objects_named(document, name):
+                return [(found[0], elements)]
         flat = [obj.Label for obj in document.Objects if object_tree.is_a(obj, "Part::Part2DObject")]
         raise InputError(f"The document has no sketch or edge '{given}'. {suggest(given, flat)}")
-    if hasattr(given, "InList"):
+    if is_object(given):
         return [(given, [])]
-    if isinstance(given, tuple) and len(given) == 2 and hasattr(given[0], "InList"):
+    if isinstance(given, tuple) and len(given) == 2 and is_object(given[0]):
         elements = [given[1]] if isinstance(given[1], str) else given[1]
-        if not hasattr(elements, "InList"):
+        if not is_object(elements):
             return [(given[0], [element for element in elements if element])]
     if not isinstance(given, list | tuple):
         raise InputError(f"A path is a sketch, some edges or a list of points, not {given!r:.60}.")
@@ -51,8 +52,6 @@ def path_points(picks: Sequence[Traced]) -> tuple[Vec, ...]:
 
     A closed path ends with its first point.
     """
-    import Part
-
     shapes = [_placed(obj, element) for obj, elements in picks for element in elements or [""]]
     edges = [edge for shape in shapes for edge in shape.Edges if edge.Length > 0]
     if edges:
@@ -73,20 +72,14 @@ def path_points(picks: Sequence[Traced]) -> tuple[Vec, ...]:
 
 def _placed(obj: Any, element: str) -> Any:
     """A shape in world axes."""
-    import Part
-
     try:
         shape = Part.getShape(obj, element, needSubElement=True)
     except shape_errors():
         shape = Part.Shape()
     if shape.isNull() or "?" in element:
-        what = (
-            f"{element.lstrip('?')} of '{obj.Label}' is no longer there"
-            if element
-            else f"'{obj.Label}' is empty"
-        )
+        what = f"{element.lstrip('?')} of '{obj.Label}' is no longer there" if element else ""
+        what = what or f"'{obj.Label}' is empty"
         raise InputError(f"The path is lost: {what}. Select it again.")
-    shape.Placement = (
-        placement_of(object_tree.world_placement(obj.getParentGeoFeatureGroup())) * shape.Placement
-    )
+    parent = object_tree.world_placement(obj.getParentGeoFeatureGroup())
+    shape.Placement = placement_of(parent) * shape.Placement
     return shape

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -15,8 +14,9 @@ from ...errors import InputError, SolveError
 from ...model import Model
 from ...model.model_file import model_from_json, model_to_json
 from ...sweeps.plans import Plan
+from ..objects.properties import add_property, included_file, remove_properties
 from ..objects.proxy import writing
-from ..study.stored_result import SOLVER_EDITION, alike, solve_alike
+from ..study.result_storage import SOLVER_EDITION, alike, solve_alike
 from ..study.study_reader import load_document
 from .designs import Design
 from .stored_plans import checked, plan_of, study_of
@@ -79,8 +79,8 @@ class Files:
             for name, file, is_kept in ((OUTCOME, self.outcome, True), (JOURNAL, self.journal, has_journal)):
                 if is_kept and file.is_file():
                     _put(obj, name, (str(file), f"{obj.Name}.{file.name}"))
-                elif hasattr(obj, name):
-                    obj.removeProperty(name)  # an included file cannot be set to nothing
+                else:
+                    remove_properties(obj, [name])
             _put_basis(obj, plan, model)
         if not was_touched:
             obj.purgeTouched()  # there is nothing to recompute
@@ -88,8 +88,7 @@ class Files:
 
 
 def _put(obj: Any, name: str, value: Any) -> None:
-    if not hasattr(obj, name):
-        obj.addProperty(_PROPERTIES[name][0], name, "Outcome", _PROPERTIES[name][1], hidden=True)
+    add_property(obj, _PROPERTIES[name][0], name, "Outcome", _PROPERTIES[name][1], hidden=True)
     setattr(obj, name, value)
 
 
@@ -98,9 +97,8 @@ def _put_basis(obj: Any, plan: Plan, model: Model) -> None:
     _put(obj, BASIS, json.dumps(basis, separators=(",", ":")))
 
 
-def _file(obj: Any, name: str) -> str | None:
-    path = getattr(checked(obj), name, "")
-    return path if path and os.path.isfile(path) else None
+def _file(obj: Any, name: str) -> Path | None:
+    return included_file(checked(obj), name)
 
 
 def _belongs_to(obj: Any, plan: Plan, model: Model) -> bool:
@@ -139,9 +137,7 @@ def outcome_is_current(obj: Any) -> bool:
 
 
 def clear_outcome(obj: Any) -> None:
-    for name in _PROPERTIES:
-        if hasattr(checked(obj), name):
-            obj.removeProperty(name)
+    remove_properties(checked(obj), _PROPERTIES)
 
 
 def apply_values(study: Any, values: Mapping[str, float]) -> None:

@@ -8,11 +8,13 @@ from typing import Any
 from ...errors import InputError, quoted, suggest
 from ...sweeps.plans import Plan, SweepPlan
 from ...sweeps.variations import varied_texts
+from ..messages import described, retitled
 from ..objects.catalogue import children, marker_of, type_of
 from ..objects.experiment_settings import OPTIMISATION, RECORDS, SWEEP, SYNTHESIS
 from ..objects.fields import Context
+from ..objects.properties import add_property, remove_properties
 from ..objects.proxy import new_object, restore_object, writing
-from ..study.study_reader import is_study, studies
+from ..study.study_objects import require_study, studies
 from .sketched_path import Traced, is_points, path_points, traced
 
 _SKETCH = "PathSource"
@@ -49,16 +51,13 @@ def change_experiment(obj: Any, **settings: Any) -> None:
 def plan_of(obj: Any) -> Plan:
     """What an experiment is to do. The points of a sketched path are taken afresh."""
     fields = type_of(checked(obj)).fields
-    try:
+    with retitled(f"{fields.record.title_of('')}: ", f"'{obj.Label}' of the study: "):
         values = fields.read_values(obj, Context())
         if hasattr(obj, _SKETCH):
             if not sketch_of(obj):
                 raise InputError(f"its path was deleted. Choose another in its property {_SKETCH}.")
             values["path"] = path_points(sketch_of(obj))
         return fields.record(**values)
-    except InputError as error:
-        reason = str(error).removeprefix(f"{fields.record.title_of('')}: ")
-        raise InputError(f"'{obj.Label}' of the study: {reason}") from None
 
 
 def sketch_of(obj: Any) -> list[Traced]:
@@ -79,7 +78,7 @@ def study_of(obj: Any) -> Any:
 
 def find_experiment(study: Any, name: str | None, record: type[Plan]) -> Any:
     """The one with that label, or else the study's only one of its kind."""
-    found = [obj for obj in (experiments(study) if study else ()) if RECORDS[marker_of(obj)] is record]
+    found = [obj for obj in experiments(study) if RECORDS[marker_of(obj)] is record]
     known = {obj.Name: obj for obj in found} | {obj.Label: obj for obj in found}
     active = [obj for obj in found if not obj.Suppressed]
     if name in known:
@@ -95,8 +94,7 @@ def find_experiment(study: Any, name: str | None, record: type[Plan]) -> Any:
 
 def checked(obj: Any) -> Any:
     if marker_of(obj) not in RECORDS:
-        what = f"'{obj.Label}'" if hasattr(obj, "Label") else f"{obj!r:.60}"
-        raise InputError(f"{what} is not a sweep, an optimisation or a synthesis of a study.")
+        raise InputError(f"{described(obj)} is not a sweep, an optimisation or a synthesis of a study.")
     return obj
 
 
@@ -117,11 +115,7 @@ def _plan(document: Any, marker: str, given: Mapping[str, Any]) -> tuple[Plan, l
 
 
 def _add(study: Any, marker: str, label: str, values: Mapping[str, Any]) -> Any:
-    if not is_study(study):
-        raise InputError(
-            f"{getattr(study, 'Label', study)!r:.60} is not a study. Make one with create_study."
-        )
-    plan, sketch = _plan(study.Document, marker, values)
+    plan, sketch = _plan(require_study(study).Document, marker, values)
     obj = new_object(study.Document, marker, label)
     _write(obj, plan, sketch)
     study.addObject(obj)
@@ -132,9 +126,8 @@ def _write(obj: Any, plan: Plan, sketch: list[Traced], keeps_sketch: bool = Fals
     with writing():
         type_of(obj).fields.write(obj, plan, Context())
         if sketch:
-            if not hasattr(obj, _SKETCH):
-                help = "The sketch or the edges that the path is taken from."
-                obj.addProperty("App::PropertyLinkSubListHidden", _SKETCH, SYNTHESIS, help)
+            help = "The sketch or the edges that the path is taken from."
+            add_property(obj, "App::PropertyLinkSubListHidden", _SKETCH, SYNTHESIS, help)
             setattr(obj, _SKETCH, [(home, names or [""]) for home, names in sketch])
-        elif hasattr(obj, _SKETCH) and not keeps_sketch:
-            obj.removeProperty(_SKETCH)
+        elif not keeps_sketch:
+            remove_properties(obj, [_SKETCH])

@@ -9,10 +9,11 @@ from itertools import product
 from typing import Any
 
 from .. import object_tree
-from ..session import import_freecad, quiet
+from ..object_tree import documents_of
+from ..session import App, quiet
 from ..staleness import left_as_it_is, solver_off, whole_recomputes
 from ..study.scene import is_drawn_joint
-from .dimensions import SHEET, documents_of
+from .dimensions import SHEET
 
 _SHAPE_CACHE = "_Part_ShapeCache"
 
@@ -20,11 +21,12 @@ _SHAPE_CACHE = "_Part_ShapeCache"
 @contextmanager
 def _unreported() -> Iterator[None]:
     """Keep a size that fails out of the Report view. Its reason is raised instead."""
-    console = import_freecad().Console
     with ExitStack() as stack:
-        for observer, level in product(console.GetObservers(), ("Wrn", "Err")):
-            stack.callback(console.SetStatus, observer, level, bool(console.GetStatus(observer, level)))
-            console.SetStatus(observer, level, False)
+        for observer, level in product(App.Console.GetObservers(), ("Wrn", "Err")):
+            stack.callback(
+                App.Console.SetStatus, observer, level, bool(App.Console.GetStatus(observer, level))
+            )
+            App.Console.SetStatus(observer, level, False)
         yield
 
 
@@ -57,7 +59,7 @@ def _open(documents: list[Any], name: str) -> None:
 
 
 def _close(documents: list[Any], keep: bool) -> None:
-    import_freecad().closeActiveTransaction(not keep)
+    App.closeActiveTransaction(not keep)
     for home in documents:
         if keep:
             home.commitTransaction()
@@ -136,7 +138,7 @@ def _pick_again(joint: Any) -> None:
 
 
 def _view_of(document: Any) -> Any:
-    if not import_freecad().GuiUp:
+    if not App.GuiUp:
         return None
     import FreeCADGui
 

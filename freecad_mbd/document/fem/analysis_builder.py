@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...errors import InputError, quoted, suggest
+from ...errors import InputError, prefixed, quoted, suggest
 from ...model import Model
 from ...model.parameters import GROUND, Number
 from ...results.text_report import text_table
 from ...spatial import Vec
-from ..clashes.clash_report import vec
+from ...spatial.vectors import as_vec
+from ...units.formatting import format_vector
 from ..finished_run import Pace, Parts, Progress, current_result, failure_warnings, is_path, require_fit
 from ..internal_units import MM
-from ..measuring.shape_recognition import solids_of
+from ..mass_properties.part_solids import solids_of
 from ..parts import Member
 from ..study.study_reader import read_study
 from . import fem_objects
@@ -89,7 +90,7 @@ class FemAnalysis:
 
 def _text(vector: Any, beside: Any = ()) -> str:
     noise = 1e-7 * max(map(abs, (*vector, *beside))) + 1e-12
-    return f"({', '.join(f'{value:.5g}' if abs(value) > noise else '0' for value in vector)})"
+    return format_vector(vector, digits=5, floor=noise)
 
 
 def fem_analysis(
@@ -121,10 +122,8 @@ def fem_analysis(
     members = parts.of_body(body)
     pace = Pace(progress, "Placing the loads")
     skin = Skin(one_solid(body, members), pace)
-    try:
+    with prefixed("The time"):
         time = None if time is None else Number("s", least=0).clean(time)
-    except InputError as error:
-        raise InputError(f"The time {error}") from None
     result = current_result(reading, model) if result is None else result
     if result is not None:
         require_fit(reading, model, result)
@@ -167,10 +166,8 @@ def _chosen_faces(faces: Any, case: Case, skin: Skin) -> dict[str, Seat]:
             raise InputError(
                 f"No load '{name}' acts on the part at {case.time:.6g} s. {suggest(name, names)}"
             )
-        found = [
-            re.fullmatch(r"Face([0-9]{1,9})", str(f))
-            for f in (given if isinstance(given, list | tuple) else [given])
-        ]
+        listed = given if isinstance(given, list | tuple) else [given]
+        found = [re.fullmatch(r"Face([0-9]{1,9})", str(face)) for face in listed]
         numbers = [int(match[1]) if match else 0 for match in found]
         if not numbers or not all(1 <= number <= len(skin.faces) for number in numbers):
             raise InputError(
@@ -233,10 +230,10 @@ def _plan(
         )
     loads = []
     for seat, load in zip(seats, case.loads, strict=True):
-        point, force, moment = map(vec, (load.point, load.force, load.moment))
+        point, force, moment = map(as_vec, (load.point, load.force, load.moment))
         names = tuple(f"Face{index + 1}" for index in seat.faces)
         loads.append(PartLoad(load.name, point, force, moment, names, load.determined))
-    felt, spin, alpha = map(vec, (case.felt, case.spin, case.alpha))
+    felt, spin, alpha = map(as_vec, (case.felt, case.spin, case.alpha))
     found = FemAnalysis(None, body, case.time, loads, felt, spin, alpha, imbalance, warnings)
     element = float(np.clip(0.75 * finder.thickness, skin.size / 80, skin.size / 12))
     label = f"{body} at {case.time:.6g} s"

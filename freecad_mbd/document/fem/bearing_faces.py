@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ...spatial import Array
+from ...units.formatting import format_quantity
+from ..geometry.brep import edge_points, shape_errors
+from ..geometry.element_geometry import shape_geometry
+from ..geometry.shape_recognition import Simple, recognise
 from ..internal_units import MM, point_of, vector_of
 from ..measuring.bearings import PLAY
-from ..measuring.shape_recognition import Simple, recognise
-from ..picks.picked_geometry import shape_errors, shape_geometry
+from ..session import Part
 from .face_splitting import Seat, Skin
-from .load_case import Array, Load
+from .load_case import Load
 
-_PARALLEL = 1 - 1e-6
+_PARALLEL = 1 - 1e-6  # the cosine of about 0.1 degree
+_SIX_WAYS = (*np.eye(3), *-np.eye(3))
 # A pin bears on one half of its bore while its moment is below this share of force times radius.
 _ONE_SIDED = 0.35
 
@@ -81,21 +87,20 @@ class Seats:
             for mate in mates:
                 if _fits(face, mate) and (shared := _shared(face, mate)):
                     faces.append(index)
-                    reach += [point_of(p) for piece in shared for e in piece.Edges for p in _along(e)]
+                    reach += edge_points((edge for piece in shared for edge in piece.Edges), 13).tolist()
         if not faces:
             return None
         seat, points = Seat(list(dict.fromkeys(faces))), np.array(reach)
-        for way in (*np.eye(3), *-np.eye(3)):
-            lowest = (points @ way).min()
-            if min((self._skin.points[index] @ way).min() for index in faces) < lowest - 0.05 * np.ptp(
-                points @ way
-            ):
-                seat.bounds.append(self._skin.cut(seat.faces, way, lowest))
+        for way in _SIX_WAYS:
+            self._trim(seat, way, (points @ way).min(), 0.05 * np.ptp(points @ way))
         return seat
 
-    def _nearest(self, load: Load) -> Seat:
-        import Part
+    def _trim(self, seat: Seat, way: Array, level: float, margin: float) -> None:
+        """Cut off what lies below a level along a direction, if it reaches more than `margin` below."""
+        if min((self._skin.points[index] @ way).min() for index in seat.faces) < level - margin:
+            seat.bounds.append(self._skin.cut(seat.faces, way, level))
 
+    def _nearest(self, load: Load) -> Seat:
         vertex, found = Part.Vertex(vector_of(load.point)), []
         for face in self._skin.faces:
             self._pace()
@@ -106,35 +111,23 @@ class Seats:
             i for i, (distance, _) in enumerate(found) if distance <= 1.02 * least + 1e-3 * self.thickness
         ]
         places = np.array([found[index][1] for index in faces])
-        in_holes = [self._simple[i] for i in faces if i in self._simple and self._simple[i].hollow]
-        if (
-            in_holes
-            and np.linalg.norm(np.subtract(in_holes[0].centre, load.point)) < 0.1 * in_holes[0].radius
-        ):
+        hole = next((self._simple[i] for i in faces if i in self._simple and self._simple[i].hollow), None)
+        if hole and math.dist(hole.centre, load.point) < 0.1 * hole.radius:
             return Seat(faces)
         if least > max(2 * self.thickness, 0.1 * self._skin.size):
             self.warnings.append(
-                f"'{load.name}' acts {least / MM:.3g} mm from the part's surface. "
+                f"'{load.name}' acts {format_quantity(least, 'm', 3)} from the part's surface. "
                 "It is carried over to the nearest faces, with the moment that this takes."
             )
         seat, reach = Seat(faces), max(self.thickness / 2, least)
-        for way in (*np.eye(3), *-np.eye(3)):
-            level = (places @ way).min() - reach
-            if min((self._skin.points[index] @ way).min() for index in faces) < level - reach / 2:
-                seat.bounds.append(self._skin.cut(faces, way, level))
+        for way in _SIX_WAYS:
+            self._trim(seat, way, (places @ way).min() - reach, reach / 2)
         return seat
 
 
-def _along(edge: Any) -> list[Any]:
-    return [] if edge.Degenerated else edge.discretize(13)
-
-
 def _simple_faces(faces: list[Any]) -> dict[int, Simple]:
-    found = {
-        i: recognise(f)
-        for i, f in enumerate(faces)
-        if shape_geometry(f).kind in ("plane", "cylinder", "sphere")
-    }
+    kinds = ("plane", "cylinder", "sphere")
+    found = {i: recognise(face) for i, face in enumerate(faces) if shape_geometry(face).kind in kinds}
     return {index: face for index, face in found.items() if face}
 
 
@@ -157,7 +150,7 @@ def _shared(face: Simple, mate: Simple) -> list[Any]:
     """Faces that reach as far as two that fit lie on each other."""
     if face.kind != "plane":
         return [min(face, mate, key=lambda simple: simple.length).face]
-    gap: Array = np.array(face.axis) * (np.array(face.axis) @ np.subtract(face.centre, mate.centre))
+    gap: Array = np.array(face.axis) * (-face.gap_to(mate))
     try:
         return face.face.common(mate.face.translated(vector_of(gap)), 1e-4).Faces
     except shape_errors():

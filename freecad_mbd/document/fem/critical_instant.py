@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...analysis.error_estimate import INSTANT
 from ...analysis.simulation import Job, Progress, checked, job_for, simulate_with_panels, solve
@@ -15,9 +14,9 @@ from ...model.laws import Expression
 from ...model.laws.expression import apply, constant, variable
 from ...results.channel_names import Channels
 from ...results.result import ACCELERATION, ANGULAR_VELOCITY, ORIENTATION, Result
+from ...spatial import Array
 from ...sweeps.channel_expressions import Trace, value_of
 
-Array = NDArray[np.float64]
 SAME_RUN = 0.01  # of the largest load
 
 
@@ -31,12 +30,8 @@ class TotalLoad:
         """Its variables are named by the numbers of their columns."""
         model, body, total = self._model, self._body, constant(0.0)
         for element in (*model.joints, *model.contacts, *model.paths, *model.forces):
-            ends = (
-                getattr(element, "body", ""),
-                getattr(element, "other", ""),
-                *getattr(element, "bodies", ()),
-            )
-            if body not in ends:
+            ends = getattr(element, "body", ""), getattr(element, "other", "")
+            if body not in (*ends, *getattr(element, "bodies", ())):
                 continue
             owner = channels.aliases.get(element.alias, [element.name])[0]
             for quantities, lever in ((("force", "tension"), 1.0), (("moment", "torque"), self._size / 2)):

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import Cancelled
-from ..internal_units import MM, point_of, vector_of
-from ..picks.picked_geometry import shape_errors
-from ..session import import_freecad
-from .load_case import Array
+from ...spatial import Array
+from ..geometry.brep import edge_points, inertia_matrix, shape_errors
+from ..internal_units import MM, point_of, points_of, vector_of
+from ..session import App, Part
 
 _SLIVER = 0.02  # of the faces' extent; narrower pieces would need tiny elements
 _EXACT = 1e-9  # m
@@ -49,7 +49,9 @@ class Skin:
     def __init__(self, solid: Any, pace: Callable[[], None]) -> None:
         self.solid, self.faces, self._pace = solid, solid.Faces, pace
         self.size = solid.BoundBox.DiagonalLength * MM
-        self._rims = [[_points(edge) for edge in face.Edges if not edge.Degenerated] for face in self.faces]
+        self._rims = [
+            [edge_points([edge], 25) for edge in face.Edges if not edge.Degenerated] for face in self.faces
+        ]
         self.points = [
             np.vstack([*rims, *_inner_points(f)]) for f, rims in zip(self.faces, self._rims, strict=True)
         ]
@@ -62,11 +64,8 @@ class Skin:
         margin = _SLIVER * min(np.ptp(np.concatenate(list(heights.values()))), self.size / 4)
         for other, cut in self._cuts:
             sign = np.sign(other.normal @ normal)
-            is_alike = (
-                np.allclose(sign * other.normal, normal, atol=1e-9)
-                and abs(sign * other.level - level) < margin
-            )
-            if is_alike and cut.intersection(faces):
+            is_parallel = np.allclose(sign * other.normal, normal, atol=1e-9)
+            if is_parallel and abs(sign * other.level - level) < margin and cut.intersection(faces):
                 level = sign * other.level
                 break
         else:
@@ -78,31 +77,23 @@ class Skin:
             room = abs(tried[:, None] - ends)
             room[0, room[0] < _EXACT] = margin
             level = float(tried[np.minimum(room.min(axis=1, initial=margin), 0.6 * margin).argmax()])
-        crossed = {
-            i
-            for i in faces
-            if heights[i].min() < level - margin / 2 and heights[i].max() > level + margin / 2
-        }
+        low, high = level - margin / 2, level + margin / 2
+        crossed = {i for i in faces if heights[i].min() < low and heights[i].max() > high}
         self._cuts.append((Plane(normal, level), crossed))
         return self._cuts[-1][0]
 
     def divided(self) -> Divided:
         """The solid with its faces cut, or as it is if FreeCAD fails at that."""
-        import Part
-
-        edges, app = [], import_freecad()
+        edges = []
         try:
             for plane, faces in self._cuts:
                 self._pace()
                 if faces:
                     middle = np.array(point_of(self.solid.BoundBox.Center))
                     foot = vector_of(middle - plane.normal * plane.height(middle))
-                    sheet = Part.Face(
-                        Part.Wire(Part.makeCircle(self.size / MM, foot, app.Vector(*plane.normal)))
-                    )
-                    edges += (
-                        Part.makeCompound([self.faces[index] for index in sorted(faces)]).section(sheet).Edges
-                    )
+                    rim = Part.makeCircle(self.size / MM, foot, App.Vector(*plane.normal))
+                    chosen = Part.makeCompound([self.faces[index] for index in sorted(faces)])
+                    edges += chosen.section(Part.Face(Part.Wire(rim))).Edges
             if not edges:
                 return Divided(self.solid, self, self._pace)
             (solid,) = self.solid.generalFuse(edges)[0].Solids
@@ -121,7 +112,7 @@ class Divided:
     def __init__(self, solid: Any, skin: Skin, pace: Callable[[], None], is_as_planned: bool = True) -> None:
         self.solid, self.is_as_planned, faces = solid, is_as_planned, solid.Faces
         self.areas = np.array([face.Area for face in faces]) * MM**2
-        self.centres = np.array([point_of(face.CenterOfMass) for face in faces])
+        self.centres = points_of(face.CenterOfMass for face in faces)
         same = {face.hashCode(): index for index, face in enumerate(skin.faces)}
         parents = []
         for face in faces:
@@ -155,7 +146,7 @@ class Divided:
         """The principal directions of some faces' area as rows, and its extent along each, widest first."""
         whole, moments, every = self.patch(faces), np.zeros((3, 3)), self.solid.Faces
         for index in faces:
-            inertia = np.array(every[index].MatrixOfInertia.A).reshape(4, 4)[:3, :3] * MM**4
+            inertia = inertia_matrix(every[index]) * MM**4
             arm = self.centres[index] - whole.centre
             moments += np.trace(inertia) / 2 * np.eye(3) - inertia + self.areas[index] * np.outer(arm, arm)
         return principal(moments / whole.area)
@@ -167,10 +158,6 @@ def principal(moments: Array) -> tuple[Array, Array]:
     return vectors.T[::-1], np.sqrt(np.maximum(values[::-1], 0.0))
 
 
-def _points(edge: Any) -> Array:
-    return np.array([point_of(point) for point in edge.discretize(25)])
-
-
 def _inner_points(face: Any, count: int = 5) -> list[Array]:
     u0, u1, v0, v1 = face.ParameterRange
     shares = (np.arange(count) + 0.47) / count
@@ -179,8 +166,6 @@ def _inner_points(face: Any, count: int = 5) -> list[Array]:
 
 
 def _parent(face: Any, skin: Skin) -> int:
-    import Part
-
     inner = _inner_points(face, 3) or _inner_points(face, 25)
     if not inner:
         return -1

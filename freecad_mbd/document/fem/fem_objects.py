@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import InputError
+from ...spatial import Array
 from ..internal_units import MM, from_si, vector_of
-from ..session import import_freecad, quiet
-from .load_case import Array, Case
+from ..session import App, Part, quiet
+from .load_case import Case
 from .tractions import Traction
 
 
@@ -39,7 +40,7 @@ def fem_module() -> Any:
 @contextmanager
 def _one_step(document: Any, name: str) -> Iterator[None]:
     """An undo step, unless the caller has one open. What is added is taken out again on an error."""
-    is_own = not (document.HasPendingTransaction or import_freecad().getActiveTransaction())
+    is_own = not (document.HasPendingTransaction or App.getActiveTransaction())
     before = set(document.Objects)
     if is_own:
         document.openTransaction(name)
@@ -68,12 +69,7 @@ def write(document: Any, plan: Plan) -> Any:
 
 class _Writer:
     def __init__(self, analysis: Any, plan: Plan) -> None:
-        self._analysis, self._document, self._plan, self._fem = (
-            analysis,
-            analysis.Document,
-            plan,
-            fem_module(),
-        )
+        self._analysis, self._document, self._plan = analysis, analysis.Document, plan
         self._solid = self._add(
             self._document.addObject("Part::Feature", "LoadedPart"), f"{plan.part}, loaded"
         )
@@ -85,7 +81,7 @@ class _Writer:
         return obj
 
     def add_all(self) -> None:
-        fem, document, plan, case = self._fem, self._document, self._plan, self._plan.case
+        fem, document, plan, case = fem_module(), self._document, self._plan, self._plan.case
         self._add(
             document.addObject("App::TextDocument", "LoadNotes"), "Notes on the loads"
         ).Text = plan.notes
@@ -123,8 +119,6 @@ class _Writer:
 
     def _directions(self, lines: list[tuple[Array, Array]]) -> Any:
         """FEM takes a direction only from an edge."""
-        import Part
-
         length = self._plan.solid.BoundBox.DiagonalLength * MM / 10
         ends = [(start, start + way * length / np.linalg.norm(way)) for start, way in lines]
         obj = self._add(

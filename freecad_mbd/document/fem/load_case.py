@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...diagrams.free_body_analysis import free_body
 from ...errors import quoted
@@ -15,9 +14,9 @@ from ...model.forces import JointLoad
 from ...model.joints import Joint
 from ...model.parameters import GROUND
 from ...results.result import ACCELERATION, ANGULAR_ACCELERATION, ANGULAR_VELOCITY, Result
-from ..study.scene import transform_of
+from ...spatial import Array
+from ...spatial.transforms import inverse
 
-Array = NDArray[np.float64]
 NEGLIGIBLE = 1e-6  # of the largest load
 
 
@@ -68,14 +67,6 @@ def strength(wrench: Array, size: float) -> float:
     return float(max(np.linalg.norm(wrench[:3]), np.linalg.norm(wrench[3:]) / size))
 
 
-def _motion(result: Result, body: str) -> tuple[Array, Array, Array]:
-    """At each sample the acceleration, the angular velocity and the angular acceleration."""
-    columns = result._table[:, result._bodies[body].column :][:, : ANGULAR_ACCELERATION.stop] * (
-        result.analysis != "static"
-    )
-    return columns[:, ACCELERATION], columns[:, ANGULAR_VELOCITY], columns[:, ANGULAR_ACCELERATION]
-
-
 def case_at(model: Model, result: Result, body: str, frame: Array, time: float, size: float) -> Case:
     """The sample nearest to a time. `frame` is the part's, in the world as it is drawn."""
     index = int(abs(result.time - time).argmin())
@@ -86,9 +77,7 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
     turn = to_part[:3, :3]
 
     def from_model(name: str) -> Array:
-        return moves[name] @ np.linalg.inv(
-            transform_of(None if name == GROUND else model.body(name).closing_move)
-        )
+        return moves[name] @ inverse(np.eye(4) if name == GROUND else model.body(name).closing_transform)
 
     on_joint = {load.name: load.joint for load in model.forces if isinstance(load, JointLoad)}
     joints = {joint.name: joint for joint in model.joints}
@@ -108,7 +97,12 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
             force, moment = np.split(old.wrench(old.point) + load.wrench(old.point), 2)
             load = old._replace(force=force, moment=moment, determined=old.determined and load.determined)
         loads[name, joint is None] = load
-    acceleration, spin, alpha = (turn @ values[index] for values in _motion(result, body))
+    motion = result._table[index, result._bodies[body].column :][: ANGULAR_ACCELERATION.stop] * (
+        result.analysis != "static"
+    )
+    acceleration, spin, alpha = (
+        turn @ motion[columns] for columns in (ACCELERATION, ANGULAR_VELOCITY, ANGULAR_ACCELERATION)
+    )
     own = from_model(body)
     centre, inertia = own[:3] @ [*state.com, 1.0], own[:3, :3] @ state.inertia @ own[:3, :3].T
     felt = turn @ model.gravity - acceleration

@@ -8,19 +8,20 @@ import numpy as np
 
 from ...errors import InputError, quoted
 from .. import object_tree
+from ..geometry.brep import shape_errors
 from ..internal_units import MM, to_si
 from ..mass_properties.part_mass import density_of
-from ..measuring.shape_recognition import solids_of
+from ..mass_properties.part_solids import solids_of
 from ..parts import Member
-from ..picks.picked_geometry import shape_errors
-from ..session import import_freecad
+from ..session import App, Part
 
 _STEEL = "Steel", 210e9, 0.3
+_ELASTIC = "YoungsModulus", "PoissonRatio"
 
 
 def size_of(members: list[Member]) -> float:
     """The diagonal of a box round the parts, along the first one's axes, m."""
-    back, whole = np.linalg.inv(members[0].frame), import_freecad().BoundBox()
+    back, whole = np.linalg.inv(members[0].frame), App.BoundBox()
     for solid in (solid for member in members for solid in solids_of(member.obj, back @ member.frame)):
         whole.add(solid.BoundBox)
     return whole.DiagonalLength * MM if whole.isValid() else 1.0
@@ -45,22 +46,19 @@ def one_solid(name: str, members: list[Member]) -> Any:
             f"'{name}' is {len(solids)} solids that do not touch, so no load can pass between them. "
             "Join them, or make them parts of their own with a fixed joint."
         )
-    import Part
-
     # Through a compound, since an object takes its shape's own placement for its Placement.
-    return Part.makeCompound(solids).transformed(import_freecad().Matrix(), True).Solids[0]
+    return Part.makeCompound(solids).transformed(App.Matrix(), True).Solids[0]
 
 
 def _elasticity(obj: Any) -> tuple[str, float, float] | None:
     """The name, Young's modulus and Poisson's ratio of an object's material, or of what it is made from."""
-    obj = obj.getLinkedObject(True)
-    material = object_tree.own(obj, "ShapeMaterial")
-    if material is not None and all(map(material.hasPhysicalProperty, ("YoungsModulus", "PoissonRatio"))):
-        modulus, ratio = map(material.getPhysicalValue, ("YoungsModulus", "PoissonRatio"))
-        if hasattr(modulus, "Unit") and to_si(modulus) > 0 and ratio is not None:
-            return material.Name, to_si(modulus), float(ratio)
-    sources = [obj.Tip] if object_tree.is_a(obj, "PartDesign::Body") and obj.Tip else []
-    return next(filter(None, map(_elasticity, sources + object_tree.operands(obj)[:1])), None)
+    for source in object_tree.material_sources(obj):
+        material = object_tree.own(source, "ShapeMaterial")
+        if material is not None and all(map(material.hasPhysicalProperty, _ELASTIC)):
+            modulus, ratio = map(material.getPhysicalValue, _ELASTIC)
+            if hasattr(modulus, "Unit") and to_si(modulus) > 0 and ratio is not None:
+                return material.Name, to_si(modulus), float(ratio)
+    return None
 
 
 def material_of(name: str, members: list[Member], density: float) -> tuple[dict[str, str], list[str]]:

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..internal_units import MM, placement_of, point_of
-from ..picks.picked_geometry import shape_errors
+from ...spatial import Array
+from ..geometry.brep import inertia_matrix, shape_errors
+from ..internal_units import MM, placement_of, point_of, points_of
+from ..session import Part
 from .face_splitting import Divided, Patch, Seat, Skin, principal
-from .load_case import Array, Case, Load, strength
+from .load_case import Case, Load, strength
 
 SMALL = 1e-3  # of the largest load; less than this is left to the support
 _SLABS, _MOST_CELLS = 10, 40
@@ -32,7 +34,7 @@ class Matter(NamedTuple):
     @classmethod
     def of(cls, solid: Any, mass: float) -> Matter:
         density = mass / (solid.Volume * MM**3)
-        inertia = density * np.array(solid.MatrixOfInertia.A).reshape(4, 4)[:3, :3] * MM**5
+        inertia = density * inertia_matrix(solid) * MM**5
         return cls(density, np.array(point_of(solid.CenterOfMass)), inertia)
 
 
@@ -125,10 +127,8 @@ class Inertia:
         for index in np.ndindex(*(len(levels) - 1 for levels in self._levels)):
             pace()
             for piece in self._cell(index):
-                mass, centre = (
-                    self._matter.density * piece.Volume * MM**3,
-                    np.array(point_of(piece.CenterOfMass)),
-                )
+                mass = self._matter.density * piece.Volume * MM**3
+                centre = np.array(point_of(piece.CenterOfMass))
                 nearest = np.linalg.norm(centres - centre, axis=1).argmin()
                 masses[nearest] += mass
                 forces[nearest] -= mass * np.cross(case.alpha, centre - case.centre)
@@ -139,8 +139,6 @@ class Inertia:
         return _labelled("Angular inertia", patches, forces + shares(centres, weights, rest, case.centre))
 
     def _cell(self, index: tuple[int, ...]) -> list[Any]:
-        import Part
-
         lows, highs = np.array([levels[i : i + 2] for levels, i in zip(self._levels, index, strict=True)]).T
         frame = np.eye(4)
         frame[:3] = np.column_stack([*self._axes, lows @ self._axes])
@@ -156,7 +154,7 @@ def support(solid: Any) -> dict[int, list[int]]:
     """Six axes at a few vertices, by vertex, that just stop the solid moving. Empty if it has too few."""
     from scipy.linalg import qr
 
-    points = np.array([point_of(vertex.Point) for vertex in solid.Vertexes]).reshape(-1, 3)
+    points = points_of(vertex.Point for vertex in solid.Vertexes)
     if len(points) < 3:
         return {}
     arms = (points - points.mean(axis=0)) / (solid.BoundBox.DiagonalLength * MM)

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...spatial.vec3 import ZERO
-from ..internal_units import MM, vector_of
-from ..picks.picked_geometry import shape_errors
-from ..session import quiet
-from .volume_moments import Triangles, facet_normals
+from ..geometry.brep import shape_errors
+from ..geometry.meshing import Triangles, facet_normals, mesh_of, triangles_of
+from ..internal_units import MM
+from ..session import App, Part
 
 # The angle between neighbouring facets, in rad, and their sag as a share of the solid's size.
 COARSE, FINE = (0.9, 4e-3), (0.25, 5e-4)
@@ -19,29 +18,14 @@ COARSE, FINE = (0.9, 4e-3), (0.25, 5e-4)
 _MANY_HOLES = 20
 
 
-def triangles_of(mesh: Any) -> Triangles:
-    points, facets = mesh.Topology
-    corners = MM * np.array([(point.x, point.y, point.z) for point in points]).reshape(-1, 3)
-    return corners[np.array(facets, dtype=int).reshape(-1, 3)]
-
-
 class Facets:
     """The triangles of a flat face may overlap: those that face inwards are its holes."""
 
     def __init__(self, solid: Any, fineness: tuple[float, float] = COARSE) -> None:
-        import MeshPart
-        import Part
-
-        # A copy, since meshing would replace the triangles that the 3D view shows.
+        angle, sag = fineness
         patches = [patch for face in solid.copy(False).Faces for patch in _patches(face)]
         self._faces = [face for face, _ in patches]
-        with quiet():
-            mesh = MeshPart.meshFromShape(
-                Shape=Part.makeCompound(self._faces),
-                AngularDeflection=fineness[0],
-                LinearDeflection=fineness[1] * solid.BoundBox.DiagonalLength,
-                Segments=True,
-            )
+        mesh = mesh_of(Part.makeCompound(self._faces), sag * solid.BoundBox.DiagonalLength, angle, True)
         self.triangles = triangles_of(mesh)
         self._segments = [mesh.getSegment(index) for index in range(mesh.countSegments())]
         for (_, outwards), segment in zip(patches, self._segments, strict=False):
@@ -70,8 +54,6 @@ class Facets:
 
 def _patches(face: Any) -> list[tuple[Any, Any]]:
     """The faces to mesh in its place, each with the way that it must look unless that is its own."""
-    import Part
-
     if face.countElement("Wire") <= _MANY_HOLES or (plane := face.findPlane()) is None:
         return [(face, None)]
     normal, outline = face.normalAt(*face.ParameterRange[::2]), face.OuterWire
@@ -93,4 +75,4 @@ def _normal(surface: Any, u: float, v: float) -> Any:
     try:
         return surface.normal(u, v)
     except shape_errors():  # at a pole
-        return vector_of(ZERO)
+        return App.Vector()

@@ -15,10 +15,12 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
-from ..picks.picked_geometry import shape_errors
-from .volume_moments import Moments, Triangles, disagreement, point_moments, transformed
-from .volumes import Lump, moved_shape
+from ...spatial import Transform
+from ...spatial.transforms import transform_points
+from ..geometry.brep import bounds, moved_shape, shape_errors
+from ..geometry.meshing import Triangles
+from .regions import Lump
+from .volume_moments import Moments, disagreement, point_moments, transformed
 
 _DEPTHS = 48  # points on each ray
 _FEWEST_RAYS, _MOST_RAYS = 96, 4096
@@ -35,7 +37,7 @@ _STEPS = 1.2207440846057596 ** -np.arange(1.0, 4.0)
 class Placed:
     """A lump in the axes of its part."""
 
-    def __init__(self, lump: Lump, frame: Frame) -> None:
+    def __init__(self, lump: Lump, frame: Transform) -> None:
         self.lump, self.frame = lump, frame
         self.moments = transformed(lump.moments, frame)
         self.volume = float(self.moments[3, 3])
@@ -47,18 +49,14 @@ class Placed:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Placed) and self._key == other._key
 
-    def _carried(self, points: Any) -> Any:
-        return points @ self.frame[:3, :3].T + self.frame[:3, 3]
-
     @cached_property
     def box(self) -> Any:
-        corners = self._carried(np.array(list(itertools.product(*self.lump.box.T))))
-        return np.array([corners.min(0), corners.max(0)])
+        return bounds(transform_points(self.frame, np.array(list(itertools.product(*self.lump.box.T)))))
 
     @cached_property
     def mesh(self) -> tuple[Triangles, Any, Any]:
         """Its triangles, and their lowest and highest corners."""
-        triangles = self._carried(self.lump.triangles)
+        triangles = transform_points(self.frame, self.lump.triangles)
         return triangles, triangles.min(1), triangles.max(1)
 
     @property
@@ -109,10 +107,6 @@ def common_boxes(box: Any, boxes: Any) -> Any:
     return np.stack([lows, np.maximum(lows, np.minimum(box[1], boxes[:, 1]))], 1)
 
 
-def hull(boxes: Any) -> Any:
-    return np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)])
-
-
 def shared_moments(lumps: Sequence[Placed]) -> list[list[tuple[int, Moments]]]:
     """For each lump, the larger ones that it reaches into, and what it shares with each.
 
@@ -135,7 +129,7 @@ def shared_moments(lumps: Sequence[Placed]) -> list[list[tuple[int, Moments]]]:
 def _shared(guest: Placed, hosts: tuple[Placed, ...], small: float) -> list[tuple[int, Moments]]:
     if disagreement(hosts[0].moments, guest.moments) < 1e-9:  # a duplicate
         return [(0, guest.moments)]
-    box = hull(common_boxes(guest.box, np.array([host.box for host in hosts])))
+    box = bounds(common_boxes(guest.box, np.array([host.box for host in hosts])))
     room = float(np.ptp(box, axis=0).prod())
     rays = int(np.clip(2 * room / small, _FEWEST_RAYS, _MOST_RAYS))  # so that none stands for much
     sampled = _sampled(guest, hosts, box, rays)

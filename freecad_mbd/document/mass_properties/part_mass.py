@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
 from ...model.bodies import Body
+from ...spatial import Transform
 from .. import object_tree
 from ..internal_units import to_si
-from .matter import material_pieces
 from .overlaps import Placed, shared_moments
+from .part_solids import material_pieces
+from .regions import contents_of, forget_closed_documents
 from .volume_moments import Moments, transformed
-from .volumes import contents_of, forget_closed_documents
 
 # FreeCAD gives every new shape this material, whose density of 1 kg/m3 is only a placeholder.
 _DEFAULT_MATERIAL = "7f9fd73b-50c9-41d8-b7b2-575a030c1eeb"
@@ -35,7 +35,7 @@ class Matter:
     versions: list[str] = field(default_factory=list)  # hidden objects that a shown one stands in for
     missing_files: list[str] = field(default_factory=list)
 
-    def body(self, name: str, alias: str, frame: Frame) -> Body:
+    def body(self, name: str, alias: str, frame: Transform) -> Body:
         """The body that this makes when the part stands at `frame`."""
         about_origin = frame.copy()  # shifting last keeps the digits of a small part that is far away
         about_origin[:3, 3] = 0
@@ -68,7 +68,7 @@ class Scales:
             self._weighed[whole] = self._weigh(whole)
         return replace(self._weighed[whole], moments=transformed(self._weighed[whole].moments, frame))
 
-    def weigh_together(self, parts: Iterable[tuple[Any, Frame, float | None]]) -> Matter:
+    def weigh_together(self, parts: Iterable[tuple[Any, Transform, float | None]]) -> Matter:
         """As the pieces of one part. Each has its place, and any density that replaces its materials'."""
         return self._matter_of(
             (portion, inner, given or own)
@@ -82,7 +82,7 @@ class Scales:
         matter = self._matter_of(portion for piece in pieces for portion in _portions(*piece))
         return replace(matter, versions=[piece.Label for piece in versions])
 
-    def _matter_of(self, portions: Iterable[tuple[Any, Frame, float | None]]) -> Matter:
+    def _matter_of(self, portions: Iterable[tuple[Any, Transform, float | None]]) -> Matter:
         matter, lumps, densities = Matter(), [], []
         for piece, frame, density in portions:
             if (file := object_tree.missing_file(piece)) is not None:
@@ -106,7 +106,7 @@ class Scales:
         return matter
 
 
-def _portions(obj: Any, frame: Frame) -> Iterator[tuple[Any, Frame, float | None]]:
+def _portions(obj: Any, frame: Transform) -> Iterator[tuple[Any, Transform, float | None]]:
     """The objects in a piece that may each have a material, with their places and densities."""
     density = density_of(obj)
     if (
@@ -134,14 +134,12 @@ def _portions(obj: Any, frame: Frame) -> Iterator[tuple[Any, Frame, float | None
 
 def density_of(obj: Any) -> float | None:
     """The density in kg/m3 of the object's material, or else of the shape that it is made from."""
-    obj = obj.getLinkedObject(True)
-    material = object_tree.own(obj, "ShapeMaterial")
-    if material is not None and material.hasPhysicalProperty("Density"):
-        value = material.getPhysicalValue("Density")
-        density = to_si(value) if hasattr(value, "Unit") else 0.0
-        unassigned = material.UUID == _DEFAULT_MATERIAL and np.isclose(density, _PLACEHOLDER_DENSITY)
-        if 0 < density < np.inf and not unassigned:
-            return density
-    sources = [obj.Tip] if object_tree.is_a(obj, "PartDesign::Body") and obj.Tip else []
-    sources += object_tree.operands(obj)[:1]
-    return next(filter(None, map(density_of, sources)), None)
+    for source in object_tree.material_sources(obj):
+        material = object_tree.own(source, "ShapeMaterial")
+        if material is not None and material.hasPhysicalProperty("Density"):
+            value = material.getPhysicalValue("Density")
+            density = to_si(value) if hasattr(value, "Unit") else 0.0
+            unassigned = material.UUID == _DEFAULT_MATERIAL and np.isclose(density, _PLACEHOLDER_DENSITY)
+            if 0 < density < np.inf and not unassigned:
+                return density
+    return None

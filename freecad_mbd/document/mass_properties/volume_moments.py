@@ -8,16 +8,15 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...assembly.description import Frame
+from ...spatial import Array, Transform
+from ..geometry.meshing import Triangles, facet_normals
 from ..internal_units import MM, point_of
 
-Moments = NDArray[np.float64]
-Triangles = NDArray[np.float64]  # (count, 3 corners, xyz), m
+Moments = Array
 
 
-def transformed(moments: Moments, frame: Frame) -> Moments:
+def transformed(moments: Moments, frame: Transform) -> Moments:
     return abs(np.linalg.det(frame)) * frame @ moments @ frame.T
 
 
@@ -63,11 +62,6 @@ def mesh_moments(triangles: Triangles, sags: Any = 0.0) -> Moments:
         for points, share in ((start, 2), (end, 2), (far, 1), ((2 * start + 2 * end + far) / 5, 25)):
             moments += point_moments(points, bulges * share / 30)
     return np.sign(volumes.sum()) * moments
-
-
-def facet_normals(triangles: Triangles) -> Any:
-    """Each is as long as twice its facet's area."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
 
 
 def disagreement(first: Moments, second: Moments) -> float:

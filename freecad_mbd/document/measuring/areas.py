@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...spatial import Vec
-from ..internal_units import MM, point_of
-from ..mass_properties.volumes import box_of
-from ..picks.picked_geometry import shape_errors
-from .shape_recognition import TOUCH
+from ...spatial.vectors import as_vec
+from ..geometry.brep import TOUCH, box_of, shape_errors
+from ..internal_units import MM, point_of, points_of
 
 _MANY_HOLES = 20
 _SAG = 1e-4  # of the polygon that stands for an outline, as a share of its size
@@ -33,8 +32,7 @@ class Area(NamedTuple):
     def centre(self) -> Vec:
         centres = [*(point_of(face.CenterOfMass) for face in self.faces), *self.holes[:, :3]]
         areas = [*(face.Area * MM**2 for face in self.faces), *(-np.pi * self.holes[:, 3] ** 2)]
-        x, y, z = np.average(centres, axis=0, weights=areas).tolist()
-        return x, y, z
+        return as_vec(np.average(centres, axis=0, weights=areas))
 
     def mean_radius(self, point: Vec, axis: Vec) -> float:
         """The mean distance from an axis: the lever of friction under even pressure.
@@ -55,9 +53,9 @@ def _face_integrals(face: Any, point: Vec, axis: Vec) -> Any:
     for edge in face.Edges:
         first, last = edge.ParameterRange
         places = (first + last) / 2 + _NODES * (last - first) / 2
-        arms = np.array([point_of(edge.valueAt(u)) for u in places]) - point
+        arms = points_of(map(edge.valueAt, places)) - point
         arms -= np.outer(arms @ axis, axis)
-        sweep = np.cross(arms, [point_of(edge.derivative1At(u)) for u in places]) @ axis
+        sweep = np.cross(arms, points_of(map(edge.derivative1At, places))) @ axis
         sweep *= _WEIGHTS * (last - first) / 2 * (-1 if edge.Orientation == "Reversed" else 1)
         integrals += sweep @ np.linalg.norm(arms, axis=1) / 3, sweep.sum() / 2
     return integrals
@@ -115,7 +113,7 @@ class _Holes:
 def _sides(wire: Any, sag: float) -> Iterator[tuple[Any, Any]]:
     """Those of a polygon along a wire, all the same way round. `sag` is in mm."""
     for edge in wire.Edges:
-        corners = np.array([point_of(corner) for corner in edge.discretize(Deflection=sag)])
+        corners = points_of(edge.discretize(Deflection=sag))
         yield from itertools.pairwise(corners[::-1] if edge.Orientation == "Reversed" else corners)
 
 

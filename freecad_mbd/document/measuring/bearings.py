@@ -13,18 +13,17 @@ import numpy as np
 
 from ...spatial import Vec
 from ...spatial.vec3 import across, cross, dot, minus, norm, plus
+from ..geometry.brep import TOUCH, boxes_of, shape_errors, span
+from ..geometry.shape_recognition import Simple, area, recognise
 from ..internal_units import point_of, vector_of
-from ..mass_properties.volumes import box_of
-from ..picks.picked_geometry import shape_errors
 from .areas import Area, common_area, joined
 from .cones import seat
-from .shape_recognition import TOUCH, Simple, area, recognise, span
-from .tilting import Fit, carrying
+from .guide_faces import Fit, carrying
 
 # Faces that are this near each other bear on each other: the play of a loose fit.
 PLAY = 5e-4
 # The joint's axis may be this far, in rad, from that of a face which belongs to it.
-_TILT = 1e-3
+TILT = 1e-3
 # A thread's crest is at most this many times as wide as the bore of its nut.
 _DEEPEST_THREAD = 1.5
 # Solids with no faces that fit guide each other if they overlap by this share of the shorter.
@@ -36,7 +35,7 @@ class Side:
 
     def __init__(self, solids: list[Any]) -> None:
         self.solids = solids
-        self.boxes = np.reshape([box_of(solid) for solid in solids], (-1, 2, 3))
+        self.boxes = boxes_of(solids)
         self._faces: dict[int, tuple[list[Any], Any]] = {}
         self._surfaces: dict[tuple[int, int], Simple | None] = {}
         self._recognised: dict[tuple[int, int], Simple | None] = {}
@@ -53,14 +52,14 @@ class Side:
         for number in np.flatnonzero(_near(self.boxes, other.boxes, reach).any(1)).tolist():
             if number not in self._faces:
                 faces = self.solids[number].Faces
-                self._faces[number] = faces, np.reshape([box_of(face) for face in faces], (-1, 2, 3))
+                self._faces[number] = faces, boxes_of(faces)
             faces, boxes = self._faces[number]
             for index in np.flatnonzero(_near(boxes, other.boxes, reach).any(1)).tolist():
                 if (key := (number, index)) not in self._surfaces:
                     self._surfaces[key] = _surface(faces[index])
                 if (surface := self._surfaces[key]) is None or surface.kind != kind:
                     continue
-                if (norm(cross(surface.axis, axis)) if along else abs(dot(surface.axis, axis))) >= _TILT:
+                if (norm(cross(surface.axis, axis)) if along else abs(dot(surface.axis, axis))) >= TILT:
                     continue
                 if through is None or _may_be_on(surface, boxes[index], through):
                     if key not in self._recognised:
@@ -85,7 +84,7 @@ def _surface(face: Any) -> Simple | None:
 def _may_be_on(cylinder: Simple, box: Any, point: Vec) -> bool:
     """Generous: it allows for the tilt over the way to the face, and for the play of two fits."""
     way = math.dist(box[0], point) + math.dist(*box)
-    return norm(across(minus(point, cylinder.centre), cylinder.axis)) < 2 * (PLAY + _TILT * way)
+    return norm(across(minus(point, cylinder.centre), cylinder.axis)) < 2 * (PLAY + TILT * way)
 
 
 def _bearing_face(face: Any, surface: Simple) -> Simple | None:
@@ -113,7 +112,7 @@ def _pairs(
     first, second = (
         side.faces(kind, axis, other, reach, along, through) for side, other in (sides, sides[::-1])
     )
-    one, other = (np.reshape([box_of(face.face) for face in faces], (-1, 2, 3)) for faces in (first, second))
+    one, other = (boxes_of(face.face for face in faces) for faces in (first, second))
     return [(first[i], second[j]) for i, j in np.argwhere(_near(one, other, reach)).tolist()]
 
 
@@ -177,7 +176,7 @@ def _as_fit(faces: tuple[Simple, Simple], spans: Any) -> Fit:
     first, second = faces
     low, high = float(spans[:, 0].max()), float(spans[:, 1].min())
     if first.kind == "plane":
-        return Fit(low, high, _gap(first, second), first.axis)
+        return Fit(low, high, first.gap_to(second), first.axis)
     return Fit(low, high, (first.radius - second.radius) * (1 if first.hollow else -1), None)
 
 
@@ -188,7 +187,7 @@ def _spans(pairs: list[tuple[Any, Any]], point: Vec, axis: Vec) -> Any:
 
 def _distance(pair: tuple[Any, Any], spans: Any, point: Vec, axis: Vec, place: Vec) -> float:
     """From a place to the middle line of where two shapes overlap. `spans` count from `point`."""
-    boxes = np.array([box_of(shape) for shape in pair])
+    boxes = boxes_of(pair)
     middle = (boxes[:, 0].max(0) + boxes[:, 1].min(0)) / 2
     level = dot(minus(place, point), axis)
     beyond = max(spans[:, 0].max() - level, level - spans[:, 1].min(), 0.0)
@@ -215,14 +214,10 @@ def _fitting_cylinders(
 
 def _fitting_planes(sides: tuple[Side, Side], axis: Vec) -> Iterator[tuple[Simple, Simple]]:
     for a, b in _pairs(sides, "plane", axis, along=False):
-        if dot(a.axis, b.axis) < _TILT**2 - 1 and abs(_gap(a, b)) < PLAY:
+        if dot(a.axis, b.axis) < TILT**2 - 1 and abs(a.gap_to(b)) < PLAY:
             lows, highs = zip(*(span(f.face, a.centre, cross(axis, a.axis)) for f in (a, b)), strict=True)
             if min(highs) - max(lows) > TOUCH:
                 yield a, b
-
-
-def _gap(first: Simple, second: Simple) -> float:
-    return dot(minus(second.centre, first.centre), first.axis)
 
 
 def thread_radius(sides: tuple[Side, Side], point: Vec, axis: Vec) -> float | None:
@@ -259,7 +254,9 @@ def shoulder_radii(sides: tuple[Side, Side], point: Vec, axis: Vec) -> list[floa
 
 
 def _nearest_patch(pairs: list[tuple[Simple, Simple]], reach: float) -> Patch | None:
-    facing = [(_gap(a, b), a, b) for a, b in pairs if dot(a.axis, b.axis) < 0 and -PLAY < _gap(a, b) < reach]
+    facing = [
+        (a.gap_to(b), a, b) for a, b in pairs if dot(a.axis, b.axis) < 0 and -PLAY < a.gap_to(b) < reach
+    ]
     areas, nearest, excess = [], None, 0.0
     for gap, a, b in sorted(facing, key=lambda entry: abs(entry[0])):
         if nearest is not None and abs(gap) > nearest + TOUCH:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ...spatial import Vec
 from ...spatial.vec3 import across, dot, minus, norm
-from .shape_recognition import TOUCH, Simple, span
+from ..geometry.brep import TOUCH, middle_parameters, span
+from ..geometry.shape_recognition import Simple
 
 _SAME_SLOPE = 1e-3
 
@@ -37,5 +38,4 @@ def seat(cones: tuple[Simple, Simple], point: Vec, axis: Vec, play: float) -> Se
 
 def _axial_share(cone: Simple, axis: Vec) -> float:
     """Of the outward normal."""
-    u0, u1, v0, v1 = cone.face.ParameterRange
-    return dot(tuple(cone.face.normalAt((u0 + u1) / 2, (v0 + v1) / 2)), axis)
+    return dot(tuple(cone.face.normalAt(*middle_parameters(cone.face))), axis)

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
 from ...model.curves import MEETING, Arc, Curve, Edge, Ellipse, Line, Spline
+from ...spatial import Transform
+from ...spatial.transforms import transform_points
 from ...spatial.vec3 import across, minus
 
 # Imported shapes have gaps between their edges, which are closed up to this share of the shape's size.
@@ -33,11 +34,7 @@ class Stroke:
 Chain = list[Stroke]
 
 
-def carried(points: Any, frame: Frame) -> Any:
-    return np.asarray(points) @ frame[:3, :3].T + frame[:3, 3]
-
-
-def flattening(normal: Any, height: float) -> Frame:
+def flattening(normal: Any, height: float) -> Transform:
     """The transform that drops points onto the plane at a height along a unit normal."""
     frame = np.eye(4)
     frame[:3, :3] -= np.outer(normal, normal)
@@ -45,17 +42,17 @@ def flattening(normal: Any, height: float) -> Frame:
     return frame
 
 
-def moved_edge(edge: Any, frame: Frame) -> Edge:
+def moved_edge(edge: Any, frame: Transform) -> Edge:
     """`frame` is any affine transform that leaves the edge a curve."""
     if isinstance(edge, Line):
-        return Line(*carried([edge.start, edge.end], frame).tolist())
+        return Line(*transform_points(frame, [edge.start, edge.end]).tolist())
     if isinstance(edge, Spline):
-        return edge.replace(poles=carried(edge.poles, frame).tolist())
+        return edge.replace(poles=transform_points(frame, edge.poles).tolist())
     if isinstance(edge, Ellipse):
-        centre, major, minor = carried([edge.centre, edge.major, edge.minor], frame).tolist()
+        centre, major, minor = transform_points(frame, [edge.centre, edge.major, edge.minor]).tolist()
         return edge.replace(centre=centre, major=major, minor=minor)
     arm = _arm(edge)
-    centre, start = carried([edge.centre, edge.start], frame)
+    centre, start = transform_points(frame, [edge.centre, edge.start])
     first, second = frame[:3, :3] @ arm, frame[:3, :3] @ np.cross(edge.axis, arm)
     if abs(first @ first - second @ second) + abs(first @ second) > 1e-9 * (first @ first):
         return Ellipse(centre=start - first, major=start, minor=start - first + second, angle=edge.angle)
@@ -67,7 +64,7 @@ def _arm(arc: Arc) -> Any:
     return np.array(across(minus(arc.start, arc.centre), arc.axis))
 
 
-def moved_curve(curve: Curve, frame: Frame) -> Curve:
+def moved_curve(curve: Curve, frame: Transform) -> Curve:
     return Curve(tuple(moved_edge(edge, frame) for edge in curve.edges))
 
 
@@ -127,7 +124,7 @@ def chained(strokes: Sequence[Stroke], are_directed: bool) -> list[Chain]:
     return chains
 
 
-def curve_of(chain: Chain, frame: Frame) -> Curve:
+def curve_of(chain: Chain, frame: Transform) -> Curve:
     """The chain as a curve of the model, with its gaps closed."""
     allowed = MEETING * _size(chain) / 2
     edges: list[list[Edge]] = [[stroke.edge] for stroke in chain]

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...model.curves import Arc, Edge, Ellipse, Line, Spline
-from ..internal_units import MM, point_of
+from ..internal_units import MM, point_of, points_of
+from ..session import Part
 from .edge_chains import Stroke
 
 SAG = 1e-6  # m; how far a stroke's polyline strays from its edge
@@ -19,7 +20,7 @@ _MOST_FITTED = 1500  # points
 def stroke_along(curve: Any, first: float, last: float) -> Stroke:
     """The part of a curve between two values of its parameter, of which the first is the lower."""
     points = curve.discretize(Deflection=SAG / MM, First=first, Last=last)
-    return Stroke(_edge(curve, first, last), MM * np.array([tuple(point) for point in points]))
+    return Stroke(_edge(curve, first, last), points_of(points))
 
 
 def strokes_of(shape: Any) -> list[Stroke]:
@@ -40,8 +41,6 @@ def _edge(curve: Any, first: float, last: float) -> Edge:
         case "BSplineCurve":
             return _spline(curve.copy(), first, last)
         case "BezierCurve":
-            import Part
-
             spline, count = Part.BSplineCurve(), curve.NbPoles
             spline.buildFromPolesMultsKnots(
                 curve.getPoles(), [count, count], [0, 1], False, count - 1, curve.getWeights()
@@ -78,7 +77,7 @@ def _fitted(curve: Any, first: float, last: float) -> Spline:
     from scipy.interpolate import make_interp_spline
 
     def at(parameters: Any) -> Any:
-        return np.array([point_of(curve.value(parameter)) for parameter in parameters])
+        return points_of(map(curve.value, parameters))
 
     stations = np.linspace(first, last, 17)
     while True:

@@ -8,27 +8,29 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
 from ...errors import InputError, quoted
 from ...model.curves import Arc
-from ...spatial import Vec
+from ...spatial import Transform, Vec
+from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO, Z
 from .. import object_tree
-from ..mass_properties.matter import pieces_of
-from ..mass_properties.volumes import solids_in
+from ..geometry.brep import ELEMENT_LISTS, local_shape, placed, shape_errors
+from ..geometry.element_geometry import frame_at
+from ..internal_units import point_of
+from ..mass_properties.part_solids import pieces_of
+from ..mass_properties.regions import solids_in
 from ..parts import Member, Pick
-from ..picks.picked_geometry import frame_at, local_shape, shape_errors
-from .edge_chains import Chain, Stroke, carried, chained
+from ..session import Part
+from .edge_chains import Chain, Stroke, chained
 from .edge_conversion import strokes_of
 from .section_polygons import CLOSE, Loop
 from .sections import PARALLEL, THIN, Facet, Solid
-from .shape_recognition import placed
 
 
 class _Feature:
     """A feature's shape as it is now, stretched by a link, and what has been measured of it."""
 
-    def __init__(self, obj: Any, stretch: Frame) -> None:
+    def __init__(self, obj: Any, stretch: Transform) -> None:
         self.shape = local_shape(obj)
         self._obj, self._stretch = obj, stretch
         self._key = obj.FullName, (stretch.round(12) + 0.0).tobytes()
@@ -56,7 +58,7 @@ def _remembered(feature: _Feature) -> _Feature:
     return feature
 
 
-def _feature(obj: Any, frame: Frame) -> tuple[_Feature, Frame]:
+def _feature(obj: Any, frame: Transform) -> tuple[_Feature, Transform]:
     """A feature whose own axes are at a frame that may scale or mirror, and the rigid rest of that frame."""
     rigid = object_tree.rigid(frame)
     stretch = np.eye(4) if rigid is frame else np.linalg.solve(rigid, frame)
@@ -69,7 +71,7 @@ class Block:
     """A solid in the world, and the faces of it that were picked, if any."""
 
     solid: Solid
-    frame: Frame
+    frame: Transform
     picked: frozenset[int] = frozenset()
 
     def local(self, direction: Any) -> Any:
@@ -78,19 +80,14 @@ class Block:
     def _lift(self, normal: Vec) -> tuple[float, Any]:
         """The world's height of the stack's zero, taken at the solid, since that may lean a little."""
         stack = self.solid.stack(self.local(normal))
-        middle = 1e-3 * np.array(tuple(self.solid.shape.BoundBox.Center))
-        return float(carried(middle, self.frame) @ normal - middle @ stack.direction), stack
+        middle = np.array(point_of(self.solid.shape.BoundBox.Center))
+        return float(transform_points(self.frame, middle) @ normal - middle @ stack.direction), stack
 
     def facets(self, normal: Vec, only_picked: bool = False) -> list[Facet]:
         """With heights in the world."""
         lift, stack = self._lift(normal)
         chosen = stack.walls_from(self.picked) if only_picked and self.picked else range(len(stack.facets))
-        return [
-            Facet(
-                f.kind, f.low + lift, f.high + lift, f.looks, None if f.equator is None else f.equator + lift
-            )
-            for f in map(stack.facets.__getitem__, chosen)
-        ]
+        return [stack.facets[index].shifted(lift) for index in chosen]
 
     def loops(self, normal: Vec, height: float, number: int) -> list[Loop]:
         lift, stack = self._lift(normal)
@@ -109,7 +106,7 @@ class Source:
     body: str
     title: str  # for messages
     blocks: list[Block] = field(default_factory=list)
-    wires: list[tuple[Chain, Frame]] = field(default_factory=list)
+    wires: list[tuple[Chain, Transform]] = field(default_factory=list)
     owner: list[Block] = field(default_factory=list)  # the solids of the part that the wires are in
     tip: Vec | None = None
 
@@ -132,7 +129,7 @@ class Source:
         """Along its wires, in the world."""
         if self.tip:
             return np.array([self.tip] * 2)
-        return np.vstack([carried(s.points, frame) for chain, frame in self.wires for s in chain])
+        return np.vstack([transform_points(frame, s.points) for chain, frame in self.wires for s in chain])
 
     @cached_property
     def axes(self) -> list[Any]:
@@ -172,7 +169,7 @@ def _speck() -> Stroke:
     return Stroke(Arc(centre=ZERO, axis=Z, start=points[0]), points)
 
 
-def source_of(picks: list[Pick], move: Frame) -> Source:
+def source_of(picks: list[Pick], move: Transform) -> Source:
     """`picks` are on one part, and `move` takes that from where it is drawn to where it is wanted."""
     first = picks[0]
     elements = ", ".join(pick.element for pick in picks if pick.element)
@@ -215,7 +212,7 @@ def _wire_at(whole: Any, element: Any, count: int) -> Any:
     return next((wire for wire in whole.Wires if any(map(element.isSame, wire.Edges))), element)
 
 
-def wires_of(picks: list[Pick], move: Frame) -> list[tuple[Chain, Frame]]:
+def wires_of(picks: list[Pick], move: Transform) -> list[tuple[Chain, Transform]]:
     """The picked edges as they run in space. One edge of a solid goes on through those tangent to it."""
     strokes = []
     for pick in picks:
@@ -230,8 +227,6 @@ def wires_of(picks: list[Pick], move: Frame) -> list[tuple[Chain, Frame]]:
 
 
 def _smooth_run(whole: Any, edge: Any) -> Any:
-    import Part
-
     def leaving(one: Any, vertex: Any) -> Any:
         is_first = (one.valueAt(one.FirstParameter) - vertex.Point).Length < 1e-3
         return one.tangentAt(one.FirstParameter) if is_first else -one.tangentAt(one.LastParameter)
@@ -250,7 +245,7 @@ def _smooth_run(whole: Any, edge: Any) -> Any:
     return Part.makeCompound(run)
 
 
-def _features(pick: Pick, move: Frame) -> list[tuple[_Feature, Frame, Any]]:
+def _features(pick: Pick, move: Transform) -> list[tuple[_Feature, Transform, Any]]:
     """The features of a pick, their places, and the picked element, if there is one."""
     if pick.geometry.kind != "object":
         obj, place = pick.holder
@@ -261,13 +256,11 @@ def _features(pick: Pick, move: Frame) -> list[tuple[_Feature, Frame, Any]]:
     return [(*found, None) for found in _pieces(pick.obj, move @ pick.frame)]
 
 
-def _pieces(obj: Any, frame: Frame) -> list[tuple[_Feature, Frame]]:
+def _pieces(obj: Any, frame: Transform) -> list[tuple[_Feature, Transform]]:
     return [
         _feature(piece, inner)
         for piece, inner in pieces_of(obj, frame)
-        if object_tree.is_a(piece, "Part::Feature")
-        and not object_tree.is_datum(piece)
-        and not piece.Shape.isNull()
+        if object_tree.has_shape(piece) and not object_tree.is_datum(piece)
     ]
 
 
@@ -277,23 +270,20 @@ def shapes_of(pick: Pick) -> tuple[Any, ...]:
     return tuple((feature, (frame.round(9) + 0.0).tobytes()) for feature, frame in _pieces(pick.obj, inner))
 
 
-def _owner(member: Member | None, move: Frame) -> list[Block]:
+def _owner(member: Member | None, move: Transform) -> list[Block]:
     pieces = _pieces(member.obj, move @ member.frame) if member else []
     return [Block(solid, frame) for feature, frame in pieces for solid in feature.solids]
 
 
-def _blocks(feature: _Feature, frame: Frame, element: Any) -> list[Block]:
+def _blocks(feature: _Feature, frame: Transform, element: Any) -> list[Block]:
     if element is None:
         return [Block(solid, frame) for solid in feature.solids]
     holders = (
         solid
         for solid in feature.solids
-        if any(map(element.isSame, getattr(solid.shape, _LISTS[element.ShapeType])))
+        if any(map(element.isSame, getattr(solid.shape, ELEMENT_LISTS[element.ShapeType])))
     )
     return [Block(solid, frame, frozenset(solid.faces_at(element))) for solid in holders]
-
-
-_LISTS = {"Face": "Faces", "Edge": "Edges", "Vertex": "Vertexes"}
 
 
 def _merged(blocks: list[Block]) -> list[Block]:
@@ -308,7 +298,7 @@ def _merged(blocks: list[Block]) -> list[Block]:
     return list(found.values())
 
 
-def _wires(strokes: list[tuple[Any, Frame]]) -> list[tuple[Chain, Frame]]:
+def _wires(strokes: list[tuple[Any, Transform]]) -> list[tuple[Chain, Transform]]:
     """The chains of the strokes that share a frame."""
     frames = {frame.tobytes(): frame for _, frame in strokes}
     return [

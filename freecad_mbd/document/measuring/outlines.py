@@ -12,23 +12,23 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
 from ...errors import InputError
 from ...model.curves import Arc
 from ...model.higher_pairs import Cam
 from ...model.profile_contact import SAME_PLANE
-from ...spatial import Vec
+from ...spatial import Transform, Vec
+from ...spatial.transforms import transform_points
 from ...spatial.vec3 import dot, plus
-from .. import object_tree
+from ...spatial.vectors import as_vec
+from ..messages import retitled
 from ..parts import Member, Pick, Structure
-from .edge_chains import carried, curve_of
-from .levels import Level, meeting
+from ..picks.selection import Picked, resolved
+from .contact_plane import Level, meeting
+from .edge_chains import curve_of
 from .outline_sources import Source, source_of, wires_of
 from .section_polygons import CLOSE, Loop, outermost
 from .sections import THIN
 
-# An object, and the sub-names of what was picked in it; none for all of it.
-Picked = tuple[Any, tuple[str, ...]]
 PROFILE, CAM, POINT_ON_CURVE = "profile", "cam", "point_on_curve"
 # The parameters that are traced, by type. An `axis` is the normal of the plane.
 TRACED = {
@@ -50,39 +50,12 @@ class Tracing:
     parting: Cam | None = None  # where outlines are drawn inside each other, a pair that has them just touch
 
 
-def picked(structure: Structure, given: Any) -> Picked:
-    """A pick in the form in which it is saved: from its part, whatever it was selected from."""
-    obj, names = given if isinstance(given, tuple | list) and len(given) == 2 else (given, "")
-    names = [names] if isinstance(names, str) else names
-    if not (
-        hasattr(obj, "Document") and isinstance(names, tuple | list) and all(type(n) is str for n in names)
-    ):
-        raise InputError(f"A pick is an object, or an object and a name such as 'Face3', not {given!r:.60}.")
-    found = []
-    for name in names or [""]:
-        pick, (member, rest) = structure.pick(obj, name), structure.locate(obj, name)
-        is_in_part = member is not None and structure.pick(member.obj, rest).obj == pick.obj
-        if member and not is_in_part and not object_tree.is_datum(pick.obj):
-            raise InputError(
-                f"'{pick.obj.Label}' is a step in making '{member.name}', and stays behind when that part is "
-                "moved. Pick the part itself, or a face or an edge of it."
-            )
-        found.append((member.obj, rest) if member and is_in_part else (pick.obj, pick.element))
-    if len({root for root, _ in found}) > 1:
-        raise InputError("One outline cannot be of several parts. Pick its faces or edges on one of them.")
-    return found[0][0], tuple(dict.fromkeys(name for _, name in found if name))
-
-
-def resolved(structure: Structure, pick: Picked) -> list[Pick]:
-    return [structure.pick(pick[0], name) for name in pick[1] or ("",)]
-
-
 def trace(
     kind: str,
     structure: Structure,
     picks: tuple[Picked, Picked],
     likely: Sequence[Vec] = (),
-    move_of: Callable[[Member | None], Frame] = lambda _: np.eye(4),
+    move_of: Callable[[Member | None], Transform] = lambda _: np.eye(4),
 ) -> Tracing:
     """`likely` holds directions that the normal may have. `move_of` takes a part from its drawn pose."""
     first, second = (resolved(structure, pick) for pick in picks)
@@ -97,16 +70,11 @@ def trace(
     if kind == PROFILE:
         return Tracing(picks, bodies, *_profiles(carrier, source_of(second, moves[1]), likely))
     end = second[0].geometry.moved(moves[1])
-    centre, is_round = _vec(end.frame[:3, 3]), len(second) == 1 and end.kind in ("circle", "cylinder")
+    centre, is_round = as_vec(end.frame[:3, 3]), len(second) == 1 and end.kind in ("circle", "cylinder")
     if _is_point(second):
         follower = Source(bodies[1], f"'{bodies[1]}'", tip=centre)
         return Tracing(picks, bodies, *_cam(carrier, follower, likely, end.radius))
     return Tracing(picks, bodies, *_cam(carrier, source_of(second, moves[1]), likely, is_round * end.radius))
-
-
-def _vec(array: Any) -> Vec:
-    x, y, z = map(float, array)
-    return x, y, z
 
 
 def _is_point(picks: list[Pick]) -> bool:
@@ -130,11 +98,8 @@ def _profiles(
         is_hollow = all(loop.is_hole for loops in tops for loop in loops)
         curves = []
         for level, height, loops, top in zip(levels, heights, sections, tops, strict=True):
-            rims = (
-                []
-                if is_hollow
-                else _rims(source, found.normal, level, [hole for hole in top if hole.is_hole])
-            )
+            holes = [] if is_hollow else [loop for loop in top if loop.is_hole]
+            rims = _rims(source, found.normal, level, holes)
             curves += [loop.curve(height) for loop in (*rims, *loops)]
         values |= {f"profile{suffix}": tuple(curves), f"hollow{suffix}": is_hollow}
     return values, found.warnings, _parting((first.body, second.body), found.levels[0])
@@ -194,10 +159,8 @@ def _cam(
         values |= {"point": roller[0], "radius": roller[1]}
     else:
         values |= {"point": outline.nearest_to(track, level.height), "curve2": outline.curve(level.height)}
-    try:
+    with retitled(f"{Cam.title_of('pair')}: ", ""):
         pair = Cam("pair", bodies=(cam.body, follower.body), **values)
-    except InputError as error:
-        raise InputError(str(error).removeprefix(f"{Cam.title_of('pair')}: ")) from None
     if not _is_outside(pair, track, outline):
         raise InputError(
             f"{follower.title} is drawn so deep in {cam.title} that it would be seated on the wrong side. "
@@ -232,7 +195,9 @@ def _roller(outline: Loop, touch: Vec, height: float, picked_radius: float) -> t
     return None
 
 
-def _point_on_curve(track: list[Pick], rider: list[Pick], move: Frame, move2: Frame) -> dict[str, Any]:
+def _point_on_curve(
+    track: list[Pick], rider: list[Pick], move: Transform, move2: Transform
+) -> dict[str, Any]:
     wires, end = wires_of(track, move), rider[0]
     if not wires:
         raise InputError(f"'{track[0].obj.Label}' is no curve. Pick a sketch, a wire, or edges of the part.")
@@ -240,13 +205,13 @@ def _point_on_curve(track: list[Pick], rider: list[Pick], move: Frame, move2: Fr
         raise InputError(
             f"The pick on '{end.name}' gives no point. Pick a vertex, or a round edge or face for its centre."
         )
-    point = carried(end.geometry.frame[:3, 3], move2)
+    point = transform_points(move2, end.geometry.frame[:3, 3])
 
     def distance(wire: Any) -> float:
-        return min(np.linalg.norm(carried(s.points, wire[1]) - point, axis=1).min() for s in wire[0])
+        return min(np.linalg.norm(transform_points(wire[1], s.points) - point, axis=1).min() for s in wire[0])
 
     if len(track) > 1 and len(wires) > 1:
         raise InputError(
             f"The edges picked on '{track[0].name}' do not join up. Pick those between them too."
         )
-    return {"curve": curve_of(*min(wires, key=distance)), "point": _vec(point)}
+    return {"curve": curve_of(*min(wires, key=distance)), "point": as_vec(point)}

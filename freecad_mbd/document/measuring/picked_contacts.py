@@ -8,19 +8,13 @@ from typing import Any
 from ...errors import InputError
 from ...spatial.vec3 import ZERO, across, cross, dot, minus, norm, plus
 from .. import object_tree
-from ..parts import BrokenReference, Structure
-from .shape_recognition import (
-    TOUCH,
-    Simple,
-    are_parallel,
-    area,
-    from_frame,
-    outline,
-    placed,
-    recognise,
-    recognise_solid,
-    solids_of,
-)
+from ..geometry.brep import TOUCH, placed
+from ..geometry.element_geometry import are_parallel
+from ..geometry.shape_recognition import Simple, area, from_frame, outline, recognise, recognise_solid
+from ..mass_properties.part_solids import solids_of
+from ..parts import Structure, referred_to_by
+from ..picks.selection import as_pair, not_a_pick
+from ..session import Part
 from .slots import slot_round
 
 # The later of two kinds is the surface, unless one of them is hollow.
@@ -65,13 +59,11 @@ def contact_values(structure: Structure, first: Any, second: Any) -> dict[str, A
 
 
 def _side(structure: Structure, given: Any) -> Side:
-    obj, subname = given if isinstance(given, tuple | list) and len(given) == 2 else (given, "")
+    obj, subname = as_pair(given)
     if not (hasattr(obj, "Document") and isinstance(subname, str)):
-        raise InputError(f"A pick is an object, or an object and a name such as 'Face3', not {given!r:.60}.")
-    try:
+        raise not_a_pick(given)
+    with referred_to_by("The pick"):
         pick = structure.pick(obj, subname)
-    except BrokenReference as error:
-        raise InputError(f"The pick refers to {error}") from None
     source, frame = pick.holder
     title = f"{pick.element} of '{pick.name}'" if pick.element else f"'{pick.obj.Label}'"
     simple, whole = None, None
@@ -82,8 +74,6 @@ def _side(structure: Structure, given: Any) -> Side:
         whole = placed(source, frame)
         simple = recognise(whole.getElement(pick.element))
     elif solids := solids_of(pick.obj, pick.frame):
-        import Part
-
         simple = recognise_solid(Part.makeCompound(solids))
     if simple is None:
         raise InputError(f"{title} is not a shape that a contact can use. {_WHAT_TO_PICK}")

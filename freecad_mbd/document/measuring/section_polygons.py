@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
 from ...model.curves import Curve
 from ...model.self_intersection import crossing
-from ...spatial import Vec
+from ...spatial import Transform, Vec
+from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO, normals, plus
-from .edge_chains import Chain, carried, curve_of, flattening, is_closed, reversed_chain
+from .edge_chains import Chain, curve_of, flattening, is_closed, reversed_chain
 from .edge_conversion import SAG
 
 CLOSE = 4 * SAG  # m; polylines that are nearer than this may be of one curve
@@ -27,7 +27,7 @@ class Loop:
     """A chain, closed or not, with its material on the left as seen from the tip of `normal`."""
 
     chain: Chain
-    frame: Frame  # from the chain's axes to the world
+    frame: Transform  # from the chain's axes to the world
     normal: Vec
     solid: int = 0  # which of a part's solids it bounds
 
@@ -45,7 +45,7 @@ class Loop:
     def _segments(self) -> tuple[Any, Any, Any]:
         """Their starts and their travels, as complex numbers, and whether each is of a sloping face."""
         x, y = map(np.array, normals(self.normal))
-        lines = [carried(stroke.points, self.frame) @ (x + 1j * y) for stroke in self.chain]
+        lines = [transform_points(self.frame, stroke.points) @ (x + 1j * y) for stroke in self.chain]
         starts, travels = (
             np.concatenate([line[:-1] for line in lines]),
             np.concatenate(list(map(np.diff, lines))),

@@ -6,7 +6,6 @@ runs along the direction, gives the curve of its own surface, trimmed where its 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,12 +15,15 @@ from typing import Any
 import numpy as np
 
 from ...spatial import Vec
+from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO
+from ...spatial.vectors import as_vec
+from ..geometry.brep import faces_at, rough_areas, shape_errors, span
+from ..geometry.element_geometry import are_parallel
 from ..internal_units import MM, point_of, vector_of
-from ..picks.picked_geometry import shape_errors
-from .edge_chains import Chain, Stroke, carried, chained, flattening, is_closed, moved_edge
+from ..session import Part
+from .edge_chains import Chain, Stroke, chained, flattening, is_closed, moved_edge
 from .edge_conversion import stroke_along, strokes_of
-from .shape_recognition import span
 
 PARALLEL = 1e-5  # rad
 THIN = 1e-6  # m; heights that are nearer than this are one
@@ -38,6 +40,10 @@ class Facet:
     looks: frozenset[int]  # 1 if any of it looks along the direction, and -1 if against
     equator: float | None = None  # the height of its ridge, or where it may stand upright
 
+    def shifted(self, by: float) -> Facet:
+        equator = None if self.equator is None else self.equator + by
+        return Facet(self.kind, self.low + by, self.high + by, self.looks, equator)
+
 
 class Solid:
     """Remembers what has been measured, since a study is read far more often than its parts change."""
@@ -52,8 +58,7 @@ class Solid:
     @cached_property
     def areas(self) -> Any:
         """Each face's share of the surface, roughly; true areas of splines take long."""
-        boxes = [face.BoundBox for face in self.faces]
-        areas = np.array([math.prod(sorted((b.XLength, b.YLength, b.ZLength))[1:]) for b in boxes])
+        areas = rough_areas(self.faces)
         return areas / areas.sum()
 
     @cached_property
@@ -69,7 +74,7 @@ class Solid:
             _, strengths, ways = np.linalg.svd(self.normals[index])
             rank = int((strengths > PARALLEL).sum())
             way = ways[0] if rank == 1 else ways[2]
-            if rank < 3 and not any(are_parallel(way, other) for other in found):
+            if rank < 3 and not any(are_parallel(way, other, PARALLEL) for other in found):
                 found.append(way)
         return sorted(found, key=lambda way: -round(self.prismatic_share(way), 6))
 
@@ -83,17 +88,15 @@ class Solid:
 
     def stack(self, direction: Any) -> Stack:
         """A direction that is nearly one of its own is taken as that."""
-        own = next((way for way in self.axes if are_parallel(way, direction)), direction)
-        x, y, z = (own * np.sign(own @ direction)).tolist()
-        if (x, y, z) not in self._stacks:
-            self._stacks[x, y, z] = Stack(self, (x, y, z))
-        return self._stacks[x, y, z]
+        own = next((way for way in self.axes if are_parallel(way, direction, PARALLEL)), direction)
+        key = as_vec(own * np.sign(own @ direction))
+        if key not in self._stacks:
+            self._stacks[key] = Stack(self, key)
+        return self._stacks[key]
 
     def faces_at(self, element: Any) -> list[int]:
         """The faces that a face is, or that meet at an edge or a vertex."""
-        import Part
-
-        found = [element] if element.ShapeType == "Face" else self.shape.ancestorsOfType(element, Part.Face)
+        found = faces_at(self.shape, element)
         return [index for index, face in enumerate(self.faces) if any(map(face.isSame, found))]
 
     @cached_property
@@ -104,10 +107,6 @@ class Solid:
             for code in own:
                 users.setdefault(code, set()).add(index)
         return [set().union(*(users[code] for code in own)) - {index} for index, own in enumerate(codes)]
-
-
-def are_parallel(first: Any, second: Any) -> bool:
-    return bool(np.linalg.norm(np.cross(first, second)) < PARALLEL)
 
 
 def _normals(face: Any) -> Iterator[Vec]:
@@ -194,22 +193,17 @@ class Stack:
         return self._sections[height]
 
     def _cut(self, index: int, height: float) -> list[Stroke]:
-        import Part
-
         face = self.solid.faces[index]
         if self.facets[index].kind == "wall" and (curve := self._base_curve(face, height)) is not None:
             return [self._trace(index, curve, *ends) for ends in self._intervals(face, curve, height)]
         plane = Part.Plane(vector_of(height * self.direction), vector_of(self.direction))
         strokes = [self._directed(index, stroke) for stroke in strokes_of(face.section(plane.toShape()))]
-        is_ridge = (
-            index in self._ridges and height - self.facets[index].low < THIN
-        )  # it meets a wall squarely
+        # A ridge meets a wall squarely.
+        is_ridge = index in self._ridges and height - self.facets[index].low < THIN
         return [replace(stroke, slopes=False) for stroke in strokes] if is_ridge else strokes
 
     def _base_curve(self, face: Any, height: float) -> tuple[Any, Any] | None:
         """A curve that covers the wall's cut, and the function that gives a point's parameter on it."""
-        import Part
-
         surface, along = face.Surface, vector_of(self.direction).normalize()
         u0, u1, v0, v1 = face.ParameterRange
         if surface.TypeId == "Part::GeomPlane":
@@ -265,11 +259,11 @@ class Stack:
         places = (points[steps + 1] + points[steps]) / 2 if len(points) == 2 else points[steps]
         if self.facets[index].kind == "wall":  # its curve may lie far from the face
             middle = (self.facets[index].low + self.facets[index].high) / 2
-            places = carried(places, flattening(self.direction, middle))
+            places = transform_points(flattening(self.direction, middle), places)
         normals = np.array([tuple(face.normalAt(*face.Surface.parameter(vector_of(p)))) for p in places])
         flat = flattening(self.direction, 0.0)
         slopes = bool(abs(normals @ self.direction).max() > _UPRIGHT)
-        stroke = Stroke(moved_edge(stroke.edge, flat), carried(points, flat), index, slopes)
+        stroke = Stroke(moved_edge(stroke.edge, flat), transform_points(flat, points), index, slopes)
         return stroke if (np.cross(normals, chords) @ self.direction).sum() > 0 else stroke.reversed()
 
 

@@ -7,8 +7,11 @@ from typing import Any
 
 from ...spatial import Vec
 from ...spatial.vec3 import cross, dot, minus, plus
+from ..geometry.brep import TOUCH, span
+from ..geometry.element_geometry import ALIGNED
+from ..geometry.shape_recognition import Simple, faces_of
 from ..internal_units import point_of, vector_of
-from .shape_recognition import ALIGNED, TOUCH, Simple, faces_of, span
+from ..session import Part
 
 # Walls that are further apart than this many diameters of the pin are separate planes, not a slot.
 _WIDEST = 2.0
@@ -23,14 +26,14 @@ def slot_round(pin: Simple, picked: Simple, solid: Any) -> dict[str, Any] | None
         (first, second)
         for first, second in itertools.combinations(walls, 2)
         if dot(first.axis, second.axis) < ALIGNED**2 - 1
-        and _width(first, second) <= _WIDEST * 2 * pin.radius
+        and first.gap_to(second) <= _WIDEST * 2 * pin.radius
         and _belongs(picked, first, second)
     ]
     if not pairs:
         return None
     # In a closed pocket both pairs of walls may fit, and the nearer ones are its sides.
-    first, second = min(pairs, key=lambda pair: _width(*pair))
-    width, normal = _width(first, second), first.axis
+    first, second = min(pairs, key=lambda pair: pair[0].gap_to(pair[1]))
+    width, normal = first.gap_to(second), first.axis
     low, high = _shared_depth(pin, first)
     point = plus(pin.centre, pin.axis, (low + high) / 2)
     middle = plus(point, normal, width / 2 - dot(minus(point, first.centre), normal))
@@ -54,10 +57,6 @@ def slot_round(pin: Simple, picked: Simple, solid: Any) -> dict[str, Any] | None
     }
 
 
-def _width(first: Simple, second: Simple) -> float:
-    return dot(minus(second.centre, first.centre), first.axis)
-
-
 def _shared_depth(pin: Simple, wall: Simple) -> tuple[float, float]:
     low, high = span(wall.face, pin.centre, pin.axis)
     return max(low, -pin.length / 2), min(high, pin.length / 2)
@@ -76,7 +75,7 @@ def _belongs(picked: Simple, *walls: Simple) -> bool:
     if any(picked.face.isSame(wall.face) for wall in walls):
         return True
     low, high = span(picked.face, walls[0].centre, walls[0].axis)
-    is_between = low > -TOUCH and high < _width(*walls) + TOUCH
+    is_between = low > -TOUCH and high < walls[0].gap_to(walls[1]) + TOUCH
     return is_between and any(
         edge.isSame(other) for wall in walls for edge in wall.face.Edges for other in picked.face.Edges
     )
@@ -84,8 +83,6 @@ def _belongs(picked: Simple, *walls: Simple) -> bool:
 
 def _ends(solid: Any, middle: Vec, along: Vec) -> tuple[float | None, float | None]:
     """How far the slot's centre line runs each way until it meets the solid; None where it never does."""
-    import Part
-
     low, high = span(solid, middle, along)
     line = Part.makeLine(*(vector_of(plus(middle, along, end)) for end in (low - 1e-3, high + 1e-3)))
     hits = [dot(minus(point_of(vertex.Point), middle), along) for vertex in line.common(solid).Vertexes]

@@ -17,6 +17,7 @@ from . import clash_settings, equation_settings, experiment_settings, links
 from .composites import RecordField
 from .field_layout import record_field
 from .law_fields import smooth_default_tables
+from .properties import add_property
 from .settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 
 MARKER = "MultibodyType"
@@ -61,22 +62,20 @@ class ObjectType:
         _add(obj, "App::PropertyString", MARKER, "What kind of object this is.", self.marker, _READ_ONLY)
         _add(obj, "App::PropertyInteger", VERSION, "The version of its properties.", FORMAT, _HIDDEN)
         _add(obj, "App::PropertyMap", links.NOTES, "What its links held when they were set.", {}, _HIDDEN)
-        if self.family in _LINKS and not hasattr(obj, _LINKS[self.family][0]):
+        if self.family in _LINKS:
             name, property_type, help = _LINKS[self.family]
-            obj.addProperty(property_type, name, self.fields.group, help)
+            add_property(obj, property_type, name, self.fields.group, help)
         if self.marker != STUDY:
             _add(obj, "App::PropertyBool", "Suppressed", "The study leaves this out.", False, [])
         if self.family in (JOINT_SETTINGS_TYPE, "Joint"):
             for measure in MEASURES.values():
-                if not hasattr(obj, measure.flag):
-                    obj.addProperty("App::PropertyBool", measure.flag, "Friction", measure.help)
+                if add_property(obj, "App::PropertyBool", measure.flag, "Friction", measure.help):
                     setattr(obj, measure.flag, True)
         self.fields.declare(obj)
 
 
 def _add(obj: Any, property_type: str, name: str, help: str, value: Any, modes: list[str]) -> None:
-    if not hasattr(obj, name):
-        obj.addProperty(property_type, name, "Multibody", help)
+    if add_property(obj, property_type, name, "Multibody", help):
         setattr(obj, name, value)
         obj.setEditorMode(name, modes)
 
@@ -134,9 +133,14 @@ def type_of(obj: Any) -> ObjectType:
 
 def children(study: Any) -> Iterator[Any]:
     """The objects of a study, in the tree's order, also those that the user has put in folders."""
-    for obj in study.Group:
+    for obj in study.Group if study else ():
         if marker_of(obj):
             if marker_of(obj) != STUDY:
                 yield obj
         elif obj.isDerivedFrom("App::DocumentObjectGroup"):
             yield from children(obj)
+
+
+def active_children(study: Any, marker: str) -> list[Any]:
+    """The objects of one type in a study that are not suppressed."""
+    return [obj for obj in children(study) if marker_of(obj) == marker and not obj.Suppressed]

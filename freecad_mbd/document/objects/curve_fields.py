@@ -13,9 +13,10 @@ from ...errors import InputError
 from ...model.curves import Curve
 from ...model.parameters import BodyName
 from ..measuring.edge_chains import moved_curve
-from ..measuring.outlines import TRACED, Picked, Tracing
+from ..measuring.outlines import TRACED, Tracing
 from ..parts import Structure
 from ..picks.geometric_signature import Mark
+from ..picks.selection import Picked
 from ..picks.topological_naming import found, marked
 from . import links
 from .composites import RecordField
@@ -62,11 +63,8 @@ def _curves(value: Any) -> tuple[Any, ...]:
 def _moved(value: Any, frame: Any) -> Any:
     if np.array_equal(frame, np.eye(4)):
         return value
-    return (
-        tuple(moved_curve(curve, frame) for curve in value)
-        if isinstance(value, tuple)
-        else moved_curve(value, frame)
-    )
+    moved = tuple(moved_curve(curve, frame) for curve in _curves(value))
+    return moved if isinstance(value, tuple) else moved[0]
 
 
 class CurveField(CarriedField):
@@ -145,8 +143,8 @@ class TracedField(RecordField):
             obj, values | {key: None for key in curves if tracing and key not in given}, context
         )
         for index, name in enumerate(PICKS):
-            setattr(obj, name, (tracing.picks[index][0], list(tracing.picks[index][1])) if tracing else None)
             root, names = tracing.picks[index] if tracing else (None, ())
+            setattr(obj, name, (root, list(names)) if tracing else None)
             write_note(obj, name, [marked(context.scene.structure, root, n).to_json() for n in names])
         setattr(obj, GIVEN, given)
 

@@ -3,31 +3,49 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import MISSING, dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 
-from ...assembly.description import Frame
-from ...errors import InputError
+from ...errors import InputError, prefixed
 from ...model.joints import Joint
 from ...model.parameters import BodyName, Point
+from ...spatial import Transform, Vec
+from ..measuring.outlines import Tracing
+from ..parts import Structure
+from ..picks.selection import Picked
 from . import links
+from .properties import add_property
 from .quantities import get_number, restore_unit, set_number, storage
 
 
 class Scene(Protocol):
     """Relates a document's objects to a model's names and poses. None stands for the ground."""
 
-    def frame(self, part: Any) -> Frame:
+    study: Any
+    tracings: dict[Any, Tracing]
+
+    @property
+    def structure(self) -> Structure:
+        """Resolves picks as the design is drawn."""
+
+    @property
+    def posed(self) -> Structure:
+        """Resolves picks in this scene's pose."""
+
+    def trace(self, kind: str, picks: tuple[Picked, Picked], likely: Sequence[Vec]) -> Tracing:
+        """The outlines that two picks give in this scene's pose."""
+
+    def frame(self, part: Any) -> Transform:
         """Where a part's own axes lie in the world."""
 
     def name_of(self, target: Any, is_body: bool) -> str:
         """The name in the model of a part or a joint."""
 
-    def joint(self, target: Any) -> Joint:
-        """The model's joint that an object became. Only reading needs this."""
+    def joint(self, target: Any) -> Joint | None:
+        """The model's joint that an object became; None while there is no model."""
 
     def object_named(self, name: str, is_body: bool) -> Any:
         """The part or the joint that has a name."""
@@ -37,7 +55,7 @@ class Scene(Protocol):
 class Context:
     """What a field may need to know beyond its own properties."""
 
-    scene: Any = None  # a Scene
+    scene: Scene = cast(Scene, None)  # only left out for records that refer to no part and no joint
     carriers: tuple[Any, ...] = ()  # the parts that carry the record's points and directions
     follows: bool = False  # the record's vectors turn with its part
     joint: Joint | None = None  # the joint whose coordinates give meaning to "rad or m"
@@ -84,10 +102,7 @@ class Field:
         return self.default is not MISSING and self.default is not None
 
     def add(self, obj: Any, name: str, property_type: str, help: str = "") -> bool:
-        if hasattr(obj, name):
-            return False
-        obj.addProperty(property_type, name, self.group, help or self.help)
-        return True
+        return add_property(obj, property_type, name, self.group, help or self.help)
 
 
 class FlagField(Field):
@@ -117,10 +132,8 @@ class TextField(Field):
             if self.default is MISSING:
                 raise InputError(f"{self.name} is empty. Fill it in: {self.help}")
             return self.default
-        try:
+        with prefixed(f"{self.name} is wrong."):
             return self.parse(text, context)
-        except InputError as error:
-            raise InputError(f"{self.name} is wrong. {error}") from None
 
     def format(self, value: Any) -> str:
         return value
@@ -167,13 +180,10 @@ class NumberListField(Field):
         setattr(obj, self.name, list(value))
 
 
-class TextListField(Field):
+class TextListField(NumberListField):
     """Any count of texts, one a line."""
 
     property_type = "App::PropertyStringList"
-
-    def write(self, obj: Any, value: Any, context: Context) -> None:
-        setattr(obj, self.name, list(value))
 
     def read(self, obj: Any, context: Context) -> Any:
         return [line for line in getattr(obj, self.name) if line.strip()]
@@ -185,7 +195,7 @@ class CarriedField(Field):
 
     carrier: int = 0
 
-    def frame(self, context: Context) -> Frame:
+    def frame(self, context: Context) -> Transform:
         if not context.carriers:
             return np.eye(4)
         return context.scene.frame(context.carriers[min(self.carrier, len(context.carriers) - 1)])

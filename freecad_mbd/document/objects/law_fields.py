@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, prefixed
 from ...model.laws import Moves, Table, as_expression
 from ...model.parameters import Several
 from . import links
@@ -66,10 +66,8 @@ def _unit_for(declared: str, coordinate_unit: str | None) -> str | None:
 
 
 def _number(text: str, unit: str | None) -> float:
-    try:
+    with prefixed("It"):
         value = as_expression(text, unit).value
-    except InputError as error:
-        raise InputError(f"It {error}") from None
     if value is None:
         raise InputError(f"Give a constant, not '{text.strip()}'.")
     return value

@@ -17,11 +17,13 @@ from ...model.forces import ZEROS
 from ...model.joints import Joint
 from ...model.parameters import BodyName, Point
 from ..measuring.picked_contacts import contact_values
+from ..object_tree import bound_properties
 from ..parts import BrokenReference, Structure
-from ..picks.references import Seat, Tie
+from ..picks.attachments import Seat, Tie
 from . import links
 from .composites import OptionalField, RecordField, TupleField
 from .fields import CarriedField, Context, PlaceField, TensorField, VectorField
+from .properties import add_property
 
 NOTES = "PickNotes"  # by the name of each link, as JSON
 MEASURED = "Measured"
@@ -60,16 +62,14 @@ def read_note(obj: Any, name: str, record: Any) -> Any:
 
 def write_note(obj: Any, name: str, data: Any) -> None:
     old = getattr(obj, NOTES)
-    notes = {key: text for key, text in old.items() if key != name} | (
-        {name: json.dumps(data)} if data else {}
-    )
+    notes = {key: text for key, text in old.items() if key != name}
+    notes |= {name: json.dumps(data)} if data else {}
     if notes != old:
         setattr(obj, NOTES, notes)
 
 
 def declare_notes(obj: Any) -> None:
-    if not hasattr(obj, NOTES):
-        obj.addProperty("App::PropertyMap", NOTES, "Picks", "What was picked, as it was then.", hidden=True)
+    add_property(obj, "App::PropertyMap", NOTES, "Picks", "What was picked, as it was then.", hidden=True)
 
 
 @dataclass(frozen=True)
@@ -111,11 +111,8 @@ class TiedField(RecordField):
                 items = enumerate(field.items)
                 cells |= {f.name.lower(): Cell(f, key, i) for i, f in items if isinstance(f, PlaceField)}
             inner = field.inner if isinstance(field, OptionalField) else field
-            if (
-                isinstance(inner, PlaceField | VectorField)
-                and not isinstance(inner, TensorField)
-                and key not in ZEROS
-            ):
+            is_vector = isinstance(inner, PlaceField | VectorField) and not isinstance(inner, TensorField)
+            if isinstance(inner, CarriedField) and is_vector and key not in ZEROS:
                 cells[key] = Cell(inner, key)
         return cells
 
@@ -132,15 +129,14 @@ class TiedField(RecordField):
     def declare(self, obj: Any) -> None:
         super().declare(obj)
         for key, name in self.link_names.items():
-            if not hasattr(obj, name):
-                help = _HELP.get(key) or f"What {self.cells[key].field.name} follows, until that is edited."
-                obj.addProperty("App::PropertyLinkSubHidden", name, "Picks", help)
+            help = _HELP.get(key) or f"What {self.cells[key].field.name} follows, until that is edited."
+            if add_property(obj, "App::PropertyLinkSubHidden", name, "Picks", help):
                 obj.setEditorMode(name, ["ReadOnly"])
         if self.link_names:
             declare_notes(obj)
-        if SIDES[0] in self.link_names and not hasattr(obj, MEASURED):
+        if SIDES[0] in self.link_names:
             help = "The parameters that are measured on the picks whenever the study is read."
-            obj.addProperty("App::PropertyStringList", MEASURED, "Picks", help)
+            add_property(obj, "App::PropertyStringList", MEASURED, "Picks", help)
 
     def properties(self, obj: Any) -> Iterator[str]:
         yield from super().properties(obj)
@@ -148,7 +144,7 @@ class TiedField(RecordField):
 
     def ties(self, obj: Any) -> dict[str, Tie]:
         """Those that count: what has an expression follows that."""
-        ties, led = {}, self._led(obj)
+        ties, led = {}, bound_properties(obj)
         for key, name in self.link_names.items():
             cell = self.cells.get(key)
             if cell and not cell.is_vector and cell.field.name in led:
@@ -168,7 +164,7 @@ class TiedField(RecordField):
             write_note(obj, name, tie and tie.seat.to_json())
 
     def measured_keys(self, obj: Any) -> list[str]:
-        led, keys = self._led(obj), [key for key in getattr(obj, MEASURED, ()) if key in self.fields]
+        led, keys = bound_properties(obj), [key for key in getattr(obj, MEASURED, ()) if key in self.fields]
         return [key for key in keys if led.isdisjoint(self.fields[key].properties(obj))]
 
     def measure(self, structure: Structure, ties: Mapping[str, Tie]) -> dict[str, Any]:
@@ -233,10 +229,6 @@ class TiedField(RecordField):
         if picked not in (linked, linked[::-1]):
             raise LostPick("has picks that are not on its two parts. Pick them again")
         return picked != linked
-
-    @staticmethod
-    def _led(obj: Any) -> set[str]:
-        return {path.lstrip(".").partition(".")[0] for path, _ in obj.ExpressionEngine}
 
 
 def is_same(one: Any, other: Any) -> bool:

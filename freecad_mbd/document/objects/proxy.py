@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...errors import InputError
-from ..session import import_freecad
+from ..session import App
 from . import links
 from .catalogue import FORMAT, STUDY, VERSION, marker_of, object_type, type_of
 
@@ -101,7 +101,7 @@ def _complete(obj: Any) -> None:
             if getattr(obj, VERSION) != FORMAT:
                 setattr(obj, VERSION, FORMAT)
     except InputError as error:
-        import_freecad().Console.PrintWarning(f"{error}\n")
+        App.Console.PrintWarning(f"{error}\n")
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ..internal_units import from_si
-from ..session import import_freecad
+from ..session import App
 
 QUANTITY = "App::PropertyQuantity"
 
@@ -35,7 +35,7 @@ class Storage(NamedTuple):
 @cache
 def storage(unit: str) -> Storage:
     """How to keep a number whose SI unit is written like "N m s/rad"."""
-    one = from_si(1.0, import_freecad().Units.Quantity(unit.replace(" ", "*") or "1").Unit)
+    one = from_si(1.0, App.Units.Quantity(unit.replace(" ", "*") or "1").Unit)
     return Storage(_PROPERTY_OF_UNIT.get(unit, QUANTITY), _tidy(one.Value), one.Unit)
 
 

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from .. import object_tree
-from ..session import import_freecad
+from ..geometry.brep import ELEMENT_LISTS, element_type, local_shape, shape_errors
+from ..geometry.element_geometry import Geometry
+from ..session import App, Part
 from .geometric_signature import (
     NEAR,
     Elements,
@@ -21,7 +23,6 @@ from .geometric_signature import (
     remnant,
     unmoved,
 )
-from .picked_geometry import Geometry, local_shape, shape_errors
 
 _BY_PLACE = "@"  # in the origin of a face that has only its place to go by
 # In the names of a pattern's faces: the second copy is a duplicate, and the later ones are numbered.
@@ -34,7 +35,7 @@ def is_primitive(feature: Any) -> bool:
 
 def version() -> str:
     """Each version of FreeCAD has its own origins."""
-    return ".".join(import_freecad().Version()[:2])
+    return ".".join(App.Version()[:2])
 
 
 def lasts(origin: str) -> bool:
@@ -70,8 +71,6 @@ class Origins:
         return " ".join(sorted({self._made[name] for name in names}))
 
     def faces_at(self, element: str) -> list[str]:
-        import Part
-
         faces = self._shape.ancestorsOfType(self._shape.getElement(element), Part.Face)
         return [f"Face{self._shape.findSubShape(face)[1]}" for face in faces]
 
@@ -86,8 +85,8 @@ class Origins:
                 name = source.Shape.getElementIndexedName(name) or name
             if ";" in name and (drilled := self._drilled(source, name)):
                 return drilled + copies
-        stem = name.rstrip("0123456789")
-        if stem in ("Vertex", "Edge", "Face") and hasattr(source, "Shape") and not is_primitive(source):
+        stem = element_type(name)
+        if stem in ELEMENT_LISTS and hasattr(source, "Shape") and not is_primitive(source):
             origin = self._by_geometry(source, name) if stem == "Face" else f"{source.Name}{_BY_PLACE}{name}"
             return origin + copies
         return f"{getattr(source, 'Name', source)}.{name}{copies}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,12 +13,11 @@ import numpy as np
 from ...model.parameters import Flag, Number, Point, Record, Several, Text, Vector, declare
 from ...spatial import Array, Vec
 from ...spatial.vec3 import ZERO
+from ..geometry.brep import ELEMENT_LISTS, element_type, sub_shape
+from ..geometry.element_geometry import Geometry, are_parallel, shape_geometry
 from ..internal_units import metres
-from .picked_geometry import Geometry, shape_errors, shape_geometry
 
 NEAR = 1e-7  # m
-ALIGNED = 1e-6  # rad
-LISTS = {"Vertex": "Vertexes", "Edge": "Edges", "Face": "Faces"}
 CAN_BE_CUT = ("plane", "cylinder", "line")  # their pieces have other centres than the whole
 _DIAMETERS_OFF = 2  # how far something round may move, and still be itself with another radius
 
@@ -80,19 +78,17 @@ def likeness(element: Any) -> Mark:
 
 
 def counts_of(shape: Any) -> tuple[int, ...]:
-    return tuple(0 if shape.isNull() else shape.countElement(kind) for kind in LISTS)
+    return tuple(0 if shape.isNull() else shape.countElement(kind) for kind in ELEMENT_LISTS)
 
 
 def geometry_of(shape: Any, element: str) -> Geometry | None:
-    with suppress(*shape_errors()):
-        if element and "?" not in element and (part := shape.getElement(element)) is not None:
-            return shape_geometry(part)
-    return None
+    found = sub_shape(shape, element) if element and "?" not in element else None
+    return None if found is None else shape_geometry(found)
 
 
 def elements_of(shape: Any, like: str, *kinds: str) -> Iterator[tuple[str, Geometry]]:
-    stem = like.rstrip("0123456789")
-    for number, element in enumerate(getattr(shape, LISTS.get(stem, "Faces")), start=1):
+    stem = element_type(like)
+    for number, element in enumerate(getattr(shape, ELEMENT_LISTS.get(stem, "Faces")), start=1):
         if (geometry := shape_geometry(element)).kind in kinds:
             yield f"{stem}{number}", geometry
 
@@ -111,7 +107,7 @@ def is_parallel(geometry: Geometry, mark: Mark) -> bool:
         return True
     axis = geometry.frame[:3, 2]
     is_opposed = mark.kind == "plane" and axis @ mark.axis < 0
-    return bool(np.linalg.norm(np.cross(axis, mark.axis)) < ALIGNED and not is_opposed)
+    return are_parallel(axis, mark.axis) and not is_opposed
 
 
 def is_same(geometry: Geometry, mark: Mark) -> bool:

@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 
 from .. import object_tree
+from ..geometry.brep import ELEMENT_LISTS, element_type, faces_at, local_shape, placed
+from ..geometry.element_geometry import Geometry
 from ..internal_units import millimetres
-from ..measuring.shape_recognition import placed, solids_of
+from ..mass_properties.part_solids import solids_of
 from ..parts import BrokenReference, Pick, Structure
 from .feature_history import Origins, is_primitive, lasts, version
 from .geometric_signature import (
     CAN_BE_CUT,
-    LISTS,
     NEAR,
     Elements,
     Mark,
@@ -40,7 +41,6 @@ from .geometric_signature import (
     shares_surface,
     unmoved,
 )
-from .picked_geometry import Geometry, local_shape
 
 _MOST_ELEMENTS = 1000
 _MOST_PEERS = 200
@@ -97,7 +97,7 @@ def _found(structure: Structure, root: Any, linked: str, mark: Mark, is_place: b
     except BrokenReference:  # its feature was deleted, but the Body may still have the element
         path, linked = _path(path.removesuffix(".")), ""
         whole = structure.pick(root, path)
-    if object_tree.is_a(whole.holder[0], "Part::Feature") and not whole.holder[0].Shape.isNull():
+    if object_tree.has_shape(whole.holder[0]):
         search = _Search(whole, linked, mark, is_remote=whole.holder[0].Document != root.Document)
         names = [path + name for name in (search.place() if is_place else [search.element()]) if name]
         if names := [
@@ -117,7 +117,7 @@ def keeps_its_number(feature: Any, body: Any, element: str) -> bool:
 
 def is_element(pick: Pick) -> bool:
     is_shape = object_tree.is_a(pick.holder[0], "Part::Feature") and not object_tree.is_datum(pick.holder[0])
-    return is_shape and pick.geometry.kind != "object" and pick.element.rstrip("0123456789") in LISTS
+    return is_shape and pick.geometry.kind != "object" and element_type(pick.element) in ELEMENT_LISTS
 
 
 def _path(subname: str) -> str:
@@ -142,6 +142,7 @@ class _Search:
         # Then whatever has another origin, and lies elsewhere, is another element.
         self._is_traced = mark.traced_by == version()
         self._is_resized = counts_of(self._shape) == mark.counts
+        self._is_primitive = is_primitive(object_tree.own(self._holder, "Tip") or self._holder)
 
     def element(self) -> str:
         if name := self._of_primitive():
@@ -171,8 +172,7 @@ class _Search:
 
     def _of_primitive(self) -> str:
         """A primitive keeps its numbers when its sizes change."""
-        is_plain = not self._has_names and is_primitive(object_tree.own(self._holder, "Tip") or self._holder)
-        name = self._mark.element
+        is_plain, name = self._is_primitive and not self._has_names, self._mark.element
         return name if is_plain and self._is_resized and self._linked and self._of_kind(name) else ""
 
     def _by_name(self) -> str:
@@ -182,7 +182,7 @@ class _Search:
         name = self._linked.rpartition(".")[2] if is_tracked or not self._linked else mark.element
         if (geometry := self._of_kind(name)) is None:
             return ""
-        is_resized = is_primitive(object_tree.own(self._holder, "Tip") or self._holder) and self._is_resized
+        is_resized = self._is_primitive and self._is_resized
         return name if is_tracked or is_resized or is_same(geometry, mark) else ""
 
     def _by_history(self) -> str:
@@ -268,11 +268,8 @@ def _is_on_part(structure: Structure, pick: Pick) -> bool:
     holder, frame = pick.holder
     if pick.member is None or any(piece == holder for piece, _ in object_tree.pieces(pick.member.obj)):
         return True
-    import Part
-
     shape = placed(holder, frame)
-    element = shape.getElement(pick.element)
-    faces = [element] if element.ShapeType == "Face" else shape.ancestorsOfType(element, Part.Face)
+    faces = faces_at(shape, shape.getElement(pick.element))
     solids = solids_of(pick.member.obj, structure.pick(pick.member.obj).frame)
     corners = {_rounded(vertex) for solid in solids for vertex in solid.Vertexes}
     return not solids or all(

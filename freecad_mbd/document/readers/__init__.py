@@ -12,22 +12,14 @@ from typing import Any
 from ...assembly.description import Drawing
 from ...errors import InputError, suggest
 from .. import object_tree
-from ..parts import BrokenReference, Member, Pick, Structure, is_document, top_level
+from ..object_tree import is_document
+from ..parts import Member, Structure, referred_to_by, top_level
 from ..session import import_freecad, quiet
 from . import a2plus, assembly3, builtin
 from .description_builder import Reading
 from .subassemblies import source_assembly
 
-__all__ = [
-    "Member",
-    "Pick",
-    "Structure",
-    "choose_assembly",
-    "find_assemblies",
-    "locate_part",
-    "part_objects",
-    "read_drawing",
-]
+__all__ = ["choose_assembly", "find_assemblies", "locate_part", "part_objects", "read_drawing"]
 
 STEEL_DENSITY = 7850.0  # kg/m3
 
@@ -120,7 +112,7 @@ def read_drawing(
             a2plus.read(reading)
         elif not is_document(assembly) and _is_builtin(assembly):
             builtin.read(reading)
-        elif not is_document(assembly) and object_tree.assembly3_groups(assembly):
+        elif object_tree.assembly3_groups(assembly):
             assembly3.read(reading)
         else:
             reading.warn(_no_joints(assembly))
@@ -128,7 +120,7 @@ def read_drawing(
 
 
 def _no_joints(assembly: Any) -> str:
-    if not is_document(assembly) and _is_assembly4(assembly):
+    if _is_assembly4(assembly):
         reason = f"'{assembly.Label}' was made with Assembly4, which places parts but stores no joints."
     else:
         reason = f"'{assembly.Label}' holds plain parts, with no assembly joints to read."
@@ -145,7 +137,5 @@ def locate_part(assembly: Any, obj: Any, subname: str = "") -> str:
 
     For many picks, or for their geometry, make one `Structure(assembly)` and use its `pick`.
     """
-    try:
+    with referred_to_by("The selection"):
         return Structure(assembly).pick(obj, subname).alias
-    except BrokenReference as problem:
-        raise InputError(f"The selection refers to {problem}") from None

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..internal_units import metres, radians
 from ..parts import BrokenReference, Pick, Structure
-from .addons import Mate, element_pick, element_shape, fitted_geometry, unknown_type
+from .addon_mates import Mate, element_pick, element_shape, fitted_geometry, unknown_type
 from .description_builder import Reading
 
 _RELATIONS = {

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from .. import object_tree
+from ..geometry.element_geometry import Geometry
 from ..internal_units import frame_of, metres, placement_of, point_of, radians
 from ..parts import BrokenReference, Member, Pick, Structure
-from ..picks.picked_geometry import Geometry
-from .addons import Mate, element_pick, element_shape, fitted_geometry, unknown_type
+from .addon_mates import Mate, element_pick, element_shape, fitted_geometry, unknown_type
 from .description_builder import Reading
 
 _LOCKED = 0

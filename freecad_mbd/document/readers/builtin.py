@@ -10,18 +10,20 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from ...assembly.description import Frame
 from ...errors import InputError, quoted
+from ...spatial import Transform
 from .. import object_tree
+from ..geometry.element_geometry import are_parallel
 from ..internal_units import frame_of, metres, radians
 from ..joint_ends import reference_of, stored_placement
 from ..parts import BrokenReference, Member, Pick, Structure
-from ..session import import_freecad
-from .description_builder import Reading, are_parallel, whole
+from ..session import App
+from .description_builder import Reading, whole
 from .distance import angle_relation, distance_relation, is_reversed
 from .negative_lengths import ZeroedLengths
 from .subassemblies import Instance, source_assembly
 
+_ALONG = 0.0447  # rad; a joint this near to the axis of a rack or a pinion tells how that part moves
 _RELATIONS = {
     "Fixed": "fixed",
     "Revolute": "revolute",
@@ -68,7 +70,7 @@ class _Joint:
     label: str
     alias: str
     picks: tuple[Pick, Pick]
-    frames: tuple[Frame, Frame]
+    frames: tuple[Transform, Transform]
 
     def reverse(self) -> None:
         self.picks, self.frames = self.picks[::-1], self.frames[::-1]
@@ -121,11 +123,8 @@ class _Reader:
 
     def _anchors(self, structure: Structure, obj: Any) -> list[Member]:
         """The parts that grounding an object holds: of a flexible sub-assembly, its own grounded ones."""
-        if (
-            obj in structure.branches
-            and object_tree.is_flexible(obj)
-            and (instance := self._instance(structure, obj))
-        ):
+        is_flexible = obj in structure.branches and object_tree.is_flexible(obj)
+        if is_flexible and (instance := self._instance(structure, obj)):
             try:
                 return [instance.copy_of(member)[0] for member in self._grounded(instance.source)]
             except BrokenReference:
@@ -216,17 +215,19 @@ class _Reader:
         racks = [joint for joint in self._joints if joint.obj.JointType == "RackPinion"]
         if not racks:
             return
-        ends: dict[Member | None, list[tuple[str, Frame, Member | None]]] = defaultdict(list)
+        ends: dict[Member | None, list[tuple[str, Transform, Member | None]]] = defaultdict(list)
         for joint in self._joints:
             for side in (0, 1):
                 other = joint.picks[1 - side].member
                 ends[joint.picks[side].member].append((joint.obj.JointType, joint.frames[side], other))
 
-        def slides(member: Member | None, frame: Frame) -> float:
+        def slides(member: Member | None, frame: Transform) -> float:
             """The evidence, from the joints of a part and then of those fixed to it."""
             parts = [member]
             for part in parts:
-                kinds = {kind for kind, guide, _ in ends[part] if are_parallel(guide, frame)}
+                kinds = {
+                    kind for kind, guide, _ in ends[part] if are_parallel(guide[:3, 2], frame[:3, 2], _ALONG)
+                }
                 if kinds & {"Slider", "Revolute"}:
                     return (("Slider" in kinds) - 0.5 * ("Revolute" in kinds)) * (2 if part is member else 1)
                 parts += {other for kind, _, other in ends[part] if kind == "Fixed"}.difference(parts)
@@ -320,7 +321,7 @@ def _path_to(obj: Any, name: str) -> str | None:
 
 def _grounds_by_lock(document: Any) -> bool:
     """After 1.1 a locked Placement is what grounds a part. Until then it meant nothing to the solver."""
-    versions = ".".join(import_freecad().Version()[:2]), document.getProgramVersion()
+    versions = ".".join(App.Version()[:2]), document.getProgramVersion()
     return any(tuple(map(int, re.findall(r"\d+", version)[:2])) > (1, 1) for version in versions)
 
 

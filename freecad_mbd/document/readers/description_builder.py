@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-import numpy as np
-
-from ...assembly.description import Drawing, DrawnConstraint, Frame, Part
+from ...assembly.description import Drawing, DrawnConstraint, Part
 from ...errors import quoted
+from ...spatial import Transform
 from .. import object_tree
+from ..geometry.element_geometry import Geometry
 from ..mass_properties.part_mass import Scales
+from ..measuring.pin_radii import PinFinder, is_about
 from ..parts import BrokenReference, Member, Names, Pick, Structure
-from ..picks.picked_geometry import Geometry, PinFinder, is_about
 
 # The round geometry that gives each relation its pin: what may be picked, and the faces to look for.
 _PINS = {
@@ -57,7 +57,7 @@ class Reading:
         kind: str,
         relation: str,
         picks: tuple[Pick, Pick],
-        frames: tuple[Frame, Frame],
+        frames: tuple[Transform, Transform],
         **values: Any,
     ) -> None:
         first, second = picks
@@ -80,7 +80,7 @@ class Reading:
         )
 
     def _pin_radius(
-        self, relation: str, picks: tuple[Pick, Pick], frames: tuple[Frame, Frame]
+        self, relation: str, picks: tuple[Pick, Pick], frames: tuple[Transform, Transform]
     ) -> float | None:
         if relation not in _PINS:
             return None
@@ -171,7 +171,3 @@ class Reading:
 def whole(member: Member) -> Pick:
     """A pick of a part as a whole."""
     return Pick(member, member.frame, Geometry("object", member.frame), 0.0)
-
-
-def are_parallel(first: Frame, second: Frame) -> bool:
-    return bool(abs(np.dot(first[:3, 2], second[:3, 2])) > 0.999)

@@ -5,13 +5,13 @@ Parts and joints are given as document objects, or by label or internal name.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...assembly import Repair
-from ...errors import InputError, suggest
+from ...errors import InputError, prefixed, suggest
 from ...files import PathLike
 from ...model import Model
 from ...model.contacts import Contact
@@ -20,11 +20,13 @@ from ...model.model import references
 from ...model.parameters import BodyName, Element, Flag, Record, parameters
 from ...spatial.vec3 import ZERO
 from ..measuring.picked_contacts import contact_values
+from ..messages import described
 from ..objects import links
 from ..objects.catalogue import (
     BODY_SETTINGS,
     JOINT_SETTINGS_TYPE,
     STUDY,
+    active_children,
     children,
     marker_of,
     object_type,
@@ -33,15 +35,16 @@ from ..objects.catalogue import (
 )
 from ..objects.fields import Context
 from ..objects.pick_fields import TiedField
-from ..objects.proxy import new_object, restore_object, writing
+from ..objects.proxy import new_object, writing
 from ..objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 from ..objects.sheets import linked_table
 from ..staleness import bring_up_to_date
-from . import stored_result as study_results
+from . import result_storage
 from .assembly_motions import simulation_settings
-from .attachment import MeasuredBody, Tying, given_pick, lost_picks, mended_ties
+from .attachment_plan import MeasuredBody, Tying, given_pick, lost_picks, mended_ties
 from .scene import DrawnScene, is_drawn_joint
-from .study_reader import assembly_of, is_study, load_document, studies
+from .study_objects import assembly_of, editing, is_study, new_child, require_study, scene_of, studies
+from .study_reader import load_document
 from .traced_contacts import cam_between, point_on_curve_between, profiles_between
 
 if TYPE_CHECKING:
@@ -82,16 +85,16 @@ def create_study(document: Any, assembly: Any = None, *, label: str = "", **sett
     assembly = assembly_of(document, assembly)
     values = StudySettings.from_json(simulation_settings(assembly) | settings)
     study = new_object(document, STUDY, label)
-    with _editing(study):
+    with editing(study):
         links.set_links(study, "Assembly", [None if assembly == document else assembly])
         type_of(study).fields.write(study, values, Context())
     return study
 
 
 def set_study(study: Any, **settings: Any) -> None:
-    """Change any of of the settings that a study has, such as end_time, gravity or impact_law."""
+    """Change any of the settings that a study has, such as end_time, gravity or impact_law."""
     checked = StudySettings.from_json(settings)
-    with _editing(_checked(study)):
+    with editing(require_study(study)):
         type_of(study).fields.write_values(study, {key: getattr(checked, key) for key in settings}, Context())
 
 
@@ -104,7 +107,7 @@ def set_body(study: Any, parts: Any, *, into: Any = None, at: Any = None, **sett
     pick, as in `add`.
     """
     scene = _scene(study)
-    merged = {obj.Label: obj.Parts for obj in children(study) if getattr(obj, "Merge", False)}
+    merged = dict(scene.merged_bodies())
     targets = _targets(scene, merged.get(parts, parts) if isinstance(parts, str) else parts, is_body=True)
     obj = _settings_object(study, BODY_SETTINGS, "Parts", targets, into)
     context = Context(scene, carriers=(targets[0],))
@@ -149,10 +152,8 @@ def set_joint(study: Any, joints: Any, *, into: Any = None, **settings: Any) -> 
         if key not in (known := (*JOINT_SETTINGS, *MEASURES)):
             raise InputError(f"A joint has no setting '{key}'. {suggest(key, known)}")
         kind = Flag() if key in MEASURES else parameters(Joint)[key].kind
-        try:
+        with prefixed(f"Joint '{targets[0].Label}': {key}"):
             values[key] = None if value is None else kind.clean(value)
-        except InputError as error:
-            raise InputError(f"Joint '{targets[0].Label}': {key} {error}") from None
     obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets, into)
     flags = {measure.flag: values.pop(key) is not False for key, measure in MEASURES.items() if key in values}
     obj = _write_settings(study, obj, JOINT_SETTINGS_TYPE, targets, values, Context(scene))
@@ -172,7 +173,7 @@ def add(study: Any, record: Element, replaces: Any = (), *, at: Any = None) -> A
     scene = _scene(study)
     marker, replaced = _checked_record(scene, record, replaces)
     tying = _tying(scene, record, marker, at)
-    with _new_child(study, marker, record.name) as obj:
+    with new_child(study, marker, record.name) as obj:
         _write_record(obj, record, scene, replaced, tying)
     return obj
 
@@ -187,12 +188,10 @@ def change(study: Any, obj: Any, record: Element, replaces: Any = (), *, at: Any
     marker, replaced = _checked_record(scene, record, replaces)
     _child(study, obj, marker)
     for kind, name in references(record):  # before anything is written
-        try:
+        with _naming(record):
             scene.object_named(name, kind is BodyName)
-        except InputError as error:
-            raise record.error(str(error)) from None
     tying = _tying(scene, record, marker, at, obj)
-    with _editing(obj):
+    with editing(obj):
         _write_record(obj, record, scene, replaced, tying)
         obj.Label = record.name or obj.Label
 
@@ -207,11 +206,9 @@ def pick_again(study: Any, obj: Any, pick: Any) -> None:
     fields = type_of(obj).fields
     if not isinstance(fields, TiedField) or not (lost := lost_picks(scene, obj)):
         raise InputError(f"'{obj.Label}' has lost no pick. To tie it to another, use change.")
-    try:
+    with prefixed(f"'{obj.Label}':"):
         ties = mended_ties(scene, obj, next(iter(lost.values())), pick)
-    except InputError as error:
-        raise InputError(f"'{obj.Label}': {error}") from None
-    with _editing(obj):
+    with editing(obj):
         for key, tie in ties.items():
             fields.set_tie(obj, key, tie)
 
@@ -228,10 +225,8 @@ def _tying(
                 "Make it with profiles_between, cam_between or point_on_curve_between."
             )
         return None
-    try:
+    with _naming(record):
         tying = Tying(scene, fields, {key: getattr(record, key) for key in fields.fields}, at, obj, carriers)
-    except InputError as error:
-        raise record.error(str(error)) from None
     record.replace(**tying.values)
     return tying
 
@@ -253,10 +248,8 @@ def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[
 def _write_record(
     obj: Any, record: Element, scene: DrawnScene, replaced: list[Any], tying: Tying | None
 ) -> None:
-    try:
+    with _naming(record):
         type_of(obj).fields.write(obj, record.replace(**tying.values) if tying else record, Context(scene))
-    except InputError as error:
-        raise record.error(str(error)) from None
     if tying:
         tying.write(obj)
     if isinstance(record, Joint):
@@ -271,11 +264,9 @@ def contact_between(study: Any, name: str, first: Any, second: Any, **settings: 
     measures the others again at each reading.
     """
     scene = _scene(study)
-    try:
+    with prefixed(f"{Contact.title_of(name)}:"):
         picks = [given_pick(scene, given) for given in (first, second)]
         values = contact_values(scene.posed, *picks)
-    except InputError as error:
-        raise InputError(f"{Contact.title_of(name)}: {error}") from None
     picks.sort(key=lambda where: scene.structure.pick(*where).name != values["body"])
     values["body"] = body = MeasuredBody(values["body"])
     body.picks, body.other = (picks[0], picks[1]), values["other"]
@@ -284,7 +275,7 @@ def contact_between(study: Any, name: str, first: Any, second: Any, **settings: 
 
 def store_repairs(study: Any, repairs: Iterable[Repair]) -> None:
     """Add repairs to those that the study applies whenever it is read."""
-    stored = type_of(_checked(study)).fields.read_values(study, Context(), ["repairs"])["repairs"]
+    stored = type_of(require_study(study)).fields.read_values(study, Context(), ["repairs"])["repairs"]
     set_study(study, repairs=list(dict.fromkeys(StudySettings(repairs=(*stored, *repairs)).repairs)))
 
 
@@ -294,15 +285,15 @@ def store_result(study: Any, result: Result | PathLike, model: Model | None = No
     It is current for as long as the study gives the model that it was solved for. A result knows that model,
     but for a file of an earlier release: that is never current, and `model` only says what was solved.
     """
-    if solved := study_results.solved_model(result):
-        study_results.write_result(_checked(study), result, solved)
+    if solved := result_storage.solved_model(result):
+        result_storage.write_result(require_study(study), result, solved)
     else:
-        study_results.write_result(_checked(study), result, model, edition=0)
+        result_storage.write_result(require_study(study), result, model, edition=0)
 
 
 def stored_result_path(study: Any) -> Path | None:
     """The stored result's file, which is read-only and lasts while the document is open."""
-    return study_results.result_path(_checked(study))
+    return result_storage.result_path(require_study(study))
 
 
 def stored_result(study: Any) -> Result | None:
@@ -317,27 +308,24 @@ def result_is_current(study: Any, model: Model | None = None) -> bool:
     if stored_result_path(study) is None:
         return False
     try:
-        return study_results.result_belongs_to(study, model or load_document(study))
+        return result_storage.result_belongs_to(study, model or load_document(study))
     except InputError:
         return False
 
 
 def clear_result(study: Any) -> None:
-    study_results.remove_result(_checked(study))
-
-
-def _checked(study: Any) -> Any:
-    if not is_study(study):
-        what = f"'{study.Label}'" if hasattr(study, "Label") else f"{study!r:.60}"
-        raise InputError(f"{what} is not a study. Make one with create_study.")
-    type_of(study)
-    return study
+    result_storage.remove_result(require_study(study))
 
 
 def _scene(study: Any) -> DrawnScene:
-    assembly = assembly_of(_checked(study).Document, None, study)
-    bring_up_to_date(assembly, study)
-    return DrawnScene(study, assembly)
+    scene = scene_of(require_study(study))
+    bring_up_to_date(scene.assembly, study)
+    return scene
+
+
+def _naming(record: Record) -> AbstractContextManager[None]:
+    """Errors that are raised inside start with the record's title."""
+    return prefixed(str(record.error("")).rstrip())
 
 
 def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:
@@ -359,8 +347,9 @@ def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:
 
 def _child(study: Any, obj: Any, marker: str) -> Any:
     if marker_of(obj) != marker or obj not in children(study):
-        what = f"'{obj.Label}'" if hasattr(obj, "Label") else f"{obj!r:.60}"
-        raise InputError(f"{what} is not a {marker} of '{study.Label}'. Give one, or add a new one.")
+        raise InputError(
+            f"{described(obj)} is not a {marker} of '{study.Label}'. Give one, or add a new one."
+        )
     return obj
 
 
@@ -368,7 +357,7 @@ def _settings_object(study: Any, marker: str, link: str, targets: list[Any], giv
     """The given object, else the one that holds the settings of exactly these parts or joints, if any."""
     if given is not None:
         return _child(study, given, marker)
-    candidates = [obj for obj in children(study) if marker_of(obj) == marker and not obj.Suppressed]
+    candidates = active_children(study, marker)
     return next((obj for obj in candidates if set(links.remaining(obj, link)) == set(targets)), None)
 
 
@@ -377,29 +366,7 @@ def _write_settings(
 ) -> Any:
     others = f" and {len(targets) - 1} more" if len(targets) > 1 else ""
     label = f"Settings of {targets[0].Label}{others}"
-    with _editing(obj) if obj else _new_child(study, marker, label) as obj:
+    with editing(obj) if obj else new_child(study, marker, label) as obj:
         links.set_links(obj, "Parts" if marker == BODY_SETTINGS else "Joints", targets)
         type_of(obj).fields.write_values(obj, values, context)
     return obj
-
-
-@contextmanager
-def _editing(obj: Any) -> Iterator[Any]:
-    restore_object(obj)
-    with writing():
-        type_of(obj).declare(obj)
-        yield obj
-        type_of(obj).declare(obj)
-
-
-@contextmanager
-def _new_child(study: Any, marker: str, label: str) -> Iterator[Any]:
-    """A new object, which is removed again if it cannot be filled in."""
-    obj = new_object(study.Document, marker, label)
-    try:
-        with _editing(obj):
-            yield obj
-    except BaseException:
-        study.Document.removeObject(obj.Name)
-        raise
-    study.addObject(obj)

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ...assembly import Drawing, DrawnConstraint
-from ...errors import InputError, quoted
+from ...errors import InputError, prefixed, quoted
 from ...model import Drive
 from ...model.joints import Joint
 from ...model.laws import from_freecad_formula
 from ...model.parameters import GROUND
-from ..parts import is_document
+from ..object_tree import is_document
 from .context import StudyReader
 from .joint_settings import one_or_several
 
@@ -103,10 +103,8 @@ def _drive(
     if freedom not in joint.coordinates:
         raise InputError(f"The joint '{joint.name}' cannot {freedom}.")
     position, sign = _coordinate(reader, joint, constraint, freedom)
-    try:
+    with prefixed("Its formula"):
         formula = from_freecad_formula(motion.Formula, unit, round(position, 12))
-    except InputError as error:
-        raise InputError(f"Its formula {error}") from None
     if start:
         formula = re.sub(r"\b(time|t)\b", f"(time + {start!r} s)", formula)
     # A joint made of several constraints may count its coordinate another way than this one does.

@@ -190,9 +190,9 @@ def _united(obj: Any, parts: list[Part]) -> Part:
 
 def _sum(whole: Body, pieces: list[Body]) -> Body:
     """`whole` with the mass of the pieces, by the parallel-axis rule."""
-    mass = sum(piece.mass for piece in pieces)
     if not pieces:
         return whole
+    mass = sum(piece.mass for piece in pieces)
     centre = np.average([p.com for p in pieces], axis=0, weights=[p.mass for p in pieces] if mass else None)
     inertia = np.zeros((3, 3))
     for piece in pieces:

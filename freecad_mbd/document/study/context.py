@@ -25,9 +25,7 @@ class StudyReader:
         self.warnings: list[str] = []
         self.faults: list[str] = []
         self._repair = repair
-        self._objects = [
-            obj for obj in (children(study) if study else ()) if not getattr(obj, "Suppressed", False)
-        ]
+        self._objects = [obj for obj in children(study) if not getattr(obj, "Suppressed", False)]
 
     def objects(self, family: str) -> list[Any]:
         return [obj for obj in self._objects if type_of(obj).family == family]

@@ -15,14 +15,16 @@ from ...model.joints import Friction
 from ...model.overrides import ASSUMED, DEFAULT_RADIUS
 from ...model.parameters import GROUND, JointName
 from ...spatial import Vec
-from ...spatial.vec3 import ZERO, Z, across, cross, minus, norm, plus, unit
+from ...spatial.vec3 import ZERO, Z, across, minus, norm, plus, unit
+from ...units.formatting import format_quantity
+from ..geometry.element_geometry import are_parallel, frame_at
+from ..mass_properties.part_solids import solids_of
 from ..measuring import bearings
-from ..measuring.shape_recognition import solids_of
+from ..measuring.pin_radii import PinFinder
 from ..objects import links
 from ..objects.catalogue import JOINT_SETTINGS_TYPE, type_of
 from ..objects.settings import MEASURES
 from ..parts import Member
-from ..picks.picked_geometry import PinFinder, frame_at
 from .context import StudyReader
 
 _PINS = ("revolute", "universal", "pin_slot")
@@ -108,7 +110,7 @@ class FrictionSizes:
 
     def _sized(self, joint: Any, what: str, **size: float) -> Any:
         (value,) = size.values()
-        self._used[what].append(f"'{joint.name}' {value * 1000:.6g} mm")
+        self._used[what].append(f"'{joint.name}' {format_quantity(value, 'm', 6)}")
         return joint.replace(friction=joint.friction.replace(**size))
 
     def _sides_of(self, joint: Any) -> tuple[bearings.Side, bearings.Side]:
@@ -195,7 +197,7 @@ class FrictionSizes:
             if other.name != joint.name
             and other.type in GUIDES
             and set(other.bodies) == set(joint.bodies)
-            and norm(cross(other.axis, joint.axis)) < 1e-3
+            and are_parallel(other.axis, joint.axis, bearings.TILT)
         ]
         turns, support = joint.type != "prismatic", self._support(joint)
         found = bearings.overlap(self._sides_of(joint), joint.point, joint.axis, turns, others, support)
@@ -223,8 +225,8 @@ class FrictionSizes:
             reverse = friction.reverse_thrust_radius
         differs = not math.isclose(forward, reverse, rel_tol=1e-6)
         if any(shoulders):
-            other = f" ({reverse * 1000:.6g} mm in reverse)" if differs else ""
-            self._used["thrust radii"].append(f"'{joint.name}' {forward * 1000:.6g} mm{other}")
+            other = f" ({format_quantity(reverse, 'm', 6)} in reverse)" if differs else ""
+            self._used["thrust radii"].append(f"'{joint.name}' {format_quantity(forward, 'm', 6)}{other}")
         elif joint.type == "revolute":
             self._lacking[_NO_SHOULDER].append(joint.name)
         sized = friction.replace(thrust_radius=forward, reverse_thrust_radius=reverse if differs else None)

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 
 from ...assembly import Assembled, Drawing, DrawnConstraint, assemble
-from ...assembly.description import Frame
 from ...assembly.model_builder import moved_body
 from ...assembly.reassembly import Reassembler
 from ...errors import InputError, quoted
 from ...model.parameters import BodyName
-from ...spatial.transforms import displacement, inverse, rotation_vector
+from ...spatial import Transform
+from ...spatial.transforms import displacement, inverse, rotation_between, rotation_vector
+from ..geometry.element_geometry import frame_at
 from ..objects import links
 from ..objects.catalogue import JOINT_SETTINGS_TYPE, type_of
 from ..objects.fields import Context
 from ..objects.pick_fields import MATE, TiedField, losing
 from ..parts import Member
-from ..picks.picked_geometry import frame_at
-from ..picks.references import least_turn, nearest_on
+from ..picks.attachments import nearest_on
 from .context import StudyReader
 from .scene import DrawnScene
 
@@ -50,10 +50,8 @@ def own_constraint(scene: DrawnScene, obj: Any) -> DrawnConstraint:
     frames = [frame_at(values["point"], axis)] * 2
     if MATE in ties:
         with losing():
-            lead, mate = (
-                ties["point"].now(scene.posed) if "point" in ties else None,
-                ties[MATE].now(scene.posed),
-            )
+            lead = ties["point"].now(scene.posed) if "point" in ties else None
+            mate = ties[MATE].now(scene.posed)
         has_axes = relation != "ball" and mate.direction.any()
         start = frame_at(values["point"], lead.direction if lead and lead.direction.any() else axis)
         point, along = start[:3, 3], start[:3, 2]
@@ -65,7 +63,9 @@ def own_constraint(scene: DrawnScene, obj: Any) -> DrawnConstraint:
         end = start.copy()
         end[:3, 3] += gap
         if has_axes:
-            end[:3, :3] = least_turn(along, mate.direction / np.linalg.norm(mate.direction)) @ start[:3, :3]
+            end[:3, :3] = (
+                rotation_between(along, mate.direction / np.linalg.norm(mate.direction)) @ start[:3, :3]
+            )
         owner = scene.name_of(mate.pick.member and mate.pick.member.obj, True)
         frames = [start, end] if owner == parts[1] else [end, start]
     return DrawnConstraint(obj.Label, obj.Name, "", relation, (parts[0], parts[1]), (frames[0], frames[1]))
@@ -90,7 +90,7 @@ def close_own_joints(
     if not gaps or assembled.faults:
         return
     before = {body.name: scene.move_of_body(body.name) for body in assembled.bodies}
-    closed = _moved(drawing, before)
+    closed = moved_drawing(drawing, before)
 
     def opened(share: float) -> Drawing:
         return replace(closed, constraints=[*closed.constraints, *(_partly(c, share) for c in own)])
@@ -106,7 +106,7 @@ def close_own_joints(
         moved_body(drawn[body.name], after[body.name], np.zeros(3)) if body.name in moves else body
         for body in assembled.bodies
     ]
-    assembled.joints = assemble(_moved(drawing, after), assembled.repairs, keep=after).joints
+    assembled.joints = assemble(moved_drawing(drawing, after), assembled.repairs, keep=after).joints
     scene.add_bodies(assembled.bodies, members)
     moved = [name for name in before if abs(after[name] - before[name]).max() > _CLOSED]
     reader.warnings.append(
@@ -114,8 +114,8 @@ def close_own_joints(
     )
 
 
-def _moved(drawing: Drawing, moves: Mapping[str, Frame]) -> Drawing:
-    def frames(constraint: DrawnConstraint) -> tuple[Frame, Frame]:
+def moved_drawing(drawing: Drawing, moves: Mapping[str, Transform]) -> Drawing:
+    def frames(constraint: DrawnConstraint) -> tuple[Transform, Transform]:
         first, second = (moves.get(name, np.eye(4)) for name in constraint.parts)
         return first @ constraint.frames[0], second @ constraint.frames[1]
 

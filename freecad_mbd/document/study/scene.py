@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 
 from ...assembly import Assembled
-from ...assembly.description import Frame
 from ...errors import InputError, suggest
-from ...model.bodies import Body, Move
+from ...model.bodies import Body
 from ...model.joints import Joint
 from ...model.parameters import GROUND
-from ...spatial import Vec
+from ...spatial import Transform, Vec
 from .. import object_tree
-from ..measuring.outlines import Picked, Tracing, trace
+from ..measuring.outlines import Tracing, trace
 from ..objects.catalogue import children, marker_of
 from ..objects.links import Missing
 from ..parts import BrokenReference, Member, PosedStructure, Structure
+from ..picks.selection import Picked
 
 
 class DrawnScene:
@@ -48,7 +48,7 @@ class DrawnScene:
     def member(self, obj: Any) -> Member:
         return self.members(obj)[0]
 
-    def frame(self, part: Any) -> Frame:
+    def frame(self, part: Any) -> Transform:
         if part is None:
             return np.eye(4)
         member = self.member(part)
@@ -57,7 +57,7 @@ class DrawnScene:
                 return self.posed.pick(part).frame
         return self.move_of(member) @ member.frame
 
-    def move_of(self, member: Member | None) -> Frame:
+    def move_of(self, member: Member | None) -> Transform:
         """What takes a part from where it is drawn to where this scene has it."""
         return np.eye(4)
 
@@ -68,6 +68,9 @@ class DrawnScene:
         if not is_body:
             return target.Label
         return GROUND if target is None else self.member(target).name
+
+    def joint(self, target: Any) -> Joint | None:
+        return None
 
     def object_named(self, name: str, is_body: bool) -> Any:
         if is_body and name == GROUND:
@@ -80,17 +83,16 @@ class DrawnScene:
 
     def _parts(self) -> dict[str, Any]:
         members = self.structure.members.values()
-        merged = {
-            obj.Label: obj.Parts[0]
-            for obj in children(self.study)
-            if getattr(obj, "Merge", False) and obj.Parts
-        }
+        merged = {label: parts[0] for label, parts in self.merged_bodies() if parts}
         return {m.alias: m.obj for m in members} | {m.name: m.obj for m in members} | merged
+
+    def merged_bodies(self) -> list[tuple[str, list[Any]]]:
+        """The name and the parts of each body that the study merges."""
+        return [(obj.Label, obj.Parts) for obj in children(self.study) if getattr(obj, "Merge", False)]
 
     def merged_with(self, member: Member | None) -> list[Any]:
         """The parts of the merged body that a part belongs to, if any."""
-        groups = (obj.Parts for obj in children(self.study) if getattr(obj, "Merge", False))
-        return next((parts for parts in groups if member and member.obj in parts), [])
+        return next((parts for _, parts in self.merged_bodies() if member and member.obj in parts), [])
 
     def joint_objects(self) -> dict[str, Any]:
         """Later entries win: the studied assembly's joints over others', and the study's own over those."""
@@ -112,11 +114,11 @@ class ModelScene(DrawnScene):
     def __init__(self, study: Any, assembly: Any) -> None:
         super().__init__(study, assembly)
         self.body_names: dict[str, str] = {}  # by the alias of each part that moves
-        self._moves: dict[str, Frame] = {}
+        self._moves: dict[str, Transform] = {}
         self.joints: dict[str, Joint] = {}  # by name
         self.joint_names: dict[str, str] = {}  # by the internal name of each constraint or own joint
 
-    def move_of(self, member: Member | None) -> Frame:
+    def move_of(self, member: Member | None) -> Transform:
         return self.move_of_body(self.body_names.get(member.alias) if member else None)
 
     def name_of(self, target: Any, is_body: bool) -> str:
@@ -133,9 +135,9 @@ class ModelScene(DrawnScene):
         for body in bodies:
             self.body_names |= {member.alias: body.name for member in members[body.name]}
             if body.closing_move:
-                self._moves[body.name] = transform_of(body.closing_move)
+                self._moves[body.name] = body.closing_transform
 
-    def move_of_body(self, name: str | None) -> Frame:
+    def move_of_body(self, name: str | None) -> Transform:
         """What took a body from its drawn pose to the one in which its joints are closed."""
         return self._moves.get(name or GROUND, np.eye(4))
 
@@ -161,12 +163,3 @@ class ModelScene(DrawnScene):
                 "broken or in another assembly, or joins parts that cannot move against each other"
             )
         return self.joints[self.joint_names[target.Name]]
-
-
-def transform_of(move: Move | None) -> Frame:
-    move = move or Move()
-    crossing = np.cross(np.eye(3), move.axis)  # crossing @ v is axis x v
-    frame = np.eye(4)
-    frame[:3, :3] += np.sin(move.angle) * crossing + (1 - np.cos(move.angle)) * crossing @ crossing
-    frame[:3, 3] = move.shift
-    return frame

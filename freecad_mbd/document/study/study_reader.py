@@ -16,15 +16,18 @@ from ...errors import InputError, quoted, suggest
 from ...model import Friction, Model
 from ...model.alarms import ON_STILL_PARTS
 from ...model.parameters import GROUND, BodyName
+from ...spatial import Transform
 from ...spatial.vec3 import norm
-from .. import object_tree
-from ..damage import check_placements
+from ...units.formatting import format_quantity
+from ..integrity import check_placements
+from ..messages import retitled
+from ..object_tree import document_of
 from ..objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)
-from ..objects.catalogue import STUDY, marker_of, type_of
+from ..objects.catalogue import type_of
 from ..objects.fields import Context
 from ..objects.settings import StudySettings
 from ..parts import Member
-from ..readers import choose_assembly, read_drawing
+from ..readers import read_drawing
 from ..staleness import bring_up_to_date
 from ..versions import opened_to_read
 from .assembly_motions import import_motions, simulation_settings
@@ -33,6 +36,7 @@ from .context import StudyReader
 from .friction_sizes import FrictionSizes, apply_friction_everywhere
 from .joint_closure import close_own_joints
 from .joint_settings import OwnJoints, apply_joint_settings
+from .study_objects import assembly_of, is_study, studies
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,11 @@ class Reading:
     misfits: list[Misfit]  # the loops that cannot close, with the repairs that are offered
     repairs: list[Repair]  # those applied
     joint_names: dict[str, str]  # the model's joint that each object became, by its internal name
+
+    def closing_moves(self) -> dict[Any, Transform]:
+        """For each moving part's object, the displacement from its drawn pose that closes the joints."""
+        bodies = self.model.bodies
+        return {m.obj: body.closing_transform for body in bodies for m in self.members[body.name]}
 
 
 def load_document(source: Any, *choices: Any, **options: Any) -> Model:
@@ -74,13 +83,13 @@ def read_study(
     everywhere = None if friction is None else Friction(static=friction)
     study, assembly = _chosen(source, study, assembly)
     bring_up_to_date(assembly, study)
-    check_placements(_document_of(assembly))
+    check_placements(document_of(assembly))
     settings = _settings(study, assembly)
     settings = settings if density is None else settings.replace(density=density)
     reader = StudyReader(study, assembly, repair)
     bodies, own_joints = BodyOverrides(reader, mass), OwnJoints(reader)
 
-    drawing = read_drawing(_document_of(assembly), assembly, settings.density, bodies.weighed)
+    drawing = read_drawing(document_of(assembly), assembly, settings.density, bodies.weighed)
     own_joints.make_room(drawing)
     bodies.apply(drawing, settings.density)
     held = {name for name, members in bodies.members.items() if own_joints.parts.intersection(members)}
@@ -109,7 +118,7 @@ def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -
     tracings = reader.scene.tracings.items()
     notes = [f"'{obj.Label}' of the study: {text}" for obj, tracing in tracings for text in tracing.warnings]
     return Model(
-        name=_document_of(reader.scene.assembly).Label,
+        name=document_of(reader.scene.assembly).Label,
         bodies=tuple(assembled.bodies),
         joints=tuple(reader.scene.joints.values()),
         forces=forces,
@@ -141,8 +150,8 @@ def _seated(model: Model, reader: StudyReader) -> Model:
             moved = with_followers_seated(model.replace(joints=(*model.joints, *pairs.values())))
             kept = [text for text in moved.warnings if not any(f"'{name}'" in text for name in names)]
             notes = [
-                f"Contact '{name}': its outlines are drawn {1000 * norm(pair.gap):.4g} mm inside each other, "
-                "and were moved apart until they touch."
+                f"Contact '{name}': its outlines are drawn {format_quantity(norm(pair.gap), 'm')} inside "
+                "each other, and were moved apart until they touch."
                 for name, pair in pairs.items()
             ]
             joints = [joint for joint in moved.joints if joint.name not in names]
@@ -177,46 +186,14 @@ def _settings(study: Any, assembly: Any) -> StudySettings:
     if study is None:
         return StudySettings(**simulation_settings(assembly))
     fields = type_of(study).fields
-    try:
+    with retitled("Study: ", f"Study '{study.Label}': "):
         return fields.read(study, Context())
-    except InputError as error:
-        raise InputError(f"Study '{study.Label}': {str(error).removeprefix('Study: ')}") from None
-
-
-def is_study(obj: Any) -> bool:
-    return marker_of(obj) == STUDY
-
-
-def studies(document: Any) -> list[Any]:
-    return [obj for obj in document.Objects if is_study(obj)]
-
-
-def assembly_of(document: Any, assembly: Any = None, study: Any = None) -> Any:
-    """The assembly given as an object or by name, else the study's, else the document's main one."""
-    if assembly is None and study is not None:
-        if lost := links.lost_labels(study, "Assembly"):
-            raise InputError(
-                f"Study '{study.Label}': its assembly {quoted(lost)} was deleted. "
-                "Choose another in its property Assembly, or delete the study."
-            )
-        assembly = study.Assembly
-    if assembly is None or isinstance(assembly, str):
-        return choose_assembly(document, assembly)
-    is_object = hasattr(assembly, "TypeId") and _document_of(assembly) == document
-    if not (is_object and (assembly == document or object_tree.is_container(assembly))):
-        what = f"'{assembly.Label}'" if hasattr(assembly, "Label") else f"{assembly!r:.60}"
-        raise InputError(f"{what} is not an assembly of '{document.Label}'. Give an assembly, or a study.")
-    return assembly
-
-
-def _document_of(obj: Any) -> Any:
-    return obj if obj.TypeId == "App::Document" else obj.Document
 
 
 def _chosen(source: Any, study: Any, assembly: Any) -> tuple[Any, Any]:
     """The study, or None, and the assembly that are meant."""
     try:
-        document = _document_of(source)
+        document = document_of(source)
     except (AttributeError, ReferenceError):
         raise InputError(
             "Give the path of a file, or an open document, or an assembly or study in one."

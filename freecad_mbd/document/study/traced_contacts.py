@@ -6,16 +6,18 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, prefixed
 from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...model.parameters import Direction
 from ...spatial import Vec
-from ..measuring.outlines import CAM, POINT_ON_CURVE, PROFILE, Picked, picked, resolved
+from ..measuring.outlines import CAM, POINT_ON_CURVE, PROFILE
 from ..objects.curve_fields import remembering
-from ..parts import BrokenReference
+from ..parts import referred_to_by
+from ..picks.selection import Picked, picked, resolved
 from .scene import DrawnScene
-from .study_reader import Reading, assembly_of, is_study, read_study
+from .study_objects import is_study, scene_of
+from .study_reader import Reading, read_study
 
 
 def profiles_between(study: Any, name: str, first: Any, second: Any, **settings: Any) -> Contact:
@@ -24,9 +26,7 @@ def profiles_between(study: Any, name: str, first: Any, second: Any, **settings:
     A pick is a whole part, a sketch, or a pair such as (part, "Face3"). `settings` are friction,
     restitution and compliance; and `axis`, where the parts could meet in several planes.
     """
-    return Contact.from_json(
-        _values(study, Contact.title_of(name), PROFILE, (first, second), settings) | {"name": name}
-    )
+    return Contact.from_json(_values(study, name, PROFILE, (first, second), settings))
 
 
 def cam_between(study: Any, name: str, cam: Any, follower: Any, **settings: Any) -> Joint:
@@ -34,37 +34,28 @@ def cam_between(study: Any, name: str, cam: Any, follower: Any, **settings: Any)
 
     A vertex of the follower is a knife edge, and a round face or part is a roller. `settings` are the Cam's.
     """
-    return Joint.from_json(
-        _values(study, Joint.title_of(name), CAM, (cam, follower), settings) | {"name": name}
-    )
+    return Joint.from_json(_values(study, name, CAM, (cam, follower), settings))
 
 
 def point_on_curve_between(study: Any, name: str, curve: Any, point: Any, **settings: Any) -> Joint:
     """The joint that keeps a vertex, or the centre of something round, on a sketch or on edges."""
-    values = _values(study, Joint.title_of(name), POINT_ON_CURVE, (curve, point), settings)
-    return Joint.from_json(values | {"name": name})
+    return Joint.from_json(_values(study, name, POINT_ON_CURVE, (curve, point), settings))
 
 
 def _values(
-    study: Any, title: str, kind: str, given: tuple[Any, Any], settings: Mapping[str, Any]
+    study: Any, name: str, kind: str, given: tuple[Any, Any], settings: Mapping[str, Any]
 ) -> dict[str, Any]:
+    title = (Contact if kind == PROFILE else Joint).title_of(name)
     if not is_study(study):
         raise InputError(f"{title}: the first argument is not a study. Make one with create_study.")
-    scene, settings = DrawnScene(study, assembly_of(study.Document, None, study)), dict(settings)
-    try:
+    scene, settings = scene_of(study), dict(settings)
+    with prefixed(f"{title}:"), referred_to_by("the pick"):
         objects = (scene.object_named(item, True) if isinstance(item, str) else item for item in given)
         first, second = (picked(scene.structure, item) for item in objects)
         tracing = scene.trace(kind, (first, second), _likely(scene, kind, (first, second), settings))
-    except BrokenReference as error:
-        raise InputError(f"{title}: the pick refers to {error}") from None
-    except InputError as error:
-        raise InputError(f"{title}: {error}") from None
-    bodies = (
-        dict(zip(("body", "other"), tracing.bodies, strict=True))
-        if kind == PROFILE
-        else {"bodies": tracing.bodies}
-    )
-    return {"type": kind, **bodies, **remembering(tracing), **settings}
+    body, other = tracing.bodies
+    bodies: dict[str, Any] = {"body": body, "other": other} if kind == PROFILE else {"bodies": (body, other)}
+    return {"type": kind, **bodies, **remembering(tracing), **settings, "name": name}
 
 
 def _likely(
@@ -74,10 +65,8 @@ def _likely(
     if kind == POINT_ON_CURVE:
         return []
     if (normal := settings.pop("axis", None)) is not None:
-        try:
+        with prefixed("axis"):
             return [Direction().clean(normal)]
-        except InputError as error:
-            raise InputError(f"axis {error}") from None
     with suppress(InputError):  # a study with an error can still be added to
         return hinge_axes(read_study(scene.study), scene, picks)
     return []

@@ -14,7 +14,7 @@ from PySide import QtCore, QtWidgets
 from ...diagrams.free_body_analysis import free_body
 from ...document.parts import Structure
 from ...document.readers import locate_part
-from ...document.study.study_reader import assembly_of
+from ...document.study.study_objects import assembly_of
 from ...document.tessellation import meshes_of
 from ...errors import InputError
 from ...files import replacing

@@ -11,8 +11,8 @@ from PySide import QtCore
 from ...document.objects import links
 from ...document.objects.catalogue import marker_of, type_of
 from ...document.objects.pick_fields import TiedField
-from ...document.picks.references import Selected, selected
-from ...document.study.attachment import lost_picks, mended_ties
+from ...document.picks.selection import Selected, selected
+from ...document.study.attachment_plan import lost_picks, mended_ties
 from ...errors import InputError
 from ...model.parameters import BodyName
 from ..panels.task_panel import text_label

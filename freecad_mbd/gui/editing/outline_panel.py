@@ -8,10 +8,11 @@ from typing import Any
 import FreeCAD
 from PySide import QtWidgets
 
-from ...document.measuring.outlines import CAM, POINT_ON_CURVE, PROFILE, Picked, picked, resolved
+from ...document.measuring.outlines import CAM, POINT_ON_CURVE, PROFILE
 from ...document.objects.curve_fields import PICKS, CurveField
 from ...document.objects.fields import Context
 from ...document.parts import BrokenReference
+from ...document.picks.selection import Picked, picked, resolved
 from ...document.study.traced_contacts import hinge_axes
 from ...errors import InputError
 from ...model.parameters import BodyName, parameters

@@ -5,9 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from ...document.geometry.element_geometry import are_parallel
 from ...document.objects.catalogue import type_of
 from ...document.objects.pick_fields import TiedField
-from ...document.picks.references import Selected, are_parallel, direction_of, selected
+from ...document.picks.attachments import direction_of
+from ...document.picks.selection import Selected, selected
 from ...errors import InputError
 from ..services.design_context import Design
 from ..services.field_values import copied

@@ -10,17 +10,17 @@ import numpy as np
 from ...document.objects.composites import RecordField, TupleField
 from ...document.objects.fields import PlaceField, VectorField
 from ...document.parts import Pick
-from ...document.picks import references
+from ...document.picks import attachments
 from ...model.parameters import BodyName, Point
 from ..services.field_values import Unset
 
 
 def point_of(pick: Pick) -> list[float]:
-    return _tidy(references.centre_of(pick))
+    return _tidy(attachments.centre_of(pick))
 
 
 def direction_of(pick: Pick) -> list[float] | None:
-    direction = references.direction_of(pick)
+    direction = attachments.direction_of(pick)
     return None if direction is None else _tidy(direction)
 
 
@@ -64,7 +64,7 @@ def apply_picks(
             usable = [
                 n for n in own + (others if has_one_point else []) if picks[n].geometry.kind != "object"
             ]
-            usable.sort(key=lambda n: picks[n].geometry.kind not in references.HAVE_A_CENTRE)
+            usable.sort(key=lambda n: picks[n].geometry.kind not in attachments.HAVE_A_CENTRE)
             if usable or (own and (is_new or isinstance(holder[index], Unset))):
                 used[field.name] = (usable or own)[0]
                 holder[index] = point_of(picks[used[field.name]])

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...document.measuring.edge_chains import carried
 from ...document.measuring.outline_sources import shapes_of
-from ...document.measuring.outlines import resolved
 from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context
+from ...document.picks.selection import resolved
 from ...model.curves import Arc, Curve
 from ...model.parameters import BodyName
+from ...spatial.transforms import transform_points
 from ...spatial.vec3 import normals, plus
 from ..services.design_context import Design
 
@@ -51,7 +51,7 @@ def saved_outlines(design: Design, obj: Any, fields: TracedField) -> Outlines:
 
 def _carried(sides: Outlines, frames: Any) -> Outlines:
     first, second = (
-        [carried(line, frame) for line in lines] for lines, frame in zip(sides, frames, strict=True)
+        [transform_points(frame, line) for line in lines] for lines, frame in zip(sides, frames, strict=True)
     )
     return first, second
 

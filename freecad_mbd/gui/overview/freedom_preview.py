@@ -10,7 +10,6 @@ import numpy as np
 from PySide import QtCore
 
 from ...document.internal_units import placement_of
-from ...document.study.scene import transform_of
 from ...document.study.study_reader import Reading
 from .. import markers
 
@@ -32,7 +31,7 @@ class Wiggler:
         self.stop()
         model = self._reading.model
         for name, poses in wiggle(model, freedom).items():
-            moves = poses @ transform_of(model.body(name).closing_move)
+            moves = poses @ model.body(name).closing_transform
             for part in self._reading.members[name]:
                 self._placements[part.obj] = list(
                     map(placement_of, np.linalg.inv(part.parent) @ moves @ part.frame)

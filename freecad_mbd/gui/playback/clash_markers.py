@@ -10,9 +10,9 @@ import numpy as np
 
 from ...document.clashes.stored_clashes import saved_report
 from ...document.internal_units import MM, placement_of
-from ...document.measuring.shape_recognition import solids_of
+from ...document.mass_properties.part_solids import solids_of
 from ...document.parts import Member, Structure
-from ...document.study.study_reader import assembly_of
+from ...document.study.study_objects import assembly_of
 
 if TYPE_CHECKING:
     from ...document.clashes.clash_report import ClashReport

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...document.study.scene import transform_of
 from ...model import Actuator, Drag, Force, Model, SpringDamper, Torque
 from ...model.contacts import Contact, Pair
 from ...model.parameters import GROUND, Element
@@ -45,7 +44,7 @@ class Tracks:
     def move(self, body: str) -> Array:
         """The transforms from a body's pose in the model to each frame."""
         if body not in self._moves:
-            closing = transform_of(self.model.body(body).closing_move)
+            closing = self.model.body(body).closing_transform
             self._moves[body] = self.result.displacements(body) @ np.linalg.inv(closing)
         return self._moves[body]
 

@@ -13,7 +13,7 @@ from PySide import QtCore, QtGui, QtWidgets
 
 from ...document.internal_units import MM, placement_of, point_of
 from ...document.readers import locate_part
-from ...document.study.study_reader import assembly_of
+from ...document.study.study_objects import assembly_of
 from ...errors import InputError
 from ...model import Model
 from ...units.formatting import DisplayUnits

@@ -10,7 +10,7 @@ import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
 from ...document.study import store_repairs
-from ...document.study.stored_result import write_result
+from ...document.study.result_storage import write_result
 from ...document.study.study_reader import Reading, read_study
 from ...errors import InputError
 from ...model.model import ANALYSES

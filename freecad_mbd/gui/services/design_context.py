@@ -12,9 +12,10 @@ from ...document.internal_units import point_of
 from ...document.objects import links
 from ...document.objects.catalogue import BODY_SETTINGS, children, marker_of
 from ...document.parts import BrokenReference, Member, Pick
-from ...document.picks.references import Selected
+from ...document.picks.selection import Selected
 from ...document.study.scene import DrawnScene, is_drawn_joint
-from ...document.study.study_reader import Reading, assembly_of, read_study
+from ...document.study.study_objects import assembly_of
+from ...document.study.study_reader import Reading, read_study
 from ...errors import InputError
 from ...model import Prismatic, Revolute
 from ...model.joints import Joint

@@ -22,7 +22,7 @@ from ...document.objects.fields import Context, Field
 from ...document.objects.law_fields import FORMULA, SPREADSHEET, LawField
 from ...document.objects.pick_fields import TiedField
 from ...document.objects.sheets import linked_table
-from ...document.study.attachment import lost_picks
+from ...document.study.attachment_plan import lost_picks
 from ...errors import InputError
 from ...model.curves import Curve
 from ...model.parameters import BodyName, JointName, Number, Record

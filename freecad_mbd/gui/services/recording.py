@@ -13,8 +13,9 @@ from PySide import QtCore
 from ...document.readers import part_objects
 from ...document.staleness import is_out_of_date
 from ...document.study import stored_result
-from ...document.study.stored_result import is_from_other_solver, result_model, result_poses, solve_alike
-from ...document.study.study_reader import assembly_of, read_study
+from ...document.study.result_storage import is_from_other_solver, result_model, result_poses, solve_alike
+from ...document.study.study_objects import assembly_of
+from ...document.study.study_reader import read_study
 from ...errors import InputError
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ import FreeCADGui
 from PySide import QtWidgets
 
 from ...document.fem.analysis_builder import FemAnalysis, fem_analysis
-from ...document.measuring.shape_recognition import solids_of
-from ...document.parts import is_document
+from ...document.mass_properties.part_solids import solids_of
+from ...document.object_tree import is_document
 from ..panels.task_panel import text_label, undo_step
 from ..playback.transport import Transport
 from .solid_check_panel import WorkPanel, button, record_call, tree_list

@@ -13,7 +13,7 @@ from PySide import QtCore, QtWidgets
 
 from ...document.finished_run import Parts
 from ...document.parts import BrokenReference, Member
-from ...document.study.stored_result import result_belongs_to
+from ...document.study.result_storage import result_belongs_to
 from ...document.study.study_reader import read_study
 from ...errors import Cancelled, InputError, SolveError
 from ...units.formatting import DisplayUnits

@@ -20,7 +20,7 @@ from document.readers.rigs import (
 )
 from pytest import approx
 
-from freecad_mbd.document.mass_properties import part_mass, volumes
+from freecad_mbd.document.mass_properties import part_mass, regions
 from freecad_mbd.errors import InputError
 
 
@@ -159,8 +159,8 @@ def test_shell_and_sketch_are_massless_and_named(rig):
 
 def test_shape_is_measured_again_only_when_it_changes(rig, monkeypatch):
     measured = []
-    measure = volumes.solid_moments
-    monkeypatch.setattr(volumes, "solid_moments", lambda solid: measured.append(solid) or measure(solid))
+    measure = regions.solid_moments
+    monkeypatch.setattr(regions, "solid_moments", lambda solid: measured.append(solid) or measure(solid))
     source = cube(rig.document)
     first, _ = (rig.add(link_to(source)) for _ in range(2))
     rig.read()

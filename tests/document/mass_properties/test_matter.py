@@ -12,7 +12,7 @@ from pytest import approx
 
 import freecad_mbd as mbd
 from freecad_mbd.document.mass_properties import overlaps
-from freecad_mbd.document.measuring.shape_recognition import solids_of
+from freecad_mbd.document.mass_properties.part_solids import solids_of
 from freecad_mbd.document.study import create_study, set_body
 
 V = App.Vector

@@ -14,14 +14,16 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ..internal_units import point_of
+from ..geometry.brep import shape_errors
+from ..geometry.element_geometry import Geometry, frame_at, shape_geometry
+from ..internal_units import points_of
 from ..parts import Member, Pick
-from ..picks.picked_geometry import Geometry, frame_at, shape_errors, shape_geometry
 from .description_builder import Reading
 from .distance import angle_relation, apart
 
 _FIT = 1e-4  # how far a spline may be from a line, circle, plane or cylinder, as a share of its size
 _ALIGNING = ("revolute", "cylindrical", "planar", "parallel")
+_WITH_ANGLE_LOCKED = {"revolute": "fixed", "cylindrical": "slider", "parallel": "same_orientation"}
 _GROSS_TILT = math.radians(10)  # no solver leaves this much
 
 
@@ -44,7 +46,7 @@ def fitted_geometry(shape: Any) -> Geometry:
     geometry = shape_geometry(shape)
     with suppress(*shape_errors()):
         if geometry.kind == "curve":
-            return _fitted_curve(np.array([point_of(point) for point in shape.discretize(12)])) or geometry
+            return _fitted_curve(points_of(shape.discretize(12))) or geometry
         if geometry.kind == "surface" and shape.findPlane():
             # FreeCAD's centre of a spline face is rough, so a round one is taken from its rim.
             rim = fitted_geometry(shape.Edges[0]) if len(shape.Edges) == 1 else None
@@ -71,7 +73,7 @@ def _fitted_axis(face: Any) -> Geometry | None:
     """Every normal of a surface of revolution meets its axis (direction d, moment m): (p x n).d + n.m = 0."""
     u0, u1, v0, v1 = face.ParameterRange
     grid = [(u, v) for u in np.linspace(u0, u1, 7)[1:-1] for v in np.linspace(v0, v1, 7)[1:-1]]
-    points = np.array([point_of(face.valueAt(u, v)) for u, v in grid])
+    points = points_of(face.valueAt(u, v) for u, v in grid)
     normals = np.array([[*face.normalAt(u, v)] for u, v in grid])
     middle = points.mean(0)
     offsets = points - middle
@@ -140,9 +142,7 @@ class Mate:
             label, alias = f"{self.label} (angle)", f"{self.alias}.angle"
             reading.add(label, alias, self.kind, "same_orientation", picks, (one, two), partial=True)
         elif self.locked:
-            relation = {"revolute": "fixed", "cylindrical": "slider", "parallel": "same_orientation"}[
-                relation
-            ]
+            relation = _WITH_ANGLE_LOCKED[relation]
         if relation == "fixed":
             two = one
         reading.add(self.label, self.alias, self.kind, relation, picks, (one, two), value=value, partial=True)

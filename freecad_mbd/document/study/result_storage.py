@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
 from ...errors import InputError
 from ...model import Model
 from ...model.bodies import Move
 from ...model.model_file import model_from_json, model_to_json
 from ...model.parameters import Direction, Record, Several, parameters
+from ...spatial import Transform
+from ..objects.properties import add_property, included_file, remove_properties
 from ..objects.proxy import writing
-from .scene import transform_of
 
 # Raise this in a release that gives other results for the same model. Format 1 noted none.
 SOLVER_EDITION = 2
@@ -54,7 +54,7 @@ def write_result(
     study: Any,
     result: Any,
     model: Model | None,
-    poses: Mapping[str, Frame] | None = None,
+    poses: Mapping[str, Transform] | None = None,
     edition: int = SOLVER_EDITION,
 ) -> None:
     """`poses` are the parts' world frames by alias, with which the motion plays after they have moved."""
@@ -72,8 +72,7 @@ def write_result(
         else:
             result.save(draft)
         for name, (property_type, help) in _PROPERTIES.items():
-            if not hasattr(study, name):
-                study.addProperty(property_type, name, "Result", help, hidden=True)
+            add_property(study, property_type, name, "Result", help, hidden=True)
         setattr(study, _FILE, (str(draft), f"{study.Name}.npz"))
         setattr(study, _MODEL, fingerprint)
         setattr(study, _EDITION, edition)
@@ -81,14 +80,11 @@ def write_result(
 
 
 def remove_result(study: Any) -> None:
-    for name in _PROPERTIES:
-        if hasattr(study, name):
-            study.removeProperty(name)  # an included file cannot be set to nothing
+    remove_properties(study, _PROPERTIES)
 
 
 def result_path(study: Any) -> Path | None:
-    path = getattr(study, _FILE, "")
-    return Path(path) if path and os.path.isfile(path) else None
+    return included_file(study, _FILE)
 
 
 def result_model(study: Any) -> Model | None:
@@ -99,7 +95,7 @@ def result_model(study: Any) -> Model | None:
         return None
 
 
-def result_poses(study: Any) -> dict[str, Frame]:
+def result_poses(study: Any) -> dict[str, Transform]:
     """The poses that were stored with the result, if any."""
     try:
         poses = json.loads(getattr(study, _POSES, "{}"))
@@ -125,7 +121,7 @@ def solve_alike(stored: Model, model: Model) -> bool:
 
 def alike(a: Any, b: Any, noise: float = 0.0) -> bool:
     if isinstance(a, Move) or isinstance(b, Move):  # the axis of a tiny turn is itself mostly noise
-        return bool(abs(transform_of(a) - transform_of(b)).max() <= _GEOMETRIC_NOISE)
+        return bool(abs((a or Move()).transform - (b or Move()).transform).max() <= _GEOMETRIC_NOISE)
     if isinstance(a, Record):
         return type(a) is type(b) and all(
             alike(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
 from .. import object_tree
-from ..internal_units import MM, millimetres
-from ..picks.picked_geometry import local_shape, shape_errors
-from ..session import import_freecad
-from .facets import FINE, Facets, triangles_of
-from .volume_moments import Moments, Triangles, disagreement, mesh_moments, solid_moments
+from ..geometry.brep import bounds, box_of, local_shape, rough_areas, shape_errors
+from ..geometry.meshing import Triangles, local_mesh, triangles_of
+from ..session import App, Part
+from .facets import FINE, Facets
+from .volume_moments import Moments, disagreement, mesh_moments, solid_moments
 
 _ANALYTIC = {f"Part::Geom{name}" for name in ("Plane", "Cylinder", "Cone", "Sphere", "Toroid")}
 # FreeCAD integrates spline faces to a few per cent, so a smaller share of them cannot spoil the whole.
@@ -53,9 +51,7 @@ class Lump:
     @cached_property
     def box(self) -> Any:
         """Its lowest and its highest corner, m."""
-        if self.solid is None:
-            return np.array([self.triangles.min((0, 1)), self.triangles.max((0, 1))])
-        return box_of(self.solid)
+        return bounds(self.triangles) if self.solid is None else box_of(self.solid)
 
     def _checked_moments(self) -> Moments:
         """FreeCAD's, unless the solid has spline faces and its mesh says otherwise."""
@@ -73,22 +69,13 @@ class Lump:
         return meshed if disagreement(integrated, meshed) > _AGREEMENT else integrated
 
 
-def moved_shape(shape: Any, frame: Frame) -> Any:
-    """Carried by a transform that may scale or mirror."""
-    matrix = np.array(frame)
-    matrix[:3, 3] = [millimetres(value) for value in frame[:3, 3]]
-    return shape.transformed(import_freecad().Matrix(*matrix.ravel().tolist()), False, True)
-
-
 def _spline_share(solid: Any) -> float:
     """Of its surface, roughly; true areas take as long as the moments."""
     faces = solid.Faces
     is_spline = [face.Surface.TypeId not in _ANALYTIC for face in faces]
     if all(is_spline) or not any(is_spline):
         return float(any(is_spline))
-    boxes = [face.BoundBox for face in faces]
-    areas = [math.prod(sorted((box.XLength, box.YLength, box.ZLength))[1:]) for box in boxes]
-    return float(np.average(is_spline, weights=areas))
+    return float(np.average(is_spline, weights=rough_areas(faces)))
 
 
 @dataclass
@@ -104,7 +91,7 @@ _measured: dict[tuple[str, str], tuple[Any, Contents]] = {}
 
 
 def forget_closed_documents() -> None:
-    documents = import_freecad().listDocuments()
+    documents = App.listDocuments()
     for key in [key for key in _measured if key[0] not in documents]:
         del _measured[key]
 
@@ -123,12 +110,11 @@ def contents_of(obj: Any) -> Contents:
 def _mesh_contents(mesh: Any) -> Contents:
     if not mesh.CountFacets or not mesh.isSolid():
         return Contents(is_unsound=mesh.CountFacets > 0)
-    mesh = mesh.copy()
-    mesh.Placement = import_freecad().Placement()
+    mesh = local_mesh(mesh)
     if mesh.hasNonUniformOrientedFacets():
         mesh.harmonizeNormals()
     shells = [triangles_of(component) for component in mesh.getSeparateComponents()]
-    boxes = [np.array([shell.min((0, 1)), shell.max((0, 1))]) for shell in shells]
+    boxes = [bounds(shell) for shell in shells]
     groups = _with_cavities(shells, boxes, lambda shell: np.linalg.det(shell - shell[0, 0]).sum())
     lumps = (Lump(triangles=np.concatenate(group)) for group in groups)
     return Contents([lump for lump in lumps if lump.moments[3, 3] > 0])
@@ -173,8 +159,6 @@ def _leaves(shape: Any) -> Iterator[Any]:
 
 def _sewn(surfaces: list[Any]) -> list[Any]:
     """The shells that some shells and faces make, joined where their edges meet."""
-    import Part
-
     surfaces = [shape.copy() for shape in surfaces]  # a compound leaves a mark on what it holds
     closed = [shape for shape in surfaces if shape.ShapeType == "Shell" and shape.isClosed()]
     loose = Part.makeCompound([shape for shape in surfaces if shape not in closed])
@@ -184,11 +168,6 @@ def _sewn(surfaces: list[Any]) -> list[Any]:
     # A face that is closed by itself, as a ball is, is in no shell.
     alone = [Part.Shell([leaf]) for leaf in _leaves(loose) if leaf.ShapeType == "Face"]
     return closed + loose.Shells + [shell for shell in alone if shell.isClosed()]
-
-
-def box_of(shape: Any) -> Any:
-    box = shape.BoundBox
-    return MM * np.array([(box.XMin, box.YMin, box.ZMin), (box.XMax, box.YMax, box.ZMax)])
 
 
 def _with_cavities(shells: list[Any], boxes: list[Any], volume: Callable[[Any], float]) -> list[list[Any]]:
@@ -205,16 +184,12 @@ def _with_cavities(shells: list[Any], boxes: list[Any], volume: Callable[[Any], 
 
 def _enclosed(shells: list[Any]) -> list[Any]:
     """The solids in closed shells."""
-    import Part
-
     groups = _with_cavities(shells, list(map(box_of, shells)), lambda shell: shell.Volume)
     return [Part.Solid(Part.makeCompound(group)) for group in groups]
 
 
 def _closed(solid: Any) -> tuple[Any, bool]:
     """An open solid sewn up, and whether that took a further face. Only a flat one can be inferred."""
-    import Part
-
     shells = _sewn(solid.Shells)
     rims = [edge for shell in shells if not shell.isClosed() for edge in _free_edges(shell)]
     if rims:
@@ -231,7 +206,5 @@ def _closed(solid: Any) -> tuple[Any, bool]:
 
 
 def _free_edges(shell: Any) -> list[Any]:
-    import Part
-
     found = ((edge, shell.ancestorsOfType(edge, Part.Face)) for edge in shell.Edges if not edge.Degenerated)
     return [edge for edge, faces in found if len(faces) == 1 and not edge.isSeam(faces[0])]

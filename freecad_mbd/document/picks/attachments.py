@@ -9,48 +9,26 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
 from ...model.parameters import Nested, Record, Vector, declare
 from ...spatial import Array, Vec
-from ...spatial.transforms import displacement, inverse, transform_points
-from ...spatial.vec3 import ZERO, normals
+from ...spatial.transforms import inverse, rotation_between, transform_points
+from ...spatial.vec3 import ZERO
 from .. import object_tree
+from ..geometry.brep import ELEMENT_LISTS, local_shape, placed, shape_errors
+from ..geometry.element_geometry import ALIGNED, are_parallel, frame_at, shape_geometry
 from ..internal_units import MM, point_of
-from ..measuring.outlines import picked
-from ..measuring.shape_recognition import placed
 from ..parts import BrokenReference, Member, Pick, Structure
-from ..session import import_freecad
-from .geometric_signature import ALIGNED, CAN_BE_CUT, NEAR, Mark
-from .picked_geometry import frame_at, local_shape, shape_errors, shape_geometry
+from ..session import App, Part
+from .geometric_signature import CAN_BE_CUT, NEAR, Mark
+from .selection import Selected
 from .topological_naming import found, found_place, is_element, marked
 
-# An object, and a sub-name from there such as "Link.Body.Face3".
-Selected = tuple[Any, str]
-
 HAVE_A_CENTRE = ("point", "circle", "sphere", "cylinder", "torus", "cone")
-HAVE_AN_AXIS = ("line", "circle", "cylinder", "torus", "cone")
+ROUND = ("circle", "cylinder", "torus", "cone")
+HAVE_AN_AXIS = ("line", *ROUND)
 _HAVE_NO_DIRECTION = ("object", "point", "sphere")
 _MIDDLE = (0.5, 0.5, 0.5)
 ON = 1e-6  # m; a point that is nearer to an element lies on it
-
-
-def selected(structure: Structure, given: Any) -> Selected:
-    """A pick as a script gives it, in the form in which it is saved."""
-    obj, name = given if isinstance(given, tuple | list) and len(given) == 2 else (given, "")
-    try:
-        is_plain = hasattr(obj, "InList") and isinstance(name, str)
-        if (
-            is_plain
-            and structure.user_of((pick := structure.pick(obj, name)).obj)
-            and pick.obj.Document == obj.Document
-        ):
-            return pick.obj, pick.element  # a step in making a part
-        root, names = picked(structure, given)
-    except BrokenReference as error:
-        raise InputError(f"the pick refers to {error}") from None
-    if len(names) > 1:
-        raise InputError(f"a point is tied to one vertex, edge or face, not to {len(names)}. Pick one.")
-    return root, "".join(names)
 
 
 def centre_of(pick: Pick) -> Array:
@@ -74,11 +52,6 @@ def direction_of(pick: Pick) -> Array | None:
     return None if pick.geometry.kind in _HAVE_NO_DIRECTION else pick.geometry.frame[:3, 2]
 
 
-def are_parallel(one: Any, other: Any) -> bool:
-    sizes = np.linalg.norm(one) * np.linalg.norm(other)
-    return bool(np.linalg.norm(np.cross(one, other)) < ALIGNED * sizes)
-
-
 def nearest_on(pick: Pick, origin: Array, point: Array) -> Array:
     """The place nearest to a point on the element's plane or axis, were that laid through `origin`."""
     axis, arm = pick.geometry.frame[:3, 2], point - origin
@@ -87,20 +60,8 @@ def nearest_on(pick: Pick, origin: Array, point: Array) -> Array:
     return origin + axis * (arm @ axis) if pick.geometry.kind in ("line", "cylinder") else origin
 
 
-def least_turn(start: Array, end: Array) -> Array:
-    """The rotation that takes one unit vector to another by the shortest way."""
-    normal = np.cross(start, end)
-    sine = float(np.linalg.norm(normal))
-    if sine < 1e-14 and start @ end > 0:
-        return np.eye(3)
-    about = normal / sine if sine > 1e-14 else np.array(normals((start[0], start[1], start[2]))[0])
-    return displacement(about * np.arctan2(sine, start @ end))[:3, :3]
-
-
 def _outline(picks: list[Pick]) -> Any:
     """The pieces of an element in the world, a flat face without its holes."""
-    import Part
-
     shape = placed(*picks[0].holder)
     elements = [shape.getElement(pick.element) for pick in picks]
     return Part.makeCompound([e.OuterWire if picks[0].geometry.kind == "plane" else e for e in elements])
@@ -108,10 +69,10 @@ def _outline(picks: list[Pick]) -> Any:
 
 def _bounds(picks: list[Pick], axes: Array) -> tuple[Array, Array]:
     """The low corner and the size of the box round the pieces, along `axes`, which are columns."""
-    app, turn = import_freecad(), np.eye(4)
+    turn = np.eye(4)
     turn[:3, :3] = axes.T
     outline = _outline(picks)
-    outline.Placement = app.Placement(app.Matrix(*turn.ravel()))
+    outline.Placement = App.Placement(App.Matrix(*turn.ravel()))
     box = outline.optimalBoundingBox(False, False)
     low = np.array([box.XMin, box.YMin, box.ZMin])
     return low * MM, ([box.XMax, box.YMax, box.ZMax] - low) * MM
@@ -127,8 +88,6 @@ def _has_extent(pick: Pick) -> bool:
 
 def _shares(pick: Pick, axes: Array) -> Vec:
     """Where the centre of a flat face, were its holes filled, lies in the box round it."""
-    import Part
-
     if pick.geometry.kind == "plane" and _has_extent(pick):
         with suppress(*shape_errors()):
             centre = point_of(Part.Face(_outline([pick]).Wires[0]).CenterOfMass)
@@ -203,7 +162,9 @@ class Tie:
             axis, kind = axes.T @ axis, pick.geometry.kind
             # The way of an edge is by chance, and so is a cylinder's, but for the turns that it makes.
             is_reversed = axis @ before < (0 if kind in ("line", "circle", "curve") else ALIGNED - 1)
-            turn = least_turn(before, -axis if is_reversed and kind not in ("plane", "surface") else axis)
+            turn = rotation_between(
+                before, -axis if is_reversed and kind not in ("plane", "surface") else axis
+            )
         anchor = _anchor([pick, *others], axes @ turn @ _axes_about(before), self.seat.shares)
         point = anchor + axes @ turn @ self.seat.offset
         return Held(pick, point, axes @ turn @ self.seat.direction, axes @ turn @ axes.T)
@@ -215,7 +176,7 @@ class Tie:
         turn = np.eye(3)
         if before.any() and axis.any():
             are_faces = self.seat.mark.kind == new.seat.mark.kind == "plane"
-            turn = least_turn(before, axis if are_faces or axis @ before >= 0 else -axis)
+            turn = rotation_between(before, axis if are_faces or axis @ before >= 0 else -axis)
         seat = new.seat.replace(offset=turn @ self.seat.offset, direction=turn @ self.seat.direction)
         return replace(new, seat=seat, gives_sizes=self.gives_sizes)
 
@@ -241,12 +202,12 @@ def element_at(structure: Structure, member: Member, point: Any, axis: Any = Non
         shape = local_shape(holder)
         local = transform_points(np.linalg.inv(frame), np.asarray(point, dtype=float))
         along = None if axis is None else np.linalg.solve(frame[:3, :3], axis)
-        for stem, elements in (("Vertex", shape.Vertexes), ("Edge", shape.Edges), ("Face", shape.Faces)):
-            for number, element in enumerate(elements, start=1):
+        for stem, attribute in ELEMENT_LISTS.items():
+            for number, element in enumerate(getattr(shape, attribute), start=1):
                 with suppress(*shape_errors()):
                     geometry = shape_geometry(element)
                     x, y, z = transform_points(inverse(geometry.frame), local)
-                    is_round = geometry.kind in HAVE_AN_AXIS and geometry.kind != "line"
+                    is_round = geometry.kind in ROUND
                     if is_round and along is not None and not are_parallel(geometry.frame[:3, 2], along):
                         continue
                     is_there = np.hypot(x, y) < ON and (abs(z) < ON or geometry.kind == "circle")
@@ -265,9 +226,8 @@ def _shapes(structure: Structure, member: Member, path: str = "") -> Iterator[tu
     source, inside = whole.holder[0], []
     if object_tree.is_container(source):
         inside = object_tree.finished(object_tree.held(source))
-    elif object_tree.is_a(source, "Part::Feature") and not source.Shape.isNull():
+    elif object_tree.has_shape(source):
         yield path, whole
-        group = object_tree.own(source, "Group", ())
-        inside = [obj for obj in group if object_tree.is_a(obj, "Part::Part2DObject", "PartDesign::Point")]
+        inside = object_tree.construction_geometry(source)
     for child in inside:
         yield from _shapes(structure, member, f"{path}{child.Name}.")

@@ -9,18 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
-from ...spatial import Vec
+from ...spatial import Transform, Vec
 from ...spatial.vec3 import ZERO, X, Z, across, cross, dot, minus, norm, plus, unit
-from .. import object_tree
-from ..internal_units import MM, metres, point_of
-from ..mass_properties.matter import pieces_of
-from ..mass_properties.volumes import moved_shape, solids_in
-from ..picks.picked_geometry import local_shape, shape_geometry
-from ..session import import_freecad
+from ..internal_units import MM, point_of
+from ..session import Part
+from .brep import TOUCH, edge_points, middle_parameters, span
+from .element_geometry import ALIGNED, are_parallel, shape_geometry
 
-TOUCH = 1e-8  # m; nearer than this is touching
-ALIGNED = 1e-6  # rad
 # A face or a solid stands for a box or a cylinder if it takes up this share of each of its sides.
 _COVER = 0.5
 
@@ -43,39 +38,9 @@ class Simple:
     def noun(self) -> str:
         return f"hollow {self.kind}" if self.hollow else self.kind
 
-
-def placed(obj: Any, frame: Frame) -> Any:
-    """The shape of a feature, carried from its own axes by a transform that may scale or mirror."""
-    return moved_shape(local_shape(obj), frame)
-
-
-def solids_of(obj: Any, frame: Frame) -> list[Any]:
-    """The solids of a part whose own axes are at `frame`."""
-    return [
-        solid
-        for piece, inner in pieces_of(obj, frame)
-        if object_tree.is_a(piece, "Part::Feature") and not piece.Shape.isNull()
-        for solid in solids_in(placed(piece, inner))
-    ]
-
-
-def are_parallel(axis: Vec, other: Vec) -> bool:
-    return norm(cross(axis, other)) < ALIGNED
-
-
-def span(shape: Any, origin: Vec, axis: Vec) -> tuple[float, float]:
-    """How far a shape reaches from a point, against and along a direction."""
-    app = import_freecad()
-    turn = app.Placement(app.Vector(), app.Rotation(app.Vector(*axis), app.Vector(*Z)))
-    bounds = shape.transformed(turn.toMatrix()).optimalBoundingBox(False, False)
-    level = dot(origin, axis)
-    # The bounds are a little wide, so a vertex that lies at one is the better figure.
-    levels = [dot(point_of(vertex.Point), axis) for vertex in shape.Vertexes]
-    low, high = (
-        next((near for near in levels if abs(near - bound) < TOUCH), bound)
-        for bound in (metres(bounds.ZMin), metres(bounds.ZMax))
-    )
-    return low - level, high - level
+    def gap_to(self, other: Simple) -> float:
+        """How far the other's centre lies along this one's axis: between two planes, their distance."""
+        return dot(minus(other.centre, self.centre), self.axis)
 
 
 def recognise(element: Any) -> Simple | None:
@@ -89,8 +54,7 @@ def recognise(element: Any) -> Simple | None:
     simple = replace(simple, face=element)
     if simple.kind == "plane":
         return simple
-    u0, u1, v0, v1 = element.ParameterRange
-    middle = (u0 + u1) / 2, (v0 + v1) / 2
+    middle = middle_parameters(element)
     outward = minus(point_of(element.valueAt(*middle)), simple.centre)
     simple = replace(simple, hollow=dot(outward, tuple(element.normalAt(*middle))) < 0)
     if simple.kind == "sphere":
@@ -98,7 +62,7 @@ def recognise(element: Any) -> Simple | None:
     return _between(simple, *span(element, simple.centre, simple.axis))
 
 
-def from_frame(kind: str, frame: Frame, radius: float = 0.0) -> Simple:
+def from_frame(kind: str, frame: Transform, radius: float = 0.0) -> Simple:
     axis, centre = map(tuple, frame[:3, 2:].T.tolist())
     return Simple(kind, centre, axis, radius)
 
@@ -131,7 +95,7 @@ def _round_solid(solid: Any, kind: str) -> Simple | None:
         arm = minus(point, outer.centre)
         return norm(arm if kind == "sphere" else across(arm, outer.axis))
 
-    rim = (point_of(point) for edge in solid.Edges if not edge.Degenerated for point in edge.discretize(9))
+    rim = edge_points(solid.Edges, 9).tolist()
     if max(map(offset, rim), default=0.0) > outer.radius + TOUCH:
         return None
     if kind == "cylinder":
@@ -163,8 +127,6 @@ def outline(plane: Simple) -> Simple | None:
     """The circle, or the box of no height, that a flat face nearly fills. Its holes do not count."""
     if plane.face is None:
         return None
-    import Part
-
     wire = plane.face.OuterWire
     edges = [shape_geometry(edge) for edge in sorted(wire.Edges, key=lambda edge: -edge.Length)]
     first = from_frame(edges[0].kind, edges[0].frame, edges[0].radius)

@@ -11,24 +11,26 @@ import numpy as np
 from ...errors import InputError, suggest
 from ...model.contacts import Contact
 from ...model.parameters import GROUND, BodyName, parameters
+from ..geometry.brep import ELEMENT_LISTS, element_type
+from ..geometry.element_geometry import are_parallel
+from ..object_tree import is_object
 from ..objects import links
 from ..objects.catalogue import type_of
-from ..objects.fields import Context
+from ..objects.fields import Context, Scene
 from ..objects.pick_fields import MATE, MEASURED, SIDES, LostPick, TiedField, is_same
 from ..parts import BrokenReference, Pick
-from ..picks.references import (
+from ..picks.attachments import (
     HAVE_A_CENTRE,
     HAVE_AN_AXIS,
     ON,
-    Selected,
+    ROUND,
     Tie,
-    are_parallel,
     centre_of,
     direction_of,
     element_at,
     nearest_on,
-    selected,
 )
+from ..picks.selection import Selected, as_pair, selected
 from .joint_closure import RELATIONS
 from .scene import DrawnScene
 
@@ -45,12 +47,11 @@ class MeasuredBody(str):
 
 def given_pick(scene: DrawnScene, given: Any) -> Selected:
     """A part or a datum, alone or with the name of an element; a part may be given by its label."""
-    is_pair = isinstance(given, tuple | list) and len(given) == 2
-    obj, name = given if is_pair else (given, "")
+    obj, name = as_pair(given)
     obj = scene.object_named(obj, True) if isinstance(obj, str) else obj
-    if hasattr(obj, "InList") and obj.Document != scene.study.Document:
+    if is_object(obj) and obj.Document != scene.study.Document:
         raise InputError(f"'{obj.Label}' is in another document. Pick its link in the study's own.")
-    return selected(scene.structure, (obj, name) if is_pair else obj)
+    return selected(scene.structure, obj if isinstance(name, str) and not name else (obj, name))
 
 
 class Tying:
@@ -133,7 +134,7 @@ class Tying:
         if isinstance(text, str):
             with suppress(InputError):
                 self._scene.object_named(text, True)
-                return text.rstrip("0123456789") in ("Vertex", "Edge", "Face")
+                return element_type(text) in ELEMENT_LISTS
         return isinstance(text, str)
 
     def _side_of(self, where: Selected | None) -> int | None:
@@ -193,8 +194,7 @@ class Tying:
         for key, cell in self._fields.cells.items():
             if not (cell.is_point or cell.is_vector) and (where := self._picks.get(key)) in filled:
                 pick, old = self._structure.pick(*where), cell.get(self.values)
-                is_round = pick.geometry.kind in HAVE_AN_AXIS and pick.geometry.kind != "line"
-                if is_round and "axis2" not in self._fields.cells:
+                if pick.geometry.kind in ROUND and "axis2" not in self._fields.cells:
                     axis = pick.geometry.frame[:3, 2]
                     cell.put(self.values, tuple(axis if axis @ old >= 0 else -axis))
 
@@ -296,7 +296,7 @@ def _is_along(pick: Pick | None, direction: Any) -> bool:
 def _is_at(pick: Pick, point: Any) -> bool:
     """Whether a point lies at an element's centre, on its axis or in its plane."""
     centre = centre_of(pick)
-    arm = point - (nearest_on(pick, centre, point))
+    arm = point - nearest_on(pick, centre, point)
     if pick.geometry.kind in HAVE_AN_AXIS:
         arm = np.cross(arm, pick.geometry.frame[:3, 2])
     return bool(np.linalg.norm(arm) < ON)
@@ -316,7 +316,7 @@ def _misfit(lead: Pick, mate: Pick) -> Any:
 # Lost picks.
 
 
-def lost_picks(scene: DrawnScene, obj: Any) -> dict[str, list[str]]:
+def lost_picks(scene: Scene, obj: Any) -> dict[str, list[str]]:
     """The title of each element that an object has lost, and the names of the picks that were on it."""
     fields = type_of(obj).fields
     lost: dict[str, list[str]] = {}

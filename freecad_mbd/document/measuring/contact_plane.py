@@ -14,10 +14,13 @@ import numpy as np
 from ...errors import InputError
 from ...model.self_intersection import crosses_itself
 from ...spatial import Vec
-from ..picks.picked_geometry import shape_errors
+from ...spatial.vectors import as_vec
+from ...units.formatting import format_vector
+from ..geometry.brep import shape_errors
+from ..geometry.element_geometry import are_parallel
 from .outline_sources import Source
 from .section_polygons import CLOSE, Loop, facing, facing_towards, is_buried, lies_within, outermost
-from .sections import THIN, Facet, are_parallel
+from .sections import PARALLEL, THIN, Facet
 
 Band = tuple[float, float, float]  # a height to cut at, and the range round it in which no face ends
 _OFF_SEAM = 1e-8  # m; seams and vertices often lie right on an equator, where a cut would be in doubt
@@ -84,14 +87,14 @@ def _normals(first: Source, second: Source, likely: Sequence[Vec]) -> list[Vec]:
     """The directions to try, in order."""
     ways: list[Any] = []
     for way in (*first.axes, *second.axes, *map(np.array, likely)):
-        if not any(are_parallel(way, other) for other in ways):
+        if not any(are_parallel(way, other, PARALLEL) for other in ways):
             ways.append(way)
     flat = [way for way in ways if all(side.agreement(way) for side in (first, second) if not side.blocks)]
     if not flat:
         raise _not_parallel(first, second, ways[0]) if ways else _not_prismatic(first, "any direction")
     shares = np.array([[side.agreement(way) for side in (first, second)] for way in flat])
     is_best = shares >= shares.max(axis=0) - 0.02
-    is_likely = np.array([any(are_parallel(way, other) for other in likely) for way in flat])
+    is_likely = np.array([any(are_parallel(way, other, PARALLEL) for other in likely) for way in flat])
     suits_one, suits_both = is_best.any(axis=1), is_best.all(axis=1)
     # Another plane must not stand in for a likely one in which the parts merely fail to meet.
     chosen = next(some for some in (is_likely & suits_one, is_likely | suits_both, suits_one) if some.any())
@@ -101,10 +104,9 @@ def _normals(first: Source, second: Source, likely: Sequence[Vec]) -> list[Vec]:
 
 def _signed(way: Any, likely: Sequence[Vec]) -> Vec:
     """The way of the likely direction; or else the one whose largest component is positive."""
-    lead = next((other for other in likely if are_parallel(way, other)), None)
+    lead = next((other for other in likely if are_parallel(way, other, PARALLEL)), None)
     sign = np.sign(way[abs(way).round(6).argmax()] if lead is None else way @ lead)
-    x, y, z = (np.where(abs(way) < 1e-14, 0.0, sign * way) / np.linalg.norm(way)).tolist()
-    return x, y, z
+    return as_vec(np.where(abs(way) < 1e-14, 0.0, sign * way) / np.linalg.norm(way))
 
 
 def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> Meeting:
@@ -159,8 +161,9 @@ def _bands(first: Source, second: Source, normal: Vec) -> list[Band]:
     if not bands:
         if any(_tilt(side, normal) for side in sides):
             raise _not_parallel(first, second, normal)
+        along = format_vector(normal, digits=3, decimals=6)
         raise InputError(
-            f"{first.title} and {second.title} do not overlap along {_written(normal)}, so they would pass "
+            f"{first.title} and {second.title} do not overlap along {along}, so they would pass "
             "each other. Move one along that direction, or pick other faces."
         )
     equators = {round(facet.equator, 11) + _OFF_SEAM for facet in facets if facet.equator is not None}
@@ -262,11 +265,8 @@ def _not_parallel(first: Source, second: Source, normal: Vec) -> InputError:
 
 
 def _not_prismatic(side: Source, normal: Vec | str) -> InputError:
+    along = normal if isinstance(normal, str) else format_vector(normal, digits=3, decimals=6)
     return InputError(
-        f"{side.title} is not prismatic along {normal if isinstance(normal, str) else _written(normal)} "
+        f"{side.title} is not prismatic along {along} "
         f"where the parts meet, so it has no one outline there. Pick a sketch of the outline. {_INSTEAD}"
     )
-
-
-def _written(direction: Vec) -> str:
-    return "({:.3g}, {:.3g}, {:.3g})".format(*(round(entry, 6) + 0.0 for entry in direction))

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly.description import Frame
+from ...spatial import Transform
 from .. import object_tree
-from .overlaps import Placed, Sample, common_boxes, hull
-from .volumes import contents_of
+from ..geometry.brep import bounds, placed
+from .overlaps import Placed, Sample, common_boxes
+from .regions import contents_of, solids_in
 
-Piece = tuple[Any, Frame]
+Piece = tuple[Any, Transform]
 # The boxes of two versions of a piece have this share of their extent in common along each axis.
 _SAME_EXTENT = 2 / 3
 # And either one was cut from the other, and has this share of its volume within it,
@@ -22,7 +23,7 @@ _SAME_VOLUME = 0.8
 _RAYS = 256
 
 
-def material_pieces(obj: Any, frame: Frame | None = None) -> tuple[list[Piece], list[Any]]:
+def material_pieces(obj: Any, frame: Transform | None = None) -> tuple[list[Piece], list[Any]]:
     """Those that count, as `tree.pieces` gives them; and the hidden versions of shown ones, which do not.
 
     Any other piece counts whether it is hidden or not, unless it is reference geometry.
@@ -37,12 +38,12 @@ def material_pieces(obj: Any, frame: Frame | None = None) -> tuple[list[Piece], 
     return kept, [found[index][0] for index in versions]
 
 
-def pieces_of(obj: Any, frame: Frame) -> list[Piece]:
+def pieces_of(obj: Any, frame: Transform) -> list[Piece]:
     """The pieces that give a part its shape. Reference geometry does only if it is all that there is."""
     return material_pieces(obj, frame)[0] or list(object_tree.pieces(obj, frame))
 
 
-def _versions(pieces: list[tuple[Any, Frame, bool]]) -> list[int]:
+def _versions(pieces: list[tuple[Any, Transform, bool]]) -> list[int]:
     lumps = [tuple(Placed(lump, frame) for lump in contents_of(piece).lumps) for piece, frame, _ in pieces]
     shown = [own for own, piece in zip(lumps, pieces, strict=True) if own and piece[2]]
     hidden = [index for index, piece in enumerate(pieces) if lumps[index] and not piece[2]]
@@ -57,7 +58,7 @@ def _versions(pieces: list[tuple[Any, Frame, bool]]) -> list[int]:
 
 
 def _box(lumps: tuple[Placed, ...]) -> Any:
-    return hull(np.array([lump.box for lump in lumps]))
+    return bounds(np.array([lump.box for lump in lumps]))
 
 
 @lru_cache(maxsize=256)
@@ -66,3 +67,13 @@ def _coincide(first: tuple[Placed, ...], second: tuple[Placed, ...]) -> bool:
     one, other = (np.any([sample.inside(lump) for lump in lumps], axis=0) for lumps in (first, second))
     least = min(_WITHIN * min(one.sum(), other.sum()), _SAME_VOLUME * (one | other).sum())
     return bool((one & other).sum() > least)
+
+
+def solids_of(obj: Any, frame: Transform) -> list[Any]:
+    """The solids of a part whose own axes are at `frame`."""
+    return [
+        solid
+        for piece, inner in pieces_of(obj, frame)
+        if object_tree.has_shape(piece)
+        for solid in solids_in(placed(piece, inner))
+    ]

@@ -1,0 +1,1 @@
+"""FreeCAD's shapes as such: their topology, their triangles, and the analytic geometry in them."""

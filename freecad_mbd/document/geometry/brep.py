@@ -1,0 +1,113 @@
+"""Operations on FreeCAD's boundary representations. Arrays and lengths are in m, and shapes in mm."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ...spatial import Array, Transform, Vec
+from ...spatial.vec3 import Z, dot
+from ..internal_units import MM, metres, point_of, points_of
+from ..session import App, Part
+
+TOUCH = 1e-8  # m; nearer than this is touching. It is 100 times the precision of OpenCASCADE.
+# For each type of element, the attribute of a shape that lists them.
+ELEMENT_LISTS = {"Vertex": "Vertexes", "Edge": "Edges", "Face": "Faces"}
+
+
+def shape_errors() -> tuple[type[Exception], ...]:
+    """What FreeCAD raises for geometry that is missing, unsound or of a type that it does not know."""
+    return Part.OCCError, ValueError, IndexError, TypeError, RuntimeError
+
+
+def local_shape(obj: Any) -> Any:
+    """A feature's shape in its own axes. It shares its geometry with the original."""
+    shape = Part.Shape(obj.Shape)
+    if not shape.isNull():
+        shape.Placement = App.Placement()
+    return shape
+
+
+def moved_shape(shape: Any, frame: Transform) -> Any:
+    """Carried by a transform that may scale or mirror."""
+    matrix = np.array(frame)
+    matrix[:3, 3] /= MM
+    return shape.transformed(App.Matrix(*matrix.ravel().tolist()), False, True)
+
+
+def placed(obj: Any, frame: Transform) -> Any:
+    """The shape of a feature, carried from its own axes by a transform that may scale or mirror."""
+    return moved_shape(local_shape(obj), frame)
+
+
+def sub_shape(shape: Any, element: str) -> Any:
+    try:
+        found = shape.getElement(element)
+    except shape_errors():
+        return None
+    return None if found is None or found.isNull() else found
+
+
+def element_type(name: str) -> str:
+    """The name of an element without its number: Face for Face3."""
+    return name.rstrip("0123456789")
+
+
+def faces_at(shape: Any, element: Any) -> list[Any]:
+    """The face itself, or the shape's faces that meet at an edge or a vertex."""
+    return [element] if element.ShapeType == "Face" else shape.ancestorsOfType(element, Part.Face)
+
+
+def middle_parameters(face: Any) -> tuple[float, float]:
+    """The (u, v) at the middle of a face's parameter range."""
+    u0, u1, v0, v1 = face.ParameterRange
+    return (u0 + u1) / 2, (v0 + v1) / 2
+
+
+def edge_points(edges: Iterable[Part.Edge], count: int) -> Array:
+    """`count` evenly spaced points on each edge that is more than a point."""
+    return points_of(point for edge in edges if not edge.Degenerated for point in edge.discretize(count))
+
+
+def rough_areas(faces: Iterable[Part.Face]) -> Array:
+    """In mm^2, from the bounding boxes. True areas of spline faces are slow to integrate."""
+    boxes = (face.BoundBox for face in faces)
+    return np.array([math.prod(sorted((box.XLength, box.YLength, box.ZLength))[1:]) for box in boxes])
+
+
+def inertia_matrix(shape: Any) -> Array:
+    """The 3x3 second moments about the centroid at unit density: mm^5 for a solid, mm^4 for a face."""
+    return np.array(shape.MatrixOfInertia.A).reshape(4, 4)[:3, :3]
+
+
+def bounds(points: Array) -> Array:
+    """The axis-aligned box round points of any array shape, as its lowest and its highest corner."""
+    points = np.reshape(points, (-1, 3))
+    return np.array([points.min(0), points.max(0)])
+
+
+def box_of(shape: Any) -> Any:
+    box = shape.BoundBox
+    return MM * np.array([(box.XMin, box.YMin, box.ZMin), (box.XMax, box.YMax, box.ZMax)])
+
+
+def boxes_of(shapes: Iterable[Part.Shape]) -> Array:
+    """The box of each shape: (shapes, 2 corners, 3)."""
+    return np.reshape([box_of(shape) for shape in shapes], (-1, 2, 3))
+
+
+def span(shape: Any, origin: Vec, axis: Vec) -> tuple[float, float]:
+    """How far a shape reaches from a point, against and along a direction."""
+    turn = App.Placement(App.Vector(), App.Rotation(App.Vector(*axis), App.Vector(*Z)))
+    bounds = shape.transformed(turn.toMatrix()).optimalBoundingBox(False, False)
+    level = dot(origin, axis)
+    # The bounds are a little wide, so a vertex that lies at one is the better figure.
+    levels = [dot(point_of(vertex.Point), axis) for vertex in shape.Vertexes]
+    low, high = (
+        next((near for near in levels if abs(near - bound) < TOUCH), bound)
+        for bound in (metres(bounds.ZMin), metres(bounds.ZMax))
+    )
+    return low - level, high - level

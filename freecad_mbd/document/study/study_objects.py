@@ -1,0 +1,78 @@
+"""Finding a document's studies and their assemblies, and opening their objects for writing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ...errors import InputError, quoted
+from .. import object_tree
+from ..messages import described
+from ..object_tree import document_of
+from ..objects import links
+from ..objects.catalogue import STUDY, marker_of, type_of
+from ..objects.proxy import new_object, restore_object, writing
+from ..readers import choose_assembly
+from .scene import DrawnScene
+
+
+def is_study(obj: Any) -> bool:
+    return marker_of(obj) == STUDY
+
+
+def studies(document: Any) -> list[Any]:
+    return [obj for obj in document.Objects if is_study(obj)]
+
+
+def assembly_of(document: Any, assembly: Any = None, study: Any = None) -> Any:
+    """The assembly given as an object or by name, else the study's, else the document's main one."""
+    if assembly is None and study is not None:
+        if lost := links.lost_labels(study, "Assembly"):
+            raise InputError(
+                f"Study '{study.Label}': its assembly {quoted(lost)} was deleted. "
+                "Choose another in its property Assembly, or delete the study."
+            )
+        assembly = study.Assembly
+    if assembly is None or isinstance(assembly, str):
+        return choose_assembly(document, assembly)
+    is_object = hasattr(assembly, "TypeId") and document_of(assembly) == document
+    if not (is_object and (assembly == document or object_tree.is_container(assembly))):
+        raise InputError(
+            f"{described(assembly)} is not an assembly of '{document.Label}'. Give an assembly, or a study."
+        )
+    return assembly
+
+
+def require_study(study: Any) -> Any:
+    """The study, migrated to the present format. Raises InputError for anything else."""
+    if not is_study(study):
+        raise InputError(f"{described(study)} is not a study. Make one with create_study.")
+    type_of(study)
+    return study
+
+
+def scene_of(study: Any) -> DrawnScene:
+    return DrawnScene(study, assembly_of(study.Document, None, study))
+
+
+@contextmanager
+def editing(obj: Any) -> Iterator[Any]:
+    restore_object(obj)
+    with writing():
+        type_of(obj).declare(obj)
+        yield obj
+        type_of(obj).declare(obj)
+
+
+@contextmanager
+def new_child(study: Any, marker: str, label: str) -> Iterator[Any]:
+    """A new object, which is removed again if it cannot be filled in."""
+    obj = new_object(study.Document, marker, label)
+    try:
+        with editing(obj):
+            yield obj
+    except BaseException:
+        study.Document.removeObject(obj.Name)
+        raise
+    study.addObject(obj)
