@@ -23,12 +23,14 @@ class Symbols:
     """Where the symbolic side refuses an equation, it stays in numbers, and `refusals` says why."""
 
     def __init__(self, balance: Balance, progress: Progress | None, **naming: Any) -> None:
-        from ..symbolic.momentum import Theorems
+        from ..symbolic.momentum import MomentumTheorems
 
         self._balance, self._instant = balance, balance.instant
         closed = [tie.contact for tie in balance.ties if tie.contact]
         model = self._instant.model.replace(contacts=closed)
-        self._theorems = Theorems(model, time=self._instant.time, progress=progress, lenient=True, **naming)
+        self._theorems = MomentumTheorems(
+            model, time=self._instant.time, progress=progress, lenient=True, **naming
+        )
         self._lines: list[Line] = []
         self.refusals: list[str] = []
 

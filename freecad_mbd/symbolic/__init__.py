@@ -1,5 +1,6 @@
-"""Equations of motion in symbols. docs/equations.md is the manual.
+"""Equations of motion in symbols.
 
-A Model becomes a Mechanism (`building`), whose equations follow from virtual power (`balance`, `lagrange`).
-That is done in `series`; SymPy takes over in `translation`, for substitutions, closed forms and export.
+`mechanism_builder` turns a Model into a Mechanism, whose equations follow from the principle of virtual power
+(`virtual_power`, `lagrange`). That algebra is done on Poisson series (`poisson_series`), which need no
+trigonometric simplification. SymPy takes over in `to_sympy`, for substitutions, closed forms and export.
 """

@@ -17,11 +17,13 @@ from .frames import Array, Frame
 from .geometry_symbols import PARALLEL, Axis, is_parallel, nearest_axis
 from .symbol_table import NEGLIGIBLE
 
+OFF_AXIS = 1e-4  # the sine below which a direction is too near an axis to define a second one
+EQUAL_MOMENTS = 1e-7  # relative: principal moments as close as this define no axis
 UPRIGHT = 0.1  # the sine of a tilt below which Euler's angles about the vertical are too near their pole
 
 
-class Wish(NamedTuple):
-    """A unit direction that should be an axis of a frame, and how much that would save."""
+class PreferredAxis(NamedTuple):
+    """A unit direction, in world axes at the start, that should be an axis of a frame, and its priority."""
 
     direction: Array
     weight: float
@@ -45,8 +47,10 @@ def features(element: Element, body: str, kind: type[Point] | type[Direction]) -
     return found
 
 
-def wishes(model: Model, name: str, origin: Array, size: float, skipped: Element | None) -> list[Wish]:
-    """The directions that matter in a body, the weightiest first."""
+def preferred_axes(
+    model: Model, name: str, origin: Array, size: float, skipped: Element | None
+) -> list[PreferredAxis]:
+    """The directions from `origin` to a body's points, and its own axes, by falling priority."""
     body = model.body(name)
     lines = [(np.array(body.com) - origin, 3.0)] if body.mass else []
     for weight, group in ((4.0, model.joints), (2.0, (*model.contacts, *model.forces, *model.paths))):
@@ -56,16 +60,20 @@ def wishes(model: Model, name: str, origin: Array, size: float, skipped: Element
                 lines += [(size * axis, 1.5 * weight) for axis in features(element, name, Direction)]
     moments, axes = np.linalg.eigh(body.inertia)
     for k, moment in enumerate(moments):
-        if np.sum(np.abs(moments - moment) <= 1e-7 * moments[-1]) == 1:
+        if np.sum(np.abs(moments - moment) <= EQUAL_MOMENTS * moments[-1]) == 1:
             lines.append((size * axes[:, k], 0.5))
-    found = [Wish(line / n, w) for line, w in lines if (n := np.linalg.norm(line)) > NEGLIGIBLE * size]
-    return sorted(found, key=lambda wish: -wish.weight)
+    found = [
+        PreferredAxis(line / n, w) for line, w in lines if (n := np.linalg.norm(line)) > NEGLIGIBLE * size
+    ]
+    return sorted(found, key=lambda preferred: -preferred.weight)
 
 
-def starting_angle(axis: Axis, own: float, wanted: Sequence[Wish], heading: Array) -> tuple[float, Array]:
-    """The starting value of a turn about an axis, and the heading of what it turns.
+def starting_angle(
+    axis: Axis, own: float, wanted: Sequence[PreferredAxis], heading: Array
+) -> tuple[float, Array]:
+    """The starting value of a rotation about an axis, in rad, and the reference direction of the new frame.
 
-    That is `own`, the joint's position, unless another puts the new frame along more of the wishes.
+    The value is `own`, the joint's position, unless another aligns the frame with more of the preferred axes.
     """
     u, v = (other.start for other in axis.others)
 
@@ -75,7 +83,11 @@ def starting_angle(axis: Axis, own: float, wanted: Sequence[Wish], heading: Arra
     def score(angle: float) -> float:
         return sum(w.weight for w in sideways if abs(math.sin(2 * (bearing(w.direction) - angle))) < PARALLEL)
 
-    sideways = [wish for wish in wanted if math.hypot(wish.direction @ u, wish.direction @ v) > 1e-4]
+    sideways = [
+        preferred
+        for preferred in wanted
+        if math.hypot(preferred.direction @ u, preferred.direction @ v) > OFF_AXIS
+    ]
     zero = 0.0 if is_parallel(heading, axis.start) else round(bearing(heading) / (math.pi / 2)) * math.pi / 2
     best = max([own, *(math.remainder(bearing(w.direction) - zero, math.tau) for w in sideways)], key=score)
     return best, sideways[0].direction if sideways else heading
@@ -85,25 +97,29 @@ def frame_along(directions: Sequence[Array], main: int) -> Array:
     """Right-handed axes: that of index `main` is the first direction, and the next is towards another."""
     lines = [*directions, *np.eye(3)]
     first, others = lines[0], lines[1:]
-    across = next(line for other in others if np.linalg.norm(line := other - (other @ first) * first) > 1e-4)
+    across = next(
+        line for other in others if np.linalg.norm(line := other - (other @ first) * first) > OFF_AXIS
+    )
     across = across / np.linalg.norm(across)
     return np.roll(np.column_stack([first, across, np.cross(first, across)]), main, axis=1)
 
 
-def euler_angles(frame: Frame, wanted: Sequence[Wish], up: Array) -> list[tuple[int, float]]:
+def euler_angles(frame: Frame, wanted: Sequence[PreferredAxis], up: Array) -> list[tuple[int, float]]:
     """The axis and starting value of three turns that lead to a body's frame. The last is its spin."""
     # The direction that most wishes share is the body's own axis.
     directions = sorted(
-        (wish.direction for wish in wanted),
-        key=lambda line: -sum(wish.weight for wish in wanted if is_parallel(wish.direction, line)),
+        (preferred.direction for preferred in wanted),
+        key=lambda line: (
+            -sum(preferred.weight for preferred in wanted if is_parallel(preferred.direction, line))
+        ),
     )
     vertical = nearest_axis(frame, up if up.any() else frame.start[:, 2])
     own = directions[0] if directions else vertical.start
     if up.any() and frame.base is None and np.linalg.norm(np.cross(own, vertical.start)) > UPRIGHT:
-        k = vertical.place
+        k = vertical.number
         order = [k, (k + 1) % 3, k]
     else:
-        k = nearest_axis(frame, own).place
+        k = nearest_axis(frame, own).number
         order = [(k + 1) % 3, (k + 2) % 3, k]
     own = own if own @ frame.start[:, k] >= 0 else -own
     target = frame_along([own, *directions, *np.roll(frame.start, -k - 1, axis=1).T], k)

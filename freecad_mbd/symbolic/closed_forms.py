@@ -13,13 +13,13 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from ..errors import quoted
-from .lagrange import System
-from .mechanism import Site
-from .poisson_series import ONE, ZERO, Series, TooLarge, metered, of, total
-from .symbol_table import UNKNOWN
+from .lagrange import LagrangeSystem
+from .mechanism import FrictionTerm
+from .poisson_series import ONE, ZERO, Series, TooLarge, monomial, total, work_limit
+from .symbol_table import ROUND_OFF, UNKNOWN
 from .virtual_power import Equation
 
-MOST_SITES = 2  # for which every mix of stuck and sliding is listed
+MOST_FRICTIONS = 2  # for which every mix of stuck and sliding is listed
 MOST_TOGETHER = 7  # unknowns
 LONGEST = 48  # terms of the solution for a released reaction
 LONGEST_UNASKED = 16
@@ -39,10 +39,10 @@ class Solution:
 
 @dataclass
 class Mode:
-    """One state of the friction."""
+    """One combination of stuck and sliding friction, with the unknowns solved for in it."""
 
-    stuck: list[Site]
-    sliding: list[Site]
+    stuck: list[FrictionTerm]
+    sliding: list[FrictionTerm]
     solutions: list[Solution]
     unsolved: list[str]
 
@@ -50,24 +50,26 @@ class Mode:
     def title(self) -> str:
         if not (self.stuck and self.sliding):
             return "Stuck" if self.stuck else "Sliding" if self.sliding else "Solved"
-        stuck, sliding = (quoted(site.element for site in sites) for sites in (self.stuck, self.sliding))
+        stuck, sliding = (
+            quoted(friction.element for friction in frictions) for frictions in (self.stuck, self.sliding)
+        )
         return f"Stuck in {stuck}, sliding in {sliding}"
 
 
-def linear_bound(site: Site) -> Series | None:
-    """The friction's load if that is one force, which is then taken to be positive."""
-    varying = [part for part in site.load if part.components != [ONE]]
-    if len(site.forces) > 1 or len(varying) > 1 or any(len(part.components) > 1 for part in varying):
+def linear_bound(friction: FrictionTerm) -> Series | None:
+    """The normal load of a friction term if it is linear in one force, which is taken to be positive."""
+    varying = [part for part in friction.load if part.components != [ONE]]
+    if len(friction.forces) > 1 or len(varying) > 1 or any(len(part.components) > 1 for part in varying):
         return None
     if any(part.is_one_way for part in varying):
         return None
-    return total(part.weight * part.components[0] for part in site.load)
+    return total(part.weight * part.components[0] for part in friction.load)
 
 
-def pinned(system: System, rates: Sequence[Series] = ()) -> dict[str, Series]:
-    """What is known of the coordinates that a constraint, or one of these rates being zero, holds alone."""
+def constant_coordinates(system: LagrangeSystem, rates: Sequence[Series] = ()) -> dict[str, Series]:
+    """Values for the coordinates, and their rates, that one constraint or one zero rate fixes."""
     table, known = system.table, dict[str, Series]()
-    rows = [(table.in_time.of(c.measure), c.measure) for c in system.constraints] + [(r, ZERO) for r in rates]
+    rows = [(table.d_dt.of(c.measure), c.measure) for c in system.constraints] + [(r, ZERO) for r in rates]
     for _ in rows:
         for rate, measure in rows:
             rate = rate.replaced(known)
@@ -75,7 +77,7 @@ def pinned(system: System, rates: Sequence[Series] = ()) -> dict[str, Series]:
             if len(moving) != 1 or len(rate.part_with([moving[0] + "'"])) < len(rate):
                 continue
             key, measure = moving[0], measure.replaced(known)
-            if abs(table.value(rate.partial(key + "'"))) < 1e-9:  # a singular position, not a hold
+            if abs(table.value(rate.partial(key + "'"))) < ROUND_OFF:  # a singular position, not a hold
                 continue
             known |= {key + "'": ZERO, key + "''": ZERO}
             slope = measure.partial(key).number
@@ -84,7 +86,7 @@ def pinned(system: System, rates: Sequence[Series] = ()) -> dict[str, Series]:
                 and table.symbols[key].unit == "m"
                 and table.varying_part(measure).symbols == {key}
             ):
-                known[key] = of(key) - measure * slope
+                known[key] = monomial(key) - measure * slope
     return known
 
 
@@ -94,40 +96,45 @@ def reduced(equations: dict[str, Equation], known: dict[str, Series]) -> dict[st
     }
 
 
-def modes(system: System, heartbeat: Callable[[], None]) -> list[Mode]:
-    sites = system.sites
-    choices = itertools.product((True, False), repeat=len(sites)) if len(sites) <= MOST_SITES else None
+def modes(system: LagrangeSystem, poll: Callable[[], None]) -> list[Mode]:
+    frictions = system.frictions
+    choices = (
+        itertools.product((True, False), repeat=len(frictions)) if len(frictions) <= MOST_FRICTIONS else None
+    )
     found = []
-    for holds in choices or [(True,) * len(sites), (False,) * len(sites)]:
-        stuck = [site for site, is_stuck in zip(sites, holds, strict=True) if is_stuck]
-        sliding = [site for site, is_stuck in zip(sites, holds, strict=True) if not is_stuck]
-        if mode := _mode(system, stuck, sliding, heartbeat):
+    for holds in choices or [(True,) * len(frictions), (False,) * len(frictions)]:
+        stuck = [friction for friction, is_stuck in zip(frictions, holds, strict=True) if is_stuck]
+        sliding = [friction for friction, is_stuck in zip(frictions, holds, strict=True) if not is_stuck]
+        if mode := _mode(system, stuck, sliding, poll):
             found.append(mode)
     return found
 
 
 def _mode(
-    system: System, stuck: list[Site], sliding: list[Site], heartbeat: Callable[[], None]
+    system: LagrangeSystem, stuck: list[FrictionTerm], sliding: list[FrictionTerm], poll: Callable[[], None]
 ) -> Mode | None:
-    table, slips = system.table, [slip for site in stuck for slip in site.slips]
-    known, free_rates = pinned(system, slips), [key + "'" for key in system.free]
+    table, slips = system.table, [slip for friction in stuck for slip in friction.slips]
+    known, free_rates = constant_coordinates(system, slips), [key + "'" for key in system.free]
     if any(not slip.part_with(free_rates) for slip in slips):  # a drive keeps it sliding
         return None
-    if any(len(site.slips) > 1 for site in sliding):  # nothing simpler than the equations themselves
+    if any(len(friction.slips) > 1 for friction in sliding):  # nothing simpler than the equations themselves
         return None
-    if any(not any(slip.replaced(known) for slip in site.slips) for site in sliding):
+    if any(not any(slip.replaced(known) for slip in friction.slips) for friction in sliding):
         return None
     equations = reduced(system.motion | system.reactions, known)
     rows = [equation.residual for equation in equations.values()]
-    rates = [table.in_time.of(constraint.measure) for constraint in system.constraints] + slips
-    rows += [table.in_time.of(rate).replaced(known) for rate in rates]
+    rates = [table.d_dt.of(constraint.measure) for constraint in system.constraints] + slips
+    rows += [table.d_dt.of(rate).replaced(known) for rate in rates]
     unknowns = [key + "''" for key in system.free if key + "''" not in known] + system.loads
-    for site in sliding:
-        if (bound := linear_bound(site)) is not None:
-            rows.append(of(site.forces[0]) - site.kinetic * of(site.sign) * bound.replaced(known))
+    for friction in sliding:
+        if (bound := linear_bound(friction)) is not None:
+            rows.append(
+                monomial(friction.forces[0])
+                - friction.kinetic * monomial(friction.sign) * bound.replaced(known)
+            )
         else:
-            unknowns = [key for key in unknowns if key not in site.forces]
-    solutions = _Solver(system, [row for row in rows if row], unknowns, heartbeat).solve()
+            unknowns = [key for key in unknowns if key not in friction.forces]
+    solutions = _Solver(system, [row for row in rows if row], unknowns, poll).solve()
     solved = {solution.unknown for solution in solutions}
     return Mode(stuck, sliding, solutions, [key for key in unknowns if key not in solved])
 
@@ -139,11 +146,13 @@ class _Solver:
     """
 
     def __init__(
-        self, system: System, rows: list[Series], unknowns: list[str], heartbeat: Callable[[], None]
+        self, system: LagrangeSystem, rows: list[Series], unknowns: list[str], poll: Callable[[], None]
     ) -> None:
-        self.table, self.rows, self.unknowns, self.heartbeat = system.table, rows, unknowns, heartbeat
+        self.table, self.rows, self.unknowns, self.poll = system.table, rows, unknowns, poll
         self.wanted = {key for key in system.loads if self.table.symbols[key].element in system.released}
-        self.rubbing = {key for site in system.sites for key in (*site.forces, *site.load_symbols)}
+        self.frictional = {
+            key for friction in system.frictions for key in (*friction.forces, *friction.load_symbols)
+        }
 
     def solve(self) -> list[Solution]:
         size = len(self.unknowns)
@@ -165,7 +174,7 @@ class _Solver:
             most = LONGEST if key in self.wanted else LONGEST_UNASKED
             alone = self._cramer(i, tuple(np.flatnonzero(needs[i])), most)
             chained = self._cramer(i, tuple(np.flatnonzero(needs[i] & needs[:, i])), most)
-            excess = LONGEST if key in self.wanted else 8 if key in self.rubbing else 1
+            excess = LONGEST if key in self.wanted else 8 if key in self.frictional else 1
             if alone and not (chained and alone.size > chained.size + excess):
                 solutions.append(alone)
             elif chained:
@@ -177,7 +186,7 @@ class _Solver:
             return None
         keys = [self.unknowns[k] for k in group]
         matrix = [[self.rows[i].partial(key) for key in keys] for i in group]
-        with suppress(TooLarge), metered(MOST_WORK, self.heartbeat):
+        with suppress(TooLarge), work_limit(MOST_WORK, self.poll):
             denominator = _determinant(matrix)
             if len(denominator) > most or self._vanishes(denominator):
                 return None
@@ -189,10 +198,10 @@ class _Solver:
         return None
 
     def _vanishes(self, determinant: Series) -> bool:
-        """For the model's own dimensions, as where constraints are redundant."""
+        """Whether a determinant is zero for the model's own dimensions, as with redundant constraints."""
         signs = {key: 1.0 for key in determinant.symbols if self.table.symbols[key].role == UNKNOWN}
         values = list(determinant.term_values(self.table.values | signs))
-        return not values or (any(values) and abs(sum(values)) < 1e-9 * sum(map(abs, values)))
+        return not values or (any(values) and abs(sum(values)) < ROUND_OFF * sum(map(abs, values)))
 
 
 def _determinant(matrix: list[list[Series]]) -> Series:

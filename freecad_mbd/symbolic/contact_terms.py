@@ -1,4 +1,7 @@
-"""Contacts. One that is closed at the start is a one-sided constraint, and one that is open has a gap."""
+"""Contacts.
+
+One that is closed at the start is a unilateral constraint, and one that is open has a gap function.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +10,11 @@ import numpy as np
 from ..model.contacts import Contact, Pair
 from ..model.laws import less, maximum, select, variable
 from .frames import Vector
-from .friction_terms import add_site
-from .geometry_symbols import Axis, axes_of, is_square, nearest_axis
-from .mechanism import Action, Constraint, Gap, Mechanism, Pressure, between
-from .poisson_series import ONE, Series, of
-from .symbol_table import NEGLIGIBLE
+from .friction_terms import add_friction
+from .geometry_symbols import Axis, axes_of, is_perpendicular, nearest_axis
+from .mechanism import Constraint, Gap, LoadTerm, Mechanism, NormalLoad, between
+from .poisson_series import ONE, Series, monomial
+from .symbol_table import COINCIDENT, NEGLIGIBLE
 
 FLAT = 1e-4  # the sine of a tilt below which a circle lies on the points of its rim
 KINDS = ("plane", "ball", "cylinder", "circle", "rim")
@@ -26,7 +29,7 @@ def add_contact(mechanism: Mechanism, contact: Contact) -> None:
     radii: dict[tuple[str, float], Series] = {}
     pairs = [pair for pair in pairs if _applies(pair)]
     for pair in pairs if contact.compliance else _merged(mechanism, pairs):
-        _Touch(mechanism, contact, pair, radii).add()
+        _ContactPoint(mechanism, contact, pair, radii).add()
 
 
 def _applies(pair: Pair) -> bool:
@@ -35,8 +38,8 @@ def _applies(pair: Pair) -> bool:
 
 
 def _merged(mechanism: Mechanism, pairs: list[Pair]) -> list[Pair]:
-    """In a plane of motion, pairs that lie behind each other act as one, in their middle."""
-    normal, reach = mechanism.placer.normal, NEGLIGIBLE * mechanism.table.size
+    """In a plane of motion, contact points that project onto one point are replaced by their mean."""
+    normal, reach = mechanism.geometry.normal, NEGLIGIBLE * mechanism.table.size
     if normal is None:
         return pairs
     groups: list[list[Pair]] = []
@@ -44,7 +47,7 @@ def _merged(mechanism: Mechanism, pairs: list[Pair]) -> list[Pair]:
         for group in groups:
             first = group[0]
             is_behind = np.linalg.norm(np.cross(np.subtract(pair.centre, first.centre), normal)) < reach
-            if is_behind and pair[2:] == first[2:] and is_square(pair.surface_direction, normal):
+            if is_behind and pair[2:] == first[2:] and is_perpendicular(pair.surface_direction, normal):
                 group.append(pair)
                 break
         else:
@@ -52,34 +55,36 @@ def _merged(mechanism: Mechanism, pairs: list[Pair]) -> list[Pair]:
     return [group[0]._replace(centre=tuple(np.mean([p.centre for p in group], axis=0))) for group in groups]
 
 
-class _Touch:
+class _ContactPoint:
+    """The gap, point and normal of one pair of shapes, in symbols."""
+
     def __init__(
         self, mechanism: Mechanism, contact: Contact, pair: Pair, radii: dict[tuple[str, float], Series]
     ) -> None:
         self.mechanism, self.contact, self.pair, self._radii = mechanism, contact, pair, radii
-        placer, name = mechanism.placer, contact.name
-        own, other = mechanism.places[contact.body], mechanism.places[contact.other]
-        centre = placer.point(own, pair.centre, f"'{name}'")
+        geometry, name = mechanism.geometry, contact.name
+        own, other = mechanism.poses[contact.body], mechanism.poses[contact.other]
+        centre = geometry.point(own, pair.centre, f"'{name}'")
         radius = self._radius("r", "radius", pair.radius)
         self.axis: Axis | None = None  # the plane's normal, or the cylinder's axis
         if pair.kind != "ball":
-            self.axis = placer.axis(other, pair.surface_direction, name)
+            self.axis = geometry.axis(other, pair.surface_direction, name)
         free = [] if self.axis is None else [self.axis] if pair.kind == "cylinder" else list(self.axis.others)
-        offset = centre - placer.point(other, pair.surface_point, f"the surface of '{name}'", free)
+        offset = centre - geometry.point(other, pair.surface_point, f"the surface of '{name}'", free)
         if self.axis and pair.kind != "cylinder":
             self.normal = self.axis.vector
             height = offset.dot(self.normal)
         else:
             offset = offset.across(self.axis.vector) if self.axis else offset
-            distance, outward = placer.length(offset, name, f"distance between the centres of '{name}'")
+            distance, outward = geometry.length(offset, name, f"distance between the centres of '{name}'")
             side = 1 if pair.surface_radius > 0 else -1
             self.normal = outward * side
             height = distance * side - self._radius("R", "radius of the surface", pair.surface_radius)
         inward, reach = self.normal, ONE
         if pair.kind == "circle":
-            slope = self.normal.across(placer.axis(own, pair.axis, name).vector)
+            slope = self.normal.across(geometry.axis(own, pair.axis, name).vector)
             if slope.dot(slope).number != 1:
-                reach, inward = placer.length(slope, name, f"sine of the tilt of '{name}'", "")
+                reach, inward = geometry.length(slope, name, f"sine of the tilt of '{name}'", "")
         self.gap, self.point = height - radius * reach, centre - inward * radius
 
     def _radius(self, letter: str, noun: str, value: float) -> Series:
@@ -91,54 +96,52 @@ class _Touch:
         return self._radii[letter, value]
 
     def add(self) -> None:
-        mechanism, contact, table, name = (
-            self.mechanism,
-            self.contact,
-            self.mechanism.table,
-            self.contact.name,
-        )
+        mechanism, contact = self.mechanism, self.contact
+        table, name = mechanism.table, contact.name
         bodies, start = (contact.other, contact.body), table.value(self.gap)
         meaning = f"normal force of '{name}', on '{contact.body}'"
         if soft := contact.compliance:
-            self.point -= self.normal * self.gap  # it rubs at the surface, whatever its depth
+            self.point -= self.normal * self.gap  # friction acts at the surface, whatever the penetration
             depth, unit = variable("depth"), "N/m" if soft.exponent == 1 else f"N/m^{soft.exponent:g}"
             law = variable("k") * depth**soft.exponent + (
                 variable("c") * variable("rate") if soft.damping else 0
             )
-            normal = table.by_law(
+            normal = table.add_law(
                 *("N", name, meaning, "N", select(less(0, depth), maximum(law, 0), 0)),
                 k=table.parameter("k", name, f"stiffness of '{name}'", unit, soft.stiffness),
                 c=table.parameter("c", name, f"damping of '{name}'", "N s/m", soft.damping),
                 depth=-self.gap,
-                rate=-table.in_time.of(self.gap),
+                rate=-table.d_dt.of(self.gap),
             )
-            mechanism.actions.append(Action(name, normal, between(bodies, self.point, self.normal), self.gap))
-        elif start > 100 * NEGLIGIBLE * table.size:
+            mechanism.load_terms.append(
+                LoadTerm(name, normal, between(bodies, self.point, self.normal), self.gap)
+            )
+        elif start > COINCIDENT * table.size:
             mechanism.gaps.append(Gap(name, self.gap))
             return
         else:
-            gap = table.shifted(self.gap, 0.0, name, "overlap", "m")
+            gap = table.with_offset(self.gap, 0.0, name, "overlap", "m")
             key = mechanism.unknown("N", name, meaning, "N", between(bodies, self.point, self.normal), gap)
-            mechanism.constraints.append(Constraint(name, key, gap, is_one_sided=True))
-            normal = of(key)
+            mechanism.constraints.append(Constraint(name, key, gap, is_unilateral=True))
+            normal = monomial(key)
         mechanism.points.append((name, self.point))
         if (friction := contact.friction) and friction.static:
-            ways = [(between(bodies, self.point, tangent), None) for tangent in self._tangents()]
-            if site := add_site(mechanism, name, ways, "N", friction.static, friction.kinetic):
-                site.load, site.contact = [Pressure(ONE, [normal])], normal.symbols.pop()
+            directions = [(between(bodies, self.point, tangent), None) for tangent in self._tangents()]
+            if term := add_friction(mechanism, name, directions, "N", friction.static, friction.kinetic):
+                term.load, term.contact = [NormalLoad(ONE, [normal])], normal.symbols.pop()
 
     def _tangents(self) -> list[Vector]:
-        placer, ground = self.mechanism.placer, self.mechanism.ground.frame
+        geometry, ground = self.mechanism.geometry, self.mechanism.ground.frame
         start = self.normal.at_start(self.mechanism.table.values)
         if self.axis and self.pair.kind != "cylinder":
-            return [axis.vector for axis in axes_of(self.axis.frame) if axis.place != self.axis.place]
+            return [axis.vector for axis in axes_of(self.axis.frame) if axis.number != self.axis.number]
         if self.axis:
             first = self.axis.vector
-        elif placer.normal is not None and is_square(start, placer.normal):
-            first = nearest_axis(ground, placer.normal).vector
+        elif geometry.normal is not None and is_perpendicular(start, geometry.normal):
+            first = nearest_axis(ground, geometry.normal).vector
         else:
             side = min(axes_of(ground), key=lambda axis: abs(axis.start @ start)).vector.across(self.normal)
-            first = placer.length(side, self.contact.name, "length of a tangent", "")[1]
+            first = geometry.length(side, self.contact.name, "length of a tangent", "")[1]
         second = first.cross(self.normal)
-        way = second.at_start(self.mechanism.table.values) @ ground.start
-        return [first, second * float(np.sign(way[np.abs(way).argmax()]))]
+        direction = second.at_start(self.mechanism.table.values) @ ground.start
+        return [first, second * float(np.sign(direction[np.abs(direction).argmax()]))]

@@ -1,4 +1,4 @@
-"""Walks the tree from the ground, and gives each freedom a coordinate and each body its place."""
+"""Generalised coordinates along the spanning tree, and each body's pose in terms of them."""
 
 from __future__ import annotations
 
@@ -11,31 +11,34 @@ from numpy.typing import ArrayLike
 from ..model import Screw
 from ..model.joints import Joint
 from ..model.motions import Motion, ball, slides_in_space
-from .alignment import Wish, euler_angles, starting_angle, wishes
-from .directions import held_directions, open_directions, travel_per_radian
-from .geometry_symbols import Axis, Placement, Platform, axes_of, is_square, nearest_axis
-from .mechanism import Displacement, Mechanism, NotPlanar
-from .poisson_series import Series, of
-from .spanning_tree import Branch, Tree, acted_freedoms
+from .alignment import PreferredAxis, euler_angles, preferred_axes, starting_angle
+from .directions import constrained_directions, free_directions, travel_per_radian
+from .geometry_symbols import Axis, Pose, TranslationGroup, axes_of, is_perpendicular, nearest_axis
+from .mechanism import Mechanism, NotPlanar, VirtualDisplacement
+from .poisson_series import Series, monomial
+from .spanning_tree import Branch, SpanningTree, acted_freedoms
 from .symbol_table import COORDINATE, NEGLIGIBLE
 
 EULER = (("psi", "first"), ("theta", "second"), ("phi", "third"))
 
 
-class Walk:
-    """`released` names the joints whose held shifts get coordinates too."""
+class TreeCoordinates:
+    """Fills in the mechanism's coordinates and poses.
 
-    def __init__(self, mechanism: Mechanism, tree: Tree, released: Collection[str]) -> None:
+    Joints in `released` get coordinates along their constrained translations too.
+    """
+
+    def __init__(self, mechanism: Mechanism, tree: SpanningTree, released: Collection[str]) -> None:
         self.mechanism, self.tree, self.released = mechanism, tree, released
-        self.table, self.placer, self.model = mechanism.table, mechanism.placer, mechanism.model
+        self.table, self.geometry, self.model = mechanism.table, mechanism.geometry, mechanism.model
         self.freedoms: dict[tuple[str, str], str] = {}  # the coordinate of a joint's freedom
         self.releases: dict[tuple[str, int], str] = {}  # the coordinate along a joint's held direction
         self.pitches: dict[str, Series] = {}
         for branch in tree.branches:
-            mechanism.places[branch.far] = replace(self._cross(branch), body=branch.far)
+            mechanism.poses[branch.far] = replace(self._cross(branch), body=branch.far)
 
-    def _cross(self, branch: Branch) -> Placement:
-        joint, place = branch.joint, self.mechanism.places[branch.near]
+    def _cross(self, branch: Branch) -> Pose:
+        joint, place = branch.joint, self.mechanism.poses[branch.near]
         if joint is None:
             place.offset_to(np.zeros(3))
             place = self._slide(branch, place, slides_in_space(), self._anchor(branch))
@@ -43,7 +46,9 @@ class Walk:
         slides = [motion for motion in joint.motions() if motion.kind == "slide"]
         turns = [motion for motion in joint.motions() if motion.kind != "slide"][:: branch.sign]
         if branch.sign > 0:
-            place = self._shift(branch, joint, place, slides, joint.point if turns else self._anchor(branch))
+            place = self._translate(
+                branch, joint, place, slides, joint.point if turns else self._anchor(branch)
+            )
         for i, motion in enumerate(turns):
             if motion.kind == "ball":
                 place = self._ball(branch, place, motion)
@@ -51,17 +56,19 @@ class Walk:
                 following = [*turns[i + 1 :], *(slides if branch.sign < 0 and len(slides) == 1 else ())]
                 place = self._turn(branch, place, motion, following, len(turns) == 1)
         if branch.sign < 0:
-            place = self._shift(branch, joint, replace(place, body=branch.far), slides, self._anchor(branch))
+            place = self._translate(
+                branch, joint, replace(place, body=branch.far), slides, self._anchor(branch)
+            )
         if isinstance(joint, Screw):
             pitch = self.pitches[joint.name] = travel_per_radian(self.table, joint)
-            travel = pitch * of(self.freedoms[joint.name, "turn"]) * branch.sign
-            place = place.slid(
-                self.placer.axis(place, joint.axis, joint.name), travel, self.table.value(travel)
+            travel = pitch * monomial(self.freedoms[joint.name, "turn"]) * branch.sign
+            place = place.translated(
+                self.geometry.axis(place, joint.axis, joint.name), travel, self.table.value(travel)
             )
         return place
 
     def _anchor(self, branch: Branch) -> np.ndarray:
-        """The point of the far body that matters most."""
+        """The point of the child body to which its translation is measured."""
         body = self.model.body(branch.far)
         onward = [
             b.joint.point for b in self.tree.branches if b.joint and b.near == body.name and b.joint.dof
@@ -74,115 +81,124 @@ class Walk:
     def _coordinate(
         self, branch: Branch, letter: str, noun: str, unit: str, start: float, own: str = ""
     ) -> str:
-        """`own` is the joint's freedom that it stands for."""
+        """Add a coordinate and return its key. `own` names the joint's freedom that it stands for, if any."""
         joint = branch.joint
         element = joint.name if joint else branch.far
         meaning = f"{noun} of '{element}'"
         if joint and own and abs(excess := start - joint.starts[own]) > NEGLIGIBLE:
             meaning += f": its position {'+' if excess > 0 else '-'} {abs(excess):.6g} {unit}"
-        key = self.table.varying(COORDINATE, letter, element, meaning, unit, start)
+        key = self.table.add_variable(COORDINATE, letter, element, meaning, unit, start)
         self.mechanism.coordinates.append(key)
         if own:
             self.freedoms[element, own] = key
         return key
 
-    def _freeze(self, branch: Branch, freedom: str, **motion: object) -> None:
+    def _leave_out(self, branch: Branch, freedom: str, **motion: object) -> None:
+        """Give no coordinate to a freedom that leaves the plane. Raises NotPlanar if it is needed."""
         joint = branch.joint
         if joint and (joint.dof == 1 or freedom in acted_freedoms(self.model, joint)):
             raise NotPlanar
-        self.mechanism.frozen.append(Displacement(self.tree.beyond(branch), **motion))  # type: ignore[arg-type]
+        self.mechanism.out_of_plane.append(VirtualDisplacement(self.tree.subtree(branch), **motion))  # type: ignore[arg-type]
 
-    def _shift(
+    def _translate(
         self,
         branch: Branch,
         joint: Joint,
-        place: Placement,
+        place: Pose,
         slides: Sequence[Motion],
         target: ArrayLike,
-    ) -> Placement:
+    ) -> Pose:
         """A joint's own slides, and those that releasing it allows."""
         if slides and not isinstance(joint, Screw):
             place = self._slide(branch, place, slides, target)
         if joint.name in self.released:
-            for i, (name, axis) in enumerate(held_directions(self.mechanism, joint, place)):
-                if not self.placer.is_normal(axis.start):
+            for i, (name, axis) in enumerate(constrained_directions(self.mechanism, joint, place)):
+                if not self.geometry.is_normal(axis.start):
                     letter = {"": "y", "b": "z"}.get(name, f"delta_{name}")
                     key = self.releases[joint.name, i] = self._coordinate(branch, letter, "release", "m", 0.0)
                     self.mechanism.releases.add(key)
-                    place = replace(place.slid(axis, of(key) * branch.sign, 0.0), frame=place.frame)
+                    place = replace(
+                        place.translated(axis, monomial(key) * branch.sign, 0.0), frame=place.frame
+                    )
         return place
 
-    def _slide(
-        self, branch: Branch, place: Placement, slides: Sequence[Motion], target: ArrayLike
-    ) -> Placement:
-        joint, placer = branch.joint, self.placer
+    def _slide(self, branch: Branch, place: Pose, slides: Sequence[Motion], target: ArrayLike) -> Pose:
+        joint, geometry = branch.joint, self.geometry
         ways: list[tuple[str, str, Axis]]
         if joint and (len(slides) == 1 or acted_freedoms(self.model, joint) & {m.freedom for m in slides}):
             letters = [m.freedom if len(slides) > 1 else "x" for m in slides]
-            axes = [placer.axis(place, motion.axes[0], joint.name) for motion in slides]
+            axes = [geometry.axis(place, motion.axes[0], joint.name) for motion in slides]
             ways = list(zip(letters, (m.freedom for m in slides), axes, strict=True))
         else:
-            axes = open_directions(self.mechanism, joint, place) if joint else axes_of(place.frame)
-            ways = [("xyz"[axis.place], "", axis) for axis in axes]
+            axes = free_directions(self.mechanism, joint, place) if joint else axes_of(place.frame)
+            ways = [("xyz"[axis.number], "", axis) for axis in axes]
         # On a turning body or in a loop, a travel is best counted from the last pivot.
-        from_pivot = place.platform.start is not None and (
-            joint is None or bool(self.tree.closing) or bool(place.platform.origin) or place.frame.depth > 0
+        from_pivot = place.translation_group.start is not None and (
+            joint is None
+            or bool(self.tree.closing)
+            or bool(place.translation_group.origin)
+            or place.frame.depth > 0
         )
         for letter, own, axis in ways:
-            if placer.is_normal(axis.start):
-                self._freeze(branch, own, shift=axis.vector)
+            if geometry.is_normal(axis.start):
+                self._leave_out(branch, own, shift=axis.vector)
                 continue
-            if placer.normal is not None and not is_square(axis.start, placer.normal):
+            if geometry.normal is not None and not is_perpendicular(axis.start, geometry.normal):
                 raise NotPlanar
             start = joint.starts[own] if joint and own else 0.0
             if from_pivot and abs(start) < NEGLIGIBLE * self.table.size:
                 start = branch.sign * float(place.offset_to(target) @ axis.start)
             noun = "travel" if own == "slide" else f"position along {letter}"
             key = self._coordinate(branch, letter, noun, "m", start, own)
-            place = place.slid(axis, of(key) * branch.sign, branch.sign * start)
+            place = place.translated(axis, monomial(key) * branch.sign, branch.sign * start)
         return place
 
-    def _pivot(self, branch: Branch, place: Placement, point: np.ndarray) -> Placement:
+    def _pivot(self, branch: Branch, place: Pose, point: np.ndarray) -> Pose:
         what = f"'{branch.joint.name if branch.joint else branch.far}'"
-        return Placement(
-            branch.far, Platform(self.placer.point(place, point, what), point), place.frame, place.heading
+        return Pose(
+            branch.far,
+            TranslationGroup(self.geometry.point(place, point, what), point),
+            place.frame,
+            place.heading,
         )
 
-    def _wishes(self, branch: Branch, point: np.ndarray) -> list[Wish]:
-        return wishes(self.model, branch.far, point, self.table.size, branch.joint)
+    def _preferred_axes(self, branch: Branch, point: np.ndarray) -> list[PreferredAxis]:
+        return preferred_axes(self.model, branch.far, point, self.table.size, branch.joint)
 
     def _turn(
-        self, branch: Branch, place: Placement, motion: Motion, following: Sequence[Motion], is_alone: bool
-    ) -> Placement:
-        joint, placer = branch.joint, self.placer
+        self, branch: Branch, place: Pose, motion: Motion, following: Sequence[Motion], is_alone: bool
+    ) -> Pose:
+        joint, geometry = branch.joint, self.geometry
         direction, point = np.array(motion.axes[0]), np.array(motion.point)
-        axis = placer.axis(place, direction * branch.sign, joint.name if joint else branch.far)
-        if placer.normal is not None and not placer.is_normal(direction):
-            if not is_square(direction, placer.normal):
+        axis = geometry.axis(place, direction * branch.sign, joint.name if joint else branch.far)
+        if geometry.normal is not None and not geometry.is_normal(direction):
+            if not is_perpendicular(direction, geometry.normal):
                 raise NotPlanar
-            centre = placer.point(place, point, "a pivot")
-            self._freeze(branch, motion.freedom, spin=axis.vector, centre=centre)
+            centre = geometry.point(place, point, "a pivot")
+            self._leave_out(branch, motion.freedom, spin=axis.vector, centre=centre)
             return place
-        if is_alone and placer.normal is None:  # any point of the axis will do
+        if is_alone and geometry.normal is None:  # any point of the axis will do
             point = point + ((self._anchor(branch) - point) @ direction) * direction
-        wanted = [Wish(np.array(later.axes[0]), 100.0) for later in following] + self._wishes(branch, point)
+        wanted = [
+            PreferredAxis(np.array(later.axes[0]), 100.0) for later in following
+        ] + self._preferred_axes(branch, point)
         own = motion.freedom if joint and motion.freedom in joint.starts else ""
         start, heading = starting_angle(
             axis, joint.starts[own] if joint and own else 0.0, wanted, place.heading
         )
         key = self._coordinate(branch, "phi" if own == "turn2" else "theta", "angle", "rad", start, own)
-        frame = axis.frame.turned(axis.place, key, axis.sign, start)
+        frame = axis.frame.turned(axis.number, key, axis.sign, start)
         return replace(self._pivot(branch, place, point), frame=frame, heading=heading)
 
-    def _ball(self, branch: Branch, place: Placement, motion: Motion) -> Placement:
-        point, normal = np.array(motion.point), self.placer.normal
+    def _ball(self, branch: Branch, place: Pose, motion: Motion) -> Pose:
+        point, normal = np.array(motion.point), self.geometry.normal
         if normal is not None:
             place = self._turn(branch, place, motion._replace(axes=(tuple(normal),)), (), True)
             for axis in nearest_axis(place.frame, normal).others:
-                self._freeze(branch, "", spin=axis.vector, centre=place.origin)
+                self._leave_out(branch, "", spin=axis.vector, centre=place.origin)
             return place
         frame, keys = place.frame, []
-        turns = euler_angles(frame, self._wishes(branch, point), self.placer.up)
+        turns = euler_angles(frame, self._preferred_axes(branch, point), self.geometry.up)
         for (k, start), (letter, ordinal) in zip(turns, EULER, strict=True):
             keys.append(self._coordinate(branch, letter, f"{ordinal} angle, about {'xyz'[k]},", "rad", start))
             frame = frame.turned(k, keys[-1], 1, start)

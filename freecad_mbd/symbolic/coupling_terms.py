@@ -7,37 +7,39 @@ import numpy as np
 from ..model import RackPinion, ScrewCoupling
 from ..model.couplings import WheelPair
 from ..model.joints import Joint
-from .friction_terms import add_site
+from .friction_terms import add_friction
 from .geometry_symbols import is_parallel
-from .joint_reactions import Connection
-from .mechanism import Pressure, Push
-from .poisson_series import ONE, ZERO, Series, of
-from .symbol_table import NEGLIGIBLE
+from .joint_reactions import JointTerms
+from .mechanism import NormalLoad, Wrench
+from .poisson_series import ONE, ZERO, Series, monomial
+from .symbol_table import COINCIDENT
 
 COUPLINGS = (WheelPair, RackPinion, ScrewCoupling)
 
 
-def couple(link: Connection) -> None:
-    joint = link.joint
+def add_coupling(terms: JointTerms) -> None:
+    joint = terms.joint
     if isinstance(joint, WheelPair):
-        _wheels(link, joint)
+        _wheels(terms, joint)
     elif isinstance(joint, RackPinion):
-        rack, pinion = link.axis(link.first), link.axis(link.second, "axis2").vector
-        radius = link.table.parameter("r", link.name, f"pitch radius of '{link.name}'", "m", joint.radius)
-        angle = link.placer.angle_between(link.first.frame, link.second.frame, pinion)
+        rack, pinion = terms.axis(terms.first), terms.axis(terms.second, "axis2").vector
+        radius = terms.table.parameter("r", terms.name, f"pitch radius of '{terms.name}'", "m", joint.radius)
+        angle = terms.geometry.angle_between(terms.first.frame, terms.second.frame, pinion)
         if angle is None:
             raise _refusal(joint)
-        measure = link.table.varying_part(link.separation([rack]).dot(rack.vector) + radius * angle)
-        measure = link.table.shifted(measure, 0.0, link.name, "offset", "m")
-        force = link.close("", "tooth force", "N", link.pushes(rack.vector, pinion * radius), measure)
-        _lose(link, force * radius, link.pushes(moment=pinion), angle)
+        measure = terms.table.varying_part(terms.separation([rack]).dot(rack.vector) + radius * angle)
+        measure = terms.table.with_offset(measure, 0.0, terms.name, "offset", "m")
+        force = terms.add_constraint(
+            "", "tooth force", "N", terms.wrenches(rack.vector, pinion * radius), measure
+        )
+        _add_mesh_loss(terms, force * radius, terms.wrenches(moment=pinion), angle)
     else:
-        link.hold_thread("mesh")
-        _lose(
-            link,
-            link.axial * -link.pitch,
-            link.pushes(moment=link.axis(link.first).vector),
-            link.travel("mesh"),
+        terms.constrain_thread("mesh")
+        _add_mesh_loss(
+            terms,
+            terms.axial * -terms.pitch,
+            terms.wrenches(moment=terms.axis(terms.first).vector),
+            terms.travel("mesh"),
         )
 
 
@@ -48,39 +50,41 @@ def _refusal(joint: Joint) -> Exception:
     )
 
 
-def _bearers(link: Connection, wheel: str, point: np.ndarray, axis: np.ndarray) -> list[str]:
+def _coaxial_bodies(terms: JointTerms, wheel: str, point: np.ndarray, axis: np.ndarray) -> list[str]:
     """The bodies in which a wheel's axis is fixed."""
     found = [wheel]
     for body in found:
-        for joint in link.mechanism.model.joints:
+        for joint in terms.mechanism.model.joints:
             is_coaxial = (
                 joint.type in ("revolute", "cylindrical", "screw")
                 and is_parallel(joint.axis, axis)  # type: ignore[attr-defined]
-                and np.linalg.norm(np.cross(joint.point - point, axis)) < 100 * NEGLIGIBLE * link.table.size
+                and np.linalg.norm(np.cross(joint.point - point, axis)) < COINCIDENT * terms.table.size
             )
             if body in joint.bodies and (is_coaxial or not joint.dof):
                 found += [other for other in joint.bodies if other not in found]
     return found
 
 
-def _wheels(link: Connection, joint: WheelPair) -> None:
-    table, placer, name = link.table, link.placer, link.name
+def _wheels(terms: JointTerms, joint: WheelPair) -> None:
+    table, geometry, name = terms.table, terms.geometry, terms.name
     ends = zip(joint.bodies, (joint.point, joint.point2), (joint.axis, joint.axis2), strict=True)
-    ones, others = (_bearers(link, body, np.array(point), np.array(axis)) for body, point, axis in ends)
+    ones, others = (
+        _coaxial_bodies(terms, body, np.array(point), np.array(axis)) for body, point, axis in ends
+    )
     if not (shared := [body for body in ones if body in others]):
         raise _refusal(joint)
-    carrier = link.mechanism.places[shared[0]]
-    axis, axis2 = link.axis(carrier), link.axis(carrier, "axis2")
-    angle = placer.angle_between(carrier.frame, link.first.frame, axis.vector)
-    angle2 = placer.angle_between(carrier.frame, link.second.frame, axis2.vector)
+    carrier = terms.mechanism.poses[shared[0]]
+    axis, axis2 = terms.axis(carrier), terms.axis(carrier, "axis2")
+    angle = geometry.angle_between(carrier.frame, terms.first.frame, axis.vector)
+    angle2 = geometry.angle_between(carrier.frame, terms.second.frame, axis2.vector)
     if angle is None or angle2 is None:
         raise _refusal(joint)
-    centres = [placer.point(carrier, point, f"'{name}'") for point in (joint.point, joint.point2)]
-    distance, outward = placer.length(
+    centres = [geometry.point(carrier, point, f"'{name}'") for point in (joint.point, joint.point2)]
+    distance, outward = geometry.length(
         (centres[1] - centres[0]).across(axis.vector), name, f"span of '{name}'"
     )
     if distance.inverse() is None:
-        distance = table.root("rho", name, f"span of '{name}'", "m", distance * distance)
+        distance = table.add_square_root("rho", name, f"span of '{name}'", "m", distance * distance)
     # The tooth forces of a unit torque on each wheel.
     tangent = axis.vector.cross(outward) * -(distance.inverse() or ZERO)
     on_second = tangent * axis.vector.dot(axis2.vector)
@@ -94,17 +98,22 @@ def _wheels(link: Connection, joint: WheelPair) -> None:
     )
     radius = table.parameter("r", name, f"pitch radius of '{joint.bodies[0]}'", "m", size)
     radius2 = table.parameter("r", name, f"pitch radius of '{joint.bodies[1]}'", "m", -size / joint.ratio)
-    measure = table.shifted(radius * angle + radius2 * angle2, 0.0, name, "offset", "m")
-    pushes = link.pushes(tangent * radius + on_second * radius2, axis2.vector * radius2)
-    _lose(link, link.close("", "tooth force", "N", pushes, measure) * radius, link.pushes(tangent), angle)
+    measure = table.with_offset(radius * angle + radius2 * angle2, 0.0, name, "offset", "m")
+    wrenches = terms.wrenches(tangent * radius + on_second * radius2, axis2.vector * radius2)
+    _add_mesh_loss(
+        terms,
+        terms.add_constraint("", "tooth force", "N", wrenches, measure) * radius,
+        terms.wrenches(tangent),
+        angle,
+    )
 
 
-def _lose(link: Connection, torque: Series, pushes: list[Push], angle: Series) -> None:
-    """An efficiency is friction on one wheel, in proportion to the mean of the torques of the two."""
-    efficiency = link.joint.efficiency  # type: ignore[attr-defined]
+def _add_mesh_loss(terms: JointTerms, torque: Series, wrenches: list[Wrench], angle: Series) -> None:
+    """Model an efficiency as friction on one wheel, in proportion to the mean of the two wheels' torques."""
+    efficiency = terms.joint.efficiency  # type: ignore[attr-defined]
     if efficiency < 1:
         loss = 2 * (1 - efficiency) / (1 + efficiency)
         noun = "loss, 2 (1 - efficiency) / (1 + efficiency),"
-        site = add_site(link.mechanism, link.name, [(pushes, angle)], "N m", loss, loss, noun)
-        if site:
-            site.load = [Pressure(ONE, [torque - of(site.forces[0]) * 0.5])]
+        term = add_friction(terms.mechanism, terms.name, [(wrenches, angle)], "N m", loss, loss, noun)
+        if term:
+            term.load = [NormalLoad(ONE, [torque - monomial(term.forces[0]) * 0.5])]

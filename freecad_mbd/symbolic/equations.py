@@ -16,14 +16,14 @@ from ..errors import Cancelled, InputError, quoted, suggest
 from ..files import PathLike, replacing
 from ..model import Model
 from .derivation import sections
-from .initial_state import Moment
-from .lagrange import System
+from .initial_state import InitialState
+from .lagrange import LagrangeSystem
 from .latex import latex_document
 from .mechanism import Mechanism
 from .mechanism_builder import build
 from .naming import Naming
-from .poisson_series import metered, too_large
-from .presentation import Section, Writer
+from .poisson_series import too_large, work_limit
+from .presentation import EquationWriter, Section, SymbolRow
 from .script import script
 
 SCHEMA = 1
@@ -32,8 +32,8 @@ MOST_WORK = 400_000  # operations on terms: about a second
 PAGE_WIDTH = 110
 
 
-class Pulse:
-    """Reports progress while the work goes on, and raises Cancelled when it is told to."""
+class DerivationProgress:
+    """Reports the fraction done, or repeats the last one. Raises Cancelled if the user cancels."""
 
     def __init__(self, progress: Progress | None) -> None:
         self._report, self.share = Reporter(progress, "Deriving the equations"), 0.0
@@ -66,8 +66,8 @@ def equations(
     `progress(share, text)` returns True.
     """
     require_runnable(model)
-    pulse = Pulse(progress)
-    pulse(0.0)
+    reporter = DerivationProgress(progress)
+    reporter(0.0)
     released, skipped = [], {}
     for name in [release] if isinstance(release, str) else release:
         try:
@@ -76,28 +76,30 @@ def equations(
             if not lenient:
                 raise
             skipped[name] = str(error)
-    with metered(MOST_WORK, pulse):
-        mechanism, moment = build(model, coordinates, released, time, pulse)
+    with work_limit(MOST_WORK, reporter):
+        mechanism, initial = build(model, coordinates, released, time, reporter)
         for name in set(released) - {joint.name for joint in mechanism.model.joints}:
             raise InputError(
                 f"Joint '{name}' is switched off at {time:g} s, so it has no reaction. Choose another time."
             )
-        writer = Writer(Naming(mechanism.table, rename, substitute, lenient), pulse)
+        writer = EquationWriter(Naming(mechanism.table, rename, substitute, lenient), reporter)
         writer.naming.skipped |= skipped
-        system = System(mechanism, released, lambda share: pulse(0.1 + 0.4 * share))
-    pulse(0.5)
-    with metered(MOST_WORK, pulse):
-        found = Equations(system, writer, moment, coordinates)
+        system = LagrangeSystem(mechanism, released, lambda share: reporter(0.1 + 0.4 * share))
+    reporter(0.5)
+    with work_limit(MOST_WORK, reporter):
+        found = Equations(system, writer, initial, coordinates)
     if progress:
         progress(1.0, "Deriving the equations")
     return found
 
 
 class Equations:
-    """The working of one model. `found[title][label]` is a line of a section, as a SymPy relation."""
+    """The derivation for one model. `found[title][label]` is a line of a section, as a SymPy relation."""
 
-    def __init__(self, system: System, writer: Writer, moment: Moment, coordinates: str) -> None:
-        self._system, self._writer, self._moment = system, writer, moment
+    def __init__(
+        self, system: LagrangeSystem, writer: EquationWriter, initial: InitialState, coordinates: str
+    ) -> None:
+        self._system, self._writer, self._initial = system, writer, initial
         model = system.mechanism.model
         self.title = f"Equations of motion of {model.name}" if model.name else "Equations of motion"
         self.coordinates = coordinates
@@ -107,9 +109,9 @@ class Equations:
         self.notes = [
             *_setting(system.mechanism, coordinates),
             *system.mechanism.notes,
-            *moment.notes,
+            *initial.notes,
         ]
-        self.warnings = [*model.warnings, *moment.warnings, *system.warnings, *writer.naming.warnings]
+        self.warnings = [*model.warnings, *initial.warnings, *system.warnings, *writer.naming.warnings]
         self.skipped = writer.naming.skipped
         if self.skipped:
             self.warnings.append(
@@ -140,7 +142,7 @@ class Equations:
 
     def to_script(self) -> str:
         """A Python program that integrates the equations with NumPy and SciPy alone."""
-        text = script(self.title, self._system, self._writer, self._moment, self.warnings)
+        text = script(self.title, self._system, self._writer, self._initial, self.warnings)
         try:
             ast.parse(text)
         except RecursionError:
@@ -180,7 +182,7 @@ def checked_suffix(path: PathLike) -> str:
     return suffix
 
 
-def _value(row: dict[str, Any]) -> str:
+def _value(row: SymbolRow) -> str:
     return row["unit"] if row["value"] is None else f"{row['value']:.6g} {row['unit']}".rstrip()
 
 
@@ -201,7 +203,7 @@ def _plain(section: Section) -> str:
 
 
 def _setting(mechanism: Mechanism, coordinates: str) -> list[str]:
-    axes, normal = mechanism.ground.frame.start, mechanism.placer.normal
+    axes, normal = mechanism.ground.frame.start, mechanism.geometry.normal
     where = "in space"
     if normal is not None:
         where = f"in the {'xyz'.replace('xyz'[int(np.abs(normal @ axes).argmax())], '')} plane"

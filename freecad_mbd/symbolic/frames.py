@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from .poisson_series import ONE, ZERO, Powers, Series, combined, cosine_and_sine, of, total
+from .poisson_series import ONE, ZERO, Powers, Series, combined, cosine_and_sine, monomial, total
 
 Array = NDArray[np.float64]
 Triple = Sequence[Series]
@@ -49,6 +49,7 @@ def _turn(parts: Triple, frame: Frame, angle: Powers) -> Triple:
 
 
 def express(parts: Triple, source: Frame, target: Frame) -> Triple:
+    """Components on the axes of `source`, re-expressed on those of `target`."""
     if source is target:
         return parts
     if source.base is target.base and source.axis == target.axis:
@@ -88,7 +89,7 @@ class Vector:
         return Vector({frame: [x * factor for x in triple] for frame, triple in self.parts.items()})
 
     def along(self, frame: Frame) -> Triple:
-        """Its components on the axes of one frame."""
+        """The components on the axes of one frame."""
         triples = [express(triple, own, frame) for own, triple in self.parts.items()]
         return [total(triple[k] for triple in triples) for k in range(3)]
 
@@ -105,6 +106,7 @@ class Vector:
         return Vector({frame: cross(self.along(frame), triple) for frame, triple in other.parts.items()})
 
     def across(self, axis: Vector) -> Vector:
+        """The part perpendicular to a unit vector."""
         return self - axis * self.dot(axis)
 
     def at_start(self, values: Mapping[str, float]) -> Array:
@@ -115,30 +117,33 @@ class Vector:
         return sum(len(x) for triple in self.parts.values() for x in triple)
 
 
-NOTHING = Vector({})
+ZERO_VECTOR = Vector({})
 
 
-class Change:
-    """A derivative, by time or by one coordinate, as seen from the ground."""
+class Derivative:
+    """The derivative in the ground's frame, with respect to time or to one coordinate."""
 
-    def __init__(self, change_of: Callable[[str], Series]) -> None:
-        self._change_of = change_of
-        self._spins: dict[Frame, Vector] = {}
+    def __init__(self, derivative_of: Callable[[str], Series]) -> None:
+        self._derivative_of = derivative_of
+        self._angular_velocities: dict[Frame, Vector] = {}
 
     def of(self, series: Series) -> Series:
-        return series.changed(self._change_of)
+        return series.differentiated(self._derivative_of)
 
-    def spin(self, frame: Frame) -> Vector:
+    def angular_velocity(self, frame: Frame) -> Vector:
         """The frame's angular velocity, on its own axes."""
         if frame.base is None:
-            return NOTHING
-        if frame not in self._spins:
-            rate = self.of(total(of(symbol) * multiple for symbol, multiple in frame.angle))
-            carried = Vector({frame: self.spin(frame.base).along(frame)})
-            self._spins[frame] = carried + frame.unit(frame.axis) * rate
-        return self._spins[frame]
+            return ZERO_VECTOR
+        if frame not in self._angular_velocities:
+            rate = self.of(total(monomial(symbol) * multiple for symbol, multiple in frame.angle))
+            carried = Vector({frame: self.angular_velocity(frame.base).along(frame)})
+            self._angular_velocities[frame] = carried + frame.unit(frame.axis) * rate
+        return self._angular_velocities[frame]
 
     def of_vector(self, vector: Vector) -> Vector:
         own = Vector({frame: [self.of(x) for x in triple] for frame, triple in vector.parts.items()})
-        turning = {frame: cross(self.spin(frame).along(frame), part) for frame, part in vector.parts.items()}
+        turning = {
+            frame: cross(self.angular_velocity(frame).along(frame), part)
+            for frame, part in vector.parts.items()
+        }
         return own + Vector(turning)

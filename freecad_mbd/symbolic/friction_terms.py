@@ -1,4 +1,4 @@
-"""Friction sites, and the laws of the joints' friction, which docs/friction.md lists.
+"""Coulomb friction terms, and the normal loads of each type of joint.
 
 A friction force F acts as -F along its slip, so that F = mu N sign(slip) while it slides.
 """
@@ -9,37 +9,41 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..model import Friction
-from .directions import open_directions
-from .frames import NOTHING, Vector
+from .directions import free_directions
+from .frames import ZERO_VECTOR, Vector
 from .geometry_symbols import Axis, axes_of, nearest_axis
-from .mechanism import Action, Mechanism, Pressure, Push, Site
-from .poisson_series import ONE, ZERO, Series, of
+from .mechanism import FrictionTerm, LoadTerm, Mechanism, NormalLoad, Wrench
+from .poisson_series import ONE, ZERO, Series, monomial
 from .symbol_table import UNKNOWN
-from .virtual_power import leverage
+from .virtual_power import unit_power
 
 if TYPE_CHECKING:
-    from .joint_reactions import Connection
+    from .joint_reactions import JointTerms
 
-Way = tuple[list[Push], Series | None]  # the pushes of a unit force along a slip, and its measure
-
-
-def _slipping(mechanism: Mechanism, ways: Sequence[Way]) -> list[tuple[Way, Series]]:
-    in_time = mechanism.table.in_time
-    found = [(way, leverage(mechanism, Action("", ONE, *way), in_time)) for way in ways]
-    return [(way, slip) for way, slip in found if slip]
+SlipDirection = tuple[list[Wrench], Series | None]  # the pushes of a unit force along a slip, and its measure
 
 
-def add_site(
+def _slipping(
+    mechanism: Mechanism, directions: Sequence[SlipDirection]
+) -> list[tuple[SlipDirection, Series]]:
+    d_dt = mechanism.table.d_dt
+    found = [
+        (direction, unit_power(mechanism, LoadTerm("", ONE, *direction), d_dt)) for direction in directions
+    ]
+    return [(direction, slip) for direction, slip in found if slip]
+
+
+def add_friction(
     mechanism: Mechanism,
     element: str,
-    ways: Sequence[Way],
+    directions: Sequence[SlipDirection],
     unit: str,
     static: float,
     kinetic: float,
     noun: str = "coefficient of friction",
-) -> Site | None:
-    """A site whose load is yet to be set. There is none if nothing can slip."""
-    table, slipping = mechanism.table, _slipping(mechanism, ways)
+) -> FrictionTerm | None:
+    """Add a friction term, whose normal load the caller then sets. Returns None if nothing can slip."""
+    table, slipping = mechanism.table, _slipping(mechanism, directions)
     if not (slipping and static):
         return None
     if static == kinetic:
@@ -47,35 +51,37 @@ def add_site(
     else:
         holding = table.parameter("mu_s", element, f"static {noun} of '{element}'", "", static)
         sliding = table.parameter("mu_k", element, f"kinetic {noun} of '{element}'", "", kinetic)
-    site = Site(element, [], [slip for _, slip in slipping], [], holding, sliding)
-    for i, ((pushes, measure), _) in enumerate(slipping, start=1):
+    term = FrictionTerm(element, [], [slip for _, slip in slipping], [], holding, sliding)
+    for i, ((wrenches, measure), _) in enumerate(slipping, start=1):
         letter = ("F" if unit == "N" else "C") + (f"_{i}" if len(slipping) > 1 else "")
-        site.forces.append(
+        term.forces.append(
             table.add(UNKNOWN, letter, element, f"friction in '{element}', against the slip", unit)
         )
-        mechanism.actions.append(Action(element, -of(site.forces[-1]), pushes, measure))
+        mechanism.load_terms.append(LoadTerm(element, -monomial(term.forces[-1]), wrenches, measure))
     if len(slipping) == 1:
-        site.sign = table.add(UNKNOWN, "s", element, f"sign of the slip in '{element}'", "")
-    mechanism.sites.append(site)
-    return site
+        term.sign = table.add(UNKNOWN, "s", element, f"sign of the slip in '{element}'", "")
+    mechanism.frictions.append(term)
+    return term
 
 
 class JointFriction:
-    """`carried` are the actions of the springs and motors on the joint."""
+    """Adds a joint's friction. `carried` are the load terms of the springs and motors on the joint."""
 
-    def __init__(self, link: Connection, friction: Friction, carried: Sequence[Action]) -> None:
-        self.link, self.friction, self.carried = link, friction, carried
-        self.mechanism, joint = link.mechanism, link.joint
+    def __init__(self, terms: JointTerms, friction: Friction, carried: Sequence[LoadTerm]) -> None:
+        self.terms, self.friction, self.carried = terms, friction, carried
+        self.mechanism, joint = terms.mechanism, terms.joint
         self.radius = self._parameter("r", "friction radius", "m", friction.radius)
         self.length = self._parameter("b", "length", "m", friction.length)
         self.preload = self._parameter("P", "preload", "N", friction.preload)
         if joint.type in ("revolute", "universal"):
-            for motion in link.turns:
+            for motion in terms.turns:
                 self._pin(motion.freedom)
         elif joint.type == "spherical":
             axes = [axis.vector for axis in axes_of(self.mechanism.ground.frame)]
-            site = self._site([(link.pushes(moment=axis), None) for axis in axes], "N m", self.radius)
-            self._press(site, self.radius, [Pressure(self.radius, [self._wrench()[0].dot(a) for a in axes])])
+            term = self._add_term([(terms.wrenches(moment=axis), None) for axis in axes], "N m", self.radius)
+            self._set_normal_load(
+                term, self.radius, [NormalLoad(self.radius, [self._wrench()[0].dot(a) for a in axes])]
+            )
         elif joint.type in ("screw", "screw_coupling"):
             self._thread("turn" if joint.type == "screw" else "mesh")
         else:
@@ -84,83 +90,89 @@ class JointFriction:
                 self._pin("turn")
 
     def _parameter(self, letter: str, noun: str, unit: str, value: float | None) -> Series:
-        return self.link.table.parameter(
-            letter, self.link.name, f"{noun} of '{self.link.name}'", unit, value or 0
+        return self.terms.table.parameter(
+            letter, self.terms.name, f"{noun} of '{self.terms.name}'", unit, value or 0
         )
 
-    def _site(self, ways: Sequence[Way], unit: str, arm: Series = ONE) -> Site | None:
-        friction, name = self.friction, self.link.name
+    def _add_term(
+        self, directions: Sequence[SlipDirection], unit: str, arm: Series = ONE
+    ) -> FrictionTerm | None:
+        friction, name = self.friction, self.terms.name
         if friction.viscous:
             drag = self._parameter(
                 "c", "viscous friction", "N s/m" if unit == "N" else "N m s/rad", friction.viscous
             )
-            for way, slip in _slipping(self.mechanism, ways):
-                self.mechanism.actions.append(Action(name, -drag * slip, *way, is_own=True))
-        return add_site(self.mechanism, name, ways, unit, friction.static, friction.kinetic) if arm else None
+            for direction, slip in _slipping(self.mechanism, directions):
+                self.mechanism.load_terms.append(LoadTerm(name, -drag * slip, *direction, is_left_side=True))
+        return (
+            add_friction(self.mechanism, name, directions, unit, friction.static, friction.kinetic)
+            if arm
+            else None
+        )
 
-    def _press(self, site: Site | None, arm: Series, load: list[Pressure]) -> None:
-        if site:
-            site.load = [part for part in (*load, Pressure(arm * self.preload, [ONE])) if part.weight]
+    def _set_normal_load(self, term: FrictionTerm | None, arm: Series, load: list[NormalLoad]) -> None:
+        if term:
+            term.load = [part for part in (*load, NormalLoad(arm * self.preload, [ONE])) if part.weight]
 
     def _wrench(self) -> tuple[Vector, Vector]:
-        """All that the joint puts on its second body."""
-        force, moment, link = NOTHING, NOTHING, self.link
-        for action in (*(a for a in self.mechanism.actions if a.element == link.name), *self.carried):
-            if action.pushes and action.pushes[0].point is link.centre:
-                force += action.pushes[0].force * action.size
-                moment += action.pushes[0].moment * action.size
+        """The total force and moment of the joint on its second body, at its centre."""
+        force, moment, terms = ZERO_VECTOR, ZERO_VECTOR, self.terms
+        for load_term in (*(a for a in self.mechanism.load_terms if a.element == terms.name), *self.carried):
+            if load_term.wrenches and load_term.wrenches[0].point is terms.centre:
+                force += load_term.wrenches[0].force * load_term.size
+                moment += load_term.wrenches[0].moment * load_term.size
         return force, moment
 
-    def _radial(self, axis: Axis, weight: Series, length: Series) -> list[Pressure]:
+    def _radial(self, axis: Axis, weight: Series, length: Series) -> list[NormalLoad]:
         force, moment = self._wrench()
-        if self.link.placer.is_normal(axis.start) and self.mechanism.ground.frame in force.parts:
+        if self.terms.geometry.is_normal(axis.start) and self.mechanism.ground.frame in force.parts:
             axis = nearest_axis(self.mechanism.ground.frame, axis.start)
         others = [other.vector for other in axis.others]
         if not length:
-            return [Pressure(weight, [force.dot(other) for other in others])]
+            return [NormalLoad(weight, [force.dot(other) for other in others])]
         couple = axis.vector.cross(moment) * (length.inverse() or ZERO)
         ends = (force * 0.5 + couple, force * 0.5 - couple)
-        return [Pressure(weight, [end.dot(other) for other in others]) for end in ends]
+        return [NormalLoad(weight, [end.dot(other) for other in others]) for end in ends]
 
-    def _turning(self, freedom: str) -> Way:
-        link = self.link
-        return link.pushes(moment=link.turn_axis(freedom).vector), None
+    def _turning(self, freedom: str) -> SlipDirection:
+        terms = self.terms
+        return terms.wrenches(moment=terms.turn_axis(freedom).vector), None
 
     def _pin(self, freedom: str) -> None:
-        axis = self.link.turn_axis(freedom)
+        axis = self.terms.turn_axis(freedom)
         forward, reverse = self.friction.thrust_radii
         thrust, is_one_way = self._parameter("r_t", "thrust radius", "m", forward), forward != reverse
         back = self._parameter("r_r", "reverse thrust radius", "m", reverse) if is_one_way else ZERO
         arm = self.radius or thrust or back
-        site = self._site([self._turning(freedom)], "N m", arm)
+        term = self._add_term([self._turning(freedom)], "N m", arm)
         force = self._wrench()[0].dot(axis.vector)
-        axial = Pressure(thrust, [force], is_one_way), Pressure(back, [-force], is_one_way)
-        self._press(site, arm, [*self._radial(axis, self.radius, self.length), *axial])
+        axial = NormalLoad(thrust, [force], is_one_way), NormalLoad(back, [-force], is_one_way)
+        self._set_normal_load(term, arm, [*self._radial(axis, self.radius, self.length), *axial])
 
     def _thread(self, freedom: str) -> None:
-        link, radius = self.link, self.radius
-        if site := self._site([self._turning(freedom)], "N m", radius):
-            slope = link.pitch * (radius.inverse() or ZERO)
-            normal = link.axial * (radius + link.pitch * slope) + slope * of(site.forces[0])
-            meaning, arm = f"length of the thread of '{link.name}' per radian", ZERO
+        terms, radius = self.terms, self.radius
+        if term := self._add_term([self._turning(freedom)], "N m", radius):
+            slope = terms.pitch * (radius.inverse() or ZERO)
+            normal = terms.axial * (radius + terms.pitch * slope) + slope * monomial(term.forces[0])
+            meaning, arm = f"length of the thread of '{terms.name}' per radian", ZERO
             if self.preload:
-                arm = link.table.root(
-                    "rho", link.name, meaning, "m", radius * radius + link.pitch * link.pitch
+                arm = terms.table.add_square_root(
+                    "rho", terms.name, meaning, "m", radius * radius + terms.pitch * terms.pitch
                 )
-            self._press(site, arm, [Pressure(ONE, [normal])])
+            self._set_normal_load(term, arm, [NormalLoad(ONE, [normal])])
 
     def _slide(self) -> None:
-        link, kind = self.link, self.link.joint.type
-        axis, slides = link.axis(link.first), open_directions(self.mechanism, link.joint, link.first)
-        ways: list[Way] = [(link.pushes(slide.vector), None) for slide in slides]
+        terms, kind = self.terms, self.terms.joint.type
+        axis, slides = terms.axis(terms.first), free_directions(self.mechanism, terms.joint, terms.first)
+        directions: list[SlipDirection] = [(terms.wrenches(slide.vector), None) for slide in slides]
         if kind in ("cylindrical", "planar") and self.radius:
-            ways.append((link.pushes(moment=axis.vector * self.radius), None))
-        site = self._site(ways, "N")
+            directions.append((terms.wrenches(moment=axis.vector * self.radius), None))
+        term = self._add_term(directions, "N")
         if len(slides) == 2:
-            self._press(site, ONE, [Pressure(ONE, [self._wrench()[0].dot(axis.vector)])])
+            self._set_normal_load(term, ONE, [NormalLoad(ONE, [self._wrench()[0].dot(axis.vector)])])
         else:
-            self._press(
-                site,
+            self._set_normal_load(
+                term,
                 ONE,
                 self._radial(axis, ONE, self.length if kind in ("prismatic", "cylindrical") else ZERO),
             )

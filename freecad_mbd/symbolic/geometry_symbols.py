@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..spatial.vec3 import cross, norm
-from .frames import NOTHING, Array, Frame, Vector
+from .frames import ZERO_VECTOR, Array, Frame, Vector
 from .poisson_series import ZERO, Series
-from .symbol_table import NEGLIGIBLE, PARAMETER, Table
+from .symbol_table import NEGLIGIBLE, PARAMETER, SymbolTable
 
 PARALLEL = 1e-7  # the sine below which two directions are one
-Stations = list[list[tuple[float, Series]]]  # on each axis, the offsets that have a symbol already
+KnownOffsets = list[list[tuple[float, Series]]]  # on each axis, the offsets that have a symbol already
 
 
 def is_parallel(a: ArrayLike, b: ArrayLike) -> bool:
     return norm(cross(a, b)) < PARALLEL  # type: ignore[arg-type]
 
 
-def is_square(a: ArrayLike, b: ArrayLike) -> bool:
+def is_perpendicular(a: ArrayLike, b: ArrayLike) -> bool:
     return bool(abs(np.dot(a, b)) < PARALLEL)
 
 
@@ -31,21 +31,21 @@ class Axis(NamedTuple):
     """A direction that is an axis of a frame, or its opposite."""
 
     frame: Frame
-    place: int
+    number: int  # 0, 1 or 2 for x, y or z
     sign: int
 
     @property
     def vector(self) -> Vector:
-        return self.frame.unit(self.place, self.sign)
+        return self.frame.unit(self.number, self.sign)
 
     @property
     def start(self) -> Array:
-        return self.sign * self.frame.start[:, self.place]
+        return self.sign * self.frame.start[:, self.number]
 
     @property
     def others(self) -> tuple[Axis, Axis]:
         """The two that follow it in a right-handed set."""
-        return Axis(self.frame, (self.place + 1) % 3, 1), Axis(self.frame, (self.place + 2) % 3, self.sign)
+        return Axis(self.frame, (self.number + 1) % 3, 1), Axis(self.frame, (self.number + 2) % 3, self.sign)
 
 
 def axes_of(frame: Frame) -> list[Axis]:
@@ -59,93 +59,96 @@ def nearest_axis(frame: Frame, direction: ArrayLike) -> Axis:
 
 
 @dataclass
-class Platform:
-    """What bodies that only slide on each other share. Points that are level on it stay so in symbols."""
+class TranslationGroup:
+    """Bodies that only translate on each other. They share an origin, and equal offsets share a symbol."""
 
     origin: Vector
     start: Array | None  # of the origin; the ground's is the first point that is asked for
-    frames: dict[Frame, Stations] = field(default_factory=dict)  # at fixed angles to each other
+    frames: dict[Frame, KnownOffsets] = field(default_factory=dict)  # at fixed angles to each other
 
-    def stations(self, frame: Frame) -> Stations:
+    def known_offsets(self, frame: Frame) -> KnownOffsets:
         return self.frames.setdefault(frame, [[(0.0, ZERO)] for _ in range(3)])
 
 
 @dataclass(frozen=True)
-class Placement:
-    """Where a body is: a platform, and how far it has slid on that."""
+class Pose:
+    """A body's pose in symbols: its frame, and its translation from its group's origin."""
 
     body: str
-    platform: Platform
+    translation_group: TranslationGroup
     frame: Frame
     heading: Array  # at the start; an angle of what it carries is zero along this
-    shift: Vector = NOTHING
+    shift: Vector = ZERO_VECTOR
     shift_start: Array = field(default_factory=lambda: np.zeros(3))
 
     @property
     def origin(self) -> Vector:
-        return self.platform.origin + self.shift
+        return self.translation_group.origin + self.shift
 
     def offset_to(self, point: ArrayLike) -> Array:
-        if self.platform.start is None:
-            self.platform.start = np.asarray(point) - self.shift_start
-        return np.asarray(point) - self.shift_start - self.platform.start
+        if self.translation_group.start is None:
+            self.translation_group.start = np.asarray(point) - self.shift_start
+        return np.asarray(point) - self.shift_start - self.translation_group.start
 
-    def slid(self, axis: Axis, travel: Series, start: float) -> Placement:
+    def translated(self, axis: Axis, travel: Series, start: float) -> Pose:
         shift, shift_start = self.shift + axis.vector * travel, self.shift_start + start * axis.start
         return replace(self, frame=axis.frame, shift=shift, shift_start=shift_start)
 
 
-class Placer:
-    """`normal` is that of the plane of motion, if there is one; `up` is against gravity, or zero."""
+class Geometry:
+    """Writes points and directions in symbols.
 
-    def __init__(self, table: Table, normal: Array | None, up: Array) -> None:
+    `normal` is that of the plane of motion, if any; `up` is a unit vector against gravity, or zero.
+    """
+
+    def __init__(self, table: SymbolTable, normal: Array | None, up: Array) -> None:
         self.table, self.normal, self.up = table, normal, up
 
     def is_normal(self, direction: ArrayLike) -> bool:
         return self.normal is not None and is_parallel(direction, self.normal)
 
-    def axis(self, place: Placement, direction: ArrayLike, element: str) -> Axis:
+    def axis(self, place: Pose, direction: ArrayLike, element: str) -> Axis:
         """A unit direction that a body carries. If it slants, its angles become symbols."""
-        place.platform.stations(place.frame)
-        for frame in (place.frame, *place.platform.frames):
+        place.translation_group.known_offsets(place.frame)
+        for frame in (place.frame, *place.translation_group.frames):
             if is_parallel((found := nearest_axis(frame, direction)).start, direction):
                 return found
         frame = place.frame
         for _ in range(2):
             if not is_parallel(nearest_axis(frame, direction).start, direction):
                 frame = self._turn_towards(frame, np.asarray(direction), element)
-        place.platform.stations(frame)
+        place.translation_group.known_offsets(frame)
         return nearest_axis(frame, direction)
 
     def _turn_towards(self, frame: Frame, direction: Array, element: str) -> Frame:
         cosines = direction @ frame.start
         about = int(np.argmin(np.abs(cosines)))
-        if not is_square(direction, frame.start[:, about]) and self.normal is not None:
-            about = nearest_axis(frame, self.normal).place
+        if not is_perpendicular(direction, frame.start[:, about]) and self.normal is not None:
+            about = nearest_axis(frame, self.normal).number
         i, j = (about + 1) % 3, (about + 2) % 3
         # The acute angle from the horizontal axis, or from the first.
-        near = min((i, j), key=lambda k: (not is_square(frame.start[:, k], self.up), k))
+        near = min((i, j), key=lambda k: (not is_perpendicular(frame.start[:, k], self.up), k))
         angle = math.atan(cosines[j] / cosines[i]) if near == i else -math.atan(cosines[i] / cosines[j])
         meaning = f"slant of '{element}' from the {'xyz'[near]} axis that carries it, about {'xyz'[about]}"
         key = self.table.add(PARAMETER, "alpha", element, meaning, "rad", abs(angle))
         return frame.turned(about, key, 1 if angle > 0 else -1, abs(angle))
 
     def point(
-        self, place: Placement, point: ArrayLike, what: str, free: Sequence[Axis] = (), letter: str = "l"
+        self, place: Pose, point: ArrayLike, what: str, free: Sequence[Axis] = (), letter: str = "l"
     ) -> Vector:
         """A point that a body carries. It may lie anywhere along the `free` directions."""
         offset = place.offset_to(point)
         for axis in free:
             offset = offset - (offset @ axis.start) * axis.start
-        place.platform.stations(place.frame)
+        place.translation_group.known_offsets(place.frame)
 
         def known(frame: Frame) -> list[Series | None]:
             return [
                 next((series for at, series in row if abs(at - x) < NEGLIGIBLE * self.table.size), None)
-                for x, row in zip(offset @ frame.start, place.platform.frames[frame], strict=True)
+                for x, row in zip(offset @ frame.start, place.translation_group.frames[frame], strict=True)
             ]
 
-        frames = [*(axis.frame for axis in free), place.frame, *place.platform.frames]
+        frames = [*(axis.frame for axis in free), place.frame, *place.translation_group.frames]
         frame = min(frames, key=lambda frame: known(frame).count(None))
         parts = []
         for k, part in enumerate(known(frame)):
@@ -154,7 +157,7 @@ class Placer:
                 name = "h" if self.is_normal(frame.start[:, k]) else letter
                 meaning = f"offset of {what} on '{place.body}', along {'-' * (x < 0)}{'xyz'[k]}"
                 part = self.table.parameter(name, place.body, meaning, "m", x)
-                place.platform.frames[frame][k].append((x, part))
+                place.translation_group.frames[frame][k].append((x, part))
             parts.append(part)
         return place.origin + Vector({frame: parts})
 
@@ -165,16 +168,16 @@ class Placer:
                 case [(k, part)]:
                     sign = -1 if self.table.value(part) < 0 else 1
                     return part * sign, frame.unit(k, sign)
-        root = self.table.root("rho", element, meaning, unit, vector.dot(vector))
+        root = self.table.add_square_root("rho", element, meaning, unit, vector.dot(vector))
         return root, vector * (root.inverse() or ZERO)
 
     def angle_between(self, first: Frame, second: Frame, axis: Vector) -> Series | None:
-        """The turn of the second about an axis, but for a constant, if that is a sum of coordinates."""
+        """The second frame's angle about an axis, up to a constant, if that is a sum of coordinates."""
         keys = {key for frame in (*first.lineage(), *second.lineage()) for key, _ in frame.angle}
         angle = ZERO
         for key in sorted(filter(self.table.varies, keys)):
-            change = self.table.by(key)
-            multiple = (change.spin(second) - change.spin(first)).dot(axis).number
+            change = self.table.derivative_by(key)
+            multiple = (change.angular_velocity(second) - change.angular_velocity(first)).dot(axis).number
             if multiple is None:
                 return None
             angle += Series({(((key, 1),), ()): multiple})

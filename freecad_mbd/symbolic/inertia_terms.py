@@ -10,40 +10,47 @@ from ..errors import quoted
 from ..model import Body
 from ..model.parameters import GROUND
 from .frames import Array, Frame, Triple
-from .mechanism import Action, Mass, Mechanism, Push
+from .mechanism import LoadTerm, Mechanism, RigidBody, Wrench
 from .poisson_series import ZERO, Series
-from .spanning_tree import Tree
+from .spanning_tree import SpanningTree
+from .symbol_table import ROUND_OFF
 
-MOST_APART = 2  # bodies that are fixed together and keep their own symbols
-ROUND_OFF = 1e-9  # as a share of the greatest moment of inertia
+MOST_SEPARATE = 2  # bodies that are fixed together and keep their own symbols
 
 
-def add_masses(mechanism: Mechanism, tree: Tree, kept_apart: Collection[str]) -> None:
-    """Many bodies that are fixed together count as one, but for those beyond the joints `kept_apart`."""
+def add_masses(mechanism: Mechanism, tree: SpanningTree, kept_separate: Collection[str]) -> None:
+    """Add masses and weights.
+
+    Many welded bodies are merged into one, but not across joints in `kept_separate`.
+    """
     model, table = mechanism.model, mechanism.table
     size = float(np.linalg.norm(model.gravity))
     gravity = table.parameter("g", "", "acceleration of free fall", "m/s^2", size)
-    down = mechanism.placer.axis(mechanism.ground, -mechanism.placer.up, "gravity").vector if size else None
+    down = (
+        mechanism.geometry.axis(mechanism.ground, -mechanism.geometry.up, "gravity").vector if size else None
+    )
     leaders, groups = {GROUND: GROUND}, dict[str, list[Body]]()
     for branch in tree.branches:
-        is_welded = branch.joint and not branch.joint.dof and branch.joint.name not in kept_apart
+        is_welded = branch.joint and not branch.joint.dof and branch.joint.name not in kept_separate
         leaders[branch.far] = leaders[branch.near] if is_welded else branch.far
         body = model.body(branch.far)
         if (body.mass or np.any(body.inertia)) and leaders[body.name] != GROUND:
             groups.setdefault(leaders[body.name], []).append(body)
     for group in groups.values():
-        for bodies in [group] if len(group) > MOST_APART else [[body] for body in group]:
+        for bodies in [group] if len(group) > MOST_SEPARATE else [[body] for body in group]:
             mass = _mass(mechanism, bodies)
             mechanism.masses.append(mass)
             if down and mass.mass:
-                weight = Action("", mass.mass * gravity, [Push(mass.body, mass.centre, down)], is_own=True)
-                mechanism.actions.append(weight)
+                weight = LoadTerm(
+                    "", mass.mass * gravity, [Wrench(mass.body, mass.centre, down)], is_left_side=True
+                )
+                mechanism.load_terms.append(weight)
                 mechanism.potential -= weight.size * table.varying_part(mass.centre.dot(down))
 
 
-def _mass(mechanism: Mechanism, bodies: list[Body]) -> Mass:
+def _mass(mechanism: Mechanism, bodies: list[Body]) -> RigidBody:
     name, title = bodies[0].name, quoted(body.name for body in bodies)
-    place, mass = mechanism.places[name], sum(body.mass for body in bodies)
+    place, mass = mechanism.poses[name], sum(body.mass for body in bodies)
     centre = np.average(
         [body.com for body in bodies], axis=0, weights=[b.mass for b in bodies] if mass else None
     )
@@ -52,8 +59,10 @@ def _mass(mechanism: Mechanism, bodies: list[Body]) -> Mass:
         arm = body.com - centre
         tensor += np.array(body.inertia) + body.mass * (arm @ arm * np.eye(3) - np.outer(arm, arm))
     symbol = mechanism.table.parameter("m", name, f"mass of {title}", "kg", mass)
-    point = mechanism.placer.point(place, centre, "the centre of mass", letter="d") if mass else place.origin
-    return Mass(name, symbol, point, place.frame, _inertia(mechanism, name, title, place.frame, tensor))
+    point = (
+        mechanism.geometry.point(place, centre, "the centre of mass", letter="d") if mass else place.origin
+    )
+    return RigidBody(name, symbol, point, place.frame, _inertia(mechanism, name, title, place.frame, tensor))
 
 
 def _inertia(mechanism: Mechanism, name: str, title: str, frame: Frame, tensor: Array) -> list[Triple]:
@@ -66,7 +75,7 @@ def _inertia(mechanism: Mechanism, name: str, title: str, frame: Frame, tensor: 
         if equal and equal[0] < i:
             rows[i][i] = rows[equal[0]][equal[0]]
         elif tensor[i, i] > least:
-            is_only = mechanism.placer.is_normal(frame.start[:, i]) or len(equal) == 3
+            is_only = mechanism.geometry.is_normal(frame.start[:, i]) or len(equal) == 3
             about = "" if is_only else f", about its {' and '.join('xyz'[k] for k in equal or [i])}"
             meaning = f"moment of inertia of {title} at the centre of mass{about}"
             rows[i][i] = table.parameter(

@@ -22,8 +22,8 @@ Twists = dict[
 
 
 @dataclass
-class Moment:
-    """`model` has only the joints and drives that act at `time`. They stay the same `until` then."""
+class InitialState:
+    """The model with only the joints and drives that act at `time`. Nothing switches before `until`."""
 
     model: Model
     time: float
@@ -49,29 +49,29 @@ class Moment:
         return not by_time or ((switch.on or 0.0) <= self.time and not is_over)
 
 
-def moment_of(model: Model, time: float) -> Moment:
-    moment = Moment(_at_absolute_starts(model), time)
+def initial_state_of(model: Model, time: float) -> InitialState:
+    initial = InitialState(_at_absolute_starts(model), time)
     try:
-        moment.twists = _starting_twists(moment.model)
+        initial.twists = _starting_twists(initial.model)
     except Failure as failure:
-        moment.obstacles.append("the model cannot start to move")
-        moment.warnings.append(f"A run of this model fails at its start: {failure}")
-        moment.twists = {b.name: (np.array(b.angular_velocity), np.array(b.velocity)) for b in model.bodies}
+        initial.obstacles.append("the model cannot start to move")
+        initial.warnings.append(f"A run of this model fails at its start: {failure}")
+        initial.twists = {b.name: (np.array(b.angular_velocity), np.array(b.velocity)) for b in model.bodies}
     joints = []
-    for joint in moment.model.joints:
-        if moment.acts(joint.switch, f"'{joint.name}'"):
+    for joint in initial.model.joints:
+        if initial.acts(joint.switch, f"'{joint.name}'"):
             drives = [
-                d for d in joint.drives.values() if moment.acts(d.switch, f"the drive of '{joint.name}'")
+                d for d in joint.drives.values() if initial.acts(d.switch, f"the drive of '{joint.name}'")
             ]
             joints.append(joint.replace(drive=tuple(drives) or None))
     names = {joint.name for joint in joints}
     forces = [
-        load for load in moment.model.forces if moment.acts(load.switch, f"'{load.name}'", by_time=False)
+        load for load in initial.model.forces if initial.acts(load.switch, f"'{load.name}'", by_time=False)
     ]
     forces = [load for load in forces if not hasattr(load, "joint") or load.joint in names]
-    paths = [path for path in moment.model.paths if moment.acts(path.switch, f"'{path.name}'")]
-    moment.model = moment.model.replace(joints=joints, forces=forces, paths=paths)
-    return moment
+    paths = [path for path in initial.model.paths if initial.acts(path.switch, f"'{path.name}'")]
+    initial.model = initial.model.replace(joints=joints, forces=forces, paths=paths)
+    return initial
 
 
 def _at_absolute_starts(model: Model) -> Model:
@@ -96,22 +96,22 @@ def _starting_twists(model: Model) -> Twists:
 
 
 def set_starting_values(mechanism: Mechanism, twists: Twists) -> None:
-    """Give the table the rates that make the bodies move so, and then the values of the laws."""
+    """Set the generalised velocities that give the bodies these twists, and then the values of the laws."""
     table, values = mechanism.table, mechanism.table.values
     free = [key for key in mechanism.coordinates if not table.symbols[key].is_given]
     centres = {mass.body: mass.centre.at_start(values) for mass in mechanism.masses}
     rows: list[tuple[Series, float, float]] = []  # a rate, its value, and its scale
     for name, (spin, velocity) in twists.items():
-        place, com = mechanism.places[name], mechanism.model.body(name).com
+        place, com = mechanism.poses[name], mechanism.model.body(name).com
         velocity = velocity + np.cross(spin, -place.offset_to(com))
         weight = 1.0 if name in centres else 1e-3
-        turning, moving = table.in_time.spin(place.frame), table.in_time.of_vector(place.origin)
+        turning, moving = table.d_dt.angular_velocity(place.frame), table.d_dt.of_vector(place.origin)
         for vector, wanted, scale in ((turning, spin, 1.0), (moving, velocity, table.size)):
             parts = zip(vector.along(place.frame), wanted @ place.frame.start, strict=True)
             rows += [(part, x, scale / weight) for part, x in parts]
     for constraint in mechanism.constraints:
         if any(table.symbols[key].letter == "beta" for key in constraint.measure.symbols):
-            rows.append((table.in_time.of(constraint.measure), 0.0, 1.0))
+            rows.append((table.d_dt.of(constraint.measure), 0.0, 1.0))
     if free:
         matrix = [[table.value(row.partial(key + "'")) / scale for key in free] for row, _, scale in rows]
         rates = np.linalg.lstsq(

@@ -9,74 +9,86 @@ import numpy as np
 
 from ..model import AxisDistance, Distance, PointLineDistance, Screw
 from ..model.joints import Joint
-from .coordinates import Walk
-from .directions import held_directions, open_directions, travel_per_radian
-from .frames import NOTHING, Vector
-from .geometry_symbols import Axis, Placement, axes_of
-from .mechanism import Constraint, Displacement, Gap, Push, between
-from .poisson_series import ZERO, Series, cosine_and_sine, of
+from .coordinates import TreeCoordinates
+from .directions import constrained_directions, free_directions, travel_per_radian
+from .frames import ZERO_VECTOR, Vector
+from .geometry_symbols import Axis, Pose, axes_of
+from .mechanism import Constraint, Gap, VirtualDisplacement, Wrench, between
+from .poisson_series import ZERO, Series, cosine_and_sine, monomial
 from .spanning_tree import ALWAYS_CLOSING
 from .symbol_table import COORDINATE, DEFINED, EFFORT_UNITS, NEGLIGIBLE
 
 
-class Connection:
-    def __init__(self, walk: Walk, joint: Joint) -> None:
-        self.walk, self.joint, self.name = walk, joint, joint.name
-        self.mechanism, self.table, self.placer = walk.mechanism, walk.table, walk.placer
-        self.branch = walk.tree.of_joint.get(joint.name)
-        self.first, self.second = (self.mechanism.places[body] for body in joint.bodies)
-        self.centre = self.placer.point(self.second, joint.centre, f"'{self.name}'")
+class JointTerms:
+    """Adds the reactions, drives and stops of one joint. `branch` is None if the joint closes a loop."""
+
+    def __init__(self, tree_coordinates: TreeCoordinates, joint: Joint) -> None:
+        self.tree_coordinates, self.joint, self.name = tree_coordinates, joint, joint.name
+        self.mechanism, self.table, self.geometry = (
+            tree_coordinates.mechanism,
+            tree_coordinates.table,
+            tree_coordinates.geometry,
+        )
+        self.branch = tree_coordinates.tree.of_joint.get(joint.name)
+        self.first, self.second = (self.mechanism.poses[body] for body in joint.bodies)
+        self.centre = self.geometry.point(self.second, joint.centre, f"'{self.name}'")
         self.mechanism.points.append((self.name, self.centre))
         self.turns = [motion for motion in joint.motions() if motion.kind == "turn"]
         self.axial = ZERO  # the force along a thread
         self._travels: dict[str, Series] = {}
 
-    def pushes(self, force: Vector = NOTHING, moment: Vector = NOTHING) -> list[Push]:
+    def wrenches(self, force: Vector = ZERO_VECTOR, moment: Vector = ZERO_VECTOR) -> list[Wrench]:
         return between(self.joint.bodies, self.centre, force, moment)
 
-    def axis(self, place: Placement, name: str = "axis") -> Axis:
-        return self.placer.axis(place, getattr(self.joint, name), self.name)
+    def axis(self, place: Pose, name: str = "axis") -> Axis:
+        return self.geometry.axis(place, getattr(self.joint, name), self.name)
 
     def separation(self, free: list[Axis]) -> Vector:
         """From the joint's point on the first body, which may lie anywhere along `free`, to its centre."""
-        return self.centre - self.placer.point(self.first, self.joint.point, f"'{self.name}'", free)
+        return self.centre - self.geometry.point(self.first, self.joint.point, f"'{self.name}'", free)
 
     @cached_property
     def pitch(self) -> Series:
-        return self.walk.pitches.get(self.name) or travel_per_radian(self.table, self.joint)  # type: ignore[arg-type]
+        return self.tree_coordinates.pitches.get(self.name) or travel_per_radian(self.table, self.joint)  # type: ignore[arg-type]
 
-    def close(self, subscript: str, noun: str, unit: str, pushes: list[Push], measure: Series) -> Series:
+    def add_constraint(
+        self, subscript: str, noun: str, unit: str, wrenches: list[Wrench], measure: Series
+    ) -> Series:
         """Add a constraint equation and its multiplier."""
         letter, meaning = "_".join(filter(None, ("lambda", subscript))), self._meaning(noun)
-        key = self.mechanism.unknown(letter, self.name, meaning, unit, pushes, measure)
+        key = self.mechanism.unknown(letter, self.name, meaning, unit, wrenches, measure)
         self.mechanism.constraints.append(Constraint(self.name, key, measure))
-        return of(key)
+        return monomial(key)
 
     def _meaning(self, noun: str) -> str:
         return f"{noun} in '{self.name}', on '{self.joint.bodies[1]}'"
 
-    def _react(self, letter: str, noun: str, unit: str, pushes: list[Push], **motion: Vector) -> Series:
+    def _add_workless_reaction(
+        self, letter: str, noun: str, unit: str, wrenches: list[Wrench], **motion: Vector
+    ) -> Series:
         """Add a reaction that does no work along any coordinate."""
         assert self.branch is not None
-        key = self.mechanism.unknown(letter, self.name, self._meaning(noun), unit, pushes, ZERO)
-        self.mechanism.hidden[key] = Displacement(self.walk.tree.beyond(self.branch), **motion)
-        return of(key)
+        key = self.mechanism.unknown(letter, self.name, self._meaning(noun), unit, wrenches, ZERO)
+        self.mechanism.workless_reactions[key] = VirtualDisplacement(
+            self.tree_coordinates.tree.subtree(self.branch), **motion
+        )
+        return monomial(key)
 
-    def _way(self, axis: Axis) -> str:
+    def _axis_text(self, axis: Axis) -> str:
         carrier = "" if axis.frame is self.mechanism.ground.frame else f" of '{self.joint.bodies[0]}'"
-        return f"{'-' * (axis.sign < 0)}{'xyz'[axis.place]}{carrier}"
+        return f"{'-' * (axis.sign < 0)}{'xyz'[axis.number]}{carrier}"
 
-    def hold(self) -> None:
+    def add_reactions(self) -> None:
         if isinstance(self.joint, Distance | PointLineDistance | AxisDistance):
-            self._hold_distance()
+            self._constrain_distance()
         else:
-            self._hold_shifts()
+            self._constrain_translations()
         if isinstance(self.joint, Screw):
-            self.hold_thread("turn")
+            self.constrain_thread("turn")
         if not any(motion.kind == "ball" for motion in self.joint.motions()):
-            self._hold_turns()
+            self._constrain_rotations()
 
-    def _hold_distance(self) -> None:
+    def _constrain_distance(self) -> None:
         axes = [] if isinstance(self.joint, Distance) else [self.axis(self.first)]
         line = self.separation(axes)
         line = line.across(axes[0].vector) if axes else line
@@ -84,53 +96,55 @@ class Connection:
         length = self.table.parameter("L", self.name, f"distance kept by '{self.name}'", "m", start)
         shrunk = length.inverse() or ZERO
         measure = (line.dot(line) * shrunk - length) * 0.5
-        self.close("", "thrust", "N", self.pushes(line * shrunk), measure)
+        self.add_constraint("", "thrust", "N", self.wrenches(line * shrunk), measure)
 
-    def _hold_shifts(self) -> None:
-        for i, (name, axis) in enumerate(held_directions(self.mechanism, self.joint, self.first)):
-            noun, pushes = f"force along {self._way(axis)}", self.pushes(axis.vector)
+    def _constrain_translations(self) -> None:
+        for i, (name, axis) in enumerate(constrained_directions(self.mechanism, self.joint, self.first)):
+            noun, wrenches = f"force along {self._axis_text(axis)}", self.wrenches(axis.vector)
             letter = {"": "N", "b": "B"}.get(name, f"R_{name}")
             if not self.branch:
-                separation = self.separation(open_directions(self.mechanism, self.joint, self.first))
-                self.close(name, noun, "N", pushes, separation.dot(axis.vector))
-            elif release := self.walk.releases.get((self.name, i)):
-                key = self.mechanism.unknown(letter, self.name, self._meaning(noun), "N", pushes, of(release))
-                self.mechanism.constraints.append(Constraint(self.name, key, of(release)))
+                separation = self.separation(free_directions(self.mechanism, self.joint, self.first))
+                self.add_constraint(name, noun, "N", wrenches, separation.dot(axis.vector))
+            elif release := self.tree_coordinates.releases.get((self.name, i)):
+                key = self.mechanism.unknown(
+                    letter, self.name, self._meaning(noun), "N", wrenches, monomial(release)
+                )
+                self.mechanism.constraints.append(Constraint(self.name, key, monomial(release)))
             else:
-                self._react(letter, noun, "N", pushes, shift=axis.vector)
+                self._add_workless_reaction(letter, noun, "N", wrenches, shift=axis.vector)
 
-    def hold_thread(self, freedom: str) -> None:
+    def constrain_thread(self, freedom: str) -> None:
         axis = self.axis(self.first)
-        pushes = self.pushes(axis.vector, axis.vector * -self.pitch)
+        wrenches = self.wrenches(axis.vector, axis.vector * -self.pitch)
         if self.branch:
-            self.axial = self._react("A", "axial force", "N", pushes, shift=axis.vector)
+            self.axial = self._add_workless_reaction("A", "axial force", "N", wrenches, shift=axis.vector)
             return
         measure = self.separation([axis]).dot(axis.vector) - self.pitch * self.travel(freedom)
-        measure = self.table.shifted(self.table.varying_part(measure), 0.0, self.name, "offset", "m")
-        self.axial = self.close("a", "axial force", "N", pushes, measure)
+        measure = self.table.with_offset(self.table.varying_part(measure), 0.0, self.name, "offset", "m")
+        self.axial = self.add_constraint("a", "axial force", "N", wrenches, measure)
 
-    def _hold_turns(self) -> None:
+    def _constrain_rotations(self) -> None:
         if len(self.turns) == 2 and not isinstance(self.joint, AxisDistance):
             one, other = self.axis(self.first).vector, self.axis(self.second, "axis2").vector
             bend = ZERO if self.branch else self._bend(one, other)
-            self._hold_turn("", "moment across both axes", other.cross(one), bend)
+            self._constrain_rotation("", "moment across both axes", other.cross(one), bend)
             return
         free = self.turn_axis("turn") if self.turns else None
-        slides = open_directions(self.mechanism, self.joint, self.first)
+        slides = free_directions(self.mechanism, self.joint, self.first)
         frame = free.frame if free else slides[0].frame if slides else self.first.frame
         for axis in axes_of(frame):
-            if not (free and axis.place == free.place):
-                name = "" if self.placer.is_normal(axis.start) else "xyz"[axis.place]
+            if not (free and axis.number == free.number):
+                name = "" if self.geometry.is_normal(axis.start) else "xyz"[axis.number]
                 tilt = ZERO if self.branch else self._tilt(axis, free)
-                self._hold_turn(name, f"moment about {self._way(axis)}", axis.vector, tilt)
+                self._constrain_rotation(name, f"moment about {self._axis_text(axis)}", axis.vector, tilt)
 
-    def _hold_turn(self, name: str, noun: str, direction: Vector, measure: Series) -> None:
-        pushes = self.pushes(moment=direction)
+    def _constrain_rotation(self, name: str, noun: str, direction: Vector, measure: Series) -> None:
+        wrenches = self.wrenches(moment=direction)
         if self.branch:
             letter = f"M_{name}" if name else "M"
-            self._react(letter, noun, "N m", pushes, spin=direction, centre=self.centre)
+            self._add_workless_reaction(letter, noun, "N m", wrenches, spin=direction, centre=self.centre)
         else:
-            self.close(f"M{name}", noun, "N m", pushes, measure)
+            self.add_constraint(f"M{name}", noun, "N m", wrenches, measure)
 
     def _bend(self, one: Vector, other: Vector) -> Series:
         cosine = one.dot(other)
@@ -139,43 +153,45 @@ class Connection:
         return cosine - self.table.parameter("kappa", self.name, meaning, "", start * (abs(start) > 1e-5))
 
     def _tilt(self, axis: Axis, free: Axis | None) -> Series:
-        """What grows as the second body turns about an axis of the first."""
-        angle = self.placer.angle_between(self.first.frame, self.second.frame, axis.vector)
+        """A function that is zero at the start, and grows as the second body rotates about an axis of the
+        first.
+        """
+        angle = self.geometry.angle_between(self.first.frame, self.second.frame, axis.vector)
         if angle is not None:
-            return self.table.shifted(angle, 0.0, self.name, "angle", "rad")
+            return self.table.with_offset(angle, 0.0, self.name, "angle", "rad")
         u, v = axis.others
-        carried, fixed, sign = (v, u, -1) if free and free.place == v.place else (u, v, 1)
-        return self.placer.axis(self.second, carried.start, self.name).vector.dot(fixed.vector) * sign
+        carried, fixed, sign = (v, u, -1) if free and free.number == v.number else (u, v, 1)
+        return self.geometry.axis(self.second, carried.start, self.name).vector.dot(fixed.vector) * sign
 
     def turn_axis(self, freedom: str) -> Axis:
         if freedom == "turn2":
             return self.axis(self.second, "axis2")
         motion = next(motion for motion in self.turns if motion.freedom == freedom)
-        return self.placer.axis(self.first, motion.axes[0], self.name)
+        return self.geometry.axis(self.first, motion.axes[0], self.name)
 
-    def freedom(self, freedom: str, purpose: str) -> tuple[Series, list[Push]]:
-        """A freedom's coordinate but for a constant, and the pushes of a unit effort on it."""
+    def freedom(self, freedom: str, purpose: str) -> tuple[Series, list[Wrench]]:
+        """A freedom's coordinate, up to a constant, and the wrenches of a unit effort on it."""
         if isinstance(self.joint, ALWAYS_CLOSING) or (self.joint.type == "angle" and "turn" in freedom):
             raise self.joint.error(
                 f"a {purpose} on a {self.joint.type} joint cannot be written in symbols. "
                 "Put it on a pin or slider of the same part."
             )
         if self.joint.coordinates[freedom] == "rad":
-            return self.travel(freedom), self.pushes(moment=self.turn_axis(freedom).vector)
+            return self.travel(freedom), self.wrenches(moment=self.turn_axis(freedom).vector)
         motion = next(motion for motion in self.joint.motions() if motion.freedom == freedom)
-        axis = self.placer.axis(self.first, motion.axes[0], self.name)
+        axis = self.geometry.axis(self.first, motion.axes[0], self.name)
         if self.branch:
-            return self.travel(freedom), self.pushes(axis.vector)
-        separation = self.separation(open_directions(self.mechanism, self.joint, self.first))
-        return self.table.varying_part(separation.dot(axis.vector)), self.pushes(axis.vector)
+            return self.travel(freedom), self.wrenches(axis.vector)
+        separation = self.separation(free_directions(self.mechanism, self.joint, self.first))
+        return self.table.varying_part(separation.dot(axis.vector)), self.wrenches(axis.vector)
 
     def travel(self, freedom: str) -> Series:
         """The coordinate of any freedom in the tree, or of a turn that closes a loop."""
-        if key := self.walk.freedoms.get((self.name, freedom)):
-            return of(key)
+        if key := self.tree_coordinates.freedoms.get((self.name, freedom)):
+            return monomial(key)
         if freedom not in self._travels:
             axis = self.turn_axis(freedom)
-            angle = self.placer.angle_between(self.first.frame, self.second.frame, axis.vector)
+            angle = self.geometry.angle_between(self.first.frame, self.second.frame, axis.vector)
             self._travels[freedom] = self._own_angle(freedom, axis) if angle is None else angle
         return self._travels[freedom]
 
@@ -187,40 +203,43 @@ class Connection:
         elif freedom == "turn" and len(self.turns) == 2:
             pointer = self.axis(self.second, "axis2")
         else:
-            pointer = self.placer.axis(self.second, axis.start, self.name).others[0]
+            pointer = self.geometry.axis(self.second, axis.start, self.name).others[0]
         start = math.atan2(pointer.start @ v.start, pointer.start @ u.start)
-        key = self.table.varying(COORDINATE, "beta", self.name, f"angle of '{self.name}'", "rad", start)
+        key = self.table.add_variable(COORDINATE, "beta", self.name, f"angle of '{self.name}'", "rad", start)
         self.mechanism.coordinates.append(key)
         cosine, sine = cosine_and_sine(key, ((key, 1),))
         measure = pointer.vector.dot(v.vector) * cosine - pointer.vector.dot(u.vector) * sine
-        self.close("t", "moment about the axis", "N m", [], measure)
-        return of(key)
+        self.add_constraint("t", "moment about the axis", "N m", [], measure)
+        return monomial(key)
 
-    def drive(self) -> None:
+    def add_drives(self) -> None:
         table, name = self.table, self.name
         for freedom, drive in self.joint.drives.items():
-            unit, (travel, pushes) = self.joint.coordinates[freedom], self.freedom(freedom, "drive")
+            unit, (travel, wrenches) = self.joint.coordinates[freedom], self.freedom(freedom, "drive")
             letter, meaning = "tau" if unit == "rad" else "f", f"effort of the drive of '{name}'"
-            effort = self.mechanism.unknown(letter, name, meaning, EFFORT_UNITS[unit], pushes, travel)
-            key = self.walk.freedoms.get((name, freedom))
+            effort = self.mechanism.unknown(letter, name, meaning, EFFORT_UNITS[unit], wrenches, travel)
+            key = self.tree_coordinates.freedoms.get((name, freedom))
             if key is None:
-                key = table.varying(DEFINED, "u", name, f"motion of '{name}'", unit, table.value(travel))
-                self.mechanism.constraints.append(Constraint(name, effort, travel - of(key)))
+                key = table.add_variable(DEFINED, "u", name, f"motion of '{name}'", unit, table.value(travel))
+                self.mechanism.constraints.append(Constraint(name, effort, travel - monomial(key)))
             table.prescribe(key, drive.travel(unit))
 
-    def limit(self) -> None:
+    def add_stops(self) -> None:
         for freedom, limits in self.joint.stops.items():
-            unit, (travel, pushes) = self.joint.coordinates[freedom], self.freedom(freedom, "limit")
+            unit, (travel, wrenches) = self.joint.coordinates[freedom], self.freedom(freedom, "limit")
             for sign, bound, side in ((1, limits.min, "lower"), (-1, limits.max, "upper")):
                 if bound is None:
                     continue
-                room = max(sign * (self.joint.starts[freedom] - bound), 0.0)
-                gap = self.table.shifted(travel * sign, room, self.name, f"{side} limit", unit)
-                is_clear = room > NEGLIGIBLE * (1.0 if unit == "rad" else self.table.size)
+                clearance = max(sign * (self.joint.starts[freedom] - bound), 0.0)
+                gap = self.table.with_offset(travel * sign, clearance, self.name, f"{side} limit", unit)
+                is_clear = clearance > NEGLIGIBLE * (1.0 if unit == "rad" else self.table.size)
                 if is_clear or freedom in self.joint.drives:
                     self.mechanism.gaps.append(Gap(self.name, gap))
                     continue
-                away = [push._replace(force=push.force * sign, moment=push.moment * sign) for push in pushes]
+                away = [
+                    wrench._replace(force=wrench.force * sign, moment=wrench.moment * sign)
+                    for wrench in wrenches
+                ]
                 meaning = f"load on the {side} stop of '{self.name}'"
                 key = self.mechanism.unknown("S", self.name, meaning, EFFORT_UNITS[unit], away, gap)
-                self.mechanism.constraints.append(Constraint(self.name, key, gap, is_one_sided=True))
+                self.mechanism.constraints.append(Constraint(self.name, key, gap, is_unilateral=True))

@@ -8,18 +8,18 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError, quoted
-from .mechanism import Mechanism, Pressure, Site
-from .planar_reduction import idle_constraints, is_mirrored
+from .mechanism import FrictionTerm, Mechanism, NormalLoad
+from .planar_reduction import has_mirror_symmetry, trivial_constraints
 from .poisson_series import ZERO, Series, too_large
 from .symbol_table import UNKNOWN
-from .virtual_power import Balance, Equation
+from .virtual_power import Equation, VirtualPower
 
 MOST_TERMS = 1500
 MOST_IN_ONE = 500
 
 
-class System:
-    """`motion` has an equation for each coordinate, and `reactions` one for each of those loads."""
+class LagrangeSystem:
+    """`motion` has an equation for each coordinate, and `reactions` one for each workless reaction wanted."""
 
     def __init__(
         self, mechanism: Mechanism, released: Collection[str], report: Callable[[float], None]
@@ -27,18 +27,18 @@ class System:
         self.mechanism, self.table, self.released = mechanism, mechanism.table, released
 
         self.warnings: list[str] = []
-        self._balance, self._count = Balance(mechanism), 0
-        self._idle = idle_constraints(mechanism)
+        self._virtual_power, self._count = VirtualPower(mechanism), 0
+        self._trivial = trivial_constraints(mechanism)
         self._require_working_constraints()
-        self.constraints = [c for c in mechanism.constraints if c.key not in self._idle]
+        self.constraints = [c for c in mechanism.constraints if c.key not in self._trivial]
         self.motion: dict[str, Equation] = {}
         for i, key in enumerate(mechanism.coordinates):
             report(i / len(mechanism.coordinates))
-            self.motion[key] = self._counted(self._balance.along(self.table.by(key)))
+            self.motion[key] = self._counted(self._virtual_power.along(self.table.derivative_by(key)))
         self.reactions: dict[str, Equation] = {}
-        self.sites = self._find_reactions(released)
-        self._drop_idle_coordinates()
-        self.kinetic_energy = self._balance.kinetic_energy()
+        self.frictions = self._find_reactions(released)
+        self._drop_unused_coordinates()
+        self.kinetic_energy = self._virtual_power.kinetic_energy()
         self.potential_energy = self.table.varying_part(mechanism.potential)
         self._note_redundancy()
 
@@ -65,28 +65,30 @@ class System:
         return equation
 
     def _require_working_constraints(self) -> None:
-        rubbing = {site.contact for site in self.mechanism.sites}
+        frictional = {friction.contact for friction in self.mechanism.frictions}
         for constraint in self.mechanism.constraints:
-            if constraint.key in self._idle and self.table.in_time.of(constraint.measure):
+            if constraint.key in self._trivial and self.table.d_dt.of(constraint.measure):
                 raise InputError(f"'{constraint.element}' is driven where it cannot move. Remove that drive.")
-            if constraint.key in self._idle and constraint.key in rubbing:
+            if constraint.key in self._trivial and constraint.key in frictional:
                 raise InputError(
                     f"The joints keep '{constraint.element}' closed, so its normal force and its friction "
                     "are not determined. Remove the contact, and give its friction to the joint."
                 )
 
-    def _find_reactions(self, released: Collection[str]) -> list[Site]:
-        """Finds those that are released or that friction depends on, and returns the sites with them."""
-        hidden, symbols = self.mechanism.hidden, self.table.symbols
-        pressing = {key for site in self.mechanism.sites for key in site.load_symbols}
-        wanted = [key for key in hidden if key in pressing or symbols[key].element in released]
-        absent, unsure = set(self._idle), self._idle & pressing
+    def _find_reactions(self, released: Collection[str]) -> list[FrictionTerm]:
+        """Derive the reactions that are released or that friction depends on. Returns the friction terms."""
+        workless_reactions, symbols = self.mechanism.workless_reactions, self.table.symbols
+        in_normal_loads = {key for friction in self.mechanism.frictions for key in friction.load_symbols}
+        wanted = [
+            key for key in workless_reactions if key in in_normal_loads or symbols[key].element in released
+        ]
+        absent, unsure = set(self._trivial), self._trivial & in_normal_loads
         for key in wanted:
-            residual = self._balance.along(hidden[key]).residual
+            residual = self._virtual_power.along(workless_reactions[key]).residual
             own = residual.part_with([key])
-            if self._idle & residual.symbols:
+            if self._trivial & residual.symbols:
                 absent.add(key)
-                unsure |= {key} & pressing
+                unsure |= {key} & in_normal_loads
             elif len(own) == len(residual) and (
                 symbols[key].element not in released or self.mechanism.is_planar
             ):
@@ -94,8 +96,10 @@ class System:
             else:
                 sign = -1 if sum(own.terms.values()) < 0 else 1
                 self.reactions[key] = self._counted(Equation(own * sign, (own - residual) * sign))
-            wanted += [other for other in residual.symbols if other in hidden and other not in wanted]
-        if unsure and not is_mirrored(self.mechanism):
+            wanted += [
+                other for other in residual.symbols if other in workless_reactions and other not in wanted
+            ]
+        if unsure and not has_mirror_symmetry(self.mechanism):
             self.warnings.append(
                 f"The friction of {quoted(sorted(symbols[key].element for key in unsure))} counts only the "
                 "loads in the plane of the motion. A run adds those across it, and may differ."
@@ -103,13 +107,15 @@ class System:
         zeros = dict.fromkeys(absent, ZERO)
         for key, (left, right) in self.reactions.items():
             self.reactions[key] = Equation(left, right.replaced(zeros))
-        return [replace(site, load=_without(site.load, zeros)) for site in self.mechanism.sites]
+        return [
+            replace(friction, load=_without(friction.load, zeros)) for friction in self.mechanism.frictions
+        ]
 
-    def _drop_idle_coordinates(self) -> None:
-        """Such as the spin of a thin rod: nothing depends on them."""
+    def _drop_unused_coordinates(self) -> None:
+        """Drop the coordinates on which nothing depends, such as the spin of a thin rod."""
         series = [e.residual for e in self.equations] + [c.measure for c in self.constraints]
         series += [gap.measure for gap in self.mechanism.gaps]
-        used = self.table.with_needs({key for part in series for key in part.symbols})
+        used = self.table.with_dependencies({key for part in series for key in part.symbols})
         self.motion = {
             key: equation for key, equation in self.motion.items() if equation.residual or key in used
         }
@@ -118,7 +124,10 @@ class System:
         table, kept, extra = self.table, np.zeros((0, len(self.free))), []
         scales = [1.0 if table.symbols[key].unit == "rad" else table.size for key in self.free]
         for constraint in self.constraints:
-            row = np.array([table.value(table.by(key).of(constraint.measure)) for key in self.free]) * scales
+            row = (
+                np.array([table.value(table.derivative_by(key).of(constraint.measure)) for key in self.free])
+                * scales
+            )
             row /= table.size if table.symbols[constraint.key].unit == "N" else 1.0
             if row.size and np.linalg.matrix_rank(np.vstack([kept, row]), tol=1e-7) > len(kept):
                 kept = np.vstack([kept, row])
@@ -133,13 +142,13 @@ class System:
             )
 
 
-def _without(load: list[Pressure], zeros: dict[str, Series]) -> list[Pressure]:
-    """The load without those reactions, and with no needless minus."""
+def _without(load: list[NormalLoad], zeros: dict[str, Series]) -> list[NormalLoad]:
+    """A normal load with some reactions set to zero, and with no needless minus sign."""
     parts = []
     for weight, components, is_one_way in load:
         left = [rest for component in components if (rest := component.replaced(zeros))]
         if not is_one_way:
             left = [-x if max(x.terms.values()) < 0 else x for x in left]
         if left:
-            parts.append(Pressure(weight, left, is_one_way))
+            parts.append(NormalLoad(weight, left, is_one_way))
     return parts

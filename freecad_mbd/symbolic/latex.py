@@ -1,4 +1,4 @@
-"""The working as a LaTeX document, which needs only the packages of a basic installation."""
+"""The derivation as a LaTeX document, which needs only the packages of a basic installation."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"r
 
 
 def escaped(text: str) -> str:
-    """Users' text, which stays text."""
+    """Users' text, with everything that TeX would act on escaped."""
     parts = []
     for i, character in enumerate(text := " ".join(text.split())):
         letter, *marks = list(unicodedata.normalize("NFD", character))
@@ -47,10 +47,15 @@ def escaped(text: str) -> str:
     return "".join(parts)
 
 
+def latex_number(text: str) -> str:
+    """A formatted number, with any exponent written as a power of ten."""
+    digits, _, exponent = text.partition("e")
+    return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
+
+
 def _value(row: dict[str, Any]) -> str:
     unit = row["unit"].replace(" ", r"\,").replace("^", "^{") + "}" * ("^" in row["unit"])
-    number, _, exponent = ("" if row["value"] is None else f"{row['value']:.6g}").partition("e")
-    number += rf" \cdot 10^{{{int(exponent)}}}" if exponent else ""
+    number = "" if row["value"] is None else latex_number(f"{row['value']:.6g}")
     return rf"${number}\;\mathrm{{{unit}}}$"
 
 
@@ -73,13 +78,13 @@ def _section(section: dict[str, Any], letters: dict[str, str]) -> list[str]:
     return [heading, escaped(section["note"]), r"\begin{align*}", " \\\\[4pt]\n".join(rows), r"\end{align*}"]
 
 
-def latex_document(working: dict[str, Any]) -> str:
-    """`working` is what `Equations.to_json` gives."""
-    lines = [_PREAMBLE, rf"\section*{{{escaped(working['title'])}}}"]
-    lines += [f"{escaped(note)}\n" for note in working["notes"]]
-    lines += [rf"\textbf{{Warning.}} {escaped(warning)}" + "\n" for warning in working["warnings"]]
-    lines += _symbols(working["symbols"]) if working["symbols"] else []
-    letters = {row["name"]: row["latex"] for row in working["symbols"]}
-    for section in working["sections"]:
+def latex_document(derivation: dict[str, Any]) -> str:
+    """`derivation` is what `Equations.to_json` gives."""
+    lines = [_PREAMBLE, rf"\section*{{{escaped(derivation['title'])}}}"]
+    lines += [f"{escaped(note)}\n" for note in derivation["notes"]]
+    lines += [rf"\textbf{{Warning.}} {escaped(warning)}" + "\n" for warning in derivation["warnings"]]
+    lines += _symbols(derivation["symbols"]) if derivation["symbols"] else []
+    letters = {row["name"]: row["latex"] for row in derivation["symbols"]}
+    for section in derivation["sections"]:
         lines += _section(section, letters)
     return "\n".join([*filter(None, lines), r"\end{document}", ""])

@@ -7,7 +7,6 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
 
 import sympy as sp
 
@@ -24,7 +23,7 @@ _GAUGES = {
     **dict.fromkeys(("sin", "cos", "tan"), "wave"),
     **dict.fromkeys(("exp", "sinh", "cosh", "tanh"), "exponent"),
 }
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+_OPERATIONS: dict[str, Callable[..., sp.Expr]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "multiply": operator.mul,
@@ -44,7 +43,7 @@ def exact(number: float) -> sp.Expr:
 
 
 def written_size(law: Expression) -> int:
-    """How many parts it has once each shared part is written out wherever it is used."""
+    """The number of nodes in a law once its shared subexpressions are written out."""
     sizes: dict[Expression, int] = {}
     for node in law.nodes():
         sizes[node] = 1 + sum(sizes[operand] for operand in _shown_operands(node))
@@ -78,9 +77,9 @@ def pruned(law: Expression, most: int) -> Expression | None:
 
 
 def features(law: Expression) -> Iterator[tuple[Expression, str | Pieces]]:
-    """The parts at whose levels a law has corners or changes fast, inner ones first.
+    """The subexpressions at whose levels a law has corners or changes fast, inner ones first.
 
-    Each comes with its gauge: a name in script_events.py, or the table at whose knots it does.
+    Each comes with its gauge: a key of GAUGES in script_events.py, or the table whose knots are the levels.
     """
     for node in law.nodes():
         if not (node.operands and node.variables):
@@ -103,7 +102,7 @@ def features(law: Expression) -> Iterator[tuple[Expression, str | Pieces]]:
             yield a, "divisor"
 
 
-def _extreme(node: Expression) -> Callable[..., Any] | None:
+def _extreme(node: Expression) -> Callable[..., sp.Expr] | None:
     """Min, Max or Abs, if a choice is one of those."""
     if node.operation == "select" and node.operands[0].operation == "less":
         (a, b), chosen = node.operands[0].operands, node.operands[1:]

@@ -8,53 +8,55 @@ from typing import NamedTuple
 
 from ..model import Model
 from ..model.parameters import GROUND
-from .frames import NOTHING, Frame, Triple, Vector
-from .geometry_symbols import Placement, Placer
-from .poisson_series import ZERO, Series, of
-from .symbol_table import UNKNOWN, Table
+from .frames import ZERO_VECTOR, Frame, Triple, Vector
+from .geometry_symbols import Geometry, Pose
+from .poisson_series import ZERO, Series, monomial
+from .symbol_table import UNKNOWN, SymbolTable
 
 
 class NotPlanar(Exception):
     """The mechanism does not keep to the plane that was tried."""
 
 
-class Push(NamedTuple):
+class Wrench(NamedTuple):
+    """A force through a point and a couple, on one body."""
+
     body: str
     point: Vector
     force: Vector
-    moment: Vector = NOTHING
+    moment: Vector = ZERO_VECTOR
 
 
 def between(
-    bodies: Sequence[str], point: Vector, force: Vector = NOTHING, moment: Vector = NOTHING
-) -> list[Push]:
-    """On the second body, and back on the first."""
-    return [Push(bodies[1], point, force, moment), Push(bodies[0], point, -force, -moment)]
+    bodies: Sequence[str], point: Vector, force: Vector = ZERO_VECTOR, moment: Vector = ZERO_VECTOR
+) -> list[Wrench]:
+    """A wrench on the second body, and its reaction on the first."""
+    return [Wrench(bodies[1], point, force, moment), Wrench(bodies[0], point, -force, -moment)]
 
 
 @dataclass
-class Action:
-    """A load: `size` times its pushes. Where `measure` is given, the load's work is size * d(measure)."""
+class LoadTerm:
+    """A load of magnitude `size` times its wrenches. If `measure` is given, its work is size * d(measure)."""
 
     element: str
     size: Series
-    pushes: list[Push]
+    wrenches: list[Wrench]
     measure: Series | None = None
-    is_own: bool = False  # weight, springs and dampers stand on the left of the equations
+    is_left_side: bool = False  # weights, springs and dampers are written beside the inertia terms
 
 
 @dataclass
 class Constraint:
-    """`measure` stays zero, or does not fall below it. `key` is the symbol of its load."""
+    """`measure` is zero, or at least zero if unilateral. `key` is the symbol of the Lagrange multiplier."""
 
     element: str
     key: str
     measure: Series
-    is_one_sided: bool = False
+    is_unilateral: bool = False
 
 
-class Pressure(NamedTuple):
-    """`weight` times the size of a vector with these components."""
+class NormalLoad(NamedTuple):
+    """A term of the load that bounds friction: `weight` times the norm of a vector with these components."""
 
     weight: Series
     components: list[Series]
@@ -62,20 +64,23 @@ class Pressure(NamedTuple):
 
 
 @dataclass
-class Site:
-    """Where friction acts. Its bound is a coefficient times the sum of `load`."""
+class FrictionTerm:
+    """Coulomb friction at one joint or contact.
+
+    The norm of `forces` is at most a coefficient times the sum of `load`.
+    """
 
     element: str
     forces: list[str]
     slips: list[Series]
-    load: list[Pressure]
+    load: list[NormalLoad]
     static: Series
     kinetic: Series
     sign: str = ""  # the symbol of its direction, if it slips along one line
     contact: str = ""  # the key of its contact's normal force
 
     @property
-    def is_one_sided(self) -> bool:
+    def is_unilateral(self) -> bool:
         return bool(self.contact)
 
     @property
@@ -83,16 +88,16 @@ class Site:
         return {key for part in self.load for component in part.components for key in component.symbols}
 
 
-class Displacement(NamedTuple):
-    """A virtual motion of some bodies as one."""
+class VirtualDisplacement(NamedTuple):
+    """A rigid virtual motion of some bodies: a translation `shift`, and a rotation `spin` about `centre`."""
 
     bodies: frozenset[str]
-    shift: Vector = NOTHING
-    spin: Vector = NOTHING
-    centre: Vector = NOTHING
+    shift: Vector = ZERO_VECTOR
+    spin: Vector = ZERO_VECTOR
+    centre: Vector = ZERO_VECTOR
 
 
-class Mass(NamedTuple):
+class RigidBody(NamedTuple):
     body: str
     mass: Series
     centre: Vector
@@ -101,7 +106,7 @@ class Mass(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Of a contact or stop that is open at the start."""
+    """The gap function of a contact or stop that is open at the start."""
 
     element: str
     measure: Series
@@ -110,35 +115,44 @@ class Gap(NamedTuple):
 @dataclass
 class Mechanism:
     model: Model
-    table: Table
-    placer: Placer
-    places: dict[str, Placement] = field(default_factory=dict)
+    table: SymbolTable
+    geometry: Geometry
+    poses: dict[str, Pose] = field(default_factory=dict)
     coordinates: list[str] = field(default_factory=list)
     releases: set[str] = field(default_factory=set)  # the coordinates of released constraints
-    masses: list[Mass] = field(default_factory=list)
-    actions: list[Action] = field(default_factory=list)
+    masses: list[RigidBody] = field(default_factory=list)
+    load_terms: list[LoadTerm] = field(default_factory=list)
     constraints: list[Constraint] = field(default_factory=list)
-    sites: list[Site] = field(default_factory=list)
+    frictions: list[FrictionTerm] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
-    hidden: dict[str, Displacement] = field(default_factory=dict)  # what brings out each reaction of the tree
-    frozen: list[Displacement] = field(default_factory=list)  # the freedoms that would leave the plane
-    memories: dict[str, Series] = field(default_factory=dict)  # the rates of the servos' integral terms
+    workless_reactions: dict[str, VirtualDisplacement] = field(
+        default_factory=dict
+    )  # by reaction: the motion it resists
+    out_of_plane: list[VirtualDisplacement] = field(default_factory=list)  # the freedoms left out in a plane
+    integral_terms: dict[str, Series] = field(default_factory=dict)  # the rates of the servos' integral terms
     points: list[tuple[str, Vector]] = field(default_factory=list)  # of joints and contacts
     potential: Series = ZERO
     rotor_energy: Series = ZERO
     notes: list[str] = field(default_factory=list)
 
     @property
-    def ground(self) -> Placement:
-        return self.places[GROUND]
+    def ground(self) -> Pose:
+        return self.poses[GROUND]
 
     @property
     def is_planar(self) -> bool:
-        return self.placer.normal is not None
+        return self.geometry.normal is not None
 
     def unknown(
-        self, letter: str, element: str, meaning: str, unit: str, pushes: list[Push], measure: Series | None
+        self,
+        letter: str,
+        element: str,
+        meaning: str,
+        unit: str,
+        wrenches: list[Wrench],
+        measure: Series | None,
     ) -> str:
+        """Add an unknown load that scales some wrenches, and return its key."""
         key = self.table.add(UNKNOWN, letter, element, meaning, unit)
-        self.actions.append(Action(element, of(key), pushes, measure))
+        self.load_terms.append(LoadTerm(element, monomial(key), wrenches, measure))
         return key

@@ -15,20 +15,20 @@ from ..model.forces import JointLoad
 from ..model.parameters import GROUND, Number, Point
 from .alignment import features, ground_axes
 from .contact_terms import add_contact
-from .coordinates import Walk
-from .coupling_terms import COUPLINGS, couple
-from .force_terms import Loader, add_path
-from .frames import NOTHING, Array, Frame
+from .coordinates import TreeCoordinates
+from .coupling_terms import COUPLINGS, add_coupling
+from .force_terms import ForceTerms, add_path
+from .frames import ZERO_VECTOR, Array, Frame
 from .friction_terms import JointFriction
-from .geometry_symbols import Placement, Placer, Platform, is_square
+from .geometry_symbols import Geometry, Pose, TranslationGroup, is_perpendicular
 from .inertia_terms import add_masses
-from .initial_state import Moment, moment_of, set_starting_values
-from .joint_reactions import Connection
-from .mechanism import Action, Mechanism, NotPlanar
+from .initial_state import InitialState, initial_state_of, set_starting_values
+from .joint_reactions import JointTerms
+from .mechanism import LoadTerm, Mechanism, NotPlanar
 from .planar_reduction import hints, likely_normals, require_plane
 from .poisson_series import too_large
-from .spanning_tree import Tree
-from .symbol_table import TIME, Table
+from .spanning_tree import SpanningTree
+from .symbol_table import TIME, SymbolTable
 
 COORDINATES = ("relative", "absolute")
 MOST_LINKS = 12  # that move on each other
@@ -43,10 +43,10 @@ def build(
     coordinates: str,
     released: Collection[str],
     time: float,
-    heartbeat: Callable[[], None],
-    all_apart: bool = False,
-) -> tuple[Mechanism, Moment]:
-    """With `all_apart`, every body keeps its own mass, and no constraint gets a coordinate."""
+    poll: Callable[[], None],
+    keep_bodies_separate: bool = False,
+) -> tuple[Mechanism, InitialState]:
+    """With `keep_bodies_separate`, no bodies are merged, and no released constraint gets a coordinate."""
     require_runnable(model)
     if coordinates not in COORDINATES:
         raise InputError(f"The coordinates must be 'relative' or 'absolute', not {coordinates!r:.40}.")
@@ -61,25 +61,31 @@ def build(
                 f"a {joint.type} joint follows a traced curve, which cannot be written in symbols. Use pins, "
                 "sliders or a contact of circles and planes in its place, or run the model for numbers."
             )
-    moment = moment_of(model, time)
-    heartbeat()
-    tree = Tree(moment.model, coordinates == "absolute", released)
-    size = _size(moment.model)
-    for normal in (*likely_normals(moment.model, moment.twists, size), None):
+    initial = initial_state_of(model, time)
+    poll()
+    tree = SpanningTree(initial.model, coordinates == "absolute", released)
+    size = _size(initial.model)
+    for normal in (*likely_normals(initial.model, initial.twists, size), None):
         with suppress(NotPlanar):
-            loosened = set() if all_apart or normal is None else _given_coordinates(moment.model, released)
-            mechanism = _build(moment, tree, normal, size, released, loosened, all_apart)
+            with_coordinates = (
+                set()
+                if keep_bodies_separate or normal is None
+                else _given_coordinates(initial.model, released)
+            )
+            mechanism = _build(initial, tree, normal, size, released, with_coordinates, keep_bodies_separate)
             if _has_released_root(mechanism):
-                mechanism = _build(moment, tree, normal, size, released, set(), all_apart)
+                mechanism = _build(initial, tree, normal, size, released, set(), keep_bodies_separate)
             break
-    set_starting_values(mechanism, moment.twists)
-    return mechanism, moment
+    set_starting_values(mechanism, initial.twists)
+    return mechanism, initial
 
 
 def _require_small(model: Model) -> None:
     links = len(model.bodies)
     if links <= MOST_BODIES:
-        links = sum(not branch.joint or branch.joint.dof > 0 for branch in Tree(model, False).branches)
+        links = sum(
+            not branch.joint or branch.joint.dof > 0 for branch in SpanningTree(model, False).branches
+        )
     if links > MOST_LINKS:
         raise too_large(f"it has {links} moving parts, and the most is {MOST_LINKS}")
     count = len(model.forces) + len(model.contacts) + len(model.paths) + sum(j.dof > 0 for j in model.joints)
@@ -95,7 +101,7 @@ def _size(model: Model) -> float:
     return max([float(np.ptp(points, axis=0).max()) if points else 0.0, *radii]) or 1.0
 
 
-def _numbers(model: Model, tree: Tree) -> dict[str, int]:
+def _numbers(model: Model, tree: SpanningTree) -> dict[str, int]:
     """A body and the joint that carries it share a number, counted from the ground."""
     numbers = {load.name: i for i, load in enumerate(model.forces, start=1)}
     others = (*tree.closing, *model.contacts, *model.paths)
@@ -105,52 +111,56 @@ def _numbers(model: Model, tree: Tree) -> dict[str, int]:
 
 
 def _build(
-    moment: Moment,
-    tree: Tree,
+    initial: InitialState,
+    tree: SpanningTree,
     normal: Array | None,
     size: float,
     released: Collection[str],
-    loosened: set[str],
-    all_apart: bool,
+    with_coordinates: set[str],
+    keep_bodies_separate: bool,
 ) -> Mechanism:
-    model, table = moment.model, Table(size, _numbers(moment.model, tree))
-    table.values[TIME] = moment.time
+    model, table = initial.model, SymbolTable(size, _numbers(initial.model, tree))
+    table.values[TIME] = initial.time
     up = -np.array(model.gravity) / (np.linalg.norm(model.gravity) or 1.0)
-    mechanism = Mechanism(model, table, Placer(table, normal, up))
+    mechanism = Mechanism(model, table, Geometry(table, normal, up))
     frame = Frame(ground_axes(normal, up, hints(model)))
-    level = [axis for axis in frame.start.T if is_square(axis, up) and not mechanism.placer.is_normal(axis)]
-    hangs = up.any() and not tree.closing and not mechanism.placer.is_normal(up)
+    level = [
+        axis
+        for axis in frame.start.T
+        if is_perpendicular(axis, up) and not mechanism.geometry.is_normal(axis)
+    ]
+    hangs = up.any() and not tree.closing and not mechanism.geometry.is_normal(up)
     heading = -up if hangs or not level else level[0]
-    mechanism.places[GROUND] = Placement(GROUND, Platform(NOTHING, None), frame, heading)
+    mechanism.poses[GROUND] = Pose(GROUND, TranslationGroup(ZERO_VECTOR, None), frame, heading)
 
-    walk = Walk(mechanism, tree, loosened)
+    tree_coordinates = TreeCoordinates(mechanism, tree, with_coordinates)
     if len(mechanism.coordinates) > MOST_COORDINATES:
         raise too_large(
             f"it has {len(mechanism.coordinates)} coordinates, and the most is {MOST_COORDINATES}"
         )
-    add_masses(mechanism, tree, [joint.name for joint in model.joints] if all_apart else released)
-    links = {
-        joint.name: Connection(walk, joint)
+    add_masses(mechanism, tree, [joint.name for joint in model.joints] if keep_bodies_separate else released)
+    joint_terms = {
+        joint.name: JointTerms(tree_coordinates, joint)
         for joint in model.joints
-        if all_apart or joint.dof or joint.name in released or joint.name not in tree.of_joint
+        if keep_bodies_separate or joint.dof or joint.name in released or joint.name not in tree.of_joint
     }
-    for link in links.values():
-        if isinstance(link.joint, COUPLINGS):
-            couple(link)
+    for terms in joint_terms.values():
+        if isinstance(terms.joint, COUPLINGS):
+            add_coupling(terms)
         else:
-            link.hold()
-        link.drive()
-        link.limit()
+            terms.add_reactions()
+        terms.add_drives()
+        terms.add_stops()
     for path in model.paths:
         add_path(mechanism, path)
-    carried: dict[str, list[Action]] = {name: [] for name in links}
+    carried: dict[str, list[LoadTerm]] = {name: [] for name in joint_terms}
     for load in model.forces:
-        actions = Loader(mechanism, links, load).actions
+        load_terms = ForceTerms(mechanism, joint_terms, load).load_terms
         if isinstance(load, JointLoad):
-            carried[load.joint] += actions
-    for name, link in links.items():
-        if link.joint.friction and link.joint.rubs and getattr(link.joint, "efficiency", 1.0) == 1:
-            JointFriction(link, link.joint.friction, carried[name])
+            carried[load.joint] += load_terms
+    for name, terms in joint_terms.items():
+        if terms.joint.friction and terms.joint.rubs and getattr(terms.joint, "efficiency", 1.0) == 1:
+            JointFriction(terms, terms.joint.friction, carried[name])
     for contact in model.contacts:
         add_contact(mechanism, contact)
     require_plane(mechanism)
@@ -160,7 +170,8 @@ def _build(
 def _has_released_root(mechanism: Mechanism) -> bool:
     """Whether a release has turned a plain length into a root, which would spoil the closed forms."""
     return any(
-        symbol.square and mechanism.releases & symbol.needs for symbol in mechanism.table.symbols.values()
+        symbol.square and mechanism.releases & symbol.dependencies
+        for symbol in mechanism.table.symbols.values()
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -11,21 +10,21 @@ from ..analysis.simulation import Progress
 from ..errors import InputError
 from ..model import Model
 from ..model.parameters import GROUND
-from .equations import MOST_WORK, Pulse
+from .equations import MOST_WORK, DerivationProgress
 from .frames import Array, Vector
-from .geometry_symbols import axes_of, is_parallel
-from .mechanism import Displacement
+from .geometry_symbols import Pose, axes_of, is_parallel
+from .mechanism import VirtualDisplacement
 from .mechanism_builder import build
 from .naming import Naming
-from .poisson_series import TooLarge, metered, too_large
-from .presentation import Line, Writer
-from .symbol_table import NEGLIGIBLE
-from .virtual_power import Balance
+from .poisson_series import TooLarge, too_large, work_limit
+from .presentation import EquationWriter, Line, SymbolRow
+from .symbol_table import COINCIDENT, ROUND_OFF
+from .virtual_power import VirtualPower, is_external
 
 MOST_TERMS = 120
 
 
-class Theorems:
+class MomentumTheorems:
     def __init__(
         self,
         model: Model,
@@ -36,11 +35,13 @@ class Theorems:
         progress: Progress | None = None,
         lenient: bool = False,
     ) -> None:
-        self._pulse = Pulse(progress)
-        with metered(MOST_WORK, self._pulse):
-            self._mechanism, _ = build(model, coordinates, (), time, self._pulse, all_apart=True)
-        self._table, self._balance = self._mechanism.table, Balance(self._mechanism)
-        self._writer = Writer(Naming(self._table, rename, substitute, lenient), self._pulse)
+        self._reporter = DerivationProgress(progress)
+        with work_limit(MOST_WORK, self._reporter):
+            self._mechanism, _ = build(
+                model, coordinates, (), time, self._reporter, keep_bodies_separate=True
+            )
+        self._table, self._virtual_power = self._mechanism.table, VirtualPower(self._mechanism)
+        self._writer = EquationWriter(Naming(self._table, rename, substitute, lenient), self._reporter)
         self._exhausted: TooLarge | None = None
 
     def equation(
@@ -70,15 +71,15 @@ class Theorems:
             )
         if self._exhausted:
             raise self._exhausted
-        with metered(MOST_WORK, self._pulse):
+        with work_limit(MOST_WORK, self._reporter):
             along = self._direction(names, unit, direction_in)
             if kind == "linear":
-                motion = Displacement(frozenset(names), shift=along)
+                motion = VirtualDisplacement(frozenset(names), shift=along)
             else:
                 centre = self._point(names, np.asarray(point, dtype=float), unit, point_on)
-                motion = Displacement(frozenset(names), spin=along, centre=centre)
+                motion = VirtualDisplacement(frozenset(names), spin=along, centre=centre)
             try:
-                left, right = self._balance.along(motion, all_loads_right=True)
+                left, right = self._virtual_power.along(motion, all_loads_right=True)
             except TooLarge as error:  # most of the work is shared, so each further theorem would repeat it
                 self._exhausted = error
                 raise
@@ -86,41 +87,42 @@ class Theorems:
                 raise too_large(f"this theorem has more than {MOST_TERMS} terms")
             return self._writer.line(kind, left, right)
 
-    def symbols(self, lines: Iterable[Line]) -> list[dict[str, Any]]:
+    def symbols(self, lines: Iterable[Line]) -> list[SymbolRow]:
         return self._writer.symbols(lines)
 
     def definitions(self, lines: Iterable[Line]) -> list[Line]:
         return self._writer.definitions(lines)
 
-    def _place(self, name: str) -> Any:
-        return self._mechanism.places[name if name == GROUND else self._mechanism.model.body(name).name]
+    def _place(self, name: str) -> Pose:
+        return self._mechanism.poses[name if name == GROUND else self._mechanism.model.body(name).name]
 
     def _direction(self, bodies: list[str], unit: Array, carrier: str | None) -> Vector:
         mechanism = self._mechanism
         if carrier is None:
-            cut = [a.pushes for a in mechanism.actions if sum(push.body in bodies for push in a.pushes) == 1]
+            cut = [a.wrenches for a in mechanism.load_terms if is_external(a, bodies)]
             known = [
-                vector for pushes in cut if len(pushes) == 2 for vector in (pushes[0].force, pushes[0].moment)
+                vector
+                for wrenches in cut
+                if len(wrenches) == 2
+                for vector in (wrenches[0].force, wrenches[0].moment)
             ]
             known += [axis.vector for name in (*bodies, GROUND) for axis in axes_of(self._place(name).frame)]
             for vector in known:
                 start = vector.at_start(self._table.values)
-                if abs(abs(start @ unit) - 1) < 1e-9 and is_parallel(start, unit):
+                if abs(abs(start @ unit) - 1) < ROUND_OFF and is_parallel(start, unit):
                     return vector * float(np.sign(start @ unit))
-        return mechanism.placer.axis(self._place(carrier or bodies[0]), unit, "the direction").vector
+        return mechanism.geometry.axis(self._place(carrier or bodies[0]), unit, "the direction").vector
 
     def _point(self, bodies: list[str], point: Array, axis: Array, carrier: str | None) -> Vector:
         mechanism, values = self._mechanism, self._table.values
         if carrier is None:  # any point of the axis of the moments will do
-            exposed = {
-                a.element for a in mechanism.actions if sum(push.body in bodies for push in a.pushes) == 1
-            }
-            known = [at for element, at in mechanism.points if element in exposed]
+            external = {a.element for a in mechanism.load_terms if is_external(a, bodies)}
+            known = [at for element, at in mechanism.points if element in external]
             known += [mass.centre for mass in mechanism.masses if mass.body in bodies]
             known += [at for _, at in mechanism.points]
             wanted = mechanism.ground.offset_to(point)
             for at in known:
                 miss = at.at_start(values) - wanted
-                if np.linalg.norm(np.cross(miss, axis)) < 100 * NEGLIGIBLE * self._table.size:
+                if np.linalg.norm(np.cross(miss, axis)) < COINCIDENT * self._table.size:
                     return at
-        return mechanism.placer.point(self._place(carrier or bodies[0]), point, "the point of the moments")
+        return mechanism.geometry.point(self._place(carrier or bodies[0]), point, "the point of the moments")

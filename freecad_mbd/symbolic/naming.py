@@ -20,16 +20,16 @@ from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Term
 from ..units.tokens import Token, Tokens
 from .law_terms import to_sympy, written_size
-from .symbol_table import PARAMETER, TIME, Table
+from .symbol_table import PARAMETER, TIME, SymbolTable
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
-_KEPT = re.compile(r".*_d?dot|table[0-9]+|t|time|pi|and|or|not")
+_RESERVED = re.compile(r".*_d?dot|table[0-9]+|t|time|pi|and|or|not")
 LONGEST_NAME = 30
 MOST_PARTS = 60  # of a formula
 MOST_TERMS = 12  # of a formula, multiplied out
 
 
-def _spelt(name: str) -> str:
+def _transliterated(name: str) -> str:
     """With Greek letters written out."""
 
     def spell(letter: str) -> str:
@@ -47,7 +47,7 @@ def _checked(name: str) -> str:
             f"'{name:.40}' cannot be the name of a symbol. Use up to {LONGEST_NAME} Latin or Greek "
             "letters and digits, with _ before a subscript, as in mu_s."
         )
-    if _KEPT.fullmatch(name) or name in FUNCTIONS:
+    if _RESERVED.fullmatch(name) or name in FUNCTIONS:
         raise InputError(f"The name '{name}' is kept for time, a rate or a function. Choose another.")
     return name
 
@@ -58,7 +58,8 @@ class _SymbolTokens(Tokens):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         items = [
-            token._replace(text=_spelt(token.text)) if token.kind == "name" else token for token in self.items
+            token._replace(text=_transliterated(token.text)) if token.kind == "name" else token
+            for token in self.items
         ]
         self.items = items[:1]
         for before, token in itertools.pairwise(items):
@@ -99,7 +100,7 @@ class Naming:
 
     def __init__(
         self,
-        table: Table,
+        table: SymbolTable,
         rename: Mapping[str, str] | None,
         substitute: Mapping[str, str | float] | None,
         lenient: bool = False,
@@ -108,7 +109,9 @@ class Naming:
         self.skipped: dict[str, str] = {}  # the names that the equations lack, each with the complaint
         self._short = table.short_names()
         self.names = dict(self._short)
-        self._rename({key: _checked(_spelt(new)) for key, new in self._by_key(rename, "rename").items()})
+        self._rename(
+            {key: _checked(_transliterated(new)) for key, new in self._by_key(rename, "rename").items()}
+        )
         self.texts = self._by_key(substitute, "substitute")
         self.new: dict[str, float | None] = {}  # the symbols that the formulas bring in, with their values
         self.formulas = self._resolve({key: self._law(key, text) for key, text in self.texts.items()})
@@ -124,7 +127,7 @@ class Naming:
         found = {}
         for name, text in (given or {}).items():
             try:
-                found[self._key(_spelt(str(name)))] = str(text)
+                found[self._key(_transliterated(str(name)))] = str(text)
             except InputError as error:
                 if not self._lenient:
                     raise
@@ -136,8 +139,8 @@ class Naming:
             (key for key, short in self._short.items() if short == name), None
         ):
             return key
-        kin = [shown for key, shown in self.names.items() if self.table.symbols[key].letter == name]
-        advice = suggest("", kin) if kin else suggest(name, self.names.values())
+        similar = [shown for key, shown in self.names.items() if self.table.symbols[key].letter == name]
+        advice = suggest("", similar) if similar else suggest(name, self.names.values())
         raise InputError(f"The equations have no symbol '{name:.40}'. {advice}")
 
     def _rename(self, renamed: dict[str, str]) -> None:
@@ -234,7 +237,7 @@ def number(expression: sp.Expr, values: Mapping[sp.Symbol, float]) -> float | No
 
 
 def _root(formula: sp.Expr, symbol: sp.Symbol, wanted: float) -> float | None:
-    """The least positive one, or else a negative one."""
+    """The least positive value of a symbol for which a formula is `wanted`, or else a negative one."""
 
     def miss(x: float) -> float:
         value = number(formula, {symbol: x})

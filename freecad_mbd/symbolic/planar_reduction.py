@@ -13,8 +13,8 @@ from .frames import Array
 from .geometry_symbols import PARALLEL, is_parallel
 from .initial_state import Twists
 from .mechanism import Mechanism, NotPlanar
-from .symbol_table import COORDINATE, PARAMETER
-from .virtual_power import Balance
+from .symbol_table import COORDINATE, PARAMETER, ROUND_OFF
+from .virtual_power import VirtualPower
 
 MOST_TRIED = 5
 
@@ -40,7 +40,7 @@ def likely_normals(model: Model, twists: Twists, size: float) -> list[Array]:
     points = [joint.point for joint in model.joints] + [body.com for body in model.bodies]
     offsets = [np.subtract(point, points[0]) for point in points[1:4]]
     lines = [np.array(model.gravity), *hints(model)[:6], *velocities[:3], *offsets, *np.eye(3)]
-    lines = [line / np.linalg.norm(line) for line in lines if np.linalg.norm(line) > 1e-9]
+    lines = [line / np.linalg.norm(line) for line in lines if np.linalg.norm(line) > ROUND_OFF]
     crossed = [np.cross(a, b) for a, b in itertools.combinations(lines, 2)]
     crossed = [line * np.sign(line[np.abs(line).argmax()]) for line in crossed]
     balls = [joint for joint in model.joints if joint.type == "spherical"]
@@ -65,23 +65,25 @@ def _moves_in(normal: Array, twists: Twists, size: float) -> bool:
     )
 
 
-def idle_constraints(mechanism: Mechanism) -> set[str]:
-    """The keys of those that no coordinate changes."""
+def trivial_constraints(mechanism: Mechanism) -> set[str]:
+    """The keys of the constraints that depend on no coordinate, such as those across the plane."""
     table, moving = mechanism.table, set(mechanism.coordinates)
-    return {c.key for c in mechanism.constraints if moving.isdisjoint(table.with_needs(c.measure.symbols))}
+    return {
+        c.key for c in mechanism.constraints if moving.isdisjoint(table.with_dependencies(c.measure.symbols))
+    }
 
 
-def is_mirrored(mechanism: Mechanism) -> bool:
+def has_mirror_symmetry(mechanism: Mechanism) -> bool:
     """Whether the plane of motion mirrors the mechanism and its loads, so that nothing acts across it."""
-    table, normal = mechanism.table, mechanism.placer.normal
+    table, normal = mechanism.table, mechanism.geometry.normal
     if normal is None or any(symbol.letter == "h" for symbol in table.symbols.values()):
         return False
-    across = {*idle_constraints(mechanism), *mechanism.hidden}
-    pushes = [
-        push for action in mechanism.actions if not action.size.symbols & across for push in action.pushes
+    across = {*trivial_constraints(mechanism), *mechanism.workless_reactions}
+    wrenches = [
+        wrench for term in mechanism.load_terms if not term.size.symbols & across for wrench in term.wrenches
     ]
-    forces = [push.force.at_start(table.values) for push in pushes]
-    moments = [push.moment.at_start(table.values) for push in pushes]
+    forces = [wrench.force.at_start(table.values) for wrench in wrenches]
+    moments = [wrench.moment.at_start(table.values) for wrench in wrenches]
     moments += [np.array(body.inertia) @ normal for body in mechanism.model.bodies]
     return all(abs(force @ normal) <= PARALLEL * np.linalg.norm(force) for force in forces) and all(
         np.linalg.norm(np.cross(moment, normal)) <= PARALLEL * np.linalg.norm(moment) for moment in moments
@@ -90,36 +92,36 @@ def is_mirrored(mechanism: Mechanism) -> bool:
 
 def require_plane(mechanism: Mechanism) -> None:
     """In a random state, the joints must be able to take up all that acts along the frozen freedoms."""
-    if not mechanism.frozen:
+    if not mechanism.out_of_plane:
         return
-    table, generator, idle = mechanism.table, np.random.default_rng(0), idle_constraints(mechanism)
-    if any(c.key in idle and table.in_time.of(c.measure) for c in mechanism.constraints):
+    table, generator, trivial = mechanism.table, np.random.default_rng(0), trivial_constraints(mechanism)
+    if any(c.key in trivial and table.d_dt.of(c.measure) for c in mechanism.constraints):
         raise NotPlanar
-    holding = [c.key for c in mechanism.constraints if c.key in idle and not c.is_one_sided]
-    holding += list(mechanism.hidden)
+    holding = [c.key for c in mechanism.constraints if c.key in trivial and not c.is_unilateral]
+    holding += list(mechanism.workless_reactions)
     values = dict(table.values)
     for key, symbol in table.symbols.items():
         if symbol.role == COORDINATE:
             values[key] += generator.uniform(0.1, 0.3) * (1.0 if symbol.unit == "rad" else table.size)
         elif symbol.role != PARAMETER and not symbol.square:
             values[key] = 0.0 if key in holding else generator.uniform(1.0, 2.0)
-    balance, loads, sizes, leverages = Balance(mechanism), [], [], []
-    for motion in mechanism.frozen:
+    balance, loads, sizes, unit_powers = VirtualPower(mechanism), [], [], []
+    for motion in mechanism.out_of_plane:
         residual, scale = balance.along(motion).residual, table.size if motion.spin else 1.0
         loads.append(residual.value(values) / scale)
         sizes.append(sum(map(abs, residual.term_values(values))) / scale)
-        leverages.append([0.0, *(residual.partial(key).value(values) / scale for key in holding)])
-    matrix = np.array(leverages)
-    left = loads - matrix @ np.linalg.lstsq(matrix, loads, rcond=1e-9)[0]
-    if np.abs(left).max() > 1e-9 * max(sizes):
+        unit_powers.append([0.0, *(residual.partial(key).value(values) / scale for key in holding)])
+    matrix = np.array(unit_powers)
+    left = loads - matrix @ np.linalg.lstsq(matrix, loads, rcond=ROUND_OFF)[0]
+    if np.abs(left).max() > ROUND_OFF * max(sizes):
         raise NotPlanar
-    if np.linalg.matrix_rank(matrix, tol=1e-9) < len(mechanism.frozen):
+    if np.linalg.matrix_rank(matrix, tol=ROUND_OFF) < len(mechanism.out_of_plane):
         slopes = [
-            [0.0, *(table.value(table.by(q).of(c.measure)) for q in mechanism.coordinates)]
+            [0.0, *(table.value(table.derivative_by(q).of(c.measure)) for q in mechanism.coordinates)]
             for c in mechanism.constraints
-            if not c.is_one_sided
+            if not c.is_unilateral
         ]
-        if slopes and np.linalg.matrix_rank(slopes, tol=1e-9 * table.size) == len(mechanism.coordinates):
+        if slopes and np.linalg.matrix_rank(slopes, tol=ROUND_OFF * table.size) == len(mechanism.coordinates):
             raise NotPlanar  # it can move, but not in this plane
         mechanism.notes.append(
             "The joints would let it leave the plane, but its loads and its start keep it there."

@@ -1,8 +1,8 @@
-"""Poisson series: sums of powers of symbols times sines and cosines of sums of angles.
+"""Poisson series: sums of powers of symbols times harmonics, the sines and cosines of sums of angles.
 
-Products of waves are turned into sums, so equal expressions have equal terms, and a planar mechanism gets
-its cos(a - b) with no search for simplifications. Only angles of one family, which turn about the same
-axis, are combined. Coefficients stay exact as floats, since they are only ever halved.
+Products of harmonics are turned into sums, so equal expressions have equal terms, and a planar mechanism gets
+its cos(a - b) with no search for simplifications. Only angles of one family, which turn about the same axis,
+are combined. Coefficients stay exact as floats, since they are only ever halved.
 """
 
 from __future__ import annotations
@@ -17,8 +17,8 @@ from functools import lru_cache
 from ..errors import InputError
 
 Powers = tuple[tuple[str, int], ...]  # sorted symbols with their exponents, or with their multiples
-Wave = tuple[str, bool, Powers]  # the family, whether it is a sine, and the angle
-Term = tuple[Powers, tuple[Wave, ...]]
+Harmonic = tuple[str, bool, Powers]  # the family, whether it is a sine, and the angle
+Term = tuple[Powers, tuple[Harmonic, ...]]
 
 
 class TooLarge(InputError):
@@ -36,7 +36,7 @@ _meter: ContextVar[Callable[[int], None] | None] = ContextVar("meter", default=N
 
 
 @contextmanager
-def metered(most: int, heartbeat: Callable[[], None]) -> Iterator[None]:
+def work_limit(most: int, poll: Callable[[], None]) -> Iterator[None]:
     """Allow so many operations on terms. Counting them makes a refusal the same on every machine."""
     spent = 0
 
@@ -45,7 +45,7 @@ def metered(most: int, heartbeat: Callable[[], None]) -> Iterator[None]:
         spent += count
         if spent > most:
             raise too_large("they grow to thousands of terms")
-        heartbeat()
+        poll()
 
     token = _meter.set(spend)
     try:
@@ -67,7 +67,9 @@ def combined(a: Powers, b: Powers, times: int = 1) -> Powers:
     return tuple(sorted(item for item in total.items() if item[1]))
 
 
-def _wave(family: str, is_sine: bool, angle: Powers, factor: float) -> list[tuple[tuple[Wave, ...], float]]:
+def _harmonic(
+    family: str, is_sine: bool, angle: Powers, factor: float
+) -> list[tuple[tuple[Harmonic, ...], float]]:
     if not angle:
         return [] if is_sine else [((), factor)]
     if angle[0][1] < 0:
@@ -76,18 +78,20 @@ def _wave(family: str, is_sine: bool, angle: Powers, factor: float) -> list[tupl
 
 
 @lru_cache(maxsize=1 << 16)
-def _wave_product(a: tuple[Wave, ...], b: tuple[Wave, ...]) -> list[tuple[tuple[Wave, ...], float]]:
+def _harmonic_product(
+    a: tuple[Harmonic, ...], b: tuple[Harmonic, ...]
+) -> list[tuple[tuple[Harmonic, ...], float]]:
     if not (a and b):
         return [(a or b, 1.0)]
     if a[0][0] > b[0][0]:
         a, b = b, a
     (family, sine_a, angle_a), (other_family, sine_b, angle_b) = a[0], b[0]
     if family != other_family:
-        return [((a[0], *rest), factor) for rest, factor in _wave_product(a[1:], b)]
+        return [((a[0], *rest), factor) for rest, factor in _harmonic_product(a[1:], b)]
     is_sine = sine_a != sine_b
-    heads = _wave(family, is_sine, combined(angle_a, angle_b), -0.5 if sine_a and sine_b else 0.5)
-    heads += _wave(family, is_sine, combined(angle_a, angle_b, -1), -0.5 if is_sine and sine_b else 0.5)
-    return [(head + rest, x * y) for head, x in heads for rest, y in _wave_product(a[1:], b[1:])]
+    heads = _harmonic(family, is_sine, combined(angle_a, angle_b), -0.5 if sine_a and sine_b else 0.5)
+    heads += _harmonic(family, is_sine, combined(angle_a, angle_b, -1), -0.5 if is_sine and sine_b else 0.5)
+    return [(head + rest, x * y) for head, x in heads for rest, y in _harmonic_product(a[1:], b[1:])]
 
 
 class Series:
@@ -117,11 +121,11 @@ class Series:
             return ZERO
         product: dict[Term, float] = defaultdict(float)
         shorter, longer = sorted((self.terms, other.terms), key=len)
-        for (powers, waves), factor in shorter.items():
+        for (powers, harmonics), factor in shorter.items():
             _spend(len(longer))
-            for (other_powers, other_waves), other_factor in longer.items():
+            for (other_powers, other_harmonics), other_factor in longer.items():
                 both = combined(powers, other_powers) if powers and other_powers else powers or other_powers
-                mixes = _wave_product(waves, other_waves)
+                mixes = _harmonic_product(harmonics, other_harmonics)
                 if len(mixes) > 4:  # they double with each family of angles that the two share
                     _spend(len(mixes) // 2)
                 for mixed, share in mixes:
@@ -138,7 +142,7 @@ class Series:
         return None if self.symbols else sum(self.terms.values())
 
     def inverse(self) -> Series | None:
-        """One over it, if it is a plain product of symbols."""
+        """The reciprocal, if the series is a plain product of symbols."""
         match list(self.terms.items()):
             case [((powers, ()), factor)] if abs(factor) == 1:
                 return Series({(combined((), powers, -1), ()): factor})
@@ -152,33 +156,33 @@ class Series:
         )
 
     def partial(self, symbol: str) -> Series:
-        return self.changed(lambda other: ONE if other == symbol else ZERO)
+        return self.differentiated(lambda other: ONE if other == symbol else ZERO)
 
-    def changed(self, change_of: Callable[[str], Series]) -> Series:
+    def differentiated(self, derivative_of: Callable[[str], Series]) -> Series:
         """The derivative, given that of each symbol."""
         _spend(len(self.terms))
-        changes = {symbol: change for symbol in sorted(self.symbols) if (change := change_of(symbol))}
+        changes = {symbol: change for symbol in sorted(self.symbols) if (change := derivative_of(symbol))}
         slopes: dict[str, dict[Term, float]] = {symbol: defaultdict(float) for symbol in changes}
-        for (powers, waves), factor in self.terms.items() if changes else ():
+        for (powers, harmonics), factor in self.terms.items() if changes else ():
             for symbol, exponent in powers:
                 if symbol in slopes:
-                    slopes[symbol][combined(powers, ((symbol, -1),)), waves] += exponent * factor
-            for i, (family, is_sine, angle) in enumerate(waves):
+                    slopes[symbol][combined(powers, ((symbol, -1),)), harmonics] += exponent * factor
+            for i, (family, is_sine, angle) in enumerate(harmonics):
                 for symbol, multiple in angle:
                     if symbol in slopes:
-                        turned = (*waves[:i], (family, not is_sine, angle), *waves[i + 1 :])
+                        turned = (*harmonics[:i], (family, not is_sine, angle), *harmonics[i + 1 :])
                         slopes[symbol][powers, turned] += multiple * (factor if is_sine else -factor)
         return total(Series(slopes[symbol]) * change for symbol, change in changes.items())
 
     def replaced(self, replacements: Mapping[str, Series]) -> Series:
-        """With series in the place of symbols, where those stand outside waves and with positive powers."""
+        """With series substituted for the symbols that stand outside harmonics with positive powers."""
         kept, parts = {}, []
-        for (powers, waves), factor in self.terms.items():
+        for (powers, harmonics), factor in self.terms.items():
             found = [(symbol, n) for symbol, n in powers if symbol in replacements and n > 0]
             if not found:
-                kept[powers, waves] = factor
+                kept[powers, harmonics] = factor
                 continue
-            part = Series({(combined(powers, tuple(found), -1), waves): factor})
+            part = Series({(combined(powers, tuple(found), -1), harmonics): factor})
             for symbol, exponent in found:
                 for _ in range(exponent):
                     part *= replacements[symbol]
@@ -186,10 +190,10 @@ class Series:
         return total([Series(kept), *parts])
 
     def term_values(self, values: Mapping[str, float]) -> Iterator[float]:
-        for (powers, waves), factor in self.terms.items():
+        for (powers, harmonics), factor in self.terms.items():
             for symbol, exponent in powers:
                 factor *= values[symbol] ** exponent if values[symbol] else 0.0
-            for _, is_sine, angle in waves:
+            for _, is_sine, angle in harmonics:
                 factor *= (math.sin if is_sine else math.cos)(sum(n * values[symbol] for symbol, n in angle))
             yield factor
 
@@ -210,14 +214,14 @@ def total(parts: Iterable[Series]) -> Series:
     return Series(terms)
 
 
-def of(symbol: str) -> Series:
+def monomial(symbol: str) -> Series:
     return Series({(((symbol, 1),), ()): 1.0})
 
 
 @lru_cache(maxsize=1 << 10)
 def cosine_and_sine(family: str, angle: Powers) -> tuple[Series, Series]:
     cosine, sine = (
-        Series({((), waves): factor for waves, factor in _wave(family, is_sine, angle, 1.0)})
+        Series({((), harmonics): factor for harmonics, factor in _harmonic(family, is_sine, angle, 1.0)})
         for is_sine in (False, True)
     )
     return cosine, sine

@@ -1,6 +1,8 @@
-"""Writes expressions as books do, in plain text or in LaTeX that matplotlib's mathtext also reads.
+"""Prints SymPy expressions as textbooks do, in plain text or in LaTeX that matplotlib's mathtext also reads.
 
-An expression becomes a list of pieces, between which a line may break.
+SymPy's own printers sort terms and factors by name, and cannot break lines. Here terms are ordered and
+collected by acceleration, velocity and load, and an expression becomes a list of pieces, between which a line
+may break.
 """
 
 from __future__ import annotations
@@ -11,6 +13,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import sympy as sp
+
+from .latex import latex_number
 
 LINE_WIDTH = 74
 BRACKET_WIDTH = 54  # what is no wider is never broken
@@ -28,7 +32,7 @@ Pieces = list[str]
 Factors = dict[sp.Expr, sp.Expr]  # bases and their exponents
 
 
-class Letter(NamedTuple):
+class DisplaySymbol(NamedTuple):
     name: str
     dots: int
     kind: int
@@ -55,7 +59,7 @@ def _word(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def latex_width(latex: str) -> float:
-    """Roughly, in letters."""
+    """The approximate width of typeset LaTeX, in letters."""
     latex = re.sub(r"\\(left|right|mathrm|operatorname|d?dot|frac|,)", "", latex)
     latex = re.sub(r"\\([A-Za-z]+)", lambda match: "o" if match[1] in GREEK else match[1], latex)
     small = sum(len(re.sub("[{}]", "", part)) for part in re.findall(r"[_^]\{(?:[^{}]|\{[^{}]*\})*\}", latex))
@@ -70,13 +74,13 @@ def _joined(parts: Iterable[Pieces], glue: str) -> Pieces:
     return pieces
 
 
-class Typesetter:
+class EquationPrinter:
     def __init__(
-        self, letters: Mapping[sp.Symbol, Letter], is_latex: bool, heartbeat: Callable[[], None]
+        self, letters: Mapping[sp.Symbol, DisplaySymbol], is_latex: bool, poll: Callable[[], None]
     ) -> None:
         self.letters, self.is_latex = letters, is_latex
         self._space = r"\," if is_latex else " "
-        self._heartbeat, self._power, self._split = heartbeat, cache(self._raised), cache(self._factors)
+        self._poll, self._power, self._split = poll, cache(self._raised), cache(self._factors)
         self._ranks: dict[sp.Expr, tuple[int, tuple[int, ...], str]] = {}
 
     def width(self, pieces: Pieces) -> float:
@@ -92,15 +96,15 @@ class Typesetter:
         return whole if len(whole) == 1 else self._filled([*left, " ".join(right)], most)
 
     def _filled(self, pieces: Pieces, most: float) -> list[str]:
-        lines, room = list[str](), 0.0
+        lines, remaining = list[str](), 0.0
         for piece in pieces:
             width = self.width([piece])
-            if lines and width <= room:
+            if lines and width <= remaining:
                 lines[-1] += f" {piece}"
             else:
-                room = most - 4 * bool(lines)
+                remaining = most - 4 * bool(lines)
                 lines.append(piece)
-            room -= width + (not self.is_latex)
+            remaining -= width + (not self.is_latex)
         return lines
 
     def _sides(self, relation: sp.Basic) -> tuple[Pieces, Pieces]:
@@ -154,8 +158,8 @@ class Typesetter:
             sorted(ranks),
         )
 
-    def sum(self, expression: sp.Expr) -> Pieces:
-        return self._terms([self._split(term) for term in sp.Add.make_args(expression)])
+    def sum(self, expression: sp.Expr, is_inner: bool = False) -> Pieces:
+        return self._terms([self._split(term) for term in sp.Add.make_args(expression)], is_inner)
 
     def _terms(self, terms: Sequence[tuple[sp.Expr, Factors]], is_inner: bool = False) -> Pieces:
         groups: dict[object, list[tuple[sp.Expr, Factors]]] = {}
@@ -178,7 +182,7 @@ class Typesetter:
 
     def _group(self, group: list[tuple[sp.Expr, Factors]]) -> tuple[bool, Pieces]:
         """Whether a minus goes before it, and its terms with what they share taken out."""
-        self._heartbeat()
+        self._poll()
         number, first = group[0]
         if len(group) == 1:
             for base, n in first.items():  # a minus goes into a difference
@@ -226,23 +230,17 @@ class Typesetter:
             if len(upper) == 1 and above and above[0][0].is_Add and above[0][1] == 1:
                 over = self.sum(above[0][0])
             if len(lower) == 1 and below[0][0].is_Add and below[0][1] == 1:
-                under = self._inner(below[0][0])
+                under = self.sum(below[0][0], is_inner=True)
             return [rf"\frac{{{' '.join(over)}}}{{{' '.join(under)}}}"]
         under = _joined([["/"], self._bracket(under) if len(lower) > 1 else under], " ")
         pieces = [*over, *([" ".join(under)] if self.width(under) <= LINE_WIDTH - 4 else under)]
         return [" ".join(pieces)] if self.width(pieces) <= BRACKET_WIDTH else pieces
 
-    def _inner(self, expression: sp.Expr) -> Pieces:
-        return self._terms([self._split(term) for term in sp.Add.make_args(expression)], is_inner=True)
-
     def _number(self, number: sp.Expr) -> str:
         if number.is_Rational and number.q % 5:
             return rf"\frac{{{number.p}}}{{{number.q}}}" if self.is_latex and number.q > 1 else str(number)
         text = f"{float(number):.6g}"
-        if self.is_latex and "e" in text:
-            digits, exponent = text.split("e")
-            return rf"{digits} \cdot 10^{{{int(exponent)}}}"
-        return text
+        return latex_number(text) if self.is_latex else text
 
     def _bracket(self, pieces: Pieces, opening: str = "(", closing: str = ")") -> Pieces:
         if self.width(pieces) > BRACKET_WIDTH:
@@ -254,7 +252,7 @@ class Typesetter:
 
     def _raised(self, base: sp.Expr, exponent: sp.Expr) -> Pieces:
         if exponent == sp.S.Half:
-            inside = self._inner(base)
+            inside = self.sum(base, is_inner=True)
             if not self.is_latex:
                 return _joined([["sqrt"], self._bracket(inside)], "")
             if self.width(inside) <= LINE_WIDTH - 14:
@@ -273,7 +271,7 @@ class Typesetter:
             return self._function(sp.exp(exponent, evaluate=False), "")
         if base.is_Function or isinstance(base, sp.Min | sp.Max):
             return self._function(base, raised)
-        return _joined([self._bracket(self._inner(base)), [raised]], "")
+        return _joined([self._bracket(self.sum(base, is_inner=True)), [raised]], "")
 
     def _function(self, call: sp.Expr, raised: str) -> Pieces:
         name = {"Piecewise": "if", "Min": "min", "Max": "max"}.get(call.func.__name__, call.func.__name__)

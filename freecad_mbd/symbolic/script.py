@@ -16,10 +16,10 @@ from sympy.printing.pycode import PythonCodePrinter
 from ..errors import InputError, quoted
 from ..model.laws.discontinuities import find_discontinuities
 from ..model.laws.piecewise import Pieces
-from .initial_state import Moment
-from .lagrange import System
-from .poisson_series import Series, of
-from .presentation import Writer
+from .initial_state import InitialState
+from .lagrange import LagrangeSystem
+from .poisson_series import Series, monomial
+from .presentation import EquationWriter
 from .symbol_table import RATE, TIME
 
 WIDTH = 110
@@ -32,8 +32,8 @@ _TAKEN = {
     "state",
     "unknowns",
     "PARAMETERS",
-    "Kept",
-    "Rubbing",
+    "Constraint",
+    "Friction",
     "Terms",
     "GAUGES",
 }
@@ -53,7 +53,7 @@ _TABLE = '''def piecewise(knots, polynomials):
         piece = int(np.searchsorted(knots, x, side="right"))
         return float(np.polyval(polynomials[piece][::-1], x - knots[max(piece - 1, 0)]))
 
-    value.gauge = marks(knots)
+    value.gauge = level_gauge(knots)
     return value
 '''
 
@@ -103,13 +103,13 @@ def _unpacking(names: list[str], source: str) -> list[str]:
 class _Source:
     """The body of the script's function `equations`."""
 
-    def __init__(self, system: System, writer: Writer) -> None:
-        self.system, self.translate, self.table = system, writer.translate, system.table
+    def __init__(self, system: LagrangeSystem, writer: EquationWriter) -> None:
+        self.system, self.convert, self.table = system, writer.convert, system.table
         self.expressions: list[sp.Basic] = []
         self._printer = _Printer({"order": "none"})
 
     def code(self, series: Series | sp.Expr) -> str:
-        self.expressions.append(self.translate(series) if isinstance(series, Series) else series)
+        self.expressions.append(self.convert(series) if isinstance(series, Series) else series)
         return str(self._printer._print(self.expressions[-1]))
 
     def _list(self, parts: list[Series]) -> str:
@@ -121,50 +121,56 @@ class _Source:
         return [f"            {kind}(", *lines, "            ),"]
 
     def terms(self) -> list[str]:
-        system, name, change = self.system, self.translate.name, self.table.in_time.of
+        system, name, change = self.system, self.convert.name, self.table.d_dt.of
         groups: dict[str, list[str]] = {
-            group: [] for group in ("balances", "constraints", "friction", "gaps")
+            group: [] for group in ("residuals", "constraints", "friction", "gaps")
         }
         for key, (left, right) in (system.motion | system.reactions).items():
-            groups["balances"] += [
+            groups["residuals"] += [
                 f"            # {name(key)}",
                 _wrapped(f"{self.code(left)} - ({self.code(right)}),", 3),
             ]
-        for kept in system.constraints:
-            labels = {"name": kept.element, "load": name(kept.key), "is_one_sided": kept.is_one_sided}
+        for constraint in system.constraints:
+            labels = {
+                "name": constraint.element,
+                "load": name(constraint.key),
+                "is_unilateral": constraint.is_unilateral,
+            }
             orders = {
-                "value": kept.measure,
-                "rate": (rate := change(kept.measure)),
+                "value": constraint.measure,
+                "rate": (rate := change(constraint.measure)),
                 "acceleration": change(rate),
             }
             groups["constraints"] += self._record(
-                "Kept", labels, {k: self.code(x) for k, x in orders.items()}
+                "Constraint", labels, {k: self.code(x) for k, x in orders.items()}
             )
-        for site in system.sites:
+        for friction in system.frictions:
             labels = {
-                "name": site.element,
-                "forces": list(map(name, site.forces)),
-                "contact": name(site.contact),
+                "name": friction.element,
+                "forces": list(map(name, friction.forces)),
+                "contact": name(friction.contact),
             }
             vectors = [
-                [part.weight * x for x in part.components] for part in site.load if not part.is_one_way
+                [part.weight * x for x in part.components] for part in friction.load if not part.is_one_way
             ]
             load = ", ".join(map(self._list, vectors))
             fields = {
-                "static": self.code(site.static),
-                "kinetic": self.code(site.kinetic),
+                "static": self.code(friction.static),
+                "kinetic": self.code(friction.kinetic),
                 "load": f"[{load}]",
             }
             fields |= {
-                "slips": self._list(site.slips),
-                "slip_rates": self._list(list(map(change, site.slips))),
+                "slips": self._list(friction.slips),
+                "slip_rates": self._list(list(map(change, friction.slips))),
             }
-            if thrusts := [part.weight * part.components[0] for part in site.load if part.is_one_way]:
+            if thrusts := [part.weight * part.components[0] for part in friction.load if part.is_one_way]:
                 fields["thrusts"] = self._list(thrusts)
-            groups["friction"] += self._record("Rubbing", labels, fields)
+            groups["friction"] += self._record("Friction", labels, fields)
         for element, measure in system.mechanism.gaps:
             groups["gaps"] += [f"            ({element!r},", _wrapped(f"{self.code(measure)}),", 4)]
-        groups["memory_rates"] = [_wrapped(f"{self.code(x)},", 3) for x in system.mechanism.memories.values()]
+        groups["integral_rates"] = [
+            _wrapped(f"{self.code(x)},", 3) for x in system.mechanism.integral_terms.values()
+        ]
         lines = ["    return Terms("]
         for group, items in groups.items():
             lines += [f"        {group}=[", *items, "        ],"] if items else [f"        {group}=[],"]
@@ -173,9 +179,9 @@ class _Source:
     def features(self, keys: list[str]) -> list[str]:
         """The items of the list that the script's function `features` returns."""
         items: dict[str, None] = {}
-        for part, gauge in (feature for key in keys for feature in self.translate.features(key)):
+        for part, gauge in (feature for key in keys for feature in self.convert.features(key)):
             if isinstance(gauge, Pieces):
-                name = f"table{self.translate.tables.index(gauge) + 1}.gauge"
+                name = f"table{self.convert.tables.index(gauge) + 1}.gauge"
             else:
                 name = f"GAUGES[{gauge!r}]"
             items[_wrapped(f"(lambda: {self.code(part)}, {name}),", 2)] = None
@@ -184,7 +190,7 @@ class _Source:
     def definitions(self, keys: list[str]) -> list[str]:
         lines = []
         for key in keys:
-            target, code = _identifier(self.translate.name(key)), self.code(self.translate.definition(key))
+            target, code = _identifier(self.convert.name(key)), self.code(self.convert.definition(key))
             lines.append(
                 f"    {target} = {code}"
                 if len(code) < 80
@@ -193,25 +199,18 @@ class _Source:
         return lines
 
 
-def _times(system: System, moment: Moment, keys: list[str]) -> tuple[float, float, float]:
+def _times(system: LagrangeSystem, initial: InitialState, keys: list[str]) -> tuple[float, float, float]:
     """When the run ends, when the equations do, and the longest step."""
     end = max(
-        moment.model.end_time, moment.time + moment.model.end_time * (moment.time >= moment.model.end_time)
+        initial.model.end_time,
+        initial.time + initial.model.end_time * (initial.time >= initial.model.end_time),
     )
-    latest, step = moment.until, (end - moment.time) / STEPS
+    latest, step = initial.until, (end - initial.time) / STEPS
     for symbol in (system.table.symbols[key] for key in keys):
         is_speed = symbol.role == RATE and not symbol.key.endswith("''")
         if symbol.law is not None and symbol.law.variables == {"time"} and is_speed:
-            latest = min(
-                [
-                    latest,
-                    *(
-                        when
-                        for when, _ in find_discontinuities(symbol.law, end).jumps()
-                        if when > moment.time
-                    ),
-                ]
-            )
+            jumps = find_discontinuities(symbol.law, end).jumps()
+            latest = min([latest, *(when for when, _ in jumps if when > initial.time)])
     return end, latest, step
 
 
@@ -231,18 +230,20 @@ def _shared_code() -> str:
     return "\n".join([*sorted(imports, key=lambda line: (line.startswith("from"), line)), *bodies])
 
 
-def script(title: str, system: System, writer: Writer, moment: Moment, warnings: list[str]) -> str:
-    table, naming, translate = system.table, writer.naming, writer.translate
-    if moment.obstacles or not (system.free or system.loads):
-        reason = moment.obstacles[0] if moment.obstacles else "nothing moves, and no reaction is released"
+def script(
+    title: str, system: LagrangeSystem, writer: EquationWriter, initial: InitialState, warnings: list[str]
+) -> str:
+    table, naming, convert = system.table, writer.naming, writer.convert
+    if initial.obstacles or not (system.free or system.loads):
+        reason = initial.obstacles[0] if initial.obstacles else "nothing moves, and no reaction is released"
         raise InputError(
             f"A script cannot follow this motion: {reason}. Export LaTeX, or run the model itself."
         )
-    source, translate.used = _Source(system, writer), set()
+    source, convert.used = _Source(system, writer), set()
     body = source.terms()
-    given = [key for key in table.with_needs(translate.used) if table.symbols[key].is_given]
+    given = [key for key in table.with_dependencies(convert.used) if table.symbols[key].is_given]
     definitions, features = source.definitions(given), source.features(given)
-    constants = translate.constants(source.expressions)
+    constants = convert.constants(source.expressions)
     if open_names := [name for name in constants if sp.Symbol(name) not in naming.values]:
         raise InputError(
             f"The script needs a value for {quoted(open_names)}. Bring in one new symbol per formula."
@@ -261,11 +262,11 @@ def script(title: str, system: System, writer: Writer, moment: Moment, warnings:
             else ""
         )
         lines.append(f"    {name!r}: {naming.values[sp.Symbol(name)]!r},{about}")
-    lines += ["}", "", "", *([_TABLE, ""] if translate.tables else [])]
-    lines += [f"{_table(number, pieces)}\n\n" for number, pieces in enumerate(translate.tables, start=1)]
+    lines += ["}", "", "", *([_TABLE, ""] if convert.tables else [])]
+    lines += [f"{_table(number, pieces)}\n\n" for number, pieces in enumerate(convert.tables, start=1)]
 
-    memories, name_of = list(system.mechanism.memories), translate.name
-    state = [*system.free, *(key + "'" for key in system.free), *memories]
+    integral_terms, name_of = list(system.mechanism.integral_terms), convert.name
+    state = [*system.free, *(key + "'" for key in system.free), *integral_terms]
     opening = _unpacking(constants, "PARAMETERS.values()") + _unpacking(list(map(name_of, state)), "state")
     if features:
         lines += [
@@ -281,12 +282,16 @@ def script(title: str, system: System, writer: Writer, moment: Moment, warnings:
         [*(name_of(key + "''") for key in system.free), *map(name_of, system.loads)], "unknowns"
     )
     lines += [*definitions, *body, "", "", "PROBLEM = Problem(", "    equations,"]
-    end, latest, step = _times(system, moment, given)
-    for field, keys in (("coordinates", system.free), ("memories", memories), ("loads", system.loads)):
+    end, latest, step = _times(system, initial, given)
+    for field, keys in (
+        ("coordinates", system.free),
+        ("integral_terms", integral_terms),
+        ("loads", system.loads),
+    ):
         lines.append(_wrapped(f"{field}={list(map(name_of, keys))!r},", 1))
     lines += [
-        f"    start_time={moment.time!r},",
-        _wrapped(f"start={[table.value(of(key)) for key in state]!r},", 1),
+        f"    start_time={initial.time!r},",
+        _wrapped(f"start={[table.value(monomial(key)) for key in state]!r},", 1),
     ]
     lines += [f"    end={end!r},", f"    latest={'math.inf' if latest == math.inf else repr(float(latest))},"]
     lines += [

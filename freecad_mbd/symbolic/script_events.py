@@ -1,20 +1,21 @@
-"""Looking between the ends of a step, for exported scripts. It is copied there as text."""
+"""Event location within a step, for exported scripts. This file is copied into them as text."""
 
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import brentq, minimize_scalar
 
-# Where a step is looked at, as shares of it. Those beside the ends tell the slopes there.
-LOOKS = np.array([0, 1e-4, 1 / 3, 2 / 3, 1 - 1e-4, 1])
+Array = NDArray[np.float64]
+# Where a step is sampled, as fractions of it. The samples next to the ends give the slopes there.
+PROBES = np.array([0, 1e-4, 1 / 3, 2 / 3, 1 - 1e-4, 1])
 SAME_TIME = 1e-13  # as a share of the time
 
 
-def marks(levels: Any) -> Callable[[float], float]:
+def level_gauge(levels: Sequence[float]) -> Callable[[float], float]:
     """A gauge, which rises with its argument and passes a whole number at each of these levels."""
     ends = [levels[0] - 1 - abs(levels[0]), *levels, levels[-1] + 1 + abs(levels[-1])]
     numbers = np.array([-0.5, *range(len(levels)), len(levels) - 0.5])
@@ -27,12 +28,12 @@ def both_signs(levels: list[float]) -> list[float]:
 
 # The gauges of the arguments of functions. Between two of their levels, a function is smooth and gentle.
 GAUGES: dict[str, Callable[[float], float]] = {
-    "corner": marks([0.0]),
+    "corner": level_gauge([0.0]),
     "whole": float,
     "wave": lambda angle: angle / (math.pi / 2),
-    "exponent": marks(both_signs([0.5, 2.0, 4.5, 9.0, 16.0, 25.0, 36.0])),
-    "divisor": marks(both_signs([4.0**power for power in np.arange(-30.25, 30)])),
-    "slope": marks(both_signs([4.0**power for power in np.arange(-0.5, 15)])),
+    "exponent": level_gauge(both_signs([0.5, 2.0, 4.5, 9.0, 16.0, 25.0, 36.0])),
+    "divisor": level_gauge(both_signs([4.0**power for power in np.arange(-30.25, 30)])),
+    "slope": level_gauge(both_signs([4.0**power for power in np.arange(-0.5, 15)])),
 }
 # A part of a law, and the gauge of the function that takes it. Inner parts are listed first.
 Feature = tuple[Callable[[], float], Callable[[float], float]]
@@ -49,11 +50,14 @@ def turning_point(value: Callable[[float], float], early: float, late: float, si
     return float(early + found.x * (late - early))
 
 
-def with_turns(
+def monotone_partition(
     value: Callable[[float], float], early: float, late: float, matters: Callable[[float, float], bool]
 ) -> list[float]:
-    """Times between which a value only rises or falls. `matters(low, high)` is asked of a turn's reach."""
-    times = (early + LOOKS * (late - early)).tolist()
+    """Times between which a value is monotone.
+
+    An extremum is located only if `matters(low, high)` of its range.
+    """
+    times = (early + PROBES * (late - early)).tolist()
     values = [value(time) for time in times]
     spread = max(values) - min(values)
     if not spread > 1e-14 * (1 + abs(values[0])):
@@ -71,7 +75,7 @@ def zero_between(value: Callable[[float], float], early: float, late: float, lev
     return float(brentq(lambda time: value(time) - level, early, late, xtol=1e-18, rtol=1e-15, disp=False))
 
 
-def passings(
+def level_crossings(
     value: Callable[[float], float], gauge: Callable[[float], float], early: float, late: float
 ) -> Iterator[tuple[float, int]]:
     """Each time at which a value passes a level of its gauge, with the level's number, in order."""
@@ -82,7 +86,7 @@ def passings(
     def matters(low: float, high: float) -> bool:
         return bool(np.floor(gauge(low)) != np.floor(gauge(high)))
 
-    for one, other in itertools.pairwise(with_turns(value, early, late, matters)):
+    for one, other in itertools.pairwise(monotone_partition(value, early, late, matters)):
         first, last = math.floor(reading(one)), math.floor(reading(other))
         if abs(value(other) - value(one)) > 1e-15:
             for level in range(first + 1, last + 1) if first < last else range(first, last, -1):
@@ -96,7 +100,7 @@ def first_corners(
 
     An outer part of a law is smooth between the corners of the inner ones, so none of its own is missed.
     """
-    features_at, blur = functools.cache(features_at), SAME_TIME * max(abs(late), late - early)
+    features_at, resolution = functools.cache(features_at), SAME_TIME * max(abs(late), late - early)
 
     def value(index: int, time: float) -> float:
         try:
@@ -108,9 +112,9 @@ def first_corners(
     for index, (_, gauge) in enumerate(features_at(early)):
         for start, end in smooth_spans(early, list(corners), late)[:2]:
             for time, level in itertools.islice(
-                passings(functools.partial(value, index), gauge, start, end), 3
+                level_crossings(functools.partial(value, index), gauge, start, end), 3
             ):
-                if all(abs(time - known) > 4 * blur for known in corners):
+                if all(abs(time - known) > 4 * resolution for known in corners):
                     corners[time] = index, level
         corners = dict(sorted(corners.items())[:2])
     return corners
@@ -118,16 +122,19 @@ def first_corners(
 
 def smooth_spans(early: float, corners: list[float], late: float) -> list[tuple[float, float]]:
     """The parts of a step between its corners. Each keeps to its own side of a jump."""
-    blur = SAME_TIME * max(abs(late), late - early)
-    starts, ends = [early, *(time + blur for time in corners)], [*(time - blur for time in corners), late]
+    resolution = SAME_TIME * max(abs(late), late - early)
+    starts, ends = (
+        [early, *(time + resolution for time in corners)],
+        [*(time - resolution for time in corners), late],
+    )
     return [(min(start, late), max(min(start, late), end)) for start, end in zip(starts, ends, strict=True)]
 
 
-def first_fall(
+def first_zero_crossing(
     margin: Callable[[float], float], spans: list[tuple[float, float]], noise: float
 ) -> float | None:
     """When a margin first falls below zero. A dip within a step must be deeper than the noise."""
-    times = [time for span in spans for time in with_turns(margin, *span, lambda low, _: low < 0)]
+    times = [time for span in spans for time in monotone_partition(margin, *span, lambda low, _: low < 0)]
     above = None
     for index, time in enumerate(times):
         if margin(time) >= 0:

@@ -1,20 +1,30 @@
-"""Steps through time, for exported scripts. It is copied there as text."""
+"""Event-driven integration, for exported scripts. This file is copied into them as text."""
 
 import csv
 import functools
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.integrate import DOP853
 
-from .script_events import Feature, first_corners, first_fall, smooth_spans, zero_between
-from .script_state import AT_REST, Instant, Mode, Problem, Stop, changes, settled, strengths
+from .script_events import Array, Feature, first_corners, first_zero_crossing, smooth_spans, zero_between
+from .script_state import (
+    AT_REST,
+    Evaluation,
+    IntegrationStopped,
+    Mode,
+    Problem,
+    changes,
+    projected,
+    singular_values,
+)
 
-SPANS = 50  # the constraints are put right so many times in a run
-NEARLY_SINGULAR = 1e-3  # the share of its starting strength that is left to a loop's weakest constraint
+Rates = Callable[[float, Array], Array]  # the time derivative of the state
+SPANS = 50  # the state is projected onto the constraints so many times in a run
+NEARLY_SINGULAR = 1e-3  # the least singular value of the constraint Jacobian, over that at the start
 MOST_IDLE_STEPS = 300  # that together cover less than 1e-4 of a span, for each corner of a law that they pass
 STALLED = "The steps have become too short, as they do at a singular position."
 
@@ -28,35 +38,37 @@ class Run:
     message: str = ""  # why it ended early
 
 
-def leap(problem: Problem, time: float, state: Any, mode: Mode, rates: Any, step: float) -> Any:
-    """The state beyond a singular position, which steps cannot pass. None if no way goes straight on."""
-    count, before = len(problem.coordinates), np.array(rates(time, state))
+def step_over_singularity(
+    problem: Problem, time: float, state: Array, mode: Mode, rates: Rates, step: float
+) -> Array | None:
+    """The state beyond a singular position, by one trapezoidal step. None if no branch goes straight on."""
+    count, before = len(problem.coordinates), rates(time, state)
     guess = state + step * before
     guess[:count] += step**2 / 2 * before[count : 2 * count]
-    landed = settled(problem, time + step, guess, mode)
+    landed = projected(problem, time + step, guess, mode)
     if np.abs(landed - guess).max() > 1e-4 * np.abs(state[count:]).max():
         return None
-    return settled(problem, time + step, state + step / 2 * (before + rates(time + step, landed)), mode)
+    return projected(problem, time + step, state + step / 2 * (before + rates(time + step, landed)), mode)
 
 
 class Step(NamedTuple):
     end: float
-    state_at: Callable[[float], Any]
+    state_at: Callable[[float], Array]
     spans: list[tuple[float, float]]  # its parts, on either side of a corner
     corners: set[tuple[int, int]]
 
 
 def steps(
     problem: Problem,
-    rates: Callable[[float, Any], Any],
+    rates: Rates,
     time: float,
-    state: Any,
+    state: Array,
     stop: float,
     tolerance: float,
 ) -> Iterator[Step]:
     """A step that passes two corners of the laws may not have seen what lies between, and is taken again."""
 
-    def features_at(path: Callable[[float], Any], t: float) -> list[Feature]:
+    def features_at(path: Callable[[float], Array], t: float) -> list[Feature]:
         return problem.features(t, path(t).tolist())
 
     first = None
@@ -67,7 +79,7 @@ def steps(
         while solver.status == "running":
             solver.step()
             if solver.status == "failed":
-                raise Stop(STALLED)
+                raise IntegrationStopped(STALLED)
             path = solver.dense_output()
             corners = first_corners(functools.partial(features_at, path), time, solver.t)
             if len(corners) > 1:
@@ -82,7 +94,7 @@ def first_event(problem: Problem, mode: Mode, step: Step) -> tuple[float, str, s
 
     @functools.cache
     def margins(t: float) -> list[tuple[float, str, str]]:
-        now = Instant(problem, t, step.state_at(t))
+        now = Evaluation(problem, t, step.state_at(t))
         return list(now.margins(mode, now.solve(mode)))
 
     def margin(index: int, t: float) -> float:
@@ -90,7 +102,9 @@ def first_event(problem: Problem, mode: Mode, step: Step) -> tuple[float, str, s
 
     falls = [
         (
-            first_fall(functools.partial(margin, index), step.spans, AT_REST / 10 * (kind != "load")),
+            first_zero_crossing(
+                functools.partial(margin, index), step.spans, AT_REST / 10 * (kind != "load")
+            ),
             name,
             kind,
         )
@@ -105,18 +119,18 @@ def integrate(
     """Follow the motion from event to event."""
     end = problem.end if end is None else end
     run, count, time, stop = Run(), len(problem.coordinates), problem.start_time, min(end, problem.latest)
-    names = [*problem.coordinates, *(f"{name}_dot" for name in problem.coordinates), *problem.memories]
+    names = [*problem.coordinates, *(f"{name}_dot" for name in problem.coordinates), *problem.integral_terms]
     names = ["t", *names, *(f"{name}_ddot" for name in problem.coordinates), *problem.loads]
     times, span = list(np.linspace(time, stop, samples)), (stop - time) / SPANS
     mark, idle_steps, least = time, 0, 0.0
     corners: set[tuple[int, int]] = set()  # those passed since the mark
 
-    def rates(t: float, y: Any) -> Any:
-        now = Instant(problem, t, y)
-        return [*y[count : 2 * count], *now.solve(mode)[:count], *now.terms.memory_rates]
+    def rates(t: float, y: Array) -> Array:
+        now = Evaluation(problem, t, y)
+        return np.array([*y[count : 2 * count], *now.solve(mode)[:count], *now.terms.integral_rates])
 
-    def mode_lasts(t: float, y: Any) -> bool:
-        now = Instant(problem, t, y)
+    def mode_lasts(t: float, y: Array) -> bool:
+        now = Evaluation(problem, t, y)
         return all(margin >= 0 for margin, _, _ in now.margins(mode, now.solve(mode)))
 
     def count_step(step: Step) -> None:
@@ -125,24 +139,24 @@ def integrate(
         if step.end - mark > 1e-4 * span:
             mark, idle_steps, corners = step.end, 0, set()
         if idle_steps > MOST_IDLE_STEPS * (1 + len(corners)):
-            raise Stop(STALLED)
+            raise IntegrationStopped(STALLED)
 
-    def singular(t: float, y: Any) -> float:
-        return float(strengths(problem, t, y)[rank - 1] - least) if rank else 1.0
+    def singular(t: float, y: Array) -> float:
+        return float(singular_values(problem, t, y)[rank - 1] - least) if rank else 1.0
 
-    def record(until: float, state_at: Callable[[float], Any]) -> None:
+    def record(until: float, state_at: Callable[[float], Array]) -> None:
         while times and times[0] <= until:
-            row = [(t := times.pop(0)), *state_at(t), *Instant(problem, t, state_at(t)).solve(mode)]
+            row = [(t := times.pop(0)), *state_at(t), *Evaluation(problem, t, state_at(t)).solve(mode)]
             for name, value in zip(names, row, strict=True):
                 run.values.setdefault(name, []).append(float(value))
 
-    def pass_singular(t: float, y: Any) -> tuple[float, Any]:
+    def pass_singular(t: float, y: Array) -> tuple[float, Array]:
         """Leap to as far beyond it, or else go on and try again when nearer."""
         nonlocal least
-        y, moment = settled(problem, t, y, mode), 1e-7 * span
-        fall = (singular(t, y) - singular(t + moment, y + moment * np.array(rates(t, y)))) / moment
+        y, moment = projected(problem, t, y, mode), 1e-7 * span
+        fall = (singular(t, y) - singular(t + moment, y + moment * rates(t, y))) / moment
         step = 2.2 * least / fall if fall > 0 else span
-        beyond = leap(problem, t, y, mode, rates, step) if step < span else None
+        beyond = step_over_singularity(problem, t, y, mode, rates, step) if step < span else None
         if beyond is None or not mode_lasts(t + step, beyond):
             least /= 10
             return t, y
@@ -152,7 +166,7 @@ def integrate(
     def singular_in(step: Step, t: float) -> float:
         return singular(t, step.state_at(t))
 
-    def advance(t: float, y: Any) -> tuple[float, Any, str, str]:
+    def advance(t: float, y: Array) -> tuple[float, Array, str, str]:
         """To the end of a span, an event or a singular position: the time, the state, and what is there."""
         for step in steps(problem, rates, t, y, min(t + span, stop), tolerance):
             count_step(step)
@@ -168,15 +182,15 @@ def integrate(
         return t, y, "", ""
 
     try:
-        terms = Instant(problem, time, problem.start).terms
-        leaving = frozenset(k.load for k in terms.constraints if k.is_one_sided and k.rate > 1000 * AT_REST)
-        state = settled(problem, time, problem.start, Mode(leaving, (0,) * len(terms.friction)))
-        mode = Instant(problem, time, state).decide(None)
-        usual = strengths(problem, time, state)
+        terms = Evaluation(problem, time, problem.start).terms
+        leaving = frozenset(k.load for k in terms.constraints if k.is_unilateral and k.rate > 1000 * AT_REST)
+        state = projected(problem, time, problem.start, Mode(leaving, (0,) * len(terms.friction)))
+        mode = Evaluation(problem, time, state).select_mode(None)
+        usual = singular_values(problem, time, state)
         rank = int(np.sum(usual > 1e-7 * usual.max(initial=0.0)))
         least = first = NEARLY_SINGULAR * usual[rank - 1] if rank else 0.0
         for _ in range(100_000):
-            time, state, name, kind = advance(time, settled(problem, time, state, mode))
+            time, state, name, kind = advance(time, projected(problem, time, state, mode))
             if kind == "singular":
                 time, state = pass_singular(time, state)
             elif singular(time, state) > first:
@@ -185,17 +199,17 @@ def integrate(
                 break
             if name:
                 if kind == "impact":
-                    raise Stop(f"'{name}' hits, and these equations have no impacts.")
-                now = Instant(problem, time, state)
-                old, mode = mode, now.decide(mode if kind == "load" else None)
+                    raise IntegrationStopped(f"'{name}' hits, and these equations have no impacts.")
+                now = Evaluation(problem, time, state)
+                old, mode = mode, now.select_mode(mode if kind == "load" else None)
                 run.events += [(float(time), *change) for change in changes(now.terms, old, mode)]
         else:
-            raise Stop("The events do not come to an end.")
+            raise IntegrationStopped("The events do not come to an end.")
         if end > stop:
-            raise Stop(
+            raise IntegrationStopped(
                 "The equations hold no longer, since a joint or drive switches, or a drive's speed jumps."
             )
-    except (Stop, ArithmeticError, ValueError) as reason:
+    except (IntegrationStopped, ArithmeticError, ValueError) as reason:
         run.message = f"Stopped after {time:.9g} s. {reason}"
     return run
 

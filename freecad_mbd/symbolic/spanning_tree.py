@@ -17,7 +17,7 @@ ALWAYS_CLOSING = (Distance, OffsetJoint, RackPinion, ScrewCoupling)
 
 @dataclass(frozen=True)
 class Branch:
-    """How a body is reached from the ground. With no joint, it has coordinates of its own."""
+    """An edge of the tree, from the parent `near` to the child `far`. With no joint, the child is free."""
 
     joint: Joint | None
     near: str
@@ -29,13 +29,13 @@ class Branch:
 
 
 def acted_freedoms(model: Model, joint: Joint) -> set[str]:
-    """Those that a drive, stop or force refers to."""
+    """The freedoms of a joint that a drive, stop or force refers to."""
     loads = [load for load in model.forces if isinstance(load, JointLoad) and load.joint == joint.name]
     loaded = {joint.freedom_named(load.freedom, f"force '{load.name}'") for load in loads}
     return {*joint.drives, *joint.stops, *loaded}
 
 
-class Tree:
+class SpanningTree:
     def __init__(self, model: Model, absolute: bool, released: Collection[str] = ()) -> None:
         self.branches: list[Branch] = []
         depth = {GROUND: 0}
@@ -57,7 +57,7 @@ class Tree:
         self.of_joint = {branch.joint.name: branch for branch in self.branches if branch.joint}
         self.closing = [joint for joint in model.joints if joint.name not in self.of_joint]
 
-    def beyond(self, branch: Branch) -> frozenset[str]:
+    def subtree(self, branch: Branch) -> frozenset[str]:
         """The bodies that a branch carries."""
         bodies = {branch.far}
         for later in self.branches:

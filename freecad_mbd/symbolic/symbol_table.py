@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..model.laws import Expression
-from .frames import Change
-from .poisson_series import ONE, ZERO, Series, of
+from .frames import Derivative
+from .poisson_series import ONE, ZERO, Series, monomial
 
 PARAMETER, COORDINATE, UNKNOWN, DEFINED, RATE = "parameter", "coordinate", "unknown", "defined", "rate"
 TIME = "t"
@@ -17,6 +17,8 @@ LONGEST_TAG = 10  # letters of a label in a key
 LONGEST_SHOWN = 5
 EFFORT_UNITS = {"rad": "N m", "m": "N"}
 NEGLIGIBLE = 1e-8  # of an angle, or as a share of the mechanism's size
+COINCIDENT = 100 * NEGLIGIBLE  # of the size: points as near are one, which allows for the misfit of a drawing
+ROUND_OFF = 1e-9  # relative: what cancels to within this is zero
 
 
 @dataclass
@@ -39,7 +41,7 @@ class Symbol:
         return not (self.law is None and self.formula is None and self.square is None)
 
     @property
-    def needs(self) -> set[str]:
+    def dependencies(self) -> set[str]:
         parts = [series for name, series in self.arguments.items() if self.law and name in self.law.variables]
         return {key for series in (*parts, self.formula, self.square) if series for key in series.symbols}
 
@@ -53,7 +55,7 @@ def _short(label: str) -> str:
     return tag if tag[:1].isalpha() else f"e{tag}"  # a bare number is the subscript of a shown name
 
 
-class Table:
+class SymbolTable:
     """`numbers` are the elements' subscripts, for when their labels are too long."""
 
     def __init__(self, size: float, numbers: Mapping[str, int]) -> None:
@@ -62,7 +64,7 @@ class Table:
         self.values = {TIME: 0.0}  # at the start
         self._rates = {TIME: ONE}
         self._tags = {"": ""}
-        self._changes: dict[str, Change] = {}
+        self._derivatives: dict[str, Derivative] = {}
 
     def _tag(self, element: str) -> str:
         if element not in self._tags:
@@ -87,29 +89,34 @@ class Table:
         """A positive symbol with the value's sign before it, or zero."""
         if not value:
             return ZERO
-        return of(self.add(PARAMETER, letter, element, meaning, unit, abs(value))) * (1 if value > 0 else -1)
+        return monomial(self.add(PARAMETER, letter, element, meaning, unit, abs(value))) * (
+            1 if value > 0 else -1
+        )
 
-    def varying(self, role: str, letter: str, element: str, meaning: str, unit: str, value: float) -> str:
-        """A symbol with a first and a second rate."""
+    def add_variable(
+        self, role: str, letter: str, element: str, meaning: str, unit: str, value: float
+    ) -> str:
+        """Add a function of time with its first and second derivatives, and return its key."""
         key = self.add(role, letter, element, meaning, unit, value)
         for rate in (key + "'", key + "''"):
             self.symbols[rate], self.values[rate] = Symbol(rate, "", RATE, meaning, unit, element), 0.0
-            self._rates[rate[:-1]] = of(rate)
+            self._rates[rate[:-1]] = monomial(rate)
         return key
 
-    def by_law(
+    def add_law(
         self, letter: str, element: str, meaning: str, unit: str, law: Expression, **arguments: Series
     ) -> Series:
+        """A new symbol defined by a law of time and `arguments`, or a parameter if that is constant."""
         if law.value is not None:
             return self.parameter(letter, element, meaning, unit, law.value)
         symbol = self.symbols[self.add(DEFINED, letter, element, meaning, unit)]
         symbol.law, symbol.arguments = law, arguments
-        return of(symbol.key)
+        return monomial(symbol.key)
 
-    def root(self, letter: str, element: str, meaning: str, unit: str, square: Series) -> Series:
+    def add_square_root(self, letter: str, element: str, meaning: str, unit: str, square: Series) -> Series:
         key = self.add(DEFINED, letter, element, meaning, unit, max(self.value(square), 0.0) ** 0.5)
         self.symbols[key].square = square
-        return of(key)
+        return monomial(key)
 
     def prescribe(self, key: str, travel: Expression) -> None:
         """Make a varying symbol follow a law of time from its starting value."""
@@ -122,9 +129,11 @@ class Table:
             return
         letter, element, unit = "Omega" if symbol.unit == "rad" else "v", symbol.element, symbol.unit
         self._rates[key] = self.parameter(letter, element, f"speed of '{element}'", f"{unit}/s", speed.value)
-        symbol.formula = self.shifted(self._rates[key] * of(TIME), self.values[key], element, "start", unit)
+        symbol.formula = self.with_offset(
+            self._rates[key] * monomial(TIME), self.values[key], element, "start", unit
+        )
 
-    def shifted(self, series: Series, wanted: float, element: str, noun: str, unit: str) -> Series:
+    def with_offset(self, series: Series, wanted: float, element: str, noun: str, unit: str) -> Series:
         """The series plus the constant that makes it start at `wanted`."""
         missing = wanted - self.value(series)
         if abs(missing) < NEGLIGIBLE * (1.0 if unit == "rad" else self.size):
@@ -137,36 +146,33 @@ class Table:
 
     def varies(self, key: str) -> bool:
         symbol = self.symbols[key]
-        return any(map(self.varies, symbol.needs)) if symbol.square else symbol.role != PARAMETER
+        return any(map(self.varies, symbol.dependencies)) if symbol.square else symbol.role != PARAMETER
 
     def varying_part(self, series: Series) -> Series:
         return series.part_with(filter(self.varies, series.symbols))
 
-    def rate(self, key: str) -> Series:
-        return self.in_time.of(of(key))
-
     @property
-    def in_time(self) -> Change:
-        return self.by(TIME)
+    def d_dt(self) -> Derivative:
+        return self.derivative_by(TIME)
 
-    def by(self, variable: str) -> Change:
+    def derivative_by(self, variable: str) -> Derivative:
         """The total derivative by time, or the partial one by a coordinate."""
 
-        def change_of(key: str) -> Series:
+        def derivative_of(key: str) -> Series:
             if square := self.symbols[key].square:
-                return self.by(variable).of(square) * (of(key).inverse() or ZERO) * 0.5
+                return self.derivative_by(variable).of(square) * (monomial(key).inverse() or ZERO) * 0.5
             return self._rates.get(key, ZERO) if variable == TIME else ONE if key == variable else ZERO
 
-        if variable not in self._changes:
-            self._changes[variable] = Change(change_of)
-        return self._changes[variable]
+        if variable not in self._derivatives:
+            self._derivatives[variable] = Derivative(derivative_of)
+        return self._derivatives[variable]
 
-    def with_needs(self, keys: set[str]) -> list[str]:
+    def with_dependencies(self, keys: set[str]) -> list[str]:
         """These symbols and all that define them, in the order in which they were made."""
         found: set[str] = set()
         while keys := keys - found:
             found |= keys
-            keys = {need for key in keys for need in (*self.symbols[key].needs, key.rstrip("'"))}
+            keys = {need for key in keys for need in (*self.symbols[key].dependencies, key.rstrip("'"))}
         return [key for key in self.symbols if key in found]
 
     def short_names(self) -> dict[str, str]:

@@ -11,9 +11,9 @@ from ..errors import InputError
 from ..model.laws import Expression
 from ..model.laws.piecewise import Pieces
 from .law_terms import features, pruned, to_sympy
-from .mechanism import Pressure
+from .mechanism import NormalLoad
 from .naming import Naming, number
-from .poisson_series import ONE, Powers, Series, of, too_large, total
+from .poisson_series import ONE, Powers, Series, monomial, too_large, total
 from .symbol_table import PARAMETER, TIME, Symbol
 
 RATE_ENDINGS = ("", "_dot", "_ddot")
@@ -21,15 +21,15 @@ MOST_LAW_PARTS = 600
 MOST_CANCELLED = 14  # terms of a fraction in which common factors are looked for
 
 
-class Translator:
-    """`used` gathers the keys of the symbols that it has met."""
+class SympyConverter:
+    """Converts series to SymPy expressions. `used` collects the keys of the symbols that it has met."""
 
-    def __init__(self, naming: Naming, heartbeat: Callable[[], None]) -> None:
-        self.naming, self.table, self.heartbeat = naming, naming.table, heartbeat
+    def __init__(self, naming: Naming, poll: Callable[[], None]) -> None:
+        self.naming, self.table, self.poll = naming, naming.table, poll
         self.used: set[str] = set()
         self.tables: list[Pieces] = []
-        self._waves: dict[tuple[bool, Powers], sp.Expr] = {}
-        self._stand_ins: dict[str, tuple[bool, Powers]] = {}  # the symbols that stand for waves in powers
+        self._harmonics: dict[tuple[bool, Powers], sp.Expr] = {}
+        self._placeholders: dict[str, tuple[bool, Powers]] = {}  # the symbols that stand for waves in powers
 
     def name(self, key: str) -> str:
         base = key.rstrip("'")
@@ -39,20 +39,24 @@ class Translator:
         self.used.add(key)
         return self.naming.formulas[key] if key in self.naming.formulas else sp.Symbol(self.name(key))
 
-    def _wave(self, is_sine: bool, angle: Powers) -> sp.Expr:
+    def _harmonic(self, is_sine: bool, angle: Powers) -> sp.Expr:
         argument = [multiple * self.symbol(key) for key, multiple in angle]
-        if (is_sine, angle) not in self._waves:
-            self._waves[is_sine, angle] = (sp.sin if is_sine else sp.cos)(sp.Add(*argument))
-        return self._waves[is_sine, angle]
+        if (is_sine, angle) not in self._harmonics:
+            self._harmonics[is_sine, angle] = (sp.sin if is_sine else sp.cos)(sp.Add(*argument))
+        return self._harmonics[is_sine, angle]
 
     def __call__(self, series: Series) -> sp.Expr:
         terms = []
-        for (powers, waves), factor in self._with_squares(series).terms.items():
-            self.heartbeat()
+        for (powers, harmonics), factor in self._with_squares(series).terms.items():
+            self.poll()
             factors = [sp.Rational(*float(factor).as_integer_ratio())]
-            factors += [self._wave(is_sine, angle) for _, is_sine, angle in waves]
+            factors += [self._harmonic(is_sine, angle) for _, is_sine, angle in harmonics]
             for key, exponent in powers:
-                base = self._wave(*self._stand_ins[key]) if key in self._stand_ins else self.symbol(key)
+                base = (
+                    self._harmonic(*self._placeholders[key])
+                    if key in self._placeholders
+                    else self.symbol(key)
+                )
                 factors.append(base**exponent)
             term = sp.Mul(*factors)
             if term.has(sp.zoo, sp.nan):
@@ -63,7 +67,7 @@ class Translator:
 
     def _with_squares(self, series: Series) -> Series:
         """Multiple angles as powers and products, as books write them, unless that is much longer."""
-        angles = {angle for _, waves in series.terms for _, _, angle in waves}
+        angles = {angle for _, harmonics in series.terms for _, _, angle in harmonics}
         for double in sorted(angle for angle in angles if all(n % 2 == 0 for _, n in angle)):
             best = min((self._in_powers(series, double, 2, by_sine) for by_sine in (True, False)), key=len)
             series = best if len(best) <= 1.2 * len(series) + 1 else series
@@ -73,16 +77,18 @@ class Translator:
 
     def _in_powers(self, series: Series, angle: Powers, multiple: int, by_sine: bool) -> Series:
         single = tuple((key, n // multiple) for key, n in angle)
-        self._stand_ins |= {f"sin {single}": (True, single), f"cos {single}": (False, single)}
-        s, c = of(f"sin {single}"), of(f"cos {single}")
+        self._placeholders |= {f"sin {single}": (True, single), f"cos {single}": (False, single)}
+        s, c = monomial(f"sin {single}"), monomial(f"cos {single}")
         if multiple == 2:
             forms = {True: s * c * 2, False: ONE - s * s * 2 if by_sine else c * c * 2 - ONE}
         else:
             forms = {True: s * 3 - s * s * s * 4, False: c * c * c * 4 - c * 3}
         parts = []
-        for (powers, waves), factor in series.terms.items():
-            part = Series({(powers, tuple(wave for wave in waves if wave[2] != angle)): factor})
-            parts += [part * forms[wave[1]] for wave in waves if wave[2] == angle] or [part]
+        for (powers, harmonics), factor in series.terms.items():
+            part = Series(
+                {(powers, tuple(harmonic for harmonic in harmonics if harmonic[2] != angle)): factor}
+            )
+            parts += [part * forms[harmonic[1]] for harmonic in harmonics if harmonic[2] == angle] or [part]
         return total(parts)
 
     def fraction(self, numerator: Series, denominator: Series) -> sp.Expr:
@@ -100,12 +106,12 @@ class Translator:
         return sp.Mul(outer / under, upper, sp.Pow(lower, -1))
 
     def size(self, components: list[Series]) -> sp.Expr:
-        """Of a vector."""
+        """The Euclidean norm of a vector."""
         if len(components) > 1:
             return sp.sqrt(sp.Add(*(sp.Pow(self(component), 2) for component in components)))
         return sp.Abs(self(components[0]), evaluate=False)
 
-    def load(self, load: list[Pressure], is_positive: bool) -> sp.Expr:
+    def load(self, load: list[NormalLoad], is_positive: bool) -> sp.Expr:
         def size(parts: list[Series], is_one_way: bool) -> sp.Expr:
             if is_one_way:
                 return sp.Max(self(parts[0]), 0, evaluate=False)
@@ -120,13 +126,13 @@ class Translator:
         return self._law(symbol, _pruned_law(symbol))
 
     def features(self, key: str) -> list[tuple[sp.Expr, str | Pieces]]:
-        """Those of a symbol's law; see `laws.features`."""
+        """The corners and fast changes of a symbol's law; see `law_terms.features`."""
         symbol = self.table.symbols[key]
         found = features(_pruned_law(symbol)) if symbol.law is not None else ()
         return [(self._law(symbol, part), gauge) for part, gauge in found]
 
     def _law(self, symbol: Symbol, law: Expression) -> sp.Expr:
-        arguments = {"time": of(TIME), **symbol.arguments}
+        arguments = {"time": monomial(TIME), **symbol.arguments}
         return to_sympy(law, {name: self(arguments[name]) for name in law.variables}, self.tables)
 
     def constants(self, expressions: list[sp.Basic]) -> list[str]:

@@ -15,7 +15,7 @@ from symbolic.textbook import disc_in_drum
 
 import freecad_mbd as mbd
 from freecad_mbd.cli import main
-from freecad_mbd.symbolic.momentum import Theorems
+from freecad_mbd.symbolic.momentum import MomentumTheorems
 
 NASTY = (
     'a\\b{ $x^_%&#~ "\'\'\'"""\n import os] \N{CYRILLIC SMALL LETTER YA}\N{LATIN SMALL LETTER E WITH ACUTE}'
@@ -209,7 +209,7 @@ def test_labels_stay_text(tmp_path):
 
 
 def test_momentum_theorems():
-    theorems = Theorems(disc_in_drum(0.0), rename={"theta_Slot": "q", "N_Rim": "N"})
+    theorems = MomentumTheorems(disc_in_drum(0.0), rename={"theta_Slot": "q", "N_Rim": "N"})
     torque = theorems.equation(["disc"], "angular", Z, (0, -0.2, 0))
     assert (torque.text, torque.unknowns) == ("I q'' = tau - r F", ["tau", "F"])
     assert theorems.equation(["disc", "arm"], "linear", Y).text == "m x q'^2 - m x'' = N - m g cos(q)"

@@ -107,7 +107,7 @@ def test_a_body_that_falls_along_a_principal_axis_is_planar_however_it_is_turned
 
 def test_a_roadmap_gives_up_on_symbols_once(monkeypatch):
     from freecad_mbd.symbolic.poisson_series import too_large
-    from freecad_mbd.symbolic.virtual_power import Balance
+    from freecad_mbd.symbolic.virtual_power import VirtualPower
 
     tries = []
 
@@ -115,7 +115,7 @@ def test_a_roadmap_gives_up_on_symbols_once(monkeypatch):
         tries.append(1)
         raise too_large("they grow")
 
-    monkeypatch.setattr(Balance, "along", exhausted)
+    monkeypatch.setattr(VirtualPower, "along", exhausted)
     found = mbd.roadmap(pendulum(), "pin.force")
     assert len(found.steps) > len(tries) == 1
     assert any("in numbers only" in note for note in found.notes)
