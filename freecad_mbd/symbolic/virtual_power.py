@@ -30,7 +30,11 @@ def _twist(mechanism: Mechanism, motion: Motion, body: str, point: Vector) -> tu
     """A body's angular velocity, and the velocity of its particle at a point."""
     if isinstance(motion, Derivative):
         place = mechanism.poses[body]
-        spin, centre, shift = motion.angular_velocity(place.frame), place.origin, motion.of_vector(place.origin)
+        spin, centre, shift = (
+            motion.angular_velocity(place.frame),
+            place.origin,
+            motion.of_vector(place.origin),
+        )
     elif body in motion.bodies:
         spin, centre, shift = motion.spin, motion.centre, motion.shift
     else:
