@@ -10,14 +10,16 @@ import numpy as np
 
 from ..errors import quoted
 from ..model import Model
+from ..render.body_shapes import Outline
+from ..render.svg_canvas import SMALL
 from ..results.result import Result
 from ..results.summary import Table
 from ..spatial import Array, Vec
 from ..spatial.vectors import as_vec, norm
 from .applied_wrenches import Action, contact_actions, given_actions, inertia_term, joint_actions
 from .diagram_text import Finding, number, triple
-from .free_body_figure import draw_free_body
-from .free_body_shapes import Sketch, sketch_of
+from .free_body_figure import FreeBodyFigure
+from .free_body_shapes import Scene, scene_of
 from .interaction_count import body_names
 from .snapshot import Instant
 
@@ -45,7 +47,7 @@ class FreeBody(Finding):
     notes: list[str] = field()
     _length: float = field(repr=False)  # what makes moments comparable with forces
     _floor: float = field(repr=False)  # the force that is round-off
-    _sketch: Sketch = field(repr=False, compare=False)
+    _scene: Scene = field(repr=False, compare=False)
 
     @property
     def balanced(self) -> bool:
@@ -85,7 +87,12 @@ class FreeBody(Finding):
         return [(f"Forces, and whole moments about the centre {centre} m", headings, rows)]
 
     def svg(self, theme: str = "light", background: bool = False) -> str:
-        return draw_free_body(self, theme, background)
+        floors = self._floor, self._floor * self._length
+        figure = FreeBodyFigure(self._scene, self.loads, self.centre, floors, theme)
+        figure.draw(self.title)
+        if not self.balanced:
+            figure.canvas.caption([self.verdict], "drive", SMALL, gap=3)
+        return figure.canvas.svg(self.title, background)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -107,7 +114,7 @@ def free_body(
     bodies: str | Iterable[str],
     time: float = 0.0,
     *,
-    outlines: Mapping[str, Any] | None = None,
+    outlines: Mapping[str, Outline] | None = None,
 ) -> FreeBody:
     """All forces, couples and inertia terms on some bodies, in the sample of `result` nearest to `time`.
 
@@ -154,7 +161,7 @@ def free_body(
         notes=[*instant.notes, *_notes(instant, loads, error)],
         _length=instant.length,
         _floor=max(1e-9 * largest, 1e-12 * usual),
-        _sketch=sketch_of(instant, names, every, outlines),
+        _scene=scene_of(instant, names, every, outlines),
     )
 
 

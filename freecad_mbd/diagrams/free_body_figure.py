@@ -1,249 +1,156 @@
-"""The drawing of a free body."""
+"""The drawing of a free body: an arrow and a label for each load."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
-from ..render.hidden_lines import faces_and_lines
-from ..render.label_placement import SMALL, Crowd, dotted, half_size, write_label
-from ..render.svg_canvas import Canvas, shortened
-from ..spatial import Array
-from ..spatial.vectors import WORLD_AXES, norm, unit
+from ..errors import listed
+from ..render.body_shapes import ANGLES, CIRCLE
+from ..render.camera import FLAT
+from ..render.figure import SQUARE, Figure
+from ..render.label_placement import ON_ARROW, Label, points_along
+from ..render.svg_canvas import SMALL, on_circle, perpendicular, shortened
+from ..spatial import Array, Vec
+from ..spatial.vectors import WORLD_AXES, norm, norms, unit
+from ..units.formatting import format_number
 from .applied_wrenches import Action
-from .diagram_text import listed, number
-from .free_body_shapes import ROUND, Shape
+from .free_body_shapes import Scene
 
-if TYPE_CHECKING:
-    from .free_body_analysis import FreeBody
-
-ROOM = np.array([440.0, 340.0])  # px for the bodies
+SIZE = np.array([440.0, 340.0])  # px for the bodies, with eight loads
 SHORTEST, LONGEST = 44.0, 100.0  # px of an arrow
-RING = np.column_stack([np.cos(ROUND), np.sin(ROUND)])
-ON_ARROW, ON_OUTLINE = 25.0, 7.0  # the costs of a label's covering a mark
 DASHED = "6 5"
 SLIGHT = 0.02  # the share of the largest force below which one along the line of sight is not drawn
+SLIGHT_TILT = 0.2  # likewise of the usual moment, for a reaction couple across the line of sight
+UNSEEN = 1e-7  # the share of the largest load below which one counts as zero
+MOST_NAMED, MOST_CENTRES = 8, 4  # bodies that get their names, and their own centres of mass
+_BLOCKED = 1e4  # stands for the infinite cost of a place, so that the costs added to it still count
 
 
-class Label(NamedTuple):
-    anchor: Array
-    outwards: Array
-    lines: list[str]
-    colour: str
+class FreeBodyFigure(Figure):
+    """`floors` are the force and the moment that are round-off. `centre` is the bodies' centre of mass."""
 
-
-def _sideways(direction: Array) -> Array:
-    return np.array([-direction[1], direction[0]])
-
-
-class Figure:
-    def __init__(self, found: FreeBody, theme: str) -> None:
-        self.found, self.sketch, self.canvas = found, found._sketch, Canvas(theme)
-        self.crowd, self.labels = Crowd(), list[Label]()
-        self.view = self.sketch.view * [[1], [-1], [1]]
-        self._shafts, self._ringed = np.empty((0, 2)), list[Array]()
-        self._remarks: set[str] = set()
-        points = [np.reshape([action.point for action in found.loads], (-1, 3))]
-        for shape in self.sketch.shapes:
-            points += [*shape.polylines, *shape.points]
-            points += [] if shape.triangles is None else [shape.triangles.reshape(-1, 3)]
-            points += [
-                centre + side * radius * self.view for centre, radius in shape.balls for side in (-1, 1)
-            ]
-        seen = np.vstack(points) @ self.view.T
-        self._middle, extent = (seen.min(axis=0) + seen.max(axis=0)) / 2, np.ptp(seen[:, :2], axis=0)
-        room = ROOM * min(max(0.8, math.sqrt(len(found.loads) / 8)), 2.5)
-        self._zoom = 1 / (extent / room).max() if extent.max() > 1e-6 * found._length else 0.0
-        self._largest_force = max((norm(action.force) for action in found.loads), default=0.0)
-        self._largest_couple = max((norm(action.moment) for action in found.loads), default=0.0)
-
-    def in_depth(self, points: object) -> Array:
-        return (np.asarray(points, dtype=float) @ self.view.T - self._middle) * self._zoom
-
-    def at(self, points: object) -> Array:
-        return self.in_depth(points)[..., :2]
-
-    def draw(self) -> None:
-        def depth(shape: Shape) -> float:
-            solid = [] if shape.triangles is None else [shape.triangles.reshape(-1, 3)]
-            return float((np.vstack([*solid, *shape.polylines, *shape.points]) @ self.view[2]).mean())
-
-        skins = [(shape, self._draw_shape(shape)) for shape in sorted(self.sketch.shapes, key=depth)]
-        self._draw_supports()
-        zero = [action.label for action in self.found.loads if not self._draw_action(action)]
-        self._draw_marks()
-        for label in self.labels:
-            self._write(label)
-        for shape, skin in skins if 1 < len(skins) <= 8 else ():
-            self._name(shape.name, skin)
-        self._draw_axes()
-        self.canvas.caption([self.found.title], font=14)
-        remarks = ["Longer arrows are larger, but not to scale."]
-        if any(action.kind == "inertia" for action in self.found.loads):
-            remarks.append("Inertia terms are dashed.")
-        if "double" in self._remarks:
-            remarks.append("A double head is a couple, by the right hand.")
-        if "slight" in self._remarks:
-            remarks.append("Small loads out of this plane are only in the table.")
-        if any(line.endswith("*") for label in self.labels for line in label.lines):
-            remarks.append("A star marks a value that statics leaves open.")
-        if zero:
-            remarks.append(f"Zero now: {listed(map(shortened, zero))}.")
-        self.canvas.caption([" ".join(remarks)], "faint", SMALL, gap=3)
-        if not self.found.balanced:
-            self.canvas.caption([self.found.verdict], "drive", SMALL, gap=3)
-
-    def _draw_shape(self, shape: Shape) -> Array:
-        """Returns points along its lines."""
-        canvas = self.canvas
-        if shape.triangles is not None:
-            faces, lines = faces_and_lines(self.in_depth(shape.triangles))
-            canvas.shape(faces, "fill", "fill", 0.6)
-            pieces = list(lines)
-            canvas.shape(pieces, "ink", width=1.1)
-        else:
-            curves = [self.at(polyline) for polyline in shape.polylines]
-            pieces = list(curves)
-            closed = [curve for curve in curves if shape.points and norm(curve[0] - curve[-1]) < 0.5]
-            canvas.shape(closed, "", "fill")
-            if shape.points and not (closed and self._all_inside(shape, np.vstack(closed))):
-                skin = self._skin(shape)
-                pieces.append(np.vstack([skin, skin[:1]]))
-                canvas.shape([skin], "ink", "fill", 1.4)
-            canvas.shape(curves, "ink", width=1.2)
-        marks = np.vstack([self.at(self.found.centre), *(dotted(piece, 6.0) for piece in pieces[:3000])])
-        marks = np.unique((marks[len(marks) > 1 :] / 5).round(), axis=0) * 5
-        self.crowd.add_marks(marks, ON_OUTLINE)
-        return marks
-
-    def _all_inside(self, shape: Shape, outline: Array) -> bool:
-        points = self.at(shape.points)
-        return bool((points > outline.min(axis=0) - 2).all() and (points < outline.max(axis=0) + 2).all())
-
-    def _skin(self, shape: Shape) -> Array:
-        """A rounded hull. A body that is only a point is a block, square to its guide."""
+    def __init__(
+        self, scene: Scene, loads: Sequence[Action], centre: Vec, floors: tuple[float, float], theme: str
+    ) -> None:
         points = np.vstack(
-            [self.at(shape.points), *(self.at(c) + r * self._zoom * RING for c, r in shape.balls)]
+            [*(load.point for load in loads), *(shape.extreme_points() for shape in scene.shapes)]
         )
-        if np.ptp(points, axis=0).max() < 12:
-            guides = (way for point, way in self.sketch.guides if norm(self.at(point) - points[0]) < 12)
-            along = unit(
-                next((w for way in guides if norm(w := self.view[:2] @ way) > 0.1), WORLD_AXES[0, :2])
-            )
-            corners = ((-26, -16), (26, -16), (26, 16), (-26, 16))
-            return points.mean(axis=0) + np.array(corners) @ [along, _sideways(along)]
-        breadth = np.ptp(points @ np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][-1])
-        padding = 9.0 if breadth < 18 or (len(points) < 40 and not shape.balls) else 0.5
-        padded = (points[:, None] + padding * RING[::2]).reshape(-1, 2)
-        return padded[ConvexHull(padded).vertices]
+        super().__init__(
+            scene.camera.fitted(points, SIZE * np.clip(math.sqrt(len(loads) / 8), 0.8, 2.5)), theme
+        )
+        self.scene, self.loads, self.centre = scene, loads, centre
+        self._largest_force = max((norm(load.force) for load in loads), default=0.0)
+        self._largest_couple = max((norm(load.moment) for load in loads), default=0.0)
+        self._floors = (
+            max(floors[0], UNSEEN * self._largest_force),
+            max(floors[1], UNSEEN * self._largest_couple),
+        )
+        self._masses = [shape for shape in scene.shapes if shape.centre_of_mass is not None]
+        self._pending: list[Label] = []  # written last, when all that they must avoid is drawn
+        self._shafts, self._arc_centres = np.empty((0, 2)), list[Array]()
+        self._has_double_heads = self._has_slight_loads = self._has_stars = False
 
-    def _draw_supports(self) -> None:
-        for point, way in self.sketch.guides:
-            if norm(along := self.view[:2] @ way) > 0.1:
-                line = self.at(point) + np.outer([-48, 48], unit(along))
-                self.canvas.line(line, "faint", 0.8, "9 3 1 3")
-        for point, normal in self.sketch.surfaces:
-            if norm(inwards := self.view[:2] @ normal) > 0.5:
-                along, back = _sideways(unit(inwards)), -6 * unit(inwards)
-                feet = self.at(point) + np.outer(np.linspace(-28, 28, 9), along)
-                self.canvas.shape(
-                    [feet[[0, -1]], *([foot, foot + back - 5 * along] for foot in feet)], "faint"
-                )
-                self.crowd.add_marks(feet + back / 2, ON_OUTLINE)
+    def draw(self, title: str) -> None:
+        scene = self.scene
+        outlines = self.draw_bodies(scene.shapes, scene.guides)
+        for guide in scene.guides:
+            self.guide(*guide)
+        for surface in scene.surfaces:
+            self.surface(*surface)
+        zero = [load.label for load in self.loads if not self._draw_load(load)]
+        for load in self.loads:
+            if norm(load.force) > self._floors[0]:
+                self.canvas.circle(self.at(load.point), 2.5, "", load.kind)
+        for pin in scene.pins:
+            self.pin(pin)
+        centres = [shape.centre_of_mass for shape in self._masses if shape.centre_of_mass is not None]
+        for centre in centres if len(centres) <= MOST_CENTRES else [np.array(self.centre)]:
+            self.centre_of_mass(centre)
+        for label in self._pending:
+            self.labels.write(self.canvas, label)
+        for name, outline in outlines.items() if 1 < len(scene.shapes) <= MOST_NAMED else ():
+            self._write_name(name, outline)
+        self.draw_axes()
+        self.canvas.caption([title], font=14)
+        self.canvas.caption([" ".join(self._remarks(zero))], "faint", SMALL, gap=3)
 
-    def _draw_marks(self) -> None:
-        for action in self.found.loads:
-            if norm(action.force) > self.found._floor:
-                self.canvas.circle(self.at(action.point), 2.5, "", action.kind)
-        for pin in self.sketch.pins:
-            self.canvas.circle(self.at(pin), 4.0, "ink", "paper", 1.3)
-            self.crowd.add_box(self.at(pin), np.full(2, 3.0))
-        centres = [shape.centre for shape in self.sketch.shapes if shape.centre is not None]
-        for centre in map(self.at, centres if len(centres) <= 4 else [self.found.centre]):
-            self.canvas.circle(centre, 5.5, "ink", "paper")
-            quarters = [centre + 5.5 * np.vstack([(0, 0), RING[i : i + 13 : 3]]) for i in (0, 24)]
-            self.canvas.shape(quarters, "", "ink")
-            self.crowd.add_box(centre, np.full(2, 4.0))
+    def _remarks(self, zero: list[str]) -> Iterator[str]:
+        yield "Longer arrows are larger, but not to scale."
+        if any(load.kind == "inertia" for load in self.loads):
+            yield "Inertia terms are dashed."
+        if self._has_double_heads:
+            yield "A double head is a couple, by the right hand."
+        if self._has_slight_loads:
+            yield "Small loads out of this plane are only in the table."
+        if self._has_stars:
+            yield "A star marks a value that statics leaves open."
+        if zero:
+            yield f"Zero now: {listed(map(shortened, zero))}."
 
-    def _star(self, action: Action, load: str, directions: Array) -> str:
-        """Whether a load is undetermined in any of some directions, by world axes and by the joint's."""
-        names, axis = action.undetermined, np.array(action._axis)
-        is_open = any(f"{load}.{a}" in names and norm(directions[:, i]) > 1e-4 for i, a in enumerate("xyz"))
-        if axis.any():
-            is_axial = f"{load}.axial" in names and norm(directions @ axis) > 1e-4
-            is_open &= is_axial or (f"{load}.radial" in names and norm(np.cross(directions, axis)) > 1e-4)
-        return "*" * is_open
-
-    def _draw_action(self, action: Action) -> bool:
-        """False if there is nothing to draw."""
-        found, view, count = self.found, self.sketch.view, len(self.labels)
+    def _draw_load(self, action: Action) -> bool:
+        """Returns False if the load is zero."""
+        view, (floor, couple_floor) = self.camera.axes, self._floors
         force, couple = view @ action.force, view @ action.moment
-        floor = max(found._floor, 1e-7 * self._largest_force)
-        couple_floor = max(found._floor * found._length, 1e-7 * self._largest_couple)
-
-        def text(value: float, si: str, load: str, directions: Array) -> str:
-            return f"{number(abs(value), digits=4)} {si}{self._star(action, load, directions)}"
-
-        if not self.sketch.is_flat:
-            if norm(force) > floor:
-                self._arrow(action, force, self._largest_force, text(norm(force), "N", "force", WORLD_AXES))
-            if norm(couple) > couple_floor:
-                self._arrow(
-                    action, couple, self._largest_couple, text(norm(couple), "N m", "moment", WORLD_AXES), 2
+        # Face on, the parts in the picture's plane and along the line of sight are drawn apart.
+        part = np.array([1.0, 1.0, not self.scene.is_face_on])
+        directions = view[:2] if self.scene.is_face_on else WORLD_AXES
+        if norm(force * part) > floor:
+            self._arrow(action, force * part, self._caption(action, norm(force * part), False, directions))
+        least_couple = couple_floor
+        if self.scene.is_face_on:
+            if floor < abs(force[2]) < SLIGHT * self._largest_force:
+                self._has_slight_loads = True
+            elif abs(force[2]) > floor:
+                way = " towards you" if force[2] > 0 else " away from you"
+                self._end_on(action, force[2] > 0, self._caption(action, force[2], False, view[2:], way))
+            if abs(couple[2]) > couple_floor:
+                self._arc(action, couple[2] > 0, self._caption(action, couple[2], True, view[2:]))
+            if action.kind not in ("drive", "applied"):
+                usual = max(
+                    self._largest_force * SIZE[0] / (self.camera.scale or math.inf), self._largest_couple
                 )
-            return len(self.labels) > count
-        if norm(force[:2]) > floor:
-            self._arrow(
-                action, force * (1, 1, 0), self._largest_force, text(norm(force[:2]), "N", "force", view[:2])
-            )
-        if floor < abs(force[2]) < SLIGHT * self._largest_force:
-            self._remarks.add("slight")
-        elif abs(force[2]) > floor:
-            way = "N towards you" if force[2] > 0 else "N away from you"
-            self._end_on(action, force[2] > 0, text(force[2], way, "force", view[2:]))
-        if abs(couple[2]) > couple_floor:
-            self._arc(action, couple[2] > 0, text(couple[2], "N m", "moment", view[2:]))
-        tilt = norm(couple[:2])
-        usual = max(self._largest_force * ROOM[0] / (self._zoom or math.inf), self._largest_couple)
-        if tilt > max(0.2 * usual * (action.kind not in ("drive", "applied")), couple_floor):
-            self._arrow(
-                action, couple * (1, 1, 0), self._largest_couple, text(tilt, "N m", "moment", view[:2]), 2
-            )
+                least_couple = max(SLIGHT_TILT * usual, couple_floor)
+        if (tilt := norm(couple * part)) > least_couple:
+            self._arrow(action, couple * part, self._caption(action, tilt, True, directions), is_couple=True)
         elif tilt > couple_floor:
-            self._remarks.add("slight")
-        return len(self.labels) > count or norm(force) > floor or tilt > couple_floor
+            self._has_slight_loads = True
+        return norm(force) > floor or norm(couple) > couple_floor
 
-    def _label(self, action: Action, anchor: Array, outwards: Array, value: str) -> None:
+    def _caption(
+        self, action: Action, value: float, is_couple: bool, directions: Array, way: str = ""
+    ) -> list[str]:
+        """The name and the size of the part of a load that lies in the span of some directions."""
         words = action.label
         if action.kind in ("weight", "inertia") and not action.source:
-            own = {"weight": "Weight", "inertia": "Inertia couple" if "N m" in value else "Inertia force"}
-            masses = sum(shape.centre is not None for shape in self.sketch.shapes)
-            words = own[action.kind] + (
-                f", {action.name}" if masses > 1 and action.name in self.found.bodies else ""
+            words = (
+                "Weight" if action.kind == "weight" else "Inertia couple" if is_couple else "Inertia force"
             )
-        self.labels.append(Label(anchor, outwards, [shortened(words), value], action.kind))
+            if len(self._masses) > 1 and any(shape.name == action.name for shape in self._masses):
+                words += f", {action.name}"
+        star = "*" * _is_undetermined(action, "moment" if is_couple else "force", directions)
+        self._has_stars |= bool(star)
+        return [shortened(words), f"{format_number(abs(value))} {'N m' if is_couple else 'N'}{way}{star}"]
 
-    def _arrow(self, action: Action, vector: Array, largest: float, value: str, heads: int = 1) -> None:
-        """It pulls at its point or pushes on it, whichever keeps clear of the others and of the body."""
-        if norm(vector[:2]) < 0.02 * norm(vector) and heads == 1:
-            self._end_on(action, vector[2] > 0, value)
+    def _arrow(self, action: Action, vector: Array, lines: list[str], is_couple: bool = False) -> None:
+        """It pulls at its point or pushes on it, whichever keeps clear of the others and the body."""
+        heads, largest = (2, self._largest_couple) if is_couple else (1, self._largest_force)
+        if norm(vector[:2]) < SLIGHT * norm(vector) and not is_couple:
+            self._end_on(action, vector[2] > 0, lines)
             return
-        point, along = self.at(action.point), unit(vector[:2] * (1, -1) + 1e-300)
+        point, along = self.at(action.point), unit(vector[:2] * (1, -1) if vector[:2].any() else np.ones(2))
         length = SHORTEST + (LONGEST - SHORTEST) * math.sqrt(norm(vector) / largest)
-        pushes = action.kind != "inertia" and (point - self.at(self.found.centre)) @ along < -8
+        pushes = action.kind != "inertia" and (point - self.at(self.centre)) @ along < -8
         options = []
         # A couple has no line of action, so it may stand well aside.
-        apart, clearance = (9, 6) if heads == 1 else (55, 14)
+        apart, clearance = (55, 14) if is_couple else (9, 6)
         for offset in apart * np.array([0, 1, -1, 2, -2, 3, -3]):
             for side in (-1, 1) if pushes else (1, -1):
-                near = point + offset * _sideways(along)
-                shaft = dotted([near + 14 * side * along, near + length * side * along])
-                clashes = (
-                    (np.linalg.norm(shaft[:, None] - self._shafts, axis=2) < clearance).any(axis=1).sum()
-                )
+                near = point + offset * perpendicular(along)
+                shaft = points_along([near + 14 * side * along, near + length * side * along])
+                clashes = (norms(shaft[:, None] - self._shafts) < clearance).any(axis=1).sum()
                 options.append((max(clashes - 4 * heads, 0), side, near, shaft))
         _, side, near, shaft = min(options, key=lambda option: option[0])
         ends = [near, shaft[-1]] if side > 0 else [shaft[-1], near - 5 * along]
@@ -251,33 +158,30 @@ class Figure:
             self.canvas.line([point, near], action.kind, 0.7)
         self.canvas.arrow(ends, action.kind, DASHED * (action.kind == "inertia"), heads)
         self._shafts = np.vstack([self._shafts, shaft])
-        self.crowd.add_marks(dotted(ends), ON_ARROW)
-        self.crowd.add_box(ends[1] - 4 * along, np.full(2, 3.0))
-        self._remarks.update(["double"] * (heads == 2))
-        self._label(action, shaft[-1], side * along, value)
-
-    def _next_radius(self, point: Array) -> float:
-        self._ringed.append(point)
-        return 12.0 + 14.0 * sum(norm(other - point) < 20 for other in self._ringed)
+        self.labels.add_marks(points_along(ends), ON_ARROW)
+        self.labels.add_box(ends[1] - 4 * along, np.full(2, 3.0))
+        self._has_double_heads |= is_couple
+        self._pending.append(Label(shaft[-1], side * along, lines, action.kind))
 
     def _clearest_angle(self, point: Array, radius: float) -> float:
         """Where a label has most room round a point."""
-        costs = self.crowd.cost(point + (radius + 34) * RING, np.array([34.0, 20.0]))
-        for label in self.labels:
-            costs += 300 * (np.linalg.norm(point + (radius + 10) * RING - label.anchor, axis=1) < 45)
-        return float(ROUND[(np.minimum(costs, 1e4) + 5 * RING[:, 1]).argmin()])
+        costs = self.labels.cost(point + (radius + 34) * CIRCLE, np.array([34.0, 20.0]))
+        for label in self._pending:
+            costs += 300 * (np.linalg.norm(point + (radius + 10) * CIRCLE - label.anchor, axis=1) < 45)
+        return float(ANGLES[(np.minimum(costs, _BLOCKED) + 5 * CIRCLE[:, 1]).argmin()])
 
-    def _arc(self, action: Action, is_anticlockwise: bool, value: str) -> None:
+    def _arc(self, action: Action, is_anticlockwise: bool, lines: list[str]) -> None:
         point = self.at(action.point)
-        radius = self._next_radius(point)
+        self._arc_centres.append(point)
+        radius = 12.0 + 14.0 * sum(norm(other - point) < 20 for other in self._arc_centres)
         middle = self._clearest_angle(point, radius)
         angles = middle + np.linspace(1.9, -1.9, 41) * (1 if is_anticlockwise else -1)
-        arc = point + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+        arc = point + radius * on_circle(angles)
         self.canvas.arrow(arc, action.kind, DASHED * (action.kind == "inertia"), width=2.0)
-        self.crowd.add_marks(arc, ON_ARROW)
-        self._label(action, arc[20], unit(arc[20] - point), value)
+        self.labels.add_marks(arc, ON_ARROW)
+        self._pending.append(Label(arc[20], unit(arc[20] - point), lines, action.kind))
 
-    def _end_on(self, action: Action, is_towards: bool, value: str) -> None:
+    def _end_on(self, action: Action, is_towards: bool, lines: list[str]) -> None:
         """The head or the tail of an arrow along the line of sight, on a short leader."""
         point = self.at(action.point)
         angle = self._clearest_angle(point, 52)
@@ -288,45 +192,23 @@ class Figure:
         if is_towards:
             self.canvas.circle(centre, 2.3, "", action.kind)
         else:
-            self.canvas.shape(
-                centre + 4.5 * np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]), action.kind, "", 1.6
-            )
-        self.crowd.add_box(centre, np.full(2, 7.0))
-        self._shafts = np.vstack([self._shafts, dotted([point + 14 * outwards, centre + 8 * outwards])])
-        self._label(action, centre + 6 * outwards, outwards, value)
+            self.canvas.shape(centre + 4.5 * SQUARE[[[0, 2], [1, 3]]], action.kind, width=1.6)
+        self.labels.add_box(centre, np.full(2, 7.0))
+        self._shafts = np.vstack([self._shafts, points_along([point + 14 * outwards, centre + 8 * outwards])])
+        self._pending.append(Label(centre + 6 * outwards, outwards, lines, action.kind))
 
-    def _write(self, label: Label) -> None:
-        half = half_size(label.lines)
-        centre, gap = self.crowd.place(label.anchor, half, label.outwards)
-        if gap > 16:
-            leader = [label.anchor, np.clip(label.anchor, centre - half, centre + half)]
-            self.canvas.line(leader, label.colour, 0.7)
-            self.crowd.add_marks(dotted(leader)[1:], ON_ARROW)
-        if self.crowd.covers_marks(centre, half):
-            self.canvas.veil(centre, half)
-        write_label(self.canvas, centre, label.lines, label.colour)
-
-    def _name(self, name: str, skin: Array) -> None:
-        """Beside the body's outline, where that is least crowded and farthest from the others'."""
-        spots, middle = skin[:: len(skin) // 60 + 1], skin.mean(axis=0)
-        costs = np.minimum(self.crowd.cost(spots, np.array([44.0, 30.0])), 1e4)
-        spot = spots[(costs + 0.1 * np.linalg.norm(spots - middle, axis=1)).argmin()]
-        self._write(Label(spot, unit(spot - middle), [shortened(name)], "faint"))
-
-    def _draw_axes(self) -> None:
-        canvas = self.canvas
-        corner, crowd = np.array([canvas.low[0] - 58, canvas.high[1] - 14]), Crowd()
-        axes = {letter: axis for letter, axis in zip("XYZ", self.view[:2].T, strict=True) if norm(axis) > 0.2}
-        for axis in axes.values():
-            canvas.arrow([corner, corner + 28 * axis], "faint", width=1.2)
-            crowd.add_marks(dotted([corner, corner + 26 * axis]), ON_ARROW)
-        for letter, axis in axes.items():
-            canvas.text(
-                crowd.place(corner + 26 * axis, np.array([4.0, 5.5]), unit(axis))[0], letter, "faint", SMALL
-            )
+    def _write_name(self, name: str, outline: Array) -> None:
+        """Name a body beside its outline, where that is least crowded and near its middle."""
+        spots, middle = outline[:: len(outline) // 60 + 1], outline.mean(axis=0)
+        costs = np.minimum(self.labels.cost(spots, np.array([44.0, 30.0])), _BLOCKED)
+        spot = spots[(costs + 0.1 * norms(spots - middle)).argmin()]
+        self.labels.write(self.canvas, Label(spot, unit(spot - middle), [shortened(name)], "faint"))
 
 
-def draw_free_body(found: FreeBody, theme: str, background: bool) -> str:
-    figure = Figure(found, theme)
-    figure.draw()
-    return figure.canvas.svg(found.title, background)
+def _is_undetermined(action: Action, load: str, directions: Array) -> bool:
+    """Whether the "force" or "moment" is undetermined in some direction, by world and joint axes alike."""
+    names, axis = action.undetermined, np.array(action._axis)
+    in_world = any(f"{load}.{a}" in names and norm(directions[:, i]) > FLAT for i, a in enumerate("xyz"))
+    is_axial = f"{load}.axial" in names and norm(directions @ axis) > FLAT
+    is_radial = f"{load}.radial" in names and norm(np.cross(directions, axis)) > FLAT
+    return in_world and (is_axial or is_radial or not axis.any())

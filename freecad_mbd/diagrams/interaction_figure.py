@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 
 from ..model.parameters import GROUND
-from ..render.label_placement import SMALL, Crowd, dotted, half_size, write_label
-from ..render.svg_canvas import FONT, Canvas, shortened, text_width
+from ..render.label_placement import LabelLayout, half_size, points_along, write_label
+from ..render.svg_canvas import FONT, SMALL, Canvas, perpendicular, shortened, text_width
 from ..spatial import Array
 from ..spatial.vectors import norm, unit
 
@@ -98,7 +98,7 @@ def _lines(edge: Edge) -> list[str]:
 def _curve(start: Array, end: Array, bow: float) -> Array:
     """A parabola whose middle lies `bow` to the side of the straight line."""
     along, shares = end - start, np.linspace(0, 1, 51)[:, None]
-    return start + shares * along + 4 * shares * (1 - shares) * bow * unit(np.array([-along[1], along[0]]))
+    return start + shares * along + 4 * shares * (1 - shares) * bow * unit(perpendicular(along))
 
 
 def _curves(edges: list[Edge], places: dict[str, Array]) -> list[Array]:
@@ -125,27 +125,29 @@ def _arrange(
     found: Interactions, places: dict[str, Array], halves: dict[str, Array]
 ) -> tuple[float, list[Array], list[tuple[Array, Array]]]:
     """How crowded a layout is, its curves, and the places of each edge's badge and label."""
-    crowd, curves, crowding = Crowd(), _curves(found.edges, places), 0.0
+    labelling, curves, crowding = LabelLayout(), _curves(found.edges, places), 0.0
     for name, place in places.items():
-        crowding += 1e3 * float(np.isinf(crowd.cost(place[None], halves[name] + 8)[0]))
-        crowd.add_box(place, halves[name] + 4)
+        crowding += 1e3 * float(np.isinf(labelling.cost(place[None], halves[name] + 8)[0]))
+        labelling.add_box(place, halves[name] + 4)
     badges = []
     for index, curve in enumerate(curves):
-        others = [dotted(other, 8.0) for i, other in enumerate(curves) if i != index and len(curves) < 60]
+        others = [
+            points_along(other, 8.0) for i, other in enumerate(curves) if i != index and len(curves) < 60
+        ]
         spots = curve[np.rint(50 * SHARES).astype(int)]
-        costs = crowd.cost(spots, np.full(2, BADGE))
+        costs = labelling.cost(spots, np.full(2, BADGE))
         if others:
             costs += np.linalg.norm(spots[:, None] - np.vstack(others), axis=2).min(axis=1) < 2.5 * BADGE
         badges.append(spots[costs.argmin()])
         crowding += 1e3 * float(np.isinf(costs.min()))
-        crowd.add_box(badges[-1], np.full(2, BADGE - 3))
+        labelling.add_box(badges[-1], np.full(2, BADGE - 3))
     for curve in curves:
-        crowd.add_marks(dotted(curve), 20.0)
+        labelling.add_marks(points_along(curve), 20.0)
     middle, labels = np.mean(list(places.values()), axis=0), []
     for edge, curve, badge in zip(found.edges, curves, badges, strict=True):
         bow = curve[25] - (curve[0] + curve[-1]) / 2
         half, outwards = half_size(_lines(edge)), unit(bow if norm(bow) > 1 else badge - middle + (0, -1))
-        centre, gap = crowd.place(badge, half + BADGE / 2, outwards)
+        centre, gap = labelling.place(badge, half + BADGE / 2, outwards)
         crowding += max(gap - 25, 0.0)
         labels.append(centre)
     return crowding, curves, list(zip(badges, labels, strict=True))

@@ -221,6 +221,11 @@ class Instant:
         state = self.bodies[body]
         return state.point + state.rotation @ np.subtract(start, self.model.body(body).com)
 
+    def displacement(self, body: str) -> Array:
+        move = np.eye(4)
+        move[:3, :3], move[:3, 3] = self.bodies[body].rotation, self.carried(body, (0.0, 0.0, 0.0))
+        return move
+
     def velocity(self, body: str, point: Array) -> Array:
         state = self.bodies[body]
         return state.velocity + cross(state.spin, point - state.point)

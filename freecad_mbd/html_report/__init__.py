@@ -1,4 +1,4 @@
-"""A run and its working as one HTML file."""
+"""The report: a model, its run, its diagrams and its equations, as one HTML file."""
 
 from .design_details import Design
 from .report_builder import report

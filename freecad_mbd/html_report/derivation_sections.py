@@ -1,4 +1,4 @@
-"""The sections of a report that show the working, as far as the model is small enough for it."""
+"""The sections of a report that show diagrams and equations, if the model is small enough for it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..errors import Cancelled, InputError, SolveError
 from ..model import Model
 from .derivation_html import TOO_LONG, length_of, naming_of, write_equations, write_finding, write_roadmap
 from .design_details import Design
-from .html_writer import NOTE, Sheet
+from .html_writer import NOTE, HtmlWriter
 
 if TYPE_CHECKING:
     from ..results.result import Result
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 # The most bodies for which each part is worked out, and the most free bodies that are drawn.
 MOST_COUNTED, MOST_DRAWN, MOST_IN_ROADMAP, MOST_FREE_BODIES = 60, 20, 6, 4
 LONGEST_LATEX = 12_000  # characters of all equations: about three pages
-PATIENCE = 20.0  # s of processor time for a derivation
+TIME_LIMIT = 20.0  # s of processor time for a derivation
 
-Heed = Callable[[], None]  # raises Cancelled if the user wishes
+Poll = Callable[[], None]  # raises Cancelled if the user has cancelled
 
 
-def diagrams(sheet: Sheet, model: Model, result: Result, design: Design, heed: Heed) -> None:
+def diagrams(html: HtmlWriter, model: Model, result: Result, design: Design, poll: Poll) -> None:
     from ..analysis.planarity.planarity_analysis import planarity
     from ..diagrams.free_body_analysis import free_body
     from ..diagrams.interaction_count import interactions
@@ -35,24 +35,24 @@ def diagrams(sheet: Sheet, model: Model, result: Result, design: Design, heed: H
     run = result if len(result.time) else None
     count = len(model.bodies)
     if count <= MOST_COUNTED:
-        with _part(sheet, "Planar or not", heed):
-            write_finding(sheet, planarity(model, run))
-        with _part(sheet, "Interactions at the start", heed):
-            write_finding(sheet, interactions(model, run), is_drawn=count <= MOST_DRAWN)
+        with _part(html, "Planar or not", poll):
+            write_finding(html, planarity(model, run))
+        with _part(html, "Interactions at the start", poll):
+            write_finding(html, interactions(model, run), is_drawn=count <= MOST_DRAWN)
     else:
-        sheet.text(f"With {count} bodies, the model is too large for a diagram of interactions.")
+        html.text(f"With {count} bodies, the model is too large for a diagram of interactions.")
     if count <= MOST_IN_ROADMAP:
-        with _part(sheet, "Roadmap at the start", heed) as progress:
+        with _part(html, "Roadmap at the start", poll) as progress:
             effort = next((name for name in interactions(model, run).names if ".effort" in name), None)
-            write_roadmap(sheet, roadmap(model, effort, run, **naming_of(design.choices), progress=progress))
+            write_roadmap(html, roadmap(model, effort, run, **naming_of(design.choices), progress=progress))
     if run is not None:
         instant, bodies = _most_loaded(model, run)
         for body in bodies:
-            with _part(sheet, f"Free body: {body}, at {instant:.6g} s", heed):
+            with _part(html, f"Free body: {body}, at {instant:.6g} s", poll):
                 outlines = {body: design.meshes[body]} if body in design.meshes else None
-                write_finding(sheet, free_body(model, run, body, instant, outlines=outlines))
+                write_finding(html, free_body(model, run, body, instant, outlines=outlines))
         chosen = f" These are the {len(bodies)} most loaded of {count} bodies." if len(bodies) < count else ""
-        sheet.text(
+        html.text(
             f"Free bodies are shown at the sample with the greatest joint or contact force.{chosen}", NOTE
         )
 
@@ -72,33 +72,33 @@ def _most_loaded(model: Model, result: Result) -> tuple[float, list[str]]:
     return float(result.time[index]), [body for body in borne if body in chosen]
 
 
-def equations(sheet: Sheet, model: Model, choices: Mapping[str, Any], heed: Heed) -> None:
+def equations(html: HtmlWriter, model: Model, choices: Mapping[str, Any], poll: Poll) -> None:
     from ..symbolic.equations import equations as derive
 
-    with _part(sheet, "", heed) as progress:
+    with _part(html, "", poll) as progress:
         found = derive(model, **choices, lenient=True, progress=progress).to_json()
         if sum(map(length_of, found["sections"][:2])) > LONGEST_LATEX:  # the energies, and Lagrange's own
             raise InputError(TOO_LONG)
         found["warnings"] = [text for text in found["warnings"] if text not in model.warnings]
-        write_equations(sheet, found, LONGEST_LATEX, lambda share: heed())
+        write_equations(html, found, LONGEST_LATEX, lambda share: poll())
 
 
 @contextmanager
-def _part(sheet: Sheet, title: str, heed: Heed) -> Iterator[Callable[[float, str], None]]:
+def _part(html: HtmlWriter, title: str, poll: Poll) -> Iterator[Callable[[float, str], None]]:
     """A part that may be refused or take too long; a sentence then says so. Yields its progress callback."""
-    deadline = time.process_time() + PATIENCE
+    deadline = time.process_time() + TIME_LIMIT
 
     def progress(share: float, text: str) -> None:
-        heed()
+        poll()
         if time.process_time() > deadline:
-            raise InputError(f"Deriving it takes more than {PATIENCE:g} s.")
+            raise InputError(f"Deriving it takes more than {TIME_LIMIT:g} s.")
 
-    heed()
+    poll()
     if title:
-        sheet.heading(title)
+        html.heading(title)
     try:
         yield progress
     except Cancelled:
         raise
     except (InputError, SolveError) as error:
-        sheet.text(f"Left out. {error}")
+        html.text(f"Left out. {error}")

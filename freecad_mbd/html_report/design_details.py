@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..files import PathLike
-from ..render.camera import Array
+from ..spatial import Array
 
 
 @dataclass(frozen=True)

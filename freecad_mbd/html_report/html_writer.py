@@ -29,7 +29,7 @@ def html_of(text: str) -> str:
     return re.sub(r"\de-\d", r'<span style="white-space: nowrap">\g<0></span>', html)
 
 
-class Sheet:
+class HtmlWriter:
     """Part of a page for a browser."""
 
     theme = "light"
@@ -40,7 +40,7 @@ class Sheet:
         self.glyphs: dict[str, int] = {}  # the number of each outline that the formulas share
 
     @property
-    def html(self) -> str:
+    def body(self) -> str:
         return "\n".join(self.parts)
 
     def section(self, title: str) -> None:
@@ -115,7 +115,7 @@ class Sheet:
             box, (width, height) = view_box(term)
             numbers = [self.glyphs.setdefault(glyph[0], len(self.glyphs)) for glyph in term.glyphs]
             uses = "".join(
-                f'<use href="#g{number}" transform="{placing(*glyph[1:])}"/>'
+                f'<use href="#g{number}" transform="{glyph_transform(*glyph[1:])}"/>'
                 for number, glyph in zip(numbers, term.glyphs, strict=True)
             )
             rules = term.rules and f'<path d="{term.rules}"/>'
@@ -137,7 +137,7 @@ class Sheet:
         return f"<details><summary>{title}</summary>{html}</details>"
 
 
-class WidgetSheet(Sheet):
+class QtHtmlWriter(HtmlWriter):
     """For Qt's rich text, which takes no inline SVG: `<img src="3">` stands for `pictures[3]`.
 
     Formulas are drawn in `currentColor`, and sized in em; drawings are sized in pixels.
@@ -150,7 +150,7 @@ class WidgetSheet(Sheet):
 
     def to_json(self) -> dict[str, Any]:
         # A dock is narrow, and Qt would sooner break a number than a run of them.
-        return {"html": self.html.replace("\N{NO-BREAK SPACE}", " "), "pictures": self.pictures}
+        return {"html": self.body.replace("\N{NO-BREAK SPACE}", " "), "pictures": self.pictures}
 
     def drawing(self, svg: str, caption: str = "") -> None:
         self.parts.append(f"<p>{self._picture(svg, *size_of_svg(svg), 'px')}</p>")
@@ -160,7 +160,9 @@ class WidgetSheet(Sheet):
         pictures = []
         for term in terms:
             box, (width, height) = view_box(term)
-            paths = "".join(f'<path d="{d}" transform="{placing(*at)}"/>' for d, *at in term.glyphs if d)
+            paths = "".join(
+                f'<path d="{d}" transform="{glyph_transform(*at)}"/>' for d, *at in term.glyphs if d
+            )
             paths += term.rules and f'<path d="{term.rules}"/>'
             svg = f'<svg viewBox="{box}"><g fill="currentColor">{paths}</g></svg>'
             pictures.append(self._picture(svg, width / EM, height / EM, "em"))
@@ -186,5 +188,5 @@ def view_box(term: Term) -> tuple[str, tuple[float, float]]:
     return f"{-_MARGIN / 2:g} {-AXIS - half:.0f} {width:.0f} {2 * half:.0f}", (width, 2 * half)
 
 
-def placing(x: float, y: float, scale: float) -> str:
+def glyph_transform(x: float, y: float, scale: float) -> str:
     return f"translate({x:.0f} {y:.0f})" + ("" if scale == 1 else f" scale({scale:.3g})")

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..errors import quoted
+from ..errors import counted, quoted
 from ..model import Model
 from ..model.joints import Joint
 from ..model.model import references
 from ..units.formatting import DisplayUnits
-from .html_writer import NOTE, Markup, Sheet
+from .html_writer import NOTE, HtmlWriter, Markup
 from .mechanism_picture import colours_of
-from .parameter_text import counted, number, settings, unit_text, vector
+from .parameter_text import number, settings, unit_text, vector
 
 if TYPE_CHECKING:
     from ..analysis.mobility.mobility_result import Mobility
@@ -24,7 +24,7 @@ _NAMES = ("name", "alias", "body", "other", "bodies", "joint")
 _IN_COLUMNS = (*_NAMES, "point", "axis", "made_from", "initial", "drive", "friction", "limits")
 
 
-def masses(sheet: Sheet, model: Model, units: DisplayUnits) -> None:
+def masses(html: HtmlWriter, model: Model, units: DisplayUnits) -> None:
     (mass, to_mass), (length, to_length), (moment, to_moment) = map(units.of, ("kg", "m", "kg m^2"))
     colours, size = colours_of(model), _size(model)
     rows = [
@@ -44,11 +44,11 @@ def masses(sheet: Sheet, model: Model, units: DisplayUnits) -> None:
         f"Centre of mass, {length}",
         f"Principal inertias, {unit_text(moment)}",
     ]
-    sheet.table("", headings, rows)
-    sheet.text("Places are in world axes at the start. Inertias are about the centre of mass.", NOTE)
+    html.table("", headings, rows)
+    html.text("Places are in world axes at the start. Inertias are about the centre of mass.", NOTE)
 
 
-def joints(sheet: Sheet, model: Model, mobility: Mobility, units: DisplayUnits) -> None:
+def joints(html: HtmlWriter, model: Model, mobility: Mobility, units: DisplayUnits) -> None:
     (length, to_length), size = units.of("m"), _size(model)
     rows = [
         [
@@ -61,20 +61,20 @@ def joints(sheet: Sheet, model: Model, mobility: Mobility, units: DisplayUnits) 
         ]
         for joint in model.joints
     ]
-    sheet.table("", ["Joint", "Type", "DOF", "Joins", f"At, {length}", "Axis"], rows)
-    sheet.heading("Mobility")
+    html.table("", ["Joint", "Type", "DOF", "Joins", f"At, {length}", "Axis"], rows)
+    html.heading("Mobility")
     # Its joints, masses and warnings have places of their own here.
     for paragraph in str(mobility).split("\n\n"):
         title, *lines = paragraph.split("\n")
         if lines and not lines[0].startswith(" "):
-            sheet.verdict(f"{title}. {' '.join(lines)}")
+            html.verdict(f"{title}. {' '.join(lines)}")
         elif not title.startswith(("Joints (", "Moving parts (", "Warnings")):
-            sheet.text(title + ":" * bool(lines))
-            sheet.items(line.strip() for line in lines)
+            html.text(title + ":" * bool(lines))
+            html.items(line.strip() for line in lines)
 
 
-def inputs(sheet: Sheet, model: Model, units: DisplayUnits) -> None:
-    """All that drives, loads, rubs or stops the mechanism, and how it starts."""
+def inputs(html: HtmlWriter, model: Model, units: DisplayUnits) -> None:
+    """The drives, friction, stops, forces and contacts, and the initial velocities."""
     rows = [row for joint in model.joints for row in _joint_rows(joint, units)]
     elements: tuple[Any, ...] = (*model.paths, *model.forces, *model.contacts)
     for element in elements:
@@ -86,10 +86,10 @@ def inputs(sheet: Sheet, model: Model, units: DisplayUnits) -> None:
     for body in model.bodies:
         if start := settings(body, units, (*_NAMES, "mass", "com", "inertia", "closing_move")):
             rows.append([body.name, "start", "", start])
-    sheet.table("", ["Name", "Kind", "Acts on", "Values"], rows)
+    html.table("", ["Name", "Kind", "Acts on", "Values"], rows)
     unit, factor = units.of("m/s^2")
     gravity = f"Gravity is ({vector(model.gravity, factor)}) {unit_text(unit)}."
-    sheet.text(gravity if any(model.gravity) else "There is no gravity.")
+    html.text(gravity if any(model.gravity) else "There is no gravity.")
 
 
 def _turns(joint: Joint, freedom: str | None) -> bool | None:
@@ -114,12 +114,12 @@ def _joint_rows(joint: Joint, units: DisplayUnits) -> Iterable[list[str]]:
         yield [joint.name, "joint", subjects, rest]
 
 
-def assumptions(sheet: Sheet, model: Model, analysis: str, warnings: list[str]) -> None:
+def assumptions(html: HtmlWriter, model: Model, analysis: str, warnings: list[str]) -> None:
     if warnings:
-        sheet.heading(counted(len(warnings), "warning"))
-        sheet.items(warnings)
+        html.heading(counted(len(warnings), "warning"))
+        html.items(warnings)
     else:
-        sheet.text("There are no warnings.")
+        html.text("There are no warnings.")
     texts = ["Bodies are rigid, and joints have no play."]
     if any(joint.friction for joint in model.joints) or any(contact.friction for contact in model.contacts):
         texts.append("Friction follows Coulomb's law: what sticks does not creep. It acts only where listed.")
@@ -136,8 +136,8 @@ def assumptions(sheet: Sheet, model: Model, analysis: str, warnings: list[str]) 
         texts.append(f"No mass is given to {quoted(massless)}.")
     if analysis == "static":
         texts.append("Each sample is an equilibrium: inertia plays no part.")
-    sheet.heading("Assumptions")
-    sheet.items(texts)
+    html.heading("Assumptions")
+    html.items(texts)
 
 
 def _size(model: Model) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 
-from .html_writer import Sheet
+from .html_writer import HtmlWriter
 
 # The policy has the browser itself refuse to fetch or run anything.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -57,13 +57,15 @@ summary { cursor: pointer }
 """
 
 
-def page(title: str, subtitle: str, verdict: str, figures: Sequence[tuple[str, str]], sheet: Sheet) -> str:
+def page(
+    title: str, subtitle: str, verdict: str, figures: Sequence[tuple[str, str]], html: HtmlWriter
+) -> str:
     """`verdict` is HTML. `figures` are the few numbers at the top, each with its caption."""
     numbers = "".join(
         f"<div><dt>{escape(name)}</dt><dd>{escape(value)}</dd></div>" for name, value in figures
     )
     contents = "".join(
-        f'<li><a href="#s{number}">{escape(name)}</a></li>' for number, name in enumerate(sheet.contents, 1)
+        f'<li><a href="#s{number}">{escape(name)}</a></li>' for number, name in enumerate(html.contents, 1)
     )
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -79,8 +81,8 @@ def page(title: str, subtitle: str, verdict: str, figures: Sequence[tuple[str, s
 {verdict}
 <dl>{numbers}</dl>
 <nav><ol>{contents}</ol></nav>
-{sheet.html}
-{sheet.definitions()}
+{html.body}
+{html.definitions()}
 </body>
 </html>
 """

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
 import numpy as np
 
+from ..errors import counted
 from ..model import Curve, Moves, Table
 from ..model.parameters import Record, Several, parameters
-from ..units.formatting import DisplayUnits
+from ..units.formatting import DisplayUnits, format_number
 
-ROUND_OFF = 1e-9
+ROUND_OFF = 1e-9  # relative to the largest value of a kind
 
 
 def number(value: float, scale: float = 0.0) -> str:
     """Five figures. What is round-off beside `scale` is zero."""
     if abs(value) <= ROUND_OFF * scale:
         return "0"
-    return f"{value:.0f}" if 1e5 <= abs(value) < 1e8 else f"{value + 0.0:.5g}"
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e8 else format_number(value, 5)
 
 
 def vector(values: Iterable[float], factor: float = 1.0, scale: float = 0.0) -> str:
@@ -29,10 +29,6 @@ def vector(values: Iterable[float], factor: float = 1.0, scale: float = 0.0) -> 
 
 def unit_text(unit: str) -> str:
     return "" if unit == "1" else unit.replace("^2", "\N{SUPERSCRIPT TWO}")
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 def settings(
@@ -51,7 +47,7 @@ def settings(
     return "; ".join(texts)
 
 
-def _value(value: Any, kind: Any, units: DisplayUnits, turns: bool | None) -> str:
+def _value(value: object, kind: object, units: DisplayUnits, turns: bool | None) -> str:
     kind = kind.kind if isinstance(kind, Several) else kind
     if isinstance(value, Table):
         return f"from a table of {len(value.x)} points against {value.of}"

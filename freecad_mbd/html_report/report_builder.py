@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..errors import Cancelled, InputError, SolveError, quoted, suggest
+from ..errors import Cancelled, InputError, SolveError, counted, quoted, suggest
 from ..files import PathLike, replacing
 from ..model import Model
 from ..results.channel_names import Channels
@@ -20,10 +20,10 @@ from ..units.formatting import DisplayUnits
 from ..version import __version__
 from . import derivation_sections, model_sections, run_sections
 from .design_details import Design
-from .html_writer import BAD, DOUBTFUL, GOOD, Sheet
+from .html_writer import BAD, DOUBTFUL, GOOD, HtmlWriter
 from .mechanism_picture import picture
 from .page import page
-from .parameter_text import counted, number
+from .parameter_text import number
 
 if TYPE_CHECKING:
     from ..analysis.simulation import Progress, Reporter
@@ -114,35 +114,35 @@ def _page(
 ) -> str:
     from ..analysis.mobility import mobility
 
-    found, sheet = mobility(model), Sheet()
+    found, html = mobility(model), HtmlWriter()
     warnings = list(dict.fromkeys([*result.warnings, *found.warnings]))
 
-    def heed() -> None:
-        step(len(sheet.contents) / (len(sections) + 1))
+    def poll() -> None:
+        step(len(html.contents) / (len(sections) + 1))
 
     def mechanism() -> None:
-        sheet.text(design.description)
+        html.text(design.description)
         caption = "The parts at the start." if design.meshes else "A sketch of the model at the start."
-        sheet.drawing(picture(model, design.meshes), f"{caption} Bodies are named in bold.")
+        html.drawing(picture(model, design.meshes), f"{caption} Bodies are named in bold.")
 
     sections: dict[str, Callable[[], None]] = {
         "Mechanism": mechanism,
-        "Masses": lambda: model_sections.masses(sheet, model, units),
-        "Joints and mobility": lambda: model_sections.joints(sheet, model, found, units),
-        "Drives, forces and friction": lambda: model_sections.inputs(sheet, model, units),
+        "Masses": lambda: model_sections.masses(html, model, units),
+        "Joints and mobility": lambda: model_sections.joints(html, model, found, units),
+        "Drives, forces and friction": lambda: model_sections.inputs(html, model, units),
         "Assumptions and warnings": lambda: model_sections.assumptions(
-            sheet, model, result.analysis, warnings
+            html, model, result.analysis, warnings
         ),
-        "Efforts and loads": lambda: run_sections.loads(sheet, model, result, units),
-        "Events": lambda: run_sections.events(sheet, result),
-        "Plots": lambda: run_sections.plots(sheet, model, result, units, chosen),
-        "Diagrams": lambda: derivation_sections.diagrams(sheet, model, result, design, heed),
-        "Equations of motion": lambda: derivation_sections.equations(sheet, model, design.choices, heed),
-        "Checks of the run": lambda: run_sections.checks(sheet, model, result),
+        "Efforts and loads": lambda: run_sections.loads(html, model, result, units),
+        "Events": lambda: run_sections.events(html, result),
+        "Plots": lambda: run_sections.plots(html, model, result, units, chosen),
+        "Diagrams": lambda: derivation_sections.diagrams(html, model, result, design, poll),
+        "Equations of motion": lambda: derivation_sections.equations(html, model, design.choices, poll),
+        "Checks of the run": lambda: run_sections.checks(html, model, result),
     }
     for title, write in sections.items():
-        sheet.section(title)
-        heed()
+        html.section(title)
+        poll()
         write()
     mass, factor = units.of("kg")
     figures = [
@@ -160,7 +160,7 @@ def _page(
         str(date.today()),
     ]
     subtitle = " \N{MIDDLE DOT} ".join(filter(None, facts))
-    return page(model.name or "Multibody report", subtitle, _verdict(result, warnings), figures, sheet)
+    return page(model.name or "Multibody report", subtitle, _verdict(result, warnings), figures, html)
 
 
 def _verdict(result: Result, warnings: list[str]) -> str:
@@ -173,6 +173,6 @@ def _verdict(result: Result, warnings: list[str]) -> str:
             else "It has no results."
         )
         return f'<p class="{BAD}"><b>The run FAILED.</b> {escape(result.message)}<br>{rest}{notes}</p>'
-    heed = f" It has {counted(len(warnings), 'warning')}, listed below." if warnings else ""
+    remark = f" It has {counted(len(warnings), 'warning')}, listed below." if warnings else ""
     style = DOUBTFUL if notes else GOOD
-    return f'<p class="{style}"><b>Solved to {end}.</b> The run passed its own checks.{heed}{notes}</p>'
+    return f'<p class="{style}"><b>Solved to {end}.</b> The run passed its own checks.{remark}{notes}</p>'

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..errors import counted
 from ..model import Model
 from ..model.parameters import Element
 from ..results.display_units import summary_in
 from ..results.summary import Statistics, Summary
 from ..units.formatting import DisplayUnits
-from .html_writer import NOTE, SHOWN_ROWS, Sheet
-from .parameter_text import ROUND_OFF, counted, number, unit_text
+from .html_writer import NOTE, SHOWN_ROWS, HtmlWriter
+from .parameter_text import ROUND_OFF, number, unit_text
 
 if TYPE_CHECKING:
     from ..results.result import Result
@@ -28,10 +29,10 @@ _SENSES = {0: "", 1: " forwards", -1: " backwards"}
 _LOADS = ("normal", "friction", "stop", "tension", "force", "torque", "effort", "moment")
 
 
-def loads(sheet: Sheet, model: Model, result: Result, units: DisplayUnits) -> None:
+def loads(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits) -> None:
     summary = summary_in(units, result.summary)
     if not summary.statistics:
-        sheet.text("The run stopped before it had any.")
+        html.text("The run stopped before it had any.")
         return
     headings = ["Quantity", "Peak", "At, s", "RMS", "Unit"]
     drives = [
@@ -43,15 +44,15 @@ def loads(sheet: Sheet, model: Model, result: Result, units: DisplayUnits) -> No
     others = [
         [*channel.rsplit(".", 1), *_cells(summary.of(channel))] for channel in _other_loads(model, summary)
     ]
-    sheet.table("Drives", ["Drive", *headings], drives)
-    sheet.table(*joints)
-    sheet.table("Contacts, friction, stops and forces", ["Name", *headings], others)
+    html.table("Drives", ["Drive", *headings], drives)
+    html.table(*joints)
+    html.table("Contacts, friction, stops and forces", ["Name", *headings], others)
     note = "Peaks and RMS values are those of the whole solution, also between its samples."
     if len(joints[2]) > SHOWN_ROWS:
         note += " The joints are in order of their peak force."
     if any(cell.endswith("*") for row in (*drives, *joints[2], *others) for cell in row[1:]):
         note += "\n* Statics does not determine this value; it is shared as by equally stiff bearings."
-    sheet.text(note, NOTE)
+    html.text(note, NOTE)
 
 
 def _cells(found: Statistics, scale: float = 0.0) -> list[str]:
@@ -93,16 +94,16 @@ def _other_loads(model: Model, summary: Summary) -> Iterator[str]:
                 yield channel
 
 
-def events(sheet: Sheet, result: Result) -> None:
+def events(html: HtmlWriter, result: Result) -> None:
     if not result.events:
-        sheet.text(
+        html.text(
             "Nothing sticks, breaks away, hits or switches." if result.success else "None were recorded."
         )
     if len(result.events) > SHOWN_ROWS:
         counts = Counter((event.name, event.what) for event in result.events)
         rows = [[name, what, str(count)] for (name, what), count in counts.most_common()]
-        sheet.table(counted(len(result.events), "event"), ["Where", "What", "Times"], rows)
-        sheet.heading("In order")
+        html.table(counted(len(result.events), "event"), ["Where", "What", "Times"], rows)
+        html.heading("In order")
     rows = [
         [
             f"{event.time:.8f}",
@@ -112,21 +113,21 @@ def events(sheet: Sheet, result: Result) -> None:
         ]
         for event in result.events
     ]
-    sheet.table("", ["Time, s", "Where", "What", "Impulse, N s or N m s"], rows)
+    html.table("", ["Time, s", "Where", "What", "Impulse, N s or N m s"], rows)
 
 
-def plots(sheet: Sheet, model: Model, result: Result, units: DisplayUnits, chosen: Sequence[str]) -> None:
+def plots(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits, chosen: Sequence[str]) -> None:
     if not len(result.time):
-        sheet.text("The run has no samples.")
+        html.text("The run has no samples.")
         return
     for title, names in (
         {"Chosen channels": chosen}.items() if chosen else _usual_plots(model, result).items()
     ):
         shown = names if chosen else _largest(result, names)
         if shown:
-            sheet.heading(title)
+            html.heading(title)
             caption = f"The {len(shown)} largest of {len(names)} curves." if len(names) > MOST_CURVES else ""
-            sheet.drawing(_svg(result, shown, units, title), "" if chosen else caption)
+            html.drawing(_svg(result, shown, units, title), "" if chosen else caption)
 
 
 def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
@@ -163,7 +164,7 @@ def _largest(result: Result, names: Sequence[str]) -> list[str]:
 
 
 def _size(result: Result, channel: str) -> float:
-    """A place counts by how far it moves."""
+    """The largest magnitude of a channel, or the range of a position."""
     is_place = result._channels.unit(channel) in ("m", "rad")
     values = np.nan_to_num(result[channel], posinf=0.0, neginf=0.0)  # an effort at a jam
     return float(np.ptp(values) if is_place else np.abs(values).max())
@@ -186,7 +187,7 @@ def _svg(result: Result, channels: Sequence[str], units: DisplayUnits, title: st
     return re.sub(r"\s*\n\s*", " ", svg).replace("<svg ", '<svg stroke-linejoin="round" ', 1)
 
 
-def checks(sheet: Sheet, model: Model, result: Result) -> None:
+def checks(html: HtmlWriter, model: Model, result: Result) -> None:
     is_static = result.analysis == "static"
     reached = f"{number(result.time[-1])} s" if len(result.time) else "no sample"
     rows = [
@@ -201,9 +202,9 @@ def checks(sheet: Sheet, model: Model, result: Result) -> None:
     ]
     if accuracy := result.known_accuracy():
         rows.insert(2, ["Accuracy", " ".join([f"{accuracy.describe(result)}.", *accuracy.doubts()])])
-    sheet.table("", ["Check", "Result"], rows if len(result.time) else rows[:2])
+    html.table("", ["Check", "Result"], rows if len(result.time) else rows[:2])
     if not is_static:
-        sheet.text(
+        html.text(
             "The energy balance compares kinetic, potential and dissipated energy with the work put in. "
             "A run that is out by more than 0.2 % (or 200 times the tolerance, up to 10 %) is solved again "
             "more finely. It fails if that does not help, or if a loop opens by more than 1e-5 of its size.",

@@ -139,7 +139,7 @@ class Assignment:
         """With a `path`, they are saved there and not typeset."""
         from ..analysis.simulation import Reporter
         from ..html_report.derivation_html import write_equations
-        from ..html_report.html_writer import WidgetSheet
+        from ..html_report.html_writer import QtHtmlWriter
         from ..symbolic.equations import equations
 
         self._progress(0.0, "Deriving")
@@ -147,7 +147,7 @@ class Assignment:
         if path:
             found.save(path)
             return {"path": path}
-        written, sheet = found.to_json(), WidgetSheet()
+        written, sheet = found.to_json(), QtHtmlWriter()
         write_equations(sheet, written, LONGEST_LATEX, Reporter(self._progress, "Typesetting"))
         return {"symbols": written["symbols"], "sheet": sheet.to_json()}
 
@@ -155,10 +155,10 @@ class Assignment:
         from ..analysis.planarity.planarity_analysis import planarity
         from ..diagrams.interaction_count import interactions
         from ..html_report.derivation_html import write_finding
-        from ..html_report.html_writer import WidgetSheet
+        from ..html_report.html_writer import QtHtmlWriter
 
         self._progress(0.0, "Counting the unknowns")
-        result, sheet = _loaded(result_file), WidgetSheet(theme)
+        result, sheet = _loaded(result_file), QtHtmlWriter(theme)
         found, plane = interactions(self.model, result, time, **options), planarity(self.model, result, time)
         for each in (found, plane):
             sheet.heading(each.title)
@@ -171,10 +171,10 @@ class Assignment:
         from ..diagrams.interaction_count import interactions
         from ..diagrams.roadmap_analysis import roadmap
         from ..html_report.derivation_html import naming_of, write_roadmap
-        from ..html_report.html_writer import WidgetSheet
+        from ..html_report.html_writer import QtHtmlWriter
 
         self._progress(0.0, "Choosing the cuts")
-        result, sheet = _loaded(result_file), WidgetSheet(theme)
+        result, sheet = _loaded(result_file), QtHtmlWriter(theme)
         names = list(interactions(self.model, result, time).names)
         unknown = unknown if unknown in names else None  # a contact may have opened since it was chosen
         found = roadmap(self.model, unknown, result, time, **naming_of(choices), progress=self._progress)

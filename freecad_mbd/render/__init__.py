@@ -1,1 +1,1 @@
-"""Drawing without a display: cameras, shaded pictures, SVG and typeset formulas."""
+"""Drawing without a display. `figure` draws mechanisms in SVG, and `mathtext` typesets formulas."""

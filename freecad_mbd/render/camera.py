@@ -1,78 +1,104 @@
-"""From where a model is looked at, and where its points then lie in a picture."""
+"""Orthographic cameras, and the choice of the view that shows a mechanism best."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from ..model import Model
+from ..spatial import Array
+from ..spatial.planes import best_normal, is_planar
+from ..spatial.subspaces import NOISE, plane_axes
+from ..spatial.vectors import WORLD_AXES, across, cross, norm, positive_direction, unit
 
-Array = NDArray[np.float64]
-
-_ROUND, _ABOVE = math.radians(32), math.radians(22)  # of an oblique view, from the one that is face on
-_FLAT = 1e-6
+FLAT = 1e-4  # the share of a motion or load that may leave the plane of a face-on view
+DEEPEST = 0.6  # the most depth that a face-on view may hide, as a share of the breadth that it shows
+ELEVATION = 0.42  # rad, of an oblique view
+AZIMUTHS = np.radians([30, -30, 60, -60, 20, -20, 45, -45, 70, -70])  # of an oblique view, the usual first
 
 
 @dataclass(frozen=True)
 class Camera:
-    """A parallel projection. The picture's y points down, and its z towards the viewer."""
+    """Projects world points to pixels, with x to the right, y downwards and z towards the viewer."""
 
-    axes: Array  # rows: right, up and towards the viewer
+    axes: Array  # rows: right, up and towards the viewer, in world axes
     scale: float = 1.0  # pixels in a metre
-    origin: tuple[float, float] = (0.0, 0.0)
-    size: tuple[float, float] = (0.0, 0.0)
 
-    def project(self, points: Array) -> Array:
-        return np.asarray(points) @ self.axes.T * (self.scale, -self.scale, self.scale) + (*self.origin, 0.0)
+    @classmethod
+    def facing(cls, normal: Array, up: Array) -> Camera:
+        """The view along a normal in which `up` points up, or else the world's Z or Y does."""
+        top = next(unit(top) for way in (up, *WORLD_AXES[:0:-1]) if norm(top := across(way, normal)) > 0.1)
+        right = positive_direction(cross(top, normal))
+        return cls(np.array([right, top, cross(right, top)]))
 
-    def fitted(self, points: Array, width: float, height: float) -> Camera:
-        """The camera that fills a picture of at most that size with the points. `size` is what they take."""
-        seen = Camera(self.axes).project(points.reshape(-1, 3))[:, :2]
-        low, span = seen.min(axis=0), np.ptp(seen, axis=0)
-        scale = 1 / (float(np.max(span / (width, height))) or 1.0)
-        (x, y), (across, down) = -scale * low, scale * span
-        return Camera(self.axes, scale, (x, y), (across, down))
+    def project(self, points: ArrayLike) -> Array:
+        return np.asarray(points, dtype=float) @ self.axes.T * (self.scale, -self.scale, self.scale)
 
+    def direction(self, vector: ArrayLike) -> Array:
+        """A vector's x and y in the picture, foreshortened but not scaled."""
+        return self.axes[:2] @ np.asarray(vector) * (1, -1)
 
-def face_on(model: Model, points: Array) -> tuple[Camera, bool]:
-    """The view that shows most of the motion, with gravity down, and whether it shows all."""
-    motions = [motion for joint in model.joints if joint.dof <= 3 for motion in joint.motions()]
-    turns = [motion.axes[0] for motion in motions if motion.kind == "turn"]
-    slides = np.array([motion.axes[0] for motion in motions if motion.kind == "slide"]).reshape(-1, 3)
-    up = -np.array(model.gravity)
-    up = up / np.linalg.norm(up) if up.any() else np.array([0.0, 0.0, 1.0])
-    offsets = points - points.mean(axis=0)
-    spread = offsets.T @ offsets / (np.sum(offsets**2) or 1.0) + slides.T @ slides / max(len(slides), 1)
-    if turns and np.abs(np.cross(turns, turns[0])).max() + np.abs(slides @ turns[0]).sum() < _FLAT:
-        towards, is_flat = np.array(turns[0]), turns[0] @ spread @ turns[0] < 0.5
-    else:
-        # Look where the model is thinnest; of equally good ways, from FreeCAD's front.
-        towards = np.linalg.eigh(spread + 1e-5 * np.outer(up, up) + np.diag([2e-7, 0.0, 1e-7]))[1][:, 0]
-        candidates = np.vstack([np.eye(3), *turns[:200]])
-        nearest = candidates[np.abs(candidates @ towards).argmax()]
-        if nearest @ spread @ nearest <= max(_FLAT, 3 * towards @ spread @ towards):
-            towards = nearest
-        is_flat = towards @ spread @ towards < _FLAT
-    return Camera(_axes(towards * (1 if towards @ (0.1, -1.0, 0.5) > 0 else -1), up)), bool(is_flat)
+    def fitted(self, points: Array, size: ArrayLike) -> Camera:
+        """Scaled so that the points fill a width and height. The scale is zero if they all project to one."""
+        extent = np.ptp(points @ self.axes[:2].T, axis=0)
+        is_point = extent.max() <= NOISE * max(np.ptp(points, axis=0).max(), NOISE * np.abs(points).max())
+        return Camera(self.axes, 0.0 if is_point else 1 / float(np.max(extent / np.asarray(size))))
 
+    def orbited(self, azimuth: float, elevation: float) -> Camera:
+        """The view from further to the right and above, by angles in rad."""
+        right, top, front = self.axes
+        level = math.cos(azimuth) * front + math.sin(azimuth) * right
+        towards = math.cos(elevation) * level + math.sin(elevation) * top
+        right = unit(cross(top, towards))
+        return Camera(np.array([right, cross(towards, right), towards]))
 
-def oblique(camera: Camera, model: Model, share: float = 1.0) -> Camera:
-    """A view from a little to the right and above, which shows depth. `share` lessens the angles."""
-    right, up, towards = camera.axes
-    round_, above = share * _ROUND, share * _ABOVE
-    if np.any(model.gravity):
-        sky = -np.array(model.gravity) / np.linalg.norm(model.gravity)
-        if abs(sky @ towards) > 0.9:  # it lies flat, and is seen as on a table
-            up, towards, above = sky, -up, math.pi / 2 - 1.6 * _ABOVE
-    level = math.cos(round_) * towards + math.sin(round_) * right
-    return Camera(_axes(math.cos(above) * level + math.sin(above) * up, up))
+    def tilted(self, up: Array) -> Camera:
+        """A face-on view turned enough to show the depth of solids. What lies flat is seen as on a table."""
+        right, top, front = self.axes
+        if abs(up @ front) > 0.9:
+            return Camera(np.array([right, front, -top])).orbited(0.4, 0.95 * np.sign(up @ front))
+        return self.orbited(0.4, 0.27)
 
 
-def _axes(towards: Array, up: Array) -> Array:
-    towards = towards / np.linalg.norm(towards)
-    right = next(r for way in (up, (0, 1, 0), (0, 0, 1)) if np.linalg.norm(r := np.cross(way, towards)) > 0.3)
-    right = right / np.linalg.norm(right)
-    return np.array([right, np.cross(towards, right), towards])
+class Subject(NamedTuple):
+    """What a view should show. Each field is a stack of vectors; all but the points are at most 1 long."""
+
+    points: Array  # m: those that should not hide each other
+    surroundings: Array  # m: further points, which set the breadth that the depth is compared with
+    rotations: Array  # the axes about which the bodies turn
+    translations: Array  # the directions in which they move
+    forces: Array
+    couples: Array
+
+
+def choose_view(subject: Subject, up: Array) -> tuple[Camera, bool]:
+    """A camera, and whether it is face on to the plane of the motion or of the loads; else it is oblique.
+
+    `up` is a unit vector against gravity, or zero.
+    """
+    every = np.vstack([subject.points, subject.surroundings])
+    length = norm(np.ptp(every, axis=0)) or 1.0
+    offsets = (subject.points - subject.points.mean(axis=0)) / length
+    thinnest = best_normal(linear=np.vstack([subject.forces, subject.translations, offsets]))
+    options = []
+    for normal in (*subject.rotations[:1], *WORLD_AXES[[1, 2, 0]], thinnest):
+        camera = Camera.facing(normal, up)
+        depth, breadth = np.ptp(offsets @ normal), norm(np.ptp(every @ camera.axes[:2].T, axis=0)) / length
+        moves_in_it = is_planar(normal, subject.rotations, subject.translations, FLAT)
+        is_loaded_in_it = is_planar(normal, subject.couples, np.vstack([subject.forces, offsets]), FLAT)
+        if depth <= DEEPEST * breadth + NOISE and (moves_in_it or is_loaded_in_it):
+            end_on = float(np.abs(subject.forces @ normal).sum())
+            options.append(((not moves_in_it, round(end_on, 3), round(depth, 1)), camera))
+    if options:
+        return min(options, key=lambda option: option[0])[1], True
+    up = up if up.any() else WORLD_AXES[2]
+    front, lines = (
+        Camera.facing(plane_axes(up)[1], up),
+        np.vstack([subject.forces, WORLD_AXES, unit(offsets, NOISE)]),
+    )
+    # The high power counts only the lines that are seen nearly end on.
+    cameras = (front.orbited(azimuth, ELEVATION) for azimuth in AZIMUTHS)
+    return min(cameras, key=lambda camera: round(float(((lines @ camera.axes[2]) ** 8).sum()), 2)), False

@@ -8,9 +8,13 @@ from __future__ import annotations
 import re
 import warnings
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 if TYPE_CHECKING:
+    from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import TextToPath
 
 EM = 100
@@ -24,7 +28,7 @@ _COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 
 
 class Term(NamedTuple):
-    """Its origin is on the baseline, and y points down."""
+    """An unbroken piece of a formula. Its origin is on the baseline, and y points down."""
 
     width: float
     above: float
@@ -104,7 +108,7 @@ def _joined(groups: list[list[str]]) -> list[str]:
 
 
 @cache
-def _converter() -> tuple[TextToPath, Any]:
+def _converter() -> tuple[TextToPath, FontProperties]:
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import TextToPath
 
@@ -126,12 +130,12 @@ def _term(latex: str) -> Term:
     return Term(float(width), float(height - depth), float(depth), glyphs, rules)
 
 
-def _outline(vertices: Any, codes: Any) -> str:
-    words, index = [], 0
-    while index < len(codes):
-        code = int(codes[index])
-        count = max(1, code - 1) if code in _COMMANDS else 1
-        points = " ".join(f"{x:.1f} {-y:.1f}" for x, y in vertices[index : index + count])
-        words.append(_COMMANDS[code] + points if code in _COMMANDS else "Z")
-        index += count
-    return "".join(words)
+def _outline(vertices: ArrayLike, codes: ArrayLike) -> str:
+    """A matplotlib path as SVG path data."""
+    from matplotlib.path import Path
+
+    path = Path(np.reshape(vertices, (-1, 2)) * (1, -1), np.asarray(codes, dtype=np.uint8))
+    return "".join(
+        _COMMANDS[int(code)] + " ".join(f"{x:.1f}" for x in points) if code in _COMMANDS else "Z"
+        for points, code in path.iter_segments(simplify=False)
+    )

@@ -13,7 +13,9 @@ from scipy.spatial.transform import Rotation
 from ..model import Model
 from ..model.contacts import Contact
 from ..model.parameters import Direction, Element, Point, Several, parameters
-from .frames import Array, Frame
+from ..spatial import Array
+from ..spatial.vectors import across, norm, unit
+from .frames import Frame
 from .geometry_symbols import PARALLEL, Axis, is_parallel, nearest_axis
 from .symbol_table import NEGLIGIBLE
 
@@ -97,11 +99,8 @@ def frame_along(directions: Sequence[Array], main: int) -> Array:
     """Right-handed axes: that of index `main` is the first direction, and the next is towards another."""
     lines = [*directions, *np.eye(3)]
     first, others = lines[0], lines[1:]
-    across = next(
-        line for other in others if np.linalg.norm(line := other - (other @ first) * first) > OFF_AXIS
-    )
-    across = across / np.linalg.norm(across)
-    return np.roll(np.column_stack([first, across, np.cross(first, across)]), main, axis=1)
+    second = unit(next(line for other in others if norm(line := across(other, first)) > OFF_AXIS))
+    return np.roll(np.column_stack([first, second, np.cross(first, second)]), main, axis=1)
 
 
 def euler_angles(frame: Frame, wanted: Sequence[PreferredAxis], up: Array) -> list[tuple[int, float]]:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..model import Screw
 from ..model.joints import Joint
 from ..model.motions import Motion, ball, slides_in_space
+from ..spatial import Array
 from .alignment import PreferredAxis, euler_angles, preferred_axes, starting_angle
 from .directions import constrained_directions, free_directions, travel_per_radian
 from .geometry_symbols import Axis, Pose, TranslationGroup, axes_of, is_perpendicular, nearest_axis
@@ -67,7 +68,7 @@ class TreeCoordinates:
             )
         return place
 
-    def _anchor(self, branch: Branch) -> np.ndarray:
+    def _anchor(self, branch: Branch) -> Array:
         """The point of the child body to which its translation is measured."""
         body = self.model.body(branch.far)
         onward = [
@@ -153,7 +154,7 @@ class TreeCoordinates:
             place = place.translated(axis, monomial(key) * branch.sign, branch.sign * start)
         return place
 
-    def _pivot(self, branch: Branch, place: Pose, point: np.ndarray) -> Pose:
+    def _pivot(self, branch: Branch, place: Pose, point: Array) -> Pose:
         what = f"'{branch.joint.name if branch.joint else branch.far}'"
         return Pose(
             branch.far,
@@ -162,7 +163,7 @@ class TreeCoordinates:
             place.heading,
         )
 
-    def _preferred_axes(self, branch: Branch, point: np.ndarray) -> list[PreferredAxis]:
+    def _preferred_axes(self, branch: Branch, point: Array) -> list[PreferredAxis]:
         return preferred_axes(self.model, branch.far, point, self.table.size, branch.joint)
 
     def _turn(

@@ -7,6 +7,7 @@ import numpy as np
 from ..model import RackPinion, ScrewCoupling
 from ..model.couplings import WheelPair
 from ..model.joints import Joint
+from ..spatial import Array
 from .friction_terms import add_friction
 from .geometry_symbols import is_parallel
 from .joint_reactions import JointTerms
@@ -50,7 +51,7 @@ def _refusal(joint: Joint) -> Exception:
     )
 
 
-def _coaxial_bodies(terms: JointTerms, wheel: str, point: np.ndarray, axis: np.ndarray) -> list[str]:
+def _coaxial_bodies(terms: JointTerms, wheel: str, point: Array, axis: Array) -> list[str]:
     """The bodies in which a wheel's axis is fixed."""
     found = [wheel]
     for body in found:

@@ -15,6 +15,7 @@ from ..analysis.simulation import Progress, Reporter, require_runnable
 from ..errors import Cancelled, InputError, quoted, suggest
 from ..files import PathLike, replacing
 from ..model import Model
+from ..units.formatting import format_vector
 from .derivation import sections
 from .initial_state import InitialState
 from .lagrange import LagrangeSystem
@@ -215,7 +216,7 @@ def _setting(mechanism: Mechanism, coordinates: str) -> list[str]:
     if np.array_equal(axes, np.eye(3)):
         ground = "the world's"
     else:
-        ground = ", ".join("({:.6g}, {:.6g}, {:.6g})".format(*np.round(axis, 9) + 0.0) for axis in axes.T)
+        ground = ", ".join(format_vector(axis, digits=6, decimals=9) for axis in axes.T)
     notes.append(
         f"The ground's axes x, y and z are {ground}. A body's own lie along them where all angles are zero."
     )

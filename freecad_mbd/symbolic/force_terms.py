@@ -31,6 +31,7 @@ from ..model.laws import (
     select,
     variable,
 )
+from ..spatial import Array
 from ..spatial.vec3 import minus
 from .frames import ZERO_VECTOR, Vector
 from .geometry_symbols import Pose
@@ -104,7 +105,7 @@ class ForceTerms:
         if size:
             self.load_terms.append(LoadTerm(self.name, size * self.gate, wrenches, measure, is_left_side))
 
-    def _direction(self, place: Pose, vector: np.ndarray) -> Vector:
+    def _direction(self, place: Pose, vector: Array) -> Vector:
         return self.geometry.axis(place, vector / np.linalg.norm(vector), self.name).vector
 
     def _directed(self, load: Force | Torque) -> None:

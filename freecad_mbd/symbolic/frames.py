@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
+from ..spatial import Array
 from .poisson_series import ONE, ZERO, Powers, Series, combined, cosine_and_sine, monomial, total
 
-Array = NDArray[np.float64]
 Triple = Sequence[Series]
 
 

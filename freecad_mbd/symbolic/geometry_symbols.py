@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..spatial import Array
 from ..spatial.vec3 import cross, norm
-from .frames import ZERO_VECTOR, Array, Frame, Vector
+from .frames import ZERO_VECTOR, Frame, Vector
 from .poisson_series import ZERO, Series
 from .symbol_table import NEGLIGIBLE, PARAMETER, SymbolTable
 

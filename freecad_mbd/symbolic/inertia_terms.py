@@ -9,7 +9,8 @@ import numpy as np
 from ..errors import quoted
 from ..model import Body
 from ..model.parameters import GROUND
-from .frames import Array, Frame, Triple
+from ..spatial import Array
+from .frames import Frame, Triple
 from .mechanism import LoadTerm, Mechanism, RigidBody, Wrench
 from .poisson_series import ZERO, Series
 from .spanning_tree import SpanningTree

@@ -12,7 +12,7 @@ from ..engine.run import SPIN, VELOCITY, Failure, Run
 from ..engine.system import System
 from ..kernels import codes
 from ..model import Model, Switch
-from .frames import Array
+from ..spatial import Array
 from .mechanism import Mechanism
 from .poisson_series import Series
 

@@ -13,12 +13,14 @@ from ..model import Model
 from ..model.couplings import WheelPair
 from ..model.forces import JointLoad
 from ..model.parameters import GROUND, Number, Point
+from ..spatial import Array
+from ..spatial.vectors import unit
 from .alignment import features, ground_axes
 from .contact_terms import add_contact
 from .coordinates import TreeCoordinates
 from .coupling_terms import COUPLINGS, add_coupling
 from .force_terms import ForceTerms, add_path
-from .frames import ZERO_VECTOR, Array, Frame
+from .frames import ZERO_VECTOR, Frame
 from .friction_terms import JointFriction
 from .geometry_symbols import Geometry, Pose, TranslationGroup, is_perpendicular
 from .inertia_terms import add_masses
@@ -121,7 +123,7 @@ def _build(
 ) -> Mechanism:
     model, table = initial.model, SymbolTable(size, _numbers(initial.model, tree))
     table.values[TIME] = initial.time
-    up = -np.array(model.gravity) / (np.linalg.norm(model.gravity) or 1.0)
+    up = -unit(np.array(model.gravity))
     mechanism = Mechanism(model, table, Geometry(table, normal, up))
     frame = Frame(ground_axes(normal, up, hints(model)))
     level = [

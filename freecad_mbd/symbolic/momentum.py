@@ -10,8 +10,9 @@ from ..analysis.simulation import Progress
 from ..errors import InputError
 from ..model import Model
 from ..model.parameters import GROUND
+from ..spatial import Array
 from .equations import MOST_WORK, DerivationProgress
-from .frames import Array, Vector
+from .frames import Vector
 from .geometry_symbols import Pose, axes_of, is_parallel
 from .mechanism import VirtualDisplacement
 from .mechanism_builder import build

@@ -9,7 +9,10 @@ import numpy as np
 
 from ..model import Model
 from ..model.parameters import Direction, Element, Vector, parameters
-from .frames import Array
+from ..spatial import Array
+from ..spatial.planes import is_planar
+from ..spatial.subspaces import NOISE
+from ..spatial.vectors import cross, norm, norms, positive_direction, unit
 from .geometry_symbols import PARALLEL, is_parallel
 from .initial_state import Twists
 from .mechanism import Mechanism, NotPlanar
@@ -22,7 +25,7 @@ MOST_TRIED = 5
 def _directions(element: Element) -> Iterator[Array]:
     for name, parameter in parameters(type(element)).items():
         if type(parameter.kind) in (Direction, Vector) and np.any(value := getattr(element, name) or 0):
-            yield np.array(value) / np.linalg.norm(value)
+            yield unit(np.array(value))
 
 
 def hints(model: Model) -> list[Array]:
@@ -33,36 +36,26 @@ def hints(model: Model) -> list[Array]:
 
 
 def likely_normals(model: Model, twists: Twists, size: float) -> list[Array]:
-    """Those planes in which the bodies start to move."""
+    """The normals of planes in which the pins let the bodies move, and in which they start to."""
     pins = [np.array(m.axes[0]) for j in model.joints if j.dof == 1 for m in j.motions() if m.kind == "turn"]
     turns = [np.array(m.axes[0]) for joint in model.joints for m in joint.motions() if m.kind == "turn"]
-    spins, velocities = ([twist[k] for twist in twists.values()] for k in (0, 1))
+    spins, velocities = (np.array([twist[k] for twist in twists.values()]) for k in (0, 1))
+    fastest = float(np.max(norms(spins) + norms(velocities) / size)) or 1.0
+    angular, linear = spins / fastest, velocities / size / fastest
     points = [joint.point for joint in model.joints] + [body.com for body in model.bodies]
     offsets = [np.subtract(point, points[0]) for point in points[1:4]]
     lines = [np.array(model.gravity), *hints(model)[:6], *velocities[:3], *offsets, *np.eye(3)]
-    lines = [line / np.linalg.norm(line) for line in lines if np.linalg.norm(line) > ROUND_OFF]
-    crossed = [np.cross(a, b) for a, b in itertools.combinations(lines, 2)]
-    crossed = [line * np.sign(line[np.abs(line).argmax()]) for line in crossed]
+    lines = [unit(line) for line in lines if norm(line) > ROUND_OFF]
+    crossed = [positive_direction(cross(a, b)) for a, b in itertools.combinations(lines, 2)]
     balls = [joint for joint in model.joints if joint.type == "spherical"]
     pairs = [(a, b) for a, b in itertools.combinations(balls, 2) if set(a.bodies) == set(b.bodies)]
-    pins += [line / n for a, b in pairs if (n := np.linalg.norm(line := np.subtract(a.point, b.point)))]
+    pins += [unit(np.subtract(a.point, b.point)) for a, b in pairs if a.point != b.point]
     found: list[Array] = []
-    for line in pins[:1] or [*turns, *spins, *crossed]:
-        if np.linalg.norm(line) > 1e-6:
-            normal = line / np.linalg.norm(line)
-            if all(is_parallel(pin, normal) for pin in pins) and _moves_in(normal, twists, size):
-                found += [] if any(is_parallel(normal, known) for known in found) else [normal]
+    for normal in unit(np.reshape(pins[:1] or [*turns, *spins, *crossed], (-1, 3)), NOISE):
+        is_new = normal.any() and not any(is_parallel(normal, known) for known in found)
+        if is_new and is_planar(normal, [*pins, *angular], linear, PARALLEL):
+            found.append(normal)
     return found[:MOST_TRIED]
-
-
-def _moves_in(normal: Array, twists: Twists, size: float) -> bool:
-    fastest = max(
-        np.linalg.norm(spin) + np.linalg.norm(velocity) / size for spin, velocity in twists.values()
-    )
-    return all(
-        np.linalg.norm(np.cross(spin, normal)) + abs(velocity @ normal) / size <= PARALLEL * fastest
-        for spin, velocity in twists.values()
-    )
 
 
 def trivial_constraints(mechanism: Mechanism) -> set[str]:
@@ -85,9 +78,7 @@ def has_mirror_symmetry(mechanism: Mechanism) -> bool:
     forces = [wrench.force.at_start(table.values) for wrench in wrenches]
     moments = [wrench.moment.at_start(table.values) for wrench in wrenches]
     moments += [np.array(body.inertia) @ normal for body in mechanism.model.bodies]
-    return all(abs(force @ normal) <= PARALLEL * np.linalg.norm(force) for force in forces) and all(
-        np.linalg.norm(np.cross(moment, normal)) <= PARALLEL * np.linalg.norm(moment) for moment in moments
-    )
+    return is_planar(normal, unit(np.reshape(moments, (-1, 3))), unit(np.reshape(forces, (-1, 3))), PARALLEL)
 
 
 def require_plane(mechanism: Mechanism) -> None:

@@ -16,8 +16,8 @@ from scipy.spatial import ConvexHull
 
 import freecad_mbd as mbd
 from freecad_mbd.cli import main
-from freecad_mbd.render.hidden_lines import faces_and_lines
 from freecad_mbd.render.palette import COLOURS
+from freecad_mbd.render.solids import Solids
 
 
 def cube(centre, half):
@@ -67,7 +67,7 @@ def test_outlines_move_with_their_body():
 
 def test_a_slanted_cube_shows_nine_edges():
     view = np.linalg.qr([[1.0, 2, 3], [-2, 1, 1], [1, -1, 2]])[0]
-    assert len(faces_and_lines(cube(ORIGIN, 100.0) @ view)[1]) == 9
+    assert len(Solids([cube(ORIGIN, 100.0) @ view], 1.5).visible_edges()) == 9
 
 
 @pytest.mark.slow

@@ -3,21 +3,19 @@
 import base64
 import io
 import re
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from diagrams.problems import check_drawing, texts
 from matplotlib.image import imread
 from mechanisms import four_bar, moved, parallelogram, random_placement
 
 import freecad_mbd as mbd
-from freecad_mbd.html_report.html_writer import Sheet
-from freecad_mbd.html_report.kinematic_sketch import landmarks
-from freecad_mbd.html_report.mechanism_picture import MOST_LABELS, picture
+from freecad_mbd.html_report.html_writer import HtmlWriter
+from freecad_mbd.html_report.mechanism_picture import MOST_LABELS, picture, view_of
 from freecad_mbd.model.bodies import Move
-from freecad_mbd.render.camera import face_on
 from freecad_mbd.render.mathtext import split_terms, typeset
-from freecad_mbd.render.shading import nearest_triangles
+from freecad_mbd.render.solids import nearest_triangles
 
 
 def test_each_pixel_shows_the_nearest_triangle_that_a_ray_hits():
@@ -35,7 +33,7 @@ def test_each_pixel_shows_the_nearest_triangle_that_a_ray_hits():
 def test_a_planar_mechanism_is_seen_face_on_with_gravity_down(seed):
     rotation, shift = random_placement(seed)
     model = moved(four_bar().replace(gravity=(0, -9.81, 0)), rotation, shift)
-    camera, is_flat = face_on(model, landmarks(model))
+    camera, is_flat = view_of(model)
     assert is_flat and np.linalg.det(camera.axes) == pytest.approx(1)
     assert abs(camera.axes[2] @ rotation[:, 2]) == pytest.approx(1)
     assert camera.axes[1] == pytest.approx(rotation[:, 1])
@@ -55,12 +53,10 @@ def test_parts_are_shown_where_the_run_starts():
 
 @pytest.mark.parametrize("loops", [1, 6, 100])
 def test_labels_lie_in_the_picture_and_clear_of_each_other(loops):
-    svg = ElementTree.fromstring(picture(parallelogram(loops), {}))
-    labels = [text for text in svg.iter("text") if {"font-weight", "font-style"} & set(text.attrib)]
-    assert 7 <= len(labels) <= MOST_LABELS
-    for side in ("start", "end"):
-        rows = np.sort([float(text.get("y")) for text in labels if text.get("text-anchor") == side])
-        assert np.diff(rows).min() > 15 and rows[0] > 13 and rows[-1] < float(svg.get("height"))
+    model = parallelogram(loops)
+    check_drawing(svg := picture(model, {}))
+    names = {element.name for element in (*model.bodies, *model.joints)}
+    assert 7 <= len(names & set(texts(svg))) <= MOST_LABELS
 
 
 def test_formulas_are_cut_only_outside_brackets():
@@ -77,4 +73,4 @@ def test_long_brackets_and_fractions_are_opened_so_that_they_wrap():
 
 
 def test_what_cannot_be_typeset_is_shown_as_text():
-    assert Sheet().math(r"\nonsense{<b>}") == r"<code>\nonsense{&lt;b&gt;}</code>"
+    assert HtmlWriter().math(r"\nonsense{<b>}") == r"<code>\nonsense{&lt;b&gt;}</code>"

@@ -21,16 +21,18 @@ def load_script(found, folder):
 
 def starting_values(found, folder):
     """Every symbol's value at the start, by key, with the unknowns as the exported script solves them."""
-    script, system, name = load_script(found, folder), found._system, found._writer.translate.name
+    script, system, name = load_script(found, folder), found._system, found._writer.convert.name
     problem = script["PROBLEM"]
-    now = script["Instant"](problem, problem.start_time, problem.start)
-    mode = now.decide(None)
+    now = script["Evaluation"](problem, problem.start_time, problem.start)
+    mode = now.select_mode(None)
     solved = dict(
         zip([f"{q}_ddot" for q in problem.coordinates] + problem.loads, now.solve(mode), strict=True)
     )
     values = {key: solved.get(name(key), value) for key, value in system.table.values.items()}
     values |= {
-        s.sign: way[0] for s, way in zip(system.sites, mode.ways, strict=True) if s.sign and way is not None
+        s.sign: way[0]
+        for s, way in zip(system.frictions, mode.slip_directions, strict=True)
+        if s.sign and way is not None
     }
     return values, mode
 
@@ -41,14 +43,14 @@ def misses(model, folder, coordinates="relative", release=None):
     found = mbd.equations(model, coordinates, release=release)
     values, mode = starting_values(found, folder)
     result = mbd.simulate(model, end=1e-7 * model.end_time, step=1)
-    mechanism, change = found._system.mechanism, found._system.table.in_time
+    mechanism, change = found._system.mechanism, found._system.table.d_dt
     size, pairs = mechanism.table.size, {"accelerations": [], "reactions": []}
     for mass in mechanism.masses:
         if mass.mass:
             own = change.of_vector(change.of_vector(mass.centre)).at_start(values)
             pairs["accelerations"] += zip(own, vectors(result, f"{mass.body}.a")[0], strict=True)
         if np.linalg.matrix_rank(model.body(mass.body).inertia) == 3:
-            own = change.of_vector(change.spin(mass.frame)).at_start(values)
+            own = change.of_vector(change.angular_velocity(mass.frame)).at_start(values)
             pairs["accelerations"] += zip(
                 size * own, size * vectors(result, f"{mass.body}.alpha")[0], strict=True
             )
@@ -65,13 +67,13 @@ def misses(model, folder, coordinates="relative", release=None):
 
 def _reactions(model, found, values, result, release):
     mechanism = found._system.mechanism
-    normal, size = mechanism.placer.normal, mechanism.table.size
+    normal, size = mechanism.geometry.normal, mechanism.table.size
     for element in (*(model.joint(name) for name in release), *model.contacts):
         names = {element.name, *(f.name for f in model.forces if getattr(f, "joint", None) == element.name)}
-        actions = [action for action in mechanism.actions if action.element in names and action.pushes]
+        actions = [action for action in mechanism.load_terms if action.element in names and action.wrenches]
         for part in ("force",) if element in model.contacts else ("force", "moment"):
             channel = f"{element.name}.{part}."
-            loads = (getattr(a.pushes[0], part).at_start(values) * a.size.value(values) for a in actions)
+            loads = (getattr(a.wrenches[0], part).at_start(values) * a.size.value(values) for a in actions)
             own, theirs = sum(loads, np.zeros(3)), vectors(result, channel)[0]
             if any(channel + axis in result.undetermined for axis in "xyz"):
                 if normal is None:
@@ -83,14 +85,14 @@ def _reactions(model, found, values, result, release):
 
 def _printed(found, values, mode):
     """The misses of the equations as they are shown, and of the closed forms of the mode at the start."""
-    name, sites = found._writer.translate.name, found._system.sites
+    name, sites = found._writer.convert.name, found._system.frictions
     numbers = {sp.Symbol(name(key)): sp.Float(value) for key, value in values.items()}
     titles = ["Lagrange's equations", "Reactions"]
-    if not mode.parted:
+    if not mode.open_constraints:
         titles += ["With the constraints put in", "Solved"]
         is_pressed = all(part.components[0].value(values) >= 0 for site in sites for part in site.load)
-        titles += ["Stuck"] * all(way is None for way in mode.ways)
-        titles += ["Sliding"] * (all(way is not None for way in mode.ways) and is_pressed)
+        titles += ["Stuck"] * all(way is None for way in mode.slip_directions)
+        titles += ["Sliding"] * (all(way is not None for way in mode.slip_directions) and is_pressed)
     lines = [line for section in found.sections if section.title in titles for line in section.equations]
     for line in lines:
         terms = [*sp.Add.make_args(line.relation.lhs), *sp.Add.make_args(-line.relation.rhs)]

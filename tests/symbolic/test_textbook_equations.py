@@ -134,8 +134,8 @@ def test_the_plate_just_after_the_cut(source, tmp_path):
         found, angle = mbd.equations(mbd.load(examples.path("hanging-plate")), time=0.5), sp.rad(35)
     script = load_script(found, tmp_path)
     problem = script["PROBLEM"]
-    now = script["Instant"](problem, problem.start_time, problem.start)
-    accelerations = dict(zip(problem.coordinates, now.solve(now.decide(None)), strict=False))
+    now = script["Evaluation"](problem, problem.start_time, problem.start)
+    accelerations = dict(zip(problem.coordinates, now.solve(now.select_mode(None)), strict=False))
     first = next(row["name"] for row in found.symbols if row["element"] in ("a", "LeftPivot"))
     assert accelerations[first] == pytest.approx(-9.81 * float(sin(angle)) / 0.4, abs=1e-9)
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...spatial.vectors import cross_matrix
+from ...spatial.planes import IN_PLANE, best_normal, out_of_plane
+from ...spatial.twists import ANGULAR, LINEAR
+from ...spatial.vectors import unit
 from .motion_space import Array, Linkage
 
-IN_PLANE = 1e-5
 # Looser joints, such as gear meshes, are planar pairs if the others keep the parts in the plane.
 MOST_LOWER_PAIR = 3
 
@@ -20,12 +21,11 @@ def planar_count(linkage: Linkage) -> int | None:
     if not lower or not all(link.element for link in links):
         return None
     normal = _normal(np.hstack(lower))
-    leaving = np.zeros((4, 6))  # what takes a twist out of the plane
-    leaving[:3, :3], leaving[3, 3:] = cross_matrix(normal), normal / linkage.w.length
     count = 3 * len(linkage.model.bodies) - 3 * len(links)
     for link, own in twists.items():
         sizes = np.hypot(np.linalg.norm(own[:3], axis=0), np.linalg.norm(own[3:], axis=0) / linkage.w.length)
-        out = leaving @ own / sizes
+        scaled = own.T / np.repeat([1.0, linkage.w.length], 3) / sizes[:, None]
+        out = np.transpose([out_of_plane(normal, twist[ANGULAR], twist[LINEAR]) for twist in scaled])
         if len(link.freedoms) <= MOST_LOWER_PAIR:
             if np.abs(out).max() > IN_PLANE:
                 return None
@@ -40,8 +40,6 @@ def planar_count(linkage: Linkage) -> int | None:
 
 
 def _normal(twists: Array) -> Array:
-    turns = np.linalg.norm(twists[:3], axis=0)
-    if turns.max() > 0:
-        return twists[:3, turns.argmax()] / turns.max()
-    slides = twists[3:] / np.linalg.norm(twists[3:], axis=0)
-    return np.linalg.eigh(slides @ slides.T)[1][:, 0]
+    """The axis of the columns that turn, or else the normal of the slides."""
+    spins = twists[ANGULAR].T
+    return best_normal(angular=spins) if spins.any() else best_normal(linear=unit(twists[LINEAR].T))

@@ -19,7 +19,7 @@ from ...document.tessellation import meshes_of
 from ...errors import InputError
 from ...files import replacing
 from ...html_report.derivation_html import write_finding
-from ...html_report.html_writer import WidgetSheet
+from ...html_report.html_writer import QtHtmlWriter
 from ...units.formatting import DisplayUnits
 from ..panels.docks import SheetDock
 from ..panels.exporting import ask_for_file
@@ -150,7 +150,7 @@ class FreeBodyPanel(StudyPanel):
             self._timer.start()
 
     def _show_sheet(self) -> None:
-        sheet = WidgetSheet(self.reader.theme)
+        sheet = QtHtmlWriter(self.reader.theme)
         if self.found is not None:
             write_finding(sheet, self.found, is_drawn=False)
         self.reader.show_sheet(sheet.to_json())

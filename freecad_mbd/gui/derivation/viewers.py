@@ -21,7 +21,7 @@ th, td {{ padding: 2px 6px; vertical-align: middle; border-bottom: 1px solid {ru
 
 
 class Reader(QtWidgets.QTextBrowser):
-    """Shows what a WidgetSheet wrote, in the theme's colours."""
+    """Shows what a QtHtmlWriter wrote, in the theme's colours."""
 
     theme_changed = QtCore.Signal()
 
