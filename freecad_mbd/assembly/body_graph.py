@@ -16,8 +16,8 @@ class Graph:
             self.neighbours[first].append((index, second))
             self.neighbours[second].append((index, first))
 
-    def walk(self, root: int, without: int = -1) -> Iterator[tuple[int, int, int]]:
-        """Parent, edge and child of a breadth-first tree."""
+    def breadth_first(self, root: int, without: int = -1) -> Iterator[tuple[int, int, int]]:
+        """(parent, edge, child) for each edge of a breadth-first tree that does not use the edge `without`."""
         seen, queue = {root}, deque([root])
         while queue:
             parent = queue.popleft()
@@ -28,11 +28,11 @@ class Graph:
                     yield parent, edge, child
 
     def forest(self) -> Iterator[tuple[int, int, int]]:
-        """`walk` over every connected piece, each from its lowest body."""
+        """`breadth_first` over every connected component, each from its lowest body."""
         seen = set()
         for root in sorted(self.neighbours):
             if root not in seen:
-                for step in self.walk(root):
+                for step in self.breadth_first(root):
                     seen.add(step[2])
                     yield step
 
@@ -40,7 +40,7 @@ class Graph:
         """The edges of the shortest loop through an edge, in their order round it; empty if there is none."""
         start, end = self.edges[edge]
         reached = {}
-        for parent, through, child in self.walk(start, without=edge):
+        for parent, through, child in self.breadth_first(start, without=edge):
             reached[child] = parent, through
             if child == end:
                 loop = [edge]
@@ -51,33 +51,33 @@ class Graph:
         return []
 
     def blocks(self) -> list[list[int]]:
-        """The biconnected components: sets of edges that close, or fail to, regardless of all others."""
+        """The biconnected components, by Hopcroft and Tarjan: each closes, or fails to, by itself."""
         blocks = []
         depth: dict[int, int] = {}
-        lowest: dict[int, int] = {}
+        lowpoint: dict[int, int] = {}
         pending: list[int] = []
         for root in list(self.neighbours):
             if root in depth:
                 continue
-            depth[root] = lowest[root] = 0
+            depth[root] = lowpoint[root] = 0
             path = [(root, -1, 0, iter(self.neighbours[root]))]
             while path:
                 body, entry, mark, remaining = path[-1]
                 for edge, other in remaining:
                     if other not in depth:
-                        depth[other] = lowest[other] = len(path)
+                        depth[other] = lowpoint[other] = len(path)
                         path.append((other, edge, len(pending), iter(self.neighbours[other])))
                         pending.append(edge)
                         break
                     if edge != entry and depth[other] < depth[body]:
-                        lowest[body] = min(lowest[body], depth[other])
+                        lowpoint[body] = min(lowpoint[body], depth[other])
                         pending.append(edge)
                 else:
                     path.pop()
                     if path:
                         parent = path[-1][0]
-                        lowest[parent] = min(lowest[parent], lowest[body])
-                        if lowest[body] >= depth[parent]:
+                        lowpoint[parent] = min(lowpoint[parent], lowpoint[body])
+                        if lowpoint[body] >= depth[parent]:
                             blocks.append(sorted(pending[mark:]))
                             del pending[mark:]
         return sorted(blocks)

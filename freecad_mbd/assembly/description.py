@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..model.bodies import Body
+from ..spatial import Transform
 
-# A 4x4 rigid transform whose columns are the x, y and z axes and the origin (m), as drawn.
-Frame = NDArray[np.float64]
+Frame = Transform
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ class DrawnConstraint:
     kind: str  # the type as its workbench calls it, such as "Distance (plane to point)"
     relation: str
     parts: tuple[str, str]  # the names of two parts' bodies, or GROUND
-    frames: tuple[Frame, Frame]
+    frames: tuple[Transform, Transform]  # in world axes, as drawn
     value: float = 0.0
     value2: float = 0.0
     length_limits: tuple[float | None, float | None] = (None, None)  # of r.z1

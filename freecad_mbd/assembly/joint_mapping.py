@@ -1,9 +1,9 @@
-"""The model joint of a closed link, with FreeCAD's coordinates and limits."""
+"""The model joint of a closed mate, with FreeCAD's coordinates and limits."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from .. import model
@@ -12,7 +12,7 @@ from ..model.joints import Constraint, Joint, Limits
 from ..model.motions import Motion
 from ..spatial import Array
 from ..spatial.vectors import cross, norms
-from .constraints import Link
+from .constraints import Mate
 from .repairs import gap_text
 from .residuals import COUPLINGS
 
@@ -20,6 +20,9 @@ from .residuals import COUPLINGS
 PARALLEL = 1e-6
 # A joint that starts this little beyond a limit, in rad or in sizes of a part, starts on it.
 ON_LIMIT = 2e-5
+ZERO_LENGTH = 1e-12  # m; a smaller pitch or radius was never given
+ON_AXIS = 1e-4  # in rad or in sizes of a part: the axes of a coupling, which nothing closes, are one
+ALIGNED_COSINE = 0.99  # a mate whose z axes are further apart than this has no angle about them
 
 # The joint of each relation, and which origin (o) or z axis each of its parameters is.
 # A load is reported at a point of the second body, so that origin is the centre wherever it can be.
@@ -52,62 +55,69 @@ def are_parallel(axis: Array, other: Array) -> bool:
     return bool(norms(cross(axis, other)) < PARALLEL)
 
 
-def joint_of(link: Link, names: Sequence[str], size: float) -> Joint:
-    """The bare joint of one link. Raises InputError for a coupling that has no meaning."""
-    record, sources = _JOINTS[link.relation]
-    (z1, o1), (z2, o2) = link.frames[:, :3, 2:].transpose(0, 2, 1).tolist()
+def joint_of(mate: Mate, names: Sequence[str], size: float) -> Joint:
+    """The joint of one mate, with its geometry only. Raises InputError for a coupling that has no meaning."""
+    record, sources = _JOINTS[mate.relation]
+    (z1, o1), (z2, o2) = mate.frames[:, :3, 2:].transpose(0, 2, 1).tolist()
     geometry = {"o1": o1, "z1": z1, "o2": o2, "z2": z2}
     values: dict[str, Any] = {parameter: geometry[source] for parameter, source in sources.items()}
-    if link.relation in COUPLINGS:
-        values |= _coupling_values(link, size)
-    return record(link.name, bodies=(names[link.ends[0]], names[link.ends[1]]), **values)
+    if mate.relation in COUPLINGS:
+        values |= _coupling_values(mate, size)
+    return record(mate.name, bodies=(names[mate.ends[0]], names[mate.ends[1]]), **values)
 
 
-def _coupling_values(link: Link, size: float) -> dict[str, Any]:
-    drawn = link.drawn
-    title = f"Constraint '{link.name}' ({drawn.kind})"
-    if link.relation == "screw":
-        if abs(drawn.value) < 1e-12:
+def _coupling_values(mate: Mate, size: float) -> Mapping[str, float | Array]:
+    drawn = mate.drawn
+    title = f"Constraint '{mate.name}' ({drawn.kind})"
+    if mate.relation == "screw":
+        if abs(drawn.value) < ZERO_LENGTH:
             raise InputError(f"{title} has a pitch of zero. Give it the travel for one turn.")
         return {"lead": drawn.value}
-    radii = {"radius": drawn.value} | ({} if link.relation == "rack_pinion" else {"radius2": drawn.value2})
-    if min(map(abs, radii.values())) < 1e-12:
+    radii = {"radius": drawn.value} | ({} if mate.relation == "rack_pinion" else {"radius2": drawn.value2})
+    if min(map(abs, radii.values())) < ZERO_LENGTH:
         raise InputError(f"{title} has a radius of zero. Give it the pitch radius.")
-    if link.relation == "rack_pinion" or norms(link.relative[:2, 3]) > 1e-4 * size:
+    if mate.relation == "rack_pinion" or norms(mate.relative[:2, 3]) > ON_AXIS * size:
         return radii
-    if norms(link.relative[:2, 2]) < 1e-4:
+    if norms(mate.relative[:2, 2]) < ON_AXIS:
         raise InputError(
             f"{title} joins two wheels on one axis, so there is no line of centres to count their angles "
             "from. Pick the centre of each wheel, or add the wheel that lies between them."
         )
     # A bevel gear picked at the apex: any other point of its axis gives the same line of centres.
-    return radii | {"point2": link.frames[1, :3, 3] + abs(drawn.value2) * link.frames[1, :3, 2]}
+    return radii | {"point2": mate.frames[1, :3, 3] + abs(drawn.value2) * mate.frames[1, :3, 2]}
 
 
-def finished(
+def with_coordinates(
     joint: Joint,
-    links: Sequence[Link],
+    mates: Sequence[Mate],
     names: Sequence[str],
     size: float,
     warnings: list[str],
     refuse: Callable[[str], None],
 ) -> Joint:
-    """A bare joint with the coordinates and limits of the links it was made from, the dominant one first."""
+    """The joint with the starting coordinates and the limits of its mates, of which the dominant is first.
+
+    `refuse` is told of limits that exclude each other.
+    """
     starts = dict.fromkeys(joint.coordinates, 0.0)
     allowed: dict[str, list[tuple[float, float]]] = {freedom: [] for freedom in starts}
     motions = [motion for motion in joint.motions() if motion.kind != "ball"]
     if sum(motion.kind == "turn" for motion in motions) > 1:  # then no one turn is FreeCAD's angle
         motions = [motion for motion in motions if motion.kind == "slide"]
     for motion in motions:
-        readings = [
-            reading
-            for link in links
-            if (reading := _reading(link, motion, names[link.ends[0]] == joint.bodies[0], size, warnings))
+        coordinates = [
+            coordinate
+            for mate in mates
+            if (
+                coordinate := _coordinate_of(
+                    mate, motion, names[mate.ends[0]] == joint.bodies[0], size, warnings
+                )
+            )
         ]
-        if readings and motion.ratio == 1:
-            limited = [reading for reading in readings if reading[1:] != (-math.inf, math.inf)]
-            starts[motion.freedom] = (limited or readings)[0][0]
-        for start, *bounds in readings:
+        if coordinates and motion.ratio == 1:
+            limited = [coordinate for coordinate in coordinates if coordinate[1:] != (-math.inf, math.inf)]
+            starts[motion.freedom] = (limited or coordinates)[0][0]
+        for start, *bounds in coordinates:
             offset = starts[motion.freedom] - start / motion.ratio
             low, high = sorted(bound / motion.ratio + offset for bound in bounds)
             allowed[motion.freedom].append((low, high))
@@ -117,44 +127,42 @@ def finished(
         low = max((low for low, _ in ranges), default=-math.inf)
         high = min((high for _, high in ranges), default=math.inf)
         if low > high:
-            refuse(f"The limits of {quoted(link.name for link in links)} exclude each other.")
+            refuse(f"The limits of {quoted(mate.name for mate in mates)} exclude each other.")
         elif math.isfinite(low) or math.isfinite(high):
             least, most = (end if math.isfinite(end) else None for end in (low, high))
             limits.append(Limits(min=least, max=most, freedom=freedom if len(starts) > 1 else None))
     initial = tuple(starts.values())
     return joint.replace(
-        alias=links[0].drawn.alias,
+        alias=mates[0].drawn.alias,
         initial=0.0 if not any(initial) else initial[0] if len(initial) == 1 else initial,
         limits=limits[0] if len(limits) == 1 else limits or None,
-        made_from=[Constraint(link.name, kind=link.drawn.kind, dof=link.dof) for link in links],
+        made_from=[Constraint(mate.name, kind=mate.drawn.kind, dof=mate.dof) for mate in mates],
     )
 
 
-def _reading(
-    link: Link, motion: Motion, forwards: bool, size: float, warnings: list[str]
+def _coordinate_of(
+    mate: Mate, motion: Motion, forwards: bool, size: float, warnings: list[str]
 ) -> tuple[float, float, float] | None:
-    """A link's own coordinate and its two limits, counted the way of a motion along or about its z."""
-    x, y, z = link.frames[0, :3, 2].tolist()
-    axis = motion.axes[0]
-    cosine = x * axis[0] + y * axis[1] + z * axis[2]
+    """A mate's own coordinate and its two limits, counted the way of a motion along or about its z."""
+    cosine = mate.frames[0, :3, 2] @ motion.axes[0]
     is_turn = motion.kind == "turn"
-    if link.relation in COUPLINGS or abs(cosine) < 1 - PARALLEL**2:
+    if mate.relation in COUPLINGS or abs(cosine) < 1 - PARALLEL**2:
         return None
-    relative = link.relative
-    if is_turn and abs(relative[2, 2]) < 0.99:
+    relative = mate.relative
+    if is_turn and abs(relative[2, 2]) < ALIGNED_COSINE:
         return None
-    least, most = link.drawn.angle_limits if is_turn else link.drawn.length_limits
+    least, most = mate.drawn.angle_limits if is_turn else mate.drawn.length_limits
     low, high = -math.inf if least is None else least, math.inf if most is None else most
     if low > high:
         low, high = high, low
-        warnings.append(f"The lower limit of '{link.name}' is above the upper one, so they were swapped.")
+        warnings.append(f"The lower limit of '{mate.name}' is above the upper one, so they were swapped.")
     start = _unwrapped(math.atan2(relative[1, 0], relative[0, 0]), low, high) if is_turn else relative[2, 3]
     inside = min(max(start, low), high)
     if (beyond := abs(start - inside)) <= ON_LIMIT * (1 if is_turn else size):
         start = inside
     else:
         gap = gap_text(0, beyond) if is_turn else gap_text(beyond, 0)
-        warnings.append(f"'{link.name}' is drawn {gap} beyond its limit.")
+        warnings.append(f"'{mate.name}' is drawn {gap} beyond its limit.")
     return (start, low, high) if (cosine > 0) == forwards else (-start, -high, -low)
 
 

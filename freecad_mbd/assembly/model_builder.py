@@ -9,24 +9,28 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..errors import InputError, quoted, suggest
-from ..model.bodies import Body, Move
+from ..model.bodies import Body
 from ..model.joints import Joint
 from ..model.parameters import GROUND
-from ..spatial import Array
+from ..spatial import Array, Transform
 from ..spatial.transforms import displacement, orthonormalised, rotation_vector, transform_points
+from ..spatial.vec3 import ZERO
 from ..spatial.vectors import cross, norms
-from .constraint_equations import Network
-from .constraints import Link, is_crosswise, link_of, with_drawn_twist
+from ..units.formatting import format_quantity
+from .constraint_equations import MateSystem, worst_first
+from .constraints import Mate, is_quarter_turn_off, mate_of, with_drawn_twist
 from .description import Drawing, DrawnConstraint
-from .joint_mapping import finished, joint_of
-from .kinematic_pairs import Pair, merged
-from .loop_closing import Fit, fit
+from .joint_mapping import joint_of, with_coordinates
+from .kinematic_pairs import KinematicPair, merge_pairs
+from .loop_closing import Fit, close_loops
 from .repairs import Misfit, Repair, Repairs, gap_text
-from .residuals import COUPLINGS, HELD
+from .residuals import CONSTRAINED, COUPLINGS
 
 REPAIR_OPTION = "--repair (Apply Repairs in the workbench, repair=True in Python)"
 # The most parts whose moves a warning lists.
 MOST_LISTED = 6
+# A frame with a larger number, or with axes whose cross product is smaller, was left by a failed solver.
+LARGEST_NUMBER, LEAST_CROSS_PRODUCT = 1e30, 1e-12
 
 
 @dataclass
@@ -67,25 +71,25 @@ class _Assembler:
     def run(self, keep: set[str]) -> Assembled:
         for alias, problem in self.drawing.broken.items():
             self._leave_out(alias, problem)
-        links, centre = self._links([c for c in self.drawing.constraints if self._is_usable(c)])
-        holding = [link for link in links if link.relation in HELD]
-        drawn = Network(holding, with_ground=True)
-        holding = [self._untwisted(link, drawn.size) for link in holding]
+        mates, centre = self._mates([c for c in self.drawing.constraints if self._is_usable(c)])
+        holding = [mate for mate in mates if mate.relation in CONSTRAINED]
+        drawn = MateSystem(holding, with_ground=True)
+        holding = [self._untwisted(mate, drawn.size) for mate in holding]
         closed, poses = self._close(holding, drawn.size)
 
         # Solving about the centre keeps the digits of an assembly that lies far from the origin.
-        to_world = displacement((0, 0, 0), shift=centre)
-        by_constraint = {link.drawn: link for link in closed}
-        placed = [by_constraint.get(link.drawn) or link.moved(poses[list(link.ends)]) for link in links]
-        self._make_joints([link.moved(to_world) for link in placed], drawn.size)
+        to_world = displacement(ZERO, shift=centre)
+        by_constraint = {mate.drawn: mate for mate in closed}
+        placed = [by_constraint.get(mate.drawn) or mate.moved(poses[list(mate.ends)]) for mate in mates]
+        self._make_joints([mate.moved(to_world) for mate in placed], drawn.size)
         self._make_bodies(keep, poses, centre, drawn)
         self._note_unused_repairs()
         return self.result
 
     def _is_usable(self, constraint: DrawnConstraint) -> bool:
         title = f"Constraint '{constraint.name}'"
-        if constraint.relation not in HELD and constraint.relation not in COUPLINGS:
-            known = suggest(constraint.relation, [*HELD, *COUPLINGS])
+        if constraint.relation not in CONSTRAINED and constraint.relation not in COUPLINGS:
+            known = suggest(constraint.relation, [*CONSTRAINED, *COUPLINGS])
             raise InputError(f"{title}: the relation '{constraint.relation}' is unknown. {known}")
         for name in constraint.parts:
             if name not in self.numbers:
@@ -97,55 +101,56 @@ class _Assembler:
             return False
         frames = np.array(constraint.frames, dtype=float)
         numbers = np.append(frames, (constraint.value, constraint.value2))
-        if not (abs(numbers) < 1e30).all() or norms(cross(frames[:, :3, 2], frames[:, :3, 0])).min() < 1e-12:
+        is_finite = (abs(numbers) < LARGEST_NUMBER).all()
+        if not is_finite or norms(cross(frames[:, :3, 2], frames[:, :3, 0])).min() < LEAST_CROSS_PRODUCT:
             self._leave_out(constraint.alias, f"{title} has no valid placement or value. Make it again.")
             return False
         return True
 
-    def _links(self, constraints: Sequence[DrawnConstraint]) -> tuple[list[Link], Array]:
-        """The links, placed about their centre, and that centre."""
+    def _mates(self, constraints: Sequence[DrawnConstraint]) -> tuple[list[Mate], Array]:
+        """The mates, placed about their centre, and that centre."""
         if not constraints:
             return [], np.zeros(3)
         frames = orthonormalised(np.array([constraint.frames for constraint in constraints], dtype=float))
         centre = np.median(frames[..., :3, 3].reshape(-1, 3), axis=0)
         frames[..., :3, 3] -= centre
-        reach = [0.0, *map(_reach, self.moving)]
-        links = []
+        sizes = [0.0, *map(_body_size, self.moving)]
+        mates = []
         for constraint, pair in zip(constraints, frames, strict=True):
             first, second = (self.numbers[name] for name in constraint.parts)
-            links.append(link_of(constraint, (first, second), pair, (reach[first], reach[second])))
-        return links, centre
+            mates.append(mate_of(constraint, (first, second), pair, (sizes[first], sizes[second])))
+        return mates, centre
 
-    def _untwisted(self, link: Link, size: float) -> Link:
-        twisted = with_drawn_twist(link, size)
+    def _untwisted(self, mate: Mate, size: float) -> Mate:
+        twisted = with_drawn_twist(mate, size)
         if twisted is None:
-            return link
-        angle = abs(math.degrees(math.remainder(twisted.twist, math.pi)))
+            return mate
+        angle = format_quantity(abs(math.remainder(twisted.twist, math.pi)), "rad")
         self.result.warnings.append(
-            f"Constraint '{link.name}' was saved twisted by {angle:.4g} deg about its axis. "
+            f"Constraint '{mate.name}' was saved twisted by {angle} about its axis. "
             "The twist is kept as drawn."
         )
         return twisted
 
-    def _close(self, links: list[Link], size: float) -> tuple[list[Link], Array]:
-        """The links in the closed pose, and each body's displacement."""
-        repairs = self._stored_repairs(links)
-        repairs = repairs.plus(self._implied_repairs(links, repairs, size))
-        outcome = fit(links, len(self.names), repairs)
+    def _close(self, mates: list[Mate], size: float) -> tuple[list[Mate], Array]:
+        """The mates in the closed pose, and each body's displacement."""
+        repairs = self._stored_repairs(mates)
+        repairs = repairs.plus(self._implied_repairs(mates, repairs, size))
+        outcome = close_loops(mates, len(self.names), repairs)
         self._report(outcome)
         offered = [repair for misfit in outcome.misfits for repair in misfit.repairs]
         self.as_drawn = set(repairs.plus(offered).sides)
         refused = set() if self.auto_repair else {repair.constraint for repair in offered}
         closed = []
-        for before, link in zip(links, outcome.links, strict=True):
-            link = link.moved(outcome.poses[list(link.ends)])
-            if link.drawn.alias in refused:  # so that the report is of the joints that the user made
-                link = replace(link, relation=repairs.freed(before).relation).as_it_stands()
-            closed.append(link)
+        for before, mate in zip(mates, outcome.mates, strict=True):
+            mate = mate.moved(outcome.poses[list(mate.ends)])
+            if mate.drawn.alias in refused:  # so that the report is of the joints that the user made
+                mate = replace(mate, relation=repairs.freed(before).relation).redefined_as_closed()
+            closed.append(mate)
         return closed, outcome.poses
 
-    def _stored_repairs(self, links: Sequence[Link]) -> Repairs:
-        by_alias, given = {link.drawn.alias: link for link in links}, Repairs(self.stored)
+    def _stored_repairs(self, mates: Sequence[Mate]) -> Repairs:
+        by_alias, given = {mate.drawn.alias: mate for mate in mates}, Repairs(self.stored)
         stored = Repairs(
             repair
             for repair in given.all
@@ -157,14 +162,18 @@ class _Assembler:
         self.result.repairs += stored.all
         return stored
 
-    def _implied_repairs(self, links: Sequence[Link], stored: Repairs, size: float) -> list[Repair]:
-        crosswise = [k for k in links if not stored.is_loose(k) and is_crosswise(stored.freed(k), size)]
-        for link in crosswise:
+    def _implied_repairs(self, mates: Sequence[Mate], stored: Repairs, size: float) -> list[Repair]:
+        turned = [
+            mate
+            for mate in mates
+            if not stored.is_as_drawn(mate) and is_quarter_turn_off(stored.freed(mate), size)
+        ]
+        for mate in turned:
             self.result.warnings.append(
-                f"Constraint '{link.name}' was saved a quarter turn from closed. It is taken as drawn, "
-                f"with the axis of '{link.drawn.parts[0]}'. Check that this is the joint you meant."
+                f"Constraint '{mate.name}' was saved a quarter turn from closed. It is taken as drawn, "
+                f"with the axis of '{mate.drawn.parts[0]}'. Check that this is the joint you meant."
             )
-        return [Repair(link.drawn.alias, "as_drawn") for link in crosswise]
+        return [Repair(mate.drawn.alias, "as_drawn") for mate in turned]
 
     def _report(self, outcome: Fit) -> None:
         result = self.result
@@ -186,21 +195,23 @@ class _Assembler:
                 f"No pose was found that closes {quoted(outcome.left_open)}. Solve the assembly first."
             )
 
-    def _make_joints(self, links: Sequence[Link], size: float) -> None:
+    def _make_joints(self, mates: Sequence[Mate], size: float) -> None:
         result, singles = self.result, []
-        for link in links:
+        for mate in mates:
             try:
-                singles.append(Pair(joint_of(link, self.names, size), [link]))
+                singles.append(KinematicPair(joint_of(mate, self.names, size), [mate]))
             except InputError as error:
-                self._leave_out(link.drawn.alias, str(error))
-        for pair in merged(singles, self.names, size):
-            joint = finished(pair.joint, pair.links, self.names, size, result.warnings, self._without_limits)
-            radii = (link.drawn.pin_radius for link in pair.links)
+                self._leave_out(mate.drawn.alias, str(error))
+        for pair in merge_pairs(singles, self.names, size):
+            joint = with_coordinates(
+                pair.joint, pair.mates, self.names, size, result.warnings, self._without_limits
+            )
+            radii = (mate.drawn.pin_radius for mate in pair.mates)
             result.joints.append(joint)
             result.pin_radii[joint.name] = next(filter(None, radii), None)
-            result.joint_names |= {link.drawn.alias: joint.name for link in pair.links}
+            result.joint_names |= {mate.drawn.alias: joint.name for mate in pair.mates}
 
-    def _make_bodies(self, keep: set[str], poses: Array, centre: Array, drawn: Network) -> None:
+    def _make_bodies(self, keep: set[str], poses: Array, centre: Array, drawn: MateSystem) -> None:
         wanted = keep | {name for joint in self.result.joints for name in joint.bodies}
         moves, loose = _moves(poses, drawn), []
         for number, body in enumerate(self.moving, start=1):
@@ -216,8 +227,8 @@ class _Assembler:
             )
         self._report_moves(moves, drawn)
 
-    def _report_moves(self, moves: dict[int, tuple[float, float]], drawn: Network) -> None:
-        least = drawn.rounding
+    def _report_moves(self, moves: dict[int, tuple[float, float]], drawn: MateSystem) -> None:
+        least = drawn.drawing_tolerance
         shares = {number: max(d / drawn.size, a) for number, (d, a) in moves.items()}
         listed = []
         for number in sorted((n for n in moves if shares[n] > least), key=lambda n: -round(shares[n], 9)):
@@ -226,9 +237,10 @@ class _Assembler:
             listed.append(f"'{self.names[number]}' by {size}")
         if not listed:
             return
-        gaps = drawn.link_errors(drawn.drawn()) * [k.drawn.alias not in self.as_drawn for k in drawn.links]
-        order = np.argsort(-gaps.round(9), kind="stable")
-        names = [drawn.links[index].name for index in order if gaps[index] > min(least, gaps.max() / 10)]
+        gaps = drawn.mate_errors(drawn.drawn_poses()) * [
+            mate.drawn.alias not in self.as_drawn for mate in drawn.mates
+        ]
+        names = [drawn.mates[i].name for i in worst_first(gaps) if gaps[i] > min(least, gaps.max() / 10)]
         more = f", and {len(listed) - MOST_LISTED} more by less" if len(listed) > MOST_LISTED else ""
         self.result.warnings.append(
             f"Parts were moved to close {quoted(names) or 'the joints'}: "
@@ -266,32 +278,23 @@ class _Assembler:
                 self.result.warnings.append(f"A stored repair no longer applies, and is ignored: {order}.")
 
 
-def _reach(body: Body) -> float:
+def _body_size(body: Body) -> float:
     """Twice the radius of gyration about the centre of mass."""
-    return math.sqrt(2 * max(sum(body.inertia[i][i] for i in range(3)), 0) / body.mass) if body.mass else 0.0
+    return math.sqrt(2 * max(np.trace(body.inertia), 0) / body.mass) if body.mass else 0.0
 
 
-def _moves(poses: Array, drawn: Network) -> dict[int, tuple[float, float]]:
+def _moves(poses: Array, drawn: MateSystem) -> dict[int, tuple[float, float]]:
     """How far the joints of each moved body went (m), and how far it turned (rad)."""
     origins = drawn.frames[..., :3, 3]
     ends = drawn.bodies[drawn.ends]
     distances = np.zeros(len(poses))
     np.maximum.at(distances, ends, norms(transform_points(poses[ends], origins) - origins))
-    chords = np.linalg.norm(poses[:, :3, :3] - np.eye(3), axis=(1, 2)) / math.sqrt(8)
-    angles = 2 * np.arcsin(np.minimum(chords, 1))
-    moved = np.nonzero(np.maximum(distances / drawn.size, angles) > drawn.exact / 10)[0]
+    angles = norms(rotation_vector(poses))
+    moved = np.nonzero(np.maximum(distances / drawn.size, angles) > drawn.exact_tolerance / 10)[0]
     return {number: (float(distances[number]), float(angles[number])) for number in moved.tolist()}
 
 
-def moved_body(body: Body, pose: Array, centre: Array) -> Body:
-    """The body after a displacement that is given about `centre`."""
-    rotation, turn = pose[:3, :3], rotation_vector(pose)
-    angle = float(norms(turn))
-    move = Move(
-        axis=(turn / angle).tolist() if angle else (0.0, 0.0, 1.0),
-        angle=angle,
-        shift=(pose[:3, 3] + centre - rotation @ centre).tolist(),
-    )
-    com = transform_points(pose, np.array(body.com) - centre) + centre
-    inertia = rotation @ np.array(body.inertia) @ rotation.T
-    return body.replace(com=com.tolist(), inertia=inertia.tolist(), closing_move=move)
+def moved_body(body: Body, pose: Transform, centre: Array) -> Body:
+    """The body after a displacement that is given about `centre`. Its starting velocities stay as given."""
+    moved = body.moved(displacement(ZERO, shift=centre) @ pose @ displacement(ZERO, shift=-centre))
+    return moved.replace(velocity=body.velocity, angular_velocity=body.angular_velocity)

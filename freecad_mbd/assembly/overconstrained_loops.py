@@ -10,124 +10,135 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..spatial import Array
+from ..spatial import Array, Transform
 from ..spatial.transforms import displacement, inverse, rotate
 from ..spatial.vectors import cross
-from .constraint_equations import Jacobian, Network
-from .constraints import Link
-from .gauss_newton import LEAST_DAMPING, closed_from, damped_solver, descend
+from .constraint_equations import Jacobian, MateSystem
+from .constraints import Mate
+from .gauss_newton import LEAST_DAMPING, PROJECTING_DAMPING, damped_solver, levenberg_marquardt, solve_from
 
 # Above this many bodies, singular values cost too much.
-SMALL = 60
+MOST_DENSE_BODIES = 60
 # A singular value below this is zero.
-NULL = 1e-8
+NULL_SINGULAR_VALUE = 1e-8
 FURTHER_POSES = 6
 STRIDE = 0.2  # between those poses: in sizes of a part, or about twice this in rad
+LEAST_FREE_SHARE = 1e-5  # of a trial direction; what survives projection below this is no motion
+
+_FramesAndPoses = tuple[Transform, list[Transform]]
 
 
-def is_nearly_mobile(network: Network, poses: Array) -> bool:
-    """Whether some motion of a closed network is blocked by no more than rounding."""
-    if len(network.bodies) > SMALL:
+def is_nearly_mobile(system: MateSystem, poses: Array) -> bool:
+    """Whether some motion of a closed system is blocked by no more than rounding."""
+    if len(system.bodies) > MOST_DENSE_BODIES:
         return False
-    values = network.singular_values(poses)
-    return bool(((values > 10 * network.exact) & (values < 2 * network.rounding)).any())
+    values = system.singular_values(poses)
+    return bool(((values > 10 * system.exact_tolerance) & (values < 2 * system.drawing_tolerance)).any())
 
 
-def freedoms(network: Network, poses: Array) -> int:
-    """The freedoms of a small, closed network, counted a little way along its motion.
+def mobility_of(system: MateSystem, poses: Array) -> int:
+    """The freedoms of a small, closed system, counted a little way along its motion.
 
     The given pose could be singular, or the only one that closes.
     """
-    slack = max(10 * network.worst(poses), NULL)
-    if not (network.singular_values(poses) < 10 * slack).any():
+    tolerance = max(10 * system.max_error(poses), NULL_SINGULAR_VALUE)
+    if not (system.singular_values(poses) < 10 * tolerance).any():
         return 0
-    direction = _free_direction(network, poses, np.random.default_rng(0).normal(size=network.width), slack)
-    moved = None if direction is None else _stepped(network, poses, direction / 2, slack)
-    return 0 if moved is None else int((network.singular_values(moved) < 10 * slack).sum())
+    direction = _free_direction(system, poses, np.random.default_rng(0).normal(size=system.width), tolerance)
+    moved = None if direction is None else _moved_along(system, poses, direction / 2, tolerance)
+    return 0 if moved is None else int((system.singular_values(moved) < 10 * tolerance).sum())
 
 
-def trued_up(network: Network, poses: Array) -> tuple[list[Link], Array]:
-    """Links that close exactly, and move as they nearly did, and their closed pose."""
+def corrected_for_mobility(system: MateSystem, poses: Array) -> tuple[list[Mate], Array]:
+    """Mates whose frames are corrected so that they close exactly and keep their mobility; and the pose."""
     samples = [poses]
     random = np.random.default_rng(0)
-    direction: Array | None = np.zeros(network.width)
+    direction: Array | None = np.zeros(system.width)
     while direction is not None and len(samples) <= FURTHER_POSES:
         # Keep going the same way, so that the poses lie far apart.
-        wish = direction + random.normal(size=network.width) * STRIDE / 4
-        direction = _free_direction(network, samples[-1], wish, network.rounding)
-        moved = None if direction is None else _stepped(network, samples[-1], direction, 3 * network.rounding)
+        trial = direction + random.normal(size=system.width) * STRIDE / 4
+        direction = _free_direction(system, samples[-1], trial, system.drawing_tolerance)
+        moved = (
+            None
+            if direction is None
+            else _moved_along(system, samples[-1], direction, 3 * system.drawing_tolerance)
+        )
         if moved is None:
             break
         samples.append(moved)
-    if max(map(network.worst, samples)) <= network.exact:  # it was only near a singular pose
-        return network.links, poses
-    frames, fitted = _fitted(network, samples)
-    correction = abs((frames - network.frames) / (1, 1, 1, network.size)).max()
-    closes = abs(network.errors(fitted, frames)).max() <= network.rounding / 100
-    if not closes or correction > 10 * network.rounding:  # more than rounding stands in the way of motion
-        frames, fitted = _fitted(network, samples[:1])
-    return [replace(link, frames=pair) for link, pair in zip(network.links, frames, strict=True)], fitted
+    if max(map(system.max_error, samples)) <= system.exact_tolerance:  # it was only near a singular pose
+        return system.mates, poses
+    frames, fitted = _fitted_frames(system, samples)
+    correction = abs((frames - system.frames) / (1, 1, 1, system.size)).max()
+    closes = abs(system.errors(fitted, frames)).max() <= system.drawing_tolerance / 100
+    if (
+        not closes or correction > 10 * system.drawing_tolerance
+    ):  # more than rounding stands in the way of motion
+        frames, fitted = _fitted_frames(system, samples[:1])
+    return [replace(mate, frames=pair) for mate, pair in zip(system.mates, frames, strict=True)], fitted
 
 
-def _free_direction(network: Network, poses: Array, wish: Array, slack: float) -> Array | None:
-    """The part of a step that the links allow to within `slack`, made one stride long."""
-    damping = max((10 * slack) ** 2, 1e-12)
-    solve = damped_solver(network.jacobian(poses), damping)
-    direction = wish
+def _free_direction(system: MateSystem, poses: Array, trial: Array, tolerance: float) -> Array | None:
+    """The part of a step that the mates allow to within `tolerance`, made one stride long."""
+    damping = max((10 * tolerance) ** 2, PROJECTING_DAMPING)
+    solve = damped_solver(system.jacobian(poses), damping)
+    direction = trial
     for _ in range(4):
         direction = damping * solve(direction)
     longest = abs(direction).max()
-    return direction * (STRIDE / longest) if longest > 1e-5 * abs(wish).max() else None
+    return direction * (STRIDE / longest) if longest > LEAST_FREE_SHARE * abs(trial).max() else None
 
 
-def _stepped(network: Network, poses: Array, step: Array, slack: float) -> Array | None:
-    """The pose after a step and closing again, or None if the network does not move that way."""
+def _moved_along(system: MateSystem, poses: Array, step: Array, tolerance: float) -> Array | None:
+    """The pose after a step and closing again, or None if the system does not move that way."""
     # The damping keeps the pose from sliding back to where the error happens to be least.
-    damping = max((30 * slack) ** 2, LEAST_DAMPING)
+    damping = max((30 * tolerance) ** 2, LEAST_DAMPING)
     for share in (1.0, 0.25):
-        start, budget = network.advanced(poses, share * step), share * abs(step).max() / 2
-        moved = closed_from(network, start, budget, damping)
-        if network.worst(moved) <= slack * share:
+        start, budget = system.stepped(poses, share * step), share * abs(step).max() / 2
+        moved = solve_from(system, start, budget, damping)
+        if system.max_error(moved) <= tolerance * share:
             # Near a singular pose, exact geometry closes too, but only with less damping.
-            polished = closed_from(network, moved, STRIDE / 20)
-            return polished if network.worst(polished) <= network.exact else moved
+            polished = solve_from(system, moved, STRIDE / 20)
+            return polished if system.max_error(polished) <= system.exact_tolerance else moved
     return None
 
 
-def _fitted(network: Network, samples: list[Array]) -> tuple[Array, Array]:
+def _fitted_frames(system: MateSystem, samples: list[Array]) -> tuple[Array, Array]:
     """The frames, and the first pose, after the least change that closes every sample."""
-    width, size = network.width, network.size
+    width, size = system.width, system.size
     shared = width * len(samples)  # the frames' unknowns come after those of the poses
-    frame_columns = shared + 12 * network.owners[:, None] + np.arange(12)
+    frame_columns = shared + 12 * system.mate_of_row[:, None] + np.arange(12)
 
-    def errors(state: tuple[Array, list[Array]]) -> Array:
-        return np.concatenate([network.errors(poses, state[0]) for poses in state[1]])
+    def errors(state: _FramesAndPoses) -> Array:
+        return np.concatenate([system.errors(poses, state[0]) for poses in state[1]])
 
-    def jacobian(state: tuple[Array, list[Array]]) -> Jacobian:
+    def jacobian(state: _FramesAndPoses) -> Jacobian:
         frames, values, columns = state[0], [], []
         for index, poses in enumerate(state[1]):
-            of_poses = network.jacobian(poses, frames)
+            of_poses = system.jacobian(poses, frames)
             shifted = np.where(of_poses.columns < 0, -1, of_poses.columns + index * width)
-            values.append(np.hstack([of_poses.values, _frame_slopes(network, poses[network.ends] @ frames)]))
+            values.append(np.hstack([of_poses.values, _frame_jacobian(system, poses[system.ends] @ frames)]))
             columns.append(np.hstack([shifted, frame_columns]))
         return Jacobian(np.vstack(values), np.vstack(columns), shared + 12 * len(frames))
 
-    def advanced(state: tuple[Array, list[Array]], step: Array) -> tuple[Array, list[Array]]:
-        twists, steps = step[shared:].reshape(-1, 2, 6), step[:shared].reshape(-1, width)
-        frames = state[0] @ displacement(twists[..., 3:], shift=twists[..., :3] * size)
-        return frames, [network.advanced(*pair) for pair in zip(state[1], steps, strict=True)]
+    def stepped(state: _FramesAndPoses, step: Array) -> _FramesAndPoses:
+        frame_steps, steps = step[shared:].reshape(-1, 2, 6), step[:shared].reshape(-1, width)
+        frames = state[0] @ displacement(frame_steps[..., 3:], shift=frame_steps[..., :3] * size)
+        return frames, [system.stepped(*pair) for pair in zip(state[1], steps, strict=True)]
 
-    budget = 100 * network.rounding * network.extent
-    frames, poses = descend((network.frames, samples), errors, jacobian, advanced, network.round_off, budget)
+    budget = 100 * system.drawing_tolerance * system.extent
+    frames, poses = levenberg_marquardt(
+        (system.frames, samples), errors, jacobian, stepped, system.round_off, budget
+    )
     return frames, poses[0]
 
 
-def _frame_slopes(network: Network, placed: Array) -> Array:
-    """(equations, 12): the slope of the errors against a shift and a turn of each frame in its own axes."""
-    force, moment, point = (array[:, None] for array in network.wrenches(placed))
-    frames = placed[network.owners]
+def _frame_jacobian(system: MateSystem, placed: Array) -> Array:
+    """(equations, 12): the derivative of the errors by a translation and a rotation of each frame in its own axes."""
+    force, moment, point = (array[:, None] for array in system.wrenches(placed))
+    frames = placed[system.mate_of_row]
     into_frames = inverse(frames)
     moment = moment + cross(point - frames[..., :3, 3], force)
-    slopes = np.concatenate([rotate(into_frames, force) * network.size, rotate(into_frames, moment)], axis=-1)
+    slopes = np.concatenate([rotate(into_frames, force) * system.size, rotate(into_frames, moment)], axis=-1)
     slopes[:, 0] *= -1
     return slopes.reshape(-1, 12)

@@ -1,7 +1,7 @@
 """Keeps a closed drawing closed, on the same branch, while its parts change size.
 
-The constraints' frames go from the old size to the new one in small steps, and the parts follow. As many
-joints as the mechanism has freedoms keep their positions meanwhile, the driven ones first.
+The constraints' frames go from the old size to the new one by numerical continuation, and the parts follow.
+As many joints as the mechanism has freedoms are locked meanwhile, the driven ones first.
 """
 
 from __future__ import annotations
@@ -13,29 +13,31 @@ import numpy as np
 
 from ..errors import InputError, quoted
 from ..model.parameters import GROUND
-from ..spatial import Array
+from ..spatial import Array, Transform
 from ..spatial.transforms import displacement, inverse, orthonormalised, rotation_vector
-from .constraint_equations import Network
-from .constraints import Link, link_of
-from .description import Drawing, DrawnConstraint, Frame
-from .gauss_newton import closed_from
+from ..spatial.vectors import norms
+from .constraint_equations import MateSystem
+from .constraints import Mate, mate_of
+from .description import Drawing, DrawnConstraint
+from .gauss_newton import solve_from
 from .repairs import Repair, Repairs
-from .residuals import HELD, TWIST, VALUED, Z
+from .residuals import CONSTRAINED, TWIST, VALUE_MEASURE, Z
 
 # In sizes of a part or in rad: how far a frame goes in one step, and how far a part may go in answer.
 LONGEST_CHANGE, LONGEST_MOVE = 0.1, 0.25
 SHORTEST_STEP = 1 / 256  # of the longest
 # Between two real sizes, the frames of redundant joints need not fit each other exactly.
-SLACK = 1e-3
-# How often the way is halved by a real size in between, where the frames alone cannot lead along it.
+INTERIM_TOLERANCE = 1e-3
+# How often the change is bisected by rebuilding the parts, where interpolating their frames fails.
 MOST_HALVINGS = 3
 # A joint that takes a smaller share of a motion than this is at a dead point, and cannot hold it.
 LEAST_SHARE = 0.02
+RANK_TOLERANCE = 1e-5  # of the largest singular value: rounded dimensions must lock nothing
 
-Hold = tuple[int, int]  # a link, and the measure of its relative pose that is kept
+Lock = tuple[int, int]  # a mate, and the measure of its relative pose that is kept
 
 
-class _Stuck(Exception):
+class _ContinuationFailed(Exception):
     """The frames cannot be followed any further."""
 
     def __init__(self, names: Iterable[str]) -> None:
@@ -53,35 +55,39 @@ class Reassembler:
     ) -> None:
         self._drawing, self._repairs, self._driven = drawing, Repairs(repairs), driven
 
-    def follow(self, resized: Callable[[float], Drawing], placed: Collection[str] = ()) -> dict[str, Frame]:
+    def follow(
+        self, resized: Callable[[float], Drawing], placed: Collection[str] = ()
+    ) -> dict[str, Transform]:
         """The displacement of each body that closes `resized(1)`.
 
         `resized(share)` is the drawing at that share of the change, with its parts where they were.
         The bodies in `placed` were put elsewhere by the change itself, and stay there.
         """
         moving = [p.body.name for p in self._drawing.parts if not (p.grounded or p.body.name in placed)]
-        way = _Way(self._drawing, moving, self._repairs, resized)
-        if not way.start:
+        homotopy = _Homotopy(self._drawing, moving, self._repairs, resized)
+        if not homotopy.start:
             return {}
-        needed, wished = way.holds(self._driven)
+        needed, optional = homotopy.locks(self._driven)
         try:
             try:
-                poses = way.walk(needed + wished)
-            except _Stuck:
-                if not wished:
+                poses = homotopy.solve(needed + optional)
+            except _ContinuationFailed:
+                if not optional:
                     raise
-                poses = way.walk(needed)
-        except _Stuck as stuck:
-            drives = quoted(way.start[index].name for index, _ in needed)
+                poses = homotopy.solve(needed)
+        except _ContinuationFailed as failure:
+            drives = quoted(homotopy.start[index].name for index, _ in needed)
             raise InputError(
-                f"The parts cannot be assembled at this size: {quoted(stuck.names)} would come apart"
+                f"The parts cannot be assembled at this size: {quoted(failure.names)} would come apart"
                 + (f", with {drives} in the starting position." if drives else ".")
             ) from None
-        return {moving[body - 1]: pose for body, pose in zip(way.network.bodies[1:], poses[1:], strict=True)}
+        return {
+            moving[body - 1]: pose for body, pose in zip(homotopy.system.bodies[1:], poses[1:], strict=True)
+        }
 
 
-class _Way:
-    """The links at each share of one change."""
+class _Homotopy:
+    """The mates at each share of one change."""
 
     def __init__(
         self, drawing: Drawing, moving: Sequence[str], repairs: Repairs, resized: Callable[[float], Drawing]
@@ -89,128 +95,136 @@ class _Way:
         self._resized, self._repairs = resized, repairs
         self._numbers = {part.body.name: 0 for part in drawing.parts} | {GROUND: 0}
         self._numbers |= {name: number for number, name in enumerate(moving, start=1)}
-        links = [self._link(c) for c in drawing.constraints if c.relation in HELD]
-        links = [link for link in links if link.ends[0] != link.ends[1]]
-        drawn = Network(links, with_ground=True)
+        mates = [self._mate(c) for c in drawing.constraints if c.relation in CONSTRAINED]
+        mates = [mate for mate in mates if mate.ends[0] != mate.ends[1]]
+        drawn = MateSystem(mates, with_ground=True)
         # What the reading took as drawn, such as a twist or a repaired gap, stays as it is.
-        is_open = drawn.link_errors(drawn.drawn()) > 10 * drawn.rounding
-        self.start = [link.as_it_stands() if gap else link for link, gap in zip(links, is_open, strict=True)]
-        self.network = Network(self.start, with_ground=True)
-        self._links = {0.0: self.start}
+        is_open = drawn.mate_errors(drawn.drawn_poses()) > 10 * drawn.drawing_tolerance
+        self.start = [
+            mate.redefined_as_closed() if gap else mate for mate, gap in zip(mates, is_open, strict=True)
+        ]
+        self.system = MateSystem(self.start, with_ground=True)
+        self._mates = {0.0: self.start}
 
-    def _link(self, constraint: DrawnConstraint) -> Link:
+    def _mate(self, constraint: DrawnConstraint) -> Mate:
         first, second = (self._numbers.get(name, 0) for name in constraint.parts)
-        frames = orthonormalised(np.array(constraint.frames, dtype=float))
-        return self._repairs.freed(link_of(constraint, (first, second), frames, (0.0, 0.0)))
+        frames = _frames_of(constraint)
+        return self._repairs.freed(mate_of(constraint, (first, second), frames, (0.0, 0.0)))
 
-    def _at(self, share: float) -> list[Link]:
-        if share not in self._links:
+    def _at(self, share: float) -> list[Mate]:
+        if share not in self._mates:
             found = {constraint.alias: constraint for constraint in self._resized(share).constraints}
-            if lost := [link.name for link in self.start if link.drawn.alias not in found]:
+            if lost := [mate.name for mate in self.start if mate.drawn.alias not in found]:
                 raise InputError(f"At this size {quoted(lost)} loses the face or edge that it refers to.")
-            self._links[share] = [self._like(old, found[old.drawn.alias]) for old in self.start]
-        return self._links[share]
+            self._mates[share] = [self._on_same_branch(old, found[old.drawn.alias]) for old in self.start]
+        return self._mates[share]
 
-    def _like(self, old: Link, constraint: DrawnConstraint) -> Link:
-        """The link of a resized constraint, on the branch of the old one."""
-        new, before = self._link(constraint), self._link(old.drawn)
-        flips = inverse(orthonormalised(np.array(old.drawn.frames, dtype=float))) @ old.frames
-        frames = orthonormalised(np.array(constraint.frames, dtype=float)) @ flips
+    def _on_same_branch(self, old: Mate, constraint: DrawnConstraint) -> Mate:
+        """The mate of a resized constraint, on the branch of the old one."""
+        new, before = self._mate(constraint), self._mate(old.drawn)
+        flips = inverse(_frames_of(old.drawn)) @ old.frames
+        frames = _frames_of(constraint) @ flips
         return replace(new, frames=frames, twist=old.twist, value=new.value + old.value - before.value)
 
-    def holds(self, driven: Mapping[str, Collection[str]]) -> tuple[list[Hold], list[Hold]]:
+    def locks(self, driven: Mapping[str, Collection[str]]) -> tuple[list[Lock], list[Lock]]:
         """Joint positions that fix the mechanism: those of the drives, and others for the freedoms left."""
         every = [(index, measure) for index in range(len(self.start)) for measure in range(TWIST + 1)]
-        network = self._network(self.start, every)
-        rows = network.jacobian(network.drawn()).dense()
+        system = self._system(self.start, every)
+        rows = system.jacobian(system.drawn_poses()).dense()
         joints, positions = rows[: -len(every)], rows[-len(every) :].reshape(len(self.start), TWIST + 1, -1)
         _, values, directions = np.linalg.svd(joints)
-        free = directions[int((values > 1e-5 * values[0]).sum()) :].T
+        free = directions[int((values > RANK_TOLERANCE * values[0]).sum()) :].T
 
-        def taken(index: int, measures: Sequence[int]) -> list[Hold]:
+        def locks_on(index: int, measures: Sequence[int]) -> list[Lock]:
             nonlocal free
             found = []
             while free.shape[1] and measures:
                 shares = positions[index, measures] @ free
-                best = int(np.linalg.norm(shares, axis=1).argmax())
-                if np.linalg.norm(shares[best]) < LEAST_SHARE:
+                best = int(norms(shares).argmax())
+                if norms(shares[best]) < LEAST_SHARE:
                     break
                 found.append((index, measures[best]))
                 free = free @ np.linalg.svd(shares[best, None])[2][1:].T
             return found
 
-        needed, wished = [], []
-        for index, link in enumerate(self.start):
-            freedoms = driven.get(link.drawn.alias, ())
-            needed += taken(index, [TWIST if freedom == "turn" else Z for freedom in freedoms])
+        needed, optional = [], []
+        for index, mate in enumerate(self.start):
+            freedoms = driven.get(mate.drawn.alias, ())
+            needed += locks_on(index, [TWIST if freedom == "turn" else Z for freedom in freedoms])
         # A crank on the ground is the likeliest input.
-        ranks = [(0 not in link.ends, link.relation != "revolute", link.dof) for link in self.start]
+        ranks = [(0 not in mate.ends, mate.relation != "revolute", mate.dof) for mate in self.start]
         for index in sorted(range(len(ranks)), key=ranks.__getitem__):
-            wished += taken(index, range(TWIST + 1))
-        return needed, wished
+            optional += locks_on(index, range(TWIST + 1))
+        return needed, optional
 
-    def _network(self, links: Sequence[Link], holds: Sequence[Hold]) -> Network:
-        """The links, and after them one more for each hold, which is closed at the old position."""
-        keepers = []
-        for index, _ in holds:
-            first, second = links[index].frames
+    def _system(self, mates: Sequence[Mate], locks: Sequence[Lock]) -> MateSystem:
+        """The mates, and after them one more for each lock, which is closed at the old position."""
+        locking = []
+        for index, _ in locks:
+            first, second = mates[index].frames
             frames = np.array([first @ self.start[index].relative, second])
-            keepers.append(replace(links[index], frames=frames, relation="fixed", twist=0.0))
-        network = Network([*links, *keepers], with_ground=True, size=self.network.size)
-        network.held[len(links) :] = np.arange(9) == np.array([measure for _, measure in holds])[:, None]
-        network.owners = np.nonzero(network.held)[0]
-        return network
+            locking.append(replace(mates[index], frames=frames, relation="fixed", twist=0.0))
+        system = MateSystem([*mates, *locking], with_ground=True, size=self.system.size)
+        system.constrained[len(mates) :] = (
+            np.arange(9) == np.array([measure for _, measure in locks])[:, None]
+        )
+        system.mate_of_row = np.nonzero(system.constrained)[0]
+        return system
 
-    def walk(self, holds: Sequence[Hold]) -> Array:
-        return self._halving(0.0, 1.0, self.network.drawn(), holds, MOST_HALVINGS)
+    def solve(self, locks: Sequence[Lock]) -> Array:
+        return self._bisecting(0.0, 1.0, self.system.drawn_poses(), locks, MOST_HALVINGS)
 
-    def _halving(self, low: float, high: float, poses: Array, holds: Sequence[Hold], halvings: int) -> Array:
+    def _bisecting(
+        self, low: float, high: float, poses: Array, locks: Sequence[Lock], halvings: int
+    ) -> Array:
         try:
-            return self._stepped(self._at(low), self._at(high), poses, holds)
-        except _Stuck:
-            if not (halvings and self._can_close(self._at(high), poses, holds)):
+            return self._continued(self._at(low), self._at(high), poses, locks)
+        except _ContinuationFailed:
+            if not (halvings and self._can_close(self._at(high), poses, locks)):
                 raise
         middle = (low + high) / 2
-        poses = self._halving(low, middle, poses, holds, halvings - 1)
-        return self._halving(middle, high, poses, holds, halvings - 1)
+        poses = self._bisecting(low, middle, poses, locks, halvings - 1)
+        return self._bisecting(middle, high, poses, locks, halvings - 1)
 
-    def _can_close(self, links: Sequence[Link], poses: Array, holds: Sequence[Hold]) -> bool:
-        """Whether they close on any branch, so that a better way there is worth more rebuilds."""
-        network = self._network(links, holds)
-        return network.worst(closed_from(network, poses)) <= SLACK
+    def _can_close(self, mates: Sequence[Mate], poses: Array, locks: Sequence[Lock]) -> bool:
+        """Whether they close on any branch, so that a finer path is worth more rebuilds."""
+        system = self._system(mates, locks)
+        return system.max_error(solve_from(system, poses)) <= INTERIM_TOLERANCE
 
-    def _stepped(
-        self, old: Sequence[Link], new: Sequence[Link], poses: Array, holds: Sequence[Hold]
+    def _continued(
+        self, old: Sequence[Mate], new: Sequence[Mate], poses: Array, locks: Sequence[Lock]
     ) -> Array:
-        first, last = (np.array([link.frames for link in links]) for links in (old, new))
+        first, last = (np.array([mate.frames for mate in mates]) for mates in (old, new))
         shifts, turns = (last - first)[..., :3, 3], rotation_vector(last @ inverse(first))
         values = np.array([b.value - a.value for a, b in zip(old, new, strict=True)])
-        units = np.array([self.network.units[VALUED.get(link.relation, Z)] for link in new])
-        change = max(abs(shifts).max() / self.network.size, abs(turns).max(), abs(values / units).max())
+        scales = np.array([self.system.scales[VALUE_MEASURE.get(mate.relation, Z)] for mate in new])
+        change = max(abs(shifts).max() / self.system.size, abs(turns).max(), abs(values / scales).max())
         # A part that grows a hundredfold need not take a thousand steps.
         longest = max(LONGEST_CHANGE / max(change, LONGEST_CHANGE), 1 / 64)
         done, step = 0.0, longest
         while done < 1:
             share = min(done + step, 1.0)
             frames = displacement(share * turns, first[..., :3, 3], share * shifts) @ first
-            links = [
-                replace(link, frames=pair, value=link.value - (1 - share) * difference)
-                for link, pair, difference in zip(new, frames, values, strict=True)
+            mates = [
+                replace(mate, frames=pair, value=mate.value - (1 - share) * difference)
+                for mate, pair, difference in zip(new, frames, values, strict=True)
             ]
-            network = self._network(links, holds)
-            trial = closed_from(network, poses)
+            system = self._system(mates, locks)
+            trial = solve_from(system, poses)
             turned = abs(rotation_vector(trial @ inverse(poses))).max()
-            if network.worst(trial) <= SLACK and turned <= LONGEST_MOVE:
+            if system.max_error(trial) <= INTERIM_TOLERANCE and turned <= LONGEST_MOVE:
                 poses, done, step = trial, share, min(2 * step, longest)
             elif (step := step / 4) < SHORTEST_STEP * longest:
-                raise _Stuck(_most_open(network, trial))
-        if network.worst(poses) > 10 * network.rounding:
-            raise _Stuck(_most_open(network, poses))
+                raise _ContinuationFailed(_most_open(system, trial))
+        if system.max_error(poses) > 10 * system.drawing_tolerance:
+            raise _ContinuationFailed(_most_open(system, poses))
         return poses
 
 
-def _most_open(network: Network, poses: Array) -> list[str]:
-    errors = network.link_errors(poses)
-    return [
-        link.name for link, error in zip(network.links, errors, strict=True) if error >= errors.max() / 10
-    ]
+def _frames_of(constraint: DrawnConstraint) -> Transform:
+    return orthonormalised(np.array(constraint.frames, dtype=float))
+
+
+def _most_open(system: MateSystem, poses: Array) -> list[str]:
+    errors = system.mate_errors(poses)
+    return [mate.name for mate, error in zip(system.mates, errors, strict=True) if error >= errors.max() / 10]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from ..errors import listed
 from ..model.parameters import Choice, Record, Text, declare
-from .constraints import Link
+from ..units.formatting import format_quantity
+from .constraints import Mate
 from .residuals import FREED
 
 ACTIONS = ("free", "as_drawn", "leave_out")
@@ -54,22 +55,22 @@ class Repairs:
     def plus(self, more: Iterable[Repair]) -> Repairs:
         return Repairs([*self.all, *more])
 
-    def is_loose(self, link: Link) -> bool:
-        """Whether the link is taken as drawn, and so takes no part in closing."""
-        return link.drawn.alias in self.sides
+    def is_as_drawn(self, mate: Mate) -> bool:
+        """Whether the mate is taken as drawn, and so takes no part in closing."""
+        return mate.drawn.alias in self.sides
 
-    def freed(self, link: Link) -> Link:
+    def freed(self, mate: Mate) -> Mate:
         for direction in ("turn", "tilt", "slide") if self._freed else ():
-            if (link.drawn.alias, direction) in self._freed:
-                link = replace(link, relation=FREED[direction].get(link.relation, link.relation))
-        return link
+            if (mate.drawn.alias, direction) in self._freed:
+                mate = replace(mate, relation=FREED[direction].get(mate.relation, mate.relation))
+        return mate
 
-    def changes(self, repair: Repair, link: Link) -> bool:
-        """Whether one of these repairs still has an effect on its link, whose type may have been edited."""
+    def changes(self, repair: Repair, mate: Mate) -> bool:
+        """Whether one of these repairs still has an effect on its mate, whose type may have been edited."""
         if repair.action != "free":
             return repair.action == "as_drawn"
         others = Repairs(other for other in self.all if other != repair)
-        return self.freed(link).relation != others.freed(link).relation
+        return self.freed(mate).relation != others.freed(mate).relation
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,6 @@ class Misfit:
 
 
 def gap_text(distance: float, angle: float) -> str:
-    """A distance (m) and an angle (rad) in a user's units. One that is zero is left out."""
-    parts = [f"{1000 * distance:.4g} mm"] if distance or not angle else []
-    return " and ".join([*parts, f"{math.degrees(angle):.4g} deg"] if angle else parts)
+    """A distance (m) and an angle (rad) as text. One that is zero is left out."""
+    parts = [format_quantity(distance, "m")] if distance or not angle else []
+    return listed([*parts, format_quantity(angle, "rad")] if angle else parts)

@@ -1,6 +1,9 @@
 """The equations of each relation, in terms of the second frame as seen from the first.
 
-Nine measures describe that relative pose. A relation holds some of them at their targets.
+Nine measures describe that relative pose. A relation constrains some of them to their targets.
+
+X, Y and Z are the origin; TILT_X and TILT_Y the tilt of z; TWIST the turn about z; ANGLE that between the two
+z axes; DISTANCE that between the origins; and RADIUS that from the first z axis to the second origin.
 """
 
 from __future__ import annotations
@@ -11,12 +14,12 @@ import numpy as np
 
 from ..spatial import Array
 from ..spatial.transforms import displacement
-from ..spatial.vectors import norms
+from ..spatial.vectors import norms, unit
 
 X, Y, Z, TILT_X, TILT_Y, TWIST, ANGLE, DISTANCE, RADIUS = range(9)
 IS_LENGTH = np.array([measure in (X, Y, Z, DISTANCE, RADIUS) for measure in range(9)])
 
-HELD: dict[str, tuple[int, ...]] = {
+CONSTRAINED: dict[str, tuple[int, ...]] = {
     "fixed": (X, Y, Z, TILT_X, TILT_Y, TWIST),
     "revolute": (X, Y, Z, TILT_X, TILT_Y),
     "slider": (X, Y, TILT_X, TILT_Y, TWIST),
@@ -37,7 +40,7 @@ HELD: dict[str, tuple[int, ...]] = {
 COUPLINGS = ("gear", "belt", "rack_pinion", "screw")
 
 # The measure whose target is the constraint's value.
-VALUED = {
+VALUE_MEASURE = {
     "angle": ANGLE,
     "planar": Z,
     "point_distance": DISTANCE,
@@ -64,24 +67,28 @@ FREED = {
         "line_plane": "point_plane",
     },
 }
-MASKS = {relation: np.isin(np.arange(9), held) for relation, held in HELD.items()}
+MASKS = {relation: np.isin(np.arange(9), constrained) for relation, constrained in CONSTRAINED.items()}
+
+# A smaller sine of an angle, or distance in m, is zero as far as a drawing's digits tell.
+DEGENERATE_SINE, DEGENERATE_DISTANCE = 2e-5, 2e-9
+_TINY = 1e-12  # keeps divisions finite where z is turned right over, or a vector is zero
 
 
 def is_degenerate(relation: str, value: float) -> bool:
     if relation == "angle":
-        return abs(math.sin(value)) < 2e-5
-    return relation in DEGENERATE and abs(value) < 2e-9
+        return abs(math.sin(value)) < DEGENERATE_SINE
+    return relation in DEGENERATE and abs(value) < DEGENERATE_DISTANCE
 
 
 def measures(relative: Array) -> Array:
     """The nine measures, (n, 9) in m and rad, of relative poses (n, 4, 4)."""
     r, z = relative[:, :3, 3], relative[:, :3, 2]
     # A tilt is 2 tan(angle / 2): unlike a sine it keeps growing past a right angle.
-    stretch = 2 / np.maximum(1 + z[:, 2], 1e-12)
+    scale = 2 / np.maximum(1 + z[:, 2], _TINY)
     result = np.empty((len(relative), 9))
     result[:, :3] = r
-    result[:, TILT_X] = -z[:, 1] * stretch
-    result[:, TILT_Y] = z[:, 0] * stretch
+    result[:, TILT_X] = -z[:, 1] * scale
+    result[:, TILT_Y] = z[:, 0] * scale
     result[:, TWIST] = np.arctan2(
         relative[:, 1, 0] - relative[:, 0, 1], relative[:, 0, 0] + relative[:, 1, 1]
     )
@@ -92,16 +99,17 @@ def measures(relative: Array) -> Array:
 
 
 def errors(relative: Array, targets: Array) -> Array:
+    """(n, 9): the measures less their targets, with the twist wrapped to half a turn either way."""
     result = measures(relative) - targets
     result[:, TWIST] -= math.tau * np.round(result[:, TWIST] / math.tau)
     return result
 
 
 def gradients(relative: Array) -> Array:
-    """(n, 9, 6): each measure's rate per velocity of origin 2 and per spin, in the first frame's axes."""
+    """(n, 9, 6): each measure's rate per velocity of origin 2 and per angular velocity, in the first frame's axes."""
     r, z = relative[:, :3, 3], relative[:, :3, 2]
     x2, y2, z2 = z.T
-    k = 1 / np.maximum(1 + z2, 1e-12)
+    k = 1 / np.maximum(1 + z2, _TINY)
     result = np.zeros((len(relative), 9, 6))
     result[:, :3, :3] = np.eye(3)
     result[:, TILT_X, 3:] = (2 * k * np.array([z2 + k * y2 * y2, -k * x2 * y2, -x2])).T
@@ -116,17 +124,17 @@ def gradients(relative: Array) -> Array:
 
 def nearest(relative: Array, relation: str, targets: Array) -> Array:
     """The relative pose (4, 4) that satisfies a relation and differs least from the given one."""
-    held, result = HELD[relation], relative.copy()
+    constrained, result = CONSTRAINED[relation], relative.copy()
     now = measures(relative[None])[0]
-    if TILT_X in held:
-        result[:3, :3] = displacement((0, 0, targets[TWIST] if TWIST in held else now[TWIST]))[:3, :3]
-    if ANGLE in held:
+    if TILT_X in constrained:
+        result[:3, :3] = displacement((0, 0, targets[TWIST] if TWIST in constrained else now[TWIST]))[:3, :3]
+    if ANGLE in constrained:
         axis = gradients(relative[None])[0, ANGLE, 3:]
         result[:3, :3] = displacement(axis * (targets[ANGLE] - now[ANGLE]))[:3, :3] @ relative[:3, :3]
-    for measure in {X, Y, Z}.intersection(held):
+    for measure in {X, Y, Z}.intersection(constrained):
         result[measure, 3] = targets[measure]
     for measure, count in (DISTANCE, 3), (RADIUS, 2):
-        if measure in held:
+        if measure in constrained:
             result[:count, 3] = targets[measure] * _directions(relative[None, :count, 3])[0]
     return result
 
@@ -134,5 +142,5 @@ def nearest(relative: Array, relation: str, targets: Array) -> Array:
 def _directions(vectors: Array) -> Array:
     """Unit vectors. A zero vector may go any way, and is given the first axis."""
     result = vectors.copy()
-    result[norms(vectors) < 1e-12, 0] = 1.0
-    return result / norms(result)[:, None]
+    result[norms(vectors) < _TINY, 0] = 1.0
+    return unit(result)
