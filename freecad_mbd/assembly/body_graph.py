@@ -17,7 +17,7 @@ class Graph:
             self.neighbours[second].append((index, first))
 
     def breadth_first(self, root: int, without: int = -1) -> Iterator[tuple[int, int, int]]:
-        """(parent, edge, child) for each edge of a breadth-first tree that does not use the edge `without`."""
+        """(parent, edge, child) for each edge of a breadth-first tree that avoids the edge `without`."""
         seen, queue = {root}, deque([root])
         while queue:
             parent = queue.popleft()

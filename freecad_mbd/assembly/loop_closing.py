@@ -64,7 +64,7 @@ def close_loops(mates: Sequence[Mate], body_count: int, repairs: Repairs) -> Fit
 
 
 def _fit_block(block: list[int], mates: list[Mate], repairs: Repairs, result: Fit) -> dict[int, Array]:
-    """Repair and correct one block so that it closes, and return the relative pose of each mate when it is closed."""
+    """Repair and correct one block so that it closes. Returns the closed relative pose of each mate."""
     closure, misfits = close_with_repairs(mates, repairs)
     system, poses, fitted = closure.system, closure.poses, closure.system.mates
     result.misfits += misfits

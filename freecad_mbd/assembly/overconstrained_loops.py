@@ -71,9 +71,7 @@ def corrected_for_mobility(system: MateSystem, poses: Array) -> tuple[list[Mate]
     frames, fitted = _fitted_frames(system, samples)
     correction = abs((frames - system.frames) / (1, 1, 1, system.size)).max()
     closes = abs(system.errors(fitted, frames)).max() <= system.drawing_tolerance / 100
-    if (
-        not closes or correction > 10 * system.drawing_tolerance
-    ):  # more than rounding stands in the way of motion
+    if not closes or correction > 10 * system.drawing_tolerance:  # more than rounding blocks the motion
         frames, fitted = _fitted_frames(system, samples[:1])
     return [replace(mate, frames=pair) for mate, pair in zip(system.mates, frames, strict=True)], fitted
 
@@ -134,7 +132,7 @@ def _fitted_frames(system: MateSystem, samples: list[Array]) -> tuple[Array, Arr
 
 
 def _frame_jacobian(system: MateSystem, placed: Array) -> Array:
-    """(equations, 12): the derivative of the errors by a translation and a rotation of each frame in its own axes."""
+    """(equations, 12): the errors' derivative by a translation and rotation of each frame in its axes."""
     force, moment, point = (array[:, None] for array in system.wrenches(placed))
     frames = placed[system.mate_of_row]
     into_frames = inverse(frames)

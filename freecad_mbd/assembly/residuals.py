@@ -106,7 +106,7 @@ def errors(relative: Array, targets: Array) -> Array:
 
 
 def gradients(relative: Array) -> Array:
-    """(n, 9, 6): each measure's rate per velocity of origin 2 and per angular velocity, in the first frame's axes."""
+    """(n, 9, 6): each measure's rate per velocity of origin 2, then per angular velocity, in frame 1."""
     r, z = relative[:, :3, 3], relative[:, :3, 2]
     x2, y2, z2 = z.T
     k = 1 / np.maximum(1 + z2, _TINY)

@@ -1,4 +1,4 @@
-"""Curves measured for following: the length and the turning along them, and where two of them touch."""
+"""Curves by arc length, for followers: the length along them, and the turning of their tangent."""
 
 from __future__ import annotations
 
@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import legendre
 
-from ..spatial import Vec
+from ..spatial import Array, Vec
+from ..spatial.vectors import across, as_vec, cross, norm, norms, unit
 from .curves import Curve, Line
-from .spans import Array, Span
+from .spans import Span
 
 LENGTH_TERMS = 12  # of the polynomial in u - 1/2 that gives the length along a piece; as in kernels/codes.py
 MOST_TURN = 0.8  # rad, within a piece
@@ -21,7 +22,10 @@ MOST_HALVINGS = 7
 # A smaller change of direction between two edges, in rad, is the drawing's round-off.
 SMOOTH = 1e-4
 # Where a spline's first poles coincide it has no direction at its very end, so this much is cut off.
-STUMP = 1e-6
+END_TRIM = 1e-6
+# Shares of a span's greatest speed: one that is zero, and the error allowed in the polynomial for its length.
+ZERO_SPEED, SPEED_TOLERANCE = 1e-13, 1e-10
+EXACTLY_SMOOTH = 1e-9  # rad; a smaller change of direction is our own round-off
 
 _NODES = legendre.leggauss(LENGTH_TERMS - 1)[0] / 2
 _TO_POWERS = np.linalg.inv(np.vander(_NODES, increasing=True))
@@ -29,7 +33,7 @@ _SAMPLED = np.r_[_NODES + 0.5, 0.0, 1.0]
 
 
 class Piece(NamedTuple):
-    """A span of a curve, or a corner, along which the direction turns while the point stands still."""
+    """A span of a curve, or a corner, along which the direction turns at one point."""
 
     span: Span | None
     start: Array  # the point
@@ -43,36 +47,35 @@ class Piece(NamedTuple):
         return float(np.polyval(self.lengths[::-1], u - 0.5))
 
 
-def _unit(vectors: Array) -> Array:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-
-
-def _turn(axis: Array | None, before: Array, after: Array) -> float:
-    normal = np.cross(before, after)
-    return math.atan2(np.linalg.norm(normal) if axis is None else normal @ axis, before @ after)
+def _angle(axis: Array | None, before: Array, after: Array) -> float:
+    """From one direction to another: signed about `axis`, or unsigned if there is none."""
+    normal = cross(before, after)
+    return math.atan2(norm(normal) if axis is None else normal @ axis, before @ after)
 
 
 def _pieces_of(span: Span, axis: Array | None, edge: int, halvings: int = 0) -> list[Piece]:
     """Halve a span until it turns little and a polynomial gives its length."""
     points, rates, _ = span.at(_SAMPLED)
-    speeds = np.linalg.norm(rates, axis=1)
-    if (still := speeds[-2:] < 1e-13 * speeds.max()).any() and not halvings:
-        return _pieces_of(span.part(STUMP * still[0], 1 - STUMP * still[1]), axis, edge, 1)
-    tangents = _unit(rates)
+    speeds = norms(rates)
+    if (is_stationary := speeds[-2:] < ZERO_SPEED * speeds.max()).any() and not halvings:
+        return _pieces_of(
+            span.part(END_TRIM * is_stationary[0], 1 - END_TRIM * is_stationary[1]), axis, edge, 1
+        )
+    tangents = unit(rates)
     powers = _TO_POWERS @ speeds[:-2]
     error = abs(np.polyval(powers[::-1], _SAMPLED[-2:] - 0.5) - speeds[-2:]).max()
-    is_rough = error > 1e-10 * speeds.max() or (tangents @ tangents[-2]).min() < math.cos(MOST_TURN)
+    is_rough = error > SPEED_TOLERANCE * speeds.max() or (tangents @ tangents[-2]).min() < math.cos(MOST_TURN)
     if is_rough and halvings < MOST_HALVINGS:
         return [piece for half in span.split(2) for piece in _pieces_of(half, axis, edge, halvings + 1)]
     lengths = np.r_[0.0, powers / np.arange(1, LENGTH_TERMS)]
     lengths[0] = -np.polyval(lengths[::-1], -0.5)
-    return [Piece(span, points[-2], tangents[-2], lengths, _turn(axis, *tangents[-2:]), edge=edge)]
+    return [Piece(span, points[-2], tangents[-2], lengths, _angle(axis, *tangents[-2:]), edge=edge)]
 
 
 def _end_of(piece: Piece) -> tuple[Array, Array]:
     assert piece.span is not None
     point, rate, _ = piece.span.at(1.0)
-    return point, _unit(rate)
+    return point, unit(rate)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,18 +97,19 @@ class Track:
             spans = [(edge, span.part(1.0, 0.0)) for edge, span in reversed(spans)]
         smooth = [piece for edge, span in spans for piece in _pieces_of(span, normal, edge)]
         if not curve.is_closed:
-            (end, onwards), first, reach = _end_of(smooth[-1]), smooth[0], 4 * curve.size
-            lines = Line(first.start - reach * first.tangent, first.start), Line(end, end + reach * onwards)  # type: ignore[arg-type]
+            (end, end_tangent), first, reach = _end_of(smooth[-1]), smooth[0], 4 * curve.size
+            ends = (first.start - reach * first.tangent, first.start), (end, end + reach * end_tangent)
+            lines = (Line(as_vec(start), as_vec(stop)) for start, stop in ends)
             (lead_in,), (lead_out,) = (_pieces_of(line.spans()[0], normal, -1) for line in lines)
             smooth = [lead_in, *smooth, lead_out]
         pieces = []
         for piece, following in zip(smooth, smooth[1:] + smooth[: curve.is_closed], strict=False):
-            end, onwards = _end_of(piece)
-            turn = _turn(normal, onwards, following.tangent)
+            end, end_tangent = _end_of(piece)
+            turn = _angle(normal, end_tangent, following.tangent)
             if abs(turn) > SMOOTH:
-                pieces += [piece, Piece(None, end, onwards, np.zeros(LENGTH_TERMS), turn)]
+                pieces += [piece, Piece(None, end, end_tangent, np.zeros(LENGTH_TERMS), turn)]
             else:
-                kink = turn if abs(turn) > 1e-9 else 0.0
+                kink = turn if abs(turn) > EXACTLY_SMOOTH else 0.0
                 pieces.append(piece._replace(turn=piece.turn + kink, kink=kink))
         return cls((*pieces, *([] if curve.is_closed else smooth[-1:])), normal, curve.is_closed)
 
@@ -129,10 +133,12 @@ class Track:
         return [piece for piece in self.pieces if piece.span is None]
 
     def within(self, place: float) -> float:
+        """Wrapped round a closed track, or clamped to the curve itself on an open one."""
         count = len(self.pieces)
         return place % count if self.is_closed else min(max(place, 1.0), count - 1 - 1e-15 * count)
 
     def split(self, place: float) -> tuple[int, float]:
+        """The piece's number, and the parameter within it."""
         number = min(int(place), len(self.pieces) - 1)
         return number, place - number
 
@@ -144,12 +150,12 @@ class Track:
     def _at(self, piece: Piece, u: Array) -> tuple[Array, Array, Array, Array]:
         if piece.span is None:
             assert self.axis is not None
-            angle, left = piece.turn * u[..., None], np.cross(self.axis, piece.tangent)
+            angle, left = piece.turn * u[..., None], cross(self.axis, piece.tangent)
             tangent = piece.tangent * np.cos(angle) + left * np.sin(angle)
-            return piece.start + 0 * angle, tangent, 0 * tangent, piece.turn * np.cross(self.axis, tangent)
+            return piece.start + 0 * angle, tangent, 0 * tangent, piece.turn * cross(self.axis, tangent)
         point, rate, change = piece.span.at(u)
-        speed, tangent = np.linalg.norm(rate, axis=-1, keepdims=True), _unit(rate)
-        return point, tangent, rate, (change - tangent * (change * tangent).sum(-1, keepdims=True)) / speed
+        tangent = unit(rate)
+        return point, tangent, rate, across(change, tangent) / norms(rate)[..., None]
 
     def measures(self, place: float) -> tuple[float, float]:
         """The length and the turning from the start."""
@@ -157,7 +163,7 @@ class Track:
         piece = self.pieces[number]
         turn = piece.turn * u
         if piece.span is not None:
-            turn = _turn(self.axis, piece.tangent, self.at(place)[1]) + piece.kink * u
+            turn = _angle(self.axis, piece.tangent, self.at(place)[1]) + piece.kink * u
         return self.lengths[number] + piece.length_to(u), self.turns[number] + turn
 
     @cached_property

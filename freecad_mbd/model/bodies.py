@@ -12,6 +12,9 @@ from ..spatial.vec3 import ZERO
 from ..spatial.vectors import as_vec, norm
 from .parameters import BodyName, Direction, Element, Nested, Number, Point, Record, Tensor, Vector, declare
 
+# Shares of the largest principal moment by which the rounded entries of a real inertia tensor may err.
+_NEGATIVE_MOMENT, _TRIANGLE_EXCESS = 1e-7, 1e-6
+
 
 @dataclass(frozen=True)
 class Move(Record):
@@ -49,7 +52,7 @@ class Body(Element):
 
     def check(self) -> None:
         smallest, _, largest = np.linalg.eigvalsh(self.inertia)
-        if smallest < -1e-7 * largest:
+        if smallest < -_NEGATIVE_MOMENT * largest:
             raise self.error(
                 f"inertia has a negative principal moment ({smallest:g} kg m^2). "
                 "Check the signs and sizes of its entries."
@@ -59,7 +62,7 @@ class Body(Element):
     def inertia_is_possible(self) -> bool:
         """False if one principal moment exceeds the other two together, as no real body's does."""
         smallest, middle, largest = np.linalg.eigvalsh(self.inertia)
-        return bool(largest * (1 - 1e-6) <= smallest + middle)
+        return bool(largest * (1 - _TRIANGLE_EXCESS) <= smallest + middle)
 
     @property
     def closing_transform(self) -> Transform:

@@ -1,4 +1,4 @@
-"""Finding where a point or a follower sits on a curve as drawn, and how far it is from touching."""
+"""The closest points of a curve and a follower as drawn, and the gap between them."""
 
 from __future__ import annotations
 
@@ -9,14 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..spatial import Vec
+from ..spatial import Array, Vec
+from ..spatial.vectors import across, cross, norms
 from .arc_length import Track, TrackPosition
 from .curves import Curve
-from .spans import Array
 
 MOST_GUESSES = 6
 MOST_ITERATIONS = 60
 LONGEST_MOVE = 0.5  # of one iteration, in pieces
+# Newton's method stops at a step of so many pieces: round-off for a point, and its square root or so for a
+# profile, since convergence is quadratic.
+POINT_TOLERANCE, PROFILE_TOLERANCE = 1e-14, 1e-9
+EQUAL_GAPS = 1e-5  # of the curves' size; smaller gaps all count as touching
 
 
 class ClosestPoints(NamedTuple):
@@ -41,13 +45,13 @@ def closest_to_point(curve: Curve, point: Vec) -> ClosestPoints:
             (TrackPosition(track, 1.0),), np.array(point), track.pieces[0].tangent, np.zeros(3)
         )
     places, points, _ = track.samples
-    place = float(places[np.linalg.norm(points - point, axis=1).argmin()])
+    place = float(places[norms(points - point).argmin()])
     for _ in range(MOST_ITERATIONS):
         near, tangent, rate, bend = track.at(place)
         slope = max(rate @ tangent - (point - near) @ bend, 0.1 * rate @ tangent)
         step = _clamped(np.array((point - near) @ tangent / slope))
         last, place = place, track.within(place + float(step))
-        if abs(place - last) < 1e-14 * len(track.pieces):
+        if abs(place - last) < POINT_TOLERANCE * len(track.pieces):
             break
     near, tangent = track.at(place)[:2]
     return ClosestPoints((TrackPosition(track, place),), near, tangent, point - near)
@@ -59,36 +63,36 @@ def _guesses(cam: Track, follower: Track, axis: Array, size: float) -> Iterator[
     (places, points, tangents), (places2, points2, tangents2) = thinned
     offsets = points[:, None] - points2
     distances = (offsets**2).sum(-1) - (offsets @ axis) ** 2
-    scores = distances + (size * np.cross(axis, tangents) @ tangents2.T) ** 2
+    scores = distances + (size * cross(axis, tangents) @ tangents2.T) ** 2
     best = scores.min(axis=1)
-    dips = np.flatnonzero((best <= np.roll(best, 1)) & (best <= np.roll(best, -1)))
-    for i in dips[np.argsort(best[dips])][:MOST_GUESSES]:
+    minima = np.flatnonzero((best <= np.roll(best, 1)) & (best <= np.roll(best, -1)))
+    for i in minima[np.argsort(best[minima])][:MOST_GUESSES]:
         yield np.array([places[i], places2[scores[i].argmin()]])
 
 
-def _facing(cam: Track, follower: Track, axis: Array, places: Array) -> Array | None:
+def _common_normal(cam: Track, follower: Track, axis: Array, places: Array) -> Array | None:
     """Newton's method for two places with a common normal."""
     for _ in range(MOST_ITERATIONS):
         (p, t, dp, dt), (p2, t2, dp2, dt2) = cam.at(places[0]), follower.at(places[1])
-        residual = np.array([(p2 - p) @ t, np.cross(t, t2) @ axis])
-        slopes = [[(p2 - p) @ dt - dp @ t, dp2 @ t], [np.cross(dt, t2) @ axis, np.cross(t, dt2) @ axis]]
-        if not np.linalg.det(slopes):
+        residual = np.array([(p2 - p) @ t, cross(t, t2) @ axis])
+        jacobian = [[(p2 - p) @ dt - dp @ t, dp2 @ t], [cross(dt, t2) @ axis, cross(t, dt2) @ axis]]
+        if not np.linalg.det(jacobian):
             return None
-        step = _clamped(-np.linalg.solve(slopes, residual))
+        step = _clamped(-np.linalg.solve(jacobian, residual))
         places = np.array([cam.within(places[0] + step[0]), follower.within(places[1] + step[1])])
-        if abs(step).max() < 1e-9:
+        if abs(step).max() < PROFILE_TOLERANCE:
             return places
     return None
 
 
-def _touch(cam: Track, follower: Track, axis: Array, near: Vec, size: float) -> Array | None:
+def _closest_places(cam: Track, follower: Track, axis: Array, near: Vec, size: float) -> Array | None:
     """The places with the least gap. Of several that touch, those nearest to a point."""
 
     def rank(places: Array) -> tuple[float, float]:
         (p, t, *_), p2 = cam.at(places[0]), follower.at(places[1])[0]
-        return max(float(abs((p2 - p) @ np.cross(axis, t))), 1e-5 * size), math.dist(p, near)
+        return max(float(abs((p2 - p) @ cross(axis, t))), EQUAL_GAPS * size), math.dist(p, near)
 
-    found = (_facing(cam, follower, axis, guess) for guess in _guesses(cam, follower, axis, size))
+    found = (_common_normal(cam, follower, axis, guess) for guess in _guesses(cam, follower, axis, size))
     return min((places for places in found if places is not None), key=rank, default=None)
 
 
@@ -100,15 +104,15 @@ def closest_to_follower(curve: Curve, follower: Curve | None, point: Vec, axis: 
     """
     normal, cam = np.array(axis), Track.along(curve, axis)
     other = Track.along(follower, axis) if follower else Track.tip(point, axis, cam.pieces[0].tangent)
-    places = _touch(
+    places = _closest_places(
         cam, other, normal, point, min(curve.size, follower.size) if follower else curve.size / 10
     )
     if places is None:
         return None
     (_, t, dp, dt), (_, t2, dp2, dt2) = cam.at(places[0]), other.at(places[1])
-    is_opposed, left = bool(t @ t2 < 0), np.cross(normal, t)
+    is_opposed, left = bool(t @ t2 < 0), cross(normal, t)
     if follower:  # it is the one that curves away to its own side
-        is_on_the_right = bool((dp @ t) * (dt2 @ np.cross(normal, t2)) * (t @ t2) < (dp2 @ t2) * (dt @ left))
+        is_on_the_right = bool((dp @ t) * (dt2 @ cross(normal, t2)) * (t @ t2) < (dp2 @ t2) * (dt @ left))
     else:
         is_on_the_right = cam.is_closed and cam.turns[-1] > 0
     if is_on_the_right:
@@ -125,5 +129,5 @@ def closest_to_follower(curve: Curve, follower: Curve | None, point: Vec, axis: 
             places[i] - (is_reversed and len(track.pieces) > 1 and not track.pieces[-1].span)
         )
     (p, t, *_), p2 = cam.at(places[0]), other.at(places[1])[0]
-    gap = np.cross(normal, np.cross(p2 - p, normal))
+    gap = across(p2 - p, normal)
     return ClosestPoints((TrackPosition(cam, places[0]), TrackPosition(other, places[1], p - p2)), p, t, gap)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from ..spatial import Vec
-from ..spatial.vec3 import ZERO, across, cross, dot, norm, normals, plus, unit
-from .joints import Friction
+from ..spatial.vec3 import ZERO, across, cross, dot, norm, normals, plus, scaled, unit
+from .joints import ANGLE_TOLERANCE, Friction
 from .parameters import (
     GROUND,
     BodyName,
@@ -28,6 +28,8 @@ from .parameters import (
 RADIUS = Number("m", least=0, nonzero=True)
 # A circle that lies flat on a plane has no lowest point, and rests on this many points of its rim.
 RIM_POINTS = 8
+_LEVEL = 1e-9  # rad; a circle that is tilted less has no downhill side
+_ROUND_OFF = 1e-12  # relative; a slot with no play may be narrower than its pin by this
 
 
 class Pair(NamedTuple):
@@ -60,6 +62,8 @@ class Compliance(Record):
 
 @dataclass(frozen=True)
 class Contact(Element):
+    """A unilateral constraint: it pushes two bodies apart, and never pulls."""
+
     noun = "contact"
     types: ClassVar[dict[str, Any]] = {}
     on_other: ClassVar[tuple[str, ...]] = ()  # the points and directions that `other` carries
@@ -72,7 +76,7 @@ class Contact(Element):
     compliance: Compliance | None = declare(Nested(Compliance), "A soft law; rigid if absent.", None)
 
     def pairs(self, downhill: Vec = ZERO) -> list[Pair]:
-        """`downhill` is the way in which a standing cylinder is likeliest to tip."""
+        """Where it can touch. `downhill` is the direction in which a standing cylinder would tip."""
         raise NotImplementedError
 
     def check_geometry(self) -> None:
@@ -137,7 +141,7 @@ class CirclePlane(PlaneContact):
 
     def _circle(self, centre: Vec, downhill: Vec) -> list[Pair]:
         slope = across(downhill, self.axis)
-        x = unit(slope) if norm(slope) > 1e-9 * norm(downhill) else normals(self.axis)[0]
+        x = unit(slope) if norm(slope) > _LEVEL * norm(downhill) else normals(self.axis)[0]
         y = cross(self.axis, x)
         circle, rim = self._ball(centre, self.radius)._replace(kind="circle", axis=self.axis), []
         for angle in (math.tau * i / RIM_POINTS for i in range(RIM_POINTS)):
@@ -175,7 +179,7 @@ class BoxPlane(PlaneContact):
         return [self._ball(plus(plus(plus(self.point, x, a), y, b), cross(x, y), c)) for a, b, c in corners]
 
     def check_geometry(self) -> None:
-        if abs(dot(self.x_axis, self.y_axis)) > 1e-5:
+        if abs(dot(self.x_axis, self.y_axis)) > ANGLE_TOLERANCE:
             raise self.error("x_axis and y_axis are not at right angles. Give two edges of the box.")
 
 
@@ -241,7 +245,7 @@ class CircleCylinder(PointCylinder):
     radius: float = declare(RADIUS, "Its radius.")
 
     def pairs(self, downhill: Vec = ZERO) -> list[Pair]:
-        if norm(cross(self.axis, self.cylinder_axis)) > 1e-5:
+        if norm(cross(self.axis, self.cylinder_axis)) > ANGLE_TOLERANCE:
             raise self.error("the circle's axis is not parallel to the cylinder's. Use a sphere_cylinder.")
         return [pair._replace(axis=self.axis) for pair in super().pairs()]
 
@@ -266,16 +270,16 @@ class PinInSlot(ShapeContact):
                 "plane",
                 self.point,
                 self.radius,
-                plus(self.slot_point, way, -side * span / 2),
-                plus(ZERO, way, side),
+                plus(self.slot_point, direction, -side * span / 2),
+                scaled(direction, side),
             )
-            for way, span in spans
+            for direction, span in spans
             if span is not None
             for side in (1.0, -1.0)
         ]
 
     def check_geometry(self) -> None:
-        if abs(dot(self.slot_direction, self.slot_normal)) > 1e-5:
+        if abs(dot(self.slot_direction, self.slot_normal)) > ANGLE_TOLERANCE:
             raise self.error("slot_direction and slot_normal are not at right angles. Put them so.")
-        if min(self.slot_width, self.slot_length or math.inf) < 2 * self.radius * (1 - 1e-12):
+        if min(self.slot_width, self.slot_length or math.inf) < 2 * self.radius * (1 - _ROUND_OFF):
             raise self.error("the pin is larger than the slot. Widen the slot.")

@@ -17,6 +17,7 @@ from .motions import Motion, slide, slides_across, tilts, turn
 from .parameters import Direction, Number, Point, declare
 
 EFFICIENCY = Number(least=0, most=1, nonzero=True), "The share of the power that gets through.", 1.0
+_LEAST_TANGENT = 1e-6  # if less of the pitch tangent lies across the second axis, it gives no direction
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class WheelPair(OffsetJoint):
     def motions(self) -> tuple[Motion, ...]:
         outward = unit(self.offset)
         tangent = across(cross(self.axis, outward), self.axis2)
-        tilt = unit(tangent) if norm(tangent) > 1e-6 else normals(self.axis2)[0]
+        tilt = unit(tangent) if norm(tangent) > _LEAST_TANGENT else normals(self.axis2)[0]
         # The line of centres turns backwards against the first wheel.
         return (
             turn("mesh", self.axis, self.point, -1.0),

@@ -12,8 +12,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..errors import InputError
-from ..spatial import Vec
+from ..spatial import Array, Vec
 from ..spatial.vec3 import across, cross, minus, norm, plus
+from ..spatial.vectors import as_vec, norms
+from ..units.formatting import format_quantity
 from .parameters import Direction, Nested, Number, Point, Record, Several, declare
 from .spans import Span, conic_spans
 
@@ -21,11 +23,15 @@ from .spans import Span, conic_spans
 MEETING = 1e-5
 HIGHEST_DEGREE = 25
 MOST_PIECES = 20_000  # edges of a curve, or poles of a spline
-SWEEP = Number("rad", least=-math.tau * (1 + 1e-12), most=math.tau * (1 + 1e-12), nonzero=True)
+_ROUND_OFF = 1e-12  # relative
+_REPEATED_POINT = 1e-6  # a last point that is this share of a step from the first is the first again
+SWEEP = Number("rad", least=-math.tau * (1 + _ROUND_OFF), most=math.tau * (1 + _ROUND_OFF), nonzero=True)
 
 
 @dataclass(frozen=True)
 class Edge(Record):
+    """One smooth piece of a Curve, in world axes at time zero."""
+
     noun = "edge"
     types: ClassVar[dict[str, Any]] = {}
 
@@ -110,7 +116,11 @@ class Spline(Edge):
         from scipy.interpolate import make_interp_spline
 
         given = list(Several(Point()).clean(points))
-        if closed and len(given) > 1 and math.dist(given[0], given[-1]) < 1e-6 * math.dist(*given[:2]):
+        if (
+            closed
+            and len(given) > 1
+            and math.dist(given[0], given[-1]) < _REPEATED_POINT * math.dist(*given[:2])
+        ):
             given.pop()
         if len(given) < 2 + closed:
             raise InputError(f"A spline needs at least {2 + closed} points, but has {len(given)}.")
@@ -139,7 +149,7 @@ class Spline(Edge):
             raise self.error("a spline needs one weight for each pole, or none.")
         steps = np.diff(np.unique(self.knots))
         for name, values in (("weights", self.weights), ("steps between knots", steps)):
-            if len(values) and min(values) < max(1e-12 * max(values), 1e-12):
+            if len(values) and min(values) < _ROUND_OFF * max(max(values), 1):
                 raise self.error(f"a spline's {name} are too small, or too unequal. Even them out.")
         if len(set(self.poles)) == 1:
             raise self.error("all poles of a spline coincide. Remove it.")
@@ -148,8 +158,8 @@ class Spline(Edge):
         from scipy.interpolate import BSpline
 
         poles, weights = np.array(self.poles), np.array(self.weights or [1.0] * len(self.poles))[:, None]
-        x, y, z = poles.mean(axis=0).tolist()
-        spline = BSpline(self.knots, np.c_[(poles - (x, y, z)) * weights, weights], self.degree)
+        origin = as_vec(poles.mean(axis=0))
+        spline = BSpline(self.knots, np.c_[(poles - origin) * weights, weights], self.degree)
         breaks = np.unique(self.knots[self.degree : -self.degree])
         middles, widths = (breaks[1:] + breaks[:-1]) / 2, np.diff(breaks)[:, None]
         taylor = [spline(middles, k) * widths**k / math.factorial(k) for k in range(self.degree + 1)]
@@ -157,7 +167,7 @@ class Spline(Edge):
             for power, terms in enumerate(taylor):
                 terms[:, 3] = power == 0
         return [
-            Span("line" if self.degree == 1 and not self.weights else "spline", (x, y, z), terms)
+            Span("line" if self.degree == 1 and not self.weights else "spline", origin, terms)
             for terms in np.stack(taylor, axis=1)
             if terms[1:, :3].any()
         ]
@@ -178,7 +188,7 @@ class Curve(Record):
         for number, (before, after) in enumerate(pairwise(self.spans_of_edges), start=1):
             if (gap := _gap(before[-1], after[0])) > MEETING * self.size:
                 raise self.error(
-                    f"edge {number + 1} starts {gap * 1e3:.4g} mm from the end of edge {number}. "
+                    f"edge {number + 1} starts {format_quantity(gap, 'm')} from the end of edge {number}. "
                     "Put the edges in order, and run them all the same way."
                 )
 
@@ -194,13 +204,13 @@ class Curve(Record):
     def size(self) -> float:
         """About the diameter of the ball that holds it, m."""
         points = self.points(2)
-        return 2 * float(np.linalg.norm(points - points.mean(axis=0), axis=1).max())
+        return 2 * float(norms(points - points.mean(axis=0)).max())
 
     @cached_property
     def is_closed(self) -> bool:
         return _gap(self.spans[-1], self.spans[0]) <= MEETING * self.size
 
-    def points(self, per_span: int = 8) -> np.ndarray:
+    def points(self, per_span: int = 8) -> Array:
         """A polyline along it, from its start to its end."""
         inner = [span.at(np.arange(per_span) / per_span)[0] for span in self.spans]
         return np.vstack([*inner, self.spans[-1].at(1.0)[0]])

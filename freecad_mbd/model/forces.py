@@ -240,7 +240,7 @@ ZEROS = ("rest_length", "rest_angle", "displacement", "deflection", "rotation")
 
 
 def with_zeros_of(load: Load, other: Load) -> Load:
-    """A force whose law counts from its own start as that of `other` does, or a bushing that is as loaded."""
+    """`load` with the ZEROS of `other`. A spring keeps its own, which are dimensions of the part."""
     if isinstance(load, SpringDamper | TorsionSpring):
         return load
     return load.replace(**{key: getattr(other, key) for key in ZEROS if hasattr(other, key)})

@@ -1,34 +1,33 @@
-"""Joints that keep a follower on a curve for good. They pull as readily as they push."""
+"""Higher pairs: bilateral constraints that keep a follower on a curve, and so can pull as well as push."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ..spatial import Vec
 from ..spatial.vec3 import across, cross, minus, norm, normals, plus
+from ..spatial.vectors import as_vec
+from ..units.formatting import format_quantity, format_vector
 from .arc_length import Track
 from .closest_point import ClosestPoints, closest_to_follower, closest_to_point
 from .curves import Arc, Curve
 from .joints import Joint, Limits
+from .mates import COINCIDENT
 from .motions import Motion, ball, slide, tilts, turn
 from .parameters import Direction, Flag, Nested, Number, declare
 
 # A follower that misses its curve by less than this share of the curve's size is taken to touch it.
 TOUCHING = 1e-6
-
-
-def _vec(array: Any) -> Vec:
-    x, y, z = map(float, array)
-    return x, y, z
+FLATNESS = 1e-5  # a cam's curve may leave its plane by this share of its size
 
 
 @dataclass(frozen=True)
 class HigherPair(Joint):
+    """The base of joints whose bodies touch at a point that moves along a curve."""
+
     rubs = "plain"
     curve: Curve = declare(Nested(Curve), "The curve, fixed in the first body.")
 
@@ -39,7 +38,7 @@ class HigherPair(Joint):
     @property
     def gap(self) -> Vec:
         """From the curve to the follower, as drawn."""
-        return _vec(self.closest_points.gap)
+        return as_vec(self.closest_points.gap)
 
     def touches(self, share: float = 1.0) -> bool:
         """Whether the gap is within that share of the most that counts as none."""
@@ -52,14 +51,15 @@ class HigherPair(Joint):
 
     def _along(self, freedom: str, ratio: float = 1.0) -> Motion:
         track_positions, point, tangent, _ = self.closest_points
-        return Motion("slide", freedom, (_vec(tangent),), _vec(point), ratio, track_positions)
+        return Motion("slide", freedom, (as_vec(tangent),), as_vec(point), ratio, track_positions)
 
     def _require_smooth(self, track: Track) -> None:
         for corner in track.corners:
-            place = ", ".join(f"{1000 * x + 0.0:.4g}" for x in corner.start.round(9))
+            angle = format_quantity(abs(corner.turn), "rad", 3)
+            place = format_vector(corner.start, "m", decimals=6)
             raise self.error(
-                f"its curve has a corner of {math.degrees(abs(corner.turn)):.3g} deg at ({place}) mm, which "
-                "a point cannot follow without a blow. Round the corner, or use a profile contact."
+                f"its curve has a corner of {angle} at {place}, which a point cannot follow without a blow. "
+                "Round the corner, or use a profile contact."
             )
 
 
@@ -127,14 +127,14 @@ class Cam(HigherPair):
     @property
     def normal(self) -> Vec:
         """From the curve towards the follower, at time zero."""
-        return cross(self.axis, _vec(self.closest_points.tangent))
+        return cross(self.axis, as_vec(self.closest_points.tangent))
 
     @property
     def trace_point(self) -> Vec | None:
         if self.curve2 is None:
             return self.point
         centres = [span.origin for span in self.curve2.spans if span.kind == "arc"]
-        is_round = len(centres) == len(self.curve2.spans) and np.ptp(centres, axis=0).max() < 1e-9
+        is_round = len(centres) == len(self.curve2.spans) and np.ptp(centres, axis=0).max() < COINCIDENT
         return centres[0] if is_round else None
 
     def motions(self) -> tuple[Motion, ...]:
@@ -142,7 +142,7 @@ class Cam(HigherPair):
 
         The other three take up whatever the bearings allow, so that the pair adds no redundancy.
         """
-        contact = _vec(self.closest_points.point)
+        contact = as_vec(self.closest_points.point)
         return (
             self._along("slip") if self.slips else self._along("roll", 0.0),
             turn("roll", self.axis, contact)._replace(track_positions=self.closest_points.track_positions),
@@ -156,7 +156,7 @@ class Cam(HigherPair):
         if not (self.slips or self._follower):
             raise self.error("a knife edge cannot roll along a curve. Give it a radius, or let it slip.")
         for curve in filter(None, (self.curve, self.curve2)):
-            if np.ptp(curve.points(2) @ self.axis) > 1e-5 * curve.size:
+            if np.ptp(curve.points(2) @ self.axis) > FLATNESS * curve.size:
                 raise self.error(
                     "its curves do not lie in planes across its axis. Give their normal as the axis, "
                     "or use a point_on_curve for a curve in space."

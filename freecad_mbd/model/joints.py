@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeVar
 
 from ..errors import InputError, suggest
 from ..spatial import Vec
-from ..spatial.vec3 import cross, dot, norm
+from ..spatial.vec3 import angle_between, dot
+from ..units.formatting import format_quantity
 from .drives import Drive, Switch
 from .motions import Motion, ball, slide, slides_across, turn
 from .parameters import (
@@ -25,6 +26,10 @@ from .parameters import (
     Text,
     declare,
 )
+
+# Directions that miss being parallel or perpendicular by less than this, in rad, are taken to be so.
+ANGLE_TOLERANCE = 1e-5
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,7 @@ class Constraint(Record):
     dof: float = declare(Number(least=0, most=6), "The freedoms that it leaves by itself.")
 
 
-def _as_tuple(value: Any) -> tuple[Any, ...]:
+def _as_tuple(value: T | tuple[T, ...] | None) -> tuple[T, ...]:
     return value if isinstance(value, tuple) else () if value is None else (value,)
 
 
@@ -104,7 +109,7 @@ class Joint(Element):
     noun = "joint"
     types: ClassVar[dict[str, Any]] = {}
 
-    # How a joint of this type takes friction: not at all, without a radius, or only with one.
+    # Its surfaces, for friction: none (""), ones that need no radius ("plain"), or ones that do ("round").
     rubs: ClassVar[Literal["", "plain", "round"]] = ""
 
     bodies: tuple[str, str] = declare(Several(BodyName(), 2), "The first and the second body.")
@@ -194,13 +199,15 @@ class Joint(Element):
                 raise self.error(f"the position of its drive {error}") from None
 
     def _require_right_angle(self, axis: Vec, axis2: Vec) -> None:
-        if abs(dot(axis, axis2)) > 1e-5:
-            angle = math.degrees(math.atan2(norm(cross(axis, axis2)), dot(axis, axis2)))
-            raise self.error(f"axis and axis2 are {angle:.4g} deg apart. Put them at right angles.")
+        if abs(dot(axis, axis2)) > ANGLE_TOLERANCE:
+            angle = format_quantity(angle_between(axis, axis2), "rad")
+            raise self.error(f"axis and axis2 are {angle} apart. Put them at right angles.")
 
 
 @dataclass(frozen=True)
 class AxisJoint(Joint):
+    """The base of joints that have a point and an axis."""
+
     axis: Vec = declare(Direction(), "The joint's axis, fixed in the first body.")
 
 

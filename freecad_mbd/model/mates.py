@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..spatial import Vec
 from ..spatial.vec3 import across, cross, minus, norm, unit
-from .joints import AxisJoint, Joint, TwoAxisJoint
+from .joints import ANGLE_TOLERANCE, AxisJoint, Joint, TwoAxisJoint
 from .motions import Motion, ball, slide, slides_across, slides_in_space, swing, turn
 from .parameters import Point, declare
 
@@ -82,7 +82,7 @@ class Angle(TwoAxisJoint):
         return *slides_in_space(), turn("turn", self.axis, self.point), turn("turn2", self.axis2, self.point)
 
     def check_geometry(self) -> None:
-        if norm(cross(self.axis, self.axis2)) < 1e-5:
+        if norm(cross(self.axis, self.axis2)) < ANGLE_TOLERANCE:
             raise self.error("axis and axis2 are parallel. Use a parallel joint.")
 
 

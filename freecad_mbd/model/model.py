@@ -119,6 +119,7 @@ def _find(elements: dict[str, E], name: str, noun: str) -> E:
 
 
 def _named_by_type(elements: tuple[E, ...]) -> tuple[E, ...]:
+    """Those with no name get their type and a number."""
     taken = {element.name for element in elements}
     counts: Counter[str] = Counter()
     named = []
@@ -133,6 +134,7 @@ def _named_by_type(elements: tuple[E, ...]) -> tuple[E, ...]:
 
 
 def references(element: Element) -> Iterator[tuple[type[Kind], str]]:
+    """The bodies and joints that an element names, as (BodyName or JointName, the name)."""
     for name, parameter in parameters(type(element)).items():
         kind, value = parameter.kind, getattr(element, name)
         if isinstance(kind, Several) and isinstance(kind.kind, BodyName):

@@ -37,7 +37,7 @@ def model_to_json(model: Model) -> dict[str, Any]:
     return {"schema": SCHEMA, "bodies": [], "joints": []} | model.to_json()
 
 
-def model_from_json(data: Any) -> Model:
+def model_from_json(data: object) -> Model:
     if not isinstance(data, dict):
         raise InputError("A model file holds one JSON object with the keys schema, bodies and joints.")
     for key in ("schema", "bodies", "joints"):
@@ -82,10 +82,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _one_element_a_line(data: dict[str, Any]) -> str:
-    def text(value: Any) -> str:
+    def text(value: object) -> str:
         return json.dumps(value, ensure_ascii=False)
 
-    def entry(value: Any) -> str:
+    def entry(value: object) -> str:
         if isinstance(value, list) and value and isinstance(value[0], dict | str):
             return "[\n" + ",\n".join(f"    {text(item)}" for item in value) + "\n  ]"
         return text(value)

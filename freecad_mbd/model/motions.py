@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 
 
 class Motion(NamedTuple):
-    """One link of the chain from a joint's first body to its second, given in the pose at time zero.
+    """One step of the chain from a joint's first body to its second, given in the pose at time zero.
 
     Each motion carries those that follow it. A turn or slide moves by `ratio` times the joint's
     freedom of that name, so two motions with one name are geared together. A ball turns freely
     about its `axes`, which it carries along; its freedoms have rates but no coordinates.
 
-    With `track_positions` the axis and the point hold at time zero only: a slide follows a curve, or together
-    with the turn after it, it is the slip and the roll of two curves that touch.
+    With `track_positions` the axis and the point hold at time zero only. With one, a slide follows that
+    curve. With two, a slide and the turn after it are the slip and the roll of two curves that touch.
     """
 
     kind: Literal["turn", "slide", "ball"]
@@ -31,14 +31,17 @@ class Motion(NamedTuple):
 
 
 def turn(freedom: str, axis: Vec, point: Vec, ratio: float = 1.0) -> Motion:
+    """A right-handed rotation about the axis through a point."""
     return Motion("turn", freedom, (axis,), point, ratio)
 
 
 def slide(freedom: str, axis: Vec, ratio: float = 1.0) -> Motion:
+    """A translation along an axis."""
     return Motion("slide", freedom, (axis,), ZERO, ratio)
 
 
 def ball(point: Vec, freedom: str = "ball") -> Motion:
+    """Any rotation about a point."""
     return Motion("ball", freedom, (X, Y, Z), point)
 
 
@@ -48,6 +51,7 @@ def swing(point: Vec, towards: Vec) -> Motion:
 
 
 def slides_across(normal: Vec) -> tuple[Motion, Motion]:
+    """The two translations in a plane."""
     x, y = normals(normal)
     return slide("x", x), slide("y", y)
 
@@ -57,5 +61,6 @@ def slides_in_space() -> tuple[Motion, Motion, Motion]:
 
 
 def tilts(axis: Vec, point: Vec) -> tuple[Motion, Motion]:
+    """The two rotations at right angles to an axis."""
     x, y = normals(axis)
     return turn("tilt_x", x, point), turn("tilt_y", y, point)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any
 
-from ..errors import InputError, quoted
+from ..errors import InputError, prefixed, quoted
 from ..spatial import Vec
-from ..spatial.vec3 import ZERO
+from ..spatial.vec3 import ZERO, scaled
 from .alarms import RADIUS_ASSUMED
 from .drives import Drive
 from .joints import Friction
@@ -42,10 +41,8 @@ def with_friction(model: Model, coefficient: float) -> Model:
 def gravity_vector(gravity: str | Iterable[float]) -> Vec:
     """From three numbers in m/s^2, or a text: "0,-9.81,0", a direction such as "-Y", or "0" for none."""
     if not isinstance(gravity, str):
-        try:
+        with prefixed("Gravity"):
             return Vector("m/s^2").clean(gravity)
-        except InputError as error:
-            raise InputError(f"Gravity {error}") from None
     text = gravity.strip().lower().replace("\N{MINUS SIGN}", "-")
     if text in ("0", "none", "off"):
         return ZERO
@@ -61,15 +58,13 @@ def gravity_vector(gravity: str | Iterable[float]) -> Vec:
     )
 
 
-def checked_masses(masses: Any) -> dict[str, float]:
+def checked_masses(masses: object) -> dict[str, float]:
     if not isinstance(masses, Mapping) or not all(isinstance(name, str) for name in masses):
         raise InputError(f'mass must give kilograms by name, as in {{"Arm": 2.5}}, not {masses!r:.60}.')
     checked = {}
     for name, mass in masses.items():
-        try:
+        with prefixed(f"The mass of '{name}'"):
             checked[name] = Number("kg", least=0).clean(mass)
-        except InputError as error:
-            raise InputError(f"The mass of '{name}' {error}") from None
     return checked
 
 
@@ -80,7 +75,7 @@ def with_masses(model: Model, masses: Mapping[str, float]) -> Model:
     for body in model.bodies:
         if (mass := given.get(body.name)) is not None:
             scale = mass / body.mass if body.mass else 1.0
-            body = body.replace(mass=mass, inertia=[[scale * x for x in row] for row in body.inertia])
+            body = body.replace(mass=mass, inertia=[scaled(row, scale) for row in body.inertia])
         bodies.append(body)
     return model.replace(bodies=bodies)
 

@@ -15,12 +15,15 @@ from ..errors import InputError, suggest
 from ..spatial import Mat, Vec
 
 GROUND = "ground"
+LARGEST = 1e100  # squares and cubes of smaller numbers stay finite
+SHORTEST_DIRECTION = 1e-12  # a shorter vector is round-off
+SYMMETRY_TOLERANCE = 1e-6  # of a tensor's largest entry, as when it was typed with six figures
 
 
 class Kind:
     """What sort of value a parameter holds."""
 
-    def clean(self, value: Any) -> Any:
+    def clean(self, value: object) -> Any:
         """The value in its frozen form. Raises InputError with the end of a sentence: "must be ..."."""
         raise NotImplementedError
 
@@ -39,16 +42,18 @@ def _items(value: Any, count: int | None, wanted: str) -> list[Any]:
 
 @dataclass(frozen=True)
 class Number(Kind):
+    """A real number in the SI unit `unit`. A unit such as "rad or m" depends on the joint's coordinate."""
+
     unit: str = ""
     least: float = -math.inf
     most: float = math.inf
     nonzero: bool = False
 
-    def clean(self, value: Any) -> float:
+    def clean(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real):
             in_unit = f" in {self.unit}" if self.unit else ""
             raise InputError(f"must be a number{in_unit}, not {value!r:.60}.")
-        if not -1e100 < value < 1e100:  # type: ignore[operator]
+        if not -LARGEST < value < LARGEST:  # type: ignore[operator]
             raise InputError(f"must be a finite number, not {value!s:.60}.")
         number = float(value)
         if self.nonzero and number == 0:
@@ -67,7 +72,7 @@ class Vector(Kind):
 
     unit: str = ""
 
-    def clean(self, value: Any) -> Vec:
+    def clean(self, value: object) -> Vec:
         x, y, z = map(Number(self.unit).clean, _items(value, 3, "three numbers"))
         return x, y, z
 
@@ -83,10 +88,10 @@ class Point(Vector):
 class Direction(Vector):
     """A direction in the pose at time zero, stored at unit length."""
 
-    def clean(self, value: Any) -> Vec:
+    def clean(self, value: object) -> Vec:
         x, y, z = super().clean(value)
         length = math.hypot(x, y, z)
-        if length < 1e-12:
+        if length < SHORTEST_DIRECTION:
             raise InputError("must not be zero: give a direction.")
         if abs(length - 1) < 1e-15:  # cleaning twice must change nothing
             return x, y, z
@@ -99,12 +104,12 @@ class Tensor(Kind):
 
     unit: str = ""
 
-    def clean(self, value: Any) -> Mat:
+    def clean(self, value: object) -> Mat:
         wanted = "three rows of three numbers"
         matrix = np.array(
             [Vector(self.unit).clean(_items(row, 3, wanted)) for row in _items(value, 3, wanted)]
         )
-        if abs(matrix - matrix.T).max() > 1e-6 * abs(matrix).max():
+        if abs(matrix - matrix.T).max() > SYMMETRY_TOLERANCE * abs(matrix).max():
             raise InputError("must be a symmetric matrix.")
         x, y, z = map(tuple, ((matrix + matrix.T) / 2).tolist())
         return x, y, z
@@ -114,7 +119,7 @@ class Tensor(Kind):
 class Text(Kind):
     may_be_empty: bool = False
 
-    def clean(self, value: Any) -> str:
+    def clean(self, value: object) -> str:
         if not isinstance(value, str) or not (value or self.may_be_empty):
             raise InputError(f"must be some text, not {value!r:.60}.")
         if not value.isascii() and any("\ud800" <= character <= "\udfff" for character in value):
@@ -134,7 +139,7 @@ class JointName(Text):
 
 @dataclass(frozen=True)
 class Flag(Kind):
-    def clean(self, value: Any) -> bool:
+    def clean(self, value: object) -> bool:
         if not isinstance(value, bool | np.bool_):
             raise InputError(f"must be true or false, not {value!r:.60}.")
         return bool(value)
@@ -144,7 +149,7 @@ class Flag(Kind):
 class Choice(Kind):
     options: tuple[str, ...]
 
-    def clean(self, value: Any) -> str:
+    def clean(self, value: object) -> str:
         if not isinstance(value, str) or value not in self.options:
             raise InputError(f"cannot be {value!r:.60}. {suggest(value, self.options)}")
         return value
@@ -158,7 +163,7 @@ class Several(Kind):
     count: int | None = None
     most: float = math.inf
 
-    def clean(self, value: Any) -> tuple[Any, ...]:
+    def clean(self, value: object) -> tuple[Any, ...]:
         items = _items(value, self.count, f"a list of {self.count}" if self.count else "a list")
         if len(items) > self.most:
             raise InputError(f"has {len(items):,} entries, and the limit is {self.most:,}. Use fewer.")
@@ -170,7 +175,9 @@ class Several(Kind):
 
 @dataclass(frozen=True)
 class OneOrSeveral(Several):
-    def clean(self, value: Any) -> Any:
+    """A single value, or a tuple of them."""
+
+    def clean(self, value: object) -> Any:
         return super().clean(value) if isinstance(value, list | tuple) else self.kind.clean(value)
 
     def to_json(self, value: Any) -> Any:
@@ -187,7 +194,7 @@ class Nested(Kind):
 
     record: type[Record]
 
-    def clean(self, value: Any) -> Record:
+    def clean(self, value: object) -> Record:
         if isinstance(value, self.record):
             return value
         if not isinstance(value, Mapping):
@@ -213,7 +220,7 @@ class Parameter:
     default: Any
 
 
-def declare(kind: Kind, help: str, default: Any = MISSING, *, positional: bool = False) -> Any:
+def declare(kind: Kind, help: str, default: object = MISSING, *, positional: bool = False) -> Any:
     """A dataclass field of a Record."""
     return dataclasses.field(default=default, kw_only=not positional, metadata={"kind": kind, "help": help})
 
@@ -222,6 +229,7 @@ _DECLARED: dict[type, dict[str, Parameter]] = {}
 
 
 def parameters(record: type[Record]) -> dict[str, Parameter]:
+    """The declarations of a Record, with those of its bases first."""
     if record not in _DECLARED:
         _DECLARED[record] = {
             field.name: Parameter(field.name, field.metadata["kind"], field.metadata["help"], field.default)

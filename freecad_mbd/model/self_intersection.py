@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
-from ..spatial import Vec
+from ..spatial import Array, ComplexArray, Indices, Vec
 from ..spatial.vec3 import normals
+from ..units.formatting import format_vector
 from .curves import Curve
 
 _GRAZING = 1e-3  # rad; lines that meet at less run along each other
 _NEAR = 1e-3  # of the outline's size; a smaller loop comes from the gaps between edges
+_SCATTER = 1e-9  # of its size
 
 
-def crosses_itself(place: Any) -> str:
+def crosses_itself(place: Iterable[float]) -> str:
     """The end of a message about an outline."""
-    where = ", ".join(f"{round(1000 * value, 3) + 0.0:.4g}" for value in place)
-    return f"crosses itself near ({where}) mm, so it has no inside and outside. Trim it there."
+    where = format_vector(place, "m", decimals=3)
+    return f"crosses itself near {where}, so it has no inside and outside. Trim it there."
 
 
-def curve_crossing(curve: Curve, axis: Vec) -> Any:
+def curve_crossing(curve: Curve, axis: Vec) -> Array | None:
     """A point in space where it crosses itself as seen along an axis, or None."""
     x, y = map(np.array, normals(axis))
     for per_span in (5, 101):  # chords can cross where curves do not
@@ -30,11 +32,11 @@ def curve_crossing(curve: Curve, axis: Vec) -> Any:
     return points[place]
 
 
-def crossing(points: Any) -> int | None:
+def crossing(points: ComplexArray) -> int | None:
     """The index of the point of a polyline that is nearest to a crossing. To touch is not to cross."""
     size = max(np.ptp(points.real), np.ptp(points.imag))
     # A little scatter leaves no point right on a segment. A touch is then no crossing, or two.
-    points = (points - points[0]) / size + 1e-9 * np.exp(1j * np.arange(len(points)) ** 2)
+    points = (points - points[0]) / size + _SCATTER * np.exp(1j * np.arange(len(points)) ** 2)
     first, second = _neighbours(points * np.exp(0.3j))
     travels, apart = np.diff(points), points[second] - points[first]
     one, other = travels[first], travels[second]
@@ -51,7 +53,7 @@ def crossing(points: Any) -> int | None:
     return None
 
 
-def _neighbours(points: Any) -> tuple[Any, Any]:
+def _neighbours(points: ComplexArray) -> tuple[Indices, Indices]:
     """The pairs of segments that overlap along the real axis and do not adjoin, the earlier first."""
     lows, highs = np.sort([points[:-1].real, points[1:].real], axis=0)
     order = np.argsort(lows)

@@ -7,11 +7,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.polynomial import Polynomial, polynomial
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..spatial import Vec
-
-Array = NDArray[np.float64]
+from ..spatial import Array, Vec
 
 
 class Span(NamedTuple):
@@ -67,4 +65,4 @@ def conic_spans(
 ) -> list[Span]:
     """None is longer than an eighth of a turn."""
     whole = Span(kind, centre, np.c_[np.asarray(arms), np.ones(2)], begin, angle)
-    return whole.split(math.ceil(abs(angle) / (math.pi / 4) - 1e-9) or 1)
+    return whole.split(math.ceil(abs(angle) / (math.pi / 4) - 1e-9) or 1)  # a whole eighth is not split

@@ -104,7 +104,7 @@ class _MeasureParser(Parser):
     def _reading(self, reading: Reading, like: Term) -> Term:
         key = f"#{len(self.readings)}"
         self.readings[key] = reading
-        return like.holding(variable(key))
+        return like.with_expression(variable(key))
 
     def _atom(self) -> Term:
         token, is_call = self.tokens.peek(), self.tokens.peek(1).text == "("
@@ -135,9 +135,9 @@ class _MeasureParser(Parser):
             if function in ("time_of", "count") and is_alone:
                 event = self._event(self.tokens.take())
             else:
-                terms.append(self._either())
+                terms.append(self._disjunction())
             while self.tokens.accept(","):
-                terms.append(self._either())
+                terms.append(self._disjunction())
             if not self.tokens.accept(")"):
                 raise self._unexpected()
         if function in FUNCTIONS and len(terms) > 1 and not (len(terms) == 2 and terms[1].is_test):

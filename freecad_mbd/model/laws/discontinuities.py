@@ -14,29 +14,38 @@ from functools import lru_cache
 import numpy as np
 
 from ...errors import InputError
-from .dead_branches import Tests, masking_conditions
+from ...spatial import Array
+from .dead_branches import Conditions, masking_conditions
 from .expression import Expression
 
 _WAVES = "sin", "cos", "tan"
 _MOST_POINTS = 2_000_000
-_MOST_STEPS = 2000  # a lone feature that would force more steps on a run is fenced by breakpoints instead
+_MOST_STEPS = 2000  # a lone feature that would force more steps on a run gets breakpoints instead
 _SAME_TIME = 1e-14  # relative to the run: switches this close differ only by rounding
+_RELATIVE_JUMP, _ABSOLUTE_JUMP = 1e-11, 1e-15  # a smaller change of the value is round-off
+_ZERO = 1e-14  # of an operand's largest value: a minimum this low reaches zero
+_EXACT_TIME, _ROUGH_TIME = 1e-18, 1e-9  # relative to the run: where bisection stops
 
 
 class Discontinuities:
+    """Those of one law up to the time `end`.
+
+    `time_scale` is the longest step that passes over no feature between two breakpoints, or inf.
+    """
+
     def __init__(self, expression: Expression, end: float) -> None:
         self.expression = expression
         self.end = end
         self.grid = np.linspace(0, end, 1025)
         self.time_scale = math.inf
         self._switches = [np.empty(0)]
-        self._fences = [np.empty(0)]
+        self._extra_breakpoints = [np.empty(0)]
         unknown: set[Expression] = set()  # a Python function is never called ahead of the run
-        self._idle_tests = {
+        self._masks = {
             node: tests for node, tests in masking_conditions(expression).items() if node.operation in _WAVES
         }
         # A window's edges must be known before the wave within it is visited.
-        windows = {test for tests in self._idle_tests.values() for test, _ in tests}
+        windows = {test for tests in self._masks.values() for test, _ in tests}
         roots = [*(node for node in expression.nodes() if node in windows), expression]
         with np.errstate(all="ignore"):
             for node in dict.fromkeys(node for root in roots for node in root.nodes()):
@@ -47,18 +56,20 @@ class Discontinuities:
         self._is_known = not unknown and expression.variables <= {"time"}
 
     def breakpoints(self) -> list[float]:
-        times = self._merged(np.concatenate(self._switches + self._fences))
+        """The sorted times in (0, end) at which the value or its first two derivatives may jump."""
+        times = self._merged(np.concatenate(self._switches + self._extra_breakpoints))
         margin = _SAME_TIME * self.end
         return [time for time in times if margin < time < self.end - margin]
 
     def jumps(self) -> list[tuple[float, float]]:
+        """(time, size) of each jump in [0, end) of a law of time alone. The size at a pole may be nan."""
         times = np.array(self._merged(np.concatenate(self._switches)))
         times = times[times < self.end * (1 - _SAME_TIME)]
         if not self._is_known or not times.size:
             return []
         gap = 2 * _SAME_TIME * self.end
 
-        def change(distance: float) -> np.ndarray:
+        def change(distance: float) -> Array:
             # Lopsided, so that the two sides of an even pole differ.
             before, after = np.maximum(times - distance, 0), np.minimum(times + 1.5 * distance, self.end)
             return self.expression(after) - self.expression(before)
@@ -68,11 +79,11 @@ class Discontinuities:
         edges = np.array([0, *times, self.end])
         between = edges[:-1, None] + np.diff(edges)[:, None] * np.array([0.13, 0.37, 0.61, 0.89])
         size = np.nanmax(abs(self.expression(between[np.diff(edges) > 64 * gap])), initial=0)
-        small = abs(near) <= 1e-11 * size + 1e-15
+        small = abs(near) <= _RELATIVE_JUMP * size + _ABSOLUTE_JUMP
         is_jump = ~(small | (abs(far) > 2 * abs(near)))
         return list(zip(times[is_jump].tolist(), near[is_jump].tolist(), strict=True))
 
-    def _merged(self, times: np.ndarray) -> list[float]:
+    def _merged(self, times: Array) -> list[float]:
         """One time for each cluster, the round number if it is within rounding of one."""
         times = np.unique(times)
         firsts = times[np.diff(times, prepend=-math.inf) > _SAME_TIME * self.end].tolist()
@@ -96,7 +107,7 @@ class Discontinuities:
             case "pieces":
                 self._visit_pieces(node, a)
             case "sin" | "cos" | "tan":
-                self._visit_wave(a, self._idle_tests[node])
+                self._visit_wave(a, self._masks[node])
                 if node.operation == "tan":
                     self._switches.append(self._changes(lambda t: np.floor(a(t) / math.pi + 0.5)))
             case "tanh" | "cosh" | "sinh":
@@ -133,16 +144,16 @@ class Discontinuities:
         spans = (edges[2:] - edges[:-2])[~is_rough]
         if spans.size:
             usual = min(float(np.median(spans)), self.end / _MOST_STEPS)
-            self._fences.append(times[~is_rough][spans < usual / 2])
-            self._cap(float(spans[spans >= usual / 2].min()))
+            self._extra_breakpoints.append(times[~is_rough][spans < usual / 2])
+            self._limit_step(float(spans[spans >= usual / 2].min()))
 
-    def _visit_wave(self, phase: Expression, idle: Tests) -> None:
+    def _visit_wave(self, phase: Expression, masks: Conditions) -> None:
         self._add_turning_points(phase)
         rates = abs(phase.derivative()(self.grid))
         # The lesser end of each cell: the rate of sqrt(t) is unbounded at one instant only.
         rates = np.nan_to_num(np.minimum(rates[1:], rates[:-1]))
         edges, widths = self.grid, np.diff(self.grid)
-        for test, truth in idle:
+        for test, truth in masks:
             if test.variables == {"time"} and all(node.operation != "python" for node in test.nodes()):
                 rates[test(edges[:-1] + widths / 2) == truth] = 0
         counts = np.floor(rates * widths * 4)
@@ -155,22 +166,22 @@ class Discontinuities:
         if widths[brief].sum() < 0.05 * self.end and brief.any():
             first, last = edges[:-1][brief][0], edges[1:][brief][-1]
             turns = self._changes(lambda t: np.floor(phase(np.clip(t, first, last)) / (math.pi / 2)))
-            self._fences.append(turns[brief[np.searchsorted(edges, turns) - 1]])
+            self._extra_breakpoints.append(turns[brief[np.searchsorted(edges, turns) - 1]])
             rates = rates[~brief]
         if rates.any():
-            self._cap(math.pi / 2 / rates.max())
+            self._limit_step(math.pi / 2 / rates.max())
 
     def _visit_singular(self, x: Expression) -> None:
         """For a function that is not smooth where x is zero, and changes quickly where x is small."""
         if x.variables:
             self._switches.append(self._zeros(x))
-            dips = self._add_turning_points(x)
-            depths = abs(x(dips))
-            touches = depths <= 1e-14 * np.nanmax(abs(np.append(x(self.grid), 0.0)))
-            self._switches.append(dips[touches])
-            self._add_features(x, dips, depths)
+            minima = self._add_turning_points(x)
+            depths = abs(x(minima))
+            reaches_zero = depths <= _ZERO * np.nanmax(abs(np.append(x(self.grid), 0.0)))
+            self._switches.append(minima[reaches_zero])
+            self._add_features(x, minima, depths)
 
-    def _add_features(self, x: Expression, centres: np.ndarray, change: float | np.ndarray) -> None:
+    def _add_features(self, x: Expression, centres: Array, change: float | Array) -> None:
         """Each feature lasts as long as x takes to move by `change` from its value at the centre."""
         if not centres.size:
             return
@@ -185,36 +196,36 @@ class Discontinuities:
         narrow = widths < self.end / _MOST_STEPS
         around = centres[:, None] + widths[:, None] * np.array([-16, -8, -4, -2, -1, 0, 1, 2, 4, 8, 16])
         self._add(around.ravel())
-        self._fences.append(around[narrow].ravel())
+        self._extra_breakpoints.append(around[narrow].ravel())
         if not narrow.all():
-            self._cap(float(widths[~narrow].min()))
+            self._limit_step(float(widths[~narrow].min()))
 
-    def _cap(self, step: float) -> None:
+    def _limit_step(self, step: float) -> None:
         self.time_scale = min(self.time_scale, float(step))
 
-    def _zeros(self, x: Expression) -> np.ndarray:
+    def _zeros(self, x: Expression) -> Array:
         self._add_turning_points(x)
         return self._changes(lambda t: x(t) < 0)
 
-    def _add_turning_points(self, x: Expression) -> np.ndarray:
+    def _add_turning_points(self, x: Expression) -> Array:
         rate = x.derivative()
         if not rate.variables:
             return np.empty(0)
         # The rate's own turning points first, so that two close zeros of the rate are told apart.
-        bend = rate.derivative()
-        if bend.variables:
-            self._changes(lambda t: bend(t) < 0, exact=False)
+        curvature = rate.derivative()
+        if curvature.variables:
+            self._changes(lambda t: curvature(t) < 0, exact=False)
         return self._changes(lambda t: rate(t) < 0)
 
-    def _changes(self, state: Callable[[np.ndarray], np.ndarray], exact: bool = True) -> np.ndarray:
+    def _changes(self, state: Callable[[Array], Array], exact: bool = True) -> Array:
         """The first instant of each new value of `state`. Both sides of each join the grid."""
 
-        def states(times: np.ndarray) -> np.ndarray:
+        def states(times: Array) -> Array:
             return np.nan_to_num(np.asarray(state(times), dtype=float), nan=-0.5)
 
         values = states(self.grid)
         cells = np.array([self.grid[:-1], self.grid[1:], values[:-1], values[1:]])
-        smallest = self.end * (1e-18 if exact else 1e-9)
+        smallest = self.end * (_EXACT_TIME if exact else _ROUGH_TIME)
         found = [np.empty((2, 0))]
         while (cells := cells[:, cells[2] != cells[3]]).size:
             self._check_count(cells.shape[1])
@@ -228,7 +239,7 @@ class Discontinuities:
         self._add(sides.ravel())
         return np.sort(sides[1])
 
-    def _add(self, times: np.ndarray) -> None:
+    def _add(self, times: Array) -> None:
         if times.size:
             self.grid = np.union1d(self.grid, times[(times > 0) & (times < self.end)])
             self._check_count(len(self.grid))

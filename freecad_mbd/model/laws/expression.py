@@ -9,6 +9,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...errors import InputError
 from .operations import OPERATIONS
@@ -49,7 +50,7 @@ class Expression:
                 stack.append((node, True))
                 stack.extend((operand, False) for operand in reversed(node.operands))
 
-    def evaluate(self, values: Mapping[str, Any]) -> Any:
+    def evaluate(self, values: Mapping[str, ArrayLike]) -> Any:
         """The value for numbers or arrays given by variable name; nan where it is not defined."""
         given = {_SHORT_NAMES.get(name, name): np.asarray(x, dtype=float) for name, x in values.items()}
         results: dict[Expression, Any] = {}
@@ -66,7 +67,9 @@ class Expression:
         result = np.where(np.isfinite(results[self]), results[self], np.nan) + np.zeros(shape)
         return result if shape else float(result)
 
-    def __call__(self, time: Any = 0.0, position: Any = 0.0, velocity: Any = 0.0, **others: Any) -> Any:
+    def __call__(
+        self, time: ArrayLike = 0.0, position: ArrayLike = 0.0, velocity: ArrayLike = 0.0, **others: ArrayLike
+    ) -> Any:
         return self.evaluate({"time": time, "position": position, "velocity": velocity, **others})
 
     def substitute(self, name: str, replacement: Expression | float) -> Expression:
@@ -129,7 +132,7 @@ class Expression:
 
 
 Operand = Expression | float
-_interned: WeakValueDictionary[tuple[Any, ...], Expression] = WeakValueDictionary()
+_interned: WeakValueDictionary[tuple[object, ...], Expression] = WeakValueDictionary()
 
 
 def _node(operation: str, operands: tuple[Expression, ...] = (), payload: Any = None) -> Expression:
@@ -164,10 +167,10 @@ def apply(operation: str, *operands: Operand, payload: Any = None) -> Expression
             return constant(OPERATIONS.get(operation, payload)(*(np.float64(node.value) for node in nodes)))
     if operation in ("add", "multiply") and nodes[1].value is not None:
         nodes = nodes[::-1]
-    return _simpler(operation, nodes) or _node(operation, nodes, payload)
+    return _simplified(operation, nodes) or _node(operation, nodes, payload)
 
 
-def _simpler(operation: str, operands: tuple[Expression, ...]) -> Expression | None:
+def _simplified(operation: str, operands: tuple[Expression, ...]) -> Expression | None:
     first, last = operands[0], operands[-1]
     match operation, first.value, last.value:
         case ("add", 0, _) | ("multiply", 1, _):
@@ -177,7 +180,7 @@ def _simpler(operation: str, operands: tuple[Expression, ...]) -> Expression | N
         case "subtract", 0, _:
             return -last
         case "divide", None, None if last.operation == "select" and last is abs(last.operands[2]):
-            return _over_its_size(first, last.operands[2])
+            return _divided_by_abs(first, last.operands[2])
         case "sqrt", None, _ if first.operation == "power" and first.operands[1].value == 2:
             return abs(first.operands[0])
         case "power", _, 0:
@@ -191,12 +194,12 @@ def _simpler(operation: str, operands: tuple[Expression, ...]) -> Expression | N
     return None
 
 
-def _over_its_size(product: Expression, x: Expression) -> Expression | None:
+def _divided_by_abs(product: Expression, x: Expression) -> Expression | None:
     """`product / abs(x)`, if x is a factor of it. `v / abs(v)` is meant as a sign, also where v is zero."""
     if product is x:
-        return less(0, x) - less(x, 0)
+        return sign(x)
     for factor, other in permutations(product.operands) if product.operation == "multiply" else ():
-        if x in (factor, *factor.operands) and (quotient := _over_its_size(factor, x)) is not None:
+        if x in (factor, *factor.operands) and (quotient := _divided_by_abs(factor, x)) is not None:
             return other * quotient
     return None
 
@@ -226,6 +229,15 @@ def maximum(a: Operand, b: Operand) -> Expression:
 
 def clamp(x: Operand, low: Operand, high: Operand) -> Expression:
     return select(less(x, low), low, minimum(x, high))
+
+
+def sign(x: Operand) -> Expression:
+    return less(0, x) - less(x, 0)
+
+
+def wrapped(x: Expression, period: Operand, start: float = 0.0) -> Expression:
+    """x less the whole periods that bring it between `start` and `start + period`."""
+    return x - period * apply("floor", (x - start) / period)
 
 
 def piecewise(pieces: Pieces, x: Operand) -> Expression:

@@ -20,9 +20,9 @@ from .terms import (
     Basis,
     Term,
     UnitClash,
-    alike,
     check_comparable,
     check_radians,
+    common_term,
     measured,
     power,
     product,
@@ -48,7 +48,7 @@ def _variable_term(name: str, unit: str | None) -> Term:
 
 
 class Parser:
-    """`names` gives the term of each name besides time; `unit_of`, if given, serves dotted names."""
+    """Recursive descent. `names` gives the term of each name besides time, and `unit_of` channels' units."""
 
     def __init__(
         self, text: str, names: Mapping[str, Term], unit_of: Callable[[str], str | None] | None = None
@@ -61,7 +61,7 @@ class Parser:
     def parse(self) -> Term:
         if self.tokens.peek().kind == "end":
             raise InputError("is empty. Write a number or a formula.")
-        term = self._either()
+        term = self._disjunction()
         if self.tokens.peek().kind != "end":
             raise self._unexpected()
         return term
@@ -94,13 +94,15 @@ class Parser:
             raise self.tokens.error(f"'{token.text}' works on comparisons, such as t > 2 s.", token)
         return term.expression
 
-    def _either(self) -> Term:
-        term = self._both()
+    def _disjunction(self) -> Term:
+        term = self._conjunction()
         while token := self.tokens.accept("or"):
-            term = Term(select(self._test(term, token), 1, self._test(self._both(), token)), is_test=True)
+            term = Term(
+                select(self._test(term, token), 1, self._test(self._conjunction(), token)), is_test=True
+            )
         return term
 
-    def _both(self) -> Term:
+    def _conjunction(self) -> Term:
         term = self._comparison()
         while token := self.tokens.accept("and"):
             term = Term(self._test(term, token) * self._test(self._comparison(), token), is_test=True)
@@ -123,7 +125,7 @@ class Parser:
         while token := self.tokens.accept("+", "-"):
             other = self._product()
             a, b = term.expression, other.expression
-            term = self._combine(token, alike, a + b if token.text == "+" else a - b, term, other)
+            term = self._combine(token, common_term, a + b if token.text == "+" else a - b, term, other)
         return term
 
     def _product(self) -> Term:
@@ -157,7 +159,7 @@ class Parser:
         with self.tokens.nested():
             if sign := self.tokens.accept("-", "+"):
                 term = self._power()
-                return term.holding(-term.expression if sign.text == "-" else term.expression)
+                return term.with_expression(-term.expression if sign.text == "-" else term.expression)
             term = self._atom()
             if token := self.tokens.accept("^"):
                 return self._combine(token, power, term, self._power())
@@ -169,7 +171,7 @@ class Parser:
             term = self._combine(token, Term, constant(float(token.text)))
             return replace(term, has_pi=token.text.startswith(("3.14", "6.28")))
         if token.text == "(":
-            term = self._either()
+            term = self._disjunction()
             if not self.tokens.accept(")"):
                 raise self._unexpected()
             return term
@@ -208,9 +210,9 @@ class Parser:
         function = FUNCTIONS[name.text]
         arguments = []
         if self.tokens.accept("("):
-            arguments.append(self._either())
+            arguments.append(self._disjunction())
             while self.tokens.accept(","):
-                arguments.append(self._either())
+                arguments.append(self._disjunction())
             if not self.tokens.accept(")"):
                 raise self._unexpected()
         if len(arguments) not in function.counts:

@@ -7,13 +7,25 @@ from collections.abc import Callable
 from functools import reduce
 from typing import NamedTuple
 
-from .expression import Expression, apply, at_most, clamp, constant, less, maximum, minimum, select
-from .terms import Term, UnitClash, alike, check_comparable, check_radians, plain, power, raised
+from .expression import (
+    Expression,
+    apply,
+    at_most,
+    clamp,
+    constant,
+    less,
+    maximum,
+    minimum,
+    select,
+    sign,
+    wrapped,
+)
+from .terms import Term, UnitClash, check_comparable, check_radians, common_term, dimensionless, power, raised
 
 
 class Function(NamedTuple):
-    counts: range | tuple[int, ...]
-    usage: str
+    counts: range | tuple[int, ...]  # of arguments
+    usage: str  # its arguments, for messages
     build: Callable[..., Term]
 
 
@@ -22,7 +34,9 @@ def _of_number(name: str, build: Callable[[Expression], Expression] | None = Non
         if name in ("sin", "cos", "tan"):
             check_radians(x)
         # Whoever rounds an angle hardly means whole radians.
-        operand = plain(x, f"the argument of {name}", or_angle=name not in ("floor", "ceil", "asin", "acos"))
+        operand = dimensionless(
+            x, f"the argument of {name}", or_angle=name not in ("floor", "ceil", "asin", "acos")
+        )
         return Term(build(operand) if build else apply(name, operand))
 
     return Function((1,), "x", call)
@@ -30,7 +44,7 @@ def _of_number(name: str, build: Callable[[Expression], Expression] | None = Non
 
 def _extreme(choose: Callable[[Expression, Expression], Expression]) -> Function:
     def call(*terms: Term) -> Term:
-        return alike(reduce(choose, (term.expression for term in terms)), *terms)
+        return common_term(reduce(choose, (term.expression for term in terms)), *terms)
 
     return Function(range(2, 1000), "a, b, ...", call)
 
@@ -45,20 +59,19 @@ def _atan2(y: Term, x: Term) -> Term:
 
 
 def _mod(x: Term, period: Term) -> Term:
-    a, b = x.expression, period.expression
-    return alike(a - b * apply("floor", a / b), x, period)
+    return common_term(wrapped(x.expression, period.expression), x, period)
 
 
 def _clamp(x: Term, low: Term, high: Term) -> Term:
     if less(high.expression, low.expression).value:
         raise UnitClash("in clamp(x, low, high), low must not be above high.")
-    return alike(clamp(x.expression, low.expression, high.expression), x, low, high)
+    return common_term(clamp(x.expression, low.expression, high.expression), x, low, high)
 
 
 def _if(test: Term, then: Term, otherwise: Term) -> Term:
     if not test.is_test:
         raise UnitClash("the first argument of if must be a comparison, such as t < 2 s.")
-    return alike(select(test.expression, then.expression, otherwise.expression), then, otherwise)
+    return common_term(select(test.expression, then.expression, otherwise.expression), then, otherwise)
 
 
 def _fraction(x: Term, start: Term, stop: Term) -> Expression:
@@ -80,7 +93,7 @@ def _step(x: Term, *ends: Term) -> Term:
         return Term(at_most(0, x.expression))
     start, before, stop, after = ends
     blend = _smoothstep(x, start, stop).expression
-    return alike(before.expression + (after.expression - before.expression) * blend, before, after)
+    return common_term(before.expression + (after.expression - before.expression) * blend, before, after)
 
 
 FUNCTIONS: dict[str, Function] = {
@@ -93,8 +106,8 @@ FUNCTIONS: dict[str, Function] = {
     "log10": _of_number("log10", lambda x: apply("ln", x) / math.log(10)),
     "ceil": _of_number("ceil", lambda x: -apply("floor", -x)),
     "sqrt": Function((1,), "x", _sqrt),
-    "abs": Function((1,), "x", lambda x: x.holding(abs(x.expression))),
-    "sign": Function((1,), "x", lambda x: Term(less(0, x.expression) - less(x.expression, 0))),
+    "abs": Function((1,), "x", lambda x: x.with_expression(abs(x.expression))),
+    "sign": Function((1,), "x", lambda x: Term(sign(x.expression))),
     "pow": Function((2,), "x, exponent", power),
     "atan2": Function((2,), "y, x", _atan2),
     "mod": Function((2,), "x, period", _mod),

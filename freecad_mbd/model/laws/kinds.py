@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
 
 from ...errors import InputError
 from ..parameters import Kind, Nested, Number, Record
@@ -47,7 +46,7 @@ class LawKind(Kind):
     unit: str | None = None
     variables: tuple[str, ...] | Mapping[str, str | None] = ()
 
-    def clean(self, value: Any) -> Law:
+    def clean(self, value: object) -> Law:
         if isinstance(value, Mapping):
             if not {"segments", "x", "y"} & set(value):
                 raise InputError("must have the keys 'x' and 'y' of a table, or the key 'segments' of moves.")
@@ -63,7 +62,7 @@ class LawKind(Kind):
             as_expression(value, self.unit, units)
         return value
 
-    def to_json(self, value: Any) -> Any:
+    def to_json(self, value: Law) -> object:
         if callable(value):
             raise InputError("is a Python function, which cannot be saved. Write it as a formula or a table.")
         return value.to_json() if isinstance(value, Record) else value
@@ -73,7 +72,7 @@ class LawKind(Kind):
 class Condition(Kind):
     """A time in seconds, or a text that compares time and channels. A text such as "2 s" becomes a time."""
 
-    def clean(self, value: Any) -> float | str:
+    def clean(self, value: object) -> float | str:
         if not isinstance(value, str):
             return Number("s", least=0).clean(value)
         condition = read_condition(value, lambda name: None)

@@ -73,21 +73,21 @@ class Moves(Record):
         return factor * select(less(variable("time"), 0), 0, law)
 
     def _cycle(self, time: Expression) -> Expression:
-        """One pass. The first and last arcs reach beyond it, where rounding can put a repeat's time."""
+        """One pass. The first and last stages reach beyond it, where rounding can put a repeat's time."""
         knots, polynomials, amplitudes, phases = [], [], [], []
         start = position = 0.0
         for segment in self.segments:
             share = 0.0
-            for arc in PROFILES[segment.profile](segment.ramp or _DEFAULT_RAMP):
+            for stage in PROFILES[segment.profile](segment.ramp or _DEFAULT_RAMP):
                 row = np.zeros(8)
-                row[: len(arc.polynomial)] = arc.polynomial
+                row[: len(stage.polynomial)] = stage.polynomial
                 row *= segment.travel * segment.duration ** -np.arange(8.0)
                 row[0] += position
                 knots.append(start + share * segment.duration)
                 polynomials.append(row)
-                amplitudes.append([segment.travel * arc.amplitude])
-                phases.append([arc.phase, arc.rate / segment.duration])
-                share += arc.length
+                amplitudes.append([segment.travel * stage.amplitude])
+                phases.append([stage.phase, stage.rate / segment.duration])
+                share += stage.length
             start += segment.duration
             position += segment.travel
         polynomial, amplitude, phase = (

@@ -12,14 +12,16 @@ from typing import Any
 
 import numpy as np
 
+from ...spatial import Array
 
-def _power(base: Any, exponent: Any) -> Any:
+
+def _power(base: Array, exponent: Array) -> Array:
     undefined = np.isnan(base) | ~np.isfinite(exponent) | ((base == 0) & (exponent < 0))
     undefined = undefined | ((base < 0) & (exponent != np.floor(exponent)))
     return np.where(undefined, np.nan, np.power(base, exponent))
 
 
-def _comparison(holds: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+def _comparison(holds: np.ufunc) -> Callable[[Array, Array], Array]:
     return lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, holds(a, b))
 
 

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from ...spatial import Array, Indices, Mask
+
+_JUMP = 1e-9  # of the largest value at a knot; a smaller step is round-off from fitting
 
 
 class Pieces:
@@ -18,21 +22,21 @@ class Pieces:
     """
 
     def __init__(
-        self, knots: Sequence[float] | np.ndarray, coefficients: Any, separate: bool = False
+        self, knots: ArrayLike, coefficients: Array | Sequence[ArrayLike], separate: bool = False
     ) -> None:
         self.separate = separate
         self.knots = np.array(knots, dtype=float)
         self.coefficients = np.array(coefficients, dtype=float)
 
-    def index(self, x: Any) -> Any:
+    def index(self, x: Array) -> Indices:
         return np.searchsorted(self.knots, x, side="right")
 
-    def __call__(self, x: Any) -> Any:
+    def __call__(self, x: Array) -> Array:
         return np.where(np.isfinite(x), self._on_piece(self.index(x), x), np.nan)
 
-    def _on_piece(self, piece: Any, x: Any) -> Any:
+    def _on_piece(self, piece: Indices, x: Array) -> Array:
         distance = x - self.knots[np.maximum(piece - 1, 0)]
-        value = 0.0
+        value = np.zeros_like(distance)
         for column in self.coefficients.T[::-1]:
             value = value * distance + column[piece]
         return value
@@ -45,11 +49,11 @@ class Pieces:
         return Pieces(self.knots, self.coefficients[:, 1:] * np.arange(1, order), self.separate)
 
     @cached_property
-    def rough(self) -> np.ndarray:
+    def rough(self) -> Mask:
         """For each knot, whether the value or one of its first two derivatives may jump there."""
         before = np.arange(len(self.knots))
         rough = np.full(len(self.knots), self.separate)
         for curve in (self, self.slope, self.slope.slope):
             left, right = curve._on_piece(before, self.knots), curve._on_piece(before + 1, self.knots)
-            rough |= abs(right - left) > 1e-9 * max(abs(left).max(), abs(right).max())
+            rough |= abs(right - left) > _JUMP * max(abs(left).max(), abs(right).max())
         return rough

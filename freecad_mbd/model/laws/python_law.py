@@ -5,11 +5,11 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
+from ...spatial import Array
 from .expression import Expression, apply, constant, variable
 
 
@@ -22,14 +22,14 @@ class PythonLaw:
         self.count = _argument_count(function)
 
     def at(self, time: float, position: float, velocity: float) -> float:
-        value: Any = self.function(*(float(time), float(position), float(velocity))[: self.count])
+        value: object = self.function(*(float(time), float(position), float(velocity))[: self.count])
         if isinstance(value, np.ndarray) and value.size == 1:  # what scipy's interpolators return
             value = value.item()
         if not isinstance(value, Real | np.bool_):
             raise InputError(f"The Python function '{self.name}' must return a number, not {value!r:.60}.")
         return float(value)
 
-    def __call__(self, time: Any, position: Any, velocity: Any) -> Any:
+    def __call__(self, time: Array, position: Array, velocity: Array) -> Array:
         return np.vectorize(self.at, otypes=[float])(time, position, velocity)
 
     def expression(self) -> Expression:

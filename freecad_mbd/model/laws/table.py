@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
 from ..parameters import Choice, Number, Record, Several, declare
-from .expression import Expression, apply, piecewise, variable
+from .expression import Expression, piecewise, variable, wrapped
 from .piecewise import Pieces
 from .table_curve import fit
-from .table_file import read_rows
-from .table_sheet import Sheet
 from .written_unit import UnitName, factor_to_si
+
+_LEAST_STEP = 1e-30  # of x; a spline's coefficients are divided by its cube
+_CLOSING_ERROR = 1e-9  # of the range of y: round-off in the last value of a cycle
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class Table(Record):
             raise self.error(f"x has {len(self.x)} values and y has {len(self.y)}. Give one y for each x.")
         if len(self.x) < 2:
             raise self.error("give at least two points.")
-        for index in np.flatnonzero(np.diff(self.x) < 1e-30)[:1]:
+        for index in np.flatnonzero(np.diff(self.x) < _LEAST_STEP)[:1]:
             before, after = self.x[index : index + 2]
             raise self.error(f"x must increase, but {after:g} follows {before:g} at point {index + 2}.")
-        if self.outside == "repeat" and abs(self.y[-1] - self.y[0]) > 1e-9 * np.ptp(self.y):
+        if self.outside == "repeat" and abs(self.y[-1] - self.y[0]) > _CLOSING_ERROR * np.ptp(self.y):
             raise self.error(
                 f"to repeat, it must end on its first value, {self.y[0]:g}, not on {self.y[-1]:g}. "
                 "Add the point that closes the cycle."
@@ -58,8 +58,7 @@ class Table(Record):
             raise InputError(f"is a table of {self.of}, but can only depend on {' or '.join(offered)}.")
         x = variable(self.of) / factor_to_si(self.x_unit, offered[self.of], f"values of {self.of}")
         if self.outside == "repeat":
-            period = self.x[-1] - self.x[0]
-            x = x - period * apply("floor", (x - self.x[0]) / period)
+            x = wrapped(x, self.x[-1] - self.x[0], self.x[0])
         return factor_to_si(self.y_unit, unit, "values") * piecewise(self._pieces, x)
 
     def check_units(self, unit: str | None, variables: Mapping[str, str | None]) -> None:
@@ -92,9 +91,12 @@ class Table(Record):
         x: str | int | None = None,
         y: str | int | None = None,
         decimal: str | None = None,
-        **options: Any,
+        **options: object,
     ) -> Table:
         """Reads two columns of a text file. The arguments are those of `from_rows`."""
+        from .table_file import read_rows  # here, since compiling their patterns would slow every start
+        from .table_sheet import Sheet
+
         with _naming(cls.title_of(os.fspath(path))):
             rows, separator = read_rows(path)
             sheet = Sheet(rows, "line", points_are_decimal=separator in ", ")
@@ -109,13 +111,15 @@ class Table(Record):
         y: str | int | None = None,
         decimal: str | None = None,
         name: str = "",
-        **options: Any,
+        **options: object,
     ) -> Table:
         """Reads two columns of cells, which hold texts or numbers.
 
         `x` and `y` choose columns by heading, or by number from 1. `decimal` is "." or "," where the
         cells leave it open. `name` is for messages. `options` are the Table's other parameters.
         """
+        from .table_sheet import Sheet
+
         with _naming(cls.title_of(name)):
             sheet = Sheet(enumerate(rows, 1), "row", points_are_decimal=True)
             return cls.from_json(sheet.table_parameters(x, y, decimal, options))

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ...spatial import Array, Mask
+
 _ROUNDING = 1e-12  # of the table's range
+_COLLINEAR = 1e-9  # two chords whose slopes differ by less than this share are in line
 # A wave needs 18 rows for a spline to keep its curvature to 1 %. Its crest then lies up to 0.8 % of its
 # range above the rows, and half of it takes 10 rows.
 _MOST_CREST = 0.01
 _FEWEST_FINE_ROWS = 10
 
+Values = TypeVar("Values", Array, Mask)
 
-def fit(x: np.ndarray, y: np.ndarray, interpolation: str, repeats: bool) -> np.ndarray:
+
+def fit(x: Array, y: Array, interpolation: str, repeats: bool) -> Array:
     """One row of rising powers for each interval."""
     if interpolation == "linear":
         return np.column_stack([y[:-1], np.diff(y) / np.diff(x)])
@@ -20,25 +27,25 @@ def fit(x: np.ndarray, y: np.ndarray, interpolation: str, repeats: bool) -> np.n
         from scipy.interpolate import CubicSpline
 
         return CubicSpline(x, y, bc_type="periodic" if repeats else "not-a-knot").c[::-1].T
-    curve = _Rows(x, y, repeats)
+    curve = _HermiteFit(x, y, repeats)
     return curve.cubics(curve.monotone_slopes() if interpolation == "monotone" else curve.smooth_slopes())
 
 
-class _Rows:
+class _HermiteFit:
     """Chooses the slope at each point. Where the table repeats, its last point is its first."""
 
-    def __init__(self, x: np.ndarray, y: np.ndarray, repeats: bool) -> None:
+    def __init__(self, x: Array, y: Array, repeats: bool) -> None:
         self.x, self.y, self.repeats = x, y, repeats
         self.widths = np.diff(x)
         self.chords = np.diff(y) / self.widths
 
-    def cubics(self, slopes: np.ndarray) -> np.ndarray:
+    def cubics(self, slopes: Array) -> Array:
         start, stop = slopes[:-1] - self.chords, slopes[1:] - self.chords
         return np.column_stack(
             [self.y[:-1], slopes[:-1], -(2 * start + stop) / self.widths, (start + stop) / self.widths**2]
         )
 
-    def monotone_slopes(self) -> np.ndarray:
+    def monotone_slopes(self) -> Array:
         from scipy.interpolate import PchipInterpolator
 
         x, y = self.x, self.y
@@ -47,7 +54,7 @@ class _Rows:
         period = x[-1] - x[0]  # a point of each neighbouring cycle makes the slopes meet
         return PchipInterpolator([x[-2] - period, *x, x[1] + period], [y[-2], *y, y[1]])(x, 1)
 
-    def smooth_slopes(self) -> np.ndarray:
+    def smooth_slopes(self) -> Array:
         """Those of a spline, but for the points at which it would leave the range of two rows.
 
         These are given slopes that cannot overshoot, and the spline is fitted again between them, so that
@@ -69,43 +76,43 @@ class _Rows:
             slopes = np.where(newly, np.where(is_fine, nearest, monotone), slopes)
             is_set |= newly
 
-    def _padded(self, values: np.ndarray, count: int = 1) -> np.ndarray:
+    def _padded(self, values: Values, count: int = 1) -> Values:
         return np.pad(values, count, mode="wrap" if self.repeats else "edge")
 
-    def _sides(self, of_intervals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _sides(self, of_intervals: Values) -> tuple[Values, Values]:
         """For each point, the entries of the intervals before and after it."""
         padded = self._padded(of_intervals)
         return padded[:-1], padded[1:]
 
-    def _bends(self) -> np.ndarray:
+    def _second_differences(self) -> Array:
         """The second differences at the inner points, or at the start of each interval of a cycle."""
         before, after = self._sides(self.chords)
         return ((after - before) / np.add(*self._sides(self.widths)))[0 if self.repeats else 1 : -1]
 
-    def _finely_sampled(self) -> np.ndarray:
+    def _finely_sampled(self) -> Mask:
         """For each interval, whether the curvature around it changes little from row to row."""
         fine = np.zeros(len(self.widths), bool)
         if len(self.x) < _FEWEST_FINE_ROWS:
             return fine
         for reach in (2, 4):  # the wider view is for a crest so flat that it has no curvature of its own
-            bends = self._padded(self._bends(), reach)[int(self.repeats) :]
+            bends = self._padded(self._second_differences(), reach)[int(self.repeats) :]
             around = sliding_window_view(bends, 2 * reach)[: len(fine)]
             fine |= abs(np.diff(around)).max(axis=1) <= 0.5 * abs(around).max(axis=1)
         return fine
 
-    def _crests(self) -> np.ndarray:
+    def _crests(self) -> Mask:
         """For each interval, whether the rows turn back across it."""
         chords = self._padded(self.chords)
         crests = chords[:-2] * chords[2:] < 0
-        if not self.repeats and len(bends := self._bends()) > 1:
+        if not self.repeats and len(bends := self._second_differences()) > 1:
             # With no row beyond an end, a steady curvature tells a crest from a start out of a dwell.
             crests[[0, -1]] |= bends[[0, -1]] * bends[[1, -2]] > 0.75 * bends[[1, -2]] ** 2
         return crests
 
-    def _straight_runs(self) -> tuple[np.ndarray, np.ndarray]:
+    def _straight_runs(self) -> tuple[Mask, Array]:
         """The points of dwells, and those within four or more in line, with their slopes."""
         before, after = self._sides(self.chords)
-        in_line = abs(after - before) <= 1e-9 * abs(after)
+        in_line = abs(after - before) <= _COLLINEAR * abs(after)
         if not self.repeats:
             in_line[[0, -1]] = False
         within = in_line[:-1] & in_line[1:]
@@ -113,7 +120,7 @@ class _Rows:
         is_straight = np.logical_or(*self._sides(within))
         return dwells | is_straight, np.where(dwells, 0.0, after)
 
-    def _overshoots(self, slopes: np.ndarray) -> np.ndarray:
+    def _overshoots(self, slopes: Array) -> Array:
         """How far each cubic leaves the range of its two rows."""
         _, a, b, c = (self.cubics(slopes) * self.widths[:, None] ** np.arange(4)).T
         root = -(b + np.copysign(np.sqrt(np.maximum(b * b - 3 * a * c, 0)), b))
@@ -122,7 +129,7 @@ class _Rows:
         rise, heights = np.diff(self.y), turns * (a + turns * (b + turns * c))
         return np.maximum(heights - np.maximum(rise, 0), np.minimum(rise, 0) - heights).max(axis=0)
 
-    def _spline_slopes(self, is_set: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+    def _spline_slopes(self, is_set: Mask, slopes: Array) -> Array:
         """The slopes that make the curvature continuous at every point whose slope is not set."""
         from scipy.interpolate import CubicSpline
 

@@ -52,9 +52,7 @@ def _score(lines: list[str], separator: str) -> tuple[int, float]:
     try:
         rows = [[cell for cell in cells if cell.strip()] for _, cells in _split(lines, separator)]
     except InputError:
-        rows = [
-            line.split(separator) for line in lines
-        ]  # so that the bad quote is reported, not the separator
+        rows = [line.split(separator) for line in lines]  # the bad quote is reported, not the separator
     counts = [(sum(map(_is_number, row)), len(row)) for row in rows]
     counts = [count for count in counts if count[0] >= 2]
     if separator in "\t;|" and len(counts) >= 2:  # these are in a file for no other reason

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from ...errors import InputError, quoted, suggest
+from ...errors import InputError, prefixed, quoted, suggest
 from ...units.tokens import read_unit
 from ...units.unit_table import METRE, RADIAN, SECOND
+from ..parameters import LARGEST
 from .table_numbers import FAILED, Written, split_cell
 from .table_units import declared_units, known_unit, split_heading
 from .written_unit import UnitName
@@ -71,7 +72,7 @@ class Column(NamedTuple):
         return None if self.name == "T" else _VARIABLE_OF_NAME.get(self.name.lower())  # T is a torque
 
 
-def _row(number: int, cells: Any) -> Row:
+def _row(number: int, cells: object) -> Row:
     if isinstance(cells, str) or not isinstance(cells, Iterable):
         raise InputError(f"row {number} must be a list of cells, not {cells!r:.60}.")
     texts, numbers = [], {}
@@ -95,7 +96,7 @@ class Sheet:
     """Numbered rows of cells. `word` is what messages call one. Errors are sentences without a title."""
 
     def __init__(
-        self, rows: Iterable[tuple[int, Sequence[Any]]], word: str, points_are_decimal: bool
+        self, rows: Iterable[tuple[int, Sequence[object]]], word: str, points_are_decimal: bool
     ) -> None:
         self.word = word
         self.points_are_decimal = points_are_decimal
@@ -143,9 +144,7 @@ class Sheet:
             return [wide[-1], after[0]]
         for index in range(len(wide) - 2, -1, -1) if not self._holds_units(wide[-1], places) else ():
             texts = [wide[index].text(place) for place in places]
-            if (
-                all(map(known_unit, texts)) and max(map(len, texts)) > 1
-            ):  # loggers put more rows below the units
+            if all(map(known_unit, texts)) and max(map(len, texts)) > 1:  # loggers put more rows below units
                 return [wide[index - 1], wide[index]]
         has_units = [any(split_heading(row.text(place))[1] for place in places) for row in wide[-2:]]
         return wide[-2:] if self._holds_units(wide[-1], places) or has_units == [True, False] else wide[-1:]
@@ -172,20 +171,21 @@ class Sheet:
         return Column(place, heading, name, unit, note)
 
     def table_parameters(
-        self, x: Any, y: Any, decimal: str | None, options: dict[str, Any]
-    ) -> dict[str, Any]:
+        self, x: str | int | None, y: str | int | None, decimal: str | None, options: dict[str, object]
+    ) -> dict[str, object]:
+        """The keys of the Table. The arguments are those of `Table.from_rows`."""
         if decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {decimal!r:.60}.")
-        across, down = self._choose(x, y, options.get("of"))
-        rows = self._data_rows(across, down)
-        decimal = decimal or self._decimal_mark(rows, across, down)
-        xs, x_unit = self._values(rows, across, decimal, "x_unit", options)
-        ys, y_unit = self._values(rows, down, decimal, "y_unit", options)
-        xs, ys = self._in_order(rows, across, xs, ys)
-        variable = across._replace(unit=x_unit).variable or "time"
+        x_column, y_column = self._choose(x, y, options.get("of"))
+        rows = self._data_rows(x_column, y_column)
+        decimal = decimal or self._decimal_mark(rows, x_column, y_column)
+        xs, x_unit = self._values(rows, x_column, decimal, "x_unit", options)
+        ys, y_unit = self._values(rows, y_column, decimal, "y_unit", options)
+        xs, ys = self._in_order(rows, x_column, xs, ys)
+        variable = x_column._replace(unit=x_unit).variable or "time"
         return {"of": variable, **options, "x": xs, "y": ys, "x_unit": x_unit, "y_unit": y_unit}
 
-    def _find(self, choice: Any) -> Column:
+    def _find(self, choice: str | int) -> Column:
         if isinstance(choice, Integral):
             found = [column for column in self.columns if column.place + 1 == choice]
         else:
@@ -201,31 +201,31 @@ class Sheet:
     def _labels(self) -> list[str]:
         return [column.heading or str(column.place + 1) for column in self.columns]
 
-    def _choose(self, x: Any, y: Any, of: str | None) -> tuple[Column, Column]:
-        across, down = (None if choice is None else self._find(choice) for choice in (x, y))
-        if across and across is down:
+    def _choose(self, x: str | int | None, y: str | int | None, of: object) -> tuple[Column, Column]:
+        x_column, y_column = (None if choice is None else self._find(choice) for choice in (x, y))
+        if x_column and x_column is y_column:
             raise InputError("x and y are the same column. Choose two different ones.")
-        if not (across and down):
+        if not (x_column and y_column):
             self._check_widths()
-        free = [column for column in self.columns if column is not across and column is not down]
+        free = [column for column in self.columns if column is not x_column and column is not y_column]
         if len(self.columns) > 2 and self.heading_rows:  # a column with no heading counts the rows
             free = [column for column in free if column.heading] or free
-        if across is None:
+        if x_column is None:
             named = [column for column in free if column.variable == (of or "time")]
             named = named or [column for column in free[:1] if column.name == "T" and len(free) > 2]
-            if len(named) == 1 or len(free) == (1 if down else 2):
-                across = named[0] if len(named) == 1 else free[0]
-                free.remove(across)
-        if down is None and len(free) == 1:
-            down = free[0]
-        if across is None or down is None:
+            if len(named) == 1 or len(free) == (1 if y_column else 2):
+                x_column = named[0] if len(named) == 1 else free[0]
+                free.remove(x_column)
+        if y_column is None and len(free) == 1:
+            y_column = free[0]
+        if x_column is None or y_column is None:
             raise OpenChoice(
                 f"it has {len(self.columns)} columns of numbers: {quoted(self._labels())}. "
                 "Choose x and y by heading or by number.",
-                "y" if across else "x",
+                "y" if x_column else "x",
                 {column.place + 1: f"{column.place + 1}: {column.heading}".rstrip(": ") for column in free},
             )
-        return across, down
+        return x_column, y_column
 
     def _check_widths(self) -> None:
         """An unquoted comma inside a number splits it in two, and would shift the columns."""
@@ -298,13 +298,11 @@ class Sheet:
         return "."
 
     def _values(
-        self, rows: list[Row], column: Column, decimal: str, key: str, options: dict[str, Any]
+        self, rows: list[Row], column: Column, decimal: str, key: str, options: dict[str, object]
     ) -> tuple[list[float], str]:
         """A column's numbers, all in one unit, and that unit."""
-        try:
+        with prefixed(key):
             given = UnitName().clean(options.get(key, ""))
-        except InputError as error:
-            raise InputError(f"{key} {error}") from None
         if given and column.unit and read_unit(given) != read_unit(column.unit):
             raise InputError(
                 f"the heading '{column.heading}' says {column.unit}, but {key} is {given}. Drop one."
@@ -327,7 +325,7 @@ class Sheet:
                 value *= read_unit(written.unit).factor / read_unit(unit).factor
             elif value and unit and not written.unit and not stated:
                 raise self._error(row, column, "has no unit, though other cells have. Add it.")
-            if not abs(value) < 1e100:
+            if not abs(value) < LARGEST:
                 raise self._error(row, column, "is too large. Correct it.")
             values.append(value)
         return values, unit

@@ -49,7 +49,7 @@ class Term:
     def time_powers(self) -> tuple[float, float]:
         return round(self.unit.time + self.slack[0], 9), round(self.unit.time + self.slack[1], 9)
 
-    def holding(self, expression: Expression) -> Term:
+    def with_expression(self, expression: Expression) -> Term:
         return replace(self, expression=expression, is_test=False)
 
     def fits(self, unit: Unit) -> bool:
@@ -61,6 +61,7 @@ TIME = Term(variable("time"), unit=SECOND, slack=(-1, 0))
 
 
 def measured(expression: Expression, basis: Basis, unit: Unit, slack: tuple[float, float] = (0, 0)) -> Term:
+    """The term of an expression that has the dimension of `unit`."""
     return Term(expression, Basis.BARE if unit.is_number else basis, replace(unit, factor=1.0), slack=slack)
 
 
@@ -87,12 +88,12 @@ def _cycles(factor: Term) -> float:
 
 
 def power(base: Term, exponent: Term) -> Term:
-    expression = apply("power", base.expression, plain(exponent, "an exponent", or_angle=True))
+    expression = apply("power", base.expression, dimensionless(exponent, "an exponent", or_angle=True))
     number = exponent.expression.value
     if number is None or not math.isfinite(number) or abs(number) > 100:
         if base.basis is Basis.FREE:
-            return base.holding(expression)
-        plain(base, "the base of this power", or_angle=True)
+            return base.with_expression(expression)
+        dimensionless(base, "the base of this power", or_angle=True)
         return Term(expression)
     return raised(expression, base, number)
 
@@ -100,13 +101,13 @@ def power(base: Term, exponent: Term) -> Term:
 def raised(expression: Expression, base: Term, exponent: float) -> Term:
     """The term of an expression that is a power of `base`."""
     if base.basis is Basis.FREE:
-        return base.holding(expression)
+        return base.with_expression(expression)
     low, high = sorted(exponent * slack for slack in base.slack)
     term = measured(expression, base.basis, base.unit**exponent, (low, high))
     return replace(term, hertz=exponent * base.hertz, cycles=exponent * base.cycles, has_pi=base.has_pi)
 
 
-def alike(expression: Expression, *terms: Term) -> Term:
+def common_term(expression: Expression, *terms: Term) -> Term:
     """The term for a sum of, or a choice among, terms that must share a dimension."""
     known = [term for term in terms if term.has_dimension]
     if not known:
@@ -133,7 +134,7 @@ def alike(expression: Expression, *terms: Term) -> Term:
 
 
 def check_comparable(a: Term, b: Term) -> None:
-    alike(a.expression, a, b)
+    common_term(a.expression, a, b)
     for one, other in ((a, b), (b, a)):
         is_time = one.expression is variable("time") or (one.unit == SECOND and not one.expression.variables)
         if is_time and other.has_dimension:
@@ -151,7 +152,7 @@ def check_radians(term: Term) -> None:
         )
 
 
-def plain(term: Term, role: str, *, or_angle: bool = False) -> Expression:
+def dimensionless(term: Term, role: str, *, or_angle: bool = False) -> Expression:
     """The expression of a term that must have no written dimension. An angle then counts in radians."""
     if term.basis is Basis.WRITTEN and not term.fits(Unit(angle=term.unit.angle if or_angle else 0)):
         wanted = "an angle or a plain number" if or_angle else "a plain number"

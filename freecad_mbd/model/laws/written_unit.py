@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from ...errors import InputError
 from ...units.tokens import read_unit
@@ -16,7 +15,7 @@ class UnitName(Text):
 
     may_be_empty: bool = True
 
-    def clean(self, value: Any) -> str:
+    def clean(self, value: object) -> str:
         text = super().clean(value).strip()
         read_unit(text)
         return text
