@@ -36,7 +36,7 @@ def check_target(document: Any, path: PathLike) -> None:
         raise InputError(f"'{path}' is the design itself. Give the copy another name.")
 
 
-def save_plainly(document: Any, path: Path) -> None:
+def save_unchanged_copy(document: Any, path: Path) -> None:
     try:
         with quiet():
             document.saveCopy(str(path))
@@ -47,7 +47,7 @@ def save_plainly(document: Any, path: Path) -> None:
 def save_copy(document: Any, path: PathLike, new_views: NewViews | None = None) -> None:
     original = Path(document.FileName)
     with replacing(path, is_design=True) as draft, tempfile.TemporaryDirectory() as folder:
-        save_plainly(document, plain := Path(folder, "plain.FCStd"))
+        save_unchanged_copy(document, plain := Path(folder, "plain.FCStd"))
         with zipfile.ZipFile(plain) as saved, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as new:
             for name in saved.namelist():
                 data = saved.read(name)
@@ -95,7 +95,7 @@ def snapshot(document: Any, folder: Path) -> Path:
     """Save a document as it is now, and those that it links, laid out as they are. Returns its file."""
     documents = documents_of(document)
     if len(documents) == 1:
-        save_plainly(document, folder / "Design.FCStd")
+        save_unchanged_copy(document, folder / "Design.FCStd")
         return folder / "Design.FCStd"
     files = [Path(os.path.abspath(home.FileName)) for home in documents]
     # A link to another drive holds the whole path, and so leads to the original file.
@@ -108,5 +108,5 @@ def snapshot(document: Any, folder: Path) -> Path:
             if home.Partial:
                 shutil.copyfile(file, target)
             else:
-                save_plainly(home, target)
+                save_unchanged_copy(home, target)
     return folder / files[0].relative_to(root)

@@ -22,7 +22,7 @@ from .study.study_reader import Reading
 Progress = Callable[[float, str], Any]
 
 
-class Pace:
+class Checkpoint:
     """Passes on the progress of a piece of work, and turns the wish to stop into Cancelled."""
 
     def __init__(self, progress: Progress | None, text: str) -> None:
@@ -87,7 +87,7 @@ def current_result(reading: Reading, model: Model) -> Result | None:
     return Result.load(path) if path and result_belongs_to(reading.study, model) else None
 
 
-def require_fit(reading: Reading, model: Model, result: Result) -> None:
+def require_result_of(reading: Reading, model: Model, result: Result) -> None:
     """Refuse a result that would move the solids to the wrong places."""
     if not isinstance(result, Result):
         raise InputError(f"A Result is needed, not {result!r:.60}. Get one from freecad_mbd.simulate.")

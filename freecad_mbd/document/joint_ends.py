@@ -16,11 +16,11 @@ from .picks.topological_naming import keeps_its_number
 
 # An object, and the sub-names from there of the picked element and of the point on it.
 Reference = tuple[Any, Any]
-_SAME = 1e-6  # m or rad
+_SAME_PLACEMENT = 1e-6  # m or rad
 
 
-def is_same(one: Any, other: Any) -> bool:
-    return bool(abs(frame_of(one) - frame_of(other)).max() <= _SAME)
+def is_same_placement(one: Any, other: Any) -> bool:
+    return bool(abs(frame_of(one) - frame_of(other)).max() <= _SAME_PLACEMENT)
 
 
 def reference_of(joint: Any, side: str) -> Reference:
@@ -36,14 +36,16 @@ def reference_of(joint: Any, side: str) -> Reference:
     body = obj and obj.getLinkedObject(True)
     if body is None or body.Document == joint.Document or not object_tree.is_a(body, "PartDesign::Body"):
         return reference
-    stored, found = getattr(joint, f"Placement{side}"), _found(joint, side, reference)
-    if found is not None and is_same(found, stored):
+    stored, found = getattr(joint, f"Placement{side}"), _workbench_placement(joint, side, reference)
+    if found is not None and is_same_placement(found, stored):
         return reference
     for feature in reversed(body.Group):
         if object_tree.is_a(feature, "PartDesign::Feature") and feature != body.Tip:
             path = names[0].removesuffix(_element(names[0]))
             former = root, [f"{path}{feature.Name}.{_element(name)}" for name in names]
-            if any(is_same(stored, placement) for placement in right_placements(joint, side, former)):
+            if any(
+                is_same_placement(stored, placement) for placement in valid_placements(joint, side, former)
+            ):
                 return former
     return reference
 
@@ -52,8 +54,8 @@ def stored_placement(joint: Any, side: str) -> Any:
     """An end's Placement, unless FreeCAD has put that on an element that was never picked."""
     stored, reference = getattr(joint, f"Placement{side}"), getattr(joint, f"Reference{side}", None)
     if _feature(reference) and (moved := moved_placement(joint, side)) is not None:
-        found = _found(joint, side, reference)
-        if found is not None and is_same(found, stored):
+        found = _workbench_placement(joint, side, reference)
+        if found is not None and is_same_placement(found, stored):
             return moved
     return stored
 
@@ -61,24 +63,28 @@ def stored_placement(joint: Any, side: str) -> Any:
 def moved_placement(joint: Any, side: str) -> Any:
     """The Placement that the reference gives now, if that is not the stored one; else None."""
     right, stored = (
-        right_placements(joint, side, reference_of(joint, side)),
+        valid_placements(joint, side, reference_of(joint, side)),
         getattr(joint, f"Placement{side}"),
     )
-    return right[0] if right and not any(is_same(stored, placement) for placement in right) else None
+    return (
+        right[0] if right and not any(is_same_placement(stored, placement) for placement in right) else None
+    )
 
 
-def right_placements(joint: Any, side: str, reference: Reference) -> list[Any]:
+def valid_placements(joint: Any, side: str, reference: Reference) -> list[Any]:
     """What a reference gives; none for an end that is detached or broken.
 
     A face of an earlier feature can have two centres: its own, and that of what the Body has left of it.
     """
-    placements = [_found(joint, side, reference)]
+    placements = [_workbench_placement(joint, side, reference)]
     if earlier := _feature(reference):
         feature, body, scale = earlier
         elements = [_element(name) for name in reference[1]]
         if not all(keeps_its_number(feature, body, element) for element in elements):
             placements = []
-        own = _found(joint, side, (feature, [f"{feature.Name}.{element}" for element in elements]))
+        own = _workbench_placement(
+            joint, side, (feature, [f"{feature.Name}.{element}" for element in elements])
+        )
         if own is not None:
             offset = getattr(joint, f"Offset{side}")
             own = feature.Placement * own * offset.inverse()
@@ -99,7 +105,7 @@ def _feature(reference: Reference | None) -> tuple[Any, Any, Any] | None:
     return None
 
 
-def _found(joint: Any, side: str, reference: Reference | None) -> Any:
+def _workbench_placement(joint: Any, side: str, reference: Reference | None) -> Any:
     if not getattr(joint, f"Detach{side}", False) and hasattr(joint.Proxy, "findPlacement"):
         with suppress(Exception):  # the workbench's own code, on whatever is left of a broken reference
             return joint.Proxy.findPlacement(joint, reference, int(side) - 1)

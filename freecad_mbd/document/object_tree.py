@@ -40,7 +40,7 @@ def is_a(obj: Any, *types: str) -> bool:
     return False
 
 
-def own(obj: Any, name: str, default: Any = None) -> Any:
+def own_property(obj: Any, name: str, default: Any = None) -> Any:
     """A property of the object itself. Plain attribute access would also find a link's target's."""
     try:
         return obj.getPropertyByName(name) if name in obj.PropertiesList else default
@@ -85,12 +85,12 @@ def has_shape(obj: Any) -> bool:
 
 def is_attached(obj: Any) -> bool:
     """Whether FreeCAD's attachment engine places the object."""
-    return own(obj, "MapMode", "Deactivated") != "Deactivated"
+    return own_property(obj, "MapMode", "Deactivated") != "Deactivated"
 
 
 def lacks_proxy(obj: Any) -> bool:
     """Whether it is a Python feature whose add-on is not installed."""
-    return own(obj, "Proxy", "none needed") is None
+    return own_property(obj, "Proxy", "none needed") is None
 
 
 def bound_properties(obj: Any) -> set[str]:
@@ -122,14 +122,14 @@ def array_elements(obj: Any) -> list[Any]:
     """The objects of a link array that shows its elements."""
     if is_a(obj, "App::LinkGroup") or not obj.hasExtension("App::LinkExtension"):
         return []
-    return list(own(obj, "ElementList") or ())
+    return list(own_property(obj, "ElementList") or ())
 
 
 def assembly3_groups(obj: Any) -> tuple[Any, Any] | None:
     """The constraints' and the parts' groups, if this is a container made by Assembly3."""
     if obj.TypeId != "Part::FeaturePython" or "_SolverType" not in obj.PropertiesList:
         return None
-    groups = own(obj, "Group", ())
+    groups = own_property(obj, "Group", ())
     return (groups[0], groups[2]) if len(groups) >= 3 else None
 
 
@@ -137,11 +137,11 @@ def is_container(obj: Any) -> bool:
     return is_a(obj, "App::Part", "App::LinkGroup") or assembly3_groups(obj) is not None
 
 
-def is_material(obj: Any) -> bool:
+def can_be_part(obj: Any) -> bool:
     """Whether this can be a part or a piece of one, as datums, joints and spreadsheets cannot."""
     if is_link(obj):
         linked = obj.getLinkedObject(True)
-        return is_link(linked) or is_folder(linked) or is_material(linked)
+        return is_link(linked) or is_folder(linked) or can_be_part(linked)
     return is_a(obj, "Part::Feature", "Mesh::Feature", "App::Part", "App::LinkGroup") and not is_datum(obj)
 
 
@@ -167,7 +167,7 @@ def world_placement(obj: Any) -> Transform:
     return frame
 
 
-def target(obj: Any) -> tuple[Any, Transform]:
+def link_target(obj: Any) -> tuple[Any, Transform]:
     """What a link shows, and the transform from that object's own axes to the link's, with any scale."""
     if not is_link(obj):
         return obj, np.eye(4)
@@ -177,7 +177,7 @@ def target(obj: Any) -> tuple[Any, Transform]:
 
 def direct_link(obj: Any) -> Any:
     """The object that a link or sub-assembly names, one step away; None if it is lost."""
-    linked = own(obj, "LinkedObject")
+    linked = own_property(obj, "LinkedObject")
     return linked[0] if isinstance(linked, tuple) else linked
 
 
@@ -194,11 +194,11 @@ def missing_file(obj: Any) -> str | None:
     return None
 
 
-def held(container: Any) -> list[Any]:
+def children_of(container: Any) -> list[Any]:
     """All the objects directly in a container, with its folders emptied out."""
     if groups := assembly3_groups(container):
         container = groups[1]
-    return without_folders(own(container, "ElementList") or own(container, "Group", ()))
+    return without_folders(own_property(container, "ElementList") or own_property(container, "Group", ()))
 
 
 def without_folders(objects: Iterable[Any]) -> list[Any]:
@@ -236,7 +236,9 @@ def material_sources(obj: Any) -> Iterator[Any]:
 def construction_geometry(obj: Any) -> list[Any]:
     """The sketches and datum points of a Body."""
     return [
-        child for child in own(obj, "Group", ()) if is_a(child, "Part::Part2DObject", "PartDesign::Point")
+        child
+        for child in own_property(obj, "Group", ())
+        if is_a(child, "Part::Part2DObject", "PartDesign::Point")
     ]
 
 
@@ -245,17 +247,19 @@ def _is_copy(obj: Any) -> bool:
     if is_a(obj, "PartDesign::Body"):
         return obj.BaseFeature is not None and is_a(obj.BaseFeature, "PartDesign::Body")
     properties = set(obj.PropertiesList)
-    return is_a(obj, "Part::Mirroring", "Part::Section") or any(own <= properties for own in _DRAFT_COPIES)
+    return is_a(obj, "Part::Mirroring", "Part::Section") or any(
+        own_property <= properties for own_property in _DRAFT_COPIES
+    )
 
 
-def is_reference(obj: Any) -> bool:
+def is_reference_geometry(obj: Any) -> bool:
     """Whether it is geometry to build on, such as a binder's copy of another part, and no matter."""
     return is_a(obj, *_BINDERS) or any(user.Name == "Draft_Construction" for user in obj.InList)
 
 
-def finished(objects: list[Any]) -> list[Any]:
+def final_features(objects: list[Any]) -> list[Any]:
     """Those that are material and that none of the others has used up. Visibility plays no part."""
-    material = [obj for obj in objects if is_material(obj)]
+    material = [obj for obj in objects if can_be_part(obj)]
     used = {
         operand for obj in material if not is_link(obj) and not _is_copy(obj) for operand in operands(obj)
     }
@@ -263,30 +267,34 @@ def finished(objects: list[Any]) -> list[Any]:
     return [obj for obj in material if obj not in used]
 
 
-def pieces(obj: Any, frame: Transform | None = None) -> Iterator[tuple[Any, Transform]]:
+def leaves(obj: Any, frame: Transform | None = None) -> Iterator[tuple[Any, Transform]]:
     """The shapes, meshes and lost links in an object, each with the transform from its own axes.
 
     The transforms lead to the object's own axes, or through `frame` from there, and may scale or mirror.
     """
-    return ((piece, inner) for piece, inner, _ in shown_pieces(obj, frame))
+    return ((piece, inner) for piece, inner, _ in leaves_with_visibility(obj, frame))
 
 
-def shown_pieces(
+def leaves_with_visibility(
     obj: Any, frame: Transform | None = None, shown: bool = True
 ) -> Iterator[tuple[Any, Transform, bool]]:
-    """As `pieces`, and whether each is seen when the object is."""
-    obj, inner = target(obj)
+    """As `leaves`, and whether each is seen when the object is."""
+    obj, inner = link_target(obj)
     frame = inner if frame is None else frame @ inner
-    if is_a(obj, "Assembly::AssemblyLink") and not held(obj):  # lost, or not yet recomputed
-        yield from shown_pieces(direct_link(obj), frame, shown) if direct_link(obj) else [(obj, frame, shown)]
+    if is_a(obj, "Assembly::AssemblyLink") and not children_of(obj):  # lost, or not yet recomputed
+        yield from (
+            leaves_with_visibility(direct_link(obj), frame, shown)
+            if direct_link(obj)
+            else [(obj, frame, shown)]
+        )
     elif array_size(obj) and not obj.ElementList and (linked := direct_link(obj)) is not None:
         for index in range(obj.ElementCount):
-            yield from shown_pieces(linked, frame @ element_transform(obj, index), shown)
+            yield from leaves_with_visibility(linked, frame @ element_transform(obj, index), shown)
     elif is_container(obj) or is_folder(obj) or (array_size(obj) and obj.ElementList):
-        for child in finished(held(obj)):
+        for child in final_features(children_of(obj)):
             state = obj.isElementVisible(child.Name)  # negative where that is left to the child
             is_seen = bool(child.Visibility if state < 0 else state)
-            yield from shown_pieces(child, frame @ placement(child), shown and is_seen)
+            yield from leaves_with_visibility(child, frame @ placement(child), shown and is_seen)
     else:
         yield obj, frame, shown
 

@@ -61,7 +61,7 @@ class Pick:
     @property
     def holder(self) -> tuple[Any, Transform]:
         """The object whose shape has the element, and the transform from its own axes to the world."""
-        source, scale = object_tree.target(self.obj)
+        source, scale = object_tree.link_target(self.obj)
         if self.feature is None:
             return source, self.frame @ scale
         return self.feature, self.frame @ scale @ object_tree.placement(self.feature)
@@ -78,7 +78,7 @@ class Pick:
         return self.member.name if self.member else GROUND
 
 
-class Names:
+class UniqueNames:
     """Hands out labels that are unique, and that are the user's own wherever that is possible."""
 
     def __init__(self, reserved: Iterable[str] = ()) -> None:
@@ -98,7 +98,7 @@ def top_level(document: Any) -> list[Any]:
     inside: set[Any] = set()
     for obj in document.Objects:
         if object_tree.is_container(obj) or obj.hasExtension("App::GeoFeatureGroupExtension"):
-            inside.update(object_tree.held(obj), object_tree.own(obj, "Group", ()))
+            inside.update(object_tree.children_of(obj), object_tree.own_property(obj, "Group", ()))
         elif object_tree.is_a(obj, "Fem::FemAnalysis"):  # it holds copies of the parts that it is about
             inside.update(obj.Group)
     return [obj for obj in document.Objects if obj not in inside]
@@ -113,21 +113,21 @@ class Structure:
         # The flexible sub-assemblies and the arrays: objects whose children move separately.
         self.branches: dict[Any, list[Any]] = {}
         self.frames: dict[Any, Transform] = {}  # of parts and branches, in the world
-        self._names = Names([GROUND])
-        self._aliases = Names([GROUND])
+        self._names = UniqueNames([GROUND])
+        self._aliases = UniqueNames([GROUND])
         if is_document(assembly):
             self.frame = np.eye(4)
             self.children = self._add(top_level(assembly), self.frame)
         else:
             self.frame = object_tree.world_placement(assembly)
-            self.children = self._add(object_tree.held(assembly), self.frame)
+            self.children = self._add(object_tree.children_of(assembly), self.frame)
 
     def _add(self, objects: list[Any], parent: Transform) -> list[Any]:
-        children = object_tree.finished(objects)
+        children = object_tree.final_features(objects)
         for obj in children:
             frame = self.frames[obj] = parent @ object_tree.placement(obj)
             if object_tree.is_flexible(obj) and (_has_parts(obj) or _has_parts(object_tree.direct_link(obj))):
-                self.branches[obj] = self._add(object_tree.held(obj), frame)
+                self.branches[obj] = self._add(object_tree.children_of(obj), frame)
             elif elements := object_tree.array_elements(obj):
                 self.branches[obj] = self._add(elements, frame @ object_tree.scaling(obj))
             else:
@@ -141,7 +141,7 @@ class Structure:
             children = obj.Group if object_tree.is_folder(obj) else self.branches[obj]
             return [member for child in children for member in self.members_of(child)]
         try:
-            member = self._holder(obj, [])[0]
+            member = self._containing_part(obj, [])[0]
         except BrokenReference:
             return []
         return [member] if member else []
@@ -149,9 +149,9 @@ class Structure:
     def pick(self, obj: Any, subname: str = "") -> Pick:
         """Resolve an object and a sub-name such as "Link.Body.Face3", rooted anywhere."""
         *names, element = _split(subname)
-        member, start, frame, names = self._holder(obj, names)
+        member, start, frame, names = self._containing_part(obj, names)
         referenced, inner, steps = _descend(start, names)
-        source, scale = object_tree.target(referenced)
+        source, scale = object_tree.link_target(referenced)
         feature = _earlier_feature(source, steps)
         geometry = None if "?" in element else element_geometry(feature or source, element)
         if geometry is None:
@@ -165,12 +165,12 @@ class Structure:
     def locate(self, obj: Any, subname: str) -> tuple[Member | None, str]:
         """The part that a reference lies in, and the rest of the sub-name from there."""
         *names, element = _split(subname)
-        member, start, _, names = self._holder(obj, names)
+        member, start, _, names = self._containing_part(obj, names)
         if member and (file := object_tree.missing_file(start)) is not None:
             raise lost_link(member.name, file)
         return member, ".".join([*names, element])
 
-    def _holder(self, obj: Any, names: list[str]) -> tuple[Member | None, Any, Transform, list[str]]:
+    def _containing_part(self, obj: Any, names: list[str]) -> tuple[Member | None, Any, Transform, list[str]]:
         """The part on a path; and the object, its world transform and the path to go on from."""
         root, path = obj, list(names)
         while root not in self.members and root not in self.branches and root != self.assembly:
@@ -216,9 +216,9 @@ class Structure:
     def _support(self, datum: Any) -> Member | None:
         """The part that a datum is attached to, if any."""
         if object_tree.is_attached(datum):
-            for obj, subnames in object_tree.own(datum, "AttachmentSupport") or ():
+            for obj, subnames in object_tree.own_property(datum, "AttachmentSupport") or ():
                 try:
-                    return self._holder(obj, subnames[0].split(".")[:-1] if subnames else [])[0]
+                    return self._containing_part(obj, subnames[0].split(".")[:-1] if subnames else [])[0]
                 except BrokenReference:
                     continue
         return None
@@ -244,7 +244,7 @@ class PosedStructure(Structure):
 
 
 def _has_parts(container: Any) -> bool:
-    return container is not None and any(map(object_tree.is_material, object_tree.held(container)))
+    return container is not None and any(map(object_tree.can_be_part, object_tree.children_of(container)))
 
 
 def _split(subname: str) -> list[str]:
@@ -264,7 +264,9 @@ def lost_link(label: str, file: str) -> BrokenReference:
 def _parent(obj: Any) -> Any:
     if object_tree.is_datum(obj):
         for user in obj.InList:
-            if obj in object_tree.own(user, "OriginFeatures", ()) or obj == object_tree.own(user, "Origin"):
+            if obj in object_tree.own_property(user, "OriginFeatures", ()) or obj == object_tree.own_property(
+                user, "Origin"
+            ):
                 return user
     parent = obj.getParentGeoFeatureGroup()
     if parent is None:
@@ -293,7 +295,7 @@ def _descend(obj: Any, names: list[str]) -> tuple[Any, Transform, list[str]]:
     while True:
         if (file := object_tree.missing_file(obj)) is not None:
             raise lost_link(obj.Label, file)
-        (source, shown), steps = object_tree.target(obj), names
+        (source, shown), steps = object_tree.link_target(obj), names
         if object_tree.is_a(source, "Part::Feature") and not (
             object_tree.is_container(source) or object_tree.is_datum(source)
         ):
@@ -314,7 +316,7 @@ def _descend(obj: Any, names: list[str]) -> tuple[Any, Transform, list[str]]:
 def earlier_feature(root: Any, subname: str) -> tuple[Any, Any, Transform] | None:
     """If a reference names an earlier feature of a Body: that, the Body, and the scale that links give it."""
     referenced, _, steps = _descend(root, _split(subname)[:-1])
-    body, scale = object_tree.target(referenced)
+    body, scale = object_tree.link_target(referenced)
     feature = _earlier_feature(body, steps)
     return feature and (feature, body, scale)
 

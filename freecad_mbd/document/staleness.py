@@ -16,7 +16,7 @@ from .joint_ends import moved_placement
 from .session import App, quiet
 from .versions import is_from_later_version, is_only_migrated
 
-_managed = 0  # above 0 while a design study rebuilds the design itself
+_suspended = 0  # above 0 while a design study rebuilds the design itself
 
 
 def solver_off() -> AbstractContextManager[None]:
@@ -43,14 +43,14 @@ def _switched_off(group: str, *names: str) -> Iterator[None]:
 
 
 @contextmanager
-def left_as_it_is() -> Iterator[None]:
+def no_recompute() -> Iterator[None]:
     """Inside, nothing is rebuilt for a reading."""
-    global _managed
-    _managed += 1
+    global _suspended
+    _suspended += 1
     try:
         yield
     finally:
-        _managed -= 1
+        _suspended -= 1
 
 
 def is_out_of_date(assembly: Any, study: Any = None) -> bool:
@@ -59,7 +59,7 @@ def is_out_of_date(assembly: Any, study: Any = None) -> bool:
 
 def bring_up_to_date(assembly: Any, study: Any = None) -> None:
     """Rebuild what an assembly or a whole document, and its study, need. Raises InputError if that fails."""
-    if _managed:
+    if _suspended:
         return
     used = _used(assembly, study)
     stale = _out_of_date(used)
@@ -76,7 +76,7 @@ def bring_up_to_date(assembly: Any, study: Any = None) -> None:
 
 def _used(assembly: Any, study: Any) -> list[Any]:
     if assembly.TypeId == "App::Document":
-        tops = [obj for obj in assembly.Objects if object_tree.is_material(obj)]
+        tops = [obj for obj in assembly.Objects if object_tree.can_be_part(obj)]
     else:
         tops = [assembly]
     used = dict.fromkeys([*tops, study] if study else tops)
@@ -92,7 +92,7 @@ def _is_computed(obj: Any) -> bool:
     """Whether a recompute can change what is read of it. A plain shape or a link has nothing to work out."""
     if obj.ExpressionEngine or object_tree.is_a(obj, "Spreadsheet::Sheet"):
         return True
-    if object_tree.own(obj, "MapMode", "Deactivated") != "Deactivated":
+    if object_tree.own_property(obj, "MapMode", "Deactivated") != "Deactivated":
         return True
     return (
         object_tree.is_a(obj, "Part::Feature")
@@ -106,12 +106,12 @@ def _out_of_date(used: Collection[Any]) -> list[Any]:
     touched = [obj for obj in used if "Touched" in obj.State and not is_only_migrated(obj)]
     if not touched:
         return []
-    behind = {user for obj in touched for user in obj.InListRecursive}
-    behind.update(obj for obj in touched if obj.MustExecute and not _is_seen_to_be_right(obj))
-    return [obj for obj in used if obj in behind and _is_computed(obj) and not _lacks_its_add_on(obj)]
+    dependent = {user for obj in touched for user in obj.InListRecursive}
+    dependent.update(obj for obj in touched if obj.MustExecute and not _is_evidently_current(obj))
+    return [obj for obj in used if obj in dependent and _is_computed(obj) and not _lacks_its_add_on(obj)]
 
 
-def _is_seen_to_be_right(obj: Any) -> bool:
+def _is_evidently_current(obj: Any) -> bool:
     """A touched object may only have been moved. Plain values and a whole sphere show if that is all."""
     if not object_tree.is_a(obj, "App::GeoFeature", "Spreadsheet::Sheet"):
         with suppress(Exception):  # FreeCAD has many for an expression that fails
@@ -123,7 +123,10 @@ def _is_seen_to_be_right(obj: Any) -> bool:
 
 
 def _lacks_its_add_on(obj: Any) -> bool:
-    return object_tree.is_a(obj, "Part::Feature") and object_tree.own(obj, "Proxy", "none needed") is None
+    return (
+        object_tree.is_a(obj, "Part::Feature")
+        and object_tree.own_property(obj, "Proxy", "none needed") is None
+    )
 
 
 def _rebuild(document: Any, stale: list[Any], used: Iterable[Any]) -> None:
@@ -158,7 +161,9 @@ def _is_needed(obj: Any) -> bool:
     if hasattr(obj, "JointType") or object_tree.is_link(obj):
         return False
     if object_tree.is_datum(obj) or object_tree.is_a(obj, "Part::Part2DObject"):
-        return any(_is_needed(user) for user in obj.InList if obj not in object_tree.own(user, "Group", ()))
+        return any(
+            _is_needed(user) for user in obj.InList if obj not in object_tree.own_property(user, "Group", ())
+        )
     return not object_tree.is_a(obj, "Spreadsheet::Sheet")  # what uses a cell that has failed fails too
 
 

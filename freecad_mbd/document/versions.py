@@ -66,9 +66,9 @@ def is_only_migrated(obj: Any) -> bool:
         return True
     then, now = _sizes(saved[obj.Name]), _sizes(ElementTree.fromstring(f"<Object>{obj.Content}</Object>"))
     names = (then.keys() & now.keys()) - set(_WORKED_OUT)
-    if object_tree.is_datum(obj) or object_tree.own(obj, "Proxy", "none needed") is None:
+    if object_tree.is_datum(obj) or object_tree.own_property(obj, "Proxy", "none needed") is None:
         names &= {"AttachmentOffset"}
-    if object_tree.own(obj, "MapMode", "Deactivated") != "Deactivated" or object_tree.is_a(
+    if object_tree.own_property(obj, "MapMode", "Deactivated") != "Deactivated" or object_tree.is_a(
         obj, *_PLACED_BY_FREECAD
     ):
         names -= {"Placement"}

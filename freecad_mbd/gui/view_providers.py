@@ -106,12 +106,12 @@ def _show_design(found: list[Any]) -> None:
 
 def _show(objects: list[Any]) -> None:
     """The finished shapes, and not the steps that made them."""
-    for obj in object_tree.finished(objects):
+    for obj in object_tree.final_features(objects):
         obj.ViewObject.Visibility = True
-        if tip := object_tree.own(obj, "Tip"):
+        if tip := object_tree.own_property(obj, "Tip"):
             tip.ViewObject.Visibility = True
         elif object_tree.is_container(obj):
-            _show(object_tree.held(obj))
+            _show(object_tree.children_of(obj))
 
 
 def _attach(obj: Any) -> None:

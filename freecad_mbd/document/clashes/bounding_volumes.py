@@ -16,7 +16,7 @@ from ..internal_units import MM, points_of
 _FACET_ANGLE = 0.9  # rad
 
 
-class Surface:
+class SurfaceMesh:
     """The triangles of some solids. `frame` takes their axes, which follow the flat faces, to the solids'."""
 
     def __init__(self, solids: list[Any], deflection: float) -> None:
@@ -35,20 +35,20 @@ class Surface:
             corners.append(vertices[triples])
             inward.append(_inward(vertices, triples)[triples])
             owners.append(owner)
-        self.frame = _upright(np.concatenate(corners))
+        self.frame = _oriented_frame(np.concatenate(corners))
         turn, origin = self.frame[:3, :3], self.frame[:3, 3]
         self.triangles = (np.concatenate(corners) - origin) @ turn
         self.inward = np.concatenate(inward) @ turn
         self.owners = np.concatenate(owners)  # the face of each triangle
         self.firsts = np.cumsum([0, *map(len, corners[:-1])])  # a triangle of each solid
         self.size = float(np.linalg.norm(np.ptp(self.triangles, axis=(0, 1))))
-        self._hulls: dict[float, Hull] = {}
+        self._trees: dict[float, BoxTree] = {}
 
-    def hull(self, shrink: float) -> Hull:
+    def tree(self, shrink: float) -> BoxTree:
         """The surface moved into the material, so that parts which only touch stand apart."""
-        if shrink not in self._hulls:
-            self._hulls[shrink] = Hull(self, self.triangles + shrink * self.inward)
-        return self._hulls[shrink]
+        if shrink not in self._trees:
+            self._trees[shrink] = BoxTree(self, self.triangles + shrink * self.inward)
+        return self._trees[shrink]
 
     @cached_property
     def leaves(self) -> Indices:
@@ -67,10 +67,10 @@ class Surface:
         return np.where(np.diff(bounds) > 0, order[bounds[:-1]], -1)
 
 
-class Hull:
+class BoxTree:
     """Node 1 is the root, and node n has the children 2 n and 2 n + 1."""
 
-    def __init__(self, surface: Surface, triangles: Array) -> None:
+    def __init__(self, surface: SurfaceMesh, triangles: Array) -> None:
         self.surface, self.triangles, leaves = surface, triangles, surface.leaves
         self.first_leaf = len(leaves)
         low, high = np.stack(
@@ -95,7 +95,7 @@ class Hull:
     def triangle_of(self, nodes: Indices) -> Indices:
         return self.surface.leaves[nodes - self.first_leaf]
 
-    def holds(self, point: Array) -> bool:
+    def contains(self, point: Array) -> bool:
         """Whether a point is inside, by the solid angle of the triangles round it."""
         if (abs(point - self.centres[:, 1]) > self.halves[:, 1]).any():
             return False
@@ -124,7 +124,7 @@ def _inward(vertices: Array, triples: Indices) -> Array:
     return -np.linalg.solve(squares, sums[..., None])[..., 0]
 
 
-def _upright(triangles: Array) -> Array:
+def _oriented_frame(triangles: Array) -> Array:
     """Axes along the two directions in which most area faces, so that flat faces get flat boxes."""
     areas = facet_normals(triangles)
     ways, sizes = unit(areas), np.linalg.norm(areas, axis=1)

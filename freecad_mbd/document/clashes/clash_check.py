@@ -14,7 +14,15 @@ from ...model import Model
 from ...model.parameters import GROUND
 from ...spatial import Array
 from ...units.formatting import format_quantity
-from ..finished_run import Pace, Parts, Progress, current_result, failure_warnings, is_path, require_fit
+from ..finished_run import (
+    Checkpoint,
+    Parts,
+    Progress,
+    current_result,
+    failure_warnings,
+    is_path,
+    require_result_of,
+)
 from ..geometry.brep import shape_errors
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
@@ -22,12 +30,12 @@ from ..objects.clash_settings import ClashCheck, PartPair
 from ..session import opened
 from ..study.study_reader import read_study
 from . import stored_clashes
-from .bounding_volumes import Surface
+from .bounding_volumes import SurfaceMesh
 from .clash_report import ClashReport
 
 if TYPE_CHECKING:
     from ...results.result import Result
-    from .pair_check import Solid
+    from .pair_check import MovingPart
 
 _FINEST_TOLERANCE = 1e-6  # as a share of the largest moving part
 _MOST_SAMPLES = 20_000  # of a run that is made for the check
@@ -71,13 +79,13 @@ def clashes(
         given |= {} if pairs is None else {key: _pairs(parts, pairs, key)}
     saved = ClashCheck() if given.keys() == settings.keys() else stored_clashes.saved_settings(reading.study)
     check = saved.replace(**given)
-    design = _Design(parts, check, Pace(progress, "Meshing the parts"))
+    design = _MeshedParts(parts, check, Checkpoint(progress, "Meshing the parts"))
     if result is None:
         result = current_result(reading, model)
     if result is None:
         result = _fine_run(design, model, progress)
-    require_fit(reading, model, result)
-    report = _examine(design, model, result, Pace(progress, "Checking for clashes"))
+    require_result_of(reading, model, result)
+    report = _examine(design, model, result, Checkpoint(progress, "Checking for clashes"))
     if store:
         stored_clashes.store(reading.study, check, report, result)
     return report
@@ -100,10 +108,10 @@ def _pairs(parts: Parts, given: Any, option: str) -> list[PartPair]:
     return list(dict.fromkeys(pairs))
 
 
-class _Design:
+class _MeshedParts:
     """The solids as they are drawn, with their triangles. It needs nothing of the document once made."""
 
-    def __init__(self, parts: Parts, check: ClashCheck, pace: Pace) -> None:
+    def __init__(self, parts: Parts, check: ClashCheck, checkpoint: Checkpoint) -> None:
         from .pair_check import DEFLECTION
 
         self.check = check
@@ -114,12 +122,12 @@ class _Design:
         self.tolerance = self._tolerance()
         left_out = {pair.first for pair in check.ignore if pair.first == pair.second}
         wanted = {name for pair in check.clearance for name in (pair.first, pair.second)}
-        self.surfaces: dict[str, Surface] = {}
+        self.surfaces: dict[str, SurfaceMesh] = {}
         for index, (name, solids) in enumerate(self.solids.items()):
-            pace(index / len(members))
+            checkpoint(index / len(members))
             try:
                 if solids and (name in wanted or name not in left_out):
-                    self.surfaces[name] = Surface(solids, DEFLECTION * self.tolerance)
+                    self.surfaces[name] = SurfaceMesh(solids, DEFLECTION * self.tolerance)
             except shape_errors():
                 continue
         if lacking := wanted - self.surfaces.keys():
@@ -143,106 +151,108 @@ class _Design:
             )
         return self.check.tolerance
 
-    def moved_by(self, result: Result) -> dict[str, Solid]:
-        from .pair_check import Solid
+    def moved_by(self, result: Result) -> dict[str, MovingPart]:
+        from .pair_check import MovingPart
         from .pose_interpolation import Motion
 
         motions = {body: Motion(result, body) for body in set(self.bodies.values())}
         return {
-            name: Solid(name, self.bodies[name], self.solids[name], surface, motions[self.bodies[name]])
+            name: MovingPart(name, self.bodies[name], self.solids[name], surface, motions[self.bodies[name]])
             for name, surface in self.surfaces.items()
         }
 
 
-def _finer_step(result: Result, doubt: float, tolerance: float) -> float:
+def _finer_step(result: Result, pose_error: float, tolerance: float) -> float:
     """The error falls with the fourth power of the step in smooth motion, and less across a jerk."""
-    return float(np.diff(result.time).max()) * min(0.5, (0.05 * tolerance / doubt) ** (1 / 3))
+    return float(np.diff(result.time).max()) * min(0.5, (0.05 * tolerance / pose_error) ** (1 / 3))
 
 
-def _fine_run(design: _Design, model: Model, progress: Progress | None) -> Result:
+def _fine_run(design: _MeshedParts, model: Model, progress: Progress | None) -> Result:
     """A run whose samples are near enough together, if that can be had."""
     from ...analysis.simulation import simulate
     from .pair_check import SHRINK
 
     result = simulate(model, progress=progress)
     for _ in range(2):
-        doubt = 2 * max((part.doubt().max() for part in design.moved_by(result).values()), default=0.0)
-        is_enough = doubt <= SHRINK * design.tolerance or len(result.time) >= _MOST_SAMPLES
+        pose_error = 2 * max(
+            (part.pose_error().max() for part in design.moved_by(result).values()), default=0.0
+        )
+        is_enough = pose_error <= SHRINK * design.tolerance or len(result.time) >= _MOST_SAMPLES
         if is_enough or model.analysis == "static":
             break
-        step = max(_finer_step(result, doubt, design.tolerance), model.end_time / _MOST_SAMPLES)
+        step = max(_finer_step(result, pose_error, design.tolerance), model.end_time / _MOST_SAMPLES)
         result = simulate(model, step=step, progress=progress)
     return result
 
 
-def _gives(model: Model, result: Result) -> dict[frozenset[str], float]:
+def _penetrations(model: Model, result: Result) -> dict[frozenset[str], float]:
     """For the bodies of each contact, how deep it is pressed in at most."""
-    gives: dict[frozenset[str], float] = {}
+    penetrations: dict[frozenset[str], float] = {}
     for contact in model.contacts:
         bodies, depth = frozenset((contact.body, contact.other)), 0.0
         if contact.compliance and (channel := f"{contact.name}.gap") in result:
             depth = -1.1 * result.summary.of(channel).min
-        gives[bodies] = max(gives.get(bodies, 0.0), depth)
-    return gives
+        penetrations[bodies] = max(penetrations.get(bodies, 0.0), depth)
+    return penetrations
 
 
-def _reach(part: Solid, times: Array) -> Array:
+def _swept_boxes(part: MovingPart, times: Array) -> Array:
     """For each step, the low and the high corner of a box in the world that the part stays in."""
     instants = np.sort(np.concatenate([times, (times[:-1] + times[1:]) / 2]))
-    corners = (part.motion.at(instants) @ part.surface.frame)[:, :3] @ part.surface.hull(0.0).corners
+    corners = (part.motion.at(instants) @ part.surface.frame)[:, :3] @ part.surface.tree(0.0).corners
     if len(times) < 2:
         return np.stack([corners.min(axis=2), corners.max(axis=2)])
     first, middle, last = corners[:-1:2], corners[1::2], corners[2::2]
-    bulge = abs(middle - (first + last) / 2).max(axis=2) + 4 * part.doubt()[:, None]
+    bulge = abs(middle - (first + last) / 2).max(axis=2) + 4 * part.pose_error()[:, None]
     places = np.concatenate([first, middle, last], axis=2)
     return np.stack([places.min(axis=2) - bulge, places.max(axis=2) + bulge])
 
 
-def _examine(design: _Design, model: Model, result: Result, pace: Pace) -> ClashReport:
-    from .pair_check import Pair
+def _examine(design: _MeshedParts, model: Model, result: Result, checkpoint: Checkpoint) -> ClashReport:
+    from .pair_check import PairCheck
 
     report = ClashReport(float(result.time[-1]), design.tolerance, warnings=failure_warnings(result))
-    parts, gives = design.moved_by(result), _gives(model, result)
-    reaches = {name: _reach(part, result.time) for name, part in parts.items()}
+    parts, penetrations = design.moved_by(result), _penetrations(model, result)
+    reaches = {name: _swept_boxes(part, result.time) for name, part in parts.items()}
     ignored = {frozenset((pair.first, pair.second)) for pair in design.check.ignore}
     wanted = {frozenset((p.first, p.second)): (p.first, p.second) for p in design.check.clearance}
     near = dict(wanted)
     for names in itertools.combinations(parts, 2):
-        pace()
+        checkpoint()
         (low, high), (other_low, other_high) = (reaches[name] for name in names)
         if ((low < other_high) & (other_low < high)).all(axis=1).any():
             near.setdefault(frozenset(names), names)
-    doubts = {}
+    pose_errors = {}
     for index, (key, names) in enumerate(near.items()):
         is_ignored = any(entry <= key for entry in ignored)
         if is_ignored and key not in wanted:
             continue
 
         def advance(share: float, done: int = index) -> None:
-            pace((done + share) / len(near))
+            checkpoint((done + share) / len(near))
 
         advance(0.0)
         first, second = (parts[name] for name in names)
-        give = gives.get(frozenset((first.body, second.body)))
-        pair = Pair((first, second), result.time, design.tolerance, give, pace)
+        penetration = penetrations.get(frozenset((first.body, second.body)))
+        pair = PairCheck((first, second), result.time, design.tolerance, penetration, checkpoint)
         found, as_drawn = pair.clashes(advance)
         if key in wanted:
-            report.clearances.append(pair.clearance(found + as_drawn, lambda share: pace()))
+            report.clearances.append(pair.clearance(found + as_drawn, lambda share: checkpoint()))
         if not is_ignored:
             report.clashes += found
             report.as_drawn += as_drawn
             report.warnings += pair.warnings
-        if pair.doubt > design.tolerance:
-            doubts[names] = pair.doubt
+        if pair.pose_error > design.tolerance:
+            pose_errors[names] = pair.pose_error
     report.clashes.sort(key=lambda clash: clash.start)
-    if doubts:
-        doubt, report.resolved = max(doubts.values()), False
+    if pose_errors:
+        pose_error, report.resolved = max(pose_errors.values()), False
         report.warnings.append(
-            f"The samples are too far apart: between them {quoted(itertools.chain(*doubts))} may be "
-            f"{format_quantity(doubt, 'm', 2)} out of place, so a clash there may be missed or mistimed. "
-            f"Run again with a step of {_finer_step(result, doubt, design.tolerance):.1g} s."
+            f"The samples are too far apart: between them {quoted(itertools.chain(*pose_errors))} may be "
+            f"{format_quantity(pose_error, 'm', 2)} out of place, so a clash there may be missed or "
+            f"mistimed. Run again with a step of {_finer_step(result, pose_error, design.tolerance):.1g} s."
         )
     if design.unchecked:
         report.warnings.append(f"Not checked, for want of a sound solid: {quoted(design.unchecked)}.")
-    pace(1.0)
+    checkpoint(1.0)
     return report

@@ -13,21 +13,21 @@ import numpy as np
 
 from ...spatial import Array, Indices
 from ...spatial.transforms import inverse
-from .bounding_volumes import Hull
+from .bounding_volumes import BoxTree
 
 Path = Callable[[Array], Array]  # the 4x4 poses of the first hull in the second, at some times
 _PROBES = np.array([0.1, 0.21, 0.37, 0.63, 0.79, 0.9])
 
 
 @dataclass(frozen=True)
-class Sweep:
+class SweptPoses:
     """In each span, every point stays within `slack` of the triangle of its three places under `poses`."""
 
     poses: Array  # (4 columns, 3 rows, 3 poses, spans); an instant has one pose in place of three
     slack: Array
 
     @classmethod
-    def of(cls, poses: Array, slack: Array) -> Sweep:
+    def of(cls, poses: Array, slack: Array) -> SweptPoses:
         """From poses of the shape (spans, poses, 3, 4)."""
         return cls(np.ascontiguousarray(poses.T), slack)
 
@@ -35,25 +35,27 @@ class Sweep:
     def is_instant(self) -> bool:
         return self.poses.shape[2] == 1
 
-    def travel(self, spans: Indices, hull: Hull, nodes: Indices) -> Array:
+    def travel(self, spans: Indices, tree: BoxTree, nodes: Indices) -> Array:
         """How far the points of some nodes can move in their spans."""
         legs = np.diff(self.poses, axis=2)
         turns = np.sqrt((legs[:3] ** 2).sum(axis=(0, 1)) / 2).sum(axis=0)
         legs = legs.take(spans, axis=-1)
-        shifts = np.linalg.norm(_turned(legs, hull.centres.take(nodes, axis=-1)) + legs[3], axis=0).sum(
+        shifts = np.linalg.norm(_turned(legs, tree.centres.take(nodes, axis=-1)) + legs[3], axis=0).sum(
             axis=0
         )
-        return shifts + turns[spans] * hull.radii[nodes] + 2 * self.slack[spans]
+        return shifts + turns[spans] * tree.radii[nodes] + 2 * self.slack[spans]
 
 
-def standing(poses: Array) -> tuple[Sweep, Sweep]:
+def stationary(poses: Array) -> tuple[SweptPoses, SweptPoses]:
     """Sweeps that do not move: of the first hull in the second, and the other way round."""
-    there, back = (Sweep.of(p[:, None, :3], np.zeros(len(p))) for p in (poses, inverse(poses)))
+    there, back = (SweptPoses.of(p[:, None, :3], np.zeros(len(p))) for p in (poses, inverse(poses)))
     return there, back
 
 
-def swept(path: Path, samples: Array, spans: Array, hulls: tuple[Hull, Hull]) -> tuple[Sweep, Sweep]:
-    """As `standing`, over spans that are in order. The path is a parabola but for what is measured here."""
+def swept(
+    path: Path, samples: Array, spans: Array, trees: tuple[BoxTree, BoxTree]
+) -> tuple[SweptPoses, SweptPoses]:
+    """As `stationary`, over spans that are in order. The path is a parabola but for what is measured here."""
     starts, lengths, count = spans[:, 0], spans[:, 1] - spans[:, 0], len(spans)
     samples = samples[np.searchsorted(samples, starts[0]) : np.searchsorted(samples, spans[-1, 1])]
     holder = np.searchsorted(starts, samples, side="right") - 1
@@ -66,15 +68,15 @@ def swept(path: Path, samples: Array, spans: Array, hulls: tuple[Hull, Hull]) ->
     weights = np.column_stack([(1 - shares) ** 2, 2 * shares * (1 - shares), shares**2])
     poses = path(starts[owners] + shares * lengths[owners])
 
-    def sweep(poses: Array, hull: Hull) -> Sweep:
+    def sweep(poses: Array, tree: BoxTree) -> SweptPoses:
         first, middle, last = poses[: 3 * count].reshape(3, count, 3, 4)
         controls = np.stack([first, 2 * middle - (first + last) / 2, last], axis=1)
-        misses = (poses - np.einsum("nk,nkij->nij", weights, controls[owners])) @ hull.corners
+        misses = (poses - np.einsum("nk,nkij->nij", weights, controls[owners])) @ tree.corners
         slack = np.zeros(count)
         np.maximum.at(slack, owners, np.linalg.norm(misses, axis=1).max(axis=1))
-        return Sweep.of(controls, 1.2 * slack)  # the worst place may lie between two probes
+        return SweptPoses.of(controls, 1.2 * slack)  # the worst place may lie between two probes
 
-    return sweep(poses[:, :3], hulls[0]), sweep(inverse(poses)[:, :3], hulls[1])
+    return sweep(poses[:, :3], trees[0]), sweep(inverse(poses)[:, :3], trees[1])
 
 
 def _turned(poses: Array, vectors: Array) -> Array:
@@ -90,7 +92,7 @@ def _cross(a: Array, b: Array) -> Array:
 
 
 def box_gaps(
-    sweep: Sweep, moving: Hull, still: Hull, spans: Indices, nodes: Indices, others: Indices
+    sweep: SweptPoses, moving: BoxTree, still: BoxTree, spans: Indices, nodes: Indices, others: Indices
 ) -> Array:
     """A lower bound of the distance, which is zero where the boxes may meet."""
     poses = sweep.poses.take(spans, axis=-1)
@@ -102,14 +104,14 @@ def box_gaps(
     return np.maximum(np.sqrt(_dot(gaps, gaps)) - sweep.slack[spans], 0.0)
 
 
-def triangle_gaps(sweep: Sweep, hulls: tuple[Hull, Hull], items: Indices, margin: float) -> Array:
+def triangle_gaps(sweep: SweptPoses, trees: tuple[BoxTree, BoxTree], items: Indices, margin: float) -> Array:
     """A lower bound of the distance, good enough to tell whether it exceeds `margin`.
 
     At an instant it is zero or less just if the triangles cross, and is exact below a positive margin.
     """
     poses, slack = sweep.poses.take(items[:, 0], axis=-1)[:, :, :, None], sweep.slack[items[:, 0]]
     own, still = (
-        hull.points.take(hull.triangle_of(items[:, 1 + i]), axis=-1) for i, hull in enumerate(hulls)
+        tree.points.take(tree.triangle_of(items[:, 1 + i]), axis=-1) for i, tree in enumerate(trees)
     )
     places = _turned(poses, own) + poses[3]
     moving, cloud = places.mean(axis=1), places.reshape(3, -1, len(items))

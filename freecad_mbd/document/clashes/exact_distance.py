@@ -34,13 +34,13 @@ def _compound(shapes: list[Any], move: Array | None = None) -> Any:
     return compound
 
 
-def overlap(moving: list[Any], still: list[Any], move: Array, pace: Callable[[], None]) -> Overlap:
+def overlap(moving: list[Any], still: list[Any], move: Array, checkpoint: Callable[[], None]) -> Overlap:
     """What some solids have in common with others. Its volume is 0 also where FreeCAD cannot tell."""
     pieces = []
     for solid in _compound(moving, move).Solids:
         for other in still:
             if solid.BoundBox.intersect(other.BoundBox):
-                pace()
+                checkpoint()
                 try:
                     pieces += [(abs(piece.Volume), piece) for piece in solid.common(other).Solids]
                 except shape_errors():

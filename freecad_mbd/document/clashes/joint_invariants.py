@@ -12,24 +12,24 @@ from ...spatial import Array, Indices
 from ...spatial.transforms import inverse
 from ...spatial.vectors import dot, unit
 from ..geometry.meshing import facet_normals
-from .bounding_volumes import Hull, edges
+from .bounding_volumes import BoxTree, edges
 
 
 class Invariants:
-    def __init__(self, hulls: tuple[Hull, Hull], poses: Array, play: float) -> None:
+    def __init__(self, trees: tuple[BoxTree, BoxTree], poses: Array, play: float) -> None:
         """`poses` are the first hull's in the second. A distance counts if they keep it to within `play`."""
         self._ranges: list[tuple[Array, Array]] = []
         moves = (poses @ inverse(poses[0]))[:, :3] - np.eye(4)[:3]  # these take a point to its displacement
         turns, shifts = moves[..., :3].reshape(-1, 3), moves[..., 3]
         if len(poses) < 5 or abs(turns).max() < 1e-3:
             return
-        placed = hulls[0].triangles @ poses[0, :3, :3].T + poses[0, :3, 3], hulls[1].triangles
-        corners = poses[0] @ hulls[0].corners
+        placed = trees[0].triangles @ poses[0, :3, :3].T + poses[0, :3, 3], trees[1].triangles
+        corners = poses[0] @ trees[0].corners
         axis = np.linalg.eigh(turns.T @ turns)[1][:, 0]
         across = np.eye(3) - np.outer(axis, axis)
 
         def add(slack: float, own: tuple[Array, Array], other: tuple[Array, Array]) -> None:
-            self._ranges.append((hulls[0].ranges(own[0] - slack, own[1] + slack), hulls[1].ranges(*other)))
+            self._ranges.append((trees[0].ranges(own[0] - slack, own[1] + slack), trees[1].ranges(*other)))
 
         if (slack := abs(axis @ moves @ corners).max()) < play:
             add(slack, *(((t @ axis).min(axis=1), (t @ axis).max(axis=1)) for t in placed))

@@ -13,10 +13,10 @@ from ...spatial import Array, Indices, Vec
 from ...spatial.transforms import inverse
 from ...spatial.vectors import as_vec
 from . import exact_distance
-from .bounding_volumes import Surface
+from .bounding_volumes import SurfaceMesh
 from .clash_report import Clash, Clearance
 from .pose_interpolation import Motion
-from .tree_search import Search
+from .tree_search import TreeSearch
 
 # As shares of the tolerance. A facet of a bore stands out by the deflection, so parts that touch keep a gap
 # of 2 SHRINK - DEFLECTION; an overlap of 2 SHRINK + 2 DEFLECTION makes the triangles cross for certain.
@@ -24,52 +24,59 @@ DEFLECTION, SHRINK, RESOLUTION = 0.18, 0.27, 0.1
 # Parts that have clashed count as parted only once they are clear at this smaller shrink.
 _RELEASE = 0.12
 _MEASURED = 3  # clashes of a pair whose volume is measured, the longest first
-_MOST_DOUBT = 5.0  # tolerances; a hull that is shrunk by more loses its shape
+_MAX_POSE_ERROR = 5.0  # tolerances; a hull that is shrunk by more loses its shape
 # FreeCAD's booleans and distances on a part with more faces can take minutes, and cannot be cancelled.
-_INTRICATE = 100
+_MAX_FACES_FOR_BOOLEANS = 100
 _STILL = 1e-3  # of the tolerance
 
 Span = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
-class Solid:
+class MovingPart:
     """A part as it is drawn in the world."""
 
     name: str
     body: str
     solids: list[Any]
-    surface: Surface
+    surface: SurfaceMesh
     motion: Motion
 
-    def doubt(self) -> Array:
-        return self.motion.doubt(self.surface.frame[:3, 3], self.surface.size / 2)
+    def pose_error(self) -> Array:
+        return self.motion.pose_error(self.surface.frame[:3, 3], self.surface.size / 2)
 
 
-class Pair:
+class PairCheck:
     def __init__(
         self,
-        parts: tuple[Solid, Solid],
+        parts: tuple[MovingPart, MovingPart],
         times: Array,
         tolerance: float,
-        give: float | None,
-        pace: Callable[[], None],
+        penetration: float | None,
+        checkpoint: Callable[[], None],
     ) -> None:
-        """`give` is how deep a contact between the two is pressed in; None if they have no contact."""
+        """`penetration` is how deep a contact between the two is pressed in; None if they have no contact."""
         self.names = parts[0].name, parts[1].name
         self._is_swapped = parts[0].surface.size > parts[1].surface.size
         self._moving, self._still = parts[::-1] if self._is_swapped else parts
-        self._times, self._tolerance, self._give, self._pace = times, tolerance, give, pace
+        self._times, self._tolerance, self._penetration, self._checkpoint = (
+            times,
+            tolerance,
+            penetration,
+            checkpoint,
+        )
         self._ends = float(times[0]), float(times[-1])
         self._search = self._searching(SHRINK)
-        self._is_intricate = max(len(part.surface.faces) for part in parts) > _INTRICATE
+        self._has_many_faces = max(len(part.surface.faces) for part in parts) > _MAX_FACES_FOR_BOOLEANS
         self.warnings: list[str] = []
-        self.doubt = 0.0  # the most by which the parts may be misplaced between samples, while they are near
+        self.pose_error = (
+            0.0  # the most by which the parts may be misplaced between samples, while they are near
+        )
 
-    def _searching(self, shrink: float) -> Search:
-        depth = shrink and shrink * self._tolerance + (self._give or 0.0) / 2
-        hulls = self._moving.surface.hull(depth), self._still.surface.hull(depth)
-        return Search(hulls, self._poses, self._times, RESOLUTION * self._tolerance, self._pace)
+    def _searching(self, shrink: float) -> TreeSearch:
+        depth = shrink and shrink * self._tolerance + (self._penetration or 0.0) / 2
+        trees = self._moving.surface.tree(depth), self._still.surface.tree(depth)
+        return TreeSearch(trees, self._poses, self._times, RESOLUTION * self._tolerance, self._checkpoint)
 
     def _moves(self, times: Any) -> Array:
         """The moving part's displacements, as seen with the other held where it is drawn."""
@@ -87,7 +94,7 @@ class Pair:
         spans = self._spans(advance)
         if not spans:
             return [], []
-        if self._is_intricate:
+        if self._has_many_faces:
             found = self._measured(spans)
             is_drawn = spans[0][0] == self._ends[0] and self._search.overlaps(self._drawn_pose)
             if is_drawn and not self._is_still:
@@ -109,7 +116,7 @@ class Pair:
         return Clash(self.names, *span, time, overlap.volume, self._in_world(overlap.point, time))
 
     def _overlap(self, move: Array) -> exact_distance.Overlap:
-        return exact_distance.overlap(self._moving.solids, self._still.solids, move, self._pace)
+        return exact_distance.overlap(self._moving.solids, self._still.solids, move, self._checkpoint)
 
     @property
     def _drawn_pose(self) -> Array:
@@ -128,7 +135,7 @@ class Pair:
             return [self._ends] if search.overlaps(poses[0]) else []
         spans, quick = [], search.along_path()
         if quick.can_meet():
-            self._judge_samples(poses[:, :3] @ search.hulls[0].corners)
+            self._estimate_pose_error(poses[:, :3] @ search.trees[0].corners)
             spans = _crossing_spans(quick, advance)
         if not (spans := list(filter(self._is_credible, spans))):
             return [self._ends] if search.encloses(poses[0]) else []
@@ -145,40 +152,44 @@ class Pair:
 
     @cached_property
     def _is_still(self) -> bool:
-        corners = self._poses(self._times)[:, :3] @ self._search.hulls[0].corners
-        return abs(corners - corners[0]).max() < _STILL * self._tolerance and not self._doubts().any()
+        corners = self._poses(self._times)[:, :3] @ self._search.trees[0].corners
+        return abs(corners - corners[0]).max() < _STILL * self._tolerance and not self._pose_errors().any()
 
-    def _doubts(self) -> Array:
+    def _pose_errors(self) -> Array:
         """For each step, how far the parts may be misplaced against each other, if that matters."""
-        doubts = (self._moving.doubt() + self._still.doubt()) * (self._moving.body != self._still.body)
-        return np.where(doubts > SHRINK * self._tolerance, doubts, 0.0)
+        pose_errors = (self._moving.pose_error() + self._still.pose_error()) * (
+            self._moving.body != self._still.body
+        )
+        return np.where(pose_errors > SHRINK * self._tolerance, pose_errors, 0.0)
 
-    def _judge_samples(self, corners: Array) -> None:
-        doubts, hull = self._doubts(), self._search.hulls[1]
+    def _estimate_pose_error(self, corners: Array) -> None:
+        pose_errors, tree = self._pose_errors(), self._search.trees[1]
         beyond = np.maximum(corners.min(axis=2), -corners.max(axis=2))
-        apart = (beyond - abs(hull.centres[:, 1]) - hull.halves[:, 1]).max(axis=1)
+        apart = (beyond - abs(tree.centres[:, 1]) - tree.halves[:, 1]).max(axis=1)
         travel = np.linalg.norm(np.diff(corners, axis=0), axis=1).max(axis=1)
-        self.doubt = float(doubts[np.minimum(apart[:-1], apart[1:]) < travel + 4 * doubts].max(initial=0.0))
+        self.pose_error = float(
+            pose_errors[np.minimum(apart[:-1], apart[1:]) < travel + 4 * pose_errors].max(initial=0.0)
+        )
 
     def _is_credible(self, span: Span) -> bool:
         """Between samples that are far apart, the fitted motion does not keep to joints and contacts."""
         step = int(np.searchsorted(self._times, span[0])) - 1
-        if step < 0 or span[1] >= self._times[step + 1] or not self._doubts()[step]:
+        if step < 0 or span[1] >= self._times[step + 1] or not self._pose_errors()[step]:
             return True
-        if (doubt := self._doubts()[step] / self._tolerance) < _MOST_DOUBT:
-            deeper = self._searching(SHRINK + np.ceil(4 * doubt) / 4)
+        if (pose_error := self._pose_errors()[step] / self._tolerance) < _MAX_POSE_ERROR:
+            deeper = self._searching(SHRINK + np.ceil(4 * pose_error) / 4)
             return bool(len(deeper.crossings(self._poses(np.linspace(*span, 7)))))
-        if self._give is not None:
+        if self._penetration is not None:
             return False
         touching = self._searching(0.0).crossings(self._poses(self._times[step : step + 2]), self._tolerance)
         return len(set(touching[:, 0])) < 2
 
     def _measured(self, spans: list[Span]) -> list[Clash]:
-        clashes, is_real = [], self._is_intricate
+        clashes, is_real = [], self._has_many_faces
         for rank, span in enumerate(sorted(spans, key=lambda span: span[0] - span[1])):
             start, end = self._exact_span(span, self._search, spans)
             time, found = (start + end) / 2, None
-            if rank < _MEASURED and not self._is_intricate:
+            if rank < _MEASURED and not self._has_many_faces:
                 time, found = self._deepest(span, 5 if rank == 0 else 1)
                 is_real |= found.volume > 0
             if found and found.volume:
@@ -209,10 +220,10 @@ class Pair:
         """Clashes while an overlap of the drawing lasts: where other faces cross, or it grows."""
         times = np.unique([*span, *self._times[self._times < span[1]]])
         poses = self._poses(times)
-        if abs((poses - poses[0]) @ self._search.hulls[0].corners).max() < _STILL * self._tolerance:
+        if abs((poses - poses[0]) @ self._search.trees[0].corners).max() < _STILL * self._tolerance:
             return []
         faces = self._searching(_RELEASE).crossings(np.stack([self._drawn_pose, poses[0]]))
-        search = replace(self._search, samples=times, excused=(faces[:, 1], faces[:, 2]))
+        search = replace(self._search, samples=times, excluded=(faces[:, 1], faces[:, 2]))
         spans, clashes = list(filter(self._is_credible, _crossing_spans(search.along_path()))), []
         longest = sorted(spans, key=lambda span: span[0] - span[1])[:_MEASURED]
         for found in longest:
@@ -230,7 +241,7 @@ class Pair:
                 clashes.append(self._clash(span, time, shared))
         return clashes
 
-    def _exact_span(self, span: Span, search: Search, spans: list[Span]) -> Span:
+    def _exact_span(self, span: Span, search: TreeSearch, spans: list[Span]) -> Span:
         """From when the faces first meet until they last part, in place of when the triangles do."""
         limits = (
             max((end for _, end in spans if end < span[0]), default=self._ends[0]),
@@ -239,9 +250,9 @@ class Pair:
         found = []
         for time, limit in zip(span, limits, strict=True):
             touches, nudge = [], (limit - time) * 1e-6
-            if time != limit and not self._is_intricate:
+            if time != limit and not self._has_many_faces:
                 poses = self._poses([time, time + nudge])
-                travel = np.linalg.norm((poses[1] - poses[0]) @ search.hulls[0].corners, axis=0).max()
+                travel = np.linalg.norm((poses[1] - poses[0]) @ search.trees[0].corners, axis=0).max()
                 step = abs(nudge) * self._tolerance / max(travel, 1e-300)
                 for faces in search.crossings(poses[:1])[:6]:
                     touches.append(exact_distance.first_touch(self._distance(faces[None]), time, step, limit))
@@ -250,7 +261,7 @@ class Pair:
         return found[0], found[1]
 
     def _gap(self, faces: Indices, time: float) -> exact_distance.Gap | None:
-        self._pace()
+        self._checkpoint()
         own, other = (
             [part.surface.faces[index] for index in np.unique(faces[:, column])]
             for column, part in ((1, self._moving), (2, self._still))
@@ -278,7 +289,7 @@ class Pair:
         if self._is_still:
             search = replace(search, samples=self._times[:1])
         rough, time, width = search.along_path().nearest(advance)
-        self.doubt = max(self.doubt, float(self._doubts().max(initial=0.0)))
+        self.pose_error = max(self.pose_error, float(self._pose_errors().max(initial=0.0)))
         reach = rough + (RESOLUTION + 4 * DEFLECTION) * self._tolerance
         if rough > search.resolution / 10 and not self._is_still:
             # Flat facets can put the minimum anywhere in the stretch where the distance is nearly least.
@@ -297,7 +308,7 @@ class Pair:
         return Clearance(self.names, distance if distance > exact_distance.TOUCHING else 0.0, time, points)
 
 
-def _crossing_spans(search: Search, advance: Callable[[float], None] = lambda share: None) -> list[Span]:
+def _crossing_spans(search: TreeSearch, advance: Callable[[float], None] = lambda share: None) -> list[Span]:
     times, crossed = search.timeline(advance)
     changes = np.diff(np.concatenate([[0], crossed, [0]]))
     return list(zip(times[changes[:-1] > 0].tolist(), times[changes[1:] < 0].tolist(), strict=True))

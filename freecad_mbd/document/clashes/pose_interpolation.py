@@ -54,9 +54,11 @@ class Motion:
     ) -> list[tuple[float, Array, Array, Array, Array]]:
         """Knots at the first and the last impact in a step, each reached from the sample on its side."""
         times, corners = result.time, []
-        blows = np.unique([e.time for e in result.events if e.impulse or e.what.startswith(("hits", "jams"))])
-        blows = blows[(blows > times[0]) & (blows <= times[-1])]
-        steps = np.searchsorted(times, blows) - 1
+        impacts = np.unique(
+            [e.time for e in result.events if e.impulse or e.what.startswith(("hits", "jams"))]
+        )
+        impacts = impacts[(impacts > times[0]) & (impacts <= times[-1])]
+        steps = np.searchsorted(times, impacts) - 1
 
         def reach(sample: int, time: float) -> tuple[Array, Rotation, Array]:
             lapse = time - times[sample]
@@ -67,7 +69,7 @@ class Motion:
         for step in np.unique(steps).tolist():
             margin = 1e-6 * (times[step + 1] - times[step])
             first, last = np.clip(
-                blows[steps == step][[0, -1]], times[step] + margin, times[step + 1] - margin
+                impacts[steps == step][[0, -1]], times[step] + margin, times[step + 1] - margin
             )
             (start, turn, before), (end, end_turn, after) = reach(step, first), reach(step + 1, last)
             change = np.concatenate([end - start, (end_turn * turn.inv()).as_rotvec()])
@@ -98,7 +100,7 @@ class Motion:
         moves[:, :3, 3] = self._centres[knot] + change[:, :3] - moves[:, :3, :3] @ self._com
         return moves
 
-    def doubt(self, centre: Array, radius: float) -> Array:
+    def pose_error(self, centre: Array, radius: float) -> Array:
         """For each step, by how much the points of a ball in the drawn body may be misplaced, m."""
         shift, turn = (np.linalg.norm(errors, axis=1) for errors in np.hsplit(self._errors, 2))
         return shift + turn * (np.linalg.norm(centre - self._com) + radius)

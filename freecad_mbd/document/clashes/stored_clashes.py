@@ -86,7 +86,7 @@ def _design(structure: Structure) -> dict[str, list[float]]:
     marks: dict[str, list[float]] = {}
     for member in structure.members.values():
         marks[member.name] = []
-        for piece, frame in object_tree.pieces(member.obj, member.frame):
+        for piece, frame in object_tree.leaves(member.obj, member.frame):
             if object_tree.has_shape(piece):
                 corners = np.array([tuple(v.Point) for v in local_shape(piece).Vertexes]).reshape(-1, 3)
                 marks[member.name] += np.append(frame[:3], ((corners + 1) ** 2).sum(axis=0)).tolist()

@@ -18,14 +18,14 @@ from ...model.model_file import read_model, write_model
 from ...parallel.worker import CANCELLED, SOLVED, Worker
 from ...sweeps.plans import Plan
 from ..copying import snapshot
-from ..study.result_storage import solve_alike
+from ..study.result_storage import are_equivalent
 from .designs import Design, open_design
-from .stored_outcomes import Files
+from .stored_outcomes import RunFiles
 from .stored_plans import plan_of, study_of
 
-_GRACE = 0.9  # s that a cancelled run has to save what it found, before its process is ended
-_NEWS_INTERVAL = 0.1  # s
-_MODEL, _NEWS, _STOP = "model.json", "news.jsonl", "stop"
+_GRACE_PERIOD = 0.9  # s that a cancelled run has to save what it found, before its process is ended
+_PROGRESS_INTERVAL = 0.1  # s
+_MODEL, _PROGRESS, _STOP = "model.json", "news.jsonl", "stop"
 
 
 class BackgroundRun:
@@ -41,9 +41,9 @@ class BackgroundRun:
         self.state = ""  # empty while it runs; then one of the outcomes of a worker's job
         self.message = ""  # why it failed
         self._deadline: float | None = None
-        self._heard = 0  # bytes of the news
+        self._bytes_read = 0  # bytes of the news
         self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
-        self._files = Files(self._folder)
+        self._files = RunFiles(self._folder)
         try:
             if resume:
                 self._model = self._files.take_journal(obj, self.plan, self._model)
@@ -52,14 +52,14 @@ class BackgroundRun:
             if any(map(design.owns, paths := self.plan.variations)) or design.for_paths(paths) is not design:
                 (self._folder / "design").mkdir()
                 copy = str(snapshot(obj.Document, self._folder / "design"))
-            worker.call(carry_out_in, str(self._folder), self.plan.to_json(), copy, study.Name, how)
+            worker.call(run_in_worker, str(self._folder), self.plan.to_json(), copy, study.Name, how)
         except BaseException:
             shutil.rmtree(self._folder, ignore_errors=True)
             raise
 
     def cancel(self) -> None:
         if not self.state and self._deadline is None:
-            self._deadline = time.monotonic() + _GRACE
+            self._deadline = time.monotonic() + _GRACE_PERIOD
             (self._folder / _STOP).touch()
 
     def poll(self, patience: float = 0.0) -> str:
@@ -67,10 +67,10 @@ class BackgroundRun:
         if self.state:
             return self.state
         job = self._worker.poll(patience)
-        with suppress(OSError, ValueError, IndexError), open(self._folder / _NEWS, "rb") as news:
-            news.seek(self._heard)
-            lines = news.read().split(b"\n")[:-1]
-            self._heard += sum(len(line) + 1 for line in lines)
+        with suppress(OSError, ValueError, IndexError), open(self._folder / _PROGRESS, "rb") as log:
+            log.seek(self._bytes_read)
+            lines = log.read().split(b"\n")[:-1]
+            self._bytes_read += sum(len(line) + 1 for line in lines)
             self.share, self.activity = json.loads(lines[-1])
         if job.outcome:
             self.state, self.message = job.outcome, job.message
@@ -91,28 +91,28 @@ class BackgroundRun:
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
-def carry_out_in(folder: str, plan_data: Any, copy: str | None, study: str, how: dict[str, Any]) -> None:
+def run_in_worker(folder: str, plan_data: Any, copy: str | None, study: str, how: dict[str, Any]) -> None:
     """The other process."""
     from ...sweeps.plan_dispatch import carry_out
 
     home, plan = Path(folder), Plan.from_json(plan_data)
-    files, last = Files(home), 0.0
+    files, last = RunFiles(home), 0.0
     source: Any = read_model(home / _MODEL)
 
     with ExitStack() as stack:
-        news = stack.enter_context(open(home / _NEWS, "a", encoding="ascii", buffering=1))
+        log = stack.enter_context(open(home / _PROGRESS, "a", encoding="ascii", buffering=1))
 
         def progress(share: float, text: str) -> bool:
             nonlocal last
-            if time.monotonic() - last > _NEWS_INTERVAL:
+            if time.monotonic() - last > _PROGRESS_INTERVAL:
                 last = time.monotonic()
-                news.write(json.dumps([float(share), text]) + "\n")
+                log.write(json.dumps([float(share), text]) + "\n")
             return (home / _STOP).exists()
 
         if copy is not None:
             progress(0.0, "Opening a copy of the design")
             model, source = source, stack.enter_context(open_design(copy, study))
-            if not solve_alike(model, source.drawn):
+            if not are_equivalent(model, source.drawn):
                 raise InputError(
                     "A saved copy of the design differs from the design. Recompute the document, save it "
                     "and the files that it links, and try again."

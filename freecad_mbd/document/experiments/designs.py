@@ -19,17 +19,17 @@ from .. import object_tree
 from ..copying import check_target, save_copy
 from ..object_tree import document_of, is_document
 from ..session import opened
-from ..study.result_storage import solve_alike
+from ..study.result_storage import are_equivalent
 from ..study.study_reader import Reading, read_study
 from .applying import write_parameters
 from .dimensions import Dimension, find_dimension, main_dimensions, path_of
-from .part_placement import Poser
-from .point_tracking import StudyPoints
-from .rebuild_check import check_put_back
+from .part_placement import PartPlacer
+from .point_tracking import PointTracker
+from .rebuild_check import check_restored
 from .rebuilding import rebuild
-from .sketched_path import is_points, path_points, traced
+from .sketched_path import is_points, path_points, path_sources
 from .stored_plans import find_experiment, plan_of
-from .trials import changing
+from .trials import design_transaction
 
 _NOTICEABLE = 1e-4  # a relative change of a dimension that must show in the model if it has any effect
 
@@ -68,7 +68,7 @@ class Design:
         }
         if not bare:
             return self
-        choices: dict[str, Any] = {**self._read.keywords, "rubbing": bare}
+        choices: dict[str, Any] = {**self._read.keywords, "with_friction": bare}
         return Design(self.document, *self._options, **choices)
 
     def owns(self, path: str) -> bool:
@@ -125,7 +125,7 @@ class Design:
                 )
 
     def write(self, values: Mapping[str, float]) -> None:
-        """Set dimensions and parameters of the model in the document itself, inside `changing`."""
+        """Set dimensions and parameters of the model in the document itself, inside `design_transaction`."""
         for path, value in values.items():
             with prefixed(f"The value of '{path}'"):
                 Number().clean(value)
@@ -141,26 +141,26 @@ class Design:
 
     def path_points(self, path: Any) -> Any:
         """Those of a sketch or of edges. Points stay as they are."""
-        return path if is_points(path) else path_points(traced(self.document, path))
+        return path if is_points(path) else path_points(path_sources(self.document, path))
 
     @contextmanager
     def _trial(self, paths: Iterable[str]) -> Iterator[None]:
         for dimension in map(self.dimension, filter(self.owns, paths)):
             self._drawn_values.setdefault(dimension, dimension.value)
         try:
-            with changing(self.document):
+            with design_transaction(self.document):
                 yield
         finally:
-            check_put_back(self._drawn_values)
+            check_restored(self._drawn_values)
 
     def _resize(self, values: Mapping[str, float]) -> Model:
         ends = {self.dimension(path): float(value) for path, value in values.items()}
         if len({dimension.identity for dimension in ends}) < len(values):
             raise InputError(f"Two of {', '.join(values)} are the same dimension. Vary it once.")
         starts = {dimension: dimension.value for dimension in ends}
-        points, (*inner, top) = self._points, self._posers
+        points, (*inner, top) = self._points, self._placers
         warnings: list[str] = []
-        points.tie(ends)
+        points.attach(ends)
 
         def rebuild_to(share: float) -> None:
             between = {
@@ -168,36 +168,36 @@ class Design:
             }
             rebuild(self.document, ends if share == 1 else ends | between)
             warnings.clear()
-            for poser in inner:
-                warnings.extend(poser.frames.follow(ends))
-                poser.pose(ends)
+            for placer in inner:
+                warnings.extend(placer.frames.follow(ends))
+                placer.pose(ends)
                 self.document.recompute()
             warnings.extend(top.frames.follow(ends))
             warnings.extend(points.check())
 
         rebuild_to(1.0)
         top.pose(ends, rebuild_to)
-        points.untie()
+        points.detach()
         model = self._read(self.document, *self._options).model
         if faults := [fault for fault in model.faults if fault not in self.drawn.faults]:
             raise InputError(faults[0])
         has_changed = any(abs(ends[d] - start) > _NOTICEABLE * abs(start) for d, start in starts.items())
-        if has_changed and solve_alike(model, self.drawn):
+        if has_changed and are_equivalent(model, self.drawn):
             warnings.append(f"Changing {quoted(values)} leaves the mechanism as it is. Check the path.")
         return model.replace(warnings=(*model.warnings, *warnings))
 
     @cached_property
-    def _points(self) -> StudyPoints:
-        return StudyPoints(self.reading)
+    def _points(self) -> PointTracker:
+        return PointTracker(self.reading)
 
     @cached_property
-    def _posers(self) -> list[Poser]:
+    def _placers(self) -> list[PartPlacer]:
         """One for each sub-assembly, the innermost first, and then one for the whole."""
         top = self.reading.assembly
         used = [] if is_document(top) else top.OutListRecursive
         inner = {obj for obj in used if object_tree.is_a(obj, "Assembly::AssemblyObject") and obj != top}
         ordered = sorted(inner, key=object_tree.dependency_order)
-        return [*(Poser(read_study(obj, repair=True)) for obj in ordered), Poser(self.reading)]
+        return [*(PartPlacer(read_study(obj, repair=True)) for obj in ordered), PartPlacer(self.reading)]
 
 
 @contextmanager

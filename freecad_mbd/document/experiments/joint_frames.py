@@ -9,7 +9,7 @@ from typing import Any
 
 from ...errors import InputError, quoted
 from .. import object_tree
-from ..joint_ends import is_same, reference_of, right_placements, stored_placement
+from ..joint_ends import is_same_placement, reference_of, stored_placement, valid_placements
 from ..object_tree import is_document
 from ..parts import Pick, Structure
 from ..picks.geometric_signature import counts_of
@@ -46,7 +46,7 @@ class JointFrames:
                     if root is not None and names:
                         pick = structure.pick(root, names[0])
                         self._ends.append(
-                            _End(joint, side, reference, pick, _counts(pick), *_standing(joint, side))
+                            _End(joint, side, reference, pick, _counts(pick), *_current_frame(joint, side))
                         )
         fixed_in = {end.pick.member.obj for end in self._ends if end.is_detached and end.pick.member}
         self._outlines = {part: corners(part) for part in fixed_in}
@@ -63,15 +63,15 @@ class JointFrames:
         for end in self._ends:
             if end.stale is not None:
                 setattr(end.joint, f"Placement{end.side}", end.stale)
-            elif end.pick.feature and (right := right_placements(end.joint, end.side, end.reference)):
+            elif end.pick.feature and (right := valid_placements(end.joint, end.side, end.reference)):
                 setattr(end.joint, f"Placement{end.side}", right[min(end.choice, len(right) - 1)])
         changed = {part for part, before in self._outlines.items() if has_changed(part, before)}
         stale = []
         for end in self._ends:
             paths = [path for path, _ in end.joint.ExpressionEngine]
             paths += [dimension.name for dimension in varied if dimension.obj == end.joint]
-            is_led = any(f"Placement{end.side}" in path for path in paths)
-            if end.is_detached and end.pick.member and end.pick.member.obj in changed and not is_led:
+            is_bound = any(f"Placement{end.side}" in path for path in paths)
+            if end.is_detached and end.pick.member and end.pick.member.obj in changed and not is_bound:
                 stale.append(end.joint.Label)
         text = (
             f"Parts change shape, but the frames of {quoted(stale)} stay where they are in them, being "
@@ -80,10 +80,10 @@ class JointFrames:
         return [text] if stale else []
 
 
-def _standing(joint: Any, side: str) -> tuple[Any, int]:
+def _current_frame(joint: Any, side: str) -> tuple[Any, int]:
     """Stale frames come from a joint that was not recomputed, or from another version of FreeCAD."""
-    stored, right = stored_placement(joint, side), right_placements(joint, side, reference_of(joint, side))
-    matches = [index for index, placement in enumerate(right) if is_same(stored, placement)]
+    stored, right = stored_placement(joint, side), valid_placements(joint, side, reference_of(joint, side))
+    matches = [index for index, placement in enumerate(right) if is_same_placement(stored, placement)]
     return (None, matches[0]) if matches else (stored if right else None, 0)
 
 
@@ -103,5 +103,5 @@ def _counts(pick: Pick) -> tuple[int, ...]:
 def _joints(assembly: Any) -> Iterator[Any]:
     if object_tree.is_a(assembly, "Assembly::AssemblyObject", "Assembly::AssemblyLink"):
         yield from builtin.joints(assembly)
-        for child in filter(object_tree.is_flexible, object_tree.held(assembly)):
+        for child in filter(object_tree.is_flexible, object_tree.children_of(assembly)):
             yield from _joints(child)

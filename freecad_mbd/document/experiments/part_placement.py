@@ -15,20 +15,20 @@ from ...spatial import Transform
 from .. import object_tree
 from ..object_tree import document_of
 from ..objects.catalogue import type_of
-from ..objects.pick_fields import MATE, TiedField
+from ..objects.pick_fields import MATE, AttachedField
 from ..parts import Member, Structure
 from ..readers import STEEL_DENSITY, read_drawing
 from ..study.body_settings import BodyOverrides
 from ..study.context import StudyReader
-from ..study.joint_closure import RELATIONS, moved_drawing, own_constraint
-from ..study.joint_settings import OwnJoints
+from ..study.joint_closure import RELATIONS, moved_drawing, study_constraint
+from ..study.joint_settings import StudyJoints
 from ..study.scene import DrawnScene
 from ..study.study_reader import Reading
 from .dimensions import Dimension
 from .joint_frames import JointFrames
 
 
-class Poser:
+class PartPlacer:
     """Remembers how an assembly is put together. Make it before anything changes."""
 
     def __init__(self, reading: Reading) -> None:
@@ -39,11 +39,11 @@ class Poser:
         self._closed = {obj: moves.get(obj, np.eye(4)) @ m.frame for obj, m in structure.members.items()}
         self._placements = {obj: obj.Placement for obj in self._closed}
         self.frames = JointFrames(self._assembly)
-        self._own = self._own_joints()
+        self._own = self._study_joints()
         # A joint with no pick stays where it is in its first part, whatever becomes of its point.
         scene = _ClosedScene(self._study, self._assembly, self._closed)
         self._unpicked = {
-            obj: own_constraint(scene, obj).frames[0] for obj in self._own if not _is_picked(obj)
+            obj: study_constraint(scene, obj).frames[0] for obj in self._own if not _is_picked(obj)
         }
         driven = {
             alias: ["turn" if joint.coordinates[freedom] == "rad" else "slide" for freedom in joint.drives]
@@ -52,7 +52,7 @@ class Poser:
         }
         self._reassembler = Reassembler(self._drawing(())[0], reading.repairs, driven)
 
-    def _own_joints(self) -> list[Any]:
+    def _study_joints(self) -> list[Any]:
         held = {joint.alias for joint in self._model.joints if joint.type in RELATIONS}
         objects = StudyReader(self._study, self._assembly, True).objects("Joint")
         return [obj for obj in objects if obj.Name in held]
@@ -88,19 +88,19 @@ class Poser:
 
     def _is_placed(self, obj: Any, varied: Collection[Dimension]) -> bool:
         """Whether the change itself has said where a part goes."""
-        is_led = (
+        is_bound = (
             any("Placement" in path for path, _ in obj.ExpressionEngine)
             or any(dimension.obj == obj and "Placement" in dimension.name for dimension in varied)
             or object_tree.is_attached(obj)
         )
-        return is_led and not obj.Placement.isSame(self._placements[obj], 1e-12)
+        return is_bound and not obj.Placement.isSame(self._placements[obj], 1e-12)
 
     def _drawing(self, placed: Collection[Any]) -> tuple[Drawing, dict[str, list[Member]]]:
         """The constraints as they are now, with the parts where they were; and the parts of each body."""
         reader = StudyReader(self._study, self._assembly, True)
         bodies = BodyOverrides(reader)
         drawing = read_drawing(document_of(self._assembly), self._assembly)
-        OwnJoints(reader).make_room(drawing)
+        StudyJoints(reader).remove_replaced(drawing)
         members = reader.scene.structure.members
         poses = {
             obj: m.frame if obj in placed else self._closed.get(obj, m.frame) for obj, m in members.items()
@@ -108,12 +108,12 @@ class Poser:
         back = {member.name: poses[obj] @ np.linalg.inv(member.frame) for obj, member in members.items()}
         drawing = moved_drawing(drawing, back)
         scene = _ClosedScene(self._study, self._assembly, poses)
-        drawing.constraints += [self._own_constraint(scene, obj) for obj in self._own]
+        drawing.constraints += [self._study_constraint(scene, obj) for obj in self._own]
         bodies.apply(drawing, STEEL_DENSITY)
         return drawing, bodies.members
 
-    def _own_constraint(self, scene: DrawnScene, obj: Any) -> DrawnConstraint:
-        constraint = own_constraint(scene, obj)
+    def _study_constraint(self, scene: DrawnScene, obj: Any) -> DrawnConstraint:
+        constraint = study_constraint(scene, obj)
         if obj not in self._unpicked or _is_picked(obj, MATE):
             return constraint
         part = obj.Body1 and scene.member(obj.Body1).obj
@@ -123,7 +123,7 @@ class Poser:
 
 def _is_picked(obj: Any, key: str = "point") -> bool:
     fields = type_of(obj).fields
-    return isinstance(fields, TiedField) and key in fields.ties(obj)
+    return isinstance(fields, AttachedField) and key in fields.attachments(obj)
 
 
 class _ClosedScene(DrawnScene):

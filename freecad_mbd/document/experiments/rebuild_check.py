@@ -27,7 +27,7 @@ def check_followed(document: Any, varied: Collection[Dimension], users: Collecti
             )
 
 
-def check_put_back(drawn: Mapping[Dimension, float]) -> None:
+def check_restored(drawn: Mapping[Dimension, float]) -> None:
     for dimension, value in drawn.items():
         if not _are_close(dimension.value, value):
             raise InputError(

@@ -21,11 +21,14 @@ def rebuild(document: Any, values: Mapping[Dimension, float]) -> None:
     """Set dimensions and recompute. Raises InputError with the reason if an object then fails."""
     users = {user for dimension in values for user in (dimension.obj, *dimension.obj.InListRecursive)}
     for obj in users:
-        if object_tree.is_a(obj, "Part::Feature") and object_tree.own(obj, "Proxy", "none needed") is None:
+        if (
+            object_tree.is_a(obj, "Part::Feature")
+            and object_tree.own_property(obj, "Proxy", "none needed") is None
+        ):
             raise InputError(
                 f"'{obj.Label}' cannot be rebuilt without the add-on that made it. Install that."
             )
-    _lead_sketches(document, values, [obj for obj in users if object_tree.is_a(obj, SKETCH)])
+    _step_sketches(document, values, [obj for obj in users if object_tree.is_a(obj, SKETCH)])
     for dimension, value in values.items():
         _set(dimension, value)
     document.recompute()
@@ -61,14 +64,14 @@ def _set(dimension: Dimension, value: float) -> None:
         raise InputError(f"'{dimension}' cannot be {value:g}: {error}.") from None
 
 
-def _lead_sketches(document: Any, values: Mapping[Dimension, float], sketches: list[Any]) -> None:
+def _step_sketches(document: Any, values: Mapping[Dimension, float], sketches: list[Any]) -> None:
     """Take the sketches that depend on the dimensions most of the way, in steps."""
     starts = {d: d.value for d in values if not d.is_whole()}
     if not sketches or not starts:
         return
     scaled = {d for d, start in starts.items() if start * values[d] > 0 and d.unit != "rad"}
-    leaps = (abs(math.log(values[d] / s) if d in scaled else values[d] - s) for d, s in starts.items())
-    count = min(math.ceil(max(leaps) / math.log(_SKETCH_STEP)), _MOST_SKETCH_STEPS)
+    distances = (abs(math.log(values[d] / s) if d in scaled else values[d] - s) for d, s in starts.items())
+    count = min(math.ceil(max(distances) / math.log(_SKETCH_STEP)), _MOST_SKETCH_STEPS)
     for step in range(1, count):
         for dimension, start in starts.items():
             end, share = values[dimension], step / count

@@ -18,7 +18,7 @@ _SAME = 1e-10  # m
 def corners(part: Any) -> Array:
     """In its own axes, with those of its bodies' sketches and datum points."""
     found = [np.zeros((0, 3))]
-    for piece, frame in object_tree.pieces(part):
+    for piece, frame in object_tree.leaves(part):
         drawn = [(o, frame @ object_tree.placement(o)) for o in object_tree.construction_geometry(piece)]
         for obj, place in [(piece, frame), *drawn] if object_tree.is_a(piece, "Part::Feature") else ():
             found.append(

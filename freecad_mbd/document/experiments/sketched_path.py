@@ -17,10 +17,10 @@ from ..session import Part
 
 POINTS = 48  # along a path of edges
 
-Traced = tuple[Any, list[str]]  # an object, and its picked edges or vertices; all of it if there are none
+PathSource = tuple[Any, list[str]]  # an object, and its picked edges or vertices; all of it if there are none
 
 
-def traced(document: Any, given: Any) -> list[Traced]:
+def path_sources(document: Any, given: Any) -> list[PathSource]:
     """From an object, a name such as "Sketch" or "Body.Edge3", an object with elements, or a list."""
     if isinstance(given, str):
         label, _, element = given.rpartition(".")
@@ -37,7 +37,7 @@ def traced(document: Any, given: Any) -> list[Traced]:
             return [(given[0], [element for element in elements if element])]
     if not isinstance(given, list | tuple):
         raise InputError(f"A path is a sketch, some edges or a list of points, not {given!r:.60}.")
-    return [found for item in given for found in traced(document, item)]
+    return [found for item in given for found in path_sources(document, item)]
 
 
 def is_points(given: Any) -> bool:
@@ -47,7 +47,7 @@ def is_points(given: Any) -> bool:
         return False
 
 
-def path_points(picks: Sequence[Traced]) -> tuple[Vec, ...]:
+def path_points(picks: Sequence[PathSource]) -> tuple[Vec, ...]:
     """World points in m: at even steps along edges, which must join up, or else the vertices in their order.
 
     A closed path ends with its first point.

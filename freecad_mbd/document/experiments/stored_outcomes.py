@@ -16,11 +16,11 @@ from ...model.model_file import model_from_json, model_to_json
 from ...sweeps.plans import Plan
 from ..objects.properties import add_property, included_file, remove_properties
 from ..objects.proxy import writing
-from ..study.result_storage import SOLVER_EDITION, alike, solve_alike
+from ..study.result_storage import SOLVER_EDITION, are_close, are_equivalent
 from ..study.study_reader import load_document
 from .designs import Design
-from .stored_plans import checked, plan_of, study_of
-from .trials import changing
+from .stored_plans import plan_of, require_experiment, study_of
+from .trials import design_transaction
 
 OUTCOME, JOURNAL, BASIS = "OutcomeFile", "OutcomeJournal", "OutcomeBasis"
 _PROPERTIES = {
@@ -39,7 +39,7 @@ def run_experiment(obj: Any, *, resume: bool = True, **how: Any) -> Any:
 
     plan, design = plan_of(obj), Design(study_of(obj))
     with tempfile.TemporaryDirectory() as folder:
-        files = Files(Path(folder))
+        files = RunFiles(Path(folder))
         if resume:
             design.drawn = files.take_journal(obj, plan, design.drawn)
         try:
@@ -54,7 +54,7 @@ def run_experiment(obj: Any, *, resume: bool = True, **how: Any) -> Any:
     return outcome
 
 
-class Files:
+class RunFiles:
     """What a run leaves in a folder."""
 
     def __init__(self, folder: Path) -> None:
@@ -98,7 +98,7 @@ def _put_basis(obj: Any, plan: Plan, model: Model) -> None:
 
 
 def _file(obj: Any, name: str) -> Path | None:
-    return included_file(checked(obj), name)
+    return included_file(require_experiment(obj), name)
 
 
 def _belongs_to(obj: Any, plan: Plan, model: Model) -> bool:
@@ -106,8 +106,8 @@ def _belongs_to(obj: Any, plan: Plan, model: Model) -> bool:
         basis = json.loads(getattr(obj, BASIS, ""))
         return (
             basis["edition"] == SOLVER_EDITION
-            and alike(Plan.from_json(basis["plan"]), plan)
-            and solve_alike(model_from_json(basis["model"]), model)
+            and are_close(Plan.from_json(basis["plan"]), plan)
+            and are_equivalent(model_from_json(basis["model"]), model)
         )
     except (ValueError, TypeError, KeyError, RecursionError):
         return False
@@ -137,13 +137,13 @@ def outcome_is_current(obj: Any) -> bool:
 
 
 def clear_outcome(obj: Any) -> None:
-    remove_properties(checked(obj), _PROPERTIES)
+    remove_properties(require_experiment(obj), _PROPERTIES)
 
 
 def apply_values(study: Any, values: Mapping[str, float]) -> None:
     """Give a design these values, in SI by path, as one undo step. Its parts are put together again."""
     design = Design(study)
-    with changing(design.document, "Apply values", keep=True):
+    with design_transaction(design.document, "Apply values", keep=True):
         design.write(values)
 
 
@@ -163,7 +163,7 @@ def apply_outcome(obj: Any, run: int | None = None) -> None:
     )
     study, was_current = study_of(obj), outcome_is_current(obj)
     design = Design(study)
-    with changing(design.document, f"Apply {obj.Label}", keep=True):
+    with design_transaction(design.document, f"Apply {obj.Label}", keep=True):
         design.write(values)
         # Each run sets these values itself, so it would come out the same, unless they are relative.
         if was_current and not is_interrupted(obj) and not any("%" in text for text in outcome.plan.vary):

@@ -15,7 +15,7 @@ from ..objects.fields import Context
 from ..objects.properties import add_property, remove_properties
 from ..objects.proxy import new_object, restore_object, writing
 from ..study.study_objects import require_study, studies
-from .sketched_path import Traced, is_points, path_points, traced
+from .sketched_path import PathSource, is_points, path_points, path_sources
 
 _SKETCH = "PathSource"
 
@@ -42,7 +42,7 @@ def add_synthesis(
 
 def change_experiment(obj: Any, **settings: Any) -> None:
     """Change any of the settings that an experiment was made with."""
-    kind = type_of(checked(obj))
+    kind = type_of(require_experiment(obj))
     restore_object(obj)
     old = kind.fields.read_values(obj, Context(), kind.fields.fields.keys() - settings.keys())
     _write(obj, *_plan(obj.Document, kind.marker, old | settings), keeps_sketch="path" not in settings)
@@ -50,7 +50,7 @@ def change_experiment(obj: Any, **settings: Any) -> None:
 
 def plan_of(obj: Any) -> Plan:
     """What an experiment is to do. The points of a sketched path are taken afresh."""
-    fields = type_of(checked(obj)).fields
+    fields = type_of(require_experiment(obj)).fields
     with retitled(f"{fields.record.title_of('')}: ", f"'{obj.Label}' of the study: "):
         values = fields.read_values(obj, Context())
         if hasattr(obj, _SKETCH):
@@ -60,7 +60,7 @@ def plan_of(obj: Any) -> Plan:
         return fields.record(**values)
 
 
-def sketch_of(obj: Any) -> list[Traced]:
+def sketch_of(obj: Any) -> list[PathSource]:
     return [(home, [name for name in names if name]) for home, names in getattr(obj, _SKETCH, ())]
 
 
@@ -70,7 +70,7 @@ def experiments(study: Any) -> list[Any]:
 
 
 def study_of(obj: Any) -> Any:
-    for study in studies(checked(obj).Document):
+    for study in studies(require_experiment(obj).Document):
         if obj in children(study):
             return study
     raise InputError(f"'{obj.Label}' is in no study. Drag it into one.")
@@ -92,13 +92,13 @@ def find_experiment(study: Any, name: str | None, record: type[Plan]) -> Any:
     return active[0]
 
 
-def checked(obj: Any) -> Any:
+def require_experiment(obj: Any) -> Any:
     if marker_of(obj) not in RECORDS:
         raise InputError(f"{described(obj)} is not a sweep, an optimisation or a synthesis of a study.")
     return obj
 
 
-def _plan(document: Any, marker: str, given: Mapping[str, Any]) -> tuple[Plan, list[Traced]]:
+def _plan(document: Any, marker: str, given: Mapping[str, Any]) -> tuple[Plan, list[PathSource]]:
     """The plan, and what its path was taken from."""
     record: Any = RECORDS[marker]
     values = dict(given, vary=varied_texts(given["vary"], pairs_are_bounds=record is not SweepPlan))
@@ -107,7 +107,7 @@ def _plan(document: Any, marker: str, given: Mapping[str, Any]) -> tuple[Plan, l
             values[key] = [values[key]]
     sketch = []
     if "path" in values and not is_points(values["path"]):
-        sketch = traced(document, values["path"])
+        sketch = path_sources(document, values["path"])
         if strangers := [obj.Label for obj, _ in sketch if obj.Document != document]:
             raise InputError(f"The path {quoted(strangers)} is in another document. Link it into this one.")
         values["path"] = path_points(sketch)
@@ -122,7 +122,7 @@ def _add(study: Any, marker: str, label: str, values: Mapping[str, Any]) -> Any:
     return obj
 
 
-def _write(obj: Any, plan: Plan, sketch: list[Traced], keeps_sketch: bool = False) -> None:
+def _write(obj: Any, plan: Plan, sketch: list[PathSource], keeps_sketch: bool = False) -> None:
     with writing():
         type_of(obj).fields.write(obj, plan, Context())
         if sketch:

@@ -11,7 +11,7 @@ from typing import Any
 from .. import object_tree
 from ..object_tree import documents_of
 from ..session import App, quiet
-from ..staleness import left_as_it_is, solver_off, whole_recomputes
+from ..staleness import no_recompute, solver_off, whole_recomputes
 from ..study.scene import is_drawn_joint
 from .dimensions import SHEET
 
@@ -31,12 +31,12 @@ def _unreported() -> Iterator[None]:
 
 
 @contextmanager
-def changing(document: Any, name: str = "", keep: bool = False) -> Iterator[None]:
+def design_transaction(document: Any, name: str = "", keep: bool = False) -> Iterator[None]:
     """All that is done inside is taken back, unless it is to be kept as an undo step and raises nothing."""
     documents = documents_of(document)
-    before = _Leftovers(documents)
+    before = _UntransactedState(documents)
     without_undo = [home for home in documents if not home.UndoMode]
-    with solver_off(), whole_recomputes(), left_as_it_is(), quiet(), _unreported():
+    with solver_off(), whole_recomputes(), no_recompute(), quiet(), _unreported():
         for home in without_undo:
             home.UndoMode = 1
         _open(documents, name or "Trial")
@@ -67,7 +67,7 @@ def _close(documents: list[Any], keep: bool) -> None:
             home.abortTransaction()
 
 
-class _Leftovers:
+class _UntransactedState:
     """What taking a transaction back does not restore."""
 
     def __init__(self, documents: list[Any]) -> None:
@@ -79,7 +79,9 @@ class _Leftovers:
         self._names = {joint: _element_names(joint) for joint in joints}
         # A joint works out its frames, and moves parts, while its other properties are being restored.
         placed = [(joint, key) for joint in joints for key in ("Placement1", "Placement2")]
-        placed += [(obj, "Placement") for obj in objects if object_tree.own(obj, "Placement") is not None]
+        placed += [
+            (obj, "Placement") for obj in objects if object_tree.own_property(obj, "Placement") is not None
+        ]
         self._placements = [(obj, key, getattr(obj, key)) for obj, key in placed]
         self._uncoloured = [
             found for obj in objects if object_tree.is_a(obj, SHEET) for found in _uncoloured(obj)

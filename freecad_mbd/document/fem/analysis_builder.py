@@ -17,23 +17,31 @@ from ...results.text_report import text_table
 from ...spatial import Vec
 from ...spatial.vectors import as_vec
 from ...units.formatting import format_vector
-from ..finished_run import Pace, Parts, Progress, current_result, failure_warnings, is_path, require_fit
+from ..finished_run import (
+    Checkpoint,
+    Parts,
+    Progress,
+    current_result,
+    failure_warnings,
+    is_path,
+    require_result_of,
+)
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
 from ..parts import Member
 from ..study.study_reader import read_study
 from . import fem_objects
 from . import tractions as spreading
-from .bearing_faces import Seats
+from .bearing_faces import LoadRegionFinder
 from .critical_instant import TotalLoad, sampled_at
-from .face_splitting import Seat, Skin
-from .load_case import Case, case_at, strength
+from .face_splitting import FaceSplitter, LoadRegion
+from .load_case import LoadCase, case_at, wrench_magnitude
 from .material import material_of, one_solid, size_of
 
 if TYPE_CHECKING:
     from ...results.result import Result
 
-_NOTABLE = 0.01  # of the largest load
+_SIGNIFICANT = 0.01  # of the largest load
 _ROUND_OFF = 1e-9  # of the weight
 
 
@@ -120,26 +128,30 @@ def fem_analysis(
     fem_objects.fem_module()
     body = _body(parts, part)
     members = parts.of_body(body)
-    pace = Pace(progress, "Placing the loads")
-    skin = Skin(one_solid(body, members), pace)
+    checkpoint = Checkpoint(progress, "Placing the loads")
+    splitter = FaceSplitter(one_solid(body, members), checkpoint)
     with prefixed("The time"):
         time = None if time is None else Number("s", least=0).clean(time)
     result = current_result(reading, model) if result is None else result
     if result is not None:
-        require_fit(reading, model, result)
+        require_result_of(reading, model, result)
     end = model.end_time if result is None else float(result.time[-1])
     if time is not None and time > end * (1 + 1e-9):
         raise InputError(f"The run ends at {end:.6g} s, before {time:.6g} s. Choose an earlier time.")
     total = TotalLoad(model, body, size_of(members))
     run, warnings = sampled_at(model, total, result, time, progress)
-    require_fit(reading, model, run)
+    require_result_of(reading, model, run)
     instant = total.worst_sample(run) if time is None else time
-    case = case_at(model, run, body, members[0].frame, instant, skin.size)
+    case = case_at(model, run, body, members[0].frame, instant, splitter.size)
     case.warnings += [*warnings, *failure_warnings(run if result is None else result)]
-    if case.scale(skin.size) <= _ROUND_OFF * case.mass * np.linalg.norm(model.gravity):  # as in a free fall
+    if case.scale(splitter.size) <= _ROUND_OFF * case.mass * np.linalg.norm(
+        model.gravity
+    ):  # as in a free fall
         raise InputError(f"'{body}' carries no load at {case.time:.6g} s. Choose another part or time.")
-    found, plan = _plan(body, members, parts, skin, case, _chosen_faces(faces, case, skin), pace)
-    pace(1.0)
+    found, plan = _plan(
+        body, members, parts, splitter, case, _chosen_faces(faces, case, splitter), checkpoint
+    )
+    checkpoint(1.0)
     found.analysis = fem_objects.write((reading.study or members[0].obj).Document, plan)
     return found
 
@@ -157,10 +169,10 @@ def _body(parts: Parts, part: Any) -> str:
     return bodies[0]
 
 
-def _chosen_faces(faces: Any, case: Case, skin: Skin) -> dict[str, Seat]:
+def _chosen_faces(faces: Any, case: LoadCase, splitter: FaceSplitter) -> dict[str, LoadRegion]:
     if not isinstance(faces, Mapping | None):
         raise InputError(f'Give faces as a dictionary such as {{"Pin": ["Face3"]}}, not {faces!r:.60}.')
-    seats, names = {}, [load.name for load in case.loads] + case.idle
+    regions, names = {}, [load.name for load in case.loads] + case.idle
     for name, given in (faces or {}).items():
         if name not in names:
             raise InputError(
@@ -169,74 +181,80 @@ def _chosen_faces(faces: Any, case: Case, skin: Skin) -> dict[str, Seat]:
         listed = given if isinstance(given, list | tuple) else [given]
         found = [re.fullmatch(r"Face([0-9]{1,9})", str(face)) for face in listed]
         numbers = [int(match[1]) if match else 0 for match in found]
-        if not numbers or not all(1 <= number <= len(skin.faces) for number in numbers):
+        if not numbers or not all(1 <= number <= len(splitter.faces) for number in numbers):
             raise InputError(
-                f"'{name}' cannot bear on {given!r:.60}. Choose from Face1 to Face{len(skin.faces)}."
+                f"'{name}' cannot bear on {given!r:.60}. Choose from Face1 to Face{len(splitter.faces)}."
             )
-        seats[name] = Seat([number - 1 for number in dict.fromkeys(numbers)])
-    return seats
+        regions[name] = LoadRegion([number - 1 for number in dict.fromkeys(numbers)])
+    return regions
 
 
 def _plan(
     body: str,
     members: list[Member],
     parts: Parts,
-    skin: Skin,
-    case: Case,
-    chosen: dict[str, Seat],
-    pace: Pace,
-) -> tuple[FemAnalysis, fem_objects.Plan]:
+    splitter: FaceSplitter,
+    case: LoadCase,
+    chosen: dict[str, LoadRegion],
+    checkpoint: Checkpoint,
+) -> tuple[FemAnalysis, fem_objects.AnalysisPlan]:
     @cache
     def mates(other: str) -> list[Any]:
         return [s.copy() for m in parts.of_body(other) for s in solids_of(m.obj, case.moves[other] @ m.frame)]
 
-    finder, seats, scale = Seats(skin, mates, pace), [], case.scale(skin.size)
+    finder, regions, scale = LoadRegionFinder(splitter, mates, checkpoint), [], case.scale(splitter.size)
     for index, load in enumerate(case.loads):
-        pace(0.4 * index / len(case.loads))
-        seats.append(chosen.get(load.name) or finder.of(load))
-    divided = skin.divided()
-    pace(0.5)
-    for seat, load in zip(seats, case.loads, strict=True):
-        spreading.divide_for_moment(skin, divided, seat, load, spreading.SMALL * scale * finder.thickness)
-    matter = spreading.Matter.of(skin.solid, case.mass)
-    inertia = spreading.Inertia(skin, case, matter, scale)
-    if not spreading.support(divided.solid):  # as of a ball, which has only its poles
+        checkpoint(0.4 * index / len(case.loads))
+        regions.append(chosen.get(load.name) or finder.of(load))
+    divided = splitter.divided()
+    checkpoint(0.5)
+    for region, load in zip(regions, case.loads, strict=True):
+        spreading.divide_for_moment(
+            splitter, divided, region, load, spreading.SMALL * scale * finder.thickness
+        )
+    uniform = spreading.UniformMass.of(splitter.solid, case.mass)
+    inertia = spreading.InertiaLoads(splitter, case, uniform, scale)
+    if not spreading.isostatic_support(divided.solid):  # as of a ball, which has only its poles
         for axis in np.eye(3):
-            skin.cut(range(len(skin.faces)), axis, axis @ matter.centre)
-    divided = skin.divided()
-    pace(0.7)
-    if not (support := spreading.support(divided.solid)):
+            splitter.cut(range(len(splitter.faces)), axis, axis @ uniform.centre)
+    divided = splitter.divided()
+    checkpoint(0.7)
+    if not (support := spreading.isostatic_support(divided.solid)):
         raise InputError(f"'{body}' has no three corners by which to hold it. Split one of its faces.")
     tractions = [
-        t for pair in zip(seats, case.loads, strict=True) for t in spreading.load_tractions(divided, *pair)
+        t for pair in zip(regions, case.loads, strict=True) for t in spreading.load_tractions(divided, *pair)
     ]
-    tractions += inertia.tractions(divided, pace)
-    imbalance = strength(spreading.total(tractions, case.centre) + inertia.given, skin.size) / scale
+    tractions += inertia.tractions(divided, checkpoint)
+    imbalance = (
+        wrench_magnitude(spreading.resultant(tractions, case.centre) + inertia.given, splitter.size) / scale
+    )
 
-    card, warnings = material_of(body, members, matter.density)
+    card, warnings = material_of(body, members, uniform.density)
     warnings = [*case.warnings, *finder.warnings, *warnings]
-    is_alike = np.linalg.norm(matter.centre - case.centre) < _NOTABLE * skin.size
-    if not (is_alike and abs(matter.inertia - case.inertia).max() <= 3 * _NOTABLE * abs(case.inertia).max()):
+    is_alike = np.linalg.norm(uniform.centre - case.centre) < _SIGNIFICANT * splitter.size
+    if not (
+        is_alike and abs(uniform.inertia - case.inertia).max() <= 3 * _SIGNIFICANT * abs(case.inertia).max()
+    ):
         warnings.append(
             f"The centre of mass or the inertia of '{body}' in the study is not that of its solid. "
             "The difference is spread over the part."
         )
     if not divided.is_as_planned:
         warnings.append(f"FreeCAD could not divide the faces of '{body}', so its loads lie on whole faces.")
-    if imbalance > _NOTABLE:
+    if imbalance > _SIGNIFICANT:
         warnings.append(
             f"The loads leave {100 * imbalance:.2g} % of the largest to the support, so the stresses are not "
             "to be trusted. Check the faces of the loads, and the run."
         )
     loads = []
-    for seat, load in zip(seats, case.loads, strict=True):
+    for region, load in zip(regions, case.loads, strict=True):
         point, force, moment = map(as_vec, (load.point, load.force, load.moment))
-        names = tuple(f"Face{index + 1}" for index in seat.faces)
+        names = tuple(f"Face{index + 1}" for index in region.faces)
         loads.append(PartLoad(load.name, point, force, moment, names, load.determined))
-    felt, spin, alpha = map(as_vec, (case.felt, case.spin, case.alpha))
-    found = FemAnalysis(None, body, case.time, loads, felt, spin, alpha, imbalance, warnings)
-    element = float(np.clip(0.75 * finder.thickness, skin.size / 80, skin.size / 12))
+    apparent_gravity, omega, alpha = map(as_vec, (case.apparent_gravity, case.omega, case.alpha))
+    found = FemAnalysis(None, body, case.time, loads, apparent_gravity, omega, alpha, imbalance, warnings)
+    element = float(np.clip(0.75 * finder.thickness, splitter.size / 80, splitter.size / 12))
     label = f"{body} at {case.time:.6g} s"
-    return found, fem_objects.Plan(
+    return found, fem_objects.AnalysisPlan(
         label, body, divided.solid, card, case, tractions, support, element, str(found)
     )

@@ -12,12 +12,12 @@ from ...spatial import Array
 from ...units.formatting import format_quantity
 from ..geometry.brep import edge_points, shape_errors
 from ..geometry.element_geometry import shape_geometry
-from ..geometry.shape_recognition import Simple, recognise
+from ..geometry.shape_recognition import Primitive, recognise
 from ..internal_units import MM, point_of, vector_of
 from ..measuring.bearings import PLAY
 from ..session import Part
-from .face_splitting import Seat, Skin
-from .load_case import Load
+from .face_splitting import FaceSplitter, LoadRegion
+from .load_case import AppliedLoad
 
 _PARALLEL = 1 - 1e-6  # the cosine of about 0.1 degree
 _SIX_WAYS = (*np.eye(3), *-np.eye(3))
@@ -25,48 +25,52 @@ _SIX_WAYS = (*np.eye(3), *-np.eye(3))
 _ONE_SIDED = 0.35
 
 
-class Seats:
-    def __init__(self, skin: Skin, mates: Callable[[str], list[Any]], pace: Callable[[], None]) -> None:
+class LoadRegionFinder:
+    def __init__(
+        self, splitter: FaceSplitter, mates: Callable[[str], list[Any]], checkpoint: Callable[[], None]
+    ) -> None:
         """`mates` gives the solids of another body, where they are at the instant."""
-        self._skin, self._mates, self._pace = skin, mates, pace
-        self._simple = _simple_faces(skin.faces)
-        self.thickness = 4 * abs(skin.solid.Volume) / skin.solid.Area * MM
+        self._splitter, self._mates, self._checkpoint = splitter, mates, checkpoint
+        self._primitives = _primitive_faces(splitter.faces)
+        self.thickness = 4 * abs(splitter.solid.Volume) / splitter.solid.Area * MM
         self.warnings: list[str] = []
 
-    def of(self, load: Load) -> Seat:
+    def of(self, load: AppliedLoad) -> LoadRegion:
         """The faces that a joint's other side bears on; else a patch of those nearest to the load."""
         joint = load.joint
         if joint is None or joint.dof > 3:
             return self._nearest(load)
-        mates = list(_simple_faces([f for solid in self._mates(load.source) for f in solid.Faces]).values())
+        mates = list(
+            _primitive_faces([f for solid in self._mates(load.source) for f in solid.Faces]).values()
+        )
         if load.axis is not None or joint.type == "spherical":
             return self._pin(load, mates) or self._touching(load, mates) or self._nearest(load)
         return self._touching(load, mates) or self._nearest(load)
 
-    def _pin(self, load: Load, mates: list[Simple]) -> Seat | None:
+    def _pin(self, load: AppliedLoad, mates: list[Primitive]) -> LoadRegion | None:
         axis = np.zeros(3) if load.axis is None else load.axis
 
-        def is_about(face: Simple) -> bool:
+        def is_about(face: Primitive) -> bool:
             arm = np.subtract(face.centre, load.point)
             is_round = face.kind == "cylinder" and float(abs(axis @ face.axis)) > _PARALLEL
             is_round |= face.kind == "sphere" and load.axis is None
             return is_round and float(np.linalg.norm(arm - axis * (axis @ arm))) < 0.02 * face.radius
 
-        own = {index: face for index, face in self._simple.items() if is_about(face)}
+        own = {index: face for index, face in self._primitives.items() if is_about(face)}
         fits = [(i, mate) for i, face in own.items() for mate in filter(is_about, mates) if _fits(face, mate)]
         if fits:
             faces = list(dict.fromkeys(index for index, _ in fits))
-        elif own and (smallest := min(face.radius for face in own.values())) < self._skin.size / 4:
+        elif own and (smallest := min(face.radius for face in own.values())) < self._splitter.size / 4:
             faces = [index for index, face in own.items() if face.radius < 1.001 * smallest]
         else:
             return None
-        seat, first = Seat(faces), own[faces[0]]
-        levels = np.concatenate([self._skin.points[index] @ axis for index in faces])
+        region, first = LoadRegion(faces), own[faces[0]]
+        levels = np.concatenate([self._splitter.points[index] @ axis for index in faces])
         low, high = levels.min(), levels.max()
         if fits and load.axis is not None:
             ends = [axis @ mate.centre + side * mate.length / 2 for _, mate in fits for side in (-1, 1)]
             low, high = max(low, min(ends)), min(high, max(ends))
-            seat.bounds += [self._skin.cut(faces, axis, low), self._skin.cut(faces, -axis, -high)]
+            region.bounds += [self._splitter.cut(faces, axis, low), self._splitter.cut(faces, -axis, -high)]
         middle = load.point + axis * ((low + high) / 2 - axis @ load.point)
         force, moment = np.split(load.wrench(middle), 2)
         radial = force - axis * (axis @ force)
@@ -76,34 +80,34 @@ class Seats:
         )
         if is_radial and len({own[index].hollow for index in faces}) == 1:
             side = radial / press * (1 if first.hollow else -1)
-            seat.bounds.append(self._skin.cut(faces, side, side @ middle))
-        return seat
+            region.bounds.append(self._splitter.cut(faces, side, side @ middle))
+        return region
 
-    def _touching(self, load: Load, mates: list[Simple]) -> Seat | None:
+    def _touching(self, load: AppliedLoad, mates: list[Primitive]) -> LoadRegion | None:
         """The faces that lie against the other side's, as far as those reach."""
         faces, reach = [], []
-        for index, face in self._simple.items():
-            self._pace()
+        for index, face in self._primitives.items():
+            self._checkpoint()
             for mate in mates:
                 if _fits(face, mate) and (shared := _shared(face, mate)):
                     faces.append(index)
                     reach += edge_points((edge for piece in shared for edge in piece.Edges), 13).tolist()
         if not faces:
             return None
-        seat, points = Seat(list(dict.fromkeys(faces))), np.array(reach)
+        region, points = LoadRegion(list(dict.fromkeys(faces))), np.array(reach)
         for way in _SIX_WAYS:
-            self._trim(seat, way, (points @ way).min(), 0.05 * np.ptp(points @ way))
-        return seat
+            self._trim(region, way, (points @ way).min(), 0.05 * np.ptp(points @ way))
+        return region
 
-    def _trim(self, seat: Seat, way: Array, level: float, margin: float) -> None:
+    def _trim(self, region: LoadRegion, way: Array, level: float, margin: float) -> None:
         """Cut off what lies below a level along a direction, if it reaches more than `margin` below."""
-        if min((self._skin.points[index] @ way).min() for index in seat.faces) < level - margin:
-            seat.bounds.append(self._skin.cut(seat.faces, way, level))
+        if min((self._splitter.points[index] @ way).min() for index in region.faces) < level - margin:
+            region.bounds.append(self._splitter.cut(region.faces, way, level))
 
-    def _nearest(self, load: Load) -> Seat:
+    def _nearest(self, load: AppliedLoad) -> LoadRegion:
         vertex, found = Part.Vertex(vector_of(load.point)), []
-        for face in self._skin.faces:
-            self._pace()
+        for face in self._splitter.faces:
+            self._checkpoint()
             distance, points, _ = face.distToShape(vertex)
             found.append((distance * MM, np.array(point_of(points[0][0]))))
         least = min(distance for distance, _ in found)
@@ -111,27 +115,29 @@ class Seats:
             i for i, (distance, _) in enumerate(found) if distance <= 1.02 * least + 1e-3 * self.thickness
         ]
         places = np.array([found[index][1] for index in faces])
-        hole = next((self._simple[i] for i in faces if i in self._simple and self._simple[i].hollow), None)
+        hole = next(
+            (self._primitives[i] for i in faces if i in self._primitives and self._primitives[i].hollow), None
+        )
         if hole and math.dist(hole.centre, load.point) < 0.1 * hole.radius:
-            return Seat(faces)
-        if least > max(2 * self.thickness, 0.1 * self._skin.size):
+            return LoadRegion(faces)
+        if least > max(2 * self.thickness, 0.1 * self._splitter.size):
             self.warnings.append(
                 f"'{load.name}' acts {format_quantity(least, 'm', 3)} from the part's surface. "
                 "It is carried over to the nearest faces, with the moment that this takes."
             )
-        seat, reach = Seat(faces), max(self.thickness / 2, least)
+        region, reach = LoadRegion(faces), max(self.thickness / 2, least)
         for way in _SIX_WAYS:
-            self._trim(seat, way, (places @ way).min() - reach, reach / 2)
-        return seat
+            self._trim(region, way, (places @ way).min() - reach, reach / 2)
+        return region
 
 
-def _simple_faces(faces: list[Any]) -> dict[int, Simple]:
+def _primitive_faces(faces: list[Any]) -> dict[int, Primitive]:
     kinds = ("plane", "cylinder", "sphere")
     found = {i: recognise(face) for i, face in enumerate(faces) if shape_geometry(face).kind in kinds}
     return {index: face for index, face in found.items() if face}
 
 
-def _fits(face: Simple, mate: Simple) -> bool:
+def _fits(face: Primitive, mate: Primitive) -> bool:
     """Whether two faces look at each other across no more than the play of a loose fit."""
     if face.kind != mate.kind:
         return False
@@ -146,10 +152,10 @@ def _fits(face: Simple, mate: Simple) -> bool:
     return bool(is_coaxial and abs(axis @ arm) < (face.length + mate.length) / 2 - 1e-6)
 
 
-def _shared(face: Simple, mate: Simple) -> list[Any]:
+def _shared(face: Primitive, mate: Primitive) -> list[Any]:
     """Faces that reach as far as two that fit lie on each other."""
     if face.kind != "plane":
-        return [min(face, mate, key=lambda simple: simple.length).face]
+        return [min(face, mate, key=lambda primitive: primitive.length).face]
     gap: Array = np.array(face.axis) * (-face.gap_to(mate))
     try:
         return face.face.common(mate.face.translated(vector_of(gap)), 1e-4).Faces

@@ -45,11 +45,11 @@ class TotalLoad:
             return total
         first = channels.column(f"{body}.qw") - ORIENTATION.start
         motion = [variable(str(first + offset)) for offset in range(ANGULAR_VELOCITY.stop)]
-        felt = _length(
+        apparent_gravity = _length(
             [gravity - part for gravity, part in zip(model.gravity, motion[ACCELERATION], strict=True)]
         )
-        whirl = _length(motion[ANGULAR_VELOCITY]) ** 2 * self._size / 8
-        return total + model.body(body).mass * (felt + whirl)
+        centrifugal = _length(motion[ANGULAR_VELOCITY]) ** 2 * self._size / 8
+        return total + model.body(body).mass * (apparent_gravity + centrifugal)
 
     def at_samples(self, result: Result) -> Array:
         total = self.expression(result._channels, result.analysis)

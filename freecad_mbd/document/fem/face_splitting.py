@@ -27,7 +27,7 @@ class Plane(NamedTuple):
 
 
 @dataclass
-class Seat:
+class LoadRegion:
     """Where a load bears: on the part of some faces that is above all of `bounds`."""
 
     faces: list[int]
@@ -43,11 +43,11 @@ class Patch(NamedTuple):
     centre: Array
 
 
-class Skin:
+class FaceSplitter:
     """A solid, and the cuts that are planned in its faces."""
 
-    def __init__(self, solid: Any, pace: Callable[[], None]) -> None:
-        self.solid, self.faces, self._pace = solid, solid.Faces, pace
+    def __init__(self, solid: Any, checkpoint: Callable[[], None]) -> None:
+        self.solid, self.faces, self._checkpoint = solid, solid.Faces, checkpoint
         self.size = solid.BoundBox.DiagonalLength * MM
         self._rims = [
             [edge_points([edge], 25) for edge in face.Edges if not edge.Degenerated] for face in self.faces
@@ -74,20 +74,20 @@ class Skin:
                 [end for along in levels for end in (along[0], along[-1], along.min(), along.max())]
             )
             tried = level + margin * np.array([0, 1, -1, 2, -2, 3, -3])
-            room = abs(tried[:, None] - ends)
-            room[0, room[0] < _EXACT] = margin
-            level = float(tried[np.minimum(room.min(axis=1, initial=margin), 0.6 * margin).argmax()])
+            distances = abs(tried[:, None] - ends)
+            distances[0, distances[0] < _EXACT] = margin
+            level = float(tried[np.minimum(distances.min(axis=1, initial=margin), 0.6 * margin).argmax()])
         low, high = level - margin / 2, level + margin / 2
         crossed = {i for i in faces if heights[i].min() < low and heights[i].max() > high}
         self._cuts.append((Plane(normal, level), crossed))
         return self._cuts[-1][0]
 
-    def divided(self) -> Divided:
+    def divided(self) -> SplitSolid:
         """The solid with its faces cut, or as it is if FreeCAD fails at that."""
         edges = []
         try:
             for plane, faces in self._cuts:
-                self._pace()
+                self._checkpoint()
                 if faces:
                     middle = np.array(point_of(self.solid.BoundBox.Center))
                     foot = vector_of(middle - plane.normal * plane.height(middle))
@@ -95,46 +95,48 @@ class Skin:
                     chosen = Part.makeCompound([self.faces[index] for index in sorted(faces)])
                     edges += chosen.section(Part.Face(Part.Wire(rim))).Edges
             if not edges:
-                return Divided(self.solid, self, self._pace)
+                return SplitSolid(self.solid, self, self._checkpoint)
             (solid,) = self.solid.generalFuse(edges)[0].Solids
             if solid.isValid() and np.isclose(solid.Area, self.solid.Area, rtol=1e-3):
-                return Divided(solid, self, self._pace)
+                return SplitSolid(solid, self, self._checkpoint)
         except Cancelled:
             raise
         except shape_errors():
             pass
-        return Divided(self.solid, self, self._pace, is_as_planned=False)
+        return SplitSolid(self.solid, self, self._checkpoint, is_as_planned=False)
 
 
-class Divided:
+class SplitSolid:
     """The solid that is meshed, and which of the first one's faces each of its own was cut from."""
 
-    def __init__(self, solid: Any, skin: Skin, pace: Callable[[], None], is_as_planned: bool = True) -> None:
+    def __init__(
+        self, solid: Any, splitter: FaceSplitter, checkpoint: Callable[[], None], is_as_planned: bool = True
+    ) -> None:
         self.solid, self.is_as_planned, faces = solid, is_as_planned, solid.Faces
         self.areas = np.array([face.Area for face in faces]) * MM**2
         self.centres = points_of(face.CenterOfMass for face in faces)
-        same = {face.hashCode(): index for index, face in enumerate(skin.faces)}
+        same = {face.hashCode(): index for index, face in enumerate(splitter.faces)}
         parents = []
         for face in faces:
-            pace()
+            checkpoint()
             index = same.get(face.hashCode())
             parents.append(
-                index if index is not None and skin.faces[index].isSame(face) else _parent(face, skin)
+                index if index is not None and splitter.faces[index].isSame(face) else _parent(face, splitter)
             )
         self._parents = np.array(parents)
 
-    def faces_of(self, seat: Seat) -> list[int]:
-        whole = np.isin(self._parents, seat.faces)
+    def faces_of(self, region: LoadRegion) -> list[int]:
+        whole = np.isin(self._parents, region.faces)
         inside = whole.copy()
-        for plane in seat.bounds:
+        for plane in region.bounds:
             inside &= plane.height(self.centres) > -_EXACT
         return np.flatnonzero(inside if inside.any() else whole).tolist()
 
-    def cells(self, seat: Seat) -> dict[tuple[bool, ...], Patch]:
+    def cells(self, region: LoadRegion) -> dict[tuple[bool, ...], Patch]:
         """The patches, by the side of each divider that they are on."""
         groups: dict[tuple[bool, ...], list[int]] = {}
-        for index in self.faces_of(seat):
-            sides = tuple(bool(plane.height(self.centres[index]) > _EXACT) for plane in seat.dividers)
+        for index in self.faces_of(region):
+            sides = tuple(bool(plane.height(self.centres[index]) > _EXACT) for plane in region.dividers)
             groups.setdefault(sides, []).append(index)
         return {sides: self.patch(faces) for sides, faces in groups.items()}
 
@@ -149,10 +151,10 @@ class Divided:
             inertia = inertia_matrix(every[index]) * MM**4
             arm = self.centres[index] - whole.centre
             moments += np.trace(inertia) / 2 * np.eye(3) - inertia + self.areas[index] * np.outer(arm, arm)
-        return principal(moments / whole.area)
+        return principal_axes(moments / whole.area)
 
 
-def principal(moments: Array) -> tuple[Array, Array]:
+def principal_axes(moments: Array) -> tuple[Array, Array]:
     """As `Divided.spread`, of second moments. Where two are alike, the part's own axes are preferred."""
     values, vectors = np.linalg.eigh(moments + 1e-5 * np.trace(moments) * np.diag([2.0, 1.0, 0.0]))
     return vectors.T[::-1], np.sqrt(np.maximum(values[::-1], 0.0))
@@ -165,15 +167,15 @@ def _inner_points(face: Any, count: int = 5) -> list[Array]:
     return [np.array(point_of(face.valueAt(*place))) for place in places if face.isPartOfDomain(*place)]
 
 
-def _parent(face: Any, skin: Skin) -> int:
+def _parent(face: Any, splitter: FaceSplitter) -> int:
     inner = _inner_points(face, 3) or _inner_points(face, 25)
     if not inner:
         return -1
     point = Part.Vertex(vector_of(inner[len(inner) // 2]))
     distances = {}
-    for index, whole in enumerate(skin.faces):
+    for index, whole in enumerate(splitter.faces):
         box = whole.BoundBox
-        box.enlarge(0.01 * skin.size / MM)
+        box.enlarge(0.01 * splitter.size / MM)
         if box.isInside(point.Point):
             distances[index] = whole.distToShape(point)[0]
     return min(distances, key=distances.__getitem__, default=-1)

@@ -13,16 +13,16 @@ from ...errors import InputError
 from ...spatial import Array
 from ..internal_units import MM, from_si, vector_of
 from ..session import App, Part, quiet
-from .load_case import Case
+from .load_case import LoadCase
 from .tractions import Traction
 
 
-class Plan(NamedTuple):
+class AnalysisPlan(NamedTuple):
     label: str
     part: str
     solid: Any
     material: dict[str, str]
-    case: Case
+    case: LoadCase
     tractions: list[Traction]
     support: dict[int, list[int]]
     element_size: float  # m
@@ -56,7 +56,7 @@ def _one_step(document: Any, name: str) -> Iterator[None]:
         document.commitTransaction()
 
 
-def write(document: Any, plan: Plan) -> Any:
+def write(document: Any, plan: AnalysisPlan) -> Any:
     fem = fem_module()
     with _one_step(document, "FEM analysis"), quiet():
         analysis = fem.makeAnalysis(document, "Analysis")
@@ -68,7 +68,7 @@ def write(document: Any, plan: Plan) -> Any:
 
 
 class _Writer:
-    def __init__(self, analysis: Any, plan: Plan) -> None:
+    def __init__(self, analysis: Any, plan: AnalysisPlan) -> None:
         self._analysis, self._document, self._plan = analysis, analysis.Document, plan
         self._solid = self._add(
             self._document.addObject("Part::Feature", "LoadedPart"), f"{plan.part}, loaded"
@@ -95,22 +95,22 @@ class _Writer:
         mesh.CharacteristicLengthMax = plan.element_size / MM
         mesh.MeshSizeFromCurvature, mesh.HighOrderOptimize = 16, "Optimization"
 
-        whirls = bool(case.mass and np.linalg.norm(case.spin) > 1e-9)
-        lines = [(t.patch.centre, t.force) for t in plan.tractions] + [(case.centre, case.spin)] * whirls
+        rotates = bool(case.mass and np.linalg.norm(case.omega) > 1e-9)
+        lines = [(t.patch.centre, t.force) for t in plan.tractions] + [(case.centre, case.omega)] * rotates
         directions = self._directions(lines) if lines else None
         for number, traction in enumerate(plan.tractions, 1):
             force = self._add(fem.makeConstraintForce(document), traction.label)
             force.References = [(self._solid, [f"Face{index + 1}" for index in traction.patch.faces])]
             force.Force = from_si(np.linalg.norm(traction.force), "N")
             force.Direction, force.Reversed = (directions, [f"Edge{number}"]), False
-        if case.mass and (felt := np.linalg.norm(case.felt)) > 1e-9:
+        if case.mass and (apparent_gravity := np.linalg.norm(case.apparent_gravity)) > 1e-9:
             weight = self._add(fem.makeConstraintSelfWeight(document), "Gravity and linear inertia")
-            weight.GravityAcceleration = from_si(felt, "m/s^2")
-            weight.GravityDirection = tuple((case.felt / felt).tolist())
-        if whirls:
-            whirl = self._add(fem.makeConstraintCentrif(document), "Centrifugal inertia")
-            whirl.RotationAxis = [(directions, [f"Edge{len(lines)}"])]
-            whirl.RotationFrequency = from_si(np.linalg.norm(case.spin) / math.tau, "Hz")
+            weight.GravityAcceleration = from_si(apparent_gravity, "m/s^2")
+            weight.GravityDirection = tuple((case.apparent_gravity / apparent_gravity).tolist())
+        if rotates:
+            centrifugal = self._add(fem.makeConstraintCentrif(document), "Centrifugal inertia")
+            centrifugal.RotationAxis = [(directions, [f"Edge{len(lines)}"])]
+            centrifugal.RotationFrequency = from_si(np.linalg.norm(case.omega) / math.tau, "Hz")
         for number, (vertex, axes) in enumerate(plan.support.items(), 1):
             hold = self._add(fem.makeConstraintDisplacement(document, "Support"), f"Support {number}")
             hold.References = [(self._solid, [f"Vertex{vertex + 1}"])]

@@ -20,7 +20,7 @@ from ...spatial.transforms import inverse
 NEGLIGIBLE = 1e-6  # of the largest load
 
 
-class Load(NamedTuple):
+class AppliedLoad(NamedTuple):
     """A force through a point, and a couple."""
 
     name: str
@@ -37,14 +37,14 @@ class Load(NamedTuple):
 
 
 @dataclass
-class Case:
+class LoadCase:
     time: float
-    loads: list[Load]
+    loads: list[AppliedLoad]
     mass: float
     centre: Array  # of mass
     inertia: Array
-    felt: Array  # gravity less the acceleration of the centre
-    spin: Array
+    apparent_gravity: Array  # gravity less the acceleration of the centre
+    omega: Array
     alpha: Array
     moves: dict[str, Array]  # for each body, from the world as it is drawn to the part's axes now
     idle: list[str] = field(default_factory=list)  # the loads that are nothing at this instant
@@ -53,21 +53,21 @@ class Case:
     @property
     def body_wrench(self) -> Array:
         """The weight and the inertia terms, about the centre of mass."""
-        couple = self.inertia @ self.alpha + np.cross(self.spin, self.inertia @ self.spin)
-        return np.concatenate([self.mass * self.felt, -couple])
+        couple = self.inertia @ self.alpha + np.cross(self.omega, self.inertia @ self.omega)
+        return np.concatenate([self.mass * self.apparent_gravity, -couple])
 
     def scale(self, size: float) -> float:
         """The largest load as a force, on a part of that size."""
         wrenches = [self.body_wrench, *(np.append(load.force, load.moment) for load in self.loads)]
-        whirl = self.mass * float(self.spin @ self.spin) * size / 8
-        return max(whirl, *(strength(wrench, size) for wrench in wrenches))
+        centrifugal = self.mass * float(self.omega @ self.omega) * size / 8
+        return max(centrifugal, *(wrench_magnitude(wrench, size) for wrench in wrenches))
 
 
-def strength(wrench: Array, size: float) -> float:
+def wrench_magnitude(wrench: Array, size: float) -> float:
     return float(max(np.linalg.norm(wrench[:3]), np.linalg.norm(wrench[3:]) / size))
 
 
-def case_at(model: Model, result: Result, body: str, frame: Array, time: float, size: float) -> Case:
+def case_at(model: Model, result: Result, body: str, frame: Array, time: float, size: float) -> LoadCase:
     """The sample nearest to a time. `frame` is the part's, in the world as it is drawn."""
     index = int(abs(result.time - time).argmin())
     time, state = float(result.time[index]), model.body(body)
@@ -81,7 +81,7 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
 
     on_joint = {load.name: load.joint for load in model.forces if isinstance(load, JointLoad)}
     joints = {joint.name: joint for joint in model.joints}
-    loads: dict[tuple[str, bool], Load] = {}
+    loads: dict[tuple[str, bool], AppliedLoad] = {}
     for action in free_body(model, result, body, time).loads:
         if action.kind in ("weight", "inertia") and not action.source:
             continue
@@ -92,7 +92,7 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
         axis = from_model(body)[:3, :3] @ joint.axis if turns else None  # type: ignore[union-attr]
         name, point = joint.name if joint else action.name, to_part[:3] @ [*action.point, 1.0]
         vectors = turn @ action.force, turn @ action.moment
-        load = Load(name, point, *vectors, action.source, joint, axis, action.determined)
+        load = AppliedLoad(name, point, *vectors, action.source, joint, axis, action.determined)
         if old := loads.get((name, joint is None)):
             force, moment = np.split(old.wrench(old.point) + load.wrench(old.point), 2)
             load = old._replace(force=force, moment=moment, determined=old.determined and load.determined)
@@ -100,23 +100,25 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
     motion = result._table[index, result._bodies[body].column :][: ANGULAR_ACCELERATION.stop] * (
         result.analysis != "static"
     )
-    acceleration, spin, alpha = (
+    acceleration, omega, alpha = (
         turn @ motion[columns] for columns in (ACCELERATION, ANGULAR_VELOCITY, ANGULAR_ACCELERATION)
     )
     own = from_model(body)
     centre, inertia = own[:3] @ [*state.com, 1.0], own[:3, :3] @ state.inertia @ own[:3, :3].T
-    felt = turn @ model.gravity - acceleration
-    case = Case(time, list(loads.values()), state.mass, centre, inertia, felt, spin, alpha, moves)
-    if open_ones := [load.name for load in case.loads if not load.determined]:
+    apparent_gravity = turn @ model.gravity - acceleration
+    case = LoadCase(
+        time, list(loads.values()), state.mass, centre, inertia, apparent_gravity, omega, alpha, moves
+    )
+    if undetermined := [load.name for load in case.loads if not load.determined]:
         case.warnings.append(
-            f"Statics does not determine the load of {quoted(open_ones)}, since it is redundant. "
+            f"Statics does not determine the load of {quoted(undetermined)}, since it is redundant. "
             "It is shared as by equally stiff bearings; the true share depends on stiffness and fit."
         )
     if any(event.impulse for event in result.events):
         case.warnings.append("The run has impacts, whose forces are not among these loads.")
     floor = NEGLIGIBLE * case.scale(size)
-    case.idle = [load.name for load in case.loads if strength(load.wrench(load.point), size) <= floor]
-    case.loads = [load for load in case.loads if strength(load.wrench(load.point), size) > floor]
+    case.idle = [load.name for load in case.loads if wrench_magnitude(load.wrench(load.point), size) <= floor]
+    case.loads = [load for load in case.loads if wrench_magnitude(load.wrench(load.point), size) > floor]
     if couples := [f.name for f in model.forces if isinstance(f, Torque) and (f.name, True) in loads]:
         case.warnings.append(
             f"{quoted(couples)} acts on the part as a whole. Check the faces that it is put on."

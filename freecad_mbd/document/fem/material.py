@@ -53,7 +53,7 @@ def one_solid(name: str, members: list[Member]) -> Any:
 def _elasticity(obj: Any) -> tuple[str, float, float] | None:
     """The name, Young's modulus and Poisson's ratio of an object's material, or of what it is made from."""
     for source in object_tree.material_sources(obj):
-        material = object_tree.own(source, "ShapeMaterial")
+        material = object_tree.own_property(source, "ShapeMaterial")
         if material is not None and all(map(material.hasPhysicalProperty, _ELASTIC)):
             modulus, ratio = map(material.getPhysicalValue, _ELASTIC)
             if hasattr(modulus, "Unit") and to_si(modulus) > 0 and ratio is not None:
@@ -63,7 +63,7 @@ def _elasticity(obj: Any) -> tuple[str, float, float] | None:
 
 def material_of(name: str, members: list[Member], density: float) -> tuple[dict[str, str], list[str]]:
     """The material's card, and warnings. `density` is what gives the solid the mass that was solved with."""
-    pieces = [piece for member in members for piece, _ in object_tree.pieces(member.obj)]
+    pieces = [piece for member in members for piece, _ in object_tree.leaves(member.obj)]
     found, warnings = list(dict.fromkeys(filter(None, map(_elasticity, pieces)))), []
     title, modulus, ratio = found[0] if found else _STEEL
     if not found:

@@ -11,8 +11,8 @@ from ...spatial import Array
 from ..geometry.brep import inertia_matrix, shape_errors
 from ..internal_units import MM, placement_of, point_of, points_of
 from ..session import Part
-from .face_splitting import Divided, Patch, Seat, Skin, principal
-from .load_case import Case, Load, strength
+from .face_splitting import FaceSplitter, LoadRegion, Patch, SplitSolid, principal_axes
+from .load_case import AppliedLoad, LoadCase, wrench_magnitude
 
 SMALL = 1e-3  # of the largest load; less than this is left to the support
 _SLABS, _MOST_CELLS = 10, 40
@@ -24,7 +24,7 @@ class Traction(NamedTuple):
     force: Array
 
 
-class Matter(NamedTuple):
+class UniformMass(NamedTuple):
     """The solid at the density that gives it the body's mass."""
 
     density: float
@@ -32,18 +32,18 @@ class Matter(NamedTuple):
     inertia: Array
 
     @classmethod
-    def of(cls, solid: Any, mass: float) -> Matter:
+    def of(cls, solid: Any, mass: float) -> UniformMass:
         density = mass / (solid.Volume * MM**3)
         inertia = density * inertia_matrix(solid) * MM**5
         return cls(density, np.array(point_of(solid.CenterOfMass)), inertia)
 
 
-def total(tractions: list[Traction], about: Array) -> Array:
+def resultant(tractions: list[Traction], about: Array) -> Array:
     wrenches = [np.append(t.force, np.cross(t.patch.centre - about, t.force)) for t in tractions]
     return np.sum([np.zeros(6), *wrenches], axis=0)
 
 
-def shares(points: Array, weights: Array, wrench: Array, about: Array) -> Array:
+def distribute_wrench(points: Array, weights: Array, wrench: Array, about: Array) -> Array:
     """Forces at some points that add up to a wrench, as a rigid plate would press on springs there."""
     centre = weights @ points / weights.sum()
     arms, force = points - centre, wrench[:3]
@@ -54,23 +54,25 @@ def shares(points: Array, weights: Array, wrench: Array, about: Array) -> Array:
     return weights[:, None] * (force / weights.sum() + np.cross(turn, arms) * (len(points) > 1))
 
 
-def divide_for_moment(skin: Skin, divided: Divided, seat: Seat, load: Load, floor: float) -> None:
+def divide_for_moment(
+    splitter: FaceSplitter, divided: SplitSolid, region: LoadRegion, load: AppliedLoad, floor: float
+) -> None:
     """Plan the cuts that a seat needs if one even traction would leave a moment above `floor`."""
-    whole = divided.patch(divided.faces_of(seat))
+    whole = divided.patch(divided.faces_of(region))
     axes, extents = divided.spread(whole.faces)
     moment = np.linalg.norm(load.wrench(whole.centre)[3:])
     if moment > min(floor, max(0.02 * np.linalg.norm(load.force) * extents[0], floor / 1000)):
         for axis in axes[: 2 + (extents[2] > 0.3 * extents[1])]:
-            seat.dividers.append(skin.cut(seat.faces, axis, axis @ whole.centre))
+            region.dividers.append(splitter.cut(region.faces, axis, axis @ whole.centre))
 
 
-def load_tractions(divided: Divided, seat: Seat, load: Load) -> list[Traction]:
-    patches = list(divided.cells(seat).values())
-    if not divided.is_as_planned and seat.dividers:
+def load_tractions(divided: SplitSolid, region: LoadRegion, load: AppliedLoad) -> list[Traction]:
+    patches = list(divided.cells(region).values())
+    if not divided.is_as_planned and region.dividers:
         patches = [divided.patch([face]) for patch in patches for face in patch.faces]
     centres, areas = np.array([p.centre for p in patches]), np.array([p.area for p in patches])
     return _labelled(
-        f"{load.name} load", patches, shares(centres, areas, load.wrench(load.point), load.point)
+        f"{load.name} load", patches, distribute_wrench(centres, areas, load.wrench(load.point), load.point)
     )
 
 
@@ -81,30 +83,30 @@ def _labelled(name: str, patches: list[Patch], forces: Array) -> list[Traction]:
     return [Traction(label, patches[i], forces[i]) for label, i in zip(labels, kept, strict=True)]
 
 
-class Inertia:
+class InertiaLoads:
     """The inertia of angular acceleration, and whatever the solid's mass differs by from the body's.
 
     CalculiX has body loads only for even acceleration and for steady spin. So the solid is divided into
     cells, and each cell's inertia force is put on its own piece of the surface.
     """
 
-    def __init__(self, skin: Skin, case: Case, matter: Matter, scale: float) -> None:
-        self._skin, self._case, self._matter = skin, case, matter
-        arm, spin = matter.centre - case.centre, case.spin
-        force = case.mass * (case.felt - np.cross(spin, np.cross(spin, arm)))
-        self.given = np.append(force, np.cross(arm, force) - np.cross(spin, matter.inertia @ spin))
+    def __init__(self, splitter: FaceSplitter, case: LoadCase, uniform: UniformMass, scale: float) -> None:
+        self._splitter, self._case, self._uniform = splitter, case, uniform
+        arm, omega = uniform.centre - case.centre, case.omega
+        force = case.mass * (case.apparent_gravity - np.cross(omega, np.cross(omega, arm)))
+        self.given = np.append(force, np.cross(arm, force) - np.cross(omega, uniform.inertia @ omega))
         self._wanted = case.body_wrench - self.given
-        self._seat = Seat(list(range(len(skin.faces))))
+        self._region = LoadRegion(list(range(len(splitter.faces))))
         self._levels: list[Array] = []
-        if strength(self._wanted, skin.size) > SMALL * scale:
+        if wrench_magnitude(self._wanted, splitter.size) > SMALL * scale:
             self._plan(scale)
 
     def _plan(self, scale: float) -> None:
-        skin = self._skin
-        inertia = Matter.of(skin.solid, 1.0).inertia
-        self._axes = principal(np.trace(inertia) / 2 * np.eye(3) - inertia)[0].copy()
+        splitter = self._splitter
+        inertia = UniformMass.of(splitter.solid, 1.0).inertia
+        self._axes = principal_axes(np.trace(inertia) / 2 * np.eye(3) - inertia)[0].copy()
         self._axes[2] = np.cross(*self._axes[:2])
-        along = np.vstack(skin.points) @ self._axes.T
+        along = np.vstack(splitter.points) @ self._axes.T
         lows, extents = along.min(axis=0), np.ptp(along, axis=0)
         least = np.array([2, 1 + (abs(self._wanted[3:] @ self._axes[0]) > SMALL * scale * extents[1]), 1])
         for slabs in range(_SLABS, 1, -1):
@@ -112,22 +114,24 @@ class Inertia:
             if counts.prod() <= _MOST_CELLS:
                 break
         for axis, low, extent, count in zip(self._axes, lows, extents, counts, strict=True):
-            planes = [skin.cut(self._seat.faces, axis, low + extent * k / count) for k in range(1, count)]
-            self._seat.dividers += planes
+            planes = [
+                splitter.cut(self._region.faces, axis, low + extent * k / count) for k in range(1, count)
+            ]
+            self._region.dividers += planes
             self._levels.append(
                 np.array([low - extent, *(plane.level for plane in planes), low + 2 * extent])
             )
 
-    def tractions(self, divided: Divided, pace: Callable[[], None]) -> list[Traction]:
+    def tractions(self, divided: SplitSolid, checkpoint: Callable[[], None]) -> list[Traction]:
         if not self._levels:
             return []
-        case, patches = self._case, list(divided.cells(self._seat).values())
+        case, patches = self._case, list(divided.cells(self._region).values())
         centres = np.array([patch.centre for patch in patches])
         masses, forces = np.zeros(len(patches)), np.zeros((len(patches), 3))
         for index in np.ndindex(*(len(levels) - 1 for levels in self._levels)):
-            pace()
+            checkpoint()
             for piece in self._cell(index):
-                mass = self._matter.density * piece.Volume * MM**3
+                mass = self._uniform.density * piece.Volume * MM**3
                 centre = np.array(point_of(piece.CenterOfMass))
                 nearest = np.linalg.norm(centres - centre, axis=1).argmin()
                 masses[nearest] += mass
@@ -136,7 +140,9 @@ class Inertia:
             forces.sum(axis=0), np.cross(centres - case.centre, forces).sum(axis=0)
         )
         weights = masses if masses.any() else np.array([patch.area for patch in patches])
-        return _labelled("Angular inertia", patches, forces + shares(centres, weights, rest, case.centre))
+        return _labelled(
+            "Angular inertia", patches, forces + distribute_wrench(centres, weights, rest, case.centre)
+        )
 
     def _cell(self, index: tuple[int, ...]) -> list[Any]:
         lows, highs = np.array([levels[i : i + 2] for levels, i in zip(self._levels, index, strict=True)]).T
@@ -145,12 +151,12 @@ class Inertia:
         box = Part.makeBox(*(highs - lows) / MM)
         box.Placement = placement_of(frame)
         try:
-            return self._skin.solid.common(box).Solids
+            return self._splitter.solid.common(box).Solids
         except shape_errors():
             return []
 
 
-def support(solid: Any) -> dict[int, list[int]]:
+def isostatic_support(solid: Any) -> dict[int, list[int]]:
     """Six axes at a few vertices, by vertex, that just stop the solid moving. Empty if it has too few."""
     from scipy.linalg import qr
 

@@ -38,7 +38,7 @@ def moved_shape(shape: Any, frame: Transform) -> Any:
     return shape.transformed(App.Matrix(*matrix.ravel().tolist()), False, True)
 
 
-def placed(obj: Any, frame: Transform) -> Any:
+def placed_shape(obj: Any, frame: Transform) -> Any:
     """The shape of a feature, carried from its own axes by a transform that may scale or mirror."""
     return moved_shape(local_shape(obj), frame)
 
@@ -99,7 +99,7 @@ def boxes_of(shapes: Iterable[Part.Shape]) -> Array:
     return np.reshape([box_of(shape) for shape in shapes], (-1, 2, 3))
 
 
-def span(shape: Any, origin: Vec, axis: Vec) -> tuple[float, float]:
+def extent_along(shape: Any, origin: Vec, axis: Vec) -> tuple[float, float]:
     """How far a shape reaches from a point, against and along a direction."""
     turn = App.Placement(App.Vector(), App.Rotation(App.Vector(*axis), App.Vector(*Z)))
     bounds = shape.transformed(turn.toMatrix()).optimalBoundingBox(False, False)

@@ -13,15 +13,15 @@ from ...spatial import Transform, Vec
 from ...spatial.vec3 import ZERO, X, Z, across, cross, dot, minus, norm, plus, unit
 from ..internal_units import MM, point_of
 from ..session import Part
-from .brep import TOUCH, edge_points, middle_parameters, span
+from .brep import TOUCH, edge_points, extent_along, middle_parameters
 from .element_geometry import ALIGNED, are_parallel, shape_geometry
 
 # A face or a solid stands for a box or a cylinder if it takes up this share of each of its sides.
-_COVER = 0.5
+_MIN_COVERAGE = 0.5
 
 
 @dataclass(frozen=True)
-class Simple:
+class Primitive:
     """A point, circle, sphere, cylinder, plane or box, in m. A plane's `axis` is its outward normal."""
 
     kind: str
@@ -38,55 +38,55 @@ class Simple:
     def noun(self) -> str:
         return f"hollow {self.kind}" if self.hollow else self.kind
 
-    def gap_to(self, other: Simple) -> float:
+    def gap_to(self, other: Primitive) -> float:
         """How far the other's centre lies along this one's axis: between two planes, their distance."""
         return dot(minus(other.centre, self.centre), self.axis)
 
 
-def recognise(element: Any) -> Simple | None:
+def recognise(element: Any) -> Primitive | None:
     """A vertex, a circular edge, or a flat, cylindrical or spherical face."""
     geometry = shape_geometry(element)
     if geometry.kind not in ("point", "circle", "sphere", "cylinder", "plane"):
         return None
-    simple = from_frame(geometry.kind, geometry.frame, geometry.radius)
+    primitive = from_frame(geometry.kind, geometry.frame, geometry.radius)
     if element.ShapeType != "Face":
-        return simple
-    simple = replace(simple, face=element)
-    if simple.kind == "plane":
-        return simple
+        return primitive
+    primitive = replace(primitive, face=element)
+    if primitive.kind == "plane":
+        return primitive
     middle = middle_parameters(element)
-    outward = minus(point_of(element.valueAt(*middle)), simple.centre)
-    simple = replace(simple, hollow=dot(outward, tuple(element.normalAt(*middle))) < 0)
-    if simple.kind == "sphere":
-        return simple
-    return _between(simple, *span(element, simple.centre, simple.axis))
+    outward = minus(point_of(element.valueAt(*middle)), primitive.centre)
+    primitive = replace(primitive, hollow=dot(outward, tuple(element.normalAt(*middle))) < 0)
+    if primitive.kind == "sphere":
+        return primitive
+    return _between(primitive, *extent_along(element, primitive.centre, primitive.axis))
 
 
-def from_frame(kind: str, frame: Transform, radius: float = 0.0) -> Simple:
+def from_frame(kind: str, frame: Transform, radius: float = 0.0) -> Primitive:
     axis, centre = map(tuple, frame[:3, 2:].T.tolist())
-    return Simple(kind, centre, axis, radius)
+    return Primitive(kind, centre, axis, radius)
 
 
-def _between(cylinder: Simple, low: float, high: float) -> Simple:
+def _between(cylinder: Primitive, low: float, high: float) -> Primitive:
     return replace(cylinder, centre=plus(cylinder.centre, cylinder.axis, (low + high) / 2), length=high - low)
 
 
-def faces_of(shape: Any, kind: str) -> list[Simple]:
+def primitive_faces(shape: Any, kind: str) -> list[Primitive]:
     found = (recognise(face) for face in shape.Faces if shape_geometry(face).kind == kind)
-    return [simple for simple in found if simple]
+    return [primitive for primitive in found if primitive]
 
 
-def area(simple: Simple) -> float:
-    return float(simple.face.Area) * MM**2
+def area(primitive: Primitive) -> float:
+    return float(primitive.face.Area) * MM**2
 
 
-def recognise_solid(solid: Any) -> Simple | None:
+def recognise_solid(solid: Any) -> Primitive | None:
     """The sphere, cylinder or box that just holds a solid, which may have holes, fillets and chamfers."""
     return _round_solid(solid, "sphere") or _round_solid(solid, "cylinder") or _box_solid(solid)
 
 
-def _round_solid(solid: Any, kind: str) -> Simple | None:
-    faces = [face for face in faces_of(solid, kind) if not face.hollow]
+def _round_solid(solid: Any, kind: str) -> Primitive | None:
+    faces = [face for face in primitive_faces(solid, kind) if not face.hollow]
     if not faces:
         return None
     outer = replace(max(faces, key=lambda face: face.radius), face=None)
@@ -99,14 +99,14 @@ def _round_solid(solid: Any, kind: str) -> Simple | None:
     if max(map(offset, rim), default=0.0) > outer.radius + TOUCH:
         return None
     if kind == "cylinder":
-        outer = _between(outer, *span(solid, outer.centre, outer.axis))
-    skin = sum(area(f) for f in faces if outer.radius - f.radius < TOUCH and offset(f.centre) < TOUCH)
+        outer = _between(outer, *extent_along(solid, outer.centre, outer.axis))
+    covered_area = sum(area(f) for f in faces if outer.radius - f.radius < TOUCH and offset(f.centre) < TOUCH)
     whole = 2 * np.pi * outer.radius * (outer.length or 2 * outer.radius)
-    return outer if skin > _COVER * whole else None
+    return outer if covered_area > _MIN_COVERAGE * whole else None
 
 
-def _box_solid(solid: Any) -> Simple | None:
-    planes = sorted(faces_of(solid, "plane"), key=area, reverse=True)
+def _box_solid(solid: Any) -> Primitive | None:
+    planes = sorted(primitive_faces(solid, "plane"), key=area, reverse=True)
     side = next((plane for plane in planes if abs(dot(plane.axis, planes[0].axis)) < ALIGNED), None)
     if side is None:
         return None
@@ -118,12 +118,12 @@ def _box_solid(solid: Any) -> Simple | None:
             for plane in planes
             if are_parallel(plane.axis, axis) and abs(dot(plane.centre, axis) - level) < TOUCH
         )
-        if covered < _COVER * box.size[index - 1] * box.size[index - 2]:
+        if covered < _MIN_COVERAGE * box.size[index - 1] * box.size[index - 2]:
             return None
     return box
 
 
-def outline(plane: Simple) -> Simple | None:
+def outline_primitive(plane: Primitive) -> Primitive | None:
     """The circle, or the box of no height, that a flat face nearly fills. Its holes do not count."""
     if plane.face is None:
         return None
@@ -139,15 +139,15 @@ def outline(plane: Simple) -> Simple | None:
     return replace(box, size=(box.size[0], box.size[1], 0.0)) if is_filled else None
 
 
-def _axes(box: Simple) -> Iterator[Vec]:
+def _axes(box: Primitive) -> Iterator[Vec]:
     yield from (box.x_axis, cross(box.axis, box.x_axis), box.axis)
 
 
-def _bounding_box(shape: Any, x_axis: Vec, z_axis: Vec) -> Simple:
-    box = Simple("box", ZERO, z_axis, x_axis=unit(across(x_axis, z_axis)))
+def _bounding_box(shape: Any, x_axis: Vec, z_axis: Vec) -> Primitive:
+    box = Primitive("box", ZERO, z_axis, x_axis=unit(across(x_axis, z_axis)))
     centre, size = ZERO, []
     for axis in _axes(box):
-        low, high = span(shape, ZERO, axis)
+        low, high = extent_along(shape, ZERO, axis)
         centre = plus(centre, axis, (low + high) / 2)
         size.append(high - low)
     return replace(box, centre=centre, size=(size[0], size[1], size[2]))

@@ -46,8 +46,8 @@ class Facets:
                 normals[segment] = _normals_at(self.triangles[segment], surface, face.getUVNodes())
         flat = facet_normals(self.triangles)[:, None]
         flat /= np.linalg.norm(flat, axis=2, keepdims=True) + 1e-300
-        leaning = (normals * flat).sum(2, keepdims=True)
-        normals = np.where(abs(leaning) > 0.5, normals * np.sign(leaning), flat)
+        cosines = (normals * flat).sum(2, keepdims=True)
+        normals = np.where(abs(cosines) > 0.5, normals * np.sign(cosines), flat)
         turns, chords = (np.roll(vectors, -1, 1) - vectors for vectors in (normals, self.triangles))
         return (turns * chords).sum(2) / 8
 

@@ -19,7 +19,7 @@ from ...spatial import Transform
 from ...spatial.transforms import transform_points
 from ..geometry.brep import bounds, moved_shape, shape_errors
 from ..geometry.meshing import Triangles
-from .regions import Lump
+from .regions import Region
 from .volume_moments import Moments, disagreement, point_moments, transformed
 
 _DEPTHS = 48  # points on each ray
@@ -34,38 +34,38 @@ _SLIVER = 1e-5  # a smaller share of a lump is no overlap; meshes are in single 
 _STEPS = 1.2207440846057596 ** -np.arange(1.0, 4.0)
 
 
-class Placed:
+class PlacedRegion:
     """A lump in the axes of its part."""
 
-    def __init__(self, lump: Lump, frame: Transform) -> None:
-        self.lump, self.frame = lump, frame
-        self.moments = transformed(lump.moments, frame)
+    def __init__(self, region: Region, frame: Transform) -> None:
+        self.region, self.frame = region, frame
+        self.moments = transformed(region.moments, frame)
         self.volume = float(self.moments[3, 3])
-        self._key = lump, (frame.round(12) + 0.0).tobytes()
+        self._key = region, (frame.round(12) + 0.0).tobytes()
 
     def __hash__(self) -> int:
         return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Placed) and self._key == other._key
+        return isinstance(other, PlacedRegion) and self._key == other._key
 
     @cached_property
     def box(self) -> Any:
-        return bounds(transform_points(self.frame, np.array(list(itertools.product(*self.lump.box.T)))))
+        return bounds(transform_points(self.frame, np.array(list(itertools.product(*self.region.box.T)))))
 
     @cached_property
     def mesh(self) -> tuple[Triangles, Any, Any]:
         """Its triangles, and their lowest and highest corners."""
-        triangles = transform_points(self.frame, self.lump.triangles)
+        triangles = transform_points(self.frame, self.region.triangles)
         return triangles, triangles.min(1), triangles.max(1)
 
     @property
     def solid(self) -> Any:
-        solid = moved_shape(self.lump.solid, self.frame).copy().Solids[0]
+        solid = moved_shape(self.region.solid, self.frame).copy().Solids[0]
         return solid.reversed() if solid.Volume < 0 else solid
 
 
-class Sample:
+class RaySample:
     """Points on parallel rays, spread evenly over a box."""
 
     def __init__(self, box: Any, rays: int) -> None:
@@ -73,7 +73,7 @@ class Sample:
         self._starts = (0.5 + np.arange(1, rays + 1)[:, None] * _STEPS) % 1
         self.cell = float(np.prod(box[1] - box[0])) / (rays * _DEPTHS)
 
-    def inside(self, placed: Placed) -> Any:
+    def inside(self, placed: PlacedRegion) -> Any:
         """For each ray and depth, whether the surface winds round that point."""
         (low, high), (triangles, lows, highs), (a, b, c) = self._box, placed.mesh, self._axes
         near = (highs[:, a] > low[a]) & (lows[:, a] < high[a]) & (highs[:, b] > low[b])
@@ -107,65 +107,69 @@ def common_boxes(box: Any, boxes: Any) -> Any:
     return np.stack([lows, np.maximum(lows, np.minimum(box[1], boxes[:, 1]))], 1)
 
 
-def shared_moments(lumps: Sequence[Placed]) -> list[list[tuple[int, Moments]]]:
+def shared_moments(regions: Sequence[PlacedRegion]) -> list[list[tuple[int, Moments]]]:
     """For each lump, the larger ones that it reaches into, and what it shares with each.
 
     Where several hold a point, it is listed with the smallest of them.
     """
-    shared: list[list[tuple[int, Moments]]] = [[] for _ in lumps]
-    if len(lumps) > 1:
-        order = sorted(range(len(lumps)), key=lambda index: -float(f"{lumps[index].volume:.9g}"))
-        boxes = np.array([lumps[index].box for index in order])
-        small = _SMALL * sum(lump.volume for lump in lumps)
+    shared: list[list[tuple[int, Moments]]] = [[] for _ in regions]
+    if len(regions) > 1:
+        order = sorted(range(len(regions)), key=lambda index: -float(f"{regions[index].volume:.9g}"))
+        boxes = np.array([regions[index].box for index in order])
+        small = _SMALL * sum(region.volume for region in regions)
         for rank, index in enumerate(order):
-            room = np.ptp(common_boxes(boxes[rank], boxes[:rank]), axis=1).prod(1)
-            if near := [order[i] for i in np.flatnonzero(room > _SLIVER * lumps[index].volume)[::-1]]:
-                found = _shared(lumps[index], tuple(lumps[host] for host in near), small)
+            common_volume = np.ptp(common_boxes(boxes[rank], boxes[:rank]), axis=1).prod(1)
+            if near := [
+                order[i] for i in np.flatnonzero(common_volume > _SLIVER * regions[index].volume)[::-1]
+            ]:
+                found = _shared(regions[index], tuple(regions[host] for host in near), small)
                 shared[index] = [(near[i], moments) for i, moments in found]
     return shared
 
 
 @lru_cache(maxsize=4096)
-def _shared(guest: Placed, hosts: tuple[Placed, ...], small: float) -> list[tuple[int, Moments]]:
-    if disagreement(hosts[0].moments, guest.moments) < 1e-9:  # a duplicate
-        return [(0, guest.moments)]
-    box = bounds(common_boxes(guest.box, np.array([host.box for host in hosts])))
-    room = float(np.ptp(box, axis=0).prod())
-    rays = int(np.clip(2 * room / small, _FEWEST_RAYS, _MOST_RAYS))  # so that none stands for much
-    sampled = _sampled(guest, hosts, box, rays)
+def _shared(insert: PlacedRegion, hosts: tuple[PlacedRegion, ...], small: float) -> list[tuple[int, Moments]]:
+    if disagreement(hosts[0].moments, insert.moments) < 1e-9:  # a duplicate
+        return [(0, insert.moments)]
+    box = bounds(common_boxes(insert.box, np.array([host.box for host in hosts])))
+    common_volume = float(np.ptp(box, axis=0).prod())
+    rays = int(np.clip(2 * common_volume / small, _FEWEST_RAYS, _MOST_RAYS))  # so that none stands for much
+    sampled = _sampled(insert, hosts, box, rays)
     volume = sum(moments[3, 3] for _, moments in sampled)
-    doubt = (
+    faceting_error = (
         0.0
-        if all(hosts[i].lump.is_faceted and guest.lump.is_faceted for i, _ in sampled)
-        else _FACETING * room
+        if all(hosts[i].region.is_faceted and insert.region.is_faceted for i, _ in sampled)
+        else _FACETING * common_volume
     )
-    is_small = volume < small and (doubt or not sampled or guest.volume < 10 * small)
-    if is_small or sampled[0][1] is guest.moments:
-        return sampled if volume > min(doubt, guest.volume / 2) else []
-    if guest.lump.solid is not None and all(hosts[i].lump.solid is not None for i, _ in sampled):
+    is_small = volume < small and (faceting_error or not sampled or insert.volume < 10 * small)
+    if is_small or sampled[0][1] is insert.moments:
+        return sampled if volume > min(faceting_error, insert.volume / 2) else []
+    if insert.region.solid is not None and all(hosts[i].region.solid is not None for i, _ in sampled):
         with suppress(*shape_errors()):
-            exact = list(_cut(guest, {i: hosts[i] for i, _ in sampled}))
-            allowed = 0.1 * volume + small / 2 + min(doubt, guest.volume / 2)
+            exact = list(_cut(insert, {i: hosts[i] for i, _ in sampled}))
+            allowed = 0.1 * volume + small / 2 + min(faceting_error, insert.volume / 2)
             if abs(sum(moments[3, 3] for _, moments in exact) - volume) < allowed:
                 return exact
-    return _sampled(guest, hosts, box, _MOST_RAYS)
+    return _sampled(insert, hosts, box, _MOST_RAYS)
 
 
-def _sampled(guest: Placed, hosts: Sequence[Placed], box: Any, rays: int) -> list[tuple[int, Moments]]:
-    sample, found = Sample(box, rays), []
-    own = rest = sample.inside(guest)
+def _sampled(
+    insert: PlacedRegion, hosts: Sequence[PlacedRegion], box: Any, rays: int
+) -> list[tuple[int, Moments]]:
+    sample, found = RaySample(box, rays), []
+    own = rest = sample.inside(insert)
     for index, host in enumerate(hosts):
         if (taken := rest & sample.inside(host)).any():
-            is_buried = (taken == own).all() and np.allclose(box, guest.box, rtol=0, atol=1e-9)
-            found.append((index, guest.moments if is_buried else sample.moments(taken)))
+            is_buried = (taken == own).all() and np.allclose(box, insert.box, rtol=0, atol=1e-9)
+            found.append((index, insert.moments if is_buried else sample.moments(taken)))
             rest = rest & ~taken
     return found
 
 
-def _cut(guest: Placed, hosts: dict[int, Placed]) -> Iterator[tuple[int, Moments]]:
-    rest, before = guest.solid, guest.moments
+def _cut(insert: PlacedRegion, hosts: dict[int, PlacedRegion]) -> Iterator[tuple[int, Moments]]:
+    rest, before = insert.solid, insert.moments
     for index, host in hosts.items():
         rest = rest.cut(host.solid) if rest.Solids else rest
-        after = sum((Lump(solid).moments for solid in rest.Solids), np.zeros((4, 4)))
+        after = sum((Region(solid).moments for solid in rest.Solids), np.zeros((4, 4)))
         yield index, before - after
         before = after

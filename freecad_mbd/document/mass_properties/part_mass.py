@@ -12,9 +12,9 @@ from ...model.bodies import Body
 from ...spatial import Transform
 from .. import object_tree
 from ..internal_units import to_si
-from .overlaps import Placed, shared_moments
+from .overlaps import PlacedRegion, shared_moments
 from .part_solids import material_pieces
-from .regions import contents_of, forget_closed_documents
+from .regions import forget_closed_documents, regions_of
 from .volume_moments import Moments, transformed
 
 # FreeCAD gives every new shape this material, whose density of 1 kg/m3 is only a placeholder.
@@ -24,7 +24,7 @@ _FUSIONS = ("Part::Fuse", "Part::MultiFuse")
 
 
 @dataclass
-class Matter:
+class MassProperties:
     """What a part is made of, in its own axes."""
 
     moments: Moments = field(default_factory=lambda: np.zeros((4, 4)))
@@ -49,7 +49,7 @@ class Matter:
         return Body(name, alias=alias, mass=mass, com=tuple(centre + frame[:3, 3]), inertia=inertia.tolist())
 
 
-class Scales:
+class MassCalculator:
     """Weighs the parts of one reading, looking at each source object once.
 
     With `uniform`, the density given replaces every material's.
@@ -58,52 +58,52 @@ class Scales:
     def __init__(self, default_density: float, uniform: bool = False) -> None:
         self._default_density = default_density
         self._uniform = uniform
-        self._weighed: dict[Any, Matter] = {}
+        self._cache: dict[Any, MassProperties] = {}
         forget_closed_documents()
 
-    def weigh(self, obj: Any) -> Matter:
-        source, frame = object_tree.target(obj)
+    def mass_of(self, obj: Any) -> MassProperties:
+        source, frame = object_tree.link_target(obj)
         whole, frame = (obj, np.eye(4)) if object_tree.array_size(obj) else (source, frame)
-        if whole not in self._weighed:
-            self._weighed[whole] = self._weigh(whole)
-        return replace(self._weighed[whole], moments=transformed(self._weighed[whole].moments, frame))
+        if whole not in self._cache:
+            self._cache[whole] = self._compute(whole)
+        return replace(self._cache[whole], moments=transformed(self._cache[whole].moments, frame))
 
-    def weigh_together(self, parts: Iterable[tuple[Any, Transform, float | None]]) -> Matter:
+    def mass_of_union(self, parts: Iterable[tuple[Any, Transform, float | None]]) -> MassProperties:
         """As the pieces of one part. Each has its place, and any density that replaces its materials'."""
-        return self._matter_of(
+        return self._sum_portions(
             (portion, inner, given or own)
             for obj, frame, given in parts
             for piece in material_pieces(obj, frame)[0]
             for portion, inner, own in _portions(*piece)
         )
 
-    def _weigh(self, obj: Any) -> Matter:
+    def _compute(self, obj: Any) -> MassProperties:
         pieces, versions = material_pieces(obj)
-        matter = self._matter_of(portion for piece in pieces for portion in _portions(*piece))
-        return replace(matter, versions=[piece.Label for piece in versions])
+        properties = self._sum_portions(portion for piece in pieces for portion in _portions(*piece))
+        return replace(properties, versions=[piece.Label for piece in versions])
 
-    def _matter_of(self, portions: Iterable[tuple[Any, Transform, float | None]]) -> Matter:
-        matter, lumps, densities = Matter(), [], []
+    def _sum_portions(self, portions: Iterable[tuple[Any, Transform, float | None]]) -> MassProperties:
+        properties, regions, densities = MassProperties(), [], []
         for piece, frame, density in portions:
             if (file := object_tree.missing_file(piece)) is not None:
-                matter.missing_files.append(file)
+                properties.missing_files.append(file)
                 continue
-            contents = contents_of(piece)
-            matter.unsound += [piece.Label] * contents.is_unsound
-            matter.mended += [piece.Label] * contents.is_mended
-            matter.open_shells += [piece.Label] * contents.has_open_shell
-            lumps += [Placed(lump, frame) for lump in contents.lumps]
-            densities += [self._default_density if self._uniform else density] * len(contents.lumps)
+            contents = regions_of(piece)
+            properties.unsound += [piece.Label] * contents.is_unsound
+            properties.mended += [piece.Label] * contents.is_mended
+            properties.open_shells += [piece.Label] * contents.has_open_shell
+            regions += [PlacedRegion(region, frame) for region in contents.regions]
+            densities += [self._default_density if self._uniform else density] * len(contents.regions)
         default = self._default_density
-        for lump, density, overlaps in zip(lumps, densities, shared_moments(lumps), strict=True):
-            rest = lump.moments
+        for region, density, overlaps in zip(regions, densities, shared_moments(regions), strict=True):
+            rest = region.moments
             for host, shared in overlaps:
                 rest = rest - shared
                 if density:  # an insert displaces its host
-                    matter.moments += shared * (density - (densities[host] or default))
-            matter.moments += rest * (density or default)
-            matter.assumed_density |= density is None and bool(rest[3, 3] > 1e-6 * lump.moments[3, 3])
-        return matter
+                    properties.moments += shared * (density - (densities[host] or default))
+            properties.moments += rest * (density or default)
+            properties.assumed_density |= density is None and bool(rest[3, 3] > 1e-6 * region.moments[3, 3])
+        return properties
 
 
 def _portions(obj: Any, frame: Transform) -> Iterator[tuple[Any, Transform, float | None]]:
@@ -116,7 +116,7 @@ def _portions(obj: Any, frame: Transform) -> Iterator[tuple[Any, Transform, floa
     ):
         # FreeCAD hands a fusion its first operand's material too. An operand with none takes that.
         pieces = (
-            p for each in operands for p in object_tree.pieces(each, frame @ object_tree.placement(each))
+            p for each in operands for p in object_tree.leaves(each, frame @ object_tree.placement(each))
         )
         found = [(each, inner, own or density) for piece in pieces for each, inner, own in _portions(*piece)]
         if any(own != density for _, _, own in found):
@@ -135,7 +135,7 @@ def _portions(obj: Any, frame: Transform) -> Iterator[tuple[Any, Transform, floa
 def density_of(obj: Any) -> float | None:
     """The density in kg/m3 of the object's material, or else of the shape that it is made from."""
     for source in object_tree.material_sources(obj):
-        material = object_tree.own(source, "ShapeMaterial")
+        material = object_tree.own_property(source, "ShapeMaterial")
         if material is not None and material.hasPhysicalProperty("Density"):
             value = material.getPhysicalValue("Density")
             density = to_si(value) if hasattr(value, "Unit") else 0.0

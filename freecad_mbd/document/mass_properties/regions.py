@@ -21,10 +21,10 @@ _ANALYTIC = {f"Part::Geom{name}" for name in ("Plane", "Cylinder", "Cone", "Sphe
 _FEW_SPLINES = 0.02
 _MANY_FACES = 200  # a spline solid with more is measured by its mesh alone
 _AGREEMENT = 3e-4  # a mesh is good to about this
-_SEWING = 1e-5  # the widest gap between faces that is closed, as a share of the shape's size
+_SEWING_TOLERANCE = 1e-5  # the widest gap between faces that is closed, as a share of the shape's size
 
 
-class Lump:
+class Region:
     """A solid, or else the triangles of a closed mesh."""
 
     def __init__(self, solid: Any = None, triangles: Triangles | None = None) -> None:
@@ -79,49 +79,49 @@ def _spline_share(solid: Any) -> float:
 
 
 @dataclass
-class Contents:
-    lumps: list[Lump] = field(default_factory=list)
+class ShapeRegions:
+    regions: list[Region] = field(default_factory=list)
     is_unsound: bool = False  # an open mesh or a faulty solid is left out
     is_mended: bool = False  # a solid was closed with a flat face
     has_open_shell: bool = False
 
 
 # (document, object) -> the shape or the triangles as they were measured, and what they held.
-_measured: dict[tuple[str, str], tuple[Any, Contents]] = {}
+_cache: dict[tuple[str, str], tuple[Any, ShapeRegions]] = {}
 
 
 def forget_closed_documents() -> None:
     documents = App.listDocuments()
-    for key in [key for key in _measured if key[0] not in documents]:
-        del _measured[key]
+    for key in [key for key in _cache if key[0] not in documents]:
+        del _cache[key]
 
 
-def contents_of(obj: Any) -> Contents:
+def regions_of(obj: Any) -> ShapeRegions:
     if object_tree.is_a(obj, "Mesh::Feature"):
-        return _mesh_contents(obj.Mesh)
+        return _mesh_regions(obj.Mesh)
     if not object_tree.is_a(obj, "Part::Feature") or (shape := local_shape(obj)).isNull():
-        return Contents()
+        return ShapeRegions()
     key = obj.Document.Name, obj.Name
-    if key not in _measured or not _measured[key][0].isPartner(shape):
-        _measured[key] = shape, _shape_contents(shape)
-    return _measured[key][1]
+    if key not in _cache or not _cache[key][0].isPartner(shape):
+        _cache[key] = shape, _shape_regions(shape)
+    return _cache[key][1]
 
 
-def _mesh_contents(mesh: Any) -> Contents:
+def _mesh_regions(mesh: Any) -> ShapeRegions:
     if not mesh.CountFacets or not mesh.isSolid():
-        return Contents(is_unsound=mesh.CountFacets > 0)
+        return ShapeRegions(is_unsound=mesh.CountFacets > 0)
     mesh = local_mesh(mesh)
     if mesh.hasNonUniformOrientedFacets():
         mesh.harmonizeNormals()
     shells = [triangles_of(component) for component in mesh.getSeparateComponents()]
     boxes = [bounds(shell) for shell in shells]
     groups = _with_cavities(shells, boxes, lambda shell: np.linalg.det(shell - shell[0, 0]).sum())
-    lumps = (Lump(triangles=np.concatenate(group)) for group in groups)
-    return Contents([lump for lump in lumps if lump.moments[3, 3] > 0])
+    regions = (Region(triangles=np.concatenate(group)) for group in groups)
+    return ShapeRegions([region for region in regions if region.moments[3, 3] > 0])
 
 
-def _shape_contents(shape: Any) -> Contents:
-    contents, solids = Contents(), shape.Solids
+def _shape_regions(shape: Any) -> ShapeRegions:
+    contents, solids = ShapeRegions(), shape.Solids
     try:
         shells = _loose_shells(shape)
         solids += _enclosed([shell for shell in shells if shell.isClosed()])
@@ -133,8 +133,8 @@ def _shape_contents(shape: Any) -> Contents:
             if not all(shell.isClosed() for shell in solid.Shells):
                 solid, is_capped = _closed(solid)
                 contents.is_mended |= is_capped
-            if (lump := Lump(solid)).moments[3, 3] > 0:
-                contents.lumps.append(lump)
+            if (region := Region(solid)).moments[3, 3] > 0:
+                contents.regions.append(region)
         except shape_errors():
             contents.is_unsound = True
     return contents
@@ -164,7 +164,7 @@ def _sewn(surfaces: list[Any]) -> list[Any]:
     loose = Part.makeCompound([shape for shape in surfaces if shape not in closed])
     if not loose.Faces:
         return closed
-    loose.sewShape(_SEWING * loose.BoundBox.DiagonalLength)
+    loose.sewShape(_SEWING_TOLERANCE * loose.BoundBox.DiagonalLength)
     # A face that is closed by itself, as a ball is, is in no shell.
     alone = [Part.Shell([leaf]) for leaf in _leaves(loose) if leaf.ShapeType == "Face"]
     return closed + loose.Shells + [shell for shell in alone if shell.isClosed()]

@@ -13,12 +13,12 @@ import numpy as np
 
 from ...spatial import Vec
 from ...spatial.vec3 import across, cross, dot, minus, norm, plus
-from ..geometry.brep import TOUCH, boxes_of, shape_errors, span
-from ..geometry.shape_recognition import Simple, area, recognise
+from ..geometry.brep import TOUCH, boxes_of, extent_along, shape_errors
+from ..geometry.shape_recognition import Primitive, area, recognise
 from ..internal_units import point_of, vector_of
 from .areas import Area, common_area, joined
-from .cones import seat
-from .guide_faces import Fit, carrying
+from .cones import conical_seat
+from .guide_faces import Fit, load_bearing
 
 # Faces that are this near each other bear on each other: the play of a loose fit.
 PLAY = 5e-4
@@ -30,19 +30,19 @@ _DEEPEST_THREAD = 1.5
 _ENGAGED = 0.5
 
 
-class Side:
+class BodySolids:
     """The solids of one body, in the world. A face is looked at only once it is near the other side."""
 
     def __init__(self, solids: list[Any]) -> None:
         self.solids = solids
         self.boxes = boxes_of(solids)
         self._faces: dict[int, tuple[list[Any], Any]] = {}
-        self._surfaces: dict[tuple[int, int], Simple | None] = {}
-        self._recognised: dict[tuple[int, int], Simple | None] = {}
+        self._surfaces: dict[tuple[int, int], Primitive | None] = {}
+        self._recognised: dict[tuple[int, int], Primitive | None] = {}
 
     def faces(
-        self, kind: str, axis: Vec, other: Side, reach: float, along: bool, through: Vec | None
-    ) -> list[Simple]:
+        self, kind: str, axis: Vec, other: BodySolids, reach: float, along: bool, through: Vec | None
+    ) -> list[Primitive]:
         """The planes, cylinders or cones whose normal or axis is along a direction, or else across it.
 
         Their boxes are within `reach` of that of a solid of the other side. With `through`, a cylinder's axis
@@ -68,26 +68,26 @@ class Side:
         return [face for face in found if face]
 
 
-def _surface(face: Any) -> Simple | None:
+def _surface(face: Any) -> Primitive | None:
     """The unbounded plane, cylinder or cone of a face, which is quick to find."""
     with suppress(*shape_errors()):
         surface = face.Surface
         if surface.TypeId == "Part::GeomPlane":
-            return Simple("plane", point_of(surface.Position), tuple(surface.Axis))
+            return Primitive("plane", point_of(surface.Position), tuple(surface.Axis))
         if surface.TypeId == "Part::GeomCylinder":
-            return Simple("cylinder", point_of(surface.Center), tuple(surface.Axis))
+            return Primitive("cylinder", point_of(surface.Center), tuple(surface.Axis))
         if surface.TypeId == "Part::GeomCone":
-            return Simple("cone", point_of(surface.Apex), tuple(surface.Axis))
+            return Primitive("cone", point_of(surface.Apex), tuple(surface.Axis))
     return None
 
 
-def _may_be_on(cylinder: Simple, box: Any, point: Vec) -> bool:
+def _may_be_on(cylinder: Primitive, box: Any, point: Vec) -> bool:
     """Generous: it allows for the tilt over the way to the face, and for the play of two fits."""
     way = math.dist(box[0], point) + math.dist(*box)
     return norm(across(minus(point, cylinder.centre), cylinder.axis)) < 2 * (PLAY + TILT * way)
 
 
-def _bearing_face(face: Any, surface: Simple) -> Simple | None:
+def _bearing_face(face: Any, surface: Primitive) -> Primitive | None:
     if surface.kind == "cone":
         return replace(surface, face=face)
     with suppress(*shape_errors()):
@@ -101,13 +101,13 @@ def _near(first: Any, second: Any, reach: float) -> Any:
 
 
 def _pairs(
-    sides: tuple[Side, Side],
+    sides: tuple[BodySolids, BodySolids],
     kind: str,
     axis: Vec,
     reach: float = PLAY,
     along: bool = True,
     through: Vec | None = None,
-) -> list[tuple[Simple, Simple]]:
+) -> list[tuple[Primitive, Primitive]]:
     """Such faces of the first side and of the second whose boxes are within reach."""
     first, second = (
         side.faces(kind, axis, other, reach, along, through) for side, other in (sides, sides[::-1])
@@ -131,7 +131,7 @@ class Patch(NamedTuple):
 
 
 def overlap(
-    sides: tuple[Side, Side],
+    sides: tuple[BodySolids, BodySolids],
     point: Vec,
     axis: Vec,
     turns: bool,
@@ -141,7 +141,7 @@ def overlap(
     """From end to end of the faces that guide one side in the other; of the whole solids if none fit.
 
     `others` are the points of further joints along this direction between the same two sides. Each has the
-    faces that are nearest to it. `support` is as for `carrying`.
+    faces that are nearest to it. `support` is as for `load_bearing`.
     """
     faces = [*_fitting_cylinders(sides, point, axis, turns), *(() if turns else _fitting_planes(sides, axis))]
     pairs = [(a.face, b.face) for a, b in faces]
@@ -160,7 +160,7 @@ def overlap(
         return None
     if has_fits:
         fits = {index: _as_fit(faces[index], spans[index]) for index in np.flatnonzero(chosen)}
-        kept = set(carrying(list(fits.values()), support))
+        kept = set(load_bearing(list(fits.values()), support))
         chosen[list(fits)] = [fit in kept for fit in fits.values()]
     spans, radius = spans[chosen], None
     first, second = np.ptp(spans, axis=(0, 2))
@@ -172,7 +172,7 @@ def overlap(
     return Overlap(float(lows.min()), float(highs.max()), bool(first < second - TOUCH), radius)
 
 
-def _as_fit(faces: tuple[Simple, Simple], spans: Any) -> Fit:
+def _as_fit(faces: tuple[Primitive, Primitive], spans: Any) -> Fit:
     first, second = faces
     low, high = float(spans[:, 0].max()), float(spans[:, 1].min())
     if first.kind == "plane":
@@ -181,7 +181,7 @@ def _as_fit(faces: tuple[Simple, Simple], spans: Any) -> Fit:
 
 
 def _spans(pairs: list[tuple[Any, Any]], point: Vec, axis: Vec) -> Any:
-    reach = cache(lambda shape: span(shape, point, axis))
+    reach = cache(lambda shape: extent_along(shape, point, axis))
     return np.reshape([[reach(shape) for shape in pair] for pair in pairs], (-1, 2, 2))
 
 
@@ -194,33 +194,35 @@ def _distance(pair: tuple[Any, Any], spans: Any, point: Vec, axis: Vec, place: V
     return math.hypot(beyond, norm(across(minus(place, tuple(middle)), axis)))
 
 
-def _is_on(face: Simple, point: Vec, axis: Vec) -> bool:
+def _is_on(face: Primitive, point: Vec, axis: Vec) -> bool:
     return norm(across(minus(face.centre, point), axis)) < PLAY
 
 
-def _fit(first: Simple, second: Simple) -> bool:
+def _fit(first: Primitive, second: Primitive) -> bool:
     """Whether one cylinder fills the other: with play, or drawn into it as a thread or a press fit is."""
     pin, bore = sorted((first, second), key=lambda face: face.hollow)
     return pin.hollow != bore.hollow and bore.radius - PLAY < pin.radius < _DEEPEST_THREAD * bore.radius
 
 
 def _fitting_cylinders(
-    sides: tuple[Side, Side], point: Vec, axis: Vec, turns: bool
-) -> Iterator[tuple[Simple, Simple]]:
+    sides: tuple[BodySolids, BodySolids], point: Vec, axis: Vec, turns: bool
+) -> Iterator[tuple[Primitive, Primitive]]:
     for a, b in _pairs(sides, "cylinder", axis, through=point if turns else None):
         if _fit(a, b) and _is_on(a, b.centre, axis) and (not turns or _is_on(a, point, axis)):
             yield a, b
 
 
-def _fitting_planes(sides: tuple[Side, Side], axis: Vec) -> Iterator[tuple[Simple, Simple]]:
+def _fitting_planes(sides: tuple[BodySolids, BodySolids], axis: Vec) -> Iterator[tuple[Primitive, Primitive]]:
     for a, b in _pairs(sides, "plane", axis, along=False):
         if dot(a.axis, b.axis) < TILT**2 - 1 and abs(a.gap_to(b)) < PLAY:
-            lows, highs = zip(*(span(f.face, a.centre, cross(axis, a.axis)) for f in (a, b)), strict=True)
+            lows, highs = zip(
+                *(extent_along(f.face, a.centre, cross(axis, a.axis)) for f in (a, b)), strict=True
+            )
             if min(highs) - max(lows) > TOUCH:
                 yield a, b
 
 
-def thread_radius(sides: tuple[Side, Side], point: Vec, axis: Vec) -> float | None:
+def thread_radius(sides: tuple[BodySolids, BodySolids], point: Vec, axis: Vec) -> float | None:
     """Halfway between the bore of the nut and the crest of the screw in it."""
     fits = []
     for pair in _pairs(sides, "cylinder", axis, through=point):
@@ -233,15 +235,15 @@ def thread_radius(sides: tuple[Side, Side], point: Vec, axis: Vec) -> float | No
     return sum(min(fits, key=lambda fit: (fit[0], -fit[1]))) / 2 if fits else None
 
 
-def patch(sides: tuple[Side, Side], axis: Vec) -> Patch | None:
+def patch(sides: tuple[BodySolids, BodySolids], axis: Vec) -> Patch | None:
     """What the nearest faces across an axis have in common, of those that look at each other."""
     return _nearest_patch(_pairs(sides, "plane", axis, math.inf), math.inf)
 
 
-def shoulder_radii(sides: tuple[Side, Side], point: Vec, axis: Vec) -> list[float | None]:
+def shoulder_radii(sides: tuple[BodySolids, BodySolids], point: Vec, axis: Vec) -> list[float | None]:
     """The mean radii at which the first side pushes the second along an axis, and against it."""
     pairs = _pairs(sides, "plane", axis)
-    found = (seat(pair, point, axis, PLAY) for pair in _pairs(sides, "cone", axis, through=point))
+    found = (conical_seat(pair, point, axis, PLAY) for pair in _pairs(sides, "cone", axis, through=point))
     seats, radii = [each for each in found if each], list[float | None]()
     for way in (1, -1):
         if flat := _nearest_patch([pair for pair in pairs if way * dot(pair[0].axis, axis) > 0], PLAY):
@@ -253,7 +255,7 @@ def shoulder_radii(sides: tuple[Side, Side], point: Vec, axis: Vec) -> list[floa
     return radii
 
 
-def _nearest_patch(pairs: list[tuple[Simple, Simple]], reach: float) -> Patch | None:
+def _nearest_patch(pairs: list[tuple[Primitive, Primitive]], reach: float) -> Patch | None:
     facing = [
         (a.gap_to(b), a, b) for a, b in pairs if dot(a.axis, b.axis) < 0 and -PLAY < a.gap_to(b) < reach
     ]

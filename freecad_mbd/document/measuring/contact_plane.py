@@ -18,20 +18,20 @@ from ...spatial.vectors import as_vec
 from ...units.formatting import format_vector
 from ..geometry.brep import shape_errors
 from ..geometry.element_geometry import are_parallel
-from .outline_sources import Source
+from .outline_sources import OutlineSource
 from .section_polygons import CLOSE, Loop, facing, facing_towards, is_buried, lies_within, outermost
-from .sections import PARALLEL, THIN, Facet
+from .sections import PARALLEL, SAME_HEIGHT, FaceExtent
 
 Band = tuple[float, float, float]  # a height to cut at, and the range round it in which no face ends
 _OFF_SEAM = 1e-8  # m; seams and vertices often lie right on an equator, where a cut would be in doubt
-_INSTEAD = (
+_ALTERNATIVES = (
     "Otherwise use a contact between simple shapes (a vertex, sphere, cylinder or plane), "
     "or a joint such as Gear or Point on Curve."
 )
 
 
 @dataclass(frozen=True, eq=False)
-class Level:
+class SectionPair:
     """The two sections at the height `cut` along the normal. They hold from `low` to `high`."""
 
     cut: float
@@ -54,18 +54,20 @@ class Level:
         found = [(*a.approach(b), a, b) for a in self.first for b in self.second]
         return min(found, key=lambda entry: entry[0] + CLOSE * entry[1])
 
-    def lies_within(self, other: Level) -> bool:
+    def lies_within(self, other: SectionPair) -> bool:
         return lies_within(self.first, other.first) and lies_within(self.second, other.second)
 
 
 @dataclass(frozen=True)
-class Meeting:
+class ContactPlane:
     normal: Vec
-    levels: list[Level]  # the one where the parts are nearest comes first
+    levels: list[SectionPair]  # the one where the parts are nearest comes first
     warnings: list[str]
 
 
-def meeting(first: Source, second: Source, likely: Sequence[Vec], may_overlap: bool = False) -> Meeting:
+def find_contact_plane(
+    first: OutlineSource, second: OutlineSource, likely: Sequence[Vec], may_overlap: bool = False
+) -> ContactPlane:
     """`likely` holds the directions that the normal should be one of, if the geometry allows it.
 
     With `may_overlap`, one part may be drawn deep in the other, as a follower that is yet to be seated.
@@ -73,7 +75,7 @@ def meeting(first: Source, second: Source, likely: Sequence[Vec], may_overlap: b
     problems = []
     for normal in _normals(first, second, likely):
         try:
-            return _meeting(first, second, normal, may_overlap)
+            return _contact_plane(first, second, normal, may_overlap)
         except InputError as problem:
             problems.append(problem)
         except shape_errors() as error:
@@ -83,16 +85,20 @@ def meeting(first: Source, second: Source, likely: Sequence[Vec], may_overlap: b
     raise problems[0]
 
 
-def _normals(first: Source, second: Source, likely: Sequence[Vec]) -> list[Vec]:
+def _normals(first: OutlineSource, second: OutlineSource, likely: Sequence[Vec]) -> list[Vec]:
     """The directions to try, in order."""
     ways: list[Any] = []
     for way in (*first.axes, *second.axes, *map(np.array, likely)):
         if not any(are_parallel(way, other, PARALLEL) for other in ways):
             ways.append(way)
-    flat = [way for way in ways if all(side.agreement(way) for side in (first, second) if not side.blocks)]
+    flat = [
+        way
+        for way in ways
+        if all(side.prismatic_fraction(way) for side in (first, second) if not side.blocks)
+    ]
     if not flat:
         raise _not_parallel(first, second, ways[0]) if ways else _not_prismatic(first, "any direction")
-    shares = np.array([[side.agreement(way) for side in (first, second)] for way in flat])
+    shares = np.array([[side.prismatic_fraction(way) for side in (first, second)] for way in flat])
     is_best = shares >= shares.max(axis=0) - 0.02
     is_likely = np.array([any(are_parallel(way, other, PARALLEL) for other in likely) for way in flat])
     suits_one, suits_both = is_best.any(axis=1), is_best.all(axis=1)
@@ -109,9 +115,13 @@ def _signed(way: Any, likely: Sequence[Vec]) -> Vec:
     return as_vec(np.where(abs(way) < 1e-14, 0.0, sign * way) / np.linalg.norm(way))
 
 
-def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> Meeting:
+def _contact_plane(
+    first: OutlineSource, second: OutlineSource, normal: Vec, may_overlap: bool
+) -> ContactPlane:
     cuts = [
-        level for band in _bands(first, second, normal) if (level := _level(first, second, normal, *band))
+        level
+        for band in _bands(first, second, normal)
+        if (level := _section_pair(first, second, normal, *band))
     ]
     levels = _kept(cuts, facing)
     if may_overlap and not levels:
@@ -124,7 +134,9 @@ def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> M
     levels = sorted(_widest(levels), key=lambda level: level.nearest[0] + CLOSE * level.nearest[1])
     if levels[0].nearest[1]:
         _, _, near, far = levels[0].nearest
-        sloping = first if near.slopes and (not far.slopes or first.agreement(normal) < 1) else second
+        sloping = (
+            first if near.slopes and (not far.slopes or first.prismatic_fraction(normal) < 1) else second
+        )
         raise (
             _not_parallel(first, second, normal)
             if _tilt(sloping, normal)
@@ -141,22 +153,22 @@ def _meeting(first: Source, second: Source, normal: Vec, may_overlap: bool) -> M
             f"{first.title} and {second.title} are drawn deep inside each other in places, and do not touch "
             "there. If they should, move them apart."
         )
-    return Meeting(normal, levels, warnings)
+    return ContactPlane(normal, levels, warnings)
 
 
-def _bands(first: Source, second: Source, normal: Vec) -> list[Band]:
+def _bands(first: OutlineSource, second: OutlineSource, normal: Vec) -> list[Band]:
     sides = first, second
     if not (first.blocks or second.blocks):
         return [(height := float(np.mean(first.points @ normal)), height, height)]
     ranges = [_ranges(side, other, normal) for side, other in (sides, sides[::-1])]
-    facets = [facet for side in sides for facet in side.facets(normal)]
+    extents = [extent for side in sides for extent in side.extents(normal)]
     steps = sorted(
-        end for ends in (*ranges[0], *ranges[1], *((f.low, f.high) for f in facets)) for end in ends
+        end for ends in (*ranges[0], *ranges[1], *((f.low, f.high) for f in extents)) for end in ends
     )
     bands = [
         ((low + high) / 2, low, high)
         for low, high in pairwise(steps)
-        if high - low > THIN and all(any(a < (low + high) / 2 < b for a, b in own) for own in ranges)
+        if high - low > SAME_HEIGHT and all(any(a < (low + high) / 2 < b for a, b in own) for own in ranges)
     ]
     if not bands:
         if any(_tilt(side, normal) for side in sides):
@@ -166,38 +178,40 @@ def _bands(first: Source, second: Source, normal: Vec) -> list[Band]:
             f"{first.title} and {second.title} do not overlap along {along}, so they would pass "
             "each other. Move one along that direction, or pick other faces."
         )
-    equators = {round(facet.equator, 11) + _OFF_SEAM for facet in facets if facet.equator is not None}
+    equators = {round(extent.equator, 11) + _OFF_SEAM for extent in extents if extent.equator is not None}
     bulges = [(h, h, h) for h in sorted(equators) if any(low < h < high for _, low, high in bands)]
-    return [_at_widest(band, facets) for band in bands if not _recedes(band, bands, facets)] + bulges
+    return [_at_widest(band, extents) for band in bands if not _recedes(band, bands, extents)] + bulges
 
 
-def _looks(band: Band, facets: list[Facet]) -> set[int]:
+def _normal_signs(band: Band, extents: list[FaceExtent]) -> set[int]:
     """The ways along the normal that its sloping faces look."""
-    return {way for facet in facets if facet.low < band[0] < facet.high for way in facet.looks}
+    return {way for extent in extents if extent.low < band[0] < extent.high for way in extent.normal_signs}
 
 
-def _recedes(band: Band, bands: list[Band], facets: list[Facet]) -> bool:
+def _recedes(band: Band, bands: list[Band], extents: list[FaceExtent]) -> bool:
     """Whether it has only chamfers that draw back from the next band, which saves their slow cutting."""
-    if len(ways := _looks(band, facets)) != 1:
+    if len(ways := _normal_signs(band, extents)) != 1:
         return False
     (way,) = ways
     foot, end = (band[1], 2) if way > 0 else (band[2], 1)
-    overhangs = any(f.kind == "cap" and -way in f.looks and abs(f.low - foot) < THIN for f in facets)
-    following = (other for other in bands if abs(other[end] - foot) < THIN)
-    return not overhangs and any(-way not in _looks(other, facets) for other in following)
+    overhangs = any(
+        f.kind == "cap" and -way in f.normal_signs and abs(f.low - foot) < SAME_HEIGHT for f in extents
+    )
+    following = (other for other in bands if abs(other[end] - foot) < SAME_HEIGHT)
+    return not overhangs and any(-way not in _normal_signs(other, extents) for other in following)
 
 
-def _at_widest(band: Band, facets: list[Facet]) -> Band:
+def _at_widest(band: Band, extents: list[FaceExtent]) -> Band:
     """A draft is cut near its foot, where it would meet an upright wall."""
     middle, low, high = band
-    return middle - 0.49 * (high - low) * sum(_looks(band, facets)), low, high
+    return middle - 0.49 * (high - low) * sum(_normal_signs(band, extents)), low, high
 
 
-def _ranges(side: Source, other: Source, normal: Vec) -> set[tuple[float, float]]:
+def _ranges(side: OutlineSource, other: OutlineSource, normal: Vec) -> set[tuple[float, float]]:
     """Where a side counts. A sketch counts where its part has its shape, or else next to its own plane."""
     if side.blocks:
-        return {(facet.low, facet.high) for facet in side.facets(normal, only_picked=True)}
-    wires, part = side.loops(normal, 0.0), Source(side.body, side.title, side.owner)
+        return {(extent.low, extent.high) for extent in side.extents(normal, only_picked=True)}
+    wires, part = side.loops(normal, 0.0), OutlineSource(side.body, side.title, side.owner)
     shaped = {
         (low, high)
         for low, high in _layers(part, normal)
@@ -207,19 +221,19 @@ def _ranges(side: Source, other: Source, normal: Vec) -> set[tuple[float, float]
         return shaped
     height, layers = float(np.mean(side.points @ normal)), _layers(other, normal)
     distances = [max(low - height, height - high, 0.0) for low, high in layers]
-    if min(distances, default=0.0) > THIN:
+    if min(distances, default=0.0) > SAME_HEIGHT:
         return set(layers)
-    return {layer for layer, distance in zip(layers, distances, strict=True) if distance <= THIN}
+    return {layer for layer, distance in zip(layers, distances, strict=True) if distance <= SAME_HEIGHT}
 
 
-def _layers(side: Source, normal: Vec) -> list[tuple[float, float]]:
-    steps = sorted(end for facet in side.facets(normal, True) for end in (facet.low, facet.high))
-    return [(low, high) for low, high in pairwise(steps) if high - low > THIN]
+def _layers(side: OutlineSource, normal: Vec) -> list[tuple[float, float]]:
+    steps = sorted(end for extent in side.extents(normal, True) for end in (extent.low, extent.high))
+    return [(low, high) for low, high in pairwise(steps) if high - low > SAME_HEIGHT]
 
 
-def _level(
-    first: Source, second: Source, normal: Vec, height: float, low: float, high: float
-) -> Level | None:
+def _section_pair(
+    first: OutlineSource, second: OutlineSource, normal: Vec, height: float, low: float, high: float
+) -> SectionPair | None:
     near, far = first.loops(normal, height), second.loops(normal, height)
     if not (near and far):
         return None
@@ -228,17 +242,17 @@ def _level(
             raise InputError(f"The outline of {side.title} {crosses_itself(place)}")
     near = facing_towards(near, far) if first.wires else near
     far = facing_towards(far, near) if second.wires else far
-    return Level(height, low, high, near, far)
+    return SectionPair(height, low, high, near, far)
 
 
-def _kept(levels: list[Level], choose: Callable[[list[Loop], list[Loop]], Any]) -> list[Level]:
+def _kept(levels: list[SectionPair], choose: Callable[[list[Loop], list[Loop]], Any]) -> list[SectionPair]:
     chosen = ((level, *choose(level.first, level.second)) for level in levels)
     return [replace(level, first=near, second=far) for level, near, far in chosen if near]
 
 
-def _widest(levels: list[Level]) -> list[Level]:
+def _widest(levels: list[SectionPair]) -> list[SectionPair]:
     """Those that no other covers, as a cam covers its chamfers and its hub. Equal ones become one."""
-    kept: list[Level] = []
+    kept: list[SectionPair] = []
     for level in sorted(levels, key=lambda level: (level.slopes, level.low - level.high)):
         cover = next((other for other in kept if level.lies_within(other)), None)
         if cover is None:
@@ -249,24 +263,24 @@ def _widest(levels: list[Level]) -> list[Level]:
     return kept
 
 
-def _tilt(side: Source, normal: Vec) -> float:
+def _tilt(side: OutlineSource, normal: Vec) -> float:
     """The angle by which a prismatic side misses the normal; 0 if it has no axis near that."""
-    cosines = [abs(axis @ normal) for axis in side.axes if side.agreement(axis) > 0.8]
+    cosines = [abs(axis @ normal) for axis in side.axes if side.prismatic_fraction(axis) > 0.8]
     angle = math.acos(min(1.0, max(cosines, default=1.0)))
     return angle if 1e-6 < angle < (math.pi / 4 if side.blocks else math.pi) else 0.0
 
 
-def _not_parallel(first: Source, second: Source, normal: Vec) -> InputError:
+def _not_parallel(first: OutlineSource, second: OutlineSource, normal: Vec) -> InputError:
     angle = max(_tilt(side, normal) for side in (first, second)) or math.pi / 2
     return InputError(
         f"{first.title} and {second.title} do not lie in parallel planes: they are {math.degrees(angle):.3g} "
-        f"deg apart. Line them up if they should be. {_INSTEAD}"
+        f"deg apart. Line them up if they should be. {_ALTERNATIVES}"
     )
 
 
-def _not_prismatic(side: Source, normal: Vec | str) -> InputError:
+def _not_prismatic(side: OutlineSource, normal: Vec | str) -> InputError:
     along = normal if isinstance(normal, str) else format_vector(normal, digits=3, decimals=6)
     return InputError(
         f"{side.title} is not prismatic along {along} "
-        f"where the parts meet, so it has no one outline there. Pick a sketch of the outline. {_INSTEAD}"
+        f"where the parts meet, so it has no one outline there. Pick a sketch of the outline. {_ALTERNATIVES}"
     )

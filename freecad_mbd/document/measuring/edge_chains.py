@@ -19,7 +19,7 @@ _WIDEST_GAP = 2e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Stroke:
+class Coedge:
     """An edge and a fine polyline along it, in m."""
 
     edge: Edge
@@ -27,11 +27,11 @@ class Stroke:
     face: int = -1  # the number of the face that it was cut from, from 0
     slopes: bool = False  # that face is not at right angles to the cut
 
-    def reversed(self) -> Stroke:
+    def reversed(self) -> Coedge:
         return replace(self, edge=reversed_edge(self.edge), points=self.points[::-1])
 
 
-Chain = list[Stroke]
+Chain = list[Coedge]
 
 
 def flattening(normal: Any, height: float) -> Transform:
@@ -82,26 +82,26 @@ def reversed_edge(edge: Any) -> Edge:
 
 
 def reversed_chain(chain: Chain) -> Chain:
-    return [stroke.reversed() for stroke in chain[::-1]]
+    return [coedge.reversed() for coedge in chain[::-1]]
 
 
-def _size(strokes: Sequence[Stroke]) -> float:
-    return float(np.ptp(np.vstack([stroke.points for stroke in strokes]), axis=0).max())
+def _size(coedges: Sequence[Coedge]) -> float:
+    return float(np.ptp(np.vstack([coedge.points for coedge in coedges]), axis=0).max())
 
 
 def is_closed(chain: Chain) -> bool:
     return math.dist(chain[-1].points[-1], chain[0].points[0]) <= _WIDEST_GAP * _size(chain)
 
 
-def chained(strokes: Sequence[Stroke], are_directed: bool) -> list[Chain]:
+def chained(coedges: Sequence[Coedge], are_directed: bool) -> list[Chain]:
     """The chains that the strokes make. Unless they are directed, they are turned round as needed."""
-    if not strokes:
+    if not coedges:
         return []
-    reach = _WIDEST_GAP * _size(strokes)
-    ends = np.array([(stroke.points[0], stroke.points[-1]) for stroke in strokes])
-    unused = np.ones(len(strokes), bool)
+    reach = _WIDEST_GAP * _size(coedges)
+    ends = np.array([(coedge.points[0], coedge.points[-1]) for coedge in coedges])
+    unused = np.ones(len(coedges), bool)
 
-    def next_to(point: Any, wanted: int, closing: Any) -> Stroke | None:
+    def next_to(point: Any, wanted: int, closing: Any) -> Coedge | None:
         """The stroke whose start (`wanted` is 0) or end is at a point, unless the chain closes there."""
         gaps = np.where(unused[:, None], np.linalg.norm(ends - point, axis=2), np.inf)
         if are_directed:
@@ -110,12 +110,12 @@ def chained(strokes: Sequence[Stroke], are_directed: bool) -> list[Chain]:
         if gaps[index, end] > reach or math.dist(point, closing) <= gaps[index, end] + 1e-6 * reach:
             return None
         unused[index] = False
-        return strokes[index] if end == wanted else strokes[index].reversed()
+        return coedges[index] if end == wanted else coedges[index].reversed()
 
     chains = []
-    for first, stroke in enumerate(strokes):
+    for first, coedge in enumerate(coedges):
         if unused[first]:
-            unused[first], chain = False, [stroke]
+            unused[first], chain = False, [coedge]
             while after := next_to(chain[-1].points[-1], 0, chain[0].points[0]):
                 chain.append(after)
             while before := next_to(chain[0].points[0], 1, chain[-1].points[-1]):
@@ -127,7 +127,7 @@ def chained(strokes: Sequence[Stroke], are_directed: bool) -> list[Chain]:
 def curve_of(chain: Chain, frame: Transform) -> Curve:
     """The chain as a curve of the model, with its gaps closed."""
     allowed = MEETING * _size(chain) / 2
-    edges: list[list[Edge]] = [[stroke.edge] for stroke in chain]
+    edges: list[list[Edge]] = [[coedge.edge] for coedge in chain]
     for index in range(0 if is_closed(chain) else 1, len(chain)):
         end, start = chain[index - 1].points[-1], chain[index].points[0]
         if math.dist(end, start) <= allowed:

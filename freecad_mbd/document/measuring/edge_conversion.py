@@ -10,22 +10,22 @@ import numpy as np
 from ...model.curves import Arc, Edge, Ellipse, Line, Spline
 from ..internal_units import MM, point_of, points_of
 from ..session import Part
-from .edge_chains import Stroke
+from .edge_chains import Coedge
 
-SAG = 1e-6  # m; how far a stroke's polyline strays from its edge
+DEFLECTION = 1e-6  # m; how far a stroke's polyline strays from its edge
 _FIT = 1e-10  # m; how far a fitted spline may stray from its curve
 _MOST_FITTED = 1500  # points
 
 
-def stroke_along(curve: Any, first: float, last: float) -> Stroke:
+def coedge_along(curve: Any, first: float, last: float) -> Coedge:
     """The part of a curve between two values of its parameter, of which the first is the lower."""
-    points = curve.discretize(Deflection=SAG / MM, First=first, Last=last)
-    return Stroke(_edge(curve, first, last), points_of(points))
+    points = curve.discretize(Deflection=DEFLECTION / MM, First=first, Last=last)
+    return Coedge(_edge(curve, first, last), points_of(points))
 
 
-def strokes_of(shape: Any) -> list[Stroke]:
+def coedges_of(shape: Any) -> list[Coedge]:
     edges = (edge for edge in shape.Edges if not edge.Degenerated and edge.Length > 1e-6)
-    return [stroke_along(edge.Curve, *edge.ParameterRange) for edge in edges]
+    return [coedge_along(edge.Curve, *edge.ParameterRange) for edge in edges]
 
 
 def _edge(curve: Any, first: float, last: float) -> Edge:

@@ -27,7 +27,7 @@ class Fit(NamedTuple):
         return 1.0 if self.normal is None else dot(self.normal, way)
 
 
-def carrying(fits: list[Fit], support: Vec | None) -> list[Fit]:
+def load_bearing(fits: list[Fit], support: Vec | None) -> list[Fit]:
     """`support` is the direction across the axis in which the first side holds the second against gravity.
 
     The faces that bear the weight are the guide. Without them, a couple needs faces on opposite sides, and

@@ -14,17 +14,17 @@ from ...spatial import Transform, Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO, Z
 from .. import object_tree
-from ..geometry.brep import ELEMENT_LISTS, local_shape, placed, shape_errors
+from ..geometry.brep import ELEMENT_LISTS, local_shape, placed_shape, shape_errors
 from ..geometry.element_geometry import frame_at
 from ..internal_units import point_of
 from ..mass_properties.part_solids import pieces_of
 from ..mass_properties.regions import solids_in
 from ..parts import Member, Pick
 from ..session import Part
-from .edge_chains import Chain, Stroke, chained
-from .edge_conversion import strokes_of
+from .edge_chains import Chain, Coedge, chained
+from .edge_conversion import coedges_of
 from .section_polygons import CLOSE, Loop
-from .sections import PARALLEL, THIN, Facet, Solid
+from .sections import PARALLEL, SAME_HEIGHT, FaceExtent, SectionedSolid
 
 
 class _Feature:
@@ -43,16 +43,18 @@ class _Feature:
 
     @cached_property
     def stretched(self) -> Any:
-        return self.shape if np.array_equal(self._stretch, np.eye(4)) else placed(self._obj, self._stretch)
+        return (
+            self.shape if np.array_equal(self._stretch, np.eye(4)) else placed_shape(self._obj, self._stretch)
+        )
 
     @cached_property
-    def solids(self) -> list[Solid]:
+    def solids(self) -> list[SectionedSolid]:
         """Closed shells are solids too."""
-        return [Solid(solid) for solid in solids_in(self.stretched)]
+        return [SectionedSolid(solid) for solid in solids_in(self.stretched)]
 
 
 @lru_cache(maxsize=32)
-def _remembered(feature: _Feature) -> _Feature:
+def _cached(feature: _Feature) -> _Feature:
     """It holds on to the shape, so a new one can never be taken for it."""
     feature.solids  # noqa: B018  (while the object still has this shape)
     return feature
@@ -63,51 +65,51 @@ def _feature(obj: Any, frame: Transform) -> tuple[_Feature, Transform]:
     rigid = object_tree.rigid(frame)
     stretch = np.eye(4) if rigid is frame else np.linalg.solve(rigid, frame)
     stretch[:3, 3] = 0
-    return _remembered(_Feature(obj, stretch)), rigid
+    return _cached(_Feature(obj, stretch)), rigid
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class PlacedSolid:
     """A solid in the world, and the faces of it that were picked, if any."""
 
-    solid: Solid
+    solid: SectionedSolid
     frame: Transform
     picked: frozenset[int] = frozenset()
 
     def local(self, direction: Any) -> Any:
         return self.frame[:3, :3].T @ direction
 
-    def _lift(self, normal: Vec) -> tuple[float, Any]:
+    def _height_offset(self, normal: Vec) -> tuple[float, Any]:
         """The world's height of the stack's zero, taken at the solid, since that may lean a little."""
-        stack = self.solid.stack(self.local(normal))
+        slicer = self.solid.slicer(self.local(normal))
         middle = np.array(point_of(self.solid.shape.BoundBox.Center))
-        return float(transform_points(self.frame, middle) @ normal - middle @ stack.direction), stack
+        return float(transform_points(self.frame, middle) @ normal - middle @ slicer.direction), slicer
 
-    def facets(self, normal: Vec, only_picked: bool = False) -> list[Facet]:
+    def extents(self, normal: Vec, only_picked: bool = False) -> list[FaceExtent]:
         """With heights in the world."""
-        lift, stack = self._lift(normal)
-        chosen = stack.walls_from(self.picked) if only_picked and self.picked else range(len(stack.facets))
-        return [stack.facets[index].shifted(lift) for index in chosen]
+        offset, slicer = self._height_offset(normal)
+        chosen = slicer.walls_from(self.picked) if only_picked and self.picked else range(len(slicer.extents))
+        return [slicer.extents[index].shifted(offset) for index in chosen]
 
     def loops(self, normal: Vec, height: float, number: int) -> list[Loop]:
-        lift, stack = self._lift(normal)
-        walls = stack.walls_from(self.picked)
+        offset, slicer = self._height_offset(normal)
+        walls = slicer.walls_from(self.picked)
         return [
             Loop(chain, self.frame, normal, number)
-            for chain in stack.section(height - lift)
-            if not self.picked or any(stroke.face in walls for stroke in chain)
+            for chain in slicer.section(height - offset)
+            if not self.picked or any(coedge.face in walls for coedge in chain)
         ]
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class OutlineSource:
     """One side of a contact or a pair. It has `blocks`, or `wires`, or is a mere `tip`."""
 
     body: str
     title: str  # for messages
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[PlacedSolid] = field(default_factory=list)
     wires: list[tuple[Chain, Transform]] = field(default_factory=list)
-    owner: list[Block] = field(default_factory=list)  # the solids of the part that the wires are in
+    owner: list[PlacedSolid] = field(default_factory=list)  # the solids of the part that the wires are in
     tip: Vec | None = None
 
     @cached_property
@@ -115,14 +117,14 @@ class Source:
         solids = tuple(
             (block.solid, block.picked, block.frame.tobytes()) for block in (*self.blocks, *self.owner)
         )
-        edges = tuple((stroke.edge, frame.tobytes()) for chain, frame in self.wires for stroke in chain)
+        edges = tuple((coedge.edge, frame.tobytes()) for chain, frame in self.wires for coedge in chain)
         return self.title, solids, edges, self.tip
 
     def __hash__(self) -> int:
         return hash(self._identity)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Source) and self._identity == other._identity
+        return isinstance(other, OutlineSource) and self._identity == other._identity
 
     @cached_property
     def points(self) -> Any:
@@ -144,37 +146,37 @@ class Source:
             )
         return [ways[2]] if spreads[1] > PARALLEL * spreads[0] else []
 
-    def agreement(self, normal: Any) -> float:
+    def prismatic_fraction(self, normal: Any) -> float:
         """How much of it is prismatic along a direction, from 0 to 1."""
         if self.blocks:
             return float(np.mean([b.solid.prismatic_share(b.local(normal)) for b in self.blocks]))
         size = np.ptp(self.points, axis=0).max()
-        return float(np.ptp(self.points @ normal) < THIN + PARALLEL * size)
+        return float(np.ptp(self.points @ normal) < SAME_HEIGHT + PARALLEL * size)
 
-    def facets(self, normal: Vec, only_picked: bool = False) -> list[Facet]:
-        return [facet for block in self.blocks for facet in block.facets(normal, only_picked)]
+    def extents(self, normal: Vec, only_picked: bool = False) -> list[FaceExtent]:
+        return [extent for block in self.blocks for extent in block.extents(normal, only_picked)]
 
     def loops(self, normal: Vec, height: float) -> list[Loop]:
         if self.tip:
-            return [Loop([_speck()], frame_at(self.tip, normal), normal)]
+            return [Loop([_point_as_circle()], frame_at(self.tip, normal), normal)]
         if self.wires:
             return [Loop(chain, frame, normal) for chain, frame in self.wires]
         return [loop for n, block in enumerate(self.blocks) for loop in block.loops(normal, height, n)]
 
 
-def _speck() -> Stroke:
+def _point_as_circle() -> Coedge:
     """A circle that is too small to matter, to stand for a point."""
     angles = np.linspace(0, 2 * np.pi, 9)
     points = CLOSE * np.c_[np.cos(angles), np.sin(angles), 0 * angles]
-    return Stroke(Arc(centre=ZERO, axis=Z, start=points[0]), points)
+    return Coedge(Arc(centre=ZERO, axis=Z, start=points[0]), points)
 
 
-def source_of(picks: list[Pick], move: Transform) -> Source:
+def outline_source(picks: list[Pick], move: Transform) -> OutlineSource:
     """`picks` are on one part, and `move` takes that from where it is drawn to where it is wanted."""
     first = picks[0]
     elements = ", ".join(pick.element for pick in picks if pick.element)
     title = f"{elements} of '{first.name}'" if elements else f"'{first.obj.Label}'"
-    blocks, strokes = [], []
+    blocks, coedges = [], []
     try:
         for pick in picks:
             _require_exact(pick)
@@ -182,15 +184,15 @@ def source_of(picks: list[Pick], move: Transform) -> Source:
                 if found := _blocks(feature, frame, element):
                     blocks += found
                 else:
-                    strokes.append((strokes_of(_wire_at(feature.stretched, element, len(picks))), frame))
+                    coedges.append((coedges_of(_wire_at(feature.stretched, element, len(picks))), frame))
     except shape_errors() as error:
         raise InputError(
             f"The geometry of {title} cannot be read ({error}). Check and mend its shape."
         ) from None
     if blocks:
-        return Source(first.name, title, _merged(blocks))
-    if wires := _wires(strokes):
-        return Source(first.name, title, wires=wires, owner=_owner(first.member, move))
+        return OutlineSource(first.name, title, _merged(blocks))
+    if wires := _wires(coedges):
+        return OutlineSource(first.name, title, wires=wires, owner=_owner(first.member, move))
     raise InputError(f"{title} has no outline. Pick a solid part, a face or an edge of one, or a sketch.")
 
 
@@ -214,19 +216,19 @@ def _wire_at(whole: Any, element: Any, count: int) -> Any:
 
 def wires_of(picks: list[Pick], move: Transform) -> list[tuple[Chain, Transform]]:
     """The picked edges as they run in space. One edge of a solid goes on through those tangent to it."""
-    strokes = []
+    coedges = []
     for pick in picks:
         for feature, frame, element in _features(pick, move):
             if element is None and feature.solids:
                 return []
             shape = feature.stretched if element is None else element
             if shape.ShapeType == "Edge" and len(picks) == 1:
-                shape = _smooth_run(feature.stretched, shape)
-            strokes.append((strokes_of(shape), frame))
-    return _wires(strokes)
+                shape = _tangent_chain(feature.stretched, shape)
+            coedges.append((coedges_of(shape), frame))
+    return _wires(coedges)
 
 
-def _smooth_run(whole: Any, edge: Any) -> Any:
+def _tangent_chain(whole: Any, edge: Any) -> Any:
     def leaving(one: Any, vertex: Any) -> Any:
         is_first = (one.valueAt(one.FirstParameter) - vertex.Point).Length < 1e-3
         return one.tangentAt(one.FirstParameter) if is_first else -one.tangentAt(one.LastParameter)
@@ -270,39 +272,39 @@ def shapes_of(pick: Pick) -> tuple[Any, ...]:
     return tuple((feature, (frame.round(9) + 0.0).tobytes()) for feature, frame in _pieces(pick.obj, inner))
 
 
-def _owner(member: Member | None, move: Transform) -> list[Block]:
+def _owner(member: Member | None, move: Transform) -> list[PlacedSolid]:
     pieces = _pieces(member.obj, move @ member.frame) if member else []
-    return [Block(solid, frame) for feature, frame in pieces for solid in feature.solids]
+    return [PlacedSolid(solid, frame) for feature, frame in pieces for solid in feature.solids]
 
 
-def _blocks(feature: _Feature, frame: Transform, element: Any) -> list[Block]:
+def _blocks(feature: _Feature, frame: Transform, element: Any) -> list[PlacedSolid]:
     if element is None:
-        return [Block(solid, frame) for solid in feature.solids]
+        return [PlacedSolid(solid, frame) for solid in feature.solids]
     holders = (
         solid
         for solid in feature.solids
         if any(map(element.isSame, getattr(solid.shape, ELEMENT_LISTS[element.ShapeType])))
     )
-    return [Block(solid, frame, frozenset(solid.faces_at(element))) for solid in holders]
+    return [PlacedSolid(solid, frame, frozenset(solid.faces_at(element))) for solid in holders]
 
 
-def _merged(blocks: list[Block]) -> list[Block]:
+def _merged(blocks: list[PlacedSolid]) -> list[PlacedSolid]:
     """One block for each solid, with all the faces that were picked of it."""
-    found: dict[Any, Block] = {}
+    found: dict[Any, PlacedSolid] = {}
     for block in blocks:
         key = block.solid, block.frame.tobytes()
         old = found.get(key, block)
-        found[key] = Block(
+        found[key] = PlacedSolid(
             block.solid, block.frame, old.picked and block.picked and old.picked | block.picked
         )
     return list(found.values())
 
 
-def _wires(strokes: list[tuple[Any, Transform]]) -> list[tuple[Chain, Transform]]:
+def _wires(coedges: list[tuple[Any, Transform]]) -> list[tuple[Chain, Transform]]:
     """The chains of the strokes that share a frame."""
-    frames = {frame.tobytes(): frame for _, frame in strokes}
+    frames = {frame.tobytes(): frame for _, frame in coedges}
     return [
         (chain, frame)
         for key, frame in frames.items()
-        for chain in chained([s for some, at in strokes if at.tobytes() == key for s in some], False)
+        for chain in chained([s for some, at in coedges if at.tobytes() == key for s in some], False)
     ]

@@ -23,11 +23,11 @@ from ...spatial.vectors import as_vec
 from ..messages import retitled
 from ..parts import Member, Pick, Structure
 from ..picks.selection import Picked, resolved
-from .contact_plane import Level, meeting
+from .contact_plane import SectionPair, find_contact_plane
 from .edge_chains import curve_of
-from .outline_sources import Source, source_of, wires_of
+from .outline_sources import OutlineSource, outline_source, wires_of
 from .section_polygons import CLOSE, Loop, outermost
-from .sections import THIN
+from .sections import SAME_HEIGHT
 
 PROFILE, CAM, POINT_ON_CURVE = "profile", "cam", "point_on_curve"
 # The parameters that are traced, by type. An `axis` is the normal of the plane.
@@ -36,7 +36,7 @@ TRACED = {
     CAM: ("curve", "curve2", "point", "radius", "axis"),
     POINT_ON_CURVE: ("curve", "point"),
 }
-_HAIR = 1e-4  # of the outlines' size; the engine starts cleanly from a smaller overlap
+_NEGLIGIBLE_OVERLAP = 1e-4  # of the outlines' size; the engine starts cleanly from a smaller overlap
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,9 @@ class Tracing:
     bodies: tuple[str, str]
     values: dict[str, Any]
     warnings: Sequence[str] = ()
-    parting: Cam | None = None  # where outlines are drawn inside each other, a pair that has them just touch
+    separation: Cam | None = (
+        None  # where outlines are drawn inside each other, a pair that has them just touch
+    )
 
 
 def trace(
@@ -66,15 +68,17 @@ def trace(
     moves, bodies = [move_of(side[0].member) for side in (first, second)], (first[0].name, second[0].name)
     if kind == POINT_ON_CURVE:
         return Tracing(picks, bodies, _point_on_curve(first, second, *moves))
-    carrier, likely = source_of(first, moves[0]), tuple(likely)
+    carrier, likely = outline_source(first, moves[0]), tuple(likely)
     if kind == PROFILE:
-        return Tracing(picks, bodies, *_profiles(carrier, source_of(second, moves[1]), likely))
+        return Tracing(picks, bodies, *_profiles(carrier, outline_source(second, moves[1]), likely))
     end = second[0].geometry.moved(moves[1])
     centre, is_round = as_vec(end.frame[:3, 3]), len(second) == 1 and end.kind in ("circle", "cylinder")
     if _is_point(second):
-        follower = Source(bodies[1], f"'{bodies[1]}'", tip=centre)
+        follower = OutlineSource(bodies[1], f"'{bodies[1]}'", tip=centre)
         return Tracing(picks, bodies, *_cam(carrier, follower, likely, end.radius))
-    return Tracing(picks, bodies, *_cam(carrier, source_of(second, moves[1]), likely, is_round * end.radius))
+    return Tracing(
+        picks, bodies, *_cam(carrier, outline_source(second, moves[1]), likely, is_round * end.radius)
+    )
 
 
 def _is_point(picks: list[Pick]) -> bool:
@@ -83,11 +87,11 @@ def _is_point(picks: list[Pick]) -> bool:
 
 @lru_cache(maxsize=32)
 def _profiles(
-    first: Source, second: Source, likely: tuple[Vec, ...]
+    first: OutlineSource, second: OutlineSource, likely: tuple[Vec, ...]
 ) -> tuple[dict[str, Any], list[str], Cam | None]:
-    found = meeting(first, second, likely)
+    found = find_contact_plane(first, second, likely)
     levels = sorted(found.levels, key=lambda level: level.height)
-    heights = _apart(levels)
+    heights = _distinct_heights(levels)
     values: dict[str, Any] = {"axis": found.normal}
     for suffix, source, sections in (
         ("", first, [level.first for level in levels]),
@@ -102,20 +106,20 @@ def _profiles(
             rims = _rims(source, found.normal, level, holes)
             curves += [loop.curve(height) for loop in (*rims, *loops)]
         values |= {f"profile{suffix}": tuple(curves), f"hollow{suffix}": is_hollow}
-    return values, found.warnings, _parting((first.body, second.body), found.levels[0])
+    return values, found.warnings, _separation((first.body, second.body), found.levels[0])
 
 
-def _apart(levels: list[Level]) -> list[float]:
+def _distinct_heights(levels: list[SectionPair]) -> list[float]:
     """Their heights. The model would take two levels at one height for one, as a fork's and its tongue's."""
     points = np.concatenate([loop.points for level in levels for loop in (*level.first, *level.second)])
     step = 10 * SAME_PLANE * float(abs(points - points[0]).max())
     return list(accumulate((level.height for level in levels), lambda last, own: max(own, last + step)))
 
 
-def _parting(bodies: tuple[str, str], level: Level) -> Cam | None:
+def _separation(bodies: tuple[str, str], level: SectionPair) -> Cam | None:
     _, _, near, far = level.nearest
     if max(near.overlap(far), far.overlap(near)) < max(
-        2 * CLOSE, _HAIR * math.sqrt(abs(near.area) + abs(far.area))
+        2 * CLOSE, _NEGLIGIBLE_OVERLAP * math.sqrt(abs(near.area) + abs(far.area))
     ):
         return None
     with suppress(InputError):
@@ -127,7 +131,7 @@ def _parting(bodies: tuple[str, str], level: Level) -> Cam | None:
     return None
 
 
-def _rims(source: Source, normal: Vec, level: Level, holes: list[Loop]) -> list[Loop]:
+def _rims(source: OutlineSource, normal: Vec, level: SectionPair, holes: list[Loop]) -> list[Loop]:
     """The outer loops of the material round some holes."""
     whole = replace(source, blocks=[replace(block, picked=frozenset()) for block in source.blocks])
     rims = [loop for loop in whole.loops(normal, level.cut) if not loop.is_hole] if holes else []
@@ -138,10 +142,10 @@ def _rims(source: Source, normal: Vec, level: Level, holes: list[Loop]) -> list[
 
 @lru_cache(maxsize=32)
 def _cam(
-    cam: Source, follower: Source, likely: tuple[Vec, ...], radius: float
+    cam: OutlineSource, follower: OutlineSource, likely: tuple[Vec, ...], radius: float
 ) -> tuple[dict[str, Any], list[str]]:
     """`radius` is that of the follower's ball, or of its round face or edge if one was picked."""
-    found = meeting(cam, follower, likely, may_overlap=True)
+    found = find_contact_plane(cam, follower, likely, may_overlap=True)
     normal, level = found.normal, found.levels[0]
     _, _, track, outline = level.nearest
     values: dict[str, Any] = {
@@ -175,8 +179,8 @@ def _is_outside(pair: Cam, track: Loop, outline: Loop) -> bool:
     if not (pair.radius or pair.curve2):
         return True
     touch = pair.closest_points.point + 2 * CLOSE * np.array(pair.normal)
-    return not track.holds(touch) and (
-        bool(pair.radius) or outline.holds(touch + pair.gap) or not outline.is_closed
+    return not track.contains(touch) and (
+        bool(pair.radius) or outline.contains(touch + pair.gap) or not outline.is_closed
     )
 
 
@@ -188,20 +192,20 @@ def _roller(outline: Loop, touch: Vec, height: float, picked_radius: float) -> t
     ]
     for arc in arcs:
         radius = float(np.linalg.norm(np.subtract(arc.start, arc.centre)))
-        is_circle = len(arcs) == len(edges) and np.ptp([a.centre for a in arcs], axis=0).max() < THIN
-        touches = abs(np.linalg.norm(np.subtract(touch, arc.centre)) - radius) < 2 * THIN
-        if is_circle or (touches and abs(radius - picked_radius) < THIN):
+        is_circle = len(arcs) == len(edges) and np.ptp([a.centre for a in arcs], axis=0).max() < SAME_HEIGHT
+        touches = abs(np.linalg.norm(np.subtract(touch, arc.centre)) - radius) < 2 * SAME_HEIGHT
+        if is_circle or (touches and abs(radius - picked_radius) < SAME_HEIGHT):
             return arc.centre, radius
     return None
 
 
 def _point_on_curve(
-    track: list[Pick], rider: list[Pick], move: Transform, move2: Transform
+    track: list[Pick], follower: list[Pick], move: Transform, move2: Transform
 ) -> dict[str, Any]:
-    wires, end = wires_of(track, move), rider[0]
+    wires, end = wires_of(track, move), follower[0]
     if not wires:
         raise InputError(f"'{track[0].obj.Label}' is no curve. Pick a sketch, a wire, or edges of the part.")
-    if end.geometry.kind in ("object", "curve", "surface") or len(rider) > 1:
+    if end.geometry.kind in ("object", "curve", "surface") or len(follower) > 1:
         raise InputError(
             f"The pick on '{end.name}' gives no point. Pick a vertex, or a round edge or face for its centre."
         )

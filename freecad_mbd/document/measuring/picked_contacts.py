@@ -8,9 +8,16 @@ from typing import Any
 from ...errors import InputError
 from ...spatial.vec3 import ZERO, across, cross, dot, minus, norm, plus
 from .. import object_tree
-from ..geometry.brep import TOUCH, placed
+from ..geometry.brep import TOUCH, placed_shape
 from ..geometry.element_geometry import are_parallel
-from ..geometry.shape_recognition import Simple, area, from_frame, outline, recognise, recognise_solid
+from ..geometry.shape_recognition import (
+    Primitive,
+    area,
+    from_frame,
+    outline_primitive,
+    recognise,
+    recognise_solid,
+)
 from ..mass_properties.part_solids import solids_of
 from ..parts import Structure, referred_to_by
 from ..picks.selection import as_pair, not_a_pick
@@ -36,7 +43,7 @@ class Side:
 
     body: str
     title: str  # for messages
-    simple: Simple
+    primitive: Primitive
     whole: Any = None  # the shape that a picked face is part of
 
 
@@ -46,10 +53,10 @@ def contact_values(structure: Structure, first: Any, second: Any) -> dict[str, A
     if sides[0].body == sides[1].body:
         raise InputError(f"Both picks are on '{sides[0].body}'. Pick one on each of two parts.")
     shape, surface = sorted(sides, key=_rank)
-    may_be_slot = _is_pin(shape.simple) and surface.simple.face is not None
-    if may_be_slot and (slot := slot_round(shape.simple, surface.simple, surface.whole)):
+    may_be_slot = _is_pin(shape.primitive) and surface.primitive.face is not None
+    if may_be_slot and (slot := slot_round(shape.primitive, surface.primitive, surface.whole)):
         return {"type": "pin_in_slot", "body": shape.body, "other": surface.body, **slot}
-    if surface.simple.kind == "plane":
+    if surface.primitive.kind == "plane":
         shape, surface = _on_plane(shape, surface)
         values = _against_plane(shape, surface)
     else:
@@ -66,94 +73,100 @@ def _side(structure: Structure, given: Any) -> Side:
         pick = structure.pick(obj, subname)
     source, frame = pick.holder
     title = f"{pick.element} of '{pick.name}'" if pick.element else f"'{pick.obj.Label}'"
-    simple, whole = None, None
+    primitive, whole = None, None
     if object_tree.is_datum(source):
         if pick.geometry.kind in ("point", "plane"):
-            simple = from_frame(pick.geometry.kind, pick.geometry.frame)
+            primitive = from_frame(pick.geometry.kind, pick.geometry.frame)
     elif pick.geometry.kind != "object":
-        whole = placed(source, frame)
-        simple = recognise(whole.getElement(pick.element))
+        whole = placed_shape(source, frame)
+        primitive = recognise(whole.getElement(pick.element))
     elif solids := solids_of(pick.obj, pick.frame):
-        simple = recognise_solid(Part.makeCompound(solids))
-    if simple is None:
+        primitive = recognise_solid(Part.makeCompound(solids))
+    if primitive is None:
         raise InputError(f"{title} is not a shape that a contact can use. {_WHAT_TO_PICK}")
-    return Side(pick.name, title, simple, whole)
+    return Side(pick.name, title, primitive, whole)
 
 
 def _rank(side: Side) -> tuple[Any, ...]:
     """Shapes sort before surfaces, and the order of the picks never matters."""
-    simple = side.simple
-    if simple.kind == "plane":
-        return 2, 0, round(area(simple), 12) if simple.face is not None else float("inf"), side.body
-    return simple.hollow, _ORDER.index(simple.kind), round(simple.radius, 9), side.body
+    primitive = side.primitive
+    if primitive.kind == "plane":
+        return 2, 0, round(area(primitive), 12) if primitive.face is not None else float("inf"), side.body
+    return primitive.hollow, _ORDER.index(primitive.kind), round(primitive.radius, 9), side.body
 
 
-def _is_pin(simple: Simple) -> bool:
-    return simple.kind in ("circle", "cylinder") and not simple.hollow
+def _is_pin(primitive: Primitive) -> bool:
+    return primitive.kind in ("circle", "cylinder") and not primitive.hollow
 
 
 def _unsupported(shape: Side, surface: Side) -> InputError:
     return InputError(
-        f"There is no contact between a {shape.simple.noun} ({shape.title}) and a {surface.simple.noun} "
-        f"({surface.title}). {_WHAT_MEETS}"
+        f"There is no contact between a {shape.primitive.noun} ({shape.title}) and a "
+        f"{surface.primitive.noun} ({surface.title}). {_WHAT_MEETS}"
     )
 
 
 def _on_plane(shape: Side, surface: Side) -> tuple[Side, Side]:
     """Of two flat faces the smaller stands on the larger, by its outline."""
-    if shape.simple.kind == "plane":
-        edge = outline(shape.simple)
+    if shape.primitive.kind == "plane":
+        edge = outline_primitive(shape.primitive)
         if edge is None:
             raise InputError(
                 f"{shape.title} is neither a rectangle nor a disc, so it cannot rest on {surface.title}. "
                 "Make a contact for each of its corners."
             )
-        shape = replace(shape, simple=edge)
-    plane = surface.simple
-    if dot(minus(shape.simple.centre, plane.centre), plane.axis) < -TOUCH:
+        shape = replace(shape, primitive=edge)
+    plane = surface.primitive
+    if dot(minus(shape.primitive.centre, plane.centre), plane.axis) < -TOUCH:
         if plane.face is not None:
             raise InputError(
                 f"{shape.title} lies behind {surface.title}, which counts as an endless plane. "
                 "Pick the face that looks towards it, or move the part."
             )
-        surface = replace(surface, simple=replace(plane, axis=minus(ZERO, plane.axis)))  # a datum has no back
+        surface = replace(
+            surface, primitive=replace(plane, axis=minus(ZERO, plane.axis))
+        )  # a datum has no back
     return shape, surface
 
 
 def _against_plane(shape: Side, surface: Side) -> dict[str, Any]:
-    simple = shape.simple
-    if simple.hollow:
+    primitive = shape.primitive
+    if primitive.hollow:
         raise _unsupported(shape, surface)
     sizes: dict[str, dict[str, Any]] = {
         "point": {},
-        "sphere": {"radius": simple.radius},
-        "circle": {"radius": simple.radius, "axis": simple.axis},
-        "cylinder": {"radius": simple.radius, "axis": simple.axis, "length": simple.length},
-        "box": {"size": simple.size, "x_axis": simple.x_axis, "y_axis": cross(simple.axis, simple.x_axis)},
+        "sphere": {"radius": primitive.radius},
+        "circle": {"radius": primitive.radius, "axis": primitive.axis},
+        "cylinder": {"radius": primitive.radius, "axis": primitive.axis, "length": primitive.length},
+        "box": {
+            "size": primitive.size,
+            "x_axis": primitive.x_axis,
+            "y_axis": cross(primitive.axis, primitive.x_axis),
+        },
     }
     return {
-        "type": f"{simple.kind}_plane",
-        "point": simple.centre,
-        "plane_point": surface.simple.centre,
-        "plane_normal": surface.simple.axis,
-        **sizes[simple.kind],
+        "type": f"{primitive.kind}_plane",
+        "point": primitive.centre,
+        "plane_point": surface.primitive.centre,
+        "plane_normal": surface.primitive.axis,
+        **sizes[primitive.kind],
     }
 
 
 def _in_round(shape: Side, surface: Side) -> tuple[Side, Side]:
     """A circular edge is the rim of a hole if the other shape is inside it, and else that of a disc."""
     for inner, outer in ((shape, surface), (surface, shape)):
-        small, large = inner.simple, outer.simple
+        small, large = inner.primitive, outer.primitive
         offset = norm(across(minus(small.centre, large.centre), large.axis))
         if large.kind == "circle" and _is_pin(small) and max(offset, small.radius) < large.radius - TOUCH:
-            return inner, replace(outer, simple=replace(large, kind="cylinder", hollow=True))
-    if shape.simple.kind == surface.simple.kind == "circle":
-        return shape, replace(surface, simple=replace(surface.simple, kind="cylinder"))
+            return inner, replace(outer, primitive=replace(large, kind="cylinder", hollow=True))
+    if shape.primitive.kind == surface.primitive.kind == "circle":
+        return shape, replace(surface, primitive=replace(surface.primitive, kind="cylinder"))
     return shape, surface
 
 
 def _against_round(shape: Side, surface: Side) -> dict[str, Any]:
-    small, large = shape.simple, surface.simple
+    small, large = shape.primitive, surface.primitive
     meets = {"sphere": ("point", "sphere"), "cylinder": ("point", "sphere", "circle", "cylinder")}
     if small.hollow or small.kind not in meets.get(large.kind, ()):
         raise _unsupported(shape, surface)

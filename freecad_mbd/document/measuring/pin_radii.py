@@ -41,7 +41,7 @@ class PinFinder:
     def radii(self, obj: Any, world: Transform, joint: Transform, kind: str) -> list[float]:
         """The radii of a part's cylinders about the joint's z axis, or of its spheres about the origin."""
         if obj not in self._pieces:
-            self._pieces[obj] = list(object_tree.pieces(obj))
+            self._pieces[obj] = list(object_tree.leaves(obj))
         part_in_joint = np.linalg.solve(joint, world)
         radii = []
         for piece, inner in self._pieces[obj]:

@@ -15,9 +15,9 @@ from ...spatial import Transform, Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO, normals, plus
 from .edge_chains import Chain, curve_of, flattening, is_closed, reversed_chain
-from .edge_conversion import SAG
+from .edge_conversion import DEFLECTION
 
-CLOSE = 4 * SAG  # m; polylines that are nearer than this may be of one curve
+CLOSE = 4 * DEFLECTION  # m; polylines that are nearer than this may be of one curve
 _SEGMENTS = 400  # at least this many fit across a loop, so that the nearest is among its nearest middles
 _PROBES = 60
 
@@ -45,12 +45,12 @@ class Loop:
     def _segments(self) -> tuple[Any, Any, Any]:
         """Their starts and their travels, as complex numbers, and whether each is of a sloping face."""
         x, y = map(np.array, normals(self.normal))
-        lines = [transform_points(self.frame, stroke.points) @ (x + 1j * y) for stroke in self.chain]
+        lines = [transform_points(self.frame, coedge.points) @ (x + 1j * y) for coedge in self.chain]
         starts, travels = (
             np.concatenate([line[:-1] for line in lines]),
             np.concatenate(list(map(np.diff, lines))),
         )
-        slopes = np.repeat([stroke.slopes for stroke in self.chain], [len(line) - 1 for line in lines])
+        slopes = np.repeat([coedge.slopes for coedge in self.chain], [len(line) - 1 for line in lines])
         size = max(np.ptp(starts.real), np.ptp(starts.imag), abs(travels).max())
         counts = np.ceil(abs(travels) * _SEGMENTS / size).astype(int)
         owners = np.repeat(np.arange(len(counts)), counts)
@@ -69,7 +69,7 @@ class Loop:
 
     @property
     def slopes(self) -> bool:
-        return any(stroke.slopes for stroke in self.chain)
+        return any(coedge.slopes for coedge in self.chain)
 
     @property
     def area(self) -> float:
@@ -117,7 +117,7 @@ class Loop:
     def depths(self, points: Any) -> Any:
         return self._nearest(points)[0]
 
-    def holds(self, point: Any) -> bool:
+    def contains(self, point: Any) -> bool:
         """Whether a point of the world lies in its material, as seen along the normal."""
         x, y = map(np.array, normals(self.normal))
         return self.is_closed and bool(self.depths(np.array([point @ (x + 1j * y)]))[0] > 0)
@@ -166,7 +166,7 @@ def depths_in(loops: Sequence[Loop], points: Any) -> Any:
 
 def lies_within(inner: Sequence[Loop], outer: Sequence[Loop]) -> bool:
     """Whether the material of one section is all part of another's."""
-    own, others = ({id(stroke) for loop in loops for stroke in loop.chain} for loops in (inner, outer))
+    own, others = ({id(coedge) for loop in loops for coedge in loop.chain} for loops in (inner, outer))
     if own == others and {loop.solid for loop in inner} == {loop.solid for loop in outer}:
         return True
     return all(depths_in(outer, loop.points).min() > -CLOSE for loop in inner) and all(

@@ -18,34 +18,34 @@ from ...spatial import Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO
 from ...spatial.vectors import as_vec
-from ..geometry.brep import faces_at, rough_areas, shape_errors, span
+from ..geometry.brep import extent_along, faces_at, rough_areas, shape_errors
 from ..geometry.element_geometry import are_parallel
 from ..internal_units import MM, point_of, vector_of
 from ..session import Part
-from .edge_chains import Chain, Stroke, chained, flattening, is_closed, moved_edge
-from .edge_conversion import stroke_along, strokes_of
+from .edge_chains import Chain, Coedge, chained, flattening, is_closed, moved_edge
+from .edge_conversion import coedge_along, coedges_of
 
 PARALLEL = 1e-5  # rad
-THIN = 1e-6  # m; heights that are nearer than this are one
-_UPRIGHT = 1e-4  # rad; the slope of a face that still counts as none, along a cut
+SAME_HEIGHT = 1e-6  # m; heights that are nearer than this are one
+_MAX_DRAFT = 1e-4  # rad; the slope of a face that still counts as none, along a cut
 
 
 @dataclass(frozen=True, eq=False)
-class Facet:
+class FaceExtent:
     """A face as it stands to the direction: a "wall" along it, a "cap" across it, or a "slope"."""
 
     kind: str
     low: float  # m along the direction
     high: float
-    looks: frozenset[int]  # 1 if any of it looks along the direction, and -1 if against
+    normal_signs: frozenset[int]  # 1 if any of it looks along the direction, and -1 if against
     equator: float | None = None  # the height of its ridge, or where it may stand upright
 
-    def shifted(self, by: float) -> Facet:
+    def shifted(self, by: float) -> FaceExtent:
         equator = None if self.equator is None else self.equator + by
-        return Facet(self.kind, self.low + by, self.high + by, self.looks, equator)
+        return FaceExtent(self.kind, self.low + by, self.high + by, self.normal_signs, equator)
 
 
-class Solid:
+class SectionedSolid:
     """Remembers what has been measured, since a study is read far more often than its parts change."""
 
     def __init__(self, shape: Any) -> None:
@@ -53,7 +53,7 @@ class Solid:
         if shape.isInside(box.Center + vector_of((MM, MM, MM)) * box.DiagonalLength, 1e-7, False):
             shape = shape.reversed()  # it is inside out
         self.shape, self.faces = shape, shape.Faces
-        self._stacks: dict[Vec, Stack] = {}
+        self._slicers: dict[Vec, Slicer] = {}
 
     @cached_property
     def areas(self) -> Any:
@@ -86,13 +86,13 @@ class Solid:
     def prismatic_share(self, direction: Any) -> float:
         return float(self.areas[self.kinds(direction) != "slope"].sum())
 
-    def stack(self, direction: Any) -> Stack:
+    def slicer(self, direction: Any) -> Slicer:
         """A direction that is nearly one of its own is taken as that."""
         own = next((way for way in self.axes if are_parallel(way, direction, PARALLEL)), direction)
         key = as_vec(own * np.sign(own @ direction))
-        if key not in self._stacks:
-            self._stacks[key] = Stack(self, key)
-        return self._stacks[key]
+        if key not in self._slicers:
+            self._slicers[key] = Slicer(self, key)
+        return self._slicers[key]
 
     def faces_at(self, element: Any) -> list[int]:
         """The faces that a face is, or that meet at an edge or a vertex."""
@@ -118,60 +118,69 @@ def _normals(face: Any) -> Iterator[Vec]:
             yield ZERO
 
 
-class Stack:
+class Slicer:
     """A solid as layers along a direction."""
 
-    def __init__(self, solid: Solid, direction: Vec) -> None:
+    def __init__(self, solid: SectionedSolid, direction: Vec) -> None:
         self.solid, self.direction = solid, np.array(direction)
-        self.facets = [self._facet(index, str(kind)) for index, kind in enumerate(solid.kinds(direction))]
-        self._ridges = {index for index in range(len(self.facets)) if self._rises_from_ridge(index)}
+        self.extents = [self._extent(index, str(kind)) for index, kind in enumerate(solid.kinds(direction))]
+        self._ridges = {index for index in range(len(self.extents)) if self._rises_from_ridge(index)}
         for index in self._ridges:
-            self.facets[index] = replace(self.facets[index], equator=self.facets[index].low)
+            self.extents[index] = replace(self.extents[index], equator=self.extents[index].low)
         self._sections: dict[float, list[Chain]] = {}
-        self._traces: dict[Any, Stroke] = {}
+        self._traces: dict[Any, Coedge] = {}
 
     def _height(self, point: Any) -> float:
         return float(self.direction @ point_of(point))
 
-    def _facet(self, index: int, kind: str) -> Facet:
+    def _extent(self, index: int, kind: str) -> FaceExtent:
         face, tilts = self.solid.faces[index], self.solid.normals[index] @ self.direction
-        looks = frozenset(way for way in (1, -1) if (way * tilts).max() > PARALLEL)
+        normal_signs = frozenset(way for way in (1, -1) if (way * tilts).max() > PARALLEL)
         if kind != "slope":
-            heights = [self._height(point) for edge in face.Edges for point in _stations(edge)]
-            return Facet(kind, min(heights), max(heights), looks)
-        low, high = span(face, ZERO, tuple(self.direction))
-        if tilts.min() > _UPRIGHT or tilts.max() < -_UPRIGHT:
-            return Facet(kind, low, high, looks)
+            heights = [self._height(point) for edge in face.Edges for point in _sample_points(edge)]
+            return FaceExtent(kind, min(heights), max(heights), normal_signs)
+        low, high = extent_along(face, ZERO, tuple(self.direction))
+        if tilts.min() > _MAX_DRAFT or tilts.max() < -_MAX_DRAFT:
+            return FaceExtent(kind, low, high, normal_signs)
         centre = getattr(face.Surface, "Center", None)
-        return Facet(kind, low, high, looks, (low + high) / 2 if centre is None else self._height(centre))
+        return FaceExtent(
+            kind, low, high, normal_signs, (low + high) / 2 if centre is None else self._height(centre)
+        )
 
     def _rises_from_ridge(self, index: int) -> bool:
         """Whether it looks up, from a level edge that it shares with a slope that looks down."""
-        facet = self.facets[index]
-        if facet.kind != "slope" or facet.looks != {1} or facet.equator is not None:
+        extent = self.extents[index]
+        if extent.kind != "slope" or extent.normal_signs != {1} or extent.equator is not None:
             return False
-        beside = (self.facets[other] for other in self.solid.neighbours[index])
-        return any(f.kind == "slope" and f.looks == {-1} and abs(f.high - facet.low) < THIN for f in beside)
+        beside = (self.extents[other] for other in self.solid.neighbours[index])
+        return any(
+            f.kind == "slope" and f.normal_signs == {-1} and abs(f.high - extent.low) < SAME_HEIGHT
+            for f in beside
+        )
 
     def walls_from(self, faces: Iterable[int]) -> set[int]:
         """The faces that a pick of these stands for: chamfers and flat ends lead on to their walls."""
         faces = set(faces)
-        if upright := {i for i in faces if self.facets[i].kind == "wall"}:
+        if upright := {i for i in faces if self.extents[i].kind == "wall"}:
             return upright
         reached = set(faces)
         for index in faces:
-            if (cap := self.facets[index]).kind == "cap":  # not the hub that stands on it
+            if (cap := self.extents[index]).kind == "cap":  # not the hub that stands on it
                 for other in self.solid.neighbours[index]:
-                    beside = self.facets[other]
-                    if beside.low < cap.low - THIN if 1 in cap.looks else beside.high > cap.high + THIN:
+                    beside = self.extents[other]
+                    if (
+                        beside.low < cap.low - SAME_HEIGHT
+                        if 1 in cap.normal_signs
+                        else beside.high > cap.high + SAME_HEIGHT
+                    ):
                         reached.add(other)
         waiting = list(reached)
         while waiting:
-            if self.facets[index := waiting.pop()].kind == "slope":
-                new = {i for i in self.solid.neighbours[index] - reached if self.facets[i].kind != "cap"}
+            if self.extents[index := waiting.pop()].kind == "slope":
+                new = {i for i in self.solid.neighbours[index] - reached if self.extents[i].kind != "cap"}
                 reached |= new
                 waiting += new
-        return {index for index in reached if self.facets[index].kind != "cap"}
+        return {index for index in reached if self.extents[index].kind != "cap"}
 
     def section(self, height: float) -> list[Chain]:
         """Its loops, with the material on their left as seen from the direction's tip.
@@ -180,27 +189,27 @@ class Stack:
         """
         height = round(height, 11)
         if height not in self._sections:
-            strokes = [
-                stroke
-                for index, facet in enumerate(self.facets)
-                if facet.kind != "cap" and facet.low < height < facet.high
-                for stroke in self._cut(index, height)
+            coedges = [
+                coedge
+                for index, extent in enumerate(self.extents)
+                if extent.kind != "cap" and extent.low < height < extent.high
+                for coedge in self._cut(index, height)
             ]
-            loops = chained(strokes, are_directed=True)
+            loops = chained(coedges, are_directed=True)
             if not all(map(is_closed, loops)):
                 raise ValueError("a section does not close")
             self._sections[height] = loops
         return self._sections[height]
 
-    def _cut(self, index: int, height: float) -> list[Stroke]:
+    def _cut(self, index: int, height: float) -> list[Coedge]:
         face = self.solid.faces[index]
-        if self.facets[index].kind == "wall" and (curve := self._base_curve(face, height)) is not None:
+        if self.extents[index].kind == "wall" and (curve := self._base_curve(face, height)) is not None:
             return [self._trace(index, curve, *ends) for ends in self._intervals(face, curve, height)]
         plane = Part.Plane(vector_of(height * self.direction), vector_of(self.direction))
-        strokes = [self._directed(index, stroke) for stroke in strokes_of(face.section(plane.toShape()))]
+        coedges = [self._directed(index, coedge) for coedge in coedges_of(face.section(plane.toShape()))]
         # A ridge meets a wall squarely.
-        is_ridge = index in self._ridges and height - self.facets[index].low < THIN
-        return [replace(stroke, slopes=False) for stroke in strokes] if is_ridge else strokes
+        is_ridge = index in self._ridges and height - self.extents[index].low < SAME_HEIGHT
+        return [replace(coedge, slopes=False) for coedge in coedges] if is_ridge else coedges
 
     def _base_curve(self, face: Any, height: float) -> tuple[Any, Any] | None:
         """A curve that covers the wall's cut, and the function that gives a point's parameter on it."""
@@ -240,31 +249,33 @@ class Stack:
             return self._height(edge.valueAt(parameter)) - height
 
         if not edge.Degenerated:
-            stations = np.linspace(edge.FirstParameter, edge.LastParameter, len(_stations(edge))).tolist()
+            stations = np.linspace(
+                edge.FirstParameter, edge.LastParameter, len(_sample_points(edge))
+            ).tolist()
             for (first, a), (last, b) in pairwise(zip(stations, map(above, stations), strict=True)):
                 if (a < 0) != (b < 0):
                     yield edge.valueAt(brentq(above, first, last, xtol=1e-14))
 
-    def _trace(self, index: int, base: tuple[Any, Any], first: float, last: float) -> Stroke:
+    def _trace(self, index: int, base: tuple[Any, Any], first: float, last: float) -> Coedge:
         key = index, round(first, 9), round(last, 9)
         if key not in self._traces:
-            self._traces[key] = self._directed(index, stroke_along(base[0], first, last))
+            self._traces[key] = self._directed(index, coedge_along(base[0], first, last))
         return self._traces[key]
 
-    def _directed(self, index: int, stroke: Stroke) -> Stroke:
+    def _directed(self, index: int, coedge: Coedge) -> Coedge:
         """At height zero, and with the material on its left."""
-        face, points = self.solid.faces[index], stroke.points
+        face, points = self.solid.faces[index], coedge.points
         steps = np.linspace(0, len(points) - 2, 3).round().astype(int)
         chords = points[steps + 1] - points[steps]
         places = (points[steps + 1] + points[steps]) / 2 if len(points) == 2 else points[steps]
-        if self.facets[index].kind == "wall":  # its curve may lie far from the face
-            middle = (self.facets[index].low + self.facets[index].high) / 2
+        if self.extents[index].kind == "wall":  # its curve may lie far from the face
+            middle = (self.extents[index].low + self.extents[index].high) / 2
             places = transform_points(flattening(self.direction, middle), places)
         normals = np.array([tuple(face.normalAt(*face.Surface.parameter(vector_of(p)))) for p in places])
         flat = flattening(self.direction, 0.0)
-        slopes = bool(abs(normals @ self.direction).max() > _UPRIGHT)
-        stroke = Stroke(moved_edge(stroke.edge, flat), transform_points(flat, points), index, slopes)
-        return stroke if (np.cross(normals, chords) @ self.direction).sum() > 0 else stroke.reversed()
+        slopes = bool(abs(normals @ self.direction).max() > _MAX_DRAFT)
+        coedge = Coedge(moved_edge(coedge.edge, flat), transform_points(flat, points), index, slopes)
+        return coedge if (np.cross(normals, chords) @ self.direction).sum() > 0 else coedge.reversed()
 
 
 class _Parameter:
@@ -296,7 +307,7 @@ def _is_on(face: Any, u: float, v: float) -> bool:
     return bool(face.isPartOfDomain(u, v))
 
 
-def _stations(edge: Any) -> list[Any]:
+def _sample_points(edge: Any) -> list[Any]:
     """Enough points of an edge to tell how far it rises and falls."""
     if edge.Degenerated:
         return [vertex.Point for vertex in edge.Vertexes]

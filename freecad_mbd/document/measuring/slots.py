@@ -7,9 +7,9 @@ from typing import Any
 
 from ...spatial import Vec
 from ...spatial.vec3 import cross, dot, minus, plus
-from ..geometry.brep import TOUCH, span
+from ..geometry.brep import TOUCH, extent_along
 from ..geometry.element_geometry import ALIGNED
-from ..geometry.shape_recognition import Simple, faces_of
+from ..geometry.shape_recognition import Primitive, primitive_faces
 from ..internal_units import point_of, vector_of
 from ..session import Part
 
@@ -19,9 +19,9 @@ _WIDEST = 2.0
 _OPEN_END = 100.0
 
 
-def slot_round(pin: Simple, picked: Simple, solid: Any) -> dict[str, Any] | None:
+def slot_round(pin: Primitive, picked: Primitive, solid: Any) -> dict[str, Any] | None:
     """The geometry of a PinInSlot, if the picked face of `solid` belongs to a slot that holds the pin."""
-    walls = [wall for wall in faces_of(solid, "plane") if _is_beside(pin, wall)]
+    walls = [wall for wall in primitive_faces(solid, "plane") if _is_beside(pin, wall)]
     pairs = [
         (first, second)
         for first, second in itertools.combinations(walls, 2)
@@ -42,7 +42,7 @@ def slot_round(pin: Simple, picked: Simple, solid: Any) -> dict[str, Any] | None
     if back is None and front is None:
         length = None
     else:
-        reach = span(first.face, middle, along)
+        reach = extent_along(first.face, middle, along)
         far = _OPEN_END * (reach[1] - reach[0])
         back, front = -far if back is None else back, far if front is None else front
         middle, length = plus(middle, along, (back + front) / 2), front - back
@@ -57,24 +57,24 @@ def slot_round(pin: Simple, picked: Simple, solid: Any) -> dict[str, Any] | None
     }
 
 
-def _shared_depth(pin: Simple, wall: Simple) -> tuple[float, float]:
-    low, high = span(wall.face, pin.centre, pin.axis)
+def _shared_depth(pin: Primitive, wall: Primitive) -> tuple[float, float]:
+    low, high = extent_along(wall.face, pin.centre, pin.axis)
     return max(low, -pin.length / 2), min(high, pin.length / 2)
 
 
-def _is_beside(pin: Simple, wall: Simple) -> bool:
+def _is_beside(pin: Primitive, wall: Primitive) -> bool:
     if abs(dot(wall.axis, pin.axis)) > ALIGNED or dot(minus(pin.centre, wall.centre), wall.axis) <= 0:
         return False
     low, high = _shared_depth(pin, wall)
-    back, front = span(wall.face, pin.centre, cross(pin.axis, wall.axis))
+    back, front = extent_along(wall.face, pin.centre, cross(pin.axis, wall.axis))
     return low <= high + TOUCH and back - pin.radius <= 0 <= front + pin.radius
 
 
-def _belongs(picked: Simple, *walls: Simple) -> bool:
+def _belongs(picked: Primitive, *walls: Primitive) -> bool:
     """Whether the picked face is one of the walls, or runs from one to the other between them."""
     if any(picked.face.isSame(wall.face) for wall in walls):
         return True
-    low, high = span(picked.face, walls[0].centre, walls[0].axis)
+    low, high = extent_along(picked.face, walls[0].centre, walls[0].axis)
     is_between = low > -TOUCH and high < walls[0].gap_to(walls[1]) + TOUCH
     return is_between and any(
         edge.isSame(other) for wall in walls for edge in wall.face.Edges for other in picked.face.Edges
@@ -83,7 +83,7 @@ def _belongs(picked: Simple, *walls: Simple) -> bool:
 
 def _ends(solid: Any, middle: Vec, along: Vec) -> tuple[float | None, float | None]:
     """How far the slot's centre line runs each way until it meets the solid; None where it never does."""
-    low, high = span(solid, middle, along)
+    low, high = extent_along(solid, middle, along)
     line = Part.makeLine(*(vector_of(plus(middle, along, end)) for end in (low - 1e-3, high + 1e-3)))
     hits = [dot(minus(point_of(vertex.Point), middle), along) for vertex in line.common(solid).Vertexes]
     return max((hit for hit in hits if hit < 0), default=None), min((h for h in hits if h > 0), default=None)

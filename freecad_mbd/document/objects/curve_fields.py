@@ -15,13 +15,13 @@ from ...model.parameters import BodyName
 from ..measuring.edge_chains import moved_curve
 from ..measuring.outlines import TRACED, Tracing
 from ..parts import Structure
-from ..picks.geometric_signature import Mark
+from ..picks.geometric_signature import Signature
 from ..picks.selection import Picked
-from ..picks.topological_naming import found, marked
+from ..picks.topological_naming import find_element, signature_of_pick
 from . import links
 from .composites import RecordField
 from .fields import CarriedField, Context
-from .pick_fields import declare_notes, losing, read_note, write_note
+from .pick_fields import as_lost_pick, declare_notes, read_note, write_note
 
 PICKS = ("Outline1", "Outline2")
 GIVEN = "NotTraced"
@@ -43,17 +43,17 @@ class TracedCurve(Curve):
         return Curve, (self.edges,)
 
 
-def remembering(tracing: Tracing) -> dict[str, Any]:
+def traced_values(tracing: Tracing) -> dict[str, Any]:
     """The traced values, with curves that know where they came from."""
 
-    def knowing(value: Any) -> Any:
+    def tagged(value: Any) -> Any:
         if not isinstance(value, Curve):
-            return tuple(map(knowing, value)) if isinstance(value, tuple) else value
+            return tuple(map(tagged, value)) if isinstance(value, tuple) else value
         curve = object.__new__(TracedCurve)
         vars(curve).update(vars(value), tracing=tracing)
         return curve
 
-    return {key: knowing(value) for key, value in tracing.values.items()}
+    return {key: tagged(value) for key, value in tracing.values.items()}
 
 
 def _curves(value: Any) -> tuple[Any, ...]:
@@ -117,10 +117,12 @@ class TracedField(RecordField):
 
     def present_pick(self, obj: Any, side: int, structure: Structure) -> Picked | None:
         """With the numbers that its elements have now. Raises BrokenReference if one is lost."""
-        pick, marks = self.picks(obj)[side], read_note(obj, PICKS[side], Mark)
-        if pick is None or not isinstance(marks, list) or len(marks) != len(pick[1]):
+        pick, signatures = self.picks(obj)[side], read_note(obj, PICKS[side], Signature)
+        if pick is None or not isinstance(signatures, list) or len(signatures) != len(pick[1]):
             return pick
-        return pick[0], tuple(found(structure, pick[0], n, m) for n, m in zip(pick[1], marks, strict=True))
+        return pick[0], tuple(
+            find_element(structure, pick[0], n, m) for n, m in zip(pick[1], signatures, strict=True)
+        )
 
     def given(self, obj: Any) -> set[str]:
         return set(getattr(obj, GIVEN, ()))
@@ -145,7 +147,9 @@ class TracedField(RecordField):
         for index, name in enumerate(PICKS):
             root, names = tracing.picks[index] if tracing else (None, ())
             setattr(obj, name, (root, list(names)) if tracing else None)
-            write_note(obj, name, [marked(context.scene.structure, root, n).to_json() for n in names])
+            write_note(
+                obj, name, [signature_of_pick(context.scene.structure, root, n).to_json() for n in names]
+            )
         setattr(obj, GIVEN, given)
 
     @staticmethod
@@ -165,13 +169,13 @@ class TracedField(RecordField):
 
     def tracing(self, obj: Any, context: Context) -> Tracing:
         parts = self.linked(obj, BodyName)
-        with losing():
+        with as_lost_pick():
             first, second = (self.present_pick(obj, side, context.scene.structure) for side in (0, 1))
         if first is None or second is None:
             raise links.Missing("has lost one of its two picks. Pick it again")
         normal = np.array(super().read_values(obj, context, ["axis"]).get("axis", ()))
         likely = [tuple((normal / np.linalg.norm(normal)).tolist())] if normal.any() else []
-        with losing():
+        with as_lost_pick():
             tracing = context.scene.trace(self.record.type, (first, second), likely)
         linked = [context.scene.name_of(part, True) for part in parts]
         owners = [

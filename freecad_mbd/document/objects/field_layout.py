@@ -19,7 +19,7 @@ from .composites import OptionalField, RecordField, SlotsField, TupleField
 from .curve_fields import CurveField, TracedField
 from .fields import Field
 from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, WrittenNumberField
-from .pick_fields import TiedField
+from .pick_fields import AttachedField
 from .settings import BodySettings
 from .sheets import SheetColumns
 
@@ -48,7 +48,7 @@ def record_field(
             coefficients = record_field(Friction, section, name, only=("static", "kinetic"))
             members[key] = OptionalField(name, kind, help, None, section, coefficients)
     is_placed = not prefix and only is None and issubclass(record, kinds.Element | BodySettings)
-    holder = TracedField if record.type in TRACED else TiedField if is_placed else RecordField
+    holder = TracedField if record.type in TRACED else AttachedField if is_placed else RecordField
     return holder(prefix, None, "", MISSING, group, record, members)
 
 

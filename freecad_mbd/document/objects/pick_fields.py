@@ -19,7 +19,7 @@ from ...model.parameters import BodyName, Point
 from ..measuring.picked_contacts import contact_values
 from ..object_tree import bound_properties
 from ..parts import BrokenReference, Structure
-from ..picks.attachments import Seat, Tie
+from ..picks.attachments import Attachment, AttachmentOffset
 from . import links
 from .composites import OptionalField, RecordField, TupleField
 from .fields import CarriedField, Context, PlaceField, TensorField, VectorField
@@ -42,7 +42,7 @@ class LostPick(links.Missing):
 
 
 @contextmanager
-def losing() -> Iterator[None]:
+def as_lost_pick() -> Iterator[None]:
     try:
         yield
     except BrokenReference as error:
@@ -73,7 +73,7 @@ def declare_notes(obj: Any) -> None:
 
 
 @dataclass(frozen=True)
-class Cell:
+class Attachable:
     """A point, a direction or a vector among a record's values."""
 
     field: CarriedField
@@ -99,37 +99,41 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class TiedField(RecordField):
+class AttachedField(RecordField):
     """A record whose geometry follows its picks. The properties of what is tied hold it as it was picked."""
 
     @cached_property
-    def cells(self) -> dict[str, Cell]:
+    def attachables(self) -> dict[str, Attachable]:
         """By the name of their pick: that of the parameter, or `point1` and `point2` for a pair."""
-        cells: dict[str, Cell] = {}
+        attachables: dict[str, Attachable] = {}
         for key, field in self.fields.items():
             if isinstance(field, TupleField):
                 items = enumerate(field.items)
-                cells |= {f.name.lower(): Cell(f, key, i) for i, f in items if isinstance(f, PlaceField)}
+                attachables |= {
+                    f.name.lower(): Attachable(f, key, i) for i, f in items if isinstance(f, PlaceField)
+                }
             inner = field.inner if isinstance(field, OptionalField) else field
             is_vector = isinstance(inner, PlaceField | VectorField) and not isinstance(inner, TensorField)
             if isinstance(inner, CarriedField) and is_vector and key not in ZEROS:
-                cells[key] = Cell(inner, key)
-        return cells
+                attachables[key] = Attachable(inner, key)
+        return attachables
 
     def key_of(self, field: Any) -> str | None:
         """The name of a field's pick, if it can have one."""
-        return next((key for key, cell in self.cells.items() if cell.field.name == field.name), None)
+        return next(
+            (key for key, attachable in self.attachables.items() if attachable.field.name == field.name), None
+        )
 
     @cached_property
     def link_names(self) -> dict[str, str]:
-        is_mated = issubclass(self.record, Joint) and "point2" not in self.cells
+        is_mated = issubclass(self.record, Joint) and "point2" not in self.attachables
         more = SIDES if issubclass(self.record, Contact) else (MATE,) if is_mated else ()
-        return {key: f"{key.title().replace('_', '')}Pick" for key in (*self.cells, *more)}
+        return {key: f"{key.title().replace('_', '')}Pick" for key in (*self.attachables, *more)}
 
     def declare(self, obj: Any) -> None:
         super().declare(obj)
         for key, name in self.link_names.items():
-            help = _HELP.get(key) or f"What {self.cells[key].field.name} follows, until that is edited."
+            help = _HELP.get(key) or f"What {self.attachables[key].field.name} follows, until that is edited."
             if add_property(obj, "App::PropertyLinkSubHidden", name, "Picks", help):
                 obj.setEditorMode(name, ["ReadOnly"])
         if self.link_names:
@@ -142,35 +146,35 @@ class TiedField(RecordField):
         yield from super().properties(obj)
         yield from self.link_names.values()
 
-    def ties(self, obj: Any) -> dict[str, Tie]:
+    def attachments(self, obj: Any) -> dict[str, Attachment]:
         """Those that count: what has an expression follows that."""
-        ties, led = {}, bound_properties(obj)
+        attachments, bound = {}, bound_properties(obj)
         for key, name in self.link_names.items():
-            cell = self.cells.get(key)
-            if cell and not cell.is_vector and cell.field.name in led:
+            attachable = self.attachables.get(key)
+            if attachable and not attachable.is_vector and attachable.field.name in bound:
                 continue
-            if isinstance(seat := read_note(obj, name, Seat), Seat):
+            if isinstance(offset := read_note(obj, name, AttachmentOffset), AttachmentOffset):
                 root, names = getattr(obj, name, None) or (None, ())
-                ties[key] = Tie(root, "".join(names[:1]), seat, gives_sizes=key in SIDES)
-        return ties
+                attachments[key] = Attachment(root, "".join(names[:1]), offset, gives_sizes=key in SIDES)
+        return attachments
 
-    def set_tie(self, obj: Any, key: str, tie: Tie | None) -> None:
+    def set_attachment(self, obj: Any, key: str, attachment: Attachment | None) -> None:
         name = self.link_names[key]
         if getattr(obj, name, None):  # FreeCAD would keep the lasting name of the old element
             setattr(obj, name, None)
-        if tie:
-            setattr(obj, name, (tie.root, [tie.subname]))
+        if attachment:
+            setattr(obj, name, (attachment.root, [attachment.subname]))
         if hasattr(obj, NOTES):
-            write_note(obj, name, tie and tie.seat.to_json())
+            write_note(obj, name, attachment and attachment.local.to_json())
 
     def measured_keys(self, obj: Any) -> list[str]:
-        led, keys = bound_properties(obj), [key for key in getattr(obj, MEASURED, ()) if key in self.fields]
-        return [key for key in keys if led.isdisjoint(self.fields[key].properties(obj))]
+        bound, keys = bound_properties(obj), [key for key in getattr(obj, MEASURED, ()) if key in self.fields]
+        return [key for key in keys if bound.isdisjoint(self.fields[key].properties(obj))]
 
-    def measure(self, structure: Structure, ties: Mapping[str, Tie]) -> dict[str, Any]:
+    def measure(self, structure: Structure, attachments: Mapping[str, Attachment]) -> dict[str, Any]:
         """A contact's type, bodies and geometry."""
-        with losing():
-            picks = [ties[side].where(structure) for side in SIDES]
+        with as_lost_pick():
+            picks = [attachments[side].where(structure) for side in SIDES]
         try:
             return contact_values(structure, *picks)
         except InputError as error:
@@ -179,16 +183,22 @@ class TiedField(RecordField):
     def write_values(self, obj: Any, values: Mapping[str, Any], context: Context) -> None:
         """What is written is no longer tied."""
         super().write_values(obj, values, context)
-        self._release(obj, values.keys(), [key for key, cell in self.cells.items() if cell.key in values])
+        self._release(
+            obj,
+            values.keys(),
+            [key for key, attachable in self.attachables.items() if attachable.key in values],
+        )
 
     def edited(self, obj: Any, name: str) -> None:
         super().edited(obj, name)
         keys = [key for key, field in self.fields.items() if name in field.properties(obj)]
-        self._release(obj, keys, [k for k, cell in self.cells.items() if cell.field.name == name])
+        self._release(
+            obj, keys, [k for k, attachable in self.attachables.items() if attachable.field.name == name]
+        )
 
     def _release(self, obj: Any, parameters: Collection[str], keys: list[str]) -> None:
         for key in (*keys, *([MATE] if "point" in keys and MATE in self.link_names else [])):
-            self.set_tie(obj, key, None)
+            self.set_attachment(obj, key, None)
         if set(measured := getattr(obj, MEASURED, ())).intersection(parameters):
             setattr(obj, MEASURED, [key for key in measured if key not in parameters])
 
@@ -199,16 +209,22 @@ class TiedField(RecordField):
 
     def follow(self, obj: Any, context: Context, values: dict[str, Any]) -> None:
         """Bring those of an object's values that are tied or measured up to date."""
-        ties = self.ties(obj)
-        for key, cell in self.cells.items():
-            if key in ties and (value := cell.get(values)) is not None:
-                with losing():
-                    held = ties[key].now(context.scene.posed)
-                new = held.point if cell.is_point else held.turn @ value if cell.is_vector else held.direction
-                cell.put(values, new)
+        attachments = self.attachments(obj)
+        for key, attachable in self.attachables.items():
+            if key in attachments and (value := attachable.get(values)) is not None:
+                with as_lost_pick():
+                    pose = attachments[key].resolve(context.scene.posed)
+                new = (
+                    pose.point
+                    if attachable.is_point
+                    else pose.turn @ value
+                    if attachable.is_vector
+                    else pose.direction
+                )
+                attachable.put(values, new)
         measured = values.keys() & self.measured_keys(obj)
-        if measured and ties.keys() >= set(SIDES):
-            found = self.measure(context.scene.posed, ties)
+        if measured and attachments.keys() >= set(SIDES):
+            found = self.measure(context.scene.posed, attachments)
             values |= {key: found[key] for key in measured & self._fitting(obj, context, found)}
             if self._is_swapped(obj, context, found) and values.keys() >= {"body", "other"}:
                 values["body"], values["other"] = values["other"], values["body"]

@@ -14,34 +14,34 @@ from ...spatial import Array, Vec
 from ...spatial.transforms import inverse, rotation_between, transform_points
 from ...spatial.vec3 import ZERO
 from .. import object_tree
-from ..geometry.brep import ELEMENT_LISTS, local_shape, placed, shape_errors
+from ..geometry.brep import ELEMENT_LISTS, local_shape, placed_shape, shape_errors
 from ..geometry.element_geometry import ALIGNED, are_parallel, frame_at, shape_geometry
 from ..internal_units import MM, point_of
 from ..parts import BrokenReference, Member, Pick, Structure
 from ..session import App, Part
-from .geometric_signature import CAN_BE_CUT, NEAR, Mark
+from .geometric_signature import NEAR, SPLITTABLE, Signature
 from .selection import Selected
-from .topological_naming import found, found_place, is_element, marked
+from .topological_naming import find_element, find_fragments, is_element, signature_of_pick
 
 HAVE_A_CENTRE = ("point", "circle", "sphere", "cylinder", "torus", "cone")
 ROUND = ("circle", "cylinder", "torus", "cone")
 HAVE_AN_AXIS = ("line", *ROUND)
 _HAVE_NO_DIRECTION = ("object", "point", "sphere")
 _MIDDLE = (0.5, 0.5, 0.5)
-ON = 1e-6  # m; a point that is nearer to an element lies on it
+ON_ELEMENT = 1e-6  # m; a point that is nearer to an element lies on it
 
 
 def centre_of(pick: Pick) -> Array:
     """The centre of an element, or of the volume of a whole part."""
     if pick.geometry.kind == "object":
         centres, volumes = [], []
-        for piece, frame in object_tree.pieces(pick.obj, pick.frame):
+        for piece, frame in object_tree.leaves(pick.obj, pick.frame):
             if object_tree.is_a(piece, "Mesh::Feature"):
-                matter, frame = piece.Mesh, frame @ inverse(object_tree.placement(piece))
-            elif not (object_tree.is_a(piece, "Part::Feature") and (matter := local_shape(piece)).Solids):
+                solid, frame = piece.Mesh, frame @ inverse(object_tree.placement(piece))
+            elif not (object_tree.is_a(piece, "Part::Feature") and (solid := local_shape(piece)).Solids):
                 continue
-            centres.append(transform_points(frame, np.array(point_of(matter.CenterOfGravity))))
-            volumes.append(abs(matter.Volume * np.linalg.det(frame)))
+            centres.append(transform_points(frame, np.array(point_of(solid.CenterOfGravity))))
+            volumes.append(abs(solid.Volume * np.linalg.det(frame)))
         if sum(volumes):
             return np.average(centres, axis=0, weights=volumes)
     return pick.geometry.frame[:3, 3]
@@ -62,7 +62,7 @@ def nearest_on(pick: Pick, origin: Array, point: Array) -> Array:
 
 def _outline(picks: list[Pick]) -> Any:
     """The pieces of an element in the world, a flat face without its holes."""
-    shape = placed(*picks[0].holder)
+    shape = placed_shape(*picks[0].holder)
     elements = [shape.getElement(pick.element) for pick in picks]
     return Part.makeCompound([e.OuterWire if picks[0].geometry.kind == "plane" else e for e in elements])
 
@@ -83,7 +83,7 @@ def _axes_about(axis: Any) -> Array:
 
 
 def _has_extent(pick: Pick) -> bool:
-    return pick.geometry.kind in CAN_BE_CUT and is_element(pick)
+    return pick.geometry.kind in SPLITTABLE and is_element(pick)
 
 
 def _shares(pick: Pick, axes: Array) -> Vec:
@@ -107,11 +107,11 @@ def _anchor(picks: list[Pick], axes: Array, shares: Vec) -> Array:
 
 
 @dataclass(frozen=True)
-class Seat(Record):
+class AttachmentOffset(Record):
     """How a point and a direction lie on their element, in the own axes of the object that was picked."""
 
     noun = "pick"
-    mark: Mark = declare(Nested(Mark), "The element.")
+    mark: Signature = declare(Nested(Signature), "The element.")
     axis: Vec = declare(Vector(), "The direction that the element had; zero if none.", ZERO)
     shares: Vec = declare(Vector(), "Where its middle lay in the box round it, from 0 to 1.", _MIDDLE)
     offset: Vec = declare(Vector("m"), "From the element's middle to the point.", ZERO)
@@ -119,44 +119,46 @@ class Seat(Record):
 
 
 @dataclass(frozen=True)
-class Tie:
+class Attachment:
     root: Any  # None once it is deleted
     subname: str  # as its link holds it
-    seat: Seat
+    local: AttachmentOffset
     gives_sizes: bool = False  # then a piece of the element, or a rim of another radius, will not do
 
     @classmethod
-    def to(cls, structure: Structure, where: Selected, point: Any = None, direction: Any = None) -> Tie:
+    def to(
+        cls, structure: Structure, where: Selected, point: Any = None, direction: Any = None
+    ) -> Attachment:
         """Ties a point and a direction, which are in world axes, as they lie now."""
-        pick, mark = structure.pick(*where), marked(structure, *where)
+        pick, mark = structure.pick(*where), signature_of_pick(structure, *where)
         into, axis = pick.frame[:3, :3].T, direction_of(pick)
         axes = into.T @ _axes_about(ZERO if axis is None else into @ axis)
         shares = _shares(pick, axes)
-        seat = Seat(
+        local = AttachmentOffset(
             mark=mark,
             shares=shares,
             axis=ZERO if axis is None else tuple(into @ axis),
             offset=ZERO if point is None else tuple(into @ (point - _anchor([pick], axes, shares))),
             direction=ZERO if direction is None else tuple(into @ direction),
         )
-        return cls(*where, seat)
+        return cls(*where, local)
 
     def where(self, structure: Structure) -> Selected:
         """Raises BrokenReference if the element is lost."""
-        root, names = self._pieces(structure)
+        root, names = self._fragments(structure)
         return root, names[0]
 
-    def _pieces(self, structure: Structure) -> tuple[Any, list[str]]:
-        root, sought = self.root, (structure, self.root, self.subname, self.seat.mark)
-        names = [found(*sought)] if self.gives_sizes else found_place(*sought)
-        while not names[0] and self.seat.mark.is_on_part and (user := structure.user_of(root)):
+    def _fragments(self, structure: Structure) -> tuple[Any, list[str]]:
+        root, sought = self.root, (structure, self.root, self.subname, self.local.mark)
+        names = [find_element(*sought)] if self.gives_sizes else find_fragments(*sought)
+        while not names[0] and self.local.mark.is_on_part and (user := structure.user_of(root)):
             root = user  # a whole part is the finished one, also once it has been cut or filleted
         return root, names
 
-    def now(self, structure: Structure) -> Held:
-        root, names = self._pieces(structure)
+    def resolve(self, structure: Structure) -> AttachedPose:
+        root, names = self._fragments(structure)
         pick, *others = (structure.pick(root, name) for name in names)
-        axes, before, axis = pick.frame[:3, :3], np.array(self.seat.axis), direction_of(pick)
+        axes, before, axis = pick.frame[:3, :3], np.array(self.local.axis), direction_of(pick)
         turn = np.eye(3)
         if axis is not None and before.any():
             axis, kind = axes.T @ axis, pick.geometry.kind
@@ -165,24 +167,24 @@ class Tie:
             turn = rotation_between(
                 before, -axis if is_reversed and kind not in ("plane", "surface") else axis
             )
-        anchor = _anchor([pick, *others], axes @ turn @ _axes_about(before), self.seat.shares)
-        point = anchor + axes @ turn @ self.seat.offset
-        return Held(pick, point, axes @ turn @ self.seat.direction, axes @ turn @ axes.T)
+        anchor = _anchor([pick, *others], axes @ turn @ _axes_about(before), self.local.shares)
+        point = anchor + axes @ turn @ self.local.offset
+        return AttachedPose(pick, point, axes @ turn @ self.local.direction, axes @ turn @ axes.T)
 
-    def moved_to(self, structure: Structure, where: Selected) -> Tie:
+    def transferred_to(self, structure: Structure, where: Selected) -> Attachment:
         """The same offset and direction, on an element that stands in for the old one."""
-        new = Tie.to(structure, where)
-        before, axis = np.array(self.seat.axis), np.array(new.seat.axis)
+        new = Attachment.to(structure, where)
+        before, axis = np.array(self.local.axis), np.array(new.local.axis)
         turn = np.eye(3)
         if before.any() and axis.any():
-            are_faces = self.seat.mark.kind == new.seat.mark.kind == "plane"
+            are_faces = self.local.mark.kind == new.local.mark.kind == "plane"
             turn = rotation_between(before, axis if are_faces or axis @ before >= 0 else -axis)
-        seat = new.seat.replace(offset=turn @ self.seat.offset, direction=turn @ self.seat.direction)
-        return replace(new, seat=seat, gives_sizes=self.gives_sizes)
+        local = new.local.replace(offset=turn @ self.local.offset, direction=turn @ self.local.direction)
+        return replace(new, local=local, gives_sizes=self.gives_sizes)
 
 
 @dataclass(frozen=True, eq=False)
-class Held:
+class AttachedPose:
     """What a tie gives now, in world axes."""
 
     pick: Pick
@@ -210,10 +212,12 @@ def element_at(structure: Structure, member: Member, point: Any, axis: Any = Non
                     is_round = geometry.kind in ROUND
                     if is_round and along is not None and not are_parallel(geometry.frame[:3, 2], along):
                         continue
-                    is_there = np.hypot(x, y) < ON and (abs(z) < ON or geometry.kind == "circle")
-                    if is_there and (best is None or max(abs(z), ON) < best[0]):
+                    is_there = np.hypot(x, y) < ON_ELEMENT and (
+                        abs(z) < ON_ELEMENT or geometry.kind == "circle"
+                    )
+                    if is_there and (best is None or max(abs(z), ON_ELEMENT) < best[0]):
                         name = "" if object_tree.is_datum(holder) else f"{stem}{number}"
-                        best = max(abs(z), ON), (member.obj, path + name)
+                        best = max(abs(z), ON_ELEMENT), (member.obj, path + name)
     return best and best[1]
 
 
@@ -225,7 +229,7 @@ def _shapes(structure: Structure, member: Member, path: str = "") -> Iterator[tu
         return
     source, inside = whole.holder[0], []
     if object_tree.is_container(source):
-        inside = object_tree.finished(object_tree.held(source))
+        inside = object_tree.final_features(object_tree.children_of(source))
     elif object_tree.has_shape(source):
         yield path, whole
         inside = object_tree.construction_geometry(source)

@@ -17,11 +17,11 @@ from .geometric_signature import (
     Elements,
     checksum,
     elements_of,
+    find_remnant,
+    find_unmoved,
+    fragments,
     geometry_of,
-    likeness,
-    pieces,
-    remnant,
-    unmoved,
+    signature_of,
 )
 
 _BY_PLACE = "@"  # in the origin of a face that has only its place to go by
@@ -33,17 +33,17 @@ def is_primitive(feature: Any) -> bool:
     return object_tree.is_a(feature, "Part::Primitive", "PartDesign::FeaturePrimitive")
 
 
-def version() -> str:
+def naming_version() -> str:
     """Each version of FreeCAD has its own origins."""
     return ".".join(App.Version()[:2])
 
 
-def lasts(origin: str) -> bool:
+def is_persistent(origin: str) -> bool:
     """Whether an element keeps this origin when it moves."""
     return _BY_PLACE not in origin
 
 
-class Origins:
+class ElementOrigins:
     """Where the elements of one feature's shape come from.
 
     A name changes when a feature starts or ceases to touch the element, but its origin does not.
@@ -76,7 +76,7 @@ class Origins:
 
     def _first(self, holder: Any, element: str) -> str:
         """The first feature in an element's history, and the element's name there."""
-        source, name, copies = object_tree.own(holder, "Tip") or holder, element, ""
+        source, name, copies = object_tree.own_property(holder, "Tip") or holder, element, ""
         with suppress(*shape_errors()):
             if history := holder.Shape.ElementMapSize and holder.getElementHistory(element, True, True):
                 source, name = history[-1][:2]
@@ -100,7 +100,9 @@ class Origins:
         if object_tree.is_a(source, "PartDesign::Feature") and (base := source.BaseFeature):
             if (base, geometry.kind) not in self._bases:
                 self._bases[base, geometry.kind] = dict(elements_of(base.Shape, name, geometry.kind))
-            if before := remnant(self._bases[base, geometry.kind], likeness(source.Shape.getElement(name))):
+            if before := find_remnant(
+                self._bases[base, geometry.kind], signature_of(source.Shape.getElement(name))
+            ):
                 return self._first(base, before)
         return self._drilled(source, name) or f"{source.Name}{_BY_PLACE}{checksum(geometry)}"
 
@@ -145,9 +147,9 @@ class _Hole:
         face = next((face for name, face in self._tool.ElementMap.items() if name.startswith(known_as)), "")
         if not face:
             return ""
-        mark = likeness(self._tool.getElement(face))
-        like = {name: self._faces[name] for name in self._names if self._faces[name].kind == mark.kind}
-        return unmoved(like, mark) or next(iter(pieces(like, mark)), "")
+        signature = signature_of(self._tool.getElement(face))
+        like = {name: self._faces[name] for name in self._names if self._faces[name].kind == signature.kind}
+        return find_unmoved(like, signature) or next(iter(fragments(like, signature)), "")
 
     def _name_about(self, circle: Geometry, name: str) -> None:
         centre, axis = circle.frame[:3, 3], circle.frame[:3, 2]

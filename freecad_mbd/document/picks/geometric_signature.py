@@ -18,14 +18,14 @@ from ..geometry.element_geometry import Geometry, are_parallel, shape_geometry
 from ..internal_units import metres
 
 NEAR = 1e-7  # m
-CAN_BE_CUT = ("plane", "cylinder", "line")  # their pieces have other centres than the whole
+SPLITTABLE = ("plane", "cylinder", "line")  # their pieces have other centres than the whole
 _DIAMETERS_OFF = 2  # how far something round may move, and still be itself with another radius
 
 Elements = dict[str, Geometry]  # by names such as "Face3"
 
 
 @dataclass(frozen=True)
-class Mark(Record):
+class Signature(Record):
     """An element as it was when it was picked, in the own axes of its part or Body.
 
     Its peers are the other elements of its kind, and its rivals those of them that were parallel to it.
@@ -65,9 +65,9 @@ class Mark(Record):
         return np.reshape(self.rivals[: len(self.rivals) // 4 * 4], (-1, 4))
 
 
-def likeness(element: Any) -> Mark:
+def signature_of(element: Any) -> Signature:
     geometry = shape_geometry(element)
-    return Mark(
+    return Signature(
         label="",
         kind=geometry.kind,
         centre=tuple(geometry.frame[:3, 3]),
@@ -102,92 +102,101 @@ def checksum(geometry: Geometry) -> int:
     return zlib.crc32((np.round(place_of(geometry), 6) + 0.0).astype("<f8").tobytes())
 
 
-def is_parallel(geometry: Geometry, mark: Mark) -> bool:
-    if mark.kind in ("point", "sphere"):
+def is_parallel(geometry: Geometry, signature: Signature) -> bool:
+    if signature.kind in ("point", "sphere"):
         return True
     axis = geometry.frame[:3, 2]
-    is_opposed = mark.kind == "plane" and axis @ mark.axis < 0
-    return are_parallel(axis, mark.axis) and not is_opposed
+    is_opposed = signature.kind == "plane" and axis @ signature.axis < 0
+    return are_parallel(axis, signature.axis) and not is_opposed
 
 
-def is_same(geometry: Geometry, mark: Mark) -> bool:
-    return bool(abs(place_of(geometry) - mark.place).max() < NEAR and is_parallel(geometry, mark))
+def matches(geometry: Geometry, signature: Signature) -> bool:
+    return bool(abs(place_of(geometry) - signature.place).max() < NEAR and is_parallel(geometry, signature))
 
 
-def across(arms: Array, mark: Mark) -> Any:
+def offset_from(arms: Array, signature: Signature) -> Any:
     """How far arms from the mark's centre lead off its plane or its axis."""
-    if mark.kind == "plane":
-        return abs(arms @ mark.axis)
-    return np.linalg.norm(arms if mark.kind == "sphere" else np.cross(arms, mark.axis), axis=-1)
+    if signature.kind == "plane":
+        return abs(arms @ signature.axis)
+    return np.linalg.norm(arms if signature.kind == "sphere" else np.cross(arms, signature.axis), axis=-1)
 
 
-def shares_surface(places: Array, mark: Mark) -> Any:
+def shares_surface(places: Array, signature: Signature) -> Any:
     """Which places of parallel elements are on the mark's plane, cylinder or line."""
-    return (across(places[..., :3] - mark.centre, mark) < NEAR) & (abs(places[..., 3] - mark.radius) < NEAR)
+    return (offset_from(places[..., :3] - signature.centre, signature) < NEAR) & (
+        abs(places[..., 3] - signature.radius) < NEAR
+    )
 
 
 def is_among(place: Array, places: Array) -> bool:
     return bool((abs(places - place).max(axis=1) < NEAR).any())
 
 
-def pieces(candidates: Elements, mark: Mark) -> Elements:
+def fragments(candidates: Elements, signature: Signature) -> Elements:
     """What is on the mark's plane, cylinder or line, near to where it was, and is no rival left as it was."""
     return {
         name: geometry
         for name, geometry in candidates.items()
-        if mark.kind in CAN_BE_CUT
-        and np.linalg.norm(geometry.frame[:3, 3] - mark.centre) < mark.reach
-        and shares_surface(place_of(geometry), mark)
-        and is_parallel(geometry, mark)
-        and not is_among(place_of(geometry), mark.rival_places)
+        if signature.kind in SPLITTABLE
+        and np.linalg.norm(geometry.frame[:3, 3] - signature.centre) < signature.reach
+        and shares_surface(place_of(geometry), signature)
+        and is_parallel(geometry, signature)
+        and not is_among(place_of(geometry), signature.rival_places)
     }
 
 
-def at_one_place(elements: Elements) -> str:
+def first_if_concentric(elements: Elements) -> str:
     """The first of them, if they all have one centre, as the halves of a bore do."""
     centres = [geometry.frame[:3, 3] for geometry in elements.values()]
     return next(iter(elements)) if centres and np.ptp(centres, axis=0).max() < NEAR else ""
 
 
-def unmoved(candidates: Elements, mark: Mark) -> str:
-    return next((name for name, geometry in candidates.items() if is_same(geometry, mark)), "")
+def find_unmoved(candidates: Elements, signature: Signature) -> str:
+    return next((name for name, geometry in candidates.items() if matches(geometry, signature)), "")
 
 
-def remnant(candidates: Elements, mark: Mark) -> str:
+def find_remnant(candidates: Elements, signature: Signature) -> str:
     """The element itself, or else the one that is left of it after its ends or borders have changed."""
-    return unmoved(candidates, mark) or at_one_place(pieces(candidates, mark))
+    return find_unmoved(candidates, signature) or first_if_concentric(fragments(candidates, signature))
 
 
-def moved(candidates: Elements, mark: Mark) -> str:
+def find_moved(candidates: Elements, signature: Signature) -> str:
     """Where the element has gone in a shape that has only changed its sizes, if that is beyond doubt.
 
     What lies where a peer did is taken to be that peer.
     """
-    assert mark.peers is not None
-    new = {name: geometry for name, geometry in candidates.items() if checksum(geometry) not in mark.peers}
-    if (name := at_one_place(new)) and np.ptp([geometry.radius for geometry in new.values()]) < NEAR:
-        return name if _may_become(place_of(new[name]), mark) else ""
-    names, now = _parallel_places(candidates, mark)
-    before = _distinct(np.vstack([mark.place, mark.rival_places]))
+    assert signature.peers is not None
+    new = {
+        name: geometry for name, geometry in candidates.items() if checksum(geometry) not in signature.peers
+    }
+    if (name := first_if_concentric(new)) and np.ptp([geometry.radius for geometry in new.values()]) < NEAR:
+        return name if _may_become(place_of(new[name]), signature) else ""
+    names, now = _parallel_places(candidates, signature)
+    before = _distinct(np.vstack([signature.place, signature.rival_places]))
     left = np.array([place for place in before if not is_among(place, now)]).reshape(-1, 4)
     arrived = _distinct(np.array([place for place in now if not is_among(place, before)]).reshape(-1, 4))
     if not 0 < len(left) == len(arrived):
         return ""
     if np.allclose(np.sort(left[:, 3]), np.sort(arrived[:, 3]), rtol=0, atol=NEAR):
-        left, arrived = (places[abs(places[:, 3] - mark.radius) < NEAR] for places in (left, arrived))
-    place = _partner(left, arrived, mark)
-    if place is None or not _may_become(place, mark):
+        left, arrived = (places[abs(places[:, 3] - signature.radius) < NEAR] for places in (left, arrived))
+    place = _partner(left, arrived, signature)
+    if place is None or not _may_become(place, signature):
         return ""
     return names[int(np.argmin(abs(now - place).max(axis=1)))]
 
 
-def may_have_shifted(candidates: Elements, mark: Mark) -> bool:
+def may_have_shifted(candidates: Elements, signature: Signature) -> bool:
     """Whether what lies in the mark's place may be its neighbour, in a row that has moved along."""
-    before, now = np.vstack([mark.place, mark.rival_places]), _parallel_places(candidates, mark)[1]
+    before, now = (
+        np.vstack([signature.place, signature.rival_places]),
+        _parallel_places(candidates, signature)[1],
+    )
     if len(before) != len(now) or all(is_among(place, now) for place in before):
         return False
-    for step in mark.place - mark.rival_places[abs(mark.rival_places[:, 3] - mark.radius) < NEAR]:
-        first, last = mark.place - step, mark.place + step
+    for step in (
+        signature.place - signature.rival_places[abs(signature.rival_places[:, 3] - signature.radius) < NEAR]
+    ):
+        first, last = signature.place - step, signature.place + step
         while is_among(first, before) and is_among(first, now) and abs(step).max() > 2 * NEAR:
             first = first - step
         while is_among(last, before) and is_among(last, now) and abs(step).max() > 2 * NEAR:
@@ -197,8 +206,8 @@ def may_have_shifted(candidates: Elements, mark: Mark) -> bool:
     return False
 
 
-def _parallel_places(candidates: Elements, mark: Mark) -> tuple[list[str], Array]:
-    names = [name for name, geometry in candidates.items() if is_parallel(geometry, mark)]
+def _parallel_places(candidates: Elements, signature: Signature) -> tuple[list[str], Array]:
+    names = [name for name, geometry in candidates.items() if is_parallel(geometry, signature)]
     return names, np.array([place_of(candidates[name]) for name in names]).reshape(-1, 4)
 
 
@@ -206,19 +215,21 @@ def _distinct(places: Array) -> Array:
     return places[[not is_among(place, places[:i]) for i, place in enumerate(places)]].reshape(-1, 4)
 
 
-def _may_become(place: Array, mark: Mark) -> bool:
+def _may_become(place: Array, signature: Signature) -> bool:
     """A hole of another size, far away, may as well be a new one."""
-    is_near = across(place[:3] - mark.centre, mark) < _DIAMETERS_OFF * (place[3] + mark.radius)
-    return bool(is_near or abs(place[3] - mark.radius) < NEAR)
+    is_near = offset_from(place[:3] - signature.centre, signature) < _DIAMETERS_OFF * (
+        place[3] + signature.radius
+    )
+    return bool(is_near or abs(place[3] - signature.radius) < NEAR)
 
 
-def _partner(left: Array, arrived: Array, mark: Mark) -> Array | None:
+def _partner(left: Array, arrived: Array, signature: Signature) -> Array | None:
     """Which of the new places belongs to the first of the old ones, the mark's."""
     shifted = left + (arrived.mean(axis=0) - left.mean(axis=0))
     if all(is_among(place, arrived) for place in shifted):
         return shifted[0]
     # Corners, walls and the steps of a shaft keep their order; holes can pass each other.
-    if not mark.radius or (across(left[:, :3] - mark.centre, mark) < NEAR).all():
+    if not signature.radius or (offset_from(left[:, :3] - signature.centre, signature) < NEAR).all():
         old, new = _ranks(left[:, :3]), _ranks(arrived[:, :3])
         if sorted(old) == sorted(new) and old.count(old[0]) == 1:
             return arrived[new.index(old[0])]

@@ -16,7 +16,7 @@ from ..object_tree import is_document
 from ..parts import Member, Structure, referred_to_by, top_level
 from ..session import import_freecad, quiet
 from . import a2plus, assembly3, builtin
-from .description_builder import Reading
+from .description_builder import DescriptionBuilder
 from .subassemblies import source_assembly
 
 __all__ = ["choose_assembly", "find_assemblies", "locate_part", "part_objects", "read_drawing"]
@@ -48,9 +48,9 @@ def find_assemblies(document: Any) -> list[Any]:
     if found:
         return found
     # A STEP import is one container, often wrapped in another.
-    container, parts = document, object_tree.finished(top_level(document))
+    container, parts = document, object_tree.final_features(top_level(document))
     while len(parts) == 1 and object_tree.is_container(parts[0]):
-        container, parts = parts[0], object_tree.finished(object_tree.held(parts[0]))
+        container, parts = parts[0], object_tree.final_features(object_tree.children_of(parts[0]))
     return [container if len(parts) > 1 else document]
 
 
@@ -73,7 +73,7 @@ def _outermost(assemblies: list[Any]) -> list[Any]:
     if len(assemblies) > 1:
         waiting = [assembly for assembly in assemblies if not is_document(assembly)]
         while waiting:
-            for child in object_tree.held(waiting.pop()):
+            for child in object_tree.children_of(waiting.pop()):
                 linked = source_assembly(child) or child.getLinkedObject(True)
                 if linked not in inside and object_tree.is_container(linked):
                     inside.add(linked)
@@ -85,7 +85,7 @@ def _size(assembly: Any) -> tuple[int, int]:
     if is_document(assembly):
         return len(a2plus.constraints(assembly)), 0
     count = builtin.count_joints(assembly) if _is_builtin(assembly) else len(assembly3.constraints(assembly))
-    return count, len(object_tree.held(assembly))
+    return count, len(object_tree.children_of(assembly))
 
 
 def _chosen(document: Any, assembly: Any) -> Any:
@@ -107,16 +107,16 @@ def read_drawing(
         raise InputError(f"The default density must be positive, not {default_density:g} kg/m^3.")
     assembly = _chosen(document, assembly)
     with quiet():
-        reading = Reading(Structure(assembly))
+        builder = DescriptionBuilder(Structure(assembly))
         if is_document(assembly) and a2plus.constraints(assembly):
-            a2plus.read(reading)
+            a2plus.read(builder)
         elif not is_document(assembly) and _is_builtin(assembly):
-            builtin.read(reading)
+            builtin.read(builder)
         elif object_tree.assembly3_groups(assembly):
-            assembly3.read(reading)
+            assembly3.read(builder)
         else:
-            reading.warn(_no_joints(assembly))
-        return reading.finish(default_density, set(overridden))
+            builder.warn(_no_joints(assembly))
+        return builder.finish(default_density, set(overridden))
 
 
 def _no_joints(assembly: Any) -> str:

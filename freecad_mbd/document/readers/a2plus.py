@@ -8,7 +8,7 @@ from typing import Any
 from ..internal_units import metres, radians
 from ..parts import BrokenReference, Pick, Structure
 from .addon_mates import Mate, element_pick, element_shape, fitted_geometry, unknown_type
-from .description_builder import Reading
+from .description_builder import DescriptionBuilder
 
 _RELATIONS = {
     "pointIdentity": "ball",
@@ -41,12 +41,12 @@ def constraints(document: Any) -> list[Any]:
     ]
 
 
-def read(reading: Reading) -> None:
-    structure = reading.structure
-    reading.grounded.update(m for m in structure.members.values() if getattr(m.obj, "fixedPosition", False))
+def read(builder: DescriptionBuilder) -> None:
+    structure = builder.structure
+    builder.grounded.update(m for m in structure.members.values() if getattr(m.obj, "fixedPosition", False))
     for obj in constraints(structure.assembly):
         if getattr(obj, "Suppressed", False):
-            reading.switched_off(obj.Label)
+            builder.switched_off(obj.Label)
             continue
         if obj.Type not in _RELATIONS:
             raise unknown_type(obj.Label, f"'{obj.Type}'", "Suppressed")
@@ -54,13 +54,13 @@ def read(reading: Reading) -> None:
             first = _pick(structure, obj.Object1, obj.SubElement1)
             second = _pick(structure, obj.Object2, obj.SubElement2)
         except BrokenReference as problem:
-            reading.broken(obj.Label, obj.Name, problem)
+            builder.broken(obj.Label, obj.Name, problem)
             continue
         relation = _RELATIONS[obj.Type]
         if relation.startswith("point_"):  # A2plus names the point first
             first, second = second, first
         locked = relation in ("revolute", "cylindrical") and getattr(obj, "lockRotation", False)
-        Mate(obj.Label, obj.Name, obj.Type, relation, first, second, _value(obj), locked).add_to(reading)
+        Mate(obj.Label, obj.Name, obj.Type, relation, first, second, _value(obj), locked).add_to(builder)
 
 
 def _value(obj: Any) -> float:

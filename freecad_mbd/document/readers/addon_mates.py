@@ -18,7 +18,7 @@ from ..geometry.brep import shape_errors
 from ..geometry.element_geometry import Geometry, frame_at, shape_geometry
 from ..internal_units import points_of
 from ..parts import Member, Pick
-from .description_builder import Reading
+from .description_builder import DescriptionBuilder
 from .distance import angle_relation, apart
 
 _FIT = 1e-4  # how far a spline may be from a line, circle, plane or cylinder, as a share of its size
@@ -110,9 +110,9 @@ class Mate:
     value: float = 0.0  # of a revolute: its offset along the axis
     locked: bool = False  # the turn about z is held too, as drawn
 
-    def add_to(self, reading: Reading) -> None:
+    def add_to(self, builder: DescriptionBuilder) -> None:
         if self._lacks_direction():
-            reading.broken(
+            builder.broken(
                 self.label, self.alias, "refers to a face or edge that has no axis or normal. Pick it again."
             )
             return
@@ -131,7 +131,7 @@ class Mate:
             if math.cos(value) * (one[:3, 2] @ two[:3, 2]) < 0 and relation == "angle":
                 value = math.pi - value
         if relation in _ALIGNING and abs(one[:3, 2] @ two[:3, 2]) < math.cos(_GROSS_TILT):
-            reading.warn(
+            builder.warn(
                 f"The faces or edges of '{self.label}' are far from lined up. If a part was edited, "
                 "they may have been renumbered: pick them again, or replace the constraint in the study."
             )
@@ -140,12 +140,12 @@ class Mate:
         picks = self.first, self.second
         if self.locked and relation == "planar":
             label, alias = f"{self.label} (angle)", f"{self.alias}.angle"
-            reading.add(label, alias, self.kind, "same_orientation", picks, (one, two), partial=True)
+            builder.add(label, alias, self.kind, "same_orientation", picks, (one, two), partial=True)
         elif self.locked:
             relation = _WITH_ANGLE_LOCKED[relation]
         if relation == "fixed":
             two = one
-        reading.add(self.label, self.alias, self.kind, relation, picks, (one, two), value=value, partial=True)
+        builder.add(self.label, self.alias, self.kind, relation, picks, (one, two), value=value, partial=True)
 
     def _lacks_direction(self) -> bool:
         if self.relation in ("fixed", "same_orientation", "ball", "point_distance"):

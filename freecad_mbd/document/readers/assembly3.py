@@ -14,7 +14,7 @@ from ..geometry.element_geometry import Geometry
 from ..internal_units import frame_of, metres, placement_of, point_of, radians
 from ..parts import BrokenReference, Member, Pick, Structure
 from .addon_mates import Mate, element_pick, element_shape, fitted_geometry, unknown_type
-from .description_builder import Reading
+from .description_builder import DescriptionBuilder
 
 _LOCKED = 0
 _MEASUREMENTS = (40, 41, 42, 43)
@@ -48,32 +48,34 @@ def constraints(assembly: Any) -> list[Any]:
     return [obj for obj in found if obj._ConstraintType not in _MEASUREMENTS]
 
 
-def read(reading: Reading) -> None:
-    structure = reading.structure
-    reading.grounded.update(m for m in structure.members.values() if object_tree.own(m.obj, "Fixed", False))
-    held, first_part = bool(reading.grounded), None
+def read(builder: DescriptionBuilder) -> None:
+    structure = builder.structure
+    builder.grounded.update(
+        m for m in structure.members.values() if object_tree.own_property(m.obj, "Fixed", False)
+    )
+    held, first_part = bool(builder.grounded), None
     for obj in constraints(structure.assembly):
         if getattr(obj, "Disabled", False):
-            reading.switched_off(obj.Label)
+            builder.switched_off(obj.Label)
             continue
         _check_type(obj)
         try:
             picks = [_pick(structure, link) for link in obj.Group]
         except BrokenReference as problem:
-            reading.broken(obj.Label, obj.Name, problem)
+            builder.broken(obj.Label, obj.Name, problem)
             continue
         held = held or obj._ConstraintType == _LOCKED or any(pick.member is None for pick in picks)
         first_part = first_part or (picks[0].member if picks else None)
         if obj._ConstraintType == _LOCKED:
-            _lock(reading, obj, picks)
+            _lock(builder, obj, picks)
         elif len(picks) < 2:
-            reading.broken(obj.Label, obj.Name, "has fewer than two elements. Add one, or delete it.")
+            builder.broken(obj.Label, obj.Name, "has fewer than two elements. Add one, or delete it.")
         else:
             for mate in _mates(obj, picks):
-                mate.add_to(reading)
+                mate.add_to(builder)
     if not held and first_part:  # as Assembly3's solver does
-        reading.grounded.add(first_part)
-        reading.warn(f"No part is locked, so '{first_part.name}', the first to be constrained, is grounded.")
+        builder.grounded.add(first_part)
+        builder.warn(f"No part is locked, so '{first_part.name}', the first to be constrained, is grounded.")
 
 
 def _check_type(obj: Any) -> None:
@@ -89,15 +91,15 @@ def _check_type(obj: Any) -> None:
         raise unknown_type(obj.Label, f"'{name}' projected onto a plane", "Disabled")
 
 
-def _lock(reading: Reading, obj: Any, picks: list[Pick]) -> None:
+def _lock(builder: DescriptionBuilder, obj: Any, picks: list[Pick]) -> None:
     """A locked vertex or straight edge still lets its part turn."""
     for index, pick in enumerate(picks):
         relation = {"point": "ball", "line": "revolute"}.get(pick.geometry.kind)
         if relation:
             names = _names(obj, index, len(picks))
-            Mate(*names, "Locked", relation, replace(pick, member=None), pick).add_to(reading)
+            Mate(*names, "Locked", relation, replace(pick, member=None), pick).add_to(builder)
         elif pick.member:
-            reading.grounded.add(pick.member)
+            builder.grounded.add(pick.member)
 
 
 def _names(obj: Any, index: int, count: int) -> tuple[str, str]:
@@ -161,7 +163,7 @@ def _moved(pick: Pick, offset: Any) -> Pick:
 def _pick(structure: Structure, link: Any) -> Pick:
     """Follow an element link to its element, and that to the geometry of a part."""
     element = object_tree.direct_link(link)
-    reference = object_tree.own(element, "LinkedObject") if element else None
+    reference = object_tree.own_property(element, "LinkedObject") if element else None
     if reference is None:
         raise BrokenReference(
             f"the element '{link.Label}', whose part was deleted. Delete the constraint too."

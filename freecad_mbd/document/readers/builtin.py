@@ -18,7 +18,7 @@ from ..internal_units import frame_of, metres, radians
 from ..joint_ends import reference_of, stored_placement
 from ..parts import BrokenReference, Member, Pick, Structure
 from ..session import App
-from .description_builder import Reading, whole
+from .description_builder import DescriptionBuilder, whole
 from .distance import angle_relation, distance_relation, is_reversed
 from .negative_lengths import ZeroedLengths
 from .subassemblies import Instance, source_assembly
@@ -54,7 +54,7 @@ def joints(assembly: Any) -> list[Any]:
 def count_joints(assembly: Any) -> int:
     """Its own joints, and those of its flexible sub-assemblies."""
     return len(joints(assembly)) + sum(
-        count_joints(obj) for obj in object_tree.held(assembly) if object_tree.is_flexible(obj)
+        count_joints(obj) for obj in object_tree.children_of(assembly) if object_tree.is_flexible(obj)
     )
 
 
@@ -76,14 +76,14 @@ class _Joint:
         self.picks, self.frames = self.picks[::-1], self.frames[::-1]
 
 
-def read(reading: Reading) -> None:
-    _Reader(reading).read()
+def read(builder: DescriptionBuilder) -> None:
+    _Reader(builder).read()
 
 
 class _Reader:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._structure = reading.structure
+    def __init__(self, builder: DescriptionBuilder) -> None:
+        self._builder = builder
+        self._structure = builder.structure
         self._joints: list[_Joint] = []
         self._sources: dict[Any, Structure] = {}
         self._zeroed = ZeroedLengths()
@@ -91,7 +91,7 @@ class _Reader:
 
     def read(self) -> None:
         structure = self._structure
-        self._reading.grounded.update(self._grounded(structure))
+        self._builder.grounded.update(self._grounded(structure))
         for joint in joints(structure.assembly):
             self._resolve(joint, joint.Label, joint.Name, structure.pick)
         self._rigid_groups(structure, "", lambda member: member)
@@ -102,7 +102,7 @@ class _Reader:
         for resolved in self._joints:
             self._add(resolved)
         if self._recovered:
-            self._reading.warn(
+            self._builder.warn(
                 "This FreeCAD turns the negative lengths of older files into 0. Their values were read from "
                 f"the file: {', '.join(dict.fromkeys(self._recovered))}. "
                 "Enter them in the joints again before you save, or they are lost."
@@ -114,7 +114,7 @@ class _Reader:
             if not hasattr(ground, "ObjectToGround") or _is_off(ground):
                 continue
             if ground.ObjectToGround is None:
-                self._reading.warn(f"'{ground.Label}' grounds a part that was deleted. Ground another part.")
+                self._builder.warn(f"'{ground.Label}' grounds a part that was deleted. Ground another part.")
             else:
                 members += self._anchors(structure, ground.ObjectToGround)
         if _grounds_by_lock(structure.assembly.Document):
@@ -153,7 +153,7 @@ class _Reader:
 
         originals = joints(instance.source.assembly)
         for joint in filter(_is_off, originals):
-            self._reading.switched_off(joint.Label)
+            self._builder.switched_off(joint.Label)
         stale = False
         # FreeCAD pairs the copies with the joints that are switched on, in order.
         for joint, copy in zip_longest([joint for joint in originals if not _is_off(joint)], copies):
@@ -165,7 +165,7 @@ class _Reader:
                 self._resolve(joint, joint.Label, f"{link.Name}.{joint.Name}", pick)
         self._rigid_groups(instance.source, f"{link.Name}.", lambda member: instance.copy_of(member)[0])
         if stale:
-            self._reading.warn(
+            self._builder.warn(
                 f"The joints listed under the sub-assembly '{link.Label}' are out of date, so those of its "
                 f"source '{instance.source.assembly.Label}' were read. Recompute the document and save it."
             )
@@ -175,12 +175,12 @@ class _Reader:
             if not hasattr(group, "ObjectsToRigidGroup"):
                 continue
             if _is_off(group):
-                self._reading.switched_off(group.Label)
+                self._builder.switched_off(group.Label)
                 continue
             try:
                 found = [place(m) for obj in group.ObjectsToRigidGroup for m in structure.members_of(obj)]
             except BrokenReference as problem:
-                self._reading.broken(group.Label, prefix + group.Name, problem)
+                self._builder.broken(group.Label, prefix + group.Name, problem)
                 continue
             members = [
                 member for member in dict.fromkeys(found) if object_tree.missing_file(member.obj) is None
@@ -190,11 +190,11 @@ class _Reader:
                 if len(members) > 2:
                     label, alias = f"{label} ({member.name})", f"{alias}.{member.alias}"
                 picks = whole(members[0]), whole(member)
-                self._reading.add(label, alias, "Rigid group", "fixed", picks, (member.frame, member.frame))
+                self._builder.add(label, alias, "Rigid group", "fixed", picks, (member.frame, member.frame))
 
     def _resolve(self, joint: Any, label: str, alias: str, pick: Callable[[Any, str], Pick]) -> None:
         if _is_off(joint):
-            self._reading.switched_off(label)
+            self._builder.switched_off(label)
             return
         if joint.JointType not in _RELATIONS:
             raise InputError(
@@ -204,7 +204,7 @@ class _Reader:
         try:
             first, second = (pick(*_reference(joint, side)) for side in "12")
         except BrokenReference as problem:
-            self._reading.broken(label, alias, problem)
+            self._builder.broken(label, alias, problem)
             return
         start, end = (frame_of(stored_placement(joint, side)) for side in "12")
         frames = first.frame @ start, second.frame @ end
@@ -265,9 +265,9 @@ class _Reader:
                 values["value2"] = self._length(joint, "Distance2")
             if 0 in values.values():
                 size = "pitch" if kind == "Screw" else "radius"
-                self._reading.broken(joint.label, joint.alias, f"has a {size} of 0. Enter it in the joint.")
+                self._builder.broken(joint.label, joint.alias, f"has a {size} of 0. Enter it in the joint.")
                 return
-        self._reading.add(joint.label, joint.alias, kind, relation, joint.picks, joint.frames, **values)
+        self._builder.add(joint.label, joint.alias, kind, relation, joint.picks, joint.frames, **values)
 
     def _length(self, joint: _Joint, name: str) -> float:
         saved = self._zeroed.saved_value(joint.obj, name)
@@ -313,7 +313,7 @@ def _reference(joint: Any, side: str) -> tuple[Any, str]:
 def _path_to(obj: Any, name: str) -> str | None:
     if obj.Name == name:
         return ""
-    for child in object_tree.held(obj.getLinkedObject(True)):
+    for child in object_tree.children_of(obj.getLinkedObject(True)):
         if (path := _path_to(child, name)) is not None:
             return f"{child.Name}.{path}"
     return None

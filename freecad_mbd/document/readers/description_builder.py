@@ -11,9 +11,9 @@ from ...errors import quoted
 from ...spatial import Transform
 from .. import object_tree
 from ..geometry.element_geometry import Geometry
-from ..mass_properties.part_mass import Scales
+from ..mass_properties.part_mass import MassCalculator
 from ..measuring.pin_radii import PinFinder, is_about
-from ..parts import BrokenReference, Member, Names, Pick, Structure
+from ..parts import BrokenReference, Member, Pick, Structure, UniqueNames
 
 # The round geometry that gives each relation its pin: what may be picked, and the faces to look for.
 _PINS = {
@@ -27,7 +27,7 @@ _VERSIONS = "Hidden objects in the place of a shown one are taken for other vers
 _OPEN_SHELLS = "Open shells have no mass: {}. If one should, make it a solid."
 
 
-class Reading:
+class DescriptionBuilder:
     def __init__(self, structure: Structure) -> None:
         self.structure = structure
         self.drawing = Drawing(structure.assembly.Label)
@@ -35,7 +35,7 @@ class Reading:
         self._jointed: set[Member] = set()
         self._switched_off: list[str] = []
         self._internal: list[str] = []
-        self._names = Names()
+        self._names = UniqueNames()
         self._pins = PinFinder()
 
     def warn(self, text: str) -> None:
@@ -118,32 +118,32 @@ class Reading:
             )
 
     def _add_parts(self, default_density: float, overridden: Collection[str]) -> None:
-        scales = Scales(default_density)
+        calculator = MassCalculator(default_density)
         assumed, massless = [], []
         noted: dict[str, list[str]] = defaultdict(list)
         lost: dict[str, list[str]] = defaultdict(list)
         for member in self.structure.members.values():
-            matter = scales.weigh(member.obj)
-            for file in matter.missing_files:
+            properties = calculator.mass_of(member.obj)
+            for file in properties.missing_files:
                 lost[file].append(member.name)
             if object_tree.missing_file(member.obj) is not None:
                 continue
             grounded = member in self.grounded
-            body = matter.body(member.name, member.alias, member.frame)
-            self.drawing.parts.append(Part(body, grounded, tuple(matter.unsound)))
+            body = properties.body(member.name, member.alias, member.frame)
+            self.drawing.parts.append(Part(body, grounded, tuple(properties.unsound)))
             if member.alias in overridden:
                 continue
-            if matter.missing_files and member in self._jointed and not grounded:
+            if properties.missing_files and member in self._jointed and not grounded:
                 self.drawing.broken[member.alias] = (
                     f"The mass of '{member.name}' is incomplete, because a link in it leads nowhere. "
                     "Restore what it links, or set the part's mass in the study."
                 )
-            noted[_MENDED] += matter.mended
-            noted[_VERSIONS] += matter.versions
-            noted[_OPEN_SHELLS] += matter.open_shells if body.mass else []
-            if matter.assumed_density:
+            noted[_MENDED] += properties.mended
+            noted[_VERSIONS] += properties.versions
+            noted[_OPEN_SHELLS] += properties.open_shells if body.mass else []
+            if properties.assumed_density:
                 assumed.append(member.name)
-            elif body.mass == 0 and not (matter.missing_files or matter.unsound):
+            elif body.mass == 0 and not (properties.missing_files or properties.unsound):
                 massless.append(member.name)
         for file, names in lost.items():
             what = (

@@ -32,7 +32,7 @@ def source_assembly(link: Any) -> Any:
 
 def _originals(copies: list[Any], source: Any) -> list[Any]:
     """For each copy, the source's object that it stands for, or itself if there is none."""
-    held = object_tree.held(source) if source else []
+    held = object_tree.children_of(source) if source else []
     members = set(held)
     arrays = [obj for obj in held if object_tree.array_size(obj)]
     found = []

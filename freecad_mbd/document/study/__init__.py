@@ -34,14 +34,14 @@ from ..objects.catalogue import (
     type_of,
 )
 from ..objects.fields import Context
-from ..objects.pick_fields import TiedField
+from ..objects.pick_fields import AttachedField
 from ..objects.proxy import new_object, writing
 from ..objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 from ..objects.sheets import linked_table
 from ..staleness import bring_up_to_date
 from . import result_storage
 from .assembly_motions import simulation_settings
-from .attachment_plan import MeasuredBody, Tying, given_pick, lost_picks, mended_ties
+from .attachment_plan import AttachmentPlan, MeasuredBody, given_pick, lost_picks, reattached
 from .scene import DrawnScene, is_drawn_joint
 from .study_objects import assembly_of, editing, is_study, new_child, require_study, scene_of, studies
 from .study_reader import load_document
@@ -112,7 +112,7 @@ def set_body(study: Any, parts: Any, *, into: Any = None, at: Any = None, **sett
     obj = _settings_object(study, BODY_SETTINGS, "Parts", targets, into)
     context = Context(scene, carriers=(targets[0],))
     fields = object_type(BODY_SETTINGS).fields
-    assert isinstance(fields, TiedField)
+    assert isinstance(fields, AttachedField)
     old = fields.read_values(obj, context, fields.fields.keys() - settings.keys()) if obj else {}
     checked = BodySettings.from_json(old | settings)
     if at and not isinstance(at, Mapping) and checked.com is None:
@@ -121,12 +121,12 @@ def set_body(study: Any, parts: Any, *, into: Any = None, at: Any = None, **sett
         if at:
             raise checked.error("a pick serves one part, or a merged body. Give each part its own settings.")
         at = ()
-    tying = _tying(scene, checked, BODY_SETTINGS, at, obj, context.carriers)
-    assert tying is not None
-    written = {*settings, *(key for key in fields.cells if obj or at)}
-    obj = _write_settings(study, obj, BODY_SETTINGS, targets, {k: tying.values[k] for k in written}, context)
+    plan = _attachment_plan(scene, checked, BODY_SETTINGS, at, obj, context.carriers)
+    assert plan is not None
+    written = {*settings, *(key for key in fields.attachables if obj or at)}
+    obj = _write_settings(study, obj, BODY_SETTINGS, targets, {k: plan.values[k] for k in written}, context)
     with writing():
-        tying.write(obj)
+        plan.write(obj)
     return obj
 
 
@@ -172,9 +172,9 @@ def add(study: Any, record: Element, replaces: Any = (), *, at: Any = None) -> A
     """
     scene = _scene(study)
     marker, replaced = _checked_record(scene, record, replaces)
-    tying = _tying(scene, record, marker, at)
+    plan = _attachment_plan(scene, record, marker, at)
     with new_child(study, marker, record.name) as obj:
-        _write_record(obj, record, scene, replaced, tying)
+        _write_record(obj, record, scene, replaced, plan)
     return obj
 
 
@@ -190,9 +190,9 @@ def change(study: Any, obj: Any, record: Element, replaces: Any = (), *, at: Any
     for kind, name in references(record):  # before anything is written
         with _naming(record):
             scene.object_named(name, kind is BodyName)
-    tying = _tying(scene, record, marker, at, obj)
+    plan = _attachment_plan(scene, record, marker, at, obj)
     with editing(obj):
-        _write_record(obj, record, scene, replaced, tying)
+        _write_record(obj, record, scene, replaced, plan)
         obj.Label = record.name or obj.Label
 
 
@@ -204,21 +204,21 @@ def pick_again(study: Any, obj: Any, pick: Any) -> None:
     scene = _scene(study)
     _child(study, obj, marker_of(obj) or "object")
     fields = type_of(obj).fields
-    if not isinstance(fields, TiedField) or not (lost := lost_picks(scene, obj)):
+    if not isinstance(fields, AttachedField) or not (lost := lost_picks(scene, obj)):
         raise InputError(f"'{obj.Label}' has lost no pick. To tie it to another, use change.")
     with prefixed(f"'{obj.Label}':"):
-        ties = mended_ties(scene, obj, next(iter(lost.values())), pick)
+        attachments = reattached(scene, obj, next(iter(lost.values())), pick)
     with editing(obj):
-        for key, tie in ties.items():
-            fields.set_tie(obj, key, tie)
+        for key, attachment in attachments.items():
+            fields.set_attachment(obj, key, attachment)
 
 
-def _tying(
+def _attachment_plan(
     scene: DrawnScene, record: Record, marker: str, at: Any, obj: Any = None, carriers: tuple[Any, ...] = ()
-) -> Tying | None:
+) -> AttachmentPlan | None:
     """None for a record that is traced."""
     fields = object_type(marker).fields
-    if not isinstance(fields, TiedField):
+    if not isinstance(fields, AttachedField):
         if at:
             raise record.error(
                 "its curves are traced from picks, so it takes no `at`. "
@@ -226,9 +226,11 @@ def _tying(
             )
         return None
     with _naming(record):
-        tying = Tying(scene, fields, {key: getattr(record, key) for key in fields.fields}, at, obj, carriers)
-    record.replace(**tying.values)
-    return tying
+        plan = AttachmentPlan(
+            scene, fields, {key: getattr(record, key) for key in fields.fields}, at, obj, carriers
+        )
+    record.replace(**plan.values)
+    return plan
 
 
 def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[str, list[Any]]:
@@ -246,12 +248,12 @@ def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[
 
 
 def _write_record(
-    obj: Any, record: Element, scene: DrawnScene, replaced: list[Any], tying: Tying | None
+    obj: Any, record: Element, scene: DrawnScene, replaced: list[Any], plan: AttachmentPlan | None
 ) -> None:
     with _naming(record):
-        type_of(obj).fields.write(obj, record.replace(**tying.values) if tying else record, Context(scene))
-    if tying:
-        tying.write(obj)
+        type_of(obj).fields.write(obj, record.replace(**plan.values) if plan else record, Context(scene))
+    if plan:
+        plan.write(obj)
     if isinstance(record, Joint):
         links.set_links(obj, "Replaces", replaced)
 

@@ -17,14 +17,14 @@ from ..object_tree import is_object
 from ..objects import links
 from ..objects.catalogue import type_of
 from ..objects.fields import Context, Scene
-from ..objects.pick_fields import MATE, MEASURED, SIDES, LostPick, TiedField, is_same
+from ..objects.pick_fields import MATE, MEASURED, SIDES, AttachedField, LostPick, is_same
 from ..parts import BrokenReference, Pick
 from ..picks.attachments import (
     HAVE_A_CENTRE,
     HAVE_AN_AXIS,
-    ON,
+    ON_ELEMENT,
     ROUND,
-    Tie,
+    Attachment,
     centre_of,
     direction_of,
     element_at,
@@ -54,7 +54,7 @@ def given_pick(scene: DrawnScene, given: Any) -> Selected:
     return selected(scene.structure, obj if isinstance(name, str) and not name else (obj, name))
 
 
-class Tying:
+class AttachmentPlan:
     """The ties that a record's values are to have. Making this checks them, and changes nothing.
 
     `obj` is the object that is being changed, if any: what the values leave in place keeps its picks.
@@ -63,7 +63,7 @@ class Tying:
     def __init__(
         self,
         scene: DrawnScene,
-        fields: TiedField,
+        fields: AttachedField,
         values: Mapping[str, Any],
         at: Any,
         obj: Any = None,
@@ -72,7 +72,7 @@ class Tying:
         self._scene, self._fields, self._structure = scene, fields, scene.posed
         self.values = dict(values)
         self._bodies = list(values.get("bodies") or [values[k] for k in ("body", "other") if k in values])
-        self._ties: dict[str, Tie] = {}
+        self._attachments: dict[str, Attachment] = {}
         self._measured: list[str] = []
         self._picks: dict[str, Selected | None] = {}
         if at is None:
@@ -85,12 +85,12 @@ class Tying:
             self._keep(obj, Context(scene, carriers=carriers))
         if self._picks.get(SIDES[0]) and self._picks.get(SIDES[1]):
             self._measure()
-        self._tie()
+        self._attach()
 
     def write(self, obj: Any) -> None:
         """Call this after writing `values`."""
         for key in self._fields.link_names:
-            self._fields.set_tie(obj, key, self._ties.get(key))
+            self._fields.set_attachment(obj, key, self._attachments.get(key))
         if hasattr(obj, MEASURED):
             setattr(obj, MEASURED, self._measured)
 
@@ -114,7 +114,7 @@ class Tying:
         is_several = isinstance(at, tuple | list) and not (len(at) == 2 and self._is_element_name(at[1]))
         given = [item and given_pick(self._scene, item) for item in (at if is_several else [at])]
         count = max(len(self._bodies), 1)
-        if not self._fields.cells:
+        if not self._fields.attachables:
             raise InputError("it has no point or direction to tie. Leave `at` out.")
         if len(given) > count:
             raise InputError(f"it takes {'two picks' if count == 2 else 'one pick'}, not {len(given)}.")
@@ -124,8 +124,8 @@ class Tying:
         elif MATE in self._fields.link_names or (count == 2 and "points" not in self.values):
             self._take_joint(ends)
         else:
-            for key, cell in self._fields.cells.items():
-                if (end := ends[min(cell.field.carrier, count - 1)]) and self._is_meant(key, end):
+            for key, attachable in self._fields.attachables.items():
+                if (end := ends[min(attachable.field.carrier, count - 1)]) and self._is_meant(key, end):
                     self._picks[key] = end
         self._fill_in()
 
@@ -158,62 +158,69 @@ class Tying:
     def _take_joint(self, ends: list[Selected | None]) -> None:
         """Each end gives what it carries. One with a true centre gives a joint's only point."""
         picks = [end and self._structure.pick(*end) for end in ends]
-        for key, cell in self._fields.cells.items():
-            order = [cell.field.carrier, 1 - cell.field.carrier]
-            if "point2" in self._fields.cells:
+        for key, attachable in self._fields.attachables.items():
+            order = [attachable.field.carrier, 1 - attachable.field.carrier]
+            if "point2" in self._fields.attachables:
                 order = order[:1]
-            elif cell.is_point:
+            elif attachable.is_point:
                 order.sort(key=lambda side: _rank(picks[side]))
             else:  # of two, the one that it lies along
-                order.sort(key=lambda side: not _is_along(picks[side], cell.get(self.values)))
+                order.sort(key=lambda side: not _is_along(picks[side], attachable.get(self.values)))
             side = next((side for side in order if ends[side]), None)
-            if side is not None and cell.get(self.values) is not None:
+            if side is not None and attachable.get(self.values) is not None:
                 self._picks[key] = ends[side]
-                if cell.is_point and MATE in self._fields.link_names and ends[1 - side]:
+                if attachable.is_point and MATE in self._fields.link_names and ends[1 - side]:
                     self._picks[MATE] = ends[1 - side]
 
     def _is_meant(self, key: str, where: Selected) -> bool:
         """A vector in world axes, such as a weight, has nothing to do with the face that it acts on."""
-        cell = self._fields.cells[key]
-        if cell.get(self.values) is None:
+        attachable = self._fields.attachables[key]
+        if attachable.get(self.values) is None:
             return False
         is_own = key == "vector" and (self.values["follows"] or "point" not in self.values)
-        return not cell.is_vector or (
-            is_own and _is_along(self._structure.pick(*where), cell.get(self.values))
+        return not attachable.is_vector or (
+            is_own and _is_along(self._structure.pick(*where), attachable.get(self.values))
         )
 
     def _fill_in(self) -> None:
         """A point that is left at the origin, away from its pick, is the pick's centre."""
         filled = []
-        for key, cell in self._fields.cells.items():
-            if cell.is_point and (where := self._picks.get(key)) and not any(cell.get(self.values)):
+        for key, attachable in self._fields.attachables.items():
+            if (
+                attachable.is_point
+                and (where := self._picks.get(key))
+                and not any(attachable.get(self.values))
+            ):
                 pick, origin = self._structure.pick(*where), np.zeros(3)
                 if not _is_at(pick, origin):
-                    cell.put(self.values, tuple(centre_of(pick)))
+                    attachable.put(self.values, tuple(centre_of(pick)))
                     filled.append(where)
-        for key, cell in self._fields.cells.items():
-            if not (cell.is_point or cell.is_vector) and (where := self._picks.get(key)) in filled:
-                pick, old = self._structure.pick(*where), cell.get(self.values)
-                if pick.geometry.kind in ROUND and "axis2" not in self._fields.cells:
+        for key, attachable in self._fields.attachables.items():
+            if (
+                not (attachable.is_point or attachable.is_vector)
+                and (where := self._picks.get(key)) in filled
+            ):
+                pick, old = self._structure.pick(*where), attachable.get(self.values)
+                if pick.geometry.kind in ROUND and "axis2" not in self._fields.attachables:
                     axis = pick.geometry.frame[:3, 2]
-                    cell.put(self.values, tuple(axis if axis @ old >= 0 else -axis))
+                    attachable.put(self.values, tuple(axis if axis @ old >= 0 else -axis))
 
     # What is kept.
 
     def _keep(self, obj: Any, context: Context) -> None:
-        fields, old = self._fields, self._fields.ties(obj)
+        fields, old = self._fields, self._fields.attachments(obj)
         given, unchanged = set(self._picks), set()
         with suppress(links.Missing):
             parts = fields.linked(obj, BodyName)
             if [self._scene.object_named(name, True) for name in self._bodies] != list(parts):
-                old = {key: tie for key, tie in old.items() if self._is_on_a_body(tie)}
-        for key, cell in fields.cells.items():
+                old = {key: attachment for key, attachment in old.items() if self._is_on_a_body(attachment)}
+        for key, attachable in fields.attachables.items():
             if key in old and key not in given:
                 with suppress(links.Missing, BrokenReference):
                     where = old[key].where(self._structure)
-                    before = cell.get(fields.read_values(obj, context, [cell.key]))
-                    value = cell.get(self.values)
-                    if value is not None and cell.is_vector and are_parallel(value, before):
+                    before = attachable.get(fields.read_values(obj, context, [attachable.key]))
+                    value = attachable.get(self.values)
+                    if value is not None and attachable.is_vector and are_parallel(value, before):
                         self._picks[key] = where
                     elif value is not None and is_same(value, before):
                         self._picks[key] = where
@@ -224,11 +231,11 @@ class Tying:
                     self._picks[key] = old[key].where(self._structure)
         # The two parts of a joint may be drawn apart, which its ties know and its values do not.
         if unchanged >= old.keys() & {"point", "axis"} and MATE in old.keys() - given and MATE in self._picks:
-            self._ties |= {key: old[key] for key in ("point", MATE) if key in old}
+            self._attachments |= {key: old[key] for key in ("point", MATE) if key in old}
 
-    def _is_on_a_body(self, tie: Tie) -> bool:
+    def _is_on_a_body(self, attachment: Attachment) -> bool:
         with suppress(BrokenReference):
-            where = tie.where(self._structure)
+            where = attachment.where(self._structure)
             return self._side_of(where) is not None or GROUND in self._bodies
         return False
 
@@ -237,9 +244,11 @@ class Tying:
     def _measure(self) -> None:
         """What a contact has as it is measured is measured again; the rest of it is tied like any point."""
         fields = self._fields
-        ties = {side: Tie.to(self._structure, where) for side in SIDES if (where := self._picks[side])}
+        attachments = {
+            side: Attachment.to(self._structure, where) for side in SIDES if (where := self._picks[side])
+        }
         with suppress(LostPick):
-            found = fields.measure(self._structure, ties)
+            found = fields.measure(self._structure, attachments)
             names = [self._scene.object_named(name, True) for name in (found["body"], *self._bodies[:1])]
             merged = self._scene.merged_with(names[0] and self._scene.member(names[0]))
             if found["type"] == fields.record.type and names[1] in (names[0], *merged):
@@ -250,26 +259,29 @@ class Tying:
                     if key in found.keys() - {"body", "other"}
                     and is_same(self.values[key], found[key] and declared[key].kind.clean(found[key]))
                 ]
-                self._ties |= ties
+                self._attachments |= attachments
 
-    def _tie(self) -> None:
-        cells, axis = self._fields.cells, self.values.get("axis") if MATE in self._fields.link_names else None
-        for key, cell in cells.items():
-            side = self._picks.get(SIDES[min(cell.field.carrier, 1)])
-            where, value = self._picks.get(key, side), cell.get(self.values)
+    def _attach(self) -> None:
+        attachables, axis = (
+            self._fields.attachables,
+            self.values.get("axis") if MATE in self._fields.link_names else None,
+        )
+        for key, attachable in attachables.items():
+            side = self._picks.get(SIDES[min(attachable.field.carrier, 1)])
+            where, value = self._picks.get(key, side), attachable.get(self.values)
             if key in self._picks and where and key in self._measured:
                 self._measured.remove(key)
-            if where is None or value is None or key in self._ties or key in self._measured:
+            if where is None or value is None or key in self._attachments or key in self._measured:
                 continue
-            if cell.is_point:
-                self._ties[key] = Tie.to(self._structure, where, np.array(value), axis)
-            elif not cell.is_vector or _is_along(self._structure.pick(*where), value):
-                self._ties[key] = Tie.to(self._structure, where, direction=np.array(value))
+            if attachable.is_point:
+                self._attachments[key] = Attachment.to(self._structure, where, np.array(value), axis)
+            elif not attachable.is_vector or _is_along(self._structure.pick(*where), value):
+                self._attachments[key] = Attachment.to(self._structure, where, direction=np.array(value))
         is_mated = MATE in self._fields.link_names and self._fields.record.type in RELATIONS
-        if is_mated and (lead := self._picks.get("point")) and MATE not in self._ties:
-            self._tie_mate(lead, np.array(self.values["point"]), axis)
+        if is_mated and (lead := self._picks.get("point")) and MATE not in self._attachments:
+            self._attach_mate(lead, np.array(self.values["point"]), axis)
 
-    def _tie_mate(self, lead: Selected, point: Any, axis: Any) -> None:
+    def _attach_mate(self, lead: Selected, point: Any, axis: Any) -> None:
         side, mate = self._side_of(lead), self._picks.get(MATE)
         other = None if side is None else self._scene.object_named(self._bodies[1 - side], True)
         if MATE not in self._picks and other is not None:  # the pin for the hole, if the other part has one
@@ -279,7 +291,7 @@ class Tying:
         picks = self._structure.pick(*lead), self._structure.pick(*mate)
         if RELATIONS[self._fields.record.type] in ("revolute", "cylindrical", "ball"):
             point = point + _misfit(*picks)
-        self._ties[MATE] = Tie.to(self._structure, mate, point, axis)
+        self._attachments[MATE] = Attachment.to(self._structure, mate, point, axis)
 
 
 def _rank(pick: Pick | None) -> int:
@@ -299,7 +311,7 @@ def _is_at(pick: Pick, point: Any) -> bool:
     arm = point - nearest_on(pick, centre, point)
     if pick.geometry.kind in HAVE_AN_AXIS:
         arm = np.cross(arm, pick.geometry.frame[:3, 2])
-    return bool(np.linalg.norm(arm) < ON)
+    return bool(np.linalg.norm(arm) < ON_ELEMENT)
 
 
 def _misfit(lead: Pick, mate: Pick) -> Any:
@@ -320,26 +332,26 @@ def lost_picks(scene: Scene, obj: Any) -> dict[str, list[str]]:
     """The title of each element that an object has lost, and the names of the picks that were on it."""
     fields = type_of(obj).fields
     lost: dict[str, list[str]] = {}
-    if isinstance(fields, TiedField):
-        for key, tie in fields.ties(obj).items():
+    if isinstance(fields, AttachedField):
+        for key, attachment in fields.attachments(obj).items():
             try:
-                scene.posed.pick(*tie.where(scene.posed))
+                scene.posed.pick(*attachment.where(scene.posed))
             except BrokenReference:
-                lost.setdefault(tie.seat.mark.title, []).append(key)
+                lost.setdefault(attachment.local.mark.title, []).append(key)
     return lost
 
 
-def mended_ties(scene: DrawnScene, obj: Any, keys: Iterable[str], given: Any) -> dict[str, Tie]:
+def reattached(scene: DrawnScene, obj: Any, keys: Iterable[str], given: Any) -> dict[str, Attachment]:
     """The ties of these picks on another element, which must serve as the lost one did."""
     fields, structure = type_of(obj).fields, scene.posed
-    assert isinstance(fields, TiedField)
-    where, old = given_pick(scene, given), fields.ties(obj)
+    assert isinstance(fields, AttachedField)
+    where, old = given_pick(scene, given), fields.attachments(obj)
     pick, new = structure.pick(*where), {}
     for key in keys:
         members = scene.structure.members_of(old[key].root) if old[key].root else []
         if members and pick.member not in members:
             raise InputError(f"that is not on '{members[0].name}'. Pick a vertex, an edge or a face of that.")
-        new[key] = old[key].moved_to(structure, where)
+        new[key] = old[key].transferred_to(structure, where)
     if set(SIDES) & new.keys():
         other = [old[side] for side in SIDES if side not in new]
         with suppress(BrokenReference):  # if that is lost as well, its own mending will tell

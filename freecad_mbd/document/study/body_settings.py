@@ -15,12 +15,12 @@ from ...model import Body
 from ...model.parameters import GROUND, parameters
 from ...spatial.vec3 import ZERO
 from .. import object_tree
-from ..mass_properties.part_mass import Scales
+from ..mass_properties.part_mass import MassCalculator
 from ..objects.catalogue import BODY_SETTINGS, type_of
 from ..objects.fields import Context
 from ..objects.settings import BodySettings
 from ..parts import Member
-from .context import Claim, StudyReader, winning
+from .context import Override, StudyReader, resolve_overrides
 
 _WEIGHTS = ("massless", "mass", "density")
 
@@ -35,7 +35,7 @@ class BodyOverrides:
         self.freed: set[str] = set()  # the names of bodies that move even without a joint
         self.members: dict[str, list[Member]] = {}  # the parts of each body, once applied
 
-        claims: dict[Member, list[Claim]] = defaultdict(list)
+        overrides: dict[Member, list[Override]] = defaultdict(list)
         for obj in reader.objects(BODY_SETTINGS):
             with reader.about(obj):
                 parts = reader.targets(obj, "Parts")
@@ -44,9 +44,9 @@ class BodyOverrides:
                     self._merged.append((obj, members, self._read(obj, members[0])))
                     continue
                 for member in members:
-                    claims[member].append((obj, len(members), _claimed(self._read(obj, member))))
-        for member, found in claims.items():
-            values = winning(found, member.name)
+                    overrides[member].append((obj, len(members), _overridden(self._read(obj, member))))
+        for member, found in overrides.items():
+            values = resolve_overrides(found, member.name)
             self._single[member] = BodySettings(**dict(values.pop("mass", ())), **values)
         for name, mass in (masses or {}).items():
             self._set_mass(name, mass)
@@ -71,7 +71,7 @@ class BodyOverrides:
     def weighed(self) -> set[str]:
         """The aliases of the parts whose materials do not matter."""
         groups = [([m], s) for m, s in self._single.items()] + [(ms, s) for _, ms, s in self._merged]
-        return {m.alias for members, settings in groups if "mass" in _claimed(settings) for m in members}
+        return {m.alias for members, settings in groups if "mass" in _overridden(settings) for m in members}
 
     def apply(self, drawing: Drawing, default_density: float) -> None:
         members = {member.alias: member for member in self._reader.scene.structure.members.values()}
@@ -113,13 +113,13 @@ class BodyOverrides:
                 bodies.append(part.body)
             else:
                 solids.append((member, own.density))
-        return _sum(whole, bodies + _weighed(Scales(default_density), solids))
+        return _sum(whole, bodies + _weighed(MassCalculator(default_density), solids))
 
     def _changed(self, part: Part, members: list[Member], settings: BodySettings) -> Part:
         body = part.body
         if settings.density is not None:
-            scales = Scales(settings.density, uniform=True)
-            body = _sum(body, _weighed(scales, [(member, None) for member in members]))
+            calculator = MassCalculator(settings.density, uniform=True)
+            body = _sum(body, _weighed(calculator, [(member, None) for member in members]))
         if settings.mass is not None:
             scale = settings.mass / body.mass if body.mass else 0.0
             body = body.replace(mass=settings.mass, inertia=np.multiply(body.inertia, scale))
@@ -155,7 +155,7 @@ def require_weighed(drawing: Drawing, moving: Collection[str]) -> None:
             )
 
 
-def _claimed(settings: BodySettings) -> dict[str, Any]:
+def _overridden(settings: BodySettings) -> dict[str, Any]:
     """What differs from the defaults. The three ways to give a mass are one claim."""
     values = {
         key: getattr(settings, key)
@@ -166,14 +166,14 @@ def _claimed(settings: BodySettings) -> dict[str, Any]:
     return values | ({"mass": weight} if weight else {})
 
 
-def _weighed(scales: Scales, members: list[tuple[Member, float | None]]) -> list[Body]:
+def _weighed(calculator: MassCalculator, members: list[tuple[Member, float | None]]) -> list[Body]:
     """The one body, if any, of parts that may each have a density. It is measured in the first's axes."""
     if not members:
         return []
     first = members[0][0]
     origin = object_tree.rigid(first.frame)
     placed = ((m.obj, np.linalg.solve(origin, m.frame), density) for m, density in members)
-    return [scales.weigh_together(placed).body(first.name, first.alias, origin)]
+    return [calculator.mass_of_union(placed).body(first.name, first.alias, origin)]
 
 
 def _united(obj: Any, parts: list[Part]) -> Part:

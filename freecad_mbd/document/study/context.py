@@ -14,7 +14,7 @@ from ..objects.pick_fields import LostPick
 from .scene import ModelScene
 
 # An object of settings, how many parts or joints it serves, and what it says about one of them.
-Claim = tuple[Any, int, Mapping[Any, Any]]
+Override = tuple[Any, int, Mapping[Any, Any]]
 
 
 class StudyReader:
@@ -69,12 +69,12 @@ class StudyReader:
         return fields.record(name=obj.Label, alias=obj.Name, **values)
 
 
-def winning(claims: Iterable[Claim], subject: str) -> dict[Any, Any]:
+def resolve_overrides(overrides: Iterable[Override], subject: str) -> dict[Any, Any]:
     """What several objects say together. One that serves fewer parts or joints overrules the others."""
     values: dict[Any, Any] = {}
     sources: dict[Any, tuple[Any, int]] = {}
-    for obj, count, claimed in sorted(claims, key=lambda claim: claim[1]):
-        for key, value in claimed.items():
+    for obj, count, overridden in sorted(overrides, key=lambda override: override[1]):
+        for key, value in overridden.items():
             if key not in values:
                 values[key], sources[key] = value, (obj, count)
             elif sources[key][1] == count and values[key] != value:

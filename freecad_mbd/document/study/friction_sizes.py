@@ -71,33 +71,33 @@ class FrictionSizes:
         parts = self._scene.structure.members.values()
         self._members = {**members, GROUND: [m for m in parts if m.alias not in self._scene.body_names]}
         self._finder = PinFinder()
-        self._sides: dict[str, bearings.Side] = {}
+        self._sides: dict[str, bearings.BodySolids] = {}
         self._overlaps: dict[str, bearings.Overlap | None] = {}
         self._used: dict[str, list[str]] = defaultdict(list)
         self._lacking: dict[str, list[str]] = defaultdict(list)  # the joints that each warning is about
         self._drawn_joints: list[Any] = list(self._scene.joints.values())  # before any is moved
         self._gravity = gravity
 
-    def apply(self, rubbing: Collection[str] = ()) -> None:
+    def apply(self, with_friction: Collection[str] = ()) -> None:
         joints, warnings = self._scene.joints, self._reader.warnings
-        no_length, no_thrust = self._declining("measure_length"), self._declining("measure_thrust_radius")
+        no_length, no_thrust = self._opted_out("measure_length"), self._opted_out("measure_thrust_radius")
         for name, joint in joints.items():
-            given = joint.friction or (Friction(static=0) if name in rubbing else None)
+            given = joint.friction or (Friction(static=0) if name in with_friction else None)
             if not (joint.rubs and given):
                 continue
-            joint, rubs = joint.replace(friction=given), bool(given.static) or name in rubbing
+            joint, has_friction = joint.replace(friction=given), bool(given.static) or name in with_friction
             if given.radius is None:
-                joint = self._with_radius(joint, rubs)
-            if rubs and joint.type in GUIDES and given.length is None and name not in no_length:
+                joint = self._with_radius(joint, has_friction)
+            if has_friction and joint.type in GUIDES and given.length is None and name not in no_length:
                 joint = self._with_length(joint)
-            if rubs and joint.type in _PINS and not given.thrust_radius and name not in no_thrust:
+            if has_friction and joint.type in _PINS and not given.thrust_radius and name not in no_thrust:
                 joint = self._with_thrust_radius(joint)
             joints[name] = joint
         for what, used in self._used.items():
             warnings.append(f"Friction has {what} taken from the geometry: {', '.join(used)}.")
         warnings += [text.format(quoted(names, 100)) for text, names in self._lacking.items()]
 
-    def _declining(self, measure: str) -> set[str]:
+    def _opted_out(self, measure: str) -> set[str]:
         """The joints for which some object of the study clears a flag."""
         objects = [*self._reader.objects(JOINT_SETTINGS_TYPE), *self._reader.objects("Joint")]
         return {
@@ -113,15 +113,15 @@ class FrictionSizes:
         self._used[what].append(f"'{joint.name}' {format_quantity(value, 'm', 6)}")
         return joint.replace(friction=joint.friction.replace(**size))
 
-    def _sides_of(self, joint: Any) -> tuple[bearings.Side, bearings.Side]:
+    def _sides_of(self, joint: Any) -> tuple[bearings.BodySolids, bearings.BodySolids]:
         for body in set(joint.bodies) - self._sides.keys():
             parts = (solids_of(m.obj, self._scene.frame(m.obj)) for m in self._members[body])
-            self._sides[body] = bearings.Side([solid for solids in parts for solid in solids])
+            self._sides[body] = bearings.BodySolids([solid for solids in parts for solid in solids])
         return self._sides[joint.bodies[0]], self._sides[joint.bodies[1]]
 
-    def _with_radius(self, joint: Any, rubs: bool) -> Any:
+    def _with_radius(self, joint: Any, has_friction: bool) -> Any:
         if joint.type == "planar":
-            return self._with_spin_radius(joint, rubs)
+            return self._with_spin_radius(joint, has_friction)
         if joint.rubs != "round" and joint.type != "pin_slot":
             return joint
         is_screw = joint.type in ("screw", "screw_coupling")
@@ -132,7 +132,7 @@ class FrictionSizes:
             return self._sized(joint, "radii", radius=radius)
         if joint.rubs != "round":
             return self._unmeasured(joint, "it has no round face", "it turns freely")
-        if rubs:
+        if has_friction:
             self._lacking[_NO_RADIUS].append(joint.name)
         return joint.replace(friction=joint.friction.replace(radius=DEFAULT_RADIUS))
 
@@ -150,14 +150,14 @@ class FrictionSizes:
         ]
         return min(radii, default=None)
 
-    def _with_spin_radius(self, joint: Any, rubs: bool) -> Any:
+    def _with_spin_radius(self, joint: Any, has_friction: bool) -> Any:
         patch = bearings.patch(self._sides_of(joint), joint.axis)
         if patch is None:
             return self._unmeasured(joint, "no flat faces lie on each other", "it spins freely")
         centre = patch.area.centre
         radius = patch.area.mean_radius(centre, joint.axis)
         offset = across(minus(centre, joint.point), joint.axis)
-        if rubs and (patch.on_first or norm(offset) > _ECCENTRIC * radius):
+        if has_friction and (patch.on_first or norm(offset) > _ECCENTRIC * radius):
             joint = self._centred(joint, offset, patch.on_first)
         return self._sized(joint, "radii", radius=radius)
 

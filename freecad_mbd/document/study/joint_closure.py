@@ -19,7 +19,7 @@ from ..geometry.element_geometry import frame_at
 from ..objects import links
 from ..objects.catalogue import JOINT_SETTINGS_TYPE, type_of
 from ..objects.fields import Context
-from ..objects.pick_fields import MATE, TiedField, losing
+from ..objects.pick_fields import MATE, AttachedField, as_lost_pick
 from ..parts import Member
 from ..picks.attachments import nearest_on
 from .context import StudyReader
@@ -39,19 +39,19 @@ RELATIONS = {
 _CLOSED = 1e-9  # m or rad
 
 
-def own_constraint(scene: DrawnScene, obj: Any) -> DrawnConstraint:
+def study_constraint(scene: DrawnScene, obj: Any) -> DrawnConstraint:
     """A study's joint in a scene's pose. Its two frames differ only by what would have to be closed."""
     fields = type_of(obj).fields
-    assert isinstance(fields, TiedField)
-    relation, ties = RELATIONS[fields.record.type], fields.ties(obj)
+    assert isinstance(fields, AttachedField)
+    relation, attachments = RELATIONS[fields.record.type], fields.attachments(obj)
     parts = [scene.name_of(part, True) for part in fields.linked(obj, BodyName)]
     values = fields.read_values(obj, Context(scene), ["point", "axis"])
     axis = (0.0, 0.0, 1.0) if values.get("axis") is None else values["axis"]
     frames = [frame_at(values["point"], axis)] * 2
-    if MATE in ties:
-        with losing():
-            lead = ties["point"].now(scene.posed) if "point" in ties else None
-            mate = ties[MATE].now(scene.posed)
+    if MATE in attachments:
+        with as_lost_pick():
+            lead = attachments["point"].resolve(scene.posed) if "point" in attachments else None
+            mate = attachments[MATE].resolve(scene.posed)
         has_axes = relation != "ball" and mate.direction.any()
         start = frame_at(values["point"], lead.direction if lead and lead.direction.any() else axis)
         point, along = start[:3, 3], start[:3, 2]
@@ -71,19 +71,19 @@ def own_constraint(scene: DrawnScene, obj: Any) -> DrawnConstraint:
     return DrawnConstraint(obj.Label, obj.Name, "", relation, (parts[0], parts[1]), (frames[0], frames[1]))
 
 
-def close_own_joints(
+def close_study_joints(
     reader: StudyReader, drawing: Drawing, assembled: Assembled, members: dict[str, list[Member]]
 ) -> None:
     """Move the assembled bodies on until the study's joints close too. Other joints keep their positions."""
     scene, joints = reader.scene, reader.objects("Joint")
     fields = {obj: type_of(obj).fields for obj in joints}
-    if not any(isinstance(f, TiedField) and MATE in f.ties(obj) for obj, f in fields.items()):
+    if not any(isinstance(f, AttachedField) and MATE in f.attachments(obj) for obj, f in fields.items()):
         return
     own = []
     for obj in joints:
         if fields[obj].record.type in RELATIONS:
             with reader.about(obj):
-                own.append(own_constraint(scene, obj))
+                own.append(study_constraint(scene, obj))
     gaps = {
         c.name: c for c in own if c.parts[0] != c.parts[1] and abs(np.subtract(*c.frames)).max() > _CLOSED
     }

@@ -14,12 +14,12 @@ from ..objects.fields import Context
 from ..objects.links import Missing
 from ..objects.settings import JOINT_SETTINGS
 from ..parts import Member
-from .context import Claim, StudyReader, winning
+from .context import Override, StudyReader, resolve_overrides
 
 _PER_FREEDOM = {"drive": "drives", "limits": "stops"}
 
 
-class OwnJoints:
+class StudyJoints:
     """The joints that the study defines itself."""
 
     def __init__(self, reader: StudyReader) -> None:
@@ -32,7 +32,7 @@ class OwnJoints:
                 self.parts.update([m for part in linked if part for m in reader.scene.members(part)])
                 self._replaces[obj] = [joint.Name for joint in reader.targets(obj, "Replaces")]
 
-    def make_room(self, drawing: Drawing) -> None:
+    def remove_replaced(self, drawing: Drawing) -> None:
         """Take out the constraints that are replaced, and the advice to define joints."""
         if self._replaces or self._reader.objects("Contact"):
             drawing.warnings = [text for text in drawing.warnings if "define the joints" not in text]
@@ -62,7 +62,7 @@ class OwnJoints:
 def apply_joint_settings(reader: StudyReader, drawn_warnings: list[str]) -> None:
     """`drawn_warnings` lose those about limits that the study replaces."""
     scene = reader.scene
-    claims: dict[str, list[Claim]] = defaultdict(list)
+    overrides: dict[str, list[Override]] = defaultdict(list)
     for obj in reader.objects(JOINT_SETTINGS_TYPE):
         targets = reader.targets(obj, "Joints")
         for target in targets:
@@ -74,20 +74,24 @@ def apply_joint_settings(reader: StudyReader, drawn_warnings: list[str]) -> None
                 joint = scene.joint(target)
                 values = fields.read_values(obj, Context(scene, joint=joint))
                 values |= {key: _on_drawn_freedom(values.get(key), joint, target) for key in _PER_FREEDOM}
-                claims[joint.name].append((obj, len(targets), _claimed(joint.replace(**values))))
-    for name, found in claims.items():
+                overrides[joint.name].append((obj, len(targets), _overridden(joint.replace(**values))))
+    for name, found in overrides.items():
         joint = scene.joints[name]
-        given = winning(found, name)
-        limits = {claim: item for claim, item in given.items() if isinstance(item, Limits)}
-        given |= {claim: _over_drawn(item, joint.stops.get(claim[1])) for claim, item in limits.items()}
+        given = resolve_overrides(found, name)
+        limits = {override: item for override, item in given.items() if isinstance(item, Limits)}
+        given |= {
+            override: _over_drawn(item, joint.stops.get(override[1])) for override, item in limits.items()
+        }
         kept = [given.get(("limits", freedom), drawn) for freedom, drawn in joint.stops.items()]
         if not _ends(kept) & _ends(joint.stops.values()):
             _forget_limits(joint, drawn_warnings)
-        values = {claim: item for claim, item in (_claimed(joint) | given).items() if item is not None}
+        values = {
+            override: item for override, item in (_overridden(joint) | given).items() if item is not None
+        }
         changes: dict[str, Any] = {key: value for key, value in values.items() if isinstance(key, str)}
         for key in _PER_FREEDOM:
             changes[key] = one_or_several(
-                [v for claim, v in values.items() if claim not in changes and claim[0] == key]
+                [v for override, v in values.items() if override not in changes and override[0] == key]
             )
         scene.joints[name] = joint.replace(**changes)
 
@@ -124,15 +128,17 @@ def one_or_several(values: list[Any]) -> Any:
     return tuple(values) if len(values) > 1 else values[0] if values else None
 
 
-def _claimed(joint: Joint) -> dict[Any, Any]:
+def _overridden(joint: Joint) -> dict[Any, Any]:
     """The settings that a joint has. Each freedom's drive, and its limits, are a claim of their own."""
-    claimed: dict[Any, Any] = {}
+    overridden: dict[Any, Any] = {}
     for key in JOINT_SETTINGS:
         if key in _PER_FREEDOM:
-            claimed |= {(key, freedom): item for freedom, item in getattr(joint, _PER_FREEDOM[key]).items()}
+            overridden |= {
+                (key, freedom): item for freedom, item in getattr(joint, _PER_FREEDOM[key]).items()
+            }
         elif getattr(joint, key) is not None:
-            claimed[key] = getattr(joint, key)
-    return claimed
+            overridden[key] = getattr(joint, key)
+    return overridden
 
 
 def _report_unused(reader: StudyReader, obj: Any, target: Any) -> None:

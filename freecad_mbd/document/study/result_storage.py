@@ -110,28 +110,28 @@ def is_from_other_solver(study: Any) -> bool:
 
 def result_belongs_to(study: Any, model: Model) -> bool:
     stored = result_model(study)
-    return stored is not None and not is_from_other_solver(study) and solve_alike(stored, model)
+    return stored is not None and not is_from_other_solver(study) and are_equivalent(stored, model)
 
 
-def solve_alike(stored: Model, model: Model) -> bool:
+def are_equivalent(stored: Model, model: Model) -> bool:
     """Saving a document rounds its numbers, so models are compared with a tolerance and not by a hash."""
     names = (name for name in parameters(Model) if name not in _NO_EFFECT_ON_RESULTS)
-    return all(alike(getattr(stored, name), getattr(model, name)) for name in names)
+    return all(are_close(getattr(stored, name), getattr(model, name)) for name in names)
 
 
-def alike(a: Any, b: Any, noise: float = 0.0) -> bool:
+def are_close(a: Any, b: Any, noise: float = 0.0) -> bool:
     if isinstance(a, Move) or isinstance(b, Move):  # the axis of a tiny turn is itself mostly noise
         return bool(abs((a or Move()).transform - (b or Move()).transform).max() <= _GEOMETRIC_NOISE)
     if isinstance(a, Record):
         return type(a) is type(b) and all(
-            alike(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))
+            are_close(getattr(a, field.name), getattr(b, field.name), _noise(field.metadata["kind"]))
             for field in fields(a)
         )
     if _is_numeric(a) and _is_numeric(b):
         first, second = np.array(a), np.array(b)
         return first.shape == second.shape and abs(first - second).max() <= 1e-9 * abs(first).max() + noise
     if isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and all(map(alike, a, b))
+        return len(a) == len(b) and all(map(are_close, a, b))
     return bool(a == b)
 
 

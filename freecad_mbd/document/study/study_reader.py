@@ -34,8 +34,8 @@ from .assembly_motions import import_motions, simulation_settings
 from .body_settings import BodyOverrides, require_weighed
 from .context import StudyReader
 from .friction_sizes import FrictionSizes, apply_friction_everywhere
-from .joint_closure import close_own_joints
-from .joint_settings import OwnJoints, apply_joint_settings
+from .joint_closure import close_study_joints
+from .joint_settings import StudyJoints, apply_joint_settings
 from .study_objects import assembly_of, is_study, studies
 
 
@@ -74,11 +74,11 @@ def read_study(
     friction: float | None = None,
     density: float | None = None,
     mass: Mapping[str, float] | None = None,
-    rubbing: Collection[str] = (),
+    with_friction: Collection[str] = (),
 ) -> Reading:
     """The reading of an open document, an assembly or a study. The arguments are those of `load`.
 
-    The joints named in `rubbing` get the sizes of friction, also if they have no coefficient yet.
+    The joints named in `with_friction` get the sizes of friction, also if they have no coefficient yet.
     """
     everywhere = None if friction is None else Friction(static=friction)
     study, assembly = _chosen(source, study, assembly)
@@ -87,27 +87,27 @@ def read_study(
     settings = _settings(study, assembly)
     settings = settings if density is None else settings.replace(density=density)
     reader = StudyReader(study, assembly, repair)
-    bodies, own_joints = BodyOverrides(reader, mass), OwnJoints(reader)
+    bodies, study_joints = BodyOverrides(reader, mass), StudyJoints(reader)
 
     drawing = read_drawing(document_of(assembly), assembly, settings.density, bodies.weighed)
-    own_joints.make_room(drawing)
+    study_joints.remove_replaced(drawing)
     bodies.apply(drawing, settings.density)
-    held = {name for name, members in bodies.members.items() if own_joints.parts.intersection(members)}
+    held = {name for name, members in bodies.members.items() if study_joints.parts.intersection(members)}
     assembled = assemble(drawing, settings.repairs, repair, keep=bodies.freed | held)
     members = {body.name: bodies.members[body.name] for body in assembled.bodies}
     require_weighed(drawing, members)
 
     reader.scene.add_bodies(assembled.bodies, members)
-    close_own_joints(reader, drawing, assembled, members)
+    close_study_joints(reader, drawing, assembled, members)
     reader.scene.add_drawn_joints(assembled)
-    own_joints.add_to_scene()
+    study_joints.add_to_scene()
     apply_joint_settings(reader, assembled.warnings)
     if settings.import_motions:
         import_motions(reader, drawing)
     if everywhere:
         apply_friction_everywhere(reader, everywhere)
-    FrictionSizes(reader, assembled.pin_radii, members, settings.gravity).apply(rubbing)
-    model = _seated(_model(reader, settings, assembled), reader)
+    FrictionSizes(reader, assembled.pin_radii, members, settings.gravity).apply(with_friction)
+    model = _with_outlines_separated(_model(reader, settings, assembled), reader)
     joint_names = reader.scene.joint_names
     return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)
 
@@ -136,13 +136,13 @@ def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -
     )
 
 
-def _seated(model: Model, reader: StudyReader) -> Model:
+def _with_outlines_separated(model: Model, reader: StudyReader) -> Model:
     """The assembly leaves a follower where it is when its cam grows, so outlines that overlap are parted."""
-    partings = {obj.Name: tracing.parting for obj, tracing in reader.scene.tracings.items()}
+    separations = {obj.Name: tracing.separation for obj, tracing in reader.scene.tracings.items()}
     pairs = {
         contact.name: pair.replace(name=f"{contact.name} (parting)", bodies=(contact.body, contact.other))
         for contact in model.contacts
-        if (pair := partings.get(contact.alias))
+        if (pair := separations.get(contact.alias))
     }
     if pairs:
         names = {pair.name for pair in pairs.values()}

@@ -12,7 +12,7 @@ from ...model.joints import Joint
 from ...model.parameters import Direction
 from ...spatial import Vec
 from ..measuring.outlines import CAM, POINT_ON_CURVE, PROFILE
-from ..objects.curve_fields import remembering
+from ..objects.curve_fields import traced_values
 from ..parts import referred_to_by
 from ..picks.selection import Picked, picked, resolved
 from .scene import DrawnScene
@@ -55,7 +55,7 @@ def _values(
         tracing = scene.trace(kind, (first, second), _likely(scene, kind, (first, second), settings))
     body, other = tracing.bodies
     bodies: dict[str, Any] = {"body": body, "other": other} if kind == PROFILE else {"bodies": (body, other)}
-    return {"type": kind, **bodies, **remembering(tracing), **settings, "name": name}
+    return {"type": kind, **bodies, **traced_values(tracing), **settings, "name": name}
 
 
 def _likely(

@@ -10,9 +10,9 @@ from PySide import QtCore
 
 from ...document.objects import links
 from ...document.objects.catalogue import marker_of, type_of
-from ...document.objects.pick_fields import TiedField
+from ...document.objects.pick_fields import AttachedField
 from ...document.picks.selection import Selected, selected
-from ...document.study.attachment_plan import lost_picks, mended_ties
+from ...document.study.attachment_plan import lost_picks, reattached
 from ...errors import InputError
 from ...model.parameters import BodyName
 from ..panels.task_panel import text_label
@@ -29,7 +29,7 @@ def needs_mending(design: Design, obj: Any) -> bool:
     """Where a whole part is gone, the object's own panel asks for another."""
     fields = type_of(obj).fields
     try:
-        if not isinstance(fields, TiedField) or links.lost_labels(obj, "Parts"):
+        if not isinstance(fields, AttachedField) or links.lost_labels(obj, "Parts"):
             return False
         fields.linked(obj, BodyName)
         return bool(lost_picks(design, obj))
@@ -60,7 +60,7 @@ class MendingPanel(EditPanel):
         if not self.design.pick(picked):
             raise InputError(translate("Multibody", "That is not a part of the studied assembly."))
         try:
-            mended_ties(self.design, self.obj, self._keys, picked)
+            reattached(self.design, self.obj, self._keys, picked)
         except InputError as error:
             raise InputError(str(error)[0].upper() + str(error)[1:]) from None
         self._chosen = selected(self.design.structure, picked)

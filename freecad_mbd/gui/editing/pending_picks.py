@@ -7,7 +7,7 @@ from typing import Any
 
 from ...document.geometry.element_geometry import are_parallel
 from ...document.objects.catalogue import type_of
-from ...document.objects.pick_fields import TiedField
+from ...document.objects.pick_fields import AttachedField
 from ...document.picks.attachments import direction_of
 from ...document.picks.selection import Selected, selected
 from ...errors import InputError
@@ -19,9 +19,9 @@ class Picks:
     def __init__(self, design: Design, obj: Any) -> None:
         self._design = design
         self.present: dict[str, Selected] = {}  # by their names in `at`
-        if obj is not None and isinstance(fields := type_of(obj).fields, TiedField):
+        if obj is not None and isinstance(fields := type_of(obj).fields, AttachedField):
             with suppress(InputError):
-                for key, tie in fields.ties(obj).items():
+                for key, tie in fields.attachments(obj).items():
                     with suppress(InputError):
                         self.present[key] = tie.where(design.posed)
         self._saved = dict(self.present)
@@ -46,7 +46,7 @@ class Picks:
         if (key := key_of(fields, field)) not in self.present:
             return ""
         pick = self._design.posed.pick(*self.present[key])
-        if fields.cells[key].is_vector:
+        if fields.attachables[key].is_vector:
             axis = direction_of(pick)
             if axis is None or not all(isinstance(x, float) for x in value) or not are_parallel(axis, value):
                 return ""
@@ -56,9 +56,13 @@ class Picks:
 
     def argument(self, fields: Any, values: dict[str, Any]) -> dict[str, Any]:
         """The keyword `at`, if needed: the picks that are new or gone, or whose values have changed."""
-        if not isinstance(fields, TiedField):
+        if not isinstance(fields, AttachedField):
             return {}
-        edited = {k for k, cell in fields.cells.items() if cell.get(values) != cell.get(self._values)}
+        edited = {
+            k
+            for k, attachable in fields.attachables.items()
+            if attachable.get(values) != attachable.get(self._values)
+        }
         at = {
             key: self.present.get(key)
             for key in fields.link_names
@@ -68,4 +72,4 @@ class Picks:
 
 
 def key_of(fields: Any, field: Any) -> str | None:
-    return fields.key_of(field) if isinstance(fields, TiedField) else None
+    return fields.key_of(field) if isinstance(fields, AttachedField) else None

@@ -10,7 +10,7 @@ import FreeCADGui
 from PySide import QtCore
 
 from ...document.objects.catalogue import children
-from ...document.staleness import left_as_it_is
+from ...document.staleness import no_recompute
 from ...errors import InputError
 from ..editing.bindings import STAND_IN
 from ..services import active_study
@@ -79,7 +79,7 @@ class _Display:
             if obj != self.edited and obj.Visibility and not getattr(obj, "Suppressed", False):
                 key = obj.Name, obj in selected
                 if key not in self._figures:
-                    with left_as_it_is():  # they are drawn in the middle of edits
+                    with no_recompute():  # they are drawn in the middle of edits
                         self._figures[key] = figures_of(self._design, obj, is_named=obj in selected)
                 figures += self._figures[key]
         return figures

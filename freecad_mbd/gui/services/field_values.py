@@ -20,7 +20,7 @@ from ...document.objects import links
 from ...document.objects.composites import OptionalField, RecordField, SlotsField, TupleField
 from ...document.objects.fields import Context, Field
 from ...document.objects.law_fields import FORMULA, SPREADSHEET, LawField
-from ...document.objects.pick_fields import TiedField
+from ...document.objects.pick_fields import AttachedField
 from ...document.objects.sheets import linked_table
 from ...document.study.attachment_plan import lost_picks
 from ...errors import InputError
@@ -95,20 +95,20 @@ def stored(
         for key, field in fields.fields.items()
         if keys is None or key in keys
     }
-    return _followed(fields, obj, context, values) if isinstance(fields, TiedField) else values
+    return _followed(fields, obj, context, values) if isinstance(fields, AttachedField) else values
 
 
-def _followed(fields: TiedField, obj: Any, context: Context, values: dict[str, Any]) -> dict[str, Any]:
+def _followed(fields: AttachedField, obj: Any, context: Context, values: dict[str, Any]) -> dict[str, Any]:
     """The values where their picks are now. A point or a direction whose pick is lost is missing."""
     followed = {key: value for key, value in values.items() if value != UNSET}
     try:
         fields.follow(obj, context, followed)
     except InputError as error:
         lost = {key for keys in lost_picks(context.scene, obj).values() for key in keys}
-        for key, cell in fields.cells.items():
-            if key in lost and not cell.is_vector and cell.get(values) is not None:
-                cell.put(values, UNSET)
-        if "other" in values and lost.isdisjoint(fields.cells):
+        for key, attachable in fields.attachables.items():
+            if key in lost and not attachable.is_vector and attachable.get(values) is not None:
+                attachable.put(values, UNSET)
+        if "other" in values and lost.isdisjoint(fields.attachables):
             values["other"] = Unset(problem=f"'{obj.Label}' {error}.")
         return values
     return values | {key: unpacked(value) for key, value in followed.items()}

@@ -13,7 +13,7 @@ from PySide import QtCore
 from ...document.readers import part_objects
 from ...document.staleness import is_out_of_date
 from ...document.study import stored_result
-from ...document.study.result_storage import is_from_other_solver, result_model, result_poses, solve_alike
+from ...document.study.result_storage import are_equivalent, is_from_other_solver, result_model, result_poses
 from ...document.study.study_objects import assembly_of
 from ...document.study.study_reader import read_study
 from ...errors import InputError
@@ -121,6 +121,6 @@ def _is_current(recording: Recording) -> bool:
     try:
         if recording.model is None or is_out_of_date(assembly_of(study.Document, None, study), study):
             return False
-        return solve_alike(recording.model, read_study(study).model)
+        return are_equivalent(recording.model, read_study(study).model)
     except InputError:
         return False

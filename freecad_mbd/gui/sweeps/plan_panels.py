@@ -10,7 +10,7 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtWidgets
 
-from ...document.experiments.sketched_path import Traced, path_points
+from ...document.experiments.sketched_path import PathSource, path_points
 from ...document.experiments.stored_plans import sketch_of, study_of
 from ...document.objects.catalogue import marker_of
 from ...document.objects.experiment_settings import OPTIMISATION, SWEEP, SYNTHESIS
@@ -207,7 +207,7 @@ class SynthesisPanel(_SearchPanel):
     marker = SYNTHESIS
 
     def __init__(self, study: Any, obj: Any = None) -> None:
-        self._sketch: list[Traced] = sketch_of(obj) if obj else _selected_path()
+        self._sketch: list[PathSource] = sketch_of(obj) if obj else _selected_path()
         super().__init__(study, translate("Multibody", "Fit to a Path"), obj)
 
     def build(self) -> None:
@@ -280,9 +280,9 @@ class SynthesisPanel(_SearchPanel):
         return translate("Multibody", "The design stays as it is until you apply the optimum.")
 
 
-def _selected_path() -> list[Traced]:
+def _selected_path() -> list[PathSource]:
     """Whole sketches and wires, and picked edges and vertices, by their way from the top of the tree."""
-    found: list[Traced] = []
+    found: list[PathSource] = []
     for item in FreeCADGui.Selection.getSelectionEx("", 0):
         for name in item.SubElementNames or ("",):
             *steps, element = (step for step in name.split(".") if not step.startswith(";"))

@@ -22,7 +22,7 @@ from freecad_mbd.api import design_studies
 from freecad_mbd.cli import main
 from freecad_mbd.document import experiments as saved
 from freecad_mbd.document.experiments.background import BackgroundRun
-from freecad_mbd.document.experiments.sketched_path import path_points, traced
+from freecad_mbd.document.experiments.sketched_path import path_points, path_sources
 from freecad_mbd.document.experiments.stored_outcomes import is_interrupted
 from freecad_mbd.document.study import add, set_study
 from freecad_mbd.parallel.worker import Worker
@@ -139,16 +139,16 @@ def test_paths_of_points_and_edges():
     for x in (30, 10, 20):
         sketch.addGeometry(Part.Point(App.Vector(x, 5, 0)))
     sketch.recompute()
-    points = path_points(traced(document, "Places"))
+    points = path_points(path_sources(document, "Places"))
     assert np.array(points) == pytest.approx(np.array([(x, 0.005, 0.007) for x in (0.03, 0.01, 0.02)]))
     for given in ("Bar.Edge9", (document.Bar, "Edge9"), (document.Assembly, ["Bar.Edge9"])):
-        assert np.array(path_points(traced(document, given)))[:, 0] == pytest.approx(
+        assert np.array(path_points(path_sources(document, given)))[:, 0] == pytest.approx(
             np.linspace(0.05, 0.25, 48)
         )
     wrong = {"Bar.Edge99": "no longer there", "Plaecs": "Did you mean 'Places'", 3: "A path is a sketch"}
     for given, reason in (*wrong.items(), (["Bar.Edge9", "Bar.Edge12"], "in 2 pieces")):
         with pytest.raises(mbd.InputError, match=reason):
-            path_points(traced(document, given))
+            path_points(path_sources(document, given))
 
 
 def test_a_wrong_plan_adds_nothing():

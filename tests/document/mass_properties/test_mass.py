@@ -62,7 +62,7 @@ def test_uniform_density_replaces_the_materials(rig):
     part = container(
         rig.document, "both", cube(rig.document, density=1000), cube(rig.document, placement=at((10, 0, 0)))
     )
-    matter = part_mass.Scales(3000, uniform=True).weigh(part)
+    matter = part_mass.MassCalculator(3000, uniform=True).mass_of(part)
     assert matter.body("both", "", np.eye(4)).mass == approx(6e-3) and not matter.assumed_density
 
 
