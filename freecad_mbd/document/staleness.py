@@ -12,11 +12,13 @@ from typing import Any
 
 from ..errors import InputError
 from . import object_tree
+from .expressions import differing
 from .joint_ends import moved_placement
 from .session import App, quiet
-from .versions import is_from_later_version, is_only_migrated
+from .versions import is_from_later_version, is_only_migrated, may_miss_edits
 
 _suspended = 0  # above 0 while a design study rebuilds the design itself
+_lasting: set[str] = set()  # differences from expressions that a recompute did not remove
 
 
 def solver_off() -> AbstractContextManager[None]:
@@ -25,7 +27,7 @@ def solver_off() -> AbstractContextManager[None]:
 
 
 def whole_recomputes() -> AbstractContextManager[None]:
-    """FreeCAD 26.3 recomputes by property, and then misses what follows a spreadsheet in a reopened file."""
+    """FreeCAD 26.3 recomputes by property, and then misses what follows an alias in a reopened file."""
     return _switched_off("General", "FineGrainedRecompute")
 
 
@@ -104,11 +106,26 @@ def _is_computed(obj: Any) -> bool:
 def _out_of_date(used: Collection[Any]) -> list[Any]:
     """An object that was only moved is up to date itself, but what is made from it is not."""
     touched = [obj for obj in used if "Touched" in obj.State and not is_only_migrated(obj)]
-    if not touched:
-        return []
-    dependent = {user for obj in touched for user in obj.InListRecursive}
+    missed = [obj for obj in used if _has_missed_an_edit(obj)]
+    dependent = {*missed, *(user for obj in (*touched, *missed) for user in obj.InListRecursive)}
     dependent.update(obj for obj in touched if obj.MustExecute and not _is_evidently_current(obj))
     return [obj for obj in used if obj in dependent and _is_computed(obj) and not _lacks_its_add_on(obj)]
+
+
+def _has_missed_an_edit(obj: Any) -> bool:
+    """FreeCAD 26.3 leaves it untouched, even after a recompute, if it names a cell by its alias.
+
+    An expression that comes from a file waits for the alias to change, but an edit changes the address.
+    """
+    if not (
+        obj.ExpressionEngine and any(object_tree.is_a(source, "Spreadsheet::Sheet") for source in obj.OutList)
+    ):
+        return False
+    return may_miss_edits(obj.Document) and not _differences(obj) <= _lasting
+
+
+def _differences(obj: Any) -> set[str]:
+    return {f"{obj.FullName} {difference}" for difference in differing(obj)}
 
 
 def _is_evidently_current(obj: Any) -> bool:
@@ -141,8 +158,12 @@ def _rebuild(document: Any, stale: list[Any], used: Iterable[Any]) -> None:
                 f"'{obj.Label}' is out of date, and cannot be rebuilt without the add-on that made it. "
                 "Install that, or recompute the document where it is installed."
             )
+    missed = list(filter(_has_missed_an_edit, stale))
+    for obj in missed:
+        obj.touch()
     with solver_off(), whole_recomputes(), quiet():
         document.recompute(stale)
+    _lasting.update(*(_differences(obj) for obj in missed if "Up-to-date" in obj.State))
 
 
 def _check_built(used: Iterable[Any]) -> None:

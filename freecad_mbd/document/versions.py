@@ -83,6 +83,12 @@ def is_from_later_version(document: Any) -> bool:
     return _running()[:2] < _numbers(document.getProgramVersion())[:2] < (2024, 0)
 
 
+def may_miss_edits(document: Any) -> bool:
+    """Whether FreeCAD 26.3 or later, which recomputes by property, can have had it open for editing."""
+    versions = [_numbers(document.getProgramVersion()), *([] if document.Name in _unedited else [_running()])]
+    return any((26, 0) <= version < (2024, 0) for version in versions)
+
+
 @lru_cache(maxsize=32)
 def _saved(file: str, _modified: int) -> dict[str, ElementTree.Element]:
     """Each object that was not waiting for a recompute; none if this version saved the file."""

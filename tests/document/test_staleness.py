@@ -9,6 +9,7 @@ from document.documents import App, close
 from document.experiments.linkages import Linkage, pendulum
 
 import freecad_mbd as mbd
+from freecad_mbd.document.staleness import is_out_of_date
 from freecad_mbd.document.study import add, create_study, result_is_current, set_body, store_result
 
 STEEL = 7850e-9  # kg/mm^3
@@ -85,6 +86,71 @@ def test_joints_and_expressions_follow_a_variable():
     close(model.joint("Hinge").point, (0.09, 0, 0))
     close((model.body("Bar").com[0], model.forces[0].rest_angle), (0.19, math.pi / 2))
     assert study.Document.Bar.Placement.Base.x == 50
+
+
+def with_a_sheet(document, **cells):
+    sheet = document.addObject("Spreadsheet::Sheet", "Sizes")
+    for row, (alias, content) in enumerate(cells.items(), start=1):
+        sheet.set(f"A{row}", content)
+        sheet.setAlias(f"A{row}", alias)
+    sheet.recompute()
+    return document
+
+
+@pytest.mark.parametrize("afterwards", ["nothing", "recompute", "save"])
+@pytest.mark.parametrize(
+    ("name", "path", "expression", "expected"),
+    [
+        ("Block", "Length", "Sizes.size", 500 - 10 * math.pi),
+        ("Block", "Length", "<<Sizes>>.twice", 1000 - 10 * math.pi),
+        ("Drill", "Placement.Base.x", "Sizes.size", 1000 - 20 * math.pi),
+        ("Drill", "Placement.Base", "vector(Sizes.size; Sizes.size; 0)", 1000 - 40 * math.pi),
+        ("Drill", "Placement", "Sizes.place", 1000 - 40 * math.pi),
+    ],
+)
+def test_an_edit_of_a_reopened_spreadsheet_is_read(reopen, afterwards, name, path, expression, expected):
+    """The recompute of FreeCAD 26.3 misses it, and leaves nothing touched."""
+    place = "=placement(vector(size; size; 0); rotation(0; 0; 0))"
+    document = with_a_sheet(notched(), size="30", twice="=2 * size", place=place)
+    document.getObject(name).setExpression(path, expression)
+    document.recompute()
+    source = document = reopen(document)
+    assert not is_out_of_date(document)
+    document.Sizes.set("A1", "5")
+    if afterwards != "nothing":
+        document.recompute()
+    if afterwards == "save":
+        document.save()
+        source = document.FileName
+        App.closeDocument(document.Name)
+    assert volume(source) == pytest.approx(expected)
+
+
+def test_a_sketch_and_its_joint_follow_a_reopened_spreadsheet(reopen):
+    rig = Linkage()
+    rig.sheet(reach="=50 mm")
+    base = rig.padded("Base", 50, 0, 50)
+    rig.document.BaseSketch.setExpression("Constraints.length", "Sizes.reach")
+    rig.ground(base)
+    rig.pinned("Revolute", "Hinge", base, 50, rig.bar("Bar", 200, 50, 250), 0)
+    document = reopen(rig.finish())
+    document.Sizes.set("B1", "=60 mm")
+    document.recompute()
+    close(mbd.load(document).joint("Hinge").point, (0.06, 0, 0))
+
+
+def test_a_property_that_holds_its_cell_in_another_form_is_not_out_of_date(reopen):
+    document = with_a_sheet(notched(), turn="400.4")
+    document.Block.addProperty("App::PropertyInteger", "Count").setExpression("Count", "Sizes.turn")
+    document.Block.addProperty("App::PropertyPlacement", "Tilt")
+    document.Block.setExpression("Tilt.Rotation.Angle", "Sizes.turn")
+    document.recompute()
+    document = reopen(document)
+    assert not is_out_of_date(document)
+    document.Block.addProperty("App::PropertyBool", "Turns").setExpression("Turns", "Sizes.turn")
+    document.recompute()
+    assert volume(document) == pytest.approx(1000 - 10 * math.pi)
+    assert not is_out_of_date(document)
 
 
 def test_a_joint_follows_an_edit_in_another_file(tmp_path):

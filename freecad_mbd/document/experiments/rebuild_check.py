@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import math
-import re
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ...errors import InputError
 from .. import object_tree
+from ..expressions import are_same, differing, evaluated
 from .dimensions import SHEET, Dimension
-
-_UNTRACKED = re.compile(r"\b(?:href|hiddenref)\(")  # FreeCAD does not promise to keep these current
 
 
 def check_followed(document: Any, varied: Collection[Dimension], users: Collection[Any]) -> None:
@@ -29,7 +25,7 @@ def check_followed(document: Any, varied: Collection[Dimension], users: Collecti
 
 def check_restored(drawn: Mapping[Dimension, float]) -> None:
     for dimension, value in drawn.items():
-        if not _are_close(dimension.value, value):
+        if not are_same(dimension.value, value):
             raise InputError(
                 f"FreeCAD did not put '{dimension}' back after a trial. Undo the change, or close "
                 f"'{dimension.obj.Document.Label}' without saving it."
@@ -43,31 +39,9 @@ def _is_due(obj: Any, document: Any) -> bool:
 
 
 def _lags(obj: Any) -> bool:
-    """Whether it holds a number from before the change."""
-    differing = dict(_differing(obj))
-    if not differing or object_tree.is_a(obj, SHEET):
-        return bool(differing)
-    obj.recompute()  # a property may round or limit what it is given, and then stays as it is
-    return not all(_are_close(_number(obj, path), held) for path, held in differing.items())
-
-
-def _differing(obj: Any) -> Iterator[tuple[str, float]]:
-    """The numbers that are not what their expressions give, by path."""
-    bound = list(obj.ExpressionEngine)
-    if object_tree.is_a(obj, SHEET):
-        cells = ((cell, obj.getContents(cell)) for cell in obj.getNonEmptyCells())
-        bound = [(cell, text[1:]) for cell, text in cells if text.startswith("=")]
-    for path, text in bound:
-        with suppress(Exception):  # FreeCAD has many for an expression that fails, and not all give numbers
-            held = _number(obj, path)
-            if not (_UNTRACKED.search(text) or _are_close(held, _number(obj, text))):
-                yield path, held
-
-
-def _number(obj: Any, expression: str) -> float:
-    value = obj.evalExpression(expression)
-    return float(getattr(value, "Value", value))
-
-
-def _are_close(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12) or math.isnan(first + second)
+    """Whether it holds a value from before the change."""
+    before = {path: held for path, held, _ in differing(obj)}
+    if not before or object_tree.is_a(obj, SHEET):
+        return bool(before)
+    obj.recompute()  # a property may hold what it is given in another form, and then stays as it is
+    return not all(are_same(evaluated(obj, path), held) for path, held in before.items())

@@ -22,12 +22,6 @@ def test_a_reopened_file_follows_its_spreadsheet(reopen):
     assert "FineGrainedRecompute" not in App.ParamGet("User parameter:BaseApp/Preferences/General").GetBools()
 
 
-def test_an_edit_of_a_reopened_spreadsheet_is_read(reopen):
-    document = reopen(four_bar().Document)
-    document.Sizes.set("B2", "=45 mm")
-    assert mbd.load(document, repair=True).body("Crank").mass == pytest.approx(STEEL_BAR * 0.045)
-
-
 def test_a_linked_file_is_put_back_after_a_failure_and_keeps_what_is_applied(tmp_path):
     parts, rig = pendulum().Document, Linkage()
     parts.saveAs(str(tmp_path / "Parts.FCStd"))
