@@ -1,4 +1,4 @@
-# The newest FreeCAD: conda-forge's weekly build of 26.3. No numba, as in the official bundles.
+# The newest FreeCAD: conda-forge's weekly build of 26.3, which exists for Python 3.11 only.
 channels:
   - conda-forge
   - nodefaults
@@ -10,6 +10,7 @@ dependencies:
   - sympy
   - matplotlib-base
   - charset-normalizer
+  - numba
   - calculix
   - defusedxml # for the Addon Manager
   - pytest
@@ -17,6 +18,7 @@ dependencies:
   - git
   - pip
   - pip:
+      - opencv-python-headless # conda-forge's builds need an older ffmpeg than this FreeCAD does
       - pytest-xdist
       - build
       - setuptools

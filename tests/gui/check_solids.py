@@ -29,6 +29,10 @@ from freecad_mbd.gui.panels.task_panel import StudyPanel
 sys.path.append(str(ROOT / "tests"))
 from document.scenes import grazing_angle, post, whirling_arm
 
+if int(App.Version()[0]) > 1:
+    # In conda-forge's 26.3 the FEM workbench cannot start, with or without us, unless VTK is imported first.
+    import vtkmodules.vtkCommonCore  # noqa: F401
+
 GLOW = "diffuseColor 0.94999999"
 
 

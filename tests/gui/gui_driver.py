@@ -24,9 +24,25 @@ def settle():
         wait_until(Gui.getMainWindow().findChild(QtWidgets.QMdiArea).subWindowList)
 
 
+def dismiss_unanswered_messages():
+    """A message box that no check expects would wait for ever. Its text goes to the Report view instead."""
+
+    def look():
+        box = QtWidgets.QApplication.activeModalWidget()
+        if isinstance(box, QtWidgets.QMessageBox):
+            if box.property("seen"):
+                App.Console.PrintError(f"Nobody answered: {box.text()}\n")
+                box.done(0)
+            else:
+                box.setProperty("seen", True)
+
+    QtCore.QTimer(Gui.getMainWindow(), interval=10_000, timeout=look).start()
+
+
 def run_checks(*arguments):
     """Run the check_*.py files of this folder. Capturing is off, or the Report view would stay empty."""
     settle()
+    dismiss_unanswered_messages()
     options = "-q -s --tb=short --color=no --noconftest -p gui_driver -p no:cacheprovider -p no:faulthandler"
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     return pytest.main([*options.split(), "-o", "python_files=check_*.py", "-o", "pythonpath=", *arguments])

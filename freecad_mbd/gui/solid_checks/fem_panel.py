@@ -131,8 +131,10 @@ class FemPanel(WorkPanel):
                 obj.Visibility = False
         FreeCADGui.activateWorkbench("FemWorkbench")
         FemGui.setActiveAnalysis(analysis)
-        FreeCADGui.getDocument(self.document.Name).toggleTreeItem(analysis, 2)
-        FreeCADGui.SendMsgToActiveView("ViewFit")
+        shown = FreeCADGui.getDocument(self.document.Name)
+        shown.toggleTreeItem(analysis, 2)
+        for view in shown.mdiViewsOfType("Gui::View3DInventor"):
+            view.fitAll()
 
     def clean_up(self) -> None:
         self.transport.timer.stop()
