@@ -13,7 +13,9 @@ import numpy as np
 from mechanisms import DOWN, bar, parallelogram, parallelogram_angle, pin
 
 import freecad_mbd as mbd
-from freecad_mbd.engine.run import Run
+from freecad_mbd.engine.event_stepper import EventDrivenStepper
+from freecad_mbd.engine.state import State
+from freecad_mbd.engine.stepper import StepperOptions
 from freecad_mbd.engine.system import System
 
 from .rows import Row, Unmeasured, cpu_time, duration, figure, in_new_process, least
@@ -55,10 +57,12 @@ def rope_ladder(count):
 def seconds_per_evaluation(model):
     """The whole time of the stepping, over the number of evaluations of the equations of motion."""
     end, system = 20 / len(model.bodies), System(model)
-    run = Run(system, end, 1e-8, np.array([0, end]), lambda first, rows: None)
-    run.start()
+    run = EventDrivenStepper(
+        State(system), StepperOptions(end, 1e-8, np.array([0, end]), defers_statistics=True)
+    )
+    run.advance(0.0)
     before, start = system.w.evaluations, time.process_time()
-    run.finish(lambda share: None)
+    run.advance(end)
     return (time.process_time() - start) / (system.w.evaluations - before)
 
 

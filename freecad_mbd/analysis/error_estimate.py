@@ -6,9 +6,10 @@ import math
 
 import numpy as np
 
-from ..engine.stepper import Array
 from ..results.accuracy import Accuracy
-from ..results.result import ORIENTATION, Result
+from ..results.result import Result
+from ..results.trajectory import BodyMotion
+from ..spatial import Array
 
 REFINEMENT = 100  # of the tolerance
 # As a share of the run: a sample this near to a jump may be on either side of it.
@@ -41,18 +42,19 @@ def _differences(table: Array, around: Array) -> Array:
 
 
 def _lost_from(result: Result, differences: Array, length: float) -> float | None:
-    columns = result._channels.columns
+    columns = result.channel_index.columns
     places: dict[str, list[int]] = {"m": [], "rad": [], "1": []}
     for name, (column, unit) in columns.items():
         if ".position" in name and unit in places:
             places[unit].append(column)
-    for body in result._bodies.values():
-        places["m"] += range(body.column, body.column + 3)
-        places["1"] += range(body.column + ORIENTATION.start, body.column + ORIENTATION.stop)
+    for body in result.bodies.values():
+        own = BodyMotion.columns(body.column)
+        places["m"] += own.position.tolist()
+        places["1"] += own.orientation.tolist()
     group = [column for columns in places.values() for column in columns]
     # As angles, and of half a turn at most.
     scales = np.array([length if unit == "m" else 1.0 for unit, columns in places.items() for _ in columns])
-    travels = np.ptp(result._table[:, group], axis=0) / scales
+    travels = np.ptp(result.table[:, group], axis=0) / scales
     travels = np.where(np.isin(group, places["m"]), travels, np.minimum(travels, math.pi))
     least = max(MINOR * min(travels.max(initial=0), math.pi), 1e-8)
     is_lost = (differences[:, group] / scales > LOST * np.maximum(travels, least)).any(axis=1)
@@ -62,18 +64,18 @@ def _lost_from(result: Result, differences: Array, length: float) -> float | Non
 
 def _errors_of_peaks(result: Result, second: Result) -> Array:
     """A load may be far out between the samples, and only its extremes show that."""
-    errors, others = np.zeros(result._table.shape[1]), second.summary.statistics
+    errors, others = np.zeros(result.table.shape[1]), second.summary.statistics
     for name, found in result.summary.statistics.items() if result.success and second.success else ():
         error = max(abs(found.min - others[name].min), abs(found.max - others[name].max))
         if PEAK_NOISE * abs(found.peak.value) < error < math.inf:
-            errors[result._channels.column(name)] = error
+            errors[result.channel_index.column(name)] = error
     return errors
 
 
 def estimate(result: Result, second: Result, tolerance: float, length: float) -> Accuracy:
     """`second` has `times_around`, or in statics the same times. `length` is the mechanism's size."""
-    around = np.repeat(second._table, 2, axis=0) if result.analysis == "static" else second._table
-    differences, table = _differences(result._table, around), np.nan_to_num(result._table, posinf=0, neginf=0)
+    around = np.repeat(second.table, 2, axis=0) if result.analysis == "static" else second.table
+    differences, table = _differences(result.table, around), np.nan_to_num(result.table, posinf=0, neginf=0)
     errors = differences.max(axis=0, initial=0.0 if len(differences) == len(table) else math.inf)
     errors = np.maximum(errors, _errors_of_peaks(result, second))
     # Steps that something other than the tolerance limits are alike in both solves, and hide what is left.

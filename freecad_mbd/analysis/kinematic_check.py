@@ -6,31 +6,35 @@ from collections.abc import Sequence
 
 from ..engine.layout.channel_columns import freedom_suffix
 from ..errors import InputError, quoted
-from ..model import Model, PathDrive
+from ..model import Model, PathDrive, Switch
 from ..model.joints import Joint
-from ..results.result import Event
+from ..results.event_log import DRIVE_SWITCH, JOINT_SWITCH, Event, SwitchEvents
 from .mobility import undriven_freedoms
 
 
 def _after(model: Model, events: Sequence[Event]) -> Model:
     """The joints and drives that act after these events, without their switches."""
-    states = {(e.name, e.what.split()[0]): e.what.endswith("on") for e in events if " switches " in e.what}
+    happened = {(event.name, event.what) for event in events}
 
-    def acts(name: str, noun: str, item: object) -> bool:
-        switch = getattr(item, "switch", None)
-        return states.get((name, noun), not (switch and switch.on))
+    def acts(name: str, kinds: SwitchEvents, switch: Switch | None) -> bool:
+        has_started = not (switch and switch.on) or (name, kinds.on) in happened
+        return has_started and (name, kinds.off) not in happened
 
     joints: list[Joint] = []
     for joint in model.joints:
-        if acts(joint.name, "joint", joint):
+        if acts(joint.name, JOINT_SWITCH, joint.switch):
             named = {joint.name + freedom_suffix(joint, f): drive for f, drive in joint.drives.items()}
-            drives = [d.replace(switch=None) for name, d in named.items() if acts(name, "drive", d)]
+            drives = [
+                d.replace(switch=None) for name, d in named.items() if acts(name, DRIVE_SWITCH, d.switch)
+            ]
             joints.append(joint.replace(switch=None, drive=tuple(drives) or None))
     paths: list[PathDrive] = [
         path.replace(switch=None)
         for path in model.paths
         if any(
-            acts(f"{path.name}.{axis}", "drive", path) for axis in "xyz" if getattr(path, axis) is not None
+            acts(f"{path.name}.{axis}", DRIVE_SWITCH, path.switch)
+            for axis in "xyz"
+            if getattr(path, axis) is not None
         )
     ]
     return Model(bodies=model.bodies, joints=tuple(joints), paths=tuple(paths))
@@ -66,11 +70,7 @@ def require_driven(model: Model, events: Sequence[Event]) -> None:
 def first_lapse(model: Model, events: Sequence[Event]) -> tuple[float, str] | None:
     """The first time at which a switch leaves too few drives, and the message for it."""
     for time in sorted({event.time for event in events if event.time > 0}):
-        names = [
-            e.name
-            for e in events
-            if e.time == time and e.what in ("drive switches off", "joint switches off")
-        ]
+        names = [e.name for e in events if e.time == time and e.what in (DRIVE_SWITCH.off, JOINT_SWITCH.off)]
         if names and (shortfall := _shortfall(_after(model, [e for e in events if e.time <= time]))):
             return time, f"Switching off {quoted(names)} at {time:.6g} s leaves too few drives: {shortfall}"
     return None

@@ -11,21 +11,23 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.event_stepper import EventDrivenStepper
+from ..engine.failures import EARLY, Failure
 from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
 from ..engine.result_builder import energy_limit, judge_energy, new_result
-from ..engine.run import Failure, Run
-from ..engine.statistics import Gatherer, Panels, summary_of
-from ..engine.stepper import Array
+from ..engine.state import State
+from ..engine.statistics import Panels, StatisticsRecorder
+from ..engine.stepper import StepperOptions
 from ..engine.system import System
 from ..errors import Cancelled, InputError, SolveError
-from ..kernels import codes
 from ..model import Model
 from ..model.parameters import parameters
 from ..results.accuracy import Accuracy
 from ..results.channel_names import Channels
 from ..results.result import Result
 from ..results.summary import Summary
+from ..spatial import Array
 from .error_estimate import estimate, finer, times_around
 from .kinematic_check import first_lapse, require_driven
 from .statics.equilibrium_path import at_rest
@@ -34,6 +36,7 @@ from .surprises import find_surprises
 
 Progress = Callable[[float, str], Any]
 DEFAULT_STEPS = 500
+LEAST_PANELS, FINER_PANELS = 4, 7  # coprime, so that the two solves share no nodes
 MOST_VALUES = 500_000_000  # in a result: 4 GB
 # In CPU seconds: a run that takes less is solved a second time, for its accuracy, whenever it is reported.
 CHEAP = 1.0
@@ -87,7 +90,7 @@ class Job:
     report: Reporter
     times: Array | None = None  # of the samples, in place of even steps
     keep: Callable[[Channels], list[int]] | None = None  # chooses the columns whose panels are wanted
-    finely: bool = False  # for statics, which has no tolerance
+    least_panels: int = LEAST_PANELS  # into which statics, which has no tolerance, divides the run
     needs_drives: bool = True  # for every freedom, in a kinematic analysis
     compiled: bool = True
 
@@ -116,9 +119,9 @@ def checked(result: Result, job: Job) -> Result:
 
 def simulate_with_panels(job: Job, keep: Callable[[Channels], list[int]]) -> tuple[Result, Panels]:
     """Also give the chosen columns at the nodes of every panel, from which they follow at any time."""
-    result, gatherer = solve(replace(job, keep=keep))
-    assert gatherer or not result.success
-    return checked(result, job), gatherer.panels()  # type: ignore[union-attr]
+    result, recorder = solve(replace(job, keep=keep))
+    assert recorder or not result.success
+    return checked(result, job), recorder.panels()  # type: ignore[union-attr]
 
 
 def follow_drives(model: Model, times: Array) -> Result:
@@ -158,26 +161,28 @@ def _sample_times(end: float, step: float, column_count: int) -> Array:
     return times
 
 
-def solve(job: Job) -> tuple[Result, Gatherer | None]:
+def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     """Solve, and again more finely for as long as the energy does not balance and that helps."""
     limit = energy_limit(job.tolerance)
-    result, gatherer = _solve_once(job)
+    result, recorder = _solve_once(job)
     while result.success and result.analysis != "static" and not result.energy_error <= limit:
         error = result.energy_error
         if job.tolerance > FINEST_TOLERANCE:
             tolerance = max(job.tolerance * min(0.02 * limit / error, 0.03), FINEST_TOLERANCE)
             job = replace(job, tolerance=tolerance)
-            result, gatherer = _solve_once(job)
+            result, recorder = _solve_once(job)
         if result.success and not result.energy_error <= max(limit, 0.7 * error):
             result.message = (
                 f"The energy does not balance: the error reaches {100 * result.energy_error:.2g} % of the "
                 f"energy exchanged, even with a tolerance of {job.tolerance:.2g}. Look for a load that jumps "
                 "or has no bound, or end the run sooner."
             )
-    return result, gatherer
+    if recorder and len(result.time):
+        result.warnings += pulling_warnings(recorder.system.topology, lambda: result.summary)
+    return result, recorder
 
 
-def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
+def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     is_static = job.analysis == "static"
     system = System(
         at_rest(job.model) if is_static else job.model, job.compiled, partial(job.report, 0.0, COMPILING)
@@ -185,83 +190,66 @@ def _solve_once(job: Job) -> tuple[Result, Gatherer | None]:
     times = _sample_times(job.end, job.step, system.columns.count) if job.times is None else job.times
     job.report(0.0, job.report.text)
     started = time.thread_time()
-    gatherer: Gatherer | None
+    recorder: StatisticsRecorder | None
     if is_static:
-        result, gatherer = solve_statics(job.model, system, times, job.report, job.keep, finely=job.finely)
+        result, recorder = solve_statics(job.model, system, times, job.report, job.keep, job.least_panels)
     else:
-        result, gatherer = _run_through_time(system, job, times)
-    result._model = job.model
-    if gatherer and len(result.time):
-        result._summary = partial(
-            _summarise, system, gatherer, result.time, result._table, result.undetermined, is_static
+        result, recorder = _run_through_time(system, job, times)
+    result.model = job.model
+    if recorder and len(result.time):
+        result.summary_source = partial(
+            _summarise, recorder, result.time, result.table, result.undetermined, is_static
         )
-        laws, length = system.python_laws, float(system.w.length)
-        result._accuracy = partial(
+        laws, length = system.python_laws, system.length
+        result.accuracy_source = partial(
             _find_accuracy, replace(job, report=Reporter(None, ""), keep=None), laws, length
         )
-        result._is_cheap = time.thread_time() - started < CHEAP
-        result.warnings += [] if job.finely else pulling_warnings(system.topology, result.summary)
-    return result, gatherer
+        result.is_cheap = time.thread_time() - started < CHEAP
+    return result, recorder
 
 
-def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, Gatherer | None]:
-    w, needs_drives = system.w, job.needs_drives and job.analysis == "kinematic"
-    try:
-        table = np.empty((len(times), system.columns.count))
-    except MemoryError:
-        raise InputError(
-            f"{len(times):,} samples do not fit in memory. Use a longer step, or end sooner."
-        ) from None
-
-    def take(first: int, rows: Array) -> None:
-        table[first : first + len(rows)] = rows
-
-    w.kinematic = int(job.analysis == "kinematic")
-    run, gatherer = Run(system, job.end, job.tolerance, times, take), None
-    kept = job.keep(system.channels) if job.keep else ()
+def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, StatisticsRecorder | None]:
+    is_kinematic = job.analysis == "kinematic"
+    needs_drives, kept = job.needs_drives and is_kinematic, job.keep(system.channels) if job.keep else ()
+    options = StepperOptions(job.end, job.tolerance, times, kept_columns=kept, defers_statistics=True)
+    stepper = EventDrivenStepper(State(system, is_kinematic), options)
+    log = stepper.log
     stopped: Exception | None = None
     try:
-        run.start()
+        stepper.advance(0.0)
         if needs_drives:
-            require_driven(system.model, run.events)
-        gatherer = run.stepper.gatherer = Gatherer(system, kept)
-        run.finish(job.report)
+            require_driven(system.model, log.events)
+        stepper.advance(job.end, report=job.report)
     except Failure as failure:
-        if failure.fault == codes.CONFLICT and system.drives and w.time < 0.01 * job.end:
+        if failure.is_conflict and system.drives and system.time < EARLY * job.end:
             raise InputError(str(failure)) from None
         stopped = failure
     except Cancelled as cancelled:
         stopped = cancelled
-    count = w.next_sample
-    system.install({"table": 0, "sample_times": 0})  # the result may keep the system
-    if gatherer and stopped:
-        gatherer.end_at_last_sample()
-    lapse = first_lapse(system.model, run.events) if needs_drives else None
+    table, recorder = stepper.samples, stepper.statistics
+    lapse = first_lapse(system.model, log.events) if needs_drives else None
     if lapse and not isinstance(stopped, Cancelled):
-        count, stopped = min(count, int(np.searchsorted(times, lapse[0]))), Failure(lapse[1])
-        run.events = [event for event in run.events if event.time <= lapse[0]]
-        sound = replace(job, end=float(times[count - 1]), times=times[:count], needs_drives=False)
-        gatherer = _solve_once(sound)[1] if count > 1 else None
-    result = new_result(system, job.analysis, times[:count], table[:count], run.warnings)
-    result.events, result.message = run.events, str(stopped or "")
-    judge_energy(result, job.tolerance, run.largest_load * w.length, w.largest_travel)
+        table, stopped = table[: np.searchsorted(times, lapse[0])], Failure(lapse[1])
+        log.events = [event for event in log.events if event.time <= lapse[0]]
+        driven = replace(job, end=float(times[len(table) - 1]), times=times[: len(table)], needs_drives=False)
+        recorder = _solve_once(driven)[1] if len(table) > 1 else None
+    result = new_result(system, job.analysis, times[: len(table)], table, log)
+    result.message = str(stopped or "")
+    judge_energy(result, job.tolerance, system, stepper.largest_load)
     if isinstance(stopped, Cancelled):
         raise Cancelled(result.message, result)
-    return result, gatherer
+    return result, recorder
 
 
 def _summarise(
-    system: System,
-    gatherer: Gatherer,
+    recorder: StatisticsRecorder,
     times: Array,
     table: Array,
     undetermined: list[str],
     is_static: bool,
     progress: Progress | None,
 ) -> Summary:
-    summary = summary_of(
-        system, gatherer.statistics(times, table, Reporter(progress, "Finding the peaks")), undetermined
-    )
+    summary = recorder.summary(times, table, undetermined, Reporter(progress, "Finding the peaks"))
     return with_static_efforts(summary) if is_static else summary
 
 
@@ -272,5 +260,7 @@ def _find_accuracy(
         law.require_unchanged()
     end, report = float(result.time[-1]) or job.end, Reporter(progress, "Estimating the accuracy")
     times = result.time if job.analysis == "static" else times_around(result.time)
-    second = replace(job, end=end, times=times, tolerance=finer(job.tolerance), report=report, finely=True)
+    second = replace(
+        job, end=end, times=times, tolerance=finer(job.tolerance), report=report, least_panels=FINER_PANELS
+    )
     return estimate(result, _solve_once(second)[0], job.tolerance, length)

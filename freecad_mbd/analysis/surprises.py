@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.layout.channel_columns import freedom_suffix
-from ..engine.run import SPEED_JUMP
-from ..engine.stepper import Array
 from ..errors import quoted
 from ..model import Actuator, Bushing, Model, SpringDamper, TorsionSpring
-from ..model.alarms import ALARMS, RADIUS_ASSUMED
+from ..model.notices import Notice, WarningKind, kind_of
 from ..model.overrides import DEFAULT_RADIUS
 from ..model.parameters import GROUND
-from ..results.result import ORIENTATION, Result
-from ..spatial import Vec
+from ..results.event_log import STOP_HITS, EventKind
+from ..results.result import Result
+from ..spatial import Array, Vec
 from ..spatial.vec3 import norm
 from .locking import MOTORS, unpowered_freedoms
 from .mobility.mobility_entries import Freedom
@@ -55,30 +54,24 @@ def find_surprises(model: Model, result: Result) -> list[Surprise]:
     found += [_offset_drives(model, result.time), _impacts(result)]
     if result.analysis != "static":
         found.append(_break_away(model, result))
-    return [surprise for surprise in found if surprise] + _alarms(model, result.warnings)
+    return [surprise for surprise in found if surprise] + _from_warnings(model, result.warnings)
 
 
-def _alarms(model: Model, warnings: Iterable[str]) -> list[Surprise]:
+def _from_warnings(model: Model, warnings: Iterable[str]) -> list[Surprise]:
+    """The warnings that bear on the answer itself, and so stand in the verdict too."""
     frictions = (joint.friction for joint in model.joints if joint.friction)
+    left_out = {WarningKind.SPEED_JUMP}  # it is reported with the impacts
     # The model keeps the warnings of its reading, also once its friction has been replaced.
-    is_assumed = any(friction.static and friction.radius == DEFAULT_RADIUS for friction in frictions)
-    phrases = [phrase for phrase in ALARMS if is_assumed or phrase != RADIUS_ASSUMED]
-    parts = (text.rpartition(". ") for text in warnings if any(phrase in text for phrase in phrases))
-    return [Surprise(f"{finding}.", remedy) for finding, _, remedy in parts]
+    if not any(friction.static and friction.radius == DEFAULT_RADIUS for friction in frictions):
+        left_out.add(WarningKind.RADIUS_ASSUMED)
+    notices = (warning for warning in warnings if isinstance(warning, Notice))
+    return [Surprise(notice.finding, notice.remedy) for notice in notices if notice.kind not in left_out]
 
 
-def _centres(result: Result, body: str, offset: int = 0) -> Array:
-    """A body's centre of mass at each sample; with an offset of 3 its velocity."""
-    column = result._bodies[body].column + offset
-    return result._table[:, column : column + 3]
-
-
-def _mean(model: Model, result: Result, parts: Iterable[str], offset: int = 0) -> Array | None:
-    masses = {name: model.body(name).mass for name in parts}
-    total = sum(masses.values())
-    if not total:
-        return None
-    return np.sum([mass / total * _centres(result, name, offset) for name, mass in masses.items()], axis=0)
+def _mass_weighted(model: Model, values: dict[str, Array]) -> Array | None:
+    """The mean of a quantity that is given by body; None if those bodies have no mass."""
+    masses = [model.body(name).mass for name in values]
+    return np.average(list(values.values()), axis=0, weights=masses) if any(masses) else None
 
 
 def _down(model: Model) -> Array:
@@ -88,7 +81,7 @@ def _down(model: Model) -> Array:
 def surprises_at_rest(model: Model, warnings: Iterable[str]) -> list[Surprise]:
     """Those of a model that is not run, but asked whether it holds."""
     found = _gravity_along_hinges(model, None) if any(model.gravity) else None
-    return ([found] if found else []) + _alarms(model, warnings)
+    return ([found] if found else []) + _from_warnings(model, warnings)
 
 
 def _keeps_level(model: Model, result: Result | None, parts: set[str]) -> bool:
@@ -97,7 +90,7 @@ def _keeps_level(model: Model, result: Result | None, parts: set[str]) -> bool:
     if result is None:
         motions = (motion for joint in model.joints for motion in joint.motions() if motion.kind != "turn")
         return all(motion.kind == "slide" and abs(down @ motion.axes[0]) <= _ALIGNED for motion in motions)
-    ways = (_centres(result, name) - _centres(result, name)[0] for name in parts)
+    ways = (centres - centres[0] for centres in (result.motion(name).position for name in parts))
     return all(abs(way @ down).max() <= _ALIGNED * abs(way).max() + 1e-9 for way in ways)
 
 
@@ -150,7 +143,7 @@ def _free_fall(model: Model, result: Result) -> Surprise | None:
     falling = set()
     for group in _groups(model)[1:]:
         if len(group) > 1 and caught.isdisjoint(group) and not _is_thrown(model, group):
-            velocity = _mean(model, result, group, offset=3)
+            velocity = _mass_weighted(model, {name: result.motion(name).velocity for name in group})
             gain = np.multiply(model.gravity, result.time[-1])
             if velocity is not None and np.linalg.norm(velocity[-1] - velocity[0] - gain) < 0.01 * norm(gain):
                 falling |= group
@@ -203,17 +196,15 @@ def _is_meant_to_move(model: Model, freedom: Freedom) -> bool:
 
 def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
     """Whether the parts that a freedom moves come down against the joint that carries them."""
-    joint, centre = model.joint(str(freedom.joint)), _mean(model, result, freedom.parts)
+    joint = model.joint(str(freedom.joint))
+    centre = _mass_weighted(model, {name: result.motion(name).position for name in freedom.parts})
     if centre is None:
         return False
     carrier = min(joint.bodies, key=lambda name: name in freedom.parts)
     pivot = np.array(joint.point)
     if carrier != GROUND:
-        from scipy.spatial.transform import Rotation
-
-        turns = result._table[:, result._bodies[carrier].column :][:, ORIENTATION]
-        arm = Rotation.from_quat(np.roll(turns, -1, axis=1)).apply(pivot - model.body(carrier).com)
-        pivot = _centres(result, carrier) + arm
+        motion = result.motion(carrier)
+        pivot = motion.position + motion.rotation @ (pivot - model.body(carrier).com)
     depth = (centre - pivot) @ _down(model)
     bodies = [model.body(name) for name in freedom.parts]
     mass = sum(body.mass for body in bodies)
@@ -287,23 +278,23 @@ def _impacts(result: Result) -> Surprise | None:
     struck = []
     largest: dict[tuple[str, str], float] = {}
     for event in result.events:
-        if event.impulse or event.what == "jams":
+        if event.impulse or event.what == EventKind.JAMS:
             key = event.name, event.what
             largest[key] = max(largest.get(key, 0.0), event.impulse or np.inf)
     for (name, what), impulse in largest.items():
-        channel = f"{name}.normal" if what == "hits" else f"{name}.stop"
+        channel = f"{name}.normal" if what == EventKind.HITS else f"{name}.stop"
         if channel not in result or impulse > _BRIEF * abs(result[channel]).max():
             struck.append((name, what))
     remedies = []
-    if any(what == "hits" for _, what in struck):
+    if any(what == EventKind.HITS for _, what in struck):
         remedies.append("give the contact a compliance")
-    if any(what.endswith("stop") for _, what in struck):
+    if any(what in STOP_HITS for _, what in struck):
         remedies.append("put a spring that acts on one side in place of the stop")
-    if any(what == "jams" for _, what in struck):
+    if any(what == EventKind.JAMS for _, what in struck):
         remedies.append("take up the jam with a spring or a bushing")
     places = [f"in {quoted(dict.fromkeys(name for name, _ in struck))}"] if struck else []
-    if any(SPEED_JUMP in warning for warning in result.warnings):
-        places.append(f"where a drive {SPEED_JUMP}")
+    if any(kind_of(warning) is WarningKind.SPEED_JUMP for warning in result.warnings):
+        places.append("where a drive changes speed at once")
         remedies.append("smooth the drive's motion")
     if not places:
         return None
@@ -311,7 +302,7 @@ def _impacts(result: Result) -> Surprise | None:
         f"The peaks leave out the impacts {' and '.join(places)}. A rigid model cannot give their forces, "
         "which may be far greater."
     )
-    if jam := next((event for event in result.events if event.what == "jams"), None):
+    if jam := next((event for event in result.events if event.what == EventKind.JAMS), None):
         finding += (
             f" '{jam.name}' jams at {jam.time:.6g} s. Loads can grow without bound just before a jam, so a "
             "peak there means nothing."

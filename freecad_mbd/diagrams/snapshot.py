@@ -12,8 +12,11 @@ from scipy.spatial.transform import Rotation
 
 from ..analysis.kinematic_check import require_driven
 from ..analysis.simulation import Progress, require_runnable, simulate
+from ..engine.event_stepper import EventDrivenStepper
+from ..engine.failures import Failure
 from ..engine.result_builder import new_result
-from ..engine.run import Failure, Run
+from ..engine.state import State
+from ..engine.stepper import StepperOptions
 from ..engine.system import System
 from ..engine.topology import RELEASE, Link
 from ..errors import Cancelled, InputError, SolveError
@@ -26,6 +29,7 @@ from ..kernels.manifolds.contact_tracking import assign_pairs
 from ..model import Model, Switch
 from ..model.contacts import Contact
 from ..model.parameters import GROUND
+from ..results.event_log import RunLog
 from ..results.result import Result
 from ..spatial import Array, Vec
 from ..spatial.subspaces import NOISE
@@ -77,7 +81,7 @@ class Instant:
         )
         self.result = self._solve(float(time), progress) if result is None else self._checked(result)
         self.index = self._nearest(float(time))
-        self.time, self.row = float(self.result.time[self.index]), self.result._table[self.index]
+        self.time, self.row = float(self.result.time[self.index]), self.result.table[self.index]
         self.bodies = {GROUND: BodyState(np.zeros(3), WORLD_AXES, *np.zeros((4, 3)), 0.0, 0 * WORLD_AXES)}  # type: ignore[call-arg]
         self.bodies |= {body.name: self._body_state(body.name) for body in model.bodies}
         self._place()
@@ -94,17 +98,15 @@ class Instant:
                 return simulate(model, end=MOMENT, step=MOMENT, progress=progress)
             # The interpreter is quicker for one instant than loading the compiled solver.
             system = System(model, compiled=False)
-            system.w.kinematic = int(model.analysis == "kinematic")
-            run = Run(system, MOMENT, model.tolerance, [0.0], lambda _, rows: np.copyto(table, rows[:1]))
-            run.start()
+            state = State(system, model.analysis == "kinematic")
+            run = EventDrivenStepper(state, StepperOptions(MOMENT, model.tolerance, [0.0]))
+            run.advance(0.0)
             if model.analysis == "kinematic":
-                require_driven(model, run.events)
+                require_driven(model, run.log.events)
             with suppress(Failure):
-                run.finish(lambda _: None)
-            if system.w.next_sample:
-                result = new_result(system, model.analysis, np.zeros(1), table, [])
-                result.events = run.events
-                return result
+                run.advance(MOMENT)
+            if len(run.samples):
+                return new_result(system, model.analysis, np.zeros(1), run.samples, RunLog(run.log.events))
             self.unsolved = SolveError("The run fails at its start.")
         except Cancelled:
             raise
@@ -117,7 +119,7 @@ class Instant:
         for k, start in enumerate(self.w.freedom_start):
             table[0, self.columns.freedom(k)] = start
         self.notes.append(f"The model is taken at rest as drawn, as it cannot be solved. {self.unsolved}")
-        return new_result(self.system, model.analysis, np.zeros(1), table, [])
+        return new_result(self.system, model.analysis, np.zeros(1), table, RunLog())
 
     def require_solved(self) -> None:
         if self.unsolved:
@@ -126,10 +128,10 @@ class Instant:
     def _checked(self, result: Result) -> Result:
         if not isinstance(result, Result):
             raise InputError(f"A Result is needed, not {result!r:.60}. Get one from freecad_mbd.simulate.")
-        theirs = result._channels.columns
+        theirs = result.channel_index.columns
         # A static result lacks the channels of stops.
         ours = {name: place for name, place in self.system.channels.columns.items() if ".stop" not in name}
-        extra = result._table.shape[1] != self.columns.count and result.analysis != "static"
+        extra = result.table.shape[1] != self.columns.count and result.analysis != "static"
         if extra or any(theirs.get(name) != place for name, place in ours.items()):
             raise InputError("The result is not of this model. Run the model again, and use that result.")
         if not len(result.time):
@@ -182,7 +184,7 @@ class Instant:
         w = self.w
         for link in self.system.topology.links:
             if any(motion.track_positions for motion in link.motions):
-                for row in self.result._table[: self.index : self.index // MOST_STOPS + 1]:
+                for row in self.result.table[: self.index : self.index // MOST_STOPS + 1]:
                     for k in link.freedoms.values():
                         w.q[k] = float(row[self.columns.freedom(k)]) - w.freedom_start[k]
                     place_link(w, link.index, w.q)

@@ -95,7 +95,7 @@ def require_result_of(reading: Reading, model: Model, result: Result) -> None:
         raise InputError(f"The run has no samples. {result.message}")
     for body in model.bodies:
         drawn = np.linalg.solve(body.closing_transform, [*body.com, 1.0])[:3]
-        placed = result._bodies.get(body.name)
+        placed = result.bodies.get(body.name)
         if body.name not in reading.members or placed is None or abs(placed.com - drawn).max() > 1e-7:
             raise InputError(
                 f"The result is not of this design: '{body.name}' has been added, moved or changed. "

@@ -11,14 +11,18 @@ from ..errors import InputError
 from ..model.laws.discontinuities import find_discontinuities
 from .system import System
 
+SMOOTH = {"constant", "variable", "add", "subtract", "multiply", "divide", "sin", "cos", "exp", "power"}
 
-class Schedule:
+
+class Breakpoints:
+    """They divide a run into spans, within each of which every law of time is smooth."""
+
     def __init__(self, system: System, end: float, switch_times: Iterable[float]) -> None:
         self._system = system
         # Laws are read this far inside each span, which is beyond the round-off in a breakpoint.
         self._inset = 2e-14 * end
         self.longest_step = math.inf
-        self.velocity_jumps: list[tuple[float, str]] = []
+        self._velocity_jumps: list[float] = []
         times = [time for time in switch_times if 0 < time < end]
         for element, law in system.laws:
             try:
@@ -34,9 +38,8 @@ class Schedule:
                     )
                 if time > 0:
                     raise drive.element.error(f"its drive has no finite value at {time:.6g} s. Mend its law.")
-            self.velocity_jumps += [
-                (t, drive.name) for t, _ in find_discontinuities(drive.law.derivative(), end).jumps() if t > 0
-            ]
+            velocity = find_discontinuities(drive.law.derivative(), end)
+            self._velocity_jumps += [time for time, _ in velocity.jumps() if time > 0]
         self._times: list[float] = []
         for time in sorted(times):
             if self._times and time - self._times[-1] < 4 * self._inset:
@@ -48,6 +51,7 @@ class Schedule:
     def enter_span(self) -> None:
         """Let the kernels run from the present time to the next breakpoint."""
         w, index = self._system.w, bisect_right(self._times, self._system.w.time)
+        w.max_step = self.longest_step
         start = self._times[index - 1] if index else 0.0
         w.next_breakpoint = self._times[index] if index < len(self._times) else math.inf
         # A step may pass the end to straddle a singular position; only a law with pieces minds that.
@@ -56,22 +60,8 @@ class Schedule:
 
     @cached_property
     def _has_pieces(self) -> bool:
-        smooth = {
-            "constant",
-            "variable",
-            "add",
-            "subtract",
-            "multiply",
-            "divide",
-            "sin",
-            "cos",
-            "exp",
-            "power",
-        }
-        return any(node.operation not in smooth for _, law in self._system.laws for node in law.nodes())
+        return any(node.operation not in SMOOTH for _, law in self._system.laws for node in law.nodes())
 
-    def jerked_drives(self) -> list[str]:
-        """The drives whose velocity jumps now."""
-        return [
-            name for time, name in self.velocity_jumps if abs(time - self._system.w.time) <= 8 * self._inset
-        ]
+    def has_velocity_jump(self) -> bool:
+        """Whether the velocity of some drive jumps now."""
+        return any(abs(time - self._system.time) <= 8 * self._inset for time in self._velocity_jumps)

@@ -10,11 +10,12 @@ import numpy as np
 
 from ..errors import quoted
 from ..kernels import codes
-from ..kernels.dynamics.articulated_inertia import basis_offset
 from ..kernels.kinematics.forward_kinematics import displace
 from ..kernels.kinematics.loop_closure import check_loop_residuals
+from ..spatial import Array
 from . import singular_start
-from .stepper import Array, geometry_only
+from .integration import geometry_only
+from .jacobians import independent_motions
 from .system import System
 
 # Sizes of moves are angles: a slide counts as its share of the mechanism's size.
@@ -26,12 +27,12 @@ BESIDE = 3e-3  # how far from a change point the poses are sound
 MOST_FAILURES = 60
 
 
-class Pose(NamedTuple):
+class Configuration(NamedTuple):
     q: list[float]
     pivots: list[float]
 
 
-class Poser:
+class Continuation:
     """Continuation by a tangent step and Newton's method. Nothing moves unless it is moved."""
 
     def __init__(self, system: System) -> None:
@@ -50,10 +51,10 @@ class Poser:
     def size(self, travel: Array) -> float:
         return float(abs(travel / self.scale).max(initial=0.0))
 
-    def save(self) -> Pose:
-        return Pose(list(self.w.q), list(self.w.min_pivot))
+    def save(self) -> Configuration:
+        return Configuration(list(self.w.q), list(self.w.min_pivot))
 
-    def restore(self, pose: Pose) -> None:
+    def restore(self, pose: Configuration) -> None:
         """Go back to a pose. Call `place` too, unless the same freedoms are still independent."""
         self.w.q[:], self.w.min_pivot[:] = pose
 
@@ -67,15 +68,7 @@ class Poser:
 
     def tangents(self) -> tuple[list[int], Array]:
         """As last placed: the independent freedoms, and a column of all rates for a unit rate of each."""
-        w, freedoms, columns = self.w, [], []
-        for cluster in range(w.cluster_count):
-            first, end = w.cluster_freedoms[cluster : cluster + 2]
-            for i in range(w.independent_count[cluster]):
-                start, column = basis_offset(w, cluster, i), np.zeros(self.count)
-                column[first:end] = w.basis[start + first : start + end]
-                freedoms.append(int(w.independent[first + i]))
-                columns.append(column)
-        return freedoms, np.array(columns).reshape(len(columns), self.count).T
+        return independent_motions(self.system)
 
     def free_motions(self) -> Array:
         """As last placed: orthonormal columns that span the possible rates over `scale`."""
@@ -171,8 +164,7 @@ class Poser:
         Returns a warning for each loop concerned.
         """
         system, w = self.system, self.w
-        drawn, ranks = singular_start.true_ranks(system)
-        singular = [cluster for cluster in range(w.cluster_count) if ranks[cluster] > drawn[cluster]]
+        singular = singular_start.singular_clusters(system)
         served = singular_start.choose_branches(system, singular, wanted()) if singular else []
         if served:
             w.q[:], w.is_regularised[:] = list(w.regular_q), [0] * w.cluster_count

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..kernels import codes
 from ..model import CircleCylinder, Model, ProfileContact
 from ..model.contacts import Contact
-from ..results.result import Event
+from ..results.event_log import Event, EventKind
 from .layout.contact_arrays import Site
 from .system import System
 
@@ -25,7 +25,7 @@ MOST_LEAN = 1e-3
 GENTLE = 1e-3
 
 
-class Modes:
+class SiteModes:
     """The sites' modes at one moment."""
 
     def __init__(self, system: System) -> None:
@@ -33,7 +33,7 @@ class Modes:
         self.directions = np.array(system.w.site_mode, dtype=float).tolist()
         self._headings = np.array(system.w.site_heading, dtype=float).tolist()
 
-    def events_since(self, old: Modes | None) -> Iterator[Event]:
+    def events_since(self, old: SiteModes | None) -> Iterator[Event]:
         """What the last decision changed. With no earlier modes, only impacts count."""
         sites, time = self._system.sites, self._system.w.time
         for _, group in groupby(range(len(sites)), lambda i: id(sites[i].owner) if sites[i].pair else -1 - i):
@@ -49,49 +49,47 @@ class Modes:
                 newly = not was_closed or w.last_approach > GENTLE * w.peak_rate * w.length
             if site.kind == codes.STOP:
                 impulse *= abs(self._system.w.site_arms[3 * indices[0]])
-                hit, parted = (
-                    f"hits its {'lower' if site.arms[0][1] > 0 else 'upper'} stop",
-                    "leaves its stop",
-                )
+                hit = EventKind.HITS_LOWER_STOP if site.arms[0][1] > 0 else EventKind.HITS_UPPER_STOP
+                parted = EventKind.LEAVES_STOP
             else:
-                hit, parted = "hits", "lifts off"
+                hit, parted = EventKind.HITS, EventKind.LIFTS_OFF
             if impulse > 0 and newly:
                 yield Event(time, site.name, hit, impulse=impulse)
             if old is None:
                 continue
             if is_closed and not was_closed and not impulse > 0:
-                yield Event(time, site.name, hit if site.kind == codes.STOP else "touches")
+                yield Event(time, site.name, hit if site.kind == codes.STOP else EventKind.TOUCHES)
             elif was_closed and not is_closed:
                 yield Event(time, site.name, parted)
             elif site.kind == codes.JOINT_FRICTION or (was_closed and is_closed):
                 yield from self._friction_event(old, [i for i in indices if i not in normals])
 
-    def _rubbing(self, indices: list[int]) -> list[int]:
+    def _friction_sites(self, indices: list[int]) -> list[int]:
         return [
             i
             for i in indices
             if self._system.sites[i].kind == codes.JOINT_FRICTION or self.directions[i - 1] == 0
         ]
 
-    def _friction_event(self, old: Modes, indices: list[int]) -> Iterator[Event]:
-        before, now = old._rubbing(indices), self._rubbing(indices)
+    def _friction_event(self, old: SiteModes, indices: list[int]) -> Iterator[Event]:
+        before, now = old._friction_sites(indices), self._friction_sites(indices)
         if not now:
             return
         site, time = self._system.sites[now[0]], self._system.w.time
         was_stuck, is_stuck = (
-            not any(m.directions[i] for i in rubbing) for m, rubbing in ((old, before), (self, now))
+            not any(m.directions[i] for i in sites) for m, sites in ((old, before), (self, now))
         )
         direction = int(self.directions[now[0]]) if site.size == 1 else 0
         if was_stuck != is_stuck:
-            yield Event(time, site.name, "sticks" if is_stuck else "breaks away", direction)
+            yield Event(time, site.name, EventKind.STICKS if is_stuck else EventKind.BREAKS_AWAY, direction)
         elif not is_stuck and all(i in before and self._has_turned_back(old, i) for i in now):
-            yield Event(time, site.name, "reverses", direction)
+            yield Event(time, site.name, EventKind.REVERSES, direction)
 
-    def _has_turned_back(self, old: Modes, site: int) -> bool:
+    def _has_turned_back(self, old: SiteModes, site: int) -> bool:
         return sum(self._headings[i] * old._headings[i] for i in range(3 * site, 3 * site + 3)) < 0
 
 
-def _lookouts(system: System) -> Iterator[tuple[int, Site]]:
+def _levels(system: System) -> Iterator[tuple[int, Site]]:
     """Each level of the profile contacts, with one of its sites."""
     w = system.w
     return (
@@ -111,7 +109,7 @@ def leaves_planes(contact: Contact, when: str) -> str:
 def lost_profile(system: System) -> tuple[str, bool] | None:
     """The failure, if a profile contact cannot be followed, and whether its planes have parted."""
     w = system.w
-    for level, site in _lookouts(system):
+    for level, site in _levels(system):
         assert isinstance(site.owner, Contact)
         if w.level_misalignment[level] >= 1:
             return leaves_planes(site.owner, f" by {w.time:.6g} s"), True
@@ -129,7 +127,7 @@ def overlap_warnings(system: System) -> list[str]:
     w, warnings = system.w, []
     drawn = {
         site: float(w.level_overlap[i])
-        for i, site in _lookouts(system)
+        for i, site in _levels(system)
         if w.level_overlap[i] > w.level_fit_tolerance[i]
     }
     for index, site in enumerate(system.sites):

@@ -11,30 +11,63 @@ from ..kernels import codes
 from ..kernels.spatial_algebra import vec_at
 from ..model import ProfileContact
 from ..model.contacts import Contact
+from ..spatial import Array
 from ..spatial.vec3 import plus
+from ..units.formatting import format_point, format_quantity
 from .layout.channel_columns import DRIVE
 from .layout.contact_arrays import Site
 from .layout.follower_arrays import derailment
-from .singular_start import freedoms_of
 from .system import DrivenFreedom, System
 
 # An impulse that alone would give this many times the greatest speed so far.
 CRUSHING = 1e6
+EARLY = 0.01  # a conflict within this share of a run is a fault of the model, and not of its motion
+
+
+class Failure(Exception):
+    """The analysis cannot go on. The text is for the user."""
+
+    def __init__(self, message: str, fault: int = codes.STALLED) -> None:
+        super().__init__(message)
+        self.fault = fault
+
+    @property
+    def is_conflict(self) -> bool:
+        """Whether the drives and loops contradict each other."""
+        return self.fault == codes.CONFLICT
+
+    @property
+    def is_jam(self) -> bool:
+        """Whether no finite force lets the mechanism move against friction."""
+        return self.fault == codes.NO_FRICTION_SOLUTION
+
+
+def failure_for(system: System, fault: int) -> Failure:
+    """The system must still be in the state in which the fault happened."""
+    return Failure(explain(system, fault), fault)
+
+
+def require(system: System, command: int) -> None:
+    """Do a command of the kernels, or raise Failure."""
+    if (outcome := system.run(command)) != codes.DONE:
+        raise failure_for(system, outcome)
+
+
+def record(system: System) -> Array:
+    """Evaluate the system in its present modes. Returns its row of outputs, or raises Failure."""
+    require(system, codes.RECORD)
+    return np.array(system.w.output_row, dtype=float)
 
 
 def engaged_drives(system: System, cluster: int) -> list[DrivenFreedom]:
-    freedoms = freedoms_of(system, cluster)
+    freedoms = system.freedoms_of(cluster)
     return [d for d in system.drives if d.freedom in freedoms and system.w.drive_program[d.freedom] >= 0]
-
-
-def _in_words(position: float, unit: str) -> str:
-    return f"{math.degrees(position):.6g} deg" if unit == "rad" else f"{1000 * position:.6g} mm"
 
 
 def _where(system: System, drive: DrivenFreedom) -> str:
     position = system.w.q[drive.freedom] + system.w.freedom_start[drive.freedom]
     unit = system.channels.unit(f"{drive.link.name}.position{drive.suffix}")
-    return f"'{drive.name}' at {_in_words(position, unit)}"
+    return f"'{drive.name}' at {format_quantity(position, unit, 6)}"
 
 
 def _loop_joints(system: System, loop: int) -> str:
@@ -70,7 +103,7 @@ def _lock_up(system: System, when: str) -> str | None:
     for cluster in range(w.cluster_count):
         drives = engaged_drives(system, cluster)
         if drives and w.min_pivot[cluster] < 1e-2 * w.typical_pivot[cluster]:
-            fastest = max(freedoms_of(system, cluster), key=lambda k: abs(w.u[k]) / w.freedom_scale[k])
+            fastest = max(system.freedoms_of(cluster), key=lambda k: abs(w.u[k]) / w.freedom_scale[k])
             return (
                 f"The mechanism locks up {when}, with {', '.join(_where(system, d) for d in drives)}: "
                 f"joint '{system.topology.freedom_links[fastest].name}' cannot follow any further. "
@@ -82,7 +115,7 @@ def _lock_up(system: System, when: str) -> str | None:
 def _place(system: System, site: Site) -> str:
     w = system.w
     point = plus(vec_at(w.pair_point, w.site_pair[system.sites.index(site)]), vec_at(w.middle, 0))
-    return f"at ({', '.join(f'{round(1000 * x, 2) + 0:g}' for x in point)}) mm"
+    return f"at {format_point(point)}"
 
 
 def _wedged(system: System, when: str) -> str | None:
@@ -126,7 +159,7 @@ def _blocked(system: System, site: Site, when: str) -> str:
     if isinstance(site.owner, Contact):
         return f"The drive of {drives} forces contact '{site.name}' shut {when}. Shorten its travel."
     freedom, side = site.arms[0]
-    limit = _in_words(site.limit + site.owner.starts[freedom], site.owner.coordinates[freedom])
+    limit = format_quantity(site.limit + site.owner.starts[freedom], site.owner.coordinates[freedom], 6)
     return (
         f"Joint '{site.name}' reaches its {'lower' if side > 0 else 'upper'} limit of {limit} {when}, and "
         f"the drive of {drives} would force it through the stop. Shorten the travel, or widen the limit."

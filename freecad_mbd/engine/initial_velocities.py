@@ -2,22 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
-from ..errors import quoted
+from ..errors import InputError, quoted
 from ..kernels import codes
-from ..model.alarms import OTHER_VELOCITY
-from .stepper import Array
+from ..model.joints import Joint
+from ..model.notices import Notice, WarningKind
+from ..spatial import Array
+from .failures import require
 from .system import System
 
 _ROUNDING = 0.01  # a velocity that is missed by less than this share was only rounded
+_JOINT_ROUNDING = 1e-3  # the same for a joint's rate, as a share of the fastest
 _EXACT = 1e-9
 _MOST_FITTED = 24  # vectors; each costs three solves
 
 
-def match_body_velocities(system: System, do: Callable[[int], None]) -> list[str]:
+def set_initial_velocities(system: System) -> list[str]:
+    """From those of the joints, which are met exactly, and those of the bodies. Returns warnings."""
+    w, given = system.w, {}
+    for link in system.topology.joint_links.values():
+        assert isinstance(link.element, Joint)
+        if link.element.initial_velocity is not None:
+            freedom = link.freedoms[next(iter(link.element.coordinates))]
+            if w.status[freedom] != codes.HELD:
+                system.hold(freedom)
+                w.u[freedom] = given[freedom] = link.element.initial_velocity
+    warnings = _match_body_velocities(system)
+    for freedom in given:
+        system.free(freedom)
+    if given:
+        require(system, codes.PLACE)
+        if any(
+            abs(w.u[k] - rate) > _JOINT_ROUNDING * max(map(abs, given.values())) for k, rate in given.items()
+        ):
+            names = quoted(system.topology.freedom_links[k].name for k in given)
+            raise InputError(
+                f"The initial velocities of {names} do not fit each other or the joints and drives. "
+                "Give one for each freedom at most."
+            )
+    return warnings
+
+
+def _match_body_velocities(system: System) -> list[str]:
     """Start with the given velocities, and the least kinetic energy that they need. Returns warnings.
 
     If the joints and drives do not allow them, the start is the nearest in kinetic energy.
@@ -31,14 +58,14 @@ def match_body_velocities(system: System, do: Callable[[int], None]) -> list[str
 
     def match(twists: Array) -> None:
         w.target_twist[: twists.size] = twists.ravel().tolist()
-        do(codes.MATCH_VELOCITY)
+        require(system, codes.MATCH_VELOCITY)
 
     def misses(change: Array) -> Array:
         """Of the given vectors, as shares of each, when those asked for are changed by such shares."""
         twists = wanted.copy()
         twists[given] += sizes * change.reshape(-1, 3)
         match(twists)
-        do(codes.PLACE)
+        require(system, codes.PLACE)
         found = np.reshape(w.V_WB[: wanted.size], wanted.shape).copy()
         found[:, 1] += np.cross(found[:, 0], np.reshape(w.p_CBcm[: wanted.size // 2], (-1, 3)))
         return ((found - wanted)[given] / sizes).ravel()
@@ -62,7 +89,9 @@ def match_body_velocities(system: System, do: Callable[[int], None]) -> list[str
         return []
     missed = np.nonzero(given)[0][abs(first).reshape(-1, 3).max(1) >= _ROUNDING]
     names = [body.name for body in model.bodies if system.topology.bodies[body.name] in missed]
-    return [
-        f"The starting velocity of {quoted(names)} {OTHER_VELOCITY}, so the run starts with the nearest that "
-        "does, in kinetic energy. Give one velocity for each freedom, best as a joint's initial velocity."
-    ]
+    finding = (
+        f"The starting velocity of {quoted(names)} does not fit the joints and drives, so the run starts "
+        "with the nearest that does, in kinetic energy."
+    )
+    remedy = "Give one velocity for each freedom, best as a joint's initial velocity."
+    return [Notice(WarningKind.VELOCITY_DOES_NOT_FIT, finding, remedy)]

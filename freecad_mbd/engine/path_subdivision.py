@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from ..spatial import Array
 from .path_guards import NODE_SHARES, first_exit, read_guards
-from .stepper import Array
 from .system import System
 
 Value = TypeVar("Value")

@@ -6,17 +6,19 @@ import math
 
 import numpy as np
 
-from ..analysis.mobility.dof_count import floating_warnings
 from ..errors import quoted
 from ..kernels import codes
 from ..kernels.compilation.compiler import compiler
 from ..model import Body, Model
-from ..results.result import Placed, Result
-from ..spatial.vec3 import cross, dot, minus
+from ..results.event_log import RunLog
+from ..results.result import Result
+from ..results.trajectory import BodyRecord
+from ..spatial import Array
+from ..spatial.transforms import inverse, transform_points
 from .layout.channel_columns import FRICTION
 from .layout.contact_arrays import site_warnings
-from .stepper import Array
 from .system import System
+from .topology import floating_warnings
 
 # As a share of the mechanism's size: contacts and stops are placed no more closely than this.
 LEAST_TRAVEL = 1e-10
@@ -33,31 +35,24 @@ def model_warnings(model: Model) -> list[str]:
     return warnings + compiler().warnings
 
 
-def _placed(body: Body, column: int) -> Placed:
+def _body_record(body: Body, column: int) -> BodyRecord:
     move = body.closing_move
     if move is None:
-        return Placed(column, body.com, (1.0, 0.0, 0.0, 0.0))
-    turned, cosine, sine = minus(body.com, move.shift), math.cos(move.angle), math.sin(move.angle)
-    along = dot(move.axis, turned) * (1 - cosine)
-    parts = zip(turned, cross(move.axis, turned), move.axis, strict=True)
-    drawn = [cosine * own - sine * swept + along * axis for own, swept, axis in parts]
-    return Placed(
-        column, drawn, [math.cos(move.angle / 2), *(math.sin(move.angle / 2) * x for x in move.axis)]
-    )
+        return BodyRecord(column, body.com, (1.0, 0.0, 0.0, 0.0))
+    quaternion = [math.cos(move.angle / 2), *(math.sin(move.angle / 2) * x for x in move.axis)]
+    return BodyRecord(column, transform_points(inverse(move.transform), body.com).tolist(), quaternion)
 
 
-def new_result(system: System, analysis: str, times: Array, table: Array, warnings: list[str]) -> Result:
+def new_result(system: System, analysis: str, times: Array, table: Array, log: RunLog) -> Result:
     model, w = system.model, system.w
     bodies = {
-        name: _placed(model.body(name), column) for name, column in system.columns.body_columns().items()
+        name: _body_record(model.body(name), column) for name, column in system.columns.body_columns().items()
     }
-    result = Result(model.name, analysis, times, table, system.channels, bodies)
+    result = Result(model.name, analysis, times, table, system.channels, bodies, log.events)
     result.constraint_error = float(w.constraint_error)
     marks = list(w.undetermined)
-    result.undetermined = [
-        name for name, (column, _) in system.channels.columns.items() if any(marks[column : column + 1])
-    ]
-    warnings = [*model.warnings, *system.warnings, *model_warnings(model), *warnings]
+    result.undetermined = system.undetermined_channels()
+    warnings = [*model.warnings, *system.warnings, *model_warnings(model), *log.warnings]
     if model.joints and not model.contacts:  # a loose part that rests on contacts is meant to be loose
         warnings += floating_warnings(model, system.topology)
     result.warnings = list(dict.fromkeys(warnings + _undetermined_warnings(system, marks)))
@@ -76,14 +71,14 @@ def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
             f"Joints {quoted(joints)} are redundant, so some of their loads are undetermined. "
             "Those are shared as by bearings of equal stiffness, and marked."
         )
-    gripped = [
+    rough = [
         site.name
         for site in system.sites
         if site.kind == codes.JOINT_FRICTION and any(marks[columns.freedom(site.freedoms[0]) :][FRICTION])
     ]
-    if gripped:
+    if rough:
         warnings.append(
-            f"At times the friction in {quoted(gripped)} is undetermined: other joints could take a share "
+            f"At times the friction in {quoted(rough)} is undetermined: other joints could take a share "
             "of it or of its load. No misfit is assumed, and what depends on that is marked."
         )
     return warnings
@@ -94,13 +89,16 @@ def energy_limit(tolerance: float) -> float:
     return min(max(2e-3, 200 * tolerance), 0.1)
 
 
-def judge_energy(result: Result, tolerance: float, usual_work: float, travel: float) -> None:
-    """Find `energy_error`. A typical load does `usual_work` (J) in a `travel` of 1, the mechanism's size."""
+def judge_energy(result: Result, tolerance: float, system: System, largest_load: float) -> None:
+    """Find `energy_error`. `largest_load` is the greatest typical force of the run, N."""
     if not len(result.time):
         return
-    kinetic, potential, dissipated, supplied, error = result._table[:, :5].T
+    kinetic, potential, dissipated, supplied, error = result.table[:, :5].T
     exchanged = max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max())
     # Large loads may cancel, and their work is resolved no better than the motion.
-    resolved = min(max(tolerance, 1e-9), 1e-5) * min(travel, 1.0) + LEAST_TRAVEL
-    floor = 10 * resolved * usual_work / energy_limit(tolerance) + 1e-12 * abs(potential).max()
+    resolved = min(max(tolerance, 1e-9), 1e-5) * min(system.w.largest_travel, 1.0) + LEAST_TRAVEL
+    floor = (
+        10 * resolved * (largest_load * system.length) / energy_limit(tolerance)
+        + 1e-12 * abs(potential).max()
+    )
     result.energy_error = float(abs(error).max() / max(exchanged, floor, 1e-300))

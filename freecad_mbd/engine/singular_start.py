@@ -24,10 +24,6 @@ class Branch:
     is_open: bool  # False if closing the loops led back to the start, or failed
 
 
-def freedoms_of(system: System, cluster: int) -> range:
-    return range(*system.w.cluster_freedoms[cluster : cluster + 2])
-
-
 def drawn_ranks(system: System) -> list[int]:
     """The rank of each cluster's loops as last eliminated."""
     w = system.w
@@ -50,7 +46,7 @@ def explore(system: System, direction: list[float], reach: float) -> list[Branch
     return_to_start(system)
     leading = {}
     for cluster in range(w.cluster_count):
-        free = [k for k in freedoms_of(system, cluster) if w.solved_in[k] < 0 and w.status[k] == codes.FREE]
+        free = [k for k in system.freedoms_of(cluster) if w.solved_in[k] < 0 and w.status[k] == codes.FREE]
         if len(free) > 1 and any(direction[k] for k in free):
             leading[cluster] = max(free, key=lambda k: abs(direction[k]) / w.freedom_scale[k])
     branches = _step_and_close(system, direction, reach, [])
@@ -73,7 +69,7 @@ def _step_and_close(system: System, direction: list[float], reach: float, held: 
         w.status[k] = codes.FREE
     branches = []
     for cluster in range(w.cluster_count):
-        freedoms = freedoms_of(system, cluster)
+        freedoms = system.freedoms_of(cluster)
         size = max((abs(w.perturbation[k]) / w.freedom_scale[k] for k in freedoms), default=0.0)
         is_open = size > 0.05 * reach and w.cluster_residual[cluster] < 1e-7 * reach
         branches.append(Branch(int(w.cluster_rank[cluster]), [w.perturbation[k] for k in freedoms], is_open))
@@ -113,10 +109,15 @@ def true_ranks(system: System) -> tuple[list[int], list[int]]:
     return drawn, ranks
 
 
+def singular_clusters(system: System) -> list[int]:
+    drawn, nearby = true_ranks(system)
+    return [cluster for cluster, rank in enumerate(nearby) if rank > drawn[cluster]]
+
+
 def _alignment(system: System, cluster: int, branch: Branch, wanted: list[float]) -> float:
     pairs = [
         (travel / system.w.freedom_scale[k], wanted[k] / system.w.freedom_scale[k])
-        for k, travel in zip(freedoms_of(system, cluster), branch.travel, strict=True)
+        for k, travel in zip(system.freedoms_of(cluster), branch.travel, strict=True)
     ]
     return sum(a * b for a, b in pairs) / math.hypot(*(a for a, _ in pairs))
 
@@ -138,7 +139,7 @@ def choose_branches(system: System, clusters: list[int], wanted: list[float]) ->
                     w.typical_pivot[cluster] = min(1.0, w.min_pivot[cluster] / SURVEY_REACH)
     direction = [0.0] * w.freedom_count
     for cluster, (_, travel) in best.items():
-        direction[freedoms_of(system, cluster).start : freedoms_of(system, cluster).stop] = travel
+        direction[system.freedoms_of(cluster).start : system.freedoms_of(cluster).stop] = travel
     explore(system, direction, STAND_IN_REACH)
     stand_in, pivots = list(w.q), list(w.min_pivot)
     return_to_start(system)

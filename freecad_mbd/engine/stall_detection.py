@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import quoted
-from ..results.result import Event
+from ..results.event_log import Event
 from .system import System
 
 MOST_EVENTS = 1_000_000
@@ -41,7 +41,7 @@ class Pace:
             self.spent, self.slowest_impact = 0, speed
 
 
-class Headway:
+class StallDetector:
     def __init__(self, system: System, end: float) -> None:
         self._system = system
         self._jammed = Pace(1000, 1e-7 * end)

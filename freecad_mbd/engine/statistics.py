@@ -7,16 +7,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..kernels import codes, dispatch
 from ..kernels.lobatto import NODES
 from ..kernels.sampling.running_statistics import ENTRIES, NARROWEST_PANEL
 from ..kernels.sampling.step_history import record_size
 from ..results.summary import JOINT_LOADS, Statistics, Summary
+from ..spatial import Array
 from .system import System
 
-Array = NDArray[np.float64]
 SIZES = (".force", ".moment", ".radial", ".friction", ".friction_limit")
 TAPE_ENTRIES = 16_384  # between two calls of the kernels
 MOST_TAPE_ENTRIES = 4_000_000  # in all: 32 MB
@@ -30,11 +29,13 @@ class Panels(NamedTuple):
     values: Array  # by panel, node and column
 
 
-class Gatherer:
+class StatisticsRecorder:
     """Has the kernels gather a system's statistics from now on. `width` counts any further columns too."""
 
-    def __init__(self, system: System, kept: Sequence[int] = (), width: int = 0) -> None:
-        self._system, w = system, system.w
+    def __init__(
+        self, system: System, kept: Sequence[int] = (), width: int = 0, may_defer: bool = False
+    ) -> None:
+        self.system, w = system, system.w
         width = width or w.column_count
         self._tape: list[Array] = []
         self._taped = 0  # entries
@@ -45,11 +46,12 @@ class Gatherer:
             units[column], is_size[column] = unit, int(name.endswith(SIZES))
         load_arms, acceleration_arms = {"N": 1.0, "N m": w.length}, {"rad/s^2": 1.0, "m/s^2": w.length}
         w.panel_width, w.min_panel_fraction = math.inf, NARROWEST_PANEL
-        w.has_statistics, w.panel_columns, w.last_row_time, w.sampled_time = 1, width, math.nan, 0.0
+        w.has_statistics, w.panel_columns, w.last_row_time, w.sampled_time = 1, width, math.nan, w.time
+        self._start = system.time
         w.kept_count, w.kept_capacity, w.kept_panels = len(kept), (256 if system.is_compiled else 4), 0
         is_smooth = not (w.site_count or w.guard_count or w.condition_count or w.follower_count)
         # The steps of a driven machine are too long to share panels, and its peaks are what it is run for.
-        w.defers = int(is_smooth and not (kept or system.drives or system.python_laws))
+        w.defers = int(may_defer and is_smooth and not (kept or system.drives or system.python_laws))
         w.tape_capacity, w.tape_count = max(TAPE_ENTRIES // self._record_size, 1), 0
         nothing = np.tile([-math.inf, 0.0, -math.inf, 0.0, 0.0, 0.0], width)
         system.install(
@@ -69,7 +71,7 @@ class Gatherer:
 
     def drain(self) -> None:
         """Take what the kernels have put on the tape and in the table of panels."""
-        w = self._system.w
+        w = self.system.w
         if w.tape_count:
             self._tape.append(np.array(w.tape[: w.tape_count * self._record_size]))
             self._taped += len(self._tape[-1])
@@ -81,15 +83,15 @@ class Gatherer:
 
     def resolves(self, rows: Array) -> bool:
         """Whether the polynomials through a panel's rows, which come from elsewhere, hold its loads."""
-        w = self._system.w
+        w = self.system.w
         w.panel_rows[:], w.start_load = rows.ravel().tolist(), max(w.start_load, w.load_scale)
-        return self._system.run(dispatch.CHECK_PANEL) == codes.DONE
+        return self.system.run(dispatch.CHECK_PANEL) == codes.DONE
 
     def add_panel(self, rows: Array, start: float, end: float) -> None:
         """Add rows that were not found by the kernels' time loop."""
-        w, now = self._system.w, self._system.w.time
+        w, now = self.system.w, self.system.w.time
         w.panel_rows[:], w.time, w.step_end = rows.ravel().tolist(), start, end
-        self._system.run(dispatch.ADD_PANEL)
+        self.system.run(dispatch.ADD_PANEL)
         w.time, w.sampled_time = now, end
         self.drain()
 
@@ -97,19 +99,25 @@ class Gatherer:
         rows = np.concatenate(self._panels)
         return Panels(rows[:, 0], rows[:, 1], rows[:, 2:].reshape(len(rows), NODES, -1))
 
+    def end_here(self) -> None:
+        """Count all steps so far, also those after the last sample."""
+        w = self.system.w
+        w.sampled_statistics[:], w.sampled_time = w.statistics, w.time
+
     def end_at_last_sample(self) -> None:
         """Leave out the last steps of a run that has failed."""
-        w = self._system.w
+        w = self.system.w
         w.statistics[:] = w.sampled_statistics
 
-    def statistics(self, times: Array, table: Array, report: Callable[[float], None]) -> Array | None:
+    def _by_column(self, times: Array, table: Array, report: Callable[[float], None] | None) -> Array | None:
         """Rows of min, its time, max, its time, mean and RMS, which the samples are within."""
-        system, w = self._system, self._system.w
-        duration = float(w.sampled_time)
+        system, w = self.system, self.system.w
+        end, duration = float(w.sampled_time), float(w.sampled_time) - self._start
         while self._tape:
-            report(1 - sum(map(len, self._tape)) / self._taped)
+            if report:
+                report(1 - sum(map(len, self._tape)) / self._taped)
             records = self._tape.pop(0).reshape(-1, self._record_size)
-            records = records[records[:, 0] < duration]
+            records = records[records[:, 0] < end]
             entries = records.ravel()
             w.tape[: len(entries)] = entries.tolist() if isinstance(w.tape, list) else entries
             w.tape_count = len(records)
@@ -119,6 +127,9 @@ class Gatherer:
         depth, low_time, high, high_time, integral, square = np.reshape(w.statistics, (-1, ENTRIES)).T
         extremes = []
         for sign, record, time in ((-1, depth, low_time), (1, high, high_time)):
+            if not len(table):
+                extremes += [sign * record, time]
+                continue
             best = table.argmax(axis=0) if sign > 0 else table.argmin(axis=0)
             sampled = sign * table[best, np.arange(len(best))]
             with np.errstate(invalid="ignore"):
@@ -126,8 +137,14 @@ class Gatherer:
             extremes += [sign * np.fmax(record, sampled), np.where(is_beyond, times[best], time)]
         return np.array([*extremes, integral / duration, np.sqrt(square / duration)])
 
+    def summary(
+        self, times: Array, table: Array, undetermined: list[str], report: Callable[[float], None] | None
+    ) -> Summary:
+        """`table` has the samples so far, which are those of the first `times`."""
+        return _summary(self.system, self._by_column(times, table, report), undetermined)
 
-def summary_of(system: System, statistics: Array | None, undetermined: list[str]) -> Summary:
+
+def _summary(system: System, statistics: Array | None, undetermined: list[str]) -> Summary:
     if statistics is None:
         return Summary()
     rows, open_channels = statistics.T.tolist(), set(undetermined)

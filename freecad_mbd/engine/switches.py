@@ -2,95 +2,121 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from ..model import Switch
+from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, Event, SwitchEvents
 from .system import DrivenFreedom, System
-from .topology import Link
 
 
 @dataclass
 class Switched:
+    """An element with a switch, which turns it on once at most, and then off once at most."""
+
     name: str
-    noun: str
+    events: SwitchEvents
     switch: Switch
     turn: Callable[[bool], None]
-    awaits: str | None  # "on", "off", or None once nothing more can happen
+    awaits: str | None  # the attribute of `switch` that comes next: "on", "off", or None after both
 
     @property
     def trigger(self) -> float | str | None:
         return getattr(self.switch, self.awaits) if self.awaits else None
 
 
-class Switchboard:
+class Switches:
     """Knows what acts now, and what each switch waits for."""
 
     def __init__(self, system: System) -> None:
-        self._system = system
-        self.idle_links: set[Link] = set()
-        self.idle_drives: set[DrivenFreedom] = set()
-        model, self._items = system.model, list[Switched]()
+        self._system, model = system, system.model
+        self._items: dict[tuple[str, SwitchEvents], Switched] = {}
         for joint in model.joints:
             link = system.topology.joint_links[joint.name]
-            self._add(joint.name, "joint", joint.switch, partial(self._turn_link, link))
+            self._add(joint.name, JOINT_SWITCH, joint.switch, partial(system.connect, link))
         for drive in system.drives:
-            self._add(drive.name, "drive", drive.switch, partial(self._turn_drive, drive))
+            self._add(drive.name, DRIVE_SWITCH, drive.switch, lambda on: None)  # see `_engage_drives`
         for index, load in enumerate(model.forces):
-            self._add(load.name, "force", load.switch, partial(self._turn_force, index))
+            self._add(load.name, FORCE_SWITCH, load.switch, partial(self._turn_force, index))
         system.install(dict.fromkeys(("condition_program", "condition_armed"), len(self._items)))
         system.w.condition_count, system.w.fired = len(self._items), -1
 
-    def _add(self, name: str, noun: str, switch: Switch | None, turn: Callable[[bool], None]) -> None:
+    def _add(
+        self, name: str, events: SwitchEvents, switch: Switch | None, turn: Callable[[bool], None]
+    ) -> None:
         if switch:
-            self._items.append(Switched(name, noun, switch, turn, "on" if switch.on else "off"))
+            self._items[name, events] = Switched(name, events, switch, turn, "on" if switch.on else "off")
 
     def times(self) -> list[float]:
-        triggers = (trigger for item in self._items for trigger in (item.switch.on, item.switch.off))
+        triggers = (trigger for item in self._items.values() for trigger in (item.switch.on, item.switch.off))
         return [trigger for trigger in triggers if isinstance(trigger, float)]
 
-    def active_drives(self) -> list[DrivenFreedom]:
-        return [d for d in self._system.drives if d not in self.idle_drives and d.link not in self.idle_links]
+    def is_on(self, name: str, sort: SwitchEvents) -> bool:
+        """Whether the joint, drive or force of this name acts."""
+        return (name, sort) not in self._items or self._items[name, sort].awaits == "off"
 
-    def set_up(self) -> None:
-        """Put everything as it is at time zero."""
-        for item in self._items:
-            if item.awaits == "on":
+    def idle_joints(self) -> set[str]:
+        return {name for name, sort in self._items if sort == JOINT_SWITCH and not self.is_on(name, sort)}
+
+    def active_drives(self) -> list[DrivenFreedom]:
+        idle = {self._system.topology.joint_links[name] for name in self.idle_joints()}
+        return [d for d in self._system.drives if self.is_on(d.name, DRIVE_SWITCH) and d.link not in idle]
+
+    def has_condition_fired(self) -> bool:
+        """Whether the condition of a switch held in the last evaluation."""
+        return self._system.w.fired >= 0
+
+    def forget_condition(self) -> None:
+        self._system.w.fired = -1
+
+    def set_up(self, past: Iterable[Event] = ()) -> None:
+        """Put everything as it is at time zero, or after these events."""
+        happened = {(event.name, event.what) for event in past}
+        for item in self._items.values():
+            if (item.name, item.events.off) in happened:
+                item.awaits = None
+            elif (item.name, item.events.on) in happened:
+                item.awaits = "off"
+            if item.awaits != "off":
                 item.turn(False)
         self._engage_drives()
         self._arm()
 
-    def due(self) -> list[Switched]:
-        """The switches whose time has come, and the one whose condition the kernels last saw hold."""
-        w = self._system.w
-        return [
+    def copy_from(self, other: Switches) -> None:
+        """Only what the workspace does not hold."""
+        for key, item in self._items.items():
+            item.awaits = other._items[key].awaits
+
+    def throw_due(self) -> list[Event]:
+        """Throw the switches whose time has come, and the one whose condition the kernels last saw hold."""
+        w, events = self._system.w, []
+        due = [
             item
-            for index, item in enumerate(self._items)
+            for index, item in enumerate(self._items.values())
             if (isinstance(item.trigger, float) and item.trigger <= w.time)
             or (index == w.fired and w.condition_armed[index])
         ]
-
-    def throw(self, item: Switched) -> str:
-        """Do what a switch waits for. Returns the event's text."""
-        side = item.awaits
-        item.turn(side == "on")
-        item.awaits = "off" if side == "on" else None
-        self._system.w.fired = -1
-        self._engage_drives()
-        self._arm()
-        return f"{item.noun} switches {side}"
+        for item in due:
+            turns_on = item.awaits == "on"
+            item.turn(turns_on)
+            item.awaits = "off" if turns_on else None
+            self.forget_condition()
+            self._engage_drives()
+            self._arm()
+            events.append(Event(w.time, item.name, item.events.on if turns_on else item.events.off))
+        return events
 
     def _arm(self) -> None:
         w = self._system.w
-        for index, item in enumerate(self._items):
+        for index, item in enumerate(self._items.values()):
             program = self._system.conditions.get((item.switch, item.awaits or ""), -1)
             w.condition_program[index], w.condition_armed[index] = program, int(program >= 0)
 
     def _engage_drives(self) -> None:
         """A drive takes over from wherever its freedom is."""
         system, w = self._system, self._system.w
-        active = self.active_drives()
+        active = set(self.active_drives())
         for drive in system.drives:
             engaged = w.drive_program[drive.freedom] >= 0
             if drive in active and not engaged:
@@ -98,13 +124,6 @@ class Switchboard:
                 system.hold(drive.freedom, drive.program, offset=float(w.q[drive.freedom]) - start)
             elif engaged and drive not in active:
                 system.free(drive.freedom)
-
-    def _turn_link(self, link: Link, on: bool) -> None:
-        (self.idle_links.discard if on else self.idle_links.add)(link)
-        self._system.connect(link, on)
-
-    def _turn_drive(self, drive: DrivenFreedom, on: bool) -> None:
-        (self.idle_drives.discard if on else self.idle_drives.add)(drive)
 
     def _turn_force(self, index: int, on: bool) -> None:
         self._system.w.force_on[index] = int(on)

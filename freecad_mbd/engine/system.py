@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import get_type_hints
+
+import numpy as np
 
 from ..errors import InputError, quoted
 from ..kernels import codes
 from ..kernels.compilation.backends import make_backend
+from ..kernels.workspace import Workspace
 from ..model import Model, Switch
 from ..model.joints import Joint
 from ..model.laws import Expression, as_expression, condition_expression, variable
 from ..model.parameters import Element
+from ..spatial import Array
 from .layout.allocation import scratch_fields
 from .layout.channel_columns import Columns, freedom_suffix
-from .layout.contact_arrays import find_sites, site_fields
+from .layout.contact_arrays import Site, find_sites, site_fields
 from .layout.force_arrays import element_of, force_fields
 from .layout.law_arrays import ProgramBuilder
 from .layout.profile_arrays import profile_fields
@@ -54,10 +60,15 @@ def too_many_freedoms(cluster: Cluster) -> InputError:
     )
 
 
+@cache
+def _workspace_fields() -> list[str]:
+    return list(get_type_hints(Workspace))
+
+
 class System:
     """The workspace `w` of a model, at its starting pose, at rest, with no drive engaged.
 
-    Kernel arrays are lists or numpy arrays, so use them only in ways that suit both.
+    Only the engine reads `w`. Its arrays are lists or numpy arrays, so use them only in ways that suit both.
     """
 
     def __init__(
@@ -90,6 +101,7 @@ class System:
         fields["integral_count"] += len(self.sites)
         fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}
         self._add_conditions()
+        self._input_programs = [self._programs.add_input() for _ in model.forces]
         fields["guard_count"] = len(self._programs.guard_kinds)
         self._room = STARTING_ROOM
         fields |= scratch_fields(fields) | capacity_fields(
@@ -104,6 +116,59 @@ class System:
         self.w.site_mode[:] = [float(site.kind != codes.JOINT_FRICTION) for site in self.sites]
         for link in self.topology.links:
             self.connect(link, True)
+
+    @property
+    def time(self) -> float:
+        return float(self.w.time)
+
+    @property
+    def length(self) -> float:
+        """The size of the mechanism, m."""
+        return float(self.w.length)
+
+    @property
+    def freedom_count(self) -> int:
+        return len(self.topology.freedom_links)
+
+    @cached_property
+    def freedom_scales(self) -> Array:
+        """A typical travel of each freedom: 1 rad, or a length."""
+        return np.array(self.w.freedom_scale, dtype=float)
+
+    def viscosity(self, freedom: int) -> float:
+        return float(self.w.viscosity[freedom])
+
+    def rotor_inertia(self, freedom: int) -> float:
+        return float(self.w.rotor_inertia[freedom])
+
+    def friction_sites(self, link: Link) -> list[Site]:
+        return [site for site in self.sites if site.link is link and site.kind == codes.JOINT_FRICTION]
+
+    def force_column(self, force: int) -> int:
+        """The first column of the force with this place in the model."""
+        return self.columns.forces + codes.FORCE_COLUMNS * force
+
+    @cached_property
+    def _channel_names(self) -> dict[int, str]:
+        return {column: name for name, (column, _) in self.channels.columns.items()}
+
+    def channel_of(self, column: int) -> str:
+        """The name of a column's channel; empty if it has none."""
+        return self._channel_names.get(column, "")
+
+    def owner_of(self, column: int) -> str:
+        """What the channels of an element start with, given the first of its columns."""
+        return self.channel_of(column).rpartition(".")[0]
+
+    def undetermined_channels(self) -> list[str]:
+        """Those that statics has left open in any evaluation since the marks were cleared."""
+        marks = list(self.w.undetermined)
+        return [
+            name for name, (column, _) in self.channels.columns.items() if any(marks[column : column + 1])
+        ]
+
+    def clear_undetermined(self) -> None:
+        self.w.undetermined[:] = [0] * self.columns.count
 
     @property
     def is_compiled(self) -> bool:
@@ -138,11 +203,32 @@ class System:
     def free(self, freedom: int) -> None:
         self.w.status[freedom], self.w.drive_program[freedom] = codes.FREE, -1
 
+    def free_stuck(self) -> list[int]:
+        """Free the freedoms that friction holds, and return them."""
+        stuck = [k for k, status in enumerate(self.w.status) if status == codes.STUCK] if self.sites else []
+        for k in stuck:
+            self.free(k)
+        return stuck
+
+    def replace_law(self, force: int, value: float) -> None:
+        """Give the force with this place in the model a constant in place of its law."""
+        w, program = self.w, self._input_programs[force]
+        w.force_law[force], w.force_is_opaque[force] = program, 0
+        w.program_registers[w.program_results[program]] = value
+
+    def copy_workspace(self, other: System) -> None:
+        """Take over every field from a system of the same model."""
+        self._room = other._room
+        self.install({name: getattr(other.w, name, 0) for name in _workspace_fields()})
+
     def connect(self, link: Link, joined: bool) -> None:
         """Switch a joint on or off."""
         if isinstance(link.element, Joint) and link.element.switch:
             for name, freedom in link.freedoms.items():
                 (self.hold if name.startswith(RELEASE) == joined else self.free)(freedom)
+
+    def freedoms_of(self, cluster: int) -> range:
+        return range(*self.w.cluster_freedoms[cluster : cluster + 2])
 
     def cluster_of(self, freedom: int) -> int:
         return int(self.w.link_cluster[self.topology.freedom_links[freedom].index])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 from dataclasses import dataclass, field
 
+from ..errors import quoted
 from ..model import Model, PathDrive, PinSlot
 from ..model.joints import Joint
 from ..model.motions import Motion, ball, slides_in_space
@@ -174,3 +175,22 @@ def freedom_names(motion: Motion) -> list[str]:
     if motion.kind == "ball":
         return [f"{motion.freedom} {i}" for i in range(len(motion.axes))]
     return [motion.freedom]
+
+
+def floating_warnings(model: Model, topology: Topology) -> list[str]:
+    group_of = {GROUND: GROUND}
+    for body, link in topology.inward.items():
+        group_of[body] = group_of[link.near] if link.element else body
+    floating = [body.name for body in model.bodies if group_of[body.name] != GROUND]
+    if not floating:
+        return []
+    dof = 6 * len({group_of[name] for name in floating})
+    if len(floating) == len(model.bodies):
+        return [
+            f"Nothing is grounded, so the assembly floats, which adds {dof} degrees of freedom. "
+            "If it should stay in place, ground a part."
+        ]
+    return [
+        f"No joints lead from {quoted(floating)} to a grounded part. Floating adds {dof} degrees of freedom. "
+        "If that is not meant, add a joint or ground a part."
+    ]

@@ -57,7 +57,7 @@ def report(
     else:
         _check_result(model, result, settings)
     names = [channels] if isinstance(channels, str) else channels or ()
-    chosen = [result._channels.resolve(name) for name in names]
+    chosen = [result.resolve(name) for name in names]
     result.summarise(progress)
     result.known_accuracy(progress)
     step = Reporter(progress, "Writing the report")
@@ -85,7 +85,7 @@ def _with_settings(model: Model, settings: Mapping[str, Any]) -> Model:
 
 
 def _check_result(model: Model, result: Result, settings: Mapping[str, Any]) -> None:
-    if not isinstance(result, Result) or set(result._bodies) != {body.name for body in model.bodies}:
+    if not isinstance(result, Result) or set(result.bodies) != {body.name for body in model.bodies}:
         raise InputError("The result is not one of this model. Leave it out, to have the model solved.")
     if given := [key for key, value in settings.items() if value is not None]:
         raise InputError(

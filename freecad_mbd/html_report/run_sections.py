@@ -165,7 +165,7 @@ def _largest(result: Result, names: Sequence[str]) -> list[str]:
 
 def _size(result: Result, channel: str) -> float:
     """The largest magnitude of a channel, or the range of a position."""
-    is_place = result._channels.unit(channel) in ("m", "rad")
+    is_place = result.unit(channel) in ("m", "rad")
     values = np.nan_to_num(result[channel], posinf=0.0, neginf=0.0)  # an effort at a jam
     return float(np.ptp(values) if is_place else np.abs(values).max())
 
@@ -201,7 +201,9 @@ def checks(html: HtmlWriter, model: Model, result: Result) -> None:
         ["Tolerance of the model", f"{model.tolerance:g}"],
     ]
     if accuracy := result.known_accuracy():
-        rows.insert(2, ["Accuracy", " ".join([f"{accuracy.describe(result)}.", *accuracy.doubts()])])
+        rows.insert(
+            2, ["Accuracy", " ".join([f"{accuracy.describe(result, result.summary)}.", *accuracy.doubts()])]
+        )
     html.table("", ["Check", "Result"], rows if len(result.time) else rows[:2])
     if not is_static:
         html.text(

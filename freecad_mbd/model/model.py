@@ -16,6 +16,7 @@ from .contacts import Contact
 from .drives import PathDrive
 from .forces import Load
 from .joints import Joint
+from .notices import WarningText
 from .parameters import (
     GROUND,
     BodyName,
@@ -62,7 +63,7 @@ class Model(Record):
         Number("s", least=0, nonzero=True), "The output interval; 1/500 of the run if absent.", None
     )
     tolerance: float = declare(Number(least=1e-13, most=0.1), "The integrator's error per step.", 1e-6)
-    warnings: tuple[str, ...] = declare(Several(Text()), "What was assumed in reading the design.", ())
+    warnings: tuple[str, ...] = declare(Several(WarningText()), "What was assumed in reading the design.", ())
     faults: tuple[str, ...] = declare(Several(Text()), "What must be repaired before a run.", ())
 
     def check(self) -> None:

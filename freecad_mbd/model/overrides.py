@@ -9,15 +9,15 @@ from contextlib import suppress
 from ..errors import InputError, prefixed, quoted
 from ..spatial import Vec
 from ..spatial.vec3 import ZERO, scaled
-from .alarms import RADIUS_ASSUMED
 from .drives import Drive
 from .joints import Friction
 from .model import Model
+from .notices import Notice, WarningKind
 from .parameters import Number, Vector
 
 STANDARD_GRAVITY = 9.81  # m/s^2, as in a new study
 DEFAULT_RADIUS = 0.005  # m, of a pin whose size nothing tells
-ASSUMED = f"{1000 * DEFAULT_RADIUS:g} {RADIUS_ASSUMED}, and the torque of friction is in proportion to that"
+ASSUMED = f"{1000 * DEFAULT_RADIUS:g} mm is assumed, and the torque of friction is in proportion to that"
 
 
 def with_friction(model: Model, coefficient: float) -> Model:
@@ -34,7 +34,8 @@ def with_friction(model: Model, coefficient: float) -> Model:
         joints.append(joint)
     warnings = model.warnings
     if guessed:
-        warnings += (f"No radius is given for {quoted(guessed)}, so {ASSUMED}. Give friction a radius.",)
+        finding = f"No radius is given for {quoted(guessed)}, so {ASSUMED}."
+        warnings += (Notice(WarningKind.RADIUS_ASSUMED, finding, "Give friction a radius."),)
     return model.replace(joints=joints, warnings=warnings)
 
 

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from .result import Result
+from ..spatial import Array
+from .summary import Summary
+from .trajectory import Trajectory
 
 
 @dataclass(frozen=True, eq=False)
 class Accuracy:
-    errors: NDArray[np.float64]  # the largest of each column
+    errors: Array  # the largest of each column
     size: float  # of the mechanism, m
     trusted_until: float | None  # the time from which the two solves part, if they do
 
@@ -27,20 +24,20 @@ class Accuracy:
             "course from there. A tighter tolerance puts that off, but a chaotic motion always comes to it."
         ]
 
-    def describe(self, result: Result) -> str:
+    def describe(self, result: Trajectory, summary: Summary) -> str:
         """The largest errors of positions, angles and loads, as the end of a sentence."""
-        columns = result._channels.columns
+        columns = result.channel_index.columns
 
         def worst(chosen: list[int]) -> float:
             return float(self.errors[chosen].max(initial=0.0))
 
-        places = [body.column + axis for body in result._bodies.values() for axis in range(3)]
+        places = [body.column + axis for body in result.bodies.values() for axis in range(3)]
         angles = [column for name, (column, unit) in columns.items() if unit == "rad" and ".position" in name]
         parts = [f"positions to {worst(places):.2g} m"] + [f"angles to {worst(angles):.2g} rad"] * bool(
             angles
         )
         error = load = 0.0
-        for name, found in result.summary.statistics.items():
+        for name, found in summary.statistics.items():
             arm = {"N": 1.0, "N m": self.size}.get(found.unit)
             if arm and math.isfinite(found.peak.value):
                 error, load = (

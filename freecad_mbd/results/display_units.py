@@ -3,29 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..spatial import Array
 from ..units.formatting import DisplayUnits
 from .summary import Summary
-
-if TYPE_CHECKING:
-    from .result import Result
+from .trajectory import Trajectory
 
 TIME = "time"
 
 
-def column_in(units: DisplayUnits, result: Result, channel: str) -> tuple[NDArray[np.float64], str]:
+def column_in(units: DisplayUnits, result: Trajectory, channel: str) -> tuple[Array, str]:
     """The values and the unit of a channel, or of TIME."""
-    unit, factor = units.of("s" if channel == TIME else result._channels.unit(channel))
+    unit, factor = units.of("s" if channel == TIME else result.unit(channel))
     return factor * (result.time if channel == TIME else result[channel]), unit
 
 
-def table_in(
-    units: DisplayUnits, result: Result, channels: Sequence[str]
-) -> tuple[list[str], NDArray[np.float64]]:
+def table_in(units: DisplayUnits, result: Trajectory, channels: Sequence[str]) -> tuple[list[str], Array]:
     """The headings and the rows of the time and some channels."""
     columns = {name: column_in(units, result, name) for name in (TIME, *channels)}
     headings = [f"{name} [{unit}]" for name, (_, unit) in columns.items()]

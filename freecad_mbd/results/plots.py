@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -16,9 +16,7 @@ from ..errors import InputError, suggest
 from ..files import PathLike, replacing
 from ..units.formatting import DisplayUnits
 from .display_units import TIME, column_in
-
-if TYPE_CHECKING:
-    from .result import Result
+from .trajectory import Trajectory
 
 FORMATS = (".png", ".svg", ".pdf", ".jpg")
 MOST_CURVES = 6  # of one quantity, where the user chose none
@@ -29,7 +27,7 @@ OVERLAY_DASHES = ("--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)))
 ROUND_OFF = 1e-9  # a curve that varies by less than this share of its size is drawn as a constant
 
 
-def default_channels(result: Result) -> list[str]:
+def default_channels(result: Trajectory) -> list[str]:
     """The joints' positions, efforts and friction; or else the energies; or else the first channels."""
     chosen = []
     for quantity in ("position", "effort", "friction"):
@@ -39,7 +37,7 @@ def default_channels(result: Result) -> list[str]:
     return chosen or energies or list(result)[:MOST_CURVES]
 
 
-def limit_of(result: Result, channel: str) -> str | None:
+def limit_of(result: Trajectory, channel: str) -> str | None:
     """The channel that bounds a friction channel, such as `Pin.friction` or `Sleeve.friction.slide`."""
     owner, found, freedom = channel.rpartition(".friction")
     limit = f"{owner}.friction_limit{freedom}"
@@ -61,11 +59,13 @@ def _literal(text: str) -> str:
 class Plot:
     """Channels of a result against time or a channel, in one panel for each unit."""
 
-    result: Result
+    result: Trajectory
     channels: Sequence[str]
     x: str = TIME
     units: DisplayUnits = field(default_factory=DisplayUnits)
-    overlays: Mapping[str, Result] = field(default_factory=dict)  # other runs, by their names in the legend
+    overlays: Mapping[str, Trajectory] = field(
+        default_factory=dict
+    )  # other runs, by their names in the legend
     events: bool = True
 
     def figure(self, is_titled: bool = True) -> Figure:
@@ -111,10 +111,10 @@ class Plot:
     def _panels(self) -> dict[str, list[str]]:
         panels: dict[str, list[str]] = {}
         for channel in self.channels:
-            panels.setdefault(self.units.of(self.result._channels.unit(channel))[0], []).append(channel)
+            panels.setdefault(self.units.of(self.result.unit(channel))[0], []).append(channel)
         return panels
 
-    def _curve(self, result: Result, channel: str) -> tuple[Any, Any]:
+    def _curve(self, result: Trajectory, channel: str) -> tuple[Any, Any]:
         return column_in(self.units, result, self.x)[0], column_in(self.units, result, channel)[0]
 
     def _draw_channel(self, axes: Any, name: str, colour: str) -> list[tuple[Any, str]]:
@@ -137,10 +137,8 @@ class Plot:
                 drawn.append((line, f"{name}, {title}"))
         return drawn
 
-    def _has_alike(self, other: Result, channel: str) -> bool:
-        return channel == TIME or (
-            channel in other and other._channels.unit(channel) == self.result._channels.unit(channel)
-        )
+    def _has_alike(self, other: Trajectory, channel: str) -> bool:
+        return channel == TIME or (channel in other and other.unit(channel) == self.result.unit(channel))
 
     def _mark_events(self, axes: Any, names: Sequence[str], ink: Any) -> None:
         time = self.result.time

@@ -13,20 +13,23 @@ from ..errors import InputError
 from ..files import PathLike, replacing
 from ..model import Model
 from ..model.model_file import model_from_json, model_to_json
+from ..model.notices import WarningText
+from ..spatial import Array
 from .accuracy import Accuracy
 from .channel_names import Channels
-from .result import ORIENTATION, Event, Placed, Result
+from .event_log import Event, EventKind
 from .summary import Statistics, Summary
+from .trajectory import BodyMotion, BodyRecord, Trajectory
 
 VERSION = 2
 # MIGRATIONS[n] changes the description of version n into that of version n + 1.
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda description: description | {"surprises": [], "accuracy": None}
 }
+WARNING = WarningText(may_be_empty=True)
 PLAIN = {
     "name": str,
     "analysis": str,
-    "warnings": list,
     "undetermined": list,
     "surprises": list,
     "message": str,
@@ -35,25 +38,27 @@ PLAIN = {
 }
 
 
-def save_result(result: Result, path: PathLike) -> None:
-    summary, accuracy = result.summary, result.known_accuracy()
+def write_result_file(
+    path: PathLike, result: Trajectory, summary: Summary, accuracy: Accuracy | None
+) -> None:
     description = {name: getattr(result, name) for name in PLAIN} | {
         "version": VERSION,
-        "channels": result._channels.columns,
-        "aliases": result._channels.aliases,
-        "bodies": result._bodies,
+        "warnings": [WARNING.to_json(warning) for warning in result.warnings],
+        "channels": result.channel_index.columns,
+        "aliases": result.channel_index.aliases,
+        "bodies": result.bodies,
         "events": result.events,
         "summary": {"statistics": summary.statistics, "drives": summary.drives, "joints": summary.joints},
         "accuracy": accuracy and [accuracy.errors.tolist(), accuracy.size, accuracy.trusted_until],
     }
     with suppress(InputError):  # a Python function cannot be saved
-        description["model"] = result._model and model_to_json(result._model)
+        description["model"] = result.model and model_to_json(result.model)
     text = np.frombuffer(json.dumps(description).encode(), dtype=np.uint8)
     with replacing(path) as draft, open(draft, "wb") as file:
-        np.savez_compressed(file, description=text, time=result.time, table=result._table)
+        np.savez_compressed(file, description=text, time=result.time, table=result.table)
 
 
-def load_result(path: PathLike) -> Result:
+def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | None]:
     try:
         with open(path, "rb") as file, np.load(file, allow_pickle=False) as archive:
             description = json.loads(archive["description"].tobytes())
@@ -61,7 +66,12 @@ def load_result(path: PathLike) -> Result:
                 raise InputError(f"The result '{path}' was saved by a newer version. Update freecad_mbd.")
             for step in range(max(description["version"], 1), VERSION):
                 description = MIGRATIONS.get(step, dict)(description)
-            return _result(description, archive["time"], archive["table"])
+            trajectory = _trajectory(description, archive["time"], archive["table"])
+            return (
+                trajectory,
+                _summary(description["summary"]),
+                _accuracy(description["accuracy"], trajectory.table),
+            )
     except InputError:
         raise
     except OSError as error:
@@ -83,19 +93,26 @@ def _texts(values: Any) -> list[str]:
     return _typed(items, *[str] * len(items))
 
 
-def _placed(values: Any, table: Any) -> Placed:
+def _warnings(values: Any) -> list[str]:
+    try:
+        return [WARNING.clean(value) for value in _typed([values], list)[0]]
+    except InputError:
+        raise ValueError from None
+
+
+def _body(values: Any, table: Array) -> BodyRecord:
     column, com, rotation = _typed(values, int, list, list)
-    placed = Placed(column, _typed(com, *[float] * 3), _typed(rotation, *[float] * 4))
-    turns = np.vstack([placed.rotation, table[:, column:][:, ORIENTATION]])
+    body = BodyRecord(column, _typed(com, *[float] * 3), _typed(rotation, *[float] * 4))
+    turns = np.vstack([body.rotation, BodyMotion.in_rows(table, column).orientation])
     if (
         column < 0
         or not (abs(turns) < 1.1).all()
         or not np.allclose(np.linalg.norm(turns, axis=1), 1, atol=1e-3)
     ):
         raise ValueError
-    if not (np.abs(placed.com) < 1e100).all():
+    if not (np.abs(body.com) < 1e100).all():
         raise ValueError
-    return placed
+    return body
 
 
 def _summary(saved: dict[str, Any]) -> Summary:
@@ -109,7 +126,7 @@ def _summary(saved: dict[str, Any]) -> Summary:
     return Summary(statistics, saved["drives"], saved["joints"])
 
 
-def _accuracy(saved: list[Any] | None, table: Any) -> Accuracy | None:
+def _accuracy(saved: list[Any] | None, table: Array) -> Accuracy | None:
     if saved is None:
         return None
     errors, size, until = saved
@@ -126,29 +143,29 @@ def _model(saved: Any) -> Model | None:
     return None
 
 
-def _result(description: dict[str, Any], time: Any, table: Any) -> Result:
+def _trajectory(description: dict[str, Any], time: Array, table: Array) -> Trajectory:
     columns = {name: tuple(_typed(entry, int, str)) for name, entry in description["channels"].items()}
     fits = time.dtype == table.dtype == np.float64 and time.shape == table.shape[:1] and table.ndim == 2
     if not fits or not all(0 <= column < table.shape[1] for column, _ in columns.values()):
         raise ValueError
-    events = [Event(*_typed(values, float, str, str, int, float)) for values in description["events"]]
+    saved_events = (_typed(values, float, str, str, int, float) for values in description["events"])
+    events = [Event(time, name, EventKind(what), *rest) for time, name, what, *rest in saved_events]
     if any(abs(event.direction) > 1 for event in events) or not (
         _texts(list(columns)) and np.isfinite(time).all()
     ):
         raise ValueError
     plain = dict(zip(PLAIN, _typed([description[name] for name in PLAIN], *PLAIN.values()), strict=True))
-    for name in ("warnings", "undetermined", "surprises"):
+    for name in ("undetermined", "surprises"):
         _texts(plain[name])
-    return Result(
+    return Trajectory(
         time=time,
-        _table=table,
-        _channels=Channels(
+        table=table,
+        channel_index=Channels(
             columns, {alias: _texts(names) for alias, names in description["aliases"].items()}
         ),
-        _bodies={name: _placed(values, table) for name, values in description["bodies"].items()},
+        bodies={name: _body(values, table) for name, values in description["bodies"].items()},
         events=events,
-        _summary=_summary(description["summary"]),
-        _accuracy=_accuracy(description["accuracy"], table),
-        _model=_model(description.get("model")),
+        warnings=_warnings(description["warnings"]),
+        model=_model(description.get("model")),
         **plain,
     )

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
-if TYPE_CHECKING:
-    from .result import Result
+from .accuracy import Accuracy
+from .summary import Summary, Table
+from .trajectory import Trajectory
 
 MOST_EVENTS = 40
 
@@ -16,21 +16,31 @@ def text_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[s
     return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in (headings, *rows)]
 
 
-def report(result: Result) -> str:
+def table_lines(tables: Iterable[Table]) -> list[str]:
+    """Each table under its title, after an empty line."""
+    return [line for title, headings, rows in tables for line in ("", title, *text_table(headings, rows))]
+
+
+def warning_lines(warnings: Sequence[str]) -> list[str]:
+    """The warnings after an empty line, if there are any."""
+    return ["", *(f"Warning: {warning}" for warning in warnings)] if warnings else []
+
+
+def run_report(result: Trajectory, notes: list[str], summary: Summary, accuracy: Accuracy | None) -> str:
     reached = (
         f"{len(result.time)} samples up to {result.time[-1]:.6g} s" if len(result.time) else "no samples"
     )
     title = f"{result.analysis.capitalize()} analysis" + (f" of '{result.name}'" if result.name else "")
     lines = [
         f"{title}: {'solved' if result.success else 'FAILED'}, {reached}",
-        *result.verdict_notes(),
+        *notes,
         f"Largest constraint error: {result.constraint_error:.2g} m or rad",
         f"Balance of loads: error {result.energy_error:.2g} of a typical load"
         if result.analysis == "static"
         else f"Energy balance: error {result.energy_error:.2g} of the energy exchanged",
     ]
-    if accuracy := result.known_accuracy():
-        lines.append(f"Accuracy: {accuracy.describe(result)}")
+    if accuracy:
+        lines.append(f"Accuracy: {accuracy.describe(result, summary)}")
     if result.events:
         lines += [
             "",
@@ -39,12 +49,10 @@ def report(result: Result) -> str:
         ]
         if len(result.events) > MOST_EVENTS:
             lines.append(f"  ... and {len(result.events) - MOST_EVENTS} more")
-    for title, headings, rows in result.summary.tables():
-        lines += ["", title, *text_table(headings, rows)]
-        if any(row[2].endswith("*") for row in rows):
+    for table, owners in zip(summary.tables(), filter(None, (summary.drives, summary.joints)), strict=False):
+        lines += table_lines([table])
+        if not all(summary.of(name).determined for own in owners.values() for name in own.values()):
             lines.append(
                 "  * Statics does not determine this value; it is shared as by equally stiff bearings."
             )
-    if result.warnings:
-        lines += ["", *(f"Warning: {warning}" for warning in result.warnings)]
-    return "\n".join(lines)
+    return "\n".join(lines + warning_lines(result.warnings))

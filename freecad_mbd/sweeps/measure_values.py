@@ -55,7 +55,7 @@ class Readings:
         result = self._run[0]
         self.warnings[:0] = [surprise.text for surprise in find_surprises(self._model, result)]
         self.warnings += result.warnings
-        channels = [result._channels.resolve(_present(result, name)) for name in self._names]
+        channels = [result.resolve(_present(result, name)) for name in self._names]
         if open_ones := [name for name in channels if name in result.undetermined]:
             self.warnings.append(
                 f"Statics does not determine {quoted(open_ones)}; equally stiff bearings are assumed."

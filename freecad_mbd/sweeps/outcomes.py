@@ -16,7 +16,7 @@ from ..errors import InputError, suggest
 from ..files import PathLike, replacing
 from ..model import Model
 from ..results.channel_names import UnknownChannel
-from ..results.result import _as_text
+from ..results.result import as_text_cell
 from ..results.text_report import text_table
 from ..units.formatting import DisplayUnits
 from .plans import OptimisationPlan, Plan, SweepPlan, SynthesisPlan
@@ -118,9 +118,9 @@ class Outcome:
         (headings, rows), more = self._numbers(units), int(bool(self.failures))
         with replacing(path) as draft, open(draft, "w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerow([*map(_as_text, headings), *["failure"] * more])
+            writer.writerow([*map(as_text_cell, headings), *["failure"] * more])
             for row, run in zip(rows, self.runs, strict=True):
-                writer.writerow([*row, *[_as_text(run.failure)] * more])
+                writer.writerow([*row, *[as_text_cell(run.failure)] * more])
 
     def plots(self) -> list[str]:
         """The kinds of plot that suit, the best first."""

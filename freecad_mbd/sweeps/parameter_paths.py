@@ -13,6 +13,7 @@ from ..model import Body, Drive, Force, Friction, Limits, Model, Moves, Switch, 
 from ..model.forces import JointLoad
 from ..model.joints import Joint
 from ..model.laws import Condition, LawKind, as_expression
+from ..model.notices import Notice, WarningKind
 from ..model.overrides import ASSUMED, DEFAULT_RADIUS
 from ..model.parameters import (
     GROUND,
@@ -284,7 +285,8 @@ def _with_radii(model: Model, names: list[str]) -> Model:
     """A pin that had no friction has no radius either."""
     for joint in model.joints:
         if joint.name in names and joint.rubs == "round" and joint.friction and joint.friction.radius is None:
-            warning = f"No radius is given for '{joint.name}', so {ASSUMED}. Give its friction a radius."
+            finding = f"No radius is given for '{joint.name}', so {ASSUMED}."
+            warning = Notice(WarningKind.RADIUS_ASSUMED, finding, "Give its friction a radius.")
             model = model.with_joint(joint.name, friction=joint.friction.replace(radius=DEFAULT_RADIUS))
             model = model.replace(warnings=(*model.warnings, warning))
     return model

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..analysis.linkage import set_joints
-from ..engine.run import SPIN, VELOCITY, Failure, Run
-from ..engine.system import System
-from ..kernels import codes
+from ..engine.event_stepper import starting_state
+from ..engine.failures import Failure
 from ..model import Model, Switch
 from ..spatial import Array
 from .mechanism import Mechanism
@@ -87,12 +86,9 @@ def _at_absolute_starts(model: Model) -> Model:
 
 
 def _starting_twists(model: Model) -> Twists:
-    system = System(model, compiled=False)
-    Run(system, model.end_time, model.tolerance, [0.0], lambda first, rows: None).start()
-    system.run(codes.RECORD)
-    row = np.array(system.w.output_row, dtype=float)
-    columns = system.columns.body_columns()
-    return {name: (row[at + SPIN :][:3], row[at + VELOCITY :][:3]) for name, at in columns.items()}
+    state = starting_state(model.replace(analysis="dynamic"))
+    bodies = {body.name: state.body(body.name) for body in model.bodies}
+    return {name: (own.angular_velocity, own.velocity) for name, own in bodies.items()}
 
 
 def set_starting_values(mechanism: Mechanism, twists: Twists) -> None:

@@ -7,7 +7,7 @@ import pytest
 from mechanisms import DOWN, ORIGIN, G, X, Y, Z, block, pin, slider
 
 import freecad_mbd as mbd
-from freecad_mbd.engine import stepper
+from freecad_mbd.engine import integration
 from freecad_mbd.engine.layout import law_arrays
 
 RADIUS = 0.005
@@ -48,7 +48,7 @@ def dropped(kind, height, mass=0.1, **more):
 @pytest.fixture(params=["with step control", "by the audit alone"])
 def control(request, monkeypatch):
     if request.param == "by the audit alone":
-        monkeypatch.setattr(stepper.Stepper, "searches_between", False)
+        monkeypatch.setattr(integration.Integrator, "searches_between", False)
         monkeypatch.setattr(law_arrays, "guard_kind", lambda node: None)
 
 

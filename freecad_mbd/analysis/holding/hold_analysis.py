@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from ...engine.layout.contact_arrays import site_warnings
-from ...engine.stepper import Array
 from ...errors import InputError, quoted
 from ...model import Model
+from ...spatial import Array
 from ..simulation import COMPILING, Progress, Reporter, require_runnable
 from ..surprises import surprises_at_rest
 from .critical_friction import MOST_COEFFICIENT, least_holding

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.continuation import Poser
+from ...engine.continuation import Continuation
 from ...engine.path_subdivision import panels
-from ...engine.stepper import Array
 from ...engine.system import System
 from ...errors import SolveError
 from ...kernels import codes
 from ...model import Model, TorsionSpring
 from ...model.forces import JointLoad
 from ...model.overrides import split_freedom
+from ...spatial import Array
 from ..linkage.branch_tracing import STILL, Coordinate, Point, Stride, Walker
 from ..mobility import undriven_freedoms
 from .hold_result import ALL, HoldingRange, Interval
@@ -52,7 +52,7 @@ class StanceWalker(Walker):
 
     def __init__(self, stance: Stance) -> None:
         self.model, self.system = stance.model, System(stance.model)
-        self.poser = Poser(self.system)
+        self.continuation = Continuation(self.system)
         self.stopped_by, self.is_endless = "", False
         for k, status in enumerate(stance.w.status):
             (self.system.hold if status == codes.HELD else self.system.free)(k)
@@ -65,8 +65,8 @@ def check_joint(model: Model, name: str) -> None:
 
 
 def _only_freedom(stance: Stance, walker: Walker) -> str:
-    walker.poser.place()
-    if not walker.poser.tangents()[0]:
+    walker.continuation.place()
+    if not walker.continuation.tangents()[0]:
         raise NoRange("There is no range of travel: the joints and drives leave nothing free.")
     freedoms = undriven_freedoms(stance.model)
     if len(freedoms) > 1:
@@ -82,7 +82,7 @@ class Search:
         self, stance: Stance, walker: Walker, coordinate: Coordinate, tick: Callable[[], None]
     ) -> None:
         self._stance, self._walker, self._coordinate, self._tick = stance, walker, coordinate, tick
-        self._k, self._start = coordinate.freedom, walker.poser.position
+        self._k, self._start = coordinate.freedom, walker.continuation.position
         joint, freedom = split_freedom(stance.model, coordinate.name)
         self._limits = stance.model.joint(joint).stops.get(
             stance.model.joint(joint).freedom_named(freedom, "")
@@ -106,13 +106,13 @@ class Search:
         if trial.outcome == "jams":
             return UNKNOWN
         self._urges.append(float(abs(rates).max()))
-        return int(math.copysign(1, rates @ (point.rate / self._walker.poser.scale)))
+        return int(math.copysign(1, rates @ (point.rate / self._walker.continuation.scale)))
 
     def _between(self, stride: Stride, one: Point, before: int, other: Point, after: int) -> Iterator[Sample]:
         """Samples on both sides of each change. Between slipping one way and the other may lie a rest."""
         if before == after or (UNKNOWN in (before, after) and HOLDS not in (before, after)):
             return
-        if (other.share - one.share) * self._walker.poser.size(stride.start.rate) < PRECISION:
+        if (other.share - one.share) * self._walker.continuation.size(stride.start.rate) < PRECISION:
             # The way may also change at a jump in the loads, or while another freedom moves.
             is_balance = HOLDS not in (before, after) and self._urges[-1] < 1e-4 * max(self._urges[-25:])
             yield Sample(float(one.position[self._k]), HOLDS if is_balance else before)
@@ -125,7 +125,7 @@ class Search:
 
     def _spacing_at(self, point: Point, usual: float) -> float:
         """How far it is to the next trial."""
-        length, turns = self._walker.poser.size(point.rate), self._coordinate.unit == "rad"
+        length, turns = self._walker.continuation.size(point.rate), self._coordinate.unit == "rad"
         if turns:  # other parts may go much further, as a fast gear does, or a slider that runs off
             widest = usual * max(1.0, 0.5 * length / max(abs(point.rate[self._k]), STILL * length))
         else:
@@ -175,7 +175,7 @@ class Search:
                 gain = gains[k := system.topology.joint_links[joint.name].freedoms[name]]
                 if unit == "rad" and name not in joint.stops and not hasattr(joint, "lead"):
                     gain = math.remainder(gain, math.tau)
-                if abs(gain) > 1e-6 * self._walker.poser.scale[k]:
+                if abs(gain) > 1e-6 * self._walker.continuation.scale[k]:
                     return False
         return not counts_turns
 
@@ -191,7 +191,7 @@ class Search:
             is_last = sign * (stride.end.position[k] - last) >= 0
             point, end = stride.start, stride.reaching(k, last) if is_last else stride.end
             state = (HOLDS if holds else self._state(point)) if state is None else state
-            length = walker.poser.size(point.rate)
+            length = walker.continuation.size(point.rate)
             marks, mark = self._marks(stride, end), 0.0
             while point.share < end.share:
                 loads = self._loads
@@ -210,7 +210,11 @@ class Search:
             if is_last:
                 self.repeats = sign > 0 and self._is_home(end)
                 return samples
-        if samples and walker.is_endless and abs(samples[-1].position - start) > 1e3 * walker.poser.scale[k]:
+        if (
+            samples
+            and walker.is_endless
+            and abs(samples[-1].position - start) > 1e3 * walker.continuation.scale[k]
+        ):
             samples.append(Sample(sign * math.inf, samples[-1].state))
         return samples
 
@@ -247,26 +251,26 @@ def holding_range(stance: Stance, joint: str | None, holds: bool, tick: Callable
         raise NoRange("No range of travel is given, since moving a joint would open or press the contacts.")
     walker = StanceWalker(stance)
     coordinate = walker.coordinate(joint or _only_freedom(stance, walker))
-    poser, k = walker.poser, coordinate.freedom
+    continuation, k = walker.continuation, coordinate.freedom
     walker.system.free(k)
-    drawn = float(poser.position[k])
+    drawn = float(continuation.position[k])
     walker.begin([coordinate])
-    home, search = poser.save(), Search(stance, walker, coordinate, tick)
+    home, search = continuation.save(), Search(stance, walker, coordinate, tick)
     stance.w.is_regularised[:] = [0] * stance.w.cluster_count
     samples = [Sample(drawn, HOLDS if holds else UNKNOWN)]
     try:
         samples += search.walk(1.0, holds)
         if not search.repeats:
-            poser.restore(home)
+            continuation.restore(home)
             samples[:0] = reversed(search.walk(-1.0, holds))
     except SolveError as error:
         raise NoRange(f"No range of travel is given. {error}") from None
     positions = [sample.position for sample in samples]
-    if np.ptp(positions) < STILL * poser.scale[k]:
+    if np.ptp(positions) < STILL * continuation.scale[k]:
         raise NoRange(f"There is no range of travel: '{coordinate.name}' cannot move.")
     intervals, searched = _intervals(samples), (min(positions), max(positions))
     if search.repeats:
         intervals, searched = _round_the_turn(intervals, drawn, holds), ALL
-    blur = (BLUR if stance.coefficients.size else BLUR_WITHOUT_FRICTION) * poser.scale[k]
+    blur = (BLUR if stance.coefficients.size else BLUR_WITHOUT_FRICTION) * continuation.scale[k]
     intervals = [_without_blur(ends, drawn, blur) for ends in intervals]
     return HoldingRange(coordinate.name, coordinate.unit, drawn, searched, intervals, search.repeats)

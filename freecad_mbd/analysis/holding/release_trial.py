@@ -8,20 +8,22 @@ from typing import Literal
 
 import numpy as np
 
-from ...engine.continuation import Pose
+from ...engine.continuation import Configuration
+from ...engine.event_stepper import EventDrivenStepper
 from ...engine.events import leaves_planes
-from ...engine.failures import explain
+from ...engine.failures import Failure, explain
 from ...engine.layout.channel_columns import BODY
 from ...engine.layout.contact_arrays import Site
 from ...engine.layout.profile_arrays import SENSORS
-from ...engine.run import Failure, Run
-from ...engine.stepper import Array
+from ...engine.state import State
+from ...engine.stepper import StepperOptions
 from ...engine.system import System
 from ...errors import InputError, SolveError
 from ...kernels import codes
 from ...kernels.collision.narrow_phase import MAX_MISALIGNMENT
 from ...model import Drive, Model, ProfileContact
 from ...model.parameters import GROUND
+from ...spatial import Array
 from ...spatial.vec3 import ZERO
 
 # An unbalanced force below this share of the loads comes from the rounding of a drawn axis or centre.
@@ -79,7 +81,7 @@ class Stance:
                 raise SolveError(str(failure)) from None
         w = self.w
         w.drive_program[:] = [-1] * w.freedom_count  # they stay held, wherever a trial puts them
-        self.drawn = Pose(list(w.q), list(w.min_pivot))
+        self.drawn = Configuration(list(w.q), list(w.min_pivot))
         self.hardened = self._harden_unpressed_contacts()
         stiffnesses = (getattr(load, "stiffness", 0.0) for load in model.forces)
         self._spring_noise = 1e-14 * max(stiffnesses, default=0.0) * (w.length + np.linalg.norm(w.middle))
@@ -100,9 +102,9 @@ class Stance:
         if self._lacks_inertia or not with_friction:
             w.rotor_inertia[:] = self._more_inertia.tolist()
         self._set_coefficients(self.coefficients * with_friction)
-        run = Run(system, self.model.end_time, self.model.tolerance, (), lambda first, rows: None)
-        run.start()
-        self.warnings = run.warnings
+        stepper = EventDrivenStepper(State(system), StepperOptions(self.model.end_time, self.model.tolerance))
+        stepper.advance(0.0)
+        self.warnings = stepper.log.warnings
         self._require_parallel_planes()
 
     def _acceleration(self, body: str, point: Array) -> Array:
@@ -145,7 +147,7 @@ class Stance:
         if values.size:
             self.w.site_static[:] = self.w.site_kinetic[:] = values.tolist()
 
-    def let_go(self, coefficients: Array, pose: Pose | None = None) -> Trial:
+    def let_go(self, coefficients: Array, pose: Configuration | None = None) -> Trial:
         """Try these static coefficients, one for each of `coefficients`, in the drawn pose or another."""
         self._set_coefficients(coefficients)
         inertias = [self._own_inertia, self._more_inertia, 1e3 * self._more_inertia][self._lacks_inertia :]
@@ -157,10 +159,10 @@ class Stance:
             return Trial("jams")
         raise SolveError(explain(self.system, outcome))
 
-    def needs_no_friction(self, pose: Pose | None = None) -> bool:
+    def needs_no_friction(self, pose: Configuration | None = None) -> bool:
         return self.let_go(0 * self.coefficients, pose).is_balanced
 
-    def _decide(self, pose: Pose, inertia: Array) -> int:
+    def _decide(self, pose: Configuration, inertia: Array) -> int:
         w = self.w
         w.q[:], w.min_pivot[:], w.rotor_inertia[:] = pose.q, pose.pivots, inertia.tolist()
         of_sites = (w.site_force, w.force_guess, w.site_heading, w.site_min_gap) if w.site_count else ()

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.continuation import BESIDE, USUAL_STEP, Pose, Poser
-from ...engine.stepper import Array
+from ...engine.continuation import BESIDE, USUAL_STEP, Configuration, Continuation
 from ...engine.system import System
 from ...errors import SolveError, quoted
 from ...kernels.kinematics.forward_kinematics import place_cluster
 from ...model import Model
 from ...model.overrides import split_freedom
+from ...spatial import Array
 
 # A coordinate that takes a smaller share of the motion than this stands still.
 STILL = 1e-7
@@ -31,7 +31,7 @@ class Coordinate(NamedTuple):
 
 
 class Point(NamedTuple):
-    pose: Pose
+    pose: Configuration
     position: Array
     rate: Array  # per share of the stride
     share: float
@@ -41,25 +41,29 @@ class Point(NamedTuple):
 class Stride:
     """A short, smooth piece of the branch. It is valid until the walk goes on."""
 
-    poser: Poser
+    continuation: Continuation
     start: Point
     end: Point
 
     def _reach(self, share: float) -> Point | None:
-        self.poser.restore(self.start.pose)
-        done, tangent = self.poser.glide(share * self.start.rate)
-        return Point(self.poser.save(), self.poser.position, tangent / share, share) if done == 1 else None
+        self.continuation.restore(self.start.pose)
+        done, tangent = self.continuation.glide(share * self.start.rate)
+        return (
+            Point(self.continuation.save(), self.continuation.position, tangent / share, share)
+            if done == 1
+            else None
+        )
 
     def at(self, share: float) -> Point:
         if point := self._reach(share):
             return point
         # A change point cannot be landed on, but the branch through it is smooth.
-        gap = BESIDE / self.poser.size(self.start.rate)
+        gap = BESIDE / self.continuation.size(self.start.rate)
         points = [point for multiple in (-2, -1, 1, 2) if (point := self._reach(share + multiple * gap))]
         if len(points) < 4:
             raise SolveError("The mechanism cannot be followed through a singular position. Change its pose.")
         weights = np.array([-1, 4, 4, -1]) / 6
-        pose = Pose((weights @ [point.pose.q for point in points]).tolist(), points[1].pose.pivots)
+        pose = Configuration((weights @ [point.pose.q for point in points]).tolist(), points[1].pose.pivots)
         return Point(pose, weights @ [p.position for p in points], weights @ [p.rate for p in points], share)
 
     def where(self, measure: Callable[[Point], float]) -> Point:
@@ -92,7 +96,7 @@ class Walker:
         ]
         # Interpreted: a few hundred poses take less time than the compiler does.
         self.system = System(Model(bodies=model.bodies, joints=tuple(joints)), compiled=False)
-        self.poser = Poser(self.system)
+        self.continuation = Continuation(self.system)
         self.coordinates = [
             self.coordinate(f"{joint.name}.{freedom}" if len(joint.coordinates) > 1 else joint.name)
             for joint in model.joints
@@ -114,8 +118,8 @@ class Walker:
     def begin(self, moved: Iterable[Coordinate]) -> list[str]:
         """Get ready to move these coordinates. Returns warnings."""
         indices = {coordinate.freedom for coordinate in moved}
-        warnings = self.poser.leave_singular_pose(
-            lambda: [float(k in indices) for k in range(self.poser.count)]
+        warnings = self.continuation.leave_singular_pose(
+            lambda: [float(k in indices) for k in range(self.continuation.count)]
         )
         if contacts := quoted(contact.name for contact in self.model.contacts):
             warnings.append(f"Only joints guide this move, so it may open {contacts} or push through them.")
@@ -123,8 +127,8 @@ class Walker:
 
     def other_drives(self, moved: Iterable[Coordinate]) -> list[int]:
         """The driven freedoms that can be held still while these coordinates move."""
-        self.poser.place()
-        free, rows = self.poser.free_motions(), [coordinate.freedom for coordinate in moved]
+        self.continuation.place()
+        free, rows = self.continuation.free_motions(), [coordinate.freedom for coordinate in moved]
 
         def rank(indices: list[int]) -> int:
             return int(np.linalg.matrix_rank(free[indices], 1e-6)) if free.size else 0
@@ -138,49 +142,51 @@ class Walker:
 
     def strides(self, index: int, sign: float) -> Iterator[Stride]:
         """Move a coordinate one way, up to a dead point or a limit. All else moves as little as it can."""
-        poser, length, first = self.poser, 0.5 * USUAL_STEP, self.poser.position[index]
+        continuation, length, first = self.continuation, 0.5 * USUAL_STEP, self.continuation.position[index]
         self.stopped_by, self.is_endless, failures = "", False, 0
         for _ in range(MOST_STRIDES):
             heading = self._heading(index, sign)
             if heading is None:
                 return
-            pose, position = poser.save(), poser.position
-            while (tangent := poser.step(length * heading)) is None:
-                length *= 2.7 if poser.was_singular and length < BESIDE else 0.43
+            pose, position = continuation.save(), continuation.position
+            while (tangent := continuation.step(length * heading)) is None:
+                length *= 2.7 if continuation.was_singular and length < BESIDE else 0.43
                 failures += 1
                 if length < 1e-10 or failures > MOST_STRIDES:
                     return
             start = Point(pose, position, length * heading, 0.0)
-            stride = Stride(poser, start, Point(poser.save(), poser.position, tangent, 1.0))
-            is_straight = poser.size(tangent - start.rate) < 0.02 * min(length, 1.0)
+            stride = Stride(
+                continuation, start, Point(continuation.save(), continuation.position, tangent, 1.0)
+            )
+            is_straight = continuation.size(tangent - start.rate) < 0.02 * min(length, 1.0)
             length = 2 * length if is_straight else min(1.5 * length, max(length, 0.5 * USUAL_STEP))
             if sign * tangent[index] < 0 < sign * start.rate[index]:
                 stride.end = stride.turning(index)
             self._stop_at_limits(stride)
             yield stride
-            poser.restore(stride.end.pose)
+            continuation.restore(stride.end.pose)
             if self.stopped_by:
                 return
-            if abs(stride.end.position[index] - first) > ENDLESS * poser.scale[index]:
+            if abs(stride.end.position[index] - first) > ENDLESS * continuation.scale[index]:
                 break
         self.is_endless = True
 
     def _heading(self, index: int, sign: float) -> Array | None:
         """The motion of unit size in which a coordinate gains most; None if it can gain no more."""
-        poser = self.poser
-        poser.place()
-        free = poser.free_motions()
+        continuation = self.continuation
+        continuation.place()
+        free = continuation.free_motions()
         share = float(np.linalg.norm(free[index]))
         if share > STILL:
-            return sign / share * poser.scale * (free @ free[index])
-        pose, start = poser.save(), poser.position[index]
+            return sign / share * continuation.scale * (free @ free[index])
+        pose, start = continuation.save(), continuation.position[index]
         cluster = self.system.cluster_of(index)
         for motion in free.T:
             if self.system.cluster_of(int(abs(motion).argmax())) == cluster:
-                for heading in (poser.scale * motion, -poser.scale * motion):
-                    poser.glide(TRIAL_STEP * heading)
-                    gain = sign * (poser.position[index] - start) / poser.scale[index]
-                    poser.restore(pose)
+                for heading in (continuation.scale * motion, -continuation.scale * motion):
+                    continuation.glide(TRIAL_STEP * heading)
+                    gain = sign * (continuation.position[index] - start) / continuation.scale[index]
+                    continuation.restore(pose)
                     if gain > 2 * TRIAL_STEP * share + 1e-13:
                         return heading
         return None

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.stepper import Array
 from ...errors import InputError, quoted, suggest
 from ...model import Cylindrical, Model, Prismatic, Revolute, Spherical, Universal
 from ...model.joints import Joint
 from ...model.parameters import GROUND
 from ...results.result import Result
+from ...spatial import Array
 from .posed_model import carry, closing_of
 
 PIVOTS = (Revolute, Spherical, Universal, Cylindrical)
@@ -47,8 +47,8 @@ def _vectors(result: Result, prefix: str) -> Array:
 
 
 def _body_name(result: Result, name: str) -> str | None:
-    names = [name, *result._channels.aliases.get(name, ())]
-    return next((name for name in names if name in result._bodies), None)
+    names = [name, *result.channel_index.aliases.get(name, ())]
+    return next((name for name in names if name in result.bodies), None)
 
 
 def _of_body(result: Result, name: str) -> tuple[Array, Array, Array, Array, Array]:
@@ -57,15 +57,14 @@ def _of_body(result: Result, name: str) -> tuple[Array, Array, Array, Array, Arr
         return zero, zero, zero, zero, zero
     body = _body_name(result, name)
     if body is None:
-        raise InputError(f"The result has no body '{name}'. {suggest(name, [*result._bodies, GROUND])}")
-    # By column, since a probe of the same name hides a body's channels.
-    rows = result._table[:, result._bodies[body].column :]
-    return rows[:, 0:3], rows[:, 3:6], rows[:, 6:9], rows[:, 14:17], rows[:, 17:20]
+        raise InputError(f"The result has no body '{name}'. {suggest(name, [*result.bodies, GROUND])}")
+    position, velocity, acceleration, _, angular_velocity, angular_acceleration = result.motion(body)
+    return position, velocity, acceleration, angular_velocity, angular_acceleration
 
 
 def _of_point(result: Result, name: str) -> Motion:
     body = _body_name(result, name)
-    is_body = body is not None and result._channels.column(f"{name}.x") == result._bodies[body].column
+    is_body = body is not None and result.channel_index.column(f"{name}.x") == result.bodies[body].column
     if is_body or name == GROUND:
         return Motion(*_of_body(result, name))
     if f"{name}.x" not in result:
@@ -120,7 +119,7 @@ def instant_centres(result: Result, body: str, other: str = GROUND) -> ScrewAxes
     spin = own_spin - other_spin
     velocity = own_velocity - other_velocity - np.cross(other_spin, centre - other_centre)
     rate, speed = np.linalg.norm(spin, axis=1), np.linalg.norm(velocity, axis=1)
-    every = [_of_body(result, name) for name in result._bodies]
+    every = [_of_body(result, name) for name in result.bodies]
     size = np.ptp(np.concatenate([motion[0] for motion in every]), axis=0).max() if len(rate) else 0.0
     usual = np.max(
         [np.linalg.norm(m[3], axis=1) + np.linalg.norm(m[1], axis=1) / (size or 1) for m in every], axis=0

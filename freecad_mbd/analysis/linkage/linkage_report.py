@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.stepper import Array
 from ...errors import InputError, quoted
 from ...model import Model, Prismatic
 from ...model.overrides import split_freedom
@@ -17,6 +16,7 @@ from ...results.channel_names import Channels
 from ...results.result import Result
 from ...results.summary import Table
 from ...results.text_report import text_table
+from ...spatial import Array
 from .branch_tracing import Coordinate
 from .kinematic_quantities import instant_centres, mechanical_advantage, transmission_angle
 from .positions import Tour, Travel, amount, cycle_of, walker_for
@@ -45,7 +45,7 @@ class LinkageReport:
         self._followers = [
             c
             for c in walker.coordinates
-            if c != self._driver and tour.travel(c).swing > 1e-9 * walker.poser.scale[c.freedom]
+            if c != self._driver and tour.travel(c).swing > 1e-9 * walker.continuation.scale[c.freedom]
         ]
         self._angles: dict[str, Array] = {}
         if not tour.period and math.isinf(tour.travel(self._driver).swing):
@@ -95,10 +95,10 @@ class LinkageReport:
         """The curves, with the poses that play them."""
         curves = self.curves()
         offset = len(curves.channels)
-        curves._table = np.hstack([curves._table, self._cycle._table])
-        curves._bodies = {
+        curves.table = np.hstack([curves.table, self._cycle.table])
+        curves.bodies = {
             name: placed._replace(column=offset + placed.column)
-            for name, placed in self._cycle._bodies.items()
+            for name, placed in self._cycle.bodies.items()
         }
         return curves
 

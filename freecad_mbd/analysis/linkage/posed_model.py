@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...engine.layout.force_arrays import acted_freedom
-from ...engine.stepper import Array
 from ...errors import quoted
 from ...model import Actuator, Body, Bushing, Curve, Force, Model, SpringDamper, TorsionSpring
 from ...model.bodies import Move
 from ...model.forces import JointLoad, Load
 from ...model.joints import Joint
 from ...model.parameters import Direction, Nested, Point, Record, Several, parameters
+from ...spatial import Array
 from ...spatial.transforms import displacement, inverse, rotation_vector
 
 R = TypeVar("R", bound=Record)

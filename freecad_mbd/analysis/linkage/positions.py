@@ -72,16 +72,16 @@ class Tour:
     reversals: dict[str, list[Point]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        walker, poser = self.walker, self.walker.poser
+        walker, continuation = self.walker, self.walker.continuation
         self.warnings = walker.begin([self.driver])
-        home, self._start = poser.save(), poser.position
+        home, self._start = continuation.save(), continuation.position
         for coordinate in self.watched:
             self.ranges[coordinate.name] = [self._start[coordinate.freedom]] * 2
             self.reversals[coordinate.name] = []
         self.held = walker.other_drives([self.driver, *self.keeps_free])
-        with poser.holding(self.held):
+        with continuation.holding(self.held):
             for sign in (1.0, -1.0):
-                poser.restore(home)
+                continuation.restore(home)
                 if not self.period:
                     self._walk(sign)
 
@@ -100,7 +100,9 @@ class Tour:
                 if self._is_home(point):
                     self.period = turns * math.tau
                 turns = math.floor(turned / math.tau) + 1
-            moving = np.abs(stride.end.rate / walker.poser.scale) > STILL * walker.poser.size(stride.end.rate)
+            moving = np.abs(stride.end.rate / walker.continuation.scale) > STILL * walker.continuation.size(
+                stride.end.rate
+            )
             for coordinate in self.watched:
                 i = coordinate.freedom
                 if stride.start.rate[i] * stride.end.rate[i] < 0 and moving[i]:
@@ -117,7 +119,9 @@ class Tour:
                 break
         if last and (self.period or walker.is_endless):
             for coordinate in self.watched:
-                gain = (last.position - start)[coordinate.freedom] / walker.poser.scale[coordinate.freedom]
+                gain = (last.position - start)[coordinate.freedom] / walker.continuation.scale[
+                    coordinate.freedom
+                ]
                 if self.period and abs(gain) > 1:
                     self.ranges[coordinate.name] = [-math.inf, math.inf]
                 elif not self.period and abs(gain) > (math.tau if coordinate.name in reversed_once else 1e-6):
@@ -125,7 +129,7 @@ class Tour:
         elif walker.stopped_by:
             self.stopped_by.append(walker.stopped_by)
         else:
-            here = Point(walker.poser.save(), walker.poser.position, trends, 0.0)
+            here = Point(walker.continuation.save(), walker.continuation.position, trends, 0.0)
             self._note(self.driver, last or here, reverses=True)
 
     def _is_plain(self) -> bool:
@@ -139,7 +143,7 @@ class Tour:
         walker, gains = self.walker, point.position - self._start
         cluster = walker.system.cluster_of(self.driver.freedom)
         for coordinate in walker.coordinates:
-            gain = gains[coordinate.freedom] / walker.poser.scale[coordinate.freedom]
+            gain = gains[coordinate.freedom] / walker.continuation.scale[coordinate.freedom]
             joint = walker.system.topology.freedom_links[coordinate.freedom]
             stops = walker.model.joint(joint.name).stops
             # Only a plain turn repeats itself: a screw advances, and a limit comes nearer.
@@ -156,7 +160,7 @@ class Tour:
             self.reversals[coordinate.name].append(point)
 
     def dead_points(self, coordinate: Coordinate) -> list[dict[str, float]]:
-        k, scale, kept = self.driver.freedom, self.walker.poser.scale, list[Point]()
+        k, scale, kept = self.driver.freedom, self.walker.continuation.scale, list[Point]()
         for point in sorted(self.reversals[coordinate.name], key=lambda point: point.position[k]):
             gaps = [point.position[k] - other.position[k] for other in kept]
             if all(abs(math.remainder(gap, self.period or math.inf)) > 1e-6 * scale[k] for gap in gaps):
@@ -203,28 +207,28 @@ def _position(coordinate: Coordinate, value: float | str) -> float:
 
 
 def _go(walker: Walker, coordinate: Coordinate, target: float) -> bool:
-    poser, k = walker.poser, coordinate.freedom
-    sign, rounding = math.copysign(1.0, target - poser.position[k]), ROUNDING * poser.scale[k]
-    if target != poser.position[k]:
+    continuation, k = walker.continuation, coordinate.freedom
+    sign, rounding = math.copysign(1.0, target - continuation.position[k]), ROUNDING * continuation.scale[k]
+    if target != continuation.position[k]:
         for stride in walker.strides(k, sign):
             if sign * (stride.end.position[k] - target) >= 0:
-                poser.restore(stride.reaching(k, target).pose)
+                continuation.restore(stride.reaching(k, target).pose)
                 break
-    return bool(abs(poser.position[k] - target) <= rounding)
+    return bool(abs(continuation.position[k] - target) <= rounding)
 
 
 def _out_of_reach(walker: Walker, coordinate: Coordinate, target: float, earlier: list[str]) -> InputError:
-    poser, k = walker.poser, coordinate.freedom
+    continuation, k = walker.continuation, coordinate.freedom
     because = f" The limit of '{walker.stopped_by}' stops it." if walker.stopped_by else ""
-    ends = [poser.position[k]]
+    ends = [continuation.position[k]]
     sign = math.copysign(1.0, ends[0] - target)
     for _ in walker.strides(k, sign):
         pass
-    ends.append(sign * math.inf if walker.is_endless else poser.position[k])
+    ends.append(sign * math.inf if walker.is_endless else continuation.position[k])
     travel = Travel(min(ends), max(ends), coordinate.unit)
     start = f"Joint '{coordinate.name}' cannot be set to {amount(target, coordinate.unit)}"
     start += f" while {quoted(earlier)} stand as set" if earlier else ""
-    if travel.swing <= ROUNDING * poser.scale[k]:
+    if travel.swing <= ROUNDING * continuation.scale[k]:
         remedy = "Set one joint for each freedom." if earlier else "Set a joint that can move."
         return InputError(f"{start}: it is fixed at {amount(travel.min, travel.unit)}.{because} {remedy}")
     return InputError(f"{start}: it reaches {travel}.{because} Choose a value in that range.")
@@ -240,22 +244,24 @@ def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
     if not isinstance(positions, Mapping):
         raise InputError(f"Give the positions as {{joint: value}}, not as {positions!r:.60}.")
     targets = {(c := walker.coordinate(name)): _position(c, value) for name, value in positions.items()}
-    poser = walker.poser
-    if all(poser.position[c.freedom] == target for c, target in targets.items()):
+    continuation = walker.continuation
+    if all(continuation.position[c.freedom] == target for c, target in targets.items()):
         return model
     warnings = (*model.warnings, *walker.begin(targets))
     done: list[Coordinate] = []
     for coordinate, target in targets.items():
-        if not poser.close():  # the last target was a change point, from which nothing more can be told
+        if (
+            not continuation.close()
+        ):  # the last target was a change point, from which nothing more can be told
             raise InputError(f"Joint '{done[-1].name}' is set to a singular position. Set that joint last.")
         with (
-            poser.holding([c.freedom for c in done]),
-            poser.holding(walker.other_drives([coordinate, *targets])),
+            continuation.holding([c.freedom for c in done]),
+            continuation.holding(walker.other_drives([coordinate, *targets])),
         ):
             if not _go(walker, coordinate, target):
                 raise _out_of_reach(walker, coordinate, target, [c.name for c in done])
         done.append(coordinate)
-    reached = poser.position
+    reached = continuation.position
     reached[[c.freedom for c in targets]] = list(targets.values())
     values = {
         (name, freedom): float(reached[k])
@@ -278,7 +284,7 @@ def cycle_of(tour: Tour, samples: int) -> Result:
     if not distance and travel.unit == "rad" and travel[:2] == (-math.inf, math.inf):
         distance = math.tau  # no number of turns brings every part back, as with a rack or an idle spin
     if not distance:
-        if math.isinf(travel.swing) or travel.swing <= ROUNDING * walker.poser.scale[driver.freedom]:
+        if math.isinf(travel.swing) or travel.swing <= ROUNDING * walker.continuation.scale[driver.freedom]:
             problem = (
                 "has no end to its travel. Give it limits"
                 if travel.swing > 1

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...engine.topology import Loop, Topology
-from ...errors import InputError, quoted
+from ...engine.topology import Loop, floating_warnings
+from ...errors import InputError
 from ...model import Model
-from ...model.parameters import GROUND
 from .closed_contacts import closed_contacts
 from .freedoms import find_freedoms
 from .indeterminate_loads import open_load
@@ -82,22 +81,3 @@ def _round(loop: Loop, order: dict[str, int]) -> list[str]:
     start = names.index(min(names, key=order.__getitem__))
     first, *rest = names[start:] + names[:start]
     return [first, *(rest if order[rest[0]] <= order[rest[-1]] else reversed(rest))]
-
-
-def floating_warnings(model: Model, topology: Topology) -> list[str]:
-    group_of = {GROUND: GROUND}
-    for body, link in topology.inward.items():
-        group_of[body] = group_of[link.near] if link.element else body
-    floating = [body.name for body in model.bodies if group_of[body.name] != GROUND]
-    if not floating:
-        return []
-    dof = 6 * len({group_of[name] for name in floating})
-    if len(floating) == len(model.bodies):
-        return [
-            f"Nothing is grounded, so the assembly floats, which adds {dof} degrees of freedom. "
-            "If it should stay in place, ground a part."
-        ]
-    return [
-        f"No joints lead from {quoted(floating)} to a grounded part. Floating adds {dof} degrees of freedom. "
-        "If that is not meant, add a joint or ground a part."
-    ]

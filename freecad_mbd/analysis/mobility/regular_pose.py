@@ -6,7 +6,7 @@ import random
 from enum import Enum, auto
 
 from ...engine.layout.tree_arrays import capacity_fields
-from ...engine.singular_start import SURVEY_REACH, freedoms_of
+from ...engine.singular_start import SURVEY_REACH
 from ...engine.system import System
 from ...kernels import codes
 from ...kernels.kinematics.forward_kinematics import (
@@ -48,7 +48,7 @@ class Closer:
     def __init__(self, system: System, cluster: int) -> None:
         self._system, self._w, self._cluster = system, system.w, cluster
         w = system.w
-        self.freedoms = freedoms_of(system, cluster)
+        self.freedoms = system.freedoms_of(cluster)
         self.loops = range(*w.cluster_loops[cluster : cluster + 2])
         self._balls = [quaternion_index(w, ball) for ball in range(*w.cluster_balls[cluster : cluster + 2])]
         closed_by = {w.loop_link[loop]: loop for loop in self.loops}

@@ -189,7 +189,7 @@ class Plane:
         """The time of the first later sample in which the motion is not in this plane."""
         instant, normal = self.instant, self.normal
         assert normal is not None
-        table, rates = instant.result._table[instant.index :], []
+        table, rates = instant.result.table[instant.index :], []
         for column in instant.columns.body_columns().values():
             rates.append(table[:, [*range(column + 3, column + 6), *range(column + 14, column + 17)]])
         twists = np.array(rates) / self.space.scale

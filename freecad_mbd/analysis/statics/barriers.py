@@ -9,8 +9,8 @@ import numpy as np
 from numpy.polynomial import Legendre
 
 from ...engine.path_subdivision import panels
-from ...engine.stepper import Array
 from ...engine.system import System
+from ...spatial import Array
 
 MOST_PANELS = 50  # in one step, which ends with the last of them
 

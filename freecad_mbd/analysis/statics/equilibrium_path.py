@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.breakpoints import Schedule
-from ...engine.continuation import BESIDE, Pose
-from ...engine.failures import explain
+from ...engine.breakpoints import Breakpoints
+from ...engine.continuation import BESIDE, Configuration
+from ...engine.failures import Failure, explain
+from ...engine.initial_conditions import drive_starts, unreachable_start
 from ...engine.path_guards import GuardReading, read_guards
-from ...engine.run import Failure
-from ...engine.stepper import Array
-from ...engine.switches import Switchboard
+from ...engine.switches import Switches
 from ...engine.system import DrivenFreedom, System
 from ...errors import InputError, quoted
 from ...kernels import codes
 from ...model import Model, Servo
-from ...model.alarms import SINGULAR_REST
 from ...model.laws.discontinuities import find_discontinuities
-from ...results.result import Event
+from ...model.notices import Notice, WarningKind
+from ...results.event_log import RunLog
+from ...spatial import Array
 from .static_loads import Balance
 from .static_servos import Servos
 from .static_stops import Stops
@@ -32,7 +32,7 @@ LEAST_STEPS = 32
 
 class Moment(NamedTuple):
     time: float
-    pose: Pose
+    pose: Configuration
     rest: Rest
     row: Array
     guards: GuardReading
@@ -63,14 +63,13 @@ class Sweep:
     def __init__(self, model: Model, system: System, end: float, stays_on_top: bool = False) -> None:
         """`system` is that of the model `at_rest`."""
         self.system, self.w, self.balance = system, system.w, Balance(system)
-        self.events: list[Event] = []
-        self.warnings: list[str] = []
+        self.log = RunLog()
         self.imbalance, self.has_crept = 0.0, False
         self.two_way_drives = system.drives if system.sites else []
-        self._switches, self.servos = Switchboard(system), Servos(self.balance)
+        self._switches, self.servos = Switches(system), Servos(self.balance)
         self.stops = Stops(model, self.balance)
         self._stays_on_top, self._end = stays_on_top, end
-        self.time_scale = Schedule(system, end, ()).longest_step
+        self.time_scale = Breakpoints(system, end, ()).longest_step
         self._longest = min(end / LEAST_STEPS, self.time_scale / 4)
         self.marks = sorted(
             {
@@ -92,7 +91,7 @@ class Sweep:
     def start(self) -> None:
         system, balance = self.system, self.balance
         driven = {drive.freedom for drive in system.drives}
-        self.warnings += balance.leave_singular_pose(
+        self.log.warnings += balance.leave_singular_pose(
             lambda: (
                 [float(k in driven) for k in range(balance.count)]
                 if driven
@@ -138,29 +137,14 @@ class Sweep:
         for drive in self._offsets:  # a lock-up has handed them to the kernels
             self.system.hold(drive.freedom)
 
-    def _warn(self, text: str) -> None:
-        if text not in self.warnings:
-            self.warnings.append(text)
-
     def _move_to_absolute_starts(self) -> dict[int, float]:
-        """Returns where each driven freedom starts, as the kernels count."""
-        w, drives, starts = self.w, self.system.drives, {}
-        for drive in drives:
-            first = float(drive.law(0.0))
-            starts[drive.freedom] = first - w.freedom_start[drive.freedom] if drive.absolute else 0.0
-            if not drive.absolute and abs(first) > 1e-12 * w.freedom_scale[drive.freedom]:
-                self._warn(
-                    f"The drive of '{drive.name}' is {first:.6g} at time 0. A drive is travel from the drawn "
-                    "pose, so that value is subtracted. Set the joint to start elsewhere."
-                )
+        """Returns how far from the drawn pose each driven freedom starts."""
+        w, starts = self.w, drive_starts(self.system, self.log, "Set the joint to start elsewhere.")
         if any(starts.values()):
             with self.balance.holding(list(starts)):
                 self.balance.shift({k: start - w.q[k] for k, start in starts.items()})
             if any(abs(start - w.q[k]) > BESIDE * w.freedom_scale[k] for k, start in starts.items()):
-                raise InputError(
-                    "The mechanism cannot get from its drawn pose to where the motions of "
-                    f"{quoted(d.name for d in drives if d.absolute)} start. Change their values at time 0."
-                )
+                raise unreachable_start(self.system)
         return starts
 
     def _engage(self, starts: dict[int, float]) -> None:
@@ -175,9 +159,8 @@ class Sweep:
                 system.free(drive.freedom)
 
     def _throw_switches(self) -> None:
-        while due := self._switches.due():
-            for item in due:
-                self.events.append(Event(self.w.time, item.name, self._switches.throw(item)))
+        while thrown := self._switches.throw_due():
+            self.log.events += thrown
             self.stops.let_go_of_all()
             self._engage({})
             self._rest = Rest()
@@ -278,18 +261,22 @@ class Sweep:
         rest = self._rest = self.servos.settle(lambda: Descent(balance, self.stops).run(self._stays_on_top))
         self.imbalance = max(self.imbalance, 0.0 if rest.is_singular else rest.imbalance)
         if rest.is_singular:
-            self._warn(
-                f"{SINGULAR_REST}. A pose just beside it is given, whose joint loads mean little. "
-                "For those, hold the mechanism a little way off with a drive or a stop."
+            self.log.warn(
+                Notice(
+                    WarningKind.SINGULAR_EQUILIBRIUM,
+                    "The equilibrium is a singular position. A pose just beside it is given, whose joint "
+                    "loads mean little.",
+                    "For those, hold the mechanism a little way off with a drive or a stop.",
+                )
             )
         if rest.has_glided:
-            self._warn(
+            self.log.warn(
                 "Creeping against friction did not settle, so the pose was found without the friction of the "
                 "joints that slide. Friction holds that pose, and others near it."
             )
         elif (abs(balance.position - before) > 1e-8 * balance.scale)[rubbing].any():
             self.has_crept = True
-            self._warn(
+            self.log.warn(
                 "Friction does not hold the mechanism where it is. It is taken to creep, without inertia, to "
                 "the first pose that static friction holds; let go, it would run on further."
             )
@@ -325,7 +312,7 @@ class Sweep:
             if failure.fault != codes.NO_FRICTION_SOLUTION:
                 raise
         way = "forward" if sign > 0 else "backward"
-        self._warn(
+        self.log.warn(
             f"In some poses no effort can move '{drive.name}' {way}, since friction jams the mechanism."
         )
         return sign * math.inf

@@ -14,16 +14,16 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...engine.failures import Failure
 from ...engine.layout.force_arrays import acted_freedom, element_of
 from ...engine.path_guards import NODE_SHARES, GuardReading, first_exit
-from ...engine.run import Failure
-from ...engine.statistics import Gatherer
-from ...engine.stepper import Array
+from ...engine.statistics import StatisticsRecorder
 from ...engine.system import System
 from ...kernels import codes
 from ...kernels.sampling.running_statistics import NARROWEST_PANEL
 from ...kernels.sampling.step_history import LARGEST_TURN
 from ...model.forces import JointLoad
+from ...spatial import Array
 from .equilibrium_path import Moment, Sweep
 
 POTENTIAL, INPUT, ERROR = 1, 3, 4
@@ -76,9 +76,14 @@ class March:
     """`table` has a row for each of the first `count` times. `report` gets the share that is done."""
 
     def __init__(
-        self, sweep: Sweep, gatherer: Gatherer, times: Array, widest: float, report: Callable[[float], None]
+        self,
+        sweep: Sweep,
+        recorder: StatisticsRecorder,
+        times: Array,
+        widest: float,
+        report: Callable[[float], None],
     ) -> None:
-        self._sweep, self._gatherer, self._times, self._report = sweep, gatherer, times, report
+        self._sweep, self._recorder, self._times, self._report = sweep, recorder, times, report
         self.table, self.count = np.empty((len(times), sweep.w.panel_columns)), 0
         self._rough_width = 0.0  # up to which a panel need not resolve its loads
         self._end, self._work = float(times[-1]), StoredWork(sweep.system)
@@ -136,7 +141,7 @@ class March:
 
     def _is_too_rough(self, rows: list[Array], width: float, narrowest: float) -> bool:
         """A kink is closed in on. Loads that stay rough are not: with friction they depend on the steps."""
-        if self._gatherer.resolves(np.array(rows)):
+        if self._recorder.resolves(np.array(rows)):
             self._rough_width /= 4
             return False
         narrowest = max(narrowest, self._rough_width, CREEP_PANEL * self._widest * self._sweep.has_crept)
@@ -178,7 +183,7 @@ class March:
         table, order = np.array(rows), np.argsort(np.concatenate([nodes, samples]))
         self._work.book(in_order := table[order])
         table[order] = in_order
-        self._gatherer.add_panel(table[: len(nodes)], start, end)
+        self._recorder.add_panel(table[: len(nodes)], start, end)
         self.table[self.count : self.count + len(samples)] = table[len(nodes) :]
         self.count += len(samples)
         self._failures = 0 if len(samples) else self._failures

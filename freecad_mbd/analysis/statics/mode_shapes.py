@@ -6,13 +6,13 @@ import math
 
 import numpy as np
 
-from ...engine.stepper import Array
 from ...results.channel_names import Channels
-from ...results.result import ORIENTATION, Result
+from ...results.result import Result
+from ...results.trajectory import BodyMotion
+from ...spatial import Array
 
 FRAMES = 60
 SWING = 0.15  # rad, or that share of the mechanism's size
-CENTRE, VELOCITY, SPIN = slice(0, 3), slice(3, 6), slice(14, 17)  # among a body's columns
 
 
 def swing(rest: Result, rates: Array, frequency: float, size: float) -> Result:
@@ -22,23 +22,24 @@ def swing(rest: Result, rates: Array, frequency: float, size: float) -> Result:
     """
     from scipy.spatial.transform import Rotation
 
-    bodies = [placed.column for placed in rest._bodies.values()]
-    largest = max(
-        max(np.linalg.norm(rates[c:][VELOCITY]) / size, np.linalg.norm(rates[c:][SPIN])) for c in bodies
-    )
+    bodies = [placed.column for placed in rest.bodies.values()]
+    shapes = [BodyMotion.in_rows(rates, column) for column in bodies]
+    largest = max(max(np.linalg.norm(s.velocity) / size, np.linalg.norm(s.angular_velocity)) for s in shapes)
     phase = np.linspace(0.0, 1.0, FRAMES + 1)
     moves = np.outer(SWING / (largest or 1.0) * np.sin(math.tau * phase), rates)
-    table = np.repeat(rest._table, len(phase), axis=0)
+    table = np.repeat(rest.table, len(phase), axis=0)
     for column in bodies:
-        body, move = table[:, column:], moves[:, column:]
-        body[:, CENTRE] += move[:, VELOCITY]
-        turned = Rotation.from_rotvec(move[:, SPIN]) * Rotation.from_quat(np.roll(body[0, ORIENTATION], -1))
-        body[:, ORIENTATION] = np.roll(turned.as_quat(), 1, axis=1)
-    shown, columns = {}, rest._channels.columns
+        body, move = BodyMotion.in_rows(table, column), BodyMotion.in_rows(moves, column)
+        body.position[:] += move.velocity
+        turned = Rotation.from_rotvec(move.angular_velocity) * Rotation.from_quat(
+            np.roll(body.orientation[0], -1)
+        )
+        body.orientation[:] = np.roll(turned.as_quat(), 1, axis=1)
+    shown, columns = {}, rest.channel_index.columns
     for name, (column, unit) in columns.items():
         if ".position" in name and ".velocity".join(name.rsplit(".position", 1)) in columns:
             table[:, column] += moves[:, column + 1]
         elif not any(0 <= column - body < 3 for body in bodies):
             continue
         shown[name] = column, unit
-    return Result(rest.name, "modes", phase / (frequency or 1.0), table, Channels(shown), rest._bodies)
+    return Result(rest.name, "modes", phase / (frequency or 1.0), table, Channels(shown), rest.bodies)

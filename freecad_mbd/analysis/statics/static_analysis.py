@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from ...engine.failures import EARLY, Failure
 from ...engine.result_builder import new_result
-from ...engine.run import Failure
-from ...engine.statistics import Gatherer
-from ...engine.stepper import Array
+from ...engine.statistics import StatisticsRecorder
 from ...engine.system import System
 from ...errors import Cancelled, InputError
-from ...kernels import codes
 from ...model import Model
 from ...results.channel_names import Channels
 from ...results.result import Result
 from ...results.summary import Summary
+from ...spatial import Array
 from .equilibrium_path import Sweep
 from .load_stepping import March
 
@@ -42,35 +41,35 @@ def solve_statics(
     system: System,
     times: Array,
     report: Callable[[float], None],
-    keep: Callable[[Channels], list[int]] | None = None,
-    finely: bool = False,
-) -> tuple[Result, Gatherer]:
+    keep: Callable[[Channels], list[int]] | None,
+    least_panels: int,
+) -> tuple[Result, StatisticsRecorder]:
     """`system` is that of the model `at_rest`. `keep` chooses the columns whose panels are kept."""
     end = float(times[-1]) or model.end_time
     sweep = Sweep(model, system, end)
     efforts, width = _add_channels(sweep), system.columns.count + 2 * len(sweep.two_way_drives)
-    gatherer = Gatherer(system, keep(system.channels) if keep else (), width)
-    march = March(sweep, gatherer, times, end / (7 if finely else 4), report)
+    recorder = StatisticsRecorder(system, keep(system.channels) if keep else (), width)
+    march = March(sweep, recorder, times, end / least_panels, report)
     stopped: Exception | None = None
     try:
         march.run()
     except (Failure, Cancelled) as error:
         stopped = error
-    if isinstance(stopped, Failure) and stopped.fault == codes.CONFLICT and system.w.time < 0.01 * end:
+    if isinstance(stopped, Failure) and stopped.is_conflict and system.time < EARLY * end:
         raise InputError(str(stopped))
-    result = new_result(system, "static", times[: march.count], march.table[: march.count], sweep.warnings)
+    result = new_result(system, "static", times[: march.count], march.table[: march.count], sweep.log)
     frictions = any(".friction_limit" in name for name in result.undetermined)
     for channels in efforts.values():
         if frictions or channels["effort"] in result.undetermined:
             result.undetermined += [channels[way] for way in WAYS if way in channels]
-    result.events, result.message, result.energy_error = sweep.events, str(stopped or ""), sweep.imbalance
+    result.message, result.energy_error = str(stopped or ""), sweep.imbalance
     if result.success and not sweep.imbalance <= LARGEST_IMBALANCE:
         result.message = (
             f"The loads do not balance: {sweep.imbalance:.2g} of them is left. Look for a law that jumps."
         )
     if isinstance(stopped, Cancelled):
         raise Cancelled(result.message, result)
-    return result, gatherer
+    return result, recorder
 
 
 def with_static_efforts(summary: Summary) -> Summary:

@@ -7,13 +7,12 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from ...engine.continuation import Poser
-from ...engine.failures import explain
+from ...engine.continuation import Continuation
+from ...engine.failures import Failure, explain
 from ...engine.layout.channel_columns import DRIVE
-from ...engine.run import Failure
-from ...engine.stepper import Array
 from ...engine.system import System
 from ...kernels import codes
+from ...spatial import Array
 
 # A speed, in rad/s, that gives friction its direction and does nothing else.
 CREEP = 1e-12
@@ -26,7 +25,7 @@ BALANCED = 1e-6
 BEDDING = 1e-8  # the share of its friction that a joint has to spare where it stops
 
 
-class Balance(Poser):
+class Balance(Continuation):
     def __init__(self, system: System) -> None:
         super().__init__(system)
         self.has_friction = bool(system.sites)

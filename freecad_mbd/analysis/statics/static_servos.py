@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ...engine.failures import Failure
 from ...engine.layout.force_arrays import acted_freedom
-from ...engine.run import Failure
 from ...model import Servo
 from ...model.laws import Expression, as_expression
 from .static_loads import Balance

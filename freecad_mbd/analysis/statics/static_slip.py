@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...engine.stepper import Array
+from ...spatial import Array
 from .static_loads import Balance, Chart
 
 # A slide counts as this much longer than it is, rad, so that the shortest has a direction.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from ...engine.stepper import Array
 from ...kernels.lobatto import OVERSHOOT, TO_POWERS
 from ...model import Model
+from ...spatial import Array
 from .static_loads import Balance
 
 # A joint that is this little beyond its limit, as a share of its scale, is at it.

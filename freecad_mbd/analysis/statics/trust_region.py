@@ -12,9 +12,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from ...engine.run import Failure
-from ...engine.stepper import Array
+from ...engine.failures import Failure
 from ...kernels import codes
+from ...spatial import Array
 from .barriers import free_share
 from .static_loads import BALANCED, Balance, Chart
 from .static_slip import Slide

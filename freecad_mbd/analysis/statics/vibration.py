@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...engine.failures import Failure
 from ...engine.result_builder import model_warnings, new_result
-from ...engine.run import Failure
-from ...engine.stepper import Array
 from ...engine.system import System
 from ...errors import SolveError, quoted
 from ...model import Model
+from ...results.event_log import RunLog
 from ...results.result import Result
 from ...results.text_report import text_table
+from ...spatial import Array
 from ..simulation import require_runnable
 from .equilibrium_path import Sweep, at_rest
 from .mode_shapes import swing
@@ -191,7 +192,7 @@ def modes(model: Model) -> Modes:
     try:
         sweep.start()
         row, chart = sweep.row_at(0.0), Chart(balance)
-        rest = new_result(system, "static", np.zeros(1), np.array([row]), [])
+        rest = new_result(system, "static", np.zeros(1), np.array([row]), RunLog())
         if chart.count:
             with chart.held():
                 for kind, frequency, ratio, value, shape in _solve(
@@ -202,7 +203,7 @@ def modes(model: Model) -> Modes:
                     swings.append(partial(swing, rest, rates, frequency, system.w.length))
     except Failure as failure:
         raise SolveError(str(failure) + (" Dry friction does not count here." if rough else "")) from None
-    warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *sweep.warnings]
+    warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *sweep.log.warnings]
     if rough:
         warnings.append(f"The dry friction in {quoted(rough)} is left out: it would stop a small vibration.")
     if pressed := [balance.name_of(stop.freedom) for stop in sweep.stops.pressed]:

@@ -6,7 +6,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ...model.parameters import GROUND
+from ...results.event_log import IMPACTS
 from ...results.result import Result
+from ...results.trajectory import BodyMotion
 from ...spatial import Array
 from ...spatial.vectors import unit
 
@@ -20,7 +22,7 @@ class Motion:
         self._com = np.zeros(3)
         if self._is_still:
             return
-        placed, times = result._bodies[body], result.time
+        placed, times = result.bodies[body], result.time
         moves = result.displacements(body)
         self._com, self._start = np.array(placed.com), moves[0]
         centres, turns = moves[:, :3] @ [*placed.com, 1.0], Rotation.from_matrix(moves[:, :3, :3])
@@ -54,9 +56,7 @@ class Motion:
     ) -> list[tuple[float, Array, Array, Array, Array]]:
         """Knots at the first and the last impact in a step, each reached from the sample on its side."""
         times, corners = result.time, []
-        impacts = np.unique(
-            [e.time for e in result.events if e.impulse or e.what.startswith(("hits", "jams"))]
-        )
+        impacts = np.unique([e.time for e in result.events if e.impulse or e.what in IMPACTS])
         impacts = impacts[(impacts > times[0]) & (impacts <= times[-1])]
         steps = np.searchsorted(times, impacts) - 1
 
@@ -112,9 +112,9 @@ def _rates(result: Result, body: str, centres: Array, turns: Rotation) -> tuple[
         turned = np.cumsum([np.zeros(3), *(turns[1:] * turns[:-1].inv()).as_rotvec()], axis=0)
         rates = np.gradient(np.hstack([centres, turned]), result.time, axis=0)
         return rates, np.gradient(rates, result.time, axis=0)
-    # By column, since a probe of the body's name hides its channels.
-    columns = np.nan_to_num(result._table[:, result._bodies[body].column :][:, :20], posinf=0.0, neginf=0.0)
-    return columns[:, [3, 4, 5, 14, 15, 16]], columns[:, [6, 7, 8, 17, 18, 19]]
+    motion = BodyMotion(*(np.nan_to_num(part, posinf=0.0, neginf=0.0) for part in result.motion(body)))
+    rates = np.hstack([motion.velocity, motion.angular_velocity])
+    return rates, np.hstack([motion.acceleration, motion.angular_acceleration])
 
 
 def _turn_between(starts: Rotation, ends: Rotation, expected: Array) -> Array:

@@ -76,8 +76,8 @@ def saved_report(study: Any, result: Result) -> ClashReport | None:
 
 def _digest(result: Result) -> str:
     digest = hashlib.sha256(result.time.tobytes())
-    for placed in result._bodies.values():
-        digest.update(result._table[:, placed.column :][:, :14].tobytes())
+    for placed in result.bodies.values():
+        digest.update(result.table[:, placed.column :][:, :14].tobytes())
     return digest.hexdigest()
 
 

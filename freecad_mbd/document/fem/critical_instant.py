@@ -13,7 +13,8 @@ from ...model import Model
 from ...model.laws import Expression
 from ...model.laws.expression import apply, constant, variable
 from ...results.channel_names import Channels
-from ...results.result import ACCELERATION, ANGULAR_VELOCITY, ORIENTATION, Result
+from ...results.result import Result
+from ...results.trajectory import BodyMotion
 from ...spatial import Array
 from ...sweeps.channel_expressions import Trace, value_of
 
@@ -43,17 +44,19 @@ class TotalLoad:
                 total += _length(parts) / lever
         if analysis == "static":
             return total
-        first = channels.column(f"{body}.qw") - ORIENTATION.start
-        motion = [variable(str(first + offset)) for offset in range(ANGULAR_VELOCITY.stop)]
-        apparent_gravity = _length(
-            [gravity - part for gravity, part in zip(model.gravity, motion[ACCELERATION], strict=True)]
+        columns = BodyMotion.columns(channels.column(f"{body}.qw") - BodyMotion.columns(0).orientation[0])
+        acceleration, spin = (
+            [variable(str(c)) for c in own] for own in (columns.acceleration, columns.angular_velocity)
         )
-        centrifugal = _length(motion[ANGULAR_VELOCITY]) ** 2 * self._size / 8
+        apparent_gravity = _length(
+            [gravity - part for gravity, part in zip(model.gravity, acceleration, strict=True)]
+        )
+        centrifugal = _length(spin) ** 2 * self._size / 8
         return total + model.body(body).mass * (apparent_gravity + centrifugal)
 
     def at_samples(self, result: Result) -> Array:
-        total = self.expression(result._channels, result.analysis)
-        values = value_of(total, {name: result._table[:, int(name)] for name in total.variables})
+        total = self.expression(result.channel_index, result.analysis)
+        values = value_of(total, {name: result.table[:, int(name)] for name in total.variables})
         return np.nan_to_num(np.broadcast_to(values, result.time.shape), posinf=0.0)
 
     def worst_sample(self, result: Result) -> float:
@@ -71,7 +74,7 @@ class TotalLoad:
 
         result, panels = simulate_with_panels(job, keep)
         trace = Trace(panels, names, {})
-        time = trace.greatest(self.expression(result._channels, job.analysis), trace.whole)[1]
+        time = trace.greatest(self.expression(result.channel_index, job.analysis), trace.whole)[1]
         return [time + side * INSTANT * job.end for side in (-1, 0, 1) if 0 < time < job.end]
 
 

@@ -13,7 +13,7 @@ from ...model import Model, Torque
 from ...model.forces import JointLoad
 from ...model.joints import Joint
 from ...model.parameters import GROUND
-from ...results.result import ACCELERATION, ANGULAR_ACCELERATION, ANGULAR_VELOCITY, Result
+from ...results.result import Result
 from ...spatial import Array
 from ...spatial.transforms import inverse
 
@@ -97,11 +97,10 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
             force, moment = np.split(old.wrench(old.point) + load.wrench(old.point), 2)
             load = old._replace(force=force, moment=moment, determined=old.determined and load.determined)
         loads[name, joint is None] = load
-    motion = result._table[index, result._bodies[body].column :][: ANGULAR_ACCELERATION.stop] * (
-        result.analysis != "static"
-    )
+    motion, is_moving = result.motion(body), result.analysis != "static"
     acceleration, omega, alpha = (
-        turn @ motion[columns] for columns in (ACCELERATION, ANGULAR_VELOCITY, ANGULAR_ACCELERATION)
+        turn @ rates[index] * is_moving
+        for rates in (motion.acceleration, motion.angular_velocity, motion.angular_acceleration)
     )
     own = from_model(body)
     centre, inertia = own[:3] @ [*state.com, 1.0], own[:3, :3] @ state.inertia @ own[:3, :3].T

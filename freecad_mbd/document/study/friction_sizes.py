@@ -10,8 +10,8 @@ from typing import Any
 
 from ...engine.layout.bearing_stiffness import GUIDES
 from ...errors import quoted
-from ...model.alarms import OFF_CENTRE
 from ...model.joints import Friction
+from ...model.notices import Notice, WarningKind
 from ...model.overrides import ASSUMED, DEFAULT_RADIUS
 from ...model.parameters import GROUND, JointName
 from ...spatial import Vec
@@ -28,9 +28,10 @@ from ..parts import Member
 from .context import StudyReader
 
 _PINS = ("revolute", "universal", "pin_slot")
-_NO_RADIUS = (
-    f"No round face gives a radius for the friction of {{}}, so {ASSUMED}. "
-    "Set the friction's radius in the study."
+_NO_RADIUS = Notice(
+    WarningKind.RADIUS_ASSUMED,
+    f"No round face gives a radius for the friction of {{}}, so {ASSUMED}.",
+    "Set the friction's radius in the study.",
 )
 _NO_LENGTH = (
     "The parts of {} do not overlap, so no length of bearing is known, and tilting adds no friction. "
@@ -166,8 +167,12 @@ class FrictionSizes:
         starts = joint.initial_velocity is not None
         if starts or (joint.drives.keys() | joint.stops.keys()) - {"turn"} or joint.name in self._loaded:
             self._reader.warnings.append(
-                f"The friction of '{joint.name}' acts at a point of '{joint.bodies[1]}' that {OFF_CENTRE}, "
-                "which matters if it spins. Make that face its second reference."
+                Notice(
+                    WarningKind.FRICTION_OFF_CENTRE,
+                    f"The friction of '{joint.name}' acts at a point of '{joint.bodies[1]}' that is not the "
+                    "centre of the smaller face, which matters if it spins.",
+                    "Make that face its second reference.",
+                )
             )
             return joint
         joint = joint.replace(point=plus(joint.point, offset))

@@ -47,7 +47,7 @@ def solved_model(result: Any) -> Model | None:
             return None
     if not isinstance(result, Result):
         raise InputError(f"A Result or its file is needed, not {result!r:.60}. Get one from simulate.")
-    return result._model
+    return result.model
 
 
 def write_result(

@@ -14,7 +14,7 @@ from ...analysis.follower_closure import with_followers_seated
 from ...assembly import Assembled, Misfit, Repair, assemble
 from ...errors import InputError, quoted, suggest
 from ...model import Friction, Model
-from ...model.alarms import ON_STILL_PARTS
+from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND, BodyName
 from ...spatial import Transform
 from ...spatial.vec3 import norm
@@ -176,8 +176,12 @@ def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
             labels = quoted(part.Label for part in parts if part) or "the ground"
             report = reader.fault if family == "PathDrive" else reader.warnings.append
             report(
-                f"'{obj.Label}' of the study {ON_STILL_PARTS} {labels}, which cannot move. "
-                "Give that part a joint, or free it in the study."
+                Notice(
+                    WarningKind.ON_STILL_PARTS,
+                    f"'{obj.Label}' of the study is left out, since it acts only on {labels}, which cannot "
+                    "move.",
+                    "Give that part a joint, or free it in the study.",
+                )
             )
     return tuple(elements)
 

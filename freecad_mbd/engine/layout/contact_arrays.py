@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from ...errors import quoted
 from ...kernels import codes
 from ...model import Friction, Model, ProfileContact, Screw, ScrewCoupling
-from ...model.alarms import NO_SURFACE
 from ...model.contacts import Contact, Pair
 from ...model.joints import Joint
+from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus
@@ -160,12 +160,13 @@ def find_sites(model: Model, topology: Topology) -> list[Site]:
 
 def site_warnings(model: Model) -> list[str]:
     rough = [j for j in model.joints if j.friction and j.friction.static and j.dof]
-    warnings = []
+    warnings: list[str] = []
     if smooth := [j.name for j in rough if not j.rubs]:
-        warnings.append(
-            f"Friction is ignored in {quoted(smooth)}: {NO_SURFACE}. "
+        finding = f"Friction is ignored in {quoted(smooth)}: joints of that type have no surface that rubs."
+        remedy = (
             "Give a gear, belt or rack an efficiency instead, and put other friction in a pin or a contact."
         )
+        warnings.append(Notice(WarningKind.NO_FRICTION_SURFACE, finding, remedy))
     if lossy := [j.name for j in rough if j.rubs and getattr(j, "efficiency", 1.0) < 1]:
         warnings.append(f"Friction is ignored in {quoted(lossy)}: the efficiency stands for it.")
     if thin := [

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
 from ...errors import InputError
 from ...kernels import codes
 from ...kernels.workspace import Workspace
-from ...model.alarms import PULLS
 from ...model.arc_length import Track, TrackPosition
 from ...model.higher_pairs import Cam, HigherPair
+from ...model.notices import Notice, WarningKind
 from ...results.summary import Summary
 from ...spatial.vec3 import ZERO, minus, norm
 from ...units.formatting import format_quantity
@@ -116,16 +117,22 @@ def derailment(w: Workspace, topology: Topology, when: str) -> str | None:
     )
 
 
-def pulling_warnings(topology: Topology, summary: Summary) -> list[str]:
-    """Name each cam that holds its follower only by pulling it, also between the samples."""
-    warnings = []
+def pulling_warnings(topology: Topology, summary: Callable[[], Summary]) -> list[str]:
+    """Name each cam that holds its follower only by pulling it, also between the samples.
+
+    The summary is asked for only if there is such a cam, since it may take as long as the run.
+    """
+    warnings: list[str] = []
     for _, joint in following_links(topology):
         if isinstance(joint, Cam) and (joint.radius or joint.curve2 or joint.curve.is_closed):
-            normal = summary.statistics.get(f"{joint.name}.normal")
+            normal = summary().statistics.get(f"{joint.name}.normal")
             if normal and normal.min < -1e-6 * abs(normal.peak.value) - 1e-12:
                 warnings.append(
-                    f"Joint '{joint.name}' {PULLS}, with up to {-normal.min:.4g} N at "
-                    f"{normal.min_time:.4g} s, so without a groove the follower would leave the cam. Give it "
-                    "a stronger spring, or use a profile contact to see it jump."
+                    Notice(
+                        WarningKind.CAM_PULLS,
+                        f"Joint '{joint.name}' pulls on its follower, with up to {-normal.min:.4g} N at "
+                        f"{normal.min_time:.4g} s, so without a groove the follower would leave the cam.",
+                        "Give it a stronger spring, or use a profile contact to see it jump.",
+                    )
                 )
     return warnings

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import InputError
 from ...kernels import register_machine as machine
-from ...model.laws import Expression
+from ...model.laws import Expression, variable
 from ...model.laws.dead_branches import COMPARISONS, masking_conditions
 from ...model.laws.expression import constant
 from ...model.laws.piecewise import Pieces
@@ -142,6 +142,12 @@ class ProgramBuilder:
         self._code += code
         self._starts.append(len(self._code))
         self._results.append(self._registers[expression])
+        return len(self._results) - 1
+
+    def add_input(self) -> int:
+        """The number of a program without instructions, whose result is set from outside."""
+        self._starts.append(len(self._code))
+        self._results.append(self._register(variable(f"input {len(self._results)}")))
         return len(self._results) - 1
 
     def _register(self, node: Expression) -> int:

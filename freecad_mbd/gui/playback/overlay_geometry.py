@@ -14,7 +14,8 @@ from ...model.parameters import GROUND, Element
 from ...spatial.vec3 import ZERO
 
 if TYPE_CHECKING:
-    from ...results.result import Array, Result
+    from ...results.result import Result
+    from ...spatial import Array
 
 APART, SLIPPING, STUCK = range(3)
 
@@ -120,7 +121,7 @@ class Tracks:
 
     def _channel(self, element: Element, quantity: str) -> Array | None:
         # By the alias first: where two elements share a label, the channels of one have a suffix.
-        owner = self.result._channels.aliases.get(element.alias, [element.name])[0]
+        owner = self.result.channel_index.aliases.get(element.alias, [element.name])[0]
         name = f"{owner}.{quantity}"
         if name not in self.result:
             return None

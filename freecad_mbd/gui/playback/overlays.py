@@ -17,7 +17,7 @@ from ...document.internal_units import MM
 from .overlay_geometry import SLIPPING, STUCK, Arrow, Tracks
 
 if TYPE_CHECKING:
-    from ...results.result import Array
+    from ...spatial import Array
 
 FORCES, TORQUES, VELOCITIES, TRACES, GRIPS = "forces", "torques", "velocities", "traces", "grips"
 ARROW_UNITS = {FORCES: "N", TORQUES: "N m", VELOCITIES: "m/s"}

@@ -158,7 +158,7 @@ class PlayPanel(StudyPanel):
                 if points and points[0].Length:  # a click in the tree gives none, or the origin
                     drawn = np.linalg.solve(moves[self.transport.frame], [*point_of(points[0]), 1])
                 else:
-                    drawn = np.array([*self.recording.result._bodies[body].com, 1])
+                    drawn = np.array([*self.recording.result.bodies[body].com, 1])
                 traces.append(moves[:, :3] @ drawn)
         hint = translate("Multibody", "First click a point of a moving part, or the part in the tree.")
         say(self.message, "" if traces else hint)

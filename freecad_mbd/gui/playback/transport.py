@@ -11,7 +11,7 @@ from PySide import QtCore, QtGui, QtWidgets
 from .. import icon_file
 
 if TYPE_CHECKING:
-    from ...results.result import Array
+    from ...spatial import Array
 
 translate = FreeCAD.Qt.translate
 

@@ -151,7 +151,7 @@ class PlotDock(QtWidgets.QDockWidget):
         self.recording = recording
         if not is_same:
             self.runs.start_over(recording.study)
-        elif old is not None and not np.array_equal(old.result._table, result._table, equal_nan=True):
+        elif old is not None and not np.array_equal(old.result.table, result.table, equal_nan=True):
             self.runs.keep(old.result)
         subject = f"{recording.label} ({recording.study.Document.Label})"  # it stays open over other files
         self.setWindowTitle(translate("Multibody", "Plot of {}").format(subject))

@@ -70,7 +70,9 @@ class Findings(QtWidgets.QTabWidget):
             balance.format(result.energy_error),
         ]
         if accuracy := result.known_accuracy():
-            checks.insert(0, translate("Multibody", "Accuracy: {}").format(accuracy.describe(result)))
+            checks.insert(
+                0, translate("Multibody", "Accuracy: {}").format(accuracy.describe(result, result.summary))
+            )
         summary = summary_in(DisplayUnits(user_units()), result.summary)
         tables = "".join(_grouped_table(*table) for table in summary.tables())
         self._fill("summary", translate("Multibody", "Summary"), tables + _paragraphs(checks))

@@ -34,7 +34,7 @@ def store_solved(study, file):
     """Stores an instant of a run as if it were the whole."""
     model = mbd.load(study)
     result = mbd.simulate(model, end=1e-4, step=1e-4)
-    result._model = model
+    result.model = model
     result.save(file)
     store_result(study, file)
 

@@ -1,0 +1,87 @@
+"""From the drawn pose to the state in which a run starts."""
+
+from __future__ import annotations
+
+from ..errors import InputError, quoted
+from ..kernels import codes
+from ..results.event_log import RunLog
+from . import singular_start
+from .event_handling import EventHandler
+from .events import overlap_warnings
+from .failures import record
+from .initial_velocities import set_initial_velocities
+from .integration import move_freedoms, reset_integrator
+from .layout.outline_overlap import require_uncrossed
+from .state import ENERGY_ERROR
+from .system import System
+
+NO_TRAVEL = 1e-12  # rad or m: the round-off in a law's value at time zero
+
+
+def apply_initial_conditions(handler: EventHandler, end: float, tolerance: float) -> None:
+    state, log = handler.state, handler.log
+    system, w = state.system, state.system.w
+    _leave_singular_pose(system, log)
+    starts = drive_starts(system, log)
+    if any(abs(start) > NO_TRAVEL for start in starts.values()) and not move_freedoms(system, starts):
+        raise unreachable_start(system)
+    reset_integrator(system, end, tolerance)
+    handler.breakpoints.enter_span()
+    state.switches.set_up()
+    log.events += state.switches.throw_due()
+    log.warn(*set_initial_velocities(system))
+    handler.select_modes(starting=True)
+    log.warn(*overlap_warnings(system))
+    require_uncrossed(w, system.model)
+    handler.handle_event()
+    w.integrals[codes.INPUT] = w.integrals[codes.DISSIPATED] = 0.0  # energy counts from after a first impact
+    w.start_energy += float(record(system)[ENERGY_ERROR])
+    system.clear_undetermined()
+
+
+def drive_starts(system: System, log: RunLog, remedy: str = "") -> dict[int, float]:
+    """How far from the drawn pose each driven freedom starts. `remedy` ends the warning of an offset."""
+    w, starts = system.w, {}
+    for drive in system.drives:
+        first = float(drive.law(0.0))
+        starts[drive.freedom] = first - w.freedom_start[drive.freedom] if drive.absolute else 0.0
+        if not drive.absolute and abs(first) > NO_TRAVEL * w.freedom_scale[drive.freedom]:
+            log.warn(
+                f"The drive of '{drive.name}' is {first:.6g} at time 0. A drive is travel from the drawn "
+                f"pose, so that value is subtracted. {remedy}".strip()
+            )
+    return starts
+
+
+def unreachable_start(system: System) -> InputError:
+    names = quoted(drive.name for drive in system.drives if drive.absolute)
+    return InputError(
+        f"The mechanism cannot get from its drawn pose to where the motions of {names} start. "
+        "Change their values at time 0."
+    )
+
+
+def _leave_singular_pose(system: System, log: RunLog) -> None:
+    """The branch is chosen by the starting velocities, or else the drives, or else the loads."""
+    w, singular = system.w, singular_start.singular_clusters(system)
+    if not singular:
+        return
+    set_initial_velocities(system)
+    wanted = [float(rate) for rate in w.u]
+    system.run(codes.SELECT_MODES)
+    system.run(codes.RECORD)
+    for cluster in singular:
+        freedoms = system.freedoms_of(cluster)
+        driven = [drive.freedom for drive in system.drives if drive.freedom in freedoms]
+        if not any(wanted[k] for k in freedoms):
+            for k in freedoms:
+                wanted[k] = float(k == driven[0]) if driven else float(w.u_dot[k])
+    system.free_stuck()
+    w.u[:] = [0.0] * w.freedom_count
+    for cluster in singular_start.choose_branches(system, singular, wanted):
+        names = quoted(link.name for link in system.topology.clusters[cluster].links)
+        log.warn(
+            f"The loop of {names} starts in a singular position, from which it can move in more than one "
+            "way. The run takes the way nearest to its velocities, drives or loads; draw it slightly "
+            "turned to choose another."
+        )

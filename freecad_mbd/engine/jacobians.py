@@ -1,0 +1,57 @@
+"""Jacobians and the mass matrix at the pose that the kernels last placed."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..kernels.dynamics.articulated_inertia import basis_offset
+from ..spatial import Array
+from ..spatial.twists import ANGULAR, LINEAR, wrench_shift
+from .system import System
+
+
+def body_twists(system: System, rates: Array) -> Array:
+    """Each body's twist at its centre of mass, in world axes, for each column of the freedoms' rates.
+
+    The shape is (bodies, 6, columns), with the ground first. For unit rates these are the Jacobians.
+    """
+    w, topology = system.w, system.topology
+    origins, subspaces = np.reshape(w.p_WC, (-1, 3)), np.reshape(w.freedom_twist, (-1, 6))
+    centres = origins[np.array(w.body_cluster)] + np.reshape(w.p_CBcm, (-1, 3))
+    twists = np.zeros((w.body_count, 6, rates.shape[1]))
+    for origin, cluster in zip(origins, topology.clusters, strict=False):
+        for link in cluster.tree:
+            near, far, freedoms = (
+                topology.bodies[link.near],
+                topology.bodies[link.far],
+                [*link.freedoms.values()],
+            )
+            twists[far] = wrench_shift(centres[far] - centres[near]).T @ twists[near]
+            twists[far] += wrench_shift(centres[far] - origin).T @ subspaces[freedoms].T @ rates[freedoms]
+    return twists
+
+
+def mass_matrix(system: System, motions: Array) -> Array:
+    """The sum of J' I J over bodies and rotors, in the coordinates whose rates are columns of `motions`."""
+    w, twists = system.w, body_twists(system, motions)
+    momenta = np.empty_like(twists)
+    momenta[:, ANGULAR] = np.reshape(w.I_BBcm_W, (-1, 3, 3)) @ twists[:, ANGULAR]
+    momenta[:, LINEAR] = np.reshape(w.mass, (-1, 1, 1)) * twists[:, LINEAR]
+    rotors = motions.T @ (np.reshape(w.rotor_inertia, (-1, 1)) * motions)
+    return np.tensordot(twists, momenta, axes=((0, 1), (0, 1))) + rotors
+
+
+def independent_motions(system: System) -> tuple[list[int], Array]:
+    """The independent freedoms, and for a unit rate of each a column of the rates of all freedoms.
+
+    These columns span the motions that the loops allow while the held freedoms stand still.
+    """
+    w, freedoms, columns = system.w, [], []
+    for cluster in range(w.cluster_count):
+        first, end = w.cluster_freedoms[cluster : cluster + 2]
+        for i in range(w.independent_count[cluster]):
+            start, column = basis_offset(w, cluster, i), np.zeros(w.freedom_count)
+            column[first:end] = w.basis[start + first : start + end]
+            freedoms.append(int(w.independent[first + i]))
+            columns.append(column)
+    return freedoms, np.array(columns).reshape(len(columns), w.freedom_count).T

@@ -1,0 +1,415 @@
+"""The State of a System: its time, coordinates, rates and modes, and the questions that it answers.
+
+Answers are in world axes and SI units. A twist or wrench has its angular part first. Freedoms are numbered
+as in the system's topology, and a ball's three have rates but no meaningful coordinates.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import InputError, suggest
+from ..kernels import codes
+from ..kernels.collision.primitives import pair_applies
+from ..kernels.contact.delassus import load_term
+from ..kernels.contact.unilateral import site_acceleration
+from ..kernels.dynamics.articulated_inertia import find_body_inertias
+from ..kernels.dynamics.force_elements import apply_bushing, apply_drag
+from ..kernels.dynamics.inverse_dynamics import weighted_wrench
+from ..model import Actuator, Bushing, Drag, Effort, Force, Torque
+from ..model.contacts import Contact
+from ..model.forces import JointLoad, LineLoad, Load
+from ..model.joints import Joint
+from ..model.parameters import GROUND
+from ..results.event_log import FORCE_SWITCH
+from ..results.trajectory import BodyMotion
+from ..spatial import Array, Transform
+from ..spatial.subspaces import NOISE
+from ..spatial.twists import ANGULAR, LINEAR, wrench_shift
+from ..spatial.vectors import cross, norm, unit
+from . import jacobians
+from .failures import record, require
+from .layout.channel_columns import CONTACT, ENERGY, LOAD
+from .layout.contact_arrays import Site
+from .layout.force_arrays import acted_freedom, element_of
+from .state_answers import AppliedLoad, BodyState, ContactPoint, ContactState, FreedomEfforts, FreedomState
+from .switches import Switches
+from .system import System
+from .topology import RELEASE, Link
+
+POTENTIAL, DISSIPATED, INPUT, ENERGY_ERROR = map(ENERGY.index, ("potential", "dissipated", "input", "error"))
+# A contact point parts if its normal speed or acceleration is a greater share of the bodies' own.
+PARTING = 1e-4
+INPUT_FORCES = (Force, Torque, Actuator, Effort)  # whose law is the load itself
+
+
+class Stage(Enum):
+    DRAWN = auto()  # the initial conditions are yet to be applied
+    UNSETTLED = auto()  # the modes must be chosen before the next step
+    SETTLED = auto()
+
+
+class State:
+    """It lives in its system's workspace, so each system has one. A new one is at rest, as drawn.
+
+    `starting_state` gives that in which a run starts, and `sampled_state` that of a result's sample.
+    """
+
+    def __init__(self, system: System, is_kinematic: bool = False) -> None:
+        """In a kinematic state, whatever the drives leave free is held still."""
+        self.system, self.model, self.switches = system, system.model, Switches(system)
+        self.stage, system.w.kinematic = Stage.DRAWN, int(is_kinematic)
+        self._outputs: Array | None = None
+        self._sample: Array | None = None  # whose energies the next run carries on
+
+    def copy(self) -> State:
+        """The same state, in a system of its own."""
+        twin = State(System(self.model, self.system.is_compiled))
+        twin.restore(self)
+        return twin
+
+    def restore(self, saved: State) -> None:
+        """Become what another state of the same model is."""
+        if saved.model != self.model:
+            raise InputError("The state is of another model. Restore it from a copy of this state.")
+        self.system.copy_workspace(saved.system)
+        self.switches.copy_from(saved.switches)
+        self.stage, self._outputs, self._sample = saved.stage, saved._outputs, saved._sample
+
+    def input_force(self, name: str) -> int:
+        """The place among the model's forces of one whose law can be an input."""
+        places = {load.name: i for i, load in enumerate(self.model.forces) if isinstance(load, INPUT_FORCES)}
+        if name not in places:
+            raise InputError(
+                f"'{name}' cannot be an input: only a force, torque, actuator or effort can. "
+                f"{suggest(name, places)}"
+            )
+        return places[name]
+
+    def set_inputs(self, forces: Sequence[int], values: ArrayLike) -> None:
+        """Replace the laws of these forces by constants, in N or N m."""
+        numbers = np.asarray(values, dtype=float)
+        if numbers.shape != (len(forces),) or not np.isfinite(numbers).all():
+            raise InputError(
+                f"Give one finite number for each of the {len(forces)} inputs, not {values!r:.60}."
+            )
+        for force, value in zip(forces, numbers.tolist(), strict=True):
+            self.system.replace_law(force, value)
+        self.forget_outputs()
+        if self.stage is Stage.SETTLED:
+            self.stage = Stage.UNSETTLED
+
+    def take_sample(self, row: Array) -> None:
+        """Answer from a row of outputs, to whose pose and rates the workspace has been brought."""
+        self._outputs = self._sample = row
+
+    def forget_outputs(self) -> None:
+        """For whoever changes the workspace."""
+        self._outputs = None
+
+    def mark_settled(self) -> None:
+        """For a stepper that has chosen the modes."""
+        if self._sample is not None:  # the work of springs with laws cannot be told from their positions
+            w, change = self.system.w, record(self.system) - self._sample
+            w.integrals[codes.STORED] -= float(change[POTENTIAL])
+            w.start_energy += float(change[ENERGY_ERROR] - change[POTENTIAL])
+        self.stage, self._outputs, self._sample = Stage.SETTLED, None, None
+
+    @property
+    def time(self) -> float:
+        return self.system.time
+
+    @property
+    def outputs(self) -> Array:
+        """The row that a result would have for this state."""
+        if self._outputs is None:
+            self._outputs = record(self.system)
+        return self._outputs
+
+    def __getitem__(self, channel: str) -> float:
+        return float(self.outputs[self.system.channels.column(channel)])
+
+    def freedom(self, index: int) -> FreedomState:
+        return FreedomState(
+            *self.outputs[self.system.columns.freedom(index) :][: codes.FREEDOM_COLUMNS].tolist()
+        )
+
+    def _of_freedoms(self, quantity: str) -> Array:
+        first = self.system.columns.freedom(0) + FreedomState._fields.index(quantity)
+        return self.outputs[first :: codes.FREEDOM_COLUMNS][: self.system.freedom_count].copy()
+
+    @property
+    def coordinates(self) -> Array:
+        return self._of_freedoms("position")
+
+    @property
+    def rates(self) -> Array:
+        return self._of_freedoms("velocity")
+
+    @property
+    def accelerations(self) -> Array:
+        return self._of_freedoms("acceleration")
+
+    def is_stuck(self, site: Site) -> bool:
+        """Whether friction holds one of a joint's `friction_sites`."""
+        return bool(self.freedom(site.freedoms[0]).stuck)
+
+    def body(self, name: str) -> BodyState:
+        if name == GROUND:
+            zero = np.zeros(3)
+            return BodyState(zero, np.eye(3), zero, zero, zero, zero, 0.0, np.zeros((3, 3)))
+        body = self.model.body(name)
+        m = BodyMotion.in_rows(self.outputs, self.system.columns.body(self.system.topology.bodies[body.name]))
+        R_WB, rates = m.rotation, (m.velocity, m.angular_velocity, m.acceleration, m.angular_acceleration)
+        return BodyState(m.position, R_WB, *rates, body.mass, R_WB @ body.inertia @ R_WB.T)
+
+    def pose(self, body: str) -> Transform:
+        """The transform that takes a body from its pose in the model to here."""
+        transform = np.eye(4)
+        if body != GROUND:
+            own = self.body(body)
+            transform[:3, :3], transform[:3, 3] = (
+                own.rotation,
+                own.position - own.rotation @ self.model.body(body).com,
+            )
+        return transform
+
+    def point_position(self, body: str, start: ArrayLike) -> Array:
+        """Where the point of a body is that the model has at `start`."""
+        own, com = self.body(body), (0.0, 0.0, 0.0) if body == GROUND else self.model.body(body).com
+        return own.position + own.rotation @ (np.asarray(start) - com)
+
+    def point_velocity(self, body: str, point: Array) -> Array:
+        """Of the point of a body that is now at `point`."""
+        own = self.body(body)
+        return own.velocity + cross(own.angular_velocity, point - own.position)
+
+    def jacobian(self, body: str, point: Array | None = None) -> Array:
+        """The 6 x freedoms matrix from `rates` to a body's twist at a point, or at its centre of mass."""
+        own, system = self.body(body), self._placed()
+        index = system.topology.bodies[body if body == GROUND else self.model.body(body).name]
+        twists = jacobians.body_twists(system, np.eye(system.freedom_count))[index]
+        return twists if point is None else wrench_shift(point - own.position).T @ twists
+
+    def mass_matrix(self) -> Array:
+        """Over all freedoms, so that the kinetic energy is `rates @ M @ rates / 2`."""
+        return jacobians.mass_matrix(self._placed(), np.eye(self.system.freedom_count))
+
+    def independent_motions(self) -> tuple[list[int], Array]:
+        """The freedoms that loops and drives leave independent, and a column of all rates for each.
+
+        With these columns as B, the mass matrix of the independent freedoms is `B.T @ M @ B`.
+        """
+        twin = self.copy().system  # choosing pivots may move a sample's pose by its constraint error
+        require(twin, codes.PLACE)
+        return jacobians.independent_motions(twin)
+
+    def _placed(self) -> System:
+        """The system, with its kinematics and inertias at this state."""
+        self.outputs  # noqa: B018
+        find_body_inertias(self.system.w)
+        return self.system
+
+    @property
+    def active_links(self) -> list[Link]:
+        """The joints that are switched on and the path drives, in the model's order."""
+        order = {id(element): i for i, element in enumerate((*self.model.joints, *self.model.paths))}
+        idle = {self.system.topology.joint_links[name] for name in self.switches.idle_joints()}
+        links = [link for link in self.system.topology.links if link.element and link not in idle]
+        return sorted(links, key=lambda link: order[id(link.element)])
+
+    @property
+    def active_forces(self) -> list[Load]:
+        return [load for load in self.model.forces if self.switches.is_on(load.name, FORCE_SWITCH)]
+
+    def driven_freedoms(self, link: Link) -> list[int]:
+        """The freedoms of a link whose drives act."""
+        return [drive.freedom for drive in self.switches.active_drives() if drive.link is link]
+
+    def joint_point(self, link: Link) -> Array:
+        """The joint's centre in its second body, or the point of contact of a higher pair."""
+        contact = f"{self.system.owner_of(self.system.columns.link(link.index))}."
+        if f"{contact}pressure_angle" in self.system.channels.columns and self.stage is not Stage.DRAWN:
+            return np.array([self[contact + axis] for axis in "xyz"])
+        return self.point_position(link.second, link.point)
+
+    def motion_subspace(self, link: Link) -> dict[str, Array]:
+        """For a unit rate of each freedom, the second body's twist against the first, at `joint_point`."""
+        w, point = self.system.w, self.joint_point(link)
+        to_point = wrench_shift(point - self._in_world(w.p_WC, w.link_cluster[link.index])).T
+        return {
+            name: w.link_sign[link.index] * to_point @ w.freedom_twist[6 * k : 6 * k + 6]
+            for name, k in link.freedoms.items()
+            if not name.startswith(RELEASE)
+        }
+
+    def _in_world(self, points: Sequence[float], index: int) -> Array:
+        return np.add(points[3 * index : 3 * index + 3], self.system.w.middle)
+
+    def _centre_from_point(self, link: Link) -> Array:
+        return self.point_position(link.second, link.point) - self.joint_point(link)
+
+    def joint_wrench(self, link: Link) -> Array:
+        """All that a link passes to its second body, about `joint_point`."""
+        values = _named(self.outputs, self.system.columns.link(link.index), LOAD)
+        wrench = [values[f"{load}.{axis}"] for load in ("moment", "force") for axis in "xyz"]
+        return wrench_shift(self._centre_from_point(link)) @ wrench
+
+    def joint_efforts(self, link: Link) -> dict[str, FreedomEfforts]:
+        """The work of `joint_wrench` along each freedom, parted by its source."""
+        w, model, efforts = self.system.w, self.model, {}
+        total, driven = self.joint_wrench(link), self.driven_freedoms(link)
+        directions = {k: site.size for site in self.system.friction_sites(link) for k in site.freedoms}
+        on_joint = [
+            f for f in self.active_forces if isinstance(f, JointLoad) and model.joint(f.joint) is link.element
+        ]
+        for name, twist in self.motion_subspace(link).items():
+            k = link.freedoms[name]
+            values = self.freedom(k)
+            loads = {f.name: self.force_value(f) for f in on_joint if acted_freedom(f, model)[0] == name}
+            viscous, rotor = -w.viscosity[k] * values.velocity, -w.rotor_inertia[k] * values.acceleration
+            own = FreedomEfforts(values.effort if k in driven else None, 0.0, viscous, None, loads, rotor)
+            rest = float(total @ twist) - own.known - (own.drive or 0.0)
+            if self._rests_on_stop(link, name):  # a static result has no column for that
+                friction = values.friction if directions.get(k) == 1 else 0.0
+                own = own._replace(friction=friction, stop=rest - friction)
+            elif k in directions:
+                own = own._replace(friction=rest)
+            efforts[name] = own
+        return efforts
+
+    def _rests_on_stop(self, link: Link, name: str) -> bool:
+        limits = link.element.stops.get(name) if isinstance(link.element, Joint) else None
+        if limits is None:
+            return False
+        own, near = self.freedom(link.freedoms[name]), NOISE * self.system.freedom_scales[link.freedoms[name]]
+        is_low = limits.min is not None and own.position <= limits.min + near
+        is_high = limits.max is not None and own.position >= limits.max - near
+        return bool((is_low or is_high) and max(abs(own.velocity), abs(own.acceleration)) <= near)
+
+    def normal_loads(self, site: Site, wrench: Array, own_friction: float = 0.0) -> Array:
+        """For a wrench about `joint_point`, the vectors (terms, 3) whose lengths add up to a site's load.
+
+        Each is linear in the wrench and the site's own friction, though a one-way thrust may not be negative.
+        """
+        assert site.link is not None
+        w, link, index = self.system.w, site.link.index, self.system.sites.index(site)
+        at_centre = w.link_sign[link] * wrench_shift(-self._centre_from_point(site.link)) @ wrench
+        terms = range(w.site_terms[index], w.site_terms[index + 1])
+        return np.array([load_term(w, term, link, tuple(at_centre.tolist()), own_friction) for term in terms])
+
+    def reaction_norm(self, link: Link | None, wrench: Array) -> float:
+        """The size of a wrench in the norm that the solver minimises where loads are undetermined."""
+        w = self._placed().w
+        if link is None:
+            return math.hypot(norm(wrench[ANGULAR]) / w.moment_arm, norm(wrench[LINEAR]))
+        return norm(weighted_wrench(w, link.index, tuple(wrench.tolist()), False))
+
+    def contact(self, contact: Contact) -> ContactState:
+        values = _named(
+            self.outputs, self.system.columns.contact(self.model.contacts.index(contact)), CONTACT
+        )
+        point, force, moment = (
+            np.array([values[p + axis] for axis in "xyz"]) for p in ("", "force.", "moment.")
+        )
+        is_loaded, points = values["normal"] > 0, self._contact_points(contact)
+        nearest = min(points.values(), key=lambda own: own.gap, default=ContactPoint(point, np.zeros(3), 0.0))
+        reach = max(nearest.gap if is_loaded else 0.0, 0.0) + NOISE * self.system.length
+        touching = {
+            site: own for site, own in points.items() if own.gap <= (0 if contact.compliance else reach)
+        }
+        closed = [
+            own for site, own in touching.items() if contact.compliance or not self._parts(contact, site, own)
+        ]
+        closed = closed or (list(touching.values()) if is_loaded else [])
+        if closed and not is_loaded:
+            point, moment = np.mean([own.point for own in closed], axis=0), np.zeros(3)
+        normal = (closed[0] if closed else nearest).normal
+        return ContactState(
+            point, normal, values["gap"], force, moment, values["normal"], bool(values["stuck"]), closed
+        )
+
+    def _contact_points(self, contact: Contact) -> dict[int, ContactPoint]:
+        """Those at which a contact may touch, by the numbers of their sites."""
+        system, w, points = self.system, self.system.w, {}
+        for index, site in enumerate(system.sites):
+            if (
+                site.owner is contact
+                and site.kind == codes.NORMAL
+                and pair_applies(w, pair := w.site_pair[index])
+            ):
+                sign = 1 if w.pair_bodies[2 * pair] == system.topology.bodies[contact.body] else -1
+                normal = sign * np.array(w.pair_frame[9 * pair : 9 * pair + 3])
+                points[index] = ContactPoint(
+                    self._in_world(w.pair_point, pair), normal, float(w.pair_gap[pair])
+                )
+        return points
+
+    def _parts(self, contact: Contact, site: int, own: ContactPoint) -> bool:
+        w, length, speed, acceleration = self.system.w, self.system.length, 0.0, 0.0
+        for name in (contact.body, contact.other):
+            body, index = self.body(name), self.system.topology.bodies[name]
+            speed += norm(body.velocity) + norm(body.angular_velocity) * length
+            acceleration += norm(body.acceleration) + norm(body.angular_acceleration) * length
+            # The kernels need the spatial acceleration, which writing the outputs has overwritten.
+            arm = self._in_world(w.p_WC, w.body_cluster[index]) - body.position
+            linear = (
+                body.acceleration
+                - cross(body.angular_velocity, body.velocity)
+                + cross(body.angular_acceleration, arm)
+            )
+            w.A_WB[6 * index : 6 * index + 6] = [*body.angular_acceleration.tolist(), *linear.tolist()]
+        slip = self.point_velocity(contact.body, own.point) - self.point_velocity(contact.other, own.point)
+        round_off = 1e-12 * length
+        return bool(
+            abs(own.normal @ slip) > PARTING * speed + round_off
+            or site_acceleration(w, site, True)[0] > PARTING * (acceleration + speed**2 / length) + round_off
+        )
+
+    def force_value(self, load: Load) -> float:
+        """The force, torque, tension or effort of a force element, as in its first channel."""
+        return float(self.outputs[self.system.force_column(self.model.forces.index(load))])
+
+    def applied_loads(self, load: Load, value: float | None = None) -> list[AppliedLoad]:
+        """What a force that is not on a joint does to its bodies. A `value` replaces its `force_value`."""
+        element, zero = element_of(load, self.model), np.zeros(3)
+        first, second = element.bodies
+        start, end = (self.point_position(*pair) for pair in zip(element.bodies, element.points, strict=True))
+        value = self.force_value(load) if value is None else value
+        if isinstance(load, LineLoad):
+            thrust = (value if isinstance(load, Actuator) else -value) * unit(end - start)
+            return [
+                AppliedLoad(second, first, end, thrust, zero),
+                AppliedLoad(first, second, start, -thrust, zero),
+            ]
+        if isinstance(load, Drag):
+            return [AppliedLoad(first, "", start, self._passive_wrench(load, first, start)[LINEAR], zero)]
+        if isinstance(load, Bushing):
+            moment, force = self._passive_wrench(load, first, end).reshape(2, 3)
+            return [
+                AppliedLoad(first, second, end, force, moment),
+                AppliedLoad(second, first, end, -force, -moment),
+            ]
+        assert isinstance(load, Force | Torque)
+        body = self.body(first)
+        vector = value * (body.rotation @ element.direction if load.follows else np.array(element.direction))
+        if isinstance(load, Torque):
+            return [AppliedLoad(first, "", body.position, zero, vector)]
+        return [AppliedLoad(first, "", start, vector, zero)]
+
+    def _passive_wrench(self, load: Drag | Bushing, body: str, point: Array) -> Array:
+        """On one body and about a point, from the element's own kernel."""
+        w, index = self.system.w, self.system.topology.bodies[body]
+        w.bias_wrench[6 * index : 6 * index + 6] = [0.0] * 6
+        (apply_drag if isinstance(load, Drag) else apply_bushing)(w, self.model.forces.index(load))
+        origin = self._in_world(w.p_WC, w.body_cluster[index])
+        return -wrench_shift(origin - point) @ w.bias_wrench[6 * index : 6 * index + 6]
+
+
+def _named(row: Array, column: int, quantities: Sequence[tuple[str, str]]) -> dict[str, float]:
+    return {name: float(row[column + i]) for i, (name, _) in enumerate(quantities)}

@@ -1,0 +1,114 @@
+"""The samples, events and verdict of a run: all of a Result that is plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..errors import InputError, suggest
+from ..model import Model
+from ..spatial import Array
+from .channel_names import Channels
+from .event_log import Event
+
+
+class BodyMotion(NamedTuple):
+    """Of a body's centre of mass, in world axes and SI units. The last axis holds the components."""
+
+    position: Array
+    velocity: Array
+    acceleration: Array
+    orientation: Array  # the quaternion (w, x, y, z) of the turn since time zero
+    angular_velocity: Array
+    angular_acceleration: Array
+
+    @classmethod
+    def in_rows(cls, rows: Array, column: int) -> Self:
+        """Views of one row of a table, or of several, for the body whose columns start at `column`."""
+        spans = (0, 3), (3, 6), (6, 9), (10, 14), (14, 17), (17, 20)  # column 9 is the speed
+        return cls(*(rows[..., column + first : column + end] for first, end in spans))
+
+    @classmethod
+    def columns(cls, column: int) -> Self:
+        """The numbers of the columns, in place of their values."""
+        return cls.in_rows(column + np.arange(20), 0)  # type: ignore[arg-type]
+
+    @property
+    def rotation(self) -> Array:
+        """`orientation` as matrices."""
+        return rotation_matrices(self.orientation)
+
+
+def rotation_matrices(quaternions: Array) -> Array:
+    """From quaternions (w, x, y, z), which need not be of unit length."""
+    unit = quaternions / np.linalg.norm(quaternions, axis=-1, keepdims=True)
+    skew = np.cross(np.eye(3), unit[..., None, 1:])
+    return np.eye(3) + 2 * (unit[..., :1, None] * skew + skew @ skew)
+
+
+class BodyRecord(NamedTuple):
+    """Where a body's columns start, and how it was drawn."""
+
+    column: int
+    com: Sequence[float]  # as drawn, m
+    rotation: Sequence[float]  # the quaternion from the drawn pose to that at time zero
+
+
+@dataclass(eq=False, repr=False)
+class Trajectory:
+    name: str
+    analysis: str
+    time: Array
+    table: Array  # a row for each time, in SI units; `channel_index` and `bodies` name its columns
+    channel_index: Channels
+    bodies: dict[str, BodyRecord]
+    events: list[Event] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    undetermined: list[str] = field(default_factory=list)  # channels that statics leaves open
+    surprises: list[str] = field(default_factory=list)  # what was probably not meant, each with its remedy
+    message: str = ""  # why the run failed
+    constraint_error: float = 0.0  # the largest gap in any joint, m or rad
+    energy_error: float = 0.0  # the largest imbalance, as a share of the energy exchanged
+    model: Model | None = None  # what was solved; files of version 1 do not hold it
+
+    @property
+    def success(self) -> bool:
+        return not self.message
+
+    @property
+    def channels(self) -> dict[str, str]:
+        """The unit of each channel."""
+        return {name: unit for name, (_, unit) in self.channel_index.columns.items()}
+
+    def __getitem__(self, channel: str) -> Array:
+        return self.table[:, self.channel_index.column(channel)].copy()
+
+    def __contains__(self, channel: str) -> bool:
+        return channel in self.channel_index
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.channel_index.columns)
+
+    def resolve(self, channel: str) -> str:
+        """The proper name of a channel that may be given by its owner's internal name."""
+        return self.channel_index.resolve(channel)
+
+    def unit(self, channel: str) -> str:
+        return self.channel_index.unit(channel)
+
+    def motion(self, body: str) -> BodyMotion:
+        """A body's motion at each sample, also where a probe of the same name hides its channels."""
+        if body not in self.bodies:
+            raise InputError(f"The result has no body '{body}'. {suggest(body, self.bodies)}")
+        return BodyMotion.in_rows(self.table, self.bodies[body].column)
+
+    def displacements(self, body: str) -> Array:
+        """For each sample, the 4x4 world transform (m) that takes a body from its drawn pose to there."""
+        motion, drawn = self.motion(body), self.bodies[body]
+        transforms = np.tile(np.eye(4), (len(self.time), 1, 1))
+        transforms[:, :3, :3] = motion.rotation @ rotation_matrices(np.array(drawn.rotation))
+        transforms[:, :3, 3] = motion.position - transforms[:, :3, :3] @ drawn.com
+        return transforms
