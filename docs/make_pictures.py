@@ -97,8 +97,8 @@ def film_the_rod(folder):
     click("play")
     widget("speed").setValue(1.5)
     zoom(1.0, right=0.0)
-    StudyPanel.current.film(str(folder / "motion.gif"))
-    wait_until(widget("stop").isHidden)
+    StudyPanel.current.export_video(str(folder / "motion.gif"))
+    wait_until(widget("cancel").isHidden)
 
 
 def zoom(factor, right):

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import zipfile
 from contextlib import suppress
-from typing import Any
 
 import FreeCAD
 import FreeCADGui
-from PySide import QtCore
+from PySide import QtCore, QtWidgets
 
 from ..document import object_tree
 from ..document.object_tree import is_document
@@ -19,6 +18,7 @@ from ..document.study.study_objects import assembly_of, studies
 from ..errors import InputError
 from . import icon_file
 from .services.appearance import icon_of
+from .services.document_access import fit_view, views_of
 
 translate = FreeCAD.Qt.translate
 
@@ -28,13 +28,13 @@ _DECIDE_THE_ICON = ("UseDrive", "UseFriction", "UseLimits", "InitialVelocity", "
 class ViewProvider:
     """For every kind of object. The package `markers` draws them, since some builds lack a working pivy."""
 
-    def attach(self, view: Any) -> None:
+    def attach(self, view: FreeCADGui.ViewProviderDocumentObject) -> None:
         self.obj = view.Object
 
     def getIcon(self) -> str:
         return icon_file(icon_of(getattr(self, "obj", None)))
 
-    def updateData(self, obj: Any, name: str) -> None:
+    def updateData(self, obj: FreeCAD.DocumentObject, name: str) -> None:
         if name in _DECIDE_THE_ICON and obj.ViewObject is not None:
             obj.ViewObject.signalChangeIcon()
 
@@ -43,23 +43,23 @@ class ViewProvider:
         obj = getattr(self, "obj", None)
         return getattr(obj, "Visibility", True) and not getattr(obj, "Suppressed", False)
 
-    def doubleClicked(self, view: Any) -> bool:
+    def doubleClicked(self, view: FreeCADGui.ViewProviderDocumentObject) -> bool:
         # Not at once: FreeCAD wraps a double click in an undo step of its own.
         QtCore.QTimer.singleShot(0, lambda: _edit(view.Object))
         return True
 
-    def setupContextMenu(self, view: Any, menu: Any) -> bool:
+    def setupContextMenu(self, view: FreeCADGui.ViewProviderDocumentObject, menu: QtWidgets.QMenu) -> bool:
         menu.addAction(translate("Multibody", "Edit"), lambda: self.doubleClicked(view))
         return True
 
     def dumps(self) -> None:
         return None
 
-    def loads(self, state: Any) -> None:
+    def loads(self, state: None) -> None:
         return None
 
 
-def _edit(obj: Any) -> None:
+def _edit(obj: FreeCAD.DocumentObject) -> None:
     from .commands.editing_commands import Edit
 
     if (command := Edit(obj)).IsActive():
@@ -67,7 +67,7 @@ def _edit(obj: Any) -> None:
         command.Activated()
 
 
-def adopt(document: Any) -> None:
+def adopt(document: FreeCAD.Document) -> None:
     """Give view providers to the objects that lack them, without marking the document as modified."""
     view = FreeCADGui.getDocument(document.Name)
     was_modified = view.Modified
@@ -76,17 +76,13 @@ def adopt(document: Any) -> None:
     proxy.restore(document)
     if is_new_here and _was_saved_headless(document):
         _show_design(found)
-        for window in view.mdiViewsOfType("Gui::View3DInventor"):
-            # An animated fit runs the event loop in the midst of opening, and FreeCAD can crash in it.
-            animates = window.isAnimationEnabled()
-            window.setAnimationEnabled(False)
-            window.fitAll()
-            window.setAnimationEnabled(animates)
+        for window in views_of(document.Name):
+            fit_view(window)
     if view.Modified and not was_modified:
         view.Modified = False
 
 
-def _was_saved_headless(document: Any) -> bool:
+def _was_saved_headless(document: FreeCAD.Document) -> bool:
     try:
         with zipfile.ZipFile(document.FileName) as archive:
             return "GuiDocument.xml" not in archive.namelist()
@@ -94,7 +90,7 @@ def _was_saved_headless(document: Any) -> bool:
         return False
 
 
-def _show_design(found: list[Any]) -> None:
+def _show_design(found: list[FreeCAD.DocumentObject]) -> None:
     """FreeCAD opens such a file with everything hidden."""
     for study in found:
         for obj in (study, *children(study)):
@@ -104,7 +100,7 @@ def _show_design(found: list[Any]) -> None:
             _show(top_level(assembly) if is_document(assembly) else [assembly])
 
 
-def _show(objects: list[Any]) -> None:
+def _show(objects: list[FreeCAD.DocumentObject]) -> None:
     """The finished shapes, and not the steps that made them."""
     for obj in object_tree.final_features(objects):
         obj.ViewObject.Visibility = True
@@ -114,7 +110,7 @@ def _show(objects: list[Any]) -> None:
             _show(object_tree.children_of(obj))
 
 
-def _attach(obj: Any) -> None:
+def _attach(obj: FreeCAD.DocumentObject) -> None:
     view = obj.ViewObject
     if not isinstance(view.Proxy, ViewProvider):
         provider = ViewProvider()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import FreeCAD
 import FreeCADGui
 
@@ -22,21 +20,22 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
 
     def Initialize(self) -> None:
         from . import view_providers
-        from .commands import analysis_commands, run_commands
-        from .commands import editing_commands as editing
+        from .commands.analysis_commands import register_analysis_commands
+        from .commands.editing_commands import SEPARATOR, register_editing_commands
+        from .commands.run_commands import register_run_commands
         from .services import preferences
 
         FreeCADGui.addIconPath(str(ICONS))
         FreeCADGui.addPreferencePage(preferences.PreferencesPage, QT_TRANSLATE_NOOP("QObject", "Multibody"))
-        tools, examples = run_commands.register()
-        of_study, buttons, entries = editing.register()
+        tools, examples = register_run_commands()
+        of_study, buttons, entries = register_editing_commands()
         title = QT_TRANSLATE_NOOP("Workbench", "Multibody")
-        self.appendToolbar(title, [*of_study, editing.SEPARATOR, *tools])
+        self.appendToolbar(title, [*of_study, SEPARATOR, *tools])
         self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Model"), buttons)
-        analyses = analysis_commands.register()
+        analyses = register_analysis_commands()
         self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Analysis"), analyses)
         for section in (of_study, entries, tools, analyses):
-            for entry in (*section, editing.SEPARATOR):
+            for entry in (*section, SEPARATOR):
                 if isinstance(entry, str):
                     self.appendMenu(title, [entry])
                 else:
@@ -68,7 +67,7 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
 class _OpenedDocuments:
     """Gives icons to a study that was saved without them, whichever workbench is active."""
 
-    def slotActivateDocument(self, document: Any) -> None:
+    def slotActivateDocument(self, document: FreeCAD.Document) -> None:
         groups = document.findObjects("App::DocumentObjectGroupPython")
         if not document.Restoring and any(hasattr(group, "MultibodyType") for group in groups):
             from . import view_providers

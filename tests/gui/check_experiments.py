@@ -9,6 +9,7 @@ import FreeCAD as App
 import FreeCADGui as Gui
 import gui_driver as gui
 import pytest
+from gui_results import choose_file, menu_item
 from PySide import QtCore, QtWidgets
 from PySide6.QtTest import QTest
 
@@ -118,8 +119,9 @@ def test_a_grid_is_set_up_run_exported_and_applied(tmp_path):
         assert dock("canvas").figure.axes
     gui.screenshot("sweep-curves")
 
-    dock().view._export(lambda: dock().view._write_csv(str(tmp_path / "runs.csv")))
-    dock().view._export(lambda: dock().view._write_picture(str(tmp_path / "runs.svg")))
+    for suffix in ("csv", "svg"):
+        menu_item(dock("export"), suffix)
+        choose_file(tmp_path / f"runs.{suffix}")
     assert b"<svg" in (tmp_path / "runs.svg").read_bytes()
     headings, *rows = csv.reader((tmp_path / "runs.csv").read_text("utf-8").splitlines())
     assert headings[:3] == ["Sizes.coupler [mm]", "Sizes.crank [mm]", "initial(Tip.x) [mm]"]

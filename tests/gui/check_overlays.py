@@ -41,7 +41,7 @@ def test_springs_stretch_and_traces_and_velocities_follow():
     screenshot("play-spring")
 
     click("trace")
-    assert "First click a point" in widget("message").text()
+    assert "First click a point" in widget("details").text()
     point = (-30, 10, 5 - drop(0.4))  # where it is shown
     Gui.Selection.addSelection(study.Document.Name, study.Assembly.Name, f"{block.Name}.Face1", *point)
     click("trace")

@@ -227,8 +227,8 @@ def test_it_exports_a_gif(block, tmp_path):
     Gui.ActiveDocument.ActiveView.fitAll()
     command("Multibody_Play")
     film("gif", tmp_path / "drop")
-    wait_until(widget("stop").isHidden)
-    assert widget("message").text() == f"Exported to {tmp_path / 'drop.gif'}"
+    wait_until(widget("cancel").isHidden)
+    assert widget("details").text() == f"Exported to {tmp_path / 'drop.gif'}"
     with Image.open(tmp_path / "drop.gif") as image:
         lasting = []
         for index in range(image.n_frames):  # frames that are alike are merged
@@ -243,7 +243,7 @@ def test_it_exports_a_gif(block, tmp_path):
 def test_it_exports_an_mp4(block, tmp_path):
     command("Multibody_Play")
     film("mp4", tmp_path / "100% a:b.mp4")
-    wait_until(widget("stop").isHidden)
+    wait_until(widget("cancel").isHidden)
     decode = [find_ffmpeg(), "-i", f"file:{tmp_path / '100% a:b.mp4'}", "-s", "2x2", "-pix_fmt", "gray"]
     assert len(subprocess.run([*decode, "-f", "rawvideo", "-"], capture_output=True).stdout) == 6 * 4
 
@@ -254,6 +254,6 @@ def test_an_export_that_is_given_up_leaves_no_file(block, tmp_path, way):
     widget("speed").setValue(0.01)
     menu_item(widget("export"), "gif")
     choose_file(tmp_path / "drop.gif")
-    click("stop") if way == "button" else App.closeDocument(block.Document.Name)
+    click("cancel") if way == "button" else App.closeDocument(block.Document.Name)
     spin(0.1)
     assert not list(tmp_path.iterdir())

@@ -94,7 +94,7 @@ def test_clashes_are_listed_shown_saved_and_highlighted_in_playback():
 
     check_of(study).ViewObject.doubleClicked()
     spin(0.1)
-    assert not StudyPanel.current.is_working and len(rows("found")) == 2
+    assert not StudyPanel.current.job.is_running and len(rows("found")) == 2
 
 
 @pytest.mark.parametrize("how", ["cancel", "close the document"])

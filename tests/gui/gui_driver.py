@@ -122,7 +122,7 @@ def task_area_of(form):
 
 def assert_not_clipped():
     """FreeCAD's task area has no sideways scroll bar, and in 1.0 it starts narrow."""
-    form = widget("status").parentWidget()
+    form = Gui.getMainWindow().findChild(QtWidgets.QWidget, "MultibodyPanel")
     area = task_area_of(form)
     assert (
         form.minimumSizeHint().width() < area.viewport().width() - 2 * form.mapTo(area, QtCore.QPoint()).x()

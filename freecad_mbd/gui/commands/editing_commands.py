@@ -1,20 +1,23 @@
-"""The commands that set a study up. Their names are public. Panels are imported when first opened."""
+"""The commands that set a study up. Panels are imported when first opened."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import FreeCAD
 import FreeCADGui
 
 from ...document.objects.catalogue import marker_of, records
-from ..panels.task_panel import undo_step
+from ...document.picks.selection import Selected
 from ..services import macro_recording
 from ..services.active_study import current_study, new_study
 from ..services.appearance import command_name, icon_of_marker
-from ..services.design_context import Design, Selected, is_joint, leaf, selection
+from ..services.design_context import DesignContext, is_joint, leaf
+from ..services.document_access import selection
 from ..services.field_labels import plain_title
-from .run_commands import Command
+from ..services.tool_signals import signals
+from .command_base import Command, Group, register
 
 if TYPE_CHECKING:
     from ..editing.edit_panel import EditPanel
@@ -55,33 +58,32 @@ _TIPS = {
 }
 
 
-def register() -> tuple[list[str], list[str], list[Any]]:
-    """Add the commands. Return those of the study itself, the toolbar's, and the menu's with its submenus."""
+MenuEntry = str | tuple[str, list[str]]  # a command, or a submenu's title and commands
 
-    def added(*commands: Any) -> list[str]:
-        for command in commands:
-            FreeCADGui.addCommand(command.name, command)
-        return [command.name for command in commands]
 
-    springs = added(*map(AddElement, _SPRINGS))
-    forces = added(*(AddElement(m) for m in records() if m.startswith("Force.") and m not in _SPRINGS))
-    cams = added(*map(AddTraced, _TRACED))
+def register_editing_commands() -> tuple[list[str], list[str], list[MenuEntry]]:
+    """Returns the names of the study's own commands, the toolbar's, and the menu's entries."""
+    signals.edit_requested.connect(lambda obj, when_mended: Edit(obj, when_mended).Activated())
+    signals.set_up_requested.connect(lambda obj: SetUp(obj).Activated())
+    springs = register(*map(AddElement, _SPRINGS))
+    forces = register(*(AddElement(m) for m in records() if m.startswith("Force.") and m not in _SPRINGS))
+    cams = register(*map(AddTraced, _TRACED))
     groups = [
         Group("Multibody_Cams", QT_TRANSLATE_NOOP("Workbench", "Cams and Profiles"), cams),
         Group("Multibody_Springs", QT_TRANSLATE_NOOP("Workbench", "Springs"), springs),
         Group("Multibody_Forces", QT_TRANSLATE_NOOP("Workbench", "Forces"), forces),
     ]
-    first = added(
+    first = register(
         Body(), Ground(), AddElement("Joint.revolute", "Joint"), AddElement("Contact.point_plane", "Contact")
     )
-    second = added(Drive(), AddElement("PathDrive"), Friction(), Stop(), InitialVelocity())
-    last = added(AddElement("Probe"))
-    buttons, submenus = added(*groups), [(group.text, group.commands) for group in groups]
+    second = register(Drive(), AddElement("PathDrive"), Friction(), Stop(), InitialVelocity())
+    last = register(AddElement("Probe"))
+    buttons, submenus = register(*groups), [(group.text, group.commands) for group in groups]
 
     def listed(grouped: list[Any]) -> list[Any]:
         return [*first, grouped[0], SEPARATOR, *second, SEPARATOR, *grouped[1:], *last]
 
-    return added(NewStudy(), Overview()), listed(buttons), listed(submenus)
+    return register(NewStudy(), Overview()), listed(buttons), listed(submenus)
 
 
 def for_selection() -> list[str]:
@@ -89,23 +91,6 @@ def for_selection() -> list[str]:
     if not any(map(is_joint, FreeCADGui.Selection.getSelection())):
         return []
     return [command.name for command in (Drive, Friction, Stop, InitialVelocity)]
-
-
-class Group:
-    """A toolbar button with a drop-down."""
-
-    def __init__(self, name: str, text: str, commands: list[str]) -> None:
-        self.name, self.text, self.commands = name, text, commands
-
-    def GetCommands(self) -> tuple[str, ...]:
-        return tuple(self.commands)
-
-    def GetResources(self) -> dict[str, str]:
-        text = translate("Workbench", self.text)
-        return {"MenuText": text, "ToolTip": text, "CmdType": "ForEdit"}
-
-    def IsActive(self) -> bool:
-        return Command().IsActive()
 
 
 class NewStudy(Command):
@@ -142,13 +127,22 @@ class Edit(Command):
 
     name, text = "Multibody", QT_TRANSLATE_NOOP("Multibody", "Edit")
 
-    def __init__(self, obj: Any) -> None:
-        self._obj = obj
+    def __init__(self, obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = None) -> None:
+        self._obj, self._when_mended = obj, when_mended
 
     def act(self) -> None:
         from .editors import edit
 
-        edit(self._obj)
+        edit(self._obj, self._when_mended)
+
+
+class SetUp(Edit):
+    """Opens an experiment's settings, even if it has an outcome to show."""
+
+    def act(self) -> None:
+        from .editors import set_up
+
+        set_up(self._obj)
 
 
 class PanelCommand(Command):
@@ -157,14 +151,14 @@ class PanelCommand(Command):
     def act(self) -> None:
         document = FreeCAD.ActiveDocument
         selected, study = selection(document), current_study()
-        panel = self.panel(Design(study or new_study()), selected)
+        panel = self.panel(DesignContext(study or new_study()), selected)
         if study is None:
             steps = document.UndoNames
             panel.on_cancel = lambda: document.undo() if steps and document.UndoNames == steps else None
         FreeCADGui.Selection.clearSelection()
         panel.show()
 
-    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+    def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
         raise NotImplementedError
 
     @property
@@ -181,7 +175,7 @@ class AddElement(PanelCommand):
         self.text = translate("Multibody", plain_title(family or marker))
         self.tip = translate("Multibody", _TIPS.get(marker) or records()[marker].__doc__ or "")
 
-    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+    def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
         from ..editing.element_panel import ElementPanel
 
         panel = ElementPanel(design, self.marker)
@@ -190,7 +184,7 @@ class AddElement(PanelCommand):
 
 
 class AddTraced(AddElement):
-    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+    def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
         from ..editing.outline_panel import OutlinePanel
 
         panel = OutlinePanel(design, self.marker)
@@ -205,9 +199,8 @@ class Body(PanelCommand):
         "Multibody_Body", "Sets the mass of the selected parts, frees them or merges them"
     )
 
-    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
-        from ..editing.settings_panels import BodyPanel
-        from .editors import COMMON_OF_BODIES
+    def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
+        from ..editing.settings_panels import COMMON_OF_BODIES, BodyPanel
 
         return BodyPanel(design, design.picked_parts(selected), self.title, self.name, COMMON_OF_BODIES)
 
@@ -223,15 +216,15 @@ class Ground(PanelCommand):
         if not any(not marker_of(leaf(item)) for item in selected):
             super().act()
             return
-        design = Design(current_study() or new_study())
+        design = DesignContext(current_study() or new_study())
         if not (parts := design.picked_parts(selected)):
             super().act()
             return
-        with undo_step(document, translate("Multibody", "Ground parts")):
-            macro_recording.run([macro_recording.call("set_body", design.study, parts, support="grounded")])
+        line = macro_recording.call("set_body", design.study, parts, support="grounded")
+        macro_recording.run_as_step(document, translate("Multibody", "Ground parts"), [line])
         FreeCADGui.Selection.clearSelection()
 
-    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+    def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
         from ..editing.settings_panels import BodyPanel
 
         panel = BodyPanel(design, [], self.title, self.name, ("support",))
@@ -242,7 +235,7 @@ class Ground(PanelCommand):
 class JointCommand(PanelCommand):
     key = ""
 
-    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+    def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
         from ..editing.settings_panels import JointPanel, suitable_joints
 
         joints = suitable_joints(design, design.picked_joints(selected), self.key)
@@ -276,7 +269,7 @@ class InitialVelocity(JointCommand):
     text = QT_TRANSLATE_NOOP("Multibody_InitialVelocity", "Initial Velocity")
     tip = QT_TRANSLATE_NOOP("Multibody_InitialVelocity", "Sets how fast the selected joint or part starts")
 
-    def panel(self, design: Design, selected: list[Selected]) -> EditPanel:
+    def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
         from ..editing.settings_panels import BodyPanel
 
         if any(is_joint(leaf(item)) for item in selected):

@@ -3,40 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import FreeCAD
 
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, type_of
+from ...document.objects.clash_settings import CLASH_CHECK
+from ...document.objects.equation_settings import EQUATIONS
+from ...document.objects.experiment_settings import RECORDS as EXPERIMENTS
 from ...document.objects.settings import JOINT_SETTINGS
 from ...errors import InputError
+from ..derivation.equations_panel import EquationsPanel
 from ..editing.element_panel import ElementPanel, is_traced
-from ..editing.lost_pick_panel import MendingPanel, needs_mending
+from ..editing.lost_pick_panel import LostPickPanel, has_lost_picks
 from ..editing.outline_panel import OutlinePanel
-from ..editing.settings_panels import BodyPanel, JointPanel
+from ..editing.settings_panels import COMMON_OF_BODIES, BodyPanel, JointPanel
 from ..overview.overview_panel import OverviewPanel
 from ..services.active_study import study_of
 from ..services.appearance import icon_of
-from ..services.design_context import Design
-from .analysis_commands import EDITORS
+from ..services.design_context import DesignContext
 
 translate = FreeCAD.Qt.translate
 
-COMMON_OF_BODIES = ("mass", "density", "massless", "support")
 
-
-def edit(obj: Any, when_mended: Callable[[], None] | None = None) -> None:
+def edit(obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = None) -> None:
+    """`when_mended` is called if the object has lost picks, once they are made again."""
     marker, study = type_of(obj).marker, study_of(obj)
     if study is None:
         raise InputError(translate("Multibody", "'{}' is in no study. Drag it into one.").format(obj.Label))
-    if marker in EDITORS:
-        EDITORS[marker](obj)
-        return
-    design = Design(study)
     if marker == STUDY:
-        OverviewPanel(design).show()
-    elif needs_mending(design, obj):
-        MendingPanel(design, obj, when_mended).show()
+        OverviewPanel(DesignContext(study)).show()
+    elif marker == EQUATIONS:
+        EquationsPanel(study).show()
+    elif marker == CLASH_CHECK:
+        from ..solid_checks.clash_panel import ClashPanel
+
+        ClashPanel(study).show()
+    elif marker in EXPERIMENTS:
+        from ..sweeps.experiment_dock import show_if_free
+
+        if not show_if_free(obj):
+            set_up(obj)
+    elif has_lost_picks(design := DesignContext(study), obj):
+        LostPickPanel(design, obj, when_mended).show()
     elif marker == BODY_SETTINGS:
         BodyPanel(
             design, [], translate("Multibody", "Body Settings"), icon_of(obj), COMMON_OF_BODIES, obj
@@ -47,3 +55,10 @@ def edit(obj: Any, when_mended: Callable[[], None] | None = None) -> None:
         ).show()
     else:
         (OutlinePanel if is_traced(marker) else ElementPanel)(design, marker, obj).show()
+
+
+def set_up(obj: FreeCAD.DocumentObject) -> None:
+    """Open the panel of a sweep, an optimisation or a synthesis."""
+    from ..sweeps.plan_panels import PANELS
+
+    PANELS[type_of(obj).marker](study_of(obj), obj).show()

@@ -1,4 +1,4 @@
-"""The workbench's commands. Their names are public: macros, shortcuts and toolbars refer to them."""
+"""The commands that solve a study, show its result, and open the examples."""
 
 from __future__ import annotations
 
@@ -7,66 +7,20 @@ from pathlib import Path
 
 import FreeCAD
 import FreeCADGui
-from PySide import QtCore, QtWidgets
+from PySide import QtCore
 
 from ... import examples
-from ...document.study import stored_result_path
-from ...errors import InputError
 from ...parallel.jobs import HOLD, LINKAGE, MODES, SIMULATE
 from ..panels.task_panel import StudyPanel, is_busy
 from ..playback.play_panel import PlayPanel
 from ..running.run_panel import RunPanel
 from ..services.active_study import current_study, new_study
-from ..services.installing import with_libraries
-from ..services.recording import Recording
+from ..services.recording import Recording, has_result
 from ..services.shared_solver import prepare_solver
+from ..services.tool_signals import signals
+from .command_base import Command, ResultCommand, register
 
-translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
-
-
-def register() -> tuple[list[str], list[str]]:
-    """Add the commands to FreeCAD. Return the names of the tools, and of the examples."""
-    tools: list[Command] = [Run(), Hold(), Modes(), Linkage(), Play(), Plot()]
-    openers = [OpenExample(name, description) for name, description in examples.EXAMPLES.items()]
-    for command in (*tools, *openers):
-        FreeCADGui.addCommand(command.name, command)
-    QtCore.QTimer.singleShot(0, prepare_solver)
-    return [command.name for command in tools], [command.name for command in openers]
-
-
-class Command:
-    name = text = tip = icon = ""
-    opens_panel = True
-    libraries: tuple[str, ...] = ("scipy",)  # that it needs, and that not every FreeCAD has
-
-    def GetResources(self) -> dict[str, str]:
-        # With any other type, FreeCAD greys a command out while a panel is open, whatever IsActive says.
-        kind = {"CmdType": "ForEdit"}
-        return {"Pixmap": self.icon or self.name, "MenuText": self.text, "ToolTip": self.tip} | kind
-
-    def IsActive(self) -> bool:
-        return FreeCAD.ActiveDocument is not None and not is_busy()
-
-    def Activated(self) -> None:
-        with_libraries(self.libraries, self._open)
-
-    def _open(self) -> None:
-        panel = StudyPanel.current if self.opens_panel else None
-        if panel and panel.gives_way and not panel.give_way():
-            return
-        try:
-            self.act()
-        except InputError as error:
-            box = QtWidgets.QMessageBox(FreeCADGui.getMainWindow())
-            box.setAttribute(QtCore.Qt.WA_DeleteOnClose)
-            box.setIcon(QtWidgets.QMessageBox.Warning)
-            box.setWindowTitle(translate(self.name, self.text))
-            box.setTextFormat(QtCore.Qt.PlainText)
-            box.setText(str(error))
-            box.open()
-
-    def act(self) -> None:
-        raise NotImplementedError
+QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 
 
 class Run(Command):
@@ -76,9 +30,7 @@ class Run(Command):
     task = SIMULATE
 
     def act(self) -> None:
-        panel = RunPanel(current_study() or new_study(), self.task)
-        panel.show()
-        panel.run()
+        RunPanel(current_study() or new_study(), self.task).show()
 
 
 class Hold(Run):
@@ -101,21 +53,10 @@ class Linkage(Run):
     )
 
 
-def _has_result() -> bool:
-    study = current_study()
-    try:
-        return study is not None and stored_result_path(study) is not None
-    except InputError:  # a study from a newer version, which Run explains
-        return False
-
-
-class Play(Command):
+class Play(ResultCommand):
     name = "Multibody_Play"
     text = QT_TRANSLATE_NOOP("Multibody_Play", "Play")
     tip = QT_TRANSLATE_NOOP("Multibody_Play", "Shows the study's stored motion, without changing the design")
-
-    def IsActive(self) -> bool:
-        return super().IsActive() and _has_result()
 
     def act(self) -> None:
         PlayPanel(Recording.stored_in(current_study())).show()
@@ -127,13 +68,19 @@ class Plot(Command):
     tip = QT_TRANSLATE_NOOP("Multibody_Plot", "Shows the curves and the summary of the study's stored result")
     opens_panel = False
 
+    def __init__(self, recording: Recording | None = None) -> None:
+        """By default it plots the open panel's recording, or else the stored one."""
+        self._recording = recording
+
     def IsActive(self) -> bool:
-        return _has_result()
+        return has_result(current_study())
 
     def act(self) -> None:
-        from ..plotting.plot_dock import show_plot
+        from ..plotting.plot_dock import PlotDock
 
-        show_plot(getattr(StudyPanel.current, "recording", None) or Recording.stored_in(current_study()))
+        recording = self._recording or getattr(StudyPanel.current, "recording", None)
+        recording = recording or Recording.stored_in(current_study())
+        PlotDock.opened().load(recording)
 
 
 class OpenExample(Command):
@@ -155,3 +102,11 @@ class OpenExample(Command):
             document = FreeCAD.openDocument(str(copy))
         document.FileName = ""
         FreeCADGui.getDocument(document.Name).Modified = False
+
+
+def register_run_commands() -> tuple[list[str], list[str]]:
+    """Returns the names of the tools, and of the examples."""
+    signals.plot_requested.connect(lambda recording: Plot(recording).Activated())
+    QtCore.QTimer.singleShot(0, prepare_solver)
+    openers = (OpenExample(name, description) for name, description in examples.EXAMPLES.items())
+    return register(Run(), Hold(), Modes(), Linkage(), Play(), Plot()), register(*openers)

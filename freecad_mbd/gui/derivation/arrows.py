@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 import FreeCAD
 import numpy as np
-from PySide import QtGui
 
 from ...document.internal_units import MM
 from ...render.palette import COLOURS
-from ..markers import Figure
-from ..markers.glyph_nodes import scene_text
-from ..playback.overlays import LONGEST_ARROW, arrow_text, on_top
+from ..markers import Glyph, inventor
+from ..markers.glyph_nodes import glyph_nodes
+from ..playback.overlays import LONGEST_ARROW, arrow_text
 
 if TYPE_CHECKING:
     from ...diagrams.free_body_analysis import FreeBody
@@ -42,18 +41,23 @@ def loads_text(found: FreeBody, size: float, theme: str) -> str:
     greatest, lever = sizes.max(axis=0), np.array([1.0, MM * size])
     is_seen = sizes > _NEGLIGIBLE * max(*greatest / lever, 1e-9) * lever
     nodes: list[str] = []
-    labels: dict[int, Figure] = {}
+    labels: dict[int, Glyph] = {}
     for index, is_torque in zip(*np.nonzero(is_seen), strict=True):
         load, amount = found.loads[index], sizes[index, is_torque]
-        point, way = np.array(load.point) / MM, np.array(load.moment if is_torque else load.force) / amount
+        point, direction = (
+            np.array(load.point) / MM,
+            np.array(load.moment if is_torque else load.force) / amount,
+        )
         length = LONGEST_ARROW * size * max(amount / greatest[is_torque], _SHORTEST)
         # A push from outside ends at its point, which keeps it and its label clear of the parts.
-        pushes = load.kind not in _OWN and way @ (point - np.array(found.centre) / MM) < -1e-3 * size
-        far = point + (-length if pushes else length) * way
-        colour = QtGui.QColor(COLOURS[theme][load.kind]).getRgbF()[:3]
+        pushes = load.kind not in _OWN and direction @ (point - np.array(found.centre) / MM) < -1e-3 * size
+        far = point + (-length if pushes else length) * direction
+        colour = inventor.colour_of(COLOURS[theme][load.kind])
         start = far if pushes else point
-        nodes.append(arrow_text(start[None], way[None], np.array([[length]]), size, colour, bool(is_torque)))
+        nodes.append(
+            arrow_text(start[None], direction[None], np.array([[length]]), size, colour, bool(is_torque))
+        )
         text = translate("Multibody", _OWN[load.kind]) if load.kind in _OWN else load.label
-        labels.setdefault(index, Figure(_ICONS.get(load.kind, "Multibody_Force"), MM * far, "", label=text))
-    badges = scene_text(list(labels.values())) if len(labels) <= _MOST_LABELS else ""
-    return on_top("".join(nodes)) + badges.partition("\n")[2]  # without its header
+        labels.setdefault(index, Glyph(_ICONS.get(load.kind, "Multibody_Force"), MM * far, "", label=text))
+    badges = glyph_nodes(list(labels.values())) if len(labels) <= _MOST_LABELS else ""
+    return inventor.on_top("".join(nodes)) + badges

@@ -5,29 +5,34 @@ from __future__ import annotations
 from typing import Any
 
 import FreeCAD
-import FreeCADGui
 from PySide import QtWidgets
 
 from ...document import working
 from ...errors import InputError
 from ...parallel.jobs import EQUATIONS
-from ..panels.exporting import ask_for_file
-from ..panels.task_panel import undo_step
+from ..panels.exporting import ask_for_file, export_button
+from ..panels.task_panel import OK_AND_CANCEL
 from ..services import macro_recording
+from ..services.document_access import undo_step
+from ..widgets.controls import add_to, button, combo_box, hbox
 from ..widgets.item_views import Checklist
-from .derivation_panel import SheetPanel, button, narrow_box
+from .derivation_panel import Answer, SheetPanel
 from .symbol_editor import SymbolTable
 
 translate = FreeCAD.Qt.translate
 
 
 class EquationsPanel(SheetPanel):
-    def __init__(self, study: Any) -> None:
+    buttons = OK_AND_CANCEL
+
+    def __init__(self, study: FreeCAD.DocumentObject) -> None:
         title = translate("Multibody", "Equations of {}").format(study.Label)
         super().__init__(study, title, "Multibody_Equations")
-        self.coordinates = narrow_box("coordinates")
-        self.coordinates.addItem(translate("Multibody", "Relative, of the joints"), "relative")
-        self.coordinates.addItem(translate("Multibody", "Absolute, of the bodies"), "absolute")
+        options = {
+            "relative": translate("Multibody", "Relative, of the joints"),
+            "absolute": translate("Multibody", "Absolute, of the bodies"),
+        }
+        self.coordinates = combo_box("coordinates", options)
         self.release = Checklist("release", [joint.name for joint in self.model.joints], 3)
         self.release.setToolTip(translate("Multibody", "Derives the reactions of the checked joints"))
         self.time = QtWidgets.QDoubleSpinBox(objectName="time", suffix=" s", keyboardTracking=False)
@@ -38,32 +43,26 @@ class EquationsPanel(SheetPanel):
         hint = QtWidgets.QLabel(
             translate("Multibody", "Type a new name, or a formula such as m L^2/3."), wordWrap=True
         )
-        self.export = QtWidgets.QPushButton(translate("Multibody", "Export"), objectName="export")
-        self.export.setMenu(QtWidgets.QMenu(self.export))
-        for suffix, text in (
-            ("tex", translate("Multibody", "LaTeX…")),
-            ("py", translate("Multibody", "Python Script…")),
-        ):
-            action = self.export.menu().addAction(text)
-            action.setObjectName(suffix)
-            action.triggered.connect(lambda _=False, suffix=suffix: self._ask_for_file(suffix))
-        reset = button("reset", translate("Multibody", "Reset"), self._reset)
-        reset.setToolTip(translate("Multibody", "Takes back all names, formulas and releases"))
+        self.export = export_button(
+            {"tex": translate("Multibody", "LaTeX…"), "py": translate("Multibody", "Python Script…")},
+            self._ask_for_file,
+        )
+        reset = button(
+            "reset",
+            translate("Multibody", "Reset"),
+            self._reset,
+            translate("Multibody", "Takes back all names, formulas and releases"),
+        )
 
-        self.rows.addRow(translate("Multibody", "Coordinates"), self.coordinates)
+        self.rows.add(translate("Multibody", "Coordinates"), self.coordinates)
         if self.model.joints:
-            self.rows.addRow(translate("Multibody", "Release"), self.release)
+            self.rows.add(translate("Multibody", "Release"), self.release)
         switched: list[Any] = [
             each for joint in self.model.joints for each in (joint, *joint.drives.values())
         ]
         if any(each.switch for each in (*switched, *self.model.paths)):
-            self.rows.addRow(translate("Multibody", "Time"), self.time)
-        buttons = QtWidgets.QHBoxLayout()
-        buttons.addWidget(reset)
-        buttons.addWidget(self.export)
-        self.column.addWidget(self.symbols, stretch=1)
-        self.column.addWidget(hint)
-        self.column.addLayout(buttons)
+            self.rows.add(translate("Multibody", "Time"), self.time)
+        add_to(self.column, self.symbols, hint, hbox(reset, self.export), stretch=[self.symbols])
 
         saved = working.equation_choices(study)
         self._set_choices(saved)
@@ -104,12 +103,12 @@ class EquationsPanel(SheetPanel):
         self.export.setEnabled(False)
         self.ask_for_sheet(EQUATIONS, self._derived, choices=self.choices)
 
-    def _derived(self, answer: dict[str, Any]) -> None:
+    def _derived(self, answer: Answer) -> None:
         is_unchanged = self.choices == self._saved
         self.symbols.fill(answer["symbols"])
         self._saved = self.choices if is_unchanged else self._saved
         self.export.setEnabled(True)
-        self.say("")
+        self.job.say("")
 
     def _ask_for_file(self, suffix: str) -> None:
         ask_for_file(
@@ -118,7 +117,7 @@ class EquationsPanel(SheetPanel):
 
     def _write(self, path: str) -> None:
         note = translate("Multibody", "Exported to {}").format(path)
-        self.start(EQUATIONS, lambda _: self.say("", note), choices=self.choices, path=path)
+        self.start(EQUATIONS, lambda _: self.job.say("", note), choices=self.choices, path=path)
 
     # FreeCAD calls these.
 
@@ -127,24 +126,17 @@ class EquationsPanel(SheetPanel):
         choices = self.choices
         if choices != self._saved:
             if self.has_failed and not self.export.isEnabled():
-                self.status.setText(translate("Multibody", "Mend this first, or cancel"))
+                self.job.status.setText(translate("Multibody", "Mend this first, or cancel"))
                 return False
             try:
                 self._save(choices)
             except InputError as error:
-                self.fail(str(error))
+                self.job.fail(str(error))
                 return False
         return super().accept()
 
     def _save(self, choices: dict[str, Any]) -> None:
-        keywords = ", ".join(f"{key}={value!a}" for key, value in choices.items())
         with undo_step(self.document, translate("Multibody", "Edit equations")):
-            FreeCADGui.addModule(working.__name__)
-            FreeCADGui.doCommand(
-                f"{working.__name__}.set_equations({macro_recording.source(self.study)}, {keywords})"
-            )
+            macro_recording.run_call(working, "set_equations", self.study, **choices)
             for obj in (self.study, *self.study.Group):
                 obj.purgeTouched()  # there is nothing to recompute
-
-    def getStandardButtons(self) -> Any:
-        return QtWidgets.QDialogButtonBox.Ok | QtWidgets.QDialogButtonBox.Cancel

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 import FreeCAD
 import FreeCADGui
 from PySide import QtWidgets
 
-_ROOM = 1.15  # round the parts, for labels and for some motion
+from ..services.document_access import fit_view
+
+_MARGIN = 1.15  # round the parts, for labels and for some motion
 
 
-def fit(view: Any, form: Any) -> None:
-    was_animated = view.isAnimationEnabled()
-    view.setAnimationEnabled(False)  # an animation would let the user act meanwhile
-    view.fitAll(_ROOM)
-    view.setAnimationEnabled(was_animated)
+def fit(view: FreeCADGui.View3DInventor, form: QtWidgets.QWidget) -> None:
+    fit_view(view, _MARGIN)
     camera = view.getCamera()
     position, height = re.search(r"position (.*)", camera), re.search(r"height (\S+)", camera)
     if position and height:  # a parallel projection
@@ -26,7 +24,7 @@ def fit(view: Any, form: Any) -> None:
         view.setCamera(camera.replace(position[0], f"position {' '.join(map(str, moved))}"))
 
 
-def _covered_width(form: Any) -> int:
+def _covered_width(form: QtWidgets.QWidget) -> int:
     """From 1.1 on, FreeCAD lays the task panel over the right of the view, unless the user docks it."""
     window = FreeCADGui.getMainWindow()
     docks = (dock for dock in window.findChildren(QtWidgets.QDockWidget) if dock.isAncestorOf(form))

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import FreeCAD
 from PySide import QtCore, QtGui
 
 from ...document.working import design_for_report
-from ...errors import InputError
 from ...parallel.jobs import REPORT
 from ..services.user_units import user_units
-from .derivation_panel import JobPanel, button
+from ..widgets.controls import button
+from .derivation_panel import Answer, DerivationPanel
 
 translate = FreeCAD.Qt.translate
 
 
-class ReportPanel(JobPanel):
-    def __init__(self, study: Any, path: str) -> None:
+class ReportPanel(DerivationPanel):
+    def __init__(self, study: FreeCAD.DocumentObject, path: str) -> None:
         super().__init__(
             study, translate("Multibody", "Report of {}").format(study.Label), "Multibody_Report"
         )
@@ -34,21 +33,17 @@ class ReportPanel(JobPanel):
     def work(self) -> None:
         self.browse.hide()
         design_file = str(Path(self._folder.name, "design.npz"))
-        try:
-            design_for_report(self.reading).save(design_file)
-        except InputError as error:
-            self.fail(str(error))
-            return
+        design_for_report(self.reading).save(design_file)
         files = {"path": self._path, "design_file": design_file, "result_file": self.current_result_file()}
         self.start(REPORT, self._written, units=user_units(), **files)
 
-    def _written(self, answer: dict[str, Any]) -> None:
+    def _written(self, answer: Answer) -> None:
         self.browse.show()
         if answer["failure"]:
             status = translate("Multibody", "Written, but the run failed")
-            self.say(status, f"{answer['failure']}\n\n{self._path}")
+            self.job.say(status, f"{answer['failure']}\n\n{self._path}")
         else:
-            self.say(translate("Multibody", "Written"), self._path)
+            self.job.say(translate("Multibody", "Written"), self._path)
 
     def clean_up(self) -> None:
         super().clean_up()

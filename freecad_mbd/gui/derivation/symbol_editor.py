@@ -9,6 +9,8 @@ from typing import Any
 import FreeCAD
 from PySide import QtCore, QtWidgets
 
+from ..widgets.item_views import fill_table
+
 translate = FreeCAD.Qt.translate
 
 NAME, FORMULA, MEANING = range(3)
@@ -47,25 +49,23 @@ class SymbolTable(QtWidgets.QTableWidget):
         self._symbols = self._symbols if symbols is None else symbols
         if self.state() == QtWidgets.QAbstractItemView.EditingState:  # the next derivation fills it
             return
-        self._file_under_keys()
+        self._normalise_keys()
         known = {symbol["key"]: symbol for symbol in self._symbols}
         lost = {"meaning": translate("Multibody", "Not in these equations"), "role": "parameter"}
         keys = list({**known, **self.rename, **self.substitute})
-        self.blockSignals(True)
-        self.setRowCount(len(keys))
-        for row, key in enumerate(keys):
-            symbol = known.get(key, lost)
-            name = self.rename.get(key) or symbol.get("name", key)
-            for column, text in enumerate((name, self.substitute.get(key, ""), symbol["meaning"])):
-                item = QtWidgets.QTableWidgetItem(text)
-                item.setData(_KEY, key)
-                item.setToolTip(f"<qt>{escape(text or symbol['meaning'])}</qt>")
-                if column == MEANING or (column == FORMULA and symbol["role"] != "parameter"):
+        symbols = [known.get(key, lost) for key in keys]
+        rows = [
+            (self.rename.get(key) or symbol.get("name", key), self.substitute.get(key, ""), symbol["meaning"])
+            for key, symbol in zip(keys, symbols, strict=True)
+        ]
+        with QtCore.QSignalBlocker(self):
+            for row, column, item in fill_table(self, rows):
+                item.setData(_KEY, keys[row])
+                item.setToolTip(f"<qt>{escape(item.text() or symbols[row]['meaning'])}</qt>")
+                if column == MEANING or (column == FORMULA and symbols[row]["role"] != "parameter"):
                     item.setFlags(item.flags() & ~QtCore.Qt.ItemIsEditable)
-                self.setItem(row, column, item)
-        self.blockSignals(False)
 
-    def _file_under_keys(self) -> None:
+    def _normalise_keys(self) -> None:
         """A script may have saved a choice under the name that is shown."""
         keys = {symbol["key"] for symbol in self._symbols}
         for symbol in self._symbols:
@@ -75,7 +75,7 @@ class SymbolTable(QtWidgets.QTableWidget):
                 if old not in keys and symbol["key"] not in self.substitute:
                     self.substitute[symbol["key"]] = self.substitute.pop(old)
 
-    def _take(self, item: Any) -> None:
+    def _take(self, item: QtWidgets.QTableWidgetItem) -> None:
         choices = self.rename if item.column() == NAME else self.substitute
         if text := item.text().strip():
             choices[item.data(_KEY)] = text

@@ -8,6 +8,7 @@ from typing import Any
 from PySide import QtCore, QtGui, QtWidgets
 
 from ...html_report.html_writer import size_of_svg
+from ..widgets.controls import is_restyling, timer
 
 _MOST_ENLARGED = 1.5
 _EM = 1.2  # of a formula, in the text's own
@@ -20,7 +21,7 @@ th, td {{ padding: 2px 6px; vertical-align: middle; border-bottom: 1px solid {ru
 """
 
 
-class Reader(QtWidgets.QTextBrowser):
+class SheetView(QtWidgets.QTextBrowser):
     """Shows what a QtHtmlWriter wrote, in the theme's colours."""
 
     theme_changed = QtCore.Signal()
@@ -29,40 +30,39 @@ class Reader(QtWidgets.QTextBrowser):
         super().__init__(objectName=name, openLinks=False)
         self.sheet: Mapping[str, Any] = {"html": "", "pictures": []}
         self.setWordWrapMode(QtGui.QTextOption.WordWrap)  # never inside a number
-        self._ink = QtGui.QColor()
-        self._timer = QtCore.QTimer(self, interval=80, singleShot=True)
-        self._timer.timeout.connect(self._adapt)
+        self._text_colour = QtGui.QColor()
+        self._timer = timer(80, self._adapt, self)
 
     @property
-    def ink(self) -> Any:
+    def text_colour(self) -> QtGui.QColor:
         self.ensurePolished()
         return self.palette().color(QtGui.QPalette.Text)
 
     @property
     def theme(self) -> str:
         """By the text's colour, since a style sheet may paint a background that the palette lacks."""
-        return "dark" if self.ink.lightnessF() > 0.5 else "light"
+        return "dark" if self.text_colour.lightnessF() > 0.5 else "light"
 
     def show_sheet(self, sheet: Mapping[str, Any]) -> None:
-        """The place that is being read is kept."""
-        self.sheet, self._ink, place = sheet, self.ink, self.verticalScrollBar().value()
-        rgb = ", ".join(map(str, self._ink.getRgb()[:3]))
+        """The scroll position is kept."""
+        self.sheet, self._text_colour, position = sheet, self.text_colour, self.verticalScrollBar().value()
+        rgb = ", ".join(map(str, self._text_colour.getRgb()[:3]))
         document = self.document()
         document.clear()  # or it would keep the old pictures
         document.setDocumentMargin(10)
         document.setDefaultStyleSheet(_STYLE.format(faint=f"rgba({rgb}, 0.72)", rule=f"rgba({rgb}, 0.2)"))
         self.setHtml(sheet["html"])
-        self.verticalScrollBar().setValue(place)
+        self.verticalScrollBar().setValue(position)
 
     def _adapt(self) -> None:
-        was_dark = self._ink.isValid() and self._ink.lightnessF() > 0.5
+        was_dark = self._text_colour.isValid() and self._text_colour.lightnessF() > 0.5
         self.show_sheet(self.sheet)
         if self.sheet["html"] and was_dark != (self.theme == "dark"):
             self.theme_changed.emit()
 
     # Qt calls these.
 
-    def loadResource(self, kind: int, url: Any) -> Any:
+    def loadResource(self, kind: int, url: QtCore.QUrl) -> QtGui.QImage | None:
         """Only the sheet's own pictures: never a file."""
         name, pictures = url.toString(), self.sheet["pictures"]
         if not name.isdigit() or int(name) >= len(pictures):
@@ -70,23 +70,23 @@ class Reader(QtWidgets.QTextBrowser):
         svg, width, height, unit = pictures[int(name)]
         scale = _EM * QtGui.QFontInfo(self.font()).pixelSize() if unit == "em" else 1.0
         scale = min(scale, max(self.viewport().width() - 60, 200) / width)
-        return image_of(svg.replace("currentColor", self._ink.name()), scale * width, scale * height, self)
+        return image_of(
+            svg.replace("currentColor", self._text_colour.name()), scale * width, scale * height, self
+        )
 
-    def resizeEvent(self, event: Any) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         super().resizeEvent(event)
         if abs(event.size().width() - event.oldSize().width()) > 40:  # more than a scroll bar
             self._timer.start()
 
-    def changeEvent(self, event: Any) -> None:
+    def changeEvent(self, event: QtCore.QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (QtCore.QEvent.PaletteChange, QtCore.QEvent.StyleChange) and hasattr(
-            self, "_timer"
-        ):
+        if is_restyling(event) and hasattr(self, "_timer"):
             self._timer.start()
 
 
-class Drawing(QtWidgets.QTextBrowser):
-    """An SVG picture that is as large as there is room for, on the same paper as a Reader's."""
+class SvgView(QtWidgets.QTextBrowser):
+    """An SVG picture that fills the widget, on the same background as a SheetView."""
 
     def __init__(self) -> None:
         super().__init__(objectName="drawing")
@@ -96,17 +96,19 @@ class Drawing(QtWidgets.QTextBrowser):
         self.svg = svg
         self.viewport().update()
 
-    def paintEvent(self, event: Any) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         if self.svg:
-            room, (width, height) = self.viewport().size(), size_of_svg(self.svg)
-            scale = min(room.width() / width, room.height() / height, _MOST_ENLARGED)
-            corner = QtCore.QPointF(room.width() - scale * width, room.height() - scale * height) / 2
+            available, (width, height) = self.viewport().size(), size_of_svg(self.svg)
+            scale = min(available.width() / width, available.height() / height, _MOST_ENLARGED)
+            corner = (
+                QtCore.QPointF(available.width() - scale * width, available.height() - scale * height) / 2
+            )
             painter = QtGui.QPainter(self.viewport())
             painter.drawImage(corner.toPoint(), image_of(self.svg, scale * width, scale * height, self))
             painter.end()
 
 
-def image_of(svg: str, width: float, height: float, widget: Any) -> Any:
+def image_of(svg: str, width: float, height: float, widget: QtWidgets.QWidget) -> QtGui.QImage:
     """An SVG element at a size, with as many pixels as the widget's screen has there."""
     ratio = widget.devicePixelRatioF()
     svg = svg if "xmlns=" in svg.partition(">")[0] else svg.replace("<svg ", _SVG, 1)

@@ -8,46 +8,48 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import FreeCAD
 import FreeCADGui
-from PySide import QtCore, QtGui
+from PySide import QtCore, QtGui, QtWidgets
 
 from ...document.objects.quantities import get_number, set_number, storage
 from ...errors import InputError
+from ..services.design_context import STAND_IN
+from ..services.field_values import Unset
 from ..services.macro_recording import source
 
 translate = FreeCAD.Qt.translate
 
-STAND_IN = "MultibodyEdit"
 _EXPRESSION_ERRORS = (RuntimeError, ValueError, TypeError, ArithmeticError, NameError, AttributeError)
 
 
 @dataclass
-class Box:
-    widget: Any
+class BindableBox:
+    """A number box that can be bound to an expression."""
+
+    widget: QtWidgets.QWidget
     unit: str
     is_text: bool  # the real property holds the number as text, and so its expression is str(...)
-    get: Callable[[], Any]
+    get: Callable[[], float | Unset]
     put: Callable[[float], None]
-    binding: Any = None
+    binding: FreeCADGui.ExpressionBinding | None = None
 
 
 class Bindings(QtCore.QObject):
-    def __init__(self, document: Any, obj: Any, step: str) -> None:
+    def __init__(self, document: FreeCAD.Document, obj: FreeCAD.DocumentObject, step: str) -> None:
         """`obj` is the object that is edited, or None, and `step` the name of the undo step."""
         super().__init__()
         self._document, self._step = document, step
         self.before: dict[str, str] = dict(obj.ExpressionEngine) if obj else {}
         self._texts = dict(self.before)
-        self._boxes: dict[str, Box] = {}
+        self._boxes: dict[str, BindableBox] = {}
         self._locked: set[str] = set()
         self._seen: set[str] = set()  # the properties that have had a field
         self._stand_in = ""
         self._was_modified = self._is_over = False
 
-    def offer(self, name: str, box: Box) -> None:
+    def offer(self, name: str, box: BindableBox) -> None:
         self._boxes[name] = box
         self._seen.add(name)
         box.widget.installEventFilter(self)
@@ -57,10 +59,10 @@ class Bindings(QtCore.QObject):
             QtCore.QTimer.singleShot(0, self.open)
 
     def forget_boxes(self) -> None:
-        self._gather()
+        self._read_expressions()
         self._boxes, self._locked = {}, set()
 
-    def eventFilter(self, watched: Any, event: Any) -> bool:
+    def eventFilter(self, watched: QtCore.QObject, event: QtCore.QEvent) -> bool:
         if event.type() in (QtCore.QEvent.Enter, QtCore.QEvent.FocusIn) and not self._stand_in:
             QtCore.QTimer.singleShot(0, self.open)
         return False
@@ -78,10 +80,7 @@ class Bindings(QtCore.QObject):
         for name in self._boxes:
             self._bind(name)
 
-    def is_stand_in(self, obj: Any) -> bool:
-        return str(obj.Name).startswith(STAND_IN)
-
-    def _object(self) -> Any:
+    def _object(self) -> FreeCAD.DocumentObject:
         return self._document.getObject(self._stand_in) if self._stand_in else None
 
     def _declare(self, name: str) -> None:
@@ -105,7 +104,7 @@ class Bindings(QtCore.QObject):
                 box.binding = None
                 box.widget.setEnabled(False)
 
-    def _gather(self) -> None:
+    def _read_expressions(self) -> None:
         if stand_in := self._object():
             texts = dict(stand_in.ExpressionEngine)
             for name, box in self._boxes.items():
@@ -116,7 +115,7 @@ class Bindings(QtCore.QObject):
 
     def expressions(self) -> dict[str, str]:
         """Those of the boxes that are shown, by property."""
-        self._gather()
+        self._read_expressions()
         return {name: text for name, text in self._texts.items() if name in self._boxes}
 
     def evaluate(self) -> None:
@@ -188,7 +187,7 @@ class Bindings(QtCore.QObject):
 
     def _remove(self) -> None:
         if stand_in := self._object():
-            self._gather()
+            self._read_expressions()
             for box in self._boxes.values():
                 box.binding = None
             for name, _ in stand_in.ExpressionEngine:  # or what they refer to keeps a link to the stand-in

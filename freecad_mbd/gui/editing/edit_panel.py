@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import FreeCAD
@@ -10,44 +12,112 @@ import FreeCADGui
 from PySide import QtCore, QtWidgets
 
 from ...document.objects.catalogue import object_type
+from ...document.objects.fields import Field
+from ...document.picks.selection import Selected
 from ...errors import InputError
+from ...model.parameters import Record
+from ...spatial import Vec
 from .. import markers
-from ..panels.task_panel import StudyPanel, text_label
+from ..panels.task_panel import OK_AND_CANCEL, StudyPanel
 from ..services import macro_recording
 from ..services.active_study import make_current
-from ..services.design_context import Design, Selected
-from ..widgets.controls import Place, Rows
+from ..services.design_context import DesignContext, is_stand_in
+from ..services.document_access import DocumentObserver
+from ..services.field_labels import exclusive_keys, help_of, label_of
+from ..widgets.controls import Label, Rows, tool_button
 from .bindings import Bindings
-from .initial_values import first_value
-from .pending_picks import Picks
+from .pending_picks import PendingPicks
 
 translate = FreeCAD.Qt.translate
 
-_WIDTH = 56  # characters, which is about 360 px
+
+@dataclass(frozen=True)
+class FieldRef:
+    """One field of a panel: its declaration, and where its value is kept."""
+
+    panel: EditPanel
+    field: Any
+    holder: Any  # the dictionary or list that the value is in
+    index: int | str
+    key: str  # the parameter's name
+    record: type[Record]  # the class that declares it
+    coordinate: str | None = None  # "rad" or "m", where the row is about one freedom of a joint
+
+    @property
+    def value(self) -> Any:
+        return self.holder[self.index]
+
+    @property
+    def label(self) -> str:
+        return label_of(self.field, self.key)
+
+    def put(self, value: Any) -> None:
+        self.holder[self.index] = value
+        self.panel.changed()
+
+    def reshape(self, value: Any) -> None:
+        """Put a value that changes which rows there are."""
+        self.holder[self.index] = value
+        if value is not None and isinstance(self.holder, dict):
+            self.holder.update(dict.fromkeys(exclusive_keys(self.record, self.key)))
+        self.panel.rebuild()
+
+    def entry(self, index: int | str, field: Field | None = None) -> FieldRef:
+        return replace(self, holder=self.value, index=index, field=field or self.field)
+
+    def unit(self, declared: str | None) -> str | None:
+        """Of a pair such as "rad/s or m/s", the one that fits the joint; None if that is not known."""
+        if declared is None:
+            return self.coordinate and ({"rad": "N m", "m": "N"} if self.key == "effort" else {}).get(
+                self.coordinate, self.coordinate
+            )
+        if " or " not in declared:
+            return declared
+        return self.coordinate and declared.split(" or ")[self.coordinate != "rad"]
+
+    def named(self, widget: QtWidgets.QWidget, suffix: str = "") -> QtWidgets.QWidget:
+        """The widget, with its property's name and help."""
+        widget.setObjectName(self.field.name + suffix)
+        widget.setToolTip(help_of(self.field))
+        return widget
 
 
 class EditPanel(StudyPanel):
     """Subclasses fill `values`, and give `add_rows` and `lines`."""
 
     shows_markers = True
+    buttons, width = OK_AND_CANCEL, 56  # about 360 px
 
-    def __init__(self, design: Design, marker: str, obj: Any, title: str, icon: str, step: str) -> None:
+    def __init__(
+        self,
+        design: DesignContext,
+        marker: str,
+        obj: FreeCAD.DocumentObject,
+        title: str,
+        icon: str,
+        step: str,
+    ) -> None:
         """`obj` is None for a new object. `step` names the undo step."""
         super().__init__(design.study, title, icon)
         self.design, self.marker, self.obj = design, marker, obj
         self.values: dict[str, Any] = {}
-        self.picks = Picks(design, obj)
+        self.picks = PendingPicks(design, obj)
         self.bindings = Bindings(self.document, obj, step)
         self.unfolded: dict[str, bool] = {}
-        self.remembered: dict[Any, Any] = {}  # what was switched off, in case it is switched on again
+        self.remembered: dict[Hashable, Any] = {}  # what was switched off, in case it is switched on again
         self.flagged: list[str] = []  # problems that a row shows by itself
         self.armed = ""  # the name of the row that takes the next pick
         self.on_cancel: Callable[[], None] | None = None
-        self._pickers: dict[str, tuple[Any, Callable[[Selected], None]]] = {}
+        self._pickers: dict[str, tuple[QtWidgets.QToolButton, Callable[[Selected], None]]] = {}
         self._refreshers: list[Callable[[], None]] = []
-        self._rows: Any = None
-        self._observer = _Observer(self)
-        self.message = text_label("message")
+        self._rows: Rows | None = None
+        self._observer = DocumentObserver(
+            slotUndoDocument=self.invalidate,
+            slotRedoDocument=self.invalidate,
+            slotStartSaveDocument=partial(self._if_own, self.bindings.discard),
+            slotFinishSaveDocument=partial(self._if_own, self.bindings.resume),
+        )
+        self.message = Label("message")
         self.layout = QtWidgets.QVBoxLayout(self.form)
         self.layout.addWidget(self.message)
         self.layout.addStretch()
@@ -66,16 +136,20 @@ class EditPanel(StudyPanel):
         """The unit of each freedom of the joint that is being edited."""
         return {}
 
-    def figures(self) -> list[markers.Figure]:
+    def glyphs(self) -> list[markers.Glyph]:
         """How the values look in 3D."""
         return []
 
-    def choose(self, place: Place, name: str) -> None:
+    def choose(self, ref: FieldRef, name: str) -> None:
         """A part or a joint was chosen from a list."""
-        place.reshape(name)
+        ref.reshape(name)
 
-    def take(self, place: Place, picked: Selected) -> None:
+    def take(self, ref: FieldRef, picked: Selected) -> None:
         """Something was picked for a part or a joint."""
+
+    def measured_value(self, ref: FieldRef) -> object:
+        """The value from the design that an optional field starts with, if there is one."""
+        return None
 
     def targets_changed(self) -> None:
         self.rebuild()
@@ -87,27 +161,24 @@ class EditPanel(StudyPanel):
         return object_type(self.marker).fields
 
     @property
-    def root(self) -> Place:
+    def root(self) -> FieldRef:
         only = next(iter(self.coordinates.values())) if len(self.coordinates) == 1 else None
-        return Place(self, self.fields, [self.values], 0, "", self.fields.record, only)
+        return FieldRef(self, self.fields, [self.values], 0, "", self.fields.record, only)
 
     @property
     def end_time(self) -> float:
         return float(self.study.EndTime.Value) if self.study.EndTime.Value > 0 else 1.0
 
-    def first_value(self, place: Place) -> Any:
-        return first_value(place)
-
     def on_change(self, refresh: Callable[[], None]) -> None:
         self._refreshers.append(refresh)
 
-    def leave_to_expression(self, widget: Any) -> None:
+    def leave_to_expression(self, widget: QtWidgets.QWidget) -> None:
         """Lock a field that cannot show the expression which its property has."""
         if text := self.bindings.lock(widget.objectName()):
             widget.setEnabled(False)
             widget.setToolTip(translate("Multibody", "Set in the property editor to {}").format(text))
 
-    def pick_button(self, name: str, tip: str, take: Callable[[Selected], None]) -> Any:
+    def pick_button(self, name: str, tip: str, take: Callable[[Selected], None]) -> QtWidgets.QToolButton:
         button = QtWidgets.QToolButton(objectName=f"{name}Pick", text=translate("Multibody", "Pick"))
         button.setToolTip(tip)
         button.setCheckable(True)
@@ -115,6 +186,23 @@ class EditPanel(StudyPanel):
         button.clicked.connect(lambda is_on: self._arm(name if is_on else ""))
         self._pickers[name] = button, take
         return button
+
+    def fold_button(
+        self, name: str, text: str, content: Rows, is_open: bool = False
+    ) -> QtWidgets.QToolButton:
+        """A button that shows and hides some rows. Which it does outlasts a rebuild."""
+
+        def show(is_shown: bool) -> None:
+            self.unfolded[name] = is_shown
+            toggle.setArrowType(QtCore.Qt.DownArrow if is_shown else QtCore.Qt.RightArrow)
+            if content.parentWidget() or not is_shown:  # without a parent it would open as a window
+                content.setVisible(is_shown)
+
+        toggle = tool_button(name, text, lambda: show(not self.unfolded[name]))
+        toggle.setAutoRaise(True)
+        toggle.setToolButtonStyle(QtCore.Qt.ToolButtonTextBesideIcon)
+        show(self.unfolded.get(name, is_open))
+        return toggle
 
     def rebuild(self) -> None:
         focused = self.form.focusWidget()
@@ -147,19 +235,14 @@ class EditPanel(StudyPanel):
         for refresh in self._refreshers:
             refresh()
         if self.armed in self._pickers:
-            self.message.setText(self.prompt())
-            self.message.show()
+            self.message.show_text(self.prompt())
         else:
-            self.say("" if self.flagged else problem)
+            self.message.show_warning("" if self.flagged else problem)
         if StudyPanel.current is self:
-            markers.preview(self.obj, self.figures())
+            markers.preview(self.obj, self.glyphs())
 
     def prompt(self) -> str:
         return translate("Multibody", "Select it in the 3D view or in the tree.")
-
-    def say(self, problem: str) -> None:
-        self.message.setText(f"\N{WARNING SIGN} {problem}" if problem else "")
-        self.message.setVisible(bool(problem))
 
     # Picking.
 
@@ -170,6 +253,12 @@ class EditPanel(StudyPanel):
         FreeCADGui.Selection.clearSelection()
         self.changed()
 
+    def addSelection(self, document: str, name: str, subname: str, point: Vec) -> None:
+        """FreeCAD calls this."""
+        if self.armed and document == self.document.Name:
+            selected = self.document.getObject(name), subname
+            QtCore.QTimer.singleShot(0, lambda: self.picked(selected))
+
     def picked(self, selected: Selected) -> None:
         if StudyPanel.current is not self or self.armed not in self._pickers:
             return
@@ -179,7 +268,7 @@ class EditPanel(StudyPanel):
             self._pickers[name][1](selected)
         except InputError as error:
             self.armed = name
-            self.say(str(error))
+            self.message.show_warning(str(error))
 
     # Opening and closing.
 
@@ -187,10 +276,9 @@ class EditPanel(StudyPanel):
         make_current(self.study)
         self.rebuild()
         super().show()
-        self.widen(_WIDTH)
-        FreeCADGui.Selection.addObserver(self._observer, 0)
-        FreeCAD.addDocumentObserver(self._observer)
-        markers.preview(self.obj, self.figures())
+        FreeCADGui.Selection.addObserver(self, 0)
+        self._observer.start()
+        markers.preview(self.obj, self.glyphs())
 
     def accept(self) -> bool:
         # A cell that is still being typed in gives up its text when it loses the focus.
@@ -202,7 +290,7 @@ class EditPanel(StudyPanel):
             if self.flagged:
                 raise InputError(self.flagged[0])
         except InputError as error:
-            self.say(str(error))
+            self.message.show_warning(str(error))
             return False
         expressions = self.bindings.lines()
         if expressions and not lines:
@@ -220,7 +308,7 @@ class EditPanel(StudyPanel):
         except Exception as error:
             self.document.abortTransaction()
             self.bindings.resume()
-            self.say(str(error))
+            self.message.show_warning(str(error))
             return False
         for obj in self.study.Group if was_touched else (*self.study.Group, self.study):
             if not obj.ExpressionEngine:  # there is nothing to recompute
@@ -235,42 +323,27 @@ class EditPanel(StudyPanel):
         return True
 
     def clean_up(self) -> None:
-        FreeCADGui.Selection.removeObserver(self._observer)
-        FreeCAD.removeDocumentObserver(self._observer)
+        FreeCADGui.Selection.removeObserver(self)
+        self._observer.stop()
         self.bindings.discard()
         markers.preview(None, [])
 
-    def forget(self, obj: Any) -> None:
-        if not self.bindings.is_stand_in(obj):
-            self.outdate(obj.Document)
+    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+        if not is_stand_in(obj):
+            self.invalidate(obj.Document)
 
-    def outdate(self, document: Any) -> None:
+    def invalidate(self, document: FreeCAD.Document) -> None:
         """After a deletion or an undo the panel's values and lists are stale, so it closes."""
         if document == self.document:
             self.armed, self._refreshers = "", []
             self.form.setEnabled(False)
             QtCore.QTimer.singleShot(0, self.close)
 
-    def forget_document(self, document: Any) -> None:
+    def _if_own(self, action: Callable[[], None], document: FreeCAD.Document, path: str) -> None:
+        if document == self.document:
+            action()
+
+    def forget_document(self, document: FreeCAD.Document) -> None:
         if document == self.document:
             self.bindings.abandon()
         super().forget_document(document)
-
-
-class _Observer:
-    def __init__(self, panel: EditPanel) -> None:
-        self._panel = panel
-        self.slotUndoDocument = self.slotRedoDocument = panel.outdate
-
-    def addSelection(self, document: str, name: str, subname: str, point: Any) -> None:
-        if self._panel.armed and document == self._panel.document.Name:
-            selected = self._panel.document.getObject(name), subname
-            QtCore.QTimer.singleShot(0, lambda: self._panel.picked(selected))
-
-    def slotStartSaveDocument(self, document: Any, path: str) -> None:
-        if document == self._panel.document:
-            self._panel.bindings.discard()
-
-    def slotFinishSaveDocument(self, document: Any, path: str) -> None:
-        if document == self._panel.document:
-            self._panel.bindings.resume()

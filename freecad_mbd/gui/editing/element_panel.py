@@ -16,18 +16,19 @@ from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context, PlaceField
 from ...document.objects.pick_fields import MATE, SIDES
 from ...document.parts import Member, Pick
+from ...document.picks.selection import Selected
 from ...document.study.scene import is_drawn_joint
 from ...errors import InputError
 from ...model.joints import Joint
-from ...model.parameters import GROUND, BodyName, JointName
+from ...model.parameters import GROUND, BodyName, JointName, Record
 from .. import markers
 from ..services import macro_recording
 from ..services.appearance import icon_of_marker
-from ..services.design_context import Design, Selected
+from ..services.design_context import DesignContext
 from ..services.field_labels import label_of, starts_at_ground, title_of
-from ..services.field_values import UNSET, Unset, references, resolved_values, stored, unpacked
-from ..widgets.controls import Place, Rows, combo, shrinkable
-from .edit_panel import EditPanel
+from ..services.field_values import UNSET, Unset, references, resolved_values, stored_values, unpacked
+from ..widgets.controls import Rows, shrinkable, value_combo
+from .edit_panel import EditPanel, FieldRef
 from .initial_values import first_values
 from .pending_picks import key_of
 from .pick_rows import target_rows
@@ -43,7 +44,7 @@ def is_traced(marker: str) -> bool:
 
 
 class ElementPanel(EditPanel):
-    def __init__(self, design: Design, marker: str, obj: Any = None) -> None:
+    def __init__(self, design: DesignContext, marker: str, obj: FreeCAD.DocumentObject | None = None) -> None:
         self.family = marker.partition(".")[0]
         noun = title_of(
             self.family if self.family in ("Joint", "Contact") and not is_traced(marker) else marker
@@ -51,7 +52,7 @@ class ElementPanel(EditPanel):
         step = translate("Multibody", "Edit {}") if obj else translate("Multibody", "Add {}")
         super().__init__(design, marker, obj, noun, icon_of_marker(marker), step.format(noun.lower()))
         self.name = obj.Label if obj else self._unused_name()
-        self.replaces: list[Any] = links.remaining(obj, "Replaces")
+        self.replaces: list[FreeCAD.DocumentObject] = links.remaining(obj, "Replaces")
         self._picks: dict[int, Pick] = {}  # by the number of their body
         self._selected: dict[int, Selected] = {}
         self._frees: dict[str, bool] = {}  # whether to free a part that stands still, by its name
@@ -63,7 +64,7 @@ class ElementPanel(EditPanel):
 
     def _stored(self) -> dict[str, Any]:
         joint = self.design.joint(self.obj) if self.family == "Joint" else None
-        return stored(type_of(self.obj).fields, self.obj, Context(self.design, joint=joint))
+        return stored_values(type_of(self.obj).fields, self.obj, Context(self.design, joint=joint))
 
     def _unused_name(self) -> str:
         stem = title_of(self.family if self.family == "Contact" else self.marker)
@@ -99,22 +100,23 @@ class ElementPanel(EditPanel):
             self._measure_contact()
             return
         picks = self._picks if only is None or self.obj is None else {only: self._picks[only]}
-        if only is not None and (old := self.picks.on_part(self._body_name(only))):
-            self.picks.untie(*old)
+        if only is not None and (old := self.picks.on_part(self._body_names()[only])):
+            self.picks.detach(*old)
         used = apply_picks(self.fields, self.values, picks, is_new=self.obj is None)
         for field, _, _ in cells(self.fields, self.values):
             if field.name in used:
-                self.picks.tie(key_of(self.fields, field), self._selected[used[field.name]])
+                self.picks.attach(key_of(self.fields, field), self._selected[used[field.name]])
         if MATE in self.fields.link_names and (lead := self.picks.present.get("point")):
             for side, pick in picks.items():
                 if pick.name != self.design.posed.pick(*lead).name and pick.geometry.kind != "object":
-                    self.picks.tie(MATE, self._selected[side])
+                    self.picks.attach(MATE, self._selected[side])
 
-    def _body_name(self, side: int) -> Any:
-        found = [
-            holder[i] for f, holder, i in cells(self.fields, self.values) if isinstance(f.kind, BodyName)
+    def _body_names(self) -> list[str | Unset]:
+        return [
+            holder[i]
+            for field, holder, i in cells(self.fields, self.values)
+            if isinstance(field.kind, BodyName)
         ]
-        return found[side]
 
     def _measure_contact(self) -> None:
         for side, pick in self._picks.items():
@@ -133,9 +135,9 @@ class ElementPanel(EditPanel):
         if measured["body"] != self._picks[0].name:
             self._selected = {1 - side: item for side, item in self._selected.items()}
             self._picks = {1 - side: pick for side, pick in self._picks.items()}
-        self.picks.untie(*self.picks.present)
+        self.picks.detach(*self.picks.present)
         for side, key in enumerate(SIDES):
-            self.picks.tie(key, self._selected[side])
+            self.picks.attach(key, self._selected[side])
         self.marker = marker
         self.values = first_values(self.fields) | {key: unpacked(v) for key, v in measured.items()} | kept
 
@@ -149,15 +151,14 @@ class ElementPanel(EditPanel):
         has_problem = self.family == "Contact" and len(self._selected) == 2
         self.armed = wanted[0].name if wanted and not has_problem else ""
 
-    def take(self, place: Place, picked: Selected) -> None:
-        if not place.field.is_body:
+    def take(self, ref: FieldRef, picked: Selected) -> None:
+        if not ref.field.is_body:
             if not (found := self.design.picked_joints([picked])):
                 raise InputError(translate("Multibody", "That is not a working joint of this study."))
-            place.reshape(found[0].Label)
+            ref.reshape(found[0].Label)
             return
-        if not self.design.pick(picked):
-            raise InputError(translate("Multibody", "That is not a part of the studied assembly."))
-        side = references(self.fields, BodyName).index(place.field)
+        self.design.require_part(picked)
+        side = references(self.fields, BodyName).index(ref.field)
         self._selected[side] = picked
         self._apply_picks(side)
         self._arm_next()
@@ -165,15 +166,15 @@ class ElementPanel(EditPanel):
             self.armed = references(self.fields, BodyName)[1 - side].name
         self.rebuild()
 
-    def choose(self, place: Place, name: str) -> None:
-        if place.field.is_body:
-            side = references(self.fields, BodyName).index(place.field)
+    def choose(self, ref: FieldRef, name: str) -> None:
+        if ref.field.is_body:
+            side = references(self.fields, BodyName).index(ref.field)
             self._selected.pop(side, None)
             self._picks.pop(side, None)
             if name != GROUND:  # a fixed part may well show where something is on the ground
-                self.picks.untie(*self.picks.on_part(place.value))
-        place.holder[place.index] = name
-        if self.armed == place.field.name:
+                self.picks.detach(*self.picks.on_part(ref.value))
+        ref.holder[ref.index] = name
+        if self.armed == ref.field.name:
             self._arm_next()
         self.rebuild()
 
@@ -192,7 +193,7 @@ class ElementPanel(EditPanel):
         for key in ("bodies", "point", "axis", "friction"):
             if key in self.values and old.get(key) not in (None, UNSET):
                 self.values[key] = old[key]
-                self.picks.untie(key)
+                self.picks.detach(key)
                 self.picks.present |= {key: tied[key]} if key in tied else {}
         self.name = self._unused_name() if is_unnamed else self.name
         self._arm_next()
@@ -217,7 +218,7 @@ class ElementPanel(EditPanel):
         target = self._target()
         return self.design.coordinates(target) if target else {}
 
-    def _target(self) -> Any:
+    def _target(self) -> FreeCAD.DocumentObject | None:
         name = self.values.get("joint")
         return self.design.joint_objects().get(name) if isinstance(name, str) else None
 
@@ -232,7 +233,7 @@ class ElementPanel(EditPanel):
     def parameter_rows(self, rows: Rows) -> None:
         if self.family == "Joint" and self.obj is None:
             types = [(title_of(m), m) for m in records() if m.startswith("Joint.") and not is_traced(m)]
-            box = combo(types, self.marker, self._change_type)
+            box = value_combo(types, self.marker, self._change_type)
             box.setObjectName("Type")
             rows.add(translate("Multibody", "Type"), box)
         elif self.family == "Joint" or (self.family == "Contact" and self.values["point"] != UNSET):
@@ -241,7 +242,7 @@ class ElementPanel(EditPanel):
         record_rows(rows, self.root, more=more)
 
     def _freeing_rows(self, rows: Rows) -> None:
-        for member in self._standing_still():
+        for member in self._unconnected_parts():
             text = translate("Multibody", "Let '{}' move freely").format(member.name.replace("&", "&&"))
             box = shrinkable(QtWidgets.QCheckBox(text, objectName="Free", checked=self._frees[member.name]))
             box.setToolTip(translate("Multibody", "A part with no joint stands still unless it is freed"))
@@ -257,12 +258,12 @@ class ElementPanel(EditPanel):
         if drawn:
             offered, label = [(obj.Label, obj) for obj in drawn], translate("Multibody", "Replaces")
 
-            def picked_in(selected: list[Selected]) -> list[Any]:
+            def picked_in(selected: list[Selected]) -> list[FreeCAD.DocumentObject]:
                 return [obj for obj in self.design.picked_joints(selected) if obj in drawn]
 
             target_rows(rows, self, "Replaces", label, offered, self.replaces, picked_in)
 
-    def _standing_still(self) -> list[Member]:
+    def _unconnected_parts(self) -> list[Member]:
         """Its parts that have no joint and are not grounded. If none moves, the first is to be freed."""
         if (
             self.family in ("Joint", "Probe")
@@ -270,24 +271,20 @@ class ElementPanel(EditPanel):
             or not self.design.reading
         ):
             return []
-        names = [
-            holder[i]
-            for field, holder, i in cells(self.fields, self.values)
-            if isinstance(field.kind, BodyName)
-        ]
+        names = self._body_names()
         members = [
             member for name in dict.fromkeys(names) for member in self.design.parts if member.name == name
         ]
         still = [member for member in members if self.design.body_of(member) == GROUND]
         loose = [member for member in still if not self.design.is_grounded(member)]
         if list(self._frees) != [member.name for member in loose] or self.remembered.get("parts") != names:
-            is_stuck = len(still) == len(members) and self.obj is None
-            self._frees = {member.name: is_stuck and member is loose[0] for member in loose}
+            none_moves = len(still) == len(members) and self.obj is None
+            self._frees = {member.name: none_moves and member is loose[0] for member in loose}
             self.remembered["parts"] = names
         return loose
 
-    def figures(self) -> list[markers.Figure]:
-        return markers.element_figures(self.design, self.marker, self.name, self.values)
+    def glyphs(self) -> list[markers.Glyph]:
+        return markers.element_glyphs(self.design, self.marker, self.name, self.values)
 
     # The edit.
 
@@ -301,10 +298,12 @@ class ElementPanel(EditPanel):
         record = self.fields.record(self.name, **resolved_values(self.fields, self.values))
         return self._lines_for(record, record, self.obj is not None and self.values == self._stored())
 
-    def _lines_for(self, record: Any, written: Any, is_unchanged: bool) -> list[str]:
+    def _lines_for(
+        self, record: Record, written: Record | macro_recording.Code, is_unchanged: bool
+    ) -> list[str]:
         """`written` is the record as it is to appear in the console."""
         self._check_fit(record)
-        freed = [member.obj for member in self._standing_still() if self._frees[member.name]]
+        freed = [member.obj for member in self._unconnected_parts() if self._frees[member.name]]
         lines = [macro_recording.call("set_body", self.study, part, support="free") for part in freed]
         at = self.picks.argument(self.fields, self.values)
         options = ({"replaces": self.replaces} if self.replaces else {}) | at

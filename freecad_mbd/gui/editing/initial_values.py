@@ -8,8 +8,9 @@ from typing import Any
 
 from ...document.objects.composites import RecordField
 from ...document.objects.fields import VectorField
-from ..services.field_values import starting, switched_on
-from ..widgets.controls import Place
+from ...model.parameters import Record
+from ..services.field_values import default_value, initial_optional
+from .edit_panel import FieldRef
 
 # By a record's type or noun, in SI. A dictionary has a value for a turn and one for a slide.
 _FIRST: dict[str, dict[str, Any]] = {
@@ -39,28 +40,30 @@ _FIRST: dict[str, dict[str, Any]] = {
 _OFF_AT_FIRST = {("friction", "radius"), ("friction", "length")}  # these are measured unless they are given
 
 
-def _suggested(record: Any, coordinate: str | None) -> dict[str, Any]:
+def _suggested(record: type[Record], coordinate: str | None) -> dict[str, Any]:
     given = _FIRST.get(record.type or record.noun, {})
     return {key: v[coordinate or "rad"] if isinstance(v, dict) else v for key, v in given.items()}
 
 
 def first_values(fields: RecordField, coordinate: str | None = None) -> dict[str, Any]:
     """Those of a new record."""
-    values = starting(fields)
+    values = default_value(fields)
     for key, value in _suggested(fields.record, coordinate).items():
         if key in values and (fields.record.noun, key) not in _OFF_AT_FIRST:
             values[key] = list(value) if isinstance(fields.fields[key], VectorField) else value
     return values
 
 
-def first_value(place: Place) -> Any:
+def first_value(ref: FieldRef) -> Any:
     """That of an optional field which has just been ticked."""
-    inner = place.field.inner
+    if (measured := ref.panel.measured_value(ref)) is not None:
+        return measured
+    inner = ref.field.inner
     if isinstance(inner, RecordField):
-        return first_values(inner, place.coordinate)
-    if place.key == "kinetic" and isinstance(place.holder["static"], float):
-        return place.holder["static"]
-    if place.key == "rest_length":
+        return first_values(inner, ref.coordinate)
+    if ref.key == "kinetic" and isinstance(ref.holder["static"], float):
+        return ref.holder["static"]
+    if ref.key == "rest_length":
         with suppress(TypeError):  # an end is still missing
-            return math.dist(*place.holder["points"])
-    return _suggested(place.record, place.coordinate).get(place.key, switched_on(place.field))
+            return math.dist(*ref.holder["points"])
+    return _suggested(ref.record, ref.coordinate).get(ref.key, initial_optional(ref.field))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 import FreeCAD
 import numpy as np
@@ -12,6 +11,7 @@ from PySide import QtCore, QtGui, QtWidgets
 from ...errors import InputError
 from ...model.laws import Expression, Table
 from ...model.laws.written_unit import factor_to_si
+from ...spatial import Array
 from .unit_input import shown
 
 translate = FreeCAD.Qt.translate
@@ -21,18 +21,18 @@ _LINES = 7  # of text, as its height
 _SPANS = {"m": 0.1, "m/s": 1.0, "rad": np.pi / 2, "rad/s": 100.0}  # to each side, where the law gives none
 
 
-class Preview(QtWidgets.QWidget):
+class LawPreview(QtWidgets.QWidget):
     """A motion is drawn with its speed, dashed."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(_LINES * self.fontMetrics().height())
         self.x_values = self.y_values = np.zeros(0)
-        self._rates: Any = None
+        self._rates: Array | None = None
         self._units = "s", ""
 
     def draw(
-        self, law: Any, expression: Expression, unit: str, variables: Mapping[str, str | None], end: float
+        self, law: object, expression: Expression, unit: str, variables: Mapping[str, str | None], end: float
     ) -> None:
         """Raises InputError where a law of time has no value during the run."""
         others = sorted(expression.variables - {"time"})
@@ -52,13 +52,13 @@ class Preview(QtWidgets.QWidget):
         self.x_values, self.y_values, self._units = x, np.nan_to_num(y), (x_unit, unit)
         self.update()
 
-    def paintEvent(self, event: Any) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         if not len(self.x_values):
             return
         painter, line = QtGui.QPainter(self), self.fontMetrics().height()
         painter.setRenderHint(QtGui.QPainter.Antialiasing)
-        ink = self.palette().color(QtGui.QPalette.WindowText)
-        faint = QtGui.QColor(ink.red(), ink.green(), ink.blue(), 110)
+        text_colour = self.palette().color(QtGui.QPalette.WindowText)
+        faint = QtGui.QColor(text_colour.red(), text_colour.green(), text_colour.blue(), 110)
         whole = QtCore.QRectF(self.rect())
         frame = whole.adjusted(1, line + 1, -1, -line - 1)
         painter.setPen(faint)
@@ -78,14 +78,14 @@ class Preview(QtWidgets.QWidget):
             ).format(peak)
             painter.setPen(QtGui.QPen(faint, 1.5, QtCore.Qt.DashLine))
             painter.drawPolyline(_curve(self._rates, frame))
-        painter.setPen(QtGui.QPen(ink, 2))
+        painter.setPen(QtGui.QPen(text_colour, 2))
         painter.drawPolyline(_curve(self.y_values, frame))
         for alignment, text in texts.items():
             painter.drawText(whole, alignment, text)
         painter.end()
 
 
-def _curve(values: Any, frame: Any) -> Any:
+def _curve(values: Array, frame: QtCore.QRectF) -> QtGui.QPolygonF:
     spread = np.ptp(values)
     is_flat = spread <= 1e-12 * abs(values).max()
     heights = np.full(len(values), 0.5) if is_flat else 0.05 + 0.9 * (values - values.min()) / spread

@@ -16,7 +16,9 @@ from ...model.laws.table_sheet import OpenChoice
 from ..services.field_labels import words
 from ..services.field_values import Unset, unpacked
 from ..services.installing import with_libraries
-from ..widgets.controls import Place, Rows, beside, button, combo, shrinkable
+from ..widgets.controls import Rows, beside, shrinkable, tool_button, value_combo
+from ..widgets.item_views import fill_table
+from .edit_panel import FieldRef
 
 translate = FreeCAD.Qt.translate
 
@@ -24,14 +26,14 @@ _MOST_LINES = 6
 _MOST_POINTS = 200  # a longer table is measured data, which is read from its file again if it changes
 
 
-def moves_table(rows: Rows, place: Place) -> None:
-    segments = place.value["segments"]
+def moves_table(rows: Rows, ref: FieldRef) -> None:
+    segments = ref.value["segments"]
     keys = ["profile", "travel", "duration"]
     if any(segment["profile"] in RAMPED for segment in segments):
         keys.append("ramp")
 
     def headings() -> list[str]:
-        units = {"travel": place.value["unit"], "duration": "s"}
+        units = {"travel": ref.value["unit"], "duration": "s"}
         return [_heading(words(key), units.get(key, "")).replace(" (", "\n(") for key in keys]
 
     def put(row: int, column: int, text: str) -> None:
@@ -42,17 +44,15 @@ def moves_table(rows: Rows, place: Place) -> None:
         segment["profile"] = profile
         segment["travel"] = 0.0 if profile == "dwell" else segment["travel"]
         segment["ramp"] = segment["ramp"] if profile in RAMPED else None
-        place.panel.rebuild()
+        ref.panel.rebuild()
 
-    table = _table(
-        place, headings, [[None, *(segment[key] for key in keys[1:])] for segment in segments], put
-    )
-    for column in range(1, len(keys)):  # the profiles' names need the room
+    table = _table(ref, headings, [[None, *(segment[key] for key in keys[1:])] for segment in segments], put)
+    for column in range(1, len(keys)):  # the profiles' names need the width
         table.horizontalHeader().setSectionResizeMode(column, QtWidgets.QHeaderView.ResizeToContents)
     table.setFixedHeight(table.height() + table.fontMetrics().height())
     for row, segment in enumerate(segments):
         options = [(words(name), name) for name in PROFILES]
-        box = combo(options, segment["profile"], lambda name, segment=segment: choose(segment, name))  # type: ignore[misc]
+        box = value_combo(options, segment["profile"], lambda name, segment=segment: choose(segment, name))  # type: ignore[misc]
         box.view().setMinimumWidth(box.view().sizeHintForColumn(0))
         table.setCellWidget(row, 0, box)
     rows.add(table)
@@ -62,16 +62,16 @@ def moves_table(rows: Rows, place: Place) -> None:
         back = -last["travel"] + 0.0 if isinstance(last["travel"], float) else 0.0
         segments.append({"ramp": None} | last | {"travel": back})
 
-    rows.add(beside(QtWidgets.QWidget(), *_row_buttons(place, table, add, [segments])))
+    rows.add(beside(QtWidgets.QWidget(), *_row_buttons(ref, table, add, [segments])))
 
 
-def points_table(rows: Rows, place: Place) -> None:
-    values = place.value
+def points_table(rows: Rows, ref: FieldRef) -> None:
+    values = ref.value
     columns = [values["x"], values["y"]]
-    load = button(
-        f"{place.field.name}Import",
+    load = tool_button(
+        f"{ref.field.name}Import",
         translate("Multibody", "Import CSV…"),
-        lambda: with_libraries(["charset_normalizer"], lambda: _import(place)),
+        lambda: with_libraries(["charset_normalizer"], lambda: _import(ref)),
         translate("Multibody", "Copies the first two columns of a text file into the study"),
     )
     if len(values["x"]) > _MOST_POINTS:
@@ -93,12 +93,12 @@ def points_table(rows: Rows, place: Place) -> None:
         values["x"].append(2 * xs[-1] - xs[-2] if len(xs) > 1 else xs[-1] + 1 if xs else 0.0)
         values["y"].append(values["y"][-1] if values["y"] else 0.0)
 
-    table = _table(place, headings, [list(point) for point in zip(*columns, strict=False)], put)
+    table = _table(ref, headings, [list(point) for point in zip(*columns, strict=False)], put)
     rows.add(table)
-    rows.add(beside(QtWidgets.QWidget(), load, *_row_buttons(place, table, add, columns)))
+    rows.add(beside(QtWidgets.QWidget(), load, *_row_buttons(ref, table, add, columns)))
 
 
-def _import(place: Place) -> None:
+def _import(ref: FieldRef) -> None:
     path, _ = QtWidgets.QFileDialog.getOpenFileName(
         FreeCADGui.getMainWindow(),
         translate("Multibody", "Import Table"),
@@ -110,11 +110,11 @@ def _import(place: Place) -> None:
     try:
         table = unpacked(_read_asking(path))
     except InputError as error:
-        place.panel.say(str(error))
+        ref.panel.message.show_warning(str(error))
         return
     # Where the file names no unit, its numbers are in the one that the table's heading shows.
-    kept = {key: place.value[key] for key in ("interpolation", "outside")}
-    place.reshape(table | kept | {"y_unit": table["y_unit"] or place.value["y_unit"]})
+    kept = {key: ref.value[key] for key in ("interpolation", "outside")}
+    ref.reshape(table | kept | {"y_unit": table["y_unit"] or ref.value["y_unit"]})
 
 
 def _read_asking(path: str, **chosen: Any) -> Table:
@@ -149,44 +149,47 @@ def _number(text: str) -> float | Unset:
         return Unset(text, translate("Multibody", "'{}' in the table is not a number.").format(text))
 
 
+def _text(value: float | Unset | None) -> str:
+    return "" if value is None else value.text if isinstance(value, Unset) else f"{value:.12g}"
+
+
 def _table(
-    place: Place,
+    ref: FieldRef,
     headings: Callable[[], list[str]],
-    cells: list[list[Any]],
+    cells: list[list[float | Unset | None]],
     put: Callable[[int, int, str], None],
-) -> Any:
-    table = shrinkable(QtWidgets.QTableWidget(len(cells), len(headings()), objectName=place.field.name))
+) -> QtWidgets.QTableWidget:
+    table = shrinkable(QtWidgets.QTableWidget(len(cells), len(headings()), objectName=ref.field.name))
     table.verticalHeader().hide()
     table.horizontalHeader().setSectionResizeMode(QtWidgets.QHeaderView.Stretch)
     table.setHorizontalScrollBarPolicy(QtCore.Qt.ScrollBarAlwaysOff)
     table.setEditTriggers(QtWidgets.QAbstractItemView.AllEditTriggers)
-    place.panel.on_change(lambda: table.setHorizontalHeaderLabels(headings()))
-    for row, entries in enumerate(cells):
-        for column, value in enumerate(entries):
-            text = "" if value is None else value.text if isinstance(value, Unset) else f"{value:.12g}"
-            table.setItem(row, column, QtWidgets.QTableWidgetItem(text))
+    ref.panel.on_change(lambda: table.setHorizontalHeaderLabels(headings()))
+    fill_table(table, [list(map(_text, row)) for row in cells])
     line = table.verticalHeader().defaultSectionSize()
     table.setFixedHeight(line * (min(len(cells), _MOST_LINES) + 1) + 4)
 
-    def take(item: Any) -> None:
+    def take(item: QtWidgets.QTableWidgetItem) -> None:
         put(item.row(), item.column(), item.text())
-        place.panel.changed()
+        ref.panel.changed()
 
     table.itemChanged.connect(take)
     return table
 
 
-def _row_buttons(place: Place, table: Any, add: Callable[[], None], lists: list[list[Any]]) -> list[Any]:
+def _row_buttons(
+    ref: FieldRef, table: QtWidgets.QTableWidget, add: Callable[[], None], lists: list[list[Any]]
+) -> list[QtWidgets.QToolButton]:
     def append() -> None:
         add()
-        place.panel.rebuild()
+        ref.panel.rebuild()
 
     def remove() -> None:
         for entries in filter(None, lists):
             del entries[table.currentRow()]  # the last, where none is current
-        place.panel.rebuild()
+        ref.panel.rebuild()
 
     return [
-        button(f"{place.field.name}Add", translate("Multibody", "Add"), append),
-        button(f"{place.field.name}Remove", translate("Multibody", "Remove"), remove),
+        tool_button(f"{ref.field.name}Add", translate("Multibody", "Add"), append),
+        tool_button(f"{ref.field.name}Remove", translate("Multibody", "Remove"), remove),
     ]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import FreeCAD
 from PySide import QtCore
@@ -15,17 +14,16 @@ from ...document.picks.selection import Selected, selected
 from ...document.study.attachment_plan import lost_picks, reattached
 from ...errors import InputError
 from ...model.parameters import BodyName
-from ..panels.task_panel import text_label
 from ..services import macro_recording
 from ..services.appearance import icon_of
-from ..services.design_context import Design
-from ..widgets.controls import Rows, beside
+from ..services.design_context import DesignContext
+from ..widgets.controls import Label, Rows, beside
 from .edit_panel import EditPanel
 
 translate = FreeCAD.Qt.translate
 
 
-def needs_mending(design: Design, obj: Any) -> bool:
+def has_lost_picks(design: DesignContext, obj: FreeCAD.DocumentObject) -> bool:
     """Where a whole part is gone, the object's own panel asks for another."""
     fields = type_of(obj).fields
     try:
@@ -37,8 +35,10 @@ def needs_mending(design: Design, obj: Any) -> bool:
         return False
 
 
-class MendingPanel(EditPanel):
-    def __init__(self, design: Design, obj: Any, then: Callable[[], None] | None = None) -> None:
+class LostPickPanel(EditPanel):
+    def __init__(
+        self, design: DesignContext, obj: FreeCAD.DocumentObject, then: Callable[[], None] | None = None
+    ) -> None:
         """`then` is called once the object has all its picks again."""
         title, step = translate("Multibody", "Pick Again"), translate("Multibody", "Pick again")
         super().__init__(design, marker_of(obj), obj, title, icon_of(obj), step)
@@ -50,26 +50,25 @@ class MendingPanel(EditPanel):
     def add_rows(self, rows: Rows) -> None:
         text = translate("Multibody", "'{}' followed {}, which is no longer there.")
         tip = translate("Multibody", "Takes the next face, edge or vertex that is selected")
-        label = text_label("Lost", text.format(self.obj.Label, self._title))
+        label = Label("Lost", text.format(self.obj.Label, self._title))
         rows.add(beside(label, self.pick_button("Lost", tip, self._take)))
 
     def prompt(self) -> str:
         return translate("Multibody", "Click what stands in for it in the 3D view.")
 
     def _take(self, picked: Selected) -> None:
-        if not self.design.pick(picked):
-            raise InputError(translate("Multibody", "That is not a part of the studied assembly."))
+        self.design.require_part(picked)
         try:
             reattached(self.design, self.obj, self._keys, picked)
         except InputError as error:
             raise InputError(str(error)[0].upper() + str(error)[1:]) from None
         self._chosen = selected(self.design.structure, picked)
-        if self.give_way():
+        if self.accept_and_close():
             QtCore.QTimer.singleShot(0, self._go_on)
 
     def _go_on(self) -> None:
-        if needs_mending(design := Design(self.study), self.obj):
-            MendingPanel(design, self.obj, self._then).show()
+        if has_lost_picks(design := DesignContext(self.study), self.obj):
+            LostPickPanel(design, self.obj, self._then).show()
         elif self._then:
             self._then()
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import FreeCADGui
 from PySide import QtWidgets
 
 from ..services.field_values import Unset
-from ..widgets.controls import Place, beside, shrinkable
-from .bindings import Box
+from ..widgets.controls import beside, shrinkable
+from .bindings import BindableBox
+from .edit_panel import FieldRef
 from .quantity_box import QuantityBox
 from .unit_input import is_well_shown, parsed
 
@@ -17,38 +16,38 @@ _LARGEST = 1e12
 
 
 def number_box(
-    place: Place, unit: str | None, suffix: str = "", binds: bool = True, is_text: bool = False
-) -> Any:
+    ref: FieldRef, unit: str | None, suffix: str = "", binds: bool = True, is_text: bool = False
+) -> QtWidgets.QWidget:
     """`is_text` says that the property holds text. `unit` is None where it is not known."""
-    is_tiny = unit == "" and 0 < getattr(place.field.kind, "least", 0) < 1e-4
-    if unit is None or is_tiny or isinstance(place.value, Unset) or (unit and not is_well_shown(unit)):
-        return _written_box(place, unit, suffix)
-    box = shrinkable(place.named(QuantityBox(place, unit).widget if unit else _plain_box(place), suffix))
+    is_tiny = unit == "" and 0 < getattr(ref.field.kind, "least", 0) < 1e-4
+    if unit is None or is_tiny or isinstance(ref.value, Unset) or (unit and not is_well_shown(unit)):
+        return _written_box(ref, unit, suffix)
+    box = shrinkable(ref.named(QuantityBox(ref, unit).widget if unit else _plain_box(ref), suffix))
     if binds:
 
         def put(value: float) -> None:
-            place.holder[place.index] = value
+            ref.holder[ref.index] = value
 
-        place.panel.bindings.offer(box.objectName(), Box(box, unit, is_text, lambda: place.value, put))
+        ref.panel.bindings.offer(box.objectName(), BindableBox(box, unit, is_text, lambda: ref.value, put))
     return box
 
 
-def _plain_box(place: Place) -> Any:
+def _plain_box(ref: FieldRef) -> QtWidgets.QWidget:
     """Unlike a quantity box, this has the places that a friction coefficient needs."""
     box = FreeCADGui.UiLoader().createWidget("Gui::DoubleSpinBox")
-    kind = place.field.kind
-    box.setDecimals(next((n for n in range(4, 12) if round(place.value, n) == place.value), 12))
-    box.setRange(max(min(getattr(kind, "least", -_LARGEST), place.value), -_LARGEST), _LARGEST)
+    kind = ref.field.kind
+    box.setDecimals(next((n for n in range(4, 12) if round(ref.value, n) == ref.value), 12))
+    box.setRange(max(min(getattr(kind, "least", -_LARGEST), ref.value), -_LARGEST), _LARGEST)
     box.setSingleStep(1 if getattr(kind, "least", 0) >= 1 else 0.05)
-    box.setValue(place.value)
-    box.valueChanged.connect(lambda value: place.put(value))
+    box.setValue(ref.value)
+    box.valueChanged.connect(lambda value: ref.put(value))
     return box
 
 
-def _written_box(place: Place, unit: str | None, suffix: str) -> Any:
-    value = place.value
-    box = shrinkable(place.named(QtWidgets.QLineEdit(), suffix))
+def _written_box(ref: FieldRef, unit: str | None, suffix: str) -> QtWidgets.QWidget:
+    value = ref.value
+    box = shrinkable(ref.named(QtWidgets.QLineEdit(), suffix))
     box.setText(value.text if isinstance(value, Unset) else f"{value:.12g}")
-    box.textEdited.connect(lambda text: place.put(parsed(text, unit, place.label)))
-    place.panel.leave_to_expression(box)
+    box.textEdited.connect(lambda text: ref.put(parsed(text, unit, ref.label)))
+    ref.panel.leave_to_expression(box)
     return beside(box, QtWidgets.QLabel(unit)) if unit else box

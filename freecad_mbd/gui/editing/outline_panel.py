@@ -8,20 +8,20 @@ from typing import Any
 import FreeCAD
 from PySide import QtWidgets
 
-from ...document.measuring.outlines import CAM, POINT_ON_CURVE, PROFILE
+from ...document.internal_units import MM
+from ...document.measuring.outlines import CAM, POINT_ON_CURVE, PROFILE, Tracing
 from ...document.objects.curve_fields import PICKS, CurveField
 from ...document.objects.fields import Context
 from ...document.parts import BrokenReference
-from ...document.picks.selection import Picked, picked, resolved
+from ...document.picks.selection import Picked, Selected, picked, resolved
 from ...document.study.traced_contacts import hinge_axes
 from ...errors import InputError
 from ...model.parameters import BodyName, parameters
 from .. import markers
-from ..panels.task_panel import text_label
 from ..services import macro_recording
-from ..services.design_context import Design, Selected
+from ..services.design_context import DesignContext
 from ..services.field_values import references, resolved_values, unpacked
-from ..widgets.controls import Rows, beside, shrinkable
+from ..widgets.controls import Label, Rows, beside, shrinkable
 from .element_panel import ElementPanel
 from .rows import record_rows
 
@@ -59,7 +59,7 @@ _BODIES = ("bodies", "body", "other")
 class OutlinePanel(ElementPanel):
     """An object that a script gave its own curves has no picks, and keeps those curves until it gets some."""
 
-    def __init__(self, design: Design, marker: str, obj: Any = None) -> None:
+    def __init__(self, design: DesignContext, marker: str, obj: FreeCAD.DocumentObject | None = None) -> None:
         super().__init__(design, marker, obj)
         self._kind = self.fields.record.type
         self._sides: list[Picked | None] = self.fields.picks(obj)
@@ -71,7 +71,7 @@ class OutlinePanel(ElementPanel):
             self._trace_saved()
         self._before = self._state()
 
-    def _state(self) -> Any:
+    def _state(self) -> object:
         return list(self._sides), repr({k: v for k, v in self.values.items() if k not in self._curve_keys})
 
     @property
@@ -96,8 +96,7 @@ class OutlinePanel(ElementPanel):
         self._trace()
 
     def _take(self, side: int, item: Selected) -> None:
-        if not self.design.pick(item):
-            raise InputError(translate("Multibody", "That is not a part of the studied assembly."))
+        self.design.require_part(item)
         self._sides[side], self._given = picked(self.design.structure, item), set()
         self._trace()
         self.rebuild()
@@ -133,7 +132,7 @@ class OutlinePanel(ElementPanel):
         except InputError as error:
             self._problem = str(error)
 
-    def _use(self, tracing: Any) -> None:
+    def _use(self, tracing: Tracing) -> None:
         self._sides, self._remarks = list(tracing.picks), " ".join(tracing.warnings)
         self.values |= {key: unpacked(v) for key, v in tracing.values.items() if key not in self._given}
         if "bodies" in self.values:
@@ -158,7 +157,7 @@ class OutlinePanel(ElementPanel):
             button = self.pick_button(PICKS[side], tip, lambda item, side=side: self._take(side, item))  # type: ignore[misc]
             rows.add(translate("Multibody", label), beside(text, button))
         if found := self._geometry():
-            summary = text_label("Traced")
+            summary = Label("Traced")
             summary.setText(f"{self._summary(found)} {self._remarks}".strip())
             rows.add(summary)
         more = self._replaces_rows if self.family == "Joint" else None
@@ -196,16 +195,16 @@ class OutlinePanel(ElementPanel):
         if self._kind == POINT_ON_CURVE:
             return text
         if found["radius"]:
-            radius = FreeCAD.Units.Quantity(1000 * found["radius"], "mm").UserString
+            radius = FreeCAD.Units.Quantity(found["radius"] / MM, "mm").UserString
             return f"{text} {translate('Multibody', 'The follower is a roller of radius {}.').format(radius)}"
         if found["curve2"]:
             return f"{text} {translate('Multibody', 'The follower touches with its own outline.')}"
         return f"{text} {translate('Multibody', 'The follower is a knife edge.')}"
 
-    def figures(self) -> list[markers.Figure]:
+    def glyphs(self) -> list[markers.Glyph]:
         found = self._geometry()
         return (
-            markers.outline_figures(self.design, self.marker, self.name, markers.outlines_of(found))
+            markers.outline_glyphs(self.design, self.marker, self.name, markers.outlines_of(found))
             if found
             else []
         )
@@ -234,5 +233,5 @@ class OutlinePanel(ElementPanel):
         return self._lines_for(record, written, self._state() == self._before)
 
 
-def _as_given(root: Any, names: tuple[str, ...]) -> Any:
+def _as_given(root: FreeCAD.DocumentObject, names: tuple[str, ...]) -> object:
     return (root, names[0] if len(names) == 1 else list(names)) if names else root

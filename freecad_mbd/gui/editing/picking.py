@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...document.objects.composites import RecordField, TupleField
 from ...document.objects.fields import PlaceField, VectorField
@@ -24,8 +25,9 @@ def direction_of(pick: Pick) -> list[float] | None:
     return None if direction is None else _tidy(direction)
 
 
-def _tidy(vector: Any) -> list[float]:
-    return (np.round(vector, 14) + 0.0).tolist()
+def _tidy(vector: ArrayLike) -> list[float]:
+    """Without round-off in what should be zero."""
+    return (np.round(np.asarray(vector), 14) + 0.0).tolist()
 
 
 def cells(fields: RecordField, values: dict[str, Any]) -> Iterator[tuple[Any, Any, Any]]:

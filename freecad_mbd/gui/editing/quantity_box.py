@@ -7,7 +7,6 @@ and "60 rpm" as 60 deg/s. So what is typed is read here, and the box is then set
 from __future__ import annotations
 
 import re
-from typing import Any
 
 import FreeCAD
 import FreeCADGui
@@ -15,7 +14,7 @@ from PySide import QtCore, QtWidgets
 
 from ...document.objects.quantities import storage
 from ..services.field_values import Unset
-from ..widgets.controls import Place
+from .edit_panel import FieldRef
 from .unit_input import parsed, quantity, users_unit
 
 _AFTER_THE_NUMBER = re.compile(r"[^\d.,\s+-].*")
@@ -24,8 +23,8 @@ _USUAL = {"m": 0.01, "m/s": 0.01}
 
 
 class QuantityBox:
-    def __init__(self, place: Place, unit: str) -> None:
-        self._place, self._unit = place, unit
+    def __init__(self, ref: FieldRef, unit: str) -> None:
+        self._place, self._unit = ref, unit
         self._typed: str | None = None
         self._is_setting = False
         self._shown = ""  # before the typing began, which gives a bare number its unit
@@ -100,14 +99,14 @@ class QuantityBox:
             self._take_step(found.Value)
             self._show()
 
-    def _fits(self, found: Any) -> bool:
+    def _fits(self, found: FreeCAD.Units.Quantity) -> bool:
         return found is not None and found.Unit == storage(self._unit).unit
 
     def _in_si(self, raw: float) -> float:
         return float(f"{raw / storage(self._unit).scale:.15g}")
 
 
-def _quantity_of(text: str) -> Any:
+def _quantity_of(text: str) -> FreeCAD.Units.Quantity:
     """FreeCAD's parser stops without an error at a word that it does not know, so each is tried by itself."""
     try:
         for word in re.findall(r"(?<![\d.])[^\W\d]{2,}", text):

@@ -14,20 +14,26 @@ from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, ch
 from ...document.objects.composites import SlotsField
 from ...document.objects.fields import Context
 from ...document.objects.settings import MEASURES, BodySettings
+from ...document.picks.selection import Selected
 from ...errors import InputError, quoted
 from ...model.parameters import GROUND
+from ...spatial import Array
 from .. import markers
 from ..services import macro_recording
 from ..services.appearance import icon_of_settings
-from ..services.design_context import Design, Selected
+from ..services.design_context import DesignContext
 from ..services.field_labels import words
-from ..services.field_values import copied, resolved_values, starting, stored
-from ..widgets.controls import Place, Rows, shrinkable
-from .edit_panel import EditPanel
+from ..services.field_values import copied, default_value, resolved_values, stored_values
+from ..widgets.controls import Rows, shrinkable
+from .edit_panel import EditPanel, FieldRef
+from .initial_values import first_value
 from .pick_rows import target_rows
 from .rows import record_rows
 
 translate = FreeCAD.Qt.translate
+
+
+COMMON_OF_BODIES = ("mass", "density", "massless", "support")
 
 
 class SettingsPanel(EditPanel):
@@ -37,12 +43,12 @@ class SettingsPanel(EditPanel):
 
     def __init__(
         self,
-        design: Design,
-        targets: list[Any],
+        design: DesignContext,
+        targets: list[FreeCAD.DocumentObject],
         title: str,
         icon: str,
         common: tuple[str, ...],
-        obj: Any = None,
+        obj: FreeCAD.DocumentObject | None = None,
     ) -> None:
         """Edits `obj`, else the settings that exactly these targets have, else new ones."""
         candidates = [o for o in children(design.study) if marker_of(o) == self.kind and not o.Suppressed]
@@ -55,7 +61,9 @@ class SettingsPanel(EditPanel):
         self.common = common
         self.targets = links.remaining(obj, self.link) if obj else list(targets)
         self.name = obj.Label if obj else ""
-        self.values = stored(type_of(obj).fields, obj, self.context()) if obj else starting(self.fields)
+        self.values = (
+            stored_values(type_of(obj).fields, obj, self.context()) if obj else default_value(self.fields)
+        )
         self._before = copied(self.values)
         self.picks.start(self.values)
         self.armed = "" if self.targets else self.link
@@ -105,22 +113,22 @@ class BodyPanel(SettingsPanel):
         target_rows(rows, self, self.link, label, offered, self.targets, self.design.picked_parts)
         record_rows(rows, self.root, self.common, more=self.name_row)
 
-    def _turn(self) -> Any:
+    def _rotation(self) -> Array:
         return self.design.frame(self.targets[0])[:3, :3]
 
-    def first_value(self, place: Place) -> Any:
+    def measured_value(self, ref: FieldRef) -> object:
         """A mass, centre or tensor starts as the solids give it."""
         members = [member for part in self.targets[:1] for member in self.design.structure.members_of(part)]
         name = self.design.body_of(members[0]) if members else GROUND
-        if name == GROUND or not self.design.reading or place.key not in ("mass", "com", "inertia"):
-            return super().first_value(place)
+        if name == GROUND or not self.design.reading or ref.key not in ("mass", "com", "inertia"):
+            return None
         body = self.design.reading.model.body(name)
         scale = (
             self.values["mass"] / body.mass if body.mass and isinstance(self.values["mass"], float) else 1.0
         )
-        tensor = scale * self._turn().T @ body.inertia @ self._turn()
+        tensor = scale * self._rotation().T @ body.inertia @ self._rotation()
         tensor[abs(tensor) < 1e-12 * abs(tensor).max()] = 0.0
-        return {"mass": body.mass, "com": list(body.com), "inertia": tensor.tolist()}[place.key]
+        return {"mass": body.mass, "com": list(body.com), "inertia": tensor.tolist()}[ref.key]
 
     def settings(self) -> dict[str, Any]:
         for part in self.targets:
@@ -131,15 +139,15 @@ class BodyPanel(SettingsPanel):
         values = resolved_values(self.fields, self.values)
         if values["inertia"] is not None:
             upper = np.triu(values["inertia"])
-            values["inertia"] = self._turn() @ (upper + np.triu(upper, 1).T) @ self._turn().T
+            values["inertia"] = self._rotation() @ (upper + np.triu(upper, 1).T) @ self._rotation().T
         checked = BodySettings(**values)
         is_one = len(self.targets) == 1 or checked.merge  # else each part has the values in its own axes
         at = self.picks.argument(self.fields, self.values) if is_one else {}
         return {key: getattr(checked, key) for key in self.changed_keys()} | at
 
-    def figures(self) -> list[markers.Figure]:
+    def glyphs(self) -> list[markers.Glyph]:
         icon = icon_of_settings(self.kind, self.values)
-        return markers.part_figures(self.design, icon, self.targets, self.values)
+        return markers.part_glyphs(self.design, icon, self.targets, self.values)
 
 
 class JointPanel(SettingsPanel):
@@ -163,8 +171,8 @@ class JointPanel(SettingsPanel):
             return
         field, unit = self.fields.fields[key], next(iter(self.coordinates.values()), None)
         is_list = isinstance(field, SlotsField)
-        place = replace(self.root, field=field.slot(1) if is_list else field, key=key, coordinate=unit)
-        value: Any = self.first_value(place) if hasattr(place.field, "inner") else 0.0
+        ref = replace(self.root, field=field.slot(1) if is_list else field, key=key, coordinate=unit)
+        value: Any = first_value(ref) if hasattr(ref.field, "inner") else 0.0
         if key == "limits" and self.targets:  # they start as the assembly has them
             drawn = self.design.joint(self.targets[0]).stops.get(next(iter(self.coordinates), ""))
             value |= {"min": drawn.min, "max": drawn.max} if drawn else {}
@@ -173,24 +181,24 @@ class JointPanel(SettingsPanel):
 
     def targets_changed(self) -> None:
         if self._is_fresh and self.targets and self.common[0] != "friction":
-            self.values[self.common[0]] = starting(self.fields.fields[self.common[0]])
+            self.values[self.common[0]] = default_value(self.fields.fields[self.common[0]])
             self.switch_on(self.common[0])
         super().targets_changed()
 
-    def suitable(self, joints: list[Any]) -> list[Any]:
+    def suitable(self, joints: list[FreeCAD.DocumentObject]) -> list[FreeCAD.DocumentObject]:
         """Those that can take the setting which the command is for."""
         return suitable_joints(self.design, joints, self.common[0] if len(self.common) == 1 else "")
 
     def add_rows(self, rows: Rows) -> None:
         offered = [(self._text(obj), obj) for obj in self.suitable(self.design.joints)]
 
-        def picked_in(selected: list[Selected]) -> list[Any]:
+        def picked_in(selected: list[Selected]) -> list[FreeCAD.DocumentObject]:
             return self.suitable(self.design.picked_joints(selected))
 
         target_rows(rows, self, self.link, translate("Multibody", "Joints"), offered, self.targets, picked_in)
         record_rows(rows, self.root, self.common, more=self._more_rows)
 
-    def _text(self, obj: Any) -> str:
+    def _text(self, obj: FreeCAD.DocumentObject) -> str:
         kind = words(self.design.joint(obj).type).lower()
         return obj.Label if obj.Label.lower().startswith(kind) else f"{obj.Label} ({kind})"
 
@@ -220,11 +228,13 @@ class JointPanel(SettingsPanel):
         flags = {k: v for k, v in self._flags.items() if v != getattr(self.obj, MEASURES[k].flag, True)}
         return {key: values[key] for key in self.changed_keys()} | flags
 
-    def figures(self) -> list[markers.Figure]:
-        return markers.joint_figures(self.design, self.targets, self.values, is_named=True)
+    def glyphs(self) -> list[markers.Glyph]:
+        return markers.joint_glyphs(self.design, self.targets, self.values, is_named=True)
 
 
-def suitable_joints(design: Design, joints: list[Any], key: str) -> list[Any]:
+def suitable_joints(
+    design: DesignContext, joints: list[FreeCAD.DocumentObject], key: str
+) -> list[FreeCAD.DocumentObject]:
     fits = {
         "friction": lambda joint: joint.rubs,
         "drive": lambda joint: joint.coordinates,

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import FreeCAD
 
 from ...document.objects.quantities import storage
 from ...errors import InputError
 from ...model.laws import as_expression
+from ...units.formatting import format_number
 from ..services.field_values import Unset
 
 translate = FreeCAD.Qt.translate
@@ -17,7 +16,7 @@ translate = FreeCAD.Qt.translate
 _KNOWN = {"m", "kg", "s", "rad", "kg/m^3", "m/s", "m/s^2", "rad/s", "N", "N m", "N/m", "W"}
 
 
-def quantity(value: float, unit: str) -> Any:
+def quantity(value: float, unit: str) -> FreeCAD.Units.Quantity:
     return FreeCAD.Units.Quantity(value * storage(unit).scale, storage(unit).unit)
 
 
@@ -37,7 +36,7 @@ def users_unit(size: float, unit: str) -> tuple[float, str]:
 
 def shown(value: float, unit: str) -> str:
     factor, name = users_unit(abs(value), unit)
-    return f"{value / factor + 0.0:.4g} {name}".strip()
+    return f"{format_number(value / factor)} {name}".strip()
 
 
 def parsed(text: str, unit: str | None, label: str) -> float | Unset:

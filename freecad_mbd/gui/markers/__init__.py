@@ -1,17 +1,17 @@
 """Markers in the 3D view for the current study's objects, in the pose as drawn."""
 
 from .display import hide_for, preview, refresh, set_active, show_again
-from .glyphs import Figure, element_figures, joint_figures, outline_figures, part_figures
+from .glyphs import Glyph, element_glyphs, joint_glyphs, outline_glyphs, part_glyphs
 from .outline_polylines import outlines_of
 
 __all__ = [
-    "Figure",
-    "element_figures",
+    "Glyph",
+    "element_glyphs",
     "hide_for",
-    "joint_figures",
-    "outline_figures",
+    "joint_glyphs",
+    "outline_glyphs",
     "outlines_of",
-    "part_figures",
+    "part_glyphs",
     "preview",
     "refresh",
     "set_active",

@@ -1,59 +1,50 @@
-"""Figures as Open Inventor text, which a view takes even in builds whose pivy does not work."""
+"""Glyphs as Open Inventor nodes: their lines, and badges with their icons and labels."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from functools import lru_cache
-from typing import Any
 
 import FreeCADGui
 import numpy as np
 from PySide import QtCore, QtGui
 
+from ...document.internal_units import MM
 from .. import icon_file
-from .glyphs import Figure
+from . import inventor
+from .glyphs import Glyph
 
-_PAPER, _INK = "#f6f6f4", "#2e3436"  # a badge brings its own background, so it reads on any part and theme
-_LONGEST_LABEL = 30
+_BACKGROUND, _FOREGROUND = (
+    "#f6f6f4",
+    "#2e3436",
+)  # a badge brings its own background, so it reads on any part and theme
+_LONGEST_LABEL = 30  # characters
+_LINE_WIDTH = 2.5  # px
 
 
-def scene_text(figures: list[Figure]) -> str:
-    """Drawn over the parts, never picked, and left out of Fit All."""
-    nodes = [_lines(figure) for figure in figures if figure.lines]
+def glyph_nodes(glyphs: list[Glyph]) -> str:
+    """Nodes that are drawn over the parts, and are left out of Fit All."""
+    nodes = [
+        inventor.polylines([line / MM for line in glyph.lines], inventor.colour_of(glyph.colour), _LINE_WIDTH)
+        for glyph in glyphs
+    ]
     at_one_point = defaultdict(list)
-    for figure in figures:
-        at_one_point[tuple(np.round(figure.anchor, 5))].append(figure)
+    for glyph in glyphs:
+        at_one_point[tuple(np.round(glyph.anchor, 5))].append(glyph)
     window = FreeCADGui.getMainWindow()
     height = round(1.55 * window.fontMetrics().height() * window.devicePixelRatioF())
-    defined: dict[Any, int] = {}  # a hundred joints with friction share one image
+    defined: dict[tuple[tuple[str, ...], str], int] = {}  # a hundred joints with friction share one image
     for group in at_one_point.values():
-        icons = tuple(dict.fromkeys(figure.icon for figure in group))
-        label = ", ".join(dict.fromkeys(figure.label for figure in group if figure.label))
-        place = f"Translation {{ translation {_points([group[0].anchor])} }}"
+        icons = tuple(dict.fromkeys(glyph.icon for glyph in group))
+        label = ", ".join(dict.fromkeys(glyph.label for glyph in group if glyph.label))
         if (icons, label) in defined:
             badge = f"USE MultibodyBadge{defined[icons, label]}"
         else:
             defined[icons, label] = len(defined)
             badge = f"DEF MultibodyBadge{defined[icons, label]} {_badge(icons, label, height)}"
-        nodes.append(f"Separator {{ {place} {badge} }}")
-    body = "\n".join(nodes)
-    style = "PickStyle { style UNPICKABLE } LightModel { model BASE_COLOR } DrawStyle { lineWidth 2.5 }"
-    skipped = f"SoSkipBoundingGroup {{ mode EXCLUDE_BBOX Annotation {{ {style}\n{body} }} }}"
-    return f"#Inventor V2.1 ascii\nSeparator {{ {skipped} }}"
-
-
-def _points(points: Any) -> str:
-    return ", ".join(f"{x:.7g} {y:.7g} {z:.7g}" for x, y, z in 1000 * np.asarray(points))
-
-
-def _lines(figure: Figure) -> str:
-    red, green, blue, _ = QtGui.QColor(figure.colour).getRgbF()
-    counts = ", ".join(str(len(line)) for line in figure.lines)
-    return (
-        f"Separator {{ BaseColor {{ rgb {red:.3f} {green:.3f} {blue:.3f} }} "
-        f"Coordinate3 {{ point [{_points(np.vstack(figure.lines))}] }} "
-        f"LineSet {{ numVertices [{counts}] }} }}"
-    )
+        nodes.append(inventor.group(inventor.transform(group[0].anchor / MM), badge))
+    body = inventor.on_top(" ".join([inventor.UNLIT, *nodes]))
+    return f"SoSkipBoundingGroup {{ mode EXCLUDE_BBOX {body} }}" if glyphs else ""
 
 
 @lru_cache(maxsize=256)
@@ -68,8 +59,8 @@ def _badge(icons: tuple[str, ...], label: str, height: int) -> str:
     image.fill(0)
     painter = QtGui.QPainter(image)
     painter.setRenderHint(QtGui.QPainter.Antialiasing)
-    painter.setPen(QtGui.QPen(QtGui.QColor(_INK), 1.2))
-    painter.setBrush(QtGui.QColor(_PAPER))
+    painter.setPen(QtGui.QPen(QtGui.QColor(_FOREGROUND), 1.2))
+    painter.setBrush(QtGui.QColor(_BACKGROUND))
     painter.drawLine(0, height + gap, gap + 2, height - 2)
     painter.drawRoundedRect(QtCore.QRectF(gap + 0.5, 0.5, width - 1, height - 1), 4, 4)
     for index, icon in enumerate(icons):

@@ -1,29 +1,29 @@
-"""Rocking the parts through one freedom. Only the display moves."""
+"""Animating the parts to and fro along one degree of freedom. Only the display moves."""
 
 from __future__ import annotations
 
 import math
 import time
-from typing import Any
 
+import FreeCAD
 import numpy as np
-from PySide import QtCore
 
 from ...document.internal_units import placement_of
 from ...document.study.study_reader import Reading
 from .. import markers
+from ..services.displayed_poses import DisplayedPoses
+from ..widgets.controls import timer
 
 _PERIOD = 1.4  # s
 _FRAME = 30  # ms
 
 
-class Wiggler:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._placements: dict[Any, list[Any]] = {}
+class FreedomPreview:
+    def __init__(self, reading: Reading, display: DisplayedPoses) -> None:
+        self._reading, self._display = reading, display
+        self._placements: dict[FreeCAD.DocumentObject, list[FreeCAD.Placement]] = {}
         self._began = 0.0
-        self._timer = QtCore.QTimer(interval=_FRAME)
-        self._timer.timeout.connect(self._advance)
+        self._timer = timer(_FRAME, self._advance, repeats=True)
 
     def start(self, freedom: int) -> None:
         from ...analysis.mobility.freedom_motions import wiggle
@@ -32,6 +32,7 @@ class Wiggler:
         model = self._reading.model
         for name, poses in wiggle(model, freedom).items():
             moves = poses @ model.body(name).closing_transform
+            self._display.add(self._reading.members[name])
             for part in self._reading.members[name]:
                 self._placements[part.obj] = list(
                     map(placement_of, np.linalg.inv(part.parent) @ moves @ part.frame)
@@ -45,13 +46,10 @@ class Wiggler:
         for obj, placements in self._placements.items():
             position = share * (len(placements) - 1)
             before, after = placements[math.floor(position)], placements[math.ceil(position)]
-            obj.ViewObject.setTransformation(before.sclerp(after, position % 1))
+            self._display.show(obj, before.sclerp(after, position % 1))
 
-    def stop(self, restores: bool = True) -> None:
-        """`restores` is false once the document has lost its view."""
+    def stop(self) -> None:
         self._timer.stop()
-        for obj in self._placements if restores else ():
-            if obj.ViewObject is not None:
-                obj.ViewObject.setTransformation(obj.Placement)
+        self._display.restore()
         self._placements = {}
         markers.show_again(self)

@@ -2,60 +2,61 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import FreeCAD
 import FreeCADGui
-from PySide import QtGui, QtWidgets
+from PySide import QtWidgets
 
 from ...document.objects.catalogue import STUDY, type_of
 from ...document.objects.fields import Context
 from ...document.objects.settings import StudySettings
-from ...document.study.study_reader import read_study
+from ...document.study.study_reader import Reading, read_study
 from ...errors import InputError
-from .. import icon_file, markers
+from .. import markers
 from ..editing.edit_panel import EditPanel
 from ..editing.rows import record_rows
-from ..panels.task_panel import text_label, undo_step
 from ..services import macro_recording
-from ..services.active_study import at_fault
-from ..services.design_context import Design
-from ..services.field_values import copied, resolved_values, stored
-from ..widgets.controls import Rows, beside, button
-from .freedom_preview import Wiggler
+from ..services.active_study import at_fault, offered_repairs
+from ..services.design_context import DesignContext, is_stand_in
+from ..services.document_access import select_only, undo_step
+from ..services.field_values import copied, resolved_values, stored_values
+from ..services.tool_signals import signals
+from ..widgets.controls import Label, Rows, beside, button, tool_button
+from .freedom_preview import FreedomPreview
 from .overview_tabs import Listing, Row, listings
+
+if TYPE_CHECKING:
+    from ...assembly import Repair
 
 translate = FreeCAD.Qt.translate
 
 
 class OverviewPanel(EditPanel):
-    gives_way = True
+    is_replaceable = True
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: DesignContext) -> None:
         study = design.study
         step = translate("Multibody", "Edit study")
         super().__init__(design, STUDY, study, study.Label, "Multibody_Workbench", step)
-        self.values = stored(type_of(study).fields, study, Context())
+        self.values = stored_values(type_of(study).fields, study, Context())
         self._before = copied(self.values)
-        self._marked: list[Any] = []
-        self._wiggler = Wiggler(design.reading) if design.reading else None
-        self._has_view = True
+        self._marked: list[FreeCAD.DocumentObject] = []
+        self._preview = FreedomPreview(design.reading, self.poses) if design.reading else None
 
-        headline = text_label("headline")
-        bold = headline.font()
-        bold.setBold(True)
-        headline.setFont(bold)
-        run = QtWidgets.QPushButton(QtGui.QIcon(icon_file("Multibody_Run")), translate("Multibody", "Run"))
-        run.setObjectName("run")
-        run.setAutoDefault(False)
-        run.clicked.connect(lambda: self.go_on_to(lambda: FreeCADGui.runCommand("Multibody_Run")))
+        headline = Label("headline", bold=True)
+        start = partial(FreeCADGui.runCommand, "Multibody_Run")
+        run = button(
+            "run", translate("Multibody", "Run"), lambda: self.accept_then(start), icon="Multibody_Run"
+        )
         widgets = [headline, *self._findings(headline), run]
         if study.Description:  # an example says here what to look at, and what the answer is
-            widgets.append(text_label("description", study.Description))
+            widgets.append(Label("description", study.Description))
         for index, widget in enumerate(widgets):
             self.layout.insertWidget(index, widget)
 
-    def _findings(self, headline: Any) -> list[Any]:
+    def _findings(self, headline: Label) -> list[QtWidgets.QWidget]:
         from ...analysis.mobility import mobility
 
         try:
@@ -63,7 +64,7 @@ class OverviewPanel(EditPanel):
             found = mobility(reading.model)
         except InputError as error:
             headline.setText(translate("Multibody", "The study cannot be read"))
-            return [text_label("verdict", str(error))]
+            return [Label("verdict", str(error))]
         headline.setText(str(found).partition("\n")[0])
         tabs = QtWidgets.QTabWidget(objectName="lists")
         for title, listing in listings(self.design, reading, found):
@@ -73,42 +74,34 @@ class OverviewPanel(EditPanel):
         tabs.currentChanged.connect(lambda _: [each.clearSelection() for each in tabs.findChildren(Listing)])
         tabs.setSizePolicy(QtWidgets.QSizePolicy.Preferred, QtWidgets.QSizePolicy.Fixed)
         return [
-            text_label("verdict", found.verdict),
+            Label("verdict", found.verdict),
             *self._faults(reading),
             *([tabs] if tabs.count() else []),
         ]
 
-    def _faults(self, reading: Any) -> list[Any]:
+    def _faults(self, reading: Reading) -> list[QtWidgets.QWidget]:
         widgets = []
         for text in reading.model.faults:
-            label = text_label("fault", f"\N{WARNING SIGN} {text}")
+            label = Label("fault", f"\N{WARNING SIGN} {text}")
             obj = at_fault(self.study, text)
             widgets.append(label if obj is None else beside(label, self._mend_button(obj)))
-        offered = (
-            [r for r in read_study(self.study, repair=True).repairs if r not in reading.repairs]
-            if widgets
-            else []
-        )
-        if offered:
-            labels = [getattr(self.document.getObject(r.constraint), "Label", r.constraint) for r in offered]
-            orders = "; ".join(repair.describe(label) for repair, label in zip(offered, labels, strict=True))
+        if widgets and (offered := offered_repairs(reading)):
+            orders = "; ".join(offered.values())
             tip = translate("Multibody", "Stores this in the study; the design is not changed")
-            apply = button(
-                "repair", translate("Multibody", "Apply Repairs"), lambda: self._repair(offered), tip
+            apply = tool_button(
+                "repair", translate("Multibody", "Apply Repairs"), lambda: self._repair(list(offered)), tip
             )
-            widgets.append(beside(text_label("repairs", orders[0].upper() + orders[1:]), apply))
+            widgets.append(beside(Label("repairs", orders[0].upper() + orders[1:]), apply))
         return widgets
 
-    def _mend_button(self, obj: Any) -> Any:
-        from ..commands.editors import edit
-
+    def _mend_button(self, obj: FreeCAD.DocumentObject) -> QtWidgets.QToolButton:
         def mend() -> None:
-            edit(obj, lambda: edit(self.study))
+            signals.edit_requested.emit(obj, lambda: signals.edit_requested.emit(self.study, None))
 
         tip = translate("Multibody", "Opens '{}'").format(obj.Label)
-        return button("mend", translate("Multibody", "Mend"), lambda: self.go_on_to(mend), tip)
+        return tool_button("mend", translate("Multibody", "Mend"), lambda: self.accept_then(mend), tip)
 
-    def _repair(self, repairs: list[Any]) -> None:
+    def _repair(self, repairs: list[Repair]) -> None:
         self._store(
             macro_recording.call("store_repairs", self.study, repairs),
             translate("Multibody", "Apply repairs"),
@@ -119,22 +112,20 @@ class OverviewPanel(EditPanel):
             with undo_step(self.document, step):
                 macro_recording.run([line])
                 self.study.purgeTouched()  # there is nothing to recompute
-            OverviewPanel(Design(self.study)).show()
+            OverviewPanel(DesignContext(self.study)).show()
 
-        self.go_on_to(store)
+        self.accept_then(store)
 
     def _row_chosen(self, listing: Listing) -> None:
         chosen = listing.selectionModel().selectedRows()
         row = listing.rows[chosen[0].row()] if chosen else Row([])
-        FreeCADGui.Selection.clearSelection()
-        for obj in (*row.parts, *row.joints):
-            FreeCADGui.Selection.addSelection(obj)
+        select_only([*row.parts, *row.joints])
         self._marked = row.joints
-        markers.preview(None, self.figures())
-        if self._wiggler and row.freedom is not None:
-            self._wiggler.start(row.freedom)
-        elif self._wiggler:
-            self._wiggler.stop()
+        markers.preview(None, self.glyphs())
+        if self._preview and row.freedom is not None:
+            self._preview.start(row.freedom)
+        elif self._preview:
+            self._preview.stop()
 
     def _row_pressed(self, listing: Listing, row: int) -> None:
         """A second click on a freedom stops it."""
@@ -144,8 +135,8 @@ class OverviewPanel(EditPanel):
         else:
             self.remembered["pressed"] = listing.objectName(), row
 
-    def figures(self) -> list[markers.Figure]:
-        return markers.joint_figures(self.design, self._marked, {}, is_named=True)
+    def glyphs(self) -> list[markers.Glyph]:
+        return markers.joint_glyphs(self.design, self._marked, {}, is_named=True)
 
     def add_rows(self, rows: Rows) -> None:
         record_rows(rows, self.root, ("analysis", "end_time", "gravity"), ("repairs",), self._repair_rows)
@@ -156,7 +147,7 @@ class OverviewPanel(EditPanel):
                 macro_recording.call("set_study", self.study, repairs=[]),
                 translate("Multibody", "Remove repairs"),
             )
-            remove = button(
+            remove = tool_button(
                 "removeRepairs", translate("Multibody", "Remove"), lambda: self._store(line, step)
             )
             rows.add(
@@ -174,16 +165,12 @@ class OverviewPanel(EditPanel):
             macro_recording.call("set_study", self.study, **settings),
         ]
 
-    def forget(self, obj: Any) -> None:
-        if self._wiggler and not self.bindings.is_stand_in(obj):
-            self._wiggler.stop()
+    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+        if self._preview and not is_stand_in(obj):
+            self._preview.stop()
         super().forget(obj)
 
-    def forget_document(self, document: Any) -> None:
-        self._has_view = document != self.document
-        super().forget_document(document)
-
     def clean_up(self) -> None:
-        if self._wiggler:
-            self._wiggler.stop(self._has_view)
+        if self._preview:
+            self._preview.stop()
         super().clean_up()

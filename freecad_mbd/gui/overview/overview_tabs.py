@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import FreeCAD
-from PySide import QtCore, QtWidgets
+from PySide import QtCore, QtGui, QtWidgets
 
 from ...document.objects.catalogue import children
 from ...document.study.study_reader import Reading
+from ...model import Model
 from ..editing.unit_input import shown
-from ..services.design_context import Design
+from ..services.design_context import DesignContext
 from ..services.field_labels import words
+from ..widgets.item_views import fill_table
 
 if TYPE_CHECKING:
+    from ...analysis.mobility.mobility_entries import Freedom
     from ...analysis.mobility.mobility_result import Mobility
 
 translate = FreeCAD.Qt.translate
@@ -26,13 +30,13 @@ _LINES = 11
 @dataclass
 class Row:
     cells: list[str]
-    parts: list[Any] = field(default_factory=list)  # what a click selects
-    joints: list[Any] = field(default_factory=list)  # what it marks
-    freedom: int | None = None  # what it wiggles
+    parts: list[FreeCAD.DocumentObject] = field(default_factory=list)  # what a click selects
+    joints: list[FreeCAD.DocumentObject] = field(default_factory=list)  # what it marks
+    freedom: int | None = None  # what it animates
 
 
 class Listing(QtWidgets.QTableWidget):
-    """The first column takes the spare room, and wraps."""
+    """The first column takes the spare width, and wraps."""
 
     def __init__(self, name: str, headings: list[str], rows: list[Row]) -> None:
         super().__init__(len(rows), max(len(headings), 1), objectName=name)
@@ -51,35 +55,33 @@ class Listing(QtWidgets.QTableWidget):
         self.setVerticalScrollMode(QtWidgets.QAbstractItemView.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(QtCore.Qt.ScrollBarAlwaysOff)
         self.setTextElideMode(QtCore.Qt.ElideNone)
-        for index, row in enumerate(rows):
-            for column, text in enumerate(row.cells):
-                self.setItem(index, column, QtWidgets.QTableWidgetItem(text))
+        fill_table(self, [row.cells for row in rows])
 
-    def sizeHint(self) -> Any:
+    def sizeHint(self) -> QtCore.QSize:
         return QtCore.QSize(0, _LINES * self.fontMetrics().lineSpacing())
 
-    def minimumSizeHint(self) -> Any:
+    def minimumSizeHint(self) -> QtCore.QSize:
         return self.sizeHint()
 
-    def showEvent(self, event: Any) -> None:
+    def showEvent(self, event: QtGui.QShowEvent) -> None:
         super().showEvent(event)
         self.resizeRowsToContents()
 
     def sizeHintForRow(self, row: int) -> int:
         """Qt's own hint is too low for wrapped text once a style sheet pads the cells."""
         metrics = self.fontMetrics()
-        room = QtCore.QRect(0, 0, max(self.columnWidth(0) - 3 * metrics.averageCharWidth(), 1), 0)
-        return metrics.boundingRect(room, QtCore.Qt.TextWordWrap, self.rows[row].cells[0]).height() + 6
+        cell = QtCore.QRect(0, 0, max(self.columnWidth(0) - 3 * metrics.averageCharWidth(), 1), 0)
+        return metrics.boundingRect(cell, QtCore.Qt.TextWordWrap, self.rows[row].cells[0]).height() + 6
 
 
-def listings(design: Design, reading: Reading, mobility: Mobility) -> list[tuple[str, Listing]]:
+def listings(design: DesignContext, reading: Reading, mobility: Mobility) -> list[tuple[str, Listing]]:
     """Each list that has rows, with the title of its tab."""
     model, document = reading.model, design.study.Document
 
-    def parts(bodies: Any) -> list[Any]:
+    def parts(bodies: Iterable[str]) -> list[FreeCAD.DocumentObject]:
         return [member.obj for name in bodies for member in reading.members.get(name, ())]
 
-    def objects(joint: str | None) -> list[Any]:
+    def objects(joint: str | None) -> list[FreeCAD.DocumentObject]:
         found = (document.getObject(alias) for alias, name in reading.joint_names.items() if name == joint)
         return [obj for obj in found if obj is not None]
 
@@ -125,7 +127,7 @@ def listings(design: Design, reading: Reading, mobility: Mobility) -> list[tuple
     return [(title, Listing(name, headings, rows)) for name, title, headings, rows in tabs if rows]
 
 
-def _freedom_text(freedom: Any, model: Any) -> str:
+def _freedom_text(freedom: Freedom, model: Model) -> str:
     parts = ", ".join(freedom.parts[:3])
     if len(freedom.parts) > 3:
         parts = translate("Multibody", "{} and {} more").format(parts, len(freedom.parts) - 3)

@@ -7,15 +7,17 @@ from concurrent.futures import Future
 from typing import ClassVar
 
 import FreeCAD
-from PySide import QtCore, QtWidgets
+from PySide import QtWidgets
 
 from ...libraries import is_installed, seconds_saved_by_numba
-from ..services.installing import start_installing
-from .task_panel import text_label
+from ..services.installing import start_installing, when_done
+from ..services.preferences import preferences
+from ..widgets.controls import Label, button, container, vbox
+from .job_panel import JobPanel
 
 translate = FreeCAD.Qt.translate
 
-_PREFERENCES, _EXPLAINED = "User parameter:BaseApp/Preferences/Mod/Multibody", "NumbaExplained"
+_EXPLAINED = "NumbaExplained"  # a preference
 
 
 class NumbaOffer(QtWidgets.QWidget):
@@ -23,7 +25,7 @@ class NumbaOffer(QtWidgets.QWidget):
 
     _installing: ClassVar[Future[None] | None] = None  # it goes on when the panel is closed
 
-    def __init__(self) -> None:
+    def __init__(self, job: JobPanel) -> None:
         super().__init__(objectName="offer")
         self._started = time.monotonic()
         gain = self._gain = translate(
@@ -31,56 +33,42 @@ class NumbaOffer(QtWidgets.QWidget):
             "With the free package numba, runs give the same answers many times faster. "
             "It is downloaded from the internet, and takes about 200 MB in your FreeCAD user folder.",
         )
-        self.text = text_label("numba_text", gain)
-        self.button = QtWidgets.QPushButton(translate("Multibody", "Install numba"), objectName="numba")
-        self.button.setAutoDefault(False)
-        self.button.setToolTip(gain)
-        self.button.clicked.connect(self._install)
-        self._timer = QtCore.QTimer(self, interval=200)
-        self._timer.timeout.connect(self._poll)
-        layout = QtWidgets.QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.text)
-        layout.addWidget(self.button)
+        self.text = Label("numba_text", gain)
+        self.button = button("numba", translate("Multibody", "Install numba"), self._install, gain)
+        container(vbox(self.text, self.button), self)
+        job.changed.connect(self._restart_clock)
+        job.advanced.connect(self._estimate_saving)
 
-        preferences = FreeCAD.ParamGet(_PREFERENCES)
         if NumbaOffer._installing is not None:
-            self._poll()
+            self._install()
         elif is_installed("numba"):
             self.hide()
-        elif preferences.GetBool(_EXPLAINED, False):
+        elif preferences().GetBool(_EXPLAINED, False):
             self.text.hide()
         else:
-            preferences.SetBool(_EXPLAINED, True)
+            preferences().SetBool(_EXPLAINED, True)
 
-    def note_start(self) -> None:
+    def _restart_clock(self) -> None:
         self._started = time.monotonic()
 
-    def note_progress(self, share: float) -> None:
+    def _estimate_saving(self, share: float) -> None:
         """Say what numba would save, if the run that is this far on proves slow."""
         spent = time.monotonic() - self._started
         if NumbaOffer._installing is None and share > 0 and seconds_saved_by_numba(spent):
             saving = translate("Multibody", "numba would save about {:.0f} s of this run.")
-            self.text.setText(f"{saving.format(seconds_saved_by_numba(spent / share))} {self._gain}")
-            self.text.show()
+            self.text.show_text(f"{saving.format(seconds_saved_by_numba(spent / share))} {self._gain}")
 
     def _install(self) -> None:
-        NumbaOffer._installing = start_installing(["numba"])
-        self._poll()
+        NumbaOffer._installing = NumbaOffer._installing or start_installing(["numba"])
+        self.button.setEnabled(False)
+        self.text.show_text(translate("Multibody", "Installing numba. You can go on working."))
+        when_done(NumbaOffer._installing, self, self._finish)
 
-    def _poll(self) -> None:
-        outcome = NumbaOffer._installing
-        assert outcome is not None
-        self.text.show()
-        self.button.setEnabled(outcome.done())
-        if not outcome.done():
-            self.text.setText(translate("Multibody", "Installing numba. You can go on working."))
-            self._timer.start()
-            return
-        self._timer.stop()
+    def _finish(self, error: BaseException | None) -> None:
         NumbaOffer._installing = None
-        if outcome.exception():
-            self.text.setText(str(outcome.exception()))
-        else:
-            self.text.setText(translate("Multibody", "numba is installed, and the next run uses it."))
+        self.button.setEnabled(True)
+        self.text.setText(
+            str(error) if error else translate("Multibody", "numba is installed, and the next run uses it.")
+        )
+        if not error:
             self.button.hide()

@@ -2,49 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import ClassVar
 
 import FreeCAD
 import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
-from .. import icon_file
-
-
-@contextmanager
-def undo_step(document: Any, name: str) -> Iterator[None]:
-    """Make what is done inside one named step, or nothing at all if it raises."""
-    document.openTransaction(name)
-    try:
-        yield
-    except BaseException:
-        document.abortTransaction()
-        raise
-    document.commitTransaction()
-
-
-def text_label(name: str, text: str = "") -> Any:
-    """A label for sentences that hold users' names, which must never be read as markup."""
-    label = QtWidgets.QLabel(text, objectName=name)
-    label.setTextFormat(QtCore.Qt.PlainText)
-    label.setWordWrap(True)
-    label.setTextInteractionFlags(QtCore.Qt.TextSelectableByMouse)
-    # A long word such as a path must not widen the panel.
-    policy = label.sizePolicy()
-    policy.setHorizontalPolicy(QtWidgets.QSizePolicy.Ignored)
-    label.setSizePolicy(policy)
-    return label
+from .. import icon_file, markers
+from ..services.displayed_poses import DisplayedPoses
+from ..services.document_access import DocumentObserver, views_of
+from .job_panel import JobPanel
 
 
 def is_busy() -> bool:
     """Whether a task is in the way of a new panel. We show one in all, since there is one solver."""
     panel = StudyPanel.current
-    if panel and not panel.gives_way:
+    if panel and not panel.is_replaceable:
         return True
     is_ours = panel and (_has_one_task_area() or panel.document == FreeCAD.ActiveDocument)
     return not is_ours and FreeCADGui.Control.activeDialog()
+
+
+def close_open_panel() -> bool:
+    """Close the workbench's open panel as OK does, if it allows that. Returns whether none is left."""
+    panel = StudyPanel.current
+    return panel is None or (panel.is_replaceable and panel.accept_and_close())
 
 
 def _has_one_task_area() -> bool:
@@ -52,93 +35,112 @@ def _has_one_task_area() -> bool:
     return tuple(map(int, FreeCAD.Version()[:2])) <= (1, 1)
 
 
+OK_AND_CANCEL = QtWidgets.QDialogButtonBox.Ok | QtWidgets.QDialogButtonBox.Cancel
+
+
 class StudyPanel:
     """A task panel that lasts no longer than its study. Subclasses fill `form` and extend `clean_up`."""
 
     current: ClassVar[StudyPanel | None] = None
+    buttons = QtWidgets.QDialogButtonBox.Close
+    width = 0  # in characters, to which the task area is widened
     shows_markers = False  # they stay at the drawn pose, so they are hidden while parts may be shown moved
 
-    def __init__(self, study: Any, title: str, icon: str) -> None:
+    def __init__(self, study: FreeCAD.DocumentObject, title: str, icon: str) -> None:
         self.study = study
         self.document = study.Document
         self.form = QtWidgets.QWidget(objectName="MultibodyPanel")
         self.form.setWindowTitle(title)
         self.form.setWindowIcon(QtGui.QIcon(icon_file(icon)))
-        self._watcher, self._view_watcher = _Watcher(self), _ViewWatcher(self)
+        self.poses = DisplayedPoses()  # which are put back when the panel closes
+        self._observers = (
+            DocumentObserver(slotDeletedObject=self._release_object),
+            # The GUI reports a closing document first, while its panel can still be closed.
+            DocumentObserver(FreeCADGui, slotDeletedDocument=self._release_document),
+        )
 
     @property
-    def gives_way(self) -> bool:
+    def is_replaceable(self) -> bool:
         """Whether the workbench's commands stay active, and close the panel as OK does."""
         return False
 
     def show(self) -> None:
         # Tasks are drawn over the 3D view, and are hidden while the Start page or a sheet is in front.
         window = FreeCADGui.getMainWindow()
-        views = FreeCADGui.getDocument(self.document.Name).mdiViewsOfType("Gui::View3DInventor")
+        views = views_of(self.document.Name)
         if views and window.getActiveWindow() not in views:
             window.setActiveWindow(views[0])
         FreeCADGui.Control.showDialog(self, *self._owner()).setDocumentName(self.document.Name)
         StudyPanel.current = self
-        FreeCAD.addDocumentObserver(self._watcher)
-        FreeCADGui.addDocumentObserver(self._view_watcher)
+        for observer in self._observers:
+            observer.start()
         self.form.destroyed.connect(self._release)  # another add-on or a macro can close any panel
         if not self.shows_markers:
-            from .. import markers
-
             markers.hide_for(self)
+        self._widen()
 
-    def widen(self, characters: int) -> None:
+    def _widen(self) -> None:
         """FreeCAD's task area starts narrow, and has no sideways scroll bar."""
-        window, width = FreeCADGui.getMainWindow(), characters * self.form.fontMetrics().averageCharWidth()
+        window, width = FreeCADGui.getMainWindow(), self.width * self.form.fontMetrics().averageCharWidth()
         for dock in window.findChildren(QtWidgets.QDockWidget):
             if dock.isAncestorOf(self.form) and dock.parent() == window and dock.width() < width:
                 window.resizeDocks([dock], [width], QtCore.Qt.Horizontal)
 
-    def give_way(self) -> bool:
+    def accept_and_close(self) -> bool:
         """Close as OK does. False if what was entered is wrong, and the panel stays."""
         if StudyPanel.current is not self or not self.accept():
             return False
         FreeCADGui.Control.closeDialog(*self._owner())
         return True
 
-    def go_on_to(self, action: Callable[[], None]) -> None:
-        """Close as OK does, and go on once the button's own click is over."""
-        QtCore.QTimer.singleShot(0, lambda: action() if self.give_way() else None)
+    def accept_then(self, action: Callable[[], None]) -> None:
+        """Close as OK does and call `action`, once the click that asked for it is over."""
+        QtCore.QTimer.singleShot(0, lambda: action() if self.accept_and_close() else None)
 
     def close(self) -> None:
         if self._release():
             FreeCADGui.Control.closeDialog(*self._owner())
 
-    def _owner(self) -> list[Any]:
+    def _owner(self) -> list[FreeCADGui.Document]:
         """The arguments that tell FreeCAD whose panel is meant. Without them it takes the active document."""
         return [] if _has_one_task_area() else [FreeCADGui.getDocument(self.document.Name)]
 
     def clean_up(self) -> None:
         """Stop timers and undo what was only displayed. The widgets may have gone already."""
 
-    def forget(self, obj: Any) -> None:
-        """An object is being deleted."""
+    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+        """Called when an object is being deleted."""
         if obj == self.study:
             self.close()
 
-    def forget_document(self, document: Any) -> None:
-        """A document is being closed."""
+    def forget_document(self, document: FreeCAD.Document) -> None:
+        """Called when a document is being closed."""
         if document == self.document:
             self.close()
+
+    def _release_object(self, obj: FreeCAD.DocumentObject) -> None:
+        self.poses.release(obj)
+        self.forget(obj)
+
+    def _release_document(self, view: FreeCADGui.Document) -> None:
+        self.poses.release_document(view.Document)
+        self.forget_document(view.Document)
 
     def _release(self, *_: object) -> bool:
         if StudyPanel.current is not self:
             return False
-        from .. import markers
-
         StudyPanel.current = None
         markers.show_again(self)
-        FreeCAD.removeDocumentObserver(self._watcher)
-        FreeCADGui.removeDocumentObserver(self._view_watcher)
+        for observer in self._observers:
+            observer.stop()
         self.clean_up()
+        self.poses.restore()
         return True
 
     # FreeCAD calls these.
+
+    def getStandardButtons(self) -> QtWidgets.QDialogButtonBox.StandardButton:
+        return self.buttons
 
     def accept(self) -> bool:
         self._release()
@@ -149,13 +151,16 @@ class StudyPanel:
         return True
 
 
-class _Watcher:
-    def __init__(self, panel: StudyPanel) -> None:
-        self.slotDeletedObject = panel.forget
+class JobTaskPanel(StudyPanel):
+    """A task panel with a job panel. It stays open while the job runs, and closing it ends the job."""
 
+    def __init__(self, study: FreeCAD.DocumentObject, title: str, icon: str, job: JobPanel) -> None:
+        super().__init__(study, title, icon)
+        self.job = job
 
-class _ViewWatcher:
-    """The GUI tells of a closing document first, while its panel can still be closed."""
+    @property
+    def is_replaceable(self) -> bool:
+        return not self.job.is_running
 
-    def __init__(self, panel: StudyPanel) -> None:
-        self.slotDeletedDocument = lambda view: panel.forget_document(view.Document)
+    def clean_up(self) -> None:
+        self.job.abandon()

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+import FreeCAD
 import numpy as np
 
 from ...document.internal_units import placements_of
 from ...errors import InputError
+from ...spatial import Transform
+from ..services.displayed_poses import DisplayedPoses
 from .clash_markers import ClashMarks
 
 if TYPE_CHECKING:
@@ -19,27 +22,34 @@ if TYPE_CHECKING:
 class Playback:
     """The poses of some parts at each frame of a Result."""
 
-    def __init__(self, result: Result, parts: Mapping[str, list[Member]], study: Any = None) -> None:
+    def __init__(
+        self,
+        result: Result,
+        parts: Mapping[str, list[Member]],
+        display: DisplayedPoses,
+        study: FreeCAD.DocumentObject | None = None,
+    ) -> None:
         """`parts` maps the names of the Result's bodies to what stands for them in the document.
 
         If the `study` holds a clash check of this run, parts are highlighted while they clash.
         """
-        self.times, self._result = result.time, result
+        self.times, self._result, self._display = result.time, result, display
         self._poses, self._parts = {}, {}
         for name, members in parts.items():
             try:
                 displacements = result.displacements(name)
             except InputError:  # a body that was added or renamed since the run
                 continue
+            display.add(members)
             for part in members:
                 self._poses[part.obj] = np.linalg.inv(part.parent) @ displacements @ part.frame
                 self._parts[part.obj] = name, part
         self.marks = ClashMarks.stored_in(study, result)
 
-    def placements(self, frame: int) -> dict[Any, Any]:
+    def placements(self, frame: int) -> dict[FreeCAD.DocumentObject, FreeCAD.Placement]:
         """The Placement that each object would have at a frame."""
         placements = placements_of([poses[frame] for poses in self._poses.values()])
-        return dict(zip(self._poses, placements, strict=True))
+        return {obj: p for obj, p in zip(self._poses, placements, strict=True) if obj in self._display}
 
     def show(self, frame: int) -> None:
         # A frame stands for the times that are nearest to it, so that no brief clash goes unseen.
@@ -52,34 +62,18 @@ class Playback:
         from ...document.clashes.pose_interpolation import Motion
 
         poses = {}
-        for obj in self._poses:
-            body, part = self._parts[obj]
+        for obj, (body, part) in self._parts.items():
             move = Motion(self._result, body).at(np.array([time]))[0]
             poses[obj] = np.linalg.inv(part.parent) @ move @ part.frame
         self._place(poses, time, time)
 
-    def _place(self, poses: dict[Any, Any], start: float, end: float) -> None:
+    def _place(self, poses: dict[FreeCAD.DocumentObject, Transform], start: float, end: float) -> None:
         for obj, placement in zip(poses, placements_of(list(poses.values())), strict=True):
-            obj.ViewObject.setTransformation(placement)
+            self._display.show(obj, placement)
         if self.marks:
             self.marks.show(poses, start, end)
 
     def restore(self) -> None:
         if self.marks:
             self.marks.remove()
-        for obj in self._poses:
-            _restore(obj)
-
-    def release(self, obj: Any) -> None:
-        """Stop moving an object that is being deleted. Undo can bring it back, so it is put back first."""
-        if self._poses.pop(obj, None) is not None:
-            _restore(obj)
-
-    def release_document(self, document: Any) -> None:
-        """Stop moving the objects of a document that is being closed, which have no view any more."""
-        self._poses = {obj: poses for obj, poses in self._poses.items() if obj.Document != document}
-
-
-def _restore(obj: Any) -> None:
-    if obj.ViewObject is not None:
-        obj.ViewObject.setTransformation(obj.Placement)
+        self._display.restore()

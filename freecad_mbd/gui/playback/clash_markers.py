@@ -1,11 +1,10 @@
-"""Highlights the parts that clash, and marks where. Like the overlays, this is Open Inventor text in mm."""
+"""Highlights the parts that clash, and marks where."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import FreeCADGui
+import FreeCAD
 import numpy as np
 
 from ...document.clashes.stored_clashes import saved_report
@@ -13,6 +12,8 @@ from ...document.internal_units import MM, placement_of
 from ...document.mass_properties.part_solids import solids_of
 from ...document.parts import Member, Structure
 from ...document.study.study_objects import assembly_of
+from ...spatial import Transform
+from ..markers import inventor
 
 if TYPE_CHECKING:
     from ...document.clashes.clash_report import ClashReport
@@ -24,7 +25,7 @@ _SPOT = "BaseColor { rgb 1 0.9 0 } DrawStyle { pointSize 12 lineWidth 3 }"
 
 
 class ClashMarks:
-    def __init__(self, study: Any, report: ClashReport) -> None:
+    def __init__(self, study: FreeCAD.DocumentObject, report: ClashReport) -> None:
         self.report, self._document_name = report, study.Document.Name
         members = Structure(assembly_of(study.Document, None, study)).members.values()
         names = {name for clash in report.clashes for name in clash.parts}
@@ -32,11 +33,11 @@ class ClashMarks:
         self.clashing: list[str] = []
 
     @classmethod
-    def stored_in(cls, study: Any, result: Result) -> ClashMarks | None:
+    def stored_in(cls, study: FreeCAD.DocumentObject, result: Result) -> ClashMarks | None:
         report = None if study is None else saved_report(study, result)
         return cls(study, report) if report else None
 
-    def show(self, poses: dict[Any, Any], start: float, end: float) -> None:
+    def show(self, poses: dict[FreeCAD.DocumentObject, Transform], start: float, end: float) -> None:
         """Mark what happens between two times. `poses` are the moving objects', each in its parent."""
         report = self.report
         clashes = [clash for clash in report.clashes if clash.start <= end and start <= clash.end]
@@ -46,42 +47,24 @@ class ClashMarks:
             placement = placement_of(
                 member.parent @ poses[member.obj] if member.obj in poses else member.frame
             )
-            turn = _numbers([*placement.Rotation.Axis, placement.Rotation.Angle])
-            move = f"Transform {{ translation {_numbers(placement.Base)} rotation {turn} }}"
-            text += f"Separator {{ {move} {faces} }}"
+            rotation = [*placement.Rotation.Axis, placement.Rotation.Angle]
+            text += inventor.group(inventor.transform(tuple(placement.Base), rotation=rotation), faces)
         if start == end:  # points are right only at their own instant
             spots = [[clash.point] for clash in (*report.clashes, *report.as_drawn) if clash.time == start]
             for points in (*spots, *(gap.points for gap in report.clearances if gap.time == start)):
                 line = "LineSet { numVertices 2 }" * (len(points) == 2)
-                text += (
-                    f"Annotation {{ {_SPOT} {_coordinates(np.divide(points, MM))} PointSet {{ }} {line} }}"
+                text += inventor.on_top(
+                    f"{_SPOT} {inventor.coordinates(np.divide(points, MM))} PointSet {{ }} {line}"
                 )
-        self._annotate(text)
+        inventor.annotate(self._document_name, _NAME, text and f"{inventor.UNLIT} {text}")
 
     def remove(self) -> None:
         self.clashing = []
-        self._annotate("")
-
-    def _annotate(self, text: str) -> None:
-        with suppress(NameError, KeyError):  # the document has been closed, or there is nothing to remove
-            for view in FreeCADGui.getDocument(self._document_name).mdiViewsOfType("Gui::View3DInventor")[:1]:
-                if text:
-                    style = "PickStyle { style UNPICKABLE } LightModel { model BASE_COLOR }"
-                    view.setAnnotation(_NAME, f"#Inventor V2.1 ascii\nSeparator {{ {style} {text} }}")
-                else:
-                    view.removeAnnotation(_NAME)
-
-
-def _numbers(values: Any) -> str:
-    return " ".join(f"{value:.7g}" for value in values)
-
-
-def _coordinates(points: Any) -> str:
-    return f"Coordinate3 {{ point [ {', '.join(map(_numbers, points))} ] }}"
+        inventor.annotate(self._document_name, _NAME, "")
 
 
 def _faces(member: Member) -> str:
-    """A coarse skin in the part's own axes, drawn over all else so that hidden parts show too."""
+    """A coarse mesh in the part's own axes, drawn over all else so that hidden parts show too."""
     import MeshPart
 
     text = ""
@@ -89,6 +72,7 @@ def _faces(member: Member) -> str:
         deflection = solid.BoundBox.DiagonalLength / 300
         mesh = MeshPart.meshFromShape(Shape=solid.copy(), LinearDeflection=deflection, AngularDeflection=0.7)
         points, facets = mesh.Topology
+        vertices = inventor.coordinates([tuple(point) for point in points])
         corners = ", ".join(f"{a}, {b}, {c}, -1" for a, b, c in facets)
-        text += f"{_coordinates(points)} IndexedFaceSet {{ coordIndex [ {corners} ] }} "
-    return f"Annotation {{ ShapeHints {{ vertexOrdering COUNTERCLOCKWISE shapeType SOLID }} {_GLOW} {text} }}"
+        text += f"{vertices} IndexedFaceSet {{ coordIndex [ {corners} ] }} "
+    return inventor.on_top(f"{_GLOW} {text}", "SOLID")

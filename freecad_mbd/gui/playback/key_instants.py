@@ -17,19 +17,19 @@ translate = FreeCAD.Qt.translate
 _MOST_EVENTS = 500
 
 
-def event_moments(result: Result) -> list[tuple[float, str]]:
+def event_instants(result: Result) -> list[tuple[float, str]]:
     return [(e.time, f"{e.time:.5g} s  {e.name}: {e.what}") for e in result.events[:_MOST_EVENTS]]
 
 
-def peak_moments(result: Result, units: DisplayUnits) -> list[tuple[float, str]]:
+def peak_instants(result: Result, units: DisplayUnits) -> list[tuple[float, str]]:
     """When each drive works hardest, and each joint carries most."""
     summary = summary_in(units, result.summary)
     names = [drive[key] for drive in summary.drives.values() for key in ("effort", "power") if key in drive]
     names += [loads["radial"].removesuffix(".radial") for loads in summary.joints.values()]
-    moments = []
+    instants = []
     for name in names:
         statistics = summary.statistics.get(name)
         if statistics and abs(statistics.peak.value) > 1e-12:
             text = translate("Multibody", "Peak of {}: {:.5g} {}")
-            moments.append((statistics.peak.time, text.format(name, statistics.peak.value, statistics.unit)))
-    return moments
+            instants.append((statistics.peak.time, text.format(name, statistics.peak.value, statistics.unit)))
+    return instants

@@ -2,42 +2,44 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
 
 import FreeCAD
 from PySide import QtCore, QtGui, QtWidgets
 
 from ...units.formatting import DisplayUnits
-from .overlays import ARROW_UNITS, COLOURS, FORCES, GRIPS, TORQUES, TRACES, VELOCITIES, Overlays
+from ..widgets.controls import button
+from .overlays import ARROW_UNITS, COLOURS, FORCES, STICK_SLIP, TORQUES, TRACES, VELOCITIES, Overlays
 
 translate = FreeCAD.Qt.translate
 
-_chosen = {TRACES, GRIPS}  # kept from one panel to the next
+_chosen = {TRACES, STICK_SLIP}  # kept from one panel to the next
 
 
 class Layers(QtWidgets.QGroupBox):
     changed = QtCore.Signal()
 
-    def __init__(self, overlays: Overlays, units: DisplayUnits) -> None:
+    def __init__(self, overlays: Overlays, units: DisplayUnits, trace_selection: Callable[[], None]) -> None:
         super().__init__(translate("Multibody", "Show"))
         self._overlays, self._units = overlays, units
         self._titles = {
             FORCES: translate("Multibody", "Forces"),
             TORQUES: translate("Multibody", "Torques"),
             VELOCITIES: translate("Multibody", "Velocities"),
-            GRIPS: translate("Multibody", "Stuck (red) or slipping (green)"),
+            STICK_SLIP: translate("Multibody", "Stuck (red) or slipping (green)"),
             TRACES: translate("Multibody", "Traces"),
         }
         tips = {
             FORCES: translate("Multibody", "Shows applied forces, and those of joints and contacts"),
             TORQUES: translate("Multibody", "Shows applied torques and joints' moments, with two heads"),
             VELOCITIES: translate("Multibody", "Shows the velocities of centres of mass and probes"),
-            GRIPS: translate("Multibody", "Marks friction that holds with a cube, and slipping with a ball"),
+            STICK_SLIP: translate(
+                "Multibody", "Marks friction that holds with a cube, and slipping with a ball"
+            ),
             TRACES: translate("Multibody", "Shows the paths of the probes and of traced points"),
         }
-        self.trace = QtWidgets.QPushButton(translate("Multibody", "Trace Selection"), objectName="trace")
-        self.trace.setToolTip(translate("Multibody", "Adds the paths of the points picked on the parts"))
-        self.trace.setAutoDefault(False)
+        tip = translate("Multibody", "Adds the paths of the points picked on the parts")
+        self.trace = button("trace", translate("Multibody", "Trace Selection"), trace_selection, tip)
 
         layout = QtWidgets.QGridLayout(self)
         self.boxes = {}
@@ -49,8 +51,8 @@ class Layers(QtWidgets.QGroupBox):
             box.toggled.connect(self._apply)
             layout.addWidget(box, row, 0, 1, 1 if kind == TRACES else 2)
         layout.addWidget(self.trace, len(self.boxes) - 1, 1)
-        if not overlays.tracks.grips:
-            self.boxes[GRIPS].hide()
+        if not overlays.geometry.friction_marks:
+            self.boxes[STICK_SLIP].hide()
         self._apply()
 
     def _apply(self) -> None:
@@ -70,7 +72,7 @@ class Layers(QtWidgets.QGroupBox):
         self.changed.emit()
 
 
-def _swatch(colour: tuple[float, ...]) -> Any:
+def _swatch(colour: tuple[float, ...]) -> QtGui.QIcon:
     picture = QtGui.QPixmap(32, 10)
     picture.fill(QtGui.QColor.fromRgbF(*colour))
     return QtGui.QIcon(picture)

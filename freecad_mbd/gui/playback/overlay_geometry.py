@@ -1,23 +1,27 @@
-"""Where a model's points, arrows, springs and rubbing places are at each frame of its result. SI units."""
+"""Where a model's points, arrows, springs and friction sites are at each frame of its result. SI units."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ...model import Actuator, Drag, Force, Model, SpringDamper, Torque
 from ...model.contacts import Contact, Pair
 from ...model.parameters import GROUND, Element
+from ...spatial import Vec
 from ...spatial.vec3 import ZERO
+from ...spatial.vectors import across, unit
 
 if TYPE_CHECKING:
     from ...results.result import Result
     from ...spatial import Array
 
 APART, SLIPPING, STUCK = range(3)
+_PARALLEL = 1e-6  # rad; a circle that is tilted less lies flat, and touches at its centre
+_TOUCHING = 1e-4  # of a contact's extent; points with gaps that differ less touch together
 
 
 class Arrow(NamedTuple):
@@ -31,13 +35,13 @@ class Spring(NamedTuple):
     is_coiled: bool
 
 
-class Grip(NamedTuple):
+class FrictionMark(NamedTuple):
     name: str
     points: Array
     states: Array  # APART, SLIPPING or STUCK
 
 
-class Tracks:
+class OverlayGeometry:
     def __init__(self, model: Model, result: Result) -> None:
         self.model, self.result = model, result
         self._moves = {GROUND: np.broadcast_to(np.eye(4), (len(result.time), 4, 4))}
@@ -49,10 +53,10 @@ class Tracks:
             self._moves[body] = self.result.displacements(body) @ np.linalg.inv(closing)
         return self._moves[body]
 
-    def point(self, body: str, point: Any) -> Array:
+    def point(self, body: str, point: Vec) -> Array:
         return self.move(body)[:, :3] @ np.array([*point, 1.0])
 
-    def direction(self, body: str, direction: Any) -> Array:
+    def direction(self, body: str, direction: Vec) -> Array:
         return self.move(body)[:, :3, :3] @ np.array(direction)
 
     def probes(self) -> list[Array]:
@@ -63,7 +67,7 @@ class Tracks:
         """What acts on the second body of each joint, on the body of each contact, and is applied."""
         arrows = list(self._joint_loads("force"))
         for contact in self.model.contacts:
-            arrows += self._arrow(self._touching(contact), self._vector(contact, "force."))
+            arrows += self._arrow(self._contact_point(contact), self._vector(contact, "force."))
         for path in self.model.paths:
             arrows += self._arrow(self.point(path.body, path.point), self._vector(path, "force."))
         for load in self.model.forces:
@@ -85,7 +89,7 @@ class Tracks:
     @cached_property
     def velocities(self) -> list[Arrow]:
         """Of the centres of mass and the probes."""
-        places: list[tuple[Element, str, Any]] = [(body, body.name, body.com) for body in self.model.bodies]
+        places: list[tuple[Element, str, Vec]] = [(body, body.name, body.com) for body in self.model.bodies]
         places += [(probe, probe.body, probe.point) for probe in self.model.probes]
         arrows = []
         for element, body, point in places:
@@ -104,20 +108,22 @@ class Tracks:
         return springs
 
     @cached_property
-    def grips(self) -> list[Grip]:
-        grips = []
+    def friction_marks(self) -> list[FrictionMark]:
+        friction_marks = []
         for joint in self.model.joints:
             names = ["stuck", *(f"stuck.{freedom}" for freedom in joint.coordinates)]
             stuck = [values for name in names if (values := self._channel(joint, name)) is not None]
             if stuck and joint.friction and joint.friction.static:
                 states = np.where(np.min(stuck, axis=0) > 0.5, STUCK, SLIPPING)
-                grips.append(Grip(joint.name, self.point(joint.bodies[1], joint.centre), states))
+                friction_marks.append(
+                    FrictionMark(joint.name, self.point(joint.bodies[1], joint.centre), states)
+                )
         for contact in self.model.contacts:
             normal, held = self._channel(contact, "normal"), self._channel(contact, "stuck")
             if normal is not None and held is not None:
                 states = np.where(held > 0.5, STUCK, np.where(normal > 0, SLIPPING, APART))
-                grips.append(Grip(contact.name, self._touching(contact), states))
-        return grips
+                friction_marks.append(FrictionMark(contact.name, self._contact_point(contact), states))
+        return friction_marks
 
     def _channel(self, element: Element, quantity: str) -> Array | None:
         # By the alias first: where two elements share a label, the channels of one have a suffix.
@@ -142,15 +148,15 @@ class Tracks:
         sizes = self._channel(load, quantity)
         if sizes is None:
             return None
-        return sizes[:, None] * _unit(self.direction(load.body if load.follows else GROUND, load.vector))
+        return sizes[:, None] * unit(self.direction(load.body if load.follows else GROUND, load.vector))
 
     def _drag(self, load: Drag) -> Array | None:
         sizes, velocity = self._channel(load, "force"), self._velocity(load.body, load.point)
         if sizes is None or velocity is None:
             return None
-        return abs(sizes)[:, None] * _unit(np.array(load.flow) - velocity)
+        return abs(sizes)[:, None] * unit(np.array(load.flow) - velocity)
 
-    def _velocity(self, name: str, point: Any) -> Array | None:
+    def _velocity(self, name: str, point: Vec) -> Array | None:
         if name == GROUND:
             return None
         body = self.model.body(name)
@@ -159,32 +165,23 @@ class Tracks:
             return None
         return velocity + np.cross(spin, self.point(name, point) - self.point(name, body.com))
 
-    def _touching(self, contact: Contact) -> Array:
+    def _contact_point(self, contact: Contact) -> Array:
         """The middle of the places where the shape is nearest to the surface."""
         if not contact.pairs():  # outlines touch where the run found that they do
             found = self._vector(contact, "")
             return self.point(contact.body, ZERO) if found is None else np.nan_to_num(found)
         points, gaps = map(np.array, zip(*(self._nearest(contact, p) for p in contact.pairs()), strict=True))
         reach = np.linalg.norm(np.ptp(points, axis=0), axis=1)
-        near = gaps <= gaps.min(axis=0) + 1e-4 * reach
+        near = gaps <= gaps.min(axis=0) + _TOUCHING * reach
         return (near[..., None] * points).sum(axis=0) / near.sum(axis=0)[:, None]
 
     def _nearest(self, contact: Contact, pair: Pair) -> tuple[Array, Array]:
         centre = self.point(contact.body, pair.centre)
         offset = centre - self.point(contact.other, pair.surface_point)
-        normal = way = self.direction(contact.other, pair.surface_direction)
+        normal = direction = self.direction(contact.other, pair.surface_direction)
         if pair.kind in ("ball", "cylinder"):
-            normal = way = np.sign(pair.surface_radius) * _unit(_across(offset, normal))
+            normal = direction = np.sign(pair.surface_radius) * unit(across(offset, normal))
         elif pair.kind == "circle":
-            way = _unit(_across(normal, self.direction(contact.body, pair.axis)), least=1e-6)
-        gap = ((offset - pair.radius * way) * normal).sum(axis=1) - pair.surface_radius
-        return centre - pair.radius * way, gap
-
-
-def _unit(vectors: Array, least: float = 0.0) -> Array:
-    sizes = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.divide(vectors, sizes, out=np.zeros_like(vectors), where=sizes > least)
-
-
-def _across(vectors: Array, axes: Array) -> Array:
-    return vectors - (vectors * axes).sum(axis=1, keepdims=True) * axes
+            direction = unit(across(normal, self.direction(contact.body, pair.axis)), floor=_PARALLEL)
+        gap = ((offset - pair.radius * direction) * normal).sum(axis=1) - pair.surface_radius
+        return centre - pair.radius * direction, gap

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import FreeCAD
 import numpy as np
 from PySide import QtCore, QtGui, QtWidgets
 
 from .. import icon_file
+from ..services.user_units import display_units
+from ..widgets.controls import Rows, combo_box, hbox, timer, tool_button, widen_popup
+from .key_instants import event_instants, peak_instants
 
 if TYPE_CHECKING:
+    from ...results.result import Result
     from ...spatial import Array
 
 translate = FreeCAD.Qt.translate
@@ -19,7 +23,7 @@ _TICK = 16  # ms; a slower display drops frames, and the motion keeps its speed
 _SHORTEST_SHOWING, _LONGEST_SHOWING = 2.0, 60.0  # s that a run takes to play at the proposed speed
 
 
-class Transport(QtWidgets.QWidget):
+class Transport(Rows):
     """`slider.valueChanged` gives each frame that is to be shown."""
 
     def __init__(self, times: Array) -> None:
@@ -27,13 +31,12 @@ class Transport(QtWidgets.QWidget):
         self.times = times
         self._time = 0.0  # of the motion, s; it runs on between frames
         self._clock = QtCore.QElapsedTimer()
-        self.timer = QtCore.QTimer(interval=_TICK)
-        self.timer.timeout.connect(self._advance)
+        self.timer = timer(_TICK, self._advance, repeats=True)
 
         self.slider = QtWidgets.QSlider(QtCore.Qt.Horizontal, objectName="frame", maximum=len(times) - 1)
         self.slider.setToolTip(translate("Multibody", "Moves through the frames; the arrow keys step by one"))
         self.slider.setPageStep(max(1, len(times) // 10))
-        self.slider.valueChanged.connect(self._show_time)
+        self.slider.valueChanged.connect(lambda frame: self.show_time(float(times[frame])))
         self.slider.actionTriggered.connect(lambda: self._seek(self.slider.sliderPosition()))
         self.play = QtWidgets.QPushButton(objectName="play", checkable=True, enabled=len(times) > 1)
         self.play.toggled.connect(self._set_playing)
@@ -50,20 +53,19 @@ class Transport(QtWidgets.QWidget):
         self.speed.setToolTip(translate("Multibody", "Sets the seconds of motion shown in each second"))
         self.speed.setValue(speed)
 
-        buttons = QtWidgets.QHBoxLayout()
-        buttons.addWidget(self._stepper("Back", -1, translate("Multibody", "Steps one frame back")))
-        buttons.addWidget(self.play, stretch=1)
-        buttons.addWidget(self._stepper("Forward", 1, translate("Multibody", "Steps one frame forward")))
-        buttons.addWidget(self.loop)
-        self.rows = QtWidgets.QFormLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.addRow(self.slider)
-        self.rows.addRow(buttons)
-        numbers = QtWidgets.QHBoxLayout()
-        numbers.addWidget(self.time, stretch=1)
-        numbers.addWidget(QtWidgets.QLabel(translate("Multibody", "Speed")))
-        numbers.addWidget(self.speed, stretch=1)
-        self.rows.addRow(translate("Multibody", "Time"), numbers)
+        back = self._step_button("Back", -1, translate("Multibody", "Steps one frame back"))
+        forward = self._step_button("Forward", 1, translate("Multibody", "Steps one frame forward"))
+        self.add(self.slider)
+        self.add(hbox(back, self.play, forward, self.loop, stretch=[self.play]))
+        self.add(
+            translate("Multibody", "Time"),
+            hbox(
+                self.time,
+                QtWidgets.QLabel(translate("Multibody", "Speed")),
+                self.speed,
+                stretch=[self.time, self.speed],
+            ),
+        )
         self._set_playing(False)
 
     @property
@@ -80,28 +82,27 @@ class Transport(QtWidgets.QWidget):
         self.pause()
         self._seek(min(max(frame, 0), len(self.times) - 1))
 
-    def add_moments(self, events: list[tuple[float, str]], peaks: list[tuple[float, str]]) -> None:
-        """Offer to jump to these times, by their texts."""
+    def add_key_instants(self, result: Result) -> None:
+        """Offer to jump to the events and the peaks of a result."""
+        events, peaks = event_instants(result), peak_instants(result, display_units())
         if not events and not peaks:
             return
-        box = QtWidgets.QComboBox(objectName="jump", minimumContentsLength=8, maxVisibleItems=20)
-        box.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
-        box.addItem(translate("Multibody", "An event or a peak"), None)
+        box = combo_box("jump", {None: translate("Multibody", "An event or a peak")})
         # The frame that follows an event shows what it led to.
         times = self.times
         for time, text in events:
             box.addItem(text, int(np.searchsorted(times, time - 1e-12 * times[-1])))
         for time, text in peaks:
             box.addItem(text, self.frame_at(time))
-        box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
+        widen_popup(box)
         box.activated.connect(lambda index: self.pause_at(box.itemData(index)) if index else None)
-        self.rows.addRow(translate("Multibody", "Jump to"), box)
+        self.add(translate("Multibody", "Jump to"), box)
 
-    def _stepper(self, name: str, step: int, tip: str) -> Any:
-        button = QtWidgets.QToolButton(objectName=name.lower(), toolTip=tip, autoRepeat=True)
-        button.setIcon(QtGui.QIcon(icon_file(f"Multibody_Step{name}")))
-        button.clicked.connect(lambda: self.pause_at(self.frame + step))
-        return button
+    def _step_button(self, name: str, step: int, tip: str) -> QtWidgets.QToolButton:
+        widget = tool_button(name.lower(), "", lambda: self.pause_at(self.frame + step), tip)
+        widget.setIcon(QtGui.QIcon(icon_file(f"Multibody_Step{name}")))
+        widget.setAutoRepeat(True)
+        return widget
 
     def _set_playing(self, playing: bool) -> None:
         self.play.setIcon(QtGui.QIcon(icon_file("Multibody_Pause" if playing else "Multibody_Play")))
@@ -126,13 +127,13 @@ class Transport(QtWidgets.QWidget):
         self._time = float(self.times[frame])
         self.slider.setValue(frame)
 
-    def _show_time(self, frame: int) -> None:
-        self.time.blockSignals(True)
-        self.time.setValue(float(self.times[frame]))
-        self.time.blockSignals(False)
+    def show_time(self, time: float) -> None:
+        """Set the time box, without moving to a frame."""
+        with QtCore.QSignalBlocker(self.time):
+            self.time.setValue(time)
 
 
-def time_box(times: Any) -> Any:
+def time_box(times: Array | list[float]) -> QtWidgets.QDoubleSpinBox:
     """A box for any of a run's instants, which steps from one to the next."""
     duration = float(times[-1] - times[0])
     box = _number_box("time", float(times[0]), float(times[-1]), duration / len(times) / 10, " s")
@@ -140,7 +141,9 @@ def time_box(times: Any) -> Any:
     return box
 
 
-def _number_box(name: str, least: float, most: float, resolution: float, suffix: str) -> Any:
+def _number_box(
+    name: str, least: float, most: float, resolution: float, suffix: str
+) -> QtWidgets.QDoubleSpinBox:
     box = QtWidgets.QDoubleSpinBox(objectName=name, suffix=suffix, keyboardTracking=False)
     box.setDecimals(next((places for places in range(2, 12) if 0.1**places <= resolution * 1.001), 2))
     box.setRange(least, most)

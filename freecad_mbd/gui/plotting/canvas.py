@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -10,13 +10,17 @@ from PySide import QtCore, QtGui
 
 from ...results.display_units import TIME, column_in
 from ...results.plots import Plot
-from ..widgets.figure_widget import Picture
+from ...spatial import Array
+from ..widgets.figure_widget import FigureWidget
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _ZOOM = 0.8  # for a notch of the wheel
 _PANEL_LINES = 3.5  # of text: the least height of a panel
 
 
-class Canvas(Picture):
+class Canvas(FigureWidget):
     picked = QtCore.Signal(int)  # a frame
 
     def __init__(self) -> None:
@@ -26,7 +30,7 @@ class Canvas(Picture):
         self._plot: Plot | None = None
         self._span: tuple[float, float] | None = None  # of x, when zoomed
         self._x = np.zeros(0)
-        self._curves: list[tuple[Any, Any]] = []  # axes and values
+        self._curves: list[tuple[Axes, Array]] = []  # axes and values
 
     def show_plot(self, plot: Plot | None, otherwise: str = "") -> None:
         old, self._plot = self._plot, plot
@@ -39,26 +43,26 @@ class Canvas(Picture):
         self.frame = frame
         self.update()
 
-    def place_of(self, frame: int, curve: int = 0) -> Any:
+    def place_of(self, frame: int, curve: int = 0) -> QtCore.QPointF:
         """Where a frame lies on a curve, in the widget."""
         return QtCore.QPointF(*self._places(curve, slice(frame, frame + 1))[0])
 
-    def _places(self, curve: int, frames: slice) -> Any:
+    def _places(self, curve: int, frames: slice) -> Array:
         axes, values = self._curves[curve]
         pixels = axes.transData.transform(np.column_stack([self._x[frames], values[frames]]))
         return pixels * (1, -1) / self.devicePixelRatioF() + (0, self.height())
 
-    def _draw_plot(self, figure: Figure, ink: str) -> None:
+    def _draw_plot(self, figure: Figure, text_colour: str) -> None:
         plot = self._plot
         assert plot
-        panels = plot.draw(figure, ink)
+        panels = plot.draw(figure, text_colour)
         self.setMinimumHeight(round((2 + _PANEL_LINES * len(figure.axes)) * self.fontMetrics().height()))
         self._x = column_in(plot.units, plot.result, plot.x)[0]
         self._curves = [(axes, column_in(plot.units, plot.result, name)[0]) for name, axes in panels.items()]
         if self._span:
             figure.axes[0].set_xlim(self._span)
 
-    def _pick(self, event: Any) -> None:
+    def _pick(self, event: QtGui.QMouseEvent) -> None:
         if not self._curves or self._plot is None or not event.buttons() & QtCore.Qt.LeftButton:
             return
         pointer = event.position() if hasattr(event, "position") else event.localPos()
@@ -79,15 +83,15 @@ class Canvas(Picture):
 
     # Qt calls these.
 
-    def paintEvent(self, event: Any) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         super().paintEvent(event)
         if self._image is None or self._plot is None:
             return
         painter = QtGui.QPainter(self)
         painter.setRenderHint(QtGui.QPainter.Antialiasing)
-        ink, ratio = self.palette().color(QtGui.QPalette.WindowText), self.devicePixelRatioF()
-        painter.setPen(QtGui.QPen(ink, 1.2))
-        painter.setBrush(ink)
+        text_colour, ratio = self.palette().color(QtGui.QPalette.WindowText), self.devicePixelRatioF()
+        painter.setPen(QtGui.QPen(text_colour, 1.2))
+        painter.setBrush(text_colour)
         if self.frame is not None and self.frame < len(self._x):
             for index, (axes, _) in enumerate(self._curves):
                 left, bottom, right, top = axes.bbox.extents / ratio
@@ -101,11 +105,11 @@ class Canvas(Picture):
 
     mousePressEvent = mouseMoveEvent = _pick
 
-    def mouseDoubleClickEvent(self, event: Any) -> None:
+    def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         self._span = None
         self._render()
 
-    def wheelEvent(self, event: Any) -> None:
+    def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
         if not self._curves or not event.modifiers() & QtCore.Qt.ControlModifier:
             event.ignore()  # it scrolls
             return

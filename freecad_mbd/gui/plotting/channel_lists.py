@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 import FreeCAD
 from PySide import QtCore, QtWidgets
 
 from ...results.summary import Summary
+from ..widgets.controls import container, hbox, tool_button, vbox
+from ..widgets.item_views import add_row, check_state, row_data
 
 translate = FreeCAD.Qt.translate
 
-_CHANNEL = QtCore.Qt.UserRole
 # An owner's label may hold dots. A quantity is a word, and then perhaps a part or a freedom.
 _OWNER = re.compile(r"(.+?)\.([a-z_]+(?:\.[a-z0-9_]+)?)", re.DOTALL)
 
@@ -26,20 +26,19 @@ class ChannelTree(QtWidgets.QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.checked: list[str] = []  # in the order of choosing, so that curves keep their colours
-        self.items: dict[str, Any] = {}
+        self.items: dict[str, QtWidgets.QTreeWidgetItem] = {}
         self._filter = QtWidgets.QLineEdit(objectName="filter", clearButtonEnabled=True)
         self._filter.setPlaceholderText(translate("Multibody", "Find a channel"))
-        self._filter.textChanged.connect(self._narrow)
-        clear = QtWidgets.QToolButton(objectName="clear", text=translate("Multibody", "None"))
-        clear.setToolTip(translate("Multibody", "Clears every check box"))
-        clear.clicked.connect(lambda: self.check_only([]))
+        self._filter.textChanged.connect(self._apply_filter)
+        clear = tool_button(
+            "clear",
+            translate("Multibody", "None"),
+            lambda: self.check_only([]),
+            translate("Multibody", "Clears every check box"),
+        )
         self._tree = QtWidgets.QTreeWidget(objectName="channels", headerHidden=True, uniformRowHeights=True)
         self._tree.itemChanged.connect(self._toggled)
-        layout = QtWidgets.QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._filter, 0, 0)
-        layout.addWidget(clear, 0, 1)
-        layout.addWidget(self._tree, 1, 0, 1, 2)
+        container(vbox(hbox(self._filter, clear), self._tree), self)
 
     def fill(self, channels: Iterable[str], checked: list[str]) -> None:
         self._tree.blockSignals(True)
@@ -49,30 +48,29 @@ class ChannelTree(QtWidgets.QWidget):
             match = _OWNER.fullmatch(channel)
             owner, quantity = match.groups() if match else channel.rpartition(".")[::2]
             if owner not in owners:
-                owners[owner] = QtWidgets.QTreeWidgetItem(self._tree, [owner])
-            item = self.items[channel] = QtWidgets.QTreeWidgetItem(owners[owner], [quantity])
-            item.setData(0, _CHANNEL, channel)
-        self._narrow()
+                owners[owner] = add_row(self._tree, [owner])
+            self.items[channel] = add_row(owners[owner], [quantity], channel)
+        self._apply_filter()
         self.check_only(checked)
 
     def check_only(self, channels: list[str]) -> None:
         self.checked = list(channels)
         self._tree.blockSignals(True)
         for channel, item in self.items.items():
-            item.setCheckState(0, QtCore.Qt.Checked if channel in channels else QtCore.Qt.Unchecked)
+            item.setCheckState(0, check_state(channel in channels))
         self._tree.blockSignals(False)
         for channel in channels[:1]:
             self._tree.scrollToItem(self.items[channel])
         self.changed.emit()
 
-    def _toggled(self, item: Any) -> None:
-        channel = item.data(0, _CHANNEL)
+    def _toggled(self, item: QtWidgets.QTreeWidgetItem) -> None:
+        channel = row_data(item)
         self.checked = [name for name in self.checked if name != channel]
         if item.checkState(0) == QtCore.Qt.Checked:
             self.checked.append(channel)
         self.changed.emit()
 
-    def _narrow(self) -> None:
+    def _apply_filter(self) -> None:
         words = self._filter.text().casefold().split()
         for channel, item in self.items.items():
             item.setHidden(not all(word in channel.casefold() for word in words))
@@ -95,10 +93,9 @@ class SummaryTable(QtWidgets.QTreeWidget):
         groups = (group for group in (summary.drives, summary.joints) if group)
         for (title, headings, rows), group in zip(summary.tables(), groups, strict=False):
             self.setHeaderLabels(["", *headings[1:]])
-            parent = QtWidgets.QTreeWidgetItem(self, [title])
+            parent = add_row(self, [title])
             for row in rows:
-                item = QtWidgets.QTreeWidgetItem(parent, row)
-                item.setData(0, _CHANNEL, group.get(row[0], {}).get(row[1]))
+                item = add_row(parent, row, group.get(row[0], {}).get(row[1]))
                 tip = translate("Multibody", "A double click plots this, and goes to its peak.")
                 if row[2].endswith("*"):
                     tip += "\n" + translate(
@@ -111,6 +108,6 @@ class SummaryTable(QtWidgets.QTreeWidget):
             self.resizeColumnToContents(column)
             self.setColumnWidth(column, self.columnWidth(column) + self.fontMetrics().height())
 
-    def _choose(self, item: Any) -> None:
-        if channel := item.data(0, _CHANNEL):
+    def _choose(self, item: QtWidgets.QTreeWidgetItem) -> None:
+        if channel := row_data(item):
             self.chosen.emit(channel)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import FreeCAD
 from PySide import QtCore, QtWidgets
 
-from ...document.study import stored_result, stored_result_path, studies
+from ...document.study import stored_result, studies
 from ...errors import InputError
+from ..services.recording import has_result
 
 if TYPE_CHECKING:
     from ...results.result import Result
@@ -25,14 +26,15 @@ class RunsMenu(QtWidgets.QMenu):
     changed = QtCore.Signal()
     failed = QtCore.Signal(str)
 
-    def __init__(self, parent: Any) -> None:
+    def __init__(self, parent: QtWidgets.QWidget) -> None:
         super().__init__(parent, objectName="runs")
         self.chosen: dict[str, Result] = {}
         self._earlier: dict[str, Result] = {}
-        self._count, self._study = 0, None
+        self._count = 0
+        self._study: FreeCAD.DocumentObject | None = None
         self.aboutToShow.connect(self._fill)
 
-    def start_over(self, study: Any) -> None:
+    def start_over(self, study: FreeCAD.DocumentObject) -> None:
         self.chosen, self._earlier, self._count, self._study = {}, {}, 0, study
 
     def keep(self, result: Result) -> None:
@@ -43,10 +45,10 @@ class RunsMenu(QtWidgets.QMenu):
 
     def _fill(self) -> None:
         self.clear()
-        sources: dict[str, Any] = {**self.chosen, **self._earlier}
+        sources: dict[str, Result | FreeCAD.DocumentObject] = {**self.chosen, **self._earlier}
         for document in FreeCAD.listDocuments().values():
             for study in studies(document):
-                if study != self._study and _has_result(study):
+                if study != self._study and has_result(study):
                     is_near = document == getattr(self._study, "Document", None)
                     title = study.Label if is_near else f"{study.Label} ({document.Label})"
                     sources.setdefault(title, study)
@@ -58,7 +60,7 @@ class RunsMenu(QtWidgets.QMenu):
         if not sources:
             self.addAction(translate("Multibody", "Run again, or run another study")).setEnabled(False)
 
-    def _toggle(self, title: str, source: Any, is_on: bool) -> None:
+    def _toggle(self, title: str, source: Result | FreeCAD.DocumentObject, is_on: bool) -> None:
         self.chosen.pop(title, None)
         try:
             result = stored_result(source) if is_on and hasattr(source, "TypeId") else source
@@ -68,10 +70,3 @@ class RunsMenu(QtWidgets.QMenu):
         if is_on and result is not None:
             self.chosen[title] = result
         self.changed.emit()
-
-
-def _has_result(study: Any) -> bool:
-    try:
-        return stored_result_path(study) is not None
-    except InputError:  # a study from a newer version
-        return False

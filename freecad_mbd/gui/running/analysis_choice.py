@@ -3,40 +3,31 @@
 from __future__ import annotations
 
 import FreeCAD
-from PySide import QtWidgets
 
 from ...model import Model
 from ...parallel.jobs import HOLD, LINKAGE, MODES
+from ..widgets.controls import Rows, combo_box, fill_combo
 
 translate = FreeCAD.Qt.translate
 
 
-class Choice(QtWidgets.QWidget):
+class AnalysisChoice(Rows):
     def __init__(self) -> None:
         super().__init__()
-        self.analysis = QtWidgets.QComboBox(objectName="analysis")
-        for name, text in {
+        analyses = {
             "dynamic": translate("Multibody", "Dynamic"),
             "kinematic": translate("Multibody", "Kinematic"),
             "static": translate("Multibody", "Static"),
             HOLD: translate("Multibody", "Does it hold?"),
             MODES: translate("Multibody", "Natural frequencies"),
             LINKAGE: translate("Multibody", "Linkage report"),
-        }.items():
-            self.analysis.addItem(text, name)
-        self.joint = QtWidgets.QComboBox(objectName="joint")
+        }
+        self.analysis, self.joint = combo_box("analysis", analyses), combo_box("joint")
         self.joint.setToolTip(translate("Multibody", "Chooses the joint that is moved through its travel"))
-        layout = self._rows = QtWidgets.QFormLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for text, box in (
-            (translate("Multibody", "Analysis"), self.analysis),
-            (translate("Multibody", "Joint"), self.joint),
-        ):
-            box.setMinimumContentsLength(10)
-            box.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
-            layout.addRow(text, box)
+        self.add(translate("Multibody", "Analysis"), self.analysis)
+        self.add(translate("Multibody", "Joint"), self.joint)
         self._listed_for = ""
-        self._show_joint(False)
+        self.set_row_visible(self.joint, False)
 
     @property
     def name(self) -> str:
@@ -47,23 +38,18 @@ class Choice(QtWidgets.QWidget):
 
     def options(self, model: Model, selected: list[str]) -> dict[str, str | None]:
         """List the model's joints, and return the task's options. `selected` are labels to prefer."""
-        self._show_joint(self.name in (HOLD, LINKAGE))
+        self.set_row_visible(self.joint, self.name in (HOLD, LINKAGE))
         if self.name not in (HOLD, LINKAGE):
             return {}
         preferred = [self.joint.currentData()] if self._listed_for == self.name else []
         self._listed_for = self.name
-        self.joint.clear()
-        if self.name == HOLD:
-            self.joint.addItem(translate("Multibody", "Automatic"), None)
+        names: dict[str | None, str] = (
+            {None: translate("Multibody", "Automatic")} if self.name == HOLD else {}
+        )
         # A driven joint is the likeliest input, and then one on the frame.
         for joint in sorted(model.joints, key=lambda j: (not j.drives, "ground" not in j.bodies)):
             for freedom in joint.coordinates:
                 name = joint.name if joint.dof == 1 else f"{joint.name}.{freedom}"
-                self.joint.addItem(name, name)
-        indices = (self.joint.findData(name) if name else 0 for name in (*preferred, *selected))
-        self.joint.setCurrentIndex(next((index for index in indices if index >= 0), 0))
+                names[name] = name
+        fill_combo(self.joint, names, next((name for name in (*preferred, *selected) if name in names), None))
         return {"joint": self.joint.currentData()}
-
-    def _show_joint(self, is_shown: bool) -> None:
-        self.joint.setVisible(is_shown)
-        self._rows.labelForField(self.joint).setVisible(is_shown)

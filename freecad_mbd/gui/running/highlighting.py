@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
+import FreeCAD
 import FreeCADGui
 
 from ...document.study.study_reader import Reading
 from ...model import Model
 from ...model.joints import Joint
 from ...model.parameters import Element
+from ..services.document_access import select_only
 
 _highlighted: list[str] = []
 
@@ -40,7 +41,7 @@ def _selected() -> list[str]:
 def highlight(names: Iterable[str], reading: Reading) -> None:
     """Select those objects. An element's marker is small, so the part that it acts on is selected too."""
     document, model, wanted = reading.study.Document, reading.model, set(names)
-    objects: list[Any] = []
+    objects: list[FreeCAD.DocumentObject] = []
     for element in _elements(model):
         drawn = [constraint.name for constraint in getattr(element, "made_from", ())]
         if wanted.isdisjoint([element.name, *drawn]):
@@ -49,13 +50,11 @@ def highlight(names: Iterable[str], reading: Reading) -> None:
         objects += [obj for name in drawn for obj in document.getObjectsByLabel(name)]
         objects += [member.obj for member in reading.members.get(_moved_body(element, reading), ())]
     if found := [obj for obj in dict.fromkeys(objects) if obj is not None and obj.isAttachedToDocument()]:
-        FreeCADGui.Selection.clearSelection()
-        for obj in found:
-            FreeCADGui.Selection.addSelection(obj)
+        select_only(found)
         _highlighted[:] = _selected()
 
 
-def _moved_body(element: Any, reading: Reading) -> str:
+def _moved_body(element: Element, reading: Reading) -> str:
     if not isinstance(element, Joint) and hasattr(element, "joint"):
         element = reading.model.joint(element.joint)
     bodies = getattr(element, "bodies", None) or [getattr(element, "body", element.name)]

@@ -11,8 +11,8 @@ import FreeCAD
 from PySide import QtGui, QtWidgets
 
 from ...results.display_units import summary_in
-from ...units.formatting import DisplayUnits
-from ..services.user_units import user_units
+from ..services.user_units import display_units
+from ..widgets.item_views import html_paragraphs, html_row, html_table
 
 if TYPE_CHECKING:
     from ...results.result import Result
@@ -24,7 +24,7 @@ _LONGEST_CELL = 24  # characters
 _MOST_EVENTS = 500  # a chattering joint can have many thousands, which take seconds to lay out
 
 
-class Findings(QtWidgets.QTabWidget):
+class ResultTabs(QtWidgets.QTabWidget):
     """Each tab is hidden until it has something to show."""
 
     def __init__(self) -> None:
@@ -55,7 +55,7 @@ class Findings(QtWidgets.QTabWidget):
     def show_warnings(self, warnings: Iterable[str]) -> None:
         if unique := list(dict.fromkeys(warnings)):
             title = translate("Multibody", "Warnings ({})").format(len(unique))
-            self._fill("warnings", title, _paragraphs(unique))
+            self._fill("warnings", title, html_paragraphs(unique))
 
     def show_result(self, result: Result) -> None:
         self.show_warnings([*self._mobility.get("warnings", ()), *result.warnings])
@@ -73,9 +73,9 @@ class Findings(QtWidgets.QTabWidget):
             checks.insert(
                 0, translate("Multibody", "Accuracy: {}").format(accuracy.describe(result, result.summary))
             )
-        summary = summary_in(DisplayUnits(user_units()), result.summary)
+        summary = summary_in(display_units(), result.summary)
         tables = "".join(_grouped_table(*table) for table in summary.tables())
-        self._fill("summary", translate("Multibody", "Summary"), tables + _paragraphs(checks))
+        self._fill("summary", translate("Multibody", "Summary"), tables + html_paragraphs(checks))
         if result.events:
             lines = [str(event) for event in result.events[:_MOST_EVENTS]]
             if more := len(result.events) - len(lines):
@@ -87,7 +87,7 @@ class Findings(QtWidgets.QTabWidget):
     def show_answer(self, answer: dict[str, Any]) -> None:
         """What a task other than a run found."""
         self.show_warnings([*self._mobility.get("warnings", ()), *answer["warnings"]])
-        html = _paragraphs(filter(None, answer.get("report", "").split("\n\n")))
+        html = html_paragraphs(answer.get("report", "").split("\n\n"))
         html += "".join(_plain_table(*table) for table in answer.get("tables", ()))
         self._fill("summary", translate("Multibody", "Summary"), html)
         self.setCurrentWidget(self._pages["summary"])
@@ -98,10 +98,6 @@ class Findings(QtWidgets.QTabWidget):
         self.setTabText(index, title)
         self.setTabVisible(index, True)
         self.show()
-
-
-def _paragraphs(texts: Iterable[str]) -> str:
-    return "".join(f'<p style="white-space: pre-wrap">{escape(text)}</p>' for text in texts)
 
 
 def _report(text: str) -> str:
@@ -132,30 +128,17 @@ def _plain_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[st
             f"<b>{escape(row[0])}</b>{_items(t.splitlines())}" for row, t in zip(rows, texts, strict=True)
         )
         return f"<h4>{escape(title)}</h4>{''.join(f'<div>{line}</div>' for line in lines)}"
-    cells = "".join([_row(headings, "th", "pre-wrap"), *(_row(row, "td", "pre-wrap") for row in rows)])
-    return f'<h4>{escape(title)}</h4><table width="97%" cellspacing="0" cellpadding="2">{cells}</table>'
+    return f"<h4>{escape(title)}</h4>" + html_table([html_row(headings, "th"), *map(html_row, rows)])
 
 
 def _grouped_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """The first column's names become lines of their own, so that the rest fits in a task panel."""
-    lines = [_row(headings[1:], "th")]
+    lines = [html_row(headings[1:], "th", wraps=False)]
     for name, group in groupby(rows, key=lambda row: row[0]):
         lines.append(f'<tr><th align="left" colspan="{len(headings) - 1}">{escape(name)}</th></tr>')
-        lines += [_row(row[1:]) for row in group]
-    html = f"<h4>{escape(title)}</h4>"
-    html += '<table width="97%" cellspacing="0" cellpadding="2" style="font-size: small">'
-    html += f"{''.join(lines)}</table>"
+        lines += [html_row(row[1:], wraps=False) for row in group]
+    html = f"<h4>{escape(title)}</h4>" + html_table(lines, "font-size: small")
     if any(cell.endswith("*") for row in rows for cell in row[1:]):
         note = translate("Multibody", "* Statics leaves this open; equally stiff bearings are assumed.")
-        html += _paragraphs([note])
+        html += html_paragraphs([note])
     return html
-
-
-def _row(cells: Iterable[str], tag: str = "td", spacing: str = "pre") -> str:
-    return (
-        "<tr>"
-        + "".join(
-            f'<{tag} align="left" style="white-space: {spacing}">{escape(cell)}</{tag}>' for cell in cells
-        )
-        + "</tr>"
-    )

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import FreeCAD
 import FreeCADGui
-from PySide import QtCore, QtGui, QtWidgets
 
 from ...document.study import store_repairs
 from ...document.study.result_storage import write_result
@@ -15,153 +14,105 @@ from ...document.study.study_reader import Reading, read_study
 from ...errors import InputError
 from ...model.model import ANALYSES
 from ...parallel.jobs import LINKAGE, SIMULATE
-from ...parallel.worker import CANCELLED, SOLVED, Job
-from .. import icon_file
-from ..panels.exporting import ask_for_file
+from ...parallel.worker import CANCELLED, SOLVED
+from ...parallel.worker import Job as JobState
+from ..panels.exporting import export_file
+from ..panels.job_panel import JobPanel
 from ..panels.numba_offer import NumbaOffer
-from ..panels.task_panel import StudyPanel, text_label, undo_step
+from ..panels.staleness import StalenessNote
+from ..panels.task_panel import JobTaskPanel
 from ..playback.play_panel import PlayPanel
-from ..services.active_study import at_fault
-from ..services.recording import Freshness, Recording, poses_of
-from ..services.shared_solver import cancel_in_background, shared_worker
-from .analysis_choice import Choice
+from ..services import macro_recording
+from ..services.active_study import at_fault, offered_repairs
+from ..services.background_jobs import SolverJob
+from ..services.document_access import undo_step
+from ..services.recording import Recording, poses_of
+from ..services.shared_solver import shared_worker
+from ..services.tool_signals import signals
+from ..widgets.controls import add_to, button, combo_box, fill_combo, hbox, vbox
+from .analysis_choice import AnalysisChoice
 from .highlighting import clear_highlight, highlight, names_in
-from .result_tabs import Findings
-from .surprise_list import Surprises
+from .result_tabs import ResultTabs
+from .surprise_list import SurpriseList
 
 if TYPE_CHECKING:
     from ...assembly import Repair
 
 translate = FreeCAD.Qt.translate
 
-_POLL = 50  # ms
-_WIDTH = 64  # characters that the summary tables need
 
+class RunPanel(JobTaskPanel):
+    width = 64  # as the summary tables need
 
-class RunPanel(StudyPanel):
-    def __init__(self, study: Any, task: str = SIMULATE) -> None:
+    def __init__(self, study: FreeCAD.DocumentObject, task: str = SIMULATE) -> None:
         """`task` is one of parallel/jobs.py. SIMULATE is whichever analysis the study is set to."""
-        super().__init__(study, translate("Multibody", "Run {}").format(study.Label), "Multibody_Run")
+        job = JobPanel(translate("Multibody", "Cancel Run"), translate("Multibody", "Cannot go on"))
+        super().__init__(study, translate("Multibody", "Run {}").format(study.Label), "Multibody_Run", job)
         self._reading: Reading | None = None
         self._recordings: list[Recording] = []
         self._repairs: list[Repair] = []
         self._task = task
-        self._to_mend: Any = None
-        self._freshness: Freshness | None = None
-        self._timer = QtCore.QTimer(interval=_POLL)
-        self._timer.timeout.connect(self._guarded(self._poll))
+        self._to_mend: FreeCAD.DocumentObject | None = None
 
-        self.choice = Choice()
+        self.choice = AnalysisChoice()
         self.choice.choose(task)
-        self.choice.analysis.activated.connect(self._guarded(self._change_analysis))
-        self.choice.joint.activated.connect(self._guarded(self.run))
-        self.status = text_label("status")
-        bold = self.status.font()
-        bold.setBold(True)
-        self.status.setFont(bold)
-        self.details = text_label("details")
-        self.staleness = text_label("staleness")
-        self.staleness.hide()
-        self.surprises = Surprises()
-        self.surprises.chosen.connect(lambda remedy: self._guarded(lambda: self._run_after(remedy))())
-        self.progress = QtWidgets.QProgressBar(objectName="progress")
-        self.motion = QtWidgets.QComboBox(objectName="motion")
-        self.findings = Findings()
-        self.cancel = self._button("cancel", translate("Multibody", "Cancel Run"), shared_worker().cancel)
-        self.repair = self._button("repair", translate("Multibody", "Apply Repairs"), self._apply_repairs)
-        self.repair.setToolTip(
-            translate("Multibody", "Stores these repairs in the study and runs it; the design is not changed")
+        self.choice.analysis.activated.connect(job.guarded(self._change_analysis))
+        self.choice.joint.activated.connect(lambda: self.run())
+        self.staleness, self.tabs = StalenessNote("staleness"), ResultTabs()
+        job.column.insertWidget(1, self.staleness)
+        self.surprises = SurpriseList()
+        self.surprises.chosen.connect(self._run_after)
+        self.motion = combo_box("motion")
+        tip = translate(
+            "Multibody", "Stores these repairs in the study and runs it; the design is not changed"
         )
-        self.mend = self._button("mend", translate("Multibody", "Mend"), lambda: self.go_on_to(self._mend))
-        self.play = self._button("play", translate("Multibody", "Play"), self._play)
-        self.play.setIcon(QtGui.QIcon(icon_file("Multibody_Play")))
-        self.plot = self._button("plot", translate("Multibody", "Plot"), self._plot)
-        self.plot.setIcon(QtGui.QIcon(icon_file("Multibody_Plot")))
-        self.export = self._button("export", translate("Multibody", "Export CSV…"), self._export)
-        self.again = self._button("again", translate("Multibody", "Run Again"), self.run)
-        self.estimate = self._button(
-            "estimate", translate("Multibody", "Estimate Accuracy"), lambda: self.run(accuracy=True)
+        self.repair = button(
+            "repair", translate("Multibody", "Apply Repairs"), job.guarded(self._apply_repairs), tip
         )
-        self.estimate.setToolTip(
-            translate("Multibody", "Runs the study again, and once more with finer steps")
+        self.mend = button("mend", translate("Multibody", "Mend"), lambda: self.accept_then(self._mend))
+        self.play = button(
+            "play", translate("Multibody", "Play"), job.guarded(self._play), icon="Multibody_Play"
+        )
+        self.plot = button(
+            "plot",
+            translate("Multibody", "Plot"),
+            lambda: signals.plot_requested.emit(self._recording()),
+            icon="Multibody_Plot",
+        )
+        self.export = button("export", translate("Multibody", "Export CSV…"), self._export)
+        self.again = button("again", translate("Multibody", "Run Again"), self.run)
+        tip = translate("Multibody", "Runs the study again, and once more with finer steps")
+        self.estimate = button(
+            "estimate", translate("Multibody", "Estimate Accuracy"), lambda: self.run(accuracy=True), tip
         )
 
-        layout = QtWidgets.QVBoxLayout(self.form)
-        for widget in (
-            self.choice,
-            self.status,
-            self.staleness,
-            self.details,
-            self.surprises,
-            self.progress,
-            self.cancel,
-            self.mend,
-            self.repair,
-            self.motion,
-        ):
-            layout.addWidget(widget)
-        for pair in ((self.play, self.plot), (self.export, self.again)):
-            row = QtWidgets.QHBoxLayout()
-            for button in pair:
-                row.addWidget(button)
-            layout.addLayout(row)
-        layout.addWidget(self.estimate)
-        self.offer = NumbaOffer()
-        layout.addWidget(self.offer)
-        layout.addWidget(self.findings, stretch=1)
-
-    @property
-    def gives_way(self) -> bool:
-        return not self._timer.isActive()
+        layout = vbox(self.choice, job, self.surprises, self.mend, self.repair, self.motion)
+        add_to(layout, hbox(self.play, self.plot), hbox(self.export, self.again), self.estimate)
+        self.form.setLayout(add_to(layout, NumbaOffer(job), self.tabs, stretch=[self.tabs]))
+        job.changed.connect(self._update_buttons)
+        job.advanced.connect(self._show_mobility)
 
     def show(self) -> None:
         super().show()
-        self.widen(_WIDTH)
-
-    def _button(self, name: str, text: str, action: Callable[[], None]) -> Any:
-        button = QtWidgets.QPushButton(text, objectName=name, autoDefault=False)
-        button.clicked.connect(self._guarded(action))
-        return button
-
-    def _guarded(self, action: Callable[[], None]) -> Callable[[], None]:
-        """The action, showing what goes wrong in the panel, since many users keep the Report view closed."""
-
-        def guarded() -> None:
-            try:
-                action()
-            except Exception as error:
-                self._fail(error)
-
-        return guarded
-
-    def _fail(self, error: Exception) -> None:
-        self._timer.stop()
-        self._say(translate("Multibody", "Cannot go on"), str(error))
-        if not isinstance(error, InputError):
-            raise error
+        self.run()
 
     def _change_analysis(self) -> None:
         name = self.choice.name
         if name in ANALYSES and name != self.study.Analysis:
-            study = f"App.getDocument({self.document.Name!r}).getObject({self.study.Name!r})"
-            with undo_step(self.document, translate("Multibody", "Change analysis")):
-                FreeCADGui.doCommand(f"{study}.Analysis = {name!r}")
+            line = macro_recording.assignment(self.study, "Analysis", name)
+            macro_recording.run_as_step(self.document, translate("Multibody", "Change analysis"), [line])
         self.run()
 
     def run(self, *, accuracy: bool = False) -> None:
         self._reading, self._recordings, self._repairs, self._to_mend = None, [], [], None
-        self._stop_watching()
-        self.offer.note_start()
-        self.findings.reset()
+        self.staleness.stop()
+        self.staleness.show_text("")
+        self.job.reset()
+        self.tabs.reset()
         self.surprises.reset()
         clear_highlight()
-        try:
+        with self.job.showing_errors():
             self._start(accuracy)
-        except Exception as error:
-            self._fail(error)
-        else:
-            self._timer.start()
-            self._poll()
 
     def _start(self, accuracy: bool) -> None:
         task = SIMULATE if self.choice.name in ANALYSES else self.choice.name
@@ -170,27 +121,18 @@ class RunPanel(StudyPanel):
             self.choice.choose(getattr(self.study, "Analysis", ""))
         self._reading = read_study(self.study)
         model = self._reading.model
-        self.findings.show_warnings(model.warnings)
+        self.tabs.show_warnings(model.warnings)
         options = self.choice.options(model, [obj.Label for obj in FreeCADGui.Selection.getSelection()])
         if task == LINKAGE and not options["joint"]:
             raise InputError(translate("Multibody", "A linkage report needs a joint that turns or slides."))
-        shared_worker().start(model, task, **options, **({"accuracy": True} if accuracy else {}))
+        job = SolverJob(model, task, **options, **({"accuracy": True} if accuracy else {}))
+        self.job.start(job, lambda job: self._finish(job.state))
 
-    def _poll(self) -> None:
-        job = shared_worker().poll()
-        self.offer.note_progress(1.0 if job.outcome == SOLVED else job.fraction)
-        if job.mobility:
-            self.findings.show_mobility(job.mobility)
-        if job.outcome:
-            self._timer.stop()
-            self._finish(job)
-        else:
-            # With no range the bar swings to and fro, which shows life while the compiler works.
-            self.progress.setRange(0, 100 if job.fraction else 0)
-            self.progress.setValue(round(100 * job.fraction))
-            self._say(job.activity)
+    def _show_mobility(self, share: float) -> None:
+        if mobility := shared_worker().job.mobility:
+            self.tabs.show_mobility(mobility)
 
-    def _finish(self, job: Job) -> None:
+    def _finish(self, job: JobState) -> None:
         assert self._reading
         model = self._reading.model
         if job.outcome == CANCELLED:
@@ -205,27 +147,17 @@ class RunPanel(StudyPanel):
         else:
             self._say(translate("Multibody", "The run failed"), job.message)
         if self._recordings and self._recordings[0].result.success:
-            self._freshness = Freshness(self._recordings[0], self._show_staleness, is_new=True)
+            self.staleness.watch(self._recordings[0], is_new=True)
         highlight([*names_in(job.message, model), *job.answer.get("culprits", ())], self._reading)
 
-    def _show_staleness(self, text: str) -> None:
-        self.staleness.setText(text)
-        self.staleness.setVisible(bool(text))
-
-    def _stop_watching(self) -> None:
-        if self._freshness:
-            self._freshness.stop()
-        self._freshness = None
-        self._show_staleness("")
-
-    def _store(self, job: Job) -> None:
+    def _store(self, job: JobState) -> None:
         assert self._reading
         with undo_step(self.document, translate("Multibody", "Run study")):
             write_result(self.study, job.result_file, self._reading.model, poses_of(self._reading.members))
             self.study.purgeTouched()  # there is nothing to recompute
         self._recordings = [Recording.stored_in(self.study)]
         result = self._recordings[0].result
-        self.findings.show_result(result)
+        self.tabs.show_result(result)
         self.surprises.show_for(self._reading, result)
         end = f"{result.time[-1]:.6g}"
         if job.outcome == SOLVED:
@@ -248,42 +180,33 @@ class RunPanel(StudyPanel):
             Recording(self.study, Result.load(file), model, title, poses)
             for title, file in answer.get("motions", ())
         ]
-        self.motion.clear()
-        self.motion.addItems([recording.title for recording in self._recordings])
-        self.findings.show_answer(answer)
+        fill_combo(self.motion, dict(enumerate(recording.title for recording in self._recordings)))
+        self.tabs.show_answer(answer)
         self._say(answer["headline"])
 
     def _offer_repairs(self) -> None:
         assert self._reading
-        applied = self._reading.repairs
-        self._repairs = [r for r in read_study(self.study, repair=True).repairs if r not in applied]
+        repairs = offered_repairs(self._reading)
+        self._repairs = list(repairs)
         culprits = (at_fault(self.study, fault) for fault in self._reading.model.faults)
         self._to_mend = next((obj for obj in culprits if obj is not None), None)
-        orders = []
-        for repair in self._repairs:
-            label = getattr(self.document.getObject(repair.constraint), "Label", repair.constraint)
-            orders.append(f"\N{BULLET} {repair.describe(label)}")
+        orders = [f"\N{BULLET} {text}" for text in repairs.values()]
         offer = [translate("Multibody", "Apply Repairs will:"), *orders] if orders else []
         paragraphs = filter(None, [*self._reading.model.faults, "\n".join(offer)])
         self._say(translate("Multibody", "The model must be mended first"), "\n\n".join(paragraphs))
 
     def _say(self, status: str, details: str = "") -> None:
-        """Show a state, and the buttons that fit it."""
-        running = self._timer.isActive()
-        self.status.setText(status)
-        self.details.setText(details)
-        self.details.setVisible(bool(details))
-        self.progress.setVisible(running)
-        self.cancel.setVisible(running)
+        self.job.say(status, details)
+        self._update_buttons()
+
+    def _update_buttons(self) -> None:
         self.mend.setVisible(self._to_mend is not None)
         self.repair.setVisible(bool(self._repairs))
         self.motion.setVisible(len(self._recordings) > 1)
-        for button in (self.play, self.plot, self.export):
-            button.setVisible(bool(self._recordings))
-        self.again.setVisible(not running)
+        for widget in (self.play, self.plot, self.export):
+            widget.setVisible(bool(self._recordings))
+        self.again.setVisible(not self.job.is_running)
         self.estimate.hide()
-        if not running:
-            FreeCADGui.Command.update()  # or the toolbar would stay grey until the next click
 
     def _apply_repairs(self) -> None:
         with undo_step(self.document, translate("Multibody", "Apply repairs")):
@@ -291,18 +214,12 @@ class RunPanel(StudyPanel):
         self.run()
 
     def _mend(self) -> None:
-        from ..commands.editors import edit
-
-        def run_again() -> None:
-            panel = RunPanel(self.study, self._task)
-            panel.show()
-            panel.run()
-
-        edit(self._to_mend, run_again)
+        signals.edit_requested.emit(self._to_mend, lambda: RunPanel(self.study, self._task).show())
 
     def _run_after(self, remedy: Callable[[], None]) -> None:
-        remedy()
-        self.run()
+        with self.job.showing_errors():
+            remedy()
+            self.run()
 
     def _recording(self) -> Recording:
         return self._recordings[self.motion.currentIndex() if len(self._recordings) > 1 else 0]
@@ -312,27 +229,11 @@ class RunPanel(StudyPanel):
         self.close()
         player.show()
 
-    def _plot(self) -> None:
-        from ..plotting.plot_dock import show_plot
-
-        show_plot(self._recording())
-
     def _export(self) -> None:
-        ask_for_file(self.form, self.document, translate("Multibody", "Export CSV"), "csv", self._write_csv)
-
-    def _write_csv(self, path: str) -> None:
-        try:
-            self._recording().result.to_csv(path)
-            note = translate("Multibody", "Exported to {}").format(path)
-        except InputError as error:
-            note = str(error)
-        self._say(self.status.text(), note)
+        export_file(
+            self.form, self.document, "csv", self._recording().result.to_csv, self.job.details.show_text
+        )
 
     def clean_up(self) -> None:
-        self._stop_watching()
-        if self._timer.isActive():
-            self._timer.stop()
-            cancel_in_background()
-
-    def getStandardButtons(self) -> Any:
-        return QtWidgets.QDialogButtonBox.Close
+        self.staleness.stop()
+        super().clean_up()

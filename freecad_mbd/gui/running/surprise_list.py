@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import FreeCAD
 from PySide import QtCore, QtWidgets
 
 from ...model import Drive
-from ..panels.task_panel import text_label, undo_step
 from ..services import macro_recording
+from ..widgets.controls import Label, button
 
 if TYPE_CHECKING:
     from ...analysis.surprises import Surprise
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 translate = FreeCAD.Qt.translate
 
 
-class Surprises(QtWidgets.QFrame):
+class SurpriseList(QtWidgets.QFrame):
     """Hidden while there are none. `chosen` carries the remedy to apply, as a function."""
 
     chosen = QtCore.Signal(object)
@@ -43,29 +44,24 @@ class Surprises(QtWidgets.QFrame):
 
         self.reset()
         for surprise in find_surprises(reading.model, result):
-            self._rows.addWidget(text_label("surprise", surprise.finding))
+            self._rows.addWidget(Label("surprise", surprise.finding))
             self._rows.addWidget(self._remedy(reading, surprise))
             self.show()
 
-    def _remedy(self, reading: Reading, surprise: Surprise) -> Any:
+    def _remedy(self, reading: Reading, surprise: Surprise) -> QtWidgets.QWidget:
         if surprise.gravity:
-            way = next(f"-{axis}" for axis, part in zip("XYZ", surprise.gravity, strict=True) if part)
-            name, title = "turn_gravity", translate("Multibody", "Turn Gravity to {}").format(way)
+            direction = next(f"-{axis}" for axis, part in zip("XYZ", surprise.gravity, strict=True) if part)
+            name, title = "turn_gravity", translate("Multibody", "Turn Gravity to {}").format(direction)
             lines = [macro_recording.call("set_study", reading.study, gravity=surprise.gravity)]
         elif surprise.locks:
             name, title = "lock_joints", translate("Multibody", "Lock These Joints")
             lines = _locking(reading, surprise.locks)
         else:
-            return text_label("remedy", surprise.remedy)
+            return Label("remedy", surprise.remedy)
 
-        def apply() -> None:
-            with undo_step(reading.study.Document, title):
-                macro_recording.run(lines)
-
-        button = QtWidgets.QPushButton(title, objectName=name, autoDefault=False)
-        button.setToolTip(translate("Multibody", "Makes this change in the study, and runs it again"))
-        button.clicked.connect(lambda: self.chosen.emit(apply))
-        return button
+        apply = partial(macro_recording.run_as_step, reading.study.Document, title, lines)
+        tip = translate("Multibody", "Makes this change in the study, and runs it again")
+        return button(name, title, lambda: self.chosen.emit(apply), tip)
 
 
 def _locking(reading: Reading, locks: tuple[tuple[str, str], ...]) -> list[macro_recording.Code]:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+import FreeCAD
+
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, marker_of
 from .. import ICONS
 
@@ -47,7 +49,7 @@ def icon_of_settings(marker: str, values: Mapping[str, Any]) -> str:
     return "Multibody_Ground" if values.get("support") == "grounded" else icon_of_marker(marker)
 
 
-def outline_of_settings(obj: Any) -> dict[str, Any]:
+def settings_in_use(obj: FreeCAD.DocumentObject) -> dict[str, Any]:
     """Which settings an object has, without reading them."""
     given = {key: getattr(obj, f"Use{key.title()}", False) for key in ("drive", "friction", "limits")}
     given["initial_velocity"] = bool(getattr(obj, "InitialVelocity", ""))
@@ -56,8 +58,8 @@ def outline_of_settings(obj: Any) -> dict[str, Any]:
     }
 
 
-def icon_of(obj: Any) -> str:
+def icon_of(obj: FreeCAD.DocumentObject) -> str:
     marker = marker_of(obj)
     if marker in (BODY_SETTINGS, JOINT_SETTINGS_TYPE):
-        return icon_of_settings(marker, outline_of_settings(obj))
+        return icon_of_settings(marker, settings_in_use(obj))
     return icon_of_marker(marker)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 
-import FreeCADGui
+import FreeCAD
 import numpy as np
 
-from ...document.internal_units import point_of
+from ...document.internal_units import MM, point_of
 from ...document.objects import links
 from ...document.objects.catalogue import BODY_SETTINGS, children, marker_of
 from ...document.parts import BrokenReference, Member, Pick
@@ -20,30 +19,33 @@ from ...errors import InputError
 from ...model import Prismatic, Revolute
 from ...model.joints import Joint
 from ...model.parameters import GROUND
+from ...spatial import Array
 from ...spatial.vec3 import ZERO
 
-
-def selection(document: Any) -> list[Selected]:
-    return [
-        (entry.Object, name)
-        for entry in FreeCADGui.Selection.getSelectionEx(document.Name, 0)
-        for name in entry.SubElementNames or ("",)
-    ]
+translate = FreeCAD.Qt.translate
 
 
-def leaf(selected: Selected) -> Any:
+STAND_IN = "MultibodyEdit"  # the name of the temporary object that holds an open panel's expressions
+
+
+def is_stand_in(obj: object) -> bool:
+    return str(getattr(obj, "Name", "")).startswith(STAND_IN)
+
+
+def leaf(selected: Selected) -> FreeCAD.DocumentObject:
+    """The object at the end of a selection's path."""
     root, name = selected
     return root.getSubObject(name, retType=1) if name else root
 
 
-def is_joint(obj: Any) -> bool:
+def is_joint(obj: FreeCAD.DocumentObject) -> bool:
     return is_drawn_joint(obj) or marker_of(obj).startswith("Joint.")
 
 
-class Design(DrawnScene):
+class DesignContext(DrawnScene):
     """The design as drawn. The study is read only if its joints or its moving parts are asked for."""
 
-    def __init__(self, study: Any) -> None:
+    def __init__(self, study: FreeCAD.DocumentObject) -> None:
         super().__init__(study, assembly_of(study.Document, None, study))
 
     @cached_property
@@ -59,11 +61,11 @@ class Design(DrawnScene):
         return list(self.structure.members.values())
 
     @cached_property
-    def joints(self) -> list[Any]:
+    def joints(self) -> list[FreeCAD.DocumentObject]:
         found = list(dict.fromkeys(self.joint_objects().values()))
         return [obj for obj in found if obj.Name in self.reading.joint_names] if self.reading else found
 
-    def joint(self, target: Any) -> Joint:
+    def joint(self, target: FreeCAD.DocumentObject) -> Joint:
         """The model's joint that an object became, or else one with the likeliest coordinate."""
         if self.reading and target.Name in self.reading.joint_names:
             return self.reading.model.joint(self.reading.joint_names[target.Name])
@@ -71,7 +73,7 @@ class Design(DrawnScene):
         kind = Prismatic if slides else Revolute
         return kind(target.Label, bodies=(GROUND, "part"), point=ZERO, axis=(0, 0, 1))
 
-    def coordinates(self, target: Any) -> dict[str, str]:
+    def coordinates(self, target: FreeCAD.DocumentObject) -> dict[str, str]:
         """The unit of each of a joint's freedoms. A hinge that also slides starts with its turn."""
         units = self.joint(target).coordinates
         is_hinge = getattr(target, "JointType", "") == "Revolute"
@@ -90,12 +92,12 @@ class Design(DrawnScene):
                 grounds += links.remaining(obj, "Parts")
         return member.obj in grounds
 
-    def box(self, member: Member) -> tuple[Any, float]:
+    def box(self, member: Member) -> tuple[Array, float]:
         """The middle of a part in the world, and its diagonal, in m."""
         box = member.obj.ViewObject.getBoundingBox()
         if not box.isValid():
             return member.frame[:3, 3], 0.0
-        return (member.parent @ (*point_of(box.Center), 1))[:3], box.DiagonalLength / 1000
+        return (member.parent @ (*point_of(box.Center), 1))[:3], box.DiagonalLength * MM
 
     @cached_property
     def marker_size(self) -> float:
@@ -118,7 +120,11 @@ class Design(DrawnScene):
         except BrokenReference:
             return None
 
-    def picked_parts(self, selected: list[Selected]) -> list[Any]:
+    def require_part(self, selected: Selected) -> None:
+        if not self.pick(selected):
+            raise InputError(translate("Multibody", "That is not a part of the studied assembly."))
+
+    def picked_parts(self, selected: list[Selected]) -> list[FreeCAD.DocumentObject]:
         found = []
         for item in selected:
             if pick := self.pick(item):
@@ -129,7 +135,7 @@ class Design(DrawnScene):
                 found += [member.obj for member in self.structure.members_of(obj)]
         return list(dict.fromkeys(found))
 
-    def picked_joints(self, selected: list[Selected]) -> list[Any]:
+    def picked_joints(self, selected: list[Selected]) -> list[FreeCAD.DocumentObject]:
         """Joints and folders of them; the joint nearest to a face; or those between, or of, whole parts."""
         found, bodies = [], set()
         for item in selected:
@@ -147,7 +153,7 @@ class Design(DrawnScene):
         between = [obj for obj in touching if bodies >= set(self.joint(obj).bodies)]
         return list(dict.fromkeys(found + (between or touching)))
 
-    def _nearest_joint(self, pick: Pick) -> list[Any]:
+    def _nearest_joint(self, pick: Pick) -> list[FreeCAD.DocumentObject]:
         body, place = self.body_of(pick.member), pick.geometry.frame[:3, 3]
         own = [obj for obj in self.joints if body in self.joint(obj).bodies and self.joint(obj).dof]
         return sorted(own, key=lambda obj: float(np.linalg.norm(place - self.joint(obj).point)))[:1]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import FreeCAD
 
+from ...document.objects.fields import Field
 from ...model.contacts import Contact
 from ...model.forces import LineLoad
 from ...model.joints import Joint
+from ...model.parameters import Record
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 
@@ -67,25 +67,25 @@ _ADVANCED = {
 _COMMON_IN_CONTACTS = ("body", "other", "friction", "restitution")
 
 # Of each pair, giving one side takes the other back.
-_RIVALS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+_EXCLUSIVE: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "drive": (("velocity",), ("position",)),
     "body settings": (("mass",), ("density",)),
     "motor": (("stall_torque", "no_load_speed"), ("curve",)),
 }
 
 
-def is_advanced(record: Any, key: str) -> bool:
+def is_advanced(record: type[Record], key: str) -> bool:
     if issubclass(record, Contact):  # the rest is measured from the picks
         return key not in _COMMON_IN_CONTACTS
     return any(key in _ADVANCED.get(name, "").split() for name in (record.noun, record.type))
 
 
-def rivals(record: Any, key: str) -> tuple[str, ...]:
-    first, second = _RIVALS.get(record.type) or _RIVALS.get(record.noun, ((), ()))
+def exclusive_keys(record: type[Record], key: str) -> tuple[str, ...]:
+    first, second = _EXCLUSIVE.get(record.type) or _EXCLUSIVE.get(record.noun, ((), ()))
     return second if key in first else first if key in second else ()
 
 
-def starts_at_ground(record: Any) -> bool:
+def starts_at_ground(record: type[Record]) -> bool:
     """Whether one pick is enough for a record of two bodies, the first then being the ground."""
     return issubclass(record, Joint) or not issubclass(record, LineLoad | Contact)
 
@@ -99,7 +99,7 @@ def words(name: str) -> str:
     return translate("Multibody", plain_words(name))
 
 
-def label_of(field: Any, key: str) -> str:
+def label_of(field: Field, key: str) -> str:
     return translate("Multibody", _LABELS.get(field.name) or _LABELS.get(key) or plain_words(key))
 
 
@@ -113,5 +113,5 @@ def title_of(marker: str) -> str:
     return translate("Multibody", plain_title(marker))
 
 
-def help_of(field: Any) -> str:
+def help_of(field: Field) -> str:
     return translate("App::Property", field.help)

@@ -42,14 +42,14 @@ class Unset:
 UNSET = Unset()
 
 
-def starting(field: Field) -> Any:
+def default_value(field: Field) -> Any:
     """The value of a field in a new object."""
     if isinstance(field, RecordField):
-        return {key: starting(member) for key, member in field.fields.items()}
+        return {key: default_value(member) for key, member in field.fields.items()}
     if isinstance(field, SlotsField):
         return []
     if isinstance(field, TupleField):
-        return [starting(item) for item in field.items]
+        return [default_value(item) for item in field.items]
     if field.default is not MISSING:
         return unpacked(field.default)
     if isinstance(field, plain.VectorField):
@@ -59,10 +59,10 @@ def starting(field: Field) -> Any:
     return 0.0 if isinstance(field, plain.NumberField | LawField) else UNSET
 
 
-def switched_on(field: OptionalField) -> Any:
+def initial_optional(field: OptionalField) -> Any:
     """The first value of something optional."""
     inner = field.inner
-    return 0.0 if isinstance(inner.kind, Number) else starting(replace(inner, default=MISSING))
+    return 0.0 if isinstance(inner.kind, Number) else default_value(replace(inner, default=MISSING))
 
 
 def unpacked(value: Any) -> Any:
@@ -73,8 +73,8 @@ def unpacked(value: Any) -> Any:
     return [unpacked(item) for item in value] if isinstance(value, tuple | list) else value
 
 
-def stored(
-    fields: RecordField, obj: Any, context: Context, keys: Iterable[str] | None = None
+def stored_values(
+    fields: RecordField, obj: FreeCAD.DocumentObject, context: Context, keys: Iterable[str] | None = None
 ) -> dict[str, Any]:
     """The values of a saved object. Unlike reading it, this also works on one that is broken."""
     carriers = [next(iter(links.remaining(obj, item.name)), None) for item in references(fields, BodyName)]
@@ -98,7 +98,9 @@ def stored(
     return _followed(fields, obj, context, values) if isinstance(fields, AttachedField) else values
 
 
-def _followed(fields: AttachedField, obj: Any, context: Context, values: dict[str, Any]) -> dict[str, Any]:
+def _followed(
+    fields: AttachedField, obj: FreeCAD.DocumentObject, context: Context, values: dict[str, Any]
+) -> dict[str, Any]:
     """The values where their picks are now. A point or a direction whose pick is lost is missing."""
     followed = {key: value for key, value in values.items() if value != UNSET}
     try:
@@ -114,12 +116,12 @@ def _followed(fields: AttachedField, obj: Any, context: Context, values: dict[st
     return values | {key: unpacked(value) for key, value in followed.items()}
 
 
-def _stored(field: Field, obj: Any, context: Context) -> Any:
+def _stored(field: Field, obj: FreeCAD.DocumentObject, context: Context) -> Any:
     if not field.exists(obj):
-        return starting(field)
+        return default_value(field)
     match field:
         case RecordField():
-            return stored(field, obj, context)
+            return stored_values(field, obj, context)
         case OptionalField():
             return _stored(field.inner, obj, context) if field.is_used(obj) else None
         case TupleField():

@@ -11,11 +11,15 @@ import FreeCADGui
 from PySide import QtCore, QtWidgets
 
 from ...libraries import PACKAGES, is_installed
+from ..widgets.controls import vbox
 from .installer import install_packages, packages_folder
 from .network_proxy import addon_proxy
 from .shared_solver import shared_worker
 
 translate = FreeCAD.Qt.translate
+
+
+_POLL = 200  # ms
 
 
 def start_installing(packages: list[str]) -> Future[None]:
@@ -34,15 +38,25 @@ def start_installing(packages: list[str]) -> Future[None]:
     return outcome
 
 
+def when_done(
+    outcome: Future[None], widget: QtWidgets.QWidget, then: Callable[[BaseException | None], None]
+) -> None:
+    """Call `then` with an installation's error, if any, in the main thread, unless the widget has gone."""
+    if outcome.done():
+        then(outcome.exception())
+    else:
+        QtCore.QTimer.singleShot(_POLL, widget, lambda: when_done(outcome, widget, then))
+
+
 def with_libraries(modules: Iterable[str], action: Callable[[], None]) -> None:
     """Act now if they are all there. Otherwise offer to install them, and act once that is done."""
     if packages := [PACKAGES[module] for module in modules if not is_installed(module)]:
-        _Request(packages, action).open()
+        _InstallDialog(packages, action).open()
     else:
         action()
 
 
-class _Request(QtWidgets.QDialog):
+class _InstallDialog(QtWidgets.QDialog):
     def __init__(self, packages: list[str], action: Callable[[], None]) -> None:
         super().__init__(FreeCADGui.getMainWindow(), objectName="MultibodyInstall")
         self.setAttribute(QtCore.Qt.WA_DeleteOnClose)
@@ -62,23 +76,15 @@ class _Request(QtWidgets.QDialog):
         )
         self._install.setObjectName("install")
         self._install.clicked.connect(self._start)
-        self._timer = QtCore.QTimer(self, interval=200)
-        self._timer.timeout.connect(self._poll)
-        layout = QtWidgets.QVBoxLayout(self)
-        layout.addWidget(self._text)
-        layout.addWidget(buttons)
+        self.setLayout(vbox(self._text, buttons))
 
     def _start(self) -> None:
-        self._outcome = start_installing(self._packages)
         self._install.setEnabled(False)
         self._text.setText(translate("Multibody", "Installing {}.").format(", ".join(self._packages)))
-        self._timer.start()
+        when_done(start_installing(self._packages), self, self._finish)
 
-    def _poll(self) -> None:
-        if not self._outcome.done():
-            return
-        self._timer.stop()
-        if error := self._outcome.exception():
+    def _finish(self, error: BaseException | None) -> None:
+        if error:
             self._text.setText(str(error))
             self._install.setEnabled(True)
         else:

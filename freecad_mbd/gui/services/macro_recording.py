@@ -2,30 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import ModuleType
 from typing import Any
 
+import FreeCAD
 import FreeCADGui
 
 from ...document.objects.sheets import LinkedTable
 from ...model.parameters import Record, parameters
+from .document_access import undo_step
 
-_API = "freecad_mbd.document.study"
+_STUDY_API = "freecad_mbd.document.study"
 
 
 class Code(str):
     """Python that this module has written."""
 
 
-def call(function: str, *arguments: Any, **keywords: Any) -> Code:
+def call(function: str, *arguments: object, **keywords: object) -> Code:
     """A call of one of document.study's functions."""
-    return Code(f"{_API}.{function}({_listed(arguments, keywords)})")
+    return Code(f"{_STUDY_API}.{function}({_listed(arguments, keywords)})")
 
 
 def run(lines: Iterable[str]) -> None:
-    FreeCADGui.addModule(_API)
+    FreeCADGui.addModule(_STUDY_API)
     for line in lines:
         FreeCADGui.doCommand(line)
+
+
+def run_as_step(document: FreeCAD.Document, name: str, lines: Iterable[str]) -> None:
+    with undo_step(document, name):
+        run(lines)
+
+
+def run_call(module: ModuleType, function: str, *arguments: object, **keywords: object) -> None:
+    """Call a function of any module."""
+    FreeCADGui.addModule(module.__name__)
+    FreeCADGui.doCommand(f"{module.__name__}.{function}({_listed(arguments, keywords)})")
+
+
+def record_call(function: str, *arguments: object, **keywords: object) -> None:
+    """Record a call of the top-level API that has been made already, without making it again."""
+    FreeCADGui.addModule("freecad_mbd")
+    line = f"freecad_mbd.{function}({_listed(arguments, keywords)})"
+    if hasattr(FreeCADGui, "doCommandSkip"):
+        FreeCADGui.doCommandSkip(line)
+    else:  # FreeCAD 1.0 runs whatever it records
+        FreeCADGui.doCommand(f"# {line}")
+
+
+def assignment(obj: FreeCAD.DocumentObject, name: str, value: object) -> Code:
+    return Code(f"{source(obj)}.{name} = {source(value)}")
 
 
 def source(value: Any) -> str:
@@ -49,7 +77,7 @@ def source(value: Any) -> str:
     return repr(float(value) + 0.0) if isinstance(value, float) else ascii(value)
 
 
-def _record(record: Any) -> str:
+def _record(record: Record) -> str:
     import freecad_mbd
 
     name = type(record).__name__
@@ -60,5 +88,5 @@ def _record(record: Any) -> str:
     return f"freecad_mbd.{name}({_listed([given.pop('name')] if 'name' in given else [], given)})"
 
 
-def _listed(arguments: Iterable[Any], keywords: dict[str, Any]) -> str:
+def _listed(arguments: Iterable[object], keywords: Mapping[str, object]) -> str:
     return ", ".join([*map(source, arguments), *(f"{key}={source(v)}" for key, v in keywords.items())])

@@ -8,6 +8,8 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtWidgets
 
+from ..widgets.controls import add_to
+
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 
 GROUP = "Mod/Multibody"
@@ -39,17 +41,18 @@ _NUMBERS = {
 _MOST = 1e6
 
 
-def _parameters() -> Any:
+def preferences() -> FreeCAD.ParameterGrp:
+    """The workbench's group of FreeCAD's parameters."""
     return FreeCAD.ParamGet(f"User parameter:BaseApp/Preferences/{GROUP}")
 
 
 def new_study_settings() -> dict[str, Any]:
     """The arguments of create_study, for the preferences that the user has changed."""
-    values = {key: _parameters().GetFloat(key, number.default) for key, number in _NUMBERS.items()}
+    values = {key: preferences().GetFloat(key, number.default) for key, number in _NUMBERS.items()}
     values = {
         key: v if _NUMBERS[key].least <= v <= _MOST else _NUMBERS[key].default for key, v in values.items()
     }
-    down = list(_DOWN.values())[_parameters().GetInt("GravityDirection", 0) % len(_DOWN)]
+    down = list(_DOWN.values())[preferences().GetInt("GravityDirection", 0) % len(_DOWN)]
     settings = {
         "end_time": values["EndTime"],
         "density": values["Density"],
@@ -60,7 +63,7 @@ def new_study_settings() -> dict[str, Any]:
 
 
 class PreferencesPage:
-    def __init__(self, parent: Any = None) -> None:
+    def __init__(self, parent: QtWidgets.QWidget | None = None) -> None:
         self.form = QtWidgets.QWidget(objectName="MultibodyPreferences")
         self.form.setWindowTitle(translate("Multibody", "General"))
         group = QtWidgets.QGroupBox(translate("Multibody", "New Studies"))
@@ -80,22 +83,20 @@ class PreferencesPage:
             "Multibody", "Existing studies keep their own settings, which are saved in their documents."
         )
         rows.addRow(QtWidgets.QLabel(note, wordWrap=True))
-        layout = QtWidgets.QVBoxLayout(self.form)
-        layout.addWidget(group)
-        layout.addStretch()
+        add_to(QtWidgets.QVBoxLayout(self.form), group).addStretch()
 
     def loadSettings(self) -> None:
         for key, box in self._numbers.items():
-            box.setValue(_parameters().GetFloat(key, _NUMBERS[key].default))
-        self._direction.setCurrentIndex(_parameters().GetInt("GravityDirection", 0) % len(_DOWN))
+            box.setValue(preferences().GetFloat(key, _NUMBERS[key].default))
+        self._direction.setCurrentIndex(preferences().GetInt("GravityDirection", 0) % len(_DOWN))
 
     def saveSettings(self) -> None:
         for key, box in self._numbers.items():
-            _parameters().SetFloat(key, box.value())
-        _parameters().SetInt("GravityDirection", self._direction.currentIndex())
+            preferences().SetFloat(key, box.value())
+        preferences().SetInt("GravityDirection", self._direction.currentIndex())
 
 
-def _widget(kind: str, key: str) -> Any:
+def _widget(kind: str, key: str) -> QtWidgets.QWidget:
     """Its entry and path let the dialog's Reset find the preference."""
     widget = FreeCADGui.UiLoader().createWidget(kind)
     widget.setObjectName(key)

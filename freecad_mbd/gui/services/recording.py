@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import FreeCAD
-from PySide import QtCore
 
-from ...document.readers import part_objects
+from ...document.picks.selection import Selected
+from ...document.readers import locate_part, part_objects
 from ...document.staleness import is_out_of_date
-from ...document.study import stored_result
+from ...document.study import stored_result, stored_result_path
 from ...document.study.result_storage import are_equivalent, is_from_other_solver, result_model, result_poses
 from ...document.study.study_objects import assembly_of
 from ...document.study.study_reader import read_study
@@ -26,13 +25,10 @@ if TYPE_CHECKING:
 
 translate = FreeCAD.Qt.translate
 
-_SETTLING = 400  # ms after the last change, before the study is read again
-_SLOW = 0.3  # s; a study that takes longer to read is not read at every change once it is out of date
-
 
 @dataclass(eq=False)
 class Recording:
-    study: Any
+    study: FreeCAD.DocumentObject
     result: Result
     model: Model | None  # what was solved
     title: str = ""  # of a motion that is not the study's stored one, such as a mode
@@ -40,7 +36,7 @@ class Recording:
     is_from_other_solver: bool = False
 
     @classmethod
-    def stored_in(cls, study: Any) -> Recording:
+    def stored_in(cls, study: FreeCAD.DocumentObject) -> Recording:
         result = stored_result(study)
         if result is None:
             raise InputError(translate("Multibody", "'{}' has no result. Run it first.").format(study.Label))
@@ -74,49 +70,26 @@ def poses_of(members: Mapping[str, list[Member]]) -> dict[str, Frame]:
     return {member.alias: member.frame for parts in members.values() for member in parts}
 
 
-class Freshness:
-    """Tells `show` what a user should know of a recording, now and whenever the design changes."""
-
-    def __init__(self, recording: Recording, show: Callable[[str], None], is_new: bool = False) -> None:
-        self._recording, self._show, self._is_watching = recording, show, True
-        self._timer = QtCore.QTimer(interval=_SETTLING, singleShot=True)
-        self._timer.timeout.connect(self._check)
-        if not is_new:
-            self._check()
-        FreeCAD.addDocumentObserver(self)
-
-    def stop(self) -> None:
-        self._timer.stop()
-        FreeCAD.removeDocumentObserver(self)
-
-    def _check(self) -> None:
-        recording, notes, started = self._recording, [], time.monotonic()
-        if recording.is_from_other_solver:
-            notes.append(translate("Multibody", "Out of date: another version solved this. Run it again."))
-        elif not _is_current(recording):
-            notes.append(
-                translate("Multibody", "Out of date: the design or the study has changed. Run it again.")
-            )
-        self._is_watching = not notes or time.monotonic() - started < _SLOW
-        if not recording.result.success:
-            notes.append(translate("Multibody", "This run failed. {}").format(recording.result.message))
-        self._show("\n".join(notes))
-
-    def slotChangedObject(self, obj: Any, name: str = "") -> None:
-        if self._is_watching and name != "Visibility":
-            self._timer.start()
-
-    def slotDeletedObject(self, obj: Any) -> None:
-        self.slotChangedObject(obj)
-
-    def slotUndoDocument(self, document: Any) -> None:
-        self._timer.start()
-
-    slotRedoDocument = slotRecomputedDocument = slotUndoDocument
+def has_result(study: FreeCAD.DocumentObject | None) -> bool:
+    try:
+        return study is not None and stored_result_path(study) is not None
+    except InputError:  # a study from a newer version, which Run explains
+        return False
 
 
-def _is_current(recording: Recording) -> bool:
-    """This is asked in the middle of edits, so it leaves the recompute to FreeCAD."""
+def selected_body(
+    members: Mapping[str, list[Member]], study: FreeCAD.DocumentObject, selected: Selected
+) -> str | None:
+    """The name of the body that a selected part belongs to, if it moves."""
+    try:
+        alias = locate_part(assembly_of(study.Document, None, study), *selected)
+    except InputError:
+        return None
+    return next((name for name, parts in members.items() if any(p.alias == alias for p in parts)), None)
+
+
+def is_current(recording: Recording) -> bool:
+    """Whether the study still gives the recorded model. It never recomputes, since edits may be under way."""
     study = recording.study
     try:
         if recording.model is None or is_out_of_date(assembly_of(study.Document, None, study), study):

@@ -1,4 +1,4 @@
-"""The one worker process of this FreeCAD session."""
+"""The one worker process of this FreeCAD session, which runs and derivations share."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from PySide import QtCore
 
 from ...errors import InputError
 from ...libraries import is_installed
-from ...parallel.worker import GRACE, Worker
+from ...parallel.worker import Worker
 
 
 @cache
@@ -24,9 +24,3 @@ def prepare_solver() -> None:
     if is_installed("numba"):
         with suppress(InputError):  # the first run says so
             shared_worker().prepare()
-
-
-def cancel_in_background() -> None:
-    """Cancel the job of a panel that is closing, and so will not poll any more."""
-    shared_worker().cancel()
-    QtCore.QTimer.singleShot(round(1500 * GRACE), shared_worker().poll)

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import FreeCAD
 
 from ...errors import InputError
-from ..panels.task_panel import undo_step
+from .document_access import undo_step
 
 translate = FreeCAD.Qt.translate
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 16_384, 702, 100_000  # FreeCAD's limits, and what it can bear
 
 
-def write_sheet(document: Any, label: str, rows: Sequence[Sequence[str | float]]) -> Any:
+def write_sheet(
+    document: FreeCAD.Document, label: str, rows: Sequence[Sequence[str | float]]
+) -> FreeCAD.DocumentObject:
     """Add a spreadsheet, as one undo step. Text stays text, even if it looks like a formula or a number."""
     if len(rows) > _MOST_ROWS or len(rows[0]) > _MOST_COLUMNS or len(rows) * len(rows[0]) > _MOST_CELLS:
         text = translate(

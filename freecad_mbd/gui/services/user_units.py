@@ -6,6 +6,8 @@ import math
 
 import FreeCAD
 
+from ...units.formatting import DisplayUnits, format_quantity
+
 _LENGTHS = {"mm": 1.0, "cm": 10.0, "in": 25.4, "ft": 304.8, "m": 1000.0}  # in mm
 
 
@@ -24,3 +26,12 @@ def user_units() -> dict[str, str]:
     if length in ("in", "ft"):
         units |= {"N": "lbf", "N m": f"lbf {length}", "N s": "lbf s", "kg": "lb", "kg m^2": f"lb {length}^2"}
     return units
+
+
+def display_units() -> DisplayUnits:
+    return DisplayUnits(user_units())
+
+
+def in_user_units(value: float, unit: str, digits: int = 6) -> str:
+    """An SI value as text, such as "40 mm". Empty for NaN."""
+    return "" if math.isnan(value) else format_quantity(value, unit, digits, units=display_units())

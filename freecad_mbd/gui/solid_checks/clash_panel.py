@@ -2,37 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import FreeCAD
-from PySide import QtCore, QtWidgets
+from PySide import QtWidgets
 
 from ...document.clashes import clashes, stored_clashes
-from ...document.clashes.clash_report import Clash, ClashReport
+from ...document.clashes.clash_report import Clash, ClashReport, Clearance
 from ...document.objects.clash_settings import ClashCheck, PartPair
 from ...errors import InputError
-from ..panels.task_panel import text_label, undo_step
 from ..playback.clash_markers import ClashMarks
-from ..playback.transport import Transport
-from .solid_check_panel import WorkPanel, button, record_call, tree_list
+from ..services import macro_recording
+from ..services.document_access import undo_step
+from ..services.user_units import display_units, in_user_units
+from ..widgets.controls import Label, add_to, bold_font, button, hbox
+from ..widgets.item_views import add_row, row_data, tree_list
+from .solid_check_panel import SolidCheckPanel
 
 translate = FreeCAD.Qt.translate
 
 _MOST_ROWS = 500
-_DATA = QtCore.Qt.UserRole
 
 
-class ClashPanel(WorkPanel):
-    def __init__(self, study: Any) -> None:
+class ClashPanel(SolidCheckPanel):
+    def __init__(self, study: FreeCAD.DocumentObject) -> None:
         title, action = translate("Multibody", "Check Clashes"), translate("Multibody", "Check")
         super().__init__(study, title, "Multibody_ClashCheck", action)
         self._check = ClashCheck()
         with suppress(InputError):  # a part has gone, and the next check replaces the settings
             self._check = stored_clashes.saved_settings(study)
 
-        unit, self._factor = self.units.of("m")
+        unit, self._factor = display_units().of("m")
         self.tolerance = QtWidgets.QDoubleSpinBox(objectName="tolerance", suffix=f" {unit}")
         self.tolerance.setDecimals(next(n for n in range(9) if 0.1**n < 1.001e-6 * self._factor))
         self.tolerance.setSpecialValueText(translate("Multibody", "Automatic"))
@@ -42,27 +44,18 @@ class ClashPanel(WorkPanel):
         self.pairs = QtWidgets.QListWidget(objectName="pairs")
         self.pairs.setMaximumHeight(5 * self.pairs.fontMetrics().lineSpacing())
         self.remove = button("remove", translate("Multibody", "Remove"), self._remove)
-        buttons = QtWidgets.QHBoxLayout()
-        for key, text, tip in (
-            (
-                "clearance",
-                translate("Multibody", "Clearance"),
-                translate("Multibody", "Finds the least distance of the two selected parts"),
-            ),
-            (
-                "ignore",
-                translate("Multibody", "Ignore"),
-                translate("Multibody", "Lets the two selected parts overlap, or one part overlap any"),
-            ),
-        ):
-            buttons.addWidget(button(key, text, lambda key=key: self._add(key), tip))  # type: ignore[misc]
-        buttons.addWidget(self.remove)
-        rows = QtWidgets.QFormLayout(self.settings)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.addRow(translate("Multibody", "Tolerance"), self.tolerance)
-        rows.addRow(text_label("hint", translate("Multibody", "Select two parts to measure or ignore them.")))
-        rows.addRow(buttons)
-        rows.addRow(self.pairs)
+        tip = translate("Multibody", "Finds the least distance of the two selected parts")
+        clearance = button(
+            "clearance", translate("Multibody", "Clearance"), lambda: self._add("clearance"), tip
+        )
+        tip = translate("Multibody", "Lets the two selected parts overlap, or one part overlap any")
+        ignore = button("ignore", translate("Multibody", "Ignore"), lambda: self._add("ignore"), tip)
+        self.settings.add(translate("Multibody", "Tolerance"), self.tolerance)
+        self.settings.add(
+            Label("hint", translate("Multibody", "Select two parts to measure or ignore them."))
+        )
+        self.settings.add(hbox(clearance, ignore, self.remove))
+        self.settings.add(self.pairs)
         self._list_pairs()
 
         headings = [
@@ -73,19 +66,15 @@ class ClashPanel(WorkPanel):
         self.found = tree_list("found", headings, 8)
         self.found.itemClicked.connect(self._jump)
         self.found.currentItemChanged.connect(self._jump)
-        self.warnings = text_label("warnings")
-        self.transport = Transport(self.recording.result.time)
-        self.transport.slider.valueChanged.connect(self.playback.show)
-        for widget in (self.found, self.transport, self.warnings):
-            self.layout.addWidget(widget)
+        self.warnings = Label("warnings")
+        add_to(self.layout, self.found, self.transport, self.warnings)
         self.found.hide()
 
     def show(self) -> None:
         super().show()
-        self.widen(62)
         self.playback.show(0)
         if self.playback.marks:
-            self.say(self._list(self.playback.marks.report))
+            self.job.say(self._list(self.playback.marks.report))
         else:
             self.begin()
 
@@ -109,7 +98,7 @@ class ClashPanel(WorkPanel):
     def _add(self, key: str) -> None:
         names = [member.name for member in self.selected_parts()]
         if not (len(names) == 2 or (len(names) == 1 and key == "ignore")):
-            self.say(translate("Multibody", "First select two parts, in the view or in the tree."))
+            self.job.say(translate("Multibody", "First select two parts, in the view or in the tree."))
             return
         pairs = dict.fromkeys([*getattr(self._check, key), PartPair(first=names[0], second=names[-1])])
         self._change(key, list(pairs))
@@ -121,10 +110,9 @@ class ClashPanel(WorkPanel):
     def _change(self, key: str, pairs: list[PartPair]) -> None:
         self._check = self._check.replace(**{key: pairs})
         self._list_pairs()
-        self.say(translate("Multibody", "Check again to apply this."))
+        self.job.say(translate("Multibody", "Check again to apply this."))
 
     def work(self, progress: Callable[[float, str], bool]) -> str:
-        self.transport.pause()
         check = self._check.replace(tolerance=self.tolerance.value() / self._factor or None)
         settings: dict[str, Any] = {
             "clearance": [(pair.first, pair.second) for pair in check.clearance],
@@ -135,14 +123,14 @@ class ClashPanel(WorkPanel):
         report = clashes(self.study, result, **settings, progress=progress)
         with undo_step(self.document, translate("Multibody", "Check clashes")):
             stored_clashes.store(self.study, check, report, result)
-        record_call("clashes", self.study, **settings, store=True)
+        macro_recording.record_call("clashes", self.study, **settings, store=True)
         self.playback.marks = ClashMarks(self.study, report)
         return self._list(report)
 
     def _list(self, report: ClashReport) -> str:
         """Show the findings, and return their headline."""
-        gaps = [(gap, f"{gap.time:.4g}", self.shown(gap.distance, "m")) for gap in report.clearances]
-        groups: dict[str, list[Any]] = {
+        gaps = [(gap, f"{gap.time:.4g}", in_user_units(gap.distance, "m", 4)) for gap in report.clearances]
+        groups: dict[str, Sequence[tuple[Clash | Clearance, str, str]]] = {
             translate("Multibody", "Clashes"): list(map(self._row, report.clashes[:_MOST_ROWS])),
             translate("Multibody", "Least Clearances"): gaps,
             translate("Multibody", "Overlaps as Drawn"): list(map(self._row, report.as_drawn[:_MOST_ROWS])),
@@ -150,14 +138,11 @@ class ClashPanel(WorkPanel):
         self.found.clear()
         for title, rows in groups.items():
             if rows:
-                group = QtWidgets.QTreeWidgetItem(self.found, [title])
-                font = group.font(0)
-                font.setBold(True)
-                group.setFont(0, font)
+                group = add_row(self.found, [title])
+                group.setFont(0, bold_font(group.font(0)))
                 group.setFirstColumnSpanned(True)
                 for finding, *texts in rows:
-                    item = QtWidgets.QTreeWidgetItem(group, [", ".join(finding.parts), *texts])
-                    item.setData(0, _DATA, finding.time)
+                    add_row(group, [", ".join(finding.parts), *texts], finding.time)
         self.found.expandAll()
         self.found.setVisible(any(groups.values()))
         self.warnings.setText("\n\n".join(report.warnings))
@@ -171,20 +156,15 @@ class ClashPanel(WorkPanel):
             text = translate("Multibody", "No clash, to a tolerance of {0}")
         else:
             text = translate("Multibody", "No clash seen, but the samples are too far apart to be sure")
-        return text.format(self.shown(report.tolerance, "m"), len(report.clashes))
+        return text.format(in_user_units(report.tolerance, "m", 4), len(report.clashes))
 
     def _row(self, clash: Clash) -> tuple[Clash, str, str]:
-        unit, factor = self.units.of("m")
+        unit, factor = display_units().of("m")
         volume = "" if clash.volume is None else f"{float(f'{clash.volume * factor**3:.3g}'):g} {unit}³"
         return clash, f"{clash.start:.4g} \N{EN DASH} {clash.end:.4g}", volume
 
-    def _jump(self, item: Any, _: Any = None) -> None:
-        if item is not None and (time := item.data(0, _DATA)) is not None:
+    def _jump(self, item: QtWidgets.QTreeWidgetItem | None, _: object = None) -> None:
+        if item is not None and (time := row_data(item)) is not None:
             self.transport.pause_at(self.transport.frame_at(time))
             self.playback.show_time(time)
-            with QtCore.QSignalBlocker(self.transport.time):
-                self.transport.time.setValue(time)
-
-    def clean_up(self) -> None:
-        self.transport.timer.stop()
-        super().clean_up()
+            self.transport.show_time(time)

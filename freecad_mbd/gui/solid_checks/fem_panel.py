@@ -13,38 +13,38 @@ from PySide import QtWidgets
 from ...document.fem.analysis_builder import FemAnalysis, fem_analysis
 from ...document.mass_properties.part_solids import solids_of
 from ...document.object_tree import is_document
-from ..panels.task_panel import text_label, undo_step
-from ..playback.transport import Transport
-from .solid_check_panel import WorkPanel, button, record_call, tree_list
+from ..services import macro_recording
+from ..services.document_access import fit_view, undo_step, views_of
+from ..services.user_units import in_user_units
+from ..widgets.controls import Label, button, combo_box
+from ..widgets.item_views import add_row, tree_list
+from .solid_check_panel import SolidCheckPanel
 
 translate = FreeCAD.Qt.translate
 
 
-class FemPanel(WorkPanel):
-    def __init__(self, study: Any) -> None:
+_NO_LEVER = 1e-9  # m; a moment of a shorter lever is round-off
+
+
+class FemPanel(SolidCheckPanel):
+    def __init__(self, study: FreeCAD.DocumentObject) -> None:
         title, action = translate("Multibody", "Loads to FEM"), translate("Multibody", "Create Analysis")
         super().__init__(study, title, "Multibody_FemAnalysis", action)
         self.made: FemAnalysis | None = None
         self._faces: dict[str, dict[str, list[str]]] = {}  # those that the user chose, by body and load
         self._steps: list[str] = []  # the undo steps, just after the analysis was made
-        self.part = QtWidgets.QComboBox(objectName="part", minimumContentsLength=8)
-        self.part.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
-        self.part.addItems(list(self.parts.reading.members))
+        self.part = combo_box("part", {name: name for name in self.parts.reading.members})
         for member in self.selected_parts()[:1]:
             self.part.setCurrentText(self.parts.body_of(member))
-        self.transport = Transport(self.recording.result.time)
-        self.transport.slider.valueChanged.connect(self.playback.show)
         self.worst = QtWidgets.QCheckBox(translate("Multibody", "At the worst instant"), objectName="worst")
         self.worst.setToolTip(
             translate("Multibody", "Where the part's loads add up to most, also between frames")
         )
         self.worst.toggled.connect(self.transport.setHidden)
         self.worst.setChecked(True)
-        rows = QtWidgets.QFormLayout(self.settings)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.addRow(translate("Multibody", "Part"), self.part)
-        rows.addRow(self.worst)
-        rows.addRow(self.transport)
+        self.settings.add(translate("Multibody", "Part"), self.part)
+        self.settings.add(self.worst)
+        self.settings.add(self.transport)
 
         headings = [
             translate("Multibody", "Load"),
@@ -59,17 +59,12 @@ class FemPanel(WorkPanel):
         self.mover = button(
             "move", translate("Multibody", "Put Load on Selected Faces"), self._move_load, tip
         )
-        self.warnings = text_label("warnings")
+        self.warnings = Label("warnings")
         for widget in (self.loads, self.mover, self.opener, self.warnings):
             self.layout.addWidget(widget)
             widget.hide()
 
-    def show(self) -> None:
-        super().show()
-        self.widen(62)
-
     def work(self, progress: Callable[[float, str], bool]) -> str:
-        self.transport.pause()
         part, time = self.part.currentText(), float(self.transport.times[self.transport.frame])
         if abs(self.transport.time.value() - time) > 0.51 * 0.1 ** self.transport.time.decimals():
             time = self.transport.time.value()  # it was typed, and lies between frames
@@ -79,14 +74,17 @@ class FemPanel(WorkPanel):
         made = self.made = fem_analysis(
             self.study, part, self.recording.result, **settings, progress=progress
         )
-        record_call("fem_analysis", self.study, part, **settings)
+        macro_recording.record_call("fem_analysis", self.study, part, **settings)
         if self.worst.isChecked():
             self.transport.pause_at(self.transport.frame_at(made.time))
         self.loads.clear()
         for load in made.loads:
             force, moment = math.hypot(*load.force), math.hypot(*load.moment)
-            sizes = self.shown(force, "N"), self.shown(moment * (moment > 1e-9 * force), "N m")
-            QtWidgets.QTreeWidgetItem(self.loads, [load.name, *sizes, ", ".join(load.faces)])
+            sizes = (
+                in_user_units(force, "N", 4),
+                in_user_units(moment * (moment > _NO_LEVER * force), "N m", 4),
+            )
+            add_row(self.loads, [load.name, *sizes, ", ".join(load.faces)])
         self.warnings.setText("\n\n".join(made.warnings))
         self.loads.setCurrentItem(self.loads.topLevelItem(0))
         self._steps = self.document.UndoNames
@@ -97,14 +95,14 @@ class FemPanel(WorkPanel):
     def _move_load(self) -> None:
         assert self.made
         members, faces = self.parts.of_body(self.made.part), []
-        for member, subname in self.selection():
+        for member, subname in self.selected_elements():
             element = subname.rpartition(".")[2]
             faces += [element] * (members == [member] and element.startswith("Face"))
         if len(members) > 1 or len(solids_of(members[0].obj, members[0].frame)) > 1:
-            self.say(translate("Multibody", "Faces can be chosen only on a part that is one solid."))
+            self.job.say(translate("Multibody", "Faces can be chosen only on a part that is one solid."))
         elif not faces or self.loads.currentItem() is None:
             text = translate("Multibody", "First choose a load, and select faces of '{}' in the assembly.")
-            self.say(text.format(self.made.part))
+            self.job.say(text.format(self.made.part))
         else:
             self._faces.setdefault(self.made.part, {})[self.loads.currentItem().text(0)] = faces
             self.part.setCurrentText(self.made.part)
@@ -113,7 +111,7 @@ class FemPanel(WorkPanel):
                 self.document.undo()
             self.begin()
 
-    def forget(self, obj: Any) -> None:
+    def forget(self, obj: FreeCAD.DocumentObject) -> None:
         if self.made and obj == self.made.analysis:
             self.made = None
             for widget in (self.loads, self.mover, self.opener):
@@ -131,11 +129,6 @@ class FemPanel(WorkPanel):
                 obj.Visibility = False
         FreeCADGui.activateWorkbench("FemWorkbench")
         FemGui.setActiveAnalysis(analysis)
-        shown = FreeCADGui.getDocument(self.document.Name)
-        shown.toggleTreeItem(analysis, 2)
-        for view in shown.mdiViewsOfType("Gui::View3DInventor"):
-            view.fitAll()
-
-    def clean_up(self) -> None:
-        self.transport.timer.stop()
-        super().clean_up()
+        FreeCADGui.getDocument(self.document.Name).toggleTreeItem(analysis, 2)
+        for view in views_of(self.document.Name):
+            fit_view(view)

@@ -11,9 +11,10 @@ from PySide import QtCore, QtWidgets
 
 from ...errors import InputError
 from ...sweeps.model_sources import Quantity
-from ...sweeps.variations import Normal, Span, Uniform, Values, Variation, in_si
-from ..panels.task_panel import text_label
-from .amounts import as_typed, shown, with_unit
+from ...sweeps.variations import Amount, Normal, Span, Uniform, Values, Variation, in_si
+from ..services.user_units import in_user_units
+from ..widgets.controls import Label, add_to, container, hbox, tool_button, vbox
+from .amounts import as_typed, with_unit
 
 translate = FreeCAD.Qt.translate
 
@@ -30,21 +31,21 @@ class Entry(QtWidgets.QWidget):
     changed = QtCore.Signal()
     removed = QtCore.Signal()
 
-    def __init__(self, head: Any) -> None:
+    def __init__(self, head: QtWidgets.QWidget) -> None:
         super().__init__()
-        self.problem = text_label("problem")
+        self.problem = Label("problem")
         self.problem.hide()
-        remove = QtWidgets.QToolButton(objectName="remove", text="\N{MULTIPLICATION X}", autoRaise=True)
-        remove.setToolTip(translate("Multibody", "Removes this"))
-        remove.clicked.connect(lambda: self.removed.emit())
-        self.top = QtWidgets.QHBoxLayout()
-        self.top.addWidget(head, stretch=1)
-        self.top.addWidget(remove)
-        self.column = QtWidgets.QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
+        remove = tool_button(
+            "remove",
+            "\N{MULTIPLICATION X}",
+            lambda: self.removed.emit(),
+            translate("Multibody", "Removes this"),
+        )
+        remove.setAutoRaise(True)
+        self.top = hbox(head, remove, stretch=[head])
+        self.column = vbox(self.top, self.problem)
         self.column.setSpacing(2)
-        self.column.addLayout(self.top)
-        self.column.addWidget(self.problem)
+        container(self.column, self)
 
     def checked(self) -> str:
         """Its text in a plan. Raises InputError."""
@@ -55,14 +56,13 @@ class Entry(QtWidgets.QWidget):
         try:
             text, problem = self.checked(), ""
         except InputError as error:
-            text, problem = None, f"\N{WARNING SIGN} {str(error)[:1].upper()}{str(error)[1:]}"
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
+            text, problem = None, str(error)[:1].upper() + str(error)[1:]
+        self.problem.show_warning(problem)
         return text
 
 
 class Formula(Entry):
-    def __init__(self, text: str, check: Callable[[str], Any], hint: str) -> None:
+    def __init__(self, text: str, check: Callable[[str], object], hint: str) -> None:
         self.line = QtWidgets.QLineEdit(text, objectName="formula", placeholderText=hint)
         super().__init__(self.line)
         self._check = check
@@ -80,7 +80,7 @@ class Parameter(Entry):
     def __init__(
         self, path: str, find: Callable[[str], Quantity], bounds: bool, given: Variation | None
     ) -> None:
-        title = text_label("path", path)
+        title = Label("path", path)
         super().__init__(title)
         self.path, self._find = path, find
         self.typical: float | None = None  # one of its values, once they are in order
@@ -88,7 +88,7 @@ class Parameter(Entry):
             self.quantity = find(path)
         except InputError:  # shown by the first check
             self.quantity = Quantity("1", math.nan)
-        if now := shown(self.quantity.value, self.quantity.unit):
+        if now := in_user_units(self.quantity.value, self.quantity.unit):
             title.setText(translate("Multibody", "{}, now {}").format(path, now))
         self.how = QtWidgets.QComboBox(objectName="how")
         forms = {
@@ -111,11 +111,10 @@ class Parameter(Entry):
         )
         self.count.setToolTip(translate("Multibody", "How many values"))
         self.count.setSuffix(translate("Multibody", " values"))
-        row = QtWidgets.QHBoxLayout()
         self.top.insertWidget(1, self.how)
-        for widget in (self.first, self.between, self.second, self.count):
-            row.addWidget(widget, stretch=int(widget in (self.first, self.second)))
-        self.column.insertLayout(1, row)
+        self.column.insertLayout(
+            1, hbox(self.first, self.between, self.second, self.count, stretch=[self.first, self.second])
+        )
         self.how.setVisible(not bounds)
         self._show(given or self._usual(self.how.currentData()))
         self.how.activated.connect(lambda: self._show(self._usual(self.how.currentData())))
@@ -131,12 +130,12 @@ class Parameter(Entry):
         else:
             value, low, high = 0.0, 0.0, _WHERE_ZERO.get(unit, 1.0)
         first, middle, last, half = (
-            shown(x, unit, 5) for x in (low, (low + high) / 2, high, (high - low) / 2)
+            in_user_units(x, unit, 5) for x in (low, (low + high) / 2, high, (high - low) / 2)
         )
         if form == LIST:
             return Values((first, middle, last))
         if form == NORMAL:
-            return Normal(shown(value, unit), half)
+            return Normal(in_user_units(value, unit), half)
         return (
             Uniform(first, last) if form == UNIFORM else Span(first, last, _COUNT if form == STEPS else None)
         )
@@ -161,13 +160,13 @@ class Parameter(Entry):
         self.count.setVisible(form == STEPS)
         self.changed.emit()
 
-    def _amounts(self, line: Any) -> list[str]:
+    def _amounts(self, line: QtWidgets.QLineEdit) -> list[str]:
         text = line.text()
         # Commas part a list, unless semicolons do: then they are decimal commas.
         items = text.split(";" if ";" in text else ",") if self.how.currentData() == LIST else [text]
         return [with_unit(item, self.quantity.unit) for item in items if item.strip()]
 
-    def _add_units(self, line: Any) -> None:
+    def _add_units(self, line: QtWidgets.QLineEdit) -> None:
         line.setText("; ".join(self._amounts(line)))
 
     def variation(self) -> Variation:
@@ -175,10 +174,7 @@ class Parameter(Entry):
         amounts = self._amounts(self.first) + ([] if form == LIST else self._amounts(self.second))
         if len(amounts) < (1 if form == LIST else 2):
             raise InputError(translate("Multibody", "Fill in the values."))
-        try:
-            numbers = [in_si(amount, quantity) for amount in Values(tuple(amounts)).values]
-        except InputError as error:
-            raise InputError(str(error).removeprefix("List of values: values ")) from None
+        numbers = [in_si(Amount().clean(amount), quantity) for amount in amounts]
         if form == BOUNDS and numbers[0] >= numbers[1]:
             raise InputError(translate("Multibody", "The lower bound must be below the upper one."))
         self.typical = numbers[0 if form == NORMAL else -1]
@@ -203,9 +199,8 @@ class Entries(QtWidgets.QGroupBox):
         self._column, self._end = QtWidgets.QVBoxLayout(self), QtWidgets.QHBoxLayout()
         self._column.addLayout(self._end)
 
-    def end_with(self, *widgets: Any) -> None:
-        for widget in widgets:
-            self._end.addWidget(widget)
+    def end_with(self, *widgets: QtWidgets.QWidget) -> None:
+        add_to(self._end, *widgets)
 
     def add(self, entry: Entry) -> None:
         self._column.insertWidget(len(self.entries), entry)

@@ -9,22 +9,20 @@ from PySide import QtWidgets
 
 from ...errors import InputError
 from ...parallel.pool import core_count
+from ..services.preferences import preferences
+from ..widgets.controls import container, hbox
 
 translate = FreeCAD.Qt.translate
 
 
-def _settings() -> Any:
-    return FreeCAD.ParamGet("User parameter:BaseApp/Preferences/Mod/Multibody")
-
-
-def chosen_machines() -> dict[str, Any]:
+def chosen_executor() -> dict[str, Any]:
     """As `sweep` takes them."""
-    if _settings().GetBool("UseCluster", False):
-        return {"scheduler": _settings().GetString("Scheduler", "")}
-    return {"workers": _settings().GetInt("Cores", 0) or None}
+    if preferences().GetBool("UseCluster", False):
+        return {"scheduler": preferences().GetString("Scheduler", "")}
+    return {"workers": preferences().GetInt("Cores", 0) or None}
 
 
-class Machines(QtWidgets.QWidget):
+class ExecutorChoice(QtWidgets.QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.where = QtWidgets.QComboBox(objectName="where")
@@ -32,16 +30,12 @@ class Machines(QtWidgets.QWidget):
         self.cores = QtWidgets.QSpinBox(objectName="cores", maximum=core_count())
         self.cores.setSpecialValueText(translate("Multibody", "All {} cores").format(core_count()))
         self.cores.setPrefix(translate("Multibody", "Cores: "))
-        self.cores.setValue(_settings().GetInt("Cores", 0))
-        self.address = QtWidgets.QLineEdit(_settings().GetString("Scheduler", ""), objectName="address")
+        self.cores.setValue(preferences().GetInt("Cores", 0))
+        self.address = QtWidgets.QLineEdit(preferences().GetString("Scheduler", ""), objectName="address")
         self.address.setPlaceholderText("tcp://host:8786")
         self.address.setToolTip(translate("Multibody", "The address of the cluster's scheduler"))
-        row = QtWidgets.QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.where)
-        row.addWidget(self.cores, stretch=1)
-        row.addWidget(self.address, stretch=1)
-        self.where.setCurrentIndex(int(_settings().GetBool("UseCluster", False)))
+        container(hbox(self.where, self.cores, self.address, stretch=[self.cores, self.address]), self)
+        self.where.setCurrentIndex(int(preferences().GetBool("UseCluster", False)))
         self.where.currentIndexChanged.connect(lambda: self._arrange())
         self._arrange()
 
@@ -52,6 +46,6 @@ class Machines(QtWidgets.QWidget):
     def remember(self) -> None:
         if self.where.currentIndex() and not self.address.text().strip():
             raise InputError(translate("Multibody", "Give the address of the cluster's scheduler."))
-        _settings().SetBool("UseCluster", bool(self.where.currentIndex()))
-        _settings().SetInt("Cores", self.cores.value())
-        _settings().SetString("Scheduler", self.address.text().strip())
+        preferences().SetBool("UseCluster", bool(self.where.currentIndex()))
+        preferences().SetInt("Cores", self.cores.value())
+        preferences().SetString("Scheduler", self.address.text().strip())

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from html import escape
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import FreeCAD
 
-from .amounts import shown
+from ...sweeps.outcomes import SweepResult
+from ...units.formatting import format_number
+from ..services.user_units import in_user_units
+from ..widgets.item_views import html_paragraphs, html_row, html_table
+
+if TYPE_CHECKING:
+    from ...sweeps.outcomes import Optimum
+
 
 translate = FreeCAD.Qt.translate
 
 
-def headline(outcome: Any) -> str:
+def headline(outcome: SweepResult | Optimum) -> str:
     count, failed = len(outcome.runs), len(outcome.failures)
-    if outcome.plan.type == "sweep":
+    if isinstance(outcome, SweepResult):
         if not outcome.complete:
             return translate("Multibody", "Stopped after {} of {} runs").format(count, outcome.planned)
         if failed:
@@ -24,19 +30,22 @@ def headline(outcome: Any) -> str:
         return translate("Multibody", "{} runs, all solved").format(count)
     if not (outcome.success and outcome.steps):
         return translate("Multibody", "No optimum was found in {} runs").format(count)
-    best = f"{outcome.measures[0]} = {shown(outcome.value, outcome.units[outcome.measures[0]], 5)}"
+    best = f"{outcome.measures[0]} = {in_user_units(outcome.value, outcome.units[outcome.measures[0]], 5)}"
     if outcome.converged:
         return translate("Multibody", "Optimum after {} runs: {}").format(count, best)
     return translate("Multibody", "Stopped after {} runs, with {} so far").format(count, best)
 
 
-def summary_page(outcome: Any, units: Mapping[str, str]) -> str:
-    table = _spread(outcome, units) if outcome.plan.type == "sweep" else outcome.comparison(units)
+def summary_page(outcome: SweepResult | Optimum, units: Mapping[str, str]) -> str:
+    headings, rows = (
+        _spread(outcome, units) if isinstance(outcome, SweepResult) else outcome.comparison(units)
+    )
     notes = [getattr(outcome, "message", ""), *(f"\N{WARNING SIGN} {text}" for text in outcome.warnings)]
-    return _table(*table) + "".join(f"<p>{escape(note)}</p>" for note in notes if note)
+    lines = [html_row(headings, "th", align="right"), *(html_row(row, align="right") for row in rows)]
+    return (html_table(lines) if rows else "") + html_paragraphs(notes)
 
 
-def _spread(outcome: Any, units: Mapping[str, str]) -> tuple[list[str], list[list[str]]]:
+def _spread(outcome: SweepResult, units: Mapping[str, str]) -> tuple[list[str], list[list[str]]]:
     headings = [
         "",
         translate("Multibody", "Least"),
@@ -48,15 +57,5 @@ def _spread(outcome: Any, units: Mapping[str, str]) -> tuple[list[str], list[lis
     for measure in outcome.measures:
         heading, factor = outcome.heading(measure, units)
         _, *numbers = outcome.statistics(measure)
-        rows.append([heading, *("-" if math.isnan(x) else f"{factor * x + 0.0:.5g}" for x in numbers)])
+        rows.append([heading, *("-" if math.isnan(x) else format_number(factor * x, 5) for x in numbers)])
     return headings, rows
-
-
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    def line(cells: Sequence[str], tag: str) -> str:
-        sides = ("left", *["right"] * (len(cells) - 1))
-        return "".join(f'<{tag} align="{s}">{escape(c)}</{tag}>' for c, s in zip(cells, sides, strict=True))
-
-    lines = [line(headings, "th"), *(line(row, "td") for row in rows)]
-    body = "".join(f"<tr>{cells}</tr>" for cells in lines)
-    return f'<table width="100%" cellspacing="0" cellpadding="2">{body}</table>' if rows else ""

@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import FreeCAD
-import FreeCADGui
-from PySide import QtCore, QtGui, QtWidgets
+from PySide import QtCore, QtWidgets
 
-from ...document.experiments import experiments
+from ...document import experiments as api
 from ...document.objects.catalogue import object_type
 from ...document.objects.fields import Context
 from ...errors import InputError
-from ...sweeps.measures import USAGE
+from ...sweeps.measures import USAGE, Lookup
 from ...sweeps.parametric_model import Subject
 from ...sweeps.variations import Variation, read_varied
-from .. import icon_file
-from ..panels.task_panel import StudyPanel, text_label, undo_step
+from ..panels.task_panel import OK_AND_CANCEL, StudyPanel
 from ..services import macro_recording
+from ..services.document_access import undo_step
+from ..widgets.controls import Label, ReturnKeyFilter, Rows, button, hbox, timer, vbox
 from .entry_lists import Entries, Formula, Parameter
-from .executor_choice import Machines
-from .variable_menus import Choices, menu_button
+from .executor_choice import ExecutorChoice
+from .experiment_dock import ExperimentDock, running
+from .variable_menus import StudyVariables, menu_button
 
 translate = FreeCAD.Qt.translate
 
-_API = "freecad_mbd.document.experiments"
-_WIDTH = 58  # characters
 _TYPING = 150  # ms after the last key, before the entries are checked
 
 
@@ -36,16 +35,18 @@ class SetupPanel(StudyPanel):
     marker = ""
     has_bounds = True
     shows_markers = True
+    buttons, width = OK_AND_CANCEL, 58
 
-    def __init__(self, study: Any, title: str, obj: Any = None) -> None:
+    def __init__(
+        self, study: FreeCAD.DocumentObject, title: str, obj: FreeCAD.DocumentObject | None = None
+    ) -> None:
         super().__init__(study, title, f"Multibody_{self.marker}")
-        self.obj, self.choices = obj, Choices(study)
-        self._lookups: dict[Any, Any] = {}
+        self.obj, self.choices = obj, StudyVariables(study)
+        self._lookups: dict[tuple[str, ...], Lookup] = {}
         # Not as a plan, so that one which has gone wrong can be mended here.
         self.saved = object_type(self.marker).fields.read_values(obj, Context()) if obj else {}
         self.saved = {key: list(v) if isinstance(v, tuple) else v for key, v in self.saved.items()}
-        self._timer = QtCore.QTimer(self.form, interval=_TYPING, singleShot=True)
-        self._timer.timeout.connect(lambda: self.check())
+        self._timer = timer(_TYPING, lambda: self.check(), self.form)
 
         self.name = QtWidgets.QLineEdit(obj.Label if obj else self._new_name(), objectName="name")
         self.parameters = self.entries("parameters", translate("Multibody", "Vary"))
@@ -56,31 +57,25 @@ class SetupPanel(StudyPanel):
         completer.setCaseSensitivity(QtCore.Qt.CaseInsensitive)
         completer.activated.connect(lambda: QtCore.QTimer.singleShot(0, self.form, self._add_typed))
         self.typed.setCompleter(completer)
-        self.typed.installEventFilter(_Return(self.typed, self._add_typed))
+        ReturnKeyFilter(self.typed, self._add_typed)
         adding = menu_button(
             "addParameter",
             translate("Multibody", "Add Parameter"),
             lambda menu: self.choices.fill_parameters(menu, self.add_parameter),
         )
         self.parameters.end_with(adding, self.typed)
-        self.settings, self.machines = QtWidgets.QFormLayout(), Machines()
-        self.status = text_label("status")
-        self.run = QtWidgets.QPushButton(translate("Multibody", "Run"), objectName="run", autoDefault=False)
-        self.run.setIcon(QtGui.QIcon(icon_file("Multibody_Run")))
-        self.run.clicked.connect(lambda: self._run())
+        self.settings, self.executor = Rows(), ExecutorChoice()
+        self.status = Label("status")
+        self.run = button("run", translate("Multibody", "Run"), self._run, icon="Multibody_Run")
 
-        self.column = QtWidgets.QVBoxLayout(self.form)
-        self.heading = QtWidgets.QFormLayout()
-        top = QtWidgets.QHBoxLayout()  # where a long panel does not scroll it out of sight
-        top.addWidget(self.status, stretch=1)
-        top.addWidget(self.run)
-        self.heading.addRow(translate("Multibody", "Name"), self.name)
-        self.column.addLayout(top)
-        self.column.addLayout(self.heading)
-        self.column.addWidget(self.parameters)
+        self.heading = Rows()
+        self.heading.add(translate("Multibody", "Name"), self.name)
+        top = hbox(self.status, self.run, stretch=[self.status])  # where it is not scrolled out of sight
+        self.column = vbox(top, self.heading, self.parameters)
+        self.form.setLayout(self.column)
         self.build()
-        self.settings.addRow(translate("Multibody", "Solve on"), self.machines)
-        self.column.addLayout(self.settings)
+        self.settings.add(translate("Multibody", "Solve on"), self.executor)
+        self.column.addWidget(self.settings)
         self.column.addStretch(1)
         for text in self.saved.get("vary", ()):
             try:
@@ -101,7 +96,7 @@ class SetupPanel(StudyPanel):
         raise NotImplementedError
 
     def _new_name(self) -> str:
-        taken = {obj.Label for obj in experiments(self.study)}
+        taken = {obj.Label for obj in api.experiments(self.study)}
         names = (self.marker, *(f"{self.marker} {number}" for number in range(2, len(taken) + 3)))
         return next(name for name in names if name not in taken)
 
@@ -111,7 +106,7 @@ class SetupPanel(StudyPanel):
         return entries
 
     def formulas(
-        self, name: str, title: str, adding: str, texts: Any, add: Callable[[Entries, str], None]
+        self, name: str, title: str, adding: str, texts: Iterable[str], add: Callable[[Entries, str], None]
     ) -> Entries:
         """A list of measures or of constraints, with its menu of channels."""
         entries = self.entries(name, title)
@@ -128,12 +123,12 @@ class SetupPanel(StudyPanel):
             add(entries, text)
         return entries
 
-    def add_formula(self, entries: Entries, text: str, check: Callable[[str], Any], hint: str) -> None:
+    def add_formula(self, entries: Entries, text: str, check: Callable[[str], object], hint: str) -> None:
         entry = Formula(text, check, hint)
         entries.add(entry)
         entry.line.setFocus()
 
-    def lookup(self) -> Any:
+    def lookup(self) -> Lookup:
         """What the names in a measure stand for."""
         varied = {entry.path: entry.typical for entry in self.parameters.entries if entry.typical is not None}
         paths = tuple(varied)
@@ -150,7 +145,7 @@ class SetupPanel(StudyPanel):
             try:
                 self.choices.quantity(path)
             except InputError as error:
-                self.status.setText(f"\N{WARNING SIGN} {error}")
+                self.status.show_warning(str(error))
                 return
             self.add_parameter(path)
             self.typed.clear()
@@ -176,12 +171,12 @@ class SetupPanel(StudyPanel):
             return False
         label = self.name.text().strip() or self.marker
         try:
-            self.machines.remember()
+            self.executor.remember()
             if self.obj is None or label != self.obj.Label or self.differs(values):
                 with undo_step(self.document, translate("Multibody", "Set up {}").format(label)):
                     self._write(values, label)
         except InputError as error:
-            self.status.setText(f"\N{WARNING SIGN} {error}")
+            self.status.show_warning(str(error))
             return False
         return True
 
@@ -189,55 +184,30 @@ class SetupPanel(StudyPanel):
         return any(value != self.saved.get(key) for key, value in values.items())
 
     def _write(self, values: dict[str, Any], label: str) -> None:
-        FreeCADGui.addModule(_API)
-        given = ", ".join(f"{key}={macro_recording.source(value)}" for key, value in values.items())
         if self.obj is None:
-            study = macro_recording.source(self.study)
-            adding = f"{_API}.add_{self.marker.lower()}({study}, label={label!a}, {given})"
-            FreeCADGui.doCommand(adding)
-            self.obj = experiments(self.study)[-1]
+            macro_recording.run_call(api, f"add_{self.marker.lower()}", self.study, label=label, **values)
+            self.obj = api.experiments(self.study)[-1]
         else:
-            FreeCADGui.doCommand(f"{_API}.change_experiment({macro_recording.source(self.obj)}, {given})")
+            macro_recording.run_call(api, "change_experiment", self.obj, **values)
             if label != self.obj.Label:
-                FreeCADGui.doCommand(f"{macro_recording.source(self.obj)}.Label = {label!a}")
+                macro_recording.run([macro_recording.assignment(self.obj, "Label", label)])
         self.obj.purgeTouched()  # there is nothing to recompute
         self.study.purgeTouched()
 
     def _run(self) -> None:
-        from .experiment_dock import running, show_experiment
-
         if other := running():
             self.status.setText(
                 translate("Multibody", "'{}' is still running. Cancel it, or wait.").format(other.Label)
             )
         elif self._save():
             self.close()
-            show_experiment(self.obj).start()
+            dock = ExperimentDock.opened()
+            dock.load(self.obj)
+            dock.start()
 
-    def show(self) -> None:
-        super().show()
-        self.widen(_WIDTH)
-
-    def forget(self, obj: Any) -> None:
+    def forget(self, obj: FreeCAD.DocumentObject) -> None:
         if obj in (self.obj, self.study):
             self.close()
 
     def accept(self) -> bool:
         return self._save() and super().accept()
-
-
-class _Return(QtCore.QObject):
-    """Takes the Return key of a line, which would otherwise close the panel."""
-
-    def __init__(self, line: Any, action: Callable[[], None]) -> None:
-        super().__init__(line)
-        self._action = action
-
-    def eventFilter(self, line: Any, event: Any) -> bool:
-        if event.type() == QtCore.QEvent.KeyPress and event.key() in (
-            QtCore.Qt.Key_Return,
-            QtCore.Qt.Key_Enter,
-        ):
-            self._action()
-            return True
-        return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -11,15 +12,13 @@ import FreeCADGui
 from PySide import QtWidgets
 
 from ...document.experiments.sketched_path import PathSource, path_points
-from ...document.experiments.stored_plans import sketch_of, study_of
-from ...document.objects.catalogue import marker_of
+from ...document.experiments.stored_plans import sketch_of
 from ...document.objects.experiment_settings import OPTIMISATION, SWEEP, SYNTHESIS
 from ...errors import InputError, quoted
-from ...sweeps.measures import read_constraint, read_measure
-from ...sweeps.variations import MOST_RUNS, Normal, Span, Uniform, Values
-from ..panels.task_panel import text_label
+from ...sweeps.measures import Measure, read_constraint, read_measure
+from ...sweeps.variations import MOST_RUNS, Normal, Span, Uniform, Values, Variation
+from ..widgets.controls import Label, beside, button, combo_box
 from .entry_lists import Entries
-from .experiment_dock import show_if_free
 from .plan_panel_base import SetupPanel
 
 translate = FreeCAD.Qt.translate
@@ -28,7 +27,7 @@ _SAMPLES = 256
 _EXAMPLE = "max(abs(Motor.effort))"
 
 
-def _number(name: str, value: int, least: int = 0, otherwise: str = "") -> Any:
+def _number(name: str, value: int, least: int = 0, otherwise: str = "") -> QtWidgets.QSpinBox:
     box = QtWidgets.QSpinBox(
         objectName=name, minimum=least, maximum=2**31 - 1 if name == "seed" else MOST_RUNS
     )
@@ -37,19 +36,10 @@ def _number(name: str, value: int, least: int = 0, otherwise: str = "") -> Any:
     return box
 
 
-def _choice(name: str, options: dict[Any, str], chosen: Any) -> Any:
-    box = QtWidgets.QComboBox(objectName=name, minimumContentsLength=12)
-    box.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
-    for value, text in options.items():
-        box.addItem(text, value)
-    box.setCurrentIndex(max(0, box.findData(chosen)))
-    return box
-
-
 class SweepPanel(SetupPanel):
     marker, has_bounds = SWEEP, False
 
-    def __init__(self, study: Any, obj: Any = None) -> None:
+    def __init__(self, study: FreeCAD.DocumentObject, obj: FreeCAD.DocumentObject | None = None) -> None:
         super().__init__(study, translate("Multibody", "Sweep"), obj)
 
     def build(self) -> None:
@@ -71,23 +61,23 @@ class SweepPanel(SetupPanel):
         self.samples.valueChanged.connect(lambda: self.check())
         self.seed = _number("seed", saved.get("seed", 0))
         self.seed.setToolTip(translate("Multibody", "The same seed draws the same samples"))
-        self.settings.addRow(translate("Multibody", "Samples"), self.samples)
-        self.settings.addRow(translate("Multibody", "Seed"), self.seed)
+        self.settings.add(translate("Multibody", "Samples"), self.samples)
+        self.settings.add(translate("Multibody", "Seed"), self.seed)
 
-    def _read(self, text: str) -> Any:
+    def _read(self, text: str) -> Measure:
         return read_measure(text, self.lookup(), self.choices.model)
 
     def _add_measure(self, entries: Entries, text: str) -> None:
         self.add_formula(entries, text, self._read, _EXAMPLE)
 
-    def _channels(self, measures: Any) -> list[str]:
-        channels = []
+    def _channels(self, measures: Iterable[str]) -> list[str]:
+        channels: list[str] = []
         for text in measures:
             with suppress(InputError):
                 channels += self._read(text).channels
         return channels
 
-    def _variations(self) -> list[Any]:
+    def _variations(self) -> list[Variation]:
         found = []
         for entry in self.parameters.entries:
             with suppress(InputError):
@@ -97,8 +87,7 @@ class SweepPanel(SetupPanel):
     def values(self) -> dict[str, Any]:
         is_sampled = any(isinstance(how, Uniform | Normal) for how in self._variations())
         for widget in (self.samples, self.seed):
-            widget.setVisible(is_sampled)
-            self.settings.labelForField(widget).setVisible(is_sampled)
+            self.settings.set_row_visible(widget, is_sampled)
         measures, measured = self.measures.texts(), self._channels(self.saved.get("measures", ()))
         others = [name for name in self.saved.get("curves", ()) if name not in measured]  # a script's choice
         curves = [*self._channels(measures or ()), *others] if self.curves.isChecked() else []
@@ -130,12 +119,12 @@ class _SearchPanel(SetupPanel):
             "local": translate("Multibody", "From the present design"),
             "global": translate("Multibody", "Everywhere in the bounds"),
         }
-        self.search = _choice("search", searches, self.saved.get("search"))
+        self.search = combo_box("search", searches, self.saved.get("search"))
         self.most = _number(
             "most", self.saved.get("most_runs") or 0, otherwise=translate("Multibody", "Automatic")
         )
-        self.settings.addRow(translate("Multibody", "Search"), self.search)
-        self.settings.addRow(translate("Multibody", "Most runs"), self.most)
+        self.settings.add(translate("Multibody", "Search"), self.search)
+        self.settings.add(translate("Multibody", "Most runs"), self.most)
 
     def values(self) -> dict[str, Any]:
         return {"search": self.search.currentData(), "most_runs": self.most.value() or None}
@@ -144,7 +133,7 @@ class _SearchPanel(SetupPanel):
 class OptimisationPanel(_SearchPanel):
     marker = OPTIMISATION
 
-    def __init__(self, study: Any, obj: Any = None) -> None:
+    def __init__(self, study: FreeCAD.DocumentObject, obj: FreeCAD.DocumentObject | None = None) -> None:
         super().__init__(study, translate("Multibody", "Optimise"), obj)
 
     def build(self) -> None:
@@ -161,7 +150,7 @@ class OptimisationPanel(_SearchPanel):
             "minimise": translate("Multibody", "As small as possible"),
             "maximise": translate("Multibody", "As large as possible"),
         }
-        self.goal = _choice("goal", goals, saved.get("goal"))
+        self.goal = combo_box("goal", goals, saved.get("goal"))
         self.objective.end_with(self.goal)
         title = translate("Multibody", "Constraints")
         self.constraints = self.formulas(
@@ -206,7 +195,7 @@ class OptimisationPanel(_SearchPanel):
 class SynthesisPanel(_SearchPanel):
     marker = SYNTHESIS
 
-    def __init__(self, study: Any, obj: Any = None) -> None:
+    def __init__(self, study: FreeCAD.DocumentObject, obj: FreeCAD.DocumentObject | None = None) -> None:
         self._sketch: list[PathSource] = sketch_of(obj) if obj else _selected_path()
         super().__init__(study, translate("Multibody", "Fit to a Path"), obj)
 
@@ -215,21 +204,15 @@ class SynthesisPanel(_SearchPanel):
         selected = {obj.Label for obj in FreeCADGui.Selection.getSelection()}
         names = [probe.name for probe in model.probes]
         chosen = saved.get("probe") or next((name for name in names if name in selected), None)
-        self.probe = _choice("probe", {name: name for name in names}, chosen)
-        self.path = text_label("sketch")
-        take = QtWidgets.QPushButton(
-            translate("Multibody", "Use Selection"), objectName="take", autoDefault=False
-        )
-        take.setToolTip(translate("Multibody", "Takes the selected sketch, edges or points as the path"))
-        take.clicked.connect(lambda: self._take_selection())
-        row = QtWidgets.QHBoxLayout()
-        row.addWidget(self.path, stretch=1)
-        row.addWidget(take)
-        self.heading.addRow(translate("Multibody", "Probe"), self.probe)
-        self.heading.addRow(translate("Multibody", "Path"), row)
+        self.probe = combo_box("probe", {name: name for name in names}, chosen)
+        self.path = Label("sketch")
+        tip = translate("Multibody", "Takes the selected sketch, edges or points as the path")
+        take = button("take", translate("Multibody", "Use Selection"), self._take_selection, tip)
+        self.heading.add(translate("Multibody", "Probe"), self.probe)
+        self.heading.add(translate("Multibody", "Path"), beside(self.path, take))
         drivers = {"": translate("Multibody", "The driven joint")}
         drivers |= {joint.name: joint.name for joint in model.joints if joint.dof == 1}
-        self.driver = _choice("driver", drivers, saved.get("driver"))
+        self.driver = combo_box("driver", drivers, saved.get("driver"))
         self.timed = QtWidgets.QCheckBox(
             translate("Multibody", "In order, at equal steps"), objectName="timed"
         )
@@ -237,8 +220,8 @@ class SynthesisPanel(_SearchPanel):
             translate("Multibody", "Asks for the points to be met at equal steps of the driver")
         )
         self.timed.setChecked(saved.get("timed", False))
-        self.settings.addRow(translate("Multibody", "Driver"), self.driver)
-        self.settings.addRow("", self.timed)
+        self.settings.add(translate("Multibody", "Driver"), self.driver)
+        self.settings.add("", self.timed)
         super().build()
 
     def _take_selection(self) -> None:
@@ -286,22 +269,14 @@ def _selected_path() -> list[PathSource]:
     for item in FreeCADGui.Selection.getSelectionEx("", 0):
         for name in item.SubElementNames or ("",):
             *steps, element = (step for step in name.split(".") if not step.startswith(";"))
-            way = "".join(f"{step}." for step in steps)
-            shape = getattr(item.Object.getSubObject(way, 1), "Shape", None)
+            path = "".join(f"{step}." for step in steps)
+            shape = getattr(item.Object.getSubObject(path, 1), "Shape", None)
             is_line = shape is not None and not shape.isNull() and not shape.Faces
             if element.startswith(("Edge", "Vertex")) or (is_line and not element):
-                found.append((item.Object, [way + element] if way + element else []))
+                found.append((item.Object, [path + element] if path + element else []))
     return found
 
 
-PANELS: dict[str, Any] = {panel.marker: panel for panel in (SweepPanel, OptimisationPanel, SynthesisPanel)}
-
-
-def edit(obj: Any) -> None:
-    """A double click shows the run or the outcome, where there is one; else the set-up."""
-    if not show_if_free(obj):
-        set_up(obj)
-
-
-def set_up(obj: Any) -> None:
-    PANELS[marker_of(obj)](study_of(obj), obj).show()
+PANELS: dict[str, Callable[..., SetupPanel]] = {
+    panel.marker: panel for panel in (SweepPanel, OptimisationPanel, SynthesisPanel)
+}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from PySide import QtCore, QtWidgets
 
@@ -11,23 +10,27 @@ _WIDEST = 40  # characters
 
 
 class _Rows(QtCore.QAbstractTableModel):
-    def __init__(self, headings: Sequence[str], rows: Sequence[Sequence[str]], parent: Any) -> None:
+    def __init__(
+        self, headings: Sequence[str], rows: Sequence[Sequence[str]], parent: QtWidgets.QWidget
+    ) -> None:
         super().__init__(parent)
         self.headings, self.rows, self.order = headings, rows, list(range(len(rows)))
 
-    def rowCount(self, parent: Any = None) -> int:
+    def rowCount(self, parent: QtCore.QModelIndex | None = None) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: Any = None) -> int:
+    def columnCount(self, parent: QtCore.QModelIndex | None = None) -> int:
         return len(self.headings)
 
-    def data(self, index: Any, role: int = QtCore.Qt.DisplayRole) -> Any:
+    def data(self, index: QtCore.QModelIndex, role: int = QtCore.Qt.DisplayRole) -> object:
         text = self.rows[self.order[index.row()]][index.column()]
         if role == QtCore.Qt.TextAlignmentRole and (text == "-" or _number(text) is not None):
             return QtCore.Qt.AlignRight | QtCore.Qt.AlignVCenter
         return text if role == QtCore.Qt.DisplayRole else None
 
-    def headerData(self, section: int, orientation: Any, role: int = QtCore.Qt.DisplayRole) -> Any:
+    def headerData(
+        self, section: int, orientation: QtCore.Qt.Orientation, role: int = QtCore.Qt.DisplayRole
+    ) -> str | None:
         is_row = orientation == QtCore.Qt.Vertical
         if role != QtCore.Qt.DisplayRole or section not in range(len(self.rows if is_row else self.headings)):
             return None
@@ -35,7 +38,7 @@ class _Rows(QtCore.QAbstractTableModel):
             return str(self.order[section] + 1)
         return "\n[".join(self.headings[section].rsplit(" [", 1))
 
-    def sort(self, column: int, order: Any = QtCore.Qt.AscendingOrder) -> None:
+    def sort(self, column: int, order: QtCore.Qt.SortOrder = QtCore.Qt.AscendingOrder) -> None:
         """What is no number comes last, either way."""
         sign = 1 if order == QtCore.Qt.AscendingOrder else -1
 

@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any
 
 import FreeCAD
 import FreeCADGui
 from PySide import QtWidgets
 
 from ...document.experiments.designs import Design
-from ...document.experiments.dimensions import dimensions_of, path_of
+from ...document.experiments.dimensions import Dimension, dimensions_of, path_of
 from ...errors import InputError
 from ...sweeps.measures import USAGE, channels_of
 from ...sweeps.model_sources import Quantity
 from ...sweeps.parameter_paths import GROUPS, locate, paths_of, quoted_name, words_of
-from .amounts import shown
+from ..services.user_units import in_user_units
 
 translate = FreeCAD.Qt.translate
 
@@ -27,15 +26,15 @@ _FEW = 12  # entries that need no submenus
 Choose = Callable[[str], None]
 
 
-class Choices:
+class StudyVariables:
     """Of a study as it is now. It reads the document, and never rebuilds it."""
 
-    def __init__(self, study: Any) -> None:
+    def __init__(self, study: FreeCAD.DocumentObject) -> None:
         self.design = Design(study)
         self.model, self._document = self.design.drawn, study.Document
 
     @cached_property
-    def _dimensions(self) -> list[Any]:
+    def _dimensions(self) -> list[Dimension]:
         return self.design.dimensions()
 
     @cached_property
@@ -61,7 +60,7 @@ class Choices:
             paths += [path for path in self._parameters if words_of(path)[0] == obj.Label]
         return list(dict.fromkeys(paths))
 
-    def fill_parameters(self, menu: Any, choose: Choose) -> None:
+    def fill_parameters(self, menu: QtWidgets.QMenu, choose: Choose) -> None:
         def section(title: str, paths: list[str]) -> None:
             if paths:
                 _submenu(menu, title, lambda inner: self._list(inner, paths, choose, 0))
@@ -84,7 +83,7 @@ class Choices:
             left = dict.fromkeys(path for path in left if words_of(path)[0] not in names)
         section(translate("Multibody", "Study"), list(left))
 
-    def _list(self, menu: Any, paths: list[str], choose: Choose, depth: int) -> None:
+    def _list(self, menu: QtWidgets.QMenu, paths: list[str], choose: Choose, depth: int) -> None:
         """A long list is split by the words of its paths."""
         groups = _grouped(paths, lambda path: words_of(path)[: depth + 1][-1])
         for word, members in groups.items():
@@ -94,15 +93,15 @@ class Choices:
                 _submenu(menu, word, lambda inner, some=members: self._list(inner, some, choose, depth + 1))
             else:
                 for path in members:
-                    _entry(menu, path, shown(*self.quantity(path)[::-1]), choose, path)
+                    _entry(menu, path, in_user_units(*self.quantity(path)[::-1]), choose, path)
 
-    def fill_measures(self, menu: Any, choose: Choose) -> None:
-        def statistics(inner: Any, channel: str) -> None:
+    def fill_measures(self, menu: QtWidgets.QMenu, choose: Choose) -> None:
+        def statistics(inner: QtWidgets.QMenu, channel: str) -> None:
             for function in _STATISTICS:
                 text = f"{function}({channel})"
                 _entry(inner, function, USAGE[function].partition(": ")[2].partition(";")[0], choose, text)
 
-        def quantities(inner: Any, name: str, channels: list[str]) -> None:
+        def quantities(inner: QtWidgets.QMenu, name: str, channels: list[str]) -> None:
             for channel in channels:
                 rest = channel[len(name) + 1 :]
                 written = f"{quoted_name(name)}.{rest}"
@@ -127,14 +126,14 @@ class Choices:
         _entry(menu, translate("Multibody", "Formula"), "", choose, "")
 
 
-def menu_button(name: str, text: str, fill: Callable[[Any], None]) -> Any:
+def menu_button(name: str, text: str, fill: Callable[[QtWidgets.QMenu], None]) -> QtWidgets.QPushButton:
     """A button whose menu is filled each time it opens."""
-    button = QtWidgets.QPushButton(text, objectName=name, autoDefault=False)
-    button.setMenu(_filled_on_demand(QtWidgets.QMenu(button), fill))
-    return button
+    widget = QtWidgets.QPushButton(text, objectName=name, autoDefault=False)
+    widget.setMenu(_filled_on_demand(QtWidgets.QMenu(widget), fill))
+    return widget
 
 
-def _filled_on_demand(menu: Any, fill: Callable[[Any], None]) -> Any:
+def _filled_on_demand(menu: QtWidgets.QMenu, fill: Callable[[QtWidgets.QMenu], None]) -> QtWidgets.QMenu:
     def refill() -> None:
         menu.clear()
         fill(menu)
@@ -144,11 +143,11 @@ def _filled_on_demand(menu: Any, fill: Callable[[Any], None]) -> Any:
     return menu
 
 
-def _submenu(menu: Any, title: str, fill: Callable[..., None]) -> None:
+def _submenu(menu: QtWidgets.QMenu, title: str, fill: Callable[..., None]) -> None:
     menu.addMenu(_filled_on_demand(QtWidgets.QMenu(title.replace("&", "&&"), menu), fill))
 
 
-def _entry(menu: Any, text: str, aside: str, choose: Choose, value: str) -> None:
+def _entry(menu: QtWidgets.QMenu, text: str, aside: str, choose: Choose, value: str) -> None:
     action = menu.addAction(f"{text}\t{aside}".rstrip().replace("&", "&&"))
     action.triggered.connect(lambda: choose(value))
 

@@ -1,107 +1,92 @@
-"""Where a row of a panel keeps its value, and what it may ask of the panel."""
+"""Labels, buttons, combo boxes and layouts, as all panels make them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, TypeVar
 
-from PySide import QtCore, QtWidgets
+from PySide import QtCore, QtGui, QtWidgets
 
-from ..services.field_labels import help_of, label_of, rivals
+from .. import icon_file
 
-if TYPE_CHECKING:
-    from ..editing.edit_panel import EditPanel
-
-
-@dataclass(frozen=True)
-class Place:
-    panel: EditPanel
-    field: Any
-    holder: Any  # the dictionary or list that the value is in
-    index: Any
-    key: str  # the parameter's name
-    record: Any  # the class that declares it
-    coordinate: str | None = None  # "rad" or "m", where the row is about one freedom of a joint
-
-    @property
-    def value(self) -> Any:
-        return self.holder[self.index]
-
-    @property
-    def label(self) -> str:
-        return label_of(self.field, self.key)
-
-    def put(self, value: Any) -> None:
-        self.holder[self.index] = value
-        self.panel.changed()
-
-    def reshape(self, value: Any) -> None:
-        """Put a value that changes which rows there are."""
-        self.holder[self.index] = value
-        if value is not None and isinstance(self.holder, dict):
-            self.holder.update(dict.fromkeys(rivals(self.record, self.key)))
-        self.panel.rebuild()
-
-    def entry(self, index: Any, field: Any = None) -> Place:
-        return replace(self, holder=self.value, index=index, field=field or self.field)
-
-    def unit(self, declared: str | None) -> str | None:
-        """Of a pair such as "rad/s or m/s", the one that fits the joint; None if that is not known."""
-        if declared is None:
-            return self.coordinate and ({"rad": "N m", "m": "N"} if self.key == "effort" else {}).get(
-                self.coordinate, self.coordinate
-            )
-        if " or " not in declared:
-            return declared
-        return self.coordinate and declared.split(" or ")[self.coordinate != "rad"]
-
-    def named(self, widget: Any, suffix: str = "") -> Any:
-        """The widget, with its property's name and help."""
-        widget.setObjectName(self.field.name + suffix)
-        widget.setToolTip(help_of(self.field))
-        return widget
+_Widget = TypeVar("_Widget", bound=QtWidgets.QWidget)
+_POPUP_MARGIN = 30  # px, for the scroll bar of a combo box's list
 
 
-class Rows(QtWidgets.QWidget):
-    """Labels and their fields."""
+class Label(QtWidgets.QLabel):
+    """A wrapping label for text that holds users' names, which must never be read as markup."""
 
-    def __init__(self, indented: bool = False) -> None:
-        super().__init__()
-        self._form = QtWidgets.QFormLayout(self)
-        self._form.setContentsMargins(self.fontMetrics().height() if indented else 0, 0, 0, 0)
-        self._form.setFieldGrowthPolicy(QtWidgets.QFormLayout.AllNonFixedFieldsGrow)
+    def __init__(self, name: str, text: str = "", bold: bool = False) -> None:
+        super().__init__(text, objectName=name, wordWrap=True)
+        self.setTextFormat(QtCore.Qt.PlainText)
+        self.setTextInteractionFlags(QtCore.Qt.TextSelectableByMouse)
+        # A long word such as a path must not widen the panel.
+        policy = self.sizePolicy()
+        policy.setHorizontalPolicy(QtWidgets.QSizePolicy.Ignored)
+        self.setSizePolicy(policy)
+        if bold:
+            self.setFont(bold_font(self.font()))
 
-    def add(self, *label_and_field: Any) -> None:
-        self._form.addRow(*label_and_field)
+    def show_text(self, text: str) -> None:
+        """Without text the label is hidden."""
+        self.setText(text)
+        self.setVisible(bool(text))
 
-    @property
-    def is_empty(self) -> bool:
-        return not self._form.rowCount()
-
-
-def beside(*widgets: Any) -> Any:
-    """Widgets in a line, of which the first takes the spare room."""
-    line = QtWidgets.QWidget()
-    layout = QtWidgets.QHBoxLayout(line)
-    layout.setContentsMargins(0, 0, 0, 0)
-    for index, widget in enumerate(widgets):
-        layout.addWidget(widget, stretch=int(index == 0))
-    return line
+    def show_warning(self, text: str) -> None:
+        self.show_text(text and f"\N{WARNING SIGN} {text}")
 
 
-def shrinkable(widget: Any) -> Any:
-    """A widget that takes the room there is, so that a long name never widens the panel."""
-    widget.setSizePolicy(QtWidgets.QSizePolicy.Ignored, widget.sizePolicy().verticalPolicy())
-    widget.setMinimumWidth(8 * widget.fontMetrics().averageCharWidth())
+def bold_font(font: QtGui.QFont) -> QtGui.QFont:
+    font.setBold(True)
+    return font
+
+
+def button(
+    name: str, text: str, action: Callable[[], object], tip: str = "", icon: str = ""
+) -> QtWidgets.QPushButton:
+    widget = QtWidgets.QPushButton(text, objectName=name, toolTip=tip, autoDefault=False)
+    if icon:
+        widget.setIcon(QtGui.QIcon(icon_file(icon)))
+    widget.clicked.connect(lambda: action())
     return widget
 
 
-def combo(
-    options: dict[str, Any] | list[tuple[str, Any]], current: Any, choose: Callable[[Any], None]
-) -> Any:
-    """A drop-down of texts and their values."""
-    pairs = list(options.items()) if isinstance(options, dict) else options
+def tool_button(name: str, text: str, action: Callable[[], object], tip: str = "") -> QtWidgets.QToolButton:
+    """A compact button, to stand beside a field."""
+    widget = QtWidgets.QToolButton(objectName=name, text=text, toolTip=tip)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def combo_box(
+    name: str, options: Mapping[Any, str] | None = None, chosen: object = None
+) -> QtWidgets.QComboBox:
+    """A combo box whose long entries do not widen the panel. `options` gives the text of each value."""
+    box = QtWidgets.QComboBox(objectName=name, minimumContentsLength=10, maxVisibleItems=20)
+    box.setSizeAdjustPolicy(QtWidgets.QComboBox.AdjustToMinimumContentsLengthWithIcon)
+    fill_combo(box, options or {}, chosen)
+    return box
+
+
+def fill_combo(box: QtWidgets.QComboBox, options: Mapping[Any, str], chosen: object = None) -> None:
+    """Replace the entries without a signal, and select the value `chosen`, or else the first."""
+    with QtCore.QSignalBlocker(box):
+        box.clear()
+        for value, text in options.items():
+            box.addItem(text, value)
+        box.setCurrentIndex(list(options).index(chosen) if chosen in options else 0)
+    widen_popup(box)
+
+
+def widen_popup(box: QtWidgets.QComboBox) -> None:
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + _POPUP_MARGIN)
+
+
+def value_combo(
+    options: Iterable[tuple[str, Any]], current: object, choose: Callable[[Any], None]
+) -> QtWidgets.QComboBox:
+    """A combo box of texts and any Python values, which calls `choose`. Blank if `current` is not offered."""
+    pairs = list(options)
     values = [value for _, value in pairs]
     box = shrinkable(QtWidgets.QComboBox())
     box.addItems([text for text, _ in pairs])
@@ -110,23 +95,91 @@ def combo(
     return box
 
 
-def button(name: str, text: str, action: Callable[[], None], tip: str = "") -> Any:
-    widget = QtWidgets.QToolButton(objectName=name, text=text, toolTip=tip)
-    widget.clicked.connect(lambda *_: action())
+def shrinkable(widget: _Widget) -> _Widget:
+    """Let a widget take whatever width there is, so that a long name never widens the panel."""
+    widget.setSizePolicy(QtWidgets.QSizePolicy.Ignored, widget.sizePolicy().verticalPolicy())
+    widget.setMinimumWidth(8 * widget.fontMetrics().averageCharWidth())
     return widget
 
 
-def fold(panel: EditPanel, name: str, text: str, content: Any, is_open: bool = False) -> Any:
-    """A button that shows and hides some content. The panel remembers which."""
-    toggle = QtWidgets.QToolButton(objectName=name, text=text, autoRaise=True)
-    toggle.setToolButtonStyle(QtCore.Qt.ToolButtonTextBesideIcon)
+def hbox(*items: QtCore.QObject, stretch: Collection[QtCore.QObject] = ()) -> QtWidgets.QHBoxLayout:
+    """A row of widgets and layouts. Those in `stretch` share the spare space."""
+    return add_to(QtWidgets.QHBoxLayout(), *items, stretch=stretch)
 
-    def show(is_shown: bool) -> None:
-        panel.unfolded[name] = is_shown
-        toggle.setArrowType(QtCore.Qt.DownArrow if is_shown else QtCore.Qt.RightArrow)
-        if content.parentWidget() or not is_shown:  # without a parent it would open as a window
-            content.setVisible(is_shown)
 
-    show(panel.unfolded.get(name, is_open))
-    toggle.clicked.connect(lambda *_: show(not panel.unfolded[name]))
-    return toggle
+def vbox(*items: QtCore.QObject, stretch: Collection[QtCore.QObject] = ()) -> QtWidgets.QVBoxLayout:
+    """As `hbox`, for a column."""
+    return add_to(QtWidgets.QVBoxLayout(), *items, stretch=stretch)
+
+
+def add_to(
+    layout: QtWidgets.QBoxLayout, *items: QtCore.QObject, stretch: Collection[QtCore.QObject] = ()
+) -> QtWidgets.QBoxLayout:
+    for item in items:
+        add = layout.addLayout if isinstance(item, QtWidgets.QLayout) else layout.addWidget
+        add(item, int(item in stretch))
+    return layout
+
+
+def container(layout: QtWidgets.QLayout, widget: QtWidgets.QWidget | None = None) -> QtWidgets.QWidget:
+    """Give a layout, without margins, to a widget: a new one by default."""
+    widget = widget or QtWidgets.QWidget()
+    layout.setContentsMargins(0, 0, 0, 0)
+    widget.setLayout(layout)
+    return widget
+
+
+def beside(*widgets: QtWidgets.QWidget) -> QtWidgets.QWidget:
+    """Widgets in a row, of which the first takes the spare width."""
+    return container(hbox(*widgets, stretch=widgets[:1]))
+
+
+class Rows(QtWidgets.QWidget):
+    """A form: labels and their fields."""
+
+    def __init__(self, indented: bool = False) -> None:
+        super().__init__()
+        self._form = QtWidgets.QFormLayout(self)
+        self._form.setContentsMargins(self.fontMetrics().height() if indented else 0, 0, 0, 0)
+        self._form.setFieldGrowthPolicy(QtWidgets.QFormLayout.AllNonFixedFieldsGrow)
+
+    def add(self, *label_and_field: str | QtCore.QObject) -> None:
+        self._form.addRow(*label_and_field)
+
+    def set_row_visible(self, field: QtWidgets.QWidget, is_visible: bool) -> None:
+        field.setVisible(is_visible)
+        self._form.labelForField(field).setVisible(is_visible)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._form.rowCount()
+
+
+class ReturnKeyFilter(QtCore.QObject):
+    """Takes the Return key in a widget, on which FreeCAD would close the task panel."""
+
+    def __init__(self, widget: QtWidgets.QWidget, action: Callable[[], None] = lambda: None) -> None:
+        super().__init__(widget)
+        self._action = action
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QtCore.QObject, event: QtCore.QEvent) -> bool:
+        keys = QtCore.Qt.Key_Return, QtCore.Qt.Key_Enter
+        if event.type() != QtCore.QEvent.KeyPress or event.key() not in keys:
+            return False
+        event.accept()
+        self._action()
+        return True
+
+
+def timer(
+    interval: int, action: Callable[[], object], parent: QtCore.QObject | None = None, repeats: bool = False
+) -> QtCore.QTimer:
+    """A timer that is not started yet. `interval` is in ms."""
+    made = QtCore.QTimer(parent, interval=interval, singleShot=not repeats)
+    made.timeout.connect(action)
+    return made
+
+
+def is_restyling(event: QtCore.QEvent) -> bool:
+    return event.type() in (QtCore.QEvent.PaletteChange, QtCore.QEvent.StyleChange)

@@ -7,19 +7,20 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PySide import QtCore, QtGui, QtWidgets
 
+from .controls import is_restyling, timer
+
 _DPI = 90
 
-Draw = Callable[[Figure, str], Any]  # on a figure, in a colour of text
+Draw = Callable[[Figure, str], object]  # takes a figure and the colour of text
 
 
-class Picture(QtWidgets.QLabel):
+class FigureWidget(QtWidgets.QLabel):
     """A label, since that is what every style sheet gives a text colour to."""
 
     def __init__(self) -> None:
@@ -28,9 +29,8 @@ class Picture(QtWidgets.QLabel):
         self.setTextFormat(QtCore.Qt.PlainText)
         self.figure = Figure()
         self._draw: Draw | None = None
-        self._image: Any = None
-        self._timer = QtCore.QTimer(self, interval=30, singleShot=True)
-        self._timer.timeout.connect(self._render)
+        self._image: QtGui.QImage | None = None
+        self._timer = timer(30, self._render, self)
 
     def show_drawing(self, draw: Draw | None, otherwise: str = "") -> None:
         self._draw = draw
@@ -57,18 +57,17 @@ class Picture(QtWidgets.QLabel):
 
     # Qt calls these.
 
-    def paintEvent(self, event: Any) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         super().paintEvent(event)
         if self._image is not None:
             painter = QtGui.QPainter(self)
             painter.drawImage(0, 0, self._image)
             painter.end()
 
-    def resizeEvent(self, event: Any) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         self._timer.start()
 
-    def changeEvent(self, event: Any) -> None:
+    def changeEvent(self, event: QtCore.QEvent) -> None:
         super().changeEvent(event)
-        is_restyled = event.type() in (QtCore.QEvent.PaletteChange, QtCore.QEvent.StyleChange)
-        if is_restyled and hasattr(self, "_timer"):
+        if is_restyling(event) and hasattr(self, "_timer"):
             self._timer.start()

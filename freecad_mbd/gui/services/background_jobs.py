@@ -1,0 +1,83 @@
+"""The kinds of long work that a job panel can run."""
+
+from __future__ import annotations
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from PySide import QtCore, QtWidgets
+
+from ...errors import Cancelled
+from ...model import Model
+from ...parallel.worker import GRACE, SOLVED
+from .shared_solver import shared_worker
+
+Progress = Callable[[float, str], None]  # takes the share that is done, 0 if unknown, and the activity
+
+_EVENT_INTERVAL = 0.05  # s between turns of the event loop, during work in the main thread
+
+
+class Job(ABC):
+    """Work that is driven from a timer."""
+
+    interval = 50  # ms between polls
+
+    @abstractmethod
+    def poll(self, progress: Progress) -> bool:
+        """Advance, and return whether the work has ended. May raise Cancelled, InputError or SolveError."""
+
+    @abstractmethod
+    def cancel(self) -> None:
+        """Ask it to stop. Polling goes on until it has."""
+
+    def abandon(self) -> None:
+        """Stop it. It is never polled again."""
+        self.cancel()
+
+
+class SolverJob(Job):
+    """A task of parallel/jobs.py in the shared worker process, where it replaces any other."""
+
+    def __init__(self, model: Model, task: str, **options: object) -> None:
+        self.state = shared_worker().start(model, task, **options)
+
+    def poll(self, progress: Progress) -> bool:
+        state = self.state = shared_worker().poll()
+        progress(1.0 if state.outcome == SOLVED else state.fraction, state.activity)
+        return bool(state.outcome)
+
+    def cancel(self) -> None:
+        shared_worker().cancel()
+
+    def abandon(self) -> None:
+        self.cancel()
+        # A poll after the grace period ends a process that has not stopped by itself.
+        QtCore.QTimer.singleShot(round(1500 * GRACE), shared_worker().poll)
+
+
+class MainThreadJob(Job):
+    """Work that needs the document, and so runs in FreeCAD's own process.
+
+    `work` takes a progress callback as the API's functions do, which keeps the window responsive.
+    """
+
+    def __init__(self, work: Callable[[Callable[[float, str], bool]], str]) -> None:
+        self._work, self._is_cancelled, self._last_events = work, False, 0.0
+        self.headline = ""  # what `work` returned
+
+    def poll(self, progress: Progress) -> bool:
+        def advance(share: float, activity: str) -> bool:
+            if not self._is_cancelled and time.monotonic() - self._last_events > _EVENT_INTERVAL:
+                progress(share, "")
+                QtWidgets.QApplication.processEvents()
+                self._last_events = time.monotonic()
+            return self._is_cancelled
+
+        if self._is_cancelled:
+            raise Cancelled("")
+        self.headline = self._work(advance)
+        return True
+
+    def cancel(self) -> None:
+        self._is_cancelled = True

@@ -1,0 +1,74 @@
+"""Undo steps, observers, views and the selection of FreeCAD's documents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
+
+import FreeCAD
+import FreeCADGui
+
+from ...document.picks.selection import Selected
+
+
+@contextmanager
+def undo_step(document: FreeCAD.Document, name: str) -> Iterator[None]:
+    """Make what is done inside one named step, or nothing at all if it raises."""
+    document.openTransaction(name)
+    try:
+        yield
+    except BaseException:
+        document.abortTransaction()
+        raise
+    document.commitTransaction()
+
+
+class DocumentObserver:
+    """Hands FreeCAD's notifications to functions, given by FreeCAD's names such as `slotDeletedObject`."""
+
+    def __init__(self, source: ModuleType = FreeCAD, **slots: Callable[..., object]) -> None:
+        """`source` is FreeCAD for documents and objects, or FreeCADGui for their views."""
+        vars(self).update(slots)
+        self._source, self._is_started = source, False
+
+    def start(self) -> None:
+        if not self._is_started:
+            self._source.addDocumentObserver(self)
+        self._is_started = True
+
+    def stop(self) -> None:
+        if self._is_started:
+            self._source.removeDocumentObserver(self)
+        self._is_started = False
+
+
+def views_of(document_name: str) -> list[FreeCADGui.View3DInventor]:
+    """A document's 3D views; none once it has been closed."""
+    try:
+        return FreeCADGui.getDocument(document_name).mdiViewsOfType("Gui::View3DInventor")
+    except NameError:
+        return []
+
+
+def fit_view(view: FreeCADGui.View3DInventor, *margin: float) -> None:
+    """Fit All, without the animation: that runs the event loop, in which FreeCAD can crash while opening."""
+    was_animated = view.isAnimationEnabled()
+    view.setAnimationEnabled(False)
+    view.fitAll(*margin)
+    view.setAnimationEnabled(was_animated)
+
+
+def selection(document: FreeCAD.Document) -> list[Selected]:
+    """What is selected, each as its top-level object and the path from there."""
+    return [
+        (entry.Object, name)
+        for entry in FreeCADGui.Selection.getSelectionEx(document.Name, 0)
+        for name in entry.SubElementNames or ("",)
+    ]
+
+
+def select_only(objects: Iterable[FreeCAD.DocumentObject]) -> None:
+    FreeCADGui.Selection.clearSelection()
+    for obj in objects:
+        FreeCADGui.Selection.addSelection(obj)

@@ -1,0 +1,18 @@
+"""The signals by which one tool starts or follows another without importing it."""
+
+from __future__ import annotations
+
+from PySide import QtCore
+
+
+class ToolSignals(QtCore.QObject):
+    """The package `commands` answers the requests."""
+
+    plot_requested = QtCore.Signal(object)  # a Recording
+    # An object of a study, and None or what to call once its lost picks are made again.
+    edit_requested = QtCore.Signal(object, object)
+    set_up_requested = QtCore.Signal(object)  # a sweep, an optimisation or a synthesis
+    frame_shown = QtCore.Signal(object, int)  # by the Play panel: its Recording, and the frame
+
+
+signals = ToolSignals()
