@@ -1,4 +1,4 @@
-"""The commands that build on a model or a run: derivations, sweeps and checks of the solids."""
+"""The commands for derivations, sweeps and checks of the solids. Their panels are imported on first use."""
 
 from __future__ import annotations
 
@@ -7,9 +7,6 @@ import FreeCADGui
 
 from ...document.objects.experiment_settings import OPTIMISATION, SWEEP, SYNTHESIS
 from ...document.study.study_reader import read_study
-from ..derivation.diagram_panels import InteractionsPanel, RoadmapPanel
-from ..derivation.equations_panel import EquationsPanel
-from ..derivation.report_panel import ReportPanel
 from ..panels.exporting import ask_for_file
 from ..panels.task_panel import StudyPanel
 from ..services.active_study import current_study, new_study
@@ -27,6 +24,8 @@ class Equations(Command):
     tip = QT_TRANSLATE_NOOP("Multibody_Equations", "Derives the equations in symbols, and exports them")
 
     def act(self) -> None:
+        from ..derivation.equations_panel import EquationsPanel
+
         EquationsPanel(current_study() or new_study()).show()
 
 
@@ -39,6 +38,8 @@ class Interactions(Command):
     )
 
     def act(self) -> None:
+        from ..derivation.diagram_panels import InteractionsPanel
+
         InteractionsPanel(current_study() or new_study()).show()
 
 
@@ -49,6 +50,8 @@ class Roadmap(Command):
     tip = QT_TRANSLATE_NOOP("Multibody_Roadmap", "Finds what to cut free, and which theorem gives an unknown")
 
     def act(self) -> None:
+        from ..derivation.diagram_panels import RoadmapPanel
+
         RoadmapPanel(current_study() or new_study()).show()
 
 
@@ -80,6 +83,8 @@ class Report(Command):
     )
 
     def act(self) -> None:
+        from ..derivation.report_panel import ReportPanel
+
         study = current_study() or new_study()
         read_study(study)  # so that what is wrong is said before a file is asked for
         title = translate("Multibody", "Write Report")

@@ -12,7 +12,6 @@ from ...document.objects.equation_settings import EQUATIONS
 from ...document.objects.experiment_settings import RECORDS as EXPERIMENTS
 from ...document.objects.settings import JOINT_SETTINGS
 from ...errors import InputError
-from ..derivation.equations_panel import EquationsPanel
 from ..editing.element_panel import ElementPanel, is_traced
 from ..editing.lost_pick_panel import LostPickPanel, has_lost_picks
 from ..editing.outline_panel import OutlinePanel
@@ -33,6 +32,8 @@ def edit(obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = N
     if marker == STUDY:
         OverviewPanel(DesignContext(study)).show()
     elif marker == EQUATIONS:
+        from ..derivation.equations_panel import EquationsPanel
+
         EquationsPanel(study).show()
     elif marker == CLASH_CHECK:
         from ..solid_checks.clash_panel import ClashPanel
