@@ -117,7 +117,7 @@ class PlayPanel(JobTaskPanel):
         for picked in FreeCADGui.Selection.getSelectionEx(self.document.Name, 0):
             for index, subname in enumerate(picked.SubElementNames or [""]):
                 body = selected_body(self._members, self.study, (picked.Object, subname))
-                if body is None or body not in self.recording.result._bodies:
+                if body is None or body not in self.recording.result.bodies:
                     continue
                 moves = self.recording.result.displacements(body)
                 points = picked.PickedPoints[index : index + 1]
