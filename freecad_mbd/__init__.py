@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from .api.loading import load, save  # noqa: F401
     from .api.reports import report  # noqa: F401
     from .api.solving import compile_solver, simulate  # noqa: F401
-    from .diagrams.free_body_analysis import free_body  # noqa: F401
-    from .diagrams.interaction_count import interactions  # noqa: F401
-    from .diagrams.roadmap_analysis import roadmap  # noqa: F401
+    from .diagrams.free_body.free_body_analysis import free_body  # noqa: F401
+    from .diagrams.interactions.interaction_count import interactions  # noqa: F401
+    from .diagrams.roadmap.roadmap_analysis import roadmap  # noqa: F401
     from .document.clashes import clashes  # noqa: F401
     from .document.fem import fem_analysis  # noqa: F401
     from .errors import Cancelled, InputError, SolveError  # noqa: F401
@@ -49,9 +49,9 @@ _HOMES = {
     """,
     "results.result": "Result",
     "symbolic.equations": "equations",
-    "diagrams.interaction_count": "interactions",
-    "diagrams.roadmap_analysis": "roadmap",
-    "diagrams.free_body_analysis": "free_body",
+    "diagrams.interactions.interaction_count": "interactions",
+    "diagrams.roadmap.roadmap_analysis": "roadmap",
+    "diagrams.free_body.free_body_analysis": "free_body",
     "sweeps.variations": "Span Uniform Normal",
     "document.clashes": "clashes",
     "document.fem": "fem_analysis",

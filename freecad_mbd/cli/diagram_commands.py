@@ -104,7 +104,7 @@ def _run(model: Model, options: Namespace) -> Result | None:
     """A run with a sample at the instant. The start needs none."""
     if not 0 < options.time < math.inf:
         return None
-    from ..diagrams.snapshot import run_up_to
+    from ..analysis.kinetostatics.snapshot import run_up_to
 
     with closing(ProgressBar()) as progress:
         return run_up_to(model, options.time, progress)

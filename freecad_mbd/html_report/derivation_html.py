@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .html_writer import NOTE, HtmlWriter, Markup, html_of
 from .parameter_text import number, unit_text
+
+if TYPE_CHECKING:
+    from ..analysis.kinetostatics.findings import Finding
+    from ..diagrams.roadmap.roadmap_analysis import Roadmap
 
 TOO_LONG = "These are too long to read here. Export the equations as LaTeX to see them."
 
@@ -52,7 +56,7 @@ def write_symbols(html: HtmlWriter, symbols: list[dict[str, Any]]) -> None:
     html.table("Symbols", ["Symbol", "Meaning", "Value", "Unit"], rows)
 
 
-def write_finding(html: HtmlWriter, found: Any, is_drawn: bool = True) -> None:
+def write_finding(html: HtmlWriter, found: Finding, is_drawn: bool = True) -> None:
     """A planar verdict, a diagram of interactions or a free-body diagram."""
     html.verdict(found.verdict)
     if is_drawn and hasattr(found, "svg"):
@@ -69,7 +73,7 @@ def naming_of(choices: Mapping[str, Any]) -> dict[str, Any]:
     return {key: choices[key] for key in ("rename", "substitute") if key in choices}
 
 
-def write_roadmap(html: HtmlWriter, found: Any) -> None:
+def write_roadmap(html: HtmlWriter, found: Roadmap) -> None:
     html.verdict(found.verdict)
     for count, step in enumerate(found.steps, start=1):
         html.text(Markup(f"<b>Step {count}.</b> {html_of(step.text)}"))
@@ -80,7 +84,7 @@ def write_roadmap(html: HtmlWriter, found: Any) -> None:
             if equation.is_symbolic:
                 html.text(f"now: {equation.numbers}", f"formula {NOTE}")
         lead = f"With {' and '.join(step.laws)}, this" if step.laws else "This"
-        html.text(f"{lead} gives {found._values(step)}.")
+        html.text(f"{lead} gives {found.values_text(step)}.")
     if found.steps:
         html.drawing(found.svg(theme=html.theme))
     for note in found.notes:

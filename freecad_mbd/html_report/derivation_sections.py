@@ -28,9 +28,9 @@ Poll = Callable[[], None]  # raises Cancelled if the user has cancelled
 
 def diagrams(html: HtmlWriter, model: Model, result: Result, design: Design, poll: Poll) -> None:
     from ..analysis.planarity.planarity_analysis import planarity
-    from ..diagrams.free_body_analysis import free_body
-    from ..diagrams.interaction_count import interactions
-    from ..diagrams.roadmap_analysis import roadmap
+    from ..diagrams.free_body.free_body_analysis import free_body
+    from ..diagrams.interactions.interaction_count import interactions
+    from ..diagrams.roadmap.roadmap_analysis import roadmap
 
     run = result if len(result.time) else None
     count = len(model.bodies)

@@ -153,7 +153,7 @@ class Assignment:
 
     def _interactions(self, theme: str, result_file: str, time: float, **options: Any) -> dict[str, Any]:
         from ..analysis.planarity.planarity_analysis import planarity
-        from ..diagrams.interaction_count import interactions
+        from ..diagrams.interactions.interaction_count import interactions
         from ..html_report.derivation_html import write_finding
         from ..html_report.html_writer import QtHtmlWriter
 
@@ -168,8 +168,8 @@ class Assignment:
     def _roadmap(
         self, theme: str, result_file: str, time: float, unknown: str | None, choices: dict[str, Any]
     ) -> dict[str, Any]:
-        from ..diagrams.interaction_count import interactions
-        from ..diagrams.roadmap_analysis import roadmap
+        from ..diagrams.interactions.interaction_count import interactions
+        from ..diagrams.roadmap.roadmap_analysis import roadmap
         from ..html_report.derivation_html import naming_of, write_roadmap
         from ..html_report.html_writer import QtHtmlWriter
 

@@ -19,8 +19,8 @@ PINNED = Path(__file__).parents[1] / "fixtures" / "public-names.txt"
 ANSWERS = """analysis.mobility.mobility_result.Mobility analysis.holding.hold_result.Holding
     analysis.statics.vibration.Modes analysis.statics.vibration.Mode analysis.linkage.positions.Travel
     symbolic.equations.Equations analysis.planarity.planarity_analysis.Planarity
-    diagrams.interaction_count.Interactions diagrams.roadmap_analysis.Roadmap
-    diagrams.free_body_analysis.FreeBody sweeps.outcomes.SweepResult sweeps.outcomes.Optimum
+    diagrams.interactions.interaction_count.Interactions diagrams.roadmap.roadmap_analysis.Roadmap
+    diagrams.free_body.free_body_analysis.FreeBody sweeps.outcomes.SweepResult sweeps.outcomes.Optimum
     document.clashes.clash_report.ClashReport document.clashes.clash_report.Clash
     document.clashes.clash_report.Clearance document.fem.analysis_builder.FemAnalysis
     model.curves.Spline model.laws.Table"""

@@ -8,21 +8,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...diagrams.applied_wrenches import Action, given_actions, inertia_term, joint_wrench
-from ...diagrams.diagram_text import Finding, direction_text, listed, number, triple
-from ...diagrams.screws import in_plane, shift
-from ...diagrams.snapshot import Instant
-from ...diagrams.unknown_wrenches import Unknown
 from ...engine.layout.bearing_stiffness import SHORT
-from ...errors import quoted
-from ...kernels.dynamics.inverse_dynamics import weighted_wrench
+from ...errors import listed, quoted
 from ...model import Model
 from ...results.result import Result
 from ...results.summary import Table
 from ...spatial import Array, Vec
+from ...spatial.planes import IN_PLANE
 from ...spatial.subspaces import NOISE, complement
+from ...spatial.twists import ANGULAR, LINEAR, planar_projection, wrench_shift
 from ...spatial.vectors import as_vec, cross, norm, unit
-from .motion_plane import IN_PLANE, Plane
+from ...units.formatting import format_quantity, format_vector
+from ..kinetostatics.body_loads import BodyLoad, given_loads, inertia_term
+from ..kinetostatics.findings import Finding, direction_text, five_figures
+from ..kinetostatics.kinematic_pairs import KinematicPair
+from ..kinetostatics.snapshot import Snapshot
+from .motion_plane import MotionPlane
+
+FRICTION_PENALTY = 2e3 / SHORT  # so that, as in the solver, friction takes only what the joints cannot
+ROUND_OFF = 1e-9  # of the largest load
 
 
 class Reason(NamedTuple):
@@ -54,9 +58,15 @@ class Planarity(Finding):
     notes: list[str] = field()
 
     def tables(self) -> list[Table]:
-        floor = 1e-9 * max((norm([*own.force, *own.moment]) for own in self.missed), default=0.0)
+        floor = ROUND_OFF * max((norm([*own.force, *own.moment]) for own in self.missed), default=0.0)
         missed = [
-            [own.name, own.words, triple(own.force, floor), triple(own.moment, floor)] for own in self.missed
+            [
+                own.name,
+                own.words,
+                format_vector(own.force, floor=floor),
+                format_vector(own.moment, floor=floor),
+            ]
+            for own in self.missed
         ]
         tables = [
             ("What is not planar", ["Of", "Why"], [list(reason) for reason in self.reasons]),
@@ -93,13 +103,13 @@ class Cause(NamedTuple):
 
 def planarity(model: Model, result: Result | None = None, time: float = 0.0) -> Planarity:
     """Whether a model's motion is planar, and its dynamics too, with the contacts as they are at `time`."""
-    instant = Instant(model, result, time)
-    plane = Plane(instant)
-    title, notes, normal = "Planar or not", list(instant.notes), plane.normal
+    snapshot = Snapshot(model, result, time)
+    plane = MotionPlane(snapshot)
+    title, notes, normal = "Planar or not", list(snapshot.notes), plane.normal
     if normal is None:
         reasons = [Reason(body, "It does not keep to one plane with the others.") for body in plane.leaving]
         verdict = f"The motion is not planar, because of {quoted(plane.leaving)}. Analyse it in 3D."
-        return Planarity(title, verdict, instant.time, False, False, None, reasons, [], notes)
+        return Planarity(title, verdict, snapshot.time, False, False, None, reasons, [], notes)
     causes = [*_unbalances(plane, normal), *_loads_across(plane, normal)]
     missed = _missed(plane, normal, causes)
     motion = "The motion is planar" if plane.moves else "Nothing moves, so the kinematics is planar"
@@ -113,129 +123,133 @@ def planarity(model: Model, result: Result | None = None, time: float = 0.0) -> 
             verdict += f" A 2D analysis would miss reactions at {quoted(own.name for own in missed)}."
     notes += _notes(plane, normal, missed)
     reasons = [cause.reason for cause in causes]
-    return Planarity(title, verdict, instant.time, True, not causes, as_vec(normal), reasons, missed, notes)
+    return Planarity(title, verdict, snapshot.time, True, not causes, as_vec(normal), reasons, missed, notes)
 
 
-def _on_body(plane: Plane, body: str, point: Array, wrench: Array) -> Array:
-    wrenches = np.zeros((len(plane.space.bodies), 6))
-    wrenches[plane.space.index[body]] = shift(point - plane.instant.origin) @ wrench
+def _on_body(plane: MotionPlane, body: str, point: Array, wrench: Array) -> Array:
+    wrenches = np.zeros((len(plane.balance.bodies), 6))
+    wrenches[plane.balance.index[body]] = wrench_shift(point - plane.snapshot.origin) @ wrench
     return wrenches
 
 
-def _unbalances(plane: Plane, normal: Array) -> Iterator[Cause]:
+def _unbalances(plane: MotionPlane, normal: Array) -> Iterator[Cause]:
     for group in plane.groups:
-        product, centre = plane.unbalance(group, normal), plane.centre_of(group)
+        product, centre = plane.unbalance(group, normal), plane.snapshot.centre_of_mass(group)
         if product.any() and plane.turns(group, normal):
-            terms = (action.wrench(centre) for body in group for action in inertia_term(plane.instant, body))
-            present = (np.eye(6) - in_plane(normal)) @ sum(terms, np.zeros(6))
-            couples = (np.append(np.zeros(3), unit(way)) for way in (product, cross(normal, product)))
-            name = max(group, key=lambda body: plane.instant.bodies[body].mass)
+            terms = (load.wrench(centre) for body in group for load in inertia_term(plane.snapshot, body))
+            present = (np.eye(6) - planar_projection(normal)) @ sum(terms, np.zeros(6))
+            couples = (np.append(unit(way), np.zeros(3)) for way in (product, cross(normal, product)))
+            name = max(group, key=lambda body: plane.snapshot.bodies[body].mass)
             others = f" (with {quoted(body for body in group if body != name)})" * (len(group) > 1)
             text = (
                 f"The normal is not a principal axis of it{others}: the product of inertia is "
-                f"{number(norm(product))} kg m^2, so its angular momentum is not normal to the plane."
+                f"{five_figures(norm(product))} kg m^2, so its angular momentum is not normal to the plane."
             )
             possible = [_on_body(plane, name, centre, couple) for couple in couples]
             yield Cause(Reason(name, text), _on_body(plane, name, centre, present), possible)
 
 
-def _levels(plane: Plane, normal: Array) -> list[float]:
+def _levels(plane: MotionPlane, normal: Array) -> list[float]:
     """How far along the normal the joints, contacts and centres of mass lie."""
-    centres = [plane.centre_of(g) for g in plane.groups if any(plane.instant.bodies[b].mass for b in g)]
-    return [float(point @ normal) for point in (*centres, *(tie.point for tie in plane.ties))] or [0.0]
+    centres = [
+        plane.snapshot.centre_of_mass(g)
+        for g in plane.groups
+        if any(plane.snapshot.bodies[b].mass for b in g)
+    ]
+    return [float(point @ normal) for point in (*centres, *(pair.point for pair in plane.pairs))] or [0.0]
 
 
-def _loads_across(plane: Plane, normal: Array) -> Iterator[Cause]:
-    levels, length = _levels(plane, normal), plane.instant.length
+def _loads_across(plane: MotionPlane, normal: Array) -> Iterator[Cause]:
+    levels, length = _levels(plane, normal), plane.snapshot.length
 
-    def across(action: Action) -> Array:
+    def across(load: BodyLoad) -> Array:
         """What is left of it once its force is laid into the nearest plane that holds a part."""
-        level = normal @ action.point
-        offset = 0.0 if action.kind == "weight" else level - np.clip(level, min(levels), max(levels))
-        foot = action.point - offset * normal
-        wrench = (np.eye(6) - in_plane(normal)) @ action.wrench(foot)
-        is_planar = norm(wrench * plane.space.scale) <= IN_PLANE * (
-            norm(action.force) + norm(action.moment) / length
+        level = normal @ load.point
+        offset = 0.0 if load.kind == "weight" else level - np.clip(level, min(levels), max(levels))
+        foot = load.point - offset * normal
+        wrench = (np.eye(6) - planar_projection(normal)) @ load.wrench(foot)
+        is_planar = norm(wrench * plane.balance.scale) <= IN_PLANE * (
+            norm(load.force) + norm(load.moment) / length
         )
-        return _on_body(plane, action.body, foot, wrench * (not is_planar))
+        return _on_body(plane, load.body, foot, wrench * (not is_planar))
 
-    def owner(action: Action) -> str:
-        return "gravity" if action.kind == "weight" else action.name
+    def owner(load: BodyLoad) -> str:
+        return "gravity" if load.kind == "weight" else load.name
 
-    present = given_actions(plane.instant)
+    present = given_loads(plane.snapshot)
     for name in dict.fromkeys(map(owner, plane.possible_loads)):
-        own = [action for action in plane.possible_loads if owner(action) == name and across(action).any()]
+        own = [load for load in plane.possible_loads if owner(load) == name and across(load).any()]
         if own:
-            now = sum(across(action) for action in present if owner(action) == name)
-            is_across = any(abs(normal @ action.force) > IN_PLANE * norm(action.force) for action in own)
+            now = sum(across(load) for load in present if owner(load) == name)
+            is_across = any(abs(normal @ load.force) > IN_PLANE * norm(load.force) for load in own)
             how = "across the plane" if is_across else "beside the plane"
-            how = how if any(any(action.force) for action in own) else "about an axis that is not the normal"
-            text = f"It acts on {quoted(action.body for action in own)} {how}."
+            how = how if any(any(load.force) for load in own) else "about an axis that is not the normal"
+            text = f"It acts on {quoted(load.body for load in own)} {how}."
             yield Cause(Reason(name, text), np.asarray(now), [np.sum([across(a) for a in own], axis=0)])
 
 
-def _weight(plane: Plane, unknown: Unknown) -> float:
-    """What a unit of it counts in the solver's norm."""
-    w, link = plane.instant.w, plane.space.tie_of[unknown].link
-    force, moment = unknown.wrench[:3], unknown.wrench[3:]
-    if link is None:
-        return norm(np.append(force, moment / w.moment_arm))
-    return norm(np.array(weighted_wrench(w, link.index, (*moment, *force), False)))
-
-
-def _missed(plane: Plane, normal: Array, causes: list[Cause]) -> list[Missed]:
+def _missed(plane: MotionPlane, normal: Array, causes: list[Cause]) -> list[Missed]:
     """The least reactions that balance the causes, with moments weighed as the solver weighs them."""
-    space, unknowns = plane.space, plane.constraints
+    balance, unknowns = plane.balance, plane.constraints
     if not (causes and unknowns):
         return []
-    # As in the solver, friction takes only what the joints cannot.
-    sizes = np.array([_weight(plane, u) * (2e3 / SHORT if u.role == "friction" else 1) for u in unknowns])
-    matrix = plane.matrix * [norm(space.scale * unknown.wrench) for unknown in unknowns] / sizes
-    loads = [space.flat(np.sum([cause.present for cause in causes], axis=0))]
-    loads += [unit(space.flat(wrenches)) for cause in causes for wrenches in cause.possible]
+    sizes = np.array(
+        [plane.snapshot.state.reaction_norm(balance.pair_of[u].link, u.wrench) for u in unknowns]
+    )
+    sizes *= [FRICTION_PENALTY if unknown.role == "friction" else 1 for unknown in unknowns]
+    matrix = plane.matrix * [norm(balance.scale * unknown.wrench) for unknown in unknowns] / sizes
+    loads = [balance.flat(np.sum([cause.present for cause in causes], axis=0))]
+    loads += [unit(balance.flat(wrenches)) for cause in causes for wrenches in cause.possible]
     values = np.linalg.lstsq(matrix, -np.transpose(loads), rcond=NOISE)[0] / sizes[:, None]
-    wrenches: dict[Any, Array] = {}
+    wrenches: dict[KinematicPair, Array] = {}
     for unknown, own in zip(unknowns, values, strict=True):
-        tie = space.tie_of[unknown]
-        wrenches[tie] = wrenches.get(tie, 0.0) + np.outer(own, unknown.wrench)
+        pair = balance.pair_of[unknown]
+        wrenches[pair] = wrenches.get(pair, 0.0) + np.outer(own, unknown.wrench)
     missed = []
-    for tie, own in wrenches.items():
-        possible = own[1:] * space.scale
-        flat = possible @ in_plane(normal)
+    for pair, own in wrenches.items():
+        possible = own[1:] * balance.scale
+        flat = possible @ planar_projection(normal)
         parts = {
-            "force along the normal": (possible - flat)[:, :3],
-            "force in the plane": flat[:, :3],
-            "tilting moment": (possible - flat)[:, 3:],
-            "moment about the normal": flat[:, 3:],
+            "force along the normal": (possible - flat)[:, LINEAR],
+            "force in the plane": flat[:, LINEAR],
+            "tilting moment": (possible - flat)[:, ANGULAR],
+            "moment about the normal": flat[:, ANGULAR],
         }
         if words := listed(word for word, part in parts.items() if norm(part) > IN_PLANE):
             # All that it carries out of the plane is missed, whatever the cause.
-            now = tie.total + in_plane(normal) @ (own[0] - tie.total)
-            missed.append(Missed(tie.name, words, as_vec(now[:3]), as_vec(now[3:])))
+            now = pair.total + planar_projection(normal) @ (own[0] - pair.total)
+            missed.append(Missed(pair.name, words, as_vec(now[LINEAR]), as_vec(now[ANGULAR])))
     return missed
 
 
-def _notes(plane: Plane, normal: Array, missed: list[Missed]) -> Iterator[str]:
-    instant, names = plane.instant, {own.name for own in missed}
+def _notes(plane: MotionPlane, normal: Array, missed: list[Missed]) -> Iterator[str]:
+    snapshot, names = plane.snapshot, {own.name for own in missed}
     if plane.loose:
         yield (
             f"No constraint keeps {quoted(plane.loose)} in the plane. The motion is planar because it starts "
             "so and nothing pushes sideways; a disturbance may grow."
         )
-    if closed := [tie.name for tie in plane.ties if tie.contact and not tie.contact.compliance]:
+    if closed := [pair.name for pair in plane.pairs if pair.contact and not pair.is_compliant]:
         yield f"This holds while {quoted(closed)} {'stay' if closed[1:] else 'stays'} closed."
     if (time := plane.leaves_at()) is not None:
         yield f"In this run the motion has left the plane by {time:.6g} s."
     if missed and complement(plane.matrix.T).size:
         yield "The joints are redundant, so the missed reactions are undetermined. The least set is shown."
-    if rough := [tie.name for tie in plane.ties if tie.name in names and tie.state in ("sliding", "stuck")]:
+    if rough := [
+        pair.name
+        for pair in plane.pairs
+        if pair.name in names and pair.is_sliding is not None and not pair.is_compliant
+    ]:
         yield f"The friction of {quoted(rough)} can depend on the missed reactions, and so can the motion."
     levels = _levels(plane, normal)
-    tilts = {link.name: norm(cross(normal, joint_wrench(instant, link)[3:])) for link in instant.links}
-    if np.ptp(levels) > IN_PLANE * instant.length and tilts and not missed:
+    tilts = {
+        link.name: norm(cross(normal, snapshot.state.joint_wrench(link)[ANGULAR])) for link in snapshot.links
+    }
+    if np.ptp(levels) > IN_PLANE * snapshot.length and tilts and not missed:
         worst = max(tilts, key=tilts.__getitem__)
-        now = f": now up to {number(tilts[worst])} N m at '{worst}'" * (tilts[worst] > 1e-12)
+        now = f": now up to {five_figures(tilts[worst])} N m at '{worst}'" * (tilts[worst] > 1e-12)
         yield (
-            f"The joints and centres of mass lie in parallel planes up to {1000 * np.ptp(levels):.4g} mm "
-            f"apart. That can tilt the joints, which a 2D analysis does not show either{now}."
+            f"The joints and centres of mass lie in parallel planes up to "
+            f"{format_quantity(np.ptp(levels), 'm')} apart. That can tilt the joints, "
+            f"which a 2D analysis does not show either{now}."
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...diagrams.free_body_analysis import free_body
+from ...diagrams.free_body.free_body_analysis import free_body
 from ...errors import quoted
 from ...model import Model, Torque
 from ...model.forces import JointLoad

@@ -14,7 +14,7 @@ from ..markers.glyph_nodes import glyph_nodes
 from ..playback.overlays import LONGEST_ARROW, arrow_text
 
 if TYPE_CHECKING:
-    from ...diagrams.free_body_analysis import FreeBody
+    from ...diagrams.free_body.free_body_analysis import FreeBody
 
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 

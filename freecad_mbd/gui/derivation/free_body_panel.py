@@ -10,7 +10,7 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtWidgets
 
-from ...diagrams.free_body_analysis import FreeBody, free_body
+from ...diagrams.free_body.free_body_analysis import FreeBody, free_body
 from ...document.parts import Structure
 from ...document.study.study_objects import assembly_of
 from ...document.tessellation import meshes_of

@@ -1,29 +1,29 @@
-"""Numbers, directions and findings as text."""
+"""What the answers about one state have in common, and numbers and directions in their words."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..results.summary import Table
-from ..results.text_report import text_table
+from ...results.summary import Table
+from ...results.text_report import text_table
+from ...spatial.vectors import WORLD_AXES
+from ...units.formatting import format_number, format_vector
+
+ON_AXIS = 1e-7  # the most by which a unit vector may differ from an axis and still be named after it
+UNDETERMINED_NOTE = "* Statics does not determine this value; it is shared as by equally stiff bearings."
 
 
-def number(value: float, floor: float = 0.0, digits: int = 5) -> str:
+def five_figures(value: float, floor: float = 0.0) -> str:
     """A value that is no larger than `floor` is round-off, and reads 0."""
-    return "0" if abs(value) <= floor else f"{value:.{digits}g}"
-
-
-def triple(vector: ArrayLike, floor: float = 0.0, digits: int = 4) -> str:
-    return f"({', '.join(number(value, floor, digits) for value in np.asarray(vector).tolist())})"
+    return format_number(value, 5, floor=floor)
 
 
 def axis_letter(direction: ArrayLike) -> str:
     """x, y or z for a unit vector along that axis of the world, and otherwise nothing."""
-    close = np.abs(np.eye(3) - np.asarray(direction)).max(axis=1) < 1e-7
+    close = np.abs(WORLD_AXES - np.asarray(direction)).max(axis=1) < ON_AXIS
     return "xyz"[int(close.argmax())] if close.any() else ""
 
 
@@ -31,21 +31,11 @@ def direction_text(direction: ArrayLike) -> str:
     for sign, mark in ((1, ""), (-1, "-")):
         if letter := axis_letter(sign * np.asarray(direction)):
             return mark + letter.upper()
-    return triple(direction, 5e-5)
-
-
-def counted(count: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
-    return f"{count} {noun if count == 1 else plural}"
-
-
-def listed(words: Iterable[str]) -> str:
-    items = list(words)
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return format_vector(np.asarray(direction), floor=5e-5)  # what four figures cannot show
 
 
 class Finding:
-    """What the answers of this package have in common."""
+    """An answer with a title, a verdict, tables and notes, which prints as text."""
 
     if TYPE_CHECKING:
 

@@ -5,20 +5,16 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 
-from ..model.parameters import GROUND
-from ..render.label_placement import LabelLayout, half_size, points_along, write_label
-from ..render.svg_canvas import FONT, SMALL, Canvas, perpendicular, shortened, text_width
-from ..spatial import Array
-from ..spatial.vectors import norm, unit
-
-if TYPE_CHECKING:
-    from .interaction_count import Edge, Interactions
+from ...model.parameters import GROUND
+from ...render.label_placement import LabelLayout, half_size, points_along, write_label
+from ...render.svg_canvas import FONT, SMALL, Canvas, on_circle, perpendicular, shortened, text_width
+from ...spatial import Array, Indices
+from ...spatial.vectors import norm, unit
 
 STYLES = {
     "joint": ("joint", ""),
@@ -32,8 +28,28 @@ BADGE = 9.5  # px: the radius of the circle that holds an edge's count
 SHARES = np.array([0.5, 0.44, 0.56, 0.38, 0.62, 0.32, 0.68])  # of an edge's length, where its badge may sit
 
 
-def _crossings(places: Array, pairs: NDArray[np.int_]) -> int:
-    start, along = places[pairs[:, 0]], places[pairs[:, 1]] - places[pairs[:, 0]]
+class Edge(NamedTuple):
+    """`kind` is joint, contact, drive, link or force. `label` says what it is, and `names` its unknowns."""
+
+    name: str
+    kind: str
+    bodies: tuple[str, str]
+    unknowns: int
+    label: str
+    names: tuple[str, ...] = ()
+
+
+class Graph(NamedTuple):
+    """The bodies, with the ground first, and what acts between them."""
+
+    title: str
+    nodes: list[str]
+    massless: list[str]
+    edges: list[Edge]
+
+
+def _crossings(places: Array, edges: Indices) -> int:
+    start, along = places[edges[:, 0]], places[edges[:, 1]] - places[edges[:, 0]]
 
     def side(points: Array) -> Array:
         offset = points[None] - start[:, None]
@@ -43,19 +59,19 @@ def _crossings(places: Array, pairs: NDArray[np.int_]) -> int:
     return int((straddles & straddles.T).sum()) // 2
 
 
-def _grazes(places: Array, pairs: NDArray[np.int_]) -> int:
+def _grazes(places: Array, edges: Indices) -> int:
     """How often an edge runs close by a node that is not its own."""
-    start, along = places[pairs[:, 0]], places[pairs[:, 1]] - places[pairs[:, 0]]
+    start, along = places[edges[:, 0]], places[edges[:, 1]] - places[edges[:, 0]]
     offset = places[None] - start[:, None]
     share = np.einsum("enk,ek->en", offset, along) / np.maximum((along**2).sum(1), 1e-12)[:, None]
     gap = np.linalg.norm(offset - share[..., None] * along[:, None], axis=2)
     return int(((share > 0.02) & (share < 0.98) & (gap < 0.25)).sum())
 
 
-def _layout(count: int, pairs: NDArray[np.int_]) -> Array:
+def _layout(count: int, edges: Indices) -> Array:
     """Places whose distances follow those in the graph, by stress majorisation from several starts."""
     joined = np.zeros((count, count))
-    joined[pairs[:, 0], pairs[:, 1]] = 1
+    joined[edges[:, 0], edges[:, 1]] = 1
     degrees = (joined + joined.T).sum(axis=0)
     # The edges of a busy node are longer, which leaves room for their labels.
     busy = np.maximum(degrees[:, None], degrees)
@@ -76,7 +92,7 @@ def _layout(count: int, pairs: NDArray[np.int_]) -> Array:
             pulls = weights * wanted / np.maximum(gaps, 1e-9)
             places = inverse @ (np.diag(pulls.sum(axis=1)) - pulls) @ places
         stress = float((weights * (gaps - wanted) ** 2).sum())
-        found.append((_crossings(places, pairs) + 3 * _grazes(places, pairs) + stress, attempt, places))
+        found.append((_crossings(places, edges) + 3 * _grazes(places, edges) + stress, attempt, places))
     return _upright(min(found, key=lambda entry: (round(entry[0], 2), entry[1]))[2])
 
 
@@ -85,7 +101,7 @@ def _upright(places: Array) -> Array:
     places = places - places.mean(axis=0)
     options = []
     for angle in np.radians(np.arange(0, 360, 1.0)):
-        turned = places @ np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+        turned = places @ on_circle(np.array([angle, angle + math.pi / 2]))
         options.append((round(np.ptp(turned[:, 1]) - 0.6 * turned[0, 1] * (len(places) > 2), 4), turned))
     places = min(options, key=lambda option: option[0])[1]
     return places * [-1 if places[0, 0] > 0.05 or (places[0, 0] > -0.05 and places[1, 0] > 0) else 1, 1]
@@ -122,10 +138,10 @@ def _node_half(name: str, is_massless: bool) -> Array:
 
 
 def _arrange(
-    found: Interactions, places: dict[str, Array], halves: dict[str, Array]
+    graph: Graph, places: dict[str, Array], halves: dict[str, Array]
 ) -> tuple[float, list[Array], list[tuple[Array, Array]]]:
     """How crowded a layout is, its curves, and the places of each edge's badge and label."""
-    labelling, curves, crowding = LabelLayout(), _curves(found.edges, places), 0.0
+    labelling, curves, crowding = LabelLayout(), _curves(graph.edges, places), 0.0
     for name, place in places.items():
         crowding += 1e3 * float(np.isinf(labelling.cost(place[None], halves[name] + 8)[0]))
         labelling.add_box(place, halves[name] + 4)
@@ -144,7 +160,7 @@ def _arrange(
     for curve in curves:
         labelling.add_marks(points_along(curve), 20.0)
     middle, labels = np.mean(list(places.values()), axis=0), []
-    for edge, curve, badge in zip(found.edges, curves, badges, strict=True):
+    for edge, curve, badge in zip(graph.edges, curves, badges, strict=True):
         bow = curve[25] - (curve[0] + curve[-1]) / 2
         half, outwards = half_size(_lines(edge)), unit(bow if norm(bow) > 1 else badge - middle + (0, -1))
         centre, gap = labelling.place(badge, half + BADGE / 2, outwards)
@@ -153,30 +169,30 @@ def _arrange(
     return crowding, curves, list(zip(badges, labels, strict=True))
 
 
-def draw_network(
-    found: Interactions, theme: str, background: bool, caption: Sequence[str], marked: Collection[str] = ()
+def draw_graph(
+    graph: Graph, theme: str, background: bool, caption: Sequence[str], marked: Collection[str] = ()
 ) -> str:
     """With `marked` bodies, the edges that a cut round them does not cross are faint."""
-    canvas, index = Canvas(theme), {name: i for i, name in enumerate(found.nodes)}
-    pairs = sorted({tuple(sorted(index[body] for body in edge.bodies)) for edge in found.edges})
-    layout = _layout(len(index), np.array(pairs, dtype=int).reshape(-1, 2))
-    halves = {name: _node_half(name, name in found.massless) for name in found.nodes}
+    canvas, index = Canvas(theme), {name: i for i, name in enumerate(graph.nodes)}
+    adjacent = sorted({tuple(sorted(index[body] for body in edge.bodies)) for edge in graph.edges})
+    layout = _layout(len(index), np.array(adjacent, dtype=int).reshape(-1, 2))
+    halves = {name: _node_half(name, name in graph.massless) for name in graph.nodes}
     attempts = []
     for spacing in (175.0, 210.0, 260.0, 330.0, 420.0)[len(index) > 20 :]:
-        places = dict(zip(found.nodes, layout * spacing * (1.25, 1.0), strict=True))
-        attempts.append((*_arrange(found, places, halves), places))
+        places = dict(zip(graph.nodes, layout * spacing * (1.25, 1.0), strict=True))
+        attempts.append((*_arrange(graph, places, halves), places))
         if not attempts[-1][0] or len(index) > 60:
             break
     _, curves, spots, places = min(attempts, key=lambda attempt: attempt[0])
 
     colours = []
-    for edge, curve in zip(found.edges, curves, strict=True):
+    for edge, curve in zip(graph.edges, curves, strict=True):
         is_cut = not marked or (edge.bodies[0] in marked) != (edge.bodies[1] in marked)
         colours.append(STYLES[edge.kind][0] if is_cut else "faint")
         canvas.line(curve[::2], colours[-1], 2.0 if is_cut else 1.0, STYLES[edge.kind][1])
     for name, place in places.items():
-        _draw_node(canvas, name, place, halves[name], name in found.massless, name in marked)
-    for edge, colour, (badge, label) in zip(found.edges, colours, spots, strict=True):
+        _draw_node(canvas, name, place, halves[name], name in graph.massless, name in marked)
+    for edge, colour, (badge, label) in zip(graph.edges, colours, spots, strict=True):
         half = half_size(_lines(edge))
         if norm((edge_point := np.clip(badge, label - half, label + half)) - badge) > 34:
             canvas.line([badge, edge_point], colour, 0.6)
@@ -184,7 +200,7 @@ def draw_network(
         canvas.text(badge, str(edge.unknowns), colour, 12, bold=True)
         write_label(canvas, label, _lines(edge), colour)
     canvas.caption(caption, gap=16)
-    return canvas.svg(found.title, background)
+    return canvas.svg(graph.title, background)
 
 
 def _draw_node(

@@ -4,36 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..analysis.mobility import mobility
-from ..analysis.planarity.motion_plane import choose_dimensions
-from ..engine.layout.force_arrays import element_of
-from ..errors import InputError, quoted
-from ..model import Model
-from ..model.forces import JointLoad
-from ..model.parameters import GROUND
-from ..results.result import Result
-from ..results.summary import Table
-from ..spatial import Vec
-from ..spatial.subspaces import complement
-from ..spatial.vectors import as_vec
-from .diagram_text import Finding, counted, direction_text
-from .interaction_figure import draw_network
-from .momentum_balance import Balance, fold_links
-from .snapshot import Instant, is_joint
-from .unknown_wrenches import Tie, TieMaker
-
-
-class Edge(NamedTuple):
-    """`kind` is joint, contact, drive, link or force. `label` says what it is, and `names` its unknowns."""
-
-    name: str
-    kind: str
-    bodies: tuple[str, str]
-    unknowns: int
-    label: str
-    names: tuple[str, ...] = ()
+from ...analysis.kinetostatics.findings import Finding, direction_text
+from ...analysis.kinetostatics.kinematic_pairs import KinematicPair, PairBuilder
+from ...analysis.kinetostatics.momentum_balance import MomentumBalance, fold_links
+from ...analysis.kinetostatics.snapshot import Snapshot, body_names
+from ...analysis.mobility import mobility
+from ...analysis.planarity.motion_plane import choose_dimensions
+from ...engine.layout.force_arrays import element_of
+from ...errors import counted, quoted
+from ...model import Model, PathDrive
+from ...model.forces import JointLoad
+from ...model.joints import Joint
+from ...model.parameters import GROUND
+from ...results.result import Result
+from ...results.summary import Table
+from ...spatial import Vec
+from ...spatial.subspaces import complement
+from ...spatial.vectors import as_vec
+from .interaction_figure import Edge, Graph, draw_graph
 
 
 @dataclass(frozen=True)
@@ -63,6 +53,10 @@ class Interactions(Finding):
     def determinate(self) -> bool:
         return self.unknowns == self.equations
 
+    @property
+    def graph(self) -> Graph:
+        return Graph(self.title, self.nodes, self.massless, self.edges)
+
     def tables(self) -> list[Table]:
         rows = [
             [edge.name, edge.label, " - ".join(edge.bodies), str(edge.unknowns), ", ".join(edge.names)]
@@ -81,7 +75,7 @@ class Interactions(Finding):
             f"{parts} = {self.unknowns} unknowns",
             f"Indeterminate by {excess}" if excess else "Determinate",
         ]
-        return draw_network(self, theme, background, caption)
+        return draw_graph(self.graph, theme, background, caption)
 
     def to_json(self) -> dict[str, Any]:
         counts = ("time", "dimensions", "equations", "unknowns", "freedoms", "determinate", "verdict")
@@ -107,46 +101,41 @@ def interactions(
 
     `fold` turns massless links into edges: all that can be, or those named. `dimensions` is 2 or 3.
     """
-    instant = Instant(model, result, time)
-    maker, ties, normal = choose_dimensions(instant, dimensions)
+    snapshot = Snapshot(model, result, time)
+    builder, pairs, normal = choose_dimensions(snapshot, dimensions)
     if fold is True:
-        ties = fold_links(maker, ties, None)
+        pairs = fold_links(builder, pairs, None)
     elif fold:
-        ties = fold_links(maker, ties, body_names(model, fold))
-    return count(Balance(instant, ties, normal))
+        pairs = fold_links(builder, pairs, body_names(model, fold))
+    return count(MomentumBalance(snapshot, pairs, normal))
 
 
-def body_names(model: Model, given: str | Iterable[str]) -> list[str]:
-    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    if not names or not all(isinstance(name, str) for name in names):
-        raise InputError(f"Give the name of a body or a list of names, not {given!r:.60}.")
-    return list(dict.fromkeys(model.body(str(name)).name for name in names))
-
-
-def _tie_edges(tie: Tie) -> Iterator[Edge]:
-    drives = tuple(unknown.name for unknown in tie.unknowns if unknown.role == "drive")
-    others = tuple(unknown.name for unknown in tie.unknowns if unknown.role != "drive")
-    at_stop = any(unknown.role == "stop" for unknown in tie.unknowns)
-    label = ", ".join(filter(None, [tie.kind, tie.state, "at its stop" * at_stop]))
-    if tie.kind != "path drive":
-        kind = "contact" if tie.contact else "link" if tie.folded else "joint"
-        yield Edge(tie.name, kind, tie.bodies, len(others), label, others)
+def _pair_edges(pair: KinematicPair) -> Iterator[Edge]:
+    drives = tuple(unknown.name for unknown in pair.unknowns if unknown.role == "drive")
+    others = tuple(unknown.name for unknown in pair.unknowns if unknown.role != "drive")
+    at_stop = any(unknown.role == "stop" for unknown in pair.unknowns)
+    friction = {None: "", True: "sliding", False: "stuck"}[pair.is_sliding]
+    label = ", ".join(
+        filter(None, [pair.kind, "compliant" * pair.is_compliant, friction, "at its stop" * at_stop])
+    )
+    if not (pair.link and isinstance(pair.link.element, PathDrive)):
+        kind = "contact" if pair.contact else "link" if pair.folded else "joint"
+        yield Edge(pair.name, kind, pair.bodies, len(others), label, others)
     if drives:
-        yield Edge(tie.name, "drive", tie.bodies, len(drives), "drive", drives)
+        yield Edge(pair.name, "drive", pair.bodies, len(drives), "drive", drives)
 
 
-def _load_edges(instant: Instant) -> Iterator[Edge]:
-    for load in instant.model.forces:
-        if instant.is_on(load.name, "force", load.switch):
-            if isinstance(load, JointLoad):
-                bodies = instant.model.joint(load.joint).bodies
-            else:
-                bodies = element_of(load, instant.model).bodies
-            if bodies[0] != bodies[1]:
-                yield Edge(load.name, "force", bodies, 0, load.type.replace("_", " "))
+def _load_edges(snapshot: Snapshot) -> Iterator[Edge]:
+    for load in snapshot.state.active_forces:
+        if isinstance(load, JointLoad):
+            bodies = snapshot.model.joint(load.joint).bodies
+        else:
+            bodies = element_of(load, snapshot.model).bodies
+        if bodies[0] != bodies[1]:
+            yield Edge(load.name, "force", bodies, 0, load.type.replace("_", " "))
 
 
-def _questions(balance: Balance) -> list[str]:
+def _questions(balance: MomentumBalance) -> list[str]:
     names = [freedom.unknown.name for freedom in balance.freedoms]
     for role in ("drive", "normal", "stop", "friction", "reaction"):
         for unknown in balance.reactions:
@@ -154,39 +143,41 @@ def _questions(balance: Balance) -> list[str]:
                 whole = unknown.name.rpartition(".")[0]
                 is_part = role != "drive" and whole.endswith((".force", ".moment", ".normal", ".friction"))
                 names.append(whole if is_part else unknown.name)
-    return list(dict.fromkeys([*names, *(rub.friction.name for _, rub in balance.rubs)]))
+    return list(dict.fromkeys([*names, *(law.friction.name for _, law in balance.friction_laws)]))
 
 
-def _is_singular(instant: Instant) -> bool:
+def _is_singular(snapshot: Snapshot) -> bool:
     """Whether the joints allow more motions in this pose than in those round it."""
-    joints = [tie for tie in TieMaker(instant).ties() if tie.link and is_joint(tie.link)]
-    if len(joints) < len(instant.model.joints):
+    joints = [
+        pair for pair in PairBuilder(snapshot).pairs() if pair.link and isinstance(pair.link.element, Joint)
+    ]
+    if len(joints) < len(snapshot.model.joints):
         return False
-    space = Balance(instant, joints, None)
+    space = MomentumBalance(snapshot, joints, None)
     matrix = space.constraint_matrix([unknown for unknown in space.reactions if unknown.role == "reaction"])
-    return complement(matrix).shape[1] > mobility(instant.model).dof
+    return complement(matrix).shape[1] > mobility(snapshot.model).dof
 
 
-def _notes(balance: Balance) -> Iterator[str]:
-    instant, closed = balance.instant, {tie.contact for tie in balance.ties}
+def _notes(balance: MomentumBalance) -> Iterator[str]:
+    snapshot, closed = balance.snapshot, {pair.contact for pair in balance.pairs}
     if balance.normal is not None:
         yield f"The count is in the plane whose normal is {direction_text(balance.normal)}."
-    if balance.redundant and _is_singular(instant):
+    if balance.redundant and _is_singular(snapshot):
         yield "The pose is singular, so it has more freedoms and more redundancy than the poses round it."
     if idle := balance.idle_count():
         yield f"{counted(idle, 'freedom')} without inertia: no equation gives the acceleration there."
-    if sliding := [tie.name for tie in balance.ties if tie.rubs]:
+    if sliding := [pair.name for pair in balance.pairs if pair.friction_laws]:
         yield f"The sliding friction of {quoted(sliding)} follows from the load, and is not another unknown."
-    if parted := [contact.name for contact in instant.model.contacts if contact not in closed]:
+    if parted := [contact.name for contact in snapshot.model.contacts if contact not in closed]:
         yield f"Open, and so left out: {quoted(parted)}."
-    acting = {link.element for link in instant.links}
-    if off := [joint.name for joint in instant.model.joints if joint not in acting]:
+    acting = {link.element for link in snapshot.links}
+    if off := [joint.name for joint in snapshot.model.joints if joint not in acting]:
         yield f"Switched off, and so left out: {quoted(off)}."
 
 
-def count(balance: Balance) -> Interactions:
-    instant, equations = balance.instant, balance.equation_count
-    unknowns, redundant = equations + balance.redundant, [tie.name for tie in balance.redundant_ties()]
+def count(balance: MomentumBalance) -> Interactions:
+    snapshot, equations = balance.snapshot, balance.equation_count
+    unknowns, redundant = equations + balance.redundant, [pair.name for pair in balance.redundant_pairs()]
     dimensions = 3 if balance.normal is None else 2
     verdict = f"In {dimensions}D there are {equations} equations for {unknowns} unknowns: "
     if redundant:
@@ -196,20 +187,20 @@ def count(balance: Balance) -> Interactions:
         )
     else:
         verdict += "determinate."
-    states = instant.bodies
+    states = snapshot.bodies
     return Interactions(
-        title=f"Diagram of interactions at {instant.time:.6g} s",
+        title=f"Diagram of interactions at {snapshot.time:.6g} s",
         verdict=verdict,
-        time=instant.time,
+        time=snapshot.time,
         dimensions=dimensions,
         normal=None if balance.normal is None else as_vec(balance.normal),
         nodes=[GROUND, *balance.bodies],
         massless=[body for body in balance.bodies if not (states[body].mass or states[body].inertia.any())],
-        edges=[*(edge for tie in balance.ties for edge in _tie_edges(tie)), *_load_edges(instant)],
+        edges=[*(edge for pair in balance.pairs for edge in _pair_edges(pair)), *_load_edges(snapshot)],
         accelerations=[freedom.unknown.name for freedom in balance.freedoms],
         equations=equations,
         unknowns=unknowns,
         redundant=redundant,
         names=_questions(balance),
-        notes=[*instant.notes, *_notes(balance)],
+        notes=[*snapshot.notes, *_notes(balance)],
     )

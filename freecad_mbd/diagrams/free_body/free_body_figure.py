@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..errors import listed
-from ..render.body_shapes import ANGLES, CIRCLE
-from ..render.camera import FLAT
-from ..render.figure import SQUARE, Figure
-from ..render.label_placement import ON_ARROW, Label, points_along
-from ..render.svg_canvas import SMALL, on_circle, perpendicular, shortened
-from ..spatial import Array, Vec
-from ..spatial.vectors import WORLD_AXES, norm, norms, unit
-from ..units.formatting import format_number
-from .applied_wrenches import Action
-from .free_body_shapes import Scene
+from ...analysis.kinetostatics.body_loads import BodyLoad
+from ...errors import listed
+from ...render.body_shapes import ANGLES, CIRCLE
+from ...render.camera import FLAT
+from ...render.figure import SQUARE, Figure
+from ...render.label_placement import ON_ARROW, Label, points_along
+from ...render.svg_canvas import SMALL, on_circle, perpendicular, shortened
+from ...spatial import Array, Vec
+from ...spatial.vectors import WORLD_AXES, norm, norms, unit
+from ...units.formatting import format_number
+from .free_body_scene import Scene
 
 SIZE = np.array([440.0, 340.0])  # px for the bodies, with eight loads
 SHORTEST, LONGEST = 44.0, 100.0  # px of an arrow
@@ -33,7 +33,7 @@ class FreeBodyFigure(Figure):
     """`floors` are the force and the moment that are round-off. `centre` is the bodies' centre of mass."""
 
     def __init__(
-        self, scene: Scene, loads: Sequence[Action], centre: Vec, floors: tuple[float, float], theme: str
+        self, scene: Scene, loads: Sequence[BodyLoad], centre: Vec, floors: tuple[float, float], theme: str
     ) -> None:
         points = np.vstack(
             [*(load.point for load in loads), *(shape.extreme_points() for shape in scene.shapes)]
@@ -90,59 +90,57 @@ class FreeBodyFigure(Figure):
         if zero:
             yield f"Zero now: {listed(map(shortened, zero))}."
 
-    def _draw_load(self, action: Action) -> bool:
+    def _draw_load(self, load: BodyLoad) -> bool:
         """Returns False if the load is zero."""
         view, (floor, couple_floor) = self.camera.axes, self._floors
-        force, couple = view @ action.force, view @ action.moment
+        force, couple = view @ load.force, view @ load.moment
         # Face on, the parts in the picture's plane and along the line of sight are drawn apart.
         part = np.array([1.0, 1.0, not self.scene.is_face_on])
         directions = view[:2] if self.scene.is_face_on else WORLD_AXES
         if norm(force * part) > floor:
-            self._arrow(action, force * part, self._caption(action, norm(force * part), False, directions))
+            self._arrow(load, force * part, self._caption(load, norm(force * part), False, directions))
         least_couple = couple_floor
         if self.scene.is_face_on:
             if floor < abs(force[2]) < SLIGHT * self._largest_force:
                 self._has_slight_loads = True
             elif abs(force[2]) > floor:
                 way = " towards you" if force[2] > 0 else " away from you"
-                self._end_on(action, force[2] > 0, self._caption(action, force[2], False, view[2:], way))
+                self._end_on(load, force[2] > 0, self._caption(load, force[2], False, view[2:], way))
             if abs(couple[2]) > couple_floor:
-                self._arc(action, couple[2] > 0, self._caption(action, couple[2], True, view[2:]))
-            if action.kind not in ("drive", "applied"):
+                self._arc(load, couple[2] > 0, self._caption(load, couple[2], True, view[2:]))
+            if load.kind not in ("drive", "applied"):
                 usual = max(
                     self._largest_force * SIZE[0] / (self.camera.scale or math.inf), self._largest_couple
                 )
                 least_couple = max(SLIGHT_TILT * usual, couple_floor)
         if (tilt := norm(couple * part)) > least_couple:
-            self._arrow(action, couple * part, self._caption(action, tilt, True, directions), is_couple=True)
+            self._arrow(load, couple * part, self._caption(load, tilt, True, directions), is_couple=True)
         elif tilt > couple_floor:
             self._has_slight_loads = True
         return norm(force) > floor or norm(couple) > couple_floor
 
     def _caption(
-        self, action: Action, value: float, is_couple: bool, directions: Array, way: str = ""
+        self, load: BodyLoad, value: float, is_couple: bool, directions: Array, way: str = ""
     ) -> list[str]:
         """The name and the size of the part of a load that lies in the span of some directions."""
-        words = action.label
-        if action.kind in ("weight", "inertia") and not action.source:
-            words = (
-                "Weight" if action.kind == "weight" else "Inertia couple" if is_couple else "Inertia force"
-            )
-            if len(self._masses) > 1 and any(shape.name == action.name for shape in self._masses):
-                words += f", {action.name}"
-        star = "*" * _is_undetermined(action, "moment" if is_couple else "force", directions)
+        words = load.label
+        if load.is_body_force:
+            words = "Weight" if load.kind == "weight" else "Inertia couple" if is_couple else "Inertia force"
+            if len(self._masses) > 1 and any(shape.name == load.name for shape in self._masses):
+                words += f", {load.name}"
+        star = "*" * _is_undetermined(load, "moment" if is_couple else "force", directions)
         self._has_stars |= bool(star)
         return [shortened(words), f"{format_number(abs(value))} {'N m' if is_couple else 'N'}{way}{star}"]
 
-    def _arrow(self, action: Action, vector: Array, lines: list[str], is_couple: bool = False) -> None:
+    def _arrow(self, load: BodyLoad, vector: Array, lines: list[str], is_couple: bool = False) -> None:
         """It pulls at its point or pushes on it, whichever keeps clear of the others and the body."""
         heads, largest = (2, self._largest_couple) if is_couple else (1, self._largest_force)
         if norm(vector[:2]) < SLIGHT * norm(vector) and not is_couple:
-            self._end_on(action, vector[2] > 0, lines)
+            self._end_on(load, vector[2] > 0, lines)
             return
-        point, along = self.at(action.point), unit(vector[:2] * (1, -1) if vector[:2].any() else np.ones(2))
+        point, along = self.at(load.point), unit(vector[:2] * (1, -1) if vector[:2].any() else np.ones(2))
         length = SHORTEST + (LONGEST - SHORTEST) * math.sqrt(norm(vector) / largest)
-        pushes = action.kind != "inertia" and (point - self.at(self.centre)) @ along < -8
+        pushes = load.kind != "inertia" and (point - self.at(self.centre)) @ along < -8
         options = []
         # A couple has no line of action, so it may stand well aside.
         apart, clearance = (55, 14) if is_couple else (9, 6)
@@ -155,13 +153,13 @@ class FreeBodyFigure(Figure):
         _, side, near, shaft = min(options, key=lambda option: option[0])
         ends = [near, shaft[-1]] if side > 0 else [shaft[-1], near - 5 * along]
         if norm(near - point) > 12:
-            self.canvas.line([point, near], action.kind, 0.7)
-        self.canvas.arrow(ends, action.kind, DASHED * (action.kind == "inertia"), heads)
+            self.canvas.line([point, near], load.kind, 0.7)
+        self.canvas.arrow(ends, load.kind, DASHED * (load.kind == "inertia"), heads)
         self._shafts = np.vstack([self._shafts, shaft])
         self.labels.add_marks(points_along(ends), ON_ARROW)
         self.labels.add_box(ends[1] - 4 * along, np.full(2, 3.0))
         self._has_double_heads |= is_couple
-        self._pending.append(Label(shaft[-1], side * along, lines, action.kind))
+        self._pending.append(Label(shaft[-1], side * along, lines, load.kind))
 
     def _clearest_angle(self, point: Array, radius: float) -> float:
         """Where a label has most room round a point."""
@@ -170,32 +168,32 @@ class FreeBodyFigure(Figure):
             costs += 300 * (np.linalg.norm(point + (radius + 10) * CIRCLE - label.anchor, axis=1) < 45)
         return float(ANGLES[(np.minimum(costs, _BLOCKED) + 5 * CIRCLE[:, 1]).argmin()])
 
-    def _arc(self, action: Action, is_anticlockwise: bool, lines: list[str]) -> None:
-        point = self.at(action.point)
+    def _arc(self, load: BodyLoad, is_anticlockwise: bool, lines: list[str]) -> None:
+        point = self.at(load.point)
         self._arc_centres.append(point)
         radius = 12.0 + 14.0 * sum(norm(other - point) < 20 for other in self._arc_centres)
         middle = self._clearest_angle(point, radius)
         angles = middle + np.linspace(1.9, -1.9, 41) * (1 if is_anticlockwise else -1)
         arc = point + radius * on_circle(angles)
-        self.canvas.arrow(arc, action.kind, DASHED * (action.kind == "inertia"), width=2.0)
+        self.canvas.arrow(arc, load.kind, DASHED * (load.kind == "inertia"), width=2.0)
         self.labels.add_marks(arc, ON_ARROW)
-        self._pending.append(Label(arc[20], unit(arc[20] - point), lines, action.kind))
+        self._pending.append(Label(arc[20], unit(arc[20] - point), lines, load.kind))
 
-    def _end_on(self, action: Action, is_towards: bool, lines: list[str]) -> None:
+    def _end_on(self, load: BodyLoad, is_towards: bool, lines: list[str]) -> None:
         """The head or the tail of an arrow along the line of sight, on a short leader."""
-        point = self.at(action.point)
+        point = self.at(load.point)
         angle = self._clearest_angle(point, 52)
         outwards = np.array([math.cos(angle), math.sin(angle)])
         centre = point + 54 * outwards
-        self.canvas.line([point, centre], action.kind, 0.8)
-        self.canvas.circle(centre, 7.5, action.kind, "paper", 1.8)
+        self.canvas.line([point, centre], load.kind, 0.8)
+        self.canvas.circle(centre, 7.5, load.kind, "paper", 1.8)
         if is_towards:
-            self.canvas.circle(centre, 2.3, "", action.kind)
+            self.canvas.circle(centre, 2.3, "", load.kind)
         else:
-            self.canvas.shape(centre + 4.5 * SQUARE[[[0, 2], [1, 3]]], action.kind, width=1.6)
+            self.canvas.shape(centre + 4.5 * SQUARE[[[0, 2], [1, 3]]], load.kind, width=1.6)
         self.labels.add_box(centre, np.full(2, 7.0))
         self._shafts = np.vstack([self._shafts, points_along([point + 14 * outwards, centre + 8 * outwards])])
-        self._pending.append(Label(centre + 6 * outwards, outwards, lines, action.kind))
+        self._pending.append(Label(centre + 6 * outwards, outwards, lines, load.kind))
 
     def _write_name(self, name: str, outline: Array) -> None:
         """Name a body beside its outline, where that is least crowded and near its middle."""
@@ -205,10 +203,10 @@ class FreeBodyFigure(Figure):
         self.labels.write(self.canvas, Label(spot, unit(spot - middle), [shortened(name)], "faint"))
 
 
-def _is_undetermined(action: Action, load: str, directions: Array) -> bool:
+def _is_undetermined(load: BodyLoad, quantity: str, directions: Array) -> bool:
     """Whether the "force" or "moment" is undetermined in some direction, by world and joint axes alike."""
-    names, axis = action.undetermined, np.array(action._axis)
-    in_world = any(f"{load}.{a}" in names and norm(directions[:, i]) > FLAT for i, a in enumerate("xyz"))
-    is_axial = f"{load}.axial" in names and norm(directions @ axis) > FLAT
-    is_radial = f"{load}.radial" in names and norm(np.cross(directions, axis)) > FLAT
+    names, axis = load.undetermined, np.array(load._axis)
+    in_world = any(f"{quantity}.{a}" in names and norm(directions[:, i]) > FLAT for i, a in enumerate("xyz"))
+    is_axial = f"{quantity}.axial" in names and norm(directions @ axis) > FLAT
+    is_radial = f"{quantity}.radial" in names and norm(np.cross(directions, axis)) > FLAT
     return in_world and (is_axial or is_radial or not axis.any())

@@ -10,15 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import quoted
-from ..spatial import Vec
-from ..spatial.subspaces import NOISE
-from ..spatial.vectors import as_vec, norm
-from .diagram_text import axis_letter, direction_text, listed, number
-from .momentum_balance import Balance
-from .roadmap_search import Move
+from ...analysis.kinetostatics.findings import axis_letter, direction_text, five_figures
+from ...analysis.kinetostatics.momentum_balance import MomentumBalance
+from ...errors import listed, quoted
+from ...spatial import Vec
+from ...spatial.subspaces import NOISE
+from ...spatial.vectors import as_vec, norm
+from ...symbolic.latex import latex_number
+from .roadmap_search import EquationBlock
 from .subsystems import Component
 
+ROUND_OFF = 1e-12
 LATEX_SAFE = re.compile(r"[A-Za-z0-9.()+-]")
 
 
@@ -65,14 +67,12 @@ class Step:
 
 
 def theorem_words(component: Component) -> str:
-    is_planar, (vector, words, *_) = component.cut.balance.normal is not None, component.direction
-    is_plain = words.startswith("the") or (is_planar and words)
-    way = (
-        words
-        if is_plain and not axis_letter(vector)
-        else direction_text(vector) + f" ({words})" * bool(words)
-    )
-    way = way if way.startswith("at right") else f"along {way}"
+    is_planar, direction = component.cut.balance.normal is not None, component.direction
+    vector, words = direction.vector, direction.words
+    if (direction.is_named or (is_planar and words)) and not axis_letter(vector):
+        way = words if direction.is_perpendicular else f"along {words}"
+    else:
+        way = f"along {direction_text(vector)}" + f" ({words})" * bool(words)
     if component.point is None:
         return f"linear momentum {way}"
     return f"angular momentum about {component.point.words}" + f", {way}" * (not is_planar)
@@ -89,8 +89,8 @@ def _written(terms: dict[str, float], constant: float, is_latex: bool) -> list[s
     """Each term with its sign, and then the right-hand side."""
 
     def figure(value: float) -> str:
-        text = number(value)
-        return re.sub(r"e\+?(-?)0*(\d+)", r"\\cdot 10^{\1\2}", text) if is_latex else text
+        text = five_figures(value)
+        return latex_number(text) if is_latex else text
 
     flip, pieces = -1 if next(iter(terms.values())) < 0 else 1, list[str]()
     for name, value in terms.items():
@@ -100,10 +100,10 @@ def _written(terms: dict[str, float], constant: float, is_latex: bool) -> list[s
     return [*pieces, f"= {figure(-flip * constant)}"]
 
 
-def _equation(balance: Balance, component: Component) -> Equation:
+def _equation(balance: MomentumBalance, component: Component) -> Equation:
     twist, indices = component.twist(), component.cut.indices
-    quantities = [*balance.unknowns, *(rub.friction for _, rub in balance.rubs)]
-    loads = np.concatenate([balance.loads, balance.rub_loads], axis=2)
+    quantities = [*balance.unknowns, *(law.friction for _, law in balance.friction_laws)]
+    loads = np.concatenate([balance.loads, balance.friction_loads], axis=2)
     reach = norm(twist / balance.scale)
     floors = 0.1 * NOISE * reach * np.linalg.norm(balance.scale[:, None] * loads, axis=1).max(axis=0)
     factors = twist @ loads[indices].sum(axis=0)
@@ -111,7 +111,7 @@ def _equation(balance: Balance, component: Component) -> Equation:
         q.name: float(f) for q, f, floor in zip(quantities, factors, floors, strict=True) if abs(f) > floor
     }
     constant = float(twist @ balance.known[indices].sum(axis=0))
-    if abs(constant) < 1e-12 * reach * np.abs(balance.known * balance.scale).max():
+    if abs(constant) < ROUND_OFF * reach * np.abs(balance.known * balance.scale).max():
         constant = 0.0
     text, latex = " ".join(_written(terms, constant, False)), _written(terms, constant, True)
     lines = [" ".join(latex[i : i + 3]) for i in range(0, len(latex), 3)]
@@ -120,25 +120,25 @@ def _equation(balance: Balance, component: Component) -> Equation:
     return Equation(*where, terms, constant, text, text, " ".join(latex), lines)
 
 
-def _laws(balance: Balance, names: set[str]) -> Iterator[str]:
-    for tie, rub in balance.rubs:
-        if rub.friction.name not in names:
+def _laws(balance: MomentumBalance, names: set[str]) -> Iterator[str]:
+    for pair, law in balance.friction_laws:
+        if law.friction.name not in names:
             continue
-        gains = {unknown.name: gain for unknown, gain in rub.gains.items() if gain}
-        if rub.is_linear and gains:
-            rest = rub.friction.value - sum(gain * unknown.value for unknown, gain in rub.gains.items())
-            terms = [f"{number(gain)} {name}" for name, gain in gains.items()]
-            terms += [number(rest)] * (abs(rest) > NOISE * abs(rub.friction.value) + 1e-12)
-            yield f"{rub.friction.name} = {' + '.join(terms).replace('+ -', '- ')}"
+        gains = {unknown.name: gain for unknown, gain in law.gains.items() if gain}
+        if law.is_linear and gains:
+            rest = law.friction.value - sum(gain * unknown.value for unknown, gain in law.gains.items())
+            terms = [f"{five_figures(gain)} {name}" for name, gain in gains.items()]
+            terms += [five_figures(rest)] * (abs(rest) > NOISE * abs(law.friction.value) + ROUND_OFF)
+            yield f"{law.friction.name} = {' + '.join(terms).replace('+ -', '- ')}"
         else:
-            causes = listed(unknown.name for unknown in rub.gains) or "its preload"
-            yield f"{rub.friction.name} follows from {causes}, by the friction law of '{tie.name}'"
+            causes = listed(unknown.name for unknown in law.gains) or "its preload"
+            yield f"{law.friction.name} follows from {causes}, by the friction law of '{pair.name}'"
 
 
-def step_of(balance: Balance, move: Move, order: list[int]) -> Step:
+def step_of(balance: MomentumBalance, block: EquationBlock, order: list[int]) -> Step:
     """The unknowns in `order` are named first."""
-    finds = [balance.unknowns[j] for j in sorted(move.finds, key=lambda j: j not in order)]
-    equations = [_equation(balance, component) for component in move.components]
+    finds = [balance.unknowns[j] for j in sorted(block.finds, key=lambda j: j not in order)]
+    equations = [_equation(balance, component) for component in block.components]
     cuts = [
         f"cut free {quoted(bodies)}, and take {listed(own.theorem for own in group)}"
         for bodies, group in groupby(equations, key=lambda equation: equation.bodies)
@@ -146,16 +146,9 @@ def step_of(balance: Balance, move: Move, order: list[int]) -> Step:
     text = f"For {listed(unknown.name for unknown in finds)}: {'; '.join(cuts)}."
     text += " Solve these together." * (len(cuts) > 1)
     names = {name for equation in equations for name in equation.terms}
-    shown = finds + [rub.friction for _, rub in balance.rubs if rub.friction.name in names]
-    if dropped := [balance.unknowns[j].name for j in move.eliminates]:
+    shown = finds + [law.friction for _, law in balance.friction_laws if law.friction.name in names]
+    if dropped := [balance.unknowns[j].name for j in block.eliminates]:
         text += f" Combine them to eliminate {listed(dropped)}."
     values = {unknown.name: (unknown.value + 0.0, unknown.unit) for unknown in shown}
-    return Step(
-        [u.name for u in finds],
-        dropped,
-        equations[-1].bodies,
-        text,
-        equations,
-        list(_laws(balance, names)),
-        values,
-    )
+    found, laws = [unknown.name for unknown in finds], list(_laws(balance, names))
+    return Step(found, dropped, equations[-1].bodies, text, equations, laws, values)

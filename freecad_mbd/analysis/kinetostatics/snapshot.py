@@ -1,0 +1,124 @@
+"""The State of a model at the time that a user asks about, with what the analyses keep asking of it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...engine.event_stepper import EventDrivenStepper
+from ...engine.failures import Failure
+from ...engine.state import State
+from ...engine.state_recovery import drawn_state, sampled_state
+from ...engine.stepper import StepperOptions
+from ...engine.system import System
+from ...errors import Cancelled, InputError, SolveError
+from ...model import Model
+from ...model.parameters import GROUND
+from ...results.result import Result
+from ...spatial import Array
+from ..kinematic_check import require_driven
+from ..simulation import Progress, require_runnable, simulate
+
+BRIEF = 1e-6  # s: the length of a run that is only wanted for its start
+OVERRUN = 1e-5  # the share by which a run goes past the time that is asked for
+SAME_TIME = 1e-9  # as a share of the run
+
+
+def run_up_to(model: Model, time: float, progress: Progress | None) -> Result:
+    """A run that goes a little past `time`, so that its sample there shows what follows an event there."""
+    return simulate(model, end=time * (1 + OVERRUN), step=time, progress=progress)
+
+
+def body_names(model: Model, given: str | Iterable[str]) -> list[str]:
+    """The proper names of the bodies that a user gives, each once."""
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not names or not all(isinstance(name, str) for name in names):
+        raise InputError(f"Give the name of a body or a list of names, not {given!r:.60}.")
+    return list(dict.fromkeys(model.body(str(name)).name for name in names))
+
+
+class Snapshot:
+    """The state at the sample nearest to a time. With no result, the model is solved up to that very time.
+
+    If it cannot be solved at time zero, it is taken at rest as drawn, and `unsolved` says why.
+    `origin` is the point about which the analyses take moments. A wrench times `wrench_scale` has forces
+    throughout, and a twist divided by it has speeds.
+    """
+
+    def __init__(
+        self, model: Model, result: Result | None, time: float, progress: Progress | None = None
+    ) -> None:
+        require_runnable(model)
+        if not isinstance(time, int | float | np.number) or not 0 <= time < math.inf:
+            raise InputError(f"The time must be a number of seconds from 0 up, not {time!r:.60}.")
+        self.model, self.result, self.index = model, result, 0
+        self.notes: list[str] = []
+        self.unsolved: Exception | None = None
+        if result is None and time > 0:
+            self.result = run_up_to(model, float(time), progress)
+        self.state = (
+            self._starting_state(progress) if self.result is None else self._sample(self.result, float(time))
+        )
+        self.system, self.time, self.links = self.state.system, self.state.time, self.state.active_links
+        self.analysis = (model if self.result is None else self.result).analysis
+        self.bodies = {
+            name: self.state.body(name) for name in (GROUND, *(body.name for body in model.bodies))
+        }
+        self.undetermined = set(
+            self.system.undetermined_channels() if self.result is None else self.result.undetermined
+        )
+        self.length = self.system.length
+        self.wrench_scale = np.repeat([1 / self.length, 1.0], 3)
+        self.origin: Array = np.mean(
+            [self.state.joint_point(link) for link in self.system.topology.links], axis=0
+        )
+
+    def require_solved(self) -> None:
+        if self.unsolved:
+            raise self.unsolved
+
+    def _starting_state(self, progress: Progress | None) -> State:
+        model = self.model
+        try:
+            if model.analysis == "static":
+                self.result = simulate(model, end=BRIEF, step=BRIEF, progress=progress)
+                return self._sample(self.result, 0.0)
+            state = State(System(model, compiled=False), is_kinematic=model.analysis == "kinematic")
+            stepper = EventDrivenStepper(state, StepperOptions(BRIEF, model.tolerance))
+            stepper.advance(0.0)
+            if model.analysis == "kinematic":
+                require_driven(model, stepper.log.events)
+            return state
+        except Cancelled:
+            raise
+        except Failure as error:
+            self.unsolved = SolveError(str(error))
+        except (InputError, SolveError) as error:
+            self.unsolved = error
+        self.notes.append(f"The model is taken at rest as drawn, as it cannot be solved. {self.unsolved}")
+        return drawn_state(model)
+
+    def _sample(self, result: Result, time: float) -> State:
+        if not isinstance(result, Result):
+            raise InputError(f"A Result is needed, not {result!r:.60}. Get one from freecad_mbd.simulate.")
+        if not len(times := result.time):
+            raise InputError(f"The result has no samples. {result.message}".strip())
+        self.index = int(np.abs(times - time).argmin())
+        state = sampled_state(result, self.index, self.model)
+        if time > times[-1] * (1 + SAME_TIME):
+            raise InputError(f"The result ends at {times[-1]:.6g} s, before {time:.6g} s. Run it for longer.")
+        if not result.success:
+            self.notes.append(f"The run failed: {result.message}")
+        if abs(times[self.index] - time) > SAME_TIME * times[-1]:
+            self.notes.append(f"The result has no sample at {time:.6g} s, so the nearest one is shown.")
+        return state
+
+    def centre_of_mass(self, bodies: Iterable[str]) -> Array:
+        """Of some bodies; if none has mass, the mean of their points."""
+        states = [self.bodies[body] for body in bodies]
+        masses = [state.mass for state in states]
+        return np.average(
+            [state.position for state in states], axis=0, weights=masses if any(masses) else None
+        )

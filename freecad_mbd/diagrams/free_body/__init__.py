@@ -1,0 +1,1 @@
+"""The free-body diagram of a body or a group."""

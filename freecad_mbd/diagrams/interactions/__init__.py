@@ -1,0 +1,1 @@
+"""The diagram of interactions, which counts equations against unknowns."""

@@ -1,0 +1,1 @@
+"""The roadmap: the shortest sequence of momentum theorems that gives an unknown."""
