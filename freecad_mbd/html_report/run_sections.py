@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.kinetostatics.findings import UNDETERMINED_NOTE
 from ..errors import counted
 from ..model import Model
 from ..model.parameters import Element
 from ..results.display_units import summary_in
+from ..results.event_log import EventKind, direction_words
 from ..results.summary import Statistics, Summary
 from ..units.formatting import DisplayUnits
 from .html_writer import NOTE, SHOWN_ROWS, HtmlWriter
@@ -25,7 +27,6 @@ if TYPE_CHECKING:
 
 MOST_CURVES = 6  # in one plot
 _NOT_PLOTTED = ("speed", "inertia")
-_SENSES = {0: "", 1: " forwards", -1: " backwards"}
 _LOADS = ("normal", "friction", "stop", "tension", "force", "torque", "effort", "moment")
 
 
@@ -51,7 +52,7 @@ def loads(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits) -
     if len(joints[2]) > SHOWN_ROWS:
         note += " The joints are in order of their peak force."
     if any(cell.endswith("*") for row in (*drives, *joints[2], *others) for cell in row[1:]):
-        note += "\n* Statics does not determine this value; it is shared as by equally stiff bearings."
+        note += f"\n{UNDETERMINED_NOTE}"
     html.text(note, NOTE)
 
 
@@ -108,7 +109,7 @@ def events(html: HtmlWriter, result: Result) -> None:
         [
             f"{event.time:.8f}",
             event.name,
-            event.what + ("" if event.what == "reverses" else _SENSES[event.direction]),
+            event.what + ("" if event.what == EventKind.REVERSES else direction_words(event.direction)),
             number(event.impulse) if event.impulse else "",
         ]
         for event in result.events

@@ -35,8 +35,8 @@ class Coordinate(NamedTuple):
 def require_small(snapshot: Snapshot) -> None:
     if len(snapshot.model.bodies) > MOST_BODIES:
         raise InputError(
-            f"The model has {len(snapshot.model.bodies)} bodies, and its equations are only counted for up to "
-            f"{MOST_BODIES}. Use mobility for its freedoms, or study a part of it."
+            f"The model has {len(snapshot.model.bodies)} bodies, and its equations are only counted for up "
+            f"to {MOST_BODIES}. Use mobility for its freedoms, or study a part of it."
         )
 
 

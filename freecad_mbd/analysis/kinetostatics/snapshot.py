@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 
 from ...engine.event_stepper import EventDrivenStepper
 from ...engine.failures import Failure
+from ...engine.result_builder import new_result
 from ...engine.state import State
 from ...engine.state_recovery import drawn_state, sampled_state
 from ...engine.stepper import StepperOptions
@@ -16,6 +18,7 @@ from ...engine.system import System
 from ...errors import Cancelled, InputError, SolveError
 from ...model import Model
 from ...model.parameters import GROUND
+from ...results.event_log import RunLog
 from ...results.result import Result
 from ...spatial import Array
 from ..kinematic_check import require_driven
@@ -29,6 +32,20 @@ SAME_TIME = 1e-9  # as a share of the run
 def run_up_to(model: Model, time: float, progress: Progress | None) -> Result:
     """A run that goes a little past `time`, so that its sample there shows what follows an event there."""
     return simulate(model, end=time * (1 + OVERRUN), step=time, progress=progress)
+
+
+def _first_sample(model: Model) -> Result:
+    """The sample at time zero. For that, the interpreter is quicker than loading the compiled kernels."""
+    state = State(System(model, compiled=False), is_kinematic=model.analysis == "kinematic")
+    stepper = EventDrivenStepper(state, StepperOptions(BRIEF, model.tolerance, [0.0]))
+    stepper.advance(0.0)
+    if model.analysis == "kinematic":
+        require_driven(model, stepper.log.events)
+    with suppress(Failure):
+        stepper.advance(BRIEF)
+    if not len(stepper.samples):
+        raise SolveError("The run fails at its start.")
+    return new_result(state.system, model.analysis, np.zeros(1), stepper.samples, RunLog(stepper.log.events))
 
 
 def body_names(model: Model, given: str | Iterable[str]) -> list[str]:
@@ -66,9 +83,7 @@ class Snapshot:
         self.bodies = {
             name: self.state.body(name) for name in (GROUND, *(body.name for body in model.bodies))
         }
-        self.undetermined = set(
-            self.system.undetermined_channels() if self.result is None else self.result.undetermined
-        )
+        self.undetermined = set(() if self.result is None else self.result.undetermined)
         self.length = self.system.length
         self.wrench_scale = np.repeat([1 / self.length, 1.0], 3)
         self.origin: Array = np.mean(
@@ -82,15 +97,13 @@ class Snapshot:
     def _starting_state(self, progress: Progress | None) -> State:
         model = self.model
         try:
-            if model.analysis == "static":
-                self.result = simulate(model, end=BRIEF, step=BRIEF, progress=progress)
-                return self._sample(self.result, 0.0)
-            state = State(System(model, compiled=False), is_kinematic=model.analysis == "kinematic")
-            stepper = EventDrivenStepper(state, StepperOptions(BRIEF, model.tolerance))
-            stepper.advance(0.0)
-            if model.analysis == "kinematic":
-                require_driven(model, stepper.log.events)
-            return state
+            is_static = model.analysis == "static"
+            self.result = (
+                simulate(model, end=BRIEF, step=BRIEF, progress=progress)
+                if is_static
+                else _first_sample(model)
+            )
+            return self._sample(self.result, 0.0)
         except Cancelled:
             raise
         except Failure as error:
