@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 import FreeCAD
 import FreeCADGui
@@ -58,6 +58,7 @@ _TIPS = {
 }
 
 
+_Entry = TypeVar("_Entry")
 MenuEntry = str | tuple[str, list[str]]  # a command, or a submenu's title and commands
 
 
@@ -80,7 +81,7 @@ def register_editing_commands() -> tuple[list[str], list[str], list[MenuEntry]]:
     last = register(AddElement("Probe"))
     buttons, submenus = register(*groups), [(group.text, group.commands) for group in groups]
 
-    def listed(grouped: list[Any]) -> list[Any]:
+    def listed(grouped: Sequence[_Entry]) -> list[str | _Entry]:
         return [*first, grouped[0], SEPARATOR, *second, SEPARATOR, *grouped[1:], *last]
 
     return register(NewStudy(), Overview()), listed(buttons), listed(submenus)

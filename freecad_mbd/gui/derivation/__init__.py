@@ -1,1 +1,1 @@
-"""Showing the working: equations, diagrams and the report."""
+"""The derivations: equations, diagrams and the report."""

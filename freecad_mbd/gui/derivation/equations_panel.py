@@ -9,6 +9,8 @@ from PySide import QtWidgets
 
 from ...document import working
 from ...errors import InputError
+from ...model import Drive, PathDrive
+from ...model.joints import Joint
 from ...parallel.jobs import EQUATIONS
 from ..panels.exporting import ask_for_file, export_button
 from ..panels.task_panel import OK_AND_CANCEL
@@ -57,10 +59,9 @@ class EquationsPanel(SheetPanel):
         self.rows.add(translate("Multibody", "Coordinates"), self.coordinates)
         if self.model.joints:
             self.rows.add(translate("Multibody", "Release"), self.release)
-        switched: list[Any] = [
-            each for joint in self.model.joints for each in (joint, *joint.drives.values())
-        ]
-        if any(each.switch for each in (*switched, *self.model.paths)):
+        drives = [drive for joint in self.model.joints for drive in joint.drives.values()]
+        switchable: list[Joint | Drive | PathDrive] = [*self.model.joints, *drives, *self.model.paths]
+        if any(each.switch for each in switchable):
             self.rows.add(translate("Multibody", "Time"), self.time)
         add_to(self.column, self.symbols, hint, hbox(reset, self.export), stretch=[self.symbols])
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import FreeCAD
 import FreeCADGui
@@ -34,6 +34,9 @@ from .arrows import loads_text
 from .framing import fit
 from .viewers import SheetView, SvgView
 
+if TYPE_CHECKING:
+    from ...document.geometry.meshing import Triangles
+
 translate = FreeCAD.Qt.translate
 
 _ANNOTATION = "MultibodyFreeBody"
@@ -55,7 +58,7 @@ class FreeBodyPanel(StudyPanel):
         self.poses.add(self._parts)
         self.playback = Playback(result, self._members, self.poses)
         self.found: FreeBody | None = None
-        self._meshes: dict[str, Any] = {}
+        self._meshes: dict[str, Triangles] = {}
         self._size = 0.0  # mm
         self._camera = ""  # the user's, which is put back
         self._timer = timer(_DEBOUNCE, self._show_sheet)

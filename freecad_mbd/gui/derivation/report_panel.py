@@ -1,4 +1,4 @@
-"""The Report panel, which shows how the writing of a report goes."""
+"""The Report panel, which shows the progress of writing a report."""
 
 from __future__ import annotations
 

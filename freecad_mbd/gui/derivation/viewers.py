@@ -1,4 +1,4 @@
-"""The widgets in which formulas, drawings and tables are read."""
+"""The widgets in which a sheet is shown: a page of formulas, drawings and tables."""
 
 from __future__ import annotations
 

@@ -24,6 +24,7 @@ from ..services.active_study import make_current
 from ..services.design_context import DesignContext, is_stand_in
 from ..services.document_access import DocumentObserver
 from ..services.field_labels import exclusive_keys, help_of, label_of
+from ..services.field_values import Values
 from ..widgets.controls import Label, Rows, tool_button
 from .bindings import Bindings
 from .pending_picks import PendingPicks
@@ -51,11 +52,11 @@ class FieldRef:
     def label(self) -> str:
         return label_of(self.field, self.key)
 
-    def put(self, value: Any) -> None:
+    def put(self, value: object) -> None:
         self.holder[self.index] = value
         self.panel.changed()
 
-    def reshape(self, value: Any) -> None:
+    def reshape(self, value: object) -> None:
         """Put a value that changes which rows there are."""
         self.holder[self.index] = value
         if value is not None and isinstance(self.holder, dict):
@@ -100,7 +101,7 @@ class EditPanel(StudyPanel):
         """`obj` is None for a new object. `step` names the undo step."""
         super().__init__(design.study, title, icon)
         self.design, self.marker, self.obj = design, marker, obj
-        self.values: dict[str, Any] = {}
+        self.values: Values = {}
         self.picks = PendingPicks(design, obj)
         self.bindings = Bindings(self.document, obj, step)
         self.unfolded: dict[str, bool] = {}

@@ -26,7 +26,7 @@ from ..services import macro_recording
 from ..services.appearance import icon_of_marker
 from ..services.design_context import DesignContext
 from ..services.field_labels import label_of, starts_at_ground, title_of
-from ..services.field_values import UNSET, Unset, references, resolved_values, stored_values, unpacked
+from ..services.field_values import UNSET, Unset, Values, references, resolved_values, stored_values, unpacked
 from ..widgets.controls import Rows, shrinkable, value_combo
 from .edit_panel import EditPanel, FieldRef
 from .initial_values import first_values
@@ -62,7 +62,7 @@ class ElementPanel(EditPanel):
         if self.picks.present.keys() >= set(SIDES):  # so that one side can be picked again by itself
             self._selected = {side: self.picks.present[key] for side, key in enumerate(SIDES)}
 
-    def _stored(self) -> dict[str, Any]:
+    def _stored(self) -> Values:
         joint = self.design.joint(self.obj) if self.family == "Joint" else None
         return stored_values(type_of(self.obj).fields, self.obj, Context(self.design, joint=joint))
 
@@ -329,7 +329,7 @@ class ElementPanel(EditPanel):
             )
 
     def _check_fit(self, record: Any) -> None:
-        """What the record cannot check by itself."""
+        """Check the record against the design and the panel, which it cannot see itself."""
         if isinstance(record, Joint) and record.friction and not record.rubs:
             raise InputError(
                 translate("Multibody", "No surfaces rub in this type of joint. Untick Friction.")

@@ -9,11 +9,11 @@ from typing import Any
 from ...document.objects.composites import RecordField
 from ...document.objects.fields import VectorField
 from ...model.parameters import Record
-from ..services.field_values import default_value, initial_optional
+from ..services.field_values import Values, default_value, initial_optional
 from .edit_panel import FieldRef
 
 # By a record's type or noun, in SI. A dictionary has a value for a turn and one for a slide.
-_FIRST: dict[str, dict[str, Any]] = {
+_FIRST: dict[str, Values] = {
     "friction": {"static": 0.2, "radius": 0.005, "length": 0.02},
     "drive": {"velocity": {"rad": math.pi / 3, "m": 0.01}},
     "limits": {"min": {"rad": -math.pi / 4, "m": -0.01}, "max": {"rad": math.pi / 4, "m": 0.01}},
@@ -40,13 +40,13 @@ _FIRST: dict[str, dict[str, Any]] = {
 _OFF_AT_FIRST = {("friction", "radius"), ("friction", "length")}  # these are measured unless they are given
 
 
-def _suggested(record: type[Record], coordinate: str | None) -> dict[str, Any]:
+def _suggested(record: type[Record], coordinate: str | None) -> Values:
     given = _FIRST.get(record.type or record.noun, {})
     return {key: v[coordinate or "rad"] if isinstance(v, dict) else v for key, v in given.items()}
 
 
-def first_values(fields: RecordField, coordinate: str | None = None) -> dict[str, Any]:
-    """Those of a new record."""
+def first_values(fields: RecordField, coordinate: str | None = None) -> Values:
+    """The values of a new record."""
     values = default_value(fields)
     for key, value in _suggested(fields.record, coordinate).items():
         if key in values and (fields.record.noun, key) not in _OFF_AT_FIRST:
@@ -55,7 +55,7 @@ def first_values(fields: RecordField, coordinate: str | None = None) -> dict[str
 
 
 def first_value(ref: FieldRef) -> Any:
-    """That of an optional field which has just been ticked."""
+    """The value of an optional field which has just been ticked."""
     if (measured := ref.panel.measured_value(ref)) is not None:
         return measured
     inner = ref.field.inner

@@ -72,7 +72,7 @@ def _form(value: object) -> str:
 
 
 def _first(ref: FieldRef, form: str, unit: str | None) -> Any:
-    """A law to start from, which shows how the form is used."""
+    """An example law of that form, to start from."""
     if form in (_NONE, _CONSTANT):
         return None if form == _NONE else 0.0
     name = "deg" if unit == "rad" else users_unit(0.01 if unit == "m" else 10, unit or "")[1]

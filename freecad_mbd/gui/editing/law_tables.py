@@ -14,7 +14,7 @@ from ...model.laws import Table
 from ...model.laws.move_profiles import PROFILES, RAMPED
 from ...model.laws.table_sheet import OpenChoice
 from ..services.field_labels import words
-from ..services.field_values import Unset, unpacked
+from ..services.field_values import Unset, Values, unpacked
 from ..services.installing import with_libraries
 from ..widgets.controls import Rows, beside, shrinkable, tool_button, value_combo
 from ..widgets.item_views import fill_table
@@ -40,7 +40,7 @@ def moves_table(rows: Rows, ref: FieldRef) -> None:
         is_absent = keys[column] == "ramp" and not text.strip()
         segments[row][keys[column]] = None if is_absent else _number(text)
 
-    def choose(segment: dict[str, Any], profile: str) -> None:
+    def choose(segment: Values, profile: str) -> None:
         segment["profile"] = profile
         segment["travel"] = 0.0 if profile == "dwell" else segment["travel"]
         segment["ramp"] = segment["ramp"] if profile in RAMPED else None

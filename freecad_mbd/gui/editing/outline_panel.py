@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Any
 
 import FreeCAD
 from PySide import QtWidgets
@@ -20,7 +19,7 @@ from ...model.parameters import BodyName, parameters
 from .. import markers
 from ..services import macro_recording
 from ..services.design_context import DesignContext
-from ..services.field_values import references, resolved_values, unpacked
+from ..services.field_values import Values, references, resolved_values, unpacked
 from ..widgets.controls import Label, Rows, beside, shrinkable
 from .element_panel import ElementPanel
 from .rows import record_rows
@@ -177,14 +176,14 @@ class OutlinePanel(ElementPanel):
                 return f"{first.name} ({details})" if details else first.name
         return translate("Multibody", "{} (lost)").format(pick[0].Label)
 
-    def _geometry(self) -> dict[str, Any] | None:
+    def _geometry(self) -> Values | None:
         """The traced values, once they are all there."""
         if not self._problem and (all(self._sides) or not any(self._sides)):
             with suppress(InputError):
                 return resolved_values(self.fields, {key: self.values[key] for key in self.fields.traced})
         return None
 
-    def _summary(self, found: dict[str, Any]) -> str:
+    def _summary(self, found: Values) -> str:
         if self._kind == PROFILE:
             counts = [sum(len(curve.edges) for curve in found[key]) for key in ("profile", "profile2")]
             heights = {round(float(c.points(1)[0] @ found["axis"]), 6) for c in found["profile"]}

@@ -16,7 +16,7 @@ from ...document.picks.attachments import direction_of
 from ...document.picks.selection import Selected, selected
 from ...errors import InputError
 from ..services.design_context import DesignContext
-from ..services.field_values import copied
+from ..services.field_values import Values, copied
 
 
 class PendingPicks:
@@ -29,9 +29,9 @@ class PendingPicks:
                     with suppress(InputError):
                         self.present[key] = tie.where(design.posed)
         self._saved = dict(self.present)
-        self._values: dict[str, Any] = {}
+        self._values: Values = {}
 
-    def start(self, values: dict[str, Any]) -> None:
+    def start(self, values: Values) -> None:
         """Note the values of the saved object."""
         self._values = copied(values)
 
@@ -59,7 +59,7 @@ class PendingPicks:
         details = ", ".join(filter(None, [*inner, pick.element]))
         return f"{pick.name} ({details})" if details and pick.member else details or pick.name
 
-    def argument(self, fields: RecordField, values: dict[str, Any]) -> dict[str, Any]:
+    def argument(self, fields: RecordField, values: Values) -> Values:
         """The keyword `at`, if needed: the picks that are new or gone, or whose values have changed."""
         if not isinstance(fields, AttachedField):
             return {}

@@ -13,7 +13,7 @@ from ...document.objects.fields import PlaceField, VectorField
 from ...document.parts import Pick
 from ...document.picks import attachments
 from ...model.parameters import BodyName, Point
-from ..services.field_values import Unset
+from ..services.field_values import Unset, Values
 
 
 def point_of(pick: Pick) -> list[float]:
@@ -30,7 +30,7 @@ def _tidy(vector: ArrayLike) -> list[float]:
     return (np.round(np.asarray(vector), 14) + 0.0).tolist()
 
 
-def cells(fields: RecordField, values: dict[str, Any]) -> Iterator[tuple[Any, Any, Any]]:
+def cells(fields: RecordField, values: Values) -> Iterator[tuple[Any, Any, Any]]:
     """Each single field, with the dictionary or list that holds its value and its index there."""
     for key, field in fields.fields.items():
         if key not in values:
@@ -41,9 +41,7 @@ def cells(fields: RecordField, values: dict[str, Any]) -> Iterator[tuple[Any, An
             yield getattr(field, "inner", field), values, key
 
 
-def apply_picks(
-    fields: RecordField, values: dict[str, Any], picks: dict[int, Pick], is_new: bool
-) -> dict[str, int]:
+def apply_picks(fields: RecordField, values: Values, picks: dict[int, Pick], is_new: bool) -> dict[str, int]:
     """Set the bodies that have a pick, by their number, and what each of them carries.
 
     In a new object, one pick also serves for what the other cannot give.

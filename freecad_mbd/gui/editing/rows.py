@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
 
 import FreeCAD
 from PySide import QtWidgets
@@ -73,7 +72,7 @@ def _rank(field: Field, key: str) -> int:
     return 4 if key == "switch" else 3 if isinstance(item, plain.FlagField) else 2
 
 
-def _is_given(field: Field, value: Any, key: str) -> bool:
+def _is_given(field: Field, value: object, key: str) -> bool:
     return value != default_value(field) and default_value(field) is not UNSET and not key.endswith("unit")
 
 

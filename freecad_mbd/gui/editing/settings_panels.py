@@ -1,4 +1,4 @@
-"""The panels of what a study says about the design's own parts and joints."""
+"""The panels of a study's settings for the design's own parts and joints."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from ..services import macro_recording
 from ..services.appearance import icon_of_settings
 from ..services.design_context import DesignContext
 from ..services.field_labels import words
-from ..services.field_values import copied, default_value, resolved_values, stored_values
+from ..services.field_values import Values, copied, default_value, resolved_values, stored_values
 from ..widgets.controls import Rows, shrinkable
 from .edit_panel import EditPanel, FieldRef
 from .initial_values import first_value
@@ -71,7 +71,7 @@ class SettingsPanel(EditPanel):
     def context(self) -> Context:
         raise NotImplementedError
 
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Values:
         """The checked values that have changed."""
         raise NotImplementedError
 
@@ -130,7 +130,7 @@ class BodyPanel(SettingsPanel):
         tensor[abs(tensor) < 1e-12 * abs(tensor).max()] = 0.0
         return {"mass": body.mass, "com": list(body.com), "inertia": tensor.tolist()}[ref.key]
 
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Values:
         for part in self.targets:
             if not self.design.structure.members_of(part):
                 raise InputError(
@@ -186,7 +186,7 @@ class JointPanel(SettingsPanel):
         super().targets_changed()
 
     def suitable(self, joints: list[FreeCAD.DocumentObject]) -> list[FreeCAD.DocumentObject]:
-        """Those that can take the setting which the command is for."""
+        """The joints that can take the setting which the command is for."""
         return suitable_joints(self.design, joints, self.common[0] if len(self.common) == 1 else "")
 
     def add_rows(self, rows: Rows) -> None:
@@ -210,7 +210,7 @@ class JointPanel(SettingsPanel):
             rows.add(box)
         self.name_row(rows)
 
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Values:
         values = resolved_values(self.fields, self.values)
         joints = [self.design.joint(obj) for obj in self.targets]
         viscous = values["friction"] and values["friction"].viscous

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import FreeCAD
 import FreeCADGui
 
@@ -38,11 +36,11 @@ class _Display:
         self._glyphs: dict[tuple[str, bool], list[Glyph]] = {}  # by object, and whether it is selected
         self._timer = timer(_DELAY, self.redraw)
 
-    def schedule(self, *_: Any) -> None:
+    def schedule(self, *_: object) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
-    def invalidate(self, changed: object = None, *_: Any) -> None:
+    def invalidate(self, changed: object = None, *_: object) -> None:
         if not is_stand_in(changed):
             self._design, self._glyphs = None, {}
             self.schedule()

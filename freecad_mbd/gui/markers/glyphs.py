@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import FreeCAD
 import numpy as np
@@ -22,17 +21,18 @@ from ...spatial.vec3 import normals
 from ...spatial.vectors import as_vec, unit
 from ..services.appearance import icon_of, icon_of_marker, icons_of_joint_settings, settings_in_use
 from ..services.design_context import DesignContext
-from ..services.field_values import stored_values
+from ..services.field_values import Values, stored_values
 from .outline_polylines import Outlines, meeting_point, saved_outlines
 
 RED, ORANGE, GREEN, BLUE, PURPLE = "#ef2929", "#f57900", "#4e9a06", "#3a8ee6", "#b05cc0"
 _COILS = 7
+_COINCIDENT = 1e-9  # m; points that are closer give no direction
 _SLIDES = ("prismatic", "Slider", "point_on_line")
 
 
 @dataclass
 class Glyph:
-    """In m and world axes."""
+    """An icon at a point, with lines and a label. In m and world axes."""
 
     icon: str
     anchor: Array
@@ -42,7 +42,7 @@ class Glyph:
 
 
 def glyphs_of(design: DesignContext, obj: FreeCAD.DocumentObject, is_named: bool) -> list[Glyph]:
-    """Those of a saved object. What is broken has none."""
+    """The glyphs of a saved object. A broken one has none."""
     marker = marker_of(obj)
     try:
         if marker == JOINT_SETTINGS_TYPE:
@@ -59,7 +59,7 @@ def glyphs_of(design: DesignContext, obj: FreeCAD.DocumentObject, is_named: bool
         return []
 
 
-def _geometry(design: DesignContext, obj: FreeCAD.DocumentObject, context: Context) -> dict[str, Any]:
+def _geometry(design: DesignContext, obj: FreeCAD.DocumentObject, context: Context) -> Values:
     """The values that need no reading of the study, which can take seconds."""
     fields = type_of(obj).fields
     wanted = plain.PlaceField | plain.VectorField | plain.ReferenceField | plain.NumberField
@@ -71,8 +71,8 @@ def _geometry(design: DesignContext, obj: FreeCAD.DocumentObject, context: Conte
     return stored_values(fields, obj, context, keys)
 
 
-def element_glyphs(design: DesignContext, marker: str, label: str, values: dict[str, Any]) -> list[Glyph]:
-    """`values` may still have gaps."""
+def element_glyphs(design: DesignContext, marker: str, label: str, values: Values) -> list[Glyph]:
+    """The glyphs of a joint, force, contact or probe, some of whose `values` may still be unset."""
     family, _, kind = marker.partition(".")
     icon, size = icon_of_marker(marker), design.marker_size
     point, axis, vector = (_array(values.get(key)) for key in ("point", "axis", "vector"))
@@ -126,7 +126,7 @@ def outline_glyphs(design: DesignContext, marker: str, label: str, sides: Outlin
 
 
 def part_glyphs(
-    design: DesignContext, icon: str, parts: list[FreeCAD.DocumentObject], values: dict[str, Any]
+    design: DesignContext, icon: str, parts: list[FreeCAD.DocumentObject], values: Values
 ) -> list[Glyph]:
     glyphs, size = [], design.marker_size
     members = [member for part in parts for member in design.structure.members_of(part)]
@@ -144,7 +144,7 @@ def part_glyphs(
 
 
 def joint_glyphs(
-    design: DesignContext, joints: list[FreeCAD.DocumentObject], values: dict[str, Any], is_named: bool
+    design: DesignContext, joints: list[FreeCAD.DocumentObject], values: Values, is_named: bool
 ) -> list[Glyph]:
     glyphs = []
     for obj in joints:
@@ -236,7 +236,7 @@ def _joint_lines(point: Array, axis: Array | None, kind: str, size: float) -> li
 
 def _coil(start: Array, end: Array, size: float) -> Array:
     length = float(np.linalg.norm(end - start))
-    if length < 1e-9:
+    if length < _COINCIDENT:
         return np.array([start, end])
     x, y = _normals(end - start)
     shares = np.linspace(0, 1, 16 * _COILS + 1)[:, None]
@@ -248,12 +248,12 @@ def _coil(start: Array, end: Array, size: float) -> Array:
 
 
 def _double_arrow(start: Array, end: Array, size: float) -> list[Array]:
-    if np.linalg.norm(end - start) < 1e-9:
+    if np.linalg.norm(end - start) < _COINCIDENT:
         return []
     return [*_arrow(start, end, size), *_head(start, start - end, size)]
 
 
-def _contact_lines(point: Array, values: dict[str, Any], size: float) -> list[Array]:
+def _contact_lines(point: Array, values: Values, size: float) -> list[Array]:
     lines, radius = _cross(point, size), values.get("radius")
     if isinstance(radius, float) and radius > 0:
         axis = _array(values.get("axis"))

@@ -1,4 +1,4 @@
-"""Exporting: the menu, the file dialog, and the word on how it went."""
+"""Exporting: the menu, the file dialog, and the message of success or failure."""
 
 from __future__ import annotations
 

@@ -69,7 +69,7 @@ class JobPanel(QtWidgets.QWidget):
             self._job.cancel()
 
     def abandon(self) -> None:
-        """End the job without a word. Safe to call after Qt has deleted the widget."""
+        """End the job without calling `done`. Safe to call after Qt has deleted the widget."""
         job, self._job = self._job, None
         self._timer.stop()
         if job:

@@ -16,7 +16,7 @@ from .job_panel import JobPanel
 
 
 def is_busy() -> bool:
-    """Whether a task is in the way of a new panel. We show one in all, since there is one solver."""
+    """Whether an open task blocks a new panel. There is one for all documents, as there is one solver."""
     panel = StudyPanel.current
     if panel and not panel.is_replaceable:
         return True

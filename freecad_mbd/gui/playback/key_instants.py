@@ -1,4 +1,4 @@
-"""The instants of a result that are worth a look."""
+"""The times of a result's events and peaks, with their descriptions."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 translate = FreeCAD.Qt.translate
 
 _MOST_EVENTS = 500
+ROUND_OFF = 1e-12  # in SI units; a load or a speed below this counts as zero
 
 
 def event_instants(result: Result) -> list[tuple[float, str]]:
@@ -22,14 +23,14 @@ def event_instants(result: Result) -> list[tuple[float, str]]:
 
 
 def peak_instants(result: Result, units: DisplayUnits) -> list[tuple[float, str]]:
-    """When each drive works hardest, and each joint carries most."""
+    """The peaks of each drive's effort and power, and of each joint's radial load."""
     summary = summary_in(units, result.summary)
     names = [drive[key] for drive in summary.drives.values() for key in ("effort", "power") if key in drive]
     names += [loads["radial"].removesuffix(".radial") for loads in summary.joints.values()]
     instants = []
     for name in names:
         statistics = summary.statistics.get(name)
-        if statistics and abs(statistics.peak.value) > 1e-12:
+        if statistics and abs(statistics.peak.value) > ROUND_OFF:
             text = translate("Multibody", "Peak of {}: {:.5g} {}")
             instants.append((statistics.peak.time, text.format(name, statistics.peak.value, statistics.unit)))
     return instants

@@ -166,7 +166,7 @@ class OverlayGeometry:
         return velocity + np.cross(spin, self.point(name, point) - self.point(name, body.com))
 
     def _contact_point(self, contact: Contact) -> Array:
-        """The middle of the places where the shape is nearest to the surface."""
+        """The centroid of the points at which the shape is nearest to the surface."""
         if not contact.pairs():  # outlines touch where the run found that they do
             found = self._vector(contact, "")
             return self.point(contact.body, ZERO) if found is None else np.nan_to_num(found)

@@ -11,6 +11,7 @@ import numpy as np
 from ...document.internal_units import MM
 from ...spatial.vectors import unit
 from ..markers import inventor
+from .key_instants import ROUND_OFF
 from .overlay_geometry import SLIPPING, STUCK, Arrow, OverlayGeometry
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ _MOVING, _STILL = "MultibodyFrame", "MultibodyTraces"
 # As shares of the mechanism's size:
 LONGEST_ARROW, _HEAD, _COIL_RADIUS, _MARK_RADIUS = 0.35, 0.05, 0.02, 0.018
 _MOST_TRACE_POINTS = 20_000
+_NO_LEVER = 1e-9  # of the size; a torque of a shorter lever is round-off
 _SHORTEST_ARROW = 0.005  # of the longest; a shorter one is less than a pixel or two
 
 
@@ -54,9 +56,9 @@ class Overlays:
             # A spike, as at a lock-up, must not shrink all else to nothing. It is drawn at full length.
             usual = np.percentile(peaks, 95)
             scale = float(usual if 0 < 3 * usual < peaks.max() else peaks.max())
-            if kind == TORQUES and scale < 1e-9 * self.full_scale(FORCES) * self._size * MM:
+            if kind == TORQUES and scale < _NO_LEVER * self.full_scale(FORCES) * self._size * MM:
                 scale = 0.0  # round-off, which would point anywhere
-            self._arrows[kind] = points / MM, vectors, scale if scale > 1e-12 else 0.0
+            self._arrows[kind] = points / MM, vectors, scale if scale > ROUND_OFF else 0.0
         return self._arrows[kind][2]
 
     def show_traces(self) -> None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 translate = FreeCAD.Qt.translate
 
+_SAME_TIME = 1e-12  # of the duration; times that differ less differ by round-off
 _TICK = 16  # ms; a slower display drops frames, and the motion keeps its speed
 _SHORTEST_SHOWING, _LONGEST_SHOWING = 2.0, 60.0  # s that a run takes to play at the proposed speed
 
@@ -91,7 +92,7 @@ class Transport(Rows):
         # The frame that follows an event shows what it led to.
         times = self.times
         for time, text in events:
-            box.addItem(text, int(np.searchsorted(times, time - 1e-12 * times[-1])))
+            box.addItem(text, int(np.searchsorted(times, time - _SAME_TIME * times[-1])))
         for time, text in peaks:
             box.addItem(text, self.frame_at(time))
         widen_popup(box)

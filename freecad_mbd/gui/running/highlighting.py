@@ -1,4 +1,4 @@
-"""Pointing at the parts and joints that a message is about."""
+"""Selecting the parts and joints that a message is about."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def names_in(message: str, model: Model) -> list[str]:
 
 
 def clear_highlight() -> None:
-    """Take back the last highlight, unless the user has selected something else since."""
+    """Clear the last highlight, unless the user has selected something else since."""
     if _highlighted and _highlighted == _selected():
         FreeCADGui.Selection.clearSelection()
     _highlighted.clear()

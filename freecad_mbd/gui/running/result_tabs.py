@@ -85,7 +85,7 @@ class ResultTabs(QtWidgets.QTabWidget):
         self.setCurrentWidget(self._pages["events" if result.events and not summary.drives else "summary"])
 
     def show_answer(self, answer: dict[str, Any]) -> None:
-        """What a task other than a run found."""
+        """Show the answer of a task other than a simulation."""
         self.show_warnings([*self._mobility.get("warnings", ()), *answer["warnings"]])
         html = html_paragraphs(answer.get("report", "").split("\n\n"))
         html += "".join(_plain_table(*table) for table in answer.get("tables", ()))

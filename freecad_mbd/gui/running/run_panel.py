@@ -1,4 +1,4 @@
-"""The Run panel: solving a study in the worker process, and what came of it."""
+"""The Run panel: solves a study in the worker process, and shows the outcome."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a run solved though it was probably not meant, under the verdict, with a button for each remedy."""
+"""The signs that a solved model is not the intended one, each with its remedy."""
 
 from __future__ import annotations
 

@@ -81,5 +81,5 @@ def offered_repairs(reading: Reading) -> dict[Repair, str]:
 
 
 def at_fault(study: FreeCAD.DocumentObject, fault: str) -> FreeCAD.DocumentObject | None:
-    """The study's object that a fault is about, if any."""
-    return next((obj for obj in children(study) if fault.startswith(f"'{obj.Label}' of the study ")), None)
+    """The study's object that a fault is about, if any: its quoted label starts the text."""
+    return next((obj for obj in children(study) if fault.startswith(f"'{obj.Label}'")), None)

@@ -50,7 +50,7 @@ def icon_of_settings(marker: str, values: Mapping[str, Any]) -> str:
 
 
 def settings_in_use(obj: FreeCAD.DocumentObject) -> dict[str, Any]:
-    """Which settings an object has, without reading them."""
+    """Which settings an object uses, from its flags alone, which is quick."""
     given = {key: getattr(obj, f"Use{key.title()}", False) for key in ("drive", "friction", "limits")}
     given["initial_velocity"] = bool(getattr(obj, "InitialVelocity", ""))
     return {key: True for key, is_given in given.items() if is_given} | {

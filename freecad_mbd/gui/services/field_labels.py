@@ -66,7 +66,7 @@ _ADVANCED = {
 }
 _COMMON_IN_CONTACTS = ("body", "other", "friction", "restitution")
 
-# Of each pair, giving one side takes the other back.
+# Mutually exclusive parameters: giving one side of a pair clears the other.
 _EXCLUSIVE: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "drive": (("velocity",), ("position",)),
     "body settings": (("mass",), ("density",)),

@@ -40,6 +40,7 @@ class Unset:
 
 
 UNSET = Unset()
+Values = dict[str, Any]  # of a record, by the names of its parameters
 
 
 def default_value(field: Field) -> Any:
@@ -75,7 +76,7 @@ def unpacked(value: Any) -> Any:
 
 def stored_values(
     fields: RecordField, obj: FreeCAD.DocumentObject, context: Context, keys: Iterable[str] | None = None
-) -> dict[str, Any]:
+) -> Values:
     """The values of a saved object. Unlike reading it, this also works on one that is broken."""
     carriers = [next(iter(links.remaining(obj, item.name)), None) for item in references(fields, BodyName)]
     follows = "follows" in fields.fields and getattr(obj, fields.fields["follows"].name, False)
@@ -98,9 +99,7 @@ def stored_values(
     return _followed(fields, obj, context, values) if isinstance(fields, AttachedField) else values
 
 
-def _followed(
-    fields: AttachedField, obj: FreeCAD.DocumentObject, context: Context, values: dict[str, Any]
-) -> dict[str, Any]:
+def _followed(fields: AttachedField, obj: FreeCAD.DocumentObject, context: Context, values: Values) -> Values:
     """The values where their picks are now. A point or a direction whose pick is lost is missing."""
     followed = {key: value for key, value in values.items() if value != UNSET}
     try:
@@ -174,11 +173,11 @@ def resolved(field: Field, value: Any, key: str = "") -> Any:
     return value
 
 
-def resolved_values(fields: RecordField, values: dict[str, Any]) -> dict[str, Any]:
+def resolved_values(fields: RecordField, values: Values) -> Values:
     return {key: resolved(field, values[key], key) for key, field in fields.fields.items() if key in values}
 
 
-def form_of(law: dict[str, Any]) -> str:
+def form_of(law: Values) -> str:
     return SPREADSHEET if "sheet" in law else "Moves" if "segments" in law else "Table"
 
 

@@ -1,4 +1,4 @@
-"""A result, with all that is needed to play or plot it."""
+"""A result, with the model and the drawn poses that are needed to play or plot it."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Taking a run back to the parts' solids: clashes, and loads for FEM."""
+"""Checks of a run on the parts' solids: clashes, and loads for FEM."""

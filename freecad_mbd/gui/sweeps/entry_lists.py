@@ -48,7 +48,7 @@ class Entry(QtWidgets.QWidget):
         container(self.column, self)
 
     def checked(self) -> str:
-        """Its text in a plan. Raises InputError."""
+        """The entry as a plan holds it. Raises InputError."""
         raise NotImplementedError
 
     def text(self) -> str | None:
@@ -75,7 +75,7 @@ class Formula(Entry):
 
 
 class Parameter(Entry):
-    """A path, and how it varies."""
+    """A parameter, named by its path, and its variation."""
 
     def __init__(
         self, path: str, find: Callable[[str], Quantity], bounds: bool, given: Variation | None

@@ -1,4 +1,4 @@
-"""Where runs are solved. That belongs to this computer, so it is a preference and not part of a document."""
+"""Where runs are solved. It depends on the computer, so it is a preference and not in the document."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ translate = FreeCAD.Qt.translate
 
 
 def chosen_executor() -> dict[str, Any]:
-    """As `sweep` takes them."""
+    """The keywords of `sweep` that say where it runs."""
     if preferences().GetBool("UseCluster", False):
         return {"scheduler": preferences().GetString("Scheduler", "")}
     return {"workers": preferences().GetInt("Cores", 0) or None}

@@ -1,4 +1,4 @@
-"""An outcome in a sentence, and on a page."""
+"""The headline and the summary page of an experiment's outcome."""
 
 from __future__ import annotations
 

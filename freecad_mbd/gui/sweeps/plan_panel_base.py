@@ -29,6 +29,9 @@ translate = FreeCAD.Qt.translate
 _TYPING = 150  # ms after the last key, before the entries are checked
 
 
+Settings = dict[str, Any]  # the keywords of `add_sweep` and its kin
+
+
 class SetupPanel(StudyPanel):
     """Changes nothing until OK or Run. Subclasses add their own widgets in `build`."""
 
@@ -87,11 +90,11 @@ class SetupPanel(StudyPanel):
     def build(self) -> None:
         raise NotImplementedError
 
-    def values(self) -> dict[str, Any]:
+    def values(self) -> Settings:
         """The settings other than what varies. None stands for one that is shown to be wrong."""
         raise NotImplementedError
 
-    def summary(self, values: dict[str, Any]) -> str:
+    def summary(self, values: Settings) -> str:
         """What to say of settings that are in order. Raises InputError if something is still missing."""
         raise NotImplementedError
 
@@ -150,7 +153,7 @@ class SetupPanel(StudyPanel):
             self.add_parameter(path)
             self.typed.clear()
 
-    def check(self) -> dict[str, Any] | None:
+    def check(self) -> Settings | None:
         """Show what is wrong or missing. Returns the settings, if nothing is."""
         self._timer.stop()
         values = {"vary": self.parameters.texts(), **self.values()}
@@ -180,10 +183,10 @@ class SetupPanel(StudyPanel):
             return False
         return True
 
-    def differs(self, values: dict[str, Any]) -> bool:
+    def differs(self, values: Settings) -> bool:
         return any(value != self.saved.get(key) for key, value in values.items())
 
-    def _write(self, values: dict[str, Any], label: str) -> None:
+    def _write(self, values: Settings, label: str) -> None:
         if self.obj is None:
             macro_recording.run_call(api, f"add_{self.marker.lower()}", self.study, label=label, **values)
             self.obj = api.experiments(self.study)[-1]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
 
 import FreeCAD
 import FreeCADGui
@@ -19,7 +18,7 @@ from ...sweeps.measures import Measure, read_constraint, read_measure
 from ...sweeps.variations import MOST_RUNS, Normal, Span, Uniform, Values, Variation
 from ..widgets.controls import Label, beside, button, combo_box
 from .entry_lists import Entries
-from .plan_panel_base import SetupPanel
+from .plan_panel_base import Settings, SetupPanel
 
 translate = FreeCAD.Qt.translate
 
@@ -84,7 +83,7 @@ class SweepPanel(SetupPanel):
                 found.append(entry.variation())
         return found
 
-    def values(self) -> dict[str, Any]:
+    def values(self) -> Settings:
         is_sampled = any(isinstance(how, Uniform | Normal) for how in self._variations())
         for widget in (self.samples, self.seed):
             self.settings.set_row_visible(widget, is_sampled)
@@ -98,7 +97,7 @@ class SweepPanel(SetupPanel):
             "seed": self.seed.value(),
         }
 
-    def summary(self, values: dict[str, Any]) -> str:
+    def summary(self, values: Settings) -> str:
         if not values["vary"]:
             raise InputError(translate("Multibody", "Add a parameter to vary."))
         if not (values["measures"] or values["curves"]):
@@ -126,7 +125,7 @@ class _SearchPanel(SetupPanel):
         self.settings.add(translate("Multibody", "Search"), self.search)
         self.settings.add(translate("Multibody", "Most runs"), self.most)
 
-    def values(self) -> dict[str, Any]:
+    def values(self) -> Settings:
         return {"search": self.search.currentData(), "most_runs": self.most.value() or None}
 
 
@@ -175,7 +174,7 @@ class OptimisationPanel(_SearchPanel):
             entries, text, lambda t: read_constraint(t, self.lookup()), "max(Pin.force) <= 200 N"
         )
 
-    def values(self) -> dict[str, Any]:
+    def values(self) -> Settings:
         objective = self.objective.texts()
         return {
             "objective": None if objective is None else "".join(objective),
@@ -184,7 +183,7 @@ class OptimisationPanel(_SearchPanel):
             **super().values(),
         }
 
-    def summary(self, values: dict[str, Any]) -> str:
+    def summary(self, values: Settings) -> str:
         if not values["vary"]:
             raise InputError(translate("Multibody", "Add a parameter to vary."))
         if not values["objective"]:
@@ -228,11 +227,11 @@ class SynthesisPanel(_SearchPanel):
         self._sketch = _selected_path() or self._sketch
         self.check()
 
-    def differs(self, values: dict[str, Any]) -> bool:
+    def differs(self, values: Settings) -> bool:
         rest = {key: value for key, value in values.items() if key != "path"}
         return self._sketch != sketch_of(self.obj) or super().differs(rest)
 
-    def values(self) -> dict[str, Any]:
+    def values(self) -> Settings:
         labels = [obj.getSubObject(names[0], 1).Label if names else obj.Label for obj, names in self._sketch]
         points = translate("Multibody", "{} points").format(len(self.saved.get("path", ())))
         self.path.setText(quoted(labels) or (points if self.saved else translate("Multibody", "None")))
@@ -244,7 +243,7 @@ class SynthesisPanel(_SearchPanel):
             **super().values(),
         }
 
-    def summary(self, values: dict[str, Any]) -> str:
+    def summary(self, values: Settings) -> str:
         if not values["probe"]:
             raise InputError(
                 translate("Multibody", "First add a probe at the point that is to follow the path.")

@@ -27,7 +27,7 @@ Choose = Callable[[str], None]
 
 
 class StudyVariables:
-    """Of a study as it is now. It reads the document, and never rebuilds it."""
+    """The parameters and channels of a study. It reads the document, and never rebuilds it."""
 
     def __init__(self, study: FreeCAD.DocumentObject) -> None:
         self.design = Design(study)
@@ -51,7 +51,7 @@ class StudyVariables:
         return Quantity(place.unit, place.value)
 
     def selected_paths(self) -> list[str]:
-        """What steers the selected objects, their own numbers, and those of their bodies or joints."""
+        """The dimensions that the selection has or depends on, and its bodies' and joints' parameters."""
         paths = []
         for obj in FreeCADGui.Selection.getSelection():
             sources = {obj, *obj.OutListRecursive}

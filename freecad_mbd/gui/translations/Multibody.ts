@@ -2111,10 +2111,6 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Export CSV</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>New study</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3680,10 +3676,6 @@
     </message>
     <message>
         <source>Check the parts that are to be cut free.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Export SVG</source>
         <translation type="unfinished"></translation>
     </message>
     <message>

@@ -12,14 +12,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ...document.objects.catalogue import records
 from ...document.objects.settings import MEASURES
 from ...document.objects.sheets import SheetColumns
 from ...document.session import import_freecad
 from ...model.laws import Moves, Table
-from ...model.parameters import parameters
+from ...model.parameters import Record, parameters
 
 HERE = Path(__file__).parent
 
@@ -29,7 +28,7 @@ def declared_texts() -> Iterator[tuple[str, str]]:
     import_freecad()
     from ..services.field_labels import plain_title, plain_words
 
-    def of_record(record: Any) -> Iterator[tuple[str, str]]:
+    def of_record(record: type[Record]) -> Iterator[tuple[str, str]]:
         for name in filter(None, (record.type, *record.noun.split())):
             yield "Multibody", plain_words(name)
         for key, parameter in parameters(record).items():
