@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError, suggest
 from ..kernels import codes
-from ..kernels.collision.primitives import pair_applies
+from ..kernels.collision.collision_detection import pair_applies
 from ..kernels.contact.delassus import load_term
 from ..kernels.contact.unilateral import site_acceleration
 from ..kernels.dynamics.articulated_inertia import find_body_inertias

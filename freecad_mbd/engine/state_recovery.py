@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernels import codes
-from ..kernels.collision.primitives import place_pair
+from ..kernels.collision.collision_detection import place_pair
 from ..kernels.dynamics.inverse_dynamics import find_joint_centres
 from ..kernels.kinematics.forward_kinematics import displace, find_velocities, place_cluster, place_link
 from ..kernels.manifolds.contact_tracking import assign_pairs

@@ -12,22 +12,24 @@ LENGTH_TERMS = 12
 # What moves a freedom. Loops are solved for free ones first, stuck ones last, and never for held ones.
 FREE, STUCK, HELD = range(3)
 
-# What a column of a loop's panel stands for, if it was not exchanged with one of the six rows.
+# What a column of a loop's Jacobian stands for, if it was not exchanged with one of the six rows.
 OPEN, SUBSTITUTED = -1, -2
 
 # Kinds of force element.
 POINT_FORCE, COUPLE, LINE, AXIS, DRAG, BUSHING = range(6)
 
-# Where work is booked; also the first entries of `integrals`.
+# The terms of the energy balance, which are the first entries of `integrals`.
 INPUT, DISSIPATED, STORED = range(3)
 ENERGY_TERMS = 3
 
 # The inputs of a program.
 TIME, POSITION, VELOCITY, MEMORY = range(4)
 
-# Kinds of site (see contact/unilateral.py), of load that presses on a joint's site, and of contact pair.
+# Kinds of site; see contact/unilateral.py.
 JOINT_FRICTION, STOP, NORMAL, TANGENTIAL = range(4)
+# Kinds of term in the normal load of a joint's site; see contact/delassus.py.
 RADIAL, AXIAL, RESULTANT, MESH, CURVE_NORMAL, THRUST = range(6)
+# Kinds of contact pair. Those from PROFILE on belong to outlines; see collision/collision_detection.py.
 PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM, PROFILE, GAP_SENSOR, END_SENSOR = range(8)
 
 # What a circle on a plane bears on; see collision/circle_on_plane.py.
@@ -36,10 +38,10 @@ UNDECIDED, ON_POINTS, ON_CIRCLE = range(3)
 # Kinds of edge in an outline.
 FLAT_EDGE, ROUND, CURVED = range(3)
 
-# How much an evaluation does; see kernels/nonsmooth/equations_of_motion.py.
+# How much an evaluation does; see nonsmooth/equations_of_motion.py.
 STAGE, CHECK, EXACT = range(3)
 
-# Commands.
+# Commands; see dispatch.py.
 PLACE, PERTURB, MATCH_VELOCITY, SELECT_MODES, JAM, RECORD, ADVANCE = range(7)
 
 # Outcomes of a command. Those from OPEN_LOOP on are faults.

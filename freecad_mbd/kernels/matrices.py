@@ -2,12 +2,16 @@
 
 from .array_types import Floats, Ints
 
+# A smaller pivot is round-off. The callers scale their rows to about 1.
+SINGULAR_PIVOT = 1e-14
+
 
 def sweep(A: Floats, start: int, n: int, floor: Floats, swept: Ints, first: int) -> None:
     """Invert as much of a semidefinite matrix as has pivots above their `floor`, in place.
 
-    Where y = A x, each pivot exchanges one x with its y, and is marked in `swept[first + i]`. The
-    column of an unswept index then holds the swept part of a null vector.
+    This is the sweep operator (Goodnight 1979). The n x n matrix starts at `A[start]`. Where y = A x, each
+    pivot exchanges one x with its y, and is marked in `swept[first + i]`. The column of an unswept index then
+    holds the swept part of a null vector.
     """
     for i in range(n):
         swept[first + i] = 0
@@ -33,7 +37,10 @@ def sweep(A: Floats, start: int, n: int, floor: Floats, swept: Ints, first: int)
 
 
 def factor_dense(A: Floats, n: int, order: Ints) -> float:
-    """Replace A by its LU factors. Returns the sign of the determinant, or 0 if A is singular."""
+    """Replace A by its LU factors, with the row exchanges in `order`.
+
+    Returns the sign of the determinant, or 0 if A is singular.
+    """
     sign = 1.0
     for k in range(n):
         p = k
@@ -41,7 +48,7 @@ def factor_dense(A: Floats, n: int, order: Ints) -> float:
             if abs(A[i * n + k]) > abs(A[p * n + k]):
                 p = i
         pivot, order[k] = A[p * n + k], p
-        if not abs(pivot) > 1e-14:
+        if not abs(pivot) > SINGULAR_PIVOT:
             return 0.0
         if (p != k) != (pivot < 0.0):
             sign = -sign
@@ -55,6 +62,7 @@ def factor_dense(A: Floats, n: int, order: Ints) -> float:
 
 
 def solve_factored(A: Floats, n: int, order: Ints, b: Floats) -> None:
+    """Replace b by the solution of A x = b, from the factors of `factor_dense`."""
     for k in range(n):
         b[k], b[order[k]] = b[order[k]], b[k]
     for k in range(n):

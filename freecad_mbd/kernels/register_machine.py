@@ -46,9 +46,11 @@ ON_RAMP = 0.5  # the fraction of a branch that lies between two: a comparison is
 KINK = -1  # in place of a comparison's third operand: its branches meet, so it needs no ramp
 
 LARGEST_EXPONENT = 709.78  # exp overflows just beyond this
+WHOLE_FLOATS = 1e16  # every double beyond this is a whole number
 
 
 def run_program(w: Programs, program: int) -> float:
+    """A program's value, with no regard to its guards."""
     return run_guarded(w, program, UNGUARDED)
 
 
@@ -97,6 +99,7 @@ def run_guarded(w: Programs, program: int, mode: int) -> float:
 
 
 def call_python(w: Programs, index: int) -> float:
+    """Call a law that is a Python function. Only interpreted kernels can."""
     law = w.python_laws[index]  # type: ignore[attr-defined]
     return law(w.program_arguments[0], w.program_arguments[1], w.program_arguments[2])
 
@@ -126,19 +129,19 @@ def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:
         return on_piece(w, code[at + 3], int(branch), a) if kind == PIECE else branch
     if kind == COMPARISON and code[at + 4] == KINK:
         return value
-    share = (signal - w.guard_low[guard]) / (w.guard_high[guard] - w.guard_low[guard])
+    fraction = (signal - w.guard_low[guard]) / (w.guard_high[guard] - w.guard_low[guard])
     if kind == PIECE:
         before, after = (
             on_piece(w, code[at + 3], int(branch), a),
             on_piece(w, code[at + 3], int(branch) + 1, a),
         )
-        return before + share * (after - before)
-    return 1.0 - share if kind == COMPARISON else branch - ON_RAMP + share
+        return before + fraction * (after - before)
+    return 1.0 - fraction if kind == COMPARISON else branch - ON_RAMP + fraction
 
 
 def choose_branch(w: Programs, guard: int, pieces: int, value: float) -> None:
     """Note the branch that a guard's signal is on, and the band in which that holds."""
-    kind, signal, play = w.guard_kind[guard], w.guard_signal[guard], w.guard_ramp[guard]
+    kind, signal, ramp = w.guard_kind[guard], w.guard_signal[guard], w.guard_ramp[guard]
     if kind == STAIR:
         branch, low, high = value, value, value + 1.0
     elif kind == PIECE:
@@ -148,16 +151,17 @@ def choose_branch(w: Programs, guard: int, pieces: int, value: float) -> None:
         high = data[pieces + 2 + piece] if piece < data[pieces] else math.inf
     else:
         branch, low, high = (value, -math.inf, 0.0) if value == 1.0 else (value, 0.0, math.inf)
-    if signal - low < play:
-        branch, low, high = ON_RAMP if kind == COMPARISON else branch - ON_RAMP, low - play, low + play
-    elif high - signal < play:
-        branch, low, high = ON_RAMP if kind == COMPARISON else branch + ON_RAMP, high - play, high + play
+    if signal - low < ramp:
+        branch, low, high = ON_RAMP if kind == COMPARISON else branch - ON_RAMP, low - ramp, low + ramp
+    elif high - signal < ramp:
+        branch, low, high = ON_RAMP if kind == COMPARISON else branch + ON_RAMP, high - ramp, high + ramp
     else:
-        low, high = low + play, high - play
+        low, high = low + ramp, high - ramp
     w.guard_branch[guard], w.guard_low[guard], w.guard_high[guard] = branch, low, high
 
 
 def piece_of(w: Programs, start: int, x: float) -> int:
+    """The piece of the table at `start` that holds x, by bisection of its knots."""
     piece, beyond = 0, int(w.program_pieces[start])
     while piece < beyond:
         middle = (piece + beyond) // 2
@@ -169,6 +173,7 @@ def piece_of(w: Programs, start: int, x: float) -> int:
 
 
 def on_piece(w: Programs, start: int, piece: int, x: float) -> float:
+    """The value at x of one piece's polynomial, which also holds beyond that piece."""
     if not abs(x) < math.inf:
         return math.nan
     data = w.program_pieces
@@ -201,7 +206,7 @@ def function_value(operation: int, a: float, b: float) -> float:
     if operation == POWER:
         return power_value(a, b)
     if operation == FLOOR:
-        return float(math.floor(a)) if size < 1e16 else a
+        return float(math.floor(a)) if size < WHOLE_FLOATS else a
     if operation == SQRT:
         return math.sqrt(a) if a >= 0.0 else math.nan
     if operation == EXP:
@@ -224,6 +229,7 @@ def function_value(operation: int, a: float, b: float) -> float:
 
 
 def power_value(base: float, exponent: float) -> float:
+    """base ** exponent, with nan or infinity where Python would raise."""
     if exponent == 2.0:
         return base * base
     if not abs(exponent) < math.inf or (base == 0.0 and exponent < 0.0):

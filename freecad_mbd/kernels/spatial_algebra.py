@@ -1,12 +1,14 @@
 """Vectors, rotations and spatial vectors as tuples, and their places in flat arrays.
 
-A twist is (angular velocity, velocity) and a wrench is (moment, force), both in world axes and
-about some stated point. A Rotation is a 3x3 matrix by rows; a quaternion is (w, x, y, z).
+A twist is (angular velocity, velocity) and a wrench is (moment, force), both in world axes and about some
+stated point, as in Featherstone's Rigid Body Dynamics Algorithms. A Rotation is a 3x3 matrix by rows; a
+quaternion is (w, x, y, z).
 """
 
 import math
 
 from .array_types import Floats
+from .float_limits import TINY_NORM
 
 Vec = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
@@ -88,6 +90,7 @@ def scaled(a: Vec, factor: float) -> Vec:
 
 
 def add_scaled(a: Vec, b: Vec, factor: float) -> Vec:
+    """a + factor b."""
     return a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]
 
 
@@ -106,7 +109,7 @@ def norm(a: Vec) -> float:
 def unit(a: Vec) -> Vec:
     """The direction of `a`; X if it has none."""
     size = norm(a)
-    return scaled(a, 1.0 / size) if size > 1e-150 else (1.0, 0.0, 0.0)
+    return scaled(a, 1.0 / size) if size > TINY_NORM else (1.0, 0.0, 0.0)
 
 
 def across(a: Vec, axis: Vec) -> Vec:
@@ -143,12 +146,13 @@ def rotation_of(quaternion: Quaternion) -> Rotation:
 
 
 def rotation_about(axis: Vec, angle: float) -> Rotation:
+    """The right-handed rotation by an angle about a unit axis."""
     sine = math.sin(0.5 * angle)
     return rotation_of((math.cos(0.5 * angle), sine * axis[0], sine * axis[1], sine * axis[2]))
 
 
 def quaternion_of(R: Rotation) -> Quaternion:
-    """One of the two quaternions of R, found from its largest component."""
+    """One of the two quaternions of R, found from its largest component (Shepperd's method)."""
     trace = R[0] + R[4] + R[8]
     if trace > 0.0:
         w, x, y, z = 1.0 + trace, R[7] - R[5], R[2] - R[6], R[3] - R[1]
@@ -192,22 +196,22 @@ def largest6(a: Six) -> float:
     return max(abs(a[0]), abs(a[1]), abs(a[2]), abs(a[3]), abs(a[4]), abs(a[5]))
 
 
-def twist_at(twist: Six, offset: Vec) -> Six:
-    """The same twist about a point at `offset` from its present one."""
-    a, b, c, u, v, w = twist
-    x, y, z = offset
+def twist_at(V_P: Six, p_PQ: Vec) -> Six:
+    """Shift a twist from the point P to Q: v_Q = v_P + w x p_PQ."""
+    a, b, c, u, v, w = V_P
+    x, y, z = p_PQ
     return a, b, c, u + b * z - c * y, v + c * x - a * z, w + a * y - b * x
 
 
-def wrench_from(wrench: Six, offset: Vec) -> Six:
-    """A wrench given about the point at `offset`, taken about the point from which that is measured."""
-    a, b, c, u, v, w = wrench
-    x, y, z = offset
+def wrench_from(F_Q: Six, p_PQ: Vec) -> Six:
+    """Shift a wrench from the point Q to P: m_P = m_Q + p_PQ x f."""
+    a, b, c, u, v, w = F_Q
+    x, y, z = p_PQ
     return a + y * w - z * v, b + z * u - x * w, c + x * v - y * u, u, v, w
 
 
 def twist_rate(carrier: Six, twist: Six) -> Six:
-    """The rate of a twist that is fixed in a frame which moves with `carrier`."""
+    """The spatial cross product carrier x twist: the rate of a twist that is fixed in a moving frame."""
     spin = angular(carrier)
     along = add(cross(spin, linear(twist)), cross(linear(carrier), angular(twist)))
     return join(cross(spin, angular(twist)), along)

@@ -5,6 +5,7 @@ import math
 from .codes import BREAKPOINT, DONE, EVENT, EXACT, NEEDS_MATRICES, OUT_OF_CAPACITY, PAUSED, STALLED
 from .contact.incipient_jam import max_step_with_lead, needed_lead_time
 from .contact.unilateral import holds_contacts
+from .float_limits import SMALL
 from .integrators.dop853 import build_interpolant, load_state, save_rates, save_state, try_explicit_step
 from .integrators.error_control import present_acceleration, update_motion_scales
 from .integrators.event_detection import locate_event, max_penetrating_step
@@ -17,6 +18,7 @@ from .integrators.law_guards import (
     is_on_ramp,
 )
 from .integrators.radau import build_cubic, find_core, try_implicit_step
+from .integrators.step_verification import SHORTEST_RETRY
 from .integrators.stiffness_detection import choose_method
 from .integrators.tableau import END_STAGE
 from .kinematics.followers import max_follower_step
@@ -42,6 +44,21 @@ from .sampling.step_history import LARGEST_TURN, can_defer, follow_orientations,
 from .spatial_algebra import angular, copy, norm, six_at
 from .workspace import Workspace
 
+# The step grows by SAFETY * error ** (-1 / order), within these limits. One that fails outright is cut to
+# FAILED_CUT. MIN_ERROR keeps the power finite.
+SAFETY, MAX_GROWTH, MAX_CUT, FAILED_CUT, MIN_ERROR = 0.9, 6.0, 0.2, 0.35, 1e-12
+KEPT_GROWTH = 1.2  # an implicit step that could grow by less keeps its size, and so its factors
+NEAR_CROSSING = 1.2  # in steps: a singular position within this is stepped round
+SINGULAR_CUT = 0.97  # slight, since round-off at a singular stage says nothing about the motion
+# As fractions of the time and of the run (of 1 s at most): a shorter step has stalled.
+TIME_ROUND_OFF, MIN_STEP = 1e-15, 1e-14
+SAME_TIME = 4e-16  # relative: a step that ends this near to a breakpoint ends on it
+RAMP_GROWTH = 1.3  # a ramp is stiff, and too narrow for the error control to see an unstable step
+# A step that runs far past the next corner blurs it with round-off. So after a corner the step is cut, but to
+# no less than these fractions of itself and of the run.
+CORNER_CUT, MIN_CORNER_STEP = 0.05, 1e-9
+EARLY_STOP = 0.7  # as a fraction of the step: stages far beyond a stop of sliding are not smooth
+
 
 def restart(w: Workspace) -> bool:
     """Begin a run of steps from `q`, `u` and `integrals`."""
@@ -62,25 +79,27 @@ def restart(w: Workspace) -> bool:
 
 
 def fastest_turn(w: Workspace) -> float:
+    """The highest angular speed of a body, rad/s."""
     fastest = 0.0
     for body in range(1, w.body_count):
         fastest = max(fastest, norm(angular(six_at(w.V_WB, body))))
     return fastest
 
 
-def propose_step(w: Workspace, watching: bool) -> float:
+def propose_step(w: Workspace, has_events: bool) -> float:
+    """The step to try: the error control's, within the limits of the model and the next breakpoint."""
     step = min(w.step, w.max_step, max_follower_step(w), max_penetrating_step(w), max_step_with_lead(w))
-    if watching:  # loads repeat with each turn, even where the coordinates are exact polynomials
-        step = min(step, 1.0 / max(w.start_turn, 1e-100))
+    if has_events:  # loads repeat with each turn, even where the coordinates are exact polynomials
+        step = min(step, 1.0 / max(w.start_turn, SMALL))
     elif w.cluster_loops[w.cluster_count] > 0:  # within a longer step, a loop may be too far from closed
-        step = min(step, 2.0 * LARGEST_TURN / max(w.start_turn, 1e-100))
+        step = min(step, 2.0 * LARGEST_TURN / max(w.start_turn, SMALL))
     if w.level_count > 0 and w.site_count > 0:
         step = step_along_edges(w, step)
     left = min(w.next_breakpoint, w.end_time) - w.time
     return left if step > 0.999 * left else step
 
 
-def try_step(w: Workspace, step: float, watching: bool) -> float:
+def try_step(w: Workspace, step: float, has_events: bool) -> float:
     """Returns a step's error over the tolerance. One that passes gets its interpolant, if that is needed."""
     error = try_implicit_step(w, step) if w.implicit else try_explicit_step(w, step)
     if error == math.inf or outruns_regularisation(w):
@@ -100,59 +119,61 @@ def try_step(w: Workspace, step: float, watching: bool) -> float:
         build_cubic(w, step)
         return error
     sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + 1.001 * step
-    is_needed = watching or sampled or (w.has_statistics and not w.is_deferred)
+    is_needed = has_events or sampled or (w.has_statistics and not w.is_deferred)
     return error if not is_needed or build_interpolant(w, step) else math.inf
 
 
-def take_step(w: Workspace, watching: bool) -> float:
+def take_step(w: Workspace, has_events: bool) -> float:
     """Find an acceptable step, with its interpolant if that is needed. Returns 0 if there is none."""
-    step = propose_step(w, watching)
-    shortest = max(1e-15 * w.time, 1e-14 * min(w.end_time, 1.0))
+    step = propose_step(w, has_events)
+    shortest = max(TIME_ROUND_OFF * w.time, MIN_STEP * min(w.end_time, 1.0))
     if w.time + step >= min(w.next_breakpoint, w.end_time):
         shortest = 0.5 * min(shortest, step)
-    growth, cause, culprit = 6.0, STALLED, -1
+    growth, cause, fault_index = MAX_GROWTH, STALLED, -1
     trusted = max(step, min(w.step, w.max_step))
     while step > shortest:
         w.min_pivot_ratio, w.min_pivot_node, w.fault = 1.0, 0.0, STALLED
-        error = try_step(w, step, watching)
+        error = try_step(w, step, has_events)
         if w.fault == OUT_OF_CAPACITY:
             return 0.0
         if w.fault != STALLED:
-            cause, culprit = w.fault, w.fault_index
-        factor = 0.9 * max(error, 1e-12) ** (-0.25 if w.implicit else -0.125) if error < math.inf else 0.35
-        if w.implicit and 1.0 <= factor < 1.2:  # the same step needs no new factors
+            cause, fault_index = w.fault, w.fault_index
+        order = 4.0 if w.implicit else 8.0
+        factor = SAFETY * max(error, MIN_ERROR) ** (-1.0 / order) if error < math.inf else FAILED_CUT
+        if w.implicit and 1.0 <= factor < KEPT_GROWTH:
             factor = 1.0
-        crossing, badly_placed = crossing_fraction(w), is_stage_singular(w)
-        if error <= 1.0 and not badly_placed:
+        crossing, is_singular = crossing_fraction(w), is_stage_singular(w)
+        if error <= 1.0 and not is_singular:
             w.crossing_speed = w.start_pivot / (crossing * step) if crossing < 1.0 else 0.0
             w.step = max(step * min(factor, growth), trusted if factor > growth else 0.0)
             return step
-        # Round-off at a badly placed stage says nothing about the step that the motion allows.
-        trusted = 0.97 * trusted if badly_placed else step * max(factor, 0.2)
+        trusted = SINGULAR_CUT * trusted if is_singular else step * max(factor, MAX_CUT)
         growth = 1.0
-        step = step_around(w, step, trusted) if crossing < 1.2 else min(trusted, 0.9 * step)
-    w.fault, w.fault_index = cause, culprit
+        step = step_around(w, step, trusted) if crossing < NEAR_CROSSING else min(trusted, SAFETY * step)
+    w.fault, w.fault_index = cause, fault_index
     return 0.0
 
 
-def accept_step(w: Workspace, step: float, share: float) -> None:
-    """Cut a step short at the share of it where its first event lies."""
+def accept_step(w: Workspace, step: float, fraction: float) -> None:
+    """Cut a step short at the fraction of it where its first event lies."""
     w.step_taken, w.step_end = step, w.time + step
     for mark in (w.next_breakpoint, w.end_time):
-        if abs(w.step_end - mark) <= 4e-16 * w.step_end:
+        if abs(w.step_end - mark) <= SAME_TIME * w.step_end:
             w.step_end = mark
-    w.ends_in_event, w.is_retry = 0 if share == NO_EVENT else 1, 0
+    w.ends_in_event, w.is_retry = 0 if fraction == NO_EVENT else 1, 0
     w.first_sample, w.covered_time, w.panel_width = w.next_sample, w.time, math.inf
     for guard in range(0 if w.implicit else w.guard_count):
-        if is_on_ramp(w, guard):  # it is stiff, and too narrow for the error control to see an unstable step
-            w.step = min(w.step, 1.3 * step)
+        if is_on_ramp(w, guard):
+            w.step = min(w.step, RAMP_GROWTH * step)
     if w.ends_in_event:
-        w.step_end = min(w.time + share * step, w.step_end)
-        w.step_turn *= share
+        w.step_end = min(w.time + fraction * step, w.step_end)
+        w.step_turn *= fraction
         save_state(w, w.projected_state)
         w.ends_at_corner = 1 if detect_chatter(w) else 0
-        if w.ends_at_corner:  # a step that runs far past the next corner blurs it with round-off
-            w.step = min(w.step, max(6.0 * share * step, 0.05 * w.step, 1e-9 * w.end_time))
+        if w.ends_at_corner:
+            w.step = min(
+                w.step, max(MAX_GROWTH * fraction * step, CORNER_CUT * w.step, MIN_CORNER_STEP * w.end_time)
+            )
 
 
 def finish_step(w: Workspace) -> int:
@@ -170,7 +191,7 @@ def finish_step(w: Workspace) -> int:
     if w.time >= w.next_breakpoint or (w.ends_in_event and (w.site_count > 0 or has_armed_conditions(w))):
         return BREAKPOINT
     copy(w.end_force, w.force_guess, 3 * w.site_count)
-    left_stand_in = end_regularisation(w)
+    has_left_singularity = end_regularisation(w)
     if not update_geometry(w, w.time, True):
         return w.fault
     if w.is_deferred:
@@ -178,7 +199,9 @@ def finish_step(w: Workspace) -> int:
     choose_method(w)
     if w.ends_in_event:  # a corner of a law, with nothing else that could answer to it
         w.jacobian_age, w.cubic_step = -1, 0.0
-    has_changed = update_sites_after_step(w) or left_stand_in or holds_contacts(w) or w.ends_in_event != 0
+    has_changed = (
+        update_sites_after_step(w) or has_left_singularity or holds_contacts(w) or w.ends_in_event != 0
+    )
     if w.implicit and w.core_count > w.core_capacity:
         return NEEDS_MATRICES
     if has_changed:
@@ -191,28 +214,28 @@ def finish_step(w: Workspace) -> int:
     return PAUSED
 
 
-def try_to_accept(w: Workspace, watching: bool) -> bool:
-    """Take a step, find its first event and audit it. It may ask to be taken again. False at a fault."""
+def try_to_accept(w: Workspace, has_events: bool) -> bool:
+    """Take a step, find its first event and verify it. It may ask to be taken again. False at a fault."""
     load_state(w, w.state)
     w.step_count, w.rows_ready, w.retry_fraction = w.step_count + 1, 0, 0.0
-    step = take_step(w, watching)
+    step = take_step(w, has_events)
     if step == 0.0:
         load_state(w, w.state)
         return False
-    share = locate_event(w, step) if watching else NO_EVENT
-    if share < 0.7 and not w.is_retry and a_planar_slip_stops(w):
-        # Stages far beyond such a stop are not smooth, and may have spoilt the interpolant.
-        w.retry_fraction, w.is_retry = max(1.1 * share, 1e-3), 1
+    fraction = locate_event(w, step) if has_events else NO_EVENT
+    if fraction < EARLY_STOP and not w.is_retry and a_planar_slip_stops(w):
+        w.retry_fraction, w.is_retry = max(1.1 * fraction, SHORTEST_RETRY), 1
     if w.retry_fraction > 0.0:
         w.step_taken, w.first_sample = step, w.next_sample
         return True
-    accept_step(w, step, share)
+    accept_step(w, step, fraction)
     if w.has_statistics and not w.is_deferred:
         verify_step(w)
     return True
 
 
 def retry_step(w: Workspace) -> None:
+    """Go back to the start of the step, to take `retry_fraction` of it."""
     w.step, w.step_taken, w.cubic_step = w.retry_fraction * w.step_taken, 0.0, 0.0
     w.retry_fraction, w.last_row_time = 0.0, math.nan
     drop_samples(w)
@@ -220,6 +243,7 @@ def retry_step(w: Workspace) -> None:
 
 
 def accumulate_statistics(w: Workspace) -> int:
+    """Add the accepted step to the statistics, or put it on the tape. PAUSED if a table is full."""
     if w.is_deferred:
         if w.tape_count == w.tape_capacity:
             return PAUSED
@@ -234,8 +258,10 @@ def accumulate_statistics(w: Workspace) -> int:
 
 
 def advance(w: Workspace) -> int:
-    """Integrate until the end, an event, a breakpoint or a fault, or until the log or a table is full."""
-    watching = w.site_count > 0 or w.guard_count > 0 or has_armed_conditions(w)
+    """Integrate until the end, an event, a breakpoint or a fault, or for `max_steps`, or until a table is
+    full.
+    """
+    has_events = w.site_count > 0 or w.guard_count > 0 or has_armed_conditions(w)
     w.step_count, w.guard_mode = 0, LOCKED
     if w.restarts:
         w.restarts, w.jacobian_age, w.cubic_step = 0, -1, 0.0
@@ -243,7 +269,7 @@ def advance(w: Workspace) -> int:
         if not restart(w):
             return w.fault
     while w.step_count < w.max_steps:
-        if w.step_taken == 0.0 and not try_to_accept(w, watching):
+        if w.step_taken == 0.0 and not try_to_accept(w, has_events):
             return w.fault
         outcome = take_samples(w)
         if w.retry_fraction > 0.0:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...model.joints import Joint
 
-# A bearing of unknown length is this share of the span of the joints, so the lever rule holds to 1e-5.
+# A bearing of unknown length is this fraction of the span of the joints, so the lever rule holds to 1e-5.
 SHORT = 1e-3
 GUIDES = ("revolute", "prismatic", "cylindrical")
 _BEARINGS = (*GUIDES, "screw", "universal", "pin_slot")

@@ -109,7 +109,7 @@ class Columns:
     def contact(self, index: int) -> int:
         return self._contacts + codes.CONTACT_COLUMNS * index
 
-    def _of_link(self, link: Link, grips: list[Site]) -> list[Quantity]:
+    def _of_link(self, link: Link, friction_sites: list[Site]) -> list[Quantity]:
         element = link.element
         assert element is not None
         if isinstance(element, Joint):
@@ -123,9 +123,9 @@ class Columns:
             every = _from(self.freedom(k), [(name + suffix, unit) for name, unit in FREEDOM[unit]])
             quantities += every[MOTION]
             quantities += every[DRIVE] if freedom in driven else []
-            quantities += every[FRICTION] if not (suffix or grips) else []
+            quantities += every[FRICTION] if not (suffix or friction_sites) else []
             quantities += every[STOP] if isinstance(element, Joint) and freedom in element.stops else []
-        for site in grips:
+        for site in friction_sites:
             names = FREEDOM[units.get(site.arms[0][0], "rad")]
             quantities += _from(self.freedom(site.freedoms[0]), [(n + site.suffix, u) for n, u in names])[
                 FRICTION
@@ -150,15 +150,15 @@ class Columns:
         channels.add("energy", _from(0, [(name, "J") for name in ENERGY]))
         for i, probe in enumerate(model.probes):
             add(probe, _from(self.probes + codes.POINT_COLUMNS * i, POINT))
-        grips = defaultdict(list)
+        friction_sites = defaultdict(list)
         for site in sites:
             if site.kind == codes.JOINT_FRICTION:
-                grips[site.link].append(site)
+                friction_sites[site.link].append(site)
         probes = {probe.name for probe in model.probes}
         order = {element.name: i for i, element in enumerate((*model.joints, *model.paths))}
         for link in sorted(topology.links, key=lambda link: order.get(link.name, 0)):
             if link.element:
-                add(link.element, self._of_link(link, grips[link]))
+                add(link.element, self._of_link(link, friction_sites[link]))
         for body in model.bodies:
             quantities = _from(self.body(topology.bodies[body.name]), BODY)
             add(body, quantities[len(POINT) :] if body.name in probes else quantities)

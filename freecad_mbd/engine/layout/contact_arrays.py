@@ -31,6 +31,7 @@ PAIR_KINDS = {
     "ends": codes.END_SENSOR,
 }
 NO_FRICTION = Friction(static=0.0)
+VIRTUAL_MASS = 1e-5  # as a fraction of the lightest body's: too little to change which sites hold
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Site:
         )
 
 
-Grip = tuple[dict[str, float], list[Term]]  # the arm of each freedom, and the terms of its load
+FrictionLaw = tuple[dict[str, float], list[Term]]  # the arm of each freedom, and the terms of its load
 
 
 def _radial(axis: Vec, body: str, length: float | None, weight: float = 1.0) -> list[Term]:
@@ -80,7 +81,7 @@ def _radial(axis: Vec, body: str, length: float | None, weight: float = 1.0) -> 
     return [Term(codes.RADIAL, pair, axis, body) for pair in weights]
 
 
-def _pin(freedom: str, axis: Vec, body: str, friction: Friction) -> Grip:
+def _pin(freedom: str, axis: Vec, body: str, friction: Friction) -> FrictionLaw:
     forward, reverse = friction.thrust_radii
     arm = friction.radius or forward or reverse
     terms = _radial(axis, body, friction.length) if friction.radius else []
@@ -89,7 +90,7 @@ def _pin(freedom: str, axis: Vec, body: str, friction: Friction) -> Grip:
     return {freedom: arm}, terms
 
 
-def _thread(joint: Screw | ScrewCoupling, radius: float) -> Grip:
+def _thread(joint: Screw | ScrewCoupling, radius: float) -> FrictionLaw:
     """An inclined plane wound round the axis: slip runs along the helix, and the load is normal to it."""
     slope = joint.lead / (math.tau * radius) if radius else 0.0
     secant = math.hypot(1.0, slope)
@@ -97,7 +98,7 @@ def _thread(joint: Screw | ScrewCoupling, radius: float) -> Grip:
     return {freedom: radius * secant}, [Term(codes.AXIAL, (secant, -slope), joint.axis, joint.bodies[0])]
 
 
-def _grips(joint: Joint, friction: Friction) -> list[Grip]:
+def _friction_laws(joint: Joint, friction: Friction) -> list[FrictionLaw]:
     """The laws of a joint's friction; docs/friction.md has the table."""
     if joint.rubs == "round" and friction.radius is None and friction.static and joint.type != "cylindrical":
         raise joint.error(f"friction in a {joint.type} joint needs its radius. Give friction a radius in m.")
@@ -106,7 +107,7 @@ def _grips(joint: Joint, friction: Friction) -> list[Grip]:
     guide, normal = _radial(axis, first, friction.length), [Term(codes.AXIAL, (1.0, 0.0), axis, first)]
     if isinstance(joint, Screw | ScrewCoupling):
         return [_thread(joint, radius)]
-    grips: dict[str, list[Grip]] = {
+    laws: dict[str, list[FrictionLaw]] = {
         "revolute": [_pin("turn", axis, first, friction)],
         "prismatic": [({"slide": 1.0}, guide)],
         "cylindrical": [({"slide": 1.0, "turn": radius}, guide)],
@@ -120,7 +121,7 @@ def _grips(joint: Joint, friction: Friction) -> list[Grip]:
         "point_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
         "line_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
     }
-    return grips[joint.type]
+    return laws[joint.type]
 
 
 def _joint_sites(joint: Joint, link: Link) -> list[Site]:
@@ -130,11 +131,11 @@ def _joint_sites(joint: Joint, link: Link) -> list[Site]:
         loss = Friction(static=2 * (1 - efficiency) / (1 + efficiency))
         sites.append(Site(codes.JOINT_FRICTION, joint, link, (("mesh", 1.0),), loss, (Term(codes.MESH),)))
     elif joint.rubs and joint.friction and joint.friction.static:
-        for arms, terms in _grips(joint, joint.friction):
-            if rubbing := tuple((name, arm) for name, arm in arms.items() if arm):
-                suffix = f".{rubbing[0][0]}" if sites else ""
+        for arms, terms in _friction_laws(joint, joint.friction):
+            if moving := tuple((name, arm) for name, arm in arms.items() if arm):
+                suffix = f".{moving[0][0]}" if sites else ""
                 sites.append(
-                    Site(codes.JOINT_FRICTION, joint, link, rubbing, joint.friction, tuple(terms), suffix)
+                    Site(codes.JOINT_FRICTION, joint, link, moving, joint.friction, tuple(terms), suffix)
                 )
     for freedom, limits in joint.stops.items():
         for side, limit in ((1.0, limits.min), (-1.0, limits.max)):
@@ -183,7 +184,7 @@ def _viscosities(model: Model, topology: Topology) -> list[float]:
     viscosity = [0.0] * len(topology.freedom_links)
     for joint in model.joints:
         if joint.rubs and joint.friction and joint.friction.viscous:
-            for arms, _ in _grips(joint, joint.friction):
+            for arms, _ in _friction_laws(joint, joint.friction):
                 slides = next(iter(arms)) in ("slide", "x")
                 for name, arm in arms.items():
                     freedom = topology.joint_links[joint.name].freedoms[name]
@@ -245,7 +246,7 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         "contact_sites": [*(firsts[contact.name] for contact in model.contacts), len(sites)],
         "viscosity": _viscosities(model, topology),
         "link_arms": [arm for link in topology.links for arm in moment_arms(link.element, span)],
-        "virtual_mass": 1e-5 * min(filter(None, masses), default=1.0),
+        "virtual_mass": VIRTUAL_MASS * min(filter(None, masses), default=1.0),
         "total_mass": sum(masses) or 1.0,
         "newton_impacts": int(model.impact_law == "newton"),
     }

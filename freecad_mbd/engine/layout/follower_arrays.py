@@ -21,8 +21,12 @@ from .allocation import Fields
 from .follower_guides import guide_freedom
 from .span_arrays import add_span
 
-# A step covers at most this share of a curve.
+# A step covers at most this fraction of a curve.
 LONGEST_STRIDE = 0.1
+MIN_EDGE = 1e-4  # as a fraction of the curve: a corner counts as this long, so that steps can pass it
+RECENT = 1e-6  # as a fraction of the run: a follower that was lost earlier is not why the run has failed
+# A cam pulls if its force is below zero by this fraction of its peak, and by this many N.
+PULL_FRACTION, PULL_ROUND_OFF = 1e-6, 1e-12
 
 
 def following_links(topology: Topology) -> list[tuple[Link, HigherPair]]:
@@ -34,7 +38,7 @@ def _reaches(track: Track) -> list[float]:
     numbers = range(len(track.pieces))
     runs = [list(run) for _, run in groupby(numbers, lambda number: track.pieces[number].edge)]
     ends = [(track.lengths[run[0]], track.lengths[run[-1] + 1]) for run in runs]
-    halves = [max((end - start) / 2, 1e-4 * track.lengths[-1]) for start, end in ends]
+    halves = [max((end - start) / 2, MIN_EDGE * track.lengths[-1]) for start, end in ends]
     return [
         reach - track.lengths[number]
         for i, (run, (start, end)) in enumerate(zip(runs, ends, strict=True))
@@ -43,13 +47,13 @@ def _reaches(track: Track) -> list[float]:
     ]
 
 
-def _add_track(f: Fields, seat: TrackPosition) -> None:
-    track, first = seat.track, f["track_pieces"][-1]
-    (number, u), (length, turning) = track.split(seat.place), track.measures(seat.place)
+def _add_track(f: Fields, position: TrackPosition) -> None:
+    track, first = position.track, f["track_pieces"][-1]
+    (number, u), (length, turning) = track.split(position.place), track.measures(position.place)
     for i, piece in enumerate(track.pieces):
-        span = piece.span and piece.span._replace(origin=tuple(piece.span.origin + seat.shift))
+        span = piece.span and piece.span._replace(origin=tuple(piece.span.origin + position.shift))
         f["track_piece_span"].append(add_span(f, span) if span else -1)
-        f["piece_corner"] += minus(tuple((piece.start + seat.shift).tolist()), f["middle"])
+        f["piece_corner"] += minus(tuple((piece.start + position.shift).tolist()), f["middle"])
         f["piece_tangent"] += piece.tangent.tolist()
         f["piece_lengths"] += piece.lengths.tolist()
         f["piece_start"] += track.lengths[i] - length, track.turns[i] - turning
@@ -89,8 +93,8 @@ def add_followers(f: defaultdict[str, Any], topology: Topology) -> None:
         f["follower_guide"].append(guide_freedom(topology, link.second, joint.trace_point))
         f["follower_trace"] += minus(joint.trace_point, f["middle"]) if joint.trace_point else ZERO
         f["has_trace"].append(int(joint.trace_point is not None))
-        for seat in joint.closest_points.track_positions:
-            _add_track(f, seat)
+        for position in joint.closest_points.track_positions:
+            _add_track(f, position)
         if not isinstance(joint, Cam):
             _end_track(f, 0, 0.0, True, (0.0, 0.0), 0.0)
     f |= {"follower_count": len(pairs), "lost_follower": -1}
@@ -98,7 +102,7 @@ def add_followers(f: defaultdict[str, Any], topology: Topology) -> None:
 
 def derailment(w: Workspace, topology: Topology, when: str) -> str | None:
     """The message if a follower could not be kept on its curve just now."""
-    if w.lost_follower < 0 or w.time - w.lost_time > 1e-6 * w.end_time:
+    if w.lost_follower < 0 or w.time - w.lost_time > RECENT * w.end_time:
         return None
     link, joint = following_links(topology)[w.lost_follower]
     if w.lost_reason == codes.TILTED:
@@ -126,7 +130,7 @@ def pulling_warnings(topology: Topology, summary: Callable[[], Summary]) -> list
     for _, joint in following_links(topology):
         if isinstance(joint, Cam) and (joint.radius or joint.curve2 or joint.curve.is_closed):
             normal = summary().statistics.get(f"{joint.name}.normal")
-            if normal and normal.min < -1e-6 * abs(normal.peak.value) - 1e-12:
+            if normal and normal.min < -PULL_FRACTION * abs(normal.peak.value) - PULL_ROUND_OFF:
                 warnings.append(
                     Notice(
                         WarningKind.CAM_PULLS,

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 from ...errors import InputError
+from ...kernels import codes
 from ...kernels import register_machine as machine
 from ...model.laws import Expression, variable
 from ...model.laws.dead_branches import COMPARISONS, masking_conditions
 from ...model.laws.expression import constant
 from ...model.laws.piecewise import Pieces
 from ...model.laws.python_law import PythonLaw
+from .allocation import Fields
 
-INPUT_SLOTS = {"time": 0, "position": 1, "velocity": 2, "state": 3}
+INPUT_SLOTS = {
+    "time": codes.TIME,
+    "position": codes.POSITION,
+    "velocity": codes.VELOCITY,
+    "state": codes.MEMORY,
+}
 
 GUARD_KINDS = {
     **dict.fromkeys(COMPARISONS, machine.COMPARISON),
@@ -183,7 +189,7 @@ class ProgramBuilder:
             self._pieces += pieces.knots.tolist() + pieces.coefficients.ravel().tolist()
         return self._piece_starts[pieces]
 
-    def fields(self) -> dict[str, list[Any]]:
+    def fields(self) -> Fields:
         """Every field of Programs except `output_row`."""
         guards = len(self.guard_kinds)
         return {

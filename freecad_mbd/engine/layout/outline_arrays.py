@@ -11,30 +11,42 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...kernels import codes
-from ...kernels.collision.outline_edges import SHARP
+from ...kernels.collision.outline_edges import MIN_SPEED, SHARP
 from ...model.curves import Curve
 from ...model.spans import Array, Span
+from ...spatial import ComplexArray
 
-Flat = NDArray[np.complex128]
 SAMPLES = np.linspace(0.0, 1.0, 13)
 # Edges that meet at a smaller angle than this are tangent, rad.
 SMOOTH = 1e-5
 # The most that a piece turns, rad, and the most pieces that a span's length alone calls for.
 PIECE_TURN = 0.25
 MOST_PIECES = 128
+# A span is a line if it turns by less, rad, and an arc if its curvature varies by less than this fraction.
+STRAIGHT_TURN, CONSTANT_CURVATURE = 1e-10, 1e-9
+# A spline has no direction at an end where its speed is this fraction of its highest, so it is sampled from
+# this much further in.
+STALLED_SPEED, END_INSET = 1e-6, 1e-4
+REVERSAL = 1e-4  # rad; a kink this near to a half turn is a spike or a crack
+# Two spans are one edge if their curvatures differ by less than this fraction: splines, and lines or arcs.
+SPLINE_JUMP, EXACT_JUMP = 1e-5, 1e-9
+JOINT_ROUND_OFF = 1e-11  # in their angle, rad, and in their ends, as a fraction of the size
+NEARLY_STRAIGHT = 1e-3  # rad; a span that turns less is not cut at its inflections
+SPIKE_CURVATURE = 1e-6  # relative; where an outline turns right back, sides that bend alike are a spike's
+KINK_OF_JUMP = 1e-4  # the kink, rad, that two spans of one edge may have, for each unit of their jump
+WHOLE_EIGHTHS = 1e-6  # an arc this little over a whole number of eighths of a turn gets no further point
 
 
 class Plane(NamedTuple):
     origin: Array
-    axes: Flat  # x + 1j * y
+    axes: ComplexArray  # x + 1j * y
 
     def trace(self, span: Span, parameters: Array) -> Trace:
         point, rate, change = span.at(parameters)
         slope, bend = (rate @ self.axes) * np.sign(parameters[-1] - parameters[0]), change @ self.axes
-        speed = np.maximum(abs(slope), 1e-50)
+        speed = np.maximum(abs(slope), MIN_SPEED)
         curvature = (slope.conjugate() * bend).imag / speed**3
         return Trace(
             span, parameters, (point - self.origin) @ self.axes, -1j * slope / speed, curvature, speed
@@ -47,8 +59,8 @@ class Trace:
 
     span: Span
     parameters: Array
-    points: Flat
-    normals: Flat
+    points: ComplexArray
+    normals: ComplexArray
     curvatures: Array
     speeds: Array
 
@@ -67,9 +79,11 @@ class Trace:
     @cached_property
     def kind(self) -> int:
         """By its shape, since drawings hold lines and arcs as splines too."""
-        if self.span.kind == "line" or abs(self.turns).sum() < 1e-10:
+        if self.span.kind == "line" or abs(self.turns).sum() < STRAIGHT_TURN:
             return codes.FLAT_EDGE
-        is_round = self.span.kind == "arc" or np.ptp(self.curvatures) < 1e-9 * abs(self.curvatures[0])
+        is_round = self.span.kind == "arc" or np.ptp(self.curvatures) < CONSTANT_CURVATURE * abs(
+            self.curvatures[0]
+        )
         return codes.ROUND if is_round else codes.CURVED
 
 
@@ -96,22 +110,22 @@ class Edge:
     origin: complex = 0j  # a line's start, or a centre
     way: complex = 1 + 0j  # the normal in its middle
     radius: float = 0.0
-    scale: float = 1.0  # ROUND: the length of a radian of its places. CURVED: of a usual piece
+    scale: float = 1.0  # ROUND: the length of a radian of its places. CURVED: of a typical piece
     limits: tuple[float, float] = (0.0, 0.0)
     overrun: list[float] = field(default_factory=lambda: [0.0, 0.0])  # how far it serves past its ends, m
     beside: list[float] = field(default_factory=lambda: [math.inf, math.inf])  # its neighbours' curvatures
-    stud: float = 0.0  # the radius of the hollow that a stud lies on
+    socket: float = 0.0  # of a support point: the radius of the hollow that it lies on
     pieces: list[Piece] = field(default_factory=list)
 
 
 def _traced(plane: Plane, span: Span) -> Trace:
     trace = plane.trace(span, SAMPLES)
     # Where poles coincide, a spline has no direction at its very end.
-    first, last = 1e-4 * (trace.speeds[[0, -1]] < 1e-6 * trace.speeds.max())
+    first, last = END_INSET * (trace.speeds[[0, -1]] < STALLED_SPEED * trace.speeds.max())
     return plane.trace(span, first + SAMPLES * (1 - first - last)) if first or last else trace
 
 
-def _encloses(polygon: Flat, points: Flat) -> bool:
+def _encloses(polygon: ComplexArray, points: ComplexArray) -> bool:
     if any(part(points).min() < part(polygon).min() for part in (np.real, np.imag)):
         return False
     for point in points[:: len(points) // 24 + 1]:
@@ -121,7 +135,7 @@ def _encloses(polygon: Flat, points: Flat) -> bool:
     return True
 
 
-def _area(polygon: Flat) -> float:
+def _area(polygon: ComplexArray) -> float:
     return float((polygon.conjugate() * np.roll(polygon, -1)).imag.sum() / 2)
 
 
@@ -163,19 +177,19 @@ def loops_of(curves: Sequence[Curve], plane: Plane, is_hollow: bool) -> list[Loo
 def _kink(before: Trace, after: Trace) -> float:
     """The angle by which the outline turns where they meet; positive at a convex corner."""
     angle = cmath.phase(after.normals[0] * before.normals[-1].conjugate())
-    if abs(angle) > math.pi - 1e-4:  # it turns right back, round a spike or into a crack
-        is_crack = before.curvatures[-1] + after.curvatures[0] > 1e-6 * abs(after.curvatures[0])
+    if abs(angle) > math.pi - REVERSAL:  # it turns right back, round a spike or into a crack
+        is_crack = before.curvatures[-1] + after.curvatures[0] > SPIKE_CURVATURE * abs(after.curvatures[0])
         return -math.pi if is_crack else math.pi
     return angle
 
 
 def _goes_on(before: Trace, after: Trace, size: float) -> bool:
     old, new = before.curvatures[-1], after.curvatures[0]
-    jump = 1e-5 if after.kind == codes.CURVED else 1e-9
+    jump = SPLINE_JUMP if after.kind == codes.CURVED else EXACT_JUMP
     return bool(
         before.kind == after.kind
-        and abs(_kink(before, after)) < 1e-4 * jump + 1e-11
-        and abs(after.points[0] - before.points[-1]) < 1e-11 * size
+        and abs(_kink(before, after)) < KINK_OF_JUMP * jump + JOINT_ROUND_OFF
+        and abs(after.points[0] - before.points[-1]) < JOINT_ROUND_OFF * size
         and abs(new - old) <= jump * (abs(old) + 1 / size)
     )
 
@@ -239,16 +253,16 @@ def edges_of(loop: Loop, plane: Plane, reach: float, size: float) -> list[Edge]:
     return edges
 
 
-def studs_on(edge: Edge, reach: float) -> list[Edge]:
+def support_points(edge: Edge, reach: float) -> list[Edge]:
     """Points along a hollow arc, at its ends and at most an eighth of a turn apart."""
     low, high = edge.pieces[0].places[0] / edge.scale, edge.pieces[-1].places[1] / edge.scale
-    studs = []
-    for angle in np.linspace(low, high, math.ceil((high - low) / (math.pi / 4) - 1e-6) + 1):
+    points = []
+    for angle in np.linspace(low, high, math.ceil((high - low) / (math.pi / 4) - WHOLE_EIGHTHS) + 1):
         normal = edge.way * cmath.exp(1j * angle)
-        studs.append(_corner(edge.origin + edge.radius * normal, normal, 0.2, reach))
-        studs[-1].stud = -edge.radius
-        _cut_plain(studs[-1], reach)
-    return studs
+        points.append(_corner(edge.origin + edge.radius * normal, normal, 0.2, reach))
+        points[-1].socket = -edge.radius
+        _cut_plain(points[-1], reach)
+    return points
 
 
 def _cut_plain(edge: Edge, reach: float) -> None:
@@ -278,7 +292,7 @@ def _cut_curved(edge: Edge, plane: Plane, reach: float) -> None:
         longest = max(4 * reach, lengths.sum() / MOST_PIECES)
         need = np.r_[0, np.cumsum(np.maximum(turns / PIECE_TURN, lengths / longest))]
         cuts = np.interp(np.linspace(0, need[-1], math.ceil(need[-1]) + 1), need, SAMPLES)
-        for i in np.flatnonzero(bends[1:] * bends[:-1] < 0) if turns.sum() > 1e-3 else ():
+        for i in np.flatnonzero(bends[1:] * bends[:-1] < 0) if turns.sum() > NEARLY_STRAIGHT else ():
             inflection = SAMPLES[i] + SAMPLES[1] * bends[i] / (bends[i] - bends[i + 1])
             if abs(cuts - inflection).min() > 0.01:
                 cuts = np.sort(np.r_[cuts, inflection])

@@ -13,12 +13,13 @@ from ...kernels.collision.outline_edges import complex_at
 from ...kernels.workspace import Workspace
 from ...model import Model, ProfileContact
 from ...model.spans import Array
+from ...spatial import ComplexArray
 from ...units.formatting import format_point
-from .outline_arrays import Edge, Flat
+from .outline_arrays import Edge
 from .profile_arrays import outlines_of
 
 
-def _chords(edges: Sequence[Edge]) -> tuple[Flat, Flat, Array]:
+def _chords(edges: Sequence[Edge]) -> tuple[ComplexArray, ComplexArray, Array]:
     """Their starts and ends, and how far the outline may stray from each."""
     chords = []
     for edge in edges:
@@ -28,14 +29,16 @@ def _chords(edges: Sequence[Edge]) -> tuple[Flat, Flat, Array]:
             else:
                 bends = np.maximum(abs(trace.curvatures[1:]), abs(trace.curvatures[:-1]))
                 chords.append((trace.points[:-1], trace.points[1:], bends * trace.lengths**2 / 4))
-    starts, ends, strays = map(np.concatenate, zip(*chords, strict=True))
-    return starts, ends, strays
+    starts, ends, sagittas = map(np.concatenate, zip(*chords, strict=True))
+    return starts, ends, sagittas
 
 
-def _straddle(starts: Flat, ends: Flat, origins: Flat, tips: Flat, margins: Array) -> NDArray[np.bool_]:
+def _straddle(
+    starts: ComplexArray, ends: ComplexArray, origins: ComplexArray, tips: ComplexArray, margins: Array
+) -> NDArray[np.bool_]:
     """Whether chords reach further than the margins to both sides of lines."""
-    ways = np.exp(-1j * np.angle(tips - origins))
-    first, second = ((starts - origins) * ways).imag, ((ends - origins) * ways).imag
+    directions = np.exp(-1j * np.angle(tips - origins))
+    first, second = ((starts - origins) * directions).imag, ((ends - origins) * directions).imag
     return (np.minimum(first, second) < -margins) & (np.maximum(first, second) > margins)
 
 
@@ -43,8 +46,8 @@ def _crossing(sides: Sequence[Sequence[Edge]], turn: complex, shift: complex, de
     """A place, in the second outline's plane, where the two cross by more than a depth."""
     from scipy.spatial import KDTree
 
-    (starts, ends, strays), (starts2, ends2, strays2) = map(_chords, sides)
-    chords = (turn * starts + shift, turn * ends + shift, strays), (starts2, ends2, strays2)
+    (starts, ends, sagittas), (starts2, ends2, sagittas2) = map(_chords, sides)
+    chords = (turn * starts + shift, turn * ends + shift, sagittas), (starts2, ends2, sagittas2)
     # Of two chords that cross, the shorter has its middle within the longer's length of that one's middle.
     for (a, b, own), (c, d, other) in (chords, chords[::-1]):
         middles, middles2 = (np.c_[z.real, z.imag] for z in ((a + b) / 2, (c + d) / 2))
@@ -53,8 +56,10 @@ def _crossing(sides: Sequence[Sequence[Edge]], turn: complex, shift: complex, de
         margins = depth + own[i] + other[j]
         cross = _straddle(a[i], b[i], c[j], d[j], margins) & _straddle(c[j], d[j], a[i], b[i], margins)
         for k, m in zip(i[cross], j[cross], strict=True):
-            way = (d[m] - c[m]).conjugate()
-            return complex(a[k] + (b[k] - a[k]) * ((c[m] - a[k]) * way).imag / ((b[k] - a[k]) * way).imag)
+            direction = (d[m] - c[m]).conjugate()
+            return complex(
+                a[k] + (b[k] - a[k]) * ((c[m] - a[k]) * direction).imag / ((b[k] - a[k]) * direction).imag
+            )
     return None
 
 

@@ -20,18 +20,21 @@ from ...spatial.vec3 import ZERO, minus, normals
 from ..topology import Topology
 from .allocation import Fields
 from .follower_guides import guide_freedom
-from .outline_arrays import Edge, Piece, Plane, edges_of, loops_of, studs_on
+from .outline_arrays import Edge, Piece, Plane, edges_of, loops_of, support_points
 from .span_arrays import add_span
 
-# As shares of the smaller outline's size: how far pinched walls give way, the gap that counts as drawn
-# touching, and how far an edge serves past its end.
+# As fractions of the smaller outline's size: how far one of two opposed walls may overlap, the gap that
+# counts as drawn
+# touching, and how far an edge extends past its end.
 PENETRATION = 1e-4
 FIT_TOLERANCE = 1e-6
 SLOP = 2e-9
-# Searches look this share of the finest outline's features ahead.
-REACH = 0.2
+# Searches look this fraction of the finest outline's features ahead.
+MARGIN = 0.2
 SENSORS = ("lookout", "ends")
 FEWEST_PAIRS, MOST_PAIRS = 12, 96
+MIN_MARGIN = 1e-3  # as a fraction of the size, so that tiny features do not make searches endless
+SPREAD_MARGIN = 1e-3  # rad; added to each cone of normals, so that parallel edges are never culled
 
 
 class Outlines(NamedTuple):
@@ -50,7 +53,7 @@ def _outlines(level: Level, axis: Vec, hollows: tuple[bool, bool]) -> Outlines:
     plane = Plane(middle + (level.height - middle @ axis) * np.array(axis), x + 1j * y)
     loops = [loops_of(curves, plane, hollow) for curves, hollow in zip(level.sides, hollows, strict=True)]
     size = min(max(curve.size for curve in side) for side in level.sides)
-    reach = max(REACH * min(loop.fineness for side in loops for loop in side), 1e-3 * size)
+    reach = max(MARGIN * min(loop.fineness for side in loops for loop in side), MIN_MARGIN * size)
     sides = [[edge for loop in side for edge in edges_of(loop, plane, reach, size)] for side in loops]
     # Teeth inside a ring can all touch at once.
     is_ring = any(loop.is_hole for side in loops for loop in side)
@@ -60,7 +63,7 @@ def _outlines(level: Level, axis: Vec, hollows: tuple[bool, bool]) -> Outlines:
         radii = np.array([edge.radius for edge in other if edge.radius > 0])
         for edge in [edge for edge in own if edge.radius < 0]:
             if (abs(radii + edge.radius) < 4 * PENETRATION * size - 0.01 * edge.radius).any():
-                own.extend(studs_on(edge, reach))
+                own.extend(support_points(edge, reach))
     return Outlines(plane, tuple(sides), size, reach, min(FEWEST_PAIRS - 1 + count, MOST_PAIRS))
 
 
@@ -88,7 +91,7 @@ def _add_edge(f: Fields, structure: Fields, edge: Edge, side: int, slop: float) 
     f["edge_normal"] += _flat(edge.way)
     f["edge_radius"].append(edge.radius)
     f["edge_scale"].append(edge.scale)
-    f["edge_socket"].append(edge.stud)
+    f["edge_socket"].append(edge.socket)
     f["edge_range"] += edge.limits[0] - before - slop, edge.limits[1] + after + slop
     f["edge_neighbours"] += edge.beside if is_convex_round else (math.inf, math.inf)
     grown, last_span, index = [], None, -1
@@ -96,17 +99,18 @@ def _add_edge(f: Fields, structure: Fields, edge: Edge, side: int, slop: float) 
         if piece.span is not None and piece.span is not last_span:
             last_span, index = piece.span, add_span(structure, piece.span)
         more = max(before * (i == 0), after * (i == len(edge.pieces) - 1))
-        leaning = FLUSH_EXTENSION * is_convex_round
+        extension = FLUSH_EXTENSION * is_convex_round
         f["piece_edge"].append(len(f["edge_kind"]) - 1)
         f["piece_span"].append(index)
         f["piece_range"] += piece.places
         f["piece_parameters"] += piece.parameters
         f["piece_normal"] += _flat(piece.normal)
-        f["piece_spread"].append(piece.spread + leaning + 2 * more * abs(piece.curvature) + 1e-3)
-        # The guest is a convex ROUND edge if there is one, else a CURVED one, and of two the more convex.
+        f["piece_spread"].append(piece.spread + extension + 2 * more * abs(piece.curvature) + SPREAD_MARGIN)
+        # The incident edge is a convex ROUND edge if there is one, else a CURVED one, and of two the more
+        # convex.
         rank = 2 if is_convex_round else 1 if edge.kind == codes.CURVED else 0
-        f["piece_rank"].append(4 * rank + math.atan(piece.curvature * slop / SLOP) + bool(edge.stud))
-        grown.append(piece._replace(radius=piece.radius + more + leaning * edge.radius))
+        f["piece_rank"].append(4 * rank + math.atan(piece.curvature * slop / SLOP) + bool(edge.socket))
+        grown.append(piece._replace(radius=piece.radius + more + extension * edge.radius))
     f["edge_pieces"].append(len(f["piece_edge"]))
     return grown
 
@@ -151,11 +155,11 @@ def _follower(contact: ProfileContact, topology: Topology) -> tuple[int, int]:
 def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
     """`fields` are those of the structure and the sites. Spans are added to them."""
     f: Fields = defaultdict(list, edge_pieces=[0], side_root=[0])
-    lookouts = (i for i, kind in enumerate(fields.get("pair_kind", ())) if kind == codes.GAP_SENSOR)
+    sensors = (i for i, kind in enumerate(fields.get("pair_kind", ())) if kind == codes.GAP_SENSOR)
     for contact in model.contacts:
         for level in outlines_of(contact) if isinstance(contact, ProfileContact) else ():
             assert isinstance(contact, ProfileContact)
-            (origin, axes), lookout, slop = level.plane, next(lookouts), SLOP * level.size
+            (origin, axes), sensor, slop = level.plane, next(sensors), SLOP * level.size
             follower, guide = _follower(contact, topology)
             f["level_frame"] += [
                 *minus(tuple(origin), fields["middle"]),
@@ -163,7 +167,7 @@ def profile_fields(model: Model, topology: Topology, fields: Fields) -> Fields:
                 *axes.imag,
                 *contact.axis,
             ]
-            f["level_pairs"] += lookout - level.pair_count, lookout
+            f["level_pairs"] += sensor - level.pair_count, sensor
             f["level_size"].append(level.size)
             f["level_margin"].append(level.reach)
             f["level_penetration"].append(PENETRATION * level.size)

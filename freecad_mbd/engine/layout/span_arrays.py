@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...model.spans import Span
 from ...spatial.vec3 import minus
+from .allocation import Fields
 
 
-def no_spans() -> dict[str, Any]:
+def no_spans() -> Fields:
     return {"span_origin": [], "span_angles": [], "span_terms": [0], "span_term": []}
 
 
-def add_span(fields: dict[str, Any], span: Span) -> int:
+def add_span(fields: Fields, span: Span) -> int:
     """Append a span to the fields of a structure, and return its index."""
     fields["span_origin"] += minus(span.origin, fields["middle"])
     fields["span_angles"] += span.begin, span.angle

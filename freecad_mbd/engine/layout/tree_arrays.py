@@ -21,7 +21,7 @@ from .allocation import Fields, allocate, starts_of
 from .follower_arrays import add_followers
 from .span_arrays import no_spans
 
-# A loop whose joints all but coincide takes this share of the mechanism's size as its own.
+# A loop whose joints all but coincide takes this fraction of the mechanism's size as its own.
 SMALLEST_LOOP = 1e-2
 # By a motion's kind and the number of curves that it follows.
 MOTION_KINDS = {
@@ -31,6 +31,8 @@ MOTION_KINDS = {
     ("slide", 2): codes.SLIP,
     ("turn", 2): codes.ROLL,
 }
+# As fractions of the distance from the origin and of the mechanism's size: points this near coincide.
+COORDINATE_ROUND_OFF, COINCIDENT = 1e-12, 1e-6
 
 
 def _middle_and_span(points: list[Vec]) -> tuple[Vec, float]:
@@ -50,16 +52,16 @@ def _measure(model: Model) -> tuple[Vec, float, float]:
     middle, span = _middle_and_span(centres + on_curves + [body.com for body in massive])
     gyration = max((math.sqrt(sum(b.inertia[i][i] for i in range(3)) / b.mass) for b in massive), default=0.0)
     length = max(span, gyration)
-    if length <= 1e-12 * math.hypot(*middle):
+    if length <= COORDINATE_ROUND_OFF * math.hypot(*middle):
         length = 1.0
     joint_span = _middle_and_span(centres)[1]
-    return middle, length, joint_span if joint_span > 1e-6 * length else length
+    return middle, length, joint_span if joint_span > COINCIDENT * length else length
 
 
 def _loop_length(loop: Loop, length: float) -> float:
     points = [m.point for link, _ in loop.members for m in link.motions if m.kind != "slide"]
     span = max((math.dist(point, loop.closing.point) for point in points), default=0.0)
-    return max(span, SMALLEST_LOOP * length) if span > 1e-6 * length else length
+    return max(span, SMALLEST_LOOP * length) if span > COINCIDENT * length else length
 
 
 def structure_fields(model: Model, topology: Topology) -> Fields:

@@ -4,7 +4,7 @@ Each CIRCLE pair is followed by RIM pairs: points that are spaced evenly round i
 body, but turn about its axis so that one of them, the lead, is where the circle bears most.
 
 - A rigid circle bears on its lowest point, and on the rim's points while it lies flat. The lead takes over
-  from the lowest point, and kernels/manifolds/tipping.py aims it once they all touch.
+  from the lowest point, and manifolds/tipping.py aims it once they all touch.
 - A compliant circle always bears on the rim's points. The lead follows the lowest point, so the springs'
   energy is the same whichever way it tilts. While they are all pressed in, that holds wherever they
   are, and they stay still.
@@ -18,8 +18,12 @@ from ..workspace import Workspace
 
 # Sines of a circle's tilt. A rigid one goes on to its rim's points below FLAT, and leaves them at twice that.
 FLAT = 1e-4
-NO_TILT = 1e-8  # too little to have a direction
-# The entries of `rim_search`: a rigid rim's turn at the last decision, and a bracket, measured from its lead.
+NO_TILT = 1e-8  # too little to turn the lead towards
+LEVEL_TILT = 1e-3 * NO_TILT  # so little that the direction of the lowest point is round-off
+# A compliant rim's dip as a fraction of its depth: its points stop following below the first, and start again
+# above the last. The choice at an event is made between them.
+STILL_DIP, CHOSEN_DIP, FOLLOWING_DIP = 0.25, 0.35, 0.5
+# The entries of `rim_search`: a rigid rim's turn at the last event, and a bracket, measured from its lead.
 KEPT, LOW, HIGH = range(3)
 
 
@@ -28,6 +32,7 @@ def is_of_circle(w: Workspace, pair: int) -> bool:
 
 
 def circle_of(w: Workspace, pair: int) -> int:
+    """The CIRCLE pair to which a pair belongs."""
     while w.pair_kind[pair] == RIM:
         pair -= 1
     return pair
@@ -41,20 +46,15 @@ def rim_end(w: Workspace, circle: int) -> int:
     return end
 
 
-def closed_points(w: Workspace, circle: int) -> int:
-    count = 0
-    for pair in range(circle + 1, rim_end(w, circle)):
-        count += 1 if w.site_mode[w.pair_site[pair]] == 0.0 else 0
-    return count
-
-
 def bears_on_points(w: Workspace, circle: int) -> bool:
+    """Whether the rim's points stand for the circle now, instead of its lowest point."""
     if w.pair_is_compliant[circle] or w.rim_mode[circle] == ON_POINTS:
         return True
     return w.rim_mode[circle] == UNDECIDED and w.pair_tilt[circle] < 1.5 * FLAT
 
 
 def drawn_spoke(w: Workspace, circle: int, pair: int) -> Vec:
+    """From the centre to a point of the rim, as drawn."""
     return subtract(vec_at(w.pair_points, 2 * pair), vec_at(w.pair_points, 2 * circle))
 
 
@@ -67,77 +67,60 @@ def turned_spoke(w: Workspace, circle: int, pair: int) -> Vec:
 
 
 def in_world(w: Workspace, circle: int, a: Vec) -> Vec:
+    """A vector of the circle's body, in W's axes."""
     return rotate(rotation_at(w.R_WB, w.pair_bodies[2 * circle]), a)
 
 
-def turn_to(w: Workspace, circle: int, pair: int, way: Vec) -> float:
-    """The further turn that would take a point of the rim towards `way`, which is in world axes."""
+def turn_to(w: Workspace, circle: int, pair: int, direction: Vec) -> float:
+    """The further angle that would take a point of the rim towards a direction in W."""
     spoke = in_world(w, circle, turned_spoke(w, circle, pair))
     axis = in_world(w, circle, vec_at(w.pair_directions, 2 * circle))
-    return math.atan2(dot(cross(axis, spoke), way), dot(spoke, way))
+    return math.atan2(dot(cross(axis, spoke), direction), dot(spoke, direction))
 
 
 def lead_of(w: Workspace, circle: int) -> int:
     return circle + 1 + w.rim_lead[circle]
 
 
-def choose_lead(w: Workspace, circle: int, way: Vec) -> float:
-    """Make the point nearest to `way` the lead. Returns the turn that would take it there."""
+def choose_lead(w: Workspace, circle: int, direction: Vec) -> float:
+    """Make the point nearest to a direction the lead. Returns the angle that would take it there."""
     least = math.inf
     for pair in range(circle + 1, rim_end(w, circle)):
-        turn = turn_to(w, circle, pair, way)
+        turn = turn_to(w, circle, pair, direction)
         if abs(turn) < abs(least):
             least, w.rim_lead[circle] = turn, pair - circle - 1
     return least
 
 
-def orient_rim(w: Workspace, circle: int, inward: Vec, swing: float) -> None:
-    """`inward` points from the lowest point to the centre, and turns in the body at the rate `swing`."""
+def orient_rim(w: Workspace, circle: int, inward: Vec, rate: float) -> None:
+    """Set `rim_angle` and `rim_rate`.
+
+    `inward` points from the lowest point to the centre, turning at `rate`.
+    """
     w.rim_rate[circle] = 0.0
     if not w.pair_is_compliant[circle]:
         w.rim_angle[circle] = w.rim_search[3 * circle + KEPT]
-    elif w.rim_mode[circle] == UNDECIDED and w.pair_tilt[circle] > 1e-3 * NO_TILT:
+    elif w.rim_mode[circle] == UNDECIDED and w.pair_tilt[circle] > LEVEL_TILT:
         w.rim_angle[circle] = 0.0
         w.rim_angle[circle] = turn_to(w, circle, lead_of(w, circle), scaled(inward, -1.0))
-        w.rim_rate[circle] = swing
+        w.rim_rate[circle] = rate
 
 
-def tilt_margin(w: Workspace, circle: int, share: float) -> float:
-    """How far a compliant rim's dip below its centre is short of this share of the centre's depth."""
+def tilt_margin(w: Workspace, circle: int, fraction: float) -> float:
+    """How far a compliant rim's dip below its centre is short of this fraction of the centre's depth."""
     radius = w.pair_radii[2 * circle]
     dip = radius * w.pair_tilt[circle]
-    return share * (max(-w.pair_gap[circle] - dip, 0.0) + 4.0 * NO_TILT * radius) - dip
-
-
-def choose_rim_mode(w: Workspace, circle: int, touching_gap: float) -> None:
-    """At the start of a decision. Its pairs must then be placed again."""
-    was_on_points, downhill = w.rim_mode[circle] == ON_POINTS, scaled(vec_at(w.pair_frame, 3 * circle), -1.0)
-    if w.pair_is_compliant[circle]:
-        w.rim_mode[circle] = ON_POINTS if tilt_margin(w, circle, 0.35) > 0.0 else UNDECIDED
-        if was_on_points and w.rim_mode[circle] == UNDECIDED:
-            choose_lead(w, circle, downhill)
-        return
-    w.rim_mode[circle] = ON_POINTS if w.pair_tilt[circle] < 1.5 * FLAT else ON_CIRCLE
-    # Between its points the circle dips below the plane, and turning them there would let the body sink.
-    has_dipped = w.pair_gap[circle] < w.site_min_gap[w.pair_site[circle]] - touching_gap
-    if w.pair_tilt[circle] > NO_TILT and not (was_on_points or has_dipped):
-        w.rim_search[3 * circle + KEPT] += choose_lead(w, circle, downhill)
-
-
-def reset_rim_modes(w: Workspace) -> None:
-    """At the end of a decision. A rigid circle that does not touch has no mode to keep."""
-    for circle in range(w.pair_count):
-        is_rigid = w.pair_kind[circle] == CIRCLE and not w.pair_is_compliant[circle]
-        if is_rigid and w.site_mode[w.pair_site[circle]] != 0.0 and closed_points(w, circle) == 0:
-            w.rim_mode[circle] = UNDECIDED
+    return fraction * (max(-w.pair_gap[circle] - dip, 0.0) + 4.0 * NO_TILT * radius) - dip
 
 
 def rim_margin(w: Workspace, pair: int) -> float:
-    """How far a circle is from its next mode, m. The first of its pairs that does not apply watches that."""
+    """How far a circle is from its next mode, m. The first of its pairs that holds no point reports it."""
     circle = circle_of(w, pair)
     mode, radius, tilt = w.rim_mode[circle], w.pair_radii[2 * circle], w.pair_tilt[circle]
     if w.pair_is_compliant[circle]:
-        return tilt_margin(w, circle, 0.5) if mode == ON_POINTS else -tilt_margin(w, circle, 0.25)
+        return (
+            tilt_margin(w, circle, FOLLOWING_DIP) if mode == ON_POINTS else -tilt_margin(w, circle, STILL_DIP)
+        )
     if mode == ON_POINTS:
         return radius * (2.0 * FLAT - tilt)
     return radius * (tilt - FLAT) if mode == ON_CIRCLE and pair == circle + 1 else w.length

@@ -1,11 +1,12 @@
 """Finding the active set of complementarity.py's problem, where not every site at rest can simply hold.
 
-With the loads frozen the problem is convex: minimise f'Wf / 2 + w0'f within the bounds. That is
-solved by proximal steps, each by Newton's method with a line search, which takes redundant sites
-and round bounds in its stride. Its active set is then tried with the loads live.
+With the loads frozen the problem is convex: minimise f' W f / 2 + a0' f within the bounds. That is solved by
+the proximal point method (Rockafellar 1976), each step by semismooth Newton with a line search, which copes
+with redundant sites and round bounds. Its active set is then tried with the true loads.
 """
 
 from ..codes import TANGENTIAL
+from ..float_limits import SMALL, TINY
 from ..matrices import solve_dense
 from ..spatial_algebra import (
     ZERO3,
@@ -30,6 +31,7 @@ from .complementarity import (
     force_scale,
     force_to_hold,
     obeys_laws,
+    restore_forces,
     solve_active_set,
     update_accelerations,
     update_loads,
@@ -41,13 +43,24 @@ MOST_ENUMERATED = 1000
 # Impulses that grow by this factor are on their way to infinity, and soon their round-off would hide any
 # slip. Forces do grow so, just before a jam.
 RUNAWAY = 1e6
+# The weights of the proximal steps, as fractions of each site's mobility. Large ones converge safely, and
+# small ones fast.
+PROX_WEIGHTS = (1e-2, 1e-4, 1e-6, 1e-6, 1e-8, 1e-10, 1e-10)
+IMMOBILE_WEIGHT = 1e-6  # stands for the mobility of a site that has none, as a fraction of the largest
+PROX_ROUND_OFF = 1e-14  # of the forces; a step magnifies it by 1 / weight
+FLAT_SLOPE = 1e-3  # a line search ends at this fraction of its first slope
+MAX_BISECTIONS, MAX_NEWTON_STEPS = 50, 30
+# Of updating the loads: how many rounds in all, and after how many Newton's result is no longer used.
+MAX_ROUNDS, NEWTON_ROUNDS = 40, 12
 
 
-def unprojected_force(w: Workspace, site: int, slip: Vec) -> Vec:
-    return add_scaled(vec_at(w.prox_centre, site), slip, -1.0 / w.prox_weight[site])
+def unprojected_force(w: Workspace, site: int, a: Vec) -> Vec:
+    """centre - a / weight, for a site's acceleration a."""
+    return add_scaled(vec_at(w.prox_centre, site), a, -1.0 / w.prox_weight[site])
 
 
 def project_force(w: Workspace, site: int, f: Vec) -> Vec:
+    """The nearest force that a site's law allows."""
     if not w.at_rest[site]:
         return force_at_bound(w, site)
     if is_unilateral(w, site):
@@ -56,53 +69,54 @@ def project_force(w: Workspace, site: int, f: Vec) -> Vec:
 
 
 def write_proximal_rows(w: Workspace, site: int) -> float:
-    """Linearise f = project_force(anchor - w / softness). Returns how far that is from being met."""
+    """Newton's rows for f = project(centre - a / weight). Returns the norm of the residual."""
     n, first, size, A = w.row_count, w.site_row[site], w.site_size[site], w.newton_matrix
-    wanted = unprojected_force(w, site, vec_at(w.site_accel, site))
-    allowed = project_force(w, site, wanted)
-    miss = subtract(allowed, vec_at(w.site_force, site))
-    inside = w.at_rest[site] != 0 and allowed == wanted
-    follows, radial = (1.0, ZERO3) if inside else (0.0, ZERO3)
+    unprojected = unprojected_force(w, site, vec_at(w.site_accel, site))
+    projected = project_force(w, site, unprojected)
+    residual = subtract(projected, vec_at(w.site_force, site))
+    inside = w.at_rest[site] != 0 and projected == unprojected
+    slope, radial = (1.0, ZERO3) if inside else (0.0, ZERO3)
     if w.at_rest[site]:
         w.at_bound[site] = 0 if inside else 1
         if not (inside or is_unilateral(w, site)):
-            follows, radial = norm(allowed) / max(norm(wanted), 1e-300), unit(wanted)
+            slope, radial = norm(projected) / max(norm(unprojected), TINY), unit(unprojected)
             set_vec(w.slip_direction, site, scaled(radial, -1.0))
     for i in range(size):
         row = first + i
         fill(A, row * n, row * n + n, 0.0)
-        A[row * n + row], w.newton_step[row] = 1.0, miss[i]
-        for k in range(size if follows > 0.0 and (inside or size > 1) else 0):
-            share = follows * (one_if(i == k) - radial[i] * radial[k]) / w.prox_weight[site]
+        A[row * n + row], w.newton_step[row] = 1.0, residual[i]
+        for k in range(size if slope > 0.0 and (inside or size > 1) else 0):
+            fraction = slope * (one_if(i == k) - radial[i] * radial[k]) / w.prox_weight[site]
             for j in range(n):
-                A[row * n + j] += share * w.delassus[(first + k) * n + j]
-    return norm(miss)
+                A[row * n + j] += fraction * w.delassus[(first + k) * n + j]
+    return norm(residual)
 
 
-def slope_along_step(w: Workspace, share: float) -> float:
-    """The slope of the convex function whose least value the proximal step is."""
+def slope_along_step(w: Workspace, fraction: float) -> float:
+    """The slope of the proximal step's convex objective, at a fraction of Newton's step."""
     slope = 0.0
     for i in range(w.active_count):
         site = w.active[i]
         change = vec_at(w.accel_change, site)
-        allowed = project_force(
-            w, site, unprojected_force(w, site, add_scaled(vec_at(w.site_accel, site), change, share))
+        projected = project_force(
+            w, site, unprojected_force(w, site, add_scaled(vec_at(w.site_accel, site), change, fraction))
         )
-        f = add_scaled(vec_at(w.site_force, site), vec_at(w.force_change, site), share)
-        slope += dot(change, subtract(f, allowed))
+        f = add_scaled(vec_at(w.site_force, site), vec_at(w.force_change, site), fraction)
+        slope += dot(change, subtract(f, projected))
     return slope
 
 
 def line_search(w: Workspace) -> None:
+    """Take Newton's step, or the part of it up to the objective's minimum, found by bisection."""
     n = w.row_count
     for row in range(n):
         change = 0.0
         for j in range(n):
             change += w.delassus[row * n + j] * w.newton_step[j]
         w.accel_change[w.row_entry[row]], w.force_change[w.row_entry[row]] = change, w.newton_step[row]
-    low, high, level = 0.0, 1.0, -1e-3 * slope_along_step(w, 0.0)
+    low, high, level = 0.0, 1.0, -FLAT_SLOPE * slope_along_step(w, 0.0)
     if level > 0.0 and slope_along_step(w, 1.0) > level:
-        for _ in range(50):
+        for _ in range(MAX_BISECTIONS):
             middle = 0.5 * (low + high)
             slope = slope_along_step(w, middle)
             low, high = (middle, high) if slope < 0.0 else (low, middle)
@@ -112,24 +126,26 @@ def line_search(w: Workspace) -> None:
         w.site_force[w.row_entry[row]] += high * w.newton_step[row]
 
 
-def take_proximal_step(w: Workspace, softness: float) -> bool:
-    """Move the forces and the anchor on. True if the softness no longer shows in the accelerations."""
-    most_mobile = 1e-100
+def take_proximal_step(w: Workspace, weight: float) -> bool:
+    """Update the forces and the centres. True if the weight no longer shows in the accelerations."""
+    most_mobile = SMALL
     for i in range(w.active_count):
         most_mobile = max(most_mobile, w.mobility[w.active[i]])
     for i in range(w.active_count):
         site = w.active[i]
-        w.prox_weight[site] = softness * (w.mobility[site] if w.mobility[site] > 0.0 else 1e-6 * most_mobile)
-    for _ in range(30):
+        w.prox_weight[site] = weight * (
+            w.mobility[site] if w.mobility[site] > 0.0 else IMMOBILE_WEIGHT * most_mobile
+        )
+    for _ in range(MAX_NEWTON_STEPS):
         update_accelerations(w)
-        miss = 0.0
+        residual = 0.0
         for i in range(w.active_count):
             site = w.active[i]
             if w.mobility[site] == 0.0 and norm(vec_at(w.site_accel, site)) <= w.accel_tolerance[site]:
                 set_vec(w.site_accel, site, ZERO3)
-            miss = max(miss, write_proximal_rows(w, site))
+            residual = max(residual, write_proximal_rows(w, site))
         if (
-            miss <= 1e-14 / softness * force_scale(w)
+            residual <= PROX_ROUND_OFF / weight * force_scale(w)
             or solve_dense(w.newton_matrix, w.row_count, w.newton_order, w.newton_step) == 0.0
         ):
             break
@@ -137,21 +153,22 @@ def take_proximal_step(w: Workspace, softness: float) -> bool:
     done = True
     for i in range(w.active_count):
         site = w.active[i]
-        allowed = project_force(w, site, unprojected_force(w, site, vec_at(w.site_accel, site)))
-        moved = norm(subtract(allowed, vec_at(w.prox_centre, site)))
+        projected = project_force(w, site, unprojected_force(w, site, vec_at(w.site_accel, site)))
+        moved = norm(subtract(projected, vec_at(w.prox_centre, site)))
         done = done and (not w.at_rest[site] or moved * w.prox_weight[site] <= 0.1 * w.accel_tolerance[site])
-        set_vec(w.prox_centre, site, allowed)
+        set_vec(w.prox_centre, site, projected)
     return done
 
 
 def solve_with_frozen_loads(w: Workspace) -> None:
+    """Solve the convex problem, and leave its active set in `at_bound`."""
     for i in range(w.active_count):
         site = w.active[i]
         w.at_bound[site] = 1
         set_vec(w.prox_centre, site, project_force(w, site, vec_at(w.site_force, site)))
         set_vec(w.site_force, site, vec_at(w.prox_centre, site))
-    for softness in (1e-2, 1e-4, 1e-6, 1e-6, 1e-8, 1e-10, 1e-10):
-        if take_proximal_step(w, softness):
+    for weight in PROX_WEIGHTS:
+        if take_proximal_step(w, weight):
             return
 
 
@@ -184,7 +201,7 @@ def put_at_bounds(w: Workspace) -> bool:
 
 
 def redistribute_forces(w: Workspace) -> bool:
-    """The quick way, where the sites can all hold but not with the least forces."""
+    """The quick route, where the sites can all hold but not with the least forces."""
     while put_at_bounds(w):
         if not solve_active_set(w):
             return False
@@ -194,6 +211,7 @@ def redistribute_forces(w: Workspace) -> bool:
 
 
 def try_every_active_set(w: Workspace) -> bool:
+    """Enumerate them: each site at rest holds, opens, or slips along or against a0."""
     combinations = 1
     for i in range(w.active_count):
         if w.at_rest[w.active[i]]:
@@ -217,12 +235,12 @@ def try_every_active_set(w: Workspace) -> bool:
 
 def typical_force(w: Workspace) -> float:
     """The largest that it would take to hold one site alone."""
-    usual = 0.0
+    typical = 0.0
     for i in range(w.active_count):
         site = w.active[i]
         if w.mobility[site] > 0.0:
-            usual = max(usual, force_to_hold(w, site))
-    return usual
+            typical = max(typical, force_to_hold(w, site))
+    return typical
 
 
 def solve_complementarity(w: Workspace) -> bool:
@@ -232,32 +250,30 @@ def solve_complementarity(w: Workspace) -> bool:
     if redistribute_forces(w):
         return True
     copy(w.saved_force, w.site_force, count)
-    usual, are_impulses = typical_force(w), w.preload_factor == 0.0
-    for attempt in range(40):
+    typical, are_impulses = typical_force(w), w.preload_factor == 0.0
+    for attempt in range(MAX_ROUNDS):
         update_loads(w)
         solve_with_frozen_loads(w)
-        usual = usual if attempt > 0 else max(usual, force_scale(w))
-        if are_impulses and force_scale(w) > RUNAWAY * usual > 0.0:
+        typical = typical if attempt > 0 else max(typical, force_scale(w))
+        if are_impulses and force_scale(w) > RUNAWAY * typical > 0.0:
             break
         copy(w.site_force, w.saved_force, count)
         settled = solve_active_set(w)
         if settled and obeys_laws(w):
             return True
-        if not settled or attempt % 2 == 1 or attempt >= 12:  # Newton's method may cycle
-            copy(w.saved_force, w.site_force, count)
-            update_accelerations(w)
-            update_loads(w)
+        if not settled or attempt % 2 == 1 or attempt >= NEWTON_ROUNDS:  # Newton's method may cycle
+            restore_forces(w, w.saved_force)
             if obeys_laws(w):
                 return True
     return try_every_active_set(w)
 
 
-def any_slips(w: Workspace, leeway: float) -> bool:
-    """Whether a site at rest slips or opens by more than `leeway` times its tolerance."""
+def any_slips(w: Workspace, factor: float) -> bool:
+    """Whether a site at rest slips or opens by more than `factor` times its tolerance."""
     slipping = False
     for i in range(w.active_count):
         site = w.active[i]
         slipping = slipping or (
-            w.at_rest[site] != 0 and acceleration_size(w, site) > leeway * w.accel_tolerance[site]
+            w.at_rest[site] != 0 and acceleration_size(w, site) > factor * w.accel_tolerance[site]
         )
     return slipping

@@ -1,18 +1,21 @@
-"""The laws of all active sites at once, as one bounded problem, and its solution on a given active set.
+"""The laws of all active sites as one complementarity problem, and its solution on a given active set.
 
-With site forces f, the sites' accelerations are w = w0 + W f. A joint's load is a sum of sizes of
-u0 + U f, and a contact's is its normal force.
+With site forces f, the sites' accelerations are a = a0 + W f. A joint's normal load is a sum of norms of n0 +
+N f, and a contact's is its normal force. See Acary and Brogliato, Numerical Methods for Nonsmooth Dynamical
+Systems.
 
-- A one-sided site has f >= least and w >= 0, and one of the two is an equality.
-- A friction site that slides has f = -coefficient * load * aim. One at rest has w = 0 with f inside
-  that bound, or else f at the bound and against w.
+- Signorini: a unilateral site has f >= lower bound and a >= 0, and one of the two is an equality.
+- Coulomb: a site that slides has f = -coefficient * load * slip direction. One at rest has a = 0 with f
+  inside that bound, or else f at the bound and against a.
 
 Where several f hold alike, the solver stays nearest to its starting values.
 """
 
 import math
 
+from ..array_types import Floats
 from ..codes import JOINT_FRICTION, TANGENTIAL, THRUST
+from ..float_limits import HUGE, TINY_PIVOT
 from ..matrices import solve_dense, sweep
 from ..register_machine import CHOOSING
 from ..spatial_algebra import (
@@ -34,31 +37,53 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 from .unilateral import is_unilateral
 
-# An acceleration below this share of the terms that make it up is none.
+# An acceleration below this fraction of the terms that make it up is none.
 ACCELERATION_PRECISION = 1e-10
+MIN_FORCE_SCALE = 1e-3  # as a fraction of the typical load, for sites that carry nothing
+DEPENDENT_PIVOT = 1e-10  # as a fraction of its mobility: a row with a smaller pivot repeats others
+MIN_MOBILITY = 1e-30  # keeps the direction defined at a site that cannot move
+# Just short of 1, since redundant sites that do not slip leave their direction open.
+STEERING = 1.0 - 1e-9
+# As fractions of the force scale: a load that has no direction, and the violation that a law allows.
+NO_LOAD, LAW_TOLERANCE = 1e-13, 2e-11
+# Newton's method ends at the first fraction, or below the second once round-off keeps its residual from
+# falling by the third.
+CONVERGED, NEARLY_CONVERGED, STAGNATION = 1e-15, 1e-11, 0.3
+MAX_ITERATIONS, MIN_DAMPING = 60, 1e-3
+# In units of the force that would hold a site: where the search for the branch of high friction starts, and
+# the largest jump to it within a step.
+HIGH_FRICTION_START, MAX_BRANCH_JUMP = 3.0, 0.02
 
 
 def update_accelerations(w: Workspace) -> None:
+    """Find a = a0 + W f and its round-off, and turn the slip direction of each site with a lead."""
     n = w.row_count
     for i in range(w.active_count):
         site, terms = w.active[i], 0.0
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
-            slip = w.free_accel[w.row_entry[row]]
+            a = w.free_accel[w.row_entry[row]]
             for j in range(n):
                 term = w.delassus[row * n + j] * w.site_force[w.row_entry[j]]
-                slip, terms = slip + term, terms + abs(term)
-            w.site_accel[w.row_entry[row]] = slip
+                a, terms = a + term, terms + abs(term)
+            w.site_accel[w.row_entry[row]] = a
         w.accel_tolerance[site] = w.accel_noise[site] + ACCELERATION_PRECISION * terms
         if w.lead[site] > 0.0:
-            course = vec_at(w.velocity_direction, site)
+            velocity_direction = vec_at(w.velocity_direction, site)
             set_vec(
                 w.slip_direction,
                 site,
-                unit(add_scaled(course, across(vec_at(w.site_accel, site), course), w.lead[site])),
+                unit(
+                    add_scaled(
+                        velocity_direction,
+                        across(vec_at(w.site_accel, site), velocity_direction),
+                        w.lead[site],
+                    )
+                ),
             )
 
 
 def update_loads(w: Workspace) -> None:
+    """Find each site's normal load from the forces."""
     n = w.row_count
     for i in range(w.active_count):
         site = w.active[i]
@@ -81,11 +106,13 @@ def update_loads(w: Workspace) -> None:
 
 
 def bound(w: Workspace, site: int) -> float:
+    """The radius of a site's friction cone: coefficient * normal load."""
     return w.coefficient[site] * w.site_load[site]
 
 
 def force_scale(w: Workspace) -> float:
-    scale = 1e-3 * w.load_scale
+    """The largest force or load of a site, against which tolerances are taken."""
+    scale = MIN_FORCE_SCALE * w.load_scale
     for i in range(w.active_count):
         scale = max(scale, norm(vec_at(w.site_force, w.active[i])), abs(w.site_load[w.active[i]]))
     return scale
@@ -103,7 +130,7 @@ def sweep_holding_rows(w: Workspace) -> None:
     copy(w.delassus, w.swept_delassus, n * n)
     for row in range(n):
         site = w.row_entry[row] // 3
-        w.row_floor[row] = math.inf if w.at_bound[site] else 1e-10 * w.mobility[site] + 1e-290
+        w.row_floor[row] = math.inf if w.at_bound[site] else DEPENDENT_PIVOT * w.mobility[site] + TINY_PIVOT
     sweep(w.swept_delassus, 0, n, w.row_floor, w.row_swept, 0)
 
 
@@ -115,6 +142,7 @@ def null_vector_entry(w: Workspace, row: int, j: int) -> float:
 
 
 def write_holding_row(w: Workspace, row: int) -> None:
+    """Newton's row for a = 0. A row that repeats others keeps the forces that move nothing instead."""
     n = w.row_count
     if w.row_swept[row]:
         mobility = w.delassus[row * n + row]
@@ -128,6 +156,7 @@ def write_holding_row(w: Workspace, row: int) -> None:
 
 
 def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: float) -> None:
+    """Add to a row of Newton's matrix `factor` times the derivative of a site's load by the forces."""
     n = w.row_count
     if w.site_kind[site] == TANGENTIAL:
         w.newton_matrix[row * n + w.site_row[site - 1]] += factor
@@ -141,68 +170,77 @@ def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: fl
 
 
 def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
-    """A site at rest with several directions aims along w, and one with a lead partly so.
+    """Newton's rows for f = `force_at_bound`.
 
-    Taking mobility * f from that changes no solution, and keeps it well away from zero.
+    A site at rest with several directions slips along a, and one with a lead partly so. Using a - mobility *
+    f for that direction changes no solution, and keeps it well away from zero.
     """
     n, first, size, A = w.row_count, w.site_row[site], w.site_size[site], w.newton_matrix
-    mobility, steering, course = max(w.mobility[site], 1e-30), 0.0, ZERO3
+    mobility, steering, velocity_direction = max(w.mobility[site], MIN_MOBILITY), 0.0, ZERO3
     if w.lead[site] > 0.0:
-        mobility, course = 0.0, vec_at(w.velocity_direction, site)
-        steering = bound(w, site) * w.lead[site] * dot(vec_at(w.slip_direction, site), course)
+        mobility, velocity_direction = 0.0, vec_at(w.velocity_direction, site)
+        steering = bound(w, site) * w.lead[site] * dot(vec_at(w.slip_direction, site), velocity_direction)
     elif w.at_rest[site] and size > 1:
-        way = add_scaled(vec_at(w.site_accel, site), vec_at(w.site_force, site), -mobility)
-        if norm(way) > mobility * no_load and bound(w, site) > 0.0:
-            set_vec(w.slip_direction, site, unit(way))
-            steering = bound(w, site) / norm(way)
-    aim, miss = vec_at(w.slip_direction, site), subtract(force_at_bound(w, site), vec_at(w.site_force, site))
+        trial = add_scaled(vec_at(w.site_accel, site), vec_at(w.site_force, site), -mobility)
+        if norm(trial) > mobility * no_load and bound(w, site) > 0.0:
+            set_vec(w.slip_direction, site, unit(trial))
+            steering = bound(w, site) / norm(trial)
+    direction, residual = (
+        vec_at(w.slip_direction, site),
+        subtract(force_at_bound(w, site), vec_at(w.site_force, site)),
+    )
     for i in range(size):
         row = first + i
         fill(A, row * n, row * n + n, 0.0)
-        A[row * n + row], w.newton_step[row] = 1.0, miss[i]
-        add_load_slope(w, site, row, aim[i] * w.coefficient[site], no_load)
-        turn = scaled(across(across(axis_vector(i), aim), course), steering)
+        A[row * n + row], w.newton_step[row] = 1.0, residual[i]
+        add_load_slope(w, site, row, direction[i] * w.coefficient[site], no_load)
+        turn = scaled(across(across(axis_vector(i), direction), velocity_direction), steering)
         for k in range(size if steering != 0.0 else 0):
-            # Just short of the whole, since redundant sites that do not slip leave the aim open.
-            A[row * n + first + k] -= (1.0 - 1e-9) * mobility * turn[k]
+            A[row * n + first + k] -= STEERING * mobility * turn[k]
             for j in range(n):
                 A[row * n + j] += turn[k] * w.delassus[(first + k) * n + j]
 
 
 def solve_active_set(w: Workspace) -> bool:
-    """Solve for the present active set by Newton's method. A negative determinant is no physical branch."""
+    """Solve for the present `at_bound` by damped Newton steps.
+
+    False if that fails, or ends with a negative determinant, which is no physical branch (Painleve's
+    paradox).
+    """
     sweep_holding_rows(w)
-    n, last, share = w.row_count, math.inf, 1.0
-    for iteration in range(60):
+    n, last, damping = w.row_count, math.inf, 1.0
+    for iteration in range(MAX_ITERATIONS):
         update_accelerations(w)
         update_loads(w)
         scale = force_scale(w)
         for i in range(w.active_count):
             site = w.active[i]
             if w.at_bound[site]:
-                write_bound_rows(w, site, 1e-13 * scale)
+                write_bound_rows(w, site, NO_LOAD * scale)
             else:
                 for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
                     write_holding_row(w, row)
-        miss = 0.0
+        residual = 0.0
         for row in range(n):
-            miss += abs(w.newton_step[row])
-        if iteration > 3 and miss > max(last, 1e-11 * scale):  # it overshot round a bound, so go half as far
-            share *= 0.5
-            if share < 1e-3:
+            residual += abs(w.newton_step[row])
+        if iteration > 3 and residual > max(last, NEARLY_CONVERGED * scale):  # overshot: go half as far
+            damping *= 0.5
+            if damping < MIN_DAMPING:
                 return False
             for row in range(n):
-                w.site_force[w.row_entry[row]] -= share * w.last_step[row]
+                w.site_force[w.row_entry[row]] -= damping * w.last_step[row]
             continue
         sign = solve_dense(w.newton_matrix, n, w.newton_order, w.newton_step)
-        if sign == 0.0 or not miss < 1e100:
+        if sign == 0.0 or not residual < HUGE:
             return False
-        if miss <= 1e-15 * scale or (miss <= 1e-11 * scale and miss > 0.3 * last):
+        if residual <= CONVERGED * scale or (
+            residual <= NEARLY_CONVERGED * scale and residual > STAGNATION * last
+        ):
             return sign > 0.0
         for row in range(n):
             w.site_force[w.row_entry[row]] += w.newton_step[row]
         copy(w.newton_step, w.last_step, n)
-        last, share = miss, 1.0
+        last, damping = residual, 1.0
     return False
 
 
@@ -215,28 +253,29 @@ def breaks_free(w: Workspace, site: int) -> bool:
     return acceleration_size(w, site) > w.accel_tolerance[site]
 
 
-def site_obeys(w: Workspace, site: int, slack: float) -> bool:
-    f, slip = vec_at(w.site_force, site), vec_at(w.site_accel, site)
+def site_obeys(w: Workspace, site: int, tolerance: float) -> bool:
+    """Whether a site's force and acceleration obey its law, within a tolerance in N."""
+    f, a = vec_at(w.site_force, site), vec_at(w.site_accel, site)
     if not w.at_rest[site]:
-        return norm(subtract(f, force_at_bound(w, site))) <= slack
+        return norm(subtract(f, force_at_bound(w, site))) <= tolerance
     if is_unilateral(w, site):
         excess = f[0] - w.lower_bound[site]
         return (
-            excess >= -slack
-            and slip[0] >= -w.accel_tolerance[site]
-            and (excess <= slack or not breaks_free(w, site))
+            excess >= -tolerance
+            and a[0] >= -w.accel_tolerance[site]
+            and (excess <= tolerance or not breaks_free(w, site))
         )
     if not breaks_free(w, site):
-        return norm(f) <= bound(w, site) + slack
-    unsure = abs(bound(w, site)) * w.accel_tolerance[site] / norm(slip)  # of the direction
-    at_bound = abs(norm(f) - bound(w, site)) <= slack
-    return at_bound and norm(add_scaled(f, unit(slip), bound(w, site))) <= slack + unsure
+        return norm(f) <= bound(w, site) + tolerance
+    uncertainty = abs(bound(w, site)) * w.accel_tolerance[site] / norm(a)  # of the direction
+    at_bound = abs(norm(f) - bound(w, site)) <= tolerance
+    return at_bound and norm(add_scaled(f, unit(a), bound(w, site))) <= tolerance + uncertainty
 
 
 def obeys_laws(w: Workspace) -> bool:
-    slack, obeyed = 2e-11 * force_scale(w), True
+    tolerance, obeyed = LAW_TOLERANCE * force_scale(w), True
     for i in range(w.active_count):
-        obeyed = obeyed and site_obeys(w, w.active[i], slack)
+        obeyed = obeyed and site_obeys(w, w.active[i], tolerance)
     return obeyed
 
 
@@ -282,18 +321,20 @@ def solve_high_friction_branch(w: Workspace) -> bool:
     for site in range(w.site_count):
         if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
             set_vec(
-                w.site_force, site, scaled(vec_at(w.velocity_direction, site), -3.0 * force_to_hold(w, site))
+                w.site_force,
+                site,
+                scaled(vec_at(w.velocity_direction, site), -HIGH_FRICTION_START * force_to_hold(w, site)),
             )
     is_near = continue_holding(w)
     for site in range(0 if w.guard_mode == CHOOSING else w.site_count):
         if w.lead[site] > 0.0 and w.mobility[site] > 0.0:
             jump = norm(subtract(vec_at(w.site_force, site), vec_at(w.force_guess, site)))
-            is_near = is_near and jump <= 0.02 * force_to_hold(w, site)
+            is_near = is_near and jump <= MAX_BRANCH_JUMP * force_to_hold(w, site)
     return is_near
 
 
 def solve_all_holding(w: Workspace) -> bool:
-    """The same with the least forces, and for sliding sites on the branch of `force_guess`."""
+    """Solve as if every site at rest held, with the least forces, on the branch of `force_guess`."""
     if may_have_branches(w):  # from no force in the holding sites, the loads might lead to another branch
         for i in range(w.active_count):
             set_vec(w.site_force, w.active[i], vec_at(w.force_guess, w.active[i]))
@@ -311,3 +352,10 @@ def solve_all_holding(w: Workspace) -> bool:
         return True
     fill(w.site_force, 0, 3 * w.site_count, 0.0)
     return False
+
+
+def restore_forces(w: Workspace, forces: Floats) -> None:
+    """Go back to saved forces, with their accelerations and loads."""
+    copy(forces, w.site_force, 3 * w.site_count)
+    update_accelerations(w)
+    update_loads(w)

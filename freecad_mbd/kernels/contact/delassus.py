@@ -1,4 +1,7 @@
-"""How the sites' accelerations and loads answer to the sites' forces: w0 + W f and u0 + U f."""
+"""The Delassus matrix W = H M^-1 H', and the joints' normal loads as affine functions of the sites' forces.
+
+Both are found a column at a time, by forward and inverse dynamics under a unit force at one site.
+"""
 
 import math
 
@@ -29,12 +32,23 @@ from ..workspace import Workspace
 from .complementarity import ACCELERATION_PRECISION
 from .unilateral import apply_at_site, clear_efforts, is_in_joint, site_acceleration
 
-# A direction that moves less than this with the independent freedoms cannot be gripped.
+# A direction that moves less than this with the independent freedoms cannot be held by its site.
 LEAST_LEVERAGE = 1e-6
+# As a fraction of the imposed acceleration: the round-off at a site that the loops and drives alone move.
+LOOP_NOISE = 1e-7
 
 
 def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: float) -> Vec:
-    """One of the vectors whose sizes add up to the load on a joint's site."""
+    """One of the vectors whose norms add up to the normal load on a joint's site, from the link's wrench.
+
+    | Kind | Vector |
+    |---|---|
+    | RESULTANT | The force |
+    | CURVE_NORMAL | The force across the curve |
+    | MESH | The tooth force |
+    | AXIAL, THRUST | The force along the axis, and a thread's own friction. THRUST counts only if positive |
+    | RADIAL | The force across the axis at one end of a bearing, with its part of the moment |
+    """
     kind, first, second = w.term_kind[term], w.term_weights[2 * term], w.term_weights[2 * term + 1]
     if kind == RESULTANT:
         return linear(wrench)
@@ -52,7 +66,7 @@ def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: flo
 
 
 def leverage(w: Workspace, row: int) -> float:
-    """How far a row moves with the independent freedoms, as a share of its own scale."""
+    """How far a row moves with the independent freedoms, as a fraction of its own scale."""
     entry, response = w.row_entry[row], max(w.delassus[row * w.row_count + row], 0.0)
     if response == 0.0 or not is_in_joint(w, entry // 3):
         return math.sqrt(response * w.total_mass)
@@ -65,19 +79,19 @@ def leverage(w: Workspace, row: int) -> float:
 
 
 def store_response(w: Workspace, column: int) -> None:
-    """Store the last solve as a column of W and U, or as w0 and u0 if it is the one past the last."""
+    """Store the last solve as a column of W and N, or as a0 and n0 if it is the one past the last."""
     n, loaded = w.row_count, column == w.row_count
     if w.site_terms[w.site_count] > 0:
         find_reactions(w, 1.0 if loaded else 0.0)
         remove_self_stress(w)
     for i in range(w.active_count):
         site = w.active[i]
-        slip, row, link = site_acceleration(w, site, loaded), w.site_row[site], w.site_link[site]
+        acceleration, row, link = site_acceleration(w, site, loaded), w.site_row[site], w.site_link[site]
         if loaded:
-            set_vec(w.free_accel, site, slip)
+            set_vec(w.free_accel, site, acceleration)
         else:
             for j in range(w.site_size[site]):
-                w.delassus[(row + j) * n + column] = slip[j]
+                w.delassus[(row + j) * n + column] = acceleration[j]
         if w.site_kind[site] == JOINT_FRICTION:
             for term in range(w.site_terms[site], w.site_terms[site + 1]):
                 vector = load_term(w, term, link, six_at(w.link_wrench, link), 1.0 if column == row else 0.0)
@@ -87,6 +101,7 @@ def store_response(w: Workspace, column: int) -> None:
 
 
 def find_delassus(w: Workspace) -> None:
+    """Find W, N, a0 and n0, and each site's mobility and round-off."""
     n = w.row_count
     for column in range(n + 1):
         loaded = 1.0 if column == n else 0.0
@@ -97,11 +112,11 @@ def find_delassus(w: Workspace) -> None:
         store_response(w, column)
     rate = scaled_max_norm(w, 0, w.freedom_count, w.u)
     imposed = scaled_max_norm(w, 0, w.freedom_count, w.imposed) + rate * rate
-    falling = norm(vec_at(w.gravity, 0)) / w.length
-    w.typical_acceleration = scaled_max_norm(w, 0, w.freedom_count, w.u_dot) + rate * rate + falling
+    gravity = norm(vec_at(w.gravity, 0)) / w.length
+    w.typical_acceleration = scaled_max_norm(w, 0, w.freedom_count, w.u_dot) + rate * rate + gravity
     for i in range(w.active_count):
         site = w.active[i]
-        usual = w.typical_acceleration * w.site_scale[site]
+        typical = w.typical_acceleration * w.site_scale[site]
         w.mobility[site] = ignored = 0.0
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
             lever = leverage(w, row)
@@ -112,7 +127,7 @@ def find_delassus(w: Workspace) -> None:
                 for j in range(n):
                     w.delassus[row * n + j] = w.delassus[j * n + row] = 0.0
         w.accel_noise[site] = (
-            0.01 * ACCELERATION_PRECISION * (usual + w.mobility[site] * w.load_scale) + ignored * usual
+            0.01 * ACCELERATION_PRECISION * (typical + w.mobility[site] * w.load_scale) + ignored * typical
         )
-        if w.mobility[site] == 0.0:  # it is moved by the loops alone, with their round-off
-            w.accel_noise[site] += 1e-7 * imposed * w.site_scale[site]
+        if w.mobility[site] == 0.0:
+            w.accel_noise[site] += LOOP_NOISE * imposed * w.site_scale[site]

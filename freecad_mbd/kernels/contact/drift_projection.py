@@ -7,9 +7,12 @@ from ..workspace import Workspace
 from .complementarity import sweep_holding_rows
 from .unilateral import apply_at_sites, is_holding, is_in_joint, is_unilateral, site_gap, site_velocity
 
+# As fractions of the peak rate and of a site's scale: the errors that are round-off.
+VELOCITY_ROUND_OFF = GAP_ROUND_OFF = 1e-13
+
 
 def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
-    """Put in `u_dot` the change of position or velocity that the holding sites need. False if none.
+    """Put in `u_dot` the change -M^-1 H' W^-1 error, of position or velocity. False if none is needed.
 
     A joint's site with one direction is exact already, and is only kept from being disturbed.
     """
@@ -42,19 +45,20 @@ def find_correction(w: Workspace, of_position: bool, negligible: float) -> bool:
 
 
 def correct_velocities(w: Workspace, most: float) -> bool:
-    """False if no correction is needed, or if it would change a scaled rate by more than `most`."""
+    """Project the rates. False if that is needless, or would change a scaled rate by more than `most`."""
     if not find_correction(w, False, 0.0) or scaled_max_norm(w, 0, w.freedom_count, w.u_dot) > most:
         return False
     changed = False
     for k in range(w.freedom_count):
-        before, still = w.u[k], 1e-13 * w.peak_rate * w.freedom_scale[k]
+        before, still = w.u[k], VELOCITY_ROUND_OFF * w.peak_rate * w.freedom_scale[k]
         w.u[k] = before + w.u_dot[k] if abs(before + w.u_dot[k]) > still else 0.0
         changed = changed or abs(w.u[k] - before) > still or (w.u[k] == 0.0) != (before == 0.0)
     return changed
 
 
 def correct_positions(w: Workspace) -> bool:
-    if not find_correction(w, True, 1e-13):
+    """Project the coordinates. False if that is needless."""
+    if not find_correction(w, True, GAP_ROUND_OFF):
         return False
     for cluster in range(w.cluster_count):
         displace(w, cluster, w.u_dot)

@@ -26,13 +26,14 @@ from ..workspace import Workspace
 from .complementarity import continue_holding
 from .slip_direction import floored_speed, max_turning_rate, slides_in_plane
 
-LEAD = 0.2  # as a share of the time of the fastest swing
+LEAD = 0.2  # as a fraction of 1 / max_turning_rate
 LEAST_GAIN = 10.0  # up to which friction is not near a jam
-LEAST_STIFFNESS = 0.3  # times the lead time
+LEAST_STIFFNESS = 0.3  # over the lead time: slower directions need no lead
 # In lead times. The interpolant of a longer explicit step wavers, which the loads would magnify.
 LONGEST_STEP = 2.0
 AFTER_A_JAM = 30.0  # lead times
-DIFFERENCE_STEP = 1e-7
+DIFFERENCE_STEP = 1e-7  # relative, for forward differences
+MIN_FRICTION = 1e-6  # as a fraction of the typical load: the gain of a smaller force is round-off
 
 
 def max_step_with_lead(w: Workspace) -> float:
@@ -40,6 +41,7 @@ def max_step_with_lead(w: Workspace) -> float:
 
 
 def solve_again(w: Workspace) -> bool:
+    """Solve after a small change, keeping the accelerations from before in `accel_change`."""
     copy(w.site_accel, w.accel_change, 3 * w.site_count)
     return continue_holding(w)
 
@@ -59,7 +61,7 @@ def max_added_turning_rate(w: Workspace) -> float:
 
 
 def gain_of_friction(w: Workspace) -> float:
-    """By how many percent friction in several directions grows, at most, if the coefficients do by one."""
+    """The largest d log |f| / d log coefficient among the sites that slide in several directions."""
     for i in range(w.active_count):
         w.coefficient[w.active[i]] *= 1.0 + DIFFERENCE_STEP
     if not solve_again(w):
@@ -67,13 +69,13 @@ def gain_of_friction(w: Workspace) -> float:
     gain = 0.0
     for site in range(w.site_count):
         before = norm(vec_at(w.end_force, site))
-        if slides_in_plane(w, site) and before > 1e-6 * w.load_scale:
+        if slides_in_plane(w, site) and before > MIN_FRICTION * w.load_scale:
             gain = max(gain, abs(norm(vec_at(w.site_force, site)) / before - 1.0) / DIFFERENCE_STEP)
     return gain
 
 
 def direction_stiffness(w: Workspace) -> float:
-    """The rate at which the aims answer to being turned the way that more friction turns them, 1/s."""
+    """The rate, 1/s, at which the slip directions answer to being turned as more friction turns them."""
     largest = max_added_turning_rate(w)
     if largest == 0.0:
         return 0.0
@@ -92,12 +94,12 @@ def direction_stiffness(w: Workspace) -> float:
 
 
 def expect_more_jams(w: Workspace) -> None:
-    """After a jam. The next may come with no warning, at a corner where a load changes its sign."""
+    """Keep a lead after a jam. The next may come with no warning, where a load changes its sign."""
     w.lead_until = w.time + AFTER_A_JAM * LEAD / max_turning_rate(w)
 
 
 def needed_lead_time(w: Workspace) -> float:
-    """For the step after the one whose end was just evaluated. It spoils the sites' last solution."""
+    """The lead for the step after the one whose end was just evaluated. Spoils the sites' solution."""
     slides = False
     for site in range(w.site_count):
         slides = slides or slides_in_plane(w, site)
@@ -107,10 +109,12 @@ def needed_lead_time(w: Workspace) -> float:
     if w.time < w.lead_until:
         return lead_time
     fill(w.lead, 0, w.site_count, 0.0)
-    share = 0.5 if w.lead_time > 0.0 else 1.0  # so that it does not flicker
+    fraction = 0.5 if w.lead_time > 0.0 else 1.0  # so that it does not flicker
     gain = gain_of_friction(w)
-    if gain <= share * LEAST_GAIN:
+    if gain <= fraction * LEAST_GAIN:
         return 0.0
     return (
-        lead_time if gain == math.inf or direction_stiffness(w) * lead_time > share * LEAST_STIFFNESS else 0.0
+        lead_time
+        if gain == math.inf or direction_stiffness(w) * lead_time > fraction * LEAST_STIFFNESS
+        else 0.0
     )

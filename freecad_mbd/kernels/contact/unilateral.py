@@ -4,23 +4,29 @@
 |---|---|---|
 | JOINT_FRICTION | freedoms of a joint, times an arm | 0 stuck, else sliding |
 | STOP | one freedom, away from the stop | 0 closed, 1 open |
-| NORMAL | the normal of a contact pair | 0 closed, 1 open |
+| NORMAL | the normal of a contact point | 0 closed, 1 open |
 | TANGENTIAL | the tangents of the NORMAL site before it | 0 stuck, else sliding |
 
-All their speeds are in m/s and their forces in N. A site's vectors are padded to three entries.
+With the sites' Jacobian H, their velocities are H u, in m/s, and their forces f, in N, add H' f to the
+generalised forces. A site's vectors are padded to three entries.
 """
 
 import math
 
 from ..array_types import Floats
 from ..codes import FREE, HELD, JOINT_FRICTION, NORMAL, STOP, STUCK, TANGENTIAL
-from ..collision.primitives import from_pair_frame, in_pair_frame, relative_at_contact
+from ..collision.contact_points import from_pair_frame, in_pair_frame, relative_at_contact
 from ..kinematics.forward_kinematics import from_origin
 from ..spatial_algebra import ZERO3, Vec, add, add_to_six, fill, join, scaled, vec_at, wrench_from
 from ..workspace import Workspace
 
+# As fractions of the mechanism's size: the gap that counts as touching, and the overlap that is an impact.
+TOUCHING_GAP = 1e-9
+IMPACT_DEPTH = 1e-14
+
 
 def is_unilateral(w: Workspace, site: int) -> bool:
+    """Whether it can only push."""
     return w.site_kind[site] == STOP or w.site_kind[site] == NORMAL
 
 
@@ -33,6 +39,7 @@ def is_compliant(w: Workspace, site: int) -> bool:
 
 
 def is_active(w: Workspace, site: int) -> bool:
+    """Whether it can carry a force: a joint's friction always can, the others while they are closed."""
     if w.site_kind[site] == JOINT_FRICTION:
         return True
     return w.site_mode[site - 1 if w.site_kind[site] == TANGENTIAL else site] == 0.0
@@ -52,7 +59,11 @@ def holds_contacts(w: Workspace) -> bool:
 
 
 def list_rows(w: Workspace) -> None:
-    """Give each direction of the active sites a row of the bounded problem."""
+    """Give each direction of the active sites a row of the contact problem.
+
+    All active sites form one dense problem. To solve islands apart, list them here by the connected groups of
+    clusters that they join: the Delassus matrix is block diagonal in that order.
+    """
     w.active_count = w.row_count = 0
     for site in range(w.site_count):
         if is_active(w, site):
@@ -66,11 +77,12 @@ def list_rows(w: Workspace) -> None:
 
 
 def site_components(w: Workspace, site: int, a: Vec) -> Vec:
+    """A site's part of a vector in its pair's frame."""
     return (a[0], 0.0, 0.0) if w.site_kind[site] == NORMAL else (a[1], a[2], 0.0)
 
 
 def site_motion(w: Workspace, site: int, rates: Floats, twists: Floats) -> Vec:
-    """A site's speeds, or without their bias its accelerations, from those of the freedoms and bodies."""
+    """H u, or without their bias the accelerations, from those of the freedoms and bodies."""
     if is_in_joint(w, site):
         i, freedoms, arms = 3 * site, w.site_freedoms, w.site_arms
         return (
@@ -87,6 +99,7 @@ def site_velocity(w: Workspace, site: int) -> Vec:
 
 
 def site_acceleration(w: Workspace, site: int, loaded: bool) -> Vec:
+    """H du/dt, and if `loaded` also the bias (dH/dt) u."""
     acceleration = site_motion(w, site, w.u_dot, w.A_WB)
     if loaded and not is_in_joint(w, site):
         return add(acceleration, site_components(w, site, vec_at(w.pair_bias, w.site_pair[site])))
@@ -94,13 +107,14 @@ def site_acceleration(w: Workspace, site: int, loaded: bool) -> Vec:
 
 
 def site_gap(w: Workspace, site: int) -> float:
+    """The distance of a unilateral site from closing, m."""
     if w.site_kind[site] == STOP:
         return w.site_arms[3 * site] * (w.q[w.site_freedoms[3 * site]] - w.site_limit[site])
     return w.pair_gap[w.site_pair[site]]
 
 
 def contact_force(w: Workspace, site: int, f: Vec) -> Vec:
-    """The force on the shape, in world axes."""
+    """The force on a pair's first body, in W's axes."""
     return from_pair_frame(w, w.site_pair[site], f if w.site_kind[site] == NORMAL else (0.0, f[0], f[1]))
 
 
@@ -109,43 +123,48 @@ def force_on_body(w: Workspace, site: int, f: Vec) -> Vec:
     return scaled(contact_force(w, site, f), w.pair_sign[w.site_pair[site]])
 
 
-def clear_efforts(w: Workspace, applied_share: float) -> None:
+def clear_efforts(w: Workspace, loaded: float) -> None:
+    """Take the sites' forces away, and keep the applied forces times 0 or 1."""
     for k in range(w.freedom_count):
-        w.effort[k] = applied_share * w.applied[k]
+        w.effort[k] = loaded * w.applied[k]
     if w.pair_count > 0:
         fill(w.contact_wrench, 0, 6 * w.body_count, 0.0)
 
 
 def apply_at_site(w: Workspace, site: int, f: Vec) -> None:
+    """Add H' f."""
     if is_in_joint(w, site):
         for i in range(w.site_size[site]):
             w.effort[w.site_freedoms[3 * site + i]] += w.site_arms[3 * site + i] * f[i]
         return
-    pair, wrench = w.site_pair[site], join(ZERO3, contact_force(w, site, f))
+    pair, F_Q = w.site_pair[site], join(ZERO3, contact_force(w, site, f))
     for end in range(2):
         body = w.pair_bodies[2 * pair + end]
-        arm = from_origin(w, w.body_cluster[body], vec_at(w.pair_point, pair))
-        add_to_six(w.contact_wrench, body, wrench_from(wrench, arm), 1.0 - 2.0 * end)
+        p_CQ = from_origin(w, w.body_cluster[body], vec_at(w.pair_point, pair))
+        add_to_six(w.contact_wrench, body, wrench_from(F_Q, p_CQ), 1.0 - 2.0 * end)
 
 
-def apply_at_sites(w: Workspace, forces: Floats, applied_share: float) -> None:
-    clear_efforts(w, applied_share)
+def apply_at_sites(w: Workspace, forces: Floats, loaded: float) -> None:
+    """Replace the forces of all active sites."""
+    clear_efforts(w, loaded)
     for i in range(w.active_count):
         apply_at_site(w, w.active[i], vec_at(forces, w.active[i]))
 
 
 def spring_force(w: Workspace, site: int) -> float:
-    """The elastic part of a soft contact's force."""
+    """The elastic part of a compliant contact's force: stiffness * depth ** exponent."""
     return w.site_compliance[3 * site] * math.pow(
         max(-site_gap(w, site), 0.0), w.site_compliance[3 * site + 2]
     )
 
 
 def compliant_force(w: Workspace, site: int) -> float:
+    """The spring's force less damping times the speed of parting. It never pulls."""
     return max(spring_force(w, site) - w.site_compliance[3 * site + 1] * site_velocity(w, site)[0], 0.0)
 
 
 def mark_stuck_freedoms(w: Workspace, any_stuck: bool) -> None:
+    """Set `status` to STUCK where a joint's site holds; or without `any_stuck`, nowhere."""
     for k in range(w.freedom_count):
         if w.status[k] == STUCK:
             w.status[k] = FREE
@@ -154,3 +173,8 @@ def mark_stuck_freedoms(w: Workspace, any_stuck: bool) -> None:
             for i in range(3 * site, 3 * site + w.site_size[site]):
                 if w.status[w.site_freedoms[i]] != HELD:
                     w.status[w.site_freedoms[i]] = STUCK
+
+
+def elastic_energy(w: Workspace, site: int) -> float:
+    """The integral of `spring_force` over the depth."""
+    return -spring_force(w, site) * site_gap(w, site) / (w.site_compliance[3 * site + 2] + 1.0)

@@ -1,11 +1,21 @@
-"""Articulated inertias: each cluster is reduced to its independent freedoms, leaves first."""
+"""The first pass of the articulated-body algorithm, over clusters instead of single joints.
+
+See Featherstone, Rigid Body Dynamics Algorithms, chapter 7, and Chignoli et al. 2023 for clusters. A
+cluster's rates are u = G y for its independent rates y. With S the twists that y gives its bodies, and I
+their articulated inertias,
+
+    U = sum of I S,    D = sum of S' I S,    and its root gains    sum of I - U D^-1 U'.
+
+Parts may have no mass, so D may be singular. Its null vectors are the *idle* motions.
+"""
 
 import math
 
 from ..array_types import Floats
 from ..codes import HELD, OUT_OF_CAPACITY, STUCK
+from ..faults import fail
+from ..float_limits import TINY_PIVOT
 from ..kinematics.forward_kinematics import from_origin, link_twist, point_in_world
-from ..kinematics.loop_closure import fail
 from ..kinematics.loop_solver import solve_loops
 from ..matrices import sweep
 from ..spatial_algebra import (
@@ -37,26 +47,31 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 
-# An inertia below this share of what was summed to get it is round-off.
+# An inertia below this fraction of what was summed to get it is round-off.
 INERTIA_ROUND_OFF = 1e-13
+BASIS_NOISE = 1e-11  # G has round-off too, so a body that it leaves still counts with this squared twist
 
 
-def momentum(w: Workspace, body: int, twist: Six) -> Six:
-    """A body's own spatial inertia times a twist."""
-    arm = vec_at(w.p_CBcm, body)
-    along = scaled(add(linear(twist), cross(angular(twist), arm)), w.mass[body])
-    return wrench_from(join(rotate(rotation_at(w.I_BBcm_W, body), angular(twist)), along), arm)
+def momentum(w: Workspace, body: int, V: Six) -> Six:
+    """I V: a body's own spatial inertia times a twist, both about its cluster's origin."""
+    p_CBcm = vec_at(w.p_CBcm, body)
+    linear_momentum = scaled(add(linear(V), cross(angular(V), p_CBcm)), w.mass[body])
+    return wrench_from(join(rotate(rotation_at(w.I_BBcm_W, body), angular(V)), linear_momentum), p_CBcm)
 
 
 def find_body_inertias(w: Workspace) -> None:
+    """Start each articulated inertia as the body's own, [[J - m cx cx, m cx], [-m cx, m]].
+
+    J = R_WB I_BBcm_B R_WB', and cx is the cross-product matrix of p_CBcm (Featherstone, 2.13).
+    """
     for body in range(1, w.body_count):
-        R = rotation_at(w.R_WB, body)
-        J = product(product(R, rotation_at(w.I_BBcm_B, body)), transposed(R))
-        arm = from_origin(w, w.body_cluster[body], point_in_world(w, body, vec_at(w.p_BBcm, body)))
+        R_WB = rotation_at(w.R_WB, body)
+        J = product(product(R_WB, rotation_at(w.I_BBcm_B, body)), transposed(R_WB))
+        p_CBcm = from_origin(w, w.body_cluster[body], point_in_world(w, body, vec_at(w.p_BBcm, body)))
         set_rotation(w.I_BBcm_W, body, J)
-        set_vec(w.p_CBcm, body, arm)
+        set_vec(w.p_CBcm, body, p_CBcm)
         m = w.mass[body]
-        x, y, z = arm
+        x, y, z = p_CBcm
         xy, xz, yz = J[1] - m * x * y, J[2] - m * x * z, J[5] - m * y * z
         row = 6 * body
         set_six(w.articulated_inertia, row, (J[0] + m * (y * y + z * z), xy, xz, 0.0, -m * z, m * y))
@@ -65,7 +80,7 @@ def find_body_inertias(w: Workspace) -> None:
         set_six(w.articulated_inertia, row + 3, (0.0, m * z, -m * y, m, 0.0, 0.0))
         set_six(w.articulated_inertia, row + 4, (-m * z, 0.0, m * x, 0.0, m, 0.0))
         set_six(w.articulated_inertia, row + 5, (m * y, -m * x, 0.0, 0.0, 0.0, m))
-        w.inertia_size[2 * body] = J[0] + J[4] + J[8] + 2.0 * m * dot(arm, arm)
+        w.inertia_size[2 * body] = J[0] + J[4] + J[8] + 2.0 * m * dot(p_CBcm, p_CBcm)
         w.inertia_size[2 * body + 1] = m
 
 
@@ -81,7 +96,10 @@ def root_offset(w: Workspace, cluster: int) -> Vec:
 
 
 def outward_pass(w: Workspace, cluster: int, root: Six, bias: float, rates: Floats, first: int) -> None:
-    """Put in `A_WB` what each body gets from its root, the rates and a share of the link biases."""
+    """Propagate A_WB = A_WP + `bias` * bias acceleration + S rates through a cluster's tree, from `root`.
+
+    The rate of freedom k is `rates[first + k]`. With no bias it serves for twists too.
+    """
     for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
         parent = w.link_from[link]
         twist = root if parent == w.cluster_root[cluster] else six_at(w.A_WB, parent)
@@ -90,7 +108,7 @@ def outward_pass(w: Workspace, cluster: int, root: Six, bias: float, rates: Floa
 
 
 def inward_pass(w: Workspace, cluster: int) -> Six:
-    """Sum `subtree_wrench` from the leaves, and put in `residual` the effort that this takes of each freedom.
+    """Sum `subtree_wrench` from the leaves, and put each freedom's part S' F in `residual`.
 
     Returns the wrench that the root supplies.
     """
@@ -109,38 +127,40 @@ def inward_pass(w: Workspace, cluster: int) -> Six:
 
 
 def residual_along(w: Workspace, cluster: int, vectors: Floats, i: int) -> float:
-    place, total = basis_offset(w, cluster, i), 0.0
+    """The product of `residual` with the i-th vector of `basis` or `idle_basis`."""
+    start, total = basis_offset(w, cluster, i), 0.0
     for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
-        total += vectors[place + k] * w.residual[k]
+        total += vectors[start + k] * w.residual[k]
     return total
 
 
 def find_basis(w: Workspace, cluster: int) -> bool:
+    """List the independent freedoms, and find G by solving the loops for a unit rate of each."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     count = 0
     for k in range(first, end):
         if w.solved_in[k] < 0 and w.status[k] != HELD:
             if count == w.cluster_capacity[cluster]:
                 return fail(w, OUT_OF_CAPACITY)
-            place = basis_offset(w, cluster, count)
-            fill(w.basis, place + first, place + end, 0.0)
-            w.basis[place + k] = 1.0
-            solve_loops(w, cluster, False, w.basis, place)
+            start = basis_offset(w, cluster, count)
+            fill(w.basis, start + first, start + end, 0.0)
+            w.basis[start + k] = 1.0
+            solve_loops(w, cluster, False, w.basis, start)
             w.independent[first + count] = k
             count += 1
     w.independent_count[cluster] = count
     return True
 
 
-def remove_idle(w: Workspace, cluster: int, count: int, x: Floats, place: int) -> None:
+def remove_idle(w: Workspace, cluster: int, count: int, x: Floats, start: int) -> None:
     """Take from the rates at `x[place + k]` their part along the first idle motions."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     for i in range(count):
         idle, amount = basis_offset(w, cluster, i), 0.0
         for k in range(first, end):
-            amount += w.idle_basis[idle + k] * x[place + k] / w.freedom_scale[k] ** 2
+            amount += w.idle_basis[idle + k] * x[start + k] / w.freedom_scale[k] ** 2
         for k in range(first, end):
-            x[place + k] -= amount * w.idle_basis[idle + k]
+            x[start + k] -= amount * w.idle_basis[idle + k]
 
 
 def find_idle_basis(w: Workspace, cluster: int) -> None:
@@ -151,51 +171,50 @@ def find_idle_basis(w: Workspace, cluster: int) -> None:
     for j in range(n):
         if w.swept[first + j]:
             continue
-        place = basis_offset(w, cluster, count)
-        fill(w.idle_basis, place + first, place + end, 0.0)
+        start = basis_offset(w, cluster, count)
+        fill(w.idle_basis, start + first, start + end, 0.0)
         for i in range(n):
-            share = w.inverse_mass[matrix + i * n + j] if w.swept[first + i] else 0.0
-            w.idle_basis[place + w.independent[first + i]] = 1.0 if i == j else share
+            fraction = w.inverse_mass[matrix + i * n + j] if w.swept[first + i] else 0.0
+            w.idle_basis[start + w.independent[first + i]] = 1.0 if i == j else fraction
             w.inverse_mass[matrix + i * n + j] = w.inverse_mass[matrix + j * n + i] = 0.0
-        solve_loops(w, cluster, False, w.idle_basis, place)
-        remove_idle(w, cluster, count, w.idle_basis, place)
+        solve_loops(w, cluster, False, w.idle_basis, start)
+        remove_idle(w, cluster, count, w.idle_basis, start)
         square = 0.0
         for k in range(first, end):
-            square += (w.idle_basis[place + k] / w.freedom_scale[k]) ** 2
+            square += (w.idle_basis[start + k] / w.freedom_scale[k]) ** 2
         for k in range(first, end):
-            w.idle_basis[place + k] /= math.sqrt(square)
+            w.idle_basis[start + k] /= math.sqrt(square)
         count += 1
     w.idle_count[cluster] = count
 
 
 def reduce_cluster(w: Workspace, cluster: int) -> None:
-    """Find the inverse mass matrix of the independent freedoms, and their coupling to the root."""
+    """Find U, D^-1 and U D^-1 of a cluster whose articulated inertias are complete."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     n, matrix = w.independent_count[cluster], w.cluster_matrix[cluster]
     for k in range(first, end):
-        lent = w.virtual_mass * (w.length / w.freedom_scale[k]) ** 2 if w.adds_virtual_mass else 0.0
-        w.added_inertia[k] = w.rotor_inertia[k] + (lent if w.status[k] == STUCK else 0.0)
+        virtual = w.virtual_mass * (w.length / w.freedom_scale[k]) ** 2 if w.adds_virtual_mass else 0.0
+        w.added_inertia[k] = w.rotor_inertia[k] + (virtual if w.status[k] == STUCK else 0.0)
     for i in range(n):
-        place, scale = basis_offset(w, cluster, i), w.freedom_scale[w.independent[first + i]]
-        outward_pass(w, cluster, ZERO6, 0.0, w.basis, place)
+        start, scale = basis_offset(w, cluster, i), w.freedom_scale[w.independent[first + i]]
+        outward_pass(w, cluster, ZERO6, 0.0, w.basis, start)
         summed = 0.0
         for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
             body = w.link_to[link]
             twist = six_at(w.A_WB, body)
             set_six(w.subtree_wrench, body, matrix_times(w.articulated_inertia, body, twist))
-            # The basis has round-off too, so even a body that it leaves still adds a little.
-            noise = 1e-11 / scale**2
+            noise = BASIS_NOISE / scale**2
             summed += w.inertia_size[2 * body] * (dot(angular(twist), angular(twist)) + noise)
             summed += w.inertia_size[2 * body + 1] * (dot(linear(twist), linear(twist)) + noise * w.length**2)
         set_six(w.root_coupling, first + i, inward_pass(w, cluster))
         for k in range(first, end):
-            w.residual[k] += w.added_inertia[k] * w.basis[place + k]
+            w.residual[k] += w.added_inertia[k] * w.basis[start + k]
         for j in range(i + 1):
             w.inverse_mass[matrix + i * n + j] = w.inverse_mass[matrix + j * n + i] = residual_along(
                 w, cluster, w.basis, j
             )
         summed = max(summed, w.inverse_mass[matrix + i * n + i])
-        w.sweep_floor[i] = math.inf if w.kinematic else INERTIA_ROUND_OFF * summed + 1e-290
+        w.sweep_floor[i] = math.inf if w.kinematic else INERTIA_ROUND_OFF * summed + TINY_PIVOT
     sweep(w.inverse_mass, matrix, n, w.sweep_floor, w.swept, first)
     find_idle_basis(w, cluster)
     for i in range(n):
@@ -206,31 +225,32 @@ def reduce_cluster(w: Workspace, cluster: int) -> None:
 
 
 def pass_inertia_to_root(w: Workspace, cluster: int) -> None:
-    """Add to the root the inertia that it feels through the cluster's joints."""
+    """Add sum of I - U D^-1 U' to the root's articulated inertia, shifted to its cluster's origin."""
     root, first, offset = w.cluster_root[cluster], w.cluster_freedoms[cluster], root_offset(w, cluster)
-    felt = w.articulated_inertia  # the ground's slot is spare
-    fill(felt, 0, 36, 0.0)
+    passed = w.articulated_inertia  # the ground's slot is spare
+    fill(passed, 0, 36, 0.0)
     moment = mass = 0.0
     for link in range(w.cluster_links[cluster], w.cluster_tree_end[cluster]):
         body = w.link_to[link]
         for i in range(36):
-            felt[i] += w.articulated_inertia[36 * body + i]
+            passed[i] += w.articulated_inertia[36 * body + i]
         moment += 0.5 * w.inertia_size[2 * body]
         mass += 0.5 * w.inertia_size[2 * body + 1]
-    mass = max(mass, (felt[21] + felt[28] + felt[35]) / 3.0)
-    w.inertia_size[2 * root] += max(moment, felt[0] + felt[7] + felt[14]) + mass * dot(offset, offset)
+    mass = max(mass, (passed[21] + passed[28] + passed[35]) / 3.0)
+    w.inertia_size[2 * root] += max(moment, passed[0] + passed[7] + passed[14]) + mass * dot(offset, offset)
     w.inertia_size[2 * root + 1] += mass
     for row in range(6):
-        entries = six_at(felt, row)
+        entries = six_at(passed, row)
         for i in range(first, first + w.independent_count[cluster]):
             entries = add_scaled6(entries, six_at(w.root_gain, i), -w.root_coupling[6 * i + row])
-        set_six(felt, row, wrench_from(entries, offset))
+        set_six(passed, row, wrench_from(entries, offset))
     for i in range(6):
-        column = felt[i], felt[6 + i], felt[12 + i], felt[18 + i], felt[24 + i], felt[30 + i]
+        column = passed[i], passed[6 + i], passed[12 + i], passed[18 + i], passed[24 + i], passed[30 + i]
         add_to_six(w.articulated_inertia, 6 * root + i, wrench_from(column, offset), 1.0)
 
 
 def factor_inertia(w: Workspace) -> bool:
+    """Reduce every cluster, leaves first. False if one has too many independent freedoms."""
     find_body_inertias(w)
     for cluster in range(w.cluster_count - 1, -1, -1):
         if not find_basis(w, cluster):

@@ -21,9 +21,9 @@ from ..codes import (
     POSITION,
     VELOCITY,
 )
+from ..faults import fail
 from ..float_limits import HUGE, TINY
 from ..kinematics.forward_kinematics import body_twist_at, from_origin, point_in_world, point_velocity
-from ..kinematics.loop_closure import fail
 from ..register_machine import LOCKED, run_guarded, run_program
 from ..spatial_algebra import (
     ZERO3,

@@ -1,9 +1,13 @@
-"""Accelerations from efforts, with the inertias of articulated_inertia.py."""
+"""Forward dynamics: the second and third passes of the articulated-body algorithm.
+
+With the factors of articulated_inertia.py and the unbalanced generalised forces r, a cluster's independent
+accelerations are dy/dt = D^-1 (G' r - U' A_WRoot).
+"""
 
 from ..array_types import Floats
 from ..codes import HELD, NO_INERTIA, STUCK
+from ..faults import fail
 from ..kinematics.forward_kinematics import body_twist_at
-from ..kinematics.loop_closure import fail
 from ..kinematics.loop_solver import loop_twist, solve_loops
 from ..spatial_algebra import (
     ZERO6,
@@ -37,25 +41,27 @@ from .articulated_inertia import (
     root_offset,
 )
 
+IDLE_LOAD = 1e-7  # as a fraction of a typical moment: a smaller load on an idle motion is round-off
+
 
 def find_bias_wrenches(w: Workspace) -> None:
-    """Start `bias_wrench` with the gyroscopic wrench less the weight."""
+    """Start `bias_wrench` as V x* I V less the weight (Featherstone, 5.3)."""
     gravity = vec_at(w.gravity, 0)
     w.load_scale = 0.0
     for body in range(1, w.body_count):
-        velocity = six_at(w.V_WB, body)
-        spin, held = angular(velocity), momentum(w, body, velocity)
-        moment = add(cross(spin, angular(held)), cross(linear(velocity), linear(held)))
-        force, weight = cross(spin, linear(held)), scaled(gravity, w.mass[body])
-        lift = wrench_from(join((0.0, 0.0, 0.0), weight), vec_at(w.p_CBcm, body))
-        set_six(w.bias_wrench, body, add_scaled6(join(moment, force), lift, -1.0))
+        V_WB = six_at(w.V_WB, body)
+        w_WB, h = angular(V_WB), momentum(w, body, V_WB)
+        moment = add(cross(w_WB, angular(h)), cross(linear(V_WB), linear(h)))
+        force, weight = cross(w_WB, linear(h)), scaled(gravity, w.mass[body])
+        F_gravity = wrench_from(join((0.0, 0.0, 0.0), weight), vec_at(w.p_CBcm, body))
+        set_six(w.bias_wrench, body, add_scaled6(join(moment, force), F_gravity, -1.0))
         w.load_scale = max(
-            w.load_scale, norm(weight) + norm(force) + norm(spin) * norm(angular(held)) / w.length
+            w.load_scale, norm(weight) + norm(force) + norm(w_WB) * norm(angular(h)) / w.length
         )
 
 
 def impose_motion(w: Workspace) -> None:
-    """Complete `imposed` from its held entries, and find the wrench that each body needs for it."""
+    """Complete `imposed` from its held entries by J du/dt = -(dJ/dt) u, and find the wrenches for it."""
     for cluster in range(w.cluster_count):
         for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
             bias = ZERO6
@@ -72,21 +78,22 @@ def impose_motion(w: Workspace) -> None:
 
 
 def idle_motion_is_loaded(w: Workspace, cluster: int) -> bool:
+    """If so, `fault_index` is the freedom that moves most in it."""
     for i in range(w.idle_count[cluster]):
-        if abs(residual_along(w, cluster, w.idle_basis, i)) > 1e-7 * w.load_scale * w.length:
-            place, largest = basis_offset(w, cluster, i), 0.0
+        if abs(residual_along(w, cluster, w.idle_basis, i)) > IDLE_LOAD * w.load_scale * w.length:
+            start, largest = basis_offset(w, cluster, i), 0.0
             for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
-                if abs(w.idle_basis[place + k]) / w.freedom_scale[k] > largest:
-                    largest, w.fault_index = abs(w.idle_basis[place + k]) / w.freedom_scale[k], k
+                if abs(w.idle_basis[start + k]) / w.freedom_scale[k] > largest:
+                    largest, w.fault_index = abs(w.idle_basis[start + k]) / w.freedom_scale[k], k
             return True
     return False
 
 
 def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
-    """Find `u_dot` and `A_WB` under `effort`, and with `loaded` = 1 under all else too.
+    """Find `u_dot` and `A_WB` under `effort` and `contact_wrench`, and with `loaded` = 1 under all else.
 
-    In the `final` solve the efforts balance, so stuck freedoms get exactly zero, and a load on a
-    motion without inertia is a fault.
+    In the `final` solve the efforts balance, so stuck freedoms get exactly zero, and a load on a motion
+    without inertia is a fault.
     """
     for i in range(6 * w.body_count):
         w.subtree_wrench[i] = loaded * w.imposed_wrench[i] - w.contact_wrench[i]
@@ -110,17 +117,17 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
         )
     for cluster in range(w.cluster_count):
         first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
-        root = body_twist_at(w, w.A_WB, w.cluster_root[cluster], vec_at(w.p_WC, cluster))
+        A_WRoot = body_twist_at(w, w.A_WB, w.cluster_root[cluster], vec_at(w.p_WC, cluster))
         for k in range(first, end):
             w.u_dot[k] = loaded * w.imposed[k]
         for i in range(w.independent_count[cluster]):
             if not (final and w.status[w.independent[first + i]] == STUCK):
-                rate = w.fixed_root_u_dot[first + i] - dot6(six_at(w.root_gain, first + i), root)
-                place = basis_offset(w, cluster, i)
+                rate = w.fixed_root_u_dot[first + i] - dot6(six_at(w.root_gain, first + i), A_WRoot)
+                start = basis_offset(w, cluster, i)
                 for k in range(first, end):
-                    w.u_dot[k] += rate * w.basis[place + k]
+                    w.u_dot[k] += rate * w.basis[start + k]
         remove_idle(w, cluster, w.idle_count[cluster], w.u_dot, 0)
-        outward_pass(w, cluster, root, loaded, w.u_dot, 0)
+        outward_pass(w, cluster, A_WRoot, loaded, w.u_dot, 0)
     return True
 
 
@@ -135,6 +142,7 @@ def solve_impulsive(w: Workspace) -> None:
 
 
 def twice_kinetic_energy(w: Workspace, twists: Floats, rates: Floats) -> float:
+    """The sum of V' I V over the bodies, and of J u^2 over the rotors."""
     total = 0.0
     for body in range(1, w.body_count):
         total += dot6(six_at(twists, body), momentum(w, body, six_at(twists, body)))
@@ -154,11 +162,11 @@ def reflected_inertia(w: Workspace, freedom: int) -> float:
 
 
 def match_velocities(w: Workspace) -> None:
-    """Set `u` to the rates, allowed by joints and drives, nearest in kinetic energy to the wanted motion."""
+    """Set `u` to the rates, allowed by joints and drives, nearest in kinetic energy to the targets."""
     for body in range(1, w.body_count):
-        wanted = six_at(w.target_twist, body)
-        at_origin = join(angular(wanted), add(linear(wanted), cross(vec_at(w.p_CBcm, body), angular(wanted))))
-        set_six(w.bias_wrench, body, scaled6(momentum(w, body, at_origin), -1.0))
+        V_Bcm = six_at(w.target_twist, body)
+        V_C = join(angular(V_Bcm), add(linear(V_Bcm), cross(vec_at(w.p_CBcm, body), angular(V_Bcm))))
+        set_six(w.bias_wrench, body, scaled6(momentum(w, body, V_C), -1.0))
     for k in range(w.freedom_count):
         w.imposed[k] = w.u[k] if w.status[k] == HELD else 0.0
         w.effort[k] = w.rotor_inertia[k] * w.target_rate[k]

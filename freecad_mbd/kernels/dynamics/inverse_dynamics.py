@@ -1,20 +1,22 @@
-"""The wrench that each joint carries. Where statics leaves a choice, it is the set of least norm.
+"""Inverse dynamics: the wrench that each joint carries, by the recursive Newton-Euler algorithm.
 
-In that norm each joint's moments are divided by its own arms; see bearing_stiffness.py.
+The loops add J' multipliers. Redundant rows leave *self-stresses* open: sets of wrenches that balance by
+themselves. Of all valid sets, the one of least norm is taken, by projecting those out. In that norm each
+joint's moments are divided by its own arms; see engine/layout/bearing_stiffness.py.
 """
 
 import math
 
 from ..codes import OUT_OF_CAPACITY
+from ..faults import fail
+from ..float_limits import TINY
 from ..kinematics.forward_kinematics import point_in_world
-from ..kinematics.loop_closure import fail, has_loops
+from ..kinematics.loop_closure import has_loops
 from ..kinematics.loop_solver import find_multipliers, find_self_stress
-from ..output.columns import link_column, write
 from ..spatial_algebra import (
     ZERO6,
     Six,
     Vec,
-    across,
     add_scaled,
     add_scaled6,
     add_to_six,
@@ -24,7 +26,6 @@ from ..spatial_algebra import (
     fill,
     join,
     linear,
-    norm,
     rotate,
     rotation_at,
     scaled,
@@ -38,8 +39,11 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 from .articulated_inertia import basis_offset, inward_pass, momentum, residual_along, root_offset
 
+GRAM_ROUND_OFF = 1e-15  # as a fraction of a diagonal entry: the floor of its Cholesky pivot
+
 
 def find_joint_centres(w: Workspace) -> None:
+    """Find `p_WJ`."""
     for link in range(w.link_count):
         second = w.link_to[link] if w.link_sign[link] > 0.0 else w.link_from[link]
         set_vec(w.p_WJ, link, point_in_world(w, second, vec_at(w.p_BJ, link)))
@@ -49,22 +53,10 @@ def joint_axis(w: Workspace, link: int) -> Vec:
     return rotate(rotation_at(w.R_WB, w.link_axis_body[link]), vec_at(w.link_axis, link))
 
 
-def write_load(w: Workspace, column: int, load: Vec, axis: Vec) -> None:
-    w.output_row[column] = norm(load)
-    write(w, column + 1, load)
-    w.output_row[column + 4], w.output_row[column + 5] = norm(across(load, axis)), dot(load, axis)
-
-
-def write_wrench(w: Workspace, link: int, wrench: Six) -> None:
-    axis = joint_axis(w, link)
-    write_load(w, link_column(w, link), linear(wrench), axis)
-    write_load(w, link_column(w, link) + 6, angular(wrench), axis)
-
-
-def effort_along(w: Workspace, link: int, twist: Six, wrench: Six) -> float:
-    """The work of a link's wrench on a twist that is given about its cluster's origin."""
-    origin = vec_at(w.p_WC, w.link_cluster[link])
-    return dot6(twist, wrench_from(wrench, subtract(vec_at(w.p_WJ, link), origin)))
+def effort_along(w: Workspace, link: int, V_C: Six, F_J: Six) -> float:
+    """V' F, for a twist about the cluster's origin and a wrench about the link's centre."""
+    p_WC = vec_at(w.p_WC, w.link_cluster[link])
+    return dot6(V_C, wrench_from(F_J, subtract(vec_at(w.p_WJ, link), p_WC)))
 
 
 def holding_effort(w: Workspace, link: int, freedom: int) -> float:
@@ -96,6 +88,7 @@ def weighted_wrench(w: Workspace, link: int, wrench: Six, undo: bool) -> Six:
 
 
 def stress_on(w: Workspace, stress: int, band: int) -> Six:
+    """A self-stress's weighted wrench on the link at `band`."""
     return six_at(w.stress_wrench, w.stress_place[stress] + band - w.stress_band[2 * stress])
 
 
@@ -104,16 +97,16 @@ def store_self_stress(w: Workspace, stress: int, earliest: int, latest: int) -> 
     low, high = w.link_count, w.loop_band[2 * latest + 1]
     for loop in range(earliest, latest + 1):
         low = min(low, w.loop_band[2 * loop])
-    place = w.stress_place[stress]
-    if place + high - low > w.stress_capacity:
+    start = w.stress_place[stress]
+    if start + high - low > w.stress_capacity:
         return fail(w, OUT_OF_CAPACITY)
     w.stress_band[2 * stress], w.stress_band[2 * stress + 1] = low, high
-    w.stress_place[stress + 1] = place + high - low
-    fill(w.stress_wrench, 6 * place, 6 * w.stress_place[stress + 1], 0.0)
+    w.stress_place[stress + 1] = start + high - low
+    fill(w.stress_wrench, 6 * start, 6 * w.stress_place[stress + 1], 0.0)
     for loop in range(earliest, latest + 1):
         for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
             wrench = weighted_wrench(w, w.member_link[member], loop_wrench_on(w, loop, member), False)
-            add_to_six(w.stress_wrench, place + w.link_band[w.member_link[member]] - low, wrench, 1.0)
+            add_to_six(w.stress_wrench, start + w.link_band[w.member_link[member]] - low, wrench, 1.0)
     return True
 
 
@@ -138,7 +131,7 @@ def extend_gram(w: Workspace, stress: int) -> bool:
             max(w.stress_band[2 * stress], w.stress_band[2 * other]), w.stress_band[2 * other + 1]
         ):
             total += dot6(stress_on(w, stress, band), stress_on(w, other, band))
-        floor, other_row = 1e-15 * total + 1e-300, gram_row(w, other)
+        floor, other_row = GRAM_ROUND_OFF * total + TINY, gram_row(w, other)
         for i in range(max(first, w.gram_first[other]), other):
             total -= w.gram[row + i] * w.gram[other_row + i]
         w.gram[row + other] = (
@@ -164,6 +157,7 @@ def find_self_stresses(w: Workspace) -> bool:
 
 
 def remove_self_stress(w: Workspace) -> None:
+    """Project the self-stresses Z out of `link_wrench`: F -= Z (Z' Z)^-1 Z' F, in the weighted norm."""
     amount = w.stress_amount
     for stress in range(w.stress_count):
         total, row = 0.0, gram_row(w, stress)
@@ -193,9 +187,9 @@ def add_loop_wrenches(w: Workspace, cluster: int) -> None:
     if w.kinematic:
         # What holds an idle spin still acts along that spin, whichever freedom stands for it.
         for i in range(w.idle_count[cluster]):
-            place, amount = basis_offset(w, cluster, i), residual_along(w, cluster, w.idle_basis, i)
+            start, amount = basis_offset(w, cluster, i), residual_along(w, cluster, w.idle_basis, i)
             for k in range(first, end):
-                w.unbalanced_effort[k] -= amount * w.idle_basis[place + k] / w.freedom_scale[k] ** 2
+                w.unbalanced_effort[k] -= amount * w.idle_basis[start + k] / w.freedom_scale[k] ** 2
     find_multipliers(w, cluster)
     for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
         for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
@@ -203,7 +197,7 @@ def add_loop_wrenches(w: Workspace, cluster: int) -> None:
 
 
 def find_reactions(w: Workspace, loaded: float) -> None:
-    """Find one valid set of `link_wrench` for the accelerations last solved."""
+    """Find one valid set of `link_wrench` from F = I A_WB + `loaded` * bias - contact wrench."""
     for body in range(1, w.body_count):
         needed = add_scaled6(momentum(w, body, six_at(w.A_WB, body)), six_at(w.contact_wrench, body), -1.0)
         set_six(w.subtree_wrench, body, add_scaled6(needed, six_at(w.bias_wrench, body), loaded))

@@ -1,9 +1,13 @@
-"""One step of DOP853, its error and its interpolant. The state vector is (q, u, integrals)."""
+"""One step of DOP853, its error and its interpolant (Hairer, Norsett and Wanner, Solving ODEs I, II.10).
+
+The state vector is (q, u, integrals).
+"""
 
 import math
 
 from ..array_types import Floats
 from ..codes import STAGE
+from ..float_limits import HUGE
 from ..kinematics.forward_kinematics import quaternion_index, quaternion_rate
 from ..kinematics.singular_positions import round_off
 from ..nonsmooth.equations_of_motion import evaluate
@@ -14,6 +18,7 @@ from .tableau import DENSE, END_STAGE, ERROR_3, ERROR_5, NODES, STAGES
 
 
 def load_state(w: Workspace, state: Floats) -> None:
+    """Unpack a state vector into `q`, `u` and `integrals`."""
     rates, integrals = w.position_count, w.position_count + w.freedom_count
     for i in range(w.position_count):
         w.q[i] = state[i]
@@ -24,6 +29,7 @@ def load_state(w: Workspace, state: Floats) -> None:
 
 
 def save_state(w: Workspace, state: Floats) -> None:
+    """Pack `q`, `u` and `integrals` into a state vector."""
     rates, integrals = w.position_count, w.position_count + w.freedom_count
     for i in range(w.position_count):
         state[i] = w.q[i]
@@ -34,7 +40,7 @@ def save_state(w: Workspace, state: Floats) -> None:
 
 
 def save_rates(w: Workspace, stage: int) -> None:
-    """Store the rate of the state last evaluated."""
+    """Store the rate of the state last evaluated as a row of `stages`."""
     row, K = stage * w.state_count, w.stages
     rates, integrals = row + w.position_count, row + w.position_count + w.freedom_count
     for k in range(w.freedom_count):
@@ -46,24 +52,24 @@ def save_rates(w: Workspace, stage: int) -> None:
         K[integrals + i] = w.integral_rates[i]
 
 
-def combine_stages(w: Workspace, row: int, count: int, step: float, target: Floats, place: int) -> None:
-    """Put at `target[place]` the step times the first stages, weighted by a row of the tableau."""
+def combine_stages(w: Workspace, row: int, count: int, step: float, target: Floats, start: int) -> None:
+    """Put at `target[start]` h sum(a_j k_j), over the first `count` stages with a row of the tableau."""
     n = w.state_count
     for i in range(n):
-        target[place + i] = 0.0
+        target[start + i] = 0.0
     for stage in range(count):
         weight = step * w.tableau[row * STAGES + stage]
         if weight != 0.0:
             for i in range(n):
-                target[place + i] += weight * w.stages[stage * n + i]
+                target[start + i] += weight * w.stages[stage * n + i]
 
 
 def evaluate_stage(w: Workspace, stage: int, node: float, step: float) -> bool:
-    """Evaluate `trial` at a share of the step, noting if it is the nearest to a singular position."""
+    """Evaluate `trial` at a fraction of the step, noting if it is the nearest to a singular position."""
     size = 0.0
     for i in range(w.state_count):
         size += abs(w.trial[i])
-    if not size < 1e100:
+    if not size < HUGE:
         return False
     load_state(w, w.trial)
     solved = evaluate(w, w.time + node * step, STAGE)
@@ -86,7 +92,10 @@ def take_stages(w: Workspace, step: float, first: int, end: int) -> bool:
 
 
 def try_explicit_step(w: Workspace, step: float) -> float:
-    """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance."""
+    """Take a step to `next_state`, which is the last evaluation. Returns its error over the tolerance.
+
+    The estimates of order 5 and 3 combine as e5^2 / sqrt(e5^2 + 0.01 e3^2).
+    """
     n = w.state_count
     if not take_stages(w, step, 1, END_STAGE + 1):
         return math.inf
@@ -104,6 +113,7 @@ def try_explicit_step(w: Workspace, step: float) -> float:
 
 
 def build_interpolant(w: Workspace, step: float) -> bool:
+    """Take three more stages, and find the seven coefficients of the dense output of order 7."""
     if not take_stages(w, step, END_STAGE + 1, STAGES):
         return False
     n = w.state_count
@@ -118,20 +128,24 @@ def build_interpolant(w: Workspace, step: float) -> bool:
     return True
 
 
-def load_interpolated(w: Workspace, share: float) -> None:
-    """Load the state at a share of the step, before projection."""
-    n, F, rest = w.state_count, w.interpolant, 1.0 - share
+def load_interpolated(w: Workspace, fraction: float) -> None:
+    """Load the state at a fraction of the step, before projection."""
+    n, F, rest = w.state_count, w.interpolant, 1.0 - fraction
     for i in range(n):
-        high = F[3 * n + i] + share * (F[4 * n + i] + rest * (F[5 * n + i] + share * F[6 * n + i]))
-        w.trial[i] = w.state[i] + share * (F[i] + rest * (F[n + i] + share * (F[2 * n + i] + rest * high)))
+        high = F[3 * n + i] + fraction * (F[4 * n + i] + rest * (F[5 * n + i] + fraction * F[6 * n + i]))
+        w.trial[i] = w.state[i] + fraction * (
+            F[i] + rest * (F[n + i] + fraction * (F[2 * n + i] + rest * high))
+        )
     load_state(w, w.trial)
 
 
-def interpolated_change(w: Workspace, entry: int, share: float) -> tuple[float, float]:
-    """How far an entry of the state has come at a share of the step, and the rate of that by the share."""
+def interpolated_change(w: Workspace, entry: int, fraction: float) -> tuple[float, float]:
+    """How far an entry of the state has come at a fraction of the step, and the rate of that by the
+    fraction.
+    """
     change = slope = 0.0
     for row in range(6, -1, -1):
-        factor, sign = (1.0 - share, -1.0) if row % 2 else (share, 1.0)
+        factor, sign = (1.0 - fraction, -1.0) if row % 2 else (fraction, 1.0)
         change += w.interpolant[row * w.state_count + entry]
         change, slope = factor * change, factor * slope + sign * change
     return change, slope

@@ -4,29 +4,31 @@ import math
 
 from ..codes import ENERGY_TERMS
 from ..dynamics.forward_dynamics import twice_kinetic_energy
+from ..float_limits import EPSILON, SMALL
 from ..kinematics.forward_kinematics import quaternion_index, scaled_max_norm
 from ..workspace import Workspace
 
 # The friction monitors need only be resolved well enough that the search for a break-away sees their shape.
 MONITOR_TOLERANCE = 1e-4
-# As a share of the run. Their errors count against at least this time, since no step resolves noise.
+# As a fraction of the run. Their errors count against at least this time, since no step resolves noise.
 MONITORED_TIME = 2e-3
-# A freedom that moves less than this share of what another does is resolved as if it moved that much.
+# A freedom that moves less than this fraction of what another does is resolved as if it moved that much.
 MINOR_MOTION = 1e-3
-# What round-off leaves in a position, as a share of the mechanism's size.
+# What round-off leaves in a position, as a fraction of the mechanism's size.
 POSITION_NOISE = 1e-13
-# What the solver of the sites' forces leaves in an acceleration, as a share of the usual one.
+# What the solver of the sites' forces leaves in an acceleration, as a fraction of the typical one.
 ACCELERATION_NOISE = 1e-10
-EPSILON = 2.2e-16
-SWINGS = 10.0  # 1 / (frequency * step)^2 for a vibration that is well resolved
+RESOLUTION = 10.0  # 1 / (frequency * step)^2 for a vibration that is well resolved
+MIN_MEMORY = 1e-3  # the size, in its own unit, that a servo's memory counts as having at least
+MONITOR_ROUND_OFF = 1e-9  # as a fraction of a monitor's own value
 
 
 def typical_size(w: Workspace, i: int) -> float:
-    """Of a position, a rate or a servo's memory, in a motion as large as the mechanism."""
+    """The size of a position, a rate or a servo's memory, in a motion as large as the mechanism."""
     rates, size = w.position_count, max(abs(w.state[i]), abs(w.next_state[i]))
     if i < rates:  # a coordinate's error matters no less after many turns
         return w.freedom_scale[i] if i < w.freedom_count else 0.5
-    return size + (w.freedom_scale[i - rates] if i < rates + w.freedom_count else 1e-3)
+    return size + (w.freedom_scale[i - rates] if i < rates + w.freedom_count else MIN_MEMORY)
 
 
 def travel_so_far(w: Workspace, k: int) -> float:
@@ -39,6 +41,7 @@ def rate_so_far(w: Workspace, k: int) -> float:
 
 
 def update_motion_scales(w: Workspace) -> None:
+    """Update each freedom's largest travel and rate after a step."""
     for k in range(w.freedom_count):
         w.freedom_travel[k] = max(w.freedom_travel[k], abs(w.q[k] - w.freedom_origin[k]))
         w.freedom_peak_rate[k] = max(w.freedom_peak_rate[k], abs(w.u[k]))
@@ -46,7 +49,7 @@ def update_motion_scales(w: Workspace) -> None:
 
 
 def present_acceleration(w: Workspace) -> float:
-    """Of the last evaluation, in 1/s^2. A ball's quaternion swings even while its rates are steady."""
+    """The largest scaled acceleration, 1/s^2. A quaternion oscillates even while its rates are steady."""
     acceleration = scaled_max_norm(w, 0, w.freedom_count, w.u_dot)
     for ball in range(w.ball_count):
         for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
@@ -62,7 +65,7 @@ def resolved_amplitude(w: Workspace, step: float) -> float:
     """
     if not w.has_springs:
         return math.inf
-    return SWINGS * max(w.peak_acceleration, present_acceleration(w)) * step * step
+    return RESOLUTION * max(w.peak_acceleration, present_acceleration(w)) * step * step
 
 
 def scale_motion_errors(w: Workspace, step: float, tolerance: float) -> float:
@@ -75,12 +78,12 @@ def scale_motion_errors(w: Workspace, step: float, tolerance: float) -> float:
         min(travel, 1.0),
         POSITION_NOISE + ACCELERATION_NOISE * w.typical_acceleration * step * step,
     )
-    swing = resolved_amplitude(w, step)
+    amplitude = resolved_amplitude(w, step)
     for k in range(w.freedom_count):
         scale, i = w.freedom_scale[k], w.position_count + k
         own_travel = max(travel_so_far(w, k), MINOR_MOTION * travel * scale)
         own_rate = max(rate_so_far(w, k), MINOR_MOTION * rate * scale)
-        own_travel, own_rate = min(own_travel, swing * scale), min(own_rate, swing * scale / step)
+        own_travel, own_rate = min(own_travel, amplitude * scale), min(own_rate, amplitude * scale / step)
         least = noise * scale + 10.0 * EPSILON * abs(w.state[k])
         w.error_scale[k] = min(tolerance * scale, max(tolerance * own_travel, least))
         w.error_scale[i] = min(tolerance * typical_size(w, i), max(2.0 * tolerance * own_rate, least / step))
@@ -94,9 +97,9 @@ def scale_motion_errors(w: Workspace, step: float, tolerance: float) -> float:
 
 
 def find_error_scales(w: Workspace, step: float, tolerance: float) -> None:
-    """For a step from `state` to `next_state`, with the loads and speeds of the last evaluation."""
+    """Set `error_scale` for a step from `state` to `next_state`, with the last evaluation's loads."""
     n, integrals = w.state_count, w.position_count + w.freedom_count
-    force = max(w.start_load, w.load_scale) + 1e-100
+    force = max(w.start_load, w.load_scale) + SMALL
     energy = force * w.length * scale_motion_errors(w, step, tolerance)
     energy += 0.5 * twice_kinetic_energy(w, w.V_WB, w.u)
     for i in range(integrals, n):
@@ -108,7 +111,8 @@ def find_error_scales(w: Workspace, step: float, tolerance: float) -> None:
         else:
             site = i - n + w.site_count
             load = force + abs(w.site_load[site]) + abs(w.site_force[3 * site])
-            share = w.site_static[site] if w.site_static[site] > 0.0 else 1.0
+            fraction = w.site_static[site] if w.site_static[site] > 0.0 else 1.0
             w.error_scale[i] = (
-                MONITOR_TOLERANCE * max(step, MONITORED_TIME * w.end_time) * share * load + 1e-9 * size
+                MONITOR_TOLERANCE * max(step, MONITORED_TIME * w.end_time) * fraction * load
+                + MONITOR_ROUND_OFF * size
             )

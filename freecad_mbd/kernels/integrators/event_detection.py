@@ -7,9 +7,10 @@ A panel is halved where a polynomial cannot be believed, or where a curved conta
 
 import math
 
-from ..codes import BALL_SURFACE, CYLINDER
-from ..collision.primitives import pair_normal, relative_at_contact
+from ..collision.contact_points import pair_normal, relative_at_contact
+from ..collision.primitives import has_convex_surface
 from ..contact.unilateral import is_active, is_compliant
+from ..float_limits import SMALL
 from ..lobatto import (
     NODES,
     OVERSHOOT,
@@ -22,7 +23,6 @@ from ..lobatto import (
 )
 from ..nonsmooth.event_functions import margin_noise
 from ..register_machine import POLE
-from ..sampling.running_statistics import keep_node, shares_nodes
 from ..spatial_algebra import dot, norm, set_vec, vec_at
 from ..workspace import Workspace
 from .event_location import (
@@ -35,7 +35,7 @@ from .event_location import (
     test_events,
 )
 from .law_guards import centre_smooth_bands, corner_margin, has_corners, is_on_ramp, signal_noise
-from .step_verification import check_defect
+from .step_verification import check_defect, keep_node, shares_nodes
 
 # The true value is taken to lie within this many tails of its polynomial.
 DOUBT = 4.0
@@ -44,12 +44,17 @@ MOST_DOUBTS = 12
 MOST_HALVINGS = 120
 # Between two nodes, the normal of a curved contact turns by less than the angle of this cosine.
 LEAST_ALIGNMENT = 0.9
-# A scan up to an event ends this share short of it, where margins that jump have not yet done so.
+# A scan up to an event ends this fraction short of it, where margins that jump have not yet done so.
 INSET = 1e-7
 MOST_RESCANS = 8
-# The largest tail of a guard's signal, as a share of its band. On a ramp, that is also the error of its load.
+# The largest tail of a guard's signal, as a fraction of its band. On a ramp, that is also the error of its
+# load.
 SMOOTH_SIGNAL, RAMP_SIGNAL = 1e-4, 1e-5
 CLEAR, DOUBTFUL, UNRESOLVED = range(3)
+BAND_ROUND_OFF = 1e-9  # as a fraction of a smooth guard's band
+FIT_ROUND_OFF = 1e-13  # of a polynomial's coefficients, as a fraction of its range
+MIN_RETRY = 1e-13  # as a fraction of the run: a shorter step would not advance the time
+MAX_PENETRATION = 0.25  # in one step, as a fraction of the two radii
 
 
 def signal_count(w: Workspace) -> int:
@@ -61,57 +66,54 @@ def store_guard_signals(w: Workspace, node: int) -> None:
         w.signals[node * signal_count(w) + w.site_count + guard] = w.guard_signal[guard]
 
 
-def is_convex(w: Workspace, pair: int) -> bool:
-    """Whether a shape could pass through the pair's surface, and come out at the other side."""
-    is_round = w.pair_kind[pair] == BALL_SURFACE or w.pair_kind[pair] == CYLINDER
-    return is_round and w.pair_radii[2 * pair + 1] > 0.0
-
-
 def max_penetrating_step(w: Workspace) -> float:
     """No step takes a shape further into a compliant convex surface than a part of the way through."""
     step = math.inf
     for pair in range(w.pair_count if w.searches_between else 0):
         site = w.pair_site[pair]
-        if is_convex(w, pair) and is_compliant(w, site) and is_active(w, site):
-            reach = 0.25 * (w.pair_radii[2 * pair] + w.pair_radii[2 * pair + 1])
-            step = min(step, reach / max(norm(relative_at_contact(w, pair, w.V_WB)), 1e-100))
+        if has_convex_surface(w, pair) and is_compliant(w, site) and is_active(w, site):
+            reach = MAX_PENETRATION * (w.pair_radii[2 * pair] + w.pair_radii[2 * pair + 1])
+            step = min(step, reach / max(norm(relative_at_contact(w, pair, w.V_WB)), SMALL))
     return step
 
 
 def a_normal_turns_far(w: Workspace) -> bool:
-    """Since the node before. A shape that passes through a convex surface turns the normal right round."""
-    swings = False
+    """Whether one has since the node before, as when a shape passes through a convex surface."""
+    found = False
     for pair in range(w.pair_count):
-        if is_convex(w, pair) and not is_active(w, w.pair_site[pair]):
-            swings = swings or dot(pair_normal(w, pair), vec_at(w.last_normal, pair)) < LEAST_ALIGNMENT
+        if has_convex_surface(w, pair) and not is_active(w, w.pair_site[pair]):
+            found = found or dot(pair_normal(w, pair), vec_at(w.last_normal, pair)) < LEAST_ALIGNMENT
             set_vec(w.last_normal, pair, pair_normal(w, pair))
-    return swings
+    return found
 
 
 def read_nodes(w: Workspace, step: float, start: float, end: float, limit: float) -> tuple[float, int]:
-    """Fill `signals`. Returns the first node at which an event has happened, and whether a normal swings."""
+    """Fill `signals` for the panel from `start` to `end`, as fractions of the step.
+
+    Returns the first node at which an event has happened, or NO_EVENT, and UNRESOLVED if a normal turns far.
+    """
     verdict, is_whole = CLEAR, start == 0.0 and end == limit
     keeps = is_whole and needs_forces(w) and shares_nodes(w)
     for node in range(NODES):
-        share = start + (end - start) * w.node_fraction[node] if node < NODES - 1 else end
-        is_tested = node > 0 and (share < limit or limit == 1.0)
-        is_known = evaluate_for_events(w, step, share, share == 1.0)
+        fraction = start + (end - start) * w.node_fraction[node] if node < NODES - 1 else end
+        is_tested = node > 0 and (fraction < limit or limit == 1.0)
+        is_known = evaluate_for_events(w, step, fraction, fraction == 1.0)
         keeps = keeps and is_known
         if keeps:
-            check_defect(w, step, share)
-        happened = test_events(w, share == 1.0) if is_known else w.breaks_away != 0
+            check_defect(w, step, fraction)
+        happened = test_events(w, fraction == 1.0) if is_known else w.breaks_away != 0
         if keeps:
             keep_node(w)
         for site in range(w.site_count):
             w.signals[node * signal_count(w) + site] = w.margin[site]
         store_guard_signals(w, node)
-        if share == 0.0:
+        if fraction == 0.0:
             centre_smooth_bands(w)
         if a_normal_turns_far(w) and node > 0:
             verdict = UNRESOLVED
-        if happened and is_tested and (share == 1.0 or event_has_happened(w, step, share, True)):
-            return share, verdict
-        w.clear_fraction = share
+        if happened and is_tested and (fraction == 1.0 or event_has_happened(w, step, fraction, True)):
+            return fraction, verdict
+        w.clear_fraction = fraction
     return NO_EVENT, verdict
 
 
@@ -122,14 +124,14 @@ def band_of(w: Workspace, signal: int) -> tuple[float, float, float]:
         return 0.0, math.inf, margin_noise(w, signal)
     low, high = w.guard_low[guard], w.guard_high[guard]
     if not has_corners(w, guard):
-        return low, high, 1e-9 * min(abs(low), abs(high))
+        return low, high, BAND_ROUND_OFF * min(abs(low), abs(high))
     if math.isnan(w.guard_branch[guard]):
         return -math.inf, math.inf, math.inf
     return low - signal_noise(w, guard), high + signal_noise(w, guard), signal_noise(w, guard)
 
 
 def may_leave_band(w: Workspace, signal: int) -> bool:
-    """If so, its polynomial is fitted."""
+    """Whether a signal may leave its band between the nodes. If so, its polynomial is fitted."""
     least, most = node_range(w.signals, signal, signal_count(w))
     low, high, noise = band_of(w, signal)
     reach = OVERSHOOT * (most - least)
@@ -140,13 +142,13 @@ def may_leave_band(w: Workspace, signal: int) -> bool:
 
 
 def error_of(w: Workspace, signal: int) -> float:
-    """Of a signal's polynomial: its tail, and the round-off of its coefficients."""
+    """The error of a signal's polynomial: its tail, and the round-off of its coefficients."""
     least, most = node_range(w.signals, signal, signal_count(w))
-    return tail_of(w, w.signals, signal, signal_count(w)) + 1e-13 * (most - least)
+    return tail_of(w, w.signals, signal, signal_count(w)) + FIT_ROUND_OFF * (most - least)
 
 
 def is_well_fitted(w: Workspace, signal: int) -> bool:
-    """Whether the polynomial's error is small beside the room that the signal has in its band."""
+    """Whether the polynomial's error is small beside the signal's distance from its band's edges."""
     low, high, _ = band_of(w, signal)
     return error_of(w, signal) < min(w.signals[signal] - low, high - w.signals[signal])
 
@@ -167,7 +169,7 @@ def is_doubtful(w: Workspace, signal: int) -> bool:
 
 
 def smooth_exit(w: Workspace, signal: int) -> float:
-    """The share of the panel after which a smooth guard's signal has left its band; 2 if it does not."""
+    """The fraction of the panel after which a smooth guard's signal has left its band; 2 if it does not."""
     low, high, _ = band_of(w, signal)
     if w.guard_kind[signal - w.site_count] == POLE:
         # A divisor that changes its sign makes no pulse: it is a pole, or it cancels.
@@ -187,36 +189,38 @@ def first_dip(w: Workspace, step: float, signal: int, start: float, end: float) 
     for i in range(find_stationary_points(w)):
         x = w.stationary_points[i]
         if not low + tail < polynomial_at(w.powers, x) < high - tail:
-            share = start + 0.5 * (x + 1.0) * (end - start)
-            if event_has_happened(w, step, share, False) and event_has_happened(w, step, share, True):
-                return share
+            fraction = start + 0.5 * (x + 1.0) * (end - start)
+            if event_has_happened(w, step, fraction, False) and event_has_happened(w, step, fraction, True):
+                return fraction
     return NO_EVENT
 
 
 def is_underresolved(w: Workspace, signal: int) -> bool:
-    """A feature that is not much wider than the tolerance needs steps that are accurate beside its width."""
+    """Whether a guard's polynomial is too coarse for the width of its feature or ramp."""
     guard = signal - w.site_count
     is_plain = has_corners(w, guard) and not is_on_ramp(w, guard)
-    room = math.inf if is_plain else w.guard_high[guard] - w.guard_low[guard]
+    width = math.inf if is_plain else w.guard_high[guard] - w.guard_low[guard]
     most = RAMP_SIGNAL if has_corners(w, guard) else SMOOTH_SIGNAL
-    return room < math.inf and tail_of(w, w.signals, signal, signal_count(w)) > most * room
+    return width < math.inf and tail_of(w, w.signals, signal, signal_count(w)) > most * width
 
 
-def request_retry(w: Workspace, step: float, share: float) -> None:
-    if share * step > 1e-13 * w.end_time:
-        w.retry_fraction = min(w.retry_fraction, share) if w.retry_fraction > 0.0 else share
+def request_retry(w: Workspace, step: float, fraction: float) -> None:
+    """Ask for the step to be taken again, up to a fraction of it at most."""
+    if fraction * step > MIN_RETRY * w.end_time:
+        w.retry_fraction = min(w.retry_fraction, fraction) if w.retry_fraction > 0.0 else fraction
 
 
-def is_unstable_on_ramp(w: Workspace, share: float) -> bool:
+def is_unstable_on_ramp(w: Workspace, fraction: float) -> bool:
     """An unstable explicit step throws a signal off its ramp. A true exit shows, barely, at a step's end."""
-    swings = False
+    found = False
     for guard in range(0 if w.implicit else w.guard_count):
         if is_on_ramp(w, guard):
-            swings = swings or corner_margin(w, guard) < (0.0 if share < 1.0 else -w.guard_ramp[guard])
-    return swings
+            found = found or corner_margin(w, guard) < (0.0 if fraction < 1.0 else -w.guard_ramp[guard])
+    return found
 
 
 def search_between_nodes(w: Workspace, step: float, start: float, end: float) -> tuple[float, int]:
+    """Test where the polynomials leave their bands. Returns the first event, and CLEAR or DOUBTFUL."""
     found, verdict = NO_EVENT, CLEAR
     for signal in range(signal_count(w)):
         if signal >= w.site_count and is_underresolved(w, signal):
@@ -228,17 +232,19 @@ def search_between_nodes(w: Workspace, step: float, start: float, end: float) ->
         if signal < w.site_count or has_corners(w, signal - w.site_count):
             found = min(found, first_dip(w, step, signal, start, end))
             continue
-        share = smooth_exit(w, signal)
-        if share <= 1.0:
-            request_retry(w, step, 0.9 * (start + share * (end - start)))
+        fraction = smooth_exit(w, signal)
+        if fraction <= 1.0:
+            request_retry(w, step, 0.9 * (start + fraction * (end - start)))
     for node in range(NODES if found != NO_EVENT else 0):
-        share = start + (end - start) * w.node_fraction[node]
-        w.clear_fraction = share if share < found else w.clear_fraction
+        fraction = start + (end - start) * w.node_fraction[node]
+        w.clear_fraction = fraction if fraction < found else w.clear_fraction
     return found, verdict
 
 
 def scan(w: Workspace, step: float, limit: float) -> float:
-    """A share of the step up to `limit` at which an event has happened, with `clear_fraction` before it."""
+    """A fraction of the step up to `limit` at which an event has happened, with `clear_fraction` before
+    it.
+    """
     start, width, doubts, halvings = 0.0, limit, 0, 0
     w.rows_ready = 0
     while start < limit:
@@ -260,22 +266,22 @@ def scan(w: Workspace, step: float, limit: float) -> float:
 
 
 def locate_event(w: Workspace, step: float) -> float:
-    """The share of the step just past its first event, or NO_EVENT. Its state is the one last loaded."""
+    """The fraction of the step just past its first event, or NO_EVENT. Its state is the one last loaded."""
     w.skips_search = 0
     high = scan(w, step, 1.0)
     if w.level_count > 0 and w.site_count > 0 and w.searches_between:
         high = first_overlap(w, step, high)
-    share = NO_EVENT
+    fraction = NO_EVENT
     for _ in range(MOST_RESCANS):
         if high == NO_EVENT or w.retry_fraction > 0.0:
             break
-        share, w.rows_ready = refine_bracket(w, step, w.clear_fraction, high), 0
-        if share < INSET:
-            return share
-        high = scan(w, step, (1.0 - INSET) * share)
-    if share != NO_EVENT:
-        event_has_happened(w, step, share, True)
-    return share
+        fraction, w.rows_ready = refine_bracket(w, step, w.clear_fraction, high), 0
+        if fraction < INSET:
+            return fraction
+        high = scan(w, step, (1.0 - INSET) * fraction)
+    if fraction != NO_EVENT:
+        event_has_happened(w, step, fraction, True)
+    return fraction
 
 
 def find_exit(w: Workspace) -> None:
@@ -292,6 +298,6 @@ def find_exit(w: Workspace) -> None:
         if may_leave_band(w, signal):
             low, high, noise = band_of(w, signal)
             is_corner = has_corners(w, guard)
-            share = first_exit(w, low + noise, high - noise) if is_corner else smooth_exit(w, signal)
-            if share < w.retry_fraction:
-                w.retry_fraction, w.ends_at_corner, w.fault_index = share, 1 if is_corner else 0, guard
+            fraction = first_exit(w, low + noise, high - noise) if is_corner else smooth_exit(w, signal)
+            if fraction < w.retry_fraction:
+                w.retry_fraction, w.ends_at_corner, w.fault_index = fraction, 1 if is_corner else 0, guard

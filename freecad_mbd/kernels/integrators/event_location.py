@@ -1,18 +1,18 @@
-"""Testing a point of a step for a stop, break-away, hit, corner or switch, and closing in on the first."""
+"""Testing a point of a step for a stop, break-away, impact, corner or switch, and locating the first."""
 
 import math
 
 from ..codes import CHECK, EXACT, GAP_SENSOR
 from ..collision.broad_phase import update_sensors
+from ..collision.outline_contacts import is_assigned
 from ..contact.slip_direction import slides_in_plane
-from ..contact.unilateral import is_active, is_holding
+from ..contact.unilateral import IMPACT_DEPTH, is_active, is_holding
 from ..dynamics.force_elements import apply_forces
+from ..float_limits import TINY
 from ..kinematics.forward_kinematics import scaled_max_norm
-from ..manifolds.contact_tracking import is_assigned
 from ..manifolds.sensors import a_gap_sensor_fires, is_sensor, time_to_travel, update_sensor_margins
 from ..nonsmooth.equations_of_motion import evaluate, update_geometry
 from ..nonsmooth.event_functions import overshoot, update_margin
-from ..nonsmooth.stick_slip import IMPACT_DEPTH
 from ..output.output_row import fill_output_row
 from ..workspace import Workspace
 from .dop853 import load_interpolated
@@ -26,7 +26,16 @@ from .law_guards import (
     signal_noise,
 )
 
-NO_EVENT = 2.0
+NO_EVENT = 2.0  # as a fraction of the step: beyond its end
+SINGULAR_PIVOT_RATIO = 1e-4  # at a smaller relative pivot the forces are round-off, and tell of no event
+# Conservative advancement goes this fraction of the safe time, and goes back if that turns out to be
+# exceeded by the second factor. It advances by no less and no more than the fractions of the step below.
+ADVANCE_FRACTION, MAX_OVERRUN = 0.7, 1.3
+MIN_ADVANCE, MAX_ADVANCE = 1e-9, 0.34
+# The narrowest brackets, as fractions of the step: by round-off, and round the jump of a GAP_SENSOR.
+MIN_BRACKET, SENSOR_BRACKET = 2e-15, 1e-7
+# Bisection takes over from the secant steps, and then needs 50 more to reach round-off.
+SECANT_ITERATIONS, MAX_ITERATIONS = 20, 70
 
 
 def needs_forces(w: Workspace) -> bool:
@@ -37,11 +46,11 @@ def needs_forces(w: Workspace) -> bool:
     return needs
 
 
-def evaluate_for_events(w: Workspace, step: float, share: float, projected: bool) -> bool:
+def evaluate_for_events(w: Workspace, step: float, fraction: float, projected: bool) -> bool:
     """Work out as much at a point of the step as its events depend on. False if it cannot be judged."""
-    load_interpolated(w, share)
+    load_interpolated(w, fraction)
     clear_signals(w)
-    time = w.time + share * step
+    time = w.time + fraction * step
     w.breaks_away, w.fired = 0, -1
     if needs_forces(w):
         solved = evaluate(w, time, EXACT if projected else CHECK)
@@ -49,7 +58,7 @@ def evaluate_for_events(w: Workspace, step: float, share: float, projected: bool
         solved = update_geometry(w, time, False) and (w.guard_count == 0 or apply_forces(w))
     else:
         return True
-    is_round_off = abs(w.pivot_ratio) * w.start_pivot < 1e-4 and w.crossing_speed > 0.0  # a singular position
+    is_round_off = abs(w.pivot_ratio) * w.start_pivot < SINGULAR_PIVOT_RATIO and w.crossing_speed > 0.0
     if solved and is_round_off:
         w.breaks_away = 0
     return solved and not is_round_off
@@ -64,6 +73,7 @@ def a_site_changes(w: Workspace) -> bool:
 
 
 def test_events(w: Workspace, projected: bool) -> bool:
+    """Whether an event of any kind has happened by the last evaluation."""
     happened = a_site_changes(w)
     if w.level_count > 0 and w.site_count > 0:
         happened = update_sensor_margins(w, projected and not w.skips_search) or happened
@@ -73,8 +83,9 @@ def test_events(w: Workspace, projected: bool) -> bool:
     return passes_a_corner(w) or happened
 
 
-def event_has_happened(w: Workspace, step: float, share: float, projected: bool) -> bool:
-    if evaluate_for_events(w, step, share, projected):
+def event_has_happened(w: Workspace, step: float, fraction: float, projected: bool) -> bool:
+    """Evaluate a fraction of the step and test it; if `projected`, with the contacts' drift taken out."""
+    if evaluate_for_events(w, step, fraction, projected):
         return test_events(w, projected)
     return w.breaks_away != 0
 
@@ -88,37 +99,40 @@ def an_open_pair_penetrates(w: Workspace) -> bool:
 
 
 def first_overlap(w: Workspace, step: float, found: float) -> float:
-    """The first share of the step at which outlines that were apart overlap, if that is before `found`.
+    """The first fraction of the step at which outlines that were apart overlap, if that is before `found`.
 
-    Between looks they move no further than they were seen to be apart, or than the reach of a search, and
-    each approach within that reach is looked at just after it should hit.
+    By conservative advancement (Mirtich 1996): between searches they move no further than they were seen to
+    be apart, or than the level's margin, and each approach within that margin is tested just after it should
+    hit.
     """
-    last, share = 0.0, 0.0
+    last, fraction = 0.0, 0.0
     while last < min(found, 1.0):
-        load_interpolated(w, share)
-        if not update_geometry(w, w.time + share * step, False):
+        load_interpolated(w, fraction)
+        if not update_geometry(w, w.time + fraction * step, False):
             break
-        if (share - last) * step > 1.3 * time_to_travel(w) and share - last > 1e-9:  # it has gathered speed
-            share = 0.5 * (last + share)
+        has_sped_up = (fraction - last) * step > MAX_OVERRUN * time_to_travel(w)
+        if has_sped_up and fraction - last > MIN_ADVANCE:
+            fraction = 0.5 * (last + fraction)
             continue
-        if share >= min(found, 1.0):
+        if fraction >= min(found, 1.0):
             break
         is_shut = update_sensors(w) < -IMPACT_DEPTH * w.length or an_open_pair_penetrates(w)
-        ahead = min(w.time_of_impact, 0.7 * time_to_travel(w)) / step
-        if is_shut and share > 0.0 and event_has_happened(w, step, share, True):
+        ahead = min(w.time_of_impact, ADVANCE_FRACTION * time_to_travel(w)) / step
+        if is_shut and fraction > 0.0 and event_has_happened(w, step, fraction, True):
             w.clear_fraction = last
-            return share
-        last, share = share, min(share + min(max(ahead, 1e-9), 0.34), found, 1.0)
+            return fraction
+        last, fraction = fraction, min(fraction + min(max(ahead, MIN_ADVANCE), MAX_ADVANCE), found, 1.0)
     return found
 
 
 def corner_overshoot(w: Workspace, guard: int) -> float:
+    """How far past its corner a guard's signal may be at the located event."""
     most = CORNER_OVERSHOOT * signal_noise(w, guard)
     return min(most, 0.1 * w.guard_ramp[guard]) if w.guard_ramp[guard] > 0.0 else most
 
 
 def keep_margins(w: Workspace, end: int) -> None:
-    """Keep the margins at the low (0) or high (1) end of the bracket, less the aim in their overshoot."""
+    """Keep the margins at the low (0) or high (1) end of the bracket, zero at half their overshoot."""
     for site in range(w.site_count):
         w.margins[2 * site + end] = w.margin[site] + 0.5 * overshoot(w, site)
     for guard in range(w.guard_count):
@@ -143,28 +157,32 @@ def is_located(w: Workspace) -> bool:
 
 
 def secant_fraction(w: Workspace) -> float:
-    """Where in the bracket the first margin reaches its aim, if they change linearly; else the middle."""
+    """Where in the bracket the first margin reaches zero, if they change linearly; else the middle."""
     first = 1.0
     for i in range(w.site_count + w.guard_count):
         before, after = w.margins[2 * i], w.margins[2 * i + 1]
-        if 1e300 > before > 0.0 > after:
+        if math.inf > before > 0.0 > after:
             first = min(first, before / (before - after))
     return first if first < 1.0 else 0.5
 
 
 def narrowest_bracket(w: Workspace, step: float) -> float:
-    """For the event just seen. A lookout's gap may jump, where outlines that are drawn tight meet."""
-    is_lookouts = a_gap_sensor_fires(w) and not w.breaks_away and w.fired < 0
-    for site in range(w.site_count if is_lookouts else 0):
-        is_lookouts = is_lookouts and (w.margin[site] >= 0.0 or is_sensor(w, site, GAP_SENSOR))
-    return max(min(1e-7 * time_to_travel(w) / step, 1e-7), 2e-15) if is_lookouts else 2e-15
+    """Where to stop for the event just seen. A sensor's gap may jump, where tight outlines meet."""
+    is_sensed = a_gap_sensor_fires(w) and not w.breaks_away and w.fired < 0
+    for site in range(w.site_count if is_sensed else 0):
+        is_sensed = is_sensed and (w.margin[site] >= 0.0 or is_sensor(w, site, GAP_SENSOR))
+    return (
+        max(min(SENSOR_BRACKET * time_to_travel(w) / step, SENSOR_BRACKET), MIN_BRACKET)
+        if is_sensed
+        else MIN_BRACKET
+    )
 
 
 def refine_bracket(w: Workspace, step: float, low: float, high: float) -> float:
-    """The share of the step just past an event that has happened by `high`. Its state is the one last loaded.
+    """The fraction of the step just past an event that has happened by `high`. Its state is left loaded.
 
-    The margins only suggest where to look, by the Illinois method. Whether the event has happened
-    there is always decided in full.
+    The margins only suggest where to look, by the Illinois method. Whether the event has happened there is
+    always decided in full.
     """
     if event_has_happened(w, step, low, True) and low > 0.0:
         low, high = 0.0, low
@@ -175,12 +193,12 @@ def refine_bracket(w: Workspace, step: float, low: float, high: float) -> float:
     for guard in range(w.guard_count):
         before, after = w.margins[2 * (w.site_count + guard)], w.margins[2 * (w.site_count + guard) + 1]
         if math.inf > before > after and after < 0.0:
-            w.guard_rate[guard] = (before - after) / max((high - low) * step, 1e-300)
+            w.guard_rate[guard] = (before - after) / max((high - low) * step, TINY)
     w.skips_search, narrowest, kept = 0 if a_gap_sensor_fires(w) else 1, narrowest_bracket(w, step), -1
-    for iteration in range(70):
+    for iteration in range(MAX_ITERATIONS):
         if high - low < narrowest:
             break
-        middle = low + (high - low) * (secant_fraction(w) if iteration < 20 else 0.5)
+        middle = low + (high - low) * (secant_fraction(w) if iteration < SECANT_ITERATIONS else 0.5)
         happened = event_has_happened(w, step, middle, True)
         if happened and is_located(w):
             return middle
@@ -195,6 +213,7 @@ def refine_bracket(w: Workspace, step: float, low: float, high: float) -> float:
 
 
 def a_planar_slip_stops(w: Workspace) -> bool:
+    """Whether the event is the stop of a site that slides in several directions."""
     stops = False
     for site in range(w.site_count):
         stops = stops or (slides_in_plane(w, site) and w.margin[site] < 0.0)

@@ -14,6 +14,7 @@ Filippov's sliding motion.
 
 import math
 
+from ..float_limits import TINY
 from ..register_machine import (
     ANGLE,
     COMPARISON,
@@ -28,7 +29,7 @@ from ..register_machine import (
 from ..spatial_algebra import fill
 from ..workspace import Workspace
 
-# A signal's round-off, as shares of its operands' level and of their size.
+# A signal's round-off, as fractions of its operands' level and of their size.
 LEVEL_NOISE, SIZE_NOISE = 1e-13, 1e-15
 CORNER_OVERSHOOT = 30.0  # in noises: how far past a corner an event may be located
 # Beyond this argument exp is nothing beside 1, and tanh is level.
@@ -37,6 +38,9 @@ SATURATION = 30.0
 LARGEST_RATIO, LARGEST_GROWTH = 4.0, 1e4
 CHATTER_FLIPS = 3
 RAMP_TIME = 0.01  # in tolerances of a second, or of a very short or long run: no ramp is crossed quicker
+SIZE_CAP = 1e3  # in levels of a comparison: a larger signal says nothing about it near the corner
+LONG_RUN = 1e-4  # in a run so long that this fraction of it exceeds a second, RAMP_TIME counts in that
+BARELY = 0.1  # as a fraction of the ramp: a signal that goes no deeper into its band chatters
 
 
 def has_corners(w: Workspace, guard: int) -> bool:
@@ -44,6 +48,7 @@ def has_corners(w: Workspace, guard: int) -> bool:
 
 
 def is_on_ramp(w: Workspace, guard: int) -> bool:
+    """Whether a guard is between two branches, on the ramp that replaces its corner."""
     return has_corners(w, guard) and w.guard_branch[guard] % 1.0 == ON_RAMP
 
 
@@ -74,12 +79,13 @@ def a_condition_holds(w: Workspace) -> bool:
 
 
 def size_near_corner(w: Workspace, guard: int, size: float) -> float:
-    """A signal such as (x / width)^2 - 1 is vast far from its corner, which says nothing about it there."""
+    """Cap a signal's size. One such as (x / width)^2 - 1 is vast far from its corner."""
     is_capped = w.guard_kind[guard] == COMPARISON and w.guard_level[guard] > 0.0
-    return min(size, 1e3 * w.guard_level[guard]) if is_capped else size
+    return min(size, SIZE_CAP * w.guard_level[guard]) if is_capped else size
 
 
 def signal_noise(w: Workspace, guard: int) -> float:
+    """The round-off in a guard's signal."""
     return LEVEL_NOISE * w.guard_level[guard] + SIZE_NOISE * size_near_corner(w, guard, w.guard_size[guard])
 
 
@@ -92,6 +98,7 @@ def corner_margin(w: Workspace, guard: int) -> float:
 
 
 def passes_a_corner(w: Workspace) -> bool:
+    """Whether any signal has left its branch's band. If none has, update their sizes and depths."""
     passes = False
     for guard in range(w.guard_count):
         passes = passes or corner_margin(w, guard) < 0.0
@@ -104,31 +111,35 @@ def passes_a_corner(w: Workspace) -> bool:
 
 
 def ramp_width(w: Workspace, guard: int) -> float:
-    """For a guard that is at its corner. One that has never been away from it has only its rate."""
+    """Half the width of the ramp for a guard at its corner. One that has never left it has only its rate."""
     size = max(
-        w.guard_size[guard], RAMP_TIME * max(min(w.end_time, 1.0), 1e-4 * w.end_time) * w.guard_rate[guard]
+        w.guard_size[guard],
+        RAMP_TIME * max(min(w.end_time, 1.0), LONG_RUN * w.end_time) * w.guard_rate[guard],
     )
     return w.tolerance * size_near_corner(w, guard, size)
 
 
-def set_ramp(w: Workspace, guard: int, play: float) -> None:
-    """Also to its twins: sign(v) is two comparisons, and one ramp alone would kick the mechanism."""
+def set_ramp(w: Workspace, guard: int, ramp: float) -> None:
+    """Give a ramp to a guard and its twins: sign(v) is two comparisons, and one ramp alone would kick."""
     for other in range(w.guard_count):
         is_twin = w.guard_kind[other] == w.guard_kind[guard] and w.guard_level[other] == w.guard_level[guard]
         if is_twin and abs(w.guard_signal[other]) == abs(w.guard_signal[guard]):
-            w.guard_ramp[other] = play
+            w.guard_ramp[other] = ramp
 
 
 def detect_chatter(w: Workspace) -> bool:
-    """Give play to each guard that keeps leaving a band that it has barely entered. True if any has left."""
+    """Give a ramp to each guard that keeps leaving a band that it has barely entered.
+
+    True if any has left.
+    """
     has_left = False
     for guard in range(w.guard_count):
         if corner_margin(w, guard) < 0.0:
-            play, has_left = ramp_width(w, guard), True
-            w.guard_flips[guard] = w.guard_flips[guard] + 1 if w.guard_depth[guard] < 0.1 * play else 0
+            ramp, has_left = ramp_width(w, guard), True
+            w.guard_flips[guard] = w.guard_flips[guard] + 1 if w.guard_depth[guard] < BARELY * ramp else 0
             w.guard_depth[guard] = 0.0
             if w.guard_flips[guard] >= CHATTER_FLIPS:
-                set_ramp(w, guard, max(play, w.guard_ramp[guard]))
+                set_ramp(w, guard, max(ramp, w.guard_ramp[guard]))
     return has_left
 
 
@@ -143,6 +154,7 @@ def exponent_band(exponent: float) -> tuple[float, float]:
 
 
 def smooth_band(kind: int, signal: float, other: float) -> tuple[float, float]:
+    """The band, about one feature wide, round a smooth guard's signal. `other` is its second operand."""
     size = abs(signal)
     if kind == WAVE:
         return signal - 0.5 * math.pi, signal + 0.5 * math.pi
@@ -152,7 +164,7 @@ def smooth_band(kind: int, signal: float, other: float) -> tuple[float, float]:
         reach = 0.75 * size + abs(other) if other != 0.0 else math.inf
         return signal - reach, signal + reach
     if kind == HIGH_POWER:
-        low, high = exponent_band(other * math.log(max(size, 1e-300)))
+        low, high = exponent_band(other * math.log(max(size, TINY)))
         high = math.exp(high / other) if high < math.inf else high
         low = math.exp(low / other) if low > -math.inf else -math.exp(-SATURATION / other)
     else:  # a pulse needs a divisor that becomes small, and is lost in the round-off of one that grows vast

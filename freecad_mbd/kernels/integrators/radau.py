@@ -8,6 +8,7 @@ the independent coordinates and rates, the core, so only their block of J is fac
 import math
 
 from ..codes import ENERGY_TERMS, FREE, STAGE
+from ..float_limits import HUGE
 from ..kinematics.forward_kinematics import quaternion_index
 from ..kinematics.singular_positions import round_off
 from ..matrices import factor_dense, solve_factored
@@ -19,8 +20,12 @@ from .error_control import find_error_scales, typical_size
 from .tableau import COMPLEX_ROOT, END_STAGE, FROM_EIGEN, RADAU_ERROR, RADAU_NODES, REAL_ROOT, TO_EIGEN
 
 MOST_ITERATIONS = 7
-# The share of the allowed error that the iteration may leave. It shows as force in a stiff spring.
+# The fraction of the allowed error that the iteration may leave. It shows as force in a stiff spring.
 NEWTON_TOLERANCE = 3e-3
+DIFFERENCE = 1e-7  # as a fraction of an entry's typical size: about the square root of the round-off
+FACTORING_WORK = 2e-3  # evaluations of one body that cost as much as factoring, for each cube of the core
+DIVERGING = 0.9  # the rate of convergence at which Newton's method is given up
+RELAXED = 1e-6  # as a fraction of the allowed error
 
 
 def add_to_core(w: Workspace, entry: int) -> None:
@@ -34,7 +39,7 @@ def is_independent(w: Workspace, freedom: int) -> bool:
 
 
 def find_core(w: Workspace) -> bool:
-    """False if there is none, or no room for it."""
+    """List the core. False if it is empty, or exceeds `core_capacity`."""
     w.core_count = 0
     for k in range(w.freedom_count):
         if is_independent(w, k):
@@ -52,13 +57,13 @@ def find_core(w: Workspace) -> bool:
 
 
 def find_jacobian(w: Workspace) -> bool:
-    """By forward differences, a column for each entry of the core."""
+    """Find J by forward differences, a column for each entry of the core."""
     n = w.state_count
     if not find_core(w):
         return False
     for j in range(w.core_count):
         entry = w.core[j]
-        change = 1e-7 * typical_size(w, entry)
+        change = DIFFERENCE * typical_size(w, entry)
         copy(w.state, w.trial, n)
         w.trial[entry] += change
         if not evaluate_stage(w, 1, 0.0, 0.0):
@@ -85,7 +90,7 @@ def factor_systems(w: Workspace, step: float) -> bool:
             -COMPLEX_ROOT[1] / step,
             COMPLEX_ROOT[1] / step,
         )
-    w.work += 2e-3 * m * m * m / w.body_count
+    w.work += FACTORING_WORK * m * m * m / w.body_count
     solvable = factor_dense(w.real_system, m, w.real_order) != 0.0
     solvable = factor_dense(w.complex_system, 2 * m, w.complex_order) != 0.0 and solvable
     w.factored_step = step if solvable else 0.0
@@ -93,6 +98,7 @@ def factor_systems(w: Workspace, step: float) -> bool:
 
 
 def jacobian_times(w: Workspace, row: int, first: int) -> float:
+    """A row of J times the vector at `core_values[first]`."""
     total = 0.0
     for j in range(w.core_count):
         total += w.jacobian[row * w.core_count + j] * w.core_values[first + j]
@@ -111,6 +117,7 @@ def solve_real(w: Workspace, step: float) -> None:
 
 
 def solve_complex(w: Workspace, step: float) -> None:
+    """The same for the complex root, with the other two parts as real and imaginary."""
     m, (alpha, beta) = w.core_count, COMPLEX_ROOT
     for j in range(m):
         w.core_values[j], w.core_values[m + j] = (
@@ -131,9 +138,10 @@ def solve_complex(w: Workspace, step: float) -> None:
         )
 
 
-def cubic_at(w: Workspace, i: int, share: float) -> float:
+def cubic_at(w: Workspace, i: int, fraction: float) -> float:
+    """The change of an entry of the state at a fraction of the last step."""
     n, F = w.state_count, w.interpolant
-    return share * (F[i] + (1.0 - share) * (F[n + i] + share * F[2 * n + i]))
+    return fraction * (F[i] + (1.0 - fraction) * (F[n + i] + fraction * F[2 * n + i]))
 
 
 def guess_increments(w: Workspace, step: float) -> None:
@@ -167,10 +175,11 @@ def improve_increments(w: Workspace, step: float) -> float:
         set_vec(w.increments, i, add(vec_at(w.increments, i), change))
         if i < n - w.site_count:
             largest = max(largest, norm(change) / w.error_scale[i])
-    return largest if largest < 1e100 else math.inf
+    return largest if largest < HUGE else math.inf
 
 
 def solve_increments(w: Workspace, step: float) -> bool:
+    """Iterate for Z. Slow convergence asks for a new Jacobian at the next step."""
     if step != w.factored_step and not factor_systems(w, step):
         return False
     guess_increments(w, step)
@@ -179,7 +188,7 @@ def solve_increments(w: Workspace, step: float) -> bool:
         size = improve_increments(w, step)
         if iteration > 0:
             rate = size / last
-        if size == math.inf or (rate >= 0.9 and size > NEWTON_TOLERANCE):
+        if size == math.inf or (rate >= DIVERGING and size > NEWTON_TOLERANCE):
             return False
         if size <= NEWTON_TOLERANCE or rate / (1.0 - rate) * size <= NEWTON_TOLERANCE:
             if iteration > 2:
@@ -215,7 +224,7 @@ def try_implicit_step(w: Workspace, step: float) -> float:
     return error
 
 
-def relax_interpolated(w: Workspace, step: float, share: float) -> None:
+def relax_interpolated(w: Workspace, step: float, fraction: float) -> None:
     """Move the interpolated state in `trial` to where its stiff forces give the polynomial's own rates.
 
     An error that is well within the tolerance would otherwise show as a large force in a stiff spring.
@@ -223,11 +232,11 @@ def relax_interpolated(w: Workspace, step: float, share: float) -> None:
     n, F = w.state_count, w.interpolant
     for _ in range(MOST_ITERATIONS):
         load_state(w, w.trial)
-        if not evaluate(w, w.time + share * step, STAGE):
+        if not evaluate(w, w.time + fraction * step, STAGE):
             break
         save_rates(w, 1)
         for i in range(n):
-            rate = F[i] + (1.0 - 2.0 * share) * F[n + i] + share * (2.0 - 3.0 * share) * F[2 * n + i]
+            rate = F[i] + (1.0 - 2.0 * fraction) * F[n + i] + fraction * (2.0 - 3.0 * fraction) * F[2 * n + i]
             w.corrections[3 * i] = w.stages[n + i] - rate / step
         solve_real(w, step)
         largest = 0.0
@@ -235,7 +244,7 @@ def relax_interpolated(w: Workspace, step: float, share: float) -> None:
             i = w.core[j]
             w.trial[i] += w.corrections[3 * i]
             largest = max(largest, abs(w.corrections[3 * i]) / w.error_scale[i])
-        if largest < 1e-6:
+        if largest < RELAXED:
             break
     load_state(w, w.trial)
 

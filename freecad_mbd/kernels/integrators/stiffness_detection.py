@@ -5,18 +5,20 @@ long as it covers time at less than half the work, and each trial that fails mak
 Work is counted in evaluations of stages, so the choice does not depend on the machine or on the samples.
 """
 
+from ..float_limits import TINY
 from ..workspace import Workspace
 from .radau import find_core
 
 FIRST_WAIT = 40  # explicit steps
 WARM_UP = 8  # implicit steps, in which the step grows to its size
 WINDOW = 16  # implicit steps between comparisons
-LEAST_WORK_LEFT = 6000
+LEAST_WORK_LEFT = 6000  # evaluations; with fewer to go, a trial cannot pay
 # The implicit method has dense matrices, so it is for up to this many independent positions and rates.
 LARGEST_CORE = 240
 
 
 def start_window(w: Workspace, steps: int) -> None:
+    """Begin to count the work of so many steps."""
     w.window_steps, w.window_start, w.work = steps, w.time, 0.0
 
 
@@ -26,14 +28,14 @@ def has_small_core(w: Workspace) -> bool:
 
 
 def choose_method(w: Workspace) -> None:
-    """Call this after each step, with the pivots of the next one chosen."""
+    """Switch between the methods, after a step and with the pivots of the next one chosen."""
     w.window_steps -= 1
     if w.implicit and w.window_steps == WINDOW:
         start_window(w, WINDOW)
     if w.window_steps > 0:
         return
     w.trial_interval = max(w.trial_interval, FIRST_WAIT)
-    cost = w.work / max(w.time - w.window_start, 1e-300)
+    cost = w.work / max(w.time - w.window_start, TINY)
     if w.implicit and cost < 0.5 * w.explicit_cost:
         w.trial_interval = FIRST_WAIT
         start_window(w, WINDOW)

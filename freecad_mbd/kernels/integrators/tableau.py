@@ -8,7 +8,7 @@ END_STAGE = 12
 # The rows of FLAT_TABLEAU that follow the weights of each stage.
 NODES, ERROR_5, ERROR_3, DENSE = range(STAGES, STAGES + 4)
 
-# The share of each earlier stage in a stage's state.
+# The fraction of each earlier stage in a stage's state.
 _WEIGHTS = (
     (0,),
     (0.05260015195876773,),

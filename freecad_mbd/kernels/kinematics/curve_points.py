@@ -14,6 +14,7 @@ def term_at(w: Workspace, term: int) -> Vec:
 
 
 def evaluate_conic(w: Workspace, span: int, u: float) -> Derivatives:
+    """origin + a cos(angle) + b sin(angle), where a and b are the span's two terms."""
     first, second = term_at(w, w.span_terms[span]), term_at(w, w.span_terms[span] + 1)
     sweep = w.span_angles[2 * span + 1]
     cos, sin = math.cos(w.span_angles[2 * span] + sweep * u), math.sin(w.span_angles[2 * span] + sweep * u)
@@ -23,6 +24,7 @@ def evaluate_conic(w: Workspace, span: int, u: float) -> Derivatives:
 
 
 def evaluate_rational(w: Workspace, span: int, u: float) -> Derivatives:
+    """origin + p(x) / weight(x) for polynomials in x = u - 1/2, by Horner's and the quotient rule."""
     x = u - 0.5
     value = slope = bend = ZERO3
     weight = weight_slope = weight_bend = 0.0
@@ -40,5 +42,5 @@ def evaluate_rational(w: Workspace, span: int, u: float) -> Derivatives:
 
 
 def evaluate_span(w: Workspace, span: int, u: float) -> Derivatives:
-    """It also holds a little outside 0 <= u <= 1."""
+    """A span's point and its two derivatives by u. They also hold a little outside 0 <= u <= 1."""
     return evaluate_conic(w, span, u) if w.span_angles[2 * span + 1] != 0.0 else evaluate_rational(w, span, u)

@@ -1,4 +1,8 @@
-"""Where the bodies are and how they move, for given coordinates and rates."""
+"""Forward kinematics: the bodies' poses X_WB and twists V_WB, for given coordinates q and rates u.
+
+A link from the parent P to the child B is a product of elementary motions, each a screw about an axis as
+drawn (the product of exponentials). Across it V_WB = V_WP + S u and A_WB = A_WP + S du/dt + bias.
+"""
 
 import math
 
@@ -41,22 +45,28 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 from .curve_parameters import locate_follower, parameter_change
 
-
-def point_in_world(w: Workspace, body: int, start: Vec) -> Vec:
-    """Where the point of a body is that started at `start`."""
-    return add(rotate(rotation_at(w.R_WB, body), start), vec_at(w.p_WB, body))
+# A quaternion whose norm is this near to 1 is left alone, so that a body at rest stays exactly there.
+UNIT_NORM_TOLERANCE = 1e-15
 
 
-def from_origin(w: Workspace, cluster: int, point: Vec) -> Vec:
-    return subtract(point, vec_at(w.p_WC, cluster))
+def point_in_world(w: Workspace, body: int, p_BQ: Vec) -> Vec:
+    """p_WQ = R_WB p_BQ + p_WB, where p_BQ is the point as drawn."""
+    return add(rotate(rotation_at(w.R_WB, body), p_BQ), vec_at(w.p_WB, body))
 
 
-def body_twist_at(w: Workspace, twists: Floats, body: int, point: Vec) -> Six:
-    return twist_at(six_at(twists, body), from_origin(w, w.body_cluster[body], point))
+def from_origin(w: Workspace, cluster: int, p_WQ: Vec) -> Vec:
+    """p_CQ, from the cluster's origin C."""
+    return subtract(p_WQ, vec_at(w.p_WC, cluster))
 
 
-def point_velocity(w: Workspace, body: int, point: Vec) -> Vec:
-    return linear(body_twist_at(w, w.V_WB, body, point))
+def body_twist_at(w: Workspace, twists: Floats, body: int, p_WQ: Vec) -> Six:
+    """A body's entry of `V_WB` or `A_WB`, shifted to the point Q."""
+    return twist_at(six_at(twists, body), from_origin(w, w.body_cluster[body], p_WQ))
+
+
+def point_velocity(w: Workspace, body: int, p_WQ: Vec) -> Vec:
+    """The velocity in W of the body's point that is at Q."""
+    return linear(body_twist_at(w, w.V_WB, body, p_WQ))
 
 
 def quaternion_at(q: Floats, i: int) -> Quaternion:
@@ -64,28 +74,28 @@ def quaternion_at(q: Floats, i: int) -> Quaternion:
 
 
 def compose_curve_motion(
-    w: Workspace, link: int, motion: int, q: Floats, R: Rotation, shift: Vec
+    w: Workspace, link: int, motion: int, q: Floats, R_WB: Rotation, p_WB: Vec
 ) -> tuple[Rotation, Vec]:
     """The pose after a motion along a curve, or after a cam's slip and roll."""
     follower, sign = w.motion_follower[motion], w.link_sign[link]
     travel = abs(w.motion_ratio[motion]) * q[w.motion_freedom[motion]]
     if w.motion_kind[motion] == ALONG_CURVE:
         locate_follower(w, follower, ZERO3, travel, 0.0)
-        set_six(w.motion_twist, motion, join(ZERO3, rotate(R, vec_at(w.track_tangent, 2 * follower))))
+        set_six(w.motion_twist, motion, join(ZERO3, rotate(R_WB, vec_at(w.track_tangent, 2 * follower))))
         moved = subtract(vec_at(w.track_point, 2 * follower), vec_at(w.motion_point, motion))
-        return R, add_scaled(shift, rotate(R, moved), sign)
+        return R_WB, add_scaled(p_WB, rotate(R_WB, moved), sign)
     axis, roll = vec_at(w.motion_axis, motion + 1), q[w.motion_freedom[motion + 1]]
     locate_follower(w, follower, axis, travel, roll)
     near = 2 * follower + (0 if sign > 0.0 else 1)
-    contact = add(rotate(R, vec_at(w.track_point, near)), shift)
-    set_six(w.motion_twist, motion, join(ZERO3, rotate(R, vec_at(w.track_tangent, near))))
-    set_six(w.motion_twist, motion + 1, join(rotate(R, axis), contact))
-    rolled = product(R, rotation_about(axis, sign * roll))
-    return rolled, subtract(contact, rotate(rolled, vec_at(w.track_point, near ^ 1)))
+    p_WQ = add(rotate(R_WB, vec_at(w.track_point, near)), p_WB)
+    set_six(w.motion_twist, motion, join(ZERO3, rotate(R_WB, vec_at(w.track_tangent, near))))
+    set_six(w.motion_twist, motion + 1, join(rotate(R_WB, axis), p_WQ))
+    rolled = product(R_WB, rotation_about(axis, sign * roll))
+    return rolled, subtract(p_WQ, rotate(rolled, vec_at(w.track_point, near ^ 1)))
 
 
 def curve_bias(w: Workspace, link: int, motion: int) -> Vec:
-    """The acceleration that comes of the tangent's turning and of the contact's travel along it."""
+    """The bias acceleration that comes of the tangent's turning and of the contact's travel along it."""
     follower, sign = w.motion_follower[motion], w.link_sign[link]
     slip = abs(w.motion_ratio[motion]) * w.u[w.motion_freedom[motion]]
     if w.motion_kind[motion] == ALONG_CURVE:
@@ -99,37 +109,37 @@ def curve_bias(w: Workspace, link: int, motion: int) -> Vec:
 
 
 def place_link(w: Workspace, link: int, q: Floats) -> None:
-    """Find the pose of a link's far end. Each motion's twist is left as its axis and a point on it."""
-    R = rotation_at(w.R_WB, w.link_from[link])
-    shift = vec_at(w.p_WB, w.link_from[link])
-    R_axes = R
+    """Find the pose of a link's child. Each motion's twist is left as its axis and a point on it."""
+    R_WB = rotation_at(w.R_WB, w.link_from[link])
+    p_WB = vec_at(w.p_WB, w.link_from[link])
+    R_axes = R_WB
     for motion in range(w.link_motions[link], w.link_motions[link + 1]):
         kind = w.motion_kind[motion]
         axis = vec_at(w.motion_axis, motion)
         travel = w.motion_ratio[motion] * q[w.motion_freedom[motion]]
         if kind == SLIDE:
-            direction = rotate(R, axis)
-            shift = add_scaled(shift, direction, travel)
+            direction = rotate(R_WB, axis)
+            p_WB = add_scaled(p_WB, direction, travel)
             set_six(w.motion_twist, motion, join(ZERO3, direction))
             continue
         if kind < TURN or kind == ROLL:
             if kind != ROLL:
-                set_rotation(w.track_rotation, w.motion_follower[motion], R)
-                R, shift = compose_curve_motion(w, link, motion, q, R, shift)
+                set_rotation(w.track_rotation, w.motion_follower[motion], R_WB)
+                R_WB, p_WB = compose_curve_motion(w, link, motion, q, R_WB, p_WB)
             continue
-        start = vec_at(w.motion_point, motion)
-        point = add(rotate(R, start), shift)
+        p_BJ = vec_at(w.motion_point, motion)
+        p_WJ = add(rotate(R_WB, p_BJ), p_WB)
         if kind == TURN:
-            R = R_axes = product(R, rotation_about(axis, travel))
+            R_WB = R_axes = product(R_WB, rotation_about(axis, travel))
         elif kind == BALL:
-            R = R_axes = product(R, rotation_of(quaternion_at(q, w.motion_quaternion[motion])))
+            R_WB = R_axes = product(R_WB, rotation_of(quaternion_at(q, w.motion_quaternion[motion])))
         elif kind == BALL_REVERSED:
-            R_axes = R
-            R = product(R, transposed(rotation_of(quaternion_at(q, w.motion_quaternion[motion]))))
-        shift = subtract(point, rotate(R, start))
-        set_six(w.motion_twist, motion, join(rotate(R_axes, axis), point))
-    set_rotation(w.R_WB, w.link_pose[link], R)
-    set_vec(w.p_WB, w.link_pose[link], shift)
+            R_axes = R_WB
+            R_WB = product(R_WB, transposed(rotation_of(quaternion_at(q, w.motion_quaternion[motion]))))
+        p_WB = subtract(p_WJ, rotate(R_WB, p_BJ))
+        set_six(w.motion_twist, motion, join(rotate(R_axes, axis), p_WJ))
+    set_rotation(w.R_WB, w.link_pose[link], R_WB)
+    set_vec(w.p_WB, w.link_pose[link], p_WB)
 
 
 def place_cluster(w: Workspace, cluster: int, q: Floats) -> None:
@@ -138,20 +148,20 @@ def place_cluster(w: Workspace, cluster: int, q: Floats) -> None:
     for link in range(first, end):
         place_link(w, link, q)
     # An origin that travels with the cluster keeps round-off at the scale of its own size.
-    origin = point_in_world(w, w.link_to[first], vec_at(w.p_BJ, first))
-    set_vec(w.p_WC, cluster, origin)
+    p_WC = point_in_world(w, w.link_to[first], vec_at(w.p_BJ, first))
+    set_vec(w.p_WC, cluster, p_WC)
     fill(w.freedom_twist, 6 * w.cluster_freedoms[cluster], 6 * w.cluster_freedoms[cluster + 1], 0.0)
     for motion in range(w.link_motions[first], w.link_motions[end]):
         twist = six_at(w.motion_twist, motion)
         if w.motion_kind[motion] >= TURN:
-            twist = join(angular(twist), cross(subtract(linear(twist), origin), angular(twist)))
+            twist = join(angular(twist), cross(subtract(linear(twist), p_WC), angular(twist)))
         twist = scaled6(twist, w.motion_ratio[motion])
         set_six(w.motion_twist, motion, twist)
         add_to_six(w.freedom_twist, w.motion_freedom[motion], twist, 1.0)
 
 
 def link_twist(w: Workspace, link: int, rates: Floats, first: int) -> Six:
-    """The relative twist across a link, where freedom k moves at `rates[first + k]`."""
+    """S u: the relative twist across a link, where freedom k moves at `rates[first + k]`."""
     twist = ZERO6
     for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
         twist = add_scaled6(twist, six_at(w.freedom_twist, k), rates[first + k])
@@ -159,32 +169,34 @@ def link_twist(w: Workspace, link: int, rates: Floats, first: int) -> Six:
 
 
 def find_velocities(w: Workspace, cluster: int) -> None:
-    """Find the velocity of each body and the bias acceleration of each link."""
+    """Find each body's twist, and each link's bias acceleration: the sum of (V x S) u over its motions."""
     root = w.cluster_root[cluster]
-    root_velocity = body_twist_at(w, w.V_WB, root, vec_at(w.p_WC, cluster))
+    V_WRoot = body_twist_at(w, w.V_WB, root, vec_at(w.p_WC, cluster))
     for link in range(w.cluster_links[cluster], w.cluster_links[cluster + 1]):
-        velocity = root_velocity if w.link_from[link] == root else six_at(w.V_WB, w.link_from[link])
-        carrier = velocity
+        V_WB = V_WRoot if w.link_from[link] == root else six_at(w.V_WB, w.link_from[link])
+        carrier = V_WB
         bias = ZERO6
         for motion in range(w.link_motions[link], w.link_motions[link + 1]):
             kind = w.motion_kind[motion]
             if kind < BALL_AXIS:
-                carrier = velocity
+                carrier = V_WB
             if SLIDE < kind < TURN:
                 bias = add_scaled6(bias, join(ZERO3, curve_bias(w, link, motion)), 1.0)
-            twist, rate = six_at(w.motion_twist, motion), w.u[w.motion_freedom[motion]]
-            bias = add_scaled6(bias, twist_rate(carrier, twist), rate)
-            velocity = add_scaled6(velocity, twist, rate)
+            S, rate = six_at(w.motion_twist, motion), w.u[w.motion_freedom[motion]]
+            bias = add_scaled6(bias, twist_rate(carrier, S), rate)
+            V_WB = add_scaled6(V_WB, S, rate)
         set_six(w.bias_acceleration, link, bias)
         if link < w.cluster_tree_end[cluster]:
-            set_six(w.V_WB, w.link_to[link], velocity)
+            set_six(w.V_WB, w.link_to[link], V_WB)
 
 
 def quaternion_index(w: Workspace, ball: int) -> int:
+    """Where a ball's quaternion starts in `q`."""
     return w.freedom_count + 4 * ball
 
 
 def quaternion_rate(w: Workspace, ball: int, rates: Floats) -> Quaternion:
+    """dq/dt = q (0, w / 2), for the ball's angular velocity w in its child's axes."""
     spin = ZERO3
     for motion in range(w.ball_motions[2 * ball], w.ball_motions[2 * ball + 1]):
         spin = add_scaled(spin, vec_at(w.motion_axis, motion), 0.5 * rates[w.motion_freedom[motion]])
@@ -197,12 +209,12 @@ def normalise_ball(w: Workspace, ball: int) -> None:
     i = quaternion_index(w, ball)
     real, x, y, z = quaternion_at(w.q, i)
     size = math.sqrt(real * real + x * x + y * y + z * z)
-    if abs(size - 1.0) > 1e-15:
+    if abs(size - 1.0) > UNIT_NORM_TOLERANCE:
         w.q[i], w.q[i + 1], w.q[i + 2], w.q[i + 3] = real / size, x / size, y / size, z / size
 
 
 def displace(w: Workspace, cluster: int, travel: Floats) -> None:
-    """Move each freedom of a cluster by a small amount."""
+    """Move each freedom of a cluster by a small amount, to first order."""
     for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
         w.q[k] += travel[k]
     for ball in range(w.cluster_balls[cluster], w.cluster_balls[cluster + 1]):
@@ -218,7 +230,7 @@ def displace(w: Workspace, cluster: int, travel: Floats) -> None:
 
 
 def scaled_max_norm(w: Workspace, first: int, end: int, values: Floats) -> float:
-    """The largest of some freedoms' travels, rates or accelerations, as an angle. NaN counts as infinite."""
+    """The largest of some freedoms' travels, rates or accelerations over their scales; inf for NaN."""
     largest = 0.0
     for k in range(first, end):
         size = abs(values[k]) / w.freedom_scale[k]

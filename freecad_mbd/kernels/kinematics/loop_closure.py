@@ -1,6 +1,11 @@
-"""Keeping the loops closed: dependent positions by Newton's method, then dependent rates."""
+"""Keeping the loops closed by coordinate partitioning (Wehage and Haug 1982).
 
-from ..codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, OUT_OF_CAPACITY, STUCK, TIME
+The dependent positions solve the loop equations g(q) = 0 by Newton's method, and the dependent rates J u = 0.
+"""
+
+from ..codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, STUCK, TIME
+from ..faults import fail
+from ..float_limits import HUGE, TINY
 from ..register_machine import run_program
 from ..spatial_algebra import (
     angular,
@@ -31,14 +36,19 @@ from .forward_kinematics import (
 )
 from .loop_solver import RANK_THRESHOLD, SAME_PIVOTS, factor_loops, solve_loops
 
-# A redundant row that opens by more than this share of its loop's size was not redundant.
+# A redundant row that opens by more than this fraction of its loop's size was not redundant.
 MAX_RESIDUAL = 1e-5
-
-
-def fail(w: Workspace, fault: int) -> bool:
-    if w.fault != OUT_OF_CAPACITY:
-        w.fault = fault
-    return False
+POSITION_ROUND_OFF = 1e-15  # in a scaled coordinate
+# A smaller scaled correction is the round-off of the whole elimination.
+CORRECTION_ROUND_OFF = 1e-12
+# Newton's steps must shrink by this factor, or the start was too far out to be sure of the branch.
+CONTRACTION = 0.4
+MAX_ITERATIONS = 12
+# Near a singular position the rank must not drop, so the threshold follows the last pivot down.
+PIVOT_FALL = 0.01
+# After a perturbation, convergence may be only linear. The rank counts once the residual is this fraction
+# of the move.
+MAX_PERTURBED_ITERATIONS, CLOSED_FRACTION = 40, 1e-7
 
 
 def has_loops(w: Workspace, cluster: int) -> bool:
@@ -46,31 +56,38 @@ def has_loops(w: Workspace, cluster: int) -> bool:
 
 
 def find_loop_residuals(w: Workspace, cluster: int) -> float:
-    """Put in `loop_rhs` the move that would close each loop. Returns its largest entry."""
+    """Put in `loop_rhs` the small rotation and scaled shift that would close each loop.
+
+    Returns the largest entry.
+    """
     largest = 0.0
     for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
         link = w.loop_link[loop]
-        body, far_end, start = w.link_to[link], w.link_pose[link], vec_at(w.p_BJ, link)
-        point = point_in_world(w, body, start)
-        E = product(rotation_at(w.R_WB, body), transposed(rotation_at(w.R_WB, far_end)))
-        turn = 0.5 * (E[7] - E[5]), 0.5 * (E[2] - E[6]), 0.5 * (E[3] - E[1])
-        gap = join(
-            turn, scaled(subtract(point, point_in_world(w, far_end, start)), 1.0 / w.loop_length[loop])
+        body, far_end, p_BL = w.link_to[link], w.link_pose[link], vec_at(w.p_BJ, link)
+        p_WL = point_in_world(w, body, p_BL)
+        R_error = product(rotation_at(w.R_WB, body), transposed(rotation_at(w.R_WB, far_end)))
+        turn = (
+            0.5 * (R_error[7] - R_error[5]),
+            0.5 * (R_error[2] - R_error[6]),
+            0.5 * (R_error[3] - R_error[1]),
         )
-        set_vec(w.p_WL, loop, point)
-        set_six(w.loop_residual, loop, gap)
-        set_six(w.loop_rhs, loop, gap)
-        largest = max(largest, largest6(gap))
+        residual = join(
+            turn, scaled(subtract(p_WL, point_in_world(w, far_end, p_BL)), 1.0 / w.loop_length[loop])
+        )
+        set_vec(w.p_WL, loop, p_WL)
+        set_six(w.loop_residual, loop, residual)
+        set_six(w.loop_rhs, loop, residual)
+        largest = max(largest, largest6(residual))
     return largest
 
 
 def newton_correction(w: Workspace, cluster: int) -> float:
-    """Find the correction that closes the measured gaps to first order. Returns its size."""
+    """Solve J `correction` = `loop_rhs` for the dependent freedoms. Returns its scaled size."""
     first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
     fill(w.correction, first, end, 0.0)
     solve_loops(w, cluster, True, w.correction, 0)
     for k in range(first, end):
-        if w.status[k] == STUCK and abs(w.correction[k]) < 1e-12 * w.freedom_scale[k]:
+        if w.status[k] == STUCK and abs(w.correction[k]) < CORRECTION_ROUND_OFF * w.freedom_scale[k]:
             w.correction[k] = 0.0  # round-off must not move what is stuck
     return scaled_max_norm(w, first, end, w.correction)
 
@@ -84,7 +101,7 @@ def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
         normalise_ball(w, ball)
     last = 1.0
     ratio = w.pivot_ratio
-    for iteration in range(12):
+    for iteration in range(MAX_ITERATIONS):
         place_cluster(w, cluster, w.regular_q if w.is_regularised[cluster] else w.q)
         if not has_loops(w, cluster):
             return True
@@ -92,13 +109,13 @@ def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
         w.pivot_ratio = ratio
         if not factor_loops(w, cluster, threshold if iteration == 0 else SAME_PIVOTS):
             break
-        # Convergence is quadratic, so the gap that a correction leaves is about its square.
-        if w.is_regularised[cluster] or last * last <= 1e-15 * w.min_pivot[cluster]:
+        # Convergence is quadratic, so the residual that a correction leaves is about its square.
+        if w.is_regularised[cluster] or last * last <= POSITION_ROUND_OFF * w.min_pivot[cluster]:
             return True
         size = newton_correction(w, cluster)
-        if size <= 1e-15:
+        if size <= POSITION_ROUND_OFF:
             return True
-        if size > 0.4 * last:  # too far out to be sure of the branch
+        if size > CONTRACTION * last:
             break
         displace(w, cluster, w.correction)
         last = size
@@ -106,6 +123,7 @@ def close_loops(w: Workspace, cluster: int, threshold: float) -> bool:
 
 
 def impose_drives(w: Workspace, time: float) -> bool:
+    """Set the position, rate and acceleration of each driven freedom from its law."""
     w.program_inputs[TIME] = min(max(time, w.law_start), w.law_stop)
     for k in range(w.freedom_count):
         program, gain = w.drive_program[k], w.drive_gain[k]
@@ -113,7 +131,7 @@ def impose_drives(w: Workspace, time: float) -> bool:
             w.q[k] = gain * run_program(w, program) + w.drive_offset[k]
             w.u[k] = gain * run_program(w, program + 1)
             w.drive_acceleration[k] = gain * run_program(w, program + 2)
-            if not abs(w.q[k]) + abs(w.u[k]) + abs(w.drive_acceleration[k]) < 1e100:
+            if not abs(w.q[k]) + abs(w.u[k]) + abs(w.drive_acceleration[k]) < HUGE:
                 w.fault_index = k
                 return fail(w, BAD_DRIVE)
     return True
@@ -125,8 +143,7 @@ def solve_kinematics(w: Workspace, time: float, choose_pivots: bool) -> bool:
     if not impose_drives(w, time):
         return False
     for cluster in range(w.cluster_count):
-        # Near a singular position the rank must not drop.
-        threshold = min(RANK_THRESHOLD, 0.01 * w.min_pivot[cluster]) if choose_pivots else SAME_PIVOTS
+        threshold = min(RANK_THRESHOLD, PIVOT_FALL * w.min_pivot[cluster]) if choose_pivots else SAME_PIVOTS
         if not close_loops(w, cluster, threshold):
             followers_on_track(w)  # which may be the reason
             return False
@@ -136,15 +153,15 @@ def solve_kinematics(w: Workspace, time: float, choose_pivots: bool) -> bool:
 
 
 def check_loop_residuals(w: Workspace) -> bool:
-    """Record the constraint error (m or rad) of the last move. False if a redundant row has opened."""
+    """Update `constraint_error` (m or rad). False if a redundant row has opened."""
     for cluster in range(w.cluster_count):
         for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
-            gap = six_at(w.loop_residual, loop)
-            if largest6(gap) > MAX_RESIDUAL:
+            residual = six_at(w.loop_residual, loop)
+            if largest6(residual) > MAX_RESIDUAL:
                 w.fault_index = loop
                 return fail(w, CONFLICT)
             w.constraint_error = max(
-                w.constraint_error, norm(angular(gap)), w.loop_length[loop] * norm(linear(gap))
+                w.constraint_error, norm(angular(residual)), w.loop_length[loop] * norm(linear(residual))
             )
     return True
 
@@ -159,22 +176,22 @@ def perturb_cluster(w: Workspace, cluster: int) -> None:
     solve_loops(w, cluster, False, w.perturbation, 0)
     size = scaled_max_norm(w, first, end, w.perturbation)
     for k in range(first, end):
-        w.perturbation[k] *= w.perturbation_size / max(size, 1e-300)
+        w.perturbation[k] *= w.perturbation_size / max(size, TINY)
     displace(w, cluster, w.perturbation)
     w.cluster_rank[cluster] = 0
-    for _ in range(40):
+    for _ in range(MAX_PERTURBED_ITERATIONS):
         place_cluster(w, cluster, w.q)
-        gap = w.cluster_residual[cluster] = find_loop_residuals(w, cluster)
-        # Off the branch, a redundant row shows entries as large as the gap.
-        if not factor_loops(w, cluster, max(RANK_THRESHOLD, 10.0 * gap)):
+        residual = w.cluster_residual[cluster] = find_loop_residuals(w, cluster)
+        # Off the branch, a redundant row shows entries as large as the residual.
+        if not factor_loops(w, cluster, max(RANK_THRESHOLD, 10.0 * residual)):
             return
-        if gap < 1e-7 * w.perturbation_size:
+        if residual < CLOSED_FRACTION * w.perturbation_size:
             rank = 0
             for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
                 rank += w.loop_rank[loop]
             w.cluster_rank[cluster] = max(w.cluster_rank[cluster], rank)
         size = newton_correction(w, cluster)
-        if not 1e-12 < size < 1.0:
+        if not CORRECTION_ROUND_OFF < size < 1.0:
             return
         displace(w, cluster, w.correction)
         for k in range(first, end):

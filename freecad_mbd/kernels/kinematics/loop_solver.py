@@ -1,9 +1,9 @@
-"""Solving the loops' equations J x = y exactly, whatever their rank.
+"""Solving the loop equations J x = y exactly, whatever their rank, by Gauss-Jordan elimination.
 
-Each loop has a panel: six rows (its relative twist, made dimensionless) and a column for each
-freedom that it depends on. Freedoms that earlier loops fix are substituted first. Then rows are
-exchanged with freedoms, largest entry first, until what remains is round-off: those rows are
-redundant, and the freedoms that no loop takes are independent.
+Each loop has a block of J: six rows (its relative twist, made dimensionless) and a column for each freedom
+that it depends on. Freedoms that earlier loops fix are substituted first. Then rows are exchanged with
+freedoms, with full pivoting, until what remains is round-off: those rows are redundant, and the freedoms that
+no loop takes are independent.
 """
 
 import math
@@ -35,11 +35,13 @@ RANK_THRESHOLD = 1e-6
 SAME_PIVOTS = -1.0
 # A multiplier below this is round-off, and does not carry a self-stress into an earlier loop.
 NEGLIGIBLE = 1e-12
+VANISHED_PIVOT = 1e-14  # a kept pivot that is smaller has no correct digit
 
 
-def loop_twist(w: Workspace, cluster: int, loop: int, twist: Six) -> Six:
-    local = twist_at(twist, from_origin(w, cluster, vec_at(w.p_WL, loop)))
-    return join(angular(local), scaled(linear(local), 1.0 / w.loop_length[loop]))
+def loop_twist(w: Workspace, cluster: int, loop: int, V_C: Six) -> Six:
+    """A twist as a loop's six rows: shifted to the cut point L, its velocity divided by the loop's length."""
+    V_L = twist_at(V_C, from_origin(w, cluster, vec_at(w.p_WL, loop)))
+    return join(angular(V_L), scaled(linear(V_L), 1.0 / w.loop_length[loop]))
 
 
 def columns_end(w: Workspace, loop: int) -> int:
@@ -47,7 +49,7 @@ def columns_end(w: Workspace, loop: int) -> int:
 
 
 def column_for(w: Workspace, loop: int, freedom: int) -> int:
-    """A freedom's column in a panel, which is added, empty, if it is new."""
+    """A freedom's column in a loop's block, which is added, empty, if it is new."""
     column, end = w.freedom_column[freedom], columns_end(w, loop)
     if w.loop_columns[loop] <= column < end and w.column_freedom[column] == freedom:
         return column
@@ -61,6 +63,7 @@ def column_for(w: Workspace, loop: int, freedom: int) -> int:
 
 
 def fill_loop_jacobian(w: Workspace, cluster: int, loop: int) -> None:
+    """Build a loop's block, and substitute the freedoms that earlier loops fix."""
     w.loop_width[loop] = 0
     for member in range(w.loop_members[loop], w.loop_members[loop + 1]):
         link = w.member_link[member]
@@ -126,7 +129,7 @@ def factor_loops(w: Workspace, cluster: int, threshold: float) -> bool:
     if choosing:
         for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
             w.solved_in[k] = -1
-    weakest = 1.0
+    smallest = 1.0
     for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
         fill_loop_jacobian(w, cluster, loop)
         if choosing:
@@ -142,18 +145,19 @@ def factor_loops(w: Workspace, cluster: int, threshold: float) -> bool:
             if choosing:
                 w.pivot_start[6 * loop + done] = pivot
             w.pivot_ratio = min(w.pivot_ratio, pivot / w.pivot_start[6 * loop + done])
-            if not 1e-14 < abs(pivot) < math.inf:
+            if not VANISHED_PIVOT < abs(pivot) < math.inf:
                 w.fault_index = loop
                 return False
-            if abs(pivot) < weakest:
-                weakest, w.fault_index = abs(pivot), loop
+            if abs(pivot) < smallest:
+                smallest, w.fault_index = abs(pivot), loop
             exchange(w, loop, row, column)
             done += 1
-    w.min_pivot[cluster] = weakest
+    w.min_pivot[cluster] = smallest
     return w.fault != OUT_OF_CAPACITY
 
 
 def add_to_solved(w: Workspace, loop: int, rows: Six, keep: bool, x: Floats, first: int) -> None:
+    """Store each row in the entry of x that it fixes; or with `keep`, add it."""
     set_six(w.row_scratch, 0, rows)
     for done in range(w.loop_rank[loop]):
         row = w.pivot_row[6 * loop + done]
@@ -198,13 +202,13 @@ def solve_transposed_rows(w: Workspace, loop: int, rows: Six) -> int:
     set_six(w.multipliers, loop, ZERO6)
     for j in range(w.loop_columns[loop], columns_end(w, loop)):
         role, k = w.column_role[j], w.column_freedom[j]
-        share = dot6(six_at(w.loop_jacobian, j), rows)
+        fraction = dot6(six_at(w.loop_jacobian, j), rows)
         if role >= 0:
-            w.multipliers[6 * loop + role] = share
+            w.multipliers[6 * loop + role] = fraction
             w.unbalanced_effort[k] = 0.0
         elif role == SUBSTITUTED:
-            w.unbalanced_effort[k] += share
-            if abs(share) * w.freedom_scale[k] > NEGLIGIBLE:
+            w.unbalanced_effort[k] += fraction
+            if abs(fraction) * w.freedom_scale[k] > NEGLIGIBLE:
                 earliest = min(earliest, w.solved_in[k])
     return earliest
 

@@ -2,25 +2,27 @@
 
 import math
 
-from ..codes import DISSIPATED, PROFILE, TANGENTIAL
+from ..codes import DISSIPATED, TANGENTIAL
 from ..collision.broad_phase import ASSIGN, matching_pair, sensor_of, traverse
+from ..collision.collision_detection import place_pair
 from ..collision.narrow_phase import max_step_on_edges, place_level, to_other_plane, tracked_proximity
+from ..collision.outline_contacts import is_assigned, level_of
 from ..collision.outline_edges import complex_at, depth_in, size_of, wrapped
-from ..collision.primitives import place_pair
-from ..contact.unilateral import is_active, is_compliant, spring_force
+from ..contact.unilateral import elastic_energy, is_active, is_compliant
+from ..float_limits import SMALL, TINY
 from ..spatial_algebra import ZERO3, set_vec, vec_at
 from ..workspace import Workspace
 
-# At the start, and where a contact passes to the next edge, a jump in its speed up to this share of the
-# usual speed comes from the drawing's precision. It is taken out, and is no impact.
+# At the start, and where a contact passes to the next edge, a jump in its speed up to this fraction of the
+# peak speed comes from the drawing's precision. It is taken out, and is no impact.
 HANDOVER_SPEED = 3e-5
-
-
-def is_assigned(w: Workspace, pair: int) -> bool:
-    return w.pair_kind[pair] == PROFILE and w.pair_edges[2 * pair] >= 0
+MIN_SPRING_DEPTH = 1e-9  # as a fraction of the mechanism's size: a Hertzian spring has no stiffness at zero
+STABLE_STEP = 10.0  # in time constants of a compliant contact
+MISALIGNED = 1.001  # just past the limit of 1, so that the engine finds it exceeded at the event
 
 
 def release_pair(w: Workspace, pair: int) -> None:
+    """Return a pair to its pool, and open its sites."""
     site = w.pair_site[pair]
     w.pair_edges[2 * pair], w.pair_gap[pair] = -1, w.length
     w.site_mode[site], w.site_min_gap[site], w.pair_best_leverage[pair] = 1.0, 0.0, 0.0
@@ -28,7 +30,9 @@ def release_pair(w: Workspace, pair: int) -> None:
 
 
 def assign_pairs(w: Workspace, gap: float) -> None:
-    """Seat pairs wherever outlines are within `gap` or their give. One that touches on keeps its sites."""
+    """Assign pairs wherever outlines are within `gap`, or their allowed penetration. A lasting contact keeps
+    its pair.
+    """
     for level in range(w.level_count):
         place_level(w, level)
         for pair in range(w.level_pairs[2 * level], sensor_of(w, level)):
@@ -42,7 +46,7 @@ def assign_pairs(w: Workspace, gap: float) -> None:
 
 
 def measure_overlap(w: Workspace, level: int) -> None:
-    """How deep the outlines are drawn into each other. A search for touches sees only a little way."""
+    """Find how deep the outlines are drawn into each other. The broad phase sees only a little way."""
     deepest = 0.0
     for side in range(2 * level, 2 * level + 2):
         for node in range(w.side_root[side], w.side_root[side + 1]):
@@ -54,16 +58,17 @@ def measure_overlap(w: Workspace, level: int) -> None:
 
 
 def spring_energy(w: Workspace) -> float:
+    """The elastic energy of the compliant pairs of all outlines, J."""
     energy = 0.0
     for pair in range(w.pair_count):
         site = w.pair_site[pair]
         if is_assigned(w, pair) and is_compliant(w, site):
-            energy -= spring_force(w, site) * w.pair_gap[pair] / (w.site_compliance[3 * site + 2] + 1.0)
+            energy += elastic_energy(w, site)
     return energy
 
 
 def reassign_pairs(w: Workspace) -> None:
-    """Do so at an event, and give `site_slack` to the pairs that start or have changed edges."""
+    """Assign pairs at an event, and give `site_slack` to those that start or have changed edges."""
     for level in range(w.level_count if not w.has_measured else 0):
         measure_overlap(w, level)
     stored = spring_energy(w)
@@ -75,44 +80,45 @@ def reassign_pairs(w: Workspace) -> None:
     for pair in range(w.pair_count):
         site, i = w.pair_site[pair], 2 * pair
         if is_assigned(w, pair):
-            level = w.edge_side[w.pair_edges[i]] // 2
+            level = level_of(w, pair)
             if not w.has_measured:
                 w.level_overlap[level] = max(w.level_overlap[level], -w.pair_gap[pair])
                 if w.level_overlap[level] > w.level_fit_tolerance[level] and not is_compliant(w, site):
                     w.level_min_gap[level] = -w.level_overlap[level]
-            is_handed = (
+            has_new_edges = (
                 w.pair_edges[i] != w.pair_old_edges[i] or w.pair_edges[i + 1] != w.pair_old_edges[i + 1]
             )
-            if w.time == 0.0 or (is_handed and is_active(w, site)):
-                w.site_slack[site] = HANDOVER_SPEED * w.peak_rate * w.length + 1e-300  # never none
+            if w.time == 0.0 or (has_new_edges and is_active(w, site)):
+                w.site_slack[site] = HANDOVER_SPEED * w.peak_rate * w.length + TINY  # never none
                 if w.site_kind[site + 1] == TANGENTIAL:
                     w.site_slack[site + 1] = w.site_slack[site]
     w.has_measured = 1
 
 
 def track_pair(w: Workspace, pair: int) -> None:
-    """After a step: start the next searches from here, or let go of a place that has parted."""
+    """After a step: start the next searches from here, or release a pair that has parted."""
     if not is_assigned(w, pair):
         return
-    gap, give = w.pair_gap[pair], w.level_penetration[w.edge_side[w.pair_edges[2 * pair]] // 2]
+    gap, allowed = w.pair_gap[pair], w.level_penetration[level_of(w, pair)]
     if not is_active(w, w.pair_site[pair]) and gap > (
-        0.0 if w.pair_edge_distance[pair] < 0.0 else 2.0 * give
+        0.0 if w.pair_edge_distance[pair] < 0.0 else 2.0 * allowed
     ):
         release_pair(w, pair)
         return
-    places = tracked_proximity(w, pair)[3]
+    parameters = tracked_proximity(w, pair)[3]
     for end in range(2):
-        w.pair_parameters[2 * pair + end] = wrapped(w, w.pair_edges[2 * pair + end], places[end])
+        w.pair_parameters[2 * pair + end] = wrapped(w, w.pair_edges[2 * pair + end], parameters[end])
 
 
 def max_stable_step(w: Workspace, site: int) -> float:
     """A spring that touches with no load shows no error, and yet would ruin a long step's interpolant."""
     stiffness, damping, exponent = vec_at(w.site_compliance, site)
-    stiffness *= math.pow(max(-w.pair_gap[w.site_pair[site]], 1e-9 * w.length), exponent - 1.0)
-    return 10.0 / (math.sqrt(stiffness * w.mobility[site]) + damping * w.mobility[site] + 1e-100)
+    stiffness *= math.pow(max(-w.pair_gap[w.site_pair[site]], MIN_SPRING_DEPTH * w.length), exponent - 1.0)
+    return STABLE_STEP / (math.sqrt(stiffness * w.mobility[site]) + damping * w.mobility[site] + SMALL)
 
 
 def step_along_edges(w: Workspace, step: float) -> float:
+    """Shorten a step to what the closed pairs of outlines allow."""
     for pair in range(w.pair_count):
         site = w.pair_site[pair]
         if is_assigned(w, pair) and is_active(w, site):
@@ -127,15 +133,15 @@ def edge_margin(w: Workspace, level: int) -> float:
 
     It is negative too if two pairs have run together, or if the planes part.
     """
-    room = math.inf
+    distance = math.inf
     for pair in range(w.level_pairs[2 * level], sensor_of(w, level)):
         if w.pair_edges[2 * pair] >= 0 and (w.pair_gap[pair] < 0.0 or is_active(w, w.pair_site[pair])):
-            room = min(room, w.pair_edge_distance[pair] + w.level_slop[level])
-            spot = complex_at(w.pair_plane_point, pair)
-            twin = matching_pair(w, level, spot, complex_at(w.pair_plane_normal, pair), 0.0)
+            distance = min(distance, w.pair_edge_distance[pair] + w.level_slop[level])
+            point = complex_at(w.pair_plane_point, pair)
+            twin = matching_pair(w, level, point, complex_at(w.pair_plane_normal, pair), 0.0)
             if (
                 0 <= twin < pair
-                and size_of(spot - complex_at(w.pair_plane_point, twin)) < w.level_slop[level]
+                and size_of(point - complex_at(w.pair_plane_point, twin)) < w.level_slop[level]
             ):
-                room = -w.length
-    return min(room, (1.001 - w.level_misalignment[level]) * w.length)
+                distance = -w.length
+    return min(distance, (MISALIGNED - w.level_misalignment[level]) * w.length)

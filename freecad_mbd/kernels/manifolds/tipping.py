@@ -1,6 +1,6 @@
 """Whether, and which way, a rigid circle that lies flat tips.
 
-Its rim's points make a polygon, which tips too soon over an edge. A solution of the bounded problem is
+Its rim's points make a polygon, which tips too soon over an edge. A solution of the contact problem is
 the circle's own if no point lifts, or if the rim tips straight over one point. So the points are turned,
 and the problem is solved again, until that is so: first towards where the load would have to bear, which is
 right if the body tips alike every way, and then by bisection.
@@ -15,7 +15,6 @@ from ..collision.circle_on_plane import (
     KEPT,
     LOW,
     choose_lead,
-    closed_points,
     in_world,
     is_of_circle,
     lead_of,
@@ -23,30 +22,35 @@ from ..collision.circle_on_plane import (
     turn_to,
     turned_spoke,
 )
-from ..collision.primitives import pair_normal, place_pair
+from ..collision.collision_detection import place_pair
+from ..collision.contact_points import pair_normal
 from ..contact.complementarity import breaks_free, solve_all_holding
 from ..contact.delassus import find_delassus
 from ..contact.slip_direction import creeping_speed
 from ..kinematics.forward_kinematics import point_in_world, point_velocity
 from ..spatial_algebra import ZERO3, Vec, across, add_scaled, angular, dot, norm, six_at, subtract, vec_at
 from ..workspace import Workspace
+from .rim_modes import closed_points
 
 MOST_TURNS = 40
 # In rad: by how much a rim may tip askew of a point, before the search and during it.
 STRAIGHT, NEARLY_STRAIGHT = 1e-7, 1e-4
+MIN_BRACKET = 1e-10  # rad
+MIN_SPIN = 1e-3  # as a fraction of the creeping speed: a slower rim does not spin
+NEAR_RIM = 0.25  # as a fraction of the radius
 
 
 def pivots_on_rim(w: Workspace, circle: int) -> bool:
     """Whether it spins about a place on or near its rim, where a point would stick that slides beside it."""
-    body, other = w.pair_bodies[2 * circle], w.pair_bodies[2 * circle + 1]
-    normal, centre = pair_normal(w, circle), point_in_world(w, body, vec_at(w.pair_points, 2 * circle))
-    spin = subtract(angular(six_at(w.V_WB, body)), angular(six_at(w.V_WB, other)))
-    slip = subtract(point_velocity(w, body, centre), point_velocity(w, other, centre))
-    round_speed = abs(dot(spin, normal)) * w.pair_radii[2 * circle]
+    A, B = w.pair_bodies[2 * circle], w.pair_bodies[2 * circle + 1]
+    normal, p_WS = pair_normal(w, circle), point_in_world(w, A, vec_at(w.pair_points, 2 * circle))
+    w_BA = subtract(angular(six_at(w.V_WB, A)), angular(six_at(w.V_WB, B)))
+    v_BS = subtract(point_velocity(w, A, p_WS), point_velocity(w, B, p_WS))
+    rim_speed = abs(dot(w_BA, normal)) * w.pair_radii[2 * circle]
     site = w.pair_site[circle]
-    if w.site_kind[site + 1] != TANGENTIAL or round_speed < 1e-3 * creeping_speed(w, site):
+    if w.site_kind[site + 1] != TANGENTIAL or rim_speed < MIN_SPIN * creeping_speed(w, site):
         return False
-    return abs(norm(across(slip, normal)) - round_speed) < 0.25 * round_speed
+    return abs(norm(across(v_BS, normal)) - rim_speed) < NEAR_RIM * rim_speed
 
 
 def can_turn(w: Workspace, circle: int) -> bool:
@@ -57,7 +61,7 @@ def can_turn(w: Workspace, circle: int) -> bool:
 
 
 def first_moment(w: Workspace, circle: int, values: Floats, sign: float) -> Vec:
-    """The way in which the normal forces or accelerations of its points grow, or with -1 fall."""
+    """The sum of spoke times value over a rim: the direction in which its points' values grow."""
     moment = ZERO3
     for pair in range(circle + 1, rim_end(w, circle)):
         moment = add_scaled(moment, turned_spoke(w, circle, pair), sign * values[3 * w.pair_site[pair]])
@@ -65,6 +69,7 @@ def first_moment(w: Workspace, circle: int, values: Floats, sign: float) -> Vec:
 
 
 def tips(w: Workspace, circle: int) -> bool:
+    """Whether a point of a flat rim lifts, in a direction that is more than round-off."""
     if not can_turn(w, circle):
         return False
     lifts, noise = False, 0.0
@@ -91,25 +96,26 @@ def start_search(w: Workspace) -> bool:
 
 
 def narrow_search(w: Workspace, circle: int) -> bool:
-    """Turn a rim's lead towards the way in which it tips. False if it is there."""
+    """Turn a rim's lead towards the direction in which it tips. False if it is there."""
     lead, search = lead_of(w, circle), 3 * circle
-    miss = turn_to(w, circle, lead, first_moment(w, circle, w.site_accel, -1.0))
-    w.rim_search[search + (LOW if miss > 0.0 else HIGH)] = 0.0
+    error = turn_to(w, circle, lead, first_moment(w, circle, w.site_accel, -1.0))
+    w.rim_search[search + (LOW if error > 0.0 else HIGH)] = 0.0
     width = w.rim_search[search + HIGH] - w.rim_search[search + LOW]
-    if abs(miss) < NEARLY_STRAIGHT or width < 1e-10:
+    if abs(error) < NEARLY_STRAIGHT or width < MIN_BRACKET:
         return False
-    turn = math.copysign(min(abs(miss), 0.5 * width), miss)
+    turn = math.copysign(min(abs(error), 0.5 * width), error)
     w.rim_search[search + LOW] -= turn
     w.rim_search[search + HIGH] -= turn
     # The point that was nearest at first goes there, so that none strays far from where it had its mode.
     w.rim_angle[circle] += turn
-    way = in_world(w, circle, turned_spoke(w, circle, lead))
+    direction = in_world(w, circle, turned_spoke(w, circle, lead))
     w.rim_angle[circle] = w.rim_search[search + KEPT]
-    w.rim_angle[circle] += choose_lead(w, circle, way)
+    w.rim_angle[circle] += choose_lead(w, circle, direction)
     return True
 
 
 def set_up_turned_rims(w: Workspace) -> None:
+    """Place the turned points, and find the Delassus matrix for them."""
     for circle in range(w.pair_count):
         for pair in range(circle + 1, rim_end(w, circle) if can_turn(w, circle) else 0):
             place_pair(w, pair)
@@ -127,6 +133,7 @@ def turn_rims(w: Workspace, turns: int) -> bool:
 
 
 def turn_rims_back(w: Workspace) -> None:
+    """Undo the turns of this evaluation."""
     for pair in range(w.pair_count):
         if is_of_circle(w, pair):
             place_pair(w, pair)
@@ -134,7 +141,7 @@ def turn_rims_back(w: Workspace) -> None:
 
 
 def keep_turned_rims(w: Workspace) -> None:
-    """Make their turns last beyond this evaluation. Their points touch where they now are."""
+    """Make the turns last beyond this evaluation. The points touch where they now are."""
     for circle in range(w.pair_count):
         if can_turn(w, circle):
             w.rim_search[3 * circle + KEPT] = w.rim_angle[circle]

@@ -9,27 +9,26 @@ from ..contact.complementarity import (
     breaks_free,
     continue_holding,
     obeys_laws,
+    restore_forces,
     solve_active_set,
     solve_all_holding,
-    update_accelerations,
-    update_loads,
 )
 from ..contact.slip_direction import floored_speed, regularised_direction, slides_in_plane, start_sliding
 from ..contact.unilateral import (
     compliant_force,
+    elastic_energy,
     is_compliant,
     is_holding,
     is_unilateral,
-    site_gap,
     site_velocity,
     spring_force,
 )
-from ..kinematics.loop_closure import fail
+from ..faults import fail
 from ..manifolds.tipping import keep_turned_rims, turn_rims, turn_rims_back
 from ..spatial_algebra import copy, dot, fill, norm, set_vec, vec_at
 from ..workspace import Workspace
 
-# Between events a site holds up to this much beyond its bound, so that the decision that follows
+# Between events a site holds up to this much beyond its bound, so that the selection of modes after
 # a break-away is never on the edge.
 BREAK_AWAY_FACTOR = 1.0 + 1e-8
 # The same for one whose bound is zero: it holds until it slips by this many times its tolerance.
@@ -37,6 +36,7 @@ BREAK_AWAY_LEEWAY = 10.0
 
 
 def load_modes(w: Workspace, static_factor: float) -> None:
+    """Set the contact problem's bounds and directions from the sites' modes."""
     w.preload_factor = 1.0
     fill(w.lead, 0, w.site_count, 0.0)
     for i in range(w.active_count):
@@ -112,6 +112,7 @@ def solve_in_modes(w: Workspace, judging: bool) -> bool:
 
 
 def add_site_power(w: Workspace) -> None:
+    """Add what the sliding and compliant sites dissipate, and the energy that their springs store."""
     for i in range(w.active_count):
         site = w.active[i]
         if not w.at_rest[site]:
@@ -119,17 +120,16 @@ def add_site_power(w: Workspace) -> None:
             w.integral_rates[DISSIPATED] -= dot(vec_at(w.site_force, site), velocity)
             if is_compliant(w, site):
                 w.integral_rates[DISSIPATED] += spring_force(w, site) * velocity[0]
-                w.spring_energy -= (
-                    spring_force(w, site) * site_gap(w, site) / (w.site_compliance[3 * site + 2] + 1.0)
-                )
+                w.spring_energy += elastic_energy(w, site)
 
 
 def solve_sites(w: Workspace) -> bool:
+    """Solve the contact problem: with all sites at rest holding if they can, else in full."""
     return (solve_all_holding(w) and obeys_laws(w)) or solve_complementarity(w)
 
 
 def fail_to_solve(w: Workspace) -> bool:
-    """If there is no solution even without friction, a drive is forcing a stop or a contact."""
+    """Record the fault. If there is no solution even without friction, a drive forces a stop or a contact."""
     for i in range(w.active_count):
         w.coefficient[w.active[i]] = 0.0
     if solve_sites(w):
@@ -143,21 +143,22 @@ def fail_to_solve(w: Workspace) -> bool:
 
 
 def solve_with_fixed_directions(w: Workspace) -> bool:
-    """Solve, from the present forces, with the sites that start to slip taken to slide the way they do."""
+    """Solve, from the present forces, with the direction of each site that starts to slip held fixed."""
     for i in range(w.active_count):
         site = w.active[i]
         if w.at_rest[site] and w.site_size[site] > 1 and w.at_bound[site]:
             w.at_rest[site] = 0
-    settled = solve_active_set(w)
+    solved = solve_active_set(w)
     for i in range(w.active_count):
         w.at_rest[w.active[i]] = 1 if is_holding(w, w.active[i]) else 0
-    return settled
+    return solved
 
 
 def leave_unstable_branch(w: Workspace) -> None:
-    """A site that starts to slip finds its way with its force, and from then on has it from its velocity.
+    """Look for a solution with smaller forces, if the present one could not be followed.
 
-    A solution may be stable only while that way is free. No motion follows it, so look for a gentler one.
+    A site that starts to slip takes its direction from its acceleration, and from then on from its velocity.
+    A solution may be stable only while that direction is free.
     """
     starts = False
     for i in range(w.active_count):
@@ -171,12 +172,11 @@ def leave_unstable_branch(w: Workspace) -> None:
         fill(w.site_force, 0, count, 0.0)
         if solve_with_fixed_directions(w) and solve_complementarity(w):
             return
-    copy(w.held_force, w.site_force, count)
-    update_accelerations(w)
-    update_loads(w)
+    restore_forces(w, w.held_force)
 
 
 def starts_backwards(w: Workspace, site: int, rest_speed: float) -> bool:
+    """Whether a site that has just been set sliding accelerates against its heading."""
     if is_unilateral(w, site) or w.at_rest[site] or norm(site_velocity(w, site)) > rest_speed:
         return False
     return dot(vec_at(w.site_accel, site), vec_at(w.site_heading, site)) < -w.accel_tolerance[site]
@@ -193,7 +193,10 @@ def hold_instead(w: Workspace, site: int) -> None:
 
 
 def choose_modes(w: Workspace) -> bool:
-    """Decide which of the sites at rest slip or open, and which way."""
+    """Decide which of the sites at rest slip or open, and in which direction.
+
+    Those that slip drop to their kinetic coefficient, and the problem is solved again until no more do.
+    """
     load_modes(w, 1.0)
     solved, turns = solve_sites(w), 0
     while solved and turn_rims(w, turns):

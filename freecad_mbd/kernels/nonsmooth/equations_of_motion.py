@@ -1,10 +1,15 @@
-"""One evaluation of the equations of motion."""
+"""One evaluation of the equations of motion, in the present modes.
+
+    M(q) du/dt + c(q, u) = applied + H' f + J' multipliers,    J u = 0
+
+The loops' multipliers are eliminated by the choice of independent freedoms. The sites' forces f obey the laws
+of contact/complementarity.py.
+"""
 
 import math
 
 from ..codes import EXACT, HELD, INPUT, STAGE
-from ..collision.narrow_phase import place_level
-from ..collision.primitives import place_pair
+from ..collision.collision_detection import find_contact_points
 from ..contact.delassus import find_delassus
 from ..contact.drift_projection import correct_positions, correct_velocities
 from ..contact.unilateral import apply_at_sites, holds_contacts, list_rows
@@ -16,14 +21,15 @@ from ..kinematics.loop_closure import solve_kinematics
 from ..workspace import Workspace
 from .contact_forces import add_site_power, solve_in_modes
 
+MAX_PROJECTIONS = 3  # each squares the drift
+REST_ACCELERATION = 1e-12  # as a fraction of the typical one: less is round-off
+
 
 def update_geometry(w: Workspace, time: float, choose_pivots: bool) -> bool:
+    """Find the poses, twists and contact points."""
     if not solve_kinematics(w, time, choose_pivots):
         return False
-    for level in range(w.level_count):
-        place_level(w, level)
-    for pair in range(w.pair_count):
-        place_pair(w, pair)
+    find_contact_points(w)
     return True
 
 
@@ -48,7 +54,8 @@ def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
 
 
 def set_up_without_drift(w: Workspace, time: float) -> bool:
-    for _ in range(3):
+    """Project `q` and `u` onto the holding contacts, and set the equations up there."""
+    for _ in range(MAX_PROJECTIONS):
         corrected = correct_velocities(w, math.inf)
         if not (correct_positions(w) or corrected):
             break
@@ -58,6 +65,7 @@ def set_up_without_drift(w: Workspace, time: float) -> bool:
 
 
 def add_drive_power(w: Workspace) -> None:
+    """Add the drives' power to the rate of the input energy."""
     find_joint_centres(w)
     find_reactions(w, 1.0)
     for link in range(w.link_count):
@@ -86,7 +94,7 @@ def evaluate(w: Workspace, time: float, care: int) -> bool:
     if not accelerate(w, 1.0, True):
         return False
     for k in range(w.freedom_count if drifts else 0):  # round-off must not move what rests on contacts
-        if abs(w.u_dot[k]) < 1e-12 * w.typical_acceleration * w.freedom_scale[k]:
+        if abs(w.u_dot[k]) < REST_ACCELERATION * w.typical_acceleration * w.freedom_scale[k]:
             w.u_dot[k] = 0.0
     add_site_power(w)
     if w.is_driven:

@@ -1,4 +1,9 @@
-"""Impacts and jams: the bounded problem again, with velocities for accelerations and impulses for forces."""
+"""Impacts and jams: the contact problem again, with velocities for accelerations and impulses for forces.
+
+The velocities after are v+ = v- + W p, for the impulses p. Newton's law of restitution asks for v+ >= -e v-
+at each normal. Poisson's solves for a compression with v+ >= 0, and then for an expansion with p >= e times
+that impulse. A jam is an impact without collision, which resolves Painleve's paradox (Stewart 2000).
+"""
 
 import math
 
@@ -6,6 +11,7 @@ from ..codes import DISSIPATED, INPUT, NO_FRICTION_SOLUTION
 from ..contact.active_set import solve_complementarity, solve_with_frozen_loads
 from ..contact.complementarity import (
     obeys_laws,
+    restore_forces,
     solve_active_set,
     solve_all_holding,
     update_accelerations,
@@ -14,19 +20,29 @@ from ..contact.complementarity import (
 from ..contact.incipient_jam import expect_more_jams
 from ..contact.unilateral import apply_at_sites, is_compliant, is_unilateral, site_velocity
 from ..dynamics.forward_dynamics import accelerate, twice_kinetic_energy
-from ..kinematics.loop_closure import fail, solve_kinematics
+from ..faults import fail
+from ..kinematics.loop_closure import solve_kinematics
 from ..manifolds.tipping import keep_turned_rims, turn_rims
 from ..spatial_algebra import add, add_scaled, copy, dot, fill, norm, set_vec, subtract, unit, vec_at
 from ..workspace import Workspace
 from .contact_forces import fail_to_solve, solve_sites
 
-# An impact slower than this share of the fastest so far does not rebound, which ends endless bouncing.
+# An impact slower than this fraction of the fastest so far does not rebound, which ends endless bouncing.
 LAST_BOUNCE = 1e-6
 RUN_IN = 200  # rounds, since the loads of a slight jam fall only slowly to their final size
+# As fractions of the peak speed: the round-off at a site that forces can move, and at one that they cannot.
+SPEED_NOISE, DRIVEN_SPEED_NOISE = 1e-12, 1e-7
+MOVING = 1e3  # in those noises
+# With friction and several contacts, Poisson's law can gain energy. Then less of the rebound is tried.
+REBOUND_FRACTIONS, ENERGY_ROUND_OFF = (1.0, 0.9, 0.7, 0.4, 0.0), 1e-9
+# Where an impact loses less than the first fraction of its energy, down to the second, LAST_BOUNCE is raised.
+SMALL_LOSS, MIN_LOSS = 0.08, 1e-4
+MIN_SLOWING = 1e-4  # as a fraction of a site's speed: a jam that changes it by less is none
+JAM_FRICTION, REPEATED_JAM_FRICTION = 1.0001, 1.01  # factors on the coefficients
 
 
 def set_up_impulses(w: Workspace, friction_factor: float) -> None:
-    """Only impulses load the sites, and each may stop within its bound."""
+    """Turn the contact problem into one of impulses. Only they load the sites, and each site may stop."""
     fill(w.load_free, 0, 3 * w.site_terms[w.site_count], 0.0)
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
     fill(w.lead, 0, w.site_count, 0.0)
@@ -35,14 +51,16 @@ def set_up_impulses(w: Workspace, friction_factor: float) -> None:
         site = w.active[i]
         velocity = site_velocity(w, site)
         set_vec(w.free_accel, site, velocity)
-        w.accel_noise[site] = (1e-12 if w.mobility[site] > 0.0 else 1e-7) * w.peak_rate * w.site_scale[site]
+        w.accel_noise[site] = (
+            (SPEED_NOISE if w.mobility[site] > 0.0 else DRIVEN_SPEED_NOISE) * w.peak_rate * w.site_scale[site]
+        )
         w.at_rest[site], w.lower_bound[site] = 0 if is_compliant(w, site) else 1, 0.0
-        resting = norm(velocity) <= 1e3 * w.accel_noise[site]
+        resting = norm(velocity) <= MOVING * w.accel_noise[site]
         w.coefficient[site] = friction_factor * (w.site_static[site] if resting else w.site_kinetic[site])
 
 
 def impulse_work(w: Workspace) -> float:
-    """An impulse works at the mean of the speeds before and after it; those after are in `site_accel`."""
+    """The sum of p (v- + v+) / 2, J (Kelvin's formula). v+ is in `site_accel`."""
     work = 0.0
     for i in range(w.active_count):
         site = w.active[i]
@@ -51,6 +69,7 @@ def impulse_work(w: Workspace) -> float:
 
 
 def apply_impulses(w: Workspace) -> bool:
+    """Change the rates by M^-1 H' p, and update the energy terms."""
     work, before = impulse_work(w), twice_kinetic_energy(w, w.V_WB, w.u)
     apply_at_sites(w, w.impulse, 0.0)
     accelerate(w, 0.0, False)
@@ -67,32 +86,37 @@ def apply_impulses(w: Workspace) -> bool:
 
 
 def rebound_by_poisson(w: Workspace) -> bool:
-    """After compression, each site gives back its share of its impulse, with friction acting again."""
+    """Solve the expansion, in which friction acts again, and put both phases' sum in `impulse`."""
     count = 3 * w.site_count
     copy(w.site_force, w.compression, count)
     copy(w.site_accel, w.free_accel, count)
-    # With friction and several contacts this can gain energy, which a smaller rebound never does.
-    for share in (1.0, 0.9, 0.7, 0.4, 0.0):
+    for fraction in REBOUND_FRACTIONS:
         for i in range(w.active_count):
             site = w.active[i]
-            w.lower_bound[site] = share * w.site_restitution[site] * w.compression[3 * site]
+            w.lower_bound[site] = fraction * w.site_restitution[site] * w.compression[3 * site]
         if solve_sites(w):
             for i in range(count):
                 w.impulse[i] = w.compression[i] + w.site_force[i]
-            if share == 0.0 or impulse_work(w) <= 1e-9 * twice_kinetic_energy(w, w.V_WB, w.u):
+            if fraction == 0.0 or impulse_work(w) <= ENERGY_ROUND_OFF * twice_kinetic_energy(w, w.V_WB, w.u):
                 return True
     return False
 
 
 def rebounds_at(w: Workspace, site: int, approach: float) -> bool:
-    """Each hit is found slightly deep, which gives it speed. To die away, a rebound must lose more."""
+    """Whether a site rebounds from an impact at a speed of `approach`, m/s.
+
+    Each impact is located slightly deep, which gives it speed. To die away, a rebound must lose more than
+    that.
+    """
     restitution = w.site_restitution[site]
-    loss = max(1.0 - restitution * restitution, 1e-4)
-    return restitution > 0.0 and approach > LAST_BOUNCE * w.peak_approach * math.sqrt(max(0.08 / loss, 1.0))
+    loss = max(1.0 - restitution * restitution, MIN_LOSS)
+    return restitution > 0.0 and approach > LAST_BOUNCE * w.peak_approach * math.sqrt(
+        max(SMALL_LOSS / loss, 1.0)
+    )
 
 
 def set_up_collision(w: Workspace, approach: float) -> bool:
-    """Returns whether any site rebounds."""
+    """Set up the compression, or Newton's whole impact. Returns whether any site rebounds."""
     set_up_impulses(w, 1.0)
     rebounds = False
     for i in range(w.active_count):
@@ -105,7 +129,10 @@ def set_up_collision(w: Workspace, approach: float) -> bool:
 
 
 def solve_collision(w: Workspace, approach: float) -> tuple[bool, bool]:
-    """Returns whether it is solved, and whether any site rebounds."""
+    """Solve that, turning flat rims as needed.
+
+    Returns whether it is solved, and whether any site rebounds.
+    """
     rebounds = set_up_collision(w, approach)
     solved, turns = solve_sites(w), 0
     while solved and turn_rims(w, turns):
@@ -149,7 +176,7 @@ def solve_from_one_stopped(w: Workspace, stopped: int) -> bool:
     """Solve from the active set in which one site stops and the others that move go on."""
     for i in range(w.active_count):
         site, velocity = w.active[i], vec_at(w.free_accel, w.active[i])
-        moving = site != stopped and norm(velocity) > 1e3 * w.accel_noise[site]
+        moving = site != stopped and norm(velocity) > MOVING * w.accel_noise[site]
         w.at_bound[site] = 1 if moving or not w.at_rest[site] else 0
         set_vec(w.slip_direction, site, unit(velocity))
     fill(w.site_force, 0, 3 * w.site_count, 0.0)
@@ -166,20 +193,21 @@ def solve_from_all_stopped(w: Workspace) -> bool:
 
 
 def solve_jam_from(w: Workspace, start: int) -> bool:
+    """Solve from a starting point: that active site stopped, then no impulse, then all stopped."""
     if start >= w.active_count:
         return solve_sites(w) if start == w.active_count else solve_from_all_stopped(w)
     site = w.active[start]
-    slides = norm(vec_at(w.free_accel, site)) > 1e3 * w.accel_noise[site] and w.mobility[site] > 0.0
+    slides = norm(vec_at(w.free_accel, site)) > MOVING * w.accel_noise[site] and w.mobility[site] > 0.0
     return slides and not is_unilateral(w, site) and solve_from_one_stopped(w, site)
 
 
 def most_slowed(w: Workspace) -> int:
-    """The friction site whose velocity the impulses change by the greatest share; -1 if there is none."""
-    slowed, most = -1, 1e-4
+    """The friction site whose velocity the impulses change by the greatest fraction; -1 if there is none."""
+    slowed, most = -1, MIN_SLOWING
     for i in range(w.active_count):
         site = w.active[i]
         before = vec_at(w.free_accel, site)
-        if not is_unilateral(w, site) and norm(before) > 1e3 * w.accel_noise[site]:
+        if not is_unilateral(w, site) and norm(before) > MOVING * w.accel_noise[site]:
             change = norm(subtract(vec_at(w.site_accel, site), before)) / norm(before)
             if change > most and norm(vec_at(w.site_force, site)) > 0.0:
                 slowed, most = site, change
@@ -190,7 +218,7 @@ def slow_to_a_stop(w: Workspace, site: int) -> None:
     """Where an impulse that only slows a site obeys the laws at any size, take the one that stops it."""
     count, before = 3 * w.site_count, vec_at(w.free_accel, site)
     lost = dot(before, subtract(before, vec_at(w.site_accel, site))) / dot(before, before)
-    if not 1e-4 < lost < 1.0:
+    if not MIN_SLOWING < lost < 1.0:
         return
     copy(w.site_force, w.saved_force, count)
     for i in range(count):
@@ -198,9 +226,7 @@ def slow_to_a_stop(w: Workspace, site: int) -> None:
     update_accelerations(w)
     update_loads(w)
     if not obeys_laws(w):
-        copy(w.saved_force, w.site_force, count)
-        update_accelerations(w)
-        update_loads(w)
+        restore_forces(w, w.saved_force)
 
 
 def resolve_jam(w: Workspace) -> bool:
@@ -210,7 +236,8 @@ def resolve_jam(w: Workspace) -> bool:
     then from all of them stopped, until the answer is another. A jam begins exactly on the bound,
     which is therefore raised a little; and further where jams follow each other, which makes them fewer.
     """
-    for friction_factor in (1.01, 1.0001) if w.time < w.lead_until else (1.0001, 1.01):
+    first, second = JAM_FRICTION, REPEATED_JAM_FRICTION
+    for friction_factor in (second, first) if w.time < w.lead_until else (first, second):
         set_up_impulses(w, friction_factor)
         for start in range(w.active_count + 2):
             slowed = most_slowed(w) if solve_jam_from(w, start) else -1

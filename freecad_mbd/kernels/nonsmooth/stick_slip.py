@@ -1,8 +1,11 @@
-"""What happens at an event: impacts first, then each site's mode from its speed or the bounded problem."""
+"""What happens at an event: impacts first, then each site's mode from its speed or from the contact
+problem.
+"""
 
-from ..codes import CIRCLE, NORMAL, PROFILE, STUCK
-from ..collision.circle_on_plane import choose_rim_mode, reset_rim_modes
-from ..collision.primitives import keep_tangents, pair_applies
+from ..codes import NORMAL, STUCK
+from ..collision.collision_detection import pair_applies
+from ..collision.contact_points import keep_tangents
+from ..collision.outline_contacts import is_of_outlines
 from ..contact.drift_projection import correct_velocities
 from ..contact.slip_direction import (
     creeping_speed,
@@ -12,6 +15,7 @@ from ..contact.slip_direction import (
     update_heading,
 )
 from ..contact.unilateral import (
+    TOUCHING_GAP,
     is_active,
     is_compliant,
     is_holding,
@@ -24,48 +28,47 @@ from ..contact.unilateral import (
 from ..kinematics.forward_kinematics import scaled_max_norm
 from ..manifolds.contact_tracking import reassign_pairs, track_pair
 from ..manifolds.opposed_pairs import must_take_over, relax_opposed_pairs, set_impact_gaps, touching_gap_of
+from ..manifolds.rim_modes import choose_rim_modes, reset_rim_modes
 from ..spatial_algebra import copy, dot, fill, norm, vec_at
 from ..workspace import Workspace
 from .contact_forces import choose_modes, hold_instead, solve_in_modes, starts_backwards
 from .equations_of_motion import set_up_equations, update_geometry
 from .impacts import LAST_BOUNCE, resolve_impact
 
-# As shares of the fastest rate so far: the speed that counts as rest, and the reversal that is a stop.
+# As fractions of the fastest rate so far: the speed that counts as rest, and the reversal that is a stop.
 REST_SPEED = 1e-9
 STOP_SPEED = 1e-12
-# As shares of the mechanism's size: the gap that counts as touching, and the overlap that is a hit.
-TOUCHING_GAP = 1e-9
-IMPACT_DEPTH = 1e-14
-# How often, in one decision, pinched pairs may take over from each other.
+
+# How often, at one event, opposed pairs may take over from each other.
 MOST_TAKEOVERS = 6
+EVENT_PRECISION = 1e-12  # of an event's time, as a fraction of the step
+# In creeping speeds: a site that turns back below the first has stopped, and so has one that turns sharply
+# below the second. No correction of the velocities may exceed the third.
+SLOW, SLOW_TURNING, MAX_CORRECTION = 10.0, 100.0, 1e3
+# That sharp turn: by more than the angle of this cosine, at less than this fraction of the speed floor.
+SHARP_TURN, LAGGING = 0.7, 0.1
+DISTURBED = 100.0  # a correction shows in a speed that is less than this many times its own
+CREEP_REVERSAL = 0.2  # in creeping speeds: a smaller reversal is the integrator's error
 
 
 def rest_speed(w: Workspace, site: int) -> float:
-    unresolved = 1e-12 * w.step * w.typical_acceleration  # within the precision of an event's time
+    """The speed below which a site counts as at rest, m/s."""
+    unresolved = EVENT_PRECISION * w.step * w.typical_acceleration
     least = max(REST_SPEED * w.peak_approach, w.site_slack[site])
     return max((REST_SPEED * w.peak_rate + unresolved) * w.site_scale[site], least)
 
 
 def site_applies(w: Workspace, site: int) -> bool:
+    """Whether a site exists now. That of a pair does only while the pair holds a point."""
     return w.site_kind[site] != NORMAL or pair_applies(w, w.site_pair[site])
 
 
 def is_on_profile(w: Workspace, site: int) -> bool:
-    return w.site_kind[site] == NORMAL and w.pair_kind[w.site_pair[site]] >= PROFILE
-
-
-def choose_rim_modes(w: Workspace) -> bool:
-    """False if there is no circle on a plane."""
-    found = False
-    for pair in range(w.pair_count):
-        if w.pair_kind[pair] == CIRCLE:
-            choose_rim_mode(w, pair, TOUCHING_GAP * w.length)
-            found = True
-    return found
+    return w.site_kind[site] == NORMAL and is_of_outlines(w, w.site_pair[site])
 
 
 def close_touching_sites(w: Workspace) -> None:
-    """Close the one-sided sites that touch, and open the rest.
+    """Close the unilateral sites that touch, and open the rest.
 
     A site that is found inside its limit is held where it is, and never pushed out.
     """
@@ -83,6 +86,7 @@ def close_touching_sites(w: Workspace) -> None:
 
 
 def fastest_approach(w: Workspace) -> float:
+    """The highest speed at which a closed rigid site is closing further, m/s."""
     approach = 0.0
     for site in range(w.site_count):
         if is_unilateral(w, site) and is_active(w, site) and not is_compliant(w, site):
@@ -93,16 +97,19 @@ def fastest_approach(w: Workspace) -> float:
 
 
 def creeps_to_a_stop(w: Workspace, site: int) -> bool:
-    """Whether it has turned back, or swings round so slowly that its friction lags and may keep it going."""
+    """Whether it has turned back, or turns so slowly that its friction lags and may keep it going."""
     velocity, creeping = site_velocity(w, site), creeping_speed(w, site)
     speed, onward = norm(velocity), dot(velocity, vec_at(w.site_heading, site))
-    if speed < 10.0 * creeping and onward <= rest_speed(w, site):
+    if speed < SLOW * creeping and onward <= rest_speed(w, site):
         return True
-    return speed < min(100.0 * creeping, 0.1 * w.speed_floor[site]) and onward < 0.7 * speed
+    return speed < min(SLOW_TURNING * creeping, LAGGING * w.speed_floor[site]) and onward < SHARP_TURN * speed
 
 
 def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
-    """Returns whether a site that slides in several directions was taken to have stopped as it crept."""
+    """Open the sites that part, and set each friction site at rest or sliding.
+
+    Returns whether one that slides in several directions was taken to have stopped as it crept.
+    """
     stopped_creeping = False
     for site in range(w.site_count):
         velocity = site_velocity(w, site)
@@ -122,7 +129,7 @@ def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
 
 
 def set_up_for_choice(w: Workspace) -> bool:
-    """Set up the sites at rest. If need be they borrow inertia, which does no work while they hold."""
+    """Set up the equations with nothing stuck. Massless parts get a virtual mass where they hold."""
     mark_stuck_freedoms(w, False)
     w.adds_virtual_mass = 0
     if not set_up_equations(w, w.time, True):
@@ -144,7 +151,7 @@ def stop_disturbed_sites(w: Workspace) -> bool:
     for site in range(w.site_count):
         if not is_unilateral(w, site) and is_active(w, site) and w.site_mode[site] != 0.0:
             speed, change = norm(site_velocity(w, site)), norm(site_acceleration(w, site, False))
-            if speed < min(10.0 * creeping_speed(w, site), 100.0 * change):
+            if speed < min(SLOW * creeping_speed(w, site), DISTURBED * change):
                 w.site_mode[site], stopped = 0.0, True
     return stopped
 
@@ -155,7 +162,7 @@ def bring_to_rest(w: Workspace) -> bool:
     for _ in range(w.site_count):
         if not set_up_for_choice(w):
             return False
-        if not correct_velocities(w, 1e3 * creeping_speed(w, 0) / w.site_scale[0]):
+        if not correct_velocities(w, MAX_CORRECTION * creeping_speed(w, 0) / w.site_scale[0]):
             break
         corrected = True
         if not update_geometry(w, w.time, False):
@@ -191,6 +198,7 @@ def undo_false_starts(w: Workspace) -> None:
 
 
 def resolve_sites(w: Workspace) -> bool:
+    """Close what touches, resolve any impact, and choose the modes."""
     close_touching_sites(w)
     if w.level_count > 0 and not (set_up_for_choice(w) and relax_opposed_pairs(w)):
         return False
@@ -204,16 +212,18 @@ def resolve_sites(w: Workspace) -> bool:
 
 
 def resolve_with_manifolds(w: Workspace) -> bool:
+    """The same for a model with outlines, whose pairs are first assigned afresh."""
     reassign_pairs(w)
     for _ in range(MOST_TAKEOVERS):
-        settled = resolve_sites(w)
-        if not (settled and must_take_over(w)):
+        solved = resolve_sites(w)
+        if not (solved and must_take_over(w)):
             break
     set_impact_gaps(w)
-    return settled
+    return solved
 
 
 def select_modes(w: Workspace) -> bool:
+    """Take the state through an event at `time`, and leave it ready for the next step."""
     mark_stuck_freedoms(w, False)
     w.adds_virtual_mass, w.lead_time = 0, 0.0
     fill(w.impulse, 0, 3 * w.site_count, 0.0)
@@ -241,7 +251,7 @@ def select_modes(w: Workspace) -> bool:
         speed = dot(vec_at(w.site_heading, site), site_velocity(w, site))
         # While it only creeps, the integrator's error must not pass for a stop.
         creeps = w.site_size[site] > 1 and speed < creeping_speed(w, site)
-        w.site_min_speed[site] = min(speed, -0.2 * creeping_speed(w, site) if creeps else 0.0)
+        w.site_min_speed[site] = min(speed, -CREEP_REVERSAL * creeping_speed(w, site) if creeps else 0.0)
     return True
 
 

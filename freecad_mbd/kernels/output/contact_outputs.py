@@ -1,32 +1,60 @@
-"""The sites' columns in a row of results."""
+"""The columns of the sites and the followers in a row of results."""
 
 import math
 
-from ..codes import CIRCLE, JOINT_FRICTION, PROFILE, STOP, TANGENTIAL
+from ..codes import CIRCLE, FOLLOWER_COLUMNS, JOINT_FRICTION, STOP, TANGENTIAL
 from ..collision.broad_phase import find_closest_points, sensor_of
+from ..collision.collision_detection import pair_applies
+from ..collision.contact_points import pair_normal, sliding_speed
 from ..collision.narrow_phase import world_point
+from ..collision.outline_contacts import is_assigned, is_of_outlines, level_of, place_edges
 from ..collision.outline_edges import complex_at
-from ..collision.primitives import pair_applies, pair_normal, place_edges, sliding_speed
 from ..contact.complementarity import force_scale, null_vector_entry
 from ..contact.unilateral import force_on_body, is_active, is_holding, is_in_joint, site_velocity
-from ..kinematics.forward_kinematics import scaled_max_norm
+from ..kinematics.followers import is_cam, joint_rate
+from ..kinematics.forward_kinematics import point_in_world, scaled_max_norm
 from ..kinematics.pressure_angle import pressure_angle
-from ..manifolds.contact_tracking import is_assigned
-from ..spatial_algebra import ZERO3, add, add_scaled, cross, fill, norm, one_if, scaled, subtract, vec_at
+from ..nonsmooth.stick_slip import REST_SPEED
+from ..spatial_algebra import (
+    ZERO3,
+    add,
+    add_scaled,
+    cross,
+    dot,
+    fill,
+    linear,
+    norm,
+    one_if,
+    rotate,
+    rotation_at,
+    scaled,
+    six_at,
+    subtract,
+    vec_at,
+)
 from ..workspace import Workspace
 from .columns import (
+    CONTACT_FORCE,
+    CONTACT_IMPULSE,
+    CONTACT_MOMENT,
+    CONTACT_NEEDED,
+    CONTACT_POINT,
+    CONTACT_SLIP,
     FRICTION,
     FRICTION_LIMIT,
     FRICTION_NEEDED,
     IS_STUCK,
+    PRESSURE_ANGLE,
+    SLIDING_SPEED,
     STOP_EFFORT,
     contact_column,
     freedom_column,
     write,
 )
 
-# A load that is a smaller share of a set of forces that moves nothing does not depend on that set.
+# A load that is a smaller fraction of a set of forces that moves nothing does not depend on that set.
 DETERMINED = 1e-6
+ZERO_LOAD = 1e-12  # as a fraction of the largest force: a smaller one is round-off
 
 
 def coefficient_in_use(w: Workspace, site: int) -> float:
@@ -47,7 +75,10 @@ def write_joint_friction(w: Workspace, site: int, no_load: float) -> None:
 
 
 def nearest_pair(w: Workspace, contact: int) -> int:
-    """That with the least gap. Where no pair of a profile is seated, its lookouts measure."""
+    """A contact's pair with the least gap, or -1.
+
+    Where no pair of an outline touches, its sensor measures.
+    """
     nearest, first, end = -1, w.contact_sites[contact], w.contact_sites[contact + 1]
     for site in range(first, end):
         pair = w.site_pair[site]
@@ -64,8 +95,8 @@ def nearest_pair(w: Workspace, contact: int) -> int:
 
 
 def profile_pressure_angle(w: Workspace, pair: int) -> float:
-    """For a roller it is taken at the centre."""
-    level = w.edge_side[w.pair_edges[2 * pair]] // 2
+    """The pressure angle at a pair of outlines. For a roller it is taken at the centre."""
+    level = level_of(w, pair)
     side, point = w.level_follower[level], vec_at(w.pair_point, pair)
     edge = w.pair_edges[2 * pair if w.edge_side[w.pair_edges[2 * pair]] == side else 2 * pair + 1]
     if w.edge_radius[edge] > 0.0 and w.edge_range[2 * edge] == -math.inf:
@@ -74,7 +105,7 @@ def profile_pressure_angle(w: Workspace, pair: int) -> float:
 
 
 def write_contact_point(w: Workspace, contact: int, nearest: int, no_load: float) -> None:
-    """Where a contact acts, its moment about there, and the pressure angle where it bears most."""
+    """Write a contact's centre of pressure, its moment about there, and its pressure angle."""
     first, end, column = w.contact_sites[contact], w.contact_sites[contact + 1], contact_column(w, contact)
     normal, most, hardest, weighted = 0.0, no_load, nearest, ZERO3
     for site in range(first, end):
@@ -87,14 +118,17 @@ def write_contact_point(w: Workspace, contact: int, nearest: int, no_load: float
         if is_active(w, site):
             arm = subtract(vec_at(w.pair_point, w.site_pair[site]), point)
             moment = add(moment, cross(arm, force_on_body(w, site, vec_at(w.site_force, site))))
-    write(w, column + 11, add(point, vec_at(w.middle, 0)))
-    write(w, column + 14, moment)
-    if w.pair_kind[hardest] >= PROFILE:
-        w.output_row[column + 17] = profile_pressure_angle(w, hardest)
-        w.output_row[column + 18] = sliding_speed(w, hardest) if is_active(w, w.pair_site[hardest]) else 0.0
+    write(w, column + CONTACT_POINT, add(point, vec_at(w.middle, 0)))
+    write(w, column + CONTACT_MOMENT, moment)
+    if is_of_outlines(w, hardest):
+        w.output_row[column + PRESSURE_ANGLE] = profile_pressure_angle(w, hardest)
+        w.output_row[column + SLIDING_SPEED] = (
+            sliding_speed(w, hardest) if is_active(w, w.pair_site[hardest]) else 0.0
+        )
 
 
 def write_contact(w: Workspace, contact: int, no_load: float) -> None:
+    """Write the sums over a contact's points."""
     normal = limit = slip = impulse = 0.0
     nearest, friction, force = nearest_pair(w, contact), ZERO3, ZERO3
     gap = w.pair_gap[nearest] if nearest >= 0 else w.length
@@ -113,15 +147,17 @@ def write_contact(w: Workspace, contact: int, no_load: float) -> None:
             sliding = sliding or (not is_holding(w, site) and w.site_load[site] > no_load)
     column, stuck = contact_column(w, contact), holding and not sliding
     write(w, column, (normal, norm(friction), limit))
-    write(w, column + 3, (norm(friction) / normal if normal > no_load else 0.0, gap, one_if(stuck)))
-    w.output_row[column + 6], w.output_row[column + 7] = slip, impulse
-    write(w, column + 8, force)
+    write(
+        w, column + CONTACT_NEEDED, (norm(friction) / normal if normal > no_load else 0.0, gap, one_if(stuck))
+    )
+    w.output_row[column + CONTACT_SLIP], w.output_row[column + CONTACT_IMPULSE] = slip, impulse
+    write(w, column + CONTACT_FORCE, force)
     if nearest >= 0:
         write_contact_point(w, contact, nearest, no_load)
 
 
 def write_sites(w: Workspace) -> None:
-    no_load = 1e-12 * max(force_scale(w), w.load_scale)
+    no_load = ZERO_LOAD * max(force_scale(w), w.load_scale)
     for site in range(w.site_count):
         if w.site_kind[site] == JOINT_FRICTION:
             write_joint_friction(w, site, no_load)
@@ -141,20 +177,20 @@ def mark_site_undetermined(w: Workspace, site: int) -> None:
 
 
 def mark_changed_contacts(w: Workspace) -> None:
-    """Those whose forces change with `force_change`."""
+    """Mark the contacts whose resultant changes with `force_change`."""
     for contact in range(w.contact_count):
         force = ZERO3
         for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
             force = add(force, force_on_body(w, site, vec_at(w.force_change, site)))
         if norm(force) > DETERMINED:
-            for column in (0, 1, 2, 3, 8, 9, 10):
+            for column in (0, 1, 2, CONTACT_NEEDED, CONTACT_FORCE, CONTACT_FORCE + 1, CONTACT_FORCE + 2):
                 w.undetermined[contact_column(w, contact) + column] = 1
 
 
 def mark_shared_forces(w: Workspace) -> None:
     """Mark each force of a holding site that others could take over."""
     # At a standstill it is plain that a drive may hold what friction could, so that is not marked.
-    moving = scaled_max_norm(w, 0, w.freedom_count, w.u) > 1e-9 * w.peak_rate
+    moving = scaled_max_norm(w, 0, w.freedom_count, w.u) > REST_SPEED * w.peak_rate
     for row in range(w.row_count):
         owner = w.row_entry[row] // 3
         is_rigid = w.delassus[row * w.row_count + row] == 0.0
@@ -166,7 +202,35 @@ def mark_shared_forces(w: Workspace) -> None:
             continue
         fill(w.force_change, 0, 3 * w.site_count, 0.0)
         for j in range(w.row_count):
-            share = w.force_change[w.row_entry[j]] = null_vector_entry(w, row, j)
-            if abs(share) > DETERMINED and is_in_joint(w, w.row_entry[j] // 3):
+            fraction = w.force_change[w.row_entry[j]] = null_vector_entry(w, row, j)
+            if abs(fraction) > DETERMINED and is_in_joint(w, w.row_entry[j] // 3):
                 mark_site_undetermined(w, w.row_entry[j] // 3)
         mark_changed_contacts(w)
+
+
+def write_followers(w: Workspace) -> None:
+    """The force across the curve, the pressure angle, the sliding speed and the point of contact."""
+    row = w.output_row
+    for follower in range(w.follower_count):
+        column, motion = w.follower_column + FOLLOWER_COLUMNS * follower, w.follower_motion[follower]
+        link = w.follower_link[follower]
+        first, second = w.link_from[link], w.link_to[link]
+        if w.link_sign[link] < 0.0:
+            first, second = second, first
+        R_WCurve = rotation_at(w.R_WB, first)
+        p_WQ = point_in_world(w, first, vec_at(w.track_point, 2 * follower))
+        tangent = rotate(R_WCurve, vec_at(w.track_tangent, 2 * follower))
+        force = scaled(linear(six_at(w.link_wrench, link)), w.link_sign[link])
+        traced = point_in_world(w, second, vec_at(w.follower_trace, follower))
+        guide = w.follower_guide[follower]
+        if is_cam(w, follower):
+            normal = cross(rotate(R_WCurve, vec_at(w.motion_axis, motion + 1)), tangent)
+            row[column] = dot(force, normal)
+            row[column + 1] = pressure_angle(
+                w, guide, second, traced if w.has_trace[follower] else p_WQ, normal
+            )
+        else:
+            row[column] = norm(cross(force, tangent))
+            row[column + 1] = 0.5 * math.pi - pressure_angle(w, guide, second, traced, tangent)
+        row[column + 2] = abs(joint_rate(w, motion))
+        write(w, column + 3, add(p_WQ, vec_at(w.middle, 0)))

@@ -1,19 +1,23 @@
-"""Marks the channels that depend on a share of load which statics leaves open.
+"""Marking the channels that are statically indeterminate: those that change with a self-stress, or with
+forces that redundant sites could share otherwise.
 
 The row's joint columns serve as scratch.
 """
 
 from ..codes import (
     AXIS,
-    BODY_COLUMNS,
-    ENERGY_COLUMNS,
     FOLLOWER_COLUMNS,
     FORCE_COLUMNS,
     HELD,
     JOINT_FRICTION,
-    POINT_COLUMNS,
 )
-from ..contact.complementarity import force_scale, null_vector_entry, write_bound_rows, write_holding_row
+from ..contact.complementarity import (
+    NO_LOAD,
+    force_scale,
+    null_vector_entry,
+    write_bound_rows,
+    write_holding_row,
+)
 from ..contact.delassus import load_term
 from ..contact.unilateral import apply_at_sites, is_in_joint
 from ..dynamics.forward_dynamics import accelerate
@@ -25,7 +29,6 @@ from ..dynamics.inverse_dynamics import (
     stress_on,
     weighted_wrench,
     with_moment_times,
-    write_wrench,
 )
 from ..kinematics.forward_kinematics import body_twist_at, point_in_world
 from ..matrices import solve_dense
@@ -36,29 +39,43 @@ from .columns import (
     FRICTION,
     FRICTION_LIMIT,
     FRICTION_NEEDED,
+    KINETIC,
+    LOST,
+    ORIENTATION,
+    POINT_ACCELERATION,
+    POINT_VELOCITY,
+    POTENTIAL,
     POWER,
+    SPEED,
+    SPIN,
+    SPIN_RATE,
+    SUPPLIED,
+    body_column,
     force_column,
     freedom_column,
     link_column,
+    probe_column,
+    write_wrench,
 )
 from .contact_outputs import DETERMINED, mark_changed_contacts, mark_shared_forces, mark_site_undetermined
 
-KINETIC, POTENTIAL, LOST, SUPPLIED = range(4)  # the first columns of a row
+INVERSE_PLASTIC_NUMBER = 0.7548776662466927  # its multiples are spread evenly modulo 1
 
 
-def mark_wrench(w: Workspace, link: int, wrench: Six, least: float) -> None:
-    """Mark the loads that change by more than a force `lower_bound` when a wrench is added to the link's."""
+def mark_wrench(w: Workspace, link: int, wrench: Six, threshold: float) -> None:
+    """Mark the loads that change by more than `threshold`, N, when a wrench is added to the link's."""
     write_wrench(w, link, with_moment_times(wrench, 1.0 / w.moment_arm))
     for column in range(link_column(w, link), link_column(w, link + 1)):
-        if abs(w.output_row[column]) > least:
+        if abs(w.output_row[column]) > threshold:
             w.undetermined[column] = 1
     for follower in range(w.follower_count):
-        if w.follower_link[follower] == link and norm(linear(wrench)) > least:
+        if w.follower_link[follower] == link and norm(linear(wrench)) > threshold:
             w.undetermined[w.follower_column + FOLLOWER_COLUMNS * follower] = 1
 
 
-def mark_effort(w: Workspace, freedom: int, change: float, least: float) -> None:
-    if w.status[freedom] == HELD and abs(change) * w.freedom_scale[freedom] > least * w.moment_arm:
+def mark_effort(w: Workspace, freedom: int, change: float, threshold: float) -> None:
+    """Mark a drive's effort and power, if a change of its effort counts."""
+    if w.status[freedom] == HELD and abs(change) * w.freedom_scale[freedom] > threshold * w.moment_arm:
         w.undetermined[freedom_column(w, freedom) + EFFORT] = 1
         w.undetermined[freedom_column(w, freedom) + POWER] = 1
 
@@ -67,9 +84,10 @@ def site_column(w: Workspace, site: int) -> int:
     return freedom_column(w, w.site_freedoms[3 * site])
 
 
-def mark_site_load(w: Workspace, site: int, wrench: Six, least: float) -> None:
+def mark_site_load(w: Workspace, site: int, wrench: Six, threshold: float) -> None:
+    """Mark a joint's friction, if a wrench changes its normal load."""
     for term in range(w.site_terms[site], w.site_terms[site + 1]):
-        if norm(load_term(w, term, w.site_link[site], wrench, 0.0)) > least:
+        if norm(load_term(w, term, w.site_link[site], wrench, 0.0)) > threshold:
             w.undetermined[site_column(w, site) + FRICTION_LIMIT] = 1
             if w.site_mode[site] != 0.0:
                 mark_site_undetermined(w, site)
@@ -78,22 +96,23 @@ def mark_site_load(w: Workspace, site: int, wrench: Six, least: float) -> None:
 
 
 def mark_self_stress(w: Workspace, stress: int) -> None:
+    """Mark the reactions, drives and friction that one self-stress changes."""
     first, end = w.stress_band[2 * stress], w.stress_band[2 * stress + 1]
-    least = 0.0
+    threshold = 0.0
     for band in range(first, end):
         wrench = weighted_wrench(w, w.band_link[band], stress_on(w, stress, band), True)
-        least = max(least, DETERMINED * largest6(with_moment_times(wrench, 1.0 / w.moment_arm)))
+        threshold = max(threshold, DETERMINED * largest6(with_moment_times(wrench, 1.0 / w.moment_arm)))
     for band in range(first, end):
         link = w.band_link[band]
         wrench = weighted_wrench(w, link, stress_on(w, stress, band), True)
-        mark_wrench(w, link, wrench, least)
+        mark_wrench(w, link, wrench, threshold)
         for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
-            mark_effort(w, k, effort_along(w, link, six_at(w.freedom_twist, k), wrench), least)
+            mark_effort(w, k, effort_along(w, link, six_at(w.freedom_twist, k), wrench), threshold)
     for site in range(w.site_count):
         link = w.site_link[site]
         if w.site_kind[site] == JOINT_FRICTION and first <= w.link_band[link] < end:
             mark_site_load(
-                w, site, weighted_wrench(w, link, stress_on(w, stress, w.link_band[link]), True), least
+                w, site, weighted_wrench(w, link, stress_on(w, stress, w.link_band[link]), True), threshold
             )
 
 
@@ -115,16 +134,16 @@ def is_indeterminate(w: Workspace, row: int) -> bool:
 
 
 def vary_indeterminate_forces(w: Workspace) -> bool:
-    """Find the `force_change` of all sites when each open force changes by about 1 N. False if none is."""
-    any_open = False
+    """Find `force_change` when each indeterminate force changes by about 1 N. False if none is."""
+    found = False
     for row in range(w.row_count):
-        any_open = any_open or is_indeterminate(w, row)
-    if not any_open:
+        found = found or is_indeterminate(w, row)
+    if not found:
         return False
     for i in range(w.active_count):
         site = w.active[i]
         if w.at_bound[site]:
-            write_bound_rows(w, site, 1e-13 * force_scale(w))
+            write_bound_rows(w, site, NO_LOAD * force_scale(w))
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
             if w.at_bound[site]:
                 amount = w.slip_direction[w.row_entry[row]] * quasi_random(site)
@@ -142,45 +161,46 @@ def vary_indeterminate_forces(w: Workspace) -> bool:
 
 def quasi_random(index: int) -> float:
     """Amounts between 1 and 2 that do not cancel each other."""
-    return 1.0 + (0.7548776662466927 * (index + 1) ** 2) % 1.0
+    return 1.0 + (INVERSE_PLASTIC_NUMBER * (index + 1) ** 2) % 1.0
 
 
-def mark_point(w: Workspace, column: int, body: int, start: Vec, least: float) -> bool:
-    """A change of acceleration is in time one of velocity and position too."""
-    change = linear(body_twist_at(w, w.A_WB, body, point_in_world(w, body, start)))
+def mark_point(w: Workspace, column: int, body: int, p_BQ: Vec, threshold: float) -> bool:
+    """Mark a point that `A_WB` moves.
+
+    A change of acceleration is in time one of velocity and position too.
+    """
+    change = linear(body_twist_at(w, w.A_WB, body, point_in_world(w, body, p_BQ)))
     for i in range(3):
-        if abs(change[i]) > least:
-            for offset in (i, i + 3, i + 6, 9):
+        if abs(change[i]) > threshold:
+            for offset in (i, POINT_VELOCITY + i, POINT_ACCELERATION + i, SPEED):
                 w.undetermined[column + offset] = 1
-    return norm(change) > least
+    return norm(change) > threshold
 
 
-def mark_body(w: Workspace, body: int, least: float) -> bool:
-    column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
+def mark_body(w: Workspace, body: int, threshold: float) -> bool:
+    column = body_column(body)
     turn = scaled(angular(six_at(w.A_WB, body)), w.length)
     for i in range(3):
-        if abs(turn[i]) > least:
-            for offset in (0, i + 1, i + 4, i + 7):
-                w.undetermined[column + POINT_COLUMNS + offset] = 1
-    return mark_point(w, column, body, vec_at(w.p_BBcm, body), least) or norm(turn) > least
+        if abs(turn[i]) > threshold:
+            for offset in (ORIENTATION, ORIENTATION + 1 + i, SPIN + i, SPIN_RATE + i):
+                w.undetermined[column + offset] = 1
+    return mark_point(w, column, body, vec_at(w.p_BBcm, body), threshold) or norm(turn) > threshold
 
 
 def mark_motion(w: Workspace) -> None:
     """Mark what moves under `force_change`, and the forces that act there."""
-    least = DETERMINED / w.total_mass
+    threshold = DETERMINED / w.total_mass
     for body in range(1, w.body_count):
-        if mark_body(w, body, least):
+        if mark_body(w, body, threshold):
             w.undetermined[KINETIC] = w.undetermined[POTENTIAL] = 1
             for element in range(w.force_count):
                 ends = w.force_bodies[2 * element], w.force_bodies[2 * element + 1]
                 if w.force_kind[element] != AXIS and (ends[0] == body or ends[1] == body):
                     mark_element(w, element)
-    probes = ENERGY_COLUMNS + BODY_COLUMNS * (w.body_count - 1)
     for probe in range(w.probe_count):
-        column = probes + POINT_COLUMNS * probe
-        mark_point(w, column, w.probe_body[probe], vec_at(w.probe_point, probe), least)
+        mark_point(w, probe_column(w, probe), w.probe_body[probe], vec_at(w.probe_point, probe), threshold)
     for k in range(w.freedom_count):
-        if abs(w.u_dot[k]) * w.length > least * w.freedom_scale[k]:
+        if abs(w.u_dot[k]) * w.length > threshold * w.freedom_scale[k]:
             for column in range(freedom_column(w, k), freedom_column(w, k) + EFFORT):
                 w.undetermined[column] = 1
             for element in range(w.force_count):
@@ -206,7 +226,7 @@ def mark_changed_sites(w: Workspace) -> None:
 
 
 def mark_consequences(w: Workspace) -> None:
-    """Mark all that answers to the open forces of the sites. The evaluation is then put back."""
+    """Mark all that `force_change` changes. The evaluation is then put back."""
     copy(w.u_dot, w.correction, w.freedom_count)  # as scratch
     apply_at_sites(w, w.force_change, 0.0)
     accelerate(w, 0.0, True)

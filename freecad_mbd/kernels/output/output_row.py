@@ -1,14 +1,11 @@
 """A row of results for the state last evaluated. channel_columns.py names its columns."""
 
 from ..codes import (
-    BODY_COLUMNS,
     DISSIPATED,
-    ENERGY_COLUMNS,
     FORCE_COLUMNS,
     FREEDOM_COLUMNS,
     HELD,
     INPUT,
-    POINT_COLUMNS,
     STORED,
 )
 from ..dynamics.forward_dynamics import reflected_inertia, twice_kinetic_energy
@@ -18,9 +15,7 @@ from ..dynamics.inverse_dynamics import (
     find_self_stresses,
     holding_effort,
     remove_self_stress,
-    write_wrench,
 )
-from ..kinematics.followers import write_followers
 from ..kinematics.forward_kinematics import body_twist_at, place_link, point_in_world
 from ..spatial_algebra import (
     Vec,
@@ -40,25 +35,40 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 from .columns import (
     EFFORT,
+    ENERGY_ERROR,
     FRICTION,
     FRICTION_LIMIT,
     INERTIA,
+    KINETIC,
+    LOST,
+    ORIENTATION,
+    POINT_ACCELERATION,
+    POINT_VELOCITY,
+    POTENTIAL,
     POWER,
+    SPEED,
+    SPIN,
+    SPIN_RATE,
+    SUPPLIED,
+    body_column,
     force_column,
     freedom_column,
+    probe_column,
     write,
+    write_wrench,
 )
-from .contact_outputs import write_sites
+from .contact_outputs import write_followers, write_sites
 from .indeterminate_channels import mark_undetermined
 
 
-def write_point_rates(w: Workspace, column: int, body: int, start: Vec) -> None:
-    point = point_in_world(w, body, start)
-    twist = body_twist_at(w, w.V_WB, body, point)
-    spatial = linear(body_twist_at(w, w.A_WB, body, point))
-    write(w, column + 3, linear(twist))
-    write(w, column + 6, add(spatial, cross(angular(twist), linear(twist))))
-    w.output_row[column + 9] = norm(linear(twist))
+def write_point_rates(w: Workspace, column: int, body: int, p_BQ: Vec) -> None:
+    """Write a point's velocity v, and its acceleration: the spatial one plus w x v."""
+    p_WQ = point_in_world(w, body, p_BQ)
+    V_WQ = body_twist_at(w, w.V_WB, body, p_WQ)
+    spatial = linear(body_twist_at(w, w.A_WB, body, p_WQ))
+    write(w, column + POINT_VELOCITY, linear(V_WQ))
+    write(w, column + POINT_ACCELERATION, add(spatial, cross(angular(V_WQ), linear(V_WQ))))
+    w.output_row[column + SPEED] = norm(linear(V_WQ))
 
 
 def write_orientation(w: Workspace, column: int, body: int) -> None:
@@ -71,17 +81,14 @@ def write_orientation(w: Workspace, column: int, body: int) -> None:
 
 
 def write_points(w: Workspace) -> None:
-    """Write the bodies and probes. The true pose takes the place of a stand-in."""
-    probes = ENERGY_COLUMNS + BODY_COLUMNS * (w.body_count - 1)
+    """Write the bodies and probes. A regularised cluster is first put back in its true pose."""
     for body in range(1, w.body_count):
-        column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
+        column = body_column(body)
         write_point_rates(w, column, body, vec_at(w.p_BBcm, body))
-        write(w, column + POINT_COLUMNS + 4, angular(six_at(w.V_WB, body)))
-        write(w, column + POINT_COLUMNS + 7, angular(six_at(w.A_WB, body)))
+        write(w, column + SPIN, angular(six_at(w.V_WB, body)))
+        write(w, column + SPIN_RATE, angular(six_at(w.A_WB, body)))
     for probe in range(w.probe_count):
-        write_point_rates(
-            w, probes + POINT_COLUMNS * probe, w.probe_body[probe], vec_at(w.probe_point, probe)
-        )
+        write_point_rates(w, probe_column(w, probe), w.probe_body[probe], vec_at(w.probe_point, probe))
     displaced = False
     for cluster in range(w.cluster_count):
         displaced = displaced or w.is_regularised[cluster] != 0
@@ -90,15 +97,16 @@ def write_points(w: Workspace) -> None:
                 place_link(w, link, w.q)
     middle = vec_at(w.middle, 0)
     for body in range(1, w.body_count):
-        column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
+        column = body_column(body)
         write(w, column, add(point_in_world(w, body, vec_at(w.p_BBcm, body)), middle))
-        write_orientation(w, column + POINT_COLUMNS, body)
+        write_orientation(w, column + ORIENTATION, body)
     for probe in range(w.probe_count):
         point = point_in_world(w, w.probe_body[probe], vec_at(w.probe_point, probe))
-        write(w, probes + POINT_COLUMNS * probe, add(point, middle))
+        write(w, probe_column(w, probe), add(point, middle))
 
 
 def write_joints(w: Workspace) -> None:
+    """Write each link's wrench, each freedom's motion and effort, and the sites."""
     row = w.output_row
     for link in range(w.link_count):
         write_wrench(w, link, scaled6(six_at(w.link_wrench, link), w.link_sign[link]))
@@ -115,18 +123,19 @@ def write_joints(w: Workspace) -> None:
 
 
 def write_energy(w: Workspace) -> None:
-    """Potential energy counts heights from the world's origin."""
+    """Write the energy balance. Potential energy counts heights from the model's origin."""
     row, potential = w.output_row, w.spring_energy + w.integrals[STORED]
     for body in range(1, w.body_count):
-        column = ENERGY_COLUMNS + BODY_COLUMNS * (body - 1)
+        column = body_column(body)
         potential -= w.mass[body] * dot(vec_at(w.gravity, 0), (row[column], row[column + 1], row[column + 2]))
     kinetic = 0.5 * twice_kinetic_energy(w, w.V_WB, w.u)
-    row[0], row[1], row[2], row[3] = kinetic, potential, w.integrals[DISSIPATED], w.integrals[INPUT]
-    row[4] = row[0] + row[1] - w.start_energy + row[2] - row[3]
+    lost, supplied = w.integrals[DISSIPATED], w.integrals[INPUT]
+    row[KINETIC], row[POTENTIAL], row[LOST], row[SUPPLIED] = kinetic, potential, lost, supplied
+    row[ENERGY_ERROR] = kinetic + potential - w.start_energy + lost - supplied
 
 
 def fill_output_row(w: Workspace, marks: bool) -> bool:
-    """With `marks`, also note in `undetermined` what statics leaves open at this pose."""
+    """Fill `output_row`. With `marks`, also note in `undetermined` what is statically indeterminate."""
     find_joint_centres(w)
     if w.site_terms[w.site_count] == 0 and not find_self_stresses(w):
         return False

@@ -1,13 +1,15 @@
 """Rows of results at any time of the accepted step, and the samples that were asked for."""
 
 from ..array_types import Floats
-from ..codes import BODY_COLUMNS, DONE, ENERGY_COLUMNS, EXACT, PAUSED, POINT_COLUMNS
+from ..codes import DONE, EXACT, PAUSED
+from ..float_limits import SMALL
 from ..integrators.dop853 import load_interpolated
 from ..integrators.event_location import a_site_changes
 from ..integrators.law_guards import a_condition_holds
 from ..integrators.radau import relax_interpolated
 from ..integrators.step_verification import check_defect, is_verifiable, outlines_overlap, reject
 from ..nonsmooth.equations_of_motion import evaluate
+from ..output.columns import ORIENTATION, body_column
 from ..output.output_row import fill_output_row
 from ..spatial_algebra import fill
 from ..workspace import Workspace
@@ -16,19 +18,25 @@ from ..workspace import Workspace
 LEAST_SAMPLE_PIVOT = 1e-3
 # Which loads are undetermined changes seldom, so only some samples look.
 MARKING_INTERVAL = 7
-# How much is audited at a row. One at an implicit step's own stage needs no relaxing either.
+# How much is verified at a row. One at an implicit step's own stage needs no relaxing either.
 AT_STAGE, NOTHING, DEFECT, EVERYTHING = range(4)
+# A blend's rows lie this many times further out than the least pivot, and may have this fraction of it.
+BLEND_DISTANCE, BLEND_PIVOT = 3.0, 0.3
+# As fractions of the step: their first spacing at most, and the widest.
+FIRST_SPACING, MAX_SPACING = 0.05, 0.25
+DEEP_PIVOT = 0.03  # as a fraction of the least pivot: only below it are wider spacings tried
+END_MARGIN = 1e-6  # as a fraction of the step: nearer to its ends, an event may be the one that ends it
 
 
 def evaluate_within_step(w: Workspace, time: float, relaxes: bool) -> float:
-    """Returns the relative pivot there, or 0 if the evaluation fails."""
-    step, share = w.step_taken, (time - w.time) / w.step_taken
-    load_interpolated(w, share)
+    """Evaluate the interpolant at a time. Returns the relative pivot there, or 0 if that fails."""
+    step, fraction = w.step_taken, (time - w.time) / w.step_taken
+    load_interpolated(w, fraction)
     if w.implicit and relaxes and not w.replays:
-        relax_interpolated(w, step, share)
+        relax_interpolated(w, step, fraction)
         for j in range(w.core_count):  # it diverges at a spring that the Jacobian has not seen touch
             if not abs(w.corrections[3 * w.core[j]]) <= w.error_scale[w.core[j]]:
-                load_interpolated(w, share)
+                load_interpolated(w, fraction)
                 break
     if not evaluate(w, time, EXACT):
         return 0.0
@@ -36,10 +44,10 @@ def evaluate_within_step(w: Workspace, time: float, relaxes: bool) -> float:
 
 
 def blend_rows(w: Workspace, time: float, spacing: float) -> bool:
-    """Make a row from two on either side. False if one of them is near a singular position too."""
+    """Make a row by cubic interpolation from two on either side. False if one of them is singular too."""
     fill(w.blended_row, 0, w.column_count, 0.0)
     for offset in (-2.0, -1.0, 1.0, 2.0):
-        if evaluate_within_step(w, time + offset * spacing, True) < 0.3 * LEAST_SAMPLE_PIVOT:
+        if evaluate_within_step(w, time + offset * spacing, True) < BLEND_PIVOT * LEAST_SAMPLE_PIVOT:
             return False
         if not fill_output_row(w, False):
             return False
@@ -50,28 +58,30 @@ def blend_rows(w: Workspace, time: float, spacing: float) -> bool:
     return True
 
 
-def find_row(w: Workspace, time: float, marks: bool, audit: int) -> bool:
+def find_row(w: Workspace, time: float, marks: bool, checks: int) -> bool:
     """Fill `output_row` for a time of the accepted step. `marks` is as for fill_output_row."""
-    step, pivot = w.step_taken, evaluate_within_step(w, time, audit != AT_STAGE)
+    step, pivot = w.step_taken, evaluate_within_step(w, time, checks != AT_STAGE)
     if pivot < LEAST_SAMPLE_PIVOT:
-        spacing = min(3.0 * LEAST_SAMPLE_PIVOT / max(w.crossing_speed, 1e-100), 0.05 * step)
+        spacing = min(
+            BLEND_DISTANCE * LEAST_SAMPLE_PIVOT / max(w.crossing_speed, SMALL), FIRST_SPACING * step
+        )
         # Where the motion turns back in such a position, it lingers, and the neighbours must lie further off.
-        while spacing < 0.25 * step and w.crossing_speed > 0.0:
+        while spacing < MAX_SPACING * step and w.crossing_speed > 0.0:
             if blend_rows(w, time, spacing):
                 return True
-            spacing = step if pivot > 0.03 * LEAST_SAMPLE_PIVOT else 1.3 * spacing
+            spacing = step if pivot > DEEP_PIVOT * LEAST_SAMPLE_PIVOT else 1.3 * spacing
         if evaluate_within_step(w, time, True) == 0.0:
             return False
-    share, fired = (time - w.time) / step, w.fired
-    if audit > NOTHING:
-        check_defect(w, step, share)
-    is_between_events = w.time + 1e-6 * step < time < w.step_end - 1e-6 * step
-    judges = audit == EVERYTHING and is_verifiable(w, share) and is_between_events
+    fraction, fired = (time - w.time) / step, w.fired
+    if checks > NOTHING:
+        check_defect(w, step, fraction)
+    is_between_events = w.time + END_MARGIN * step < time < w.step_end - END_MARGIN * step
+    judges = checks == EVERYTHING and is_verifiable(w, fraction) and is_between_events
     happened = judges and a_site_changes(w)
     if not fill_output_row(w, marks):
         return False
     if happened or (judges and (a_condition_holds(w) or outlines_overlap(w))):
-        reject(w, share)
+        reject(w, fraction)
     w.fired = fired
     return True
 
@@ -79,7 +89,7 @@ def find_row(w: Workspace, time: float, marks: bool, audit: int) -> bool:
 def align_orientations(w: Workspace, rows: Floats, row: int, last: Floats) -> None:
     """Of each rotation's two quaternions, choose the one nearer to that in `last`, and keep it there."""
     for body in range(w.body_count - 1):
-        column, alignment = row + ENERGY_COLUMNS + BODY_COLUMNS * body + POINT_COLUMNS, 0.0
+        column, alignment = row + body_column(body + 1) + ORIENTATION, 0.0
         for i in range(4):
             alignment += rows[column + i] * last[4 * body + i]
         for i in range(4):
@@ -95,10 +105,10 @@ def take_samples(w: Workspace) -> int:
         if w.table_rows == w.table_capacity:
             return PAUSED
         if not find_row(w, time, w.next_sample % MARKING_INTERVAL == 0, EVERYTHING):
-            share = (time - w.time) / w.step_taken
-            if not is_verifiable(w, share):
+            fraction = (time - w.time) / w.step_taken
+            if not is_verifiable(w, fraction):
                 return w.fault
-            reject(w, share)
+            reject(w, fraction)
             break
         align_orientations(w, w.output_row, 0, w.sampled_orientation)
         for i in range(w.column_count):
@@ -109,6 +119,6 @@ def take_samples(w: Workspace) -> int:
 
 
 def drop_samples(w: Workspace) -> None:
-    """Forget those of a step that is taken again."""
+    """Forget the samples of a step that is taken again."""
     w.table_rows = max(w.table_rows - (w.next_sample - w.first_sample), 0)
     w.next_sample = w.first_sample

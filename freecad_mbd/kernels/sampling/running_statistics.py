@@ -1,4 +1,4 @@
-"""The least, greatest, mean and RMS of every column, gathered step by step, whatever the output step.
+"""The least, greatest, mean and RMS of every column, accumulated step by step, whatever the output step.
 
 A step is covered by panels, each with a row of results at its Gauss-Lobatto nodes. Those give the integrals,
 and the polynomials through them give the extremes. A panel is halved where a load is not resolved.
@@ -7,12 +7,10 @@ and the polynomials through them give the extremes. A panel is halved where a lo
 import math
 
 from ..codes import DONE, OUT_OF_CAPACITY, PAUSED
-from ..integrators.law_guards import has_armed_conditions
-from ..integrators.step_verification import is_verifiable, reject, worst_probe_time
+from ..integrators.step_verification import is_verifiable, reject, store_row, worst_probe_time
 from ..integrators.tableau import RADAU_NODES
 from ..kinematics.forward_kinematics import scaled_max_norm
 from ..lobatto import NODES, find_stationary_points, fit_polynomial, node_range, polynomial_at, tail_of
-from ..output.output_row import fill_output_row
 from ..spatial_algebra import copy
 from ..workspace import Workspace
 from .dense_output import AT_STAGE, DEFECT, EVERYTHING, NOTHING, align_orientations, find_row
@@ -21,41 +19,30 @@ from .step_history import LARGEST_TURN, end_of_record, find_run_of_records, seek
 # A column's entries in `statistics`. The least is kept with its sign reversed.
 DEPTH, DEPTH_TIME, HEIGHT, HEIGHT_TIME, INTEGRAL, SQUARE_INTEGRAL, ENTRIES = range(7)
 CUBIC_TURN = 0.1  # rad; an implicit step that turns less has channels as smooth as its cubic
-# Of peaks that differ by less than this share, as in a periodic motion, the first is the one to report.
+# Of peaks that differ by less than this fraction, as in a periodic motion, the first is the one to report.
 ALIKE = 1e-6
-# The largest tails, as shares: of a panel's range, for its polynomial to be used at all, and of a column's
+# The largest tails, as fractions: of a panel's range, for its polynomial to be used at all, and of a column's
 # peak, where the panel holds a new extreme and where it does not. The polynomial's error is a tenth of that.
 SMOOTH_TAIL, PEAK_TAIL, MEAN_TAIL = 1e-3, 2e-5, 1e-3
-NOISE = 1e-6  # as a share of a typical load or acceleration
-REACH = 0.2  # a smooth quantity passes its nodes' range by less than this share of it
-FLICKER = 1e-11  # as a share of the run: a branch that lasts less is chatter, before a ramp takes over
-NARROWEST_PANEL = 1.0 / 200.0  # as a share of the widest
-TIME_NOISE = 1e-13  # as a share of the time; halving a narrower panel may round to the same one
-
-
-def shares_nodes(w: Workspace) -> bool:
-    """Whether the search for events can leave the rows of its nodes for the statistics."""
-    return w.has_statistics != 0 and not w.implicit and w.crossing_speed == 0.0
-
-
-def store_row(w: Workspace, node: int) -> None:
-    for i in range(w.column_count):
-        w.panel_rows[node * w.panel_columns + i] = w.output_row[i]
-
-
-def keep_node(w: Workspace) -> None:
-    """Keep the row of the point just judged for events as the panel's next. A condition has filled it."""
-    w.last_row_time = math.nan
-    if has_armed_conditions(w) or fill_output_row(w, False):
-        store_row(w, w.rows_ready)
-        w.rows_ready += 1
+NOISE = 1e-6  # as a fraction of a typical load or acceleration
+REACH = 0.2  # a smooth quantity passes its nodes' range by less than this fraction of it
+FLICKER = 1e-11  # as a fraction of the run: a branch that lasts less is chatter, before a ramp takes over
+NARROWEST_PANEL = 1.0 / 200.0  # as a fraction of the widest
+TIME_NOISE = 1e-13  # as a fraction of the time; halving a narrower panel may round to the same one
+# Slopes between nodes that stay within this ratio of each other are those of a monotonic column.
+MIN_SLOPE_RATIO, MAX_SLOPE_RATIO = 0.4, 2.5
+# A record at the panel's start, within this fraction of the time, is on a flank if it is passed by this
+# fraction of ALIKE.
+SAME_INSTANT, FLANK_RISE = 1e-12, 1e-6
+MIN_ROUGHNESS = 1e-9  # keeps the growth of a panel finite
 
 
 def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
+    """Whether a panel is a whole implicit step, whose four stages are enough for it."""
     return w.implicit != 0 and start == w.time and end == w.time + w.step_taken and w.step_turn < CUBIC_TURN
 
 
-def fill_panel(w: Workspace, start: float, end: float, audit: int) -> bool:
+def fill_panel(w: Workspace, start: float, end: float, checks: int) -> bool:
     """Find the rows between two times of the accepted step, or of the steps on the tape."""
     is_cubic = is_cubic_panel(w, start, end)
     first, last_row = 0, (NODES - 1) * w.panel_columns
@@ -65,10 +52,10 @@ def fill_panel(w: Workspace, start: float, end: float, audit: int) -> bool:
             w.panel_rows[i] = w.panel_rows[last_row + i]
     w.last_row_time = math.nan
     for node in range(first, 4 if is_cubic else NODES):
-        share = RADAU_NODES[node - 1] if is_cubic and node > 0 else w.node_fraction[node]
-        time = start + (end - start) * share if share < 1.0 else end
-        if not (seek_record(w, time) and find_row(w, time, False, AT_STAGE if is_cubic else audit)):
-            if audit != NOTHING and is_verifiable(w, (time - w.time) / w.step_taken):
+        fraction = RADAU_NODES[node - 1] if is_cubic and node > 0 else w.node_fraction[node]
+        time = start + (end - start) * fraction if fraction < 1.0 else end
+        if not (seek_record(w, time) and find_row(w, time, False, AT_STAGE if is_cubic else checks)):
+            if checks != NOTHING and is_verifiable(w, (time - w.time) / w.step_taken):
                 reject(w, (time - w.time) / w.step_taken)
             return False
         store_row(w, node)
@@ -96,14 +83,14 @@ def interpolate_cubic(w: Workspace) -> None:
         )
         reach = REACH * (high - low) if abs(slope) < 2.0 * (high - low) else 0.0  # a jump must not overshoot
         for node in range(1, NODES - 1):
-            share = w.node_fraction[node]
-            value = start + share * (end - start + (1.0 - share) * (early + (share - a) * slope))
+            fraction = w.node_fraction[node]
+            value = start + fraction * (end - start + (1.0 - fraction) * (early + (fraction - a) * slope))
             rows[node * n + i] = min(max(value, low - reach), high + reach)
         rows[(NODES - 1) * n + i] = end
 
 
 def verify_step(w: Workspace) -> None:
-    """Audit the accepted step at its nodes, whose rows are then ready, and where opaque laws surprise."""
+    """Check the accepted step at its nodes, whose rows are then ready, and where Python laws deviate."""
     if w.rows_ready < NODES:
         w.rows_ready = NODES if fill_panel(w, w.time, w.step_end, DEFECT) else 0
     w.last_row_time = math.nan
@@ -116,23 +103,26 @@ def verify_step(w: Workspace) -> None:
 
 def may_turn(w: Workspace, column: int) -> bool:
     """False if a column plainly rises or falls all through the panel."""
-    n, rows, share = w.panel_columns, w.panel_rows, w.node_fraction
-    last = (rows[n + column] - rows[column]) / share[1]
+    n, rows, fraction = w.panel_columns, w.panel_rows, w.node_fraction
+    last = (rows[n + column] - rows[column]) / fraction[1]
     for node in range(2, NODES):
-        slope = (rows[node * n + column] - rows[(node - 1) * n + column]) / (share[node] - share[node - 1])
-        if not 0.4 * last * last < slope * last < 2.5 * last * last:
+        slope = (rows[node * n + column] - rows[(node - 1) * n + column]) / (
+            fraction[node] - fraction[node - 1]
+        )
+        if not MIN_SLOPE_RATIO * last * last < slope * last < MAX_SLOPE_RATIO * last * last:
             return True
         last = slope
     return False
 
 
 def may_hold_extreme(w: Workspace, column: int, low: float, high: float) -> bool:
+    """Whether a column whose nodes range from low to high may pass one of its extremes so far."""
     reach, entry = REACH * (high - low) if high > low else 0.0, ENTRIES * column
     return reach - low > w.statistics[entry + DEPTH] or high + reach > w.statistics[entry + HEIGHT]
 
 
 def has_new_extreme(w: Workspace, column: int, low: float, margin: float) -> bool:
-    """Between the nodes. The size of a vector has a corner where that passes through zero, which is none."""
+    """Whether the polynomial passes an extreme so far by `margin`. A norm's corner at zero is none."""
     fit_polynomial(w, w.panel_rows, column, w.panel_columns)
     for i in range(find_stationary_points(w)):
         value = polynomial_at(w.powers, w.stationary_points[i])
@@ -168,17 +158,17 @@ def roughness(w: Workspace) -> float:
 
 
 def update_extreme(w: Workspace, entry: int, value: float, time: float, start: float) -> None:
-    """`entry` is that of a column's DEPTH or HEIGHT, and `start` that of the panel."""
+    """Update a column's DEPTH or HEIGHT at `entry`, and its time. `start` is that of the panel."""
     record, record_time = w.statistics[entry], w.statistics[entry + 1]
     alike = ALIKE * abs(value) if abs(value) < math.inf else 0.0
-    is_on_flank = record_time >= start - 1e-12 * time and value > record + 1e-6 * alike
+    is_on_flank = record_time >= start - SAME_INSTANT * time and value > record + FLANK_RISE * alike
     if value > record + alike or is_on_flank or (time < record_time and value >= record - alike):
         w.statistics[entry + 1] = time
     w.statistics[entry] = max(record, value)
 
 
 def update_extremes(w: Workspace, column: int, start: float, width: float, spread: float) -> None:
-    """A polynomial overshoots at a corner or a jump, so there the nodes themselves count."""
+    """Update both from the panel's polynomial; or from its nodes where a corner would make it overshoot."""
     entry, n, turns = ENTRIES * column, w.panel_columns, spread > 0.0 and may_turn(w, column)
     tail = tail_of(w, w.panel_rows, column, n) if turns else 0.0
     is_smooth, count = tail <= SMOOTH_TAIL * spread < math.inf, 0
@@ -187,15 +177,15 @@ def update_extremes(w: Workspace, column: int, start: float, width: float, sprea
         count = find_stationary_points(w)
     for i in range(count + 2 if is_smooth else NODES):
         node = NODES - 1 if is_smooth and i == count + 1 else i
-        share, value, doubt = w.node_fraction[node], w.panel_rows[node * n + column], 0.0
+        fraction, value, doubt = w.node_fraction[node], w.panel_rows[node * n + column], 0.0
         if is_smooth and 0 < i <= count:
             x = w.stationary_points[i - 1]
-            share, value, doubt = 0.5 * (x + 1.0), polynomial_at(w.powers, x), 0.1 * tail
+            fraction, value, doubt = 0.5 * (x + 1.0), polynomial_at(w.powers, x), 0.1 * tail
         # A crest that only ties with the record, within its polynomial's error, leaves that as it is.
         if not 0.0 < -value - w.statistics[entry + DEPTH] < doubt - ALIKE * abs(value):
-            update_extreme(w, entry + DEPTH, -value, start + share * width, start)
+            update_extreme(w, entry + DEPTH, -value, start + fraction * width, start)
         if not 0.0 < value - w.statistics[entry + HEIGHT] < doubt - ALIKE * abs(value):
-            update_extreme(w, entry + HEIGHT, value, start + share * width, start)
+            update_extreme(w, entry + HEIGHT, value, start + fraction * width, start)
 
 
 def add_panel(w: Workspace, start: float, width: float) -> None:
@@ -216,17 +206,17 @@ def add_panel(w: Workspace, start: float, width: float) -> None:
         is_earlier = start < max(w.statistics[entry + DEPTH_TIME], w.statistics[entry + HEIGHT_TIME])
         if is_earlier or may_hold_extreme(w, column, low, high):
             update_extremes(w, column, start, width, high - low if high > low else 0.0)
-    place = w.kept_panels * (2 + NODES * w.kept_count)
-    w.kept_table[place], w.kept_table[place + 1] = start, width
+    offset = w.kept_panels * (2 + NODES * w.kept_count)
+    w.kept_table[offset], w.kept_table[offset + 1] = start, width
     for node in range(NODES):
         for i in range(w.kept_count):
             value = w.panel_rows[node * w.panel_columns + w.kept_columns[i]]
-            w.kept_table[place + 2 + node * w.kept_count + i] = value
+            w.kept_table[offset + 2 + node * w.kept_count + i] = value
     w.kept_panels += 0 if w.replays else 1
 
 
 def cover_with_panels(w: Workspace, end: float, widest: float) -> int:
-    """Cover the time from `covered_time` to `end_time` with panels."""
+    """Cover the time from `covered_time` to `end` with panels, halving those that are rough."""
     while w.covered_time < end:
         if w.kept_panels == w.kept_capacity:
             return PAUSED
@@ -247,7 +237,7 @@ def cover_with_panels(w: Workspace, end: float, widest: float) -> int:
             )
             add_panel(w, start, stop - start)
             w.last_row_time = stop
-            growth = min(0.9 * max(rough, 1e-9) ** (-1.0 / 7.0), 2.0)
+            growth = min(0.9 * max(rough, MIN_ROUGHNESS) ** (-1.0 / 7.0), 2.0)
             w.panel_width = (
                 max(growth, 1.0) * (stop - start) if stop < end else max(growth * width, w.panel_width)
             )
@@ -258,6 +248,7 @@ def cover_with_panels(w: Workspace, end: float, widest: float) -> int:
 
 
 def accumulate_step(w: Workspace) -> int:
+    """Add the accepted step to the statistics."""
     duration = w.step_end - w.time
     if w.ends_in_event and w.ends_at_corner and duration < FLICKER * w.end_time:
         return DONE
@@ -265,7 +256,7 @@ def accumulate_step(w: Workspace) -> int:
 
 
 def accumulate_from_tape(w: Workspace) -> int:
-    """Steps that follow each other smoothly share their panels."""
+    """Add the steps on the tape. Those that follow each other smoothly share their panels."""
     w.replays, w.tape_record, first = 1, -1, 0
     for cluster in range(w.cluster_count):
         w.is_regularised[cluster] = 0

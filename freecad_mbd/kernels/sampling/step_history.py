@@ -5,10 +5,12 @@ A step goes on the tape only if its stages are all that its rows depend on, and 
 
 import math
 
-from ..codes import BODY_COLUMNS, ENERGY_COLUMNS, POINT_COLUMNS
+from ..float_limits import TINY
 from ..integrators.dop853 import build_interpolant, load_state
 from ..integrators.tableau import END_STAGE
+from ..kinematics.singular_positions import any_regularised
 from ..nonsmooth.equations_of_motion import update_geometry
+from ..output.columns import ORIENTATION, body_column
 from ..output.output_row import write_orientation
 from ..workspace import Workspace
 from .dense_output import align_orientations
@@ -21,30 +23,29 @@ START, STEP, END, TURN, LAW_START, LAW_STOP, LOAD, PIVOT, CROSSING, IMPLICIT, IS
 
 
 def record_size(body_count: int, state_count: int) -> int:
+    """The number of entries in a record."""
     return HEAD + 4 * body_count + (END_STAGE + 3) * state_count
 
 
-def record_place(w: Workspace, record: int) -> int:
+def record_offset(w: Workspace, record: int) -> int:
     return record * record_size(w.body_count, w.state_count)
 
 
 def can_defer(w: Workspace) -> bool:
-    """For the step just tried."""
-    for cluster in range(w.cluster_count):
-        if w.is_regularised[cluster]:
-            return False
-    return w.defers != 0 and w.step_turn <= 2.0 * LARGEST_TURN
+    """Whether the step just tried can go on the tape."""
+    return w.defers != 0 and w.step_turn <= 2.0 * LARGEST_TURN and not any_regularised(w)
 
 
 def store_interpolant(w: Workspace, record: int) -> None:
-    at = record_place(w, record)
+    at = record_offset(w, record)
     w.tape[at + IS_BUILT] = 1.0
     for i in range(7 * w.state_count):
         w.tape[at + HEAD + 4 * w.body_count + w.state_count + i] = w.interpolant[i]
 
 
 def record_step(w: Workspace) -> None:
-    n, tape, at = w.state_count, w.tape, record_place(w, w.tape_count)
+    """Put the accepted step on the tape."""
+    n, tape, at = w.state_count, w.tape, record_offset(w, w.tape_count)
     tape[at + START], tape[at + STEP], tape[at + END] = w.time, w.step_taken, w.step_end
     tape[at + LAW_START], tape[at + LAW_STOP], tape[at + LOAD] = w.law_start, w.law_stop, w.start_load
     tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN] = w.start_pivot, w.crossing_speed, w.step_turn
@@ -65,25 +66,26 @@ def record_step(w: Workspace) -> None:
 def follow_orientations(w: Workspace) -> None:
     """Keep the quaternions' signs continuous past a step that has no rows yet."""
     for body in range(1, w.body_count):
-        write_orientation(w, ENERGY_COLUMNS + BODY_COLUMNS * (body - 1) + POINT_COLUMNS, body)
+        write_orientation(w, body_column(body) + ORIENTATION, body)
     align_orientations(w, w.output_row, 0, w.panel_orientation)
 
 
 def end_of_record(w: Workspace, record: int) -> float:
-    return w.tape[record_place(w, record) + END]
+    return w.tape[record_offset(w, record) + END]
 
 
 def stands_alone(w: Workspace, at: int) -> bool:
+    """Whether the record at `at` needs panels of its own."""
     return w.tape[at + IMPLICIT] != 0.0 or w.tape[at + CROSSING] != 0.0
 
 
 def find_run_of_records(w: Workspace, first: int) -> tuple[int, float]:
     """The last of the like records that follow each other from `first` on, and their widest panel."""
-    tape, last, at = w.tape, first, record_place(w, first)
+    tape, last, at = w.tape, first, record_offset(w, first)
     shortest = longest = tape[at + STEP]
     spin = tape[at + TURN] / tape[at + STEP]
     while last + 1 < w.tape_count and not stands_alone(w, at):
-        after = record_place(w, last + 1)
+        after = record_offset(w, last + 1)
         step = tape[after + STEP]
         follows = tape[after + START] == tape[at + END] and tape[after + LAW_START] == tape[at + LAW_START]
         if stands_alone(w, after) or not (follows and longest / 3.0 < step < 3.0 * shortest):
@@ -94,12 +96,12 @@ def find_run_of_records(w: Workspace, first: int) -> tuple[int, float]:
             max(spin, tape[after + TURN] / step),
         )
         last, at = last + 1, after
-    return last, min(MOST_STEPS_A_PANEL * shortest, 2.0 * LARGEST_TURN / max(spin, 1e-300))
+    return last, min(MOST_STEPS_A_PANEL * shortest, 2.0 * LARGEST_TURN / max(spin, TINY))
 
 
 def start_run_of_records(w: Workspace, record: int) -> float:
-    """Returns its time."""
-    at = record_place(w, record)
+    """Restore what panels carry from row to row, as it was at a record. Returns its time."""
+    at = record_offset(w, record)
     if w.tape[at + LAW_START] != w.law_start:
         w.last_row_time = math.nan
     for i in range(4 * w.body_count):
@@ -108,17 +110,17 @@ def start_run_of_records(w: Workspace, record: int) -> float:
 
 
 def seek_record(w: Workspace, time: float) -> bool:
-    """While rows come from the tape, make the stretch's step at a time the accepted one."""
+    """While rows come from the tape, load the step that holds a time as the accepted one."""
     if not w.replays:
         return True
     record = max(w.tape_record, w.tape_first)
     while record < w.tape_last and time > end_of_record(w, record):
         record += 1
-    while record > w.tape_first and time < w.tape[record_place(w, record) + START]:
+    while record > w.tape_first and time < w.tape[record_offset(w, record) + START]:
         record -= 1
     if record == w.tape_record:
         return True
-    n, tape, at = w.state_count, w.tape, record_place(w, record)
+    n, tape, at = w.state_count, w.tape, record_offset(w, record)
     w.time, w.step_taken, w.step_end = tape[at + START], tape[at + STEP], tape[at + END]
     w.law_start, w.law_stop, w.start_load = tape[at + LAW_START], tape[at + LAW_STOP], tape[at + LOAD]
     w.start_pivot, w.crossing_speed, w.step_turn = tape[at + PIVOT], tape[at + CROSSING], tape[at + TURN]
