@@ -39,10 +39,21 @@ def dismiss_unanswered_messages():
     QtCore.QTimer(Gui.getMainWindow(), interval=10_000, timeout=look).start()
 
 
+def draw_plainly():
+    """Without a graphics card, FreeCAD's own decorations of the 3D view take a fifth of the checks' time."""
+    view = App.ParamGet("User parameter:BaseApp/Preferences/View")
+    view.SetInt("AntiAliasing", 0)
+    view.SetBool("Simple", True)
+    for name in ("Gradient", "ShowNaviCube", "CornerCoordSystem"):
+        view.SetBool(name, False)
+
+
 def run_checks(*arguments):
     """Run the check_*.py files of this folder. Capturing is off, or the Report view would stay empty."""
     settle()
     dismiss_unanswered_messages()
+    if "FREECAD_MBD_SCREENSHOTS" not in os.environ:
+        draw_plainly()
     options = "-q -s --tb=short --color=no --noconftest -p gui_driver -p no:cacheprovider -p no:faulthandler"
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     return pytest.main([*options.split(), "-o", "python_files=check_*.py", "-o", "pythonpath=", *arguments])

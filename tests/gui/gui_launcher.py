@@ -59,7 +59,7 @@ def call_in_gui(home, function, *arguments, addon=ROOT, modules_in=HERE, variabl
     environment |= dict.fromkeys(("FREECAD_USER_HOME", "FREECAD_USER_TEMP", "TMPDIR"), str(home))
     if shutil.which("xvfb-run"):
         command = ["xvfb-run", "-a", "-s", "-screen 0 1280x900x24", *command]
-        environment |= {"QT_QPA_PLATFORM": "xcb", "LIBGL_ALWAYS_SOFTWARE": "1"}
+        environment |= {"QT_QPA_PLATFORM": "xcb", "LIBGL_ALWAYS_SOFTWARE": "1", "LP_NUM_THREADS": "0"}
     elif sys.platform == "linux" and "DISPLAY" not in environment:
         pytest.skip("there is no display; ./dev test installs Xvfb")
     with subprocess.Popen(

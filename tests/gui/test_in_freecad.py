@@ -7,7 +7,11 @@ import pytest
 from gui.gui_launcher import call_in_gui
 
 HERE = Path(__file__).parent
-TOGETHER = [["check_workbench.py", "check_play.py"], ["check_run.py", "check_overlays.py", "check_plot.py"]]
+TOGETHER = [
+    ["check_workbench.py", "check_play.py"],
+    ["check_run.py", "check_overlays.py", "check_plot.py"],
+    ["check_setting_up.py", "check_cams.py", "check_picks.py", "check_hosts.py", "check_excavator.py"],
+]
 ALONE = [[path.name] for path in sorted(HERE.glob("check_*.py")) if not any(path.name in t for t in TOGETHER)]
 SLOW = ("check_experiments.py", "check_solids.py", "check_working.py")
 
