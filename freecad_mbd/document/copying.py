@@ -15,13 +15,12 @@ import zipfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
 from ..errors import InputError
 from ..files import PathLike, replacing, same_file
 from .object_tree import documents_of
-from .session import quiet
+from .session import App, quiet
 
 _DATA, _VIEWS = "Document.xml", "GuiDocument.xml"
 
@@ -29,14 +28,14 @@ _DATA, _VIEWS = "Document.xml", "GuiDocument.xml"
 NewViews = Callable[[bool], Iterable[ElementTree.Element]]
 
 
-def check_target(document: Any, path: PathLike) -> None:
+def check_target(document: App.Document, path: PathLike) -> None:
     if Path(path).suffix.lower() != ".fcstd":
         raise InputError(f"Cannot save a design as '{path}'. Give the file a name that ends in .FCStd.")
     if any(same_file(path, home.FileName) for home in documents_of(document)):
         raise InputError(f"'{path}' is the design itself. Give the copy another name.")
 
 
-def save_unchanged_copy(document: Any, path: Path) -> None:
+def save_unchanged_copy(document: App.Document, path: Path) -> None:
     try:
         with quiet():
             document.saveCopy(str(path))
@@ -44,7 +43,7 @@ def save_unchanged_copy(document: Any, path: Path) -> None:
         raise InputError(f"FreeCAD could not save a copy of '{document.Label}': {error}") from None
 
 
-def save_copy(document: Any, path: PathLike, new_views: NewViews | None = None) -> None:
+def save_copy(document: App.Document, path: PathLike, new_views: NewViews | None = None) -> None:
     original = Path(document.FileName)
     with replacing(path, is_design=True) as draft, tempfile.TemporaryDirectory() as folder:
         save_unchanged_copy(document, plain := Path(folder, "plain.FCStd"))
@@ -91,7 +90,7 @@ def _carry_views(old: zipfile.ZipFile, new: zipfile.ZipFile, new_views: NewViews
             new.writestr(name, old.read(name))
 
 
-def snapshot(document: Any, folder: Path) -> Path:
+def snapshot(document: App.Document, folder: Path) -> Path:
     """Save a document as it is now, and those that it links, laid out as they are. Returns its file."""
     documents = documents_of(document)
     if len(documents) == 1:

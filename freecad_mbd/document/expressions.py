@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import object_tree
+from .session import App
 
 _UNTRACKED = re.compile(r"\b(?:href|hiddenref)\(")  # FreeCAD does not promise to keep these current
 
 
-def differing(obj: Any) -> Iterator[tuple[str, Any, Any]]:
+def differing(obj: App.DocumentObject) -> Iterator[tuple[str, Any, Any]]:
     """The path of each, what it holds, and what its expression gives.
 
     It need not be out of date: a property may hold what it is given in another form.
@@ -30,7 +31,7 @@ def differing(obj: Any) -> Iterator[tuple[str, Any, Any]]:
             yield path, held, given
 
 
-def evaluated(obj: Any, expression: str) -> Any:
+def evaluated(obj: App.DocumentObject, expression: str) -> Any:
     """A quantity comes as a number in FreeCAD's own units."""
     value = obj.evalExpression(expression)
     return float(value.Value) if hasattr(value, "Value") else value
@@ -47,7 +48,7 @@ def are_same(first: Any, second: Any) -> bool:
     return not isinstance(first, str) or first == second
 
 
-def _is_taken_as(obj: Any, path: str, held: Any, given: Any) -> bool:
+def _is_taken_as(obj: App.DocumentObject, path: str, held: Any, given: Any) -> bool:
     """A count is rounded, and a rotation forgets whole turns."""
     if obj.ExpressionEngine and isinstance(object_tree.own_property(obj, path), int):
         return abs(given - held) <= 0.5

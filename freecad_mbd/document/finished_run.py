@@ -23,7 +23,7 @@ Progress = Callable[[float, str], Any]
 
 
 class Checkpoint:
-    """Passes on the progress of a piece of work, and turns the wish to stop into Cancelled."""
+    """Reports the progress of a task each time it is called, and raises Cancelled if asked to stop."""
 
     def __init__(self, progress: Progress | None, text: str) -> None:
         self._progress, self._text, self._share = progress, text, 0.0
@@ -36,7 +36,7 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class Parts:
-    """The parts of a reading, fixed ones too."""
+    """The parts of a reading by body, including those of the ground."""
 
     reading: Reading
 
@@ -55,7 +55,7 @@ class Parts:
         return [member for member in self.structure.members.values() if self.body_of(member) == body]
 
     def named(self, part: Any) -> list[Member]:
-        """What an object, a label, an internal name or the name of a merged body stands for."""
+        """The parts that an object, a label, an internal name or the name of a merged body refers to."""
         if isinstance(part, str):
             members = self.structure.members.values()
             known = {body: self.of_body(body) for body in self.reading.members}
@@ -73,7 +73,7 @@ class Parts:
 
 
 def is_path(source: Any) -> bool:
-    """Whether a source is a file, which must then be one with solids in it."""
+    """Whether a source is a file's path. Raises InputError for a model file, which has no solids."""
     if not isinstance(source, str | os.PathLike):
         return False
     if os.fspath(source).lower().endswith(".json"):
@@ -88,7 +88,7 @@ def current_result(reading: Reading, model: Model) -> Result | None:
 
 
 def require_result_of(reading: Reading, model: Model, result: Result) -> None:
-    """Refuse a result that would move the solids to the wrong places."""
+    """Raises InputError unless the result has this model's bodies at their drawn positions."""
     if not isinstance(result, Result):
         raise InputError(f"A Result is needed, not {result!r:.60}. Get one from freecad_mbd.simulate.")
     if not len(result.time):

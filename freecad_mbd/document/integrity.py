@@ -1,4 +1,4 @@
-"""Finding damage that FreeCAD accepts without a word, or that would hang it."""
+"""Checks for damaged files and placements, which FreeCAD accepts silently or hangs on."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..errors import InputError, quoted
+from .session import App
 
 BACKUP = "Look for a backup (.FCBak) beside it."
 _PLACEMENTS = ("Placement", "Placement1", "Placement2", "Offset1", "Offset2")
@@ -21,7 +22,7 @@ FARTHEST = 1e15  # mm
 
 
 def check_file(file: Path) -> None:
-    """FreeCAD opens what it can of a damaged file and raises nothing, so look first."""
+    """Raises InputError for a missing or damaged file, which FreeCAD would open in part without an error."""
     if not os.path.isfile(file):
         raise InputError(f"There is no file '{file}'. Check the path.")
     try:
@@ -64,7 +65,7 @@ def check_file(file: Path) -> None:
 
 @contextmanager
 def safe_joint_migration() -> Iterator[None]:
-    """FreeCAD 1.1 names a broken joint of 1.0 by climbing its parents, and can go round for ever."""
+    """Avoids an endless loop in FreeCAD 1.1, which climbs the parents of a broken joint of 1.0 to name it."""
     joints: Any = None
     with suppress(ImportError):
         joints = import_module("JointObject")
@@ -78,8 +79,8 @@ def safe_joint_migration() -> Iterator[None]:
         joints.getContext = usual
 
 
-def check_placements(document: Any) -> None:
-    """An assembly's solver that fails can leave these without a value."""
+def check_placements(document: App.Document) -> None:
+    """Raises InputError for an infinite or NaN placement, as a failed assembly solver can leave."""
     for obj in document.Objects:
         for name in _PLACEMENTS:
             placement: Any = getattr(obj, name, None)

@@ -1,4 +1,4 @@
-"""Where each end of one of the Assembly workbench's joints belongs, in the object that it refers to.
+"""The placement of each connector of an Assembly joint, in the object that it refers to.
 
 A reference such as "Pad.Face3" names a face of that feature. FreeCAD looks the number up in the Body's last
 feature, where after a fillet it can be any face. Here it stays the face that was picked.
@@ -6,24 +6,26 @@ feature, where after a fillet it can be any face. Here it stays the face that wa
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
+from ..spatial import Transform
 from . import object_tree
 from .internal_units import frame_of, point_of, vector_of
 from .parts import BrokenReference, earlier_feature
 from .picks.topological_naming import keeps_its_number
+from .session import App
 
 # An object, and the sub-names from there of the picked element and of the point on it.
-Reference = tuple[Any, Any]
+Reference = tuple["App.DocumentObject", Sequence[str]]
 _SAME_PLACEMENT = 1e-6  # m or rad
 
 
-def is_same_placement(one: Any, other: Any) -> bool:
+def is_same_placement(one: App.Placement, other: App.Placement) -> bool:
     return bool(abs(frame_of(one) - frame_of(other)).max() <= _SAME_PLACEMENT)
 
 
-def reference_of(joint: Any, side: str) -> Reference:
+def reference_of(joint: App.DocumentObject, side: str) -> Reference:
     """The reference of side "1" or "2".
 
     FreeCAD 1.0 drops the feature from it, and keeps the number when the Body gets more features in its own
@@ -50,8 +52,8 @@ def reference_of(joint: Any, side: str) -> Reference:
     return reference
 
 
-def stored_placement(joint: Any, side: str) -> Any:
-    """An end's Placement, unless FreeCAD has put that on an element that was never picked."""
+def stored_placement(joint: App.DocumentObject, side: str) -> App.Placement:
+    """A connector's Placement, corrected if FreeCAD has put it on an element that was never picked."""
     stored, reference = getattr(joint, f"Placement{side}"), getattr(joint, f"Reference{side}", None)
     if _feature(reference) and (moved := moved_placement(joint, side)) is not None:
         found = _workbench_placement(joint, side, reference)
@@ -60,7 +62,7 @@ def stored_placement(joint: Any, side: str) -> Any:
     return stored
 
 
-def moved_placement(joint: Any, side: str) -> Any:
+def moved_placement(joint: App.DocumentObject, side: str) -> App.Placement | None:
     """The Placement that the reference gives now, if that is not the stored one; else None."""
     right, stored = (
         valid_placements(joint, side, reference_of(joint, side)),
@@ -71,8 +73,8 @@ def moved_placement(joint: Any, side: str) -> Any:
     )
 
 
-def valid_placements(joint: Any, side: str, reference: Reference) -> list[Any]:
-    """What a reference gives; none for an end that is detached or broken.
+def valid_placements(joint: App.DocumentObject, side: str, reference: Reference) -> list[App.Placement]:
+    """The placements that a reference allows; none for a connector that is detached or broken.
 
     A face of an earlier feature can have two centres: its own, and that of what the Body has left of it.
     """
@@ -97,7 +99,7 @@ def _element(subname: str) -> str:
     return subname.rpartition(".")[2]
 
 
-def _feature(reference: Reference | None) -> tuple[Any, Any, Any] | None:
+def _feature(reference: Reference | None) -> tuple[App.DocumentObject, App.DocumentObject, Transform] | None:
     root, names = reference or (None, ())
     with suppress(BrokenReference):
         if root is not None and names and _element(names[0]):
@@ -105,7 +107,10 @@ def _feature(reference: Reference | None) -> tuple[Any, Any, Any] | None:
     return None
 
 
-def _workbench_placement(joint: Any, side: str, reference: Reference | None) -> Any:
+def _workbench_placement(
+    joint: App.DocumentObject, side: str, reference: Reference | None
+) -> App.Placement | None:
+    """The placement that the Assembly workbench computes from a reference, if it can."""
     if not getattr(joint, f"Detach{side}", False) and hasattr(joint.Proxy, "findPlacement"):
         with suppress(Exception):  # the workbench's own code, on whatever is left of a broken reference
             return joint.Proxy.findPlacement(joint, reference, int(side) - 1)

@@ -1,11 +1,11 @@
-"""What FreeCAD's objects are, what they hold and where they stand. Transforms are 4x4, in m."""
+"""The types, children and placements of FreeCAD's objects. Transforms are 4x4, in m."""
 
 from __future__ import annotations
 
 import html
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -26,10 +26,13 @@ _OPERANDS = ("Base", "Tool", "Tools", "Shapes", "Links", "Source", "Faces", "Obj
 _BINDERS = ("PartDesign::ShapeBinder", "PartDesign::SubShapeBinder")
 # The properties that tell Draft's clone, facebinder and projection.
 _DRAFT_COPIES = ({"Objects", "Scale"}, {"Faces", "Sew"}, {"Base", "ProjectionMode"})
+# What is studied: an assembly of any workbench, a container of parts, or a whole document.
+Assembly: TypeAlias = "App.DocumentObject | App.Document"
+
 _lineages: dict[tuple[str, str], bool] = {}
 
 
-def is_a(obj: Any, *types: str) -> bool:
+def is_a(obj: App.DocumentObject, *types: str) -> bool:
     """Whether the object derives from one of the types, which need not exist in this FreeCAD."""
     type_id = obj.TypeId
     for name in types:
@@ -40,7 +43,7 @@ def is_a(obj: Any, *types: str) -> bool:
     return False
 
 
-def own_property(obj: Any, name: str, default: Any = None) -> Any:
+def own_property(obj: App.DocumentObject, name: str, default: Any = None) -> Any:
     """A property of the object itself. Plain attribute access would also find a link's target's."""
     try:
         return obj.getPropertyByName(name) if name in obj.PropertiesList else default
@@ -53,79 +56,79 @@ def is_object(value: object) -> bool:
     return hasattr(value, "InList")
 
 
-def is_document(assembly: Any) -> bool:
+def is_document(assembly: Assembly) -> bool:
     return assembly.TypeId == "App::Document"
 
 
-def document_of(assembly: Any) -> Any:
+def document_of(assembly: Assembly) -> App.Document:
     """The document of an object, or the document itself."""
     return assembly if is_document(assembly) else assembly.Document
 
 
-def documents_of(document: Any) -> list[Any]:
+def documents_of(document: App.Document) -> list[App.Document]:
     """A document, followed by those that it takes parts or values from."""
     linked = sorted(document.getDependentDocuments(False), key=lambda other: other.Name)
     return list(dict.fromkeys([document, *linked]))
 
 
-def objects_named(document: Any, name: str) -> list[Any]:
+def objects_named(document: App.Document, name: str) -> list[App.DocumentObject]:
     """The objects with this label, followed by the one with this internal name."""
     found = (*document.getObjectsByLabel(name), document.getObject(name)) if name else ()
     return [obj for obj in found if obj is not None]
 
 
-def dependency_order(obj: Any) -> tuple[int, str]:
+def dependency_order(obj: App.DocumentObject) -> tuple[int, str]:
     """A sort key that puts each object after all those that it depends on."""
     return len(obj.OutListRecursive), obj.FullName
 
 
-def has_shape(obj: Any) -> bool:
+def has_shape(obj: App.DocumentObject) -> bool:
     return is_a(obj, "Part::Feature") and not obj.Shape.isNull()
 
 
-def is_attached(obj: Any) -> bool:
+def is_attached(obj: App.DocumentObject) -> bool:
     """Whether FreeCAD's attachment engine places the object."""
     return own_property(obj, "MapMode", "Deactivated") != "Deactivated"
 
 
-def lacks_proxy(obj: Any) -> bool:
+def lacks_proxy(obj: App.DocumentObject) -> bool:
     """Whether it is a Python feature whose add-on is not installed."""
     return own_property(obj, "Proxy", "none needed") is None
 
 
-def bound_properties(obj: Any) -> set[str]:
+def bound_properties(obj: App.DocumentObject) -> set[str]:
     """The names of the properties that an expression sets, wholly or in part."""
     return {path.lstrip(".").partition(".")[0] for path, _ in obj.ExpressionEngine}
 
 
-def is_link(obj: Any) -> bool:
+def is_link(obj: App.DocumentObject) -> bool:
     return is_a(obj, "App::Link", "App::LinkElement")
 
 
-def is_folder(obj: Any) -> bool:
+def is_folder(obj: App.DocumentObject) -> bool:
     return is_a(obj, "App::DocumentObjectGroup")
 
 
-def is_datum(obj: Any) -> bool:
+def is_datum(obj: App.DocumentObject) -> bool:
     return is_a(obj, *_DATUMS)
 
 
-def is_flexible(obj: Any) -> bool:
+def is_flexible(obj: App.DocumentObject) -> bool:
     return is_a(obj, "Assembly::AssemblyLink") and not obj.Rigid
 
 
-def array_size(obj: Any) -> int:
+def array_size(obj: App.DocumentObject) -> int:
     return int(obj.ElementCount) if is_a(obj, "App::Link") else 0
 
 
-def array_elements(obj: Any) -> list[Any]:
+def array_elements(obj: App.DocumentObject) -> list[App.DocumentObject]:
     """The objects of a link array that shows its elements."""
     if is_a(obj, "App::LinkGroup") or not obj.hasExtension("App::LinkExtension"):
         return []
     return list(own_property(obj, "ElementList") or ())
 
 
-def assembly3_groups(obj: Any) -> tuple[Any, Any] | None:
+def assembly3_groups(obj: App.DocumentObject) -> tuple[App.DocumentObject, App.DocumentObject] | None:
     """The constraints' and the parts' groups, if this is a container made by Assembly3."""
     if obj.TypeId != "Part::FeaturePython" or "_SolverType" not in obj.PropertiesList:
         return None
@@ -133,11 +136,11 @@ def assembly3_groups(obj: Any) -> tuple[Any, Any] | None:
     return (groups[0], groups[2]) if len(groups) >= 3 else None
 
 
-def is_container(obj: Any) -> bool:
+def is_container(obj: App.DocumentObject) -> bool:
     return is_a(obj, "App::Part", "App::LinkGroup") or assembly3_groups(obj) is not None
 
 
-def can_be_part(obj: Any) -> bool:
+def can_be_part(obj: App.DocumentObject) -> bool:
     """Whether this can be a part or a piece of one, as datums, joints and spreadsheets cannot."""
     if is_link(obj):
         linked = obj.getLinkedObject(True)
@@ -145,8 +148,8 @@ def can_be_part(obj: Any) -> bool:
     return is_a(obj, "Part::Feature", "Mesh::Feature", "App::Part", "App::LinkGroup") and not is_datum(obj)
 
 
-def placement(obj: Any) -> Transform:
-    """The object in its parent, without a link's scale."""
+def placement(obj: App.DocumentObject) -> Transform:
+    """The object's transform in its parent, without a link's scale."""
     return (
         frame_of(obj.Placement)
         if is_a(obj, "App::GeoFeature") or "Placement" in obj.PropertiesList
@@ -154,12 +157,12 @@ def placement(obj: Any) -> Transform:
     )
 
 
-def scaling(obj: Any) -> Transform:
+def scaling(obj: App.DocumentObject) -> Transform:
     return np.diag([*obj.ScaleVector, 1.0]) if is_link(obj) else np.eye(4)
 
 
-def world_placement(obj: Any) -> Transform:
-    """The object in its own document, through the containers that hold it."""
+def world_placement(obj: App.DocumentObject) -> Transform:
+    """The object's transform in its own document, through the containers that hold it."""
     frame = np.eye(4)
     while obj is not None:
         frame = placement(obj) @ frame
@@ -167,21 +170,21 @@ def world_placement(obj: Any) -> Transform:
     return frame
 
 
-def link_target(obj: Any) -> tuple[Any, Transform]:
-    """What a link shows, and the transform from that object's own axes to the link's, with any scale."""
+def link_target(obj: App.DocumentObject) -> tuple[App.DocumentObject, Transform]:
+    """The object that a link shows, and the transform from its axes to the link's, with any scale."""
     if not is_link(obj):
         return obj, np.eye(4)
     linked, matrix = obj.getLinkedObject(True, App.Matrix(), False)
     return linked, frame_of(matrix)
 
 
-def direct_link(obj: Any) -> Any:
+def direct_link(obj: App.DocumentObject) -> App.DocumentObject:
     """The object that a link or sub-assembly names, one step away; None if it is lost."""
     linked = own_property(obj, "LinkedObject")
     return linked[0] if isinstance(linked, tuple) else linked
 
 
-def missing_file(obj: Any) -> str | None:
+def missing_file(obj: App.DocumentObject) -> str | None:
     """For a link that leads nowhere, the file that it names ("" if none); otherwise None."""
     for _ in range(100):  # FreeCAD's own limit on a chain of links
         if not (is_link(obj) or is_a(obj, "Assembly::AssemblyLink")):
@@ -194,22 +197,22 @@ def missing_file(obj: Any) -> str | None:
     return None
 
 
-def children_of(container: Any) -> list[Any]:
-    """All the objects directly in a container, with its folders emptied out."""
+def children_of(container: App.DocumentObject) -> list[App.DocumentObject]:
+    """The objects directly in a container, with each folder replaced by its contents."""
     if groups := assembly3_groups(container):
         container = groups[1]
     return without_folders(own_property(container, "ElementList") or own_property(container, "Group", ()))
 
 
-def without_folders(objects: Iterable[Any]) -> list[Any]:
-    found: dict[Any, None] = {}
+def without_folders(objects: Iterable[App.DocumentObject]) -> list[App.DocumentObject]:
+    found: dict[App.DocumentObject, None] = {}
     for obj in objects:
         if obj is not None:
             found.update(dict.fromkeys(without_folders(obj.Group) if is_folder(obj) else [obj]))
     return list(found)
 
 
-def operands(obj: Any) -> list[Any]:
+def operands(obj: App.DocumentObject) -> list[App.DocumentObject]:
     """The objects that a feature is made from, as a cut is from its base and its tool."""
     if is_a(obj, "PartDesign::Body"):
         return [obj.BaseFeature] if obj.BaseFeature else []
@@ -225,7 +228,7 @@ def operands(obj: Any) -> list[Any]:
     return found
 
 
-def material_sources(obj: Any) -> Iterator[Any]:
+def material_sources(obj: App.DocumentObject) -> Iterator[App.DocumentObject]:
     """The object, followed by those that it takes its material from if it has none, nearest first."""
     yield (obj := obj.getLinkedObject(True))
     tip = [obj.Tip] if is_a(obj, "PartDesign::Body") and obj.Tip else []
@@ -233,7 +236,7 @@ def material_sources(obj: Any) -> Iterator[Any]:
         yield from material_sources(source)
 
 
-def construction_geometry(obj: Any) -> list[Any]:
+def construction_geometry(obj: App.DocumentObject) -> list[App.DocumentObject]:
     """The sketches and datum points of a Body."""
     return [
         child
@@ -242,7 +245,7 @@ def construction_geometry(obj: Any) -> list[Any]:
     ]
 
 
-def _is_copy(obj: Any) -> bool:
+def _is_copy(obj: App.DocumentObject) -> bool:
     """A mirror image, a clone or a view stands beside its original and does not replace it."""
     if is_a(obj, "PartDesign::Body"):
         return obj.BaseFeature is not None and is_a(obj.BaseFeature, "PartDesign::Body")
@@ -252,13 +255,13 @@ def _is_copy(obj: Any) -> bool:
     )
 
 
-def is_reference_geometry(obj: Any) -> bool:
-    """Whether it is geometry to build on, such as a binder's copy of another part, and no matter."""
+def is_reference_geometry(obj: App.DocumentObject) -> bool:
+    """Whether it is only there to build on, like a binder's copy of another part, and so has no mass."""
     return is_a(obj, *_BINDERS) or any(user.Name == "Draft_Construction" for user in obj.InList)
 
 
-def final_features(objects: list[Any]) -> list[Any]:
-    """Those that are material and that none of the others has used up. Visibility plays no part."""
+def final_features(objects: list[App.DocumentObject]) -> list[App.DocumentObject]:
+    """Those that can be parts and are no operand of another of them. Visibility plays no part."""
     material = [obj for obj in objects if can_be_part(obj)]
     used = {
         operand for obj in material if not is_link(obj) and not _is_copy(obj) for operand in operands(obj)
@@ -267,7 +270,9 @@ def final_features(objects: list[Any]) -> list[Any]:
     return [obj for obj in material if obj not in used]
 
 
-def leaves(obj: Any, frame: Transform | None = None) -> Iterator[tuple[Any, Transform]]:
+def leaves(
+    obj: App.DocumentObject, frame: Transform | None = None
+) -> Iterator[tuple[App.DocumentObject, Transform]]:
     """The shapes, meshes and lost links in an object, each with the transform from its own axes.
 
     The transforms lead to the object's own axes, or through `frame` from there, and may scale or mirror.
@@ -276,9 +281,9 @@ def leaves(obj: Any, frame: Transform | None = None) -> Iterator[tuple[Any, Tran
 
 
 def leaves_with_visibility(
-    obj: Any, frame: Transform | None = None, shown: bool = True
-) -> Iterator[tuple[Any, Transform, bool]]:
-    """As `leaves`, and whether each is seen when the object is."""
+    obj: App.DocumentObject, frame: Transform | None = None, shown: bool = True
+) -> Iterator[tuple[App.DocumentObject, Transform, bool]]:
+    """As `leaves`, and whether each is visible when the object is."""
     obj, inner = link_target(obj)
     frame = inner if frame is None else frame @ inner
     if is_a(obj, "Assembly::AssemblyLink") and not children_of(obj):  # lost, or not yet recomputed
@@ -299,7 +304,7 @@ def leaves_with_visibility(
         yield obj, frame, shown
 
 
-def element_transform(array: Any, index: int) -> Transform:
+def element_transform(array: App.DocumentObject, index: int) -> Transform:
     """From the own axes of a collapsed array's source to the array's, for one element."""
     placements, scales = array.PlacementList, array.ScaleList
     frame = frame_of(placements[index]) if index < len(placements) else np.eye(4)

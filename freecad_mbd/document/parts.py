@@ -15,7 +15,8 @@ from ..spatial import Transform
 from . import object_tree
 from .geometry.element_geometry import Geometry, element_geometry
 from .internal_units import placement_of
-from .object_tree import is_document
+from .object_tree import Assembly, is_document
+from .session import App
 
 
 class BrokenReference(InputError):
@@ -35,7 +36,7 @@ def referred_to_by(subject: str) -> Iterator[None]:
 class Member:
     """A moving part. To show it displaced by D, place `obj` at inverse(parent) D frame."""
 
-    obj: Any
+    obj: App.DocumentObject
     name: str  # the unique label
     alias: str  # the unique internal name
     parent: Transform  # the world transform that the object's Placement is relative to
@@ -48,18 +49,20 @@ class Member:
 
 @dataclass(frozen=True, eq=False)
 class Pick:
-    """A resolved reference."""
+    """A reference, resolved to its part and to its geometry in the world."""
 
     member: Member | None  # None for the assembly's own origin and datums, which are the ground
     frame: Transform  # the referenced object in the world; joints' placements are relative to this
     geometry: Geometry  # the picked element in the world
     source_radius: float  # its radius before any link scales it
-    obj: Any = None  # the referenced object
+    obj: App.DocumentObject = None  # the referenced object
     element: str = ""  # such as "Face3"
-    feature: Any = None  # the earlier feature of a Body that has the element, if the Body itself is not meant
+    feature: App.DocumentObject = (
+        None  # the earlier feature of a Body that has the element, if the Body itself is not meant
+    )
 
     @property
-    def holder(self) -> tuple[Any, Transform]:
+    def holder(self) -> tuple[App.DocumentObject, Transform]:
         """The object whose shape has the element, and the transform from its own axes to the world."""
         source, scale = object_tree.link_target(self.obj)
         if self.feature is None:
@@ -79,7 +82,7 @@ class Pick:
 
 
 class UniqueNames:
-    """Hands out labels that are unique, and that are the user's own wherever that is possible."""
+    """Makes labels unique, and keeps the user's own wherever that is possible."""
 
     def __init__(self, reserved: Iterable[str] = ()) -> None:
         self._taken = set(reserved)
@@ -93,9 +96,9 @@ class UniqueNames:
         return name
 
 
-def top_level(document: Any) -> list[Any]:
+def top_level(document: App.Document) -> list[App.DocumentObject]:
     """The objects of a document that no container holds."""
-    inside: set[Any] = set()
+    inside: set[App.DocumentObject] = set()
     for obj in document.Objects:
         if object_tree.is_container(obj) or obj.hasExtension("App::GeoFeatureGroupExtension"):
             inside.update(object_tree.children_of(obj), object_tree.own_property(obj, "Group", ()))
@@ -105,14 +108,14 @@ def top_level(document: Any) -> list[Any]:
 
 
 class Structure:
-    """The parts of one assembly, container or document, as they stand now."""
+    """The parts of one assembly, container or document, at their present placements."""
 
-    def __init__(self, assembly: Any) -> None:
+    def __init__(self, assembly: Assembly) -> None:
         self.assembly = assembly
-        self.members: dict[Any, Member] = {}
+        self.members: dict[App.DocumentObject, Member] = {}
         # The flexible sub-assemblies and the arrays: objects whose children move separately.
-        self.branches: dict[Any, list[Any]] = {}
-        self.frames: dict[Any, Transform] = {}  # of parts and branches, in the world
+        self.branches: dict[App.DocumentObject, list[App.DocumentObject]] = {}
+        self.frames: dict[App.DocumentObject, Transform] = {}  # of parts and branches, in the world
         self._names = UniqueNames([GROUND])
         self._aliases = UniqueNames([GROUND])
         if is_document(assembly):
@@ -122,7 +125,7 @@ class Structure:
             self.frame = object_tree.world_placement(assembly)
             self.children = self._add(object_tree.children_of(assembly), self.frame)
 
-    def _add(self, objects: list[Any], parent: Transform) -> list[Any]:
+    def _add(self, objects: list[App.DocumentObject], parent: Transform) -> list[App.DocumentObject]:
         children = object_tree.final_features(objects)
         for obj in children:
             frame = self.frames[obj] = parent @ object_tree.placement(obj)
@@ -135,8 +138,8 @@ class Structure:
                 self.members[obj] = Member(obj, self._names.unique(obj.Label, obj.Name), alias, parent, frame)
         return children
 
-    def members_of(self, obj: Any) -> list[Member]:
-        """The parts that an object stands for: itself, those in it, or the one that holds it."""
+    def members_of(self, obj: App.DocumentObject) -> list[Member]:
+        """The parts that an object refers to: itself, those in it, or the one that contains it."""
         if obj in self.branches or object_tree.is_folder(obj):
             children = obj.Group if object_tree.is_folder(obj) else self.branches[obj]
             return [member for child in children for member in self.members_of(child)]
@@ -146,7 +149,7 @@ class Structure:
             return []
         return [member] if member else []
 
-    def pick(self, obj: Any, subname: str = "") -> Pick:
+    def pick(self, obj: App.DocumentObject, subname: str = "") -> Pick:
         """Resolve an object and a sub-name such as "Link.Body.Face3", rooted anywhere."""
         *names, element = _split(subname)
         member, start, frame, names = self._containing_part(obj, names)
@@ -162,7 +165,7 @@ class Structure:
         placed = geometry.moved(frame @ scale @ (object_tree.placement(feature) if feature else np.eye(4)))
         return Pick(member, frame, placed, geometry.radius, referenced, element, feature)
 
-    def locate(self, obj: Any, subname: str) -> tuple[Member | None, str]:
+    def locate(self, obj: App.DocumentObject, subname: str) -> tuple[Member | None, str]:
         """The part that a reference lies in, and the rest of the sub-name from there."""
         *names, element = _split(subname)
         member, start, _, names = self._containing_part(obj, names)
@@ -170,7 +173,9 @@ class Structure:
             raise lost_link(member.name, file)
         return member, ".".join([*names, element])
 
-    def _containing_part(self, obj: Any, names: list[str]) -> tuple[Member | None, Any, Transform, list[str]]:
+    def _containing_part(
+        self, obj: App.DocumentObject, names: list[str]
+    ) -> tuple[Member | None, App.DocumentObject, Transform, list[str]]:
         """The part on a path; and the object, its world transform and the path to go on from."""
         root, path = obj, list(names)
         while root not in self.members and root not in self.branches and root != self.assembly:
@@ -197,7 +202,9 @@ class Structure:
             )
         return member, root, member.frame, path
 
-    def _not_a_part(self, obj: Any, inside: bool) -> tuple[Member | None, Any, Transform, list[str]]:
+    def _not_a_part(
+        self, obj: App.DocumentObject, inside: bool
+    ) -> tuple[Member | None, App.DocumentObject, Transform, list[str]]:
         if obj == self.assembly:
             return None, obj, self.frame, []
         if not inside:
@@ -207,13 +214,13 @@ class Structure:
             return member, obj, member.parent @ object_tree.placement(obj), []
         raise BrokenReference(f"'{obj.Label}', which is not a single part. Pick one of the assembly's parts.")
 
-    def user_of(self, obj: Any) -> Any:
-        """The part, or the later step towards one, that has used an object up; None if there is none."""
+    def user_of(self, obj: App.DocumentObject) -> App.DocumentObject | None:
+        """The part, or the later feature of one, that has this object as an operand; None if none has."""
         if obj in self.members:
             return None
         return next((u for u in obj.InList if obj in object_tree.operands(u) and self.members_of(u)), None)
 
-    def _support(self, datum: Any) -> Member | None:
+    def _support(self, datum: App.DocumentObject) -> Member | None:
         """The part that a datum is attached to, if any."""
         if object_tree.is_attached(datum):
             for obj, subnames in object_tree.own_property(datum, "AttachmentSupport") or ():
@@ -225,13 +232,13 @@ class Structure:
 
 
 class PosedStructure(Structure):
-    """Gives picks where they lie on the finished parts, once `move_of` has taken them from as drawn."""
+    """Resolves picks on the finished parts, each displaced from its drawn pose by `move_of`."""
 
     def __init__(self, drawn: Structure, move_of: Callable[[Member | None], Transform]) -> None:
         vars(self).update(vars(drawn))
         self._move_of = move_of
 
-    def pick(self, obj: Any, subname: str = "") -> Pick:
+    def pick(self, obj: App.DocumentObject, subname: str = "") -> Pick:
         pick, shift = super().pick(obj, subname), np.eye(4)
         # The placement of a cut or a fillet comes on top of that of the shape which it was made from.
         while pick.member and obj.Document == pick.member.obj.Document and (user := self.user_of(obj)):
@@ -243,7 +250,7 @@ class PosedStructure(Structure):
         return pick.moved(self._move_of(pick.member) @ shift)
 
 
-def _has_parts(container: Any) -> bool:
+def _has_parts(container: App.DocumentObject) -> bool:
     return container is not None and any(map(object_tree.can_be_part, object_tree.children_of(container)))
 
 
@@ -261,7 +268,7 @@ def lost_link(label: str, file: str) -> BrokenReference:
     return BrokenReference(f"'{label}', a link to an object that was deleted. Link the part again.")
 
 
-def _parent(obj: Any) -> Any:
+def _parent(obj: App.DocumentObject) -> App.DocumentObject | None:
     if object_tree.is_datum(obj):
         for user in obj.InList:
             if obj in object_tree.own_property(user, "OriginFeatures", ()) or obj == object_tree.own_property(
@@ -279,14 +286,14 @@ def _parent(obj: Any) -> Any:
     return parent
 
 
-def child_named(obj: Any, name: str) -> Any:
+def child_named(obj: App.DocumentObject, name: str) -> App.DocumentObject | None:
     child = obj.getSubObject(f"{name}.", retType=1)
     if child is None and object_tree.assembly3_groups(obj):  # it needs its add-on to know its children
         child = obj.Document.getObject(name)
     return child
 
 
-def _descend(obj: Any, names: list[str]) -> tuple[Any, Transform, list[str]]:
+def _descend(obj: App.DocumentObject, names: list[str]) -> tuple[App.DocumentObject, Transform, list[str]]:
     """The object that a path inside a part refers to, its placement in the part, and the rest of the path.
 
     As in FreeCAD's joints, a feature of a Body has the Body's axes; its sketches and datums do not.
@@ -313,7 +320,9 @@ def _descend(obj: Any, names: list[str]) -> tuple[Any, Transform, list[str]]:
         obj = child
 
 
-def earlier_feature(root: Any, subname: str) -> tuple[Any, Any, Transform] | None:
+def earlier_feature(
+    root: App.DocumentObject, subname: str
+) -> tuple[App.DocumentObject, App.DocumentObject, Transform] | None:
     """If a reference names an earlier feature of a Body: that, the Body, and the scale that links give it."""
     referenced, _, steps = _descend(root, _split(subname)[:-1])
     body, scale = object_tree.link_target(referenced)
@@ -321,7 +330,7 @@ def earlier_feature(root: Any, subname: str) -> tuple[Any, Any, Transform] | Non
     return feature and (feature, body, scale)
 
 
-def _earlier_feature(source: Any, steps: list[str]) -> Any:
+def _earlier_feature(source: Any, steps: list[str]) -> App.DocumentObject | None:
     """The feature of a Body that a path names, unless the Body shows that very shape."""
     if not steps or not object_tree.is_a(source, "PartDesign::Body"):
         return None
@@ -331,7 +340,7 @@ def _earlier_feature(source: Any, steps: list[str]) -> Any:
     return feature if feature != source.Tip and feature in source.Group else None
 
 
-def _construction_path(document: Any, names: list[str]) -> list[str]:
+def _construction_path(document: App.Document, names: list[str]) -> list[str]:
     """A path inside a shape from its first sketch or datum on; empty if it has none."""
     for index, name in enumerate(names):
         obj = document.getObject(name)

@@ -1,4 +1,4 @@
-"""Loading FreeCAD's library, and opening documents without leaving a trace."""
+"""Loading FreeCAD's modules on first use, and opening documents without side effects."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -47,19 +48,20 @@ class _OnFirstUse:
         if name.startswith("__"):  # introspection must not load FreeCAD
             raise AttributeError(name)
         import_freecad()
-        return getattr(sys.modules[self._module], name)
+        return getattr(sys.modules.get(self._module) or importlib.import_module(self._module), name)
 
 
 if TYPE_CHECKING:
     import FreeCAD as App
+    import Mesh
     import Part
 else:
-    App, Part = _OnFirstUse("FreeCAD"), _OnFirstUse("Part")
+    App, Mesh, Part = map(_OnFirstUse, ("FreeCAD", "Mesh", "Part"))
 
-__all__ = ["LIBRARY_VARIABLE", "App", "Part", "import_freecad", "opened", "quiet"]
+__all__ = ["LIBRARY_VARIABLE", "App", "Mesh", "Part", "import_freecad", "opened", "quiet"]
 
 
-def import_freecad() -> Any:
+def import_freecad() -> ModuleType:
     """The FreeCAD module, with Part loaded. Raises InputError if there is no FreeCAD to be found."""
     if "FreeCAD" in sys.modules and "Part" in sys.modules:
         return sys.modules["FreeCAD"]
@@ -134,7 +136,7 @@ def _flush() -> None:
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str]) -> Iterator[Any]:
+def opened(path: str | os.PathLike[str]) -> Iterator[App.Document]:
     """The document in a file. Unless it was open already, it and the files it loads are closed after."""
     app = import_freecad()
     file = Path(path).expanduser().absolute()
@@ -168,7 +170,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Any]:
             _activate(app, active)
 
 
-def _activate(app: Any, name: str) -> None:
+def _activate(app: ModuleType, name: str) -> None:
     if not name or name in app.listDocuments():
         app.setActiveDocument(name)
-        app.ActiveDocument = app.activeDocument()  # FreeCAD leaves this stale when none is active
+        vars(app)["ActiveDocument"] = app.activeDocument()  # FreeCAD leaves this stale when none is active

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from typing import Any
 
 from ..errors import InputError
 from . import object_tree
 from .expressions import differing
 from .joint_ends import moved_placement
+from .object_tree import Assembly
 from .session import App, quiet
 from .versions import is_from_later_version, is_only_migrated, may_miss_edits
 
@@ -22,7 +22,7 @@ _lasting: set[str] = set()  # differences from expressions that a recompute did 
 
 
 def solver_off() -> AbstractContextManager[None]:
-    """FreeCAD's own solver would move the parts to any branch, and can end the process."""
+    """Turns off the Assembly workbench's solver, which may move parts to another branch or crash."""
     return _switched_off("Mod/Assembly", "SolveOnRecompute", "SolveInJointCreation")
 
 
@@ -46,7 +46,7 @@ def _switched_off(group: str, *names: str) -> Iterator[None]:
 
 @contextmanager
 def no_recompute() -> Iterator[None]:
-    """Inside, nothing is rebuilt for a reading."""
+    """Within this context, reading a study recomputes nothing."""
     global _suspended
     _suspended += 1
     try:
@@ -55,11 +55,11 @@ def no_recompute() -> Iterator[None]:
         _suspended -= 1
 
 
-def is_out_of_date(assembly: Any, study: Any = None) -> bool:
+def is_out_of_date(assembly: Assembly, study: App.DocumentObject | None = None) -> bool:
     return bool(_out_of_date(_used(assembly, study)))
 
 
-def bring_up_to_date(assembly: Any, study: Any = None) -> None:
+def bring_up_to_date(assembly: Assembly, study: App.DocumentObject | None = None) -> None:
     """Rebuild what an assembly or a whole document, and its study, need. Raises InputError if that fails."""
     if _suspended:
         return
@@ -76,7 +76,7 @@ def bring_up_to_date(assembly: Any, study: Any = None) -> None:
                 _follow(joint, changed)
 
 
-def _used(assembly: Any, study: Any) -> list[Any]:
+def _used(assembly: Assembly, study: App.DocumentObject) -> list[App.DocumentObject]:
     if assembly.TypeId == "App::Document":
         tops = [obj for obj in assembly.Objects if object_tree.can_be_part(obj)]
     else:
@@ -90,8 +90,8 @@ def _used(assembly: Any, study: Any) -> list[Any]:
     return list(used)
 
 
-def _is_computed(obj: Any) -> bool:
-    """Whether a recompute can change what is read of it. A plain shape or a link has nothing to work out."""
+def _is_computed(obj: App.DocumentObject) -> bool:
+    """Whether a recompute can change what is read of it, as it cannot for a plain shape or a link."""
     if obj.ExpressionEngine or object_tree.is_a(obj, "Spreadsheet::Sheet"):
         return True
     if object_tree.own_property(obj, "MapMode", "Deactivated") != "Deactivated":
@@ -103,7 +103,7 @@ def _is_computed(obj: Any) -> bool:
     )
 
 
-def _out_of_date(used: Collection[Any]) -> list[Any]:
+def _out_of_date(used: Collection[App.DocumentObject]) -> list[App.DocumentObject]:
     """An object that was only moved is up to date itself, but what is made from it is not."""
     touched = [obj for obj in used if "Touched" in obj.State and not is_only_migrated(obj)]
     missed = [obj for obj in used if _has_missed_an_edit(obj)]
@@ -112,7 +112,7 @@ def _out_of_date(used: Collection[Any]) -> list[Any]:
     return [obj for obj in used if obj in dependent and _is_computed(obj) and not _lacks_its_add_on(obj)]
 
 
-def _has_missed_an_edit(obj: Any) -> bool:
+def _has_missed_an_edit(obj: App.DocumentObject) -> bool:
     """FreeCAD 26.3 leaves it untouched, even after a recompute, if it names a cell by its alias.
 
     An expression that comes from a file waits for the alias to change, but an edit changes the address.
@@ -124,12 +124,12 @@ def _has_missed_an_edit(obj: Any) -> bool:
     return may_miss_edits(obj.Document) and not _differences(obj) <= _lasting
 
 
-def _differences(obj: Any) -> set[str]:
+def _differences(obj: App.DocumentObject) -> set[str]:
     return {f"{obj.FullName} {difference}" for difference in differing(obj)}
 
 
-def _is_evidently_current(obj: Any) -> bool:
-    """A touched object may only have been moved. Plain values and a whole sphere show if that is all."""
+def _is_evidently_current(obj: App.DocumentObject) -> bool:
+    """Whether a touched object was at most moved. Only plain values and whole spheres can show that."""
     if not object_tree.is_a(obj, "App::GeoFeature", "Spreadsheet::Sheet"):
         with suppress(Exception):  # FreeCAD has many for an expression that fails
             return all(obj.evalExpression(a) == obj.evalExpression(b) for a, b in obj.ExpressionEngine)
@@ -139,14 +139,16 @@ def _is_evidently_current(obj: Any) -> bool:
     return is_whole and [getattr(face.Surface, "Radius", 0) for face in obj.Shape.Faces] == [obj.Radius.Value]
 
 
-def _lacks_its_add_on(obj: Any) -> bool:
+def _lacks_its_add_on(obj: App.DocumentObject) -> bool:
     return (
         object_tree.is_a(obj, "Part::Feature")
         and object_tree.own_property(obj, "Proxy", "none needed") is None
     )
 
 
-def _rebuild(document: Any, stale: list[Any], used: Iterable[Any]) -> None:
+def _rebuild(
+    document: App.Document, stale: list[App.DocumentObject], used: Iterable[App.DocumentObject]
+) -> None:
     if document.RecomputesFrozen or document.Recomputing:
         raise InputError(f"'{stale[0].Label}' is out of date. Recompute '{document.Label}' first.")
     for obj in filter(_lacks_its_add_on, used):
@@ -166,8 +168,8 @@ def _rebuild(document: Any, stale: list[Any], used: Iterable[Any]) -> None:
     _lasting.update(*(_differences(obj) for obj in missed if "Up-to-date" in obj.State))
 
 
-def _check_built(used: Iterable[Any]) -> None:
-    """A feature that failed goes on showing its last shape."""
+def _check_built(used: Iterable[App.DocumentObject]) -> None:
+    """Raises InputError for a feature whose recompute failed, since that keeps its previous shape."""
     failed = [obj for obj in used if "Invalid" in obj.State and _is_computed(obj) and _is_needed(obj)]
     if failed:
         first = min(failed, key=lambda obj: (len(obj.OutListRecursive), obj.FullName))
@@ -177,8 +179,8 @@ def _check_built(used: Iterable[Any]) -> None:
         )
 
 
-def _is_needed(obj: Any) -> bool:
-    """A broken joint or link is a fault of its own, and a sketch that nothing is made from does no harm."""
+def _is_needed(obj: App.DocumentObject) -> bool:
+    """False for joints and links, whose faults are reported elsewhere, and for unused sketches and datums."""
     if hasattr(obj, "JointType") or object_tree.is_link(obj):
         return False
     if object_tree.is_datum(obj) or object_tree.is_a(obj, "Part::Part2DObject"):
@@ -188,8 +190,8 @@ def _is_needed(obj: Any) -> bool:
     return not object_tree.is_a(obj, "Spreadsheet::Sheet")  # what uses a cell that has failed fails too
 
 
-def _follow(joint: Any, changed: Collection[Any]) -> None:
-    """A joint does not notice an edit in another file, nor one that was recomputed without it."""
+def _follow(joint: App.DocumentObject, changed: Collection[App.DocumentObject]) -> None:
+    """Update a joint's placements, which miss edits in other files and recomputes that left it out."""
     ends = {}
     for side in "12":
         root, names = getattr(joint, f"Reference{side}", None) or (None, ())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from .geometry.brep import local_shape, shape_errors
 from .geometry.meshing import Triangles, local_mesh, mesh_of, triangles_of
 from .mass_properties.part_solids import pieces_of
 from .parts import Member
+from .session import App, Mesh
 from .study.study_reader import Reading
 
 _SAG = 2e-3  # of a facet from its surface, as a share of the shape's size
@@ -29,7 +29,7 @@ def design_meshes(reading: Reading) -> dict[str, Triangles]:
 
 def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
     """As `design_meshes`, for some bodies' parts. A body with no sound surface is left out."""
-    meshed: dict[Any, Triangles] = {}  # many links may show one shape
+    meshed: dict[App.DocumentObject, Triangles] = {}  # many links may show one shape
     found = {}
     for name, members in bodies.items():
         placed = []
@@ -42,7 +42,7 @@ def meshes_of(bodies: Mapping[str, Iterable[Member]]) -> dict[str, Triangles]:
     return found
 
 
-def _triangles(piece: Any) -> Triangles:
+def _triangles(piece: App.DocumentObject) -> Triangles:
     """In the piece's own axes."""
     try:
         mesh = _mesh(piece)
@@ -51,7 +51,7 @@ def _triangles(piece: Any) -> Triangles:
     return np.zeros((0, 3, 3)) if mesh is None else triangles_of(mesh)
 
 
-def _mesh(piece: Any) -> Any:
+def _mesh(piece: App.DocumentObject) -> Mesh.Mesh | None:
     if object_tree.is_a(piece, "Mesh::Feature"):
         return local_mesh(piece.Mesh)
     if not object_tree.has_shape(piece) or not (shape := local_shape(piece)).Faces:

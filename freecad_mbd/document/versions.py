@@ -9,7 +9,6 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
 from xml.etree import ElementTree
 
 from . import object_tree
@@ -39,7 +38,7 @@ _unedited: set[str] = set()  # the names of documents
 
 
 @contextmanager
-def opened_to_read(path: str | os.PathLike[str]) -> Iterator[Any]:
+def opened_to_read(path: str | os.PathLike[str]) -> Iterator[App.Document]:
     """As `opened`, for a caller that edits nothing. What it loads need not be compared with its file."""
     before = set(App.listDocuments())
     with opened(path) as document:
@@ -51,10 +50,10 @@ def opened_to_read(path: str | os.PathLike[str]) -> Iterator[Any]:
             _unedited.difference_update(loaded)
 
 
-def is_only_migrated(obj: Any) -> bool:
-    """FreeCAD touches most of such a file when it opens it, but the shapes are right as they stand.
+def is_only_migrated(obj: App.DocumentObject) -> bool:
+    """Whether an object is touched only because its file was saved by another version of FreeCAD.
 
-    A recompute could only fail, or renumber the faces that joints refer to.
+    Its shape is then right as it is. A recompute could only fail, or renumber the faces that joints refer to.
     """
     file = obj.Document.FileName
     if not os.path.isfile(file):
@@ -78,12 +77,12 @@ def is_only_migrated(obj: Any) -> bool:
     return all(_are_same(then[name], now[name]) for name in names)
 
 
-def is_from_later_version(document: Any) -> bool:
-    """Ondsel's versions are years, and were older than 1.0."""
+def is_from_later_version(document: App.Document) -> bool:
+    """Whether a later FreeCAD saved it. Ondsel's versions are years, and are older than 1.0."""
     return _running()[:2] < _numbers(document.getProgramVersion())[:2] < (2024, 0)
 
 
-def may_miss_edits(document: Any) -> bool:
+def may_miss_edits(document: App.Document) -> bool:
     """Whether FreeCAD 26.3 or later, which recomputes by property, can have had it open for editing."""
     versions = [_numbers(document.getProgramVersion()), *([] if document.Name in _unedited else [_running()])]
     return any((26, 0) <= version < (2024, 0) for version in versions)
@@ -122,7 +121,7 @@ def _magnitude(sizes: list[str]) -> list[float]:
 
 
 def _are_same(then: list[str], now: list[str]) -> bool:
-    """An open object tells its numbers to six digits."""
+    """Compares to six digits, since an open object's `Content` gives no more."""
     try:
         pairs = zip(then, now, strict=True)
         return all(a == b or math.isclose(float(a), float(b), rel_tol=1e-5, abs_tol=1e-9) for a, b in pairs)

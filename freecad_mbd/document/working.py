@@ -1,4 +1,4 @@
-"""What a document holds for showing the working: the choices for its equations, and its parts' shapes."""
+"""What a document holds for the derivation: the choices for its equations, and its parts' meshes."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from .object_tree import document_of
 from .objects.catalogue import active_children, type_of
 from .objects.equation_settings import EQUATIONS, EquationChoices, SymbolChoice
 from .objects.fields import Context
+from .session import App
 from .study.study_objects import editing, new_child, require_study
 from .study.study_reader import Reading
 from .tessellation import design_meshes
@@ -22,14 +23,14 @@ __all__ = ["equation_choices", "set_equations"]
 
 
 def set_equations(
-    study: Any,
+    study: App.DocumentObject,
     *,
     coordinates: str = "relative",
     rename: Mapping[str, str] | None = None,
     substitute: Mapping[str, str | float] | None = None,
     release: Iterable[str] = (),
     time: float = 0.0,
-) -> Any:
+) -> App.DocumentObject:
     """Save these keywords of `equations` in a study, in place of any that it had. Returns their object."""
     rename, substitute = rename or {}, substitute or {}
     if not isinstance(rename, Mapping) or not isinstance(substitute, Mapping):
@@ -49,7 +50,7 @@ def set_equations(
     return obj
 
 
-def equation_choices(study: Any) -> dict[str, Any]:
+def equation_choices(study: App.DocumentObject) -> dict[str, Any]:
     """The keywords of `equations` that a study has saved. With no study or no choices, there are none."""
     obj = None if study is None else _choices_object(require_study(study))
     if obj is None:
@@ -65,7 +66,7 @@ def equation_choices(study: Any) -> dict[str, Any]:
     }
 
 
-def _choices_object(study: Any) -> Any:
+def _choices_object(study: App.DocumentObject) -> App.DocumentObject | None:
     return next(iter(active_children(study, EQUATIONS)), None)
 
 

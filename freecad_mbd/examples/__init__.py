@@ -5,10 +5,13 @@ from __future__ import annotations
 import importlib
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing, require_not_input
+
+if TYPE_CHECKING:
+    import FreeCAD as App
 
 __all__ = ["EXAMPLES", "create", "path", "write"]
 
@@ -51,7 +54,7 @@ def write(name: str, destination: PathLike) -> None:
         shutil.copyfileobj(shipped, copy)
 
 
-def create(name: str) -> Any:
+def create(name: str) -> App.Document:
     """Build an example afresh, as a new FreeCAD document."""
     from ..document.session import import_freecad
 

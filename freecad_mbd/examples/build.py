@@ -13,8 +13,9 @@ import sys
 import tempfile
 import traceback
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
+from ..document.session import App
 from ..files import replacing
 from . import EXAMPLES, create, path
 
@@ -53,7 +54,7 @@ def main(names: list[str]) -> int:
     return 0
 
 
-def build_and_quit(gui: Any, names: list[str], folder: str) -> None:
+def build_and_quit(gui: ModuleType, names: list[str], folder: str) -> None:
     """Runs inside FreeCAD's GUI."""
     status = 1
     try:
@@ -66,7 +67,7 @@ def build_and_quit(gui: Any, names: list[str], folder: str) -> None:
         os._exit(status)
 
 
-def _save(gui: Any, document: Any, file: Path) -> None:
+def _save(gui: ModuleType, document: App.Document, file: Path) -> None:
     for obj in document.Objects:
         if hasattr(obj, "JointType") or hasattr(obj, "ObjectToGround"):
             obj.Visibility = False

@@ -27,61 +27,63 @@ PALE = (0.80, 0.82, 0.84)
 WOOD = (0.80, 0.64, 0.42)
 
 
-def vector(triple: Triple) -> Any:
+def vector(triple: Triple) -> App.Vector:
     return App.Vector(*triple)
 
 
-def frame(at: Triple = ORIGIN, axis: Triple = Z, x: Triple | None = None) -> Any:
+def frame(at: Triple = ORIGIN, axis: Triple = Z, x: Triple | None = None) -> App.Placement:
     """The placement whose origin is `at`, whose z is `axis` and whose x is as near to `x` as can be."""
     z = vector(axis).normalize()
     towards = vector(x if x is not None else X if abs(z.x) < 0.9 else Y)
     return App.Placement(vector(at), App.Rotation(towards, z.cross(towards), z, "ZXY"))
 
 
-def turned(at: Triple, axis: Triple, degrees: float) -> Any:
+def turned(at: Triple, axis: Triple, degrees: float) -> App.Placement:
     """The placement of a part that is turned about its own origin, which then goes to `at`."""
     return App.Placement(vector(at), App.Rotation(vector(axis), degrees))
 
 
-def box(size: Triple, centre: Triple = ORIGIN) -> Any:
+def box(size: Triple, centre: Triple = ORIGIN) -> Part.Shape:
     return Part.makeBox(*size, vector(centre) - vector(size) * 0.5)
 
 
-def cylinder(radius: float, start: Triple, end: Triple) -> Any:
+def cylinder(radius: float, start: Triple, end: Triple) -> Part.Shape:
     along = vector(end) - vector(start)
     return Part.makeCylinder(radius, along.Length, vector(start), along)
 
 
-def cone(radii: tuple[float, float], start: Triple, end: Triple) -> Any:
+def cone(radii: tuple[float, float], start: Triple, end: Triple) -> Part.Shape:
     along = vector(end) - vector(start)
     return Part.makeCone(*radii, along.Length, vector(start), along)
 
 
-def polygon(corners: Sequence[Triple]) -> Any:
+def polygon(corners: Sequence[Triple]) -> Part.Face:
     """A flat face, to extrude or revolve."""
     return Part.Face(Part.makePolygon([vector(corner) for corner in (*corners, corners[0])]))
 
 
-def revolved(corners: Sequence[Triple], axis: Triple) -> Any:
+def revolved(corners: Sequence[Triple], axis: Triple) -> Part.Shape:
     return polygon(corners).revolve(vector(ORIGIN), vector(axis), 360)
 
 
-def sphere(radius: float, centre: Triple = ORIGIN) -> Any:
+def sphere(radius: float, centre: Triple = ORIGIN) -> Part.Shape:
     return Part.makeSphere(radius, vector(centre))
 
 
-def pin(radius: float, x: float, z: float, y: tuple[float, float]) -> Any:
+def pin(radius: float, x: float, z: float, y: tuple[float, float]) -> Part.Shape:
     """A cylinder along y."""
     return cylinder(radius, (x, y[0], z), (x, y[1], z))
 
 
-def fused(*shapes: Any, holes: Sequence[Any] = ()) -> Any:
+def fused(*shapes: Part.Shape, holes: Sequence[Part.Shape] = ()) -> Part.Shape:
     """The union of some shapes less some others, without the seams between them."""
     whole = shapes[0].fuse(shapes[1:]) if len(shapes) > 1 else shapes[0]
     return (whole.cut(list(holes)) if holes else whole).removeSplitter()
 
 
-def link(length: float, width: float, y: tuple[float, float], bores: Sequence[float], bore: float) -> Any:
+def link(
+    length: float, width: float, y: tuple[float, float], bores: Sequence[float], bore: float
+) -> Part.Shape:
     """A flat bar with round ends from x = 0 to `length`, between two values of y.
 
     It has a hole of radius `bore` along y at each x in `bores`.
@@ -94,7 +96,7 @@ def link(length: float, width: float, y: tuple[float, float], bores: Sequence[fl
     )
 
 
-def pick(part: Any, kind: str, at: Triple) -> tuple[Any, str]:
+def pick(part: App.DocumentObject, kind: str, at: Triple) -> tuple[App.DocumentObject, str]:
     """What a click would select: the "Vertex", "Edge" or "Face" nearest to a point in the part's own axes."""
     click = Part.Vertex(part.Placement.multVec(vector(at)))
     elements = part.Shape.Vertexes if kind == "Vertex" else getattr(part.Shape, f"{kind}s")
@@ -102,7 +104,7 @@ def pick(part: Any, kind: str, at: Triple) -> tuple[Any, str]:
     return part, f"{kind}{distances.index(min(distances)) + 1}"
 
 
-def paint(part: Any, *accents: tuple[Any, Triple]) -> None:
+def paint(part: App.DocumentObject, *accents: tuple[Part.Shape, Triple]) -> None:
     """Give another colour to the faces that lie on each of some shapes, which are in the part's own axes."""
     if not part.ViewObject:
         return
@@ -121,15 +123,20 @@ class Builder:
     Parts are put where they belong and joints are given in world coordinates, so nothing is solved.
     """
 
-    def __init__(self, name: str = "Mechanism", document: Any = None) -> None:
+    def __init__(self, name: str = "Mechanism", document: App.Document | None = None) -> None:
         self.document = document or App.newDocument(name)
         self.assembly = self.document.addObject("Assembly::AssemblyObject", "Assembly")
         self.assembly.Type = "Assembly"
         self.joints = self.assembly.newObject("Assembly::JointGroup", "Joints")
 
     def part(
-        self, label: str, shape: Any, placement: Any = None, colour: Triple = GREY, grounded: bool = False
-    ) -> Any:
+        self,
+        label: str,
+        shape: Part.Shape,
+        placement: App.Placement | None = None,
+        colour: Triple = GREY,
+        grounded: bool = False,
+    ) -> App.DocumentObject:
         """A part whose shape is given in its own axes."""
         part = self.assembly.newObject("Part::Feature", "Part")
         part.Label = label
@@ -144,7 +151,7 @@ class Builder:
             self.ground(part)
         return part
 
-    def ground(self, part: Any) -> Any:
+    def ground(self, part: App.DocumentObject) -> App.DocumentObject:
         joint = self.joints.newObject("App::FeaturePython", "GroundedJoint")
         JointObject.GroundedJoint(joint, part)
         if joint.ViewObject:
@@ -155,8 +162,8 @@ class Builder:
         self,
         kind: str,
         label: str,
-        first: Any,
-        second: Any,
+        first: App.DocumentObject,
+        second: App.DocumentObject,
         at: Triple = ORIGIN,
         axis: Triple = Z,
         *,
@@ -165,7 +172,7 @@ class Builder:
         axis2: Triple | None = None,
         angle: float = 0.0,
         **properties: Any,
-    ) -> Any:
+    ) -> App.DocumentObject:
         """A joint of the Assembly workbench, such as "Revolute", with further properties such as `Distance`.
 
         Both frames lie at `at`, with z along `axis`, unless `at2` or `axis2` moves the second.
@@ -190,7 +197,7 @@ class Builder:
             setattr(joint, f"Reference{end}", reference)
         return joint
 
-    def finish(self) -> Any:
+    def finish(self) -> App.Document:
         """Recompute, keeping every part exactly where it was put, and return the document."""
         parts = [obj for obj in self.assembly.Group if obj.isDerivedFrom("Part::Feature")]
         placements = [part.Placement for part in parts]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
+from ..document.session import App, Part
 from ..document.study import add, cam_between, create_study, profiles_between, set_body, set_joint
 from ..model import Drive, Friction, SpringDamper
+from ..spatial import Array, ComplexArray
 from .building import BLUE, FRONT, GREEN, ORANGE, ORIGIN, YELLOW, Builder, Z, cylinder, fused, paint, turned
 from .plates import arc, at, block, disc, plate, polar, spline, stand
 
@@ -32,7 +33,7 @@ A cam joint keeps the roller on the cam and has it roll without slip, so the mec
 Look at Lift.position, Track.pressure_angle, Track.normal and Shaft.effort."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder, centre = Builder("CamFollower"), (BASE + ROLLER) * 1j
     stem = cylinder(5, (0, 0, 60), (0, 0, 185))
     guide = block(-16 + _GUIDE * 1j, 16 + (_GUIDE + 26) * 1j, (-14, 20))
@@ -86,7 +87,7 @@ def build() -> Any:
     return builder.finish()
 
 
-def _flank(angle: Any, start: float, sign: int) -> Any:
+def _flank(angle: Array, start: float, sign: int) -> ComplexArray:
     """Where the roller touches once the cam has turned by an angle, on a rise (+1) or a return (-1)."""
     length = math.radians(RISE)
     share = (angle - start) / length
@@ -97,7 +98,7 @@ def _flank(angle: Any, start: float, sign: int) -> Any:
     return (1j * pitch - ROLLER * normal / abs(normal)) * np.exp(-1j * angle)
 
 
-def _outline() -> list[Any]:
+def _outline() -> list[Part.Edge]:
     edges = []
     for begin, sign, radius in ((0.0, 1, BASE + LIFT), (RISE + DWELL, -1, BASE)):
         start, end = math.radians(begin), math.radians(begin + RISE)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from ..document.session import App
 from ..document.study import add, contact_between, create_study, set_body, set_joint
 from ..model import Drive, Friction, PinSlot
 from .building import (
@@ -41,7 +40,7 @@ Slot.force. The disc always slips, so N = m (R q'^2 + g cos q) and (r^2 + 2 R^2)
 tan q = mu (R + r) / R, or 22.048 degrees. Motor.effort counts anticlockwise, so it shows -G."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("DiscInDrum")
     bore, centre = ARM + RADIUS, (0, 0, -ARM)
     cavity = pin(bore, 0, 0, (-25, 25))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App
 from ..document.study import add, contact_between, create_study, set_body
 from ..model import Force, Friction, Planar
 from .building import ORANGE, ORIGIN, PALE, RED, WOOD, YELLOW, Builder, Z, box, cylinder, fused, paint, pick
@@ -26,7 +26,7 @@ normal force F sin b = 1.5 N, and the angular acceleration 2 F cos b / (3 m R) =
 lower coefficient it slips."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("DiscOnWall")
     centre = (0, 0, THICKNESS / 2)
     table = builder.part("Table", box((960, 360, 20), (320, -40, -10)), colour=PALE, grounded=True)

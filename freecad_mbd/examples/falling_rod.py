@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
+from ..document.session import App
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Friction, Probe
 from .building import BLUE, FRONT, GREY, ORANGE, ORIGIN, Builder, X, box, cylinder, fused, pin, turned
@@ -26,7 +26,7 @@ turns back six times, sticks at 6.0706 s, breaks away at 6.1147 s and sticks for
 at x = -608.34 mm. The rod swings on below it."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("FallingRod")
     rail_y, ends = 70, (-1050, 400)
     posts = [box((40, 60, 1120), (x, rail_y + 10, -525)) for x in ends]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import cmath
 import math
-from typing import Any
 
+from ..document.session import App, Part
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Drive, Probe
 from .building import (
@@ -37,7 +37,7 @@ Plot Tracer.z against Tracer.x for the coupler curve. RockerPivot.position swing
 degrees. RockerPin.position is the transmission angle, which stays between 26.38 and 86.42 degrees."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("FourBar")
     # Points of the front view are x + z j.
     knee = cmath.rect(CRANK, math.radians(START))
@@ -71,11 +71,11 @@ def build() -> Any:
     return builder.finish()
 
 
-def _arm(length: float) -> Any:
+def _arm(length: float) -> Part.Shape:
     return fused(link(length, 18, (5, 11), [0], 4), pin(4, length, 0, (-5, 5)))
 
 
-def _plate() -> Any:
+def _plate() -> Part.Shape:
     triangle = polygon([at(corner, -3) for corner in (0j, COUPLER + 0j, TRACER)])
     outline = triangle.makeOffset2D(9).cut(triangle.makeOffset2D(-12).makeOffset2D(4))
     holes = [pin(4, 0, 0, (-3, 3)), pin(4, COUPLER, 0, (-3, 3))]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App, Part
 from ..document.study import add, create_study, profiles_between, set_body, set_joint
 from ..model import Drive
 from .building import BLUE, FRONT, ORANGE, ORIGIN, RED, YELLOW, Builder, Y, Z, fused, paint, turned
@@ -25,7 +25,7 @@ engaged wheel is at 45 degrees + atan(sin q / (sqrt 2 - cos q)). Wheel.velocity 
 times the driver's. Driver.effort changes sign there, as the pin goes over to the slot's other wall."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder, hub = Builder("Geneva"), complex(CENTRES)
     posts = [disc(8, 0j, (-18, 12)), disc(7, hub, (-19, 12)), disc(13, hub, (-1, 12)), disc(20, 0j, (6, 12))]
     frame = builder.part("Frame", stand(-60 - 95j, 150 + 36j, (12, 22), *posts), grounded=True)
@@ -53,7 +53,7 @@ def build() -> Any:
     return builder.finish()
 
 
-def _star() -> list[Any]:
+def _star() -> list[Part.Edge]:
     """A slot on each diagonal, and a hollow for the locking disc between each two."""
     bottom, hollow = CENTRES - CRANK - 1, LOCK + LOCK_PLAY
     rim = math.hypot(CRANK, PIN)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Switch, TorsionSpring
 from .building import BLUE, FRONT, ORANGE, ORIGIN, RED, Builder, Z, box, cylinder, fused, link, pin, turned
@@ -25,7 +25,7 @@ the plate, which never turns, accelerates across the bars at g sin a = 5.6268 m/
 simple pendulum of the bars' length."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("HangingPlate")
     x, z = BAR * math.sin(math.radians(ANGLE)), -BAR * math.cos(math.radians(ANGLE))
     knot = (x + SPAN + 30, -14, z - 90)

@@ -26,10 +26,10 @@ def thin_bar(mass: float, start: Iterable[float], end: Iterable[float]) -> dict[
     return {"mass": mass, "com": ends.mean(axis=0), "inertia": inertia}
 
 
-def thin_ring(mass: float, radius: float, centre: Iterable[float], axis: Any) -> dict[str, Any]:
+def thin_ring(mass: float, radius: float, centre: Iterable[float], axis: Vec) -> dict[str, Any]:
     inertia = mass * metres(radius) ** 2 / 2 * (np.eye(3) + np.outer(axis, axis))
     return {"mass": mass, "com": in_metres(centre), "inertia": inertia}
 
 
-def thin_disc(mass: float, radius: float, centre: Iterable[float], axis: Any) -> dict[str, Any]:
+def thin_disc(mass: float, radius: float, centre: Iterable[float], axis: Vec) -> dict[str, Any]:
     return thin_ring(mass, radius / 2**0.5, centre, axis)

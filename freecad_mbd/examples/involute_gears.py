@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..document.session import App, Part
 from ..document.study import add, create_study, profiles_between, set_body, set_joint
 from ..model import Drive, Friction
 from ..model.laws import Moves, Segment
@@ -30,7 +31,7 @@ the way back the gear waits until the pinion has crossed the backlash, so it end
 from where it began. Mesh.sliding_speed shows how the flanks rub."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder, hub = Builder("InvoluteGears"), complex(MODULE * (PINION + GEAR) / 2)
     posts = [disc(radius, centre, y) for centre in (0j, hub) for radius, y in ((8, (-17, 16)), (15, (7, 16)))]
     frame = builder.part("Frame", stand(-35 - 78j, hub + 45 + 30j, (16, 26), *posts), grounded=True)
@@ -53,7 +54,7 @@ def build() -> Any:
     return builder.finish()
 
 
-def _wheel(teeth: int, windows: list[Any]) -> Any:
+def _wheel(teeth: int, windows: list[Part.Shape]) -> Part.Shape:
     """A gear with a tooth on its x axis, thinned by half of the backlash."""
     pitch = MODULE * teeth / 2
     base, root = pitch * math.cos(PRESSURE_ANGLE), pitch - 1.25 * MODULE

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App
 from ..document.study import create_study, set_body, set_joint
 from ..model import Friction
 from .building import BLUE, FRONT, ORANGE, ORIGIN, Builder, box, cylinder, fused, pin, turned
@@ -26,7 +26,7 @@ keeps its angle while it speeds up at g (sin d - mu cos d) = 1.9232 m/s^2. With 
 it swings."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("LeaningBar")
     slope, lean = math.radians(SLOPE), math.degrees(math.atan(FRICTION))
     downhill, rail_y, floor = (math.cos(slope), 0, -math.sin(slope)), 55, -1000

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import Part
 
+from ..document.session import App
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Drive, Torque
 from .building import BLUE, GREEN, ORANGE, ORIGIN, Builder, Z, box, cylinder, fused, turned, vector
@@ -26,7 +26,7 @@ and the sun needs 2 N m. Rigid planets could share the load in any way, so their
 marked as undetermined."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("PlanetaryGear")
     sun_radius, planet_radius, ring_radius = (MODULE * teeth / 2 for teeth in (SUN, PLANET, RING))
     orbit = sun_radius + planet_radius
@@ -74,11 +74,11 @@ def build() -> Any:
     return builder.finish()
 
 
-def _post(radius: float, at: tuple[float, float, float], bottom: float, top: float) -> Any:
+def _post(radius: float, at: tuple[float, float, float], bottom: float, top: float) -> Part.Shape:
     return cylinder(radius, (at[0], at[1], bottom), (at[0], at[1], top))
 
 
-def _gear(teeth: int, half_step: bool = False, tip: float = 1.0, root: float = 1.25) -> Any:
+def _gear(teeth: int, half_step: bool = False, tip: float = 1.0, root: float = 1.25) -> Part.Shape:
     """A spur gear with a tooth, or else a gap, on its x axis. `tip` and `root` are in modules.
 
     Each flank is the arc through three points of its involute, which keeps the document small.
@@ -90,7 +90,7 @@ def _gear(teeth: int, half_step: bool = False, tip: float = 1.0, root: float = 1
         angle = math.acos(min(1.0, base / radius))
         return math.tan(angle) - angle
 
-    def flank(tooth: int, side: int) -> list[Any]:
+    def flank(tooth: int, side: int) -> list[App.Vector]:
         middle = math.tau * (tooth + half_step / 2) / teeth
         points = []
         for radius in (pitch - root * MODULE, pitch, pitch + tip * MODULE):

@@ -5,13 +5,12 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import Part
 from scipy.interpolate import make_interp_spline
 
-from ..spatial import Vec
+from ..spatial import Array, ComplexArray, Vec
 from .building import box, fused, pin, vector
 
 Depth = tuple[float, float]  # the near and the far y
@@ -26,15 +25,17 @@ def at(place: complex, y: float = 0.0) -> Vec:
     return place.real, y, place.imag
 
 
-def line(start: complex, end: complex) -> Any:
+def line(start: complex, end: complex) -> Part.Edge:
     return Part.makeLine(at(start), at(end))
 
 
-def arc(start: complex, between: complex, end: complex) -> Any:
+def arc(start: complex, between: complex, end: complex) -> Part.Edge:
     return Part.Arc(*(vector(at(place)) for place in (start, between, end))).toShape()
 
 
-def spline(path: Callable[[Any], Any], first: float, last: float, count: int = _DEGREE + 1) -> Any:
+def spline(
+    path: Callable[[Array], ComplexArray], first: float, last: float, count: int = _DEGREE + 1
+) -> Part.Edge:
     """The edge through `count` places of a smooth path. They crowd at its ends, where a fit is worst."""
     stations = (1 - np.cos(np.linspace(0, np.pi, count))) / 2
     fit = make_interp_spline(stations, path(first + (last - first) * stations), _DEGREE)
@@ -45,23 +46,25 @@ def spline(path: Callable[[Any], Any], first: float, last: float, count: int = _
     return curve.toShape()
 
 
-def plate(edges: Sequence[Any], y: Depth) -> Any:
+def plate(edges: Sequence[Part.Edge], y: Depth) -> Part.Shape:
     face = Part.Face(Part.Wire(edges))
     face.translate(vector((0, y[0], 0)))
     return face.extrude(vector((0, y[1] - y[0], 0)))
 
 
-def disc(radius: float, centre: complex, y: Depth) -> Any:
+def disc(radius: float, centre: complex, y: Depth) -> Part.Shape:
     return pin(radius, centre.real, centre.imag, y)
 
 
-def block(low: complex, high: complex, y: Depth) -> Any:
+def block(low: complex, high: complex, y: Depth) -> Part.Shape:
     """A box between two corners."""
     size = high - low
     return box((size.real, y[1] - y[0], size.imag), at((low + high) / 2, sum(y) / 2))
 
 
-def stand(low: complex, high: complex, y: Depth, *more: Any, holes: Sequence[Any] = ()) -> Any:
+def stand(
+    low: complex, high: complex, y: Depth, *more: Part.Shape, holes: Sequence[Part.Shape] = ()
+) -> Part.Shape:
     """An upright plate with round top corners on a foot, and whatever else is fixed to it."""
     radius = 16.0
     corners = [complex(x, high.imag - radius) for x in (low.real + radius, high.real - radius)]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App, Part
 from ..document.study import add, create_study, profiles_between, set_body, set_joint
 from ..model import Drive, Switch, Torque, TorsionSpring
 from ..model.laws import Moves, Segment
@@ -25,7 +25,7 @@ pushes along a line 40 mm from the axle, so PawlPin.force.x is -4 N m / 40 mm = 
 shows the twelve clicks."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("Ratchet")
     posts = [disc(7, 0j, (-10, 44)), disc(4, _PIVOT, (-8, 44)), disc(8, _PIVOT, (4, 44))]
     frame = builder.part("Frame", stand(-45 - 85j, 78 + 62j, (44, 54), *posts), grounded=True)
@@ -54,7 +54,7 @@ def build() -> Any:
     return builder.finish()
 
 
-def _teeth() -> list[Any]:
+def _teeth() -> list[Part.Edge]:
     """The top one has an upright face, on which the nose bears while it rests on the root circle."""
     root, step = ARM - NOSE, polar(1, -360 / TEETH)
     tip, foot = (complex(-NOSE, math.sqrt(radius**2 - NOSE**2)) for radius in (TIP, root))
@@ -65,7 +65,7 @@ def _teeth() -> list[Any]:
     return edges
 
 
-def _hook() -> list[Any]:
+def _hook() -> list[Part.Edge]:
     """From the pawl's pivot: a round nose, and an arch that clears the next tooth."""
     seat = _SEAT - _PIVOT
     nose = [seat + polar(NOSE, angle) for angle in (170, 240, 310)]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App, Part
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Drive, Force
 from ..model.laws import Moves, Segment
@@ -37,7 +37,7 @@ Look at Ram.effort against BasePivot.position. By virtual work the ram pushes wi
 by the tangent of that angle: 1000 N at 45 degrees, and 5671.3 N at 10 degrees."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("ScissorLift")
     span, height = ARM * math.cos(math.radians(HIGH)), ARM * math.sin(math.radians(HIGH))
     foot, top, head, centre = (span, 0, 0), (0, 0, height), (span, 0, height), (span / 2, 0, height / 2)
@@ -74,7 +74,7 @@ def build() -> Any:
     return builder.finish()
 
 
-def _deck(side: int, length: float) -> Any:
+def _deck(side: int, length: float) -> Part.Shape:
     """A plate below (-1) or above (1) the pins, with the bearings and the axle of a pivot at x = 0."""
     lugs = [
         shape
@@ -85,7 +85,7 @@ def _deck(side: int, length: float) -> Any:
     return fused(plate, *lugs, pin(9, 0, 0, (-HALF_WIDTH - 22, HALF_WIDTH + 22)))
 
 
-def _arms(outside: float) -> Any:
+def _arms(outside: float) -> Part.Shape:
     """Two bars, tied by a tube at their middle."""
     bars = [link(ARM, 40, y, (0, ARM), 9) for y in ((-outside, 12 - outside), (outside - 12, outside))]
     is_outer = outside == HALF_WIDTH
@@ -94,7 +94,7 @@ def _arms(outside: float) -> Any:
     return fused(*bars, tie, holes=[] if is_outer else [pin(9, ARM / 2, 0, (-reach, reach))])
 
 
-def _shoe(side: int) -> Any:
+def _shoe(side: int) -> Part.Shape:
     """An axle on a block that slides on the plate below (-1) or above (1)."""
     block = box((70, 120, 58), (0, 0, side * 11))
     return fused(block, pin(9, 0, 0, (-HALF_WIDTH - 4, HALF_WIDTH + 4)))

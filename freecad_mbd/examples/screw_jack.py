@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from ..document.session import App
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Drive, Force, Friction, Switch
 from ..model.laws import Moves, Segment
@@ -23,7 +22,7 @@ way. Since f is above a, the jack locks itself: once it is let go, Thread.stuck 
 it takes 4.787 N m to raise, and runs down unless 1.741 N m holds it."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("ScrewJack")
     crest, root = MEAN_RADIUS + LEAD / 4, MEAN_RADIUS - LEAD / 4
     wall = [(crest, _TOP), (22, _TOP), (22, 96), (17, 92), (28, 16), (46, 8), (46, 0), (crest, 0)]

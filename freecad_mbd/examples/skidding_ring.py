@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from ..document.session import App
 from ..document.study import add, contact_between, create_study, set_body
 from ..model import Friction
 from .building import (
@@ -38,7 +37,7 @@ Look at Ring.vx, Ring.wy and Tread.slip. Friction slows the ring and spins it up
 v / (2 mu g) = 0.40775 s on. It then keeps half its speed, 1 m/s, whatever the coefficient."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("SkiddingRing")
     centre = (0, 0, RADIUS)
     road = builder.part("Road", box((1650, 300, 20), (600, 0, -10)), colour=PALE, grounded=True)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App
 from ..document.study import create_study, set_body, set_joint
 from ..model import Drive
 from .building import BLUE, FRONT, GREEN, ORANGE, ORIGIN, Builder, X, box, fused, link, pin, turned
@@ -21,7 +21,7 @@ Look at Motor.effort and Motor.power, and at the table of drives. The motor need
 peak power of 782.5 W."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("SliderCrank")
     x, z = CRANK * math.cos(math.radians(START)), CRANK * math.sin(math.radians(START))
     lean = -math.degrees(math.asin(z / ROD))

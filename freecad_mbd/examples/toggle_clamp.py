@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App, Part
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Drive, Force, Friction, Limits, Switch
 from ..model.laws import Moves, Segment
@@ -48,7 +48,7 @@ the handle to 3 degrees beyond centre and lets go. The load then snaps it onto i
 where it stays even without friction."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("ToggleClamp")
     angle = math.radians(DRAWN)
     knee = (CRANK * math.cos(angle), 0, CRANK * math.sin(angle))
@@ -100,7 +100,7 @@ def build() -> Any:
     return builder.finish()
 
 
-def _base() -> Any:
+def _base() -> Part.Shape:
     """A plate with the handle's bearing, its stop, the plunger's guide and a fence for the work."""
     cheeks = [
         shape
@@ -120,7 +120,7 @@ def _base() -> Any:
     )
 
 
-def _handle() -> tuple[Any, Any]:
+def _handle() -> tuple[Part.Shape, Part.Shape]:
     """The crank with its lever, and the lever's grip."""
     root, neck, end = (20, 0, 0), (55, 0, 42), (130, 0, 72)
     grip = fused(cylinder(9, (80, 0, 52), end), sphere(10, end))

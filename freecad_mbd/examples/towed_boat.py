@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 import Part
 
+from ..document.session import App
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Drag, Drive, SpringDamper, TorsionSpring
 from .building import (
@@ -46,7 +46,7 @@ and m x'' + c x' + 2 k x + c e q' cos q = 0. The boat falls into line, since v i
 0.5 m/s. If Course is driven faster, it settles at an angle, where k2 q = c e v sin q."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("TowedBoat")
     water = builder.part("Water", box((3100, 800, 20), (1250, 0, -10)), colour=_WATER, grounded=True)
     rail_at = (380, 0, 125)
@@ -95,7 +95,7 @@ def build() -> Any:
     return builder.finish()
 
 
-def _hull(stern: float, bow: float, beam: float, height: float) -> Any:
+def _hull(stern: float, bow: float, beam: float, height: float) -> Part.Shape:
     """The part of a hull that is above the water. `beam` is half its width."""
     shoulder = stern + 0.55 * (bow - stern)
     sides = [

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from ..document.session import App
 from ..document.study import add, contact_between, create_study, set_body, set_joint
 from ..model import Drive
 from .building import (
@@ -39,7 +39,7 @@ Look at Tip.normal against Spin.velocity, and at Tip.gap. The floor carries m g 
 which is 7.3575 N at rest. The tip lifts off where W^2 = 3 g / (2 L cos b): at 5.6582 rad/s and 2.8291 s."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("WhirlingBar")
     height = LENGTH * math.cos(math.radians(ANGLE))
     hinge, tip = (0, 0, height), (LENGTH * math.sin(math.radians(ANGLE)), 0, 0)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
+from ..document.session import App
 from ..document.study import add, create_study, set_body
 from ..model import Friction, PinSlot, PointPlane, Probe, TorsionSpring
 from .building import (
@@ -49,7 +49,7 @@ and the beak first strikes at 0.082694 s. A cycle takes about 0.131 s and 14.5 m
 sleeve is 52.432 mm down."""
 
 
-def build() -> Any:
+def build() -> App.Document:
     builder = Builder("Woodpecker")
     on_sleeve = turned(ORIGIN, FRONT, math.degrees(SLEEVE_ANGLE))
     hinge = on_sleeve.multVec(vector(HINGE))
@@ -107,7 +107,7 @@ def build() -> Any:
     return builder.finish()
 
 
-def _bird(builder: Builder, placement: Any) -> Any:
+def _bird(builder: Builder, placement: App.Placement) -> App.DocumentObject:
     neck = (10, 0, 19)
     head, beak = sphere(5.5, neck), cone((2.4, 0), (7, 0, 19.2), BEAK)
     crest = cone((3.5, 0), (11, 0, 21), (19, 0, 26))

@@ -1,10 +1,9 @@
-"""A part's surface as triangles, in a tree of boxes. Lengths are in m."""
+"""A part's surface as triangles, in a bounding volume hierarchy. Lengths are in m."""
 
 from __future__ import annotations
 
 import itertools
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from ...spatial import Array, Indices
 from ...spatial.vectors import dot, unit
 from ..geometry.meshing import facet_normals, mesh_of
 from ..internal_units import MM, points_of
+from ..session import Part
 
 _FACET_ANGLE = 0.9  # rad
 
@@ -19,8 +19,8 @@ _FACET_ANGLE = 0.9  # rad
 class SurfaceMesh:
     """The triangles of some solids. `frame` takes their axes, which follow the flat faces, to the solids'."""
 
-    def __init__(self, solids: list[Any], deflection: float) -> None:
-        self.faces: list[Any] = []
+    def __init__(self, solids: list[Part.Solid], deflection: float) -> None:
+        self.faces: list[Part.Face] = []
         corners, inward, owners = [], [], []
         for solid in solids:
             mesh = mesh_of(solid.copy(), deflection / MM, _FACET_ANGLE, by_face=True)
@@ -45,7 +45,7 @@ class SurfaceMesh:
         self._trees: dict[float, BoxTree] = {}
 
     def tree(self, shrink: float) -> BoxTree:
-        """The surface moved into the material, so that parts which only touch stand apart."""
+        """The hierarchy of the surface shrunk into the material, so that parts which only touch are apart."""
         if shrink not in self._trees:
             self._trees[shrink] = BoxTree(self, self.triangles + shrink * self.inward)
         return self._trees[shrink]
@@ -68,7 +68,7 @@ class SurfaceMesh:
 
 
 class BoxTree:
-    """Node 1 is the root, and node n has the children 2 n and 2 n + 1."""
+    """A binary tree of axis-aligned boxes. Node 1 is the root; node n has the children 2 n and 2 n + 1."""
 
     def __init__(self, surface: SurfaceMesh, triangles: Array) -> None:
         self.surface, self.triangles, leaves = surface, triangles, surface.leaves
@@ -96,7 +96,7 @@ class BoxTree:
         return self.surface.leaves[nodes - self.first_leaf]
 
     def contains(self, point: Array) -> bool:
-        """Whether a point is inside, by the solid angle of the triangles round it."""
+        """Whether a point is inside, by the winding number of the triangles round it."""
         if (abs(point - self.centres[:, 1]) > self.halves[:, 1]).any():
             return False
         a, b, c = np.moveaxis(unit(self.triangles - point), 1, 0)

@@ -109,7 +109,7 @@ def _pairs(parts: Parts, given: Any, option: str) -> list[PartPair]:
 
 
 class _MeshedParts:
-    """The solids as they are drawn, with their triangles. It needs nothing of the document once made."""
+    """The solids as they are drawn, with their meshes. It needs nothing of the document once made."""
 
     def __init__(self, parts: Parts, check: ClashCheck, checkpoint: Checkpoint) -> None:
         from .pair_check import DEFLECTION
@@ -163,7 +163,7 @@ class _MeshedParts:
 
 
 def _finer_step(result: Result, pose_error: float, tolerance: float) -> float:
-    """The error falls with the fourth power of the step in smooth motion, and less across a jerk."""
+    """A step that brings the pose error within tolerance. It falls as step^4, or slower across a jerk."""
     return float(np.diff(result.time).max()) * min(0.5, (0.05 * tolerance / pose_error) ** (1 / 3))
 
 
@@ -186,7 +186,7 @@ def _fine_run(design: _MeshedParts, model: Model, progress: Progress | None) -> 
 
 
 def _penetrations(model: Model, result: Result) -> dict[frozenset[str], float]:
-    """For the bodies of each contact, how deep it is pressed in at most."""
+    """The greatest penetration of each contact, by its pair of bodies."""
     penetrations: dict[frozenset[str], float] = {}
     for contact in model.contacts:
         bodies, depth = frozenset((contact.body, contact.other)), 0.0

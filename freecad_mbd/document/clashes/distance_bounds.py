@@ -1,6 +1,6 @@
-"""Bounds on the distance between boxes and between triangles of two hulls, many at a time.
+"""Bounds on the distance between boxes and between triangles of two trees, many at a time.
 
-The first hull moves, and all is seen from the second. An item is a row (span of time, node, node).
+The first tree moves, and all is seen from the second. An item is a row (span of time, node, node).
 Arrays have x, y and z first and the items last, which numpy works through several times faster.
 """
 
@@ -15,7 +15,7 @@ from ...spatial import Array, Indices
 from ...spatial.transforms import inverse
 from .bounding_volumes import BoxTree
 
-Path = Callable[[Array], Array]  # the 4x4 poses of the first hull in the second, at some times
+Path = Callable[[Array], Array]  # the 4x4 poses of the first tree in the second, at some times
 _PROBES = np.array([0.1, 0.21, 0.37, 0.63, 0.79, 0.9])
 
 
@@ -47,7 +47,7 @@ class SweptPoses:
 
 
 def stationary(poses: Array) -> tuple[SweptPoses, SweptPoses]:
-    """Sweeps that do not move: of the first hull in the second, and the other way round."""
+    """Poses without motion: of the first tree in the second, and the other way round."""
     there, back = (SweptPoses.of(p[:, None, :3], np.zeros(len(p))) for p in (poses, inverse(poses)))
     return there, back
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -27,14 +27,16 @@ class Gap(NamedTuple):
     points: Array  # (2, 3), as the second part is drawn
 
 
-def _compound(shapes: list[Any], move: Array | None = None) -> Any:
+def _compound(shapes: list[Part.Shape], move: Array | None = None) -> Part.Shape:
     compound = Part.makeCompound(shapes)
     if move is not None:
         compound.Placement = placement_of(move)
     return compound
 
 
-def overlap(moving: list[Any], still: list[Any], move: Array, checkpoint: Callable[[], None]) -> Overlap:
+def overlap(
+    moving: list[Part.Shape], still: list[Part.Shape], move: Array, checkpoint: Callable[[], None]
+) -> Overlap:
     """What some solids have in common with others. Its volume is 0 also where FreeCAD cannot tell."""
     pieces = []
     for solid in _compound(moving, move).Solids:
@@ -52,7 +54,7 @@ def overlap(moving: list[Any], still: list[Any], move: Array, checkpoint: Callab
     return Overlap(sum(v for v, _ in pieces) * MM**3, len(pieces), np.array(point_of(largest.CenterOfMass)))
 
 
-def gap(moving: list[Any], still: list[Any], move: Array) -> Gap | None:
+def gap(moving: list[Part.Shape], still: list[Part.Shape], move: Array) -> Gap | None:
     """The distance between two sets of faces, or None if FreeCAD cannot tell."""
     try:
         distance, points, _ = _compound(moving, move).distToShape(_compound(still))

@@ -1,6 +1,6 @@
-"""What a hinge, a sleeve or a ball joint keeps: distances from its axis, along it, or from its centre.
+"""Distances that a revolute, cylindrical or spherical joint keeps: about its axis or its centre.
 
-Nodes of two hulls whose ranges of such a distance are apart can never meet, however far the parts turn.
+Nodes of two trees whose ranges of such a distance are apart can never meet, however far the parts turn.
 That settles a pin in its bore at once, which would otherwise be followed facet by facet.
 """
 
@@ -17,7 +17,7 @@ from .bounding_volumes import BoxTree, edges
 
 class Invariants:
     def __init__(self, trees: tuple[BoxTree, BoxTree], poses: Array, play: float) -> None:
-        """`poses` are the first hull's in the second. A distance counts if they keep it to within `play`."""
+        """`poses` are the first tree's in the second. A distance counts if they keep it to within `play`."""
         self._ranges: list[tuple[Array, Array]] = []
         moves = (poses @ inverse(poses[0]))[:, :3] - np.eye(4)[:3]  # these take a point to its displacement
         turns, shifts = moves[..., :3].reshape(-1, 3), moves[..., 3]

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...spatial import Array, Indices, Vec
 from ...spatial.transforms import inverse
 from ...spatial.vectors import as_vec
+from ..session import Part
 from . import exact_distance
 from .bounding_volumes import SurfaceMesh
 from .clash_report import Clash, Clearance
@@ -24,7 +25,7 @@ DEFLECTION, SHRINK, RESOLUTION = 0.18, 0.27, 0.1
 # Parts that have clashed count as parted only once they are clear at this smaller shrink.
 _RELEASE = 0.12
 _MEASURED = 3  # clashes of a pair whose volume is measured, the longest first
-_MAX_POSE_ERROR = 5.0  # tolerances; a hull that is shrunk by more loses its shape
+_MAX_POSE_ERROR = 5.0  # tolerances; a tree that is shrunk by more loses its shape
 # FreeCAD's booleans and distances on a part with more faces can take minutes, and cannot be cancelled.
 _MAX_FACES_FOR_BOOLEANS = 100
 _STILL = 1e-3  # of the tolerance
@@ -38,7 +39,7 @@ class MovingPart:
 
     name: str
     body: str
-    solids: list[Any]
+    solids: list[Part.Solid]
     surface: SurfaceMesh
     motion: Motion
 
@@ -78,12 +79,12 @@ class PairCheck:
         trees = self._moving.surface.tree(depth), self._still.surface.tree(depth)
         return TreeSearch(trees, self._poses, self._times, RESOLUTION * self._tolerance, self._checkpoint)
 
-    def _moves(self, times: Any) -> Array:
+    def _moves(self, times: ArrayLike) -> Array:
         """The moving part's displacements, as seen with the other held where it is drawn."""
         times = np.atleast_1d(times)
         return inverse(self._still.motion.at(times)) @ self._moving.motion.at(times)
 
-    def _poses(self, times: Any) -> Array:
+    def _poses(self, times: ArrayLike) -> Array:
         return inverse(self._still.surface.frame) @ self._moves(times) @ self._moving.surface.frame
 
     def _in_world(self, point: Array, time: float) -> Vec:
@@ -109,8 +110,8 @@ class PairCheck:
             return self._measured(spans), []
         first, later = (self._ends[0], spans[0][1]), spans[1:]
         end = self._exact_span(first, self._search, spans)[1]
-        standing = self._clash((first[0], end), first[0], drawn)
-        return self._beyond(drawn, first) + self._measured(later), [standing]
+        as_drawn = self._clash((first[0], end), first[0], drawn)
+        return self._beyond(drawn, first) + self._measured(later), [as_drawn]
 
     def _clash(self, span: Span, time: float, overlap: exact_distance.Overlap) -> Clash:
         return Clash(self.names, *span, time, overlap.volume, self._in_world(overlap.point, time))
@@ -172,7 +173,7 @@ class PairCheck:
         )
 
     def _is_credible(self, span: Span) -> bool:
-        """Between samples that are far apart, the fitted motion does not keep to joints and contacts."""
+        """Whether a crossing is deeper than the interpolation error, which ignores joints and contacts."""
         step = int(np.searchsorted(self._times, span[0])) - 1
         if step < 0 or span[1] >= self._times[step + 1] or not self._pose_errors()[step]:
             return True

@@ -1,4 +1,4 @@
-"""Where a body is between the samples of its run, and how far that can be trusted."""
+"""A body's pose between the samples of its run, with an estimate of its error."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ...spatial.vectors import unit
 
 
 class Motion:
-    """Cubics through the poses and velocities of the samples, with a corner at each impact."""
+    """Cubic Hermite interpolation of the samples' poses and velocities, with a corner at each impact."""
 
     def __init__(self, result: Result, body: str) -> None:
         self._is_still = body == GROUND

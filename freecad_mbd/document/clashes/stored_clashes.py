@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from ..objects.fields import Context
 from ..objects.properties import add_property
 from ..objects.proxy import new_object, restore_object, writing
 from ..parts import Structure
+from ..session import App
 from ..study.study_objects import scene_of
 from .clash_report import ClashReport
 
@@ -26,12 +27,12 @@ if TYPE_CHECKING:
 _FINDINGS = "Findings"
 
 
-def check_of(study: Any) -> Any:
+def check_of(study: App.DocumentObject) -> App.DocumentObject | None:
     """The study's clash check, or None."""
     return next(iter(active_children(study, CLASH_CHECK)), None)
 
 
-def saved_settings(study: Any) -> ClashCheck:
+def saved_settings(study: App.DocumentObject) -> ClashCheck:
     if (obj := check_of(study)) is None:
         return ClashCheck()
     try:
@@ -40,7 +41,7 @@ def saved_settings(study: Any) -> ClashCheck:
         raise InputError(f"'{obj.Label}' of the study {str(error).rstrip('.')}, or delete it.") from None
 
 
-def store(study: Any, settings: ClashCheck, report: ClashReport, result: Result) -> None:
+def store(study: App.DocumentObject, settings: ClashCheck, report: ClashReport, result: Result) -> None:
     scene = scene_of(study)
     if (obj := check_of(study)) is None:
         obj = new_object(study.Document, CLASH_CHECK, "Clash Check")
@@ -55,7 +56,7 @@ def store(study: Any, settings: ClashCheck, report: ClashReport, result: Result)
     study.purgeTouched()
 
 
-def saved_report(study: Any, result: Result) -> ClashReport | None:
+def saved_report(study: App.DocumentObject, result: Result) -> ClashReport | None:
     """What was found, unless the run, a part or a setting has changed since."""
     try:
         findings = json.loads(getattr(check_of(study), _FINDINGS, ""))

@@ -1,4 +1,4 @@
-"""Searches through space and time for where two hulls cross, and for where they come nearest.
+"""Searches through space and time for where two trees cross, and for where they come nearest.
 
 Boxes that provably stay apart over a span of time are dropped. The others are split, or their span is,
 whichever is the larger. So the work goes where the parts are near, and no instant is skipped.
@@ -20,7 +20,7 @@ from .distance_bounds import Path, SweptPoses, box_gaps, stationary, swept, tria
 from .joint_invariants import Invariants
 
 _BATCH = 4096  # items at a time: quick to work through, and to cancel
-_BLOCK = 8.0  # the travel that is searched at a time, in sizes of the moving hull
+_BLOCK = 8.0  # the travel that is searched at a time, in sizes of the moving tree
 # Parts that cross at two instants, and move by less than this share of their size, have not parted between.
 _SMALL_TRAVEL = 0.05
 _MOST_HALVINGS = 40
@@ -33,7 +33,7 @@ class TreeSearch:
     samples: Array  # the times at which the path is known best
     resolution: float  # m; a motion smaller than this is not looked into
     checkpoint: Callable[[], None]
-    # Faces of the first and of the second hull whose crossings with each other do not count.
+    # Faces of the first and of the second tree whose crossings with each other do not count.
     excluded: tuple[Indices, Indices] | None = None
     invariants: Invariants | None = None  # of the path, which other poses need not keep
 
@@ -57,7 +57,7 @@ class TreeSearch:
         return np.unique(np.column_stack([items[:, 0], *self._faces(items)]), axis=0)
 
     def crossing_point(self, pose: Array) -> Array:
-        """In the first hull: the middle of the smallest triangle that crosses, else of the hull."""
+        """In the first tree: the middle of the smallest triangle that crosses, else of the tree."""
         items = self._descend(stationary(pose[None]), _roots(1), 0.0)[0]
         if not len(items):
             return np.zeros(3)
@@ -70,7 +70,7 @@ class TreeSearch:
         return bool(len(self.crossings(pose[None]))) or self.encloses(pose)
 
     def encloses(self, pose: Array) -> bool:
-        """Whether a solid of one hull lies in the other, where their surfaces do not cross."""
+        """Whether a solid of one tree lies in the other, where their surfaces do not cross."""
         for inner, outer, into in ((*self.trees, pose), (*self.trees[::-1], inverse(pose))):
             points = inner.triangles[inner.surface.firsts].mean(axis=1) @ into[:3, :3].T + into[:3, 3]
             if any(map(outer.contains, points)):

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...errors import InputError
+from ...model import Model
 from ...model.forces import ZEROS
-from ...model.parameters import parameters
+from ...model.parameters import Record, parameters
 from ...sweeps.parameter_paths import LENGTH, MASS_FACTOR, POSITION, Place, locate, with_values
 from ..objects.catalogue import marker_of, type_of
 from ..objects.fields import Context
 from ..objects.proxy import writing
 from ..objects.settings import JOINT_SETTINGS
+from ..session import App
 from ..study import create_study, set_body, set_joint, set_study
 from ..study.scene import DrawnScene
 from ..study.study_reader import Reading, read_study
 
 
-def write_parameters(document: Any, reading: Reading, values: Mapping[str, float]) -> None:
+def write_parameters(document: App.Document, reading: Reading, values: Mapping[str, float]) -> None:
     """Set model paths such as `rod.mass`. An assembly that has no study gets one."""
     study = reading.study or create_study(document, reading.assembly)
     places = {locate(reading.model, path): value for path, value in values.items()}
@@ -47,7 +49,7 @@ def _is_pose(place: Place) -> bool:
     return place.group == "joints" and place.keys[0] == POSITION
 
 
-def check_applicable(document: Any, reading: Reading, path: str, place: Place) -> None:
+def check_applicable(document: App.Document, reading: Reading, path: str, place: Place) -> None:
     """Refuse a path of the model that no setting of a study stands for."""
     is_drawn = place.group == "bodies" and place.keys[0] == LENGTH
     if place.group == "joints" and place.keys[0] not in (*JOINT_SETTINGS, POSITION):
@@ -59,18 +61,20 @@ def check_applicable(document: Any, reading: Reading, path: str, place: Place) -
         )
 
 
-def _move_parts(reading: Reading, model: Any) -> None:
+def _move_parts(reading: Reading, model: Model) -> None:
     """Put the parts where a model has them at time zero."""
     for body in model.bodies:
         for member in reading.members[body.name] if body.closing_move else ():
             member.place(body.closing_transform @ member.frame)
 
 
-def _changes(old: Any, new: Any, keys: Any) -> dict[str, Any]:
+def _changes(old: Record, new: Record, keys: Iterable[str]) -> dict[str, Any]:
     return {key: getattr(new, key) for key in keys if getattr(new, key) != getattr(old, key)}
 
 
-def _write(study: Any, reading: Reading, group: str, element: Any, changes: dict[str, Any]) -> None:
+def _write(
+    study: App.DocumentObject, reading: Reading, group: str, element: Any, changes: dict[str, Any]
+) -> None:
     obj = study.Document.getObject(element.alias)
     if not changes:
         return
@@ -88,7 +92,7 @@ def _write(study: Any, reading: Reading, group: str, element: Any, changes: dict
             type_of(obj).fields.write_values(obj, changes, Context(DrawnScene(study, reading.assembly)))
 
 
-def _verify(model: Any, values: Mapping[str, float]) -> None:
+def _verify(model: Model, values: Mapping[str, float]) -> None:
     for path, value in values.items():
         place = locate(model, path)
         if place.keys[0] != MASS_FACTOR and not math.isclose(place.value, value, rel_tol=1e-8, abs_tol=1e-11):

@@ -18,6 +18,7 @@ from ...model.model_file import read_model, write_model
 from ...parallel.worker import CANCELLED, SOLVED, Worker
 from ...sweeps.plans import Plan
 from ..copying import snapshot
+from ..session import App
 from ..study.result_storage import are_equivalent
 from .designs import Design, open_design
 from .stored_outcomes import RunFiles
@@ -25,13 +26,13 @@ from .stored_plans import plan_of, study_of
 
 _GRACE_PERIOD = 0.9  # s that a cancelled run has to save what it found, before its process is ended
 _PROGRESS_INTERVAL = 0.1  # s
-_MODEL, _PROGRESS, _STOP = "model.json", "news.jsonl", "stop"
+_MODEL, _PROGRESS, _STOP = "model.json", "progress.jsonl", "stop"
 
 
 class BackgroundRun:
-    """No method waits for the other process, so a GUI can call them from a timer."""
+    """A run in a worker process. No method blocks, so a GUI can call them from a timer."""
 
-    def __init__(self, obj: Any, worker: Worker, resume: bool = True, **how: Any) -> None:
+    def __init__(self, obj: App.DocumentObject, worker: Worker, resume: bool = True, **how: Any) -> None:
         """`how` is workers and scheduler."""
         self.obj, self._worker, self.plan = obj, worker, plan_of(obj)
         study = study_of(obj)
@@ -41,7 +42,7 @@ class BackgroundRun:
         self.state = ""  # empty while it runs; then one of the outcomes of a worker's job
         self.message = ""  # why it failed
         self._deadline: float | None = None
-        self._bytes_read = 0  # bytes of the news
+        self._bytes_read = 0  # of the progress log
         self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
         self._files = RunFiles(self._folder)
         try:
@@ -92,7 +93,7 @@ class BackgroundRun:
 
 
 def run_in_worker(folder: str, plan_data: Any, copy: str | None, study: str, how: dict[str, Any]) -> None:
-    """The other process."""
+    """The entry point in the worker process."""
     from ...sweeps.plan_dispatch import carry_out
 
     home, plan = Path(folder), Plan.from_json(plan_data)

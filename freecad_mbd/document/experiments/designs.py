@@ -17,8 +17,8 @@ from ...sweeps.parameter_paths import locate
 from ...sweeps.plans import Plan
 from .. import object_tree
 from ..copying import check_target, save_copy
-from ..object_tree import document_of, is_document
-from ..session import opened
+from ..object_tree import Assembly, document_of, is_document
+from ..session import App, opened
 from ..study.result_storage import are_equivalent
 from ..study.study_reader import Reading, read_study
 from .applying import write_parameters
@@ -40,8 +40,8 @@ class Design:
     def __init__(
         self,
         source: Any,
-        study: Any = None,
-        assembly: Any = None,
+        study: App.DocumentObject | None = None,
+        assembly: Assembly | None = None,
         repair: bool = False,
         friction: float | None = None,
         **overrides: Any,
@@ -89,7 +89,7 @@ class Design:
         return Quantity(dimension.unit or "1", dimension.value)
 
     def dimensions(self) -> list[Dimension]:
-        """The main ones of all that the assembly or the study depends on."""
+        """The main dimensions that the assembly or the study depends on."""
         found = main_dimensions(self.document)
         if is_document(self.reading.assembly):
             return found
@@ -115,7 +115,7 @@ class Design:
             save_copy(self.document, path)
 
     def check_copy(self, varied: Iterable[str], path: PathLike) -> None:
-        """Whether a copy in that file could hold other values of these paths."""
+        """Raises InputError unless a copy in that file could hold other values of these paths."""
         check_target(self.document, path)
         for name in varied:
             if self.owns(name) and (home := self.dimension(name).obj.Document) != self.document:
@@ -140,7 +140,7 @@ class Design:
         return plan_of(find_experiment(self.reading.study, name, record))
 
     def path_points(self, path: Any) -> Any:
-        """Those of a sketch or of edges. Points stay as they are."""
+        """The points of a sketch or of edges. A list of points is returned as it is."""
         return path if is_points(path) else path_points(path_sources(self.document, path))
 
     @contextmanager

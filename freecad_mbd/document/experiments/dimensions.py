@@ -34,19 +34,19 @@ _QUOTED = re.compile(r"\"([^\"]*)\"|'([^']*)'|<<(.*?)>>")
 class Dimension:
     """One number of an object. Values are SI; a number without a unit is as it stands."""
 
-    obj: Any
+    obj: App.DocumentObject
     name: str  # what follows the object's label in a path
 
     @property
-    def identity(self) -> tuple[Any, str]:
-        """The same for each spelling of one dimension."""
+    def identity(self) -> tuple[App.DocumentObject, str]:
+        """A key that is the same for each spelling of one dimension."""
         return self.obj, self.name
 
     def quantity(self) -> Any:
         """The value as a Quantity or a plain number; anything else if it is no number."""
         return self.obj.getPropertyByName(self.name)
 
-    def write(self, quantity: Any) -> None:
+    def write(self, quantity: App.Units.Quantity) -> None:
         if self.is_whole():
             if abs(quantity.Value - round(quantity.Value)) > 1e-9:
                 raise InputError(f"'{self}' takes whole numbers, not {quantity.Value:g}.")
@@ -70,7 +70,7 @@ class Dimension:
         return type(self) is Dimension and isinstance(self.quantity(), int)
 
     def is_result(self) -> bool:
-        """Whether FreeCAD works it out, so that it cannot be set."""
+        """Whether FreeCAD computes it, so that it cannot be set."""
         return bool(self.modes() & {"ReadOnly", "Output"})
 
     def modes(self) -> set[str]:
@@ -78,7 +78,7 @@ class Dimension:
         owner = self.name.partition(".")[0]
         return {*self.obj.getEditorMode(owner), *self.obj.getTypeOfProperty(owner)}
 
-    def _as_quantity(self) -> Any:
+    def _as_quantity(self) -> App.Units.Quantity:
         value = self.quantity()
         return value if hasattr(value, "Unit") else App.Units.Quantity(float(value))
 
@@ -116,7 +116,7 @@ class _Component(Dimension):
             return from_si(number, unit)
         return App.Units.Quantity(number, storage(unit).unit)
 
-    def write(self, quantity: Any) -> None:
+    def write(self, quantity: App.Units.Quantity) -> None:
         owner, *steps, last = self.name.split(".")
         whole = self.obj.getPropertyByName(owner)
         inner = getattr(whole, steps[0]) if steps else whole
@@ -136,7 +136,7 @@ class _Cell(Dimension):
         return self.obj.getCellFromAlias(self.name) or self.name
 
     @property
-    def identity(self) -> tuple[Any, str]:
+    def identity(self) -> tuple[App.DocumentObject, str]:
         return self.obj, self._address
 
     def quantity(self) -> Any:
@@ -161,7 +161,7 @@ class _Cell(Dimension):
     def is_result(self) -> bool:
         return False
 
-    def write(self, quantity: Any) -> None:
+    def write(self, quantity: App.Units.Quantity) -> None:
         unit = self._written_unit()
         if unit is None:
             unit = str(App.Units.Quantity(1.0, quantity.Unit)).partition(" ")[2]
@@ -190,7 +190,7 @@ class _Datum(Dimension):
     def is_result(self) -> bool:
         return not self.obj.getDriving(self._index)
 
-    def write(self, quantity: Any) -> None:
+    def write(self, quantity: App.Units.Quantity) -> None:
         try:
             self.obj.setDatum(self._index, quantity)
         except ValueError:
@@ -205,7 +205,7 @@ def _unquoted(text: str) -> str:
     return _QUOTED.sub(lambda match: next(group for group in match.groups() if group is not None), text)
 
 
-def _candidates(obj: Any) -> Iterator[Dimension]:
+def _candidates(obj: App.DocumentObject) -> Iterator[Dimension]:
     if object_tree.is_a(obj, SHEET):
         yield from (_Cell(obj, obj.getAlias(cell) or cell) for cell in obj.getNonEmptyCells())
         return
@@ -225,20 +225,20 @@ def _candidates(obj: Any) -> Iterator[Dimension]:
             yield Dimension(obj, name)
 
 
-def dimensions_of(obj: Any) -> list[Dimension]:
-    """Those of an object that a user would think of, and that can be set."""
+def dimensions_of(obj: App.DocumentObject) -> list[Dimension]:
+    """The dimensions of an object that are visible in the GUI and can be set."""
 
     shown = (d for d in _candidates(obj) if isinstance(d, _Cell | _Datum) or "Hidden" not in d.modes())
     return [d for d in shown if d.is_number() and not (d.is_result() or d.formula())]
 
 
-def path_of(dimension: Dimension, document: Any) -> str:
+def path_of(dimension: Dimension, document: App.Document) -> str:
     home = dimension.obj.Document
     return str(dimension) if home == document else f"{_quoted(home.Label)}#{dimension}"
 
 
-def main_dimensions(document: Any) -> list[Dimension]:
-    """What a design is usually steered by: named cells, variable sets, sketch constraints and sizes."""
+def main_dimensions(document: App.Document) -> list[Dimension]:
+    """The usual design parameters: aliased cells, variable sets, sketch constraints and sizes."""
     found: list[Dimension] = []
     for obj in (obj for home in documents_of(document) for obj in home.Objects):
         if object_tree.is_a(obj, SHEET):
@@ -252,7 +252,7 @@ def main_dimensions(document: Any) -> list[Dimension]:
     return sorted(found, key=lambda d: (not object_tree.is_a(d.obj, SHEET, VARSET), d.name.endswith("]")))
 
 
-def find_dimension(document: Any, path: str) -> Dimension | None:
+def find_dimension(document: App.Document, path: str) -> Dimension | None:
     """The dimension with that path; None if it names no number of an object.
 
     Raises InputError for one that cannot be set.
@@ -280,7 +280,7 @@ def _checked(dimension: Dimension) -> Dimension:
     return dimension
 
 
-def _readings(document: Any, path: str) -> Iterator[tuple[Any, str]]:
+def _readings(document: App.Document, path: str) -> Iterator[tuple[App.DocumentObject, str]]:
     """Each object that a path may start with, and the rest of the path. Labels may hold dots."""
     places = [(document, path)]
     for home in documents_of(document):

@@ -1,31 +1,33 @@
-"""Has the frames of the Assembly workbench's joints follow the edges and faces that they were picked on."""
+"""Keeps the frames of the Assembly workbench's joints on the edges and faces that they were picked on."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from ...errors import InputError, quoted
 from .. import object_tree
-from ..joint_ends import is_same_placement, reference_of, stored_placement, valid_placements
-from ..object_tree import is_document
+from ..joint_ends import Reference, is_same_placement, reference_of, stored_placement, valid_placements
+from ..object_tree import Assembly, is_document
 from ..parts import Pick, Structure
 from ..picks.geometric_signature import counts_of
 from ..readers import builtin
+from ..session import App
 from .dimensions import Dimension
 from .shape_changes import corners, has_changed
 
 
 @dataclass(frozen=True)
 class _End:
-    joint: Any
+    joint: App.DocumentObject
     side: str  # "1" or "2"
-    reference: Any
+    reference: Reference
     pick: Pick
     counts: tuple[int, ...]  # of the elements of the shape that was picked
-    stale: Any  # its frame, if FreeCAD would not find that again from the reference; else None
+    stale: (
+        App.Placement | None
+    )  # its frame, if FreeCAD would not find that again from the reference; else None
     choice: int  # which of the placements that its reference gives it has
 
     @property
@@ -36,7 +38,7 @@ class _End:
 class JointFrames:
     """The joints of an assembly, as they are attached now."""
 
-    def __init__(self, assembly: Any) -> None:
+    def __init__(self, assembly: Assembly) -> None:
         structure = Structure(assembly)
         self._ends = []
         for joint in () if is_document(assembly) else _joints(assembly):
@@ -52,7 +54,7 @@ class JointFrames:
         self._outlines = {part: corners(part) for part in fixed_in}
 
     def follow(self, varied: Collection[Dimension]) -> list[str]:
-        """FreeCAD leaves this to its solver. Returns warnings."""
+        """Update the frames after a rebuild, which FreeCAD leaves to its solver. Returns warnings."""
         for end in self._ends:
             # FreeCAD can lose the name of an element in a shape that has merely changed size.
             now = getattr(end.joint, f"Reference{end.side}")
@@ -80,14 +82,17 @@ class JointFrames:
         return [text] if stale else []
 
 
-def _current_frame(joint: Any, side: str) -> tuple[Any, int]:
-    """Stale frames come from a joint that was not recomputed, or from another version of FreeCAD."""
+def _current_frame(joint: App.DocumentObject, side: str) -> tuple[App.Placement | None, int]:
+    """The stored frame if it is stale, else None; and which of the valid placements it is.
+
+    Stale frames come from a joint that was not recomputed, or from another version of FreeCAD.
+    """
     stored, right = stored_placement(joint, side), valid_placements(joint, side, reference_of(joint, side))
     matches = [index for index, placement in enumerate(right) if is_same_placement(stored, placement)]
     return (None, matches[0]) if matches else (stored if right else None, 0)
 
 
-def _update(joint: Any) -> None:
+def _update(joint: App.DocumentObject) -> None:
     if not hasattr(joint.Proxy, "updateJCSPlacements"):
         raise InputError(f"Joint '{joint.Label}' cannot follow its parts without the Assembly workbench.")
     joint.recompute()
@@ -100,7 +105,7 @@ def _counts(pick: Pick) -> tuple[int, ...]:
     return counts_of(source.Shape) if object_tree.is_a(source, "Part::Feature") else ()
 
 
-def _joints(assembly: Any) -> Iterator[Any]:
+def _joints(assembly: Assembly) -> Iterator[App.DocumentObject]:
     if object_tree.is_a(assembly, "Assembly::AssemblyObject", "Assembly::AssemblyLink"):
         yield from builtin.joints(assembly)
         for child in filter(object_tree.is_flexible, object_tree.children_of(assembly)):

@@ -1,10 +1,9 @@
-"""Putting the rebuilt parts of an assembly together again, as they were."""
+"""Reassembles the rebuilt parts of an assembly on the branch that they were on."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -13,11 +12,12 @@ from ...assembly.reassembly import Reassembler
 from ...errors import InputError
 from ...spatial import Transform
 from .. import object_tree
-from ..object_tree import document_of
+from ..object_tree import Assembly, document_of
 from ..objects.catalogue import type_of
 from ..objects.pick_fields import MATE, AttachedField
 from ..parts import Member, Structure
 from ..readers import STEEL_DENSITY, read_drawing
+from ..session import App
 from ..study.body_settings import BodyOverrides
 from ..study.context import StudyReader
 from ..study.joint_closure import RELATIONS, moved_drawing, study_constraint
@@ -29,7 +29,7 @@ from .joint_frames import JointFrames
 
 
 class PartPlacer:
-    """Remembers how an assembly is put together. Make it before anything changes."""
+    """Records how an assembly is put together. Make it before anything changes."""
 
     def __init__(self, reading: Reading) -> None:
         self._study, self._assembly, self._model = reading.study, reading.assembly, reading.model
@@ -52,7 +52,7 @@ class PartPlacer:
         }
         self._reassembler = Reassembler(self._drawing(())[0], reading.repairs, driven)
 
-    def _study_joints(self) -> list[Any]:
+    def _study_joints(self) -> list[App.DocumentObject]:
         held = {joint.alias for joint in self._model.joints if joint.type in RELATIONS}
         objects = StudyReader(self._study, self._assembly, True).objects("Joint")
         return [obj for obj in objects if obj.Name in held]
@@ -86,8 +86,8 @@ class PartPlacer:
                     if abs(frame - member.parent @ object_tree.placement(member.obj)).max() > 1e-13:
                         member.place(frame)
 
-    def _is_placed(self, obj: Any, varied: Collection[Dimension]) -> bool:
-        """Whether the change itself has said where a part goes."""
+    def _is_placed(self, obj: App.DocumentObject, varied: Collection[Dimension]) -> bool:
+        """Whether the change itself has set a part's Placement."""
         is_bound = (
             any("Placement" in path for path, _ in obj.ExpressionEngine)
             or any(dimension.obj == obj and "Placement" in dimension.name for dimension in varied)
@@ -95,7 +95,7 @@ class PartPlacer:
         )
         return is_bound and not obj.Placement.isSame(self._placements[obj], 1e-12)
 
-    def _drawing(self, placed: Collection[Any]) -> tuple[Drawing, dict[str, list[Member]]]:
+    def _drawing(self, placed: Collection[App.DocumentObject]) -> tuple[Drawing, dict[str, list[Member]]]:
         """The constraints as they are now, with the parts where they were; and the parts of each body."""
         reader = StudyReader(self._study, self._assembly, True)
         bodies = BodyOverrides(reader)
@@ -112,7 +112,7 @@ class PartPlacer:
         bodies.apply(drawing, STEEL_DENSITY)
         return drawing, bodies.members
 
-    def _study_constraint(self, scene: DrawnScene, obj: Any) -> DrawnConstraint:
+    def _study_constraint(self, scene: DrawnScene, obj: App.DocumentObject) -> DrawnConstraint:
         constraint = study_constraint(scene, obj)
         if obj not in self._unpicked or _is_picked(obj, MATE):
             return constraint
@@ -121,7 +121,7 @@ class PartPlacer:
         return replace(constraint, frames=(move @ self._unpicked[obj], constraint.frames[1]))
 
 
-def _is_picked(obj: Any, key: str = "point") -> bool:
+def _is_picked(obj: App.DocumentObject, key: str = "point") -> bool:
     fields = type_of(obj).fields
     return isinstance(fields, AttachedField) and key in fields.attachments(obj)
 
@@ -129,7 +129,9 @@ def _is_picked(obj: Any, key: str = "point") -> bool:
 class _ClosedScene(DrawnScene):
     """The parts as they are built now, in given poses. Each is a body of its own."""
 
-    def __init__(self, study: Any, assembly: Any, poses: Mapping[Any, Transform]) -> None:
+    def __init__(
+        self, study: App.DocumentObject, assembly: Assembly, poses: Mapping[App.DocumentObject, Transform]
+    ) -> None:
         super().__init__(study, assembly)
         self._poses = poses
 

@@ -1,16 +1,16 @@
-"""Ties a study's plain points to the corners and centres at which they lie, while the design is resized."""
+"""Attaches a study's unattached points to the vertices and centres at which they lie, during a resize."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ...errors import InputError, quoted
 from ...model.parameters import BodyName
+from ...spatial import Array
 from ..object_tree import bound_properties
 from ..objects.catalogue import BODY_SETTINGS, children, type_of
 from ..objects.fields import Context
@@ -18,6 +18,7 @@ from ..objects.pick_fields import MATE, SIDES, AttachedField
 from ..objects.proxy import writing
 from ..parts import BrokenReference
 from ..picks.attachments import ON_ELEMENT, Attachment, centre_of, element_at
+from ..session import App
 from ..study.joint_closure import RELATIONS
 from ..study.scene import DrawnScene
 from ..study.study_reader import Reading
@@ -29,11 +30,11 @@ from .shape_changes import corners, has_changed
 class _UnattachedPoint:
     """A point that has no pick, or the other end of a joint that has none."""
 
-    obj: Any
+    obj: App.DocumentObject
     fields: AttachedField
     key: str
-    carriers: tuple[Any, ...]
-    part: Any
+    carriers: tuple[App.DocumentObject, ...]
+    part: App.DocumentObject
     attachment: Attachment | None  # None if it lies at nothing
 
     @property
@@ -42,14 +43,16 @@ class _UnattachedPoint:
 
 
 class PointTracker:
-    """What a study holds as plain numbers, as it lies on the parts now."""
+    """The points and sizes that a study holds as plain numbers, and where they lie on the parts."""
 
     def __init__(self, reading: Reading) -> None:
         self._reading, self._moves = reading, reading.closing_moves()
         self._unattached: list[_UnattachedPoint] = []
-        self._attached: list[_UnattachedPoint] = []  # those that are tied for the present change
+        self._attached: list[_UnattachedPoint] = []  # those that are attached for the present change
         self._stationary: list[_UnattachedPoint] = []  # those that stay, and are not varied themselves
-        self._sized: list[tuple[Any, str, list[Any]]] = []  # an object, what it keeps, and its parts
+        self._sized: list[
+            tuple[App.DocumentObject, str, list[App.DocumentObject]]
+        ] = []  # an object, what it keeps, and its parts
         scene = self._scene()
         for obj in children(reading.study):
             fields = type_of(obj).fields
@@ -62,7 +65,7 @@ class PointTracker:
     def _scene(self) -> DrawnScene:
         return DrawnScene(self._reading.study, self._reading.assembly)
 
-    def _add(self, scene: DrawnScene, obj: Any, fields: AttachedField) -> None:
+    def _add(self, scene: DrawnScene, obj: App.DocumentObject, fields: AttachedField) -> None:
         carriers = _carriers(obj, fields)
         parts = [part and scene.member(part).obj for part in carriers]
         picked = {*fields.attachments(obj), *fields.measured_keys(obj)}
@@ -86,7 +89,7 @@ class PointTracker:
             self._sized.append((obj, kept, [part for part in parts if part is not None]))
 
     def attach(self, varied: Collection[Dimension]) -> None:
-        """Call this before the change. A value that is itself varied is freed from its pick."""
+        """Call this before the change. A value that is itself varied is detached from its pick."""
         bound = {(d.obj, d.name.partition(".")[0]) for d in varied}
         for obj in {obj for obj, _ in bound}.intersection(children(self._reading.study)):
             fields = type_of(obj).fields
@@ -138,7 +141,7 @@ class PointTracker:
         return warnings
 
     def detach(self) -> None:
-        """The points are plain again, where they have got to."""
+        """Store the points as plain numbers again, at their new positions."""
         scene = self._scene()
         with writing():
             for point in self._attached:
@@ -148,13 +151,13 @@ class PointTracker:
                     point.fields.attachables[point.key].field.write(point.obj, place, context)
                 point.fields.set_attachment(point.obj, point.key, None)
 
-    def _freeze(self, obj: Any, fields: AttachedField, keys: list[str]) -> None:
+    def _freeze(self, obj: App.DocumentObject, fields: AttachedField, keys: list[str]) -> None:
         context = Context(self._scene(), carriers=_carriers(obj, fields))
         with writing():
             fields.write_values(obj, fields.read_values(obj, context, keys), context)
 
 
-def _carriers(obj: Any, fields: AttachedField) -> tuple[Any, ...]:
+def _carriers(obj: App.DocumentObject, fields: AttachedField) -> tuple[App.DocumentObject, ...]:
     return tuple(obj.Parts[:1]) if type_of(obj).marker == BODY_SETTINGS else fields.linked(obj, BodyName)
 
 
@@ -162,15 +165,15 @@ def _point_keys(fields: AttachedField) -> set[str]:
     return {attachable.key for attachable in fields.attachables.values() if attachable.is_point}
 
 
-def _attach(scene: DrawnScene, part: Any, point: Any) -> Attachment | None:
+def _attach(scene: DrawnScene, part: App.DocumentObject, point: Array) -> Attachment | None:
     where = element_at(scene.posed, scene.member(part), point)
     if where is None and np.linalg.norm(centre_of(scene.posed.pick(part)) - point) < ON_ELEMENT:
         where = part, ""
     return where and Attachment.to(scene.posed, where, np.asarray(point))
 
 
-def _kept_size(obj: Any, family: str, is_measured: bool) -> str:
-    """What an object holds as a number, although the shape of its part would tell it."""
+def _kept_size(obj: App.DocumentObject, family: str, is_measured: bool) -> str:
+    """What an object holds as a number although it depends on its part's shape; "" if nothing."""
     if family == BODY_SETTINGS and not obj.Massless:
         return "mass" if obj.UseMass else "inertia" if obj.UseInertia else ""
     has_sizes = any(hasattr(obj, name) for name in ("Radius", "SizeX", "CylinderRadius"))

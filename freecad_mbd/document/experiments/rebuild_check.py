@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
 from ...errors import InputError
 from .. import object_tree
 from ..expressions import are_same, differing, evaluated
+from ..session import App
 from .dimensions import SHEET, Dimension
 
 
-def check_followed(document: Any, varied: Collection[Dimension], users: Collection[Any]) -> None:
+def check_followed(
+    document: App.Document, varied: Collection[Dimension], users: Collection[App.DocumentObject]
+) -> None:
     """Call this after the recompute. `users` are all the objects that depend on the dimensions."""
     owners = {dimension.obj for dimension in varied}
     for obj in sorted(users, key=lambda obj: obj.FullName):
@@ -32,13 +34,13 @@ def check_restored(drawn: Mapping[Dimension, float]) -> None:
             )
 
 
-def _is_due(obj: Any, document: Any) -> bool:
+def _is_due(obj: App.DocumentObject, document: App.Document) -> bool:
     """Whether a recompute of the document takes an object in, and no failure holds it back."""
     is_used = any(user.Document == document for user in (obj, *obj.InListRecursive))
     return is_used and not any("Invalid" in source.State for source in (obj, *obj.OutListRecursive))
 
 
-def _lags(obj: Any) -> bool:
+def _lags(obj: App.DocumentObject) -> bool:
     """Whether it holds a value from before the change."""
     before = {path: held for path, held, _ in differing(obj)}
     if not before or object_tree.is_a(obj, SHEET):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 from ...errors import InputError
 from .. import object_tree
+from ..session import App
 from ..study.scene import is_drawn_joint
 from .dimensions import SKETCH, Dimension
 from .rebuild_check import check_followed
@@ -17,7 +17,7 @@ _SKETCH_STEP = 1.3
 _MOST_SKETCH_STEPS = 16
 
 
-def rebuild(document: Any, values: Mapping[Dimension, float]) -> None:
+def rebuild(document: App.Document, values: Mapping[Dimension, float]) -> None:
     """Set dimensions and recompute. Raises InputError with the reason if an object then fails."""
     users = {user for dimension in values for user in (dimension.obj, *dimension.obj.InListRecursive)}
     for obj in users:
@@ -41,7 +41,7 @@ def rebuild(document: Any, values: Mapping[Dimension, float]) -> None:
             raise InputError(f"'{dimension}' cannot be {value:g}: FreeCAD makes it {taken}.")
 
 
-def _check_rebuilt(users: set[Any]) -> None:
+def _check_rebuilt(users: set[App.DocumentObject]) -> None:
     """A failure elsewhere does no harm, unless it holds back a shape that was to change."""
     shapes = [obj for obj in users if object_tree.is_a(obj, "Part::Feature")]
     needed = users | {source for obj in shapes for source in obj.OutListRecursive}
@@ -64,7 +64,9 @@ def _set(dimension: Dimension, value: float) -> None:
         raise InputError(f"'{dimension}' cannot be {value:g}: {error}.") from None
 
 
-def _step_sketches(document: Any, values: Mapping[Dimension, float], sketches: list[Any]) -> None:
+def _step_sketches(
+    document: App.Document, values: Mapping[Dimension, float], sketches: list[App.DocumentObject]
+) -> None:
     """Take the sketches that depend on the dimensions most of the way, in steps."""
     starts = {d: d.value for d in values if not d.is_whole()}
     if not sketches or not starts:

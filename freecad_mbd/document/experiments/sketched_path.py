@@ -13,14 +13,15 @@ from .. import object_tree
 from ..geometry.brep import shape_errors
 from ..internal_units import placement_of, point_of
 from ..object_tree import is_object, objects_named
-from ..session import Part
+from ..session import App, Part
 
 POINTS = 48  # along a path of edges
 
-PathSource = tuple[Any, list[str]]  # an object, and its picked edges or vertices; all of it if there are none
+# An object, and its picked edges or vertices; all of it if there are none.
+PathSource = tuple["App.DocumentObject", list[str]]
 
 
-def path_sources(document: Any, given: Any) -> list[PathSource]:
+def path_sources(document: App.Document, given: Any) -> list[PathSource]:
     """From an object, a name such as "Sketch" or "Body.Edge3", an object with elements, or a list."""
     if isinstance(given, str):
         label, _, element = given.rpartition(".")
@@ -70,7 +71,7 @@ def path_points(picks: Sequence[PathSource]) -> tuple[Vec, ...]:
     return tuple(map(point_of, places))
 
 
-def _placed(obj: Any, element: str) -> Any:
+def _placed(obj: App.DocumentObject, element: str) -> Part.Shape:
     """A shape in world axes."""
     try:
         shape = Part.getShape(obj, element, needSubElement=True)

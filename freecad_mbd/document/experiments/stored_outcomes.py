@@ -16,6 +16,7 @@ from ...model.model_file import model_from_json, model_to_json
 from ...sweeps.plans import Plan
 from ..objects.properties import add_property, included_file, remove_properties
 from ..objects.proxy import writing
+from ..session import App
 from ..study.result_storage import SOLVER_EDITION, are_close, are_equivalent
 from ..study.study_reader import load_document
 from .designs import Design
@@ -30,7 +31,7 @@ _PROPERTIES = {
 }
 
 
-def run_experiment(obj: Any, *, resume: bool = True, **how: Any) -> Any:
+def run_experiment(obj: App.DocumentObject, *, resume: bool = True, **how: Any) -> Any:
     """Carry out a saved experiment, store its outcome and return that. `how` is workers, scheduler, progress.
 
     A sweep that is cancelled keeps its finished runs, and goes on from them unless `resume` is false.
@@ -55,19 +56,19 @@ def run_experiment(obj: Any, *, resume: bool = True, **how: Any) -> Any:
 
 
 class RunFiles:
-    """What a run leaves in a folder."""
+    """The outcome and the journal that a run leaves in a folder."""
 
     def __init__(self, folder: Path) -> None:
         self.outcome, self.journal = folder / "outcome.json", folder / "journal.jsonl"
 
-    def take_journal(self, obj: Any, plan: Plan, model: Model) -> Model:
+    def take_journal(self, obj: App.DocumentObject, plan: Plan, model: Model) -> Model:
         """Returns the model to go on with: the journal knows its numbers exactly, and saving rounds them."""
         if not ((stored := _file(obj, JOURNAL)) and _belongs_to(obj, plan, model)):
             return model
         shutil.copyfile(stored, self.journal)
         return model_from_json(json.loads(getattr(obj, BASIS))["model"])
 
-    def store(self, obj: Any, plan: Plan, model: Model, is_complete: bool) -> bool:
+    def store(self, obj: App.DocumentObject, plan: Plan, model: Model, is_complete: bool) -> bool:
         """Returns False, and leaves an earlier outcome, if the run was stopped before it found anything."""
         has_journal = (
             not is_complete and self.journal.is_file() and self.journal.read_bytes().count(b"\n") > 1
@@ -87,21 +88,21 @@ class RunFiles:
         return True
 
 
-def _put(obj: Any, name: str, value: Any) -> None:
+def _put(obj: App.DocumentObject, name: str, value: Any) -> None:
     add_property(obj, _PROPERTIES[name][0], name, "Outcome", _PROPERTIES[name][1], hidden=True)
     setattr(obj, name, value)
 
 
-def _put_basis(obj: Any, plan: Plan, model: Model) -> None:
+def _put_basis(obj: App.DocumentObject, plan: Plan, model: Model) -> None:
     basis = {"plan": plan.to_json(), "model": model_to_json(model), "edition": SOLVER_EDITION}
     _put(obj, BASIS, json.dumps(basis, separators=(",", ":")))
 
 
-def _file(obj: Any, name: str) -> Path | None:
+def _file(obj: App.DocumentObject, name: str) -> Path | None:
     return included_file(require_experiment(obj), name)
 
 
-def _belongs_to(obj: Any, plan: Plan, model: Model) -> bool:
+def _belongs_to(obj: App.DocumentObject, plan: Plan, model: Model) -> bool:
     try:
         basis = json.loads(getattr(obj, BASIS, ""))
         return (
@@ -113,7 +114,7 @@ def _belongs_to(obj: Any, plan: Plan, model: Model) -> bool:
         return False
 
 
-def stored_outcome(obj: Any) -> Any:
+def stored_outcome(obj: App.DocumentObject) -> Any:
     """The outcome that is kept in an experiment, or None."""
     from ...sweeps.outcome_file import load_outcome
 
@@ -121,33 +122,33 @@ def stored_outcome(obj: Any) -> Any:
     return None if path is None else load_outcome(path)
 
 
-def has_outcome(obj: Any) -> bool:
+def has_outcome(obj: App.DocumentObject) -> bool:
     return bool(_file(obj, OUTCOME) or _file(obj, JOURNAL))
 
 
-def is_interrupted(obj: Any) -> bool:
+def is_interrupted(obj: App.DocumentObject) -> bool:
     return _file(obj, JOURNAL) is not None
 
 
-def outcome_is_current(obj: Any) -> bool:
+def outcome_is_current(obj: App.DocumentObject) -> bool:
     """Whether this version found the outcome, and neither its plan nor the design has changed since."""
     with suppress(InputError):
         return has_outcome(obj) and _belongs_to(obj, plan_of(obj), load_document(study_of(obj)))
     return False
 
 
-def clear_outcome(obj: Any) -> None:
+def clear_outcome(obj: App.DocumentObject) -> None:
     remove_properties(require_experiment(obj), _PROPERTIES)
 
 
-def apply_values(study: Any, values: Mapping[str, float]) -> None:
+def apply_values(study: App.DocumentObject, values: Mapping[str, float]) -> None:
     """Give a design these values, in SI by path, as one undo step. Its parts are put together again."""
     design = Design(study)
     with design_transaction(design.document, "Apply values", keep=True):
         design.write(values)
 
 
-def apply_outcome(obj: Any, run: int | None = None) -> None:
+def apply_outcome(obj: App.DocumentObject, run: int | None = None) -> None:
     """Apply the optimum of an experiment, or its run with that index, as one undo step."""
     outcome = stored_outcome(obj)
     if outcome is None:

@@ -14,25 +14,30 @@ from ..objects.experiment_settings import OPTIMISATION, RECORDS, SWEEP, SYNTHESI
 from ..objects.fields import Context
 from ..objects.properties import add_property, remove_properties
 from ..objects.proxy import new_object, restore_object, writing
+from ..session import App
 from ..study.study_objects import require_study, studies
 from .sketched_path import PathSource, is_points, path_points, path_sources
 
 _SKETCH = "PathSource"
 
 
-def add_sweep(study: Any, vary: Any, measures: Any = (), *, label: str = "", **settings: Any) -> Any:
+def add_sweep(
+    study: App.DocumentObject, vary: Any, measures: Any = (), *, label: str = "", **settings: Any
+) -> App.DocumentObject:
     """Save a sweep in a study, and return its object. `settings` are curves, samples and seed."""
     return _add(study, SWEEP, label, {"vary": vary, "measures": measures, **settings})
 
 
-def add_optimisation(study: Any, vary: Any, objective: str, *, label: str = "", **settings: Any) -> Any:
+def add_optimisation(
+    study: App.DocumentObject, vary: Any, objective: str, *, label: str = "", **settings: Any
+) -> App.DocumentObject:
     """Save an optimisation. `settings` are goal, constraints, search, most_runs and seed."""
     return _add(study, OPTIMISATION, label, {"vary": vary, "objective": objective, **settings})
 
 
 def add_synthesis(
-    study: Any, probe: str, path: Any, vary: Any = (), *, label: str = "", **settings: Any
-) -> Any:
+    study: App.DocumentObject, probe: str, path: Any, vary: Any = (), *, label: str = "", **settings: Any
+) -> App.DocumentObject:
     """Save a synthesis. `settings` are driver, timed, search, most_runs and seed.
 
     `path` is a list of points, or else a sketch or some edges, which the synthesis then keeps following.
@@ -40,7 +45,7 @@ def add_synthesis(
     return _add(study, SYNTHESIS, label, {"probe": probe, "path": path, "vary": vary, **settings})
 
 
-def change_experiment(obj: Any, **settings: Any) -> None:
+def change_experiment(obj: App.DocumentObject, **settings: Any) -> None:
     """Change any of the settings that an experiment was made with."""
     kind = type_of(require_experiment(obj))
     restore_object(obj)
@@ -48,7 +53,7 @@ def change_experiment(obj: Any, **settings: Any) -> None:
     _write(obj, *_plan(obj.Document, kind.marker, old | settings), keeps_sketch="path" not in settings)
 
 
-def plan_of(obj: Any) -> Plan:
+def plan_of(obj: App.DocumentObject) -> Plan:
     """What an experiment is to do. The points of a sketched path are taken afresh."""
     fields = type_of(require_experiment(obj)).fields
     with retitled(f"{fields.record.title_of('')}: ", f"'{obj.Label}' of the study: "):
@@ -60,23 +65,23 @@ def plan_of(obj: Any) -> Plan:
         return fields.record(**values)
 
 
-def sketch_of(obj: Any) -> list[PathSource]:
+def sketch_of(obj: App.DocumentObject) -> list[PathSource]:
     return [(home, [name for name in names if name]) for home, names in getattr(obj, _SKETCH, ())]
 
 
-def experiments(study: Any) -> list[Any]:
+def experiments(study: App.DocumentObject) -> list[App.DocumentObject]:
     """The sweeps, optimisations and syntheses of a study."""
     return [obj for obj in children(study) if marker_of(obj) in RECORDS]
 
 
-def study_of(obj: Any) -> Any:
+def study_of(obj: App.DocumentObject) -> App.DocumentObject:
     for study in studies(require_experiment(obj).Document):
         if obj in children(study):
             return study
     raise InputError(f"'{obj.Label}' is in no study. Drag it into one.")
 
 
-def find_experiment(study: Any, name: str | None, record: type[Plan]) -> Any:
+def find_experiment(study: App.DocumentObject, name: str | None, record: type[Plan]) -> App.DocumentObject:
     """The one with that label, or else the study's only one of its kind."""
     found = [obj for obj in experiments(study) if RECORDS[marker_of(obj)] is record]
     known = {obj.Name: obj for obj in found} | {obj.Label: obj for obj in found}
@@ -92,13 +97,13 @@ def find_experiment(study: Any, name: str | None, record: type[Plan]) -> Any:
     return active[0]
 
 
-def require_experiment(obj: Any) -> Any:
+def require_experiment(obj: App.DocumentObject) -> App.DocumentObject:
     if marker_of(obj) not in RECORDS:
         raise InputError(f"{described(obj)} is not a sweep, an optimisation or a synthesis of a study.")
     return obj
 
 
-def _plan(document: Any, marker: str, given: Mapping[str, Any]) -> tuple[Plan, list[PathSource]]:
+def _plan(document: App.Document, marker: str, given: Mapping[str, Any]) -> tuple[Plan, list[PathSource]]:
     """The plan, and what its path was taken from."""
     record: Any = RECORDS[marker]
     values = dict(given, vary=varied_texts(given["vary"], pairs_are_bounds=record is not SweepPlan))
@@ -114,7 +119,7 @@ def _plan(document: Any, marker: str, given: Mapping[str, Any]) -> tuple[Plan, l
     return Plan.from_json({**values, "type": record.type}), sketch
 
 
-def _add(study: Any, marker: str, label: str, values: Mapping[str, Any]) -> Any:
+def _add(study: App.DocumentObject, marker: str, label: str, values: Mapping[str, Any]) -> App.DocumentObject:
     plan, sketch = _plan(require_study(study).Document, marker, values)
     obj = new_object(study.Document, marker, label)
     _write(obj, plan, sketch)
@@ -122,7 +127,7 @@ def _add(study: Any, marker: str, label: str, values: Mapping[str, Any]) -> Any:
     return obj
 
 
-def _write(obj: Any, plan: Plan, sketch: list[PathSource], keeps_sketch: bool = False) -> None:
+def _write(obj: App.DocumentObject, plan: Plan, sketch: list[PathSource], keeps_sketch: bool = False) -> None:
     with writing():
         type_of(obj).fields.write(obj, plan, Context())
         if sketch:

@@ -31,8 +31,8 @@ def _unreported() -> Iterator[None]:
 
 
 @contextmanager
-def design_transaction(document: Any, name: str = "", keep: bool = False) -> Iterator[None]:
-    """All that is done inside is taken back, unless it is to be kept as an undo step and raises nothing."""
+def design_transaction(document: App.Document, name: str = "", keep: bool = False) -> Iterator[None]:
+    """Rolls back the changes made within. With `keep` they are one undo step, unless an error is raised."""
     documents = documents_of(document)
     before = _UntransactedState(documents)
     without_undo = [home for home in documents if not home.UndoMode]
@@ -52,13 +52,13 @@ def design_transaction(document: Any, name: str = "", keep: bool = False) -> Ite
                 home.UndoMode = 0
 
 
-def _open(documents: list[Any], name: str) -> None:
+def _open(documents: list[App.Document], name: str) -> None:
     """Up to FreeCAD 1.1 the last of these transactions spans all documents. After it, each has its own."""
     for home in reversed(documents):
         home.openTransaction(name)
 
 
-def _close(documents: list[Any], keep: bool) -> None:
+def _close(documents: list[App.Document], keep: bool) -> None:
     App.closeActiveTransaction(not keep)
     for home in documents:
         if keep:
@@ -68,9 +68,9 @@ def _close(documents: list[Any], keep: bool) -> None:
 
 
 class _UntransactedState:
-    """What taking a transaction back does not restore."""
+    """The state that aborting a transaction does not restore."""
 
-    def __init__(self, documents: list[Any]) -> None:
+    def __init__(self, documents: list[App.Document]) -> None:
         self._documents = documents
         objects = [obj for home in documents for obj in home.Objects]
         self._states = {obj: obj.State for obj in objects}
@@ -119,19 +119,19 @@ class _UntransactedState:
             _close(self._documents, keep=False)
 
 
-def _uncoloured(sheet: Any) -> Iterator[tuple[Any, str, str]]:
+def _uncoloured(sheet: App.DocumentObject) -> Iterator[tuple[App.DocumentObject, str, str]]:
     for layer in ("Foreground", "Background"):
         if hasattr(sheet, f"clear{layer}"):
             colour = getattr(sheet, f"get{layer}")
             yield from ((sheet, cell, layer) for cell in sheet.getUsedCells() if colour(cell) is None)
 
 
-def _element_names(joint: Any) -> list[str]:
-    """FreeCAD's lasting names of the picked elements."""
+def _element_names(joint: App.DocumentObject) -> list[str]:
+    """FreeCAD's topological names of the picked elements."""
     return re.findall(r'shadow="([^"]*)"', joint.Content)
 
 
-def _pick_again(joint: Any) -> None:
+def _pick_again(joint: App.DocumentObject) -> None:
     for key in ("Reference1", "Reference2"):
         if reference := getattr(joint, key):  # by way of the whole part, since the same value is ignored
             root, names = reference
@@ -139,7 +139,7 @@ def _pick_again(joint: Any) -> None:
             setattr(joint, key, reference)
 
 
-def _view_of(document: Any) -> Any:
+def _view_of(document: App.Document) -> Any:
     if not App.GuiUp:
         return None
     import FreeCADGui

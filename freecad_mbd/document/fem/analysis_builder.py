@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,7 +14,7 @@ from ...errors import InputError, prefixed, quoted, suggest
 from ...model import Model
 from ...model.parameters import GROUND, Number
 from ...results.text_report import text_table
-from ...spatial import Vec
+from ...spatial import Array, Vec
 from ...spatial.vectors import as_vec
 from ...units.formatting import format_vector
 from ..finished_run import (
@@ -29,6 +29,7 @@ from ..finished_run import (
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
 from ..parts import Member
+from ..session import App, Part
 from ..study.study_reader import read_study
 from . import fem_objects
 from . import tractions as spreading
@@ -60,7 +61,7 @@ class PartLoad(NamedTuple):
 class FemAnalysis:
     """`analysis` is the new object in the document. Vectors are SI, in the part's own axes."""
 
-    analysis: Any
+    analysis: App.DocumentObject
     part: str
     time: float
     loads: list[PartLoad]
@@ -96,7 +97,7 @@ class FemAnalysis:
         return "\n".join(lines + [""] * bool(self.warnings) + [f"Warning: {text}" for text in self.warnings])
 
 
-def _text(vector: Any, beside: Any = ()) -> str:
+def _text(vector: Array | Vec, beside: Sequence[float] = ()) -> str:
     noise = 1e-7 * max(map(abs, (*vector, *beside))) + 1e-12
     return format_vector(vector, digits=5, floor=noise)
 
@@ -199,7 +200,7 @@ def _plan(
     checkpoint: Checkpoint,
 ) -> tuple[FemAnalysis, fem_objects.AnalysisPlan]:
     @cache
-    def mates(other: str) -> list[Any]:
+    def mates(other: str) -> list[Part.Solid]:
         return [s.copy() for m in parts.of_body(other) for s in solids_of(m.obj, case.moves[other] @ m.frame)]
 
     finder, regions, scale = LoadRegionFinder(splitter, mates, checkpoint), [], case.scale(splitter.size)

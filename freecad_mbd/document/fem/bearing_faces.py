@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -27,7 +26,7 @@ _ONE_SIDED = 0.35
 
 class LoadRegionFinder:
     def __init__(
-        self, splitter: FaceSplitter, mates: Callable[[str], list[Any]], checkpoint: Callable[[], None]
+        self, splitter: FaceSplitter, mates: Callable[[str], list[Part.Solid]], checkpoint: Callable[[], None]
     ) -> None:
         """`mates` gives the solids of another body, where they are at the instant."""
         self._splitter, self._mates, self._checkpoint = splitter, mates, checkpoint
@@ -131,14 +130,14 @@ class LoadRegionFinder:
         return region
 
 
-def _primitive_faces(faces: list[Any]) -> dict[int, Primitive]:
+def _primitive_faces(faces: list[Part.Face]) -> dict[int, Primitive]:
     kinds = ("plane", "cylinder", "sphere")
     found = {i: recognise(face) for i, face in enumerate(faces) if shape_geometry(face).kind in kinds}
     return {index: face for index, face in found.items() if face}
 
 
 def _fits(face: Primitive, mate: Primitive) -> bool:
-    """Whether two faces look at each other across no more than the play of a loose fit."""
+    """Whether two faces are opposed across no more than the play of a loose fit."""
     if face.kind != mate.kind:
         return False
     axis, arm = np.array(face.axis), np.subtract(mate.centre, face.centre)
@@ -152,8 +151,8 @@ def _fits(face: Primitive, mate: Primitive) -> bool:
     return bool(is_coaxial and abs(axis @ arm) < (face.length + mate.length) / 2 - 1e-6)
 
 
-def _shared(face: Primitive, mate: Primitive) -> list[Any]:
-    """Faces that reach as far as two that fit lie on each other."""
+def _shared(face: Primitive, mate: Primitive) -> list[Part.Face]:
+    """The faces whose edges bound the contact area of two faces that fit."""
     if face.kind != "plane":
         return [min(face, mate, key=lambda primitive: primitive.length).face]
     gap: Array = np.array(face.axis) * (-face.gap_to(mate))

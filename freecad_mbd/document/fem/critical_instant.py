@@ -22,13 +22,13 @@ SAME_RUN = 0.01  # of the largest load
 
 
 class TotalLoad:
-    """The sizes of all loads on a body, added up. A moment counts as a force at half the body's size."""
+    """The sum of the magnitudes of all loads on a body. A moment counts as a force at half its size."""
 
     def __init__(self, model: Model, body: str, size: float) -> None:
         self._model, self._body, self._size = model, body, size
 
     def expression(self, channels: Channels, analysis: str) -> Expression:
-        """Its variables are named by the numbers of their columns."""
+        """The total as a formula, whose variables are named by the numbers of their columns."""
         model, body, total = self._model, self._body, constant(0.0)
         for element in (*model.joints, *model.contacts, *model.paths, *model.forces):
             ends = getattr(element, "body", ""), getattr(element, "other", "")
@@ -60,12 +60,12 @@ class TotalLoad:
         return np.nan_to_num(np.broadcast_to(values, result.time.shape), posinf=0.0)
 
     def worst_sample(self, result: Result) -> float:
-        """Its time."""
+        """The time of the first sample with the greatest total."""
         totals = self.at_samples(result)
         return float(result.time[np.argmax(totals >= (1 - 1e-9) * totals.max())])
 
     def around_worst_instant(self, job: Job) -> list[float]:
-        """That time, and just either side of it, since the load may jump there."""
+        """The time of the greatest total, and times just either side, since the load may jump there."""
         names: list[str] = []
 
         def keep(channels: Channels) -> list[int]:

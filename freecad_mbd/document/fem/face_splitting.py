@@ -36,7 +36,7 @@ class LoadRegion:
 
 
 class Patch(NamedTuple):
-    """Faces that carry one even traction."""
+    """Faces that carry one uniform traction."""
 
     faces: list[int]
     area: float
@@ -46,7 +46,7 @@ class Patch(NamedTuple):
 class FaceSplitter:
     """A solid, and the cuts that are planned in its faces."""
 
-    def __init__(self, solid: Any, checkpoint: Callable[[], None]) -> None:
+    def __init__(self, solid: Part.Solid, checkpoint: Callable[[], None]) -> None:
         self.solid, self.faces, self._checkpoint = solid, solid.Faces, checkpoint
         self.size = solid.BoundBox.DiagonalLength * MM
         self._rims = [
@@ -107,10 +107,14 @@ class FaceSplitter:
 
 
 class SplitSolid:
-    """The solid that is meshed, and which of the first one's faces each of its own was cut from."""
+    """The solid that is meshed, with the original face that each of its faces was cut from."""
 
     def __init__(
-        self, solid: Any, splitter: FaceSplitter, checkpoint: Callable[[], None], is_as_planned: bool = True
+        self,
+        solid: Part.Solid,
+        splitter: FaceSplitter,
+        checkpoint: Callable[[], None],
+        is_as_planned: bool = True,
     ) -> None:
         self.solid, self.is_as_planned, faces = solid, is_as_planned, solid.Faces
         self.areas = np.array([face.Area for face in faces]) * MM**2
@@ -155,19 +159,19 @@ class SplitSolid:
 
 
 def principal_axes(moments: Array) -> tuple[Array, Array]:
-    """As `Divided.spread`, of second moments. Where two are alike, the part's own axes are preferred."""
+    """As `SplitSolid.spread`, from second moments. Where two are equal, the part's own axes are preferred."""
     values, vectors = np.linalg.eigh(moments + 1e-5 * np.trace(moments) * np.diag([2.0, 1.0, 0.0]))
     return vectors.T[::-1], np.sqrt(np.maximum(values[::-1], 0.0))
 
 
-def _inner_points(face: Any, count: int = 5) -> list[Array]:
+def _inner_points(face: Part.Face, count: int = 5) -> list[Array]:
     u0, u1, v0, v1 = face.ParameterRange
     shares = (np.arange(count) + 0.47) / count
     places = ((u0 + (u1 - u0) * a, v0 + (v1 - v0) * b) for a in shares for b in shares)
     return [np.array(point_of(face.valueAt(*place))) for place in places if face.isPartOfDomain(*place)]
 
 
-def _parent(face: Any, splitter: FaceSplitter) -> int:
+def _parent(face: Part.Face, splitter: FaceSplitter) -> int:
     inner = _inner_points(face, 3) or _inner_points(face, 25)
     if not inner:
         return -1

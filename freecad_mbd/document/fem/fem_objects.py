@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from .tractions import Traction
 class AnalysisPlan(NamedTuple):
     label: str
     part: str
-    solid: Any
+    solid: Part.Solid
     material: dict[str, str]
     case: LoadCase
     tractions: list[Traction]
@@ -29,7 +30,7 @@ class AnalysisPlan(NamedTuple):
     notes: str
 
 
-def fem_module() -> Any:
+def fem_module() -> ModuleType:
     try:
         import ObjectsFem
     except ImportError:
@@ -38,7 +39,7 @@ def fem_module() -> Any:
 
 
 @contextmanager
-def _one_step(document: Any, name: str) -> Iterator[None]:
+def _one_step(document: App.Document, name: str) -> Iterator[None]:
     """An undo step, unless the caller has one open. What is added is taken out again on an error."""
     is_own = not (document.HasPendingTransaction or App.getActiveTransaction())
     before = set(document.Objects)
@@ -56,7 +57,7 @@ def _one_step(document: Any, name: str) -> Iterator[None]:
         document.commitTransaction()
 
 
-def write(document: Any, plan: AnalysisPlan) -> Any:
+def write(document: App.Document, plan: AnalysisPlan) -> App.DocumentObject:
     fem = fem_module()
     with _one_step(document, "FEM analysis"), quiet():
         analysis = fem.makeAnalysis(document, "Analysis")
@@ -68,14 +69,14 @@ def write(document: Any, plan: AnalysisPlan) -> Any:
 
 
 class _Writer:
-    def __init__(self, analysis: Any, plan: AnalysisPlan) -> None:
+    def __init__(self, analysis: App.DocumentObject, plan: AnalysisPlan) -> None:
         self._analysis, self._document, self._plan = analysis, analysis.Document, plan
         self._solid = self._add(
             self._document.addObject("Part::Feature", "LoadedPart"), f"{plan.part}, loaded"
         )
         self._solid.Shape = plan.solid
 
-    def _add(self, obj: Any, label: str) -> Any:
+    def _add(self, obj: App.DocumentObject, label: str) -> App.DocumentObject:
         obj.Label = label
         self._analysis.addObject(obj)
         return obj
@@ -117,7 +118,7 @@ class _Writer:
             for axis, letter in enumerate("xyz"):
                 setattr(hold, f"{letter}Free", axis not in axes)
 
-    def _directions(self, lines: list[tuple[Array, Array]]) -> Any:
+    def _directions(self, lines: list[tuple[Array, Array]]) -> App.DocumentObject:
         """FEM takes a direction only from an edge."""
         length = self._plan.solid.BoundBox.DiagonalLength * MM / 10
         ends = [(start, start + way * length / np.linalg.norm(way)) for start, way in lines]

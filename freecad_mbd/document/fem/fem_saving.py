@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 from xml.etree import ElementTree
 
 from ...files import PathLike
 from ..copying import save_copy
+from ..session import App
 
 # By the module of an object's proxy, that of its view's and the class there.
 _PROVIDERS = {
@@ -19,14 +19,14 @@ _PROVIDERS = {
 }
 
 
-def save_with_analysis(document: Any, analysis: Any, path: PathLike) -> None:
+def save_with_analysis(document: App.Document, analysis: App.DocumentObject, path: PathLike) -> None:
     def new_views(had_views: bool) -> Iterable[ElementTree.Element]:
         return map(_view, [analysis, *analysis.Group] if had_views else document.Objects)
 
     save_copy(document, path, new_views)
 
 
-def _view(obj: Any) -> ElementTree.Element:
+def _view(obj: App.DocumentObject) -> ElementTree.Element:
     view = ElementTree.Element("ViewProvider", name=obj.Name, expanded="0")
     properties = ElementTree.SubElement(view, "Properties", TransientCount="0")
 

@@ -38,6 +38,8 @@ class AppliedLoad(NamedTuple):
 
 @dataclass
 class LoadCase:
+    """The loads on a part and its motion at one time. `omega` and `alpha` are angular."""
+
     time: float
     loads: list[AppliedLoad]
     mass: float
@@ -57,7 +59,7 @@ class LoadCase:
         return np.concatenate([self.mass * self.apparent_gravity, -couple])
 
     def scale(self, size: float) -> float:
-        """The largest load as a force, on a part of that size."""
+        """The largest load in N, with moments divided by the part's size."""
         wrenches = [self.body_wrench, *(np.append(load.force, load.moment) for load in self.loads)]
         centrifugal = self.mass * float(self.omega @ self.omega) * size / 8
         return max(centrifugal, *(wrench_magnitude(wrench, size) for wrench in wrenches))
@@ -68,7 +70,7 @@ def wrench_magnitude(wrench: Array, size: float) -> float:
 
 
 def case_at(model: Model, result: Result, body: str, frame: Array, time: float, size: float) -> LoadCase:
-    """The sample nearest to a time. `frame` is the part's, in the world as it is drawn."""
+    """The load case of the sample nearest to a time. `frame` is the part's, in the world as it is drawn."""
     index = int(abs(result.time - time).argmin())
     time, state = float(result.time[index]), model.body(body)
     moves = {b.name: result.displacements(b.name)[index] for b in model.bodies} | {GROUND: np.eye(4)}

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from ...errors import InputError, quoted
@@ -27,7 +25,7 @@ def size_of(members: list[Member]) -> float:
     return whole.DiagonalLength * MM if whole.isValid() else 1.0
 
 
-def one_solid(name: str, members: list[Member]) -> Any:
+def one_solid(name: str, members: list[Member]) -> Part.Solid:
     """The parts as one solid, in the first one's own axes."""
     back = np.linalg.inv(members[0].frame)
     solids = [solid.copy() for member in members for solid in solids_of(member.obj, back @ member.frame)]
@@ -50,7 +48,7 @@ def one_solid(name: str, members: list[Member]) -> Any:
     return Part.makeCompound(solids).transformed(App.Matrix(), True).Solids[0]
 
 
-def _elasticity(obj: Any) -> tuple[str, float, float] | None:
+def _elasticity(obj: App.DocumentObject) -> tuple[str, float, float] | None:
     """The name, Young's modulus and Poisson's ratio of an object's material, or of what it is made from."""
     for source in object_tree.material_sources(obj):
         material = object_tree.own_property(source, "ShapeMaterial")

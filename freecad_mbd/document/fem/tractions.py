@@ -1,9 +1,9 @@
-"""Turns forces with moments, and the inertia that FEM has no load for, into even tractions on patches."""
+"""Turns wrenches, and the inertia that FEM has no load for, into uniform tractions on patches."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class UniformMass(NamedTuple):
     inertia: Array
 
     @classmethod
-    def of(cls, solid: Any, mass: float) -> UniformMass:
+    def of(cls, solid: Part.Solid, mass: float) -> UniformMass:
         density = mass / (solid.Volume * MM**3)
         inertia = density * inertia_matrix(solid) * MM**5
         return cls(density, np.array(point_of(solid.CenterOfMass)), inertia)
@@ -44,7 +44,7 @@ def resultant(tractions: list[Traction], about: Array) -> Array:
 
 
 def distribute_wrench(points: Array, weights: Array, wrench: Array, about: Array) -> Array:
-    """Forces at some points that add up to a wrench, as a rigid plate would press on springs there."""
+    """Forces at weighted points that add up to a wrench, as a rigid plate would press on springs there."""
     centre = weights @ points / weights.sum()
     arms, force = points - centre, wrench[:3]
     moment = wrench[3:] + np.cross(about - centre, force)
@@ -57,7 +57,7 @@ def distribute_wrench(points: Array, weights: Array, wrench: Array, about: Array
 def divide_for_moment(
     splitter: FaceSplitter, divided: SplitSolid, region: LoadRegion, load: AppliedLoad, floor: float
 ) -> None:
-    """Plan the cuts that a seat needs if one even traction would leave a moment above `floor`."""
+    """Plan the cuts that a region needs if one uniform traction would leave a moment above `floor`."""
     whole = divided.patch(divided.faces_of(region))
     axes, extents = divided.spread(whole.faces)
     moment = np.linalg.norm(load.wrench(whole.centre)[3:])
@@ -144,7 +144,7 @@ class InertiaLoads:
             "Angular inertia", patches, forces + distribute_wrench(centres, weights, rest, case.centre)
         )
 
-    def _cell(self, index: tuple[int, ...]) -> list[Any]:
+    def _cell(self, index: tuple[int, ...]) -> list[Part.Solid]:
         lows, highs = np.array([levels[i : i + 2] for levels, i in zip(self._levels, index, strict=True)]).T
         frame = np.eye(4)
         frame[:3] = np.column_stack([*self._axes, lows @ self._axes])
@@ -156,8 +156,8 @@ class InertiaLoads:
             return []
 
 
-def isostatic_support(solid: Any) -> dict[int, list[int]]:
-    """Six axes at a few vertices, by vertex, that just stop the solid moving. Empty if it has too few."""
+def isostatic_support(solid: Part.Solid) -> dict[int, list[int]]:
+    """Six fixed axes, by vertex, that just prevent rigid motion. Empty if the solid has too few vertices."""
     from scipy.linalg import qr
 
     points = points_of(vertex.Point for vertex in solid.Vertexes)

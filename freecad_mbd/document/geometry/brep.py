@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -23,7 +22,7 @@ def shape_errors() -> tuple[type[Exception], ...]:
     return Part.OCCError, ValueError, IndexError, TypeError, RuntimeError
 
 
-def local_shape(obj: Any) -> Any:
+def local_shape(obj: App.DocumentObject) -> Part.Shape:
     """A feature's shape in its own axes. It shares its geometry with the original."""
     shape = Part.Shape(obj.Shape)
     if not shape.isNull():
@@ -31,19 +30,20 @@ def local_shape(obj: Any) -> Any:
     return shape
 
 
-def moved_shape(shape: Any, frame: Transform) -> Any:
-    """Carried by a transform that may scale or mirror."""
+def moved_shape(shape: Part.Shape, frame: Transform) -> Part.Shape:
+    """The shape under a transform in m, which may scale or mirror."""
     matrix = np.array(frame)
     matrix[:3, 3] /= MM
     return shape.transformed(App.Matrix(*matrix.ravel().tolist()), False, True)
 
 
-def placed_shape(obj: Any, frame: Transform) -> Any:
-    """The shape of a feature, carried from its own axes by a transform that may scale or mirror."""
+def placed_shape(obj: App.DocumentObject, frame: Transform) -> Part.Shape:
+    """A feature's shape, taken from its own axes by a transform that may scale or mirror."""
     return moved_shape(local_shape(obj), frame)
 
 
-def sub_shape(shape: Any, element: str) -> Any:
+def sub_shape(shape: Part.Shape, element: str) -> Part.Shape | None:
+    """The element with a name such as "Face3", or None if the shape has none."""
     try:
         found = shape.getElement(element)
     except shape_errors():
@@ -56,12 +56,12 @@ def element_type(name: str) -> str:
     return name.rstrip("0123456789")
 
 
-def faces_at(shape: Any, element: Any) -> list[Any]:
+def faces_at(shape: Part.Shape, element: Part.Shape) -> list[Part.Face]:
     """The face itself, or the shape's faces that meet at an edge or a vertex."""
     return [element] if element.ShapeType == "Face" else shape.ancestorsOfType(element, Part.Face)
 
 
-def middle_parameters(face: Any) -> tuple[float, float]:
+def middle_parameters(face: Part.Face) -> tuple[float, float]:
     """The (u, v) at the middle of a face's parameter range."""
     u0, u1, v0, v1 = face.ParameterRange
     return (u0 + u1) / 2, (v0 + v1) / 2
@@ -78,7 +78,7 @@ def rough_areas(faces: Iterable[Part.Face]) -> Array:
     return np.array([math.prod(sorted((box.XLength, box.YLength, box.ZLength))[1:]) for box in boxes])
 
 
-def inertia_matrix(shape: Any) -> Array:
+def inertia_matrix(shape: Part.Shape) -> Array:
     """The 3x3 second moments about the centroid at unit density: mm^5 for a solid, mm^4 for a face."""
     return np.array(shape.MatrixOfInertia.A).reshape(4, 4)[:3, :3]
 
@@ -89,7 +89,8 @@ def bounds(points: Array) -> Array:
     return np.array([points.min(0), points.max(0)])
 
 
-def box_of(shape: Any) -> Any:
+def box_of(shape: Part.Shape) -> Array:
+    """FreeCAD's bounding box, as its lowest and its highest corner."""
     box = shape.BoundBox
     return MM * np.array([(box.XMin, box.YMin, box.ZMin), (box.XMax, box.YMax, box.ZMax)])
 
@@ -99,8 +100,8 @@ def boxes_of(shapes: Iterable[Part.Shape]) -> Array:
     return np.reshape([box_of(shape) for shape in shapes], (-1, 2, 3))
 
 
-def extent_along(shape: Any, origin: Vec, axis: Vec) -> tuple[float, float]:
-    """How far a shape reaches from a point, against and along a direction."""
+def extent_along(shape: Part.Shape, origin: Vec, axis: Vec) -> tuple[float, float]:
+    """The least and the greatest coordinate of a shape along a unit axis, measured from `origin`."""
     turn = App.Placement(App.Vector(), App.Rotation(App.Vector(*axis), App.Vector(*Z)))
     bounds = shape.transformed(turn.toMatrix()).optimalBoundingBox(False, False)
     level = dot(origin, axis)

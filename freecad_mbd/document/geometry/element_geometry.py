@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from ...spatial import Transform
 from ...spatial.vec3 import cross, norm, normals
 from .. import object_tree
 from ..internal_units import metres, point_of
+from ..session import App, Part
 from .brep import local_shape, middle_parameters, shape_errors, sub_shape
 
 SURFACE_KINDS = {
@@ -52,16 +54,16 @@ def are_parallel(first: Any, second: Any, angle: float = ALIGNED) -> bool:
     return bool(norm(cross(first, second)) < angle * norm(first) * norm(second))
 
 
-def frame_at(origin: Any, axis: Any = (0.0, 0.0, 1.0)) -> Transform:
+def frame_at(origin: Iterable[float], axis: Iterable[float] = (0.0, 0.0, 1.0)) -> Transform:
     """A frame at a point in m, with z along an axis."""
     z = np.array([*axis], dtype=float)
     z /= np.linalg.norm(z)
     frame = np.eye(4)
-    frame[:3] = np.column_stack([*normals((z[0], z[1], z[2])), z, origin])
+    frame[:3] = np.column_stack([*normals((z[0], z[1], z[2])), z, [*origin]])
     return frame
 
 
-def element_geometry(obj: Any, element: str) -> Geometry | None:
+def element_geometry(obj: App.DocumentObject, element: str) -> Geometry | None:
     """The geometry of an element such as "Face3" in the object's own axes; None if it has no such element."""
     for kind, types in _DATUMS.items():
         if object_tree.is_a(obj, *types):
@@ -73,7 +75,7 @@ def element_geometry(obj: Any, element: str) -> Geometry | None:
     return None if shape is None else shape_geometry(shape)
 
 
-def shape_geometry(shape: Any) -> Geometry:
+def shape_geometry(shape: Part.Shape) -> Geometry:
     if shape.ShapeType == "Vertex":
         return Geometry("point", frame_at(point_of(shape.Point)))
     if shape.ShapeType not in ("Edge", "Face"):
@@ -85,7 +87,7 @@ def shape_geometry(shape: Any) -> Geometry:
         return Geometry(kind, frame_at(point_of(shape.BoundBox.Center)))
 
 
-def _edge_geometry(edge: Any) -> Geometry:
+def _edge_geometry(edge: Part.Edge) -> Geometry:
     curve = edge.Curve
     kind = _CURVES.get(curve.TypeId, "curve")
     if kind == "circle":
@@ -96,7 +98,7 @@ def _edge_geometry(edge: Any) -> Geometry:
     return Geometry(kind, frame_at(centre, getattr(curve, "Axis", (0, 0, 1))))
 
 
-def _face_geometry(face: Any) -> Geometry:
+def _face_geometry(face: Part.Face) -> Geometry:
     surface = face.Surface
     kind = SURFACE_KINDS.get(surface.TypeId, "surface")
     if kind in ("plane", "surface"):

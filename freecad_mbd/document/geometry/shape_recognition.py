@@ -1,11 +1,10 @@
-"""Recognises the simple shapes of contacts in vertices, edges, faces and solids that stand in the world."""
+"""Recognises geometric primitives in vertices, edges, faces and solids that are placed in the world."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -32,7 +31,7 @@ class Primitive:
     hollow: bool = False
     x_axis: Vec = X  # of a box, whose z is `axis`
     size: Vec = ZERO
-    face: Any = field(default=None, compare=False)  # the face that it was recognised in
+    face: Part.Face = field(default=None, compare=False)  # the face that it was recognised in
 
     @property
     def noun(self) -> str:
@@ -43,8 +42,8 @@ class Primitive:
         return dot(minus(other.centre, self.centre), self.axis)
 
 
-def recognise(element: Any) -> Primitive | None:
-    """A vertex, a circular edge, or a flat, cylindrical or spherical face."""
+def recognise(element: Part.Shape) -> Primitive | None:
+    """The primitive of a vertex, a circular edge, or a flat, cylindrical or spherical face; else None."""
     geometry = shape_geometry(element)
     if geometry.kind not in ("point", "circle", "sphere", "cylinder", "plane"):
         return None
@@ -71,7 +70,7 @@ def _between(cylinder: Primitive, low: float, high: float) -> Primitive:
     return replace(cylinder, centre=plus(cylinder.centre, cylinder.axis, (low + high) / 2), length=high - low)
 
 
-def primitive_faces(shape: Any, kind: str) -> list[Primitive]:
+def primitive_faces(shape: Part.Shape, kind: str) -> list[Primitive]:
     found = (recognise(face) for face in shape.Faces if shape_geometry(face).kind == kind)
     return [primitive for primitive in found if primitive]
 
@@ -80,12 +79,12 @@ def area(primitive: Primitive) -> float:
     return float(primitive.face.Area) * MM**2
 
 
-def recognise_solid(solid: Any) -> Primitive | None:
-    """The sphere, cylinder or box that just holds a solid, which may have holes, fillets and chamfers."""
+def recognise_solid(solid: Part.Solid) -> Primitive | None:
+    """The sphere, cylinder or box that just encloses a solid, which may have holes, fillets and chamfers."""
     return _round_solid(solid, "sphere") or _round_solid(solid, "cylinder") or _box_solid(solid)
 
 
-def _round_solid(solid: Any, kind: str) -> Primitive | None:
+def _round_solid(solid: Part.Solid, kind: str) -> Primitive | None:
     faces = [face for face in primitive_faces(solid, kind) if not face.hollow]
     if not faces:
         return None
@@ -105,7 +104,7 @@ def _round_solid(solid: Any, kind: str) -> Primitive | None:
     return outer if covered_area > _MIN_COVERAGE * whole else None
 
 
-def _box_solid(solid: Any) -> Primitive | None:
+def _box_solid(solid: Part.Solid) -> Primitive | None:
     planes = sorted(primitive_faces(solid, "plane"), key=area, reverse=True)
     side = next((plane for plane in planes if abs(dot(plane.axis, planes[0].axis)) < ALIGNED), None)
     if side is None:
@@ -143,7 +142,7 @@ def _axes(box: Primitive) -> Iterator[Vec]:
     yield from (box.x_axis, cross(box.axis, box.x_axis), box.axis)
 
 
-def _bounding_box(shape: Any, x_axis: Vec, z_axis: Vec) -> Primitive:
+def _bounding_box(shape: Part.Shape, x_axis: Vec, z_axis: Vec) -> Primitive:
     box = Primitive("box", ZERO, z_axis, x_axis=unit(across(x_axis, z_axis)))
     centre, size = ZERO, []
     for axis in _axes(box):

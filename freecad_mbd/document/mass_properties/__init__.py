@@ -1,1 +1,1 @@
-"""What a part is made of: its closed volumes, their moments, and where they overlap."""
+"""Mass properties of parts: their closed regions, the moments of those, and where they overlap."""

@@ -1,12 +1,12 @@
-"""The surface of a solid as triangles, and how far the true surface bulges beyond them."""
+"""A solid's triangle mesh, with the distance by which the true surface lies outside it."""
 
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
+from ...spatial import Array
 from ..geometry.brep import shape_errors
 from ..geometry.meshing import Triangles, facet_normals, mesh_of, triangles_of
 from ..internal_units import MM
@@ -19,9 +19,9 @@ _MANY_HOLES = 20
 
 
 class Facets:
-    """The triangles of a flat face may overlap: those that face inwards are its holes."""
+    """The mesh of a solid. The triangles of a flat face may overlap: those that face inwards are holes."""
 
-    def __init__(self, solid: Any, fineness: tuple[float, float] = COARSE) -> None:
+    def __init__(self, solid: Part.Solid, fineness: tuple[float, float] = COARSE) -> None:
         angle, sag = fineness
         patches = [patch for face in solid.copy(False).Faces for patch in _patches(face)]
         self._faces = [face for face, _ in patches]
@@ -34,11 +34,11 @@ class Facets:
 
     @cached_property
     def is_closed(self) -> bool:
-        """It is not, where a face could not be meshed."""
+        """Whether the area vectors add up to zero. They do not if a face could not be meshed."""
         normals = facet_normals(self.triangles)
         return bool(np.linalg.norm(normals.sum(0)) < 1e-4 * np.linalg.norm(normals, axis=1).sum())
 
-    def sags(self) -> Any:
+    def sags(self) -> Array:
         """For `mesh_moments`: an edge's sag is an eighth of its chord times the turn of the normal."""
         normals = np.zeros_like(self.triangles)
         for face, segment in zip(self._faces, self._segments, strict=False):
@@ -52,16 +52,18 @@ class Facets:
         return (turns * chords).sum(2) / 8
 
 
-def _patches(face: Any) -> list[tuple[Any, Any]]:
-    """The faces to mesh in its place, each with the way that it must look unless that is its own."""
+def _patches(face: Part.Face) -> list[tuple[Part.Face, App.Vector | None]]:
+    """The faces to mesh in its place, each with its outward normal unless its orientation gives that."""
     if face.countElement("Wire") <= _MANY_HOLES or (plane := face.findPlane()) is None:
         return [(face, None)]
     normal, outline = face.normalAt(*face.ParameterRange[::2]), face.OuterWire
     return [(Part.Face(plane, wire), normal if wire.isSame(outline) else -normal) for wire in face.Wires]
 
 
-def _normals_at(corners: Triangles, surface: Any, parameters: list[tuple[float, float]]) -> Any:
-    """The mesh does not say which of a face's nodes a corner is, so the nearest is taken."""
+def _normals_at(
+    corners: Triangles, surface: Part.GeometrySurface, parameters: list[tuple[float, float]]
+) -> Array:
+    """The surface's normal at each corner: that of the nearest node, since the mesh does not say which."""
     found = ((surface.value(u, v), _normal(surface, u, v)) for u, v in parameters)
     table = np.array([(p.x, p.y, p.z, n.x, n.y, n.z) for p, n in found])
     nodes, wanted = MM * table[:, :3] - corners[0, 0], corners.reshape(-1, 3) - corners[0, 0]
@@ -71,7 +73,7 @@ def _normals_at(corners: Triangles, surface: Any, parameters: list[tuple[float, 
     return table[nearest, 3:].reshape(corners.shape)
 
 
-def _normal(surface: Any, u: float, v: float) -> Any:
+def _normal(surface: Part.GeometrySurface, u: float, v: float) -> App.Vector:
     try:
         return surface.normal(u, v)
     except shape_errors():  # at a pole

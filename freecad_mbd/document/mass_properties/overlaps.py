@@ -1,4 +1,4 @@
-"""The volume that lumps have in common.
+"""The volume that regions have in common.
 
 FreeCAD's booleans are slow, and at times give nothing for solids that overlap, or a whole solid for one
 that only touches. So points are sampled in the meshes first. A boolean then gives the exact figure for an
@@ -11,14 +11,14 @@ import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
-from ...spatial import Transform
+from ...spatial import Array, Mask, Transform
 from ...spatial.transforms import transform_points
 from ..geometry.brep import bounds, moved_shape, shape_errors
 from ..geometry.meshing import Triangles
+from ..session import Part
 from .regions import Region
 from .volume_moments import Moments, disagreement, point_moments, transformed
 
@@ -29,13 +29,13 @@ _BATCH = 256  # triangles
 _SMALL = 2e-3
 # Where curved faces only touch, their meshes can share this much of the box round them.
 _FACETING = 0.03
-_SLIVER = 1e-5  # a smaller share of a lump is no overlap; meshes are in single precision
+_SLIVER = 1e-5  # a smaller share of a region is no overlap; meshes are in single precision
 # Steps that spread points most evenly over a cube: the inverse powers of the root of x^4 = x + 1.
 _STEPS = 1.2207440846057596 ** -np.arange(1.0, 4.0)
 
 
 class PlacedRegion:
-    """A lump in the axes of its part."""
+    """A region in the axes of its part."""
 
     def __init__(self, region: Region, frame: Transform) -> None:
         self.region, self.frame = region, frame
@@ -50,31 +50,31 @@ class PlacedRegion:
         return isinstance(other, PlacedRegion) and self._key == other._key
 
     @cached_property
-    def box(self) -> Any:
+    def box(self) -> Array:
         return bounds(transform_points(self.frame, np.array(list(itertools.product(*self.region.box.T)))))
 
     @cached_property
-    def mesh(self) -> tuple[Triangles, Any, Any]:
+    def mesh(self) -> tuple[Triangles, Array, Array]:
         """Its triangles, and their lowest and highest corners."""
         triangles = transform_points(self.frame, self.region.triangles)
         return triangles, triangles.min(1), triangles.max(1)
 
     @property
-    def solid(self) -> Any:
+    def solid(self) -> Part.Solid:
         solid = moved_shape(self.region.solid, self.frame).copy().Solids[0]
         return solid.reversed() if solid.Volume < 0 else solid
 
 
 class RaySample:
-    """Points on parallel rays, spread evenly over a box."""
+    """Quasi-random points on parallel rays through a box, for Monte Carlo integration."""
 
-    def __init__(self, box: Any, rays: int) -> None:
+    def __init__(self, box: Array, rays: int) -> None:
         self._box, self._axes = box, np.argsort(box[0] - box[1], kind="stable")  # rays take the short way
         self._starts = (0.5 + np.arange(1, rays + 1)[:, None] * _STEPS) % 1
         self.cell = float(np.prod(box[1] - box[0])) / (rays * _DEPTHS)
 
-    def inside(self, placed: PlacedRegion) -> Any:
-        """For each ray and depth, whether the surface winds round that point."""
+    def inside(self, placed: PlacedRegion) -> Mask:
+        """For each ray and depth, whether that point has a nonzero winding number."""
         (low, high), (triangles, lows, highs), (a, b, c) = self._box, placed.mesh, self._axes
         near = (highs[:, a] > low[a]) & (lows[:, a] < high[a]) & (highs[:, b] > low[b])
         near &= (lows[:, b] < high[b]) & (lows[:, c] < high[c])
@@ -94,21 +94,21 @@ class RaySample:
             np.add.at(steps, (rays[hit], passed), np.where(weights[0] > 0, 1, -1))
         return steps.cumsum(1)[:, :-1] != 0
 
-    def moments(self, chosen: Any) -> Moments:
+    def moments(self, chosen: Mask) -> Moments:
         ray, depth = np.nonzero(chosen)
         shares = np.empty((len(ray), 3))
         shares[:, self._axes] = np.c_[self._starts[ray, :2], (depth + self._starts[ray, 2]) / _DEPTHS]
         return point_moments(self._box[0] + shares * (self._box[1] - self._box[0]), self.cell)
 
 
-def common_boxes(box: Any, boxes: Any) -> Any:
-    """Each is empty, with its corners together, where there is nothing in common."""
+def common_boxes(box: Array, boxes: Array) -> Array:
+    """The intersection of a box with each of some boxes. An empty one has no extent."""
     lows = np.maximum(box[0], boxes[:, 0])
     return np.stack([lows, np.maximum(lows, np.minimum(box[1], boxes[:, 1]))], 1)
 
 
 def shared_moments(regions: Sequence[PlacedRegion]) -> list[list[tuple[int, Moments]]]:
-    """For each lump, the larger ones that it reaches into, and what it shares with each.
+    """For each region, the indices of the larger ones that it overlaps, with the moments of each overlap.
 
     Where several hold a point, it is listed with the smallest of them.
     """
@@ -154,7 +154,7 @@ def _shared(insert: PlacedRegion, hosts: tuple[PlacedRegion, ...], small: float)
 
 
 def _sampled(
-    insert: PlacedRegion, hosts: Sequence[PlacedRegion], box: Any, rays: int
+    insert: PlacedRegion, hosts: Sequence[PlacedRegion], box: Array, rays: int
 ) -> list[tuple[int, Moments]]:
     sample, found = RaySample(box, rays), []
     own = rest = sample.inside(insert)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from ...model.bodies import Body
 from ...spatial import Transform
 from .. import object_tree
 from ..internal_units import to_si
+from ..session import App
 from .overlaps import PlacedRegion, shared_moments
 from .part_solids import material_pieces
 from .regions import forget_closed_documents, regions_of
@@ -25,7 +25,7 @@ _FUSIONS = ("Part::Fuse", "Part::MultiFuse")
 
 @dataclass
 class MassProperties:
-    """What a part is made of, in its own axes."""
+    """A part's mass moments in its own axes, and what was assumed or left out in finding them."""
 
     moments: Moments = field(default_factory=lambda: np.zeros((4, 4)))
     assumed_density: bool = False  # some of it has the default density
@@ -36,7 +36,7 @@ class MassProperties:
     missing_files: list[str] = field(default_factory=list)
 
     def body(self, name: str, alias: str, frame: Transform) -> Body:
-        """The body that this makes when the part stands at `frame`."""
+        """The Body of the part when its own axes are at `frame` in the world."""
         about_origin = frame.copy()  # shifting last keeps the digits of a small part that is far away
         about_origin[:3, 3] = 0
         moments = transformed(self.moments, about_origin)
@@ -50,7 +50,7 @@ class MassProperties:
 
 
 class MassCalculator:
-    """Weighs the parts of one reading, looking at each source object once.
+    """Finds the mass properties of parts, measuring each source object once.
 
     With `uniform`, the density given replaces every material's.
     """
@@ -58,18 +58,20 @@ class MassCalculator:
     def __init__(self, default_density: float, uniform: bool = False) -> None:
         self._default_density = default_density
         self._uniform = uniform
-        self._cache: dict[Any, MassProperties] = {}
+        self._cache: dict[App.DocumentObject, MassProperties] = {}
         forget_closed_documents()
 
-    def mass_of(self, obj: Any) -> MassProperties:
+    def mass_of(self, obj: App.DocumentObject) -> MassProperties:
         source, frame = object_tree.link_target(obj)
         whole, frame = (obj, np.eye(4)) if object_tree.array_size(obj) else (source, frame)
         if whole not in self._cache:
             self._cache[whole] = self._compute(whole)
         return replace(self._cache[whole], moments=transformed(self._cache[whole].moments, frame))
 
-    def mass_of_union(self, parts: Iterable[tuple[Any, Transform, float | None]]) -> MassProperties:
-        """As the pieces of one part. Each has its place, and any density that replaces its materials'."""
+    def mass_of_union(
+        self, parts: Iterable[tuple[App.DocumentObject, Transform, float | None]]
+    ) -> MassProperties:
+        """Overlaps count once. Each part has a transform, and any density that replaces its own."""
         return self._sum_portions(
             (portion, inner, given or own)
             for obj, frame, given in parts
@@ -77,12 +79,14 @@ class MassCalculator:
             for portion, inner, own in _portions(*piece)
         )
 
-    def _compute(self, obj: Any) -> MassProperties:
+    def _compute(self, obj: App.DocumentObject) -> MassProperties:
         pieces, versions = material_pieces(obj)
         properties = self._sum_portions(portion for piece in pieces for portion in _portions(*piece))
         return replace(properties, versions=[piece.Label for piece in versions])
 
-    def _sum_portions(self, portions: Iterable[tuple[Any, Transform, float | None]]) -> MassProperties:
+    def _sum_portions(
+        self, portions: Iterable[tuple[App.DocumentObject, Transform, float | None]]
+    ) -> MassProperties:
         properties, regions, densities = MassProperties(), [], []
         for piece, frame, density in portions:
             if (file := object_tree.missing_file(piece)) is not None:
@@ -106,7 +110,9 @@ class MassCalculator:
         return properties
 
 
-def _portions(obj: Any, frame: Transform) -> Iterator[tuple[Any, Transform, float | None]]:
+def _portions(
+    obj: App.DocumentObject, frame: Transform
+) -> Iterator[tuple[App.DocumentObject, Transform, float | None]]:
     """The objects in a piece that may each have a material, with their places and densities."""
     density = density_of(obj)
     if (
@@ -132,7 +138,7 @@ def _portions(obj: Any, frame: Transform) -> Iterator[tuple[Any, Transform, floa
             yield from ((portion, inner, given or own) for portion, inner, own in _portions(*piece))
 
 
-def density_of(obj: Any) -> float | None:
+def density_of(obj: App.DocumentObject) -> float | None:
     """The density in kg/m3 of the object's material, or else of the shape that it is made from."""
     for source in object_tree.material_sources(obj):
         material = object_tree.own_property(source, "ShapeMaterial")

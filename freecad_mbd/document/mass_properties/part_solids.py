@@ -1,19 +1,19 @@
-"""Which pieces of a part are its matter."""
+"""Which shapes in a part count towards its mass and its solids."""
 
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
-from ...spatial import Transform
+from ...spatial import Array, Transform
 from .. import object_tree
 from ..geometry.brep import bounds, placed_shape
+from ..session import App, Part
 from .overlaps import PlacedRegion, RaySample, common_boxes
 from .regions import regions_of, solids_in
 
-Piece = tuple[Any, Transform]
+Piece = tuple["App.DocumentObject", Transform]
 # The boxes of two versions of a piece have this share of their extent in common along each axis.
 _SAME_EXTENT = 2 / 3
 # And either one was cut from the other, and has this share of its volume within it,
@@ -23,8 +23,10 @@ _SAME_VOLUME = 0.8
 _RAYS = 256
 
 
-def material_pieces(obj: Any, frame: Transform | None = None) -> tuple[list[Piece], list[Any]]:
-    """Those that count, as `tree.pieces` gives them; and the hidden versions of shown ones, which do not.
+def material_pieces(
+    obj: App.DocumentObject, frame: Transform | None = None
+) -> tuple[list[Piece], list[App.DocumentObject]]:
+    """The leaves that count, and the hidden earlier versions of visible ones, which do not.
 
     Any other piece counts whether it is hidden or not, unless it is reference geometry.
     """
@@ -42,12 +44,13 @@ def material_pieces(obj: Any, frame: Transform | None = None) -> tuple[list[Piec
     return kept, [found[index][0] for index in versions]
 
 
-def pieces_of(obj: Any, frame: Transform) -> list[Piece]:
+def pieces_of(obj: App.DocumentObject, frame: Transform) -> list[Piece]:
     """The pieces that give a part its shape. Reference geometry does only if it is all that there is."""
     return material_pieces(obj, frame)[0] or list(object_tree.leaves(obj, frame))
 
 
-def _versions(pieces: list[tuple[Any, Transform, bool]]) -> list[int]:
+def _versions(pieces: list[tuple[App.DocumentObject, Transform, bool]]) -> list[int]:
+    """The indices of the hidden pieces that take up much the same space as a visible one."""
     regions = [
         tuple(PlacedRegion(region, frame) for region in regions_of(piece).regions)
         for piece, frame, _ in pieces
@@ -64,7 +67,7 @@ def _versions(pieces: list[tuple[Any, Transform, bool]]) -> list[int]:
     return versions
 
 
-def _box(regions: tuple[PlacedRegion, ...]) -> Any:
+def _box(regions: tuple[PlacedRegion, ...]) -> Array:
     return bounds(np.array([region.box for region in regions]))
 
 
@@ -78,7 +81,7 @@ def _coincide(first: tuple[PlacedRegion, ...], second: tuple[PlacedRegion, ...])
     return bool((one & other).sum() > least)
 
 
-def solids_of(obj: Any, frame: Transform) -> list[Any]:
+def solids_of(obj: App.DocumentObject, frame: Transform) -> list[Part.Solid]:
     """The solids of a part whose own axes are at `frame`."""
     return [
         solid

@@ -1,4 +1,4 @@
-"""The closed volumes in a shape or a mesh, in its own axes. Each shape is measured once."""
+"""The closed regions of a shape or a mesh, in its own axes. Each shape is measured once."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from ...spatial import Array
 from .. import object_tree
 from ..geometry.brep import bounds, box_of, local_shape, rough_areas, shape_errors
 from ..geometry.meshing import Triangles, local_mesh, triangles_of
-from ..session import App, Part
+from ..session import App, Mesh, Part
 from .facets import FINE, Facets
 from .volume_moments import Moments, disagreement, mesh_moments, solid_moments
 
@@ -25,10 +26,10 @@ _SEWING_TOLERANCE = 1e-5  # the widest gap between faces that is closed, as a sh
 
 
 class Region:
-    """A solid, or else the triangles of a closed mesh."""
+    """A connected volume: a solid, or else the triangles of a closed mesh."""
 
-    def __init__(self, solid: Any = None, triangles: Triangles | None = None) -> None:
-        self.solid = solid
+    def __init__(self, solid: Part.Solid | None = None, triangles: Triangles | None = None) -> None:
+        self.solid: Part.Solid = solid
         if triangles is not None:
             self.triangles = triangles
         self.moments = mesh_moments(self.triangles) if solid is None else self._checked_moments()
@@ -49,12 +50,12 @@ class Region:
         )
 
     @cached_property
-    def box(self) -> Any:
+    def box(self) -> Array:
         """Its lowest and its highest corner, m."""
         return bounds(self.triangles) if self.solid is None else box_of(self.solid)
 
     def _checked_moments(self) -> Moments:
-        """FreeCAD's, unless the solid has spline faces and its mesh says otherwise."""
+        """FreeCAD's moments, unless the solid has spline faces and its mesh disagrees with them."""
         if _spline_share(self.solid) < _FEW_SPLINES or not self._facets.is_closed:
             return solid_moments(self.solid)
         meshed = mesh_moments(self.triangles, self._facets.sags())
@@ -69,8 +70,8 @@ class Region:
         return meshed if disagreement(integrated, meshed) > _AGREEMENT else integrated
 
 
-def _spline_share(solid: Any) -> float:
-    """Of its surface, roughly; true areas take as long as the moments."""
+def _spline_share(solid: Part.Solid) -> float:
+    """Roughly the fraction of its surface that is spline faces."""
     faces = solid.Faces
     is_spline = [face.Surface.TypeId not in _ANALYTIC for face in faces]
     if all(is_spline) or not any(is_spline):
@@ -87,7 +88,7 @@ class ShapeRegions:
 
 
 # (document, object) -> the shape or the triangles as they were measured, and what they held.
-_cache: dict[tuple[str, str], tuple[Any, ShapeRegions]] = {}
+_cache: dict[tuple[str, str], tuple[Part.Shape, ShapeRegions]] = {}
 
 
 def forget_closed_documents() -> None:
@@ -96,7 +97,7 @@ def forget_closed_documents() -> None:
         del _cache[key]
 
 
-def regions_of(obj: Any) -> ShapeRegions:
+def regions_of(obj: App.DocumentObject) -> ShapeRegions:
     if object_tree.is_a(obj, "Mesh::Feature"):
         return _mesh_regions(obj.Mesh)
     if not object_tree.is_a(obj, "Part::Feature") or (shape := local_shape(obj)).isNull():
@@ -107,7 +108,7 @@ def regions_of(obj: Any) -> ShapeRegions:
     return _cache[key][1]
 
 
-def _mesh_regions(mesh: Any) -> ShapeRegions:
+def _mesh_regions(mesh: Mesh.Mesh) -> ShapeRegions:
     if not mesh.CountFacets or not mesh.isSolid():
         return ShapeRegions(is_unsound=mesh.CountFacets > 0)
     mesh = local_mesh(mesh)
@@ -120,7 +121,7 @@ def _mesh_regions(mesh: Any) -> ShapeRegions:
     return ShapeRegions([region for region in regions if region.moments[3, 3] > 0])
 
 
-def _shape_regions(shape: Any) -> ShapeRegions:
+def _shape_regions(shape: Part.Shape) -> ShapeRegions:
     contents, solids = ShapeRegions(), shape.Solids
     try:
         shells = _loose_shells(shape)
@@ -140,16 +141,16 @@ def _shape_regions(shape: Any) -> ShapeRegions:
     return contents
 
 
-def solids_in(shape: Any) -> list[Any]:
+def solids_in(shape: Part.Shape) -> list[Part.Solid]:
     """Its solids, and those that its other surfaces enclose."""
     return shape.Solids + _enclosed([shell for shell in _loose_shells(shape) if shell.isClosed()])
 
 
-def _loose_shells(shape: Any) -> list[Any]:
+def _loose_shells(shape: Part.Shape) -> list[Part.Shell]:
     return _sewn([leaf for leaf in _leaves(shape) if leaf.ShapeType in ("Shell", "Face")])
 
 
-def _leaves(shape: Any) -> Iterator[Any]:
+def _leaves(shape: Part.Shape) -> Iterator[Part.Shape]:
     if shape.ShapeType in ("Compound", "CompSolid"):
         for child in shape.childShapes():
             yield from _leaves(child)
@@ -157,7 +158,7 @@ def _leaves(shape: Any) -> Iterator[Any]:
         yield shape
 
 
-def _sewn(surfaces: list[Any]) -> list[Any]:
+def _sewn(surfaces: list[Part.Shape]) -> list[Part.Shell]:
     """The shells that some shells and faces make, joined where their edges meet."""
     surfaces = [shape.copy() for shape in surfaces]  # a compound leaves a mark on what it holds
     closed = [shape for shape in surfaces if shape.ShapeType == "Shell" and shape.isClosed()]
@@ -170,7 +171,7 @@ def _sewn(surfaces: list[Any]) -> list[Any]:
     return closed + loose.Shells + [shell for shell in alone if shell.isClosed()]
 
 
-def _with_cavities(shells: list[Any], boxes: list[Any], volume: Callable[[Any], float]) -> list[list[Any]]:
+def _with_cavities(shells: list[Any], boxes: list[Array], volume: Callable[[Any], float]) -> list[list[Any]]:
     """Each outer shell, followed by those within it that face the other way."""
     groups: dict[int, list[Any]] = {}
     lows, highs = np.reshape(boxes, (-1, 2, 3)).transpose(1, 0, 2)
@@ -182,13 +183,13 @@ def _with_cavities(shells: list[Any], boxes: list[Any], volume: Callable[[Any], 
     return list(groups.values())
 
 
-def _enclosed(shells: list[Any]) -> list[Any]:
+def _enclosed(shells: list[Any]) -> list[Part.Solid]:
     """The solids in closed shells."""
     groups = _with_cavities(shells, list(map(box_of, shells)), lambda shell: shell.Volume)
     return [Part.Solid(Part.makeCompound(group)) for group in groups]
 
 
-def _closed(solid: Any) -> tuple[Any, bool]:
+def _closed(solid: Part.Solid) -> tuple[Part.Solid, bool]:
     """An open solid sewn up, and whether that took a further face. Only a flat one can be inferred."""
     shells = _sewn(solid.Shells)
     rims = [edge for shell in shells if not shell.isClosed() for edge in _free_edges(shell)]
@@ -205,6 +206,6 @@ def _closed(solid: Any) -> tuple[Any, bool]:
     return whole, bool(rims)
 
 
-def _free_edges(shell: Any) -> list[Any]:
+def _free_edges(shell: Part.Shell) -> list[Part.Edge]:
     found = ((edge, shell.ancestorsOfType(edge, Part.Face)) for edge in shell.Edges if not edge.Degenerated)
     return [edge for edge, faces in found if len(faces) == 1 and not edge.isSeam(faces[0])]

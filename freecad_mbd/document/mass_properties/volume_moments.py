@@ -5,13 +5,12 @@ Moments add, and a transform A takes them to |det A| A J A', which also holds wh
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from ...spatial import Array, Transform
 from ..geometry.meshing import Triangles, facet_normals
 from ..internal_units import MM, point_of
+from ..session import Part
 
 Moments = Array
 
@@ -20,8 +19,8 @@ def transformed(moments: Moments, frame: Transform) -> Moments:
     return abs(np.linalg.det(frame)) * frame @ moments @ frame.T
 
 
-def solid_moments(solid: Any) -> Moments:
-    """As FreeCAD integrates them. Each property is integrated anew, so the volume comes from the gyration."""
+def solid_moments(solid: Part.Solid) -> Moments:
+    """From FreeCAD's principal moments. They also give the volume, which saves a second integration."""
     principal = solid.PrincipalProperties
     inertias, gyrations = np.array(principal["Moments"]), np.array(principal["RadiusOfGyration"])
     if not gyrations.any():
@@ -38,13 +37,13 @@ def solid_moments(solid: Any) -> Moments:
     return moments
 
 
-def point_moments(points: Any, volumes: Any) -> Moments:
+def point_moments(points: Array, volumes: Array | float) -> Moments:
     places = np.c_[points, np.ones(len(points))]
     return places.T * volumes @ places
 
 
-def mesh_moments(triangles: Triangles, sags: Any = 0.0) -> Moments:
-    """Sums the signed tetrahedra between each facet and a point in the mesh's midst.
+def mesh_moments(triangles: Triangles, sags: Array | float = 0.0) -> Moments:
+    """The sum over the signed tetrahedra between each facet and the mean of the vertices.
 
     `sags` holds how far the true surface lies outside the middle of the edge from each corner to the next.
     """
@@ -65,7 +64,7 @@ def mesh_moments(triangles: Triangles, sags: Any = 0.0) -> Moments:
 
 
 def disagreement(first: Moments, second: Moments) -> float:
-    """Their largest difference, as a share of the second's volume, in units of its radius of gyration."""
+    """Their largest difference, relative to the second's volume, in units of its radius of gyration."""
     volume = second[3, 3]
     centre = second[:3, 3] / volume
     gyration = np.sqrt(abs(np.trace(second[:3, :3]) / volume - centre @ centre))

@@ -1,4 +1,4 @@
-"""What two flat faces in one plane have in common, and its integrals.
+"""The intersection of two coplanar faces, and its area integrals.
 
 FreeCAD's boolean takes seconds for perforated plates, so the holes that cut nothing are kept out of it.
 """
@@ -8,14 +8,15 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ...spatial import Vec
+from ...spatial import Array, Mask, Vec
 from ...spatial.vectors import as_vec
 from ..geometry.brep import TOUCH, box_of, shape_errors
 from ..internal_units import MM, point_of, points_of
+from ..session import Part
 
 _MANY_HOLES = 20
 _SAG = 1e-4  # of the polygon that stands for an outline, as a share of its size
@@ -25,8 +26,8 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
 class Area(NamedTuple):
     """Flat faces, less some round holes in them."""
 
-    faces: list[Any]
-    holes: Any  # a row of centre and radius for each, m
+    faces: list[Part.Face]
+    holes: Array  # a row of centre and radius for each, m
 
     @property
     def centre(self) -> Vec:
@@ -48,7 +49,8 @@ class Area(NamedTuple):
         return float(moment / (surface - np.pi * (radius**2).sum()))
 
 
-def _face_integrals(face: Any, point: Vec, axis: Vec) -> Any:
+def _face_integrals(face: Part.Face, point: Vec, axis: Vec) -> Array:
+    """The integral of the distance from the axis over a face, and its area, by Gauss quadrature."""
     integrals = np.zeros(2)
     for edge in face.Edges:
         first, last = edge.ParameterRange
@@ -65,7 +67,7 @@ def joined(areas: list[Area]) -> Area:
     return Area([face for area in areas for face in area.faces], np.concatenate([a.holes for a in areas]))
 
 
-def common_area(first: Any, second: Any, normal: Vec) -> Area:
+def common_area(first: Part.Face, second: Part.Face, normal: Vec) -> Area:
     if first.countElement("Wire") + second.countElement("Wire") <= _MANY_HOLES:
         return Area(first.common(second).Faces, np.zeros((0, 4)))
     one, other = _Holes(first), _Holes(second)
@@ -86,39 +88,39 @@ def common_area(first: Any, second: Any, normal: Vec) -> Area:
 
 
 class _Holes:
-    """Those of a face. One that is not round has a circle round it."""
+    """The holes of a face. One that is not round is represented by a circle that encloses it."""
 
-    def __init__(self, face: Any) -> None:
+    def __init__(self, face: Part.Face) -> None:
         self._face, self._outline = face, face.OuterWire
         self._wires = [wire for wire in face.Wires if not wire.isSame(self._outline)]
         rows = np.reshape([_circle(wire) for wire in self._wires], (-1, 5))
         self.circles, self.is_round = rows[:, :4], rows[:, 4] > 0
 
-    def without(self, chosen: Any) -> Any:
+    def without(self, chosen: Mask) -> Part.Face:
         wires = [self._wires[index] for index in np.flatnonzero(chosen)]
         return self._face.removeShape(wires) if wires else self._face
 
-    def locate(self, circles: Any, normal: Vec) -> tuple[Any, Any]:
+    def locate(self, circles: Array, normal: Vec) -> tuple[Mask, Mask]:
         """Whether each circle is well clear of the face's outline, and whether its centre is within it."""
         sag = _SAG * self._outline.BoundBox.DiagonalLength
         is_clear, angle = np.ones(len(circles), bool), np.zeros(len(circles))
         for start, end in _sides(self._outline, sag):
             arms, side = start - circles[:, :3], end - start
-            share = (-arms @ side / max(side @ side, TOUCH**2)).clip(0, 1)
+            share = (-arms @ side / max(float(side @ side), TOUCH**2)).clip(0, 1)
             is_clear &= np.linalg.norm(arms + np.outer(share, side), axis=1) > circles[:, 3] + 4 * MM * sag
             angle += np.arctan2(arms @ np.cross(side, normal), (arms * (arms + side)).sum(1))
         return is_clear, abs(angle) > np.pi
 
 
-def _sides(wire: Any, sag: float) -> Iterator[tuple[Any, Any]]:
-    """Those of a polygon along a wire, all the same way round. `sag` is in mm."""
+def _sides(wire: Part.Wire, sag: float) -> Iterator[tuple[Array, Array]]:
+    """The sides of a polygon along a wire, all in one sense. `sag` is the deflection in mm."""
     for edge in wire.Edges:
         corners = points_of(edge.discretize(Deflection=sag))
         yield from itertools.pairwise(corners[::-1] if edge.Orientation == "Reversed" else corners)
 
 
-def _circle(wire: Any) -> tuple[float, ...]:
-    """Its centre and radius, and 1 if the wire is that circle."""
+def _circle(wire: Part.Wire) -> tuple[float, ...]:
+    """A wire's enclosing circle as x, y, z and radius, followed by 1 if the wire is that circle."""
     with suppress(AttributeError, *shape_errors()):  # other curves have no radius
         circles = [(*point_of(c.Location), MM * c.Radius) for c in (edge.Curve for edge in wire.Edges)]
         if len(circles) == 1 or np.ptp(circles, axis=0).max() < TOUCH:

@@ -7,15 +7,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ...spatial import Vec
+from ...spatial import Array, Mask, Vec
 from ...spatial.vec3 import across, cross, dot, minus, norm, plus
 from ..geometry.brep import TOUCH, boxes_of, extent_along, shape_errors
 from ..geometry.shape_recognition import Primitive, area, recognise
 from ..internal_units import point_of, vector_of
+from ..session import Part
 from .areas import Area, common_area, joined
 from .cones import conical_seat
 from .guide_faces import Fit, load_bearing
@@ -31,12 +32,12 @@ _ENGAGED = 0.5
 
 
 class BodySolids:
-    """The solids of one body, in the world. A face is looked at only once it is near the other side."""
+    """The solids of one body, in the world. Faces are only examined once they are near the other body."""
 
-    def __init__(self, solids: list[Any]) -> None:
+    def __init__(self, solids: list[Part.Solid]) -> None:
         self.solids = solids
         self.boxes = boxes_of(solids)
-        self._faces: dict[int, tuple[list[Any], Any]] = {}
+        self._faces: dict[int, tuple[list[Part.Face], Array]] = {}
         self._surfaces: dict[tuple[int, int], Primitive | None] = {}
         self._recognised: dict[tuple[int, int], Primitive | None] = {}
 
@@ -68,7 +69,7 @@ class BodySolids:
         return [face for face in found if face]
 
 
-def _surface(face: Any) -> Primitive | None:
+def _surface(face: Part.Face) -> Primitive | None:
     """The unbounded plane, cylinder or cone of a face, which is quick to find."""
     with suppress(*shape_errors()):
         surface = face.Surface
@@ -81,13 +82,13 @@ def _surface(face: Any) -> Primitive | None:
     return None
 
 
-def _may_be_on(cylinder: Primitive, box: Any, point: Vec) -> bool:
-    """Generous: it allows for the tilt over the way to the face, and for the play of two fits."""
+def _may_be_on(cylinder: Primitive, box: Array, point: Vec) -> bool:
+    """A quick test of whether the axis may pass through a point, allowing for tilt and for two fits' play."""
     way = math.dist(box[0], point) + math.dist(*box)
     return norm(across(minus(point, cylinder.centre), cylinder.axis)) < 2 * (PLAY + TILT * way)
 
 
-def _bearing_face(face: Any, surface: Primitive) -> Primitive | None:
+def _bearing_face(face: Part.Face, surface: Primitive) -> Primitive | None:
     if surface.kind == "cone":
         return replace(surface, face=face)
     with suppress(*shape_errors()):
@@ -95,8 +96,8 @@ def _bearing_face(face: Any, surface: Primitive) -> Primitive | None:
     return None
 
 
-def _near(first: Any, second: Any, reach: float) -> Any:
-    """For each of some boxes and each of some others, whether they are within reach."""
+def _near(first: Array, second: Array, reach: float) -> Mask:
+    """The matrix of which boxes of `first` are within `reach` of which of `second`."""
     return ((first[:, None, 0] < second[:, 1] + reach) & (second[:, 0] < first[:, None, 1] + reach)).all(2)
 
 
@@ -108,7 +109,7 @@ def _pairs(
     along: bool = True,
     through: Vec | None = None,
 ) -> list[tuple[Primitive, Primitive]]:
-    """Such faces of the first side and of the second whose boxes are within reach."""
+    """The pairs of faces of one kind, one from each side, whose boxes are within `reach`."""
     first, second = (
         side.faces(kind, axis, other, reach, along, through) for side, other in (sides, sides[::-1])
     )
@@ -117,6 +118,8 @@ def _pairs(
 
 
 class Overlap(NamedTuple):
+    """The engaged length of a guide or a bearing."""
+
     low: float  # along the axis, from the joint's point
     high: float
     on_first: bool  # the first side is the shorter, so the overlap travels with it
@@ -138,7 +141,7 @@ def overlap(
     others: Sequence[Vec] = (),
     support: Vec | None = None,
 ) -> Overlap | None:
-    """From end to end of the faces that guide one side in the other; of the whole solids if none fit.
+    """The engaged length of the faces that guide one side in the other; of the whole solids if none fit.
 
     `others` are the points of further joints along this direction between the same two sides. Each has the
     faces that are nearest to it. `support` is as for `load_bearing`.
@@ -172,7 +175,7 @@ def overlap(
     return Overlap(float(lows.min()), float(highs.max()), bool(first < second - TOUCH), radius)
 
 
-def _as_fit(faces: tuple[Primitive, Primitive], spans: Any) -> Fit:
+def _as_fit(faces: tuple[Primitive, Primitive], spans: Array) -> Fit:
     first, second = faces
     low, high = float(spans[:, 0].max()), float(spans[:, 1].min())
     if first.kind == "plane":
@@ -180,12 +183,12 @@ def _as_fit(faces: tuple[Primitive, Primitive], spans: Any) -> Fit:
     return Fit(low, high, (first.radius - second.radius) * (1 if first.hollow else -1), None)
 
 
-def _spans(pairs: list[tuple[Any, Any]], point: Vec, axis: Vec) -> Any:
+def _spans(pairs: list[tuple[Part.Shape, Part.Shape]], point: Vec, axis: Vec) -> Array:
     reach = cache(lambda shape: extent_along(shape, point, axis))
     return np.reshape([[reach(shape) for shape in pair] for pair in pairs], (-1, 2, 2))
 
 
-def _distance(pair: tuple[Any, Any], spans: Any, point: Vec, axis: Vec, place: Vec) -> float:
+def _distance(pair: tuple[Part.Shape, Part.Shape], spans: Array, point: Vec, axis: Vec, place: Vec) -> float:
     """From a place to the middle line of where two shapes overlap. `spans` count from `point`."""
     boxes = boxes_of(pair)
     middle = (boxes[:, 0].max(0) + boxes[:, 1].min(0)) / 2
@@ -236,7 +239,7 @@ def thread_radius(sides: tuple[BodySolids, BodySolids], point: Vec, axis: Vec) -
 
 
 def patch(sides: tuple[BodySolids, BodySolids], axis: Vec) -> Patch | None:
-    """What the nearest faces across an axis have in common, of those that look at each other."""
+    """The common area of the nearest pair of opposed flat faces at right angles to an axis."""
     return _nearest_patch(_pairs(sides, "plane", axis, math.inf), math.inf)
 
 

@@ -39,5 +39,5 @@ def conical_seat(
 
 
 def _axial_share(cone: Primitive, axis: Vec) -> float:
-    """Of the outward normal."""
+    """The component along the axis of the cone's outward normal."""
     return dot(tuple(cone.face.normalAt(*middle_parameters(cone.face))), axis)

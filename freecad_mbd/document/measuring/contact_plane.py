@@ -13,7 +13,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...model.self_intersection import crosses_itself
-from ...spatial import Vec
+from ...spatial import Array, Vec
 from ...spatial.vectors import as_vec
 from ...units.formatting import format_vector
 from ..geometry.brep import shape_errors
@@ -32,7 +32,7 @@ _ALTERNATIVES = (
 
 @dataclass(frozen=True, eq=False)
 class SectionPair:
-    """The two sections at the height `cut` along the normal. They hold from `low` to `high`."""
+    """The sections of two parts at the height `cut` along the normal. They hold from `low` to `high`."""
 
     cut: float
     low: float
@@ -68,9 +68,10 @@ class ContactPlane:
 def find_contact_plane(
     first: OutlineSource, second: OutlineSource, likely: Sequence[Vec], may_overlap: bool = False
 ) -> ContactPlane:
-    """`likely` holds the directions that the normal should be one of, if the geometry allows it.
+    """The plane in which two outlines can touch, with their sections at each height.
 
-    With `may_overlap`, one part may be drawn deep in the other, as a follower that is yet to be seated.
+    `likely` holds the directions that the normal should be one of, if the geometry allows it. With
+    `may_overlap`, one part may be drawn deep in the other, as a follower that is yet to be placed on its cam.
     """
     problems = []
     for normal in _normals(first, second, likely):
@@ -86,8 +87,8 @@ def find_contact_plane(
 
 
 def _normals(first: OutlineSource, second: OutlineSource, likely: Sequence[Vec]) -> list[Vec]:
-    """The directions to try, in order."""
-    ways: list[Any] = []
+    """The candidates for the plane's normal, best first."""
+    ways: list[Array] = []
     for way in (*first.axes, *second.axes, *map(np.array, likely)):
         if not any(are_parallel(way, other, PARALLEL) for other in ways):
             ways.append(way)
@@ -97,7 +98,9 @@ def _normals(first: OutlineSource, second: OutlineSource, likely: Sequence[Vec])
         if all(side.prismatic_fraction(way) for side in (first, second) if not side.blocks)
     ]
     if not flat:
-        raise _not_parallel(first, second, ways[0]) if ways else _not_prismatic(first, "any direction")
+        raise (
+            _not_parallel(first, second, as_vec(ways[0])) if ways else _not_prismatic(first, "any direction")
+        )
     shares = np.array([[side.prismatic_fraction(way) for side in (first, second)] for way in flat])
     is_best = shares >= shares.max(axis=0) - 0.02
     is_likely = np.array([any(are_parallel(way, other, PARALLEL) for other in likely) for way in flat])
@@ -108,8 +111,8 @@ def _normals(first: OutlineSource, second: OutlineSource, likely: Sequence[Vec])
     return [_signed(flat[index], likely) for index in order if chosen[index]]
 
 
-def _signed(way: Any, likely: Sequence[Vec]) -> Vec:
-    """The way of the likely direction; or else the one whose largest component is positive."""
+def _signed(way: Array, likely: Sequence[Vec]) -> Vec:
+    """The unit vector in the sense of the likely direction, or else with its largest component positive."""
     lead = next((other for other in likely if are_parallel(way, other, PARALLEL)), None)
     sign = np.sign(way[abs(way).round(6).argmax()] if lead is None else way @ lead)
     return as_vec(np.where(abs(way) < 1e-14, 0.0, sign * way) / np.linalg.norm(way))
@@ -184,7 +187,7 @@ def _bands(first: OutlineSource, second: OutlineSource, normal: Vec) -> list[Ban
 
 
 def _normal_signs(band: Band, extents: list[FaceExtent]) -> set[int]:
-    """The ways along the normal that its sloping faces look."""
+    """The signs, along the plane's normal, of the outward normals of a band's sloping faces."""
     return {way for extent in extents if extent.low < band[0] < extent.high for way in extent.normal_signs}
 
 
@@ -202,13 +205,16 @@ def _recedes(band: Band, bands: list[Band], extents: list[FaceExtent]) -> bool:
 
 
 def _at_widest(band: Band, extents: list[FaceExtent]) -> Band:
-    """A draft is cut near its foot, where it would meet an upright wall."""
+    """Moves the cut of a drafted band near to its wide end, where it would meet an upright wall."""
     middle, low, high = band
     return middle - 0.49 * (high - low) * sum(_normal_signs(band, extents)), low, high
 
 
 def _ranges(side: OutlineSource, other: OutlineSource, normal: Vec) -> set[tuple[float, float]]:
-    """Where a side counts. A sketch counts where its part has its shape, or else next to its own plane."""
+    """The ranges of height in which a side counts.
+
+    A sketch counts where its part has the same outline, or else next to its own plane.
+    """
     if side.blocks:
         return {(extent.low, extent.high) for extent in side.extents(normal, only_picked=True)}
     wires, part = side.loops(normal, 0.0), OutlineSource(side.body, side.title, side.owner)
@@ -251,7 +257,7 @@ def _kept(levels: list[SectionPair], choose: Callable[[list[Loop], list[Loop]], 
 
 
 def _widest(levels: list[SectionPair]) -> list[SectionPair]:
-    """Those that no other covers, as a cam covers its chamfers and its hub. Equal ones become one."""
+    """Drops the sections that lie within another, as a cam's chamfers and hub do, and merges equal ones."""
     kept: list[SectionPair] = []
     for level in sorted(levels, key=lambda level: (level.slopes, level.low - level.high)):
         cover = next((other for other in kept if level.lies_within(other)), None)

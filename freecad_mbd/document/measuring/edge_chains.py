@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from ...model.curves import MEETING, Arc, Curve, Edge, Ellipse, Line, Spline
-from ...spatial import Transform
+from ...spatial import Array, Transform, Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vec3 import across, minus
+from ...spatial.vectors import as_vec
 
 # Imported shapes have gaps between their edges, which are closed up to this share of the shape's size.
 _WIDEST_GAP = 2e-4
@@ -20,10 +21,10 @@ _WIDEST_GAP = 2e-4
 
 @dataclass(frozen=True, eq=False)
 class Coedge:
-    """An edge and a fine polyline along it, in m."""
+    """A directed edge of a loop, with a fine polyline along it, in m."""
 
     edge: Edge
-    points: Any
+    points: Array
     face: int = -1  # the number of the face that it was cut from, from 0
     slopes: bool = False  # that face is not at right angles to the cut
 
@@ -34,8 +35,8 @@ class Coedge:
 Chain = list[Coedge]
 
 
-def flattening(normal: Any, height: float) -> Transform:
-    """The transform that drops points onto the plane at a height along a unit normal."""
+def flattening(normal: Array | Vec, height: float) -> Transform:
+    """The orthogonal projection onto the plane at a height along a unit normal."""
     frame = np.eye(4)
     frame[:3, :3] -= np.outer(normal, normal)
     frame[:3, 3] = height * np.asarray(normal)
@@ -60,7 +61,7 @@ def moved_edge(edge: Any, frame: Transform) -> Edge:
     return edge.replace(centre=centre, axis=axis, start=start)
 
 
-def _arm(arc: Arc) -> Any:
+def _arm(arc: Arc) -> Array:
     return np.array(across(minus(arc.start, arc.centre), arc.axis))
 
 
@@ -94,15 +95,15 @@ def is_closed(chain: Chain) -> bool:
 
 
 def chained(coedges: Sequence[Coedge], are_directed: bool) -> list[Chain]:
-    """The chains that the strokes make. Unless they are directed, they are turned round as needed."""
+    """The chains that the coedges make. Unless they are directed, they are turned round as needed."""
     if not coedges:
         return []
     reach = _WIDEST_GAP * _size(coedges)
     ends = np.array([(coedge.points[0], coedge.points[-1]) for coedge in coedges])
     unused = np.ones(len(coedges), bool)
 
-    def next_to(point: Any, wanted: int, closing: Any) -> Coedge | None:
-        """The stroke whose start (`wanted` is 0) or end is at a point, unless the chain closes there."""
+    def next_to(point: Array, wanted: int, closing: Array) -> Coedge | None:
+        """The coedge whose start (`wanted` is 0) or end is at a point, unless the chain closes there."""
         gaps = np.where(unused[:, None], np.linalg.norm(ends - point, axis=2), np.inf)
         if are_directed:
             gaps[:, 1 - wanted] = np.inf
@@ -137,13 +138,13 @@ def curve_of(chain: Chain, frame: Transform) -> Curve:
         elif mended := _ending_at(reversed_edge(edges[index][0]), end):
             edges[index][0] = reversed_edge(mended)
         else:
-            edges[index - 1].append(Line(end, start))
+            edges[index - 1].append(Line(as_vec(end), as_vec(start)))
     return Curve(tuple(moved_edge(edge, frame) for group in edges for edge in group))
 
 
-def _ending_at(edge: Edge, point: Any) -> Edge | None:
+def _ending_at(edge: Edge, point: Array) -> Edge | None:
     if isinstance(edge, Line):
-        return Line(edge.start, point)
+        return Line(edge.start, as_vec(point))
     if isinstance(edge, Spline) and edge.knots[-1] == edge.knots[-1 - edge.degree]:
         return edge.replace(poles=(*edge.poles[:-1], point))
     return None

@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
 from ...model.curves import Arc, Edge, Ellipse, Line, Spline
+from ...spatial import Array
 from ..internal_units import MM, point_of, points_of
 from ..session import Part
 from .edge_chains import Coedge
 
-DEFLECTION = 1e-6  # m; how far a stroke's polyline strays from its edge
+DEFLECTION = 1e-6  # m; how far a coedge's polyline strays from its edge
 _FIT = 1e-10  # m; how far a fitted spline may stray from its curve
 _MOST_FITTED = 1500  # points
 
 
-def coedge_along(curve: Any, first: float, last: float) -> Coedge:
+def coedge_along(curve: Part.Curve, first: float, last: float) -> Coedge:
     """The part of a curve between two values of its parameter, of which the first is the lower."""
     points = curve.discretize(Deflection=DEFLECTION / MM, First=first, Last=last)
     return Coedge(_edge(curve, first, last), points_of(points))
 
 
-def coedges_of(shape: Any) -> list[Coedge]:
+def coedges_of(shape: Part.Shape) -> list[Coedge]:
     edges = (edge for edge in shape.Edges if not edge.Degenerated and edge.Length > 1e-6)
     return [coedge_along(edge.Curve, *edge.ParameterRange) for edge in edges]
 
 
-def _edge(curve: Any, first: float, last: float) -> Edge:
+def _edge(curve: Part.Curve, first: float, last: float) -> Edge:
     start, sweep = point_of(curve.value(first)), min(last - first, math.tau)
     match curve.TypeId.removeprefix("Part::Geom"):
         case "Line" | "LineSegment":
@@ -54,7 +54,7 @@ def _edge(curve: Any, first: float, last: float) -> Edge:
     return _fitted(curve, first, last)
 
 
-def _spline(curve: Any, first: float, last: float) -> Spline:
+def _spline(curve: Part.Curve, first: float, last: float) -> Spline:
     if not curve.isPeriodic():
         first, last = max(first, curve.FirstParameter), min(last, curve.LastParameter)
     curve.segment(first, last)  # which also opens a periodic one
@@ -65,18 +65,18 @@ def _spline(curve: Any, first: float, last: float) -> Spline:
     )
 
 
-def _conic(curve: Any, first: float, last: float, weight: float, reach: float) -> Spline:
+def _conic(curve: Part.Curve, first: float, last: float, weight: float, reach: float) -> Spline:
     """The middle pole is where the ends' tangents meet: `reach` times the first derivative from the start."""
     start, rate = curve.getD1(first)
     poles = tuple(map(point_of, (start, start + rate * reach, curve.value(last))))
     return Spline(poles=poles, knots=(0, 0, 0, 1, 1, 1), weights=(1, weight, 1) if weight != 1 else ())
 
 
-def _fitted(curve: Any, first: float, last: float) -> Spline:
+def _fitted(curve: Part.Curve, first: float, last: float) -> Spline:
     """A quintic through more and more points, which are added where it strays."""
     from scipy.interpolate import make_interp_spline
 
-    def at(parameters: Any) -> Any:
+    def at(parameters: Array) -> Array:
         return points_of(map(curve.value, parameters))
 
     stations = np.linspace(first, last, 17)

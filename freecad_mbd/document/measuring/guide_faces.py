@@ -24,14 +24,16 @@ class Fit(NamedTuple):
     normal: Vec | None  # the way that the first pushes the second; a bore pushes every way
 
     def facing(self, way: Vec) -> float:
+        """The cosine between a direction and that in which this fit can push."""
         return 1.0 if self.normal is None else dot(self.normal, way)
 
 
 def load_bearing(fits: list[Fit], support: Vec | None) -> list[Fit]:
-    """`support` is the direction across the axis in which the first side holds the second against gravity.
+    """The fits that carry a guide's tilting moment.
 
-    The faces that bear the weight are the guide. Without them, a couple needs faces on opposite sides, and
-    has only the length of the shorter.
+    `support` is the direction across the axis in which the first side holds the second against gravity. The
+    faces that bear the weight are the guide. Without them, a couple needs faces on opposite sides, and has
+    only the length of the shorter.
     """
     if support and (bearing := _touching(fits, support)):
         return bearing

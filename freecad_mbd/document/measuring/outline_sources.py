@@ -1,16 +1,16 @@
-"""What a pick offers for an outline: solids with some of their faces, or bare curves."""
+"""The geometry that an outline is traced from: solids with some of their faces, or bare curves."""
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
 from ...errors import InputError, quoted
 from ...model.curves import Arc
-from ...spatial import Transform, Vec
+from ...spatial import Array, Transform, Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO, Z
 from .. import object_tree
@@ -20,17 +20,17 @@ from ..internal_units import point_of
 from ..mass_properties.part_solids import pieces_of
 from ..mass_properties.regions import solids_in
 from ..parts import Member, Pick
-from ..session import Part
+from ..session import App, Part
 from .edge_chains import Chain, Coedge, chained
 from .edge_conversion import coedges_of
 from .section_polygons import CLOSE, Loop
-from .sections import PARALLEL, SAME_HEIGHT, FaceExtent, SectionedSolid
+from .sections import PARALLEL, SAME_HEIGHT, FaceExtent, SectionedSolid, Slicer
 
 
 class _Feature:
-    """A feature's shape as it is now, stretched by a link, and what has been measured of it."""
+    """A feature's present shape, scaled by any link, with its measurements cached."""
 
-    def __init__(self, obj: Any, stretch: Transform) -> None:
+    def __init__(self, obj: App.DocumentObject, stretch: Transform) -> None:
         self.shape = local_shape(obj)
         self._obj, self._stretch = obj, stretch
         self._key = obj.FullName, (stretch.round(12) + 0.0).tobytes()
@@ -42,7 +42,7 @@ class _Feature:
         return isinstance(other, _Feature) and self._key == other._key and self.shape.isPartner(other.shape)
 
     @cached_property
-    def stretched(self) -> Any:
+    def stretched(self) -> Part.Shape:
         return (
             self.shape if np.array_equal(self._stretch, np.eye(4)) else placed_shape(self._obj, self._stretch)
         )
@@ -55,12 +55,12 @@ class _Feature:
 
 @lru_cache(maxsize=32)
 def _cached(feature: _Feature) -> _Feature:
-    """It holds on to the shape, so a new one can never be taken for it."""
+    """The first equal feature. The cache keeps its shape alive, so no new shape can be mistaken for it."""
     feature.solids  # noqa: B018  (while the object still has this shape)
     return feature
 
 
-def _feature(obj: Any, frame: Transform) -> tuple[_Feature, Transform]:
+def _feature(obj: App.DocumentObject, frame: Transform) -> tuple[_Feature, Transform]:
     """A feature whose own axes are at a frame that may scale or mirror, and the rigid rest of that frame."""
     rigid = object_tree.rigid(frame)
     stretch = np.eye(4) if rigid is frame else np.linalg.solve(rigid, frame)
@@ -76,17 +76,17 @@ class PlacedSolid:
     frame: Transform
     picked: frozenset[int] = frozenset()
 
-    def local(self, direction: Any) -> Any:
+    def local(self, direction: Array | Vec) -> Array:
         return self.frame[:3, :3].T @ direction
 
-    def _height_offset(self, normal: Vec) -> tuple[float, Any]:
-        """The world's height of the stack's zero, taken at the solid, since that may lean a little."""
+    def _height_offset(self, normal: Vec) -> tuple[float, Slicer]:
+        """The world height of the slicer's zero, taken at the solid, which may be tilted; and the slicer."""
         slicer = self.solid.slicer(self.local(normal))
         middle = np.array(point_of(self.solid.shape.BoundBox.Center))
         return float(transform_points(self.frame, middle) @ normal - middle @ slicer.direction), slicer
 
     def extents(self, normal: Vec, only_picked: bool = False) -> list[FaceExtent]:
-        """With heights in the world."""
+        """The extents of its faces, as heights in the world."""
         offset, slicer = self._height_offset(normal)
         chosen = slicer.walls_from(self.picked) if only_picked and self.picked else range(len(slicer.extents))
         return [slicer.extents[index].shifted(offset) for index in chosen]
@@ -113,7 +113,7 @@ class OutlineSource:
     tip: Vec | None = None
 
     @cached_property
-    def _identity(self) -> tuple[Any, ...]:
+    def _identity(self) -> tuple[Hashable, ...]:
         solids = tuple(
             (block.solid, block.picked, block.frame.tobytes()) for block in (*self.blocks, *self.owner)
         )
@@ -127,14 +127,14 @@ class OutlineSource:
         return isinstance(other, OutlineSource) and self._identity == other._identity
 
     @cached_property
-    def points(self) -> Any:
-        """Along its wires, in the world."""
+    def points(self) -> Array:
+        """The points of the polylines along its wires, in the world."""
         if self.tip:
             return np.array([self.tip] * 2)
         return np.vstack([transform_points(frame, s.points) for chain, frame in self.wires for s in chain])
 
     @cached_property
-    def axes(self) -> list[Any]:
+    def axes(self) -> list[Array]:
         """The normals that its outline may have, the likeliest first. A straight wire has none of its own."""
         if self.blocks:
             return [block.frame[:3, :3] @ axis for block in self.blocks for axis in block.solid.axes[:6]]
@@ -146,8 +146,8 @@ class OutlineSource:
             )
         return [ways[2]] if spreads[1] > PARALLEL * spreads[0] else []
 
-    def prismatic_fraction(self, normal: Any) -> float:
-        """How much of it is prismatic along a direction, from 0 to 1."""
+    def prismatic_fraction(self, normal: Array | Vec) -> float:
+        """The fraction of its surface that is prismatic along a direction."""
         if self.blocks:
             return float(np.mean([b.solid.prismatic_share(b.local(normal)) for b in self.blocks]))
         size = np.ptp(self.points, axis=0).max()
@@ -165,7 +165,7 @@ class OutlineSource:
 
 
 def _point_as_circle() -> Coedge:
-    """A circle that is too small to matter, to stand for a point."""
+    """A circle of negligible radius, which represents a point."""
     angles = np.linspace(0, 2 * np.pi, 9)
     points = CLOSE * np.c_[np.cos(angles), np.sin(angles), 0 * angles]
     return Coedge(Arc(centre=ZERO, axis=Z, start=points[0]), points)
@@ -205,8 +205,8 @@ def _require_exact(pick: Pick) -> None:
         )
 
 
-def _wire_at(whole: Any, element: Any, count: int) -> Any:
-    """A click on a sketch gives one edge, which stands for its wire unless others were picked too."""
+def _wire_at(whole: Part.Shape, element: Part.Shape | None, count: int) -> Part.Shape:
+    """The wire of a sketch's picked edge, since a click gives only one; the edge if several were picked."""
     if element is None:
         return whole
     if element.ShapeType != "Edge" or count > 1:
@@ -228,8 +228,8 @@ def wires_of(picks: list[Pick], move: Transform) -> list[tuple[Chain, Transform]
     return _wires(coedges)
 
 
-def _tangent_chain(whole: Any, edge: Any) -> Any:
-    def leaving(one: Any, vertex: Any) -> Any:
+def _tangent_chain(whole: Part.Shape, edge: Part.Edge) -> Part.Shape:
+    def leaving(one: Part.Edge, vertex: Part.Vertex) -> App.Vector:
         is_first = (one.valueAt(one.FirstParameter) - vertex.Point).Length < 1e-3
         return one.tangentAt(one.FirstParameter) if is_first else -one.tangentAt(one.LastParameter)
 
@@ -247,7 +247,7 @@ def _tangent_chain(whole: Any, edge: Any) -> Any:
     return Part.makeCompound(run)
 
 
-def _features(pick: Pick, move: Transform) -> list[tuple[_Feature, Transform, Any]]:
+def _features(pick: Pick, move: Transform) -> list[tuple[_Feature, Transform, Part.Shape]]:
     """The features of a pick, their places, and the picked element, if there is one."""
     if pick.geometry.kind != "object":
         obj, place = pick.holder
@@ -258,7 +258,7 @@ def _features(pick: Pick, move: Transform) -> list[tuple[_Feature, Transform, An
     return [(*found, None) for found in _pieces(pick.obj, move @ pick.frame)]
 
 
-def _pieces(obj: Any, frame: Transform) -> list[tuple[_Feature, Transform]]:
+def _pieces(obj: App.DocumentObject, frame: Transform) -> list[tuple[_Feature, Transform]]:
     return [
         _feature(piece, inner)
         for piece, inner in pieces_of(obj, frame)
@@ -266,7 +266,7 @@ def _pieces(obj: Any, frame: Transform) -> list[tuple[_Feature, Transform]]:
     ]
 
 
-def shapes_of(pick: Pick) -> tuple[Any, ...]:
+def shapes_of(pick: Pick) -> tuple[Hashable, ...]:
     """A key that changes with the picked shapes and their places in their part, but not with its pose."""
     inner = np.linalg.solve(pick.member.frame, pick.frame) if pick.member else pick.frame
     return tuple((feature, (frame.round(9) + 0.0).tobytes()) for feature, frame in _pieces(pick.obj, inner))
@@ -277,7 +277,7 @@ def _owner(member: Member | None, move: Transform) -> list[PlacedSolid]:
     return [PlacedSolid(solid, frame) for feature, frame in pieces for solid in feature.solids]
 
 
-def _blocks(feature: _Feature, frame: Transform, element: Any) -> list[PlacedSolid]:
+def _blocks(feature: _Feature, frame: Transform, element: Part.Shape | None) -> list[PlacedSolid]:
     if element is None:
         return [PlacedSolid(solid, frame) for solid in feature.solids]
     holders = (
@@ -290,7 +290,7 @@ def _blocks(feature: _Feature, frame: Transform, element: Any) -> list[PlacedSol
 
 def _merged(blocks: list[PlacedSolid]) -> list[PlacedSolid]:
     """One block for each solid, with all the faces that were picked of it."""
-    found: dict[Any, PlacedSolid] = {}
+    found: dict[Hashable, PlacedSolid] = {}
     for block in blocks:
         key = block.solid, block.frame.tobytes()
         old = found.get(key, block)
@@ -300,8 +300,8 @@ def _merged(blocks: list[PlacedSolid]) -> list[PlacedSolid]:
     return list(found.values())
 
 
-def _wires(coedges: list[tuple[Any, Transform]]) -> list[tuple[Chain, Transform]]:
-    """The chains of the strokes that share a frame."""
+def _wires(coedges: list[tuple[list[Coedge], Transform]]) -> list[tuple[Chain, Transform]]:
+    """The chains of the coedges that share a frame."""
     frames = {frame.tobytes(): frame for _, frame in coedges}
     return [
         (chain, frame)

@@ -24,7 +24,7 @@ from ..messages import retitled
 from ..parts import Member, Pick, Structure
 from ..picks.selection import Picked, resolved
 from .contact_plane import SectionPair, find_contact_plane
-from .edge_chains import curve_of
+from .edge_chains import Chain, curve_of
 from .outline_sources import OutlineSource, outline_source, wires_of
 from .section_polygons import CLOSE, Loop, outermost
 from .sections import SAME_HEIGHT
@@ -41,7 +41,7 @@ _NEGLIGIBLE_OVERLAP = 1e-4  # of the outlines' size; the engine starts cleanly f
 
 @dataclass(frozen=True, eq=False)
 class Tracing:
-    """What two picks gave, with `values` as the record takes them."""
+    """The outlines that two picks give. `values` are parameters of the contact's or joint's record."""
 
     picks: tuple[Picked, Picked]
     bodies: tuple[str, str]
@@ -110,13 +110,14 @@ def _profiles(
 
 
 def _distinct_heights(levels: list[SectionPair]) -> list[float]:
-    """Their heights. The model would take two levels at one height for one, as a fork's and its tongue's."""
+    """Their heights, set slightly apart: the model would merge those of a fork and its tongue."""
     points = np.concatenate([loop.points for level in levels for loop in (*level.first, *level.second)])
     step = 10 * SAME_PLANE * float(abs(points - points[0]).max())
     return list(accumulate((level.height for level in levels), lambda last, own: max(own, last + step)))
 
 
 def _separation(bodies: tuple[str, str], level: SectionPair) -> Cam | None:
+    """For outlines that are drawn inside each other, a cam joint that makes them just touch."""
     _, _, near, far = level.nearest
     if max(near.overlap(far), far.overlap(near)) < max(
         2 * CLOSE, _NEGLIGIBLE_OVERLAP * math.sqrt(abs(near.area) + abs(far.area))
@@ -175,7 +176,7 @@ def _cam(
 
 
 def _is_outside(pair: Cam, track: Loop, outline: Loop) -> bool:
-    """The model knows only curves, and seats the follower on whichever side of them is nearer."""
+    """Whether the follower lands outside the cam. The model has only curves, and takes the nearer side."""
     if not (pair.radius or pair.curve2):
         return True
     touch = pair.closest_points.point + 2 * CLOSE * np.array(pair.normal)
@@ -211,7 +212,7 @@ def _point_on_curve(
         )
     point = transform_points(move2, end.geometry.frame[:3, 3])
 
-    def distance(wire: Any) -> float:
+    def distance(wire: tuple[Chain, Transform]) -> float:
         return min(np.linalg.norm(transform_points(wire[1], s.points) - point, axis=1).min() for s in wire[0])
 
     if len(track) > 1 and len(wires) > 1:

@@ -44,7 +44,7 @@ class Side:
     body: str
     title: str  # for messages
     primitive: Primitive
-    whole: Any = None  # the shape that a picked face is part of
+    whole: Part.Shape = None  # the shape that a picked face is part of
 
 
 def contact_values(structure: Structure, first: Any, second: Any) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def _side(structure: Structure, given: Any) -> Side:
 
 
 def _rank(side: Side) -> tuple[Any, ...]:
-    """Shapes sort before surfaces, and the order of the picks never matters."""
+    """A sort key that puts the shape before the surface, whichever was picked first."""
     primitive = side.primitive
     if primitive.kind == "plane":
         return 2, 0, round(area(primitive), 12) if primitive.face is not None else float("inf"), side.body
@@ -107,7 +107,7 @@ def _unsupported(shape: Side, surface: Side) -> InputError:
 
 
 def _on_plane(shape: Side, surface: Side) -> tuple[Side, Side]:
-    """Of two flat faces the smaller stands on the larger, by its outline."""
+    """Replaces a flat shape by its outline, and turns a datum plane to face the shape."""
     if shape.primitive.kind == "plane":
         edge = outline_primitive(shape.primitive)
         if edge is None:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 
-from ...spatial import Array, Transform
+from ...spatial import Array, Mask, Transform
 from ...spatial.transforms import transform_points
 from .. import object_tree
 from ..geometry.brep import local_shape, shape_errors
 from ..geometry.element_geometry import SURFACE_KINDS, Geometry
 from ..internal_units import metres, point_of
+from ..session import App
 
 # How far a face may be from a joint's axis and still count as its pin: a share of its radius, and an angle.
 _OFF_AXIS = 1e-2
@@ -25,7 +25,7 @@ def is_about(geometry: Geometry, joint: Transform, kind: str) -> bool:
     return bool(_about(frame[None, :3, 3], frame[None, :3, 2], geometry.radius, kind)[0])
 
 
-def _about(centres: Any, axes: Any, radii: Any, kind: str) -> Any:
+def _about(centres: Array, axes: Array, radii: Array | float, kind: str) -> Mask:
     if kind == "sphere":
         return np.linalg.norm(centres, axis=1) < _OFF_AXIS * radii
     return (np.hypot(*centres.T[:2]) < _OFF_AXIS * radii) & (np.hypot(*axes.T[:2]) < _TILT)
@@ -35,10 +35,10 @@ class PinFinder:
     """Finds the round faces about a joint, looking at each source shape once."""
 
     def __init__(self) -> None:
-        self._faces: dict[tuple[Any, str], Array] = {}
-        self._pieces: dict[Any, list[tuple[Any, Transform]]] = {}
+        self._faces: dict[tuple[App.DocumentObject, str], Array] = {}
+        self._pieces: dict[App.DocumentObject, list[tuple[App.DocumentObject, Transform]]] = {}
 
-    def radii(self, obj: Any, world: Transform, joint: Transform, kind: str) -> list[float]:
+    def radii(self, obj: App.DocumentObject, world: Transform, joint: Transform, kind: str) -> list[float]:
         """The radii of a part's cylinders about the joint's z axis, or of its spheres about the origin."""
         if obj not in self._pieces:
             self._pieces[obj] = list(object_tree.leaves(obj))
@@ -56,7 +56,7 @@ class PinFinder:
             radii += sizes[_about(centres, axes / stretch[:, None], sizes, kind)].tolist()
         return radii
 
-    def _round_faces(self, piece: Any, kind: str) -> Array:
+    def _round_faces(self, piece: App.DocumentObject, kind: str) -> Array:
         """A row of centre, axis and radius for each face of that kind."""
         if (piece, kind) not in self._faces:
             faces = local_shape(piece).Faces if object_tree.is_a(piece, "Part::Feature") else []

@@ -1,4 +1,4 @@
-"""The curves of a section as polylines in the common plane, to tell what lies inside or near what."""
+"""The curves of a section as polylines in the plane, for containment and distance. A point is x + y j."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ...model.curves import Curve
 from ...model.self_intersection import crossing
-from ...spatial import Transform, Vec
+from ...spatial import Array, ComplexArray, Indices, Mask, Transform, Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO, normals, plus
 from .edge_chains import Chain, curve_of, flattening, is_closed, reversed_chain
@@ -42,8 +42,8 @@ class Loop:
         return is_closed(self.chain)
 
     @cached_property
-    def _segments(self) -> tuple[Any, Any, Any]:
-        """Their starts and their travels, as complex numbers, and whether each is of a sloping face."""
+    def _segments(self) -> tuple[ComplexArray, ComplexArray, Mask]:
+        """The start and the vector of each segment, and whether it is of a sloping face."""
         x, y = map(np.array, normals(self.normal))
         lines = [transform_points(self.frame, coedge.points) @ (x + 1j * y) for coedge in self.chain]
         starts, travels = (
@@ -59,12 +59,12 @@ class Loop:
         return starts[owners] + steps * travels, travels, slopes[owners]
 
     @property
-    def points(self) -> Any:
+    def points(self) -> ComplexArray:
         return self._segments[0]
 
     @property
-    def probes(self) -> Any:
-        """A few points, spread along it."""
+    def probes(self) -> ComplexArray:
+        """A few of its points, evenly spread."""
         return self.points[:: max(1, len(self.points) // _PROBES)]
 
     @property
@@ -73,7 +73,7 @@ class Loop:
 
     @property
     def area(self) -> float:
-        """Negative for a hole."""
+        """The signed area, which is negative for a hole."""
         starts, travels, _ = self._segments
         return float(((starts - starts[0]).conj() * travels).imag.sum() / 2)
 
@@ -103,8 +103,8 @@ class Loop:
         starts, travels, _ = self._segments
         return KDTree(_pairs(starts + travels / 2))
 
-    def _nearest(self, points: Any) -> tuple[Any, Any]:
-        """How deep each point lies on the material's side, and the segment that is nearest to it."""
+    def _nearest(self, points: ComplexArray) -> tuple[Array, Indices]:
+        """Each point's signed distance, positive on the material's side, and its nearest segment."""
         near = self._tree.query(_pairs(points), 8)[1]
         starts, travels = self._segments[0][near], self._segments[1][near]
         local = (points[:, None] - starts) / travels
@@ -114,10 +114,10 @@ class Loop:
         chosen = np.arange(len(points)), (distances - 1e-3 * abs(lefts)).argmin(axis=1)
         return np.copysign(distances[chosen], lefts[chosen]), near[chosen]
 
-    def depths(self, points: Any) -> Any:
+    def depths(self, points: ComplexArray) -> Array:
         return self._nearest(points)[0]
 
-    def contains(self, point: Any) -> bool:
+    def contains(self, point: Array) -> bool:
         """Whether a point of the world lies in its material, as seen along the normal."""
         x, y = map(np.array, normals(self.normal))
         return self.is_closed and bool(self.depths(np.array([point @ (x + 1j * y)]))[0] > 0)
@@ -151,12 +151,12 @@ class Loop:
         return float(gap), bool(slopes[abs(depths) < gap + CLOSE].all())
 
 
-def _pairs(points: Any) -> Any:
+def _pairs(points: ComplexArray) -> Array:
     return np.c_[points.real, points.imag]
 
 
-def depths_in(loops: Sequence[Loop], points: Any) -> Any:
-    """How deep points lie in the material that some loops bound."""
+def depths_in(loops: Sequence[Loop], points: ComplexArray) -> Array:
+    """The signed distance of each point from some loops, positive in the material that they bound."""
     per_solid = []
     for solid in {loop.solid for loop in loops}:
         depths = np.array([loop.depths(points) for loop in loops if loop.solid == solid])
@@ -181,7 +181,7 @@ def is_buried(loops: Sequence[Loop], other: Sequence[Loop]) -> bool:
 
 
 def facing(first: Sequence[Loop], second: Sequence[Loop]) -> tuple[list[Loop], list[Loop]]:
-    """The loops of each that the other can reach: no bore, unless the other has play in it."""
+    """The loops of each section that the other can reach. A bore counts only if the other has play in it."""
     fits = {loop for a in first for b in second if a.follows(b) and b.follows(a) for loop in (a, b)}
     pairs = [(a, b) for a in first for b in second if not fits & {a, b} and a.clears(b) and b.clears(a)]
     reached = {loop for pair in pairs for loop in pair}

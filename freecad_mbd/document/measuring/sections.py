@@ -13,15 +13,16 @@ from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...spatial import Vec
+from ...spatial import Array, Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO
 from ...spatial.vectors import as_vec
 from ..geometry.brep import extent_along, faces_at, rough_areas, shape_errors
 from ..geometry.element_geometry import are_parallel
 from ..internal_units import MM, point_of, vector_of
-from ..session import Part
+from ..session import App, Part
 from .edge_chains import Chain, Coedge, chained, flattening, is_closed, moved_edge
 from .edge_conversion import coedge_along, coedges_of
 
@@ -32,7 +33,7 @@ _MAX_DRAFT = 1e-4  # rad; the slope of a face that still counts as none, along a
 
 @dataclass(frozen=True, eq=False)
 class FaceExtent:
-    """A face as it stands to the direction: a "wall" along it, a "cap" across it, or a "slope"."""
+    """A face relative to the direction: a "wall" along it, a "cap" across it, or a "slope"."""
 
     kind: str
     low: float  # m along the direction
@@ -46,9 +47,9 @@ class FaceExtent:
 
 
 class SectionedSolid:
-    """Remembers what has been measured, since a study is read far more often than its parts change."""
+    """A solid with its measurements cached, since a study is read far more often than its parts change."""
 
-    def __init__(self, shape: Any) -> None:
+    def __init__(self, shape: Part.Shape) -> None:
         box = shape.BoundBox
         if shape.isInside(box.Center + vector_of((MM, MM, MM)) * box.DiagonalLength, 1e-7, False):
             shape = shape.reversed()  # it is inside out
@@ -56,19 +57,19 @@ class SectionedSolid:
         self._slicers: dict[Vec, Slicer] = {}
 
     @cached_property
-    def areas(self) -> Any:
-        """Each face's share of the surface, roughly; true areas of splines take long."""
+    def areas(self) -> Array:
+        """Roughly each face's fraction of the surface."""
         areas = rough_areas(self.faces)
         return areas / areas.sum()
 
     @cached_property
-    def normals(self) -> Any:
-        """Outward, at nine places of each face."""
+    def normals(self) -> Array:
+        """The outward normals at nine points of each face: (faces, 9, 3)."""
         return np.array([list(_normals(face)) for face in self.faces])
 
     @cached_property
-    def axes(self) -> list[Any]:
-        """The directions along which it may have been extruded: first those that most of it agrees with."""
+    def axes(self) -> list[Array]:
+        """The directions along which it may have been extruded, those that fit most of its surface first."""
         found: list[Any] = []
         for index in np.argsort(-self.areas, kind="stable")[:60]:
             _, strengths, ways = np.linalg.svd(self.normals[index])
@@ -78,24 +79,24 @@ class SectionedSolid:
                 found.append(way)
         return sorted(found, key=lambda way: -round(self.prismatic_share(way), 6))
 
-    def kinds(self, direction: Any) -> Any:
+    def kinds(self, direction: Array | Vec) -> NDArray[np.str_]:
         is_wall = abs(self.normals @ direction).max(axis=1) < PARALLEL
         is_cap = abs(np.cross(self.normals, direction)).max(axis=(1, 2)) < PARALLEL
         return np.where(is_wall, "wall", np.where(is_cap, "cap", "slope"))
 
-    def prismatic_share(self, direction: Any) -> float:
+    def prismatic_share(self, direction: Array | Vec) -> float:
         return float(self.areas[self.kinds(direction) != "slope"].sum())
 
-    def slicer(self, direction: Any) -> Slicer:
-        """A direction that is nearly one of its own is taken as that."""
+    def slicer(self, direction: Array | Vec) -> Slicer:
+        """The slicer along a direction, which is snapped to one of `axes` if it is nearly that."""
         own = next((way for way in self.axes if are_parallel(way, direction, PARALLEL)), direction)
-        key = as_vec(own * np.sign(own @ direction))
+        key = as_vec(np.multiply(own, np.sign(np.dot(own, direction))))
         if key not in self._slicers:
             self._slicers[key] = Slicer(self, key)
         return self._slicers[key]
 
-    def faces_at(self, element: Any) -> list[int]:
-        """The faces that a face is, or that meet at an edge or a vertex."""
+    def faces_at(self, element: Part.Shape) -> list[int]:
+        """The indices of a face, or of the faces that meet at an edge or a vertex."""
         found = faces_at(self.shape, element)
         return [index for index, face in enumerate(self.faces) if any(map(face.isSame, found))]
 
@@ -109,7 +110,7 @@ class SectionedSolid:
         return [set().union(*(users[code] for code in own)) - {index} for index, own in enumerate(codes)]
 
 
-def _normals(face: Any) -> Iterator[Vec]:
+def _normals(face: Part.Face) -> Iterator[Vec]:
     u0, u1, v0, v1 = face.ParameterRange
     for across, up in product((0.07, 0.43, 0.91), repeat=2):
         try:
@@ -119,7 +120,7 @@ def _normals(face: Any) -> Iterator[Vec]:
 
 
 class Slicer:
-    """A solid as layers along a direction."""
+    """Cuts a solid at any height along one direction."""
 
     def __init__(self, solid: SectionedSolid, direction: Vec) -> None:
         self.solid, self.direction = solid, np.array(direction)
@@ -128,9 +129,9 @@ class Slicer:
         for index in self._ridges:
             self.extents[index] = replace(self.extents[index], equator=self.extents[index].low)
         self._sections: dict[float, list[Chain]] = {}
-        self._traces: dict[Any, Coedge] = {}
+        self._traces: dict[tuple[int, float, float], Coedge] = {}
 
-    def _height(self, point: Any) -> float:
+    def _height(self, point: App.Vector) -> float:
         return float(self.direction @ point_of(point))
 
     def _extent(self, index: int, kind: str) -> FaceExtent:
@@ -148,7 +149,7 @@ class Slicer:
         )
 
     def _rises_from_ridge(self, index: int) -> bool:
-        """Whether it looks up, from a level edge that it shares with a slope that looks down."""
+        """Whether a face slopes upward from a level edge that it shares with one that slopes downward."""
         extent = self.extents[index]
         if extent.kind != "slope" or extent.normal_signs != {1} or extent.equator is not None:
             return False
@@ -211,7 +212,7 @@ class Slicer:
         is_ridge = index in self._ridges and height - self.extents[index].low < SAME_HEIGHT
         return [replace(coedge, slopes=False) for coedge in coedges] if is_ridge else coedges
 
-    def _base_curve(self, face: Any, height: float) -> tuple[Any, Any] | None:
+    def _base_curve(self, face: Part.Face, height: float) -> tuple[Any, Any] | None:
         """A curve that covers the wall's cut, and the function that gives a point's parameter on it."""
         surface, along = face.Surface, vector_of(self.direction).normalize()
         u0, u1, v0, v1 = face.ParameterRange
@@ -227,7 +228,7 @@ class Slicer:
                 return curve, _Parameter(face, curve, 1 - ruled)
         return None
 
-    def _intervals(self, face: Any, base: tuple[Any, Any], height: float) -> list[tuple[float, float]]:
+    def _intervals(self, face: Part.Face, base: tuple[Any, Any], height: float) -> list[tuple[float, float]]:
         curve, parameter = base
         cuts = sorted(parameter(point) for edge in face.Edges for point in self._crossings(edge, height))
         if isinstance(parameter, _Parameter):
@@ -242,7 +243,7 @@ class Slicer:
                 intervals.append((first, last))
         return intervals
 
-    def _crossings(self, edge: Any, height: float) -> Iterator[Any]:
+    def _crossings(self, edge: Part.Edge, height: float) -> Iterator[App.Vector]:
         from scipy.optimize import brentq
 
         def above(parameter: float) -> float:
@@ -263,7 +264,7 @@ class Slicer:
         return self._traces[key]
 
     def _directed(self, index: int, coedge: Coedge) -> Coedge:
-        """At height zero, and with the material on its left."""
+        """The coedge projected to height zero, and directed with the material on its left."""
         face, points = self.solid.faces[index], coedge.points
         steps = np.linspace(0, len(points) - 2, 3).round().astype(int)
         chords = points[steps + 1] - points[steps]
@@ -281,24 +282,24 @@ class Slicer:
 class _Parameter:
     """Finds the parameter of a point on a wall's curve, within the face's own range."""
 
-    def __init__(self, face: Any, curve: Any, which: int) -> None:
+    def __init__(self, face: Part.Face, curve: Part.Curve, which: int) -> None:
         self._surface, self._which = face.Surface, which
         self._low, self._high = face.ParameterRange[2 * which : 2 * which + 2]
         self._period = curve.period() if curve.isPeriodic() else 0.0
 
-    def __call__(self, point: Any) -> float:
+    def __call__(self, point: App.Vector) -> float:
         value = self._surface.parameter(point)[self._which]
         if self._period:
             value -= self._period * round((value - (self._low + self._high) / 2) / self._period)
         return float(value)
 
     def with_ends(self, cuts: list[float]) -> list[float]:
-        """A seam lies at both ends of the range, but is found at only one."""
+        """The cuts with both ends of the range. A seam lies at both, but is found at only one."""
         near = 1e-7 * (self._high - self._low)
         return [self._low, *(cut for cut in cuts if self._low + near < cut < self._high - near), self._high]
 
 
-def _is_on(face: Any, u: float, v: float) -> bool:
+def _is_on(face: Part.Face, u: float, v: float) -> bool:
     surface, (u0, u1, v0, v1) = face.Surface, face.ParameterRange
     if surface.isUPeriodic():
         u -= surface.UPeriod() * round((u - (u0 + u1) / 2) / surface.UPeriod())
@@ -307,7 +308,7 @@ def _is_on(face: Any, u: float, v: float) -> bool:
     return bool(face.isPartOfDomain(u, v))
 
 
-def _sample_points(edge: Any) -> list[Any]:
+def _sample_points(edge: Part.Edge) -> list[App.Vector]:
     """Enough points of an edge to tell how far it rises and falls."""
     if edge.Degenerated:
         return [vertex.Point for vertex in edge.Vertexes]

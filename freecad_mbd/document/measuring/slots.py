@@ -19,7 +19,7 @@ _WIDEST = 2.0
 _OPEN_END = 100.0
 
 
-def slot_round(pin: Primitive, picked: Primitive, solid: Any) -> dict[str, Any] | None:
+def slot_round(pin: Primitive, picked: Primitive, solid: Part.Solid) -> dict[str, Any] | None:
     """The geometry of a PinInSlot, if the picked face of `solid` belongs to a slot that holds the pin."""
     walls = [wall for wall in primitive_faces(solid, "plane") if _is_beside(pin, wall)]
     pairs = [
@@ -81,7 +81,7 @@ def _belongs(picked: Primitive, *walls: Primitive) -> bool:
     )
 
 
-def _ends(solid: Any, middle: Vec, along: Vec) -> tuple[float | None, float | None]:
+def _ends(solid: Part.Solid, middle: Vec, along: Vec) -> tuple[float | None, float | None]:
     """How far the slot's centre line runs each way until it meets the solid; None where it never does."""
     low, high = extent_along(solid, middle, along)
     line = Part.makeLine(*(vector_of(plus(middle, along, end)) for end in (low - 1e-3, high + 1e-3)))

@@ -13,6 +13,7 @@ from ...model.contacts import Contact
 from ...model.forces import Load
 from ...model.joints import Joint
 from ...model.parameters import Record
+from ..session import App
 from . import clash_settings, equation_settings, experiment_settings, links
 from .composites import RecordField
 from .field_layout import record_field
@@ -25,7 +26,7 @@ VERSION = "MultibodyVersion"
 STUDY, BODY_SETTINGS, JOINT_SETTINGS_TYPE = "Study", "BodySettings", "JointSettings"
 
 
-def _from_version_1(obj: Any) -> None:
+def _from_version_1(obj: App.DocumentObject) -> None:
     """Two defaults were stored as if they had been chosen. Points have no picks, and stay as they are."""
     smooth_default_tables(obj)
     for measure in MEASURES.values():
@@ -37,7 +38,7 @@ def _from_version_1(obj: Any) -> None:
 # the file in place of ignoring part of it. Added properties need no migration: they take their defaults.
 FORMAT = 2
 # MIGRATIONS[n] changes an object of version n into one of version n + 1.
-MIGRATIONS: dict[int, Callable[[Any], None]] = {1: _from_version_1}
+MIGRATIONS: dict[int, Callable[[App.DocumentObject], None]] = {1: _from_version_1}
 
 _HIDDEN, _READ_ONLY = ["Hidden"], ["ReadOnly"]
 _LINKS = {
@@ -57,7 +58,7 @@ class ObjectType:
     def family(self) -> str:
         return self.marker.partition(".")[0]
 
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         """Add whatever properties the object lacks."""
         _add(obj, "App::PropertyString", MARKER, "What kind of object this is.", self.marker, _READ_ONLY)
         _add(obj, "App::PropertyInteger", VERSION, "The version of its properties.", FORMAT, _HIDDEN)
@@ -74,7 +75,9 @@ class ObjectType:
         self.fields.declare(obj)
 
 
-def _add(obj: Any, property_type: str, name: str, help: str, value: Any, modes: list[str]) -> None:
+def _add(
+    obj: App.DocumentObject, property_type: str, name: str, help: str, value: Any, modes: list[str]
+) -> None:
     if add_property(obj, property_type, name, "Multibody", help):
         setattr(obj, name, value)
         obj.setEditorMode(name, modes)
@@ -104,13 +107,13 @@ def object_type(marker: str) -> ObjectType:
     return ObjectType(marker, record_field(records()[marker], group, only=only))
 
 
-def marker_of(obj: Any) -> str:
+def marker_of(obj: App.DocumentObject) -> str:
     """The kind of a study or of one of its objects; empty for any other object."""
     is_ours = getattr(obj, "TypeId", "") in ("App::FeaturePython", "App::DocumentObjectGroupPython")
     return getattr(obj, MARKER, "") if is_ours else ""
 
 
-def type_of(obj: Any) -> ObjectType:
+def type_of(obj: App.DocumentObject) -> ObjectType:
     """The type of a saved object, which is first migrated if it is from an earlier version."""
     version = getattr(obj, VERSION, 0)
     if version > FORMAT:
@@ -131,7 +134,7 @@ def type_of(obj: Any) -> ObjectType:
     return object_type(marker_of(obj))
 
 
-def children(study: Any) -> Iterator[Any]:
+def children(study: App.DocumentObject) -> Iterator[App.DocumentObject]:
     """The objects of a study, in the tree's order, also those that the user has put in folders."""
     for obj in study.Group if study else ():
         if marker_of(obj):
@@ -141,6 +144,6 @@ def children(study: Any) -> Iterator[Any]:
             yield from children(obj)
 
 
-def active_children(study: Any, marker: str) -> list[Any]:
+def active_children(study: App.DocumentObject, marker: str) -> list[App.DocumentObject]:
     """The objects of one type in a study that are not suppressed."""
     return [obj for obj in children(study) if marker_of(obj) == marker and not obj.Suppressed]

@@ -1,4 +1,4 @@
-"""The saved checks of the solids."""
+"""The saved settings of the clash check."""
 
 from __future__ import annotations
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import MISSING, dataclass
 from typing import Any
 
@@ -12,12 +12,14 @@ import numpy as np
 from ...errors import InputError
 from ...model.curves import Curve
 from ...model.parameters import BodyName
+from ...spatial import Transform
 from ..measuring.edge_chains import moved_curve
 from ..measuring.outlines import TRACED, Tracing
 from ..parts import Structure
 from ..picks.geometric_signature import Signature
 from ..picks.selection import Picked
 from ..picks.topological_naming import find_element, signature_of_pick
+from ..session import App
 from . import links
 from .composites import RecordField
 from .fields import CarriedField, Context
@@ -44,7 +46,7 @@ class TracedCurve(Curve):
 
 
 def traced_values(tracing: Tracing) -> dict[str, Any]:
-    """The traced values, with curves that know where they came from."""
+    """The traced values, with each curve tagged with its tracing."""
 
     def tagged(value: Any) -> Any:
         if not isinstance(value, Curve):
@@ -56,11 +58,11 @@ def traced_values(tracing: Tracing) -> dict[str, Any]:
     return {key: tagged(value) for key, value in tracing.values.items()}
 
 
-def _curves(value: Any) -> tuple[Any, ...]:
+def _curves(value: Any) -> tuple[Curve, ...]:
     return value if isinstance(value, tuple) else () if value is None else (value,)
 
 
-def _moved(value: Any, frame: Any) -> Any:
+def _moved(value: Any, frame: Transform) -> Any:
     if np.array_equal(frame, np.eye(4)):
         return value
     moved = tuple(moved_curve(curve, frame) for curve in _curves(value))
@@ -70,15 +72,15 @@ def _moved(value: Any, frame: Any) -> Any:
 class CurveField(CarriedField):
     """One or several curves as they stand in a model file, but in their part's axes."""
 
-    def add(self, obj: Any, name: str, property_type: str, help: str = "") -> bool:
+    def add(self, obj: App.DocumentObject, name: str, property_type: str, help: str = "") -> bool:
         more = "It is written as in a model file, in its part's own axes, and is empty while it is traced."
         return super().add(obj, name, property_type, f"{self.help} {more}")
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         local = value and self.kind.to_json(_moved(value, np.linalg.inv(self.frame(context))))
         setattr(obj, self.name, json.dumps(local) if value else "")
 
-    def read(self, obj: Any, context: Context) -> Any:
+    def read(self, obj: App.DocumentObject, context: Context) -> Any:
         if not (text := getattr(obj, self.name)).strip():
             if self.default is MISSING:
                 raise links.Missing(f"has no {self.name}, and no picks to trace it from. Pick them again")
@@ -99,24 +101,24 @@ class TracedField(RecordField):
     def traced(self) -> tuple[str, ...]:
         return TRACED[self.record.type]
 
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         super().declare(obj)
         for name, which in zip(PICKS, ("first", "second"), strict=True):
             self.add(obj, name, _PICK, f"What is traced on the {which} part, whenever the study is read.")
         self.add(obj, GIVEN, "App::PropertyStringList", "The parameters that keep the values given here.")
         declare_notes(obj)
 
-    def properties(self, obj: Any) -> Iterator[str]:
+    def properties(self, obj: App.DocumentObject) -> Iterator[str]:
         yield from super().properties(obj)
         yield from (*PICKS, GIVEN)
 
-    def picks(self, obj: Any) -> list[Picked | None]:
-        """As the links hold them."""
+    def picks(self, obj: App.DocumentObject) -> list[Picked | None]:
+        """The two picks as their links hold them."""
         linked = (getattr(obj, name, None) for name in PICKS)
         return [(pick[0], tuple(filter(None, pick[1]))) if pick and pick[0] else None for pick in linked]
 
-    def present_pick(self, obj: Any, side: int, structure: Structure) -> Picked | None:
-        """With the numbers that its elements have now. Raises BrokenReference if one is lost."""
+    def present_pick(self, obj: App.DocumentObject, side: int, structure: Structure) -> Picked | None:
+        """A pick with its elements' present numbers. Raises BrokenReference if one is lost."""
         pick, signatures = self.picks(obj)[side], read_note(obj, PICKS[side], Signature)
         if pick is None or not isinstance(signatures, list) or len(signatures) != len(pick[1]):
             return pick
@@ -124,14 +126,14 @@ class TracedField(RecordField):
             find_element(structure, pick[0], n, m) for n, m in zip(pick[1], signatures, strict=True)
         )
 
-    def given(self, obj: Any) -> set[str]:
+    def given(self, obj: App.DocumentObject) -> set[str]:
         return set(getattr(obj, GIVEN, ()))
 
-    def follows(self, obj: Any) -> set[str]:
+    def follows(self, obj: App.DocumentObject) -> set[str]:
         """The parameters that are traced, and so whose properties do not count."""
         return set(self.traced) - self.given(obj) if any(self.picks(obj)) else set()
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         values = {key: getattr(value, key) for key in self.fields}
         curves = [key for key in self.traced if isinstance(self.fields[key], CurveField)]
         tracing = next(
@@ -158,7 +160,9 @@ class TracedField(RecordField):
         documents = {root.Document for root, _ in tracing.picks}
         return tuple(bodies) == tracing.bodies and documents == {context.scene.study.Document}
 
-    def read_values(self, obj: Any, context: Context, keys: Any = None) -> dict[str, Any]:
+    def read_values(
+        self, obj: App.DocumentObject, context: Context, keys: Collection[str] | None = None
+    ) -> dict[str, Any]:
         wanted = self.fields.keys() if keys is None else set(keys)
         if not (traced := wanted & self.follows(obj)):
             return super().read_values(obj, context, keys)
@@ -167,7 +171,7 @@ class TracedField(RecordField):
             key: tracing.values[key] for key in traced
         }
 
-    def tracing(self, obj: Any, context: Context) -> Tracing:
+    def tracing(self, obj: App.DocumentObject, context: Context) -> Tracing:
         parts = self.linked(obj, BodyName)
         with as_lost_pick():
             first, second = (self.present_pick(obj, side, context.scene.structure) for side in (0, 1))
@@ -185,7 +189,7 @@ class TracedField(RecordField):
             raise links.Missing("has picks that are not on its two parts. Pick them again")
         return tracing
 
-    def edited(self, obj: Any, name: str) -> None:
+    def edited(self, obj: App.DocumentObject, name: str) -> None:
         super().edited(obj, name)
         for key in set(self.traced) - {"axis"}:  # an edited axis only says which plane is meant
             field = self.fields[key]

@@ -1,4 +1,4 @@
-"""The saved choices for showing the working."""
+"""The saved choices for deriving the equations."""
 
 from __future__ import annotations
 

@@ -16,6 +16,7 @@ from ...spatial import Transform, Vec
 from ..measuring.outlines import Tracing
 from ..parts import Structure
 from ..picks.selection import Picked
+from ..session import App
 from . import links
 from .properties import add_property
 from .quantities import get_number, restore_unit, set_number, storage
@@ -24,8 +25,8 @@ from .quantities import get_number, restore_unit, set_number, storage
 class Scene(Protocol):
     """Relates a document's objects to a model's names and poses. None stands for the ground."""
 
-    study: Any
-    tracings: dict[Any, Tracing]
+    study: App.DocumentObject
+    tracings: dict[App.DocumentObject, Tracing]
 
     @property
     def structure(self) -> Structure:
@@ -38,16 +39,16 @@ class Scene(Protocol):
     def trace(self, kind: str, picks: tuple[Picked, Picked], likely: Sequence[Vec]) -> Tracing:
         """The outlines that two picks give in this scene's pose."""
 
-    def frame(self, part: Any) -> Transform:
+    def frame(self, part: App.DocumentObject) -> Transform:
         """Where a part's own axes lie in the world."""
 
-    def name_of(self, target: Any, is_body: bool) -> str:
+    def name_of(self, target: App.DocumentObject, is_body: bool) -> str:
         """The name in the model of a part or a joint."""
 
-    def joint(self, target: Any) -> Joint | None:
+    def joint(self, target: App.DocumentObject) -> Joint | None:
         """The model's joint that an object became; None while there is no model."""
 
-    def object_named(self, name: str, is_body: bool) -> Any:
+    def object_named(self, name: str, is_body: bool) -> App.DocumentObject:
         """The part or the joint that has a name."""
 
 
@@ -56,7 +57,7 @@ class Context:
     """What a field may need to know beyond its own properties."""
 
     scene: Scene = cast(Scene, None)  # only left out for records that refer to no part and no joint
-    carriers: tuple[Any, ...] = ()  # the parts that carry the record's points and directions
+    carriers: tuple[App.DocumentObject, ...] = ()  # the parts that carry the record's points and directions
     follows: bool = False  # the record's vectors turn with its part
     joint: Joint | None = None  # the joint whose coordinates give meaning to "rad or m"
     coordinate_units: tuple[str, ...] = ()  # the units of the coordinates meant
@@ -76,32 +77,32 @@ class Field:
     def property_type(self) -> str:
         return "App::PropertyString"
 
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         """Add the properties that are missing, with their defaults."""
         if self.add(obj, self.name, self.property_type) and self.has_default:
             self.write(obj, self.default, Context())
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         setattr(obj, self.name, value)
 
-    def read(self, obj: Any, context: Context) -> Any:
+    def read(self, obj: App.DocumentObject, context: Context) -> Any:
         return getattr(obj, self.name)
 
-    def properties(self, obj: Any) -> Iterator[str]:
+    def properties(self, obj: App.DocumentObject) -> Iterator[str]:
         yield self.name
 
-    def exists(self, obj: Any) -> bool:
+    def exists(self, obj: App.DocumentObject) -> bool:
         """False in an object saved before this parameter was declared."""
         return hasattr(obj, next(self.properties(obj)))
 
-    def edited(self, obj: Any, name: str) -> None:
-        """Answer the user's change of a property."""
+    def edited(self, obj: App.DocumentObject, name: str) -> None:
+        """Called after the user has changed the object's property `name`."""
 
     @property
     def has_default(self) -> bool:
         return self.default is not MISSING and self.default is not None
 
-    def add(self, obj: Any, name: str, property_type: str, help: str = "") -> bool:
+    def add(self, obj: App.DocumentObject, name: str, property_type: str, help: str = "") -> bool:
         return add_property(obj, property_type, name, self.group, help or self.help)
 
 
@@ -110,7 +111,7 @@ class FlagField(Field):
 
 
 class ChoiceField(Field):
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         options = list(self.kind.options)
         is_new = self.add(obj, self.name, "App::PropertyEnumeration")
         if is_new or obj.getEnumerationsOfProperty(self.name) != options:
@@ -123,10 +124,10 @@ class ChoiceField(Field):
 class TextField(Field):
     """A value written as text, which is empty where the value is absent."""
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         setattr(obj, self.name, "" if value is None else self.format(value))
 
-    def read(self, obj: Any, context: Context) -> Any:
+    def read(self, obj: App.DocumentObject, context: Context) -> Any:
         text = getattr(obj, self.name)
         if not text.strip():
             if self.default is MISSING:
@@ -160,14 +161,14 @@ class NumberField(Field):
     def property_type(self) -> str:
         return storage(self.kind.unit).property_type
 
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         super().declare(obj)
         restore_unit(obj, self.name, self.kind.unit)
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         set_number(obj, self.name, self.kind.unit, value)
 
-    def read(self, obj: Any, context: Context) -> float:
+    def read(self, obj: App.DocumentObject, context: Context) -> float:
         return get_number(obj, self.name, self.kind.unit)
 
 
@@ -176,7 +177,7 @@ class NumberListField(Field):
 
     property_type = "App::PropertyFloatList"
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         setattr(obj, self.name, list(value))
 
 
@@ -185,7 +186,7 @@ class TextListField(NumberListField):
 
     property_type = "App::PropertyStringList"
 
-    def read(self, obj: Any, context: Context) -> Any:
+    def read(self, obj: App.DocumentObject, context: Context) -> Any:
         return [line for line in getattr(obj, self.name) if line.strip()]
 
 
@@ -208,16 +209,16 @@ class PlaceField(CarriedField):
     def property_type(self) -> str:
         return "App::PropertyPosition" if isinstance(self.kind, Point) else "App::PropertyVector"
 
-    def add(self, obj: Any, name: str, property_type: str, help: str = "") -> bool:
+    def add(self, obj: App.DocumentObject, name: str, property_type: str, help: str = "") -> bool:
         return super().add(obj, name, property_type, f"{self.help} It is given in its part's own axes.")
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         frame = self.frame(context)
         if isinstance(self.kind, Point):
             value = (value - frame[:3, 3]) * storage("m").scale
         setattr(obj, self.name, tuple((frame[:3, :3].T @ value).tolist()))
 
-    def read(self, obj: Any, context: Context) -> Any:
+    def read(self, obj: App.DocumentObject, context: Context) -> Any:
         frame = self.frame(context)
         turned = frame[:3, :3] @ tuple(getattr(obj, self.name))
         return turned / storage("m").scale + frame[:3, 3] if isinstance(self.kind, Point) else turned
@@ -228,10 +229,10 @@ class VectorField(CarriedField):
 
     suffixes: tuple[str, ...] = ("X", "Y", "Z")
 
-    def properties(self, obj: Any) -> Iterator[str]:
+    def properties(self, obj: App.DocumentObject) -> Iterator[str]:
         return (self.name + suffix for suffix in self.suffixes)
 
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         unit = self.kind.unit
         added = [self.add(obj, name, storage(unit).property_type) for name in self.properties(obj)]
         for name in self.properties(obj):
@@ -239,17 +240,17 @@ class VectorField(CarriedField):
         if all(added) and self.has_default:
             self.write(obj, self.default, Context())
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         self.set_entries(obj, self.frame(context)[:3, :3].T @ value if context.follows else value)
 
-    def read(self, obj: Any, context: Context) -> Any:
+    def read(self, obj: App.DocumentObject, context: Context) -> Any:
         return self.frame(context)[:3, :3] @ self.entries(obj) if context.follows else self.entries(obj)
 
-    def set_entries(self, obj: Any, entries: Any) -> None:
+    def set_entries(self, obj: App.DocumentObject, entries: Any) -> None:
         for name, number in zip(self.properties(obj), entries, strict=True):
             set_number(obj, name, self.kind.unit, number)
 
-    def entries(self, obj: Any) -> list[float]:
+    def entries(self, obj: App.DocumentObject) -> list[float]:
         return [get_number(obj, name, self.kind.unit) for name in self.properties(obj)]
 
 
@@ -258,11 +259,11 @@ class TensorField(VectorField):
 
     suffixes = ("XX", "XY", "XZ", "YY", "YZ", "ZZ")
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         turn = self.frame(context)[:3, :3]
         self.set_entries(obj, (turn.T @ value @ turn)[np.triu_indices(3)])
 
-    def read(self, obj: Any, context: Context) -> Any:
+    def read(self, obj: App.DocumentObject, context: Context) -> Any:
         xx, xy, xz, yy, yz, zz = self.entries(obj)
         turn = self.frame(context)[:3, :3]
         return turn @ [[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]] @ turn.T
@@ -277,14 +278,14 @@ class ReferenceField(Field):
     def is_body(self) -> bool:
         return isinstance(self.kind, BodyName)
 
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         self.add(obj, self.name, links.LINK, self.help + (" Empty for the ground." if self.is_body else ""))
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         target = None if value is None else context.scene.object_named(value, self.is_body)
         links.set_links(obj, self.name, [target])
 
-    def read(self, obj: Any, context: Context) -> str | None:
+    def read(self, obj: App.DocumentObject, context: Context) -> str | None:
         target = links.get_link(obj, self.name)
         if target is None and self.default is None:
             return None

@@ -10,6 +10,7 @@ from typing import Any
 from ...errors import InputError, prefixed
 from ...model.laws import Moves, Table, as_expression
 from ...model.parameters import Several
+from ..session import App
 from . import links
 from .composites import RecordField
 from .fields import Context, TextField
@@ -18,7 +19,7 @@ from .sheets import LinkedTable, read_sheet
 FORMULA, MOVES, TABLE, SPREADSHEET = FORMS = ("Formula", "Moves", "Table", "Spreadsheet")
 
 
-def smooth_default_tables(obj: Any) -> None:
+def smooth_default_tables(obj: App.DocumentObject) -> None:
     """Version 1 stored "spline" for every table left at its default, which is now "smooth"."""
     for name in obj.PropertiesList:
         if name.endswith("Interpolation") and getattr(obj, name) == "spline":
@@ -87,7 +88,7 @@ class LawField(FormulaField):
     def sheet(self) -> str:
         return f"{self.name}Sheet"
 
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         if self.add(obj, self.chooser, "App::PropertyEnumeration", "How the law is given."):
             setattr(obj, self.chooser, list(FORMS))
         super().declare(obj)
@@ -97,7 +98,7 @@ class LawField(FormulaField):
         if form != FORMULA:
             self.forms[form].declare(obj)
 
-    def write(self, obj: Any, value: Any, context: Context) -> None:
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
         if callable(value):
             raise InputError(
                 "A Python function cannot be saved in a study. Write it as a formula or a table."
@@ -111,7 +112,7 @@ class LawField(FormulaField):
         if form == SPREADSHEET:
             links.set_links(obj, self.sheet, [value.sheet])
 
-    def read(self, obj: Any, context: Context) -> Any:
+    def read(self, obj: App.DocumentObject, context: Context) -> Any:
         form = getattr(obj, self.chooser)
         if form == FORMULA:
             return super().read(obj, context)
@@ -127,12 +128,12 @@ class LawField(FormulaField):
             raise InputError(f"{self.sheet} is empty. Choose a spreadsheet.")
         return read_sheet(sheet, record)
 
-    def properties(self, obj: Any) -> Iterator[str]:
+    def properties(self, obj: App.DocumentObject) -> Iterator[str]:
         yield from (self.name, self.chooser, self.sheet)
         for field in self.forms.values():
             yield from field.properties(obj)
 
-    def edited(self, obj: Any, name: str) -> None:
+    def edited(self, obj: App.DocumentObject, name: str) -> None:
         if name == self.name and getattr(obj, name).strip():
             setattr(obj, self.chooser, FORMULA)
         for field in self.forms.values():

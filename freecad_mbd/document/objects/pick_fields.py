@@ -1,4 +1,4 @@
-"""The picks that a saved object's points and directions are tied to, and that a contact is measured on."""
+"""The picks that a saved object's points and directions are attached to, or a contact is measured on."""
 
 from __future__ import annotations
 
@@ -20,9 +20,10 @@ from ..measuring.picked_contacts import contact_values
 from ..object_tree import bound_properties
 from ..parts import BrokenReference, Structure
 from ..picks.attachments import Attachment, AttachmentOffset
+from ..session import App
 from . import links
 from .composites import OptionalField, RecordField, TupleField
-from .fields import CarriedField, Context, PlaceField, TensorField, VectorField
+from .fields import CarriedField, Context, Field, PlaceField, TensorField, VectorField
 from .properties import add_property
 
 NOTES = "PickNotes"  # by the name of each link, as JSON
@@ -43,13 +44,14 @@ class LostPick(links.Missing):
 
 @contextmanager
 def as_lost_pick() -> Iterator[None]:
+    """Raises a BrokenReference from within as a LostPick."""
     try:
         yield
     except BrokenReference as error:
         raise LostPick(f"refers to {str(error).removesuffix('.')}") from None
 
 
-def read_note(obj: Any, name: str, record: Any) -> Any:
+def read_note(obj: App.DocumentObject, name: str, record: Any) -> Any:
     """The record, or the list of them, that is noted for a link; None if there is none."""
     if not (text := getattr(obj, NOTES, {}).get(name)):
         return None
@@ -60,7 +62,7 @@ def read_note(obj: Any, name: str, record: Any) -> Any:
         raise InputError(f"{NOTES} is damaged for {name}. Delete that entry, and pick it again.") from None
 
 
-def write_note(obj: Any, name: str, data: Any) -> None:
+def write_note(obj: App.DocumentObject, name: str, data: Any) -> None:
     old = getattr(obj, NOTES)
     notes = {key: text for key, text in old.items() if key != name}
     notes |= {name: json.dumps(data)} if data else {}
@@ -68,7 +70,7 @@ def write_note(obj: Any, name: str, data: Any) -> None:
         setattr(obj, NOTES, notes)
 
 
-def declare_notes(obj: Any) -> None:
+def declare_notes(obj: App.DocumentObject) -> None:
     add_property(obj, "App::PropertyMap", NOTES, "Picks", "What was picked, as it was then.", hidden=True)
 
 
@@ -100,7 +102,7 @@ class Attachable:
 
 @dataclass(frozen=True)
 class AttachedField(RecordField):
-    """A record whose geometry follows its picks. The properties of what is tied hold it as it was picked."""
+    """A record whose geometry follows its picks. Attached properties keep their values as first picked."""
 
     @cached_property
     def attachables(self) -> dict[str, Attachable]:
@@ -118,7 +120,7 @@ class AttachedField(RecordField):
                 attachables[key] = Attachable(inner, key)
         return attachables
 
-    def key_of(self, field: Any) -> str | None:
+    def key_of(self, field: Field) -> str | None:
         """The name of a field's pick, if it can have one."""
         return next(
             (key for key, attachable in self.attachables.items() if attachable.field.name == field.name), None
@@ -130,7 +132,7 @@ class AttachedField(RecordField):
         more = SIDES if issubclass(self.record, Contact) else (MATE,) if is_mated else ()
         return {key: f"{key.title().replace('_', '')}Pick" for key in (*self.attachables, *more)}
 
-    def declare(self, obj: Any) -> None:
+    def declare(self, obj: App.DocumentObject) -> None:
         super().declare(obj)
         for key, name in self.link_names.items():
             help = _HELP.get(key) or f"What {self.attachables[key].field.name} follows, until that is edited."
@@ -142,12 +144,12 @@ class AttachedField(RecordField):
             help = "The parameters that are measured on the picks whenever the study is read."
             add_property(obj, "App::PropertyStringList", MEASURED, "Picks", help)
 
-    def properties(self, obj: Any) -> Iterator[str]:
+    def properties(self, obj: App.DocumentObject) -> Iterator[str]:
         yield from super().properties(obj)
         yield from self.link_names.values()
 
-    def attachments(self, obj: Any) -> dict[str, Attachment]:
-        """Those that count: what has an expression follows that."""
+    def attachments(self, obj: App.DocumentObject) -> dict[str, Attachment]:
+        """By the name of their pick. A property with an expression follows that, and is left out."""
         attachments, bound = {}, bound_properties(obj)
         for key, name in self.link_names.items():
             attachable = self.attachables.get(key)
@@ -158,7 +160,7 @@ class AttachedField(RecordField):
                 attachments[key] = Attachment(root, "".join(names[:1]), offset, gives_sizes=key in SIDES)
         return attachments
 
-    def set_attachment(self, obj: Any, key: str, attachment: Attachment | None) -> None:
+    def set_attachment(self, obj: App.DocumentObject, key: str, attachment: Attachment | None) -> None:
         name = self.link_names[key]
         if getattr(obj, name, None):  # FreeCAD would keep the lasting name of the old element
             setattr(obj, name, None)
@@ -167,7 +169,7 @@ class AttachedField(RecordField):
         if hasattr(obj, NOTES):
             write_note(obj, name, attachment and attachment.local.to_json())
 
-    def measured_keys(self, obj: Any) -> list[str]:
+    def measured_keys(self, obj: App.DocumentObject) -> list[str]:
         bound, keys = bound_properties(obj), [key for key in getattr(obj, MEASURED, ()) if key in self.fields]
         return [key for key in keys if bound.isdisjoint(self.fields[key].properties(obj))]
 
@@ -180,8 +182,8 @@ class AttachedField(RecordField):
         except InputError as error:
             raise LostPick(f"can no longer be measured. {str(error).removesuffix('.')}") from None
 
-    def write_values(self, obj: Any, values: Mapping[str, Any], context: Context) -> None:
-        """What is written is no longer tied."""
+    def write_values(self, obj: App.DocumentObject, values: Mapping[str, Any], context: Context) -> None:
+        """Writing a value detaches it."""
         super().write_values(obj, values, context)
         self._release(
             obj,
@@ -189,26 +191,28 @@ class AttachedField(RecordField):
             [key for key, attachable in self.attachables.items() if attachable.key in values],
         )
 
-    def edited(self, obj: Any, name: str) -> None:
+    def edited(self, obj: App.DocumentObject, name: str) -> None:
         super().edited(obj, name)
         keys = [key for key, field in self.fields.items() if name in field.properties(obj)]
         self._release(
             obj, keys, [k for k, attachable in self.attachables.items() if attachable.field.name == name]
         )
 
-    def _release(self, obj: Any, parameters: Collection[str], keys: list[str]) -> None:
+    def _release(self, obj: App.DocumentObject, parameters: Collection[str], keys: list[str]) -> None:
         for key in (*keys, *([MATE] if "point" in keys and MATE in self.link_names else [])):
             self.set_attachment(obj, key, None)
         if set(measured := getattr(obj, MEASURED, ())).intersection(parameters):
             setattr(obj, MEASURED, [key for key in measured if key not in parameters])
 
-    def read_values(self, obj: Any, context: Context, keys: Any = None) -> dict[str, Any]:
+    def read_values(
+        self, obj: App.DocumentObject, context: Context, keys: Collection[str] | None = None
+    ) -> dict[str, Any]:
         values = super().read_values(obj, context, keys)
         self.follow(obj, context, values)
         return values
 
-    def follow(self, obj: Any, context: Context, values: dict[str, Any]) -> None:
-        """Bring those of an object's values that are tied or measured up to date."""
+    def follow(self, obj: App.DocumentObject, context: Context, values: dict[str, Any]) -> None:
+        """Update those of an object's values that are attached or measured."""
         attachments = self.attachments(obj)
         for key, attachable in self.attachables.items():
             if key in attachments and (value := attachable.get(values)) is not None:
@@ -229,7 +233,7 @@ class AttachedField(RecordField):
             if self._is_swapped(obj, context, found) and values.keys() >= {"body", "other"}:
                 values["body"], values["other"] = values["other"], values["body"]
 
-    def _fitting(self, obj: Any, context: Context, found: Mapping[str, Any]) -> set[str]:
+    def _fitting(self, obj: App.DocumentObject, context: Context, found: Mapping[str, Any]) -> set[str]:
         keys = set(found) - {"type", "body", "other"}
         if found["type"] != self.record.type:
             raise LostPick(f"has picks that now make a {found['type']} contact. Add it again")
@@ -237,8 +241,8 @@ class AttachedField(RecordField):
             raise LostPick("has picks whose shape and surface have changed places. Add it again")
         return keys
 
-    def _is_swapped(self, obj: Any, context: Context, found: Mapping[str, Any]) -> bool:
-        """The smaller of two like shapes is the contact's `body`, and edits can make that the larger."""
+    def _is_swapped(self, obj: App.DocumentObject, context: Context, found: Mapping[str, Any]) -> bool:
+        """Whether `body` and `other` have changed places, as when edits make the smaller shape the larger."""
         scene = context.scene
         linked = [scene.name_of(part, True) for part in self.linked(obj, BodyName)]
         picked = [scene.name_of(scene.object_named(found[key], True), True) for key in ("body", "other")]

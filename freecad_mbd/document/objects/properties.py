@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+
+from ..session import App
 
 
 def add_property(
-    obj: Any, property_type: str, name: str, group: str, help: str, hidden: bool = False
+    obj: App.DocumentObject, property_type: str, name: str, group: str, help: str, hidden: bool = False
 ) -> bool:
     """Add a property unless the object has it. Returns whether it is new."""
     if hasattr(obj, name):
@@ -18,14 +19,14 @@ def add_property(
     return True
 
 
-def remove_properties(obj: Any, names: Iterable[str]) -> None:
+def remove_properties(obj: App.DocumentObject, names: Iterable[str]) -> None:
     """Remove those that the object has. It is the only way to clear an included file."""
     for name in names:
         if hasattr(obj, name):
             obj.removeProperty(name)
 
 
-def included_file(obj: Any, name: str) -> Path | None:
+def included_file(obj: App.DocumentObject, name: str) -> Path | None:
     """The read-only file that a PropertyFileIncluded holds, if any."""
     path = getattr(obj, name, "")
     return Path(path) if path and os.path.isfile(path) else None

@@ -5,24 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from ...errors import InputError
 from ..session import App
 from . import links
 from .catalogue import FORMAT, STUDY, VERSION, marker_of, object_type, type_of
 
-_view_hook: Callable[[Any], None] | None = None
+_view_hook: Callable[[App.DocumentObject], None] | None = None
 _writing = 0  # above 0 while our own code changes properties
 
 
 class Proxy:
     """Keeps an object's properties in step with the user's edits. It holds no data; reading needs none."""
 
-    def onDocumentRestored(self, obj: Any) -> None:
+    def onDocumentRestored(self, obj: App.DocumentObject) -> None:
         _complete(obj)
 
-    def onChanged(self, obj: Any, name: str) -> None:
+    def onChanged(self, obj: App.DocumentObject, name: str) -> None:
         document = obj.Document
         if _writing or "Restore" in obj.State or document.Restoring or document.Transacting:
             return
@@ -39,19 +38,20 @@ class Proxy:
                 fields.edited(obj, name)
                 fields.declare(obj)
 
-    def allowDuplicateLabel(self, obj: Any) -> bool:
+    def allowDuplicateLabel(self, obj: App.DocumentObject) -> bool:
         """Labels name channels, so two studies may each have a probe "Tip"."""
         return True
 
     def dumps(self) -> None:
         return None
 
-    def loads(self, state: Any) -> None:
+    def loads(self, state: object) -> None:
         return None
 
 
 @contextmanager
 def writing() -> Iterator[None]:
+    """Within this context, changes of properties are not treated as the user's edits."""
     global _writing
     _writing += 1
     try:
@@ -60,13 +60,13 @@ def writing() -> Iterator[None]:
         _writing -= 1
 
 
-def set_view_hook(hook: Callable[[Any], None] | None) -> None:
+def set_view_hook(hook: Callable[[App.DocumentObject], None] | None) -> None:
     """Have `hook(obj)` called under a GUI for each new or restored object, to give it a view provider."""
     global _view_hook
     _view_hook = hook
 
 
-def new_object(document: Any, marker: str, label: str) -> Any:
+def new_object(document: App.Document, marker: str, label: str) -> App.DocumentObject:
     type_id = "App::DocumentObjectGroupPython" if marker == STUDY else "App::FeaturePython"
     with writing():
         obj = document.addObject(type_id, re.sub(r"(?:^.*\.|_)(.)", lambda match: match[1].upper(), marker))
@@ -78,7 +78,7 @@ def new_object(document: Any, marker: str, label: str) -> Any:
     return obj
 
 
-def restore(document: Any) -> None:
+def restore(document: App.Document) -> None:
     """Give objects their proxies back, which they lose when a file is saved without the workbench."""
     for obj in document.Objects:
         if marker_of(obj):
@@ -86,14 +86,14 @@ def restore(document: Any) -> None:
             _show(obj)
 
 
-def restore_object(obj: Any) -> None:
+def restore_object(obj: App.DocumentObject) -> None:
     if not isinstance(obj.Proxy, Proxy):
         with _untouched(obj):
             obj.Proxy = Proxy()
         _complete(obj)
 
 
-def _complete(obj: Any) -> None:
+def _complete(obj: App.DocumentObject) -> None:
     """Migrate the object, add the properties that it lacks and give quantities their units."""
     try:
         with _untouched(obj):
@@ -105,7 +105,7 @@ def _complete(obj: Any) -> None:
 
 
 @contextmanager
-def _untouched(obj: Any) -> Iterator[None]:
+def _untouched(obj: App.DocumentObject) -> Iterator[None]:
     was_touched = "Touched" in obj.State
     with writing():
         yield
@@ -113,6 +113,6 @@ def _untouched(obj: Any) -> Iterator[None]:
         obj.purgeTouched()
 
 
-def _show(obj: Any) -> None:
+def _show(obj: App.DocumentObject) -> None:
     if _view_hook is not None and obj.ViewObject is not None:
         _view_hook(obj)

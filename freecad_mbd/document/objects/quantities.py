@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..internal_units import from_si
 from ..session import App
@@ -29,7 +29,7 @@ _PROPERTY_OF_UNIT = {
 class Storage(NamedTuple):
     property_type: str
     scale: float  # FreeCAD's number for 1 in SI
-    unit: Any  # FreeCAD's Unit
+    unit: App.Units.Unit  # FreeCAD's Unit
 
 
 @cache
@@ -39,7 +39,7 @@ def storage(unit: str) -> Storage:
     return Storage(_PROPERTY_OF_UNIT.get(unit, QUANTITY), _tidy(one.Value), one.Unit)
 
 
-def get_number(obj: Any, name: str, unit: str) -> float:
+def get_number(obj: App.DocumentObject, name: str, unit: str) -> float:
     value = getattr(obj, name)
     return _tidy(float(getattr(value, "Value", value)) / storage(unit).scale)
 
@@ -50,12 +50,12 @@ def _tidy(number: float) -> float:
     return short if abs(short - number) <= 1e-15 * abs(number) else number
 
 
-def set_number(obj: Any, name: str, unit: str, value: float) -> None:
+def set_number(obj: App.DocumentObject, name: str, unit: str, value: float) -> None:
     restore_unit(obj, name, unit)
     setattr(obj, name, float(value) * storage(unit).scale)
 
 
-def restore_unit(obj: Any, name: str, unit: str) -> None:
+def restore_unit(obj: App.DocumentObject, name: str, unit: str) -> None:
     """A plain quantity property is saved without its unit."""
     if obj.getTypeIdOfProperty(name) == QUANTITY and getattr(obj, name).Unit != storage(unit).unit:
         setattr(obj, name, storage(unit).unit)

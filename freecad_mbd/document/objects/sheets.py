@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...model.laws import Table
 from ...model.parameters import Choice, Record, Text, declare, parameters
 from ..internal_units import to_si
+from ..session import App
 
 _CELL = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,4})")
 _BASE_UNITS = {0: "m", 1: "kg", 2: "s", 7: "rad"}  # by place in a FreeCAD unit's signature
@@ -40,11 +41,11 @@ class SheetColumns(Record):
 class LinkedTable(Table):
     """A Table that remembers its spreadsheet, so that a study keeps the link in place of the values."""
 
-    sheet: Any
+    sheet: App.DocumentObject
     columns: SheetColumns
 
 
-def linked_table(sheet: Any, cells: str = "", **options: Any) -> Table:
+def linked_table(sheet: App.DocumentObject, cells: str = "", **options: Any) -> Table:
     """A law for a study, which follows later edits of a spreadsheet.
 
     `options` are those of `Table.from_rows`.
@@ -59,7 +60,7 @@ def linked_table(sheet: Any, cells: str = "", **options: Any) -> Table:
     return linked
 
 
-def read_sheet(sheet: Any, columns: SheetColumns) -> Table:
+def read_sheet(sheet: App.DocumentObject, columns: SheetColumns) -> Table:
     if sheet.TypeId != "Spreadsheet::Sheet":
         raise InputError(f"'{sheet.Label}' is not a spreadsheet. Choose one.")
     sources = [obj for obj in sheet.OutList if not obj.isDerivedFrom("App::GeoFeature") or obj.MustExecute]
@@ -100,7 +101,7 @@ def _corners(cells: str) -> tuple[tuple[int, int], tuple[int, int]]:
     return (min(rows), min(columns)), (max(rows), max(columns))
 
 
-def _cell(sheet: Any, address: str) -> str | float | None:
+def _cell(sheet: App.DocumentObject, address: str) -> str | float | None:
     """A cell's value. A quantity becomes text in SI, such as "0.005 m"."""
     value: Any = getattr(sheet, address, None)
     if not hasattr(value, "Unit"):

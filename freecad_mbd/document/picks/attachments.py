@@ -1,4 +1,4 @@
-"""Points and directions that are tied to a vertex, an edge or a face, and so follow edits of its part."""
+"""Points and directions that are attached to a vertex, an edge or a face, and so follow edits of its part."""
 
 from __future__ import annotations
 
@@ -48,19 +48,19 @@ def centre_of(pick: Pick) -> Array:
 
 
 def direction_of(pick: Pick) -> Array | None:
-    """An axis, the way of an edge, or the outward normal of a face."""
+    """An axis, the direction of an edge, or the outward normal of a face."""
     return None if pick.geometry.kind in _HAVE_NO_DIRECTION else pick.geometry.frame[:3, 2]
 
 
 def nearest_on(pick: Pick, origin: Array, point: Array) -> Array:
-    """The place nearest to a point on the element's plane or axis, were that laid through `origin`."""
+    """The projection of a point onto the element's plane or axis, shifted to pass through `origin`."""
     axis, arm = pick.geometry.frame[:3, 2], point - origin
     if pick.geometry.kind == "plane":
         return point - axis * (arm @ axis)
     return origin + axis * (arm @ axis) if pick.geometry.kind in ("line", "cylinder") else origin
 
 
-def _outline(picks: list[Pick]) -> Any:
+def _outline(picks: list[Pick]) -> Part.Shape:
     """The pieces of an element in the world, a flat face without its holes."""
     shape = placed_shape(*picks[0].holder)
     elements = [shape.getElement(pick.element) for pick in picks]
@@ -98,7 +98,7 @@ def _shares(pick: Pick, axes: Array) -> Vec:
 
 
 def _anchor(picks: list[Pick], axes: Array, shares: Vec) -> Array:
-    """The point that a tie follows. Unlike the centre of an area, no hole, notch or slot moves it."""
+    """The point that an attachment follows. Unlike the centroid, no hole, notch or slot moves it."""
     centre = centre_of(picks[0])
     if not _has_extent(picks[0]):
         return centre
@@ -108,19 +108,24 @@ def _anchor(picks: list[Pick], axes: Array, shares: Vec) -> Array:
 
 @dataclass(frozen=True)
 class AttachmentOffset(Record):
-    """How a point and a direction lie on their element, in the own axes of the object that was picked."""
+    """A point and a direction relative to their element, in the own axes of the picked object.
+
+    The names of the fields, and those of Signature, are keys in saved documents.
+    """
 
     noun = "pick"
     mark: Signature = declare(Nested(Signature), "The element.")
     axis: Vec = declare(Vector(), "The direction that the element had; zero if none.", ZERO)
     shares: Vec = declare(Vector(), "Where its middle lay in the box round it, from 0 to 1.", _MIDDLE)
     offset: Vec = declare(Vector("m"), "From the element's middle to the point.", ZERO)
-    direction: Vec = declare(Vector(), "The direction that is tied.", ZERO)
+    direction: Vec = declare(Vector(), "The direction that is attached.", ZERO)
 
 
 @dataclass(frozen=True)
 class Attachment:
-    root: Any  # None once it is deleted
+    """A link to an element, with the offset of a point and a direction from it."""
+
+    root: App.DocumentObject  # None once it is deleted
     subname: str  # as its link holds it
     local: AttachmentOffset
     gives_sizes: bool = False  # then a piece of the element, or a rim of another radius, will not do
@@ -129,7 +134,7 @@ class Attachment:
     def to(
         cls, structure: Structure, where: Selected, point: Any = None, direction: Any = None
     ) -> Attachment:
-        """Ties a point and a direction, which are in world axes, as they lie now."""
+        """Attaches a point and a direction, given in world axes, to a selection."""
         pick, mark = structure.pick(*where), signature_of_pick(structure, *where)
         into, axis = pick.frame[:3, :3].T, direction_of(pick)
         axes = into.T @ _axes_about(ZERO if axis is None else into @ axis)
@@ -144,11 +149,11 @@ class Attachment:
         return cls(*where, local)
 
     def where(self, structure: Structure) -> Selected:
-        """Raises BrokenReference if the element is lost."""
+        """The element's present selection. Raises BrokenReference if it is lost."""
         root, names = self._fragments(structure)
         return root, names[0]
 
-    def _fragments(self, structure: Structure) -> tuple[Any, list[str]]:
+    def _fragments(self, structure: Structure) -> tuple[App.DocumentObject, list[str]]:
         root, sought = self.root, (structure, self.root, self.subname, self.local.mark)
         names = [find_element(*sought)] if self.gives_sizes else find_fragments(*sought)
         while not names[0] and self.local.mark.is_on_part and (user := structure.user_of(root)):
@@ -156,6 +161,7 @@ class Attachment:
         return root, names
 
     def resolve(self, structure: Structure) -> AttachedPose:
+        """The point and the direction on the element as it is now."""
         root, names = self._fragments(structure)
         pick, *others = (structure.pick(root, name) for name in names)
         axes, before, axis = pick.frame[:3, :3], np.array(self.local.axis), direction_of(pick)
@@ -185,7 +191,7 @@ class Attachment:
 
 @dataclass(frozen=True, eq=False)
 class AttachedPose:
-    """What a tie gives now, in world axes."""
+    """The present values of an attachment, in world axes."""
 
     pick: Pick
     point: Array

@@ -29,12 +29,12 @@ _BY_PLACE = "@"  # in the origin of a face that has only its place to go by
 _COPY = re.compile(r";(_\d+|D)[0-9a-f]*;")
 
 
-def is_primitive(feature: Any) -> bool:
+def is_primitive(feature: App.DocumentObject) -> bool:
     return object_tree.is_a(feature, "Part::Primitive", "PartDesign::FeaturePrimitive")
 
 
 def naming_version() -> str:
-    """Each version of FreeCAD has its own origins."""
+    """The version of FreeCAD, since origins from different versions cannot be compared."""
     return ".".join(App.Version()[:2])
 
 
@@ -49,20 +49,20 @@ class ElementOrigins:
     A name changes when a feature starts or ceases to touch the element, but its origin does not.
     """
 
-    def __init__(self, holder: Any) -> None:
+    def __init__(self, holder: App.DocumentObject) -> None:
         self._holder, self._shape = holder, holder.Shape
         self._made: dict[str, str] = {}
-        self._shapes: dict[Any, Any] = {}
-        self._bases: dict[tuple[Any, str], Elements] = {}
-        self._holes: dict[Any, _Hole] = {}
+        self._shapes: dict[App.DocumentObject, Part.Shape] = {}
+        self._bases: dict[tuple[App.DocumentObject, str], Elements] = {}
+        self._holes: dict[App.DocumentObject, _Hole] = {}
 
     @property
     def has_bare_numbers(self) -> bool:
-        """Among the names that have been looked at."""
+        """Whether any element that was looked up had only an index, and no topological name."""
         return bool(self._shapes)
 
     def of(self, element: str) -> str:
-        """FreeCAD's own name would not do for an edge: it names the rim of a pocket anew at any edit."""
+        """An element's origin. An edge takes its faces', since FreeCAD renames a pocket's rim at any edit."""
         names = [element]
         if not element.startswith("Face") and self._shape.ElementMapSize:
             names = self.faces_at(element) or names
@@ -74,7 +74,7 @@ class ElementOrigins:
         faces = self._shape.ancestorsOfType(self._shape.getElement(element), Part.Face)
         return [f"Face{self._shape.findSubShape(face)[1]}" for face in faces]
 
-    def _first(self, holder: Any, element: str) -> str:
+    def _first(self, holder: App.DocumentObject, element: str) -> str:
         """The first feature in an element's history, and the element's name there."""
         source, name, copies = object_tree.own_property(holder, "Tip") or holder, element, ""
         with suppress(*shape_errors()):
@@ -91,8 +91,8 @@ class ElementOrigins:
             return origin + copies
         return f"{getattr(source, 'Name', source)}.{name}{copies}"
 
-    def _by_geometry(self, source: Any, name: str) -> str:
-        """Imported shapes only number their faces, in any order, as do fillets and holes in FreeCAD 1.0."""
+    def _by_geometry(self, source: App.DocumentObject, name: str) -> str:
+        """The origin of a face with only an index: an imported one, or a fillet or hole in FreeCAD 1.0."""
         if source not in self._shapes:
             self._shapes[source] = local_shape(source)
         if (geometry := geometry_of(self._shapes[source], name)) is None:
@@ -106,7 +106,7 @@ class ElementOrigins:
                 return self._first(base, before)
         return self._drilled(source, name) or f"{source.Name}{_BY_PLACE}{checksum(geometry)}"
 
-    def _drilled(self, source: Any, name: str) -> str:
+    def _drilled(self, source: App.DocumentObject, name: str) -> str:
         if getattr(source, "TypeId", "") != "PartDesign::Hole":
             return ""
         if source not in self._holes:
@@ -115,7 +115,7 @@ class ElementOrigins:
         return name and f"{source.Name}.{name}"
 
 
-def _copy_of(step: tuple[Any, str, list[str]]) -> str:
+def _copy_of(step: tuple[App.DocumentObject, str, list[str]]) -> str:
     """Which of a pattern's copies a step of a history makes. All copies of a Hole go back to one face."""
     feature, _, names = step
     if not (hasattr(feature, "TypeId") and object_tree.is_a(feature, "PartDesign::Transformed")):
@@ -129,7 +129,7 @@ class _Hole:
     FreeCAD 1.0 only counts them, and a file that it saved is to keep its picks in later versions.
     """
 
-    def __init__(self, hole: Any) -> None:
+    def __init__(self, hole: App.DocumentObject) -> None:
         self._shape, self._tool = local_shape(hole), hole.AddSubShape
         self._faces = dict(elements_of(self._shape, "Face", "cylinder", "cone", "plane"))
         self._names: dict[str, str] = {}

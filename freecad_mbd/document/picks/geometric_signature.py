@@ -1,4 +1,4 @@
-"""What a picked element was like, and finding it in an edited shape by its geometry alone."""
+"""The geometric signature of a picked element, and matching it in an edited shape by geometry alone."""
 
 from __future__ import annotations
 
@@ -6,16 +6,16 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ...model.parameters import Flag, Number, Point, Record, Several, Text, Vector, declare
-from ...spatial import Array, Vec
+from ...spatial import Array, Mask, Vec
 from ...spatial.vec3 import ZERO
 from ..geometry.brep import ELEMENT_LISTS, element_type, sub_shape
 from ..geometry.element_geometry import Geometry, are_parallel, shape_geometry
 from ..internal_units import metres
+from ..session import Part
 
 NEAR = 1e-7  # m
 SPLITTABLE = ("plane", "cylinder", "line")  # their pieces have other centres than the whole
@@ -65,7 +65,7 @@ class Signature(Record):
         return np.reshape(self.rivals[: len(self.rivals) // 4 * 4], (-1, 4))
 
 
-def signature_of(element: Any) -> Signature:
+def signature_of(element: Part.Shape) -> Signature:
     geometry = shape_geometry(element)
     return Signature(
         label="",
@@ -77,16 +77,16 @@ def signature_of(element: Any) -> Signature:
     )
 
 
-def counts_of(shape: Any) -> tuple[int, ...]:
+def counts_of(shape: Part.Shape) -> tuple[int, ...]:
     return tuple(0 if shape.isNull() else shape.countElement(kind) for kind in ELEMENT_LISTS)
 
 
-def geometry_of(shape: Any, element: str) -> Geometry | None:
+def geometry_of(shape: Part.Shape, element: str) -> Geometry | None:
     found = sub_shape(shape, element) if element and "?" not in element else None
     return None if found is None else shape_geometry(found)
 
 
-def elements_of(shape: Any, like: str, *kinds: str) -> Iterator[tuple[str, Geometry]]:
+def elements_of(shape: Part.Shape, like: str, *kinds: str) -> Iterator[tuple[str, Geometry]]:
     stem = element_type(like)
     for number, element in enumerate(getattr(shape, ELEMENT_LISTS.get(stem, "Faces")), start=1):
         if (geometry := shape_geometry(element)).kind in kinds:
@@ -114,15 +114,15 @@ def matches(geometry: Geometry, signature: Signature) -> bool:
     return bool(abs(place_of(geometry) - signature.place).max() < NEAR and is_parallel(geometry, signature))
 
 
-def offset_from(arms: Array, signature: Signature) -> Any:
-    """How far arms from the mark's centre lead off its plane or its axis."""
+def offset_from(arms: Array, signature: Signature) -> Array:
+    """The distance from the signature's plane, axis or centre of points at `arms` from its centre."""
     if signature.kind == "plane":
         return abs(arms @ signature.axis)
     return np.linalg.norm(arms if signature.kind == "sphere" else np.cross(arms, signature.axis), axis=-1)
 
 
-def shares_surface(places: Array, signature: Signature) -> Any:
-    """Which places of parallel elements are on the mark's plane, cylinder or line."""
+def shares_surface(places: Array, signature: Signature) -> Mask:
+    """Which places of parallel elements are on the signature's plane, cylinder or line."""
     return (offset_from(places[..., :3] - signature.centre, signature) < NEAR) & (
         abs(places[..., 3] - signature.radius) < NEAR
     )
@@ -133,7 +133,7 @@ def is_among(place: Array, places: Array) -> bool:
 
 
 def fragments(candidates: Elements, signature: Signature) -> Elements:
-    """What is on the mark's plane, cylinder or line, near to where it was, and is no rival left as it was."""
+    """The candidates on the signature's plane, cylinder or line near its place, but for unchanged rivals."""
     return {
         name: geometry
         for name, geometry in candidates.items()
@@ -146,7 +146,7 @@ def fragments(candidates: Elements, signature: Signature) -> Elements:
 
 
 def first_if_concentric(elements: Elements) -> str:
-    """The first of them, if they all have one centre, as the halves of a bore do."""
+    """The name of the first, if they all have one centre, as the halves of a bore do; else ""."""
     centres = [geometry.frame[:3, 3] for geometry in elements.values()]
     return next(iter(elements)) if centres and np.ptp(centres, axis=0).max() < NEAR else ""
 
@@ -161,7 +161,7 @@ def find_remnant(candidates: Elements, signature: Signature) -> str:
 
 
 def find_moved(candidates: Elements, signature: Signature) -> str:
-    """Where the element has gone in a shape that has only changed its sizes, if that is beyond doubt.
+    """The element's new name in a shape that has only changed its sizes; "" if that is ambiguous.
 
     What lies where a peer did is taken to be that peer.
     """
@@ -186,7 +186,7 @@ def find_moved(candidates: Elements, signature: Signature) -> str:
 
 
 def may_have_shifted(candidates: Elements, signature: Signature) -> bool:
-    """Whether what lies in the mark's place may be its neighbour, in a row that has moved along."""
+    """Whether the element at the signature's place may be its neighbour, in a row that has shifted."""
     before, now = (
         np.vstack([signature.place, signature.rival_places]),
         _parallel_places(candidates, signature)[1],
@@ -216,7 +216,7 @@ def _distinct(places: Array) -> Array:
 
 
 def _may_become(place: Array, signature: Signature) -> bool:
-    """A hole of another size, far away, may as well be a new one."""
+    """Whether the element can have moved to a place. A distant hole of another size may be a new one."""
     is_near = offset_from(place[:3] - signature.centre, signature) < _DIAMETERS_OFF * (
         place[3] + signature.radius
     )
@@ -224,7 +224,7 @@ def _may_become(place: Array, signature: Signature) -> bool:
 
 
 def _partner(left: Array, arrived: Array, signature: Signature) -> Array | None:
-    """Which of the new places belongs to the first of the old ones, the mark's."""
+    """The new place that corresponds to the first of the old ones, which is the signature's."""
     shifted = left + (arrived.mean(axis=0) - left.mean(axis=0))
     if all(is_among(place, arrived) for place in shifted):
         return shifted[0]

@@ -7,11 +7,12 @@ from typing import Any
 from ...errors import InputError
 from .. import object_tree
 from ..parts import Pick, Structure, referred_to_by
+from ..session import App
 
 # An object, and the sub-names of what was picked in it; none for all of it.
-Picked = tuple[Any, tuple[str, ...]]
+Picked = tuple["App.DocumentObject", tuple[str, ...]]
 # An object, and a sub-name from there such as "Link.Body.Face3".
-Selected = tuple[Any, str]
+Selected = tuple["App.DocumentObject", str]
 
 
 def as_pair(given: Any) -> tuple[Any, Any]:

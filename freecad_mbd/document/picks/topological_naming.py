@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import zlib
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from ..geometry.element_geometry import Geometry
 from ..internal_units import millimetres
 from ..mass_properties.part_solids import solids_of
 from ..parts import BrokenReference, Pick, Structure
+from ..session import App, Part
 from .feature_history import ElementOrigins, is_persistent, is_primitive, naming_version
 from .geometric_signature import (
     NEAR,
@@ -46,7 +46,7 @@ _MOST_ELEMENTS = 1000
 _MOST_PEERS = 200
 
 
-def signature_of_pick(structure: Structure, root: Any, subname: str) -> Signature:
+def signature_of_pick(structure: Structure, root: App.DocumentObject, subname: str) -> Signature:
     pick = structure.pick(root, subname)
     label = pick.name if pick.obj == getattr(pick.member, "obj", None) else pick.obj.Label
     if not is_element(pick):
@@ -78,17 +78,21 @@ def signature_of_pick(structure: Structure, root: Any, subname: str) -> Signatur
     )
 
 
-def find_element(structure: Structure, root: Any, linked: str, signature: Signature) -> str:
+def find_element(structure: Structure, root: App.DocumentObject, linked: str, signature: Signature) -> str:
     """The present sub-name of a pick. Raises BrokenReference if it is lost or cannot be told apart."""
     return _find(structure, root, linked, signature, is_place=False)[0]
 
 
-def find_fragments(structure: Structure, root: Any, linked: str, signature: Signature) -> list[str]:
+def find_fragments(
+    structure: Structure, root: App.DocumentObject, linked: str, signature: Signature
+) -> list[str]:
     """As `find_element`, for a pick that gives no size: all fragments, or the new rim of a chamfer."""
     return _find(structure, root, linked, signature, is_place=True)
 
 
-def _find(structure: Structure, root: Any, linked: str, signature: Signature, is_place: bool) -> list[str]:
+def _find(
+    structure: Structure, root: App.DocumentObject, linked: str, signature: Signature, is_place: bool
+) -> list[str]:
     if root is None:
         raise BrokenReference(f"{signature.title}, which was deleted. Pick it again.")
     if not signature.element:
@@ -109,7 +113,7 @@ def _find(structure: Structure, root: Any, linked: str, signature: Signature, is
     raise BrokenReference(f"{signature.title}, which is no longer there. Pick it again.")
 
 
-def keeps_its_number(feature: Any, body: Any, element: str) -> bool:
+def keeps_its_number(feature: App.DocumentObject, body: App.DocumentObject, element: str) -> bool:
     """Whether an element of an earlier feature, or what is left of it, has the same number in the Body."""
     before, now = geometry_of(feature.Shape, element), geometry_of(local_shape(body), element)
     if before is None or now is None or before.kind != now.kind:
@@ -126,7 +130,7 @@ def _path(subname: str) -> str:
     return "".join(f"{name}." for name in subname.split(".")[:-1] if not name.startswith(";"))
 
 
-def _shape(pick: Pick) -> Any:
+def _shape(pick: Pick) -> Part.Shape:
     return pick.feature.Shape if pick.feature else local_shape(pick.holder[0])
 
 
@@ -135,7 +139,7 @@ def _digest(origin: str) -> int:
 
 
 class _Search:
-    """Looks for a marked element in the shape as it is now. An empty name means that none is surely it."""
+    """Looks for a signature's element in the present shape. An empty name means no certain match."""
 
     def __init__(self, whole: Pick, linked: str, signature: Signature, is_remote: bool) -> None:
         self._holder, self._shape = whole.holder[0], _shape(whole)
@@ -164,7 +168,7 @@ class _Search:
 
     @cached_property
     def _same_origin(self) -> Elements:
-        """What has the mark's origin."""
+        """The candidates that have the signature's origin."""
         candidates = self._candidates if self._has_names else {}
         return {name: g for name, g in candidates.items() if self._origins.of(name) == self._signature.origin}
 
@@ -173,7 +177,7 @@ class _Search:
         return geometry if geometry and geometry.kind == self._signature.kind else None
 
     def _of_primitive(self) -> str:
-        """A primitive keeps its numbers when its sizes change."""
+        """The old name, if the shape is a primitive, which keeps its numbers when its sizes change."""
         is_plain, name = self._is_primitive and not self._has_names, self._signature.element
         return name if is_plain and self._is_resized and self._linked and self._of_kind(name) else ""
 
@@ -203,7 +207,7 @@ class _Search:
         return "" if not named or is_unsure or self._is_rival(named) else named
 
     def _is_rival(self, name: str) -> bool:
-        """Whether it has come from a rival. A flat face may have grown into one with that."""
+        """Whether an element descends from a rival. A flat face that has merged with one does not count."""
         signature = self._signature
         if not (self._is_traced and self._has_names) or self._origins.of(name) == signature.origin:
             return False
@@ -252,7 +256,7 @@ class _Search:
         )
 
     def _chamfered_rim(self) -> str:
-        """The circle in which a chamfer or a fillet meets the flat face that the marked rim was on."""
+        """The circle in which a chamfer or a fillet meets the flat face that the picked rim was on."""
         signature = self._signature
         if signature.kind != "circle":
             return ""
@@ -295,5 +299,5 @@ def _is_on_part(structure: Structure, pick: Pick) -> bool:
     )
 
 
-def _rounded(vertex: Any) -> tuple[float, ...]:
+def _rounded(vertex: Part.Vertex) -> tuple[float, ...]:
     return tuple(round(value, 5) for value in vertex.Point)

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
-from typing import Any
 
 from ...assembly.description import Drawing
 from ...errors import InputError, suggest
 from .. import object_tree
-from ..object_tree import is_document
+from ..object_tree import Assembly, is_document
 from ..parts import Member, Structure, referred_to_by, top_level
-from ..session import import_freecad, quiet
+from ..session import App, import_freecad, quiet
 from . import a2plus, assembly3, builtin
 from .description_builder import DescriptionBuilder
 from .subassemblies import source_assembly
@@ -24,18 +23,18 @@ __all__ = ["choose_assembly", "find_assemblies", "locate_part", "part_objects", 
 STEEL_DENSITY = 7850.0  # kg/m3
 
 
-def _is_builtin(obj: Any) -> bool:
+def _is_builtin(obj: App.DocumentObject) -> bool:
     return object_tree.is_a(obj, "Assembly::AssemblyObject")
 
 
-def _is_assembly4(obj: Any) -> bool:
+def _is_assembly4(obj: App.DocumentObject) -> bool:
     return obj.TypeId == "App::Part" and (
         obj.Type in ("Assembly", "Assembly4 Model")
         or any(hasattr(child, "AttachedTo") and hasattr(child, "AttachedBy") for child in obj.Group)
     )
 
 
-def find_assemblies(document: Any) -> list[Any]:
+def find_assemblies(document: App.Document) -> list[Assembly]:
     """The assemblies of a document. With none, its one container of parts, or else the document."""
     import_freecad()
     found = [
@@ -54,7 +53,7 @@ def find_assemblies(document: Any) -> list[Any]:
     return [container if len(parts) > 1 else document]
 
 
-def choose_assembly(document: Any, name: str | None = None) -> Any:
+def choose_assembly(document: App.Document, name: str | None = None) -> Assembly:
     """The assembly or container with that label or internal name, else the top-level one with most joints."""
     assemblies = find_assemblies(document)
     if name is None:
@@ -68,8 +67,8 @@ def choose_assembly(document: Any, name: str | None = None) -> Any:
     raise InputError(f"The document '{document.Label}' has no assembly '{name}'. {suggest(name, labels)}")
 
 
-def _outermost(assemblies: list[Any]) -> list[Any]:
-    inside: set[Any] = set()
+def _outermost(assemblies: list[Assembly]) -> list[Assembly]:
+    inside: set[App.DocumentObject] = set()
     if len(assemblies) > 1:
         waiting = [assembly for assembly in assemblies if not is_document(assembly)]
         while waiting:
@@ -81,21 +80,21 @@ def _outermost(assemblies: list[Any]) -> list[Any]:
     return [assembly for assembly in assemblies if assembly not in inside] or assemblies
 
 
-def _size(assembly: Any) -> tuple[int, int]:
+def _size(assembly: Assembly) -> tuple[int, int]:
     if is_document(assembly):
         return len(a2plus.constraints(assembly)), 0
     count = builtin.count_joints(assembly) if _is_builtin(assembly) else len(assembly3.constraints(assembly))
     return count, len(object_tree.children_of(assembly))
 
 
-def _chosen(document: Any, assembly: Any) -> Any:
+def _chosen(document: App.Document, assembly: Assembly) -> Assembly:
     import_freecad()
     return choose_assembly(document, assembly) if assembly is None or isinstance(assembly, str) else assembly
 
 
 def read_drawing(
-    document: Any,
-    assembly: Any = None,
+    document: App.Document,
+    assembly: Assembly | None = None,
     default_density: float = STEEL_DENSITY,
     overridden: Collection[str] = (),
 ) -> Drawing:
@@ -119,7 +118,7 @@ def read_drawing(
         return builder.finish(default_density, set(overridden))
 
 
-def _no_joints(assembly: Any) -> str:
+def _no_joints(assembly: Assembly) -> str:
     if _is_assembly4(assembly):
         reason = f"'{assembly.Label}' was made with Assembly4, which places parts but stores no joints."
     else:
@@ -127,12 +126,12 @@ def _no_joints(assembly: Any) -> str:
     return f"{reason} Its parts are offered as bodies: ground one and define the joints in a study."
 
 
-def part_objects(document: Any, assembly: Any = None) -> dict[str, Member]:
+def part_objects(document: App.Document, assembly: Assembly | None = None) -> dict[str, Member]:
     """For each part's alias, the object that moves, and the world transforms of it and of its parent."""
     return {member.alias: member for member in Structure(_chosen(document, assembly)).members.values()}
 
 
-def locate_part(assembly: Any, obj: Any, subname: str = "") -> str:
+def locate_part(assembly: Assembly, obj: App.DocumentObject, subname: str = "") -> str:
     """The alias of the part that holds a picked object, or GROUND for the assembly's own datums.
 
     For many picks, or for their geometry, make one `Structure(assembly)` and use its `pick`.

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 from ..internal_units import metres, radians
 from ..parts import BrokenReference, Pick, Structure
+from ..session import App
 from .addon_mates import Mate, element_pick, element_shape, fitted_geometry, unknown_type
 from .description_builder import DescriptionBuilder
 
@@ -30,7 +30,7 @@ _RELATIONS = {
 _PROPERTIES = frozenset({"Type", "Object1", "Object2", "SubElement1", "SubElement2"})
 
 
-def constraints(document: Any) -> list[Any]:
+def constraints(document: App.Document) -> list[App.DocumentObject]:
     """Each constraint once: A2plus lists a mirror copy of it under the second part."""
     return [
         obj
@@ -63,7 +63,7 @@ def read(builder: DescriptionBuilder) -> None:
         Mate(obj.Label, obj.Name, obj.Type, relation, first, second, _value(obj), locked).add_to(builder)
 
 
-def _value(obj: Any) -> float:
+def _value(obj: App.DocumentObject) -> float:
     if obj.Type == "angledPlanes":
         return radians(obj.angle)
     if obj.Type == "axisPlaneParallel":

@@ -9,15 +9,16 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
+from ...spatial import Array
 from ..geometry.brep import shape_errors
 from ..geometry.element_geometry import Geometry, frame_at, shape_geometry
 from ..internal_units import points_of
 from ..parts import Member, Pick
+from ..session import Part
 from .description_builder import DescriptionBuilder
 from .distance import angle_relation, apart
 
@@ -32,7 +33,7 @@ def element_pick(member: Member, geometry: Geometry) -> Pick:
     return Pick(member, member.frame, geometry.moved(member.frame), geometry.radius)
 
 
-def element_shape(member: Member, subname: str) -> Any:
+def element_shape(member: Member, subname: str) -> Part.Shape | None:
     """A face, edge or vertex in the part's own axes, or None if there is no such element."""
     try:
         shape = member.obj.getSubObject(subname, transform=False)
@@ -41,7 +42,7 @@ def element_shape(member: Member, subname: str) -> Any:
     return None if shape is None or shape.isNull() else shape
 
 
-def fitted_geometry(shape: Any) -> Geometry:
+def fitted_geometry(shape: Part.Shape) -> Geometry:
     """The element's geometry, recognising the simple forms that imports often store as splines."""
     geometry = shape_geometry(shape)
     with suppress(*shape_errors()):
@@ -56,7 +57,8 @@ def fitted_geometry(shape: Any) -> Geometry:
     return geometry
 
 
-def _fitted_curve(points: Any) -> Geometry | None:
+def _fitted_curve(points: Array) -> Geometry | None:
+    """The line or circle through points, by least squares; None if neither fits."""
     middle = points.mean(0)
     _, sizes, axes = np.linalg.svd(points - middle)
     if sizes[1] < _FIT * sizes[0]:
@@ -69,7 +71,7 @@ def _fitted_curve(points: Any) -> Geometry | None:
     return None
 
 
-def _fitted_axis(face: Any) -> Geometry | None:
+def _fitted_axis(face: Part.Face) -> Geometry | None:
     """Every normal of a surface of revolution meets its axis (direction d, moment m): (p x n).d + n.m = 0."""
     u0, u1, v0, v1 = face.ParameterRange
     grid = [(u, v) for u in np.linspace(u0, u1, 7)[1:-1] for v in np.linspace(v0, v1, 7)[1:-1]]

@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
+from ...spatial import Transform
 from .. import object_tree
 from ..geometry.element_geometry import Geometry
 from ..internal_units import frame_of, metres, placement_of, point_of, radians
+from ..object_tree import Assembly
 from ..parts import BrokenReference, Member, Pick, Structure
+from ..session import App, Part
 from .addon_mates import Mate, element_pick, element_shape, fitted_geometry, unknown_type
 from .description_builder import DescriptionBuilder
 
@@ -42,7 +44,7 @@ _TYPES = {
 }
 
 
-def constraints(assembly: Any) -> list[Any]:
+def constraints(assembly: Assembly) -> list[App.DocumentObject]:
     groups = object_tree.assembly3_groups(assembly)
     found = [obj for obj in groups[0].Group if hasattr(obj, "_ConstraintType")] if groups else []
     return [obj for obj in found if obj._ConstraintType not in _MEASUREMENTS]
@@ -78,7 +80,7 @@ def read(builder: DescriptionBuilder) -> None:
         builder.warn(f"No part is locked, so '{first_part.name}', the first to be constrained, is grounded.")
 
 
-def _check_type(obj: Any) -> None:
+def _check_type(obj: App.DocumentObject) -> None:
     number = obj._ConstraintType
     if number == _LOCKED:
         return
@@ -91,7 +93,7 @@ def _check_type(obj: Any) -> None:
         raise unknown_type(obj.Label, f"'{name}' projected onto a plane", "Disabled")
 
 
-def _lock(builder: DescriptionBuilder, obj: Any, picks: list[Pick]) -> None:
+def _lock(builder: DescriptionBuilder, obj: App.DocumentObject, picks: list[Pick]) -> None:
     """A locked vertex or straight edge still lets its part turn."""
     for index, pick in enumerate(picks):
         relation = {"point": "ball", "line": "revolute"}.get(pick.geometry.kind)
@@ -102,11 +104,11 @@ def _lock(builder: DescriptionBuilder, obj: Any, picks: list[Pick]) -> None:
             builder.grounded.add(pick.member)
 
 
-def _names(obj: Any, index: int, count: int) -> tuple[str, str]:
+def _names(obj: App.DocumentObject, index: int, count: int) -> tuple[str, str]:
     return (obj.Label, obj.Name) if count == 1 else (f"{obj.Label} ({index + 1})", f"{obj.Name}.{index + 1}")
 
 
-def _mates(obj: Any, picks: list[Pick]) -> list[Mate]:
+def _mates(obj: App.DocumentObject, picks: list[Pick]) -> list[Mate]:
     kind, relation, _ = _TYPES[obj._ConstraintType]
     if relation in ("point_plane", "point_line"):  # the plane or line is second, among the points
         pairs = [(picks[1], pick) for pick in (picks[0], *picks[2:])]
@@ -120,7 +122,7 @@ def _mates(obj: Any, picks: list[Pick]) -> list[Mate]:
     ]
 
 
-def _with_values(obj: Any, mate: Mate) -> Mate:
+def _with_values(obj: App.DocumentObject, mate: Mate) -> Mate:
     def length(name: str) -> float:
         return metres(getattr(obj, name, 0.0))
 
@@ -155,12 +157,12 @@ def _gap(mate: Mate) -> float:
     return float(np.linalg.norm(mate.first.geometry.frame[:3, 3] - mate.second.geometry.frame[:3, 3]))
 
 
-def _moved(pick: Pick, offset: Any) -> Pick:
+def _moved(pick: Pick, offset: Transform) -> Pick:
     """The pick, displaced in its element's own axes."""
     return replace(pick, geometry=replace(pick.geometry, frame=pick.geometry.frame @ offset))
 
 
-def _pick(structure: Structure, link: Any) -> Pick:
+def _pick(structure: Structure, link: App.DocumentObject) -> Pick:
     """Follow an element link to its element, and that to the geometry of a part."""
     element = object_tree.direct_link(link)
     reference = object_tree.own_property(element, "LinkedObject") if element else None
@@ -181,7 +183,7 @@ def _pick(structure: Structure, link: Any) -> Pick:
     return _moved(pick, frame_of(element.Offset) @ frame_of(link.Offset))
 
 
-def _cached_pick(structure: Structure, member: Member, element: Any) -> Pick:
+def _cached_pick(structure: Structure, member: Member, element: Part.Shape) -> Pick:
     """An element keeps a copy of its geometry, in the assembly's axes and with its offset applied."""
     shape = _one_element(element.Shape)
     if shape is None:
@@ -193,14 +195,14 @@ def _cached_pick(structure: Structure, member: Member, element: Any) -> Pick:
     return element_pick(member, _geometry(local))
 
 
-def _one_element(shape: Any) -> Any:
+def _one_element(shape: Part.Shape) -> Part.Shape | None:
     if shape is None or shape.isNull():
         return None
     elements = shape.Faces or shape.Edges or shape.Vertexes
     return elements[0] if len(elements) == 1 else None
 
 
-def _geometry(shape: Any) -> Geometry:
+def _geometry(shape: Part.Shape) -> Geometry:
     """The frame that Assembly3 gives an element: a flat face's is at the middle of its bounding box."""
     geometry = fitted_geometry(shape)
     frame = geometry.frame.copy()

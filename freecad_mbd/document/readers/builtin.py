@@ -16,6 +16,7 @@ from .. import object_tree
 from ..geometry.element_geometry import are_parallel
 from ..internal_units import frame_of, metres, radians
 from ..joint_ends import reference_of, stored_placement
+from ..object_tree import Assembly
 from ..parts import BrokenReference, Member, Pick, Structure
 from ..session import App
 from .description_builder import DescriptionBuilder, whole
@@ -41,24 +42,24 @@ _RELATIONS = {
 }
 
 
-def entries(assembly: Any) -> list[Any]:
+def entries(assembly: Assembly) -> list[App.DocumentObject]:
     """The joints, grounds and rigid groups of an assembly or of a flexible sub-assembly."""
     groups = [obj for obj in assembly.Group if obj.TypeId == "Assembly::JointGroup"]
     return object_tree.without_folders(groups)
 
 
-def joints(assembly: Any) -> list[Any]:
+def joints(assembly: Assembly) -> list[App.DocumentObject]:
     return [obj for obj in entries(assembly) if hasattr(obj, "JointType")]
 
 
-def count_joints(assembly: Any) -> int:
-    """Its own joints, and those of its flexible sub-assemblies."""
+def count_joints(assembly: Assembly) -> int:
+    """The number of its joints, with those of its flexible sub-assemblies."""
     return len(joints(assembly)) + sum(
         count_joints(obj) for obj in object_tree.children_of(assembly) if object_tree.is_flexible(obj)
     )
 
 
-def _is_off(joint: Any) -> bool:
+def _is_off(joint: App.DocumentObject) -> bool:
     return bool(getattr(joint, "Suppressed", False)) or not getattr(joint, "Activated", True)
 
 
@@ -66,7 +67,7 @@ def _is_off(joint: Any) -> bool:
 class _Joint:
     """A joint whose references are resolved."""
 
-    obj: Any
+    obj: App.DocumentObject
     label: str
     alias: str
     picks: tuple[Pick, Pick]
@@ -85,7 +86,7 @@ class _Reader:
         self._builder = builder
         self._structure = builder.structure
         self._joints: list[_Joint] = []
-        self._sources: dict[Any, Structure] = {}
+        self._sources: dict[App.DocumentObject, Structure] = {}
         self._zeroed = ZeroedLengths()
         self._recovered: list[str] = []
 
@@ -121,7 +122,7 @@ class _Reader:
             members += [member for member in structure.members.values() if _is_locked(member.obj)]
         return members
 
-    def _anchors(self, structure: Structure, obj: Any) -> list[Member]:
+    def _anchors(self, structure: Structure, obj: App.DocumentObject) -> list[Member]:
         """The parts that grounding an object holds: of a flexible sub-assembly, its own grounded ones."""
         is_flexible = obj in structure.branches and object_tree.is_flexible(obj)
         if is_flexible and (instance := self._instance(structure, obj)):
@@ -131,7 +132,7 @@ class _Reader:
                 return []  # the joints of the part that is lacking report it
         return structure.members_of(obj)
 
-    def _instance(self, structure: Structure, link: Any) -> Instance | None:
+    def _instance(self, structure: Structure, link: App.DocumentObject) -> Instance | None:
         source = source_assembly(link)
         if source is None:
             return None
@@ -139,7 +140,7 @@ class _Reader:
             self._sources[source] = Structure(source)
         return Instance(structure, link, self._sources[source])
 
-    def _sub_assembly(self, link: Any) -> None:
+    def _sub_assembly(self, link: App.DocumentObject) -> None:
         instance = self._instance(self._structure, link)
         copies = joints(link)
         if instance is None:  # its file is missing: the copies at least name what is lost
@@ -148,7 +149,7 @@ class _Reader:
             return
         anchor = next(iter(self._grounded(instance.source)), None)
 
-        def pick(obj: Any, subname: str) -> Pick:
+        def pick(obj: App.DocumentObject, subname: str) -> Pick:
             return instance.carry(instance.source.pick(obj, subname), anchor)
 
         originals = joints(instance.source.assembly)
@@ -192,7 +193,13 @@ class _Reader:
                 picks = whole(members[0]), whole(member)
                 self._builder.add(label, alias, "Rigid group", "fixed", picks, (member.frame, member.frame))
 
-    def _resolve(self, joint: Any, label: str, alias: str, pick: Callable[[Any, str], Pick]) -> None:
+    def _resolve(
+        self,
+        joint: App.DocumentObject,
+        label: str,
+        alias: str,
+        pick: Callable[[App.DocumentObject, str], Pick],
+    ) -> None:
         if _is_off(joint):
             self._builder.switched_off(label)
             return
@@ -211,7 +218,7 @@ class _Reader:
         self._joints.append(_Joint(joint, label, alias, (first, second), frames))
 
     def _put_racks_first(self) -> None:
-        """The rack is the side that slides along its frame's z; the pinion turns about its own."""
+        """Order each rack and pinion with the rack first: the side that slides along its frame's z."""
         racks = [joint for joint in self._joints if joint.obj.JointType == "RackPinion"]
         if not racks:
             return
@@ -277,13 +284,15 @@ class _Reader:
         return metres(saved)
 
 
-def _angle(joint: Any) -> float:
-    """Before Distance became a length, it also held the angle."""
+def _angle(joint: App.DocumentObject) -> float:
+    """The angle of an Angle joint in rad. FreeCAD 1.0 keeps it in Distance."""
     in_distance = isinstance(joint.Distance, float) or not hasattr(joint, "Angle")
     return radians(joint.Distance if in_distance else joint.Angle)
 
 
-def _limits(joint: Any, quantity: str, value: Callable[[str], float]) -> tuple[float | None, float | None]:
+def _limits(
+    joint: App.DocumentObject, quantity: str, value: Callable[[str], float]
+) -> tuple[float | None, float | None]:
     least, most = (
         value(name) if getattr(joint, f"Enable{name}", False) else None
         for name in (f"{quantity}Min", f"{quantity}Max")
@@ -293,7 +302,7 @@ def _limits(joint: Any, quantity: str, value: Callable[[str], float]) -> tuple[f
     return least, most
 
 
-def _reference(joint: Any, side: str) -> tuple[Any, str]:
+def _reference(joint: App.DocumentObject, side: str) -> tuple[App.DocumentObject, str]:
     """The object and sub-name of one end, in any of the forms that FreeCAD has saved them in."""
     reference = reference_of(joint, side)
     if reference[0] is not None:
@@ -310,7 +319,7 @@ def _reference(joint: Any, side: str) -> tuple[Any, str]:
     raise BrokenReference(f"no {which} part: it was deleted or never picked. Pick one, or delete the joint.")
 
 
-def _path_to(obj: Any, name: str) -> str | None:
+def _path_to(obj: App.DocumentObject, name: str) -> str | None:
     if obj.Name == name:
         return ""
     for child in object_tree.children_of(obj.getLinkedObject(True)):
@@ -319,12 +328,12 @@ def _path_to(obj: Any, name: str) -> str | None:
     return None
 
 
-def _grounds_by_lock(document: Any) -> bool:
-    """After 1.1 a locked Placement is what grounds a part. Until then it meant nothing to the solver."""
+def _grounds_by_lock(document: App.Document) -> bool:
+    """Whether a read-only Placement grounds a part, as it does after FreeCAD 1.1."""
     versions = ".".join(App.Version()[:2]), document.getProgramVersion()
     return any(tuple(map(int, re.findall(r"\d+", version)[:2])) > (1, 1) for version in versions)
 
 
-def _is_locked(obj: Any) -> bool:
+def _is_locked(obj: App.DocumentObject) -> bool:
     names = [name for name in ("Placement", "LinkPlacement") if name in obj.PropertiesList]
     return any("ReadOnly" in obj.getPropertyStatus(name) for name in names)

@@ -1,4 +1,4 @@
-"""What the readers of all workbenches share: a Drawing under construction."""
+"""Builds the description of an assembly from the constraints that any workbench's reader adds."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a distance or an angle holds: it depends on its value, and on the pairing of geometry."""
+"""The relation that a distance or an angle imposes, by its value and by the kinds of geometry."""
 
 from __future__ import annotations
 
@@ -49,13 +49,13 @@ def distance_relation(first: str, second: str, distance: float, radii: float) ->
 
 
 def apart(relation: str, distance: float) -> tuple[str, float]:
-    """A relation that holds things apart has no sign, and at zero it becomes a stricter one."""
+    """The relation and unsigned value of a distance. At zero it becomes a stricter relation."""
     if abs(distance) >= _NO_DISTANCE:
         return relation, abs(distance)
     return {"point_distance": "ball", "axis_distance": "cylindrical"}.get(relation, relation), 0.0
 
 
 def angle_relation(angle: float) -> tuple[str, float]:
-    """An angle between two axes has no sign, and at 0 or half a turn it makes them parallel."""
+    """The relation and unsigned value of an angle. At 0 or half a turn the axes are parallel."""
     angle = abs(math.remainder(angle, math.tau))
     return ("angle", angle) if _NO_ANGLE < angle < math.pi - _NO_ANGLE else ("parallel", 0.0)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import zipfile
 import zlib
-from typing import Any
 from xml.etree import ElementTree
+
+from ..session import App
 
 _LENGTHS = ("Distance", "Distance2", "LengthMin", "LengthMax")
 _ANY_NEGATIVE = re.compile(rb'type="App::PropertyFloat"[^>]*>\s*<Float value="-')
@@ -16,7 +17,7 @@ class ZeroedLengths:
     def __init__(self) -> None:
         self._files: dict[str, dict[tuple[str, str], float]] = {}
 
-    def saved_value(self, joint: Any, name: str) -> float | None:
+    def saved_value(self, joint: App.DocumentObject, name: str) -> float | None:
         """The length in mm that the joint's file holds, if the open document has lost it."""
         value, file = getattr(joint, name), joint.Document.FileName
         if isinstance(value, float) or value.Value != 0 or not file:

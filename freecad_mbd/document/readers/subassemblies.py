@@ -11,13 +11,15 @@ from typing import Any
 
 import numpy as np
 
+from ...spatial import Transform
 from .. import object_tree
 from ..parts import BrokenReference, Member, Pick, Structure
+from ..session import App
 
-Path = tuple[Any, ...]
+Path = tuple["App.DocumentObject | int", ...]
 
 
-def _lineage(obj: Any) -> Iterator[Any]:
+def _lineage(obj: App.DocumentObject) -> Iterator[App.DocumentObject]:
     """The object, what it links, what that links, and so on."""
     seen = set()
     while obj is not None and obj not in seen:
@@ -26,11 +28,11 @@ def _lineage(obj: Any) -> Iterator[Any]:
         obj = object_tree.direct_link(obj)
 
 
-def source_assembly(link: Any) -> Any:
+def source_assembly(link: App.DocumentObject) -> App.DocumentObject | None:
     return next((obj for obj in _lineage(link) if object_tree.is_a(obj, "Assembly::AssemblyObject")), None)
 
 
-def _originals(copies: list[Any], source: Any) -> list[Any]:
+def _originals(copies: list[App.DocumentObject], source: Any) -> list[App.DocumentObject]:
     """For each copy, the source's object that it stands for, or itself if there is none."""
     held = object_tree.children_of(source) if source else []
     members = set(held)
@@ -49,9 +51,11 @@ def _originals(copies: list[Any], source: Any) -> list[Any]:
     return found
 
 
-def _paths(structure: Structure, branch: Any, start: Path = ()) -> Iterator[tuple[Path, Any]]:
+def _paths(
+    structure: Structure, branch: App.DocumentObject, start: Path = ()
+) -> Iterator[tuple[Path, App.DocumentObject]]:
     """The parts and branches below a branch, each with a path that is the same in every copy of it."""
-    steps: list[Any]
+    steps: list[App.DocumentObject | int]
     if branch is structure.assembly:
         children = steps = structure.children
     elif object_tree.is_flexible(branch):
@@ -69,7 +73,7 @@ def _paths(structure: Structure, branch: Any, start: Path = ()) -> Iterator[tupl
 class Instance:
     """One flexible use of an assembly: it carries picks in the source over to this use's parts."""
 
-    def __init__(self, structure: Structure, link: Any, source: Structure) -> None:
+    def __init__(self, structure: Structure, link: App.DocumentObject, source: Structure) -> None:
         self.link = link
         self.source = source
         self._structure = structure
@@ -77,7 +81,7 @@ class Instance:
         self._originals = dict(_paths(source, source.assembly))
         self._paths = {obj: path for path, obj in self._originals.items()}
 
-    def copy_of(self, original: Member) -> tuple[Member, Any]:
+    def copy_of(self, original: Member) -> tuple[Member, Transform]:
         """The part that moves in place of a source's part, and the transform from there to here."""
         path = self._paths[original.obj]
         for length in range(len(path), 0, -1):  # what is flexible there may be rigid here
@@ -91,7 +95,7 @@ class Instance:
         )
 
     def carry(self, pick: Pick, anchor: Member | None) -> Pick:
-        """`anchor` is a part grounded in the source: the source's origin and datums move with it."""
+        """A pick in the source, on this use's parts. The source's origin and datums move with `anchor`."""
         original = pick.member or anchor
         if original is None:
             member, transform = None, self._structure.frames[self.link] @ np.linalg.inv(self.source.frame)

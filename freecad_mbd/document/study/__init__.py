@@ -21,6 +21,7 @@ from ...model.parameters import BodyName, Element, Flag, Record, parameters
 from ...spatial.vec3 import ZERO
 from ..measuring.picked_contacts import contact_values
 from ..messages import described
+from ..object_tree import Assembly
 from ..objects import links
 from ..objects.catalogue import (
     BODY_SETTINGS,
@@ -38,6 +39,7 @@ from ..objects.pick_fields import AttachedField
 from ..objects.proxy import new_object, writing
 from ..objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 from ..objects.sheets import linked_table
+from ..session import App
 from ..staleness import bring_up_to_date
 from . import result_storage
 from .assembly_motions import simulation_settings
@@ -75,7 +77,9 @@ __all__ = [
 ]
 
 
-def create_study(document: Any, assembly: Any = None, *, label: str = "", **settings: Any) -> Any:
+def create_study(
+    document: App.Document, assembly: Assembly | None = None, *, label: str = "", **settings: Any
+) -> App.DocumentObject:
     """A new study of an assembly, which is the document's main one unless it is given.
 
     `settings` are those of `set_study`. The end time and step start as the assembly's own simulation's.
@@ -91,14 +95,21 @@ def create_study(document: Any, assembly: Any = None, *, label: str = "", **sett
     return study
 
 
-def set_study(study: Any, **settings: Any) -> None:
+def set_study(study: App.DocumentObject, **settings: Any) -> None:
     """Change any of the settings that a study has, such as end_time, gravity or impact_law."""
     checked = StudySettings.from_json(settings)
     with editing(require_study(study)):
         type_of(study).fields.write_values(study, {key: getattr(checked, key) for key in settings}, Context())
 
 
-def set_body(study: Any, parts: Any, *, into: Any = None, at: Any = None, **settings: Any) -> Any:
+def set_body(
+    study: App.DocumentObject,
+    parts: Any,
+    *,
+    into: App.DocumentObject | None = None,
+    at: Any = None,
+    **settings: Any,
+) -> App.DocumentObject:
     """Give settings to one part, or to each of a list. Returns their object, which a second call changes.
 
     The settings are mass, density, com, inertia, massless, velocity, angular_velocity and support
@@ -130,7 +141,7 @@ def set_body(study: Any, parts: Any, *, into: Any = None, at: Any = None, **sett
     return obj
 
 
-def merge_parts(study: Any, name: str, parts: Any, **settings: Any) -> Any:
+def merge_parts(study: App.DocumentObject, name: str, parts: Any, **settings: Any) -> App.DocumentObject:
     """Make several parts one body of that name. `settings` are those of `set_body`."""
     Element(name)
     obj = set_body(study, parts, **settings, merge=True)
@@ -138,7 +149,9 @@ def merge_parts(study: Any, name: str, parts: Any, **settings: Any) -> Any:
     return obj
 
 
-def set_joint(study: Any, joints: Any, *, into: Any = None, **settings: Any) -> Any:
+def set_joint(
+    study: App.DocumentObject, joints: Any, *, into: App.DocumentObject | None = None, **settings: Any
+) -> App.DocumentObject:
     """Give settings to one joint, or to each of a list. Returns their object, which a second call changes.
 
     The settings are friction, drive, limits, switch and initial_velocity, as a model's Joint takes them.
@@ -162,7 +175,9 @@ def set_joint(study: Any, joints: Any, *, into: Any = None, **settings: Any) -> 
     return obj
 
 
-def add(study: Any, record: Element, replaces: Any = (), *, at: Any = None) -> Any:
+def add(
+    study: App.DocumentObject, record: Element, replaces: Any = (), *, at: Any = None
+) -> App.DocumentObject:
     """Add a model's joint, force, path drive, contact or probe to a study, and return its new object.
 
     A joint may stand in for one or several of the assembly's, which `replaces` gives.
@@ -178,7 +193,9 @@ def add(study: Any, record: Element, replaces: Any = (), *, at: Any = None) -> A
     return obj
 
 
-def change(study: Any, obj: Any, record: Element, replaces: Any = (), *, at: Any = None) -> None:
+def change(
+    study: App.DocumentObject, obj: App.DocumentObject, record: Element, replaces: Any = (), *, at: Any = None
+) -> None:
     """Give an object that `add` made the name and the values of another record of its type.
 
     The points and directions that stay where they are keep their picks, unless `at` gives others; `at=()`
@@ -196,7 +213,7 @@ def change(study: Any, obj: Any, record: Element, replaces: Any = (), *, at: Any
         obj.Label = record.name or obj.Label
 
 
-def pick_again(study: Any, obj: Any, pick: Any) -> None:
+def pick_again(study: App.DocumentObject, obj: App.DocumentObject, pick: Any) -> None:
     """Give an object a vertex, an edge or a face in place of the first one that it has lost.
 
     Its points keep their offsets from the element, and its directions their sense.
@@ -214,7 +231,12 @@ def pick_again(study: Any, obj: Any, pick: Any) -> None:
 
 
 def _attachment_plan(
-    scene: DrawnScene, record: Record, marker: str, at: Any, obj: Any = None, carriers: tuple[Any, ...] = ()
+    scene: DrawnScene,
+    record: Record,
+    marker: str,
+    at: Any,
+    obj: App.DocumentObject | None = None,
+    carriers: tuple[App.DocumentObject, ...] = (),
 ) -> AttachmentPlan | None:
     """None for a record that is traced."""
     fields = object_type(marker).fields
@@ -233,7 +255,9 @@ def _attachment_plan(
     return plan
 
 
-def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[str, list[Any]]:
+def _checked_record(
+    scene: DrawnScene, record: Element, replaces: Any
+) -> tuple[str, list[App.DocumentObject]]:
     """The record's marker, and the joints that it replaces."""
     marker = next((m for m, kind in records().items() if type(record) is kind and m != STUDY), None)
     if marker is None or not isinstance(record, Element):
@@ -248,7 +272,11 @@ def _checked_record(scene: DrawnScene, record: Element, replaces: Any) -> tuple[
 
 
 def _write_record(
-    obj: Any, record: Element, scene: DrawnScene, replaced: list[Any], plan: AttachmentPlan | None
+    obj: App.DocumentObject,
+    record: Element,
+    scene: DrawnScene,
+    replaced: list[App.DocumentObject],
+    plan: AttachmentPlan | None,
 ) -> None:
     with _naming(record):
         type_of(obj).fields.write(obj, record.replace(**plan.values) if plan else record, Context(scene))
@@ -258,7 +286,9 @@ def _write_record(
         links.set_links(obj, "Replaces", replaced)
 
 
-def contact_between(study: Any, name: str, first: Any, second: Any, **settings: Any) -> Contact:
+def contact_between(
+    study: App.DocumentObject, name: str, first: Any, second: Any, **settings: Any
+) -> Contact:
     """The contact that two picks stand for, to be given to `add`. Their order does not matter.
 
     A pick is a whole part, or a pair such as (part, "Face3"). `settings` are friction, restitution and
@@ -275,13 +305,13 @@ def contact_between(study: Any, name: str, first: Any, second: Any, **settings: 
     return Contact.from_json(values | settings | {"name": name})
 
 
-def store_repairs(study: Any, repairs: Iterable[Repair]) -> None:
+def store_repairs(study: App.DocumentObject, repairs: Iterable[Repair]) -> None:
     """Add repairs to those that the study applies whenever it is read."""
     stored = type_of(require_study(study)).fields.read_values(study, Context(), ["repairs"])["repairs"]
     set_study(study, repairs=list(dict.fromkeys(StudySettings(repairs=(*stored, *repairs)).repairs)))
 
 
-def store_result(study: Any, result: Result | PathLike, model: Model | None = None) -> None:
+def store_result(study: App.DocumentObject, result: Result | PathLike, model: Model | None = None) -> None:
     """Keep a Result, or the file that it was saved to, in the document.
 
     It is current for as long as the study gives the model that it was solved for. A result knows that model,
@@ -293,19 +323,19 @@ def store_result(study: Any, result: Result | PathLike, model: Model | None = No
         result_storage.write_result(require_study(study), result, model, edition=0)
 
 
-def stored_result_path(study: Any) -> Path | None:
+def stored_result_path(study: App.DocumentObject) -> Path | None:
     """The stored result's file, which is read-only and lasts while the document is open."""
     return result_storage.result_path(require_study(study))
 
 
-def stored_result(study: Any) -> Result | None:
+def stored_result(study: App.DocumentObject) -> Result | None:
     from ...results.result import Result
 
     path = stored_result_path(study)
     return None if path is None else Result.load(path)
 
 
-def result_is_current(study: Any, model: Model | None = None) -> bool:
+def result_is_current(study: App.DocumentObject, model: Model | None = None) -> bool:
     """Whether this version solved the stored result, and the study still gives the model that was solved."""
     if stored_result_path(study) is None:
         return False
@@ -315,11 +345,11 @@ def result_is_current(study: Any, model: Model | None = None) -> bool:
         return False
 
 
-def clear_result(study: Any) -> None:
+def clear_result(study: App.DocumentObject) -> None:
     result_storage.remove_result(require_study(study))
 
 
-def _scene(study: Any) -> DrawnScene:
+def _scene(study: App.DocumentObject) -> DrawnScene:
     scene = scene_of(require_study(study))
     bring_up_to_date(scene.assembly, study)
     return scene
@@ -330,7 +360,7 @@ def _naming(record: Record) -> AbstractContextManager[None]:
     return prefixed(str(record.error("")).rstrip())
 
 
-def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:
+def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[App.DocumentObject]:
     noun = "part" if is_body else "joint"
     targets = []
     for item in given if isinstance(given, list | tuple) else [given]:
@@ -347,7 +377,7 @@ def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[Any]:
     return list(dict.fromkeys(targets))
 
 
-def _child(study: Any, obj: Any, marker: str) -> Any:
+def _child(study: App.DocumentObject, obj: App.DocumentObject, marker: str) -> App.DocumentObject:
     if marker_of(obj) != marker or obj not in children(study):
         raise InputError(
             f"{described(obj)} is not a {marker} of '{study.Label}'. Give one, or add a new one."
@@ -355,7 +385,9 @@ def _child(study: Any, obj: Any, marker: str) -> Any:
     return obj
 
 
-def _settings_object(study: Any, marker: str, link: str, targets: list[Any], given: Any) -> Any:
+def _settings_object(
+    study: App.DocumentObject, marker: str, link: str, targets: list[App.DocumentObject], given: Any
+) -> App.DocumentObject | None:
     """The given object, else the one that holds the settings of exactly these parts or joints, if any."""
     if given is not None:
         return _child(study, given, marker)
@@ -364,8 +396,13 @@ def _settings_object(study: Any, marker: str, link: str, targets: list[Any], giv
 
 
 def _write_settings(
-    study: Any, obj: Any, marker: str, targets: list[Any], values: Mapping[str, Any], context: Context
-) -> Any:
+    study: App.DocumentObject,
+    obj: App.DocumentObject,
+    marker: str,
+    targets: list[App.DocumentObject],
+    values: Mapping[str, Any],
+    context: Context,
+) -> App.DocumentObject:
     others = f" and {len(targets) - 1} more" if len(targets) > 1 else ""
     label = f"Settings of {targets[0].Label}{others}"
     with editing(obj) if obj else new_child(study, marker, label) as obj:

@@ -14,7 +14,8 @@ from ...model import Drive
 from ...model.joints import Joint
 from ...model.laws import from_freecad_formula
 from ...model.parameters import GROUND
-from ..object_tree import is_document
+from ..object_tree import Assembly, is_document
+from ..session import App
 from .context import StudyReader
 from .joint_settings import one_or_several
 
@@ -22,7 +23,7 @@ from .joint_settings import one_or_several
 _FREEDOMS = {"Angular": ("turn", "rad"), "Linear": ("slide", "m")}
 
 
-def simulations(assembly: Any) -> list[Any]:
+def simulations(assembly: Assembly) -> list[App.DocumentObject]:
     """Those with a motion. They are known by their properties, since headless they have no proxies."""
     if is_document(assembly):
         return []
@@ -36,26 +37,26 @@ def simulations(assembly: Any) -> list[Any]:
     ]
 
 
-def _motions(simulation: Any) -> list[Any]:
+def _motions(simulation: App.DocumentObject) -> list[App.DocumentObject]:
     return [obj for obj in getattr(simulation, "Group", ()) if _has_formula(obj)]
 
 
-def _has_formula(obj: Any) -> bool:
+def _has_formula(obj: App.DocumentObject) -> bool:
     """FreeCAD skips a motion whose formula is empty."""
     return hasattr(obj, "MotionType") and bool(obj.Formula.strip())
 
 
-def _joint_of(motion: Any) -> Any:
+def _joint_of(motion: App.DocumentObject) -> App.DocumentObject | None:
     return motion.Joint[0] if motion.Joint else None
 
 
-def _owner(simulation: Any) -> Any:
+def _owner(simulation: App.DocumentObject) -> App.DocumentObject | None:
     """FreeCAD 1.0 drops the group that holds simulations, which leaves only their joints to go by."""
     joints = filter(None, map(_joint_of, _motions(simulation)))
     return next((joint.getParentGeoFeatureGroup() for joint in joints), None)
 
 
-def simulation_settings(assembly: Any) -> dict[str, Any]:
+def simulation_settings(assembly: Assembly) -> dict[str, Any]:
     """The end time and step of the assembly's first simulation, whose start becomes time zero."""
     for simulation in simulations(assembly)[:1]:
         times = {
@@ -97,7 +98,7 @@ def import_motions(reader: StudyReader, drawing: Drawing) -> None:
 
 
 def _drive(
-    reader: StudyReader, motion: Any, start: float, joint: Joint, constraint: DrawnConstraint
+    reader: StudyReader, motion: App.DocumentObject, start: float, joint: Joint, constraint: DrawnConstraint
 ) -> Drive:
     freedom, unit = _FREEDOMS[motion.MotionType]
     if freedom not in joint.coordinates:

@@ -1,4 +1,4 @@
-"""Tying a record that is added to a study to its picks, and mending picks that are lost."""
+"""Attaching a record that is added to a study to its picks, and replacing picks that are lost."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import numpy as np
 from ...errors import InputError, suggest
 from ...model.contacts import Contact
 from ...model.parameters import GROUND, BodyName, parameters
+from ...spatial import Array
 from ..geometry.brep import ELEMENT_LISTS, element_type
 from ..geometry.element_geometry import are_parallel
 from ..object_tree import is_object
@@ -31,6 +32,7 @@ from ..picks.attachments import (
     nearest_on,
 )
 from ..picks.selection import Selected, as_pair, selected
+from ..session import App
 from .joint_closure import RELATIONS
 from .scene import DrawnScene
 
@@ -55,9 +57,9 @@ def given_pick(scene: DrawnScene, given: Any) -> Selected:
 
 
 class AttachmentPlan:
-    """The ties that a record's values are to have. Making this checks them, and changes nothing.
+    """The attachments that a record's values are to have. Making it checks them, and changes nothing.
 
-    `obj` is the object that is being changed, if any: what the values leave in place keeps its picks.
+    `obj` is the object that is being changed, if any: values that stay as they are keep their picks.
     """
 
     def __init__(
@@ -66,8 +68,8 @@ class AttachmentPlan:
         fields: AttachedField,
         values: Mapping[str, Any],
         at: Any,
-        obj: Any = None,
-        carriers: tuple[Any, ...] = (),
+        obj: App.DocumentObject | None = None,
+        carriers: tuple[App.DocumentObject, ...] = (),
     ) -> None:
         self._scene, self._fields, self._structure = scene, fields, scene.posed
         self.values = dict(values)
@@ -87,7 +89,7 @@ class AttachmentPlan:
             self._measure()
         self._attach()
 
-    def write(self, obj: Any) -> None:
+    def write(self, obj: App.DocumentObject) -> None:
         """Call this after writing `values`."""
         for key in self._fields.link_names:
             self._fields.set_attachment(obj, key, self._attachments.get(key))
@@ -96,7 +98,7 @@ class AttachmentPlan:
 
     # What is given.
 
-    def _remembered(self, body: Any) -> dict[str, Selected]:
+    def _remembered(self, body: object) -> dict[str, Selected]:
         if isinstance(body, MeasuredBody) and body.other == self.values.get("other"):
             with suppress(ReferenceError):  # its document has been closed
                 if body.picks[0][0].Document == self._scene.study.Document:
@@ -129,7 +131,7 @@ class AttachmentPlan:
                     self._picks[key] = end
         self._fill_in()
 
-    def _is_element_name(self, text: Any) -> bool:
+    def _is_element_name(self, text: object) -> bool:
         """Whether the second of two items is a name such as "Face3", and not a part."""
         if isinstance(text, str):
             with suppress(InputError):
@@ -156,7 +158,7 @@ class AttachmentPlan:
         return [second, first] if is_swapped else [first, second]
 
     def _take_joint(self, ends: list[Selected | None]) -> None:
-        """Each end gives what it carries. One with a true centre gives a joint's only point."""
+        """Attach each value to the pick on its body. A joint's only point prefers a pick with a centre."""
         picks = [end and self._structure.pick(*end) for end in ends]
         for key, attachable in self._fields.attachables.items():
             order = [attachable.field.carrier, 1 - attachable.field.carrier]
@@ -173,7 +175,7 @@ class AttachmentPlan:
                     self._picks[MATE] = ends[1 - side]
 
     def _is_meant(self, key: str, where: Selected) -> bool:
-        """A vector in world axes, such as a weight, has nothing to do with the face that it acts on."""
+        """Whether a pick applies to a value. It does not to a vector in world axes, such as a weight."""
         attachable = self._fields.attachables[key]
         if attachable.get(self.values) is None:
             return False
@@ -183,7 +185,7 @@ class AttachmentPlan:
         )
 
     def _fill_in(self) -> None:
-        """A point that is left at the origin, away from its pick, is the pick's centre."""
+        """Move a point that was left at the origin, away from its pick, to the pick's centre."""
         filled = []
         for key, attachable in self._fields.attachables.items():
             if (
@@ -207,7 +209,7 @@ class AttachmentPlan:
 
     # What is kept.
 
-    def _keep(self, obj: Any, context: Context) -> None:
+    def _keep(self, obj: App.DocumentObject, context: Context) -> None:
         fields, old = self._fields, self._fields.attachments(obj)
         given, unchanged = set(self._picks), set()
         with suppress(links.Missing):
@@ -229,7 +231,7 @@ class AttachmentPlan:
             if key != MATE or self._picks.get("point"):
                 with suppress(BrokenReference):
                     self._picks[key] = old[key].where(self._structure)
-        # The two parts of a joint may be drawn apart, which its ties know and its values do not.
+        # The two parts of a joint may be drawn apart, which its attachments know and its values do not.
         if unchanged >= old.keys() & {"point", "axis"} and MATE in old.keys() - given and MATE in self._picks:
             self._attachments |= {key: old[key] for key in ("point", MATE) if key in old}
 
@@ -239,10 +241,10 @@ class AttachmentPlan:
             return self._side_of(where) is not None or GROUND in self._bodies
         return False
 
-    # The ties.
+    # The attachments.
 
     def _measure(self) -> None:
-        """What a contact has as it is measured is measured again; the rest of it is tied like any point."""
+        """Mark a contact's values that equal their measurements as measured. The rest are attached."""
         fields = self._fields
         attachments = {
             side: Attachment.to(self._structure, where) for side in SIDES if (where := self._picks[side])
@@ -281,7 +283,7 @@ class AttachmentPlan:
         if is_mated and (lead := self._picks.get("point")) and MATE not in self._attachments:
             self._attach_mate(lead, np.array(self.values["point"]), axis)
 
-    def _attach_mate(self, lead: Selected, point: Any, axis: Any) -> None:
+    def _attach_mate(self, lead: Selected, point: Array, axis: Any) -> None:
         side, mate = self._side_of(lead), self._picks.get(MATE)
         other = None if side is None else self._scene.object_named(self._bodies[1 - side], True)
         if MATE not in self._picks and other is not None:  # the pin for the hole, if the other part has one
@@ -305,7 +307,7 @@ def _is_along(pick: Pick | None, direction: Any) -> bool:
     return axis is not None and are_parallel(axis, direction)
 
 
-def _is_at(pick: Pick, point: Any) -> bool:
+def _is_at(pick: Pick, point: Array) -> bool:
     """Whether a point lies at an element's centre, on its axis or in its plane."""
     centre = centre_of(pick)
     arm = point - nearest_on(pick, centre, point)
@@ -314,7 +316,7 @@ def _is_at(pick: Pick, point: Any) -> bool:
     return bool(np.linalg.norm(arm) < ON_ELEMENT)
 
 
-def _misfit(lead: Pick, mate: Pick) -> Any:
+def _misfit(lead: Pick, mate: Pick) -> Array:
     """From one centre to the other, across their axes: how far a hole is drawn from its pin."""
     if not {lead.geometry.kind, mate.geometry.kind} <= set(HAVE_A_CENTRE):
         return np.zeros(3)
@@ -328,7 +330,7 @@ def _misfit(lead: Pick, mate: Pick) -> Any:
 # Lost picks.
 
 
-def lost_picks(scene: Scene, obj: Any) -> dict[str, list[str]]:
+def lost_picks(scene: Scene, obj: App.DocumentObject) -> dict[str, list[str]]:
     """The title of each element that an object has lost, and the names of the picks that were on it."""
     fields = type_of(obj).fields
     lost: dict[str, list[str]] = {}
@@ -341,8 +343,10 @@ def lost_picks(scene: Scene, obj: Any) -> dict[str, list[str]]:
     return lost
 
 
-def reattached(scene: DrawnScene, obj: Any, keys: Iterable[str], given: Any) -> dict[str, Attachment]:
-    """The ties of these picks on another element, which must serve as the lost one did."""
+def reattached(
+    scene: DrawnScene, obj: App.DocumentObject, keys: Iterable[str], given: Any
+) -> dict[str, Attachment]:
+    """These picks' attachments on another element, which must serve as the lost one did."""
     fields, structure = type_of(obj).fields, scene.posed
     assert isinstance(fields, AttachedField)
     where, old = given_pick(scene, given), fields.attachments(obj)

@@ -20,18 +20,19 @@ from ..objects.catalogue import BODY_SETTINGS, type_of
 from ..objects.fields import Context
 from ..objects.settings import BodySettings
 from ..parts import Member
+from ..session import App
 from .context import Override, StudyReader, resolve_overrides
 
 _WEIGHTS = ("massless", "mass", "density")
 
 
 class BodyOverrides:
-    """What a study says about parts."""
+    """A study's settings for parts."""
 
     def __init__(self, reader: StudyReader, masses: Mapping[str, float] | None = None) -> None:
         self._reader = reader
         self._single: dict[Member, BodySettings] = {}
-        self._merged: list[tuple[Any, list[Member], BodySettings]] = []
+        self._merged: list[tuple[App.DocumentObject, list[Member], BodySettings]] = []
         self.freed: set[str] = set()  # the names of bodies that move even without a joint
         self.members: dict[str, list[Member]] = {}  # the parts of each body, once applied
 
@@ -52,7 +53,7 @@ class BodyOverrides:
             self._set_mass(name, mass)
 
     def _set_mass(self, name: str, mass: float) -> None:
-        """In place of whatever weighs the part or merged body with that label or internal name."""
+        """Override the mass of the part or merged body with that label or internal name."""
         weight = {"mass": mass, "density": None, "massless": False}
         for index, (obj, group, settings) in enumerate(self._merged):
             if name in (obj.Label, obj.Name):
@@ -64,7 +65,7 @@ class BodyOverrides:
             raise InputError(f"There is no part '{name}' to give a mass. {suggest(name, known)}")
         self._single[known[name]] = self._single.get(known[name], BodySettings()).replace(**weight)
 
-    def _read(self, obj: Any, member: Member) -> BodySettings:
+    def _read(self, obj: App.DocumentObject, member: Member) -> BodySettings:
         return type_of(obj).fields.read(obj, Context(self._reader.scene, carriers=(member.obj,)))
 
     @property
@@ -156,7 +157,7 @@ def require_weighed(drawing: Drawing, moving: Collection[str]) -> None:
 
 
 def _overridden(settings: BodySettings) -> dict[str, Any]:
-    """What differs from the defaults. The three ways to give a mass are one claim."""
+    """The settings that differ from their defaults. The three ways to give a mass count as one."""
     values = {
         key: getattr(settings, key)
         for key, parameter in parameters(BodySettings).items()
@@ -176,7 +177,7 @@ def _weighed(calculator: MassCalculator, members: list[tuple[Member, float | Non
     return [calculator.mass_of_union(placed).body(first.name, first.alias, origin)]
 
 
-def _united(obj: Any, parts: list[Part]) -> Part:
+def _united(obj: App.DocumentObject, parts: list[Part]) -> Part:
     bodies = [part.body for part in parts]
     if moving := [body.name for body in bodies if any(body.velocity) or any(body.angular_velocity)]:
         raise InputError(

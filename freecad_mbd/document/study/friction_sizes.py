@@ -163,7 +163,10 @@ class FrictionSizes:
         return self._sized(joint, "radii", radius=radius)
 
     def _centred(self, joint: Any, offset: Vec, on_first: bool) -> Any:
-        """A plane rubs at its point in its second body. Moving either changes what its x and y mean."""
+        """A planar joint with its point, where friction acts, moved to the patch's centroid if that is safe.
+
+        Moving the point or swapping the bodies changes what the joint's x and y mean.
+        """
         starts = joint.initial_velocity is not None
         if starts or (joint.drives.keys() | joint.stops.keys()) - {"turn"} or joint.name in self._loaded:
             self._reader.warnings.append(
@@ -186,7 +189,7 @@ class FrictionSizes:
         return {self._scene.joint(t).name for t in targets if t is not None and self._scene.has_joint(t)}
 
     def _reversed(self, joint: Any, what: str) -> Any:
-        """Reversing the axis too keeps the signs of its position and its efforts about and along that."""
+        """The joint with its bodies swapped and its axis reversed, which keeps its channels' signs."""
         self._reader.warnings.append(
             f"The {what} of '{joint.name}' travels with '{joint.bodies[0]}', so the joint's force and "
             "moment are those on that body."
@@ -209,7 +212,7 @@ class FrictionSizes:
         return self._overlaps.setdefault(joint.name, found)
 
     def _with_length(self, joint: Any) -> Any:
-        """A guide is centred on the joint's point and fixed in its second body, so both may change."""
+        """The joint with its engaged length. Its point moves to the middle, in the shorter body."""
         found = self._overlap(joint)
         if found is None:
             self._lacking[_NO_LENGTH].append(joint.name)
@@ -220,7 +223,7 @@ class FrictionSizes:
         return self._sized(joint, "lengths", length=found.high - found.low)
 
     def _with_thrust_radius(self, joint: Any) -> Any:
-        """Each way, thrust rubs on the shoulder that bears it, or else at the pin's radius."""
+        """The joint with a thrust radius each way: that of the shoulder, or else the pin's."""
         friction = joint.friction
         shoulders: list[float | None] = [None, None]
         if joint.type == "revolute":

@@ -1,10 +1,9 @@
-"""Keeping the parts of a study's own joint together, when edits take apart the two elements that it holds."""
+"""Closes a study's own joints again when edits have moved their two picked elements apart."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from ..objects.fields import Context
 from ..objects.pick_fields import MATE, AttachedField, as_lost_pick
 from ..parts import Member
 from ..picks.attachments import nearest_on
+from ..session import App
 from .context import StudyReader
 from .scene import DrawnScene
 
@@ -39,7 +39,7 @@ RELATIONS = {
 _CLOSED = 1e-9  # m or rad
 
 
-def study_constraint(scene: DrawnScene, obj: Any) -> DrawnConstraint:
+def study_constraint(scene: DrawnScene, obj: App.DocumentObject) -> DrawnConstraint:
     """A study's joint in a scene's pose. Its two frames differ only by what would have to be closed."""
     fields = type_of(obj).fields
     assert isinstance(fields, AttachedField)
@@ -123,7 +123,7 @@ def moved_drawing(drawing: Drawing, moves: Mapping[str, Transform]) -> Drawing:
 
 
 def _partly(constraint: DrawnConstraint, share: float) -> DrawnConstraint:
-    """The constraint with a share of its gap."""
+    """The constraint with a fraction of its gap."""
     first, second = constraint.frames
     turn, shift = rotation_vector(second @ inverse(first)), second[:3, 3] - first[:3, 3]
     between = displacement(share * turn, first[:3, 3], share * shift) @ first

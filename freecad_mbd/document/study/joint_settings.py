@@ -14,6 +14,7 @@ from ..objects.fields import Context
 from ..objects.links import Missing
 from ..objects.settings import JOINT_SETTINGS
 from ..parts import Member
+from ..session import App
 from .context import Override, StudyReader, resolve_overrides
 
 _PER_FREEDOM = {"drive": "drives", "limits": "stops"}
@@ -24,7 +25,7 @@ class StudyJoints:
 
     def __init__(self, reader: StudyReader) -> None:
         self._reader = reader
-        self._replaces: dict[Any, list[str]] = {}
+        self._replaces: dict[App.DocumentObject, list[str]] = {}
         self.parts: set[Member] = set()  # those that the joints hold
         for obj in reader.objects("Joint"):
             with reader.about(obj):
@@ -112,7 +113,7 @@ def _forget_limits(joint: Joint, warnings: list[str]) -> None:
     warnings[:] = [text for text in warnings if not (text.startswith(starts) and text.endswith("its limit."))]
 
 
-def _on_drawn_freedom(setting: Any, joint: Joint, target: Any) -> Any:
+def _on_drawn_freedom(setting: Any, joint: Joint, target: App.DocumentObject) -> Any:
     """A drive or limit of a hinge or a slider keeps its meaning when a repair frees a second direction."""
     freedom = {"Revolute": "turn", "Slider": "slide"}.get(getattr(target, "JointType", ""))
     if (
@@ -129,7 +130,7 @@ def one_or_several(values: list[Any]) -> Any:
 
 
 def _overridden(joint: Joint) -> dict[Any, Any]:
-    """The settings that a joint has. Each freedom's drive, and its limits, are a claim of their own."""
+    """The settings that a joint has. Each freedom's drive, and its limits, count separately."""
     overridden: dict[Any, Any] = {}
     for key in JOINT_SETTINGS:
         if key in _PER_FREEDOM:
@@ -141,8 +142,8 @@ def _overridden(joint: Joint) -> dict[Any, Any]:
     return overridden
 
 
-def _report_unused(reader: StudyReader, obj: Any, target: Any) -> None:
-    """Friction in a joint that is not there changes nothing, but a drive that is lost changes the answer."""
+def _report_unused(reader: StudyReader, obj: App.DocumentObject, target: App.DocumentObject) -> None:
+    """Settings of an absent joint are a warning, or a fault if a drive is lost with them."""
     try:
         reader.scene.joint(target)
     except Missing as problem:

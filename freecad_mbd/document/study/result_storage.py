@@ -21,6 +21,7 @@ from ...model.parameters import Direction, Record, Several, parameters
 from ...spatial import Transform
 from ..objects.properties import add_property, included_file, remove_properties
 from ..objects.proxy import writing
+from ..session import App
 
 # Raise this in a release that gives other results for the same model. Format 1 noted none.
 SOLVER_EDITION = 2
@@ -51,7 +52,7 @@ def solved_model(result: Any) -> Model | None:
 
 
 def write_result(
-    study: Any,
+    study: App.DocumentObject,
     result: Any,
     model: Model | None,
     poses: Mapping[str, Transform] | None = None,
@@ -79,15 +80,15 @@ def write_result(
         setattr(study, _POSES, json.dumps({alias: pose.tolist() for alias, pose in (poses or {}).items()}))
 
 
-def remove_result(study: Any) -> None:
+def remove_result(study: App.DocumentObject) -> None:
     remove_properties(study, _PROPERTIES)
 
 
-def result_path(study: Any) -> Path | None:
+def result_path(study: App.DocumentObject) -> Path | None:
     return included_file(study, _FILE)
 
 
-def result_model(study: Any) -> Model | None:
+def result_model(study: App.DocumentObject) -> Model | None:
     """The model that the stored result was solved for."""
     try:
         return model_from_json(json.loads(getattr(study, _MODEL, "")))
@@ -95,7 +96,7 @@ def result_model(study: Any) -> Model | None:
         return None
 
 
-def result_poses(study: Any) -> dict[str, Transform]:
+def result_poses(study: App.DocumentObject) -> dict[str, Transform]:
     """The poses that were stored with the result, if any."""
     try:
         poses = json.loads(getattr(study, _POSES, "{}"))
@@ -104,17 +105,17 @@ def result_poses(study: Any) -> dict[str, Transform]:
         return {}
 
 
-def is_from_other_solver(study: Any) -> bool:
+def is_from_other_solver(study: App.DocumentObject) -> bool:
     return getattr(study, _EDITION, 0) != SOLVER_EDITION
 
 
-def result_belongs_to(study: Any, model: Model) -> bool:
+def result_belongs_to(study: App.DocumentObject, model: Model) -> bool:
     stored = result_model(study)
     return stored is not None and not is_from_other_solver(study) and are_equivalent(stored, model)
 
 
 def are_equivalent(stored: Model, model: Model) -> bool:
-    """Saving a document rounds its numbers, so models are compared with a tolerance and not by a hash."""
+    """Whether two models give the same results. Saving rounds numbers, so a hash would not do."""
     names = (name for name in parameters(Model) if name not in _NO_EFFECT_ON_RESULTS)
     return all(are_close(getattr(stored, name), getattr(model, name)) for name in names)
 
@@ -136,7 +137,7 @@ def are_close(a: Any, b: Any, noise: float = 0.0) -> bool:
 
 
 def _noise(kind: Any) -> float:
-    """Places and angles that should be zero come out of a pose as round-off; other values do not."""
+    """The absolute tolerance of a parameter: lengths and angles that should be zero carry round-off."""
     kind = kind.kind if isinstance(kind, Several) else kind
     is_geometric = isinstance(kind, Direction) or getattr(kind, "unit", "") in ("m", "rad", "rad or m")
     return _GEOMETRIC_NOISE if is_geometric else 0.0

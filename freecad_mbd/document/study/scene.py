@@ -17,19 +17,21 @@ from ...model.parameters import GROUND
 from ...spatial import Transform, Vec
 from .. import object_tree
 from ..measuring.outlines import Tracing, trace
+from ..object_tree import Assembly
 from ..objects.catalogue import children, marker_of
 from ..objects.links import Missing
 from ..parts import BrokenReference, Member, PosedStructure, Structure
 from ..picks.selection import Picked
+from ..session import App
 
 
 class DrawnScene:
     """The design as it is drawn. Scripts' names are resolved against this when a study is written."""
 
-    def __init__(self, study: Any, assembly: Any) -> None:
+    def __init__(self, study: App.DocumentObject, assembly: Assembly) -> None:
         self.study = study
         self.assembly = assembly
-        self.tracings: dict[Any, Tracing] = {}  # of the saved objects that have been read
+        self.tracings: dict[App.DocumentObject, Tracing] = {}  # of the saved objects that have been read
 
     @cached_property
     def structure(self) -> Structure:
@@ -40,15 +42,15 @@ class DrawnScene:
         """Resolves picks in this scene's pose."""
         return PosedStructure(self.structure, self.move_of)
 
-    def members(self, obj: Any) -> list[Member]:
+    def members(self, obj: App.DocumentObject) -> list[Member]:
         if members := self.structure.members_of(obj):
             return members
         raise Missing(f"refers to '{obj.Label}', which is not a part of '{self.assembly.Label}'")
 
-    def member(self, obj: Any) -> Member:
+    def member(self, obj: App.DocumentObject) -> Member:
         return self.members(obj)[0]
 
-    def frame(self, part: Any) -> Transform:
+    def frame(self, part: App.DocumentObject) -> Transform:
         if part is None:
             return np.eye(4)
         member = self.member(part)
@@ -58,21 +60,21 @@ class DrawnScene:
         return self.move_of(member) @ member.frame
 
     def move_of(self, member: Member | None) -> Transform:
-        """What takes a part from where it is drawn to where this scene has it."""
+        """The displacement of a part from its drawn pose to its pose in this scene."""
         return np.eye(4)
 
     def trace(self, kind: str, picks: tuple[Picked, Picked], likely: Sequence[Vec]) -> Tracing:
         return trace(kind, self.structure, picks, likely, self.move_of)
 
-    def name_of(self, target: Any, is_body: bool) -> str:
+    def name_of(self, target: App.DocumentObject, is_body: bool) -> str:
         if not is_body:
             return target.Label
         return GROUND if target is None else self.member(target).name
 
-    def joint(self, target: Any) -> Joint | None:
+    def joint(self, target: App.DocumentObject) -> Joint | None:
         return None
 
-    def object_named(self, name: str, is_body: bool) -> Any:
+    def object_named(self, name: str, is_body: bool) -> App.DocumentObject:
         if is_body and name == GROUND:
             return None
         known = self._parts() if is_body else self.joint_objects()
@@ -86,11 +88,11 @@ class DrawnScene:
         merged = {label: parts[0] for label, parts in self.merged_bodies() if parts}
         return {m.alias: m.obj for m in members} | {m.name: m.obj for m in members} | merged
 
-    def merged_bodies(self) -> list[tuple[str, list[Any]]]:
+    def merged_bodies(self) -> list[tuple[str, list[App.DocumentObject]]]:
         """The name and the parts of each body that the study merges."""
         return [(obj.Label, obj.Parts) for obj in children(self.study) if getattr(obj, "Merge", False)]
 
-    def merged_with(self, member: Member | None) -> list[Any]:
+    def merged_with(self, member: Member | None) -> list[App.DocumentObject]:
         """The parts of the merged body that a part belongs to, if any."""
         return next((parts for _, parts in self.merged_bodies() if member and member.obj in parts), [])
 
@@ -102,7 +104,7 @@ class DrawnScene:
         return {obj.Name: obj for obj in joints} | {obj.Label: obj for obj in joints}
 
 
-def is_drawn_joint(obj: Any) -> bool:
+def is_drawn_joint(obj: App.DocumentObject) -> bool:
     """Whether this is a joint of the Assembly workbench, or a constraint of A2plus or Assembly3."""
     marks = ("JointType", "SubElement1", "_ConstraintType")
     return not object_tree.is_link(obj) and any(hasattr(obj, mark) for mark in marks)
@@ -111,7 +113,7 @@ def is_drawn_joint(obj: Any) -> bool:
 class ModelScene(DrawnScene):
     """The design at time zero, filled in step by step while a study is read."""
 
-    def __init__(self, study: Any, assembly: Any) -> None:
+    def __init__(self, study: App.DocumentObject, assembly: Assembly) -> None:
         super().__init__(study, assembly)
         self.body_names: dict[str, str] = {}  # by the alias of each part that moves
         self._moves: dict[str, Transform] = {}
@@ -121,7 +123,7 @@ class ModelScene(DrawnScene):
     def move_of(self, member: Member | None) -> Transform:
         return self.move_of_body(self.body_names.get(member.alias) if member else None)
 
-    def name_of(self, target: Any, is_body: bool) -> str:
+    def name_of(self, target: App.DocumentObject, is_body: bool) -> str:
         if not is_body:
             return self.joint(target).name
         if target is None:
@@ -138,7 +140,7 @@ class ModelScene(DrawnScene):
                 self._moves[body.name] = body.closing_transform
 
     def move_of_body(self, name: str | None) -> Transform:
-        """What took a body from its drawn pose to the one in which its joints are closed."""
+        """The displacement of a body from its drawn pose to the one in which its joints are closed."""
         return self._moves.get(name or GROUND, np.eye(4))
 
     def add_drawn_joints(self, assembled: Assembled) -> None:
@@ -153,10 +155,10 @@ class ModelScene(DrawnScene):
         self.joints[joint.name] = joint
         self.joint_names |= dict.fromkeys([joint.alias, *stands_for], joint.name)
 
-    def has_joint(self, target: Any) -> bool:
+    def has_joint(self, target: App.DocumentObject) -> bool:
         return target.Name in self.joint_names
 
-    def joint(self, target: Any) -> Joint:
+    def joint(self, target: App.DocumentObject) -> Joint:
         if not self.has_joint(target):
             raise Missing(
                 f"refers to '{target.Label}', which is not a working joint of the model: it is suppressed, "

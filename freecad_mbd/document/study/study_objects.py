@@ -4,28 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from ...errors import InputError, quoted
 from .. import object_tree
 from ..messages import described
-from ..object_tree import document_of
+from ..object_tree import Assembly, document_of
 from ..objects import links
 from ..objects.catalogue import STUDY, marker_of, type_of
 from ..objects.proxy import new_object, restore_object, writing
 from ..readers import choose_assembly
+from ..session import App
 from .scene import DrawnScene
 
 
-def is_study(obj: Any) -> bool:
+def is_study(obj: App.DocumentObject) -> bool:
     return marker_of(obj) == STUDY
 
 
-def studies(document: Any) -> list[Any]:
+def studies(document: App.Document) -> list[App.DocumentObject]:
     return [obj for obj in document.Objects if is_study(obj)]
 
 
-def assembly_of(document: Any, assembly: Any = None, study: Any = None) -> Any:
+def assembly_of(
+    document: App.Document, assembly: Assembly | None = None, study: App.DocumentObject | None = None
+) -> Assembly:
     """The assembly given as an object or by name, else the study's, else the document's main one."""
     if assembly is None and study is not None:
         if lost := links.lost_labels(study, "Assembly"):
@@ -44,7 +46,7 @@ def assembly_of(document: Any, assembly: Any = None, study: Any = None) -> Any:
     return assembly
 
 
-def require_study(study: Any) -> Any:
+def require_study(study: App.DocumentObject) -> App.DocumentObject:
     """The study, migrated to the present format. Raises InputError for anything else."""
     if not is_study(study):
         raise InputError(f"{described(study)} is not a study. Make one with create_study.")
@@ -52,12 +54,12 @@ def require_study(study: Any) -> Any:
     return study
 
 
-def scene_of(study: Any) -> DrawnScene:
+def scene_of(study: App.DocumentObject) -> DrawnScene:
     return DrawnScene(study, assembly_of(study.Document, None, study))
 
 
 @contextmanager
-def editing(obj: Any) -> Iterator[Any]:
+def editing(obj: App.DocumentObject) -> Iterator[App.DocumentObject]:
     restore_object(obj)
     with writing():
         type_of(obj).declare(obj)
@@ -66,7 +68,7 @@ def editing(obj: Any) -> Iterator[Any]:
 
 
 @contextmanager
-def new_child(study: Any, marker: str, label: str) -> Iterator[Any]:
+def new_child(study: App.DocumentObject, marker: str, label: str) -> Iterator[App.DocumentObject]:
     """A new object, which is removed again if it cannot be filled in."""
     obj = new_object(study.Document, marker, label)
     try:

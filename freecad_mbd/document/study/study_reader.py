@@ -21,13 +21,14 @@ from ...spatial.vec3 import norm
 from ...units.formatting import format_quantity
 from ..integrity import check_placements
 from ..messages import retitled
-from ..object_tree import document_of
+from ..object_tree import Assembly, document_of
 from ..objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)
 from ..objects.catalogue import type_of
 from ..objects.fields import Context
 from ..objects.settings import StudySettings
 from ..parts import Member
 from ..readers import read_drawing
+from ..session import App
 from ..staleness import bring_up_to_date
 from ..versions import opened_to_read
 from .assembly_motions import import_motions, simulation_settings
@@ -44,14 +45,14 @@ class Reading:
     """A Model, and how it relates to the open document that it was read from."""
 
     model: Model
-    study: Any  # None where a plain assembly was read
-    assembly: Any  # an assembly, a container of parts, or the document
+    study: App.DocumentObject  # None where a plain assembly was read
+    assembly: Assembly  # an assembly, a container of parts, or the document
     members: dict[str, list[Member]]  # the parts of each of the model's bodies
     misfits: list[Misfit]  # the loops that cannot close, with the repairs that are offered
     repairs: list[Repair]  # those applied
     joint_names: dict[str, str]  # the model's joint that each object became, by its internal name
 
-    def closing_moves(self) -> dict[Any, Transform]:
+    def closing_moves(self) -> dict[App.DocumentObject, Transform]:
         """For each moving part's object, the displacement from its drawn pose that closes the joints."""
         bodies = self.model.bodies
         return {m.obj: body.closing_transform for body in bodies for m in self.members[body.name]}
@@ -68,8 +69,8 @@ def load_document(source: Any, *choices: Any, **options: Any) -> Model:
 @np.errstate(invalid="ignore", over="ignore")  # each record refuses such numbers by name
 def read_study(
     source: Any,
-    study: Any = None,
-    assembly: Any = None,
+    study: App.DocumentObject | None = None,
+    assembly: Assembly | None = None,
     repair: bool = False,
     friction: float | None = None,
     density: float | None = None,
@@ -137,7 +138,7 @@ def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -
 
 
 def _with_outlines_separated(model: Model, reader: StudyReader) -> Model:
-    """The assembly leaves a follower where it is when its cam grows, so outlines that overlap are parted."""
+    """Moves apart outlines that overlap, as when a cam has grown, and puts followers on their cams."""
     separations = {obj.Name: tracing.separation for obj, tracing in reader.scene.tracings.items()}
     pairs = {
         contact.name: pair.replace(name=f"{contact.name} (parting)", bodies=(contact.body, contact.other))
@@ -186,7 +187,7 @@ def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
     return tuple(elements)
 
 
-def _settings(study: Any, assembly: Any) -> StudySettings:
+def _settings(study: App.DocumentObject, assembly: Assembly) -> StudySettings:
     if study is None:
         return StudySettings(**simulation_settings(assembly))
     fields = type_of(study).fields
@@ -194,7 +195,9 @@ def _settings(study: Any, assembly: Any) -> StudySettings:
         return fields.read(study, Context())
 
 
-def _chosen(source: Any, study: Any, assembly: Any) -> tuple[Any, Any]:
+def _chosen(
+    source: Any, study: App.DocumentObject, assembly: Assembly
+) -> tuple[App.DocumentObject | None, Assembly]:
     """The study, or None, and the assembly that are meant."""
     try:
         document = document_of(source)
@@ -224,11 +227,11 @@ def _chosen(source: Any, study: Any, assembly: Any) -> tuple[Any, Any]:
     return study, own
 
 
-def _is_about(study: Any, assembly: Any) -> bool:
+def _is_about(study: App.DocumentObject, assembly: Assembly) -> bool:
     return not links.lost_labels(study, "Assembly") and assembly_of(study.Document, None, study) == assembly
 
 
-def _study_named(document: Any, study: Any) -> Any:
+def _study_named(document: App.Document, study: App.DocumentObject) -> App.DocumentObject:
     found = studies(document)
     known = {obj.Name: obj for obj in found} | {obj.Label: obj for obj in reversed(found)}
     chosen = known.get(study) if isinstance(study, str) else study

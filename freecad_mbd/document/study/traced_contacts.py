@@ -10,17 +10,20 @@ from ...errors import InputError, prefixed
 from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...model.parameters import Direction
-from ...spatial import Vec
+from ...spatial import Array, Vec
 from ..measuring.outlines import CAM, POINT_ON_CURVE, PROFILE
 from ..objects.curve_fields import traced_values
 from ..parts import referred_to_by
 from ..picks.selection import Picked, picked, resolved
+from ..session import App
 from .scene import DrawnScene
 from .study_objects import is_study, scene_of
 from .study_reader import Reading, read_study
 
 
-def profiles_between(study: Any, name: str, first: Any, second: Any, **settings: Any) -> Contact:
+def profiles_between(
+    study: App.DocumentObject, name: str, first: Any, second: Any, **settings: Any
+) -> Contact:
     """The contact between two parts' own outlines, to be given to `add`.
 
     A pick is a whole part, a sketch, or a pair such as (part, "Face3"). `settings` are friction,
@@ -29,7 +32,7 @@ def profiles_between(study: Any, name: str, first: Any, second: Any, **settings:
     return Contact.from_json(_values(study, name, PROFILE, (first, second), settings))
 
 
-def cam_between(study: Any, name: str, cam: Any, follower: Any, **settings: Any) -> Joint:
+def cam_between(study: App.DocumentObject, name: str, cam: Any, follower: Any, **settings: Any) -> Joint:
     """The joint that keeps a follower on a cam's outline, to be given to `add`.
 
     A vertex of the follower is a knife edge, and a round face or part is a roller. `settings` are the Cam's.
@@ -37,13 +40,15 @@ def cam_between(study: Any, name: str, cam: Any, follower: Any, **settings: Any)
     return Joint.from_json(_values(study, name, CAM, (cam, follower), settings))
 
 
-def point_on_curve_between(study: Any, name: str, curve: Any, point: Any, **settings: Any) -> Joint:
+def point_on_curve_between(
+    study: App.DocumentObject, name: str, curve: Any, point: Array, **settings: Any
+) -> Joint:
     """The joint that keeps a vertex, or the centre of something round, on a sketch or on edges."""
     return Joint.from_json(_values(study, name, POINT_ON_CURVE, (curve, point), settings))
 
 
 def _values(
-    study: Any, name: str, kind: str, given: tuple[Any, Any], settings: Mapping[str, Any]
+    study: App.DocumentObject, name: str, kind: str, given: tuple[Any, Any], settings: Mapping[str, Any]
 ) -> dict[str, Any]:
     title = (Contact if kind == PROFILE else Joint).title_of(name)
     if not is_study(study):
