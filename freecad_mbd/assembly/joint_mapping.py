@@ -140,6 +140,12 @@ def with_coordinates(
     )
 
 
+class BeyondLimit(str):
+    """The warning that a mate is drawn beyond its limit. A study that replaces the limit drops it."""
+
+    mate: str
+
+
 def _coordinate_of(
     mate: Mate, motion: Motion, forwards: bool, size: float, warnings: list[str]
 ) -> tuple[float, float, float] | None:
@@ -162,7 +168,8 @@ def _coordinate_of(
         start = inside
     else:
         gap = gap_text(0, beyond) if is_turn else gap_text(beyond, 0)
-        warnings.append(f"'{mate.name}' is drawn {gap} beyond its limit.")
+        warnings.append(warning := BeyondLimit(f"'{mate.name}' is drawn {gap} beyond its limit."))
+        warning.mate = mate.name
     return (start, low, high) if (cosine > 0) == forwards else (-start, -high, -low)
 
 

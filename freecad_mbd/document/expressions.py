@@ -11,6 +11,7 @@ from . import object_tree
 from .session import App
 
 _UNTRACKED = re.compile(r"\b(?:href|hiddenref)\(")  # FreeCAD does not promise to keep these current
+_SAME, _ZERO = 1e-9, 1e-12  # relative and absolute; well above the round-off of an expression
 
 
 def differing(obj: App.DocumentObject) -> Iterator[tuple[str, Any, Any]]:
@@ -19,7 +20,7 @@ def differing(obj: App.DocumentObject) -> Iterator[tuple[str, Any, Any]]:
     It need not be out of date: a property may hold what it is given in another form.
     """
     bound = list(obj.ExpressionEngine)
-    if object_tree.is_a(obj, "Spreadsheet::Sheet"):
+    if object_tree.is_a(obj, object_tree.SHEET):
         cells = ((cell, obj.getContents(cell)) for cell in obj.getNonEmptyCells())
         bound = [(cell, text[1:]) for cell, text in cells if text.startswith("=")]
     for path, text in bound:
@@ -40,11 +41,11 @@ def evaluated(obj: App.DocumentObject, expression: str) -> Any:
 def are_same(first: Any, second: Any) -> bool:
     """Values of a kind that cannot be compared count as the same."""
     if isinstance(first, int | float) and isinstance(second, int | float):
-        return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12) or math.isnan(first + second)
+        return math.isclose(first, second, rel_tol=_SAME, abs_tol=_ZERO) or math.isnan(first + second)
     if type(first) is not type(second):
         return True
     if kind := {"Vector": "isEqual", "Rotation": "isSame", "Placement": "isSame"}.get(type(first).__name__):
-        return bool(getattr(first, kind)(second, 1e-9))
+        return bool(getattr(first, kind)(second, _SAME))
     return not isinstance(first, str) or first == second
 
 
@@ -52,4 +53,4 @@ def _is_taken_as(obj: App.DocumentObject, path: str, held: Any, given: Any) -> b
     """A count is rounded, and a rotation forgets whole turns."""
     if obj.ExpressionEngine and isinstance(object_tree.own_property(obj, path), int):
         return abs(given - held) <= 0.5
-    return path.endswith("Rotation.Angle") and abs((given - held + 180) % 360 - 180) < 1e-9
+    return path.endswith("Rotation.Angle") and abs((given - held + 180) % 360 - 180) < _SAME

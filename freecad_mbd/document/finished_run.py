@@ -20,6 +20,7 @@ from .study.result_storage import result_belongs_to, result_path
 from .study.study_reader import Reading
 
 Progress = Callable[[float, str], Any]
+_SAME_PLACE = 1e-7  # m; well above the rounding of a saved document, and below any real edit
 
 
 class Checkpoint:
@@ -96,7 +97,7 @@ def require_result_of(reading: Reading, model: Model, result: Result) -> None:
     for body in model.bodies:
         drawn = np.linalg.solve(body.closing_transform, [*body.com, 1.0])[:3]
         placed = result.bodies.get(body.name)
-        if body.name not in reading.members or placed is None or abs(placed.com - drawn).max() > 1e-7:
+        if body.name not in reading.members or placed is None or abs(placed.com - drawn).max() > _SAME_PLACE:
             raise InputError(
                 f"The result is not of this design: '{body.name}' has been added, moved or changed. "
                 "Run it again, or give the model that was solved as `model`."

@@ -1,4 +1,4 @@
-"""Checks for damaged files and placements, which FreeCAD accepts silently or hangs on."""
+"""Checks for damaged files, which FreeCAD accepts silently or hangs on."""
 
 from __future__ import annotations
 
@@ -14,11 +14,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..errors import InputError, quoted
-from .session import App
 
 BACKUP = "Look for a backup (.FCBak) beside it."
-_PLACEMENTS = ("Placement", "Placement1", "Placement2", "Offset1", "Offset2")
-FARTHEST = 1e15  # mm
 
 
 def check_file(file: Path) -> None:
@@ -77,14 +74,3 @@ def safe_joint_migration() -> Iterator[None]:
         yield
     finally:
         joints.getContext = usual
-
-
-def check_placements(document: App.Document) -> None:
-    """Raises InputError for an infinite or NaN placement, as a failed assembly solver can leave."""
-    for obj in document.Objects:
-        for name in _PLACEMENTS:
-            placement: Any = getattr(obj, name, None)
-            if hasattr(placement, "Base") and not all(
-                abs(number) < FARTHEST for number in (*placement.Base, *placement.Rotation.Q)
-            ):
-                raise InputError(f"The {name} of '{obj.Label}' has no usable value. Set it again.")

@@ -9,11 +9,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..errors import InputError
 from ..spatial import Transform
 from ..spatial.transforms import orthonormalised
 from .internal_units import frame_of
 from .session import App
 
+SHEET = "Spreadsheet::Sheet"
 _DATUMS = (
     "Part::Datum",
     "App::OriginFeature",
@@ -30,6 +32,9 @@ _DRAFT_COPIES = ({"Objects", "Scale"}, {"Faces", "Sew"}, {"Base", "ProjectionMod
 Assembly: TypeAlias = "App.DocumentObject | App.Document"
 
 _lineages: dict[tuple[str, str], bool] = {}
+_PLACEMENTS = ("Placement", "Placement1", "Placement2", "Offset1", "Offset2")
+_FARTHEST = 1e15  # mm; a larger coordinate is what a diverged solver has left
+_ORTHONORMAL = 1e-12  # the round-off of a product of some rotations
 
 
 def is_a(obj: App.DocumentObject, *types: str) -> bool:
@@ -94,6 +99,11 @@ def is_attached(obj: App.DocumentObject) -> bool:
 def lacks_proxy(obj: App.DocumentObject) -> bool:
     """Whether it is a Python feature whose add-on is not installed."""
     return own_property(obj, "Proxy", "none needed") is None
+
+
+def lacks_add_on(obj: App.DocumentObject) -> bool:
+    """Whether it has a shape that only an add-on which is not installed could rebuild."""
+    return is_a(obj, "Part::Feature") and lacks_proxy(obj)
 
 
 def bound_properties(obj: App.DocumentObject) -> set[str]:
@@ -316,6 +326,23 @@ def element_transform(array: App.DocumentObject, index: int) -> Transform:
 def rigid(frame: Transform) -> Transform:
     """The right-handed unit frame with the origin, z axis and x-z plane of a scaled or mirrored one."""
     axes = frame[:3, :3]
-    if abs(axes.T @ axes - np.eye(3)).max() < 1e-12 and np.linalg.det(axes) > 0:
+    if abs(axes.T @ axes - np.eye(3)).max() < _ORTHONORMAL and np.linalg.det(axes) > 0:
         return frame
     return orthonormalised(frame)
+
+
+def check_placements(document: App.Document) -> None:
+    """Raises InputError for an infinite or NaN placement, as a failed assembly solver can leave."""
+    for obj in document.Objects:
+        for name in _PLACEMENTS:
+            placement: Any = getattr(obj, name, None)
+            if hasattr(placement, "Base") and not all(
+                abs(number) < _FARTHEST for number in (*placement.Base, *placement.Rotation.Q)
+            ):
+                raise InputError(f"The {name} of '{obj.Label}' has no usable value. Set it again.")
+
+
+def first_failure(failed: Iterable[App.DocumentObject]) -> tuple[App.DocumentObject, str]:
+    """Of objects whose recompute failed, the one that the others may have failed for, and its reason."""
+    first = min(failed, key=dependency_order)
+    return first, first.getStatusString().strip().rstrip(".")

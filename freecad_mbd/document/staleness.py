@@ -13,7 +13,7 @@ from ..errors import InputError
 from . import object_tree
 from .expressions import differing
 from .joint_ends import moved_placement
-from .object_tree import Assembly
+from .object_tree import SHEET, Assembly
 from .session import App, quiet
 from .versions import is_from_later_version, is_only_migrated, may_miss_edits
 
@@ -65,7 +65,7 @@ def bring_up_to_date(assembly: Assembly, study: App.DocumentObject | None = None
         return
     used = _used(assembly, study)
     stale = _out_of_date(used)
-    document = assembly if assembly.TypeId == "App::Document" else assembly.Document
+    document = object_tree.document_of(assembly)
     if stale:
         _rebuild(document, stale, used)
     _check_built(used)
@@ -77,7 +77,7 @@ def bring_up_to_date(assembly: Assembly, study: App.DocumentObject | None = None
 
 
 def _used(assembly: Assembly, study: App.DocumentObject) -> list[App.DocumentObject]:
-    if assembly.TypeId == "App::Document":
+    if object_tree.is_document(assembly):
         tops = [obj for obj in assembly.Objects if object_tree.can_be_part(obj)]
     else:
         tops = [assembly]
@@ -92,9 +92,7 @@ def _used(assembly: Assembly, study: App.DocumentObject) -> list[App.DocumentObj
 
 def _is_computed(obj: App.DocumentObject) -> bool:
     """Whether a recompute can change what is read of it, as it cannot for a plain shape or a link."""
-    if obj.ExpressionEngine or object_tree.is_a(obj, "Spreadsheet::Sheet"):
-        return True
-    if object_tree.own_property(obj, "MapMode", "Deactivated") != "Deactivated":
+    if obj.ExpressionEngine or object_tree.is_a(obj, SHEET) or object_tree.is_attached(obj):
         return True
     return (
         object_tree.is_a(obj, "Part::Feature")
@@ -109,7 +107,9 @@ def _out_of_date(used: Collection[App.DocumentObject]) -> list[App.DocumentObjec
     missed = [obj for obj in used if _has_missed_an_edit(obj)]
     dependent = {*missed, *(user for obj in (*touched, *missed) for user in obj.InListRecursive)}
     dependent.update(obj for obj in touched if obj.MustExecute and not _is_evidently_current(obj))
-    return [obj for obj in used if obj in dependent and _is_computed(obj) and not _lacks_its_add_on(obj)]
+    return [
+        obj for obj in used if obj in dependent and _is_computed(obj) and not object_tree.lacks_add_on(obj)
+    ]
 
 
 def _has_missed_an_edit(obj: App.DocumentObject) -> bool:
@@ -117,11 +117,8 @@ def _has_missed_an_edit(obj: App.DocumentObject) -> bool:
 
     An expression that comes from a file waits for the alias to change, but an edit changes the address.
     """
-    if not (
-        obj.ExpressionEngine and any(object_tree.is_a(source, "Spreadsheet::Sheet") for source in obj.OutList)
-    ):
-        return False
-    return may_miss_edits(obj.Document) and not _differences(obj) <= _lasting
+    uses_sheet = bool(obj.ExpressionEngine) and any(object_tree.is_a(source, SHEET) for source in obj.OutList)
+    return uses_sheet and may_miss_edits(obj.Document) and not _differences(obj) <= _lasting
 
 
 def _differences(obj: App.DocumentObject) -> set[str]:
@@ -130,7 +127,7 @@ def _differences(obj: App.DocumentObject) -> set[str]:
 
 def _is_evidently_current(obj: App.DocumentObject) -> bool:
     """Whether a touched object was at most moved. Only plain values and whole spheres can show that."""
-    if not object_tree.is_a(obj, "App::GeoFeature", "Spreadsheet::Sheet"):
+    if not object_tree.is_a(obj, "App::GeoFeature", SHEET):
         with suppress(Exception):  # FreeCAD has many for an expression that fails
             return all(obj.evalExpression(a) == obj.evalExpression(b) for a, b in obj.ExpressionEngine)
     if obj.TypeId != "Part::Sphere" or obj.ExpressionEngine or obj.MapMode != "Deactivated":
@@ -139,23 +136,13 @@ def _is_evidently_current(obj: App.DocumentObject) -> bool:
     return is_whole and [getattr(face.Surface, "Radius", 0) for face in obj.Shape.Faces] == [obj.Radius.Value]
 
 
-def _lacks_its_add_on(obj: App.DocumentObject) -> bool:
-    return (
-        object_tree.is_a(obj, "Part::Feature")
-        and object_tree.own_property(obj, "Proxy", "none needed") is None
-    )
-
-
 def _rebuild(
     document: App.Document, stale: list[App.DocumentObject], used: Iterable[App.DocumentObject]
 ) -> None:
     if document.RecomputesFrozen or document.Recomputing:
         raise InputError(f"'{stale[0].Label}' is out of date. Recompute '{document.Label}' first.")
-    for obj in filter(_lacks_its_add_on, used):
-        if any(
-            object_tree.is_a(source, "Part::Feature") and source in stale
-            for source in object_tree.operands(obj)
-        ):
+    for obj in filter(object_tree.lacks_add_on, used):
+        if any(object_tree.is_a(o, "Part::Feature") and o in stale for o in object_tree.operands(obj)):
             raise InputError(
                 f"'{obj.Label}' is out of date, and cannot be rebuilt without the add-on that made it. "
                 "Install that, or recompute the document where it is installed."
@@ -172,8 +159,7 @@ def _check_built(used: Iterable[App.DocumentObject]) -> None:
     """Raises InputError for a feature whose recompute failed, since that keeps its previous shape."""
     failed = [obj for obj in used if "Invalid" in obj.State and _is_computed(obj) and _is_needed(obj)]
     if failed:
-        first = min(failed, key=lambda obj: (len(obj.OutListRecursive), obj.FullName))
-        reason = first.getStatusString().strip().rstrip(".")
+        first, reason = object_tree.first_failure(failed)
         raise InputError(
             f"'{first.Label}' cannot be rebuilt, and has its old shape: {reason}. Mend it or delete it."
         )
@@ -187,7 +173,7 @@ def _is_needed(obj: App.DocumentObject) -> bool:
         return any(
             _is_needed(user) for user in obj.InList if obj not in object_tree.own_property(user, "Group", ())
         )
-    return not object_tree.is_a(obj, "Spreadsheet::Sheet")  # what uses a cell that has failed fails too
+    return not object_tree.is_a(obj, SHEET)  # what uses a cell that has failed fails too
 
 
 def _follow(joint: App.DocumentObject, changed: Collection[App.DocumentObject]) -> None:

@@ -35,6 +35,8 @@ _PLACED_BY_FREECAD = (
 Sizes = dict[str, list[str]]  # by property
 
 _unedited: set[str] = set()  # the names of documents
+_ONDSEL = (2024, 0)  # Ondsel's versions are years from this one on, and are older than FreeCAD 1.0
+_SIX_DIGITS = {"rel_tol": 1e-5, "abs_tol": 1e-9}  # all that an open object's `Content` gives
 
 
 @contextmanager
@@ -65,11 +67,9 @@ def is_only_migrated(obj: App.DocumentObject) -> bool:
         return True
     then, now = _sizes(saved[obj.Name]), _sizes(ElementTree.fromstring(f"<Object>{obj.Content}</Object>"))
     names = (then.keys() & now.keys()) - set(_WORKED_OUT)
-    if object_tree.is_datum(obj) or object_tree.own_property(obj, "Proxy", "none needed") is None:
+    if object_tree.is_datum(obj) or object_tree.lacks_proxy(obj):
         names &= {"AttachmentOffset"}
-    if object_tree.own_property(obj, "MapMode", "Deactivated") != "Deactivated" or object_tree.is_a(
-        obj, *_PLACED_BY_FREECAD
-    ):
+    if object_tree.is_attached(obj) or object_tree.is_a(obj, *_PLACED_BY_FREECAD):
         names -= {"Placement"}
     if names >= {"Length", "Length2"}:  # the two sides of a pad have changed places
         for sizes in (then, now):
@@ -78,14 +78,14 @@ def is_only_migrated(obj: App.DocumentObject) -> bool:
 
 
 def is_from_later_version(document: App.Document) -> bool:
-    """Whether a later FreeCAD saved it. Ondsel's versions are years, and are older than 1.0."""
-    return _running()[:2] < _numbers(document.getProgramVersion())[:2] < (2024, 0)
+    """Whether a later FreeCAD saved it."""
+    return _running()[:2] < _numbers(document.getProgramVersion())[:2] < _ONDSEL
 
 
 def may_miss_edits(document: App.Document) -> bool:
     """Whether FreeCAD 26.3 or later, which recomputes by property, can have had it open for editing."""
     versions = [_numbers(document.getProgramVersion()), *([] if document.Name in _unedited else [_running()])]
-    return any((26, 0) <= version < (2024, 0) for version in versions)
+    return any((26, 0) <= version < _ONDSEL for version in versions)
 
 
 @lru_cache(maxsize=32)
@@ -121,10 +121,9 @@ def _magnitude(sizes: list[str]) -> list[float]:
 
 
 def _are_same(then: list[str], now: list[str]) -> bool:
-    """Compares to six digits, since an open object's `Content` gives no more."""
     try:
         pairs = zip(then, now, strict=True)
-        return all(a == b or math.isclose(float(a), float(b), rel_tol=1e-5, abs_tol=1e-9) for a, b in pairs)
+        return all(a == b or math.isclose(float(a), float(b), **_SIX_DIGITS) for a, b in pairs)
     except ValueError:
         return False
 

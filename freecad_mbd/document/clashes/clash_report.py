@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...results.text_report import text_table
+from ...results.text_report import text_table, warning_lines
 from ...spatial import Vec
 from ...spatial.vectors import as_vec
 from ...units.formatting import format_quantity, format_vector
@@ -94,9 +94,7 @@ class ClashReport:
             ]
             headings = ["Part", "Part", "Least, mm", "At, s", "From, mm", "To, mm"]
             lines += ["", "Clearances", *text_table(headings, rows)]
-        if self.warnings:
-            lines += ["", *(f"Warning: {warning}" for warning in self.warnings)]
-        return "\n".join(lines)
+        return "\n".join(lines + warning_lines(self.warnings))
 
 
 _LISTS = ("clashes", "as_drawn", "clearances")

@@ -20,6 +20,8 @@ from ..study import create_study, set_body, set_joint, set_study
 from ..study.scene import DrawnScene
 from ..study.study_reader import Reading, read_study
 
+_APPLIED = {"rel_tol": 1e-8, "abs_tol": 1e-11}  # the round-off of a value that is written and read back
+
 
 def write_parameters(document: App.Document, reading: Reading, values: Mapping[str, float]) -> None:
     """Set model paths such as `rod.mass`. An assembly that has no study gets one."""
@@ -95,7 +97,7 @@ def _write(
 def _verify(model: Model, values: Mapping[str, float]) -> None:
     for path, value in values.items():
         place = locate(model, path)
-        if place.keys[0] != MASS_FACTOR and not math.isclose(place.value, value, rel_tol=1e-8, abs_tol=1e-11):
+        if place.keys[0] != MASS_FACTOR and not math.isclose(place.value, value, **_APPLIED):
             raise InputError(
                 f"'{path}' cannot be applied: an expression or another setting of the study keeps it at "
                 f"{place.value:g}. Remove that, or vary what it follows."

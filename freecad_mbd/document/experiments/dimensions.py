@@ -12,12 +12,12 @@ from typing import Any
 from ...errors import InputError, suggest
 from .. import object_tree
 from ..internal_units import from_si, to_si
-from ..object_tree import documents_of, objects_named
+from ..object_tree import SHEET, documents_of, objects_named
 from ..objects.catalogue import marker_of
 from ..objects.quantities import storage
 from ..session import App
 
-SHEET, SKETCH, VARSET = "Spreadsheet::Sheet", "Sketcher::SketchObject", "App::VarSet"
+SKETCH, VARSET = "Sketcher::SketchObject", "App::VarSet"
 
 _UNITS = (
     *("", "m", "rad", "kg", "s", "N", "N m", "N/m", "W", "kg/m^3", "kg m^2"),
@@ -28,6 +28,7 @@ _LENGTH_VECTORS = ("App::PropertyPosition", "App::PropertyVectorDistance")
 _DATUMS = ("Distance", "DistanceX", "DistanceY", "Radius", "Diameter", "Angle")
 _CONSTANT = re.compile(r"=?\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\s*(?P<unit>.*)")
 _QUOTED = re.compile(r"\"([^\"]*)\"|'([^']*)'|<<(.*?)>>")
+_WHOLE = 1e-9  # a value this near to a whole number is that number, but for round-off
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Dimension:
 
     def write(self, quantity: App.Units.Quantity) -> None:
         if self.is_whole():
-            if abs(quantity.Value - round(quantity.Value)) > 1e-9:
+            if abs(quantity.Value - round(quantity.Value)) > _WHOLE:
                 raise InputError(f"'{self}' takes whole numbers, not {quantity.Value:g}.")
             setattr(self.obj, self.name, round(quantity.Value))
         else:

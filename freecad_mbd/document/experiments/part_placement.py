@@ -27,6 +27,9 @@ from ..study.study_reader import Reading
 from .dimensions import Dimension
 from .joint_frames import JointFrames
 
+_UNMOVED = 1e-13  # m or rad; setting a Placement that differs by round-off would only touch the part
+_SAME_PLACEMENT = 1e-12  # mm, and of a quaternion
+
 
 class PartPlacer:
     """Records how an assembly is put together. Make it before anything changes."""
@@ -83,7 +86,7 @@ class PartPlacer:
             for member in parts:
                 if member.obj not in placed:
                     frame = moves.get(name, np.eye(4)) @ self._closed.get(member.obj, member.frame)
-                    if abs(frame - member.parent @ object_tree.placement(member.obj)).max() > 1e-13:
+                    if abs(frame - member.parent @ object_tree.placement(member.obj)).max() > _UNMOVED:
                         member.place(frame)
 
     def _is_placed(self, obj: App.DocumentObject, varied: Collection[Dimension]) -> bool:
@@ -93,7 +96,7 @@ class PartPlacer:
             or any(dimension.obj == obj and "Placement" in dimension.name for dimension in varied)
             or object_tree.is_attached(obj)
         )
-        return is_bound and not obj.Placement.isSame(self._placements[obj], 1e-12)
+        return is_bound and not obj.Placement.isSame(self._placements[obj], _SAME_PLACEMENT)
 
     def _drawing(self, placed: Collection[App.DocumentObject]) -> tuple[Drawing, dict[str, list[Member]]]:
         """The constraints as they are now, with the parts where they were; and the parts of each body."""

@@ -7,8 +7,9 @@ from collections.abc import Collection, Mapping
 from ...errors import InputError
 from .. import object_tree
 from ..expressions import are_same, differing, evaluated
+from ..object_tree import SHEET
 from ..session import App
-from .dimensions import SHEET, Dimension
+from .dimensions import Dimension
 
 
 def check_followed(

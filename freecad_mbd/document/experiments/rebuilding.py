@@ -15,16 +15,14 @@ from .rebuild_check import check_followed
 # The greatest factor by which a sketch's dimension changes at once. After a leap it may turn inside out.
 _SKETCH_STEP = 1.3
 _MOST_SKETCH_STEPS = 16
+_TAKEN, _ZERO = 1e-9, 1e-14  # relative and absolute round-off of a value that FreeCAD has accepted
 
 
 def rebuild(document: App.Document, values: Mapping[Dimension, float]) -> None:
     """Set dimensions and recompute. Raises InputError with the reason if an object then fails."""
     users = {user for dimension in values for user in (dimension.obj, *dimension.obj.InListRecursive)}
     for obj in users:
-        if (
-            object_tree.is_a(obj, "Part::Feature")
-            and object_tree.own_property(obj, "Proxy", "none needed") is None
-        ):
+        if object_tree.lacks_add_on(obj):
             raise InputError(
                 f"'{obj.Label}' cannot be rebuilt without the add-on that made it. Install that."
             )
@@ -36,7 +34,7 @@ def rebuild(document: App.Document, values: Mapping[Dimension, float]) -> None:
     check_followed(document, values, users)
     for dimension, value in values.items():
         period = math.tau if dimension.name.endswith("Rotation.Angle") else math.inf
-        if abs(math.remainder(dimension.value - value, period)) > 1e-9 * abs(value) + 1e-14:
+        if abs(math.remainder(dimension.value - value, period)) > _TAKEN * abs(value) + _ZERO:
             taken = f"{dimension.value:g} {dimension.unit}".strip()
             raise InputError(f"'{dimension}' cannot be {value:g}: FreeCAD makes it {taken}.")
 
@@ -47,10 +45,10 @@ def _check_rebuilt(users: set[App.DocumentObject]) -> None:
     needed = users | {source for obj in shapes for source in obj.OutListRecursive}
     failed = [obj for obj in needed if "Invalid" in obj.State and not is_drawn_joint(obj)]
     if failed:
-        first = min(failed, key=lambda obj: (len(obj.OutListRecursive), obj.FullName))
-        if first.getStatusString() == "Error":  # the reason went to the document that links it
+        first, reason = object_tree.first_failure(failed)
+        if reason == "Error":  # FreeCAD's status where the reason went to the document that links it
             first.recompute()
-        reason = first.getStatusString().strip().rstrip(".")
+            reason = object_tree.first_failure([first])[1]
         when = "at this size" if first in users else "at any size"
         raise InputError(f"'{first.Label}' cannot be rebuilt {when}: {reason}.")
 

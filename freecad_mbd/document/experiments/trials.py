@@ -9,11 +9,10 @@ from itertools import product
 from typing import Any
 
 from .. import object_tree
-from ..object_tree import documents_of
+from ..object_tree import SHEET, documents_of
 from ..session import App, quiet
 from ..staleness import no_recompute, solver_off, whole_recomputes
 from ..study.scene import is_drawn_joint
-from .dimensions import SHEET
 
 _SHAPE_CACHE = "_Part_ShapeCache"
 

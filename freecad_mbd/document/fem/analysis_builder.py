@@ -13,7 +13,7 @@ import numpy as np
 from ...errors import InputError, prefixed, quoted, suggest
 from ...model import Model
 from ...model.parameters import GROUND, Number
-from ...results.text_report import text_table
+from ...results.text_report import text_table, warning_lines
 from ...spatial import Array, Vec
 from ...spatial.vectors import as_vec
 from ...units.formatting import format_vector
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from ...results.result import Result
 
 _SIGNIFICANT = 0.01  # of the largest load
-_ROUND_OFF = 1e-9  # of the weight
+_ROUND_OFF = 1e-9  # relative, of the weight or of the run's length
 
 
 class PartLoad(NamedTuple):
@@ -94,11 +94,11 @@ class FemAnalysis:
             f"Angular acceleration: {_text(self.angular_acceleration, self.angular_velocity)} rad/s^2",
             f"Left for the support: {100 * self.imbalance:.2f} % of the largest load",
         ]
-        return "\n".join(lines + [""] * bool(self.warnings) + [f"Warning: {text}" for text in self.warnings])
+        return "\n".join(lines + warning_lines(self.warnings))
 
 
 def _text(vector: Array | Vec, beside: Sequence[float] = ()) -> str:
-    noise = 1e-7 * max(map(abs, (*vector, *beside))) + 1e-12
+    noise = 1e-7 * max(map(abs, (*vector, *beside))) + 1e-12  # round-off, which is shown as 0
     return format_vector(vector, digits=5, floor=noise)
 
 
@@ -137,7 +137,7 @@ def fem_analysis(
     if result is not None:
         require_result_of(reading, model, result)
     end = model.end_time if result is None else float(result.time[-1])
-    if time is not None and time > end * (1 + 1e-9):
+    if time is not None and time > end * (1 + _ROUND_OFF):
         raise InputError(f"The run ends at {end:.6g} s, before {time:.6g} s. Choose an earlier time.")
     total = TotalLoad(model, body, size_of(members))
     run, warnings = sampled_at(model, total, result, time, progress)

@@ -22,6 +22,10 @@ _PARALLEL = 1 - 1e-6  # the cosine of about 0.1 degree
 _SIX_WAYS = (*np.eye(3), *-np.eye(3))
 # A pin bears on one half of its bore while its moment is below this share of force times radius.
 _ONE_SIDED = 0.35
+_ON_AXIS = 0.02  # of its radius; a round face this near to a joint's axis is its pin or its bore
+_RADIAL = 0.7  # a force with a larger share across the axis presses on one side of the bore
+_ENGAGED = 1e-6  # m; cylinders that overlap by less only meet end to end
+_FUZZ = 1e-4  # mm; the tolerance of the boolean between two faces that were moved into one plane
 
 
 class LoadRegionFinder:
@@ -53,7 +57,7 @@ class LoadRegionFinder:
             arm = np.subtract(face.centre, load.point)
             is_round = face.kind == "cylinder" and float(abs(axis @ face.axis)) > _PARALLEL
             is_round |= face.kind == "sphere" and load.axis is None
-            return is_round and float(np.linalg.norm(arm - axis * (axis @ arm))) < 0.02 * face.radius
+            return is_round and float(np.linalg.norm(arm - axis * (axis @ arm))) < _ON_AXIS * face.radius
 
         own = {index: face for index, face in self._primitives.items() if is_about(face)}
         fits = [(i, mate) for i, face in own.items() for mate in filter(is_about, mates) if _fits(face, mate)]
@@ -75,7 +79,8 @@ class LoadRegionFinder:
         radial = force - axis * (axis @ force)
         press = np.linalg.norm(radial)
         is_radial = (
-            press > 0.7 * np.linalg.norm(force) and np.linalg.norm(moment) < _ONE_SIDED * press * first.radius
+            press > _RADIAL * np.linalg.norm(force)
+            and np.linalg.norm(moment) < _ONE_SIDED * press * first.radius
         )
         if is_radial and len({own[index].hollow for index in faces}) == 1:
             side = radial / press * (1 if first.hollow else -1)
@@ -110,9 +115,8 @@ class LoadRegionFinder:
             distance, points, _ = face.distToShape(vertex)
             found.append((distance * MM, np.array(point_of(points[0][0]))))
         least = min(distance for distance, _ in found)
-        faces = [
-            i for i, (distance, _) in enumerate(found) if distance <= 1.02 * least + 1e-3 * self.thickness
-        ]
+        about_as_near = 1.02 * least + 1e-3 * self.thickness  # so that a load on an edge has both faces
+        faces = [i for i, (distance, _) in enumerate(found) if distance <= about_as_near]
         places = np.array([found[index][1] for index in faces])
         hole = next(
             (self._primitives[i] for i in faces if i in self._primitives and self._primitives[i].hollow), None
@@ -148,7 +152,7 @@ def _fits(face: Primitive, mate: Primitive) -> bool:
     if face.kind == "sphere":
         return bool(np.linalg.norm(arm) < PLAY)
     is_coaxial = abs(axis @ mate.axis) > _PARALLEL and np.linalg.norm(np.cross(axis, arm)) < PLAY
-    return bool(is_coaxial and abs(axis @ arm) < (face.length + mate.length) / 2 - 1e-6)
+    return bool(is_coaxial and abs(axis @ arm) < (face.length + mate.length) / 2 - _ENGAGED)
 
 
 def _shared(face: Primitive, mate: Primitive) -> list[Part.Face]:
@@ -157,6 +161,6 @@ def _shared(face: Primitive, mate: Primitive) -> list[Part.Face]:
         return [min(face, mate, key=lambda primitive: primitive.length).face]
     gap: Array = np.array(face.axis) * (-face.gap_to(mate))
     try:
-        return face.face.common(mate.face.translated(vector_of(gap)), 1e-4).Faces
+        return face.face.common(mate.face.translated(vector_of(gap)), _FUZZ).Faces
     except shape_errors():
         return []

@@ -19,6 +19,7 @@ from ...spatial import Array
 from ...sweeps.channel_expressions import Trace, value_of
 
 SAME_RUN = 0.01  # of the largest load
+_EQUAL = 1e-9  # relative; of totals that differ by round-off, the first is the worst
 
 
 class TotalLoad:
@@ -62,7 +63,7 @@ class TotalLoad:
     def worst_sample(self, result: Result) -> float:
         """The time of the first sample with the greatest total."""
         totals = self.at_samples(result)
-        return float(result.time[np.argmax(totals >= (1 - 1e-9) * totals.max())])
+        return float(result.time[np.argmax(totals >= (1 - _EQUAL) * totals.max())])
 
     def around_worst_instant(self, job: Job) -> list[float]:
         """The time of the greatest total, and times just either side, since the load may jump there."""

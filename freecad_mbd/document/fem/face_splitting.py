@@ -15,7 +15,9 @@ from ..internal_units import MM, point_of, points_of, vector_of
 from ..session import App, Part
 
 _SLIVER = 0.02  # of the faces' extent; narrower pieces would need tiny elements
-_EXACT = 1e-9  # m
+_EXACT = 1e-9  # m or rad; planes and points that differ by less are the same
+_SAME_AREA = 1e-3  # splitting keeps the area, to within FreeCAD's integration of spline faces
+_BIAS = 1e-5 * np.diag([2.0, 1.0, 0.0])  # of the trace; makes equal principal moments distinct
 
 
 class Plane(NamedTuple):
@@ -64,7 +66,7 @@ class FaceSplitter:
         margin = _SLIVER * min(np.ptp(np.concatenate(list(heights.values()))), self.size / 4)
         for other, cut in self._cuts:
             sign = np.sign(other.normal @ normal)
-            is_parallel = np.allclose(sign * other.normal, normal, atol=1e-9)
+            is_parallel = np.allclose(sign * other.normal, normal, atol=_EXACT)
             if is_parallel and abs(sign * other.level - level) < margin and cut.intersection(faces):
                 level = sign * other.level
                 break
@@ -97,7 +99,7 @@ class FaceSplitter:
             if not edges:
                 return SplitSolid(self.solid, self, self._checkpoint)
             (solid,) = self.solid.generalFuse(edges)[0].Solids
-            if solid.isValid() and np.isclose(solid.Area, self.solid.Area, rtol=1e-3):
+            if solid.isValid() and np.isclose(solid.Area, self.solid.Area, rtol=_SAME_AREA):
                 return SplitSolid(solid, self, self._checkpoint)
         except Cancelled:
             raise
@@ -160,7 +162,7 @@ class SplitSolid:
 
 def principal_axes(moments: Array) -> tuple[Array, Array]:
     """As `SplitSolid.spread`, from second moments. Where two are equal, the part's own axes are preferred."""
-    values, vectors = np.linalg.eigh(moments + 1e-5 * np.trace(moments) * np.diag([2.0, 1.0, 0.0]))
+    values, vectors = np.linalg.eigh(moments + np.trace(moments) * _BIAS)
     return vectors.T[::-1], np.sqrt(np.maximum(values[::-1], 0.0))
 
 

@@ -17,6 +17,8 @@ from ..session import App, Part, quiet
 from .load_case import LoadCase
 from .tractions import Traction
 
+_ZERO = 1e-9  # rad/s or m/s^2; less is round-off, and has no direction
+
 
 class AnalysisPlan(NamedTuple):
     label: str
@@ -96,7 +98,7 @@ class _Writer:
         mesh.CharacteristicLengthMax = plan.element_size / MM
         mesh.MeshSizeFromCurvature, mesh.HighOrderOptimize = 16, "Optimization"
 
-        rotates = bool(case.mass and np.linalg.norm(case.omega) > 1e-9)
+        rotates = bool(case.mass and np.linalg.norm(case.omega) > _ZERO)
         lines = [(t.patch.centre, t.force) for t in plan.tractions] + [(case.centre, case.omega)] * rotates
         directions = self._directions(lines) if lines else None
         for number, traction in enumerate(plan.tractions, 1):
@@ -104,7 +106,7 @@ class _Writer:
             force.References = [(self._solid, [f"Face{index + 1}" for index in traction.patch.faces])]
             force.Force = from_si(np.linalg.norm(traction.force), "N")
             force.Direction, force.Reversed = (directions, [f"Edge{number}"]), False
-        if case.mass and (apparent_gravity := np.linalg.norm(case.apparent_gravity)) > 1e-9:
+        if case.mass and (apparent_gravity := np.linalg.norm(case.apparent_gravity)) > _ZERO:
             weight = self._add(fem.makeConstraintSelfWeight(document), "Gravity and linear inertia")
             weight.GravityAcceleration = from_si(apparent_gravity, "m/s^2")
             weight.GravityDirection = tuple((case.apparent_gravity / apparent_gravity).tolist())

@@ -12,10 +12,11 @@ from ..geometry.brep import inertia_matrix, shape_errors
 from ..internal_units import MM, placement_of, point_of, points_of
 from ..session import Part
 from .face_splitting import FaceSplitter, LoadRegion, Patch, SplitSolid, principal_axes
-from .load_case import AppliedLoad, LoadCase, wrench_magnitude
+from .load_case import NEGLIGIBLE, AppliedLoad, LoadCase, wrench_magnitude
 
 SMALL = 1e-3  # of the largest load; less than this is left to the support
 _SLABS, _MOST_CELLS = 10, 40
+_IN_LINE = 1e-5  # of the largest second moment; points with less about a line lie on it
 
 
 class Traction(NamedTuple):
@@ -50,7 +51,7 @@ def distribute_wrench(points: Array, weights: Array, wrench: Array, about: Array
     moment = wrench[3:] + np.cross(about - centre, force)
     spread = (weights * arms.T) @ arms
     # Points that are all but in line cannot carry a moment about that line.
-    turn = np.linalg.pinv(np.trace(spread) * np.eye(3) - spread, rcond=1e-5) @ moment
+    turn = np.linalg.pinv(np.trace(spread) * np.eye(3) - spread, rcond=_IN_LINE) @ moment
     return weights[:, None] * (force / weights.sum() + np.cross(turn, arms) * (len(points) > 1))
 
 
@@ -78,7 +79,7 @@ def load_tractions(divided: SplitSolid, region: LoadRegion, load: AppliedLoad) -
 
 def _labelled(name: str, patches: list[Patch], forces: Array) -> list[Traction]:
     sizes = np.linalg.norm(forces, axis=1)
-    kept = np.flatnonzero(sizes > 1e-6 * sizes.max())
+    kept = np.flatnonzero(sizes > NEGLIGIBLE * sizes.max())
     labels = [name] if len(kept) == 1 else [f"{name}, {n + 1} of {len(kept)}" for n in range(len(kept))]
     return [Traction(label, patches[i], forces[i]) for label, i in zip(labels, kept, strict=True)]
 

@@ -12,6 +12,8 @@ from ...spatial.vec3 import Z, dot
 from ..internal_units import MM, metres, point_of, points_of
 from ..session import App, Part
 
+CONFUSION = 1e-7  # mm; OpenCASCADE takes points that are nearer than this for one
+DEGENERATE = 10 * CONFUSION  # mm; a shorter edge is a point
 TOUCH = 1e-8  # m; nearer than this is touching. It is 100 times the precision of OpenCASCADE.
 # For each type of element, the attribute of a shape that lists them.
 ELEMENT_LISTS = {"Vertex": "Vertexes", "Edge": "Edges", "Face": "Faces"}

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...spatial import Array
+from ...spatial.vectors import unit
 from ..geometry.brep import shape_errors
 from ..geometry.meshing import Triangles, facet_normals, mesh_of, triangles_of
 from ..internal_units import MM
@@ -16,6 +17,7 @@ from ..session import App, Part
 COARSE, FINE = (0.9, 4e-3), (0.25, 5e-4)
 # The mesher is slow on a face with more holes. It is quick if each is a face of its own.
 _MANY_HOLES = 20
+_CLOSED = 1e-4  # of the area; what single precision leaves of the sum of a closed mesh's area vectors
 
 
 class Facets:
@@ -36,7 +38,7 @@ class Facets:
     def is_closed(self) -> bool:
         """Whether the area vectors add up to zero. They do not if a face could not be meshed."""
         normals = facet_normals(self.triangles)
-        return bool(np.linalg.norm(normals.sum(0)) < 1e-4 * np.linalg.norm(normals, axis=1).sum())
+        return bool(np.linalg.norm(normals.sum(0)) < _CLOSED * np.linalg.norm(normals, axis=1).sum())
 
     def sags(self) -> Array:
         """For `mesh_moments`: an edge's sag is an eighth of its chord times the turn of the normal."""
@@ -44,8 +46,7 @@ class Facets:
         for face, segment in zip(self._faces, self._segments, strict=False):
             if segment and (surface := face.Surface).TypeId != "Part::GeomPlane":
                 normals[segment] = _normals_at(self.triangles[segment], surface, face.getUVNodes())
-        flat = facet_normals(self.triangles)[:, None]
-        flat /= np.linalg.norm(flat, axis=2, keepdims=True) + 1e-300
+        flat = unit(facet_normals(self.triangles))[:, None]
         cosines = (normals * flat).sum(2, keepdims=True)
         normals = np.where(abs(cosines) > 0.5, normals * np.sign(cosines), flat)
         turns, chords = (np.roll(vectors, -1, 1) - vectors for vectors in (normals, self.triangles))

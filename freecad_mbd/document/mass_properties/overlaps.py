@@ -32,6 +32,7 @@ _FACETING = 0.03
 _SLIVER = 1e-5  # a smaller share of a region is no overlap; meshes are in single precision
 # Steps that spread points most evenly over a cube: the inverse powers of the root of x^4 = x + 1.
 _STEPS = 1.2207440846057596 ** -np.arange(1.0, 4.0)
+_IDENTICAL = 1e-9  # the round-off between moments, or between boxes in m, of one shape in one place
 
 
 class PlacedRegion:
@@ -129,7 +130,7 @@ def shared_moments(regions: Sequence[PlacedRegion]) -> list[list[tuple[int, Mome
 
 @lru_cache(maxsize=4096)
 def _shared(insert: PlacedRegion, hosts: tuple[PlacedRegion, ...], small: float) -> list[tuple[int, Moments]]:
-    if disagreement(hosts[0].moments, insert.moments) < 1e-9:  # a duplicate
+    if disagreement(hosts[0].moments, insert.moments) < _IDENTICAL:  # a duplicate
         return [(0, insert.moments)]
     box = bounds(common_boxes(insert.box, np.array([host.box for host in hosts])))
     common_volume = float(np.ptp(box, axis=0).prod())
@@ -160,7 +161,7 @@ def _sampled(
     own = rest = sample.inside(insert)
     for index, host in enumerate(hosts):
         if (taken := rest & sample.inside(host)).any():
-            is_buried = (taken == own).all() and np.allclose(box, insert.box, rtol=0, atol=1e-9)
+            is_buried = (taken == own).all() and np.allclose(box, insert.box, rtol=0, atol=_IDENTICAL)
             found.append((index, insert.moments if is_buried else sample.moments(taken)))
             rest = rest & ~taken
     return found

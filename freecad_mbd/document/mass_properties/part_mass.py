@@ -21,6 +21,7 @@ from .volume_moments import Moments, transformed
 _DEFAULT_MATERIAL = "7f9fd73b-50c9-41d8-b7b2-575a030c1eeb"
 _PLACEHOLDER_DENSITY = 1.0
 _FUSIONS = ("Part::Fuse", "Part::MultiFuse")
+_BURIED = 1e-6  # a region with less of its volume outside others needs no density of its own
 
 
 @dataclass
@@ -106,7 +107,9 @@ class MassCalculator:
                 if density:  # an insert displaces its host
                     properties.moments += shared * (density - (densities[host] or default))
             properties.moments += rest * (density or default)
-            properties.assumed_density |= density is None and bool(rest[3, 3] > 1e-6 * region.moments[3, 3])
+            properties.assumed_density |= density is None and bool(
+                rest[3, 3] > _BURIED * region.moments[3, 3]
+            )
         return properties
 
 

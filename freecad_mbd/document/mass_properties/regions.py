@@ -23,6 +23,7 @@ _FEW_SPLINES = 0.02
 _MANY_FACES = 200  # a spline solid with more is measured by its mesh alone
 _AGREEMENT = 3e-4  # a mesh is good to about this
 _SEWING_TOLERANCE = 1e-5  # the widest gap between faces that is closed, as a share of the shape's size
+_FLAT = 1e-9  # a solid with less of the cube of its size has no thickness
 
 
 class Region:
@@ -201,7 +202,7 @@ def _closed(solid: Part.Solid) -> tuple[Part.Solid, bool]:
     if not all(shell.isClosed() for shell in shells):
         raise ValueError("the solid cannot be closed")
     (whole,) = _enclosed(shells)
-    if abs(whole.Volume) < 1e-9 * whole.BoundBox.DiagonalLength**3:
+    if abs(whole.Volume) < _FLAT * whole.BoundBox.DiagonalLength**3:
         raise ValueError("the solid is flat")
     return whole, bool(rims)
 

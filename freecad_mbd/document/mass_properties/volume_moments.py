@@ -13,6 +13,7 @@ from ..internal_units import MM, point_of
 from ..session import Part
 
 Moments = Array
+_NEGATIVE_MOMENT = 1e-3  # of the largest; the integration error of a thin solid gives no more
 
 
 def transformed(moments: Moments, frame: Transform) -> Moments:
@@ -28,7 +29,7 @@ def solid_moments(solid: Part.Solid) -> Moments:
     volume = abs(inertias.sum()) / (gyrations @ gyrations) * MM**3
     # A solid that is inside out measures negative throughout.
     spreads = np.sign(inertias.sum()) * (inertias.sum() / 2 - inertias) * MM**5
-    if not (spreads.min() > -1e-3 * spreads.max() and volume < np.inf):
+    if not (spreads.min() > -_NEGATIVE_MOMENT * spreads.max() and volume < np.inf):
         raise ValueError("no real solid has these moments")
     axes = np.array([[*principal[f"{which}AxisOfInertia"]] for which in ("First", "Second", "Third")])
     centre = np.array([*point_of(solid.CenterOfMass), 1.0])

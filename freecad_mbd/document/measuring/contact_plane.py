@@ -17,7 +17,7 @@ from ...spatial import Array, Vec
 from ...spatial.vectors import as_vec
 from ...units.formatting import format_vector
 from ..geometry.brep import shape_errors
-from ..geometry.element_geometry import are_parallel
+from ..geometry.element_geometry import ALIGNED, are_parallel
 from .outline_sources import OutlineSource
 from .section_polygons import CLOSE, Loop, facing, facing_towards, is_buried, lies_within, outermost
 from .sections import PARALLEL, SAME_HEIGHT, FaceExtent
@@ -28,6 +28,9 @@ _ALTERNATIVES = (
     "Otherwise use a contact between simple shapes (a vertex, sphere, cylinder or plane), "
     "or a joint such as Gear or Point on Curve."
 )
+_ROUND_OFF = 1e-14  # a smaller component of a unit vector is zero
+_AS_PRISMATIC = 0.02  # directions whose prismatic fractions differ by less suit a part equally well
+_MOSTLY_PRISMATIC = 0.8  # above this fraction a direction is taken for the one that was meant
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +105,7 @@ def _normals(first: OutlineSource, second: OutlineSource, likely: Sequence[Vec])
             _not_parallel(first, second, as_vec(ways[0])) if ways else _not_prismatic(first, "any direction")
         )
     shares = np.array([[side.prismatic_fraction(way) for side in (first, second)] for way in flat])
-    is_best = shares >= shares.max(axis=0) - 0.02
+    is_best = shares >= shares.max(axis=0) - _AS_PRISMATIC
     is_likely = np.array([any(are_parallel(way, other, PARALLEL) for other in likely) for way in flat])
     suits_one, suits_both = is_best.any(axis=1), is_best.all(axis=1)
     # Another plane must not stand in for a likely one in which the parts merely fail to meet.
@@ -115,7 +118,7 @@ def _signed(way: Array, likely: Sequence[Vec]) -> Vec:
     """The unit vector in the sense of the likely direction, or else with its largest component positive."""
     lead = next((other for other in likely if are_parallel(way, other, PARALLEL)), None)
     sign = np.sign(way[abs(way).round(6).argmax()] if lead is None else way @ lead)
-    return as_vec(np.where(abs(way) < 1e-14, 0.0, sign * way) / np.linalg.norm(way))
+    return as_vec(np.where(abs(way) < _ROUND_OFF, 0.0, sign * way) / np.linalg.norm(way))
 
 
 def _contact_plane(
@@ -271,9 +274,9 @@ def _widest(levels: list[SectionPair]) -> list[SectionPair]:
 
 def _tilt(side: OutlineSource, normal: Vec) -> float:
     """The angle by which a prismatic side misses the normal; 0 if it has no axis near that."""
-    cosines = [abs(axis @ normal) for axis in side.axes if side.prismatic_fraction(axis) > 0.8]
+    cosines = [abs(axis @ normal) for axis in side.axes if side.prismatic_fraction(axis) > _MOSTLY_PRISMATIC]
     angle = math.acos(min(1.0, max(cosines, default=1.0)))
-    return angle if 1e-6 < angle < (math.pi / 4 if side.blocks else math.pi) else 0.0
+    return angle if ALIGNED < angle < (math.pi / 4 if side.blocks else math.pi) else 0.0
 
 
 def _not_parallel(first: OutlineSource, second: OutlineSource, normal: Vec) -> InputError:

@@ -17,6 +17,8 @@ from ...spatial.vectors import as_vec
 
 # Imported shapes have gaps between their edges, which are closed up to this share of the shape's size.
 _WIDEST_GAP = 2e-4
+_CIRCULAR = 1e-9  # relative; a transformed circle whose axes differ by more is an ellipse
+_EQUAL_GAPS = 1e-6  # of the widest gap; between gaps this alike, closing the chain is preferred
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ def moved_edge(edge: Any, frame: Transform) -> Edge:
     arm = _arm(edge)
     centre, start = transform_points(frame, [edge.centre, edge.start])
     first, second = frame[:3, :3] @ arm, frame[:3, :3] @ np.cross(edge.axis, arm)
-    if abs(first @ first - second @ second) + abs(first @ second) > 1e-9 * (first @ first):
+    if abs(first @ first - second @ second) + abs(first @ second) > _CIRCULAR * (first @ first):
         return Ellipse(centre=start - first, major=start, minor=start - first + second, angle=edge.angle)
     axis = np.cross(first, second) / (first @ first)
     return edge.replace(centre=centre, axis=axis, start=start)
@@ -108,7 +110,7 @@ def chained(coedges: Sequence[Coedge], are_directed: bool) -> list[Chain]:
         if are_directed:
             gaps[:, 1 - wanted] = np.inf
         index, end = divmod(int(gaps.argmin()), 2)
-        if gaps[index, end] > reach or math.dist(point, closing) <= gaps[index, end] + 1e-6 * reach:
+        if gaps[index, end] > reach or math.dist(point, closing) <= gaps[index, end] + _EQUAL_GAPS * reach:
             return None
         unused[index] = False
         return coedges[index] if end == wanted else coedges[index].reversed()

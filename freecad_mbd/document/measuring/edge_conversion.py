@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.curves import Arc, Edge, Ellipse, Line, Spline
 from ...spatial import Array
+from ..geometry.brep import DEGENERATE
 from ..internal_units import MM, point_of, points_of
 from ..session import Part
 from .edge_chains import Coedge
@@ -24,7 +25,7 @@ def coedge_along(curve: Part.Curve, first: float, last: float) -> Coedge:
 
 
 def coedges_of(shape: Part.Shape) -> list[Coedge]:
-    edges = (edge for edge in shape.Edges if not edge.Degenerated and edge.Length > 1e-6)
+    edges = (edge for edge in shape.Edges if not edge.Degenerated and edge.Length > DEGENERATE)
     return [coedge_along(edge.Curve, *edge.ParameterRange) for edge in edges]
 
 

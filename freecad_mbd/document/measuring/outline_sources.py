@@ -26,6 +26,8 @@ from .edge_conversion import coedges_of
 from .section_polygons import CLOSE, Loop
 from .sections import PARALLEL, SAME_HEIGHT, FaceExtent, SectionedSolid, Slicer
 
+_AT_VERTEX, _TANGENT = 1e-3, 1e-3  # mm and rad; imported edges meet no more exactly than this
+
 
 class _Feature:
     """A feature's present shape, scaled by any link, with its measurements cached."""
@@ -230,7 +232,7 @@ def wires_of(picks: list[Pick], move: Transform) -> list[tuple[Chain, Transform]
 
 def _tangent_chain(whole: Part.Shape, edge: Part.Edge) -> Part.Shape:
     def leaving(one: Part.Edge, vertex: Part.Vertex) -> App.Vector:
-        is_first = (one.valueAt(one.FirstParameter) - vertex.Point).Length < 1e-3
+        is_first = (one.valueAt(one.FirstParameter) - vertex.Point).Length < _AT_VERTEX
         return one.tangentAt(one.FirstParameter) if is_first else -one.tangentAt(one.LastParameter)
 
     run = [edge]
@@ -240,7 +242,7 @@ def _tangent_chain(whole: Part.Shape, edge: Part.Edge) -> Part.Shape:
                 other
                 for other in whole.ancestorsOfType(vertex, Part.Edge)
                 if not (other.Degenerated or other.isSame(last))
-                and (leaving(other, vertex) + leaving(last, vertex)).Length < 1e-3
+                and (leaving(other, vertex) + leaving(last, vertex)).Length < _TANGENT
             ]
             if len(onward) == 1 and not any(map(onward[0].isSame, run)):
                 run.append(onward[0])

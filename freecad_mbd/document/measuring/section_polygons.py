@@ -20,6 +20,7 @@ from .edge_conversion import DEFLECTION
 CLOSE = 4 * DEFLECTION  # m; polylines that are nearer than this may be of one curve
 _SEGMENTS = 400  # at least this many fit across a loop, so that the nearest is among its nearest middles
 _PROBES = 60
+_TIE_BREAK = 1e-3  # small enough to choose only among segments that are equally near
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +112,7 @@ class Loop:
         distances = abs((local - local.real.clip(0, 1)) * travels)
         lefts = local.imag * abs(travels)
         # Beyond a corner two segments are equally near, and the one that the point is more beside tells.
-        chosen = np.arange(len(points)), (distances - 1e-3 * abs(lefts)).argmin(axis=1)
+        chosen = np.arange(len(points)), (distances - _TIE_BREAK * abs(lefts)).argmin(axis=1)
         return np.copysign(distances[chosen], lefts[chosen]), near[chosen]
 
     def depths(self, points: ComplexArray) -> Array:

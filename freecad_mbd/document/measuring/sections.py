@@ -19,7 +19,7 @@ from ...spatial import Array, Vec
 from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO
 from ...spatial.vectors import as_vec
-from ..geometry.brep import extent_along, faces_at, rough_areas, shape_errors
+from ..geometry.brep import CONFUSION, DEGENERATE, extent_along, faces_at, rough_areas, shape_errors
 from ..geometry.element_geometry import are_parallel
 from ..internal_units import MM, point_of, vector_of
 from ..session import App, Part
@@ -29,6 +29,8 @@ from .edge_conversion import coedge_along, coedges_of
 PARALLEL = 1e-5  # rad
 SAME_HEIGHT = 1e-6  # m; heights that are nearer than this are one
 _MAX_DRAFT = 1e-4  # rad; the slope of a face that still counts as none, along a cut
+_AT_END = 1e-7  # of a face's parameter range; a cut this near to an end of it is on the seam
+_ROOT = 1e-14  # of an edge's parameter, so that the section's corners are exact
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,7 @@ class SectionedSolid:
 
     def __init__(self, shape: Part.Shape) -> None:
         box = shape.BoundBox
-        if shape.isInside(box.Center + vector_of((MM, MM, MM)) * box.DiagonalLength, 1e-7, False):
+        if shape.isInside(box.Center + vector_of((MM, MM, MM)) * box.DiagonalLength, CONFUSION, False):
             shape = shape.reversed()  # it is inside out
         self.shape, self.faces = shape, shape.Faces
         self._slicers: dict[Vec, Slicer] = {}
@@ -236,7 +238,7 @@ class Slicer:
         along, intervals = vector_of(self.direction), []
         for first, last in pairwise(cuts):
             middle = curve.value((first + last) / 2)
-            if (middle - curve.value(first)).Length < 1e-6:
+            if (middle - curve.value(first)).Length < DEGENERATE:
                 continue
             place = face.Surface.parameter(middle + along * (height - self._height(middle)))
             if _is_on(face, *place):
@@ -255,7 +257,7 @@ class Slicer:
             ).tolist()
             for (first, a), (last, b) in pairwise(zip(stations, map(above, stations), strict=True)):
                 if (a < 0) != (b < 0):
-                    yield edge.valueAt(brentq(above, first, last, xtol=1e-14))
+                    yield edge.valueAt(brentq(above, first, last, xtol=_ROOT))
 
     def _trace(self, index: int, base: tuple[Any, Any], first: float, last: float) -> Coedge:
         key = index, round(first, 9), round(last, 9)
@@ -295,7 +297,7 @@ class _Parameter:
 
     def with_ends(self, cuts: list[float]) -> list[float]:
         """The cuts with both ends of the range. A seam lies at both, but is found at only one."""
-        near = 1e-7 * (self._high - self._low)
+        near = _AT_END * (self._high - self._low)
         return [self._low, *(cut for cut in cuts if self._low + near < cut < self._high - near), self._high]
 
 

@@ -10,7 +10,7 @@ from ...spatial.vec3 import cross, dot, minus, plus
 from ..geometry.brep import TOUCH, extent_along
 from ..geometry.element_geometry import ALIGNED
 from ..geometry.shape_recognition import Primitive, primitive_faces
-from ..internal_units import point_of, vector_of
+from ..internal_units import MM, point_of, vector_of
 from ..session import Part
 
 # Walls that are further apart than this many diameters of the pin are separate planes, not a slot.
@@ -84,6 +84,6 @@ def _belongs(picked: Primitive, *walls: Primitive) -> bool:
 def _ends(solid: Part.Solid, middle: Vec, along: Vec) -> tuple[float | None, float | None]:
     """How far the slot's centre line runs each way until it meets the solid; None where it never does."""
     low, high = extent_along(solid, middle, along)
-    line = Part.makeLine(*(vector_of(plus(middle, along, end)) for end in (low - 1e-3, high + 1e-3)))
+    line = Part.makeLine(*(vector_of(plus(middle, along, end)) for end in (low - MM, high + MM)))
     hits = [dot(minus(point_of(vertex.Point), middle), along) for vertex in line.common(solid).Vertexes]
     return max((hit for hit in hits if hit < 0), default=None), min((h for h in hits if h > 0), default=None)

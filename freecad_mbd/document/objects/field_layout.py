@@ -26,6 +26,7 @@ from .sheets import SheetColumns
 # The label gives the name and the internal name the alias; only drawn joints are made from constraints.
 NOT_STORED = frozenset({"name", "alias", "made_from"})
 _SINGULAR = {"Bodies": "Body", "Points": "Point", "Segments": "Segment"}
+_TINY = 1e-9  # a number whose positive lower bound is below this is a tolerance
 
 
 def record_field(
@@ -122,7 +123,7 @@ def _is_written(kind: Any) -> bool:
     if isinstance(kind, kinds.Several):
         return True
     # The property editor rounds plain numbers to two places, which would turn a tolerance into 0.
-    return " or " in kind.unit or (not kind.unit and 0 < kind.least < 1e-9)
+    return " or " in kind.unit or (not kind.unit and 0 < kind.least < _TINY)
 
 
 def _singular(name: str) -> str:

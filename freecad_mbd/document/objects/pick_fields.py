@@ -36,6 +36,7 @@ _HELP = {
     "shape": "What the contact's shape is measured on.",
     "surface": "What the contact's surface is measured on.",
 }
+_SAME, _ZERO = 1e-9, 1e-11  # relative and absolute; saving a document rounds its numbers by less
 
 
 class LostPick(links.Missing):
@@ -255,4 +256,4 @@ def is_same(one: Any, other: Any) -> bool:
     """Whether two of a record's values are the same, but for round-off."""
     if one is None or other is None:
         return one is other
-    return np.shape(one) == np.shape(other) and bool(np.allclose(one, other, rtol=1e-9, atol=1e-11))
+    return np.shape(one) == np.shape(other) and bool(np.allclose(one, other, rtol=_SAME, atol=_ZERO))

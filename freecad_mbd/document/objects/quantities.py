@@ -24,6 +24,7 @@ _PROPERTY_OF_UNIT = {
     "N/m": "App::PropertyStiffness",
     "W": "App::PropertyPower",
 }
+_LAST_DIGITS = 1e-15  # a few units in the last place of a double
 
 
 class Storage(NamedTuple):
@@ -47,7 +48,7 @@ def get_number(obj: App.DocumentObject, name: str, unit: str) -> float:
 def _tidy(number: float) -> float:
     """Undo the last-digit noise of a conversion, so that 7850 kg/m^3 reads back as it was given."""
     short = float(f"{number:.12g}")
-    return short if abs(short - number) <= 1e-15 * abs(number) else number
+    return short if abs(short - number) <= _LAST_DIGITS * abs(number) else number
 
 
 def set_number(obj: App.DocumentObject, name: str, unit: str, value: float) -> None:

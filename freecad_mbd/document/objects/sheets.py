@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...model.laws import Table
 from ...model.parameters import Choice, Record, Text, declare, parameters
 from ..internal_units import to_si
+from ..object_tree import SHEET
 from ..session import App
 
 _CELL = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,4})")
@@ -50,8 +51,7 @@ def linked_table(sheet: App.DocumentObject, cells: str = "", **options: Any) -> 
 
     `options` are those of `Table.from_rows`.
     """
-    if getattr(sheet, "TypeId", "") != "Spreadsheet::Sheet":
-        raise InputError(f"'{getattr(sheet, 'Label', sheet)}' is not a spreadsheet. Choose one.")
+    _require_sheet(sheet)
     options = {key: str(value) if isinstance(value, int) else value for key, value in options.items()}
     columns = SheetColumns.from_json({"cells": cells, **options})
     table = read_sheet(sheet, columns)
@@ -61,8 +61,7 @@ def linked_table(sheet: App.DocumentObject, cells: str = "", **options: Any) -> 
 
 
 def read_sheet(sheet: App.DocumentObject, columns: SheetColumns) -> Table:
-    if sheet.TypeId != "Spreadsheet::Sheet":
-        raise InputError(f"'{sheet.Label}' is not a spreadsheet. Choose one.")
+    _require_sheet(sheet)
     sources = [obj for obj in sheet.OutList if not obj.isDerivedFrom("App::GeoFeature") or obj.MustExecute]
     if any("Touched" in obj.State for obj in (sheet, *sources)) and "Invalid" not in sheet.State:
         raise InputError(f"The spreadsheet '{sheet.Label}' has changed. Recompute the document first.")
@@ -114,3 +113,8 @@ def _cell(sheet: App.DocumentObject, address: str) -> str | float | None:
     if not all(name for name, _ in powers):
         return value.UserString
     return f"{to_si(value)!r} " + " ".join(n if power == 1 else f"{n}^{power}" for n, power in powers)
+
+
+def _require_sheet(sheet: Any) -> None:
+    if getattr(sheet, "TypeId", "") != SHEET:
+        raise InputError(f"'{getattr(sheet, 'Label', sheet)}' is not a spreadsheet. Choose one.")

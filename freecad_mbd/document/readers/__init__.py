@@ -97,10 +97,12 @@ def read_drawing(
     assembly: Assembly | None = None,
     default_density: float = STEEL_DENSITY,
     overridden: Collection[str] = (),
+    has_other_joints: bool = False,
 ) -> Drawing:
     """Read an assembly, given as itself or by name.
 
-    `overridden` holds the aliases of parts whose mass the study sets, and which need no warning.
+    `overridden` holds the aliases of parts whose mass the study sets, and which need no warning. With
+    `has_other_joints` the study holds the parts, so an assembly without joints needs none either.
     """
     if not 0 < default_density < math.inf:
         raise InputError(f"The default density must be positive, not {default_density:g} kg/m^3.")
@@ -113,7 +115,7 @@ def read_drawing(
             builtin.read(builder)
         elif object_tree.assembly3_groups(assembly):
             assembly3.read(builder)
-        else:
+        elif not has_other_joints:
             builder.warn(_no_joints(assembly))
         return builder.finish(default_density, set(overridden))
 

@@ -21,6 +21,7 @@ from .joint_settings import one_or_several
 
 # For each type of motion: the freedom that it drives, and that freedom's unit.
 _FREEDOMS = {"Angular": ("turn", "rad"), "Linear": ("slide", "m")}
+_NO_OFFSET = 1e-12  # m or rad; the formula is written to 12 places
 
 
 def simulations(assembly: Assembly) -> list[App.DocumentObject]:
@@ -111,7 +112,7 @@ def _drive(
     # A joint made of several constraints may count its coordinate another way than this one does.
     offset = joint.starts[freedom] - sign * position
     offset = math.remainder(offset, math.tau) if unit == "rad" else offset
-    if sign < 0 or abs(offset) > 1e-12:
+    if sign < 0 or abs(offset) > _NO_OFFSET:
         formula = f"{offset:.12f} {unit} {'+' if sign > 0 else '-'} ({formula})"
     return Drive(position=formula, absolute=True, freedom=freedom if len(joint.coordinates) > 1 else None)
 

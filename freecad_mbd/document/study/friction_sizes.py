@@ -42,6 +42,7 @@ _NO_SHOULDER = "In {} no shoulders touch, so thrust rubs at the pin's radius."
 _ECCENTRIC = 0.01
 # A guide bears the weight if more than this share of it lies across the axis.
 _LEANING = 0.1
+_SAME_RADIUS = 1e-6  # relative; the quadrature of two equal shoulders differs by less
 
 
 def apply_friction_everywhere(reader: StudyReader, friction: Friction) -> None:
@@ -231,7 +232,7 @@ class FrictionSizes:
         forward, reverse = (radius or friction.radius or 0.0 for radius in shoulders)
         if friction.reverse_thrust_radius is not None:
             reverse = friction.reverse_thrust_radius
-        differs = not math.isclose(forward, reverse, rel_tol=1e-6)
+        differs = not math.isclose(forward, reverse, rel_tol=_SAME_RADIUS)
         if any(shoulders):
             other = f" ({format_quantity(reverse, 'm', 6)} in reverse)" if differs else ""
             self._used["thrust radii"].append(f"'{joint.name}' {format_quantity(forward, 'm', 6)}{other}")

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...assembly import Drawing
+from ...assembly.joint_mapping import BeyondLimit
 from ...model.joints import Joint, Limits
 from ...model.parameters import GROUND, BodyName
 from ..objects.catalogue import JOINT_SETTINGS_TYPE, type_of
@@ -33,10 +34,13 @@ class StudyJoints:
                 self.parts.update([m for part in linked if part for m in reader.scene.members(part)])
                 self._replaces[obj] = [joint.Name for joint in reader.targets(obj, "Replaces")]
 
+    @property
+    def holds_parts(self) -> bool:
+        """Whether the study has a joint or a contact of its own."""
+        return bool(self._replaces or self._reader.objects("Contact"))
+
     def remove_replaced(self, drawing: Drawing) -> None:
-        """Take out the constraints that are replaced, and the advice to define joints."""
-        if self._replaces or self._reader.objects("Contact"):
-            drawing.warnings = [text for text in drawing.warnings if "define the joints" not in text]
+        """Take out the constraints that the study's joints replace."""
         replaced = {alias for aliases in self._replaces.values() for alias in aliases}
         drawing.constraints = [c for c in drawing.constraints if c.alias not in replaced]
         drawing.broken = {alias: text for alias, text in drawing.broken.items() if alias not in replaced}
@@ -109,8 +113,8 @@ def _ends(stops: Iterable[Limits | None]) -> set[tuple[float | None, float | Non
 
 
 def _forget_limits(joint: Joint, warnings: list[str]) -> None:
-    starts = tuple(f"'{constraint.name}' is drawn " for constraint in joint.made_from)
-    warnings[:] = [text for text in warnings if not (text.startswith(starts) and text.endswith("its limit."))]
+    mates = {constraint.name for constraint in joint.made_from}
+    warnings[:] = [text for text in warnings if not (isinstance(text, BeyondLimit) and text.mate in mates)]
 
 
 def _on_drawn_freedom(setting: Any, joint: Joint, target: App.DocumentObject) -> Any:

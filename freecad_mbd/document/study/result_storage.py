@@ -35,6 +35,7 @@ _PROPERTIES = {
 }
 _NO_EFFECT_ON_RESULTS = ("name", "warnings")
 _GEOMETRIC_NOISE = 1e-11  # m or rad
+_SAVED_PRECISION = 1e-9  # relative; saving a document rounds its numbers by less
 
 
 def solved_model(result: Any) -> Model | None:
@@ -130,7 +131,10 @@ def are_close(a: Any, b: Any, noise: float = 0.0) -> bool:
         )
     if _is_numeric(a) and _is_numeric(b):
         first, second = np.array(a), np.array(b)
-        return first.shape == second.shape and abs(first - second).max() <= 1e-9 * abs(first).max() + noise
+        return (
+            first.shape == second.shape
+            and abs(first - second).max() <= _SAVED_PRECISION * abs(first).max() + noise
+        )
     if isinstance(a, tuple) and isinstance(b, tuple):
         return len(a) == len(b) and all(map(are_close, a, b))
     return bool(a == b)

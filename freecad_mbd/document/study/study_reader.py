@@ -19,9 +19,8 @@ from ...model.parameters import GROUND, BodyName
 from ...spatial import Transform
 from ...spatial.vec3 import norm
 from ...units.formatting import format_quantity
-from ..integrity import check_placements
 from ..messages import retitled
-from ..object_tree import Assembly, document_of
+from ..object_tree import Assembly, check_placements, document_of
 from ..objects import links, proxy  # noqa: F401  (FreeCAD restores only the proxies of loaded modules)
 from ..objects.catalogue import type_of
 from ..objects.fields import Context
@@ -90,7 +89,9 @@ def read_study(
     reader = StudyReader(study, assembly, repair)
     bodies, study_joints = BodyOverrides(reader, mass), StudyJoints(reader)
 
-    drawing = read_drawing(document_of(assembly), assembly, settings.density, bodies.weighed)
+    drawing = read_drawing(
+        document_of(assembly), assembly, settings.density, bodies.weighed, study_joints.holds_parts
+    )
     study_joints.remove_replaced(drawing)
     bodies.apply(drawing, settings.density)
     held = {name for name, members in bodies.members.items() if study_joints.parts.intersection(members)}
