@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import FreeCAD
 from PySide import QtWidgets
@@ -15,14 +14,11 @@ from ...parallel.worker import CANCELLED, SOLVED
 from ..panels.docks import SheetDock
 from ..panels.job_panel import JobPanel
 from ..panels.task_panel import JobTaskPanel
-from ..services.background_jobs import SolverJob
+from ..services.background_jobs import Answer, SolverJob
 from ..widgets.controls import ReturnKeyFilter, Rows, button, vbox
 from .viewers import SheetView
 
 translate = FreeCAD.Qt.translate
-
-
-Answer = dict[str, Any]  # of a task, as JSON
 
 
 class DerivationPanel(JobTaskPanel):

@@ -9,8 +9,9 @@ from ...document.study import stored_result
 from ...document.working import equation_choices
 from ...parallel.jobs import INTERACTIONS, ROADMAP
 from ..playback.transport import time_box
+from ..services.background_jobs import Answer
 from ..widgets.controls import combo_box, fill_combo
-from .derivation_panel import Answer, SheetPanel
+from .derivation_panel import SheetPanel
 
 translate = FreeCAD.Qt.translate
 

@@ -15,10 +15,11 @@ from ...parallel.jobs import EQUATIONS
 from ..panels.exporting import ask_for_file, export_button
 from ..panels.task_panel import OK_AND_CANCEL
 from ..services import macro_recording
+from ..services.background_jobs import Answer
 from ..services.document_access import undo_step
 from ..widgets.controls import add_to, button, combo_box, hbox
 from ..widgets.item_views import Checklist
-from .derivation_panel import Answer, SheetPanel
+from .derivation_panel import SheetPanel
 from .symbol_editor import SymbolTable
 
 translate = FreeCAD.Qt.translate

@@ -23,8 +23,7 @@ from ..panels.docks import SheetDock
 from ..panels.exporting import export_file
 from ..panels.staleness import StalenessNote
 from ..panels.task_panel import StudyPanel
-from ..playback.animator import Playback
-from ..playback.play_panel import size_of
+from ..playback.animator import Playback, size_of
 from ..playback.transport import Transport
 from ..services.document_access import selection, views_of
 from ..services.recording import Recording, selected_body
@@ -159,6 +158,6 @@ class FreeBodyPanel(StudyPanel):
         with suppress(IndexError):  # the document or its view has been closed
             self._view().setCamera(self._camera)
 
-    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+    def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         self._members = {name: [m for m in parts if m.obj != obj] for name, parts in self._members.items()}
-        super().forget(obj)
+        super().on_object_deleted(obj)

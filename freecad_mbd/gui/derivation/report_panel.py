@@ -10,9 +10,10 @@ from PySide import QtCore, QtGui
 
 from ...document.working import design_for_report
 from ...parallel.jobs import REPORT
+from ..services.background_jobs import Answer
 from ..services.user_units import user_units
 from ..widgets.controls import button
-from .derivation_panel import Answer, DerivationPanel
+from .derivation_panel import DerivationPanel
 
 translate = FreeCAD.Qt.translate
 

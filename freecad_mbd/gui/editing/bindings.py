@@ -36,7 +36,7 @@ class BindableBox:
     binding: FreeCADGui.ExpressionBinding | None = None
 
 
-class Bindings(QtCore.QObject):
+class ExpressionBindings(QtCore.QObject):
     def __init__(self, document: FreeCAD.Document, obj: FreeCAD.DocumentObject, step: str) -> None:
         """`obj` is the object that is edited, or None, and `step` the name of the undo step."""
         super().__init__()
@@ -49,7 +49,7 @@ class Bindings(QtCore.QObject):
         self._stand_in = ""
         self._was_modified = self._is_over = False
 
-    def offer(self, name: str, box: BindableBox) -> None:
+    def add_box(self, name: str, box: BindableBox) -> None:
         self._boxes[name] = box
         self._seen.add(name)
         box.widget.installEventFilter(self)

@@ -26,7 +26,7 @@ from ..services.document_access import DocumentObserver
 from ..services.field_labels import exclusive_keys, help_of, label_of
 from ..services.field_values import Values
 from ..widgets.controls import Label, Rows, tool_button
-from .bindings import Bindings
+from .bindings import ExpressionBindings
 from .pending_picks import PendingPicks
 
 translate = FreeCAD.Qt.translate
@@ -56,7 +56,7 @@ class FieldRef:
         self.holder[self.index] = value
         self.panel.changed()
 
-    def reshape(self, value: object) -> None:
+    def put_and_rebuild(self, value: object) -> None:
         """Put a value that changes which rows there are."""
         self.holder[self.index] = value
         if value is not None and isinstance(self.holder, dict):
@@ -103,11 +103,11 @@ class EditPanel(StudyPanel):
         self.design, self.marker, self.obj = design, marker, obj
         self.values: Values = {}
         self.picks = PendingPicks(design, obj)
-        self.bindings = Bindings(self.document, obj, step)
+        self.bindings = ExpressionBindings(self.document, obj, step)
         self.unfolded: dict[str, bool] = {}
-        self.remembered: dict[Hashable, Any] = {}  # what was switched off, in case it is switched on again
-        self.flagged: list[str] = []  # problems that a row shows by itself
-        self.armed = ""  # the name of the row that takes the next pick
+        self.remembered: dict[Hashable, Any] = {}  # state that outlasts a rebuild, such as unticked values
+        self.row_problems: list[str] = []  # problems that a row shows by itself
+        self.picking_row = ""  # the name of the row that takes the next pick
         self.on_cancel: Callable[[], None] | None = None
         self._pickers: dict[str, tuple[QtWidgets.QToolButton, Callable[[Selected], None]]] = {}
         self._refreshers: list[Callable[[], None]] = []
@@ -143,7 +143,7 @@ class EditPanel(StudyPanel):
 
     def choose(self, ref: FieldRef, name: str) -> None:
         """A part or a joint was chosen from a list."""
-        ref.reshape(name)
+        ref.put_and_rebuild(name)
 
     def take(self, ref: FieldRef, picked: Selected) -> None:
         """Something was picked for a part or a joint."""
@@ -173,7 +173,7 @@ class EditPanel(StudyPanel):
     def on_change(self, refresh: Callable[[], None]) -> None:
         self._refreshers.append(refresh)
 
-    def leave_to_expression(self, widget: QtWidgets.QWidget) -> None:
+    def lock_if_bound(self, widget: QtWidgets.QWidget) -> None:
         """Lock a field that cannot show the expression which its property has."""
         if text := self.bindings.lock(widget.objectName()):
             widget.setEnabled(False)
@@ -183,8 +183,8 @@ class EditPanel(StudyPanel):
         button = QtWidgets.QToolButton(objectName=f"{name}Pick", text=translate("Multibody", "Pick"))
         button.setToolTip(tip)
         button.setCheckable(True)
-        button.setChecked(name == self.armed)
-        button.clicked.connect(lambda is_on: self._arm(name if is_on else ""))
+        button.setChecked(name == self.picking_row)
+        button.clicked.connect(lambda is_on: self._start_picking(name if is_on else ""))
         self._pickers[name] = button, take
         return button
 
@@ -226,7 +226,7 @@ class EditPanel(StudyPanel):
         self.changed()
 
     def changed(self) -> None:
-        self.flagged = []
+        self.row_problems = []
         problem = ""
         try:
             self.bindings.evaluate()
@@ -235,10 +235,10 @@ class EditPanel(StudyPanel):
             problem = str(error)
         for refresh in self._refreshers:
             refresh()
-        if self.armed in self._pickers:
+        if self.picking_row in self._pickers:
             self.message.show_text(self.prompt())
         else:
-            self.message.show_warning("" if self.flagged else problem)
+            self.message.show_warning("" if self.row_problems else problem)
         if StudyPanel.current is self:
             markers.preview(self.obj, self.glyphs())
 
@@ -247,8 +247,8 @@ class EditPanel(StudyPanel):
 
     # Picking.
 
-    def _arm(self, name: str) -> None:
-        self.armed = name
+    def _start_picking(self, name: str) -> None:
+        self.picking_row = name
         for other, (button, _) in self._pickers.items():
             button.setChecked(other == name)
         FreeCADGui.Selection.clearSelection()
@@ -256,19 +256,19 @@ class EditPanel(StudyPanel):
 
     def addSelection(self, document: str, name: str, subname: str, point: Vec) -> None:
         """FreeCAD calls this."""
-        if self.armed and document == self.document.Name:
+        if self.picking_row and document == self.document.Name:
             selected = self.document.getObject(name), subname
             QtCore.QTimer.singleShot(0, lambda: self.picked(selected))
 
     def picked(self, selected: Selected) -> None:
-        if StudyPanel.current is not self or self.armed not in self._pickers:
+        if StudyPanel.current is not self or self.picking_row not in self._pickers:
             return
-        name, self.armed = self.armed, ""
+        name, self.picking_row = self.picking_row, ""
         FreeCADGui.Selection.clearSelection()
         try:
             self._pickers[name][1](selected)
         except InputError as error:
-            self.armed = name
+            self.picking_row = name
             self.message.show_warning(str(error))
 
     # Opening and closing.
@@ -288,8 +288,8 @@ class EditPanel(StudyPanel):
             self.changed()
             self.bindings.evaluate()
             lines = self.lines()
-            if self.flagged:
-                raise InputError(self.flagged[0])
+            if self.row_problems:
+                raise InputError(self.row_problems[0])
         except InputError as error:
             self.message.show_warning(str(error))
             return False
@@ -329,14 +329,14 @@ class EditPanel(StudyPanel):
         self.bindings.discard()
         markers.preview(None, [])
 
-    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+    def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if not is_stand_in(obj):
             self.invalidate(obj.Document)
 
     def invalidate(self, document: FreeCAD.Document) -> None:
         """After a deletion or an undo the panel's values and lists are stale, so it closes."""
         if document == self.document:
-            self.armed, self._refreshers = "", []
+            self.picking_row, self._refreshers = "", []
             self.form.setEnabled(False)
             QtCore.QTimer.singleShot(0, self.close)
 
@@ -344,7 +344,7 @@ class EditPanel(StudyPanel):
         if document == self.document:
             action()
 
-    def forget_document(self, document: FreeCAD.Document) -> None:
+    def on_document_closed(self, document: FreeCAD.Document) -> None:
         if document == self.document:
             self.bindings.abandon()
-        super().forget_document(document)
+        super().on_document_closed(document)

@@ -55,7 +55,7 @@ class ElementPanel(EditPanel):
         self.replaces: list[FreeCAD.DocumentObject] = links.remaining(obj, "Replaces")
         self._picks: dict[int, Pick] = {}  # by the number of their body
         self._selected: dict[int, Selected] = {}
-        self._frees: dict[str, bool] = {}  # whether to free a part that stands still, by its name
+        self._to_free: dict[str, bool] = {}  # whether to free a part that stands still, by its name
         self.values = first_values(self.fields) if obj is None else self._stored()
         if obj is not None:
             self.picks.start(self.values)
@@ -80,7 +80,7 @@ class ElementPanel(EditPanel):
         if joints := references(self.fields, JointName):
             found = self.design.picked_joints(selected)
             self.values["joint"] = found[0].Label if found else UNSET
-            self.armed = "" if found else joints[0].name
+            self.picking_row = "" if found else joints[0].name
             return
         usable = [item for item in selected if self.design.pick(item)]
         sides = len(references(self.fields, BodyName))
@@ -90,7 +90,7 @@ class ElementPanel(EditPanel):
         for side, item in zip(range(first, sides), usable, strict=False):
             self._selected[side] = item
         self._apply_picks()
-        self._arm_next()
+        self._pick_next()
 
     def _apply_picks(self, only: int | None = None) -> None:
         for side, item in self._selected.items():
@@ -141,7 +141,7 @@ class ElementPanel(EditPanel):
         self.marker = marker
         self.values = first_values(self.fields) | {key: unpacked(v) for key, v in measured.items()} | kept
 
-    def _arm_next(self) -> None:
+    def _pick_next(self) -> None:
         wanted = [
             field
             for field, holder, index in cells(self.fields, self.values)
@@ -149,21 +149,21 @@ class ElementPanel(EditPanel):
         ]
         wanted.sort(key=lambda field: isinstance(field, PlaceField))
         has_problem = self.family == "Contact" and len(self._selected) == 2
-        self.armed = wanted[0].name if wanted and not has_problem else ""
+        self.picking_row = wanted[0].name if wanted and not has_problem else ""
 
     def take(self, ref: FieldRef, picked: Selected) -> None:
         if not ref.field.is_body:
             if not (found := self.design.picked_joints([picked])):
                 raise InputError(translate("Multibody", "That is not a working joint of this study."))
-            ref.reshape(found[0].Label)
+            ref.put_and_rebuild(found[0].Label)
             return
         self.design.require_part(picked)
         side = references(self.fields, BodyName).index(ref.field)
         self._selected[side] = picked
         self._apply_picks(side)
-        self._arm_next()
+        self._pick_next()
         if self.family == "Contact" and len(self._selected) == 1:  # it is measured from both
-            self.armed = references(self.fields, BodyName)[1 - side].name
+            self.picking_row = references(self.fields, BodyName)[1 - side].name
         self.rebuild()
 
     def choose(self, ref: FieldRef, name: str) -> None:
@@ -174,13 +174,13 @@ class ElementPanel(EditPanel):
             if name != GROUND:  # a fixed part may well show where something is on the ground
                 self.picks.detach(*self.picks.on_part(ref.value))
         ref.holder[ref.index] = name
-        if self.armed == ref.field.name:
-            self._arm_next()
+        if self.picking_row == ref.field.name:
+            self._pick_next()
         self.rebuild()
 
     def prompt(self) -> str:
         for field, _, index in cells(self.fields, self.values):
-            if field.name == self.armed:
+            if field.name == self.picking_row:
                 label = label_of(field, index if isinstance(index, str) else "")
                 return translate("Multibody", "{}: select it in the 3D view or in the tree.").format(label)
         return super().prompt()
@@ -196,7 +196,7 @@ class ElementPanel(EditPanel):
                 self.picks.detach(key)
                 self.picks.present |= {key: tied[key]} if key in tied else {}
         self.name = self._unused_name() if is_unnamed else self.name
-        self._arm_next()
+        self._pick_next()
         self.rebuild()
 
     # Rows.
@@ -228,7 +228,7 @@ class ElementPanel(EditPanel):
         name.textEdited.connect(self._rename)
         rows.add(translate("Multibody", "Name"), name)
         self.parameter_rows(rows)
-        self._freeing_rows(rows)
+        self._free_part_rows(rows)
 
     def parameter_rows(self, rows: Rows) -> None:
         if self.family == "Joint" and self.obj is None:
@@ -241,12 +241,12 @@ class ElementPanel(EditPanel):
         more = self._replaces_rows if self.family == "Joint" else None
         record_rows(rows, self.root, more=more)
 
-    def _freeing_rows(self, rows: Rows) -> None:
+    def _free_part_rows(self, rows: Rows) -> None:
         for member in self._unconnected_parts():
             text = translate("Multibody", "Let '{}' move freely").format(member.name.replace("&", "&&"))
-            box = shrinkable(QtWidgets.QCheckBox(text, objectName="Free", checked=self._frees[member.name]))
+            box = shrinkable(QtWidgets.QCheckBox(text, objectName="Free", checked=self._to_free[member.name]))
             box.setToolTip(translate("Multibody", "A part with no joint stands still unless it is freed"))
-            box.toggled.connect(lambda is_on, name=member.name: self._frees.update({name: is_on}))
+            box.toggled.connect(lambda is_on, name=member.name: self._to_free.update({name: is_on}))
             rows.add(box)
 
     def _rename(self, name: str) -> None:
@@ -277,9 +277,9 @@ class ElementPanel(EditPanel):
         ]
         still = [member for member in members if self.design.body_of(member) == GROUND]
         loose = [member for member in still if not self.design.is_grounded(member)]
-        if list(self._frees) != [member.name for member in loose] or self.remembered.get("parts") != names:
+        if list(self._to_free) != [member.name for member in loose] or self.remembered.get("parts") != names:
             none_moves = len(still) == len(members) and self.obj is None
-            self._frees = {member.name: none_moves and member is loose[0] for member in loose}
+            self._to_free = {member.name: none_moves and member is loose[0] for member in loose}
             self.remembered["parts"] = names
         return loose
 
@@ -302,8 +302,8 @@ class ElementPanel(EditPanel):
         self, record: Record, written: Record | macro_recording.Code, is_unchanged: bool
     ) -> list[str]:
         """`written` is the record as it is to appear in the console."""
-        self._check_fit(record)
-        freed = [member.obj for member in self._unconnected_parts() if self._frees[member.name]]
+        self._check_against_design(record)
+        freed = [member.obj for member in self._unconnected_parts() if self._to_free[member.name]]
         lines = [macro_recording.call("set_body", self.study, part, support="free") for part in freed]
         at = self.picks.argument(self.fields, self.values)
         options = ({"replaces": self.replaces} if self.replaces else {}) | at
@@ -328,7 +328,7 @@ class ElementPanel(EditPanel):
                 translate("Multibody", "The name '{}' is taken. Give another.").format(self.name)
             )
 
-    def _check_fit(self, record: Any) -> None:
+    def _check_against_design(self, record: Any) -> None:
         """Check the record against the design and the panel, which it cannot see itself."""
         if isinstance(record, Joint) and record.friction and not record.rubs:
             raise InputError(

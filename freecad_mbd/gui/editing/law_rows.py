@@ -41,7 +41,7 @@ def law_rows(rows: Rows, ref: FieldRef, record_rows: Callable[..., None]) -> Non
     def choose(chosen: str) -> None:
         remembered = ref.panel.remembered
         remembered[field.name, form] = ref.value
-        ref.reshape(remembered.get((field.name, chosen)) or _first(ref, chosen, unit))
+        ref.put_and_rebuild(remembered.get((field.name, chosen)) or _first(ref, chosen, unit))
 
     rows.add(ref.label, ref.named(value_combo(offered, form, choose), "Form"))
     if form == _NONE:
@@ -96,7 +96,7 @@ def _formula_box(ref: FieldRef) -> QtWidgets.QLineEdit:
     box.setPlaceholderText(translate("Multibody", "a formula of {}").format(names))
     box.setToolTip(translate("Multibody", "A formula of {}. Numbers without a unit are SI.").format(names))
     box.textEdited.connect(lambda text: ref.put(text if text.strip() else Unset()))
-    ref.panel.leave_to_expression(box)
+    ref.panel.lock_if_bound(box)
     return box
 
 
@@ -127,6 +127,6 @@ def _preview_rows(rows: Rows, ref: FieldRef, unit: str | None) -> None:
         problem.show_warning(text)
         preview.setVisible(not text)
         if text:
-            ref.panel.flagged.append(text)
+            ref.panel.row_problems.append(text)
 
     ref.panel.on_change(refresh)

@@ -114,7 +114,7 @@ def _import(ref: FieldRef) -> None:
         return
     # Where the file names no unit, its numbers are in the one that the table's heading shows.
     kept = {key: ref.value[key] for key in ("interpolation", "outside")}
-    ref.reshape(table | kept | {"y_unit": table["y_unit"] or ref.value["y_unit"]})
+    ref.put_and_rebuild(table | kept | {"y_unit": table["y_unit"] or ref.value["y_unit"]})
 
 
 def _read_asking(path: str, **chosen: Any) -> Table:

@@ -45,7 +45,7 @@ class LostPickPanel(EditPanel):
         self._title, self._keys = next(iter(lost_picks(design, obj).items()))
         self._then = then
         self._chosen: Selected | None = None
-        self.armed = "Lost"
+        self.picking_row = "Lost"
 
     def add_rows(self, rows: Rows) -> None:
         text = translate("Multibody", "'{}' followed {}, which is no longer there.")

@@ -28,7 +28,7 @@ def number_box(
         def put(value: float) -> None:
             ref.holder[ref.index] = value
 
-        ref.panel.bindings.offer(box.objectName(), BindableBox(box, unit, is_text, lambda: ref.value, put))
+        ref.panel.bindings.add_box(box.objectName(), BindableBox(box, unit, is_text, lambda: ref.value, put))
     return box
 
 
@@ -49,5 +49,5 @@ def _written_box(ref: FieldRef, unit: str | None, suffix: str) -> QtWidgets.QWid
     box = shrinkable(ref.named(QtWidgets.QLineEdit(), suffix))
     box.setText(value.text if isinstance(value, Unset) else f"{value:.12g}")
     box.textEdited.connect(lambda text: ref.put(parsed(text, unit, ref.label)))
-    ref.panel.leave_to_expression(box)
+    ref.panel.lock_if_bound(box)
     return beside(box, QtWidgets.QLabel(unit)) if unit else box

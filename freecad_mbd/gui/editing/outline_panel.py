@@ -66,7 +66,7 @@ class OutlinePanel(ElementPanel):
         self._given: set[str] = self.fields.given(obj)
         self._linked = list(self._sides)  # also those that are lost
         if any(self._sides):
-            self._arm_lost()
+            self._pick_lost()
             self._trace_saved()
         self._before = self._state()
 
@@ -107,18 +107,18 @@ class OutlinePanel(ElementPanel):
             text = str(error)
             self._problem = text if text.endswith(".") else f"'{self.name}' {text}."
 
-    def _arm_lost(self) -> None:
+    def _pick_lost(self) -> None:
         for side in (1, 0):
             try:
                 self._sides[side] = self.fields.present_pick(self.obj, side, self.design.structure)
                 if pick := self._sides[side]:
                     resolved(self.design.structure, pick)
             except BrokenReference:
-                self._sides[side], self.armed = None, PICKS[side]
+                self._sides[side], self.picking_row = None, PICKS[side]
 
     def _trace(self) -> None:
         first, second = self._sides
-        self.armed = "" if first and second else PICKS[first is not None]
+        self.picking_row = "" if first and second else PICKS[first is not None]
         self._problem = self._remarks = ""
         if not (first and second):
             return
@@ -140,9 +140,9 @@ class OutlinePanel(ElementPanel):
             self.values["body"], self.values["other"] = tracing.bodies
 
     def prompt(self) -> str:
-        if self.armed not in PICKS:
+        if self.picking_row not in PICKS:
             return super().prompt()
-        label, wanted = _SIDES[self._kind][PICKS.index(self.armed)]
+        label, wanted = _SIDES[self._kind][PICKS.index(self.picking_row)]
         return f"{translate('Multibody', label)}: {translate('Multibody', wanted)}."
 
     # Rows.

@@ -44,7 +44,7 @@ def point_rows(rows: Rows, ref: FieldRef, label: str | QtWidgets.QWidget) -> Non
     is_set = not isinstance(ref.value, Unset)
 
     def take(picked: Selected) -> None:
-        ref.reshape(_take_pick(ref, picked, is_point))
+        ref.put_and_rebuild(_take_pick(ref, picked, is_point))
 
     numbers = Rows(indented=True)
     if is_set:
@@ -90,7 +90,7 @@ def _attachment_row(rows: Rows, ref: FieldRef) -> None:
 
 def _start_typing(ref: FieldRef, is_point: bool) -> None:
     ref.panel.unfolded[f"{ref.field.name}Numbers"] = True
-    ref.reshape([0.0, 0.0, 0.0 if is_point else 1.0])
+    ref.put_and_rebuild([0.0, 0.0, 0.0 if is_point else 1.0])
 
 
 def _numbers(entries: list[float | Unset]) -> list[float]:
@@ -122,7 +122,7 @@ def _reverse_button(ref: FieldRef) -> QtWidgets.QWidget:
     return tool_button(
         f"{ref.field.name}Reverse",
         "\N{PLUS-MINUS SIGN}",
-        lambda: ref.reshape([-entry + 0.0 for entry in _numbers(ref.value)]),
+        lambda: ref.put_and_rebuild([-entry + 0.0 for entry in _numbers(ref.value)]),
         translate("Multibody", "Reverses the direction"),
     )
 
@@ -132,7 +132,7 @@ def vector_rows(rows: Rows, ref: FieldRef, label: str) -> None:
 
     def take(picked: Selected) -> None:
         direction = _take_pick(ref, picked, is_point=False)
-        ref.reshape((np.array(direction) * (np.linalg.norm(_numbers(ref.value)) or 1.0)).tolist())
+        ref.put_and_rebuild((np.array(direction) * (np.linalg.norm(_numbers(ref.value)) or 1.0)).tolist())
 
     tip = translate("Multibody", "Takes the direction of the next edge or face that is selected")
     numbers = Rows(indented=True)
@@ -178,7 +178,7 @@ def target_rows(
         change([*chosen, obj] if is_ticked else [other for other in chosen if other != obj])
 
     def take(picked: Selected) -> None:
-        panel.armed = name  # it goes on taking picks until it is switched off
+        panel.picking_row = name  # it goes on taking picks until it is switched off
         change([*chosen, *picked_in([picked])])
 
     listing.itemChanged.connect(tick)

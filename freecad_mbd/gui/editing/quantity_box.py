@@ -32,10 +32,10 @@ class QuantityBox:
         self._line = box.findChild(QtWidgets.QLineEdit)
         self._show()
         # Lambdas, since Qt does not keep the object of a method alive.
-        self._line.textEdited.connect(lambda text: self._take_text(text))
-        self._line.textChanged.connect(lambda text: self._take_unannounced_step(text))
-        self._line.textChanged.connect(lambda _: self._reword())
-        QtCore.QObject.connect(box, QtCore.SIGNAL("valueChanged(double)"), lambda raw: self._take_step(raw))
+        self._line.textEdited.connect(lambda text: self._on_text(text))
+        self._line.textChanged.connect(lambda text: self._on_silent_step(text))
+        self._line.textChanged.connect(lambda _: self._show_zero_in_usual_unit())
+        QtCore.QObject.connect(box, QtCore.SIGNAL("valueChanged(double)"), lambda raw: self._on_step(raw))
         box.editingFinished.connect(lambda: QtCore.QTimer.singleShot(0, box, lambda: self._finish()))
 
     def _show(self) -> None:
@@ -43,9 +43,9 @@ class QuantityBox:
         self.widget.setProperty("unit", "Nm" if self._unit == "N m" else self._unit)
         self.widget.setProperty("rawValue", value * storage(self._unit).scale)
         self._is_setting = False
-        self._reword()
+        self._show_zero_in_usual_unit()
 
-    def _reword(self) -> None:
+    def _show_zero_in_usual_unit(self) -> None:
         """Show a zero in a usual unit."""
         found = _quantity_of(self._line.text())
         if self._is_setting or self._typed is not None or not self._fits(found):
@@ -63,7 +63,7 @@ class QuantityBox:
             self._typed = None
             self._show()
 
-    def _take_text(self, text: str) -> None:
+    def _on_text(self, text: str) -> None:
         self._typed = text
         found = _quantity_of(text)
         if found is not None and found.Unit == FreeCAD.Units.Unit():
@@ -74,7 +74,7 @@ class QuantityBox:
             self._in_si(found.Value) if self._fits(found) else parsed(text, self._unit, self._place.label)
         )
 
-    def _take_step(self, raw: float) -> None:
+    def _on_step(self, raw: float) -> None:
         """The arrows, the wheel, or an expression."""
         text, value = self._line.text(), self._place.value
         is_leaving = self._typed is not None and not self.widget.hasFocus()
@@ -88,7 +88,7 @@ class QuantityBox:
         ):
             self._place.put(new)
 
-    def _take_unannounced_step(self, text: str) -> None:
+    def _on_silent_step(self, text: str) -> None:
         """In FreeCAD 26.3 a step changes the text alone: the box keeps its value, and emits nothing."""
         found = _quantity_of(text)
         if self._is_setting or text == self._typed or not self._fits(found):
@@ -96,7 +96,7 @@ class QuantityBox:
         held = FreeCAD.Units.Quantity(self.widget.property("rawValue"), found.Unit)
         if found.UserString != held.UserString:
             self._typed = None
-            self._take_step(found.Value)
+            self._on_step(found.Value)
             self._show()
 
     def _fits(self, found: FreeCAD.Units.Quantity) -> bool:

@@ -120,7 +120,7 @@ def add_rows(rows: Rows, ref: FieldRef, label: QtWidgets.QWidget | None = None) 
         case plain.TextField() if ref.key == "freedom":
             if len(ref.panel.coordinates) > 1:
                 options = [(words(option), option) for option in ref.panel.coordinates]
-                rows.add(name, ref.named(value_combo(options, ref.value, ref.reshape)))
+                rows.add(name, ref.named(value_combo(options, ref.value, ref.put_and_rebuild)))
         case plain.TextField():
             rows.add(name, _text_box(ref))
 
@@ -138,7 +138,7 @@ def _optional_rows(rows: Rows, ref: FieldRef, toggle: Callable[[bool], None] | N
     def switch(is_on: bool) -> None:
         if not is_on:
             remembered[field.name] = ref.value
-        ref.reshape((remembered.get(field.name) or first_value(ref)) if is_on else None)
+        ref.put_and_rebuild((remembered.get(field.name) or first_value(ref)) if is_on else None)
 
     box.toggled.connect(toggle or switch)
     if is_used:
@@ -156,7 +156,7 @@ def _slot_rows(rows: Rows, ref: FieldRef) -> None:
 
         def toggle(is_on: bool, slot: FieldRef = slot) -> None:
             if not is_on:
-                ref.reshape([item for n, item in enumerate(used) if n != slot.index])
+                ref.put_and_rebuild([item for n, item in enumerate(used) if n != slot.index])
                 return
             taken = {item.get("freedom") for item in used}
             spare = [name for name in ref.panel.coordinates if name not in taken]
@@ -164,7 +164,7 @@ def _slot_rows(rows: Rows, ref: FieldRef) -> None:
             value = first_value(replace(slot, coordinate=coordinate))
             if "freedom" in value and len(ref.panel.coordinates) > 1 and spare:
                 value["freedom"] = spare[0]
-            ref.reshape([*used, value])
+            ref.put_and_rebuild([*used, value])
 
         _optional_rows(rows, slot, toggle)
 
@@ -196,5 +196,5 @@ def _text_box(ref: FieldRef) -> QtWidgets.QLineEdit:
             ref.put(Unset(text, f"{ref.label}: {error}"))
 
     box.textEdited.connect(take)
-    ref.panel.leave_to_expression(box)
+    ref.panel.lock_if_bound(box)
     return box

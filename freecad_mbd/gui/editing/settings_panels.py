@@ -66,7 +66,7 @@ class SettingsPanel(EditPanel):
         )
         self._before = copied(self.values)
         self.picks.start(self.values)
-        self.armed = "" if self.targets else self.link
+        self.picking_row = "" if self.targets else self.link
 
     def context(self) -> Context:
         raise NotImplementedError

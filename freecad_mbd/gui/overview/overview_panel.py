@@ -25,7 +25,7 @@ from ..services.field_values import copied, resolved_values, stored_values
 from ..services.tool_signals import signals
 from ..widgets.controls import Label, Rows, beside, button, tool_button
 from .freedom_preview import FreedomPreview
-from .overview_tabs import Listing, Row, listings
+from .overview_tabs import OverviewTable, Row, overview_tables
 
 if TYPE_CHECKING:
     from ...assembly import Repair
@@ -67,11 +67,13 @@ class OverviewPanel(EditPanel):
             return [Label("verdict", str(error))]
         headline.setText(str(found).partition("\n")[0])
         tabs = QtWidgets.QTabWidget(objectName="lists")
-        for title, listing in listings(self.design, reading, found):
+        for title, listing in overview_tables(self.design, reading, found):
             tabs.addTab(listing, title)
             listing.itemSelectionChanged.connect(lambda listing=listing: self._row_chosen(listing))
             listing.pressed.connect(lambda index, listing=listing: self._row_pressed(listing, index.row()))
-        tabs.currentChanged.connect(lambda _: [each.clearSelection() for each in tabs.findChildren(Listing)])
+        tabs.currentChanged.connect(
+            lambda _: [each.clearSelection() for each in tabs.findChildren(OverviewTable)]
+        )
         tabs.setSizePolicy(QtWidgets.QSizePolicy.Preferred, QtWidgets.QSizePolicy.Fixed)
         return [
             Label("verdict", found.verdict),
@@ -116,7 +118,7 @@ class OverviewPanel(EditPanel):
 
         self.accept_then(store)
 
-    def _row_chosen(self, listing: Listing) -> None:
+    def _row_chosen(self, listing: OverviewTable) -> None:
         chosen = listing.selectionModel().selectedRows()
         row = listing.rows[chosen[0].row()] if chosen else Row([])
         select_only([*row.parts, *row.joints])
@@ -127,7 +129,7 @@ class OverviewPanel(EditPanel):
         elif self._preview:
             self._preview.stop()
 
-    def _row_pressed(self, listing: Listing, row: int) -> None:
+    def _row_pressed(self, listing: OverviewTable, row: int) -> None:
         """A second click on a freedom stops it."""
         if self.remembered.get("pressed") == (listing.objectName(), row):
             del self.remembered["pressed"]
@@ -165,10 +167,10 @@ class OverviewPanel(EditPanel):
             macro_recording.call("set_study", self.study, **settings),
         ]
 
-    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+    def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if self._preview and not is_stand_in(obj):
             self._preview.stop()
-        super().forget(obj)
+        super().on_object_deleted(obj)
 
     def clean_up(self) -> None:
         if self._preview:

@@ -35,7 +35,7 @@ class Row:
     freedom: int | None = None  # what it animates
 
 
-class Listing(QtWidgets.QTableWidget):
+class OverviewTable(QtWidgets.QTableWidget):
     """The first column takes the spare width, and wraps."""
 
     def __init__(self, name: str, headings: list[str], rows: list[Row]) -> None:
@@ -74,7 +74,9 @@ class Listing(QtWidgets.QTableWidget):
         return metrics.boundingRect(cell, QtCore.Qt.TextWordWrap, self.rows[row].cells[0]).height() + 6
 
 
-def listings(design: DesignContext, reading: Reading, mobility: Mobility) -> list[tuple[str, Listing]]:
+def overview_tables(
+    design: DesignContext, reading: Reading, mobility: Mobility
+) -> list[tuple[str, OverviewTable]]:
     """Each list that has rows, with the title of its tab."""
     model, document = reading.model, design.study.Document
 
@@ -124,7 +126,7 @@ def listings(design: DesignContext, reading: Reading, mobility: Mobility) -> lis
         ),
         ("warnings", f"\N{WARNING SIGN} {len(warnings)}", [], warnings),
     ]
-    return [(title, Listing(name, headings, rows)) for name, title, headings, rows in tabs if rows]
+    return [(title, OverviewTable(name, headings, rows)) for name, title, headings, rows in tabs if rows]
 
 
 def _freedom_text(freedom: Freedom, model: Model) -> str:

@@ -58,13 +58,13 @@ class ResultDock(Dock):
         else:
             self._observer.start()
 
-    def forget(self) -> None:
+    def on_subject_deleted(self) -> None:
         """Called when the subject is being deleted, or its document closed."""
         self.close()
 
     def _deleted(self, deleted: FreeCAD.DocumentObject | FreeCAD.Document) -> None:
         if self.subject is not None and deleted in (self.subject, self.subject.Document):
-            self.forget()
+            self.on_subject_deleted()
 
 
 class SheetDock(Dock):

@@ -108,23 +108,21 @@ class StudyPanel:
     def clean_up(self) -> None:
         """Stop timers and undo what was only displayed. The widgets may have gone already."""
 
-    def forget(self, obj: FreeCAD.DocumentObject) -> None:
-        """Called when an object is being deleted."""
+    def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if obj == self.study:
             self.close()
 
-    def forget_document(self, document: FreeCAD.Document) -> None:
-        """Called when a document is being closed."""
+    def on_document_closed(self, document: FreeCAD.Document) -> None:
         if document == self.document:
             self.close()
 
     def _release_object(self, obj: FreeCAD.DocumentObject) -> None:
         self.poses.release(obj)
-        self.forget(obj)
+        self.on_object_deleted(obj)
 
     def _release_document(self, view: FreeCADGui.Document) -> None:
         self.poses.release_document(view.Document)
-        self.forget_document(view.Document)
+        self.on_document_closed(view.Document)
 
     def _release(self, *_: object) -> bool:
         if StudyPanel.current is not self:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import FreeCAD
 import numpy as np
 
-from ...document.internal_units import placements_of
+from ...document.internal_units import MM, placement_of, placements_of
 from ...errors import InputError
 from ...spatial import Transform
 from ..services.displayed_poses import DisplayedPoses
@@ -77,3 +77,13 @@ class Playback:
         if self.marks:
             self.marks.remove()
         self._display.restore()
+
+
+def size_of(members: dict[str, list[Member]]) -> float:
+    """The diagonal of a box round the moving parts, mm."""
+    whole = FreeCAD.BoundBox()
+    for member in (member for parts in members.values() for member in parts):
+        box = member.obj.ViewObject.getBoundingBox()
+        if box.isValid():
+            whole.add(box.transformed(placement_of(member.parent).toMatrix()))
+    return whole.DiagonalLength if whole.isValid() and whole.DiagonalLength else 0.1 / MM

@@ -16,7 +16,7 @@ translate = FreeCAD.Qt.translate
 _chosen = {TRACES, STICK_SLIP}  # kept from one panel to the next
 
 
-class Layers(QtWidgets.QGroupBox):
+class OverlayLayers(QtWidgets.QGroupBox):
     changed = QtCore.Signal()
 
     def __init__(self, overlays: Overlays, units: DisplayUnits, trace_selection: Callable[[], None]) -> None:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import FreeCAD
 import FreeCADGui
 import numpy as np
 from PySide import QtCore, QtWidgets
 
-from ...document.internal_units import MM, placement_of, point_of
+from ...document.internal_units import point_of
 from ...model import Model
 from ..panels.exporting import ask_for_file, export_button
 from ..panels.job_panel import JobPanel
@@ -24,16 +23,13 @@ from ..services.recording import Recording, selected_body
 from ..services.tool_signals import signals
 from ..services.user_units import display_units
 from ..widgets.controls import button, combo_box, container, hbox, vbox
-from .animator import Playback
+from .animator import Playback, size_of
 from .encoding import RATE, find_ffmpeg
-from .layers import Layers
+from .layers import OverlayLayers
 from .overlay_geometry import OverlayGeometry
 from .overlays import TRACES, Overlays
 from .transport import Transport
 from .video_export import VideoExport
-
-if TYPE_CHECKING:
-    from ...document.parts import Member
 
 translate = FreeCAD.Qt.translate
 
@@ -58,7 +54,7 @@ class PlayPanel(JobTaskPanel):
         self.note, self.transport = StalenessNote(), Transport(result.time)
         self.transport.slider.valueChanged.connect(self._show)
         self.transport.add_key_instants(result)
-        self.layers = Layers(self.overlays, display_units(), self._trace_selection)
+        self.layers = OverlayLayers(self.overlays, display_units(), self._trace_selection)
         self.layers.changed.connect(self._redraw)
         self.job.changed.connect(self._enable_controls)
         plot = button(
@@ -182,13 +178,3 @@ class PlayPanel(JobTaskPanel):
         super().clean_up()
         self.overlays.remove()
         self.playback.restore()
-
-
-def size_of(members: dict[str, list[Member]]) -> float:
-    """The diagonal of a box round the moving parts, mm."""
-    whole = FreeCAD.BoundBox()
-    for member in (member for parts in members.values() for member in parts):
-        box = member.obj.ViewObject.getBoundingBox()
-        if box.isValid():
-            whole.add(box.transformed(placement_of(member.parent).toMatrix()))
-    return whole.DiagonalLength if whole.isValid() and whole.DiagonalLength else 0.1 / MM

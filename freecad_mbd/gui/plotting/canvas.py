@@ -20,7 +20,7 @@ _ZOOM = 0.8  # for a notch of the wheel
 _PANEL_LINES = 3.5  # of text: the least height of a panel
 
 
-class Canvas(FigureWidget):
+class PlotCanvas(FigureWidget):
     picked = QtCore.Signal(int)  # a frame
 
     def __init__(self) -> None:

@@ -23,7 +23,7 @@ from ..services.spreadsheet_export import write_sheet
 from ..services.tool_signals import signals
 from ..services.user_units import user_units
 from ..widgets.controls import Label, add_to, combo_box, container, fill_combo, hbox, timer, vbox
-from .canvas import Canvas
+from .canvas import PlotCanvas
 from .channel_lists import ChannelTree, SummaryTable
 from .overlay_menu import RunsMenu
 
@@ -43,7 +43,7 @@ class PlotDock(ResultDock):
         )
         signals.frame_shown.connect(self._follow)
 
-        self.channels, self.canvas, self.peaks = ChannelTree(), Canvas(), SummaryTable()
+        self.channels, self.canvas, self.peaks = ChannelTree(), PlotCanvas(), SummaryTable()
         self.canvas.setToolTip(
             translate(
                 "Multibody", "Drag to move the animation. Ctrl and the wheel zoom; a double click resets."

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import FreeCAD
 from PySide import QtGui, QtWidgets
 
 from ...results.display_units import summary_in
+from ..services.background_jobs import Answer
 from ..services.user_units import display_units
 from ..widgets.item_views import html_paragraphs, html_row, html_table
 
@@ -30,7 +31,7 @@ class ResultTabs(QtWidgets.QTabWidget):
     def __init__(self) -> None:
         super().__init__(objectName="findings")
         self._pages = {}
-        self._mobility: dict[str, Any] = {}
+        self._mobility: Answer = {}
         for name in ("mobility", "warnings", "events", "summary"):
             page = self._pages[name] = QtWidgets.QTextBrowser(objectName=name, openLinks=False)
             page.setWordWrapMode(QtGui.QTextOption.WordWrap)  # never inside a number
@@ -45,7 +46,7 @@ class ResultTabs(QtWidgets.QTabWidget):
             page.clear()
             self.setTabVisible(index, False)
 
-    def show_mobility(self, mobility: dict[str, Any]) -> None:
+    def show_mobility(self, mobility: Answer) -> None:
         if mobility != self._mobility:
             self._mobility = mobility
             self._fill("mobility", translate("Multibody", "Mobility"), _report(mobility["report"]))
@@ -84,7 +85,7 @@ class ResultTabs(QtWidgets.QTabWidget):
             self._fill("events", title, _items(lines))
         self.setCurrentWidget(self._pages["events" if result.events and not summary.drives else "summary"])
 
-    def show_answer(self, answer: dict[str, Any]) -> None:
+    def show_answer(self, answer: Answer) -> None:
         """Show the answer of a task other than a simulation."""
         self.show_warnings([*self._mobility.get("warnings", ()), *answer["warnings"]])
         html = html_paragraphs(answer.get("report", "").split("\n\n"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import FreeCAD
 import FreeCADGui
@@ -24,7 +24,7 @@ from ..panels.task_panel import JobTaskPanel
 from ..playback.play_panel import PlayPanel
 from ..services import macro_recording
 from ..services.active_study import at_fault, offered_repairs
-from ..services.background_jobs import SolverJob
+from ..services.background_jobs import Answer, SolverJob
 from ..services.document_access import undo_step
 from ..services.recording import Recording, poses_of
 from ..services.shared_solver import shared_worker
@@ -171,7 +171,7 @@ class RunPanel(JobTaskPanel):
             kept = translate("Multibody", "The motion up to {} s is stored, and can be played.")
             self._say(translate("Multibody", "The run failed"), f"{job.message}\n\n{kept.format(end)}")
 
-    def _show_answer(self, answer: dict[str, Any]) -> None:
+    def _show_answer(self, answer: Answer) -> None:
         from ...results.result import Result
 
         assert self._reading

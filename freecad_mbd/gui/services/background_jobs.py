@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 from PySide import QtCore, QtWidgets
 
@@ -13,6 +14,7 @@ from ...model import Model
 from ...parallel.worker import GRACE, SOLVED
 from .shared_solver import shared_worker
 
+Answer = dict[str, Any]  # of a solver's task, as JSON
 Progress = Callable[[float, str], None]  # takes the share that is done, 0 if unknown, and the activity
 
 _EVENT_INTERVAL = 0.05  # s between turns of the event loop, during work in the main thread

@@ -111,12 +111,12 @@ class FemPanel(SolidCheckPanel):
                 self.document.undo()
             self.begin()
 
-    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+    def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if self.made and obj == self.made.analysis:
             self.made = None
             for widget in (self.loads, self.mover, self.opener):
                 widget.hide()
-        super().forget(obj)
+        super().on_object_deleted(obj)
 
     def _open(self) -> None:
         import FemGui

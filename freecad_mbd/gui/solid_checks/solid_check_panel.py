@@ -80,11 +80,11 @@ class SolidCheckPanel(JobTaskPanel):
         self.transport.timer.stop()
         self.playback.restore()
 
-    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+    def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if obj in self.parts.structure.members:
             self.close()
-        super().forget(obj)
+        super().on_object_deleted(obj)
 
-    def forget_document(self, document: FreeCAD.Document) -> None:
+    def on_document_closed(self, document: FreeCAD.Document) -> None:
         self.job.stop()  # it may hold parts that are linked from there
-        super().forget_document(document)
+        super().on_document_closed(document)

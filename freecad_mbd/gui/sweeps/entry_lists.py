@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -12,9 +13,8 @@ from PySide import QtCore, QtWidgets
 from ...errors import InputError
 from ...sweeps.model_sources import Quantity
 from ...sweeps.variations import Amount, Normal, Span, Uniform, Values, Variation, in_si
-from ..services.user_units import in_user_units
+from ..services.user_units import display_units, in_user_units
 from ..widgets.controls import Label, add_to, container, hbox, tool_button, vbox
-from .amounts import as_typed, with_unit
 
 translate = FreeCAD.Qt.translate
 
@@ -145,11 +145,11 @@ class Parameter(Entry):
         self.how.setCurrentIndex(max(0, self.how.findData(forms[type(how)])))
         form, unit = self.how.currentData(), self.quantity.unit
         if isinstance(how, Values):
-            self.first.setText("; ".join(as_typed(value, unit) for value in how.values))
+            self.first.setText("; ".join(_for_editing(value, unit) for value in how.values))
         else:
             ends = (how.mean, how.deviation) if isinstance(how, Normal) else (how.low, how.high)
             for line, end in zip((self.first, self.second), ends, strict=True):
-                line.setText(as_typed(end, unit))
+                line.setText(_for_editing(end, unit))
         self.count.setValue(getattr(how, "count", None) or self.count.value())
         self.between.setText(
             "\N{GREEK SMALL LETTER SIGMA}" if form == NORMAL else translate("Multibody", "to")
@@ -164,7 +164,7 @@ class Parameter(Entry):
         text = line.text()
         # Commas part a list, unless semicolons do: then they are decimal commas.
         items = text.split(";" if ";" in text else ",") if self.how.currentData() == LIST else [text]
-        return [with_unit(item, self.quantity.unit) for item in items if item.strip()]
+        return [_with_unit(item, self.quantity.unit) for item in items if item.strip()]
 
     def _add_units(self, line: QtWidgets.QLineEdit) -> None:
         line.setText("; ".join(self._amounts(line)))
@@ -219,3 +219,19 @@ class Entries(QtWidgets.QGroupBox):
         """None if any entry is wrong."""
         texts = [entry.text() for entry in self.entries]
         return None if None in texts else [text for text in texts if text]
+
+
+def _for_editing(amount: float | str, unit: str) -> str:
+    """What a plan holds, for editing."""
+    return amount if isinstance(amount, str) else in_user_units(amount, unit, 14)
+
+
+def _with_unit(text: str, unit: str) -> str:
+    """What was typed, for a plan. A bare number is in the shown unit, and may have a decimal comma."""
+    text = re.sub(r"(?<=\d),(?=\d)", ".", text.strip())
+    name = display_units().of(unit)[0]
+    try:
+        float(text)
+    except ValueError:
+        return text
+    return text if name == "1" else f"{text} {name}"

@@ -192,7 +192,7 @@ class ExperimentDock(ResultDock):
         _require_free_task_area()
         signals.set_up_requested.emit(self.subject)
 
-    def forget(self) -> None:
+    def on_subject_deleted(self) -> None:
         self.job.reset()
         self.run = None
         self.close()

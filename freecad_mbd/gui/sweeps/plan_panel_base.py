@@ -35,15 +35,13 @@ Settings = dict[str, Any]  # the keywords of `add_sweep` and its kin
 class SetupPanel(StudyPanel):
     """Changes nothing until OK or Run. Subclasses add their own widgets in `build`."""
 
-    marker = ""
+    marker = title = ""
     has_bounds = True
     shows_markers = True
     buttons, width = OK_AND_CANCEL, 58
 
-    def __init__(
-        self, study: FreeCAD.DocumentObject, title: str, obj: FreeCAD.DocumentObject | None = None
-    ) -> None:
-        super().__init__(study, title, f"Multibody_{self.marker}")
+    def __init__(self, study: FreeCAD.DocumentObject, obj: FreeCAD.DocumentObject | None = None) -> None:
+        super().__init__(study, translate("Multibody", self.title), f"Multibody_{self.marker}")
         self.obj, self.choices = obj, StudyVariables(study)
         self._lookups: dict[tuple[str, ...], Lookup] = {}
         # Not as a plan, so that one which has gone wrong can be mended here.
@@ -208,7 +206,7 @@ class SetupPanel(StudyPanel):
             dock.load(self.obj)
             dock.start()
 
-    def forget(self, obj: FreeCAD.DocumentObject) -> None:
+    def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if obj in (self.obj, self.study):
             self.close()
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 import FreeCAD
@@ -19,6 +19,8 @@ from ...sweeps.variations import MOST_RUNS, Normal, Span, Uniform, Values, Varia
 from ..widgets.controls import Label, beside, button, combo_box
 from .entry_lists import Entries
 from .plan_panel_base import Settings, SetupPanel
+
+QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 
 translate = FreeCAD.Qt.translate
 
@@ -36,10 +38,7 @@ def _number(name: str, value: int, least: int = 0, otherwise: str = "") -> QtWid
 
 
 class SweepPanel(SetupPanel):
-    marker, has_bounds = SWEEP, False
-
-    def __init__(self, study: FreeCAD.DocumentObject, obj: FreeCAD.DocumentObject | None = None) -> None:
-        super().__init__(study, translate("Multibody", "Sweep"), obj)
+    marker, title, has_bounds = SWEEP, QT_TRANSLATE_NOOP("Multibody", "Sweep"), False
 
     def build(self) -> None:
         title, saved = translate("Multibody", "Measure"), self.saved
@@ -130,10 +129,7 @@ class _SearchPanel(SetupPanel):
 
 
 class OptimisationPanel(_SearchPanel):
-    marker = OPTIMISATION
-
-    def __init__(self, study: FreeCAD.DocumentObject, obj: FreeCAD.DocumentObject | None = None) -> None:
-        super().__init__(study, translate("Multibody", "Optimise"), obj)
+    marker, title = OPTIMISATION, QT_TRANSLATE_NOOP("Multibody", "Optimise")
 
     def build(self) -> None:
         saved = self.saved
@@ -192,11 +188,11 @@ class OptimisationPanel(_SearchPanel):
 
 
 class SynthesisPanel(_SearchPanel):
-    marker = SYNTHESIS
+    marker, title = SYNTHESIS, QT_TRANSLATE_NOOP("Multibody", "Fit to a Path")
 
     def __init__(self, study: FreeCAD.DocumentObject, obj: FreeCAD.DocumentObject | None = None) -> None:
         self._sketch: list[PathSource] = sketch_of(obj) if obj else _selected_path()
-        super().__init__(study, translate("Multibody", "Fit to a Path"), obj)
+        super().__init__(study, obj)
 
     def build(self) -> None:
         model, saved = self.choices.model, self.saved
@@ -276,6 +272,6 @@ def _selected_path() -> list[PathSource]:
     return found
 
 
-PANELS: dict[str, Callable[..., SetupPanel]] = {
+PANELS: dict[str, type[SetupPanel]] = {
     panel.marker: panel for panel in (SweepPanel, OptimisationPanel, SynthesisPanel)
 }
