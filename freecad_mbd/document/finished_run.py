@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,13 +12,12 @@ import numpy as np
 from ..errors import Cancelled, InputError, suggest
 from ..model import Model
 from ..model.parameters import GROUND
-from ..results.result import Result
+from ..results.result import Progress, Result
 from .object_tree import is_object
 from .parts import Member, Structure
 from .study.result_storage import result_belongs_to, result_path
 from .study.study_reader import Reading
 
-Progress = Callable[[float, str], Any]
 _SAME_PLACE = 1e-7  # m; well above the rounding of a saved document, and below any real edit
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -330,7 +329,7 @@ def earlier_feature(
     return feature and (feature, body, scale)
 
 
-def _earlier_feature(source: Any, steps: list[str]) -> App.DocumentObject | None:
+def _earlier_feature(source: App.DocumentObject, steps: list[str]) -> App.DocumentObject | None:
     """The feature of a Body that a path names, unless the Body shows that very shape."""
     if not steps or not object_tree.is_a(source, "PartDesign::Body"):
         return None

@@ -12,17 +12,10 @@ import numpy as np
 from ...errors import InputError, quoted
 from ...model import Model
 from ...model.parameters import GROUND
+from ...results.result import Progress
 from ...spatial import Array
 from ...units.formatting import format_quantity
-from ..finished_run import (
-    Checkpoint,
-    Parts,
-    Progress,
-    current_result,
-    failure_warnings,
-    is_path,
-    require_result_of,
-)
+from ..finished_run import Checkpoint, Parts, current_result, failure_warnings, is_path, require_result_of
 from ..geometry.brep import shape_errors
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of

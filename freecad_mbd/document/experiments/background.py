@@ -13,7 +13,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, SolveError
+from ...errors import InputError
 from ...model.model_file import read_model, write_model
 from ...parallel.worker import CANCELLED, SOLVED, Worker
 from ...sweeps.plans import Plan
@@ -94,8 +94,6 @@ class BackgroundRun:
 
 def run_in_worker(folder: str, plan_data: Any, copy: str | None, study: str, how: dict[str, Any]) -> None:
     """The entry point in the worker process."""
-    from ...sweeps.plan_dispatch import carry_out
-
     home, plan = Path(folder), Plan.from_json(plan_data)
     files, last = RunFiles(home), 0.0
     source: Any = read_model(home / _MODEL)
@@ -119,9 +117,4 @@ def run_in_worker(folder: str, plan_data: Any, copy: str | None, study: str, how
                     "and the files that it links, and try again."
                 )
             source.drawn = model  # saving rounds its numbers, and an interrupted sweep knows them exactly
-        try:
-            carry_out(source, plan, journal=files.journal, progress=progress, **how).save(files.outcome)
-        except SolveError as stop:
-            if stop.result is not None and stop.result.runs:
-                stop.result.save(files.outcome)
-            raise
+        files.carry_out(source, plan, progress=progress, **how)

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ...errors import InputError, SolveError
 from ...model import Model
@@ -23,6 +23,9 @@ from .designs import Design
 from .stored_plans import plan_of, require_experiment, study_of
 from .trials import design_transaction
 
+if TYPE_CHECKING:
+    from ...sweeps.outcomes import Optimum, Outcome, SweepResult
+
 OUTCOME, JOURNAL, BASIS = "OutcomeFile", "OutcomeJournal", "OutcomeBasis"
 _PROPERTIES = {
     OUTCOME: ("App::PropertyFileIncluded", "The stored outcome."),
@@ -31,26 +34,21 @@ _PROPERTIES = {
 }
 
 
-def run_experiment(obj: App.DocumentObject, *, resume: bool = True, **how: Any) -> Any:
+def run_experiment(obj: App.DocumentObject, *, resume: bool = True, **how: Any) -> Outcome:
     """Carry out a saved experiment, store its outcome and return that. `how` is workers, scheduler, progress.
 
     A sweep that is cancelled keeps its finished runs, and goes on from them unless `resume` is false.
     """
-    from ...sweeps.plan_dispatch import carry_out
-
     plan, design = plan_of(obj), Design(study_of(obj))
     with tempfile.TemporaryDirectory() as folder:
         files = RunFiles(Path(folder))
         if resume:
             design.drawn = files.take_journal(obj, plan, design.drawn)
         try:
-            outcome = carry_out(design, plan, journal=files.journal, **how)
-        except (SolveError, KeyboardInterrupt) as stop:
-            if (partial := getattr(stop, "result", None)) is not None and partial.runs:
-                partial.save(files.outcome)
+            outcome = files.carry_out(design, plan, **how)
+        except (SolveError, KeyboardInterrupt):
             files.store(obj, plan, design.drawn, is_complete=False)
             raise
-        outcome.save(files.outcome)
         files.store(obj, plan, design.drawn, is_complete=True)
     return outcome
 
@@ -60,6 +58,19 @@ class RunFiles:
 
     def __init__(self, folder: Path) -> None:
         self.outcome, self.journal = folder / "outcome.json", folder / "journal.jsonl"
+
+    def carry_out(self, source: Design | Model, plan: Plan, **how: Any) -> Outcome:
+        """Run a plan and save its outcome. A run that is stopped saves what it has found, and raises."""
+        from ...sweeps.plan_dispatch import carry_out
+
+        try:
+            outcome = carry_out(source, plan, journal=self.journal, **how)
+        except (SolveError, KeyboardInterrupt) as stop:
+            if (partial := getattr(stop, "result", None)) is not None and partial.runs:
+                partial.save(self.outcome)
+            raise
+        outcome.save(self.outcome)
+        return outcome
 
     def take_journal(self, obj: App.DocumentObject, plan: Plan, model: Model) -> Model:
         """Returns the model to go on with: the journal knows its numbers exactly, and saving rounds them."""
@@ -114,7 +125,7 @@ def _belongs_to(obj: App.DocumentObject, plan: Plan, model: Model) -> bool:
         return False
 
 
-def stored_outcome(obj: App.DocumentObject) -> Any:
+def stored_outcome(obj: App.DocumentObject) -> SweepResult | Optimum | None:
     """The outcome that is kept in an experiment, or None."""
     from ...sweeps.outcome_file import load_outcome
 
@@ -158,7 +169,7 @@ def apply_outcome(obj: App.DocumentObject, run: int | None = None) -> None:
     if run is not None and run not in range(-len(outcome.runs), len(outcome.runs)):
         raise InputError(f"'{obj.Label}' has no run {run!r:.20}. Give one from 0 to {len(outcome.runs) - 1}.")
     values = (
-        outcome.values
+        cast("Optimum", outcome).values
         if run is None
         else dict(zip(outcome.parameters, outcome.runs[run].values, strict=True))
     )

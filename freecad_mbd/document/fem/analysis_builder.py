@@ -13,19 +13,12 @@ import numpy as np
 from ...errors import InputError, prefixed, quoted, suggest
 from ...model import Model
 from ...model.parameters import GROUND, Number
+from ...results.result import Progress
 from ...results.text_report import text_table, warning_lines
 from ...spatial import Array, Vec
 from ...spatial.vectors import as_vec
 from ...units.formatting import format_vector
-from ..finished_run import (
-    Checkpoint,
-    Parts,
-    Progress,
-    current_result,
-    failure_warnings,
-    is_path,
-    require_result_of,
-)
+from ..finished_run import Checkpoint, Parts, current_result, failure_warnings, is_path, require_result_of
 from ..internal_units import MM
 from ..mass_properties.part_solids import solids_of
 from ..parts import Member

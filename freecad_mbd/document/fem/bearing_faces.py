@@ -75,7 +75,7 @@ class LoadRegionFinder:
             low, high = max(low, min(ends)), min(high, max(ends))
             region.bounds += [self._splitter.cut(faces, axis, low), self._splitter.cut(faces, -axis, -high)]
         middle = load.point + axis * ((low + high) / 2 - axis @ load.point)
-        force, moment = np.split(load.wrench(middle), 2)
+        moment, force = np.split(load.wrench(middle), 2)
         radial = force - axis * (axis @ force)
         press = np.linalg.norm(radial)
         is_radial = (

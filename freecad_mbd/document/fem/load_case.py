@@ -16,6 +16,7 @@ from ...model.parameters import GROUND
 from ...results.result import Result
 from ...spatial import Array
 from ...spatial.transforms import inverse
+from ...spatial.twists import ANGULAR, LINEAR, wrench_of
 
 NEGLIGIBLE = 1e-6  # of the largest load
 
@@ -33,7 +34,7 @@ class AppliedLoad(NamedTuple):
     determined: bool
 
     def wrench(self, about: Array) -> Array:
-        return np.concatenate([self.force, self.moment + np.cross(self.point - about, self.force)])
+        return wrench_of(self.force, self.point - about, self.moment)
 
 
 @dataclass
@@ -56,17 +57,17 @@ class LoadCase:
     def body_wrench(self) -> Array:
         """The weight and the inertia terms, about the centre of mass."""
         couple = self.inertia @ self.alpha + np.cross(self.omega, self.inertia @ self.omega)
-        return np.concatenate([self.mass * self.apparent_gravity, -couple])
+        return np.concatenate([-couple, self.mass * self.apparent_gravity])
 
     def scale(self, size: float) -> float:
         """The largest load in N, with moments divided by the part's size."""
-        wrenches = [self.body_wrench, *(np.append(load.force, load.moment) for load in self.loads)]
+        wrenches = [self.body_wrench, *(load.wrench(load.point) for load in self.loads)]
         centrifugal = self.mass * float(self.omega @ self.omega) * size / 8
         return max(centrifugal, *(wrench_magnitude(wrench, size) for wrench in wrenches))
 
 
 def wrench_magnitude(wrench: Array, size: float) -> float:
-    return float(max(np.linalg.norm(wrench[:3]), np.linalg.norm(wrench[3:]) / size))
+    return float(max(np.linalg.norm(wrench[LINEAR]), np.linalg.norm(wrench[ANGULAR]) / size))
 
 
 def case_at(model: Model, result: Result, body: str, frame: Array, time: float, size: float) -> LoadCase:
@@ -96,7 +97,7 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
         vectors = turn @ action.force, turn @ action.moment
         load = AppliedLoad(name, point, *vectors, action.source, joint, axis, action.determined)
         if old := loads.get((name, joint is None)):
-            force, moment = np.split(old.wrench(old.point) + load.wrench(old.point), 2)
+            moment, force = np.split(old.wrench(old.point) + load.wrench(old.point), 2)
             load = old._replace(force=force, moment=moment, determined=old.determined and load.determined)
         loads[name, joint is None] = load
     motion, is_moving = result.motion(body), result.analysis != "static"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...spatial import Array
+from ...spatial.twists import ANGULAR, LINEAR, wrench_of
 from ..geometry.brep import inertia_matrix, shape_errors
 from ..internal_units import MM, placement_of, point_of, points_of
 from ..session import Part
@@ -40,15 +41,15 @@ class UniformMass(NamedTuple):
 
 
 def resultant(tractions: list[Traction], about: Array) -> Array:
-    wrenches = [np.append(t.force, np.cross(t.patch.centre - about, t.force)) for t in tractions]
+    wrenches = [wrench_of(t.force, t.patch.centre - about) for t in tractions]
     return np.sum([np.zeros(6), *wrenches], axis=0)
 
 
 def distribute_wrench(points: Array, weights: Array, wrench: Array, about: Array) -> Array:
     """Forces at weighted points that add up to a wrench, as a rigid plate would press on springs there."""
     centre = weights @ points / weights.sum()
-    arms, force = points - centre, wrench[:3]
-    moment = wrench[3:] + np.cross(about - centre, force)
+    arms, force = points - centre, wrench[LINEAR]
+    moment = wrench[ANGULAR] + np.cross(about - centre, force)
     spread = (weights * arms.T) @ arms
     # Points that are all but in line cannot carry a moment about that line.
     turn = np.linalg.pinv(np.trace(spread) * np.eye(3) - spread, rcond=_IN_LINE) @ moment
@@ -61,7 +62,7 @@ def divide_for_moment(
     """Plan the cuts that a region needs if one uniform traction would leave a moment above `floor`."""
     whole = divided.patch(divided.faces_of(region))
     axes, extents = divided.spread(whole.faces)
-    moment = np.linalg.norm(load.wrench(whole.centre)[3:])
+    moment = np.linalg.norm(load.wrench(whole.centre)[ANGULAR])
     if moment > min(floor, max(0.02 * np.linalg.norm(load.force) * extents[0], floor / 1000)):
         for axis in axes[: 2 + (extents[2] > 0.3 * extents[1])]:
             region.dividers.append(splitter.cut(region.faces, axis, axis @ whole.centre))
@@ -95,7 +96,7 @@ class InertiaLoads:
         self._splitter, self._case, self._uniform = splitter, case, uniform
         arm, omega = uniform.centre - case.centre, case.omega
         force = case.mass * (case.apparent_gravity - np.cross(omega, np.cross(omega, arm)))
-        self.given = np.append(force, np.cross(arm, force) - np.cross(omega, uniform.inertia @ omega))
+        self.given = wrench_of(force, arm, -np.cross(omega, uniform.inertia @ omega))
         self._wanted = case.body_wrench - self.given
         self._region = LoadRegion(list(range(len(splitter.faces))))
         self._levels: list[Array] = []
@@ -109,7 +110,9 @@ class InertiaLoads:
         self._axes[2] = np.cross(*self._axes[:2])
         along = np.vstack(splitter.points) @ self._axes.T
         lows, extents = along.min(axis=0), np.ptp(along, axis=0)
-        least = np.array([2, 1 + (abs(self._wanted[3:] @ self._axes[0]) > SMALL * scale * extents[1]), 1])
+        least = np.array(
+            [2, 1 + (abs(self._wanted[ANGULAR] @ self._axes[0]) > SMALL * scale * extents[1]), 1]
+        )
         for slabs in range(_SLABS, 1, -1):
             counts = np.maximum(np.round(slabs * extents / extents.max()), least).astype(int)
             if counts.prod() <= _MOST_CELLS:
@@ -137,9 +140,7 @@ class InertiaLoads:
                 nearest = np.linalg.norm(centres - centre, axis=1).argmin()
                 masses[nearest] += mass
                 forces[nearest] -= mass * np.cross(case.alpha, centre - case.centre)
-        rest = self._wanted - np.append(
-            forces.sum(axis=0), np.cross(centres - case.centre, forces).sum(axis=0)
-        )
+        rest = self._wanted - wrench_of(forces, centres - case.centre).sum(axis=0)
         weights = masses if masses.any() else np.array([patch.area for patch in patches])
         return _labelled(
             "Angular inertia", patches, forces + distribute_wrench(centres, weights, rest, case.centre)

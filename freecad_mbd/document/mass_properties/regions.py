@@ -184,7 +184,7 @@ def _with_cavities(shells: list[Any], boxes: list[Array], volume: Callable[[Any]
     return list(groups.values())
 
 
-def _enclosed(shells: list[Any]) -> list[Part.Solid]:
+def _enclosed(shells: list[Part.Shell]) -> list[Part.Solid]:
     """The solids in closed shells."""
     groups = _with_cavities(shells, list(map(box_of, shells)), lambda shell: shell.Volume)
     return [Part.Solid(Part.makeCompound(group)) for group in groups]

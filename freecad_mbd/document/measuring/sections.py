@@ -6,11 +6,10 @@ runs along the direction, gives the curve of its own surface, trimmed where its 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, product
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +30,7 @@ SAME_HEIGHT = 1e-6  # m; heights that are nearer than this are one
 _MAX_DRAFT = 1e-4  # rad; the slope of a face that still counts as none, along a cut
 _AT_END = 1e-7  # of a face's parameter range; a cut this near to an end of it is on the seam
 _ROOT = 1e-14  # of an edge's parameter, so that the section's corners are exact
+BaseCurve = tuple["Part.Curve", Callable[["App.Vector"], float]]  # and the parameter of a point on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class SectionedSolid:
     @cached_property
     def axes(self) -> list[Array]:
         """The directions along which it may have been extruded, those that fit most of its surface first."""
-        found: list[Any] = []
+        found: list[Array] = []
         for index in np.argsort(-self.areas, kind="stable")[:60]:
             _, strengths, ways = np.linalg.svd(self.normals[index])
             rank = int((strengths > PARALLEL).sum())
@@ -214,7 +214,7 @@ class Slicer:
         is_ridge = index in self._ridges and height - self.extents[index].low < SAME_HEIGHT
         return [replace(coedge, slopes=False) for coedge in coedges] if is_ridge else coedges
 
-    def _base_curve(self, face: Part.Face, height: float) -> tuple[Any, Any] | None:
+    def _base_curve(self, face: Part.Face, height: float) -> BaseCurve | None:
         """A curve that covers the wall's cut, and the function that gives a point's parameter on it."""
         surface, along = face.Surface, vector_of(self.direction).normalize()
         u0, u1, v0, v1 = face.ParameterRange
@@ -230,7 +230,7 @@ class Slicer:
                 return curve, _Parameter(face, curve, 1 - ruled)
         return None
 
-    def _intervals(self, face: Part.Face, base: tuple[Any, Any], height: float) -> list[tuple[float, float]]:
+    def _intervals(self, face: Part.Face, base: BaseCurve, height: float) -> list[tuple[float, float]]:
         curve, parameter = base
         cuts = sorted(parameter(point) for edge in face.Edges for point in self._crossings(edge, height))
         if isinstance(parameter, _Parameter):
@@ -259,7 +259,7 @@ class Slicer:
                 if (a < 0) != (b < 0):
                     yield edge.valueAt(brentq(above, first, last, xtol=_ROOT))
 
-    def _trace(self, index: int, base: tuple[Any, Any], first: float, last: float) -> Coedge:
+    def _trace(self, index: int, base: BaseCurve, first: float, last: float) -> Coedge:
         key = index, round(first, 9), round(last, 9)
         if key not in self._traces:
             self._traces[key] = self._directed(index, coedge_along(base[0], first, last))

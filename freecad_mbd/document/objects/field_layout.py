@@ -12,7 +12,7 @@ from ...model.contacts import Contact
 from ...model.curves import Curve
 from ...model.joints import Friction
 from ...model.laws import Condition, LawKind, Moves, Segment, Table
-from ...model.parameters import parameters
+from ...model.parameters import Record, parameters
 from ..measuring.outlines import TRACED
 from . import fields
 from .composites import OptionalField, RecordField, SlotsField, TupleField
@@ -30,7 +30,7 @@ _TINY = 1e-9  # a number whose positive lower bound is below this is a tolerance
 
 
 def record_field(
-    record: Any, group: str, prefix: str = "", only: Collection[str] | None = None
+    record: type[Record], group: str, prefix: str = "", only: Collection[str] | None = None
 ) -> RecordField:
     """The fields of a record. A parameter `rest_length` becomes the property `<prefix>RestLength`."""
     declared = parameters(record)
@@ -53,7 +53,7 @@ def record_field(
     return holder(prefix, None, "", MISSING, group, record, members)
 
 
-def _is_on_second(record: Any, key: str) -> bool:
+def _is_on_second(record: type[Record], key: str) -> bool:
     """Whether the second of a record's two bodies carries a point or a direction."""
     if issubclass(record, Contact):
         return key in record.on_other
@@ -61,15 +61,15 @@ def _is_on_second(record: Any, key: str) -> bool:
     return key.endswith("2") or (key == "point" and "point2" not in parameters(record))
 
 
-def _holds_records(kind: Any) -> bool:
+def _holds_records(kind: kinds.Kind) -> bool:
     return isinstance(kind.kind if isinstance(kind, kinds.Several) else kind, kinds.Nested)
 
 
-def _holds_curves(kind: Any) -> bool:
+def _holds_curves(kind: kinds.Kind) -> bool:
     return getattr(getattr(kind, "kind", kind), "record", None) is Curve
 
 
-def _field(name: str, kind: Any, help: str, default: Any, group: str, carrier: int) -> Field:
+def _field(name: str, kind: kinds.Kind, help: str, default: Any, group: str, carrier: int) -> Field:
     field = _plain_field(name, kind, help, default, group, carrier)
     can_be_empty = isinstance(field, fields.TextField | fields.ReferenceField | SlotsField | CurveField)
     if default is None and not can_be_empty:
@@ -77,7 +77,7 @@ def _field(name: str, kind: Any, help: str, default: Any, group: str, carrier: i
     return field
 
 
-def _plain_field(name: str, kind: Any, help: str, default: Any, group: str, carrier: int) -> Field:
+def _plain_field(name: str, kind: kinds.Kind, help: str, default: Any, group: str, carrier: int) -> Field:
     common = name, kind, help, default, group
     match kind:
         case kinds.Number(unit=unit) | kinds.OneOrSeveral(kind=kinds.Number(unit=unit)) if _is_written(kind):

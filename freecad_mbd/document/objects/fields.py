@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import MISSING, dataclass
 from typing import Any, Protocol, cast
 
@@ -246,7 +246,7 @@ class VectorField(CarriedField):
     def read(self, obj: App.DocumentObject, context: Context) -> Any:
         return self.frame(context)[:3, :3] @ self.entries(obj) if context.follows else self.entries(obj)
 
-    def set_entries(self, obj: App.DocumentObject, entries: Any) -> None:
+    def set_entries(self, obj: App.DocumentObject, entries: Iterable[float]) -> None:
         for name, number in zip(self.properties(obj), entries, strict=True):
             set_number(obj, name, self.kind.unit, number)
 

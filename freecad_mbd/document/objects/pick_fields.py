@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...model.contacts import Contact
 from ...model.forces import ZEROS
 from ...model.joints import Joint
-from ...model.parameters import BodyName, Point
+from ...model.parameters import BodyName, Point, Record
 from ..measuring.picked_contacts import contact_values
 from ..object_tree import bound_properties
 from ..parts import BrokenReference, Structure
@@ -52,7 +52,7 @@ def as_lost_pick() -> Iterator[None]:
         raise LostPick(f"refers to {str(error).removesuffix('.')}") from None
 
 
-def read_note(obj: App.DocumentObject, name: str, record: Any) -> Any:
+def read_note(obj: App.DocumentObject, name: str, record: type[Record]) -> Any:
     """The record, or the list of them, that is noted for a link; None if there is none."""
     if not (text := getattr(obj, NOTES, {}).get(name)):
         return None

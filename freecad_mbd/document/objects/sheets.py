@@ -17,7 +17,7 @@ _CELL = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,4})")
 _BASE_UNITS = {0: "m", 1: "kg", 2: "s", 7: "rad"}  # by place in a FreeCAD unit's signature
 
 
-def declared_like(record: Any, name: str) -> Any:
+def declared_like(record: type[Record], name: str) -> Any:
     """A declaration that repeats another record's."""
     parameter = parameters(record)[name]
     return declare(parameter.kind, parameter.help, parameter.default)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -78,7 +77,7 @@ def _bounds(picks: list[Pick], axes: Array) -> tuple[Array, Array]:
     return low * MM, ([box.XMax, box.YMax, box.ZMax] - low) * MM
 
 
-def _axes_about(axis: Any) -> Array:
+def _axes_about(axis: Array | Vec) -> Array:
     return frame_at(ZERO, axis)[:3, :3] if np.any(axis) else np.eye(3)
 
 
@@ -132,7 +131,11 @@ class Attachment:
 
     @classmethod
     def to(
-        cls, structure: Structure, where: Selected, point: Any = None, direction: Any = None
+        cls,
+        structure: Structure,
+        where: Selected,
+        point: Array | None = None,
+        direction: Array | Vec | None = None,
     ) -> Attachment:
         """Attaches a point and a direction, given in world axes, to a selection."""
         pick, mark = structure.pick(*where), signature_of_pick(structure, *where)
@@ -199,7 +202,9 @@ class AttachedPose:
     turn: Array  # what edits have done to the element's direction since it was picked
 
 
-def element_at(structure: Structure, member: Member, point: Any, axis: Any = None) -> Selected | None:
+def element_at(
+    structure: Structure, member: Member, point: Array | Vec, axis: Vec | None = None
+) -> Selected | None:
     """The element of a part at whose centre a point lies, or else the nearest circle whose axis it is on.
 
     With an `axis`, something round counts only if it is round about that.

@@ -7,7 +7,6 @@ on a recompute. So the parts' copies give the poses, and the source gives the jo
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -32,7 +31,9 @@ def source_assembly(link: App.DocumentObject) -> App.DocumentObject | None:
     return next((obj for obj in _lineage(link) if object_tree.is_a(obj, "Assembly::AssemblyObject")), None)
 
 
-def _originals(copies: list[App.DocumentObject], source: Any) -> list[App.DocumentObject]:
+def _originals(
+    copies: list[App.DocumentObject], source: App.DocumentObject | None
+) -> list[App.DocumentObject]:
     """For each copy, the source's object that it stands for, or itself if there is none."""
     held = object_tree.children_of(source) if source else []
     members = set(held)

@@ -11,7 +11,7 @@ import numpy as np
 from ...errors import InputError, suggest
 from ...model.contacts import Contact
 from ...model.parameters import GROUND, BodyName, parameters
-from ...spatial import Array
+from ...spatial import Array, Vec
 from ..geometry.brep import ELEMENT_LISTS, element_type
 from ..geometry.element_geometry import are_parallel
 from ..object_tree import is_object
@@ -283,7 +283,7 @@ class AttachmentPlan:
         if is_mated and (lead := self._picks.get("point")) and MATE not in self._attachments:
             self._attach_mate(lead, np.array(self.values["point"]), axis)
 
-    def _attach_mate(self, lead: Selected, point: Array, axis: Any) -> None:
+    def _attach_mate(self, lead: Selected, point: Array, axis: Vec | None) -> None:
         side, mate = self._side_of(lead), self._picks.get(MATE)
         other = None if side is None else self._scene.object_named(self._bodies[1 - side], True)
         if MATE not in self._picks and other is not None:  # the pin for the hole, if the other part has one
@@ -302,7 +302,7 @@ def _rank(pick: Pick | None) -> int:
     return int(pick.geometry.kind not in HAVE_A_CENTRE)
 
 
-def _is_along(pick: Pick | None, direction: Any) -> bool:
+def _is_along(pick: Pick | None, direction: Vec | None) -> bool:
     axis = None if pick is None or direction is None else direction_of(pick)
     return axis is not None and are_parallel(axis, direction)
 

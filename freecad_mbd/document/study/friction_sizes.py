@@ -6,11 +6,11 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from ...engine.layout.bearing_stiffness import GUIDES
 from ...errors import quoted
-from ...model.joints import Friction
+from ...model.joints import AxisJoint, Friction
 from ...model.notices import Notice, WarningKind
 from ...model.overrides import ASSUMED, DEFAULT_RADIUS
 from ...model.parameters import GROUND, JointName
@@ -83,6 +83,7 @@ class FrictionSizes:
     def apply(self, with_friction: Collection[str] = ()) -> None:
         joints, warnings = self._scene.joints, self._reader.warnings
         no_length, no_thrust = self._opted_out("measure_length"), self._opted_out("measure_thrust_radius")
+        joint: Any  # each size is only asked of the types of joint that have it
         for name, joint in joints.items():
             given = joint.friction or (Friction(static=0) if name in with_friction else None)
             if not (joint.rubs and given):
@@ -110,18 +111,18 @@ class FrictionSizes:
             if self._scene.has_joint(target)
         }
 
-    def _sized(self, joint: Any, what: str, **size: float) -> Any:
+    def _sized(self, joint: AxisJoint, what: str, **size: float) -> AxisJoint:
         (value,) = size.values()
         self._used[what].append(f"'{joint.name}' {format_quantity(value, 'm', 6)}")
-        return joint.replace(friction=joint.friction.replace(**size))
+        return _with_sizes(joint, **size)
 
-    def _sides_of(self, joint: Any) -> tuple[bearings.BodySolids, bearings.BodySolids]:
+    def _sides_of(self, joint: AxisJoint) -> tuple[bearings.BodySolids, bearings.BodySolids]:
         for body in set(joint.bodies) - self._sides.keys():
             parts = (solids_of(m.obj, self._scene.frame(m.obj)) for m in self._members[body])
             self._sides[body] = bearings.BodySolids([solid for solids in parts for solid in solids])
         return self._sides[joint.bodies[0]], self._sides[joint.bodies[1]]
 
-    def _with_radius(self, joint: Any, has_friction: bool) -> Any:
+    def _with_radius(self, joint: AxisJoint, has_friction: bool) -> AxisJoint:
         if joint.type == "planar":
             return self._with_spin_radius(joint, has_friction)
         if joint.rubs != "round" and joint.type != "pin_slot":
@@ -136,9 +137,9 @@ class FrictionSizes:
             return self._unmeasured(joint, "it has no round face", "it turns freely")
         if has_friction:
             self._lacking[_NO_RADIUS].append(joint.name)
-        return joint.replace(friction=joint.friction.replace(radius=DEFAULT_RADIUS))
+        return _with_sizes(joint, radius=DEFAULT_RADIUS)
 
-    def _smallest_face(self, joint: Any) -> float | None:
+    def _smallest_face(self, joint: AxisJoint) -> float | None:
         kind = "sphere" if joint.type == "spherical" else "cylinder"
         axes = [motion.axes[0] for motion in joint.motions() if motion.kind == "turn"] or [Z]
         radii = [
@@ -152,7 +153,7 @@ class FrictionSizes:
         ]
         return min(radii, default=None)
 
-    def _with_spin_radius(self, joint: Any, has_friction: bool) -> Any:
+    def _with_spin_radius(self, joint: AxisJoint, has_friction: bool) -> AxisJoint:
         patch = bearings.patch(self._sides_of(joint), joint.axis)
         if patch is None:
             return self._unmeasured(joint, "no flat faces lie on each other", "it spins freely")
@@ -163,7 +164,7 @@ class FrictionSizes:
             joint = self._centred(joint, offset, patch.on_first)
         return self._sized(joint, "radii", radius=radius)
 
-    def _centred(self, joint: Any, offset: Vec, on_first: bool) -> Any:
+    def _centred(self, joint: AxisJoint, offset: Vec, on_first: bool) -> AxisJoint:
         """A planar joint with its point, where friction acts, moved to the patch's centroid if that is safe.
 
         Moving the point or swapping the bodies changes what the joint's x and y mean.
@@ -189,7 +190,7 @@ class FrictionSizes:
         targets = (target for obj in forces for target in type_of(obj).fields.linked(obj, JointName))
         return {self._scene.joint(t).name for t in targets if t is not None and self._scene.has_joint(t)}
 
-    def _reversed(self, joint: Any, what: str) -> Any:
+    def _reversed(self, joint: AxisJoint, what: str) -> AxisJoint:
         """The joint with its bodies swapped and its axis reversed, which keeps its channels' signs."""
         self._reader.warnings.append(
             f"The {what} of '{joint.name}' travels with '{joint.bodies[0]}', so the joint's force and "
@@ -197,7 +198,7 @@ class FrictionSizes:
         )
         return joint.replace(bodies=joint.bodies[::-1], axis=minus(ZERO, joint.axis))
 
-    def _overlap(self, joint: Any) -> bearings.Overlap | None:
+    def _overlap(self, joint: AxisJoint) -> bearings.Overlap | None:
         if joint.name in self._overlaps:
             return self._overlaps[joint.name]
         others = [
@@ -212,7 +213,7 @@ class FrictionSizes:
         found = bearings.overlap(self._sides_of(joint), joint.point, joint.axis, turns, others, support)
         return self._overlaps.setdefault(joint.name, found)
 
-    def _with_length(self, joint: Any) -> Any:
+    def _with_length(self, joint: AxisJoint) -> AxisJoint:
         """The joint with its engaged length. Its point moves to the middle, in the shorter body."""
         found = self._overlap(joint)
         if found is None:
@@ -223,9 +224,9 @@ class FrictionSizes:
             joint = self._reversed(joint, "guide")
         return self._sized(joint, "lengths", length=found.high - found.low)
 
-    def _with_thrust_radius(self, joint: Any) -> Any:
+    def _with_thrust_radius(self, joint: AxisJoint) -> AxisJoint:
         """The joint with a thrust radius each way: that of the shoulder, or else the pin's."""
-        friction = joint.friction
+        friction = cast(Friction, joint.friction)
         shoulders: list[float | None] = [None, None]
         if joint.type == "revolute":
             shoulders = bearings.shoulder_radii(self._sides_of(joint), joint.point, joint.axis)
@@ -238,10 +239,9 @@ class FrictionSizes:
             self._used["thrust radii"].append(f"'{joint.name}' {format_quantity(forward, 'm', 6)}{other}")
         elif joint.type == "revolute":
             self._lacking[_NO_SHOULDER].append(joint.name)
-        sized = friction.replace(thrust_radius=forward, reverse_thrust_radius=reverse if differs else None)
-        return joint.replace(friction=sized)
+        return _with_sizes(joint, thrust_radius=forward, reverse_thrust_radius=reverse if differs else None)
 
-    def _support(self, joint: Any) -> Vec | None:
+    def _support(self, joint: AxisJoint) -> Vec | None:
         """The direction across the axis in which the first body holds the second against gravity."""
         weight = across(self._gravity, joint.axis)
         first, second = (self._depths.get(body, math.inf) for body in joint.bodies)
@@ -264,8 +264,12 @@ class FrictionSizes:
                     reached.append(other)
         return depths
 
-    def _unmeasured(self, joint: Any, why: str, outcome: str) -> Any:
+    def _unmeasured(self, joint: AxisJoint, why: str, outcome: str) -> AxisJoint:
         self._reader.warnings.append(
             f"The friction of '{joint.name}' has no radius, since {why}; so {outcome}. Set one in the study."
         )
         return joint
+
+
+def _with_sizes(joint: AxisJoint, **sizes: float | None) -> AxisJoint:
+    return joint.replace(friction=cast(Friction, joint.friction).replace(**sizes))

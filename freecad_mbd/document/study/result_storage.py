@@ -9,19 +9,23 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...errors import InputError
+from ...files import PathLike
 from ...model import Model
 from ...model.bodies import Move
 from ...model.model_file import model_from_json, model_to_json
-from ...model.parameters import Direction, Record, Several, parameters
+from ...model.parameters import Direction, Kind, Record, Several, parameters
 from ...spatial import Transform
 from ..objects.properties import add_property, included_file, remove_properties
 from ..objects.proxy import writing
 from ..session import App
+
+if TYPE_CHECKING:
+    from ...results.result import Result
 
 # Raise this in a release that gives other results for the same model. Format 1 noted none.
 SOLVER_EDITION = 2
@@ -38,7 +42,7 @@ _GEOMETRIC_NOISE = 1e-11  # m or rad
 _SAVED_PRECISION = 1e-9  # relative; saving a document rounds its numbers by less
 
 
-def solved_model(result: Any) -> Model | None:
+def solved_model(result: Result | PathLike) -> Model | None:
     """What a Result, or the file that it was saved to, was solved for; None if it does not say."""
     from ...results.result import Result
 
@@ -54,7 +58,7 @@ def solved_model(result: Any) -> Model | None:
 
 def write_result(
     study: App.DocumentObject,
-    result: Any,
+    result: Result | PathLike,
     model: Model | None,
     poses: Mapping[str, Transform] | None = None,
     edition: int = SOLVER_EDITION,
@@ -140,7 +144,7 @@ def are_close(a: Any, b: Any, noise: float = 0.0) -> bool:
     return bool(a == b)
 
 
-def _noise(kind: Any) -> float:
+def _noise(kind: Kind) -> float:
     """The absolute tolerance of a parameter: lengths and angles that should be zero carry round-off."""
     kind = kind.kind if isinstance(kind, Several) else kind
     is_geometric = isinstance(kind, Direction) or getattr(kind, "unit", "") in ("m", "rad", "rad or m")
