@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ..symbolic.latex import shown_label
 from .html_writer import NOTE, HtmlWriter, Markup, html_of
 from .parameter_text import number, unit_text
 
@@ -38,7 +39,7 @@ def write_equations(
         html.text(section["note"], NOTE)
         for equation in section["equations"]:
             advance(index / len(found["sections"]))
-            label = "" if equation["text"].startswith(f"{equation['label']} = ") else equation["label"]
+            label = shown_label(equation["label"], equation["text"])
             html.formula(equation["latex"], html.math(symbols[label]) if label in symbols else label)
     write_symbols(html, found["symbols"])
 

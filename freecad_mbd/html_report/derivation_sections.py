@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # The most bodies for which each part is worked out, and the most free bodies that are drawn.
 MOST_COUNTED, MOST_DRAWN, MOST_IN_ROADMAP, MOST_FREE_BODIES = 60, 20, 6, 4
 LONGEST_LATEX = 12_000  # characters of all equations: about three pages
+EQUAL = 1e-6  # relative: forces as close as this count as equally great
 TIME_LIMIT = 20.0  # s of processor time for a derivation
 
 Poll = Callable[[], None]  # raises Cancelled if the user has cancelled
@@ -63,7 +64,7 @@ def _most_loaded(model: Model, result: Result) -> tuple[float, list[str]]:
     channels |= {f"{contact.name}.normal": (contact.body, contact.other) for contact in model.contacts}
     forces = {name: np.nan_to_num(result[name]) for name in channels if name in result}
     greatest = np.max([np.zeros(len(result.time)), *forces.values()], axis=0)
-    index = int(np.argmax(greatest >= (1 - 1e-6) * greatest.max()))  # the first, of equal ones
+    index = int(np.argmax(greatest >= (1 - EQUAL) * greatest.max()))  # the first, of equal ones
     borne = {body.name: 0.0 for body in model.bodies}
     for name, values in forces.items():
         for body in borne.keys() & channels[name]:

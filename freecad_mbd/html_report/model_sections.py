@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import counted, quoted
-from ..model import Model
+from ..model import Model, PathDrive
+from ..model.contacts import Contact
+from ..model.forces import JointLoad, Load
 from ..model.joints import Joint
 from ..model.model import references
 from ..units.formatting import DisplayUnits
@@ -76,11 +78,12 @@ def joints(html: HtmlWriter, model: Model, mobility: Mobility, units: DisplayUni
 def inputs(html: HtmlWriter, model: Model, units: DisplayUnits) -> None:
     """The drives, friction, stops, forces and contacts, and the initial velocities."""
     rows = [row for joint in model.joints for row in _joint_rows(joint, units)]
-    elements: tuple[Any, ...] = (*model.paths, *model.forces, *model.contacts)
+    elements: tuple[PathDrive | Load | Contact, ...] = (*model.paths, *model.forces, *model.contacts)
     for element in elements:
-        joint = model.joint(element.joint) if hasattr(element, "joint") else None
-        turns = _turns(joint, element.freedom) if joint else None
-        kind = (element.type or element.noun).replace("_", " ") + " contact" * (element.noun == "contact")
+        turns = (
+            _turns(model.joint(element.joint), element.freedom) if isinstance(element, JointLoad) else None
+        )
+        kind = (element.type or element.noun).replace("_", " ") + " contact" * isinstance(element, Contact)
         subjects = " and ".join(name for _, name in references(element))
         rows.append([element.name, kind, subjects, settings(element, units, _NAMES, turns)])
     for body in model.bodies:

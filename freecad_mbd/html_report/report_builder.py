@@ -101,11 +101,10 @@ def _solve(model: Model, progress: Progress | None) -> Result:
     except Cancelled:
         raise
     except SolveError as error:
-        empty: tuple[Any, Any, Any, Any] = np.zeros(0), np.zeros((0, 0)), Channels(), {}
-        return (
-            error.result
-            if error.result is not None
-            else Result(model.name, model.analysis, *empty, message=str(error))
+        if error.result is not None:
+            return error.result
+        return Result(
+            model.name, model.analysis, np.zeros(0), np.zeros((0, 0)), Channels(), {}, message=str(error)
         )
 
 

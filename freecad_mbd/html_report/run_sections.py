@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ..results.result import Result
 
 MOST_CURVES = 6  # in one plot
+LEAST_PLOTTED = 1e-12  # in SI units: a curve that stays smaller is round-off
+UNDETERMINED = "*"
 _NOT_PLOTTED = ("speed", "inertia")
 _LOADS = ("normal", "friction", "stop", "tension", "force", "torque", "effort", "moment")
 
@@ -51,13 +53,13 @@ def loads(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits) -
     note = "Peaks and RMS values are those of the whole solution, also between its samples."
     if len(joints[2]) > SHOWN_ROWS:
         note += " The joints are in order of their peak force."
-    if any(cell.endswith("*") for row in (*drives, *joints[2], *others) for cell in row[1:]):
+    if any(cell.endswith(UNDETERMINED) for row in (*drives, *joints[2], *others) for cell in row[1:]):
         note += f"\n{UNDETERMINED_NOTE}"
     html.text(note, NOTE)
 
 
 def _cells(found: Statistics, scale: float = 0.0) -> list[str]:
-    (peak, time), star = found.peak, "" if found.determined else "*"
+    (peak, time), star = found.peak, "" if found.determined else UNDETERMINED
     text = number(peak, scale)
     return [
         text + star,
@@ -157,7 +159,7 @@ def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
 def _largest(result: Result, names: Sequence[str]) -> list[str]:
     """A few of the channels that are not zero throughout, in their order."""
     sizes = {name: _size(result, name) for name in names if name in result}
-    least = max(1e-12, ROUND_OFF * max(sizes.values(), default=0.0))
+    least = max(LEAST_PLOTTED, ROUND_OFF * max(sizes.values(), default=0.0))
     kept = sorted((name for name in sizes if sizes[name] > least), key=lambda name: -sizes[name])[
         :MOST_CURVES
     ]

@@ -95,10 +95,8 @@ def choose_view(subject: Subject, up: Array) -> tuple[Camera, bool]:
     if options:
         return min(options, key=lambda option: option[0])[1], True
     up = up if up.any() else WORLD_AXES[2]
-    front, lines = (
-        Camera.facing(plane_axes(up)[1], up),
-        np.vstack([subject.forces, WORLD_AXES, unit(offsets, NOISE)]),
-    )
+    front = Camera.facing(plane_axes(up)[1], up)
+    lines = np.vstack([subject.forces, WORLD_AXES, unit(offsets, NOISE)])
     # The high power counts only the lines that are seen nearly end on.
     cameras = (front.orbited(azimuth, ELEVATION) for azimuth in AZIMUTHS)
     return min(cameras, key=lambda camera: round(float(((lines @ camera.axes[2]) ** 8).sum()), 2)), False

@@ -14,10 +14,7 @@ from ..spatial import Array
 from .svg_canvas import FONT, LINE, SMALL, Canvas, on_circle, text_width
 
 CLEARANCE = 3.0
-ON_ARROW, ON_OUTLINE = (
-    25.0,
-    7.0,
-)  # the costs of covering one mark, as the pixels of distance that they are worth
+ON_ARROW, ON_OUTLINE = 25.0, 7.0  # the cost of covering one mark, in pixels of distance from the anchor
 AGAINST_DIRECTION = 7.0  # likewise, of lying at right angles to the preferred direction
 LONGEST_GAP = 16.0  # from its anchor, beyond which a label gets a leader line
 

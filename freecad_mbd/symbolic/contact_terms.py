@@ -90,9 +90,7 @@ class _ContactPoint:
     def _radius(self, letter: str, noun: str, value: float) -> Series:
         if (letter, value) not in self._radii:
             name = self.contact.name
-            self._radii[letter, value] = self.mechanism.table.parameter(
-                letter, name, f"{noun} of '{name}'", "m", value
-            )
+            self._radii[letter, value] = self.mechanism.table.constant(letter, name, noun, "m", value)
         return self._radii[letter, value]
 
     def add(self) -> None:
@@ -108,8 +106,8 @@ class _ContactPoint:
             )
             normal = table.add_law(
                 *("N", name, meaning, "N", select(less(0, depth), maximum(law, 0), 0)),
-                k=table.parameter("k", name, f"stiffness of '{name}'", unit, soft.stiffness),
-                c=table.parameter("c", name, f"damping of '{name}'", "N s/m", soft.damping),
+                k=table.constant("k", name, "stiffness", unit, soft.stiffness),
+                c=table.constant("c", name, "damping", "N s/m", soft.damping),
                 depth=-self.gap,
                 rate=-table.d_dt.of(self.gap),
             )

@@ -20,6 +20,7 @@ from .poisson_series import Series, monomial
 from .spanning_tree import Branch, SpanningTree, acted_freedoms
 from .symbol_table import COORDINATE, NEGLIGIBLE
 
+OVERRIDING = 100.0  # the priority of the joint's own next axis, above all of the body's together
 EULER = (("psi", "first"), ("theta", "second"), ("phi", "third"))
 
 
@@ -39,34 +40,34 @@ class TreeCoordinates:
             mechanism.poses[branch.far] = replace(self._cross(branch), body=branch.far)
 
     def _cross(self, branch: Branch) -> Pose:
-        joint, place = branch.joint, self.mechanism.poses[branch.near]
+        joint, pose = branch.joint, self.mechanism.poses[branch.near]
         if joint is None:
-            place.offset_to(np.zeros(3))
-            place = self._slide(branch, place, slides_in_space(), self._anchor(branch))
-            return self._ball(branch, place, ball(tuple(self._anchor(branch))))
+            pose.offset_to(np.zeros(3))
+            pose = self._slide(branch, pose, slides_in_space(), self._anchor(branch))
+            return self._ball(branch, pose, ball(tuple(self._anchor(branch))))
         slides = [motion for motion in joint.motions() if motion.kind == "slide"]
         turns = [motion for motion in joint.motions() if motion.kind != "slide"][:: branch.sign]
         if branch.sign > 0:
-            place = self._translate(
-                branch, joint, place, slides, joint.point if turns else self._anchor(branch)
+            pose = self._translate(
+                branch, joint, pose, slides, joint.point if turns else self._anchor(branch)
             )
         for i, motion in enumerate(turns):
             if motion.kind == "ball":
-                place = self._ball(branch, place, motion)
+                pose = self._ball(branch, pose, motion)
             else:
                 following = [*turns[i + 1 :], *(slides if branch.sign < 0 and len(slides) == 1 else ())]
-                place = self._turn(branch, place, motion, following, len(turns) == 1)
+                pose = self._turn(branch, pose, motion, following, len(turns) == 1)
         if branch.sign < 0:
-            place = self._translate(
-                branch, joint, replace(place, body=branch.far), slides, self._anchor(branch)
+            pose = self._translate(
+                branch, joint, replace(pose, body=branch.far), slides, self._anchor(branch)
             )
         if isinstance(joint, Screw):
             pitch = self.pitches[joint.name] = travel_per_radian(self.table, joint)
             travel = pitch * monomial(self.freedoms[joint.name, "turn"]) * branch.sign
-            place = place.translated(
-                self.geometry.axis(place, joint.axis, joint.name), travel, self.table.value(travel)
+            pose = pose.translated(
+                self.geometry.axis(pose, joint.axis, joint.name), travel, self.table.value(travel)
             )
-        return place
+        return pose
 
     def _anchor(self, branch: Branch) -> Array:
         """The point of the child body to which its translation is measured."""
@@ -105,40 +106,38 @@ class TreeCoordinates:
         self,
         branch: Branch,
         joint: Joint,
-        place: Pose,
+        pose: Pose,
         slides: Sequence[Motion],
         target: ArrayLike,
     ) -> Pose:
         """A joint's own slides, and those that releasing it allows."""
         if slides and not isinstance(joint, Screw):
-            place = self._slide(branch, place, slides, target)
+            pose = self._slide(branch, pose, slides, target)
         if joint.name in self.released:
-            for i, (name, axis) in enumerate(constrained_directions(self.mechanism, joint, place)):
+            for i, (name, axis) in enumerate(constrained_directions(self.mechanism, joint, pose)):
                 if not self.geometry.is_normal(axis.start):
                     letter = {"": "y", "b": "z"}.get(name, f"delta_{name}")
                     key = self.releases[joint.name, i] = self._coordinate(branch, letter, "release", "m", 0.0)
                     self.mechanism.releases.add(key)
-                    place = replace(
-                        place.translated(axis, monomial(key) * branch.sign, 0.0), frame=place.frame
-                    )
-        return place
+                    pose = replace(pose.translated(axis, monomial(key) * branch.sign, 0.0), frame=pose.frame)
+        return pose
 
-    def _slide(self, branch: Branch, place: Pose, slides: Sequence[Motion], target: ArrayLike) -> Pose:
+    def _slide(self, branch: Branch, pose: Pose, slides: Sequence[Motion], target: ArrayLike) -> Pose:
         joint, geometry = branch.joint, self.geometry
         ways: list[tuple[str, str, Axis]]
         if joint and (len(slides) == 1 or acted_freedoms(self.model, joint) & {m.freedom for m in slides}):
             letters = [m.freedom if len(slides) > 1 else "x" for m in slides]
-            axes = [geometry.axis(place, motion.axes[0], joint.name) for motion in slides]
+            axes = [geometry.axis(pose, motion.axes[0], joint.name) for motion in slides]
             ways = list(zip(letters, (m.freedom for m in slides), axes, strict=True))
         else:
-            axes = free_directions(self.mechanism, joint, place) if joint else axes_of(place.frame)
+            axes = free_directions(self.mechanism, joint, pose) if joint else axes_of(pose.frame)
             ways = [("xyz"[axis.number], "", axis) for axis in axes]
         # On a turning body or in a loop, a travel is best counted from the last pivot.
-        from_pivot = place.translation_group.start is not None and (
+        from_pivot = pose.translation_group.start is not None and (
             joint is None
             or bool(self.tree.closing)
-            or bool(place.translation_group.origin)
-            or place.frame.depth > 0
+            or bool(pose.translation_group.origin)
+            or pose.frame.depth > 0
         )
         for letter, own, axis in ways:
             if geometry.is_normal(axis.start):
@@ -148,57 +147,56 @@ class TreeCoordinates:
                 raise NotPlanar
             start = joint.starts[own] if joint and own else 0.0
             if from_pivot and abs(start) < NEGLIGIBLE * self.table.size:
-                start = branch.sign * float(place.offset_to(target) @ axis.start)
+                start = branch.sign * float(pose.offset_to(target) @ axis.start)
             noun = "travel" if own == "slide" else f"position along {letter}"
             key = self._coordinate(branch, letter, noun, "m", start, own)
-            place = place.translated(axis, monomial(key) * branch.sign, branch.sign * start)
-        return place
+            pose = pose.translated(axis, monomial(key) * branch.sign, branch.sign * start)
+        return pose
 
-    def _pivot(self, branch: Branch, place: Pose, point: Array) -> Pose:
+    def _pivot(self, branch: Branch, pose: Pose, point: Array) -> Pose:
         what = f"'{branch.joint.name if branch.joint else branch.far}'"
         return Pose(
             branch.far,
-            TranslationGroup(self.geometry.point(place, point, what), point),
-            place.frame,
-            place.heading,
+            TranslationGroup(self.geometry.point(pose, point, what), point),
+            pose.frame,
+            pose.heading,
         )
 
     def _preferred_axes(self, branch: Branch, point: Array) -> list[PreferredAxis]:
         return preferred_axes(self.model, branch.far, point, self.table.size, branch.joint)
 
     def _turn(
-        self, branch: Branch, place: Pose, motion: Motion, following: Sequence[Motion], is_alone: bool
+        self, branch: Branch, pose: Pose, motion: Motion, following: Sequence[Motion], is_alone: bool
     ) -> Pose:
         joint, geometry = branch.joint, self.geometry
         direction, point = np.array(motion.axes[0]), np.array(motion.point)
-        axis = geometry.axis(place, direction * branch.sign, joint.name if joint else branch.far)
+        axis = geometry.axis(pose, direction * branch.sign, joint.name if joint else branch.far)
         if geometry.normal is not None and not geometry.is_normal(direction):
             if not is_perpendicular(direction, geometry.normal):
                 raise NotPlanar
-            centre = geometry.point(place, point, "a pivot")
+            centre = geometry.point(pose, point, "a pivot")
             self._leave_out(branch, motion.freedom, spin=axis.vector, centre=centre)
-            return place
+            return pose
         if is_alone and geometry.normal is None:  # any point of the axis will do
             point = point + ((self._anchor(branch) - point) @ direction) * direction
-        wanted = [
-            PreferredAxis(np.array(later.axes[0]), 100.0) for later in following
-        ] + self._preferred_axes(branch, point)
+        wanted = [PreferredAxis(np.array(later.axes[0]), OVERRIDING) for later in following]
+        wanted += self._preferred_axes(branch, point)
         own = motion.freedom if joint and motion.freedom in joint.starts else ""
         start, heading = starting_angle(
-            axis, joint.starts[own] if joint and own else 0.0, wanted, place.heading
+            axis, joint.starts[own] if joint and own else 0.0, wanted, pose.heading
         )
         key = self._coordinate(branch, "phi" if own == "turn2" else "theta", "angle", "rad", start, own)
         frame = axis.frame.turned(axis.number, key, axis.sign, start)
-        return replace(self._pivot(branch, place, point), frame=frame, heading=heading)
+        return replace(self._pivot(branch, pose, point), frame=frame, heading=heading)
 
-    def _ball(self, branch: Branch, place: Pose, motion: Motion) -> Pose:
+    def _ball(self, branch: Branch, pose: Pose, motion: Motion) -> Pose:
         point, normal = np.array(motion.point), self.geometry.normal
         if normal is not None:
-            place = self._turn(branch, place, motion._replace(axes=(tuple(normal),)), (), True)
-            for axis in nearest_axis(place.frame, normal).others:
-                self._leave_out(branch, "", spin=axis.vector, centre=place.origin)
-            return place
-        frame, keys = place.frame, []
+            pose = self._turn(branch, pose, motion._replace(axes=(tuple(normal),)), (), True)
+            for axis in nearest_axis(pose.frame, normal).others:
+                self._leave_out(branch, "", spin=axis.vector, centre=pose.origin)
+            return pose
+        frame, keys = pose.frame, []
         turns = euler_angles(frame, self._preferred_axes(branch, point), self.geometry.up)
         for (k, start), (letter, ordinal) in zip(turns, EULER, strict=True):
             keys.append(self._coordinate(branch, letter, f"{ordinal} angle, about {'xyz'[k]},", "rad", start))
@@ -206,4 +204,4 @@ class TreeCoordinates:
         pole = "0 or 180" if turns[0][0] == turns[2][0] else "90"
         element = self.table.symbols[keys[0]].element
         self.mechanism.notes.append(f"The three angles of '{element}' fail where the second is {pole} deg.")
-        return replace(self._pivot(branch, place, point), frame=frame, heading=frame.start[:, turns[2][0]])
+        return replace(self._pivot(branch, pose, point), frame=frame, heading=frame.start[:, turns[2][0]])

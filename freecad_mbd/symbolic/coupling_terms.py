@@ -8,11 +8,12 @@ from ..model import RackPinion, ScrewCoupling
 from ..model.couplings import WheelPair
 from ..model.joints import Joint
 from ..spatial import Array
+from ..spatial.subspaces import NOISE
 from .friction_terms import add_friction
 from .geometry_symbols import is_parallel
 from .joint_reactions import JointTerms
 from .mechanism import NormalLoad, Wrench
-from .poisson_series import ONE, ZERO, Series, monomial
+from .poisson_series import ONE, Series, monomial
 from .symbol_table import COINCIDENT
 
 COUPLINGS = (WheelPair, RackPinion, ScrewCoupling)
@@ -24,7 +25,7 @@ def add_coupling(terms: JointTerms) -> None:
         _wheels(terms, joint)
     elif isinstance(joint, RackPinion):
         rack, pinion = terms.axis(terms.first), terms.axis(terms.second, "axis2").vector
-        radius = terms.table.parameter("r", terms.name, f"pitch radius of '{terms.name}'", "m", joint.radius)
+        radius = terms.table.constant("r", terms.name, "pitch radius", "m", joint.radius)
         angle = terms.geometry.angle_between(terms.first.frame, terms.second.frame, pinion)
         if angle is None:
             raise _refusal(joint)
@@ -36,12 +37,8 @@ def add_coupling(terms: JointTerms) -> None:
         _add_mesh_loss(terms, force * radius, terms.wrenches(moment=pinion), angle)
     else:
         terms.constrain_thread("mesh")
-        _add_mesh_loss(
-            terms,
-            terms.axial * -terms.pitch,
-            terms.wrenches(moment=terms.axis(terms.first).vector),
-            terms.travel("mesh"),
-        )
+        turning = terms.wrenches(moment=terms.axis(terms.first).vector)
+        _add_mesh_loss(terms, terms.axial * -terms.pitch, turning, terms.travel("mesh"))
 
 
 def _refusal(joint: Joint) -> Exception:
@@ -84,29 +81,22 @@ def _wheels(terms: JointTerms, joint: WheelPair) -> None:
     distance, outward = geometry.length(
         (centres[1] - centres[0]).across(axis.vector), name, f"span of '{name}'"
     )
-    if distance.inverse() is None:
+    if not distance.inverse():
         distance = table.add_square_root("rho", name, f"span of '{name}'", "m", distance * distance)
     # The tooth forces of a unit torque on each wheel.
-    tangent = axis.vector.cross(outward) * -(distance.inverse() or ZERO)
+    tangent = axis.vector.cross(outward) * -distance.inverse()
     on_second = tangent * axis.vector.dot(axis2.vector)
     # Only the ratio of the radii is given, so they are scaled to meet.
     slant = float(axis.start @ axis2.start)
     reach = 1 - slant / joint.ratio
-    size = (
-        table.value(distance) / abs(reach)
-        if joint.type == "gear" and abs(reach) > 1e-6
-        else abs(joint.radius)
-    )
+    do_meet = joint.type == "gear" and abs(reach) > NOISE
+    size = table.value(distance) / abs(reach) if do_meet else abs(joint.radius)
     radius = table.parameter("r", name, f"pitch radius of '{joint.bodies[0]}'", "m", size)
     radius2 = table.parameter("r", name, f"pitch radius of '{joint.bodies[1]}'", "m", -size / joint.ratio)
     measure = table.with_offset(radius * angle + radius2 * angle2, 0.0, name, "offset", "m")
     wrenches = terms.wrenches(tangent * radius + on_second * radius2, axis2.vector * radius2)
-    _add_mesh_loss(
-        terms,
-        terms.add_constraint("", "tooth force", "N", wrenches, measure) * radius,
-        terms.wrenches(tangent),
-        angle,
-    )
+    force = terms.add_constraint("", "tooth force", "N", wrenches, measure)
+    _add_mesh_loss(terms, force * radius, terms.wrenches(tangent), angle)
 
 
 def _add_mesh_loss(terms: JointTerms, torque: Series, wrenches: list[Wrench], angle: Series) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..model import Screw, ScrewCoupling
 from ..model.joints import Joint
+from ..spatial.subspaces import NOISE
 from .geometry_symbols import Axis, Pose, axes_of
 from .mechanism import Mechanism
 from .poisson_series import Series
@@ -19,7 +20,7 @@ def travel_per_radian(table: SymbolTable, joint: Screw | ScrewCoupling) -> Serie
 
 
 def upwards(mechanism: Mechanism, axis: Axis) -> Axis:
-    return axis._replace(sign=-axis.sign) if axis.start @ mechanism.geometry.up < -1e-6 else axis
+    return axis._replace(sign=-axis.sign) if axis.start @ mechanism.geometry.up < -NOISE else axis
 
 
 def free_directions(mechanism: Mechanism, joint: Joint, first: Pose) -> list[Axis]:

@@ -19,7 +19,7 @@ from ..units.formatting import format_vector
 from .derivation import sections
 from .initial_state import InitialState
 from .lagrange import LagrangeSystem
-from .latex import latex_document
+from .latex import latex_document, shown_label
 from .mechanism import Mechanism
 from .mechanism_builder import build
 from .naming import Naming
@@ -192,7 +192,7 @@ def _plain(section: Section) -> str:
         section.title,
         *textwrap.wrap(section.note, PAGE_WIDTH, initial_indent="  ", subsequent_indent="  "),
     ]
-    labels = ["" if x.text.startswith(f"{x.label} = ") else f"{x.label}:" for x in section.equations]
+    labels = [shown_label(x.label, x.text) and f"{x.label}:" for x in section.equations]
     width = max(map(len, labels))
     for label, line in zip(labels, section.equations, strict=True):
         start = f"    {label:{width}}" + "  " * bool(width)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..engine.layout.force_arrays import ONLY_SIGN, acted_freedom, element_of
+from ..engine.layout.force_arrays import acted_freedom, element_of
 from ..model import (
     Actuator,
     Bushing,
@@ -94,7 +94,7 @@ class ForceTerms:
         return ONE if law.value else self._law("w", "switch", "", select(law, 1, 0))
 
     def _parameter(self, letter: str, noun: str, unit: str, value: float) -> Series:
-        return self.table.parameter(letter, self.name, f"{noun} of '{self.name}'", unit, value)
+        return self.table.constant(letter, self.name, noun, unit, value)
 
     def _law(self, letter: str, noun: str, unit: str, law: Expression, **arguments: Series) -> Series:
         return self.table.add_law(letter, self.name, f"{noun} of '{self.name}'", unit, law, **arguments)
@@ -105,22 +105,22 @@ class ForceTerms:
         if size:
             self.load_terms.append(LoadTerm(self.name, size * self.gate, wrenches, measure, is_left_side))
 
-    def _direction(self, place: Pose, vector: Array) -> Vector:
-        return self.geometry.axis(place, vector / np.linalg.norm(vector), self.name).vector
+    def _direction(self, pose: Pose, vector: Array) -> Vector:
+        return self.geometry.axis(pose, vector / np.linalg.norm(vector), self.name).vector
 
     def _directed(self, load: Force | Torque) -> None:
         if not any(load.vector):
             return
-        table, place, law = self.table, self.mechanism.poses[load.body], self.element.law
-        direction = self._direction(place if load.follows else self.mechanism.ground, np.array(load.vector))
-        law = constant(float(np.linalg.norm(load.vector))) if law is None else law
+        table, pose, law = self.table, self.mechanism.poses[load.body], self.element.law
+        direction = self._direction(pose if load.follows else self.mechanism.ground, np.array(load.vector))
+        law = constant(self.element.magnitude) if law is None else law
         if isinstance(load, Torque):
             size = self._law(
-                "Q", "size", "N m", law, velocity=table.d_dt.angular_velocity(place.frame).dot(direction)
+                "Q", "size", "N m", law, velocity=table.d_dt.angular_velocity(pose.frame).dot(direction)
             )
-            self._act(size, [Wrench(load.body, place.origin, ZERO_VECTOR, direction)])
+            self._act(size, [Wrench(load.body, pose.origin, ZERO_VECTOR, direction)])
             return
-        point = self.geometry.point(place, load.point, f"'{self.name}'")
+        point = self.geometry.point(pose, load.point, f"'{self.name}'")
         arguments = {"velocity": table.d_dt.of_vector(point).dot(direction)}
         if "position" in law.variables:
             zero = minus(load.point, load.displacement)
@@ -132,21 +132,22 @@ class ForceTerms:
         table, bodies = self.table, load.bodies
         poses = (self.mechanism.poses[body] for body in bodies)
         ends = [
-            self.geometry.point(place, at, f"'{self.name}'")
-            for place, at in zip(poses, load.points, strict=True)
+            self.geometry.point(pose, at, f"'{self.name}'")
+            for pose, at in zip(poses, load.points, strict=True)
         ]
         line, rest = ends[1] - ends[0], self.element.rest
 
         def wrenches(direction: Vector) -> list[Wrench]:
             return [Wrench(bodies[1], ends[1], direction), Wrench(bodies[0], ends[0], -direction)]
 
-        is_plain = (
-            isinstance(load, SpringDamper)
-            and not (load.damping or load.tension)
-            and load.acts != "compressed"
+        is_linear = isinstance(load, SpringDamper) and not (
+            load.damping or load.tension or self.element.side < 0
         )
-        if isinstance(load, SpringDamper) and is_plain and not rest:  # it needs no direction
-            stiffness, half = self._parameter("k", "stiffness", "N/m", load.stiffness), line.dot(line) * 0.5
+        if is_linear and not rest:  # it needs no direction
+            stiffness, half = (
+                self._parameter("k", "stiffness", "N/m", self.element.stiffness),
+                line.dot(line) * 0.5,
+            )
             self._act(-stiffness, wrenches(line), half, is_left_side=True)
             self.mechanism.potential += stiffness * half * self.gate
             return
@@ -161,18 +162,17 @@ class ForceTerms:
 
     def _spring(self, stretch: Series, wrenches: list[Wrench], unit: str) -> None:
         """A spring, a damper and a law along one line or about one axis."""
-        load, law, effort = self.load, self.element.law, EFFORT_UNITS[unit]
-        stiffness = self._parameter("k", "stiffness", f"{effort}/{unit}", getattr(load, "stiffness", 0.0))
-        damping = self._parameter("c", "damping", f"{effort} s/{unit}", getattr(load, "damping", 0.0))
+        load, element, law, effort = self.load, self.element, self.element.law, EFFORT_UNITS[unit]
+        stiffness = self._parameter("k", "stiffness", f"{effort}/{unit}", element.stiffness)
+        damping = self._parameter("c", "damping", f"{effort} s/{unit}", element.damping)
         state = {"position": stretch, "velocity": self.table.d_dt.of(stretch)}
         letter, linear = "P" if unit == "m" else "Q", stiffness * stretch + damping * state["velocity"]
-        if side := ONLY_SIGN[getattr(load, "acts", "always")]:
+        if element.side:  # a rope cannot push, nor a buffer pull
             pull, position = variable("linear") - (0 if law is None else law), variable("position")
-            law = (
-                select(less(0, position), maximum(pull, 0), 0)
-                if side > 0
-                else select(less(position, 0), minimum(pull, 0), 0)
-            )
+            if element.side > 0:
+                law = select(less(0, position), maximum(pull, 0), 0)
+            else:
+                law = select(less(position, 0), minimum(pull, 0), 0)
             self._act(-self._law(letter, "pull", effort, law, linear=linear, **state), wrenches, stretch)
             return
         self._act(-linear, wrenches, stretch, is_left_side=True)
@@ -187,14 +187,9 @@ class ForceTerms:
         freedom, unit, start = acted_freedom(load, self.mechanism.model)
         travel, wrenches = self.joint_terms[load.joint].freedom(freedom, "force")
         if isinstance(load, TorsionSpring):
-            wind = start - self.element.rest
-            self._spring(
-                table.with_offset(travel, wind, self.name, "rest angle", unit)
-                if _uses_position(load)
-                else travel,
-                wrenches,
-                unit,
-            )
+            if load.stiffness or load.torque is not None or self.element.side:  # a damper needs no rest angle
+                travel = table.with_offset(travel, start - self.element.rest, self.name, "rest angle", unit)
+            self._spring(travel, wrenches, unit)
             return
         assert law is not None
         state = {"velocity": table.d_dt.of(travel)}
@@ -214,11 +209,8 @@ class ForceTerms:
         if isinstance(load, Motor):
             self._motor(load, travel, wrenches)
         if not isinstance(load, Motor) or load.curve is not None:
-            self._act(
-                self._law("Q" if unit == "rad" else "P", "effort", EFFORT_UNITS[unit], law, **state),
-                wrenches,
-                travel,
-            )
+            effort = self._law("Q" if unit == "rad" else "P", "effort", EFFORT_UNITS[unit], law, **state)
+            self._act(effort, wrenches, travel)
 
     def _motor(self, load: Motor, travel: Series, wrenches: list[Wrench]) -> None:
         d_dt = self.table.d_dt
@@ -232,9 +224,7 @@ class ForceTerms:
             self.mechanism.rotor_energy += rotor * speed * speed * 0.5
         if load.stall_torque and load.no_load_speed:
             stall = self._parameter("Q", "stall torque", "N m", abs(load.stall_torque))
-            share = speed * (
-                self._parameter("omega", "no-load speed", "rad/s", load.no_load_speed).inverse() or ZERO
-            )
+            share = speed * self._parameter("omega", "no-load speed", "rad/s", load.no_load_speed).inverse()
             self._act(ratio * stall * (ONE * np.sign(load.stall_torque) - share), wrenches, travel)
 
     def _drag(self, load: Drag) -> None:
@@ -249,7 +239,7 @@ class ForceTerms:
     def _bushing(self, load: Bushing) -> None:
         table, (first, second) = self.table, (self.mechanism.poses[body] for body in load.bodies)
         ends = zip((first, second), self.element.points, strict=True)
-        start, end = (self.geometry.point(place, point, f"'{self.name}'") for place, point in ends)
+        start, end = (self.geometry.point(pose, point, f"'{self.name}'") for pose, point in ends)
         axis = self.geometry.axis(first, load.axis, self.name)
 
         def coefficients(
@@ -295,7 +285,3 @@ class ForceTerms:
                 "about one of its own axes. Use joints with torsion springs."
             )
         return self.table.with_offset(angle, preset, self.name, "rest angle", "rad")
-
-
-def _uses_position(spring: TorsionSpring) -> bool:
-    return bool(spring.stiffness) or spring.torque is not None or spring.acts != "always"

@@ -47,10 +47,10 @@ def add_friction(
     if not (slipping and static):
         return None
     if static == kinetic:
-        holding = sliding = table.parameter("mu", element, f"{noun} of '{element}'", "", static)
+        holding = sliding = table.constant("mu", element, noun, "", static)
     else:
-        holding = table.parameter("mu_s", element, f"static {noun} of '{element}'", "", static)
-        sliding = table.parameter("mu_k", element, f"kinetic {noun} of '{element}'", "", kinetic)
+        holding = table.constant("mu_s", element, f"static {noun}", "", static)
+        sliding = table.constant("mu_k", element, f"kinetic {noun}", "", kinetic)
     term = FrictionTerm(element, [], [slip for _, slip in slipping], [], holding, sliding)
     for i, ((wrenches, measure), _) in enumerate(slipping, start=1):
         letter = ("F" if unit == "N" else "C") + (f"_{i}" if len(slipping) > 1 else "")
@@ -90,9 +90,7 @@ class JointFriction:
                 self._pin("turn")
 
     def _parameter(self, letter: str, noun: str, unit: str, value: float | None) -> Series:
-        return self.terms.table.parameter(
-            letter, self.terms.name, f"{noun} of '{self.terms.name}'", unit, value or 0
-        )
+        return self.terms.table.constant(letter, self.terms.name, noun, unit, value)
 
     def _add_term(
         self, directions: Sequence[SlipDirection], unit: str, arm: Series = ONE
@@ -104,11 +102,9 @@ class JointFriction:
             )
             for direction, slip in _slipping(self.mechanism, directions):
                 self.mechanism.load_terms.append(LoadTerm(name, -drag * slip, *direction, is_left_side=True))
-        return (
-            add_friction(self.mechanism, name, directions, unit, friction.static, friction.kinetic)
-            if arm
-            else None
-        )
+        if not arm:
+            return None
+        return add_friction(self.mechanism, name, directions, unit, friction.static, friction.kinetic)
 
     def _set_normal_load(self, term: FrictionTerm | None, arm: Series, load: list[NormalLoad]) -> None:
         if term:
@@ -130,7 +126,7 @@ class JointFriction:
         others = [other.vector for other in axis.others]
         if not length:
             return [NormalLoad(weight, [force.dot(other) for other in others])]
-        couple = axis.vector.cross(moment) * (length.inverse() or ZERO)
+        couple = axis.vector.cross(moment) * length.inverse()
         ends = (force * 0.5 + couple, force * 0.5 - couple)
         return [NormalLoad(weight, [end.dot(other) for other in others]) for end in ends]
 
@@ -152,7 +148,7 @@ class JointFriction:
     def _thread(self, freedom: str) -> None:
         terms, radius = self.terms, self.radius
         if term := self._add_term([self._turning(freedom)], "N m", radius):
-            slope = terms.pitch * (radius.inverse() or ZERO)
+            slope = terms.pitch * radius.inverse()
             normal = terms.axial * (radius + terms.pitch * slope) + slope * monomial(term.forces[0])
             meaning, arm = f"length of the thread of '{terms.name}' per radian", ZERO
             if self.preload:

@@ -108,17 +108,17 @@ class Geometry:
     def is_normal(self, direction: ArrayLike) -> bool:
         return self.normal is not None and is_parallel(direction, self.normal)
 
-    def axis(self, place: Pose, direction: ArrayLike, element: str) -> Axis:
+    def axis(self, pose: Pose, direction: ArrayLike, element: str) -> Axis:
         """A unit direction that a body carries. If it slants, its angles become symbols."""
-        place.translation_group.known_offsets(place.frame)
-        for frame in (place.frame, *place.translation_group.frames):
+        pose.translation_group.known_offsets(pose.frame)
+        for frame in (pose.frame, *pose.translation_group.frames):
             if is_parallel((found := nearest_axis(frame, direction)).start, direction):
                 return found
-        frame = place.frame
+        frame = pose.frame
         for _ in range(2):
             if not is_parallel(nearest_axis(frame, direction).start, direction):
                 frame = self._turn_towards(frame, np.asarray(direction), element)
-        place.translation_group.known_offsets(frame)
+        pose.translation_group.known_offsets(frame)
         return nearest_axis(frame, direction)
 
     def _turn_towards(self, frame: Frame, direction: Array, element: str) -> Frame:
@@ -135,32 +135,32 @@ class Geometry:
         return frame.turned(about, key, 1 if angle > 0 else -1, abs(angle))
 
     def point(
-        self, place: Pose, point: ArrayLike, what: str, free: Sequence[Axis] = (), letter: str = "l"
+        self, pose: Pose, point: ArrayLike, what: str, free: Sequence[Axis] = (), letter: str = "l"
     ) -> Vector:
         """A point that a body carries. It may lie anywhere along the `free` directions."""
-        offset = place.offset_to(point)
+        offset = pose.offset_to(point)
         for axis in free:
             offset = offset - (offset @ axis.start) * axis.start
-        place.translation_group.known_offsets(place.frame)
+        pose.translation_group.known_offsets(pose.frame)
 
         def known(frame: Frame) -> list[Series | None]:
             return [
                 next((series for at, series in row if abs(at - x) < NEGLIGIBLE * self.table.size), None)
-                for x, row in zip(offset @ frame.start, place.translation_group.frames[frame], strict=True)
+                for x, row in zip(offset @ frame.start, pose.translation_group.frames[frame], strict=True)
             ]
 
-        frames = [*(axis.frame for axis in free), place.frame, *place.translation_group.frames]
+        frames = [*(axis.frame for axis in free), pose.frame, *pose.translation_group.frames]
         frame = min(frames, key=lambda frame: known(frame).count(None))
         parts = []
         for k, part in enumerate(known(frame)):
             if part is None:
                 x = float(offset @ frame.start[:, k])
                 name = "h" if self.is_normal(frame.start[:, k]) else letter
-                meaning = f"offset of {what} on '{place.body}', along {'-' * (x < 0)}{'xyz'[k]}"
-                part = self.table.parameter(name, place.body, meaning, "m", x)
-                place.translation_group.frames[frame][k].append((x, part))
+                meaning = f"offset of {what} on '{pose.body}', along {'-' * (x < 0)}{'xyz'[k]}"
+                part = self.table.parameter(name, pose.body, meaning, "m", x)
+                pose.translation_group.frames[frame][k].append((x, part))
             parts.append(part)
-        return place.origin + Vector({frame: parts})
+        return pose.origin + Vector({frame: parts})
 
     def length(self, vector: Vector, element: str, meaning: str, unit: str = "m") -> tuple[Series, Vector]:
         """The length and the direction. The length is a root only if the vector lies along no axis."""
@@ -170,7 +170,7 @@ class Geometry:
                     sign = -1 if self.table.value(part) < 0 else 1
                     return part * sign, frame.unit(k, sign)
         root = self.table.add_square_root("rho", element, meaning, unit, vector.dot(vector))
-        return root, vector * (root.inverse() or ZERO)
+        return root, vector * root.inverse()
 
     def angle_between(self, first: Frame, second: Frame, axis: Vector) -> Series | None:
         """The second frame's angle about an axis, up to a constant, if that is a sum of coordinates."""

@@ -10,6 +10,7 @@ from ..errors import quoted
 from ..model import Body
 from ..model.parameters import GROUND
 from ..spatial import Array
+from ..spatial.inertia import combined_inertia
 from .frames import Frame, Triple
 from .mechanism import LoadTerm, Mechanism, RigidBody, Wrench
 from .poisson_series import ZERO, Series
@@ -51,19 +52,13 @@ def add_masses(mechanism: Mechanism, tree: SpanningTree, kept_separate: Collecti
 
 def _mass(mechanism: Mechanism, bodies: list[Body]) -> RigidBody:
     name, title = bodies[0].name, quoted(body.name for body in bodies)
-    place, mass = mechanism.poses[name], sum(body.mass for body in bodies)
-    centre = np.average(
-        [body.com for body in bodies], axis=0, weights=[b.mass for b in bodies] if mass else None
+    pose, mass = mechanism.poses[name], sum(body.mass for body in bodies)
+    centre, tensor = combined_inertia(
+        *zip(*((body.mass, body.com, body.inertia) for body in bodies), strict=True)
     )
-    tensor = np.zeros((3, 3))
-    for body in bodies:
-        arm = body.com - centre
-        tensor += np.array(body.inertia) + body.mass * (arm @ arm * np.eye(3) - np.outer(arm, arm))
     symbol = mechanism.table.parameter("m", name, f"mass of {title}", "kg", mass)
-    point = (
-        mechanism.geometry.point(place, centre, "the centre of mass", letter="d") if mass else place.origin
-    )
-    return RigidBody(name, symbol, point, place.frame, _inertia(mechanism, name, title, place.frame, tensor))
+    point = mechanism.geometry.point(pose, centre, "the centre of mass", letter="d") if mass else pose.origin
+    return RigidBody(name, symbol, point, pose.frame, _inertia(mechanism, name, title, pose.frame, tensor))
 
 
 def _inertia(mechanism: Mechanism, name: str, title: str, frame: Frame, tensor: Array) -> list[Triple]:

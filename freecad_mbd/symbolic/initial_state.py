@@ -15,9 +15,10 @@ from ..spatial import Array
 from .mechanism import Mechanism
 from .poisson_series import Series
 
-Twists = dict[
-    str, tuple[Array, Array]
-]  # each body's angular velocity, and the velocity of its centre of mass
+Twists = dict[str, tuple[Array, Array]]  # each body's angular velocity, and its centre of mass's velocity
+SAME_START = 1e-12  # m or rad
+MASSLESS_WEIGHT = 1e-3  # in the fit of the velocities: a body without inertia may spin in any way
+NO_RATE = 1e-13  # of the largest
 
 
 @dataclass
@@ -80,7 +81,7 @@ def _at_absolute_starts(model: Model) -> Model:
         for freedom, drive in joint.drives.items()
         if drive.absolute
         and abs((start := float(drive.travel(joint.coordinates[freedom])(0.0))) - joint.starts[freedom])
-        > 1e-12
+        > SAME_START
     }
     return set_joints(model, starts) if starts else model
 
@@ -98,22 +99,21 @@ def set_starting_values(mechanism: Mechanism, twists: Twists) -> None:
     centres = {mass.body: mass.centre.at_start(values) for mass in mechanism.masses}
     rows: list[tuple[Series, float, float]] = []  # a rate, its value, and its scale
     for name, (spin, velocity) in twists.items():
-        place, com = mechanism.poses[name], mechanism.model.body(name).com
-        velocity = velocity + np.cross(spin, -place.offset_to(com))
-        weight = 1.0 if name in centres else 1e-3
-        turning, moving = table.d_dt.angular_velocity(place.frame), table.d_dt.of_vector(place.origin)
+        pose, com = mechanism.poses[name], mechanism.model.body(name).com
+        velocity = velocity + np.cross(spin, -pose.offset_to(com))
+        weight = 1.0 if name in centres else MASSLESS_WEIGHT
+        turning, moving = table.d_dt.angular_velocity(pose.frame), table.d_dt.of_vector(pose.origin)
         for vector, wanted, scale in ((turning, spin, 1.0), (moving, velocity, table.size)):
-            parts = zip(vector.along(place.frame), wanted @ place.frame.start, strict=True)
+            parts = zip(vector.along(pose.frame), wanted @ pose.frame.start, strict=True)
             rows += [(part, x, scale / weight) for part, x in parts]
     for constraint in mechanism.constraints:
         if any(table.symbols[key].letter == "beta" for key in constraint.measure.symbols):
             rows.append((table.d_dt.of(constraint.measure), 0.0, 1.0))
     if free:
         matrix = [[table.value(row.partial(key + "'")) / scale for key in free] for row, _, scale in rows]
-        rates = np.linalg.lstsq(
-            matrix, [(x - table.value(row)) / scale for row, x, scale in rows], rcond=None
-        )[0]
-        least = 1e-13 * np.abs(rates).max()
+        wanted_rates = [(x - table.value(row)) / scale for row, x, scale in rows]
+        rates = np.linalg.lstsq(matrix, wanted_rates, rcond=None)[0]
+        least = NO_RATE * np.abs(rates).max()
         values |= {
             key + "'": float(rate) * (abs(rate) > least) for key, rate in zip(free, rates, strict=True)
         }

@@ -18,6 +18,8 @@ from .poisson_series import ZERO, Series, cosine_and_sine, monomial
 from .spanning_tree import ALWAYS_CLOSING
 from .symbol_table import COORDINATE, DEFINED, EFFORT_UNITS, NEGLIGIBLE
 
+RIGHT_ANGLE = 1e-5  # the cosine below which two axes were meant to be perpendicular
+
 
 class JointTerms:
     """Adds the reactions, drives and stops of one joint. `branch` is None if the joint closes a loop."""
@@ -40,8 +42,8 @@ class JointTerms:
     def wrenches(self, force: Vector = ZERO_VECTOR, moment: Vector = ZERO_VECTOR) -> list[Wrench]:
         return between(self.joint.bodies, self.centre, force, moment)
 
-    def axis(self, place: Pose, name: str = "axis") -> Axis:
-        return self.geometry.axis(place, getattr(self.joint, name), self.name)
+    def axis(self, pose: Pose, name: str = "axis") -> Axis:
+        return self.geometry.axis(pose, getattr(self.joint, name), self.name)
 
     def separation(self, free: list[Axis]) -> Vector:
         """From the joint's point on the first body, which may lie anywhere along `free`, to its centre."""
@@ -94,7 +96,7 @@ class JointTerms:
         line = line.across(axes[0].vector) if axes else line
         start = float(np.linalg.norm(line.at_start(self.table.values)))
         length = self.table.parameter("L", self.name, f"distance kept by '{self.name}'", "m", start)
-        shrunk = length.inverse() or ZERO
+        shrunk = length.inverse()
         measure = (line.dot(line) * shrunk - length) * 0.5
         self.add_constraint("", "thrust", "N", self.wrenches(line * shrunk), measure)
 
@@ -150,7 +152,9 @@ class JointTerms:
         cosine = one.dot(other)
         start = self.table.value(cosine)
         meaning = f"cosine of the angle kept by '{self.name}'"
-        return cosine - self.table.parameter("kappa", self.name, meaning, "", start * (abs(start) > 1e-5))
+        return cosine - self.table.parameter(
+            "kappa", self.name, meaning, "", start * (abs(start) > RIGHT_ANGLE)
+        )
 
     def _tilt(self, axis: Axis, free: Axis | None) -> Series:
         """A function that is zero at the start, and grows as the second body rotates about an axis of the

@@ -16,6 +16,7 @@ from .virtual_power import Equation, VirtualPower
 
 MOST_TERMS = 1500
 MOST_IN_ONE = 500
+DEPENDENT = 1e-7  # the singular value of the scaled Jacobian below which a constraint is redundant
 
 
 class LagrangeSystem:
@@ -129,7 +130,7 @@ class LagrangeSystem:
                 * scales
             )
             row /= table.size if table.symbols[constraint.key].unit == "N" else 1.0
-            if row.size and np.linalg.matrix_rank(np.vstack([kept, row]), tol=1e-7) > len(kept):
+            if row.size and np.linalg.matrix_rank(np.vstack([kept, row]), tol=DEPENDENT) > len(kept):
                 kept = np.vstack([kept, row])
             else:
                 extra.append(constraint.element)

@@ -47,6 +47,11 @@ def escaped(text: str) -> str:
     return "".join(parts)
 
 
+def shown_label(label: str, text: str) -> str:
+    """The label of an equation, or nothing if that is its left side."""
+    return "" if text.startswith(f"{label} = ") else label
+
+
 def latex_number(text: str) -> str:
     """A formatted number, with any exponent written as a power of ten."""
     digits, _, exponent = text.partition("e")
@@ -71,7 +76,7 @@ def _section(section: dict[str, Any], letters: dict[str, str]) -> list[str]:
     rows = []
     for equation in section["equations"]:
         label, body = equation["label"], " \\\\\n&\\qquad {}".join(equation["lines"])
-        if not equation["text"].startswith(f"{label} = "):
+        if shown_label(label, equation["text"]):
             body += rf" \tag*{{{f'(${letters[label]}$)' if label in letters else escaped(label)}}}"
         rows.append(f"&{body}")
     heading = rf"\subsection*{{{escaped(section['title'])}}}"

@@ -15,6 +15,8 @@ from ..model.laws.expression import apply
 from ..model.laws.piecewise import Pieces
 
 LARGEST_DENOMINATOR = 24
+LAST_DIGITS = 1e-15  # relative: a few units in the last place of a float
+TINY = 1e-300  # keeps a divisor or the argument of a logarithm from zero
 _COMPARISONS = {"less": sp.Lt, "at_most": sp.Le}
 GENTLE_POWER = 8  # a higher one makes pulses, as in sin(x)^100
 _GAUGES = {
@@ -37,7 +39,7 @@ def exact(number: float) -> sp.Expr:
     """A simple fraction, or one of pi or its square, if the number is that but for round-off."""
     for factor, size in ((sp.Integer(1), 1.0), (sp.pi, math.pi), (sp.pi**2, math.pi**2)):
         fraction = Fraction(number / size).limit_denominator(LARGEST_DENOMINATOR)
-        if abs(fraction.numerator) < 1e6 and abs(fraction * size - number) <= 1e-15 * abs(number):
+        if abs(fraction.numerator) < 1e6 and abs(fraction * size - number) <= LAST_DIGITS * abs(number):
             return sp.Rational(fraction.numerator, fraction.denominator) * factor
     return sp.Float(number, 17)
 
@@ -93,11 +95,11 @@ def features(law: Expression) -> Iterator[tuple[Expression, str | Pieces]]:
             yield a, _GAUGES[name]
         elif name == "atan2":
             over = b if a.variables else a
-            yield a * b / (over * over + 1e-300), "slope"
+            yield a * b / (over * over + TINY), "slope"
         elif name == "divide" and b.variables:
             yield b, "divisor"
         elif name == "power" and (b.value is None or abs(b.value) > GENTLE_POWER):
-            yield b * apply("ln", a * a + 1e-300) / 2, "exponent"
+            yield b * apply("ln", a * a + TINY) / 2, "exponent"
         elif name == "power" and b.value is not None and b.value < 0:
             yield a, "divisor"
 

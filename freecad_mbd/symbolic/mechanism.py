@@ -125,9 +125,8 @@ class Mechanism:
     constraints: list[Constraint] = field(default_factory=list)
     frictions: list[FrictionTerm] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
-    workless_reactions: dict[str, VirtualDisplacement] = field(
-        default_factory=dict
-    )  # by reaction: the motion it resists
+    # For each reaction of the tree, the virtual motion that it resists.
+    workless_reactions: dict[str, VirtualDisplacement] = field(default_factory=dict)
     out_of_plane: list[VirtualDisplacement] = field(default_factory=list)  # the freedoms left out in a plane
     integral_terms: dict[str, Series] = field(default_factory=dict)  # the rates of the servos' integral terms
     points: list[tuple[str, Vector]] = field(default_factory=list)  # of joints and contacts

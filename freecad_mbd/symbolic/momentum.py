@@ -94,7 +94,7 @@ class MomentumTheorems:
     def definitions(self, lines: Iterable[Line]) -> list[Line]:
         return self._writer.definitions(lines)
 
-    def _place(self, name: str) -> Pose:
+    def _pose(self, name: str) -> Pose:
         return self._mechanism.poses[name if name == GROUND else self._mechanism.model.body(name).name]
 
     def _direction(self, bodies: list[str], unit: Array, carrier: str | None) -> Vector:
@@ -107,12 +107,12 @@ class MomentumTheorems:
                 if len(wrenches) == 2
                 for vector in (wrenches[0].force, wrenches[0].moment)
             ]
-            known += [axis.vector for name in (*bodies, GROUND) for axis in axes_of(self._place(name).frame)]
+            known += [axis.vector for name in (*bodies, GROUND) for axis in axes_of(self._pose(name).frame)]
             for vector in known:
                 start = vector.at_start(self._table.values)
                 if abs(abs(start @ unit) - 1) < ROUND_OFF and is_parallel(start, unit):
                     return vector * float(np.sign(start @ unit))
-        return mechanism.geometry.axis(self._place(carrier or bodies[0]), unit, "the direction").vector
+        return mechanism.geometry.axis(self._pose(carrier or bodies[0]), unit, "the direction").vector
 
     def _point(self, bodies: list[str], point: Array, axis: Array, carrier: str | None) -> Vector:
         mechanism, values = self._mechanism, self._table.values
@@ -126,4 +126,4 @@ class MomentumTheorems:
                 miss = at.at_start(values) - wanted
                 if np.linalg.norm(np.cross(miss, axis)) < COINCIDENT * self._table.size:
                     return at
-        return mechanism.geometry.point(self._place(carrier or bodies[0]), point, "the point of the moments")
+        return mechanism.geometry.point(self._pose(carrier or bodies[0]), point, "the point of the moments")

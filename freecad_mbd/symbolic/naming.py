@@ -19,11 +19,12 @@ from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Term
 from ..units.tokens import Token, Tokens
-from .law_terms import to_sympy, written_size
+from .law_terms import LAST_DIGITS, TINY, to_sympy, written_size
 from .symbol_table import PARAMETER, TIME, SymbolTable
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
 _RESERVED = re.compile(r".*_d?dot|table[0-9]+|t|time|pi|and|or|not")
+AGREEMENT = 1e-6  # relative: a formula that differs more from the model's value gets a warning
 LONGEST_NAME = 30
 MOST_PARTS = 60  # of a formula
 MOST_TERMS = 12  # of a formula, multiplied out
@@ -221,7 +222,7 @@ class Naming:
                 self.new[symbol.name] = _root(formula, symbol, self.table.values[key])
         for key in ordered:
             value, own = number(self.formulas[key], self.values), self.table.values[key]
-            if value is not None and abs(value - own) > 1e-6 * abs(own):
+            if value is not None and abs(value - own) > AGREEMENT * abs(own):
                 self.warnings.append(
                     f"{self.names[key]} = {self.texts[key].strip()} gives {value:.6g}, but the model has "
                     f"{own:.6g} {self.table.symbols[key].unit}".rstrip()
@@ -248,5 +249,5 @@ def _root(formula: sp.Expr, symbol: sp.Symbol, wanted: float) -> float | None:
         for (a, miss_a), (b, miss_b) in itertools.pairwise((sign * x, miss(sign * x)) for x in grid):
             if miss_a * miss_b <= 0:
                 with suppress(ValueError, RuntimeError):
-                    return float(brentq(miss, a, b, xtol=1e-300, rtol=1e-15))
+                    return float(brentq(miss, a, b, xtol=TINY, rtol=LAST_DIGITS))
     return None

@@ -141,12 +141,12 @@ class Series:
         """The value, if it holds no symbol."""
         return None if self.symbols else sum(self.terms.values())
 
-    def inverse(self) -> Series | None:
-        """The reciprocal, if the series is a plain product of symbols."""
+    def inverse(self) -> Series:
+        """The reciprocal, if the series is a plain product of symbols, and otherwise zero."""
         match list(self.terms.items()):
             case [((powers, ()), factor)] if abs(factor) == 1:
                 return Series({(combined((), powers, -1), ()): factor})
-        return None
+        return ZERO
 
     def part_with(self, symbols: Iterable[str]) -> Series:
         """The terms that hold any of these symbols."""

@@ -13,6 +13,12 @@ Array = NDArray[np.float64]
 # Where a step is sampled, as fractions of it. The samples next to the ends give the slopes there.
 PROBES = np.array([0, 1e-4, 1 / 3, 2 / 3, 1 - 1e-4, 1])
 SAME_TIME = 1e-13  # as a share of the time
+SHORTEST_TIME = 1e-18  # s
+EXTREMUM_PRECISION = 1e-10  # as a share of the interval; the value's error is its square
+LAST_DIGITS, FLAT = (
+    1e-15,
+    1e-14,
+)  # relative: a few units in the last place, and a variation that is only noise
 
 
 def level_gauge(levels: Sequence[float]) -> Callable[[float], float]:
@@ -45,7 +51,7 @@ def turning_point(value: Callable[[float], float], early: float, late: float, si
         lambda share: sign * value(early + share * (late - early)),
         bounds=(0, 1),
         method="bounded",
-        options={"xatol": 1e-10},
+        options={"xatol": EXTREMUM_PRECISION},
     )
     return float(early + found.x * (late - early))
 
@@ -60,7 +66,7 @@ def monotone_partition(
     times = (early + PROBES * (late - early)).tolist()
     values = [value(time) for time in times]
     spread = max(values) - min(values)
-    if not spread > 1e-14 * (1 + abs(values[0])):
+    if not spread > FLAT * (1 + abs(values[0])):
         return times
     turns = []
     for i in range(1, len(times) - 1):
@@ -72,7 +78,11 @@ def monotone_partition(
 
 
 def zero_between(value: Callable[[float], float], early: float, late: float, level: float = 0.0) -> float:
-    return float(brentq(lambda time: value(time) - level, early, late, xtol=1e-18, rtol=1e-15, disp=False))
+    return float(
+        brentq(
+            lambda time: value(time) - level, early, late, xtol=SHORTEST_TIME, rtol=LAST_DIGITS, disp=False
+        )
+    )
 
 
 def level_crossings(
@@ -88,7 +98,7 @@ def level_crossings(
 
     for one, other in itertools.pairwise(monotone_partition(value, early, late, matters)):
         first, last = math.floor(reading(one)), math.floor(reading(other))
-        if abs(value(other) - value(one)) > 1e-15:
+        if abs(value(other) - value(one)) > LAST_DIGITS:
             for level in range(first + 1, last + 1) if first < last else range(first, last, -1):
                 yield zero_between(reading, one, other, level), level
 
@@ -123,10 +133,8 @@ def first_corners(
 def smooth_spans(early: float, corners: list[float], late: float) -> list[tuple[float, float]]:
     """The parts of a step between its corners. Each keeps to its own side of a jump."""
     resolution = SAME_TIME * max(abs(late), late - early)
-    starts, ends = (
-        [early, *(time + resolution for time in corners)],
-        [*(time - resolution for time in corners), late],
-    )
+    starts = [early, *(time + resolution for time in corners)]
+    ends = [*(time - resolution for time in corners), late]
     return [(min(start, late), max(min(start, late), end)) for start, end in zip(starts, ends, strict=True)]
 
 

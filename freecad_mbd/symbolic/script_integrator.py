@@ -10,9 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy.integrate import DOP853
 
-from .script_events import Array, Feature, first_corners, first_zero_crossing, smooth_spans, zero_between
+from .script_events import (
+    SAME_TIME,
+    Array,
+    Feature,
+    first_corners,
+    first_zero_crossing,
+    smooth_spans,
+    zero_between,
+)
 from .script_state import (
     AT_REST,
+    REDUNDANT,
     Evaluation,
     IntegrationStopped,
     Mode,
@@ -25,7 +34,9 @@ from .script_state import (
 Rates = Callable[[float, Array], Array]  # the time derivative of the state
 SPANS = 50  # the state is projected onto the constraints so many times in a run
 NEARLY_SINGULAR = 1e-3  # the least singular value of the constraint Jacobian, over that at the start
-MOST_IDLE_STEPS = 300  # that together cover less than 1e-4 of a span, for each corner of a law that they pass
+SAME_BRANCH = 1e-4  # of the fastest rate: a greater projection after a singular position has left the branch
+PROGRESS, DIFFERENCE = 1e-4, 1e-7  # of a span: what counts as moving on, and the step of a finite difference
+MOST_IDLE_STEPS = 300  # without progress, for each corner of a law that they pass
 STALLED = "The steps have become too short, as they do at a singular position."
 
 
@@ -46,7 +57,7 @@ def step_over_singularity(
     guess = state + step * before
     guess[:count] += step**2 / 2 * before[count : 2 * count]
     landed = projected(problem, time + step, guess, mode)
-    if np.abs(landed - guess).max() > 1e-4 * np.abs(state[count:]).max():
+    if np.abs(landed - guess).max() > SAME_BRANCH * np.abs(state[count:]).max():
         return None
     return projected(problem, time + step, state + step / 2 * (before + rates(time + step, landed)), mode)
 
@@ -136,7 +147,7 @@ def integrate(
     def count_step(step: Step) -> None:
         nonlocal mark, idle_steps, corners
         idle_steps, corners = idle_steps + 1, corners | step.corners
-        if step.end - mark > 1e-4 * span:
+        if step.end - mark > PROGRESS * span:
             mark, idle_steps, corners = step.end, 0, set()
         if idle_steps > MOST_IDLE_STEPS * (1 + len(corners)):
             raise IntegrationStopped(STALLED)
@@ -153,7 +164,7 @@ def integrate(
     def pass_singular(t: float, y: Array) -> tuple[float, Array]:
         """Leap to as far beyond it, or else go on and try again when nearer."""
         nonlocal least
-        y, moment = projected(problem, t, y, mode), 1e-7 * span
+        y, moment = projected(problem, t, y, mode), DIFFERENCE * span
         fall = (singular(t, y) - singular(t + moment, y + moment * rates(t, y))) / moment
         step = 2.2 * least / fall if fall > 0 else span
         beyond = step_over_singularity(problem, t, y, mode, rates, step) if step < span else None
@@ -175,7 +186,9 @@ def integrate(
                 until = zero_between(functools.partial(singular_in, step), t, until)
                 name, kind = "", "singular"
             record(until, step.state_at)
-            t = until + 1e-12 * (1 + until) * bool(name)  # past the jump, if one in a law was the cause
+            t = until + 10 * SAME_TIME * (1 + until) * bool(
+                name
+            )  # past the jump, if one in a law was the cause
             y = step.state_at(t)
             if kind:
                 return t, y, name, kind
@@ -187,7 +200,7 @@ def integrate(
         state = projected(problem, time, problem.start, Mode(leaving, (0,) * len(terms.friction)))
         mode = Evaluation(problem, time, state).select_mode(None)
         usual = singular_values(problem, time, state)
-        rank = int(np.sum(usual > 1e-7 * usual.max(initial=0.0)))
+        rank = int(np.sum(usual > REDUNDANT * usual.max(initial=0.0)))
         least = first = NEARLY_SINGULAR * usual[rank - 1] if rank else 0.0
         for _ in range(100_000):
             time, state, name, kind = advance(time, projected(problem, time, state, mode))

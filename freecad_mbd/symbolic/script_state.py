@@ -11,11 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import root
 
-from .script_events import Array, Feature
+from .script_events import FLAT, Array, Feature
 
 Forms = NDArray[np.complex128]  # a row for each linear form in the unknowns; see Evaluation
 Form = Any  # one such row, or a plain number where no unknown enters
 AT_REST = 1e-8  # a slip or a gap below this is none
+CONVERGED = 1e-13  # the relative change at which an iteration ends
+ROUND_OFF = 1e-10  # relative, in the solution of the linear equations
+INCONSISTENT = 1e-6  # the relative residual above which they have no solution
+REDUNDANT = 1e-7  # the relative singular value below which a constraint repeats the others
+LEAST_LOAD = 1e-6  # N or N m: the scale of the loads when all are zero
 SLACK = 1e-9  # by this share a load passes its bound before the mode changes
 
 
@@ -77,7 +82,7 @@ class Problem(NamedTuple):
 
 class Mode(NamedTuple):
     open_constraints: frozenset[str]  # the loads of the one-sided constraints that are open
-    slip_directions: tuple[Any, ...]  # of each friction: None if it is stuck, else the direction of its slip
+    slip_directions: tuple[Any, ...]  # for each friction a unit vector, or None if it is stuck
 
 
 class Evaluation:
@@ -148,10 +153,10 @@ class Evaluation:
             bounds = [self._tangent(friction, solution) for friction, _ in sliding]
             found = self.value(bounds, solution)
             miss = np.abs(found - assumed).sum()
-            if was_near or miss <= 1e-13 * np.abs(found).sum():
+            if was_near or miss <= CONVERGED * np.abs(found).sum():
                 return solution
             # In free flight the loads are all round-off. Light parts' loads are as small, so go once more.
-            was_near = miss <= 1e-13 * np.abs(solution).max(initial=1e-30)
+            was_near = miss <= CONVERGED * np.abs(solution).max(initial=1e-30)
         raise IntegrationStopped("Sliding has no solution here: the mechanism jams.")
 
     def _tangent(self, friction: Friction, solution: Array) -> Form:
@@ -164,7 +169,7 @@ class Evaluation:
 
     def margins(self, mode: Mode, solution: Array, slack: float = SLACK) -> Iterator[tuple[float, str, str]]:
         """What must stay above zero for the mode to last, each with its element and its kind."""
-        slack *= np.abs(solution[self.count :]).max(initial=1e-6)
+        slack *= np.abs(solution[self.count :]).max(initial=LEAST_LOAD)
         for constraint in self.terms.constraints:
             if constraint.load in mode.open_constraints:
                 yield constraint.value + AT_REST / 100, constraint.name, "gap"
@@ -222,10 +227,8 @@ class Evaluation:
         ]
         if not starting:
             return mode
-        frictions, held = (
-            [self.terms.friction[i] for i in starting],
-            self.solve(Mode(mode.open_constraints, tuple(slip_directions))),
-        )
+        frictions = [self.terms.friction[i] for i in starting]
+        held = self.solve(Mode(mode.open_constraints, tuple(slip_directions)))
 
         def miss(guess: Array) -> Array:
             trials = np.split(
@@ -241,12 +244,12 @@ class Evaluation:
 
         holding = np.concatenate([self.forces(friction, held) for friction in frictions])
         size = np.linalg.norm(miss(holding) + holding) / (np.linalg.norm(holding) or 1.0)
-        miss(root(miss, holding * size, tol=1e-13).x)
+        miss(root(miss, holding * size, tol=CONVERGED).x)
         return Mode(mode.open_constraints, tuple(slip_directions))
 
     def _is_consistent(self, mode: Mode) -> bool:
         solution = self.solve(mode)
-        least = -1e-10 * np.abs(solution[: self.count]).max(initial=1.0)
+        least = -ROUND_OFF * np.abs(solution[: self.count]).max(initial=1.0)
         for constraint in self.terms.constraints:
             is_touching = constraint.value <= AT_REST and constraint.rate <= 1000 * AT_REST
             if (
@@ -279,7 +282,7 @@ class Evaluation:
             if of_rates and direction is None and friction.contact not in mode.open_constraints:
                 forms, errors = forms + friction.slip_rates, errors + friction.slips
         slopes = self.rows(forms).imag[:, : self.count]
-        return np.linalg.lstsq(slopes, errors, rcond=1e-7)[0] if slopes.size else np.zeros(self.count)
+        return np.linalg.lstsq(slopes, errors, rcond=REDUNDANT)[0] if slopes.size else np.zeros(self.count)
 
 
 def solve_rows(rows: Forms) -> Array:
@@ -288,13 +291,13 @@ def solve_rows(rows: Forms) -> Array:
     row_scale, column_scale = np.ones(len(side)), np.ones(matrix.shape[1])
     for _ in range(3):
         scaled = np.abs(matrix) / row_scale[:, None] / column_scale
-        row_scale *= np.sqrt(np.where((most := scaled.max(axis=1)) > 1e-14, most, 1.0))
-        column_scale *= np.sqrt(np.where((most := scaled.max(axis=0)) > 1e-14, most, 1.0))
+        row_scale *= np.sqrt(np.where((most := scaled.max(axis=1)) > FLAT, most, 1.0))
+        column_scale *= np.sqrt(np.where((most := scaled.max(axis=0)) > FLAT, most, 1.0))
     matrix, side = matrix / row_scale[:, None] / column_scale, side / row_scale
     if not (np.isfinite(matrix).all() and np.isfinite(side).all()):
         raise IntegrationStopped("The equations have no finite value here.")
-    solution = np.linalg.lstsq(matrix, side, rcond=1e-10)[0]
-    if np.abs(matrix @ solution - side).max() > 1e-6 * np.abs(side).max() + 1e-12:
+    solution = np.linalg.lstsq(matrix, side, rcond=ROUND_OFF)[0]
+    if np.abs(matrix @ solution - side).max() > INCONSISTENT * max(np.abs(side).max(), LEAST_LOAD):
         raise IntegrationStopped(
             "The equations have no solution here: the mechanism locks, or a massless part is loaded."
         )
@@ -302,7 +305,7 @@ def solve_rows(rows: Forms) -> Array:
 
 
 def is_same(one: Mode, other: Mode) -> bool:
-    def alike(a: Any, b: Any) -> bool:
+    def alike(a: Array | None, b: Array | None) -> bool:
         return a is b if a is None or b is None else bool(a @ b > 0.5)
 
     return one.open_constraints == other.open_constraints and all(

@@ -93,6 +93,10 @@ class SymbolTable:
             1 if value > 0 else -1
         )
 
+    def constant(self, letter: str, element: str, noun: str, unit: str, value: float | None) -> Series:
+        """A parameter that means the `noun` of its element."""
+        return self.parameter(letter, element, f"{noun} of '{element}'", unit, value or 0.0)
+
     def add_variable(
         self, role: str, letter: str, element: str, meaning: str, unit: str, value: float
     ) -> str:
@@ -128,7 +132,7 @@ class SymbolTable:
                 self.symbols[rate].law, self.values[rate] = law, float(law(now))
             return
         letter, element, unit = "Omega" if symbol.unit == "rad" else "v", symbol.element, symbol.unit
-        self._rates[key] = self.parameter(letter, element, f"speed of '{element}'", f"{unit}/s", speed.value)
+        self._rates[key] = self.constant(letter, element, "speed", f"{unit}/s", speed.value)
         symbol.formula = self.with_offset(
             self._rates[key] * monomial(TIME), self.values[key], element, "start", unit
         )
@@ -139,7 +143,7 @@ class SymbolTable:
         if abs(missing) < NEGLIGIBLE * (1.0 if unit == "rad" else self.size):
             return series
         letter = "gamma" if unit == "rad" else "b"
-        return series + self.parameter(letter, element, f"{noun} of '{element}'", unit, missing)
+        return series + self.constant(letter, element, noun, unit, missing)
 
     def value(self, series: Series) -> float:
         return series.value(self.values)
@@ -160,7 +164,7 @@ class SymbolTable:
 
         def derivative_of(key: str) -> Series:
             if square := self.symbols[key].square:
-                return self.derivative_by(variable).of(square) * (monomial(key).inverse() or ZERO) * 0.5
+                return self.derivative_by(variable).of(square) * monomial(key).inverse() * 0.5
             return self._rates.get(key, ZERO) if variable == TIME else ONE if key == variable else ZERO
 
         if variable not in self._derivatives:

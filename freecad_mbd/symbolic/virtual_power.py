@@ -29,12 +29,9 @@ class Equation(NamedTuple):
 def _twist(mechanism: Mechanism, motion: Motion, body: str, point: Vector) -> tuple[Vector, Vector]:
     """A body's angular velocity, and the velocity of its particle at a point."""
     if isinstance(motion, Derivative):
-        place = mechanism.poses[body]
-        spin, centre, shift = (
-            motion.angular_velocity(place.frame),
-            place.origin,
-            motion.of_vector(place.origin),
-        )
+        pose = mechanism.poses[body]
+        spin, centre = motion.angular_velocity(pose.frame), pose.origin
+        shift = motion.of_vector(centre)
     elif body in motion.bodies:
         spin, centre, shift = motion.spin, motion.centre, motion.shift
     else:

@@ -70,6 +70,14 @@ def test_a_slanted_cube_shows_nine_edges():
     assert len(Solids([cube(ORIGIN, 100.0) @ view], 1.5).visible_edges()) == 9
 
 
+def test_one_solid_hides_the_edges_of_another():
+    near, far = cube((0, 0, 200), 50.0), cube((50, 0, 0), 20.0)
+    edges = Solids([near, far], 1.5).visible_edges()
+    lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1)
+    # Face on, each line of a cube's outline is two edges. Half of the far cube shows.
+    assert lengths.sum() == pytest.approx(2 * (400 + 40 + 2 * 20), abs=8)
+
+
 @pytest.mark.slow
 def test_a_body_with_nothing_on_it_is_drawn():
     model = mbd.Model(bodies=[block("lone", 1)])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,17 +34,13 @@ def direction_text(direction: ArrayLike) -> str:
     return format_vector(np.asarray(direction), floor=5e-5)  # what four figures cannot show
 
 
+@dataclass(frozen=True, kw_only=True)
 class Finding:
     """An answer with a title, a verdict, tables and notes, which prints as text."""
 
-    if TYPE_CHECKING:
-
-        @property
-        def title(self) -> str: ...
-        @property
-        def verdict(self) -> str: ...
-        @property
-        def notes(self) -> list[str]: ...
+    title: str
+    verdict: str
+    notes: list[str]
 
     def tables(self) -> list[Table]:
         raise NotImplementedError

@@ -65,9 +65,7 @@ class KinematicPair:
     link: Link | None = None
     contact: Contact | None = None
     folded: tuple[str, ...] = ()  # the massless bodies that it stands for
-    joints: tuple[
-        tuple[KinematicPair, float], ...
-    ] = ()  # of those bodies, with +1 where one runs the same way
+    joints: tuple[tuple[KinematicPair, float], ...] = ()  # of those bodies; -1 where one is reversed
     owner: str = ""  # what the names of its unknowns start with
     is_ideal: bool = False  # it has reactions and nothing else
 
@@ -117,7 +115,7 @@ class PairBuilder:
         return unknowns
 
     def _decompose(self, wrench: Array, unknowns: list[Unknown], columns: list[Array] | None = None) -> None:
-        """Give unknowns the values with which their wrenches add up to one."""
+        """Give unknowns the values with which their wrenches, or `columns`, add up to a wrench."""
         if unknowns:
             matrix = np.transpose(columns or [unknown.wrench for unknown in unknowns]) * self._scale[:, None]
             values = np.linalg.lstsq(matrix, self._scale * (self._projection @ wrench), rcond=None)[0]
@@ -135,9 +133,8 @@ class PairBuilder:
         space = span(self._projection @ complement(free.T))
         reactions, constrained = self._reactions(owner, space), pair.total.copy()
         for name, own in pair.efforts.items():
-            constrained -= (
-                own.known + own.friction + (own.drive or 0) + (own.stop or 0)
-            ) * pair.unit_efforts[name]
+            effort = own.known + own.friction + (own.drive or 0) + (own.stop or 0)
+            constrained -= effort * pair.unit_efforts[name]
         self._decompose(constrained, reactions)
         pair.unknowns = reactions + self._held_efforts(pair, link, space)
         for site in system.friction_sites(link):
@@ -179,7 +176,10 @@ class PairBuilder:
         return unknowns
 
     def _joint_friction_law(self, pair: KinematicPair, site: Site) -> list[FrictionLaw]:
-        """Friction is its coefficient times a sum of sizes of vectors, each linear in the joint's wrench."""
+        """Sliding friction, linearised about the present load; none if it has no direction.
+
+        It is mu times a sum of norms of vectors, each linear in the joint's wrench and the friction itself.
+        """
         state, link = self.snapshot.state, site.link
         assert link is not None
         names, arms = [name for name, _ in site.arms], np.array([arm for _, arm in site.arms])
@@ -194,18 +194,20 @@ class PairBuilder:
         effects = {unknown: terms(unknown.wrench) for unknown in pair.unknowns}
         effects = {u: e for u, e in effects.items() if norm(e) > NOISE * norm(self._scale * u.wrench)}
         fallback = sum(effects.values(), 0 * now)  # without a load, any direction serves
-        ways = np.array([unit(a if a.any() else b) for a, b in zip(now, fallback, strict=True)])
-        ways[np.array([term.kind == THRUST for term in site.terms]) & (ways[:, 0] < 0)] = 0  # lifted off
+        gradients = unit(np.where(now.any(axis=1, keepdims=True), now, fallback))
+        gradients[np.array([term.kind == THRUST for term in site.terms]) & (gradients[:, 0] < 0)] = (
+            0  # lifted off
+        )
         # As in its channel, friction along one freedom is a signed effort, and otherwise a size.
         per_force = float(arms[0] * (heading[0] if site.size == 1 else 1.0))
-        gain = per_force * mu / (1 - mu * np.sum(ways * terms(wrench, heading[0])))
+        gain = per_force * mu / (1 - mu * np.sum(gradients * terms(wrench, heading[0])))
         name = freedom_channel(self.snapshot, site.freedoms[0], "friction")
         si, value = self._effort_unit(link, names[0]), per_force * norm(friction)
         vectors = np.reshape(list(effects.values()), (len(effects), len(now), 3))
         return [
             FrictionLaw(
                 Unknown(name, si, "friction", value, self._projection @ wrench / per_force),
-                {unknown: float(gain * np.sum(ways * effect)) for unknown, effect in effects.items()},
+                {unknown: float(gain * np.sum(gradients * effect)) for unknown, effect in effects.items()},
                 all(span(unit(vectors[:, term].T)).shape[1] <= 1 for term in range(len(now))),
                 norm(terms(pair.total - self._projection @ pair.total)) <= NOISE * norm(now),
             )
@@ -282,18 +284,15 @@ class PairBuilder:
         pair = KinematicPair(
             name, "massless link", (near, far), other.point, sign * other.total, folded=folded, owner=name
         )
-        pair.unknowns, pair.is_ideal = (
-            self._reactions(name, complement(np.hstack([*blocked, out_of_plane]))),
-            True,
-        )
+        pair.unknowns = self._reactions(name, complement(np.hstack([*blocked, out_of_plane])))
+        pair.is_ideal = True
         for part, way in ((one, 1.0 if one.bodies[1] == body else -1.0), (other, sign)):
             pair.joints += tuple((joint, way * own) for joint, own in part.joints or ((part, 1.0),))
-        line = self._projection @ np.append(ZERO, unit(one.point - other.point))
-        if len(pair.unknowns) == 1 and norm(
-            cross(line[LINEAR], pair.unknowns[0].wrench[LINEAR])
-        ) < NOISE < norm(line):
+        line = self._projection[LINEAR, LINEAR] @ unit(one.point - other.point)
+        if len(pair.unknowns) == 1:  # of a two-force member, if it lies along the line between the ends
             wrench = pair.unknowns[0].wrench
-            if abs(along := wrench[LINEAR] @ unit(line[LINEAR])) > 0.5:
+            along = wrench[LINEAR] @ unit(line)
+            if norm(cross(line, wrench[LINEAR])) < NOISE < norm(line) and abs(along) > 0.5:
                 pair.unknowns = [Unknown(f"{name}.tension", "N", "reaction", 0.0, wrench / along)]
         self._decompose(pair.total, pair.unknowns)
         return pair

@@ -16,7 +16,7 @@ from ...spatial import Array
 from ...spatial.subspaces import NOISE, complement, independent, plane_axes
 from ...spatial.twists import ANGULAR, LINEAR, wrench_shift
 from ...spatial.vectors import WORLD_AXES, norm, unit
-from .body_loads import given_loads, inertia_term
+from .body_loads import BodyLoad, given_loads, inertia_term
 from .kinematic_pairs import KinematicPair, PairBuilder, Unknown
 from .snapshot import Snapshot
 
@@ -94,6 +94,10 @@ class MomentumBalance:
         self.rows = (
             np.kron([[0, 1], [1, 0]], self.axes)[slice(None) if normal is None else [0, 1, 5]] * self.scale
         )
+        # For each body, the matrix that takes a wrench from its centre of mass to the origin.
+        self.to_origin = np.array(
+            [wrench_shift(snapshot.bodies[b].position - snapshot.origin) for b in self.bodies]
+        )
         self.pair_of = {unknown: pair for pair in pairs for unknown in pair.unknowns}
         self.reactions = list(self.pair_of)
         self.friction_laws = [(pair, law) for pair in pairs for law in pair.friction_laws]
@@ -110,6 +114,13 @@ class MomentumBalance:
                 wrenches[self.index[body]] += sign * wrench_shift(pair.point - self.snapshot.origin) @ wrench
         return wrenches
 
+    def on_bodies(self, loads: Iterable[BodyLoad]) -> Array:
+        """For each body, the sum of those of some loads that act on it."""
+        wrenches = np.zeros((len(self.bodies), 6))
+        for load in loads:
+            wrenches[self.index[load.body]] += load.wrench(self.snapshot.origin)
+        return wrenches
+
     def flat(self, wrenches: Array) -> Array:
         """The bodies' wrenches as the scaled entries of their equations."""
         return (wrenches @ self.rows.T).ravel()
@@ -121,6 +132,10 @@ class MomentumBalance:
             for unknown in unknowns
         ]
         return np.reshape(columns, (len(unknowns), self.equation_count)).T
+
+    def at_centres(self, twists: Array) -> Array:
+        """Twists at the origin, with the bodies on the last axis but one, taken to their centres of mass."""
+        return np.einsum("...bi,bij->...bj", twists, self.to_origin)
 
     def twists(self, motions: Array) -> Array:
         """For each column of scaled rates, each body's twist at the origin."""
@@ -174,7 +189,7 @@ class MomentumBalance:
             values = [*state.acceleration, *state.angular_acceleration]
             for i, quantity in enumerate(("ax", "ay", "az", "alphax", "alphay", "alphaz")):
                 probe = np.zeros((len(self.bodies), 6))
-                probe[self.index[body]] = wrench_shift(state.position - snapshot.origin)[:, (i + 3) % 6]
+                probe[self.index[body]] = self.to_origin[self.index[body], :, (i + 3) % 6]
                 name, si = f"{snapshot.system.owner_of(last)}.{quantity}", "m/s^2" if i < 3 else "rad/s^2"
                 yield Coordinate(Unknown(name, si, "acceleration", float(values[i])), probe)
 
@@ -211,12 +226,12 @@ class MomentumBalance:
 
     def _inertia_of(self, twists: Array) -> Array:
         """The inertia terms of a unit acceleration of a motion."""
-        snapshot, wrenches = self.snapshot, np.zeros((len(self.bodies), 6))
-        for i, body in enumerate(self.bodies):
-            state = snapshot.bodies[body]
-            to_origin = wrench_shift(state.position - snapshot.origin)
-            twist = to_origin.T @ twists[i]
-            wrenches[i] = -to_origin @ np.append(state.inertia @ twist[ANGULAR], state.mass * twist[LINEAR])
+        wrenches = np.zeros((len(self.bodies), 6))
+        for i, (body, twist) in enumerate(zip(self.bodies, self.at_centres(twists), strict=True)):
+            state = self.snapshot.bodies[body]
+            wrenches[i] = -self.to_origin[i] @ np.append(
+                state.inertia @ twist[ANGULAR], state.mass * twist[LINEAR]
+            )
         for rotor, effort in self._rotors():
             wrenches -= rotor * np.sum(effort * twists) * effort
         return wrenches
@@ -244,23 +259,15 @@ class MomentumBalance:
         snapshot, count = self.snapshot, len(self.freedoms)
         wrenches = -self.loads[:, :, :count] @ [unknown.value for unknown in self.unknowns[:count]]
         inertia = (load for body in self.bodies for load in inertia_term(snapshot, body))
-        for load in (*given_loads(snapshot), *inertia):
-            wrenches[self.index[load.body]] += load.wrench(snapshot.origin)
+        wrenches += self.on_bodies([*given_loads(snapshot), *inertia])
         return sum((self.across(pair, pair.known) for pair in self.pairs), wrenches)
 
     def idle_count(self) -> int:
         """The number of motions that move no mass, so that no equation holds their accelerations."""
-        with_inertia = np.zeros(
-            (len(self.bodies), 6, 6)
-        )  # for each body, the parts of its twist that have inertia
-        for i, body in enumerate(self.bodies):
+        twists, rates = self.at_centres(self.twists(self.motions)), []
+        for i, body in enumerate(self.bodies):  # the parts of each twist that have inertia, of order 1
             state = self.snapshot.bodies[body]
-            with_inertia[i, LINEAR, LINEAR] = WORLD_AXES * (state.mass > 0)
-            with_inertia[i, ANGULAR, ANGULAR] = (
-                state.inertia * self.snapshot.length / (np.trace(state.inertia) or 1.0)
-            )
-            with_inertia[i] = with_inertia[i] @ wrench_shift(state.position - self.snapshot.origin).T
-        twists = self.twists(self.motions)
-        rates = [np.einsum("bij,mbj->bim", with_inertia, twists).reshape(6 * len(self.bodies), len(twists))]
+            inertia = state.inertia * self.snapshot.length / (np.trace(state.inertia) or 1.0)
+            rates += [twists[:, i, LINEAR].T * (state.mass > 0), inertia @ twists[:, i, ANGULAR].T]
         rates += [(unit(self.flat(effort)) @ self.motions)[None] for _, effort in self._rotors()]
         return complement(np.vstack(rates).T).shape[1]

@@ -21,6 +21,7 @@ from ...model.parameters import GROUND
 from ...results.event_log import RunLog
 from ...results.result import Result
 from ...spatial import Array
+from ...spatial.inertia import combined_inertia
 from ..kinematic_check import require_driven
 from ..simulation import Progress, require_runnable, simulate
 
@@ -128,10 +129,9 @@ class Snapshot:
             self.notes.append(f"The result has no sample at {time:.6g} s, so the nearest one is shown.")
         return state
 
-    def centre_of_mass(self, bodies: Iterable[str]) -> Array:
-        """Of some bodies; if none has mass, the mean of their points."""
+    def mass_properties(self, bodies: Iterable[str]) -> tuple[Array, Array]:
+        """The centre of mass of some bodies, and their inertia about it."""
         states = [self.bodies[body] for body in bodies]
-        masses = [state.mass for state in states]
-        return np.average(
-            [state.position for state in states], axis=0, weights=masses if any(masses) else None
+        return combined_inertia(
+            [s.mass for s in states], [s.position for s in states], [s.inertia for s in states]
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -13,23 +13,29 @@ from ...model.parameters import GROUND
 from ...spatial import Array
 from ...spatial.planes import IN_PLANE, best_normal, plane_normals
 from ...spatial.subspaces import NOISE, complement
-from ...spatial.twists import ANGULAR, LINEAR, planar_projection, wrench_shift
-from ...spatial.vectors import WORLD_AXES, cross_matrix, norm, positive_direction, unit
+from ...spatial.twists import ANGULAR, LINEAR, planar_projection
+from ...spatial.vectors import WORLD_AXES, across, norm, positive_direction, unit
 from ..kinetostatics.body_loads import BodyLoad, given_loads
 from ..kinetostatics.kinematic_pairs import KinematicPair, PairBuilder, Unknown
 from ..kinetostatics.momentum_balance import MomentumBalance, require_small, rigid_groups
 from ..kinetostatics.snapshot import Snapshot
 
 ROUND_OFF = 1e-12
-RATE_SAMPLES = (
-    997  # at which a drive is tested for standing still; prime, to miss the zeros of a periodic law
-)
+RATE_SAMPLES = 997  # that tell if a drive stands still; prime, to miss the zeros of a periodic law
 
 
 def _parts(twists: ArrayLike) -> tuple[Array, Array]:
     """The angular and the linear vectors of any stack of twists."""
     rows = np.reshape(twists, (-1, 6))
     return rows[:, ANGULAR], rows[:, LINEAR]
+
+
+def by_cause(loads: Iterable[BodyLoad]) -> dict[str | None, list[BodyLoad]]:
+    """Loads by the name of their force element, and all weights under None."""
+    groups: dict[str | None, list[BodyLoad]] = {}
+    for load in loads:
+        groups.setdefault(None if load.is_body_force else load.name, []).append(load)
+    return groups
 
 
 class MotionPlane:
@@ -46,7 +52,8 @@ class MotionPlane:
         self.constraints = [unknown for unknown in balance.reactions if self._constrains(unknown)]
         self.matrix = balance.constraint_matrix(self.constraints)
         self._motions = complement(self.matrix)
-        self._twists = self._at_centres(self._motions)
+        # By motion and body, the scaled twist at the centre of mass.
+        self._twists = balance.at_centres(balance.twists(self._motions)) / balance.scale
         fixed = (pair.bodies for pair in self.pairs if pair.link and not pair.efforts)
         groups = rigid_groups([GROUND, *balance.bodies], fixed)
         self.groups = [group for group in groups if GROUND not in group]
@@ -65,19 +72,8 @@ class MotionPlane:
             return not np.any(rates) and not drive.switch
         return unknown.freedom < 0
 
-    def _at_centres(self, motions: Array) -> Array:
-        """By motion and body, the scaled twist at the centre of mass."""
-        snapshot, twists = self.snapshot, self.balance.twists(motions)
-        for i, body in enumerate(self.balance.bodies):
-            twists[:, i] = (
-                twists[:, i]
-                @ wrench_shift(snapshot.bodies[body].position - snapshot.origin)
-                / self.balance.scale
-            )
-        return twists
-
     def _present_motion(self) -> Array:
-        """As `_at_centres`, the velocities and the accelerations."""
+        """As `_twists`, but with the velocities and the accelerations in place of the motions."""
         states = [self.snapshot.bodies[body] for body in self.balance.bodies]
         rates = np.array([[*s.angular_velocity, *s.velocity] for s in states]) / self.balance.scale
         changes = np.array([[*s.angular_acceleration, *s.acceleration] for s in states]) / self.balance.scale
@@ -95,10 +91,8 @@ class MotionPlane:
             yield unit(np.array(load.moment)), unit(np.array(load.force))
         for pair in self.pairs:
             yield (), [unknown.wrench[LINEAR] for unknown in pair.unknowns if unknown.role == "normal"]
-        for point in [
-            *(pair.point for pair in self.pairs),
-            *(np.array(load.point) for load in self.possible_loads),
-        ]:
+        points = [pair.point for pair in self.pairs] + [np.array(load.point) for load in self.possible_loads]
+        for point in points:
             yield (), (point - snapshot.origin) / snapshot.length
         for inertia in () if is_held else (snapshot.bodies[body].inertia for body in self.balance.bodies):
             if norm(np.triu(inertia, 1)) > NOISE * np.trace(inertia):
@@ -145,45 +139,34 @@ class MotionPlane:
 
     def _stays_by_symmetry(self, normal: Array, loose: list[str]) -> bool:
         """Whether the motions out of the plane are apart from those in it, and nothing works on them."""
-        balance, snapshot = self.balance, self.snapshot
-        sideways = self._twists - self._twists @ planar_projection(normal)
-        for i, body in enumerate(balance.bodies):
-            sideways[:, i] = (sideways[:, i] * balance.scale) @ wrench_shift(
-                snapshot.origin - snapshot.bodies[body].position
-            )
+        balance = self.balance
+        at_centres = (self._twists - self._twists @ planar_projection(normal)) * balance.scale
+        sideways = np.einsum("mbi,bij->mbj", at_centres, np.linalg.inv(balance.to_origin))
         motions = (sideways / balance.scale**2 @ balance.rows.T).reshape(len(sideways), -1)
-        generalised = [
-            *self.matrix.T,
-            *balance.constraint_matrix([u for u in balance.reactions if u.role == "drive"]).T,
-        ]
+        drives = [unknown for unknown in balance.reactions if unknown.role == "drive"]
+        wrenches = [balance.on_bodies(loads) for loads in by_cause(self.possible_loads).values()]
         for pair in self.pairs:
-            wrenches = [pair.unit_efforts[name] for name, own in pair.efforts.items() if own.loads]
-            generalised += [
-                balance.flat(balance.across(pair, w)) for w in wrenches + [pair.total] * pair.is_compliant
+            wrenches += [
+                balance.across(pair, pair.unit_efforts[name])
+                for name, own in pair.efforts.items()
+                if own.loads
             ]
-        loads: dict[tuple[str, str], Array] = {}
-        for load in self.possible_loads:
-            key = load.kind, load.name * (load.kind != "weight")
-            own = loads.setdefault(key, np.zeros((len(balance.bodies), 6)))
-            own[balance.index[load.body]] += load.wrench(snapshot.origin)
-        generalised += [balance.flat(wrenches) for wrenches in loads.values()]
+            wrenches += [balance.across(pair, pair.total)] * pair.is_compliant
+        generalised = [*self.matrix.T, *balance.constraint_matrix(drives).T, *map(balance.flat, wrenches)]
         if any(np.abs(motions @ unit(each)).max() > IN_PLANE for each in generalised):
             return False
         tilted = (group for group in self.groups if self.turns(group, normal) and group[0] in loose)
         return not any(norm(self.unbalance(group, normal)) for group in tilted)
 
     def turns(self, group: list[str], normal: Array) -> bool:
-        return bool(
-            np.abs(self._twists[:, self.balance.index[group[0]], ANGULAR] @ normal).max(initial=0) > NOISE
-        )
+        """Whether a rigid group can turn about the normal."""
+        spins = self._twists[:, self.balance.index[group[0]], ANGULAR] @ normal
+        return bool((np.abs(spins) > NOISE).any())
 
     def unbalance(self, group: list[str], normal: Array) -> Array:
         """The angular momentum across the normal for a unit spin about it, or zero if that is round-off."""
-        centre, inertia = self.snapshot.centre_of_mass(group), np.zeros((3, 3))
-        for state in (self.snapshot.bodies[body] for body in group):
-            arm = cross_matrix(state.position - centre)
-            inertia += state.inertia - state.mass * arm @ arm
-        product = planar_projection(normal)[LINEAR, LINEAR] @ inertia @ normal
+        _, inertia = self.snapshot.mass_properties(group)
+        product = across(inertia @ normal, normal)
         return product * (norm(product) > NOISE * np.trace(inertia))
 
     def leaves_at(self) -> float | None:
@@ -220,9 +203,7 @@ def choose_dimensions(
         normals = (u.wrench[LINEAR] for pair in plane.pairs for u in pair.unknowns if u.role == "normal")
         stands_alone = all(abs(normal @ plane.normal) < IN_PLANE for normal in normals)
         stands_alone &= all(law.is_complete for pair in pairs for law in pair.friction_laws)
-        if dimensions or (
-            stands_alone
-            and MomentumBalance(snapshot, pairs, plane.normal).redundant <= plane.balance.redundant
-        ):
+        redundant = MomentumBalance(snapshot, pairs, plane.normal).redundant
+        if dimensions or (stands_alone and redundant <= plane.balance.redundant):
             return builder, pairs, plane.normal
     return PairBuilder(snapshot), plane.pairs, None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,8 +23,10 @@ from ..kinetostatics.body_loads import BodyLoad, given_loads, inertia_term
 from ..kinetostatics.findings import Finding, direction_text, five_figures
 from ..kinetostatics.kinematic_pairs import KinematicPair
 from ..kinetostatics.snapshot import Snapshot
-from .motion_plane import MotionPlane
+from .motion_plane import MotionPlane, by_cause
 
+TITLE = "Planar or not"
+LEAST_MOMENT = 1e-12  # N m: a smaller tilt is not quoted
 FRICTION_PENALTY = 2e3 / SHORT  # so that, as in the solver, friction takes only what the joints cannot
 ROUND_OFF = 1e-9  # of the largest load
 
@@ -47,15 +49,12 @@ class Missed(NamedTuple):
 
 @dataclass(frozen=True)
 class Planarity(Finding):
-    title: str = field()
-    verdict: str = field()
     time: float
     kinematics: bool
     dynamics: bool
     normal: Vec | None
     reasons: list[Reason]
     missed: list[Missed]
-    notes: list[str] = field()
 
     def tables(self) -> list[Table]:
         floor = ROUND_OFF * max((norm([*own.force, *own.moment]) for own in self.missed), default=0.0)
@@ -105,11 +104,13 @@ def planarity(model: Model, result: Result | None = None, time: float = 0.0) -> 
     """Whether a model's motion is planar, and its dynamics too, with the contacts as they are at `time`."""
     snapshot = Snapshot(model, result, time)
     plane = MotionPlane(snapshot)
-    title, notes, normal = "Planar or not", list(snapshot.notes), plane.normal
+    notes, normal = list(snapshot.notes), plane.normal
     if normal is None:
         reasons = [Reason(body, "It does not keep to one plane with the others.") for body in plane.leaving]
         verdict = f"The motion is not planar, because of {quoted(plane.leaving)}. Analyse it in 3D."
-        return Planarity(title, verdict, snapshot.time, False, False, None, reasons, [], notes)
+        return Planarity(
+            snapshot.time, False, False, None, reasons, [], title=TITLE, verdict=verdict, notes=notes
+        )
     causes = [*_unbalances(plane, normal), *_loads_across(plane, normal)]
     missed = _missed(plane, normal, causes)
     motion = "The motion is planar" if plane.moves else "Nothing moves, so the kinematics is planar"
@@ -123,7 +124,8 @@ def planarity(model: Model, result: Result | None = None, time: float = 0.0) -> 
             verdict += f" A 2D analysis would miss reactions at {quoted(own.name for own in missed)}."
     notes += _notes(plane, normal, missed)
     reasons = [cause.reason for cause in causes]
-    return Planarity(title, verdict, snapshot.time, True, not causes, as_vec(normal), reasons, missed, notes)
+    findings = True, not causes, as_vec(normal), reasons, missed
+    return Planarity(snapshot.time, *findings, title=TITLE, verdict=verdict, notes=notes)
 
 
 def _on_body(plane: MotionPlane, body: str, point: Array, wrench: Array) -> Array:
@@ -134,7 +136,7 @@ def _on_body(plane: MotionPlane, body: str, point: Array, wrench: Array) -> Arra
 
 def _unbalances(plane: MotionPlane, normal: Array) -> Iterator[Cause]:
     for group in plane.groups:
-        product, centre = plane.unbalance(group, normal), plane.snapshot.centre_of_mass(group)
+        product, centre = plane.unbalance(group, normal), plane.snapshot.mass_properties(group)[0]
         if product.any() and plane.turns(group, normal):
             terms = (load.wrench(centre) for body in group for load in inertia_term(plane.snapshot, body))
             present = (np.eye(6) - planar_projection(normal)) @ sum(terms, np.zeros(6))
@@ -152,7 +154,7 @@ def _unbalances(plane: MotionPlane, normal: Array) -> Iterator[Cause]:
 def _levels(plane: MotionPlane, normal: Array) -> list[float]:
     """How far along the normal the joints, contacts and centres of mass lie."""
     centres = [
-        plane.snapshot.centre_of_mass(g)
+        plane.snapshot.mass_properties(g)[0]
         for g in plane.groups
         if any(plane.snapshot.bodies[b].mass for b in g)
     ]
@@ -173,19 +175,17 @@ def _loads_across(plane: MotionPlane, normal: Array) -> Iterator[Cause]:
         )
         return _on_body(plane, load.body, foot, wrench * (not is_planar))
 
-    def owner(load: BodyLoad) -> str:
-        return "gravity" if load.kind == "weight" else load.name
-
-    present = given_loads(plane.snapshot)
-    for name in dict.fromkeys(map(owner, plane.possible_loads)):
-        own = [load for load in plane.possible_loads if owner(load) == name and across(load).any()]
-        if own:
-            now = sum(across(load) for load in present if owner(load) == name)
+    present = by_cause(given_loads(plane.snapshot))
+    for name, loads in by_cause(plane.possible_loads).items():
+        if own := [load for load in loads if across(load).any()]:
+            now = sum(map(across, present[name]))
             is_across = any(abs(normal @ load.force) > IN_PLANE * norm(load.force) for load in own)
             how = "across the plane" if is_across else "beside the plane"
             how = how if any(any(load.force) for load in own) else "about an axis that is not the normal"
             text = f"It acts on {quoted(load.body for load in own)} {how}."
-            yield Cause(Reason(name, text), np.asarray(now), [np.sum([across(a) for a in own], axis=0)])
+            yield Cause(
+                Reason(name or "gravity", text), np.asarray(now), [np.sum([across(a) for a in own], axis=0)]
+            )
 
 
 def _missed(plane: MotionPlane, normal: Array, causes: list[Cause]) -> list[Missed]:
@@ -247,7 +247,7 @@ def _notes(plane: MotionPlane, normal: Array, missed: list[Missed]) -> Iterator[
     }
     if np.ptp(levels) > IN_PLANE * snapshot.length and tilts and not missed:
         worst = max(tilts, key=tilts.__getitem__)
-        now = f": now up to {five_figures(tilts[worst])} N m at '{worst}'" * (tilts[worst] > 1e-12)
+        now = f": now up to {five_figures(tilts[worst])} N m at '{worst}'" * (tilts[worst] > LEAST_MOMENT)
         yield (
             f"The joints and centres of mass lie in parallel planes up to "
             f"{format_quantity(np.ptp(levels), 'm')} apart. That can tilt the joints, "

@@ -46,8 +46,6 @@ class FreeBody(Finding):
     `error` is their size as a share of the largest term.
     """
 
-    title: str = field()
-    verdict: str = field()
     bodies: list[str]
     time: float
     index: int
@@ -55,7 +53,6 @@ class FreeBody(Finding):
     loads: list[BodyLoad]
     residual: tuple[Vec, Vec]
     error: float
-    notes: list[str] = field()
     _length: float = field(repr=False)  # what makes moments comparable with forces
     _floor: float = field(repr=False)  # the force that is round-off
     _scene: Scene = field(repr=False, compare=False)
@@ -137,7 +134,7 @@ def free_body(
     masses = [snapshot.bodies[name].mass for name in names]
     every = list(_all_loads(snapshot, names))
     loads = [load for load in every if load.source not in names]
-    centre = snapshot.centre_of_mass(names)
+    centre = snapshot.mass_properties(names)[0]
     if every and not any(masses):
         centre = np.mean([load.point for load in loads or every], axis=0)
     if np.count_nonzero(masses) > MOST_MASSES:

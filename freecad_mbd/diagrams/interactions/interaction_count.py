@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ...analysis.kinetostatics.findings import Finding, direction_text
@@ -30,8 +30,6 @@ from .interaction_figure import Edge, Graph, draw_graph
 class Interactions(Finding):
     """`unknowns` counts those of the edges, and an acceleration for each of the `freedoms`."""
 
-    title: str = field()
-    verdict: str = field()
     time: float
     dimensions: int
     normal: Vec | None
@@ -43,7 +41,6 @@ class Interactions(Finding):
     unknowns: int
     redundant: list[str]  # the edges whose loads statics leaves open
     names: list[str]  # what a roadmap can be asked for
-    notes: list[str] = field()
 
     @property
     def freedoms(self) -> int:

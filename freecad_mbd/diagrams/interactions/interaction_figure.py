@@ -23,6 +23,7 @@ STYLES = {
     "drive": ("drive", ""),
     "force": ("applied", "2 5"),
 }
+COINCIDENT = 1e-9  # in edge lengths: keeps nodes that meet from dividing by zero
 LONGEST_ROW = 5  # edges
 BADGE = 9.5  # px: the radius of the circle that holds an edge's count
 SHARES = np.array([0.5, 0.44, 0.56, 0.38, 0.62, 0.32, 0.68])  # of an edge's length, where its badge may sit
@@ -55,7 +56,7 @@ def _crossings(places: Array, edges: Indices) -> int:
         offset = points[None] - start[:, None]
         return along[:, None, 0] * offset[..., 1] - along[:, None, 1] * offset[..., 0]
 
-    straddles = side(start) * side(start + along) < -1e-9
+    straddles = side(start) * side(start + along) < -COINCIDENT
     return int((straddles & straddles.T).sum()) // 2
 
 
@@ -63,7 +64,7 @@ def _grazes(places: Array, edges: Indices) -> int:
     """How often an edge runs close by a node that is not its own."""
     start, along = places[edges[:, 0]], places[edges[:, 1]] - places[edges[:, 0]]
     offset = places[None] - start[:, None]
-    share = np.einsum("enk,ek->en", offset, along) / np.maximum((along**2).sum(1), 1e-12)[:, None]
+    share = np.einsum("enk,ek->en", offset, along) / np.maximum((along**2).sum(1), COINCIDENT)[:, None]
     gap = np.linalg.norm(offset - share[..., None] * along[:, None], axis=2)
     return int(((share > 0.02) & (share < 0.98) & (gap < 0.25)).sum())
 
@@ -80,7 +81,7 @@ def _layout(count: int, edges: Indices) -> Array:
     if wanted.max() > LONGEST_ROW:  # distances as of chords, so that a long chain curls up
         radius = wanted.max() / 4.6
         wanted = 2 * radius * np.sin(wanted / (2 * radius))
-    weights = (1 - np.eye(count)) / np.maximum(wanted, 1e-9) ** 2
+    weights = (1 - np.eye(count)) / np.maximum(wanted, COINCIDENT) ** 2
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
     squares = wanted**2 - (wanted**2).mean(axis=0)
     spread = np.linalg.eigh(-(squares - squares.mean(axis=1, keepdims=True)))[1][:, -2:] * wanted.max()
@@ -89,7 +90,7 @@ def _layout(count: int, edges: Indices) -> Array:
         places = spread + random.normal(size=(count, 2)) * (2.0 if attempt else 0.05)
         for _ in range(400 if count <= 6 else 80):
             gaps = np.linalg.norm(places[:, None] - places, axis=2)
-            pulls = weights * wanted / np.maximum(gaps, 1e-9)
+            pulls = weights * wanted / np.maximum(gaps, COINCIDENT)
             places = inverse @ (np.diag(pulls.sum(axis=1)) - pulls) @ places
         stress = float((weights * (gaps - wanted) ** 2).sum())
         found.append((_crossings(places, edges) + 3 * _grazes(places, edges) + stress, attempt, places))

@@ -29,6 +29,7 @@ from .roadmap_steps import Step, step_of
 from .roadmap_symbols import SymbolicSteps
 
 MOST_BODIES = 40
+ROUND_OFF = 1e-10  # of the largest value that is found
 DEPENDENT_NOTE = (
     "The symbols keep coordinates that are not free. Their rates follow from the loops, closed contacts, "
     "stops and stuck friction."
@@ -39,15 +40,12 @@ DEPENDENT_NOTE = (
 class Roadmap(Finding):
     """`determined` is False if the steps stop short, because the equations leave the unknown open."""
 
-    title: str = field()
-    verdict: str = field()
     unknown: str | None
     time: float
     dimensions: int
     determined: bool
     steps: list[Step]
     symbols: list[list[str]]  # of the equations: name, meaning, value and unit
-    notes: list[str] = field()
     _diagram: Interactions = field(repr=False)
 
     def values_text(self, step: Step) -> str:
@@ -101,7 +99,7 @@ class Roadmap(Finding):
 
 def _round_off(steps: list[Step]) -> float:
     """The size up to which a value that the steps find reads 0."""
-    return 1e-10 * max(abs(value) for step in steps for value, _ in step.values.values())
+    return ROUND_OFF * max(abs(value) for step in steps for value, _ in step.values.values())
 
 
 class Question(NamedTuple):

@@ -16,6 +16,7 @@ from ...spatial.subspaces import NOISE, independent
 from .subsystems import Component, Subsystem, find_subsystems
 
 ROUND_OFF = 1e-11  # of entries of order 1
+TIE_BREAK = 1e-6  # makes the earlier of two equally simple equations the cheaper
 MOST_TRIED = 30  # subsystems whose components are searched for one step
 MOST_ROWS = 2500  # from which simultaneous equations are chosen
 
@@ -170,7 +171,7 @@ class EquationSearch:
         matrix, best = rows[:, present].T, None
         row_costs, terms = (rows != 0) @ self._unknown_costs, np.count_nonzero(rows, axis=1)
         for target, lengths in itertools.product(wanted[:2], (row_costs + 0.1, terms)):
-            weights = costs = lengths**2 * (1 + 1e-6 * np.arange(len(rows)))
+            weights = costs = lengths**2 * (1 + TIE_BREAK * np.arange(len(rows)))
             for _ in range(3):
                 self._check()
                 alone = (np.flatnonzero(present) == target).astype(float)

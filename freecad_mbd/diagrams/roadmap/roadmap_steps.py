@@ -124,7 +124,8 @@ def _laws(balance: MomentumBalance, names: set[str]) -> Iterator[str]:
     for pair, law in balance.friction_laws:
         if law.friction.name not in names:
             continue
-        gains = {unknown.name: gain for unknown, gain in law.gains.items() if gain}
+        least = ROUND_OFF * max(map(abs, law.gains.values()), default=0.0)
+        gains = {unknown.name: gain for unknown, gain in law.gains.items() if abs(gain) > least}
         if law.is_linear and gains:
             rest = law.friction.value - sum(gain * unknown.value for unknown, gain in law.gains.items())
             terms = [f"{five_figures(gain)} {name}" for name, gain in gains.items()]

@@ -11,6 +11,7 @@ from ...analysis.kinetostatics.momentum_balance import MomentumBalance
 from ...analysis.kinetostatics.snapshot import Snapshot
 from ...analysis.simulation import Progress
 from ...errors import InputError, quoted
+from ...model.parameters import GROUND
 from ...spatial import Array
 from ...spatial.transforms import inverse, transform_points
 from .roadmap_search import EquationBlock
@@ -42,28 +43,21 @@ class SymbolicSteps:
         self._lines: list[Line] = []
         self.refusals: list[str] = []
 
-    def _carrier(self, reference: Reference) -> str | None:
+    def _carrier(self, reference: Reference) -> str:
+        """The body in which a point or direction is fixed. At time zero, any body will do."""
         if reference.carrier is None and self._snapshot.time > 0:
             raise InputError(f"No body carries {reference.words or 'a direction'}.")
-        return reference.carrier
+        return reference.carrier or GROUND
 
     def _direction(self, reference: Reference) -> Array:
         """As it was at time zero."""
-        carrier = self._carrier(reference)
-        return (
-            reference.vector
-            if carrier is None
-            else self._snapshot.bodies[carrier].rotation.T @ reference.vector
-        )
+        return self._snapshot.bodies[self._carrier(reference)].rotation.T @ reference.vector
 
     def _point(self, reference: Reference) -> Array:
         snapshot = self._snapshot
         if reference.contact and snapshot.time > 0:
             return Snapshot(snapshot.model, None, 0.0).state.contact(reference.contact).point
-        carrier = self._carrier(reference)
-        if carrier is None:
-            return reference.vector
-        return transform_points(inverse(snapshot.state.pose(carrier)), reference.vector)
+        return transform_points(inverse(snapshot.state.pose(self._carrier(reference))), reference.vector)
 
     def _line(self, component: Component) -> Line:
         cut, direction, point = component
@@ -95,7 +89,7 @@ class SymbolicSteps:
     def table(self) -> list[list[str]]:
         """The name, meaning, value and unit of each symbol so far. Only constants have a value."""
         defined = self._theorems.definitions(self._lines)
-        formulas = {line.text.partition(" = ")[0]: line.text for line in defined}
+        formulas = {line.label: line.text for line in defined}
         return [
             [
                 row["name"],

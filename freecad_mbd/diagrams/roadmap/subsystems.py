@@ -157,11 +157,8 @@ class Subsystem:
         normal, references = self.balance.normal, list[Reference]()
         for reference in self._all_directions():
             is_new = all(norm(cross(reference.vector, other.vector)) > NOISE for other in references)
-            if (
-                is_new
-                and norm(self._flattened(reference.vector)) > 1 - NOISE
-                and len(references) < MOST_DIRECTIONS + 3
-            ):
+            is_in_plane = norm(self._flattened(reference.vector)) > 1 - NOISE
+            if is_new and is_in_plane and len(references) < MOST_DIRECTIONS + 3:
                 references.append(reference._replace(vector=positive_direction(reference.vector)))
 
         def named(way: Array, first: Reference) -> Reference:
