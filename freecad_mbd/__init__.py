@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from .analysis.holding import hold  # noqa: F401
     from .analysis.linkage import *  # noqa: F403
     from .analysis.mobility import mobility  # noqa: F401
+    from .analysis.modes.vibration import modes  # noqa: F401
     from .analysis.planarity.planarity_analysis import planarity  # noqa: F401
-    from .analysis.statics.vibration import modes  # noqa: F401
     from .api.design_studies import optimise, sweep, synthesise  # noqa: F401
     from .api.loading import load, save  # noqa: F401
     from .api.reports import report  # noqa: F401
@@ -41,7 +41,7 @@ _HOMES = {
     "api.solving": "simulate compile_solver",
     "analysis.mobility": "mobility",
     "analysis.holding": "hold",
-    "analysis.statics.vibration": "modes",
+    "analysis.modes.vibration": "modes",
     "analysis.planarity.planarity_analysis": "planarity",
     "analysis.linkage": """
         set_joints travel_range dead_points cycle instant_centres transmission_angle mechanical_advantage

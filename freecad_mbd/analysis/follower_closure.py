@@ -10,6 +10,6 @@ def with_followers_seated(model: Model) -> Model:
     """The engine takes a while to import, and most models have no follower."""
     if not any(isinstance(joint, HigherPair) for joint in model.joints):
         return model
-    from .linkage.follower_placement import seated
+    from .linkage.follower_placement import with_followers_on_curves
 
-    return seated(model)
+    return with_followers_on_curves(model)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..engine.layout.channel_columns import freedom_suffix
+from ..engine.topology import component_leaders
 from ..errors import quoted
 from ..model import Actuator, Bushing, Model, SpringDamper, TorsionSpring
 from ..model.notices import Notice, WarningKind, kind_of
@@ -16,7 +17,7 @@ from ..model.overrides import DEFAULT_RADIUS
 from ..model.parameters import GROUND
 from ..results.event_log import STOP_HITS, EventKind
 from ..results.result import Result
-from ..spatial import Array, Vec
+from ..spatial import Array, Mask, Vec
 from ..spatial.vec3 import norm
 from .locking import MOTORS, unpowered_freedoms
 from .mobility.mobility_entries import Freedom
@@ -26,6 +27,15 @@ _COLLAPSED = 0.2  # of its lever, by which a centre of mass sinks: a swing of 37
 _BRIEF = 1e-3  # s; an impulse counts if spreading it over this time would exceed the peak
 _AT_REST = 1e-9  # of a joint's greatest speed
 _NOTICEABLE = 0.01  # of a peak
+_IN_VERDICT = {
+    WarningKind.RADIUS_ASSUMED,
+    WarningKind.ON_STILL_PARTS,
+    WarningKind.NO_FRICTION_SURFACE,
+    WarningKind.FRICTION_OFF_CENTRE,
+    WarningKind.VELOCITY_DOES_NOT_FIT,
+    WarningKind.CAM_PULLS,
+    WarningKind.SINGULAR_EQUILIBRIUM,
+}
 
 
 class Surprise(NamedTuple):
@@ -60,12 +70,11 @@ def find_surprises(model: Model, result: Result) -> list[Surprise]:
 def _from_warnings(model: Model, warnings: Iterable[str]) -> list[Surprise]:
     """The warnings that bear on the answer itself, and so stand in the verdict too."""
     frictions = (joint.friction for joint in model.joints if joint.friction)
-    left_out = {WarningKind.SPEED_JUMP}  # it is reported with the impacts
     # The model keeps the warnings of its reading, also once its friction has been replaced.
-    if not any(friction.static and friction.radius == DEFAULT_RADIUS for friction in frictions):
-        left_out.add(WarningKind.RADIUS_ASSUMED)
+    is_assumed = any(friction.static and friction.radius == DEFAULT_RADIUS for friction in frictions)
+    kinds = _IN_VERDICT if is_assumed else _IN_VERDICT - {WarningKind.RADIUS_ASSUMED}
     notices = (warning for warning in warnings if isinstance(warning, Notice))
-    return [Surprise(notice.finding, notice.remedy) for notice in notices if notice.kind not in left_out]
+    return [Surprise(notice.finding, notice.remedy) for notice in notices if notice.kind in kinds]
 
 
 def _mass_weighted(model: Model, values: dict[str, Array]) -> Array | None:
@@ -119,14 +128,12 @@ def _gravity_along_hinges(model: Model, result: Result | None) -> Surprise | Non
 
 
 def _groups(model: Model) -> list[set[str]]:
-    """The bodies that joints and path drives tie together. The first group holds the ground."""
-    groups = {name: {name} for name in (GROUND, *(body.name for body in model.bodies))}
-    for ends in (*(joint.bodies for joint in model.joints), *((GROUND, path.body) for path in model.paths)):
-        larger, smaller = sorted((groups[name] for name in ends), key=len, reverse=True)
-        if larger is not smaller:
-            larger |= smaller
-            groups |= dict.fromkeys(smaller, larger)
-    return list({id(group): group for group in groups.values()}.values())
+    """The bodies that joints and path drives connect. The first group holds the ground."""
+    ends = [*(joint.bodies for joint in model.joints), *((GROUND, path.body) for path in model.paths)]
+    groups = defaultdict(set)
+    for name, leader in component_leaders((GROUND, *(body.name for body in model.bodies)), ends).items():
+        groups[leader].add(name)
+    return list(groups.values())
 
 
 def _grounded(model: Model) -> set[str]:
@@ -214,7 +221,7 @@ def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
     return bool(depth.max() - drawn @ _down(model) > _COLLAPSED * lever)
 
 
-def _offset_drives(model: Model, times: NDArray[np.float64]) -> Surprise | None:
+def _offset_drives(model: Model, times: Array) -> Surprise | None:
     """A law that starts at the joint's own position means the same as travel or as position."""
     names = []
     for joint in model.joints:
@@ -235,7 +242,7 @@ def _offset_drives(model: Model, times: NDArray[np.float64]) -> Surprise | None:
 
 def _break_away(model: Model, result: Result) -> Surprise | None:
     """A drive overcomes static friction in no time at all, so no sample and no peak shows it."""
-    rubbing = [
+    rough = [
         (joint.name, joint.friction)
         for joint in model.joints
         if joint.dof == 1
@@ -243,7 +250,7 @@ def _break_away(model: Model, result: Result) -> Surprise | None:
         and joint.friction
         and 0 < joint.friction.kinetic < joint.friction.static
     ]
-    driven = [(joint, freedom) for joint in model.joints for freedom in joint.drives] if rubbing else []
+    driven = [(joint, freedom) for joint in model.joints for freedom in joint.drives] if rough else []
     names = []
     for joint, freedom in driven:
         suffix = freedom_suffix(joint, freedom)
@@ -251,7 +258,7 @@ def _break_away(model: Model, result: Result) -> Surprise | None:
         if effort not in result.summary.statistics or not (starts := _starts(result[speed])).any():
             continue
         way, excess = result[speed][starts], np.zeros(starts.sum())
-        for name, friction in rubbing:  # by virtual work
+        for name, friction in rough:  # by virtual work
             rate = (result[f"{name}.velocity"] * _starts(result[f"{name}.velocity"]))[starts]
             dry = abs(result[f"{name}.friction"][starts] * rate) - friction.viscous * rate**2
             excess += dry * (friction.static / friction.kinetic - 1)
@@ -268,7 +275,7 @@ def _break_away(model: Model, result: Result) -> Surprise | None:
     )
 
 
-def _starts(speeds: Array) -> NDArray[np.bool_]:
+def _starts(speeds: Array) -> Mask:
     """Whether each sample is the first after a rest, or after a reversal."""
     ways = np.sign(speeds) * (abs(speeds) > _AT_REST * abs(speeds).max())
     return (ways != 0) & (ways != np.r_[ways[0], ways[:-1]])

@@ -12,6 +12,7 @@ from ..errors import quoted
 from ..kernels import codes
 from ..kernels.kinematics.forward_kinematics import displace
 from ..kernels.kinematics.loop_closure import check_loop_residuals
+from ..model import Model
 from ..spatial import Array
 from . import singular_start
 from .integration import geometry_only
@@ -24,43 +25,79 @@ LARGEST_CORRECTION = 0.03
 # A pose whose weakest pivot is a smaller share of its usual value is singular.
 SINGULAR = 1e-4
 BESIDE = 3e-3  # how far from a change point the poses are sound
+IMMOBILE = 1e-9  # a freedom with no greater share in any of the `free_motions` cannot move
 MOST_FAILURES = 60
+# A change point cannot be landed on, but the branch through it is smooth. The cubic through the points at
+# these multiples of BESIDE has these weights there.
+STRADDLE_PLACES, STRADDLE_WEIGHTS = (-2, -1, 1, 2), np.array([-1, 4, 4, -1]) / 6
+# What multiplies a step that has succeeded, one that has failed, and one that hops over a change point. They
+# are not simple ratios, so that later steps do not land on the same singular pose again.
+GROWTH, SHRINKAGE, HOP = 1.7, 0.43, 2.7
+LEAST_SHARE = 1e-10  # of a move, in one step
 
 
 class Configuration(NamedTuple):
+    """A pose, with each cluster's least pivot there."""
+
     q: list[float]
     pivots: list[float]
 
 
+class JointLimit(NamedTuple):
+    joint: str
+    freedom: int
+    side: int  # +1 for a highest position
+    position: float
+
+
+def joint_limits(model: Model, system: System) -> list[JointLimit]:
+    """Those of a model, numbered as in a system of the same joints that need not have them."""
+    return [
+        JointLimit(joint.name, system.topology.joint_links[joint.name].freedoms[freedom], side, limit)
+        for joint in model.joints
+        for freedom, limits in joint.stops.items()
+        for side, limit in ((-1, limits.min), (1, limits.max))
+        if limit is not None
+    ]
+
+
 class Continuation:
-    """Continuation by a tangent step and Newton's method. Nothing moves unless it is moved."""
+    """A predictor along the tangent, and Newton's method to correct it. Nothing moves unless it is moved."""
 
     def __init__(self, system: System) -> None:
-        self.system, self.w = system, system.w
-        self.count = int(self.w.freedom_count)
-        self.scale: Array = np.array(self.w.freedom_scale, dtype=float)
-        self.w.kinematic, self.w.law_start = 1, -np.inf
-        self.outcome = codes.DONE  # of the last attempt to close the loops
+        self.system, self._w = system, system.w
+        self.count, self.scale = system.freedom_count, system.freedom_scales
+        self._w.kinematic, self._w.law_start = 1, -np.inf
+        self._outcome = codes.DONE  # of the last attempt to close the loops
         self.was_singular = False
 
     @property
     def position(self) -> Array:
         """The coordinate of each freedom, as the user counts it."""
-        return np.add(self.w.q[: self.count], self.w.freedom_start)
+        return np.add(self._w.q[: self.count], self._w.freedom_start)
+
+    def displacement(self, freedom: int) -> float:
+        """How far a freedom is from the drawn pose."""
+        return float(self._w.q[freedom])
+
+    @property
+    def has_conflict(self) -> bool:
+        """Whether the last attempt to close the loops failed because the held freedoms contradict them."""
+        return self._outcome == codes.CONFLICT
 
     def size(self, travel: Array) -> float:
         return float(abs(travel / self.scale).max(initial=0.0))
 
     def save(self) -> Configuration:
-        return Configuration(list(self.w.q), list(self.w.min_pivot))
+        return Configuration(list(self._w.q), list(self._w.min_pivot))
 
     def restore(self, pose: Configuration) -> None:
         """Go back to a pose. Call `place` too, unless the same freedoms are still independent."""
-        self.w.q[:], self.w.min_pivot[:] = pose
+        self._w.q[:], self._w.min_pivot[:] = pose
 
     def place(self, rates: Array | None = None) -> Array:
         """Choose the independent freedoms afresh. Returns all rates that go with those of the held ones."""
-        w = self.w
+        w = self._w
         w.u[:] = [0.0] * self.count if rates is None else rates.tolist()
         self.system.run(codes.PLACE)
         w.typical_pivot[:] = np.maximum(w.typical_pivot, w.min_pivot).tolist()
@@ -76,33 +113,38 @@ class Continuation:
         return np.linalg.qr(tangents)[0] if tangents.size else tangents
 
     @contextmanager
-    def holding(self, freedoms: list[int]) -> Iterator[None]:
-        for k in freedoms:
-            self.system.hold(k)
+    def excursion(self) -> Iterator[None]:
+        """Come back afterwards, and forget the constraint errors on the way."""
+        start, error = self.save(), self._w.constraint_error
         try:
             yield
         finally:
-            for k in freedoms:
-                self.system.free(k)
+            self.restore(start)
+            self._w.constraint_error = error
 
-    def nudge(self, travel: Array) -> None:
+    def regularity(self, pose: Configuration) -> float:
+        """The least pivot of any loop over its usual value, which is 0 in a singular position."""
+        pivots = zip(pose.pivots, self._w.typical_pivot, strict=True)
+        return float(min(pivot / (greatest or 1.0) for pivot, greatest in pivots))
+
+    def displace_by(self, travel: Array) -> None:
         """Add to the coordinates. The next evaluation closes the loops."""
         values = travel.tolist()
-        for cluster in range(self.w.cluster_count):
-            displace(self.w, cluster, values)
+        for cluster in range(self._w.cluster_count):
+            displace(self._w, cluster, values)
 
     def close(self) -> bool:
         """Close the loops with the same independent freedoms, and fill the output row."""
         with geometry_only(self.system):
-            self.outcome = self.system.run(codes.RECORD)
-        if self.outcome == codes.DONE and not check_loop_residuals(self.w):
-            self.outcome = codes.CONFLICT
-        return self.outcome == codes.DONE
+            self._outcome = self.system.run(codes.RECORD)
+        if self._outcome == codes.DONE and not check_loop_residuals(self._w):
+            self._outcome = codes.CONFLICT
+        return self._outcome == codes.DONE
 
     def step(self, travel: Array) -> Array | None:
         """Move along a tangent. Returns the tangent there, or None, with nothing moved, if in doubt."""
-        w, start, before, error = self.w, self.save(), self.position, self.w.constraint_error
-        self.nudge(travel)
+        w, start, before, error = self._w, self.save(), self.position, self._w.constraint_error
+        self.displace_by(travel)
         w.u[:] = travel.tolist()
         closed = self.close()
         pivots = np.array(w.min_pivot, dtype=float)
@@ -121,7 +163,7 @@ class Continuation:
         w.constraint_error = error
         return None
 
-    def glide(self, travel: Array, renew: Callable[[], Array] | None = None) -> tuple[float, Array]:
+    def follow_tangent(self, travel: Array, renew: Callable[[], Array] | None = None) -> tuple[float, Array]:
         """Move in as many steps as it takes. Returns the share that was made, and the tangent there.
 
         `renew` gives the tangent for the whole move after each step, and may choose new pivots.
@@ -134,16 +176,16 @@ class Continuation:
             if tangent is not None:
                 done, has_hopped = (1.0 if share == 1 - done else done + share), False
                 travel = renew() if done < 1 and renew else tangent / share
-                share *= 1.7
-            elif share < 1e-10:
+                share *= GROWTH
+            elif share < LEAST_SHARE:
                 break
             elif self.was_singular and not has_hopped and share < 1 - done:
-                share, has_hopped = 2.7 * share, True  # over a change point
+                share, has_hopped = HOP * share, True  # over a change point
             else:
-                share, failures = 0.43 * share, failures + 1
+                share, failures = SHRINKAGE * share, failures + 1
         return done, travel
 
-    def shift(self, distances: Mapping[int, float]) -> float:
+    def move_held(self, distances: Mapping[int, float]) -> float:
         """Move held freedoms steadily, and the others as little as they can. Returns the share made."""
         rates = np.zeros(self.count)
         rates[list(distances)] = list(distances.values())
@@ -154,7 +196,7 @@ class Continuation:
             travel, free = self.place(rates), self.free_motions()
             return travel - self.scale * (free @ (free.T @ (travel / self.scale)))
 
-        share = self.glide(least_motion(), least_motion)[0]
+        share = self.follow_tangent(least_motion(), least_motion)[0]
         self.place()
         return share
 
@@ -163,7 +205,7 @@ class Continuation:
 
         Returns a warning for each loop concerned.
         """
-        system, w = self.system, self.w
+        system, w = self.system, self._w
         singular = singular_start.singular_clusters(system)
         served = singular_start.choose_branches(system, singular, wanted()) if singular else []
         if served:

@@ -36,7 +36,7 @@ def apply_initial_conditions(handler: EventHandler, end: float, tolerance: float
     handler.handle_event()
     w.integrals[codes.INPUT] = w.integrals[codes.DISSIPATED] = 0.0  # energy counts from after a first impact
     w.start_energy += float(record(system)[ENERGY_ERROR])
-    system.clear_undetermined()
+    system.mark_undetermined()
 
 
 def drive_starts(system: System, log: RunLog, remedy: str = "") -> dict[int, float]:

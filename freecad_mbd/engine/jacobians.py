@@ -1,13 +1,19 @@
-"""Jacobians and the mass matrix at the pose that the kernels last placed."""
+"""Poses, motion subspaces, Jacobians and the mass matrix, at the pose that the kernels last placed."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from ..kernels.dynamics.articulated_inertia import basis_offset
-from ..spatial import Array
+from ..kernels.dynamics.inverse_dynamics import find_joint_centres
+from ..kernels.kinematics.forward_kinematics import place_cluster, point_in_world
+from ..kernels.spatial_algebra import vec_at
+from ..spatial import Array, Transform
+from ..spatial.transforms import identities
 from ..spatial.twists import ANGULAR, LINEAR, wrench_shift
+from ..spatial.vectors import cross_matrix
 from .system import System
+from .topology import Link
 
 
 def body_twists(system: System, rates: Array) -> Array:
@@ -55,3 +61,37 @@ def independent_motions(system: System) -> tuple[list[int], Array]:
             freedoms.append(int(w.independent[first + i]))
             columns.append(column)
     return freedoms, np.array(columns).reshape(len(columns), w.freedom_count).T
+
+
+def body_transforms(system: System) -> Transform:
+    """Place the bodies at the present coordinates. Returns each one's move from its pose in the model."""
+    w = system.w
+    for cluster in range(w.cluster_count):
+        place_cluster(w, cluster, w.q)
+    transforms, middle = identities(w.body_count), np.array(w.middle)
+    R_WB = transforms[:, :3, :3] = np.reshape(w.R_WB, (-1, 3, 3))[: w.body_count]
+    transforms[:, :3, 3] = np.reshape(w.p_WB, (-1, 3))[: w.body_count] + middle - R_WB @ middle
+    return transforms
+
+
+class JointGeometry:
+    """The joints' centres and motion subspaces at one pose. Points are measured from `origin`."""
+
+    def __init__(self, system: System) -> None:
+        w = system.w
+        find_joint_centres(w)
+        self.origin, self.centres = np.array(w.middle), np.reshape(w.p_WJ, (-1, 3))
+        self.centres_of_mass = {
+            name: np.array(point_in_world(w, body, vec_at(w.p_BBcm, body)))
+            for name, body in system.topology.bodies.items()
+        }
+        self._link_origins = np.reshape(w.p_WC, (-1, 3))[np.array(w.link_cluster, dtype=int)]
+        self._twists = np.reshape(w.freedom_twist, (-1, 6)) * system.freedom_scales[:, None]
+
+    def twists(self, link: Link, point: Array, length: float) -> Array:
+        """A column for each scaled freedom of a link: its turn, and its velocity at a point over a length."""
+        twists = self._twists[list(link.freedoms.values())].T
+        arm = point - self._link_origins[link.index]
+        return np.concatenate(
+            [twists[ANGULAR], (twists[LINEAR] - cross_matrix(arm) @ twists[ANGULAR]) / length]
+        )

@@ -7,11 +7,11 @@ import random
 from dataclasses import dataclass
 
 from ..kernels import codes
+from ..kernels.kinematics.branch_search import RANK_STEP, SURELY_CLOSED
 from .system import System
 
-# How far from the drawn pose the rank is taken, and how far a stand-in lies from it, as angles.
-SURVEY_REACH = 1e-2
-STAND_IN_REACH = 1e-4
+REGULARISING_STEP = 1e-4  # rad: how far from a singular pose the equations are evaluated in its place
+LEAST_ESCAPE = 0.05  # a step that closing the loops takes back to a smaller share has found no branch
 BRANCH_TRIES = 8
 
 
@@ -21,7 +21,7 @@ class Branch:
 
     rank: int
     travel: list[float]  # of each of its freedoms
-    is_open: bool  # False if closing the loops led back to the start, or failed
+    is_found: bool  # False if closing the loops led back to the start, or failed
 
 
 def drawn_ranks(system: System) -> list[int]:
@@ -40,7 +40,7 @@ def random_direction(system: System, seed: int) -> list[float]:
     ]
 
 
-def explore(system: System, direction: list[float], reach: float) -> list[Branch]:
+def perturb(system: System, direction: list[float], step: float) -> list[Branch]:
     """Move every cluster from the starting pose along a direction and onto a branch. It stays there."""
     w = system.w
     return_to_start(system)
@@ -49,19 +49,19 @@ def explore(system: System, direction: list[float], reach: float) -> list[Branch
         free = [k for k in system.freedoms_of(cluster) if w.solved_in[k] < 0 and w.status[k] == codes.FREE]
         if len(free) > 1 and any(direction[k] for k in free):
             leading[cluster] = max(free, key=lambda k: abs(direction[k]) / w.freedom_scale[k])
-    branches = _step_and_close(system, direction, reach, [])
+    branches = _step_and_close(system, direction, step, [])
     # Redundant loops draw Newton's method back to the start, unless a freedom is held away from it.
-    held = [k for cluster, k in leading.items() if not branches[cluster].is_open]
+    held = [k for cluster, k in leading.items() if not branches[cluster].is_found]
     if not held:
         return branches
     return_to_start(system)
-    retried = _step_and_close(system, direction, reach, held)
-    return [new if new.is_open else old for old, new in zip(branches, retried, strict=True)]
+    retried = _step_and_close(system, direction, step, held)
+    return [new if new.is_found else old for old, new in zip(branches, retried, strict=True)]
 
 
-def _step_and_close(system: System, direction: list[float], reach: float, held: list[int]) -> list[Branch]:
+def _step_and_close(system: System, direction: list[float], step: float, held: list[int]) -> list[Branch]:
     w = system.w
-    w.perturbation[:], w.perturbation_size = direction, reach
+    w.perturbation[:], w.perturbation_size = direction, step
     for k in held:
         w.status[k] = codes.HELD
     system.run(codes.PERTURB)
@@ -71,8 +71,8 @@ def _step_and_close(system: System, direction: list[float], reach: float, held: 
     for cluster in range(w.cluster_count):
         freedoms = system.freedoms_of(cluster)
         size = max((abs(w.perturbation[k]) / w.freedom_scale[k] for k in freedoms), default=0.0)
-        is_open = size > 0.05 * reach and w.cluster_residual[cluster] < 1e-7 * reach
-        branches.append(Branch(int(w.cluster_rank[cluster]), [w.perturbation[k] for k in freedoms], is_open))
+        is_found = size > LEAST_ESCAPE * step and w.cluster_residual[cluster] < SURELY_CLOSED * step
+        branches.append(Branch(int(w.cluster_rank[cluster]), [w.perturbation[k] for k in freedoms], is_found))
     return branches
 
 
@@ -97,12 +97,12 @@ def true_ranks(system: System) -> tuple[list[int], list[int]]:
     ]
     if unsure:
         for seed in range(BRANCH_TRIES):
-            branches = explore(system, random_direction(system, seed), SURVEY_REACH)
+            branches = perturb(system, random_direction(system, seed), RANK_STEP)
             for cluster in unsure:
-                # Off every branch the rank may be too high, so an open branch has the last word.
-                least = drawn if branches[cluster].is_open else ranks
+                # Off every branch the rank may be too high, so a branch that is found has the last word.
+                least = drawn if branches[cluster].is_found else ranks
                 ranks[cluster] = max(least[cluster], branches[cluster].rank)
-            unsure = [cluster for cluster in unsure if not branches[cluster].is_open]
+            unsure = [cluster for cluster in unsure if not branches[cluster].is_found]
             if not unsure:
                 break
         return_to_start(system)
@@ -123,27 +123,27 @@ def _alignment(system: System, cluster: int, branch: Branch, wanted: list[float]
 
 
 def choose_branches(system: System, clusters: list[int], wanted: list[float]) -> list[int]:
-    """Give singular clusters a stand-in on the branch nearest to the wanted rates. Returns those served."""
+    """Regularise singular clusters on the branch nearest to the wanted rates. Returns those served."""
     w = system.w
     best: dict[int, tuple[float, list[float]]] = {}
     for direction in (wanted, *(random_direction(system, seed) for seed in range(BRANCH_TRIES))):
-        branches = explore(system, direction, SURVEY_REACH)
+        branches = perturb(system, direction, RANK_STEP)
         for cluster in clusters:
-            if branches[cluster].is_open:
+            if branches[cluster].is_found:
                 score = _alignment(system, cluster, branches[cluster], wanted)
                 if cluster not in best or abs(score) > best[cluster][0] * (1 + 1e-3):
                     best[cluster] = (
                         abs(score),
                         [math.copysign(1, score) * x for x in branches[cluster].travel],
                     )
-                    w.typical_pivot[cluster] = min(1.0, w.min_pivot[cluster] / SURVEY_REACH)
+                    w.typical_pivot[cluster] = min(1.0, w.min_pivot[cluster] / RANK_STEP)
     direction = [0.0] * w.freedom_count
     for cluster, (_, travel) in best.items():
         direction[system.freedoms_of(cluster).start : system.freedoms_of(cluster).stop] = travel
-    explore(system, direction, STAND_IN_REACH)
-    stand_in, pivots = list(w.q), list(w.min_pivot)
+    perturb(system, direction, REGULARISING_STEP)
+    regular_q, pivots = list(w.q), list(w.min_pivot)
     return_to_start(system)
-    w.regular_q[:] = stand_in
+    w.regular_q[:] = regular_q
     for cluster in best:
         w.is_regularised[cluster] = 1
         w.start_min_pivot[cluster] = w.min_pivot[cluster] = pivots[cluster]

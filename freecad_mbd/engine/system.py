@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import get_type_hints
@@ -17,7 +18,7 @@ from ..model import Model, Switch
 from ..model.joints import Joint
 from ..model.laws import Expression, as_expression, condition_expression, variable
 from ..model.parameters import Element
-from ..spatial import Array
+from ..spatial import Array, Mask
 from .layout.allocation import scratch_fields
 from .layout.channel_columns import Columns, freedom_suffix
 from .layout.contact_arrays import Site, find_sites, site_fields
@@ -27,9 +28,9 @@ from .layout.profile_arrays import profile_fields
 from .layout.tree_arrays import capacity_fields, structure_fields
 from .topology import RELEASE, Cluster, Link, Topology
 
-STARTING_ROOM = 12
+STARTING_CAPACITY = 12
 # Memory grows with the squares of these two, and the time of a step with their cubes.
-MOST_ROOM = 768  # independent freedoms in one cluster
+MOST_INDEPENDENT = 768  # independent freedoms in one cluster
 MOST_SITE_ROWS = 6000
 
 
@@ -56,7 +57,7 @@ class DrivenFreedom:
 def too_many_freedoms(cluster: Cluster) -> InputError:
     return InputError(
         f"The loops of {quoted((link.name for link in cluster.links), 3)} leave more than the limit of "
-        f"{MOST_ROOM} freedoms. Use fewer links, or close the loop with a bushing."
+        f"{MOST_INDEPENDENT} freedoms. Use fewer links, or close the loop with a bushing."
     )
 
 
@@ -72,10 +73,14 @@ class System:
     """
 
     def __init__(
-        self, model: Model, compiled: bool = True, announce: Callable[[], None] = lambda: None
+        self,
+        model: Model,
+        compiled: bool = True,
+        announce: Callable[[], None] = lambda: None,
+        topology: Topology | None = None,
     ) -> None:
         self.model = model
-        self.topology = Topology(model)
+        self.topology = topology or Topology(model)
         self.sites = find_sites(model, self.topology)
         if (rows := sum(site.size for site in self.sites)) > MOST_SITE_ROWS:
             raise InputError(
@@ -103,9 +108,9 @@ class System:
         self._add_conditions()
         self._input_programs = [self._programs.add_input() for _ in model.forces]
         fields["guard_count"] = len(self._programs.guard_kinds)
-        self._room = STARTING_ROOM
+        self._capacity = STARTING_CAPACITY
         fields |= scratch_fields(fields) | capacity_fields(
-            self.topology, fields["cluster_freedoms"], self._room
+            self.topology, fields["cluster_freedoms"], self._capacity
         )
         self._backend = make_backend(compiled and not self._programs.needs_python, announce)
         self.install = self._backend.install
@@ -167,8 +172,17 @@ class System:
             name for name, (column, _) in self.channels.columns.items() if any(marks[column : column + 1])
         ]
 
-    def clear_undetermined(self) -> None:
-        self.w.undetermined[:] = [0] * self.columns.count
+    def undetermined_columns(self) -> Mask:
+        return np.array(self.w.undetermined, dtype=bool)
+
+    def mark_undetermined(self, columns: Mask | None = None) -> None:
+        """Mark just these columns, or none."""
+        self.w.undetermined[:] = [0] * self.columns.count if columns is None else columns.astype(int).tolist()
+
+    @property
+    def has_guards(self) -> bool:
+        """Whether some law can have a corner or a narrow feature as the mechanism moves."""
+        return bool(self.w.guard_count)
 
     @property
     def is_compiled(self) -> bool:
@@ -179,10 +193,10 @@ class System:
         w = self.w
         saved = (list(w.q), list(w.perturbation)) if command == codes.PERTURB else None
         while (outcome := self._backend.run(command)) == codes.OUT_OF_CAPACITY:
-            self._room *= 4
-            if self._room > MOST_ROOM:
+            self._capacity *= 4
+            if self._capacity > MOST_INDEPENDENT:
                 raise too_many_freedoms(max(self.topology.clusters, key=lambda cluster: len(cluster.links)))
-            self.install(capacity_fields(self.topology, [int(k) for k in w.cluster_freedoms], self._room))
+            self.install(capacity_fields(self.topology, [int(k) for k in w.cluster_freedoms], self._capacity))
             if command == codes.ADVANCE:
                 w.restarts = int(w.step_taken == 0)
                 return codes.PAUSED
@@ -203,6 +217,19 @@ class System:
     def free(self, freedom: int) -> None:
         self.w.status[freedom], self.w.drive_program[freedom] = codes.FREE, -1
 
+    @contextmanager
+    def holding(self, freedoms: Sequence[int]) -> Iterator[None]:
+        for k in freedoms:
+            self.hold(k)
+        try:
+            yield
+        finally:
+            for k in freedoms:
+                self.free(k)
+
+    def is_held(self, freedom: int) -> bool:
+        return bool(self.w.status[freedom] == codes.HELD)
+
     def free_stuck(self) -> list[int]:
         """Free the freedoms that friction holds, and return them."""
         stuck = [k for k, status in enumerate(self.w.status) if status == codes.STUCK] if self.sites else []
@@ -218,7 +245,7 @@ class System:
 
     def copy_workspace(self, other: System) -> None:
         """Take over every field from a system of the same model."""
-        self._room = other._room
+        self._capacity = other._capacity
         self.install({name: getattr(other.w, name, 0) for name in _workspace_fields()})
 
     def connect(self, link: Link, joined: bool) -> None:

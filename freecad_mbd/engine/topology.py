@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import heapq
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ..errors import quoted
 from ..model import Model, PathDrive, PinSlot
@@ -15,11 +18,12 @@ from ..spatial.vec3 import Z
 
 # A joint that can be switched off starts with six more freedoms, which are held while it is on.
 RELEASE = "release "
+Node = TypeVar("Node")
 
 
 @dataclass(eq=False)
 class Link:
-    """A joint, a path drive, or (with no element) the six freedoms of a part that nothing ties down."""
+    """A joint, a path drive, or (with no element) the six freedoms of a part that nothing holds."""
 
     element: Joint | PathDrive | None
     first: str
@@ -153,22 +157,35 @@ class Topology:
         return Loop(closing, [*reversed(outward), (closing, 1.0), *back])
 
     def _form_clusters(self, loops: list[Loop]) -> list[Cluster]:
-        leaders: dict[Link, Link] = {}
-
-        def leader(link: Link) -> Link:
-            while (above := leaders.get(link, link)) is not link:
-                leaders[link] = link = leaders.get(above, above)
-            return link
-
-        for loop in loops:
-            for link, _ in loop.members:
-                leaders[leader(link)] = leader(loop.closing)
+        links = [*self.inward.values(), *(loop.closing for loop in loops)]
+        leaders = component_leaders(
+            links, ((link, loop.closing) for loop in loops for link, _ in loop.members)
+        )
         clusters: dict[Link, Cluster] = {}
         for link in self.inward.values():
-            clusters.setdefault(leader(link), Cluster(link.near)).tree.append(link)
+            clusters.setdefault(leaders[link], Cluster(link.near)).tree.append(link)
         for loop in loops:
-            clusters[leader(loop.closing)].loops.append(loop)
+            clusters[leaders[loop.closing]].loops.append(loop)
         return list(clusters.values())
+
+
+def component_leaders(nodes: Iterable[Node], edges: Iterable[tuple[Node, Node]]) -> dict[Node, Node]:
+    """For each node of a graph, the first node of its connected component.
+
+    Importing scipy's graph routines would take far longer than a small run does.
+    """
+    neighbours = defaultdict(list)
+    for one, other in edges:
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    leaders: dict[Node, Node] = {}
+    for leader in nodes:
+        waiting = [leader]
+        while waiting:
+            if (node := waiting.pop()) not in leaders:
+                leaders[node] = leader
+                waiting += neighbours[node]
+    return leaders
 
 
 def freedom_names(motion: Motion) -> list[str]:

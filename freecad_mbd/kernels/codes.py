@@ -41,6 +41,9 @@ FLAT_EDGE, ROUND, CURVED = range(3)
 # How much an evaluation does; see nonsmooth/equations_of_motion.py.
 STAGE, CHECK, EXACT = range(3)
 
+# How Newton's method ends in kinematics/branch_search.py.
+CONVERGED_FAST, CONVERGED_SLOWLY, DIVERGED = range(3)
+
 # Commands; see dispatch.py.
 PLACE, PERTURB, MATCH_VELOCITY, SELECT_MODES, JAM, RECORD, ADVANCE = range(7)
 

@@ -6,7 +6,8 @@ from .dynamics.articulated_inertia import factor_inertia
 from .dynamics.forward_dynamics import match_velocities
 from .integrators.event_detection import find_exit
 from .integrators.law_guards import a_condition_holds, clear_signals
-from .kinematics.loop_closure import perturb_cluster, solve_kinematics
+from .kinematics.branch_search import close_on_nearest_branch, step_along_perturbation
+from .kinematics.loop_closure import solve_kinematics
 from .nonsmooth.equations_of_motion import evaluate
 from .nonsmooth.impacts import resolve_jam
 from .nonsmooth.stick_slip import select_modes, set_up_for_choice
@@ -33,7 +34,8 @@ def run_command(w: Workspace, command: int) -> int:
         solved = solve_kinematics(w, w.time, True) and factor_inertia(w)
     elif command == PERTURB:
         for cluster in range(w.cluster_count):
-            perturb_cluster(w, cluster)
+            step_along_perturbation(w, cluster)
+            close_on_nearest_branch(w, cluster)
         solved = w.fault == DONE
     elif command == MATCH_VELOCITY:
         mark_stuck_freedoms(w, False)

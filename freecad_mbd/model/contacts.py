@@ -66,7 +66,6 @@ class Contact(Element):
 
     noun = "contact"
     types: ClassVar[dict[str, Any]] = {}
-    on_other: ClassVar[tuple[str, ...]] = ()  # the points and directions that `other` carries
 
     name: str = declare(Text(may_be_empty=True), "The label in messages and channels.", "", positional=True)
     body: str = declare(BodyName(), "The body that carries the shape.")

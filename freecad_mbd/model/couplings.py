@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ..spatial import Vec
 from ..spatial.vec3 import across, cross, norm, normals, unit
@@ -24,6 +25,7 @@ _LEAST_TANGENT = 1e-6  # if less of the pitch tangent lies across the second axi
 class WheelPair(OffsetJoint):
     """Two wheels, centred on `point` and `point2`. Their angles count from the line of centres."""
 
+    on_other: ClassVar[tuple[str, ...]] = ("point2", "axis2")
     axis2: Vec = declare(Direction(), "The axis of the second wheel.")
     radius: float = declare(Number("m", nonzero=True), "The first pitch radius; only the ratio matters.")
     radius2: float = declare(Number("m", nonzero=True), "The second pitch radius; negative for a ring gear.")
@@ -76,6 +78,7 @@ class RackPinion(TwoAxisJoint):
     """The first body, a rack, travels along `axis` by `radius` times the pinion's turn about `axis2`."""
 
     type = "rack_pinion"
+    on_other: ClassVar[tuple[str, ...]] = ("axis2", "point2")
     point2: Vec = declare(Point(), "The centre of the pinion.")
     radius: float = declare(Number("m", nonzero=True), "The pitch radius; its sign gives the direction.")
     efficiency: float = declare(*EFFICIENCY)

@@ -218,6 +218,7 @@ class Bushing(Load):
     """An elastic mount between two bodies, unloaded at time zero unless it starts deflected."""
 
     type = "bushing"
+    on_other: ClassVar[tuple[str, ...]] = ("point",)
     bodies: tuple[str, str] = declare(Several(BodyName(), 2), "The first and the second body.")
     point: Vec = declare(Point(), "Its centre.")
     axis: Vec = declare(Direction(), "Its axis, fixed in the first body.")

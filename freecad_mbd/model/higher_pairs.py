@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -100,6 +101,7 @@ class Cam(HigherPair):
     """Keeps a roller, a knife edge or a profile of the second body against a plane curve of the first."""
 
     type = "cam"
+    on_other: ClassVar[tuple[str, ...]] = ("point", "curve2")
     axis: Vec = declare(Direction(), "The normal of the curve's plane.")
     radius: float = declare(Number("m", least=0), "Of a roller round the point; 0 for a knife edge.", 0.0)
     curve2: Curve | None = declare(

@@ -112,6 +112,7 @@ class Joint(Element):
     # Its surfaces, for friction: none (""), ones that need no radius ("plain"), or ones that do ("round").
     rubs: ClassVar[Literal["", "plain", "round"]] = ""
 
+    on_other: ClassVar[tuple[str, ...]] = ("point",)
     bodies: tuple[str, str] = declare(Several(BodyName(), 2), "The first and the second body.")
     point: Vec = declare(Point(), "The joint's centre.")
     initial: float | tuple[float, ...] = declare(
@@ -213,6 +214,7 @@ class AxisJoint(Joint):
 
 @dataclass(frozen=True)
 class TwoAxisJoint(AxisJoint):
+    on_other: ClassVar[tuple[str, ...]] = ("point", "axis2")
     axis2: Vec = declare(Direction(), "The second axis, fixed in the second body.")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ..spatial import Vec
 from ..spatial.vec3 import across, cross, minus, norm, unit
@@ -91,6 +92,7 @@ class Distance(Joint):
     """Keeps the distance from `point` to `point2` as it starts: a massless rod with ball ends."""
 
     type = "distance"
+    on_other: ClassVar[tuple[str, ...]] = ("point2",)
     point2: Vec = declare(Point(), "The point of the second body.")
 
     def motions(self) -> tuple[Motion, ...]:
@@ -105,6 +107,7 @@ class Distance(Joint):
 class OffsetJoint(AxisJoint):
     """A joint with a point of the second body that lies off the first body's axis."""
 
+    on_other: ClassVar[tuple[str, ...]] = ("point2",)
     point2: Vec = declare(Point(), "The point of the second body.")
 
     @property

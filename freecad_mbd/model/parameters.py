@@ -320,3 +320,11 @@ class Element(Record):
 
     name: str = declare(Text(), "The label in messages and channels.", positional=True)
     alias: str = declare(Text(may_be_empty=True), "A second name for lookups: FreeCAD's internal one.", "")
+    # The points, directions and curves that are fixed in its second body. All others are in its first.
+    on_other: ClassVar[tuple[str, ...]] = ()
+
+    def carrier(self, name: str) -> str:
+        """The body in which a point, direction or curve of this element is fixed."""
+        own = vars(self)
+        bodies: tuple[str, ...] = own.get("bodies") or (own["body"], own.get("other", GROUND))
+        return bodies[name in self.on_other]

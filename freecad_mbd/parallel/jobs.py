@@ -99,7 +99,7 @@ class Assignment:
         }
 
     def _modes(self) -> dict[str, Any]:
-        from ..analysis.statics.vibration import modes
+        from ..analysis.modes.vibration import modes
 
         found = modes(self.model)
         rows, motions = [], []
@@ -107,7 +107,7 @@ class Assignment:
             rows.append([str(number), f"{mode.frequency:.6g}", f"{mode.damping_ratio:.4g}", mode.kind])
             if number <= MOST_PLAYED_MODES:
                 title = f"Mode {number}, " + (f"{mode.frequency:.4g} Hz" if mode.frequency else mode.kind)
-                motions.append((title, self._saved(found._swings[number - 1](), f"mode{number}")))
+                motions.append((title, self._saved(found.animations[number - 1](), f"mode{number}")))
         lowest = min((mode.frequency for mode in found.modes if mode.frequency), default=0)
         if any(mode.kind == "unstable" for mode in found.modes):
             headline = "The equilibrium is unstable"

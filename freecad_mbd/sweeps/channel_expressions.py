@@ -13,9 +13,8 @@ import numpy as np
 from numpy.polynomial import legendre
 from numpy.typing import NDArray
 
+from ..engine.panel_polynomials import ALIKE, NODE_PLACES, NODES, SMOOTH_TAIL, TO_LEGENDRE, TO_POWERS
 from ..engine.statistics import Panels
-from ..kernels.lobatto import NODE_PLACES, NODES, TO_LEGENDRE, TO_POWERS
-from ..kernels.sampling.running_statistics import ALIKE, SMOOTH_TAIL
 from ..model.laws import Expression
 from ..model.laws.operations import OPERATIONS
 

@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from ..analysis.holding import hold
+from ..analysis.modes.vibration import modes
 from ..analysis.simulation import Progress, job_for, simulate_with_panels
-from ..analysis.statics.vibration import modes
 from ..analysis.surprises import find_surprises
+from ..engine.panel_polynomials import ALIKE
 from ..engine.statistics import Panels
 from ..errors import quoted
-from ..kernels.sampling.running_statistics import ALIKE
 from ..model import Model
 from ..model.laws import Expression
 from ..results.channel_names import Channels

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.linkage.positions import Tour, walker_for
+from ..analysis.linkage.positions import FullTravel, tracer_for
 from ..analysis.simulation import Progress
 from ..errors import InputError, quoted, suggest
 from ..model import Cylindrical, Model, Probe, Revolute
@@ -133,9 +133,9 @@ class Synthesis(Search):
             plan = plan.replace(vary=_pin_bounds(model, probe, np.array(plan.path)))
         subject.vary(plan.variations)
         super().__init__(subject, plan)
-        walker = walker_for(model)
-        driver = walker.coordinate(plan.driver or _driver(model))
-        tour = Tour(walker, driver, [driver], [driver])
+        tracer = tracer_for(model)
+        driver = tracer.coordinate(plan.driver or _driver(model))
+        tour = FullTravel(tracer, driver, [driver], [driver])
         links = [name for name in (GROUND, *(body.name for body in model.bodies)) if length_of(model, name)]
         self.measures = dict.fromkeys(
             [RMS, GREATEST, *(f"{quoted_name(link)}.length" for link in links)], "m"

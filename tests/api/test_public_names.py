@@ -17,7 +17,7 @@ from freecad_mbd.model.parameters import Record
 
 PINNED = Path(__file__).parents[1] / "fixtures" / "public-names.txt"
 ANSWERS = """analysis.mobility.mobility_result.Mobility analysis.holding.hold_result.Holding
-    analysis.statics.vibration.Modes analysis.statics.vibration.Mode analysis.linkage.positions.Travel
+    analysis.modes.vibration.Modes analysis.modes.vibration.Mode analysis.linkage.positions.Travel
     symbolic.equations.Equations analysis.planarity.planarity_analysis.Planarity
     diagrams.interactions.interaction_count.Interactions diagrams.roadmap.roadmap_analysis.Roadmap
     diagrams.free_body.free_body_analysis.FreeBody sweeps.outcomes.SweepResult sweeps.outcomes.Optimum

@@ -8,16 +8,16 @@ from functools import partial
 import numpy as np
 
 from ...engine.layout.contact_arrays import site_warnings
+from ...engine.release import Outcome, Release, Trial
 from ...errors import InputError, quoted
 from ...model import Model
 from ...spatial import Array
 from ..simulation import COMPILING, Progress, Reporter, require_runnable
 from ..surprises import surprises_at_rest
 from .critical_friction import MOST_COEFFICIENT, least_holding
-from .friction_demand import gap_warnings, giving_way, grips, loaded_drives, undetermined_warnings
+from .friction_demand import gap_warnings, giving_way, grips, undetermined_warnings
 from .hold_result import Grip, Holding, Slip
 from .holding_range import NoRange, check_joint, holding_range
-from .release_trial import Stance, Trial
 
 # Shares of the least friction that holds, at which to see what slips. The next serves if one is undecided.
 JUST_SHORT = (1 - 1e-5, 1 - 1e-3, 0.97, 0.7)
@@ -41,17 +41,17 @@ def hold(
             raise InputError(f"Give the joint by its name, not as {joint!r:.60}.")
         check_joint(model, joint)
     report = Reporter(progress, "Solving")
-    stance = Stance(model, partial(report, 0.0, COMPILING))
+    release = Release(model, partial(report, 0.0, COMPILING))
     report(0.0, "Solving")
-    verdict = Verdict(stance, partial(report, 0.2))
+    verdict = Verdict(release, partial(report, 0.2))
     found, reason = None, ""
     if travel:
         try:
-            found = holding_range(stance, joint, verdict.holds, partial(report, 0.6))
+            found = holding_range(release, joint, verdict.holds, partial(report, 0.6))
         except NoRange as lack:
             reason = str(lack)
     report(1.0, "Solving")
-    warnings = [*model.warnings, *site_warnings(model), *stance.warnings, *verdict.warnings]
+    warnings = [*model.warnings, *site_warnings(model), *release.warnings, *verdict.warnings]
     return Holding(
         holds=verdict.holds,
         margin=verdict.margin,
@@ -69,48 +69,49 @@ def hold(
 class Verdict:
     """All that concerns the drawn pose."""
 
-    def __init__(self, stance: Stance, tick: Callable[[], None]) -> None:
-        self._stance, self._tick, given = stance, tick, stance.coefficients
+    def __init__(self, release: Release, tick: Callable[[], None]) -> None:
+        self._release, self._tick, given = release, tick, release.coefficients
         self.margin: float | None = None
         self.least_coefficient: float | None = 0.0
         self.slips: list[Slip] = []
         self.warnings: list[str] = []
-        if stance.hardened:
+        if release.made_rigid:
             self.warnings.append(
-                f"The compliance of {quoted(stance.hardened)} is left out, since it is drawn just touching."
+                f"The compliance of {quoted(release.made_rigid)} is left out, "
+"since it is drawn just touching."
             )
         trial = self._try(given)
-        self.grips: list[Grip] = [] if trial.outcome == "jams" else grips(stance)
-        self.drives = loaded_drives(stance) if trial.holds else []
+        self.grips: list[Grip] = [] if trial.outcome is Outcome.JAMS else grips(release)
+        self.drives = release.loaded_drives() if trial.holds else []
         # What slides with more friction is not jammed, even if the way that it slides was not found.
-        self._jams = trial.outcome == "jams" and not any(
-            self._try(factor * given).outcome == "moves" for factor in (1.001, 1.1, 2)
+        self._jams = trial.outcome is Outcome.JAMS and not any(
+            self._try(factor * given).outcome is Outcome.MOVES for factor in (1.001, 1.1, 2)
         )
         self.warnings += [JAMS] * self._jams
         self.holds = trial.holds or self._jams
-        if (self.holds or trial.is_balanced) and stance.needs_no_friction():
+        if (self.holds or trial.is_balanced) and release.needs_no_friction():
             self.holds = True
-            self.drives = loaded_drives(stance)
+            self.drives = release.loaded_drives()
             return
         self.margin, self.least_coefficient = 0.0, None
         if given.size:
             self._find_margin()
         if not self.margin:
             roughest = MOST_COEFFICIENT / given.max() if given.size else 1.0
-            self._read_slips(given, (roughest, 100.0, 1.0, *JUST_SHORT, 0.0), with_frictionless=True)
+            self._find_slips(given, (roughest, 100.0, 1.0, *JUST_SHORT, 0.0), with_frictionless=True)
         if not self.holds:
-            self.warnings += gap_warnings(stance)
+            self.warnings += gap_warnings(release)
 
     def _try(self, coefficients: Array) -> Trial:
         self._tick()
-        return self._stance.let_go(coefficients)
+        return self._release.let_go(coefficients)
 
     def _holds(self, shares: Array, coefficient: float) -> bool:
         trial = self._try(coefficient * shares)
-        return trial.holds or (self._jams and trial.outcome == "jams")
+        return trial.holds or (self._jams and trial.outcome is Outcome.JAMS)
 
     def _find_margin(self) -> None:
-        given = self._stance.coefficients
+        given = self._release.coefficients
         largest, ones = float(given.max()), np.ones(given.size)
         least = least_holding(partial(self._holds, given / largest), largest, self.holds)
         if least is None:
@@ -119,11 +120,11 @@ class Verdict:
         if given.min() < largest:  # it holds with `least` everywhere, as that lowers none
             self.least_coefficient = least_holding(partial(self._holds, ones), least, True)
         if not self.holds and self._try(least * (given / largest)).holds:
-            self.grips = grips(self._stance, self.margin)
-        if self._read_slips(given / self.margin, JUST_SHORT, with_frictionless=False):
-            self.warnings += undetermined_warnings(self._stance)
+            self.grips = grips(self._release, self.margin)
+        if self._find_slips(given / self.margin, JUST_SHORT, with_frictionless=False):
+            self.warnings += undetermined_warnings(self._release)
 
-    def _read_slips(self, coefficients: Array, shares: tuple[float, ...], with_frictionless: bool) -> bool:
-        moves = any(self._try(share * coefficients).outcome == "moves" for share in shares)
-        self.slips = giving_way(self._stance, with_frictionless) if moves else []
+    def _find_slips(self, coefficients: Array, shares: tuple[float, ...], with_frictionless: bool) -> bool:
+        moves = any(self._try(share * coefficients).outcome is Outcome.MOVES for share in shares)
+        self.slips = giving_way(self._release, with_frictionless) if moves else []
         return moves

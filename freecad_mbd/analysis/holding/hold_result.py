@@ -4,12 +4,27 @@ from __future__ import annotations
 
 import math
 from dataclasses import asdict, dataclass
+from enum import StrEnum
 from typing import Any
 
 from ...errors import quoted
-from ...results.text_report import text_table
+from ...results.event_log import direction_words
+from ...results.summary import Table
+from ...results.text_report import table_lines, warning_lines
+from ...units.formatting import format_quantity, format_vector
 
 Interval = tuple[float, float]
+ALL = (-math.inf, math.inf)
+
+
+class SlipKind(StrEnum):
+    SLIPS = "slips"
+    LIFTS_OFF = "lifts off"
+    TIPS = "tips"
+    LEAVES_STOP = "leaves its stop"
+    MOVES = "moves"  # where it has no friction
+
+    __repr__ = str.__repr__
 
 
 @dataclass(frozen=True)
@@ -17,16 +32,17 @@ class Slip:
     """A joint, contact or free body that gives way."""
 
     name: str
-    what: str  # "slips", "lifts off", "tips", "leaves its stop", or "moves" where it has no friction
+    what: SlipKind
     direction: int = 0  # the sign of the joint's rate, where it has one way to go
-    heading: tuple[float, ...] | None = (
-        None  # of a contact's body over its surface: a unit vector, world axes
-    )
+    # Of a contact's body over its surface: a unit vector in world axes.
+    heading: tuple[float, ...] | None = None
 
     def __str__(self) -> str:
-        way = {0: "", 1: " forwards", -1: " backwards"}[self.direction]
-        if self.heading:
-            way = f" along ({', '.join(f'{round(x, 3) + 0.0:g}' for x in self.heading)})"
+        way = (
+            f" along {format_vector(self.heading, decimals=3)}"
+            if self.heading
+            else direction_words(self.direction)
+        )
         return f"'{self.name}' {self.what}{way}"
 
 
@@ -58,8 +74,7 @@ class HoldingRange:
         return next((ends for ends in self.intervals if ends[0] <= self.drawn <= ends[1]), None)
 
     def _position(self, value: float) -> str:
-        scaled, unit = (math.degrees(value), "deg") if self.unit == "rad" else (1000 * value, "mm")
-        return f"{round(scaled, 5) + 0.0:.6g} {unit}"
+        return format_quantity(value, self.unit, 6, decimals=5)
 
     def _span(self, low: float, high: float) -> str:
         if math.isinf(low):
@@ -77,9 +92,6 @@ class HoldingRange:
         else:
             scope = [f"It was tried {self._span(*self.searched)}."] if self.searched != ALL else []
         return "\n".join([title if lines else f"{title} nowhere.", *lines, *scope])
-
-
-ALL = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
@@ -127,11 +139,11 @@ class Holding:
             else:
                 opening = "Even with far more friction" if self.grips else "When let go"
             notes.append(f"{opening}, {'; '.join(map(str, self.slips))}.")
-        if any(slip.what == "moves" for slip in self.slips):
+        if any(slip.what == SlipKind.MOVES for slip in self.slips):
             notes.append("No friction acts against that motion.")
         return [*notes, *filter(None, [str(self.range or self.no_range)])]
 
-    def tables(self) -> list[tuple[str, list[str], list[list[str]]]]:
+    def tables(self) -> list[Table]:
         """The title, headings and rows of each. A star marks a value that statics leaves open."""
         rows = [
             [g.name, f"{g.used:.4g}{'' if g.determined else '*'}", f"{g.limit:.4g}", g.unit]
@@ -147,14 +159,10 @@ class Holding:
         return dict(_plain(data))
 
     def __str__(self) -> str:
-        lines = [self.verdict, *self.notes()]
-        for title, headings, rows in self.tables():
-            lines += ["", title, *text_table(headings, rows)]
+        lines = [self.verdict, *self.notes(), *table_lines(self.tables())]
         if not all(grip.determined for grip in self.grips):
             lines.append("  * One of many ways to share the load.")
-        if self.warnings:
-            lines += ["", *(f"Warning: {warning}" for warning in self.warnings)]
-        return "\n".join(lines)
+        return "\n".join(lines + warning_lines(self.warnings))
 
 
 def _plain(value: Any) -> Any:

@@ -10,32 +10,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.continuation import Continuation
 from ...engine.path_subdivision import panels
-from ...engine.system import System
+from ...engine.release import Outcome, Release
 from ...errors import SolveError
-from ...kernels import codes
 from ...model import Model, TorsionSpring
 from ...model.forces import JointLoad
 from ...model.overrides import split_freedom
 from ...spatial import Array
-from ..linkage.branch_tracing import STILL, Coordinate, Point, Stride, Walker
+from ..linkage.branch_tracing import STILL, BranchPoint, BranchTracer, Coordinate, Segment
 from ..mobility import undriven_freedoms
 from .hold_result import ALL, HoldingRange, Interval
-from .release_trial import Stance
 
 # Sizes of moves, in rad or as shares of the mechanism's size: between trials, and of the doubt in an end.
 SPACING, LEAST_SPACING = 0.035, 1e-3
 PRECISION = 1e-8
 # An interval that is no wider is one position, blurred by what counts as balanced.
 BLUR, BLUR_WITHOUT_FRICTION = 2e-6, 1e-4
-MOST_TRIALS_A_SLIDE = 12  # in one stride; those of a plain slide double in length
-FAR = 10.0  # a stride this long gets one trial
+MOST_TRIALS_A_SLIDE = 12  # in one segment; those of a plain slide double in length
+FAR = 10.0  # a segment this long gets one trial
 MOST_TRIALS_TO_A_LIMIT = 500
 MOST_TRIALS = 4000  # each way; the range tells how far they got
 # Trials spread out while the loads change by less than this share from one to the next.
 STEADY = 0.02
-HOLDS, UNKNOWN = 0, 2  # or +1 and -1, for the way that it slips along the walk
+HOLDS, UNKNOWN = 0, 2  # or +1 and -1, for the way that it slips along the trace
 
 
 class NoRange(Exception):
@@ -47,105 +44,97 @@ class Sample(NamedTuple):
     state: int
 
 
-class StanceWalker(Walker):
-    """Walks a twin of a stance's system, so that their poses fit each other and trials disturb nothing."""
-
-    def __init__(self, stance: Stance) -> None:
-        self.model, self.system = stance.model, System(stance.model)
-        self.continuation = Continuation(self.system)
-        self.stopped_by, self.is_endless = "", False
-        for k, status in enumerate(stance.w.status):
-            (self.system.hold if status == codes.HELD else self.system.free)(k)
-
-
 def check_joint(model: Model, name: str) -> None:
     """Raise an InputError unless this names a coordinate."""
     joint, freedom = split_freedom(model, name)
     model.joint(joint).freedom_named(freedom, "range")
 
 
-def _only_freedom(stance: Stance, walker: Walker) -> str:
-    walker.continuation.place()
-    if not walker.continuation.tangents()[0]:
+def _only_freedom(release: Release, tracer: BranchTracer) -> str:
+    tracer.continuation.place()
+    if not tracer.continuation.tangents()[0]:
         raise NoRange("There is no range of travel: the joints and drives leave nothing free.")
-    freedoms = undriven_freedoms(stance.model)
+    freedoms = undriven_freedoms(release.model)
     if len(freedoms) > 1:
         raise NoRange(f"It has {len(freedoms)} freedoms. Name a joint for the range over which it holds.")
     if not (freedoms and freedoms[0].joint and freedoms[0].coordinate):
         raise NoRange("There is no range of travel: no joint's position measures its motion.")
-    joint = stance.model.joint(freedoms[0].joint)
+    joint = release.model.joint(freedoms[0].joint)
     return joint.name if len(joint.coordinates) == 1 else f"{joint.name}.{freedoms[0].coordinate}"
 
 
-class Search:
+class RangeSearch:
     def __init__(
-        self, stance: Stance, walker: Walker, coordinate: Coordinate, tick: Callable[[], None]
+        self, release: Release, tracer: BranchTracer, coordinate: Coordinate, tick: Callable[[], None]
     ) -> None:
-        self._stance, self._walker, self._coordinate, self._tick = stance, walker, coordinate, tick
-        self._k, self._start = coordinate.freedom, walker.continuation.position
-        joint, freedom = split_freedom(stance.model, coordinate.name)
-        self._limits = stance.model.joint(joint).stops.get(
-            stance.model.joint(joint).freedom_named(freedom, "")
+        self._release, self._tracer, self._coordinate, self._tick = release, tracer, coordinate, tick
+        self._k, self._start = coordinate.freedom, tracer.continuation.position
+        joint, freedom = split_freedom(release.model, coordinate.name)
+        self._limits = release.model.joint(joint).stops.get(
+            release.model.joint(joint).freedom_named(freedom, "")
         )
-        self._urges: list[float] = []  # the greatest acceleration in each trial that moved
+        self._accelerations: list[float] = []  # the greatest acceleration in each trial that moved
         self._loads: list[Array] = []  # in the last trial
         self._spread, self._trials, self.repeats = 1.0, 0, False
 
-    def _state(self, point: Point) -> int:
+    def _state(self, point: BranchPoint) -> int:
         self._tick()
         self._trials += 1
-        stance = self._stance
+        release = self._release
         try:
-            trial = stance.let_go(stance.coefficients, point.pose)
-            rates = stance.accelerations()
-            self._loads = [rates * (not trial.is_balanced), *stance.site_loads()]
-            if trial.holds or (trial.is_balanced and stance.needs_no_friction(point.pose)):
+            trial = release.let_go(release.coefficients, point.pose)
+            rates = release.accelerations()
+            self._loads = [rates * (not trial.is_balanced), *release.site_loads()]
+            if trial.holds or (trial.is_balanced and release.needs_no_friction(point.pose)):
                 return HOLDS
         except SolveError:  # as where a spring has no length, or the pose is singular
             return UNKNOWN
-        if trial.outcome == "jams":
+        if trial.outcome is Outcome.JAMS:
             return UNKNOWN
-        self._urges.append(float(abs(rates).max()))
-        return int(math.copysign(1, rates @ (point.rate / self._walker.continuation.scale)))
+        self._accelerations.append(float(abs(rates).max()))
+        return int(math.copysign(1, rates @ (point.rate / self._tracer.continuation.scale)))
 
-    def _between(self, stride: Stride, one: Point, before: int, other: Point, after: int) -> Iterator[Sample]:
+    def _between(
+        self, segment: Segment, one: BranchPoint, before: int, other: BranchPoint, after: int
+    ) -> Iterator[Sample]:
         """Samples on both sides of each change. Between slipping one way and the other may lie a rest."""
         if before == after or (UNKNOWN in (before, after) and HOLDS not in (before, after)):
             return
-        if (other.share - one.share) * self._walker.continuation.size(stride.start.rate) < PRECISION:
+        if (other.share - one.share) * self._tracer.continuation.size(segment.start.rate) < PRECISION:
             # The way may also change at a jump in the loads, or while another freedom moves.
-            is_balance = HOLDS not in (before, after) and self._urges[-1] < 1e-4 * max(self._urges[-25:])
+            is_balance = HOLDS not in (before, after) and self._accelerations[-1] < 1e-4 * max(
+                self._accelerations[-25:]
+            )
             yield Sample(float(one.position[self._k]), HOLDS if is_balance else before)
             yield Sample(float(other.position[self._k]), after)
             return
-        middle = stride.at(0.5 * (one.share + other.share))
+        middle = segment.at(0.5 * (one.share + other.share))
         state = self._state(middle)
-        yield from self._between(stride, one, before, middle, state)
-        yield from self._between(stride, middle, state, other, after)
+        yield from self._between(segment, one, before, middle, state)
+        yield from self._between(segment, middle, state, other, after)
 
-    def _spacing_at(self, point: Point, usual: float) -> float:
+    def _spacing_at(self, point: BranchPoint, usual: float) -> float:
         """How far it is to the next trial."""
-        length, turns = self._walker.continuation.size(point.rate), self._coordinate.unit == "rad"
+        length, turns = self._tracer.continuation.size(point.rate), self._coordinate.unit == "rad"
         if turns:  # other parts may go much further, as a fast gear does, or a slider that runs off
             widest = usual * max(1.0, 0.5 * length / max(abs(point.rate[self._k]), STILL * length))
         else:
             usual = widest = max(usual, length / (MOST_TRIALS_A_SLIDE if length < FAR else 1))
         # Loads grow without bound towards a singular position, and can lock a narrow band round it.
-        pivots = zip(point.pose.pivots, self._walker.system.w.typical_pivot, strict=True)
-        nearness = float(min(pivot / (greatest or 1.0) for pivot, greatest in pivots))
+        nearness = self._tracer.continuation.regularity(point.pose)
         spacing = usual if nearness > 4 * SPACING else max(0.25 * nearness, LEAST_SPACING)
         self._spread = min(self._spread, widest / spacing)
         return self._spread * spacing
 
-    def _marks(self, stride: Stride, end: Point) -> Iterator[float]:
-        """The shares of a stride at which its laws need a trial, so that no narrow bump is passed over."""
+    def _marks(self, segment: Segment, end: BranchPoint) -> Iterator[float]:
+        """The shares of a segment at which its laws need a trial, so that no narrow bump is passed over."""
 
         def try_at(share: float) -> None:
             self._tick()
             with suppress(SolveError):
-                self._stance.let_go(self._stance.coefficients, stride.at(share * end.share).pose)
+                self._release.let_go(self._release.coefficients, segment.at(share * end.share).pose)
 
-        for shares, _ in panels(self._stance.system, try_at) if self._stance.w.guard_count else ():
+        for shares, _ in panels(self._release.system, try_at) if self._release.system.has_guards else ():
             self._trials += 1
             yield from (end.share * shares).tolist()
 
@@ -163,57 +152,51 @@ class Search:
         elif change < STEADY and is_whole:
             self._spread *= 2
 
-    def _is_home(self, point: Point) -> bool:
+    def _repeats(self, point: BranchPoint) -> bool:
         """Whether the pose and its loads are those of the start again, a turn later."""
-        model, system = self._stance.model, self._stance.system
+        model, system = self._release.model, self._release.system
         counts_turns = any(isinstance(load, TorsionSpring) for load in model.forces) or any(
             isinstance(owner, JointLoad) and "position" in law.variables for owner, law in system.laws
         )
-        gains = point.position - self._start
-        for joint in model.joints:
-            for name, unit in joint.coordinates.items():
-                gain = gains[k := system.topology.joint_links[joint.name].freedoms[name]]
-                if unit == "rad" and name not in joint.stops and not hasattr(joint, "lead"):
-                    gain = math.remainder(gain, math.tau)
-                if abs(gain) > 1e-6 * self._walker.continuation.scale[k]:
-                    return False
-        return not counts_turns
+        return not counts_turns and self._tracer.repeats(
+            point.position - self._start, self._tracer.coordinates
+        )
 
-    def walk(self, sign: float, holds: bool) -> list[Sample]:
+    def trace(self, sign: float, holds: bool) -> list[Sample]:
         """From the drawn pose, which `holds` or not, to a limit or dead point, or else for one turn."""
-        walker, k, start = self._walker, self._k, float(self._start[self._k])
+        tracer, k, start = self._tracer, self._k, float(self._start[self._k])
         limit = getattr(self._limits, "max" if sign > 0 else "min", None)
         turns = self._coordinate.unit == "rad"
         last = start + sign * math.tau if turns and limit is None else sign * math.inf
         spacing = max(SPACING, abs(limit - start) / MOST_TRIALS_TO_A_LIMIT if turns and limit else 0.0)
         samples, state, self._spread, self._trials = [], None, 1.0, 0
-        for stride in walker.strides(k, sign):
-            is_last = sign * (stride.end.position[k] - last) >= 0
-            point, end = stride.start, stride.reaching(k, last) if is_last else stride.end
+        for segment in tracer.segments(k, sign):
+            is_last = sign * (segment.end.position[k] - last) >= 0
+            point, end = segment.start, segment.reaching(k, last) if is_last else segment.end
             state = (HOLDS if holds else self._state(point)) if state is None else state
-            length = walker.continuation.size(point.rate)
-            marks, mark = self._marks(stride, end), 0.0
+            length = tracer.continuation.size(point.rate)
+            marks, mark = self._marks(segment, end), 0.0
             while point.share < end.share:
                 loads = self._loads
                 while mark <= point.share:
                     mark = next(marks, end.share)
                 share = min(point.share + self._spacing_at(point, spacing) / length, mark)
-                ahead = stride.at(share) if share < end.share else end
+                ahead = segment.at(share) if share < end.share else end
                 new = self._state(ahead)
                 self._trials -= share == mark < end.share  # all those of a panel count as one
                 self._spread_by(loads, is_whole=share < mark)
-                samples += [*self._between(stride, point, state, ahead, new)]
+                samples += [*self._between(segment, point, state, ahead, new)]
                 samples.append(Sample(float(ahead.position[k]), new))
                 point, state = ahead, new
                 if self._trials > MOST_TRIALS:
                     return samples
             if is_last:
-                self.repeats = sign > 0 and self._is_home(end)
+                self.repeats = sign > 0 and self._repeats(end)
                 return samples
         if (
             samples
-            and walker.is_endless
-            and abs(samples[-1].position - start) > 1e3 * walker.continuation.scale[k]
+            and tracer.is_endless
+            and abs(samples[-1].position - start) > 1e3 * tracer.continuation.scale[k]
         ):
             samples.append(Sample(sign * math.inf, samples[-1].state))
         return samples
@@ -245,24 +228,23 @@ def _without_blur(ends: Interval, drawn: float, blur: float) -> Interval:
     return position, position
 
 
-def holding_range(stance: Stance, joint: str | None, holds: bool, tick: Callable[[], None]) -> HoldingRange:
-    """Raises NoRange. The stance is of no use for the drawn pose afterwards."""
-    if stance.model.contacts:
+def holding_range(release: Release, joint: str | None, holds: bool, tick: Callable[[], None]) -> HoldingRange:
+    """Raises NoRange. The release is of no use for the drawn pose afterwards."""
+    if release.model.contacts:
         raise NoRange("No range of travel is given, since moving a joint would open or press the contacts.")
-    walker = StanceWalker(stance)
-    coordinate = walker.coordinate(joint or _only_freedom(stance, walker))
-    continuation, k = walker.continuation, coordinate.freedom
-    walker.system.free(k)
+    tracer = BranchTracer(release.model, release.twin())  # so that the trials disturb nothing
+    coordinate = tracer.coordinate(joint or _only_freedom(release, tracer))
+    continuation, k = tracer.continuation, coordinate.freedom
+    tracer.system.free(k)
     drawn = float(continuation.position[k])
-    walker.begin([coordinate])
-    home, search = continuation.save(), Search(stance, walker, coordinate, tick)
-    stance.w.is_regularised[:] = [0] * stance.w.cluster_count
+    tracer.begin([coordinate])
+    home, search = continuation.save(), RangeSearch(release, tracer, coordinate, tick)
     samples = [Sample(drawn, HOLDS if holds else UNKNOWN)]
     try:
-        samples += search.walk(1.0, holds)
+        samples += search.trace(1.0, holds)
         if not search.repeats:
             continuation.restore(home)
-            samples[:0] = reversed(search.walk(-1.0, holds))
+            samples[:0] = reversed(search.trace(-1.0, holds))
     except SolveError as error:
         raise NoRange(f"No range of travel is given. {error}") from None
     positions = [sample.position for sample in samples]
@@ -271,6 +253,6 @@ def holding_range(stance: Stance, joint: str | None, holds: bool, tick: Callable
     intervals, searched = _intervals(samples), (min(positions), max(positions))
     if search.repeats:
         intervals, searched = _round_the_turn(intervals, drawn, holds), ALL
-    blur = (BLUR if stance.coefficients.size else BLUR_WITHOUT_FRICTION) * continuation.scale[k]
+    blur = (BLUR if release.coefficients.size else BLUR_WITHOUT_FRICTION) * continuation.scale[k]
     intervals = [_without_blur(ends, drawn, blur) for ends in intervals]
     return HoldingRange(coordinate.name, coordinate.unit, drawn, searched, intervals, search.repeats)

@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.continuation import BESIDE, USUAL_STEP, Configuration, Continuation
+from ...engine.continuation import (
+    BESIDE,
+    HOP,
+    LEAST_SHARE,
+    SHRINKAGE,
+    STRADDLE_PLACES,
+    STRADDLE_WEIGHTS,
+    USUAL_STEP,
+    Configuration,
+    Continuation,
+    joint_limits,
+)
+from ...engine.jacobians import body_transforms
 from ...engine.system import System
 from ...errors import SolveError, quoted
-from ...kernels.kinematics.forward_kinematics import place_cluster
 from ...model import Model
 from ...model.overrides import split_freedom
-from ...spatial import Array
+from ...spatial import Array, Transform
 
 # A coordinate that takes a smaller share of the motion than this stands still.
 STILL = 1e-7
 TRIAL_STEP = 1e-2
-# A walk that goes this far (rad, or times the mechanism's size) or takes this many strides has no end.
+SAME = 1e-6  # positions that differ by less are one, rad
+ROUND_OFF = 1e-12  # in a position, rad or m
+# A trace that goes this far (rad, or times the mechanism's size) or takes this many segments has no end.
 ENDLESS = 1e4
-MOST_STRIDES = 3000
+MOST_SEGMENTS = 3000
 
 
 class Coordinate(NamedTuple):
@@ -30,43 +44,44 @@ class Coordinate(NamedTuple):
     unit: str
 
 
-class Point(NamedTuple):
+class BranchPoint(NamedTuple):
     pose: Configuration
     position: Array
-    rate: Array  # per share of the stride
+    rate: Array  # per share of the segment
     share: float
 
 
 @dataclass
-class Stride:
-    """A short, smooth piece of the branch. It is valid until the walk goes on."""
+class Segment:
+    """A short, smooth piece of the branch. It is valid until the trace goes on."""
 
     continuation: Continuation
-    start: Point
-    end: Point
+    start: BranchPoint
+    end: BranchPoint
 
-    def _reach(self, share: float) -> Point | None:
+    def _reach(self, share: float) -> BranchPoint | None:
         self.continuation.restore(self.start.pose)
-        done, tangent = self.continuation.glide(share * self.start.rate)
+        done, tangent = self.continuation.follow_tangent(share * self.start.rate)
         return (
-            Point(self.continuation.save(), self.continuation.position, tangent / share, share)
+            BranchPoint(self.continuation.save(), self.continuation.position, tangent / share, share)
             if done == 1
             else None
         )
 
-    def at(self, share: float) -> Point:
+    def at(self, share: float) -> BranchPoint:
         if point := self._reach(share):
             return point
-        # A change point cannot be landed on, but the branch through it is smooth.
         gap = BESIDE / self.continuation.size(self.start.rate)
-        points = [point for multiple in (-2, -1, 1, 2) if (point := self._reach(share + multiple * gap))]
+        points = [point for multiple in STRADDLE_PLACES if (point := self._reach(share + multiple * gap))]
         if len(points) < 4:
             raise SolveError("The mechanism cannot be followed through a singular position. Change its pose.")
-        weights = np.array([-1, 4, 4, -1]) / 6
+        weights = STRADDLE_WEIGHTS
         pose = Configuration((weights @ [point.pose.q for point in points]).tolist(), points[1].pose.pivots)
-        return Point(pose, weights @ [p.position for p in points], weights @ [p.rate for p in points], share)
+        return BranchPoint(
+            pose, weights @ [p.position for p in points], weights @ [p.rate for p in points], share
+        )
 
-    def where(self, measure: Callable[[Point], float]) -> Point:
+    def where(self, measure: Callable[[BranchPoint], float]) -> BranchPoint:
         """The point at which a measure that changes sign is zero."""
         from scipy.optimize import brentq
 
@@ -79,30 +94,31 @@ class Stride:
 
         return points[brentq(value, 0.0, self.end.share, xtol=1e-14)]
 
-    def reaching(self, index: int, position: float) -> Point:
+    def reaching(self, index: int, position: float) -> BranchPoint:
         return self.where(lambda point: point.position[index] - position)
 
-    def turning(self, index: int) -> Point:
+    def turning(self, index: int) -> BranchPoint:
         return self.where(lambda point: point.rate[index])
 
 
-class Walker:
-    """The joints of a model alone, with their limits."""
+class BranchTracer:
+    """Moves the joints of a model alone, within their limits."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, system: System | None = None) -> None:
+        """A `system` of the model takes the place of its bare joints."""
         self.model = model
-        joints = [
-            joint.replace(drive=None, friction=None, limits=None, switch=None) for joint in model.joints
-        ]
-        # Interpreted: a few hundred poses take less time than the compiler does.
-        self.system = System(Model(bodies=model.bodies, joints=tuple(joints)), compiled=False)
+        if system is None:
+            joints = [j.replace(drive=None, friction=None, limits=None, switch=None) for j in model.joints]
+            # Interpreted: a few hundred poses take less time than the compiler does.
+            system = System(Model(bodies=model.bodies, joints=tuple(joints)), compiled=False)
+        self.system, self._limits = system, joint_limits(model, system)
         self.continuation = Continuation(self.system)
         self.coordinates = [
             self.coordinate(f"{joint.name}.{freedom}" if len(joint.coordinates) > 1 else joint.name)
             for joint in model.joints
             for freedom in joint.coordinates
         ]
-        self.stopped_by = ""  # the joint whose limit ended the last walk
+        self.stopped_by = ""  # the joint whose limit ended the last trace
         self.is_endless = False
 
     def coordinate(self, name: str) -> Coordinate:
@@ -140,34 +156,34 @@ class Walker:
                     held.append(k)
         return held
 
-    def strides(self, index: int, sign: float) -> Iterator[Stride]:
+    def segments(self, index: int, sign: float) -> Iterator[Segment]:
         """Move a coordinate one way, up to a dead point or a limit. All else moves as little as it can."""
         continuation, length, first = self.continuation, 0.5 * USUAL_STEP, self.continuation.position[index]
         self.stopped_by, self.is_endless, failures = "", False, 0
-        for _ in range(MOST_STRIDES):
+        for _ in range(MOST_SEGMENTS):
             heading = self._heading(index, sign)
             if heading is None:
                 return
             pose, position = continuation.save(), continuation.position
             while (tangent := continuation.step(length * heading)) is None:
-                length *= 2.7 if continuation.was_singular and length < BESIDE else 0.43
+                length *= HOP if continuation.was_singular and length < BESIDE else SHRINKAGE
                 failures += 1
-                if length < 1e-10 or failures > MOST_STRIDES:
+                if length < LEAST_SHARE or failures > MOST_SEGMENTS:
                     return
-            start = Point(pose, position, length * heading, 0.0)
-            stride = Stride(
-                continuation, start, Point(continuation.save(), continuation.position, tangent, 1.0)
+            start = BranchPoint(pose, position, length * heading, 0.0)
+            segment = Segment(
+                continuation, start, BranchPoint(continuation.save(), continuation.position, tangent, 1.0)
             )
             is_straight = continuation.size(tangent - start.rate) < 0.02 * min(length, 1.0)
             length = 2 * length if is_straight else min(1.5 * length, max(length, 0.5 * USUAL_STEP))
             if sign * tangent[index] < 0 < sign * start.rate[index]:
-                stride.end = stride.turning(index)
-            self._stop_at_limits(stride)
-            yield stride
-            continuation.restore(stride.end.pose)
+                segment.end = segment.turning(index)
+            self._stop_at_limits(segment)
+            yield segment
+            continuation.restore(segment.end.pose)
             if self.stopped_by:
                 return
-            if abs(stride.end.position[index] - first) > ENDLESS * continuation.scale[index]:
+            if abs(segment.end.position[index] - first) > ENDLESS * continuation.scale[index]:
                 break
         self.is_endless = True
 
@@ -184,31 +200,34 @@ class Walker:
         for motion in free.T:
             if self.system.cluster_of(int(abs(motion).argmax())) == cluster:
                 for heading in (continuation.scale * motion, -continuation.scale * motion):
-                    continuation.glide(TRIAL_STEP * heading)
+                    continuation.follow_tangent(TRIAL_STEP * heading)
                     gain = sign * (continuation.position[index] - start) / continuation.scale[index]
                     continuation.restore(pose)
                     if gain > 2 * TRIAL_STEP * share + 1e-13:
                         return heading
         return None
 
-    def _stop_at_limits(self, stride: Stride) -> None:
-        for joint in self.model.joints:
-            for freedom, limits in joint.stops.items():
-                k = self._index(joint.name, freedom)
-                for side, limit in ((-1, limits.min), (1, limits.max)):
-                    start, end = stride.start.position[k], stride.end.position[k]
-                    if limit is None or side * (end - limit) <= 1e-12 or side * (end - start) <= 1e-12:
-                        continue
-                    self.stopped_by = joint.name
-                    stride.end = stride.start if side * (start - limit) >= 0 else stride.reaching(k, limit)
+    def _stop_at_limits(self, segment: Segment) -> None:
+        for joint, k, side, limit in self._limits:
+            start, end = segment.start.position[k], segment.end.position[k]
+            if min(side * (end - limit), side * (end - start)) > ROUND_OFF:
+                self.stopped_by = joint
+                segment.end = segment.start if side * (start - limit) >= 0 else segment.reaching(k, limit)
 
-    def moves(self) -> dict[str, Array]:
-        """The 4x4 transform of each body, from the model's pose to the present one."""
-        w, middle, moves = self.system.w, np.array(self.system.w.middle), {}
-        for cluster in range(w.cluster_count):
-            place_cluster(w, cluster, w.q)
-        for name, body in self.system.topology.bodies.items():
-            move = moves[name] = np.eye(4)
-            move[:3, :3] = np.reshape(w.R_WB[9 * body : 9 * body + 9], (3, 3))
-            move[:3, 3] = w.p_WB[3 * body : 3 * body + 3] + middle - move[:3, :3] @ middle
-        return moves
+    def repeats(self, travel: Array, coordinates: Iterable[Coordinate]) -> bool:
+        """Whether these coordinates are as they were, after each freedom has gone so far."""
+        limited = {limit.freedom for limit in self._limits}
+        for _, k, unit in coordinates:
+            # Only a plain turn repeats itself: a screw advances, and a limit comes nearer.
+            is_screw = hasattr(self.system.topology.freedom_links[k].element, "lead")
+            is_plain = unit == "rad" and k not in limited and not is_screw
+            if (
+                abs(math.remainder(travel[k], math.tau) if is_plain else travel[k])
+                > SAME * self.continuation.scale[k]
+            ):
+                return False
+        return True
+
+    def moves(self) -> dict[str, Transform]:
+        """The transform of each body, from the model's pose to the present one."""
+        return dict(zip(self.system.topology.bodies, body_transforms(self.system), strict=True))

@@ -14,6 +14,7 @@ from ...model.motions import Motion, slide
 from ...model.parameters import Direction, declare, parameters
 from ...spatial import Vec
 from ...spatial.vec3 import norm, unit
+from ...units.formatting import format_quantity
 from .positions import set_joints
 
 MOST_ROUNDS = 8
@@ -43,7 +44,7 @@ def _geometry(joint: Joint) -> dict[str, Any]:
     return {key: getattr(joint, key) for key in GEOMETRY if key in parameters(type(joint))}
 
 
-def _unseated(model: Model, share: float = 1.0) -> dict[str, HigherPair]:
+def _off_curve(model: Model, share: float = 1.0) -> dict[str, HigherPair]:
     pairs = (joint for joint in model.joints if isinstance(joint, HigherPair))
     return {pair.name: pair for pair in pairs if not pair.touches(share)}
 
@@ -70,23 +71,23 @@ def _nearer(model: Model, pairs: dict[str, HigherPair]) -> Model:
     return moved.replace(joints=joints, forces=forces, warnings=model.warnings, faults=model.faults)
 
 
-def seated(model: Model) -> Model:
+def with_followers_on_curves(model: Model) -> Model:
     """The model in the nearest pose in which its followers touch. Driven joints stand still if they can."""
-    drawn = _unseated(model)
+    drawn = _off_curve(model)
     if not drawn:
         return model
     misses = {
-        name: f"'{pair.bodies[1]}' is drawn {1000 * norm(pair.gap):.4g} mm off"
+        name: f"'{pair.bodies[1]}' is drawn {format_quantity(norm(pair.gap), 'm')} off"
         for name, pair in drawn.items()
     }
     for _ in range(MOST_ROUNDS):
-        if not (left := _unseated(model, 1e-5)):
+        if not (left := _off_curve(model, 1e-5)):
             break
         try:
             model = _nearer(model, left)
         except InputError:
             break
-    for name, pair in _unseated(model).items():
+    for name, pair in _off_curve(model).items():
         raise pair.error(
             f"{misses.get(name, 'its follower is off')} its curve, and its other joints do not let it get "
             "there. Move the parts together, or free them to."

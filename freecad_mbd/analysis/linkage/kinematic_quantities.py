@@ -12,7 +12,7 @@ from ...model.joints import Joint
 from ...model.parameters import GROUND
 from ...results.result import Result
 from ...spatial import Array
-from .posed_model import carry, closing_of
+from ...spatial.transforms import identities, inverse, transform_points
 
 PIVOTS = (Revolute, Spherical, Universal, Cylindrical)
 # A rate below this share of the usual one is none.
@@ -77,7 +77,7 @@ def _of_point(result: Result, name: str) -> Motion:
 
 def _displacements(result: Result, name: str) -> Array:
     if name == GROUND:
-        return np.tile(np.eye(4), (len(result.time), 1, 1))
+        return identities(len(result.time))
     return result.displacements(_body_name(result, name) or name)
 
 
@@ -199,14 +199,14 @@ def transmission_angle(model: Model, result: Result, joint: str, coupler_end: st
     pushed, end, guide = _transmission(model, joint, coupler_end)
 
     def moves(body: str) -> Array:
-        undo = np.eye(4) if body == GROUND else np.linalg.inv(closing_of(model.body(body)))
+        undo = np.eye(4) if body == GROUND else inverse(model.body(body).closing_transform)
         return _displacements(result, body) @ undo
 
-    point, frame = carry(moves(pushed.bodies[1]), pushed.point), moves(guide.bodies[0])
-    line = point - carry(moves(end.bodies[1]), end.point)
+    point, frame = transform_points(moves(pushed.bodies[1]), pushed.point), moves(guide.bodies[0])
+    line = point - transform_points(moves(end.bodies[1]), end.point)
     heading = frame[:, :3, :3] @ guide.axis
     if isinstance(guide, Revolute):
-        heading = np.cross(heading, point - carry(frame, guide.point))
+        heading = np.cross(heading, point - transform_points(frame, guide.point))
     for pin in (pushed, end):  # in a plane, it makes no difference how far along its axis a pin is drawn
         if isinstance(pin, Revolute | Cylindrical):
             axis = moves(pin.bodies[0])[:, :3, :3] @ pin.axis

@@ -15,11 +15,11 @@ from ...model.overrides import split_freedom
 from ...results.channel_names import Channels
 from ...results.result import Result
 from ...results.summary import Table
-from ...results.text_report import text_table
+from ...results.text_report import table_lines, warning_lines
 from ...spatial import Array
 from .branch_tracing import Coordinate
 from .kinematic_quantities import instant_centres, mechanical_advantage, transmission_angle
-from .positions import Tour, Travel, amount, cycle_of, walker_for
+from .positions import FullTravel, Travel, amount, cycle_of, tracer_for
 
 SAMPLES = 721
 
@@ -39,16 +39,16 @@ def _extremes(angles: Array) -> tuple[float, float]:
 
 class LinkageReport:
     def __init__(self, model: Model, joint: str) -> None:
-        walker = walker_for(model)
-        self._model, self._driver = model, walker.coordinate(joint)
-        self._tour = tour = Tour(walker, self._driver, walker.coordinates, keeps_free=[])
+        tracer = tracer_for(model)
+        self._model, self._driver = model, tracer.coordinate(joint)
+        self._full_travel = full_travel = FullTravel(tracer, self._driver, tracer.coordinates, keeps_free=[])
         self._followers = [
             c
-            for c in walker.coordinates
-            if c != self._driver and tour.travel(c).swing > 1e-9 * walker.continuation.scale[c.freedom]
+            for c in tracer.coordinates
+            if c != self._driver and full_travel.travel(c).swing > 1e-9 * tracer.continuation.scale[c.freedom]
         ]
         self._angles: dict[str, Array] = {}
-        if not tour.period and math.isinf(tour.travel(self._driver).swing):
+        if not full_travel.period and math.isinf(full_travel.travel(self._driver).swing):
             return  # it never repeats, so one cycle would not show its least and greatest angles
         try:
             cycle = self._cycle
@@ -66,7 +66,7 @@ class LinkageReport:
 
     @cached_property
     def _cycle(self) -> Result:
-        return cycle_of(self._tour, SAMPLES)
+        return cycle_of(self._full_travel, SAMPLES)
 
     def curves(self) -> Result:
         """The cycle, with the derived curves as its only channels besides the positions."""
@@ -103,47 +103,48 @@ class LinkageReport:
         return curves
 
     def to_json(self) -> dict[str, Any]:
-        tour = self._tour
+        full_travel = self._full_travel
 
         def entry(name: str, travel: Travel, dead_points: list[dict[str, float]]) -> dict[str, Any]:
             ends = {"min": _finite(travel.min), "max": _finite(travel.max), "full_turn": travel.full_turn}
             return {"name": name, "unit": travel.unit, **ends, "dead_points": dead_points}
 
         driver, *followers = (
-            entry(c.name, tour.travel(c), tour.dead_points(c)) for c in (self._driver, *self._followers)
+            entry(c.name, full_travel.travel(c), full_travel.dead_points(c))
+            for c in (self._driver, *self._followers)
         )
         angles = {
             name: dict(zip(("min", "max"), _extremes(a), strict=True)) for name, a in self._angles.items()
         }
         return {
-            "driver": driver | {"stopped_by": tour.stopped_by},
+            "driver": driver | {"stopped_by": full_travel.stopped_by},
             "joints": followers,
             "transmission_angles": angles,
             "warnings": self._warnings(),
         }
 
     def _warnings(self) -> list[str]:
-        return [*self._model.warnings, *self._tour.warnings]
+        return [*self._model.warnings, *self._full_travel.warnings]
 
     def _reversals(self, coordinate: Coordinate) -> str:
-        positions = [pose[self._driver.name] for pose in self._tour.dead_points(coordinate)]
-        if period := self._tour.period:
+        positions = [pose[self._driver.name] for pose in self._full_travel.dead_points(coordinate)]
+        if period := self._full_travel.period:
             positions = sorted(round(position / period, 12) % 1 * period for position in positions)
         return ", ".join(amount(position, self._driver.unit) for position in positions)
 
     def sentences(self) -> list[str]:
-        tour, driver = self._tour, self._driver
-        travel = tour.travel(driver)
+        full_travel, driver = self._full_travel, self._driver
+        travel = full_travel.travel(driver)
         verb = "moves " if math.isfinite(min(-travel.min, travel.max)) else ""
         lines = [f"Joint '{driver.name}' {verb}{travel}."]
-        if tour.stopped_by:
-            lines.append(f"Its travel ends at a limit of {quoted(tour.stopped_by)}.")
-        if dead := [amount(pose[driver.name], driver.unit) for pose in tour.dead_points(driver)]:
+        if full_travel.stopped_by:
+            lines.append(f"Its travel ends at a limit of {quoted(full_travel.stopped_by)}.")
+        if dead := [amount(pose[driver.name], driver.unit) for pose in full_travel.dead_points(driver)]:
             lines.append(f"It cannot drive at its dead points: {', '.join(dead)}.")
         return lines
 
     def tables(self) -> list[Table]:
-        travels = [[c.name, str(self._tour.travel(c)), self._reversals(c)] for c in self._followers]
+        travels = [[c.name, str(self._full_travel.travel(c)), self._reversals(c)] for c in self._followers]
         angles = [[n, *(f"{math.degrees(x):.2f}" for x in _extremes(a))] for n, a in self._angles.items()]
         tables = [
             ("Meanwhile", ["Joint", "Travel", f"Turns back with '{self._driver.name}' at"], travels),
@@ -152,8 +153,4 @@ class LinkageReport:
         return [table for table in tables if table[2]]
 
     def __str__(self) -> str:
-        lines = self.sentences()
-        for title, headings, rows in self.tables():
-            lines += ["", title, *text_table(headings, rows)]
-        warnings = [f"Warning: {warning}" for warning in self._warnings()]
-        return "\n".join([*lines, *[""] * bool(warnings), *warnings])
+        return "\n".join(self.sentences() + table_lines(self.tables()) + warning_lines(self._warnings()))

@@ -3,72 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from ...engine.layout.force_arrays import acted_freedom
 from ...errors import quoted
-from ...model import Actuator, Body, Bushing, Curve, Force, Model, SpringDamper, TorsionSpring
-from ...model.bodies import Move
+from ...model import Actuator, Bushing, Curve, Force, Model, SpringDamper, TorsionSpring
 from ...model.forces import JointLoad, Load
 from ...model.joints import Joint
-from ...model.parameters import Direction, Nested, Point, Record, Several, parameters
-from ...spatial import Array
-from ...spatial.transforms import displacement, inverse, rotation_vector
+from ...model.parameters import Direction, Element, Nested, Point, Record, Several, parameters
+from ...spatial import Array, Transform
+from ...spatial.transforms import displacement, inverse, rotation_vector, transform_points
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=Element)
+Geometry = Record | tuple["Geometry", ...]
 Moves = Mapping[str, Array]  # the 4x4 transform of each body, and of the ground
 
 
-def carry(move: Array, point: Any) -> Array:
-    """Where a transform, or each of several, takes a point."""
-    return move[..., :3, :3] @ np.asarray(point) + move[..., :3, 3]
-
-
-def closing_of(body: Body) -> Array:
-    """The transform from a body's drawn pose to its pose at time zero."""
-    from scipy.spatial.transform import Rotation
-
-    transform, move = np.eye(4), body.closing_move or Move()
-    transform[:3, :3] = Rotation.from_rotvec(np.multiply(move.axis, move.angle)).as_matrix()
-    transform[:3, 3] = move.shift
-    return transform
-
-
-def _body(body: Body, move: Array) -> Body:
-    from scipy.spatial.transform import Rotation
-
-    turn, whole = move[:3, :3], move @ closing_of(body)
-    vector = Rotation.from_matrix(whole[:3, :3]).as_rotvec()
-    angle = float(np.linalg.norm(vector))
-    closing = Move().replace(shift=whole[:3, 3])
-    return body.replace(
-        com=carry(move, body.com),
-        inertia=turn @ body.inertia @ turn.T,
-        velocity=turn @ body.velocity,
-        angular_velocity=turn @ body.angular_velocity,
-        closing_move=closing.replace(axis=vector / angle, angle=angle) if angle else closing,
-    )
-
-
-def _carrier(record: Any, name: str) -> str:
-    """The body that a point or direction is fixed in."""
-    if hasattr(record, "body"):
-        return record.other if name in getattr(record, "on_other", ()) else record.body
-    is_second = name.endswith("2") or (name == "point" and not hasattr(record, "point2"))
-    return record.bodies[is_second]
-
-
-def _with_body(value: Any, move: Array) -> Any:
+def _with_body(value: Geometry, move: Transform) -> Geometry:
     """A curve, an edge or several, all of whose points are fixed in one body."""
     if isinstance(value, tuple):
         return tuple(_with_body(item, move) for item in value)
-    changes = {}
+    changes: dict[str, object] = {}
     for name, parameter in parameters(type(value)).items():
         kind, own = getattr(parameter.kind, "kind", parameter.kind), getattr(value, name)
         if isinstance(kind, Point):
-            changes[name] = carry(move, own)
+            changes[name] = transform_points(move, own)
         elif isinstance(kind, Direction):
             changes[name] = move[:3, :3] @ own
         elif isinstance(kind, Nested):
@@ -77,20 +38,20 @@ def _with_body(value: Any, move: Array) -> Any:
 
 
 def _element(record: R, moves: Moves) -> R:
-    changes: dict[str, Any] = {}
+    changes: dict[str, object] = {}
     for name, parameter in parameters(record.__class__).items():
         kind, value = parameter.kind, getattr(record, name)
         if value is None:
             continue
         if isinstance(kind, Point):
-            changes[name] = carry(moves[_carrier(record, name)], value)
+            changes[name] = transform_points(moves[record.carrier(name)], value)
         elif isinstance(kind, Direction) or (name == "vector" and getattr(record, "follows", False)):
-            changes[name] = moves[_carrier(record, name)][:3, :3] @ value
+            changes[name] = moves[record.carrier(name)][:3, :3] @ value
         elif isinstance(kind, Several) and isinstance(kind.kind, Point):
             ends = zip(record.bodies, value, strict=True)  # type: ignore[attr-defined]
-            changes[name] = [carry(moves[body], point) for body, point in ends]
+            changes[name] = [transform_points(moves[body], point) for body, point in ends]
         elif getattr(kind, "kind", kind) == Nested(Curve):
-            changes[name] = _with_body(value, moves[_carrier(record, name)])
+            changes[name] = _with_body(value, moves[record.carrier(name)])
     return record.replace(**changes)
 
 
@@ -102,12 +63,14 @@ def _load(load: Load, model: Model, moves: Moves) -> Load:
     if isinstance(load, TorsionSpring) and load.rest_angle is None:
         return new.replace(rest_angle=acted_freedom(load, model)[2])
     if isinstance(load, Force) and load.magnitude is not None:
-        return new.replace(displacement=carry(moves[load.body], load.point) - load.point + load.displacement)
+        return new.replace(
+            displacement=transform_points(moves[load.body], load.point) - load.point + load.displacement
+        )
     if isinstance(load, Bushing):
         first, second = (moves[body] for body in load.bodies)
-        seat = carry(first, np.subtract(load.point, load.deflection))
+        seat = transform_points(first, np.subtract(load.point, load.deflection))
         turn = rotation_vector(second @ displacement(load.rotation) @ inverse(first))
-        return new.replace(deflection=carry(second, load.point) - seat, rotation=turn)
+        return new.replace(deflection=transform_points(second, load.point) - seat, rotation=turn)
     return new
 
 
@@ -141,7 +104,7 @@ def carried(model: Model, moves: Moves, positions: Mapping[tuple[str, str], floa
         )
     return model.replace(
         bodies=[
-            body if np.array_equal(moves[body.name], np.eye(4)) else _body(body, moves[body.name])
+            body if np.array_equal(moves[body.name], np.eye(4)) else body.moved(moves[body.name])
             for body in model.bodies
         ],
         joints=joints,

@@ -15,8 +15,9 @@ from ...model.laws import as_expression
 from ...model.overrides import split_freedom
 from ...model.parameters import Number
 from ...results.result import Result
+from ...units.formatting import format_quantity
 from ..simulation import follow_drives, require_runnable
-from .branch_tracing import STILL, Coordinate, Point, Walker
+from .branch_tracing import SAME, STILL, BranchPoint, BranchTracer, Coordinate
 from .posed_model import carried
 
 # A position that lies this little beyond the end of the travel is that end.
@@ -29,10 +30,7 @@ MOST_TURNS = 4
 
 def amount(value: float, unit: str) -> str:
     """A position as people write it."""
-    if math.isinf(value):
-        return "no end"
-    scaled, name = (math.degrees(value), "deg") if unit == "rad" else (1000 * value, "mm")
-    return f"{round(scaled, 9) + 0.0:.7g} {name}"
+    return "no end" if math.isinf(value) else format_quantity(value, unit, 7, decimals=9)
 
 
 class Travel(NamedTuple):
@@ -58,10 +56,10 @@ class Travel(NamedTuple):
 
 
 @dataclass
-class Tour:
+class FullTravel:
     """What a driver's whole travel shows of the coordinates that are watched."""
 
-    walker: Walker
+    tracer: BranchTracer
     driver: Coordinate
     watched: list[Coordinate]
     keeps_free: list[Coordinate]  # these move even if they have a drive
@@ -69,120 +67,111 @@ class Tour:
     stopped_by: list[str] = field(default_factory=list)  # the joints whose limits end the travel
     period: float = 0.0  # the driver's turn after which all is as it was; 0 if there is none
     ranges: dict[str, list[float]] = field(default_factory=dict)
-    reversals: dict[str, list[Point]] = field(default_factory=dict)
+    reversals: dict[str, list[BranchPoint]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        walker, continuation = self.walker, self.walker.continuation
-        self.warnings = walker.begin([self.driver])
+        tracer, continuation = self.tracer, self.tracer.continuation
+        self.warnings = tracer.begin([self.driver])
         home, self._start = continuation.save(), continuation.position
         for coordinate in self.watched:
             self.ranges[coordinate.name] = [self._start[coordinate.freedom]] * 2
             self.reversals[coordinate.name] = []
-        self.held = walker.other_drives([self.driver, *self.keeps_free])
-        with continuation.holding(self.held):
+        self.held = tracer.other_drives([self.driver, *self.keeps_free])
+        with continuation.system.holding(self.held):
             for sign in (1.0, -1.0):
                 continuation.restore(home)
                 if not self.period:
-                    self._walk(sign)
+                    self._trace(sign)
 
     def travel(self, coordinate: Coordinate) -> Travel:
         low, high = self.ranges[coordinate.name]
         return Travel(float(low), float(high), coordinate.unit)
 
-    def _walk(self, sign: float) -> None:
-        walker, k, start = self.walker, self.driver.freedom, self._start
+    def _trace(self, sign: float) -> None:
+        tracer, k, start = self.tracer, self.driver.freedom, self._start
         last, trends, turns = None, np.zeros(len(start)), 1
         reversed_once: set[str] = set()
-        for stride in walker.strides(k, sign):
-            turned = sign * (stride.end.position[k] - start[k])
+        for segment in tracer.segments(k, sign):
+            turned = sign * (segment.end.position[k] - start[k])
             if self.driver.unit == "rad" and turned >= turns * math.tau:
-                point = stride.reaching(k, start[k] + sign * turns * math.tau)
-                if self._is_home(point):
+                point = segment.reaching(k, start[k] + sign * turns * math.tau)
+                if self._repeats(point):
                     self.period = turns * math.tau
                 turns = math.floor(turned / math.tau) + 1
-            moving = np.abs(stride.end.rate / walker.continuation.scale) > STILL * walker.continuation.size(
-                stride.end.rate
+            moving = np.abs(segment.end.rate / tracer.continuation.scale) > STILL * tracer.continuation.size(
+                segment.end.rate
             )
             for coordinate in self.watched:
                 i = coordinate.freedom
-                if stride.start.rate[i] * stride.end.rate[i] < 0 and moving[i]:
-                    self._note(coordinate, stride.turning(i), reverses=True)
+                if segment.start.rate[i] * segment.end.rate[i] < 0 and moving[i]:
+                    self._note(coordinate, segment.turning(i), reverses=True)
                     reversed_once.add(coordinate.name)
-                elif trends[i] * stride.end.rate[i] < 0 and moving[i]:  # exactly between two strides
-                    self._note(coordinate, stride.start, reverses=True)
+                elif trends[i] * segment.end.rate[i] < 0 and moving[i]:  # exactly between two segments
+                    self._note(coordinate, segment.start, reverses=True)
                     reversed_once.add(coordinate.name)
-                self._note(coordinate, stride.end)
-            trends = np.where(moving, stride.end.rate, trends)
-            last = point if self.period else stride.end
+                self._note(coordinate, segment.end)
+            trends = np.where(moving, segment.end.rate, trends)
+            last = point if self.period else segment.end
             if self.period or (turns > MOST_TURNS and self._is_plain()):
-                walker.is_endless = True
+                tracer.is_endless = True
                 break
-        if last and (self.period or walker.is_endless):
+        if last and (self.period or tracer.is_endless):
             for coordinate in self.watched:
-                gain = (last.position - start)[coordinate.freedom] / walker.continuation.scale[
+                gain = (last.position - start)[coordinate.freedom] / tracer.continuation.scale[
                     coordinate.freedom
                 ]
                 if self.period and abs(gain) > 1:
                     self.ranges[coordinate.name] = [-math.inf, math.inf]
                 elif not self.period and abs(gain) > (math.tau if coordinate.name in reversed_once else 1e-6):
                     self.ranges[coordinate.name][int(gain > 0)] = math.copysign(math.inf, gain)
-        elif walker.stopped_by:
-            self.stopped_by.append(walker.stopped_by)
+        elif tracer.stopped_by:
+            self.stopped_by.append(tracer.stopped_by)
         else:
-            here = Point(walker.continuation.save(), walker.continuation.position, trends, 0.0)
+            here = BranchPoint(tracer.continuation.save(), tracer.continuation.position, trends, 0.0)
             self._note(self.driver, last or here, reverses=True)
 
     def _is_plain(self) -> bool:
         """Whether no gear, screw or limit can count the driver's turns."""
-        system = self.walker.system
+        system = self.tracer.system
         links = system.topology.clusters[system.cluster_of(self.driver.freedom)].links
         counts = [len({m.freedom for m in link.motions}) < len(link.motions) for link in links]
-        return not any(counts) and not any(joint.limits for joint in self.walker.model.joints)
+        return not any(counts) and not any(joint.limits for joint in self.tracer.model.joints)
 
-    def _is_home(self, point: Point) -> bool:
-        walker, gains = self.walker, point.position - self._start
-        cluster = walker.system.cluster_of(self.driver.freedom)
-        for coordinate in walker.coordinates:
-            gain = gains[coordinate.freedom] / walker.continuation.scale[coordinate.freedom]
-            joint = walker.system.topology.freedom_links[coordinate.freedom]
-            stops = walker.model.joint(joint.name).stops
-            # Only a plain turn repeats itself: a screw advances, and a limit comes nearer.
-            if coordinate.unit == "rad" and not stops and not hasattr(joint.element, "lead"):
-                gain = math.remainder(gain, math.tau)
-            if walker.system.cluster_of(coordinate.freedom) == cluster and abs(gain) > 1e-6:
-                return False
-        return True
+    def _repeats(self, point: BranchPoint) -> bool:
+        tracer, cluster_of = self.tracer, self.tracer.system.cluster_of
+        own = (c for c in tracer.coordinates if cluster_of(c.freedom) == cluster_of(self.driver.freedom))
+        return tracer.repeats(point.position - self._start, own)
 
-    def _note(self, coordinate: Coordinate, point: Point, reverses: bool = False) -> None:
+    def _note(self, coordinate: Coordinate, point: BranchPoint, reverses: bool = False) -> None:
         position, ends = point.position[coordinate.freedom], self.ranges[coordinate.name]
         ends[:] = min(ends[0], position), max(ends[1], position)
         if reverses:
             self.reversals[coordinate.name].append(point)
 
     def dead_points(self, coordinate: Coordinate) -> list[dict[str, float]]:
-        k, scale, kept = self.driver.freedom, self.walker.continuation.scale, list[Point]()
+        k, scale, kept = self.driver.freedom, self.tracer.continuation.scale, list[BranchPoint]()
         for point in sorted(self.reversals[coordinate.name], key=lambda point: point.position[k]):
             gaps = [point.position[k] - other.position[k] for other in kept]
-            if all(abs(math.remainder(gap, self.period or math.inf)) > 1e-6 * scale[k] for gap in gaps):
+            if all(abs(math.remainder(gap, self.period or math.inf)) > SAME * scale[k] for gap in gaps):
                 kept.append(point)
-        return [{c.name: float(point.position[c.freedom]) for c in self.walker.coordinates} for point in kept]
+        return [{c.name: float(point.position[c.freedom]) for c in self.tracer.coordinates} for point in kept]
 
 
-def walker_for(model: Model) -> Walker:
+def tracer_for(model: Model) -> BranchTracer:
     require_runnable(model.replace(contacts=()) if isinstance(model, Model) else model)
-    return Walker(model)
+    return BranchTracer(model)
 
 
-def _tour(model: Model, joint: str, driver: str | None) -> tuple[Tour, Coordinate]:
-    walker = walker_for(model)
-    watched, moved = walker.coordinate(joint), walker.coordinate(joint if driver is None else driver)
-    return Tour(walker, moved, list(dict.fromkeys([moved, watched])), [watched]), watched
+def _full_travel(model: Model, joint: str, driver: str | None) -> tuple[FullTravel, Coordinate]:
+    tracer = tracer_for(model)
+    watched, moved = tracer.coordinate(joint), tracer.coordinate(joint if driver is None else driver)
+    return FullTravel(tracer, moved, list(dict.fromkeys([moved, watched])), [watched]), watched
 
 
 def travel_range(model: Model, joint: str, driver: str | None = None) -> Travel:
     """How far a joint can move from this pose; with `driver`, how far it does while that joint moves."""
-    tour, coordinate = _tour(model, joint, driver)
-    return tour.travel(coordinate)
+    full_travel, coordinate = _full_travel(model, joint, driver)
+    return full_travel.travel(coordinate)
 
 
 def dead_points(model: Model, joint: str, driver: str | None = None) -> list[dict[str, float]]:
@@ -190,8 +179,8 @@ def dead_points(model: Model, joint: str, driver: str | None = None) -> list[dic
 
     With `driver`, they are all those met while that joint goes through its travel.
     """
-    tour, coordinate = _tour(model, joint, driver)
-    return tour.dead_points(coordinate)
+    full_travel, coordinate = _full_travel(model, joint, driver)
+    return full_travel.dead_points(coordinate)
 
 
 def _position(coordinate: Coordinate, value: float | str) -> float:
@@ -206,25 +195,27 @@ def _position(coordinate: Coordinate, value: float | str) -> float:
     return number
 
 
-def _go(walker: Walker, coordinate: Coordinate, target: float) -> bool:
-    continuation, k = walker.continuation, coordinate.freedom
+def _go(tracer: BranchTracer, coordinate: Coordinate, target: float) -> bool:
+    continuation, k = tracer.continuation, coordinate.freedom
     sign, rounding = math.copysign(1.0, target - continuation.position[k]), ROUNDING * continuation.scale[k]
     if target != continuation.position[k]:
-        for stride in walker.strides(k, sign):
-            if sign * (stride.end.position[k] - target) >= 0:
-                continuation.restore(stride.reaching(k, target).pose)
+        for segment in tracer.segments(k, sign):
+            if sign * (segment.end.position[k] - target) >= 0:
+                continuation.restore(segment.reaching(k, target).pose)
                 break
     return bool(abs(continuation.position[k] - target) <= rounding)
 
 
-def _out_of_reach(walker: Walker, coordinate: Coordinate, target: float, earlier: list[str]) -> InputError:
-    continuation, k = walker.continuation, coordinate.freedom
-    because = f" The limit of '{walker.stopped_by}' stops it." if walker.stopped_by else ""
+def _out_of_reach(
+    tracer: BranchTracer, coordinate: Coordinate, target: float, earlier: list[str]
+) -> InputError:
+    continuation, k = tracer.continuation, coordinate.freedom
+    because = f" The limit of '{tracer.stopped_by}' stops it." if tracer.stopped_by else ""
     ends = [continuation.position[k]]
     sign = math.copysign(1.0, ends[0] - target)
-    for _ in walker.strides(k, sign):
+    for _ in tracer.segments(k, sign):
         pass
-    ends.append(sign * math.inf if walker.is_endless else continuation.position[k])
+    ends.append(sign * math.inf if tracer.is_endless else continuation.position[k])
     travel = Travel(min(ends), max(ends), coordinate.unit)
     start = f"Joint '{coordinate.name}' cannot be set to {amount(target, coordinate.unit)}"
     start += f" while {quoted(earlier)} stand as set" if earlier else ""
@@ -240,14 +231,14 @@ def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
     The mechanism moves there on its present branch, one joint after another. Other driven joints
     stand still where they can, and the rest moves as little as it can.
     """
-    walker = walker_for(model)
+    tracer = tracer_for(model)
     if not isinstance(positions, Mapping):
         raise InputError(f"Give the positions as {{joint: value}}, not as {positions!r:.60}.")
-    targets = {(c := walker.coordinate(name)): _position(c, value) for name, value in positions.items()}
-    continuation = walker.continuation
+    targets = {(c := tracer.coordinate(name)): _position(c, value) for name, value in positions.items()}
+    continuation = tracer.continuation
     if all(continuation.position[c.freedom] == target for c, target in targets.items()):
         return model
-    warnings = (*model.warnings, *walker.begin(targets))
+    warnings = (*model.warnings, *tracer.begin(targets))
     done: list[Coordinate] = []
     for coordinate, target in targets.items():
         if (
@@ -255,36 +246,36 @@ def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
         ):  # the last target was a change point, from which nothing more can be told
             raise InputError(f"Joint '{done[-1].name}' is set to a singular position. Set that joint last.")
         with (
-            continuation.holding([c.freedom for c in done]),
-            continuation.holding(walker.other_drives([coordinate, *targets])),
+            continuation.system.holding([c.freedom for c in done]),
+            continuation.system.holding(tracer.other_drives([coordinate, *targets])),
         ):
-            if not _go(walker, coordinate, target):
-                raise _out_of_reach(walker, coordinate, target, [c.name for c in done])
+            if not _go(tracer, coordinate, target):
+                raise _out_of_reach(tracer, coordinate, target, [c.name for c in done])
         done.append(coordinate)
     reached = continuation.position
     reached[[c.freedom for c in targets]] = list(targets.values())
     values = {
         (name, freedom): float(reached[k])
-        for name, link in walker.system.topology.joint_links.items()
+        for name, link in tracer.system.topology.joint_links.items()
         for freedom, k in link.freedoms.items()
     }
-    return carried(model.replace(warnings=warnings), walker.moves(), values)
+    return carried(model.replace(warnings=warnings), tracer.moves(), values)
 
 
 def cycle(model: Model, joint: str, samples: int = 361) -> Result:
     """The motion, without loads, in which a joint goes once through its travel at a steady rate in 1 s."""
     if isinstance(samples, bool) or not isinstance(samples, int | np.integer) or samples < 2:
         raise InputError(f"A cycle needs a whole number of samples, at least 2, not {samples!r:.60}.")
-    return cycle_of(_tour(model, joint, None)[0], samples)
+    return cycle_of(_full_travel(model, joint, None)[0], samples)
 
 
-def cycle_of(tour: Tour, samples: int) -> Result:
-    walker, driver = tour.walker, tour.driver
-    model, travel, distance = walker.model, tour.travel(driver), tour.period
+def cycle_of(full_travel: FullTravel, samples: int) -> Result:
+    tracer, driver = full_travel.tracer, full_travel.driver
+    model, travel, distance = tracer.model, full_travel.travel(driver), full_travel.period
     if not distance and travel.unit == "rad" and travel[:2] == (-math.inf, math.inf):
         distance = math.tau  # no number of turns brings every part back, as with a rack or an idle spin
     if not distance:
-        if math.isinf(travel.swing) or travel.swing <= ROUNDING * walker.continuation.scale[driver.freedom]:
+        if math.isinf(travel.swing) or travel.swing <= ROUNDING * tracer.continuation.scale[driver.freedom]:
             problem = (
                 "has no end to its travel. Give it limits"
                 if travel.swing > 1
@@ -296,8 +287,8 @@ def cycle_of(tour: Tour, samples: int) -> Result:
     name, freedom = split_freedom(model, driver.name)
     joints = []
     for joint in model.joints:
-        indices = walker.system.topology.joint_links[joint.name].freedoms
-        drives = [Drive(velocity=0.0, freedom=f) for f in joint.drives if indices[f] in tour.held]
+        indices = tracer.system.topology.joint_links[joint.name].freedoms
+        drives = [Drive(velocity=0.0, freedom=f) for f in joint.drives if indices[f] in full_travel.held]
         drives += [Drive(velocity=distance, freedom=freedom)] if joint.name == name else []
         plain = joint.replace(friction=None, switch=None, limits=None, initial_velocity=None)
         joints.append(plain.replace(drive=tuple(drives) or None))

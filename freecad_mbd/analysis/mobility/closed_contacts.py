@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import numpy as np
-
+from ...engine.release import closed_contact_rank
 from ...engine.system import System
-from ...kernels import codes
-from ...kernels.contact.unilateral import is_active
 from ...model import Body, Model
 from .motion_space import bare_model
 
-# Of the sites' responses, which go with the squares of their leverages.
-LEAST_RESPONSE = 1e-11
 MOST_INTERPRETED = 30  # contacts; beyond that, waiting for the compiler is quicker
 
 
@@ -20,12 +15,7 @@ def closed_contacts(model: Model) -> tuple[list[str], int]:
     if not model.contacts:
         return [], 0
     system = System(_unloaded(model), compiled=len(model.contacts) > MOST_INTERPRETED)
-    w = system.w
-    system.run(codes.SELECT_MODES)
-    closed = [site.name for index, site in enumerate(system.sites) if is_active(w, index)]
-    count = w.row_count
-    responses = np.reshape(w.delassus[: count * count], (count, count))
-    return list(dict.fromkeys(closed)), int((np.linalg.eigvalsh(responses) > LEAST_RESPONSE).sum())
+    return closed_contact_rank(system)
 
 
 def _unloaded(model: Model) -> Model:
@@ -33,6 +23,6 @@ def _unloaded(model: Model) -> Model:
     bare = bare_model(model, [joint.replace(limits=None) for joint in model.joints], set())
     contacts = [c.replace(friction=None, compliance=None, restitution=0.0) for c in model.contacts]
     bare = bare.replace(contacts=contacts)
-    moment = System(bare, compiled=False).w.length ** 2
+    moment = System(bare, compiled=False).length ** 2
     inertia = (moment, 0.0, 0.0), (0.0, moment, 0.0), (0.0, 0.0, moment)
     return bare.replace(bodies=[Body(b.name, mass=1.0, com=b.com, inertia=inertia) for b in bare.bodies])

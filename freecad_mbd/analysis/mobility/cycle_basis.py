@@ -30,6 +30,7 @@ def shorten_loops(cluster: Cluster) -> None:
 
 
 def _shortest_path(neighbours: Neighbours, start: str, goal: str) -> list[Step]:
+    """Breadth first. scipy's routines merge parallel joints, and take longer to import than a run takes."""
     came_from: dict[str, tuple[str, Step]] = {}
     queue = deque([start])
     while goal not in came_from:

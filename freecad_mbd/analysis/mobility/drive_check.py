@@ -10,7 +10,7 @@ from ...model import Model, PathDrive, Switch
 from ...model.joints import Joint
 from .freedoms import find_freedoms
 from .mobility_entries import Freedom
-from .motion_space import Linkage
+from .motion_space import MotionSpace
 
 
 class DriveCheck(NamedTuple):
@@ -36,17 +36,17 @@ def check_drives(model: Model) -> DriveCheck:
     if not paths and len(drives) == sum(joint.dof for joint in joints) and _is_grounded_tree(model, joints):
         return DriveCheck([], [])
     drives += [(path, axis) for path in paths for axis in "xyz" if getattr(path, axis) is not None]
-    linkage = Linkage(model, joints, [path.name for path in paths])
+    space = MotionSpace(model, joints, [path.name for path in paths])
     links = {
-        (isinstance(link.element, Joint), link.name): link for link in linkage.topology.links if link.element
+        (isinstance(link.element, Joint), link.name): link for link in space.topology.links if link.element
     }
     names = {
         links[isinstance(element, Joint), element.name].freedoms[name]: element.name
         + freedom_suffix(element, name)
         for element, name in drives
     }
-    found = find_freedoms(linkage, list(names), holds_drives=True)
-    return DriveCheck(found.free, [[names[k] for k in clash] for clash in found.clashes])
+    found = find_freedoms(space, list(names), holds_drives=True)
+    return DriveCheck(found.free, [[names[k] for k in group] for group in found.dependent_drives])
 
 
 def undriven_freedoms(model: Model) -> list[Freedom]:

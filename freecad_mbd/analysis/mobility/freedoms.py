@@ -8,35 +8,38 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.cluster_loops import RANK_THRESHOLD, without_noise
 from ...engine.topology import Link
-from ...kernels.kinematics.loop_solver import RANK_THRESHOLD
 from ...model import Revolute
 from ...model.joints import Joint
 from ...model.parameters import GROUND
+from ...spatial import Array
 from .idle_freedoms import COAXIAL, Spin, find_spins
 from .mobility_entries import Freedom
-from .motion_space import Array, Linkage, Piece, without_noise
+from .motion_space import ClusterMotions, MotionSpace
 
 
 @dataclass
 class Freedoms:
     free: list[Freedom] = field(default_factory=list)  # those that no drive takes
     idle: list[Freedom] = field(default_factory=list)
-    clashes: list[list[int]] = field(default_factory=list)  # driven freedoms that depend on each other
+    dependent_drives: list[list[int]] = field(
+        default_factory=list
+    )  # driven freedoms that depend on each other
     inputs: list[int] = field(default_factory=list)  # the joint freedom that stands for each of `free`
     spins: list[Spin] = field(default_factory=list)  # one for each of `idle`
     loose: list[list[str]] = field(default_factory=list)  # the parts of spins that must be held all the same
 
 
 class _Choice(NamedTuple):
-    """A piece's inputs and idle spins, each with its column of `rates`, in which the others are still."""
+    """A cluster's inputs and idle spins, each with its column of `rates`, in which the others are still."""
 
     inputs: dict[int, int]
     rates: Array
     spins: dict[Spin, int | None]
 
 
-class _Basis:
+class _EchelonBasis:
     """A cluster's motions, recombined so that each chosen row is moved by one of them only."""
 
     def __init__(self, rows: Array) -> None:
@@ -63,13 +66,13 @@ class _Basis:
         return column
 
 
-def find_freedoms(linkage: Linkage, driven: list[int], holds_drives: bool) -> Freedoms:
+def find_freedoms(space: MotionSpace, driven: list[int], holds_drives: bool) -> Freedoms:
     """The freedoms, with driven joints as the first choice of inputs, or else held."""
-    found, topology = Freedoms(), linkage.topology
-    order = {body.name: index for index, body in enumerate(linkage.model.bodies)}
-    spins = find_spins(linkage, set(driven))
-    carried = _carried_parts(linkage)
-    choices = _choose_all(linkage, driven, spins, carried)
+    found, topology = Freedoms(), space.topology
+    order = {body.name: index for index, body in enumerate(space.model.bodies)}
+    spins = find_spins(space, set(driven))
+    carried = _carried_parts(space)
+    choices = _choose_all(space, driven, spins, carried)
     idle = {spin for choice in choices for spin in choice.spins}
     for spin in spins:
         parts = sorted(spin.parts, key=order.__getitem__)
@@ -78,16 +81,16 @@ def find_freedoms(linkage: Linkage, driven: list[int], holds_drives: bool) -> Fr
             found.idle.append(Freedom(parts, None, None, True))
         else:
             found.loose.append(parts)
-    for piece, (inputs, rates, _) in zip(linkage.pieces, choices, strict=True):
+    for block, (inputs, rates, _) in zip(space.blocks, choices, strict=True):
         if holds_drives:
-            found.clashes += _clashes(piece, inputs, rates, driven)
+            found.dependent_drives += _dependent_drives(block, inputs, rates, driven)
             inputs = {k: column for k, column in inputs.items() if k not in driven}
         if not inputs:
             continue
-        twists = _body_twists(linkage, piece, rates[:, list(inputs.values())])
-        moves = np.array([twists[link.far].any(axis=0) for link in piece.cluster.tree])
+        twists = _body_twists(space, block, rates[:, list(inputs.values())])
+        moves = np.array([twists[link.far].any(axis=0) for link in block.cluster.tree])
         for k, moving in zip(inputs, moves.T, strict=True):
-            parts = [part for i in np.flatnonzero(moving) for part in carried[piece.cluster.tree[i].far]]
+            parts = [part for i in np.flatnonzero(moving) for part in carried[block.cluster.tree[i].far]]
             found.free.append(_freedom(topology.freedom_links[k], k, sorted(parts, key=order.__getitem__)))
             found.inputs.append(k)
     return found
@@ -100,13 +103,13 @@ def _freedom(link: Link, freedom: int, parts: list[str]) -> Freedom:
     return Freedom(parts, link.name, name if name in link.element.coordinates else None, False)
 
 
-def _preferences(linkage: Linkage, driven: list[int], spins: list[Spin]) -> dict[int, tuple[int, ...]]:
+def _preferences(space: MotionSpace, driven: list[int], spins: list[Spin]) -> dict[int, tuple[int, ...]]:
     """A sort key for each joint freedom, with the most natural input first."""
-    order = {joint.name: index for index, joint in enumerate(linkage.model.joints)}
+    order = {joint.name: index for index, joint in enumerate(space.model.joints)}
     spinning = {link for spin in spins for link in spin.links}
     drive_order = {k: index for index, k in enumerate(driven)}
     keys: dict[int, tuple[int, ...]] = {}
-    for link in linkage.topology.links:
+    for link in space.topology.links:
         joint = link.element
         coordinates = joint.coordinates if isinstance(joint, Joint) else {}
         for name, k in link.freedoms.items():
@@ -124,19 +127,19 @@ def _preferences(linkage: Linkage, driven: list[int], spins: list[Spin]) -> dict
 
 
 def _choose_all(
-    linkage: Linkage, driven: list[int], spins: list[Spin], carried: dict[str, list[str]]
+    space: MotionSpace, driven: list[int], spins: list[Spin], carried: dict[str, list[str]]
 ) -> list[_Choice]:
-    """Each piece's inputs. A spin stays idle only if, with the inputs held, it moves no other part."""
-    preference, spins_in = _preferences(linkage, driven, spins), defaultdict(list)
+    """Each cluster's inputs. A spin stays idle only if, with the inputs held, it moves no other part."""
+    preference, spins_in = _preferences(space, driven, spins), defaultdict(list)
     for spin in spins:
-        spins_in[linkage.topology.inward[spin.parts[0]].index].append(spin)
+        spins_in[space.topology.inward[spin.parts[0]].index].append(spin)
     idle = Counter(part for spin in spins for part in spin.parts)
     choices = []
-    for piece in reversed(linkage.pieces):  # what a piece carries is settled before it
-        own = [spin for link in piece.cluster.tree for spin in spins_in[link.index]]
+    for block in reversed(space.blocks):  # what a cluster carries is settled before it
+        own = [spin for link in block.cluster.tree for spin in spins_in[link.index]]
         while True:
-            choice = _choose_inputs(linkage, piece, own, preference, driven)
-            moved = _moved_by_spins(linkage, piece, choice)
+            choice = _choose_inputs(space, block, own, preference, driven)
+            moved = _moved_by_spins(space, block, choice)
             needed = [
                 spin
                 for spin, bodies in moved.items()
@@ -151,24 +154,24 @@ def _choose_all(
 
 
 def _choose_inputs(
-    linkage: Linkage,
-    piece: Piece,
+    space: MotionSpace,
+    block: ClusterMotions,
     spins: list[Spin],
     preference: dict[int, tuple[int, ...]],
     driven: list[int],
 ) -> _Choice:
-    rows, count = [piece.rates], len(piece.rates)
+    rows, count = [block.rates], len(block.rates)
     if spins:
-        twists = _body_twists(linkage, piece, piece.rates)
+        twists = _body_twists(space, block, block.rates)
         for spin in spins:
             turn = twists[spin.parts[0]][:3]
             rows.append(without_noise(spin.axis @ turn, np.abs(turn).sum(axis=0))[None])
-    basis, drawn = _Basis(np.concatenate(rows)), _Basis(piece.drawn_rates.copy())
+    basis, drawn = _EchelonBasis(np.concatenate(rows)), _EchelonBasis(block.drawn_rates.copy())
     columns = {spin: basis.choose(count + index) for index, spin in enumerate(spins)}
-    inputs, first = {}, piece.closer.freedoms.start
+    inputs, first = {}, block.loops.freedoms.start
     # A joint that is drawn at its dead point holds nothing there, so it is the last resort.
     for takes_dead in (False, True):
-        for k in sorted(piece.closer.freedoms, key=preference.__getitem__):
+        for k in sorted(block.loops.freedoms, key=preference.__getitem__):
             is_live = takes_dead or k in driven or drawn.moves(k - first)
             if is_live and (column := basis.choose(k - first)) is not None:
                 inputs[k] = column
@@ -176,17 +179,17 @@ def _choose_inputs(
     return _Choice(inputs, basis.rows[:count], columns)
 
 
-def _moved_by_spins(linkage: Linkage, piece: Piece, choice: _Choice) -> dict[Spin, list[str]]:
+def _moved_by_spins(space: MotionSpace, block: ClusterMotions, choice: _Choice) -> dict[Spin, list[str]]:
     """The bodies that go with each spin while the inputs are held. A ball can only be held as a whole."""
     spins = {spin: column for spin, column in choice.spins.items() if column is not None}
     if not spins:
         return {}
-    basis = _Basis(choice.rates[:, list(spins.values())])
-    for link in dict.fromkeys(linkage.topology.freedom_links[k] for k in choice.inputs):
+    basis = _EchelonBasis(choice.rates[:, list(spins.values())])
+    for link in dict.fromkeys(space.topology.freedom_links[k] for k in choice.inputs):
         unnamed = [k for k in link.freedoms.values() if not _freedom(link, k, []).coordinate]
         for k in unnamed if choice.inputs.keys() & unnamed else ():
-            basis.choose(k - piece.closer.freedoms.start)
-    twists = _body_twists(linkage, piece, basis.rows)
+            basis.choose(k - block.loops.freedoms.start)
+    twists = _body_twists(space, block, basis.rows)
     least = 10 * COAXIAL * np.abs(list(twists.values())).max(axis=(0, 1))
     return {
         spin: [body for body, twist in twists.items() if abs(twist[:, i]).max() > least[i]]
@@ -195,9 +198,11 @@ def _moved_by_spins(linkage: Linkage, piece: Piece, choice: _Choice) -> dict[Spi
     }
 
 
-def _clashes(piece: Piece, inputs: dict[int, int], rates: Array, driven: list[int]) -> list[list[int]]:
-    own = [k for k in driven if k in piece.closer.freedoms]
-    first = piece.closer.freedoms.start
+def _dependent_drives(
+    block: ClusterMotions, inputs: dict[int, int], rates: Array, driven: list[int]
+) -> list[list[int]]:
+    own = [k for k in driven if k in block.loops.freedoms]
+    first = block.loops.freedoms.start
     return [
         [*(other for other in own if other in inputs and rates[k - first, inputs[other]]), k]
         for k in own
@@ -205,21 +210,21 @@ def _clashes(piece: Piece, inputs: dict[int, int], rates: Array, driven: list[in
     ]
 
 
-def _body_twists(linkage: Linkage, piece: Piece, rates: Array) -> dict[str, Array]:
+def _body_twists(space: MotionSpace, block: ClusterMotions, rates: Array) -> dict[str, Array]:
     """Each body's twist against the cluster's root, for each column of rates."""
-    point = linkage.centres[piece.cluster.tree[0].index]
-    twists = {piece.cluster.root: np.zeros((6, rates.shape[1]))}
-    for link in piece.cluster.tree:
-        step = linkage.twists(link, point, linkage.w.length) @ rates[piece.rows(link)]
+    point = space.geometry.centres[block.cluster.tree[0].index]
+    twists = {block.cluster.root: np.zeros((6, rates.shape[1]))}
+    for link in block.cluster.tree:
+        step = space.geometry.twists(link, point, space.length) @ rates[block.rows(link)]
         total = twists[link.near] + step
         twists[link.far] = total * (np.abs(total).max(axis=0) > RANK_THRESHOLD * np.abs(step).max(axis=0))
     return twists
 
 
-def _carried_parts(linkage: Linkage) -> dict[str, list[str]]:
+def _carried_parts(space: MotionSpace) -> dict[str, list[str]]:
     """Each body, with all the bodies of the clusters that ride on it."""
-    carried = {name: [name] for name in linkage.topology.bodies}
-    for cluster in reversed(linkage.topology.clusters):
+    carried = {name: [name] for name in space.topology.bodies}
+    for cluster in reversed(space.topology.clusters):
         for link in cluster.tree:
             carried[cluster.root] += carried[link.far]
     return carried

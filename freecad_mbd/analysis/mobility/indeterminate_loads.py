@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.cluster_loops import DETERMINED
 from ...engine.topology import Link
-from ...kernels.output.contact_outputs import DETERMINED
+from ...spatial import Array
 from ...spatial.vectors import cross_matrix
-from .motion_space import Array
+from ...units.formatting import format_vector
 
 NEGLIGIBLE = 3 * DETERMINED
 WITH_ONE_AXIS = ("revolute", "prismatic", "cylindrical", "screw")
@@ -21,12 +22,12 @@ WORDS = {
 }
 
 
-class OpenLoad(NamedTuple):
+class UndeterminedLoad(NamedTuple):
     quantities: list[str]  # of the joint's channels
     words: str
 
 
-def open_load(link: Link, wrenches: Array) -> OpenLoad:
+def undetermined_load(link: Link, wrenches: Array) -> UndeterminedLoad:
     """`wrenches` has a row for each self-stress."""
     quantities, words, axis = [], [], np.array(link.axis)
     assert link.element is not None
@@ -40,7 +41,7 @@ def open_load(link: Link, wrenches: Array) -> OpenLoad:
         own = [f"{load}.{part}" for part, size in parts.items() if size > NEGLIGIBLE]
         quantities += [load, *own]
         words += [WORDS[name] for name in own if name in WORDS] if has_axis else [_spanned(load, vectors)]
-    return OpenLoad(quantities, ", ".join(words))
+    return UndeterminedLoad(quantities, ", ".join(words))
 
 
 def _spanned(load: str, vectors: Array) -> str:
@@ -57,4 +58,4 @@ def direction_text(direction: Array | list[float]) -> str:
     largest = int(np.abs(vector).argmax())
     if abs(vector[largest]) > 1 - 1e-6:
         return "XYZ"[largest]
-    return f"({', '.join(f'{x:g}' for x in np.round(vector * np.sign(vector[largest]), 3) + 0.0)})"
+    return format_vector(vector * np.sign(vector[largest]), decimals=3)

@@ -9,17 +9,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
 from ...engine.topology import Link, freedom_names
 from ...model.joints import Joint
 from ...model.parameters import GROUND
-from ...spatial import Vec
+from ...spatial import Array, Vec
 from ...spatial.vec3 import ZERO, across, cross, minus, norm, unit
 from .mobility_entries import Change
-from .motion_space import Array, Linkage
+from .motion_space import MotionSpace
 from .self_stresses import Stresses, normalised
 
 # Less work than this would leave the loosened mechanism all but shaky.
@@ -29,9 +28,9 @@ Option = tuple[str | None, dict[str, Vec]]  # a type, or None for no joint, and 
 Options = Callable[[Joint, Array], Iterator[Option]]
 
 
-def find_remedy(linkage: Linkage, stresses: list[Stresses]) -> tuple[list[Change], int]:
+def find_remedy(space: MotionSpace, stresses: list[Stresses]) -> tuple[list[Change], int]:
     """The changes, if a recount bears them out, and the redundant constraints that remain."""
-    model = linkage.model
+    model = space.model
     order = {joint.name: index for index, joint in enumerate(model.joints)}
     driven = {joint.name for joint in model.joints if joint.drive}
     changed: dict[str, Joint | None] = {}
@@ -40,15 +39,15 @@ def find_remedy(linkage: Linkage, stresses: list[Stresses]) -> tuple[list[Change
         return link.name in driven, GROUND in (link.first, link.second), order[link.name]
 
     for own in stresses:
-        changed |= _Loosening(own, driven).run(preference)
+        changed |= _Relaxation(own, driven).run(preference)
     if changed:
         joints = [new for joint in model.joints if (new := changed.get(joint.name, joint))]
-        recount = Linkage(model, joints, only_counts=True)
-        if recount.dof == linkage.dof and recount.redundant < linkage.redundant:
+        recount = MotionSpace(model, joints, only_counts=True)
+        if recount.dof == space.dof and recount.redundant < space.redundant:
             return [
                 _change(name, changed[name]) for name in sorted(changed, key=order.__getitem__)
             ], recount.redundant
-    return [], linkage.redundant
+    return [], space.redundant
 
 
 def _change(name: str, joint: Joint | None) -> Change:
@@ -58,7 +57,7 @@ def _change(name: str, joint: Joint | None) -> Change:
     )
 
 
-class _Loosening:
+class _Relaxation:
     def __init__(self, stresses: Stresses, driven: set[str]) -> None:
         self._length, self._driven = stresses.length, driven
         self._stresses = dict(enumerate(stresses.items))
@@ -68,15 +67,15 @@ class _Loosening:
                 self._loading[link].add(number)
         self._changed: dict[str, Joint | None] = {}
 
-    def run(self, preference: Callable[[Link], Any]) -> dict[str, Joint | None]:
+    def run(self, preference: Callable[[Link], tuple[bool, bool, int]]) -> dict[str, Joint | None]:
         # Loosening a joint that many loops share would mix all their self-stresses.
         crowded = {link for link, numbers in self._loading.items() if len(numbers) > CROWDED}
         links = sorted(self._loading, key=preference)
         for chosen in ([link for link in links if link not in crowded], links):
-            self._loosen_all(chosen)
+            self._relax_all(chosen)
         return self._changed
 
-    def _loosen_all(self, links: list[Link]) -> None:
+    def _relax_all(self, links: list[Link]) -> None:
         moving = [link for link in links if link.freedoms]
         # Of two joints that repeat each other the later one goes, unless it is driven.
         self._sweep([link for link in reversed(links) if link.name not in self._driven], _removal)
@@ -90,10 +89,10 @@ class _Loosening:
             joint = self._changed.get(link.name, link.element)
             numbers = sorted(self._loading[link])
             if numbers and isinstance(joint, Joint):
-                self._loosen(link, joint, numbers, options)
+                self._relax(link, joint, numbers, options)
         return len(self._stresses) < before
 
-    def _loosen(self, link: Link, joint: Joint, numbers: list[int], options: Options) -> None:
+    def _relax(self, link: Link, joint: Joint, numbers: list[int], options: Options) -> None:
         wrenches = np.array([self._stresses[number][link] for number in numbers])
         for kind, axes in options(joint, wrenches):
             new = (

@@ -4,35 +4,40 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...spatial import Array
 from ...spatial.planes import IN_PLANE, best_normal, out_of_plane
 from ...spatial.twists import ANGULAR, LINEAR
 from ...spatial.vectors import unit
-from .motion_space import Array, Linkage
+from .motion_space import MotionSpace
 
 # Looser joints, such as gear meshes, are planar pairs if the others keep the parts in the plane.
 MOST_LOWER_PAIR = 3
 
 
-def planar_count(linkage: Linkage) -> int | None:
+def planar_count(space: MotionSpace) -> int | None:
     """None unless every lower pair, and every motion, keeps to parallel planes."""
-    links = linkage.topology.links
-    twists = {link: linkage.twists(link, linkage.centres[link.index], 1.0) for link in links if link.freedoms}
+    links = space.topology.links
+    twists = {
+        link: space.geometry.twists(link, space.geometry.centres[link.index], 1.0)
+        for link in links
+        if link.freedoms
+    }
     lower = [own for link, own in twists.items() if len(link.freedoms) <= MOST_LOWER_PAIR]
     if not lower or not all(link.element for link in links):
         return None
     normal = _normal(np.hstack(lower))
-    count = 3 * len(linkage.model.bodies) - 3 * len(links)
+    count = 3 * len(space.model.bodies) - 3 * len(links)
     for link, own in twists.items():
-        sizes = np.hypot(np.linalg.norm(own[:3], axis=0), np.linalg.norm(own[3:], axis=0) / linkage.w.length)
-        scaled = own.T / np.repeat([1.0, linkage.w.length], 3) / sizes[:, None]
+        sizes = np.hypot(np.linalg.norm(own[:3], axis=0), np.linalg.norm(own[3:], axis=0) / space.length)
+        scaled = own.T / np.repeat([1.0, space.length], 3) / sizes[:, None]
         out = np.transpose([out_of_plane(normal, twist[ANGULAR], twist[LINEAR]) for twist in scaled])
         if len(link.freedoms) <= MOST_LOWER_PAIR:
             if np.abs(out).max() > IN_PLANE:
                 return None
             count += len(link.freedoms)
         else:
-            piece = linkage.piece_of(link)
-            rates = piece.rates[piece.rows(link)] * sizes[:, None]
+            block = space.block_of(link)
+            rates = block.rates[block.rows(link)] * sizes[:, None]
             if (np.abs(out @ rates) > IN_PLANE * np.abs(rates).sum(axis=0)).any():
                 return None
             count += len(link.freedoms) - int(np.sum(np.linalg.svd(out, compute_uv=False) > IN_PLANE))

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 
 class Entry:
     """Answers to `entry["name"]`, as its JSON does, as well as to `entry.name`."""
 
-    def __getitem__(self, key: str) -> Any:
+    def __getitem__(self, key: str) -> object:
         return vars(self)[key]
 
 

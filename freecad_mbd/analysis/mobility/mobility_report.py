@@ -7,9 +7,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 
-from ...errors import quoted
+from ...errors import counted, quoted
 from ...model import Model
 from ...model.joints import Joint
+from ...units.formatting import format_quantity
 from .indeterminate_loads import direction_text
 from .mobility_entries import Change, Freedom
 from .mobility_result import Mobility
@@ -21,16 +22,12 @@ MOST_ROWS, MOST_FINDINGS, MOST_NAMES = 100, 12, 6
 class Notes:
     """What the report says beyond the fields of a Mobility."""
 
-    open_loads: dict[str, str]
+    undetermined_loads: dict[str, str]
     still_redundant: int  # after the remedy
     singular: list[str]  # the joints of loops that are drawn in a singular pose
     shaky: list[str]
     seeming_dof: int
     loose: list[list[str]]  # the parts of each spin that needs an input only to pass on another's hold
-
-
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
 
 
 def _names(names: list[str], most: int = 2 * MOST_NAMES) -> str:
@@ -44,11 +41,11 @@ def _section(title: str, rows: list[str], most: int = MOST_FINDINGS) -> str:
 
 
 def verdict_of(found: Mobility) -> str:
-    inputs, redundant = found.dof - found.idle, _count(found.redundant, "redundant constraint")
+    inputs, redundant = found.dof - found.idle, counted(found.redundant, "redundant constraint")
     if not found.bodies:
         return "Nothing can move: there are no moving parts."
     if inputs:
-        verdict = f"A mechanism that needs {_count(inputs, 'input')}."
+        verdict = f"A mechanism that needs {counted(inputs, 'input')}."
         if found.redundant:
             verdict += " It is also overconstrained, so statics cannot give all its joint loads."
     elif not found.redundant:
@@ -58,7 +55,7 @@ def verdict_of(found: Mobility) -> str:
     else:
         verdict = f"A statically indeterminate structure, with {redundant}."
     if found.idle:
-        verdict += f" {_count(found.idle, 'idle spin needs', 'idle spins need')} no input."
+        verdict += f" {counted(found.idle, 'idle spin needs', 'idle spins need')} no input."
     if found.closed_contacts:
         many = len(found.closed_contacts) > 1
         verdict += (
@@ -69,13 +66,13 @@ def verdict_of(found: Mobility) -> str:
 
 
 def _degrees(dof: int) -> str:
-    return _count(dof, "degree of freedom", "degrees of freedom")
+    return counted(dof, "degree of freedom", "degrees of freedom")
 
 
 def report_of(found: Mobility, model: Model, notes: Notes) -> str:
     idle = f" ({found.idle} idle)" if found.idle else ""
     touching = f", {found.dof_with_contacts} with its contacts closed" if found.closed_contacts else ""
-    headline = f"{_degrees(found.dof)}{idle}{touching}, {_count(found.redundant, 'redundant constraint')}"
+    headline = f"{_degrees(found.dof)}{idle}{touching}, {counted(found.redundant, 'redundant constraint')}"
     sections = [
         f"{headline}\n{found.verdict}",
         _counts(found) if found.bodies else "",
@@ -98,9 +95,9 @@ def report_of(found: Mobility, model: Model, notes: Notes) -> str:
 
 def _counts(found: Mobility) -> str:
     def sum_for(each: int, total: int) -> str:
-        return f"{each} x {parts} - {_count(each * len(found.bodies) - total, 'constraint')} = {total}"
+        return f"{each} x {parts} - {counted(each * len(found.bodies) - total, 'constraint')} = {total}"
 
-    parts = _count(len(found.bodies), "part")
+    parts = counted(len(found.bodies), "part")
     rows = [f"In space: {sum_for(6, found.kutzbach)}"]
     if found.planar is not None:
         rows.append(f"In the plane: {sum_for(3, found.planar)}")
@@ -112,7 +109,7 @@ def _difference(found: Mobility) -> str:
         return f"The true DOF is {found.dof}, because a loop closes only when it is stretched out as drawn."
     if not found.redundant:
         return "The count is the true DOF, because no constraint repeats another."
-    repeat = _count(found.redundant, "constraint repeats", "constraints repeat")
+    repeat = counted(found.redundant, "constraint repeats", "constraints repeat")
     if found.planar is None:
         return f"The true DOF is {found.dof}, because {repeat} what the others already hold."
     if found.planar == found.dof:
@@ -185,7 +182,7 @@ def _loop(joints: list[str]) -> str:
 
 def _load_rows(notes: Notes) -> list[str]:
     joints = defaultdict(list)
-    for name, words in notes.open_loads.items():
+    for name, words in notes.undetermined_loads.items():
         joints[words].append(name)
     return [f"{_names(names)}: {words}" for words, names in joints.items()]
 
@@ -218,7 +215,7 @@ def _same(axis: list[float], other: list[float]) -> bool:
 def _joint_row(joint: Joint) -> str:
     row = f"{joint.name}: {joint.type.replace('_', ' ')}, {joint.dof} DOF"
     if joint.friction and joint.friction.radius is not None:
-        row += f", friction radius {1000 * joint.friction.radius:.4g} mm"
+        row += f", friction radius {format_quantity(joint.friction.radius, 'm')}"
     drawn = joint.made_from
     if len(drawn) == 1 and drawn[0].name == joint.name and drawn[0].dof == joint.dof:
         return row if drawn[0].kind.lower() == joint.type else f"{row}, drawn as {drawn[0].kind}"

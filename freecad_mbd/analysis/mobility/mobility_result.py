@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from .mobility_entries import BodyEntry, Change, ConstraintEntry, Entry, Freedom, JointEntry
+from .mobility_entries import BodyEntry, Change, ConstraintEntry, Freedom, JointEntry
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,7 @@ class Mobility:
     _report: str = field(default="", repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        return {item.name: _plain(getattr(self, item.name)) for item in fields(self) if item.repr}
+        return {name: value for name, value in asdict(self).items() if name != "_report"}
 
     def __str__(self) -> str:
         return self._report
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Entry):
-        value = vars(value)
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list) else value

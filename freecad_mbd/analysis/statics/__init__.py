@@ -1,1 +1,1 @@
-"""Equilibrium, holding efforts and vibration about an equilibrium. docs/statics.md describes them."""
+"""Equilibrium and holding efforts, through time and without inertia."""

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
-from numpy.polynomial import Legendre
 
+from ...engine.panel_polynomials import turning_points
 from ...engine.path_subdivision import panels
 from ...engine.system import System
 from ...spatial import Array
@@ -21,13 +21,13 @@ def _with_troughs(
     """A panel's nodes with their pushes, and the places between them at which the push may be negative."""
     points, spread = list(zip(shares.tolist(), pushes, strict=True)), np.ptp(pushes)
     if 0 < spread < np.inf and min(pushes) < spread:
-        curve = Legendre.fit(shares, pushes, len(shares) - 1)
-        turns = [float(turn.real) for turn in map(complex, curve.deriv().roots()) if not turn.imag]
-        points += [(s, push(s)) for s in turns if shares[0] < s < shares[-1] and curve(s) < 0.1 * spread]
+        troughs = (share for share, value in turning_points(np.array(pushes)) if value < 0.1 * spread)
+        places = (float(shares[0] + share * (shares[-1] - shares[0])) for share in troughs)
+        points += [(place, push(place)) for place in places]
     return sorted(points)
 
 
-def free_share(system: System, push: Callable[[float], float], noise: float) -> float:
+def share_before_barrier(system: System, push: Callable[[float], float], noise: float) -> float:
     """The share of a step up to where the loads first stop it, if they let up again beyond; else 1.
 
     `push` gives the load along the step at a share of it. One that only grows against the step is left to

@@ -1,4 +1,4 @@
-"""The static analysis: a Sweep made into a Result."""
+"""The static analysis: an EquilibriumPath made into a Result."""
 
 from __future__ import annotations
 
@@ -15,22 +15,22 @@ from ...results.channel_names import Channels
 from ...results.result import Result
 from ...results.summary import Summary
 from ...spatial import Array
-from .equilibrium_path import Sweep
-from .load_stepping import March
+from .equilibrium_path import EquilibriumPath
+from .load_stepping import LoadStepping
 
 WAYS = ("forward", "backward")
 LARGEST_IMBALANCE = 1e-6
 
 
-def _add_channels(sweep: Sweep) -> dict[str, dict[str, str]]:
-    """Name the sweep's own columns. Returns each drive's effort channels."""
-    system, efforts = sweep.system, {}
+def _add_channels(path: EquilibriumPath) -> dict[str, dict[str, str]]:
+    """Name the path's own columns. Returns each drive's effort channels."""
+    system, efforts = path.system, {}
     channels = system.channels.columns
     names = {column: name for name, (column, _) in channels.items()}
     for index, drive in enumerate(system.drives):
-        effort = names[sweep.balance.effort_columns[drive.freedom]]
+        effort = names[path.statics.effort_columns[drive.freedom]]
         efforts[drive.name] = {"effort": effort}
-        for side, way in enumerate(WAYS if sweep.two_way_drives else ()):
+        for side, way in enumerate(WAYS if path.two_way_drives else ()):
             name = efforts[drive.name][way] = f"{effort.removesuffix(drive.suffix)}_{way}{drive.suffix}"
             channels[name] = system.columns.count + 2 * index + side, channels[effort][1]
     return efforts
@@ -46,26 +46,26 @@ def solve_statics(
 ) -> tuple[Result, StatisticsRecorder]:
     """`system` is that of the model `at_rest`. `keep` chooses the columns whose panels are kept."""
     end = float(times[-1]) or model.end_time
-    sweep = Sweep(model, system, end)
-    efforts, width = _add_channels(sweep), system.columns.count + 2 * len(sweep.two_way_drives)
-    recorder = StatisticsRecorder(system, keep(system.channels) if keep else (), width)
-    march = March(sweep, recorder, times, end / least_panels, report)
+    path = EquilibriumPath(model, system, end)
+    efforts = _add_channels(path)
+    recorder = StatisticsRecorder(system, keep(system.channels) if keep else (), path.column_count)
+    stepping = LoadStepping(path, recorder, times, end / least_panels, report)
     stopped: Exception | None = None
     try:
-        march.run()
+        stepping.run()
     except (Failure, Cancelled) as error:
         stopped = error
     if isinstance(stopped, Failure) and stopped.is_conflict and system.time < EARLY * end:
         raise InputError(str(stopped))
-    result = new_result(system, "static", times[: march.count], march.table[: march.count], sweep.log)
+    result = new_result(system, "static", times[: stepping.count], stepping.table[: stepping.count], path.log)
     frictions = any(".friction_limit" in name for name in result.undetermined)
     for channels in efforts.values():
         if frictions or channels["effort"] in result.undetermined:
             result.undetermined += [channels[way] for way in WAYS if way in channels]
-    result.message, result.energy_error = str(stopped or ""), sweep.imbalance
-    if result.success and not sweep.imbalance <= LARGEST_IMBALANCE:
+    result.message, result.energy_error = str(stopped or ""), path.imbalance
+    if result.success and not path.imbalance <= LARGEST_IMBALANCE:
         result.message = (
-            f"The loads do not balance: {sweep.imbalance:.2g} of them is left. Look for a law that jumps."
+            f"The loads do not balance: {path.imbalance:.2g} of them is left. Look for a law that jumps."
         )
     if isinstance(stopped, Cancelled):
         raise Cancelled(result.message, result)

@@ -11,8 +11,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...engine.quasi_statics import QuasiStatics
 from ...spatial import Array
-from .static_loads import Balance, Chart
+from .pose_chart import Chart
 
 # A slide counts as this much longer than it is, rad, so that the shortest has a direction.
 LEAD = 1e-6
@@ -45,44 +46,33 @@ def least_work(stiffness: Array, force: Array, slips: Array, bounds: Array, gues
     return x
 
 
-class Slide:
+class SlipPhase:
     """`heading` is the travel of all freedoms that friction opposes, and `stuck` are those that it holds."""
 
-    def __init__(self, balance: Balance, reach: float) -> None:
-        """Begin at the present pose. `reach` is the longest step."""
-        self._balance, w, sites = balance, balance.w, balance.system.sites
-        self._freedoms = np.reshape(w.site_freedoms, (-1, 3))
-        self._scales = np.array(w.site_scale)
-        self._arms = np.reshape(w.site_arms, (-1, 3)) / self._scales[:, None]
-        balance.place()
-        _, rates, self.stuck = balance.release()
-        self.sliding = np.array([w.site_mode[i] != 0 for i in range(len(sites))])
-        self.heading: Array = reach * rates / (balance.size(rates) or 1.0)
+    def __init__(self, statics: QuasiStatics, radius: float) -> None:
+        """Begin at the present pose. `radius` is the longest step."""
+        self._statics = statics
+        statics.place()
+        _, rates, self.stuck = statics.release()
+        self.sliding = statics.sliding()
+        self.heading: Array = radius * rates / (statics.size(rates) or 1.0)
         self.imbalance = 0.0  # what friction cannot hold, as a share of the loads
-        self._start, self.has_begun = balance.position, False
+        self._start, self.has_begun = statics.position, False
         if self.sliding.any():
-            self._forecast(reach)
-        self._lead = LEAD * self.heading / (balance.size(self.heading) or 1.0)
+            self._forecast(radius)
+        self._lead = LEAD * self.heading / (statics.size(self.heading) or 1.0)
         self.forecast, self.heading = self.heading, self.heading + self._lead
 
-    def _slips(self, motions: Array) -> Array:
-        """For each site, its three slips in each column of motions, over its typical travel."""
-        return self._arms[:, :, None] * motions[self._freedoms]
-
-    def _friction(self) -> Array:
-        """Each site's forces in the last evaluation, as work over its typical travel."""
-        return np.reshape(self._balance.w.site_force, (-1, 3)) * self._scales[:, None]
-
-    def _forecast(self, reach: float) -> None:
-        balance, w = self._balance, self._balance.w
-        friction, bounds = self._friction(), np.multiply(w.site_kinetic, w.site_load) * self._scales
-        chart = Chart(balance)
+    def _forecast(self, radius: float) -> None:
+        statics = self._statics
+        friction, bounds = statics.friction(), statics.friction_bounds()
+        chart = Chart(statics)
         if not chart.count:
             return
         with chart.held():
             force = chart.force()
-            work, stiffness = balance.usual_work, chart.stiffness(force)
-        slips = self._slips(chart.motions)
+            work, stiffness = statics.usual_work, chart.stiffness(force)
+        slips = self._statics.slips(chart.motions)
         holding = np.einsum("sij,si->j", slips, friction)
         excess = float(np.linalg.norm(force + holding))
         sizes, directions = np.linalg.eigh((stiffness + stiffness.T) / 2)
@@ -93,11 +83,11 @@ class Slide:
             return
         gain = max(1.0, LEAST_EXCESS * float(np.linalg.norm(holding)) / excess)
         push = gain * (force + holding)
-        drag = 0.1 * gain * excess / reach + 1e-10 * abs(sizes).max()
-        firmness = directions * (np.maximum(sizes, 0.0) + drag) @ directions.T
-        travel = least_work(firmness, push - holding, slips, bounds, np.linalg.solve(firmness, push))
+        drag = 0.1 * gain * excess / radius + 1e-10 * abs(sizes).max()
+        regularised = directions * (np.maximum(sizes, 0.0) + drag) @ directions.T
+        travel = least_work(regularised, push - holding, slips, bounds, np.linalg.solve(regularised, push))
         size = float(np.linalg.norm(travel))
-        self.heading = chart.motions @ travel * min(1 / gain, reach / size)
+        self.heading = chart.motions @ travel * min(1 / gain, radius / size)
         gearing = np.linalg.norm(slips, axis=(1, 2))
         self.sliding = np.linalg.norm(slips @ travel, axis=1) > STILL * size * gearing + 1e-12 * size
         self.stick([])
@@ -105,29 +95,32 @@ class Slide:
     def stick(self, sites: Sequence[int]) -> None:
         """Hold these sites too. Their freedoms must not be held yet."""
         self.sliding[list(sites)] = False
-        self.stuck = self._balance.independent_of(
-            [k for i in np.flatnonzero(~self.sliding) for k in self._balance.system.sites[i].freedoms]
+        self.stuck = self._statics.independent_of(
+            [k for i in np.flatnonzero(~self.sliding) for k in self._statics.system.sites[i].freedoms]
         )
 
-    def go_on(self) -> None:
+    def accept_step(self) -> None:
         """Take in the step that was made."""
-        self.heading, self.has_begun = self._balance.position - self._start + self._lead, True
+        self.heading, self.has_begun = self._statics.position - self._start + self._lead, True
 
-    def steering(self, chart: Chart) -> Array:
+    def friction_stiffness(self, chart: Chart) -> Array:
         """The stiffness with which friction, as last evaluated, resists a step across the heading."""
-        slips, travels = self._slips(chart.motions), self._slips(chart.heading[:, None])[:, :, 0]
+        slips, travels = (
+            self._statics.slips(chart.motions),
+            self._statics.slips(chart.heading[:, None])[:, :, 0],
+        )
         lengths = np.linalg.norm(travels, axis=1)
         counts = self.sliding & (lengths > 0)
         ways, slips = travels[counts] / lengths[counts, None], slips[counts]
         across = slips - ways[:, :, None] * (ways[:, None, :] @ slips)
-        sizes = np.linalg.norm(self._friction()[counts], axis=1) / lengths[counts]
+        sizes = np.linalg.norm(self._statics.friction()[counts], axis=1) / lengths[counts]
         return np.einsum("s,sij,sik->jk", sizes, across, across)
 
     def reversed_by(self, chart: Chart, step: Array) -> list[int]:
         """The sites that a step would take back past their start, so that friction would drive them."""
-        slips = self._slips(
-            np.column_stack([chart.heading, chart.along(self._balance.position - self._start) + step])
+        slips = self._statics.slips(
+            np.column_stack([chart.heading, chart.along(self._statics.position - self._start) + step])
         )
         way, travel = slips[:, :, 0], slips[:, :, 1]
-        least = -1e-9 * self._balance.size(step) * np.linalg.norm(way, axis=1)
+        least = -1e-9 * self._statics.size(step) * np.linalg.norm(way, axis=1)
         return np.flatnonzero(self.sliding & ((way * travel).sum(axis=1) < least)).tolist()

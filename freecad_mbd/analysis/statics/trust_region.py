@@ -12,16 +12,17 @@ from enum import Enum, auto
 
 import numpy as np
 
+from ...engine.continuation import HOP
 from ...engine.failures import Failure
-from ...kernels import codes
+from ...engine.quasi_statics import BALANCED, QuasiStatics
 from ...spatial import Array
-from .barriers import free_share
-from .static_loads import BALANCED, Balance, Chart
-from .static_slip import Slide
+from .barriers import share_before_barrier
+from .pose_chart import Chart
+from .static_slip import SlipPhase
 from .static_stops import Stops
 
 # The longest step, rad, unless the loads turn out to be linear.
-REACH = 0.25
+TRUST_RADIUS = 0.25
 MOST_STEPS = 3000
 # A mechanism that has gone this far, in rad or times its size, is running away.
 RUNAWAY = 1e6
@@ -32,67 +33,71 @@ NEGLIGIBLE = 1e-7  # an imbalance that may be left where no step lessens it
 
 
 @dataclass
-class Rest:
+class Equilibrium:
     """How a descent ended."""
 
     imbalance: float = 0.0  # what is left of the loads, as a share of them
     stuck: list[int] = field(default_factory=list)  # independent freedoms that friction holds
     is_singular: bool = False
-    has_glided: bool = False  # the creep did not settle, so sliding joints went on without their friction
+    ignores_friction: bool = (
+        False  # the creep did not settle, so sliding joints went on without their friction
+    )
 
 
 class Move(Enum):
     NONE = auto()  # there was no step to take
-    ONWARD = auto()  # as far as the loads could be trusted
-    HOMING = auto()  # on an equilibrium that is in sight
+    LIMITED = auto()  # by the trust radius or a barrier
+    CONVERGING = auto()  # Newton's whole step, or one past the equilibrium
 
 
 class Reversal(Exception):
-    """The first step of a slide would run these sites against their heading."""
+    """The first step of a slip would run these sites against their heading."""
 
     def __init__(self, sites: list[int]) -> None:
         self.sites = sites
 
 
-class Slope:
+class LinearModel:
     """The linear model of the loads about a pose, without the directions in which they are neutral."""
 
-    def __init__(self, chart: Chart, balance: Balance, last: float, slide: Slide | None) -> None:
+    def __init__(self, chart: Chart, statics: QuasiStatics, last: float, slip: SlipPhase | None) -> None:
         """`last` is the size of the force before the last step."""
         force = chart.force()
-        self.taut = {i: True for i, is_taut in balance.taut().items() if is_taut}
-        steering = slide.steering(chart) if slide else np.zeros((chart.count, chart.count))
-        work, stiffness = balance.usual_work, chart.stiffness(force)
-        stiffest, stiffness = float(np.linalg.norm(stiffness, 2)), stiffness + steering
+        self.taut = {i: True for i, is_taut in statics.taut().items() if is_taut}
+        friction_stiffness = slip.friction_stiffness(chart) if slip else np.zeros((chart.count, chart.count))
+        work, stiffness = statics.usual_work, chart.stiffness(force)
+        stiffest, stiffness = float(np.linalg.norm(stiffness, 2)), stiffness + friction_stiffness
         directions, sizes, _ = np.linalg.svd(stiffness)
         self.noise = chart.noise(work, stiffest)
         self.floor = 1e-9 * work + 1e-10 * stiffest * chart.far + 1e-14 * sizes[0]  # of a stiffness
         pushes = abs(directions.T @ force)
         counts = (sizes > self.floor) | (pushes > self.noise + 1e-8 * np.linalg.norm(force))
-        for i in np.flatnonzero(counts & (np.maximum(sizes, pushes) < 10 * BALANCED * work)):
-            inertia = directions[:, i] @ chart.inertia(directions[:, i], force)
-            counts[i] = max(sizes[i], pushes[i]) > balance.least_acceleration * inertia
+        if (weak := counts & (np.maximum(sizes, pushes) < 10 * BALANCED * work)).any():
+            inertias = (directions * (chart.mass_matrix() @ directions)).sum(axis=0)
+            counts &= ~weak | (np.maximum(sizes, pushes) > statics.least_acceleration * inertias)
         self.directions: Array = directions[:, counts]
         self.force: Array = self.directions.T @ force
         self.imbalance = float(np.linalg.norm(self.force) / (work + 1e-3 * stiffest + 1e-300))
         self.stiffness: Array = self.directions.T @ stiffness @ self.directions
-        self.steering: Array = self.directions.T @ steering @ self.directions  # friction's part of that
+        self.friction_stiffness: Array = (
+            self.directions.T @ friction_stiffness @ self.directions
+        )  # friction's part of that
         # Below its likely noise, the force is followed for as long as it still falls.
         self.size = float(np.linalg.norm(self.force))
-        self.is_level = self.size <= (self.noise if self.size > 0.5 * last else 1e-3 * self.noise)
+        self.is_stationary = self.size <= (self.noise if self.size > 0.5 * last else 1e-3 * self.noise)
         self.least = float(np.linalg.eigvals(self.stiffness).real.min(initial=math.inf))
         self.is_unstable = self.least < -30 * self.floor
 
-    def step(self, reach: float) -> tuple[Array, bool]:
+    def step(self, radius: float) -> tuple[Array, bool]:
         """A step downhill of at most this size, and whether it is Newton's whole step."""
-        if self.is_level:
+        if self.is_stationary:
             escape = np.linalg.eigh(self.stiffness + self.stiffness.T)[1][:, 0]
-            return math.copysign(reach, max(escape, key=abs)) * escape, False
+            return math.copysign(radius, max(escape, key=abs)) * escape, False
         identity, least_drag = np.eye(len(self.force)), max(-self.least, 0.0)
-        extra = self.floor + 1e-12 * np.linalg.norm(self.force) / reach + 1e-6 * least_drag
+        extra = self.floor + 1e-12 * np.linalg.norm(self.force) / radius + 1e-6 * least_drag
         is_whole = not self.is_unstable
-        while np.linalg.norm(step := self._solve(identity, least_drag + extra)) > reach:
-            extra, is_whole = extra * max(1.2, np.linalg.norm(step) / reach), False
+        while np.linalg.norm(step := self._solve(identity, least_drag + extra)) > radius:
+            extra, is_whole = extra * max(1.2, np.linalg.norm(step) / radius), False
         return step, is_whole
 
     def _solve(self, identity: Array, drag: float) -> Array:
@@ -105,161 +110,160 @@ class Slope:
         return motions[stiff].T / sizes[stiff] @ forces[:, stiff].T if stiff.any() else None
 
 
-class Descent:
-    def __init__(self, balance: Balance, stops: Stops) -> None:
-        self._balance, self._stops, self._reach = balance, stops, REACH
-        self._start, self.rest, self._last_force = balance.position, Rest(), math.inf
+class TrustRegionDescent:
+    def __init__(self, statics: QuasiStatics, stops: Stops) -> None:
+        self._statics, self._stops, self._radius = statics, stops, TRUST_RADIUS
+        self._start, self.equilibrium, self._last_force = statics.position, Equilibrium(), math.inf
 
-    def run(self, stays_on_top: bool = False) -> Rest:
-        """With `stays_on_top`, an unstable equilibrium that it starts in is kept."""
-        balance, rest, glides = self._balance, self.rest, False
+    def run(self, keeps_unstable: bool = False) -> Equilibrium:
+        """With `keeps_unstable`, an unstable equilibrium that it starts in is kept."""
+        statics, equilibrium, is_frictionless = self._statics, self.equilibrium, False
         for count in range(MOST_STEPS):
             if self._stops.passed():
                 self._stops.catch()
-            if balance.has_friction and count == PATIENCE:
-                glides = rest.has_glided = True
-            if balance.has_friction and not glides:
-                has_moved = self._slide(stays_on_top and count == 0)
+            if statics.has_friction and count == PATIENCE:
+                is_frictionless = equilibrium.ignores_friction = True
+            if statics.has_friction and not is_frictionless:
+                has_moved = self._follow_slip(keeps_unstable and count == 0)
             else:
-                with balance.holding(rest.stuck):
-                    has_moved = self._move(None, stays_on_top and count == 0) != Move.NONE
-            if glides and not has_moved:
-                glides = False
-            elif not has_moved and not self._stops.let_go_of_one():
-                return rest
-            gone = balance.size(balance.position - self._start)
+                with statics.system.holding(equilibrium.stuck):
+                    has_moved = self._move(None, keeps_unstable and count == 0) != Move.NONE
+            if is_frictionless and not has_moved:
+                is_frictionless = False
+            elif not has_moved and not self._stops.release_one():
+                return equilibrium
+            gone = statics.size(statics.position - self._start)
             if (gone > RUNAWAY or (gone > FAR and count > PATIENCE)) and not self._stops.passed():
                 break
         raise self._failure()
 
-    def _slide(self, stays_on_top: bool) -> bool:
+    def _follow_slip(self, keeps_unstable: bool) -> bool:
         """Go on for as long as the same joints stick. Returns whether it moved."""
-        balance = self._balance
-        with balance.bedding_in():
-            slide = Slide(balance, self._reach)
-            for _ in range(MOST_STEPS_A_SLIDE + len(slide.sliding)):
+        statics = self._statics
+        with statics.with_friction_reserve():
+            slip = SlipPhase(statics, self._radius)
+            for _ in range(MOST_STEPS_A_SLIDE + len(slip.sliding)):
                 try:
-                    with balance.holding(slide.stuck):
-                        move = self._move(slide, stays_on_top and not slide.has_begun)
+                    with statics.system.holding(slip.stuck):
+                        move = self._move(slip, keeps_unstable and not slip.has_begun)
                 except Reversal as reversal:
-                    slide.stick(reversal.sites)
+                    slip.stick(reversal.sites)
                     continue
                 except Failure as failure:
-                    if failure.fault != codes.NO_FRICTION_SOLUTION:
+                    if not failure.is_jam:
                         raise
                     break
                 if move != Move.NONE:
-                    slide.go_on()
-                if move != Move.HOMING or self._stops.passed():
+                    slip.accept_step()
+                if move != Move.CONVERGING or self._stops.passed():
                     break
-        self.rest.stuck = slide.stuck
-        if slide.has_begun or self.rest.is_singular:
-            return slide.has_begun
-        self.rest.imbalance = max(self.rest.imbalance, slide.imbalance)
-        if slide.imbalance <= NEGLIGIBLE:
+        self.equilibrium.stuck = slip.stuck
+        if slip.has_begun or self.equilibrium.is_singular:
+            return slip.has_begun
+        self.equilibrium.imbalance = max(self.equilibrium.imbalance, slip.imbalance)
+        if slip.imbalance <= NEGLIGIBLE:
             return False
         # A chart's freedoms bear the unbalanced load, which can jam a mechanism that slips when let go.
-        balance.place()
-        return balance.glide(0.5 * slide.forecast)[0] > 0
+        statics.place()
+        return statics.follow_tangent(0.5 * slip.forecast)[0] > 0
 
-    def _move(self, slide: Slide | None, stays_on_top: bool) -> Move:
-        chart, self.rest.imbalance = Chart(self._balance, slide.heading if slide else None), 0.0
+    def _move(self, slip: SlipPhase | None, keeps_unstable: bool) -> Move:
+        chart, self.equilibrium.imbalance = Chart(self._statics, slip.heading if slip else None), 0.0
         if not chart.count:
             return Move.NONE
         with chart.held():
-            slope = Slope(chart, self._balance, self._last_force, slide)
-            self.rest.imbalance, self._last_force = slope.imbalance, slope.size
-            if slope.is_level and (stays_on_top or not slope.is_unstable):
+            linear = LinearModel(chart, self._statics, self._last_force, slip)
+            self.equilibrium.imbalance, self._last_force = linear.imbalance, linear.size
+            if linear.is_stationary and (keeps_unstable or not linear.is_unstable):
                 return Move.NONE
-            return self._step(chart, slope, slide)
+            return self._step(chart, linear, slip)
 
-    def _step(self, chart: Chart, slope: Slope, slide: Slide | None) -> Move:
-        balance, hops = self._balance, 0
-        while self._reach > 1e-12:
-            step, is_whole = slope.step(self._reach)
-            size, travel = float(np.linalg.norm(step)), chart.motions @ slope.directions @ step
+    def _step(self, chart: Chart, linear: LinearModel, slip: SlipPhase | None) -> Move:
+        statics, hops = self._statics, 0
+        while self._radius > 1e-12:
+            step, is_whole = linear.step(self._radius)
+            size, travel = float(np.linalg.norm(step)), chart.motions @ linear.directions @ step
             if size < 1e-13:
                 return Move.NONE
-            if slide and (sites := slide.reversed_by(chart, travel)):
-                if not slide.has_begun or size < 1e-9:
+            if slip and (sites := slip.reversed_by(chart, travel)):
+                if not slip.has_begun or size < 1e-9:
                     raise Reversal(sites)
-                self._reach = 0.5 * size
+                self._radius = 0.5 * size
                 continue
-            force = self._try(chart, slope, step)
-            if force is not None and (share := self._free_share(chart, slope, step)) < 1:
-                balance.restore(chart.origin)
-                if share * size < 1e-13 or balance.step(share * travel) is None:
-                    self._reach = 0.3 * share * size
+            force = self._try(chart, linear, step)
+            if force is not None and (share := self._share_before_barrier(chart, linear, step)) < 1:
+                statics.restore(chart.origin)
+                if share * size < 1e-13 or statics.step(share * travel) is None:
+                    self._radius = 0.3 * share * size
                     continue
-                return Move.ONWARD
+                return Move.LIMITED
             if force is not None:
-                miss = np.linalg.norm(force - slope.force + slope.stiffness @ step)
-                is_linear = miss < 0.02 * (slope.size + slope.noise) and not is_whole
-                self._reach = 2 * self._reach if is_linear else min(2 * self._reach, REACH)
+                miss = np.linalg.norm(force - linear.force + linear.stiffness @ step)
+                is_linear = miss < 0.02 * (linear.size + linear.noise) and not is_whole
+                self._radius = 2 * self._radius if is_linear else min(2 * self._radius, TRUST_RADIUS)
                 turns_back = (
-                    force @ step < 0 or (travel / balance.scale) @ (chart.heading / balance.scale) < 0
+                    force @ step < 0 or (travel / statics.scale) @ (chart.heading / statics.scale) < 0
                 )
-                return Move.HOMING if is_whole or turns_back else Move.ONWARD
-            balance.restore(chart.origin)
-            hops += balance.was_singular
-            if balance.was_singular and is_whole and size < 1e-3:
-                self.rest.is_singular = True
+                return Move.CONVERGING if is_whole or turns_back else Move.LIMITED
+            statics.restore(chart.origin)
+            hops += statics.was_singular
+            if statics.was_singular and is_whole and size < 1e-3:
+                self.equilibrium.is_singular = True
                 return Move.NONE
-            self._reach = size * (2.7 if balance.was_singular and hops == 1 and not is_whole else 0.3)
-        self._reach = REACH
-        if slope.imbalance < NEGLIGIBLE or (slide and slide.has_begun):
+            self._radius = size * (HOP if statics.was_singular and hops == 1 and not is_whole else 0.3)
+        self._radius = TRUST_RADIUS
+        if linear.imbalance < NEGLIGIBLE or (slip and slip.has_begun):
             return Move.NONE
         raise self._failure()
 
-    def _free_share(self, chart: Chart, slope: Slope, step: Array) -> float:
+    def _share_before_barrier(self, chart: Chart, linear: LinearModel, step: Array) -> float:
         """How much of a step that has been tried lies before the first barrier in a law."""
-        balance, way = self._balance, step / np.linalg.norm(step)
-        if not balance.w.guard_count:
+        statics, way = self._statics, step / np.linalg.norm(step)
+        if not statics.system.has_guards:
             return 1.0
-        arrival, error = balance.save(), balance.w.constraint_error
 
         def push(share: float) -> float:
-            balance.restore(chart.origin)
-            balance.nudge(share * chart.motions @ slope.directions @ step)
-            return float(way @ (slope.directions.T @ chart.force() - share * slope.steering @ step))
+            statics.restore(chart.origin)
+            statics.displace_by(share * chart.motions @ linear.directions @ step)
+            return float(
+                way @ (linear.directions.T @ chart.force() - share * linear.friction_stiffness @ step)
+            )
 
         try:
-            return free_share(balance.system, push, slope.noise)
+            with statics.excursion():
+                return share_before_barrier(statics.system, push, linear.noise)
         except Failure:  # the step hops over a change point
             return 1.0
-        finally:
-            balance.restore(arrival)
-            balance.w.constraint_error = error
 
-    def _try(self, chart: Chart, slope: Slope, step: Array) -> Array | None:
+    def _try(self, chart: Chart, linear: LinearModel, step: Array) -> Array | None:
         """Move. Returns the force there, or None if it is uphill."""
-        balance, motions = self._balance, chart.motions @ slope.directions
-        if balance.step(motions @ step) is None:
+        statics, motions = self._statics, chart.motions @ linear.directions
+        if statics.step(motions @ step) is None:
             return None
 
         def force_after(step: Array) -> Array:
-            return slope.directions.T @ chart.force() - slope.steering @ step
+            return linear.directions.T @ chart.force() - linear.friction_stiffness @ step
 
-        forecast, inverse = slope.force - slope.stiffness @ step, slope.stiff_inverse(step)
-        expected, size = (slope.force + forecast) @ step, np.linalg.norm(step)
+        forecast, inverse = linear.force - linear.stiffness @ step, linear.stiff_inverse(step)
+        expected, size = (linear.force + forecast) @ step, np.linalg.norm(step)
         try:
-            with balance.keeping(slope.taut):
+            with statics.with_springs_as(linear.taut):
                 force, last = force_after(step), size
                 # A straight step climbs the side of a narrow, curved valley; go back to its floor.
                 while inverse is not None:
                     back = inverse @ (force - forecast)
                     if not 1e-14 < np.linalg.norm(back) < 0.7 * last:
                         break
-                    balance.nudge(motions @ back)
+                    statics.displace_by(motions @ back)
                     force, step, last = force_after(step + back), step + back, np.linalg.norm(back)
         except Failure:  # a law has no value there, or friction jams
             return None
-        return None if (slope.force + force) @ step < 0.1 * expected - slope.noise * size else force
+        return None if (linear.force + force) @ step < 0.1 * expected - linear.noise * size else force
 
     def _failure(self) -> Failure:
-        balance = self._balance
-        travel = abs(balance.position - self._start) / balance.scale
-        name, when = balance.name_of(int(travel.argmax())), f"at {balance.w.time:.6g} s"
+        statics = self._statics
+        travel = abs(statics.position - self._start) / statics.scale
+        name, when = statics.name_of(int(travel.argmax())), f"at {statics.time:.6g} s"
         if travel.max() > 2 * math.tau:
             return Failure(
                 f"There is no equilibrium {when}: nothing stops {name} from moving on under its load. "

@@ -43,6 +43,11 @@ class Term:
     axis: Vec = ZERO
     axis_body: str = GROUND
 
+    @property
+    def is_one_way(self) -> bool:
+        """Whether it presses only while it is positive, as on a single shoulder."""
+        return self.kind == codes.THRUST
+
 
 @dataclass(frozen=True, eq=False)
 class Site:

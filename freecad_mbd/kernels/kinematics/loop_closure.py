@@ -3,38 +3,42 @@
 The dependent positions solve the loop equations g(q) = 0 by Newton's method, and the dependent rates J u = 0.
 """
 
-from ..codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, STUCK, TIME
+from ..codes import BAD_DRIVE
+from ..codes import CONFLICT
+from ..codes import OPEN_LOOP
+from ..codes import STUCK
+from ..codes import TIME
 from ..faults import fail
-from ..float_limits import HUGE, TINY
+from ..float_limits import HUGE
+from ..float_limits import TINY
 from ..register_machine import run_program
-from ..spatial_algebra import (
-    angular,
-    fill,
-    join,
-    largest6,
-    linear,
-    norm,
-    product,
-    rotation_at,
-    scaled,
-    set_six,
-    set_vec,
-    six_at,
-    subtract,
-    transposed,
-    vec_at,
-)
+from ..spatial_algebra import angular
+from ..spatial_algebra import fill
+from ..spatial_algebra import join
+from ..spatial_algebra import largest6
+from ..spatial_algebra import linear
+from ..spatial_algebra import norm
+from ..spatial_algebra import product
+from ..spatial_algebra import rotation_at
+from ..spatial_algebra import scaled
+from ..spatial_algebra import set_six
+from ..spatial_algebra import set_vec
+from ..spatial_algebra import six_at
+from ..spatial_algebra import subtract
+from ..spatial_algebra import transposed
+from ..spatial_algebra import vec_at
 from ..workspace import Workspace
 from .followers import followers_on_track
-from .forward_kinematics import (
-    displace,
-    find_velocities,
-    normalise_ball,
-    place_cluster,
-    point_in_world,
-    scaled_max_norm,
-)
-from .loop_solver import RANK_THRESHOLD, SAME_PIVOTS, factor_loops, solve_loops
+from .forward_kinematics import displace
+from .forward_kinematics import find_velocities
+from .forward_kinematics import normalise_ball
+from .forward_kinematics import place_cluster
+from .forward_kinematics import point_in_world
+from .forward_kinematics import scaled_max_norm
+from .loop_solver import RANK_THRESHOLD
+from .loop_solver import SAME_PIVOTS
+from .loop_solver import factor_loops
+from .loop_solver import solve_loops
 
 # A redundant row that opens by more than this fraction of its loop's size was not redundant.
 MAX_RESIDUAL = 1e-5
@@ -164,35 +168,3 @@ def check_loop_residuals(w: Workspace) -> bool:
                 w.constraint_error, norm(angular(residual)), w.loop_length[loop] * norm(linear(residual))
             )
     return True
-
-
-def perturb_cluster(w: Workspace, cluster: int) -> None:
-    """Move a cluster by `perturbation_size` along `perturbation`, and close its loops on the nearest branch.
-
-    The rank there is the mechanism's true one, even if it started in a singular position.
-    `perturbation` returns the whole move, and `cluster_residual` how well the loops closed.
-    """
-    first, end = w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]
-    solve_loops(w, cluster, False, w.perturbation, 0)
-    size = scaled_max_norm(w, first, end, w.perturbation)
-    for k in range(first, end):
-        w.perturbation[k] *= w.perturbation_size / max(size, TINY)
-    displace(w, cluster, w.perturbation)
-    w.cluster_rank[cluster] = 0
-    for _ in range(MAX_PERTURBED_ITERATIONS):
-        place_cluster(w, cluster, w.q)
-        residual = w.cluster_residual[cluster] = find_loop_residuals(w, cluster)
-        # Off the branch, a redundant row shows entries as large as the residual.
-        if not factor_loops(w, cluster, max(RANK_THRESHOLD, 10.0 * residual)):
-            return
-        if residual < CLOSED_FRACTION * w.perturbation_size:
-            rank = 0
-            for loop in range(w.cluster_loops[cluster], w.cluster_loops[cluster + 1]):
-                rank += w.loop_rank[loop]
-            w.cluster_rank[cluster] = max(w.cluster_rank[cluster], rank)
-        size = newton_correction(w, cluster)
-        if not CORRECTION_ROUND_OFF < size < 1.0:
-            return
-        displace(w, cluster, w.correction)
-        for k in range(first, end):
-            w.perturbation[k] += w.correction[k]

@@ -4,7 +4,7 @@ import pytest
 from engine.random_mechanisms.generator import random_mechanism
 
 import freecad_mbd as mbd
-from freecad_mbd.analysis.holding.release_trial import standing_still
+from freecad_mbd.engine.release import standing_still
 
 
 def rougher(model, factor):

@@ -15,19 +15,19 @@ FRAMES = 60
 SWING = 0.15  # rad, or that share of the mechanism's size
 
 
-def swing(rest: Result, rates: Array, frequency: float, size: float) -> Result:
-    """`rest` holds the equilibrium, and `rates` is its row with the mode's shape as the velocities.
+def mode_animation(equilibrium: Result, rates: Array, frequency: float, size: float) -> Result:
+    """`equilibrium` holds the equilibrium, and `rates` is its row with the mode's shape as the velocities.
 
     The motion is linear, so joints come apart by the square of the swing. Only positions are channels.
     """
     from scipy.spatial.transform import Rotation
 
-    bodies = [placed.column for placed in rest.bodies.values()]
+    bodies = [placed.column for placed in equilibrium.bodies.values()]
     shapes = [BodyMotion.in_rows(rates, column) for column in bodies]
     largest = max(max(np.linalg.norm(s.velocity) / size, np.linalg.norm(s.angular_velocity)) for s in shapes)
     phase = np.linspace(0.0, 1.0, FRAMES + 1)
     moves = np.outer(SWING / (largest or 1.0) * np.sin(math.tau * phase), rates)
-    table = np.repeat(rest.table, len(phase), axis=0)
+    table = np.repeat(equilibrium.table, len(phase), axis=0)
     for column in bodies:
         body, move = BodyMotion.in_rows(table, column), BodyMotion.in_rows(moves, column)
         body.position[:] += move.velocity
@@ -35,11 +35,13 @@ def swing(rest: Result, rates: Array, frequency: float, size: float) -> Result:
             np.roll(body.orientation[0], -1)
         )
         body.orientation[:] = np.roll(turned.as_quat(), 1, axis=1)
-    shown, columns = {}, rest.channel_index.columns
+    shown, columns = {}, equilibrium.channel_index.columns
     for name, (column, unit) in columns.items():
         if ".position" in name and ".velocity".join(name.rsplit(".position", 1)) in columns:
             table[:, column] += moves[:, column + 1]
         elif not any(0 <= column - body < 3 for body in bodies):
             continue
         shown[name] = column, unit
-    return Result(rest.name, "modes", phase / (frequency or 1.0), table, Channels(shown), rest.bodies)
+    return Result(
+        equilibrium.name, "modes", phase / (frequency or 1.0), table, Channels(shown), equilibrium.bodies
+    )

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...engine.failures import Failure
+from ...engine.quasi_statics import QuasiStatics
 from ...engine.result_builder import model_warnings, new_result
 from ...engine.system import System
 from ...errors import SolveError, quoted
@@ -20,18 +22,26 @@ from ...results.result import Result
 from ...results.text_report import text_table
 from ...spatial import Array
 from ..simulation import require_runnable
-from .equilibrium_path import Sweep, at_rest
-from .mode_shapes import swing
-from .static_loads import TEST_ACCELERATION, Balance, Chart
+from ..statics.equilibrium_path import EquilibriumPath, at_rest
+from ..statics.pose_chart import Chart
+from .mode_shapes import mode_animation
 
-TEST_RATE = 1e-6
+TEST_RATE = 1e-6  # rad/s: the step of the central differences that give the damping
+NO_INERTIA = 1e-22  # as a share of the typical: what round-off in the motions leaves in a massless one
 BODY_MOTIONS = {f"{rate}{axis}": f"{name}{axis}" for rate, name in (("v", ""), ("w", "r")) for axis in "xyz"}
 
 
-class Mode(NamedTuple):
-    """`kind` is "oscillating", "overdamped", "neutral" or "unstable"."""
+class ModeKind(StrEnum):
+    OSCILLATING = auto()
+    OVERDAMPED = auto()
+    NEUTRAL = auto()
+    UNSTABLE = auto()
 
-    kind: str
+    __repr__ = str.__repr__
+
+
+class Mode(NamedTuple):
+    kind: ModeKind
     frequency: float  # natural, Hz; 0 if the mode is neutral or topples
     damping_ratio: float
     eigenvalue: complex  # the motion goes as exp(eigenvalue * t); the slower one if it is overdamped
@@ -45,7 +55,9 @@ class Modes:
     modes: list[Mode]
     positions: dict[str, float]
     warnings: list[str]
-    _swings: list[Callable[[], Result]] = field(default_factory=list, repr=False, compare=False)
+    animations: list[Callable[[], Result]] = field(
+        default_factory=list, repr=False, compare=False
+    )  # one for each
 
     @property
     def frequencies(self) -> Array:
@@ -68,7 +80,7 @@ class Modes:
             largest = sorted((joints or mode.shape).items(), key=lambda item: -abs(item[1]))[:4]
             shape = ", ".join(f"{name} {value:.3g}" for name, value in largest if value)
             kind = mode.kind + (
-                f", grows at {mode.eigenvalue.real:.5g} /s" if mode.kind == "unstable" else ""
+                f", grows at {mode.eigenvalue.real:.5g} /s" if mode.kind == ModeKind.UNSTABLE else ""
             )
             rows.append([str(number), f"{mode.frequency:.6g}", f"{mode.damping_ratio:.4g}", kind, shape])
         headings = ["Mode", "Frequency, Hz", "Damping ratio", "Kind", "Largest amplitudes, rad or m"]
@@ -77,13 +89,16 @@ class Modes:
         return "\n".join([*lines, *(f"Warning: {warning}" for warning in self.warnings)])
 
 
-def _matrices(chart: Chart, balance: Balance) -> tuple[Array, Array, Array, float]:
+Eigenpair = tuple[ModeKind, float, float, complex, Array]
+
+
+def _matrices(chart: Chart, statics: QuasiStatics) -> tuple[Array, Array, Array, float]:
     """M, C and K, and the work that sets their round-off."""
     static = chart.force()
-    work, stiffness = balance.usual_work, chart.stiffness(static)
-    mass = [chart.inertia(direction, static) for direction in np.eye(chart.count)]
+    work, stiffness = statics.usual_work, chart.stiffness(static)
+    mass = chart.mass_matrix()
     damping = [chart.force(-TEST_RATE * x) - chart.force(TEST_RATE * x) for x in chart.motions.T]
-    return np.array(mass).T, np.array(damping).T / (2 * TEST_RATE), stiffness, work
+    return mass, np.array(damping).T / (2 * TEST_RATE), stiffness, work
 
 
 def _split(matrix: Array, floor: float) -> tuple[Array, Array]:
@@ -112,13 +127,14 @@ def _roots(M: Array, C: Array, K: Array, floors: tuple[float, float, float]) -> 
     return values, basis @ vectors[:count], n
 
 
-def _solve(
-    M: Array, C: Array, K: Array, work: float, least: float
-) -> list[tuple[str, float, float, complex, Array]]:
-    """The kind, frequency, damping ratio, eigenvalue and shape of each mode. `least` is the least w^2."""
+def _solve(M: Array, C: Array, K: Array, work: float, least: float, inertia: float) -> list[Eigenpair]:
+    """The kind, frequency, damping ratio, eigenvalue and shape of each mode.
+
+    `least` is the least w^2, and `inertia` is a typical one of the whole mechanism.
+    """
     largest = [float(np.linalg.norm(matrix, 2)) for matrix in (M, C, K)]
     floors = (
-        1e-13 * largest[0] + 1e-14 * work / TEST_ACCELERATION,
+        1e-13 * largest[0] + NO_INERTIA * inertia,
         1e-8 * work + 1e-10 * largest[1],
         3e-9 * work + 1e-10 * largest[2],
     )
@@ -129,7 +145,7 @@ def _solve(
     K = K @ stiff @ stiff.T
     values, shapes, count = _roots(M, C, K, floors)
     neutral = slack @ _split(slack.T @ M @ slack, floors[0])[0]
-    found: list[tuple[str, float, float, complex, Array]] = [("neutral", 0.0, 0.0, 0j, x) for x in neutral.T]
+    found: list[Eigenpair] = [(ModeKind.NEUTRAL, 0.0, 0.0, 0j, x) for x in neutral.T]
     candidates = []
     for value, shape in zip(values.astype(complex).tolist(), shapes.T, strict=True):
         shape = shape / max(shape, key=abs)
@@ -141,7 +157,7 @@ def _solve(
         if value.imag > 0:
             ratio = -value.real / abs(value) if abs(value.real) > 1e-8 * abs(value) else 0.0
             kind, value = (
-                ("unstable" if ratio < 0 else "oscillating"),
+                (ModeKind.UNSTABLE if ratio < 0 else ModeKind.OSCILLATING),
                 complex(-ratio * abs(value), value.imag),
             )
             candidates.append((math.inf, (kind, abs(value) / math.tau, ratio, value, shape.real)))
@@ -149,20 +165,18 @@ def _solve(
             # Real roots come in pairs, and the upper one of each stands for its mode.
             upper = (2 * m * value.real + c) / (2 * m * abs(value) + abs(c) + 1e-300)
             if value.real > 0:
-                candidates.append((math.inf, ("unstable", 0.0, -1.0, value, shape.real)))
+                candidates.append((math.inf, (ModeKind.UNSTABLE, 0.0, -1.0, value, shape.real)))
             elif k > 0:
                 frequency, ratio = math.sqrt(k / m) / math.tau, c / (2 * math.sqrt(k * m))
-                candidates.append((upper, ("overdamped", frequency, ratio, value, shape.real)))
+                candidates.append((upper, (ModeKind.OVERDAMPED, frequency, ratio, value, shape.real)))
     candidates.sort(key=lambda candidate: -candidate[0])
     found += [mode for _, mode in candidates[: count - len(found)]]
     return sorted(found, key=lambda mode: (mode[1], -mode[3].real))
 
 
-def _shape(balance: Balance, rates: Array) -> dict[str, float]:
-    system, size = balance.system, balance.size(rates)
-    balance.w.u[:] = (rates / size).tolist()
-    balance.close()
-    row, columns, shape = list(balance.w.output_row), system.channels.columns, {}
+def _shape(system: System, row: Array) -> dict[str, float]:
+    """From a row of outputs that has the mode's shape as its velocities."""
+    columns, shape = system.channels.columns, {}
     for name, (column, _) in columns.items():
         owner, _, quantity = name.rpartition(".")
         if ".position" in name and columns.get(".velocity".join(name.rsplit(".position", 1))):
@@ -187,32 +201,33 @@ def modes(model: Model) -> Modes:
     require_runnable(model)
     rough = [joint.name for joint in model.joints if joint.friction and joint.friction.static]
     system = System(at_rest(model, vibrates=True), compiled=len(model.bodies) > 20)
-    sweep = Sweep(model, system, model.end_time, stays_on_top=True)
-    balance, found, swings = sweep.balance, [], list[Callable[[], Result]]()
+    path = EquilibriumPath(model, system, model.end_time, keeps_unstable=True)
+    statics, found, animations = path.statics, [], list[Callable[[], Result]]()
     try:
-        sweep.start()
-        row, chart = sweep.row_at(0.0), Chart(balance)
-        rest = new_result(system, "static", np.zeros(1), np.array([row]), RunLog())
+        path.start()
+        row, chart = path.row_at(0.0), Chart(statics)
+        equilibrium = new_result(system, "static", np.zeros(1), np.array([row]), RunLog())
         if chart.count:
             with chart.held():
                 for kind, frequency, ratio, value, shape in _solve(
-                    *_matrices(chart, balance), balance.least_acceleration
+                    *_matrices(chart, statics), statics.least_acceleration, statics.usual_inertia
                 ):
-                    found.append(Mode(kind, frequency, ratio, value, _shape(balance, chart.motions @ shape)))
-                    rates = np.array(balance.w.output_row)
-                    swings.append(partial(swing, rest, rates, frequency, system.w.length))
+                    rates = chart.motions @ shape
+                    rates = statics.motion_outputs(rates / statics.size(rates))
+                    found.append(Mode(kind, frequency, ratio, value, _shape(system, rates)))
+                    animations.append(partial(mode_animation, equilibrium, rates, frequency, system.length))
     except Failure as failure:
         raise SolveError(str(failure) + (" Dry friction does not count here." if rough else "")) from None
-    warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *sweep.log.warnings]
+    warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *path.log.warnings]
     if rough:
         warnings.append(f"The dry friction in {quoted(rough)} is left out: it would stop a small vibration.")
-    if pressed := [balance.name_of(stop.freedom) for stop in sweep.stops.pressed]:
+    if pressed := [statics.name_of(stop.freedom) for stop in path.stops.pressed]:
         warnings.append(f"An end stop holds {', '.join(pressed)} still.")
-    if sweep.servos.integrators:
+    if path.servos.integrators:
         warnings.append("The integral action of servos sets the equilibrium, but is left out of the modes.")
     positions = {
         "".join(name.rsplit(".position", 1)): float(row[column])
         for name, (column, _) in system.channels.columns.items()
         if ".position" in name
     }
-    return Modes(found, positions, warnings, swings)
+    return Modes(found, positions, warnings, animations)

@@ -1,0 +1,1 @@
+"""Natural frequencies, damping ratios and shapes of small vibrations about an equilibrium."""

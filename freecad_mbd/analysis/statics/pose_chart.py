@@ -1,0 +1,77 @@
+"""Local coordinates on the manifold of poses, with the force, stiffness and mass matrix in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from ...engine.quasi_statics import QuasiStatics
+from ...spatial import Array
+
+# The step of central differences, rad: round-off and truncation are then both near 1e-11.
+DIFFERENCE = 1e-5
+
+
+class Chart:
+    """Coordinates for the poses near one pose. A unit of each is a motion of unit size."""
+
+    def __init__(self, statics: QuasiStatics, heading: Array | None = None) -> None:
+        """`heading` is the motion that friction opposes."""
+        self._statics = statics
+        statics.place()
+        self.origin = statics.save()
+        self.freedoms, self._tangents = statics.tangents()
+        self.count = len(self.freedoms)
+        motions = statics.free_motions()
+        self.motions: Array = statics.scale[:, None] * motions  # the rates of all freedoms, in columns
+        self.heading = np.zeros(statics.count) if heading is None else self.along(heading)
+        self._rates = statics.creeping(self.heading)
+        self.far = 1 + statics.size(np.array(self.origin.q[: statics.count]))  # what sets the round-off
+
+    def along(self, travel: Array) -> Array:
+        """The possible motion in which the independent freedoms go as in `travel`."""
+        return self._tangents @ travel[self.freedoms]
+
+    def noise(self, work: float, stiffness: float) -> float:
+        """The round-off in a force, from the usual work and the greatest stiffness."""
+        return 1e-11 * work + 4e-15 * stiffness * self.far
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """The methods below need this."""
+        with self._statics.system.holding(self.freedoms):
+            yield
+
+    def force(self, rates: Array | None = None) -> Array:
+        """The work of all loads per unit of each coordinate, at the present pose."""
+        statics = self._statics
+        if statics.has_friction:
+            statics.close()  # choosing friction's modes needs closed loops
+        row = statics.record(self._rates if rates is None else rates)
+        return -row[statics.effort_columns[self.freedoms]] @ self.motions[self.freedoms]
+
+    def stiffness(self, force: Array) -> Array:
+        """How the force, given as it is at the origin, falls with each coordinate: a column for each."""
+        columns, work = [], self._statics.usual_work
+        with self._statics.with_springs_as(self._statics.taut()):
+            for motion in self.motions.T:
+                for step in DIFFERENCE * np.array([1, 1e-2, 1e-4]):
+                    back, ahead = (self._force_after(side * step * motion) for side in (-1, 1))
+                    # The step must not span a corner of a stiff law.
+                    bend, rise = np.linalg.norm(back + ahead - 2 * force), np.linalg.norm(back - ahead)
+                    if bend < 0.01 * rise + 1e-2 * work:
+                        break
+                columns.append((back - ahead) / (2 * step))
+        return np.array(columns).T
+
+    def mass_matrix(self) -> Array:
+        self.force()  # which places the bodies
+        return self._statics.mass_matrix(self.motions)
+
+    def _force_after(self, travel: Array) -> Array:
+        self._statics.displace_by(travel)
+        force = self.force()
+        self._statics.restore(self.origin)
+        return force

@@ -1,0 +1,178 @@
+"""The loads on a mechanism that stands still, or creeps too slowly for inertia and damping to matter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+
+from ..kernels import codes
+from ..spatial import Array, Mask
+from .continuation import Continuation
+from .failures import Failure, failure_for, record, require
+from .jacobians import mass_matrix
+from .layout.channel_columns import DRIVE
+from .system import DrivenFreedom, System
+
+# A speed, in rad/s, that gives friction its direction and does nothing else.
+CREEP = 1e-12
+# A part is balanced if its weight turns it by less than this share of what it would in a pendulum.
+BALANCED = 1e-6
+FRICTION_RESERVE = 1e-8  # the share of its friction that a joint has to spare where it stops
+
+
+class QuasiStatics(Continuation):
+    """The system has only joints' friction for sites. Its loads are read as the efforts on held freedoms."""
+
+    def __init__(self, system: System) -> None:
+        super().__init__(system)
+        self.has_friction = bool(system.sites)
+        forces = system.model.forces
+        self._one_sided = [i for i, load in enumerate(forces) if getattr(load, "acts", "always") != "always"]
+        self.effort_columns = np.array(
+            [system.columns.freedom(k) + DRIVE.start for k in range(self.count)], dtype=int
+        )
+
+    @property
+    def time(self) -> float:
+        """At which the laws are read."""
+        return self.system.time
+
+    @time.setter
+    def time(self, time: float) -> None:
+        self._w.time = time
+
+    @property
+    def usual_work(self) -> float:
+        """What a typical load of the last evaluation does over the mechanism's size, J."""
+        return float(self._w.load_scale * self._w.length)
+
+    @property
+    def usual_inertia(self) -> float:
+        """The whole mass at the mechanism's size, kg m^2."""
+        return float((sum(self._w.mass) or 1.0) * self._w.length**2)
+
+    @property
+    def least_acceleration(self) -> float:
+        """In rad/s^2: less than this comes from the rounding of a drawn axis or centre of mass."""
+        return BALANCED * float(np.linalg.norm(self._w.gravity) / self._w.length)
+
+    def record(self, rates: Array | None = None) -> Array:
+        """The output row at these rates. Friction opposes them, and is left out where they are zero."""
+        w = self._w
+        w.u[:], w.peak_rate = ([0.0] * self.count if rates is None else rates.tolist()), 0.0
+        try:
+            if self.has_friction:
+                require(self.system, codes.SELECT_MODES)
+            return record(self.system)
+        finally:
+            self.system.free_stuck()
+
+    def independent_of(self, freedoms: list[int]) -> list[int]:
+        """As few of these freedoms as hold them all."""
+        w = self._w
+        for k in freedoms:
+            if w.status[k] == codes.FREE:
+                w.status[k] = codes.STUCK
+        self.place()
+        independent = self.tangents()[0]
+        return [k for k in self.system.free_stuck() if k in independent]
+
+    @contextmanager
+    def with_friction_reserve(self) -> Iterator[None]:
+        """Let joints slide a little further, so that they do not end on the very edge of slipping."""
+        w, own = self._w, list(self._w.site_kinetic)
+        w.site_kinetic[:] = [(1 - FRICTION_RESERVE) * coefficient for coefficient in own]
+        try:
+            yield
+        finally:
+            w.site_kinetic[:] = own
+
+    def taut(self) -> dict[int, bool]:
+        """For each one-sided spring, whether it was loaded when last evaluated."""
+        return {i: self._w.force_readings[codes.FORCE_COLUMNS * i] != 0 for i in self._one_sided}
+
+    @contextmanager
+    def with_springs_as(self, taut: dict[int, bool]) -> Iterator[None]:
+        """Carry these one-sided springs past their corners as they are: acting both ways, or not at all."""
+        w = self._w
+        saved = [(i, w.force_on[i], w.force_side[i]) for i in taut]
+        for i, is_taut in taut.items():
+            w.force_on[i], w.force_side[i] = int(is_taut), 0.0
+        try:
+            yield
+        finally:
+            for i, is_on, sign in saved:
+                w.force_on[i], w.force_side[i] = is_on, sign
+
+    def creeping(self, heading: Array) -> Array:
+        return CREEP * heading / (self.size(heading) or 1.0)
+
+    def release(self) -> tuple[Array, Array, list[int]]:
+        """Let go of what is not held: the output row, how it starts to move, and the freedoms that stick.
+
+        Every joint gets a large inertia, so that massless parts have one and real masses hardly accelerate.
+        """
+        w, own = self._w, list(self._w.rotor_inertia)
+        inertia = 100 * self.usual_inertia
+        w.rotor_inertia[:], w.kinematic = (own + inertia / self.scale**2).tolist(), 0
+        w.u[:], w.peak_rate = [0.0] * self.count, 0.0
+        try:
+            require(self.system, codes.SELECT_MODES)
+            require(self.system, codes.RECORD)
+        finally:
+            w.rotor_inertia[:], w.kinematic = own, 1
+            stuck = self.system.free_stuck()
+        independent = self.tangents()[0]
+        return np.array(w.output_row), np.array(w.u_dot), [k for k in stuck if k in independent]
+
+    def motion_outputs(self, rates: Array) -> Array:
+        """The row of outputs at these rates, of which only the kinematics mean anything."""
+        self._w.u[:] = rates.tolist()
+        self.close()
+        return np.array(self._w.output_row)
+
+    def mass_matrix(self, motions: Array) -> Array:
+        """As last evaluated, in the coordinates whose rates are the columns of `motions`."""
+        return mass_matrix(self.system, motions)
+
+    def is_force_on(self, force: int) -> bool:
+        return bool(self._w.force_on[force])
+
+    def set_integral_term(self, force: int, effort: float) -> None:
+        """Of the servo with this place among the model's forces."""
+        self._w.integrals[self._w.force_memory[force]] = effort
+
+    def slips(self, motions: Array) -> Array:
+        """For each site, its three slips in each column of motions, over its typical travel."""
+        arms = np.reshape(self._w.site_arms, (-1, 3)) / np.reshape(self._w.site_scale, (-1, 1))
+        return arms[:, :, None] * motions[np.reshape(self._w.site_freedoms, (-1, 3))]
+
+    def friction(self) -> Array:
+        """Each site's three forces in the last evaluation, as work over its typical travel."""
+        return np.reshape(self._w.site_force, (-1, 3)) * np.reshape(self._w.site_scale, (-1, 1))
+
+    def friction_bounds(self) -> Array:
+        """The greatest size of each row of `friction`, under the loads of the last evaluation."""
+        return np.multiply(self._w.site_kinetic, self._w.site_load) * self._w.site_scale
+
+    def sliding(self) -> Mask:
+        """Whether each site slid in the last evaluation."""
+        return np.array(self._w.site_mode) != 0
+
+    def bad_drive(self, freedom: int, time: float) -> Failure:
+        """For a drive whose law has no finite value."""
+        self.time, self._w.fault_index = time, freedom
+        return failure_for(self.system, codes.BAD_DRIVE)
+
+    def lock_up(
+        self, drives: Iterable[DrivenFreedom], distances: Mapping[int, float], is_conflict: bool
+    ) -> Failure:
+        """For drives that cannot go on by these distances. They are left engaged: hold them to go on."""
+        rates = np.zeros(self.count)
+        rates[list(distances)] = list(distances.values())
+        self.place(rates)
+        for drive in drives:  # so that the message can name them
+            self.system.hold(drive.freedom, drive.program, 0.0, self.displacement(drive.freedom))
+        return failure_for(self.system, codes.CONFLICT if is_conflict else codes.OPEN_LOOP)
