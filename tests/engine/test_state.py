@@ -1,6 +1,8 @@
 """The questions of a State, against closed forms."""
 
+import ast
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +11,8 @@ from mechanisms import DOWN, G, X, Y, Z, bar, block, four_bar, pin, slider
 import freecad_mbd as mbd
 from freecad_mbd.engine.event_stepper import starting_state
 from freecad_mbd.engine.state_recovery import drawn_state, sampled_state
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def double_pendulum(**more):
@@ -50,7 +54,7 @@ def test_a_sample_has_the_textbook_jacobian_also_from_a_file(analysis, tmp_path)
     assert state.mass_matrix() == pytest.approx(two_link_mass_matrix(-1.9))
 
 
-def test_a_result_of_version_1_gives_states_with_its_model(tmp_path):
+def test_a_result_without_its_model_needs_it_for_a_state():
     model, result = double_pendulum(), mbd.simulate(double_pendulum(), end=0.1)
     result.model = None
     with pytest.raises(mbd.InputError, match="does not hold its model"):
@@ -130,3 +134,23 @@ def test_a_contact_tells_its_point_normal_gap_and_force(height):
     assert found.gap == pytest.approx(height) and found.normal == pytest.approx(Y)
     assert found.force == pytest.approx([0, 0 if height else 3 * G, 0])
     assert [own.point.round(9).tolist() for own in found.closed] == ([] if height else [[0.2, 0, 0]])
+
+
+def test_only_the_engine_reads_the_workspace():
+    package = Path(mbd.__file__).parent
+    above = (
+        path
+        for path in package.rglob("*.py")
+        if path.relative_to(package).parts[0] not in ("engine", "kernels")
+    )
+    nodes = ((path.name, node) for path in above for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+    assert {name for name, node in nodes if isinstance(node, ast.Attribute) and node.attr == "w"} == set()
+
+
+def test_a_stored_result_of_version_1_has_states():
+    result = mbd.Result.load(FIXTURES / "result-v1.npz")
+    state = sampled_state(result, -1, mbd.load(FIXTURES / "model-v1.json"))
+    for name in result.bodies:
+        assert state.jacobian(name)[3:] @ state.rates == pytest.approx(
+            result.motion(name).velocity[-1], abs=1e-9
+        )

@@ -78,7 +78,7 @@ class Verdict:
         if release.made_rigid:
             self.warnings.append(
                 f"The compliance of {quoted(release.made_rigid)} is left out, "
-"since it is drawn just touching."
+                "since it is drawn just touching."
             )
         trial = self._try(given)
         self.grips: list[Grip] = [] if trial.outcome is Outcome.JAMS else grips(release)

@@ -11,7 +11,6 @@ from ...engine.layout.channel_columns import freedom_suffix
 from ...engine.layout.contact_arrays import Site
 from ...engine.state_answers import FreedomEfforts
 from ...engine.topology import Link
-from ...kernels.codes import THRUST
 from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...spatial import Array
@@ -195,7 +194,7 @@ class PairBuilder:
         effects = {u: e for u, e in effects.items() if norm(e) > NOISE * norm(self._scale * u.wrench)}
         fallback = sum(effects.values(), 0 * now)  # without a load, any direction serves
         gradients = unit(np.where(now.any(axis=1, keepdims=True), now, fallback))
-        gradients[np.array([term.kind == THRUST for term in site.terms]) & (gradients[:, 0] < 0)] = (
+        gradients[np.array([term.is_one_way for term in site.terms]) & (gradients[:, 0] < 0)] = (
             0  # lifted off
         )
         # As in its channel, friction along one freedom is a signed effort, and otherwise a size.

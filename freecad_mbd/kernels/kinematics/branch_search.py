@@ -4,17 +4,17 @@ Unlike `close_loops`, Newton's method chooses its pivots afresh in each iteratio
 """
 
 from ..codes import CONVERGED_FAST, CONVERGED_SLOWLY, DIVERGED
+from ..float_limits import TINY
 from ..spatial_algebra import add_to_six, angular, join, linear, scaled, six_at, subtract, twist_at, vec_at
 from ..workspace import Workspace
 from .forward_kinematics import displace, place_cluster, scaled_max_norm
-from .loop_closure import find_loop_residuals, newton_correction
+from .loop_closure import CORRECTION_ROUND_OFF, find_loop_residuals, newton_correction
 from .loop_solver import RANK_THRESHOLD, factor_loops, solve_loops
 
 RANK_STEP = 1e-2  # rad: how far from a pose its rank is taken
 # A loop is closed if its residual is no more than the entries that count as zero can open over that step.
 CLOSED = 3.0 * RANK_THRESHOLD * RANK_STEP
 SURELY_CLOSED = 1e-7  # as a share of the step; only then does a rank count in `cluster_rank`
-LEAST_CORRECTION = 1e-12  # rad: round-off
 SLOW_CORRECTION = 1e-7  # rad: with the loops closed, quadratic convergence would soon be below this
 MAX_ITERATIONS = 40
 
@@ -57,7 +57,7 @@ def step_along_perturbation(w: Workspace, cluster: int) -> float:
     solve_loops(w, cluster, False, w.perturbation, 0)
     size = scaled_max_norm(w, first, end, w.perturbation)
     for k in range(first, end):
-        w.perturbation[k] *= w.perturbation_size / max(size, 1e-300)
+        w.perturbation[k] *= w.perturbation_size / max(size, TINY)
     displace(w, cluster, w.perturbation)
     return size
 
@@ -78,7 +78,7 @@ def close_on_nearest_branch(w: Workspace, cluster: int) -> int:
                 rank += w.loop_rank[loop]
             w.cluster_rank[cluster] = max(w.cluster_rank[cluster], rank)
         size = newton_correction(w, cluster)
-        if size <= LEAST_CORRECTION:
+        if size <= CORRECTION_ROUND_OFF:
             return CONVERGED_FAST if residual < CLOSED else DIVERGED
         if not size < 1.0:
             break

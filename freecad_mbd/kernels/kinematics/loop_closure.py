@@ -3,42 +3,38 @@
 The dependent positions solve the loop equations g(q) = 0 by Newton's method, and the dependent rates J u = 0.
 """
 
-from ..codes import BAD_DRIVE
-from ..codes import CONFLICT
-from ..codes import OPEN_LOOP
-from ..codes import STUCK
-from ..codes import TIME
+from ..codes import BAD_DRIVE, CONFLICT, OPEN_LOOP, STUCK, TIME
 from ..faults import fail
 from ..float_limits import HUGE
-from ..float_limits import TINY
 from ..register_machine import run_program
-from ..spatial_algebra import angular
-from ..spatial_algebra import fill
-from ..spatial_algebra import join
-from ..spatial_algebra import largest6
-from ..spatial_algebra import linear
-from ..spatial_algebra import norm
-from ..spatial_algebra import product
-from ..spatial_algebra import rotation_at
-from ..spatial_algebra import scaled
-from ..spatial_algebra import set_six
-from ..spatial_algebra import set_vec
-from ..spatial_algebra import six_at
-from ..spatial_algebra import subtract
-from ..spatial_algebra import transposed
-from ..spatial_algebra import vec_at
+from ..spatial_algebra import (
+    angular,
+    fill,
+    join,
+    largest6,
+    linear,
+    norm,
+    product,
+    rotation_at,
+    scaled,
+    set_six,
+    set_vec,
+    six_at,
+    subtract,
+    transposed,
+    vec_at,
+)
 from ..workspace import Workspace
 from .followers import followers_on_track
-from .forward_kinematics import displace
-from .forward_kinematics import find_velocities
-from .forward_kinematics import normalise_ball
-from .forward_kinematics import place_cluster
-from .forward_kinematics import point_in_world
-from .forward_kinematics import scaled_max_norm
-from .loop_solver import RANK_THRESHOLD
-from .loop_solver import SAME_PIVOTS
-from .loop_solver import factor_loops
-from .loop_solver import solve_loops
+from .forward_kinematics import (
+    displace,
+    find_velocities,
+    normalise_ball,
+    place_cluster,
+    point_in_world,
+    scaled_max_norm,
+)
+from .loop_solver import RANK_THRESHOLD, SAME_PIVOTS, factor_loops, solve_loops
 
 # A redundant row that opens by more than this fraction of its loop's size was not redundant.
 MAX_RESIDUAL = 1e-5
@@ -50,9 +46,6 @@ CONTRACTION = 0.4
 MAX_ITERATIONS = 12
 # Near a singular position the rank must not drop, so the threshold follows the last pivot down.
 PIVOT_FALL = 0.01
-# After a perturbation, convergence may be only linear. The rank counts once the residual is this fraction
-# of the move.
-MAX_PERTURBED_ITERATIONS, CLOSED_FRACTION = 40, 1e-7
 
 
 def has_loops(w: Workspace, cluster: int) -> bool:
