@@ -149,7 +149,7 @@ def test_only_the_engine_reads_the_workspace():
 
 def test_a_stored_result_of_version_1_has_states():
     result = mbd.Result.load(FIXTURES / "result-v1.npz")
-    state = sampled_state(result, -1, mbd.load(FIXTURES / "model-v1.json"))
+    state = sampled_state(result, -1, mbd.load(FIXTURES / "falling-rod-v1.json"))
     for name in result.bodies:
         assert state.jacobian(name)[3:] @ state.rates == pytest.approx(
             result.motion(name).velocity[-1], abs=1e-9
