@@ -1,5 +1,7 @@
 """Multibody dynamics with true dry friction, for FreeCAD assemblies. docs/api.md is the reference."""
 
+# ruff: noqa: F401, F403
+
 from __future__ import annotations
 
 from importlib import import_module
@@ -8,36 +10,32 @@ from typing import TYPE_CHECKING, Any
 from .version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from .analysis.holding import hold  # noqa: F401
-    from .analysis.linkage import *  # noqa: F403
-    from .analysis.mobility import mobility  # noqa: F401
-    from .analysis.modes.vibration import modes  # noqa: F401
-    from .analysis.planarity.planarity_analysis import planarity  # noqa: F401
-    from .api.design_studies import optimise, sweep, synthesise  # noqa: F401
-    from .api.loading import load, save  # noqa: F401
-    from .api.reports import report  # noqa: F401
-    from .api.solving import compile_solver, simulate  # noqa: F401
-    from .diagrams.free_body.free_body_analysis import free_body  # noqa: F401
-    from .diagrams.interactions.interaction_count import interactions  # noqa: F401
-    from .diagrams.roadmap.roadmap_analysis import roadmap  # noqa: F401
-    from .document.clashes import clashes  # noqa: F401
-    from .document.fem import fem_analysis  # noqa: F401
-    from .errors import Cancelled, InputError, SolveError  # noqa: F401
-    from .model import *  # noqa: F403
-    from .results.result import Result  # noqa: F401
-    from .sweeps.variations import (
-        Normal,  # noqa: F401
-        Span,  # noqa: F401
-        Uniform,  # noqa: F401
-    )
-    from .symbolic.equations import equations  # noqa: F401
+    from .analysis.holding import hold
+    from .analysis.linkage import *
+    from .analysis.mobility import mobility
+    from .analysis.modes.vibration import modes
+    from .analysis.planarity.planarity_analysis import planarity
+    from .api.experiment_functions import optimise, sweep, synthesise
+    from .api.loading import load, save
+    from .api.reports import report
+    from .api.solving import compile_solver, simulate
+    from .diagrams.free_body.free_body_analysis import free_body
+    from .diagrams.interactions.interaction_count import interactions
+    from .diagrams.roadmap.roadmap_analysis import roadmap
+    from .document.clashes import clashes
+    from .document.fem import fem_analysis
+    from .errors import Cancelled, InputError, SolveError
+    from .model import *
+    from .results.result import Result
+    from .sweeps.variations import Normal, Span, Uniform
+    from .symbolic.equations import equations
 
 # FreeCAD imports this package at every start, so each name is imported only when it is first used.
 _HOMES = {
     "errors": "Cancelled InputError SolveError",
     "api.loading": "load save",
     "api.reports": "report",
-    "api.design_studies": "sweep optimise synthesise",
+    "api.experiment_functions": "sweep optimise synthesise",
     "api.solving": "simulate compile_solver",
     "analysis.mobility": "mobility",
     "analysis.holding": "hold",

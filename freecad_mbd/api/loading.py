@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from ..analysis.follower_closure import with_followers_seated
 from ..errors import InputError
@@ -13,13 +11,14 @@ from ..files import PathLike
 from ..model import Model
 from ..model.model_file import read_model, write_model
 from ..model.overrides import checked_masses, gravity_vector, with_friction, with_masses
+from .sources import Loadable, ObjectChoice, SourceKind, kind_of
 
 
 def load(
-    source: Any,
+    source: Loadable,
     *,
-    study: Any = None,
-    assembly: Any = None,
+    study: ObjectChoice = None,
+    assembly: ObjectChoice = None,
     repair: bool = False,
     friction: float | None = None,
     gravity: str | Iterable[float] | None = None,
@@ -37,7 +36,7 @@ def load(
     """
     vector = None if gravity is None else gravity_vector(gravity)
     masses = {} if mass is None else checked_masses(mass)
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() != ".fcstd":
+    if kind_of(source) is SourceKind.MODEL_FILE:
         if Path(source).suffix.lower() != ".json":
             raise InputError(f"'{source}' is neither a FreeCAD document (.FCStd) nor a model file (.json).")
         if study is not None or assembly is not None:

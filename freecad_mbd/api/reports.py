@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,57 +12,53 @@ from ..html_report import Design
 from ..html_report.report_builder import check_path
 from ..model import Model
 from .loading import load
+from .sources import Loadable, ObjectChoice, is_file, reading
 
 if TYPE_CHECKING:
+    from ..analysis.simulation import Progress
     from ..document.study.study_reader import Reading
     from ..results.result import Result
 
 
 def report(
-    source: Any,
+    source: Model | Loadable,
     path: PathLike,
     *,
-    study: Any = None,
-    assembly: Any = None,
+    study: ObjectChoice = None,
+    assembly: ObjectChoice = None,
     repair: bool = False,
+    result: Result | None = None,
+    end: float | None = None,
+    step: float | None = None,
+    tolerance: float | None = None,
+    analysis: str | None = None,
+    channels: Sequence[str] | str | None = None,
+    units: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
     **options: Any,
 ) -> Result:
     """Write one HTML file that reports a run and shows its working. Returns the Result.
 
-    `source` is a Model, or what `load` takes with `study`, `assembly` and `repair`. The options are
-    `result`, a run that is solved already, or else `end`, `step`, `tolerance` and `analysis`;
-    `channels` and `units`, as for a plot; and `progress`.
+    `source` is a Model, or what `load` takes with `study`, `assembly` and `repair`. `result` is a run that is
+    solved already; without one, `end`, `step`, `tolerance` and `analysis` are as for `simulate`. `channels`
+    and `units` are as for a plot. Other `options` are refused, with the nearest name that is known.
     A run that fails is reported too, and SolveError is raised once the file is written.
     """
     check_path(path)
-    if isinstance(source, Model):
-        return html_report.report(source, path, **options)
-    if isinstance(source, str | os.PathLike):
+    options |= {"end": end, "step": step, "tolerance": tolerance, "analysis": analysis}
+    if is_file(source):
         require_not_input(path, source)
-    with reading(source, study, assembly, repair) as found:
-        model = found.model if found else load(source, study=study, assembly=assembly)
-        design = design_of(source, found)
-    return html_report.report(model, path, design=design, **options)
+    if not isinstance(source, Model):
+        with reading(source, study=study, assembly=assembly, repair=repair) as found:
+            model = found.model if found else load(source, study=study, assembly=assembly)
+            source, options["design"] = model, design_of(source, found)
+    return html_report.report(
+        source, path, result=result, channels=channels, units=units, progress=progress, **options
+    )
 
 
-@contextmanager
-def reading(source: Any, *choices: Any, **options: Any) -> Iterator[Reading | None]:
-    """The reading of a document, which stays open meanwhile. A file of another kind has none.
-
-    The arguments are those of `read_study`.
-    """
-    is_path = isinstance(source, str | os.PathLike)
-    if is_path and Path(source).suffix.lower() != ".fcstd":
-        yield None
-        return
-    from ..document.session import opened
-    from ..document.study.study_reader import read_study
-
-    with opened(source) if is_path else nullcontext(source) as document:
-        yield read_study(document, *choices, **options)
-
-
-def design_of(source: Any, found: Reading | None) -> Design:
+def design_of(source: Loadable, found: Reading | None) -> Design:
+    """What a report shows of the design beyond its Model."""
     if found is None:
         return Design(Path(source).name)
     from ..document.working import design_for_report

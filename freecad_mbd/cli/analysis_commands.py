@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from argparse import Namespace
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +12,15 @@ import freecad_mbd as mbd
 
 from ..errors import InputError, SolveError
 from .console import ProgressBar, say
-from .options import AddCommand, load_model
+from .options import (
+    RUN_SETTINGS,
+    AddCommand,
+    add_drive_and_friction,
+    add_json,
+    add_run_settings,
+    load_model,
+    show,
+)
 
 if TYPE_CHECKING:
     from ..results.result import Result
@@ -22,39 +28,29 @@ if TYPE_CHECKING:
 
 def add_commands(command: AddCommand) -> None:
     add = command(dof_command)
-    add("--json", action="store_true", help="print JSON alone")
+    add_json(add)
 
     add = command(run_command)
-    add("--analysis", choices=("dynamic", "kinematic", "static"), help="what to solve (default: dynamic)")
-    add("--end", type=float, metavar="T", help="the end time in s (default: the file's, else 1)")
-    add("--step", type=float, metavar="DT", help="the output interval in s (default: 1/500 of the run)")
-    add("--tolerance", type=float, metavar="X", help="the integrator's error per step (default: 1e-6)")
+    add_run_settings(add)
     add("--accuracy", action="store_true", help="estimate the errors, also where a second solve takes long")
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='such as "Crank=60 rpm * t"')
-    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
+    add_drive_and_friction(add)
     add("--out", metavar="F.csv", help="write all channels to this file")
     add("--plot", metavar="F.png", help="draw a plot, as .png, .svg or .pdf")
-    add(
-        "--channel",
-        action="append",
-        metavar="NAME",
-        help="a channel to write and plot, in place of the usual",
-    )
+    add("--channel", action="append", metavar="NAME", help="a channel to write and plot (default: the usual)")
 
     add = command(hold_command)
-    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
+    add_drive_and_friction(add, 'hold a joint, as in "Crank=0"')
     add("--joint", metavar="JOINT", help="find the range along this joint (default: the only freedom)")
-    add("--json", action="store_true", help="print JSON alone")
+    add_json(add)
 
     add = command(linkage_command)
     add("--joint", required=True, metavar="JOINT", help="the joint that drives")
-    add("--json", action="store_true", help="print JSON alone")
+    add_json(add)
     add("--out", metavar="F.csv", help="write the curves of one cycle to this file")
 
     add = command(modes_command)
     add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
-    add("--json", action="store_true", help="print JSON alone")
+    add_json(add)
 
     add = command(example_command, reads_file=False)
     add("name", nargs="?", metavar="NAME", help="the example to write")
@@ -65,8 +61,7 @@ def add_commands(command: AddCommand) -> None:
 
 def dof_command(options: Namespace) -> None:
     """List the joints, and count and explain the freedoms."""
-    mobility = mbd.mobility(load_model(options))
-    say(json.dumps(mobility.to_json(), indent=2) if options.json else str(mobility))
+    show(mbd.mobility(load_model(options)), options)
 
 
 def run_command(options: Namespace) -> None:
@@ -77,30 +72,23 @@ def run_command(options: Namespace) -> None:
         check_format(options.plot)
     from ..analysis.simulation import simulate  # unlike the public one, it never waits for the compiler
 
-    model = load_model(options)
-    with closing(ProgressBar()) as progress:
+    model, settings = load_model(options), {name: getattr(options, name) for name in RUN_SETTINGS}
+    with ProgressBar() as progress:
         try:
-            result = simulate(
-                model,
-                options.end,
-                options.step,
-                options.tolerance,
-                analysis=options.analysis,
-                progress=progress,
-            )
+            result = simulate(model, **settings, progress=progress)
         except SolveError as error:
             if error.result is not None:
-                _deliver(error.result, options, progress)
+                _write_and_summarise(error.result, options, progress)
             raise
-        _deliver(result, options, progress)
+        _write_and_summarise(result, options, progress)
 
 
 def hold_command(options: Namespace) -> None:
     """Tell whether friction holds the pose, by what margin, and over what range of travel."""
     model = load_model(options)
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         holding = mbd.hold(model, options.joint, progress=progress)
-    say(json.dumps(holding.to_json(), indent=2) if options.json else str(holding))
+    show(holding, options)
 
 
 def linkage_command(options: Namespace) -> None:
@@ -110,14 +98,12 @@ def linkage_command(options: Namespace) -> None:
     report = LinkageReport(load_model(options), options.joint)
     if options.out:
         report.curves().to_csv(options.out)
-    written = f"\n\nWrote {options.out}" if options.out else ""
-    say(json.dumps(report.to_json(), indent=2) if options.json else f"{report}{written}")
+    show(report, options, options.out)
 
 
 def modes_command(options: Namespace) -> None:
     """List the natural frequencies, damping ratios and shapes about an equilibrium."""
-    modes = mbd.modes(load_model(options))
-    say(json.dumps(modes.to_json(), indent=2) if options.json else str(modes))
+    show(mbd.modes(load_model(options)), options)
 
 
 def example_command(options: Namespace) -> None:
@@ -147,7 +133,7 @@ def compile_command(options: Namespace) -> None:
     say("The solver is compiled.")
 
 
-def _deliver(result: Result, options: Namespace, progress: ProgressBar) -> None:
+def _write_and_summarise(result: Result, options: Namespace, progress: ProgressBar) -> None:
     written = []
     if options.out:
         result.to_csv(options.out, options.channel)

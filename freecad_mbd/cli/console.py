@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from typing import TextIO
+from typing import Self, TextIO
 
 QUIET_SECONDS = 1.0  # a run that is over by then shows no progress
 LOG_SECONDS = 5.0  # between lines, where the output is no terminal
@@ -20,11 +20,17 @@ def say(text: str, stream: TextIO | None = None, end: str = "\n") -> None:
 
 
 class ProgressBar:
-    """A progress callback that draws on stderr."""
+    """A progress callback that draws on stderr. As a context manager, it erases itself at the end."""
 
     def __init__(self) -> None:
         self._is_terminal = getattr(sys.stderr, "isatty", lambda: False)()
         self._text, self._next, self._drawn = "", 0.0, 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
 
     def __call__(self, share: float, text: str) -> None:
         now = time.monotonic()

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-import json
 import math
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import freecad_mbd as mbd
 
+from ..api.sources import reading
 from ..errors import InputError
 from ..files import replacing
-from .console import ProgressBar, say
-from .options import AddCommand, load_model, reading_choices
-from .report_command import load_with_choices
+from .console import ProgressBar
+from .options import (
+    AddCommand,
+    AddOption,
+    add_drive_and_friction,
+    add_json,
+    load_model,
+    load_with_choices,
+    reading_choices,
+    show,
+)
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -38,21 +45,14 @@ def add_commands(command: AddCommand) -> None:
     _add_shared(add)
 
     add = command(freebody_command)
-    add(
-        "--body",
-        action="append",
-        required=True,
-        metavar="NAME",
-        help="a body to cut free; repeat for a group",
-    )
+    add("--body", action="append", required=True, metavar="NAME", help="a body to cut free; may be repeated")
     _add_shared(add)
 
 
-def _add_shared(add: Callable[..., Any], draws: bool = True) -> None:
+def _add_shared(add: AddOption, draws: bool = True) -> None:
     add("--time", type=float, default=0.0, metavar="T", help="the instant in s (default: 0)")
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='such as "Crank=60 rpm * t"')
-    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
-    add("--json", action="store_true", help="print JSON alone")
+    add_drive_and_friction(add)
+    add_json(add)
     if draws:
         add("--out", metavar="F.svg", help="write the drawing to this file")
         add("--theme", choices=("light", "dark"), default="light", help="the drawing's colours")
@@ -61,14 +61,14 @@ def _add_shared(add: Callable[..., Any], draws: bool = True) -> None:
 def planarity_command(options: Namespace) -> None:
     """Tell whether the motion and the dynamics are planar, and what a 2D analysis would miss."""
     model = load_model(options)
-    _show(mbd.planarity(model, _run(model, options), options.time), options)
+    _draw_and_show(mbd.planarity(model, _run(model, options), options.time), options)
 
 
 def interactions_command(options: Namespace) -> None:
     """Draw the diagram of interactions, and count equations against unknowns."""
     _check_out(options)
     model, choices = load_model(options), {"fold": options.fold, "dimensions": options.dimensions}
-    _show(mbd.interactions(model, _run(model, options), options.time, **choices), options)
+    _draw_and_show(mbd.interactions(model, _run(model, options), options.time, **choices), options)
 
 
 def roadmap_command(options: Namespace) -> None:
@@ -78,21 +78,21 @@ def roadmap_command(options: Namespace) -> None:
     choices: dict[str, Any] = {key: saved.get(key) for key in ("rename", "substitute")}
     choices |= {"dimensions": options.dimensions, "symbolic": not options.numbers}
     result = _run(model, options)
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         found = mbd.roadmap(model, options.unknown, result, options.time, progress=progress, **choices)
-    _show(found, options)
+    _draw_and_show(found, options)
 
 
 def freebody_command(options: Namespace) -> None:
     """List and draw all forces and inertia terms on a body or a group."""
-    from ..api.reports import design_of, reading
+    from ..api.reports import design_of
 
     _check_out(options)
     opened = reading(options.file, **reading_choices(options))
     with opened if options.out else nullcontext() as found:
         model, meshes = load_model(options), design_of(options.file, found).meshes
     bodies = [model.body(name).name for name in options.body]
-    _show(mbd.free_body(model, _run(model, options), bodies, options.time, outlines=meshes), options)
+    _draw_and_show(mbd.free_body(model, _run(model, options), bodies, options.time, outlines=meshes), options)
 
 
 def _check_out(options: Namespace) -> None:
@@ -106,14 +106,13 @@ def _run(model: Model, options: Namespace) -> Result | None:
         return None
     from ..analysis.kinetostatics.snapshot import run_up_to
 
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         return run_up_to(model, options.time, progress)
 
 
-def _show(found: Any, options: Namespace) -> None:
+def _draw_and_show(found: Any, options: Namespace) -> None:
     if out := getattr(options, "out", None):
         drawing = found.svg(options.theme, background=True)
         with replacing(out) as draft:
             draft.write_text(drawing, encoding="utf-8")
-    written = f"\n\nWrote {out}" if out else ""
-    say(json.dumps(found.to_json(), indent=2) if options.json else f"{found}{written}")
+    show(found, options, out)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from argparse import Namespace
-from contextlib import closing
 
 import freecad_mbd as mbd
 
 from ..errors import InputError
-from .console import ProgressBar, say
-from .options import AddCommand
-from .report_command import load_with_choices
+from .console import ProgressBar
+from .options import (
+    AddCommand,
+    add_drive_and_friction,
+    add_json,
+    load_with_choices,
+    show,
+)
 
 
 def add_commands(command: AddCommand) -> None:
@@ -30,9 +33,8 @@ def add_commands(command: AddCommand) -> None:
         metavar="T",
         help="take switched joints and drives as they are then (default: 0)",
     )
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='such as "Crank=60 rpm * t"')
-    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
-    add("--json", action="store_true", help="print JSON alone")
+    add_drive_and_friction(add)
+    add_json(add)
     add(
         "--out", metavar="F.tex|F.py", help="write LaTeX or a script that integrates them; also .json or .txt"
     )
@@ -54,15 +56,14 @@ def equations_command(options: Namespace) -> None:
     choices |= {
         name: value for name in ("coordinates", "time") if (value := getattr(options, name)) is not None
     }
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         found = mbd.equations(model, **choices, progress=progress)
     for name in typed:  # only a saved choice may have gone stale
         if name in found.skipped:
             raise InputError(found.skipped[name])
     if options.out:
         found.save(options.out)
-    written = f"\n\nWrote {options.out}" if options.out else ""
-    say(json.dumps(found.to_json(), indent=2) if options.json else f"{found}{written}")
+    show(found, options, options.out)
 
 
 def _split(text: str, option: str, example: str) -> tuple[str, str]:

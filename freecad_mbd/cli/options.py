@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from argparse import Namespace
 from collections.abc import Callable
@@ -11,23 +12,80 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import freecad_mbd as mbd
 
+from ..api.sources import reading
 from ..errors import InputError
 from ..files import require_no_design, require_not_input, same_file
+from .console import say
 
 if TYPE_CHECKING:
     from ..model import Model
 
+AddOption = Callable[..., object]  # a parser's `add_argument`
+# The Model's parameter for each option.
+RUN_SETTINGS = {"analysis": "analysis", "end": "end_time", "step": "step", "tolerance": "tolerance"}
+
 
 class AddCommand(Protocol):
-    """Adds the command that `NAME_command` does, with its docstring as help. Returns its `add_argument`."""
+    """Adds the command that `NAME_command` does, with its docstring as help."""
 
-    def __call__(
-        self, action: Callable[[Namespace], None], reads_file: bool = True
-    ) -> Callable[..., Any]: ...
+    def __call__(self, action: Callable[[Namespace], None], reads_file: bool = True) -> AddOption: ...
+
+
+class Answer(Protocol):
+    """What a command has found. Its `str` is the report."""
+
+    def to_json(self) -> object: ...
+
+
+def add_run_settings(add: AddOption, has_tolerance: bool = True) -> None:
+    analyses = "dynamic", "kinematic", "static"
+    add("--analysis", choices=analyses, help="what to solve (default: the file's, else dynamic)")
+    add("--end", type=float, metavar="T", help="the end time in s (default: the file's, else 1)")
+    add("--step", type=float, metavar="DT", help="the output interval in s (default: 1/500 of the run)")
+    if has_tolerance:
+        add("--tolerance", type=float, metavar="X", help="the integrator's error per step (default: 1e-6)")
+
+
+def add_drive_and_friction(add: AddOption, drive_help: str = 'such as "Crank=60 rpm * t"') -> None:
+    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help=drive_help)
+    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
+
+
+def add_json(add: AddOption) -> None:
+    add("--json", action="store_true", help="print JSON alone")
+
+
+def show(answer: Answer, options: Namespace, written_file: str | None = None) -> None:
+    ending = f"\n\nWrote {written_file}" if written_file else ""
+    say(json.dumps(answer.to_json(), indent=2) if options.json else f"{answer}{ending}")
+
+
+def run_settings(options: Namespace) -> dict[str, Any]:
+    """Those that are given, as keywords of `Model.replace`."""
+    given = {name: getattr(options, option, None) for option, name in RUN_SETTINGS.items()}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def split_assignment(text: str, option: str, form: str, example: str) -> tuple[str, str]:
+    """At the last equals sign, since a label may hold one."""
+    name, equals, value = text.rpartition("=")
+    if not equals:
+        raise InputError(f"{option} '{text}' has no '='. Write {form}, as in \"{example}\".")
+    return name.strip(), value
 
 
 def load_model(options: Namespace) -> Model:
     return with_settings(mbd.load(options.file, **reading_choices(options)), options)
+
+
+def load_with_choices(options: Namespace) -> tuple[Model, dict[str, Any]]:
+    """The model, and the keywords for `equations` that its study has saved."""
+    with reading(options.file, **reading_choices(options)) as found:
+        if found is None:
+            return load_model(options), {}
+        from ..document.working import equation_choices
+
+        return load_model(options), equation_choices(found.study) | {"lenient": True}
 
 
 def reading_choices(options: Namespace) -> dict[str, Any]:
@@ -37,10 +95,8 @@ def reading_choices(options: Namespace) -> dict[str, Any]:
     if options.density is not None:
         choices["density"] = _amount(options.density, "kg/m^3", "--density")
     for text in options.mass:
-        name, equals, amount = text.rpartition("=")
-        if not equals:
-            raise InputError(f"--mass '{text}' has no '='. Write PART=KG, as in \"Arm=2.5\".")
-        choices.setdefault("mass", {})[name.strip()] = _amount(amount, "kg", f"The mass of '{name.strip()}'")
+        name, amount = split_assignment(text, "--mass", "PART=KG", "Arm=2.5")
+        choices.setdefault("mass", {})[name] = _amount(amount, "kg", f"The mass of '{name}'")
     return choices
 
 
@@ -87,9 +143,8 @@ def _with_locks(model: Model, texts: list[str], driven: dict[str, str]) -> Model
 
 def _split_setting(model: Model, text: str, option: str, noun: str, example: str) -> tuple[str, str]:
     """A label may itself hold an equals sign, and so may a formula."""
+    split_assignment(text, option, f"JOINT={noun}", f"Crank={example}")
     splits = [(text[:i].strip(), text[i + 1 :]) for i, character in enumerate(text) if character == "="]
-    if not splits:
-        raise InputError(f"{option} '{text}' has no '='. Write JOINT={noun}, as in \"Crank={example}\".")
     for name, formula in splits:
         with suppress(InputError):
             return model.joint(name).name, formula

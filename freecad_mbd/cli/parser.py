@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -16,6 +16,7 @@ from . import (
     solid_commands,
     sweep_commands,
 )
+from .options import AddOption
 
 _NUMBER = r"[-+]?[\d.]+(?:[eE][-+]?\d+)?"
 _PARTIAL_GRAVITY = rf"--gravity(?:={_NUMBER}(?:,{_NUMBER})?)?"
@@ -41,7 +42,7 @@ def make_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
 
-    def command(action: Callable[[Any], None], reads_file: bool = True) -> Callable[..., Any]:
+    def command(action: Callable[[Namespace], None], reads_file: bool = True) -> AddOption:
         name, text = action.__name__.removesuffix("_command"), action.__doc__
         sub = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         sub.set_defaults(action=action)
@@ -51,16 +52,10 @@ def make_parser() -> ArgumentParser:
             add("--study", metavar="NAME", help="the study to use, where the document has several")
             add("--assembly", metavar="NAME", help="the assembly to use, where the document has several")
             add("--repair", action="store_true", help="close loops that misfit, and leave out broken joints")
-            add(
-                "--set",
-                action="append",
-                default=[],
-                metavar="JOINT=VALUE",
-                help='first move a joint, as in "Crank=30 deg"',
-            )
+            repeated: dict[str, Any] = {"action": "append", "default": []}
+            add("--set", **repeated, metavar="JOINT=VALUE", help='first move a joint, as in "Crank=30 deg"')
             add("--gravity", metavar="G", help="a direction such as -Y, or X,Y,Z in m/s^2, or 0 for none")
             add("--density", metavar="RHO", help="in kg/m^3, for parts whose material has none")
-            repeated: dict[str, Any] = {"action": "append", "default": []}
             add("--mass", **repeated, metavar="PART=KG", help="a part's mass; its inertia is scaled to it")
             add("--lock", **repeated, metavar="JOINT", help="hold a joint still; 'others': all undriven ones")
         return add

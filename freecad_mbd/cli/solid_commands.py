@@ -5,15 +5,28 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import freecad_mbd as mbd
 
 from ..errors import InputError
 from .console import ProgressBar, say
-from .options import AddCommand, load_model
+from .options import (
+    AddCommand,
+    AddOption,
+    add_drive_and_friction,
+    add_json,
+    add_run_settings,
+    load_model,
+    run_settings,
+    show,
+    split_assignment,
+)
+
+if TYPE_CHECKING:
+    import FreeCAD as App
 
 
 def add_commands(command: AddCommand) -> None:
@@ -32,27 +45,21 @@ def add_commands(command: AddCommand) -> None:
     _add_run_options(add)
 
 
-def _add_run_options(add: Any) -> None:
-    add("--analysis", choices=("dynamic", "kinematic", "static"), help="what to solve (default: the study's)")
-    add("--end", type=float, metavar="T", help="the end time in s (default: the study's, else 1)")
-    add("--step", type=float, metavar="DT", help="the output interval in s")
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='such as "Crank=60 rpm * t"')
-    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
-    add("--json", action="store_true", help="print JSON alone")
+def _add_run_options(add: AddOption) -> None:
+    add_run_settings(add, has_tolerance=False)
+    add_drive_and_friction(add)
+    add_json(add)
 
 
 @contextmanager
-def _design(options: Namespace) -> Iterator[tuple[Any, dict[str, Any]]]:
+def _opened_document(options: Namespace) -> Iterator[tuple[App.Document, dict[str, Any]]]:
     """The open document, and the arguments that say what to solve in it."""
     from ..document.finished_run import is_path
     from ..document.session import opened
 
     is_path(options.file)
-    with opened(options.file) as document, closing(ProgressBar()) as progress:
-        given = {"analysis": options.analysis, "end_time": options.end, "step": options.step}
-        model = load_model(options).replace(
-            **{key: value for key, value in given.items() if value is not None}
-        )
+    with opened(options.file) as document, ProgressBar() as progress:
+        model = load_model(options).replace(**run_settings(options))
         chosen = {key: getattr(options, key) for key in ("study", "assembly", "repair")}
         yield document, chosen | {"model": model, "progress": progress}
 
@@ -60,11 +67,11 @@ def _design(options: Namespace) -> Iterator[tuple[Any, dict[str, Any]]]:
 def clashes_command(options: Namespace) -> None:
     """Find which parts interfere during the run and when, and how near chosen ones come."""
     ignore = options.ignore and [names[0] if len(names) == 1 else names for names in options.ignore]
-    with _design(options) as (document, run):
+    with _opened_document(options) as (document, run):
         report = mbd.clashes(
             document, clearance=options.clearance, ignore=ignore, tolerance=options.depth, **run
         )
-    say(json.dumps(report.to_json(), indent=2) if options.json else str(report))
+    show(report, options)
 
 
 def fem_command(options: Namespace) -> None:
@@ -77,11 +84,9 @@ def fem_command(options: Namespace) -> None:
         raise InputError(f"Cannot write '{out}'. Give a name that ends in .FCStd, in a folder that exists.")
     faces = {}
     for text in options.face:
-        name, equals, listed = text.rpartition("=")
-        if not equals:
-            raise InputError(f"--face '{text}' has no '='. Write LOAD=FACES, as in \"Pin=Face3,Face4\".")
-        faces[name.strip()] = [face.strip() for face in listed.split(",")]
-    with _design(options) as (document, run):
+        name, listed = split_assignment(text, "--face", "LOAD=FACES", "Pin=Face3,Face4")
+        faces[name] = [face.strip() for face in listed.split(",")]
+    with _opened_document(options) as (document, run):
         if out:
             check_target(document, out)
         found = mbd.fem_analysis(document, options.part, time=options.time, faces=faces, **run)

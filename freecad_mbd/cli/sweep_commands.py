@@ -6,25 +6,36 @@ import json
 import math
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import freecad_mbd as mbd
 
+from ..api.sources import SourceKind, kind_of
 from ..errors import InputError, SolveError
 from ..files import copy_permissions
 from .console import ProgressBar, say
-from .options import AddCommand, journal_of, reading_choices, with_settings
+from .options import (
+    AddCommand,
+    AddOption,
+    add_drive_and_friction,
+    add_json,
+    add_run_settings,
+    journal_of,
+    reading_choices,
+    run_settings,
+    with_settings,
+)
 
 if TYPE_CHECKING:
+    from ..document.experiments.designs import Design
     from ..model import Model
     from ..sweeps.model_sources import Quantity
     from ..sweeps.outcomes import Optimum, Outcome
     from ..sweeps.plans import Plan
 
-SETTINGS = {"analysis": "analysis", "end": "end_time", "step": "step", "tolerance": "tolerance"}
 KINDS = {"measures": "measures", "heat-map": "heat map", "histogram": "histogram", "curves": "curves"}
 
 
@@ -37,7 +48,8 @@ def add_commands(command: AddCommand) -> None:
     add("--samples", type=int, metavar="N", help="how many sets of random values to draw (default: 256)")
     add("--list", action="store_true", help="list the paths that can be varied, and the measures' functions")
     add("--restart", action="store_true", help="do not resume an interrupted sweep")
-    _add_settings(add)
+    add_run_settings(add)
+    add_drive_and_friction(add)
     _add_shared(add)
     add("--plot-kind", action="append", choices=KINDS, help="what each --plot shows (default: what suits)")
 
@@ -46,7 +58,8 @@ def add_commands(command: AddCommand) -> None:
     add("--minimise", "--minimize", metavar="EXPR", help='such as "max(abs(hinge.effort))"')
     add("--maximise", "--maximize", metavar="EXPR", help="such as hold_margin")
     add("--constraint", action="append", metavar="TEST", help='such as "max(pin.force) <= 200 N"')
-    _add_settings(add)
+    add_run_settings(add)
+    add_drive_and_friction(add)
     _add_search(add)
 
     add = command(synthesise_command)
@@ -58,24 +71,15 @@ def add_commands(command: AddCommand) -> None:
     _add_search(add)
 
 
-def _add_settings(add: Callable[..., Any]) -> None:
-    add("--analysis", choices=("dynamic", "kinematic", "static"), help="as for run")
-    add("--end", type=float, metavar="T", help="as for run")
-    add("--step", type=float, metavar="DT", help="as for run")
-    add("--tolerance", type=float, metavar="X", help="as for run")
-    add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help="as for run")
-    add("--friction", type=float, metavar="MU", help="as for run")
-
-
-def _add_search(add: Callable[..., Any]) -> None:
+def _add_search(add: AddOption) -> None:
     add("--search", choices=("local", "global"), help="from the present design (default), or everywhere")
     add("--most-runs", type=int, metavar="N", help="give up after this many runs")
     add("--apply", metavar="COPY", help="write the best design, as a .json model or a copy of the .FCStd")
-    add("--json", action="store_true", help="print JSON alone")
+    add_json(add)
     _add_shared(add)
 
 
-def _add_shared(add: Callable[..., Any]) -> None:
+def _add_shared(add: AddOption) -> None:
     add("--plan", metavar="NAME", help="start from this one of those saved in the document")
     add("--seed", type=int, metavar="N", help="of the random numbers (default: 0)")
     add("--workers", type=int, metavar="N", help="how many processes to use (default: one a core)")
@@ -84,36 +88,38 @@ def _add_shared(add: Callable[..., Any]) -> None:
     add("--plot", action="append", default=[], metavar="F.png", help="draw a plot, as .png, .svg or .pdf")
 
 
-class _Input:
+class _CommandSource:
     """The Models of the command's file, with the options that change a run."""
 
-    def __init__(self, options: Namespace, design: Any, model: Model) -> None:
+    def __init__(self, options: Namespace, design: Design | None, model: Model) -> None:
         self._options, self.design = options, design
         self._drawn = self._adjusted(model)
 
     def _adjusted(self, model: Model) -> Model:
-        given = {name: getattr(self._options, option, None) for option, name in SETTINGS.items()}
-        settings = {name: value for name, value in given.items() if value is not None}
-        return with_settings(model, self._options).replace(**settings)
+        return with_settings(model, self._options).replace(**run_settings(self._options))
 
-    def for_paths(self, paths: list[str]) -> _Input:
+    def for_paths(self, paths: list[str]) -> _CommandSource:
         design = self.design and self.design.for_paths(paths)
-        return self if design is self.design else _Input(self._options, design, design.model({}))
+        return (
+            self
+            if not design or design is self.design
+            else _CommandSource(self._options, design, design.model({}))
+        )
 
     def find(self, path: str) -> Quantity | None:
         return self.design.find(path) if self.design else None
 
     def model(self, values: Mapping[str, float]) -> Model:
-        return self._adjusted(self.design.model(values)) if values else self._drawn
+        return self._adjusted(self.design.model(values)) if self.design and values else self._drawn
 
-    def plan(self, record: Any, needed: Mapping[str, Any], **given: Any) -> Plan:
+    def plan(self, record: type[Plan], needed: Mapping[str, Any], **given: Any) -> Plan:
         """Options replace parts of a saved plan, which also serves if none of the `needed` ones is given."""
         name, given = self._options.plan, {key: value for key, value in given.items() if value is not None}
         missing = [option for option, value in needed.items() if value is None]
         if name and not self.design:
             raise InputError(f"'{self._options.file}' is a model file, which holds no saved {record.noun}.")
         remedy = f"Give {' and '.join(missing)}."
-        if name or (self.design and len(missing) == len(needed)):
+        if self.design and (name or len(missing) == len(needed)):
             try:
                 saved = self.design.plan(name, record)
             except InputError as error:
@@ -125,19 +131,18 @@ class _Input:
 
 
 @contextmanager
-def _opened(options: Namespace) -> Iterator[_Input]:
+def _opened(options: Namespace) -> Iterator[_CommandSource]:
+    from ..api.experiment_functions import varied_source
+
     for path in options.plot:
         from ..results.plots import check_format
 
         check_format(path)
-    choices = reading_choices(options)
-    if Path(options.file).suffix.lower() != ".fcstd":
-        yield _Input(options, None, mbd.load(options.file, **choices))
-        return
-    from ..document.experiments.designs import open_design
-
-    with open_design(options.file, **choices) as design:
-        yield _Input(options, design, design.model({}))
+    with varied_source(options.file, **reading_choices(options)) as source:
+        if isinstance(source, mbd.Model):
+            yield _CommandSource(options, None, source)
+        else:
+            yield _CommandSource(options, source, source.model({}))
 
 
 def sweep_command(options: Namespace) -> None:
@@ -146,7 +151,7 @@ def sweep_command(options: Namespace) -> None:
     from ..sweeps.parameter_sweep import Sweep
     from ..sweeps.plans import SweepPlan
 
-    with _opened(options) as source, closing(ProgressBar()) as progress:
+    with _opened(options) as source, ProgressBar() as progress:
         if options.list:
             say(_listing(source))
             return
@@ -154,7 +159,7 @@ def sweep_command(options: Namespace) -> None:
         given = {"vary": options.vary, "measures": options.measure, "curves": options.curve}
         plan = source.plan(SweepPlan, needed, samples=options.samples, seed=options.seed, **given)
         sweep = Sweep(source, plan)  # type: ignore[arg-type]
-        kinds = _kinds(options, plots_of(sweep.plan, sweep.points))
+        kinds = _plot_kinds(options, plots_of(sweep.plan, sweep.points))
         journal = journal_of(options)
         if journal and Path(options.out).exists() and not journal.exists():
             with suppress(OSError):  # the journal then says what is wrong
@@ -181,14 +186,15 @@ def sweep_command(options: Namespace) -> None:
         say(f"Warning: {len(failed)} of {len(result.runs)} runs failed. Their rows say why.", sys.stderr)
 
 
-def _listing(source: _Input) -> str:
+def _listing(source: _CommandSource) -> str:
     from ..results.text_report import text_table
     from ..sweeps.measures import USAGE
+    from ..sweeps.outcome_table import cell_text
     from ..sweeps.parameter_paths import paths_of
 
     paths = {path: source.find(path) for path in source.design.paths()} if source.design else {}
     rows = [
-        [path, "-" if math.isnan(found.value) else f"{found.value + 0.0:.6g}", found.unit]
+        [path, cell_text(found.value), found.unit]
         for path, found in (paths | paths_of(source.model({}))).items()
         if found
     ]
@@ -196,7 +202,7 @@ def _listing(source: _Input) -> str:
     return "\n".join(["Paths", *text_table(["Path", "Now", "Unit"], rows), "", "Measures", *functions])
 
 
-def _kinds(options: Namespace, suited: list[str]) -> list[str]:
+def _plot_kinds(options: Namespace, suited: list[str]) -> list[str]:
     """The kind of each plot: those asked for, and then those that suit."""
     asked = [KINDS[kind] for kind in getattr(options, "plot_kind", None) or ()]
     for kind in asked:
@@ -233,7 +239,7 @@ def optimise_command(options: Namespace) -> None:
     with _opened(options) as source:
         needed = {"--vary": options.vary, "--minimise or --maximise": objective}
         given = {"objective": objective, "goal": goal, "constraints": options.constraint}
-        plan = source.plan(OptimisationPlan, needed, **given, **_searching(options))
+        plan = source.plan(OptimisationPlan, needed, **given, **_search_settings(options))
         _search(source, plan, options, ["progress", "measures"])
 
 
@@ -252,45 +258,45 @@ def synthesise_command(options: Namespace) -> None:
             points = in_space(points, source, options.probe) if options.probe else points
         given = {"probe": options.probe, "path": points, "driver": options.driver, "timed": options.timed}
         needed = {"--probe": options.probe, "--path": options.path}
-        plan = source.plan(SynthesisPlan, needed, **given, **_searching(options))
+        plan = source.plan(SynthesisPlan, needed, **given, **_search_settings(options))
         _search(source, plan, options, ["path", "progress", "measures"])
 
 
-def _searching(options: Namespace) -> dict[str, Any]:
+def _search_settings(options: Namespace) -> dict[str, Any]:
     return {name: getattr(options, name) for name in ("vary", "search", "most_runs", "seed")}
 
 
-def _search(source: _Input, plan: Plan, options: Namespace, suited: list[str]) -> None:
+def _search(source: _CommandSource, plan: Plan, options: Namespace, suited: list[str]) -> None:
     from ..sweeps.plan_dispatch import check_plan
 
-    search, kinds = check_plan(source, plan), _kinds(options, suited)
+    search, kinds = check_plan(source, plan), _plot_kinds(options, suited)
     if options.apply:
         _check_copy(source, options, list(search.plan.variations))
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         try:
             optimum: Any = search.run(options.workers, options.scheduler, progress)
         except SolveError as error:
             progress.close()
             if error.result is not None:
-                _tell(error.result, options, _write(error.result, options, kinds))
+                _show_optimum(error.result, options, _write(error.result, options, kinds))
             raise
-    _tell(optimum, options, _write(optimum, options, kinds))
+    _show_optimum(optimum, options, _write(optimum, options, kinds))
     if options.apply:
-        if Path(options.apply).suffix.lower() == ".json":
-            mbd.save(optimum.model, options.apply)
-        else:
+        if source.design and kind_of(options.apply) is SourceKind.DOCUMENT:
             source.design.save_with(optimum.values, options.apply)
+        else:
+            mbd.save(optimum.model, options.apply)
         say(f"Wrote the best design to {options.apply}", sys.stderr if options.json else None)
 
 
-def _check_copy(source: _Input, options: Namespace, paths: list[str]) -> None:
+def _check_copy(source: _CommandSource, options: Namespace, paths: list[str]) -> None:
     """Refuse before the search what could only fail after it."""
     target = Path(options.apply)
     endings = (".json", ".fcstd") if source.design else (".json",)
     if target.suffix.lower() not in endings:
         names = ".json or .FCStd" if source.design else ".json"
         raise InputError(f"Cannot write the design as '{options.apply}'. Give a name that ends in {names}.")
-    if target.suffix.lower() == ".fcstd":
+    if source.design and kind_of(target) is SourceKind.DOCUMENT:
         from ..document.experiments.applying import check_applicable
         from ..sweeps.parameter_paths import locate
 
@@ -303,7 +309,7 @@ def _check_copy(source: _Input, options: Namespace, paths: list[str]) -> None:
             check_applicable(source.design.document, source.design.reading, path, place)
 
 
-def _tell(optimum: Optimum, options: Namespace, written: str) -> None:
+def _show_optimum(optimum: Optimum, options: Namespace, written: str) -> None:
     if not options.json:
         say(f"{optimum}{written}")
         return

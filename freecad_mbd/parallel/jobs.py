@@ -36,14 +36,16 @@ def prepare() -> None:
 
 
 @dataclass
-class Assignment:
+class ModelTasks:
+    """The tasks on one model, in the worker's process."""
+
     model: Model
     folder: Path  # for the files of results
-    tell: Callable[..., None]  # sets fields of the Job in the other process
+    send_update: Callable[..., None]  # sets fields of the Job in the other process
     cancelled: threading.Event
 
     def do(self, task: str, **options: Any) -> dict[str, Any]:
-        """The last news of the job. It has failed if they hold a `message`."""
+        """The last update of the Job, which has failed if that holds a `message`."""
         from ..analysis.mobility import mobility
 
         working: dict[str, Callable[..., Any]] = {
@@ -54,9 +56,11 @@ class Assignment:
         }
         if task in working:
             return {"answer": working[task](**options)}
-        self.tell(activity="Counting the freedoms")
+        self.send_update(activity="Counting the freedoms")
         found = mobility(self.model)
-        self.tell(mobility={"dof": int(found.dof), "report": str(found), "warnings": list(found.warnings)})
+        self.send_update(
+            mobility={"dof": int(found.dof), "report": str(found), "warnings": list(found.warnings)}
+        )
         if task == SIMULATE:
             return self._simulate(**options)
         self._progress(0.0, "Solving")
@@ -64,7 +68,7 @@ class Assignment:
         return {"answer": tasks[task](**options)}
 
     def _progress(self, fraction: float, activity: str) -> bool:
-        self.tell(fraction=float(fraction), activity=activity)
+        self.send_update(fraction=float(fraction), activity=activity)
         return self.cancelled.is_set()
 
     def _saved(self, result: Result, name: str) -> str:

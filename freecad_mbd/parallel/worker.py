@@ -27,7 +27,7 @@ from ..libraries import explain_missing
 from ..model import Model
 from ..model.model_file import read_model, write_model
 from ..processes import end_with_parent, find_python, start_python
-from .jobs import PREPARE, SIMULATE, Assignment, prepare
+from .jobs import PREPARE, SIMULATE, ModelTasks, prepare
 
 SOLVED, FAILED, CANCELLED, CRASHED = "solved", "failed", "cancelled", "crashed"
 
@@ -75,18 +75,18 @@ class Worker:
 
     def start(self, model: Model, task: str = SIMULATE, **options: Any) -> Job:
         """Begin a task of jobs.py on a model, in place of any job that is still running."""
-        self._make_room()
+        self._ensure_idle_process()
         self._folder.mkdir(mode=0o700, exist_ok=True)  # temporary folders get swept while FreeCAD stays open
         write_model(model, self._folder / _MODEL)
         return self._begin({"task": task, **options})
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Job:
         """Begin a call of a module's function. Its arguments and its `answer["value"]` travel as JSON."""
-        self._make_room()
+        self._ensure_idle_process()
         name = f"{function.__module__}:{function.__qualname__}"
         return self._begin({"task": _CALL, "function": name, "arguments": arguments})
 
-    def _make_room(self) -> None:
+    def _ensure_idle_process(self) -> None:
         if (
             self.is_outdated
             or not self.poll().outcome
@@ -107,13 +107,13 @@ class Worker:
             self._deadline = time.monotonic() + GRACE
             self._send("cancel")
 
-    def poll(self, patience: float = 0.0) -> Job:
-        """Waits up to `patience` seconds for news."""
+    def poll(self, timeout: float = 0.0) -> Job:
+        """Waits up to `timeout` seconds for an update."""
         job = self.job
         with suppress(queue.Empty):
             while not job.outcome:
-                news, patience = self._inbox.get(timeout=patience), 0.0
-                vars(job).update(self._post_mortem() if news is None else news)
+                update, timeout = self._inbox.get(timeout=timeout), 0.0
+                vars(job).update(self._crash_report() if update is None else update)
         if self._deadline is not None:
             if not job.outcome and time.monotonic() > self._deadline:
                 self.close()
@@ -154,7 +154,7 @@ class Worker:
                 "Choose FreeCAD's Python under Preferences, Python, General, and restart FreeCAD."
             ) from None
         self._inbox = queue.SimpleQueue()
-        threading.Thread(target=_collect, args=(self._process.stdout, self._inbox), daemon=True).start()
+        threading.Thread(target=_read_updates, args=(self._process.stdout, self._inbox), daemon=True).start()
 
     def _send(self, request: str) -> None:
         assert self._process and self._process.stdin
@@ -162,7 +162,7 @@ class Worker:
             self._process.stdin.write(f"{request}\n".encode())
             self._process.stdin.flush()
 
-    def _post_mortem(self) -> dict[str, str]:
+    def _crash_report(self) -> dict[str, str]:
         assert self._process
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(GRACE)
@@ -176,7 +176,7 @@ class Worker:
         return {"outcome": CRASHED, "message": message.strip()}
 
 
-def _collect(pipe: IO[bytes], inbox: queue.SimpleQueue[dict[str, Any] | None]) -> None:
+def _read_updates(pipe: IO[bytes], inbox: queue.SimpleQueue[dict[str, Any] | None]) -> None:
     with pipe:
         for line in pipe:
             with suppress(ValueError):  # something printed during start-up, or a line cut short by a crash
@@ -200,9 +200,9 @@ def serve(folder: str) -> None:
             latest_is_cancelled = threading.Event()
             jobs.put((json.loads(request), latest_is_cancelled))
 
-    def tell(**news: Any) -> None:
+    def send_update(**update: Any) -> None:
         with suppress(OSError):  # the parent has gone, so this process is about to end
-            answers.write(json.dumps(news).encode() + b"\n")
+            answers.write(json.dumps(update).encode() + b"\n")
             answers.flush()
 
     end_with_parent(receive, lambda: shutil.rmtree(folder, ignore_errors=True))
@@ -215,17 +215,21 @@ def serve(folder: str) -> None:
         try:
             if options["task"] == _CALL:
                 value = pkgutil.resolve_name(options["function"])(*options["arguments"])
-                tell(outcome=SOLVED, answer={"value": value})
+                send_update(outcome=SOLVED, answer={"value": value})
                 continue
-            news = Assignment(read_model(Path(folder, _MODEL)), Path(folder), tell, cancelled).do(**options)
-            tell(outcome=FAILED if news.get("message") else SOLVED, **news)
+            update = ModelTasks(read_model(Path(folder, _MODEL)), Path(folder), send_update, cancelled).do(
+                **options
+            )
+            send_update(outcome=FAILED if update.get("message") else SOLVED, **update)
         except Cancelled:
-            tell(outcome=CANCELLED)
+            send_update(outcome=CANCELLED)
         except (InputError, SolveError) as error:
-            tell(outcome=FAILED, message=str(error))
+            send_update(outcome=FAILED, message=str(error))
         except Exception as error:
             if missing := explain_missing(error):
-                tell(outcome=FAILED, message=missing)
+                send_update(outcome=FAILED, message=missing)
             else:
                 details = traceback.format_exc()
-                tell(outcome=CRASHED, message=f"The solver has a fault. Please report this:\n{details}")
+                send_update(
+                    outcome=CRASHED, message=f"The solver has a fault. Please report this:\n{details}"
+                )

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files import PathLike, replacing
-from .outcome_file import run_from_json, run_to_json
-from .outcomes import Run
+from .outcome_table import Run
 from .parametric_model import Values
 
 VERSION = 2  # the runs of an earlier one are made again, since its solver gave other results
@@ -29,7 +28,7 @@ class Journal:
         for line in () if restart else lines:
             try:
                 entry = json.loads(line)
-                run = run_from_json(entry)
+                run = Run.from_json(entry)
                 if entry["run"] >= 0 and points[entry["run"]] == run.values and len(run.measures) == count:
                     self.runs[entry["run"]] = run
             except (ValueError, LookupError, TypeError, AttributeError):
@@ -74,4 +73,4 @@ class Journal:
 
 
 def _line(number: int, run: Run) -> str:
-    return json.dumps({"run": number} | run_to_json(run)) + "\n"
+    return json.dumps({"run": number} | run.to_json()) + "\n"

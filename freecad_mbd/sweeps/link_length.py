@@ -5,27 +5,29 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..model import Body, Cylindrical, Drive, Model, Prismatic, Revolute, Spherical, Universal
 from ..model.forces import with_zeros_of
 from ..model.joints import Joint
 from ..model.parameters import GROUND
+from ..spatial import Array
+from ..units.formatting import format_quantity
 
 PINS = (Revolute, Cylindrical, Spherical, Universal)
-ROUND_OFF = 1e-9
+ROUND_OFF = 1e-9  # m; pins that are closer count as one
+PARALLEL = 1e-6  # rad; axes that differ by less count as parallel
 
 
 def pins_of(model: Model, body: str) -> list[Joint]:
     return [joint for joint in model.joints if body in joint.bodies and isinstance(joint, PINS)]
 
 
-def offset(first: Joint, second: Joint) -> NDArray[np.float64]:
+def offset(first: Joint, second: Joint) -> Array:
     """From one pin to another; between parallel axes, across them."""
     between = np.subtract(second.point, first.point)
     hinges = isinstance(first, Revolute | Cylindrical) and isinstance(second, Revolute | Cylindrical)
-    if hinges and np.linalg.norm(np.cross(first.axis, second.axis)) < 1e-6:  # type: ignore[attr-defined]
+    if hinges and np.linalg.norm(np.cross(first.axis, second.axis)) < PARALLEL:  # type: ignore[attr-defined]
         between -= (between @ first.axis) * np.array(first.axis)  # type: ignore[attr-defined]
     return between
 
@@ -49,7 +51,7 @@ def with_length(model: Model, lengths: Mapping[str, float]) -> Model:
     for body, length in lengths.items():
         present = length_of(model, body)
         if present is None or length <= 0:
-            raise InputError(f"Link '{body}' cannot be {1000 * length:.6g} mm long.")
+            raise InputError(f"Link '{body}' cannot be {format_quantity(length, 'm', 6)} long.")
         # For the move, the second pin sits on a massless end that slides on the link.
         first, second = pins_of(model, body)
         end = f"{body} (its end)"
@@ -69,7 +71,7 @@ def with_length(model: Model, lengths: Mapping[str, float]) -> Model:
     except InputError:
         if model.faults:
             raise
-        wanted = " and ".join(f"'{body}' {1000 * length:.6g} mm long" for body, length in lengths.items())
+        wanted = " and ".join(f"'{body}' {format_quantity(x, 'm', 6)} long" for body, x in lengths.items())
         raise InputError(f"The mechanism cannot be assembled in this pose with {wanted}.") from None
     return moved.replace(
         bodies=moved.bodies[: len(model.bodies)],

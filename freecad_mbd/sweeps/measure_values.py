@@ -16,10 +16,11 @@ from ..errors import quoted
 from ..model import Model
 from ..model.laws import Expression
 from ..results.channel_names import Channels
+from ..results.event_log import EventKind
 from ..results.result import Result
 from .channel_expressions import Trace, value_of
-from .measures import PARAMETER, Measure, Reading, plain_effort
-from .parameter_paths import GROUPS, locate
+from .measures import EVENTS, PARAMETER, Measure, Reduction, plain_effort
+from .parameter_paths import elements_of, locate
 
 MOST_POINTS = 1001  # of a curve that is kept
 
@@ -28,7 +29,7 @@ class NoValue(Exception):
     """The run is sound, but a measure has no value in it. The text ends a sentence."""
 
 
-class Readings:
+class MeasureEvaluator:
     """`varied` has the values of the varied paths, by their names without quotes."""
 
     def __init__(
@@ -40,7 +41,7 @@ class Readings:
     ) -> None:
         self._model, self._varied, self._progress = model, varied, progress
         self._names = list(dict.fromkeys(name for measure in measures for name in measure.channels))
-        self._known: dict[str, float] = {}  # the readings so far of the present measure
+        self._known: dict[str, float] = {}  # the reductions so far of the present measure
         self.warnings = list(model.warnings)
 
     @cached_property
@@ -56,9 +57,9 @@ class Readings:
         self.warnings[:0] = [surprise.text for surprise in find_surprises(self._model, result)]
         self.warnings += result.warnings
         channels = [result.resolve(_present(result, name)) for name in self._names]
-        if open_ones := [name for name in channels if name in result.undetermined]:
+        if undetermined := [name for name in channels if name in result.undetermined]:
             self.warnings.append(
-                f"Statics does not determine {quoted(open_ones)}; equally stiff bearings are assumed."
+                f"Statics does not determine {quoted(undetermined)}; equally stiff bearings are assumed."
             )
         return result
 
@@ -81,8 +82,8 @@ class Readings:
 
     def value(self, measure: Measure) -> float:
         self._known.clear()
-        for key, reading in measure.readings.items():
-            self._known[key] = self._read(reading)
+        for key, reduction in measure.reductions.items():
+            self._known[key] = self._reduce(reduction)
         value = float(value_of(measure.term.expression, self._known)) + 0.0
         if math.isnan(value):
             raise NoValue("it is not defined for this run's values.")
@@ -95,8 +96,8 @@ class Readings:
         curves = {name: self.result[_present(self.result, name)] for name in channels}
         return {name: values[rows].tolist() for name, values in {"time": self.result.time, **curves}.items()}
 
-    def _read(self, reading: Reading) -> float:
-        function, of, second, name, _ = reading
+    def _reduce(self, reduction: Reduction) -> float:
+        function, of, second, name, _ = reduction
         if function == PARAMETER:
             return self._varied[name] if name in self._varied else locate(self._model, name).value
         if function == "hold_margin":
@@ -104,7 +105,7 @@ class Readings:
         if function == "frequency":
             return self._chosen(self._frequencies, second, "natural frequencies")
         if function in ("time_of", "count"):
-            times = self._event_times(reading) if of is None else self._trace.onsets(of)
+            times = self._event_times(reduction) if of is None else self._trace.onsets(of)
             return len(times) if function == "count" else self._chosen(times, second, "")
         assert of is not None
         if function in ("initial", "final"):
@@ -123,36 +124,37 @@ class Readings:
 
     def _over_time(self, function: str, of: Expression, condition: Expression | None) -> float:
         trace = self._trace
-        spans = trace.window(condition)
-        if not len(spans.piece):
+        intervals = trace.window(condition)
+        if not len(intervals.panel):
             if function == "integral":
                 return 0.0
             raise NoValue("its comparison never holds.")
         if function == "rms":
-            return math.sqrt(trace.integral(of * of, spans) / trace.duration(spans))
+            return math.sqrt(trace.integral(of * of, intervals) / trace.duration(intervals))
         if function in ("mean", "integral"):
-            return trace.integral(of, spans) / (trace.duration(spans) if function == "mean" else 1.0)
+            return trace.integral(of, intervals) / (trace.duration(intervals) if function == "mean" else 1.0)
         if function.endswith(("max", "min")):
             sign = 1.0 if function.endswith("max") else -1.0
-            value, time = trace.greatest(sign * of, spans)
+            value, time = trace.greatest(sign * of, intervals)
             return time if function.startswith("time_of") else sign * value
-        (high, high_time), (depth, low_time) = trace.greatest(of, spans), trace.greatest(-of, spans)
+        (high, high_time), (depth, low_time) = trace.greatest(of, intervals), trace.greatest(-of, intervals)
         if function == "range":
             return high + depth
         if math.isclose(high, depth, rel_tol=2 * ALIKE):
             return high if high_time <= low_time else -depth
         return high if high > depth else -depth
 
-    def _event_times(self, reading: Reading) -> list[float]:
-        elements = [element for group in GROUPS for element in getattr(self._model, group)]
-        names = [e.name for e in elements if e.name == reading.name] or [
-            e.name for e in elements if e.alias == reading.name
+    def _event_times(self, reduction: Reduction) -> list[float]:
+        elements = [element for _, element in elements_of(self._model)]
+        names = [e.name for e in elements if e.name == reduction.name] or [
+            e.name for e in elements if e.alias == reduction.name
         ]
+        kinds = EVENTS.get(reduction.event, set(EventKind))
         # The event of one freedom of a joint is named joint.freedom.
         return [
             event.time
             for event in self.result.events
-            if {event.name, event.name.rpartition(".")[0]} & set(names) and reading.event in event.what
+            if {event.name, event.name.rpartition(".")[0]} & set(names) and event.what in kinds
         ]
 
     def _chosen(self, items: list[float], which: Expression | None, plural: str) -> float:

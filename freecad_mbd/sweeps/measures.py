@@ -14,9 +14,10 @@ from ..model.laws import Expression, variable
 from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Basis, Term, UnitClash, check_comparable, measured
+from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, STOP_HITS, EventKind
 from ..units.tokens import Token, Tokens, read_unit
 from ..units.unit_table import SECOND, Unit
-from .parameter_paths import GROUPS, locate, words_of
+from .parameter_paths import GROUPS, locate, unquoted, words_of
 
 USAGE = {
     "max": "max(x): the greatest value; max(x, t > 1 s) counts only while the comparison holds",
@@ -38,10 +39,14 @@ USAGE = {
     "frequency": "frequency(1): the lowest natural frequency that is not zero; 2 for the next",
 }
 OVER_TIME = ("max", "min", "peak", "range", "mean", "rms", "integral", "time_of_max", "time_of_min")
-EVENTS = (
-    *("breaks away", "reverses", "sticks", "jams", "hits", "touches", "lifts off", "blocks the drive"),
-    *("hits its lower stop", "hits its upper stop", "leaves its stop", "switches on", "switches off"),
-)
+_SWITCHES = JOINT_SWITCH, DRIVE_SWITCH, FORCE_SWITCH
+# The kinds of event that each word of a measure stands for.
+EVENTS: dict[str, set[EventKind]] = {
+    **{kind.value: {kind} for kind in EventKind if not any(kind in switch for switch in _SWITCHES)},
+    "hits": {EventKind.HITS, *STOP_HITS},
+    "switches on": {switch.on for switch in _SWITCHES},
+    "switches off": {switch.off for switch in _SWITCHES},
+}
 CHANNEL, PARAMETER = "channel", "parameter"
 WAYS = ("_forward", "_backward")
 _SYNONYMS = {"first": "initial", "last": "final", "avg": "mean", "average": "mean"}
@@ -51,21 +56,21 @@ _NAMED_UNITS = ("1", "N", "J", "W", "N s", "N m s", "N/m", "N s/m")
 Lookup = Callable[[str], tuple[str, str]]
 
 
-class Reading(NamedTuple):
+class Reduction(NamedTuple):
     """A number that is taken from a run or its model. It stands in expressions as a variable."""
 
     function: str  # a key of USAGE, or PARAMETER
     of: Expression | None = None
     second: Expression | None = None  # the window, the time, or which one in order
     name: str = ""  # of a parameter, or of the element that has an event
-    event: str = ""
+    event: str = ""  # a key of EVENTS; empty for any event
 
 
 @dataclass(frozen=True)
 class Measure:
     text: str
     term: Term
-    readings: dict[str, Reading]  # by variable; each comes after those that it uses
+    reductions: dict[str, Reduction]  # by variable; each comes after those that it uses
     names: dict[str, tuple[str, str]]  # what the Lookup said of each dotted name
 
     @property
@@ -79,7 +84,7 @@ class Measure:
             return ""
         powers = self.term.unit.powers
         names = [unit for _, unit in self.names.values()] + list(_NAMED_UNITS)
-        names += ["Hz"] * any(reading.function == "frequency" for reading in self.readings.values())
+        names += ["Hz"] * any(reduction.function == "frequency" for reduction in self.reductions.values())
         return next((name for name in names if read_unit(name).powers == powers), _spelled(self.term.unit))
 
 
@@ -95,15 +100,15 @@ class _MeasureParser(Parser):
     def __init__(self, text: str, lookup: Lookup, model: Model | None) -> None:
         super().__init__(text, {})
         self.lookup, self.model = lookup, model
-        self.readings: dict[str, Reading] = {}
+        self.reductions: dict[str, Reduction] = {}
         self.found: dict[str, tuple[str, str]] = {}
 
     def varies(self, term: Term) -> bool:
-        return bool(term.expression.variables - self.readings.keys())
+        return bool(term.expression.variables - self.reductions.keys())
 
-    def _reading(self, reading: Reading, like: Term) -> Term:
-        key = f"#{len(self.readings)}"
-        self.readings[key] = reading
+    def _reduction(self, reduction: Reduction, like: Term) -> Term:
+        key = f"#{len(self.reductions)}"
+        self.reductions[key] = reduction
         return like.with_expression(variable(key))
 
     def _atom(self) -> Term:
@@ -119,14 +124,14 @@ class _MeasureParser(Parser):
                 advice = suggest(token.text.lower(), [*USAGE, *FUNCTIONS])
                 raise self.tokens.error(f"the function '{token.text}' is unknown. {advice}")
             return super()._atom()
-        name = ".".join(words_of(token.text))
+        name = unquoted(token.text)
         try:
             sort, unit = self.found[name] = self.lookup(name)
         except InputError as error:
             raise self.tokens.error(str(error)) from None
         self.tokens.take()
         term = measured(variable(name), Basis.VARIABLE, read_unit(unit))
-        return term if sort == CHANNEL else self._reading(Reading(PARAMETER, name=name), term)
+        return term if sort == CHANNEL else self._reduction(Reduction(PARAMETER, name=name), term)
 
     def _function(self, token: Token, function: str) -> Term:
         event, terms = None, []
@@ -146,21 +151,24 @@ class _MeasureParser(Parser):
             "c" if t.is_test else "x" if self.varies(t) else "n" for t in terms
         )
         first, second = (*[None] * bool(event), *(term.expression for term in terms), None, None)[:2]
-        reading, time = Reading(function, first, second, *(event or ())), Term(variable("time"), unit=SECOND)
+        reduction, time = (
+            Reduction(function, first, second, *(event or ())),
+            Term(variable("time"), unit=SECOND),
+        )
         if function in OVER_TIME and shape[1:] in ("", "c") and shape:
             like = time if function.startswith("time_of") else terms[0]
             unit = like.unit * SECOND if function == "integral" else like.unit
-            return self._reading(reading, replace(like, unit=unit))
+            return self._reduction(reduction, replace(like, unit=unit))
         if function in ("initial", "final") and len(shape) == 1:
-            return self._reading(reading, terms[0])
+            return self._reduction(reduction, terms[0])
         if function == "at" and shape[1:] == "n" and terms[1].unit in (SECOND, Unit()):
-            return self._reading(reading, terms[0])
+            return self._reduction(reduction, terms[0])
         if (function, shape) in (("duration", "c"), *(("time_of", s) for s in ("e", "c", "en", "cn"))):
-            return self._reading(reading, time)
+            return self._reduction(reduction, time)
         if (function, shape) in (("count", "e"), ("count", "c"), ("hold_margin", "")):
-            return self._reading(reading, replace(time, unit=Unit()))
+            return self._reduction(reduction, replace(time, unit=Unit()))
         if (function, shape) == ("frequency", "n"):
-            return self._reading(Reading(function, second=first), replace(time, unit=SECOND**-1))
+            return self._reduction(Reduction(function, second=first), replace(time, unit=SECOND**-1))
         raise self.tokens.error(f"write {USAGE[function]}.", token)
 
     def _event(self, token: Token) -> tuple[str, str]:
@@ -193,12 +201,12 @@ def read_measure(text: str, lookup: Lookup, model: Model | None = None) -> Measu
     except InputError as error:
         raise InputError(f"The measure {error}") from None
     if parser.varies(term):
-        name = min(term.expression.variables - parser.readings.keys())
+        name = min(term.expression.variables - parser.reductions.keys())
         raise InputError(
             f"The measure \"{text:.80}\" must be one number, but '{name}' varies in time. "
             f"Write max(...), min(...), mean(...), rms(...) or final(...) round it."
         )
-    return Measure(text, term, parser.readings, parser.found)
+    return Measure(text, term, parser.reductions, parser.found)
 
 
 def channels_of(model: Model) -> dict[str, str]:
@@ -213,7 +221,7 @@ def lookup_in(model: Model, varied: Mapping[str, str] | None = None) -> Lookup:
     from ..engine.system import System
 
     channels = System(model, compiled=False).channels
-    units = {".".join(words_of(path)): unit for path, unit in (varied or {}).items()}
+    units = {unquoted(path): unit for path, unit in (varied or {}).items()}
 
     def lookup(name: str) -> tuple[str, str]:
         try:

@@ -1,4 +1,4 @@
-"""Where the Models of a study come from, when more varies than the parameters of one Model."""
+"""Where the Models of an experiment come from, when more varies than the parameters of one Model."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ class Quantity(NamedTuple):
 
 
 @runtime_checkable
-class Source(Protocol):
+class ModelSource(Protocol):
     """Makes a Model for given values of its own quantities. It is called in the caller's thread.
 
     One that can tell more once it knows what varies has `for_paths(paths)`, which gives the source to use.

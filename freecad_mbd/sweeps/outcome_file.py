@@ -1,66 +1,16 @@
-"""An outcome as JSON, and as a file of it."""
+"""Reading an outcome back from what its `to_json` and `save` wrote."""
 
 from __future__ import annotations
 
 import json
-import math
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import PathLike, replacing
-from .outcomes import Optimum, Outcome, Run, SweepResult
+from ..files import PathLike
+from .outcome_table import Run, texts_from_json
+from .outcomes import MARK, VERSION, Optimum, SweepResult
 from .plans import Plan, SweepPlan
-
-VERSION = 1
-MARK = "freecad_mbd study outcome"
-
-
-def _written(numbers: Iterable[float]) -> list[float | str]:
-    """JSON has no numbers for nan and infinity."""
-    return [number if math.isfinite(number) else repr(number) for number in numbers]
-
-
-def _texts(items: Any) -> tuple[str, ...]:
-    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
-        raise TypeError("a list of texts is needed")
-    return tuple(items)
-
-
-def run_to_json(run: Run) -> dict[str, Any]:
-    curves = {name: _written(values) for name, values in run.curves.items()}
-    more = {"failure": run.failure, "curves": curves, "warnings": list(run.warnings)}
-    data = {"values": _written(run.values), "measures": _written(run.measures)}
-    return data | {key: value for key, value in more.items() if value}
-
-
-def run_from_json(data: dict[str, Any]) -> Run:
-    return Run(
-        tuple(map(float, data["values"])),
-        tuple(map(float, data["measures"])),
-        str(data.get("failure", "")),
-        {name: list(map(float, values)) for name, values in data.get("curves", {}).items()},
-        _texts(data.get("warnings", [])),
-    )
-
-
-def outcome_to_json(outcome: Outcome) -> dict[str, Any]:
-    data = {
-        "format": MARK,
-        "version": VERSION,
-        "name": outcome.name,
-        "plan": outcome.plan.to_json(),
-        "parameters": list(outcome.parameters),
-        "measures": list(outcome.measures),
-        "units": outcome.units,
-        "notes": outcome.notes,
-        "runs": [run_to_json(run) for run in outcome.runs],
-    }
-    if isinstance(outcome, Optimum):
-        return data | {"steps": outcome.steps, "message": outcome.message, "converged": outcome.converged}
-    assert isinstance(outcome, SweepResult)
-    return data | {"planned": outcome.planned}
 
 
 def outcome_from_json(data: Any) -> SweepResult | Optimum:
@@ -70,22 +20,15 @@ def outcome_from_json(data: Any) -> SweepResult | Optimum:
         if data["version"] > VERSION:
             raise InputError("It was saved by a newer version. Update freecad_mbd.")
         plan: Any = Plan.from_json(data["plan"])
-        runs = [run_from_json(run) for run in data["runs"]]
-        parameters, measures = _texts(data["parameters"]), _texts(data["measures"])
+        runs = [Run.from_json(run) for run in data["runs"]]
+        parameters, measures = texts_from_json(data["parameters"]), texts_from_json(data["measures"])
         units = {name: str(unit) for name, unit in data["units"].items()}
         if {*parameters, *measures} - units.keys() or any(
             (len(run.values), len(run.measures)) != (len(parameters), len(measures)) for run in runs
         ):
             raise ValueError("the runs do not fit their columns")
-        shared = (
-            str(data["name"]),
-            plan,
-            parameters,
-            measures,
-            units,
-            runs,
-            list(_texts(data["notes"])),
-        )
+        notes = list(texts_from_json(data["notes"]))
+        shared = str(data["name"]), plan, parameters, measures, units, runs, notes
         if isinstance(plan, SweepPlan):
             return SweepResult(*shared, int(data["planned"]))
         steps = [range(len(runs))[step] for step in data["steps"]]
@@ -93,13 +36,7 @@ def outcome_from_json(data: Any) -> SweepResult | Optimum:
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise InputError("It is not the outcome of a study, or is damaged. Run the study again.") from None
-
-
-def save_outcome(outcome: Outcome, path: PathLike) -> None:
-    text = json.dumps(outcome_to_json(outcome), allow_nan=False)
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+        raise InputError("It is not the outcome of an experiment, or is damaged. Run that again.") from None
 
 
 def load_outcome(path: PathLike) -> SweepResult | Optimum:

@@ -1,4 +1,4 @@
-"""Plots of a study's outcome. Like those of results, they need no display."""
+"""Plots of an experiment's outcome. Like those of results, they need no display."""
 
 from __future__ import annotations
 
@@ -8,36 +8,28 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.typing import ColorType
 
 from ..errors import InputError, suggest
 from ..results.plots import ROUND_OFF, _keep_round_off_flat, _literal
-from ..units.formatting import DisplayUnits
-from .outcomes import (
-    CURVES,
-    HEAT_MAP,
-    HISTOGRAM,
-    MEASURES,
-    PATH,
-    PROGRESS,
-    Array,
-    Optimum,
-    Outcome,
-    SweepResult,
-    Units,
-)
-from .parameter_paths import words_of
-from .plans import SynthesisPlan
+from ..spatial import Array
+from ..units.formatting import DisplayUnits, format_quantity
+from .outcome_table import CURVES, HEAT_MAP, HISTOGRAM, MEASURES, PATH, PROGRESS, OutcomeTable, Units
+from .parameter_paths import unquoted
+from .plans import SweepPlan, SynthesisPlan
 
 MOST_NAMED = 8  # curves in a legend; more get a colour bar
 MOST_COLUMNS = 4  # of panels
 COLOURS = "viridis"
+FAILURE_MARKS = (np.isnan, "x", "no value"), (np.isinf, "^", "infinite")
 
 
-def figure_of(outcome: Outcome, kind: str | None, of: str | None, units: Units) -> Figure:
+def figure_of(outcome: OutcomeTable, kind: str | None, of: str | None, units: Units) -> Figure:
     """A titled figure on white, for a file."""
     figure = Figure(layout="constrained")
     rows, columns = draw(outcome, figure, kind, of, units)
@@ -47,47 +39,47 @@ def figure_of(outcome: Outcome, kind: str | None, of: str | None, units: Units) 
 
 
 def draw(
-    outcome: Outcome,
+    outcome: OutcomeTable,
     figure: Figure,
     kind: str | None = None,
     of: str | None = None,
     units: Units = None,
-    ink: Any = "black",
+    ink: ColorType = "black",
 ) -> tuple[int, int]:
     """Fill an empty figure, and return its rows and columns of panels. `ink` colours text and frames."""
     kind = kind or outcome.plots()[0]
     if kind not in outcome.plots():
         raise InputError(f"This {outcome.plan.noun} has no plot '{kind}'. {suggest(kind, outcome.plots())}")
-    drawing = _Drawing(outcome, figure, of, units, ink)
+    plotter = _Plotter(outcome, figure, of, units, ink)
     {
-        MEASURES: drawing.measures,
-        HEAT_MAP: drawing.heat_map,
-        HISTOGRAM: drawing.histogram,
-        CURVES: drawing.curves,
-        PROGRESS: drawing.progress,
-        PATH: drawing.path,
+        MEASURES: plotter.measures,
+        HEAT_MAP: plotter.heat_map,
+        HISTOGRAM: plotter.histogram,
+        CURVES: plotter.curves,
+        PROGRESS: plotter.progress,
+        PATH: plotter.path,
     }[kind]()
     for axes in figure.axes:
         axes.tick_params(which="both", colors=ink)
         axes.spines[:].set_color(ink)
         for text in (axes.xaxis.label, axes.yaxis.label, axes.title):
             text.set_color(ink)
-    return drawing.shape
+    return plotter.shape
 
 
 @dataclass
-class _Drawing:
-    outcome: Outcome
+class _Plotter:
+    outcome: OutcomeTable
     figure: Figure
     of: str | None
     units: Units
-    ink: Any
+    ink: ColorType
     shape: tuple[int, int] = (1, 1)
 
     def _chosen(self, names: Sequence[str], usual: Sequence[str] = ()) -> list[str]:
         if self.of is None:
             return list(dict.fromkeys(usual or names))
-        for name in (self.of, ".".join(words_of(self.of))):
+        for name in (self.of, unquoted(self.of)):
             if name in names:
                 return [name]
         raise InputError(f"There is no '{self.of}' to plot. {suggest(self.of, names)}")
@@ -116,14 +108,12 @@ class _Drawing:
         paths = self.outcome.parameters
         return [path for path in paths if len(set(self.outcome[path].tolist())) > 1] or list(paths[:1])
 
-    def _setting(self, paths: Sequence[str], row: int) -> str:
-        units = [self._unit(self.outcome.units[path])[0] for path in paths]
-        parts = (
-            f"{path} = {self._column(path)[row]:.4g} {unit}" for path, unit in zip(paths, units, strict=True)
-        )
-        return _literal(", ".join(part.strip() for part in parts))
+    def _values_text(self, paths: Sequence[str], row: int) -> str:
+        outcome, units = self.outcome, DisplayUnits(self.units)
+        texts = (format_quantity(outcome[path][row], outcome.units[path], units=units) for path in paths)
+        return _literal(", ".join(f"{path} = {text}" for path, text in zip(paths, texts, strict=True)))
 
-    def _legend(self, axes: Any) -> None:
+    def _legend(self, axes: Axes) -> None:
         """One for the figure, below its panels."""
         lines, labels = axes.get_legend_handles_labels()
         if lines:
@@ -138,26 +128,23 @@ class _Drawing:
         self.figure.colorbar(scale, ax=panels, label=self._label(path), aspect=20 * self.shape[0])
         return scale.to_rgba(values)
 
-    def _mark_failures(self, axes: Any, x: Array, y: Array) -> None:
+    def _mark_failures(self, axes: Axes, x: Array, y: Array) -> None:
         """At the foot of a panel; at its head, the runs whose value is infinite."""
-        for chosen, height, marker, label in (
-            (np.isnan(y), 0.03, "x", "no value"),
-            (np.isinf(y), 0.97, "^", "infinite"),
-        ):
-            if chosen.any():
-                style = {"transform": axes.get_xaxis_transform(), "color": "C3", "label": label}
-                axes.plot(x[chosen], np.full(chosen.sum(), height), marker, **style)
+        for (test, marker, label), height in zip(FAILURE_MARKS, (0.03, 0.97), strict=True):
+            if (chosen := test(y)).any():
+                heights, transform = np.full(chosen.sum(), height), axes.get_xaxis_transform()
+                axes.plot(x[chosen], heights, marker, transform=transform, color="C3", label=label)
 
     def measures(self) -> None:
         """On a grid of one or two paths, lines. Otherwise each run is a dot, against each path."""
         outcome, paths = self.outcome, self._varying()
         names = self._chosen(
-            outcome.measures, outcome.measures[: 1 if isinstance(outcome, Optimum) else None]
+            outcome.measures, outcome.measures[: None if isinstance(outcome.plan, SweepPlan) else 1]
         )
-        if isinstance(outcome, SweepResult) and not outcome.plan.sampled and len(paths) <= 2:
+        if isinstance(outcome.plan, SweepPlan) and not outcome.plan.sampled and len(paths) <= 2:
             self._lines(names, *sorted(paths, key=lambda path: -len(set(outcome[path].tolist()))))
             return
-        paths = sorted(paths, key=lambda path: -self._influence(path, names[0]))[:MOST_COLUMNS]
+        paths = sorted(paths, key=lambda path: -self._correlation(path, names[0]))[:MOST_COLUMNS]
         panels = self._panels(len(names), len(paths), sharex="col", sharey="row")
         for row, name in zip(panels, names, strict=True):
             for axes, path in zip(row, paths, strict=True):
@@ -170,7 +157,7 @@ class _Drawing:
             axes.set_xlabel(self._label(path))
         self._legend(max(panels[:, 0], key=lambda axes: len(axes.lines)))
 
-    def _influence(self, path: str, measure: str) -> float:
+    def _correlation(self, path: str, measure: str) -> float:
         x, y = self.outcome[path], self.outcome[measure]
         x, y = x[np.isfinite(y)], y[np.isfinite(y)]
         return abs(np.corrcoef(x, y)[0, 1]) if len(y) > 1 and np.ptp(x) and np.ptp(y) else 0.0
@@ -183,7 +170,7 @@ class _Drawing:
         for axes, name in zip(panels, names, strict=True):
             y = self._column(name)
             for rows in (group[x[group].argsort()] for group in groups):
-                style = {"label": self._setting([across], rows[0])} if across else {}
+                style = {"label": self._values_text([across], rows[0])} if across else {}
                 style = style if colours is None else {"color": colours[rows[0]]}
                 axes.plot(
                     x[rows],
@@ -211,11 +198,8 @@ class _Drawing:
                 xs, ys, np.ma.masked_invalid(grid), shading="nearest", cmap=COLOURS, rasterized=True
             )
             self.figure.colorbar(mesh, ax=axes, label=self._label(name))
-            for chosen, marker, label in (
-                (np.isnan(values), "x", "no value"),
-                (np.isinf(values), "^", "infinite"),
-            ):
-                if chosen.any():
+            for test, marker, label in FAILURE_MARKS:
+                if (chosen := test(values)).any():
                     axes.plot(
                         xs[columns[chosen]], ys[rows[chosen]], marker, color="C3", markersize=4, label=label
                     )
@@ -244,19 +228,19 @@ class _Drawing:
     def curves(self) -> None:
         outcome, paths = self.outcome, self._varying()
         rows = [number for number, run in enumerate(outcome.runs) if run.curves]
-        assert isinstance(outcome, SweepResult)
-        names = self._chosen([".".join(words_of(curve)) for curve in outcome.plan.curves])
-        panels, (time_unit, pace) = self._panels(len(names), sharex=True)[:, 0], self._unit("s")
+        assert isinstance(outcome.plan, SweepPlan)
+        names = self._chosen([unquoted(curve) for curve in outcome.plan.curves])
+        panels, (time_unit, time_factor) = self._panels(len(names), sharex=True)[:, 0], self._unit("s")
         colours = self._colour_bar(panels, paths[0]) if len(rows) > MOST_NAMED else None
         for axes, name in zip(panels, names, strict=True):
-            factors = pace, self._unit(outcome.units[f"{name}(t)"])[1]
+            factors = time_factor, self._unit(outcome.units[f"{name}(t)"])[1]
             lines = [
                 np.transpose([outcome.runs[row].curves[key] for key in ("time", name)]) * factors
                 for row in rows
             ]
             if colours is None:
                 for row, line in zip(rows, lines, strict=True):
-                    axes.plot(*line.T, linewidth=1.3, label=self._setting(paths, row))
+                    axes.plot(*line.T, linewidth=1.3, label=self._values_text(paths, row))
             else:
                 alpha = min(1.0, max(0.2, 40 / len(rows)))
                 axes.add_collection(LineCollection(lines, colors=colours[rows], linewidths=0.9, alpha=alpha))
@@ -268,8 +252,10 @@ class _Drawing:
         self._legend(panels[0])
 
     def progress(self) -> None:
-        assert isinstance(self.outcome, Optimum)
-        names, steps = self._chosen(self.outcome.measures, self.outcome.measures[:1]), self.outcome.steps
+        names, steps = (
+            self._chosen(self.outcome.measures, self.outcome.measures[:1]),
+            self.outcome.improvements(),
+        )
         axes, values = self._panels(1)[0, 0], self._column(names[0])
         numbers = np.arange(1.0, len(values) + 1)
         axes.plot(numbers, values, ".", markersize=3, alpha=0.5, label="each run")
@@ -287,9 +273,9 @@ class _Drawing:
     def path(self) -> None:
         """Seen along the world axis in which the curves extend least."""
         outcome, (unit, factor) = self.outcome, self._unit("m")
-        assert isinstance(outcome, Optimum) and isinstance(outcome.plan, SynthesisPlan)
+        assert isinstance(outcome.plan, SynthesisPlan)
         axes, target = self._panels(1)[0, 0], factor * np.array(outcome.plan.path)
-        best = factor * np.array([outcome.best.curves[axis] for axis in "xyz"])
+        best = factor * np.array([outcome.runs[outcome.improvements()[-1]].curves[axis] for axis in "xyz"])
         shown = sorted(np.argsort(-np.ptp(best, axis=1), kind="stable")[:2])
         if outcome.runs[0].curves:
             first = factor * np.array([outcome.runs[0].curves[axis] for axis in "xyz"])

@@ -2,49 +2,38 @@
 
 from __future__ import annotations
 
-import csv
+import json
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..errors import InputError, suggest
+from ..errors import InputError, counted
 from ..files import PathLike, replacing
 from ..model import Model
-from ..results.channel_names import UnknownChannel
-from ..results.result import as_text_cell
 from ..results.text_report import text_table
-from ..units.formatting import DisplayUnits
-from .plans import OptimisationPlan, Plan, SweepPlan, SynthesisPlan
+from .outcome_table import (
+    CURVES,
+    HEAT_MAP,
+    HISTOGRAM,
+    MEASURES,
+    PATH,
+    PROGRESS,
+    OutcomeTable,
+    Run,
+    Table,
+    Units,
+    cell_text,
+)
+from .plans import OptimisationPlan, SweepPlan, SynthesisPlan
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Array = NDArray[np.float64]
-Units = Mapping[str, str] | None  # as in {"m": "mm"}
-Table = tuple[list[str], list[list[str]]]
+MARK, VERSION = "freecad_mbd study outcome", 1  # of the file format
 MOST_ROWS, MOST_WARNINGS = 40, 8  # that are printed
-MEASURES, HEAT_MAP, HISTOGRAM, CURVES, PROGRESS, PATH = (
-    "measures", "heat map", "histogram", "curves", "progress", "path",
-)  # fmt: skip
-
-
-class Run(NamedTuple):
-    """A row, in SI. `failure` says why some or all of the measures are nan."""
-
-    values: tuple[float, ...]
-    measures: tuple[float, ...]
-    failure: str
-    curves: dict[str, list[float]]
-    warnings: tuple[str, ...]
-
-    @property
-    def is_solved(self) -> bool:
-        return not self.failure or bool(self.curves) or not all(map(math.isnan, self.measures))
 
 
 class Spread(NamedTuple):
@@ -57,74 +46,9 @@ class Spread(NamedTuple):
     deviation: float
 
 
-def _number(value: float) -> str:
-    return "-" if math.isnan(value) else f"{value + 0.0:.6g}"
-
-
 @dataclass(eq=False, repr=False)
-class Outcome:
-    name: str
-    plan: Plan
-    parameters: tuple[str, ...]
-    measures: tuple[str, ...]
-    units: dict[str, str]  # of parameters, measures, and curves as `name(t)`; empty if not known
-    runs: list[Run]
-    notes: list[str]
-
-    def __getitem__(self, name: str) -> Array:
-        """The column of a varied path or of a measure."""
-        names = [*self.parameters, *self.measures]
-        if name not in names:
-            raise UnknownChannel(f"There is no column '{name}'. {suggest(name, names)}")
-        index = names.index(name)
-        return np.array([(*run.values, *run.measures)[index] for run in self.runs], dtype=float)
-
-    @property
-    def failures(self) -> list[Run]:
-        return [run for run in self.runs if run.failure]
-
-    @property
-    def warnings(self) -> list[str]:
-        counts = Counter(warning for run in self.runs for warning in run.warnings)
-        solved = sum(run.is_solved for run in self.runs)
-        shares = {
-            text: f" (in {n} of {len(self.runs)} runs)" * (n < solved) for text, n in counts.most_common()
-        }
-        return [*self.notes, *(text + share for text, share in shares.items())]
-
-    def heading(self, name: str, units: Units = None) -> tuple[str, float]:
-        """A column's name with the unit to show, and the factor that converts to that."""
-        unit, factor = DisplayUnits(units).of(self.units[name])
-        return f"{name} [{unit}]" if unit else name, factor
-
-    def _numbers(self, units: Units) -> tuple[list[str], list[list[float]]]:
-        columns = [self.heading(name, units) for name in (*self.parameters, *self.measures)]
-        factors = np.array([factor for _, factor in columns])
-        return [heading for heading, _ in columns], [
-            (factors * (*run.values, *run.measures) + 0.0).tolist() for run in self.runs
-        ]
-
-    def table(self, units: Units = None) -> Table:
-        """The headings, and a row of text for each run. A column of reasons is added if any run failed."""
-        headings, rows = self._numbers(units)
-        more = int(bool(self.failures))
-        texts = [
-            [*map(_number, row), *[run.failure] * more] for row, run in zip(rows, self.runs, strict=True)
-        ]
-        return [*headings, *["failure"] * more], texts
-
-    def to_csv(self, path: PathLike, *, units: Units = None) -> None:
-        """The same at full precision."""
-        (headings, rows), more = self._numbers(units), int(bool(self.failures))
-        with replacing(path) as draft, open(draft, "w", newline="", encoding="utf-8") as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow([*map(as_text_cell, headings), *["failure"] * more])
-            for row, run in zip(rows, self.runs, strict=True):
-                writer.writerow([*row, *[as_text_cell(run.failure)] * more])
-
-    def plots(self) -> list[str]:
-        """The kinds of plot that suit, the best first."""
-        raise NotImplementedError
+class Outcome(OutcomeTable):
+    """The table with its plots, its file and its report."""
 
     def plot(
         self,
@@ -144,14 +68,22 @@ class Outcome:
         return figure
 
     def to_json(self) -> dict[str, Any]:
-        from .outcome_file import outcome_to_json
-
-        return outcome_to_json(self)
+        return {
+            "format": MARK,
+            "version": VERSION,
+            "name": self.name,
+            "plan": self.plan.to_json(),
+            "parameters": list(self.parameters),
+            "measures": list(self.measures),
+            "units": self.units,
+            "notes": self.notes,
+            "runs": [run.to_json() for run in self.runs],
+        }
 
     def save(self, path: PathLike) -> None:
-        from .outcome_file import save_outcome
-
-        save_outcome(self, path)
+        text = json.dumps(self.to_json(), allow_nan=False)
+        with replacing(path) as draft:
+            draft.write_text(text, encoding="utf-8")
 
     def _report(self, state: str, blocks: Sequence[Sequence[str]]) -> str:
         title = self.plan.noun.capitalize() + (f" of '{self.name}'" if self.name else "")
@@ -195,22 +127,22 @@ class SweepResult(Outcome):
     def plots(self) -> list[str]:
         return plots_of(self.plan, [run.values for run in self.runs])
 
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"planned": self.planned}
+
     def __str__(self) -> str:
         failed = sum(not run.is_solved for run in self.runs)
-        state = (
-            f"{len(self.runs)}"
-            + f" of {self.planned}" * (not self.complete)
-            + " run"
-            + "s" * (self.planned > 1)
-        )
+        state = f"{len(self.runs)} of " * (not self.complete) + counted(self.planned, "run")
         state += f", of which {failed} FAILED" if failed else ", all solved"
         if len(self.runs) <= MOST_ROWS and not self.plan.sampled:
             return self._report(state, [text_table(*self.table())])
-        rows = [[self.heading(name)[0], *map(_number, self.statistics(name))] for name in self.measures]
+        rows = [[self.heading(name)[0], *map(cell_text, self.statistics(name))] for name in self.measures]
         spread = text_table(["Measure", "Runs", "Least", "Mean", "Greatest", "Deviation"], rows) * bool(rows)
         reasons = [
             "  "
-            + ", ".join(f"{path} = {_number(x)}" for path, x in zip(self.parameters, run.values, strict=True))
+            + ", ".join(
+                f"{path} = {cell_text(x)}" for path, x in zip(self.parameters, run.values, strict=True)
+            )
             + f": {run.failure}"
             for run in self.failures[:5]
         ]
@@ -229,7 +161,7 @@ class Optimum(Outcome):
     steps: list[int]  # the runs that were better than all before them
     message: str  # why there is no design that meets the constraints
     converged: bool
-    model: Model | None = field(default=None)  # with the best values; it is not saved
+    model: Model | None = None  # with the best values; it is not saved
 
     @property
     def success(self) -> bool:
@@ -267,11 +199,19 @@ class Optimum(Outcome):
         """Each path and measure at the start and at the best values."""
         headings, rows = self._numbers(units)
         ends = (rows[0], rows[self.steps[-1]]) if self.steps else ([], [])
-        lines = {name: [name, _number(a), _number(b)] for name, a, b in zip(headings, *ends, strict=False)}
+        lines = {
+            name: [name, cell_text(a), cell_text(b)] for name, a, b in zip(headings, *ends, strict=False)
+        }
         return ["", "Start", "Best"], list(lines.values())
 
     def plots(self) -> list[str]:
         return [PATH] * bool(self.steps and "x" in self.best.curves) + [PROGRESS, MEASURES]
+
+    def improvements(self) -> list[int]:
+        return self.steps
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"steps": self.steps, "message": self.message, "converged": self.converged}
 
     def __str__(self) -> str:
         state = "FAILED" if self.message else "converged" if self.converged else "stopped"

@@ -76,7 +76,11 @@ def words_of(path: str) -> list[str]:
     return [match[1] or match[2] or match[3].strip() for match in _PART.finditer(path)]
 
 
-class _Walk:
+def unquoted(path: str) -> str:
+    return ".".join(words_of(path))
+
+
+class _PlaceFinder:
     """Finds every number of an element, and those that it could have."""
 
     def __init__(self, model: Model, group: str, element: Record) -> None:
@@ -171,12 +175,13 @@ class _Walk:
                 self._add((*words, "y", str(index + 1)), (*keys, "y", index), unit, height, scale)
 
 
-def _elements(model: Model) -> Iterator[tuple[str, Any]]:
+def elements_of(model: Model) -> Iterator[tuple[str, Element]]:
+    """Each with its group."""
     return ((group, element) for group in GROUPS for element in getattr(model, group))
 
 
 def _own_places(model: Model) -> dict[str, Place]:
-    places = _Walk(model, "", model).places
+    places = _PlaceFinder(model, "", model).places
     if length := length_of(model, GROUND):
         places[f"{GROUND}.{LENGTH}"] = Place("bodies", GROUND, (LENGTH,), "m", length)
     return places
@@ -186,21 +191,21 @@ def paths_of(model: Model) -> dict[str, Quantity]:
     """Every path of a model."""
     places = {
         f"{quoted_name(element.name)}.{rest}": place
-        for group, element in _elements(model)
-        for rest, place in _Walk(model, group, element).places.items()
+        for group, element in elements_of(model)
+        for rest, place in _PlaceFinder(model, group, element).places.items()
     }
     return {path: Quantity(place.unit, place.value) for path, place in (places | _own_places(model)).items()}
 
 
 def locate(model: Model, path: str) -> Place:
     """An element may be given by its internal name, and a label needs quotes only to be unambiguous."""
-    words, problem = ".".join(words_of(path)).split("."), ""  # the quotes may go round the whole path
+    words, problem = unquoted(path).split("."), ""  # the quotes may go round the whole path
     for count in range(len(words), 0, -1):
         name, rest = ".".join(words[:count]), ".".join(words[count:])
-        named = [(group, e) for group, e in _elements(model) if name in (e.name, e.alias)]
+        named = [(group, e) for group, e in elements_of(model) if name in (e.name, e.alias)]
         known: dict[str, Place] = {}
         for group, element in sorted(named, key=lambda found: found[1].name != name):
-            known = _Walk(model, group, element).places | known
+            known = _PlaceFinder(model, group, element).places | known
             if rest in known:
                 return known[rest]
         if named:
@@ -225,7 +230,7 @@ def with_values(model: Model, values: Mapping[Place, float]) -> Model:
             several = len(model.joint(place.element).coordinates) > 1
             positions[place.element + (f".{place.keys[1]}" if several else "")] = value
         else:
-            _enter(changes, model, place, value / place.scale)
+            _add_change(changes, model, place, value / place.scale)
     model = _changed(model, Nested(Model), changes) if changes else model
     model = _with_radii(model, [place.element for place in values if place.keys[0] == "friction"])
     if lengths:
@@ -237,7 +242,7 @@ def with_values(model: Model, values: Mapping[Place, float]) -> Model:
     return model
 
 
-def _enter(changes: dict[Any, Any], model: Model, place: Place, value: float) -> None:
+def _add_change(changes: dict[Any, Any], model: Model, place: Place, value: float) -> None:
     """Changes form a tree of dictionaries, so that each Record is checked once, with all of its own."""
     start: Keys = ()
     if place.group:
@@ -245,9 +250,9 @@ def _enter(changes: dict[Any, Any], model: Model, place: Place, value: float) ->
         if place.element not in names:
             raise InputError(f"The model has lost '{place.element}', which is varied.")
         start = place.group, names.index(place.element)
-    for *way, last in place.ends:
+    for *parents, last in place.ends:
         branch = changes
-        for key in (*start, *way):
+        for key in (*start, *parents):
             branch = branch.setdefault(key, {})
         branch[last] = value
 

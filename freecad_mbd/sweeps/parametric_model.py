@@ -1,4 +1,4 @@
-"""What a study works on: a Model or a source of them, with the paths that vary."""
+"""What an experiment works on: a Model or a source of them, with the paths that vary."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from typing import Any
 from ..analysis.simulation import require_runnable
 from ..errors import InputError
 from ..model import Model
+from ..units.formatting import format_quantity
 from .measures import CHANNEL, Lookup, Measure, lookup_in
-from .model_sources import Quantity, Source
-from .parameter_paths import Place, locate, with_values, words_of
+from .model_sources import ModelSource, Quantity
+from .parameter_paths import Place, locate, unquoted, with_values
 
 Values = tuple[float, ...]  # one for each path, in SI
 
@@ -25,12 +26,14 @@ def varying(path: str) -> Iterator[None]:
         raise InputError(f"Cannot vary '{path}': {error}") from None
 
 
-class Subject:
-    def __init__(self, source: Model | Source, paths: Iterable[str] = ()) -> None:
+class ParametricModel:
+    """A Model as a function of the values of some paths."""
+
+    def __init__(self, source: Model | ModelSource, paths: Iterable[str] = ()) -> None:
         paths = list(paths)
         if hasattr(source, "for_paths"):
             source = source.for_paths(paths)
-        self._source = source if isinstance(source, Source) else None
+        self._source = source if isinstance(source, ModelSource) else None
         self.model: Model = self._source.model({}) if self._source else source  # type: ignore[assignment]
         require_runnable(self.model)
         self.quantities: dict[str, Quantity] = {}
@@ -60,19 +63,19 @@ class Subject:
     def units(self) -> dict[str, str]:
         return {path: quantity.unit for path, quantity in self.quantities.items()}
 
-    def doubts(self, points: Sequence[Values]) -> list[str]:
+    def unit_warnings(self, points: Sequence[Values]) -> list[str]:
         """FreeCAD shows millimetres, so that is what a length which dwarfs the present one may have meant."""
-        doubts = []
+        unit_warnings = []
         for (path, now), values in zip(self.quantities.items(), zip(*points, strict=True), strict=True):
             most = max(values, key=abs)
             if now.unit == "m" and abs(now.value) > 1e-4 and abs(most) >= max(1.0, 200 * abs(now.value)):
-                doubts.append(
-                    f"'{path}' is {1000 * now.value:.6g} mm now, and is varied to {most:.6g} m. "
+                unit_warnings.append(
+                    f"'{path}' is {format_quantity(now.value, 'm', 6)} now, and is varied to {most:.6g} m. "
                     f"Bare numbers are SI: write {most:.6g} mm if that is meant."
                 )
-        return doubts
+        return unit_warnings
 
-    def of_source(self, values: Values) -> tuple[tuple[str, float], ...]:
+    def source_values(self, values: Values) -> tuple[tuple[str, float], ...]:
         """Those of the values for which the source makes a Model."""
         return tuple(
             item for item in zip(self.quantities, values, strict=True) if item[0] not in self._places
@@ -83,7 +86,7 @@ class Subject:
 
     def base_at(self, values: Values) -> Model:
         """The Model to which `request_at` then applies the other values."""
-        return self._built(self.of_source(values))
+        return self._built(self.source_values(values))
 
     def request_at(self, values: Values) -> dict[str, Any]:
         given = dict(zip(self.quantities, values, strict=True))
@@ -91,7 +94,7 @@ class Subject:
             "changes": [
                 (p.group, p.element, p.keys, p.scale, given[path]) for path, p in self._places.items()
             ],
-            "varied": {".".join(words_of(path)): value for path, value in given.items()},
+            "varied": {unquoted(path): value for path, value in given.items()},
         }
 
     def model_at(self, values: Values) -> Model:
@@ -108,7 +111,9 @@ class Subject:
         return lookup_in(self.model, self.units)
 
 
-def measuring(measures: Sequence[Measure], lookup: Lookup, curves: Sequence[str] = ()) -> dict[str, Any]:
+def measures_request(
+    measures: Sequence[Measure], lookup: Lookup, curves: Sequence[str] = ()
+) -> dict[str, Any]:
     """The part of a request that all the runs share."""
     names = {name: found for measure in measures for name, found in measure.names.items()}
     for curve in curves:

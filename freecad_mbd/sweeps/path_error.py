@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.interpolate import CubicHermiteSpline
 
 from ..analysis.linkage import relative_motion, set_joints, travel_range
@@ -14,8 +13,8 @@ from ..analysis.simulation import Progress, simulate
 from ..errors import Cancelled, InputError, SolveError
 from ..model import Drive, Model
 from ..model.overrides import split_freedom
+from ..spatial import Array
 
-Array = NDArray[np.float64]
 STEPS_A_TURN = 240
 
 
@@ -65,10 +64,10 @@ def probe_curve(
     return CubicHermiteSpline(result.time, motion.position, motion.velocity, extrapolate=extrapolate)
 
 
-def misses(curve: CubicHermiteSpline, points: Array, timed: bool) -> Array:
+def residuals(curve: CubicHermiteSpline, points: Array, timed: bool) -> Array:
     """From each point to the curve: to its nearest place, or to where the probe is at that point's time."""
     if not timed:
-        return _closed_in(curve, points[:, None], _nearest(curve, points)[:, None])[:, 0]
+        return _refined_residuals(curve, points[:, None], _nearest(curve, points)[:, None])[:, 0]
     if curve.extrapolate == "periodic":
         if np.linalg.norm(points[0] - points[-1]) <= 1e-6 * np.ptp(points, axis=0).max():
             points = points[:-1]
@@ -76,27 +75,27 @@ def misses(curve: CubicHermiteSpline, points: Array, timed: bool) -> Array:
         steps = np.arange(len(points)) / len(points)
         tried = np.concatenate([curve.x[:, None] + steps, curve.x[:, None] - steps])
         best = tried[((curve(tried) - points) ** 2).sum(axis=(1, 2)).argmin()]
-        return _closed_in(curve, points[None], best[None])[0]
-    places = np.arccos(np.linspace(1, -1, len(points))) / math.pi
-    return min((curve(way) - points for way in (places, places[::-1])), key=np.linalg.norm)
+        return _refined_residuals(curve, points[None], best[None])[0]
+    parameters = np.arccos(np.linspace(1, -1, len(points))) / math.pi
+    return min((curve(way) - points for way in (parameters, parameters[::-1])), key=np.linalg.norm)
 
 
 def _nearest(curve: CubicHermiteSpline, points: Array) -> Array:
     """The parameter of each point's nearest place on the chords of the curve."""
     corners = curve(curve.x)
     chords, arms = np.diff(corners, axis=0), points[:, None] - corners[:-1]
-    shares = ((arms * chords).sum(axis=2) / np.maximum((chords**2).sum(axis=1), 1e-300)).clip(0, 1)
-    nearest = ((arms - shares[..., None] * chords) ** 2).sum(axis=2).argmin(axis=1)
-    return curve.x[nearest] + curve.x[1] * shares[np.arange(len(points)), nearest]
+    fractions = ((arms * chords).sum(axis=2) / np.maximum((chords**2).sum(axis=1), 1e-300)).clip(0, 1)
+    nearest = ((arms - fractions[..., None] * chords) ** 2).sum(axis=2).argmin(axis=1)
+    return curve.x[nearest] + curve.x[1] * fractions[np.arange(len(points)), nearest]
 
 
-def _closed_in(curve: CubicHermiteSpline, points: Array, places: Array) -> Array:
-    """The misses after Newton's method has shifted each row of places as a whole, to its row of points."""
+def _refined_residuals(curve: CubicHermiteSpline, points: Array, parameters: Array) -> Array:
+    """The residuals after Newton's method has shifted each row of parameters as a whole to fit its points."""
     for _ in range(5):
-        gap, rate = curve(places) - points, curve(places, 1)
+        gap, rate = curve(parameters) - points, curve(parameters, 1)
         slope, speed = (gap * rate).sum(axis=(1, 2)), (rate**2).sum(axis=(1, 2))
-        bend = np.maximum(speed + (gap * curve(places, 2)).sum(axis=(1, 2)), 0.1 * speed + 1e-300)
-        places = places - (slope / bend).clip(-curve.x[1], curve.x[1])[:, None]
+        curvature = np.maximum(speed + (gap * curve(parameters, 2)).sum(axis=(1, 2)), 0.1 * speed + 1e-300)
+        parameters = parameters - (slope / curvature).clip(-curve.x[1], curve.x[1])[:, None]
         if curve.extrapolate != "periodic":
-            places = places.clip(0, 1)
-    return curve(places) - points
+            parameters = parameters.clip(0, 1)
+    return curve(parameters) - points

@@ -1,12 +1,13 @@
-"""Any plan, such as one that was saved."""
+"""Checking and running a plan of any kind, such as one that was saved."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from ..errors import InputError
+from ..files import PathLike
 from ..model import Model
-from .model_sources import Source
+from .model_sources import ModelSource
 from .optimisation import Optimisation
 from .outcomes import Optimum, SweepResult
 from .parameter_sweep import Sweep
@@ -14,7 +15,7 @@ from .plans import OptimisationPlan, Plan, SweepPlan, SynthesisPlan
 from .synthesis import Synthesis
 
 
-def check_plan(source: Model | Source, plan: Plan) -> Sweep | Optimisation | Synthesis:
+def check_plan(source: Model | ModelSource, plan: Plan) -> Sweep | Optimisation | Synthesis:
     """Raises the InputError that carrying it out would, without a run."""
     if isinstance(plan, SweepPlan):
         return Sweep(source, plan)
@@ -26,8 +27,8 @@ def check_plan(source: Model | Source, plan: Plan) -> Sweep | Optimisation | Syn
 
 
 def carry_out(
-    source: Model | Source, plan: Plan, *, journal: Any = None, **how: Any
+    source: Model | ModelSource, plan: Plan, *, journal: PathLike | None = None, **how: Any
 ) -> SweepResult | Optimum:
     """`how` is `workers`, `scheduler` and `progress`. Only a sweep keeps a journal."""
-    study = check_plan(source, plan)
-    return study.run(journal=journal, **how) if isinstance(study, Sweep) else study.run(**how)
+    experiment = check_plan(source, plan)
+    return experiment.run(journal=journal, **how) if isinstance(experiment, Sweep) else experiment.run(**how)

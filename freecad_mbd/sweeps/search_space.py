@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..analysis.simulation import Progress
 from ..errors import InputError, SolveError, quoted
-from .outcomes import Optimum, Run
-from .parameter_sweep import shares
-from .parametric_model import Subject, Values, varying
+from ..spatial import Array
+from .batch_runner import BatchRunner
+from .outcome_table import Run
+from .outcomes import Optimum
+from .parameter_sweep import sobol_points
+from .parametric_model import ParametricModel, Values, varying
 from .plans import OptimisationPlan, SynthesisPlan
-from .scheduler import Runner
 from .tasks import Json
 from .variations import Span, in_si
 
-Array = NDArray[np.float64]
 FAILED = 1e9  # the merit of a run without a value
+AT_BOUND = 1e-6  # of the bounds' width
+POPULATION_SPREAD = 1e-3  # relative, of the merits; from there a local search is quicker than evolution
 
 
 class OutOfRuns(Exception):
-    pass
+    """The search has made its `most_runs`."""
 
 
 class Search:
@@ -35,13 +36,15 @@ class Search:
     task: Json
     measures: dict[str, str]  # with their units
 
-    def __init__(self, subject: Subject, plan: OptimisationPlan | SynthesisPlan) -> None:
-        self.subject, self.plan = subject, plan
+    def __init__(self, parametric: ParametricModel, plan: OptimisationPlan | SynthesisPlan) -> None:
+        self.parametric, self.plan = parametric, plan
         self.runs: list[Run] = []
         self.steps: list[int] = []
         self._known: dict[Values, Run] = {}
         bounds = []
-        for (path, quantity), span in zip(subject.quantities.items(), plan.variations.values(), strict=True):
+        for (path, quantity), span in zip(
+            parametric.quantities.items(), plan.variations.values(), strict=True
+        ):
             assert isinstance(span, Span)
             with varying(path):
                 low, high = sorted(in_si(end, quantity) for end in (span.low, span.high))
@@ -52,19 +55,19 @@ class Search:
         self._low, self._high, self._start_values = np.array(bounds).T
         self.start = (self._start_values - self._low) / (self._high - self._low)
         self.size = len(bounds)
-        self.notes = subject.doubts([tuple(self._low), tuple(self._high)])
+        self.notes = parametric.unit_warnings([tuple(self._low), tuple(self._high)])
         self._usual_runs = (1000 if plan.search == "global" else 150) * self.size
         self.most_runs = plan.most_runs or 4 * self._usual_runs
 
     def merit(self, run: Run) -> float:
-        """Less is better, and FAILED is worst."""
+        """The merit function: less is better, and FAILED is worst."""
         raise NotImplementedError
 
     def improve(self) -> bool:
-        """Close in from the best run so far. Returns whether that converged."""
+        """Search locally from the best run so far. Returns whether that converged."""
         raise NotImplementedError
 
-    def fault(self, run: Run) -> str:
+    def infeasibility(self, run: Run) -> str:
         """Why a run is no acceptable design."""
         return ""
 
@@ -84,8 +87,8 @@ class Search:
     def best_point(self) -> Array:
         return ((np.array(self.best.values) - self._low) / (self._high - self._low)).clip(0, 1)
 
-    def at(self, points: Sequence[Array] | Array) -> list[Run]:
-        """Points that come together are solved at the same time."""
+    def evaluate(self, points: Sequence[Array] | Array) -> list[Run]:
+        """The run at each point. Those not yet known are solved in parallel."""
         wanted = [self.values_at(point) for point in points]
         new = [values for values in dict.fromkeys(wanted) if values not in self._known]
         allowed = new[: self.most_runs - len(self.runs)]
@@ -102,34 +105,36 @@ class Search:
             raise OutOfRuns
         return [self._known[values] for values in wanted]
 
-    def slopes(self, point: Array, of: Any, step: float, central: bool) -> Array:
+    def jacobian(self, point: Array, of: Callable[[Run], Array], step: float, central: bool) -> Array:
         """The Jacobian of `of(run)`. Beside a bound or a run that fails, it is taken from the other side."""
-        here = self.at([point])[0]
+        here = self.evaluate([point])[0]
         sides = [(point + sign * step * np.eye(self.size)).clip(0, 1) for sign in (1, -1)]
-        self.at(np.concatenate(sides) if central else sides[0])
+        self.evaluate(np.concatenate(sides) if central else sides[0])
         columns = []
         for index in range(self.size):
             ends = {point[index]: here} if self.merit(here) < FAILED else {}
             for side in sides:
-                if (central or len(ends) < 2) and self.merit(run := self.at([side[index]])[0]) < FAILED:
+                if (central or len(ends) < 2) and self.merit(run := self.evaluate([side[index]])[0]) < FAILED:
                     ends.setdefault(side[index, index], run)
             first, last = (min(ends), max(ends)) if ends else (0, 0)
             change = (of(ends[last]) - of(ends[first])) / (last - first) if last > first else None
             columns.append(np.zeros_like(of(self.best)) if change is None else change)
         return np.column_stack(columns)
 
-    def _search_widely(self) -> None:
+    def _population(self) -> Array:
+        return sobol_points(max(16, 8 * self.size), self.size, self.plan.seed)
+
+    def _search_globally(self) -> None:
         from scipy.optimize import differential_evolution
 
-        count = max(16, 8 * self.size)
-        population = shares(count, self.size, self.plan.seed)
+        population = self._population()
         population[0] = self.start
         differential_evolution(
-            lambda points: np.array([self.merit(run) for run in self.at(points.T)]),
+            lambda points: np.array([self.merit(run) for run in self.evaluate(points.T)]),
             [(0, 1)] * self.size,
             init=population,
-            maxiter=max(min(self._usual_runs, self.most_runs * 2 // 3) // count - 1, 1),
-            tol=1e-3,
+            maxiter=max(min(self._usual_runs, self.most_runs * 2 // 3) // len(population) - 1, 1),
+            tol=POPULATION_SPREAD,
             seed=self.plan.seed,
             polish=False,
             vectorized=True,
@@ -139,16 +144,18 @@ class Search:
     def run(
         self, workers: int | None = None, scheduler: str | None = None, progress: Progress | None = None
     ) -> Optimum:
-        self.runner = Runner(self.subject, self.task, len(self.measures), workers, scheduler, progress)
+        self.runner = BatchRunner(
+            self.parametric, self.task, len(self.measures), workers, scheduler, progress
+        )
         self.runner.activity, converged = self.activity, False
         try:
             with self.runner:
                 with suppress(OutOfRuns):
-                    self.at([self.start])
+                    self.evaluate([self.start])
                     if not self.steps:  # the present design fails, so one that works is looked for
-                        self.at(shares(max(16, 8 * self.size), self.size, self.plan.seed))
+                        self.evaluate(self._population())
                     if self.plan.search == "global":
-                        self._search_widely()
+                        self._search_globally()
                     converged = bool(self.steps) and self.improve()
                 if self.steps:
                     self.finish()
@@ -160,15 +167,15 @@ class Search:
         optimum = self._optimum(converged)
         if not optimum.success:
             raise SolveError(optimum.message, optimum)
-        optimum.model = self.subject.model_at(self.best.values)
+        optimum.model = self.parametric.model_at(self.best.values)
         return optimum
 
     def _optimum(self, converged: bool) -> Optimum:
-        paths, notes = tuple(self.subject.quantities), list(self.notes)
+        paths, notes = tuple(self.parametric.quantities), list(self.notes)
         if self.steps:
-            message = self.fault(self.best)
+            message = self.infeasibility(self.best)
             if bounded := [
-                path for path, x in zip(paths, self.best_point, strict=True) if min(x, 1 - x) < 1e-6
+                path for path, x in zip(paths, self.best_point, strict=True) if min(x, 1 - x) < AT_BOUND
             ]:
                 notes.append(
                     f"The search ends with {quoted(bounded)} at a bound. Wider ones may give a better design."
@@ -182,9 +189,10 @@ class Search:
         else:
             message = "No run was finished."
         runs = [
-            run._replace(curves={k: v for k, v in run.curves.items() if k != "misses"}) for run in self.runs
+            run._replace(curves={k: v for k, v in run.curves.items() if k != "residuals"})
+            for run in self.runs
         ]
-        columns = paths, tuple(self.measures), self.subject.units | self.measures
+        columns = paths, tuple(self.measures), self.parametric.units | self.measures
         return Optimum(
-            self.subject.model.name, self.plan, *columns, runs, notes, self.steps, message, converged
+            self.parametric.model.name, self.plan, *columns, runs, notes, self.steps, message, converged
         )

@@ -1,76 +1,43 @@
-"""`synthesise`: the linkage whose probe follows a path."""
+"""Path synthesis: the linkage whose probe follows a path."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..analysis.linkage.positions import FullTravel, tracer_for
-from ..analysis.simulation import Progress
 from ..errors import InputError, quoted, suggest
 from ..model import Cylindrical, Model, Probe, Revolute
 from ..model.joints import Joint
 from ..model.parameters import GROUND
+from ..spatial import Array
+from ..units.formatting import format_quantity
 from .link_length import PINS, length_of
-from .model_sources import Source
-from .outcomes import Optimum, Run
+from .model_sources import ModelSource
+from .outcome_table import Run
 from .parameter_paths import quoted_name
-from .parametric_model import Subject
+from .parametric_model import ParametricModel
 from .plans import SynthesisPlan
-from .search_space import FAILED, Array, Search
-from .variations import Span, Vary, varied_texts
+from .search_space import FAILED, Search
+from .variations import Span, varied_texts
 
 RMS, GREATEST = "rms distance", "greatest distance"
-# As shares of the bounds' width.
-DIFFERENCE = 1e-7
-FIRST_STEP = 0.02
-NEGLIGIBLE = 3e-8  # a miss, or a gain in several steps, as a share of the path's extent
-DAMPING = 0.3
+# As fractions of the bounds' width.
+DIFFERENCE_STEP = 1e-7  # of finite differences; the curve is solved to 1e-10
+FIRST_STEP = 0.02  # the first trust region
+NEGLIGIBLE = 3e-8  # a distance, or a gain in several steps, as a fraction of the path's extent
+DAMPING = 0.3  # Levenberg's, per norm of the residuals
 
 
-def synthesise(
-    model: Model | Source,
-    probe: str,
-    path: Iterable[Sequence[float]],
-    vary: Vary = (),
-    *,
-    driver: str | None = None,
-    timed: bool = False,
-    search: str = "local",
-    most_runs: int | None = None,
-    seed: int = 0,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    progress: Progress | None = None,
-) -> Optimum:
-    """Change a linkage so that a probe passes as near as it can to the points of `path`, in m.
-
-    `vary` gives bounds as for `optimise`; without it, all pins and the probe move. The joint `driver` goes
-    through its whole travel. With `timed`, the points are to be met in order, at equal steps of it.
-    """
-    plan = SynthesisPlan(
-        vary=varied_texts(vary, pairs_are_bounds=True),
-        probe=probe,
-        path=in_space(path, model, probe),
-        driver=driver,
-        timed=timed,
-        search=search,
-        most_runs=most_runs,
-        seed=seed,
-    )
-    return Synthesis(model, plan).run(workers, scheduler, progress)
-
-
-def in_space(path: Any, source: Model | Source, probe: str) -> Any:
+def in_space(path: Any, source: Model | ModelSource, probe: str) -> Any:
     """Points that have only x and y get the probe's z."""
     if isinstance(path, str) or not np.iterable(path):
         return path
     points = list(path)
     if points and all(np.iterable(point) and len(point) == 2 for point in points):  # type: ignore[arg-type]
-        height = _probe(Subject(source).model, probe).point[2]
+        height = _probe(ParametricModel(source).model, probe).point[2]
         return [(*point, height) for point in points]
     return points
 
@@ -118,21 +85,21 @@ def _pin_bounds(model: Model, probe: Probe, path: Array) -> tuple[str, ...]:
     return varied_texts(bounds)
 
 
-class _Settled(Exception):
+class _Converged(Exception):
     """No more is to be gained than the curve's own accuracy."""
 
 
 class Synthesis(Search):
     activity = "Fitting the linkage to the path"
 
-    def __init__(self, source: Model | Source, plan: SynthesisPlan) -> None:
-        subject = Subject(source)
-        model, probe = subject.model, _probe(subject.model, plan.probe)
+    def __init__(self, source: Model | ModelSource, plan: SynthesisPlan) -> None:
+        parametric = ParametricModel(source)
+        model, probe = parametric.model, _probe(parametric.model, plan.probe)
         _check_scale(model, probe, np.array(plan.path))
         if not plan.vary:
             plan = plan.replace(vary=_pin_bounds(model, probe, np.array(plan.path)))
-        subject.vary(plan.variations)
-        super().__init__(subject, plan)
+        parametric.vary(plan.variations)
+        super().__init__(parametric, plan)
         tracer = tracer_for(model)
         driver = tracer.coordinate(plan.driver or _driver(model))
         tour = FullTravel(tracer, driver, [driver], [driver])
@@ -154,11 +121,11 @@ class Synthesis(Search):
     def merit(self, run: Run) -> float:
         return FAILED if run.failure else run.measures[0] / self._extent
 
-    def _misses(self, run: Run) -> Array:
+    def _residuals(self, run: Run) -> Array:
         """Least squares steps back from values that are not finite."""
         if run.failure:
-            return np.full(len(self.best.curves["misses"]), np.inf)
-        return np.array(run.curves["misses"]) / self._extent
+            return np.full(len(self.best.curves["residuals"]), np.inf)
+        return np.array(run.curves["residuals"]) / self._extent
 
     def improve(self) -> bool:
         from scipy.optimize import least_squares
@@ -166,24 +133,26 @@ class Synthesis(Search):
         start = self.best_point  # the first trust region has the size FIRST_STEP only about a zero
         merits = [math.inf] * 3
 
-        def misses(shift: Array) -> Array:
-            return np.append(self._misses(self.at([start + shift])[0]), np.zeros(self.size))
+        def residuals(shift: Array) -> Array:
+            return np.append(self._residuals(self.evaluate([start + shift])[0]), np.zeros(self.size))
 
-        def slopes(shift: Array) -> Array:
+        def jacobian(shift: Array) -> Array:
             merits.append(self.merit(self.best))
             if min(merits[-1], merits[-4] - merits[-1]) < NEGLIGIBLE:
-                raise _Settled
+                raise _Converged
             # Some changes leave the curve as it is, such as drawing the linkage in another pose. The further
             # rows are Levenberg's damping, which keeps the steps from wandering along those.
-            damping = DAMPING * float(np.linalg.norm(misses(shift))) * np.eye(self.size)
+            damping = DAMPING * float(np.linalg.norm(residuals(shift))) * np.eye(self.size)
             point = (start + shift).clip(0, 1)
-            return np.vstack([self.slopes(point, self._misses, DIFFERENCE, central=False), damping])
+            return np.vstack([self.jacobian(point, self._residuals, DIFFERENCE_STEP, central=False), damping])
 
         bounds = -start - 1e-9, 1 - start + 1e-9
         stops = {"ftol": 1e-4, "xtol": 1e-9, "gtol": None, "max_nfev": self.most_runs}
         try:
-            return bool(least_squares(misses, 0 * start, slopes, bounds, x_scale=FIRST_STEP, **stops).success)
-        except _Settled:
+            return bool(
+                least_squares(residuals, 0 * start, jacobian, bounds, x_scale=FIRST_STEP, **stops).success
+            )
+        except _Converged:
             return True
 
     def finish(self) -> None:
@@ -194,6 +163,5 @@ class Synthesis(Search):
             self.runs[number] = self.runs[number]._replace(curves=run.curves)
         if self.best.measures[1] > 0.05 * self._extent:
             remedy = "Start from other proportions" + ", or search globally" * (self.plan.search == "local")
-            self.notes.append(
-                f"The probe still misses the path by {1000 * self.best.measures[1]:.3g} mm. {remedy}."
-            )
+            distance = format_quantity(self.best.measures[1], "m", 3)
+            self.notes.append(f"The probe still misses the path by {distance}. {remedy}.")

@@ -1,4 +1,4 @@
-"""One run of a study, wherever it takes place. What goes in and what comes out is plain JSON."""
+"""One run of an experiment, wherever it takes place. What goes in and what comes out is plain JSON."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ..model import Model
 from ..model.model_file import model_from_json
 from ..version import __version__
 from .link_length import length_of
-from .measure_values import NoValue, Readings
+from .measure_values import MeasureEvaluator, NoValue
 from .measures import Measure, read_measure
 from .parameter_paths import Place, with_values
 
@@ -38,7 +38,7 @@ def _measure(text: str, names: tuple[tuple[str, str, str], ...]) -> Measure:
 
 def run_elsewhere(version: str, model: str, request: Json, progress: Progress | None = None) -> Json:
     if version != __version__:
-        raise ImportError(f"it has freecad_mbd {__version__}, and the study was started with {version}")
+        raise ImportError(f"it has freecad_mbd {__version__}, and the experiment was started with {version}")
     with _ONE_AT_A_TIME:
         return run_here(_model(model), request, progress)
 
@@ -48,39 +48,44 @@ def run_here(model: Model, request: Json, progress: Progress | None) -> Json:
     try:
         changes = {Place(g, e, tuple(keys), "", 0.0, scale): x for g, e, keys, scale, x in request["changes"]}
         model = with_values(model, changes)
-        return (_follow if "path" in request else _take_measures)(model, request, progress)
+        return (_path_residuals if "path" in request else _take_measures)(model, request, progress)
     except Cancelled:
         raise
     except (InputError, SolveError) as error:
-        return {"failure": " ".join(str(error).split())}
+        return failure(error)
+
+
+def failure(error: Exception) -> Json:
+    """The answer of a run that has raised an error, whose text must fit a cell of a table."""
+    return {"failure": " ".join(str(error).split())}
 
 
 def _take_measures(model: Model, request: Json, progress: Progress | None) -> Json:
     names = tuple(map(tuple, request["names"]))
     measures = [_measure(text, names) for text in request["measures"]]
-    readings, values, lacks = Readings(model, measures, request["varied"], progress), [], []
+    evaluator, values, reasons = MeasureEvaluator(model, measures, request["varied"], progress), [], []
     for measure in measures:
         try:
-            values.append(readings.value(measure))
-        except NoValue as lack:
+            values.append(evaluator.value(measure))
+        except NoValue as reason:
             values.append(math.nan)
-            lacks.append(f"{measure.text} has no value: {lack}")
+            reasons.append(f"{measure.text} has no value: {reason}")
     return {
         "measures": values,
-        "failure": " ".join(lacks),
-        "curves": readings.curves(request["curves"]) if request["curves"] else {},
-        "warnings": list(dict.fromkeys(readings.warnings)),
+        "failure": " ".join(reasons),
+        "curves": evaluator.curves(request["curves"]) if request["curves"] else {},
+        "warnings": list(dict.fromkeys(evaluator.warnings)),
     }
 
 
-def _follow(model: Model, request: Json, progress: Progress | None) -> Json:
-    from .path_error import misses, probe_curve
+def _path_residuals(model: Model, request: Json, progress: Progress | None) -> Json:
+    from .path_error import probe_curve, residuals
 
     curve = probe_curve(model, request["probe"], request["driver"], request["turns"], progress)
-    gaps = misses(curve, np.array(request["path"]), request["timed"])
+    gaps = residuals(curve, np.array(request["path"]), request["timed"])
     distances = np.linalg.norm(gaps, axis=1)
     lengths = [length_of(model, link) or 0.0 for link in request["links"]]
-    curves = {"misses": gaps.ravel().tolist()}
+    curves = {"residuals": gaps.ravel().tolist()}
     if request["draws"]:
         curves = dict(zip("xyz", curve(curve.x).T.tolist(), strict=True))
     return {

@@ -10,16 +10,15 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..model.laws.formula import Parser
 from ..model.parameters import Kind, Number, Record, Several, declare
+from ..spatial import Array
 from ..units.tokens import read_unit
 from ..units.unit_table import Unit
 from .model_sources import Quantity
 
-Array = NDArray[np.float64]
 MOST_RUNS = 1_000_000
 FORMS = "Write FROM:TO:COUNT, a list such as 1,2,5, uniform(LOW, HIGH) or normal(MEAN, DEVIATION)."
 

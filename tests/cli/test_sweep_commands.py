@@ -11,7 +11,7 @@ from sweeps.subjects import BALANCING, CRANK, FOUR_BAR, SLED, TRAVEL, coupler_po
 
 import freecad_mbd as mbd
 from freecad_mbd.cli import main
-from freecad_mbd.sweeps import scheduler
+from freecad_mbd.sweeps import batch_runner
 from freecad_mbd.sweeps.journal import Journal
 
 SWEEP = ["sweep", "sled.json", "--vary", "'my sled'.mass=1:3:3", "--measure", TRAVEL, "--out", "out.csv"]
@@ -154,7 +154,7 @@ def test_synthesise_reads_its_path_from_a_table(capsys):
 
 @pytest.mark.slow
 def test_the_sample_in_the_manual_balances_its_lid(tmp_path, monkeypatch):
-    monkeypatch.setattr(scheduler, "core_count", lambda: 0)
+    monkeypatch.setattr(batch_runner, "core_count", lambda: 0)
     page = (Path(__file__).parents[2] / "docs" / "sweeps.md").read_text("utf-8")
     (tmp_path / "sample.py").write_text(page.split("```python\n")[1].split("```")[0], "utf-8")
     assert runpy.run_path("sample.py")["best"].values["spring.stiffness"] == pytest.approx(

@@ -8,7 +8,7 @@ from mechanisms import G, moved, random_placement
 from sweeps.subjects import BALANCING, FOUR_BAR, LID, SLED, TRAVEL, coupler_point, tracer
 
 import freecad_mbd as mbd
-from freecad_mbd.sweeps import scheduler
+from freecad_mbd.sweeps import batch_runner
 from freecad_mbd.sweeps.outcome_file import outcome_from_json
 from freecad_mbd.sweeps.path_file import read_path
 
@@ -84,7 +84,7 @@ def test_what_was_not_found_is_no_success():
 
 
 def test_a_cancelled_search_keeps_its_best(monkeypatch):
-    monkeypatch.setattr(scheduler, "PAUSE", 0)
+    monkeypatch.setattr(batch_runner, "PAUSE", 0)
     calls = iter(range(99))
     with pytest.raises(mbd.Cancelled) as raised:
         optimise(SLED, PLANE, "gravity.x + gravity.z", progress=lambda *_: next(calls) == 8)

@@ -8,7 +8,7 @@ import pytest
 from sweeps.subjects import SLED, TRAVEL
 
 import freecad_mbd as mbd
-from freecad_mbd.sweeps import scheduler
+from freecad_mbd.sweeps import batch_runner
 from freecad_mbd.sweeps.model_sources import Quantity
 from freecad_mbd.sweeps.outcome_file import load_outcome, outcome_from_json
 
@@ -115,7 +115,7 @@ def test_a_python_law_runs_in_this_process():
 
 
 def test_an_interrupted_sweep_resumes(tmp_path, monkeypatch):
-    monkeypatch.setattr(scheduler, "PAUSE", 0)
+    monkeypatch.setattr(batch_runner, "PAUSE", 0)
     journal, source = tmp_path / "journal", Pushed()
 
     def sweep(model=source, count=4, **more):

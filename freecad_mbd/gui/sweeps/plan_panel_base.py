@@ -13,7 +13,7 @@ from ...document.objects.catalogue import object_type
 from ...document.objects.fields import Context
 from ...errors import InputError
 from ...sweeps.measures import USAGE, Lookup
-from ...sweeps.parametric_model import Subject
+from ...sweeps.parametric_model import ParametricModel
 from ...sweeps.variations import Variation, read_varied
 from ..panels.task_panel import OK_AND_CANCEL, StudyPanel
 from ..services import macro_recording
@@ -134,7 +134,7 @@ class SetupPanel(StudyPanel):
         varied = {entry.path: entry.typical for entry in self.parameters.entries if entry.typical is not None}
         paths = tuple(varied)
         if paths not in self._lookups:
-            self._lookups[paths] = Subject(self.choices.design, paths).lookup(tuple(varied.values()))
+            self._lookups[paths] = ParametricModel(self.choices.design, paths).lookup(tuple(varied.values()))
         return self._lookups[paths]
 
     def add_parameter(self, path: str, given: Variation | None = None) -> None:

@@ -18,7 +18,6 @@ from document.experiments.linkages import (
 )
 
 import freecad_mbd as mbd
-from freecad_mbd.api import design_studies
 from freecad_mbd.cli import main
 from freecad_mbd.document import experiments as saved
 from freecad_mbd.document.experiments.background import BackgroundRun
@@ -124,11 +123,9 @@ def test_a_study_or_a_file_stands_for_a_model(tmp_path):
         (study, "Variables.Arm=0.3", 0.3),
         (tmp_path / "bar.json", "end_time=0.01", 0.2),
     ):
-        assert design_studies.sweep(source, vary, RELEASE, workers=0)[RELEASE] == pytest.approx(
-            [release(length)]
-        )
+        assert mbd.sweep(source, vary, RELEASE, workers=0)[RELEASE] == pytest.approx([release(length)])
     with pytest.raises(mbd.InputError, match="no sketch or edge 'Wanted'"):
-        design_studies.synthesise(study, "Tip", "Wanted")
+        mbd.synthesise(study, "Tip", "Wanted")
 
 
 def test_paths_of_points_and_edges():

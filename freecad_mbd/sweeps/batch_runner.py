@@ -7,7 +7,7 @@ import math
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from typing import Any, Self
+from typing import Self
 
 from ..analysis.simulation import Progress
 from ..errors import Cancelled, InputError, SolveError
@@ -16,9 +16,9 @@ from ..model.model_file import model_to_json
 from ..parallel.cluster import Cluster
 from ..parallel.pool import Crash, WorkerPool, core_count
 from ..version import __version__
-from .outcomes import Run
-from .parametric_model import Subject, Values
-from .tasks import Json, run_elsewhere, run_here
+from .outcome_table import Run
+from .parametric_model import ParametricModel, Values
+from .tasks import Json, failure, run_elsewhere, run_here
 from .variations import Count
 
 PAUSE = 0.05  # seconds between calls of `progress`
@@ -33,12 +33,12 @@ def model_text(model: Model) -> str | None:
         return None
 
 
-class Runner:
+class BatchRunner:
     """`task` is what every request holds, and `count` the number of measures that it gives."""
 
     def __init__(
         self,
-        subject: Subject,
+        parametric: ParametricModel,
         task: Json,
         count: int,
         workers: int | None = None,
@@ -53,7 +53,7 @@ class Runner:
             raise InputError(
                 f"Give the scheduler by its address, as in tcp://host:8786, not {scheduler!r:.60}."
             )
-        self._sent = subject.model, model_text(subject.model)
+        self._sent = parametric.model, model_text(parametric.model)
         if scheduler and self._sent[1] is None:
             raise InputError(
                 "The model holds a Python function, which cannot go to a cluster. "
@@ -61,23 +61,28 @@ class Runner:
             )
         self.task, self.share, self.activity = task, 0.0, "Solving"
         self.crashed: set[Values] = set()
-        self._subject, self._count, self._scheduler, self._progress = subject, count, scheduler, progress
+        self._parametric, self._count, self._scheduler, self._progress = (
+            parametric,
+            count,
+            scheduler,
+            progress,
+        )
         self._executor: WorkerPool | Cluster | None = None
         self._reported = -math.inf
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *problem: Any) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
         if self._executor:
-            self._executor.shutdown(cancel_futures=problem[0] is not None)
+            self._executor.shutdown(cancel_futures=kind is not None)
 
     def report(self, text: str = "", always: bool = False) -> None:
         """Raises Cancelled if the caller wants that."""
         if self._progress and (always or time.monotonic() - self._reported >= PAUSE):
             self._reported = time.monotonic()
             if self._progress(min(self.share, 1.0), text or self.activity) is True:
-                raise Cancelled("The study was cancelled.")
+                raise Cancelled("The experiment was cancelled.")
 
     def _open(self) -> WorkerPool | Cluster:
         if self._executor is None:
@@ -93,18 +98,18 @@ class Runner:
         pending: dict[Future[Json], tuple[int, Values]] = {}
         for number, values in points:
             self.report()
-            request = self.task | self._subject.request_at(values)
+            request = self.task | self._parametric.request_at(values)
             try:
-                model = self._subject.base_at(values)
+                model = self._parametric.base_at(values)
             except Cancelled:
                 raise
             except (InputError, SolveError) as error:
-                yield number, self._run(values, {"failure": " ".join(str(error).split())})
+                yield number, self._run(values, failure(error))
                 continue
             if model is not self._sent[0]:
                 self._sent = model, model_text(model)
             if self._sent[1] is None or not (self._workers or self._scheduler):
-                yield number, self._run(values, run_here(model, request, self._report_from_within))
+                yield number, self._run(values, run_here(model, request, lambda *_: self.report()))
                 continue
             pending[self._open().submit(run_elsewhere, __version__, self._sent[1], request)] = number, values
             yield from self._collect(pending, 0.0)
@@ -113,16 +118,13 @@ class Runner:
         while pending:
             yield from self._collect(pending, PAUSE)
 
-    def _report_from_within(self, share: float, text: str) -> None:
-        self.report()
-
     def _threads(self) -> int:
         return self._executor.threads if isinstance(self._executor, Cluster) else self._workers
 
     def _collect(
-        self, pending: dict[Future[Json], tuple[int, Values]], patience: float
+        self, pending: dict[Future[Json], tuple[int, Values]], timeout: float
     ) -> Iterator[tuple[int, Run]]:
-        for future in wait(pending, patience, FIRST_COMPLETED).done:
+        for future in wait(pending, timeout, FIRST_COMPLETED).done:
             number, values = pending.pop(future)
             yield number, self._run(values, self._answer(future, values))
         self.report("" if self._threads() else WAITING)

@@ -1,0 +1,51 @@
+"""What a function was given: a model, a model file or a document. Only this module tells them apart."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
+
+if TYPE_CHECKING:
+    import FreeCAD as App
+
+    from ..document.study.study_reader import Reading
+    from ..files import PathLike
+
+Loadable: TypeAlias = "PathLike | App.Document | App.DocumentObject"  # the object is a study or an assembly
+ObjectChoice: TypeAlias = "str | App.DocumentObject | None"  # an object of a document, or its label
+
+
+class SourceKind(Enum):
+    MODEL = auto()  # or whatever else is in memory and not FreeCAD's, which its user must check
+    MODEL_FILE = auto()  # any file that is not a document
+    DOCUMENT = auto()  # an .FCStd file, or an open document or an object in one
+
+
+def is_file(source: object) -> TypeGuard[PathLike]:
+    return isinstance(source, str | os.PathLike)
+
+
+def kind_of(source: Any) -> SourceKind:
+    if is_file(source):
+        return SourceKind.DOCUMENT if Path(source).suffix.lower() == ".fcstd" else SourceKind.MODEL_FILE
+    return SourceKind.DOCUMENT if hasattr(source, "TypeId") else SourceKind.MODEL
+
+
+@contextmanager
+def reading(source: Loadable, **choices: Any) -> Iterator[Reading | None]:
+    """The reading of a document, which stays open meanwhile; None for a source of another kind.
+
+    `choices` are the keywords of `read_study`.
+    """
+    if kind_of(source) is not SourceKind.DOCUMENT:
+        yield None
+        return
+    from ..document.session import opened
+    from ..document.study.study_reader import read_study
+
+    with opened(source) if is_file(source) else nullcontext(source) as document:
+        yield read_study(document, **choices)
