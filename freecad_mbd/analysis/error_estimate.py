@@ -18,10 +18,14 @@ INSTANT = 1e-9
 LOST = 0.01
 PEAK_NOISE = 1e-4  # as a share of a peak: the search for it is no finer, whatever the tolerance
 MINOR = 1e-3  # a travel counts as no less than this share of the largest
+COARSEST_SECOND, FINEST_SECOND = 1e-7, 1e-14  # bounds of the second solve's tolerance
+JUMP = 1e-4  # as a share of a channel's range: a greater change across a sample's instant is a jump
+LEAST_TRAVEL = 1e-8  # rad: less is no motion at all
+ROUND_OFF = 1e-15
 
 
 def finer(tolerance: float) -> float:
-    return max(min(tolerance / REFINEMENT, 1e-7), 1e-14)
+    return max(min(tolerance / REFINEMENT, COARSEST_SECOND), FINEST_SECOND)
 
 
 def times_around(times: Array) -> Array:
@@ -35,7 +39,7 @@ def _differences(table: Array, around: Array) -> Array:
     count = len(around) // 2
     table, before, after = table[:count], around[: 2 * count : 2], around[1 : 2 * count : 2]
     with np.errstate(invalid="ignore"):
-        jumps = abs(after - before) > 1e-4 * np.ptp(table, axis=0) if count else False
+        jumps = abs(after - before) > JUMP * np.ptp(table, axis=0) if count else False
         nearer = np.minimum(abs(before - table), abs(after - table))
         differences = np.where(jumps, nearer, abs(0.5 * (before + after) - table))
     return np.where((table == before) | (table == after), 0.0, np.nan_to_num(differences, nan=math.inf))
@@ -56,7 +60,7 @@ def _lost_from(result: Result, differences: Array, length: float) -> float | Non
     scales = np.array([length if unit == "m" else 1.0 for unit, columns in places.items() for _ in columns])
     travels = np.ptp(result.table[:, group], axis=0) / scales
     travels = np.where(np.isin(group, places["m"]), travels, np.minimum(travels, math.pi))
-    least = max(MINOR * min(travels.max(initial=0), math.pi), 1e-8)
+    least = max(MINOR * min(travels.max(initial=0), math.pi), LEAST_TRAVEL)
     is_lost = (differences[:, group] / scales > LOST * np.maximum(travels, least)).any(axis=1)
     first = int(is_lost.argmax()) if is_lost.any() else len(differences)
     return float(result.time[max(first - 1, 0)]) if first < len(result.time) else None
@@ -79,5 +83,5 @@ def estimate(result: Result, second: Result, tolerance: float, length: float) ->
     errors = differences.max(axis=0, initial=0.0 if len(differences) == len(table) else math.inf)
     errors = np.maximum(errors, _errors_of_peaks(result, second))
     # Steps that something other than the tolerance limits are alike in both solves, and hide what is left.
-    unseen = 0.1 * finer(tolerance) * np.ptp(table, axis=0) + 1e-15 * abs(table).max(axis=0)
+    unseen = 0.1 * finer(tolerance) * np.ptp(table, axis=0) + ROUND_OFF * abs(table).max(axis=0)
     return Accuracy(errors + unseen, length, _lost_from(result, differences, length))

@@ -1,4 +1,4 @@
-"""The last step of reading a model, from a file or a document."""
+"""The last step of reading a model: followers that are drawn off their curves are moved onto them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from ..model import Model
 from ..model.higher_pairs import HigherPair
 
 
-def with_followers_seated(model: Model) -> Model:
+def with_followers_placed(model: Model) -> Model:
     """The engine takes a while to import, and most models have no follower."""
     if not any(isinstance(joint, HigherPair) for joint in model.joints):
         return model

@@ -25,6 +25,7 @@ from ..model import Model
 from ..model.parameters import parameters
 from ..results.accuracy import Accuracy
 from ..results.channel_names import Channels
+from ..results.result import Progress as Progress
 from ..results.result import Result
 from ..results.summary import Summary
 from ..spatial import Array
@@ -34,7 +35,6 @@ from .statics.equilibrium_path import at_rest
 from .statics.static_analysis import solve_statics, with_static_efforts
 from .surprises import find_surprises
 
-Progress = Callable[[float, str], Any]
 DEFAULT_STEPS = 500
 LEAST_PANELS, FINER_PANELS = 4, 7  # coprime, so that the two solves share no nodes
 MOST_VALUES = 500_000_000  # in a result: 4 GB
@@ -42,6 +42,9 @@ MOST_VALUES = 500_000_000  # in a result: 4 GB
 CHEAP = 1.0
 FINEST_TOLERANCE = 1e-12  # to which a run tightens itself
 COMPILING = "Compiling the solver; this happens once and takes up to a minute"
+GEOMETRY_TOLERANCE = 1e-9  # of a run that only follows its drives
+LEAST_LAST_STEP = 1e-6  # as a share of the step: a sample nearer to the end than this is the end
+MOST_INTERPRETED = 20  # bodies or freedoms; beyond that, loading the compiled kernels is quicker
 
 
 class Reporter:
@@ -126,9 +129,11 @@ def simulate_with_panels(job: Job, keep: Callable[[Channels], list[int]]) -> tup
 
 def follow_drives(model: Model, times: Array) -> Result:
     """A kinematic run in which whatever is not driven moves as little as it can."""
-    compiled = max(len(model.bodies), sum(joint.dof for joint in model.joints)) > 20
+    compiled = max(len(model.bodies), sum(joint.dof for joint in model.joints)) > MOST_INTERPRETED
     end, report = float(times[-1]), Reporter(None, "")
-    job = Job(model, "kinematic", end, end, 1e-9, report, times, needs_drives=False, compiled=compiled)
+    job = Job(
+        model, "kinematic", end, end, GEOMETRY_TOLERANCE, report, times, needs_drives=False, compiled=compiled
+    )
     return checked(solve(job)[0], job)
 
 
@@ -141,7 +146,7 @@ def require_runnable(model: Model) -> None:
         raise InputError(" ".join(["The model has no part that can move.", *model.warnings]))
 
 
-def _setting(model: Model, name: str, given: Any, argument: str = "") -> Any:
+def _setting(model: Model, name: str, given: object, argument: str = "") -> Any:
     if given is None:
         return getattr(model, name)
     try:
@@ -156,7 +161,7 @@ def _sample_times(end: float, step: float, column_count: int) -> Array:
             f"A step of {step:g} s gives {end / step:.3g} samples, which do not fit in memory. "
             f"Use a step of at least {1.01 * end * column_count / MOST_VALUES:.3g} s, or end sooner."
         )
-    times = np.arange(max(math.ceil(end / step - 1e-6), 1) + 1, dtype=np.float64) * step
+    times = np.arange(max(math.ceil(end / step - LEAST_LAST_STEP), 1) + 1, dtype=np.float64) * step
     times[-1] = end
     return times
 

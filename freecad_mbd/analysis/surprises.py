@@ -36,6 +36,12 @@ _IN_VERDICT = {
     WarningKind.CAM_PULLS,
     WarningKind.SINGULAR_EQUILIBRIUM,
 }
+_ROUND_OFF = 1e-9  # m, in a position
+_LEAST_LEVER = 1e-6  # m, for a point mass on its pivot
+_LEAST_OFFSET, _SMALL_OFFSET = (
+    1e-6,
+    1e-3,
+)  # of a drive at time zero: in rad or m, and as a share of its travel
 
 
 class Surprise(NamedTuple):
@@ -100,7 +106,7 @@ def _keeps_level(model: Model, result: Result | None, parts: set[str]) -> bool:
         motions = (motion for joint in model.joints for motion in joint.motions() if motion.kind != "turn")
         return all(motion.kind == "slide" and abs(down @ motion.axes[0]) <= _ALIGNED for motion in motions)
     ways = (centres - centres[0] for centres in (result.motion(name).position for name in parts))
-    return all(abs(way @ down).max() <= _ALIGNED * abs(way).max() + 1e-9 for way in ways)
+    return all(abs(way @ down).max() <= _ALIGNED * abs(way).max() + _ROUND_OFF for way in ways)
 
 
 def _gravity_along_hinges(model: Model, result: Result | None) -> Surprise | None:
@@ -217,7 +223,7 @@ def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
     mass = sum(body.mass for body in bodies)
     drawn = sum(body.mass / mass * np.array(body.com) for body in bodies) - np.array(joint.point)
     gyration = np.sqrt(sum(np.trace(body.inertia) for body in bodies) / (2 * mass))
-    lever = max(float(np.linalg.norm(drawn)), gyration, 1e-6)
+    lever = max(float(np.linalg.norm(drawn)), gyration, _LEAST_LEVER)
     return bool(depth.max() - drawn @ _down(model) > _COLLAPSED * lever)
 
 
@@ -229,7 +235,7 @@ def _offset_drives(model: Model, times: Array) -> Surprise | None:
             if drive.position is not None and not drive.absolute and not drive.switch:
                 law = drive.travel(joint.coordinates[freedom])
                 offset = min(abs(law(0.0)), abs(law(0.0) - joint.starts[freedom]))
-                if offset > 1e-6 and not offset < 1e-3 * np.ptp(law(times)):
+                if offset > _LEAST_OFFSET and not offset < _SMALL_OFFSET * np.ptp(law(times)):
                     names.append(joint.name + freedom_suffix(joint, freedom))
     if not names:
         return None

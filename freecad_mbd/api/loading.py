@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..analysis.follower_closure import with_followers_seated
+from ..analysis.follower_closure import with_followers_placed
 from ..errors import InputError
 from ..files import PathLike
 from ..model import Model
@@ -47,7 +47,7 @@ def load(
             raise InputError(
                 f"'{source}' is a model file, which has no solids for a density. Give its bodies masses."
             )
-        model = with_followers_seated(read_model(source))
+        model = with_followers_placed(read_model(source))
         model = with_masses(model, masses) if masses else model
         model = model if friction is None else with_friction(model, friction)
     else:

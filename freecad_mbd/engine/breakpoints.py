@@ -12,6 +12,7 @@ from ..model.laws.discontinuities import find_discontinuities
 from .system import System
 
 SMOOTH = {"constant", "variable", "add", "subtract", "multiply", "divide", "sin", "cos", "exp", "power"}
+INSET = 2e-14  # as a share of the run: laws are read this far inside a span, beyond a breakpoint's round-off
 
 
 class Breakpoints:
@@ -19,8 +20,7 @@ class Breakpoints:
 
     def __init__(self, system: System, end: float, switch_times: Iterable[float]) -> None:
         self._system = system
-        # Laws are read this far inside each span, which is beyond the round-off in a breakpoint.
-        self._inset = 2e-14 * end
+        self._inset = INSET * end
         self.longest_step = math.inf
         self._velocity_jumps: list[float] = []
         times = [time for time in switch_times if 0 < time < end]
@@ -54,7 +54,7 @@ class Breakpoints:
         w.max_step = self.longest_step
         start = self._times[index - 1] if index else 0.0
         w.next_breakpoint = self._times[index] if index < len(self._times) else math.inf
-        # A step may pass the end to straddle a singular position; only a law with pieces minds that.
+        # A step may pass the end to straddle a singular position; that matters only to a piecewise law.
         w.law_start = start + self._inset if index or self._has_pieces else -math.inf
         w.law_stop = min(w.next_breakpoint, self._end if self._has_pieces else math.inf) - self._inset
 

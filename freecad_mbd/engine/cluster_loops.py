@@ -104,8 +104,9 @@ class ClusterLoops:
     def leave_drawn_pose(self) -> bool:
         """Go from the drawn pose to one whose rank is the true one. False if the cluster is shaky.
 
-        A shaky cluster has a motion that the loops allow only to first order. It is left so near to
-        the drawn pose that its loops are closed, and so far that the rank shows this motion as locked.
+        A shaky cluster has an infinitesimal mechanism: a motion that the loops allow only to first order.
+        It is left so near to the drawn pose that its loops are closed, and so far that the rank shows this
+        motion as locked.
         """
         w, first_order = self._w, len(self.freedoms) - self.rank
         if not first_order:

@@ -34,6 +34,8 @@ STRADDLE_PLACES, STRADDLE_WEIGHTS = (-2, -1, 1, 2), np.array([-1, 4, 4, -1]) / 6
 # are not simple ratios, so that later steps do not land on the same singular pose again.
 GROWTH, SHRINKAGE, HOP = 1.7, 0.43, 2.7
 LEAST_SHARE = 1e-10  # of a move, in one step
+# A step may depart from one smooth branch by this share of its size, and by round-off.
+BRANCH_TOLERANCE, ROUND_OFF = 1e-3, 1e-11
 
 
 class Configuration(NamedTuple):
@@ -156,7 +158,7 @@ class Continuation:
             correction = self.size(moved - travel)
             # On one smooth branch the mean of the two tangents explains most of the correction.
             unexplained = self.size(moved - (travel + tangent) / 2)
-            allowed = 0.25 * correction + 1e-3 * min(self.size(travel), USUAL_STEP) + 1e-11
+            allowed = 0.25 * correction + BRANCH_TOLERANCE * min(self.size(travel), USUAL_STEP) + ROUND_OFF
             if correction <= LARGEST_CORRECTION and unexplained <= allowed:
                 return tangent
         self.restore(start)

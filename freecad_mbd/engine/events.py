@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -13,6 +12,7 @@ from ..kernels import codes
 from ..model import CircleCylinder, Model, ProfileContact
 from ..model.contacts import Contact
 from ..results.event_log import Event, EventKind
+from ..units.formatting import format_quantity
 from .layout.contact_arrays import Site
 from .system import System
 
@@ -34,7 +34,7 @@ class SiteModes:
         self._headings = np.array(system.w.site_heading, dtype=float).tolist()
 
     def events_since(self, old: SiteModes | None) -> Iterator[Event]:
-        """What the last decision changed. With no earlier modes, only impacts count."""
+        """What the last choice of modes changed. With no earlier modes, only impacts count."""
         sites, time = self._system.sites, self._system.w.time
         for _, group in groupby(range(len(sites)), lambda i: id(sites[i].owner) if sites[i].pair else -1 - i):
             indices = list(group)
@@ -137,20 +137,19 @@ def overlap_warnings(system: System) -> list[str]:
         if depth <= NO_OVERLAP * w.length:
             continue
         if not isinstance(site.owner, Contact):
-            turns = site.owner.coordinates[site.arms[0][0]] == "rad"
-            size = f"{math.degrees(abs(site.limit)):.4g} deg" if turns else f"{1000 * abs(site.limit):.4g} mm"
+            size = format_quantity(abs(site.limit), site.owner.coordinates[site.arms[0][0]])
             warnings.append(
                 f"Joint '{site.name}' is drawn {size} outside its limit. The stop acts at the drawn position "
                 "until the joint has come back inside."
             )
         elif depth > MOST_OVERLAP * w.length:
             raise InputError(
-                f"Contact '{site.name}': '{site.owner.body}' starts {1000 * depth:.4g} mm inside "
+                f"Contact '{site.name}': '{site.owner.body}' starts {format_quantity(depth, 'm')} inside "
                 f"'{site.owner.other}'. Move it out, or check the side to which the surface faces."
             )
         else:
             warnings.append(
-                f"Contact '{site.name}' is drawn {1000 * depth:.2g} mm deep, and is taken to touch there."
+                f"Contact '{site.name}' is drawn {format_quantity(depth, 'm', 2)} deep, and is taken to touch there."
             )
     return warnings
 

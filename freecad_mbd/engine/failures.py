@@ -22,6 +22,8 @@ from .system import DrivenFreedom, System
 # An impulse that alone would give this many times the greatest speed so far.
 CRUSHING = 1e6
 EARLY = 0.01  # a conflict within this share of a run is a fault of the model, and not of its motion
+NEAR_DEAD_POINT = 1e-2  # as a share of a loop's typical pivot
+UNBOUNDED = 1e6  # a contact force of this many times the typical load has no bound
 
 
 class Failure(Exception):
@@ -102,7 +104,7 @@ def _lock_up(system: System, when: str) -> str | None:
     w = system.w
     for cluster in range(w.cluster_count):
         drives = engaged_drives(system, cluster)
-        if drives and w.min_pivot[cluster] < 1e-2 * w.typical_pivot[cluster]:
+        if drives and w.min_pivot[cluster] < NEAR_DEAD_POINT * w.typical_pivot[cluster]:
             fastest = max(system.freedoms_of(cluster), key=lambda k: abs(w.u[k]) / w.freedom_scale[k])
             return (
                 f"The mechanism locks up {when}, with {', '.join(_where(system, d) for d in drives)}: "
@@ -124,7 +126,7 @@ def _wedged(system: System, when: str) -> str | None:
     usual = w.total_mass * (math.hypot(*w.gravity) + w.length / w.end_time**2)
     for index, site in enumerate(system.sites):
         is_profile = isinstance(site.owner, ProfileContact) and site.kind == codes.NORMAL
-        if is_profile and w.is_driven and w.end_force[3 * index] > 1e6 * usual:
+        if is_profile and w.is_driven and w.end_force[3 * index] > UNBOUNDED * usual:
             return (
                 f"The mechanism jams {when}: contact '{site.name}' pushes at so steep an angle "
                 f"{_place(system, site)} that no finite force moves it. "

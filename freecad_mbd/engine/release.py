@@ -47,6 +47,9 @@ NO_GAP = 1e-9  # as a share of the mechanism's size
 ROUND_OFF = 1e-13  # as a share of the loads
 LEAST_RESPONSE = 1e-11  # of an eigenvalue of the Delassus matrix, which goes with the square of a leverage
 CONTACT_FRICTION, GAP = map([name for name, _ in CONTACT].index, ("friction", "gap"))
+SPRING_ROUND_OFF = 1e-14  # of a spring's length, as a share of its distance from the origin
+AT_REST_ACCELERATION = 1e-9  # m/s^2: round-off, where there is no gravity to compare with
+HEAVY = 1e3  # times the added inertia, as a last resort for a solver that does not converge
 
 
 class Outcome(Enum):
@@ -111,7 +114,9 @@ class Release:
         self.drawn = Configuration(list(w.q), list(w.min_pivot))
         self.made_rigid = self._make_unpressed_contacts_rigid()
         stiffnesses = (getattr(load, "stiffness", 0.0) for load in model.forces)
-        self._spring_noise = 1e-14 * max(stiffnesses, default=0.0) * (w.length + np.linalg.norm(w.middle))
+        self._spring_noise = (
+            SPRING_ROUND_OFF * max(stiffnesses, default=0.0) * (w.length + np.linalg.norm(w.middle))
+        )
 
     def _start(self, system: System, with_friction: bool) -> None:
         """Begin as a run does: on a branch, and with the switches of time zero thrown."""
@@ -153,7 +158,7 @@ class Release:
                     linear @ contact.axis
                 )
                 usual = np.linalg.norm([*angular * self._w.length, *linear, *self.model.gravity])
-                if stray > MAX_MISALIGNMENT * usual + 1e-9:
+                if stray > MAX_MISALIGNMENT * usual + AT_REST_ACCELERATION:
                     raise InputError(leaves_planes(contact, ""))
 
     def _make_unpressed_contacts_rigid(self) -> list[str]:
@@ -177,7 +182,7 @@ class Release:
     def let_go(self, coefficients: Array, pose: Configuration | None = None) -> Trial:
         """Try these static coefficients, one for each of `coefficients`, in the drawn pose or another."""
         self._set_coefficients(coefficients)
-        inertias = [self._own_inertia, self._more_inertia, 1e3 * self._more_inertia][self._lacks_inertia :]
+        inertias = [self._own_inertia, self._more_inertia, HEAVY * self._more_inertia][self._lacks_inertia :]
         for inertia in inertias:
             outcome = self._select_modes(pose or self.drawn, inertia)
             if outcome == codes.DONE:

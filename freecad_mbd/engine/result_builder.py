@@ -22,6 +22,11 @@ from .topology import floating_warnings
 
 # As a share of the mechanism's size: contacts and stops are placed no more closely than this.
 LEAST_TRAVEL = 1e-10
+# The limit of the energy error goes with the tolerance, between these bounds.
+ENERGY_FACTOR, LEAST_ENERGY_LIMIT, MOST_ENERGY_LIMIT = 200, 2e-3, 0.1
+# Between these shares of its travel, the motion is taken to be resolved as the tolerance says.
+FINEST_MOTION, COARSEST_MOTION = 1e-9, 1e-5
+POTENTIAL_ROUND_OFF = 1e-12  # heights count from the world's origin, which may be far away
 
 
 def model_warnings(model: Model) -> list[str]:
@@ -86,7 +91,7 @@ def _undetermined_warnings(system: System, marks: list[int]) -> list[str]:
 
 def energy_limit(tolerance: float) -> float:
     """The largest `energy_error` of a run that succeeds."""
-    return min(max(2e-3, 200 * tolerance), 0.1)
+    return min(max(LEAST_ENERGY_LIMIT, ENERGY_FACTOR * tolerance), MOST_ENERGY_LIMIT)
 
 
 def judge_energy(result: Result, tolerance: float, system: System, largest_load: float) -> None:
@@ -96,9 +101,11 @@ def judge_energy(result: Result, tolerance: float, system: System, largest_load:
     kinetic, potential, dissipated, supplied, error = result.table[:, :5].T
     exchanged = max(kinetic.max(), np.ptp(potential), abs(dissipated).max(), abs(supplied).max())
     # Large loads may cancel, and their work is resolved no better than the motion.
-    resolved = min(max(tolerance, 1e-9), 1e-5) * min(system.w.largest_travel, 1.0) + LEAST_TRAVEL
+    resolved = (
+        min(max(tolerance, FINEST_MOTION), COARSEST_MOTION) * min(system.w.largest_travel, 1.0) + LEAST_TRAVEL
+    )
     floor = (
         10 * resolved * (largest_load * system.length) / energy_limit(tolerance)
-        + 1e-12 * abs(potential).max()
+        + POTENTIAL_ROUND_OFF * abs(potential).max()
     )
     result.energy_error = float(abs(error).max() / max(exchanged, floor, 1e-300))

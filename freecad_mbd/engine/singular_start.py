@@ -13,6 +13,7 @@ from .system import System
 REGULARISING_STEP = 1e-4  # rad: how far from a singular pose the equations are evaluated in its place
 LEAST_ESCAPE = 0.05  # a step that closing the loops takes back to a smaller share has found no branch
 BRANCH_TRIES = 8
+ALIKE = 1e-3  # a branch must fit better by this share to replace an earlier one, so round-off cannot choose
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def choose_branches(system: System, clusters: list[int], wanted: list[float]) ->
         for cluster in clusters:
             if branches[cluster].is_found:
                 score = _alignment(system, cluster, branches[cluster], wanted)
-                if cluster not in best or abs(score) > best[cluster][0] * (1 + 1e-3):
+                if cluster not in best or abs(score) > best[cluster][0] * (1 + ALIKE):
                     best[cluster] = (
                         abs(score),
                         [math.copysign(1, score) * x for x in branches[cluster].travel],

@@ -14,11 +14,13 @@ from ..kernels.sampling.running_statistics import ENTRIES, NARROWEST_PANEL
 from ..kernels.sampling.step_history import record_size
 from ..results.summary import JOINT_LOADS, Statistics, Summary
 from ..spatial import Array
+from .state_answers import FreedomState
 from .system import System
 
 SIZES = (".force", ".moment", ".radial", ".friction", ".friction_limit")
 TAPE_ENTRIES = 16_384  # between two calls of the kernels
 MOST_TAPE_ENTRIES = 4_000_000  # in all: 32 MB
+NEW_EXTREME = 1e-6  # a sample that exceeds the extreme by a smaller share does not take over its time
 
 
 class Panels(NamedTuple):
@@ -30,7 +32,11 @@ class Panels(NamedTuple):
 
 
 class StatisticsRecorder:
-    """Has the kernels gather a system's statistics from now on. `width` counts any further columns too."""
+    """Has the kernels accumulate a system's statistics from now on.
+
+    `width` counts any further columns too, and `kept` are those whose panels are wanted. With `may_defer`, a
+    smooth run only stores its steps on a tape, which is replayed if the summary is asked for.
+    """
 
     def __init__(
         self, system: System, kept: Sequence[int] = (), width: int = 0, may_defer: bool = False
@@ -133,7 +139,7 @@ class StatisticsRecorder:
             best = table.argmax(axis=0) if sign > 0 else table.argmin(axis=0)
             sampled = sign * table[best, np.arange(len(best))]
             with np.errstate(invalid="ignore"):
-                is_beyond = sampled - record > 1e-6 * abs(sampled)
+                is_beyond = sampled - record > NEW_EXTREME * abs(sampled)
             extremes += [sign * np.fmax(record, sampled), np.where(is_beyond, times[best], time)]
         return np.array([*extremes, integral / duration, np.sqrt(square / duration)])
 
@@ -157,12 +163,12 @@ def _summary(system: System, statistics: Array | None, undetermined: list[str]) 
         names[column] = name
     for drive in system.drives:
         first = system.columns.freedom(drive.freedom)
-        offsets = {"effort": 3, "speed": 1, "power": 4, "inertia": 5}
-        summary.drives[drive.name] = {quantity: names[first + i] for quantity, i in offsets.items()}
+        fields = {"effort": "effort", "speed": "velocity", "power": "power", "inertia": "inertia"}
+        summary.drives[drive.name] = {
+            quantity: names[first + FreedomState._fields.index(field)] for quantity, field in fields.items()
+        }
     for joint in system.model.joints:
-        owner = names[system.columns.link(system.topology.joint_links[joint.name].index)].removesuffix(
-            ".force"
-        )
+        owner = system.owner_of(system.columns.link(system.topology.joint_links[joint.name].index))
         # A joint that turns has its drive's or friction's torque about the axis, which is no bearing load.
         loads = JOINT_LOADS if "rad" in joint.coordinates.values() else JOINT_LOADS | {"moment": "moment"}
         summary.joints[joint.name] = {load: f"{owner}.{quantity}" for load, quantity in loads.items()}

@@ -36,6 +36,8 @@ MOST_SITE_ROWS = 6000
 
 @dataclass(frozen=True, eq=False)
 class DrivenFreedom:
+    """A freedom whose position is prescribed by a law of time."""
+
     link: Link
     freedom: int
     suffix: str  # of its channels

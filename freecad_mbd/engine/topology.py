@@ -51,12 +51,16 @@ class Link:
 
 @dataclass
 class Loop:
+    """A closing link, with the links that join its two ends."""
+
     closing: Link
     members: list[tuple[Link, float]]  # with +1 where a link runs the same way round as the closing one
 
 
 @dataclass
 class Cluster:
+    """Links that share loops, or one link in no loop. `root` is the body that carries them."""
+
     root: str
     tree: list[Link] = field(default_factory=list)
     loops: list[Loop] = field(default_factory=list)

@@ -102,8 +102,7 @@ def sketched_shape(
 
 
 def curves_on(element: Joint | Contact, body: str) -> list[Curve]:
-    bodies = (element.body, element.other) if isinstance(element, Contact) else element.bodies
-    values = (getattr(element, key) for key in parameters(type(element)) if bodies[key.endswith("2")] == body)
+    values = (getattr(element, key) for key in parameters(type(element)) if element.carrier(key) == body)
     curves = (own for value in values for own in (value if isinstance(value, tuple) else (value,)))
     return [curve for curve in curves if isinstance(curve, Curve)]
 

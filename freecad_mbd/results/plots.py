@@ -7,16 +7,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from ..errors import InputError, suggest
 from ..files import PathLike, replacing
+from ..spatial import Array
 from ..units.formatting import DisplayUnits
 from .display_units import TIME, column_in
 from .trajectory import Trajectory
+
+if TYPE_CHECKING:
+    from matplotlib.typing import ColorType
 
 FORMATS = (".png", ".svg", ".pdf", ".jpg")
 MOST_CURVES = 6  # of one quantity, where the user chose none
@@ -78,7 +84,7 @@ class Plot:
             figure.suptitle(_literal(self.result.name) + ("" if self.result.success else " (failed)"))
         return figure
 
-    def draw(self, figure: Figure, ink: Any = "black") -> dict[str, Any]:
+    def draw(self, figure: Figure, ink: ColorType = "black") -> dict[str, Axes]:
         """Fill an empty figure, and return each channel's axes. `ink` colours the text and the frames."""
         panels = self._panels()
         all_axes = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
@@ -114,10 +120,10 @@ class Plot:
             panels.setdefault(self.units.of(self.result.unit(channel))[0], []).append(channel)
         return panels
 
-    def _curve(self, result: Trajectory, channel: str) -> tuple[Any, Any]:
+    def _curve(self, result: Trajectory, channel: str) -> tuple[Array, Array]:
         return column_in(self.units, result, self.x)[0], column_in(self.units, result, channel)[0]
 
-    def _draw_channel(self, axes: Any, name: str, colour: str) -> list[tuple[Any, str]]:
+    def _draw_channel(self, axes: Axes, name: str, colour: str) -> list[tuple[Line2D, str]]:
         x, y = self._curve(self.result, name)
         (line,) = axes.plot(x, y, color=colour, linewidth=1.3, marker="o" if len(x) == 1 else "")
         limit = limit_of(self.result, name)
@@ -140,7 +146,7 @@ class Plot:
     def _has_alike(self, other: Trajectory, channel: str) -> bool:
         return channel == TIME or (channel in other and other.unit(channel) == self.result.unit(channel))
 
-    def _mark_events(self, axes: Any, names: Sequence[str], ink: Any) -> None:
+    def _mark_events(self, axes: Axes, names: Sequence[str], ink: ColorType) -> None:
         time = self.result.time
         times = [event.time for event in self.result.events[:MOST_EVENTS]] if self.events else []
         if self.x == TIME:
@@ -152,7 +158,7 @@ class Plot:
                 axes.plot(x, y, "o", markersize=4, markerfacecolor="none", color=ink)
 
 
-def _keep_round_off_flat(axes: Any) -> None:
+def _keep_round_off_flat(axes: Axes) -> None:
     low, high = axes.dataLim.intervaly
     size = max(abs(low), abs(high))
     if np.isfinite(size) and 0 < high - low < ROUND_OFF * size:

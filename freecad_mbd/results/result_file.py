@@ -88,12 +88,12 @@ def _typed(values: Any, *types: type) -> list[Any]:
     return [value.encode().decode() if kind is str else kind(value) for value, kind in pairs]
 
 
-def _texts(values: Any) -> list[str]:
+def _texts(values: object) -> list[str]:
     (items,) = _typed([values], list)
     return _typed(items, *[str] * len(items))
 
 
-def _warnings(values: Any) -> list[str]:
+def _warnings(values: object) -> list[str]:
     try:
         return [WARNING.clean(value) for value in _typed([values], list)[0]]
     except InputError:
@@ -136,7 +136,7 @@ def _accuracy(saved: list[Any] | None, table: Array) -> Accuracy | None:
     return Accuracy(np.array(_typed(errors, *[float] * table.shape[1])), size, until)
 
 
-def _model(saved: Any) -> Model | None:
+def _model(saved: object) -> Model | None:
     """The numbers can be read without it, so one that this version refuses is only unknown."""
     with suppress(InputError):
         return None if saved is None else model_from_json(saved)

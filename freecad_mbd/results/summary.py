@@ -9,6 +9,8 @@ from ..errors import InputError
 
 Table = tuple[str, list[str], list[list[str]]]  # title, headings, rows
 JOINT_LOADS = {"radial": "force.radial", "axial": "force.axial", "moment": "moment.radial"}
+ALIKE = 1e-6  # extremes whose sizes differ by a smaller share of the range are equally large
+ROUND_OFF = 1e-9  # as a share of the largest peak of the same drive or joint
 
 
 class Peak(NamedTuple):
@@ -32,7 +34,7 @@ class Statistics(NamedTuple):
     def peak(self) -> Peak:
         """The extreme of greater size; the earlier one if they are alike."""
         low, high = Peak(self.min, self.min_time), Peak(self.max, self.max_time)
-        if abs(self.max + self.min) <= 1e-6 * (self.max - self.min):
+        if abs(self.max + self.min) <= ALIKE * (self.max - self.min):
             return min(low, high, key=lambda peak: peak.time)
         return max(low, high, key=lambda peak: abs(peak.value))
 
@@ -66,7 +68,7 @@ class Summary:
             statistics = self.of(channel)
             (peak, time), star = statistics.peak, "" if statistics.determined else "*"
             values = [f"{peak + 0.0:.5g}{star}", f"{time:.5g}", f"{statistics.rms:.5g}{star}"]
-            if abs(peak) <= 1e-9 * largest and quantity != "inertia":
+            if abs(peak) <= ROUND_OFF * largest and quantity != "inertia":
                 values = [f"0{star}", "", f"0{star}"]
             rows.append([name, quantity, *values, statistics.unit])
         return rows

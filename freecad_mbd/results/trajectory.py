@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import InputError, suggest
 from ..model import Model
 from ..spatial import Array
+from ..spatial.transforms import identities
 from .channel_names import Channels
 from .event_log import Event
 
@@ -108,7 +109,7 @@ class Trajectory:
     def displacements(self, body: str) -> Array:
         """For each sample, the 4x4 world transform (m) that takes a body from its drawn pose to there."""
         motion, drawn = self.motion(body), self.bodies[body]
-        transforms = np.tile(np.eye(4), (len(self.time), 1, 1))
+        transforms = identities(len(self.time))
         transforms[:, :3, :3] = motion.rotation @ rotation_matrices(np.array(drawn.rotation))
         transforms[:, :3, 3] = motion.position - transforms[:, :3, :3] @ drawn.com
         return transforms

@@ -96,7 +96,7 @@ class HoldingRange:
 
 @dataclass(frozen=True)
 class Holding:
-    """Whether friction holds a pose. docs/hold.md explains each field; `str()` gives the report."""
+    """Whether friction holds a pose. `str()` gives the report."""
 
     holds: bool
     margin: float | None
@@ -156,7 +156,7 @@ class Holding:
         data = asdict(self)
         if self.range:
             data["range"]["current"] = self.range.current
-        return dict(_plain(data))
+        return {key: _plain(value) for key, value in data.items()}
 
     def __str__(self) -> str:
         lines = [self.verdict, *self.notes(), *table_lines(self.tables())]
@@ -165,7 +165,7 @@ class Holding:
         return "\n".join(lines + warning_lines(self.warnings))
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     """JSON has no infinity, so an end that does not exist is null."""
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}

@@ -17,15 +17,15 @@ from ...model import Model, TorsionSpring
 from ...model.forces import JointLoad
 from ...model.overrides import split_freedom
 from ...spatial import Array
-from ..linkage.branch_tracing import STILL, BranchPoint, BranchTracer, Coordinate, Segment
+from ..linkage.branch_tracing import SAME, STILL, BranchPoint, BranchTracer, Coordinate, Segment
 from ..mobility import undriven_freedoms
 from .hold_result import ALL, HoldingRange, Interval
 
 # Sizes of moves, in rad or as shares of the mechanism's size: between trials, and of the doubt in an end.
 SPACING, LEAST_SPACING = 0.035, 1e-3
 PRECISION = 1e-8
-# An interval that is no wider is one position, blurred by what counts as balanced.
-BLUR, BLUR_WITHOUT_FRICTION = 2e-6, 1e-4
+# An interval that is no wider is one position, widened by what counts as balanced.
+POINT_WIDTH, FRICTIONLESS_POINT_WIDTH = 2e-6, 1e-4
 MOST_TRIALS_A_SLIDE = 12  # in one segment; those of a plain slide double in length
 FAR = 10.0  # a segment this long gets one trial
 MOST_TRIALS_TO_A_LIMIT = 500
@@ -33,6 +33,8 @@ MOST_TRIALS = 4000  # each way; the range tells how far they got
 # Trials spread out while the loads change by less than this share from one to the next.
 STEADY = 0.02
 HOLDS, UNKNOWN = 0, 2  # or +1 and -1, for the way that it slips along the trace
+BALANCE = 1e-4  # an acceleration that has fallen to this share of the recent ones passes through zero
+FAR_AWAY = 1e3  # times the mechanism's size: what holds or slips up to there does so without end
 
 
 class NoRange(Exception):
@@ -102,7 +104,7 @@ class RangeSearch:
             return
         if (other.share - one.share) * self._tracer.continuation.size(segment.start.rate) < PRECISION:
             # The way may also change at a jump in the loads, or while another freedom moves.
-            is_balance = HOLDS not in (before, after) and self._accelerations[-1] < 1e-4 * max(
+            is_balance = HOLDS not in (before, after) and self._accelerations[-1] < BALANCE * max(
                 self._accelerations[-25:]
             )
             yield Sample(float(one.position[self._k]), HOLDS if is_balance else before)
@@ -126,7 +128,7 @@ class RangeSearch:
         self._spread = min(self._spread, widest / spacing)
         return self._spread * spacing
 
-    def _marks(self, segment: Segment, end: BranchPoint) -> Iterator[float]:
+    def _panel_nodes(self, segment: Segment, end: BranchPoint) -> Iterator[float]:
         """The shares of a segment at which its laws need a trial, so that no narrow bump is passed over."""
 
         def try_at(share: float) -> None:
@@ -175,16 +177,16 @@ class RangeSearch:
             point, end = segment.start, segment.reaching(k, last) if is_last else segment.end
             state = (HOLDS if holds else self._state(point)) if state is None else state
             length = tracer.continuation.size(point.rate)
-            marks, mark = self._marks(segment, end), 0.0
+            nodes, node = self._panel_nodes(segment, end), 0.0
             while point.share < end.share:
                 loads = self._loads
-                while mark <= point.share:
-                    mark = next(marks, end.share)
-                share = min(point.share + self._spacing_at(point, spacing) / length, mark)
+                while node <= point.share:
+                    node = next(nodes, end.share)
+                share = min(point.share + self._spacing_at(point, spacing) / length, node)
                 ahead = segment.at(share) if share < end.share else end
                 new = self._state(ahead)
-                self._trials -= share == mark < end.share  # all those of a panel count as one
-                self._spread_by(loads, is_whole=share < mark)
+                self._trials -= share == node < end.share  # all those of a panel count as one
+                self._spread_by(loads, is_whole=share < node)
                 samples += [*self._between(segment, point, state, ahead, new)]
                 samples.append(Sample(float(ahead.position[k]), new))
                 point, state = ahead, new
@@ -196,7 +198,7 @@ class RangeSearch:
         if (
             samples
             and tracer.is_endless
-            and abs(samples[-1].position - start) > 1e3 * tracer.continuation.scale[k]
+            and abs(samples[-1].position - start) > FAR_AWAY * tracer.continuation.scale[k]
         ):
             samples.append(Sample(sign * math.inf, samples[-1].state))
         return samples
@@ -209,20 +211,20 @@ def _intervals(samples: list[Sample]) -> list[Interval]:
 
 def _round_the_turn(intervals: list[Interval], drawn: float, holds: bool) -> list[Interval]:
     """From those of the turn that follows the drawn pose, the intervals that lie nearest to it."""
-    if holds and intervals[-1][1] > drawn + math.tau - 1e-6:
+    if holds and intervals[-1][1] > drawn + math.tau - SAME:
         if len(intervals) == 1:
             return [ALL]
         intervals = [(intervals[-1][0] - math.tau, intervals[0][1]), *intervals[1:-1]]
     turns = [
-        math.tau * (low > drawn and (low + high) / 2 > drawn + math.pi + 1e-6) for low, high in intervals
+        math.tau * (low > drawn and (low + high) / 2 > drawn + math.pi + SAME) for low, high in intervals
     ]
     return sorted((low - turn, high - turn) for (low, high), turn in zip(intervals, turns, strict=True))
 
 
-def _without_blur(ends: Interval, drawn: float, blur: float) -> Interval:
+def _collapsed(ends: Interval, drawn: float, least_width: float) -> Interval:
     """A rest on a stop, or a balance without friction, is a single position."""
     low, high = ends
-    if high - low > blur:
+    if high - low > least_width:
         return ends
     position = drawn if low <= drawn <= high else 0.5 * (low + high)
     return position, position
@@ -238,12 +240,12 @@ def holding_range(release: Release, joint: str | None, holds: bool, tick: Callab
     tracer.system.free(k)
     drawn = float(continuation.position[k])
     tracer.begin([coordinate])
-    home, search = continuation.save(), RangeSearch(release, tracer, coordinate, tick)
+    drawn_pose, search = continuation.save(), RangeSearch(release, tracer, coordinate, tick)
     samples = [Sample(drawn, HOLDS if holds else UNKNOWN)]
     try:
         samples += search.trace(1.0, holds)
         if not search.repeats:
-            continuation.restore(home)
+            continuation.restore(drawn_pose)
             samples[:0] = reversed(search.trace(-1.0, holds))
     except SolveError as error:
         raise NoRange(f"No range of travel is given. {error}") from None
@@ -253,6 +255,8 @@ def holding_range(release: Release, joint: str | None, holds: bool, tick: Callab
     intervals, searched = _intervals(samples), (min(positions), max(positions))
     if search.repeats:
         intervals, searched = _round_the_turn(intervals, drawn, holds), ALL
-    blur = (BLUR if release.coefficients.size else BLUR_WITHOUT_FRICTION) * continuation.scale[k]
-    intervals = [_without_blur(ends, drawn, blur) for ends in intervals]
+    least_width = (
+        POINT_WIDTH if release.coefficients.size else FRICTIONLESS_POINT_WIDTH
+    ) * continuation.scale[k]
+    intervals = [_collapsed(ends, drawn, least_width) for ends in intervals]
     return HoldingRange(coordinate.name, coordinate.unit, drawn, searched, intervals, search.repeats)

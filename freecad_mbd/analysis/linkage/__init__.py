@@ -1,4 +1,4 @@
-"""Tools for the geometry of linkages. docs/kinematics.md describes them."""
+"""Tools for the geometry of linkages."""
 
 from .kinematic_quantities import (
     coupler_curve,

@@ -36,6 +36,7 @@ ROUND_OFF = 1e-12  # in a position, rad or m
 # A trace that goes this far (rad, or times the mechanism's size) or takes this many segments has no end.
 ENDLESS = 1e4
 MOST_SEGMENTS = 3000
+INDEPENDENT = 1e-6  # the least singular value at which coordinates can be held independently
 
 
 class Coordinate(NamedTuple):
@@ -147,7 +148,7 @@ class BranchTracer:
         free, rows = self.continuation.free_motions(), [coordinate.freedom for coordinate in moved]
 
         def rank(indices: list[int]) -> int:
-            return int(np.linalg.matrix_rank(free[indices], 1e-6)) if free.size else 0
+            return int(np.linalg.matrix_rank(free[indices], INDEPENDENT)) if free.size else 0
 
         held: list[int] = []
         for joint in self.model.joints:
@@ -203,7 +204,7 @@ class BranchTracer:
                     continuation.follow_tangent(TRIAL_STEP * heading)
                     gain = sign * (continuation.position[index] - start) / continuation.scale[index]
                     continuation.restore(pose)
-                    if gain > 2 * TRIAL_STEP * share + 1e-13:
+                    if gain > 2 * TRIAL_STEP * share + 0.1 * ROUND_OFF:
                         return heading
         return None
 

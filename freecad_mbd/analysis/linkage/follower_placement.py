@@ -19,6 +19,7 @@ from .positions import set_joints
 
 MOST_ROUNDS = 8
 GEOMETRY = ("name", "bodies", "point", "curve", "axis", "radius", "curve2")
+PRECISION = 1e-5  # to which a gap is closed, as a share of the gap that still counts as touching
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def with_followers_on_curves(model: Model) -> Model:
         for name, pair in drawn.items()
     }
     for _ in range(MOST_ROUNDS):
-        if not (left := _off_curve(model, 1e-5)):
+        if not (left := _off_curve(model, PRECISION)):
             break
         try:
             model = _nearer(model, left)

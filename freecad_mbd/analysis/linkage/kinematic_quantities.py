@@ -17,6 +17,7 @@ from ...spatial.transforms import identities, inverse, transform_points
 PIVOTS = (Revolute, Spherical, Universal, Cylindrical)
 # A rate below this share of the usual one is none.
 NEGLIGIBLE = 1e-11
+IN_PLANE = 1e-6  # the sine by which a direction may leave the plane of a pin
 
 
 class Motion(NamedTuple):
@@ -210,7 +211,7 @@ def transmission_angle(model: Model, result: Result, joint: str, coupler_end: st
     for pin in (pushed, end):  # in a plane, it makes no difference how far along its axis a pin is drawn
         if isinstance(pin, Revolute | Cylindrical):
             axis = moves(pin.bodies[0])[:, :3, :3] @ pin.axis
-            if (abs((axis * heading).sum(axis=1)) <= 1e-6 * np.linalg.norm(heading, axis=1)).all():
+            if (abs((axis * heading).sum(axis=1)) <= IN_PLANE * np.linalg.norm(heading, axis=1)).all():
                 line = line - axis * (axis * line).sum(axis=1, keepdims=True)
                 break
     return np.arctan2(abs((line * heading).sum(axis=1)), np.linalg.norm(np.cross(line, heading), axis=1))

@@ -19,7 +19,7 @@ from ...results.text_report import table_lines, warning_lines
 from ...spatial import Array
 from .branch_tracing import Coordinate
 from .kinematic_quantities import instant_centres, mechanical_advantage, transmission_angle
-from .positions import FullTravel, Travel, amount, cycle_of, tracer_for
+from .positions import ROUNDING, FullTravel, Travel, amount, cycle_of, tracer_for
 
 SAMPLES = 721
 
@@ -45,7 +45,8 @@ class LinkageReport:
         self._followers = [
             c
             for c in tracer.coordinates
-            if c != self._driver and full_travel.travel(c).swing > 1e-9 * tracer.continuation.scale[c.freedom]
+            if c != self._driver
+            and full_travel.travel(c).swing > ROUNDING * tracer.continuation.scale[c.freedom]
         ]
         self._angles: dict[str, Array] = {}
         if not full_travel.period and math.isinf(full_travel.travel(self._driver).swing):

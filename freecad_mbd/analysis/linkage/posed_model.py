@@ -68,9 +68,9 @@ def _load(load: Load, model: Model, moves: Moves) -> Load:
         )
     if isinstance(load, Bushing):
         first, second = (moves[body] for body in load.bodies)
-        seat = transform_points(first, np.subtract(load.point, load.deflection))
+        anchor = transform_points(first, np.subtract(load.point, load.deflection))
         turn = rotation_vector(second @ displacement(load.rotation) @ inverse(first))
-        return new.replace(deflection=transform_points(second, load.point) - seat, rotation=turn)
+        return new.replace(deflection=transform_points(second, load.point) - anchor, rotation=turn)
     return new
 
 

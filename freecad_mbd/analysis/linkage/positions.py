@@ -72,14 +72,14 @@ class FullTravel:
     def __post_init__(self) -> None:
         tracer, continuation = self.tracer, self.tracer.continuation
         self.warnings = tracer.begin([self.driver])
-        home, self._start = continuation.save(), continuation.position
+        drawn_pose, self._start = continuation.save(), continuation.position
         for coordinate in self.watched:
             self.ranges[coordinate.name] = [self._start[coordinate.freedom]] * 2
             self.reversals[coordinate.name] = []
         self.held = tracer.other_drives([self.driver, *self.keeps_free])
         with continuation.system.holding(self.held):
             for sign in (1.0, -1.0):
-                continuation.restore(home)
+                continuation.restore(drawn_pose)
                 if not self.period:
                     self._trace(sign)
 
@@ -122,7 +122,7 @@ class FullTravel:
                 ]
                 if self.period and abs(gain) > 1:
                     self.ranges[coordinate.name] = [-math.inf, math.inf]
-                elif not self.period and abs(gain) > (math.tau if coordinate.name in reversed_once else 1e-6):
+                elif not self.period and abs(gain) > (math.tau if coordinate.name in reversed_once else SAME):
                     self.ranges[coordinate.name][int(gain > 0)] = math.copysign(math.inf, gain)
         elif tracer.stopped_by:
             self.stopped_by.append(tracer.stopped_by)

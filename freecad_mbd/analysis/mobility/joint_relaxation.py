@@ -23,9 +23,11 @@ from .self_stresses import Stresses, normalised
 
 # Less work than this would leave the loosened mechanism all but shaky.
 LEAST_WORK = 1e-4
-CROWDED = 24
+CROWDED = 24  # self-stresses in one joint
 Option = tuple[str | None, dict[str, Vec]]  # a type, or None for no joint, and its axes
 Options = Callable[[Joint, Array], Iterator[Option]]
+NEW_TWIST = 1e-6  # the least part of a unit twist that lies outside a joint's own
+ROUND_OFF = 1e-12  # in a factor of the elimination
 
 
 def find_remedy(space: MotionSpace, stresses: list[Stresses]) -> tuple[list[Change], int]:
@@ -105,7 +107,7 @@ class _Relaxation:
                 continue
             old, twists = self._span(joint), self._span(new) if new else np.eye(6)
             directions, sizes, _ = np.linalg.svd(twists - old @ (old.T @ twists))
-            if np.sum(sizes > 1e-6) > count:  # it would take away a freedom that the joint has
+            if np.sum(sizes > NEW_TWIST) > count:  # it would take away a freedom that the joint has
                 continue
             work = wrenches @ directions[:, :count]
             if np.linalg.svd(work, compute_uv=False)[-1] > LEAST_WORK:
@@ -138,7 +140,7 @@ class _Relaxation:
             for link in pivot:
                 self._loading[link].discard(numbers[row])
             for number, share in zip(numbers, shares, strict=True):
-                if number in self._stresses and abs(share) > 1e-12:
+                if number in self._stresses and abs(share) > ROUND_OFF:
                     stress = self._stresses[number] = dict(self._stresses[number])
                     for link, wrench in pivot.items():
                         stress[link] = stress.get(link, 0.0) - share * wrench

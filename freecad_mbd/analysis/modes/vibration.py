@@ -21,7 +21,7 @@ from ...results.event_log import RunLog
 from ...results.result import Result
 from ...results.text_report import text_table
 from ...spatial import Array
-from ..simulation import require_runnable
+from ..simulation import MOST_INTERPRETED, require_runnable
 from ..statics.equilibrium_path import EquilibriumPath, at_rest
 from ..statics.pose_chart import Chart
 from .mode_shapes import mode_animation
@@ -29,6 +29,10 @@ from .mode_shapes import mode_animation
 TEST_RATE = 1e-6  # rad/s: the step of the central differences that give the damping
 NO_INERTIA = 1e-22  # as a share of the typical: what round-off in the motions leaves in a massless one
 BODY_MOTIONS = {f"{rate}{axis}": f"{name}{axis}" for rate, name in (("v", ""), ("w", "r")) for axis in "xyz"}
+# What counts as zero in M, C and K: as shares of each one's norm, and of the typical work.
+MASS_NOISE, DIFFERENCE_NOISE, DAMPING_FLOOR, STIFFNESS_FLOOR = 1e-13, 1e-10, 1e-8, 3e-9
+NO_DAMPING = 1e-8  # a smaller damping ratio is the noise of those differences
+STILL, NO_AMPLITUDE = 1e-6, 1e-9  # shares of a shape: too small to scale it by, and round-off
 
 
 class ModeKind(StrEnum):
@@ -134,9 +138,9 @@ def _solve(M: Array, C: Array, K: Array, work: float, least: float, inertia: flo
     """
     largest = [float(np.linalg.norm(matrix, 2)) for matrix in (M, C, K)]
     floors = (
-        1e-13 * largest[0] + NO_INERTIA * inertia,
-        1e-8 * work + 1e-10 * largest[1],
-        3e-9 * work + 1e-10 * largest[2],
+        MASS_NOISE * largest[0] + NO_INERTIA * inertia,
+        DAMPING_FLOOR * work + DIFFERENCE_NOISE * largest[1],
+        STIFFNESS_FLOOR * work + DIFFERENCE_NOISE * largest[2],
     )
     C = C if largest[1] > floors[1] else 0 * C
     stiff, slack = _split(K, floors[2])
@@ -155,7 +159,7 @@ def _solve(M: Array, C: Array, K: Array, work: float, least: float, inertia: flo
         if value.imag < 0 or m <= floors[0] or is_slack:
             continue
         if value.imag > 0:
-            ratio = -value.real / abs(value) if abs(value.real) > 1e-8 * abs(value) else 0.0
+            ratio = -value.real / abs(value) if abs(value.real) > NO_DAMPING * abs(value) else 0.0
             kind, value = (
                 (ModeKind.UNSTABLE if ratio < 0 else ModeKind.OSCILLATING),
                 complex(-ratio * abs(value), value.imag),
@@ -183,12 +187,13 @@ def _shape(system: System, row: Array) -> dict[str, float]:
             shape[name] = row[column + 1]
         elif quantity in BODY_MOTIONS:
             shape[f"{owner}.{BODY_MOTIONS[quantity]}"] = row[column]
-    joints = [value for name, value in shape.items() if ".position" in name and abs(value) > 1e-6]
+    joints = [value for name, value in shape.items() if ".position" in name and abs(value) > STILL]
     values = joints or list(shape.values())
     # Of amplitudes that are alike the first is made +1, so that round-off cannot flip the shape.
-    unit = next(value for value in values if abs(value) >= (1 - 1e-6) * max(map(abs, values))) or 1.0
+    unit = next(value for value in values if abs(value) >= (1 - STILL) * max(map(abs, values))) or 1.0
     return {
-        name: float(value / unit) if abs(value) > 1e-9 * abs(unit) else 0.0 for name, value in shape.items()
+        name: float(value / unit) if abs(value) > NO_AMPLITUDE * abs(unit) else 0.0
+        for name, value in shape.items()
     }
 
 
@@ -200,7 +205,7 @@ def modes(model: Model) -> Modes:
     """
     require_runnable(model)
     rough = [joint.name for joint in model.joints if joint.friction and joint.friction.static]
-    system = System(at_rest(model, vibrates=True), compiled=len(model.bodies) > 20)
+    system = System(at_rest(model, vibrates=True), compiled=len(model.bodies) > MOST_INTERPRETED)
     path = EquilibriumPath(model, system, model.end_time, keeps_unstable=True)
     statics, found, animations = path.statics, [], list[Callable[[], Result]]()
     try:

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ...engine.panel_polynomials import turning_points
-from ...engine.path_subdivision import panels
+from ...engine.path_subdivision import SLIVER, panels
 from ...engine.system import System
 from ...spatial import Array
 
@@ -47,4 +47,4 @@ def share_before_barrier(system: System, push: Callable[[float], float], noise: 
                 return (
                     float(brentq(push, free, stopped, xtol=1e-14)) if push(free) > 0 > push(stopped) else free
                 )
-    return 1.0 if reached > 1 - 1e-8 else reached
+    return 1.0 if reached > 1 - SLIVER else reached

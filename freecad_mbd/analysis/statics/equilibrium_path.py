@@ -1,4 +1,4 @@
-"""A row of equilibria through time: drives, loads and switches change, and nothing has inertia."""
+"""A sequence of equilibria through time: drives, loads and switches change, and nothing has inertia."""
 
 from __future__ import annotations
 
@@ -27,6 +27,9 @@ from .static_stops import Stops
 from .trust_region import TRUST_RADIUS, Equilibrium, TrustRegionDescent
 
 LEAST_STEPS = 32
+# As shares of the run: to which the time of a condition is found, and the shortest step of the drives.
+TRIGGER_PRECISION, SHORTEST_STEP = 1e-10, 1e-5
+LEAST_CREEP = 1e-8  # rad: a joint with friction that moves less has stayed put
 
 
 class PathPoint(NamedTuple):
@@ -38,7 +41,7 @@ class PathPoint(NamedTuple):
 
 
 def at_rest(model: Model, vibrates: bool = False) -> Model:
-    """The model as statics hands it to the kernels: friction is static, and end stops are its own affair.
+    """The model as statics hands it to the kernels: friction is static, and end stops are left to `Stops`.
 
     A vibration has no dry friction. Otherwise a servo must not see the speed of its target.
     """
@@ -185,7 +188,7 @@ class EquilibriumPath:
     def _find_trigger(self, start: PathPoint) -> None:
         """A condition has come to hold since `start`. Go to where it first does."""
         early, late = start.time, self.statics.time
-        while late - early > 1e-10 * self._end:
+        while late - early > TRIGGER_PRECISION * self._end:
             self.restore(start)
             self._solve(middle := (early + late) / 2)
             early, late = (early, middle) if self.is_triggered() else (middle, late)
@@ -212,7 +215,7 @@ class EquilibriumPath:
         time = time if time - now < 1.01 * self._longest else now + self._longest
         while (
             size := self._size(self._distances(time))
-        ) > 1.01 * TRUST_RADIUS and time - now > 1e-5 * self._end:
+        ) > 1.01 * TRUST_RADIUS and time - now > SHORTEST_STEP * self._end:
             time = now + (time - now) * max(TRUST_RADIUS / size, 0.1)
         return time
 
@@ -284,7 +287,7 @@ class EquilibriumPath:
                 "Creeping against friction did not settle, so the pose was found without the friction of the "
                 "joints that slide. Friction holds that pose, and others near it."
             )
-        elif (abs(statics.position - before) > 1e-8 * statics.scale)[rough].any():
+        elif (abs(statics.position - before) > LEAST_CREEP * statics.scale)[rough].any():
             self.has_crept = True
             self.log.warn(
                 "Friction does not hold the mechanism where it is. It is taken to creep, without inertia, to "

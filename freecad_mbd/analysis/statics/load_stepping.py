@@ -1,4 +1,4 @@
-"""Taking a static sweep through time in panels, so that no narrow load or brief condition is passed over.
+"""Taking an equilibrium path through time in panels, so that no narrow load or brief condition is passed over.
 
 Each panel is solved at its nodes. It is taken again, shorter, if it holds a corner of a law, a switch or a
 lock-up, or if its loads are not resolved. Then the samples within it are solved.
@@ -24,6 +24,7 @@ from .equilibrium_path import EquilibriumPath, PathPoint
 # As a share of the widest. A pose that creeps against friction depends on the steps, so finer tell no more.
 CREEP_PANEL = 1 / 16
 MOST_FAILURES = 3  # between two samples
+RETREAT = 0.37  # of a panel that fails; no simple ratio, so that its nodes miss the same singular pose
 
 
 class LoadStepping:
@@ -75,7 +76,7 @@ class LoadStepping:
                 if self._failures > MOST_FAILURES:
                     self._failures = 0
                     return float(self._times[self.count])
-                shorter = float(solved[-1]) if len(solved) else start + 0.37 * (end - start)
+                shorter = float(solved[-1]) if len(solved) else start + RETREAT * (end - start)
             if shorter is None:
                 break
             path.restore(point)

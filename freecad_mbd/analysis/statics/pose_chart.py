@@ -12,6 +12,13 @@ from ...spatial import Array
 
 # The step of central differences, rad: round-off and truncation are then both near 1e-11.
 DIFFERENCE = 1e-5
+REFINEMENTS = np.array([1, 1e-2, 1e-4])  # of that step, for where it spans a corner
+LARGEST_BEND = 0.01  # a second difference above this share of the first, or of the typical work, is a corner
+# The round-off in a force, as shares of the typical work and of the stiffness for each radian travelled.
+WORK_ROUND_OFF, STIFFNESS_ROUND_OFF = 1e-11, 4e-15
+TYPICAL_DEFLECTION = (
+    1e-3  # rad: with this, a stiffness counts among the loads that an imbalance is a share of
+)
 
 
 class Chart:
@@ -36,7 +43,7 @@ class Chart:
 
     def noise(self, work: float, stiffness: float) -> float:
         """The round-off in a force, from the usual work and the greatest stiffness."""
-        return 1e-11 * work + 4e-15 * stiffness * self.far
+        return WORK_ROUND_OFF * work + STIFFNESS_ROUND_OFF * stiffness * self.far
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -57,11 +64,11 @@ class Chart:
         columns, work = [], self._statics.usual_work
         with self._statics.with_springs_as(self._statics.taut()):
             for motion in self.motions.T:
-                for step in DIFFERENCE * np.array([1, 1e-2, 1e-4]):
+                for step in DIFFERENCE * REFINEMENTS:
                     back, ahead = (self._force_after(side * step * motion) for side in (-1, 1))
                     # The step must not span a corner of a stiff law.
                     bend, rise = np.linalg.norm(back + ahead - 2 * force), np.linalg.norm(back - ahead)
-                    if bend < 0.01 * rise + 1e-2 * work:
+                    if bend < LARGEST_BEND * (rise + work):
                         break
                 columns.append((back - ahead) / (2 * step))
         return np.array(columns).T

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...engine.quasi_statics import QuasiStatics
 from ...spatial import Array
-from .pose_chart import Chart
+from .pose_chart import TYPICAL_DEFLECTION, Chart
 
 # A slide counts as this much longer than it is, rad, so that the shortest has a direction.
 LEAD = 1e-6
@@ -21,6 +21,10 @@ LEAD = 1e-6
 LEAST_EXCESS = 1e-5
 # A site that takes a smaller share of a slide sticks.
 STILL = 1e-4
+LEAST_SMOOTHING, PRECISION = 1e-3 * STILL, 1e-2 * STILL  # of the forecast, as shares of its travel
+LEAST_STIFFNESS = 1e-10  # as a share of the greatest; it keeps the forecast's matrix regular
+ROUND_OFF = 1e-12  # in a site's slip, as a share of the travel
+LEAST_REVERSAL = 1e-9  # as a share of a step
 
 
 def least_work(stiffness: Array, force: Array, slips: Array, bounds: Array, guess: Array) -> Array:
@@ -28,20 +32,20 @@ def least_work(stiffness: Array, force: Array, slips: Array, bounds: Array, gues
 
     By a primal-dual Newton's method, in which the corner of each |.| is rounded less and less.
     """
-    x, aims = guess, np.zeros(slips.shape[:2])
-    for rounding in np.maximum(0.3 ** np.arange(1, 60), 1e-3 * STILL):
+    x, duals = guess, np.zeros(slips.shape[:2])
+    for smoothing in np.maximum(0.3 ** np.arange(1, 60), LEAST_SMOOTHING):
         travels = slips @ x
-        lengths = np.hypot(np.linalg.norm(travels, axis=1), rounding * np.linalg.norm(x))[:, None]
+        lengths = np.hypot(np.linalg.norm(travels, axis=1), smoothing * np.linalg.norm(x))[:, None]
         ways = travels / lengths
-        turning = aims[:, :, None] * ways[:, None, :]
+        turning = duals[:, :, None] * ways[:, None, :]
         slopes = (np.eye(3) - (turning + turning.transpose(0, 2, 1)) / 2) / lengths[:, None] @ slips
         change = np.linalg.solve(
             stiffness + np.einsum("s,sij,sik->jk", bounds, slips, slopes),
             force - stiffness @ x - np.einsum("s,sij,si->j", bounds, slips, ways),
         )
-        x, aims = x + change, ways + slopes @ change
-        aims /= np.maximum(np.linalg.norm(aims, axis=1), 1.0)[:, None]
-        if rounding < 2e-3 * STILL and np.linalg.norm(change) <= 1e-2 * STILL * np.linalg.norm(x):
+        x, duals = x + change, ways + slopes @ change
+        duals /= np.maximum(np.linalg.norm(duals, axis=1), 1.0)[:, None]
+        if smoothing < 2 * LEAST_SMOOTHING and np.linalg.norm(change) <= PRECISION * np.linalg.norm(x):
             break
     return x
 
@@ -76,20 +80,20 @@ class SlipPhase:
         holding = np.einsum("sij,si->j", slips, friction)
         excess = float(np.linalg.norm(force + holding))
         sizes, directions = np.linalg.eigh((stiffness + stiffness.T) / 2)
-        self.imbalance = excess / (work + 1e-3 * abs(sizes).max() + 1e-300)
+        self.imbalance = excess / (work + TYPICAL_DEFLECTION * abs(sizes).max() + 1e-300)
         if excess <= chart.noise(work, abs(sizes).max()):
             self.heading = 0 * self.heading
             self.stick(np.flatnonzero(self.sliding).tolist())
             return
         gain = max(1.0, LEAST_EXCESS * float(np.linalg.norm(holding)) / excess)
         push = gain * (force + holding)
-        drag = 0.1 * gain * excess / radius + 1e-10 * abs(sizes).max()
-        regularised = directions * (np.maximum(sizes, 0.0) + drag) @ directions.T
+        damping = 0.1 * gain * excess / radius + LEAST_STIFFNESS * abs(sizes).max()
+        regularised = directions * (np.maximum(sizes, 0.0) + damping) @ directions.T
         travel = least_work(regularised, push - holding, slips, bounds, np.linalg.solve(regularised, push))
         size = float(np.linalg.norm(travel))
         self.heading = chart.motions @ travel * min(1 / gain, radius / size)
         gearing = np.linalg.norm(slips, axis=(1, 2))
-        self.sliding = np.linalg.norm(slips @ travel, axis=1) > STILL * size * gearing + 1e-12 * size
+        self.sliding = np.linalg.norm(slips @ travel, axis=1) > STILL * size * gearing + ROUND_OFF * size
         self.stick([])
 
     def stick(self, sites: Sequence[int]) -> None:
@@ -100,7 +104,7 @@ class SlipPhase:
         )
 
     def accept_step(self) -> None:
-        """Take in the step that was made."""
+        """Count the step that was made in the heading."""
         self.heading, self.has_begun = self._statics.position - self._start + self._lead, True
 
     def friction_stiffness(self, chart: Chart) -> Array:
@@ -122,5 +126,5 @@ class SlipPhase:
             np.column_stack([chart.heading, chart.along(self._statics.position - self._start) + step])
         )
         way, travel = slips[:, :, 0], slips[:, :, 1]
-        least = -1e-9 * self._statics.size(step) * np.linalg.norm(way, axis=1)
+        least = -LEAST_REVERSAL * self._statics.size(step) * np.linalg.norm(way, axis=1)
         return np.flatnonzero(self.sliding & ((way * travel).sum(axis=1) < least)).tolist()

@@ -12,6 +12,7 @@ from ...spatial import Array
 
 # A joint that is this little beyond its limit, as a share of its scale, is at it.
 PLAY = 1e-9
+LEAST_PULL = 1e-9  # as a share of the typical work: a stop that pulls less only touches
 
 
 class Stops:
@@ -83,7 +84,7 @@ class Stops:
         statics.place()
         efforts = statics.record()[statics.effort_columns] * statics.scale
         stop = max(self.pressed, key=lambda stop: stop.side * efforts[stop.freedom])
-        pulls = bool(stop.side * efforts[stop.freedom] > 1e-9 * statics.usual_work)
+        pulls = bool(stop.side * efforts[stop.freedom] > LEAST_PULL * statics.usual_work)
         if pulls:
             self._release(stop)
         return pulls

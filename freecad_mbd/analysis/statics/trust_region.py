@@ -1,4 +1,4 @@
-"""Going downhill to a stable equilibrium, by Newton's method within a region of trust.
+"""Going downhill to a stable equilibrium, by a trust-region Newton method.
 
 Each step is an implicit Euler step of a creep that is proportional to the unbalanced load, so it
 stays in the valley that it starts in, and it needs no potential: a load may follow its body.
@@ -17,7 +17,7 @@ from ...engine.failures import Failure
 from ...engine.quasi_statics import BALANCED, QuasiStatics
 from ...spatial import Array
 from .barriers import share_before_barrier
-from .pose_chart import Chart
+from .pose_chart import TYPICAL_DEFLECTION, Chart
 from .static_slip import SlipPhase
 from .static_stops import Stops
 
@@ -28,8 +28,17 @@ MOST_STEPS = 3000
 RUNAWAY = 1e6
 # So is one that has gone this far and is still going after so many steps.
 FAR, PATIENCE = 30.0, 300
-MOST_STEPS_A_SLIDE = 20
+MOST_STEPS_A_SLIP = 20
 NEGLIGIBLE = 1e-7  # an imbalance that may be left where no step lessens it
+# Sizes of steps, rad: one that changes no coordinate, the least trust radius, a slip that has not begun, and
+# Newton's step within which a singular pose is the equilibrium.
+NO_STEP, LEAST_RADIUS, NO_SLIP, NEAR_SINGULAR = 1e-13, 1e-12, 1e-9, 1e-3
+# The errors of a stiffness from central differences: as shares of the typical work, of the greatest
+# stiffness for each radian travelled, and of the greatest with friction.
+WORK_NOISE, STIFFNESS_NOISE, SVD_NOISE = 1e-9, 1e-10, 1e-14
+LEAST_PUSH = 1e-8  # a neutral direction that takes a smaller share of the force is not loaded
+# The least damping of a step, as shares of what the force and a negative stiffness call for.
+FORCE_DAMPING, INSTABILITY_DAMPING = 1e-12, 1e-6
 
 
 @dataclass
@@ -39,9 +48,7 @@ class Equilibrium:
     imbalance: float = 0.0  # what is left of the loads, as a share of them
     stuck: list[int] = field(default_factory=list)  # independent freedoms that friction holds
     is_singular: bool = False
-    ignores_friction: bool = (
-        False  # the creep did not settle, so sliding joints went on without their friction
-    )
+    ignores_friction: bool = False  # of the sliding joints, since the creep did not settle
 
 
 class Move(Enum):
@@ -58,7 +65,7 @@ class Reversal(Exception):
 
 
 class LinearModel:
-    """The linear model of the loads about a pose, without the directions in which they are neutral."""
+    """The loads about a pose, as force - stiffness @ step, in the `directions` that are not neutral."""
 
     def __init__(self, chart: Chart, statics: QuasiStatics, last: float, slip: SlipPhase | None) -> None:
         """`last` is the size of the force before the last step."""
@@ -69,19 +76,17 @@ class LinearModel:
         stiffest, stiffness = float(np.linalg.norm(stiffness, 2)), stiffness + friction_stiffness
         directions, sizes, _ = np.linalg.svd(stiffness)
         self.noise = chart.noise(work, stiffest)
-        self.floor = 1e-9 * work + 1e-10 * stiffest * chart.far + 1e-14 * sizes[0]  # of a stiffness
-        pushes = abs(directions.T @ force)
-        counts = (sizes > self.floor) | (pushes > self.noise + 1e-8 * np.linalg.norm(force))
-        if (weak := counts & (np.maximum(sizes, pushes) < 10 * BALANCED * work)).any():
+        self.floor = WORK_NOISE * work + STIFFNESS_NOISE * stiffest * chart.far + SVD_NOISE * sizes[0]
+        forces = abs(directions.T @ force)
+        counts = (sizes > self.floor) | (forces > self.noise + LEAST_PUSH * np.linalg.norm(force))
+        if (weak := counts & (np.maximum(sizes, forces) < 10 * BALANCED * work)).any():
             inertias = (directions * (chart.mass_matrix() @ directions)).sum(axis=0)
-            counts &= ~weak | (np.maximum(sizes, pushes) > statics.least_acceleration * inertias)
+            counts &= ~weak | (np.maximum(sizes, forces) > statics.least_acceleration * inertias)
         self.directions: Array = directions[:, counts]
         self.force: Array = self.directions.T @ force
-        self.imbalance = float(np.linalg.norm(self.force) / (work + 1e-3 * stiffest + 1e-300))
+        self.imbalance = float(np.linalg.norm(self.force) / (work + TYPICAL_DEFLECTION * stiffest + 1e-300))
         self.stiffness: Array = self.directions.T @ stiffness @ self.directions
-        self.friction_stiffness: Array = (
-            self.directions.T @ friction_stiffness @ self.directions
-        )  # friction's part of that
+        self.friction_stiffness: Array = self.directions.T @ friction_stiffness @ self.directions
         # Below its likely noise, the force is followed for as long as it still falls.
         self.size = float(np.linalg.norm(self.force))
         self.is_stationary = self.size <= (self.noise if self.size > 0.5 * last else 1e-3 * self.noise)
@@ -93,15 +98,19 @@ class LinearModel:
         if self.is_stationary:
             escape = np.linalg.eigh(self.stiffness + self.stiffness.T)[1][:, 0]
             return math.copysign(radius, max(escape, key=abs)) * escape, False
-        identity, least_drag = np.eye(len(self.force)), max(-self.least, 0.0)
-        extra = self.floor + 1e-12 * np.linalg.norm(self.force) / radius + 1e-6 * least_drag
-        is_whole = not self.is_unstable
-        while np.linalg.norm(step := self._solve(identity, least_drag + extra)) > radius:
-            extra, is_whole = extra * max(1.2, np.linalg.norm(step) / radius), False
-        return step, is_whole
+        identity, least_damping = np.eye(len(self.force)), max(-self.least, 0.0)
+        extra = (
+            self.floor
+            + FORCE_DAMPING * np.linalg.norm(self.force) / radius
+            + INSTABILITY_DAMPING * least_damping
+        )
+        is_newton_step = not self.is_unstable
+        while np.linalg.norm(step := self._solve(identity, least_damping + extra)) > radius:
+            extra, is_newton_step = extra * max(1.2, np.linalg.norm(step) / radius), False
+        return step, is_newton_step
 
-    def _solve(self, identity: Array, drag: float) -> Array:
-        return np.linalg.solve(self.stiffness + drag * identity, self.force)
+    def _solve(self, identity: Array, damping: float) -> Array:
+        return np.linalg.solve(self.stiffness + damping * identity, self.force)
 
     def stiff_inverse(self, step: Array) -> Array | None:
         """The compliance of the directions that are much stiffer than the load that causes a step."""
@@ -142,7 +151,7 @@ class TrustRegionDescent:
         statics = self._statics
         with statics.with_friction_reserve():
             slip = SlipPhase(statics, self._radius)
-            for _ in range(MOST_STEPS_A_SLIDE + len(slip.sliding)):
+            for _ in range(MOST_STEPS_A_SLIP + len(slip.sliding)):
                 try:
                     with statics.system.holding(slip.stuck):
                         move = self._move(slip, keeps_unstable and not slip.has_begun)
@@ -180,37 +189,37 @@ class TrustRegionDescent:
 
     def _step(self, chart: Chart, linear: LinearModel, slip: SlipPhase | None) -> Move:
         statics, hops = self._statics, 0
-        while self._radius > 1e-12:
-            step, is_whole = linear.step(self._radius)
+        while self._radius > LEAST_RADIUS:
+            step, is_newton_step = linear.step(self._radius)
             size, travel = float(np.linalg.norm(step)), chart.motions @ linear.directions @ step
-            if size < 1e-13:
+            if size < NO_STEP:
                 return Move.NONE
             if slip and (sites := slip.reversed_by(chart, travel)):
-                if not slip.has_begun or size < 1e-9:
+                if not slip.has_begun or size < NO_SLIP:
                     raise Reversal(sites)
                 self._radius = 0.5 * size
                 continue
             force = self._try(chart, linear, step)
             if force is not None and (share := self._share_before_barrier(chart, linear, step)) < 1:
                 statics.restore(chart.origin)
-                if share * size < 1e-13 or statics.step(share * travel) is None:
+                if share * size < NO_STEP or statics.step(share * travel) is None:
                     self._radius = 0.3 * share * size
                     continue
                 return Move.LIMITED
             if force is not None:
                 miss = np.linalg.norm(force - linear.force + linear.stiffness @ step)
-                is_linear = miss < 0.02 * (linear.size + linear.noise) and not is_whole
+                is_linear = miss < 0.02 * (linear.size + linear.noise) and not is_newton_step
                 self._radius = 2 * self._radius if is_linear else min(2 * self._radius, TRUST_RADIUS)
                 turns_back = (
                     force @ step < 0 or (travel / statics.scale) @ (chart.heading / statics.scale) < 0
                 )
-                return Move.CONVERGING if is_whole or turns_back else Move.LIMITED
+                return Move.CONVERGING if is_newton_step or turns_back else Move.LIMITED
             statics.restore(chart.origin)
             hops += statics.was_singular
-            if statics.was_singular and is_whole and size < 1e-3:
+            if statics.was_singular and is_newton_step and size < NEAR_SINGULAR:
                 self.equilibrium.is_singular = True
                 return Move.NONE
-            self._radius = size * (HOP if statics.was_singular and hops == 1 and not is_whole else 0.3)
+            self._radius = size * (HOP if statics.was_singular and hops == 1 and not is_newton_step else 0.3)
         self._radius = TRUST_RADIUS
         if linear.imbalance < NEGLIGIBLE or (slip and slip.has_begun):
             return Move.NONE
@@ -252,7 +261,7 @@ class TrustRegionDescent:
                 # A straight step climbs the side of a narrow, curved valley; go back to its floor.
                 while inverse is not None:
                     back = inverse @ (force - forecast)
-                    if not 1e-14 < np.linalg.norm(back) < 0.7 * last:
+                    if not 0.1 * NO_STEP < np.linalg.norm(back) < 0.7 * last:
                         break
                     statics.displace_by(motions @ back)
                     force, step, last = force_after(step + back), step + back, np.linalg.norm(back)

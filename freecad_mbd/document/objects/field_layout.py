@@ -44,21 +44,15 @@ def record_field(
             kind = kinds.Number()
         help = parameter.help + (" The vector is then in the part's own axes." if key == "follows" else "")
         section = name if not prefix and _holds_records(kind) and not _holds_curves(kind) else group
-        members[key] = _field(name, kind, help, parameter.default, section, int(_is_on_second(record, key)))
+        members[key] = _field(
+            name, kind, help, parameter.default, section, int(key in getattr(record, "on_other", ()))
+        )
         if key == "friction" and issubclass(record, Contact):  # the rest of a Friction is about joints
             coefficients = record_field(Friction, section, name, only=("static", "kinetic"))
             members[key] = OptionalField(name, kind, help, None, section, coefficients)
     is_placed = not prefix and only is None and issubclass(record, kinds.Element | BodySettings)
     holder = TracedField if record.type in TRACED else AttachedField if is_placed else RecordField
     return holder(prefix, None, "", MISSING, group, record, members)
-
-
-def _is_on_second(record: type[Record], key: str) -> bool:
-    """Whether the second of a record's two bodies carries a point or a direction."""
-    if issubclass(record, Contact):
-        return key in record.on_other
-    # A joint's only point is its centre, which is a point of the second body.
-    return key.endswith("2") or (key == "point" and "point2" not in parameters(record))
 
 
 def _holds_records(kind: kinds.Kind) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.follower_closure import with_followers_seated
+from ...analysis.follower_closure import with_followers_placed
 from ...assembly import Assembled, Misfit, Repair, assemble
 from ...errors import InputError, quoted, suggest
 from ...model import Friction, Model
@@ -149,7 +149,7 @@ def _with_outlines_separated(model: Model, reader: StudyReader) -> Model:
     if pairs:
         names = {pair.name for pair in pairs.values()}
         with suppress(InputError):  # the run then says that they start inside each other
-            moved = with_followers_seated(model.replace(joints=(*model.joints, *pairs.values())))
+            moved = with_followers_placed(model.replace(joints=(*model.joints, *pairs.values())))
             kept = [text for text in moved.warnings if not any(f"'{name}'" in text for name in names)]
             notes = [
                 f"Contact '{name}': its outlines are drawn {format_quantity(norm(pair.gap), 'm')} inside "
@@ -158,7 +158,7 @@ def _with_outlines_separated(model: Model, reader: StudyReader) -> Model:
             ]
             joints = [joint for joint in moved.joints if joint.name not in names]
             return moved.replace(joints=joints, warnings=(*kept, *notes))
-    return with_followers_seated(model)
+    return with_followers_placed(model)
 
 
 def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
