@@ -80,7 +80,7 @@ class ClusterLoops:
         self._with_capacity(lambda: factor_off_branch(self._w, self._cluster))
 
     def _close(self) -> int:
-        return self._with_capacity(lambda: close_on_nearest_branch(self._w, self._cluster))
+        return self._with_capacity(lambda: close_on_nearest_branch(self._w, self._cluster, True))
 
     def _with_capacity(self, kernel: Callable[[], Answer]) -> Answer:
         w, capacity = self._w, 1

@@ -149,7 +149,8 @@ def overlap_warnings(system: System) -> list[str]:
             )
         else:
             warnings.append(
-                f"Contact '{site.name}' is drawn {format_quantity(depth, 'm', 2)} deep, and is taken to touch there."
+                f"Contact '{site.name}' is drawn {format_quantity(depth, 'm', 2)} deep, "
+                "and is taken to touch there."
             )
     return warnings
 

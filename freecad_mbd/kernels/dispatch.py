@@ -35,7 +35,7 @@ def run_command(w: Workspace, command: int) -> int:
     elif command == PERTURB:
         for cluster in range(w.cluster_count):
             step_along_perturbation(w, cluster)
-            close_on_nearest_branch(w, cluster)
+            close_on_nearest_branch(w, cluster, False)
         solved = w.fault == DONE
     elif command == MATCH_VELOCITY:
         mark_stuck_freedoms(w, False)

@@ -1,4 +1,4 @@
-"""Taking an equilibrium path through time in panels, so that no narrow load or brief condition is passed over.
+"""Following an equilibrium path in panels, so that no narrow load or brief condition is passed over.
 
 Each panel is solved at its nodes. It is taken again, shorter, if it holds a corner of a law, a switch or a
 lock-up, or if its loads are not resolved. Then the samples within it are solved.

@@ -62,10 +62,12 @@ def step_along_perturbation(w: Workspace, cluster: int) -> float:
     return size
 
 
-def close_on_nearest_branch(w: Workspace, cluster: int) -> int:
+def close_on_nearest_branch(w: Workspace, cluster: int, stops_early: bool) -> int:
     """Returns how Newton's method converged. It only halves its distance to a singular pose.
 
     Its corrections are added to `perturbation`, and `cluster_rank` is the highest rank with the loops closed.
+    Only if it `stops_early` is slow convergence noticed. That needs a step of about RANK_STEP: after a much
+    shorter one, the loops count as closed before the branch is reached.
     """
     w.cluster_rank[cluster], closed_for = 0, 0
     for _ in range(MAX_ITERATIONS):
@@ -82,7 +84,7 @@ def close_on_nearest_branch(w: Workspace, cluster: int) -> int:
             return CONVERGED_FAST if residual < CLOSED else DIVERGED
         if not size < 1.0:
             break
-        closed_for = closed_for + 1 if residual < CLOSED else 0
+        closed_for = closed_for + 1 if stops_early and residual < CLOSED else 0
         if closed_for >= 4 and size > SLOW_CORRECTION:
             return CONVERGED_SLOWLY
         if closed_for >= 6:  # round-off keeps it from converging further
