@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from ..model.bodies import Body
 from ..spatial import Transform
 
-Frame = Transform
-
 
 @dataclass(frozen=True)
 class Part:

@@ -41,7 +41,7 @@ class Pair(NamedTuple):
     other kinds are those of broad_phase.py.
     """
 
-    kind: Literal["plane", "ball", "cylinder", "circle", "rim", "profile", "lookout", "ends"]
+    kind: Literal["plane", "ball", "cylinder", "circle", "rim", "profile", "gap_sensor", "end_sensor"]
     centre: Vec
     radius: float
     surface_point: Vec

@@ -9,6 +9,7 @@ from contextlib import suppress
 from ..errors import InputError, prefixed, quoted
 from ..spatial import Vec
 from ..spatial.vec3 import ZERO, scaled
+from ..units.formatting import format_quantity
 from .drives import Drive
 from .joints import Friction
 from .model import Model
@@ -17,7 +18,9 @@ from .parameters import Number, Vector
 
 STANDARD_GRAVITY = 9.81  # m/s^2, as in a new study
 DEFAULT_RADIUS = 0.005  # m, of a pin whose size nothing tells
-ASSUMED = f"{1000 * DEFAULT_RADIUS:g} mm is assumed, and the torque of friction is in proportion to that"
+ASSUMED = (
+    f"{format_quantity(DEFAULT_RADIUS, 'm')} is assumed, and the torque of friction is in proportion to that"
+)
 
 
 def with_friction(model: Model, coefficient: float) -> Model:

@@ -10,6 +10,7 @@ from ...results.event_log import IMPACTS
 from ...results.result import Result
 from ...results.trajectory import BodyMotion
 from ...spatial import Array
+from ...spatial.transforms import identities
 from ...spatial.vectors import unit
 
 
@@ -87,7 +88,7 @@ class Motion:
 
     def at(self, times: Array) -> Array:
         """The 4x4 displacements from the drawn pose."""
-        moves = np.tile(np.eye(4), (len(times), 1, 1))
+        moves = identities(len(times))
         if self._is_still or not len(times):
             return moves
         if len(self._times) < 2:

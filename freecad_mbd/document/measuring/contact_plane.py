@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...model.self_intersection import crosses_itself
 from ...spatial import Array, Vec
 from ...spatial.vectors import as_vec
-from ...units.formatting import format_vector
+from ...units.formatting import format_quantity, format_vector
 from ..geometry.brep import shape_errors
 from ..geometry.element_geometry import ALIGNED, are_parallel
 from .outline_sources import OutlineSource
@@ -282,8 +282,8 @@ def _tilt(side: OutlineSource, normal: Vec) -> float:
 def _not_parallel(first: OutlineSource, second: OutlineSource, normal: Vec) -> InputError:
     angle = max(_tilt(side, normal) for side in (first, second)) or math.pi / 2
     return InputError(
-        f"{first.title} and {second.title} do not lie in parallel planes: they are {math.degrees(angle):.3g} "
-        f"deg apart. Line them up if they should be. {_ALTERNATIVES}"
+        f"{first.title} and {second.title} do not lie in parallel planes: they are "
+        f"{format_quantity(angle, 'rad', 3)} apart. Line them up if they should be. {_ALTERNATIVES}"
     )
 
 

@@ -27,8 +27,8 @@ PAIR_KINDS = {
     "circle": codes.CIRCLE,
     "rim": codes.RIM,
     "profile": codes.PROFILE,
-    "lookout": codes.GAP_SENSOR,
-    "ends": codes.END_SENSOR,
+    "gap_sensor": codes.GAP_SENSOR,
+    "end_sensor": codes.END_SENSOR,
 }
 NO_FRICTION = Friction(static=0.0)
 VIRTUAL_MASS = 1e-5  # as a fraction of the lightest body's: too little to change which sites hold

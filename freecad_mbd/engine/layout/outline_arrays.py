@@ -15,8 +15,8 @@ import numpy as np
 from ...kernels import codes
 from ...kernels.collision.outline_edges import MIN_SPEED, SHARP
 from ...model.curves import Curve
-from ...model.spans import Array, Span
-from ...spatial import ComplexArray
+from ...model.spans import Span
+from ...spatial import Array, ComplexArray
 
 SAMPLES = np.linspace(0.0, 1.0, 13)
 # Edges that meet at a smaller angle than this are tangent, rad.

@@ -12,8 +12,7 @@ from ...kernels import codes
 from ...kernels.collision.outline_edges import complex_at
 from ...kernels.workspace import Workspace
 from ...model import Model, ProfileContact
-from ...model.spans import Array
-from ...spatial import ComplexArray
+from ...spatial import Array, ComplexArray
 from ...units.formatting import format_point
 from .outline_arrays import Edge
 from .profile_arrays import outlines_of

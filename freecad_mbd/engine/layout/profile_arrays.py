@@ -31,7 +31,7 @@ FIT_TOLERANCE = 1e-6
 SLOP = 2e-9
 # Searches look this fraction of the finest outline's features ahead.
 MARGIN = 0.2
-SENSORS = ("lookout", "ends")
+SENSORS = ("gap_sensor", "end_sensor")
 FEWEST_PAIRS, MOST_PAIRS = 12, 96
 MIN_MARGIN = 1e-3  # as a fraction of the size, so that tiny features do not make searches endless
 SPREAD_MARGIN = 1e-3  # rad; added to each cone of normals, so that parallel edges are never culled

@@ -18,10 +18,10 @@ from ...document.study.study_reader import read_study
 from ...errors import InputError
 
 if TYPE_CHECKING:
-    from ...assembly.description import Frame
     from ...document.parts import Member
     from ...model import Model
     from ...results.result import Result
+    from ...spatial import Transform
 
 translate = FreeCAD.Qt.translate
 
@@ -32,7 +32,9 @@ class Recording:
     result: Result
     model: Model | None  # what was solved
     title: str = ""  # of a motion that is not the study's stored one, such as a mode
-    poses: Mapping[str, Frame] = field(default_factory=dict)  # the parts as they were drawn then, by alias
+    poses: Mapping[str, Transform] = field(
+        default_factory=dict
+    )  # the parts as they were drawn then, by alias
     is_from_other_solver: bool = False
 
     @classmethod
@@ -66,7 +68,7 @@ class Recording:
         }
 
 
-def poses_of(members: Mapping[str, list[Member]]) -> dict[str, Frame]:
+def poses_of(members: Mapping[str, list[Member]]) -> dict[str, Transform]:
     return {member.alias: member.frame for parts in members.values() for member in parts}
 
 
