@@ -22,7 +22,21 @@ ADD_PANEL, REPLAY_TAPE, CHECK_PANEL, FIND_EXIT = range(ADVANCE + 1, ADVANCE + 5)
 
 
 def run_command(w: Workspace, command: int) -> int:
-    """Do a command of codes.py at `time`, and return its outcome."""
+    """Do a command at `time`, and return its outcome; codes.py has both.
+
+    | Command | What it does |
+    |---|---|
+    | PLACE | Closes the loops, and finds the poses, twists and articulated inertias |
+    | PERTURB | Moves each cluster a little along `perturbation`, and finds the rank of its loops there |
+    | MATCH_VELOCITY | Sets the rates that are nearest to `target_twist` and `target_rate` |
+    | SELECT_MODES | Resolves impacts, and chooses which sites stick, slip, close or open |
+    | JAM | Finds the impulse that ends a sliding which cannot go on |
+    | RECORD | Evaluates the equations of motion, and fills `output_row` |
+    | ADVANCE | Takes steps, up to an event |
+    | ADD_PANEL, CHECK_PANEL | Adds `panel_rows` to the statistics; tells whether they are resolved |
+    | REPLAY_TAPE | Adds the steps on the tape to the statistics |
+    | FIND_EXIT | Finds where a guard first leaves its band, along a path that the engine follows |
+    """
     w.fault, solved = DONE, True
     if command == ADVANCE:
         return advance(w)

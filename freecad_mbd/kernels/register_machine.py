@@ -131,10 +131,8 @@ def guarded_value(w: Programs, at: int, mode: int, value: float) -> float:
         return value
     fraction = (signal - w.guard_low[guard]) / (w.guard_high[guard] - w.guard_low[guard])
     if kind == PIECE:
-        before, after = (
-            on_piece(w, code[at + 3], int(branch), a),
-            on_piece(w, code[at + 3], int(branch) + 1, a),
-        )
+        before = on_piece(w, code[at + 3], int(branch), a)
+        after = on_piece(w, code[at + 3], int(branch) + 1, a)
         return before + fraction * (after - before)
     return 1.0 - fraction if kind == COMPARISON else branch - ON_RAMP + fraction
 

@@ -58,6 +58,9 @@ RAMP_GROWTH = 1.3  # a ramp is stiff, and too narrow for the error control to se
 # no less than these fractions of itself and of the run.
 CORNER_CUT, MIN_CORNER_STEP = 0.05, 1e-9
 EARLY_STOP = 0.7  # as a fraction of the step: stages far beyond a stop of sliding are not smooth
+# A step stretches by this little to reach a breakpoint or to cover a sample, so that no sliver is left.
+NEARLY_THERE, JUST_BEYOND = 0.999, 1.001
+STOP_MARGIN = 1.1  # the retry after an early stop ends this much later, so that it still holds the stop
 
 
 def restart(w: Workspace) -> bool:
@@ -96,7 +99,7 @@ def propose_step(w: Workspace, has_events: bool) -> float:
     if w.level_count > 0 and w.site_count > 0:
         step = step_along_edges(w, step)
     left = min(w.next_breakpoint, w.end_time) - w.time
-    return left if step > 0.999 * left else step
+    return left if step > NEARLY_THERE * left else step
 
 
 def try_step(w: Workspace, step: float, has_events: bool) -> float:
@@ -118,7 +121,7 @@ def try_step(w: Workspace, step: float, has_events: bool) -> float:
     if w.implicit:
         build_cubic(w, step)
         return error
-    sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + 1.001 * step
+    sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + JUST_BEYOND * step
     is_needed = has_events or sampled or (w.has_statistics and not w.is_deferred)
     return error if not is_needed or build_interpolant(w, step) else math.inf
 
@@ -224,7 +227,7 @@ def try_to_accept(w: Workspace, has_events: bool) -> bool:
         return False
     fraction = locate_event(w, step) if has_events else NO_EVENT
     if fraction < EARLY_STOP and not w.is_retry and a_planar_slip_stops(w):
-        w.retry_fraction, w.is_retry = max(1.1 * fraction, SHORTEST_RETRY), 1
+        w.retry_fraction, w.is_retry = max(STOP_MARGIN * fraction, SHORTEST_RETRY), 1
     if w.retry_fraction > 0.0:
         w.step_taken, w.first_sample = step, w.next_sample
         return True
@@ -258,9 +261,7 @@ def accumulate_statistics(w: Workspace) -> int:
 
 
 def advance(w: Workspace) -> int:
-    """Integrate until the end, an event, a breakpoint or a fault, or for `max_steps`, or until a table is
-    full.
-    """
+    """Integrate until the end, an event, a breakpoint or a fault; or pause at `max_steps` or a full table."""
     has_events = w.site_count > 0 or w.guard_count > 0 or has_armed_conditions(w)
     w.step_count, w.guard_mode = 0, LOCKED
     if w.restarts:

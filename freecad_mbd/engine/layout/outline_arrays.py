@@ -108,12 +108,12 @@ class Edge:
     traces: list[Trace]
     is_wall: bool = False
     origin: complex = 0j  # a line's start, or a centre
-    way: complex = 1 + 0j  # the normal in its middle
+    normal: complex = 1 + 0j  # in its middle
     radius: float = 0.0
     scale: float = 1.0  # ROUND: the length of a radian of its places. CURVED: of a typical piece
     limits: tuple[float, float] = (0.0, 0.0)
     overrun: list[float] = field(default_factory=lambda: [0.0, 0.0])  # how far it serves past its ends, m
-    beside: list[float] = field(default_factory=lambda: [math.inf, math.inf])  # its neighbours' curvatures
+    neighbours: list[float] = field(default_factory=lambda: [math.inf, math.inf])  # their curvatures
     socket: float = 0.0  # of a support point: the radius of the hollow that it lies on
     pieces: list[Piece] = field(default_factory=list)
 
@@ -196,7 +196,12 @@ def _goes_on(before: Trace, after: Trace, size: float) -> bool:
 
 def _corner(point: complex, normal: complex, angle: float, reach: float) -> Edge:
     return Edge(
-        codes.ROUND, [], origin=point, way=normal, scale=reach, limits=(-angle / 2 * reach, angle / 2 * reach)
+        codes.ROUND,
+        [],
+        origin=point,
+        normal=normal,
+        scale=reach,
+        limits=(-angle / 2 * reach, angle / 2 * reach),
     )
 
 
@@ -204,16 +209,14 @@ def _shaped(traces: list[Trace], is_wall: bool) -> Edge:
     edge, first, last = Edge(traces[0].kind, traces, is_wall), traces[0], traces[-1]
     if edge.kind == codes.FLAT_EDGE:
         chord = complex(last.points[-1] - first.points[0])
-        edge.origin, edge.way, edge.limits = (
-            complex(first.points[0]),
-            -1j * chord / abs(chord),
-            (0.0, abs(chord)),
-        )
+        edge.origin = complex(first.points[0])
+        edge.normal = -1j * chord / abs(chord)
+        edge.limits = (0.0, abs(chord))
     elif edge.kind == codes.ROUND:
         turn = float(sum(trace.turns.sum() for trace in traces))
         edge.radius = 1 / float(first.curvatures[0])
         edge.origin = complex(first.points[0] - edge.radius * first.normals[0])
-        edge.way, edge.scale = complex(first.normals[0]) * cmath.exp(0.5j * turn), abs(edge.radius)
+        edge.normal, edge.scale = complex(first.normals[0]) * cmath.exp(0.5j * turn), abs(edge.radius)
         edge.limits = -abs(turn) / 2 * edge.scale, abs(turn) / 2 * edge.scale
     return edge
 
@@ -227,11 +230,11 @@ def _join(before: Edge, after: Edge, reach: float, size: float) -> list[Edge]:
     before.overrun[1] = after.overrun[0] = overrun
     curvatures = [float(old.curvatures[-1]), float(new.curvatures[0])]
     if abs(kink) < SMOOTH:
-        after.beside[0], before.beside[1] = curvatures
+        after.neighbours[0], before.neighbours[1] = curvatures
     if kink < SMOOTH:
         return []
     corner = _corner(complex(old.points[-1]), complex(old.normals[-1]) * cmath.exp(0.5j * kink), kink, reach)
-    corner.beside = curvatures
+    corner.neighbours = curvatures
     return [corner]
 
 
@@ -258,7 +261,7 @@ def support_points(edge: Edge, reach: float) -> list[Edge]:
     low, high = edge.pieces[0].places[0] / edge.scale, edge.pieces[-1].places[1] / edge.scale
     points = []
     for angle in np.linspace(low, high, math.ceil((high - low) / (math.pi / 4) - WHOLE_EIGHTHS) + 1):
-        normal = edge.way * cmath.exp(1j * angle)
+        normal = edge.normal * cmath.exp(1j * angle)
         points.append(_corner(edge.origin + edge.radius * normal, normal, 0.2, reach))
         points[-1].socket = -edge.radius
         _cut_plain(points[-1], reach)
@@ -275,10 +278,10 @@ def _cut_plain(edge: Edge, reach: float) -> None:
     for i in range(count):
         start, end = low + (high - low) * i / count, low + (high - low) * (i + 1) / count
         if edge.kind == codes.ROUND:
-            normal = edge.way * cmath.exp(0.5j * (start + end) / edge.scale)
+            normal = edge.normal * cmath.exp(0.5j * (start + end) / edge.scale)
             centre, curvature = edge.origin + edge.radius * normal, 1 / edge.radius if edge.radius else SHARP
         else:
-            normal, centre, curvature = edge.way, edge.origin + 0.5j * (start + end) * edge.way, 0.0
+            normal, centre, curvature = edge.normal, edge.origin + 0.5j * (start + end) * edge.normal, 0.0
         edge.pieces.append(
             Piece((start, end), centre, length / count / 2, normal, turn / count / 2, curvature)
         )

@@ -88,12 +88,12 @@ def _add_edge(f: Fields, structure: Fields, edge: Edge, side: int, slop: float) 
     f["edge_side"].append(side)
     f["edge_is_wall"].append(edge.is_wall)
     f["edge_origin"] += _flat(edge.origin)
-    f["edge_normal"] += _flat(edge.way)
+    f["edge_normal"] += _flat(edge.normal)
     f["edge_radius"].append(edge.radius)
     f["edge_scale"].append(edge.scale)
     f["edge_socket"].append(edge.socket)
     f["edge_range"] += edge.limits[0] - before - slop, edge.limits[1] + after + slop
-    f["edge_neighbours"] += edge.beside if is_convex_round else (math.inf, math.inf)
+    f["edge_neighbours"] += edge.neighbours if is_convex_round else (math.inf, math.inf)
     grown, last_span, index = [], None, -1
     for i, piece in enumerate(edge.pieces):
         if piece.span is not None and piece.span is not last_span:

@@ -1,5 +1,4 @@
-"""The broad phase: finding all points where two outlines are near, by descending their trees of bounding
-circles.
+"""The broad phase: finding where two outlines are near, by descending their trees of bounding circles.
 
 Each level of a profile contact has a pool of pairs, which are assigned to the edges that touch, and then two
 sensors, which carry no force: the GAP_SENSOR for points that no pair follows, and the END_SENSOR for pairs
@@ -113,10 +112,8 @@ def add_contact_point(w: Workspace, level: int, incident: int, reference: int, n
     Where edges meet and offer the same contact, the two that will keep it longest win.
     """
     plane_point, plane_normal = plane_point_and_normal(w, incident, near)
-    pair, lifetime = (
-        matching_pair(w, level, plane_point, plane_normal, -math.inf),
-        time_left(w, incident, reference, near),
-    )
+    pair = matching_pair(w, level, plane_point, plane_normal, -math.inf)
+    lifetime = time_left(w, incident, reference, near)
     if pair < 0:
         if not overlaps(w, incident, near):
             return
@@ -173,7 +170,7 @@ def piece_limits(w: Workspace, piece: int) -> Range:
     )
 
 
-def test_pieces(
+def examine_pieces(
     w: Workspace, level: int, purpose: int, first: int, second: int, reach: float, depth: float
 ) -> float:
     """Examine two pieces for a contact with a gap from -depth to reach. Returns the reach that is left."""
@@ -231,10 +228,8 @@ def traverse(w: Workspace, level: int, purpose: int, reach: float) -> float:
     while count > 0:
         count -= 2
         a, b = stack[count], stack[count + 1]
-        centre, radii = (
-            to_other_plane(w, 2 * level, complex_at(w.node_centre, a)),
-            w.node_radius[a] + w.node_radius[b],
-        )
+        centre = to_other_plane(w, 2 * level, complex_at(w.node_centre, a))
+        radii = w.node_radius[a] + w.node_radius[b]
         offset = centre - complex_at(w.node_centre, b)
         distance = size_of(offset) - radii
         if distance > max(reach, margin):
@@ -245,7 +240,7 @@ def traverse(w: Workspace, level: int, purpose: int, reach: float) -> float:
             if normal_cone_reaches(
                 w, w.node_piece[b], offset, radii + w.level_penetration[level], max(reach, depth)
             ):
-                reach = test_pieces(w, level, purpose, w.node_piece[a], w.node_piece[b], reach, depth)
+                reach = examine_pieces(w, level, purpose, w.node_piece[a], w.node_piece[b], reach, depth)
         elif w.node_piece[b] >= 0 or (w.node_piece[a] < 0 and w.node_radius[a] > w.node_radius[b]):
             stack[count], stack[count + 2], stack[count + 3] = a + 1, w.node_second[a], b
             count += 4

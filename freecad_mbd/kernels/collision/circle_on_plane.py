@@ -18,6 +18,7 @@ from ..workspace import Workspace
 
 # Sines of a circle's tilt. A rigid one goes on to its rim's points below FLAT, and leaves them at twice that.
 FLAT = 1e-4
+CHOSEN_FLAT = 1.5 * FLAT  # between the two, where the choice at an event is made
 NO_TILT = 1e-8  # too little to turn the lead towards
 LEVEL_TILT = 1e-3 * NO_TILT  # so little that the direction of the lowest point is round-off
 # A compliant rim's dip as a fraction of its depth: its points stop following below the first, and start again
@@ -50,7 +51,7 @@ def bears_on_points(w: Workspace, circle: int) -> bool:
     """Whether the rim's points stand for the circle now, instead of its lowest point."""
     if w.pair_is_compliant[circle] or w.rim_mode[circle] == ON_POINTS:
         return True
-    return w.rim_mode[circle] == UNDECIDED and w.pair_tilt[circle] < 1.5 * FLAT
+    return w.rim_mode[circle] == UNDECIDED and w.pair_tilt[circle] < CHOSEN_FLAT
 
 
 def drawn_spoke(w: Workspace, circle: int, pair: int) -> Vec:

@@ -67,6 +67,9 @@ RIGHT_ANGLE = 0.5 * math.pi - 1e-6  # less the error of a drawing
 # A step may pass the end of an edge by this factor, is not cut to less than this fraction for it, and
 # passes at most so many pieces of a spline.
 END_OVERRUN, MIN_STEP_FRACTION, MAX_PIECES_A_STEP = 1.2, 0.02, 8.0
+CORNER_CLEARANCE = (
+    3.0  # in slops: an edge extends by one and is searched by another, so this is clear of both
+)
 
 
 def place_level(w: Workspace, level: int) -> None:
@@ -140,9 +143,9 @@ def distance_to_ends(
         # At the very end of an edge, a corner with no material over that edge slips past it.
         square, (first, last) = RIGHT_ANGLE * w.edge_scale[incident], range_at(w.edge_range, incident)
         if last - parameters[0] >= square:
-            distance = min(distance, end - parameters[1] - 3.0 * slop)
+            distance = min(distance, end - parameters[1] - CORNER_CLEARANCE * slop)
         if parameters[0] - first >= square:
-            distance = min(distance, parameters[1] - start - 3.0 * slop)
+            distance = min(distance, parameters[1] - start - CORNER_CLEARANCE * slop)
     return distance
 
 
@@ -233,8 +236,9 @@ def time_to_reach(s: float, rate: float, limits: Range) -> float:
 
 def time_left(w: Workspace, incident: int, reference: int, near: Proximity) -> float:
     """The time until the point comes to the end of an edge, at its present speed."""
-    parameters, rates = near[3], parameter_rates(w, incident, reference, near)
-    on_incident = time_to_reach(parameters[0], rates[0], incident_limits(w, incident, near[4][1]))
+    _, _, _, parameters, (_, curvature), _ = near
+    rates = parameter_rates(w, incident, reference, near)
+    on_incident = time_to_reach(parameters[0], rates[0], incident_limits(w, incident, curvature))
     return min(on_incident, time_to_reach(parameters[1], rates[1], range_at(w.edge_range, reference)))
 
 

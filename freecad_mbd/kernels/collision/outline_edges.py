@@ -146,11 +146,9 @@ def foot_on(w: Workspace, edge: int, z: complex, s: float, limits: Range) -> Foo
     """The point of an edge that is nearest to z, within limits. A CURVED edge is searched from s."""
     if w.edge_kind[edge] == CURVED:
         return foot_on_curve(w, edge, z, s, limits)
-    origin, normal, radius = (
-        complex_at(w.edge_origin, edge),
-        complex_at(w.edge_normal, edge),
-        w.edge_radius[edge],
-    )
+    origin = complex_at(w.edge_origin, edge)
+    normal = complex_at(w.edge_normal, edge)
+    radius = w.edge_radius[edge]
     if w.edge_kind[edge] != ROUND:
         s = clamped(outer(normal, z - origin), limits)
         return s, origin + 1j * s * normal, normal, 0.0

@@ -52,6 +52,7 @@ FLAT_SLOPE = 1e-3  # a line search ends at this fraction of its first slope
 MAX_BISECTIONS, MAX_NEWTON_STEPS = 50, 30
 # Of updating the loads: how many rounds in all, and after how many Newton's result is no longer used.
 MAX_ROUNDS, NEWTON_ROUNDS = 40, 12
+UNSEEN = 0.1  # as a fraction of an acceleration's tolerance: the weight's part in it no longer counts
 
 
 def unprojected_force(w: Workspace, site: int, a: Vec) -> Vec:
@@ -155,7 +156,9 @@ def take_proximal_step(w: Workspace, weight: float) -> bool:
         site = w.active[i]
         projected = project_force(w, site, unprojected_force(w, site, vec_at(w.site_accel, site)))
         moved = norm(subtract(projected, vec_at(w.prox_centre, site)))
-        done = done and (not w.at_rest[site] or moved * w.prox_weight[site] <= 0.1 * w.accel_tolerance[site])
+        done = done and (
+            not w.at_rest[site] or moved * w.prox_weight[site] <= UNSEEN * w.accel_tolerance[site]
+        )
         set_vec(w.prox_centre, site, projected)
     return done
 

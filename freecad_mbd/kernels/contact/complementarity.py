@@ -185,10 +185,8 @@ def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
         if norm(trial) > mobility * no_load and bound(w, site) > 0.0:
             set_vec(w.slip_direction, site, unit(trial))
             steering = bound(w, site) / norm(trial)
-    direction, residual = (
-        vec_at(w.slip_direction, site),
-        subtract(force_at_bound(w, site), vec_at(w.site_force, site)),
-    )
+    direction = vec_at(w.slip_direction, site)
+    residual = subtract(force_at_bound(w, site), vec_at(w.site_force, site))
     for i in range(size):
         row = first + i
         fill(A, row * n, row * n + n, 0.0)

@@ -36,6 +36,7 @@ from .unilateral import apply_at_site, clear_efforts, is_in_joint, site_accelera
 LEAST_LEVERAGE = 1e-6
 # As a fraction of the imposed acceleration: the round-off at a site that the loops and drives alone move.
 LOOP_NOISE = 1e-7
+FREE_PRECISION = 0.01 * ACCELERATION_PRECISION  # that of a0, which has not been through the solver
 
 
 def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: float) -> Vec:
@@ -126,8 +127,6 @@ def find_delassus(w: Workspace) -> None:
                 ignored = max(ignored, lever)
                 for j in range(n):
                     w.delassus[row * n + j] = w.delassus[j * n + row] = 0.0
-        w.accel_noise[site] = (
-            0.01 * ACCELERATION_PRECISION * (typical + w.mobility[site] * w.load_scale) + ignored * typical
-        )
+        w.accel_noise[site] = FREE_PRECISION * (typical + w.mobility[site] * w.load_scale) + ignored * typical
         if w.mobility[site] == 0.0:
             w.accel_noise[site] += LOOP_NOISE * imposed * w.site_scale[site]

@@ -36,8 +36,9 @@ def start_sliding(w: Workspace, site: int, direction: Vec) -> None:
 
 
 def regularised_direction(w: Workspace, site: int) -> Vec:
-    """The direction of slip, with its floor. Past a stop it keeps the heading, so that the stop can be
-    located.
+    """The direction of slip, with the floor on its speed.
+
+    Past a stop it keeps the heading, so that the stop can be located.
     """
     velocity, heading = site_velocity(w, site), vec_at(w.site_heading, site)
     return unit(add_scaled(velocity, heading, max(w.speed_floor[site] - dot(velocity, heading), 0.0)))

@@ -132,9 +132,7 @@ def accelerate(w: Workspace, loaded: float, final: bool) -> bool:
 
 
 def solve_impulsive(w: Workspace) -> None:
-    """Solve at the level of velocities, with momenta in `bias_wrench` and `effort`, and rates in
-    `imposed`.
-    """
+    """Solve for velocities, with momenta in `bias_wrench` and `effort`, and rates in `imposed`."""
     fill(w.bias_acceleration, 0, 6 * w.link_count, 0.0)
     fill(w.contact_wrench, 0, 6 * w.body_count, 0.0)
     impose_motion(w)

@@ -140,9 +140,7 @@ def load_interpolated(w: Workspace, fraction: float) -> None:
 
 
 def interpolated_change(w: Workspace, entry: int, fraction: float) -> tuple[float, float]:
-    """How far an entry of the state has come at a fraction of the step, and the rate of that by the
-    fraction.
-    """
+    """The change of an entry of the state at a fraction of the step, and its derivative by that."""
     change = slope = 0.0
     for row in range(6, -1, -1):
         factor, sign = (1.0 - fraction, -1.0) if row % 2 else (fraction, 1.0)

@@ -74,10 +74,8 @@ def scale_motion_errors(w: Workspace, step: float, tolerance: float) -> float:
     for k in range(w.freedom_count):
         travel = max(travel, travel_so_far(w, k) / w.freedom_scale[k])
         rate = max(rate, rate_so_far(w, k) / w.freedom_scale[k])
-    travel, noise = (
-        min(travel, 1.0),
-        POSITION_NOISE + ACCELERATION_NOISE * w.typical_acceleration * step * step,
-    )
+    travel = min(travel, 1.0)
+    noise = POSITION_NOISE + ACCELERATION_NOISE * w.typical_acceleration * step * step
     amplitude = resolved_amplitude(w, step)
     for k in range(w.freedom_count):
         scale, i = w.freedom_scale[k], w.position_count + k

@@ -27,12 +27,12 @@ from ..spatial_algebra import dot, norm, set_vec, vec_at
 from ..workspace import Workspace
 from .event_location import (
     NO_EVENT,
+    detect_events,
     evaluate_for_events,
     event_has_happened,
     first_overlap,
     needs_forces,
     refine_bracket,
-    test_events,
 )
 from .law_guards import centre_smooth_bands, corner_margin, has_corners, is_on_ramp, signal_noise
 from .step_verification import check_defect, keep_node, shares_nodes
@@ -55,6 +55,7 @@ BAND_ROUND_OFF = 1e-9  # as a fraction of a smooth guard's band
 FIT_ROUND_OFF = 1e-13  # of a polynomial's coefficients, as a fraction of its range
 MIN_RETRY = 1e-13  # as a fraction of the run: a shorter step would not advance the time
 MAX_PENETRATION = 0.25  # in one step, as a fraction of the two radii
+RETRY_MARGIN = 0.9  # a retry ends this far towards the exit from a band
 
 
 def signal_count(w: Workspace) -> int:
@@ -101,7 +102,7 @@ def read_nodes(w: Workspace, step: float, start: float, end: float, limit: float
         keeps = keeps and is_known
         if keeps:
             check_defect(w, step, fraction)
-        happened = test_events(w, fraction == 1.0) if is_known else w.breaks_away != 0
+        happened = detect_events(w, fraction == 1.0) if is_known else w.breaks_away != 0
         if keeps:
             keep_node(w)
         for site in range(w.site_count):
@@ -234,7 +235,7 @@ def search_between_nodes(w: Workspace, step: float, start: float, end: float) ->
             continue
         fraction = smooth_exit(w, signal)
         if fraction <= 1.0:
-            request_retry(w, step, 0.9 * (start + fraction * (end - start)))
+            request_retry(w, step, RETRY_MARGIN * (start + fraction * (end - start)))
     for node in range(NODES if found != NO_EVENT else 0):
         fraction = start + (end - start) * w.node_fraction[node]
         w.clear_fraction = fraction if fraction < found else w.clear_fraction
@@ -242,8 +243,9 @@ def search_between_nodes(w: Workspace, step: float, start: float, end: float) ->
 
 
 def scan(w: Workspace, step: float, limit: float) -> float:
-    """A fraction of the step up to `limit` at which an event has happened, with `clear_fraction` before
-    it.
+    """A fraction of the step, up to `limit`, at which an event has happened; or NO_EVENT.
+
+    It leaves `clear_fraction` at a point just before, at which none has.
     """
     start, width, doubts, halvings = 0.0, limit, 0, 0
     w.rows_ready = 0
@@ -285,8 +287,9 @@ def locate_event(w: Workspace, step: float) -> float:
 
 
 def find_exit(w: Workspace) -> None:
-    """For `signals` read elsewhere: leave the first exit in `retry_fraction`, and its guard in
-    `fault_index`.
+    """Find where a guard first leaves its band, for `signals` that the engine has read along a path.
+
+    The fraction of the path goes in `retry_fraction`, and the guard in `fault_index`.
     """
     for guard in range(w.guard_count):
         w.guard_signal[guard] = w.signals[w.site_count + guard]

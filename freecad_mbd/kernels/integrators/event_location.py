@@ -72,7 +72,7 @@ def a_site_changes(w: Workspace) -> bool:
     return happened
 
 
-def test_events(w: Workspace, projected: bool) -> bool:
+def detect_events(w: Workspace, projected: bool) -> bool:
     """Whether an event of any kind has happened by the last evaluation."""
     happened = a_site_changes(w)
     if w.level_count > 0 and w.site_count > 0:
@@ -86,7 +86,7 @@ def test_events(w: Workspace, projected: bool) -> bool:
 def event_has_happened(w: Workspace, step: float, fraction: float, projected: bool) -> bool:
     """Evaluate a fraction of the step and test it; if `projected`, with the contacts' drift taken out."""
     if evaluate_for_events(w, step, fraction, projected):
-        return test_events(w, projected)
+        return detect_events(w, projected)
     return w.breaks_away != 0
 
 

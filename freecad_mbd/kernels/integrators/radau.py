@@ -86,10 +86,8 @@ def factor_systems(w: Workspace, step: float) -> bool:
         w.real_system[i * m + i] += REAL_ROOT / step
         w.complex_system[upper + i] += COMPLEX_ROOT[0] / step
         w.complex_system[lower + i] += COMPLEX_ROOT[0] / step
-        w.complex_system[upper + m + i], w.complex_system[lower - m + i] = (
-            -COMPLEX_ROOT[1] / step,
-            COMPLEX_ROOT[1] / step,
-        )
+        w.complex_system[upper + m + i] = -COMPLEX_ROOT[1] / step
+        w.complex_system[lower - m + i] = COMPLEX_ROOT[1] / step
     w.work += FACTORING_WORK * m * m * m / w.body_count
     solvable = factor_dense(w.real_system, m, w.real_order) != 0.0
     solvable = factor_dense(w.complex_system, 2 * m, w.complex_order) != 0.0 and solvable
@@ -120,10 +118,8 @@ def solve_complex(w: Workspace, step: float) -> None:
     """The same for the complex root, with the other two parts as real and imaginary."""
     m, (alpha, beta) = w.core_count, COMPLEX_ROOT
     for j in range(m):
-        w.core_values[j], w.core_values[m + j] = (
-            w.corrections[3 * w.core[j] + 1],
-            w.corrections[3 * w.core[j] + 2],
-        )
+        w.core_values[j] = w.corrections[3 * w.core[j] + 1]
+        w.core_values[m + j] = w.corrections[3 * w.core[j] + 2]
     solve_factored(w.complex_system, 2 * m, w.complex_order, w.core_values)
     scale = step / (alpha * alpha + beta * beta)
     for i in range(w.state_count):
@@ -132,10 +128,8 @@ def solve_complex(w: Workspace, step: float) -> None:
         w.corrections[3 * i + 1] = scale * (alpha * real + beta * imaginary)
         w.corrections[3 * i + 2] = scale * (alpha * imaginary - beta * real)
     for j in range(m):
-        w.corrections[3 * w.core[j] + 1], w.corrections[3 * w.core[j] + 2] = (
-            w.core_values[j],
-            w.core_values[m + j],
-        )
+        w.corrections[3 * w.core[j] + 1] = w.core_values[j]
+        w.corrections[3 * w.core[j] + 2] = w.core_values[m + j]
 
 
 def cubic_at(w: Workspace, i: int, fraction: float) -> float:

@@ -46,9 +46,7 @@ def reject(w: Workspace, fraction: float) -> None:
 
 
 def check_defect(w: Workspace, step: float, fraction: float) -> None:
-    """Reject the step if the rates of the last evaluation, of `trial`, differ too much from the
-    interpolant's.
-    """
+    """Reject the step if the rates just evaluated at `trial` differ too much from the interpolant's."""
     if not is_verifiable(w, fraction):
         return
     n = w.state_count
@@ -78,9 +76,7 @@ def outlines_overlap(w: Workspace) -> bool:
 
 
 def law_on_panel(w: Workspace, element: int, fraction: float) -> float:
-    """A force's law at a fraction of the panel, whose position and velocity are in the `opaque_`
-    polynomials.
-    """
+    """A force's law at a fraction of the panel, for `opaque_position` and `opaque_velocity`."""
     x, time = 2.0 * fraction - 1.0, w.time + fraction * (w.step_end - w.time)
     w.program_inputs[TIME] = min(max(time, w.law_start), w.law_stop)
     w.program_inputs[POSITION] = polynomial_at(w.opaque_position, x) - w.force_rest[element]

@@ -220,12 +220,10 @@ def displace(w: Workspace, cluster: int, travel: Floats) -> None:
     for ball in range(w.cluster_balls[cluster], w.cluster_balls[cluster + 1]):
         i = quaternion_index(w, ball)
         a, b, c, d = quaternion_rate(w, ball, travel)
-        w.q[i], w.q[i + 1], w.q[i + 2], w.q[i + 3] = (
-            w.q[i] + a,
-            w.q[i + 1] + b,
-            w.q[i + 2] + c,
-            w.q[i + 3] + d,
-        )
+        w.q[i] = w.q[i] + a
+        w.q[i + 1] = w.q[i + 1] + b
+        w.q[i + 2] = w.q[i + 2] + c
+        w.q[i + 3] = w.q[i + 3] + d
         normalise_ball(w, ball)
 
 

@@ -30,8 +30,9 @@ def release_pair(w: Workspace, pair: int) -> None:
 
 
 def assign_pairs(w: Workspace, gap: float) -> None:
-    """Assign pairs wherever outlines are within `gap`, or their allowed penetration. A lasting contact keeps
-    its pair.
+    """Assign pairs wherever outlines are within `gap`, or within their allowed penetration.
+
+    A contact that lasts keeps its pair.
     """
     for level in range(w.level_count):
         place_level(w, level)

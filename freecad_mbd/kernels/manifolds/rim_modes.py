@@ -1,7 +1,15 @@
 """Choosing, at an event, whether each circle on a plane bears on its lowest point or on its rim's points."""
 
 from ..codes import CIRCLE, ON_CIRCLE, ON_POINTS, UNDECIDED
-from ..collision.circle_on_plane import CHOSEN_DIP, FLAT, KEPT, NO_TILT, choose_lead, rim_end, tilt_margin
+from ..collision.circle_on_plane import (
+    CHOSEN_DIP,
+    CHOSEN_FLAT,
+    KEPT,
+    NO_TILT,
+    choose_lead,
+    rim_end,
+    tilt_margin,
+)
 from ..contact.unilateral import TOUCHING_GAP
 from ..spatial_algebra import scaled, vec_at
 from ..workspace import Workspace
@@ -23,7 +31,7 @@ def choose_rim_mode(w: Workspace, circle: int, touching_gap: float) -> None:
         if was_on_points and w.rim_mode[circle] == UNDECIDED:
             choose_lead(w, circle, downhill)
         return
-    w.rim_mode[circle] = ON_POINTS if w.pair_tilt[circle] < 1.5 * FLAT else ON_CIRCLE
+    w.rim_mode[circle] = ON_POINTS if w.pair_tilt[circle] < CHOSEN_FLAT else ON_CIRCLE
     # Between its points the circle dips below the plane, and turning them there would let the body sink.
     has_dipped = w.pair_gap[circle] < w.site_min_gap[w.pair_site[circle]] - touching_gap
     if w.pair_tilt[circle] > NO_TILT and not (was_on_points or has_dipped):

@@ -1,6 +1,4 @@
-"""What happens at an event: impacts first, then each site's mode from its speed or from the contact
-problem.
-"""
+"""What happens at an event: impacts first, then each site's mode from its speed or its forces."""
 
 from ..codes import NORMAL, STUCK
 from ..collision.collision_detection import pair_applies

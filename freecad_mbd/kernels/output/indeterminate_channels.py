@@ -1,7 +1,7 @@
-"""Marking the channels that are statically indeterminate: those that change with a self-stress, or with
-forces that redundant sites could share otherwise.
+"""Marking the channels that are statically indeterminate.
 
-The row's joint columns serve as scratch.
+They change with a self-stress, or with forces that redundant sites could share otherwise. The row's joint
+columns serve as scratch.
 """
 
 from ..codes import (

@@ -22,7 +22,7 @@ CUBIC_TURN = 0.1  # rad; an implicit step that turns less has channels as smooth
 # Of peaks that differ by less than this fraction, as in a periodic motion, the first is the one to report.
 ALIKE = 1e-6
 # The largest tails, as fractions: of a panel's range, for its polynomial to be used at all, and of a column's
-# peak, where the panel holds a new extreme and where it does not. The polynomial's error is a tenth of that.
+# peak, where the panel holds a new extreme and where it does not.
 SMOOTH_TAIL, PEAK_TAIL, MEAN_TAIL = 1e-3, 2e-5, 1e-3
 NOISE = 1e-6  # as a fraction of a typical load or acceleration
 REACH = 0.2  # a smooth quantity passes its nodes' range by less than this fraction of it
@@ -35,6 +35,7 @@ MIN_SLOPE_RATIO, MAX_SLOPE_RATIO = 0.4, 2.5
 # fraction of ALIKE.
 SAME_INSTANT, FLANK_RISE = 1e-12, 1e-6
 MIN_ROUGHNESS = 1e-9  # keeps the growth of a panel finite
+ERROR_OF_TAIL = 0.1  # a smooth column's polynomial is wrong by about this fraction of its tail
 
 
 def is_cubic_panel(w: Workspace, start: float, end: float) -> bool:
@@ -77,10 +78,8 @@ def interpolate_cubic(w: Workspace) -> None:
             continue
         early = ((rows[n + i] - start) / a - (end - start)) / (1.0 - a)
         slope = (((rows[2 * n + i] - start) / b - (end - start)) / (1.0 - b) - early) / (b - a)
-        low, high = (
-            min(start, rows[n + i], rows[2 * n + i], end),
-            max(start, rows[n + i], rows[2 * n + i], end),
-        )
+        low = min(start, rows[n + i], rows[2 * n + i], end)
+        high = max(start, rows[n + i], rows[2 * n + i], end)
         reach = REACH * (high - low) if abs(slope) < 2.0 * (high - low) else 0.0  # a jump must not overshoot
         for node in range(1, NODES - 1):
             fraction = w.node_fraction[node]
@@ -151,7 +150,9 @@ def roughness(w: Workspace) -> float:
         is_sharp = tail > noise + PEAK_TAIL * peak and may_hold_extreme(w, column, low, high)
         # Where the panel starts at the record, its crest is a new one however little the polynomial shows.
         first, record = w.panel_rows[column], max(w.statistics[entry + DEPTH], w.statistics[entry + HEIGHT])
-        margin = -tail if abs(abs(first) - record) <= ALIKE * peak else 0.1 * min(tail, MEAN_TAIL * peak)
+        margin = (
+            -tail if abs(abs(first) - record) <= ALIKE * peak else ERROR_OF_TAIL * min(tail, MEAN_TAIL * peak)
+        )
         if is_sharp and has_new_extreme(w, column, low, margin):
             return 2.0
     return worst
@@ -180,7 +181,7 @@ def update_extremes(w: Workspace, column: int, start: float, width: float, sprea
         fraction, value, doubt = w.node_fraction[node], w.panel_rows[node * n + column], 0.0
         if is_smooth and 0 < i <= count:
             x = w.stationary_points[i - 1]
-            fraction, value, doubt = 0.5 * (x + 1.0), polynomial_at(w.powers, x), 0.1 * tail
+            fraction, value, doubt = 0.5 * (x + 1.0), polynomial_at(w.powers, x), ERROR_OF_TAIL * tail
         # A crest that only ties with the record, within its polynomial's error, leaves that as it is.
         if not 0.0 < -value - w.statistics[entry + DEPTH] < doubt - ALIKE * abs(value):
             update_extreme(w, entry + DEPTH, -value, start + fraction * width, start)

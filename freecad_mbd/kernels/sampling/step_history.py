@@ -20,6 +20,7 @@ MOST_STEPS_A_PANEL = 4.0
 # A record has these numbers, the bodies' quaternions, the state at the step's start, and then either the
 # interpolant or, until that is built, the state at the end and the stages.
 START, STEP, END, TURN, LAW_START, LAW_STOP, LOAD, PIVOT, CROSSING, IMPLICIT, IS_BUILT, HEAD = range(12)
+LIKE_STEPS = 3.0  # steps within this ratio of each other may share a panel
 
 
 def record_size(body_count: int, state_count: int) -> int:
@@ -88,13 +89,11 @@ def find_run_of_records(w: Workspace, first: int) -> tuple[int, float]:
         after = record_offset(w, last + 1)
         step = tape[after + STEP]
         follows = tape[after + START] == tape[at + END] and tape[after + LAW_START] == tape[at + LAW_START]
-        if stands_alone(w, after) or not (follows and longest / 3.0 < step < 3.0 * shortest):
+        if stands_alone(w, after) or not (follows and longest / LIKE_STEPS < step < LIKE_STEPS * shortest):
             break
-        shortest, longest, spin = (
-            min(shortest, step),
-            max(longest, step),
-            max(spin, tape[after + TURN] / step),
-        )
+        shortest = min(shortest, step)
+        longest = max(longest, step)
+        spin = max(spin, tape[after + TURN] / step)
         last, at = last + 1, after
     return last, min(MOST_STEPS_A_PANEL * shortest, 2.0 * LARGEST_TURN / max(spin, TINY))
 

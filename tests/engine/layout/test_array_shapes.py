@@ -12,7 +12,7 @@ from freecad_mbd.engine.system import System
 from freecad_mbd.kernels.workspace import Workspace
 from freecad_mbd.kernels.workspace.array_shapes import CLUSTERS, CORE, POSES, STATES
 
-PROBLEMS = sorted((Path(__file__).parents[2] / "benchmarks" / "problems").glob("*.json"))
+PROBLEMS = sorted((Path(__file__).parents[3] / "benchmarks" / "problems").glob("*.json"))
 
 
 def test_every_array_declares_its_shape():
