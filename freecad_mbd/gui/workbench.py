@@ -20,9 +20,9 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
 
     def Initialize(self) -> None:
         from . import view_providers
-        from .commands.analysis_commands import register_analysis_commands
         from .commands.editing_commands import SEPARATOR, register_editing_commands
         from .commands.run_commands import register_run_commands
+        from .commands.tool_commands import register_analysis_commands
         from .services import preferences
 
         FreeCADGui.addIconPath(str(ICONS))

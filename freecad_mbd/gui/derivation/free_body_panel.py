@@ -21,7 +21,7 @@ from ...html_report.html_writer import QtHtmlWriter
 from ..markers import inventor
 from ..panels.docks import SheetDock
 from ..panels.exporting import export_file
-from ..panels.staleness import StalenessNote
+from ..panels.staleness_note import StalenessNote
 from ..panels.task_panel import StudyPanel
 from ..playback.animator import Playback, size_of
 from ..playback.transport import Transport

@@ -14,7 +14,7 @@ from ...document.internal_units import point_of
 from ...model import Model
 from ..panels.exporting import ask_for_file, export_button
 from ..panels.job_panel import JobPanel
-from ..panels.staleness import StalenessNote
+from ..panels.staleness_note import StalenessNote
 from ..panels.task_panel import JobTaskPanel, StudyPanel
 from ..services import macro_recording
 from ..services.document_access import undo_step, views_of

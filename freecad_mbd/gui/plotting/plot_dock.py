@@ -14,7 +14,7 @@ from ...results.plots import Plot, default_channels, save_figure
 from ...units.formatting import SI, DisplayUnits, format_quantity
 from ..panels.docks import ResultDock
 from ..panels.exporting import export, export_button, export_file
-from ..panels.staleness import StalenessNote
+from ..panels.staleness_note import StalenessNote
 from ..panels.task_panel import StudyPanel, close_open_panel, is_busy
 from ..playback.play_panel import PlayPanel
 from ..services.document_access import DocumentObserver

@@ -19,7 +19,7 @@ from ...parallel.worker import Job as JobState
 from ..panels.exporting import export_file
 from ..panels.job_panel import JobPanel
 from ..panels.numba_offer import NumbaOffer
-from ..panels.staleness import StalenessNote
+from ..panels.staleness_note import StalenessNote
 from ..panels.task_panel import JobTaskPanel
 from ..playback.play_panel import PlayPanel
 from ..services import macro_recording

@@ -17,7 +17,7 @@ from ...sweeps.outcomes import Optimum
 from ..panels.docks import ResultDock
 from ..panels.job_panel import JobPanel
 from ..panels.numba_offer import NumbaOffer
-from ..panels.staleness import DesignWatcher
+from ..panels.staleness_note import DesignWatcher
 from ..panels.task_panel import close_open_panel, is_busy
 from ..services import macro_recording
 from ..services.background_jobs import Job, Progress
