@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model import Actuator, Force, Model, SpringDamper
+from ..model.body_features import features
 from ..model.contacts import PlaneContact
 from ..model.parameters import GROUND, Point
 from ..render.body_shapes import BodyShape, given_shape, sketched_shape
@@ -19,7 +20,6 @@ from ..render.label_placement import ON_ARROW, Label, points_along
 from ..render.svg_canvas import SMALL, shortened
 from ..spatial import Array
 from ..spatial.vectors import as_vec, norm, unit
-from ..symbolic.alignment import features
 from ..units.formatting import SI, format_quantity
 
 SIZE = (540, 420)  # px: the most that the bodies take
@@ -34,15 +34,18 @@ def colours_of(model: Model) -> dict[str, str]:
     return dict(zip((body.name for body in model.bodies), cycle(_COLOURS.split()))) | {GROUND: _GREY}
 
 
-def view_of(model: Model) -> tuple[Camera, bool]:
-    """The view that shows most of the motion, with gravity down, and whether it is face on."""
+def view_of(model: Model, surroundings: ArrayLike = ()) -> tuple[Camera, bool]:
+    """The view that shows most of the motion, with gravity down, and whether it is face on.
+
+    `surroundings` are further points that will be drawn.
+    """
     motions = [motion for joint in model.joints if joint.dof <= 3 for motion in joint.motions()]
     turns, slides = ([m.axes[0] for m in motions if m.kind == kind] for kind in ("turn", "slide"))
     balls = [as_vec(axis) for motion in motions if motion.kind == "ball" for axis in np.eye(3)]
     points = [body.com for body in model.bodies] + [joint.centre for joint in model.joints]
     points += [as_vec(point) for _, _, point in _load_points(model)]
     up = -unit(np.array(model.gravity))
-    stacks: tuple[ArrayLike, ...] = points, [], turns + balls, slides, [] if turns else [up], []
+    stacks: tuple[ArrayLike, ...] = points, surroundings, turns + balls, slides, [] if turns else [up], []
     return choose_view(Subject(*(np.reshape(stack, (-1, 3)) for stack in stacks)), up)
 
 
@@ -51,10 +54,11 @@ def picture(model: Model, meshes: Mapping[str, Array]) -> str:
     moves = {body.name: body.closing_transform for body in model.bodies} | {GROUND: np.eye(4)}
     solids = [shape for name in moves if (shape := given_shape(name, meshes.get(name, ()), moves[name]))]
     shapes = solids or _sketched_shapes(model)
-    camera, is_face_on = view_of(model)
+    corners = np.vstack([shape.extreme_points() for shape in shapes])
+    camera, is_face_on = view_of(model, corners)
     down = unit(np.array(model.gravity))
     camera = camera.tilted(-down) if solids and is_face_on else camera
-    camera = camera.fitted(np.vstack([shape.extreme_points() for shape in shapes]), SIZE)
+    camera = camera.fitted(corners, SIZE)
     figure = Figure(camera, "light", min(1.0, max(0.2, (CROWDED / len(model.bodies)) ** 0.6)))
     if solids:
         anchors = figure.draw_bodies(solids, [], colours_of(model))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.mobility.mobility_result import Mobility, text_of
 from ..errors import counted, quoted
 from ..model import Model, PathDrive
 from ..model.contacts import Contact
@@ -18,9 +18,6 @@ from ..units.formatting import DisplayUnits
 from .html_writer import NOTE, HtmlWriter, Markup
 from .mechanism_picture import colours_of
 from .parameter_text import number, settings, unit_text, vector
-
-if TYPE_CHECKING:
-    from ..analysis.mobility.mobility_result import Mobility
 
 _NAMES = ("name", "alias", "body", "other", "bodies", "joint")
 _IN_COLUMNS = (*_NAMES, "point", "axis", "made_from", "initial", "drive", "friction", "limits")
@@ -65,14 +62,12 @@ def joints(html: HtmlWriter, model: Model, mobility: Mobility, units: DisplayUni
     ]
     html.table("", ["Joint", "Type", "DOF", "Joins", f"At, {length}", "Axis"], rows)
     html.heading("Mobility")
-    # Its joints, masses and warnings have places of their own here.
-    for paragraph in str(mobility).split("\n\n"):
+    headline, findings, _ = text_of(mobility)
+    html.verdict(f"{headline}. {mobility.verdict}")
+    for paragraph in findings:
         title, *lines = paragraph.split("\n")
-        if lines and not lines[0].startswith(" "):
-            html.verdict(f"{title}. {' '.join(lines)}")
-        elif not title.startswith(("Joints (", "Moving parts (", "Warnings")):
-            html.text(title + ":" * bool(lines))
-            html.items(line.strip() for line in lines)
+        html.text(title + ":" * bool(lines))
+        html.items(line.strip() for line in lines)
 
 
 def inputs(html: HtmlWriter, model: Model, units: DisplayUnits) -> None:

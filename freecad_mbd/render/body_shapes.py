@@ -11,12 +11,11 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..model import Body, Model
-from ..model.contacts import Contact
+from ..model.body_features import curves_on
 from ..model.couplings import WheelPair
-from ..model.curves import Curve
 from ..model.higher_pairs import HigherPair
 from ..model.joints import Joint
-from ..model.parameters import GROUND, parameters
+from ..model.parameters import GROUND
 from ..spatial import Array, Transform
 from ..spatial.subspaces import plane_axes
 from ..spatial.transforms import rotate, transform_points
@@ -82,10 +81,8 @@ def sketched_shape(
     for joint in own.values():
         _add_joint(shape, joint, moves, dict(load_points))
     joint_points = len(shape.points)
-    elements: tuple[Joint | Contact, ...] = (*own.values(), *model.contacts)
-    for element in elements:
-        curves = curves_on(element, name)
-        shape.curves += [transform_points(move, curve.points()) for curve in curves]
+    for element in (*own.values(), *model.contacts):
+        shape.curves += [transform_points(move, curve.points()) for curve in curves_on(element, name)]
     _add_contacts(shape, model, move)
     has_outline = len(shape.points) >= len(CIRCLE) or bool(shape.curves) or any(r for _, r in shape.balls)
     shape.points += [point for element, point in load_points if element not in own]
@@ -99,12 +96,6 @@ def sketched_shape(
         )
     shape.points = shape.points or [transform_points(move, body.com)]
     return shape
-
-
-def curves_on(element: Joint | Contact, body: str) -> list[Curve]:
-    values = (getattr(element, key) for key in parameters(type(element)) if element.carrier(key) == body)
-    curves = (own for value in values for own in (value if isinstance(value, tuple) else (value,)))
-    return [curve for curve in curves if isinstance(curve, Curve)]
 
 
 def _circle(centre: Array, axis: Array, radius: float) -> Array:

@@ -19,7 +19,7 @@ from .svg_canvas import SMALL, Canvas, perpendicular
 MARK_SPACING = 6.0  # px between the points that keep labels off an outline
 MOST_MARKED = 3000  # lines of one shape
 SHADED_DENSITY, LINE_DENSITY = 2.5, 1.5  # samples along a pixel; the first suits print and fine screens
-POINT_SIZE = 12.0  # px: a smaller body is drawn as a block
+POINT_SIZE = 12.0  # px: a smaller body is drawn as a block or disc
 END_ON = 0.1  # a unit direction that is shorter than this in the picture has no symbol
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
@@ -99,13 +99,15 @@ class Figure:
         return marks
 
     def _hull(self, points: Array, is_round: bool, guides: Sequence[Ray]) -> Array:
-        """A rounded convex hull of pixels, or a block if they nearly coincide."""
+        """A rounded convex hull of pixels. If they nearly coincide, a block on a guide and else a disc."""
         middle, scale = points.mean(axis=0), self.symbol_scale
         if np.ptp(points, axis=0).max() < POINT_SIZE * scale:
             ways = (
                 self.camera.direction(way) for at, way in guides if norm(self.at(at) - middle) < POINT_SIZE
             )
-            along = unit(next((way for way in ways if norm(way) > END_ON), np.array([1.0, 0.0])))
+            if (way := next((way for way in ways if norm(way) > END_ON), None)) is None:
+                return middle + 18 * scale * CIRCLE
+            along = unit(way)
             return middle + scale * SQUARE * (26, 16) @ [along, perpendicular(along)]
         breadth = np.ptp(points @ np.linalg.svd(points - middle, full_matrices=False)[2][-1])
         is_link = breadth < 18 or (len(points) < len(CIRCLE) and not is_round)

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..model import Model
-from ..model.contacts import Contact
-from ..model.parameters import Direction, Element, Point, Several, parameters
+from ..model.body_features import features
+from ..model.parameters import Direction, Element, Point
 from ..spatial import Array
 from ..spatial.vectors import across, norm, unit
 from .frames import Frame
@@ -29,24 +29,6 @@ class PreferredAxis(NamedTuple):
 
     direction: Array
     weight: float
-
-
-def features(element: Element, body: str, kind: type[Point] | type[Direction]) -> list[Array]:
-    """The points or directions of an element that a body carries."""
-    found = []
-    for name, parameter in parameters(type(element)).items():
-        value, owners = getattr(element, name), getattr(element, "bodies", (getattr(element, "body", None),))
-        if isinstance(element, Contact) and name in element.on_other:
-            owners = (element.other,)
-        elif name == "point2" or (name == "point" and hasattr(element, "point2")):
-            owners = owners[-1:] if name == "point2" else owners[:1]
-        if value is None or body not in owners or name == "plane_point":
-            continue
-        if isinstance(parameter.kind, kind):
-            found.append(np.array(value))
-        elif isinstance(parameter.kind, Several) and isinstance(parameter.kind.kind, kind):
-            found.append(np.array(value[owners.index(body)]))
-    return found
 
 
 def preferred_axes(

@@ -10,12 +10,13 @@ import numpy as np
 from ..analysis.simulation import require_runnable
 from ..errors import InputError
 from ..model import Model
+from ..model.body_features import features
 from ..model.couplings import WheelPair
 from ..model.forces import JointLoad
 from ..model.parameters import GROUND, Number, Point
 from ..spatial import Array
 from ..spatial.vectors import unit
-from .alignment import features, ground_axes
+from .alignment import ground_axes
 from .contact_terms import add_contact
 from .coordinates import TreeCoordinates
 from .coupling_terms import COUPLINGS, add_coupling

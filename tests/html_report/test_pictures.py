@@ -39,6 +39,13 @@ def test_a_planar_mechanism_is_seen_face_on_with_gravity_down(seed):
     assert camera.axes[1] == pytest.approx(rotation[:, 1])
 
 
+def test_a_disc_that_lies_flat_is_seen_from_above():
+    disc = mbd.Body("disc", mass=1, com=(0, 0, 0.01), inertia=0.0025 * np.diag([1, 1, 2]))
+    floor = mbd.Planar("floor", bodies=("ground", "disc"), point=(0, 0, 0), axis=(0, 0, 1))
+    shown = texts(picture(mbd.Model(bodies=[disc], joints=[floor], gravity=(0, 0, -9.81)), {}))
+    assert {"X", "Y"} <= set(shown) and "Z" not in shown
+
+
 def test_parts_are_shown_where_the_run_starts():
     drawn = np.array([[(0, 0, 0), (1, 0, 0), (0, 0, 0.2)]], dtype=float)
 

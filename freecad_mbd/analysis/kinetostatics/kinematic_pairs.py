@@ -194,9 +194,8 @@ class PairBuilder:
         effects = {u: e for u, e in effects.items() if norm(e) > NOISE * norm(self._scale * u.wrench)}
         fallback = sum(effects.values(), 0 * now)  # without a load, any direction serves
         gradients = unit(np.where(now.any(axis=1, keepdims=True), now, fallback))
-        gradients[np.array([term.is_one_way for term in site.terms]) & (gradients[:, 0] < 0)] = (
-            0  # lifted off
-        )
+        is_one_way = np.array([term.is_one_way for term in site.terms])
+        gradients[is_one_way & (gradients[:, 0] < 0)] = 0  # a thrust face that has lifted off
         # As in its channel, friction along one freedom is a signed effort, and otherwise a size.
         per_force = float(arms[0] * (heading[0] if site.size == 1 else 1.0))
         gain = per_force * mu / (1 - mu * np.sum(gradients * terms(wrench, heading[0])))

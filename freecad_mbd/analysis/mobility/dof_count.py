@@ -68,7 +68,7 @@ def mobility(model: Model) -> Mobility:
         seeming_dof=space.system.freedom_count - sum(block.drawn_rank for block in space.blocks),
     )
     found = replace(found, verdict=verdict_of(found))
-    return replace(found, _report=report_of(found, model, notes))
+    return replace(found, _text=report_of(found, model, notes))
 
 
 def _joints_of(blocks: list[ClusterMotions], order: dict[str, int]) -> list[str]:

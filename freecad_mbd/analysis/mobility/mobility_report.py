@@ -13,7 +13,7 @@ from ...model.joints import Joint
 from ...units.formatting import format_quantity
 from .indeterminate_loads import direction_text
 from .mobility_entries import Change, Freedom
-from .mobility_result import Mobility
+from .mobility_result import Mobility, MobilityText
 
 MOST_ROWS, MOST_FINDINGS, MOST_NAMES = 100, 12, 6
 
@@ -69,12 +69,11 @@ def _degrees(dof: int) -> str:
     return counted(dof, "degree of freedom", "degrees of freedom")
 
 
-def report_of(found: Mobility, model: Model, notes: Notes) -> str:
+def report_of(found: Mobility, model: Model, notes: Notes) -> MobilityText:
     idle = f" ({found.idle} idle)" if found.idle else ""
     touching = f", {found.dof_with_contacts} with its contacts closed" if found.closed_contacts else ""
     headline = f"{_degrees(found.dof)}{idle}{touching}, {counted(found.redundant, 'redundant constraint')}"
-    sections = [
-        f"{headline}\n{found.verdict}",
+    findings = [
         _counts(found) if found.bodies else "",
         *_pose_notes(found, notes),
         _section("Freedoms", _freedom_rows(found, model)),
@@ -82,6 +81,8 @@ def report_of(found: Mobility, model: Model, notes: Notes) -> str:
         _section("Loops", [f"{i}. {_loop(loop)}" for i, loop in enumerate(found.loops, 1)]),
         _section("Joints with redundant constraints, and their undetermined loads", _load_rows(notes)),
         _remedy(found, model, notes),
+    ]
+    inventory = [
         _section(f"Joints ({len(model.joints)})", [_joint_row(joint) for joint in model.joints], MOST_ROWS),
         _section(
             f"Moving parts ({len(model.bodies)}, {sum(body.mass for body in model.bodies):.4g} kg)",
@@ -90,7 +91,7 @@ def report_of(found: Mobility, model: Model, notes: Notes) -> str:
         ),
         _section("Warnings", found.warnings, MOST_ROWS),
     ]
-    return "\n\n".join(filter(None, sections))
+    return MobilityText(headline, tuple(filter(None, findings)), tuple(filter(None, inventory)))
 
 
 def _counts(found: Mobility) -> str:

@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from .mobility_entries import BodyEntry, Change, ConstraintEntry, Freedom, JointEntry
+
+
+class MobilityText(NamedTuple):
+    """The report in paragraphs. Each is a sentence or two, or a title with an indented row on each line."""
+
+    headline: str = ""
+    findings: tuple[str, ...] = ()
+    inventory: tuple[str, ...] = ()  # the joints, parts and warnings
 
 
 @dataclass(frozen=True)
@@ -29,10 +37,16 @@ class Mobility:
     remedy: list[Change]
     closed_contacts: list[str]  # those that touch as drawn
     dof_with_contacts: int  # while those stay closed, and may slide
-    _report: str = field(default="", repr=False)
+    _text: MobilityText = field(default=MobilityText(), repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "_report"}
+        return {name: value for name, value in asdict(self).items() if name != "_text"}
 
     def __str__(self) -> str:
-        return self._report
+        headline, findings, inventory = self._text
+        return "\n\n".join([f"{headline}\n{self.verdict}", *findings, *inventory])
+
+
+def text_of(mobility: Mobility) -> MobilityText:
+    """For other layouts of the report. It is no attribute, since those of a Mobility are public for good."""
+    return mobility._text
