@@ -1,4 +1,4 @@
-"""Write the tables of docs/model-file.md from the declarations. A test checks that they are current."""
+"""Write the keys in docs/reference/model-file.md from the declarations."""
 
 import inspect
 from dataclasses import MISSING
@@ -11,7 +11,7 @@ from freecad_mbd.model.forces import Load
 from freecad_mbd.model.joints import Joint
 from freecad_mbd.model.parameters import Choice, Several, parameters
 
-PAGE = Path(__file__).with_name("model-file.md")
+PAGE = Path(__file__).parent / "reference" / "model-file.md"
 MARK = "<!-- The rest is written by make_model_reference.py. -->\n"
 
 

@@ -1,4 +1,4 @@
-"""Multibody dynamics with true dry friction, for FreeCAD assemblies. docs/api.md is the reference."""
+"""Multibody dynamics with true dry friction, for FreeCAD assemblies. See docs/reference/api.md."""
 
 # ruff: noqa: F401, F403
 

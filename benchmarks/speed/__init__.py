@@ -1,1 +1,1 @@
-"""`./dev bench`: one module for each group of rows. docs/speed.md describes the method."""
+"""`./dev bench`: one module for each group of rows. docs/reference/speed.md describes the method."""

@@ -14,13 +14,18 @@ from freecad_mbd.cli import main
 from freecad_mbd.document.session import import_freecad
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
-ADDS_TYPES = ROOT / "docs" / "architecture.md"
+ADDS_TYPES = DOCS / "development/architecture.md"
 
 
 def read(path):
     return path.read_text(encoding="utf-8")
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page):
@@ -58,7 +63,7 @@ def empty_desk(tmp_path, monkeypatch):
         app.closeDocument(name)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_to_files_and_headings(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
         target = page.parent / name if name else page
@@ -66,13 +71,15 @@ def test_links_lead_to_files_and_headings(page):
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
+def test_the_index_lists_every_page():
+    index = DOCS / "README.md"
+    names = [page.relative_to(DOCS).as_posix() for page in DOCS.rglob("*.md") if page != index]
+    assert [name for name in names if f"({name})" not in read(index)] == []
 
 
 def test_the_validation_names_tests_that_exist():
     rows = re.findall(
-        r"`(\w+/\w+\.py)(?: -k (\w+))?` \|$", read(ROOT / "docs" / "validation.md"), re.MULTILINE
+        r"`(\w+/\w+\.py)(?: -k (\w+))?` \|$", read(DOCS / "reference/validation.md"), re.MULTILINE
     )
     assert rows
     assert [(name, word) for name, word in rows if word not in read(ROOT / "tests" / name)] == []
@@ -84,16 +91,16 @@ def test_the_model_reference_is_current():
 
 
 def test_the_first_samples_are_one_model(tmp_path):
-    (tmp_path / "sample.py").write_text(samples(ROOT / "docs" / "api.md", "python")[0], encoding="utf-8")
+    (tmp_path / "sample.py").write_text(samples(DOCS / "reference/api.md", "python")[0], encoding="utf-8")
     (tmp_path / "sample.json").write_text(
-        samples(ROOT / "docs" / "model-file.md", "json")[0], encoding="utf-8"
+        samples(DOCS / "reference/model-file.md", "json")[0], encoding="utf-8"
     )
     assert runpy.run_path(str(tmp_path / "sample.py"))["model"] == mbd.load(tmp_path / "sample.json")
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if has_samples(page) and page != ADDS_TYPES], ids=lambda page: page.name
+    "page", [page for page in PAGES if has_samples(page) and page != ADDS_TYPES], ids=name_of
 )
 def test_samples_run(page, empty_desk, capsys):
     names, printed = {}, None

@@ -98,7 +98,7 @@ def of_results():
 
 def of_answers():
     """The members of what the analyses return, as far as the manual names them."""
-    manual = " ".join(page.read_text("utf-8") for page in (PINNED.parents[2] / "docs").glob("*.md"))
+    manual = " ".join(page.read_text("utf-8") for page in (PINNED.parents[2] / "docs").rglob("*.md"))
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
     for path in ANSWERS.split():
         module, _, name = path.rpartition(".")

@@ -155,7 +155,7 @@ def test_synthesise_reads_its_path_from_a_table(capsys):
 @pytest.mark.slow
 def test_the_sample_in_the_manual_balances_its_lid(tmp_path, monkeypatch):
     monkeypatch.setattr(batch_runner, "core_count", lambda: 0)
-    page = (Path(__file__).parents[2] / "docs" / "sweeps.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/how-to/sweeps.md").read_text("utf-8")
     (tmp_path / "sample.py").write_text(page.split("```python\n")[1].split("```")[0], "utf-8")
     assert runpy.run_path("sample.py")["best"].values["spring.stiffness"] == pytest.approx(
         BALANCING, rel=1e-6

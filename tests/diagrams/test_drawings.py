@@ -126,7 +126,7 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
 
 @pytest.mark.slow
 def test_the_manuals_samples_run(tmp_path, monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs" / "diagrams.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/how-to/diagrams.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     Path("sample.py").write_text(
         "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), encoding="utf-8"

@@ -1,4 +1,4 @@
-"""Sweeps, optimisations and syntheses that are saved in a study. docs/design-studies.md is the reference."""
+"""Sweeps, optimisations and syntheses that are saved in a study. See docs/how-to/sweeps.md."""
 
 from .stored_outcomes import (
     apply_outcome,
