@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from mechanisms import DOWN, G, X, Y, block, pin, slider
+from mechanisms import DOWN, G, X, Y, benchmark, block, pin, slider
 
 import freecad_mbd as mbd
 from freecad_mbd.engine.event_stepper import EventDrivenStepper, starting_state
@@ -140,3 +140,20 @@ def test_bad_inputs_and_times_are_refused():
             stepper.advance(0.5, np.array(values))
     with pytest.raises(mbd.InputError, match="cannot end at 2 s"):
         stepper.advance(2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("how", HOWS)
+@pytest.mark.parametrize("name", ["woodpecker", "belt_oscillator", "bricard"])
+def test_a_restart_equals_the_unbroken_run(name, how):
+    model = benchmark(name)[0]
+    time, end = 0.1 * model.end_time, 0.25 * model.end_time
+    whole = mbd.simulate(model, end=end, tolerance=1e-9)
+    stepper = stepper_from(state := restart(model, how, time, end), end)
+    stepper.advance(end)
+    later = [
+        (event.name, event.what, pytest.approx(event.time)) for event in whole.events if event.time > time
+    ]
+    assert [(event.name, event.what, event.time) for event in stepper.log.events] == later
+    for body in whole.bodies:
+        assert state.body(body).position == pytest.approx(whole.motion(body).position[-1], abs=1e-7)
