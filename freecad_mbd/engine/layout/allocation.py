@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple, get_type_hints
 
@@ -48,7 +49,12 @@ def starts_of(counts: Iterable[int]) -> list[int]:
 
 def allocate(counts: Mapping[Size, int], containing: Size | None = None) -> Fields:
     """Every array whose dimensions are all in `counts`; or only those with the dimension `containing`."""
-    known = {size.name: count for size, count in counts.items()}
+    return dict(_allocate(tuple((size.name, count) for size, count in counts.items()), containing))
+
+
+@lru_cache(maxsize=16)  # a sweep lays out the same sizes for each run, and this is a tenth of a small one
+def _allocate(counts: tuple[tuple[str, int], ...], containing: Size | None) -> Fields:
+    known = dict(counts)
     fields: Fields = {}
     for name, (sizes, length, fill) in SHAPES.items():
         for size in sizes:
