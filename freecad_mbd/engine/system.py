@@ -169,10 +169,8 @@ class System:
 
     def undetermined_channels(self) -> list[str]:
         """Those that statics has left open in any evaluation since the marks were cleared."""
-        marks = list(self.w.undetermined)
-        return [
-            name for name, (column, _) in self.channels.columns.items() if any(marks[column : column + 1])
-        ]
+        marked = set(np.flatnonzero(self.w.undetermined).tolist())
+        return [name for name, (column, _) in self.channels.columns.items() if column in marked]
 
     def undetermined_columns(self) -> Mask:
         return np.array(self.w.undetermined, dtype=bool)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -58,7 +59,7 @@ class Body(Element):
                 "Check the signs and sizes of its entries."
             )
 
-    @property
+    @cached_property
     def inertia_is_possible(self) -> bool:
         """False if one principal moment exceeds the other two together, as no real body's does."""
         smallest, middle, largest = np.linalg.eigvalsh(self.inertia)

@@ -147,7 +147,7 @@ class Joint(Element):
                 units.setdefault(motion.freedom, "m")
         return units
 
-    @property
+    @cached_property
     def dof(self) -> int:
         return len(self.coordinates) + sum(len(m.axes) for m in self.motions() if m.kind == "ball")
 

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Mapping
-from typing import Any, cast
-
-import numpy as np
+from collections.abc import Callable
+from typing import cast
 
 from ..codes import STALLED
 from ..dispatch import run_command
 from ..workspace import Workspace
 from .builds import FULL, build_for
 from .compiler import compiler, is_interpreter_forced
-from .workspace_table import ARRAY_TYPES, FIELDS, Entry, Table
-
-# An array is given by its entries, or by its length if it starts as zeros.
-Fields = Mapping[str, Any]
+from .workspace_table import ARRAY_TYPES, FIELDS, Entry, Fields, InterpretedTable, Table
 
 
 class Interpreted:
@@ -48,11 +43,6 @@ def _interpret(w: Workspace, command: int) -> int:
         return STALLED  # compiled code would have carried an infinity to the same end
 
 
-_DTYPES = {
-    name: np.dtype(f"{kind.__args__[0].__name__}64") for name, kind in FIELDS.items() if kind in ARRAY_TYPES
-}
-
-
 class Compiled:
     """Until the kernels are compiled, the interpreter works on the same memory, so a run can change over."""
 
@@ -60,24 +50,12 @@ class Compiled:
         self.entry: Entry | None = compiler().entries.get(FULL)
         self._has_full_build, self._announce, self._table = self.entry is not None, announce, Table()
         self.w = cast(Workspace, self._table)
-        self._interpreted_view = None if self.entry else Table.from_buffer(self._table)
+        self._interpreted_view = None if self.entry else InterpretedTable.of(self._table)
 
     def install(self, fields: Fields) -> None:
-        table = self._table
-        sizes = {name: v if isinstance(v, int) else len(v) for name, v in fields.items() if name in _DTYPES}
-        block = np.zeros(sum(sizes.values()))
-        views = {block.dtype: block, np.dtype(np.int64): block.view(np.int64)}
-        address, start = block.ctypes.data, 0
-        for name, value in fields.items():
-            if name in sizes:
-                array = views[_DTYPES[name]][start : start + sizes[name]]
-                if not isinstance(value, int):
-                    array[:] = value
-                setattr(table, f"_{name}", address + 8 * start)
-                start, value = start + sizes[name], array
-                if self._interpreted_view is not None:  # Python's own numbers are quicker, and raise
-                    setattr(self._interpreted_view, name, memoryview(array))
-            setattr(table, name, value)
+        self._table.install(fields)
+        if self._interpreted_view is not None:
+            self._interpreted_view.forget_views(fields)
         self._choose_entry()
 
     def _choose_entry(self) -> None:

@@ -40,7 +40,7 @@ from ..dispatch import FIND_EXIT, run_command
 from ..register_machine import call_python
 from .builds import FULL, SMOOTH, smooth_version
 from .cache import KernelCache, can_write, set_marker
-from .workspace_table import ARRAY_TYPES, FIELDS, Entry, Table
+from .workspace_table import ARRAY_TYPES, FIELDS, SLOTS, Entry, Table
 
 NUMBA_TYPES = {
     type(None): types.none,
@@ -51,7 +51,6 @@ NUMBA_TYPES = {
     Ints: types.CPointer(types.int64),
     Floats: types.CPointer(types.float64),
 }
-SLOTS = {name: slot for slot, name in enumerate(FIELDS)}
 WORD = ir.IntType(64)
 
 
