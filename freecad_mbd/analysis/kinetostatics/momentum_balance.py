@@ -17,7 +17,7 @@ from ...spatial.subspaces import NOISE, complement, independent, plane_axes
 from ...spatial.twists import ANGULAR, LINEAR, wrench_shift
 from ...spatial.vectors import WORLD_AXES, norm, unit
 from .body_loads import BodyLoad, given_loads, inertia_term
-from .kinematic_pairs import KinematicPair, PairBuilder, Unknown
+from .pair_wrenches import KinematicPair, PairBuilder, Unknown
 from .snapshot import Snapshot
 
 MOST_BODIES = 200

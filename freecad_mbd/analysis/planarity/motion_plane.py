@@ -16,8 +16,8 @@ from ...spatial.subspaces import NOISE, complement
 from ...spatial.twists import ANGULAR, LINEAR, planar_projection
 from ...spatial.vectors import WORLD_AXES, across, norm, positive_direction, unit
 from ..kinetostatics.body_loads import BodyLoad, given_loads
-from ..kinetostatics.kinematic_pairs import KinematicPair, PairBuilder, Unknown
 from ..kinetostatics.momentum_balance import MomentumBalance, require_small, rigid_groups
+from ..kinetostatics.pair_wrenches import KinematicPair, PairBuilder, Unknown
 from ..kinetostatics.snapshot import Snapshot
 
 ROUND_OFF = 1e-12

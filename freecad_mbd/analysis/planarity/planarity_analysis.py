@@ -21,7 +21,7 @@ from ...spatial.vectors import as_vec, cross, norm, unit
 from ...units.formatting import format_quantity, format_vector
 from ..kinetostatics.body_loads import BodyLoad, given_loads, inertia_term
 from ..kinetostatics.findings import Finding, direction_text, five_figures
-from ..kinetostatics.kinematic_pairs import KinematicPair
+from ..kinetostatics.pair_wrenches import KinematicPair
 from ..kinetostatics.snapshot import Snapshot
 from .motion_plane import MotionPlane, by_cause
 

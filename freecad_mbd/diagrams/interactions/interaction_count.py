@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...analysis.kinetostatics.findings import Finding, direction_text
-from ...analysis.kinetostatics.kinematic_pairs import KinematicPair, PairBuilder
 from ...analysis.kinetostatics.momentum_balance import MomentumBalance, fold_links
+from ...analysis.kinetostatics.pair_wrenches import KinematicPair, PairBuilder
 from ...analysis.kinetostatics.snapshot import Snapshot, body_names
 from ...analysis.mobility import mobility
 from ...analysis.planarity.motion_plane import choose_dimensions

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...analysis.kinetostatics.findings import Finding, five_figures
-from ...analysis.kinetostatics.kinematic_pairs import KinematicPair
 from ...analysis.kinetostatics.momentum_balance import MomentumBalance, fold_links
+from ...analysis.kinetostatics.pair_wrenches import KinematicPair
 from ...analysis.kinetostatics.snapshot import Snapshot
 from ...analysis.planarity.motion_plane import choose_dimensions
 from ...analysis.simulation import Progress, Reporter

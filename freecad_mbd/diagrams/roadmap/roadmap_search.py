@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linprog
 
-from ...analysis.kinetostatics.kinematic_pairs import KinematicPair
 from ...analysis.kinetostatics.momentum_balance import MomentumBalance
+from ...analysis.kinetostatics.pair_wrenches import KinematicPair
 from ...spatial import Array, Mask
 from ...spatial.subspaces import NOISE, independent
 from .subsystems import Component, Subsystem, find_subsystems

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...analysis.kinetostatics.kinematic_pairs import KinematicPair
 from ...analysis.kinetostatics.momentum_balance import MomentumBalance, rigid_groups
+from ...analysis.kinetostatics.pair_wrenches import KinematicPair
 from ...errors import quoted
 from ...model.contacts import Contact, PlaneContact
 from ...model.parameters import GROUND

@@ -12,9 +12,9 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 
-from .background import FAILED, start_compiling
 from .builds import FULL, SMOOTH
 from .cache import CACHE_VARIABLE, KernelCache, clear_marker, numba_installation, user_cache, writable_cache
+from .supervisor import FAILED, start_compiling
 from .workspace_table import Entry
 
 POLL_SECONDS = 0.1  # between looks at the cache

@@ -81,7 +81,7 @@ class InterpretedTable(Table):
         return twin
 
     def view(self, name: str) -> memoryview:
-        return memoryview(super().view(name))  # type: ignore[arg-type]
+        return memoryview(super().view(name))
 
 
 class _LazyView:
