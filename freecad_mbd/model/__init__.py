@@ -19,7 +19,7 @@ from .contacts import (
     SpherePlane,
     SphereSphere,
 )
-from .couplings import Belt, Gear, RackPinion, ScrewCoupling
+from .couplings import Belt, Gear, RackPinion, ScrewCoupling, Worm
 from .curves import Arc, Curve, Ellipse, Line, Spline
 from .drives import Drive, PathDrive, Switch
 from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring

@@ -141,6 +141,8 @@ class Joint(Element):
         """The unit, rad or m, of each freedom that has a position."""
         units: dict[str, str] = {}
         for motion in self.motions():
+            if motion.is_coupled:
+                continue
             if motion.kind == "turn":
                 units[motion.freedom] = "rad"
             elif motion.kind == "slide":

@@ -28,6 +28,7 @@ class Motion(NamedTuple):
     point: Vec = ZERO
     ratio: float = 1.0
     track_positions: tuple[TrackPosition, ...] = ()
+    is_coupled: bool = False  # a turn that only comes with a slide, whose freedom stays a length
 
 
 def turn(freedom: str, axis: Vec, point: Vec, ratio: float = 1.0) -> Motion:

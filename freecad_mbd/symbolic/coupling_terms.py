@@ -90,7 +90,7 @@ def _wheels(terms: JointTerms, joint: WheelPair) -> None:
     slant = float(axis.start @ axis2.start)
     reach = 1 - slant / joint.ratio
     do_meet = joint.type == "gear" and abs(reach) > NOISE
-    size = table.value(distance) / abs(reach) if do_meet else abs(joint.radius)
+    size = table.value(distance) / abs(reach) if do_meet else joint.mesh.radii[0]
     radius = table.parameter("r", name, f"pitch radius of '{joint.bodies[0]}'", "m", size)
     radius2 = table.parameter("r", name, f"pitch radius of '{joint.bodies[1]}'", "m", -size / joint.ratio)
     measure = table.with_offset(radius * angle + radius2 * angle2, 0.0, name, "offset", "m")

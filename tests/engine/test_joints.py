@@ -27,6 +27,8 @@ def random_joint(generator, kind, bodies, name="joint"):
     axes = Rotation.from_quat(generator.normal(size=4)).as_matrix()
     values = {"bodies": bodies, "axis": axes[0], "axis2": axes[1], "lead": 0.3, "radius": 0.2, "radius2": 0.5}
     values["point"], values["point2"] = generator.normal(size=(2, 3)) * 0.5
+    if kind == "worm":
+        values |= {"reduction": 3, "radius": 0.4 * abs((values["point2"] - values["point"]) @ axes[2])}
     centre = values["point"] + 0.4 * axes[1]
     values["curve"] = mbd.Curve(
         [mbd.Ellipse(centre=centre, major=values["point"], minor=centre + 0.3 * axes[2])]

@@ -162,9 +162,10 @@ def _add_loops(f: Fields, topology: Topology, length: float) -> None:
     f["band_link"] = list(band)
     f["link_band"] = [band.get(link.index, -1) for link in topology.links]
     f["freedom_scale"] = [link_length[link.index] for link in topology.freedom_links]
-    for kind, freedom in zip(f["motion_kind"], f["motion_freedom"], strict=True):
-        if kind >= codes.TURN:
-            f["freedom_scale"][freedom] = 1.0
+    for link in topology.links:
+        for motion in link.motions:
+            for name in () if motion.kind == "slide" or motion.is_coupled else freedom_names(motion):
+                f["freedom_scale"][link.freedoms[name]] = 1.0
 
 
 def capacity_fields(topology: Topology, cluster_freedoms: list[int], capacity: int) -> Fields:

@@ -36,6 +36,7 @@ _FIRST: dict[str, Values] = {
     "gear": {"radius": 0.01, "radius2": 0.01},
     "belt": {"radius": 0.01, "radius2": 0.01},
     "rack_pinion": {"radius": 0.01},
+    "worm": {"radius": 0.005, "reduction": 30.0},
 }
 _OFF_AT_FIRST = {("friction", "radius"), ("friction", "length")}  # these are measured unless they are given
 

@@ -220,6 +220,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Makes it a gearbox on this body. On one axis it is the one with both bearings.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Of a roller round the point; 0 for a knife edge.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -364,7 +368,11 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>The first pitch radius; only the ratio matters.</source>
+        <source>The first pitch radius.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The second pitch radius; negative for a ring gear or a crossed belt.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -393,6 +401,14 @@
     </message>
     <message>
         <source>The greatest effort.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The hand of the thread, which gives the direction.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The helix or spiral angle of the first wheel; positive for a right hand.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -516,6 +532,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The normal pressure angle, 20 degrees by default. With 0 nothing pushes the wheels apart.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The other part.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -549,6 +569,10 @@
     </message>
     <message>
         <source>The pin&apos;s radius.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The pinion&apos;s helix angle; positive for a right hand.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -604,15 +628,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>The second pitch radius; negative for a ring gear.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>The sequence repeats without end.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>The shape of the move, or dwell.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The share of its speed that a flank rebounds.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -649,6 +673,10 @@
     </message>
     <message>
         <source>The symbol&apos;s generated name, such as m_Rod.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The tension of each span at rest. With none, the slack span is just taut.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -745,6 +773,18 @@
     </message>
     <message>
         <source>The wanted travel from the joint&apos;s start, as a law of time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The wheel&apos;s teeth over the worm&apos;s starts.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The whole play along the second pitch circle. A run starts in its middle.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The worm&apos;s pitch radius. The wheel&apos;s is the rest of the distance.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2335,6 +2375,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Backlash</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Below</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2427,6 +2471,22 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Hand</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Helix angle</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Housing</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Left</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Optimisation</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2435,7 +2495,23 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Pressure angle</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pretension</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Reduction</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Reverse thrust radius</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Right</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3384,6 +3460,10 @@
     </message>
     <message>
         <source>Viscous</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Worm</source>
         <translation type="unfinished"></translation>
     </message>
     <message>

@@ -57,11 +57,12 @@ def _outline(centre):
     )
 
 
-# Values for the types that have curves, which must lie in one plane and touch.
-WITH_CURVES = {
+# Values for the types whose geometry must fit: curves lie in one plane and touch, and a worm leaves room.
+FITTING = {
     "profile": {"axis": AXES[0], "profile": [_outline(0)], "profile2": [_outline(5)]},
     "cam": {"axis": AXES[0], "curve": _outline(0), "curve2": _outline(4), "radius": 0.0},
     "point_on_curve": {"curve": _outline(0)},
+    "worm": {"radius": 0.05},
 }
 
 
@@ -103,8 +104,8 @@ def filled(record, name=None):
     values = {
         key: sample(parameter.kind, int(key.endswith("2")), count)
         for count, (key, parameter) in enumerate(declared.items())
-        if key not in (*special, *WITH_CURVES.get(record.type, ()))
-    } | WITH_CURVES.get(record.type, {})
+        if key not in (*special, *FITTING.get(record.type, ()))
+    } | FITTING.get(record.type, {})
     if issubclass(record, Contact):
         values |= {key: value for key, value in CONTACT.items() if key in declared}
     required = {key: value for key, value in values.items() if declared[key].default is MISSING}
