@@ -1,8 +1,11 @@
 """Write the keys in docs/reference/model-file.md from the declarations."""
 
 import inspect
+from collections import Counter
 from dataclasses import MISSING
 from pathlib import Path
+
+import numpy as np
 
 import freecad_mbd as mbd
 from freecad_mbd.model.contacts import Contact
@@ -22,39 +25,65 @@ def unit_of(kind):
 
 
 def default_of(parameter):
-    if parameter.default is MISSING:
-        return "required"
-    flat = str(parameter.default).replace("(", "").replace(")", "").replace(",", "").split()
-    if parameter.default in (None, "", ()):
+    if parameter.default is None:
+        return "optional"
+    if parameter.default is MISSING or not parameter.default:
         return ""
-    return "0" if set(flat) == {"0.0"} else f"`{parameter.default}`"
+    is_zero = isinstance(parameter.default, tuple) and not np.any(parameter.default)
+    return "" if is_zero else f"default `{parameter.default}`"
 
 
-def table(record, inherited=()):
-    rows = [
-        f"| `{p.name}` | {unit_of(p.kind)} | {default_of(p)} | {p.help} |"
-        for p in parameters(record).values()
-        if p.name not in inherited
+def key_of(parameter):
+    return f"**`{parameter.name}`**" if parameter.default is MISSING else f"`{parameter.name}`"
+
+
+def entry(parameter):
+    notes = "; ".join(note for note in (unit_of(parameter.kind), default_of(parameter)) if note)
+    return f"- {key_of(parameter)}{f' ({notes})' if notes else ''}: {parameter.help}"
+
+
+def keys(record, inherited=()):
+    return [p for p in parameters(record).values() if p.name not in inherited]
+
+
+def section(title, record):
+    shared = () if record is mbd.Body else ("name", "alias")
+    return [
+        "",
+        f"## {title} (`{record.__name__}`)",
+        "",
+        inspect.getdoc(record),
+        "",
+        *map(entry, keys(record, shared)),
     ]
-    return ["", "| Key | Unit | Default | Meaning |", "|---|---|---|---|", *rows] if rows else []
 
 
 def family(title, base):
-    shared = ", and these:" if parameters(base) else "."
-    lines = ["", f"## {title}", "", f"Each has a `type` and the keys of that type{shared}", *table(base)]
+    """Keys that three or more types share are explained once, ahead of the types."""
+    own = {name: keys(record, parameters(base)) for name, record in base.types.items()}
+    counts = Counter(entry(p) for listed in own.values() for p in listed)
+    common = [text for text, count in counts.items() if count >= 3]
+    lines = ["", f"## {title}", "", "Each has a `type`."]
+    if of_all := keys(base, ("name", "alias")):
+        lines += ["All take these keys:", "", *map(entry, of_all)]
+    if common:
+        lines += ["", "Several types take these:", "", *common]
     for name, record in base.types.items():
-        lines += ["", f"### `{name}` (`{record.__name__}`)", "", inspect.getdoc(record)]
-        lines += table(record, parameters(base))
+        shared = ", ".join(key_of(p) for p in own[name] if entry(p) in common)
+        takes = f" Takes {shared}." if shared else ""
+        lines += ["", f"### `{name}` (`{record.__name__}`)", "", inspect.getdoc(record) + takes]
+        if special := [entry(p) for p in own[name] if entry(p) not in common]:
+            lines += ["", *special]
     return lines
 
 
 def page():
-    lines = ["", "## The model", *table(mbd.Model)]
+    lines = ["", "## The model", "", *map(entry, keys(mbd.Model))]
     for title, record in (("Bodies", mbd.Body), ("Probes", mbd.Probe), ("Paths", mbd.PathDrive)):
-        lines += ["", f"## {title} (`{record.__name__}`)", "", inspect.getdoc(record), *table(record)]
+        lines += section(title, record)
     for record in (mbd.Friction, mbd.Drive, mbd.Limits, mbd.Switch, mbd.Compliance):
-        lines += ["", f"## `{record.noun}` (`{record.__name__}`)", "", inspect.getdoc(record), *table(record)]
-    lines += ["", "## Curves (`Curve`)", "", inspect.getdoc(mbd.Curve), *table(mbd.Curve)]
+        lines += section(f"`{record.noun}`", record)
+    lines += section("Curves", mbd.Curve)
     lines += family("Edges", Edge)
     lines += family("Joints", Joint) + family("Forces", Load) + family("Contacts", Contact)
     return PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK + "\n".join(lines) + "\n"

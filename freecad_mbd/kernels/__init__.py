@@ -2,7 +2,7 @@
 
 Kernels take a Workspace `w` of flat arrays and use only numbers, tuples and `math`: no `len`, slices,
 negative indices or allocation. The annotations are the compiled types. workspace/ defines the notation, and
-docs/theory/methods.md gives the equations. Each package uses only those before it:
+docs/theory/ gives the equations. Each package uses only those before it:
 
 | Package | What it finds |
 |---|---|

@@ -17,7 +17,12 @@ ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
-ADDS_TYPES = DOCS / "development/architecture.md"
+SOURCE_PATH = re.compile(r"(?<!\S)(?:\w+/)+(?:[\w-]+\.[a-zA-Z]+)?(?!\S)")
+ADDS_TYPES = DOCS / "development/extending.md"
+RELEASED = dict(
+    section.split("\n", 1)
+    for section in (ROOT / "tests/fixtures/manual-v1.md").read_text("utf-8").split("\n## ")[1:]
+)
 
 
 def read(path):
@@ -28,14 +33,14 @@ def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
-def blocks(page):
+def blocks(text):
     """Each fenced block: the prose before it, its language and its code."""
-    pieces = BLOCK.split(read(page))
+    pieces = BLOCK.split(text)
     return zip(pieces[:-1:3], pieces[1::3], pieces[2::3], strict=True)
 
 
 def samples(page, language):
-    return [code for _, kind, code in blocks(page) if kind == language]
+    return [code for _, kind, code in blocks(read(page)) if kind == language]
 
 
 def commands(script):
@@ -63,7 +68,7 @@ def empty_desk(tmp_path, monkeypatch):
         app.closeDocument(name)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
 def test_links_lead_to_files_and_headings(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
         target = page.parent / name if name else page
@@ -77,12 +82,28 @@ def test_the_index_lists_every_page():
     assert [name for name in names if f"({name})" not in read(index)] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_source_paths_exist(page):
+    """A path is relative to the repository or to the package."""
+    quoted = " ".join(re.findall(r"`([^`]+)`", BLOCK.sub("", read(page))))
+    paths = set(SOURCE_PATH.findall(quoted)) - {"out/"}
+    assert [p for p in paths if not ((ROOT / p).exists() or (ROOT / "freecad_mbd" / p).exists())] == []
+
+
+def test_the_sources_name_pages_that_exist():
+    files = [
+        ROOT / "dev",
+        *(file for top in ("freecad_mbd", "benchmarks") for file in (ROOT / top).rglob("*.py")),
+    ]
+    named = {name for file in files for name in re.findall(r"\bdocs/[\w/-]+(?:\.md)?", read(file))}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
 def test_the_validation_names_tests_that_exist():
-    rows = re.findall(
-        r"`(\w+/\w+\.py)(?: -k (\w+))?` \|$", read(DOCS / "reference/validation.md"), re.MULTILINE
-    )
+    rows = re.findall(r"`(tests/\S+\.py) -k (\w+)`", read(DOCS / "reference/validation.md"))
     assert rows
-    assert [(name, word) for name, word in rows if word not in read(ROOT / "tests" / name)] == []
+    assert [(name, word) for name, word in rows if word not in read(ROOT / name)] == []
 
 
 def test_the_model_reference_is_current():
@@ -98,13 +119,9 @@ def test_the_first_samples_are_one_model(tmp_path):
     assert runpy.run_path(str(tmp_path / "sample.py"))["model"] == mbd.load(tmp_path / "sample.json")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if has_samples(page) and page != ADDS_TYPES], ids=name_of
-)
-def test_samples_run(page, empty_desk, capsys):
+def run_samples(text, capsys):
     names, printed = {}, None
-    for prose, language, code in blocks(page):
+    for prose, language, code in blocks(text):
         if language == "python":
             Path("sample.py").write_text(code, encoding="utf-8")
             names = runpy.run_path("sample.py", names)
@@ -116,6 +133,20 @@ def test_samples_run(page, empty_desk, capsys):
         elif language == "text" and printed is not None and not prose.strip():
             assert [line for line in code.splitlines() if line not in printed] == []
         printed = capsys.readouterr().out if language in ("python", "sh") else None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if has_samples(page) and page != ADDS_TYPES], ids=name_of
+)
+def test_samples_run(page, empty_desk, capsys):
+    run_samples(read(page), capsys)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RELEASED)
+def test_the_released_samples_run_unchanged(name, empty_desk, capsys):
+    run_samples(RELEASED[name], capsys)
 
 
 @pytest.mark.slow

@@ -1,9 +1,8 @@
-"""The drawings, the commands and the manual."""
+"""The drawings and the commands."""
 
 import copy
 import json
 import re
-import runpy
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -122,15 +121,3 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
         ["--body", "disc", "--time", "-1"],
     ):
         assert main(["freebody", "drum.json", *wrong]) == 2
-
-
-@pytest.mark.slow
-def test_the_manuals_samples_run(tmp_path, monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs/how-to/diagrams.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    Path("sample.py").write_text(
-        "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), encoding="utf-8"
-    )
-    runpy.run_path("sample.py")
-    printed = capsys.readouterr().out
-    assert all(block in printed for block in re.findall(r"```text\n(.*?)```", page, re.DOTALL))

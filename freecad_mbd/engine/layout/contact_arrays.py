@@ -104,7 +104,7 @@ def _thread(joint: Screw | ScrewCoupling, radius: float) -> FrictionLaw:
 
 
 def _friction_laws(joint: Joint, friction: Friction) -> list[FrictionLaw]:
-    """The laws of a joint's friction; docs/how-to/friction.md has the table."""
+    """The laws of a joint's friction; docs/theory/friction.md has the table."""
     if joint.rubs == "round" and friction.radius is None and friction.static and joint.type != "cylindrical":
         raise joint.error(f"friction in a {joint.type} joint needs its radius. Give friction a radius in m.")
     radius, (first, second) = friction.radius or 0.0, joint.bodies

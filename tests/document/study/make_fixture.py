@@ -1,7 +1,7 @@
 """Saves a document that holds every kind of object, for later versions to open.
 
 Run it once for each new format version, under the oldest supported FreeCAD, from the folder `tests`:
-`python -m study.make_fixture`. Never run it again for a version that has been released.
+`python -m document.study.make_fixture`. Never run it again for a version that has been released.
 """
 
 import json
