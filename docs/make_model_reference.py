@@ -61,8 +61,12 @@ def section(title, record):
 def family(title, base):
     """Keys that three or more types share are explained once, ahead of the types."""
     own = {name: keys(record, parameters(base)) for name, record in base.types.items()}
-    counts = Counter(entry(p) for listed in own.values() for p in listed)
-    common = [text for text, count in counts.items() if count >= 3]
+    counts = Counter((p.name, entry(p)) for listed in own.values() for p in listed)
+    meanings = {}  # one for each key, so that a type's "Takes" is never ambiguous
+    for (key, text), count in counts.most_common():
+        if count >= 3:
+            meanings.setdefault(key, text)
+    common = list(meanings.values())
     lines = ["", f"## {title}", "", "Each has a `type`."]
     if of_all := keys(base, ("name", "alias")):
         lines += ["All take these keys:", "", *map(entry, of_all)]
