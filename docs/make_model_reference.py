@@ -85,7 +85,8 @@ def page():
     lines = ["", "## The model", "", *map(entry, keys(mbd.Model))]
     for title, record in (("Bodies", mbd.Body), ("Probes", mbd.Probe), ("Paths", mbd.PathDrive)):
         lines += section(title, record)
-    for record in (mbd.Friction, mbd.Drive, mbd.Limits, mbd.Switch, mbd.Compliance):
+    drive = mbd.Drive, mbd.Gearbox, mbd.MotorRating
+    for record in (mbd.Friction, *drive, mbd.Limits, mbd.Switch, mbd.Compliance):
         lines += section(f"`{record.noun}`", record)
     lines += section("Curves", mbd.Curve)
     lines += family("Edges", Edge)

@@ -92,6 +92,7 @@ def _always_driven(joint: Joint) -> Joint:
 def _held(joint: Joint, freedoms: list[str]) -> Joint:
     named = len(joint.coordinates) > 1
     still = {freedom: Drive(velocity=0.0, freedom=freedom if named else None) for freedom in freedoms}
+    still |= {f: old.at_rest().replace(switch=None) for f, old in joint.drives.items() if f in still}
     drives = tuple((joint.drives | still).values())
     return joint.replace(drive=drives[0] if len(drives) == 1 else drives or None, initial_velocity=None)
 

@@ -31,6 +31,7 @@ from ..results.summary import Summary
 from ..spatial import Array
 from .error_estimate import estimate, finer, times_around
 from .kinematic_check import first_lapse, require_driven
+from .motor_sizing.duty_cycle import drive_trains
 from .statics.equilibrium_path import at_rest
 from .statics.static_analysis import solve_statics, with_static_efforts
 from .surprises import find_surprises
@@ -76,7 +77,7 @@ def simulate(
     SolveError, whose `result` holds the samples so far, for a run that fails.
     """
     job = job_for(model, end, step, tolerance, analysis, progress)
-    result = solve(job)[0]
+    result = _solve_and_check_motors(job)[0]
     result.surprises = [surprise.text for surprise in find_surprises(model, result)]
     return checked(result, job)
 
@@ -96,6 +97,7 @@ class Job:
     least_panels: int = LEAST_PANELS  # into which statics, which has no tolerance, divides the run
     needs_drives: bool = True  # for every freedom, in a kinematic analysis
     compiled: bool = True
+    keeps_duties: bool = False  # the panels of the drives that have a gearbox or a motor
 
 
 def job_for(
@@ -122,9 +124,23 @@ def checked(result: Result, job: Job) -> Result:
 
 def simulate_with_panels(job: Job, keep: Callable[[Channels], list[int]]) -> tuple[Result, Panels]:
     """Also give the chosen columns at the nodes of every panel, from which they follow at any time."""
-    result, recorder = solve(replace(job, keep=keep))
+    result, recorder = _solve_and_check_motors(replace(job, keep=keep))
     assert recorder or not result.success
     return checked(result, job), recorder.panels()  # type: ignore[union-attr]
+
+
+def _solve_and_check_motors(job: Job) -> tuple[Result, StatisticsRecorder | None]:
+    """Part of a cycle says nothing about a motor, so a run that fails has no checks."""
+    result, recorder = solve(replace(job, keeps_duties=True))
+    if recorder and result.success and drive_trains(recorder.system):
+        from .motor_sizing.motor_checks import check_motors  # here, since it loads scipy's optimisers
+
+        def sample(times: Array) -> Result:
+            again = replace(job, times=np.r_[0.0, times, job.end], keep=None)
+            return checked(solve(again)[0], again)
+
+        result.motors = check_motors(result, recorder.system, recorder.panels(), sample)
+    return result, recorder
 
 
 def follow_drives(model: Model, times: Array) -> Result:
@@ -195,6 +211,8 @@ def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     times = _sample_times(job.end, job.step, system.columns.count) if job.times is None else job.times
     job.report(0.0, job.report.text)
     started = time.thread_time()
+    if job.keeps_duties:
+        job = _keeping_duties(job, system)
     recorder: StatisticsRecorder | None
     if is_static:
         result, recorder = solve_statics(job.model, system, times, job.report, job.keep, job.least_panels)
@@ -207,10 +225,21 @@ def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
         )
         laws, length = system.python_laws, system.length
         result.accuracy_source = partial(
-            _find_accuracy, replace(job, report=Reporter(None, ""), keep=None), laws, length
+            _find_accuracy,
+            replace(job, report=Reporter(None, ""), keep=None, keeps_duties=False),
+            laws,
+            length,
         )
         result.is_cheap = time.thread_time() - started < CHEAP
     return result, recorder
+
+
+def _keeping_duties(job: Job, system: System) -> Job:
+    """Their columns follow those that the job keeps for itself."""
+    columns, keep = [c for train in drive_trains(system) for c in train.columns.values()], job.keep
+    return (
+        replace(job, keep=lambda channels: [*(keep(channels) if keep else ()), *columns]) if columns else job
+    )
 
 
 def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, StatisticsRecorder | None]:

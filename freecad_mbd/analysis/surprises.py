@@ -60,7 +60,9 @@ class Surprise(NamedTuple):
 def find_surprises(model: Model, result: Result) -> list[Surprise]:
     if not len(result.time):
         return []
-    found = []
+    found: list[Surprise | None] = [
+        Surprise(check.finding, check.advice) for check in result.motors.values() if check.will_do is False
+    ]
     if any(model.gravity):
         found.append(_gravity_along_hinges(model, result))
         if result.analysis == "dynamic":
@@ -261,6 +263,8 @@ def _break_away(model: Model, result: Result) -> Surprise | None:
     for joint, freedom in driven:
         suffix = freedom_suffix(joint, freedom)
         effort, speed = (f"{joint.name}.{quantity}{suffix}" for quantity in ("effort", "velocity"))
+        if joint.name + suffix in result.motors:  # its check counts the break-away
+            continue
         if effort not in result.summary.statistics or not (starts := _starts(result[speed])).any():
             continue
         way, excess = result[speed][starts], np.zeros(starts.sum())

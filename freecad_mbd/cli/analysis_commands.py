@@ -12,6 +12,7 @@ import freecad_mbd as mbd
 
 from ..errors import InputError, SolveError
 from .console import ProgressBar, say
+from .motor_options import add_motor_options
 from .options import (
     RUN_SETTINGS,
     AddCommand,
@@ -36,6 +37,8 @@ def add_commands(command: AddCommand) -> None:
     add_drive_and_friction(add)
     add("--out", metavar="F.csv", help="write all channels to this file")
     add("--plot", metavar="F.png", help="draw a plot, as .png, .svg or .pdf")
+    add_motor_options(add)
+    add("--motor-plot", metavar="F.png", help="draw each motor's duty over its curves")
     add("--channel", action="append", metavar="NAME", help="a channel to write and plot (default: the usual)")
 
     add = command(hold_command)
@@ -66,13 +69,16 @@ def dof_command(options: Namespace) -> None:
 
 def run_command(options: Namespace) -> None:
     """Solve the motion, print a summary and write the results."""
-    if options.plot:
+    for path in filter(None, (options.plot, options.motor_plot)):
         from ..results.plots import check_format
 
-        check_format(options.plot)
+        check_format(path)
     from ..analysis.simulation import simulate  # unlike the public one, it never waits for the compiler
 
     model, settings = load_model(options), {name: getattr(options, name) for name in RUN_SETTINGS}
+    drives = (drive for joint in model.joints for drive in joint.drives.values())
+    if options.motor_plot and not any(drive.gearbox or drive.motor for drive in drives):
+        raise InputError("--motor-plot has no motor to draw. Give a drive one with --gearbox and --motor.")
     with ProgressBar() as progress:
         try:
             result = simulate(model, **settings, progress=progress)
@@ -141,6 +147,9 @@ def _write_and_summarise(result: Result, options: Namespace, progress: ProgressB
     if options.plot:
         result.plot(options.channel, options.plot)
         written.append(options.plot)
+    if options.motor_plot and result.motors:
+        result.plot_motors(options.motor_plot)
+        written.append(options.motor_plot)
     result.summarise(progress)
     if options.accuracy and result.success:
         result.estimate_accuracy(progress)

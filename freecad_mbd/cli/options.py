@@ -16,6 +16,7 @@ from ..api.sources import reading
 from ..errors import InputError
 from ..files import require_no_design, require_not_input, same_file
 from .console import say
+from .motor_options import data_sheets, with_motors
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -113,7 +114,7 @@ def _amount(text: str, unit: str, title: str) -> float:
 
 
 def with_settings(model: Model, options: Namespace) -> Model:
-    """The model after --gravity, --drive, --set and --lock."""
+    """The model after --gravity, --drive, --gearbox, --motor, --set and --lock."""
     from ..model.overrides import gravity_vector, with_drive
 
     if options.gravity is not None:
@@ -122,6 +123,7 @@ def with_settings(model: Model, options: Namespace) -> Model:
     for text in getattr(options, "drive", ()):
         name, formula = _split_setting(model, text, "--drive", "FORMULA", "60 rpm * t")
         model, driven[name] = with_drive(model, name, formula), text
+    model = with_motors(model, options)
     if options.set:
         model = mbd.set_joints(
             model, dict(_split_setting(model, text, "--set", "VALUE", "30 deg") for text in options.set)
@@ -154,9 +156,14 @@ def _split_setting(model: Model, text: str, option: str, noun: str, example: str
 def check_outputs(options: Namespace) -> None:
     """Refuse before any work what would lose a file, or could only fail after it."""
     given = vars(options)
-    inputs = [given[name] for name in ("file", "path") if given.get(name)]
+    inputs = [given[name] for name in ("file", "path") if given.get(name)] + data_sheets(options)
     plots = given.get("plot") or []
-    outputs = [given.get("out"), given.get("apply"), *([plots] if isinstance(plots, str) else plots)]
+    outputs = [
+        given.get("out"),
+        given.get("apply"),
+        given.get("motor_plot"),
+        *([plots] if isinstance(plots, str) else plots),
+    ]
     if options.command == "sweep":
         outputs.append(journal_of(options))
     seen: list[Path] = []

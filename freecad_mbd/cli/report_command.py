@@ -7,6 +7,7 @@ from argparse import Namespace
 from ..api.sources import reading
 from ..errors import Cancelled, SolveError
 from .console import ProgressBar, say
+from .motor_options import add_motor_options
 from .options import (
     RUN_SETTINGS,
     AddCommand,
@@ -22,6 +23,7 @@ def add_commands(command: AddCommand) -> None:
     add("--out", required=True, metavar="F.html", help="the file to write")
     add_run_settings(add)
     add_drive_and_friction(add)
+    add_motor_options(add)
     add("--channel", action="append", metavar="NAME", help="a channel to plot, in place of the usual")
 
 

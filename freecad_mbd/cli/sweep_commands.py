@@ -17,6 +17,7 @@ from ..api.sources import SourceKind, kind_of
 from ..errors import InputError, SolveError
 from ..files import copy_permissions
 from .console import ProgressBar, say
+from .motor_options import add_motor_options
 from .options import (
     AddCommand,
     AddOption,
@@ -50,6 +51,7 @@ def add_commands(command: AddCommand) -> None:
     add("--restart", action="store_true", help="do not resume an interrupted sweep")
     add_run_settings(add)
     add_drive_and_friction(add)
+    add_motor_options(add)
     _add_shared(add)
     add("--plot-kind", action="append", choices=KINDS, help="what each --plot shows (default: what suits)")
 
@@ -60,6 +62,7 @@ def add_commands(command: AddCommand) -> None:
     add("--constraint", action="append", metavar="TEST", help='such as "max(pin.force) <= 200 N"')
     add_run_settings(add)
     add_drive_and_friction(add)
+    add_motor_options(add)
     _add_search(add)
 
     add = command(synthesise_command)

@@ -16,7 +16,7 @@ from ..kernels.contact.unilateral import force_on_body, is_active, site_gap
 from ..kernels.manifolds.opposed_pairs import is_relieved
 from ..kernels.nonsmooth.stick_slip import site_applies
 from ..kernels.spatial_algebra import vec_at
-from ..model import Drive, Model, ProfileContact
+from ..model import Model, ProfileContact
 from ..model.contacts import Contact
 from ..model.parameters import GROUND
 from ..results.trajectory import BodyMotion
@@ -83,7 +83,7 @@ def standing_still(model: Model) -> Model:
     """The model without starting velocities, and with drives that keep their positions."""
     joints = []
     for joint in model.joints:
-        drives = tuple(Drive(velocity=0.0, freedom=d.freedom, switch=d.switch) for d in joint.drives.values())
+        drives = tuple(drive.at_rest() for drive in joint.drives.values())
         joints.append(joint.replace(initial_velocity=None, drive=drives or None))
     return model.replace(
         bodies=[body.replace(velocity=ZERO, angular_velocity=ZERO) for body in model.bodies],

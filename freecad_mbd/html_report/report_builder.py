@@ -133,6 +133,7 @@ def _page(
             html, model, result.analysis, warnings
         ),
         "Efforts and loads": lambda: run_sections.loads(html, model, result, units),
+        **({"Motors": lambda: run_sections.motors(html, result, units)} if result.motors else {}),
         "Events": lambda: run_sections.events(html, result),
         "Plots": lambda: run_sections.plots(html, model, result, units, chosen),
         "Diagrams": lambda: derivation_sections.diagrams(html, model, result, design, poll),

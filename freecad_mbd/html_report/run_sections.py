@@ -6,7 +6,8 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +24,8 @@ from .html_writer import NOTE, SHOWN_ROWS, HtmlWriter
 from .parameter_text import ROUND_OFF, number, unit_text
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from ..results.result import Result
 
 MOST_CURVES = 6  # in one plot
@@ -97,6 +100,24 @@ def _other_loads(model: Model, summary: Summary) -> Iterator[str]:
                 yield channel
 
 
+def motors(html: HtmlWriter, result: Result, units: DisplayUnits) -> None:
+    from ..results.motor_chart import motor_figure
+
+    for check in result.motors.values():
+        title, headings, rows = check.table(units)
+        html.heading(title)
+        html.text(str(check))
+        html.table("", headings, rows)
+        caption = "A ring marks the point that is nearest to the peak curve." if check.peak_margin else ""
+        html.drawing(_svg(title, partial(motor_figure, [check], units, is_titled=False)), caption)
+    html.text(
+        "A margin is what the motor has over what it needs, so 1 just does. The peak curve is met at every "
+        "instant, and the continuous curve by the RMS torque at the mean speed, with the run as one cycle. "
+        "The efficiency divides the torque while the motor drives, and multiplies it while the load does.",
+        NOTE,
+    )
+
+
 def events(html: HtmlWriter, result: Result) -> None:
     if not result.events:
         html.text(
@@ -120,6 +141,8 @@ def events(html: HtmlWriter, result: Result) -> None:
 
 
 def plots(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits, chosen: Sequence[str]) -> None:
+    from ..results.plots import Plot
+
     if not len(result.time):
         html.text("The run has no samples.")
         return
@@ -130,7 +153,10 @@ def plots(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits, c
         if shown:
             html.heading(title)
             caption = f"The {len(shown)} largest of {len(names)} curves." if len(names) > MOST_CURVES else ""
-            html.drawing(_svg(result, shown, units, title), "" if chosen else caption)
+            html.drawing(
+                _svg(title, partial(Plot(result, shown, units=units).figure, is_titled=False)),
+                "" if chosen else caption,
+            )
 
 
 def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
@@ -173,18 +199,15 @@ def _size(result: Result, channel: str) -> float:
     return float(np.ptp(values) if is_place else np.abs(values).max())
 
 
-def _svg(result: Result, channels: Sequence[str], units: DisplayUnits, title: str) -> str:
+def _svg(title: str, draw: Callable[[], Figure]) -> str:
     from matplotlib import rc_context
-
-    from ..results.plots import Plot
 
     file = io.StringIO()
     # Text stays text, and the salt keeps the identifiers of one plot from another's.
     style = {"svg.fonttype": "none", "svg.hashsalt": title, "font.size": 9, "text.usetex": False}
     with rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.simplefilter("ignore")  # of letters that only the browser's fonts have
-        figure = Plot(result, channels, units=units).figure(is_titled=False)
-        figure.savefig(file, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+        draw().savefig(file, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     svg = file.getvalue()
     svg = re.sub(r'<style.*?</style>|(?<=<g) id="[^"]*"', "", svg[svg.index("<svg") :], flags=re.DOTALL)
     return re.sub(r"\s*\n\s*", " ", svg).replace("<svg ", '<svg stroke-linejoin="round" ', 1)

@@ -21,6 +21,7 @@ from .contacts import (
 )
 from .couplings import Belt, Gear, RackPinion, ScrewCoupling, Worm
 from .curves import Arc, Curve, Ellipse, Line, Spline
+from .drive_train import Gearbox, MotorRating
 from .drives import Drive, PathDrive, Switch
 from .forces import Actuator, Bushing, Drag, Effort, Force, Motor, Servo, SpringDamper, Torque, TorsionSpring
 from .higher_pairs import Cam, PointOnCurve

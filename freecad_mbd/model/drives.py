@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..errors import InputError
 from ..spatial import Vec
+from .drive_train import Gearbox, MotorRating
 from .laws import Condition, Expression, Law, LawKind, as_expression
 from .parameters import GROUND, BodyName, Element, Flag, Nested, Number, Point, Record, Text, declare
 
@@ -34,12 +36,26 @@ class Drive(Record):
         Flag(), "The law gives the coordinate itself, so the mechanism first moves to its start.", False
     )
     switch: Switch | None = declare(Nested(Switch), "When the drive acts; the joint is free otherwise.", None)
+    gearbox: Gearbox | None = declare(Nested(Gearbox), "The gears and the rotor behind it.", None)
+    motor: MotorRating | None = declare(Nested(MotorRating), "The motor to check against its duty.", None)
 
     def check(self) -> None:
         if (self.velocity is None) == (self.position is None):
             raise self.error("give either velocity or position.")
         if callable(self.position):
             raise self.error("position cannot be a Python function. Write it as a formula or a table.")
+
+    def check_fits(self, unit: str) -> None:
+        """Raise the end of a sentence about a joint, unless the gearbox suits a coordinate in `unit`."""
+        has_lead = bool(self.gearbox and self.gearbox.lead)
+        if unit == "m" and (self.gearbox or self.motor) and not has_lead:
+            raise InputError("it slides, so its drive needs a gearbox with a lead: the travel per turn.")
+        if unit == "rad" and has_lead:
+            raise InputError("it turns, so its drive's gearbox can have no lead. Give only a ratio.")
+
+    def at_rest(self) -> Drive:
+        """The same drive, keeping its joint where it is."""
+        return self.replace(velocity=0.0, position=None, absolute=False)
 
     def travel(self, unit: str) -> Expression:
         """The law as an expression of time, for a coordinate in `unit`."""

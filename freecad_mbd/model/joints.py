@@ -200,6 +200,10 @@ class Joint(Element):
                 drive.travel(self.coordinates[freedom])
             except InputError as error:
                 raise self.error(f"the position of its drive {error}") from None
+            try:
+                drive.check_fits(self.coordinates[freedom])
+            except InputError as error:
+                raise self.error(str(error)) from None
 
     def _require_right_angle(self, axis: Vec, axis2: Vec) -> None:
         if abs(dot(axis, axis2)) > ANGLE_TOLERANCE:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 from ..errors import InputError, prefixed, quoted
@@ -97,15 +97,39 @@ def split_freedom(model: Model, name: str) -> tuple[str, str | None]:
 
 
 def with_drive(model: Model, name: str, formula: str) -> Model:
-    """Drive `joint` or `joint.freedom` by a formula, in place of its own drive."""
+    """Drive `joint` or `joint.freedom` by a formula, in place of its own motion. Its motor stays."""
+
+    def changed(old: Drive | None, freedom: str | None) -> Drive:
+        train = {"gearbox": old.gearbox, "motor": old.motor} if old else {}
+        return Drive(position=formula, freedom=freedom).replace(**train)
+
+    return _with_changed_drive(model, name, changed)
+
+
+def with_drive_train(model: Model, name: str, key: str, values: Mapping[str, object]) -> Model:
+    """Give the drive of `joint` or `joint.freedom` its "gearbox" or "motor", or change some of its values."""
+
+    def changed(old: Drive | None, freedom: str | None) -> Drive:
+        if old is None:
+            raise InputError(f"it has no drive for the {key}. Give it one, as with --drive.")
+        record = getattr(old, key)
+        return old.replace(**{key: record.replace(**values) if record else values})
+
+    return _with_changed_drive(model, name, changed)
+
+
+def _with_changed_drive(
+    model: Model, name: str, changed: Callable[[Drive | None, str | None], Drive]
+) -> Model:
     name, freedom = split_freedom(model, name)
     joint = model.joint(name)
     if freedom is None and len(joint.coordinates) > 1:
         choices = " or ".join(f"{name}.{coordinate}" for coordinate in joint.coordinates)
         raise joint.error(f"say which freedom the drive is for, by writing {choices}.")
+    coordinate = joint.freedom_named(freedom, "drive")
     try:
-        drive = Drive(position=formula, freedom=freedom)
+        drive = changed(joint.drives.get(coordinate), freedom)
     except InputError as error:
         raise joint.error(str(error)) from None
-    drives = tuple((joint.drives | {joint.freedom_named(freedom, "drive"): drive}).values())
+    drives = tuple((joint.drives | {coordinate: drive}).values())
     return model.with_joint(name, drive=drives if len(drives) > 1 else drive)

@@ -56,7 +56,7 @@ def _shortened(label: str) -> str:
     return label if len(label) <= LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """Keep matplotlib from reading a label as mathematics. It cannot lay out control characters."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text).replace("$", r"\$")
 
@@ -81,7 +81,7 @@ class Plot:
         figure = Figure(figsize=size, layout="constrained")
         self.draw(figure)
         if is_titled:
-            figure.suptitle(_literal(self.result.name) + ("" if self.result.success else " (failed)"))
+            figure.suptitle(literal(self.result.name) + ("" if self.result.success else " (failed)"))
         return figure
 
     def draw(self, figure: Figure, ink: ColorType = "black") -> dict[str, Axes]:
@@ -93,7 +93,7 @@ class Plot:
             for name in names:
                 for line, label in self._draw_channel(axes, name, f"C{self.channels.index(name) % 10}"):
                     lines.append(line)
-                    labels.append(_literal(_shortened(label)))
+                    labels.append(literal(_shortened(label)))
             _keep_round_off_flat(axes)
             self._mark_events(axes, names, ink)
             legend = axes.legend(
@@ -102,13 +102,10 @@ class Plot:
             for text in legend.get_texts():
                 text.set_color(ink)
             axes.set_ylabel("" if unit == "1" else unit, color=ink)
-            axes.set_facecolor("none")
-            axes.grid(color=ink, alpha=0.15)
-            axes.tick_params(colors=ink)
-            axes.spines[:].set_color(ink)
+            style_axes(axes, ink)
             axes.margins(x=0.01)
         unit = column_in(self.units, self.result, self.x)[1]
-        label = _literal(self.x) + ("" if unit == "1" else f", {unit}")
+        label = literal(self.x) + ("" if unit == "1" else f", {unit}")
         if self.events and self.result.events:
             label += " (dotted lines mark events)" if self.x == TIME else " (rings mark events)"
         all_axes[-1].set_xlabel(label, color=ink)
@@ -156,6 +153,13 @@ class Plot:
             for name in names:
                 x, y = (np.interp(times, time, values) for values in self._curve(self.result, name))
                 axes.plot(x, y, "o", markersize=4, markerfacecolor="none", color=ink)
+
+
+def style_axes(axes: Axes, ink: ColorType) -> None:
+    axes.set_facecolor("none")
+    axes.grid(color=ink, alpha=0.15)
+    axes.tick_params(which="both", colors=ink)
+    axes.spines[:].set_color(ink)
 
 
 def _keep_round_off_flat(axes: Axes) -> None:

@@ -121,6 +121,18 @@ class Result(Trajectory):
             save_figure(figure, path)
         return figure
 
+    def plot_motors(self, path: PathLike | None = None, *, units: Mapping[str, str] | None = None) -> Figure:
+        """Each motor's duty over its curves, and its margins against the ratio; saved if a path is given."""
+        from .motor_chart import motor_figure
+        from .plots import save_figure
+
+        if not self.motors:
+            raise InputError("The result has no motor to draw. Give a drive one, and run it to the end.")
+        figure = motor_figure(list(self.motors.values()), DisplayUnits(units))
+        if path is not None:
+            save_figure(figure, path)
+        return figure
+
     def save(self, path: PathLike) -> None:
         from .result_file import write_result_file
 

@@ -18,6 +18,7 @@ from ..spatial import Array
 from .accuracy import Accuracy
 from .channel_names import Channels
 from .event_log import Event, EventKind
+from .motor_check import MotorCheck
 from .summary import Statistics, Summary
 from .trajectory import BodyMotion, BodyRecord, Trajectory
 
@@ -48,6 +49,7 @@ def write_result_file(
         "aliases": result.channel_index.aliases,
         "bodies": result.bodies,
         "events": result.events,
+        "motors": [check.to_json() for check in result.motors.values()],
         "summary": {"statistics": summary.statistics, "drives": summary.drives, "joints": summary.joints},
         "accuracy": accuracy and [accuracy.errors.tolist(), accuracy.size, accuracy.trusted_until],
     }
@@ -167,5 +169,6 @@ def _trajectory(description: dict[str, Any], time: Array, table: Array) -> Traje
         events=events,
         warnings=_warnings(description["warnings"]),
         model=_model(description.get("model")),
+        motors={check.name: check for check in map(MotorCheck.from_json, description.get("motors", ()))},
         **plain,
     )

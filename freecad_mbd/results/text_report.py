@@ -55,4 +55,6 @@ def run_report(result: Trajectory, notes: list[str], summary: Summary, accuracy:
             lines.append(
                 "  * Statics does not determine this value; it is shared as by equally stiff bearings."
             )
+    for check in result.motors.values():
+        lines += [*table_lines([check.table()]), f"  {check}"]
     return "\n".join(lines + warning_lines(result.warnings))

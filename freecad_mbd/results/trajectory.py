@@ -14,6 +14,7 @@ from ..spatial import Array
 from ..spatial.transforms import identities
 from .channel_names import Channels
 from .event_log import Event
+from .motor_check import MotorCheck
 
 
 class BodyMotion(NamedTuple):
@@ -74,6 +75,7 @@ class Trajectory:
     constraint_error: float = 0.0  # the largest gap in any joint, m or rad
     energy_error: float = 0.0  # the largest imbalance, as a share of the energy exchanged
     model: Model | None = None  # what was solved; files of version 1 do not hold it
+    motors: dict[str, MotorCheck] = field(default_factory=dict)  # of the drives with a gearbox or a motor
 
     @property
     def success(self) -> bool:

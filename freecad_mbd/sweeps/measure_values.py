@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from ..analysis.channel_expressions import Trace, value_of
 from ..analysis.holding import hold
 from ..analysis.modes.vibration import modes
 from ..analysis.simulation import Progress, job_for, simulate_with_panels
@@ -18,8 +19,7 @@ from ..model.laws import Expression
 from ..results.channel_names import Channels
 from ..results.event_log import EventKind
 from ..results.result import Result
-from .channel_expressions import Trace, value_of
-from .measures import EVENTS, PARAMETER, Measure, Reduction, plain_effort
+from .measures import EVENTS, MOTOR, PARAMETER, Measure, Reduction, plain_effort
 from .parameter_paths import elements_of, locate
 
 MOST_POINTS = 1001  # of a curve that is kept
@@ -100,6 +100,11 @@ class MeasureEvaluator:
         function, of, second, name, _ = reduction
         if function == PARAMETER:
             return self._varied[name] if name in self._varied else locate(self._model, name).value
+        if function == MOTOR:
+            drive, _, quantity = name.rpartition(f".{MOTOR}.")
+            if (value := getattr(self.result.motors[drive], quantity)) is None:
+                raise NoValue("it needs a rotor inertia and a motion whose speed does not jump.")
+            return float(value)
         if function == "hold_margin":
             return self._margin
         if function == "frequency":

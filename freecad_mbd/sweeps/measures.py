@@ -15,6 +15,7 @@ from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Basis, Term, UnitClash, check_comparable, measured
 from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, STOP_HITS, EventKind
+from ..results.motor_check import MEASURES, NEED_A_MOTOR
 from ..units.tokens import Token, Tokens, read_unit
 from ..units.unit_table import SECOND, Unit
 from .parameter_paths import GROUPS, locate, unquoted, words_of
@@ -47,19 +48,19 @@ EVENTS: dict[str, set[EventKind]] = {
     "switches on": {switch.on for switch in _SWITCHES},
     "switches off": {switch.off for switch in _SWITCHES},
 }
-CHANNEL, PARAMETER = "channel", "parameter"
+CHANNEL, PARAMETER, MOTOR = "channel", "parameter", "motor"
 WAYS = ("_forward", "_backward")
 _SYNONYMS = {"first": "initial", "last": "final", "avg": "mean", "average": "mean"}
 _NAMED_UNITS = ("1", "N", "J", "W", "N s", "N m s", "N/m", "N s/m")
 
-# A dotted name's sort, CHANNEL or PARAMETER, and its unit.
+# A dotted name's sort, CHANNEL, PARAMETER or MOTOR, and its unit.
 Lookup = Callable[[str], tuple[str, str]]
 
 
 class Reduction(NamedTuple):
     """A number that is taken from a run or its model. It stands in expressions as a variable."""
 
-    function: str  # a key of USAGE, or PARAMETER
+    function: str  # a key of USAGE, or PARAMETER or MOTOR
     of: Expression | None = None
     second: Expression | None = None  # the window, the time, or which one in order
     name: str = ""  # of a parameter, or of the element that has an event
@@ -131,7 +132,7 @@ class _MeasureParser(Parser):
             raise self.tokens.error(str(error)) from None
         self.tokens.take()
         term = measured(variable(name), Basis.VARIABLE, read_unit(unit))
-        return term if sort == CHANNEL else self._reduction(Reduction(PARAMETER, name=name), term)
+        return term if sort == CHANNEL else self._reduction(Reduction(sort, name=name), term)
 
     def _function(self, token: Token, function: str) -> Term:
         event, terms = None, []
@@ -216,6 +217,20 @@ def channels_of(model: Model) -> dict[str, str]:
     return {name: unit for name, (_, unit) in System(model, compiled=False).channels.columns.items()}
 
 
+def motor_measures(model: Model) -> dict[str, list[str]]:
+    """For each drive with a gearbox or a motor, what may follow its name and `.motor.` in a measure."""
+    from ..engine.layout.channel_columns import freedom_suffix
+
+    return {
+        joint.name + freedom_suffix(joint, freedom): [
+            name for name in MEASURES if drive.motor or name not in NEED_A_MOTOR
+        ]
+        for joint in model.joints
+        for freedom, drive in joint.drives.items()
+        if drive.gearbox or drive.motor
+    }
+
+
 def lookup_in(model: Model, varied: Mapping[str, str] | None = None) -> Lookup:
     """Channels come first, then the varied paths, given with their units, then the model's other numbers."""
     from ..engine.system import System
@@ -223,7 +238,16 @@ def lookup_in(model: Model, varied: Mapping[str, str] | None = None) -> Lookup:
     channels = System(model, compiled=False).channels
     units = {unquoted(path): unit for path, unit in (varied or {}).items()}
 
+    motors = motor_measures(model)
+
     def lookup(name: str) -> tuple[str, str]:
+        drive, is_of_motor, quantity = name.rpartition(f".{MOTOR}.")
+        if quantity in motors.get(drive, ()):
+            return MOTOR, MEASURES[quantity]
+        if is_of_motor and drive in motors:
+            raise InputError(
+                f"the motor of '{drive}' has no '{quantity}'. {suggest(quantity, motors[drive])}"
+            )
         try:
             return CHANNEL, channels.unit(plain_effort(name) if model.analysis == "static" else name)
         except InputError:

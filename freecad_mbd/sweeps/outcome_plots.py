@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.typing import ColorType
 
 from ..errors import InputError, suggest
-from ..results.plots import ROUND_OFF, _keep_round_off_flat, _literal
+from ..results.plots import ROUND_OFF, _keep_round_off_flat, literal
 from ..spatial import Array
 from ..units.formatting import DisplayUnits, format_quantity
 from .outcome_table import CURVES, HEAT_MAP, HISTOGRAM, MEASURES, PATH, PROGRESS, OutcomeTable, Units
@@ -34,7 +34,7 @@ def figure_of(outcome: OutcomeTable, kind: str | None, of: str | None, units: Un
     figure = Figure(layout="constrained")
     rows, columns = draw(outcome, figure, kind, of, units)
     figure.set_size_inches(max(8, 1 + 2.8 * columns), max(5, 1 + 2.8 * rows))
-    figure.suptitle(_literal(outcome.name))
+    figure.suptitle(literal(outcome.name))
     return figure
 
 
@@ -99,7 +99,7 @@ class _Plotter:
 
     def _label(self, name: str, ending: str = "") -> str:
         unit = self._unit(self.outcome.units[name + ending])[0]
-        return _literal(name) + f", {unit}" * bool(unit)
+        return literal(name) + f", {unit}" * bool(unit)
 
     def _column(self, name: str) -> Array:
         return self._unit(self.outcome.units[name])[1] * self.outcome[name]
@@ -111,7 +111,7 @@ class _Plotter:
     def _values_text(self, paths: Sequence[str], row: int) -> str:
         outcome, units = self.outcome, DisplayUnits(self.units)
         texts = (format_quantity(outcome[path][row], outcome.units[path], units=units) for path in paths)
-        return _literal(", ".join(f"{path} = {text}" for path, text in zip(paths, texts, strict=True)))
+        return literal(", ".join(f"{path} = {text}" for path, text in zip(paths, texts, strict=True)))
 
     def _legend(self, axes: Axes) -> None:
         """One for the figure, below its panels."""

@@ -160,7 +160,7 @@ class _PlaceFinder:
         if isinstance(law, str):
             with suppress(InputError):
                 value = as_expression(law, None).value
-        if keys[0] != "drive" and self.group != "paths":  # a constant is no motion
+        if keys[-1] != "position" and self.group != "paths":  # a constant is no motion
             self._add(words, keys, unit, value)
         if isinstance(law, Moves):
             for index, move in enumerate(law.segments):

@@ -10,7 +10,8 @@ import numpy as np
 from ..analysis.linkage import set_joints
 from ..engine.event_stepper import starting_state
 from ..engine.failures import Failure
-from ..model import Model, Switch
+from ..engine.layout.channel_columns import freedom_suffix
+from ..model import Model, Motor, Switch
 from ..spatial import Array
 from .mechanism import Mechanism
 from .poisson_series import Series
@@ -50,7 +51,7 @@ class InitialState:
 
 
 def initial_state_of(model: Model, time: float) -> InitialState:
-    initial = InitialState(_at_absolute_starts(model), time)
+    initial = InitialState(_with_rotors_as_motors(_at_absolute_starts(model)), time)
     try:
         initial.twists = _starting_twists(initial.model)
     except Failure as failure:
@@ -72,6 +73,26 @@ def initial_state_of(model: Model, time: float) -> InitialState:
     paths = [path for path in initial.model.paths if initial.acts(path.switch, f"'{path.name}'")]
     initial.model = initial.model.replace(joints=joints, forces=forces, paths=paths)
     return initial
+
+
+def _with_rotors_as_motors(model: Model) -> Model:
+    """To the mechanism, a drive's gearbox is a motor that gives no torque and has that rotor."""
+    for joint in model.joints:
+        for freedom, drive in joint.drives.items():
+            if (gearbox := drive.gearbox) and gearbox.rotor_inertia:
+                rotor = Motor(
+                    f"{joint.name}{freedom_suffix(joint, freedom)} rotor",
+                    joint=joint.name,
+                    freedom=freedom,
+                    stall_torque=0.0,
+                    no_load_speed=1.0,
+                    ratio=gearbox.ratio * gearbox.output_turn,
+                    rotor_inertia=gearbox.rotor_inertia,
+                )
+                drives = model.joint(joint.name).drives | {freedom: drive.replace(gearbox=None, motor=None)}
+                model = model.with_joint(joint.name, drive=tuple(drives.values()))
+                model = model.replace(forces=(*model.forces, rotor))
+    return model
 
 
 def _at_absolute_starts(model: Model) -> Model:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...analysis.channel_expressions import Trace, value_of
 from ...analysis.error_estimate import INSTANT
 from ...analysis.simulation import Job, Progress, checked, job_for, simulate_with_panels, solve
 from ...errors import SolveError
@@ -16,7 +17,6 @@ from ...results.channel_names import Channels
 from ...results.result import Result
 from ...results.trajectory import BodyMotion
 from ...spatial import Array
-from ...sweeps.channel_expressions import Trace, value_of
 
 SAME_RUN = 0.01  # of the largest load
 _EQUAL = 1e-9  # relative; of totals that differ by round-off, the first is the worst

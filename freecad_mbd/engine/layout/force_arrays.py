@@ -261,6 +261,11 @@ def force_fields(
     """The arrays of the elements of `model.forces`. Their laws are added to `programs`."""
     f: Fields = defaultdict(list, force_count=len(elements), integral_count=codes.ENERGY_TERMS)
     f["rotor_inertia"] = [0.0] * len(topology.freedom_links)
+    for joint in model.joints:
+        for freedom, drive in joint.drives.items():
+            if drive.gearbox:  # its rotor turns with the joint, also while the drive is off
+                k = topology.joint_links[joint.name].freedoms[freedom]
+                f["rotor_inertia"][k] = drive.gearbox.reflected_inertia
     for load, element in zip(model.forces, elements, strict=True):
         ends = [topology.bodies[body] for body in element.bodies]
         if isinstance(load, JointLoad):

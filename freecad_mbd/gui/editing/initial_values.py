@@ -16,6 +16,8 @@ from .edit_panel import FieldRef
 _FIRST: dict[str, Values] = {
     "friction": {"static": 0.2, "radius": 0.005, "length": 0.02},
     "drive": {"velocity": {"rad": math.pi / 3, "m": 0.01}},
+    "gearbox": {"ratio": 10.0, "lead": {"rad": None, "m": 0.01}},
+    "motor rating": {"peak": 3.0, "continuous": 1.0, "top_speed": 100 * math.pi},
     "limits": {"min": {"rad": -math.pi / 4, "m": -0.01}, "max": {"rad": math.pi / 4, "m": 0.01}},
     "compliance": {"stiffness": 1e6},
     "body settings": {"mass": 1.0, "density": 7850.0},

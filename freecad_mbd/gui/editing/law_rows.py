@@ -11,6 +11,7 @@ from PySide import QtWidgets
 
 from ...document.objects.law_fields import FORMULA, MOVES, SPREADSHEET, TABLE
 from ...errors import InputError
+from ...model.drive_train import TorqueCurve
 from ...model.laws import as_expression
 from ..services.field_values import Unset, default_value, form_of, resolved
 from ..widgets.controls import Label, Rows, shrinkable, value_combo
@@ -36,6 +37,8 @@ def law_rows(rows: Rows, ref: FieldRef, record_rows: Callable[..., None]) -> Non
         translate("Multibody", "Table"): TABLE,
         translate("Multibody", "Spreadsheet"): SPREADSHEET,
     }
+    if isinstance(field.kind, TorqueCurve):
+        del forms[translate("Multibody", "Moves")]
     offered = [(text, name) for text, name in forms.items() if name != _NONE or field.default is None]
 
     def choose(chosen: str) -> None:
@@ -60,7 +63,8 @@ def law_rows(rows: Rows, ref: FieldRef, record_rows: Callable[..., None]) -> Non
         inner.add(translate("Multibody", "Sheet"), ref.named(box, "Sheet"))
     else:
         (moves_table if form == MOVES else points_table)(inner, details)
-    _preview_rows(inner, ref, unit)
+    if not isinstance(field.kind, TorqueCurve):  # a run draws it, with the duty
+        _preview_rows(inner, ref, unit)
     if form != FORMULA:
         record_rows(inner, details, leave_out=("x", "y") if form == TABLE else ("segments",))
 
@@ -75,6 +79,8 @@ def _first(ref: FieldRef, form: str, unit: str | None) -> Any:
     """An example law of that form, to start from."""
     if form in (_NONE, _CONSTANT):
         return None if form == _NONE else 0.0
+    if isinstance(ref.field.kind, TorqueCurve):
+        return _first_curve(ref, form)
     name = "deg" if unit == "rad" else users_unit(0.01 if unit == "m" else 10, unit or "")[1]
     name = name if name in (*_WRITTEN_UNITS, "deg") else unit or ""
     size = 1.0 if name in ("in", "m", "ft") else 10.0
@@ -86,13 +92,30 @@ def _first(ref: FieldRef, form: str, unit: str | None) -> Any:
         return values | {"segments": [move], "unit": name}
     if form == TABLE:
         return values | {"x": [0.0, ref.panel.end_time], "y": [0.0, size], "y_unit": name}
-    return values | {"sheet": next(iter(ref.panel.document.findObjects("Spreadsheet::Sheet")), None)}
+    return values | {"sheet": _first_sheet(ref)}
+
+
+def _first_sheet(ref: FieldRef) -> FreeCAD.DocumentObject | None:
+    return next(iter(ref.panel.document.findObjects("Spreadsheet::Sheet")), None)
+
+
+def _first_curve(ref: FieldRef, form: str) -> Any:
+    """A motor's curve in a data sheet's units, which starts at the constant that it replaces."""
+    torque = ref.value if isinstance(ref.value, float) and ref.value > 0 else 1.0
+    if form == FORMULA:
+        return f"{torque:g} N m * (1 - v / (6000 rpm))"
+    values = default_value(ref.field.forms[form]) | {"of": "velocity", "interpolation": "linear"}
+    if form == SPREADSHEET:
+        return values | {"sheet": _first_sheet(ref)}
+    points = {"x": [0.0, 2000.0, 3000.0], "y": [torque, torque, torque / 2]}
+    return values | points | {"x_unit": "rpm", "y_unit": "N m"}
 
 
 def _formula_box(ref: FieldRef) -> QtWidgets.QLineEdit:
     value = ref.value
     box = shrinkable(ref.named(QtWidgets.QLineEdit(value.text if isinstance(value, Unset) else value)))
-    names = ", ".join(["t", *({"position": "x", "velocity": "v"}[name] for name in _variables(ref))])
+    time = [] if isinstance(ref.field.kind, TorqueCurve) else ["t"]
+    names = ", ".join([*time, *({"position": "x", "velocity": "v"}[name] for name in _variables(ref))])
     box.setPlaceholderText(translate("Multibody", "a formula of {}").format(names))
     box.setToolTip(translate("Multibody", "A formula of {}. Numbers without a unit are SI.").format(names))
     box.textEdited.connect(lambda text: ref.put(text if text.strip() else Unset()))

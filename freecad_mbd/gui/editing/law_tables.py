@@ -114,6 +114,8 @@ def _import(ref: FieldRef) -> None:
         return
     # Where the file names no unit, its numbers are in the one that the table's heading shows.
     kept = {key: ref.value[key] for key in ("interpolation", "outside")}
+    if not table["x_unit"] and ref.value["of"] == "velocity":
+        kept |= {"of": "velocity", "x_unit": table["x_unit"] or ref.value["x_unit"]}
     ref.put_and_rebuild(table | kept | {"y_unit": table["y_unit"] or ref.value["y_unit"]})
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import FreeCADGui
 from PySide import QtWidgets
 
+from ...units.tokens import read_unit
 from ..services.field_values import Unset
 from ..widgets.controls import beside, shrinkable
 from .bindings import BindableBox
@@ -13,12 +14,15 @@ from .quantity_box import QuantityBox
 from .unit_input import is_well_shown, parsed
 
 _LARGEST = 1e12
+_DATA_SHEET_UNITS = {"top_speed": "rpm"}  # which FreeCAD's own boxes cannot show
 
 
 def number_box(
     ref: FieldRef, unit: str | None, suffix: str = "", binds: bool = True, is_text: bool = False
 ) -> QtWidgets.QWidget:
     """`is_text` says that the property holds text. `unit` is None where it is not known."""
+    if ref.key in _DATA_SHEET_UNITS:
+        return _data_sheet_box(ref, unit)
     is_tiny = unit == "" and 0 < getattr(ref.field.kind, "least", 0) < 1e-4
     if unit is None or is_tiny or isinstance(ref.value, Unset) or (unit and not is_well_shown(unit)):
         return _written_box(ref, unit, suffix)
@@ -42,6 +46,21 @@ def _plain_box(ref: FieldRef) -> QtWidgets.QWidget:
     box.setValue(ref.value)
     box.valueChanged.connect(lambda value: ref.put(value))
     return box
+
+
+def _data_sheet_box(ref: FieldRef, unit: str | None) -> QtWidgets.QWidget:
+    """A bare number is in the unit that stands beside the box."""
+    name, value = _DATA_SHEET_UNITS[ref.key], ref.value
+    text = value.text if isinstance(value, Unset) else f"{value / read_unit(name).factor:.12g}"
+    box = shrinkable(ref.named(QtWidgets.QLineEdit(text)))
+
+    def take(text: str) -> None:
+        is_bare = text.strip()[-1:] in tuple("0123456789.")
+        ref.put(parsed(f"{text} {name}" if is_bare else text, unit, ref.label))
+
+    box.textEdited.connect(take)
+    ref.panel.lock_if_bound(box)
+    return beside(box, QtWidgets.QLabel(name))
 
 
 def _written_box(ref: FieldRef, unit: str | None, suffix: str) -> QtWidgets.QWidget:

@@ -13,6 +13,7 @@ from ...document.objects.composites import OptionalField, RecordField, SlotsFiel
 from ...document.objects.fields import Context, Field
 from ...document.objects.law_fields import LawField, WrittenNumberField
 from ...errors import InputError
+from ...model import Gearbox
 from ...model.parameters import Several
 from ..services.field_labels import is_advanced, words
 from ..services.field_values import UNSET, Unset, default_value, unpacked
@@ -38,6 +39,8 @@ def record_rows(
     """A record's common fields, and then a fold with the others and with what `more` adds."""
     fields, values, record = ref.field.fields, ref.value, ref.field.record
     keys = [key for key in fields if key not in leave_out]
+    if record is Gearbox and ref.coordinate == "rad" and values["lead"] is None:
+        keys.remove("lead")
     keys.sort(key=lambda key: _rank(fields[key], key))
     first = [key for key in keys if not is_advanced(record, key)] if common is None else list(common)
     coordinates = ref.panel.coordinates

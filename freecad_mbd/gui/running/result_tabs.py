@@ -1,4 +1,4 @@
-"""The tabs that show what a run found: mobility, warnings, events and summary tables."""
+"""The tabs that show what a run found: mobility, warnings, events, summary tables and motors."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from ...results.display_units import summary_in
 from ..services.background_jobs import Answer
 from ..services.user_units import display_units
 from ..widgets.item_views import html_paragraphs, html_row, html_table
+from .motor_page import MotorPage
 
 if TYPE_CHECKING:
     from ...results.result import Result
@@ -37,13 +38,16 @@ class ResultTabs(QtWidgets.QTabWidget):
             page.setWordWrapMode(QtGui.QTextOption.WordWrap)  # never inside a number
             page.setMinimumHeight(_LINES * page.fontMetrics().lineSpacing())
             self.addTab(page, "")
+        self._motors = MotorPage()
+        self.addTab(self._motors, translate("Multibody", "Motors"))
         self.reset()
 
     def reset(self) -> None:
         self._mobility = {}
         self.hide()
-        for index, page in enumerate(self._pages.values()):
+        for page in self._pages.values():
             page.clear()
+        for index in range(self.count()):
             self.setTabVisible(index, False)
 
     def show_mobility(self, mobility: Answer) -> None:
@@ -84,6 +88,10 @@ class ResultTabs(QtWidgets.QTabWidget):
             title = translate("Multibody", "Events ({})").format(len(result.events))
             self._fill("events", title, _items(lines))
         self.setCurrentWidget(self._pages["events" if result.events and not summary.drives else "summary"])
+        if result.motors:
+            self._motors.show_checks(result.motors)
+            self.setTabVisible(self.indexOf(self._motors), True)
+            self.setCurrentWidget(self._motors)
 
     def show_answer(self, answer: Answer) -> None:
         """Show the answer of a task other than a simulation."""

@@ -38,6 +38,8 @@ _LABELS = {
     "follows": QT_TRANSLATE_NOOP("Multibody", "Turns with the part"),
     "slips": QT_TRANSLATE_NOOP("Multibody", "May slip"),
     "merge": QT_TRANSLATE_NOOP("Multibody", "Merge into one body"),
+    "peak": QT_TRANSLATE_NOOP("Multibody", "Peak torque"),
+    "continuous": QT_TRANSLATE_NOOP("Multibody", "Continuous torque"),
     "absolute": QT_TRANSLATE_NOOP("Multibody", "Absolute position"),
     "import_motions": QT_TRANSLATE_NOOP("Multibody", "Use the assembly's motions"),
 }

@@ -13,7 +13,7 @@ from PySide import QtWidgets
 from ...document.experiments.designs import Design
 from ...document.experiments.dimensions import Dimension, dimensions_of, path_of
 from ...errors import InputError
-from ...sweeps.measures import USAGE, channels_of
+from ...sweeps.measures import USAGE, channels_of, motor_measures
 from ...sweeps.model_sources import Quantity
 from ...sweeps.parameter_paths import GROUPS, locate, paths_of, quoted_name, words_of
 from ..services.user_units import in_user_units
@@ -115,12 +115,19 @@ class StudyVariables:
             (e.name for group in GROUPS for e in getattr(self.model, group)), key=len, reverse=True
         )
 
+        def of_motor(inner: QtWidgets.QMenu, drive: str, found: list[str]) -> None:
+            for quantity in found:
+                _entry(inner, quantity, "", choose, f"{quoted_name(drive)}.motor.{quantity}")
+
         def owner(channel: str) -> str:
             return next((name for name in names if channel.startswith(f"{name}.")), channel.partition(".")[0])
 
         for name, found in _grouped(channels, owner).items():
             _submenu(menu, name, lambda inner, name=name, found=found: quantities(inner, name, found))
         menu.addSeparator()
+        for drive, found in motor_measures(self.model).items():
+            title = translate("Multibody", "Motor of {}").format(drive)
+            _submenu(menu, title, lambda inner, drive=drive, found=found: of_motor(inner, drive, found))
         _entry(menu, translate("Multibody", "Margin of Holding"), "", choose, "hold_margin")
         _entry(menu, translate("Multibody", "Lowest Frequency"), "", choose, "frequency(1)")
         _entry(menu, translate("Multibody", "Formula"), "", choose, "")

@@ -380,6 +380,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>A sliding joint&apos;s travel per turn of the output: a screw&apos;s lead, or a pinion&apos;s circumference.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its highest speed; where the peak&apos;s table ends if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The force per m^exponent of depth.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -400,6 +408,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The gears and the rotor behind it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The greatest effort.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -417,6 +429,10 @@
     </message>
     <message>
         <source>The inertia at the motor&apos;s shaft.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The inertia at the motor&apos;s shaft: its rotor, brake and gears.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -504,6 +520,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The motor to check against its duty.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The motor&apos;s speed at which the torque is zero.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -513,6 +533,10 @@
     </message>
     <message>
         <source>The motor&apos;s turn per rad or m of the joint.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The motor&apos;s turns per turn of the output.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -652,6 +676,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The share of the power that passes, in either direction.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The sphere&apos;s radius.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -709,6 +737,14 @@
     </message>
     <message>
         <source>The torque per unit rate.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The torque that it may give briefly, against its speed.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The torque that it may give for ever, against its speed.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1403,6 +1439,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Peak torque</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Continuous torque</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Absolute position</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1468,6 +1512,10 @@
     </message>
     <message>
         <source>Probes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Motor of {}</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1956,6 +2004,10 @@
     </message>
     <message>
         <source>The pins move freely. To apply the result, add the dimensions that place them.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Motors</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2455,6 +2507,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Continuous</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Cubic</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2468,6 +2524,10 @@
     </message>
     <message>
         <source>Displacement</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gearbox</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2495,11 +2555,19 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Peak</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Pressure angle</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Pretension</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Rating</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2524,6 +2592,10 @@
     </message>
     <message>
         <source>Timed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Top speed</source>
         <translation type="unfinished"></translation>
     </message>
     <message>

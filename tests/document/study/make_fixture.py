@@ -112,7 +112,15 @@ def main():
     api.merge_parts(study, "Pair", halves, density=2000, support="free")
     hinge = {"friction": Friction(static=0.3), "limits": Limits(max=2), "switch": Switch(off=2)}
     law = api.linked_table(sheet, "A1:B2", interpolation="linear")
-    api.set_joint(study, made.hinge, drive=Drive(position=law), initial_velocity=0.5, **hinge)
+    gearbox = mbd.Gearbox(ratio=20, efficiency=0.9, rotor_inertia=2e-5)
+    motor = mbd.MotorRating(peak=[(0, 3), (400, 2)], continuous=1, top_speed=300)
+    api.set_joint(
+        study,
+        made.hinge,
+        drive=Drive(position=law, gearbox=gearbox, motor=motor),
+        initial_velocity=0.5,
+        **hinge,
+    )
     api.add(study, Probe("Off", body="Arm", point=(0, 0, 0))).Suppressed = True
     given = {
         "joints": [filled(kind, f"Own {key}") for key, kind in Joint.types.items()],

@@ -45,6 +45,9 @@ def test_every_object_is_read_as_it_was_given(version):
     assert hinge.friction.radius == pytest.approx(0.004)
     assert (hinge.limits, hinge.switch, hinge.initial_velocity) == (Limits(max=2), Switch(off=2), 0.5)
     assert hinge.drive.travel("rad")(1.0) == pytest.approx(math.pi / 4)
+    if version > 1:
+        assert hinge.drive.gearbox == mbd.Gearbox(ratio=20, efficiency=0.9, rotor_inertia=2e-5)
+        assert hinge.drive.motor == mbd.MotorRating(peak=[(0, 3), (400, 2)], continuous=1, top_speed=300)
 
 
 def test_points_of_format_1_stay_plain_through_an_edit_and_a_save(reopen):

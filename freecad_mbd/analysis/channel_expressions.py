@@ -31,7 +31,7 @@ def value_of(expression: Expression, values: Mapping[str, Any]) -> Any:
     with np.errstate(all="ignore"):
         for node in expression.nodes():
             if node.operands:
-                found[node] = OPERATIONS[node.operation](*map(found.get, node.operands))
+                found[node] = OPERATIONS.get(node.operation, node.payload)(*map(found.get, node.operands))
             else:
                 found[node] = np.asarray(values[node.payload] if node.variables else node.payload, float)
     return found[expression]
@@ -87,7 +87,7 @@ class Trace:
     def _times(self, panels: Indices, fractions: Array) -> Array:
         return self._starts[panels, None] + self._widths[panels, None] * fractions
 
-    def _values(self, expression: Expression, panels: Indices, fractions: Array) -> Array:
+    def values(self, expression: Expression, panels: Indices, fractions: Array) -> Array:
         given: dict[str, Any] = {**self.constants, "time": self._times(panels, fractions)}
         for name in expression.variables & self._channels.keys():
             given[name] = self._channels[name].at(panels, fractions)
@@ -97,7 +97,7 @@ class Trace:
         """At the very time of an event, the value that follows it."""
         panel = np.searchsorted(self._starts, [time + 1e-12 * self._starts[-1]], "right").clip(1) - 1
         fraction = ((time - self._starts[panel]) / self._widths[panel]).clip(0, 1)
-        return float(self._values(expression, panel, fraction[:, None])[0, 0])
+        return float(self.values(expression, panel, fraction[:, None])[0, 0])
 
     def _cut(self, intervals: Intervals, expression: Expression) -> Intervals:
         """Cut wherever a comparison in an expression changes, so that it is smooth in each interval."""
@@ -105,7 +105,7 @@ class Trace:
             if test.operation not in ("less", "at_most", "floor") or not len(intervals.panel):
                 continue
             points = intervals.points(GRID)
-            rows, places = np.nonzero(abs(np.diff(self._values(test, intervals.panel, points))) > 0)
+            rows, places = np.nonzero(abs(np.diff(self.values(test, intervals.panel, points))) > 0)
             if not len(rows):
                 continue
             around, each = (
@@ -114,7 +114,7 @@ class Trace:
             )
             for _ in range(ROOT_REFINEMENTS):
                 points = around.points(GRID)
-                first = (abs(np.diff(self._values(test, around.panel, points))) > 0).argmax(axis=1)
+                first = (abs(np.diff(self.values(test, around.panel, points))) > 0).argmax(axis=1)
                 around = Intervals(around.panel, points[each, first], points[each, first + 1])
             # The slivers in which the changes lie are left out, so both ends of an interval are on its side.
             lows, highs = (
@@ -124,22 +124,21 @@ class Trace:
             intervals = Intervals(np.insert(intervals.panel, rows, around.panel), lows, highs)
         return intervals
 
-    def _holds(self, condition: Expression) -> tuple[Intervals, Mask]:
+    def split(self, condition: Expression) -> tuple[Intervals, Mask]:
+        """The run, cut wherever a comparison in a condition changes, and where the condition holds."""
         intervals = self._cut(self.whole, condition)
         intervals = intervals.where(intervals.high - intervals.low > SLIVER)
-        return intervals, self._values(condition, intervals.panel, intervals.points(np.array([0.5])))[
-            :, 0
-        ] > 0
+        return intervals, self.values(condition, intervals.panel, intervals.points(np.array([0.5])))[:, 0] > 0
 
     def window(self, condition: Expression | None) -> Intervals:
         if condition is None:
             return self.whole
-        intervals, holds = self._holds(condition)
+        intervals, holds = self.split(condition)
         return intervals.where(holds)
 
     def onsets(self, condition: Expression) -> list[float]:
         """The times at which a condition begins to hold; 0 is one if it holds from the start."""
-        intervals, holds = self._holds(condition)
+        intervals, holds = self.split(condition)
         begun = intervals.where(holds & ~np.concatenate([[False], holds[:-1]]))
         return self._times(begun.panel, begun.low[:, None])[:, 0].tolist()
 
@@ -152,7 +151,7 @@ class Trace:
             (GAUSS_PLACES + 1) / 2,
             GAUSS_WEIGHTS / 2,
         )
-        values = self._values(expression, intervals.panel, intervals.points(fractions))
+        values = self.values(expression, intervals.panel, intervals.points(fractions))
         with np.errstate(all="ignore"):
             return float(
                 np.sum(values * weights, axis=1)
@@ -163,7 +162,7 @@ class Trace:
         """The value and its time."""
         for _ in range(MAXIMUM_REFINEMENTS):
             points = intervals.points(GRID)
-            values = self._values(expression, intervals.panel, points)
+            values = self.values(expression, intervals.panel, points)
             each, best = np.arange(len(points)), values.argmax(axis=1)
             maxima, times = values[each, best], self._times(intervals.panel, points[each, best, None])[:, 0]
             maximum = float(maxima.max())

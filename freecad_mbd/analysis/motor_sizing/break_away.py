@@ -1,0 +1,101 @@
+"""The effort with which a drive overcomes static friction. It lasts no time, so no run holds it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...engine.event_stepper import EventDrivenStepper
+from ...engine.failures import Failure
+from ...engine.state_recovery import sampled_state
+from ...engine.stepper import StepperOptions
+from ...model import Model
+from ...model.contacts import Contact
+from ...model.joints import Joint
+from ...results.result import Result
+from ...spatial import Array
+from .duty_cycle import DriveTrain, DutyCycle, Start
+
+MOST_STARTS = 12  # of each drive: those with the greatest loads. Each costs an interpreted evaluation
+# Shares of the piece that begins at a start. The first is soon enough for the loads to be those of the
+# start, and each later one is tried if the motion is still too slow for friction to have a direction.
+DELAYS = np.array([1e-7, 1e-5, 1e-3, 3e-2])
+STILL_SLOW = 0.1  # of its speed in the middle of that piece: a joint that is slower has just set off too
+MIDDLE = 0.5
+
+Sampler = Callable[[Array], Result]  # solves the same run again, with samples at these times
+
+
+def _gripping(model: Model) -> list[str]:
+    """The joints and contacts whose static friction is above the kinetic."""
+    elements: tuple[Joint | Contact, ...] = (*model.joints, *model.contacts)
+    return [e.name for e in elements if e.friction and e.friction.kinetic < e.friction.static]
+
+
+def add_break_aways(
+    model: Model, duties: list[tuple[DriveTrain, DutyCycle]], sample: Sampler
+) -> dict[str, float]:
+    """Add them to the duties. Returns when static friction jams each drive that it does."""
+    if not _gripping(model):
+        return {}
+    chosen = [sorted(sorted(duty.starts(), key=lambda s: -abs(s.load))[:MOST_STARTS]) for _, duty in duties]
+    times = [_times_after(start) for starts in chosen for start in starts]
+    if not times:
+        return {}
+    result, jams = sample(np.unique(times)), dict[str, float]()
+    for (train, duty), starts in zip(duties, chosen, strict=True):
+        found = {}
+        for start in starts:
+            try:
+                found[start] = _outputs_against_static_friction(model, result, start)
+            except Failure:
+                jams.setdefault(train.driven.name, start.time)
+        if found:
+            columns = [train.columns["acceleration"], train.columns["effort"]]
+            duty.add_instants(list(found), *np.array(list(found.values()))[:, columns].T)
+    return jams
+
+
+def _times_after(start: Start) -> Array:
+    return start.time + start.duration * np.append(DELAYS, MIDDLE)
+
+
+def _outputs_against_static_friction(model: Model, result: Result, start: Start) -> Array:
+    *rows, later = np.searchsorted(result.time, _times_after(start)).clip(max=len(result.time) - 1).tolist()
+    slips = {name: _slip(result, name) for name in _gripping(model)}
+    starting = {name for name, slip in slips.items() if slip[rows[0]] < STILL_SLOW * slip[later]}
+    stuck = [column for name in starting for column in _columns(result, name, "stuck")]
+    row = next(
+        (row for row in rows if not (result.table[row, stuck] > result.table[later, stuck]).any()), rows[-1]
+    )
+    changed = {
+        group: [
+            e.replace(friction=e.friction.replace(kinetic=e.friction.static)) if e.name in starting else e
+            for e in getattr(model, group)
+        ]
+        for group in ("joints", "contacts")
+    }
+    state = sampled_state(result, row, model.replace(**changed))
+    EventDrivenStepper(state, StepperOptions(float(result.time[-1]), model.tolerance)).advance(state.time)
+    return np.array(state.outputs)
+
+
+def _columns(result: Result, element: str, quantity: str) -> list[int]:
+    """Those of a quantity of an element, for each of its freedoms."""
+    stem = f"{element}.{quantity}."
+    return [
+        column for name, (column, _) in result.channel_index.columns.items() if f"{name}.".startswith(stem)
+    ]
+
+
+def _slip(result: Result, element: str) -> Array:
+    """How fast a joint or a contact slips at each sample. A ball has no rates, so its bodies' spins tell."""
+    if columns := _columns(result, element, "velocity") + _columns(result, element, "slip"):
+        return abs(result.table[:, columns]).sum(axis=1)
+    assert result.model
+    first, second = (
+        result.motion(body).angular_velocity if body in result.bodies else np.zeros((len(result.time), 3))
+        for body in result.model.joint(element).bodies
+    )
+    return np.linalg.norm(second - first, axis=1)
