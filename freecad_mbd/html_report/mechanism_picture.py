@@ -9,9 +9,10 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model import Actuator, Force, Model, SpringDamper
+from ..model import Force, Model, SpringDamper
 from ..model.body_features import features
 from ..model.contacts import PlaneContact
+from ..model.forces import LineLoad
 from ..model.parameters import GROUND, Point
 from ..render.body_shapes import BodyShape, given_shape, sketched_shape
 from ..render.camera import Camera, Subject, choose_view
@@ -103,7 +104,7 @@ def _draw_sketch(figure: Figure, model: Model, shapes: list[BodyShape]) -> dict[
     for guide in guides:
         figure.guide(*guide)
     for load in model.forces:
-        if isinstance(load, SpringDamper | Actuator):
+        if isinstance(load, LineLoad):
             figure.spring(load.points, isinstance(load, SpringDamper) and load.acts != "stretched")
             if GROUND in load.bodies:
                 figure.support(load.points[load.bodies.index(GROUND)])

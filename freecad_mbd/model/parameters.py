@@ -52,7 +52,8 @@ class Number(Kind):
     def clean(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real):
             in_unit = f" in {self.unit}" if self.unit else ""
-            raise InputError(f"must be a number{in_unit}, not {value!r:.60}.")
+            remedy = " Give it as a plain number: only laws can be text." if isinstance(value, str) else ""
+            raise InputError(f"must be a number{in_unit}, not {value!r:.60}.{remedy}")
         if not -LARGEST < value < LARGEST:  # type: ignore[operator]
             raise InputError(f"must be a finite number, not {value!s:.60}.")
         number = float(value)

@@ -15,11 +15,10 @@ from ..model import (
     Motor,
     PathDrive,
     Servo,
-    SpringDamper,
     Torque,
     TorsionSpring,
 )
-from ..model.forces import JointLoad, Load
+from ..model.forces import JointLoad, LineLoad, Load
 from ..model.laws import (
     Expression,
     as_expression,
@@ -72,7 +71,7 @@ class ForceTerms:
         self.gate = self._gate()
         if isinstance(load, Force | Torque):
             self._directed(load)
-        elif isinstance(load, SpringDamper | Actuator):
+        elif isinstance(load, LineLoad):
             self._line(load)
         elif isinstance(load, JointLoad):
             self._on_joint(load)
@@ -128,7 +127,7 @@ class ForceTerms:
             arguments["position"] = (point - start).dot(direction)
         self._act(self._law("P", "size", "N", law, **arguments), [Wrench(load.body, point, direction)])
 
-    def _line(self, load: SpringDamper | Actuator) -> None:
+    def _line(self, load: LineLoad) -> None:
         table, bodies = self.table, load.bodies
         poses = (self.mechanism.poses[body] for body in bodies)
         ends = [
@@ -140,9 +139,7 @@ class ForceTerms:
         def wrenches(direction: Vector) -> list[Wrench]:
             return [Wrench(bodies[1], ends[1], direction), Wrench(bodies[0], ends[0], -direction)]
 
-        is_linear = isinstance(load, SpringDamper) and not (
-            load.damping or load.tension or self.element.side < 0
-        )
+        is_linear = self.element.law is None and not self.element.damping and self.element.side >= 0
         if is_linear and not rest:  # it needs no direction
             stiffness, half = (
                 self._parameter("k", "stiffness", "N/m", self.element.stiffness),
@@ -186,17 +183,14 @@ class ForceTerms:
         table, law = self.table, self.element.law
         freedom, unit, start = acted_freedom(load, self.mechanism.model)
         travel, wrenches = self.joint_terms[load.joint].freedom(freedom, "force")
-        if isinstance(load, TorsionSpring):
-            if load.stiffness or load.torque is not None or self.element.side:  # a damper needs no rest angle
+        if law is None or isinstance(load, TorsionSpring) or self.element.is_spring:
+            if self.element.has_zero:  # a damper needs no rest angle
                 travel = table.with_offset(travel, start - self.element.rest, self.name, "rest angle", unit)
             self._spring(travel, wrenches, unit)
             return
-        assert law is not None
         state = {"velocity": table.d_dt.of(travel)}
         if "position" in law.variables:
-            state["position"] = table.with_offset(
-                travel, 0.0 if isinstance(load, Servo) else start, self.name, "zero", unit
-            )
+            state["position"] = table.with_offset(travel, start - self.element.rest, self.name, "zero", unit)
         if isinstance(load, Servo) and load.integral and self.element.memory_law is not None:
             key = table.add_variable(
                 DEFINED, "w", self.name, f"integral term of '{self.name}'", EFFORT_UNITS[unit], 0.0

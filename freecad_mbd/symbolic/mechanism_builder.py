@@ -26,6 +26,7 @@ from .friction_terms import JointFriction
 from .geometry_symbols import Geometry, Pose, TranslationGroup, is_perpendicular
 from .inertia_terms import add_masses
 from .initial_state import InitialState, initial_state_of, set_starting_values
+from .joint_forms import require_known_form
 from .joint_reactions import JointTerms
 from .mechanism import LoadTerm, Mechanism, NotPlanar
 from .planar_reduction import hints, likely_normals, require_plane
@@ -59,11 +60,7 @@ def build(
         raise InputError(f"The time of the equations {error}") from None
     _require_small(model)
     for joint in model.joints:
-        if any(motion.track_positions for motion in joint.motions()):
-            raise joint.error(
-                f"a {joint.type} joint follows a traced curve, which cannot be written in symbols. Use pins, "
-                "sliders or a contact of circles and planes in its place, or run the model for numbers."
-            )
+        require_known_form(joint)
     initial = initial_state_of(model, time)
     poll()
     tree = SpanningTree(initial.model, coordinates == "absolute", released)

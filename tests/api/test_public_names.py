@@ -7,6 +7,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
+import pytest
 from mechanisms import DOWN, ORIGIN, X, Y, Z, block, pin
 
 import freecad_mbd as mbd
@@ -118,4 +119,6 @@ def public_names():
 def test_no_public_name_is_lost_and_each_new_one_is_pinned():
     pinned, present = set(PINNED.read_text(encoding="utf-8").splitlines()), public_names()
     assert sorted(pinned - present) == [], "programs that use these would break"
-    assert sorted(present - pinned) == [], f"add these to {PINNED.name}, if they are meant to stay for good"
+    new = "\n".join(sorted(present - pinned))
+    if new:
+        pytest.fail(f"Add these to {PINNED.name}, if they are meant to stay for good:\n{new}", pytrace=False)

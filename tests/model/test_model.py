@@ -71,7 +71,7 @@ def edited(data, path, value):
         (["bodies"], {}, "bodies must be a list"),
         (["bodies", 1, "mass"], -1, "Body 'rod': mass must be at least 0"),
         (["bodies", 1, "mass"], float("nan"), "Body 'rod': mass must be a finite number"),
-        (["bodies", 1, "mass"], "2 kg", "Body 'rod': mass must be a number in kg"),
+        (["bodies", 1, "mass"], "2 kg", "Body 'rod': mass must be a number in kg.*plain number"),
         (["bodies", 1, "mass"], ..., "Body 'rod': the key 'mass' is missing"),
         (["bodies", 1, "inertia"], [[1, 0, 0], [0, -1, 0], [0, 0, 1]], "Body 'rod': inertia has a negative"),
         (["bodies", 1, "inertia"], [[1, 0.5, 0], [0, 1, 0], [0, 0, 1]], "symmetric"),

@@ -220,7 +220,8 @@ class BranchTracer:
         limited = {limit.freedom for limit in self._limits}
         for _, k, unit in coordinates:
             # Only a plain turn repeats itself: a screw advances, and a limit comes nearer.
-            is_screw = hasattr(self.system.topology.freedom_links[k].element, "lead")
+            link = self.system.topology.freedom_links[k]
+            is_screw = any(m.kind == "slide" and link.freedoms.get(m.freedom) == k for m in link.motions)
             is_plain = unit == "rad" and k not in limited and not is_screw
             if (
                 abs(math.remainder(travel[k], math.tau) if is_plain else travel[k])

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...engine.layout.force_arrays import acted_freedom
 from ...errors import quoted
-from ...model import Actuator, Bushing, Curve, Force, Model, SpringDamper, TorsionSpring
-from ...model.forces import JointLoad, Load
+from ...model import Bushing, Curve, Force, Model, TorsionSpring
+from ...model.forces import JointLoad, LineLoad, Load
 from ...model.joints import Joint
 from ...model.parameters import Direction, Element, Nested, Point, Record, Several, parameters
 from ...spatial import Array, Transform
@@ -58,7 +58,7 @@ def _element(record: R, moves: Moves) -> R:
 def _load(load: Load, model: Model, moves: Moves) -> Load:
     """A force in the new pose, with its zero where it was in the old one."""
     new = _element(load, moves)
-    if isinstance(load, SpringDamper | Actuator) and load.rest_length is None:
+    if isinstance(load, LineLoad) and getattr(load, "rest_length", 0.0) is None:
         return new.replace(rest_length=load.length)
     if isinstance(load, TorsionSpring) and load.rest_angle is None:
         return new.replace(rest_angle=acted_freedom(load, model)[2])

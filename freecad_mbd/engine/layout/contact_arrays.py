@@ -126,6 +126,11 @@ def _friction_laws(joint: Joint, friction: Friction) -> list[FrictionLaw]:
         "point_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
         "line_on_plane": [({"x": 1.0, "y": 1.0}, normal)],
     }
+    if joint.type not in laws:
+        raise joint.error(
+            f"the type '{joint.type}' has no law of friction. Remove its friction, or give the type a law "
+            "as in docs/development/extending.md."
+        )
     return laws[joint.type]
 
 

@@ -67,6 +67,18 @@ class ForceElement:
     bushing_damping: tuple[float, ...] = (0.0,) * 4
     bushing_preset: Vec = ZERO  # its rotation vector at time zero
 
+    @property
+    def is_spring(self) -> bool:
+        """Whether there is more to it than its law."""
+        return bool(self.stiffness or self.damping or self.side)
+
+    @property
+    def has_zero(self) -> bool:
+        """Whether its effort depends on `rest`."""
+        return bool(self.stiffness or self.side) or (
+            self.law is not None and "position" in self.law.variables
+        )
+
     def resisted_by(self, law: Expression) -> ForceElement:
         """With a further law that opposes x. Its work is stored if it depends on position alone."""
         term = codes.INPUT
@@ -120,7 +132,7 @@ def _of_coordinate(unit: str) -> dict[str, str]:
 @singledispatch
 def element_of(load: Load, model: Model) -> ForceElement:
     """The element that stands for a load."""
-    raise load.error(f"the engine has no rule for the type '{load.type}'.")
+    raise load.error(f"the engine has no rule for the type '{load.type}'. Register one with element_of.")
 
 
 def _directed(

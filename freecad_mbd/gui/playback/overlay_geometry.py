@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...model import Actuator, Drag, Force, Model, SpringDamper, Torque
+from ...model import Drag, Force, Model, SpringDamper, Torque
 from ...model.contacts import Contact, Pair
+from ...model.forces import LineLoad
 from ...model.parameters import GROUND, Element
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO
@@ -100,7 +101,7 @@ class OverlayGeometry:
     def springs(self) -> list[Spring]:
         springs = []
         for load in self.model.forces:
-            if isinstance(load, SpringDamper | Actuator):
+            if isinstance(load, LineLoad):
                 start, end = map(self.point, load.bodies, load.points)
                 springs.append(
                     Spring(start, end, isinstance(load, SpringDamper) and load.acts != "stretched")
