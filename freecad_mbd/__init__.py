@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from .version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from .analysis.harmonics import harmonics
     from .analysis.holding import hold
     from .analysis.linkage import *
     from .analysis.mobility import mobility
@@ -39,6 +40,7 @@ _HOMES = {
     "api.solving": "simulate compile_solver",
     "analysis.mobility": "mobility",
     "analysis.holding": "hold",
+    "analysis.harmonics": "harmonics",
     "analysis.modes.vibration": "modes",
     "analysis.planarity.planarity_analysis": "planarity",
     "analysis.linkage": """

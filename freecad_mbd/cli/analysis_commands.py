@@ -20,6 +20,7 @@ from .options import (
     add_json,
     add_run_settings,
     load_model,
+    run_settings,
     show,
 )
 
@@ -53,6 +54,15 @@ def add_commands(command: AddCommand) -> None:
 
     add = command(modes_command)
     add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help='hold a joint, as in "Crank=0"')
+    add_json(add)
+
+    add = command(harmonics_command)
+    add_run_settings(add, has_step=False)
+    add_drive_and_friction(add)
+    add("--channel", action="append", metavar="NAME", help="a channel (default: the loads on the ground)")
+    add("--joint", metavar="JOINT", help="count orders of this joint's speed (default: the one that drives)")
+    add("--period", type=float, metavar="T", help="take this time in s as the cycle instead")
+    add("--orders", type=int, default=8, metavar="N", help="the highest order (default: 8)")
     add_json(add)
 
     add = command(example_command, reads_file=False)
@@ -110,6 +120,15 @@ def linkage_command(options: Namespace) -> None:
 def modes_command(options: Namespace) -> None:
     """List the natural frequencies, damping ratios and shapes about an equilibrium."""
     show(mbd.modes(load_model(options)), options)
+
+
+def harmonics_command(options: Namespace) -> None:
+    """List the harmonics of the loads on the ground, or of other channels, over one cycle."""
+    model = load_model(options).replace(**run_settings(options))
+    cycle = {name: getattr(options, name) for name in ("joint", "period", "orders")}
+    with ProgressBar() as progress:
+        found = mbd.harmonics(model, options.channel, **cycle, progress=progress)
+    show(found, options)
 
 
 def example_command(options: Namespace) -> None:

@@ -13,14 +13,13 @@ from ..kernels.dynamics.inverse_dynamics import find_joint_centres
 from ..kernels.kinematics.forward_kinematics import displace, find_velocities, place_cluster, place_link
 from ..kernels.manifolds.contact_tracking import assign_pairs
 from ..model import Model, Servo
-from ..model.laws import as_expression
 from ..results.trajectory import BodyMotion, Trajectory
 from ..spatial import Array
 from ..spatial.subspaces import NOISE
 from ..spatial.transforms import rotation_vector
 from ..spatial.vectors import cross, norm
 from .integration import reset_integrator
-from .layout.force_arrays import acted_freedom
+from .layout.force_arrays import acted_freedom, servo_target
 from .state import DISSIPATED, INPUT, Stage, State
 from .system import System
 from .topology import Link
@@ -53,13 +52,15 @@ def sampled_state(
         raise InputError("The result does not hold its model. Give the model that was solved.")
     state = State(System(model, compiled), is_kinematic=result.analysis == "kinematic")
     system, w = state.system, state.system.w
-    _require_same_columns(system, result)
+    known = system.columns.count if "ground.force" in result else system.columns.ground  # version 1 has none
+    _require_same_columns(system, result, known)
     if not -len(result.time) <= index < len(result.time):
         raise InputError(
             f"The result has {len(result.time)} samples, and none numbered {index}. Choose another."
         )
     index %= len(result.time)
-    row, time = result.table[index, : system.columns.count].copy(), float(result.time[index])
+    row, time = np.full(system.columns.count, math.nan), float(result.time[index])
+    row[:known] = result.table[index, :known]
     state.stage = Stage.UNSETTLED
     state.take_sample(row)
     _place(state, result.table[: index : index // MOST_WAYPOINTS + 1])
@@ -86,11 +87,11 @@ def _orientation(state: State, body: str) -> list[float]:
     return list(map(float, BodyMotion.in_rows(state.outputs, column).orientation))
 
 
-def _require_same_columns(system: System, result: Trajectory) -> None:
+def _require_same_columns(system: System, result: Trajectory, count: int) -> None:
     """A static result lacks the channels of stops, and may have further columns."""
     theirs = result.channel_index.columns
-    ours = {name: place for name, place in system.channels.columns.items() if ".stop" not in name}
-    has_extra = result.table.shape[1] != system.columns.count and result.analysis != "static"
+    ours = {name: at for name, at in system.channels.columns.items() if ".stop" not in name and at[0] < count}
+    has_extra = result.table.shape[1] != count and result.analysis != "static"
     if has_extra or any(theirs.get(name) != place for name, place in ours.items()):
         raise InputError("The result is not of this model. Run the model again, and use that result.")
 
@@ -162,10 +163,10 @@ def _recover_integral_terms(state: State) -> None:
     w, model = state.system.w, state.model
     for index, servo in enumerate(model.forces):
         if isinstance(servo, Servo) and servo.integral and servo in state.active_forces:
-            name, unit, start = acted_freedom(servo, model)
+            name, _, start = acted_freedom(servo, model)
             own = state.freedom(state.system.topology.joint_links[servo.joint].freedoms[name])
-            target = as_expression(servo.target, unit)
-            error = float(target(w.time)) - (own.position - start)
-            error_rate = float(target.derivative()(w.time)) - own.velocity
+            variables = {"time": w.time} | {name: state[name] for name in state.system.readings}
+            target, target_rate = (float(law.evaluate(variables)) for law in servo_target(servo, model))
+            error, error_rate = target - (own.position - start), target_rate - own.velocity
             others = servo.proportional * error + servo.derivative * error_rate
             w.integrals[w.force_memory[index]] = state.force_value(servo) - others

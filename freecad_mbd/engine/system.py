@@ -21,6 +21,7 @@ from ..model.parameters import Element
 from ..spatial import Array, Mask
 from .layout.allocation import scratch_fields
 from .layout.channel_columns import Columns, freedom_suffix
+from .layout.channel_readings import find_readings, reading_fields
 from .layout.contact_arrays import Site, find_sites, site_fields
 from .layout.force_arrays import element_of, force_fields
 from .layout.law_arrays import ProgramBuilder
@@ -92,6 +93,7 @@ class System:
         self.columns = Columns(model, self.topology)
         elements = [element_of(load, model) for load in model.forces]
         self.channels, self.warnings = self.columns.channels(self.sites, elements)
+        self.readings = find_readings(model, self.topology, self.columns, self.channels, elements)
         self.laws: list[tuple[Element, Expression]] = []  # all that may depend on time
         self._programs = ProgramBuilder()
         self.ramp_program = self._add_motion(variable("time"))
@@ -104,6 +106,7 @@ class System:
         self.laws += [
             (load, e.law) for load, e in zip(model.forces, elements, strict=True) if e.law is not None
         ]
+        fields |= reading_fields(self.readings, self._programs)
         fields |= profile_fields(model, self.topology, fields)
         fields["integral_count"] += len(self.sites)
         fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}
@@ -166,6 +169,11 @@ class System:
     def owner_of(self, column: int) -> str:
         """What the channels of an element start with, given the first of its columns."""
         return self.channel_of(column).rpartition(".")[0]
+
+    def law_variables(self) -> dict[str, float]:
+        """The time, and the channels that laws read as they were in the last evaluation."""
+        values = (float(self.w.program_registers[register]) for register in self.w.reading_register)
+        return {"time": self.time, **dict(zip(self.readings, values, strict=False))}
 
     def undetermined_channels(self) -> list[str]:
         """Those that statics has left open in any evaluation since the marks were cleared."""

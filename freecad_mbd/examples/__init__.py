@@ -18,6 +18,7 @@ __all__ = ["EXAMPLES", "create", "path", "write"]
 EXAMPLES = {
     "falling-rod": "A rod topples on a slider that sticks and slips in a rough guide",
     "slider-crank": "Sizing the motor of a slider-crank at 600 rpm",
+    "engine": "The gas force and the shaking forces of a single-cylinder engine",
     "four-bar": "A crank-rocker linkage and its coupler curve",
     "scissor-lift": "The force in the ram of a loaded scissor lift",
     "planetary-gear": "Speeds and torques in a planetary gear with a fixed ring",

@@ -50,7 +50,11 @@ def settings(
 def _value(value: object, kind: object, units: DisplayUnits, turns: bool | None) -> str:
     kind = kind.kind if isinstance(kind, Several) else kind
     if isinstance(value, Table):
-        return f"from a table of {len(value.x)} points against {value.of}"
+        return f"from a table of {len(value.x)} points against {value.of}" + (
+            f", as a pressure on {_value(value.area, parameters(Table)['area'].kind, units, turns)}"
+            if value.area
+            else ""
+        )
     if isinstance(value, Moves):
         return f"as {counted(len(value.segments), 'move')}"
     if isinstance(value, Curve):

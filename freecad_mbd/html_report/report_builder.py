@@ -134,6 +134,7 @@ def _page(
         ),
         "Efforts and loads": lambda: run_sections.loads(html, model, result, units),
         **({"Motors": lambda: run_sections.motors(html, result, units)} if result.motors else {}),
+        "Loads on the ground": lambda: run_sections.ground(html, model, result, units, poll),
         "Events": lambda: run_sections.events(html, result),
         "Plots": lambda: run_sections.plots(html, model, result, units, chosen),
         "Diagrams": lambda: derivation_sections.diagrams(html, model, result, design, poll),

@@ -7,15 +7,17 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.harmonics import ON_GROUND, harmonics
 from ..analysis.kinetostatics.findings import UNDETERMINED_NOTE
-from ..errors import counted
+from ..errors import Cancelled, InputError, SolveError, counted
 from ..model import Model
-from ..model.parameters import Element
+from ..model.parameters import GROUND, Element
 from ..results.display_units import summary_in
 from ..results.event_log import EventKind, direction_words
 from ..results.summary import Statistics, Summary
@@ -59,6 +61,43 @@ def loads(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits) -
     if any(cell.endswith(UNDETERMINED) for row in (*drives, *joints[2], *others) for cell in row[1:]):
         note += f"\n{UNDETERMINED_NOTE}"
     html.text(note, NOTE)
+
+
+def ground(
+    html: HtmlWriter, model: Model, result: Result, units: DisplayUnits, poll: Callable[[], None]
+) -> None:
+    summary = summary_in(units, result.summary)
+    found = {name: own for name, own in summary.statistics.items() if name.startswith(f"{GROUND}.")}
+    if not found:
+        html.text("The result does not hold them.")
+        return
+    # Loads that cancel leave round-off, which only the other loads tell from a value.
+    largest = {
+        unit: max(
+            abs(own.peak.value)
+            for own in summary.statistics.values()
+            if own.unit == unit and own.rms < np.inf
+        )
+        for unit in {own.unit for own in found.values() if own.rms < np.inf}
+    }
+    rows = [[name.partition(".")[2], *_cells(own, largest.get(own.unit, 0.0))] for name, own in found.items()]
+    html.table("", ["Quantity", "Peak", "At, s", "RMS", "Unit"], rows)
+    html.text(
+        "All that the mechanism puts on the ground, in world axes, with moments about the origin.", NOTE
+    )
+    if not result.success:
+        return
+    try:
+        orders = harmonics(replace(result, model=result.model or model), progress=lambda share, text: poll())
+    except Cancelled:
+        raise
+    except (InputError, SolveError) as error:
+        html.text(f"No harmonics are given. {error}", NOTE)
+        return
+    html.heading(orders.headline)
+    html.text(" ".join([*orders.notes(), *orders.warnings]))
+    for table in orders.tables(units):
+        html.table(*table)
 
 
 def _cells(found: Statistics, scale: float = 0.0) -> list[str]:
@@ -175,6 +214,7 @@ def _usual_plots(model: Model, result: Result) -> Mapping[str, list[str]]:
         "Motion of points": channels(model.probes or (() if positions else model.bodies), "x", "y", "z"),
         "Drives": [name for drive in drives for key, name in drive.items() if key not in _NOT_PLOTTED],
         "Joint forces": channels(model.joints, "force"),
+        "Loads on the ground": list(ON_GROUND),
         "Contacts and friction": channels(model.contacts, "normal")
         + channels((*model.joints, *model.contacts), "friction"),
         "Springs, motors and forces": channels(model.forces, *_LOADS[3:]),

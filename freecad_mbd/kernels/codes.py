@@ -18,6 +18,9 @@ OPEN, SUBSTITUTED = -1, -2
 # Kinds of force element.
 POINT_FORCE, COUPLE, LINE, AXIS, DRAG, BUSHING = range(6)
 
+# What a channel that a law reads is of; see nonsmooth/law_channels.py.
+OF_FREEDOM, OF_BODY, OF_PROBE, OF_FORCE, OF_FOLLOWER, OF_CONTACT = range(6)
+
 # The terms of the energy balance, which are the first entries of `integrals`.
 INPUT, DISSIPATED, STORED = range(3)
 ENERGY_TERMS = 3
@@ -71,3 +74,4 @@ CONTACT_COLUMNS = 19
 CONTACT_GAP = 4  # among them
 FORCE_COLUMNS = 4
 FOLLOWER_COLUMNS = 6
+GROUND_COLUMNS = 8

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from ..spatial import Vec
 from ..spatial.vec3 import ZERO
 from .drives import Switch
-from .laws import Law, LawKind
+from .laws import ForceLaw, Law
 from .parameters import (
     BodyName,
     Choice,
@@ -57,7 +57,7 @@ class Force(DirectedLoad):
     type = "force"
     point: Vec = declare(Point(), "The point of the body that is pushed.")
     vector: Vec = declare(Vector("N"), "The force; only its direction counts if there is a magnitude.")
-    magnitude: Law | None = declare(LawKind("N", ALONG_A_LINE), "Its size, as a law.", None)
+    magnitude: Law | None = declare(ForceLaw("N", ALONG_A_LINE), "Its size, as a law.", None)
     displacement: Vec = declare(
         Vector("m"), "How far the point starts from the zero of the law's position.", ZERO
     )
@@ -72,7 +72,7 @@ class Torque(DirectedLoad):
 
     type = "torque"
     vector: Vec = declare(Vector("N m"), "The torque; only its direction counts if there is a magnitude.")
-    magnitude: Law | None = declare(LawKind("N m", {"velocity": "rad/s"}), "Its size, as a law.", None)
+    magnitude: Law | None = declare(ForceLaw("N m", {"velocity": "rad/s"}), "Its size, as a law.", None)
 
     def check(self) -> None:
         self.require_direction(self.vector, self.magnitude)
@@ -100,7 +100,7 @@ class SpringDamper(LineLoad):
     rest_length: float | None = declare(
         Number("m", least=0), "The length with no tension; the starting length if absent.", None
     )
-    tension: Law | None = declare(LawKind("N", ALONG_A_LINE), "Further tension, as a law.", None)
+    tension: Law | None = declare(ForceLaw("N", ALONG_A_LINE), "Further tension, as a law.", None)
     acts: str = declare(
         Choice(("always", "stretched", "compressed")),
         "Stretched for a rope, compressed for a buffer.",
@@ -117,7 +117,7 @@ class Actuator(LineLoad):
     """Pushes two points apart. A law's position is the extension from `rest_length`."""
 
     type = "actuator"
-    force: Law = declare(LawKind("N", ALONG_A_LINE), "The thrust; negative pulls.")
+    force: Law = declare(ForceLaw("N", ALONG_A_LINE), "The thrust; negative pulls.")
     rest_length: float | None = declare(
         Number("m", least=0),
         "The length at which the law's position is zero; the starting length if absent.",
@@ -148,7 +148,7 @@ class TorsionSpring(JointLoad):
         Number("rad"), "The joint's position with no torque; its starting position if absent.", None
     )
     torque: Law | None = declare(
-        LawKind("N m", {"position": "rad", "velocity": "rad/s"}), "Further resisting torque, as a law.", None
+        ForceLaw("N m", {"position": "rad", "velocity": "rad/s"}), "Further resisting torque, as a law.", None
     )
     acts: str = declare(Choice(("always", "above", "below")), "On which side of the rest angle.", "always")
 
@@ -158,7 +158,7 @@ class Effort(JointLoad):
     """A torque or force on a joint, as a law of time and of the joint's position and velocity."""
 
     type = "effort"
-    effort: Law = declare(LawKind(None, ("position", "velocity")), "The torque or force.")
+    effort: Law = declare(ForceLaw(None, ("position", "velocity")), "The torque or force.")
 
 
 @dataclass(frozen=True)
@@ -171,7 +171,7 @@ class Motor(JointLoad):
         Number("rad/s", least=0, nonzero=True), "The motor's speed at which the torque is zero.", None
     )
     curve: Law | None = declare(
-        LawKind("N m", {"velocity": "rad/s"}), "The motor's torque as a law of its speed.", None
+        ForceLaw("N m", {"velocity": "rad/s"}), "The motor's torque as a law of its speed.", None
     )
     ratio: float = declare(Number(nonzero=True), "The motor's turn per rad or m of the joint.", 1.0)
     rotor_inertia: float = declare(Number("kg m^2", least=0), "The inertia at the motor's shaft.", 0.0)
@@ -187,7 +187,9 @@ class Servo(JointLoad):
     """A PID controller whose effort makes a joint follow a target."""
 
     type = "servo"
-    target: Law = declare(LawKind(), "The wanted travel from the joint's start, as a law of time.")
+    target: Law = declare(
+        ForceLaw(), "The wanted travel from the joint's start, as a law of time or channels."
+    )
     proportional: float = declare(Number("N m/rad or N/m", least=0), "The effort per unit error.", 0.0)
     integral: float = declare(
         Number("N m/(rad s) or N/(m s)", least=0), "The effort per unit of accumulated error.", 0.0

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..results.result import Result
 
 PREPARE, SIMULATE, HOLD, MODES, LINKAGE = "prepare", "simulate", "hold", "modes", "linkage"
+HARMONICS = "harmonics"
 EQUATIONS, INTERACTIONS, ROADMAP, REPORT = "equations", "interactions", "roadmap", "report"
 MOST_PLAYED_MODES = 12
 LONGEST_LATEX = 40_000  # characters of equations; more would stall the window that lays them out
@@ -64,7 +65,12 @@ class ModelTasks:
         if task == SIMULATE:
             return self._simulate(**options)
         self._progress(0.0, "Solving")
-        tasks: dict[str, Callable[..., Any]] = {HOLD: self._hold, MODES: self._modes, LINKAGE: self._linkage}
+        tasks: dict[str, Callable[..., Any]] = {
+            HOLD: self._hold,
+            MODES: self._modes,
+            LINKAGE: self._linkage,
+            HARMONICS: self._harmonics,
+        }
         return {"answer": tasks[task](**options)}
 
     def _progress(self, fraction: float, activity: str) -> bool:
@@ -120,6 +126,18 @@ class ModelTasks:
         tables = [("Modes about the equilibrium", ["Mode", "Hz", "Damping ratio", "Kind"], rows)]
         shown = {"tables": tables} if rows else {"report": str(found)}
         return {"headline": headline, "warnings": found.warnings, "motions": motions, **shown}
+
+    def _harmonics(self, joint: str | None = None, units: dict[str, str] | None = None) -> dict[str, Any]:
+        from ..analysis.harmonics import harmonics
+        from ..units.formatting import DisplayUnits
+
+        found = harmonics(self.model, joint=joint, progress=self._progress)
+        return {
+            "headline": found.headline,
+            "report": "\n\n".join(found.notes()),
+            "tables": found.tables(DisplayUnits(units)),
+            "warnings": found.warnings,
+        }
 
     def _linkage(self, joint: str) -> dict[str, Any]:
         from ..analysis.linkage.linkage_report import LinkageReport

@@ -39,7 +39,8 @@ class Accuracy:
         error = load = 0.0
         for name, found in summary.statistics.items():
             arm = {"N": 1.0, "N m": self.size}.get(found.unit)
-            if arm and math.isfinite(found.peak.value):
+            is_local = not name.startswith("ground.")  # whose moment grows with the distance from the origin
+            if arm and is_local and math.isfinite(found.peak.value):
                 error, load = (
                     max(error, worst([columns[name][0]]) / arm),
                     max(load, abs(found.peak.value) / arm),

@@ -172,7 +172,13 @@ class _PlaceFinder:
         if isinstance(law, Table):
             for index, height in enumerate(law.y):
                 scale = read_unit(law.y_unit).factor
-                self._add((*words, "y", str(index + 1)), (*keys, "y", index), unit, height, scale)
+                self._add(
+                    (*words, "y", str(index + 1)),
+                    (*keys, "y", index),
+                    "Pa" if law.area else unit,
+                    height,
+                    scale,
+                )
 
 
 def elements_of(model: Model) -> Iterator[tuple[str, Element]]:

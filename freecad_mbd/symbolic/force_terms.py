@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..engine.layout.force_arrays import acted_freedom, element_of
+from ..errors import prefixed
 from ..model import (
     Actuator,
     Bushing,
@@ -30,8 +31,10 @@ from ..model.laws import (
     select,
     variable,
 )
+from ..model.laws.channel_variables import channels_in
 from ..spatial import Array
 from ..spatial.vec3 import minus
+from .channel_terms import ChannelTerms
 from .frames import ZERO_VECTOR, Vector
 from .geometry_symbols import Pose
 from .joint_reactions import JointTerms
@@ -59,7 +62,10 @@ def add_path(mechanism: Mechanism, path: PathDrive) -> None:
 class ForceTerms:
     """Adds one force element to a mechanism. `load_terms` are those that it added."""
 
-    def __init__(self, mechanism: Mechanism, joint_terms: Mapping[str, JointTerms], load: Load) -> None:
+    def __init__(
+        self, mechanism: Mechanism, joint_terms: Mapping[str, JointTerms], channels: ChannelTerms, load: Load
+    ) -> None:
+        self.channels = channels
         self.mechanism, self.joint_terms, self.load, self.name = mechanism, joint_terms, load, load.name
         self.table, self.geometry = mechanism.table, mechanism.geometry
         self.element = element_of(load, mechanism.model)
@@ -96,6 +102,8 @@ class ForceTerms:
         return self.table.constant(letter, self.name, noun, unit, value)
 
     def _law(self, letter: str, noun: str, unit: str, law: Expression, **arguments: Series) -> Series:
+        with prefixed(f"{self.load.title_of(self.name)}:"):
+            arguments |= {channel: self.channels[channel] for channel in channels_in(law)}
         return self.table.add_law(letter, self.name, f"{noun} of '{self.name}'", unit, law, **arguments)
 
     def _act(

@@ -11,6 +11,8 @@ from ..analysis.linkage import set_joints
 from ..engine.event_stepper import starting_state
 from ..engine.failures import Failure
 from ..engine.layout.channel_columns import freedom_suffix
+from ..engine.layout.channel_readings import Reading
+from ..engine.system import System
 from ..model import Model, Motor, Switch
 from ..spatial import Array
 from .mechanism import Mechanism
@@ -33,6 +35,7 @@ class InitialState:
     warnings: list[str] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)  # why a script could not follow the motion
     twists: Twists = field(default_factory=dict)
+    readings: dict[str, Reading] = field(default_factory=dict)  # the channels that laws read
 
     def acts(self, switch: Switch | None, title: str, by_time: bool = True) -> bool:
         if switch is None:
@@ -52,6 +55,7 @@ class InitialState:
 
 def initial_state_of(model: Model, time: float) -> InitialState:
     initial = InitialState(_with_rotors_as_motors(_at_absolute_starts(model)), time)
+    initial.readings = System(initial.model, compiled=False).readings
     try:
         initial.twists = _starting_twists(initial.model)
     except Failure as failure:

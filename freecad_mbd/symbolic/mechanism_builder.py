@@ -17,6 +17,7 @@ from ..model.parameters import GROUND, Number, Point
 from ..spatial import Array
 from ..spatial.vectors import unit
 from .alignment import ground_axes
+from .channel_terms import ChannelTerms
 from .contact_terms import add_contact
 from .coordinates import TreeCoordinates
 from .coupling_terms import COUPLINGS, add_coupling
@@ -154,8 +155,9 @@ def _build(
     for path in model.paths:
         add_path(mechanism, path)
     carried: dict[str, list[LoadTerm]] = {name: [] for name in joint_terms}
+    channels = ChannelTerms(mechanism, joint_terms, initial.readings)
     for load in model.forces:
-        load_terms = ForceTerms(mechanism, joint_terms, load).load_terms
+        load_terms = ForceTerms(mechanism, joint_terms, channels, load).load_terms
         if isinstance(load, JointLoad):
             carried[load.joint] += load_terms
     for name, terms in joint_terms.items():

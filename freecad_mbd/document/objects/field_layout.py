@@ -12,13 +12,14 @@ from ...model.contacts import Contact
 from ...model.curves import Curve
 from ...model.joints import Friction
 from ...model.laws import Condition, LawKind, Moves, Segment, Table
+from ...model.laws.table import OptionOrChannel
 from ...model.parameters import Record, parameters
 from ..measuring.outlines import TRACED
 from . import fields
 from .composites import OptionalField, RecordField, SlotsField, TupleField
 from .curve_fields import CurveField, TracedField
 from .fields import Field
-from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, WrittenNumberField
+from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, VariableField, WrittenNumberField
 from .pick_fields import AttachedField
 from .settings import BodySettings
 from .sheets import SheetColumns
@@ -91,6 +92,8 @@ def _plain_field(name: str, kind: kinds.Kind, help: str, default: Any, group: st
             return fields.TextField(*common)
         case kinds.Flag():
             return fields.FlagField(*common)
+        case OptionOrChannel():
+            return VariableField(*common)
         case kinds.Choice():
             return fields.ChoiceField(*common)
         case Condition():

@@ -112,13 +112,16 @@ class FlagField(Field):
 
 class ChoiceField(Field):
     def declare(self, obj: App.DocumentObject) -> None:
-        options = list(self.kind.options)
+        options = self.options(obj)
         is_new = self.add(obj, self.name, "App::PropertyEnumeration")
         if is_new or obj.getEnumerationsOfProperty(self.name) != options:
             chosen = self.default if is_new else getattr(obj, self.name)
             setattr(obj, self.name, options)
             if chosen in options:
                 setattr(obj, self.name, chosen)
+
+    def options(self, obj: App.DocumentObject) -> list[str]:
+        return list(self.kind.options)
 
 
 class TextField(Field):

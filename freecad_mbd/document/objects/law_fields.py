@@ -9,11 +9,12 @@ from typing import Any
 
 from ...errors import InputError, prefixed
 from ...model.laws import Moves, Table, as_expression
+from ...model.laws.channel_variables import is_channel
 from ...model.parameters import Several
 from ..session import App
 from . import links
 from .composites import RecordField
-from .fields import Context, TextField
+from .fields import ChoiceField, Context, TextField
 from .sheets import LinkedTable, read_sheet
 
 FORMULA, MOVES, TABLE, SPREADSHEET = FORMS = ("Formula", "Moves", "Table", "Spreadsheet")
@@ -37,6 +38,19 @@ class FormulaField(TextField):
             return float(text)
         except ValueError:
             return text
+
+
+class VariableField(ChoiceField):
+    """A table's variable. A channel is one more entry of the enumeration, for as long as it is chosen."""
+
+    def options(self, obj: App.DocumentObject) -> list[str]:
+        chosen = getattr(obj, self.name, None)
+        return [*self.kind.options, *([chosen] if chosen and is_channel(chosen) else [])]
+
+    def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
+        if value not in obj.getEnumerationsOfProperty(self.name):
+            setattr(obj, self.name, [*self.kind.options, value])
+        super().write(obj, value, context)
 
 
 class WrittenNumberField(TextField):

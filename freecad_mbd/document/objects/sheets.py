@@ -37,6 +37,7 @@ class SheetColumns(Record):
     outside: str = declared_like(Table, "outside")
     x_unit: str = declared_like(Table, "x_unit")
     y_unit: str = declared_like(Table, "y_unit")
+    area: float | None = declared_like(Table, "area")
 
 
 class LinkedTable(Table):

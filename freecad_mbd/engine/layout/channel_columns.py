@@ -33,6 +33,7 @@ LOAD = tuple(
     for load, unit in (("force", "N"), ("moment", "N m"))
     for part in ("", ".x", ".y", ".z", ".radial", ".axial")
 )
+ON_GROUND = tuple(quantity for quantity in LOAD if not quantity[0].endswith(("radial", "axial")))
 CONTACT = (
     ("normal", "N"),
     ("friction", "N"),
@@ -95,7 +96,8 @@ class Columns:
         self.followers = self.contact(len(model.contacts))
         self._following = [link for link, _ in following_links(topology)]
         self.forces = self.followers + codes.FOLLOWER_COLUMNS * len(self._following)
-        self.count = self.forces + codes.FORCE_COLUMNS * len(model.forces)
+        self.ground = self.forces + codes.FORCE_COLUMNS * len(model.forces)
+        self.count = self.ground + codes.GROUND_COLUMNS
 
     def body(self, index: int) -> int:
         return codes.ENERGY_COLUMNS + codes.BODY_COLUMNS * (index - 1)
@@ -148,6 +150,7 @@ class Columns:
                 warnings.append(f"{title} shares its name with something else. Its channels are '{name}'.")
 
         channels.add("energy", _from(0, [(name, "J") for name in ENERGY]))
+        channels.add(GROUND, _from(self.ground, ON_GROUND))
         for i, probe in enumerate(model.probes):
             add(probe, _from(self.probes + codes.POINT_COLUMNS * i, POINT))
         friction_sites = defaultdict(list)
@@ -166,6 +169,8 @@ class Columns:
             add(contact, _from(self.contact(i), PROFILE if isinstance(contact, ProfileContact) else CONTACT))
         for i, load in enumerate(model.forces):
             add(load, _from(self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, elements[i], model)))
+        for name, _ in ON_GROUND:  # their names come first, but they are listed last
+            channels.columns[f"{GROUND}.{name}"] = channels.columns.pop(f"{GROUND}.{name}")
         return channels, warnings
 
     def body_columns(self) -> dict[str, int]:

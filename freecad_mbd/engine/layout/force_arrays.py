@@ -27,7 +27,8 @@ from ...model import (
     TorsionSpring,
 )
 from ...model.forces import ALONG_A_LINE, JointLoad, LineLoad, Load
-from ...model.laws import Expression, as_expression, clamp, less, variable
+from ...model.laws import Expression, as_expression, clamp, constant, less, variable
+from ...model.laws.channel_variables import channels_in, require_motion, total_derivative
 from ...model.parameters import GROUND
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus, norm, unit
@@ -59,7 +60,7 @@ class ForceElement:
     rest: float = 0.0
     side: float = 0.0  # +1 if it acts only while x > rest, -1 if only while x < rest
     sign: float = -1.0  # of a LINE's channel: -1 reports tension, +1 thrust
-    law: Expression | None = None  # of time, position, velocity and state
+    law: Expression | None = None  # of time, position, velocity, state and channels
     memory_law: Expression | None = None  # the rate of the law's variable `state`
     energy_term: int = codes.INPUT  # where the law's work counts
     rotor_inertia: float = 0.0  # reflected to the joint
@@ -120,12 +121,12 @@ def acted_freedom(load: JointLoad, model: Model) -> tuple[str, str, float]:
 
 def _law(load: Load, name: str, unit: str, variables: Mapping[str, str]) -> Expression:
     try:
-        return as_expression(getattr(load, name), unit, variables)
+        return as_expression(getattr(load, name), unit, variables, require_motion)
     except InputError as error:
         raise load.error(f"{name} {error}") from None
 
 
-def _of_coordinate(unit: str) -> dict[str, str]:
+def of_coordinate(unit: str) -> dict[str, str]:
     return {"position": unit, "velocity": f"{unit}/s"}
 
 
@@ -192,13 +193,13 @@ def _torsion_spring(load: TorsionSpring, model: Model) -> ForceElement:
     )
     if load.torque is None:
         return element
-    return element.resisted_by(_law(load, "torque", "N m", _of_coordinate(unit)))
+    return element.resisted_by(_law(load, "torque", "N m", of_coordinate(unit)))
 
 
 @element_of.register
 def _effort(load: Effort, model: Model) -> ForceElement:
     unit = acted_freedom(load, model)[1]
-    return ForceElement(kind=codes.AXIS, law=_law(load, "effort", EFFORT_UNITS[unit], _of_coordinate(unit)))
+    return ForceElement(kind=codes.AXIS, law=_law(load, "effort", EFFORT_UNITS[unit], of_coordinate(unit)))
 
 
 @element_of.register
@@ -212,11 +213,29 @@ def _motor(load: Motor, model: Model) -> ForceElement:
     return ForceElement(kind=codes.AXIS, law=law, rotor_inertia=load.rotor_inertia * load.ratio**2)
 
 
+def servo_target(servo: Servo, model: Model) -> tuple[Expression, Expression]:
+    """Its target, and the rate of that if it has a derivative term."""
+    target = _law(servo, "target", acted_freedom(servo, model)[1], {})
+    if not servo.derivative:
+        return target, constant(0)
+    turning = {
+        f"{n}.travel" for f in model.forces if isinstance(f, Force) and f.follows for n in (f.name, f.alias)
+    }
+    try:
+        for channel in turning.intersection(channels_in(target)):
+            raise InputError(f"the rate of '{channel}' is not its velocity, since that force turns")
+        return target, total_derivative(target)
+    except InputError as error:
+        raise servo.error(
+            f"its derivative term needs the rate of its target, but {error}. "
+            "Follow the position of a joint, a body or a probe, or set derivative to 0."
+        ) from None
+
+
 @element_of.register
 def _servo(load: Servo, model: Model) -> ForceElement:
-    _, unit, start = acted_freedom(load, model)
-    target = _law(load, "target", unit, {})
-    error, error_rate = target - variable("position"), target.derivative() - variable("velocity")
+    start, (target, target_rate) = acted_freedom(load, model)[2], servo_target(load, model)
+    error, error_rate = target - variable("position"), target_rate - variable("velocity")
     demand = load.proportional * error + load.derivative * error_rate + variable("state")
     effort = demand if load.limit is None else clamp(demand, -load.limit, load.limit)
     # Anti-windup by back-calculation: while the effort is at its limit, the integral term is drawn back.

@@ -9,6 +9,7 @@ from ...errors import InputError
 from ...kernels import codes
 from ...kernels import register_machine as machine
 from ...model.laws import Expression, variable
+from ...model.laws.channel_variables import is_channel
 from ...model.laws.dead_branches import COMPARISONS, masking_conditions
 from ...model.laws.expression import constant
 from ...model.laws.piecewise import Pieces
@@ -124,13 +125,17 @@ class ProgramBuilder:
         return bool(self.python_laws)
 
     def add(self, expression: Expression, channel_columns: Mapping[str, int] | None = None) -> int:
-        """The number of a new program. `channel_columns` places each channel in `output_row`."""
+        """The number of a new program. `channel_columns` places a condition's channels in `output_row`.
+
+        Those of a force's law are put in their registers before it runs.
+        """
         code: list[int] = []
         guards: dict[Expression, int] = {}
         kinks = _kinks(expression)
         for node in expression.nodes():
             target = self._register(node)
-            if node.operation != "constant":
+            is_given = node.operation == "variable" and is_channel(node.payload) and not channel_columns
+            if node.operation != "constant" and not is_given:
                 operation, *operands = self._instruction(node, channel_columns or {})
                 guards[node] = self._add_guard(node)
                 operands += [machine.KINK] * (node in kinks)
@@ -155,6 +160,9 @@ class ProgramBuilder:
         self._starts.append(len(self._code))
         self._results.append(self._register(variable(f"input {len(self._results)}")))
         return len(self._results) - 1
+
+    def register_of(self, channel: str) -> int:
+        return self._register(variable(channel))
 
     def _register(self, node: Expression) -> int:
         return self._registers.setdefault(node, len(self._registers))

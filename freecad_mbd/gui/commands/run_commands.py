@@ -10,7 +10,7 @@ import FreeCADGui
 from PySide import QtCore
 
 from ... import examples
-from ...parallel.jobs import HOLD, LINKAGE, MODES, SIMULATE
+from ...parallel.jobs import HARMONICS, HOLD, LINKAGE, MODES, SIMULATE
 from ..panels.task_panel import StudyPanel, is_busy
 from ..playback.play_panel import PlayPanel
 from ..running.run_panel import RunPanel
@@ -43,6 +43,12 @@ class Modes(Run):
     name, task = "Multibody_Modes", MODES
     text = QT_TRANSLATE_NOOP("Multibody_Modes", "Natural Frequencies")
     tip = QT_TRANSLATE_NOOP("Multibody_Modes", "Finds the modes of vibration about the resting pose")
+
+
+class Harmonics(Run):
+    name, task = "Multibody_Harmonics", HARMONICS
+    text = QT_TRANSLATE_NOOP("Multibody_Harmonics", "Shaking Forces")
+    tip = QT_TRANSLATE_NOOP("Multibody_Harmonics", "Finds the harmonics of the loads on the ground")
 
 
 class Linkage(Run):
@@ -109,4 +115,4 @@ def register_run_commands() -> tuple[list[str], list[str]]:
     signals.plot_requested.connect(lambda recording: Plot(recording).Activated())
     QtCore.QTimer.singleShot(0, prepare_solver)
     openers = (OpenExample(name, description) for name, description in examples.EXAMPLES.items())
-    return register(Run(), Hold(), Modes(), Linkage(), Play(), Plot()), register(*openers)
+    return register(Run(), Hold(), Modes(), Harmonics(), Linkage(), Play(), Plot()), register(*openers)

@@ -10,8 +10,10 @@ from PySide import QtCore, QtGui, QtWidgets
 
 from ...errors import InputError
 from ...model.laws import Expression, Table
+from ...model.laws.channel_variables import is_channel
 from ...model.laws.written_unit import factor_to_si
 from ...spatial import Array
+from ...units.tokens import read_unit
 from .unit_input import shown
 
 translate = FreeCAD.Qt.translate
@@ -39,15 +41,20 @@ class LawPreview(QtWidgets.QWidget):
         name = "time" if "time" in expression.variables or not others else others[0]
         x_unit = "s" if name == "time" else variables.get(name) or ""
         span = (0.0, end) if name == "time" else (-_SPANS.get(x_unit, 1.0), _SPANS.get(x_unit, 1.0))
+        if is_channel(name):  # whose unit only the model knows; most often it is an angle
+            span = (0.0, 2 * np.pi) if ".position" in name else span
         if isinstance(law, Table) and name != "time":
             factor = factor_to_si(law.x_unit, x_unit or None, "values")
             span = law.x[0] * factor, law.x[-1] * factor
+            x_unit = x_unit or next(
+                (si for si in _SPANS if read_unit(law.x_unit).fits_exactly(read_unit(si))), ""
+            )
         x = np.linspace(*span, _SAMPLES)
-        y = expression(**{name: x})
+        y = expression(**dict.fromkeys(others, 0.0) | {name: x})
         if not others and np.isnan(y).any():
             when = f"{x[np.isnan(y)][0]:.4g}"
             raise InputError(translate("Multibody", "The law has no value at t = {} s.").format(when))
-        is_motion = name == "time" and unit in ("m", "rad")
+        is_motion = not others and unit in ("m", "rad")
         self._rates = np.nan_to_num(expression.derivative()(x)) if is_motion else None
         self.x_values, self.y_values, self._units = x, np.nan_to_num(y), (x_unit, unit)
         self.update()

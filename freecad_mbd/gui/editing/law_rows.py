@@ -13,6 +13,8 @@ from ...document.objects.law_fields import FORMULA, MOVES, SPREADSHEET, TABLE
 from ...errors import InputError
 from ...model.drive_train import TorqueCurve
 from ...model.laws import as_expression
+from ...model.laws.channel_variables import is_channel
+from ..services.field_labels import words
 from ..services.field_values import Unset, default_value, form_of, resolved
 from ..widgets.controls import Label, Rows, shrinkable, value_combo
 from .edit_panel import FieldRef
@@ -55,6 +57,8 @@ def law_rows(rows: Rows, ref: FieldRef, record_rows: Callable[..., None]) -> Non
         inner.add(translate("Multibody", "Value"), number_box(ref, unit, is_text=True))
         return
     details = ref if form == FORMULA else replace(ref, field=field.forms[form])
+    if form in (TABLE, SPREADSHEET):
+        _variable_row(inner, ref, details)
     if form == FORMULA:
         inner.add(_formula_box(ref))
     elif form == SPREADSHEET:
@@ -66,7 +70,8 @@ def law_rows(rows: Rows, ref: FieldRef, record_rows: Callable[..., None]) -> Non
     if not isinstance(field.kind, TorqueCurve):  # a run draws it, with the duty
         _preview_rows(inner, ref, unit)
     if form != FORMULA:
-        record_rows(inner, details, leave_out=("x", "y") if form == TABLE else ("segments",))
+        shown_above = ("x", "y", "of") if form == TABLE else ("segments", "of")
+        record_rows(inner, details, leave_out=(*shown_above, *["area"] * (unit != "N")))
 
 
 def _form(value: object) -> str:
@@ -117,10 +122,27 @@ def _formula_box(ref: FieldRef) -> QtWidgets.QLineEdit:
     time = [] if isinstance(ref.field.kind, TorqueCurve) else ["t"]
     names = ", ".join([*time, *({"position": "x", "velocity": "v"}[name] for name in _variables(ref))])
     box.setPlaceholderText(translate("Multibody", "a formula of {}").format(names))
+    if ref.field.kind.unit_of:
+        names = translate("Multibody", "{} and channels of motion, such as Crank.position").format(names)
     box.setToolTip(translate("Multibody", "A formula of {}. Numbers without a unit are SI.").format(names))
     box.textEdited.connect(lambda text: ref.put(text if text.strip() else Unset()))
     ref.panel.lock_if_bound(box)
     return box
+
+
+def _variable_row(rows: Rows, law: FieldRef, table: FieldRef) -> None:
+    """What a table depends on. For a force, a channel may be typed in."""
+    ref = replace(table.entry("of", table.field.fields["of"]), key="of")
+    options = {words(option): option for option in ref.field.kind.options}
+    if is_channel(ref.value):
+        options[ref.value] = ref.value
+    box = ref.named(value_combo(options.items(), ref.value, lambda chosen: None))
+    if law.field.kind.unit_of:
+        box.setEditable(True)
+        box.setInsertPolicy(QtWidgets.QComboBox.NoInsert)
+        box.setToolTip(translate("Multibody", "Choose a variable, or type a channel such as Crank.position"))
+    box.currentTextChanged.connect(lambda text: ref.put(options.get(text, text.strip())))
+    rows.add(ref.label, box)
 
 
 def _variables(ref: FieldRef) -> dict[str, str | None]:
@@ -141,7 +163,7 @@ def _preview_rows(rows: Rows, ref: FieldRef, unit: str | None) -> None:
         try:
             law = resolved(ref.field, ref.value, ref.key)
             try:
-                expression = as_expression(law, unit, variables)
+                expression = as_expression(law, unit, variables, ref.field.kind.unit_of)
             except InputError as error:
                 raise InputError(f"{ref.label} {error}") from None
             preview.draw(law, expression, unit or "", variables, ref.panel.end_time)

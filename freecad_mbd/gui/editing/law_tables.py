@@ -11,6 +11,7 @@ from PySide import QtCore, QtWidgets
 
 from ...errors import InputError
 from ...model.laws import Table
+from ...model.laws.channel_variables import is_channel
 from ...model.laws.move_profiles import PROFILES, RAMPED
 from ...model.laws.table_sheet import OpenChoice
 from ..services.field_labels import words
@@ -81,7 +82,7 @@ def points_table(rows: Rows, ref: FieldRef) -> None:
     def headings() -> list[str]:
         x_unit = values["x_unit"] or ("s" if values["of"] == "time" else "")
         return [
-            _heading(words(values["of"]), x_unit),
+            _heading(values["of"] if is_channel(values["of"]) else words(values["of"]), x_unit),
             _heading(translate("Multibody", "Value"), values["y_unit"]),
         ]
 
@@ -116,6 +117,7 @@ def _import(ref: FieldRef) -> None:
     kept = {key: ref.value[key] for key in ("interpolation", "outside")}
     if not table["x_unit"] and ref.value["of"] == "velocity":
         kept |= {"of": "velocity", "x_unit": table["x_unit"] or ref.value["x_unit"]}
+    kept |= {"area": ref.value["area"]} | ({"of": ref.value["of"]} if is_channel(ref.value["of"]) else {})
     ref.put_and_rebuild(table | kept | {"y_unit": table["y_unit"] or ref.value["y_unit"]})
 
 

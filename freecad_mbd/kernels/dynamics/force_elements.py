@@ -217,6 +217,20 @@ def apply_bushing(w: Workspace, element: int) -> None:
     report(w, element, norm(force), norm(p_PQ), norm(moment), -dot(force, v_AQ) - dot(moment, w_AB))
 
 
+def apply_element(w: Workspace, element: int) -> None:
+    kind = w.force_kind[element]
+    if kind == LINE:
+        apply_line(w, element)
+    elif kind == AXIS:
+        apply_axis(w, element)
+    elif kind == DRAG:
+        apply_drag(w, element)
+    elif kind == BUSHING:
+        apply_bushing(w, element)
+    else:
+        apply_directed(w, element)
+
+
 def apply_forces(w: Workspace) -> bool:
     """Apply the joints' viscous drag and every element that is on. False if a law has no finite value."""
     fill(w.integral_rates, 0, w.integral_count, 0.0)
@@ -225,19 +239,10 @@ def apply_forces(w: Workspace) -> bool:
         w.integral_rates[DISSIPATED] -= w.applied[k] * w.u[k]
     w.spring_energy = 0.0
     for element in range(w.force_count):
-        kind = w.force_kind[element]
-        if not w.force_on[element]:
-            report(w, element, 0.0, 0.0, 0.0, 0.0)
-        elif kind == LINE:
-            apply_line(w, element)
-        elif kind == AXIS:
-            apply_axis(w, element)
-        elif kind == DRAG:
-            apply_drag(w, element)
-        elif kind == BUSHING:
-            apply_bushing(w, element)
+        if w.force_on[element]:
+            apply_element(w, element)
         else:
-            apply_directed(w, element)
+            report(w, element, 0.0, 0.0, 0.0, 0.0)
         if not abs(w.force_readings[FORCE_COLUMNS * element]) < HUGE:
             w.fault_index = element
             return fail(w, BAD_LAW)

@@ -48,6 +48,7 @@ def find_bias_wrenches(w: Workspace) -> None:
     """Start `bias_wrench` as V x* I V less the weight (Featherstone, 5.3)."""
     gravity = vec_at(w.gravity, 0)
     w.load_scale = 0.0
+    set_six(w.bias_wrench, 0, ZERO6)  # the ground's, to which forces add too
     for body in range(1, w.body_count):
         V_WB = six_at(w.V_WB, body)
         w_WB, h = angular(V_WB), momentum(w, body, V_WB)

@@ -13,6 +13,7 @@ from ..kinematics.forward_kinematics import scaled_max_norm
 from ..manifolds.sensors import a_gap_sensor_fires, is_sensor, time_to_travel, update_sensor_margins
 from ..nonsmooth.equations_of_motion import evaluate, update_geometry
 from ..nonsmooth.event_functions import overshoot, update_margin
+from ..nonsmooth.law_channels import read_channels
 from ..output.output_row import fill_output_row
 from ..workspace import Workspace
 from .dop853 import load_interpolated
@@ -55,7 +56,10 @@ def evaluate_for_events(w: Workspace, step: float, fraction: float, projected: b
     if needs_forces(w):
         solved = evaluate(w, time, EXACT if projected else CHECK)
     elif projected or w.pair_count > 0 or w.guard_count > 0:
-        solved = update_geometry(w, time, False) and (w.guard_count == 0 or apply_forces(w))
+        solved = update_geometry(w, time, False)
+        if solved and w.guard_count > 0:
+            read_channels(w)
+            solved = apply_forces(w)
     else:
         return True
     is_round_off = abs(w.pivot_ratio) * w.start_pivot < SINGULAR_PIVOT_RATIO and w.crossing_speed > 0.0

@@ -20,6 +20,7 @@ from ..dynamics.inverse_dynamics import find_joint_centres, find_reactions, find
 from ..kinematics.loop_closure import solve_kinematics
 from ..workspace import Workspace
 from .contact_forces import add_site_power, solve_in_modes
+from .law_channels import read_channels
 
 MAX_PROJECTIONS = 3  # each squares the drift
 REST_ACCELERATION = 1e-12  # as a fraction of the typical one: less is round-off
@@ -37,6 +38,8 @@ def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
     """Do all that does not depend on the sites' forces."""
     if not (update_geometry(w, time, choose_pivots) and factor_inertia(w)):
         return False
+    if w.reading_count > 0:
+        read_channels(w)
     find_bias_wrenches(w)
     if not apply_forces(w):
         return False

@@ -6,6 +6,7 @@ from ..codes import (
     ENERGY_COLUMNS,
     FORCE_COLUMNS,
     FREEDOM_COLUMNS,
+    GROUND_COLUMNS,
     LINK_COLUMNS,
     POINT_COLUMNS,
 )
@@ -48,8 +49,12 @@ def contact_column(w: Workspace, contact: int) -> int:
     return link_column(w, w.link_count) + CONTACT_COLUMNS * contact
 
 
+def ground_column(w: Workspace) -> int:
+    return w.column_count - GROUND_COLUMNS
+
+
 def force_column(w: Workspace, element: int) -> int:
-    return w.column_count - FORCE_COLUMNS * (w.force_count - element)
+    return ground_column(w) - FORCE_COLUMNS * (w.force_count - element)
 
 
 def write(w: Workspace, column: int, a: Vec) -> None:

@@ -2,18 +2,22 @@
 
 import math
 
-from ..codes import CIRCLE, FOLLOWER_COLUMNS, JOINT_FRICTION, STOP, TANGENTIAL
-from ..collision.broad_phase import find_closest_points, sensor_of
-from ..collision.collision_detection import pair_applies
+from ..codes import FOLLOWER_COLUMNS, JOINT_FRICTION, STOP, TANGENTIAL
 from ..collision.contact_points import pair_normal, sliding_speed
 from ..collision.narrow_phase import world_point
-from ..collision.outline_contacts import is_assigned, is_of_outlines, level_of, place_edges
+from ..collision.outline_contacts import is_of_outlines, level_of
 from ..collision.outline_edges import complex_at
 from ..contact.complementarity import force_scale, null_vector_entry
 from ..contact.unilateral import force_on_body, is_active, is_holding, is_in_joint, site_velocity
 from ..kinematics.followers import is_cam, joint_rate
-from ..kinematics.forward_kinematics import point_in_world, scaled_max_norm
-from ..kinematics.pressure_angle import pressure_angle
+from ..kinematics.forward_kinematics import scaled_max_norm
+from ..kinematics.pressure_angle import (
+    curve_direction,
+    follower_point,
+    follower_pressure_angle,
+    pressure_angle,
+)
+from ..manifolds.least_gap import gap_at, nearest_pair
 from ..nonsmooth.stick_slip import REST_SPEED
 from ..spatial_algebra import (
     ZERO3,
@@ -25,8 +29,6 @@ from ..spatial_algebra import (
     linear,
     norm,
     one_if,
-    rotate,
-    rotation_at,
     scaled,
     six_at,
     subtract,
@@ -74,26 +76,6 @@ def write_joint_friction(w: Workspace, site: int, no_load: float) -> None:
     row[column + IS_STUCK] = one_if(w.site_mode[site] == 0.0)
 
 
-def nearest_pair(w: Workspace, contact: int) -> int:
-    """A contact's pair with the least gap, or -1.
-
-    Where no pair of an outline touches, its sensor measures.
-    """
-    nearest, first, end = -1, w.contact_sites[contact], w.contact_sites[contact + 1]
-    for site in range(first, end):
-        pair = w.site_pair[site]
-        is_there = pair_applies(w, pair) and not (is_assigned(w, pair) and w.pair_edge_distance[pair] < 0.0)
-        is_there = is_there or (w.pair_kind[pair] == CIRCLE and w.pair_is_compliant[pair] != 0.0)
-        if w.site_kind[site] != TANGENTIAL and (is_there or is_active(w, site)):
-            nearest = pair if nearest < 0 or w.pair_gap[pair] < w.pair_gap[nearest] else nearest
-    for level in range(w.level_count if nearest < 0 or not is_active(w, w.pair_site[nearest]) else 0):
-        pair = sensor_of(w, level)
-        if first <= w.pair_site[pair] < end and find_closest_points(w, level):
-            place_edges(w, pair)
-            nearest = pair if nearest < 0 or w.pair_gap[pair] < w.pair_gap[nearest] else nearest
-    return nearest
-
-
 def profile_pressure_angle(w: Workspace, pair: int) -> float:
     """The pressure angle at a pair of outlines. For a roller it is taken at the centre."""
     level = level_of(w, pair)
@@ -131,7 +113,7 @@ def write_contact(w: Workspace, contact: int, no_load: float) -> None:
     """Write the sums over a contact's points."""
     normal = limit = slip = impulse = 0.0
     nearest, friction, force = nearest_pair(w, contact), ZERO3, ZERO3
-    gap = w.pair_gap[nearest] if nearest >= 0 else w.length
+    gap = gap_at(w, nearest)
     holding = sliding = False
     for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):
         f = vec_at(w.site_force, site)
@@ -212,25 +194,10 @@ def write_followers(w: Workspace) -> None:
     """The force across the curve, the pressure angle, the sliding speed and the point of contact."""
     row = w.output_row
     for follower in range(w.follower_count):
-        column, motion = w.follower_column + FOLLOWER_COLUMNS * follower, w.follower_motion[follower]
-        link = w.follower_link[follower]
-        first, second = w.link_from[link], w.link_to[link]
-        if w.link_sign[link] < 0.0:
-            first, second = second, first
-        R_WCurve = rotation_at(w.R_WB, first)
-        p_WQ = point_in_world(w, first, vec_at(w.track_point, 2 * follower))
-        tangent = rotate(R_WCurve, vec_at(w.track_tangent, 2 * follower))
+        column, link = w.follower_column + FOLLOWER_COLUMNS * follower, w.follower_link[follower]
         force = scaled(linear(six_at(w.link_wrench, link)), w.link_sign[link])
-        traced = point_in_world(w, second, vec_at(w.follower_trace, follower))
-        guide = w.follower_guide[follower]
-        if is_cam(w, follower):
-            normal = cross(rotate(R_WCurve, vec_at(w.motion_axis, motion + 1)), tangent)
-            row[column] = dot(force, normal)
-            row[column + 1] = pressure_angle(
-                w, guide, second, traced if w.has_trace[follower] else p_WQ, normal
-            )
-        else:
-            row[column] = norm(cross(force, tangent))
-            row[column + 1] = 0.5 * math.pi - pressure_angle(w, guide, second, traced, tangent)
-        row[column + 2] = abs(joint_rate(w, motion))
-        write(w, column + 3, add(p_WQ, vec_at(w.middle, 0)))
+        direction = curve_direction(w, follower)
+        row[column] = dot(force, direction) if is_cam(w, follower) else norm(cross(force, direction))
+        row[column + 1] = follower_pressure_angle(w, follower)
+        row[column + 2] = abs(joint_rate(w, w.follower_motion[follower]))
+        write(w, column + 3, add(follower_point(w, follower), vec_at(w.middle, 0)))

@@ -58,6 +58,7 @@ from .columns import (
     write_wrench,
 )
 from .contact_outputs import DETERMINED, mark_changed_contacts, mark_shared_forces, mark_site_undetermined
+from .ground_load import mark_ground
 
 INVERSE_PLASTIC_NUMBER = 0.7548776662466927  # its multiples are spread evenly modulo 1
 
@@ -238,6 +239,7 @@ def mark_consequences(w: Workspace) -> None:
             mark_effort(w, k, holding_effort(w, link, k), DETERMINED)
     mark_changed_sites(w)
     mark_motion(w)
+    mark_ground(w, DETERMINED)
     apply_at_sites(w, w.site_force, 1.0)
     accelerate(w, 1.0, True)
     copy(w.correction, w.u_dot, w.freedom_count)

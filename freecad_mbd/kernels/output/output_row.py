@@ -58,6 +58,7 @@ from .columns import (
     write_wrench,
 )
 from .contact_outputs import write_followers, write_sites
+from .ground_load import write_ground
 from .indeterminate_channels import mark_undetermined
 
 
@@ -143,6 +144,7 @@ def fill_output_row(w: Workspace, marks: bool) -> bool:
     remove_self_stress(w)
     if marks:
         mark_undetermined(w)
+    write_ground(w)
     write_joints(w)
     write_followers(w)
     forces = force_column(w, 0)

@@ -40,6 +40,7 @@ STATES = Size("states")  # positions, rates and integrals
 SPANS, SPAN_TERMS = Size("spans"), Size("span_terms")
 FOLLOWERS, TRACKS, TRACK_PIECES = Size("followers"), Size("tracks"), Size("track_pieces")
 FORCES, CONTACTS, PAIRS = Size("forces"), Size("contacts"), Size("pairs")
+READINGS = Size("readings")  # the channels that laws read
 SITES, TERMS = Size("sites"), Size("terms")
 ROWS = Size("rows")  # the directions of all sites
 LEVELS, SIDES, EDGES = Size("levels"), Size("sides"), Size("edges")

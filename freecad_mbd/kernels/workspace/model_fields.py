@@ -21,6 +21,7 @@ from .array_shapes import (
     ONE,
     PAIRS,
     PROBES,
+    READINGS,
     SITES,
     SPAN_TERMS,
     SPANS,
@@ -179,6 +180,13 @@ class Forces:
     force_memory_law: Annotated[Ints, FORCES]
     force_gate: Annotated[Ints, FORCES]  # the program that tells whether it is slack, or -1
     force_is_opaque: Annotated[Ints, FORCES]  # 1 if its law is a Python function, which has no guards
+
+    # The channels that their laws read; see nonsmooth/law_channels.py.
+    reading_count: int
+    reading_kind: Annotated[Ints, READINGS]
+    reading_item: Annotated[Ints, READINGS]
+    reading_part: Annotated[Ints, READINGS]  # its place among the item's columns
+    reading_register: Annotated[Ints, READINGS]
 
     condition_count: int
     condition_program: Annotated[Ints, CONDITIONS]

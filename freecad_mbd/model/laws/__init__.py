@@ -5,6 +5,6 @@
 from .expression import Expression, at_most, clamp, constant, less, maximum, minimum, select, variable
 from .formula import condition_expression
 from .freecad_formula import from_freecad_formula
-from .kinds import Condition, Law, LawKind, as_expression
+from .kinds import Condition, ForceLaw, Law, LawKind, as_expression
 from .moves import Moves, Segment
 from .table import Table

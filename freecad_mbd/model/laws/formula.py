@@ -13,6 +13,7 @@ from dataclasses import replace
 from ...errors import InputError, suggest
 from ...units.tokens import Token, Tokens, read_unit, suggest_unit
 from ...units.unit_table import METRE, RADIAN, SECOND, Unit
+from .channel_variables import NO_CHANNELS, UnitOf, channels_in, is_channel, without_quotes
 from .expression import Expression, at_most, constant, less, select, variable
 from .functions import FUNCTIONS
 from .terms import (
@@ -38,7 +39,6 @@ _COMPARISONS: dict[str, Callable[[Expression, Expression], Expression]] = {
     "==": lambda a, b: at_most(a, b) * at_most(b, a),
     "!=": lambda a, b: less(a, b) + less(b, a),
 }
-_QUOTES = re.compile(r"""'([^']+)'|"([^"]+)\"""")
 
 
 def _variable_term(name: str, unit: str | None) -> Term:
@@ -50,9 +50,7 @@ def _variable_term(name: str, unit: str | None) -> Term:
 class Parser:
     """Recursive descent. `names` gives the term of each name besides time, and `unit_of` channels' units."""
 
-    def __init__(
-        self, text: str, names: Mapping[str, Term], unit_of: Callable[[str], str | None] | None = None
-    ) -> None:
+    def __init__(self, text: str, names: Mapping[str, Term], unit_of: UnitOf | None = None) -> None:
         self.tokens = Tokens(text)
         numbers = {name: Term(constant(number), has_pi=name != "e") for name, number in _CONSTANTS.items()}
         self.names = {"t": TIME, "time": TIME, **names, **numbers}
@@ -181,8 +179,8 @@ class Parser:
             return self.names[token.text]
         if token.text in FUNCTIONS:
             return self._call(token)
-        if self.unit_of and "." in token.text:
-            name = _QUOTES.sub(lambda match: match[1] or match[2], token.text)
+        if self.unit_of and is_channel(token.text) and self.tokens.peek().text != "(":
+            name = without_quotes(token.text)
             try:
                 return _variable_term(name, self.unit_of(name))
             except InputError as error:
@@ -195,10 +193,16 @@ class Parser:
         advice = suggest(name.lower() if name.lower() in known else name, known)
         if is_call:
             return f"the function '{name}' is unknown. {advice}"
+        return self._unknown_variable(name, advice)
+
+    def _unknown_variable(self, name: str, advice: str) -> str:
         if self.unit_of:
             return (
                 f"'{name}' is not a channel. Write name.quantity, such as crank.position or 'my pin'.force."
             )
+        return self._unknown_in_law(name, NO_CHANNELS if is_channel(name) else advice)
+
+    def _unknown_in_law(self, name: str, advice: str) -> str:
         if name in _SHORT_NAMES or name in _SHORT_NAMES.values():
             return f"this law cannot depend on {_SHORT_NAMES.get(name, name)}. {advice}"
         self.tokens.index -= 1
@@ -220,6 +224,18 @@ class Parser:
         return self._combine(name, function.build, *arguments)
 
 
+class _ForceLawParser(Parser):
+    def _combine(self, token: Token, build: Callable[..., Term], *terms: object) -> Term:
+        """A part with a channel whose unit is not known yet fits anything, until the model is known."""
+        term = super()._combine(token, build, *terms)
+        if self.unit_of and None in map(self.unit_of, channels_in(term.expression)):
+            return Term(term.expression, Basis.FREE, is_test=term.is_test)
+        return term
+
+    def _unknown_variable(self, name: str, advice: str) -> str:
+        return self._unknown_in_law(name, f"{advice} A channel is written as in crank.position.")
+
+
 def _unit_term(unit: Unit) -> Term:
     term = measured(constant(unit.factor), Basis.WRITTEN, unit)
     return replace(term, hertz=1) if term.unit == SECOND**-1 else term
@@ -236,11 +252,13 @@ def _compare(sign: str, a: Term, b: Term) -> Term:
     return Term(_COMPARISONS[sign](a.expression, b.expression))
 
 
-def formula_expression(text: str, unit: str | None, variables: Mapping[str, str | None]) -> Expression:
+def formula_expression(
+    text: str, unit: str | None, variables: Mapping[str, str | None], unit_of: UnitOf | None = None
+) -> Expression:
     """A unit of None is not known yet, and fits anything."""
     names = {name: _variable_term(name, its_unit) for name, its_unit in variables.items()}
     names |= {short: names[name] for short, name in _SHORT_NAMES.items() if name in names}
-    term = Parser(text, names).parse()
+    term = (_ForceLawParser if unit_of else Parser)(text, names, unit_of).parse()
     if unit is None:
         return term.expression
     wanted = read_unit(unit)
@@ -268,13 +286,13 @@ def formula_expression(text: str, unit: str | None, variables: Mapping[str, str 
     raise InputError(f'must be {named}, but "{text:.80}" is {term.unit}. {advice}')
 
 
-def condition_expression(text: str, unit_of: Callable[[str], str | None]) -> Expression:
+def condition_expression(text: str, unit_of: UnitOf) -> Expression:
     """1 where the condition holds, else 0. Its variables are `time` and channel names, without quotes."""
     condition = read_condition(text, unit_of)
     return condition if isinstance(condition, Expression) else at_most(condition, variable("time"))
 
 
-def read_condition(text: str, unit_of: Callable[[str], str | None]) -> Expression | float:
+def read_condition(text: str, unit_of: UnitOf) -> Expression | float:
     """A test, or the number of seconds if the text is only a time."""
     term = Parser(text, {}, unit_of).parse()
     if term.is_test:

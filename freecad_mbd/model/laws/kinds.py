@@ -8,6 +8,7 @@ from numbers import Real
 
 from ...errors import InputError
 from ..parameters import Kind, Nested, Number, Record
+from .channel_variables import UnitOf, require_motion
 from .expression import Expression, constant
 from .formula import formula_expression, read_condition
 from .moves import Moves
@@ -18,17 +19,21 @@ Law = float | str | Table | Moves | Callable[..., float]
 
 
 def as_expression(
-    law: Law, unit: str | None, variables: Mapping[str, str | None] | None = None
+    law: Law,
+    unit: str | None,
+    variables: Mapping[str, str | None] | None = None,
+    unit_of: UnitOf | None = None,
 ) -> Expression:
     """A law for a quantity in `unit`. `variables` gives the unit of each variable besides time.
 
-    A unit of None fits anything. An InputError holds the end of a sentence about the law.
+    With `unit_of`, it may read channels too. A unit of None fits anything. An InputError holds the end of a
+    sentence about the law.
     """
     variables = variables or {}
     if isinstance(law, str):
-        return formula_expression(law, unit, variables)
+        return formula_expression(law, unit, variables, unit_of)
     if isinstance(law, Table):
-        return law.expression(unit, variables)
+        return law.expression(unit, variables, unit_of)
     if isinstance(law, Moves):
         return law.expression(unit)
     if callable(law):
@@ -46,6 +51,15 @@ class LawKind(Kind):
     unit: str | None = None
     variables: tuple[str, ...] | Mapping[str, str | None] = ()
 
+    @property
+    def variable_units(self) -> Mapping[str, str | None]:
+        return self.variables if isinstance(self.variables, Mapping) else dict.fromkeys(self.variables)
+
+    @property
+    def unit_of(self) -> UnitOf | None:
+        """For `as_expression`, where the model is not known."""
+        return None
+
     def clean(self, value: object) -> Law:
         if isinstance(value, Mapping):
             if not {"segments", "x", "y"} & set(value):
@@ -55,17 +69,24 @@ class LawKind(Kind):
             return Number(self.unit or "").clean(value)
         if not (isinstance(value, str | Table | Moves) or callable(value)):
             raise InputError(f"must be a number, a formula, a table or moves, not {value!r:.60}.")
-        units = self.variables if isinstance(self.variables, Mapping) else dict.fromkeys(self.variables)
         if isinstance(value, Table):
-            value.check_units(self.unit, units)
+            value.check_units(self.unit, self.variable_units, self.unit_of)
         else:
-            as_expression(value, self.unit, units)
+            as_expression(value, self.unit, self.variable_units, self.unit_of)
         return value
 
     def to_json(self, value: Law) -> object:
         if callable(value):
             raise InputError("is a Python function, which cannot be saved. Write it as a formula or a table.")
         return value.to_json() if isinstance(value, Record) else value
+
+
+class ForceLaw(LawKind):
+    """It may also read channels of position and velocity."""
+
+    @property
+    def unit_of(self) -> UnitOf:
+        return require_motion
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...errors import InputError
-from ..parameters import Choice, Number, Record, Several, declare
+from ...errors import InputError, prefixed
+from ...units.tokens import read_unit
+from ..parameters import Choice, Number, Record, Several, Text, declare
+from .channel_variables import NO_CHANNELS, UnitOf, is_channel, without_quotes
 from .expression import Expression, piecewise, variable, wrapped
 from .piecewise import Pieces
 from .table_curve import fit
@@ -21,6 +23,16 @@ _LEAST_STEP = 1e-30  # of x; a spline's coefficients are divided by its cube
 _CLOSING_ERROR = 1e-9  # of the range of y: round-off in the last value of a cycle
 
 
+class OptionOrChannel(Choice):
+    def clean(self, value: object) -> str:
+        if isinstance(value, str) and is_channel(value):
+            return without_quotes(Text().clean(value).strip())
+        try:
+            return super().clean(value)
+        except InputError as error:
+            raise InputError(f"{error} A channel is written as in crank.position.") from None
+
+
 @dataclass(frozen=True)
 class Table(Record):
     """A curve through the points (x, y)."""
@@ -28,7 +40,11 @@ class Table(Record):
     noun = "table"
     x: tuple[float, ...] = declare(Several(Number()), "The variable's values, increasing.", positional=True)
     y: tuple[float, ...] = declare(Several(Number()), "The law's value at each x.", positional=True)
-    of: str = declare(Choice(("time", "position", "velocity")), "The variable that x stands for.", "time")
+    of: str = declare(
+        OptionOrChannel(("time", "position", "velocity")),
+        "The variable that x stands for; for a force also a channel, such as crank.position.",
+        "time",
+    )
     interpolation: str = declare(
         Choice(("smooth", "spline", "linear", "monotone")), "How the points are joined.", "smooth"
     )
@@ -37,6 +53,9 @@ class Table(Record):
     )
     x_unit: str = declare(UnitName(), "The unit of x; SI and radians if empty.", "")
     y_unit: str = declare(UnitName(), "The unit of y; SI and radians if empty.", "")
+    area: float | None = declare(
+        Number("m^2", least=0, nonzero=True), "For a force: y is a pressure, which acts on this area.", None
+    )
 
     def check(self) -> None:
         if len(self.x) != len(self.y):
@@ -52,18 +71,41 @@ class Table(Record):
                 "Add the point that closes the cycle."
             )
 
-    def expression(self, unit: str | None, variables: Mapping[str, str | None]) -> Expression:
+    def expression(
+        self, unit: str | None, variables: Mapping[str, str | None], unit_of: UnitOf | None = None
+    ) -> Expression:
         offered = {"time": "s", **variables}
+        if unit_of and is_channel(self.of):
+            with prefixed(f"is a table of {self.of}:"):
+                offered[self.of] = unit_of(self.of)
         if self.of not in offered:
-            raise InputError(f"is a table of {self.of}, but can only depend on {' or '.join(offered)}.")
+            advice = f" {NO_CHANNELS}" if is_channel(self.of) else ""
+            raise InputError(
+                f"is a table of {self.of}, but can only depend on {' or '.join(offered)}.{advice}"
+            )
         x = variable(self.of) / factor_to_si(self.x_unit, offered[self.of], f"values of {self.of}")
         if self.outside == "repeat":
             x = wrapped(x, self.x[-1] - self.x[0], self.x[0])
-        return factor_to_si(self.y_unit, unit, "values") * piecewise(self._pieces, x)
+        return self._y_factor(unit) * piecewise(self._pieces, x)
 
-    def check_units(self, unit: str | None, variables: Mapping[str, str | None]) -> None:
+    def _y_factor(self, unit: str | None) -> float:
+        if self.area is not None:
+            if unit not in ("N", None):
+                raise InputError(
+                    f"has an area, so it gives a force, but must be in {unit}. Leave the area out."
+                )
+            return self.area * factor_to_si(self.y_unit, "Pa", "an area, and values")
+        if unit == "N" and read_unit(self.y_unit).fits_exactly(read_unit("Pa")):
+            raise InputError(
+                f"has values in {self.y_unit}, a pressure. Give the table the area on which it acts."
+            )
+        return factor_to_si(self.y_unit, unit, "values")
+
+    def check_units(
+        self, unit: str | None, variables: Mapping[str, str | None], unit_of: UnitOf | None = None
+    ) -> None:
         """Raises what `expression` would, without the cost of fitting a spline."""
-        self.replace(x=(0, 1), y=(0, 0), interpolation="linear").expression(unit, variables)
+        self.replace(x=(0, 1), y=(0, 0), interpolation="linear").expression(unit, variables, unit_of)
 
     @cached_property
     def _pieces(self) -> Pieces:
