@@ -16,7 +16,7 @@ from .parser import make_parser, with_values_attached
 
 __all__ = ["main"]
 
-SOLVING = "run", "sweep", "optimise", "synthesise"  # the commands that spend their time in the kernels
+SOLVING = "run", "harmonics", "sweep", "optimise", "synthesise"  # they spend their time in the kernels
 READING = 1.0  # s, about, to load FreeCAD and a document
 
 

@@ -34,10 +34,10 @@ DESCRIPTION = """\
 A four-stroke engine of 80 mm bore and stroke is held at 3000 rpm for two cycles. The gas pushes the \
 piston from the head, by a table of pressure over Main.position that repeats every 720 degrees.
 
-Main.effort is the torque of the brake, whose mean is MEAN N m. Choose Shaking Forces for the loads \
-on the ground. Along the cylinder, the primary force is PRIMARY N and the secondary SECONDARY N. \
-The gas has no part in them, since it pushes the head as hard as the piston. It shows in \
-the half orders of ground.moment.y."""
+Main.effort is the torque of the brake that holds the speed. Its mean is -28.9 N m, and it has half \
+orders. Choose Shaking Forces for the loads on the ground. Along the cylinder, the primary force is \
+1900 N and the secondary 495 N. The gas has no part in those loads, since it pushes the head as hard \
+as the piston, and the brake stands on the same frame."""
 
 
 def gas_pressure(degrees: float) -> float:
@@ -73,10 +73,10 @@ def build() -> App.Document:
     set_body(study, [block, crank, rod], density=7850)
     set_body(study, piston, density=2700)
     set_joint(study, main, drive=Drive(position="3000 rpm * t"))
-    angles = [*range(0, 60, 5), *range(60, 240, 15), 240, 390, *range(540, 690, 15), *range(690, 721, 5)]
+    angles = (*range(0, 60, 5), *range(60, 240, 15), 240, 390, *range(540, 690, 15), *range(690, 721, 5))
     pressure = Table(
         angles,
-        [round(gas_pressure(angle), 2) for angle in angles],
+        tuple(round(gas_pressure(angle), 2) for angle in angles),
         of="Main.position",
         outside="repeat",
         x_unit="deg",

@@ -102,10 +102,10 @@ class ChannelTerms:
     def _of_force(self, load: Load, quantity: str) -> Series | None:
         d_dt, name = self._table.d_dt, load.name
         if isinstance(load, JointLoad):
-            terms = self._joint_terms.get(load.joint)
-            return terms and self._of_joint(
-                terms.joint, acted_freedom(load, self._mechanism.model)[0], quantity
-            )
+            model = self._mechanism.model
+            if load.joint not in self._joint_terms:
+                return None
+            return self._of_joint(model.joint(load.joint), acted_freedom(load, model)[0], quantity)
         if isinstance(load, Force | Torque) and not any(load.vector):
             return ZERO
         if isinstance(load, Torque):

@@ -18,6 +18,7 @@ from freecad_mbd.model.parameters import Record
 
 PINNED = Path(__file__).parents[1] / "fixtures" / "public-names.txt"
 ANSWERS = """analysis.mobility.mobility_result.Mobility analysis.holding.hold_result.Holding
+    analysis.harmonics.harmonic_result.Harmonics
     analysis.modes.vibration.Modes analysis.modes.vibration.Mode analysis.linkage.positions.Travel
     symbolic.equations.Equations analysis.planarity.planarity_analysis.Planarity
     diagrams.interactions.interaction_count.Interactions diagrams.roadmap.roadmap_analysis.Roadmap

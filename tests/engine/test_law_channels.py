@@ -116,7 +116,7 @@ def test_every_channel_of_motion_is_read_as_it_is_recorded_and_no_other():
         except mbd.InputError as error:
             assert "known only after all forces are" in str(error)
     # Of 3 bodies, the probe, 4 freedoms and the forces.
-    assert len(readable) == 3 * 14 + 7 + 4 * 2 + 9
+    assert len(readable) == 3 * 14 + 7 + 4 * 2 + 8
     assert_read_as_recorded(model, readable, "tip")
 
 
@@ -228,7 +228,7 @@ def test_hold_follows_the_force_along_the_travel():
     )
     found = mbd.hold(model)
     assert found.margin == pytest.approx(G)
-    assert (found.range.min, found.range.max) == pytest.approx((-G / 100, G / 100))
+    assert found.range.current == pytest.approx((-G / 100, G / 100))
 
 
 def test_a_servo_follows_another_joint_without_lag():

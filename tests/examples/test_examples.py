@@ -131,6 +131,31 @@ def test_slider_crank():
     assert result["Motor.power"].max() == pytest.approx(782.5, abs=0.2)
 
 
+@pytest.mark.slow
+def test_engine():
+    model = shipped("engine")
+    found = mbd.harmonics(model, ["ground.force.z", "Main.effort"], orders=2)
+    rod, big_end, speed = model.body("Rod"), model.joint("BigEnd").point, 100 * math.pi
+    share = math.dist(rod.com, big_end) / 0.14
+    reciprocating, crank = model.body("Piston").mass + share * rod.mass, model.body("Crankshaft")
+    unbalance = (1 - share) * rod.mass * 0.04 + crank.mass * np.dot(crank.com, big_end) / 0.04
+    q = np.linspace(0, math.tau, 64, endpoint=False)
+    second = 2 * np.mean(np.sqrt(0.14**2 - (0.04 * np.sin(q)) ** 2) * np.cos(2 * q))
+    primary, secondary = (reciprocating * 0.04 + unbalance) * speed**2, 4 * reciprocating * second * speed**2
+    assert found.turns == 2
+    assert found["ground.force.z"][1:] == pytest.approx([0, primary, 0, secondary], rel=1e-7, abs=1e-5)
+    assert found.amplitude("Main.effort", 0.5) > 10
+    # The brake takes the area of the indicator diagram, here from the rows of the table.
+    gas = model.forces[0].force
+    q = np.radians(gas.x)
+    wrist = 0.04 * np.cos(q) + np.sqrt(0.14**2 - (0.04 * np.sin(q)) ** 2)
+    work = -1e5 * gas.area * np.diff(wrist) @ np.add(gas.y[1:], gas.y[:-1]) / 2
+    assert found.mean("Main.effort") == pytest.approx(-work / (2 * math.tau), rel=0.01)
+    text = App.openDocument(str(examples.path("engine"))).Study.Description
+    for figure in (f"{primary:.0f} N", f"{secondary:.0f} N", f"{found.mean('Main.effort'):.1f} N m"):
+        assert figure in text
+
+
 def test_four_bar():
     result = mbd.simulate(shipped("four-bar"))
     knee = 0.04j * np.exp(2j * np.pi * result.time)

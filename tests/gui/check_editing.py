@@ -259,6 +259,28 @@ def test_tables_come_from_a_file_or_follow_a_spreadsheet(tmp_path, monkeypatch):
     assert mbd.load(study).forces[0].effort.y == (1, 9)
 
 
+def test_a_force_follows_a_channel_by_a_formula_or_a_table_of_pressure():
+    _, study, hinge = bench()
+    channel = f"{hinge.Label}.position"
+    select(hinge)
+    command("Multibody_Effort")
+    choose("EffortForm", "Formula")
+    type_in("Effort", f"2 * {hinge.Label}.effort")
+    assert "follows from the loads" in refused()
+    type_in("Effort", f"2 N m * sin({channel})")
+    assert widget("EffortPreview").y_values.max() == pytest.approx(2)
+    ok()
+    assert channel in mbd.load(study).forces[0].effort
+
+    table = mbd.Table([0, 720], [0, 3], x_unit="", y_unit="bar", area=1e-4)
+    double_click(add(study, mbd.Force("Gas", body="Arm", point=(0, 0, 0), vector=(0, 0, 1), magnitude=table)))
+    widget("MagnitudeTableOf").setEditText(channel)
+    assert widget("MagnitudePreview").y_values[-1] == pytest.approx(30)
+    screenshot("law-channel")
+    ok()
+    assert mbd.load(study).forces[1].magnitude == table.replace(of=channel)
+
+
 def test_cancel_takes_back_a_study_that_the_command_made():
     document = plain_document("Bare", Block=Part.makeBox(10, 10, 10))
     select(top(document.Block))

@@ -283,6 +283,18 @@ def test_modes_are_listed_and_played_about_the_resting_pose():
     assert not is_modified(study.Document)
 
 
+def test_the_shaking_forces_of_the_engine_are_listed():
+    command("Multibody_ExampleEngine")
+    screenshot("example-engine")
+    command("Multibody_Harmonics")
+    assert outcome() == "Orders of 'Main' at 3000 rpm"
+    assert "ground.force.z" in page("summary")
+    screenshot("run-harmonics")
+    choose(widget("joint"), "SmallEnd")
+    outcome()
+    assert "does not end the run with a whole turn" in widget("details").text()
+
+
 def test_the_play_panel_switches_between_modes():
     command("Multibody_ExampleFallingRod")
     command("Multibody_Modes")
