@@ -67,15 +67,23 @@ def test_a_slower_shaft_lengthens_the_cycle():
     assert mbd.harmonics(model, joint="output").amplitude("ground.force.x", 1) == pytest.approx(20)
 
 
-def test_orders_follow_the_angle_when_the_speed_varies():
+def test_the_series_is_one_in_time_when_the_speed_varies():
     model = mbd.Model(
         bodies=[block("bob", 2, (1, 0), moment=0)],
         joints=[pin("pin", "ground", "bob", initial_velocity=8.0)],
         gravity=DOWN,
     )
-    found = mbd.harmonics(model, "ground.force.x", end=2, tolerance=1e-10, orders=3)
-    # The rod's tension is m (w0^2 - 3 g sin q), and cos q of it is along x.
-    assert found["ground.force.x"] == pytest.approx([0, 128, 3j * G, 0], abs=1e-6)
+    found = mbd.harmonics(model, end=2, tolerance=1e-10, orders=3)
+    # By its energy, the speed is sqrt(64 - 2 g sin q), and the rod's tension is m (64 - 3 g sin q).
+    q = np.linspace(0, math.tau, 256, endpoint=False)
+    slowness = np.fft.fft(1 / np.sqrt(64 - 2 * G * np.sin(q)))
+    rest = np.fft.ifft(np.append(0, slowness[1:] / (1j * np.fft.fftfreq(256, 1 / 256)[1:]))).real
+    weights = np.fft.ifft(slowness).real / slowness[0].real
+    lag = 256 * rest / slowness[0].real  # of the angle behind one that turns steadily
+    steady, force = q + lag - weights @ lag, 2 * (64 - 3 * G * np.sin(q)) * np.cos(q)
+    expected = [2 * weights @ (force * np.exp(-1j * order * steady)) for order in (1, 2, 3)]
+    assert found["ground.force.x"] == pytest.approx([0, *expected], abs=1e-6)
+    assert found.mean("ground.force.y") == pytest.approx(-2 * G)
 
 
 def shaker(**drive):

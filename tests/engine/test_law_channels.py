@@ -231,6 +231,17 @@ def test_hold_follows_the_force_along_the_travel():
     assert found.range.current == pytest.approx((-G / 100, G / 100))
 
 
+@pytest.mark.parametrize(("turns", "repeats"), [(1, True), (2, False)])
+def test_a_holding_range_repeats_only_if_the_law_does(turns, repeats):
+    torque = mbd.Torque(body="wheel", vector=(0, 0, 1), magnitude=f"-sin(crank.position / {turns})")
+    hinge = pin("crank", "ground", "wheel", friction=mbd.Friction(static=0.5, radius=1 / G))
+    found = mbd.hold(
+        mbd.Model(bodies=[block("wheel", 1)], joints=[hinge], forces=[torque], gravity=DOWN)
+    ).range
+    assert found.repeats == repeats
+    assert found.current == pytest.approx((-turns * math.pi / 6, turns * math.pi / 6))
+
+
 def test_a_servo_follows_another_joint_without_lag():
     servo = mbd.Servo(
         "servo", joint="rail", target="0.1 * crank.position", proportional=50, derivative=20, integral=5

@@ -13,13 +13,14 @@ from ...engine.statistics import Panels
 from ...engine.system import System
 from ...errors import InputError, counted, prefixed, quoted
 from ...model import Model
+from ...model.laws.periods import MOST_TURNS, PROBE_SHARES
 from ...model.parameters import Number
 from ...results.channel_names import Channels
 from ...results.event_log import IMPACTS
 from ...results.result import Result
 from ...spatial import Array
 from ..simulation import Progress, job_for, simulate_with_panels
-from .cycles import MOST_TURNS, PROBE_SHARES, SHORTFALL, NoCycle, Shaft, period_of_laws, shafts, turns_of_laws
+from .cycles import SHORTFALL, NoCycle, Shaft, period_of_laws, shafts, turns_of_laws
 from .harmonic_result import Harmonics
 from .phases import PhasedRun
 

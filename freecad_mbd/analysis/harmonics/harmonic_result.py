@@ -22,7 +22,7 @@ LEAST_SHOWN = 1e-6  # as a share of a channel's largest harmonic
 class Harmonics:
     """Over the run's last cycle, a channel is the sum of amplitude * cos(order * angle + phase).
 
-    The angle is the position of `joint`, or else 2 pi t / period. Order 0 is the mean.
+    The angle is the position of `joint` at its mean speed, or else 2 pi t / period. Order 0 is the mean.
     """
 
     joint: str | None
@@ -75,7 +75,7 @@ class Harmonics:
 
     def notes(self) -> list[str]:
         cycle = "period" if self.joint is None else counted(self.turns, "turn").removeprefix("1 ")
-        angle = "2 pi t / period" if self.joint is None else f"the angle of '{self.joint}'"
+        angle = "2 pi t / period" if self.joint is None else f"the angle of '{self.joint}' at its mean speed"
         notes = [
             f"Over the last {cycle}, from {self.start:.6g} to {self.end:.6g} s, each channel is the sum of "
             f"amplitude * cos(order * angle + phase), with {angle}. Order 0 is the mean."

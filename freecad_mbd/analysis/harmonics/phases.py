@@ -70,14 +70,18 @@ class PhasedRun:
         return _values(self._series[panel], x)[:, 0]
 
     def coefficients(self, turns: int, orders: Array) -> ComplexArray:
-        """By order and channel: the c for which f = sum of Re(c exp(i order phase)) over the last `turns`."""
+        """By order and channel: the c for which f = sum of Re(c exp(i order angle)) over the last `turns`.
+
+        It is a series in time, as the frame feels it: the angle is the phase made to go steadily.
+        """
         (first,), start = self._locate(np.array([math.tau * turns]))
-        low = np.full((len(self._first) - first, 1), -1.0)
+        low, widths = np.full((len(self._first) - first, 1), -1.0), self._widths[first:, None]
         low[0] = start.item()
-        widest = float((self._last - self._first)[first:].max())
-        places, weights = legendre.leggauss(NODES + math.ceil(0.6 * widest * orders.max()) + 3)
-        x = low + 0.5 * (places + 1) * (1 - low)
-        shares = _values(self._slope[first:], x)[..., 0] * weights * 0.5 * (1 - low) / (math.tau * turns)
-        phase = self.way * _values(self._phase[first:], x).ravel()
-        weighted = (shares[..., None] * _values(self._series[first:], x)).reshape(len(phase), -1)
-        return np.array([(2 if order else 1) * np.exp(-1j * order * phase) @ weighted for order in orders])
+        spans = 0.5 * (1 - low) * widths
+        speed = math.tau * turns / spans.sum()
+        places, weights = legendre.leggauss(NODES + math.ceil(0.6 * speed * spans.max() * orders.max()))
+        x, shares = low + 0.5 * (places + 1) * (1 - low), (0.5 * weights * spans / spans.sum()).ravel()
+        angle = speed * (self._starts[first:, None] + 0.5 * (x + 1) * widths).ravel()
+        angle = self.way * (angle + shares @ (_values(self._phase[first:], x).ravel() - angle))
+        weighted = shares[:, None] * _values(self._series[first:], x).reshape(len(angle), -1)
+        return np.array([(2 if order else 1) * np.exp(-1j * order * angle) @ weighted for order in orders])

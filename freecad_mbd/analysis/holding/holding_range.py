@@ -15,6 +15,7 @@ from ...engine.release import Outcome, Release
 from ...errors import SolveError
 from ...model import Model, TorsionSpring
 from ...model.forces import JointLoad
+from ...model.laws.periods import parts_in, turns_to_repeat
 from ...model.overrides import split_freedom
 from ...spatial import Array
 from ..linkage.branch_tracing import SAME, STILL, BranchPoint, BranchTracer, Coordinate, Segment
@@ -160,6 +161,10 @@ class RangeSearch:
         counts_turns = any(isinstance(load, TorsionSpring) for load in model.forces) or any(
             isinstance(owner, JointLoad) and "position" in law.variables for owner, law in system.laws
         )
+        for name, reading in system.readings.items():
+            if (reading.quantity, reading.unit) == ("position", "rad"):
+                parts = (part for _, law in system.laws for part in parts_in(law, name))
+                counts_turns = counts_turns or any(turns_to_repeat(part, name) != 1 for part in parts)
         return not counts_turns and self._tracer.repeats(
             point.position - self._start, self._tracer.coordinates
         )

@@ -11,7 +11,7 @@ from ...model import parameters as kinds
 from ...model.contacts import Contact
 from ...model.curves import Curve
 from ...model.joints import Friction
-from ...model.laws import Condition, LawKind, Moves, Segment, Table
+from ...model.laws import Condition, ForceLaw, LawKind, Moves, Segment, Table
 from ...model.laws.table import OptionOrChannel
 from ...model.parameters import Record, parameters
 from ..measuring.outlines import TRACED
@@ -100,7 +100,12 @@ def _plain_field(name: str, kind: kinds.Kind, help: str, default: Any, group: st
             return FormulaField(*common)
         case LawKind():
             forms = {MOVES: (Moves, "Moves"), TABLE: (Table, "Table"), SPREADSHEET: (SheetColumns, "Sheet")}
-            return LawField(*common, {f: record_field(r, group, name + s) for f, (r, s) in forms.items()})
+            unused = set() if isinstance(kind, ForceLaw) else {"area"}
+            members = {
+                f: record_field(r, group, name + s, parameters(r).keys() - unused)
+                for f, (r, s) in forms.items()
+            }
+            return LawField(*common, members)
         case kinds.Nested() | kinds.Several(kind=kinds.Nested()) if _holds_curves(kind):
             return CurveField(*common, carrier)
         case kinds.Nested() if not kind.record.types:

@@ -114,10 +114,9 @@ def _import(ref: FieldRef) -> None:
         ref.panel.message.show_warning(str(error))
         return
     # Where the file names no unit, its numbers are in the one that the table's heading shows.
-    kept = {key: ref.value[key] for key in ("interpolation", "outside")}
-    if not table["x_unit"] and ref.value["of"] == "velocity":
-        kept |= {"of": "velocity", "x_unit": table["x_unit"] or ref.value["x_unit"]}
-    kept |= {"area": ref.value["area"]} | ({"of": ref.value["of"]} if is_channel(ref.value["of"]) else {})
+    kept = {key: ref.value.get(key) for key in ("interpolation", "outside", "area")}
+    if is_channel(ref.value["of"]) or (not table["x_unit"] and ref.value["of"] == "velocity"):
+        kept |= {"of": ref.value["of"], "x_unit": table["x_unit"] or ref.value["x_unit"]}
     ref.put_and_rebuild(table | kept | {"y_unit": table["y_unit"] or ref.value["y_unit"]})
 
 
