@@ -384,6 +384,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>For a force: y is a pressure, which acts on this area.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Its highest speed; where the peak&apos;s table ends if absent.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -792,7 +796,11 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>The variable that x stands for.</source>
+        <source>The variable that x stands for; for a force also a channel, such as crank.position.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The wanted travel from the joint&apos;s start, as a law of time or channels.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -805,10 +813,6 @@
     </message>
     <message>
         <source>The velocity of the fluid.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>The wanted travel from the joint&apos;s start, as a law of time.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1139,7 +1143,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>{} and channels of motion, such as Crank.position</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>A formula of {}. Numbers without a unit are SI.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose a variable, or type a channel such as Crank.position</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1847,11 +1859,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Shaking forces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Linkage report</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Chooses the joint that is moved through its travel</source>
+        <source>Chooses the joint that is moved through its travel, or whose turns are the cycle</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2392,6 +2408,10 @@
     </message>
     <message>
         <source>Angular velocity</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Area</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4004,6 +4024,17 @@
     </message>
     <message>
         <source>Holds the selected parts still in this study</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Harmonics</name>
+    <message>
+        <source>Shaking Forces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finds the harmonics of the loads on the ground</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
