@@ -236,10 +236,12 @@ def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
 
 def _keeping_duties(job: Job, system: System) -> Job:
     """Their columns follow those that the job keeps for itself."""
-    columns, keep = [c for train in drive_trains(system) for c in train.columns.values()], job.keep
-    return (
-        replace(job, keep=lambda channels: [*(keep(channels) if keep else ()), *columns]) if columns else job
-    )
+
+    def keep(channels: Channels) -> list[int]:
+        own = job.keep(channels) if job.keep else []
+        return own + [column for train in drive_trains(system) for column in train.columns.values()]
+
+    return replace(job, keep=keep) if drive_trains(system) else job
 
 
 def _run_through_time(system: System, job: Job, times: Array) -> tuple[Result, StatisticsRecorder | None]:

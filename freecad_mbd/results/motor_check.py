@@ -116,7 +116,7 @@ class MotorCheck:
             jump = f"its speed jumps at {self.jump_time:.6g} s"
             return f"{title} will not do: {jump}, which takes an infinite torque."
         if self.jam_time is not None:
-            return f"{title} will not do: static friction jams it as it starts at {self.jam_time:.6g} s."
+            return f"{title} will not do: static friction jams it at {self.jam_time:.6g} s."
         short = [f"{_margin_text(m)} on {limit}" for limit, m in self._margins.items() if m < ENOUGH]
         if short:
             text = f"{title} will not do: its margin is {listed(short)}, where 1 is needed."

@@ -205,6 +205,38 @@ def test_statics_checks_the_weight_alone():
     assert "for the static loads" in check.finding
 
 
+def test_statics_creeps_against_static_friction():
+    friction = mbd.Friction(static=0.3, kinetic=0.1)
+    check = check_of(hoist(friction=friction).replace(gravity=(-6, 0, -8)), analysis="static")
+    up, down = (6 + 2.4) / 0.8, (6 - 2.4) * 0.8
+    assert (check.peak_torque, check.rms_torque) == close(
+        50 / TURN * np.array([up, rms((up, 1), (6, 1), (down, 1))])
+    )
+
+
+def jack(lead):
+    """100 kg on a square thread of 10 mm radius."""
+    law = mbd.Moves([mbd.Segment("polynomial_4567", travel=0.1, duration=1)])
+    thread = {"lead": lead, "friction": mbd.Friction(static=0.4, kinetic=0.1, radius=0.01)}
+    drive = mbd.Drive(position=law, motor=MOTOR)
+    screw = mbd.Screw(
+        "Axle", bodies=("ground", "load"), point=(0, 0, 0), axis=(0, 0, 1), drive=drive, **thread
+    )
+    return mbd.Model(bodies=[block("load", 100, moment=1e-9)], joints=[screw], gravity=(0, 0, -G))
+
+
+@pytest.mark.parametrize("analysis", ["dynamic", "static"])
+def test_a_screw_breaks_away_by_its_friction_angle(analysis):
+    torque = 100 * G * 0.01 * math.tan(math.atan(0.03 / math.tau / 0.01) + math.atan(0.4))
+    assert check_of(jack(0.03), analysis=analysis).peak_torque == close(torque)
+
+
+def test_no_motor_moves_what_friction_jams():
+    check = check_of(jack(0.2), analysis="static")
+    assert (check.peak_margin, check.ratios) == (0, None)
+    assert "static friction jams it" in check.finding
+
+
 def test_two_drives_on_one_motion_leave_the_margins_in_doubt():
     model = flywheel("t^2")
     second = pin("Far", "ground", "wheel", (0, 0, 0.1), drive=mbd.Drive(position="t^2"))

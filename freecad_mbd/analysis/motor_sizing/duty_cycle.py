@@ -18,11 +18,14 @@ from ...engine.statistics import Panels
 from ...engine.system import DrivenFreedom, System
 from ...model import Gearbox, MotorRating
 from ...model.joints import Joint
-from ...model.laws import less, variable
+from ...model.laws import less, select, variable
 from ...spatial import Array
-from ..channel_expressions import Intervals, Trace
+from ..channel_expressions import Trace
+from ..statics.static_analysis import WAYS, effort_channel
 
-QUANTITIES = ("velocity", "acceleration", "effort", "inertia")  # of a freedom, whose panels are kept
+OF_FREEDOM = ("velocity", "acceleration", "effort", "inertia")
+# Those whose panels are kept. The efforts for each way differ from `effort` only in statics with friction.
+QUANTITIES = (*OF_FREEDOM, *WAYS)
 SHAFT = ("speed", "acceleration", "load")
 # As shares of the drive's greatest speed: less is rest; a greater step between panels is a jump; and a
 # motion that begins more slowly begins from rest.
@@ -45,8 +48,13 @@ def drive_trains(system: System) -> list[DriveTrain]:
         for freedom, drive in drives.items():
             if driven.link.freedoms[freedom] == driven.freedom and (drive.gearbox or drive.motor):
                 columns = {
-                    name: system.columns.freedom(driven.freedom) + order.index(name) for name in QUANTITIES
+                    name: system.columns.freedom(driven.freedom) + order.index(name) for name in OF_FREEDOM
                 }
+                for way in WAYS:
+                    name = effort_channel(system.channel_of(columns["effort"]), driven.suffix, way)
+                    columns[way] = (
+                        system.channels.column(name) if name in system.channels else columns["effort"]
+                    )
                 trains.append(DriveTrain(driven, drive.gearbox or Gearbox(), drive.motor, columns))
     return trains
 
@@ -66,7 +74,7 @@ class DutyCycle:
     def __init__(self, train: DriveTrain, panels: Panels, is_static: bool) -> None:
         """`panels` holds the drive's QUANTITIES."""
         self.gearbox = gearbox = train.gearbox
-        velocity, acceleration, effort, inertia = np.moveaxis(panels.values, 2, 0)
+        velocity, acceleration, effort, inertia, forward, backward = np.moveaxis(panels.values, 2, 0)
         times = panels.starts[:, None] + panels.widths[:, None] * NODE_SHARES
         heading = velocity
         if is_static:  # it creeps the way that its law goes
@@ -80,16 +88,33 @@ class DutyCycle:
         steps = abs(velocity[1:, 0] - velocity[:-1, -1]) > JUMP * abs(velocity).max()
         self.jump_time = next(iter(panels.starts[1:][steps & is_on[1:]].tolist()), None)
 
-        shaft = *self._at_shaft(velocity, acceleration, effort), _ways(heading)
-        trace = Trace(panels._replace(values=np.stack(shaft, axis=2)), (*SHAFT, "way"), {})
-        way, torque = variable("way"), variable("load")
+        ways = _ways(heading)
+        jams = times[~np.isfinite(np.select([ways > 0, ways < 0], [forward, backward], effort))]
+        self.jam_time = next(iter(jams.tolist()), None)
+
+        efforts = np.array([effort, forward, backward])
+        *motion, torques = self._at_shaft(
+            velocity, acceleration, np.where(np.isfinite(efforts), efforts, effort)
+        )
+        names = ("speed", "acceleration", "at_rest", *WAYS, "way")
+        trace = Trace(panels._replace(values=np.stack([*motion, *torques, ways], axis=2)), names, {})
+        way, ahead, back = map(variable, ("way", *WAYS))
+        torque = select(less(0, way), ahead, select(less(way, 0), back, variable("at_rest")))
         cuts = trace.split(less(0, way) + less(0, torque))[0]
         middles = cuts.points(np.array([0.5]))
         self._ways = np.sign(trace.values(way, cuts.panel, middles))[:, 0]
         self._is_on = is_on[cuts.panel]
         flow = self._ways * trace.values(torque, cuts.panel, middles)[:, 0]
-        self.pieces = _resampled(trace, panels, cuts)
-        self.pieces.values[:, :, SHAFT.index("load")] *= self._loss_factor(flow)[:, None]
+        *motion, at_rest, forward, backward = (
+            trace.values(variable(name), cuts.panel, cuts.points(NODE_SHARES)) for name in names[:-1]
+        )
+        load = np.select([self._ways[:, None] > 0, self._ways[:, None] < 0], [forward, backward], at_rest)
+        starts, widths = panels.starts[cuts.panel], panels.widths[cuts.panel]
+        self.pieces = Panels(
+            starts + widths * cuts.low,
+            widths * (cuts.high - cuts.low),
+            np.stack([*motion, load * self._loss_factor(flow)[:, None]], axis=2),
+        )
 
     def _without_rotor(self, inertia: float) -> float:
         return max(inertia - self.gearbox.reflected_inertia, 0.0) / self.gearbox.output_turn**2
@@ -132,9 +157,3 @@ def _ways(speeds: Array) -> Array:
     rest = AT_REST * abs(speeds).max()
     ahead, back = (speeds > rest).any(axis=1, keepdims=True), (speeds < -rest).any(axis=1, keepdims=True)
     return np.where(ahead & back, speeds, 1.0 * ahead - back)
-
-
-def _resampled(trace: Trace, panels: Panels, cuts: Intervals) -> Panels:
-    values = [trace.values(variable(name), cuts.panel, cuts.points(NODE_SHARES)) for name in SHAFT]
-    starts, widths = panels.starts[cuts.panel], panels.widths[cuts.panel]
-    return Panels(starts + widths * cuts.low, widths * (cuts.high - cuts.low), np.stack(values, axis=2))

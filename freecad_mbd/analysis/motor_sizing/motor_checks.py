@@ -39,8 +39,8 @@ def check_motors(result: Result, system: System, panels: Panels, sample: Sampler
     )
     checks = {}
     for train, duty in duties:
-        name, effort = train.driven.name, system.channel_of(train.columns["effort"])
-        check = _check(train, duty, jams.get(name))
+        name, effort = train.driven.name, system.channel_of(train.columns["forward"])
+        check = _check(train, duty, jams.get(name, duty.jam_time))
         checks[name] = replace(
             check, determined=effort not in result.undetermined, is_static=is_static, has_impacts=has_impacts
         )

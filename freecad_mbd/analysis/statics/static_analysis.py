@@ -22,6 +22,11 @@ WAYS = ("forward", "backward")
 LARGEST_IMBALANCE = 1e-6
 
 
+def effort_channel(effort: str, suffix: str, way: str) -> str:
+    """The channel for one of WAYS, from that of a drive's effort, which ends in the freedom's `suffix`."""
+    return f"{effort.removesuffix(suffix)}_{way}{suffix}"
+
+
 def _add_channels(path: EquilibriumPath) -> dict[str, dict[str, str]]:
     """Name the path's own columns. Returns each drive's effort channels."""
     system, efforts = path.system, {}
@@ -31,7 +36,7 @@ def _add_channels(path: EquilibriumPath) -> dict[str, dict[str, str]]:
         effort = names[path.statics.effort_columns[drive.freedom]]
         efforts[drive.name] = {"effort": effort}
         for side, way in enumerate(WAYS if path.two_way_drives else ()):
-            name = efforts[drive.name][way] = f"{effort.removesuffix(drive.suffix)}_{way}{drive.suffix}"
+            name = efforts[drive.name][way] = effort_channel(effort, drive.suffix, way)
             channels[name] = system.columns.count + 2 * index + side, channels[effort][1]
     return efforts
 
