@@ -136,6 +136,7 @@ def test_no_cycle_and_bad_input_are_named(model, options, message):
         mbd.harmonics(model, **options)
 
 
+@pytest.mark.slow
 def test_the_command_line_and_the_report(tmp_path, capsys):
     mbd.save(engine(end_time=0.02, step=0.005), tmp_path / "engine.json")
     primary = 3.35 * CRANK * SPEED**2

@@ -17,7 +17,7 @@ from freecad_mbd.gui.services.active_study import current_study
 
 TOOLS = [
     f"Multibody_{name}"
-    for name in ("NewStudy", "Overview", "Run", "Hold", "Modes", "Linkage", "Play", "Plot")
+    for name in ("NewStudy", "Overview", "Run", "Hold", "Modes", "Harmonics", "Linkage", "Play", "Plot")
 ]
 ANALYSES = (
     "Equations Interactions Roadmap FreeBody Report Sweep Optimisation Synthesis ClashCheck FemAnalysis"
