@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..engine.layout.cable_arrays import cables_of
 from ..engine.layout.channel_columns import freedom_suffix
 from ..errors import InputError, quoted
 from ..model import Model, PathDrive, Switch
 from ..model.joints import Joint
-from ..results.event_log import DRIVE_SWITCH, JOINT_SWITCH, Event, SwitchEvents
+from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, Event, EventKind, SwitchEvents
 from .mobility import undriven_freedoms
 
 
 def _after(model: Model, events: Sequence[Event]) -> Model:
-    """The joints and drives that act after these events, without their switches."""
+    """The joints, drives and inextensible cables that act after these events, without their switches."""
     happened = {(event.name, event.what) for event in events}
 
     def acts(name: str, kinds: SwitchEvents, switch: Switch | None) -> bool:
@@ -37,7 +38,18 @@ def _after(model: Model, events: Sequence[Event]) -> Model:
             if getattr(path, axis) is not None
         )
     ]
-    return Model(bodies=model.bodies, joints=tuple(joints), paths=tuple(paths))
+    cables = [
+        cable.replace(switch=None)
+        for cable in cables_of(model)
+        if not cable.stiffness and acts(cable.name, FORCE_SWITCH, cable.switch)
+    ]
+    return Model(
+        bodies=model.bodies,
+        joints=tuple(joints),
+        paths=tuple(paths),
+        forces=tuple(cables),
+        gravity=model.gravity,
+    )
 
 
 def _shortfall(model: Model) -> str:
@@ -63,13 +75,19 @@ def _shortfall(model: Model) -> str:
 
 def require_driven(model: Model, events: Sequence[Event]) -> None:
     """Refuse too few drives at the start. `events` are those of time zero."""
-    if shortfall := _shortfall(_after(model, events)):
+    cut = [event._replace(what=FORCE_SWITCH.off) for event in events if event.what == EventKind.GOES_SLACK]
+    if shortfall := _shortfall(_after(model, [*events, *cut])):
         raise InputError(f"There are too few drives for a kinematic analysis: {shortfall}")
 
 
 def first_lapse(model: Model, events: Sequence[Event]) -> tuple[float, str] | None:
-    """The first time at which a switch leaves too few drives, and the message for it."""
+    """The first time at which a switch or a slack cable leaves too few drives, and the message for it."""
+    rigid = {cable.name for cable in cables_of(model) if not cable.stiffness}
     for time in sorted({event.time for event in events if event.time > 0}):
+        slack = [e for e in events if e.time == time and e.what == EventKind.GOES_SLACK and e.name in rigid]
+        cut = [event._replace(what=FORCE_SWITCH.off) for event in slack]
+        if slack and (shortfall := _shortfall(_after(model, [*cut, *(e for e in events if e.time <= time)]))):
+            return time, f"Cable {quoted(e.name for e in slack)} goes slack at {time:.6g} s: {shortfall}"
         names = [e.name for e in events if e.time == time and e.what in (DRIVE_SWITCH.off, JOINT_SWITCH.off)]
         if names and (shortfall := _shortfall(_after(model, [e for e in events if e.time <= time]))):
             return time, f"Switching off {quoted(names)} at {time:.6g} s leaves too few drives: {shortfall}"

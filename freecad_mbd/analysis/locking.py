@@ -12,6 +12,7 @@ from ..model.overrides import split_freedom
 from ..model.parameters import GROUND
 from .mobility.drive_check import check_drives
 from .mobility.mobility_entries import Freedom
+from .mobility.taut_cables import taut_cables
 
 OTHERS = "others"
 MOTORS = (Motor, Servo, Effort)
@@ -36,7 +37,7 @@ def with_locks(model: Model, lock: str | Iterable[str]) -> Model:
 
 
 def unpowered_freedoms(model: Model) -> list[Freedom]:
-    """The freedoms that no drive, motor, actuator or contact with another part ever moves, spins aside."""
+    """The freedoms that no drive, motor, actuator, taut cable or contact with another part ever moves, spins aside."""
     joints = {joint.name: _always_driven(joint) for joint in model.joints}
     for load in model.forces:
         if isinstance(load, MOTORS):
@@ -48,7 +49,8 @@ def unpowered_freedoms(model: Model) -> list[Freedom]:
         if isinstance(load, Actuator) and load.bodies[0] != load.bodies[1]
     ]
     paths = tuple(path.replace(switch=None) for path in model.paths)
-    free = check_drives(Model(bodies=model.bodies, joints=(*joints.values(), *struts), paths=paths)).undriven
+    moved = Model(bodies=model.bodies, joints=(*joints.values(), *struts), paths=paths)
+    free = check_drives(moved.replace(forces=taut_cables(model))).undriven
     pairs = [{c.body, c.other} for c in model.contacts if GROUND not in (c.body, c.other)]
     # Of two parts that touch, one that moves alone is the other's follower.
     return [

@@ -206,7 +206,10 @@ def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     is_static = job.analysis == "static"
     system = System(
-        at_rest(job.model) if is_static else job.model, job.compiled, partial(job.report, 0.0, COMPILING)
+        at_rest(job.model) if is_static else job.model,
+        job.compiled,
+        partial(job.report, 0.0, COMPILING),
+        is_static=is_static,
     )
     times = _sample_times(job.end, job.step, system.columns.count) if job.times is None else job.times
     job.report(0.0, job.report.text)

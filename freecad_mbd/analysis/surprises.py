@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ import numpy as np
 from ..engine.layout.channel_columns import freedom_suffix
 from ..engine.topology import component_leaders
 from ..errors import quoted
-from ..model import Actuator, Bushing, Model, SpringDamper, TorsionSpring
+from ..model import Actuator, Bushing, Cable, Model, SpringDamper, TorsionSpring
 from ..model.notices import Notice, WarningKind, kind_of
 from ..model.overrides import DEFAULT_RADIUS
 from ..model.parameters import GROUND
+from ..model.payloads import laden
 from ..results.event_log import STOP_HITS, EventKind
 from ..results.result import Result
 from ..spatial import Array, Mask, Vec
@@ -87,7 +89,7 @@ def _from_warnings(model: Model, warnings: Iterable[str]) -> list[Surprise]:
 
 def _mass_weighted(model: Model, values: dict[str, Array]) -> Array | None:
     """The mean of a quantity that is given by body; None if those bodies have no mass."""
-    masses = [model.body(name).mass for name in values]
+    masses = [body.mass for body in laden(map(model.body, values), model.forces)]
     return np.average(list(values.values()), axis=0, weights=masses) if any(masses) else None
 
 
@@ -119,7 +121,7 @@ def _gravity_along_hinges(model: Model, result: Result | None) -> Surprise | Non
                 if np.linalg.norm(np.cross(motion.axes[0], down)) > _ALIGNED:
                     return None
                 # A wheel on its own axis turns alike whichever way gravity points.
-                for body in (model.body(name) for name in joint.bodies if name != GROUND):
+                for body in laden((model.body(n) for n in joint.bodies if n != GROUND), model.forces):
                     lever = np.linalg.norm(np.cross(np.subtract(body.com, motion.point), down))
                     is_unbalanced |= bool(body.mass * lever**2 > 0.01 * np.trace(body.inertia))
     held = _grounded(model) - {GROUND}
@@ -135,9 +137,14 @@ def _gravity_along_hinges(model: Model, result: Result | None) -> Surprise | Non
     )
 
 
+def _cable_ends(model: Model) -> list[tuple[str, str]]:
+    return [pair for load in model.forces if isinstance(load, Cable) for pair in pairwise(load.bodies)]
+
+
 def _groups(model: Model) -> list[set[str]]:
-    """The bodies that joints and path drives connect. The first group holds the ground."""
+    """The bodies that joints, cables and path drives connect. The first group holds the ground."""
     ends = [*(joint.bodies for joint in model.joints), *((GROUND, path.body) for path in model.paths)]
+    ends += _cable_ends(model)
     groups = defaultdict(set)
     for name, leader in component_leaders((GROUND, *(body.name for body in model.bodies)), ends).items():
         groups[leader].add(name)
@@ -197,9 +204,9 @@ def _collapse(model: Model, result: Result) -> Surprise | None:
 
 
 def _is_meant_to_move(model: Model, freedom: Freedom) -> bool:
-    """Whether the model says how it moves: by a spring, a contact or a starting speed."""
+    """Whether the model says how it moves: by a spring, a cable, a contact or a starting speed."""
     parts = set(freedom.parts)
-    ends = [(contact.body, contact.other) for contact in model.contacts]
+    ends = [(contact.body, contact.other) for contact in model.contacts] + _cable_ends(model)
     ends += [load.bodies for load in model.forces if isinstance(load, SpringDamper | Bushing)]
     ends += [model.joint(load.joint).bodies for load in model.forces if isinstance(load, TorsionSpring)]
     return (
@@ -209,10 +216,16 @@ def _is_meant_to_move(model: Model, freedom: Freedom) -> bool:
     )
 
 
+def _laden_centre(model: Model, result: Result, name: str) -> Array:
+    """Where a body's centre of mass is, with all its payloads."""
+    body, motion = model.body(name), result.motion(name)
+    return motion.position + motion.rotation @ np.subtract(laden([body], model.forces)[0].com, body.com)
+
+
 def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
     """Whether the parts that a freedom moves come down against the joint that carries them."""
     joint = model.joint(str(freedom.joint))
-    centre = _mass_weighted(model, {name: result.motion(name).position for name in freedom.parts})
+    centre = _mass_weighted(model, {name: _laden_centre(model, result, name) for name in freedom.parts})
     if centre is None:
         return False
     carrier = min(joint.bodies, key=lambda name: name in freedom.parts)
@@ -221,7 +234,7 @@ def _sinks(model: Model, result: Result, freedom: Freedom) -> bool:
         motion = result.motion(carrier)
         pivot = motion.position + motion.rotation @ (pivot - model.body(carrier).com)
     depth = (centre - pivot) @ _down(model)
-    bodies = [model.body(name) for name in freedom.parts]
+    bodies = laden(map(model.body, freedom.parts), model.forces)
     mass = sum(body.mass for body in bodies)
     drawn = sum(body.mass / mass * np.array(body.com) for body in bodies) - np.array(joint.point)
     gyration = np.sqrt(sum(np.trace(body.inertia) for body in bodies) / (2 * mass))
@@ -299,12 +312,15 @@ def _impacts(result: Result) -> Surprise | None:
             key = event.name, event.what
             largest[key] = max(largest.get(key, 0.0), event.impulse or np.inf)
     for (name, what), impulse in largest.items():
-        channel = f"{name}.normal" if what == EventKind.HITS else f"{name}.stop"
+        quantities: dict[str, str] = {EventKind.HITS: "normal", EventKind.SNAPS_TAUT: "tension"}
+        channel = f"{name}.{quantities.get(what, 'stop')}"
         if channel not in result or impulse > _BRIEF * abs(result[channel]).max():
             struck.append((name, what))
     remedies = []
     if any(what == EventKind.HITS for _, what in struck):
         remedies.append("give the contact a compliance")
+    if any(what == EventKind.SNAPS_TAUT for _, what in struck):
+        remedies.append("give the cable a stiffness")
     if any(what in STOP_HITS for _, what in struck):
         remedies.append("put a spring that acts on one side in place of the stop")
     if any(what == EventKind.JAMS for _, what in struck):

@@ -13,6 +13,7 @@ from ..spatial import Array
 from .breakpoints import Breakpoints
 from .events import SiteModes, lost_profile, overlap_warnings
 from .failures import Failure, crushed_site, failure_for, record, require
+from .payloads import exchange_payloads
 from .state import ENERGY_ERROR, State
 
 NEVER_PARALLEL = 0.1  # planes that part within this share of the run were never parallel
@@ -44,7 +45,7 @@ class EventHandler:
         self.breakpoints.enter_span()
         while (thrown := self._switches.throw_due()) or has_velocity_jump:
             self.log.events += thrown
-            self._carry_over_velocities(before)
+            carried = self._carry_over_velocities(before, thrown)
             driven = [d.name for d in self._switches.active_drives() if self._has_jumped(before, d.freedom)]
             if driven:
                 finding = (
@@ -53,6 +54,7 @@ class EventHandler:
                 remedy = "That impulse is not in the results: smooth the motion to size a motor."
                 self.log.warn(Notice(WarningKind.SPEED_JUMP, finding, remedy))
             self.select_modes()
+            w.integrals[codes.INPUT] += carried
             gain = float(record(system)[ENERGY_ERROR] - before[ENERGY_ERROR])
             if driven or gain > 0:
                 w.integrals[codes.INPUT] += gain
@@ -66,13 +68,18 @@ class EventHandler:
         old, new = row[system.columns.freedom(freedom) + 1], system.w.u[freedom]
         return bool(abs(new - old) > RATE_JUMP * (abs(old) + abs(new) + system.w.freedom_scale[freedom]))
 
-    def _carry_over_velocities(self, row: Array) -> None:
-        """Keep each body's motion as nearly as the joints and drives now allow."""
+    def _carry_over_velocities(self, row: Array, thrown: list[Event]) -> float:
+        """Keep each body's motion as nearly as the joints and drives now allow.
+
+        Returns the energy that payloads have brought, less what they have taken away.
+        """
         system, w = self._system, self._system.w
-        motions = (BodyMotion.in_rows(row, column) for column in system.columns.body_columns().values())
-        w.target_twist[6:] = np.ravel([(m.angular_velocity, m.velocity) for m in motions]).tolist()
+        motions = {name: BodyMotion.in_rows(row, c) for name, c in system.columns.body_columns().items()}
+        twists, energy = exchange_payloads(system, motions, thrown)
+        w.target_twist[6:] = np.ravel(twists).tolist()
         w.target_rate[:] = [float(row[system.columns.freedom(k) + 1]) for k in range(w.freedom_count)]
         require(system, codes.MATCH_VELOCITY)
+        return energy
 
     def select_modes(self, starting: bool = False) -> None:
         """Resolve impacts and choose the sites' modes, and log what changed."""

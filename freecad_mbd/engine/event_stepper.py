@@ -66,6 +66,7 @@ class EventDrivenStepper:
         if self._integrator is None or self.statistics is None:
             self._integrator = Integrator(self._system, options.times)
             defers = options.defers_statistics and not options.inputs
+            defers = defers and not self._system.segments  # a cable's whole turns are counted as it goes
             self.statistics = StatisticsRecorder(self._system, options.kept_columns, may_defer=defers)
         try:
             self._integrate(self._integrator, self.statistics, until, report)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernels import codes
-from ..model import CircleCylinder, Model, ProfileContact
+from ..model import Cable, CircleCylinder, Model, ProfileContact
 from ..model.contacts import Contact
 from ..results.event_log import Event, EventKind
 from ..units.formatting import format_quantity
@@ -23,6 +23,7 @@ MOST_OVERLAP = 1e-3
 MOST_LEAN = 1e-3
 # As a share of the usual speed: outlines that touch already report no slower hit at a further place.
 GENTLE = 1e-3
+AT_THE_START = 1e-5  # as a share of the run: an elastic cable that is stretched by then was drawn taut
 
 
 class SiteModes:
@@ -36,9 +37,12 @@ class SiteModes:
     def events_since(self, old: SiteModes | None) -> Iterator[Event]:
         """What the last choice of modes changed. With no earlier modes, only impacts count."""
         sites, time = self._system.sites, self._system.w.time
-        for _, group in groupby(range(len(sites)), lambda i: id(sites[i].owner) if sites[i].pair else -1 - i):
+        for _, group in groupby(range(len(sites)), lambda i: -1 - i if sites[i].link else id(sites[i].owner)):
             indices = list(group)
             site = sites[indices[0]]
+            if site.segment:
+                yield from self._cable_events(old, indices)
+                continue
             normals = [i for i in indices if sites[i].kind in (codes.STOP, codes.NORMAL)]
             impulse = sum(float(self._system.w.impulse[3 * i]) for i in normals)
             was_closed = old is None or any(old.directions[i] == 0 for i in normals)
@@ -63,6 +67,18 @@ class SiteModes:
                 yield Event(time, site.name, parted)
             elif site.kind == codes.JOINT_FRICTION or (was_closed and is_closed):
                 yield from self._friction_event(old, [i for i in indices if i not in normals])
+
+    def _cable_events(self, old: SiteModes | None, indices: list[int]) -> Iterator[Event]:
+        """A cable is taut while all its segments are."""
+        w, name = self._system.w, self._system.sites[indices[0]].name
+        impulse = max(float(w.impulse[3 * i]) for i in indices)
+        is_taut, was_taut = (not any(modes.directions[i] for i in indices) for modes in (self, old or self))
+        if impulse > 0:
+            yield Event(w.time, name, EventKind.SNAPS_TAUT, impulse=impulse)
+        if was_taut and not is_taut:
+            yield Event(w.time, name, EventKind.GOES_SLACK)
+        elif is_taut and not was_taut and not impulse > 0 and w.time > AT_THE_START * w.end_time:
+            yield Event(w.time, name, EventKind.COMES_TAUT)
 
     def _friction_sites(self, indices: list[int]) -> list[int]:
         return [
@@ -136,6 +152,11 @@ def overlap_warnings(system: System) -> list[str]:
             depth = 0.0 if site.owner.compliance else drawn.get(site, 0.0)
         if depth <= NO_OVERLAP * w.length:
             continue
+        if isinstance(site.owner, Cable):
+            raise site.owner.error(
+                f"the start of the drives would stretch it by {format_quantity(depth, 'm')}. "
+                "Set the joints to their starting positions, or lengthen it."
+            )
         if not isinstance(site.owner, Contact):
             size = format_quantity(abs(site.limit), site.owner.coordinates[site.arms[0][0]])
             warnings.append(

@@ -9,12 +9,13 @@ import numpy as np
 from ..errors import quoted
 from ..kernels import codes
 from ..kernels.spatial_algebra import vec_at
-from ..model import ProfileContact
+from ..model import Cable, ProfileContact
 from ..model.contacts import Contact
 from ..spatial import Array
 from ..spatial.vec3 import plus
 from ..units.formatting import format_point, format_quantity
 from .layout.channel_columns import DRIVE
+from .layout.cable_geometry import waypoint_title
 from .layout.contact_arrays import Site
 from .layout.follower_arrays import derailment
 from .system import DrivenFreedom, System
@@ -145,12 +146,22 @@ def crushed_site(system: System) -> int | None:
         return None
     changes = np.multiply(w.impulse[: 3 * w.site_count : 3], w.mobility[: w.site_count])
     crushed = np.flatnonzero(changes > CRUSHING * w.peak_rate * np.array(w.site_scale[: w.site_count]))
-    one_sided = (i for kind in (codes.STOP, codes.NORMAL) for i in crushed if system.sites[i].kind == kind)
+    one_sided = (
+        i
+        for kind in (codes.STOP, codes.SEGMENT, codes.NORMAL)
+        for i in crushed
+        if system.sites[i].kind == kind
+    )
     return next(map(int, one_sided), None)
 
 
 def _blocked(system: System, site: Site, when: str) -> str:
     drives = quoted(drive.name for drive in system.drives if system.w.drive_program[drive.freedom] >= 0)
+    if isinstance(site.owner, Cable):
+        return (
+            f"Cable '{site.name}' is inextensible, and {f'the drive of {drives}' if drives else 'the motion'} "
+            f"would stretch it {when}. Let its load move and give that a mass, or give the cable a stiffness."
+        )
     if not drives:
         return f"'{site.name}' and the contacts near it cannot all hold {when}. Give them play."
     if isinstance(site.owner, ProfileContact):
@@ -165,6 +176,17 @@ def _blocked(system: System, site: Site, when: str) -> str:
     return (
         f"Joint '{site.name}' reaches its {'lower' if side > 0 else 'upper'} limit of {limit} {when}, and "
         f"the drive of {drives} would force it through the stop. Shorten the travel, or widen the limit."
+    )
+
+
+def _off_route(system: System, fault: int, when: str) -> str:
+    cable, leg = [(s.cable, leg) for s in system.segments for leg in s.legs][system.w.fault_index]
+    first, second = (waypoint_title(cable.route, index) for index in (leg, leg + 1))
+    if fault == codes.LEAVES_PULLEY:
+        return f"Cable '{cable.name}' comes off {first} {when}. Move that, so that the cable always wraps it."
+    return (
+        f"Cable '{cable.name}' runs out {when}: {first} and {second} meet. "
+        "Shorten the travel, add an end stop, or end the run sooner."
     )
 
 
@@ -186,6 +208,8 @@ def explain(system: System, fault: int) -> str:
         name = topology.freedom_links[culprit].name if is_drive else system.model.forces[culprit].name
         owner = f"The drive of '{name}'" if is_drive else f"The law of force '{name}'"
         return f"{owner} has no finite value {when}. Check it for a division by zero or a negative root."
+    if fault in (codes.RUNS_OUT, codes.LEAVES_PULLEY):
+        return _off_route(system, fault, when)
     if fault == codes.CONFLICT:
         return _conflict(system, culprit, when)
     if fault == codes.BLOCKED:

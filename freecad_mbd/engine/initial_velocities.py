@@ -9,7 +9,9 @@ from ..kernels import codes
 from ..model.joints import Joint
 from ..model.notices import Notice, WarningKind
 from ..spatial import Array
+from .cables import start_taut
 from .failures import require
+from .jacobians import payload_offsets
 from .system import System
 
 _ROUNDING = 0.01  # a velocity that is missed by less than this share was only rounded
@@ -29,6 +31,7 @@ def set_initial_velocities(system: System) -> list[str]:
                 system.hold(freedom)
                 w.u[freedom] = given[freedom] = link.element.initial_velocity
     warnings = _match_body_velocities(system)
+    start_taut(system)
     for freedom in given:
         system.free(freedom)
     if given:
@@ -67,7 +70,7 @@ def _match_body_velocities(system: System) -> list[str]:
         match(twists)
         require(system, codes.PLACE)
         found = np.reshape(w.V_WB[: wanted.size], wanted.shape).copy()
-        found[:, 1] += np.cross(found[:, 0], np.reshape(w.p_CBcm[: wanted.size // 2], (-1, 3)))
+        found[:, 1] += np.cross(found[:, 0], np.reshape(w.p_CBcm, (-1, 3)) - payload_offsets(system))
         return ((found - wanted)[given] / sizes).ravel()
 
     if not given.any():

@@ -87,7 +87,8 @@ class Integrator:
 def geometry_only(system: System) -> Iterator[None]:
     """Leave out forces, friction, stops, contacts and switches, and hold still whatever is not driven."""
     w = system.w
-    counts = ("site_count", "contact_count", "force_count", "reading_count", "condition_count", "guard_count")
+    counts = ["site_count", "contact_count", "segment_count", "force_count", "reading_count"]
+    counts += ["condition_count", "guard_count"]
     changes = dict.fromkeys(counts, 0) | {"kinematic": 1}
     saved = {name: getattr(w, name) for name in changes}
     for name, value in changes.items():

@@ -37,6 +37,13 @@ def body_twists(system: System, rates: Array) -> Array:
     return twists
 
 
+def payload_offsets(system: System) -> Array:
+    """For each body, how far its payloads shift its centre of mass, in world axes."""
+    w = system.w
+    shifts = np.reshape(np.subtract(w.p_BBcm, w.p_BBo), (-1, 3, 1))
+    return (np.reshape(w.R_WB, (-1, 3, 3))[: w.body_count] @ shifts)[:, :, 0]
+
+
 def mass_matrix(system: System, motions: Array) -> Array:
     """The sum of J' I J over bodies and rotors, in the coordinates whose rates are columns of `motions`."""
     w, twists = system.w, body_twists(system, motions)

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 import numpy as np
 
 from ..kernels import codes
+from ..kernels.kinematics.cable_routes import place_cables
 from ..spatial import Array, Mask
+from .cables import taut_segments
 from .continuation import Continuation
 from .failures import Failure, failure_for, record, require
 from .jacobians import mass_matrix
@@ -58,6 +60,12 @@ class QuasiStatics(Continuation):
         """In rad/s^2: less than this comes from the rounding of a drawn axis or centre of mass."""
         return BALANCED * float(np.linalg.norm(self._w.gravity) / self._w.length)
 
+    def place(self, rates: Array | None = None) -> Array:
+        """Also count the cables' turns up to here. The next evaluation tells if one has left its route."""
+        all_rates = super().place(rates)
+        place_cables(self._w, True)
+        return all_rates
+
     def record(self, rates: Array | None = None) -> Array:
         """The output row at these rates. Friction opposes them, and is left out where they are zero."""
         w = self._w
@@ -90,19 +98,30 @@ class QuasiStatics(Continuation):
             w.site_kinetic[:] = own
 
     def taut(self) -> dict[int, bool]:
-        """For each one-sided spring, whether it was loaded when last evaluated."""
-        return {i: self._w.force_readings[codes.FORCE_COLUMNS * i] != 0 for i in self._one_sided}
+        """For each one-sided spring, whether it was loaded when last evaluated.
+
+        The segments of cables are numbered on from the forces.
+        """
+        w, touching = self._w, taut_segments(self.system)
+        return {i: w.force_readings[codes.FORCE_COLUMNS * i] != 0 for i in self._one_sided} | {
+            w.force_count + i: i in touching or w.segment_tension[i] > 0 for i in range(w.segment_count)
+        }
 
     @contextmanager
     def with_springs_as(self, taut: dict[int, bool]) -> Iterator[None]:
         """Carry these one-sided springs past their corners as they are: acting both ways, or not at all."""
         w = self._w
-        saved = [(i, w.force_on[i], w.force_side[i]) for i in taut]
+        saved = [(i, w.force_on[i], w.force_side[i]) for i in taut if i < w.force_count]
+        sides = list(w.segment_side)
         for i, is_taut in taut.items():
-            w.force_on[i], w.force_side[i] = int(is_taut), 0.0
+            if i < w.force_count:
+                w.force_on[i], w.force_side[i] = int(is_taut), 0.0
+            else:
+                w.segment_side[i - w.force_count] = 1.0 if is_taut else -1.0
         try:
             yield
         finally:
+            w.segment_side[:] = sides
             for i, is_on, sign in saved:
                 w.force_on[i], w.force_side[i] = is_on, sign
 

@@ -18,6 +18,7 @@ from ..kernels.nonsmooth.stick_slip import site_applies
 from ..kernels.spatial_algebra import vec_at
 from ..model import Model, ProfileContact
 from ..model.contacts import Contact
+from ..model.joints import Joint
 from ..model.parameters import GROUND
 from ..results.trajectory import BodyMotion
 from ..spatial import Array
@@ -113,7 +114,7 @@ class Release:
         w.drive_program[:] = [-1] * w.freedom_count  # they stay held, wherever a trial puts them
         self.drawn = Configuration(list(w.q), list(w.min_pivot))
         self.made_rigid = self._make_unpressed_contacts_rigid()
-        stiffnesses = (getattr(load, "stiffness", 0.0) for load in model.forces)
+        stiffnesses = (getattr(load, "stiffness", None) or 0.0 for load in model.forces)
         self._spring_noise = (
             SPRING_ROUND_OFF * max(stiffnesses, default=0.0) * (w.length + np.linalg.norm(w.middle))
         )
@@ -168,7 +169,7 @@ class Release:
             is_soft = w.site_compliance[3 * index] > 0 and (
                 site.pair is None or site.pair.kind not in SENSORS
             )
-            if is_soft and abs(w.pair_gap[w.site_pair[index]]) <= UNPRESSED * w.length:
+            if is_soft and abs(site_gap(w, index)) <= UNPRESSED * w.length:
                 w.site_compliance[3 * index] = 0.0
                 names.append(site.name)
         return list(dict.fromkeys(names))
@@ -260,7 +261,7 @@ class Release:
         """The least of each joint's stops and of each contact, as shares of the mechanism's size."""
         w, gaps = self._w, dict[str, float]()
         for index, site in enumerate(self.system.sites):
-            if site.kind == codes.STOP:
+            if site.kind in (codes.STOP, codes.SEGMENT):
                 gaps[site.name] = min(gaps.get(site.name, np.inf), self._gap(index) / w.length)
         for index, contact in enumerate(self.model.contacts):
             gaps[contact.name] = w.output_row[self.system.columns.contact(index) + GAP] / w.length
@@ -270,7 +271,10 @@ class Release:
         """The stops and contact points that touch, and whether each opens."""
         w = self._w
         for index, site in enumerate(self.system.sites):
-            if site.kind in (codes.STOP, codes.NORMAL) and self._gap(index) <= NO_GAP * w.length:
+            if (
+                site.kind in (codes.STOP, codes.NORMAL, codes.SEGMENT)
+                and self._gap(index) <= NO_GAP * w.length
+            ):
                 is_relaxed = site.pair and site.pair.kind == "profile" and is_relieved(w, w.site_pair[index])
                 if not is_relaxed:
                     yield site, bool(w.site_mode[index])
@@ -318,7 +322,7 @@ class Release:
 
 
 def effort_unit(site: Site) -> str:
-    if isinstance(site.owner, Contact):
+    if not isinstance(site.owner, Joint):
         return "N"
     return EFFORT_UNITS[site.owner.coordinates.get(site.arms[0][0], "rad")]
 
@@ -327,6 +331,8 @@ def closed_contact_rank(system: System) -> tuple[list[str], int]:
     """The contacts that stay closed when a system is let go, and the rank of their constraints."""
     w = system.w
     system.run(codes.SELECT_MODES)
-    closed = [site.name for index, site in enumerate(system.sites) if is_active(w, index)]
+    closed = [
+        site.name for index, site in enumerate(system.sites) if is_active(w, index) and not site.segment
+    ]
     delassus = np.reshape(w.delassus[: w.row_count**2], (w.row_count, w.row_count))
     return list(dict.fromkeys(closed)), int((np.linalg.eigvalsh(delassus) > LEAST_RESPONSE).sum())

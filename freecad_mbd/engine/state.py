@@ -21,7 +21,7 @@ from ..kernels.contact.unilateral import site_acceleration
 from ..kernels.dynamics.articulated_inertia import find_body_inertias
 from ..kernels.dynamics.force_elements import apply_bushing, apply_drag
 from ..kernels.dynamics.inverse_dynamics import weighted_wrench
-from ..model import Actuator, Bushing, Drag, Effort, Force, Torque
+from ..model import Actuator, Bushing, Cable, Drag, Effort, Force, Payload, Torque
 from ..model.contacts import Contact
 from ..model.forces import JointLoad, LineLoad, Load
 from ..model.joints import Joint
@@ -33,10 +33,12 @@ from ..spatial.subspaces import NOISE
 from ..spatial.twists import ANGULAR, LINEAR, wrench_shift
 from ..spatial.vectors import cross, norm, unit
 from . import jacobians
+from .cables import cable_loads, has_rigid_cables
 from .failures import record, require
 from .layout.channel_columns import CONTACT, ENERGY, LOAD
 from .layout.contact_arrays import Site
 from .layout.force_arrays import acted_freedom, element_of
+from .payloads import payload_load
 from .state_answers import AppliedLoad, BodyState, ContactPoint, ContactState, FreedomEfforts, FreedomState
 from .switches import Switches
 from .system import System
@@ -63,7 +65,8 @@ class State:
     def __init__(self, system: System, is_kinematic: bool = False) -> None:
         """In a kinematic state, whatever the drives leave free is held still."""
         self.system, self.model, self.switches = system, system.model, Switches(system)
-        self.stage, system.w.kinematic = Stage.DRAWN, int(is_kinematic)
+        # Taut cables move what the drives leave free, and only the equations of motion know them.
+        self.stage, system.w.kinematic = Stage.DRAWN, int(is_kinematic and not has_rigid_cables(system))
         self._outputs: Array | None = None
         self._sample: Array | None = None  # whose energies the next run carries on
 
@@ -194,7 +197,8 @@ class State:
         own, system = self.body(body), self._placed()
         index = system.topology.bodies[body if body == GROUND else self.model.body(body).name]
         twists = jacobians.body_twists(system, np.eye(system.freedom_count))[index]
-        return twists if point is None else wrench_shift(point - own.position).T @ twists
+        centre = own.position + jacobians.payload_offsets(system)[index]
+        return wrench_shift((own.position if point is None else point) - centre).T @ twists
 
     def mass_matrix(self) -> Array:
         """Over all freedoms, so that the kinetic energy is `rates @ M @ rates / 2`."""
@@ -377,6 +381,17 @@ class State:
 
     def applied_loads(self, load: Load, value: float | None = None) -> list[AppliedLoad]:
         """What a force that is not on a joint does to its bodies. A `value` replaces its `force_value`."""
+        if isinstance(load, Cable):
+            tensions = self.outputs[self.system.columns.cables[load.name]]
+            return cable_loads(
+                self.system, load, tensions if value is None else np.full_like(tensions, value)
+            )
+        if isinstance(load, Payload):
+            return [
+                payload_load(
+                    load, self.body(load.body), self.point_position(load.body, load.point), self.model
+                )
+            ]
         element, zero = element_of(load, self.model), np.zeros(3)
         first, second = element.bodies
         start, end = (self.point_position(*pair) for pair in zip(element.bodies, element.points, strict=True))

@@ -18,6 +18,7 @@ from ..spatial import Array
 from ..spatial.subspaces import NOISE
 from ..spatial.transforms import rotation_vector
 from ..spatial.vectors import cross, norm
+from .cables import recover_routes
 from .integration import reset_integrator
 from .layout.force_arrays import acted_freedom, servo_target
 from .state import DISSIPATED, INPUT, Stage, State
@@ -115,6 +116,7 @@ def _place(state: State, earlier_rows: Array) -> None:
         place_cluster(w, index, w.q)
         find_velocities(w, index)
     find_joint_centres(w)
+    recover_routes(system, state.outputs)
     assign_pairs(w, 10 * NOISE * system.length)
     for pair in range(w.pair_count):
         place_pair(w, pair)
@@ -150,6 +152,8 @@ def _recover_modes(state: State) -> None:
     for index, site in enumerate(system.sites):
         if site.kind == codes.JOINT_FRICTION:
             is_at_rest = state.is_stuck(site)
+        elif site.segment:
+            is_at_rest = state.outputs[system.columns.cables[site.name][site.segment.legs.start]] > 0
         elif site.kind == codes.STOP:
             is_at_rest = state.freedom(site.freedoms[0]).stop * site.arms[0][1] > 0
         else:

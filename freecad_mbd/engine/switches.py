@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from ..model import Switch
+from ..model import Payload, Switch
 from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, Event, SwitchEvents
+from .payloads import carry_payloads
 from .system import DrivenFreedom, System
 
 
@@ -127,3 +128,5 @@ class Switches:
 
     def _turn_force(self, index: int, on: bool) -> None:
         self._system.w.force_on[index] = int(on)
+        if isinstance(self._system.model.forces[index], Payload):
+            carry_payloads(self._system)

@@ -20,6 +20,7 @@ from ..model.laws import Expression, as_expression, condition_expression, variab
 from ..model.parameters import Element
 from ..spatial import Array, Mask
 from .layout.allocation import scratch_fields
+from .layout.cable_arrays import cable_fields, find_segments
 from .layout.channel_columns import Columns, freedom_suffix
 from .layout.channel_readings import find_readings, reading_fields
 from .layout.contact_arrays import Site, find_sites, site_fields
@@ -81,10 +82,13 @@ class System:
         compiled: bool = True,
         announce: Callable[[], None] = lambda: None,
         topology: Topology | None = None,
+        is_static: bool = False,
     ) -> None:
+        """In statics, cables are springs and not sites."""
         self.model = model
         self.topology = topology or Topology(model)
-        self.sites = find_sites(model, self.topology)
+        self.segments = find_segments(model)
+        self.sites = find_sites(model, self.topology, [] if is_static else self.segments)
         if (rows := sum(site.size for site in self.sites)) > MOST_SITE_ROWS:
             raise InputError(
                 f"The model's friction, stops and contacts act in {rows:,} directions, and the limit is "
@@ -107,6 +111,10 @@ class System:
             (load, e.law) for load, e in zip(model.forces, elements, strict=True) if e.law is not None
         ]
         fields |= reading_fields(self.readings, self._programs)
+        fields |= cable_fields(
+            self.segments, [s.segment for s in self.sites], self.topology, fields["middle"]
+        )
+        fields["leg_column"] = self.columns.legs
         fields |= profile_fields(model, self.topology, fields)
         fields["integral_count"] += len(self.sites)
         fields |= {"column_count": self.columns.count, "follower_column": self.columns.followers}

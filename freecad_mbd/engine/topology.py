@@ -13,6 +13,7 @@ from ..model import Model, PathDrive, PinSlot
 from ..model.joints import Joint
 from ..model.motions import Motion, ball, slides_in_space
 from ..model.parameters import GROUND
+from ..model.payloads import laden
 from ..spatial import Vec
 from ..spatial.vec3 import Z
 
@@ -133,7 +134,7 @@ class Topology:
 
         reach(GROUND)
         # A floating group hangs from its heaviest body, whose six freedoms are surest to have inertia.
-        for body in (None, *sorted(model.bodies, key=lambda body: -body.mass)):
+        for body in (None, *sorted(laden(model.bodies, model.forces), key=lambda body: -body.mass)):
             if body is not None and body.name not in self.depth:
                 attach(Link(None, GROUND, body.name, _free_motions(body.com), body.com))
             while queue:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..analysis.mobility.mobility_report import one_sided_words
 from ..errors import Cancelled, InputError, SolveError, counted, quoted, suggest
 from ..files import PathLike, replacing
 from ..model import Model
@@ -148,7 +149,7 @@ def _page(
     mass, factor = units.of("kg")
     figures = [
         ("Degrees of freedom", str(found.dof)),
-        *([("With contacts closed", str(found.dof_with_contacts))] if found.closed_contacts else []),
+        *([(f"With {words}", str(found.dof_with_contacts))] if (words := one_sided_words(found)) else []),
         ("Redundant constraints", str(found.redundant)),
         ("Bodies", str(len(model.bodies))),
         ("Moving mass", f"{number(factor * sum(body.mass for body in model.bodies))} {mass}"),

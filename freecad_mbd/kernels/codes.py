@@ -16,7 +16,7 @@ FREE, STUCK, HELD = range(3)
 OPEN, SUBSTITUTED = -1, -2
 
 # Kinds of force element.
-POINT_FORCE, COUPLE, LINE, AXIS, DRAG, BUSHING = range(6)
+POINT_FORCE, COUPLE, LINE, AXIS, DRAG, BUSHING, CABLE, PAYLOAD = range(8)
 
 # What a channel that a law reads is of; see nonsmooth/law_channels.py.
 OF_FREEDOM, OF_BODY, OF_PROBE, OF_FORCE, OF_FOLLOWER, OF_CONTACT = range(6)
@@ -29,7 +29,7 @@ ENERGY_TERMS = 3
 TIME, POSITION, VELOCITY, MEMORY = range(4)
 
 # Kinds of site; see contact/unilateral.py.
-JOINT_FRICTION, STOP, NORMAL, TANGENTIAL = range(4)
+JOINT_FRICTION, STOP, NORMAL, TANGENTIAL, SEGMENT = range(5)
 # Kinds of term in the normal load of a joint's site; see contact/delassus.py.
 RADIAL, AXIAL, RESULTANT, MESH, CURVE_NORMAL, THRUST = range(6)
 # Kinds of contact pair. Those from PROFILE on belong to outlines; see collision/collision_detection.py.
@@ -62,7 +62,9 @@ DONE, PAUSED, EVENT, BREAKPOINT, NEEDS_MATRICES = range(5)
     BAD_LAW,
     STALLED,
     OUT_OF_CAPACITY,
-) = range(5, 14)
+    RUNS_OUT,
+    LEAVES_PULLEY,
+) = range(5, 16)
 
 # The columns that each item takes in a row of output; channel_columns.py names them.
 ENERGY_COLUMNS = 5

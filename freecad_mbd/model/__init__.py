@@ -6,6 +6,7 @@ Each class that is imported here is public, as `freecad_mbd.NAME`.
 # ruff: noqa: F401
 
 from .bodies import Body, Probe
+from .cables import Cable, Waypoint
 from .contacts import (
     BoxPlane,
     CircleCylinder,
@@ -51,4 +52,5 @@ from .mates import (
     Translational,
 )
 from .model import Model
+from .payloads import Payload
 from .profile_contact import ProfileContact

@@ -51,9 +51,14 @@ class Body(Element):
         Nested(Move), "The move from the drawn pose to the pose at time zero, which closed its joints.", None
     )
 
+    @staticmethod
+    def has_positive_moments(inertia: Mat) -> bool:
+        smallest, _, largest = np.linalg.eigvalsh(inertia)
+        return bool(smallest >= -_NEGATIVE_MOMENT * largest)
+
     def check(self) -> None:
-        smallest, _, largest = np.linalg.eigvalsh(self.inertia)
-        if smallest < -_NEGATIVE_MOMENT * largest:
+        if not self.has_positive_moments(self.inertia):
+            smallest = np.linalg.eigvalsh(self.inertia)[0]
             raise self.error(
                 f"inertia has a negative principal moment ({smallest:g} kg m^2). "
                 "Check the signs and sizes of its entries."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..spatial import Array
+from .cables import Cable
 from .curves import Curve
 from .parameters import Direction, Element, Point, Several, parameters
 
@@ -14,6 +15,9 @@ def features(element: Element, body: str, kind: type[Point] | type[Direction]) -
 
     The two bodies of a joint or bushing share its axes, and its point if it has only one.
     """
+    if isinstance(element, Cable):
+        own = (waypoint for waypoint in element.route if waypoint.body == body)
+        return [np.array(value) for w in own if (value := w.point if kind is Point else w.axis) is not None]
     declared, bodies = parameters(type(element)), getattr(element, "bodies", ())
     is_shared = kind is Direction or sum(isinstance(own.kind, Point) for own in declared.values()) == 1
     found = []

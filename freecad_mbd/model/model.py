@@ -12,6 +12,7 @@ from ..errors import InputError, suggest
 from ..spatial import Vec
 from ..spatial.vec3 import ZERO
 from .bodies import Body, Probe
+from .cables import Waypoint
 from .contacts import Contact
 from .drives import PathDrive
 from .forces import Load
@@ -140,5 +141,7 @@ def references(element: Element) -> Iterator[tuple[type[Kind], str]]:
         kind, value = parameter.kind, getattr(element, name)
         if isinstance(kind, Several) and isinstance(kind.kind, BodyName):
             yield from ((BodyName, item) for item in value)
+        elif isinstance(kind, Several) and kind.kind == Nested(Waypoint):
+            yield from ((BodyName, waypoint.body) for waypoint in value)
         elif isinstance(kind, BodyName | JointName) and value is not None:
             yield type(kind), value

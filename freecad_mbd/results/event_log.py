@@ -21,6 +21,9 @@ class EventKind(StrEnum):
     HITS_LOWER_STOP = "hits its lower stop"
     HITS_UPPER_STOP = "hits its upper stop"
     LEAVES_STOP = "leaves its stop"
+    GOES_SLACK = "goes slack"
+    COMES_TAUT = "comes taut"
+    SNAPS_TAUT = "snaps taut"
     JOINT_ON = "joint switches on"
     JOINT_OFF = "joint switches off"
     DRIVE_ON = "drive switches on"
@@ -32,7 +35,7 @@ class EventKind(StrEnum):
 
 
 STOP_HITS = frozenset({EventKind.HITS_LOWER_STOP, EventKind.HITS_UPPER_STOP})
-IMPACTS = STOP_HITS | {EventKind.HITS, EventKind.JAMS}  # at which velocities may jump
+IMPACTS = STOP_HITS | {EventKind.HITS, EventKind.SNAPS_TAUT, EventKind.JAMS}  # at which velocities may jump
 
 
 class SwitchEvents(NamedTuple):

@@ -18,9 +18,13 @@ LEAST_SLIDE = 1e-3  # the share of a slip that a joint's slide must take to give
 
 def _partings(release: Release) -> list[Slip]:
     opens: dict[tuple[str, bool], list[bool]] = defaultdict(list)
+    slack = {}
     for site, does_open in release.touching():
-        opens[site.name, isinstance(site.owner, Contact)].append(does_open)
-    return [
+        if not site.segment:
+            opens[site.name, isinstance(site.owner, Contact)].append(does_open)
+        elif does_open:
+            slack[site.name] = Slip(site.name, SlipKind.GOES_SLACK)
+    return [*slack.values()] + [
         Slip(
             name,
             (SlipKind.LIFTS_OFF if all(flags) else SlipKind.TIPS) if is_contact else SlipKind.LEAVES_STOP,

@@ -20,6 +20,7 @@ ALL = (-math.inf, math.inf)
 class SlipKind(StrEnum):
     SLIPS = "slips"
     LIFTS_OFF = "lifts off"
+    GOES_SLACK = "goes slack"
     TIPS = "tips"
     LEAVES_STOP = "leaves its stop"
     MOVES = "moves"  # where it has no friction

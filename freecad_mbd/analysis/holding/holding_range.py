@@ -239,6 +239,8 @@ def holding_range(release: Release, joint: str | None, holds: bool, tick: Callab
     """Raises NoRange. The release is of no use for the drawn pose afterwards."""
     if release.model.contacts:
         raise NoRange("No range of travel is given, since moving a joint would open or press the contacts.")
+    if release.system.segments:
+        raise NoRange("No range of travel is given, since moving a joint would slacken or stretch a cable.")
     tracer = BranchTracer(release.model, release.twin())  # so that the trials disturb nothing
     coordinate = tracer.coordinate(joint or _only_freedom(release, tracer))
     continuation, k = tracer.continuation, coordinate.freedom

@@ -7,9 +7,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from ...engine.layout.cable_geometry import Route
 from ...engine.layout.force_arrays import acted_freedom
 from ...errors import quoted
-from ...model import Bushing, Curve, Force, Model, TorsionSpring
+from ...model import Bushing, Cable, Curve, Force, Model, Payload, TorsionSpring
 from ...model.forces import JointLoad, LineLoad, Load
 from ...model.joints import Joint
 from ...model.parameters import Direction, Element, Nested, Point, Record, Several, parameters
@@ -30,7 +31,7 @@ def _with_body(value: Geometry, move: Transform) -> Geometry:
         kind, own = getattr(parameter.kind, "kind", parameter.kind), getattr(value, name)
         if isinstance(kind, Point):
             changes[name] = transform_points(move, own)
-        elif isinstance(kind, Direction):
+        elif isinstance(kind, Direction) and own is not None:
             changes[name] = move[:3, :3] @ own
         elif isinstance(kind, Nested):
             changes[name] = _with_body(own, move)
@@ -56,8 +57,14 @@ def _element(record: R, moves: Moves) -> R:
 
 
 def _load(load: Load, model: Model, moves: Moves) -> Load:
-    """A force in the new pose, with its zero where it was in the old one."""
+    """A force in the new pose, with its zero where it was in the old one. A cable with no length is taut there."""
+    if isinstance(load, Cable):
+        route = Route(load, model.gravity).with_given_wraps().route
+        return load.replace(route=[_with_body(waypoint, moves[waypoint.body]) for waypoint in route])
     new = _element(load, moves)
+    if isinstance(load, Payload):
+        turn = moves[load.body][:3, :3]
+        return new.replace(inertia=turn @ load.inertia @ turn.T)
     if isinstance(load, LineLoad) and getattr(load, "rest_length", 0.0) is None:
         return new.replace(rest_length=load.length)
     if isinstance(load, TorsionSpring) and load.rest_angle is None:

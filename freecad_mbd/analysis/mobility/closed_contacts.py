@@ -1,4 +1,4 @@
-"""The freedoms that are taken away by the contacts which are closed as drawn."""
+"""The freedoms that are taken away by the contacts which are closed, and the cables which are taut, as drawn."""
 
 from __future__ import annotations
 
@@ -6,16 +6,19 @@ from ...engine.release import closed_contact_rank
 from ...engine.system import System
 from ...model import Body, Model
 from .motion_space import bare_model
+from .taut_cables import taut_cables
 
 MOST_INTERPRETED = 30  # contacts; beyond that, waiting for the compiler is quicker
 
 
-def closed_contacts(model: Model) -> tuple[list[str], int]:
-    """Their names, and how many independent constraints they are while they stay closed and may slide."""
-    if not model.contacts:
-        return [], 0
-    system = System(_unloaded(model), compiled=len(model.contacts) > MOST_INTERPRETED)
-    return closed_contact_rank(system)
+def closed_contacts(model: Model) -> tuple[list[str], list[str], int]:
+    """The names of both, and how many independent constraints they are while they stay so and may slide."""
+    cables = taut_cables(model)
+    if not (model.contacts or cables):
+        return [], [], 0
+    system = System(_unloaded(model).replace(forces=cables), compiled=len(model.contacts) > MOST_INTERPRETED)
+    closed, rank = closed_contact_rank(system)
+    return closed, [cable.name for cable in cables], rank
 
 
 def _unloaded(model: Model) -> Model:

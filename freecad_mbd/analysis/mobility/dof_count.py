@@ -35,7 +35,7 @@ def mobility(model: Model) -> Mobility:
     remedy, still_redundant = find_remedy(space, stresses)
     singular = [block for block in space.blocks if block.rank > block.drawn_rank]
     order = {joint.name: index for index, joint in enumerate(model.joints)}
-    closed, constraints = closed_contacts(model)
+    closed, taut, constraints = closed_contacts(model)
     found = Mobility(
         dof=space.dof,
         idle=len(freedoms.idle),
@@ -57,6 +57,7 @@ def mobility(model: Model) -> Mobility:
         undetermined={name: load.quantities for name, load in loads.items()},
         remedy=remedy,
         closed_contacts=closed,
+        taut_cables=taut,
         dof_with_contacts=max(space.dof - constraints, 0),
     )
     notes = Notes(

@@ -11,6 +11,7 @@ from ...model.joints import Joint
 from .freedoms import find_freedoms
 from .mobility_entries import Freedom
 from .motion_space import MotionSpace
+from .taut_cables import left_by_cables, taut_cables
 
 
 class DriveCheck(NamedTuple):
@@ -24,7 +25,7 @@ def _is_on(switch: Switch | None) -> bool:
 
 
 def check_drives(model: Model) -> DriveCheck:
-    """The freedoms that the drives leave free, idle spins aside, and the drives that repeat each other.
+    """The freedoms that the drives and taut cables leave free, idle spins aside, and the drives that repeat each other.
 
     Both are found near the drawn pose, so a dead point or a singular pose does not change them.
     """
@@ -46,7 +47,11 @@ def check_drives(model: Model) -> DriveCheck:
         for element, name in drives
     }
     found = find_freedoms(space, list(names), holds_drives=True)
-    return DriveCheck(found.free, [[names[k] for k in group] for group in found.dependent_drives])
+    free = found.free
+    if free and (cables := taut_cables(model)):
+        acting = Model(bodies=model.bodies, joints=tuple(joints), paths=tuple(paths), forces=tuple(cables))
+        free = left_by_cables(acting, names.values(), free)
+    return DriveCheck(free, [[names[k] for k in group] for group in found.dependent_drives])
 
 
 def undriven_freedoms(model: Model) -> list[Freedom]:

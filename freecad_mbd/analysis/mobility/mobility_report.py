@@ -56,13 +56,22 @@ def verdict_of(found: Mobility) -> str:
         verdict = f"A statically indeterminate structure, with {redundant}."
     if found.idle:
         verdict += f" {counted(found.idle, 'idle spin needs', 'idle spins need')} no input."
-    if found.closed_contacts:
-        many = len(found.closed_contacts) > 1
-        verdict += (
-            f" While the contact{'s' * many} {_names(found.closed_contacts, MOST_NAMES)} "
-            f"{'stay' if many else 'stays'} closed, it has {_degrees(found.dof_with_contacts)}."
-        )
+    if conditions := [
+        f"the {noun}{'s' * (len(names) > 1)} {_names(names, MOST_NAMES)} stay{'s' * (len(names) == 1)} {state}"
+        for noun, names, state in _one_sided(found)
+    ]:
+        verdict += f" While {' and '.join(conditions)}, it has {_degrees(found.dof_with_contacts)}."
     return verdict
+
+
+def _one_sided(found: Mobility) -> list[tuple[str, list[str], str]]:
+    groups = ("contact", found.closed_contacts, "closed"), ("cable", found.taut_cables, "taut")
+    return [group for group in groups if group[1]]
+
+
+def one_sided_words(found: Mobility) -> str:
+    """Such as "contacts closed"; empty if nothing takes further freedoms."""
+    return " and ".join(f"{noun}s {state}" for noun, _, state in _one_sided(found))
 
 
 def _degrees(dof: int) -> str:
@@ -71,7 +80,7 @@ def _degrees(dof: int) -> str:
 
 def report_of(found: Mobility, model: Model, notes: Notes) -> MobilityText:
     idle = f" ({found.idle} idle)" if found.idle else ""
-    touching = f", {found.dof_with_contacts} with its contacts closed" if found.closed_contacts else ""
+    touching = f", {found.dof_with_contacts} with its {words}" if (words := one_sided_words(found)) else ""
     headline = f"{_degrees(found.dof)}{idle}{touching}, {counted(found.redundant, 'redundant constraint')}"
     findings = [
         _counts(found) if found.bodies else "",

@@ -36,7 +36,8 @@ class Mobility:
     undetermined: dict[str, list[str]]  # for each joint with redundant constraints, quantities of its load
     remedy: list[Change]
     closed_contacts: list[str]  # those that touch as drawn
-    dof_with_contacts: int  # while those stay closed, and may slide
+    taut_cables: list[str]  # those that have no slack as drawn
+    dof_with_contacts: int  # while those stay closed or taut, and may slide
     _text: MobilityText = field(default=MobilityText(), repr=False)
 
     def to_json(self) -> dict[str, Any]:

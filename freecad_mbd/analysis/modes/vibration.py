@@ -205,15 +205,18 @@ def modes(model: Model) -> Modes:
     """
     require_runnable(model)
     rough = [joint.name for joint in model.joints if joint.friction and joint.friction.static]
-    system = System(at_rest(model, vibrates=True), compiled=len(model.bodies) > MOST_INTERPRETED)
+    system = System(
+        at_rest(model, vibrates=True), compiled=len(model.bodies) > MOST_INTERPRETED, is_static=True
+    )
     path = EquilibriumPath(model, system, model.end_time, keeps_unstable=True)
     statics, found, animations = path.statics, [], list[Callable[[], Result]]()
     try:
         path.start()
         row, chart = path.row_at(0.0), Chart(statics)
         equilibrium = new_result(system, "static", np.zeros(1), np.array([row]), RunLog())
-        if chart.count:
-            with chart.held():
+        with chart.held(), path.cables.as_constraints(chart.motions) as mixes:
+            chart.restrict(mixes)
+            if chart.count:
                 for kind, frequency, ratio, value, shape in _solve(
                     *_matrices(chart, statics), statics.least_acceleration, statics.usual_inertia
                 ):

@@ -14,6 +14,7 @@ from ...engine.failures import Failure
 from ...engine.initial_conditions import drive_starts, unreachable_start
 from ...engine.path_subdivision import GuardReading, read_guards
 from ...engine.quasi_statics import QuasiStatics
+from ...engine.static_cables import StaticCables
 from ...engine.switches import Switches
 from ...engine.system import DrivenFreedom, System
 from ...errors import InputError, quoted
@@ -70,7 +71,7 @@ class EquilibriumPath:
         self.two_way_drives = system.drives if system.sites else []
         self.column_count = system.columns.count + 2 * len(self.two_way_drives)
         self._switches, self.servos = Switches(system), Servos(self.statics)
-        self.stops = Stops(model, self.statics)
+        self.stops, self.cables = Stops(model, self.statics), StaticCables(self.statics)
         self._stays_on_top, self._end = keeps_unstable, end
         self.time_scale = Breakpoints(system, end, ()).longest_step
         self._longest = min(end / LEAST_STEPS, self.time_scale / 4)
@@ -223,12 +224,15 @@ class EquilibriumPath:
         statics, before = self.statics, self.statics.time
         distances, pose = self._distances(time), statics.save()
         self.stops.release_all()
+        gaps = self.cables.gaps() if any(distances.values()) else {}
         with statics.system.holding(self._equilibrium.stuck):
             share = statics.move_held(distances)
         if share < 1 and self._equilibrium.stuck:
             statics.restore(pose)
             share = statics.move_held(distances)
         self.statics.time = time
+        if gaps and share == 1:
+            self.cables.follow(gaps)
         return self._find_equilibrium() if share == 1 else self._straddle(before, distances)
 
     def _straddle(self, before: float, distances: dict[int, float]) -> Array:
@@ -270,7 +274,9 @@ class EquilibriumPath:
         self.stops.release_all()
         rough, before = [k for site in self.system.sites for k in site.freedoms], statics.position
         equilibrium = self._equilibrium = self.servos.settle(
-            lambda: TrustRegionDescent(statics, self.stops).run(self._stays_on_top)
+            lambda: self.cables.settle(
+                lambda: TrustRegionDescent(statics, self.stops).run(self._stays_on_top)
+            )
         )
         self.imbalance = max(self.imbalance, 0.0 if equilibrium.is_singular else equilibrium.imbalance)
         if equilibrium.is_singular:
@@ -289,15 +295,18 @@ class EquilibriumPath:
             )
         elif (abs(statics.position - before) > LEAST_CREEP * statics.scale)[rough].any():
             self.has_crept = True
-            self.log.warn(
-                "Friction does not hold the mechanism where it is. It is taken to creep, without inertia, to "
-                "the first pose that static friction holds; let go, it would run on further."
-            )
+            if not self.cables.taut():  # which may be what moves it
+                self.log.warn(
+                    "Friction does not hold the mechanism where it is. It is taken to creep, without inertia, "
+                    "to the first pose that static friction holds; let go, it would run on further."
+                )
         with statics.system.holding(equilibrium.stuck):
             statics.place()
             independent = statics.tangents()[0] + equilibrium.stuck
         with statics.system.holding(independent):
-            efforts = [self._effort(drive, sign) for drive in self.two_way_drives for sign in (1, -1)]
+            efforts = [
+                self._effort(drive, sign, independent) for drive in self.two_way_drives for sign in (1, -1)
+            ]
         statics.place()
         self.system.mark_undetermined()
         row = (
@@ -311,18 +320,14 @@ class EquilibriumPath:
         self._marked |= marks
         return np.concatenate([row, efforts])
 
-    def _effort(self, drive: DrivenFreedom, sign: int) -> float:
-        """What it takes to start a drive moving one way, while the other freedoms stand still."""
+    def _effort(self, drive: DrivenFreedom, sign: int, others: list[int]) -> float:
+        """What it takes to start a drive moving one way, while the others stand still or follow cables."""
         if drive not in self._offsets:
             return 0.0
         heading = np.zeros(self.statics.count)
         heading[drive.freedom] = sign
         try:
-            return float(
-                self.statics.record(self.statics.creeping(heading))[
-                    self.statics.effort_columns[drive.freedom]
-                ]
-            )
+            return float(self.cables.creep(heading, others)[self.statics.effort_columns[drive.freedom]])
         except Failure as failure:
             if not failure.is_jam:
                 raise

@@ -37,6 +37,10 @@ class Chart:
         self._rates = statics.creeping(self.heading)
         self.far = 1 + statics.size(np.array(self.origin.q[: statics.count]))  # what sets the round-off
 
+    def restrict(self, mixes: Array) -> None:
+        """Keep only the coordinates that are these orthonormal columns of the present ones."""
+        self.motions, self.count = self.motions @ mixes, mixes.shape[1]
+
     def along(self, travel: Array) -> Array:
         """The possible motion in which the independent freedoms go as in `travel`."""
         return self._tangents @ travel[self.freedoms]

@@ -89,6 +89,8 @@ def model_counts(f: Fields) -> dict[Size, int]:
         shapes.SITES: f["site_count"],
         shapes.TERMS: f["site_terms"][-1],
         shapes.ROWS: sum(f["site_size"]),
+        shapes.SEGMENTS: f["segment_count"],
+        shapes.LEGS: f["segment_legs"][-1],
         shapes.LEVELS: f["level_count"],
         shapes.SIDES: 2 * f["level_count"],
         shapes.GUARDS: f["guard_count"],

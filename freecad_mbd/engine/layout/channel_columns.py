@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ...kernels import codes
-from ...model import Model, PathDrive, ProfileContact
+from ...model import Cable, Model, PathDrive, ProfileContact
 from ...model.joints import Joint
 from ...model.parameters import GROUND, Element
 from ...results.channel_names import Channels
@@ -95,7 +95,11 @@ class Columns:
         self._contacts = self.link(len(topology.links))
         self.followers = self.contact(len(model.contacts))
         self._following = [link for link, _ in following_links(topology)]
-        self.forces = self.followers + codes.FOLLOWER_COLUMNS * len(self._following)
+        self.legs = self.forces = self.followers + codes.FOLLOWER_COLUMNS * len(self._following)
+        self.cables: dict[str, range] = {}  # the columns of the tensions in each one's legs
+        for cable in (load for load in model.forces if isinstance(load, Cable)):
+            self.cables[cable.name] = range(self.forces, self.forces + len(cable.route) - 1)
+            self.forces += len(cable.route) - 1
         self.ground = self.forces + codes.FORCE_COLUMNS * len(model.forces)
         self.count = self.ground + codes.GROUND_COLUMNS
 
@@ -168,7 +172,12 @@ class Columns:
         for i, contact in enumerate(model.contacts):
             add(contact, _from(self.contact(i), PROFILE if isinstance(contact, ProfileContact) else CONTACT))
         for i, load in enumerate(model.forces):
-            add(load, _from(self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, elements[i], model)))
+            quantities = _from(
+                self.forces + codes.FORCE_COLUMNS * i, load_quantities(load, elements[i], model)
+            )
+            if len(legs := self.cables.get(load.name, ())) > 1:
+                quantities += [(f"tension.{number}", "N", column) for number, column in enumerate(legs, 1)]
+            add(load, quantities)
         for name, _ in ON_GROUND:  # their names come first, but they are listed last
             channels.columns[f"{GROUND}.{name}"] = channels.columns.pop(f"{GROUND}.{name}")
         return channels, warnings

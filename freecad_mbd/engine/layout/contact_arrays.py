@@ -8,16 +8,18 @@ from dataclasses import dataclass
 
 from ...errors import quoted
 from ...kernels import codes
-from ...model import Friction, Model, ProfileContact, Screw, ScrewCoupling
+from ...model import Cable, Friction, Model, ProfileContact, Screw, ScrewCoupling
 from ...model.contacts import Contact, Pair
 from ...model.joints import Joint
 from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND
+from ...model.payloads import laden
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus
 from ..topology import Link, Topology
 from .allocation import Fields, starts_of
 from .bearing_stiffness import moment_arms
+from .cable_arrays import Segment, cable_warnings
 from .profile_arrays import SENSORS, profile_pairs
 
 PAIR_KINDS = {
@@ -52,7 +54,7 @@ class Term:
 @dataclass(frozen=True, eq=False)
 class Site:
     kind: int
-    owner: Joint | Contact
+    owner: Joint | Contact | Cable
     link: Link | None = None
     arms: tuple[tuple[str, float], ...] = ()  # each freedom, and what turns its rate into a speed
     friction: Friction = NO_FRICTION
@@ -61,6 +63,7 @@ class Site:
     limit: float = 0.0
     restitution: float = 0.0
     pair: Pair | None = None
+    segment: Segment | None = None
 
     @property
     def name(self) -> str:
@@ -157,8 +160,9 @@ def _joint_sites(joint: Joint, link: Link) -> list[Site]:
     return sites
 
 
-def find_sites(model: Model, topology: Topology) -> list[Site]:
+def find_sites(model: Model, topology: Topology, segments: list[Segment]) -> list[Site]:
     sites = [site for joint in model.joints for site in _joint_sites(joint, topology.joint_links[joint.name])]
+    sites += [Site(codes.SEGMENT, s.cable, restitution=s.cable.restitution, segment=s) for s in segments]
     for contact in model.contacts:
         for pair in (
             profile_pairs(contact) if isinstance(contact, ProfileContact) else contact.pairs(model.gravity)
@@ -171,7 +175,7 @@ def find_sites(model: Model, topology: Topology) -> list[Site]:
 
 def site_warnings(model: Model) -> list[str]:
     rough = [j for j in model.joints if j.friction and j.friction.static and j.dof]
-    warnings: list[str] = []
+    warnings = list(cable_warnings(model))
     if smooth := [j.name for j in rough if not j.rubs]:
         finding = f"Friction is ignored in {quoted(smooth)}: joints of that type have no surface that rubs."
         remedy = (
@@ -236,7 +240,8 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         f["site_preload"].append(site.friction.preload)
         f["site_restitution"].append(site.restitution)
         f["site_limit"].append(site.limit)
-        f["site_compliance"] += (soft.stiffness, soft.damping, soft.exponent) if soft else ZERO
+        compliance = site.segment.compliance if site.segment else ZERO
+        f["site_compliance"] += (soft.stiffness, soft.damping, soft.exponent) if soft else compliance
         for term in site.terms:
             motions = range(*structure["link_motions"][f["site_link"][-1] :][:2])
             geared = [motion for motion in motions if structure["motion_freedom"][motion] == freedoms[0]]
@@ -246,7 +251,9 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
             f["term_axis_body"].append(bodies[term.axis_body])
             f["term_motions"] += [geared[0], geared[-1]]
     firsts = {site.owner.name: i for i, site in reversed(list(enumerate(sites))) if site.pair}
-    masses = [b.mass + sum(b.inertia[i][i] for i in range(3)) / length**2 for b in model.bodies]
+    masses = [
+        b.mass + sum(b.inertia[i][i] for i in range(3)) / length**2 for b in laden(model.bodies, model.forces)
+    ]
     return dict(f) | {
         "site_count": len(sites),
         "site_size": f["site_size"],

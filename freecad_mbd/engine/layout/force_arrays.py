@@ -1,4 +1,4 @@
-"""Each type of force as one of the six elements of kernels/dynamics/force_elements.py.
+"""Each type of force as one of the elements of kernels/dynamics/force_elements.py.
 
 A new type needs one rule, registered with `element_of`. Its channels follow from the element's kind.
 """
@@ -16,11 +16,13 @@ from ...kernels import codes
 from ...model import (
     Actuator,
     Bushing,
+    Cable,
     Drag,
     Effort,
     Force,
     Model,
     Motor,
+    Payload,
     Servo,
     SpringDamper,
     Torque,
@@ -265,9 +267,25 @@ def _bushing(load: Bushing, model: Model) -> ForceElement:
     )
 
 
+@element_of.register
+def _cable(load: Cable, model: Model) -> ForceElement:
+    """It only keeps the cable's switch and columns; cable_arrays.py has the rest."""
+    return ForceElement(kind=codes.CABLE)
+
+
+@element_of.register
+def _payload(load: Payload, model: Model) -> ForceElement:
+    bodies, points = (load.body, GROUND), (load.point, ZERO)
+    return ForceElement(kind=codes.PAYLOAD, bodies=bodies, points=points, magnitude=load.mass)
+
+
 def load_quantities(load: Load, element: ForceElement, model: Model) -> list[tuple[str, str]]:
     """The name and unit of each of a force's four readings; no name where one means nothing."""
     unused = ("", "")
+    if isinstance(load, Cable):
+        return [("tension", "N"), ("length", "m"), ("slack", "m"), ("speed", "m/s")]
+    if isinstance(load, Payload):
+        return [("force", "N"), ("mass", "kg"), unused, unused]
     if isinstance(load, JointLoad):
         unit = acted_freedom(load, model)[1]
         readings = [("effort", EFFORT_UNITS[unit]), unused, ("velocity", f"{unit}/s")]

@@ -9,11 +9,12 @@ from typing import Any
 
 from ...kernels import codes
 from ...kernels.workspace import array_shapes as shapes
-from ...model import Model
+from ...model import Body, Cable, Model
 from ...model.higher_pairs import HigherPair
 from ...model.joints import Joint
 from ...model.motions import Motion
 from ...model.parameters import GROUND
+from ...model.payloads import laden
 from ...spatial import Vec
 from ...spatial.vec3 import ZERO, minus
 from ..topology import Link, Loop, Topology, freedom_names
@@ -46,9 +47,10 @@ def _middle_and_span(points: list[Vec]) -> tuple[Vec, float]:
 def _measure(model: Model) -> tuple[Vec, float, float]:
     """The mechanism's middle, its size, and the arm that makes moments comparable with forces."""
     centres = [joint.centre for joint in model.joints]
-    massive = [body for body in model.bodies if body.mass > 0]
+    massive = [body for body in laden(model.bodies, model.forces) if body.mass > 0]
     curves = [joint.curve for joint in model.joints if isinstance(joint, HigherPair)]
     on_curves = [(x, y, z) for curve in curves for x, y, z in curve.points(1).tolist()]
+    on_curves += [w.point for load in model.forces if isinstance(load, Cable) for w in load.route]
     middle, span = _middle_and_span(centres + on_curves + [body.com for body in massive])
     gyration = max((math.sqrt(sum(b.inertia[i][i] for i in range(3)) / b.mass) for b in massive), default=0.0)
     length = max(span, gyration)
@@ -64,6 +66,15 @@ def _loop_length(loop: Loop, length: float) -> float:
     return max(span, SMALLEST_LOOP * length) if span > COINCIDENT * length else length
 
 
+def inertia_fields(bodies: list[Body], middle: Vec) -> Fields:
+    """For the bodies in the order of the topology."""
+    return {
+        "mass": [0.0, *(body.mass for body in bodies)],
+        "p_BBcm": [*ZERO, *(x for body in bodies for x in minus(body.com, middle))],
+        "I_BBcm_B": [0.0] * 9 + [entry for body in bodies for row in body.inertia for entry in row],
+    }
+
+
 def structure_fields(model: Model, topology: Topology) -> Fields:
     middle, length, moment_arm = _measure(model)
     links, clusters, bodies = topology.links, topology.clusters, topology.bodies
@@ -71,13 +82,10 @@ def structure_fields(model: Model, topology: Topology) -> Fields:
     f |= {"length": length, "moment_arm": moment_arm, "middle": middle, "gravity": model.gravity}
     f |= {"body_count": len(bodies), "link_count": len(links), "cluster_count": len(clusters)}
     f["freedom_count"] = len(topology.freedom_links)
-    f |= {"mass": [0.0], "p_BBcm": [*ZERO], "I_BBcm_B": [0.0] * 9, "body_cluster": [len(clusters)]}
-    for name in bodies:
-        if name != GROUND:
-            body = model.body(name)
-            f["mass"].append(body.mass)
-            f["p_BBcm"] += minus(body.com, middle)
-            f["I_BBcm_B"] += [entry for row in body.inertia for entry in row]
+    own = [model.body(name) for name in bodies if name != GROUND]
+    f |= inertia_fields(laden(own, model.forces), middle)
+    f["p_BBo"] = [*ZERO, *(x for body in own for x in minus(body.com, middle))]
+    f["body_cluster"] = [len(clusters)]
     f["probe_count"] = len(model.probes)
     f["probe_body"] = [bodies[probe.body] for probe in model.probes]
     f["probe_point"] = [x for probe in model.probes for x in minus(probe.point, middle)]

@@ -1,6 +1,6 @@
 """The two builds of the kernels: the full one, and a smooth one that compiles sooner.
 
-The smooth build is for models without friction, stops and contacts. It is the same source, partially
+The smooth build is for models without friction, stops, contacts and cables. It is the same source, partially
 evaluated: the counts that are zero in such a model are replaced by 0, and the loops and branches that
 then cannot run are removed. A kernel that only they called is never compiled. All arithmetic is left as
 it is, so both builds give the same bits.
@@ -21,7 +21,15 @@ if TYPE_CHECKING:
 
 FULL, SMOOTH = "full", "smooth"
 # Fields of the Workspace. If all are zero when a command starts, no kernel makes any of them positive.
-ZERO_IF_SMOOTH = ("site_count", "contact_count", "pair_count", "level_count", "active_count", "row_count")
+ZERO_IF_SMOOTH = (
+    "site_count",
+    "contact_count",
+    "pair_count",
+    "level_count",
+    "active_count",
+    "row_count",
+    "segment_count",
+)
 
 _counts = operator.attrgetter(*ZERO_IF_SMOOTH)
 _COMPARISONS: dict[type[ast.cmpop], Callable[[int, int], bool]] = {

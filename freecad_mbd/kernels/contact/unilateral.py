@@ -6,6 +6,7 @@
 | STOP | one freedom, away from the stop | 0 closed, 1 open |
 | NORMAL | the normal of a contact point | 0 closed, 1 open |
 | TANGENTIAL | the tangents of the NORMAL site before it | 0 stuck, else sliding |
+| SEGMENT | the slack of a segment of a cable | 0 taut, 1 slack |
 
 With the sites' Jacobian H, their velocities are H u, in m/s, and their forces f, in N, add H' f to the
 generalised forces. A site's vectors are padded to three entries.
@@ -14,8 +15,9 @@ generalised forces. A site's vectors are padded to three entries.
 import math
 
 from ..array_types import Floats
-from ..codes import FREE, HELD, JOINT_FRICTION, NORMAL, STOP, STUCK, TANGENTIAL
+from ..codes import FREE, HELD, JOINT_FRICTION, NORMAL, SEGMENT, STOP, STUCK, TANGENTIAL
 from ..collision.contact_points import from_pair_frame, in_pair_frame, relative_at_contact
+from ..kinematics.cable_routes import add_tension, slackening
 from ..kinematics.forward_kinematics import from_origin
 from ..spatial_algebra import ZERO3, Vec, add, add_to_six, fill, join, scaled, vec_at, wrench_from
 from ..workspace import Workspace
@@ -26,8 +28,8 @@ IMPACT_DEPTH = 1e-14
 
 
 def is_unilateral(w: Workspace, site: int) -> bool:
-    """Whether it can only push."""
-    return w.site_kind[site] == STOP or w.site_kind[site] == NORMAL
+    """Whether it can only push, or as a cable only pull."""
+    return w.site_kind[site] == STOP or w.site_kind[site] == NORMAL or w.site_kind[site] == SEGMENT
 
 
 def is_in_joint(w: Workspace, site: int) -> bool:
@@ -90,6 +92,8 @@ def site_motion(w: Workspace, site: int, rates: Floats, twists: Floats) -> Vec:
             arms[i + 1] * rates[freedoms[i + 1]],
             arms[i + 2] * rates[freedoms[i + 2]],
         )
+    if w.site_kind[site] == SEGMENT:
+        return slackening(w, w.site_segment[site], twists), 0.0, 0.0
     pair = w.site_pair[site]
     return site_components(w, site, in_pair_frame(w, pair, relative_at_contact(w, pair, twists)))
 
@@ -101,6 +105,8 @@ def site_velocity(w: Workspace, site: int) -> Vec:
 def site_acceleration(w: Workspace, site: int, loaded: bool) -> Vec:
     """H du/dt, and if `loaded` also the bias (dH/dt) u."""
     acceleration = site_motion(w, site, w.u_dot, w.A_WB)
+    if loaded and w.site_kind[site] == SEGMENT:
+        return acceleration[0] + w.segment_bias[w.site_segment[site]], 0.0, 0.0
     if loaded and not is_in_joint(w, site):
         return add(acceleration, site_components(w, site, vec_at(w.pair_bias, w.site_pair[site])))
     return acceleration
@@ -110,6 +116,8 @@ def site_gap(w: Workspace, site: int) -> float:
     """The distance of a unilateral site from closing, m."""
     if w.site_kind[site] == STOP:
         return w.site_arms[3 * site] * (w.q[w.site_freedoms[3 * site]] - w.site_limit[site])
+    if w.site_kind[site] == SEGMENT:
+        return w.segment_gap[w.site_segment[site]]
     return w.pair_gap[w.site_pair[site]]
 
 
@@ -127,7 +135,7 @@ def clear_efforts(w: Workspace, loaded: float) -> None:
     """Take the sites' forces away, and keep the applied forces times 0 or 1."""
     for k in range(w.freedom_count):
         w.effort[k] = loaded * w.applied[k]
-    if w.pair_count > 0:
+    if w.pair_count > 0 or w.segment_count > 0:
         fill(w.contact_wrench, 0, 6 * w.body_count, 0.0)
 
 
@@ -136,6 +144,9 @@ def apply_at_site(w: Workspace, site: int, f: Vec) -> None:
     if is_in_joint(w, site):
         for i in range(w.site_size[site]):
             w.effort[w.site_freedoms[3 * site + i]] += w.site_arms[3 * site + i] * f[i]
+        return
+    if w.site_kind[site] == SEGMENT:
+        add_tension(w, w.site_segment[site], w.contact_wrench, f[0])
         return
     pair, F_Q = w.site_pair[site], join(ZERO3, contact_force(w, site, f))
     for end in range(2):

@@ -1,7 +1,8 @@
-"""The six kinds of force element. Each adds to `bias_wrench` or `applied`, and to the energy terms' rates.
+"""The kinds of force element. Each adds to `bias_wrench` or `applied`, and to the energy terms' rates.
 
 ForceElement in engine/layout/force_arrays.py describes their constants. An element with two ends joins the
-point P of body A to the point Q of body B.
+point P of body A to the point Q of body B. A payload is a part of its body's inertia, and a cable is a site
+except in statics.
 """
 
 import math
@@ -11,6 +12,7 @@ from ..codes import (
     AXIS,
     BAD_LAW,
     BUSHING,
+    CABLE,
     COUPLE,
     DISSIPATED,
     DRAG,
@@ -18,11 +20,13 @@ from ..codes import (
     INPUT,
     LINE,
     MEMORY,
+    PAYLOAD,
     POSITION,
     VELOCITY,
 )
 from ..faults import fail
 from ..float_limits import HUGE, TINY
+from ..kinematics.cable_routes import add_tension, segment_is_on, slackening
 from ..kinematics.forward_kinematics import body_twist_at, from_origin, point_in_world, point_velocity
 from ..register_machine import LOCKED, run_guarded, run_program
 from ..spatial_algebra import (
@@ -227,8 +231,23 @@ def apply_element(w: Workspace, element: int) -> None:
         apply_drag(w, element)
     elif kind == BUSHING:
         apply_bushing(w, element)
+    elif kind in (CABLE, PAYLOAD):
+        report(w, element, 0.0, 0.0, 0.0, 0.0)
     else:
         apply_directed(w, element)
+
+
+def apply_segment(w: Workspace, segment: int) -> None:
+    """A segment of a cable as a spring that only pulls."""
+    stiffness, stretch, side = w.segment_stiffness[segment], -w.segment_gap[segment], w.segment_side[segment]
+    elastic = w.segment_preload[segment] + stiffness * stretch
+    tension = elastic - w.segment_damping[segment] * slackening(w, segment, w.V_WB)
+    if not segment_is_on(w, segment) or side < 0.0 or (side == 0.0 and min(elastic, tension) < 0.0):
+        tension = stretch = 0.0
+    w.segment_tension[segment] = tension
+    add_tension(w, segment, w.bias_wrench, -tension)
+    w.load_scale = max(w.load_scale, abs(tension))
+    w.spring_energy += 0.5 * stiffness * stretch * stretch
 
 
 def apply_forces(w: Workspace) -> bool:
@@ -246,4 +265,7 @@ def apply_forces(w: Workspace) -> bool:
         if not abs(w.force_readings[FORCE_COLUMNS * element]) < HUGE:
             w.fault_index = element
             return fail(w, BAD_LAW)
+    for segment in range(w.segment_count):
+        if w.segment_site[segment] < 0:
+            apply_segment(w, segment)
     return True

@@ -7,7 +7,7 @@ accelerations are dy/dt = D^-1 (G' r - U' A_WRoot).
 from ..array_types import Floats
 from ..codes import HELD, NO_INERTIA, STUCK
 from ..faults import fail
-from ..kinematics.forward_kinematics import body_twist_at
+from ..kinematics.forward_kinematics import body_twist_at, from_origin, point_in_world
 from ..kinematics.loop_solver import loop_twist, solve_loops
 from ..spatial_algebra import (
     ZERO6,
@@ -163,8 +163,9 @@ def reflected_inertia(w: Workspace, freedom: int) -> float:
 def match_velocities(w: Workspace) -> None:
     """Set `u` to the rates, allowed by joints and drives, nearest in kinetic energy to the targets."""
     for body in range(1, w.body_count):
-        V_Bcm = six_at(w.target_twist, body)
-        V_C = join(angular(V_Bcm), add(linear(V_Bcm), cross(vec_at(w.p_CBcm, body), angular(V_Bcm))))
+        V_Bo = six_at(w.target_twist, body)
+        p_CBo = from_origin(w, w.body_cluster[body], point_in_world(w, body, vec_at(w.p_BBo, body)))
+        V_C = join(angular(V_Bo), add(linear(V_Bo), cross(p_CBo, angular(V_Bo))))
         set_six(w.bias_wrench, body, scaled6(momentum(w, body, V_C), -1.0))
     for k in range(w.freedom_count):
         w.imposed[k] = w.u[k] if w.status[k] == HELD else 0.0

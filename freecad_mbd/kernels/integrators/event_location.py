@@ -55,7 +55,7 @@ def evaluate_for_events(w: Workspace, step: float, fraction: float, projected: b
     w.breaks_away, w.fired = 0, -1
     if needs_forces(w):
         solved = evaluate(w, time, EXACT if projected else CHECK)
-    elif projected or w.pair_count > 0 or w.guard_count > 0:
+    elif projected or w.pair_count > 0 or w.segment_count > 0 or w.guard_count > 0:
         solved = update_geometry(w, time, False)
         if solved and w.guard_count > 0:
             read_channels(w)

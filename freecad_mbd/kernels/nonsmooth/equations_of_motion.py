@@ -17,6 +17,7 @@ from ..dynamics.articulated_inertia import factor_inertia
 from ..dynamics.force_elements import apply_forces
 from ..dynamics.forward_dynamics import accelerate, find_bias_wrenches, impose_motion
 from ..dynamics.inverse_dynamics import find_joint_centres, find_reactions, find_self_stresses, holding_effort
+from ..kinematics.cable_routes import place_cables
 from ..kinematics.loop_closure import solve_kinematics
 from ..workspace import Workspace
 from .contact_forces import add_site_power, solve_in_modes
@@ -27,10 +28,12 @@ REST_ACCELERATION = 1e-12  # as a fraction of the typical one: less is round-off
 
 
 def update_geometry(w: Workspace, time: float, choose_pivots: bool) -> bool:
-    """Find the poses, twists and contact points."""
+    """Find the poses, twists, contact points and cables' routes. Pivots are chosen at accepted states only."""
     if not solve_kinematics(w, time, choose_pivots):
         return False
     find_contact_points(w)
+    if w.segment_count > 0:
+        return place_cables(w, choose_pivots)
     return True
 
 

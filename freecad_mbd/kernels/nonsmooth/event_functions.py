@@ -2,7 +2,7 @@
 
 import math
 
-from ..codes import END_SENSOR, GAP_SENSOR
+from ..codes import END_SENSOR, GAP_SENSOR, SEGMENT
 from ..collision.collision_detection import absence_margin
 from ..contact.complementarity import MIN_FORCE_SCALE
 from ..contact.unilateral import (
@@ -30,7 +30,9 @@ def update_margin(w: Workspace, site: int) -> bool:
     if is_unilateral(w, site):
         clearance = site_gap(w, site) - w.site_min_gap[site]
         if not site_applies(w, site):
-            w.margin[site] = absence_margin(w, w.site_pair[site])
+            w.margin[site] = (
+                w.length if w.site_kind[site] == SEGMENT else absence_margin(w, w.site_pair[site])
+            )
             return is_active(w, site) or w.margin[site] < 0.0
         if is_holding(w, site):
             return False

@@ -1,6 +1,6 @@
 """What happens at an event: impacts first, then each site's mode from its speed or its forces."""
 
-from ..codes import NORMAL, STUCK
+from ..codes import NORMAL, SEGMENT, STUCK
 from ..collision.collision_detection import pair_applies
 from ..collision.contact_points import keep_tangents
 from ..collision.outline_contacts import is_of_outlines
@@ -23,6 +23,7 @@ from ..contact.unilateral import (
     site_gap,
     site_velocity,
 )
+from ..kinematics.cable_routes import segment_is_on
 from ..kinematics.forward_kinematics import scaled_max_norm
 from ..manifolds.contact_tracking import reassign_pairs, track_pair
 from ..manifolds.opposed_pairs import must_take_over, relax_opposed_pairs, set_impact_gaps, touching_gap_of
@@ -58,6 +59,8 @@ def rest_speed(w: Workspace, site: int) -> float:
 
 def site_applies(w: Workspace, site: int) -> bool:
     """Whether a site exists now. That of a pair does only while the pair holds a point."""
+    if w.site_kind[site] == SEGMENT:
+        return segment_is_on(w, w.site_segment[site])
     return w.site_kind[site] != NORMAL or pair_applies(w, w.site_pair[site])
 
 

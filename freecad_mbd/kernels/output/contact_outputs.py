@@ -50,6 +50,7 @@ from .columns import (
     SLIDING_SPEED,
     STOP_EFFORT,
     contact_column,
+    force_column,
     freedom_column,
     write,
 )
@@ -159,7 +160,13 @@ def mark_site_undetermined(w: Workspace, site: int) -> None:
 
 
 def mark_changed_contacts(w: Workspace) -> None:
-    """Mark the contacts whose resultant changes with `force_change`."""
+    """Mark the contacts whose resultant changes with `force_change`, and the cables whose tension does."""
+    for segment in range(w.segment_count):
+        site = w.segment_site[segment]
+        if site >= 0 and abs(w.force_change[3 * site]) > DETERMINED:
+            w.undetermined[force_column(w, w.segment_force[segment])] = 1
+            for leg in range(w.segment_legs[segment], w.segment_legs[segment + 1]):
+                w.undetermined[w.leg_column + leg] = 1
     for contact in range(w.contact_count):
         force = ZERO3
         for site in range(w.contact_sites[contact], w.contact_sites[contact + 1]):

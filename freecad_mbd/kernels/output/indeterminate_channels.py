@@ -185,7 +185,7 @@ def mark_body(w: Workspace, body: int, threshold: float) -> bool:
         if abs(turn[i]) > threshold:
             for offset in (ORIENTATION, ORIENTATION + 1 + i, SPIN + i, SPIN_RATE + i):
                 w.undetermined[column + offset] = 1
-    return mark_point(w, column, body, vec_at(w.p_BBcm, body), threshold) or norm(turn) > threshold
+    return mark_point(w, column, body, vec_at(w.p_BBo, body), threshold) or norm(turn) > threshold
 
 
 def mark_motion(w: Workspace) -> None:

@@ -33,6 +33,7 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
+from .carried_outputs import write_cables, write_payloads
 from .columns import (
     EFFORT,
     ENERGY_ERROR,
@@ -85,7 +86,7 @@ def write_points(w: Workspace) -> None:
     """Write the bodies and probes. A regularised cluster is first put back in its true pose."""
     for body in range(1, w.body_count):
         column = body_column(body)
-        write_point_rates(w, column, body, vec_at(w.p_BBcm, body))
+        write_point_rates(w, column, body, vec_at(w.p_BBo, body))
         write(w, column + SPIN, angular(six_at(w.V_WB, body)))
         write(w, column + SPIN_RATE, angular(six_at(w.A_WB, body)))
     for probe in range(w.probe_count):
@@ -99,7 +100,7 @@ def write_points(w: Workspace) -> None:
     middle = vec_at(w.middle, 0)
     for body in range(1, w.body_count):
         column = body_column(body)
-        write(w, column, add(point_in_world(w, body, vec_at(w.p_BBcm, body)), middle))
+        write(w, column, add(point_in_world(w, body, vec_at(w.p_BBo, body)), middle))
         write_orientation(w, column + ORIENTATION, body)
     for probe in range(w.probe_count):
         point = point_in_world(w, w.probe_body[probe], vec_at(w.probe_point, probe))
@@ -127,8 +128,8 @@ def write_energy(w: Workspace) -> None:
     """Write the energy balance. Potential energy counts heights from the model's origin."""
     row, potential = w.output_row, w.spring_energy + w.integrals[STORED]
     for body in range(1, w.body_count):
-        column = body_column(body)
-        potential -= w.mass[body] * dot(vec_at(w.gravity, 0), (row[column], row[column + 1], row[column + 2]))
+        centre = add(point_in_world(w, body, vec_at(w.p_BBcm, body)), vec_at(w.middle, 0))
+        potential -= w.mass[body] * dot(vec_at(w.gravity, 0), centre)
     kinetic = 0.5 * twice_kinetic_energy(w, w.V_WB, w.u)
     lost, supplied = w.integrals[DISSIPATED], w.integrals[INPUT]
     row[KINETIC], row[POTENTIAL], row[LOST], row[SUPPLIED] = kinetic, potential, lost, supplied
@@ -150,6 +151,8 @@ def fill_output_row(w: Workspace, marks: bool) -> bool:
     forces = force_column(w, 0)
     for i in range(FORCE_COLUMNS * w.force_count):
         w.output_row[forces + i] = w.force_readings[i]
+    write_cables(w)
+    write_payloads(w)
     write_points(w)
     write_energy(w)
     for k in range(w.freedom_count):

@@ -13,11 +13,12 @@ otherwise, and all is in SI units.
 |---|---|
 | W | The world's axes, with the origin at `middle`, which keeps round-off at the mechanism's own scale |
 | B | A body. It coincides with W at time zero, so a point or axis as drawn is its value in B |
-| Bcm | A body's centre of mass |
+| Bcm, Bo | A body's centre of mass with the payloads that it carries, and its own |
 | C | The origin of a cluster, which travels with it. Its twists and wrenches are taken about this point |
 | J, L, Q | The centre of a joint; the point at which a loop is cut; a contact point, or any other |
 """
 
+from .cable_fields import Cables
 from .collision_fields import ContactPoints, Outlines, Primitives
 from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, State
 from .model_fields import Followers, Forces, Sites, Structure
@@ -29,6 +30,7 @@ class Workspace(
     Followers,
     Forces,
     Sites,
+    Cables,
     ContactPoints,
     Primitives,
     Outlines,

@@ -42,6 +42,7 @@ FOLLOWERS, TRACKS, TRACK_PIECES = Size("followers"), Size("tracks"), Size("track
 FORCES, CONTACTS, PAIRS = Size("forces"), Size("contacts"), Size("pairs")
 READINGS = Size("readings")  # the channels that laws read
 SITES, TERMS = Size("sites"), Size("terms")
+SEGMENTS, LEGS = Size("segments"), Size("legs")  # of cables
 ROWS = Size("rows")  # the directions of all sites
 LEVELS, SIDES, EDGES = Size("levels"), Size("sides"), Size("edges")
 PIECES, TREE_NODES = Size("pieces"), Size("tree_nodes")

@@ -57,7 +57,7 @@ class State:
     peak_approach: float  # the fastest impact so far, m/s
     last_approach: float  # the fastest at the last event, m/s
 
-    target_twist: Annotated[Floats, BODIES, 6]  # for MATCH_VELOCITY, about each centre of mass
+    target_twist: Annotated[Floats, BODIES, 6]  # for MATCH_VELOCITY, about each Bo
     target_rate: Annotated[Floats, FREEDOMS]  # and of each rotor
     adds_virtual_mass: int
     kinematic: int  # 1 if what the drives leave free is held still

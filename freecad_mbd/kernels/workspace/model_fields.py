@@ -48,6 +48,7 @@ class Structure:
 
     mass: Annotated[Floats, BODIES]
     p_BBcm: Annotated[Floats, BODIES, 3]
+    p_BBo: Annotated[Floats, BODIES, 3]
     I_BBcm_B: Annotated[Floats, BODIES, 9]  # rotational inertia about the centre of mass
     body_cluster: Annotated[Ints, BODIES]
 
