@@ -86,7 +86,7 @@ def page():
     for title, record in (("Bodies", mbd.Body), ("Probes", mbd.Probe), ("Paths", mbd.PathDrive)):
         lines += section(title, record)
     drive = mbd.Drive, mbd.Gearbox, mbd.MotorRating
-    for record in (mbd.Friction, *drive, mbd.Limits, mbd.Switch, mbd.Compliance):
+    for record in (mbd.Friction, *drive, mbd.Limits, mbd.Switch, mbd.Compliance, mbd.Waypoint):
         lines += section(f"`{record.noun}`", record)
     lines += section("Curves", mbd.Curve)
     lines += family("Edges", Edge)

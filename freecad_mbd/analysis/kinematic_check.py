@@ -43,13 +43,7 @@ def _after(model: Model, events: Sequence[Event]) -> Model:
         for cable in cables_of(model)
         if not cable.stiffness and acts(cable.name, FORCE_SWITCH, cable.switch)
     ]
-    return Model(
-        bodies=model.bodies,
-        joints=tuple(joints),
-        paths=tuple(paths),
-        forces=tuple(cables),
-        gravity=model.gravity,
-    )
+    return Model(bodies=model.bodies, joints=tuple(joints), paths=tuple(paths), forces=tuple(cables))
 
 
 def _shortfall(model: Model) -> str:

@@ -37,7 +37,7 @@ def with_locks(model: Model, lock: str | Iterable[str]) -> Model:
 
 
 def unpowered_freedoms(model: Model) -> list[Freedom]:
-    """The freedoms that no drive, motor, actuator, taut cable or contact with another part ever moves, spins aside."""
+    """The freedoms that no drive, motor, actuator, cable or touching part ever moves, spins aside."""
     joints = {joint.name: _always_driven(joint) for joint in model.joints}
     for load in model.forces:
         if isinstance(load, MOTORS):

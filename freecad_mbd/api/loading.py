@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..files import PathLike
 from ..model import Model
 from ..model.model_file import read_model, write_model
-from ..model.overrides import checked_masses, gravity_vector, with_friction, with_masses
+from ..model.overrides import checked_masses, gravity_vector, with_friction, with_masses, with_payloads
 from .sources import Loadable, ObjectChoice, SourceKind, kind_of
 
 
@@ -24,6 +24,7 @@ def load(
     gravity: str | Iterable[float] | None = None,
     density: float | None = None,
     mass: Mapping[str, float] | None = None,
+    payload: Mapping[str, float | tuple[float, Iterable[float]]] | None = None,
     lock: str | Iterable[str] | None = None,
 ) -> Model:
     """The Model of a .json or .FCStd file, or of a FreeCAD document, assembly or study.
@@ -32,7 +33,8 @@ def load(
     offered, and leaves out joints that are broken. `friction` is a coefficient for every joint.
     `gravity` is a vector, or a direction such as "-Y". `density` is that of parts whose material has none.
     `mass` gives parts their masses by name, and scales their inertias. `lock` holds a list of joints
-    still, or with "others" all that nothing drives.
+    still, or with "others" all that nothing drives. `payload` adds masses by name: at a probe, at a part's
+    centre of mass, or as (mass, point) at a point of the part as it is drawn.
     """
     vector = None if gravity is None else gravity_vector(gravity)
     masses = {} if mass is None else checked_masses(mass)
@@ -56,6 +58,8 @@ def load(
         model = load_document(source, study, assembly, repair, friction, density, masses)
     if vector is not None:
         model = model.replace(gravity=vector)
+    if payload is not None:
+        model = with_payloads(model, payload)
     if lock is not None:
         from ..analysis.locking import with_locks
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 from argparse import Namespace
 from collections.abc import Callable
@@ -102,24 +103,38 @@ def reading_choices(options: Namespace) -> dict[str, Any]:
     return choices
 
 
-def _amount(text: str, unit: str, title: str) -> float:
+def _amount(text: str, unit: str, title: str, least: float = 0.0) -> float:
     """A number in SI, or with a unit."""
     from ..model.laws import as_expression
     from ..model.parameters import Number
 
     try:
         value = as_expression(text, unit).value
-        return Number(unit, least=0).clean(text if value is None else value)
+        return Number(unit, least=least).clean(text if value is None else value)
     except InputError as error:
         raise InputError(f"{title} {error}") from None
 
 
+def _payload(text: str) -> dict[str, object]:
+    name, value = split_assignment(text, "--payload", "PART=KG, PART=KG@X,Y,Z or PROBE=KG", "Hook=50")
+    amount, at, place = value.partition("@")
+    mass = _amount(amount, "kg", f"The payload of '{name}'")
+    if not at:
+        return {name: mass}
+    if len(entries := place.strip("() ").split(",")) != 3:
+        raise InputError(f"--payload '{text}' needs three numbers after the '@', as in \"Arm=5@800mm,0,0\".")
+    title = f"The point of the payload of '{name}'"
+    return {name: (mass, [_amount(entry, "m", title, -math.inf) for entry in entries])}
+
+
 def with_settings(model: Model, options: Namespace) -> Model:
-    """The model after --gravity, --drive, --gearbox, --motor, --set and --lock."""
-    from ..model.overrides import gravity_vector, with_drive
+    """The model after --gravity, --payload, --drive, --gearbox, --motor, --set and --lock."""
+    from ..model.overrides import gravity_vector, with_drive, with_payloads
 
     if options.gravity is not None:
         model = model.replace(gravity=gravity_vector(options.gravity))
+    for text in options.payload:
+        model = with_payloads(model, _payload(text))
     driven = {}
     for text in getattr(options, "drive", ()):
         name, formula = _split_setting(model, text, "--drive", "FORMULA", "60 rpm * t")

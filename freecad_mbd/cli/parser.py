@@ -57,6 +57,9 @@ def make_parser() -> ArgumentParser:
             add("--gravity", metavar="G", help="a direction such as -Y, or X,Y,Z in m/s^2, or 0 for none")
             add("--density", metavar="RHO", help="in kg/m^3, for parts whose material has none")
             add("--mass", **repeated, metavar="PART=KG", help="a part's mass; its inertia is scaled to it")
+            add(
+                "--payload", **repeated, metavar="PART=KG[@X,Y,Z]", help="a mass carried by a part or a probe"
+            )
             add("--lock", **repeated, metavar="JOINT", help="hold a joint still; 'others': all undriven ones")
         return add
 

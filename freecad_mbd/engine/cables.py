@@ -55,7 +55,7 @@ def motions_on_taut_cables(system: System) -> tuple[Array, int]:
 
 
 def start_taut(system: System) -> None:
-    """Let the parts with no given velocity follow the inextensible cables that are drawn taut, if they can."""
+    """Let the parts with no given velocity follow the inextensible cables that are taut, if they can."""
     if not has_rigid_cables(system):
         return
     w, model = system.w, system.model

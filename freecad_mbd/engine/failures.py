@@ -14,8 +14,8 @@ from ..model.contacts import Contact
 from ..spatial import Array
 from ..spatial.vec3 import plus
 from ..units.formatting import format_point, format_quantity
-from .layout.channel_columns import DRIVE
 from .layout.cable_geometry import waypoint_title
+from .layout.channel_columns import DRIVE
 from .layout.contact_arrays import Site
 from .layout.follower_arrays import derailment
 from .system import DrivenFreedom, System
@@ -158,9 +158,10 @@ def crushed_site(system: System) -> int | None:
 def _blocked(system: System, site: Site, when: str) -> str:
     drives = quoted(drive.name for drive in system.drives if system.w.drive_program[drive.freedom] >= 0)
     if isinstance(site.owner, Cable):
+        cause = f"the drive of {drives}" if drives else "the motion"
         return (
-            f"Cable '{site.name}' is inextensible, and {f'the drive of {drives}' if drives else 'the motion'} "
-            f"would stretch it {when}. Let its load move and give that a mass, or give the cable a stiffness."
+            f"Cable '{site.name}' is inextensible, and {cause} would stretch it {when}. "
+            "Let its load move and give that a mass, or give the cable a stiffness."
         )
     if not drives:
         return f"'{site.name}' and the contacts near it cannot all hold {when}. Give them play."

@@ -49,7 +49,7 @@ def exchange_payloads(
 ) -> tuple[list[Array], float]:
     """Each body's twist once these switches are thrown, were it free; and the energy that payloads bring.
 
-    One that is picked up was at rest, and shares its body's momentum. One that is put down takes its own away.
+    One that is picked up was at rest, and shares its body's momentum. One that is put down keeps its own.
     """
     model, energy = system.model, 0.0
     twists = {name: np.append(motion.angular_velocity, motion.velocity) for name, motion in motions.items()}
@@ -67,7 +67,7 @@ def exchange_payloads(
         body, motion = model.body(name), motions[name]
         parts = [payload for payload in _carried(system) if payload.body == name]
         added = sum(_inertia_of(part, body, motion) for part in parts if part.name in new)
-        whole = sum(_inertia_of(part, body, motion) for part in (body, *parts))
+        whole = sum((_inertia_of(part, body, motion) for part in parts), _inertia_of(body, body, motion))
         twists[name] = twists[name] - np.linalg.lstsq(whole, added @ twists[name], rcond=None)[0]
     return list(twists.values()), energy
 

@@ -22,7 +22,7 @@ from .quasi_statics import QuasiStatics
 STRAIN = 2e-7  # of an inextensible cable as long as the mechanism, under a typical load
 NO_STRETCH = 1e-12  # as a share of the mechanism's size
 MOST_PASSES, MOST_CORRECTIONS, MOST_ITERATIONS = 6, 5, 60
-# In strains: how far short of their new places the parts are left, so that friction opposes the last of the way.
+# In strains: how far short of their new places parts are left, so that friction opposes the rest.
 SHORT_OF = 30.0
 BALANCED = 1e-10  # as a share of the tensions
 Found = TypeVar("Found")
@@ -111,7 +111,7 @@ class StaticCables:
 
     @contextmanager
     def as_constraints(self, motions: Array) -> Iterator[Array]:
-        """Keep the tensions of the last evaluation. Gives the mixes of `motions` that keep the cables taut."""
+        """Keep the tensions of the last evaluation. Gives the mixes of `motions` that keep cables taut."""
         if not (taut := self.taut()):
             yield np.eye(motions.shape[1])
             return

@@ -9,7 +9,8 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model import Force, Model, SpringDamper
+from ..engine.layout.cable_geometry import Route
+from ..model import Cable, Force, Model, Payload, SpringDamper
 from ..model.body_features import features
 from ..model.contacts import PlaneContact
 from ..model.forces import LineLoad
@@ -65,6 +66,11 @@ def picture(model: Model, meshes: Mapping[str, Array]) -> str:
         anchors = figure.draw_bodies(solids, [], colours_of(model))
     else:
         anchors = _draw_sketch(figure, model, shapes)
+    for load in model.forces:
+        if isinstance(load, Cable):
+            figure.canvas.line(figure.at(Route(load).polyline()), "drive")
+        elif isinstance(load, Payload):
+            figure.centre_of_mass(load.point)
     _write_names(figure, model, {name: points.mean(axis=0) for name, points in anchors.items()})
     _draw_scale_bar(figure)
     figure.draw_axes([("g", down)])

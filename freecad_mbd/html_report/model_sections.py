@@ -9,7 +9,7 @@ import numpy as np
 
 from ..analysis.mobility.mobility_result import Mobility, text_of
 from ..errors import counted, quoted
-from ..model import Model, PathDrive
+from ..model import Cable, Model, PathDrive, Payload
 from ..model.contacts import Contact
 from ..model.forces import JointLoad, Load
 from ..model.joints import Joint
@@ -79,7 +79,7 @@ def inputs(html: HtmlWriter, model: Model, units: DisplayUnits) -> None:
             _turns(model.joint(element.joint), element.freedom) if isinstance(element, JointLoad) else None
         )
         kind = (element.type or element.noun).replace("_", " ") + " contact" * isinstance(element, Contact)
-        subjects = " and ".join(name for _, name in references(element))
+        subjects = " and ".join(dict.fromkeys(name for _, name in references(element)))
         rows.append([element.name, kind, subjects, settings(element, units, _NAMES, turns)])
     for body in model.bodies:
         if start := settings(body, units, (*_NAMES, "mass", "com", "inertia", "closing_move")):
@@ -130,6 +130,13 @@ def assumptions(html: HtmlWriter, model: Model, analysis: str, warnings: list[st
         )
     if model.paths or any(joint.drives for joint in model.joints):
         texts.append("Drives follow their laws exactly, whatever effort that takes.")
+    if any(isinstance(load, Cable) for load in model.forces):
+        texts.append(
+            "Cables have no mass and do not sag. They do not slip on pulleys that turn with them, and slide "
+            "over all else without friction."
+        )
+    if any(isinstance(load, Payload) and load.switch for load in model.forces):
+        texts.append("A payload is at rest when it is picked up, and keeps its speed when it is put down.")
     if massless := [body.name for body in model.bodies if not body.mass]:
         texts.append(f"No mass is given to {quoted(massless)}.")
     if analysis == "static":

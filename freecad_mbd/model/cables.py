@@ -41,7 +41,7 @@ class Waypoint(Record):
 
 @dataclass(frozen=True)
 class Cable(Load):
-    """A massless rope from its first waypoint to its last. It only pulls, and is rigid unless it has a stiffness."""
+    """A massless rope from its first waypoint to its last, which only pulls."""
 
     type = "cable"
     route: tuple[Waypoint, ...] = declare(

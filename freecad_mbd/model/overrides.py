@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
-from ..errors import InputError, prefixed, quoted
+from ..errors import InputError, prefixed, quoted, suggest
 from ..spatial import Vec
+from ..spatial.transforms import transform_points
 from ..spatial.vec3 import ZERO, scaled
 from ..units.formatting import format_quantity
 from .drives import Drive
@@ -15,6 +16,7 @@ from .joints import Friction
 from .model import Model
 from .notices import Notice, WarningKind
 from .parameters import Number, Vector
+from .payloads import Payload
 
 STANDARD_GRAVITY = 9.81  # m/s^2, as in a new study
 DEFAULT_RADIUS = 0.005  # m, of a pin whose size nothing tells
@@ -82,6 +84,29 @@ def with_masses(model: Model, masses: Mapping[str, float]) -> Model:
             body = body.replace(mass=mass, inertia=[scaled(row, scale) for row in body.inertia])
         bodies.append(body)
     return model.replace(bodies=bodies)
+
+
+def with_payloads(model: Model, payloads: object) -> Model:
+    """By the name of a probe or a body: a mass there or at its centre, or a mass and a drawn point."""
+    if not isinstance(payloads, Mapping) or not all(isinstance(name, str) for name in payloads):
+        raise InputError(f'payload must give kilograms by name, as in {{"Hook": 50}}, not {payloads!r:.60}.')
+    probes = {key: probe for probe in model.probes for key in (probe.alias, probe.name) if key}
+    bodies, added = {key for body in model.bodies for key in (body.alias, body.name) if key}, []
+    for name, given in payloads.items():
+        if name not in probes.keys() | bodies:
+            known = [*(probe.name for probe in model.probes), *(body.name for body in model.bodies)]
+            raise InputError(
+                f"There is no moving part or probe '{name}' to carry a payload. {suggest(name, known)}"
+            )
+        mass, point = given if isinstance(given, tuple | list) and len(given) == 2 else (given, None)
+        carrier = probes[name].body if name in probes else model.body(name).name
+        payload = Payload(f"{name} payload", body=carrier, point=ZERO if point is None else point, mass=mass)
+        if point is None:
+            point = probes[name].point if name in probes else model.body(name).com
+        else:
+            point = transform_points(model.body(carrier).closing_transform, payload.point)
+        added.append(payload.replace(point=point))
+    return model.replace(forces=(*model.forces, *added))
 
 
 def split_freedom(model: Model, name: str) -> tuple[str, str | None]:

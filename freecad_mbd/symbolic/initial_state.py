@@ -13,7 +13,8 @@ from ..engine.failures import Failure
 from ..engine.layout.channel_columns import freedom_suffix
 from ..engine.layout.channel_readings import Reading
 from ..engine.system import System
-from ..model import Model, Motor, Switch
+from ..model import Cable, Model, Motor, Payload, Switch
+from ..model.payloads import laden
 from ..spatial import Array
 from .mechanism import Mechanism
 from .poisson_series import Series
@@ -54,6 +55,11 @@ class InitialState:
 
 
 def initial_state_of(model: Model, time: float) -> InitialState:
+    for cable in (load for load in model.forces if isinstance(load, Cable)):
+        raise cable.error(
+            "a cable cannot be written in symbols. For one that stays taut, use a distance, rack or belt "
+            "joint; for a straight elastic one, a spring_damper that acts when stretched."
+        )
     initial = InitialState(_with_rotors_as_motors(_at_absolute_starts(model)), time)
     initial.readings = System(initial.model, compiled=False).readings
     try:
@@ -70,6 +76,7 @@ def initial_state_of(model: Model, time: float) -> InitialState:
             ]
             joints.append(joint.replace(drive=tuple(drives) or None))
     names = {joint.name for joint in joints}
+    _merge_payloads(initial)
     forces = [
         load for load in initial.model.forces if initial.acts(load.switch, f"'{load.name}'", by_time=False)
     ]
@@ -97,6 +104,20 @@ def _with_rotors_as_motors(model: Model) -> Model:
                 model = model.with_joint(joint.name, drive=tuple(drives.values()))
                 model = model.replace(forces=(*model.forces, rotor))
     return model
+
+
+def _merge_payloads(initial: InitialState) -> None:
+    """Make those that are carried parts of their bodies, and leave the others out."""
+    model = initial.model
+    if not (payloads := [load for load in model.forces if isinstance(load, Payload)]):
+        return
+    carried = [payload for payload in payloads if initial.acts(payload.switch, f"'{payload.name}'")]
+    initial.notes += [f"The mass and inertia of '{p.body}' include the payload '{p.name}'." for p in carried]
+    bodies = laden(model.bodies, carried)
+    for own, whole in zip(model.bodies, bodies, strict=True):
+        spin, velocity = initial.twists[own.name]
+        initial.twists[own.name] = spin, velocity + np.cross(spin, np.subtract(whole.com, own.com))
+    initial.model = model.replace(bodies=bodies, forces=[f for f in model.forces if f not in payloads])
 
 
 def _at_absolute_starts(model: Model) -> Model:

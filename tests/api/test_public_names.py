@@ -78,6 +78,8 @@ def of_results():
             mbd.Effort(joint="joint", effort=1),
             mbd.Drag(body="body", point=X, damping=1),
             mbd.Bushing(bodies=("ground", "body"), point=X, axis=Z),
+            mbd.Cable(route=[mbd.Waypoint("ground", Y), mbd.Waypoint("body", X)], length=9),
+            mbd.Payload(body="body", point=X, mass=1),
         ],
         contacts=[
             mbd.PointPlane("contact", body="body", point=Y, plane_point=ORIGIN, plane_normal=Y),

@@ -119,6 +119,8 @@ def test_every_load_balances():
             mbd.Effort(joint="rail", effort="2"),
             mbd.Drag(body="b", point=Z, damping=2, flow=X),
             mbd.Bushing(bodies=("b", "c"), point=(0.2, 0.1, 0), axis=X, **rates),
+            mbd.Payload(body="b", point=Z, mass=2, inertia=np.diag([0.1, 0.2, 0.25])),
+            mbd.Cable(route=[mbd.Waypoint("a", (3, 1, 0)), mbd.Waypoint("c", Y)], stiffness=9, length=1),
         ],
         gravity=DOWN,
     )

@@ -148,6 +148,7 @@ def test_the_snatch_load_of_an_elastic_cable():
     assert damped.energy_error < 1e-6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [1.0, -1.0])
 def test_static_efforts_have_the_friction_of_the_sheave(speed):
     k = 0.3 * 0.02 / R
@@ -202,6 +203,23 @@ def test_skew_pulleys_on_a_slewing_carrier_keep_the_energy_and_the_length():
     assert abs(result["energy.error"]).max() < 1e-7
     assert abs(result["energy.dissipated"]).max() < 1e-7
     assert mbd.free_body(crane, result, "hook", time=0.3).balanced
+
+
+def test_a_sample_far_into_a_run_has_the_loads_of_every_span():
+    lift = winch(speed=20)
+    diagram = mbd.free_body(lift, mbd.simulate(lift, end=1), "sheave", time=1)
+    pulls = [load for load in diagram.loads if load.name == "rope"]
+    close([load.point for load in pulls], [(-R, 0, 0), (R, 0, 0)])
+    close([load.force for load in pulls], [(0, -5 * G, 0)] * 2)
+
+
+def test_a_cable_keeps_its_sides_in_another_pose_and_is_in_the_report(tmp_path):
+    moved = mbd.set_joints(winch(), {"drum_pin": 2.0, "load_guide": 1.0})
+    close(mbd.simulate(moved)["rope.length"][0], 3 + math.pi * R)
+    mbd.report(moved, tmp_path / "winch.html")
+    assert "Cables have no mass" in (tmp_path / "winch.html").read_text("utf-8")
+    with pytest.raises(mbd.InputError, match="a cable cannot be written in symbols"):
+        mbd.equations(moved)
 
 
 def test_a_cable_can_be_cut():

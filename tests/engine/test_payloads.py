@@ -7,6 +7,7 @@ import pytest
 
 import freecad_mbd as mbd
 from freecad_mbd import Drive, Payload, Switch
+from freecad_mbd.cli import main
 
 G, LENGTH, MASS, OWN = 9.81, 0.8, 3.0, 0.05
 ARM = mbd.Body("arm", mass=2, com=(0.4, 0, 0), inertia=np.eye(3) / 10)
@@ -78,3 +79,30 @@ def test_a_payload_is_as_a_body_that_is_fixed_on():
     one, other = (mbd.simulate(model, step=0.5, tolerance=1e-10) for model in (carried, fixed))
     for channel in ("arm.x", "arm.vy", "arm.wz", "energy.kinetic"):
         close(one[channel], other[channel])
+
+
+def test_a_payload_is_part_of_its_body_in_the_equations():
+    pytest.importorskip("sympy")
+    found = str(mbd.equations(arm(Switch(off=0.5))))
+    assert "The mass and inertia of 'arm' include the payload 'box'." in found
+    assert "until 'box' switches off" in found
+
+
+@pytest.mark.parametrize(
+    ("given", "option", "lever"),
+    [
+        ({"arm": 3}, "arm=3", 0.4),
+        ({"tip": 3}, "tip=3000 g", 0.9),
+        ({"arm": (3, (-0.2, 0, 0))}, "arm=3@-200mm,0,0", -0.2),
+    ],
+)
+def test_a_payload_is_added_in_loading(given, option, lever, tmp_path):
+    held = arm(drive=Drive(velocity=0)).replace(
+        forces=[], probes=[mbd.Probe("tip", body="arm", point=(0.9, 0, 0))]
+    )
+    mbd.save(held, path := tmp_path / "arm.json")
+    close(mbd.simulate(mbd.load(path, payload=given))["pin.effort"], G * (0.8 + 3 * lever))
+    assert main(["run", str(path), "--payload", option, "--out", str(tmp_path / "arm.npz")]) == 0
+    close(mbd.Result.load(tmp_path / "arm.npz")["pin.effort"], G * (0.8 + 3 * lever))
+    with pytest.raises(mbd.InputError, match="no moving part or probe 'hand'"):
+        mbd.load(path, payload={"hand": 1})

@@ -68,7 +68,7 @@ def test_every_force_is_made_from_the_selection_and_reopens_unchanged():
     for marker in [*(m for m in records() if m.startswith("Force.")), "PathDrive", "Probe"]:
         declared = records()[marker].__dataclass_fields__
         picks = [hinge] if "joint" in declared else [top(document.Arm)]
-        select(*([top(document.Floor)] if "bodies" in declared else []), *picks)
+        select(*([top(document.Floor)] if {"bodies", "route"} & set(declared) else []), *picks)
         command(command_name(marker))
         screenshot(marker.rpartition(".")[2].lower())
         ok()

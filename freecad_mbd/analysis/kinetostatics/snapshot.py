@@ -15,8 +15,8 @@ from ...engine.state import State
 from ...engine.state_recovery import drawn_state, sampled_state
 from ...engine.stepper import StepperOptions
 from ...engine.system import System
-from ...errors import Cancelled, InputError, SolveError
-from ...model import Model
+from ...errors import Cancelled, InputError, SolveError, quoted
+from ...model import Cable, Model, Payload
 from ...model.parameters import GROUND
 from ...results.event_log import RunLog
 from ...results.result import Result
@@ -128,6 +128,12 @@ class Snapshot:
         if abs(times[self.index] - time) > SAME_TIME * times[-1]:
             self.notes.append(f"The result has no sample at {time:.6g} s, so the nearest one is shown.")
         return state
+
+    def notes_on_known_loads(self) -> list[str]:
+        """For the analyses that count unknowns, and take every force element's load from the solution."""
+        names = [load.name for load in self.state.active_forces if isinstance(load, Cable | Payload)]
+        note = f"The loads of {quoted(names)} count as known here, though they depend on the accelerations."
+        return [note] * bool(names)
 
     def mass_properties(self, bodies: Iterable[str]) -> tuple[Array, Array]:
         """The centre of mass of some bodies, and their inertia about it."""

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...engine.layout.cable_geometry import Route
+from ...engine.layout.cable_geometry import Route, moved_cable
 from ...engine.layout.force_arrays import acted_freedom
 from ...errors import quoted
 from ...model import Bushing, Cable, Curve, Force, Model, Payload, TorsionSpring
@@ -31,7 +31,7 @@ def _with_body(value: Geometry, move: Transform) -> Geometry:
         kind, own = getattr(parameter.kind, "kind", parameter.kind), getattr(value, name)
         if isinstance(kind, Point):
             changes[name] = transform_points(move, own)
-        elif isinstance(kind, Direction) and own is not None:
+        elif isinstance(kind, Direction):
             changes[name] = move[:3, :3] @ own
         elif isinstance(kind, Nested):
             changes[name] = _with_body(own, move)
@@ -57,10 +57,9 @@ def _element(record: R, moves: Moves) -> R:
 
 
 def _load(load: Load, model: Model, moves: Moves) -> Load:
-    """A force in the new pose, with its zero where it was in the old one. A cable with no length is taut there."""
+    """A force in the new pose, with its zero where it was in the old one. A cable stays taut."""
     if isinstance(load, Cable):
-        route = Route(load, model.gravity).with_given_wraps().route
-        return load.replace(route=[_with_body(waypoint, moves[waypoint.body]) for waypoint in route])
+        return moved_cable(Route(load).with_given_wraps(), moves.__getitem__)
     new = _element(load, moves)
     if isinstance(load, Payload):
         turn = moves[load.body][:3, :3]

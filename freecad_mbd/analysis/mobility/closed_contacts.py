@@ -1,4 +1,4 @@
-"""The freedoms that are taken away by the contacts which are closed, and the cables which are taut, as drawn."""
+"""The freedoms that are taken away by the closed contacts and the taut cables, as drawn."""
 
 from __future__ import annotations
 

@@ -25,7 +25,7 @@ def _is_on(switch: Switch | None) -> bool:
 
 
 def check_drives(model: Model) -> DriveCheck:
-    """The freedoms that the drives and taut cables leave free, idle spins aside, and the drives that repeat each other.
+    """What the drives and taut cables leave free, idle spins aside, and the drives that repeat each other.
 
     Both are found near the drawn pose, so a dead point or a singular pose does not change them.
     """

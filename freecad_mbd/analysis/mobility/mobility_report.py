@@ -57,7 +57,8 @@ def verdict_of(found: Mobility) -> str:
     if found.idle:
         verdict += f" {counted(found.idle, 'idle spin needs', 'idle spins need')} no input."
     if conditions := [
-        f"the {noun}{'s' * (len(names) > 1)} {_names(names, MOST_NAMES)} stay{'s' * (len(names) == 1)} {state}"
+        f"the {noun}{'s' * (len(names) > 1)} {_names(names, MOST_NAMES)} "
+        f"stay{'s' * (len(names) == 1)} {state}"
         for noun, names, state in _one_sided(found)
     ]:
         verdict += f" While {' and '.join(conditions)}, it has {_degrees(found.dof_with_contacts)}."

@@ -297,8 +297,8 @@ class EquilibriumPath:
             self.has_crept = True
             if not self.cables.taut():  # which may be what moves it
                 self.log.warn(
-                    "Friction does not hold the mechanism where it is. It is taken to creep, without inertia, "
-                    "to the first pose that static friction holds; let go, it would run on further."
+                    "Friction does not hold the mechanism where it is. It is taken to creep, without "
+                    "inertia, to the first pose that static friction holds; let go, it would run on further."
                 )
         with statics.system.holding(equilibrium.stuck):
             statics.place()

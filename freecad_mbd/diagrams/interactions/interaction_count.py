@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from ...analysis.kinetostatics.findings import Finding, direction_text
@@ -14,7 +15,7 @@ from ...analysis.mobility import mobility
 from ...analysis.planarity.motion_plane import choose_dimensions
 from ...engine.layout.force_arrays import element_of
 from ...errors import counted, quoted
-from ...model import Model, PathDrive
+from ...model import Cable, Model, PathDrive
 from ...model.forces import JointLoad
 from ...model.joints import Joint
 from ...model.parameters import GROUND
@@ -125,11 +126,14 @@ def _pair_edges(pair: KinematicPair) -> Iterator[Edge]:
 def _load_edges(snapshot: Snapshot) -> Iterator[Edge]:
     for load in snapshot.state.active_forces:
         if isinstance(load, JointLoad):
-            bodies = snapshot.model.joint(load.joint).bodies
+            ends = [snapshot.model.joint(load.joint).bodies]
+        elif isinstance(load, Cable):
+            ends = list(dict.fromkeys(pairwise(load.bodies)))
         else:
-            bodies = element_of(load, snapshot.model).bodies
-        if bodies[0] != bodies[1]:
-            yield Edge(load.name, "force", bodies, 0, load.type.replace("_", " "))
+            ends = [element_of(load, snapshot.model).bodies]
+        for bodies in ends:
+            if bodies[0] != bodies[1]:
+                yield Edge(load.name, "force", bodies, 0, load.type.replace("_", " "))
 
 
 def _questions(balance: MomentumBalance) -> list[str]:
@@ -157,6 +161,7 @@ def _is_singular(snapshot: Snapshot) -> bool:
 
 def _notes(balance: MomentumBalance) -> Iterator[str]:
     snapshot, closed = balance.snapshot, {pair.contact for pair in balance.pairs}
+    yield from snapshot.notes_on_known_loads()
     if balance.normal is not None:
         yield f"The count is in the plane whose normal is {direction_text(balance.normal)}."
     if balance.redundant and _is_singular(snapshot):

@@ -294,7 +294,7 @@ def _verdict(route: Route, name: str | None, steps: list[Step]) -> str:
 
 def _notes(route: Route) -> list[str]:
     balance = route.balance
-    notes = []
+    notes = balance.snapshot.notes_on_known_loads()
     if route.blocks:
         notes.append(
             "Numbers are in SI units and hold at this instant. Weights, known loads and speeds are in them."

@@ -9,12 +9,12 @@ import numpy as np
 
 from ...diagrams.free_body.free_body_analysis import free_body
 from ...errors import quoted
-from ...model import Model, Torque
+from ...model import Cable, Model, Torque
 from ...model.forces import JointLoad
 from ...model.joints import Joint
 from ...model.parameters import GROUND
 from ...results.result import Result
-from ...spatial import Array
+from ...spatial import Array, Vec
 from ...spatial.transforms import inverse
 from ...spatial.twists import ANGULAR, LINEAR, wrench_of
 
@@ -83,6 +83,8 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
         return moves[name] @ inverse(np.eye(4) if name == GROUND else model.body(name).closing_transform)
 
     on_joint = {load.name: load.joint for load in model.forces if isinstance(load, JointLoad)}
+    cables = {load.name for load in model.forces if isinstance(load, Cable)}
+    pulls: dict[str, dict[Vec, int]] = {}
     joints = {joint.name: joint for joint in model.joints}
     loads: dict[tuple[str, bool], AppliedLoad] = {}
     for action in free_body(model, result, body, time).loads:
@@ -94,6 +96,9 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
         turns = joint is not None and joint.type in ("revolute", "cylindrical", "screw")
         axis = from_model(body)[:3, :3] @ joint.axis if turns else None  # type: ignore[union-attr]
         name, point = joint.name if joint else action.name, to_part[:3] @ [*action.point, 1.0]
+        if name in cables:  # it pulls at each of its tangent points
+            place = pulls.setdefault(name, {}).setdefault(action.point, len(pulls[name]))
+            name += f" {place + 1}" if place else ""
         vectors = turn @ action.force, turn @ action.moment
         load = AppliedLoad(name, point, *vectors, action.source, joint, axis, action.determined)
         if old := loads.get((name, joint is None)):

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from ...model import parameters as kinds
+from ...model.cables import Cable
 from ...model.contacts import Contact
 from ...model.curves import Curve
 from ...model.joints import Friction
@@ -21,6 +22,7 @@ from .curve_fields import CurveField, TracedField
 from .fields import Field
 from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, VariableField, WrittenNumberField
 from .pick_fields import AttachedField
+from .route_fields import CableField
 from .settings import BodySettings
 from .sheets import SheetColumns
 
@@ -53,6 +55,7 @@ def record_field(
             members[key] = OptionalField(name, kind, help, None, section, coefficients)
     is_placed = not prefix and only is None and issubclass(record, kinds.Element | BodySettings)
     holder = TracedField if record.type in TRACED else AttachedField if is_placed else RecordField
+    holder = CableField if record is Cable else holder
     return holder(prefix, None, "", MISSING, group, record, members)
 
 

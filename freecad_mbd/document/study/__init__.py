@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, Any
 from ...assembly import Repair
 from ...errors import InputError, prefixed, suggest
 from ...files import PathLike
-from ...model import Model
+from ...model import Cable, Model
 from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...model.model import references
 from ...model.parameters import BodyName, Element, Flag, Record, parameters
 from ...spatial.vec3 import ZERO
 from ..measuring.picked_contacts import contact_values
+from ..measuring.waypoints import route_through
 from ..messages import described
 from ..object_tree import Assembly
 from ..objects import links
@@ -37,6 +38,7 @@ from ..objects.catalogue import (
 from ..objects.fields import Context
 from ..objects.pick_fields import AttachedField
 from ..objects.proxy import new_object, writing
+from ..objects.route_fields import CableField
 from ..objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
 from ..objects.sheets import linked_table
 from ..session import App
@@ -44,6 +46,7 @@ from ..staleness import bring_up_to_date
 from . import result_storage
 from .assembly_motions import simulation_settings
 from .attachment_plan import AttachmentPlan, MeasuredBody, given_pick, lost_picks, reattached
+from .route_plan import RoutePlan
 from .scene import DrawnScene, is_drawn_joint
 from .study_objects import assembly_of, editing, is_study, new_child, require_study, scene_of, studies
 from .study_reader import load_document
@@ -54,6 +57,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "add",
+    "cable_through",
     "cam_between",
     "change",
     "clear_result",
@@ -184,6 +188,7 @@ def add(
 
     `at` ties the record's point and axis to a pick such as (part, "Face3"), so that they follow edits of the
     part. A record with two ends takes two picks. A dictionary such as {"axis": pick} ties single values.
+    A cable takes a list, with a pick or None for each waypoint.
     """
     scene = _scene(study)
     marker, replaced = _checked_record(scene, record, replaces)
@@ -237,7 +242,7 @@ def _attachment_plan(
     at: Any,
     obj: App.DocumentObject | None = None,
     carriers: tuple[App.DocumentObject, ...] = (),
-) -> AttachmentPlan | None:
+) -> AttachmentPlan | RoutePlan | None:
     """None for a record that is traced."""
     fields = object_type(marker).fields
     if not isinstance(fields, AttachedField):
@@ -247,10 +252,11 @@ def _attachment_plan(
                 "Make it with profiles_between, cam_between or point_on_curve_between."
             )
         return None
+    values = {key: getattr(record, key) for key in fields.fields}
     with _naming(record):
-        plan = AttachmentPlan(
-            scene, fields, {key: getattr(record, key) for key in fields.fields}, at, obj, carriers
-        )
+        if isinstance(fields, CableField):
+            return RoutePlan(scene, fields, values, at, obj)
+        plan = AttachmentPlan(scene, fields, values, at, obj, carriers)
     record.replace(**plan.values)
     return plan
 
@@ -276,7 +282,7 @@ def _write_record(
     record: Element,
     scene: DrawnScene,
     replaced: list[App.DocumentObject],
-    plan: AttachmentPlan | None,
+    plan: AttachmentPlan | RoutePlan | None,
 ) -> None:
     with _naming(record):
         type_of(obj).fields.write(obj, record.replace(**plan.values) if plan else record, Context(scene))
@@ -303,6 +309,14 @@ def contact_between(
     values["body"] = body = MeasuredBody(values["body"])
     body.picks, body.other = (picks[0], picks[1]), values["other"]
     return Contact.from_json(values | settings | {"name": name})
+
+
+def cable_through(study: App.DocumentObject, name: str, picks: Iterable[Any], **settings: Any) -> Cable:
+    """The cable whose ends and pulleys these picks are, in order. Give it to `add`, with them as `at`."""
+    scene = _scene(study)
+    with prefixed(f"{Cable.title_of(name)}:"):
+        route = route_through([scene.posed.pick(*given_pick(scene, given)) for given in picks])
+    return Cable.from_json(settings | {"type": Cable.type, "name": name, "route": route})
 
 
 def store_repairs(study: App.DocumentObject, repairs: Iterable[Repair]) -> None:

@@ -110,7 +110,7 @@ def find_segments(model: Model) -> list[Segment]:
     segments, wheels = [], None
     for force, cable in enumerate(model.forces):
         if isinstance(cable, Cable):
-            route, wheels = Route(cable, model.gravity), wheels or Wheels(model)
+            route, wheels = Route(cable), wheels or Wheels(model)
             if cable.length and not cable.stiffness and cable.length < (1 - ROUNDED_LENGTH) * route.length:
                 raise cable.error(
                     f"it is {format_quantity(cable.length, 'm', 6)} long, and its route as drawn takes "

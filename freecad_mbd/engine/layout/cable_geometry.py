@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,8 +11,8 @@ import numpy as np
 
 from ...kernels.kinematics.cable_routes import TANGENCY, WRAP_ROUND_OFF, common_tangent
 from ...model import Cable, Waypoint
-from ...spatial import Array, Vec
-from ...spatial.transforms import displacement
+from ...spatial import Array, Transform, Vec
+from ...spatial.transforms import displacement, transform_points
 from ...spatial.vec3 import ZERO, X, Y, Z, across, cross, dot, minus, norm, plus, scaled, unit
 
 SENSES = {"anticlockwise": 1.0, "clockwise": -1.0, "as_drawn": 0.0}
@@ -66,10 +66,10 @@ def _sense_of_pulley(before: Vec, pulley: Waypoint, after: Vec) -> float:
 class Route:
     """`axes` are those about which the cable runs anticlockwise, and `wraps` are 0 but at pulleys."""
 
-    def __init__(self, cable: Cable, gravity: Vec = ZERO) -> None:
+    def __init__(self, cable: Cable) -> None:
         self.cable, self.waypoints = cable, cable.route
         self._senses = [SENSES[waypoint.wrap] for waypoint in cable.route]
-        self._choose_senses(gravity)
+        self._choose_senses()
         self.axes = [self._axis(index) for index in range(len(cable.route))]
         self.legs = [self._required_leg(index) for index in range(len(cable.route) - 1)]
         inner = zip(self.axes[1:], pairwise(self.legs), strict=False)
@@ -91,7 +91,7 @@ class Route:
 
     def polyline(self) -> Array:
         """Points along it, for drawing."""
-        points = [self.legs[0].start]
+        points: list[Vec | Array] = [self.legs[0].start]
         for index, leg in enumerate(self.legs, start=1):
             points.append(leg.end)
             waypoint, wrap = self.waypoints[index], self.wraps[index]
@@ -120,7 +120,7 @@ class Route:
             )
         return leg
 
-    def _choose_senses(self, gravity: Vec) -> None:
+    def _choose_senses(self) -> None:
         route, senses, last = self.waypoints, self._senses, len(self.waypoints) - 1
         free = [index for index, waypoint in enumerate(route) if waypoint.radius and not senses[index]]
         pulleys = [index for index in free if 0 < index < last]
@@ -128,7 +128,7 @@ class Route:
             senses[index] = _sense_of_pulley(route[index - 1].point, route[index], route[index + 1].point)
         for index in (*free, *reversed(free)):
             if not senses[index]:
-                senses[index] = self._sense_of_drum(index, gravity) or self._sense_of_neighbour(index)
+                senses[index] = self._sense_of_drum(index) or self._sense_of_neighbour(index)
         if undecided := [index for index in free if not senses[index]]:
             raise self.cable.error(
                 f"the drawing does not tell on which side it passes {self.title(undecided[0])}. Give that "
@@ -152,8 +152,8 @@ class Route:
                     return math.copysign(1.0, along)
         return 0.0
 
-    def _sense_of_drum(self, index: int, gravity: Vec) -> float:
-        """The side from which the cable runs along an axis of the world, or else hangs more nearly plumb."""
+    def _sense_of_drum(self, index: int) -> float:
+        """The side from which the cable runs along an axis of the world, or else does not cross itself."""
         if 0 < index < len(self.waypoints) - 1:
             return 0.0
         neighbour = index - 1 if index else 1
@@ -167,16 +167,20 @@ class Route:
         self._senses[index] = 0.0
         if len(legs) < 2:
             return next(iter(legs), 1.0)
-
-        def leaning(lines: Sequence[Vec]) -> list[float]:
-            return [min(norm(cross(legs[sense], line)) for line in lines) for sense in (1.0, -1.0)]
-
-        one, other = leaning((X, Y, Z))
-        if min(one, other) > ALIGNED:
-            if self._sense_of_neighbour(index):
-                return 0.0
-            one, other = leaning([unit(gravity)]) if any(gravity) else (one, other)
+        one, other = (min(norm(cross(legs[sense], line)) for line in (X, Y, Z)) for sense in (1.0, -1.0))
+        if min(one, other) > ALIGNED and self._sense_of_neighbour(index):
+            return 0.0
         return 0.0 if abs(one - other) < ALIKE else math.copysign(1.0, other - one)
+
+
+def moved_cable(cable: Cable, move_of: Callable[[str], Transform]) -> Cable:
+    """After each body has made its move. To keep its sides, the cable must have them given."""
+    route = []
+    for waypoint in cable.route:
+        move = move_of(waypoint.body)
+        axis = None if waypoint.axis is None else move[:3, :3] @ waypoint.axis
+        route.append(waypoint.replace(point=transform_points(move, waypoint.point), axis=axis))
+    return cable.replace(route=route)
 
 
 def waypoint_title(route: Sequence[Waypoint], index: int) -> str:

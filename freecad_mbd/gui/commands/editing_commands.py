@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 translate, QT_TRANSLATE_NOOP = FreeCAD.Qt.translate, FreeCAD.Qt.QT_TRANSLATE_NOOP
 
 SEPARATOR = "Separator"
-_SPRINGS = ("Force.spring_damper", "Force.torsion_spring", "Force.bushing")
+_SPRINGS = ("Force.spring_damper", "Force.torsion_spring", "Force.bushing", "Force.cable")
 _TRACED = ("Contact.profile", "Joint.cam", "Joint.point_on_curve")
 _TIPS = {
     "Joint.revolute": QT_TRANSLATE_NOOP(
@@ -53,6 +53,8 @@ _TIPS = {
     "Force.effort": QT_TRANSLATE_NOOP("Multibody", "Applies a given torque or force in the selected joint"),
     "Force.motor": QT_TRANSLATE_NOOP("Multibody", "Adds a motor with a torque curve to the selected joint"),
     "Force.servo": QT_TRANSLATE_NOOP("Multibody", "Has a PID controller move the selected joint"),
+    "Force.cable": QT_TRANSLATE_NOOP("Multibody", "Runs a cable over the selected drums, pulleys and points"),
+    "Force.payload": QT_TRANSLATE_NOOP("Multibody", "Has a part carry a mass at the selected point"),
     "Force.drag": QT_TRANSLATE_NOOP("Multibody", "Adds viscous drag at the selected point"),
     "Force.bushing": QT_TRANSLATE_NOOP("Multibody", "Adds an elastic mount between two selected parts"),
 }
@@ -71,7 +73,7 @@ def register_editing_commands() -> tuple[list[str], list[str], list[MenuEntry]]:
     cams = register(*map(AddTraced, _TRACED))
     groups = [
         Group("Multibody_Cams", QT_TRANSLATE_NOOP("Workbench", "Cams and Profiles"), cams),
-        Group("Multibody_Springs", QT_TRANSLATE_NOOP("Workbench", "Springs"), springs),
+        Group("Multibody_Springs", QT_TRANSLATE_NOOP("Workbench", "Springs and Cables"), springs),
         Group("Multibody_Forces", QT_TRANSLATE_NOOP("Workbench", "Forces"), forces),
     ]
     first = register(
@@ -177,9 +179,11 @@ class AddElement(PanelCommand):
         self.tip = translate("Multibody", _TIPS.get(marker) or records()[marker].__doc__ or "")
 
     def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
+        from ..editing import cable_panel
         from ..editing.element_panel import ElementPanel
 
-        panel = ElementPanel(design, self.marker)
+        is_cable = self.marker == cable_panel.MARKER
+        panel = cable_panel.CablePanel(design) if is_cable else ElementPanel(design, self.marker)
         panel.start_from(selected)
         return panel
 

@@ -12,6 +12,7 @@ from ...document.objects.equation_settings import EQUATIONS
 from ...document.objects.experiment_settings import RECORDS as EXPERIMENTS
 from ...document.objects.settings import JOINT_SETTINGS
 from ...errors import InputError
+from ..editing import cable_panel
 from ..editing.element_panel import ElementPanel, is_traced
 from ..editing.lost_pick_panel import LostPickPanel, has_lost_picks
 from ..editing.outline_panel import OutlinePanel
@@ -50,6 +51,8 @@ def edit(obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = N
         BodyPanel(
             design, [], translate("Multibody", "Body Settings"), icon_of(obj), COMMON_OF_BODIES, obj
         ).show()
+    elif marker == cable_panel.MARKER:
+        cable_panel.CablePanel(design, obj).show()
     elif marker == JOINT_SETTINGS_TYPE:
         JointPanel(
             design, [], translate("Multibody", "Joint Settings"), icon_of(obj), JOINT_SETTINGS, obj

@@ -265,11 +265,7 @@ class ElementPanel(EditPanel):
 
     def _unconnected_parts(self) -> list[Member]:
         """Its parts that have no joint and are not grounded. If none moves, the first is to be freed."""
-        if (
-            self.family in ("Joint", "Probe")
-            or not references(self.fields, BodyName)
-            or not self.design.reading
-        ):
+        if self.family in ("Joint", "Probe") or not self._body_names() or not self.design.reading:
             return []
         names = self._body_names()
         members = [
@@ -298,6 +294,9 @@ class ElementPanel(EditPanel):
         record = self.fields.record(self.name, **resolved_values(self.fields, self.values))
         return self._lines_for(record, record, self.obj is not None and self.values == self._stored())
 
+    def _at_argument(self) -> Values:
+        return self.picks.argument(self.fields, self.values)
+
     def _lines_for(
         self, record: Record, written: Record | macro_recording.Code, is_unchanged: bool
     ) -> list[str]:
@@ -305,7 +304,7 @@ class ElementPanel(EditPanel):
         self._check_against_design(record)
         freed = [member.obj for member in self._unconnected_parts() if self._to_free[member.name]]
         lines = [macro_recording.call("set_body", self.study, part, support="free") for part in freed]
-        at = self.picks.argument(self.fields, self.values)
+        at = self._at_argument()
         options = ({"replaces": self.replaces} if self.replaces else {}) | at
         if self.obj is None:
             return [*lines, f"obj = {macro_recording.call('add', self.study, written, **options)}"]

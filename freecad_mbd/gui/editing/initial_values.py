@@ -8,8 +8,11 @@ from typing import Any
 
 from ...document.objects.composites import RecordField
 from ...document.objects.fields import VectorField
+from ...engine.layout.cable_geometry import Route
+from ...errors import InputError
+from ...model import Cable
 from ...model.parameters import Record
-from ..services.field_values import Values, default_value, initial_optional
+from ..services.field_values import Values, default_value, initial_optional, resolved
 from .edit_panel import FieldRef
 
 # By a record's type or noun, in SI. A dictionary has a value for a turn and one for a slide.
@@ -30,6 +33,7 @@ _FIRST: dict[str, Values] = {
     "effort": {"effort": 1.0},
     "motor": {"stall_torque": 1.0, "no_load_speed": 10 * math.pi},
     "servo": {"proportional": 100.0, "derivative": 10.0},
+    "payload": {"mass": 1.0},
     "drag": {"damping": 1.0},
     "bushing": {"radial_stiffness": 1e5, "axial_stiffness": 1e5},
     "path drive": {"x": "10 mm * t"},
@@ -66,6 +70,11 @@ def first_value(ref: FieldRef) -> Any:
         return first_values(inner, ref.coordinate)
     if ref.key == "kinetic" and isinstance(ref.holder["static"], float):
         return ref.holder["static"]
+    if ref.record is Cable and ref.key == "length":
+        with suppress(InputError):  # its route is not complete yet
+            return Route(Cable(route=resolved(ref.panel.fields.route, ref.holder["route"]))).length
+    if ref.record is Cable and ref.key == "stiffness":
+        return 1e5
     if ref.key == "rest_length":
         with suppress(TypeError):  # an end is still missing
             return math.dist(*ref.holder["points"])

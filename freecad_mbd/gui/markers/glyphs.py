@@ -16,6 +16,7 @@ from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, ma
 from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context
 from ...errors import InputError
+from ...model import Cable, Waypoint
 from ...spatial import Array
 from ...spatial.vec3 import normals
 from ...spatial.vectors import as_vec, unit
@@ -66,7 +67,7 @@ def _geometry(design: DesignContext, obj: FreeCAD.DocumentObject, context: Conte
     keys = [
         key
         for key, f in fields.fields.items()
-        if isinstance(getattr(f, "items", [getattr(f, "inner", f)])[0], wanted)
+        if isinstance(getattr(f, "items", [getattr(f, "inner", f)])[0], wanted) or key == "route"
     ]
     return stored_values(fields, obj, context, keys)
 
@@ -80,6 +81,8 @@ def element_glyphs(design: DesignContext, marker: str, label: str, values: Value
         target = design.joint_objects().get(values["joint"]) if isinstance(values["joint"], str) else None
         location = _joint_location(design, target) if target else None
         return [Glyph(icon, location[0], RED, _joint_lines(*location, 1.3 * size), label)] if location else []
+    if "route" in values:
+        return _cable_glyphs(icon, label, values["route"], size)
     if "points" in values:
         ends = [end for end in map(_array, values["points"]) if end is not None]
         if len(ends) < 2:
@@ -113,6 +116,23 @@ def element_glyphs(design: DesignContext, marker: str, label: str, values: Value
     elif (second := _array(values.get("axis2"))) is not None:
         lines += _joint_lines(point, second, "", size)
     return [Glyph(icon, point, colour, lines, label)]
+
+
+def _cable_glyphs(icon: str, label: str, route: list[Values], size: float) -> list[Glyph]:
+    """Its true route, or straight lines from centre to centre while it has none."""
+    from ...engine.layout.cable_geometry import Route
+
+    centres = [point for waypoint in route if (point := _array(waypoint["point"])) is not None]
+    if len(centres) < 2:
+        return [Glyph(icon, centre, ORANGE, _cross(centre, size), label) for centre in centres]
+    try:
+        line, colour = (
+            Route(Cable(route=tuple(Waypoint(**waypoint) for waypoint in route))).polyline(),
+            ORANGE,
+        )
+    except InputError:
+        line, colour = np.array(centres), RED
+    return [Glyph(icon, line[:2].mean(axis=0), colour, [line], label)]
 
 
 def outline_glyphs(design: DesignContext, marker: str, label: str, sides: Outlines) -> list[Glyph]:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...model import Drag, Force, Model, SpringDamper, Torque
+from ...engine.layout.cable_geometry import Route, moved_cable
+from ...errors import InputError
+from ...model import Cable, Drag, Force, Model, Payload, SpringDamper, Torque
 from ...model.contacts import Contact, Pair
 from ...model.forces import LineLoad
 from ...model.parameters import GROUND, Element
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 APART, SLIPPING, STUCK = range(3)
 _PARALLEL = 1e-6  # rad; a circle that is tilted less lies flat, and touches at its centre
+_TAUT = 1e-6  # the slack that is none, as a share of a cable's length
 _TOUCHING = 1e-4  # of a contact's extent; points with gaps that differ less touch together
 
 
@@ -107,6 +110,29 @@ class OverlayGeometry:
                     Spring(start, end, isinstance(load, SpringDamper) and load.acts != "stretched")
                 )
         return springs
+
+    @cached_property
+    def _cables(self) -> list[Cable]:
+        return [Route(load).with_given_wraps() for load in self.model.forces if isinstance(load, Cable)]
+
+    def cables(self, frame: int) -> Iterator[tuple[Array, bool]]:
+        """The points along each cable that acts, and whether it is taut."""
+        for cable in self._cables:
+            length, slack = self._channel(cable, "length"), self._channel(cable, "slack")
+            if length is not None and slack is not None and length[frame] > 0:
+                moved = moved_cable(cable, lambda body: self.move(body)[frame])
+                try:
+                    points = Route(moved).polyline()
+                except InputError:  # the ends of a slack one may meet
+                    points = np.array([waypoint.point for waypoint in moved.route])
+                yield points, bool(slack[frame] <= _TAUT * length[frame])
+
+    def payloads(self, frame: int) -> Iterator[Array]:
+        """Where those are that are being carried."""
+        for load in self.model.forces:
+            masses = self._channel(load, "mass") if isinstance(load, Payload) else None
+            if isinstance(load, Payload) and masses is not None and masses[frame] > 0:
+                yield self.move(load.body)[frame, :3] @ np.array([*load.point, 1.0])
 
     @cached_property
     def friction_marks(self) -> list[FrictionMark]:

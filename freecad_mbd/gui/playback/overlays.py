@@ -1,4 +1,4 @@
-"""Traces, arrows, springs and marks of sticking, drawn over the parts. Lengths here are in mm."""
+"""Traces, arrows, springs, cables and marks of sticking, drawn over the parts. Lengths here are in mm."""
 
 from __future__ import annotations
 
@@ -25,14 +25,15 @@ COLOURS = {
     VELOCITIES: (0.1, 0.55, 1.0),
     TRACES: (0.9, 0.2, 0.6),
 }
-SPRING_COLOUR = (0.9, 0.65, 0.0)
+SPRING_COLOUR, SLACK_COLOUR = (0.9, 0.65, 0.0), (0.5, 0.5, 0.5)
+_PAYLOAD_SHAPE = "BaseColor { rgb 0.9 0.65 0 } Sphere { radius 1 }"
 _MARK_SHAPES = {
     STUCK: "BaseColor { rgb 0.9 0.1 0.1 } Cube { width 1.7 height 1.7 depth 1.7 }",
     SLIPPING: "BaseColor { rgb 0.2 0.85 0.1 } Sphere { radius 1 }",
 }
 _MOVING, _STILL = "MultibodyFrame", "MultibodyTraces"
 # As shares of the mechanism's size:
-LONGEST_ARROW, _HEAD, _COIL_RADIUS, _MARK_RADIUS = 0.35, 0.05, 0.02, 0.018
+LONGEST_ARROW, _HEAD, _COIL_RADIUS, _MARK_RADIUS, _PAYLOAD_RADIUS = 0.35, 0.05, 0.02, 0.018, 0.03
 _MOST_TRACE_POINTS = 20_000
 _NO_LEVER = 1e-9  # of the size; a torque of a shorter lever is round-off
 _SHORTEST_ARROW = 0.005  # of the longest; a shorter one is less than a pixel or two
@@ -73,7 +74,8 @@ class Overlays:
         inventor.annotate(
             self._document_name,
             _MOVING,
-            self._spring_text(frame) + inventor.on_top("".join(arrows) + friction_marks),
+            self._spring_text(frame)
+            + inventor.on_top(self._carried_text(frame) + "".join(arrows) + friction_marks),
         )
 
     def remove(self) -> None:
@@ -98,6 +100,17 @@ class Overlays:
             sides = _COIL_RADIUS * self._size * np.vstack(_normals(span[None]))
             lines.append(start + along * span + wound @ sides)
         return inventor.polylines(lines, SPRING_COLOUR, 3)
+
+    def _carried_text(self, frame: int) -> str:
+        """Cables, which are thin and grey while slack, and payloads."""
+        scale = [_PAYLOAD_RADIUS * self._size] * 3
+        return "".join(
+            inventor.polylines([points / MM], *((SPRING_COLOUR, 3) if is_taut else (SLACK_COLOUR, 1)))
+            for points, is_taut in self.geometry.cables(frame)
+        ) + "".join(
+            inventor.group(inventor.transform(point / MM, scaleFactor=scale), _PAYLOAD_SHAPE)
+            for point in self.geometry.payloads(frame)
+        )
 
     def _mark_text(self, frame: int) -> str:
         scale = [_MARK_RADIUS * self._size] * 3

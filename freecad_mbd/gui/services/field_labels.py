@@ -37,6 +37,7 @@ _LABELS = {
     "of": QT_TRANSLATE_NOOP("Multibody", "Depends on"),
     "follows": QT_TRANSLATE_NOOP("Multibody", "Turns with the part"),
     "slips": QT_TRANSLATE_NOOP("Multibody", "May slip"),
+    "grips": QT_TRANSLATE_NOOP("Multibody", "Turns with the cable"),
     "merge": QT_TRANSLATE_NOOP("Multibody", "Merge into one body"),
     "peak": QT_TRANSLATE_NOOP("Multibody", "Peak torque"),
     "continuous": QT_TRANSLATE_NOOP("Multibody", "Continuous torque"),
@@ -61,6 +62,8 @@ _ADVANCED = {
     "force": "switch acts tension torque rotor_inertia flow displacement",
     "actuator": "rest_length",
     "bushing": "tilt_stiffness tilt_damping twist_stiffness twist_damping deflection rotation",
+    "cable": "damping restitution",
+    "payload": "inertia",
     "compliance": "exponent",
     "moves": "unit cycles periodic",
     "table": "of interpolation outside x_unit y_unit",
@@ -77,6 +80,8 @@ _EXCLUSIVE: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 
 def is_advanced(record: type[Record], key: str) -> bool:
+    if (record.type, key) == ("payload", "switch"):  # which picks it up and puts it down
+        return False
     if issubclass(record, Contact):  # the rest is measured from the picks
         return key not in _COMMON_IN_CONTACTS
     return any(key in _ADVANCED.get(name, "").split() for name in (record.noun, record.type))

@@ -6,8 +6,8 @@ angles theta in their bodies since time zero, the leg has taken up the length
 
     L = |D| + r_A theta_A - r_B theta_B.
 
-Where D lies in both circles' planes, L is stationary in the angles, and the pull is along D. With a fleet angle
-it is L - mu_A g_A - mu_B g_B that is stationary, for multipliers mu of the order of that angle squared. Its
+Where D lies in both circles' planes, L is stationary in the angles, and the pull is along D. With a fleet
+angle, L - mu_A g_A - mu_B g_B is stationary, for multipliers mu of the order of that angle squared. Its
 derivatives at fixed angles and multipliers are those of L, so the tension does exactly the work T dL.
 """
 

@@ -28,7 +28,7 @@ REST_ACCELERATION = 1e-12  # as a fraction of the typical one: less is round-off
 
 
 def update_geometry(w: Workspace, time: float, choose_pivots: bool) -> bool:
-    """Find the poses, twists, contact points and cables' routes. Pivots are chosen at accepted states only."""
+    """Find the poses, twists, contact points and cables' routes. Only accepted states choose pivots."""
     if not solve_kinematics(w, time, choose_pivots):
         return False
     find_contact_points(w)

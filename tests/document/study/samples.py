@@ -6,6 +6,7 @@ from dataclasses import MISSING
 from freecad_mbd.errors import InputError
 from freecad_mbd.model import Drive, Friction, Limits, Switch
 from freecad_mbd.model import parameters as kinds
+from freecad_mbd.model.cables import Waypoint
 from freecad_mbd.model.contacts import Compliance, Contact
 from freecad_mbd.model.curves import Arc, Curve, Ellipse, Line, Spline
 from freecad_mbd.model.joints import Joint
@@ -63,6 +64,13 @@ FITTING = {
     "cam": {"axis": AXES[0], "curve": _outline(0), "curve2": _outline(4), "radius": 0.0},
     "point_on_curve": {"curve": _outline(0)},
     "worm": {"radius": 0.05},
+    "cable": {
+        "route": [
+            Waypoint(BODIES[0], POINTS[0], radius=0.02, axis=AXES[0], wrap="clockwise"),
+            Waypoint("ground", (0.5, 0.1, 0.2), radius=0.03, axis=AXES[1], grips=False),
+            Waypoint(BODIES[1], POINTS[1]),
+        ]
+    },
 }
 
 
@@ -74,6 +82,8 @@ def sample(kind, index, count):
             return POINTS[index]
         case kinds.Direction():
             return AXES[index]
+        case kinds.Tensor():
+            return ((0.02, 0.001, 0.0), (0.001, 0.03, 0.0), (0.0, 0.0, 0.04))
         case kinds.Vector():
             return (1.5, 2.0 + count, 3.0)
         case kinds.BodyName():
