@@ -13,7 +13,7 @@ from ..engine.failures import Failure
 from ..engine.layout.channel_columns import freedom_suffix
 from ..engine.layout.channel_readings import Reading
 from ..engine.system import System
-from ..model import Cable, Model, Motor, Payload, Switch
+from ..model import Body, Cable, Model, Motor, Payload, Switch
 from ..model.payloads import laden
 from ..spatial import Array
 from .mechanism import Mechanism
@@ -113,6 +113,11 @@ def _merge_payloads(initial: InitialState) -> None:
         return
     carried = [payload for payload in payloads if initial.acts(payload.switch, f"'{payload.name}'")]
     initial.notes += [f"The mass and inertia of '{p.body}' include the payload '{p.name}'." for p in carried]
+    read = {own.owner.name for own in initial.readings.values() if isinstance(own.owner, Body)}
+    for payload in (payload for payload in carried if payload.body in read):
+        raise payload.error(
+            f"in symbols it is a part of '{payload.body}', whose channels a law reads. Read a probe instead."
+        )
     bodies = laden(model.bodies, carried)
     for own, whole in zip(model.bodies, bodies, strict=True):
         spin, velocity = initial.twists[own.name]

@@ -222,6 +222,17 @@ def test_a_cable_keeps_its_sides_in_another_pose_and_is_in_the_report(tmp_path):
         mbd.equations(moved)
 
 
+def test_a_law_reads_a_cable_and_the_ground_feels_it():
+    lift = hoist(Drive(velocity=1))
+    pull = mbd.Force(body="load", point=(R, -3, 0), vector=(0, -1, 0), magnitude="10 * rope.length")
+    result = mbd.simulate(lift.replace(forces=[*lift.forces, pull]))
+    close(result["rope.tension"], 5 * G + 10 * (3 - R * result.time))
+    for analysis, load in (("dynamic", 24 * G / 5), ("static", 4 * G)):
+        result = mbd.simulate(atwood(left={"limits": mbd.Limits(min=-0.5)}), analysis=analysis)
+        close(2 * result["rope.tension"], load)
+        close(result["ground.force.y"], -5 * G if analysis == "static" else -load)
+
+
 def test_a_cable_can_be_cut():
     result = mbd.simulate(atwood(switch=mbd.Switch(off=0.2)))
     close(result["b.vy"][-1], G / 5 * 0.2 - G * 0.3)

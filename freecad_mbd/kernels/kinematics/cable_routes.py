@@ -182,6 +182,33 @@ def place_cables(w: Workspace, accepted: bool) -> bool:
     return True
 
 
+def centre_speed(w: Workspace, leg: int, end: int) -> float:
+    """The speed along a leg of the centre of the waypoint at its end 0 or 1."""
+    body = w.leg_body[2 * leg + end]
+    centre = point_in_world(w, body, vec_at(w.leg_centre, 2 * leg + end))
+    return dot(vec_at(w.leg_direction, leg), point_velocity(w, body, centre))
+
+
+def measure_cable(w: Workspace, element: int) -> Vec:
+    """The length of its route, its slack, and the greatest speed at which it runs past a waypoint."""
+    length = slack = fastest = 0.0
+    for segment in range(w.segment_count):
+        if w.segment_force[segment] != element:
+            continue
+        slack += max(w.segment_gap[segment], 0.0)
+        # A segment starts with the speed of what it is fixed to, and passes each pulley at one speed.
+        first = w.segment_legs[segment]
+        v_WP = point_velocity(w, w.leg_body[2 * first], vec_at(w.leg_point, 2 * first))
+        passing = dot(vec_at(w.leg_direction, first), v_WP) - centre_speed(w, first, 0)
+        fastest = max(fastest, abs(passing))
+        for leg in range(first, w.segment_legs[segment + 1]):
+            wrap = wrap_before(w, leg)
+            length += w.leg_length[leg] + (w.leg_radius[2 * leg] * wrap if wrap < math.inf else 0.0)
+            passing += centre_speed(w, leg, 0) - centre_speed(w, leg, 1)
+            fastest = max(fastest, abs(passing))
+    return length, slack, fastest
+
+
 def slackening(w: Workspace, segment: int, twists: Floats) -> float:
     """The rate of a segment's gap; or from `A_WB`, its acceleration without the bias."""
     rate = 0.0

@@ -5,8 +5,18 @@ Each is a *reading*: a kind, an item, and which part of that item. See engine/la
 
 import math
 
-from ..codes import FORCE_COLUMNS, OF_BODY, OF_CONTACT, OF_FOLLOWER, OF_FORCE, OF_FREEDOM, POINT_COLUMNS
+from ..codes import (
+    CABLE,
+    FORCE_COLUMNS,
+    OF_BODY,
+    OF_CONTACT,
+    OF_FOLLOWER,
+    OF_FORCE,
+    OF_FREEDOM,
+    POINT_COLUMNS,
+)
 from ..dynamics.force_elements import apply_element
+from ..kinematics.cable_routes import measure_cable
 from ..kinematics.followers import joint_rate
 from ..kinematics.forward_kinematics import point_in_world, point_velocity
 from ..kinematics.pressure_angle import follower_point, follower_pressure_angle
@@ -27,7 +37,7 @@ def point_reading(w: Workspace, body: int, p_BQ: Vec, part: int) -> float:
 def body_reading(w: Workspace, body: int, part: int) -> float:
     """Of a rotation's two quaternions, a law gets the one whose real part is not negative."""
     if part < POINT_COLUMNS:
-        return point_reading(w, body, vec_at(w.p_BBcm, body), part)
+        return point_reading(w, body, vec_at(w.p_BBo, body), part)
     if part >= POINT_COLUMNS + 4:
         return angular(six_at(w.V_WB, body))[part - POINT_COLUMNS - 4]
     quaternion = quaternion_of(rotation_at(w.R_WB, body))
@@ -44,6 +54,8 @@ def follower_reading(w: Workspace, follower: int, part: int) -> float:
 
 def element_reading(w: Workspace, element: int, part: int) -> float:
     """An element's length or rate, also while it is off. It is applied without its law, which may read it."""
+    if w.segment_count > 0 and w.force_kind[element] == CABLE:
+        return measure_cable(w, element)[part - 1]
     law = w.force_law[element]
     w.force_law[element] = -1
     apply_element(w, element)
