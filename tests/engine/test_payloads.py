@@ -96,13 +96,13 @@ def test_a_payload_is_part_of_its_body_in_the_equations():
         ({"arm": (3, (-0.2, 0, 0))}, "arm=3@-200mm,0,0", -0.2),
     ],
 )
-def test_a_payload_is_added_in_loading(given, option, lever, tmp_path):
+def test_a_payload_is_added_in_loading(given, option, lever, tmp_path, capsys):
     held = arm(drive=Drive(velocity=0)).replace(
         forces=[], probes=[mbd.Probe("tip", body="arm", point=(0.9, 0, 0))]
     )
     mbd.save(held, path := tmp_path / "arm.json")
     close(mbd.simulate(mbd.load(path, payload=given))["pin.effort"], G * (0.8 + 3 * lever))
-    assert main(["run", str(path), "--payload", option, "--out", str(tmp_path / "arm.npz")]) == 0
-    close(mbd.Result.load(tmp_path / "arm.npz")["pin.effort"], G * (0.8 + 3 * lever))
+    assert main(["run", str(path), "--payload", option]) == 0
+    assert f"effort    {G * (0.8 + 3 * lever):.5g} " in capsys.readouterr().out
     with pytest.raises(mbd.InputError, match="no moving part or probe 'hand'"):
         mbd.load(path, payload={"hand": 1})
