@@ -388,7 +388,43 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Its centre of mass, where it would be if it were carried from the start.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Its highest speed; where the peak&apos;s table ends if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its inertia tensor about its centre of mass.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its mass.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its two ends and all that it runs over, in order.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Of the whole cable; inextensible if absent.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The anchor or the eye, or the centre of the pulley or drum.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The axis of the pulley or drum.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The body that carries it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The cable does not slip on this pulley; if absent, true of one that can turn.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -644,6 +680,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The rebound of an inextensible cable that snaps taut.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The same seed gives the same random numbers.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -804,6 +844,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Which way the route goes round, seen from the tip of the axis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The variable&apos;s column: its heading, or its number in the range.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -825,6 +869,14 @@
     </message>
     <message>
         <source>The worm&apos;s pitch radius. The wheel&apos;s is the rest of the distance.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>To the middle of the cable; 0 for an anchor or eye.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Unstretched, without what is on drums; as drawn if absent.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -980,6 +1032,14 @@
     </message>
     <message>
         <source>Has a PID controller move the selected joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Runs a cable over the selected drums, pulleys and points</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Has a part carry a mass at the selected point</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1447,6 +1507,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Turns with the cable</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Merge into one body</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1627,7 +1691,39 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Select its first end, then each pulley or eye, and then its other end.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Adds what is selected next to the end of the route</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Further waypoints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Moves it up</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Remove</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Takes the next face, edge or vertex that is selected in its place</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>If it can turn</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Yes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2411,6 +2507,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Anticlockwise</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Area</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2479,6 +2579,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Cable</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Cells</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2504,6 +2608,10 @@
     </message>
     <message>
         <source>Clashcheck</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clockwise</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2551,6 +2659,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Grips</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Hand</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2572,6 +2684,10 @@
     </message>
     <message>
         <source>Original</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Payload</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2604,6 +2720,10 @@
     </message>
     <message>
         <source>Rotation</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Route</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3555,7 +3675,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Waypoint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Worm</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Wrap</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4228,7 +4356,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Springs</source>
+        <source>Springs and Cables</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
