@@ -37,6 +37,8 @@ _IN_VERDICT = {
     WarningKind.VELOCITY_DOES_NOT_FIT,
     WarningKind.CAM_PULLS,
     WarningKind.SINGULAR_EQUILIBRIUM,
+    WarningKind.PITCH_RADIUS_ASSUMED,
+    WarningKind.TURNS_AGAINST_SOLIDS,
 }
 _ROUND_OFF = 1e-9  # m, in a position
 _LEAST_LEVER = 1e-6  # m, for a point mass on its pivot

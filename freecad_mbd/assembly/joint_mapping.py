@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from .. import model
 from ..errors import InputError, quoted
 from ..model.joints import Constraint, Joint, Limits
@@ -79,10 +81,10 @@ def _coupling_values(mate: Mate, size: float) -> Mapping[str, float | Array]:
     if mate.relation == "rack_pinion" or norms(mate.relative[:2, 3]) > ON_AXIS * size:
         return radii
     if norms(mate.relative[:2, 2]) < ON_AXIS:
-        raise InputError(
-            f"{title} joins two wheels on one axis, so there is no line of centres to count their angles "
-            "from. Pick the centre of each wheel, or add the wheel that lies between them."
-        )
+        # A gearbox, whose shafts the model wants exactly in line.
+        axis, origin = mate.frames[0, :3, 2:].T
+        along, way = mate.relative[2, 3], np.sign(mate.relative[2, 2])
+        return radii | {"point2": origin + along * axis, "axis2": way * axis}
     # A bevel gear picked at the apex: any other point of its axis gives the same line of centres.
     return radii | {"point2": mate.frames[1, :3, 3] + abs(drawn.value2) * mate.frames[1, :3, 2]}
 

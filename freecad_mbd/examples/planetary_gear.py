@@ -9,13 +9,13 @@ import Part
 from ..document.session import App
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Drive, Torque
-from .building import BLUE, GREEN, ORANGE, ORIGIN, Builder, Z, box, cylinder, fused, turned, vector
+from .building import BLUE, GREEN, ORANGE, ORIGIN, Builder, Z, box, cylinder, fused, turned
+from .teeth import gear_outline, spur_gear
 
 MODULE = 2.0  # mm
 SUN, PLANET, RING = 20, 20, 60  # teeth
 PLANETS = 4
 THICKNESS = 12.0
-PRESSURE_ANGLE = math.radians(20)
 
 DESCRIPTION = """\
 A sun of 20 teeth drives four planets of 20 teeth inside a fixed ring of 60. The sun turns at \
@@ -79,32 +79,4 @@ def _post(radius: float, at: tuple[float, float, float], bottom: float, top: flo
 
 
 def _gear(teeth: int, half_step: bool = False, tip: float = 1.0, root: float = 1.25) -> Part.Shape:
-    """A spur gear with a tooth, or else a gap, on its x axis. `tip` and `root` are in modules.
-
-    Each flank is the arc through three points of its involute, which keeps the document small.
-    """
-    pitch = MODULE * teeth / 2
-    base = pitch * math.cos(PRESSURE_ANGLE)
-
-    def involute(radius: float) -> float:
-        angle = math.acos(min(1.0, base / radius))
-        return math.tan(angle) - angle
-
-    def flank(tooth: int, side: int) -> list[App.Vector]:
-        middle = math.tau * (tooth + half_step / 2) / teeth
-        points = []
-        for radius in (pitch - root * MODULE, pitch, pitch + tip * MODULE):
-            angle = middle + side * (math.pi / 2 / teeth + involute(pitch) - involute(radius))
-            points.append(vector((radius * math.cos(angle), radius * math.sin(angle), 0)))
-        return points
-
-    edges = []
-    for tooth in range(teeth):
-        rising, falling = flank(tooth, -1), flank(tooth, 1)[::-1]
-        edges += [
-            Part.Arc(*rising).toShape(),
-            Part.makeLine(rising[-1], falling[0]),
-            Part.Arc(*falling).toShape(),
-            Part.makeLine(falling[-1], flank(tooth + 1, -1)[0]),
-        ]
-    return Part.Face(Part.Wire(edges)).extrude(vector((0, 0, THICKNESS)))
+    return spur_gear(gear_outline(MODULE, teeth, half_step, tip, root), THICKNESS)

@@ -21,6 +21,8 @@ class WarningKind(StrEnum):
     CAM_PULLS = auto()
     SINGULAR_EQUILIBRIUM = auto()
     SPEED_JUMP = auto()
+    PITCH_RADIUS_ASSUMED = auto()
+    TURNS_AGAINST_SOLIDS = auto()
 
 
 class Notice(str):

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...errors import InputError
-from ...model import Model
+from ...model import Model, Worm
 from ...model.forces import ZEROS
+from ...model.joints import Joint
 from ...model.parameters import Record, parameters
 from ...sweeps.parameter_paths import LENGTH, MASS_FACTOR, POSITION, Place, locate, with_values
 from ..objects.catalogue import marker_of, type_of
@@ -19,6 +20,7 @@ from ..session import App
 from ..study import create_study, set_body, set_joint, set_study
 from ..study.scene import DrawnScene
 from ..study.study_reader import Reading, read_study
+from ..study.transmission_settings import transmission_keys
 
 _APPLIED = {"rel_tol": 1e-8, "abs_tol": 1e-11}  # the round-off of a value that is written and read back
 
@@ -54,13 +56,21 @@ def _is_pose(place: Place) -> bool:
 def check_applicable(document: App.Document, reading: Reading, path: str, place: Place) -> None:
     """Refuse a path of the model that no setting of a study stands for."""
     is_drawn = place.group == "bodies" and place.keys[0] == LENGTH
-    if place.group == "joints" and place.keys[0] not in (*JOINT_SETTINGS, POSITION):
-        is_drawn = not marker_of(document.getObject(reading.model.joint(place.element).alias))
+    if place.group == "joints":
+        joint = reading.model.joint(place.element)
+        is_setting = place.keys[0] in (*_setting_keys(joint), POSITION)
+        is_drawn = not is_setting and not marker_of(document.getObject(joint.alias))
     if is_drawn:
         raise InputError(
             f"'{path}' follows from the shapes of the parts, so it cannot be applied. Enter the value in the "
             "design, or vary the dimension that gives it, such as a cell of a spreadsheet."
         )
+
+
+def _setting_keys(joint: Joint) -> list[str]:
+    """A belt's radius changes its ratio in a model, but not in a study."""
+    own = [key for key in transmission_keys(joint) if key != "radius" or isinstance(joint, Worm)]
+    return [*JOINT_SETTINGS, *own]
 
 
 def _move_parts(reading: Reading, model: Model) -> None:
@@ -85,10 +95,8 @@ def _write(
             changes |= {"inertia": element.inertia, "density": None, "massless": False}
         set_body(study, element.name, **changes)
         return
-    if group == "joints" and (
-        settings := {key: changes.pop(key) for key in JOINT_SETTINGS if key in changes}
-    ):
-        set_joint(study, obj, **settings)
+    if group == "joints" and (keys := changes.keys() & _setting_keys(element)):
+        set_joint(study, obj, **{key: changes.pop(key) for key in keys})
     if changes:
         with writing():
             type_of(obj).fields.write_values(obj, changes, Context(DrawnScene(study, reading.assembly)))

@@ -19,7 +19,14 @@ from .composites import RecordField
 from .field_layout import record_field
 from .law_fields import smooth_default_tables
 from .properties import add_property
-from .settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
+from .settings import (
+    JOINT_SETTINGS,
+    MEASURES,
+    TRANSMISSION_SETTINGS,
+    BodySettings,
+    JointSettings,
+    StudySettings,
+)
 
 MARKER = "MultibodyType"
 VERSION = "MultibodyVersion"
@@ -88,7 +95,7 @@ def records() -> dict[str, type[Record]]:
     return {
         STUDY: StudySettings,
         BODY_SETTINGS: BodySettings,
-        JOINT_SETTINGS_TYPE: Joint,
+        JOINT_SETTINGS_TYPE: JointSettings,
         "Probe": Probe,
         "PathDrive": PathDrive,
         **{f"Joint.{key}": record for key, record in Joint.types.items()},
@@ -102,7 +109,7 @@ def records() -> dict[str, type[Record]]:
 
 @cache
 def object_type(marker: str) -> ObjectType:
-    only = JOINT_SETTINGS if marker == JOINT_SETTINGS_TYPE else None
+    only = (*JOINT_SETTINGS, *TRANSMISSION_SETTINGS) if marker == JOINT_SETTINGS_TYPE else None
     group = marker.partition(".")[0].removesuffix("Settings").removesuffix("Drive")
     return ObjectType(marker, record_field(records()[marker], group, only=only))
 

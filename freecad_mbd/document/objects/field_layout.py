@@ -23,7 +23,7 @@ from .fields import Field
 from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, VariableField, WrittenNumberField
 from .pick_fields import AttachedField
 from .route_fields import CableField
-from .settings import BodySettings
+from .settings import TRANSMISSION_SETTINGS, BodySettings, JointSettings
 from .sheets import SheetColumns
 
 # The label gives the name and the internal name the alias; only drawn joints are made from constraints.
@@ -47,6 +47,8 @@ def record_field(
             kind = kinds.Number()
         help = parameter.help + (" The vector is then in the part's own axes." if key == "follows" else "")
         section = name if not prefix and _holds_records(kind) and not _holds_curves(kind) else group
+        if record is JointSettings and key in TRANSMISSION_SETTINGS:
+            section = "Transmission"
         members[key] = _field(
             name, kind, help, parameter.default, section, int(key in getattr(record, "on_other", ()))
         )
@@ -68,6 +70,8 @@ def _holds_curves(kind: kinds.Kind) -> bool:
 
 
 def _field(name: str, kind: kinds.Kind, help: str, default: Any, group: str, carrier: int) -> Field:
+    if default is None and isinstance(kind, kinds.BodyName):  # its empty link is the ground
+        return OptionalField(name, kind, help, None, group, _plain_field(name, kind, help, MISSING, group, 0))
     field = _plain_field(name, kind, help, default, group, carrier)
     can_be_empty = isinstance(field, fields.TextField | fields.ReferenceField | SlotsField | CurveField)
     if default is None and not can_be_empty:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...assembly import Repair
 from ...errors import InputError
-from ...model import Body, Model
+from ...model import Belt, Body, Gear, Model
+from ...model.joints import Joint
 from ...model.parameters import (
     Choice,
     Flag,
@@ -20,6 +21,7 @@ from ...model.parameters import (
     Text,
     Vector,
     declare,
+    parameters,
 )
 from ...spatial import Mat, Vec
 from ...spatial.vec3 import ZERO
@@ -45,6 +47,34 @@ MEASURES = {
         "MeasureThrustRadius", "Friction takes its thrust radius from the shoulder, or else from the pin."
     ),
 }
+
+
+def _optional_like(record: type[Record], name: str, help: str = "") -> Any:
+    parameter = parameters(record)[name]
+    return declare(parameter.kind, help or parameter.help, None)
+
+
+@dataclass(frozen=True)
+class JointSettings(Joint):
+    """Declares what a study can give to a joint. A transmission keeps whatever is not given."""
+
+    efficiency: float | None = _optional_like(Gear, "efficiency")
+    radius: float | None = declare(
+        Number("m", least=0, nonzero=True), "The pitch radius of the worm or the first pulley.", None
+    )
+    pressure_angle: float | None = _optional_like(Gear, "pressure_angle")
+    helix_angle: float | None = _optional_like(
+        Gear,
+        "helix_angle",
+        "The helix angle of the first gear or of a rack's pinion; positive for a right hand.",
+    )
+    backlash: float | None = _optional_like(Gear, "backlash")
+    restitution: float | None = _optional_like(Gear, "restitution")
+    pretension: float | None = _optional_like(Belt, "pretension")
+    housing: str | None = _optional_like(Gear, "housing")
+
+
+TRANSMISSION_SETTINGS = tuple(key for key in parameters(JointSettings) if key not in parameters(Joint))
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,14 @@ from ..objects.fields import Context
 from ..objects.pick_fields import AttachedField
 from ..objects.proxy import new_object, writing
 from ..objects.route_fields import CableField
-from ..objects.settings import JOINT_SETTINGS, MEASURES, BodySettings, StudySettings
+from ..objects.settings import (
+    JOINT_SETTINGS,
+    MEASURES,
+    TRANSMISSION_SETTINGS,
+    BodySettings,
+    JointSettings,
+    StudySettings,
+)
 from ..objects.sheets import linked_table
 from ..session import App
 from ..staleness import bring_up_to_date
@@ -51,6 +58,7 @@ from .scene import DrawnScene, is_drawn_joint
 from .study_objects import assembly_of, editing, is_study, new_child, require_study, scene_of, studies
 from .study_reader import load_document
 from .traced_contacts import cam_between, point_on_curve_between, profiles_between
+from .transmission_settings import require_setting
 
 if TYPE_CHECKING:
     from ...results.result import Result
@@ -159,6 +167,8 @@ def set_joint(
     """Give settings to one joint, or to each of a list. Returns their object, which a second call changes.
 
     The settings are friction, drive, limits, switch and initial_velocity, as a model's Joint takes them.
+    A transmission also takes those that it has of efficiency, pressure_angle, helix_angle, backlash,
+    restitution, pretension and housing, and a worm or a belt its first pitch radius, which keeps the ratio.
     None takes one back. With measure_length or measure_thrust_radius false, the friction does not take that
     size from the solids. `into` names the object to change, as in `set_body`.
     """
@@ -166,9 +176,14 @@ def set_joint(
     targets = _targets(scene, joints, is_body=False)
     values = {}
     for key, value in settings.items():
-        if key not in (known := (*JOINT_SETTINGS, *MEASURES)):
+        if key not in (known := (*JOINT_SETTINGS, *TRANSMISSION_SETTINGS, *MEASURES)):
             raise InputError(f"A joint has no setting '{key}'. {suggest(key, known)}")
-        kind = Flag() if key in MEASURES else parameters(Joint)[key].kind
+        kind = Flag() if key in MEASURES else parameters(JointSettings)[key].kind
+        if key in TRANSMISSION_SETTINGS and value is not None:
+            require_setting(targets, key)
+        if key == "housing" and value is not None:
+            value = value if isinstance(value, str) else scene.name_of(_targets(scene, value, True)[0], True)
+            scene.object_named(value, True)  # before anything is written
         with prefixed(f"Joint '{targets[0].Label}': {key}"):
             values[key] = None if value is None else kind.clean(value)
     obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets, into)

@@ -77,7 +77,7 @@ def apply_joint_settings(reader: StudyReader, drawn_warnings: list[str]) -> None
                     _report_unused(reader, obj, target)
                     continue
                 joint = scene.joint(target)
-                values = fields.read_values(obj, Context(scene, joint=joint))
+                values = fields.read_values(obj, Context(scene, joint=joint), JOINT_SETTINGS)
                 values |= {key: _on_drawn_freedom(values.get(key), joint, target) for key in _PER_FREEDOM}
                 overrides[joint.name].append((obj, len(targets), _overridden(joint.replace(**values))))
     for name, found in overrides.items():

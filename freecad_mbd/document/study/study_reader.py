@@ -37,6 +37,8 @@ from .friction_sizes import FrictionSizes, apply_friction_everywhere
 from .joint_closure import close_study_joints
 from .joint_settings import StudyJoints, apply_joint_settings
 from .study_objects import assembly_of, is_study, studies
+from .transmission_settings import apply_transmission_settings
+from .transmission_sizes import TransmissionSizes
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,10 @@ def read_study(
     reader.scene.add_bodies(assembled.bodies, members)
     close_study_joints(reader, drawing, assembled, members)
     reader.scene.add_drawn_joints(assembled)
+    transmissions = TransmissionSizes(reader, drawing, bodies.members)
+    transmissions.measure()
     study_joints.add_to_scene()
+    transmissions.report(apply_transmission_settings(reader))
     apply_joint_settings(reader, assembled.warnings)
     if settings.import_motions:
         import_motions(reader, drawing)
