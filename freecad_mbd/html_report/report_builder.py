@@ -25,6 +25,7 @@ from .html_writer import BAD, DOUBTFUL, GOOD, HtmlWriter
 from .mechanism_picture import picture
 from .page import page
 from .parameter_text import number
+from .transmission_section import transmissions, transmissions_of
 
 if TYPE_CHECKING:
     from ..analysis.simulation import Progress, Reporter
@@ -134,6 +135,7 @@ def _page(
             html, model, result.analysis, warnings
         ),
         "Efforts and loads": lambda: run_sections.loads(html, model, result, units),
+        "Transmissions": lambda: transmissions(html, model, result, units),
         **({"Motors": lambda: run_sections.motors(html, result, units)} if result.motors else {}),
         "Loads on the ground": lambda: run_sections.ground(html, model, result, units, poll),
         "Events": lambda: run_sections.events(html, result),
@@ -142,6 +144,8 @@ def _page(
         "Equations of motion": lambda: derivation_sections.equations(html, model, design.choices, poll),
         "Checks of the run": lambda: run_sections.checks(html, model, result),
     }
+    if not transmissions_of(model):
+        del sections["Transmissions"]
     for title, write in sections.items():
         html.section(title)
         poll()

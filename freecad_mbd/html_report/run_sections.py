@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 MOST_CURVES = 6  # in one plot
 LEAST_PLOTTED = 1e-12  # in SI units: a curve that stays smaller is round-off
 UNDETERMINED = "*"
+PEAK_HEADINGS = ("Quantity", "Peak", "At, s", "RMS", "Unit")
 _NOT_PLOTTED = ("speed", "inertia")
 _LOADS = ("normal", "friction", "stop", "tension", "force", "torque", "effort", "moment")
 
@@ -42,19 +43,19 @@ def loads(html: HtmlWriter, model: Model, result: Result, units: DisplayUnits) -
     if not summary.statistics:
         html.text("The run stopped before it had any.")
         return
-    headings = ["Quantity", "Peak", "At, s", "RMS", "Unit"]
     drives = [
-        [name if not index else "", quantity, *_cells(summary.of(channel))]
+        [name if not index else "", quantity, *peak_cells(summary.of(channel))]
         for name, channels in summary.drives.items()
         for index, (quantity, channel) in enumerate(channels.items())
     ]
     joints = _joint_loads(summary)
     others = [
-        [*channel.rsplit(".", 1), *_cells(summary.of(channel))] for channel in _other_loads(model, summary)
+        [*channel.rsplit(".", 1), *peak_cells(summary.of(channel))]
+        for channel in _other_loads(model, summary)
     ]
-    html.table("Drives", ["Drive", *headings], drives)
+    html.table("Drives", ["Drive", *PEAK_HEADINGS], drives)
     html.table(*joints)
-    html.table("Contacts, friction, stops and forces", ["Name", *headings], others)
+    html.table("Contacts, friction, stops and forces", ["Name", *PEAK_HEADINGS], others)
     note = "Peaks and RMS values are those of the whole solution, also between its samples."
     if len(joints[2]) > SHOWN_ROWS:
         note += " The joints are in order of their peak force."
@@ -80,8 +81,10 @@ def ground(
         )
         for unit in {own.unit for own in found.values() if own.rms < np.inf}
     }
-    rows = [[name.partition(".")[2], *_cells(own, largest.get(own.unit, 0.0))] for name, own in found.items()]
-    html.table("", ["Quantity", "Peak", "At, s", "RMS", "Unit"], rows)
+    rows = [
+        [name.partition(".")[2], *peak_cells(own, largest.get(own.unit, 0.0))] for name, own in found.items()
+    ]
+    html.table("", list(PEAK_HEADINGS), rows)
     html.text(
         "All that the mechanism puts on the ground, in world axes, with moments about the origin.", NOTE
     )
@@ -100,7 +103,7 @@ def ground(
         html.table(*table)
 
 
-def _cells(found: Statistics, scale: float = 0.0) -> list[str]:
+def peak_cells(found: Statistics, scale: float = 0.0) -> list[str]:
     (peak, time), star = found.peak, "" if found.determined else UNDETERMINED
     text = number(peak, scale)
     return [
@@ -122,7 +125,11 @@ def _joint_loads(summary: Summary) -> tuple[str, list[str], list[list[str]]]:
     names = sorted(found, key=lambda name: -found[name][0].max) if len(found) > SHOWN_ROWS else list(found)
     scale = max(max(force.max, moment.max) for force, *_, moment in found.values())
     rows = [
-        [name, *_cells(found[name][0], scale)[:3], *(_cells(part, scale)[0] for part in found[name][1:])]
+        [
+            name,
+            *peak_cells(found[name][0], scale)[:3],
+            *(peak_cells(part, scale)[0] for part in found[name][1:]),
+        ]
         for name in names
     ]
     force, moment = found[names[0]][0].unit, found[names[0]][-1].unit

@@ -48,7 +48,7 @@ def call_in_gui(home, function, *arguments, addon=ROOT, modules_in=HERE, variabl
     """
     module, function = function.rsplit(".", 1)
     script, log = Path(home, "start_in_gui.py"), Path(home, "printed.txt")
-    paths = [str(HERE), str(Path(modules_in).absolute())]
+    paths = [str(HERE), str(HERE.parent), str(Path(modules_in).absolute())]
     script.write_text(
         SCRIPT.format(log=str(log), paths=paths, module=module, function=function, arguments=arguments)
     )

@@ -17,6 +17,7 @@ from ..measuring.bearings import PLAY
 from ..session import Part
 from .face_splitting import FaceSplitter, LoadRegion
 from .load_case import AppliedLoad
+from .mesh_faces import PitchPoint, Wrap, flank_region, wrap_region
 
 _PARALLEL = 1 - 1e-6  # the cosine of about 0.1 degree
 _SIX_WAYS = (*np.eye(3), *-np.eye(3))
@@ -25,6 +26,7 @@ _ONE_SIDED = 0.35
 _ON_AXIS = 0.02  # of its radius; a round face this near to a joint's axis is its pin or its bore
 _RADIAL = 0.7  # a force with a larger share across the axis presses on one side of the bore
 _ENGAGED = 1e-6  # m; cylinders that overlap by less only meet end to end
+_STRIP = 0.2  # of the smaller pitch radius, to each side of the pitch point
 _FUZZ = 1e-4  # mm; the tolerance of the boolean between two faces that were moved into one plane
 
 
@@ -41,6 +43,10 @@ class LoadRegionFinder:
     def of(self, load: AppliedLoad) -> LoadRegion:
         """The faces that a joint's other side bears on; else a patch of those nearest to the load."""
         joint = load.joint
+        if isinstance(load.seat, Wrap):
+            return wrap_region(self._splitter, load.seat, load.wrench(load.point)) or self._nearest(load)
+        if load.seat:
+            return flank_region(self._splitter, load.seat, load.force) or self._pitch_strip(load, load.seat)
         if joint is None or joint.dof > 3:
             return self._nearest(load)
         mates = list(
@@ -49,6 +55,15 @@ class LoadRegionFinder:
         if load.axis is not None or joint.type == "spherical":
             return self._pin(load, mates) or self._touching(load, mates) or self._nearest(load)
         return self._touching(load, mates) or self._nearest(load)
+
+    def _pitch_strip(self, load: AppliedLoad, pitch: PitchPoint) -> LoadRegion:
+        """On a wheel with no teeth: a strip across its rim, as wide as a tooth or two."""
+        region = self._nearest(load, is_trimmed=False)
+        tangent, reach = np.cross(pitch.apart, pitch.along), _STRIP * pitch.radius
+        sizes = (tangent, reach), (pitch.apart, pitch.radius / 2), (pitch.along, pitch.half_width)
+        for way, size in ((sign * way, size) for way, size in sizes for sign in (1, -1)):
+            self._trim(region, way, float(load.point @ way) - size, size / 4)
+        return region
 
     def _pin(self, load: AppliedLoad, mates: list[Primitive]) -> LoadRegion | None:
         axis = np.zeros(3) if load.axis is None else load.axis
@@ -108,7 +123,7 @@ class LoadRegionFinder:
         if min((self._splitter.points[index] @ way).min() for index in region.faces) < level - margin:
             region.bounds.append(self._splitter.cut(region.faces, way, level))
 
-    def _nearest(self, load: AppliedLoad) -> LoadRegion:
+    def _nearest(self, load: AppliedLoad, is_trimmed: bool = True) -> LoadRegion:
         vertex, found = Part.Vertex(vector_of(load.point)), []
         for face in self._splitter.faces:
             self._checkpoint()
@@ -129,7 +144,7 @@ class LoadRegionFinder:
                 "It is carried over to the nearest faces, with the moment that this takes."
             )
         region, reach = LoadRegion(faces), max(self.thickness / 2, least)
-        for way in _SIX_WAYS:
+        for way in _SIX_WAYS if is_trimmed else ():
             self._trim(region, way, (places @ way).min() - reach, reach / 2)
         return region
 

@@ -35,6 +35,8 @@ class LoadRegion:
     faces: list[int]
     bounds: list[Plane] = field(default_factory=list)
     dividers: list[Plane] = field(default_factory=list)  # between the patches that share it unequally
+    # The forces on patches with these centres, where it is known how the load is spread.
+    expected: Callable[[Array], Array] | None = None
 
 
 class Patch(NamedTuple):
@@ -51,11 +53,11 @@ class FaceSplitter:
     def __init__(self, solid: Part.Solid, checkpoint: Callable[[], None]) -> None:
         self.solid, self.faces, self._checkpoint = solid, solid.Faces, checkpoint
         self.size = solid.BoundBox.DiagonalLength * MM
-        self._rims = [
+        self.rims = [
             [edge_points([edge], 25) for edge in face.Edges if not edge.Degenerated] for face in self.faces
         ]
         self.points = [
-            np.vstack([*rims, *_inner_points(f)]) for f, rims in zip(self.faces, self._rims, strict=True)
+            np.vstack([*rims, *_inner_points(f)]) for f, rims in zip(self.faces, self.rims, strict=True)
         ]
         self._cuts: list[tuple[Plane, set[int]]] = []
 
@@ -71,7 +73,7 @@ class FaceSplitter:
                 level = sign * other.level
                 break
         else:
-            levels = [rim @ normal for index in faces for rim in self._rims[index]]
+            levels = [rim @ normal for index in faces for rim in self.rims[index]]
             ends = np.array(
                 [end for along in levels for end in (along[0], along[-1], along.min(), along.max())]
             )

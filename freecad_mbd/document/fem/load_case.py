@@ -12,11 +12,13 @@ from ...errors import quoted
 from ...model import Cable, Model, Torque
 from ...model.forces import JointLoad
 from ...model.joints import Joint
+from ...model.mesh_outlines import has_mesh, mesh_moves
 from ...model.parameters import GROUND
 from ...results.result import Result
 from ...spatial import Array, Vec
 from ...spatial.transforms import inverse
 from ...spatial.twists import ANGULAR, LINEAR, wrench_of
+from .mesh_faces import PitchPoint, Wrap, seat_of
 
 NEGLIGIBLE = 1e-6  # of the largest load
 
@@ -32,6 +34,7 @@ class AppliedLoad(NamedTuple):
     joint: Joint | None
     axis: Array | None  # of a joint that turns about one
     determined: bool
+    seat: PitchPoint | Wrap | None = None  # of a transmission's load
 
     def wrench(self, about: Array) -> Array:
         return wrench_of(self.force, self.point - about, self.moment)
@@ -105,6 +108,11 @@ def case_at(model: Model, result: Result, body: str, frame: Array, time: float, 
             moment, force = np.split(old.wrench(old.point) + load.wrench(old.point), 2)
             load = old._replace(force=force, moment=moment, determined=old.determined and load.determined)
         loads[name, joint is None] = load
+    for key, load in loads.items():
+        if has_mesh(joint := load.joint):
+            seat = seat_of(joint, joint.bodies.index(body), mesh_moves(joint, *map(from_model, joint.bodies)))
+            point = seat.centre if isinstance(seat, Wrap) else seat.point
+            loads[key] = load._replace(point=point, moment=load.wrench(point)[ANGULAR], seat=seat)
     motion, is_moving = result.motion(body), result.analysis != "static"
     acceleration, omega, alpha = (
         turn @ rates[index] * is_moving

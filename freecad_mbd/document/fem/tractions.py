@@ -60,6 +60,8 @@ def divide_for_moment(
     splitter: FaceSplitter, divided: SplitSolid, region: LoadRegion, load: AppliedLoad, floor: float
 ) -> None:
     """Plan the cuts that a region needs if one uniform traction would leave a moment above `floor`."""
+    if region.expected:
+        return
     whole = divided.patch(divided.faces_of(region))
     axes, extents = divided.spread(whole.faces)
     moment = np.linalg.norm(load.wrench(whole.centre)[ANGULAR])
@@ -73,8 +75,10 @@ def load_tractions(divided: SplitSolid, region: LoadRegion, load: AppliedLoad) -
     if not divided.is_as_planned and region.dividers:
         patches = [divided.patch([face]) for patch in patches for face in patch.faces]
     centres, areas = np.array([p.centre for p in patches]), np.array([p.area for p in patches])
+    forces = region.expected(centres) if region.expected else np.zeros_like(centres)
+    rest = load.wrench(load.point) - wrench_of(forces, centres - load.point).sum(axis=0)
     return _labelled(
-        f"{load.name} load", patches, distribute_wrench(centres, areas, load.wrench(load.point), load.point)
+        f"{load.name} load", patches, forces + distribute_wrench(centres, areas, rest, load.point)
     )
 
 

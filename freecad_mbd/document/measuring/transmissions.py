@@ -60,6 +60,11 @@ def _length(value: float) -> str:
     return format_quantity(value, "m", 5)
 
 
+def _rounded(angle: float) -> float:
+    """To a twentieth of a degree, since swept and lofted teeth are no truer."""
+    return math.radians(round(20 * math.degrees(angle)) / 20)
+
+
 def _other_way(joint: Transmission, finding: str, remedy: str = "") -> Notice:
     remedy = remedy or "Reverse the joint, or change the sign of one of its radii."
     return Notice(WarningKind.TURNS_AGAINST_SOLIDS, f"'{joint.name}' {finding}.", remedy)
@@ -184,7 +189,7 @@ def _rack(joint: RackPinion, edges: Edges) -> Sized:
 
 def _read_teeth(result: Sized, wheels: list[tuple[Wheel, float, int]]) -> None:
     """Each wheel has the pitch point at level 0. With it come its pitch radius and the sign of its hand."""
-    helix_angles, flank_angles = [], []
+    helix_angles, flank_angles = list[float](), list[float]()
     for wheel, radius, hand in wheels:
         if (rim := _nearest(_rims(wheel, radius))) and (twist := wheel.twist(rim, radius)) is not None:
             helix_angles.append(hand * math.atan(twist * radius))
@@ -193,7 +198,7 @@ def _read_teeth(result: Sized, wheels: list[tuple[Wheel, float, int]]) -> None:
         return
     joint = result.joint
     assert isinstance(joint, Toothed)
-    if helix := math.radians(round(math.degrees(np.mean(helix_angles)), 2)):
+    if helix := _rounded(float(np.mean(helix_angles))):
         result.joint = joint.replace(helix_angle=helix)
         hand_name = "right" if helix > 0 else "left"
         body = joint.bodies[isinstance(joint, RackPinion)]
@@ -204,7 +209,7 @@ def _read_teeth(result: Sized, wheels: list[tuple[Wheel, float, int]]) -> None:
         angle = math.atan(math.tan(np.mean(flank_angles)) * math.cos(helix))
         standard = float(_STANDARD_ANGLES[abs(_STANDARD_ANGLES - angle).argmin()])
         is_standard = abs(standard - angle) < _NEAR_STANDARD
-        angle = standard if is_standard else math.radians(round(math.degrees(angle), 1))
+        angle = standard if is_standard else _rounded(angle)
         if _USABLE_ANGLES[0] < angle < _USABLE_ANGLES[1] and not math.isclose(angle, joint.pressure_angle):
             result.joint = result.joint.replace(pressure_angle=angle)
             result.found["pressure_angle"] = f"a pressure angle of {format_quantity(angle, 'rad')}"
@@ -268,9 +273,7 @@ def _worm(gear: Gear, edges: Edges) -> Sized:
         return Sized(worm, doubts=[Notice(WarningKind.PITCH_RADIUS_ASSUMED, finding, remedy)])
     thread = Wheel(edges[0], foot, gear.axis).twist(Band(-distance / 4, distance / 4), radius)
     if thread and (thread > 0) != (worm.hand == "right"):
-        finding = (
-            f"turns its wheel as a {worm.hand}-hand worm would, but '{worm.bodies[0]}' has the other hand"
-        )
+        finding = f"turns its wheel as a {worm.hand}-hand worm would, but its thread has the other hand"
         warnings.append(_other_way(worm, finding))
     if thread and abs(dot(gear.axis, gear.axis2)) < TILT:
         # The wheel's pitch circle moves by one lead for each turn of the worm.
@@ -316,7 +319,7 @@ def _belt(joint: Belt, edges: Edges) -> Sized:
 
     if not all(seats):
         return _belt_on_one_pulley(joint, seats, picks)
-    pair = min(product(*seats), key=rank)
+    pair = min(product(seats[0], seats[1]), key=rank)
     shared = pair[0].band.common(pair[1].band) if flat else None
     first, second = (
         plus(c, a, (shared or s.band).middle) for c, a, s in zip(centres, axes, pair, strict=True)
@@ -340,7 +343,7 @@ def _fits(seat: Seat, radius: float) -> bool:
 
 
 def _pulley_radius(pair: tuple[Seat, Seat], ratio: float) -> float:
-    """The first pitch radius. A belt lies as high on one pulley as on the other, so the ratio tells how high."""
+    """The first pitch radius. A belt lies equally high on both pulleys, so the ratio tells how high."""
     first, second = pair
     if first.root < first.tip and abs(1 - ratio) > _SAME_RATIO:
         radius2 = (second.tip - first.tip) / (1 - ratio)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ _SAME_LEVEL = 1e-7  # m; meshes are in single precision
 _FLAT = 1e-3  # relative; radii that differ by less are those of one cylinder
 # A rim reaches from the first share of its pitch radius to the second: the tips of a pinion of six teeth.
 RIM = 0.85, 1.35
+CROWN = 0.97  # the edges of a crowned pulley have more than this share of its radius
 _DEEPEST_GROOVE = 0.4  # of its flanges' radius; a deeper one is the gap between two wheels on a shaft
 _WIDEST_GAP = math.radians(65)  # between the points of a round rim, which has six teeth at least
 _FEWEST_FLANKS = 6
@@ -125,7 +127,7 @@ class Wheel:
         inner = range(1, len(radii) - 1)
         peaks = [i for i in inner if radii[i - 1] < radii[i] > radii[i + 1]]
         seats, flanges = list[Seat](), set()
-        for left, right in zip(peaks, peaks[1:], strict=False):
+        for left, right in pairwise(peaks):
             bottom = left + int(radii[left:right].argmin())
             root, tip = radii[bottom], min(radii[left], radii[right])
             if root > (1 - _DEEPEST_GROOVE) * tip and math.isclose(radii[left], radii[right], rel_tol=0.1):
@@ -137,7 +139,7 @@ class Wheel:
                     seats.append(Seat(groove, root, tip, tip - (tip - root) / 4, False))
         for i in sorted(set(inner) - flanges):
             if i in peaks:  # with the slopes of its crown, or its chamfers
-                crown = next(b for b in runs(bounds, radii[1:-1] > 0.97 * radii[i]) if b.common(bands[i]))
+                crown = next(b for b in runs(bounds, radii[1:-1] > CROWN * radii[i]) if b.common(bands[i]))
                 seats.append(self._plain_seat(crown, radii[i], False))
             elif radii[i] and np.ptp(bands[i]) > 2 * np.ptp(bounds) / _LEVELS:
                 seats.append(self._plain_seat(bands[i], radii[i], True))
@@ -166,7 +168,7 @@ class Wheel:
         return Seat(band, root, tip, (root + tip) / 2 if is_sprocket else tip, is_step)
 
     def twist(self, band: Band, radius: float) -> float | None:
-        """The turn of its teeth or its thread for each length of the axis, in rad/m; a right hand is positive.
+        """The turn of its teeth or its thread along the axis, in rad/m; a right hand is positive.
 
         It is 0 for straight teeth and for a herringbone, and None where no teeth are drawn.
         """
@@ -267,6 +269,8 @@ def _polyline(edge: Part.Edge, step: float) -> Array:
     """At even parameters, since even lengths of a spline take a hundred times as long. `step` is in mm."""
     try:
         count = max(_POINTS, math.ceil(edge.Length / step))
-        return points_of(map(edge.valueAt, np.linspace(*edge.ParameterRange, count).tolist()))
+        return points_of(
+            map(edge.valueAt, np.linspace(edge.FirstParameter, edge.LastParameter, count).tolist())
+        )
     except shape_errors():
         return np.zeros((0, 3))

@@ -79,7 +79,7 @@ def register_editing_commands() -> tuple[list[str], list[str], list[MenuEntry]]:
     first = register(
         Body(), Ground(), AddElement("Joint.revolute", "Joint"), AddElement("Contact.point_plane", "Contact")
     )
-    second = register(Drive(), AddElement("PathDrive"), Friction(), Stop(), InitialVelocity())
+    second = register(Drive(), AddElement("PathDrive"), Friction(), Transmission(), Stop(), InitialVelocity())
     last = register(AddElement("Probe"))
     buttons, submenus = register(*groups), [(group.text, group.commands) for group in groups]
 
@@ -93,7 +93,7 @@ def for_selection() -> list[str]:
     """The commands for the context menu of selected joints."""
     if not any(map(is_joint, FreeCADGui.Selection.getSelection())):
         return []
-    return [command.name for command in (Drive, Friction, Stop, InitialVelocity)]
+    return [command.name for command in (Drive, Friction, Transmission, Stop, InitialVelocity)]
 
 
 class NewStudy(Command):
@@ -261,6 +261,15 @@ class Friction(JointCommand):
     name, key = "Multibody_Friction", "friction"
     text = QT_TRANSLATE_NOOP("Multibody_Friction", "Friction")
     tip = QT_TRANSLATE_NOOP("Multibody_Friction", "Gives dry friction to the selected joints")
+
+
+class Transmission(JointCommand):
+    name, key = "Multibody_Transmission", "transmission"
+    text = QT_TRANSLATE_NOOP("Multibody_Transmission", "Transmission")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_Transmission",
+        "Sets the efficiency, teeth or pretension of the selected gears, worm or belt",
+    )
 
 
 class Stop(JointCommand):

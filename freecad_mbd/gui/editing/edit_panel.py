@@ -147,6 +147,8 @@ class EditPanel(StudyPanel):
 
     def take(self, ref: FieldRef, picked: Selected) -> None:
         """Something was picked for a part or a joint."""
+        self.design.require_part(picked)
+        ref.put_and_rebuild(self.design.posed.pick(*picked).name)
 
     def measured_value(self, ref: FieldRef) -> object:
         """The value from the design that an optional field starts with, if there is one."""

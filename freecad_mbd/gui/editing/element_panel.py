@@ -9,7 +9,10 @@ from typing import Any
 import FreeCAD
 from PySide import QtWidgets
 
+from ...document.geometry.element_geometry import are_parallel
 from ...document.measuring.picked_contacts import contact_values
+from ...document.measuring.transmissions import worm_radius
+from ...document.measuring.wheels import edges_of
 from ...document.objects import links
 from ...document.objects.catalogue import children, marker_of, object_type, records, type_of
 from ...document.objects.curve_fields import TracedField
@@ -19,8 +22,11 @@ from ...document.parts import Member, Pick
 from ...document.picks.selection import Selected
 from ...document.study.scene import is_drawn_joint
 from ...errors import InputError
+from ...model import Worm
 from ...model.joints import Joint
+from ...model.mesh_geometry import Shaft
 from ...model.parameters import GROUND, BodyName, JointName, Record
+from ...spatial.vectors import as_vec
 from .. import markers
 from ..services import macro_recording
 from ..services.appearance import icon_of_marker
@@ -106,10 +112,22 @@ class ElementPanel(EditPanel):
         for field, _, _ in cells(self.fields, self.values):
             if field.name in used:
                 self.picks.attach(key_of(self.fields, field), self._selected[used[field.name]])
+        if self.fields.record is Worm and self.obj is None and len(picks) == 2:
+            self._measure_worm()
         if MATE in self.fields.link_names and (lead := self.picks.present.get("point")):
             for side, pick in picks.items():
                 if pick.name != self.design.posed.pick(*lead).name and pick.geometry.kind != "object":
                     self.picks.attach(MATE, self._selected[side])
+
+    def _measure_worm(self) -> None:
+        values = self.values
+        if any(isinstance(values[key], Unset) for key in ("point", "axis", "point2", "axis2")):
+            return
+        first, second = (Shaft(as_vec(values[f"point{n}"]), as_vec(values[f"axis{n}"])) for n in ("", "2"))
+        members = [self._picks[side].member for side in (0, 1)]
+        worm, wheel = (edges_of([(member, member.frame)] if member else []) for member in members)
+        if not are_parallel(first.axis, second.axis):
+            values["radius"] = worm_radius((first, second), (worm, wheel)) or values["radius"]
 
     def _body_names(self) -> list[str | Unset]:
         return [
@@ -157,6 +175,9 @@ class ElementPanel(EditPanel):
                 raise InputError(translate("Multibody", "That is not a working joint of this study."))
             ref.put_and_rebuild(found[0].Label)
             return
+        if ref.field not in references(self.fields, BodyName):  # a housing carries no point
+            super().take(ref, picked)
+            return
         self.design.require_part(picked)
         side = references(self.fields, BodyName).index(ref.field)
         self._selected[side] = picked
@@ -167,7 +188,7 @@ class ElementPanel(EditPanel):
         self.rebuild()
 
     def choose(self, ref: FieldRef, name: str) -> None:
-        if ref.field.is_body:
+        if ref.field in references(self.fields, BodyName):
             side = references(self.fields, BodyName).index(ref.field)
             self._selected.pop(side, None)
             self._picks.pop(side, None)
@@ -190,7 +211,11 @@ class ElementPanel(EditPanel):
         self.marker = marker
         self.values, tied = first_values(self.fields), dict(self.picks.present)
         self._apply_picks()
-        for key in ("bodies", "point", "axis", "friction"):
+        # One point lies between the parts, but of two points each is the centre of its own part.
+        places = (
+            ("point", "axis") if ("point2" in old) == ("point2" in self.values) or not self._picks else ()
+        )
+        for key in ("bodies", *places, "friction"):
             if key in self.values and old.get(key) not in (None, UNSET):
                 self.values[key] = old[key]
                 self.picks.detach(key)

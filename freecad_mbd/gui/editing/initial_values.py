@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import Any
 
 from ...document.objects.composites import RecordField
-from ...document.objects.fields import VectorField
+from ...document.objects.fields import ReferenceField, VectorField
 from ...engine.layout.cable_geometry import Route
 from ...errors import InputError
 from ...model import Cable
-from ...model.parameters import Record
+from ...model.parameters import GROUND, Record
 from ..services.field_values import Values, default_value, initial_optional, resolved
 from .edit_panel import FieldRef
 
@@ -68,6 +68,8 @@ def first_value(ref: FieldRef) -> Any:
     inner = ref.field.inner
     if isinstance(inner, RecordField):
         return first_values(inner, ref.coordinate)
+    if isinstance(inner, ReferenceField):
+        return GROUND
     if ref.key == "kinetic" and isinstance(ref.holder["static"], float):
         return ref.holder["static"]
     if ref.record is Cable and ref.key == "length":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -13,10 +14,13 @@ from ...document.objects import links
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, children, marker_of, type_of
 from ...document.objects.composites import SlotsField
 from ...document.objects.fields import Context
-from ...document.objects.settings import MEASURES, BodySettings
+from ...document.objects.settings import JOINT_SETTINGS, MEASURES, TRANSMISSION_SETTINGS, BodySettings
 from ...document.picks.selection import Selected
+from ...document.study.transmission_settings import transmission_keys, with_settings
 from ...errors import InputError, quoted
-from ...model.parameters import GROUND
+from ...model import Worm
+from ...model.couplings import Transmission
+from ...model.parameters import GROUND, parameters
 from ...spatial import Array
 from .. import markers
 from ..services import macro_recording
@@ -24,7 +28,8 @@ from ..services.appearance import icon_of_settings
 from ..services.design_context import DesignContext
 from ..services.field_labels import words
 from ..services.field_values import Values, copied, default_value, resolved_values, stored_values
-from ..widgets.controls import Rows, shrinkable
+from ..services.user_units import in_user_units
+from ..widgets.controls import Label, Rows, shrinkable
 from .edit_panel import EditPanel, FieldRef
 from .initial_values import first_value
 from .pick_rows import target_rows
@@ -34,6 +39,9 @@ translate = FreeCAD.Qt.translate
 
 
 COMMON_OF_BODIES = ("mass", "density", "massless", "support")
+TRANSMISSION = "transmission"  # in place of the name of a setting: those that the chosen joints have
+# What a setting starts with if the joint has it at its default.
+_FIRST_SETTINGS = {"efficiency": 0.9, "backlash": 1e-4, "pretension": 100.0, "helix_angle": math.radians(15)}
 
 
 class SettingsPanel(EditPanel):
@@ -167,7 +175,7 @@ class JointPanel(SettingsPanel):
 
     def switch_on(self, key: str) -> None:
         """Tick the setting that the command is for, with values that suit the first joint."""
-        if self.values[key] not in (None, []):
+        if key == TRANSMISSION or self.values[key] not in (None, []):
             return
         field, unit = self.fields.fields[key], next(iter(self.coordinates.values()), None)
         is_list = isinstance(field, SlotsField)
@@ -196,7 +204,33 @@ class JointPanel(SettingsPanel):
             return self.suitable(self.design.picked_joints(selected))
 
         target_rows(rows, self, self.link, translate("Multibody", "Joints"), offered, self.targets, picked_in)
-        record_rows(rows, self.root, self.common, more=self._more_rows)
+        joints = [self.design.joint(obj) for obj in self.targets]
+        given = {key for key, value in self.values.items() if value not in (None, [])}
+        wanted = given.union(*map(transmission_keys, joints))
+        common, unused = self.common, [key for key in TRANSMISSION_SETTINGS if key not in wanted]
+        if common == (TRANSMISSION,) or (len(common) > 1 and joints and all(map(transmission_keys, joints))):
+            if len(joints) == 1 and isinstance(joints[0], Transmission):
+                rows.add(Label("Sizes", _sizes_text(joints[0])))
+            wanted |= {"friction"} if any(joint.rubs for joint in joints) else set()
+            unused += [key for key in ("friction", "initial_velocity") if key not in wanted]
+            common = tuple(key for key in (*TRANSMISSION_SETTINGS, "friction") if key not in unused)
+        record_rows(rows, self.root, common, unused, more=self._more_rows)
+
+    def measured_value(self, ref: FieldRef) -> object:
+        """A transmission's setting starts as the joint has it."""
+        if ref.record is not self.fields.record or ref.key not in TRANSMISSION_SETTINGS or not self.targets:
+            return None
+        joint = self.design.joint(self.targets[0])
+        if (value := getattr(joint, ref.key, None)) is None:
+            return None
+        is_default = value == parameters(type(joint))[ref.key].default
+        return (
+            _FIRST_SETTINGS.get(ref.key, value)
+            if is_default
+            else abs(value)
+            if ref.key == "radius"
+            else value
+        )
 
     def _text(self, obj: FreeCAD.DocumentObject) -> str:
         kind = words(self.design.joint(obj).type).lower()
@@ -224,12 +258,24 @@ class JointPanel(SettingsPanel):
         if values["friction"] and (smooth := [joint.name for joint in joints if not joint.rubs]):
             raise InputError(translate("Multibody", "No surfaces rub in {}.").format(quoted(smooth)))
         for joint in joints:
-            joint.replace(**values)
+            own = {key: values[key] for key in transmission_keys(joint) if values[key] is not None}
+            with_settings(joint.replace(**{key: values[key] for key in JOINT_SETTINGS}), own)
         flags = {k: v for k, v in self._flags.items() if v != getattr(self.obj, MEASURES[k].flag, True)}
         return {key: values[key] for key in self.changed_keys()} | flags
 
     def glyphs(self) -> list[markers.Glyph]:
         return markers.joint_glyphs(self.design, self.targets, self.values, is_named=True)
+
+
+def _sizes_text(joint: Transmission) -> str:
+    if joint.is_gearbox:
+        return translate("Multibody", "A gearbox: its shafts get nothing but torques.")
+    radii = (in_user_units(r, "m", 5) for r in joint.mesh.radii if math.isfinite(r))
+    text = translate("Multibody", "Pitch radius: {}").format(", ".join(radii))
+    if isinstance(joint, Worm):
+        lead_angle = in_user_units(joint.lead_angle, "rad", 4)
+        text += "\n" + translate("Multibody", "Lead angle of '{}': {}").format(joint.bodies[0], lead_angle)
+    return text
 
 
 def suitable_joints(
@@ -240,5 +286,6 @@ def suitable_joints(
         "drive": lambda joint: joint.coordinates,
         "limits": lambda joint: joint.coordinates,
         "initial_velocity": lambda joint: joint.dof == 1,
+        TRANSMISSION: transmission_keys,
     }.get(key, bool)
     return [obj for obj in joints if fits(design.joint(obj))]

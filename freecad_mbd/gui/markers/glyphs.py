@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import MISSING, dataclass, field, replace
 
 import FreeCAD
 import numpy as np
@@ -12,11 +12,15 @@ from ...document.internal_units import frame_of
 from ...document.joint_ends import stored_placement
 from ...document.objects import fields as plain
 from ...document.objects import links
-from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, marker_of, type_of
+from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, marker_of, records, type_of
 from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context
+from ...document.study.transmission_settings import DRAWN_TYPES
 from ...errors import InputError
 from ...model import Cable, Waypoint
+from ...model.couplings import Transmission
+from ...model.mesh_outlines import has_mesh, outlines
+from ...model.parameters import parameters
 from ...spatial import Array
 from ...spatial.vec3 import normals
 from ...spatial.vectors import as_vec, unit
@@ -110,7 +114,7 @@ def element_glyphs(design: DesignContext, marker: str, label: str, values: Value
     if family == "Contact":
         return [Glyph(icon, point, PURPLE, _contact_lines(point, values, size), label)]
     colour = {"Joint": BLUE, "PathDrive": GREEN, "Probe": BLUE}.get(family, ORANGE)
-    lines = _joint_lines(point, axis, kind, size)
+    lines = _joint_lines(point, axis, kind, size) + _own_wheels(marker, values)
     if (second := _array(values.get("point2"))) is not None:
         lines += [np.array([point, second]), *_joint_lines(second, _array(values.get("axis2")), "", size)]
     elif (second := _array(values.get("axis2"))) is not None:
@@ -133,6 +137,19 @@ def _cable_glyphs(icon: str, label: str, route: list[Values], size: float) -> li
     except InputError:
         line, colour = np.array(centres), RED
     return [Glyph(icon, line[:2].mean(axis=0), colour, [line], label)]
+
+
+def _own_wheels(marker: str, values: Values) -> list[Array]:
+    """The pitch circles of a study's own transmission, once its values make one."""
+    record = records()[marker]
+    if issubclass(record, Transmission):
+        needed = [
+            key for key, each in parameters(record).items() if each.default is MISSING and key != "name"
+        ]
+        with suppress(InputError):
+            joint = record("joint", **{key: values[key] for key in needed})
+            return outlines(joint) if has_mesh(joint) and not values.get("housing") else []
+    return []
 
 
 def outline_glyphs(design: DesignContext, marker: str, label: str, sides: Outlines) -> list[Glyph]:
@@ -173,6 +190,12 @@ def joint_glyphs(
             colour = GREEN if "Multibody_Drive" in icons else BLUE
             is_plain = icons == ["Multibody_Friction"] and not is_named  # friction has no sense to show
             lines = [] if is_plain else _joint_lines(*location, design.marker_size)
+            if (
+                is_named
+                and getattr(obj, "JointType", "") in DRAWN_TYPES
+                and has_mesh(joint := design.joint(obj))
+            ):
+                lines = outlines(joint)  # only for a selected object, since this takes a reading
             first = Glyph(
                 icons[0], location[0], colour, lines, obj.Label if is_named and len(joints) < 4 else ""
             )

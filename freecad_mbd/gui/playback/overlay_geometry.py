@@ -10,13 +10,17 @@ import numpy as np
 
 from ...engine.layout.cable_geometry import Route, moved_cable
 from ...errors import InputError
-from ...model import Cable, Drag, Force, Model, Payload, SpringDamper, Torque
+from ...model import Belt, Cable, Drag, Force, Model, Payload, SpringDamper, Torque
 from ...model.contacts import Contact, Pair
+from ...model.couplings import Transmission
 from ...model.forces import LineLoad
+from ...model.mesh_geometry import belt_spans
+from ...model.mesh_outlines import has_mesh, mesh_moves
 from ...model.parameters import GROUND, Element
 from ...spatial import Vec
+from ...spatial.transforms import transform_points
 from ...spatial.vec3 import ZERO
-from ...spatial.vectors import across, unit
+from ...spatial.vectors import across, dot, unit
 
 if TYPE_CHECKING:
     from ...results.result import Result
@@ -109,7 +113,35 @@ class OverlayGeometry:
                 springs.append(
                     Spring(start, end, isinstance(load, SpringDamper) and load.acts != "stretched")
                 )
-        return springs
+        return springs + [Spring(*span, False) for spans in self._spans.values() for span in spans]
+
+    @cached_property
+    def _spans(self) -> dict[str, list[tuple[Array, Array]]]:
+        """For each belt, where its two spans leave the first pulley and the second."""
+        belts = [joint for joint in self.model.joints if isinstance(joint, Belt) and has_mesh(joint)]
+        return {
+            belt.name: [(self._in_mesh(belt, a), self._in_mesh(belt, b)) for a, b in belt_spans(belt.mesh)]
+            for belt in belts
+        }
+
+    def _in_mesh(self, joint: Transmission, point: Vec) -> Array:
+        return transform_points(mesh_moves(joint, *map(self.move, joint.bodies)), point)
+
+    def _mesh_forces(self, joint: Transmission) -> list[Arrow]:
+        """The tooth force at the pitch point, or the pull of each span where it leaves the second pulley."""
+        if not isinstance(joint, Belt):
+            return self._arrow(self._in_mesh(joint, joint.mesh.point), self._vector(joint, "force."))
+        tight, slack = self._channel(joint, "tight"), self._channel(joint, "slack")
+        moment = self._vector(joint, "moment.")
+        if tight is None or slack is None or moment is None:
+            return []
+        is_forwards = dot(moment, self.direction(joint.bodies[1], joint.axis2)) > 0
+        tensions = np.where(is_forwards, [tight, slack], [slack, tight])
+        return [
+            arrow
+            for (start, end), tension in zip(self._spans[joint.name], tensions, strict=True)
+            for arrow in self._arrow(end, tension[:, None] * unit(start - end))
+        ]
 
     @cached_property
     def _cables(self) -> list[Cable]:
@@ -142,9 +174,9 @@ class OverlayGeometry:
             stuck = [values for name in names if (values := self._channel(joint, name)) is not None]
             if stuck and joint.friction and joint.friction.static:
                 states = np.where(np.min(stuck, axis=0) > 0.5, STUCK, SLIPPING)
-                friction_marks.append(
-                    FrictionMark(joint.name, self.point(joint.bodies[1], joint.centre), states)
-                )
+                centre = self.point(joint.bodies[1], joint.centre)
+                points = self._in_mesh(joint, joint.mesh.point) if has_mesh(joint) else centre
+                friction_marks.append(FrictionMark(joint.name, points, states))
         for contact in self.model.contacts:
             normal, held = self._channel(contact, "normal"), self._channel(contact, "stuck")
             if normal is not None and held is not None:
@@ -169,7 +201,11 @@ class OverlayGeometry:
 
     def _joint_loads(self, load: str) -> Iterator[Arrow]:
         for joint in self.model.joints:
-            yield from self._arrow(self.point(joint.bodies[1], joint.centre), self._vector(joint, f"{load}."))
+            if has_mesh(joint):  # where its force acts there is no moment to show
+                yield from self._mesh_forces(joint) if load == "force" else ()
+            else:
+                centre = self.point(joint.bodies[1], joint.centre)
+                yield from self._arrow(centre, self._vector(joint, f"{load}."))
 
     def _directed(self, load: Force | Torque, quantity: str) -> Array | None:
         sizes = self._channel(load, quantity)

@@ -9,6 +9,7 @@ from typing import Any
 import FreeCAD
 
 from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, marker_of
+from ...document.objects.settings import TRANSMISSION_SETTINGS
 from .. import ICONS
 
 _NAMES = {
@@ -17,12 +18,14 @@ _NAMES = {
     JOINT_SETTINGS_TYPE: "Joint",
     "Force.spring_damper": "Spring",
     "Contact.profile": "ProfileContact",
+    **{f"Joint.{kind}": "Transmission" for kind in ("gear", "worm", "belt", "rack_pinion")},
 }
 _OF_JOINT_SETTINGS = {
     "drive": "Multibody_Drive",
     "friction": "Multibody_Friction",
     "limits": "Multibody_Stop",
     "initial_velocity": "Multibody_InitialVelocity",
+    **dict.fromkeys(TRANSMISSION_SETTINGS, "Multibody_Transmission"),
 }
 
 
@@ -40,7 +43,7 @@ def icon_of_marker(marker: str) -> str:
 
 
 def icons_of_joint_settings(values: Mapping[str, Any]) -> list[str]:
-    return [icon for key, icon in _OF_JOINT_SETTINGS.items() if values.get(key) not in (None, [])]
+    return list({icon: 0 for key, icon in _OF_JOINT_SETTINGS.items() if values.get(key) not in (None, [])})
 
 
 def icon_of_settings(marker: str, values: Mapping[str, Any]) -> str:
@@ -51,7 +54,7 @@ def icon_of_settings(marker: str, values: Mapping[str, Any]) -> str:
 
 def settings_in_use(obj: FreeCAD.DocumentObject) -> dict[str, Any]:
     """Which settings an object uses, from its flags alone, which is quick."""
-    given = {key: getattr(obj, f"Use{key.title()}", False) for key in ("drive", "friction", "limits")}
+    given = {key: getattr(obj, f"Use{key.title().replace('_', '')}", False) for key in _OF_JOINT_SETTINGS}
     given["initial_velocity"] = bool(getattr(obj, "InitialVelocity", ""))
     return {key: True for key, is_given in given.items() if is_given} | {
         "support": getattr(obj, "Support", "")

@@ -141,7 +141,7 @@ def _stored(field: Field, obj: FreeCAD.DocumentObject, context: Context) -> Any:
 
 def references(fields: RecordField, kind: type) -> list[Field]:
     items = (item for field in fields.fields.values() for item in getattr(field, "items", [field]))
-    return [item for item in items if isinstance(item.kind, kind)]
+    return [item for item in items if isinstance(item.kind, kind) and not isinstance(item, OptionalField)]
 
 
 def resolved(field: Field, value: Any, key: str = "") -> Any:

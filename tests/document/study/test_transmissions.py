@@ -132,11 +132,11 @@ def test_a_worm_whose_solids_tell_nothing_says_what_it_assumes_until_it_is_given
 
 PULLEYS = {
     "flat": lambda r: shafted(disc(r)),
-    "flanged": lambda r: pulley((4, -40), (4, -1), (r + 3, -1), (r + 3, 0), (r, 0), (r, 10), (r + 3, 10), (r + 3, 11)),
+    "flanged": lambda r: shafted(fused(disc(r), disc(r + 3, -1, 0), disc(r + 3, 10, 11))),
     "vee": lambda r: pulley((r + 1, -1), (r + 1, 1), (r - 5, 3), (r - 5, 7), (r + 1, 9), (r + 1, 11)),
     "toothed": lambda r: spur_gear(gear_outline(2, r), 10),
     "stepped": lambda r: pulley((90 - r, -10), (90 - r, 0), (r, 0), (r, 10)),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("kind", PULLEYS)
