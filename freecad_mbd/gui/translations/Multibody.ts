@@ -460,6 +460,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The helix angle of the first gear or of a rack&apos;s pinion; positive for a right hand.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The helix or spiral angle of the first wheel; positive for a right hand.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -637,6 +641,10 @@
     </message>
     <message>
         <source>The pinion&apos;s helix angle; positive for a right hand.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The pitch radius of the worm or the first pulley.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1355,6 +1363,18 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>A gearbox: its shafts get nothing but torques.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Pitch radius: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lead angle of &apos;{}&apos;: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>{} must be a constant.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1456,6 +1476,10 @@
     </message>
     <message>
         <source>Second radius</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gearbox housing</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4339,6 +4363,17 @@
     </message>
     <message>
         <source>Finds the dimensions with which a probe follows the selected sketch or edges</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Transmission</name>
+    <message>
+        <source>Transmission</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sets the efficiency, teeth or pretension of the selected gears, worm or belt</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
