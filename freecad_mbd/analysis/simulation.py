@@ -15,6 +15,7 @@ from ..engine.event_stepper import EventDrivenStepper
 from ..engine.failures import EARLY, Failure
 from ..engine.layout.follower_arrays import pulling_warnings
 from ..engine.layout.law_arrays import RecordedLaw
+from ..engine.mesh_play import parting_warnings, topology_for
 from ..engine.result_builder import energy_limit, judge_energy, new_result
 from ..engine.state import State
 from ..engine.statistics import Panels, StatisticsRecorder
@@ -200,16 +201,15 @@ def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
             )
     if recorder and len(result.time):
         result.warnings += pulling_warnings(recorder.system.topology, lambda: result.summary)
+        result.warnings += parting_warnings(recorder.system.topology, lambda: result.summary)
     return result, recorder
 
 
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     is_static = job.analysis == "static"
+    model = at_rest(job.model) if is_static else job.model
     system = System(
-        at_rest(job.model) if is_static else job.model,
-        job.compiled,
-        partial(job.report, 0.0, COMPILING),
-        is_static=is_static,
+        model, job.compiled, partial(job.report, 0.0, COMPILING), topology_for(model, job.analysis), is_static=is_static
     )
     times = _sample_times(job.end, job.step, system.columns.count) if job.times is None else job.times
     job.report(0.0, job.report.text)

@@ -36,6 +36,7 @@ _IN_VERDICT = {
     WarningKind.FRICTION_OFF_CENTRE,
     WarningKind.VELOCITY_DOES_NOT_FIT,
     WarningKind.CAM_PULLS,
+    WarningKind.MESH_OPENS,
     WarningKind.SINGULAR_EQUILIBRIUM,
     WarningKind.PITCH_RADIUS_ASSUMED,
     WarningKind.TURNS_AGAINST_SOLIDS,

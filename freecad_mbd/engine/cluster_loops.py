@@ -188,7 +188,9 @@ class ClusterLoops:
         columns = range(w.loop_columns[loop], columns_end(w, loop))
         # How strongly each freedom enters the loop: in full, or through those that earlier loops fix.
         members = w.member_link[w.loop_members[loop] : w.loop_members[loop + 1]]
-        enters = {k: 1.0 for link in members for k in self._system.topology.links[link].freedoms.values()}
+        enters = {
+            k: 1.0 for link in members for k in w.motion_freedom[slice(*w.link_motions[link : link + 2])]
+        }
         for j in columns:
             if w.column_role[j] == codes.SUBSTITUTED:
                 for k, gain in gains[w.column_freedom[j]].items():

@@ -53,8 +53,16 @@ class JointLimit(NamedTuple):
 
 
 def joint_limits(model: Model, system: System) -> list[JointLimit]:
-    """Those of a model, numbered as in a system of the same joints that need not have them."""
-    return [
+    """Those of a model, numbered as in a system of the same joints that need not have them.
+
+    The flanks of that system's meshes count too.
+    """
+    flanks = [
+        JointLimit(link.name, link.freedoms[flank.freedom], -int(flank.side), flank.limit)
+        for link in system.topology.links
+        for flank in link.flanks
+    ]
+    return flanks + [
         JointLimit(joint.name, system.topology.joint_links[joint.name].freedoms[freedom], side, limit)
         for joint in model.joints
         for freedom, limits in joint.stops.items()

@@ -16,6 +16,7 @@ from .events import may_tilt, tilted_circle
 from .failures import Failure, failure_for
 from .initial_conditions import apply_initial_conditions
 from .integration import Integrator
+from .mesh_play import topology_for
 from .stall_detection import StallDetector
 from .state import Stage, State
 from .statistics import StatisticsRecorder
@@ -163,6 +164,8 @@ def starting_state(model: Model, compiled: bool = False) -> State:
 
     For one instant, the interpreter is quicker than loading the compiled kernels.
     """
-    state = State(System(model, compiled), is_kinematic=model.analysis == "kinematic")
+    is_kinematic = model.analysis == "kinematic"
+    topology = topology_for(model, "kinematic" if is_kinematic else "dynamic")
+    state = State(System(model, compiled, topology=topology), is_kinematic)
     EventDrivenStepper(state, StepperOptions(model.end_time, model.tolerance)).advance(0.0)
     return state

@@ -55,14 +55,15 @@ class SiteModes:
                 impulse *= abs(self._system.w.site_arms[3 * indices[0]])
                 hit = EventKind.HITS_LOWER_STOP if site.arms[0][1] > 0 else EventKind.HITS_UPPER_STOP
                 parted = EventKind.LEAVES_STOP
-            else:
+            is_stop = site.kind == codes.STOP and not site.is_flank
+            if not is_stop:
                 hit, parted = EventKind.HITS, EventKind.LIFTS_OFF
             if impulse > 0 and newly:
                 yield Event(time, site.name, hit, impulse=impulse)
             if old is None:
                 continue
             if is_closed and not was_closed and not impulse > 0:
-                yield Event(time, site.name, hit if site.kind == codes.STOP else EventKind.TOUCHES)
+                yield Event(time, site.name, hit if is_stop else EventKind.TOUCHES)
             elif was_closed and not is_closed:
                 yield Event(time, site.name, parted)
             elif site.kind == codes.JOINT_FRICTION or (was_closed and is_closed):

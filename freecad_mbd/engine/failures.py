@@ -172,6 +172,10 @@ def _blocked(system: System, site: Site, when: str) -> str:
         )
     if isinstance(site.owner, Contact):
         return f"The drive of {drives} forces contact '{site.name}' shut {when}. Shorten its travel."
+    if site.is_flank:
+        return (
+            f"The drive of {drives} forces the teeth of '{site.name}' together {when}. Drive only one wheel."
+        )
     freedom, side = site.arms[0]
     limit = format_quantity(site.limit + site.owner.starts[freedom], site.owner.coordinates[freedom], 6)
     return (

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 
 from ..errors import InputError, quoted
@@ -21,7 +23,24 @@ _MOST_FITTED = 24  # vectors; each costs three solves
 
 
 def set_initial_velocities(system: System) -> list[str]:
-    """From those of the joints, which are met exactly, and those of the bodies. Returns warnings."""
+    """From those of the joints, which are met exactly, and those of the bodies. Returns warnings.
+
+    Wheels that are free to part but have no backlash start in mesh, unless the given velocities part them.
+    """
+    tight = [
+        link.freedoms[flank.freedom]
+        for link in system.topology.links
+        for flank in link.flanks
+        if not flank.limit and not system.is_held(link.freedoms[flank.freedom])
+    ]
+    if tight:
+        with suppress(InputError), system.holding(tight):
+            if not _set_velocities(system):
+                return []
+    return _set_velocities(system)
+
+
+def _set_velocities(system: System) -> list[str]:
     w, given = system.w, {}
     for link in system.topology.joint_links.values():
         assert isinstance(link.element, Joint)

@@ -25,11 +25,15 @@ FRICTION_RESERVE = 1e-8  # the share of its friction that a joint has to spare w
 
 
 class QuasiStatics(Continuation):
-    """The system has only joints' friction for sites. Its loads are read as the efforts on held freedoms."""
+    """Its loads are read as the efforts on held freedoms.
+
+    The system's sites are joints' friction, and after those only the separations of meshes.
+    """
 
     def __init__(self, system: System) -> None:
         super().__init__(system)
-        self.has_friction = bool(system.sites)
+        self.friction_sites = [site for site in system.sites if site.kind == codes.JOINT_FRICTION]
+        self.has_friction, self._rough = bool(self.friction_sites), slice(len(self.friction_sites))
         forces = system.model.forces
         self._one_sided = [i for i, load in enumerate(forces) if getattr(load, "acts", "always") != "always"]
         self.effort_columns = np.array(
@@ -166,19 +170,21 @@ class QuasiStatics(Continuation):
     def slips(self, motions: Array) -> Array:
         """For each site, its three slips in each column of motions, over its typical travel."""
         arms = np.reshape(self._w.site_arms, (-1, 3)) / np.reshape(self._w.site_scale, (-1, 1))
-        return arms[:, :, None] * motions[np.reshape(self._w.site_freedoms, (-1, 3))]
+        return arms[self._rough, :, None] * motions[np.reshape(self._w.site_freedoms, (-1, 3))[self._rough]]
 
     def friction(self) -> Array:
         """Each site's three forces in the last evaluation, as work over its typical travel."""
-        return np.reshape(self._w.site_force, (-1, 3)) * np.reshape(self._w.site_scale, (-1, 1))
+        return (np.reshape(self._w.site_force, (-1, 3)) * np.reshape(self._w.site_scale, (-1, 1)))[
+            self._rough
+        ]
 
     def friction_bounds(self) -> Array:
         """The greatest size of each row of `friction`, under the loads of the last evaluation."""
-        return np.multiply(self._w.site_kinetic, self._w.site_load) * self._w.site_scale
+        return (np.multiply(self._w.site_kinetic, self._w.site_load) * self._w.site_scale)[self._rough]
 
     def sliding(self) -> Mask:
         """Whether each site slid in the last evaluation."""
-        return np.array(self._w.site_mode) != 0
+        return np.array(self._w.site_mode[self._rough]) != 0
 
     def bad_drive(self, freedom: int, time: float) -> Failure:
         """For a drive whose law has no finite value."""

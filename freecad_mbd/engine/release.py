@@ -31,6 +31,7 @@ from .layout.channel_columns import CONTACT, DRIVE, FRICTION
 from .layout.contact_arrays import Site
 from .layout.force_arrays import EFFORT_UNITS
 from .layout.profile_arrays import SENSORS
+from .mesh_play import topology_for
 from .state import State
 from .stepper import StepperOptions
 from .system import System
@@ -81,11 +82,12 @@ class Trial:
 
 
 def standing_still(model: Model) -> Model:
-    """The model without starting velocities, and with drives that keep their positions."""
+    """The model without starting velocities, with drives that keep their positions, and with no backlash."""
     joints = []
     for joint in model.joints:
         drives = tuple(drive.at_rest() for drive in joint.drives.values())
-        joints.append(joint.replace(initial_velocity=None, drive=drives or None))
+        taken_up = {"backlash": 0.0} if hasattr(joint, "backlash") else {}
+        joints.append(joint.replace(initial_velocity=None, drive=drives or None, **taken_up))
     return model.replace(
         bodies=[body.replace(velocity=ZERO, angular_velocity=ZERO) for body in model.bodies],
         joints=joints,
@@ -95,7 +97,7 @@ def standing_still(model: Model) -> Model:
 
 def is_users_friction(site: Site) -> bool:
     """A gear's loss is a site too, but it follows from an efficiency and is never scaled."""
-    return bool(site.friction.static) and not any(term.kind == codes.MESH for term in site.terms)
+    return bool(site.friction.static) and not site.is_loss
 
 
 class Release:
@@ -103,11 +105,12 @@ class Release:
 
     def __init__(self, model: Model, announce: Callable[[], None]) -> None:
         self.model = model = standing_still(model)
+        topology = topology_for(model, "dynamic")
         try:
-            self._start(System(model, announce=announce), with_friction=True)
+            self._start(System(model, announce=announce, topology=topology), with_friction=True)
         except Failure:  # the trials will tell whether it jams
             try:
-                self._start(System(model), with_friction=False)
+                self._start(System(model, topology=topology), with_friction=False)
             except Failure as failure:
                 raise SolveError(str(failure)) from None
         w = self._w
@@ -244,7 +247,7 @@ class Release:
 
     def twin(self) -> System:
         """A system with the same freedoms held, whose poses are tried here in place of the drawn one."""
-        twin = System(self.model)
+        twin = System(self.model, topology=self.system.topology)
         for k in range(twin.freedom_count):
             (twin.hold if self.system.is_held(k) else twin.free)(k)
         self._w.is_regularised[:] = [0] * self._w.cluster_count
@@ -331,8 +334,6 @@ def closed_contact_rank(system: System) -> tuple[list[str], int]:
     """The contacts that stay closed when a system is let go, and the rank of their constraints."""
     w = system.w
     system.run(codes.SELECT_MODES)
-    closed = [
-        site.name for index, site in enumerate(system.sites) if is_active(w, index) and not site.segment
-    ]
+    closed = [site.name for index, site in enumerate(system.sites) if site.pair and is_active(w, index)]
     delassus = np.reshape(w.delassus[: w.row_count**2], (w.row_count, w.row_count))
     return list(dict.fromkeys(closed)), int((np.linalg.eigvalsh(delassus) > LEAST_RESPONSE).sum())

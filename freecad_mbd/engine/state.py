@@ -72,7 +72,7 @@ class State:
 
     def copy(self) -> State:
         """The same state, in a system of its own."""
-        twin = State(System(self.model, self.system.is_compiled))
+        twin = State(System(self.model, self.system.is_compiled, topology=self.system.topology))
         twin.restore(self)
         return twin
 
@@ -224,7 +224,9 @@ class State:
         """The joints that are switched on and the path drives, in the model's order."""
         order = {id(element): i for i, element in enumerate((*self.model.joints, *self.model.paths))}
         idle = {self.system.topology.joint_links[name] for name in self.switches.idle_joints()}
-        links = [link for link in self.system.topology.links if link.element and link not in idle]
+        links = [
+            link for link in self.system.topology.links if link.element and (link.lender or link) not in idle
+        ]
         return sorted(links, key=lambda link: order[id(link.element)])
 
     @property
@@ -288,13 +290,12 @@ class State:
         return efforts
 
     def _rests_on_stop(self, link: Link, name: str) -> bool:
-        limits = link.element.stops.get(name) if isinstance(link.element, Joint) else None
-        if limits is None:
-            return False
+        ends = [(flank.side, flank.limit) for flank in link.flanks if flank.freedom == name]
+        if isinstance(link.element, Joint) and (limits := link.element.stops.get(name)):
+            ends += [(side, end) for side, end in ((1, limits.min), (-1, limits.max)) if end is not None]
         own, near = self.freedom(link.freedoms[name]), NOISE * self.system.freedom_scales[link.freedoms[name]]
-        is_low = limits.min is not None and own.position <= limits.min + near
-        is_high = limits.max is not None and own.position >= limits.max - near
-        return bool((is_low or is_high) and max(abs(own.velocity), abs(own.acceleration)) <= near)
+        touches = any(side * (own.position - end) <= near for side, end in ends)
+        return bool(touches and max(abs(own.velocity), abs(own.acceleration)) <= near)
 
     def normal_loads(self, site: Site, wrench: Array, own_friction: float = 0.0) -> Array:
         """For a wrench about `joint_point`, the vectors (terms, 3) whose lengths add up to a site's load.

@@ -21,6 +21,7 @@ from ..spatial.vectors import cross, norm
 from .cables import recover_routes
 from .integration import reset_integrator
 from .layout.force_arrays import acted_freedom, servo_target
+from .mesh_play import topology_for
 from .state import DISSIPATED, INPUT, Stage, State
 from .system import System
 from .topology import Link
@@ -51,7 +52,8 @@ def sampled_state(
     model = model or result.model
     if model is None:
         raise InputError("The result does not hold its model. Give the model that was solved.")
-    state = State(System(model, compiled), is_kinematic=result.analysis == "kinematic")
+    topology = topology_for(model, result.analysis)
+    state = State(System(model, compiled, topology=topology), is_kinematic=result.analysis == "kinematic")
     system, w = state.system, state.system.w
     known = system.columns.count if "ground.force" in result else system.columns.ground  # version 1 has none
     _require_same_columns(system, result, known)
@@ -154,6 +156,8 @@ def _recover_modes(state: State) -> None:
             is_at_rest = state.is_stuck(site)
         elif site.segment:
             is_at_rest = state.outputs[system.columns.cables[site.name][site.segment.legs.start]] > 0
+        elif site.kind == codes.SEPARATION:
+            is_at_rest = False
         elif site.kind == codes.STOP:
             is_at_rest = state.freedom(site.freedoms[0]).stop * site.arms[0][1] > 0
         else:

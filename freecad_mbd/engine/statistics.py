@@ -51,7 +51,7 @@ class StatisticsRecorder:
         for name, (column, unit) in system.channels.columns.items():
             units[column], is_size[column] = unit, int(name.endswith(SIZES))
         # The ground's load is a sum of those that are resolved anyway: only if it is kept does it count.
-        for column in set(range(system.columns.ground, system.columns.count)) - set(kept):
+        for column in set(range(system.columns.ground, system.columns.meshes)) - set(kept):
             units[column] = ""
         load_arms, acceleration_arms = {"N": 1.0, "N m": w.length}, {"rad/s^2": 1.0, "m/s^2": w.length}
         w.panel_width, w.min_panel_fraction = math.inf, NARROWEST_PANEL

@@ -26,6 +26,7 @@ from .layout.channel_readings import find_readings, reading_fields
 from .layout.contact_arrays import Site, find_sites, site_fields
 from .layout.force_arrays import element_of, force_fields
 from .layout.law_arrays import ProgramBuilder
+from .layout.mesh_arrays import mesh_fields
 from .layout.profile_arrays import profile_fields
 from .layout.tree_arrays import capacity_fields, structure_fields
 from .topology import RELEASE, Cluster, Link, Topology
@@ -88,7 +89,7 @@ class System:
         self.model = model
         self.topology = topology or Topology(model)
         self.segments = find_segments(model)
-        self.sites = find_sites(model, self.topology, [] if is_static else self.segments)
+        self.sites = find_sites(model, self.topology, [] if is_static else self.segments, is_static)
         if (rows := sum(site.size for site in self.sites)) > MOST_SITE_ROWS:
             raise InputError(
                 f"The model's friction, stops and contacts act in {rows:,} directions, and the limit is "
@@ -106,6 +107,8 @@ class System:
 
         fields = structure_fields(model, self.topology)
         fields |= site_fields(model, self.topology, self.sites, fields)
+        separated = {site.link for site in self.sites if site.kind == codes.SEPARATION}
+        fields |= mesh_fields(self.topology, fields, separated) | {"mesh_column": self.columns.meshes}
         fields |= force_fields(model, self.topology, elements, fields["middle"], self._programs)
         self.laws += [
             (load, e.law) for load, e in zip(model.forces, elements, strict=True) if e.law is not None
@@ -268,7 +271,8 @@ class System:
         """Switch a joint on or off."""
         if isinstance(link.element, Joint) and link.element.switch:
             for name, freedom in link.freedoms.items():
-                (self.hold if name.startswith(RELEASE) == joined else self.free)(freedom)
+                is_lent = self.w.freedom_borrower[freedom] >= 0  # it goes on turning with its gearbox's input
+                (self.hold if name.startswith(RELEASE) == joined and not is_lent else self.free)(freedom)
 
     def freedoms_of(self, cluster: int) -> range:
         return range(*self.w.cluster_freedoms[cluster : cluster + 2])
@@ -285,7 +289,7 @@ class System:
         drives = []
         for link in self.topology.links:
             element = link.element
-            if element is None:
+            if element is None or link.lender:
                 continue
             if isinstance(element, Joint):
                 units = element.coordinates

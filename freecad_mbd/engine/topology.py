@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
 
 from ..errors import quoted
 from ..model import Model, PathDrive, PinSlot
+from ..model.carriers import Carriers
+from ..model.couplings import RadiusPair, Toothed
 from ..model.joints import Joint
-from ..model.motions import Motion, ball, slides_in_space
+from ..model.motions import Motion, ball, slide, slides_in_space
 from ..model.parameters import GROUND
 from ..model.payloads import laden
 from ..spatial import Vec
@@ -20,6 +23,21 @@ from ..spatial.vec3 import Z
 # A joint that can be switched off starts with six more freedoms, which are held while it is on.
 RELEASE = "release "
 Node = TypeVar("Node")
+
+
+class Play(Enum):
+    """How the flanks of a mesh can leave each other; see mesh_play.py."""
+
+    BACKLASH = auto()  # a freedom `play` along the pitch circle, between two stops
+    PARTING = auto()  # in place of `x`, a freedom for the gap at each flank
+
+
+class Flank(NamedTuple):
+    """A stop that keeps side * (coordinate - limit) from being negative."""
+
+    freedom: str
+    side: float
+    limit: float
 
 
 @dataclass(eq=False)
@@ -36,6 +54,13 @@ class Link:
     is_reversed: bool = False  # the tree runs from its second body to its first
     index: int = -1
     freedoms: dict[str, int] = field(default_factory=dict)  # a ball's are "ball 0", "ball 1", ...
+    play: Play | None = None
+    flanks: tuple[Flank, ...] = ()  # the one that drives the second wheel forwards is first
+    # A gearbox has a link from its housing to each shaft. The first shaft's borrows `mesh` from the other:
+    lender: Link | None = None
+
+    def freedom(self, name: str) -> int:
+        return (self.lender if self.lender and name == "mesh" else self).freedoms[name]
 
     @property
     def name(self) -> str:
@@ -75,40 +100,80 @@ def _free_motions(point: Vec, prefix: str = "") -> tuple[Motion, ...]:
     return tuple(m._replace(freedom=prefix + m.freedom) for m in (*slides_in_space(), ball(point)))
 
 
-def _joint_link(joint: Joint) -> Link:
+def _with_play(joint: Toothed, play: Play) -> tuple[tuple[Motion, ...], tuple[Flank, ...]]:
+    half = joint.backlash / 2
+    flanks = Flank("play", 1.0, -half), Flank("play", -1.0, half)
+    if isinstance(joint, RadiusPair) and joint.is_gearbox:
+        *_, output = motions = joint.motions()
+        return (
+            *motions,
+            output._replace(freedom="play", ratio=1 / abs(joint.radius2), is_coupled=True),
+        ), flanks
+    mesh = joint.mesh
+    if play is Play.BACKLASH:
+        return mesh.chain((slide("x", mesh.apart),), (mesh.roll("play", 1.0),)), flanks
+    # Along the pitch circle, the flanks' gaps are half the backlash + spread * x, plus or minus the play.
+    rolls = mesh.roll("forward flank", 0.5), mesh.roll("backward flank", -0.5)
+    parting = tuple(slide(roll.freedom, mesh.apart, 0.5 / mesh.spread) for roll in rolls)
+    return mesh.chain(parting, rolls), tuple(Flank(roll.freedom, 1.0, -half) for roll in rolls)
+
+
+def _joint_link(joint: Joint, play: Play | None) -> Link:
     first, second = joint.bodies
-    motions = joint.motions()
+    motions, flanks = (
+        _with_play(joint, play) if play and isinstance(joint, Toothed) else (joint.motions(), ())
+    )
     if joint.switch:
         motions = (*_free_motions(joint.point, RELEASE), *motions)
     axis, carrier = getattr(joint, "axis", None) or Z, first
     if isinstance(joint, PinSlot):
         axis, carrier = joint.axis2, second
-    return Link(joint, first, second, motions, joint.centre, axis, carrier)
+    return Link(joint, first, second, motions, joint.centre, axis, carrier, play=play, flanks=flanks)
+
+
+def _gearbox_links(model: Model, links: list[Link]) -> list[Link]:
+    """Take out the link of each gearbox, and return its two, which never belong to the tree."""
+    found, carriers = [], None
+    for link in list(links):
+        if isinstance(box := link.element, RadiusPair) and box.is_gearbox:
+            links.remove(link)
+            carriers = carriers or Carriers(model)
+            link.first, link.axis, link.axis_body = carriers.housing_of(box), box.axis2, link.second
+            shaft = box.bodies[0]
+            found += [
+                Link(box, link.first, shaft, box.input_motions(), box.point, box.axis, shaft, lender=link),
+                link,
+            ]
+    return found
 
 
 class Topology:
     """Clusters in an order in which each follows the one that carries it."""
 
-    def __init__(self, model: Model) -> None:
-        links = [_joint_link(joint) for joint in model.joints]
+    def __init__(self, model: Model, plays: Mapping[str, Play] | None = None) -> None:
+        """Meshes that are not in `plays` are tight."""
+        links = [_joint_link(joint, (plays or {}).get(joint.name)) for joint in model.joints]
+        gearboxes = _gearbox_links(model, links)
         links += [
             Link(path, GROUND, path.body, _free_motions(path.point), path.point) for path in model.paths
         ]
         self.inward: dict[str, Link] = {}  # the tree link that leads to each body
         self.depth = {GROUND: 0}
-        closing = self._grow_tree(model, links)
+        closing = self._grow_tree(model, links) + gearboxes
         self.clusters = self._form_clusters([self._trace_loop(link) for link in closing])
         self.links = [link for cluster in self.clusters for link in cluster.links]
         self.loops = [loop for cluster in self.clusters for loop in cluster.loops]
         names = [GROUND, *(link.far for cluster in self.clusters for link in cluster.tree)]
         self.bodies = {name: index for index, name in enumerate(names)}
-        self.joint_links = {link.name: link for link in self.links if isinstance(link.element, Joint)}
+        self.joint_links = {
+            link.name: link for link in self.links if isinstance(link.element, Joint) and not link.lender
+        }
         self.freedom_links: list[Link] = []
         for index, link in enumerate(self.links):
             link.index = index
             for motion in link.motions:
                 for name in freedom_names(motion):
-                    if name not in link.freedoms:
+                    if name not in link.freedoms and not (link.lender and name == "mesh"):
                         link.freedoms[name] = len(self.freedom_links)
                         self.freedom_links.append(link)
 
@@ -163,9 +228,8 @@ class Topology:
 
     def _form_clusters(self, loops: list[Loop]) -> list[Cluster]:
         links = [*self.inward.values(), *(loop.closing for loop in loops)]
-        leaders = component_leaders(
-            links, ((link, loop.closing) for loop in loops for link, _ in loop.members)
-        )
+        shared = [(link, loop.closing) for loop in loops for link, _ in loop.members]
+        leaders = component_leaders(links, shared + [(link, link.lender) for link in links if link.lender])
         clusters: dict[Link, Cluster] = {}
         for link in self.inward.values():
             clusters.setdefault(leaders[link], Cluster(link.near)).tree.append(link)

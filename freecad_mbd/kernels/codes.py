@@ -29,9 +29,11 @@ ENERGY_TERMS = 3
 TIME, POSITION, VELOCITY, MEMORY = range(4)
 
 # Kinds of site; see contact/unilateral.py.
-JOINT_FRICTION, STOP, NORMAL, TANGENTIAL, SEGMENT = range(5)
+JOINT_FRICTION, STOP, NORMAL, TANGENTIAL, SEGMENT, SEPARATION = range(6)
 # Kinds of term in the normal load of a joint's site; see contact/delassus.py.
-RADIAL, AXIAL, RESULTANT, MESH, CURVE_NORMAL, THRUST = range(6)
+RADIAL, AXIAL, RESULTANT, MESH, CURVE_NORMAL, THRUST, BOXED_MESH = range(7)
+# Kinds of mesh; see output/mesh_outputs.py.
+TEETH, BELT, GEARBOX = range(3)
 # Kinds of contact pair. Those from PROFILE on belong to outlines; see collision/collision_detection.py.
 PLANE, BALL_SURFACE, CYLINDER, CIRCLE, RIM, PROFILE, GAP_SENSOR, END_SENSOR = range(8)
 
@@ -77,3 +79,4 @@ CONTACT_GAP = 4  # among them
 FORCE_COLUMNS = 4
 FOLLOWER_COLUMNS = 6
 GROUND_COLUMNS = 8
+MESH_COLUMNS = 4

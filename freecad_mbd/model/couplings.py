@@ -97,14 +97,22 @@ class Toothed(Transmission):
             raise self.error("no friction makes these wheels lose so much. Raise the efficiency.")
         return Friction(static=travel * (1 - self.efficiency) / lost)
 
+    def _efficiencies(self, coefficient: float) -> tuple[float, float]:
+        travel, first, second = self._work_shares()
+        first, second = coefficient * first, coefficient * second
+        return (travel - second) / (travel + first), (travel - first) / (travel + second)
+
     @property
     def efficiencies(self) -> tuple[float, float]:
-        """In motion, as the first wheel drives and as the second does. One that is not positive locks."""
-        if not (self.do_flanks_slide and (friction := self.flank_friction)):
-            return self.efficiency, self.efficiency
-        travel, first, second = self._work_shares()
-        first, second = friction.kinetic * first, friction.kinetic * second
-        return (travel - second) / (travel + first), (travel - first) / (travel + second)
+        """In motion, as the first wheel drives and as the second does. One that is not positive cannot."""
+        friction = self.flank_friction if self.do_flanks_slide else None
+        return self._efficiencies(friction.kinetic) if friction else (self.efficiency, self.efficiency)
+
+    @property
+    def is_self_locking(self) -> bool:
+        """Whether one of the wheels cannot start the other, whatever its torque."""
+        friction = self.flank_friction if self.do_flanks_slide else None
+        return friction is not None and min(self._efficiencies(friction.static)) <= 0
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class WarningKind(StrEnum):
     FRICTION_OFF_CENTRE = auto()
     VELOCITY_DOES_NOT_FIT = auto()
     CAM_PULLS = auto()
+    MESH_OPENS = auto()
     SINGULAR_EQUILIBRIUM = auto()
     SPEED_JUMP = auto()
     PITCH_RADIUS_ASSUMED = auto()

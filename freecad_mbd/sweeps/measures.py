@@ -14,6 +14,7 @@ from ..model.laws import Expression, variable
 from ..model.laws.formula import Parser
 from ..model.laws.functions import FUNCTIONS
 from ..model.laws.terms import Basis, Term, UnitClash, check_comparable, measured
+from ..results.channel_names import Channels
 from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, STOP_HITS, EventKind
 from ..results.motor_check import MEASURES, NEED_A_MOTOR
 from ..units.tokens import Token, Tokens, read_unit
@@ -212,9 +213,14 @@ def read_measure(text: str, lookup: Lookup, model: Model | None = None) -> Measu
 
 def channels_of(model: Model) -> dict[str, str]:
     """The unit of each channel that a run of the model has."""
+    return {name: unit for name, (_, unit) in _channels(model).columns.items()}
+
+
+def _channels(model: Model) -> Channels:
+    from ..engine.mesh_play import topology_for
     from ..engine.system import System
 
-    return {name: unit for name, (_, unit) in System(model, compiled=False).channels.columns.items()}
+    return System(model, compiled=False, topology=topology_for(model, model.analysis)).channels
 
 
 def motor_measures(model: Model) -> dict[str, list[str]]:
@@ -233,9 +239,7 @@ def motor_measures(model: Model) -> dict[str, list[str]]:
 
 def lookup_in(model: Model, varied: Mapping[str, str] | None = None) -> Lookup:
     """Channels come first, then the varied paths, given with their units, then the model's other numbers."""
-    from ..engine.system import System
-
-    channels = System(model, compiled=False).channels
+    channels = _channels(model)
     units = {unquoted(path): unit for path, unit in (varied or {}).items()}
 
     motors = motor_measures(model)

@@ -125,7 +125,9 @@ def _mode(
     rows = [equation.residual for equation in equations.values()]
     rates = [table.d_dt.of(constraint.measure) for constraint in system.constraints] + slips
     rows += [table.d_dt.of(rate).replaced(known) for rate in rates]
-    unknowns = [key + "''" for key in system.free if key + "''" not in known] + system.loads
+    unknowns = [key + "''" for key in system.free if key + "''" not in known]
+    sizes = {term.forces[0] for term in system.separations}  # which are not linear in the rest
+    unknowns += [key for key in system.loads if key not in sizes]
     for friction in sliding:
         if (bound := linear_bound(friction)) is not None:
             rows.append(

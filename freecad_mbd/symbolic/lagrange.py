@@ -55,6 +55,11 @@ class LagrangeSystem:
         return [key for key, symbol in self.table.symbols.items() if key in used and symbol.role == UNKNOWN]
 
     @property
+    def separations(self) -> list[FrictionTerm]:
+        """Those that some reaction depends on."""
+        return [term for term in self.mechanism.separations if term.forces[0] in self.loads]
+
+    @property
     def equations(self) -> list[Equation]:
         return [*self.motion.values(), *self.reactions.values()]
 

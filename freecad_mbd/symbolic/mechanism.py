@@ -124,6 +124,8 @@ class Mechanism:
     load_terms: list[LoadTerm] = field(default_factory=list)
     constraints: list[Constraint] = field(default_factory=list)
     frictions: list[FrictionTerm] = field(default_factory=list)
+    # The sizes of the meshes' loads. Each obeys the law of endless sliding with a coefficient of 1.
+    separations: list[FrictionTerm] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     # For each reaction of the tree, the virtual motion that it resists.
     workless_reactions: dict[str, VirtualDisplacement] = field(default_factory=dict)

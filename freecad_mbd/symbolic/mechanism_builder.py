@@ -11,7 +11,7 @@ from ..analysis.simulation import require_runnable
 from ..errors import InputError
 from ..model import Model
 from ..model.body_features import features
-from ..model.couplings import WheelPair
+from ..model.couplings import Transmission
 from ..model.forces import JointLoad
 from ..model.parameters import GROUND, Number, Point
 from ..spatial import Array
@@ -161,7 +161,8 @@ def _build(
         if isinstance(load, JointLoad):
             carried[load.joint] += load_terms
     for name, terms in joint_terms.items():
-        if terms.joint.friction and terms.joint.rubs and getattr(terms.joint, "efficiency", 1.0) == 1:
+        has_own_loss = isinstance(terms.joint, Transmission) or getattr(terms.joint, "efficiency", 1.0) < 1
+        if terms.joint.friction and terms.joint.rubs and not has_own_loss:
             JointFriction(terms, terms.joint.friction, carried[name])
     for contact in model.contacts:
         add_contact(mechanism, contact)
@@ -179,7 +180,7 @@ def _has_released_root(mechanism: Mechanism) -> bool:
 
 def _given_coordinates(model: Model, released: Collection[str]) -> set[str]:
     """The joints whose release shows as a coordinate. The reactions of others are found without one."""
-    if any(isinstance(joint, WheelPair) for joint in model.joints):
+    if any(isinstance(joint, Transmission) for joint in model.joints):
         return set()
     rough = [j.name for j in model.joints if j.type == "prismatic" and j.friction and j.friction.static]
     names = {*released, *rough}

@@ -144,7 +144,7 @@ class _Source:
             groups["constraints"] += self._record(
                 "Constraint", labels, {k: self.code(x) for k, x in orders.items()}
             )
-        for friction in system.frictions:
+        for friction in (*system.frictions, *system.separations):
             labels = {
                 "name": friction.element,
                 "forces": list(map(name, friction.forces)),

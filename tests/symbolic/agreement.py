@@ -31,7 +31,7 @@ def starting_values(found, folder):
     values = {key: solved.get(name(key), value) for key, value in system.table.values.items()}
     values |= {
         s.sign: way[0]
-        for s, way in zip(system.frictions, mode.slip_directions, strict=True)
+        for s, way in zip(system.frictions, mode.slip_directions, strict=False)
         if s.sign and way is not None
     }
     return values, mode

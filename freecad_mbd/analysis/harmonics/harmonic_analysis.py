@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...engine.mesh_play import topology_for
 from ...engine.panel_polynomials import NODE_SHARES
 from ...engine.statistics import Panels
 from ...engine.system import System
@@ -55,7 +56,7 @@ def harmonics(
         end, analysis = end or float(sampled.time[-1]) or None, analysis or sampled.analysis
     job = job_for(model, end, None, tolerance, analysis, progress)
     _check(joint, period, orders)
-    system = System(model, compiled=False)
+    system = System(model, compiled=False, topology=topology_for(model, job.analysis))
     names = [channels] if isinstance(channels, str) else channels or ON_GROUND
     names = list(dict.fromkeys(map(system.channels.resolve, names)))
     turning = shafts(system, joint) if period is None else []

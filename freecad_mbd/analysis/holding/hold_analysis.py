@@ -11,6 +11,7 @@ from ...engine.layout.contact_arrays import site_warnings
 from ...engine.release import Outcome, Release, Trial
 from ...errors import InputError, quoted
 from ...model import Model
+from ...model.couplings import Toothed
 from ...spatial import Array
 from ..simulation import COMPILING, Progress, Reporter, require_runnable
 from ..surprises import surprises_at_rest
@@ -63,7 +64,13 @@ def hold(
         no_range=reason,
         warnings=list(dict.fromkeys(warnings)),
         surprises=[surprise.text for surprise in surprises_at_rest(model, dict.fromkeys(warnings))],
+        self_locking=_self_locking(model, verdict.grips),
     )
+
+
+def _self_locking(model: Model, grips: list[Grip]) -> list[str]:
+    loaded = {grip.name for grip in grips if grip.used}
+    return [j.name for j in model.joints if isinstance(j, Toothed) and j.is_self_locking and j.name in loaded]
 
 
 class Verdict:

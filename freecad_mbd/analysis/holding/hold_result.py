@@ -109,6 +109,7 @@ class Holding:
     no_range: str  # why there is none
     warnings: list[str]
     surprises: list[str]  # what was probably not meant, each with its remedy
+    self_locking: list[str]  # the loaded worms that their wheels cannot turn from rest
 
     @property
     def verdict(self) -> str:
@@ -125,6 +126,9 @@ class Holding:
         margin = f"{self.margin:.5g}" if abs(self.margin - 1) > 1e-4 else f"{self.margin:.9g}"
         if self.drives:
             return f"With the {drives} held, friction holds the rest with a margin of {margin}."
+        if self.holds and self.self_locking:
+            locks = "lock" if len(self.self_locking) > 1 else "locks"
+            return f"It holds, with a margin of {margin}: {quoted(self.self_locking)} self-{locks}."
         return f"It holds, with a margin of {margin}." if self.holds else f"It slips: the margin is {margin}."
 
     def notes(self) -> list[str]:

@@ -14,9 +14,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...engine.layout.channel_columns import LOAD
+from ...engine.mesh_loads import mesh_loads
 from ...engine.state_answers import FreedomState
 from ...engine.topology import Link
 from ...model.contacts import Contact
+from ...model.couplings import Transmission
 from ...model.forces import JointLoad
 from ...model.joints import Joint
 from ...model.parameters import GROUND
@@ -133,9 +135,27 @@ def _effort_loads(snapshot: Snapshot, link: Link, point: Array) -> Iterator[Body
         yield load
 
 
+def _with_marks(snapshot: Snapshot, link: Link, reaction: BodyLoad) -> BodyLoad:
+    """A joint's reaction with its undetermined components and its axis."""
+    owner = snapshot.system.owner_of(snapshot.system.columns.link((link.lender or link).index))
+    undetermined = tuple(name for name, _ in LOAD if f"{owner}.{name}" in snapshot.undetermined)
+    axis = as_vec(snapshot.bodies[link.axis_body].rotation @ link.axis)
+    return replace(reaction, undetermined=undetermined, _axis=axis)
+
+
+def _transmission_loads(snapshot: Snapshot, link: Link) -> Iterator[BodyLoad]:
+    for own in mesh_loads(snapshot.state, link):
+        label = f"{link.name} {own.part}".strip()
+        load = load_at(link.name, label, "joint", link.second, link.first, own.point, own.wrench)
+        load, reaction = _with_marks(snapshot, link, load).with_reaction()
+        yield from (load, replace(reaction, point=as_vec(own.source_point)))
+
+
 def joint_loads(snapshot: Snapshot, link: Link) -> list[BodyLoad]:
     """What a joint or path drive carries, on both bodies: its efforts, and the reaction that is left."""
-    state, system, point = snapshot.state, snapshot.system, snapshot.state.joint_point(link)
+    if isinstance(link.element, Transmission):
+        return list(_transmission_loads(snapshot, link))
+    state, point = snapshot.state, snapshot.state.joint_point(link)
     loads = list(_effort_loads(snapshot, link, point))
     if isinstance(link.element, Joint):
         rest = state.joint_wrench(link) - sum(load.wrench(point) for load in loads)
@@ -144,13 +164,10 @@ def joint_loads(snapshot: Snapshot, link: Link) -> list[BodyLoad]:
         if len(state.motion_subspace(link)) == 5 and FARTHEST_LINE * snapshot.length * norm(force) > norm(
             moment
         ):
-            # One constraint, as between the teeth of gears, has a line of action of its own.
+            # One constraint, as in a rod with ball ends, has a line of action of its own.
             arm = cross(force, moment) / (force @ force)
             reaction = replace(reaction, point=as_vec(point + arm), moment=as_vec(moment - cross(arm, force)))
-        owner = system.owner_of(system.columns.link(link.index))
-        undetermined = tuple(name for name, _ in LOAD if f"{owner}.{name}" in snapshot.undetermined)
-        axis = as_vec(snapshot.bodies[link.axis_body].rotation @ link.axis)
-        loads.insert(0, replace(reaction, undetermined=undetermined, _axis=axis))
+        loads.insert(0, _with_marks(snapshot, link, reaction))
     return [each for load in loads for each in load.with_reaction()]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...engine.layout.channel_columns import freedom_suffix
 from ...engine.layout.contact_arrays import Site
+from ...engine.mesh_loads import separating_load
 from ...engine.state_answers import FreedomEfforts
 from ...engine.topology import Link
 from ...model.contacts import Contact
@@ -123,6 +124,11 @@ class PairBuilder:
 
     def _of_link(self, link: Link) -> KinematicPair:
         state, system = self.snapshot.state, self.snapshot.system
+        if link.lender and link.element:
+            raise link.element.error(
+                "a gearbox joins three bodies, and interactions are counted between two. "
+                "Model its wheels with gear joints, or draw a free body."
+            )
         kind = link.element.type.replace("_", " ") if isinstance(link.element, Joint) else "path drive"
         ends, owner = (link.first, link.second), system.owner_of(system.columns.link(link.index))
         pair = KinematicPair(link.name, kind, ends, state.joint_point(link), state.joint_wrench(link))
@@ -134,7 +140,10 @@ class PairBuilder:
         for name, own in pair.efforts.items():
             effort = own.known + own.friction + (own.drive or 0) + (own.stop or 0)
             constrained -= effort * pair.unit_efforts[name]
-        self._decompose(constrained, reactions)
+        separating, is_proportional = separating_load(state, link)
+        self._decompose(constrained - separating, reactions)
+        if is_proportional and len(reactions) == 1 and reactions[0].value:  # along the flank's normal, then
+            reactions[0].wrench = reactions[0].wrench + self._projection @ separating / reactions[0].value
         pair.unknowns = reactions + self._held_efforts(pair, link, space)
         for site in system.friction_sites(link):
             if not state.is_stuck(site) and not self.snapshot.unsolved:
@@ -149,7 +158,7 @@ class PairBuilder:
 
     def _effort_unit(self, link: Link, freedom: str) -> str:
         units = getattr(link.element, "coordinates", dict.fromkeys("xyz", "m"))
-        return "N" if units.get(freedom) == "m" else "N m"
+        return "N" if units.get(freedom) == "m" or any(f.freedom == freedom for f in link.flanks) else "N m"
 
     def _held_efforts(self, pair: KinematicPair, link: Link, reactions: Array) -> list[Unknown]:
         """The efforts of drives, closed stops and stuck friction. A drive leaves nothing to friction."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engine.event_stepper import EventDrivenStepper
 from ...engine.failures import Failure
+from ...engine.mesh_play import topology_for
 from ...engine.result_builder import new_result
 from ...engine.state import State
 from ...engine.state_recovery import drawn_state, sampled_state
@@ -37,7 +38,10 @@ def run_up_to(model: Model, time: float, progress: Progress | None) -> Result:
 
 def _first_sample(model: Model) -> Result:
     """The sample at time zero. For that, the interpreter is quicker than loading the compiled kernels."""
-    state = State(System(model, compiled=False), is_kinematic=model.analysis == "kinematic")
+    topology = topology_for(model, "kinematic" if model.analysis == "kinematic" else "dynamic")
+    state = State(
+        System(model, compiled=False, topology=topology), is_kinematic=model.analysis == "kinematic"
+    )
     stepper = EventDrivenStepper(state, StepperOptions(BRIEF, model.tolerance, [0.0]))
     stepper.advance(0.0)
     if model.analysis == "kinematic":

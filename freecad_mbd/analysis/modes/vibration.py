@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...engine.failures import Failure
+from ...engine.mesh_play import topology_for
 from ...engine.quasi_statics import QuasiStatics
 from ...engine.result_builder import model_warnings, new_result
 from ...engine.system import System
@@ -205,9 +206,8 @@ def modes(model: Model) -> Modes:
     """
     require_runnable(model)
     rough = [joint.name for joint in model.joints if joint.friction and joint.friction.static]
-    system = System(
-        at_rest(model, vibrates=True), compiled=len(model.bodies) > MOST_INTERPRETED, is_static=True
-    )
+    rested, is_large = at_rest(model, vibrates=True), len(model.bodies) > MOST_INTERPRETED
+    system = System(rested, is_large, topology=topology_for(rested, "static"), is_static=True)
     path = EquilibriumPath(model, system, model.end_time, keeps_unstable=True)
     statics, found, animations = path.statics, [], list[Callable[[], Result]]()
     try:
@@ -229,7 +229,8 @@ def modes(model: Model) -> Modes:
     warnings = [*model.warnings, *system.warnings, *model_warnings(system.model), *path.log.warnings]
     if rough:
         warnings.append(f"The dry friction in {quoted(rough)} is left out: it would stop a small vibration.")
-    if pressed := [statics.name_of(stop.freedom) for stop in path.stops.pressed]:
+    limited = [stop for stop in path.stops.pressed if model.joint(stop.joint).stops]
+    if pressed := [statics.name_of(stop.freedom) for stop in limited]:
         warnings.append(f"An end stop holds {', '.join(pressed)} still.")
     if path.servos.integrators:
         warnings.append("The integral action of servos sets the equilibrium, but is left out of the modes.")

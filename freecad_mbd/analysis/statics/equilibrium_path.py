@@ -44,7 +44,7 @@ class PathPoint(NamedTuple):
 def at_rest(model: Model, vibrates: bool = False) -> Model:
     """The model as statics hands it to the kernels: friction is static, and end stops are left to `Stops`.
 
-    A vibration has no dry friction. Otherwise a servo must not see the speed of its target.
+    A vibration has no dry friction and no backlash. Otherwise a servo must not see the speed of its target.
     """
     if model.contacts:
         names = quoted(contact.name for contact in model.contacts)
@@ -52,6 +52,8 @@ def at_rest(model: Model, vibrates: bool = False) -> Model:
     joints = []
     for joint in model.joints:
         changes: dict[str, object] = {"efficiency": 1.0} if vibrates and hasattr(joint, "efficiency") else {}
+        if vibrates and hasattr(joint, "backlash"):
+            changes["backlash"] = 0.0
         if joint.friction:
             coefficient = 0.0 if vibrates else joint.friction.static
             changes["friction"] = joint.friction.replace(static=coefficient, kinetic=coefficient)
@@ -68,7 +70,7 @@ class EquilibriumPath:
         self.system, self.statics = system, QuasiStatics(system)
         self.log = RunLog()
         self.imbalance, self.has_crept = 0.0, False
-        self.two_way_drives = system.drives if system.sites else []
+        self.two_way_drives = system.drives if self.statics.has_friction else []
         self.column_count = system.columns.count + 2 * len(self.two_way_drives)
         self._switches, self.servos = Switches(system), Servos(self.statics)
         self.stops, self.cables = Stops(model, self.statics), StaticCables(self.statics)
@@ -272,7 +274,7 @@ class EquilibriumPath:
     def _find_equilibrium(self) -> Array:
         statics = self.statics
         self.stops.release_all()
-        rough, before = [k for site in self.system.sites for k in site.freedoms], statics.position
+        rough, before = [k for site in statics.friction_sites for k in site.freedoms], statics.position
         equilibrium = self._equilibrium = self.servos.settle(
             lambda: self.cables.settle(
                 lambda: TrustRegionDescent(statics, self.stops).run(self._stays_on_top)

@@ -84,6 +84,7 @@ def model_counts(f: Fields) -> dict[Size, int]:
         shapes.STATES: f["position_count"] + f["freedom_count"] + f["integral_count"],
         shapes.FOLLOWERS: f["follower_count"],
         shapes.TRACKS: 2 * f["follower_count"],
+        shapes.MESHES: f["mesh_count"],
         shapes.FORCES: f["force_count"],
         shapes.PAIRS: f["pair_count"],
         shapes.SITES: f["site_count"],

@@ -14,6 +14,7 @@ from ..topology import Link, Topology
 from .contact_arrays import Site
 from .follower_arrays import following_links
 from .force_arrays import ForceElement, load_quantities
+from .mesh_arrays import mesh_links, mesh_quantities
 
 ENERGY = ("kinetic", "potential", "dissipated", "input", "error")
 POINT = (
@@ -101,7 +102,9 @@ class Columns:
             self.cables[cable.name] = range(self.forces, self.forces + len(cable.route) - 1)
             self.forces += len(cable.route) - 1
         self.ground = self.forces + codes.FORCE_COLUMNS * len(model.forces)
-        self.count = self.ground + codes.GROUND_COLUMNS
+        self.meshes = self.ground + codes.GROUND_COLUMNS
+        self._meshes = {link: i for i, (link, _) in enumerate(mesh_links(topology))}
+        self.count = self.meshes + codes.MESH_COLUMNS * len(self._meshes)
 
     def body(self, index: int) -> int:
         return codes.ENERGY_COLUMNS + codes.BODY_COLUMNS * (index - 1)
@@ -115,11 +118,15 @@ class Columns:
     def contact(self, index: int) -> int:
         return self._contacts + codes.CONTACT_COLUMNS * index
 
+    def mesh(self, link: Link) -> int:
+        return self.meshes + codes.MESH_COLUMNS * self._meshes[link]
+
     def _of_link(self, link: Link, friction_sites: list[Site]) -> list[Quantity]:
         element = link.element
         assert element is not None
         if isinstance(element, Joint):
             units, driven = element.coordinates, set(element.drives)
+            units = {name: unit for name, unit in units.items() if name in link.freedoms}
         else:
             units = {axis: "m" for axis in "xyz" if getattr(element, axis) is not None}
             driven = set(units)
@@ -140,6 +147,8 @@ class Columns:
             quantities += _from(
                 self.followers + codes.FOLLOWER_COLUMNS * self._following.index(link), FOLLOWER
             )
+        if link in self._meshes:
+            quantities += _from(self.mesh(link), mesh_quantities(link))
         return quantities + _from(self.link(link.index), LOAD)
 
     def channels(self, sites: list[Site], elements: list[ForceElement]) -> tuple[Channels, list[str]]:
@@ -164,7 +173,7 @@ class Columns:
         probes = {probe.name for probe in model.probes}
         order = {element.name: i for i, element in enumerate((*model.joints, *model.paths))}
         for link in sorted(topology.links, key=lambda link: order.get(link.name, 0)):
-            if link.element:
+            if link.element and not link.lender:
                 add(link.element, self._of_link(link, friction_sites[link]))
         for body in model.bodies:
             quantities = _from(self.body(topology.bodies[body.name]), BODY)

@@ -9,17 +9,20 @@ from dataclasses import dataclass
 from ...errors import quoted
 from ...kernels import codes
 from ...model import Cable, Friction, Model, ProfileContact, Screw, ScrewCoupling
+from ...model.carriers import Carriers
 from ...model.contacts import Contact, Pair
+from ...model.couplings import Toothed, Transmission
 from ...model.joints import Joint
 from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND
 from ...model.payloads import laden
 from ...spatial import Vec
-from ...spatial.vec3 import ZERO, minus
-from ..topology import Link, Topology
+from ...spatial.vec3 import ZERO, minus, norm
+from ..topology import Link, Play, Topology
 from .allocation import Fields, starts_of
 from .bearing_stiffness import moment_arms
 from .cable_arrays import Segment, cable_warnings
+from .mesh_arrays import least_load, mesh_links, motions_of, tooth_force_weights
 from .profile_arrays import SENSORS, profile_pairs
 
 PAIR_KINDS = {
@@ -64,6 +67,8 @@ class Site:
     restitution: float = 0.0
     pair: Pair | None = None
     segment: Segment | None = None
+    is_loss: bool = False  # its friction only stands for an efficiency
+    is_flank: bool = False  # it is a stop between the teeth of a mesh
 
     @property
     def name(self) -> str:
@@ -106,6 +111,13 @@ def _thread(joint: Screw | ScrewCoupling, radius: float) -> FrictionLaw:
     return {freedom: radius * secant}, [Term(codes.AXIAL, (secant, -slope), joint.axis, joint.bodies[0])]
 
 
+def _flanks(joint: Toothed) -> FrictionLaw:
+    """The flanks of a worm slide along their teeth, under the force normal to them."""
+    mesh = joint.mesh
+    weights = tooth_force_weights(mesh, norm(mesh.force) / math.cos(joint.pressure_angle))
+    return {"mesh": norm(mesh.sliding)}, [Term(codes.MESH, weights)]
+
+
 def _friction_laws(joint: Joint, friction: Friction) -> list[FrictionLaw]:
     """The laws of a joint's friction; docs/theory/friction.md has the table."""
     if joint.rubs == "round" and friction.radius is None and friction.static and joint.type != "cylindrical":
@@ -115,6 +127,8 @@ def _friction_laws(joint: Joint, friction: Friction) -> list[FrictionLaw]:
     guide, normal = _radial(axis, first, friction.length), [Term(codes.AXIAL, (1.0, 0.0), axis, first)]
     if isinstance(joint, Screw | ScrewCoupling):
         return [_thread(joint, radius)]
+    if isinstance(joint, Toothed):
+        return [_flanks(joint)]
     laws: dict[str, list[FrictionLaw]] = {
         "revolute": [_pin("turn", axis, first, friction)],
         "prismatic": [({"slide": 1.0}, guide)],
@@ -139,10 +153,16 @@ def _friction_laws(joint: Joint, friction: Friction) -> list[FrictionLaw]:
 
 def _joint_sites(joint: Joint, link: Link) -> list[Site]:
     sites = []
-    if (efficiency := getattr(joint, "efficiency", 1.0)) < 1:
+    efficiency = getattr(joint, "efficiency", 1.0)
+    if efficiency < 1 and isinstance(joint, Toothed) and joint.do_flanks_slide:
+        arms, terms = _flanks(joint)
+        friction = joint.flank_friction or NO_FRICTION
+        sites.append(Site(codes.JOINT_FRICTION, joint, link, tuple(arms.items()), friction, tuple(terms)))
+    elif efficiency < 1:
         # Half of the loss is charged to each wheel, which gives this efficiency whichever one drives.
         loss = Friction(static=2 * (1 - efficiency) / (1 + efficiency))
-        sites.append(Site(codes.JOINT_FRICTION, joint, link, (("mesh", 1.0),), loss, (Term(codes.MESH),)))
+        mean = Term(codes.BOXED_MESH if getattr(joint, "is_gearbox", False) else codes.MESH, (0.5, -0.5))
+        sites.append(Site(codes.JOINT_FRICTION, joint, link, (("mesh", 1.0),), loss, (mean,), is_loss=True))
     elif joint.rubs and joint.friction and joint.friction.static:
         for arms, terms in _friction_laws(joint, joint.friction):
             if moving := tuple((name, arm) for name, arm in arms.items() if arm):
@@ -160,8 +180,58 @@ def _joint_sites(joint: Joint, link: Link) -> list[Site]:
     return sites
 
 
-def find_sites(model: Model, topology: Topology, segments: list[Segment]) -> list[Site]:
+def _flank_sites(topology: Topology) -> list[Site]:
+    return [
+        Site(
+            codes.STOP,
+            joint,
+            link,
+            ((freedom, side),),
+            limit=limit,
+            restitution=joint.restitution,
+            is_flank=True,
+        )
+        for link, joint in mesh_links(topology)
+        if isinstance(joint, Toothed)
+        for freedom, side, limit in link.flanks
+    ]
+
+
+def _separation_sites(model: Model, topology: Topology, others: list[Site]) -> list[Site]:
+    """For the meshes whose separating force may do work, or load a bearing that has friction.
+
+    It balances within its own cluster, so no joint of another feels it.
+    """
+    meshes = [
+        (link, j) for link, j in mesh_links(topology) if not j.is_gearbox and link.play is not Play.PARTING
+    ]
+    if not meshes:
+        return []
+    carriers = Carriers(model)
+    rough = {
+        s.link for s in others if s.kind == codes.JOINT_FRICTION and not isinstance(s.owner, Transmission)
+    }
+    felt = {
+        link for cluster in topology.clusters if not rough.isdisjoint(cluster.links) for link in cluster.links
+    }
+    return [
+        Site(
+            codes.SEPARATION,
+            joint,
+            link,
+            (("x", joint.mesh.spread),),
+            Friction(static=0.0, preload=least_load(joint)),
+            (Term(codes.MESH, tooth_force_weights(joint.mesh)),),
+        )
+        for link, joint in meshes
+        if joint.mesh.spread and (link in felt or not carriers.keeps_centres(joint))
+    ]
+
+
+def find_sites(model: Model, topology: Topology, segments: list[Segment], is_static: bool) -> list[Site]:
+    """Those of the joints, meshes, cables and contacts, in that order. Statics sees to flanks itself."""
     sites = [site for joint in model.joints for site in _joint_sites(joint, topology.joint_links[joint.name])]
+    sites += ([] if is_static else _flank_sites(topology)) + _separation_sites(model, topology, sites)
     sites += [Site(codes.SEGMENT, s.cable, restitution=s.cable.restitution, segment=s) for s in segments]
     for contact in model.contacts:
         for pair in (
@@ -243,8 +313,9 @@ def site_fields(model: Model, topology: Topology, sites: list[Site], structure: 
         compliance = site.segment.compliance if site.segment else ZERO
         f["site_compliance"] += (soft.stiffness, soft.damping, soft.exponent) if soft else compliance
         for term in site.terms:
-            motions = range(*structure["link_motions"][f["site_link"][-1] :][:2])
-            geared = [motion for motion in motions if structure["motion_freedom"][motion] == freedoms[0]]
+            assert site.link is not None
+            moved = site.link.freedoms["mesh"] if site.kind == codes.SEPARATION else freedoms[0]
+            geared = motions_of(structure, site.link, moved)
             f["term_kind"].append(term.kind)
             f["term_weights"] += term.weights
             f["term_axis"] += term.axis

@@ -103,6 +103,10 @@ def structure_fields(model: Model, topology: Topology) -> Fields:
             f["link_cluster"].append(index)
             _add_link(f, link, bodies, middle)
         f["cluster_balls"].append(len(f["ball_motions"]) // 2)
+    f["freedom_borrower"] = [-1] * f["freedom_count"]
+    for link in links:
+        if link.lender:
+            f["freedom_borrower"][link.freedom("mesh")] = link.index
     f["ball_count"] = f["cluster_balls"][-1]
     f["position_count"] = f["freedom_count"] + 4 * f["ball_count"]
     _add_loops(f, topology, length)
@@ -127,6 +131,7 @@ def _add_link(f: Fields, link: Link, bodies: dict[str, int], middle: Vec) -> Non
     f["link_to"].append(bodies[link.far])
     f["link_pose"].append(bodies[link.far])
     f["link_sign"].append(sign)
+    f["link_borrows"].append(int(link.lender is not None))
     f["p_BJ"] += minus(link.point, middle)
     f["link_axis"] += link.axis
     f["link_axis_body"].append(bodies[link.axis_body])
@@ -142,15 +147,17 @@ def _add_link(f: Fields, link: Link, bodies: dict[str, int], middle: Vec) -> Non
             f["ball_motions"] += [len(f["motion_kind"]), len(f["motion_kind"]) + len(motion.axes)]
         for kind, axis, name in zip(kinds, motion.axes, freedom_names(motion), strict=False):
             f["motion_kind"].append(kind)
-            f["motion_freedom"].append(link.freedoms[name])
+            f["motion_freedom"].append(link.freedom(name))
+            f["motion_is_borrowed"].append(int(name not in link.freedoms))
             f["motion_ratio"].append(sign * motion.ratio)
             f["motion_axis"] += axis
             f["motion_point"] += minus(motion.point, middle)
             f["motion_quaternion"].append(quaternion)
     f["link_motions"].append(len(f["motion_kind"]))
-    if isinstance(link.element, Joint):
+    if isinstance(link.element, Joint) and not link.lender:
         for name, start in link.element.starts.items():
-            f["freedom_start"][link.freedoms[name]] = start
+            if name in link.freedoms:
+                f["freedom_start"][link.freedoms[name]] = start
 
 
 def _add_loops(f: Fields, topology: Topology, length: float) -> None:
@@ -173,7 +180,7 @@ def _add_loops(f: Fields, topology: Topology, length: float) -> None:
     for link in topology.links:
         for motion in link.motions:
             for name in () if motion.kind == "slide" or motion.is_coupled else freedom_names(motion):
-                f["freedom_scale"][link.freedoms[name]] = 1.0
+                f["freedom_scale"][link.freedom(name)] = 1.0
 
 
 def capacity_fields(topology: Topology, cluster_freedoms: list[int], capacity: int) -> Fields:

@@ -7,6 +7,7 @@ Systems.
 - Signorini: a unilateral site has f >= lower bound and a >= 0, and one of the two is an equality.
 - Coulomb: a site that slides has f = -coefficient * load * slip direction. One at rest has a = 0 with f
   inside that bound, or else f at the bound and against a.
+- A mesh's separation has f = its load: the size of the tooth force, or the sum of a belt's tensions.
 
 Where several f hold alike, the solver stays nearest to its starting values.
 """
@@ -35,7 +36,7 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .unilateral import is_unilateral
+from .unilateral import is_separation, is_unilateral
 
 # An acceleration below this fraction of the terms that make it up is none.
 ACCELERATION_PRECISION = 1e-10
@@ -100,6 +101,8 @@ def update_loads(w: Workspace) -> None:
                 )
             if w.term_kind[term] == THRUST and vector[0] < 0.0:  # a shoulder cannot pull
                 vector = ZERO3
+            if is_separation(w, site):  # a belt's pretension stands until the slack span has none left
+                vector, load = (vector, 0.0) if norm(vector) >= load else (ZERO3, load)
             set_vec(w.load_vector, term, vector)
             load += norm(vector)
         w.site_load[site] = load
@@ -121,6 +124,8 @@ def force_scale(w: Workspace) -> float:
 def force_at_bound(w: Workspace, site: int) -> Vec:
     if is_unilateral(w, site):
         return w.lower_bound[site], 0.0, 0.0
+    if is_separation(w, site):
+        return w.site_load[site], 0.0, 0.0
     return scaled(vec_at(w.slip_direction, site), -bound(w, site))
 
 
@@ -160,7 +165,7 @@ def add_load_slope(w: Workspace, site: int, row: int, factor: float, no_load: fl
     n = w.row_count
     if w.site_kind[site] == TANGENTIAL:
         w.newton_matrix[row * n + w.site_row[site - 1]] += factor
-    elif w.site_kind[site] == JOINT_FRICTION:
+    else:
         for term in range(w.site_terms[site], w.site_terms[site + 1]):
             vector = vec_at(w.load_vector, term)
             if norm(vector) > no_load:
@@ -191,7 +196,8 @@ def write_bound_rows(w: Workspace, site: int, no_load: float) -> None:
         row = first + i
         fill(A, row * n, row * n + n, 0.0)
         A[row * n + row], w.newton_step[row] = 1.0, residual[i]
-        add_load_slope(w, site, row, direction[i] * w.coefficient[site], no_load)
+        gain = -1.0 if is_separation(w, site) else direction[i] * w.coefficient[site]
+        add_load_slope(w, site, row, gain, no_load)
         turn = scaled(across(across(axis_vector(i), direction), velocity_direction), steering)
         for k in range(size if steering != 0.0 else 0):
             A[row * n + first + k] -= STEERING * mobility * turn[k]

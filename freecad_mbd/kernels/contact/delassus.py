@@ -5,10 +5,10 @@ Both are found a column at a time, by forward and inverse dynamics under a unit 
 
 import math
 
-from ..codes import AXIAL, CURVE_NORMAL, JOINT_FRICTION, MESH, RESULTANT, THRUST
+from ..codes import AXIAL, BOXED_MESH, CURVE_NORMAL, MESH, RESULTANT, THRUST
 from ..dynamics.articulated_inertia import basis_offset
 from ..dynamics.forward_dynamics import accelerate
-from ..dynamics.inverse_dynamics import effort_along, find_reactions, remove_self_stress
+from ..dynamics.inverse_dynamics import find_reactions, motion_effort, remove_self_stress
 from ..kinematics.forward_kinematics import scaled_max_norm
 from ..spatial_algebra import (
     Six,
@@ -46,7 +46,7 @@ def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: flo
     |---|---|
     | RESULTANT | The force |
     | CURVE_NORMAL | The force across the curve |
-    | MESH | The tooth force |
+    | MESH, BOXED_MESH | The tooth force, without the friction. A gearbox's link has only its output |
     | AXIAL, THRUST | The force along the axis, and a thread's own friction. THRUST counts only if positive |
     | RADIAL | The force across the axis at one end of a bearing, with its part of the moment |
     """
@@ -55,11 +55,12 @@ def load_term(w: Workspace, term: int, link: int, wrench: Six, own_friction: flo
         return linear(wrench)
     if kind == CURVE_NORMAL:
         return across(linear(wrench), linear(six_at(w.motion_twist, w.term_motions[2 * term])))
-    if kind == MESH:
-        # The mean of the tooth forces on the two wheels, which differ by the friction.
-        one = effort_along(w, link, six_at(w.motion_twist, w.term_motions[2 * term]), wrench)
-        other = effort_along(w, link, six_at(w.motion_twist, w.term_motions[2 * term + 1]), wrench)
-        return 0.5 * (one - other) * first, 0.0, 0.0
+    if kind in (MESH, BOXED_MESH):
+        other = motion_effort(w, link, w.term_motions[2 * term + 1], wrench)
+        one = (
+            motion_effort(w, link, w.term_motions[2 * term], wrench) if kind == MESH else own_friction - other
+        )
+        return first * one + second * other, 0.0, 0.0
     axis = rotate(rotation_at(w.R_WB, w.term_axis_body[term]), vec_at(w.term_axis, term))
     if kind in (AXIAL, THRUST):
         return first * w.link_sign[link] * dot(linear(wrench), axis) + second * own_friction, 0.0, 0.0
@@ -93,12 +94,9 @@ def store_response(w: Workspace, column: int) -> None:
         else:
             for j in range(w.site_size[site]):
                 w.delassus[(row + j) * n + column] = acceleration[j]
-        if w.site_kind[site] == JOINT_FRICTION:
-            for term in range(w.site_terms[site], w.site_terms[site + 1]):
-                vector = load_term(w, term, link, six_at(w.link_wrench, link), 1.0 if column == row else 0.0)
-                set_vec(
-                    w.load_free if loaded else w.load_response, term if loaded else term * n + column, vector
-                )
+        for term in range(w.site_terms[site], w.site_terms[site + 1]):
+            vector = load_term(w, term, link, six_at(w.link_wrench, link), 1.0 if column == row else 0.0)
+            set_vec(w.load_free if loaded else w.load_response, term if loaded else term * n + column, vector)
 
 
 def find_delassus(w: Workspace) -> None:

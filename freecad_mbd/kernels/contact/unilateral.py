@@ -7,6 +7,7 @@
 | NORMAL | the normal of a contact point | 0 closed, 1 open |
 | TANGENTIAL | the tangents of the NORMAL site before it | 0 stuck, else sliding |
 | SEGMENT | the slack of a segment of a cable | 0 taut, 1 slack |
+| SEPARATION | the freedom that parts two wheels, times their spread | always 1 |
 
 With the sites' Jacobian H, their velocities are H u, in m/s, and their forces f, in N, add H' f to the
 generalised forces. A site's vectors are padded to three entries.
@@ -15,7 +16,7 @@ generalised forces. A site's vectors are padded to three entries.
 import math
 
 from ..array_types import Floats
-from ..codes import FREE, HELD, JOINT_FRICTION, NORMAL, SEGMENT, STOP, STUCK, TANGENTIAL
+from ..codes import FREE, HELD, JOINT_FRICTION, NORMAL, SEGMENT, SEPARATION, STOP, STUCK, TANGENTIAL
 from ..collision.contact_points import from_pair_frame, in_pair_frame, relative_at_contact
 from ..kinematics.cable_routes import add_tension, slackening
 from ..kinematics.forward_kinematics import from_origin
@@ -33,7 +34,12 @@ def is_unilateral(w: Workspace, site: int) -> bool:
 
 
 def is_in_joint(w: Workspace, site: int) -> bool:
-    return w.site_kind[site] == JOINT_FRICTION or w.site_kind[site] == STOP
+    return w.site_kind[site] == JOINT_FRICTION or w.site_kind[site] == STOP or is_separation(w, site)
+
+
+def is_separation(w: Workspace, site: int) -> bool:
+    """Whether its force is simply its load: that of teeth that push apart, or of a belt that pulls."""
+    return w.site_kind[site] == SEPARATION
 
 
 def is_compliant(w: Workspace, site: int) -> bool:
@@ -41,8 +47,8 @@ def is_compliant(w: Workspace, site: int) -> bool:
 
 
 def is_active(w: Workspace, site: int) -> bool:
-    """Whether it can carry a force: a joint's friction always can, the others while they are closed."""
-    if w.site_kind[site] == JOINT_FRICTION:
+    """Whether it can carry a force: a joint's friction always can, stops and contacts while closed."""
+    if w.site_kind[site] == JOINT_FRICTION or is_separation(w, site):
         return True
     return w.site_mode[site - 1 if w.site_kind[site] == TANGENTIAL else site] == 0.0
 

@@ -59,9 +59,17 @@ def effort_along(w: Workspace, link: int, V_C: Six, F_J: Six) -> float:
     return dot6(V_C, wrench_from(F_J, subtract(vec_at(w.p_WJ, link), p_WC)))
 
 
+def motion_effort(w: Workspace, link: int, motion: int, F_J: Six) -> float:
+    """The work of a link's wrench in one of its motions, for a unit travel of that motion's freedom."""
+    return effort_along(w, link, six_at(w.motion_twist, motion), F_J)
+
+
 def holding_effort(w: Workspace, link: int, freedom: int) -> float:
     """What a drive must add to the known efforts on a freedom."""
     carried = effort_along(w, link, six_at(w.freedom_twist, freedom), six_at(w.link_wrench, link))
+    other = w.freedom_borrower[freedom]
+    if other >= 0:
+        carried += motion_effort(w, other, w.link_motions[other + 1] - 1, six_at(w.link_wrench, other))
     return carried + w.rotor_inertia[freedom] * w.u_dot[freedom] - w.effort[freedom]
 
 

@@ -157,7 +157,8 @@ def place_cluster(w: Workspace, cluster: int, q: Floats) -> None:
             twist = join(angular(twist), cross(subtract(linear(twist), p_WC), angular(twist)))
         twist = scaled6(twist, w.motion_ratio[motion])
         set_six(w.motion_twist, motion, twist)
-        add_to_six(w.freedom_twist, w.motion_freedom[motion], twist, 1.0)
+        if not w.motion_is_borrowed[motion]:
+            add_to_six(w.freedom_twist, w.motion_freedom[motion], twist, 1.0)
 
 
 def link_twist(w: Workspace, link: int, rates: Floats, first: int) -> Six:

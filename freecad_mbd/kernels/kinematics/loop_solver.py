@@ -70,6 +70,11 @@ def fill_loop_jacobian(w: Workspace, cluster: int, loop: int) -> None:
         for k in range(w.link_freedoms[link], w.link_freedoms[link + 1]):
             rows = loop_twist(w, cluster, loop, six_at(w.freedom_twist, k))
             add_to_six(w.loop_jacobian, column_for(w, loop, k), rows, w.member_sign[member])
+        if w.link_borrows[link]:
+            motion = w.link_motions[link + 1] - 1
+            rows = loop_twist(w, cluster, loop, six_at(w.motion_twist, motion))
+            column = column_for(w, loop, w.motion_freedom[motion])
+            add_to_six(w.loop_jacobian, column, rows, w.member_sign[member])
     while True:
         # Earliest first, since a substitution brings in only freedoms that later loops fix.
         source, column = loop, -1

@@ -2,7 +2,7 @@
 
 import math
 
-from ..codes import BLOCKED, DISSIPATED, NO_FRICTION_SOLUTION
+from ..codes import BLOCKED, DISSIPATED, INPUT, NO_FRICTION_SOLUTION
 from ..contact.active_set import any_slips, solve_complementarity
 from ..contact.complementarity import (
     bound,
@@ -19,6 +19,7 @@ from ..contact.unilateral import (
     elastic_energy,
     is_compliant,
     is_holding,
+    is_separation,
     is_unilateral,
     site_velocity,
     spring_force,
@@ -112,10 +113,15 @@ def solve_in_modes(w: Workspace, judging: bool) -> bool:
 
 
 def add_site_power(w: Workspace) -> None:
-    """Add what the sliding and compliant sites dissipate, and the energy that their springs store."""
+    """Add what the sliding and compliant sites dissipate, and the energy that their springs store.
+
+    A separation works only where a tensioner or a drive changes the centre distance, and that is input.
+    """
     for i in range(w.active_count):
         site = w.active[i]
-        if not w.at_rest[site]:
+        if is_separation(w, site):
+            w.integral_rates[INPUT] += w.site_force[3 * site] * site_velocity(w, site)[0]
+        elif not w.at_rest[site]:
             velocity = site_velocity(w, site)
             w.integral_rates[DISSIPATED] -= dot(vec_at(w.site_force, site), velocity)
             if is_compliant(w, site):

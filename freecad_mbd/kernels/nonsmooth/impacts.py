@@ -18,7 +18,7 @@ from ..contact.complementarity import (
     update_loads,
 )
 from ..contact.incipient_jam import expect_more_jams
-from ..contact.unilateral import apply_at_sites, is_compliant, is_unilateral, site_velocity
+from ..contact.unilateral import apply_at_sites, is_compliant, is_separation, is_unilateral, site_velocity
 from ..dynamics.forward_dynamics import accelerate, twice_kinetic_energy
 from ..faults import fail
 from ..kinematics.loop_closure import solve_kinematics
@@ -54,7 +54,10 @@ def set_up_impulses(w: Workspace, friction_factor: float) -> None:
         w.accel_noise[site] = (
             (SPEED_NOISE if w.mobility[site] > 0.0 else DRIVEN_SPEED_NOISE) * w.peak_rate * w.site_scale[site]
         )
-        w.at_rest[site], w.lower_bound[site] = 0 if is_compliant(w, site) else 1, 0.0
+        w.at_rest[site], w.lower_bound[site] = (
+            0 if is_compliant(w, site) or is_separation(w, site) else 1,
+            0.0,
+        )
         resting = norm(velocity) <= MOVING * w.accel_noise[site]
         w.coefficient[site] = friction_factor * (w.site_static[site] if resting else w.site_kinetic[site])
 
@@ -207,7 +210,7 @@ def most_slowed(w: Workspace) -> int:
     for i in range(w.active_count):
         site = w.active[i]
         before = vec_at(w.free_accel, site)
-        if not is_unilateral(w, site) and norm(before) > MOVING * w.accel_noise[site]:
+        if w.at_rest[site] and not is_unilateral(w, site) and norm(before) > MOVING * w.accel_noise[site]:
             change = norm(subtract(vec_at(w.site_accel, site), before)) / norm(before)
             if change > most and norm(vec_at(w.site_force, site)) > 0.0:
                 slowed, most = site, change

@@ -17,6 +17,7 @@ from ..contact.unilateral import (
     is_active,
     is_compliant,
     is_holding,
+    is_separation,
     is_unilateral,
     mark_stuck_freedoms,
     site_acceleration,
@@ -120,6 +121,8 @@ def classify_by_speed(w: Workspace, stops_creeping: bool) -> bool:
                 w, site
             ):
                 w.site_mode[site] = 1.0
+        elif is_separation(w, site):
+            continue
         elif norm(velocity) <= rest_speed(w, site) or not is_active(w, site):
             w.site_mode[site] = 0.0
         elif stops_creeping and slides_in_plane(w, site) and creeps_to_a_stop(w, site):
@@ -150,7 +153,8 @@ def stop_disturbed_sites(w: Workspace) -> bool:
     """
     stopped = False
     for site in range(w.site_count):
-        if not is_unilateral(w, site) and is_active(w, site) and w.site_mode[site] != 0.0:
+        rubs = not (is_unilateral(w, site) or is_separation(w, site))
+        if rubs and is_active(w, site) and w.site_mode[site] != 0.0:
             speed, change = norm(site_velocity(w, site)), norm(site_acceleration(w, site, False))
             if speed < min(SLOW * creeping_speed(w, site), DISTURBED * change):
                 w.site_mode[site], stopped = 0.0, True

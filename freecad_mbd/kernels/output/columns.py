@@ -50,7 +50,7 @@ def contact_column(w: Workspace, contact: int) -> int:
 
 
 def ground_column(w: Workspace) -> int:
-    return w.column_count - GROUND_COLUMNS
+    return w.mesh_column - GROUND_COLUMNS
 
 
 def force_column(w: Workspace, element: int) -> int:

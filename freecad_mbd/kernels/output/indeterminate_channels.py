@@ -19,7 +19,7 @@ from ..contact.complementarity import (
     write_holding_row,
 )
 from ..contact.delassus import load_term
-from ..contact.unilateral import apply_at_sites, is_in_joint
+from ..contact.unilateral import apply_at_sites, is_in_joint, is_separation
 from ..dynamics.forward_dynamics import accelerate
 from ..dynamics.inverse_dynamics import (
     effort_along,
@@ -111,7 +111,7 @@ def mark_self_stress(w: Workspace, stress: int) -> None:
             mark_effort(w, k, effort_along(w, link, six_at(w.freedom_twist, k), wrench), threshold)
     for site in range(w.site_count):
         link = w.site_link[site]
-        if w.site_kind[site] == JOINT_FRICTION and first <= w.link_band[link] < end:
+        if is_in_joint(w, site) and first <= w.link_band[link] < end:
             mark_site_load(
                 w, site, weighted_wrench(w, link, stress_on(w, stress, w.link_band[link]), True), threshold
             )
@@ -124,6 +124,8 @@ def has_indeterminate_friction(w: Workspace, site: int) -> bool:
 def is_indeterminate(w: Workspace, row: int) -> bool:
     """Whether a row's force is marked, and is free to differ: it slides, or others could hold for it."""
     site = w.row_entry[row] // 3
+    if is_separation(w, site):
+        return w.undetermined[site_column(w, site) + FRICTION] != 0
     if w.at_bound[site]:
         return has_indeterminate_friction(w, site)
     is_shared = False
@@ -146,7 +148,9 @@ def vary_indeterminate_forces(w: Workspace) -> bool:
         if w.at_bound[site]:
             write_bound_rows(w, site, NO_LOAD * force_scale(w))
         for row in range(w.site_row[site], w.site_row[site] + w.site_size[site]):
-            if w.at_bound[site]:
+            if is_separation(w, site):
+                amount = quasi_random(site)
+            elif w.at_bound[site]:
                 amount = w.slip_direction[w.row_entry[row]] * quasi_random(site)
             else:
                 write_holding_row(w, row)

@@ -61,6 +61,7 @@ from .columns import (
 from .contact_outputs import write_followers, write_sites
 from .ground_load import write_ground
 from .indeterminate_channels import mark_undetermined
+from .mesh_outputs import add_separating_forces, mark_meshes, write_meshes
 
 
 def write_point_rates(w: Workspace, column: int, body: int, p_BQ: Vec) -> None:
@@ -145,8 +146,11 @@ def fill_output_row(w: Workspace, marks: bool) -> bool:
     remove_self_stress(w)
     if marks:
         mark_undetermined(w)
+        mark_meshes(w)
     write_ground(w)
+    add_separating_forces(w)
     write_joints(w)
+    write_meshes(w)
     write_followers(w)
     forces = force_column(w, 0)
     for i in range(FORCE_COLUMNS * w.force_count):

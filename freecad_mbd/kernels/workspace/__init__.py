@@ -21,13 +21,14 @@ otherwise, and all is in SI units.
 from .cable_fields import Cables
 from .collision_fields import ContactPoints, Outlines, Primitives
 from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, State
-from .model_fields import Followers, Forces, Sites, Structure
+from .model_fields import Followers, Forces, Meshes, Sites, Structure
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
 
 
 class Workspace(
     Structure,
     Followers,
+    Meshes,
     Forces,
     Sites,
     Cables,

@@ -17,6 +17,7 @@ from .array_shapes import (
     LOOP_LINKS,
     LOOPS,
     MEMBERS,
+    MESHES,
     MOTIONS,
     ONE,
     PAIRS,
@@ -85,6 +86,10 @@ class Structure:
     motion_point: Annotated[Floats, MOTIONS, 3]
     motion_quaternion: Annotated[Ints, MOTIONS]  # where a ball's is in `q`
     ball_motions: Annotated[Ints, BALLS, 2]  # first and end
+    # A gearbox is two links that close loops. The last motion of one borrows a freedom of the other:
+    link_borrows: Annotated[Ints, LINKS]
+    motion_is_borrowed: Annotated[Ints, MOTIONS]
+    freedom_borrower: Annotated[Ints, FREEDOMS]  # that link, or -1
 
     freedom_scale: Annotated[Floats, FREEDOMS]  # a typical travel: 1 rad, or a length
     freedom_start: Annotated[Floats, FREEDOMS]  # added to `q` to give the user's coordinate
@@ -147,6 +152,23 @@ class Followers:
     lost_follower: int  # the last that left its track, or -1
     lost_reason: int
     lost_time: float  # the start of that step
+
+
+class Meshes:
+    """Gears, worms, racks, belts and gearboxes; see output/mesh_outputs.py."""
+
+    mesh_count: int
+    mesh_column: int
+    mesh_kind: Annotated[Ints, MESHES]
+    mesh_link: Annotated[Ints, MESHES]
+    mesh_motions: Annotated[Ints, MESHES, 3]  # the two geared ones, and the one that parts the wheels
+    mesh_weights: Annotated[Floats, MESHES, 2]  # of the geared motions' works in the tooth force
+    mesh_spread: Annotated[Floats, MESHES]  # 0 if sites give its separating force
+    mesh_least_load: Annotated[Floats, MESHES]  # twice a belt's pretension, N
+    mesh_load: Annotated[Floats, MESHES]  # for which the separating force has been added
+    mesh_flanks: Annotated[Ints, MESHES, 2]  # the freedoms of its play
+    mesh_play: Annotated[Floats, MESHES, 2]  # their weights in the travel through it
+    mesh_release: Annotated[Ints, MESHES]  # a freedom that is held while it is switched on, or -1
 
 
 class Forces:
@@ -216,7 +238,7 @@ class Sites:
     # The normal load on a joint's site is the sum of the norms of its terms; see contact/delassus.py.
     site_terms: Annotated[Ints, SITES + 1]
     term_kind: Annotated[Ints, TERMS]
-    # RADIAL: of force and moment. AXIAL: of force and its own friction:
+    # RADIAL: of force and moment. AXIAL: of force and its own friction. MESH: of its motions' works:
     term_weights: Annotated[Floats, TERMS, 2]
     term_axis: Annotated[Floats, TERMS, 3]
     term_axis_body: Annotated[Ints, TERMS]
