@@ -59,6 +59,12 @@ class Link:
     # A gearbox has a link from its housing to each shaft. The first shaft's borrows `mesh` from the other:
     lender: Link | None = None
 
+    @property
+    def coordinates(self) -> dict[str, str]:
+        """The units of its joint's coordinates, of which flanks may have replaced one."""
+        units: dict[str, str] = getattr(self.element, "coordinates", {})
+        return {name: unit for name, unit in units.items() if name in self.freedoms}
+
     def freedom(self, name: str) -> int:
         return (self.lender if self.lender and name == "mesh" else self).freedoms[name]
 

@@ -210,7 +210,7 @@ def test_wheel_pair_passes_speed_and_power(kind, ratio, efficiency, load):
     ideal = -load * ratio
     assert result["in.effort"] == pytest.approx(ideal / efficiency if ideal > 0 else ideal * efficiency)
     if kind is mbd.Gear and efficiency == 1:
-        assert result["out.force"] == pytest.approx(10 / 0.2)
+        assert result["out.force"] == pytest.approx(10 / 0.2 / np.cos(np.radians(20)))
 
 
 def test_compiled_and_interpreted_kernels_agree(monkeypatch):

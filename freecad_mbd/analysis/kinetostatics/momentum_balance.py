@@ -168,7 +168,7 @@ class MomentumBalance:
         }
         rows = np.reshape(list(twists.values()), (-1, 6))
         for part, link, _ in parts:
-            for name, si in getattr(link.element, "coordinates", {}).items():
+            for name, si in link.coordinates.items():
                 assert link.element is not None
                 wanted = np.array([key == (part, name) for key in twists], dtype=float)
                 wrench = np.linalg.lstsq(rows, wanted, rcond=NOISE)[0]

@@ -125,8 +125,7 @@ class Columns:
         element = link.element
         assert element is not None
         if isinstance(element, Joint):
-            units, driven = element.coordinates, set(element.drives)
-            units = {name: unit for name, unit in units.items() if name in link.freedoms}
+            units, driven = link.coordinates, set(element.drives)
         else:
             units = {axis: "m" for axis in "xyz" if getattr(element, axis) is not None}
             driven = set(units)

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from ...kernels import codes
 from ...model import Belt, Model
-from ...model.couplings import Transmission
+from ...model.couplings import Toothed, Transmission
 from ...model.mesh_geometry import Mesh, pulley_scale
 from ...model.notices import Notice, WarningKind
 from ...units.formatting import format_quantity
@@ -26,7 +26,8 @@ def mesh_quantities(link: Link) -> list[tuple[str, str]]:
     """The names and units of a mesh's columns. One without a name is no channel."""
     joint = link.element
     assert isinstance(joint, Transmission)
-    play = ("play" if link.play or getattr(joint, "backlash", 0) else "", "m")
+    has_backlash = isinstance(joint, Toothed) and joint.backlash > 0
+    play = ("play" if link.play or has_backlash else "", "m")
     if joint.is_gearbox:
         return [("torque", "N m"), ("torque2", "N m"), play, ("housing_torque", "N m")]
     if isinstance(joint, Belt):
