@@ -209,7 +209,11 @@ def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     is_static = job.analysis == "static"
     model = at_rest(job.model) if is_static else job.model
     system = System(
-        model, job.compiled, partial(job.report, 0.0, COMPILING), topology_for(model, job.analysis), is_static=is_static
+        model,
+        job.compiled,
+        partial(job.report, 0.0, COMPILING),
+        topology_for(model, job.analysis),
+        is_static=is_static,
     )
     times = _sample_times(job.end, job.step, system.columns.count) if job.times is None else job.times
     job.report(0.0, job.report.text)
