@@ -94,8 +94,10 @@ def test_every_joint_balances_and_counts(kind):
     result = mbd.simulate(model, 0.2, 0.1)
     check_all(model, result, 2)
     found = mbd.interactions(model, result, 0.2, dimensions=3)
-    assert found.determinate and found.edges[1].unknowns >= 6 - joint.dof
-    assert "stuck" in found.edges[1].label or found.edges[1].unknowns == 6 - joint.dof
+    # With no bearing to hold it, a toothed wheel may have left its mesh.
+    has_left = "joint.opening" in result and result["joint.force"][-1] < 1e-9
+    assert found.determinate and found.edges[1].unknowns >= 6 - joint.dof - has_left
+    assert "stuck" in found.edges[1].label or found.edges[1].unknowns == 6 - joint.dof - has_left
 
 
 @pytest.mark.slow
