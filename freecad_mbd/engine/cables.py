@@ -27,7 +27,6 @@ def has_rigid_cables(system: System) -> bool:
 def slackening_rates(system: System, motions: Array) -> Array:
     """As last placed: a row for each segment, with the rate of its slack in each column of `motions`."""
     w = system.w
-    place_cables(w, True)
     bodies = np.array(w.leg_body, dtype=int)
     wrenches, arms = np.reshape(w.leg_wrench, (-1, 6)).copy(), np.reshape(w.p_CBcm, (-1, 3))[bodies]
     wrenches[:, ANGULAR] -= np.cross(arms, wrenches[:, LINEAR])
@@ -83,6 +82,8 @@ def start_taut(system: System) -> None:
 def recover_routes(system: System, row: Array) -> None:
     """Find the routes at the pose of a row of outputs, with the whole turns that give the row's slack."""
     w = system.w
+    if not system.segments:
+        return
     place_cables(w, True)
     for index, segment in enumerate(system.segments):
         ends = range(2 * w.segment_legs[index], 2 * w.segment_legs[index + 1])

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 import numpy as np
 
 from ..kernels import codes
-from ..kernels.kinematics.cable_routes import place_cables
 from ..spatial import Array, Mask
 from .cables import taut_segments
 from .continuation import Continuation
@@ -63,12 +62,6 @@ class QuasiStatics(Continuation):
     def least_acceleration(self) -> float:
         """In rad/s^2: less than this comes from the rounding of a drawn axis or centre of mass."""
         return BALANCED * float(np.linalg.norm(self._w.gravity) / self._w.length)
-
-    def place(self, rates: Array | None = None) -> Array:
-        """Also count the cables' turns up to here. The next evaluation tells if one has left its route."""
-        all_rates = super().place(rates)
-        place_cables(self._w, True)
-        return all_rates
 
     def record(self, rates: Array | None = None) -> Array:
         """The output row at these rates. Friction opposes them, and is left out where they are zero."""

@@ -12,11 +12,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..kernels.kinematics.cable_routes import place_cables
+from ..kernels import codes
 from ..spatial import Array
 from ..spatial.subspaces import NOISE, complement
 from .cables import slackening_rates, taut_segments
-from .failures import Failure, failure_for
+from .failures import Failure, require
 from .quasi_statics import QuasiStatics
 
 STRAIN = 2e-7  # of an inextensible cable as long as the mechanism, under a typical load
@@ -57,8 +57,8 @@ class StaticCables:
                 return found
             statics.place()
             statics.record()
-            if not place_cables(w, True):
-                raise failure_for(self._system, w.fault)
+            if not statics.has_friction:  # choosing modes checks the routes
+                require(self._system, codes.SELECT_MODES)
             stretch = {index: abs(w.segment_gap[index]) for index in self.taut()}
             tension = max((float(w.segment_tension[index]) for index in stretch), default=0.0)
             if tension > 2 * self._load:

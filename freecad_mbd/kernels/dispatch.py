@@ -7,6 +7,7 @@ from .dynamics.forward_dynamics import match_velocities
 from .integrators.event_detection import find_exit
 from .integrators.law_guards import a_condition_holds, clear_signals
 from .kinematics.branch_search import close_on_nearest_branch, step_along_perturbation
+from .kinematics.cable_routes import place_cables
 from .kinematics.loop_closure import solve_kinematics
 from .nonsmooth.equations_of_motion import evaluate
 from .nonsmooth.impacts import resolve_jam
@@ -26,7 +27,7 @@ def run_command(w: Workspace, command: int) -> int:
 
     | Command | What it does |
     |---|---|
-    | PLACE | Closes the loops, and finds the poses, twists and articulated inertias |
+    | PLACE | Closes the loops, and finds the poses, twists, articulated inertias and cables' routes |
     | PERTURB | Moves each cluster a little along `perturbation`, and finds the rank of its loops there |
     | MATCH_VELOCITY | Sets the rates that are nearest to `target_twist` and `target_rate` |
     | SELECT_MODES | Resolves impacts, and chooses which sites stick, slip, close or open |
@@ -46,6 +47,8 @@ def run_command(w: Workspace, command: int) -> int:
     clear_signals(w)
     if command == PLACE:
         solved = solve_kinematics(w, w.time, True) and factor_inertia(w)
+        if w.segment_count > 0 and solved:  # it is for an evaluation to tell that a cable has lost its route
+            place_cables(w, True)
     elif command == PERTURB:
         for cluster in range(w.cluster_count):
             step_along_perturbation(w, cluster)

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from document.hoist import hoist
 from gui_driver import click, close_panel, command, pause_at, run, screenshot
 from gui_editing import choose, double_click, markers, ok, pick, refused, select, tick, type_in
+from gui_hoist import hoist
 from gui_results import drawn_lines
 
 import freecad_mbd as mbd
@@ -41,7 +41,11 @@ def test_a_cable_is_picked_from_end_to_end_and_drawn_in_playback():
     select(made.picks[2])
     command("Multibody_Payload")
     type_in("Mass", "5 kg")
+    tick("More")
+    for entry, value in (("XX", 2), ("YY", 2), ("XY", 1)):
+        type_in(f"Inertia{entry}", f"{value} kg*m^2")
     ok()
+    assert mbd.load(made.study).forces[1].inertia[1] == pytest.approx((1, 2, 0))
     result = mbd.simulate(mbd.load(made.study))
     assert result["Cable.tension"] == pytest.approx(15 * 9.81)
     run()

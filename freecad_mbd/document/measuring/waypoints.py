@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ...model import Waypoint
-from ...spatial.vectors import as_vec, norm
+from ...spatial.vec3 import across, dot, minus, norm, plus, scaled
+from ...spatial.vectors import as_vec
 from ..geometry.brep import local_shape, middle_parameters, sub_shape
 from ..internal_units import metres
 from ..parts import Pick
@@ -15,13 +14,16 @@ from ..picks.attachments import ROUND, centre_of, direction_of
 from ..session import Part
 
 
+def _face(pick: Pick) -> Part.Face:
+    return sub_shape(local_shape(pick.holder[0]), pick.element)
+
+
 def pitch_radius(pick: Pick) -> float:
     """That of a rim or a circle, or of the middle of a round groove; 0 for a hole and for all else."""
     kind = pick.geometry.kind
     if kind not in ("cylinder", "torus"):
         return pick.geometry.radius if kind == "circle" else 0.0
-    face = sub_shape(local_shape(pick.holder[0]), pick.element)
-    assert face is not None
+    face = _face(pick)
     if kind == "torus":
         ring = face.Surface.MajorRadius
         return metres(ring) if _is_hollow(face, ring) else 0.0
@@ -48,15 +50,26 @@ def waypoint_at(pick: Pick) -> Waypoint:
     )
 
 
-def faces_along(waypoint: Waypoint, neighbour: Waypoint) -> bool:
-    """Whether its axis points at a neighbour, as that of a round weight does. No cable can wrap it then."""
-    axis, apart = waypoint.axis or (0.0, 0.0, 0.0), np.subtract(neighbour.point, waypoint.point)
-    return bool(abs(norm(np.cross(apart, axis)) - neighbour.radius) < waypoint.radius < abs(apart @ axis))
+def _as_end(waypoint: Waypoint, pick: Pick, neighbour: Waypoint) -> Waypoint:
+    """A cable leaves a drum in line with the next waypoint, as far as the drum reaches.
+
+    It cannot wrap what has its axis towards that waypoint, as a round weight has.
+    """
+    if not (waypoint.radius and waypoint.axis):
+        return waypoint
+    apart = minus(neighbour.point, waypoint.point)
+    along = dot(apart, waypoint.axis)
+    if abs(norm(across(apart, waypoint.axis)) - neighbour.radius) < waypoint.radius < abs(along):
+        return waypoint.replace(radius=0.0)
+    if pick.geometry.kind != "cylinder":
+        return waypoint
+    low, high = _face(pick).ParameterRange[2:]
+    reach = metres(high - low) / 2
+    return waypoint.replace(point=plus(waypoint.point, scaled(waypoint.axis, min(max(along, -reach), reach))))
 
 
 def route_through(picks: Sequence[Pick]) -> list[Waypoint]:
     route = list(map(waypoint_at, picks))
     for end, neighbour in ((0, 1), (-1, -2)) if len(route) > 1 else ():
-        if faces_along(route[end], route[neighbour]):
-            route[end] = route[end].replace(radius=0.0)
+        route[end] = _as_end(route[end], picks[end], route[neighbour])
     return route

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import FreeCAD
 from PySide import QtWidgets
 
-from ...document.measuring.waypoints import faces_along, waypoint_at
+from ...document.measuring.waypoints import route_through, waypoint_at
 from ...document.picks.selection import Selected, selected
 from ...engine.layout.cable_geometry import Route
-from ...errors import InputError
-from ...model import Cable, Waypoint
+from ...model import Cable
 from ...model.parameters import Record
 from ..services import macro_recording
 from ..services.design_context import DesignContext
-from ..services.field_values import Unset, Values, resolved, unpacked
+from ..services.field_values import Unset, Values, copied, unpacked
 from ..widgets.controls import Label, Rows, beside, tool_button, value_combo
 from .edit_panel import FieldRef
 from .element_panel import ElementPanel
@@ -33,6 +31,7 @@ class CablePanel(ElementPanel):
         super().__init__(design, MARKER, obj)
         slots = self.fields.used_slots(obj) if obj else []
         self._at: list[Selected | None] = [self.picks.present.get(slot.name) for slot in slots]
+        self._as_picked: list[Values | None] = [None] * len(slots)
         self._saved_at = list(self._at)
 
     def start_from(self, selected: list[Selected]) -> None:
@@ -43,16 +42,18 @@ class CablePanel(ElementPanel):
     def _put(self, index: int, picked: Selected) -> None:
         """In place of a waypoint, or after the last."""
         self.design.require_part(picked)
-        route = self.values["route"]
-        route[index : index + 1] = [unpacked(waypoint_at(self.design.posed.pick(*picked)))]
+        waypoint = unpacked(waypoint_at(self.design.posed.pick(*picked)))
+        self.values["route"][index : index + 1] = [waypoint]
+        self._as_picked[index : index + 1] = [copied(waypoint)]
         self._at[index : index + 1] = [selected(self.design.structure, picked)]
-        for end, neighbour in ((0, 1), (len(route) - 1, len(route) - 2)) if len(route) > 1 else ():
-            with suppress(InputError):  # a number is still being typed
-                if index in (end, neighbour) and faces_along(self._waypoint(end), self._waypoint(neighbour)):
-                    route[end]["radius"] = 0.0
+        self._fit_ends()
 
-    def _waypoint(self, index: int) -> Waypoint:
-        return resolved(self.fields.route.slot(index + 1), self.values["route"][index])
+    def _fit_ends(self) -> None:
+        """What a pick gives depends on its place in the route. What the user has changed is kept."""
+        picks = [self.design.posed.pick(*where) for where in self._at if where]
+        for index, waypoint in enumerate(route_through(picks) if len(picks) == len(self._at) else ()):
+            if self.values["route"][index] == self._as_picked[index]:
+                self.values["route"][index], self._as_picked[index] = unpacked(waypoint), unpacked(waypoint)
 
     def _take(self, index: int, picked: Selected) -> None:
         is_added = index == len(self._at)
@@ -61,12 +62,14 @@ class CablePanel(ElementPanel):
         self.rebuild()
 
     def _remove(self, index: int) -> None:
-        del self.values["route"][index], self._at[index]
+        del self.values["route"][index], self._at[index], self._as_picked[index]
+        self._fit_ends()
         self.rebuild()
 
     def _move_up(self, index: int) -> None:
-        for items in (self.values["route"], self._at):
+        for items in (self.values["route"], self._at, self._as_picked):
             items.insert(index - 1, items.pop(index))
+        self._fit_ends()
         self.rebuild()
 
     def prompt(self) -> str:

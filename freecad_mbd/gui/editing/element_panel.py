@@ -32,7 +32,16 @@ from ..services import macro_recording
 from ..services.appearance import icon_of_marker
 from ..services.design_context import DesignContext
 from ..services.field_labels import label_of, starts_at_ground, title_of
-from ..services.field_values import UNSET, Unset, Values, references, resolved_values, stored_values, unpacked
+from ..services.field_values import (
+    UNSET,
+    Unset,
+    Values,
+    references,
+    resolved_values,
+    stored_values,
+    tensor_in_world,
+    unpacked,
+)
 from ..widgets.controls import Rows, shrinkable, value_combo
 from .edit_panel import EditPanel, FieldRef
 from .initial_values import first_values
@@ -316,7 +325,11 @@ class ElementPanel(EditPanel):
         )
         for key, value in references_first:
             resolved_values(self.fields, {key: value})
-        record = self.fields.record(self.name, **resolved_values(self.fields, self.values))
+        values = resolved_values(self.fields, self.values)
+        if "inertia" in values:
+            frame = self.design.frame(self.design.object_named(values["body"], True))
+            values["inertia"] = tensor_in_world(values["inertia"], frame[:3, :3])
+        record = self.fields.record(self.name, **values)
         return self._lines_for(record, record, self.obj is not None and self.values == self._stored())
 
     def _at_argument(self) -> Values:

@@ -176,7 +176,7 @@ def _tensor_rows(rows: Rows, ref: FieldRef, label: str | QtWidgets.QWidget) -> N
     inner = Rows(indented=True)
     for suffix, (row, column) in _TENSOR.items():  # the panel mirrors the upper triangle
         inner.add(suffix, number_box(ref.entry(row).entry(column), ref.field.kind.unit, suffix))
-    rows.add(label)
+    rows.add(QtWidgets.QLabel(label) if isinstance(label, str) else label)
     rows.add(inner)
 
 

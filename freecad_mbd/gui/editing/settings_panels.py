@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 import FreeCAD
-import numpy as np
 from PySide import QtWidgets
 
 from ...document.objects import links
@@ -27,7 +26,14 @@ from ..services import macro_recording
 from ..services.appearance import icon_of_settings
 from ..services.design_context import DesignContext
 from ..services.field_labels import words
-from ..services.field_values import Values, copied, default_value, resolved_values, stored_values
+from ..services.field_values import (
+    Values,
+    copied,
+    default_value,
+    resolved_values,
+    stored_values,
+    tensor_in_world,
+)
 from ..services.user_units import in_user_units
 from ..widgets.controls import Label, Rows, shrinkable
 from .edit_panel import EditPanel, FieldRef
@@ -146,8 +152,7 @@ class BodyPanel(SettingsPanel):
                 )
         values = resolved_values(self.fields, self.values)
         if values["inertia"] is not None:
-            upper = np.triu(values["inertia"])
-            values["inertia"] = self._rotation() @ (upper + np.triu(upper, 1).T) @ self._rotation().T
+            values["inertia"] = tensor_in_world(values["inertia"], self._rotation())
         checked = BodySettings(**values)
         is_one = len(self.targets) == 1 or checked.merge  # else each part has the values in its own axes
         at = self.picks.argument(self.fields, self.values) if is_one else {}

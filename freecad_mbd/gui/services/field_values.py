@@ -14,6 +14,7 @@ from typing import Any
 
 import FreeCAD
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...document.objects import fields as plain
 from ...document.objects import links
@@ -26,6 +27,7 @@ from ...document.study.attachment_plan import lost_picks
 from ...errors import InputError
 from ...model.curves import Curve
 from ...model.parameters import BodyName, JointName, Number, Record
+from ...spatial import Array
 from .field_labels import label_of
 
 translate = FreeCAD.Qt.translate
@@ -175,6 +177,12 @@ def resolved(field: Field, value: Any, key: str = "") -> Any:
 
 def resolved_values(fields: RecordField, values: Values) -> Values:
     return {key: resolved(field, values[key], key) for key, field in fields.fields.items() if key in values}
+
+
+def tensor_in_world(entries: ArrayLike, rotation: Array) -> Array:
+    """From a panel's upper triangle, in the axes of a part that is turned so."""
+    upper = np.triu(entries)
+    return rotation @ (upper + np.triu(upper, 1).T) @ rotation.T
 
 
 def form_of(law: Values) -> str:

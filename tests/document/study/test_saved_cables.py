@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from document.documents import close
-from document.hoist import hoist
+from gui.gui_hoist import hoist
 
 import freecad_mbd as mbd
 from freecad_mbd.document import study as api
@@ -29,7 +29,7 @@ def test_a_cable_takes_its_sizes_from_its_picks_and_follows_them():
 
     thick = rope.route[0].replace(radius=0.032)  # to the middle of a rope of 4 mm
     api.change(made.study, obj, rope.replace(route=[thick, *rope.route[1:]], stiffness=1e6))
-    made.drum.Shape = pin(25, -80, -300, (-20, 30))
+    made.drum.Shape = pin(25, -80, -300, (-20, 70))
     made.document.recompute()
     drum = mbd.load(made.study).forces[0].route[0]
     close([drum.radius, *drum.point], [0.027, -0.08, 0.005, -0.3])

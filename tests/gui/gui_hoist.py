@@ -15,8 +15,8 @@ from freecad_mbd.examples.building import FRONT, Builder, Z, box, cylinder, pick
 
 def hoist():
     builder = Builder()
-    frame = builder.part("Frame", box((300, 10, 700), (0, 40, -200)), grounded=True)
-    drum = builder.part("Drum", pin(30, -80, -300, (-20, 20)))
+    frame = builder.part("Frame", box((300, 10, 700), (0, 80, -200)), grounded=True)
+    drum = builder.part("Drum", pin(30, -80, -300, (-20, 60)))
     groove = Part.makeTorus(50, 4, vector((0, 0, 0)), vector((0, 1, 0)))
     sheave = builder.part("Sheave", pin(50, 0, 0, (-10, 10)).cut(groove))
     load = builder.part("Load", cylinder(15, (50, 0, -500), (50, 0, -400)))
