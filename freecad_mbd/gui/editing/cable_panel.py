@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import FreeCAD
 from PySide import QtWidgets
@@ -67,7 +68,8 @@ class CablePanel(ElementPanel):
         self.rebuild()
 
     def _move_up(self, index: int) -> None:
-        for items in (self.values["route"], self._at, self._as_picked):
+        parallel: list[list[Any]] = [self.values["route"], self._at, self._as_picked]
+        for items in parallel:
             items.insert(index - 1, items.pop(index))
         self._fit_ends()
         self.rebuild()
