@@ -265,5 +265,5 @@ def _add_separation(
                 *(NormalLoad(ONE, [tooth * way - least], True) for way in (1, -1)),
             ]
     force = apart * terms.table.constant("k_s", name, noun, "", spread)
-    key = terms.mechanism.unknown("Q", name, meaning, "N", terms.wrenches(force, arm.cross(force)), ZERO)
+    key = terms.mechanism.unknown("F_t", name, meaning, "N", terms.wrenches(force, arm.cross(force)), ZERO)
     terms.mechanism.separations.append(FrictionTerm(name, [key], [ONE], load, ONE, ONE))

@@ -86,7 +86,7 @@ def test_wheels_that_are_pressed_together_run_on_both_flanks(analysis):
     result = run(model, analysis=analysis)
     assert (result["way.position"][-1], result["out.position"][-1]) == approx((0, -0.05), abs=1e-10)
     assert (result["mesh.separating"][-1], result["in.effort"][-1]) == approx((100, 4))
-    assert mbd.hold(model, travel=False).holds
+    assert mbd.hold(model).holds
 
 
 def test_the_verdict_tells_of_wheels_that_are_pushed_out_of_mesh():

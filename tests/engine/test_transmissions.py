@@ -281,3 +281,16 @@ def test_loads_do_not_depend_on_the_axes_or_on_the_speed_of_the_kernels(mesh, mo
     for channel in ("in.effort", "in.force", "out.moment", "out.friction"):
         assert second[channel] == approx(first[channel], rel=1e-8)
     assert not any("numba" in warning for warning in first.warnings if "not installed" not in warning)
+
+
+def test_planarity_and_the_count_of_unknowns():
+    helical, boxed = shafts(spur(helix_angle=0.3), 8), in_turning_housing(gearbox(), 8)
+    found = mbd.planarity(helical)
+    assert found.kinematics and [reason.name for reason in found.reasons] == ["mesh"]
+    missed = {own.name: own.force[2] for own in found.missed}
+    assert (missed["in"], missed["out"]) == approx((-200 * math.tan(0.3), 200 * math.tan(0.3)))
+    assert mbd.planarity(shafts(spur(), 8)).dynamics and mbd.planarity(boxed).dynamics
+    counted = mbd.interactions(boxed)
+    assert (counted.equations, counted.unknowns, counted.freedoms) == (9, 9, 0)
+    with pytest.raises(mbd.InputError, match="joins three"):
+        mbd.roadmap(boxed, "in.effort")

@@ -55,6 +55,7 @@ def fold_links(
     """The pairs with the wanted massless links folded away; by default, all that can be."""
     snapshot, pairs = builder.snapshot, list(pairs)
     loaded = {load.body for load in given_loads(snapshot) if not load.is_body_force}
+    loaded |= {pair.inlet[0] for pair in pairs if pair.inlet}
     names = [body.name for body in snapshot.model.bodies]
     for name in names if wanted is None else dict.fromkeys(wanted):
         if name not in names:
@@ -109,9 +110,13 @@ class MomentumBalance:
     def across(self, pair: KinematicPair, wrench: Array) -> Array:
         """For each body, what it gets of a wrench that passes through a pair."""
         wrenches = np.zeros((len(self.bodies), 6))
-        for body, sign in zip(pair.bodies, (-1.0, 1.0), strict=True):
+        shares = [(pair.bodies[0], -wrench), (pair.bodies[1], wrench)]
+        if pair.inlet:
+            shaft, torque = pair.inlet[0], pair.inlet[1] @ wrench
+            shares += [(pair.bodies[0], -torque), (shaft, torque)]
+        for body, share in shares:
             if body != GROUND:
-                wrenches[self.index[body]] += sign * wrench_shift(pair.point - self.snapshot.origin) @ wrench
+                wrenches[self.index[body]] += wrench_shift(pair.point - self.snapshot.origin) @ share
         return wrenches
 
     def on_bodies(self, loads: Iterable[BodyLoad]) -> Array:
@@ -181,7 +186,7 @@ class MomentumBalance:
     def coordinates(self) -> Iterator[Coordinate]:
         """Those of the joints, outwards from the ground, and then those of the bodies."""
         snapshot = self.snapshot
-        found = [own for pair in self.pairs for own in self._joint_coordinates(pair)]
+        found = [own for pair in self.pairs if not pair.inlet for own in self._joint_coordinates(pair)]
         yield from (coordinate for _, coordinate in sorted(found, key=lambda own: own[0]))
         for body in self.bodies:
             state = snapshot.bodies[body]

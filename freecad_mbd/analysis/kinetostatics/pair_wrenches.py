@@ -13,6 +13,7 @@ from ...engine.mesh_loads import separating_load
 from ...engine.state_answers import FreedomEfforts
 from ...engine.topology import Link
 from ...model.contacts import Contact
+from ...model.couplings import RadiusPair
 from ...model.joints import Joint
 from ...spatial import Array
 from ...spatial.subspaces import NOISE, aligned_basis, complement, independent, plane_axes, span
@@ -68,6 +69,8 @@ class KinematicPair:
     joints: tuple[tuple[KinematicPair, float], ...] = ()  # of those bodies; -1 where one is reversed
     owner: str = ""  # what the names of its unknowns start with
     is_ideal: bool = False  # it has reactions and nothing else
+    # Of a gearbox, whose `bodies` are its housing and second shaft: the first, and the map to its wrench.
+    inlet: tuple[str, Array] | None = None
 
     @property
     def is_compliant(self) -> bool:
@@ -91,7 +94,30 @@ class PairBuilder:
 
     def pairs(self) -> list[KinematicPair]:
         contacts = (self._of_contact(contact) for contact in self.snapshot.model.contacts)
-        return [*map(self._of_link, self.snapshot.links), *filter(None, contacts)]
+        links = self.snapshot.links
+        inlets = {link.lender: link for link in links if link.lender}
+        pairs = (
+            self._of_gearbox(link, inlets[link]) if link in inlets else self._of_link(link)
+            for link in links
+            if not link.lender
+        )
+        return [*pairs, *filter(None, contacts)]
+
+    def _of_gearbox(self, link: Link, inlet: Link) -> KinematicPair:
+        """Its one unknown is the torque on the second shaft. Play and loss are left out."""
+        state, box = self.snapshot.state, link.element
+        assert isinstance(box, RadiusPair)
+        if box.drives:
+            raise box.error("a drive on a gearbox cannot be counted. Drive a bearing of one of its shafts.")
+        one, other = (np.append(state.body(own.second).rotation @ own.axis, ZERO) for own in (inlet, link))
+        owner = self.snapshot.system.owner_of(self.snapshot.system.columns.link(link.index))
+        ends, total = (link.first, link.second), state.joint_wrench(link)
+        pair = KinematicPair(
+            link.name, "gearbox", ends, state.joint_point(link), total, link=link, owner=owner
+        )
+        pair.unknowns = [Unknown(f"{owner}.torque2", "N m", "reaction", float(total @ other), other)]
+        pair.inlet = inlet.second, -box.ratio * np.outer(one, other)
+        return pair
 
     def _scaled(self, wrenches: list[Array]) -> Array:
         return np.reshape([unit(self._scale * wrench) for wrench in wrenches], (-1, 6)).T
@@ -124,11 +150,6 @@ class PairBuilder:
 
     def _of_link(self, link: Link) -> KinematicPair:
         state, system = self.snapshot.state, self.snapshot.system
-        if link.lender and link.element:
-            raise link.element.error(
-                "a gearbox joins three bodies, and interactions are counted between two. "
-                "Model its wheels with gear joints, or draw a free body."
-            )
         kind = link.element.type.replace("_", " ") if isinstance(link.element, Joint) else "path drive"
         ends, owner = (link.first, link.second), system.owner_of(system.columns.link(link.index))
         pair = KinematicPair(link.name, kind, ends, state.joint_point(link), state.joint_wrench(link))

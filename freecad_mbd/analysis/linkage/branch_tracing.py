@@ -23,7 +23,7 @@ from ...engine.continuation import (
 )
 from ...engine.jacobians import body_transforms
 from ...engine.system import System
-from ...errors import SolveError, quoted
+from ...errors import InputError, SolveError, quoted
 from ...model import Model
 from ...model.overrides import split_freedom
 from ...spatial import Array, Transform
@@ -117,7 +117,7 @@ class BranchTracer:
         self.coordinates = [
             self.coordinate(f"{joint.name}.{freedom}" if len(joint.coordinates) > 1 else joint.name)
             for joint in model.joints
-            for freedom in joint.coordinates
+            for freedom in system.topology.joint_links[joint.name].coordinates
         ]
         self.stopped_by = ""  # the joint whose limit ended the last trace
         self.is_endless = False
@@ -130,7 +130,10 @@ class BranchTracer:
         return Coordinate(title, self._index(name, freedom), joint.coordinates[freedom])
 
     def _index(self, joint: str, freedom: str) -> int:
-        return self.system.topology.joint_links[joint].freedoms[freedom]
+        link = self.system.topology.joint_links[joint]
+        if freedom not in link.freedoms:
+            raise InputError(f"The wheels of '{joint}' are free to part. Name the joint that lets them.")
+        return link.freedoms[freedom]
 
     def begin(self, moved: Iterable[Coordinate]) -> list[str]:
         """Get ready to move these coordinates. Returns warnings."""

@@ -11,6 +11,7 @@ import numpy as np
 from ...engine.layout.bearing_stiffness import SHORT
 from ...errors import listed, quoted
 from ...model import Model
+from ...model.couplings import Toothed
 from ...results.result import Result
 from ...results.summary import Table
 from ...spatial import Array, Vec
@@ -111,7 +112,7 @@ def planarity(model: Model, result: Result | None = None, time: float = 0.0) -> 
         return Planarity(
             snapshot.time, False, False, None, reasons, [], title=TITLE, verdict=verdict, notes=notes
         )
-    causes = [*_unbalances(plane, normal), *_loads_across(plane, normal)]
+    causes = [*_unbalances(plane, normal), *_loads_across(plane, normal), *_thrusts(plane, normal)]
     missed = _missed(plane, normal, causes)
     motion = "The motion is planar" if plane.moves else "Nothing moves, so the kinematics is planar"
     verdict = f"{motion}, with the normal {direction_text(normal)}, and so is the dynamics."
@@ -186,6 +187,20 @@ def _loads_across(plane: MotionPlane, normal: Array) -> Iterator[Cause]:
             yield Cause(
                 Reason(name or "gravity", text), np.asarray(now), [np.sum([across(a) for a in own], axis=0)]
             )
+
+
+def _thrusts(plane: MotionPlane, normal: Array) -> Iterator[Cause]:
+    """Helical teeth turn in the plane, but push across it."""
+    outside, scale = np.eye(6) - planar_projection(normal), plane.balance.scale
+    for pair in plane.pairs:
+        if pair.link and isinstance(pair.link.element, Toothed) and not pair.inlet:
+            wrenches = [unknown.wrench for unknown in pair.unknowns if unknown.role in ("reaction", "stop")]
+            thrusts = [
+                outside @ w for w in wrenches if norm(outside @ (scale * w)) > IN_PLANE * norm(scale * w)
+            ]
+            if thrusts:
+                present, *possible = (plane.balance.across(pair, w) for w in (outside @ pair.total, *thrusts))
+                yield Cause(Reason(pair.name, "Its teeth push across the plane."), present, possible)
 
 
 def _missed(plane: MotionPlane, normal: Array, causes: list[Cause]) -> list[Missed]:

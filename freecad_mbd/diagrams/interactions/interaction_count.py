@@ -118,7 +118,8 @@ def _pair_edges(pair: KinematicPair) -> Iterator[Edge]:
     )
     if not (pair.link and isinstance(pair.link.element, PathDrive)):
         kind = "contact" if pair.contact else "link" if pair.folded else "joint"
-        yield Edge(pair.name, kind, pair.bodies, len(others), label, others)
+        ends = (pair.inlet[0], pair.bodies[1]) if pair.inlet else pair.bodies
+        yield Edge(pair.name, kind, ends, len(others), label, others)
     if drives:
         yield Edge(pair.name, "drive", pair.bodies, len(drives), "drive", drives)
 

@@ -177,6 +177,11 @@ def _route(
 ) -> Route | MomentumBalance:
     """The way to an unknown, or the balance alone if that lacks the unknown."""
     builder, pairs, normal = choose_dimensions(snapshot, dimensions)
+    if boxes := [pair.name for pair in pairs if pair.inlet]:
+        raise InputError(
+            f"A roadmap cuts joints between two bodies, but a gearbox ({quoted(boxes)}) joins three. "
+            "Use free bodies or the equations."
+        )
     balance = MomentumBalance(snapshot, fold_links(builder, pairs, None), normal, name or "")
     if (question := _question(balance, name)) is None:
         return balance
