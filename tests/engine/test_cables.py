@@ -158,7 +158,9 @@ def test_static_efforts_have_the_friction_of_the_sheave(speed):
     close(result["drum_pin.effort_backward"], -5 * G * R * gain)
     close(result["drum_pin.effort_forward"], -5 * G * R / gain)
     close(result["load.y"], R * speed * result.time - 3)
-    close(mbd.simulate(rough)["rope.tension.1"], 5 * G * gain**speed)
+    moving = mbd.simulate(rough)
+    close(moving["rope.tension.1"], 5 * G * gain**speed)
+    close(moving["drum_pin.inertia"], 0.02 + 0.01 + 5 * R**2)
 
 
 def test_a_load_finds_its_place_on_a_slack_cable():

@@ -1,8 +1,9 @@
 """The columns of cables and payloads, whose loads are known only once the accelerations are."""
 
-from ..codes import PAYLOAD
+from ..codes import PAYLOAD, SEGMENT
+from ..contact.complementarity import sweep_holding_rows
 from ..dynamics.force_elements import attachment
-from ..kinematics.cable_routes import measure_cable
+from ..kinematics.cable_routes import measure_cable, slackening
 from ..kinematics.forward_kinematics import body_twist_at
 from ..spatial_algebra import add, angular, cross, linear, norm, subtract, vec_at
 from ..workspace import Workspace
@@ -23,6 +24,21 @@ def write_cables(w: Workspace) -> None:
             row[w.leg_column + leg] = tension
         if w.force_on[element] and row[column + LENGTH] == 0.0:
             write(w, column + LENGTH, measure_cable(w, element))
+
+
+def inertia_on_cables(w: Workspace) -> float:
+    """What taut cables add to the last `reflected_inertia`: s' W^-1 s, for their rates of slackening s."""
+    for i in range(w.active_count):
+        site = w.active[i]
+        w.at_bound[site] = 0 if w.site_kind[site] == SEGMENT else 1
+        w.accel_change[3 * site] = 0.0 if w.at_bound[site] else slackening(w, w.site_segment[site], w.A_WB)
+    sweep_holding_rows(w)
+    n, inertia, rates = w.row_count, 0.0, w.accel_change
+    for row in range(n):
+        for j in range(n):
+            if w.row_swept[row] and w.row_swept[j]:
+                inertia += rates[w.row_entry[row]] * w.swept_delassus[row * n + j] * rates[w.row_entry[j]]
+    return inertia
 
 
 def write_payloads(w: Workspace) -> None:

@@ -33,7 +33,7 @@ from ..spatial_algebra import (
     vec_at,
 )
 from ..workspace import Workspace
-from .carried_outputs import write_cables, write_payloads
+from .carried_outputs import inertia_on_cables, write_cables, write_payloads
 from .columns import (
     EFFORT,
     ENERGY_ERROR,
@@ -162,4 +162,6 @@ def fill_output_row(w: Workspace, marks: bool) -> bool:
     for k in range(w.freedom_count):
         if w.drive_program[k] >= 0:
             w.output_row[freedom_column(w, k) + INERTIA] = reflected_inertia(w, k)
+            if w.segment_count > 0:
+                w.output_row[freedom_column(w, k) + INERTIA] += inertia_on_cables(w)
     return True
