@@ -57,8 +57,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.stderr,
         )
         return 1
-    except BrokenPipeError:  # the reader has seen enough
-        pass
     finally:
         for stream in (sys.stdout, sys.stderr):  # FreeCADCmd exits without flushing them
             with suppress(OSError):

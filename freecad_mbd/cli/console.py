@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import sys
 import time
 from typing import Self, TextIO
@@ -12,11 +14,18 @@ WIDTH = 30
 
 
 def say(text: str, stream: TextIO | None = None, end: str = "\n") -> None:
-    """Print, even where the stream's encoding lacks a character of a label."""
+    """Print, even where the stream's encoding lacks a character of a label, or its reader has gone."""
     stream = stream or sys.stdout
     encoding = getattr(stream, "encoding", None) or "utf-8"
-    stream.write((text + end).encode(encoding, "backslashreplace").decode(encoding))
-    stream.flush()
+    try:
+        stream.write((text + end).encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the last is Windows' word for a closed pipe
+            raise
+        # The command goes on to its files and its true status. Python's last flush must not fail either.
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
 
 
 class ProgressBar:

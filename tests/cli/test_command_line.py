@@ -123,6 +123,26 @@ def run_process(*words, **settings):
     return subprocess.CompletedProcess(words, process.returncode, *printed)
 
 
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        (["run", "rod.json", "--end", "0.1"], 0),
+        (["run", "crank.json", "--drive", "bore=100 mm * t", "--step", "0.1"], 1),
+        (
+            ["sweep", "rod.json", "--vary", "gravity.z=-9", "--end", "0.1", "--measure", "max(pin.position)"],
+            0,
+        ),
+    ],
+)
+def test_a_reader_that_leaves_changes_neither_the_files_nor_the_status(files, tmp_path, words, status):
+    at_once = "import freecad_mbd.cli.console as console; console.QUIET_SECONDS = 0"
+    (tmp_path / "sitecustomize.py").write_text(at_once)
+    with start(*words, "--out", "out.csv", path=[tmp_path], FREECAD_MBD_INTERPRET="1") as process:
+        process.stdout.close()
+        process.stderr.close()
+    assert process.returncode == status and Path("out.csv").exists()
+
+
 def test_a_missing_library_is_named_with_its_remedy(files, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['sympy'] = None")
     done = run_process("equations", "rod.json", path=[tmp_path])
