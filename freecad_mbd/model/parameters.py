@@ -199,7 +199,11 @@ class Nested(Kind):
         if isinstance(value, self.record):
             return value
         if not isinstance(value, Mapping):
-            raise InputError(f"must hold a {self.record.noun} or its keys, not {value!r:.60}.")
+            keys = ", ".join(f"'{key}'" for key in list(parameters(self.record))[:3])
+            raise InputError(
+                f"must be {self.record.__name__}(...), or a dictionary with keys such as {keys}, "
+                f"not {value!r:.60}."
+            )
         try:
             return self.record.from_json(value)
         except InputError as error:

@@ -130,3 +130,8 @@ def test_forces_without_names_get_them():
     torques = [mbd.Torque(name, body="a", vector=Z) for name in ("", "torque1", "")]
     model = mbd.Model(bodies=[block("a", 1)], joints=[pin("pin", "ground", "a")], forces=torques)
     assert [force.name for force in model.forces] == ["torque2", "torque1", "torque3"]
+
+
+def test_a_number_in_place_of_a_record_is_told_what_to_write():
+    with pytest.raises(mbd.InputError, match=r"'pin': friction must be Friction\(\.\.\.\), .* 'static'"):
+        mbd.Revolute("pin", bodies=("ground", "rod"), point=ORIGIN, axis=Z, friction=0.2)
