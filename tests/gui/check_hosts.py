@@ -4,13 +4,14 @@ import FreeCAD as App
 import FreeCADGui as Gui
 import Part
 import pytest
-from gui_driver import command, press, spin, widget
-from gui_editing import ok, plain_document, select, type_in, usable
-from PySide import QtWidgets
+from gui_driver import command, press, spin, wait_until, widget
+from gui_editing import markers, ok, plain_document, select, type_in, usable
+from PySide import QtCore, QtWidgets
 
 import freecad_mbd as mbd
-from freecad_mbd.document.study import create_study
+from freecad_mbd.document.study import add, create_study
 from freecad_mbd.gui.panels.task_panel import is_busy
+from freecad_mbd.gui.services.document_access import views_of
 
 
 def force_panel():
@@ -48,6 +49,16 @@ def test_a_stepped_box_saves_what_it_shows(typed, keys, newtons):
     assert App.Units.Quantity(widget("VectorZ").text()).getValueAs("N").Value == pytest.approx(newtons)
     ok()
     assert mbd.load(study).forces[0].vector[2] == pytest.approx(newtons)
+
+
+def test_the_arrows_of_a_box_stay_put_when_the_pointer_arrives():
+    force_panel()
+    boxes = [usable(f"Vector{axis}") for axis in "XYZ"]
+    spin(0.5)
+    widths = [box.width() for box in boxes]
+    QtWidgets.QApplication.sendEvent(boxes[2], QtCore.QEvent(QtCore.QEvent.Enter))
+    spin(0.2)
+    assert [box.width() for box in boxes] == widths
 
 
 @pytest.mark.parametrize("ending", ["study", "document"])
@@ -96,3 +107,30 @@ def test_an_edit_in_another_document_is_in_the_way_of_a_new_panel():
     activate(study.Document)
     ok()
     assert not is_busy()
+
+
+@pytest.mark.parametrize("name", ["Force", "Run"])  # one adds a marker, and one hides them all
+def test_a_panel_leaves_the_markers_of_another_document_alone(name):
+    other = plain_document("Other", Block=Part.makeBox(20, 20, 20))
+    add(create_study(other), mbd.Probe("Tip", body="Block", point=(0, 0, 0)))
+    count = len(markers())
+    assert count
+    document = plain_document("Loaded", Block=Part.makeBox(20, 20, 20))
+    create_study(document)
+    select((document.Block, "Vertex1"))
+    command(f"Multibody_{name}")
+    activate(other)
+    assert len(markers()) == count
+
+
+def test_a_panel_is_seen_where_only_a_spreadsheet_is_open():
+    document = plain_document("Sized", Block=Part.makeBox(20, 20, 20))
+    create_study(document)
+    area = Gui.getMainWindow().findChild(QtWidgets.QMdiArea)
+    window = area.currentSubWindow()
+    document.addObject("Spreadsheet::Sheet", "Sizes").ViewObject.showSheetMdi()
+    window.close()
+    wait_until(lambda: not views_of(document.Name))
+    command("Multibody_Overview")
+    assert Gui.getMainWindow().getActiveWindow() in views_of(document.Name)
+    usable("EndTime")

@@ -97,7 +97,8 @@ def test_a_grid_is_set_up_run_exported_and_applied(tmp_path):
     assert "a length" in last("parameters", "problem").text()
     vary("20", "13 cm")
     type_in(gui.widget("typed"), "Sizes.crank")
-    gui.press("typed", "Return")
+    QTest.keyClick(gui.widget("typed").completer().popup(), QtCore.Qt.Key_Return)  # it has the keyboard
+    gui.wait_until(lambda: last("parameters", "path").text().startswith("Sizes.crank"), "Return did nothing")
     vary("30", "35,5", 2)
     pick(gui.widget("addMeasures"), "Tip", "x", "initial")
     pick(gui.widget("addMeasures"), "Formula")

@@ -93,9 +93,11 @@ class ExpressionBindings(QtCore.QObject):
     def _bind(self, name: str) -> None:
         stand_in, box = self._object(), self._boxes[name]
         self._declare(name)
+        size = box.widget.size()
         box.binding = FreeCADGui.ExpressionBinding(box.widget)
         box.binding.bind(stand_in, name)
-        size = box.widget.size()  # the box places its formula icon only when it is resized
+        box.widget.resize(size)  # FreeCAD 26.3 shrinks it, which takes its arrows from under the pointer
+        # The box places its formula icon only when it is resized.
         QtCore.QCoreApplication.sendEvent(box.widget, QtGui.QResizeEvent(size, size))
         if text := self._texts.get(name):
             try:

@@ -242,7 +242,7 @@ class EditPanel(StudyPanel):
         else:
             self.message.show_warning("" if self.row_problems else problem)
         if StudyPanel.current is self:
-            markers.preview(self.obj, self.glyphs())
+            markers.preview(self.document, self.obj, self.glyphs())
 
     def prompt(self) -> str:
         return translate("Multibody", "Select it in the 3D view or in the tree.")
@@ -281,7 +281,7 @@ class EditPanel(StudyPanel):
         super().show()
         FreeCADGui.Selection.addObserver(self, 0)
         self._observer.start()
-        markers.preview(self.obj, self.glyphs())
+        markers.preview(self.document, self.obj, self.glyphs())
 
     def accept(self) -> bool:
         # A cell that is still being typed in gives up its text when it loses the focus.
@@ -329,7 +329,7 @@ class EditPanel(StudyPanel):
         FreeCADGui.Selection.removeObserver(self)
         self._observer.stop()
         self.bindings.discard()
-        markers.preview(None, [])
+        markers.preview(self.document, None, [])
 
     def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if not is_stand_in(obj):

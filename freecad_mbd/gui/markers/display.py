@@ -27,7 +27,8 @@ _NOTHING: tuple[str, int, list[int]] = "", 0, []
 class _Display:
     def __init__(self) -> None:
         self.is_active = False
-        self.hidden_by: set[object] = set()
+        self.hidden_by: dict[object, FreeCAD.Document] = {}
+        self.previewed_in: FreeCAD.Document | None = None
         self.edited: FreeCAD.DocumentObject | None = None  # the object whose glyphs the open panel gives
         self.previewed: list[Glyph] = []
         self.shown: list[Glyph] = []
@@ -48,8 +49,9 @@ class _Display:
     def redraw(self) -> None:
         self._timer.stop()
         document, glyphs = FreeCAD.ActiveDocument, []
-        if document is not None and not document.Restoring and not self.hidden_by:
-            glyphs = [*(self._saved() if self.is_active else []), *self.previewed]
+        if document is not None and not document.Restoring and document not in self.hidden_by.values():
+            glyphs += self._saved() if self.is_active else []
+            glyphs += self.previewed if document == self.previewed_in else []
         name = document.Name if glyphs else ""
         state = name, len(views_of(name)), list(map(id, glyphs))
         if state == self._drawn:  # as after most clicks
@@ -110,20 +112,20 @@ def refresh() -> None:
     _display.schedule()
 
 
-def preview(edited: FreeCAD.DocumentObject | None, glyphs: list[Glyph]) -> None:
+def preview(document: FreeCAD.Document, edited: FreeCAD.DocumentObject | None, glyphs: list[Glyph]) -> None:
     """Show glyphs in place of those of the object that is being edited, which is None if it is new."""
-    _display.edited, _display.previewed = edited, glyphs
+    _display.previewed_in, _display.edited, _display.previewed = document, edited, glyphs
     refresh()
 
 
-def hide_for(owner: object) -> None:
-    """Hide the markers while something shows the parts in another pose."""
-    _display.hidden_by.add(owner)
+def hide_for(owner: object, document: FreeCAD.Document) -> None:
+    """Hide a document's markers while something shows its parts in another pose."""
+    _display.hidden_by[owner] = document
     _display.redraw()
 
 
 def show_again(owner: object) -> None:
-    _display.hidden_by.discard(owner)
+    _display.hidden_by.pop(owner, None)
     refresh()
 
 

@@ -19,8 +19,8 @@ _FRAME = 30  # ms
 
 
 class FreedomPreview:
-    def __init__(self, reading: Reading, display: DisplayedPoses) -> None:
-        self._reading, self._display = reading, display
+    def __init__(self, document: FreeCAD.Document, reading: Reading, display: DisplayedPoses) -> None:
+        self._document, self._reading, self._display = document, reading, display
         self._placements: dict[FreeCAD.DocumentObject, list[FreeCAD.Placement]] = {}
         self._began = 0.0
         self._timer = timer(_FRAME, self._advance, repeats=True)
@@ -37,7 +37,7 @@ class FreedomPreview:
                 self._placements[part.obj] = list(
                     map(placement_of, np.linalg.inv(part.parent) @ moves @ part.frame)
                 )
-        markers.hide_for(self)
+        markers.hide_for(self, self._document)
         self._began = time.monotonic()
         self._timer.start()
 

@@ -43,7 +43,7 @@ class OverviewPanel(EditPanel):
         self.values = stored_values(type_of(study).fields, study, Context())
         self._before = copied(self.values)
         self._marked: list[FreeCAD.DocumentObject] = []
-        self._preview = FreedomPreview(design.reading, self.poses) if design.reading else None
+        self._preview = FreedomPreview(self.document, design.reading, self.poses) if design.reading else None
 
         headline = Label("headline", bold=True)
         start = partial(FreeCADGui.runCommand, "Multibody_Run")
@@ -123,7 +123,7 @@ class OverviewPanel(EditPanel):
         row = listing.rows[chosen[0].row()] if chosen else Row([])
         select_only([*row.parts, *row.joints])
         self._marked = row.joints
-        markers.preview(None, self.glyphs())
+        markers.preview(self.document, None, self.glyphs())
         if self._preview and row.freedom is not None:
             self._preview.start(row.freedom)
         elif self._preview:

@@ -67,6 +67,9 @@ class StudyPanel:
     def show(self) -> None:
         # Tasks are drawn over the 3D view, and are hidden while the Start page or a sheet is in front.
         window = FreeCADGui.getMainWindow()
+        if not views_of(self.document.Name):
+            FreeCADGui.setActiveDocument(self.document.Name)
+            FreeCADGui.runCommand("Std_ViewCreate")
         views = views_of(self.document.Name)
         if views and window.getActiveWindow() not in views:
             window.setActiveWindow(views[0])
@@ -76,7 +79,7 @@ class StudyPanel:
             observer.start()
         self.form.destroyed.connect(self._release)  # another add-on or a macro can close any panel
         if not self.shows_markers:
-            markers.hide_for(self)
+            markers.hide_for(self, self.document)
         self._widen()
 
     def _widen(self) -> None:

@@ -56,7 +56,9 @@ class SetupPanel(StudyPanel):
         completer = QtWidgets.QCompleter(self.choices.paths(), self.typed)
         completer.setFilterMode(QtCore.Qt.MatchContains)
         completer.setCaseSensitivity(QtCore.Qt.CaseInsensitive)
-        completer.activated.connect(lambda: QtCore.QTimer.singleShot(0, self.form, self._add_typed))
+        # While its list is open, the completer hands Return straight to the line, past any filter.
+        for chosen in (completer.activated, self.typed.returnPressed):
+            chosen.connect(lambda: QtCore.QTimer.singleShot(0, self.form, self._add_typed))
         self.typed.setCompleter(completer)
         ReturnKeyFilter(self.typed, self._add_typed)
         adding = menu_button(
