@@ -96,3 +96,19 @@ def test_its_peak_lies_between_the_samples():
     assert mbd.simulate(model, step=1, tolerance=1e-9).peak("ground.force.y").value == pytest.approx(
         -5 * G, rel=1e-5
     )
+
+
+@pytest.mark.parametrize("bodies", [("ground", "wheel"), ("wheel", "ground")])
+@pytest.mark.parametrize("ratio", [1, 5])
+def test_the_frame_feels_the_rotor_of_a_drive_or_a_motor(bodies, ratio):
+    axis, own, rotor = np.array([0.6, 0, 0.8]), 0.01, 0.1
+    wheel = mbd.Body("wheel", mass=2, inertia=own * np.eye(3))
+    model = mbd.Model(bodies=[wheel], joints=[mbd.Revolute("pin", bodies=bodies, point=ORIGIN, axis=axis)])
+    drive = mbd.Drive(position="5 * t^2", gearbox=mbd.Gearbox(ratio=ratio, rotor_inertia=rotor))
+    motor = mbd.Motor(joint="pin", curve=10 * (own / ratio + rotor * ratio), ratio=ratio, rotor_inertia=rotor)
+    # Both give 10 rad/s^2. With a ratio of 1, this is minus the effort.
+    moment = -10 * (own + rotor * ratio) * axis * (1 if bodies[0] == "ground" else -1)
+    for case in (model.with_joint("pin", drive=drive), model.replace(forces=[motor])):
+        assert on_ground(mbd.simulate(case, step=1)) == pytest.approx(np.tile([0, 0, 0, *moment], (2, 1)))
+    held = mbd.simulate(model.with_joint("pin", drive=drive), step=0.5, analysis="static")
+    assert held["ground.moment"] == pytest.approx(0)

@@ -29,12 +29,13 @@ from ...model import (
     TorsionSpring,
 )
 from ...model.forces import ALONG_A_LINE, JointLoad, LineLoad, Load
+from ...model.joints import Joint
 from ...model.laws import Expression, as_expression, clamp, constant, less, variable
 from ...model.laws.channel_variables import channels_in, require_motion, total_derivative
 from ...model.parameters import GROUND
 from ...spatial import Vec
-from ...spatial.vec3 import ZERO, minus, norm, unit
-from ..topology import Topology
+from ...spatial.vec3 import ZERO, minus, norm, plus, scaled, unit
+from ..topology import Link, Topology
 from .allocation import Fields
 from .law_arrays import ProgramBuilder
 
@@ -65,7 +66,6 @@ class ForceElement:
     law: Expression | None = None  # of time, position, velocity, state and channels
     memory_law: Expression | None = None  # the rate of the law's variable `state`
     energy_term: int = codes.INPUT  # where the law's work counts
-    rotor_inertia: float = 0.0  # reflected to the joint
     bushing_stiffness: tuple[float, ...] = (0.0,) * 4  # radial, axial, tilt, twist
     bushing_damping: tuple[float, ...] = (0.0,) * 4
     bushing_preset: Vec = ZERO  # its rotation vector at time zero
@@ -212,7 +212,7 @@ def _motor(load: Motor, model: Model) -> ForceElement:
     else:
         curve = load.stall_torque - abs(load.stall_torque) / load.no_load_speed * speed
     law = load.ratio * curve.substitute("velocity", load.ratio * speed)
-    return ForceElement(kind=codes.AXIS, law=law, rotor_inertia=load.rotor_inertia * load.ratio**2)
+    return ForceElement(kind=codes.AXIS, law=law)
 
 
 def servo_target(servo: Servo, model: Model) -> tuple[Expression, Expression]:
@@ -304,22 +304,49 @@ def load_quantities(load: Load, element: ForceElement, model: Model) -> list[tup
     return [*readings, ("power", "W")]
 
 
+def _axis_on_ground(link: Link, freedom: str) -> Vec:
+    """About which a freedom turns its part, if that axis keeps its direction in the ground; else zero."""
+    motions = link.element.motions() if isinstance(link.element, Joint) else ()
+    turns = [motion for motion in motions if motion.kind != "slide"]
+    if turns and GROUND in (link.first, link.second):
+        nearest, sign = (turns[0], 1.0) if link.first == GROUND else (turns[-1], -1.0)
+        if nearest.freedom == freedom and not (nearest.is_coupled or nearest.track_positions):
+            return scaled(unit(nearest.axes[0]), sign * nearest.ratio)
+    return ZERO
+
+
+def _rotor_fields(model: Model, topology: Topology) -> Fields:
+    """The rotors of motors and gearboxes. Each lies along its joint, and also turns while switched off."""
+    rotors = [
+        (joint.name, freedom, box.rotor_inertia, box.ratio * box.output_turn)
+        for joint in model.joints
+        for freedom, drive in joint.drives.items()
+        if (box := drive.gearbox)
+    ]
+    rotors += [
+        (load.joint, acted_freedom(load, model)[0], load.rotor_inertia, load.ratio)
+        for load in model.forces
+        if isinstance(load, Motor)
+    ]
+    reflected, momenta = [0.0] * len(topology.freedom_links), [ZERO] * len(topology.freedom_links)
+    for joint, freedom, inertia, ratio in rotors:
+        link = topology.joint_links[joint]
+        k = link.freedoms[freedom]
+        reflected[k] += inertia * ratio**2
+        momenta[k] = plus(momenta[k], _axis_on_ground(link, freedom), inertia * ratio)
+    return {"rotor_inertia": reflected, "rotor_momentum": [x for momentum in momenta for x in momentum]}
+
+
 def force_fields(
     model: Model, topology: Topology, elements: Sequence[ForceElement], middle: Vec, programs: ProgramBuilder
 ) -> Fields:
     """The arrays of the elements of `model.forces`. Their laws are added to `programs`."""
     f: Fields = defaultdict(list, force_count=len(elements), integral_count=codes.ENERGY_TERMS)
-    f["rotor_inertia"] = [0.0] * len(topology.freedom_links)
-    for joint in model.joints:
-        for freedom, drive in joint.drives.items():
-            if drive.gearbox:  # its rotor turns with the joint, also while the drive is off
-                k = topology.joint_links[joint.name].freedoms[freedom]
-                f["rotor_inertia"][k] = drive.gearbox.reflected_inertia
+    f |= _rotor_fields(model, topology)
     for load, element in zip(model.forces, elements, strict=True):
         ends = [topology.bodies[body] for body in element.bodies]
         if isinstance(load, JointLoad):
             ends[0] = topology.joint_links[load.joint].freedoms[acted_freedom(load, model)[0]]
-            f["rotor_inertia"][ends[0]] += element.rotor_inertia
         f["force_on"].append(1)
         f["force_bodies"] += ends
         f["force_points"] += [x for point in element.points for x in minus(point, middle)]

@@ -3,11 +3,23 @@
 Sum F = I A_WB + bias over all bodies, the ground included. Whatever acts between two of them cancels, or is
 not in `bias_wrench` at all, as joints and contacts are not. That leaves the rate of momentum less the loads
 from outside, such as weight and drag, and the ground must supply it. So no element needs code here, and
-redundant bearings make no difference.
+redundant bearings make no difference. Rotors are no bodies, so their angular momentum is added.
 """
 
 from ..dynamics.articulated_inertia import momentum
-from ..spatial_algebra import ZERO6, Six, add, add_scaled6, angular, linear, norm, six_at, vec_at, wrench_from
+from ..spatial_algebra import (
+    ZERO6,
+    Six,
+    add,
+    add_scaled,
+    add_scaled6,
+    angular,
+    linear,
+    norm,
+    six_at,
+    vec_at,
+    wrench_from,
+)
 from ..workspace import Workspace
 from .columns import ground_column, write
 
@@ -24,9 +36,12 @@ def ground_wrench(w: Workspace, loaded: float) -> Six:
 def write_ground(w: Workspace) -> None:
     """Write the force, and then the moment about the model's origin: each one's norm and components."""
     F_O, column = ground_wrench(w, 1.0), ground_column(w)
-    w.output_row[column], w.output_row[column + 4] = norm(linear(F_O)), norm(angular(F_O))
+    moment = angular(F_O)
+    for k in range(w.freedom_count):
+        moment = add_scaled(moment, vec_at(w.rotor_momentum, k), -w.u_dot[k])
+    w.output_row[column], w.output_row[column + 4] = norm(linear(F_O)), norm(moment)
     write(w, column + 1, linear(F_O))
-    write(w, column + 5, angular(F_O))
+    write(w, column + 5, moment)
 
 
 def mark_ground(w: Workspace, threshold: float) -> None:

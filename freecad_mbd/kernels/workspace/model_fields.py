@@ -94,6 +94,7 @@ class Structure:
     freedom_scale: Annotated[Floats, FREEDOMS]  # a typical travel: 1 rad, or a length
     freedom_start: Annotated[Floats, FREEDOMS]  # added to `q` to give the user's coordinate
     rotor_inertia: Annotated[Floats, FREEDOMS]  # reflected through the gear ratio (armature)
+    rotor_momentum: Annotated[Floats, FREEDOMS, 3]  # of rotors on the ground, per unit rate, in world axes
 
     loop_link: Annotated[Ints, LOOPS]  # the link that closes it
     loop_members: Annotated[Ints, LOOPS + 1]
