@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
@@ -29,6 +29,14 @@ _TOKEN = re.compile(
 # What word processors and other keyboards put for our signs; one character each, so places stay put.
 _LOOKALIKES = str.maketrans("\u2212\u2013\u00d7\u00b7\u22c5\u00f7\u2018\u2019\u201c\u201d", "--***/''\"\"")
 _SYNONYMS = {"**": "^", "≤": "<=", "≥": ">=", "=": "==", ";": ","}
+
+
+def with_names_changed(text: str, change: Callable[[str], str]) -> str:
+    """A formula with each name as `change` gives it, and all else as it is written."""
+    for match in reversed(list(_TOKEN.finditer(text.translate(_LOOKALIKES)))):
+        if match.lastgroup == "name" and (name := change(match[0])) != match[0]:
+            text = text[: match.start()] + name + text[match.end() :]
+    return text
 
 
 class Token(NamedTuple):

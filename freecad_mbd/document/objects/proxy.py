@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from ...errors import InputError
 from ..session import App
 from . import links
 from .catalogue import FORMAT, STUDY, VERSION, marker_of, object_type, type_of
+from .renames import follow_rename
 
 _view_hook: Callable[[App.DocumentObject], None] | None = None
 _writing = 0  # above 0 while our own code changes properties
@@ -49,6 +51,29 @@ class Proxy:
         return None
 
 
+class _LabelObserver:
+    """Parts and joints have proxies of their own, so only an observer hears of their renames."""
+
+    def __init__(self) -> None:
+        self._old: dict[str, str] = {}
+
+    def slotBeforeChangeObject(self, obj: App.DocumentObject, name: str) -> None:
+        if name == "Label" and obj.Document and obj.Name:
+            self._old[obj.FullName] = obj.Label
+
+    def slotChangedObject(self, obj: App.DocumentObject, name: str) -> None:
+        if name == "Label" and (old := self._old.pop(obj.FullName, "")):
+            document = obj.Document
+            if not (document.Restoring or document.Importing or document.Transacting):
+                with writing():
+                    follow_rename(obj, old)
+
+
+@cache
+def _observe_labels() -> None:
+    App.addDocumentObserver(_LabelObserver())
+
+
 @contextmanager
 def writing() -> Iterator[None]:
     """Within this context, changes of properties are not treated as the user's edits."""
@@ -67,6 +92,7 @@ def set_view_hook(hook: Callable[[App.DocumentObject], None] | None) -> None:
 
 
 def new_object(document: App.Document, marker: str, label: str) -> App.DocumentObject:
+    _observe_labels()
     type_id = "App::DocumentObjectGroupPython" if marker == STUDY else "App::FeaturePython"
     with writing():
         obj = document.addObject(type_id, re.sub(r"(?:^.*\.|_)(.)", lambda match: match[1].upper(), marker))
@@ -95,6 +121,7 @@ def restore_object(obj: App.DocumentObject) -> None:
 
 def _complete(obj: App.DocumentObject) -> None:
     """Migrate the object, add the properties that it lacks and give quantities their units."""
+    _observe_labels()
     try:
         with _untouched(obj):
             type_of(obj).declare(obj)
