@@ -62,7 +62,7 @@ def add_commands(command: AddCommand) -> None:
     add("--channel", action="append", metavar="NAME", help="a channel (default: the loads on the ground)")
     add("--joint", metavar="JOINT", help="count orders of this joint's speed (default: the one that drives)")
     add("--period", type=float, metavar="T", help="take this time in s as the cycle instead")
-    add("--orders", type=int, default=8, metavar="N", help="the highest order (default: 8)")
+    add("--orders", type=int, metavar="N", help="the highest order (default: 8, or more if they rise again)")
     add_json(add)
 
     add = command(example_command, reads_file=False)

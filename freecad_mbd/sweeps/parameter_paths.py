@@ -170,6 +170,8 @@ class _PlaceFinder:
                 self._add((*word, "duration"), (*key, "duration"), "s", move.duration)
                 self._add((*word, "ramp"), (*key, "ramp"), "", move.ramp)
         if isinstance(law, Table):
+            if law.area:
+                self._add((*words, "area"), (*keys, "area"), "m^2", law.area)
             for index, height in enumerate(law.y):
                 scale = read_unit(law.y_unit).factor
                 self._add(

@@ -55,12 +55,76 @@ def test_a_four_stroke_cycle_has_half_orders_and_its_gas_does_not_shake():
         mbd.harmonics(engine(forces=[gas]), end=0.03)
 
 
-def test_a_slower_shaft_lengthens_the_cycle():
+def two_shafts(speed, *forces):
+    """Only the second is out of balance, by 0.2 kg m."""
     joints = [
         pin("input", "ground", "one", drive=mbd.Drive(velocity=30.0)),
-        pin("output", "ground", "two", (1, 0), drive=mbd.Drive(velocity=10.0)),
+        pin("output", "ground", "two", (1, 0), drive=mbd.Drive(velocity=speed)),
     ]
-    model = mbd.Model(bodies=[block("one", 1), block("two", 2, (1.1, 0))], joints=joints)
+    return mbd.Model(bodies=[block("one", 1), block("two", 2, (1.1, 0))], joints=joints, forces=forces)
+
+
+def test_a_faster_shaft_brings_its_order():
+    found = mbd.harmonics(two_shafts(360.0), end=0.21)
+    assert found.orders[-1] == 12
+    assert found.amplitude("ground.force.x", 12) == pytest.approx(0.2 * 360**2)
+    assert mbd.harmonics(two_shafts(360.0), "ground.force.x", end=0.21, orders=8).notes()[1:] == [
+        "The orders above 8 outweigh any listed one in: ground.force.x."
+    ]
+
+
+@pytest.mark.parametrize("angle", ["input.position", "2 * output.position", "30 * t"])
+def test_a_narrow_pulse_in_every_other_turn_sets_the_cycle(angle):
+    law = f"if(mod({angle} - 100 deg, 720 deg) < 0.05 deg, 1000, 0)"
+    model = two_shafts(15.0, mbd.Effort(joint="input", effort=law.replace(" deg", " * pi / 180")))
+    found = mbd.harmonics(model, "input.effort", end=0.9, joint="input" if "output" in angle else None)
+    assert (found.turns, found.orders[-1], found.warnings) == (2, 8, [])
+    assert found.mean("input.effort") == pytest.approx(-1000 * 0.05 / 720)
+    if "position" in angle:
+        with pytest.raises(mbd.InputError, match="repeat every 2 turns"):
+            mbd.harmonics(model, "input.effort", end=0.22, joint="input")
+
+
+def test_a_narrow_pulse_in_every_other_period_sets_the_period():
+    law = "sin(20 * pi * t) + if(mod(t - 0.0731, 0.2) < 1e-6, 0.01, 0)"
+    model = shaker(drive=mbd.Drive(velocity=0.0)).replace(forces=[mbd.Effort(joint="rail", effort=law)])
+    assert mbd.harmonics(model, "rail.effort", end=0.2).headline == "Harmonics of 5 Hz"
+
+
+def test_a_table_that_indexes_round_in_four_has_four_periods():
+    moves = [mbd.Segment("cycloidal", travel=90, duration=0.2), mbd.Segment("dwell", duration=0.3)]
+    drive = mbd.Drive(position=mbd.Moves(moves, unit="deg", periodic=True))
+    model = mbd.Model(
+        bodies=[block("table", 2, (0.1, 0))], joints=[pin("pin", "ground", "table", drive=drive)]
+    )
+    found = mbd.harmonics(model, "ground.force.x", end=2.5)
+    assert (found.turns, found.warnings) == (4, [])
+    t = np.arange(4000) / 2000
+    share = (t % 0.5 / 0.2).clip(max=1)
+    angle = math.pi / 2 * (t // 0.5 + share - np.sin(math.tau * share) / math.tau)
+    expected = 0.2 * math.pi**2 * 2 * np.mean(np.cos(angle) * np.exp(-1j * math.pi * t))
+    assert found["ground.force.x"][1] == pytest.approx(expected, rel=1e-6)
+    assert "does not repeat" in mbd.harmonics(model, "ground.force.x", end=1.5).warnings[0]
+
+
+def test_a_sweep_varies_the_area_under_a_pressure():
+    table = mbd.Table([0, 720], [2, 2], of="main.position", x_unit="deg", y_unit="bar", area=1e-3)
+    model = engine(forces=[mbd.Effort("gas", joint="bore", effort=table)], end_time=0.001)
+    found = mbd.sweep(model, {"gas.effort.area": ["500 mm^2", 2e-3]}, "max(gas.effort)", workers=0)
+    assert found["max(gas.effort)"] == pytest.approx([100, 400])
+
+
+@pytest.mark.parametrize("unit", ["°CA", "deg CA", "deg ATDC", "°KW", "Grad KW"])
+def test_a_pressure_table_in_degrees_of_crank_angle(unit):
+    rows = [[f"Crank angle [{unit}]", "p [bar]"], [0, 2], [720, 2]]
+    table = mbd.Table.from_rows(rows, of="main.position", area=1e-3)
+    assert table.x_unit == "deg"
+    with pytest.raises(mbd.InputError, match="from 0 to 720 with no unit"):
+        mbd.simulate(engine(forces=[mbd.Effort(joint="bore", effort=table.replace(x_unit=""))]))
+
+
+def test_a_slower_shaft_lengthens_the_cycle():
+    model = two_shafts(10.0)
     found = mbd.harmonics(model)
     assert (found.joint, found.turns) == ("input", 3)
     assert found.amplitude("ground.force.x", 1 / 3) == pytest.approx(20)

@@ -15,6 +15,7 @@ from ...model.forces import JointLoad
 from ...model.laws.periods import MOST_TURNS, parts_in, period_of, turns_to_repeat
 from ...model.overrides import split_freedom
 from ...model.parameters import GROUND
+from ...spatial import Array
 
 MOST_SHAFTS = 8  # whose angles are kept, to find one that turns
 # A run that lacks a smaller share of a cycle has it whole, as when its end was typed with six figures.
@@ -59,9 +60,9 @@ def shafts(system: System, joint: str | None) -> list[Shaft]:
     return [shaft for _, shaft in ranked[:MOST_SHAFTS]]
 
 
-def turns_of_laws(system: System, shaft: Shaft) -> int:
-    """After how many turns the laws of a shaft's angle repeat."""
-    link, turns = system.topology.freedom_links[shaft.freedom], 1
+def _turns_of_own_laws(system: System, shaft: Shaft) -> int | None:
+    """After how many turns the laws of a shaft's angle repeat, if any does."""
+    link, turns = system.topology.freedom_links[shaft.freedom], []
     names = [
         name
         for name, reading in system.readings.items()
@@ -71,7 +72,20 @@ def turns_of_laws(system: System, shaft: Shaft) -> int:
         is_on_shaft = isinstance(element, JointLoad) and element.joint == link.name
         for name in [*names, *["position"] * is_on_shaft]:
             for part in parts_in(law, name):
-                turns = math.lcm(turns, turns_to_repeat(part, name) or 1)
+                turns.append(turns_to_repeat(part, name))
+    return math.lcm(*filter(None, turns)) if any(turns) else None
+
+
+def turns_of_laws(system: System, shaft: Shaft, angles: dict[Shaft, Array]) -> int:
+    """After how many turns of a shaft the laws repeat that read it, or a shaft that is geared to it."""
+    own, turns = angles[shaft] - angles[shaft][0], _turns_of_own_laws(system, shaft) or 1
+    for other, angle in angles.items():
+        ratio = (angle - angle[0]) @ own / (own @ own)
+        is_geared = np.ptp(angle - ratio * own) < SHORTFALL * np.ptp(own)
+        if other != shaft and is_geared and (cycle := _turns_of_own_laws(system, other)):
+            counts = np.arange(1, MOST_TURNS + 1) * ratio / cycle
+            for whole in np.flatnonzero(abs(counts - counts.round()) < SHORTFALL)[:1]:
+                turns = math.lcm(turns, int(whole) + 1)
     return turns
 
 

@@ -26,7 +26,8 @@ from .harmonic_result import Harmonics
 from .phases import PhasedRun
 
 ON_GROUND = tuple(f"ground.{load}.{axis}" for load in ("force", "moment") for axis in "xyz")
-MOST_ORDERS = 200
+USUAL_ORDERS, MOST_ORDERS = 8, 200
+NOTABLE = 0.01  # as a share of a channel's largest harmonic: a smaller one brings no more orders
 STEADY = 1e-3  # as a share of the channels' range: cycles that differ by less repeat
 ROUND_OFF = 1e-9  # as a share of the largest load, or of the largest channel of the same unit
 
@@ -37,7 +38,7 @@ def harmonics(
     *,
     joint: str | None = None,
     period: float | None = None,
-    orders: int = 8,
+    orders: int | None = None,
     end: float | None = None,
     tolerance: float | None = None,
     analysis: str | None = None,
@@ -45,6 +46,7 @@ def harmonics(
 ) -> Harmonics:
     """The harmonics of channels up to the order `orders`; by default, those of the loads on the ground.
 
+    Without `orders` they go up to 8, and further if they rise again there, as with a faster shaft.
     They are taken over the run's last cycle, as orders of the turning `joint`, or of a `period` in seconds.
     With neither, the drives and laws tell the cycle. The other settings are those of `simulate`. A Result
     is solved again, since its samples may be too far apart. Raises InputError if there is no cycle.
@@ -60,6 +62,7 @@ def harmonics(
     names = [channels] if isinstance(channels, str) else channels or ON_GROUND
     names = list(dict.fromkeys(map(system.channels.resolve, names)))
     turning = shafts(system, joint) if period is None else []
+    is_period_given = period is not None
     if joint is None and period is None:
         period = period_of_laws(system, job.end)
     if period and period * (1 - SHORTFALL) > job.end:
@@ -70,17 +73,21 @@ def harmonics(
     else:
         lack = ""
     if sampled and sampled.time[-1] == job.end:  # its samples may show that there is nothing to solve for
-        turning = [s for s in turning if np.ptp(sampled[s.channel]) > math.tau * (1 - SHORTFALL)]
+        travel = max((np.ptp(sampled[shaft.channel]) for shaft in turning), default=0.0)
+        turning = turning if travel > math.tau * (1 - SHORTFALL) else []
     if not (turning or period):
         raise _no_cycle(joint, lack)
 
-    kept = [*names, *(shaft.channel for shaft in turning)]
+    # A law may read another shaft than the one that is named.
+    watched = list(dict.fromkeys([*turning, *shafts(system, None)])) if joint else turning
+    kept = [*names, *(shaft.channel for shaft in watched)]
     job = replace(job, times=np.array([0.0, job.end]))
     result, panels = simulate_with_panels(job, lambda found: [found.column(name) for name in kept])
     run, shaft = _choose_phase(panels, len(names), turning, period)
     if run is None:
         raise _no_cycle(joint, lack)
-    least = turns_of_laws(system, shaft) if shaft else 1
+    angles = {own: panels.values[:, :, i].ravel() for i, own in enumerate(watched, start=len(names))}
+    least = turns_of_laws(system, shaft, angles) if shaft else 1
     if shaft and run.turns < least * (1 - SHORTFALL):
         raise NoCycle(
             f"The loads repeat every {least} turns of '{shaft.name}', but it makes only {run.turns:.4g} in a "
@@ -90,11 +97,30 @@ def harmonics(
         {name: (i, result.unit(name)) for i, name in enumerate(names)}, result.channel_index.aliases
     )
     ranges, noise = _scales(result, panels, index, system.length)
-    turns, change = _cycle_turns(run, least, MOST_TURNS if shaft else 1, np.maximum(ranges, noise / STEADY))
+    # Dwells look alike, so several periods count as a cycle only if the run has a further one to compare.
+    most = MOST_TURNS if shaft else 1 if is_period_given else min(MOST_TURNS, int(run.turns + SHORTFALL) - 1)
+    scales = np.maximum(ranges, noise / STEADY)
+    turns, change = _cycle_turns(run, least, most, scales)
+    orders = orders or _orders_needed(run, turns, STEADY * scales)
     start, multiples = run.time_at(math.tau * turns), np.arange(orders * turns + 1) / turns
     warnings = _warnings(result, names, start, change)
-    table = run.coefficients(turns, multiples)
-    return Harmonics(shaft and shaft.name, turns, start, job.end, multiples, table, index, noise, warnings)
+    table, rest = run.coefficients(turns, multiples)
+    return Harmonics(
+        shaft and shaft.name, turns, start, job.end, multiples, table, rest, index, noise, warnings
+    )
+
+
+def _orders_needed(run: PhasedRun, turns: int, least: Array) -> int:
+    """The usual ones, or up to the last that outgrows their upper half and each channel's `least`."""
+    multiples, usual = np.arange(MOST_ORDERS * turns + 1) / turns, USUAL_ORDERS * turns
+    table, rest = run.coefficients(turns, multiples[: usual + 1])
+    sizes = abs(table)
+    tail, notable = sizes[usual // 2 + 1 :].max(axis=0), NOTABLE * sizes[1:].max(axis=0)
+    bar = np.max([(1 + NOTABLE) * tail, notable, least, SHORTFALL * sizes[0]], axis=0)
+    if (rest <= bar).all():
+        return USUAL_ORDERS
+    stands_out = (abs(run.coefficients(turns, multiples)[0]) > bar).any(axis=1)
+    return math.ceil(multiples[stands_out].max(initial=USUAL_ORDERS))
 
 
 def _check(joint: object, period: object, orders: object) -> None:
@@ -105,7 +131,7 @@ def _check(joint: object, period: object, orders: object) -> None:
             raise InputError("Both a joint and a period would set the cycle. Give only one of them.")
         with prefixed("The period"):
             Number("s", least=0, nonzero=True).clean(period)
-    if not (isinstance(orders, int | np.integer) and 1 <= orders <= MOST_ORDERS):
+    if orders is not None and not (isinstance(orders, int | np.integer) and 1 <= orders <= MOST_ORDERS):
         raise InputError(f"orders must be a whole number from 1 to {MOST_ORDERS}, not {orders!r:.60}.")
 
 
@@ -156,7 +182,9 @@ def _cycle_turns(run: PhasedRun, least: int, most: int, scales: Array) -> tuple[
     for turns in range(least, max(most, least) + 1, least):
         if run.turns < turns * (1 - SHORTFALL):
             break
-        back = math.tau * min(turns, max(run.turns - turns, 0.0)) * PROBE_SHARES[:400]
+        overlap = math.tau * min(turns, max(run.turns - turns, 0.0))
+        places = np.append(run.panel_places, run.panel_places - math.tau * turns)
+        back = np.append(overlap * PROBE_SHARES[:400], places[(places > 0) & (places < overlap)])
         changes[turns] = float(
             (abs(run.values_at(back) - run.values_at(back + math.tau * turns)) / scales).max()
         )

@@ -31,6 +31,7 @@ class Harmonics:
     end: float
     orders: Array
     table: ComplexArray  # amplitude * exp(i phase), by order and channel
+    rest: Array  # for each channel: the amplitude of one wave that is as strong as all higher orders
     channel_index: Channels
     noise: Array  # for each channel: a smaller amplitude is round-off
     warnings: list[str]
@@ -74,13 +75,21 @@ class Harmonics:
         return f"Orders of '{self.joint}' at {format_number(60 * rate, 6)} rpm"
 
     def notes(self) -> list[str]:
-        cycle = "period" if self.joint is None else counted(self.turns, "turn").removeprefix("1 ")
-        angle = "2 pi t / period" if self.joint is None else f"the angle of '{self.joint}' at its mean speed"
+        cycle = counted(self.turns, "period" if self.joint is None else "turn").removeprefix("1 ")
+        angle = "2 pi t / period" if self.joint is None else f"that of '{self.joint}' at its mean speed"
         notes = [
             f"Over the last {cycle}, from {self.start:.6g} to {self.end:.6g} s, each channel is the sum of "
-            f"amplitude * cos(order * angle + phase), with {angle}. Order 0 is the mean."
+            f"amplitude * cos(order * angle + phase), where the angle is {angle}. Order 0 is the mean."
         ]
-        if still := [name for name in self.channels if not len(self._shown(name))]:
+        if any(name.startswith("ground.moment") for name in self.channels):
+            notes[0] += " Moments on the ground are about the origin."
+        sizes = abs(self.table)
+        listed = np.max([sizes[1:].max(axis=0), LEAST_SHOWN * sizes[0], self.noise], axis=0)
+        if higher := [name for name, more in zip(self.channels, self.rest > listed, strict=True) if more]:
+            notes.append(
+                f"The orders above {self.orders[-1]:g} outweigh any listed one in: {', '.join(higher)}."
+            )
+        if still := [name for name in self.channels if not self._shown(name) and name not in higher]:
             notes.append(f"Zero throughout: {', '.join(still)}.")
         return notes
 

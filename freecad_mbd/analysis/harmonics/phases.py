@@ -17,6 +17,7 @@ from ...spatial import Array, ComplexArray, Indices
 NEWTON_STEPS = 6  # from a straight line through a panel's phase, each of which squares the error
 # A joint counts as turning steadily while its speed stays above this share of its mean.
 LEAST_SPEED = 1e-3
+NARROWEST = 1e-4  # rad: a shorter panel may lie on either side of a jump, within the error of its event
 
 
 def _values(series: Array, x: Array) -> Array:
@@ -47,6 +48,11 @@ class PhasedRun:
         self._series = TO_LEGENDRE @ panels.values[kept, :, :column_count]
         self.turns = float(self._last[-1] - self._first[0]) / math.tau if len(kept) else 0.0
 
+    @property
+    def panel_places(self) -> Array:
+        """One in each panel. A pulse has panels of its own, however narrow it is."""
+        return (self._last[-1] - 0.5 * (self._first + self._last))[self._last - self._first > NARROWEST]
+
     def _locate(self, back: Array) -> tuple[Indices, Array]:
         """The panel of each place, and a column of its x there."""
         wanted = self._last[-1] - back
@@ -69,8 +75,9 @@ class PhasedRun:
         panel, x = self._locate(back)
         return _values(self._series[panel], x)[:, 0]
 
-    def coefficients(self, turns: int, orders: Array) -> ComplexArray:
-        """By order and channel: the c for which f = sum of Re(c exp(i order angle)) over the last `turns`.
+    def coefficients(self, turns: int, orders: Array) -> tuple[ComplexArray, Array]:
+        """By order and channel, the c for which f = sum of Re(c exp(i order angle)) over the last `turns`;
+        and by channel, the amplitude of one wave that is as strong as all higher orders together.
 
         It is a series in time, as the frame feels it: the angle is the phase made to go steadily.
         """
@@ -83,5 +90,9 @@ class PhasedRun:
         x, shares = low + 0.5 * (places + 1) * (1 - low), (0.5 * weights * spans / spans.sum()).ravel()
         angle = speed * (self._starts[first:, None] + 0.5 * (x + 1) * widths).ravel()
         angle = self.way * (angle + shares @ (_values(self._phase[first:], x).ravel() - angle))
-        weighted = shares[:, None] * _values(self._series[first:], x).reshape(len(angle), -1)
-        return np.array([(2 if order else 1) * np.exp(-1j * order * angle) @ weighted for order in orders])
+        values = _values(self._series[first:], x).reshape(len(angle), -1)
+        mean = shares @ values
+        weighted = (2 * shares[:, None] * (values - mean)).astype(complex)
+        waves = np.array([np.exp(-1j * order * angle) @ weighted for order in orders[1:]])
+        rest = 2 * shares @ (values - mean) ** 2 - (abs(waves) ** 2).sum(axis=0)  # by Parseval's theorem
+        return np.vstack([mean, waves]), np.sqrt(rest.clip(0))

@@ -19,6 +19,7 @@ from .piecewise import Pieces
 from .table_curve import fit
 from .written_unit import UnitName, factor_to_si
 
+_CYCLES_IN_DEGREES = 360, 720
 _LEAST_STEP = 1e-30  # of x; a spline's coefficients are divided by its cube
 _CLOSING_ERROR = 1e-9  # of the range of y: round-off in the last value of a cycle
 
@@ -83,6 +84,11 @@ class Table(Record):
             raise InputError(
                 f"is a table of {self.of}, but can only depend on {' or '.join(offered)}.{advice}"
             )
+        if offered[self.of] == "rad" and not self.x_unit and self.x[-1] - self.x[0] in _CYCLES_IN_DEGREES:
+            raise InputError(
+                f"is a table of an angle from {self.x[0]:g} to {self.x[-1]:g} with no unit, which would be "
+                "radians. Give x the unit deg, or rad."
+            )
         x = variable(self.of) / factor_to_si(self.x_unit, offered[self.of], f"values of {self.of}")
         if self.outside == "repeat":
             x = wrapped(x, self.x[-1] - self.x[0], self.x[0])
@@ -105,7 +111,9 @@ class Table(Record):
         self, unit: str | None, variables: Mapping[str, str | None], unit_of: UnitOf | None = None
     ) -> None:
         """Raises what `expression` would, without the cost of fitting a spline."""
-        self.replace(x=(0, 1), y=(0, 0), interpolation="linear").expression(unit, variables, unit_of)
+        self.replace(x=(self.x[0], self.x[-1]), y=(0, 0), interpolation="linear").expression(
+            unit, variables, unit_of
+        )
 
     @cached_property
     def _pieces(self) -> Pieces:

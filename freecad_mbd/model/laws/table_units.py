@@ -25,6 +25,8 @@ _OTHER_SPELLINGS = {
     "н·м": "N m",
     '"': "in",
 }
+# Degrees of crank angle, perhaps after top dead centre. KW is German, and no kilowatt.
+_CRANK_DEGREES = re.compile(r"(?:°|deg(?:rees?)?\.?|grad(?= ?kw)) ?(?:ca|kw|(?:ca ?)?atdc)|cad ?atdc", re.I)
 _BY_LOWER_CASE = {name.lower(): name for name in UNITS if name.lower() != "mn"}  # mN or MN: no guess
 _BRACKETS = re.compile(r"\[([^][]*)\]|\(((?:[^()]|\([^()]*\))*)\)|\{([^{}]*)\}|<([^<>]*)>")
 _QUANTITY = re.compile(
@@ -60,6 +62,8 @@ def known_unit(text: str) -> str | None:
     if not text or len(text) > 40:
         return None
     if text == "Grad":  # German for degrees; in lower case it may be a hundredth of a right angle
+        return "deg"
+    if _CRANK_DEGREES.fullmatch(text):
         return "deg"
     recased = re.sub(
         r"[^\W\d]+",
