@@ -5,11 +5,11 @@ from __future__ import annotations
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from ...errors import InputError
+from ...errors import Cancelled, InputError
 from ...files import PathLike, replacing
 
 RATE = 25  # frames a second; a GIF's delays are whole hundredths
@@ -21,7 +21,15 @@ def find_ffmpeg() -> str | None:
     return next(filter(None, (shutil.which("ffmpeg", path=path) for path in (None, *own))), None)
 
 
-def write_gif(pictures: Sequence[Path], path: PathLike) -> None:
+def write_video(pictures: Sequence[Path], path: PathLike, is_cancelled: Callable[[], bool]) -> None:
+    """A GIF or an MP4, by the suffix. A failed or cancelled export leaves what was at `path`."""
+    with replacing(path) as draft:
+        (_write_gif if Path(path).suffix.lower() == ".gif" else _write_mp4)(pictures, draft)
+        if is_cancelled():
+            raise Cancelled("The export was cancelled.")
+
+
+def _write_gif(pictures: Sequence[Path], path: Path) -> None:
     from PIL import Image
 
     def read(picture: Path) -> Image.Image:
@@ -35,30 +43,28 @@ def write_gif(pictures: Sequence[Path], path: PathLike) -> None:
         strip.paste(sample, (0, index * sample.height))
     palette = strip.quantize(method=Image.Quantize.MAXCOVERAGE)
     frames = (read(picture).quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
-    with replacing(path) as draft:
-        next(frames).save(draft, "GIF", save_all=True, append_images=frames, duration=1000 // RATE, loop=0)
+    next(frames).save(path, "GIF", save_all=True, append_images=frames, duration=1000 // RATE, loop=0)
 
 
-def write_mp4(pictures: Sequence[Path], path: PathLike) -> None:
+def _write_mp4(pictures: Sequence[Path], path: Path) -> None:
     """The pictures are the files 0.png, 1.png ... of one folder, of even width and height."""
     program = find_ffmpeg()
     if program is None:
         _write_mp4_by_opencv(pictures, path)
         return
     source = ["-nostdin", "-v", "error", "-y", "-framerate", str(RATE), "-i", "%d.png"]
-    with replacing(path) as draft:
-        done = subprocess.run(
-            [program, *source, "-pix_fmt", "yuv420p", "-b:v", "4M", "-f", "mp4", f"file:{draft.absolute()}"],
-            cwd=pictures[0].parent,
-            capture_output=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        if done.returncode:
-            said = done.stderr.decode(errors="replace").strip()[-300:]
-            raise InputError(f"ffmpeg could not write '{path}'. Choose another file, or a GIF.\n{said}")
+    done = subprocess.run(
+        [program, *source, "-pix_fmt", "yuv420p", "-b:v", "4M", "-f", "mp4", f"file:{path.absolute()}"],
+        cwd=pictures[0].parent,
+        capture_output=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip()[-300:]
+        raise InputError(f"ffmpeg could not write the video. Choose another file, or a GIF.\n{said}")
 
 
-def _write_mp4_by_opencv(pictures: Sequence[Path], path: PathLike) -> None:
+def _write_mp4_by_opencv(pictures: Sequence[Path], path: Path) -> None:
     """FreeCAD's bundles have OpenCV and no ffmpeg. Its codec is an older one, which browsers do not play."""
     import cv2
     import numpy as np
@@ -68,9 +74,8 @@ def _write_mp4_by_opencv(pictures: Sequence[Path], path: PathLike) -> None:
     film, first = pictures[0].with_name("film.mp4"), next(frames)
     writer = cv2.VideoWriter(str(film), cv2.VideoWriter_fourcc(*"mp4v"), RATE, first.shape[1::-1])
     if not writer.isOpened():
-        raise InputError(f"OpenCV could not write '{path}'. Install the program ffmpeg, or export a GIF.")
+        raise InputError("OpenCV could not write the video. Install the program ffmpeg, or export a GIF.")
     for frame in chain([first], frames):
         writer.write(frame)
     writer.release()
-    with replacing(path) as draft:
-        shutil.copyfile(film, draft)
+    shutil.copyfile(film, path)

@@ -13,11 +13,11 @@ import FreeCADGui
 
 from ...errors import InputError
 from ..services.background_jobs import Job, Progress
-from .encoding import write_gif, write_mp4
+from .encoding import write_video
 
 translate = FreeCAD.Qt.translate
 
-_FORMATS = {".gif": (write_gif, 720), ".mp4": (write_mp4, 1920)}  # with the most pixels of the longer side
+_LONGEST_SIDE = {".gif": 720, ".mp4": 1920}  # pixels
 
 
 class VideoExport(Job):
@@ -27,7 +27,7 @@ class VideoExport(Job):
         self, view: FreeCADGui.View3DInventor, show: Callable[[int], None], frames: Sequence[int], path: str
     ) -> None:
         self._view, self._show, self._frames, self._path = view, show, frames, path
-        self._write, longest = _FORMATS[Path(path).suffix.lower()]
+        longest = _LONGEST_SIDE[Path(path).suffix.lower()]
         size = view.getSize()
         self._size = [max(2, 2 * round(side * min(1, longest / max(size)) / 2)) for side in size]
         self._folder = Path(tempfile.mkdtemp(prefix="freecad_mbd-"))
@@ -36,7 +36,6 @@ class VideoExport(Job):
         self._is_cancelled = False
 
     def cancel(self) -> None:
-        """A file that is already being written is finished."""
         self._is_cancelled = True
         if self._writing is None:
             shutil.rmtree(self._folder, ignore_errors=True)
@@ -73,6 +72,6 @@ class VideoExport(Job):
 
     def _encode(self) -> None:
         try:
-            self._write(self._pictures, self._path)
+            write_video(self._pictures, self._path, lambda: self._is_cancelled)
         finally:
             shutil.rmtree(self._folder, ignore_errors=True)
