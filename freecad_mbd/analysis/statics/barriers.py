@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -13,6 +13,23 @@ from ...engine.system import System
 from ...spatial import Array
 
 MOST_PANELS = 50  # in one step, which ends with the last of them
+# A law has a pole where the panels have shrunk to this share of a step, and over so many of them the load has
+# kept growing, by this factor in all. A jump makes panels as narrow, but its load grows only once.
+POLE_WIDTH, POLE_PANELS, POLE_GROWTH = 1e-6, 8, 10
+
+
+class UnboundedLoad(Exception):
+    """The step runs into a pole of a law, as of a magnet's 1 / gap^2. No part can pass it."""
+
+    def __init__(self, share: float) -> None:
+        self.share = share  # of the step, just before the pole
+
+
+def _nears_pole(width: float, peaks: list[float]) -> bool:
+    """`peaks` holds the greatest push in each panel so far, and `width` is the last panel's."""
+    recent = peaks[-POLE_PANELS:]
+    is_growing = len(recent) == POLE_PANELS and all(0 < a < b for a, b in pairwise(recent))
+    return width < POLE_WIDTH and is_growing and POLE_GROWTH * recent[1] < recent[-2]
 
 
 def _with_troughs(
@@ -36,7 +53,11 @@ def share_before_barrier(system: System, push: Callable[[float], float], noise: 
     from scipy.optimize import brentq
 
     free, stopped, least, reached = 0.0, None, np.inf, 0.0
+    peaks: list[float] = []
     for shares, pushes in islice(panels(system, push), MOST_PANELS):
+        peaks.append(max(pushes))
+        if stopped is None and _nears_pole(shares[-1] - shares[0], peaks):
+            raise UnboundedLoad(float(shares[0]))
         reached = float(shares[-1])
         for share, value in _with_troughs(push, shares, pushes):
             if stopped is None and value >= -noise:

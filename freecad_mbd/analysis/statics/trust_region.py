@@ -16,7 +16,7 @@ from ...engine.continuation import HOP
 from ...engine.failures import Failure
 from ...engine.quasi_statics import BALANCED, QuasiStatics
 from ...spatial import Array
-from .barriers import share_before_barrier
+from .barriers import UnboundedLoad, share_before_barrier
 from .pose_chart import TYPICAL_DEFLECTION, Chart
 from .static_slip import SlipPhase
 from .static_stops import Stops
@@ -243,6 +243,15 @@ class TrustRegionDescent:
                 return share_before_barrier(statics.system, push, linear.noise)
         except Failure:  # the step hops over a change point
             return 1.0
+        except UnboundedLoad as pole:
+            push(pole.share)
+            if self._stops.passed():
+                return pole.share
+            name = statics.name_of(int((abs(statics.position - self._start) / statics.scale).argmax()))
+            raise Failure(
+                f"There is no equilibrium at {statics.time:.6g} s: {name} is drawn to where a load grows "
+                "without bound. Give it a stop before that place."
+            ) from None
 
     def _try(self, chart: Chart, linear: LinearModel, step: Array) -> Array | None:
         """Move. Returns the force there, or None if it is uphill."""

@@ -108,3 +108,11 @@ def test_a_narrow_bump_makes_a_gap_in_a_holding_range():
     found = mbd.hold(pushed(law, friction={"static": 0.5})).range.intervals
     half = 1e-4 * flank(0.5 * G / 8)
     assert np.array(found) == pytest.approx(np.array([(0, CENTRE - half), (CENTRE + half, 1)]), abs=1e-7)
+
+
+@pytest.mark.parametrize("pull", ["1e-4 / (0.004 - x)^2", "0.02 / abs(0.004 - x)"])
+def test_a_magnet_beyond_pull_in_has_no_rest_on_the_far_side_of_its_pole(pull):
+    magnet = pushed(pull, "-200 * (x + 0.016)")
+    with pytest.raises(mbd.SolveError, match=r"'guide' is drawn to where a load grows without bound"):
+        rest(magnet)
+    assert rest(magnet.with_joint("guide", limits=mbd.Limits(min=0, max=0.003))) == pytest.approx(0.003)
