@@ -117,3 +117,18 @@ def test_a_belt_pulls_a_sprung_pulley_in():
 def test_a_driven_arm_bears_the_separating_force():
     result = run(on_slide(spur(), 8, effort=0).with_joint("way", drive=mbd.Drive(velocity=1e-9)))
     assert result["way.effort"][-1] == approx(-200 * TAN)
+
+
+@pytest.mark.slow
+def test_a_flank_whose_load_fades_away_lets_go():
+    """In this train a load passes zero so gently that a flank pulls within the solver's tolerance."""
+    centres, rub = [(0.05 * i, 0, 0) for i in range(8)], mbd.Friction(static=0.1, radius=0.005)
+    joints = [pin(f"p{i}", "ground", f"b{i}", centre, friction=rub) for i, centre in enumerate(centres)]
+    joints[0] = joints[0].replace(drive=mbd.Drive(position="3 * (1 - cos(8 * t))"))
+    for i in range(7):
+        mesh = pair(mbd.Gear, centres[i + 1], 1, 1, point=centres[i], backlash=2e-4)
+        joints.append(mesh.replace(name=f"g{i}", bodies=(f"b{i}", f"b{i + 1}")))
+    bodies = [block(f"b{i}", 1, centre, 1e-3) for i, centre in enumerate(centres)]
+    load = mbd.Effort(joint="p7", effort="6 * sin(11 * t)")
+    result = mbd.simulate(mbd.Model(bodies=bodies, joints=joints, forces=[load]))
+    assert abs(result["p7.position"] + result["p0.position"]).max() == approx(7 * 1e-4 / 0.025)

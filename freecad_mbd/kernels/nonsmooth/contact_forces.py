@@ -5,9 +5,11 @@ import math
 from ..codes import BLOCKED, DISSIPATED, INPUT, NO_FRICTION_SOLUTION
 from ..contact.active_set import any_slips, solve_complementarity
 from ..contact.complementarity import (
+    LAW_TOLERANCE,
     bound,
     breaks_free,
     continue_holding,
+    force_scale,
     obeys_laws,
     restore_forces,
     solve_active_set,
@@ -34,6 +36,7 @@ from ..workspace import Workspace
 BREAK_AWAY_FACTOR = 1.0 + 1e-8
 # The same for one whose bound is zero: it holds until it slips by this many times its tolerance.
 BREAK_AWAY_LEEWAY = 10.0
+NEARLY_PULLING = 0.5  # as a fraction of the laws' tolerance
 
 
 def load_modes(w: Workspace, static_factor: float) -> None:
@@ -198,6 +201,21 @@ def hold_instead(w: Workspace, site: int) -> None:
         w.site_mode[site] = direction
 
 
+def release_pulling_sites(w: Workspace) -> None:
+    """Solve in full if a closed site pulls by nearly all that the laws allow.
+
+    The steps end as soon as it pulls by more, so they could not go on with it closed.
+    """
+    pulls, most = False, NEARLY_PULLING * LAW_TOLERANCE * force_scale(w)
+    for i in range(w.active_count):
+        site = w.active[i]
+        pulls = pulls or (is_unilateral(w, site) and w.lower_bound[site] - w.site_force[3 * site] > most)
+    if pulls:
+        copy(w.site_force, w.held_force, 3 * w.site_count)
+        if not solve_complementarity(w):
+            restore_forces(w, w.held_force)
+
+
 def choose_modes(w: Workspace) -> bool:
     """Decide which of the sites at rest slip or open, and in which direction.
 
@@ -210,6 +228,8 @@ def choose_modes(w: Workspace) -> bool:
         solved, turns = solve_sites(w), turns + 1
     if turns > 0:
         keep_turned_rims(w)
+    if solved:
+        release_pulling_sites(w)
     while solved:
         leave_unstable_branch(w)
         weakened = False
