@@ -19,6 +19,10 @@ from ..model.laws.operations import OPERATIONS
 from ..spatial import Array, Indices, Mask
 
 GRID = np.linspace(0.0, 1.0, 17)  # on which an interval is sampled, and then narrowed to the best cell
+FINE_GRID = np.linspace(
+    0.0, 1.0, 257
+)  # narrows as far in FINE_REFINEMENTS, which is quicker for few intervals
+FINE_REFINEMENTS, FEW_INTERVALS = 3, 8
 ROOT_REFINEMENTS = 9  # each narrows by 16, in all to 1e-12 of a panel
 MAXIMUM_REFINEMENTS = 7  # each narrows by 8; the error of the value is the square of that
 SLIVER = 1e-9  # of a panel; a shorter interval is round-off at its end
@@ -160,8 +164,10 @@ class Trace:
 
     def greatest(self, expression: Expression, intervals: Intervals) -> tuple[float, float]:
         """The value and its time."""
-        for _ in range(MAXIMUM_REFINEMENTS):
-            points = intervals.points(GRID)
+        is_few = len(intervals.panel) <= FEW_INTERVALS
+        grid, refinements = (FINE_GRID, FINE_REFINEMENTS) if is_few else (GRID, MAXIMUM_REFINEMENTS)
+        for _ in range(refinements):
+            points = intervals.points(grid)
             values = self.values(expression, intervals.panel, points)
             each, best = np.arange(len(points)), values.argmax(axis=1)
             maxima, times = values[each, best], self._times(intervals.panel, points[each, best, None])[:, 0]
@@ -173,7 +179,7 @@ class Trace:
                 may_hold_maximum = ~(
                     maxima + abs(np.diff(values)).max(axis=1) < maximum - ALIKE * abs(maximum)
                 )
-            lows, highs = (points[each, np.clip(best + step, 0, len(GRID) - 1)] for step in (-1, 1))
+            lows, highs = (points[each, np.clip(best + step, 0, len(grid) - 1)] for step in (-1, 1))
             intervals = Intervals(intervals.panel, lows, highs).where(may_hold_maximum)
         alike = maxima >= maximum - ALIKE * abs(maximum)
         # The flank of a peak may end one interval just before the summit lies in the next.

@@ -70,6 +70,7 @@ def simulate(
     *,
     analysis: str | None = None,
     progress: Progress | None = None,
+    checks_motors: bool = True,
 ) -> Result:
     """Solve a model from time 0 to `end`, with a sample every `step` seconds and one at the end.
 
@@ -78,7 +79,7 @@ def simulate(
     SolveError, whose `result` holds the samples so far, for a run that fails.
     """
     job = job_for(model, end, step, tolerance, analysis, progress)
-    result = _solve_and_check_motors(job)[0]
+    result = (_solve_and_check_motors if checks_motors else solve)(job)[0]
     result.surprises = [surprise.text for surprise in find_surprises(model, result)]
     return checked(result, job)
 
@@ -123,9 +124,11 @@ def checked(result: Result, job: Job) -> Result:
     return result
 
 
-def simulate_with_panels(job: Job, keep: Callable[[Channels], list[int]]) -> tuple[Result, Panels]:
+def simulate_with_panels(
+    job: Job, keep: Callable[[Channels], list[int]], checks_motors: bool = False
+) -> tuple[Result, Panels]:
     """Also give the chosen columns at the nodes of every panel, from which they follow at any time."""
-    result, recorder = _solve_and_check_motors(replace(job, keep=keep))
+    result, recorder = (_solve_and_check_motors if checks_motors else solve)(replace(job, keep=keep))
     assert recorder or not result.success
     return checked(result, job), recorder.panels()  # type: ignore[union-attr]
 
@@ -140,7 +143,9 @@ def _solve_and_check_motors(job: Job) -> tuple[Result, StatisticsRecorder | None
             again = replace(job, times=np.r_[0.0, times, job.end], keep=None)
             return checked(solve(again)[0], again)
 
-        result.motors = check_motors(result, recorder.system, recorder.panels(), sample)
+        result.motors = check_motors(
+            result, recorder.system, recorder.panels(), sample, partial(job.report, 1.0)
+        )
     return result, recorder
 
 

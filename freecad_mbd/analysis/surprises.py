@@ -66,7 +66,9 @@ def find_surprises(model: Model, result: Result) -> list[Surprise]:
     if not len(result.time):
         return []
     found: list[Surprise | None] = [
-        Surprise(check.finding, check.advice) for check in result.motors.values() if check.will_do is False
+        Surprise(check.finding, check.advice)
+        for check in result.motors.values()
+        if check.will_do is False or (check.will_do and check.is_cut_short)
     ]
     if any(model.gravity):
         found.append(_gravity_along_hinges(model, result))

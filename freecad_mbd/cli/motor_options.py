@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from ..errors import InputError, prefixed, suggest
+from ..errors import InputError, prefixed, quoted, suggest
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -55,16 +55,28 @@ def with_motors(model: Model, options: Namespace) -> Model:
 
 def _value(text: str, kind: Kind) -> object:
     """A number with its unit; or for a curve a formula, FILE.csv, or FILE.csv:COLUMN."""
-    from ..model.laws import Table, as_expression
+    from ..model.laws import Table
+    from ..model.laws.table_sheet import OpenChoice
     from ..model.parameters import Number
 
     if isinstance(kind, Number):
-        value = as_expression(text, kind.unit).value
-        return text if value is None else value
+        return kind.clean(text)
     path, column = _file_and_column(text)
     if not path:
         return text
-    return Table.from_csv(path, y=int(column) if column.isdecimal() else column or None, of="velocity")
+    try:
+        table = Table.from_csv(path, y=int(column) if column.isdecimal() else column or None, of="velocity")
+    except OpenChoice as error:
+        if error.argument != "y":
+            raise
+        raise InputError(
+            f"needs a column: write {path}:N, with N from {quoted(error.choices.values())}."
+        ) from None
+    if not table.x_unit:  # read as rad/s, a sheet's rpm would make the motor ten times as fast
+        raise InputError(
+            f"has speeds without a unit in '{path}'. Head their column 'speed [rpm]' or 'speed [rad/s]'."
+        )
+    return table
 
 
 def _file_and_column(text: str) -> tuple[str, str]:

@@ -9,11 +9,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import InputError
+from .data_sheet import SheetNumber, sheet_factor, sheet_figure
 from .laws import Expression, Law, LawKind, Table, as_expression, less, maximum, select, variable
 from .laws.written_unit import factor_to_si
-from .parameters import Number, Record, Several, declare
+from .parameters import Kind, Nested, Record, Several, declare
 
 _ROUND_OFF = 1e-9  # relative, between values that were given in different units
+_CREEP = 1e-30  # rad/s: stands for rest, where a power over the speed has no value
+_UNLIMITED = 1e15  # N m
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,19 @@ class Gearbox(Record):
     """The gears between a motor and a driven joint, and the inertia that turns at the motor's speed."""
 
     noun = "gearbox"
-    ratio: float = declare(Number(least=0, nonzero=True), "The motor's turns per turn of the output.", 1.0)
+    ratio: float = declare(
+        SheetNumber(least=0, nonzero=True), "The motor's turns per turn of the output.", 1.0
+    )
     efficiency: float = declare(
-        Number(least=0, most=1, nonzero=True), "The share of the power that passes, in either direction.", 1.0
+        SheetNumber(least=0, most=1, nonzero=True),
+        "The share of the power that passes, in either direction.",
+        1.0,
     )
     rotor_inertia: float = declare(
-        Number("kg m^2", least=0), "The inertia at the motor's shaft: its rotor, brake and gears.", 0.0
+        SheetNumber("kg m^2", least=0), "The inertia at the motor's shaft: its rotor, brake and gears.", 0.0
     )
     lead: float | None = declare(
-        Number("m", least=0, nonzero=True),
+        SheetNumber("m", least=0, nonzero=True),
         "A sliding joint's travel per turn of the output: a screw's lead, or a pinion's circumference.",
         None,
     )
@@ -45,6 +52,13 @@ class Gearbox(Record):
         return self.rotor_inertia * (self.ratio * self.output_turn) ** 2
 
 
+class _Point(Kind):
+    def clean(self, value: object) -> tuple[float, float]:
+        if not isinstance(value, list | tuple | np.ndarray) or len(value) != 2:
+            raise InputError(f"must be points of a speed and a torque, not {value!r:.60}.")
+        return SheetNumber("rad/s").clean(value[0]), SheetNumber("N m").clean(value[1])
+
+
 @dataclass(frozen=True)
 class TorqueCurve(LawKind):
     """A torque against the motor's speed: a constant, a formula of v, a Table, or (speed, torque) points."""
@@ -54,22 +68,43 @@ class TorqueCurve(LawKind):
 
     def clean(self, value: object) -> Law:
         if isinstance(value, list | tuple | np.ndarray):
-            value = _through(Several(Several(Number(), 2)).clean(value))
+            value = _through(Several(_Point()).clean(value))
         if isinstance(value, Mapping) and "segments" not in value:
             value = {"of": "velocity", **value}
         if isinstance(value, Table) and value.of == "time":  # a table's default, which has no meaning here
             value = value.replace(of="velocity")
-        law = super().clean(value)
+        law = super().clean(_with_weights_as_forces(value))
         if isinstance(law, Table):
             if min(law.x) < 0 or min(law.y) < 0 or not any(law.y):
                 raise InputError("must have positive speeds and torques. They count for both directions.")
             # A data sheet's few points are corners, which a smooth curve would pass above.
             return law.replace(interpolation="linear") if law.interpolation == "smooth" else law
-        if callable(law) or "time" in (curve := _expression(law)).variables:
+        if callable(law) or "time" in _expression(law).variables:
             raise InputError("can only depend on the speed. Give a constant, points or a formula of v.")
-        if not curve(velocity=0.0) > 0:
-            raise InputError("must be positive at rest.")
+        if not 0 < _at_rest(law) < _UNLIMITED:
+            raise InputError("must be positive and finite at rest.")
         return law
+
+
+def _with_weights_as_forces(curve: object) -> object:
+    """Data sheets give torques in oz in and kg cm. What a law understands as it is stays as it is."""
+    if isinstance(curve, Mapping) and {"x", "y"} <= set(curve):
+        curve = Nested(Table).clean(curve)
+    try:
+        if isinstance(curve, str):
+            _expression(curve)
+        elif isinstance(curve, Table):
+            factor_to_si(curve.y_unit, "N m", "torques")
+    except InputError:
+        if isinstance(curve, str):
+            return sheet_figure(curve, "N m") or curve
+        if isinstance(curve, Table) and (factor := sheet_factor(curve.y_unit, "N m")):
+            return curve.replace(y=[factor * y for y in curve.y], y_unit="N m")
+    return curve
+
+
+def _at_rest(curve: Law) -> float:
+    return float(torque_at(curve, variable("velocity"))(velocity=0.0))
 
 
 def _through(points: tuple[tuple[float, float], ...]) -> Table:
@@ -97,7 +132,7 @@ def torque_at(curve: Law, speed: Expression) -> Expression:
     torque = maximum(_expression(curve), 0.0)
     if isinstance(curve, Table):
         torque = select(less(_last_speed(curve) * (1 + _ROUND_OFF), variable("velocity")), 0.0, torque)
-    return torque.substitute("velocity", speed)
+    return torque.substitute("velocity", speed + _CREEP)
 
 
 @dataclass(frozen=True)
@@ -108,7 +143,7 @@ class MotorRating(Record):
     peak: Law = declare(TorqueCurve(), "The torque that it may give briefly, against its speed.")
     continuous: Law = declare(TorqueCurve(), "The torque that it may give for ever, against its speed.")
     top_speed: float | None = declare(
-        Number("rad/s", least=0, nonzero=True),
+        SheetNumber("rad/s", least=0, nonzero=True),
         "Its highest speed; where the peak's table ends if absent.",
         None,
     )
@@ -116,9 +151,7 @@ class MotorRating(Record):
     def check(self) -> None:
         if math.isinf(self.speed_limit):
             raise self.error("give a top_speed, or a peak curve as points that end there.")
-        peak, continuous = (
-            torque_at(c, variable("velocity"))(velocity=0.0) for c in (self.peak, self.continuous)
-        )
+        peak, continuous = _at_rest(self.peak), _at_rest(self.continuous)
         if continuous > peak * (1 + _ROUND_OFF):
             raise self.error(
                 f"at rest, continuous ({continuous:g} N m) exceeds peak ({peak:g} N m). Check their units."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,10 @@ class MotorCheck:
     determined: bool = True
     is_static: bool = False
     has_impacts: bool = False  # anywhere in the run; the torques leave them out
+    starts_at_speed: bool = False
+    run_time: float | None = None
+    cycle_time: float | None = None  # of a law of moves: all of them, or one cycle if they are periodic
+    is_periodic: bool = False
     peak_margin: float | None = None
     continuous_margin: float | None = None
     speed_margin: float | None = None
@@ -107,6 +112,29 @@ class MotorCheck:
         )
 
     @property
+    def is_cut_short(self) -> bool:
+        """Whether the run ends before the drive's moves do."""
+        return bool(self.run_time and self.cycle_time and self.run_time < ENOUGH * self.cycle_time)
+
+    @property
+    def _scope(self) -> str:
+        """Sentences on how the run differs from the machine's whole cycle."""
+        text = " That leaves out starting, since the run begins at speed." * self.starts_at_speed
+        if not (self.run_time and self.cycle_time):
+            return text
+        cycles = self.run_time / self.cycle_time
+        if self.is_cut_short:
+            return (
+                f"{text} That covers only {self.run_time:.6g} s of moves that take {self.cycle_time:.6g} s."
+            )
+        if self.is_periodic and not math.isclose(cycles, round(cycles)):
+            return f"{text} The RMS torque is that of {cycles:.6g} cycles, not of whole ones."
+        if not self.is_periodic and ENOUGH * cycles > 1:
+            rest = self.run_time - self.cycle_time
+            return f"{text} The RMS torque counts {rest:.6g} s of rest after the moves."
+        return text
+
+    @property
     def finding(self) -> str:
         """Whether the motor will do, and why not."""
         if self.margin is None:
@@ -124,7 +152,7 @@ class MotorCheck:
             limit = min(self._margins, key=self._margins.__getitem__)
             scope = " for the static loads, without speed and inertia" * self.is_static
             text = f"{title} will do{scope}: its least margin is {_margin_text(self.margin)}, on {limit}."
-        text += " That leaves out the run's impacts." * self.has_impacts
+        text += self._scope + " That leaves out the run's impacts." * self.has_impacts
         return text + " That rests on an effort that statics does not determine." * (not self.determined)
 
     @property
@@ -136,6 +164,8 @@ class MotorCheck:
             return "Lessen the friction, or start from another pose."
         if self.margin is None:
             return "Give its drive a motor to get the margins."
+        if self.is_cut_short and self.will_do:
+            return f"Run it for {self.cycle_time:.6g} s to check them all."
         if self.ratios:
             best = f"; {self.best_ratio:.4g} is best" if 0 < (self.best_ratio or 0) < math.inf else ""
             return f"Ratios {_range_text(self.ratios)} work{best}."
@@ -190,7 +220,8 @@ class MotorCheck:
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> MotorCheck:
         """Raises TypeError, ValueError or KeyError for damaged data."""
-        return cls(**{item.name: _read(item.name, str(item.type), data[item.name]) for item in fields(cls)})
+        given = [item for item in fields(cls) if item.name in data]
+        return cls(**{item.name: _read(item.name, str(item.type), data[item.name]) for item in given})
 
 
 def _read(name: str, declared: str, value: Any) -> Any:
@@ -214,7 +245,13 @@ def _margin_text(margin: float) -> str:
 
 
 def _range_text(ratios: Range) -> str:
+    """Its ends are rounded inwards, so that they work as they are printed."""
     low, high = ratios
+    for digits in range(4, 12):
+        least = float(Context(digits, ROUND_CEILING).create_decimal(low * ENOUGH))
+        most = float(Context(digits, ROUND_FLOOR).create_decimal(high / ENOUGH))
+        if least <= most:
+            break
     if math.isinf(high):
-        return f"from {low:.4g} up" if low else "of any size"
-    return f"from {low:.4g} to {high:.4g}" if low else f"up to {high:.4g}"
+        return f"from {least:.12g} up" if low else "of any size"
+    return f"from {least:.12g} to {most:.12g}" if low else f"up to {most:.12g}"

@@ -41,6 +41,7 @@ class MeasureEvaluator:
     ) -> None:
         self._model, self._varied, self._progress = model, varied, progress
         self._names = list(dict.fromkeys(name for measure in measures for name in measure.channels))
+        self._checks_motors = any(sort == MOTOR for m in measures for sort, _ in m.names.values())
         self._known: dict[str, float] = {}  # the reductions so far of the present measure
         self.warnings = list(model.warnings)
 
@@ -49,7 +50,7 @@ class MeasureEvaluator:
         def keep(channels: Channels) -> list[int]:
             return [*(channels.column(_present(channels, name)) for name in self._names), 0]
 
-        return simulate_with_panels(job_for(self._model, progress=self._progress), keep)
+        return simulate_with_panels(job_for(self._model, progress=self._progress), keep, self._checks_motors)
 
     @cached_property
     def result(self) -> Result:

@@ -109,6 +109,7 @@ _SPELLINGS = {
     "kg": KILOGRAM,
     "g": 1e-3 * KILOGRAM,
     "lb lbm": 0.45359237 * KILOGRAM,
+    "oz": 0.45359237 / 16 * KILOGRAM,
     "N newton newtons": _NEWTON,
     "mN": 1e-3 * _NEWTON,
     "cN": 0.01 * _NEWTON,

@@ -1,6 +1,7 @@
 """Will this motor do? Duty cycles, margins and ratios against hand calculations."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -150,6 +151,110 @@ def test_break_away_counts_towards_the_peak(profile):
     assert not result.surprises
 
 
+def test_the_worst_break_away_need_not_be_at_a_heavily_loaded_start():
+    """Every start but one works against a growing push. That one has a side load instead."""
+    move = [mbd.Segment("cycloidal", travel=0.01, duration=0.5), dwell(0.5)]
+    push, side = "if(t < 13.75, 400 + t, 0)", "if(t > 13.75, 2000, 10)"
+    forces = [
+        mbd.Force(body="load", point=(0, 0, 0), vector=vector, magnitude=size)
+        for vector, size in (((-1, 0, 0), push), ((0, 1, 0), side))
+    ]
+    model = carriage(move * 15, (0, 0, 0), 15.0, friction=mbd.Friction(static=0.5, kinetic=0.1))
+    check = check_of(model.replace(forces=forces))
+    assert (check.peak_torque, check.worst_time) == close((1000 / 0.8 / TURN, 14))
+
+
+@pytest.mark.parametrize(
+    "curve",
+    [
+        [(0, 3), (12, 3), (12.1, 0.05), (12.2, 3), (300, 3)],
+        "3 - 2.95 * exp(-((v - 12.1) / 0.01)^2)",
+        "if(12 < v < 12.2, 0.05, 3)",
+    ],
+)
+@pytest.mark.parametrize("law", ["8 * t^2", "-1 + cos(4 * t)"])
+def test_a_narrow_dip_of_the_curve_is_not_passed_over(curve, law):
+    check = check_of(flywheel(law, motor=MOTOR.replace(peak=curve, continuous=0.5), end=0.3))
+    speed = 12 if str(curve).startswith("if") else 12.1
+    acceleration = 16 if law == "8 * t^2" else 16 * math.sqrt(1 - (speed / 40) ** 2)
+    assert check.peak_margin == close(0.05 / (acceleration * (10 * ROTOR + INERTIA / 10)))
+    assert not check.will_do
+
+
+def test_the_range_of_ratios_stops_at_a_narrow_dip():
+    """9 N m at 10 rad/s needs 9 / n, and has 3 - 29 (n - 11) on the way into the dip."""
+    curve = [(0, 3), (110, 3), (111, 0.1), (112, 3), (300, 3)]
+    brake, motor = mbd.Effort(joint="Axle", effort=-9), mbd.MotorRating(peak=curve, continuous=curve)
+    low, high = check_of(flywheel("10 * t", motor=motor, forces=[brake])).ratios
+    roots = [max(np.roots([29, -322, 9])), max(np.roots([29, -321.8, -9]))]
+    assert (low, high) in (close((3, roots[0])), close((roots[1], 30)))
+
+
+def test_a_curve_of_constant_power():
+    check = check_of(flywheel("8 * t^2", motor=MOTOR.replace(peak="min(3 N m, 40 W / v)")))
+    assert check.peak_margin == close(40 / 160 / 0.112)
+
+
+def test_the_printed_ends_of_the_range_work():
+    model = flywheel(mbd.Moves([trapezoid(3.0)]))
+    for end in re.search(r"from (\S+) to (\S+) work", check_of(model).advice).groups():
+        assert check_of(flywheel(mbd.Moves([trapezoid(3.0)]), float(end))).will_do
+
+
+@pytest.mark.parametrize(
+    ("law", "words", "surprises"),
+    [
+        (mbd.Moves([trapezoid(1), trapezoid(900)]), "only 1 s of moves that take 2 s", 1),
+        (mbd.Moves([trapezoid(1).replace(duration=0.4)]), "counts 0.6 s of rest", 0),
+        (mbd.Moves([trapezoid(1).replace(duration=0.4)], periodic=True), "of 2.5 cycles", 0),
+        ("t", "leaves out starting", 0),
+    ],
+)
+def test_the_finding_says_where_the_run_is_not_the_cycle(law, words, surprises):
+    result = mbd.simulate(flywheel(law))
+    assert words in result.motors["Axle"].finding
+    assert len(result.surprises) == surprises
+
+
+OUNCE, POUND, INCH = 0.028349523125, 0.45359237, 0.0254
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "value"),
+    [
+        ("ratio", "50:1", 50),
+        ("efficiency", "80 %", 0.8),
+        ("lead", "5 mm", 0.005),
+        ("rotor_inertia", "35 gcm²", 35e-7),
+        ("rotor_inertia", "1.2 kgcm2", 1.2e-4),
+        ("rotor_inertia", "0.26x10^-4 kg·m²", 0.26e-4),
+        ("rotor_inertia", "2 oz-in^2", 2 * OUNCE * INCH**2),
+        ("rotor_inertia", "2 lb-in-s^2", 2 * POUND * 9.80665 * INCH),
+        ("peak", "425 oz in", 425 * OUNCE * 9.80665 * INCH),
+        ("peak", "425 oz-in", 425 * OUNCE * 9.80665 * INCH),
+        ("peak", "26 in-lb", 26 * POUND * 9.80665 * INCH),
+        ("peak", "30 kg·cm", 0.3 * 9.80665),
+        ("top_speed", "3000 r/min", 3000 * RPM),
+        ("top_speed", "3000 min^-1", 3000 * RPM),
+    ],
+)
+def test_figures_are_read_as_data_sheets_print_them(key, text, value):
+    record = MOTOR if hasattr(MOTOR, key) else mbd.Gearbox()
+    assert getattr(record.replace(**{key: text}), key) == close(value)
+
+
+def test_a_sheet_in_ounce_inches_and_one_without_a_unit_of_speed(tmp_path, capsys):
+    model, sheet = tmp_path / "wheel.json", tmp_path / "sheet.csv"
+    sheet.write_text("Speed (r/min),Torque (oz-in)\n0,400\n3000,200\n")
+    peak = MOTOR.replace(peak=mbd.Table.from_csv(sheet)).peak
+    assert (peak.y[1], peak.y_unit) == (close(200 * OUNCE * 9.80665 * INCH), "N m")
+    mbd.save(flywheel("t"), model)
+    sheet.write_text("Speed,Torque\n0,4\n3000,2\n")
+    for option in (f"peak={sheet}", "top_speed=3000"):
+        assert main(["run", str(model), "--motor", "Axle", option]) == 2
+        assert "rpm" in capsys.readouterr().err
+
+
 def test_a_speed_jump_fails_every_motor():
     result = mbd.simulate(flywheel("max(t - 0.4, 0)"))
     check = result.motors["Axle"]
@@ -289,6 +394,12 @@ def test_a_sweep_measures_the_margins():
         mbd.sweep(model, {"Axle.drive.motor.peak": [1, 2]}, ["Axle.motor.peak_margn"], workers=1)
 
 
+def test_a_sweep_checks_no_motor_unless_it_measures_one():
+    model, vary = flywheel("400 * t^2"), {"Axle.drive.gearbox.ratio": [5.0]}
+    for measure, is_checked in (("max(Axle.effort)", False), ("Axle.motor.margin", True)):
+        assert ("will not do" in str(mbd.sweep(model, vary, measure, workers=0))) is is_checked
+
+
 def test_the_rotor_is_in_the_equations_and_the_free_body():
     model = flywheel("t^2")
     assert mbd.simulate(model)["Axle.effort"][-1] == close(2 * (INERTIA + 100 * ROTOR))
@@ -300,6 +411,8 @@ def test_the_rotor_is_in_the_equations_and_the_free_body():
     ("make", "words"),
     [
         (lambda: mbd.Gearbox(efficiency=90), "efficiency must be at most 1"),
+        (lambda: mbd.Gearbox(ratio="1:50"), "either way round"),
+        (lambda: MOTOR.replace(peak="40 W / v"), "finite at rest"),
         (lambda: mbd.MotorRating(peak=3, continuous=1), "give a top_speed"),
         (lambda: MOTOR.replace(continuous=4), "exceeds peak"),
         (lambda: MOTOR.replace(peak="3 - t"), "only depend on the speed"),

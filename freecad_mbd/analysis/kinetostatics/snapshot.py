@@ -33,7 +33,7 @@ SAME_TIME = 1e-9  # as a share of the run
 
 def run_up_to(model: Model, time: float, progress: Progress | None) -> Result:
     """A run that goes a little past `time`, so that its sample there shows what follows an event there."""
-    return simulate(model, end=time * (1 + OVERRUN), step=time, progress=progress)
+    return simulate(model, end=time * (1 + OVERRUN), step=time, progress=progress, checks_motors=False)
 
 
 def _first_sample(model: Model) -> Result:

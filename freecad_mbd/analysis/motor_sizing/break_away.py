@@ -14,10 +14,12 @@ from ...model import Model
 from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...results.result import Result
-from ...spatial import Array
+from ...spatial import Array, Indices
 from .duty_cycle import DriveTrain, DutyCycle, Start
 
-MOST_STARTS = 12  # of each drive: those with the greatest loads. Each costs an interpreted evaluation
+# Starts are alike if their loads, speeds and accelerations agree to this share of the greatest of each unit.
+ALIKE = 1e-7
+STATE_UNITS = ("N", "N m", "m/s", "rad/s", "m/s^2", "rad/s^2")
 # Shares of the piece that begins at a start. The first is soon enough for the loads to be those of the
 # start, and each later one is tried if the motion is still too slow for friction to have a direction.
 DELAYS = np.array([1e-7, 1e-5, 1e-3, 3e-2])
@@ -34,19 +36,24 @@ def _gripping(model: Model) -> list[str]:
 
 
 def add_break_aways(
-    model: Model, duties: list[tuple[DriveTrain, DutyCycle]], sample: Sampler
+    model: Model, duties: list[tuple[DriveTrain, DutyCycle]], sample: Sampler, report: Callable[[], None]
 ) -> dict[str, float]:
-    """Add them to the duties. Returns when static friction jams each drive that it does."""
+    """Add them to the duties. Returns when static friction jams each drive that it does.
+
+    `report` is called before each, and may cancel.
+    """
     if not _gripping(model):
         return {}
-    chosen = [sorted(sorted(duty.starts(), key=lambda s: -abs(s.load))[:MOST_STARTS]) for _, duty in duties]
+    chosen = [duty.starts() for _, duty in duties]
     times = [_times_after(start) for starts in chosen for start in starts]
     if not times:
         return {}
-    result, jams = sample(np.unique(times)), dict[str, float]()
+    times += [_times_to_compare(starts) for starts in chosen if starts]
+    result, jams = sample(np.unique(np.concatenate(times))), dict[str, float]()
     for (train, duty), starts in zip(duties, chosen, strict=True):
         found = {}
-        for start in starts:
+        for start in _distinct(starts, result):
+            report()
             try:
                 found[start] = _outputs_against_static_friction(model, result, start)
             except Failure:
@@ -57,12 +64,38 @@ def add_break_aways(
     return jams
 
 
+def _distinct(starts: list[Start], result: Result) -> list[Start]:
+    """The first of each set of starts that are alike, as those of a repeated cycle are."""
+    if len(starts) < 2:
+        return starts
+    rows = _rows_at(_times_to_compare(starts), result)
+    marks = [np.array([[start.way] for start in starts])]
+    for unit in STATE_UNITS:
+        columns = [column for column, its_unit in result.channel_index.columns.values() if its_unit == unit]
+        values = np.nan_to_num(result.table[np.ix_(rows, columns)], posinf=0.0, neginf=0.0)
+        marks.append(values / (abs(values).max(initial=0.0) or 1.0))
+    left, table, kept = np.arange(len(starts)), np.hstack(marks), []
+    while len(left):
+        kept.append(starts[left[0]])
+        left = left[abs(table[left] - table[left[0]]).max(axis=1) > ALIKE]
+    return kept
+
+
+def _times_to_compare(starts: list[Start]) -> Array:
+    """Equally long after each, which the pieces of alike starts need not be."""
+    return np.array([start.time for start in starts]) + MIDDLE * min(start.duration for start in starts)
+
+
+def _rows_at(times: Array, result: Result) -> Indices:
+    return np.searchsorted(result.time, times).clip(max=len(result.time) - 1)
+
+
 def _times_after(start: Start) -> Array:
     return start.time + start.duration * np.append(DELAYS, MIDDLE)
 
 
 def _outputs_against_static_friction(model: Model, result: Result, start: Start) -> Array:
-    *rows, later = np.searchsorted(result.time, _times_after(start)).clip(max=len(result.time) - 1).tolist()
+    *rows, later = _rows_at(_times_after(start), result).tolist()
     slips = {name: _slip(result, name) for name in _gripping(model)}
     starting = {name for name, slip in slips.items() if slip[rows[0]] < STILL_SLOW * slip[later]}
     stuck = [column for name in starting for column in _columns(result, name, "stuck")]
@@ -77,7 +110,9 @@ def _outputs_against_static_friction(model: Model, result: Result, start: Start)
         for group in ("joints", "contacts")
     }
     state = sampled_state(result, row, model.replace(**changed))
-    EventDrivenStepper(state, StepperOptions(float(result.time[-1]), model.tolerance)).advance(state.time)
+    EventDrivenStepper(state, StepperOptions(start.time + start.duration, model.tolerance)).advance(
+        state.time
+    )
     return np.array(state.outputs)
 
 

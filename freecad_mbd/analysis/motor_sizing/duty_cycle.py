@@ -18,7 +18,7 @@ from ...engine.statistics import Panels
 from ...engine.system import DrivenFreedom, System
 from ...model import Gearbox, MotorRating
 from ...model.joints import Joint
-from ...model.laws import less, select, variable
+from ...model.laws import Moves, less, select, variable
 from ...spatial import Array
 from ..channel_expressions import Trace
 from ..statics.static_analysis import WAYS, effort_channel
@@ -39,6 +39,7 @@ class DriveTrain(NamedTuple):
     gearbox: Gearbox
     motor: MotorRating | None
     columns: dict[str, int]  # of QUANTITIES
+    moves: Moves | None  # its law, if that has a known length
 
 
 def drive_trains(system: System) -> list[DriveTrain]:
@@ -55,7 +56,8 @@ def drive_trains(system: System) -> list[DriveTrain]:
                     columns[way] = (
                         system.channels.column(name) if name in system.channels else columns["effort"]
                     )
-                trains.append(DriveTrain(driven, drive.gearbox or Gearbox(), drive.motor, columns))
+                moves = drive.position if isinstance(drive.position, Moves) else None
+                trains.append(DriveTrain(driven, drive.gearbox or Gearbox(), drive.motor, columns, moves))
     return trains
 
 
@@ -65,7 +67,6 @@ class Start(NamedTuple):
     time: float
     way: float  # +1 or -1
     duration: float  # of the piece that begins there
-    load: float  # N m, against sliding friction
 
 
 class DutyCycle:
@@ -87,6 +88,7 @@ class DutyCycle:
         self.top_speed = float(abs(velocity).max()) * gearbox.output_turn  # at the nodes only
         steps = abs(velocity[1:, 0] - velocity[:-1, -1]) > JUMP * abs(velocity).max()
         self.jump_time = next(iter(panels.starts[1:][steps & is_on[1:]].tolist()), None)
+        self.starts_at_speed = bool(is_on[0] and abs(velocity[0, 0]) > JUMP * abs(velocity).max())
 
         ways = _ways(heading)
         jams = times[~np.isfinite(np.select([ways > 0, ways < 0], [forward, backward], effort))]
@@ -132,10 +134,10 @@ class DutyCycle:
         return self.gearbox.efficiency ** -np.sign(flow)
 
     def starts(self) -> list[Start]:
-        speed, _, load = self.pieces.values[:, 0].T
+        speed = self.pieces.values[:, 0, 0]
         is_new = (self._ways != 0) & (self._ways != np.r_[0.0, self._ways[:-1]])
         chosen = is_new & self._is_on & (abs(speed) <= FROM_REST * self.top_speed)
-        columns = self.pieces.starts, self._ways, self.pieces.widths, load
+        columns = self.pieces.starts, self._ways, self.pieces.widths
         return [Start(*row) for row in np.column_stack(columns)[chosen].tolist()]
 
     def add_instants(self, starts: Sequence[Start], accelerations: Array, efforts: Array) -> None:

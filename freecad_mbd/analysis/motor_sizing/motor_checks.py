@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +26,9 @@ CURVE_POINTS, MARGIN_POINTS = 201, 61
 CHART_REACH = 3.0  # the chart of margins goes this factor beyond the ratios of interest
 
 
-def check_motors(result: Result, system: System, panels: Panels, sample: Sampler) -> dict[str, MotorCheck]:
+def check_motors(
+    result: Result, system: System, panels: Panels, sample: Sampler, report: Callable[[], None]
+) -> dict[str, MotorCheck]:
     """The last columns of `panels` are those of the system's drive trains."""
     trains, is_static = drive_trains(system), result.analysis == "static"
     blocks = np.split(panels.values[:, :, -len(trains) * len(QUANTITIES) :], len(trains), axis=2)
@@ -33,7 +36,7 @@ def check_motors(result: Result, system: System, panels: Panels, sample: Sampler
         (train, DutyCycle(train, panels._replace(values=block), is_static))
         for train, block in zip(trains, blocks, strict=True)
     ]
-    jams = {} if is_static else add_break_aways(system.model, duties, sample)
+    jams = {} if is_static else add_break_aways(system.model, duties, sample, report)
     has_impacts = any(event.impulse or event.what == EventKind.JAMS for event in result.events) or any(
         kind_of(warning) is WarningKind.SPEED_JUMP for warning in result.warnings
     )
@@ -42,7 +45,14 @@ def check_motors(result: Result, system: System, panels: Panels, sample: Sampler
         name, effort = train.driven.name, system.channel_of(train.columns["forward"])
         check = _check(train, duty, jams.get(name, duty.jam_time))
         checks[name] = replace(
-            check, determined=effort not in result.undetermined, is_static=is_static, has_impacts=has_impacts
+            check,
+            determined=effort not in result.undetermined,
+            is_static=is_static,
+            has_impacts=has_impacts,
+            starts_at_speed=duty.starts_at_speed,
+            run_time=float(result.time[-1]),
+            cycle_time=None if train.moves is None else train.moves.duration,
+            is_periodic=bool(train.moves and train.moves.periodic),
         )
     return checks
 
@@ -80,6 +90,12 @@ def _with_margins(check: MotorCheck, duty: MotorDuty, motor: MotorRating) -> Mot
     margins, ratio = Margins(duty, motor), check.ratio
     fastest = margins.speed(1.0)  # the ratio at which the duty reaches the top speed
     ratios = scanned_ratios(ratio, fastest)
+    for dips, speed in (
+        (margins.peak_dips, duty.shaft_top_speed),
+        (margins.continuous_dips, duty.shaft_mean_speed),
+    ):
+        if speed:  # the ratios that keep the motor in a dip may lie between those of the scan
+            ratios = np.union1d(ratios, (dips / speed).clip(ratios[0], ratios[-1]))
     is_bounded = math.isfinite(check.peak_torque)
     peak, rough_peak = (margins.peak, margins.rough_peak) if is_bounded else (lambda ratio: 0.0,) * 2
 
@@ -98,7 +114,8 @@ def _with_margins(check: MotorCheck, duty: MotorDuty, motor: MotorRating) -> Mot
     marks = [n for n in (ratio, best, fastest, *(peak_ratios or ())[:1]) if n and ratios[0] < n < ratios[-1]]
     shown = np.geomspace(min(marks) / CHART_REACH, max(marks) * CHART_REACH, MARGIN_POINTS)
     speeds = np.linspace(0.0, motor.speed_limit, CURVE_POINTS)
-    worst_time = duty.greatest(margins.peak_usage, ratio)[1]
+    speeds = np.union1d(speeds, np.r_[margins.peak_dips, margins.continuous_dips])
+    worst_time = margins.peak_usage(ratio)[1]
     return replace(
         check,
         peak_margin=peak(ratio),

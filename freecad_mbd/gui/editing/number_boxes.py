@@ -5,6 +5,7 @@ from __future__ import annotations
 import FreeCADGui
 from PySide import QtWidgets
 
+from ...model.data_sheet import SheetNumber
 from ...units.tokens import read_unit
 from ..services.field_values import Unset
 from ..widgets.controls import beside, shrinkable
@@ -24,7 +25,14 @@ def number_box(
     if ref.key in _DATA_SHEET_UNITS:
         return _data_sheet_box(ref, unit)
     is_tiny = unit == "" and 0 < getattr(ref.field.kind, "least", 0) < 1e-4
-    if unit is None or is_tiny or isinstance(ref.value, Unset) or (unit and not is_well_shown(unit)):
+    has_signs = unit == "" and isinstance(ref.field.kind, SheetNumber)  # a spin box would read 50:1 as 501
+    if (
+        unit is None
+        or is_tiny
+        or has_signs
+        or isinstance(ref.value, Unset)
+        or (unit and not is_well_shown(unit))
+    ):
         return _written_box(ref, unit, suffix)
     box = shrinkable(ref.named(QuantityBox(ref, unit).widget if unit else _plain_box(ref), suffix))
     if binds:
@@ -55,7 +63,7 @@ def _data_sheet_box(ref: FieldRef, unit: str | None) -> QtWidgets.QWidget:
     box = shrinkable(ref.named(QtWidgets.QLineEdit(text)))
 
     def take(text: str) -> None:
-        is_bare = text.strip()[-1:] in tuple("0123456789.")
+        is_bare = not any(map(str.isalpha, text.lower().replace("e", "")))
         ref.put(parsed(f"{text} {name}" if is_bare else text, unit, ref.label))
 
     box.textEdited.connect(take)

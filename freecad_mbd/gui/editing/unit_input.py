@@ -6,7 +6,7 @@ import FreeCAD
 
 from ...document.objects.quantities import storage
 from ...errors import InputError
-from ...model.laws import as_expression
+from ...model.data_sheet import constant_in
 from ...units.formatting import format_number
 from ..services.field_values import Unset
 
@@ -42,7 +42,7 @@ def shown(value: float, unit: str) -> str:
 def parsed(text: str, unit: str | None, label: str) -> float | Unset:
     """A number that may have a unit, such as "2 N m/deg". A bare one is SI."""
     try:
-        value = as_expression(text, unit).value
+        value = constant_in(text, unit)
     except InputError as error:
         return Unset(text, f"{label} {error}")
     if value is None:

@@ -56,6 +56,11 @@ class Moves(Record):
         if self.periodic and self.cycles != 1:
             raise self.error("give either cycles or periodic.")
 
+    @property
+    def duration(self) -> float:
+        """In s: of all its cycles, or of one if it repeats without end."""
+        return self.cycles * sum(segment.duration for segment in self.segments)
+
     def expression(self, unit: str | None) -> Expression:
         factor = factor_to_si(self.unit, unit, "travels")
         period = sum(segment.duration for segment in self.segments)

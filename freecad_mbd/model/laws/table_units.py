@@ -28,6 +28,10 @@ _OTHER_SPELLINGS = {
 # Degrees of crank angle, perhaps after top dead centre. KW is German, and no kilowatt.
 _CRANK_DEGREES = re.compile(r"(?:°|deg(?:rees?)?\.?|grad(?= ?kw)) ?(?:ca|kw|(?:ca ?)?atdc)|cad ?atdc", re.I)
 _BY_LOWER_CASE = {name.lower(): name for name in UNITS if name.lower() != "mn"}  # mN or MN: no guess
+# As data sheets join the parts of a torque or an inertia: oz-in, lb-in-s^2, gcm².
+_JOINED = re.compile(
+    r"\b(?:((?:k?g|oz|lb)f?|[mck]?N|in|ft|cm)-(?=[a-z])|(k?gf?)(?=c?m[2²^]|cm\b)|((?:oz|lb)f?)(?=in))"
+)
 _BRACKETS = re.compile(r"\[([^][]*)\]|\(((?:[^()]|\([^()]*\))*)\)|\{([^{}]*)\}|<([^<>]*)>")
 _QUANTITY = re.compile(
     "time|zeit|temps|angle|winkel|position|pos|displacement|deflection|distance|travel|stroke|lift|length|"
@@ -70,7 +74,7 @@ def known_unit(text: str) -> str | None:
         lambda word: word[0] if word[0] in UNITS else _BY_LOWER_CASE.get(word[0].lower(), word[0]),
         text,
     )
-    spelling = _OTHER_SPELLINGS.get(text.lower(), recased)
+    spelling = _OTHER_SPELLINGS.get(text.lower(), _JOINED.sub(r"\1\2\3 ", recased))
     try:
         read_unit(spelling)
     except InputError:
