@@ -13,6 +13,7 @@ from ...engine.stepper import StepperOptions
 from ...model import Model
 from ...model.contacts import Contact
 from ...model.joints import Joint
+from ...model.parameters import GROUND
 from ...results.result import Result
 from ...spatial import Array, Indices
 from .duty_cycle import DriveTrain, DutyCycle, Start
@@ -70,8 +71,10 @@ def _distinct(starts: list[Start], result: Result) -> list[Start]:
         return starts
     rows = _rows_at(_times_to_compare(starts), result)
     marks = [np.array([[start.way] for start in starts])]
+    # The frame's moment about the origin grows as a conveyor's load travels, and bears on no friction.
+    channels = [at for name, at in result.channel_index.columns.items() if not name.startswith(f"{GROUND}.")]
     for unit in STATE_UNITS:
-        columns = [column for column, its_unit in result.channel_index.columns.values() if its_unit == unit]
+        columns = [column for column, its_unit in channels if its_unit == unit]
         values = np.nan_to_num(result.table[np.ix_(rows, columns)], posinf=0.0, neginf=0.0)
         marks.append(values / (abs(values).max(initial=0.0) or 1.0))
     left, table, kept = np.arange(len(starts)), np.hstack(marks), []
