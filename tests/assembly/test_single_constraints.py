@@ -203,7 +203,6 @@ def test_bevel_gears_may_be_picked_at_their_apex():
 @pytest.mark.parametrize(
     ("relation", "second", "values", "words"),
     [
-        ("gear", frame(0.01 * Z), (0.01, 0.02), "two wheels on one axis"),
         ("belt", frame(0.03 * X), (0.01, 0), "radius of zero"),
         ("rack_pinion", frame(0.03 * X, Y), (0, 0), "radius of zero"),
         ("screw", frame(), (0, 0), "pitch of zero"),

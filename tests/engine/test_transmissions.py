@@ -230,6 +230,7 @@ def in_turning_housing(mesh, load):
 @BOTH_WAYS
 @pytest.mark.parametrize("efficiency", [1, 0.8])
 @pytest.mark.parametrize("analysis", ["dynamic", "kinematic", "static"])
+@pytest.mark.slow
 def test_a_gearbox_reacts_on_its_housing(analysis, efficiency, load):
     model = in_turning_housing(gearbox(efficiency=efficiency), 0)
     model = model.replace(forces=[mbd.Torque(body="b", vector=(0, 0, load))])

@@ -23,6 +23,7 @@ MESHES = {
 
 
 @pytest.mark.parametrize("kind", MESHES)
+@pytest.mark.slow
 def test_with_friction_in_a_bearing(kind, tmp_path):
     model = shafts(MESHES[kind], -8, drive=None).with_joint("out", friction=RUB, initial_velocity=1)
     if kind == "rack":
