@@ -43,13 +43,14 @@ class RatioSearch:
             middle = math.sqrt(middle * max(low, high, key=self._margin))
         if not self._margin(middle) > max(self._margin(low), self._margin(high)):  # a plateau
             return float(self._ratios[top])
+        scale = 2.0 ** round(math.log2(middle))  # exact, so that no point of the bracket slips over a step
         found = minimize_scalar(
-            lambda share: -self._margin(share * middle),
-            bracket=(low / middle, 1.0, high / middle),
+            lambda share: -self._margin(share * scale),
+            bracket=(low / scale, middle / scale, high / scale),
             method="brent",
             tol=PRECISION,
         )
-        return float(found.x * middle)
+        return float(found.x * scale)
 
     @property
     def best_scanned(self) -> float:
