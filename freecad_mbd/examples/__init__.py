@@ -36,6 +36,7 @@ EXAMPLES = {
     "geneva": "A pin turns a wheel of four slots by a quarter, and a disc locks it",
     "ratchet": "A pawl clicks over a winch's teeth, and then holds its load",
     "involute-gears": "Two gears keep their ratio by tooth contact alone, and show their backlash",
+    "worm-hoist": "A worm drive lifts a load on a cable, and holds it by self-locking",
 }
 
 

@@ -73,7 +73,7 @@ def worm(module: float, radius: float, length: float, left_hand: bool = False) -
 
     def flank(side: int) -> Part.Edge:
         curve = Part.BSplineCurve()
-        curve.interpolate([_polar(at, side * half_angle(at)) for at in np.linspace(root, tip, 9)])
+        curve.interpolate([_polar(at, side * half_angle(at)) for at in np.linspace(root, tip, 7)])
         return curve.toShape()
 
     def land(at: float, middle: float) -> Part.Edge:
