@@ -4,15 +4,18 @@ import math
 
 import FreeCAD as App
 import FreeCADGui as Gui
+import numpy as np
 import pytest
-from document.transmission_scenes import belt_drive, worm_drive
-from gui_driver import command, screenshot, widget
+from document.transmission_scenes import belt_drive, gear_pair, worm_drive
+from gui_driver import click, close_panel, command, pause_at, run, screenshot, widget
 from gui_editing import choose, double_click, face, markers, ok, select, tick, type_in
+from gui_results import drawn_lines
 from PySide import QtWidgets
 
 import freecad_mbd as mbd
-from freecad_mbd.document.study import create_study
+from freecad_mbd.document.study import add, create_study, set_joint
 from freecad_mbd.examples.building import cylinder
+from freecad_mbd.gui.playback.overlays import COLOURS, SPRING_COLOUR
 
 
 def disc(radius, half_width=5):
@@ -81,3 +84,40 @@ def test_a_drawn_worm_takes_friction_and_a_studys_own_is_measured_from_its_picks
     ok()
     own = mbd.load(study).joint("Own")
     assert (own.radius, *own.mesh.point) == pytest.approx((0.01, 0, 0, 0.03))
+
+
+def played(study, torque):
+    set_joint(study, "Input", drive=mbd.Drive(velocity=2))
+    add(study, mbd.Effort("Load", joint="Output", effort=torque))
+    run()
+    click("play")
+    widget("forces").setChecked(True)
+    pause_at(0.5)
+    return [(line[0], (line[1] - line[0]) / math.dist(*line)) for line in drawn_lines(COLOURS["forces"])]
+
+
+def finish(name):
+    screenshot(name)
+    widget("forces").setChecked(False)
+    close_panel("Close")
+
+
+def test_a_tooth_force_stays_at_the_pitch_point_along_the_line_of_action():
+    *_, (start, way) = played(shown(gear_pair(disc(20), disc(60), 80, (1, 3)), step=0.5), 6)
+    angle = math.radians(20)
+    assert (*start, *way) == pytest.approx((20, 0, 0, math.sin(angle), math.cos(angle), 0), abs=1e-3)
+    finish("play-gears")
+
+
+def test_a_belt_pulls_along_its_spans():
+    study = shown(belt_drive(disc(20), disc(60), (1, 3)), step=0.5)
+    set_joint(study, "Mesh", pretension=100)
+    *_, tight, slack = played(study, -6)
+    sine, cosine = 0.2, math.sqrt(0.96)
+    for (start, way), side in ((tight, 1), (slack, -1)):
+        assert start == pytest.approx((200 - 60 * sine, side * 60 * cosine, 0), abs=1e-2)
+        assert way == pytest.approx((-cosine, -side * sine, 0), abs=1e-3)
+    lengths = [math.dist(*line) for line in drawn_lines(COLOURS["forces"])[-2:]]
+    assert lengths[0] > 2 * lengths[1]  # 150 N and 50 N
+    assert np.ptp(drawn_lines(SPRING_COLOUR), axis=1)[:, 0] == pytest.approx([200 - 40 * sine] * 2, abs=1e-2)
+    finish("play-belt")

@@ -1,7 +1,10 @@
 """What a document adds to the working: its parts' shapes and its saved choices."""
 
+import re
+
 import numpy as np
 import pytest
+from document.transmission_scenes import worm_drive
 
 import freecad_mbd as mbd
 from freecad_mbd import examples
@@ -11,6 +14,7 @@ from freecad_mbd.document.study.study_objects import studies
 from freecad_mbd.document.study.study_reader import read_study
 from freecad_mbd.document.tessellation import design_meshes
 from freecad_mbd.document.working import equation_choices, set_equations
+from freecad_mbd.examples.building import cylinder
 
 
 @pytest.fixture
@@ -74,3 +78,18 @@ def test_the_report_and_the_command_line_use_the_saved_choices(path, capsys):
     mbd.report(path, path.with_suffix(".html"), end=0.1)
     html = path.with_suffix(".html").read_text(encoding="utf-8")
     assert 'aria-label="Q"' in html and "data:image/png" in html and str(path.parent) not in html
+
+
+@pytest.mark.slow
+def test_transmissions_are_listed_with_their_sizes_and_loads(tmp_path):
+    """30 N m on a wheel of 30 mm is 1000 N. At 40 % a lead angle of 5.7 degrees locks."""
+    worm, wheel = (cylinder(radius, (0, 0, -5), (0, 0, 5)) for radius in (10, 30))
+    model = mbd.load(worm_drive(worm, wheel, 30)).with_joint("Input", drive=mbd.Drive(velocity=1))
+    model = model.with_joint("Mesh", efficiency=0.4).replace(forces=[mbd.Effort(joint="Output", effort=30)])
+    mbd.report(model, tmp_path / "worm.html", end=0.1)
+    text = re.sub(r"<[^>]*>|\s", " ", (tmp_path / "worm.html").read_text().split("Transmissions</h2>")[1])
+    assert re.search(
+        r"right-hand worm +Worm and Wheel +30 +pitch radii 10 mm and 30 mm; lead angle 5.71", text
+    )
+    assert "efficiency 40 %, self-locking" in text
+    assert re.search(r"tangential force +-1000 ", text)

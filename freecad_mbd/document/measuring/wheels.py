@@ -27,6 +27,7 @@ from ..session import Part
 _POINTS = 13  # on an edge; a thread that is one edge gets more
 _STEP = 0.02  # of a solid's size: the longest step along an edge
 _LEVELS = 200  # at which the outline is sampled, besides those where edges end
+_RAYS = 997  # round the axis; a prime, so that they keep step with no number of teeth
 _SAME_LEVEL = 1e-7  # m; meshes are in single precision
 _FLAT = 1e-3  # relative; radii that differ by less are those of one cylinder
 # A rim reaches from the first share of its pitch radius to the second: the tips of a pinion of six teeth.
@@ -35,6 +36,7 @@ CROWN = 0.97  # the edges of a crowned pulley have more than this share of its r
 _DEEPEST_GROOVE = 0.4  # of its flanges' radius; a deeper one is the gap between two wheels on a shaft
 _WIDEST_GAP = math.radians(65)  # between the points of a round rim, which has six teeth at least
 _FEWEST_FLANKS = 6
+_SPROCKET_DEPTH = 0.45  # of their pitch; the teeth of timing pulleys are shallower
 _TRUE_HELIX = 0.03  # the share by which the radius or the twist may vary along an edge of a lofted tooth
 _MOST_EDGES = 0.8  # the share of the edges that must agree, which leaves room for a keyway or a chamfer
 _SAME_FLANK = math.radians(1)
@@ -93,13 +95,8 @@ class Wheel:
 
     def outline(self, levels: Array) -> Array:
         """The radius that the solids sweep at each level; 0 where there are none."""
-        starts = self._steps[abs(self._levels[self._steps + 1] - self._levels[self._steps]) > _SAME_LEVEL]
-        (z0, z1), (r0, r1) = ((v[starts], v[starts + 1]) for v in (self._levels, self._radii))
-        radii = np.zeros(len(levels))
-        for index, level in enumerate(levels):
-            share = (level - z0) / (z1 - z0)
-            radii[index] = (r0 + share * (r1 - r0))[(share >= 0) & (share <= 1)].max(initial=0.0)
-        return radii
+        ends = np.array([self._steps, self._steps + 1])
+        return _envelope(self._levels[ends], self._radii[ends], levels)
 
     @property
     def largest_radius(self) -> float:
@@ -153,19 +150,26 @@ class Wheel:
 
     def _plain_seat(self, band: Band, tip: float, is_step: bool) -> Seat:
         """A timing belt runs on the tips of the teeth, and a chain halfway down its much deeper ones."""
-        roots = [
-            self._radii[edge].min()
-            for edge in self._curves
-            if np.ptp(self._levels[edge]) > np.ptp(band) / 2
-            and band.distance(self._levels[edge].mean()) == 0
-            and (1 - _DEEPEST_GROOVE) * tip < self._radii[edge].min()
-        ]
-        if len(roots) < 2 * _FEWEST_FLANKS:
+        radii = self._end_view(self._widened(band), tip)
+        root = float(radii.min())
+        is_high = radii > (root + tip) / 2
+        teeth = int((is_high & ~np.roll(is_high, 1)).sum())
+        if teeth < _FEWEST_FLANKS or not (1 - _DEEPEST_GROOVE) * tip < root < (1 - _FLAT) * tip:
             return Seat(band, tip, tip, tip, is_step)
-        root = min(roots)
-        teeth = len(self._flanks(self._widened(band), (root + tip) / 2)) / 4  # two flanks at each end
-        is_sprocket = teeth and tip - root > 0.45 * math.tau * tip / teeth and tip - root > np.ptp(band) / 2
+        is_sprocket = tip - root > max(_SPROCKET_DEPTH * math.tau * tip / teeth, np.ptp(band) / 2)
         return Seat(band, root, tip, (root + tip) / 2 if is_sprocket else tip, is_step)
+
+    def _end_view(self, band: Band, tip: float) -> Array:
+        """The radius of a band's outline at even angles round the axis. Flanges beyond `tip` do not count."""
+        first, second = self._steps, self._steps + 1
+        own = self._within(band) & (self._radii < (1 + _FLAT) * tip)
+        first = first[own[first] & own[second]]
+        starts = self._angles[first]
+        ends = starts + (self._angles[first + 1] - starts + math.pi) % math.tau - math.pi
+        # A segment may reach across the half turn at which the angles jump.
+        spans = np.hstack([np.array([starts, ends]) + turns * math.tau for turns in (-1, 0, 1)])
+        radii = np.tile([self._radii[first], self._radii[first + 1]], 3)
+        return _envelope(spans, radii, (np.arange(_RAYS) + 0.37) * math.tau / _RAYS - math.pi)
 
     def twist(self, band: Band, radius: float) -> float | None:
         """The turn of its teeth or its thread along the axis, in rad/m; a right hand is positive.
@@ -224,6 +228,19 @@ class Wheel:
 
     def _within(self, band: Band) -> Mask:
         return (self._levels > band.low - _SAME_LEVEL) & (self._levels < band.high + _SAME_LEVEL)
+
+
+def _envelope(spans: Array, heights: Array, places: Array) -> Array:
+    """The highest of some segments at each place; 0 where there is none. Their two ends are the rows."""
+    used = (abs(spans[1] - spans[0]) > _SAME_LEVEL) & (spans.max(0) >= places.min(initial=np.inf))
+    used &= spans.min(0) <= places.max(initial=-np.inf)
+    (x0, x1), (y0, y1) = spans[:, used], heights[:, used]
+    lows, highs, slopes = np.minimum(x0, x1), np.maximum(x0, x1), (y1 - y0) / (x1 - x0)
+    found = np.zeros(len(places))
+    for index, place in enumerate(places):
+        over = np.flatnonzero((lows <= place) & (place <= highs))
+        found[index] = (y0[over] + slopes[over] * (place - x0[over])).max(initial=0.0)
+    return found
 
 
 def middles(levels: Array) -> Array:

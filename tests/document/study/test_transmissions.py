@@ -1,5 +1,6 @@
 """Drawn gears, worms, racks and belts get their true sizes from their solids, and the rest from the study."""
 
+import cmath
 import math
 
 import pytest
@@ -146,6 +147,21 @@ def test_a_belt_takes_its_radii_and_its_plane_from_its_pulleys(kind):
     assert (belt.radius, belt.radius2) == approx((20 * MM, 60 * MM))
     assert (belt.point[2], belt.point2[2]) == approx((5 * MM, 5 * MM), abs=0.2 * MM)
     assert "20 mm and 60 mm (those of its pulleys)" in said(model)
+
+
+@pytest.mark.parametrize("teeth", [15, 36])
+def test_a_chain_lies_among_the_teeth_of_its_sprockets(teeth):
+    def pitch_radius(count):
+        return 12.7 / 2 / math.sin(math.pi / count)
+
+    def sprocket(count):
+        radius = pitch_radius(count)
+        places = [cmath.rect(radius, math.tau * n / count) for n in range(count)]
+        rollers = [disc(4.3).translated((place.real, place.imag, 0)) for place in places]
+        return fused(disc(radius + 3.2, 0, 7), disc(15, 0, 25), holes=rollers)
+
+    chain = mbd.load(belt_drive(sprocket(15), sprocket(teeth), (15, teeth))).joint("Mesh")
+    assert chain.radius2 == approx(pitch_radius(teeth) * MM, rel=0.02)
 
 
 def test_a_belt_keeps_radii_that_fit_and_always_its_ratio():
