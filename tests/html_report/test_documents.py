@@ -86,7 +86,7 @@ def test_transmissions_are_listed_with_their_sizes_and_loads(tmp_path):
     worm, wheel = (cylinder(radius, (0, 0, -5), (0, 0, 5)) for radius in (10, 30))
     model = mbd.load(worm_drive(worm, wheel, 30)).with_joint("Input", drive=mbd.Drive(velocity=1))
     model = model.with_joint("Mesh", efficiency=0.4).replace(forces=[mbd.Effort(joint="Output", effort=30)])
-    mbd.report(model, tmp_path / "worm.html", end=0.1)
+    mbd.report(model, tmp_path / "worm.html", end=0.1, units={"m": "mm", "rad": "deg"})
     text = re.sub(r"<[^>]*>|\s", " ", (tmp_path / "worm.html").read_text().split("Transmissions</h2>")[1])
     assert re.search(
         r"right-hand worm +Worm and Wheel +30 +pitch radii 10 mm and 30 mm; lead angle 5.71", text
