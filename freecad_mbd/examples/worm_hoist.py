@@ -11,6 +11,7 @@ from ..document.session import App
 from ..document.study import add, create_study, set_body, set_joint
 from ..model import Cable, Drive, Friction, Switch, Waypoint
 from ..model.laws import Moves, Segment
+from ..spatial.vec3 import scaled
 from .building import (
     BLUE,
     FRONT,
@@ -99,10 +100,10 @@ def build() -> App.Document:
     set_body(study, screw, mass=1.2, com=(0, 0, _HEIGHT / 1000), inertia=np.diag([2e-4, 3e-3, 3e-3]))
     set_body(study, load, mass=10, support="free")
     moves = [Segment("trapezoid", travel=360 * turns, duration=time) for turns, time in ((20, 2), (-10, 1.5))]
-    set_joint(study, motor, drive=Drive(position=Moves(moves, unit="deg"), switch=Switch(off=3.5)))
+    set_joint(study, motor, drive=Drive(position=Moves(tuple(moves), unit="deg"), switch=Switch(off=3.5)))
     set_joint(study, mesh, friction=Friction(static=0.12))
     winding = Waypoint("Wheel", (0, _HOOK[1] / 1000, 0), radius=DRUM / 1000, axis=Y)
-    add(study, Cable("Rope", route=(winding, Waypoint("Load", np.divide(_HOOK, 1000)))))
+    add(study, Cable("Rope", route=(winding, Waypoint("Load", scaled(_HOOK, 0.001)))))
     return builder.finish()
 
 

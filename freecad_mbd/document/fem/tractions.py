@@ -17,6 +17,7 @@ from .load_case import NEGLIGIBLE, AppliedLoad, LoadCase, wrench_magnitude
 
 SMALL = 1e-3  # of the largest load; less than this is left to the support
 _SLABS, _MOST_CELLS = 10, 40
+_SWEPT_DEGREE = 8  # lofts and converted surfaces have no higher
 _IN_LINE = 1e-5  # of the largest second moment; points with less about a line lie on it
 
 
@@ -103,6 +104,7 @@ class InertiaLoads:
         self.given = wrench_of(force, arm, -np.cross(omega, uniform.inertia @ omega))
         self._wanted = case.body_wrench - self.given
         self._region = LoadRegion(list(range(len(splitter.faces))))
+        self._plain = [i for i, face in enumerate(splitter.faces) if not _is_thread(face)]
         self._levels: list[Array] = []
         if wrench_magnitude(self._wanted, splitter.size) > SMALL * scale:
             self._plan(scale)
@@ -123,7 +125,8 @@ class InertiaLoads:
                 break
         for axis, low, extent, count in zip(self._axes, lows, extents, counts, strict=True):
             planes = [
-                splitter.cut(self._region.faces, axis, low + extent * k / count) for k in range(1, count)
+                splitter.cut(self._plain or self._region.faces, axis, low + extent * k / count)
+                for k in range(1, count)
             ]
             self._region.dividers += planes
             self._levels.append(
@@ -136,7 +139,8 @@ class InertiaLoads:
         case, patches = self._case, list(divided.cells(self._region).values())
         centres = np.array([patch.centre for patch in patches])
         masses, forces = np.zeros(len(patches)), np.zeros((len(patches), 3))
-        for index in np.ndindex(*(len(levels) - 1 for levels in self._levels)):
+        has_thread = 0 < len(self._plain) < len(self._region.faces)  # it is then spread by area
+        for index in () if has_thread else np.ndindex(*(len(levels) - 1 for levels in self._levels)):
             checkpoint()
             for piece in self._cell(index):
                 mass = self._uniform.density * piece.Volume * MM**3
@@ -160,6 +164,11 @@ class InertiaLoads:
             return self._splitter.solid.common(box).Solids
         except shape_errors():
             return []
+
+
+def _is_thread(face: Part.Face) -> bool:
+    """Whether it is swept along a helix. FreeCAD takes many seconds for each boolean with such a face."""
+    return max(getattr(face.Surface, name, 0) for name in ("UDegree", "VDegree")) > _SWEPT_DEGREE
 
 
 def isostatic_support(solid: Part.Solid) -> dict[int, list[int]]:
