@@ -49,7 +49,7 @@ def transmissions(html: HtmlWriter, model: Model, result: Result, units: Display
     html.table("Loads", ["Joint", *PEAK_HEADINGS], loads)
     html.text(
         "The ratio is the first wheel's speed over the second's. The tangential force is that on the second "
-        "wheel, without the friction of a worm's flanks. What the bearings carry is among the joint loads.",
+        "wheel. What the bearings carry is among the joint loads.",
         NOTE,
     )
 

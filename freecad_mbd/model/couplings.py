@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from ..spatial import Vec
 from ..spatial.vec3 import cross, dot, norm
@@ -143,6 +143,13 @@ class RadiusPair(WheelPair):
     housing: str | None = declare(
         BodyName(), "Makes it a gearbox on this body. On one axis it is the one with both bearings.", None
     )
+
+    @classmethod
+    def like(cls, other: RadiusPair) -> Self:
+        """The gear with the motion and the settings of a belt, or the belt with those of a gear."""
+        values = {name: getattr(other, name) for name in parameters(RadiusPair)}
+        pair = cls(**values)
+        return pair if pair.ratio * other.ratio > 0 else pair.replace(radius2=-pair.radius2)
 
     @cached_property
     def is_gearbox(self) -> bool:

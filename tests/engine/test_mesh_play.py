@@ -89,6 +89,32 @@ def test_wheels_that_are_pressed_together_run_on_both_flanks(analysis):
     assert mbd.hold(model).holds
 
 
+@pytest.mark.parametrize("backlash", [0, 4e-4])
+def test_unloaded_teeth_that_could_part_keep_their_ratio_in_a_vibration(backlash):
+    model = on_slide(spur(backlash=backlash), 0, effort="-1e5 * x").with_joint("in", drive=None)
+    found = mbd.modes(model.replace(forces=[*model.forces, mbd.TorsionSpring(joint="in", stiffness=200)]))
+    assert found.frequencies * math.tau == approx([math.sqrt(1e5 / 2), math.sqrt(200 / (1e-3 + 4e-3 / 4))])
+    assert "'mesh' bear no load" in found.warnings[-1]
+
+
+@pytest.mark.parametrize("load", [40, -40])
+@pytest.mark.parametrize("friction", [None, mbd.Friction(static=0.1, radius=0.005)], ids=["smooth", "rough"])
+def test_planets_with_backlash_share_a_static_load(load, friction):
+    origin, bodies = (0, 0, 0), [block(name, 1, (0, 0, 0), 1e-3) for name in ("sun", "carrier")]
+    joints = [pin("in", "ground", "sun", origin, drive=STILL), pin("out", "ground", "carrier", origin)]
+    for i in range(3):
+        centre = (0.04 * math.cos(i * math.tau / 3), 0.04 * math.sin(i * math.tau / 3), 0)
+        bodies.append(block(f"planet{i}", 1, centre, 1e-3))
+        joints.append(pin(f"pin{i}", "carrier", f"planet{i}", centre, friction=friction))
+        for body, teeth in (("sun", 1), ("ground", -3)):
+            mesh = pair(mbd.Gear, centre, teeth, 1, backlash=1e-4)
+            joints.append(mesh.replace(name=f"{body}{i}", bodies=(body, f"planet{i}")))
+    model = mbd.Model(bodies=bodies, joints=joints, forces=[mbd.Effort(joint="out", effort=load)])
+    result = run(model, analysis="static")
+    assert [result[f"pin{i}.force"][-1] for i in range(3)] == approx([40 / 0.04 / 3] * 3)
+    assert result["in.force"][-1] == approx(0, abs=1e-6)
+
+
 def test_the_verdict_tells_of_wheels_that_are_pushed_out_of_mesh():
     assert "out of mesh" in run(on_slide(spur(), 8, effort=0), 0.05).surprises[0]
 

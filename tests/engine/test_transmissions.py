@@ -169,6 +169,7 @@ def test_a_worm_drives_and_is_driven(mu, hand, load):
     tangential, apart = worm_forces(mu, 200, load * turning < 0)
     sideways = tangential if load * turning < 0 else -tangential
     assert result["in.effort"][-1] == approx(0.01 * sideways)
+    assert (result["mesh.tangential"][-1], result["mesh.separating"][-1]) == approx((-load / 0.04, apart))
     assert_bearings_carry(result, mesh, (-load / 0.04, sideways, -apart), (0, 0, 0.04))
     assert result.energy_error < 1e-6
     ways = (worm_forces(mu, 1, worm_drives)[0] for worm_drives in (True, False))

@@ -92,5 +92,4 @@ def test_transmissions_are_listed_with_their_sizes_and_loads(tmp_path):
         r"right-hand worm +Worm and Wheel +30 +pitch radii 10 mm and 30 mm; lead angle 5.71", text
     )
     assert "efficiency 40 %, self-locking" in text
-    tangential = 1000 / (1 - 0.1**2 * (1 - 0.4) / (0.4 + 0.1**2))  # with what friction takes from it
-    assert re.search(rf"tangential force +-{tangential:.1f} ", text)
+    assert re.search(r"tangential force +-1000 ", text)  # 30 N m at 30 mm

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from functools import partial
 from typing import Any, NamedTuple
@@ -198,6 +198,25 @@ def _shape(system: System, row: Array) -> dict[str, float]:
     }
 
 
+def _unloaded_meshes(path: EquilibriumPath) -> list[str]:
+    """Those whose wheels are free to part, and of whose flanks neither bears."""
+    bearing = {stop.joint for stop in path.stops.pressed}
+    links = path.system.topology.joint_links
+    return [name for name, link in links.items() if link.flanks and name not in bearing]
+
+
+def _modes_in_mesh(model: Model, meshes: list[str]) -> Modes:
+    """Each flank would bear for half a cycle. Both keep the ratio, and their pushes apart have no sign."""
+    for name in meshes:
+        model = model.with_joint(name, pressure_angle=0.0)
+    found = modes(model)
+    warning = (
+        f"The teeth of {quoted(meshes)} bear no load, so they are taken to keep their ratio without pushing "
+        "their wheels apart. Add the working load to include that."
+    )
+    return replace(found, warnings=[*found.warnings, warning])
+
+
 def modes(model: Model) -> Modes:
     """The natural frequencies, damping ratios and shapes of small motions, with the drives held.
 
@@ -213,6 +232,8 @@ def modes(model: Model) -> Modes:
     try:
         path.start()
         row, chart = path.row_at(0.0), Chart(statics)
+        if idle := _unloaded_meshes(path):
+            return _modes_in_mesh(model, idle)
         equilibrium = new_result(system, "static", np.zeros(1), np.array([row]), RunLog())
         with chart.held(), path.cables.as_constraints(chart.motions) as mixes:
             chart.restrict(mixes)

@@ -7,6 +7,7 @@ import numpy as np
 from ...engine.continuation import IMMOBILE, JointLimit, joint_limits
 from ...engine.panel_polynomials import OVERSHOOT, turning_points
 from ...engine.quasi_statics import QuasiStatics
+from ...engine.topology import Play
 from ...model import Model
 from ...spatial import Array
 
@@ -19,6 +20,12 @@ class Stops:
     def __init__(self, model: Model, statics: QuasiStatics) -> None:
         self._statics, self._all = statics, joint_limits(model, statics.system)
         self.pressed: list[JointLimit] = []
+        self._flanks = {
+            link.freedoms[flank.freedom]: link.play
+            for link in statics.system.topology.links
+            for flank in link.flanks
+        }
+        self._is_shared = False
 
     def passed(self) -> list[JointLimit]:
         position, scale = self._statics.position, self._statics.scale
@@ -68,11 +75,35 @@ class Stops:
             self.pressed.append(other)
         return False
 
+    def share_load(self) -> bool:
+        """Hold also the flanks that only touch, as those of further planets do. Returns whether any did.
+
+        One path through the gears stops the motion, but all of them bear. This acts once in a descent.
+        """
+        if self._is_shared or not any(stop.freedom in self._flanks for stop in self.pressed):
+            return False
+        statics, self._is_shared = self._statics, True
+        statics.place()
+        position, is_fixed = statics.position, abs(statics.free_motions()).max(axis=1, initial=0.0) < IMMOBILE
+        touching = [
+            stop
+            for stop in self._all
+            if (k := stop.freedom) in self._flanks
+            and not statics.system.is_held(k)
+            and abs(position[k] - stop.position) <= PLAY * statics.scale[k]
+            and (self._flanks[k] is Play.BACKLASH or is_fixed[k])
+        ]
+        for stop in touching:
+            statics.system.hold(stop.freedom)
+        self.pressed += touching
+        return bool(touching)
+
     def _release(self, stop: JointLimit) -> None:
         self.pressed.remove(stop)
         self._statics.system.free(stop.freedom)
 
     def release_all(self) -> None:
+        self._is_shared = False
         for stop in list(self.pressed):
             self._release(stop)
 

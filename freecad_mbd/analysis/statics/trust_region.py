@@ -139,7 +139,7 @@ class TrustRegionDescent:
                     has_moved = self._move(None, keeps_unstable and count == 0) != Move.NONE
             if is_frictionless and not has_moved:
                 is_frictionless = False
-            elif not has_moved and not self._stops.release_one():
+            elif not has_moved and not self._stops.release_one() and not self._stops.share_load():
                 return equilibrium
             gone = statics.size(statics.position - self._start)
             if (gone > RUNAWAY or (gone > FAR and count > PATIENCE)) and not self._stops.passed():

@@ -45,15 +45,27 @@ class Sized:
     found: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # warnings that a given radius settles
+    lacks_wheel: bool = False  # the solids do not reach a pitch circle
 
 
 def sized(joint: Transmission, edges: Edges) -> Sized:
     if isinstance(joint, RackPinion):
         return _rack(joint, edges)
-    if isinstance(joint, Belt):
+    assert isinstance(joint, Gear | Belt)
+    # FreeCAD's box "Reverse rotation" swaps these two types, so the solids tell which is meant.
+    gear = joint if isinstance(joint, Gear) else Gear.like(joint)
+    if isinstance(joint, Belt) and not _do_wheels_touch(gear, edges):
         return _belt(joint, edges)
-    assert isinstance(joint, Gear)
-    return _worm(joint, edges) if _is_skew(joint, edges) else _gear(joint, edges)
+    if isinstance(joint, Gear) and _is_ring(gear) and _are_wheels_apart(gear, edges):
+        result = _belt(Belt.like(gear), edges)
+        result.warnings.append(
+            f"'{joint.name}' is read as a belt, since its wheels stand apart and turn the same way."
+        )
+        return result
+    result = _worm(gear, edges) if _is_skew(gear, edges) else _gear(gear, edges)
+    if isinstance(joint, Belt):
+        result.warnings.append(f"'{joint.name}' is read as gears, since its wheels touch.")
+    return result
 
 
 def _length(value: float) -> str:
@@ -108,6 +120,55 @@ def _shared(first: list[Band], second: list[Band]) -> list[Band]:
     return [band for one, other in product(first, second) if (band := one.common(other))]
 
 
+# Teeth or a belt.
+
+
+def _is_ring(joint: Gear) -> bool:
+    """Whether its wheels turn the same way about parallel axes."""
+    return is_flat(joint) and joint.ratio * dot(joint.axis, joint.axis2) > 0
+
+
+def _side_by_side(joint: Gear, edges: Edges) -> tuple[list[Wheel], float]:
+    """Wheels on parallel axes, which share their levels, and the distance between them."""
+    centres = _in_plane_of(joint, joint.point2).values()
+    wheels = [Wheel(own, centre, joint.axis) for own, centre in zip(edges, centres, strict=True)]
+    return wheels, math.dist(*centres)
+
+
+def _do_wheels_touch(joint: Gear, edges: Edges) -> bool:
+    """As pulleys never do, whichever way the joint turns them."""
+    if _is_skew(joint, edges):
+        foot, span = common_normal(*joint.shafts)
+        near, feet = Band(-TILT * norm(span), TILT * norm(span)), (foot, plus(foot, span))
+        wheels = [Wheel(*each) for each in zip(edges, feet, (joint.axis, joint.axis2), strict=True)]
+        tips = [wheel.tip_radius(near) for wheel in wheels]
+        return max(tips) < norm(span) < sum(tips) + PLAY
+    for gear in (joint, joint.replace(radius2=-joint.radius2)):
+        point, is_on_both = _pitch_point(gear, edges)
+        if point is None or not is_on_both:
+            continue
+        if _is_ring(gear) or not is_flat(gear):
+            return True
+        wheels, distance = _side_by_side(gear, edges)
+        level = dot(minus(point, gear.point2), gear.axis)
+        if sum(wheel.tip_radius(Band(level - PLAY, level + PLAY)) for wheel in wheels) > distance - PLAY:
+            return True
+    return False
+
+
+def _are_wheels_apart(joint: Gear, edges: Edges) -> bool:
+    """Whether the solids show wheels of this ratio in one plane, which are too small to reach each other."""
+    if not is_flat(joint) or _do_wheels_touch(joint, edges):
+        return False
+    wheels, distance = _side_by_side(joint, edges)
+    return any(
+        one.band.common(other.band)
+        and math.isclose(one.radius / other.radius, abs(joint.ratio), rel_tol=_SAME_RATIO)
+        and one.tip + other.tip < RIM[0] * distance
+        for one, other in product(*([seat for seat in w.seats() if not seat.is_step] for w in wheels))
+    )
+
+
 # Gears and racks.
 
 
@@ -122,10 +183,15 @@ def _gear(joint: Gear, edges: Edges) -> Sized:
         )
     elif point is not None:
         joint = joint.replace(**_in_plane_of(joint, point))
+    if not is_on_both and _are_wheels_apart(joint, edges):
+        warnings.append(
+            f"The wheels of '{joint.name}' do not reach each other, so its loads are those of larger ones. "
+            "Draw the gears between them, or join them with a crossed belt."
+        )
     result = _scaled(joint, joint.mesh.radii[0], " (by its ratio and its axes)")
-    result.warnings = warnings
+    result.warnings, result.lacks_wheel = warnings, not is_on_both
     if is_on_both and is_flat(joint):
-        is_ring = joint.ratio * dot(joint.axis, joint.axis2) > 0
+        is_ring = _is_ring(joint)
         wheels = [Wheel(own, shaft.point, shaft.axis) for own, shaft in zip(edges, joint.shafts, strict=True)]
         _read_teeth(result, list(zip(wheels, joint.mesh.radii, (1, 1 if is_ring else -1), strict=True)))
     return result
@@ -138,11 +204,10 @@ def _pitch_point(joint: Gear, edges: Edges) -> tuple[Vec | None, bool]:
     if not is_flat(joint):
         point = _on_pitch_cones(joint, edges)
         return point, point is not None
-    radii, centres = joint.mesh.radii, _in_plane_of(joint, joint.point2).values()
-    wheels = [Wheel(own, centre, joint.axis) for own, centre in zip(edges, centres, strict=True)]
+    radii, wheels = joint.mesh.radii, _side_by_side(joint, edges)[0]
     rims = [_rims(wheel, radius) for wheel, radius in zip(wheels, radii, strict=True)]
     pinion = int(radii[1] < radii[0])
-    if joint.ratio * dot(joint.axis, joint.axis2) > 0:  # a ring may be of any size outside its teeth
+    if _is_ring(joint):  # a ring may be of any size outside its teeth
         ring = wheels[1 - pinion]
         rims[1 - pinion] = runs(ring.levels, ring.outline(middles(ring.levels)) > max(radii))
     shared = _shared(*rims)
@@ -176,9 +241,14 @@ def _rack(joint: RackPinion, edges: Edges) -> Sized:
     rims = _rims(pinion, radius)
     if face := _nearest(_shared(rims, runs(rack.levels, rack.outline(middles(rack.levels)) > 0)) or rims):
         joint = joint.replace(point2=plus(joint.point2, joint.axis2, face.middle))
-    result = Sized(joint)
+    result = Sized(joint, lacks_wheel=face is None)
     if face:
         _read_teeth(result, [(Wheel(edges[1], joint.point2, joint.axis2), radius, 1)])
+    elif any(joint.mesh.force) and (tips := [seat.tip for seat in pinion.seats() if not seat.is_step]):
+        result.warnings.append(
+            f"The pinion of '{joint.name}' has a radius of {_length(max(tips))}, but the joint's pitch "
+            f"radius is {_length(radius)}. The motion and the loads follow the joint's."
+        )
     if face and any(joint.mesh.force) and edges[0]:
         heights = (np.concatenate(edges[0]) - joint.point2) @ joint.mesh.apart
         if heights.min() > 0:

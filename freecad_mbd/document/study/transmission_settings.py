@@ -20,8 +20,8 @@ from .context import Override, StudyReader, resolve_overrides
 
 # What each of the Assembly workbench's couplings may be read as.
 DRAWN_TYPES: dict[str, tuple[type[Joint], ...]] = {
-    "Gears": (Gear, Worm),
-    "Belt": (Belt,),
+    "Gears": (Gear, Worm, Belt),
+    "Belt": (Belt, Gear, Worm),
     "RackPinion": (RackPinion,),
     "Screw": (ScrewCoupling,),
 }

@@ -28,10 +28,13 @@ class TransmissionSizes:
         for constraint in self._drawing.constraints:
             joint = self._scene.joints.get(self._scene.joint_names.get(constraint.alias, ""))
             if isinstance(joint, Transmission) and not joint.is_gearbox:
-                # A gear is known by its pitch radius; a pulley or a worm may be fixed to the picked shaft.
+                # A wheel may be fixed to the picked shaft. A spur gear is known by its pitch radius, so there
+                # the picked part is tried alone first.
                 is_sought = isinstance(joint, Belt) or (isinstance(joint, Gear) and not is_flat(joint))
-                first, second = (self._edges(name, is_sought) for name in constraint.parts)
-                self._sized.append(result := sized(joint, (first, second)))
+                result = self._size(joint, constraint.parts, is_sought)
+                if result.lacks_wheel and not is_sought:
+                    result = self._size(joint, constraint.parts, True)
+                self._sized.append(result)
                 self._scene.joints[joint.name] = result.joint
 
     def report(self, given: Mapping[str, Collection[str]]) -> None:
@@ -44,6 +47,10 @@ class TransmissionSizes:
             if found := [words for key, words in result.found.items() if key not in own]:
                 warnings.append(f"The geometry gives '{name}' {listed(found)}.")
             warnings += result.warnings + ([] if "radius" in own else result.doubts)
+
+    def _size(self, joint: Transmission, parts: Collection[str], with_fixed: bool) -> Sized:
+        first, second = (self._edges(name, with_fixed) for name in parts)
+        return sized(joint, (first, second))
 
     def _edges(self, name: str, with_fixed: bool) -> list[Array]:
         names = self._fixed_to(name) if with_fixed else [name]

@@ -44,6 +44,12 @@ def tooth_force_weights(mesh: Mesh, factor: float = 1.0) -> tuple[float, float]:
     return -mesh.second_share * per_work, (1 - mesh.second_share) * per_work
 
 
+def _tangential_weights(mesh: Mesh) -> tuple[float, float]:
+    """Friction along the teeth is a force at the pitch point too, so there the second work tells it all."""
+    first, second = tooth_force_weights(mesh)
+    return (0.0, second - first) if any(mesh.sliding) else (first, second)
+
+
 def least_load(joint: Transmission) -> float:
     """The sum of a belt's tensions at rest, N."""
     return 2 * getattr(joint, "pretension", 0.0)
@@ -72,6 +78,7 @@ def mesh_fields(topology: Topology, structure: Fields, with_sites: Collection[Li
         f["mesh_link"].append(link.index)
         f["mesh_motions"] += [geared[0], geared[-1], motions_of(structure, link, parting)[0]]
         f["mesh_weights"] += tooth_force_weights(mesh) if mesh else (0.0, 0.0)
+        f["mesh_tangential"] += _tangential_weights(mesh) if mesh else (0.0, 0.0)
         f["mesh_spread"].append(mesh.spread if mesh and is_applied else 0.0)
         f["mesh_least_load"].append(least_load(joint))
         f["mesh_load"].append(0.0)

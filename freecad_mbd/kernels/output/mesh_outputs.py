@@ -84,5 +84,7 @@ def write_meshes(w: Workspace) -> None:
             row[column], row[column + 1] = 0.5 * (total + difference), 0.5 * max(total - difference, 0.0)
         else:
             ratio = abs(w.motion_ratio[w.mesh_motions[3 * mesh + 2]])
-            row[column], row[column + 1] = tooth_force(w, mesh), mesh_effort(w, mesh, 2) / ratio
+            row[column] = w.mesh_tangential[2 * mesh] * mesh_effort(w, mesh, 0)
+            row[column] += w.mesh_tangential[2 * mesh + 1] * mesh_effort(w, mesh, 1)
+            row[column + 1] = mesh_effort(w, mesh, 2) / ratio
             row[column + 3] = ratio * (one + other)

@@ -164,6 +164,7 @@ class Meshes:
     mesh_link: Annotated[Ints, MESHES]
     mesh_motions: Annotated[Ints, MESHES, 3]  # the two geared ones, and the one that parts the wheels
     mesh_weights: Annotated[Floats, MESHES, 2]  # of the geared motions' works in the tooth force
+    mesh_tangential: Annotated[Floats, MESHES, 2]  # the same for the channel, which has a worm's friction too
     mesh_spread: Annotated[Floats, MESHES]  # 0 if sites give its separating force
     mesh_least_load: Annotated[Floats, MESHES]  # twice a belt's pretension, N
     mesh_load: Annotated[Floats, MESHES]  # for which the separating force has been added

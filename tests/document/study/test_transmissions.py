@@ -234,7 +234,6 @@ def test_a_given_radius_keeps_a_belts_ratio():
 def test_a_setting_that_the_joint_cannot_have_is_refused_or_named():
     study = create_study(gear_pair(disc(20), disc(60), 80, (20, 60)))
     for joint, settings, words in (
-        ("Mesh", {"pretension": 5}, "'Mesh' has no pretension. It takes efficiency"),
         ("Input", {"backlash": 1e-3}, "'Input' has no backlash"),
         ("Mesh", {"efficiency": 1.5}, "efficiency must be at most 1"),
         ("Mesh", {"housing": "Case"}, "no part 'Case'"),
@@ -244,6 +243,8 @@ def test_a_setting_that_the_joint_cannot_have_is_refused_or_named():
     assert not study.Group
     set_joint(study, "Mesh", radius=0.01)
     assert "gives radius to the gear 'Mesh', where that has no effect" in said(mbd.load(study))
+    set_joint(study, "Mesh", radius=None, pretension=5)
+    assert "gives pretension to the gear 'Mesh', where that has no effect" in said(mbd.load(study))
 
 
 def test_a_studys_own_worm_follows_its_picks():
@@ -255,3 +256,84 @@ def test_a_studys_own_worm_follows_its_picks():
     set_joint(study, "Own", efficiency=0.6)
     found = mbd.load(study).joint("Own")
     assert (found.ratio, found.efficiency, *found.mesh.point) == approx((own.ratio, 0.6, 0, 0, 0.03))
+
+
+DOWN = (0, 0, -1)
+# The shapes, the ends and the teeth of a Belt joint, and then the type, the ratio and the radii in mm.
+REVERSED = {
+    "spur": (
+        lambda: (disc(21), cylinder(61, (80, 0, 0), (80, 0, 10))),
+        (((0, 0, 0), Z), ((80, 0, 0), DOWN), (1, 3)),
+        (mbd.Gear, 1 / 3, (20, 60)),
+    ),
+    "ring": (
+        lambda: (cylinder(20, (40, 0, 0), (40, 0, 10)), fused(disc(70), holes=[disc(60)])),
+        (((40, 0, 0), Z), ((0, 0, 0), Z), (17, 51)),
+        (mbd.Gear, 1 / 3, (20, 60)),
+    ),
+    "bevel": (
+        lambda: (cone((15, 20), (0, 0, 30), (0, 0, 40)), cone((30, 40), (15, 0, 0), (20, 0, 0))),
+        (((0, 0, 40), DOWN), ((20, 0, 0), X), (12, 24)),
+        (mbd.Gear, 1 / 2, (17.5, 35)),
+    ),
+    "worm": (
+        lambda: (cylinder(7, (-20, 0, 40), (20, 0, 40)), cylinder(33, (0, -5, 0), (0, 5, 0))),
+        (((0, 0, 40), X), ((0, 0, 0), Y), (1, 30)),
+        (mbd.Worm, 1 / 30, (7, 33)),
+    ),
+    "close pulleys": (
+        lambda: (disc(20), cylinder(60, (83, 0, 0), (83, 0, 10))),
+        (((0, 0, 0), Z), ((83, 0, 0), DOWN), (1, 3)),
+        (mbd.Belt, 1 / 3, (20, 60)),
+    ),
+    "quarter turn": (
+        lambda: (cylinder(20, (-5, 0, 300), (5, 0, 300)), cylinder(60, (0, -5, 0), (0, 5, 0))),
+        (((0, 0, 300), X), ((0, 0, 0), Y), (1, 3)),
+        (mbd.Belt, 1 / 3, (20, 60)),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", REVERSED)
+def test_a_belt_joint_between_wheels_that_touch_is_gears(case):
+    """Clearing "Reverse rotation" in a Gears joint makes it a Belt joint."""
+    shapes, ends, (kind, ratio, radii) = REVERSED[case]
+    model = mbd.load(geared("Belt", *shapes(), *ends))
+    joint = model.joint("Mesh")
+    assert type(joint) is kind and joint.ratio == approx(ratio) and not kinds(model)
+    assert joint.mesh.radii == approx([radius * MM for radius in radii])
+
+
+def test_gears_in_a_belt_joint_take_the_settings_of_gears():
+    shapes, ends, _ = REVERSED["ring"]
+    study = create_study(geared("Belt", *shapes(), *ends))
+    set_joint(study, "Mesh", backlash=1e-4)
+    assert mbd.load(study).joint("Mesh").backlash == approx(1e-4)
+
+
+def test_a_gears_joint_between_wheels_that_stand_apart():
+    belt = mbd.load(gear_pair(disc(20), disc(60), 200, (1, -3))).joint("Mesh")
+    assert isinstance(belt, mbd.Belt) and (belt.ratio, *belt.mesh.radii) == approx((1 / 3, 20 * MM, 60 * MM))
+    assert "do not reach each other" in said(mbd.load(gear_pair(disc(20), disc(60), 200, (1, 3))))
+
+
+def test_a_pinions_diameter_in_place_of_its_radius_is_named():
+    builder = Builder("Rack")
+    base = builder.part("Base", box((5, 5, 5), (0, 0, -80)), grounded=True)
+    rack, pinion = builder.part("Rack", box((200, 10, 10), (0, -25, 5))), builder.part("Pinion", disc(20))
+    builder.joint("Slider", "Way", base, rack, (0, -25, 0), X)
+    builder.joint("Revolute", "Input", base, pinion)
+    builder.joint("RackPinion", "Mesh", rack, pinion, (0, -25, 0), X, at2=(0, 0, 0), axis2=Z, Distance=40)
+    assert "a radius of 20 mm, but the joint's pitch radius is 40 mm" in said(mbd.load(builder.finish()))
+
+
+def test_gears_are_found_on_the_shafts_that_their_joint_names():
+    builder, shafts = Builder("Keyed"), []
+    base = builder.part("Base", box((5, 5, 5), (0, 0, -80)), grounded=True)
+    for x, radius in ((0, 20), (80, 60)):
+        shafts.append(builder.part(f"Shaft{x}", cylinder(4, (x, 0, 0), (x, 0, 100))))
+        wheel = builder.part(f"Wheel{x}", cylinder(radius, (x, 0, 65), (x, 0, 75)))
+        builder.joint("Revolute", f"Bearing{x}", base, shafts[-1], (x, 0, 0))
+        builder.joint("Fixed", f"Key{x}", shafts[-1], wheel, (x, 0, 65))
+    builder.joint("Gears", "Mesh", *shafts, at2=(80, 0, 0), Distance=1, Distance2=3)
+    assert mbd.load(builder.finish()).joint("Mesh").mesh.point == approx((20 * MM, 0, 70 * MM))
