@@ -54,6 +54,12 @@ def test_the_other_analyses_take_up_the_play(mesh, radius, load):
     assert not mbd.modes(loose).modes
 
 
+@pytest.mark.parametrize("backlash", [1e-5, 1e-3])
+def test_a_worm_that_locks_stays_while_its_wheel_settles_through_the_play(backlash):
+    result = run(shafts(worm(efficiency=0.3, backlash=backlash), 8, drive=None), analysis="static")
+    assert result["out.position"][-1] == approx(backlash / 2 / 0.04, rel=1e-3)
+
+
 def on_slide(mesh, load, **spring):
     """The second wheel's pin is on a carriage that slides along the line of centres."""
     model = shafts(mesh, drive=STILL)

@@ -13,6 +13,7 @@ from ...spatial import Array
 
 # A joint that is this little beyond its limit, as a share of its scale, is at it.
 PLAY = 1e-9
+JUST_PAST = 1000 * PLAY  # far enough to count as passed, also where the path curves
 LEAST_PULL = 1e-9  # as a share of the typical work: a stop that pulls less only touches
 
 
@@ -42,6 +43,16 @@ class Stops:
             if -PLAY > beyond.max() > -OVERSHOOT * np.ptp(beyond):
                 shares += [share for share, value in turning_points(beyond) if value > PLAY]
         return min(shares, default=None)
+
+    def share_to_flank(self, travel: Array) -> float:
+        """The share of a step that just passes the first flank. The way back would turn other wheels."""
+        position, scale, shares = self._statics.position, self._statics.scale, [1.0]
+        for stop in self._all:
+            if (k := stop.freedom) in self._flanks and stop not in self.pressed:
+                gap = stop.side * (stop.position - position[k]) + JUST_PAST * scale[k]
+                if 0 < gap < stop.side * travel[k]:
+                    shares.append(gap / (stop.side * travel[k]))
+        return min(shares)
 
     def catch(self) -> bool:
         """Take back to its limit, and hold, each joint that has passed it and is free to go back."""

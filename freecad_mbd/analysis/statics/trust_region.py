@@ -191,6 +191,8 @@ class TrustRegionDescent:
         statics, hops = self._statics, 0
         while self._radius > LEAST_RADIUS:
             step, is_newton_step = linear.step(self._radius)
+            if (share := self._stops.share_to_flank(chart.motions @ linear.directions @ step)) < 1:
+                step, is_newton_step = share * step, False
             size, travel = float(np.linalg.norm(step)), chart.motions @ linear.directions @ step
             if size < NO_STEP:
                 return Move.NONE
