@@ -8,8 +8,8 @@ import numpy as np
 
 from ..kernels import codes
 from ..kernels.contact.unilateral import TOUCHING_GAP
-from ..kernels.kinematics.cable_routes import place_cables, segment_is_on
-from ..kernels.output.carried_outputs import SLACK
+from ..kernels.kinematics.cable_routes import place_cables, segment_is_on, slackening
+from ..kernels.output.carried_outputs import LENGTH, SLACK
 from ..model import Cable
 from ..spatial import Array
 from ..spatial.subspaces import NOISE, complement
@@ -84,6 +84,7 @@ def recover_routes(system: System, row: Array) -> None:
     w = system.w
     if not system.segments:
         return
+    w.segment_slips[:] = [0] * w.segment_count
     place_cables(w, True)
     for index, segment in enumerate(system.segments):
         ends = range(2 * w.segment_legs[index], 2 * w.segment_legs[index + 1])
@@ -98,6 +99,29 @@ def recover_routes(system: System, row: Array) -> None:
             turns = round(excess / (math.tau * w.leg_radius[end]))
             w.leg_lead[end] += math.tau * (-turns if end % 2 else turns)
     place_cables(w, True)
+    _recover_slips(system, row)
+    w.segment_slips[:] = [int(segment.slips) for segment in system.segments]
+
+
+def _recover_slips(system: System, row: Array) -> None:
+    """Give each segment of a cable with idlers the length that the row's tensions and slack tell."""
+    w = system.w
+    for force in {segment.force for segment in system.segments if segment.slips}:
+        column = system.force_column(force)
+        if not row[column + LENGTH]:  # it is switched off, or the row is of no run
+            continue
+        own = {index: segment for index, segment in enumerate(system.segments) if segment.force == force}
+        tensions = {index: row[w.leg_column + w.segment_legs[index]] for index in own}
+        slack_share = sum(segment.share for index, segment in own.items() if not tensions[index] > 0)
+        for index, segment in own.items():
+            stiffness, damping, _ = segment.compliance
+            if not tensions[index] > 0:
+                gap = row[column + SLACK] * segment.share / slack_share
+            else:
+                elastic = tensions[index] + damping * slackening(w, index, w.V_WB)
+                gap = -elastic / stiffness if stiffness else 0.0
+            w.segment_rest[index] += float(gap) - w.segment_gap[index]
+            w.segment_gap[index] = float(gap)
 
 
 def cable_loads(system: System, cable: Cable, tensions: Array) -> list[AppliedLoad]:

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ..errors import InputError, quoted
 from ..kernels import codes
 from ..results.event_log import RunLog
 from . import singular_start
+from .cable_following import CableFollower
+from .continuation import Continuation, joint_limits
 from .event_handling import EventHandler
 from .events import overlap_warnings
 from .failures import record
 from .initial_velocities import set_initial_velocities
 from .integration import move_freedoms, reset_integrator
 from .layout.outline_overlap import require_uncrossed
+from .payloads import carry_payloads, lent_masses
 from .state import ENERGY_ERROR
 from .system import System
 
@@ -23,8 +29,12 @@ def apply_initial_conditions(handler: EventHandler, end: float, tolerance: float
     system, w = state.system, state.system.w
     _leave_singular_pose(system, log)
     starts = drive_starts(system, log)
-    if any(abs(start) > NO_TRAVEL for start in starts.values()) and not move_freedoms(system, starts):
-        raise unreachable_start(system)
+    if any(abs(start) > NO_TRAVEL for start in starts.values()):
+        with _cables_following(system, list(starts)):
+            if not move_freedoms(system, starts):
+                raise unreachable_start(system)
+    if lent_masses(system):
+        carry_payloads(system)
     reset_integrator(system, end, tolerance)
     handler.breakpoints.enter_span()
     state.switches.set_up()
@@ -37,6 +47,25 @@ def apply_initial_conditions(handler: EventHandler, end: float, tolerance: float
     w.integrals[codes.INPUT] = w.integrals[codes.DISSIPATED] = 0.0  # energy counts from after a first impact
     w.start_energy += float(record(system)[ENERGY_ERROR])
     system.mark_undetermined()
+
+
+@contextmanager
+def _cables_following(system: System, driven: list[int]) -> Iterator[None]:
+    """What hangs on taut cables follows a move of the drives. Where it cannot, the start tells of that."""
+    if not system.segments:
+        yield
+        return
+    w, forces = system.w, system.model.forces
+    saved = w.kinematic, w.law_start, list(w.force_on)
+    w.force_on[:] = [int(not (force.switch and force.switch.on)) for force in forces]
+    follower = CableFollower(Continuation(system), joint_limits(system.model, system))
+    yield
+    w.segment_slips[:] = [0] * w.segment_count  # so that idlers turn
+    with system.holding(driven):
+        follower.follow()
+    w.segment_slips[:] = [int(segment.slips) for segment in system.segments]
+    w.u[:] = [0.0] * w.freedom_count
+    w.kinematic, w.law_start, w.force_on[:] = saved
 
 
 def drive_starts(system: System, log: RunLog, remedy: str = "") -> dict[int, float]:

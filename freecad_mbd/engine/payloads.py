@@ -18,16 +18,36 @@ from .layout.tree_arrays import inertia_fields
 from .state_answers import AppliedLoad, BodyState
 from .system import System
 
+LENT_MASS = 1e-8  # as a share of the mechanism's mass: the error that it makes equals its round-off
+
 
 def _carried(system: System) -> list[Payload]:
     pairs = zip(system.model.forces, system.w.force_on, strict=False)
     return [load for load, is_on in pairs if is_on and isinstance(load, Payload)]
 
 
+def lent_masses(system: System) -> list[Payload]:
+    """A trace of mass wherever an inextensible cable pulls on a part that has none.
+
+    The tensions are solved through the inverse of the mass matrix, which leaves massless motions out.
+    """
+    mass, lent = LENT_MASS * float(system.w.total_mass), []
+    for segment in (site.segment for site in system.sites if site.segment):
+        for waypoint in segment.cable.route[segment.legs.start : segment.legs.stop + 1]:
+            if waypoint.body == GROUND or segment.cable.stiffness:
+                continue
+            body, axis = system.model.body(waypoint.body), waypoint.axis if waypoint.radius else None
+            if not body.mass or (axis is not None and not np.dot(axis, np.dot(body.inertia, axis))):
+                inertia = mass * waypoint.radius**2 * WORLD_AXES
+                lent.append(Payload(body=body.name, point=waypoint.point, mass=mass, inertia=inertia))
+    return lent
+
+
 def carry_payloads(system: System) -> None:
-    """Give each body the inertia of the payloads that are switched on."""
+    """Give each body the inertia of the payloads that are switched on, and its `lent_masses`."""
     bodies = [system.model.body(name) for name in system.topology.bodies if name != GROUND]
-    for name, values in inertia_fields(laden(bodies, _carried(system)), as_vec(system.w.middle)).items():
+    loads = _carried(system) + lent_masses(system)
+    for name, values in inertia_fields(laden(bodies, loads), as_vec(system.w.middle)).items():
         getattr(system.w, name)[:] = values
 
 

@@ -15,12 +15,12 @@ import numpy as np
 from ..kernels import codes
 from ..spatial import Array
 from ..spatial.subspaces import NOISE, complement
+from .cable_following import NO_STRETCH
 from .cables import slackening_rates, taut_segments
 from .failures import Failure, require
 from .quasi_statics import QuasiStatics
 
 STRAIN = 2e-7  # of an inextensible cable as long as the mechanism, under a typical load
-NO_STRETCH = 1e-12  # as a share of the mechanism's size
 MOST_PASSES, MOST_CORRECTIONS, MOST_ITERATIONS = 6, 5, 60
 # In strains: how far short of their new places parts are left, so that friction opposes the rest.
 SHORT_OF = 30.0
@@ -72,6 +72,19 @@ class StaticCables:
             f"Cable '{name}' is inextensible, and would be stretched at {statics.time:.6g} s. "
             "Let its load move, or give it a stiffness."
         )
+
+    def shared_columns(self) -> list[int]:
+        """As last placed: those of the tensions that other cables, drives or stops could take over."""
+        if not (taut := self.taut()):
+            return []
+        statics, system, w = self._statics, self._system, self._w
+        rates = slackening_rates(system, statics.scale[:, None] * statics.free_motions())[taut]
+        self_stresses = complement(rates / w.length)
+        columns = []
+        for index in np.compress(np.linalg.norm(self_stresses, axis=1) > NOISE, taut):
+            columns += [w.leg_column + leg for leg in range(*w.segment_legs[index : index + 2])]
+            columns.append(system.force_column(system.segments[index].force))
+        return columns
 
     def gaps(self) -> dict[int, float]:
         """The slack of each taut segment, for `follow`."""

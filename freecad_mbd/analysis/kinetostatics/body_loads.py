@@ -205,7 +205,9 @@ def given_loads(snapshot: Snapshot, value: float | None = None) -> list[BodyLoad
     for force in snapshot.state.active_forces:
         for own in () if isinstance(force, JointLoad) else snapshot.state.applied_loads(force, value):
             wrench = np.append(own.moment, own.force)
-            loads.append(load_at(force.name, force.name, "applied", own.body, own.source, own.point, wrench))
+            load = load_at(force.name, force.name, "applied", own.body, own.source, own.point, wrench)
+            is_open = f"{force.name}.tension" in snapshot.undetermined
+            loads.append(replace(load, undetermined=COMPONENTS[:3]) if is_open else load)
     return [load for load in loads if load.body != GROUND]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from ...engine.continuation import (
 from ...engine.jacobians import body_transforms
 from ...engine.system import System
 from ...errors import InputError, SolveError, quoted
-from ...model import Model
+from ...model import Cable, Model
 from ...model.overrides import split_freedom
 from ...spatial import Array, Transform
 
@@ -105,14 +105,15 @@ class Segment:
 class BranchTracer:
     """Moves the joints of a model alone, within their limits."""
 
-    def __init__(self, model: Model, system: System | None = None) -> None:
-        """A `system` of the model takes the place of its bare joints."""
+    def __init__(self, model: Model, system: System | None = None, cables: Sequence[Cable] = ()) -> None:
+        """A `system` of the model takes the place of its bare joints. `cables` are only measured."""
         self.model = model
         if system is None:
             joints = [j.replace(drive=None, friction=None, limits=None, switch=None) for j in model.joints]
             # Interpreted: a few hundred poses take less time than the compiler does.
-            system = System(Model(bodies=model.bodies, joints=tuple(joints)), compiled=False)
-        self.system, self._limits = system, joint_limits(model, system)
+            bare = Model(bodies=model.bodies, joints=tuple(joints), forces=tuple(cables))
+            system = System(bare, compiled=False, is_static=bool(cables))
+        self.system, self.limits = system, joint_limits(model, system)
         self.continuation = Continuation(self.system)
         self.coordinates = [
             self.coordinate(f"{joint.name}.{freedom}" if len(joint.coordinates) > 1 else joint.name)
@@ -212,7 +213,7 @@ class BranchTracer:
         return None
 
     def _stop_at_limits(self, segment: Segment) -> None:
-        for joint, k, side, limit in self._limits:
+        for joint, k, side, limit in self.limits:
             start, end = segment.start.position[k], segment.end.position[k]
             if min(side * (end - limit), side * (end - start)) > ROUND_OFF:
                 self.stopped_by = joint
@@ -220,7 +221,7 @@ class BranchTracer:
 
     def repeats(self, travel: Array, coordinates: Iterable[Coordinate]) -> bool:
         """Whether these coordinates are as they were, after each freedom has gone so far."""
-        limited = {limit.freedom for limit in self._limits}
+        limited = {limit.freedom for limit in self.limits}
         for _, k, unit in coordinates:
             # Only a plain turn repeats itself: a screw advances, and a limit comes nearer.
             link = self.system.topology.freedom_links[k]

@@ -16,6 +16,7 @@ from ...model.joints import Joint
 from ...model.parameters import Direction, Element, Nested, Point, Record, Several, parameters
 from ...spatial import Array, Transform
 from ...spatial.transforms import displacement, inverse, rotation_vector, transform_points
+from ..mobility.taut_cables import TAUT
 
 R = TypeVar("R", bound=Element)
 Geometry = Record | tuple["Geometry", ...]
@@ -59,7 +60,11 @@ def _element(record: R, moves: Moves) -> R:
 def _load(load: Load, model: Model, moves: Moves) -> Load:
     """A force in the new pose, with its zero where it was in the old one. A cable stays taut."""
     if isinstance(load, Cable):
-        return moved_cable(Route(load).with_given_wraps(), moves.__getitem__)
+        route = Route(load)
+        cable = moved_cable(route.with_given_wraps(), moves.__getitem__)
+        if load.length and load.length <= (1 + TAUT) * route.length:  # it keeps its stretch
+            return cable.replace(length=load.length + Route(cable).length - route.length)
+        return cable
     new = _element(load, moves)
     if isinstance(load, Payload):
         turn = moves[load.body][:3, :3]

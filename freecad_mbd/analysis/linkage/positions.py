@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.cable_following import CableFollower
 from ...errors import InputError, quoted
 from ...model import Drive, Model
 from ...model.laws import as_expression
@@ -16,6 +17,7 @@ from ...model.overrides import split_freedom
 from ...model.parameters import Number
 from ...results.result import Result
 from ...units.formatting import format_quantity
+from ..mobility.taut_cables import taut_cables
 from ..simulation import follow_drives, require_runnable
 from .branch_tracing import SAME, STILL, BranchPoint, BranchTracer, Coordinate
 from .posed_model import carried
@@ -26,6 +28,7 @@ ROUNDING = 1e-9
 MARGIN = 1e-7
 # A linkage with several freedoms need never repeat its pose. After these turns it is taken to go on.
 MOST_TURNS = 4
+RUN_INSTEAD = "To see what a cable moves, drive the joint in a kinematic or static run."
 
 
 def amount(value: float, unit: str) -> str:
@@ -72,6 +75,8 @@ class FullTravel:
     def __post_init__(self) -> None:
         tracer, continuation = self.tracer, self.tracer.continuation
         self.warnings = tracer.begin([self.driver])
+        if cables := quoted(cable.name for cable in taut_cables(tracer.model)):
+            self.warnings.append(f"Only joints guide this move, so nothing follows {cables}. {RUN_INSTEAD}")
         drawn_pose, self._start = continuation.save(), continuation.position
         for coordinate in self.watched:
             self.ranges[coordinate.name] = [self._start[coordinate.freedom]] * 2
@@ -157,15 +162,19 @@ class FullTravel:
         return [{c.name: float(point.position[c.freedom]) for c in self.tracer.coordinates} for point in kept]
 
 
-def tracer_for(model: Model) -> BranchTracer:
+def tracer_for(model: Model, with_cables: bool = False) -> BranchTracer:
     require_runnable(model.replace(contacts=()) if isinstance(model, Model) else model)
-    return BranchTracer(model)
+    return BranchTracer(model, cables=taut_cables(model) if with_cables else ())
 
 
 def _full_travel(model: Model, joint: str, driver: str | None) -> tuple[FullTravel, Coordinate]:
     tracer = tracer_for(model)
     watched, moved = tracer.coordinate(joint), tracer.coordinate(joint if driver is None else driver)
-    return FullTravel(tracer, moved, list(dict.fromkeys([moved, watched])), [watched]), watched
+    full_travel = FullTravel(tracer, moved, list(dict.fromkeys([moved, watched])), [watched])
+    is_still = full_travel.travel(watched).swing <= ROUNDING * tracer.continuation.scale[watched.freedom]
+    if watched != moved and is_still and taut_cables(model):
+        raise InputError(f"No joints lead from '{moved.name}' to '{watched.name}'. {RUN_INSTEAD}")
+    return full_travel, watched
 
 
 def travel_range(model: Model, joint: str, driver: str | None = None) -> Travel:
@@ -225,13 +234,24 @@ def _out_of_reach(
     return InputError(f"{start}: it reaches {travel}.{because} Choose a value in that range.")
 
 
+def _bring_loads(tracer: BranchTracer, follower: CableFollower, done: list[Coordinate]) -> bool:
+    """Let what hangs on cables follow. Other drives give way only where they must."""
+    system, own = tracer.system, [coordinate.freedom for coordinate in done]
+    drives = tracer.other_drives(done)
+    for held in (drives, *([k for k in drives if k != freed] for freed in drives), []):
+        with system.holding(own + held):
+            if follower.follow():
+                return True
+    return False
+
+
 def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
     """The model in the pose where joints have these positions: numbers in SI, or text such as "30 deg".
 
     The mechanism moves there on its present branch, one joint after another. Other driven joints
-    stand still where they can, and the rest moves as little as it can.
+    stand still where they can, taut cables keep their lengths, and the rest moves as little as it can.
     """
-    tracer = tracer_for(model)
+    tracer = tracer_for(model, with_cables=True)
     if not isinstance(positions, Mapping):
         raise InputError(f"Give the positions as {{joint: value}}, not as {positions!r:.60}.")
     targets = {(c := tracer.coordinate(name)): _position(c, value) for name, value in positions.items()}
@@ -239,6 +259,7 @@ def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
     if all(continuation.position[c.freedom] == target for c, target in targets.items()):
         return model
     warnings = (*model.warnings, *tracer.begin(targets))
+    follower = CableFollower(continuation, tracer.limits) if tracer.system.segments else None
     done: list[Coordinate] = []
     for coordinate, target in targets.items():
         if (
@@ -252,6 +273,11 @@ def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
             if not _go(tracer, coordinate, target):
                 raise _out_of_reach(tracer, coordinate, target, [c.name for c in done])
         done.append(coordinate)
+    if follower and not _bring_loads(tracer, follower, done):
+        warnings += (
+            f"With {quoted(c.name for c in done)} as set, the loads cannot follow their cables. They stay "
+            "where they are, and the cables are fitted to them anew.",
+        )
     reached = continuation.position
     reached[[c.freedom for c in targets]] = list(targets.values())
     values = {

@@ -319,6 +319,7 @@ class EquilibriumPath:
         marks, self.guards = self.system.undetermined_columns(), read_guards(self.system)
         if not equilibrium.stuck:  # how a drive shares its load with friction is what its two efforts tell
             marks[self._friction_columns] = False
+        marks[self.cables.shared_columns()] = True
         self._marked |= marks
         return np.concatenate([row, efforts])
 

@@ -14,7 +14,9 @@ from itertools import pairwise
 import numpy as np
 
 from ...errors import quoted
-from ...model import Cable, Model, Waypoint
+from ...model import Cable, Model, Torque, Waypoint
+from ...model.couplings import Transmission
+from ...model.forces import JointLoad
 from ...model.joints import Joint
 from ...model.motions import Motion
 from ...model.parameters import GROUND
@@ -33,12 +35,13 @@ ROUNDED_LENGTH = 1e-4  # an inextensible cable that is too short by a smaller sh
 
 @dataclass(frozen=True, eq=False)
 class Segment:
-    """`share` is its part of the cable's length as drawn."""
+    """`share` is its part of the cable's length as drawn. It `slips` if it starts on an idler."""
 
     route: Route
     force: int  # the cable's place among the forces
     legs: range
     share: float
+    slips: bool
 
     @property
     def cable(self) -> Cable:
@@ -85,8 +88,19 @@ class Wheels:
     def bearings(self, waypoint: Waypoint) -> list[Joint]:
         return [j for j in self._joints(waypoint) if any(_turns_on_axis(m, waypoint) for m in j.motions())]
 
-    def grips(self, waypoint: Waypoint) -> bool:
-        """By default a wheel does that can turn, unless it has neither inertia nor a drive to be felt by."""
+    def is_idler(self, waypoint: Waypoint) -> bool:
+        """Whether only the cable turns it, and by friction alone."""
+        joints, leader = self._joints(waypoint), self._leaders[waypoint.body]
+        names = {joint.name for joint in joints}
+        is_turned = any(joint.drives or isinstance(joint, Transmission) for joint in joints) or any(
+            (isinstance(load, JointLoad) and load.joint in names)
+            or (isinstance(load, Torque) and self._leaders[load.body] == leader)
+            for load in self._model.forces
+        )
+        return waypoint.grips is None and not is_turned
+
+    def grips(self, waypoint: Waypoint, cable: Cable) -> bool:
+        """By default a wheel does that can turn, unless the cable has no way to feel it."""
         if not waypoint.radius or waypoint.axis is None:
             return False
         if waypoint.grips is not None:
@@ -103,7 +117,10 @@ class Wheels:
             and norm(across(minus(tuple(centre), waypoint.point), axis)) > BALANCED * waypoint.radius
         ):
             return False
-        return bool(np.dot(axis, inertia @ axis) > 0 or any(joint.drives for joint in bearings))
+        if np.dot(axis, inertia @ axis) > 0 or any(joint.drives for joint in bearings):
+            return True
+        # An inextensible cable can move a massless wheel; see `lent_masses`.
+        return not cable.stiffness and (any(j.friction for j in bearings) or not self.is_idler(waypoint))
 
 
 def find_segments(model: Model) -> list[Segment]:
@@ -117,9 +134,10 @@ def find_segments(model: Model) -> list[Segment]:
                     f"{format_quantity(route.length, 'm', 6)}. Lengthen it, or give it a stiffness."
                 )
             count = len(route.legs)
-            cuts = [0, *(index for index in range(1, count) if wheels.grips(cable.route[index])), count]
+            cuts = [0, *(i for i in range(1, count) if wheels.grips(cable.route[i], cable)), count]
             for legs in (range(*ends) for ends in pairwise(cuts)):
-                segments.append(Segment(route, force, legs, _drawn_length(route, legs) / route.length))
+                slips = legs.start > 0 and wheels.is_idler(cable.route[legs.start])
+                segments.append(Segment(route, force, legs, _drawn_length(route, legs) / route.length, slips))
     return segments
 
 
@@ -136,7 +154,7 @@ def cable_warnings(model: Model) -> Iterator[str]:
         if rough := [
             joint.name
             for waypoint in cable.route[1:-1]
-            if waypoint.radius and waypoint.grips is None and not wheels.grips(waypoint)
+            if waypoint.radius and waypoint.grips is None and not wheels.grips(waypoint, cable)
             for joint in wheels.bearings(waypoint)
             if joint.friction and waypoint.body != GROUND and not model.body(waypoint.body).mass
         ]:
@@ -183,6 +201,8 @@ def cable_fields(
         straight = math.fsum(math.dist(*segment.route.legs[index][:2]) for index in segment.legs)
         f["segment_force"].append(segment.force)
         f["segment_site"].append(site_of.get(segment, -1))
+        f["segment_share"].append(segment.share)
+        f["segment_slips"].append(int(segment.slips))
         f["segment_rest"].append(straight + segment.slack)
         f["segment_stiffness"].append(segment.compliance[0])
         f["segment_damping"].append(segment.compliance[1])

@@ -51,6 +51,11 @@ def _wrap(axis: Vec, before: Leg, after: Leg) -> float:
     return angle if angle > -WRAP_ROUND_OFF else angle + math.tau
 
 
+def _slant(direction: Vec) -> float:
+    """The sine of its angle to the nearest axis of the world."""
+    return min(norm(cross(direction, line)) for line in (X, Y, Z))
+
+
 def _sense_of_pulley(before: Vec, pulley: Waypoint, after: Vec) -> float:
     """The way in which the route turns there; 0 if it runs straight on or straight back."""
     axis = pulley.axis or ZERO
@@ -126,9 +131,10 @@ class Route:
         pulleys = [index for index in free if 0 < index < last]
         for index in pulleys:
             senses[index] = _sense_of_pulley(route[index - 1].point, route[index], route[index + 1].point)
-        for index in (*free, *reversed(free)):
+        self._spread_senses(free)
+        for index in pulleys:
             if not senses[index]:
-                senses[index] = self._sense_of_drum(index) or self._sense_of_neighbour(index)
+                self._choose_by_alignment(index, free)
         if undecided := [index for index in free if not senses[index]]:
             raise self.cable.error(
                 f"the drawing does not tell on which side it passes {self.title(undecided[0])}. Give that "
@@ -138,6 +144,24 @@ class Route:
             if (wrap := self._wrap_at(index)) > MOST_WRAP:
                 senses[index] *= -1
                 senses[index] *= 1 if self._wrap_at(index) < wrap else -1
+
+    def _spread_senses(self, free: list[int]) -> None:
+        for index in (*free, *reversed(free)):
+            if not self._senses[index]:
+                self._senses[index] = self._sense_of_drum(index) or self._sense_of_neighbour(index)
+
+    def _choose_by_alignment(self, pulley: int, free: list[int]) -> None:
+        """Where the route runs straight back, as in a differential hoist: the side with the truer legs."""
+        before, trials = list(self._senses), []
+        for sense in (1.0, -1.0):
+            self._senses[pulley] = sense
+            self._spread_senses(free)
+            if all(self._senses[index] for index in free):
+                legs = self._leg(pulley - 1), self._leg(pulley)
+                trials.append((max(_slant(leg.direction) if leg else 1.0 for leg in legs), [*self._senses]))
+            self._senses[:] = before
+        if len(trials) == 2 and min(trials)[0] < min(ALIGNED, max(trials)[0] - ALIKE):
+            self._senses[:] = min(trials)[1]
 
     def _wrap_at(self, index: int) -> float:
         before, after = self._leg(index - 1), self._leg(index)
@@ -167,7 +191,7 @@ class Route:
         self._senses[index] = 0.0
         if len(legs) < 2:
             return next(iter(legs), 1.0)
-        one, other = (min(norm(cross(legs[sense], line)) for line in (X, Y, Z)) for sense in (1.0, -1.0))
+        one, other = _slant(legs[1.0]), _slant(legs[-1.0])
         if min(one, other) > ALIGNED and self._sense_of_neighbour(index):
             return 0.0
         return 0.0 if abs(one - other) < ALIKE else math.copysign(1.0, other - one)

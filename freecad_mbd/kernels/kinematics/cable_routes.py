@@ -167,6 +167,29 @@ def segment_is_on(w: Workspace, segment: int) -> bool:
     return w.force_on[w.segment_force[segment]] != 0
 
 
+def is_slack(w: Workspace, segment: int) -> bool:
+    return w.segment_site[segment] >= 0 and w.site_mode[w.segment_site[segment]] != 0.0
+
+
+def share_slack(w: Workspace, accepted: bool) -> None:
+    """Let a cable slip over the idlers that have slack on both sides, so that those sides tighten at once."""
+    first = 0
+    for end in range(1, w.segment_count + 1):
+        if end < w.segment_count and w.segment_slips[end] and is_slack(w, end - 1) and is_slack(w, end):
+            continue
+        if end - first > 1:
+            slack = shares = 0.0
+            for segment in range(first, end):
+                slack += w.segment_gap[segment]
+                shares += w.segment_share[segment]
+            for segment in range(first, end):
+                gap = slack * w.segment_share[segment] / shares
+                if accepted:
+                    w.segment_rest[segment] += gap - w.segment_gap[segment]
+                w.segment_gap[segment] = gap
+        first = end
+
+
 def place_cables(w: Workspace, accepted: bool) -> bool:
     """Find the routes. At a fault, `fault_index` is the leg. A slack cable may hang beside its pulleys."""
     for segment in range(w.segment_count):
@@ -179,6 +202,7 @@ def place_cables(w: Workspace, accepted: bool) -> bool:
             if segment_is_on(w, segment) and (has_left or not is_placed):
                 w.fault_index = leg
                 return fail(w, LEAVES_PULLEY if is_placed else RUNS_OUT)
+    share_slack(w, accepted)
     return True
 
 

@@ -18,13 +18,16 @@ from ..dynamics.force_elements import apply_forces
 from ..dynamics.forward_dynamics import accelerate, find_bias_wrenches, impose_motion
 from ..dynamics.inverse_dynamics import find_joint_centres, find_reactions, find_self_stresses, holding_effort
 from ..kinematics.cable_routes import place_cables
+from ..kinematics.forward_kinematics import scaled_max_norm
 from ..kinematics.loop_closure import solve_kinematics
+from ..spatial_algebra import norm, vec_at
 from ..workspace import Workspace
 from .contact_forces import add_site_power, solve_in_modes
 from .law_channels import read_channels
 
 MAX_PROJECTIONS = 3  # each squares the drift
 REST_ACCELERATION = 1e-12  # as a fraction of the typical one: less is round-off
+MOST_ON_CABLES = 100.0  # that typical one, in gravities and true accelerations
 
 
 def update_geometry(w: Workspace, time: float, choose_pivots: bool) -> bool:
@@ -99,8 +102,12 @@ def evaluate(w: Workspace, time: float, care: int) -> bool:
     apply_at_sites(w, w.site_force, 1.0)
     if not accelerate(w, 1.0, True):
         return False
+    typical = w.typical_acceleration
+    if w.segment_count > 0:  # without its cable, a light drum would accelerate far faster than anything does
+        gravity = norm(vec_at(w.gravity, 0)) / w.length
+        typical = min(typical, MOST_ON_CABLES * (gravity + scaled_max_norm(w, 0, w.freedom_count, w.u_dot)))
     for k in range(w.freedom_count if drifts else 0):  # round-off must not move what rests on contacts
-        if abs(w.u_dot[k]) < REST_ACCELERATION * w.typical_acceleration * w.freedom_scale[k]:
+        if abs(w.u_dot[k]) < REST_ACCELERATION * typical * w.freedom_scale[k]:
             w.u_dot[k] = 0.0
     add_site_power(w)
     if w.is_driven:

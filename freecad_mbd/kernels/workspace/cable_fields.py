@@ -16,7 +16,9 @@ class Cables:
     segment_force: Annotated[Ints, SEGMENTS]  # its cable's place among the forces
     segment_legs: Annotated[Ints, SEGMENTS + 1]
     segment_site: Annotated[Ints, SEGMENTS]  # -1 in statics, where it acts as a spring
-    segment_rest: Annotated[Floats, SEGMENTS]  # its unstretched length at time zero
+    segment_share: Annotated[Floats, SEGMENTS]  # its part of the cable's length as drawn
+    segment_slips: Annotated[Ints, SEGMENTS]  # whether slack passes to it from the segment before
+    segment_rest: Annotated[Floats, SEGMENTS]  # its unstretched length at time zero, and what has slipped in
     segment_gap: Annotated[Floats, SEGMENTS]  # its slack; negative if it is stretched
     segment_bias: Annotated[Floats, SEGMENTS]  # the gap's acceleration, if no body had a spatial one
 
