@@ -81,7 +81,7 @@ class CableFollower:
         self._system.w.leg_lead[:] = self._leads
 
     def follow(self) -> bool:
-        """Move what is not held until the cables have their lengths. False, with nothing moved, if none can."""
+        """Move what is not held until the cables have their lengths; or else nothing, and say False."""
         continuation, w = self._continuation, self._system.w
         if not self._taut:
             return True

@@ -161,7 +161,7 @@ def _blocked(system: System, site: Site, when: str) -> str:
         cause = f"the drive of {drives}" if drives else "the motion"
         return (
             f"Cable '{site.name}' is inextensible, and {cause} would stretch it {when}. "
-            "Let its load move and give that a mass, or give the cable a stiffness."
+            "Let its load move, or give the cable a stiffness."
         )
     if not drives:
         return f"'{site.name}' and the contacts near it cannot all hold {when}. Give them play."

@@ -18,7 +18,7 @@ from .layout.tree_arrays import inertia_fields
 from .state_answers import AppliedLoad, BodyState
 from .system import System
 
-LENT_MASS = 1e-8  # as a share of the mechanism's mass: the error that it makes equals its round-off
+LENT_MASS = 1e-7  # as a share of the mechanism's mass; with less, round-off makes tensions look redundant
 
 
 def _carried(system: System) -> list[Payload]:
@@ -38,8 +38,8 @@ def lent_masses(system: System) -> list[Payload]:
                 continue
             body, axis = system.model.body(waypoint.body), waypoint.axis if waypoint.radius else None
             if not body.mass or (axis is not None and not np.dot(axis, np.dot(body.inertia, axis))):
-                inertia = mass * waypoint.radius**2 * WORLD_AXES
-                lent.append(Payload(body=body.name, point=waypoint.point, mass=mass, inertia=inertia))
+                x, y, z = map(as_vec, mass * waypoint.radius**2 * WORLD_AXES)
+                lent.append(Payload(body=body.name, point=waypoint.point, mass=mass, inertia=(x, y, z)))
     return lent
 
 

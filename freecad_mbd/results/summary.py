@@ -52,10 +52,28 @@ class Summary:
             raise InputError(f"There is no summary of '{channel}', since the run stopped before it had one.")
         return self.statistics[channel]
 
+    @property
+    def cables(self) -> dict[str, dict[str, str]]:
+        """As `drives`. Only a cable has both a slack and a tension."""
+        names = (channel.removesuffix(".slack") for channel in self.statistics if channel.endswith(".slack"))
+        return {
+            name: {quantity: f"{name}.{quantity}" for quantity in ("tension", "speed", "slack")}
+            for name in names
+            if f"{name}.tension" in self.statistics
+        }
+
+    def groups(self) -> list[dict[str, dict[str, str]]]:
+        """The channels of each of the `tables`."""
+        return [group for group in (self.drives, self.joints, self.cables) if group]
+
     def tables(self) -> list[Table]:
-        """The drives and the joint loads as text. A star marks a value that statics leaves open."""
+        """The drives, joint loads and cables as text. A star marks a value that statics leaves open."""
         tables = []
-        for title, owner, groups in (("Drives", "Drive", self.drives), ("Joint loads", "Joint", self.joints)):
+        for title, owner, groups in (
+            ("Drives", "Drive", self.drives),
+            ("Joint loads", "Joint", self.joints),
+            ("Cables", "Cable", self.cables),
+        ):
             if groups and self.statistics:
                 rows = [row for name, channels in groups.items() for row in self._rows(name, channels)]
                 tables.append((title, [owner, "Quantity", "Peak", "At, s", "RMS", "Unit"], rows))

@@ -49,7 +49,7 @@ def run_report(result: Trajectory, notes: list[str], summary: Summary, accuracy:
         ]
         if len(result.events) > MOST_EVENTS:
             lines.append(f"  ... and {len(result.events) - MOST_EVENTS} more")
-    for table, owners in zip(summary.tables(), filter(None, (summary.drives, summary.joints)), strict=False):
+    for table, owners in zip(summary.tables(), summary.groups(), strict=False):
         lines += table_lines([table])
         if not all(summary.of(name).determined for own in owners.values() for name in own.values()):
             lines.append(

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
+from engine.test_cables import G, R, at, atwood, close, events, hoist, model, weight, wheel, winch
 
 import freecad_mbd as mbd
-from engine.test_cables import G, R, at, atwood, close, events, hoist, model, weight, wheel, winch
 from freecad_mbd import Body, Cable, Drive
 from freecad_mbd.engine.state_recovery import sampled_state
 
@@ -130,6 +130,12 @@ def test_a_free_hook_stays_plumb_under_a_jib_that_is_set(angle):
     moved = mbd.set_joints(model([wheel("jib", 1), (hook, None)], rope), {"jib_pin": angle})
     x, y = 4 * math.cos(angle), 4 * math.sin(angle)
     close(moved.body("hook").com, (x, y - 1.2 - math.hypot(4, 0.5) + math.hypot(x, y - 0.5), 0))
+
+
+def test_the_summary_gives_the_tension():
+    title, _, rows = (result := mbd.simulate(winch())).summary.tables()[-1]
+    assert (title, rows[0][:3]) == ("Cables", ["rope", "tension", "49.05"])
+    assert "rope   tension" in str(result)
 
 
 def test_a_differential_hoist_needs_no_wraps():

@@ -80,7 +80,7 @@ class ChannelTree(QtWidgets.QWidget):
 
 
 class SummaryTable(QtWidgets.QTreeWidget):
-    """The tables of drives and joint loads."""
+    """The tables of drives, joint loads and cables."""
 
     chosen = QtCore.Signal(str)  # a channel
 
@@ -90,8 +90,7 @@ class SummaryTable(QtWidgets.QTreeWidget):
 
     def fill(self, summary: Summary) -> None:
         self.clear()
-        groups = (group for group in (summary.drives, summary.joints) if group)
-        for (title, headings, rows), group in zip(summary.tables(), groups, strict=False):
+        for (title, headings, rows), group in zip(summary.tables(), summary.groups(), strict=False):
             self.setHeaderLabels(["", *headings[1:]])
             parent = add_row(self, [title])
             for row in rows:
