@@ -33,10 +33,13 @@ def lent_masses(system: System) -> list[Payload]:
     """
     mass, lent = LENT_MASS * float(system.w.total_mass), []
     for segment in (site.segment for site in system.sites if site.segment):
-        for waypoint in segment.cable.route[segment.legs.start : segment.legs.stop + 1]:
+        ends = segment.legs.start, segment.legs.stop
+        for index in range(ends[0], ends[1] + 1):
+            waypoint = segment.cable.route[index]
             if waypoint.body == GROUND or segment.cable.stiffness:
                 continue
-            body, axis = system.model.body(waypoint.body), waypoint.axis if waypoint.radius else None
+            body = system.model.body(waypoint.body)
+            axis = waypoint.axis if waypoint.radius and index in ends else None  # of a wheel that it turns
             if not body.mass or (axis is not None and not np.dot(axis, np.dot(body.inertia, axis))):
                 x, y, z = map(as_vec, mass * waypoint.radius**2 * WORLD_AXES)
                 lent.append(Payload(body=body.name, point=waypoint.point, mass=mass, inertia=(x, y, z)))

@@ -248,7 +248,7 @@ class PlotDock(ResultDock):
         if not summary.tables():
             raise InputError(translate("Multibody", "This result has no summary."))
         rows: list[list[str | float]] = [["Name", "Quantity", "Peak", "At, s", "RMS", "Unit", "Determined"]]
-        for name, channels in (*summary.drives.items(), *summary.joints.items()):
+        for name, channels in (item for group in summary.groups() for item in group.items()):
             for quantity, channel in channels.items():
                 found = summary.of(channel)
                 rows.append(
