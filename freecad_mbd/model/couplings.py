@@ -14,6 +14,7 @@ from typing import ClassVar, Self
 from ..spatial import Vec
 from ..spatial.vec3 import cross, dot, norm
 from ..units.formatting import format_quantity
+from .data_sheet import SheetNumber
 from .joints import AxisJoint, Friction, TwoAxisJoint
 from .mates import OffsetJoint
 from .mesh_geometry import (
@@ -239,7 +240,9 @@ class Worm(Toothed, WheelPair):
         Number("m", least=0, nonzero=True),
         "The worm's pitch radius. The wheel's is the rest of the distance.",
     )
-    reduction: float = declare(Number(least=0, nonzero=True), "The wheel's teeth over the worm's starts.")
+    reduction: float = declare(
+        SheetNumber(least=0, nonzero=True), "The wheel's teeth over the worm's starts."
+    )
     hand: str = declare(
         Choice(("right", "left")), "The hand of the thread, which gives the direction.", "right"
     )

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from ..spatial import Vec
 from ..spatial.vec3 import ZERO
+from .data_sheet import SheetNumber
 from .drives import Switch
 from .laws import ForceLaw, Law
 from .parameters import (
@@ -173,7 +174,7 @@ class Motor(JointLoad):
     curve: Law | None = declare(
         ForceLaw("N m", {"velocity": "rad/s"}), "The motor's torque as a law of its speed.", None
     )
-    ratio: float = declare(Number(nonzero=True), "The motor's turn per rad or m of the joint.", 1.0)
+    ratio: float = declare(SheetNumber(nonzero=True), "The motor's turn per rad or m of the joint.", 1.0)
     rotor_inertia: float = declare(Number("kg m^2", least=0), "The inertia at the motor's shaft.", 0.0)
 
     def check(self) -> None:

@@ -123,6 +123,15 @@ def test_the_load_follows_a_joint_that_is_set():
         mbd.travel_range(winch(), "load_guide", "drum_pin")
 
 
+def test_what_a_cable_cannot_follow_is_refused():
+    with pytest.raises(mbd.InputError, match="'rope' would not keep its length"):
+        mbd.cycle(winch(), "drum_pin")
+    slack = hoist(Drive(velocity=0), length=3.5)
+    with pytest.raises(mbd.InputError, match="it is slack, so its drum on 'drum' cannot be set"):
+        mbd.set_joints(slack, {"drum_pin": math.tau})
+    assert mbd.set_joints(slack, {"load_guide": 0.2}).forces[0].length == 3.5
+
+
 @pytest.mark.parametrize("angle", [0.5, -1.2])
 def test_a_free_hook_stays_plumb_under_a_jib_that_is_set(angle):
     hook = Body("hook", mass=9, com=(4, -1.2, 0), inertia=np.eye(3))

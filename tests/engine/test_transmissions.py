@@ -296,3 +296,8 @@ def test_planarity_and_the_count_of_unknowns():
     assert (counted.equations, counted.unknowns, counted.freedoms) == (9, 9, 0)
     with pytest.raises(mbd.InputError, match="joins three"):
         mbd.roadmap(boxed, "in.effort")
+
+
+def test_a_ratio_may_be_written_as_on_a_data_sheet():
+    assert worm().replace(reduction="30:1").reduction == 30
+    assert mbd.Motor(joint="in", stall_torque=1, no_load_speed=1, ratio="50:1").ratio == 50

@@ -11,10 +11,10 @@ import numpy as np
 
 from ...engine.cable_following import CableFollower
 from ...errors import InputError, quoted
-from ...model import Drive, Model
+from ...model import Cable, Drive, Model
 from ...model.laws import as_expression
 from ...model.overrides import split_freedom
-from ...model.parameters import Number
+from ...model.parameters import GROUND, Number
 from ...results.result import Result
 from ...units.formatting import format_quantity
 from ..mobility.taut_cables import taut_cables
@@ -245,6 +245,22 @@ def _bring_loads(tracer: BranchTracer, follower: CableFollower, done: list[Coord
     return False
 
 
+def _cables(model: Model) -> list[Cable]:
+    return [load for load in model.forces if isinstance(load, Cable)]
+
+
+def _require_slack_drums_still(model: Model, turned: set[str]) -> None:
+    """Only taut cables are followed, so what these bodies wind of a slack one would be lost."""
+    taut = {cable.name for cable in taut_cables(model)}
+    for cable in _cables(model):
+        drums = (end.body for end in (cable.route[0], cable.route[-1]) if end.radius and end.body in turned)
+        if cable.length and cable.name not in taut and (drum := next(drums, None)):
+            raise cable.error(
+                f"it is slack, so its drum on '{drum}' cannot be set to another position. Give the cable "
+                "no length until the pose is set, or turn the drum with a drive."
+            )
+
+
 def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
     """The model in the pose where joints have these positions: numbers in SI, or text such as "30 deg".
 
@@ -256,7 +272,8 @@ def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
         raise InputError(f"Give the positions as {{joint: value}}, not as {positions!r:.60}.")
     targets = {(c := tracer.coordinate(name)): _position(c, value) for name, value in positions.items()}
     continuation = tracer.continuation
-    if all(continuation.position[c.freedom] == target for c, target in targets.items()):
+    drawn = continuation.position
+    if all(drawn[c.freedom] == target for c, target in targets.items()):
         return model
     warnings = (*model.warnings, *tracer.begin(targets))
     follower = CableFollower(continuation, tracer.limits) if tracer.system.segments else None
@@ -280,9 +297,12 @@ def set_joints(model: Model, positions: Mapping[str, float | str]) -> Model:
         )
     reached = continuation.position
     reached[[c.freedom for c in targets]] = list(targets.values())
+    moved, links = abs(reached - drawn) > ROUNDING * continuation.scale, tracer.system.topology.joint_links
+    turning = (joint for joint in model.joints if moved[list(links[joint.name].freedoms.values())].any())
+    _require_slack_drums_still(model, {body for joint in turning for body in joint.bodies} - {GROUND})
     values = {
         (name, freedom): float(reached[k])
-        for name, link in tracer.system.topology.joint_links.items()
+        for name, link in links.items()
         for freedom, k in link.freedoms.items()
     }
     return carried(model.replace(warnings=warnings), tracer.moves(), values)
@@ -292,7 +312,10 @@ def cycle(model: Model, joint: str, samples: int = 361) -> Result:
     """The motion, without loads, in which a joint goes once through its travel at a steady rate in 1 s."""
     if isinstance(samples, bool) or not isinstance(samples, int | np.integer) or samples < 2:
         raise InputError(f"A cycle needs a whole number of samples, at least 2, not {samples!r:.60}.")
-    return cycle_of(_full_travel(model, joint, None)[0], samples)
+    full_travel, taut = _full_travel(model, joint, None)[0], {cable.name for cable in taut_cables(model)}
+    if rigid := quoted(c.name for c in _cables(model) if c.name in taut and c.stiffness is None):
+        raise InputError(f"A cycle follows only joints, so {rigid} would not keep its length. {RUN_INSTEAD}")
+    return cycle_of(full_travel, samples)
 
 
 def cycle_of(full_travel: FullTravel, samples: int) -> Result:
