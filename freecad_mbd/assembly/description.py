@@ -63,7 +63,7 @@ class DrawnConstraint:
 
 
 @dataclass
-class Drawing:
+class AssemblyDescription:
     """One assembly. Bodies carry their masses, with the study's overrides applied."""
 
     name: str

@@ -1,4 +1,4 @@
-"""From a Drawing to the bodies and joints of a Model."""
+"""From an AssemblyDescription to the bodies and joints of a Model."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ..spatial.vectors import cross, norms
 from ..units.formatting import format_quantity
 from .constraint_equations import MateSystem, worst_first
 from .constraints import Mate, is_quarter_turn_off, mate_of, with_drawn_twist
-from .description import Drawing, DrawnConstraint
+from .description import AssemblyDescription, DrawnConstraint
 from .joint_mapping import joint_of, with_coordinates
 from .kinematic_pairs import KinematicPair, merge_pairs
 from .loop_closing import Fit, close_loops
@@ -48,30 +48,33 @@ class Assembled:
 
 
 def assemble(
-    drawing: Drawing, repairs: Iterable[Repair] = (), auto_repair: bool = False, keep: Iterable[str] = ()
+    description: AssemblyDescription,
+    repairs: Iterable[Repair] = (),
+    auto_repair: bool = False,
+    keep: Iterable[str] = (),
 ) -> Assembled:
     """Close a drawing's constraints by the smallest move, and turn them into joints.
 
     `repairs` are applied, and with `auto_repair` so is each one that would be offered. Parts that no
     constraint holds are left out, unless `keep` has their name or alias.
     """
-    return _Assembler(drawing, list(repairs), auto_repair).run(set(keep))
+    return _Assembler(description, list(repairs), auto_repair).run(set(keep))
 
 
 class _Assembler:
-    def __init__(self, drawing: Drawing, stored: list[Repair], auto_repair: bool) -> None:
-        self.drawing, self.stored, self.auto_repair = drawing, stored, auto_repair
-        self.result = Assembled(warnings=list(drawing.warnings))
+    def __init__(self, description: AssemblyDescription, stored: list[Repair], auto_repair: bool) -> None:
+        self.description, self.stored, self.auto_repair = description, stored, auto_repair
+        self.result = Assembled(warnings=list(description.warnings))
         self.as_drawn: set[str] = set()  # aliases
-        self.moving = [part.body for part in drawing.parts if not part.grounded]
+        self.moving = [part.body for part in description.parts if not part.grounded]
         self.names = [GROUND, *(body.name for body in self.moving)]
-        self.numbers = {part.body.name: 0 for part in drawing.parts if part.grounded}
+        self.numbers = {part.body.name: 0 for part in description.parts if part.grounded}
         self.numbers |= {name: number for number, name in enumerate(self.names)}
 
     def run(self, keep: set[str]) -> Assembled:
-        for alias, problem in self.drawing.broken.items():
+        for alias, problem in self.description.broken.items():
             self._leave_out(alias, problem)
-        mates, centre = self._mates([c for c in self.drawing.constraints if self._is_usable(c)])
+        mates, centre = self._mates([c for c in self.description.constraints if self._is_usable(c)])
         holding = [mate for mate in mates if mate.relation in CONSTRAINED]
         drawn = MateSystem(holding, with_ground=True)
         holding = [self._untwisted(mate, drawn.size) for mate in holding]
@@ -250,7 +253,7 @@ class _Assembler:
     def _leave_out(self, alias: str, problem: str) -> None:
         repair = Repair(alias, "leave_out")
         # A part that has lost some of its solids stays in, without their mass.
-        is_part = any(part.body.alias == alias for part in self.drawing.parts)
+        is_part = any(part.body.alias == alias for part in self.description.parts)
         outcome = f"{problem} {'What is missing' if is_part else 'The constraint'} is left out"
         if self.auto_repair or repair in self.stored:
             self.result.warnings.append(f"{outcome}.")
@@ -271,7 +274,7 @@ class _Assembler:
         self.result.warnings.append(text)
 
     def _note_unused_repairs(self) -> None:
-        labels = {constraint.alias: constraint.name for constraint in self.drawing.constraints}
+        labels = {constraint.alias: constraint.name for constraint in self.description.constraints}
         for repair in dict.fromkeys(self.stored):
             if repair not in self.result.repairs:
                 order = repair.describe(labels.get(repair.constraint, repair.constraint))

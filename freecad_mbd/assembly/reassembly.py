@@ -18,7 +18,7 @@ from ..spatial.transforms import displacement, inverse, orthonormalised, rotatio
 from ..spatial.vectors import norms
 from .constraint_equations import MateSystem
 from .constraints import Mate, mate_of
-from .description import Drawing, DrawnConstraint
+from .description import AssemblyDescription, DrawnConstraint
 from .gauss_newton import solve_from
 from .repairs import Repair, Repairs
 from .residuals import CONSTRAINED, TWIST, VALUE_MEASURE, Z
@@ -51,12 +51,15 @@ class Reassembler:
     """
 
     def __init__(
-        self, drawing: Drawing, repairs: Iterable[Repair], driven: Mapping[str, Collection[str]]
+        self,
+        description: AssemblyDescription,
+        repairs: Iterable[Repair],
+        driven: Mapping[str, Collection[str]],
     ) -> None:
-        self._drawing, self._repairs, self._driven = drawing, Repairs(repairs), driven
+        self._drawing, self._repairs, self._driven = description, Repairs(repairs), driven
 
     def follow(
-        self, resized: Callable[[float], Drawing], placed: Collection[str] = ()
+        self, resized: Callable[[float], AssemblyDescription], placed: Collection[str] = ()
     ) -> dict[str, Transform]:
         """The displacement of each body that closes `resized(1)`.
 
@@ -90,12 +93,16 @@ class _Homotopy:
     """The mates at each share of one change."""
 
     def __init__(
-        self, drawing: Drawing, moving: Sequence[str], repairs: Repairs, resized: Callable[[float], Drawing]
+        self,
+        description: AssemblyDescription,
+        moving: Sequence[str],
+        repairs: Repairs,
+        resized: Callable[[float], AssemblyDescription],
     ) -> None:
         self._resized, self._repairs = resized, repairs
-        self._numbers = {part.body.name: 0 for part in drawing.parts} | {GROUND: 0}
+        self._numbers = {part.body.name: 0 for part in description.parts} | {GROUND: 0}
         self._numbers |= {name: number for number, name in enumerate(moving, start=1)}
-        mates = [self._mate(c) for c in drawing.constraints if c.relation in CONSTRAINED]
+        mates = [self._mate(c) for c in description.constraints if c.relation in CONSTRAINED]
         mates = [mate for mate in mates if mate.ends[0] != mate.ends[1]]
         drawn = MateSystem(mates, with_ground=True)
         # What the reading took as drawn, such as a twist or a repaired gap, stays as it is.

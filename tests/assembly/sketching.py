@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
-from freecad_mbd.assembly import Drawing, DrawnConstraint, Part
+from freecad_mbd.assembly import AssemblyDescription, DrawnConstraint, Part
 from freecad_mbd.model import Body
 
 X, Y, Z = np.eye(3)
@@ -36,8 +36,8 @@ def anywhere(seed, distance=1.0):
     return move(random.normal(size=3), random.normal(size=3) * distance)
 
 
-class Sketch(Drawing):
-    """A Drawing whose parts appear as constraints name them. Those called base... are grounded."""
+class Sketch(AssemblyDescription):
+    """An assembly whose parts appear as constraints name them. Those called base... are grounded."""
 
     def __init__(self):
         super().__init__("sketch")
@@ -189,9 +189,9 @@ def violation(constraint, moves):
     return max(map(abs, errors.get(constraint.relation, [0])))
 
 
-def worst_violation(drawing, assembled):
+def worst_violation(description, assembled):
     moves = closing_moves(assembled)
-    return max((violation(constraint, moves) for constraint in drawing.constraints), default=0)
+    return max((violation(constraint, moves) for constraint in description.constraints), default=0)
 
 
 def travelled(joint, amounts):

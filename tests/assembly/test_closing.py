@@ -68,17 +68,17 @@ LINKAGES = [
 @pytest.mark.parametrize("shake", [1e-9, 1e-6, 1e-3, 0.1])
 def test_open_joints_close_to_round_off_at_any_size_and_place(linkage, expected, shake):
     for seed, scale in enumerate([1, 1e-3, 1e3]):
-        drawing = linkage().shaken(seed, shake).placed(anywhere(seed, 100 if seed else 1)).scaled(scale)
-        assembled = assemble(drawing)
+        description = linkage().shaken(seed, shake).placed(anywhere(seed, 100 if seed else 1)).scaled(scale)
+        assembled = assemble(description)
         assert not assembled.faults
         assert counts(assembled) == expected
-        assert worst_violation(drawing, assembled) < 1e-11 * max(scale, 1)
+        assert worst_violation(description, assembled) < 1e-11 * max(scale, 1)
         assert len(assembled.warnings) == (shake > 1e-6) or scale < 1
 
 
 def test_the_move_is_the_smallest_and_is_reported():
-    drawing = chain(3).displace({"p2": move(shift=0.5 * MM * Z)})
-    assembled = assemble(drawing)
+    description = chain(3).displace({"p2": move(shift=0.5 * MM * Z)})
+    assembled = assemble(description)
     assert assembled.warnings == [
         "Parts were moved to close 'j2': 'p2' by 0.5 mm. The document is unchanged."
     ]
@@ -94,43 +94,43 @@ def test_the_mass_moves_with_the_part():
 
 
 def test_floating_parts_share_the_move():
-    drawing = Sketch().add("j", "fixed", "a", "b", frame(), frame(2 * MM * X))
-    moves = closing_moves(assemble(drawing))
+    description = Sketch().add("j", "fixed", "a", "b", frame(), frame(2 * MM * X))
+    moves = closing_moves(assemble(description))
     assert [moves["a"][0, 3], moves["b"][0, 3]] == pytest.approx([MM, -MM])
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_an_assembly_that_was_never_solved_closes(seed):
-    drawing = four_bar().add("tip", "ball", "coupler", "bob", frame(0.1 * Y)).shaken(seed, 0.2, size=1)
-    assembled = assemble(drawing)
+    description = four_bar().add("tip", "ball", "coupler", "bob", frame(0.1 * Y)).shaken(seed, 0.2, size=1)
+    assembled = assemble(description)
     assert not assembled.faults
-    assert worst_violation(drawing, assembled) < 1e-12
+    assert worst_violation(description, assembled) < 1e-12
 
 
 @pytest.mark.parametrize("shake", [0, 1e-9, 1e-6])
 def test_a_singular_pose_is_kept(shake):
-    drawing = parallelogram(2, x=30, y=0).shaken(0, shake)
-    assembled = assemble(drawing)
+    description = parallelogram(2, x=30, y=0).shaken(0, shake)
+    assembled = assemble(description)
     assert not assembled.warnings
-    assert worst_violation(drawing, assembled) < 1e-11
+    assert worst_violation(description, assembled) < 1e-11
     assert all(abs(matrix - np.eye(4)).max() <= 10 * shake for matrix in closing_moves(assembled).values())
 
 
 def test_a_flat_toggle_that_is_too_long_buckles():
-    drawing = pins(("A", "base", "a", 0, 0), ("B", "a", "b", 50, 0), ("C", "base", "b", 100, 0))
-    assembled = assemble(drawing.edit("C", 0, move(shift=-MM * X)))
+    description = pins(("A", "base", "a", 0, 0), ("B", "a", "b", 50, 0), ("C", "base", "b", 100, 0))
+    assembled = assemble(description.edit("C", 0, move(shift=-MM * X)))
     assert not assembled.faults
     assert abs(assembled.joints[1].point[1]) == pytest.approx(math.sqrt(50**2 - 49.5**2) * MM)
 
 
-def rounded(drawing, seed, error):
+def rounded(description, seed, error):
     random = np.random.default_rng(seed)
-    for constraint in list(drawing.constraints):
+    for constraint in list(description.constraints):
         for side in range(2):
-            drawing.edit(
+            description.edit(
                 constraint.name, side, move(*random.uniform(-1, 1, (2, 3)) * [[error], [error / 10]])
             )
-    return drawing
+    return description
 
 
 @pytest.mark.slow
@@ -138,11 +138,11 @@ def rounded(drawing, seed, error):
 @pytest.mark.parametrize("error", [1e-8, 3e-6])
 def test_rounded_dimensions_neither_block_nor_lock(linkage, expected, error):
     for seed in range(2):
-        drawing = rounded(linkage(), seed, error).placed(anywhere(seed))
-        assembled = assemble(drawing)
+        description = rounded(linkage(), seed, error).placed(anywhere(seed))
+        assembled = assemble(description)
         assert not assembled.faults
         assert counts(assembled) == expected
-        assert worst_violation(drawing, assembled) < 10 * error
+        assert worst_violation(description, assembled) < 10 * error
         assert error > 1e-7 or not assembled.warnings
 
 
@@ -155,9 +155,9 @@ def test_rounded_geometry_is_made_exact_for_the_whole_motion(linkage, crank):
 
 def test_a_tilted_slider_crank_keeps_its_stroke_through_a_whole_turn():
     """Its guide is 2 mm too high, and it was saved leaning over to reach it."""
-    drawing = slider_crank().edit("S", 0, move(shift=frame(O, X)[2, :3] * 2 * MM))
-    drawing.displace(dict.fromkeys(["crank", "rod", "slider"], move(-0.01 * Y)))
-    poses = list(driven(assemble(drawing, auto_repair=True), "A", np.linspace(0, math.tau, 41)))
+    description = slider_crank().edit("S", 0, move(shift=frame(O, X)[2, :3] * 2 * MM))
+    description.displace(dict.fromkeys(["crank", "rod", "slider"], move(-0.01 * Y)))
+    poses = list(driven(assemble(description, auto_repair=True), "A", np.linspace(0, math.tau, 41)))
     assert max(gap for gap, _ in poses) < 1e-12
     angles, rod = np.linspace(0, math.tau, 41) + math.atan2(40, 30), math.hypot(196, 40)
     expected = 50 * np.cos(angles) + np.sqrt(rod**2 - (50 * np.sin(angles)) ** 2) - 226
@@ -170,22 +170,22 @@ def test_a_loop_that_closes_but_is_locked_by_rounding_is_freed_and_a_real_skew_i
         assert counts(assemble(four_bar().edit("C", 0, tilt).edit("C", 1, tilt)))[0] == dof
 
 
-def check_repair(drawing, dof):
+def check_repair(description, dof):
     """The one misfit of a drawing, having checked that its repair works, stored or not."""
-    refused = assemble(drawing)
+    refused = assemble(description)
     (misfit,), (fault,) = refused.misfits, refused.faults
     assert "--repair" in fault and "repair=True" in fault and fault in refused.warnings
     assert all(f"'{name}'" in fault for name in misfit.constraints)
     assert {c.name for joint in refused.joints for c in joint.made_from} == {
-        c.name for c in drawing.constraints
+        c.name for c in description.constraints
     }
     assert not refused.repairs
 
-    repaired = assemble(drawing, auto_repair=True)
+    repaired = assemble(description, auto_repair=True)
     assert not repaired.faults and repaired.repairs == list(misfit.repairs)
     assert counts(repaired)[0] == dof
     saved = json.dumps([repair.to_json() for repair in repaired.repairs])
-    stored = assemble(drawing, map(Repair.from_json, json.loads(saved)))
+    stored = assemble(description, map(Repair.from_json, json.loads(saved)))
     assert not stored.faults and not stored.misfits and stored.repairs == repaired.repairs
     assert [joint.type for joint in stored.joints] == [joint.type for joint in repaired.joints]
     assert counts(stored) == counts(repaired)
@@ -194,9 +194,9 @@ def check_repair(drawing, dof):
 
 @pytest.mark.parametrize("scale", [1, 1e-2, 1e3])
 def test_an_axial_offset_frees_one_slide(scale):
-    drawing = slider_crank().edit("A", 0, move(shift=2 * MM * Z)).add("tip", "ball", "rod", "bob")
-    drawing.shaken(0, 0.01).placed(anywhere(1, 50)).scaled(scale)
-    misfit = check_repair(drawing, dof=4)
+    description = slider_crank().edit("A", 0, move(shift=2 * MM * Z)).add("tip", "ball", "rod", "bob")
+    description.shaken(0, 0.01).placed(anywhere(1, 50)).scaled(scale)
+    misfit = check_repair(description, dof=4)
     assert misfit.constraints == ("A", "B", "C", "S")
     assert (misfit.gap_mm, misfit.gap_deg) == pytest.approx((2 * scale, 0))
     assert (misfit.repair.action, misfit.repair.direction) == ("free", "slide")
@@ -207,21 +207,21 @@ def test_an_axial_offset_frees_one_slide(scale):
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("pin", "ABCD")
 def test_a_tilted_pin_is_taken_from_its_true_side(pin, side):
-    drawing = four_bar().edit(pin, side, move(math.radians(1.5) * (X + Y) / math.sqrt(2))).shaken(0, 1e-3)
-    misfit = check_repair(drawing, dof=1)
+    description = four_bar().edit(pin, side, move(math.radians(1.5) * (X + Y) / math.sqrt(2))).shaken(0, 1e-3)
+    misfit = check_repair(description, dof=1)
     assert misfit.repairs == (Repair(f"_{pin}", "as_drawn", side=("second", "first")[side]),)
     assert misfit.gap_deg == pytest.approx(1.5, rel=1e-3)
 
 
 @pytest.mark.slow
 def test_two_tilted_pins_need_two_repairs():
-    drawing = four_bar().edit("B", 0, move(0.01 * X)).edit("C", 1, move(0.02 * Y))
-    assert len(check_repair(drawing, dof=1).repairs) == 2
+    description = four_bar().edit("B", 0, move(0.01 * X)).edit("C", 1, move(0.02 * Y))
+    assert len(check_repair(description, dof=1).repairs) == 2
 
 
 def test_a_third_crank_that_is_too_long_does_not_lock_the_parallelogram():
-    drawing = parallelogram().edit("top2", 0, move(shift=(0.4 * MM, 0.7 * MM, 0)))
-    misfit = check_repair(drawing, dof=1)
+    description = parallelogram().edit("top2", 0, move(shift=(0.4 * MM, 0.7 * MM, 0)))
+    misfit = check_repair(description, dof=1)
     assert misfit.repair == Repair("_top2", "as_drawn", side="second")
     assert misfit.gap_mm == pytest.approx(math.hypot(0.4, 0.7))
 
@@ -239,23 +239,25 @@ def test_a_thousandth_of_a_millimetre_or_degree_is_rounding(change):
 
 
 def test_a_bar_too_short_for_its_two_pins_is_taken_as_drawn():
-    drawing = pins(("A", "base", "bar", 0, 0), ("B", "base", "bar", 100, 0)).edit("B", 1, move(shift=-MM * X))
-    misfit = check_repair(drawing, dof=0)
+    description = pins(("A", "base", "bar", 0, 0), ("B", "base", "bar", 100, 0)).edit(
+        "B", 1, move(shift=-MM * X)
+    )
+    misfit = check_repair(description, dof=0)
     assert (misfit.repair.constraint, misfit.repair.action) == ("_B", "as_drawn")
     assert "open by 1 mm" in misfit.text
-    assert assemble(drawing, auto_repair=True).bodies[0].closing_move is None
+    assert assemble(description, auto_repair=True).bodies[0].closing_move is None
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("height", "gap"), [(0, 1), (3, 2), (20, 30)])
 def test_a_four_bar_that_cannot_reach_keeps_its_one_freedom(height, gap):
-    drawing = pins(
+    description = pins(
         ("A", "base", "a", 0, 0),
         ("B", "a", "b", 30, height),
         ("C", "b", "c", 70, height),
         ("D", "base", "c", 100, 0),
     )
-    misfit = check_repair(drawing.edit("D", 0, move(shift=gap * MM * X)), dof=1 if height else 2)
+    misfit = check_repair(description.edit("D", 0, move(shift=gap * MM * X)), dof=1 if height else 2)
     assert misfit.repair.action == "as_drawn"
     assert misfit.gap_mm == pytest.approx(gap)
 
@@ -263,16 +265,16 @@ def test_a_four_bar_that_cannot_reach_keeps_its_one_freedom(height, gap):
 def test_a_gap_between_two_loops_is_found_though_each_closes_alone():
     """Three legs hold one point. Any two reach it, but the third is 1 mm short."""
     feet = {"a": (0, 0), "b": (100, 0), "c": (30, 120)}
-    drawing = pins(*((leg, "base", leg, *foot) for leg, foot in feet.items()), ("ab", "a", "b", 40, 50))
-    drawing.add("ac", "revolute", "a", "c", frame((0.04, 0.05, 0)), frame((0.04, 0.051, 0)))
-    misfit = check_repair(drawing, dof=0)
+    description = pins(*((leg, "base", leg, *foot) for leg, foot in feet.items()), ("ab", "a", "b", 40, 50))
+    description.add("ac", "revolute", "a", "c", frame((0.04, 0.05, 0)), frame((0.04, 0.051, 0)))
+    misfit = check_repair(description, dof=0)
     assert set(misfit.constraints) == {"a", "b", "c", "ab", "ac"}
     assert (misfit.repair.constraint, misfit.gap_mm) == ("_ac", pytest.approx(1))
 
 
 def test_a_stored_repair_is_ignored_once_the_joint_has_that_freedom():
-    drawing = Sketch().add("j", "cylindrical", "base", "a")
-    assembled = assemble(drawing, [Repair("_j", "free", direction="slide")])
+    description = Sketch().add("j", "cylindrical", "base", "a")
+    assembled = assemble(description, [Repair("_j", "free", direction="slide")])
     assert not assembled.repairs
     assert "no longer applies" in assembled.warnings[0]
 
@@ -285,14 +287,14 @@ def test_a_large_rounded_linkage_keeps_its_freedom():
 
 
 def test_contradicting_planes_still_make_their_joint():
-    drawing = Sketch().add("bore", "cylindrical", "base", "a").add("face", "planar", "base", "a")
-    drawing.add("other", "planar", "base", "a", frame(0.01 * Z), value=0.003)
-    assert check_repair(drawing, dof=1).gap_mm == pytest.approx(3)
+    description = Sketch().add("bore", "cylindrical", "base", "a").add("face", "planar", "base", "a")
+    description.add("other", "planar", "base", "a", frame(0.01 * Z), value=0.003)
+    assert check_repair(description, dof=1).gap_mm == pytest.approx(3)
 
 
 def test_each_misfit_of_a_large_assembly_is_found_in_its_own_loop():
-    drawing = ladder(40).edit("left5", 0, move(shift=MM * Z)).edit("right30", 1, move(shift=3 * MM * Z))
-    assembled = assemble(drawing, auto_repair=True)
+    description = ladder(40).edit("left5", 0, move(shift=MM * Z)).edit("right30", 1, move(shift=3 * MM * Z))
+    assembled = assemble(description, auto_repair=True)
     assert {misfit.constraints: round(misfit.gap_mm, 6) for misfit in assembled.misfits} == {
         ("low5", "low6", "left5", "right5"): 1,
         ("low30", "low31", "left30", "right30"): 3,
@@ -303,10 +305,10 @@ def test_each_misfit_of_a_large_assembly_is_found_in_its_own_loop():
 @pytest.mark.slow
 @pytest.mark.parametrize("build", [lambda: chain(500), lambda: chain(500, "fixed"), lambda: ladder(250)])
 def test_five_hundred_parts_close_to_round_off(build):
-    drawing = build().shaken(0, 1e-6)
-    assembled = assemble(drawing)
+    description = build().shaken(0, 1e-6)
+    assembled = assemble(description)
     assert not assembled.warnings
-    assert worst_violation(drawing, assembled) < 1e-11
+    assert worst_violation(description, assembled) < 1e-11
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -72,15 +72,15 @@ MERGING = [
 @pytest.mark.parametrize(("kind", "constraints"), MERGING)
 def test_constraints_become_the_pair_that_they_form(kind, constraints):
     for seed, shake in enumerate([0, 1e-7, 1e-2]):
-        drawing = drawing_of(constraints).shaken(seed, shake).placed(anywhere(seed, 10))
-        assembled = assemble(drawing)
+        description = drawing_of(constraints).shaken(seed, shake).placed(anywhere(seed, 10))
+        assembled = assemble(description)
         (joint,) = assembled.joints
         assert joint.type == kind
-        assert sorted(c.name for c in joint.made_from) == [c.name for c in drawing.constraints]
+        assert sorted(c.name for c in joint.made_from) == [c.name for c in description.constraints]
         assert set(assembled.joint_names.values()) == {joint.name}
         random, start = np.random.default_rng(seed), closing_moves(assembled).get("part", np.eye(4))
         further = travelled(joint, lambda _, random=random: random.uniform(-1, 1)) @ start
-        assert max(violation(c, {"part": further}) for c in drawing.constraints) < 1e-11
+        assert max(violation(c, {"part": further}) for c in description.constraints) < 1e-11
 
 
 def test_the_slot_may_be_in_either_part():
@@ -135,15 +135,15 @@ def test_a_plane_locates_one_of_two_bushes():
 
 
 def test_constraints_to_different_grounded_parts_are_different_bearings():
-    drawing = Sketch().add("a", "cylindrical", "base", "shaft").add("b", "planar", "base2", "shaft")
-    assert [joint.type for joint in assemble(drawing).joints] == ["cylindrical", "planar"]
+    description = Sketch().add("a", "cylindrical", "base", "shaft").add("b", "planar", "base2", "shaft")
+    assert [joint.type for joint in assemble(description).joints] == ["cylindrical", "planar"]
 
 
 def test_the_dominant_constraint_gives_the_name_centre_axis_and_coordinate():
-    drawing = Sketch().add("face", "planar", "part", "base", frame(P), frame(P))
+    description = Sketch().add("face", "planar", "part", "base", frame(P), frame(P))
     one, two = frame(0.05 * Z, -Z), frame(0.02 * Z, -Z, twist=0.5)
-    drawing.add("bore", "cylindrical", "base", "part", one, two, angle_limits=(0, 1), pin_radius=0.003)
-    assembled = assemble(drawing)
+    description.add("bore", "cylindrical", "base", "part", one, two, angle_limits=(0, 1), pin_radius=0.003)
+    assembled = assemble(description)
     (joint,) = assembled.joints
     assert (joint.name, joint.alias, joint.bodies) == ("bore", "_bore", ("ground", "part"))
     assert [*joint.point, *joint.axis] == pytest.approx([0, 0, 0.02, 0, 0, -1])
@@ -177,6 +177,6 @@ def test_a_thread_on_a_cylindrical_joint_is_a_screw(swapped):
 
 
 def test_a_thread_between_parts_with_bearings_of_their_own_is_a_coupling():
-    drawing = Sketch().add("a", "revolute", "base", "screw").add("b", "slider", "base", "nut")
-    assembled = assemble(drawing.add("c", "screw", "nut", "screw", value=0.004))
+    description = Sketch().add("a", "revolute", "base", "screw").add("b", "slider", "base", "nut")
+    assembled = assemble(description.add("c", "screw", "nut", "screw", value=0.004))
     assert (assembled.joints[2].type, *counts(assembled)) == ("screw_coupling", 1, 0)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from assembly.sketching import Sketch, anywhere, counts, frame, move, worst_violation
 
-from freecad_mbd.assembly import Drawing, assemble
+from freecad_mbd.assembly import AssemblyDescription, assemble
 from freecad_mbd.model import Model
 
 RELATIONS = [
@@ -58,19 +58,22 @@ def random_drawing(seed):
 def test_what_was_closed_closes_again_after_noise(seed):
     exact = assemble(random_drawing(seed))
     assert not exact.faults and all(body.closing_move is None for body in exact.bodies)
-    drawing = random_drawing(seed).shaken(seed, 1e-7).placed(anywhere(seed, 10))
-    assembled = assemble(drawing)
+    description = random_drawing(seed).shaken(seed, 1e-7).placed(anywhere(seed, 10))
+    assembled = assemble(description)
     assert assembled.warnings == exact.warnings
-    assert worst_violation(drawing, assembled) < 1e-8
+    assert worst_violation(description, assembled) < 1e-8
     Model(bodies=assembled.bodies, joints=assembled.joints)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_merging_keeps_the_freedoms(seed):
-    drawing = random_drawing(seed)
-    merged, apart = assemble(drawing), assemble(drawing)
-    apart.joints = [assemble(Drawing("one", drawing.parts, [c])).joints[0] for c in drawing.constraints]
+    description = random_drawing(seed)
+    merged, apart = assemble(description), assemble(description)
+    apart.joints = [
+        assemble(AssemblyDescription("one", description.parts, [c])).joints[0]
+        for c in description.constraints
+    ]
     assert counts(merged)[0] == counts(apart)[0]
 
 
@@ -78,12 +81,14 @@ def test_merging_keeps_the_freedoms(seed):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", [*range(40), 193, 686])
 def test_the_offered_repairs_always_suffice(seed):
-    random, drawing = np.random.default_rng(seed), random_drawing(seed)
+    random, description = np.random.default_rng(seed), random_drawing(seed)
     for name in "c0", "c1":
-        drawing.edit(name, 0, move(*random.normal(size=(2, 3)) * [[0.02 * (seed % 3)], [0.002]]))
-    offered = [repair for misfit in assemble(drawing).misfits for repair in misfit.repairs]
-    assembled = assemble(drawing, offered)
+        description.edit(name, 0, move(*random.normal(size=(2, 3)) * [[0.02 * (seed % 3)], [0.002]]))
+    offered = [repair for misfit in assemble(description).misfits for repair in misfit.repairs]
+    assembled = assemble(description, offered)
     assert not assembled.faults
     assert assembled.repairs == offered
-    drawing.constraints = [c for c in drawing.constraints if all(r.constraint != c.alias for r in offered)]
-    assert worst_violation(drawing, assembled) < 1e-4
+    description.constraints = [
+        c for c in description.constraints if all(r.constraint != c.alias for r in offered)
+    ]
+    assert worst_violation(description, assembled) < 1e-4

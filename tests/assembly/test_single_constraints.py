@@ -61,8 +61,8 @@ def single(relation, second=None, **more):
 @pytest.mark.parametrize(("relation", "value", "second", "kind", "dof"), CASES)
 def test_the_joint_moves_in_every_way_that_keeps_the_relation(relation, value, second, kind, dof, shake):
     for seed in range(2):
-        drawing = single(relation, second, value=value).shaken(seed, shake).placed(anywhere(seed))
-        assembled = assemble(drawing)
+        description = single(relation, second, value=value).shaken(seed, shake).placed(anywhere(seed))
+        assembled = assemble(description)
         (joint,) = assembled.joints
         assert (joint.type, joint.bodies, joint.alias) == (kind, ("ground", "part"), "_j")
         assert [(c.name, c.kind, c.dof) for c in joint.made_from] == [("j", relation.title(), dof)]
@@ -74,7 +74,7 @@ def test_the_joint_moves_in_every_way_that_keeps_the_relation(relation, value, s
             continue
         random, start = np.random.default_rng(seed), closing_moves(assembled).get("part", np.eye(4))
         further = travelled(joint, lambda _, random=random: random.uniform(-1, 1)) @ start
-        assert violation(drawing.constraints[0], {"part": further}) < 1e-12
+        assert violation(description.constraints[0], {"part": further}) < 1e-12
 
 
 def test_gradients_match_finite_differences():
@@ -118,17 +118,17 @@ def test_axes_saved_a_quarter_turn_off_are_kept_and_reported(relation, axis, dof
 
 
 def test_a_small_twist_is_closed():
-    drawing = single("fixed", frame(twist=math.radians(178)))
-    assembled = assemble(drawing)
-    assert worst_violation(drawing, assembled) < 1e-13
+    description = single("fixed", frame(twist=math.radians(178)))
+    assembled = assemble(description)
+    assert worst_violation(description, assembled) < 1e-13
     assert "'part' by 2 deg" in assembled.warnings[0]
 
 
 @pytest.mark.parametrize("flip", [0, math.pi])
 def test_coordinates_are_freecads(flip):
     second = frame(-0.03 * Z, twist=2) @ move(flip * X)
-    drawing = single("cylindrical", second, length_limits=(-0.05, None), angle_limits=(1, 3))
-    (joint,) = assemble(drawing.placed(anywhere(3))).joints
+    description = single("cylindrical", second, length_limits=(-0.05, None), angle_limits=(1, 3))
+    (joint,) = assemble(description.placed(anywhere(3))).joints
     assert joint.starts == pytest.approx({"slide": -0.03, "turn": 2})
     assert joint.axis == pytest.approx(anywhere(3)[:3, 2])
     assert joint.stops == {
@@ -176,8 +176,8 @@ def test_wheels_turn_as_in_freecad(relation, axis2, turn2):
 
 
 def test_a_rack_travels_by_the_radius_times_the_pinions_turn():
-    drawing = Sketch().add("j", "rack_pinion", "rack", "pinion", frame(O, X), frame(0.03 * Y), value=0.03)
-    relative = travelled(assemble(drawing).joints[0], lambda freedom: 0.4 * (freedom == "mesh"))
+    description = Sketch().add("j", "rack_pinion", "rack", "pinion", frame(O, X), frame(0.03 * Y), value=0.03)
+    relative = travelled(assemble(description).joints[0], lambda freedom: 0.4 * (freedom == "mesh"))
     assert move(shift=0.012 * X) @ relative == pytest.approx(move(0.4 * Z, about=0.03 * Y))
 
 
@@ -191,9 +191,11 @@ def test_a_right_hand_thread_advances_whichever_way_it_was_picked(parts, axis):
 
 
 def test_bevel_gears_may_be_picked_at_their_apex():
-    drawing = Sketch().add("a", "revolute", "base", "one").add("b", "revolute", "base", "two", frame(O, X))
+    description = (
+        Sketch().add("a", "revolute", "base", "one").add("b", "revolute", "base", "two", frame(O, X))
+    )
     assembled = assemble(
-        drawing.add("j", "gear", "one", "two", frame(), frame(O, X), value=0.01, value2=0.02)
+        description.add("j", "gear", "one", "two", frame(), frame(O, X), value=0.01, value2=0.02)
     )
     assert counts(assembled) == (1, 0)
     relative = travelled(assembled.joints[2], lambda freedom: 0.4 * (freedom == "mesh"))
@@ -211,24 +213,24 @@ def test_bevel_gears_may_be_picked_at_their_apex():
     ],
 )
 def test_a_constraint_without_meaning_blocks_a_run_until_left_out(relation, second, values, words):
-    drawing = single(relation, second, value=values[0], value2=values[1]).add(
+    description = single(relation, second, value=values[0], value2=values[1]).add(
         "pin", "revolute", "base", "part"
     )
-    assembled = assemble(drawing)
+    assembled = assemble(description)
     (fault,) = assembled.faults
     assert words in fault and "'j'" in fault and "--repair" in fault
     assert [joint.name for joint in assembled.joints] == ["pin"]
-    repaired = assemble(drawing, auto_repair=True)
+    repaired = assemble(description, auto_repair=True)
     assert (repaired.faults, repaired.repairs) == ([], [Repair("_j", "leave_out")])
 
 
 def test_broken_constraints_are_faults_unless_repaired():
-    drawing = single("revolute")
-    drawing.broken["Joint7"] = "Joint 'Knee' has lost its face."
-    assembled = assemble(drawing)
+    description = single("revolute")
+    description.broken["Joint7"] = "Joint 'Knee' has lost its face."
+    assembled = assemble(description)
     assert assembled.faults == assembled.warnings
     assert "'Knee' has lost its face" in assembled.faults[0]
-    stored = assemble(drawing, assemble(drawing, auto_repair=True).repairs)
+    stored = assemble(description, assemble(description, auto_repair=True).repairs)
     assert not stored.faults and "'Knee'" in stored.warnings[0]
 
     mended = assemble(single("revolute"), [Repair("_j", "leave_out"), Repair("gone", "as_drawn")])
@@ -237,9 +239,9 @@ def test_broken_constraints_are_faults_unless_repaired():
 
 
 def test_grounded_and_unjointed_parts():
-    drawing = single("revolute", pin_radius=0.004).add("bolt", "fixed", "base", "base2")
-    drawing.part("spare").part("ball").warnings.append("From the reader.")
-    assembled = assemble(drawing, keep=["_ball"])
+    description = single("revolute", pin_radius=0.004).add("bolt", "fixed", "base", "base2")
+    description.part("spare").part("ball").warnings.append("From the reader.")
+    assembled = assemble(description, keep=["_ball"])
     assert [body.name for body in assembled.bodies] == ["part", "ball"]
     assert assembled.pin_radii == {"j": 0.004}
     assert assembled.warnings[0] == "From the reader."

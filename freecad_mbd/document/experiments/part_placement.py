@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...assembly import Drawing, DrawnConstraint
+from ...assembly import AssemblyDescription, DrawnConstraint
 from ...assembly.reassembly import Reassembler
 from ...errors import InputError
 from ...spatial import Transform
@@ -16,11 +16,11 @@ from ..object_tree import Assembly, document_of
 from ..objects.catalogue import type_of
 from ..objects.pick_fields import MATE, AttachedField
 from ..parts import Member, Structure
-from ..readers import STEEL_DENSITY, read_drawing
+from ..readers import STEEL_DENSITY, read_assembly
 from ..session import App
 from ..study.body_settings import BodyOverrides
 from ..study.context import StudyReader
-from ..study.joint_closure import RELATIONS, moved_drawing, study_constraint
+from ..study.joint_closure import RELATIONS, moved_description, study_constraint
 from ..study.joint_settings import StudyJoints
 from ..study.scene import DrawnScene
 from ..study.study_reader import Reading
@@ -66,13 +66,13 @@ class PartPlacer:
         `rebuild(share)` gives the design that share of the change. It starts and ends with all of it.
         """
         placed = [obj for obj in self._closed if self._is_placed(obj, varied)]
-        drawing, members = self._drawing(placed)
+        description, members = self._drawing(placed)
         now = 1.0
 
-        def resized(share: float) -> Drawing:
+        def resized(share: float) -> AssemblyDescription:
             nonlocal now
             if share == 1:
-                return drawing
+                return description
             if rebuild is None:
                 raise InputError(f"The parts of '{self._assembly.Label}' come apart at this size.")
             rebuild(now := share)
@@ -98,22 +98,24 @@ class PartPlacer:
         )
         return is_bound and not obj.Placement.isSame(self._placements[obj], _SAME_PLACEMENT)
 
-    def _drawing(self, placed: Collection[App.DocumentObject]) -> tuple[Drawing, dict[str, list[Member]]]:
+    def _drawing(
+        self, placed: Collection[App.DocumentObject]
+    ) -> tuple[AssemblyDescription, dict[str, list[Member]]]:
         """The constraints as they are now, with the parts where they were; and the parts of each body."""
         reader = StudyReader(self._study, self._assembly, True)
         bodies = BodyOverrides(reader)
-        drawing = read_drawing(document_of(self._assembly), self._assembly)
-        StudyJoints(reader).remove_replaced(drawing)
+        description = read_assembly(document_of(self._assembly), self._assembly)
+        StudyJoints(reader).remove_replaced(description)
         members = reader.scene.structure.members
         poses = {
             obj: m.frame if obj in placed else self._closed.get(obj, m.frame) for obj, m in members.items()
         }
         back = {member.name: poses[obj] @ np.linalg.inv(member.frame) for obj, member in members.items()}
-        drawing = moved_drawing(drawing, back)
+        description = moved_description(description, back)
         scene = _ClosedScene(self._study, self._assembly, poses)
-        drawing.constraints += [self._study_constraint(scene, obj) for obj in self._own]
-        bodies.apply(drawing, STEEL_DENSITY)
-        return drawing, bodies.members
+        description.constraints += [self._study_constraint(scene, obj) for obj in self._own]
+        bodies.apply(description, STEEL_DENSITY)
+        return description, bodies.members
 
     def _study_constraint(self, scene: DrawnScene, obj: App.DocumentObject) -> DrawnConstraint:
         constraint = study_constraint(scene, obj)

@@ -1,4 +1,4 @@
-"""Reading an assembly into a Drawing. Nothing here changes, solves or recomputes a document.
+"""Reading an assembly into an AssemblyDescription. Nothing here changes, solves or recomputes a document.
 
 An "assembly" is an assembly of any workbench, a container of parts, or the document itself.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 
-from ...assembly.description import Drawing
+from ...assembly.description import AssemblyDescription
 from ...errors import InputError, suggest
 from .. import object_tree
 from ..object_tree import Assembly, is_document
@@ -18,7 +18,7 @@ from . import a2plus, assembly3, builtin
 from .description_builder import DescriptionBuilder
 from .subassemblies import source_assembly
 
-__all__ = ["choose_assembly", "find_assemblies", "locate_part", "part_objects", "read_drawing"]
+__all__ = ["choose_assembly", "find_assemblies", "locate_part", "part_objects", "read_assembly"]
 
 STEEL_DENSITY = 7850.0  # kg/m3
 
@@ -92,13 +92,13 @@ def _chosen(document: App.Document, assembly: Assembly) -> Assembly:
     return choose_assembly(document, assembly) if assembly is None or isinstance(assembly, str) else assembly
 
 
-def read_drawing(
+def read_assembly(
     document: App.Document,
     assembly: Assembly | None = None,
     default_density: float = STEEL_DENSITY,
     overridden: Collection[str] = (),
     has_other_joints: bool = False,
-) -> Drawing:
+) -> AssemblyDescription:
     """Read an assembly, given as itself or by name.
 
     `overridden` holds the aliases of parts whose mass the study sets, and which need no warning. With

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from ...assembly.description import Drawing, DrawnConstraint, Part
+from ...assembly.description import AssemblyDescription, DrawnConstraint, Part
 from ...errors import quoted
 from ...spatial import Transform
 from .. import object_tree
@@ -30,7 +30,7 @@ _OPEN_SHELLS = "Open shells have no mass: {}. If one should, make it a solid."
 class DescriptionBuilder:
     def __init__(self, structure: Structure) -> None:
         self.structure = structure
-        self.drawing = Drawing(structure.assembly.Label)
+        self.description = AssemblyDescription(structure.assembly.Label)
         self.grounded: set[Member] = set()
         self._jointed: set[Member] = set()
         self._switched_off: list[str] = []
@@ -39,8 +39,8 @@ class DescriptionBuilder:
         self._pins = PinFinder()
 
     def warn(self, text: str) -> None:
-        if text not in self.drawing.warnings:
-            self.drawing.warnings.append(text)
+        if text not in self.description.warnings:
+            self.description.warnings.append(text)
 
     def switched_off(self, label: str) -> None:
         self._switched_off.append(label)
@@ -48,7 +48,7 @@ class DescriptionBuilder:
     def broken(self, label: str, alias: str, problem: BrokenReference | str) -> None:
         """Leave a constraint out. A text is the end of a sentence about it."""
         ending = f"refers to {problem}" if isinstance(problem, BrokenReference) else problem
-        self.drawing.broken[alias] = f"Joint '{label}' {ending}"
+        self.description.broken[alias] = f"Joint '{label}' {ending}"
 
     def add(
         self,
@@ -66,7 +66,7 @@ class DescriptionBuilder:
             return
         self._jointed.update(pick.member for pick in picks if pick.member)
         frames = object_tree.rigid(frames[0]), object_tree.rigid(frames[1])
-        self.drawing.constraints.append(
+        self.description.constraints.append(
             DrawnConstraint(
                 self._names.unique(label, alias),
                 alias,
@@ -96,16 +96,18 @@ class DescriptionBuilder:
                     radii += self._pins.radii(pick.member.obj, pick.member.frame, frame, face_kind)
         return min(radii, default=None)
 
-    def finish(self, default_density: float, overridden: Collection[str]) -> Drawing:
+    def finish(self, default_density: float, overridden: Collection[str]) -> AssemblyDescription:
         self._report_unused_joints()
         self._add_parts(default_density, overridden)
-        return self.drawing
+        return self.description
 
     def _report_unused_joints(self) -> None:
-        if self._switched_off and not (self.drawing.constraints or self.drawing.broken or self._internal):
+        if self._switched_off and not (
+            self.description.constraints or self.description.broken or self._internal
+        ):
             self.warn(
-                f"Every joint of '{self.drawing.name}' is switched off (suppressed), so nothing holds its "
-                f"parts together. Switch on those that should count: {quoted(self._switched_off)}."
+                f"Every joint of '{self.description.name}' is switched off (suppressed), so nothing holds "
+                f"its parts together. Switch on those that should count: {quoted(self._switched_off)}."
             )
         elif self._switched_off:
             self.warn(
@@ -130,11 +132,11 @@ class DescriptionBuilder:
                 continue
             grounded = member in self.grounded
             body = properties.body(member.name, member.alias, member.frame)
-            self.drawing.parts.append(Part(body, grounded, tuple(properties.unsound)))
+            self.description.parts.append(Part(body, grounded, tuple(properties.unsound)))
             if member.alias in overridden:
                 continue
             if properties.missing_files and member in self._jointed and not grounded:
-                self.drawing.broken[member.alias] = (
+                self.description.broken[member.alias] = (
                     f"The mass of '{member.name}' is incomplete, because a link in it leads nowhere. "
                     "Restore what it links, or set the part's mass in the study."
                 )

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly import Drawing, DrawnConstraint
+from ...assembly import AssemblyDescription, DrawnConstraint
 from ...errors import InputError, prefixed, quoted
 from ...model import Drive
 from ...model.joints import Joint
@@ -68,7 +68,7 @@ def simulation_settings(assembly: Assembly) -> dict[str, Any]:
     return {}
 
 
-def import_motions(reader: StudyReader, drawing: Drawing) -> None:
+def import_motions(reader: StudyReader, description: AssemblyDescription) -> None:
     """Drive each joint that a motion moves and the study does not."""
     scene = reader.scene
     found = simulations(scene.assembly)
@@ -76,7 +76,7 @@ def import_motions(reader: StudyReader, drawing: Drawing) -> None:
         return
     simulation, imported = found[0], []
     driven = {name for name, joint in scene.joints.items() if joint.drives}
-    constraints = {constraint.alias: constraint for constraint in drawing.constraints}
+    constraints = {constraint.alias: constraint for constraint in description.constraints}
     for motion in _motions(simulation):
         target = _joint_of(motion)
         if target is not None and scene.has_joint(target) and scene.joint(target).name in driven:

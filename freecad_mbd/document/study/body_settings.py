@@ -1,4 +1,4 @@
-"""Applies a study's body settings to a Drawing: masses, grounding, and parts merged into one body."""
+"""Applies a study's body settings to the assembly: masses, grounding, and parts merged into one body."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...assembly import Drawing, Part
+from ...assembly import AssemblyDescription, Part
 from ...errors import InputError, quoted, suggest
 from ...model import Body
 from ...model.parameters import GROUND, parameters
@@ -74,9 +74,9 @@ class BodyOverrides:
         groups = [([m], s) for m, s in self._single.items()] + [(ms, s) for _, ms, s in self._merged]
         return {m.alias for members, settings in groups if "mass" in _overridden(settings) for m in members}
 
-    def apply(self, drawing: Drawing, default_density: float) -> None:
+    def apply(self, description: AssemblyDescription, default_density: float) -> None:
         members = {member.alias: member for member in self._reader.scene.structure.members.values()}
-        parts = {members[part.body.alias]: part for part in drawing.parts}
+        parts = {members[part.body.alias]: part for part in description.parts}
         for member in parts.keys() & self._single.keys():
             parts[member] = self._changed(parts[member], [member], self._single[member])
         self.members = {member.name: [member] for member in parts}
@@ -97,13 +97,13 @@ class BodyOverrides:
         for name in renamed:
             self.members.pop(name, None)
         self.freed = {renamed.get(name, name) for name in self.freed}
-        drawing.parts = list(parts.values())
+        description.parts = list(parts.values())
         for part, group, settings in merged:
             if part.body.name in self.members or part.body.name == GROUND:
                 raise InputError(f"The merged body '{part.body.name}' has a name that is taken. Rename it.")
             self.members[part.body.name] = group
-            drawing.parts.append(self._changed(part, group, settings))
-        self._rename(drawing, renamed)
+            description.parts.append(self._changed(part, group, settings))
+        self._rename(description, renamed)
 
     def _weighed_together(self, whole: Body, parts: dict[Member, Part], default_density: float) -> Body:
         """A volume that parts share counts once, unless the study gives the mass of one or its spread."""
@@ -133,21 +133,21 @@ class BodyOverrides:
         grounded = part.grounded if settings.support == "as_assembled" else settings.support == "grounded"
         return Part(body, grounded, () if settings.massless or settings.mass is not None else part.unweighed)
 
-    def _rename(self, drawing: Drawing, renamed: dict[str, str]) -> None:
+    def _rename(self, description: AssemblyDescription, renamed: dict[str, str]) -> None:
         kept, locked = [], []
-        for constraint in drawing.constraints:
+        for constraint in description.constraints:
             first, second = (renamed.get(name, name) for name in constraint.parts)
             if first != second:
                 kept.append(replace(constraint, parts=(first, second)))
             elif constraint.relation != "fixed":
                 locked.append(constraint.name)
-        drawing.constraints = kept
+        description.constraints = kept
         if locked:
             self._reader.warnings.append(f"Joints inside a merged body cannot move: {quoted(locked)}.")
 
 
-def require_weighed(drawing: Drawing, moving: Collection[str]) -> None:
-    for part in drawing.parts:
+def require_weighed(description: AssemblyDescription, moving: Collection[str]) -> None:
+    for part in description.parts:
         if part.unweighed and part.body.name in moving:
             raise InputError(
                 f"The mass of '{part.body.name}' cannot be measured, because the surface of "

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...assembly import Assembled, Drawing, DrawnConstraint, assemble
+from ...assembly import Assembled, AssemblyDescription, DrawnConstraint, assemble
 from ...assembly.model_builder import moved_body
 from ...assembly.reassembly import Reassembler
 from ...errors import InputError, quoted
@@ -72,7 +72,10 @@ def study_constraint(scene: DrawnScene, obj: App.DocumentObject) -> DrawnConstra
 
 
 def close_study_joints(
-    reader: StudyReader, drawing: Drawing, assembled: Assembled, members: dict[str, list[Member]]
+    reader: StudyReader,
+    description: AssemblyDescription,
+    assembled: Assembled,
+    members: dict[str, list[Member]],
 ) -> None:
     """Move the assembled bodies on until the study's joints close too. Other joints keep their positions."""
     scene, joints = reader.scene, reader.objects("Joint")
@@ -90,9 +93,9 @@ def close_study_joints(
     if not gaps or assembled.faults:
         return
     before = {body.name: scene.move_of_body(body.name) for body in assembled.bodies}
-    closed = moved_drawing(drawing, before)
+    closed = moved_description(description, before)
 
-    def opened(share: float) -> Drawing:
+    def opened(share: float) -> AssemblyDescription:
         return replace(closed, constraints=[*closed.constraints, *(_partly(c, share) for c in own)])
 
     try:
@@ -101,12 +104,12 @@ def close_study_joints(
         reader.fault(f"What is picked for {quoted(gaps)} has moved apart. {error} Correct the parts.")
         return
     after = {name: moves.get(name, np.eye(4)) @ move for name, move in before.items()}
-    drawn = {part.body.name: part.body for part in drawing.parts}
+    drawn = {part.body.name: part.body for part in description.parts}
     assembled.bodies = [
         moved_body(drawn[body.name], after[body.name], np.zeros(3)) if body.name in moves else body
         for body in assembled.bodies
     ]
-    assembled.joints = assemble(moved_drawing(drawing, after), assembled.repairs, keep=after).joints
+    assembled.joints = assemble(moved_description(description, after), assembled.repairs, keep=after).joints
     scene.add_bodies(assembled.bodies, members)
     moved = [name for name in before if abs(after[name] - before[name]).max() > _CLOSED]
     reader.warnings.append(
@@ -114,12 +117,14 @@ def close_study_joints(
     )
 
 
-def moved_drawing(drawing: Drawing, moves: Mapping[str, Transform]) -> Drawing:
+def moved_description(
+    description: AssemblyDescription, moves: Mapping[str, Transform]
+) -> AssemblyDescription:
     def frames(constraint: DrawnConstraint) -> tuple[Transform, Transform]:
         first, second = (moves.get(name, np.eye(4)) for name in constraint.parts)
         return first @ constraint.frames[0], second @ constraint.frames[1]
 
-    return replace(drawing, constraints=[replace(c, frames=frames(c)) for c in drawing.constraints])
+    return replace(description, constraints=[replace(c, frames=frames(c)) for c in description.constraints])
 
 
 def _partly(constraint: DrawnConstraint, share: float) -> DrawnConstraint:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from ...assembly import Drawing
+from ...assembly import AssemblyDescription
 from ...assembly.joint_mapping import BeyondLimit
 from ...model.joints import Joint, Limits
 from ...model.parameters import GROUND, BodyName
@@ -39,11 +39,13 @@ class StudyJoints:
         """Whether the study has a joint or a contact of its own."""
         return bool(self._replaces or self._reader.objects("Contact"))
 
-    def remove_replaced(self, drawing: Drawing) -> None:
+    def remove_replaced(self, description: AssemblyDescription) -> None:
         """Take out the constraints that the study's joints replace."""
         replaced = {alias for aliases in self._replaces.values() for alias in aliases}
-        drawing.constraints = [c for c in drawing.constraints if c.alias not in replaced]
-        drawing.broken = {alias: text for alias, text in drawing.broken.items() if alias not in replaced}
+        description.constraints = [c for c in description.constraints if c.alias not in replaced]
+        description.broken = {
+            alias: text for alias, text in description.broken.items() if alias not in replaced
+        }
 
     def add_to_scene(self) -> None:
         reader = self._reader

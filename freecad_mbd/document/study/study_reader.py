@@ -26,7 +26,7 @@ from ..objects.catalogue import type_of
 from ..objects.fields import Context
 from ..objects.settings import StudySettings
 from ..parts import Member
-from ..readers import read_drawing
+from ..readers import read_assembly
 from ..session import App
 from ..staleness import bring_up_to_date
 from ..versions import opened_to_read
@@ -91,26 +91,26 @@ def read_study(
     reader = StudyReader(study, assembly, repair)
     bodies, study_joints = BodyOverrides(reader, mass), StudyJoints(reader)
 
-    drawing = read_drawing(
+    description = read_assembly(
         document_of(assembly), assembly, settings.density, bodies.weighed, study_joints.holds_parts
     )
-    study_joints.remove_replaced(drawing)
-    bodies.apply(drawing, settings.density)
+    study_joints.remove_replaced(description)
+    bodies.apply(description, settings.density)
     held = {name for name, members in bodies.members.items() if study_joints.parts.intersection(members)}
-    assembled = assemble(drawing, settings.repairs, repair, keep=bodies.freed | held)
+    assembled = assemble(description, settings.repairs, repair, keep=bodies.freed | held)
     members = {body.name: bodies.members[body.name] for body in assembled.bodies}
-    require_weighed(drawing, members)
+    require_weighed(description, members)
 
     reader.scene.add_bodies(assembled.bodies, members)
-    close_study_joints(reader, drawing, assembled, members)
+    close_study_joints(reader, description, assembled, members)
     reader.scene.add_drawn_joints(assembled)
-    transmissions = TransmissionSizes(reader, drawing, bodies.members)
+    transmissions = TransmissionSizes(reader, description, bodies.members)
     transmissions.measure()
     study_joints.add_to_scene()
     transmissions.report(apply_transmission_settings(reader))
     apply_joint_settings(reader, assembled.warnings)
     if settings.import_motions:
-        import_motions(reader, drawing)
+        import_motions(reader, description)
     if everywhere:
         apply_friction_everywhere(reader, everywhere)
     FrictionSizes(reader, assembled.pin_radii, members, settings.gravity).apply(with_friction)

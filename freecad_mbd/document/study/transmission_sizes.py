@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from ...assembly import Drawing
+from ...assembly import AssemblyDescription
 from ...errors import listed
 from ...model import Belt, Gear
 from ...model.couplings import Transmission
@@ -19,8 +19,10 @@ from .context import StudyReader
 class TransmissionSizes:
     """`members` holds the parts of each name in the drawing, also of those that stand still."""
 
-    def __init__(self, reader: StudyReader, drawing: Drawing, members: Mapping[str, list[Member]]) -> None:
-        self._reader, self._scene, self._drawing, self._members = reader, reader.scene, drawing, members
+    def __init__(
+        self, reader: StudyReader, description: AssemblyDescription, members: Mapping[str, list[Member]]
+    ) -> None:
+        self._reader, self._scene, self._drawing, self._members = reader, reader.scene, description, members
         self._sized: list[Sized] = []
 
     def measure(self) -> None:

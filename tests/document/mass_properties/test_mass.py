@@ -40,9 +40,9 @@ def test_block_in_any_pose(rig, inside_out):
     shape = Part.makeBox(10, 20, 70)
     set_density(rig.part("block", shape.reversed() if inside_out else shape, ASKEW), 2700)
     rig.assembly.Placement = ELSEWHERE
-    drawing = rig.read()
-    assert_block(bodies(drawing)["block"], (10, 20, 70), 2700, ELSEWHERE * ASKEW)
-    assert not drawing.warnings
+    description = rig.read()
+    assert_block(bodies(description)["block"], (10, 20, 70), 2700, ELSEWHERE * ASKEW)
+    assert not description.warnings
 
 
 def test_stretched_link(rig):
@@ -101,19 +101,19 @@ def test_cube_its_mirror_and_one_with_no_material(rig):
     mirror.Source, mirror.Normal = steel, App.Vector(1, 0, 0)
     rig.add(cube(rig.document, "bare", 100))
     rig.document.recompute()
-    drawing = rig.read()
-    assert [body.mass for body in bodies(drawing).values()] == approx([7.85] * 3)
-    assert_block(bodies(drawing)["mirror"], (100, 100, 100), 7850, at((-130, 0, 0)))
-    (text,) = drawing.warnings
+    description = rig.read()
+    assert [body.mass for body in bodies(description).values()] == approx([7.85] * 3)
+    assert_block(bodies(description)["mirror"], (100, 100, 100), 7850, at((-130, 0, 0)))
+    (text,) = description.warnings
     assert "7850 kg/m^3: 'bare'." in text
 
 
 def test_default_density_and_overridden_parts(rig):
     rig.pair()
     rig.part("sheet", Part.makePlane(5, 5))
-    drawing = rig.read(default_density=1200, overridden=["base", "sheet"])
-    assert bodies(drawing)["arm"].mass == approx(1200e-6)
-    (text,) = drawing.warnings
+    description = rig.read(default_density=1200, overridden=["base", "sheet"])
+    assert bodies(description)["arm"].mass == approx(1200e-6)
+    (text,) = description.warnings
     assert "1200 kg/m^3: 'arm'." in text
     with pytest.raises(InputError, match="density must be positive"):
         rig.read(default_density=float("nan"))
@@ -124,9 +124,9 @@ def test_library_materials(rig):
     real, painted = rig.pair()
     real.ShapeMaterial = library.getMaterial("92589471-a6cb-4bbc-b748-d425a17dea7d")  # CalculiX-Steel
     painted.ShapeMaterial = next(m for m in library.Materials.values() if m.Name == "Brass")  # a colour only
-    drawing = rig.read()
-    assert bodies(drawing)["base"].mass == approx(7900e-6)
-    assert ": 'arm'." in warning(drawing, "no density")
+    description = rig.read()
+    assert bodies(description)["base"].mass == approx(7900e-6)
+    assert ": 'arm'." in warning(description, "no density")
 
 
 def test_operands_of_a_cut_do_not_count(rig):
@@ -144,17 +144,17 @@ def test_closed_mesh_has_mass_and_an_open_one_is_named(rig):
         obj = rig.add(rig.document.addObject("Mesh::Feature", name))
         obj.Mesh = Mesh.Mesh([[points[index] for index in facet] for facet in kept])
         obj.Placement = ASKEW
-    drawing = rig.read()
-    assert_block(bodies(drawing)["closed"], (10, 20, 70), 7850, ASKEW)
-    assert [part.unweighed for part in drawing.parts] == [(), ("open",)]
+    description = rig.read()
+    assert_block(bodies(description)["closed"], (10, 20, 70), 7850, ASKEW)
+    assert [part.unweighed for part in description.parts] == [(), ("open",)]
 
 
 def test_shell_and_sketch_are_massless_and_named(rig):
     rig.part("shell", Part.Shell(Part.makeBox(5, 5, 5).Faces[:5]))
     rig.add(rig.document.addObject("Sketcher::SketchObject", "sketch"))
-    drawing = rig.read()
-    assert [body.mass for body in bodies(drawing).values()] == [0, 0]
-    assert "'shell' and 'sketch'" in warning(drawing, "massless")
+    description = rig.read()
+    assert [body.mass for body in bodies(description).values()] == [0, 0]
+    assert "'shell' and 'sketch'" in warning(description, "massless")
 
 
 def test_shape_is_measured_again_only_when_it_changes(rig, monkeypatch):

@@ -41,9 +41,9 @@ def meshed(rig, *shapes):
 def weighed(rig, *objects):
     rig.add(container(rig.document, "part", *objects))
     rig.document.recompute()
-    before, drawing = snapshot(), rig.read()
+    before, description = snapshot(), rig.read()
     assert snapshot() == before
-    return bodies(drawing)["part"], drawing
+    return bodies(description)["part"], description
 
 
 def volume_of(rig, *shapes):
@@ -105,8 +105,8 @@ def test_crossed_rods_share_steinmetzs_solid(rig):
 @pytest.mark.parametrize(("insert", "grams"), [(8000, 1 + 7 * 0.125), (None, 1)])
 def test_an_insert_with_a_material_displaces_its_host(rig, insert, grams):
     inner = cube(rig.document, size=5, placement=at((1, 1, 1)), density=insert)
-    body, drawing = weighed(rig, inner, cube(rig.document, density=1000))
-    assert body.mass == approx(grams / 1000) and not drawing.warnings
+    body, description = weighed(rig, inner, cube(rig.document, density=1000))
+    assert body.mass == approx(grams / 1000) and not description.warnings
 
 
 @pytest.mark.parametrize("kind", ["Part::Fuse", "Part::MultiFuse"])
@@ -160,9 +160,9 @@ def test_hidden_stock_or_an_earlier_revision_weighs_nothing(rig, size):
 
 def test_a_hidden_blank_does_not_fill_the_holes_of_the_finished_piece(rig):
     finished = feature(rig, "finished", block().cut(block(1, (8, 8, 10), 1)))
-    body, drawing = weighed(rig, feature(rig, "blank", block(), False), finished)
+    body, description = weighed(rig, feature(rig, "blank", block(), False), finished)
     assert body.mass == approx(360 * STEEL)
-    assert "'blank'" in warning(drawing, "other versions")
+    assert "'blank'" in warning(description, "other versions")
     assert [solid.Volume for solid in solids_of(rig.document.part, np.eye(4))] == approx([360])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import Part
 import pytest
 
-from freecad_mbd.document.readers import read_drawing
+from freecad_mbd.document.readers import read_assembly
 
 VERSION = tuple(int(number) for number in App.Version()[:2])
 X, Y, Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
@@ -140,7 +140,7 @@ class Rig:
         return joint
 
     def read(self, **options):
-        return read_drawing(self.document, self.assembly, **options)
+        return read_assembly(self.document, self.assembly, **options)
 
     def save(self, path):
         self.document.recompute()
@@ -177,17 +177,17 @@ def rewrite(path, change):
             archive.writestr(name, data)
 
 
-def bodies(drawing):
-    return {part.body.alias: part.body for part in drawing.parts}
+def bodies(description):
+    return {part.body.alias: part.body for part in description.parts}
 
 
-def grounded(drawing):
-    return {part.body.alias for part in drawing.parts if part.grounded}
+def grounded(description):
+    return {part.body.alias for part in description.parts if part.grounded}
 
 
-def warning(drawing, words):
+def warning(description, words):
     """The one warning that has these words."""
-    (found,) = (text for text in drawing.warnings if words in text)
+    (found,) = (text for text in description.warnings if words in text)
     return found
 
 

@@ -9,7 +9,7 @@ import pytest
 from document.readers.rigs import ASKEW, X, at, bodies, gap, grounded, in_metres, link_to, warning
 from pytest import approx
 
-from freecad_mbd.document.readers import read_drawing
+from freecad_mbd.document.readers import read_assembly
 from freecad_mbd.errors import InputError
 from freecad_mbd.model.parameters import GROUND
 
@@ -79,22 +79,22 @@ def a2plus(kind, first, second, placement=STACKED, shape=None, **properties):
     ],
 )
 def test_a2plus_types(kind, first, second, placement, properties, relation):
-    drawing = read_drawing(a2plus(kind, first, second, placement, **properties))
-    (constraint,) = drawing.constraints
+    description = read_assembly(a2plus(kind, first, second, placement, **properties))
+    (constraint,) = description.constraints
     assert (constraint.kind, constraint.relation) == (kind, relation)
     assert gap(constraint) < 1e-9 and constraint.partial
-    assert grounded(drawing) == {"lower"}
+    assert grounded(description) == {"lower"}
 
 
 def test_a2plus_offset_is_the_saved_one_and_not_the_drawn_one():
-    (constraint,) = read_drawing(a2plus("circularEdge", TOP_RIM, BOTTOM_RIM, RAISED, offset=1.0)).constraints
+    (constraint,) = read_assembly(a2plus("circularEdge", TOP_RIM, BOTTOM_RIM, RAISED, offset=1.0)).constraints
     assert gap(constraint) == approx(0.002) and constraint.pin_radius == approx(0.004)
 
 
 @pytest.mark.parametrize("element", [SIDE, TOP_RIM, TOP])
 def test_a2plus_finds_the_axis_of_splines(element):
     splines = Part.makeCylinder(4, 10).toNurbs()
-    (constraint,) = read_drawing(a2plus("axial", element, element, RAISED, splines)).constraints
+    (constraint,) = read_assembly(a2plus("axial", element, element, RAISED, splines)).constraints
     frame = constraint.frames[0]
     axis = np.array(ASKEW.Rotation.multVec(App.Vector(0, 0, 1)))
     assert abs(frame[:3, 2] @ axis) == approx(1)
@@ -102,13 +102,13 @@ def test_a2plus_finds_the_axis_of_splines(element):
 
 
 def test_a2plus_faults():
-    assert "'mate'" in warning(read_drawing(a2plus("axial", SIDE, SIDE, at(axis=X, angle=90))), "renumbered")
-    assert "Face9 of 'upper'" in read_drawing(a2plus("axial", SIDE, "Face9")).broken["mate"]
-    assert "'gone'" in read_drawing(a2plus("axial", SIDE, SIDE, Object2="gone")).broken["mate"]
-    assert "no axis" in read_drawing(a2plus("axial", SIDE, TOP_END)).broken["mate"]
-    assert "'mate'" in warning(read_drawing(a2plus("axial", SIDE, SIDE, Suppressed=True)), "Every joint")
+    assert "'mate'" in warning(read_assembly(a2plus("axial", SIDE, SIDE, at(axis=X, angle=90))), "renumbered")
+    assert "Face9 of 'upper'" in read_assembly(a2plus("axial", SIDE, "Face9")).broken["mate"]
+    assert "'gone'" in read_assembly(a2plus("axial", SIDE, SIDE, Object2="gone")).broken["mate"]
+    assert "no axis" in read_assembly(a2plus("axial", SIDE, TOP_END)).broken["mate"]
+    assert "'mate'" in warning(read_assembly(a2plus("axial", SIDE, SIDE, Suppressed=True)), "Every joint")
     with pytest.raises(InputError, match=r"'mate'.*'helical'"):
-        read_drawing(a2plus("helical", SIDE, SIDE))
+        read_assembly(a2plus("helical", SIDE, SIDE))
 
 
 class Assembly3:
@@ -131,7 +131,7 @@ class Assembly3:
         return obj
 
     def read(self):
-        return read_drawing(self.document)
+        return read_assembly(self.document)
 
 
 @pytest.mark.parametrize(
@@ -166,28 +166,28 @@ def test_assembly3_types(number, first, second, placement, properties, relations
     assembly = Assembly3(placement)
     assembly.constrain(0, BOTTOM)
     assembly.constrain(number, first, second, **properties)
-    drawing = assembly.read()
-    assert [constraint.relation for constraint in drawing.constraints] == relations.split()
-    assert all(gap(constraint) < 1e-9 for constraint in drawing.constraints)
-    assert grounded(drawing) == {"peg0"}
+    description = assembly.read()
+    assert [constraint.relation for constraint in description.constraints] == relations.split()
+    assert all(gap(constraint) < 1e-9 for constraint in description.constraints)
+    assert grounded(description) == {"peg0"}
 
 
 @pytest.mark.parametrize(("cascade", "last"), [(False, ("peg0", "peg2")), (True, ("peg1", "peg2"))])
 def test_assembly3_constraint_on_three_parts(cascade, last):
     assembly = Assembly3(at((9, 0, 0)), at((18, 0, 0)))
     assembly.constrain(37, TOP, TOP, TOP, Cascade=cascade)
-    drawing = assembly.read()
-    assert [constraint.parts for constraint in drawing.constraints] == [("peg0", "peg1"), last]
-    assert grounded(drawing) == {"peg0"} and "'peg0'" in warning(drawing, "No part is locked")
+    description = assembly.read()
+    assert [constraint.parts for constraint in description.constraints] == [("peg0", "peg1"), last]
+    assert grounded(description) == {"peg0"} and "'peg0'" in warning(description, "No part is locked")
 
 
 @pytest.mark.parametrize(("element", "relation"), [(TOP_END, "ball"), (SEAM, "revolute")])
 def test_assembly3_lock_that_lets_the_part_turn(element, relation):
     assembly = Assembly3()
     assembly.constrain(0, element)
-    drawing = assembly.read()
-    assert [(c.relation, c.parts) for c in drawing.constraints] == [(relation, (GROUND, "peg0"))]
-    assert not grounded(drawing)
+    description = assembly.read()
+    assert [(c.relation, c.parts) for c in description.constraints] == [(relation, (GROUND, "peg0"))]
+    assert not grounded(description)
 
 
 def test_assembly3_offsets_links_and_a_moved_assembly():
@@ -197,11 +197,11 @@ def test_assembly3_offsets_links_and_a_moved_assembly():
     assembly.assembly.Placement = at((100, 0, 0))
     links = assembly.constrain(35, TOP, BOTTOM).Group
     links[0].Offset, links[0].LinkedObject.Offset = at((0, 0, 1)), at((0, 0, 2))
-    drawing = assembly.read()
-    (constraint,) = drawing.constraints
+    description = assembly.read()
+    (constraint,) = description.constraints
     assert gap(constraint) < 1e-9
     assert constraint.frames[1][:3, 3] == approx(in_metres((ASKEW * RAISED).Base) + np.array([0.1, 0, 0]))
-    assert bodies(drawing)["copy"].mass == approx(7850e-9 * math.pi * 160)
+    assert bodies(description)["copy"].mass == approx(7850e-9 * math.pi * 160)
 
 
 def test_assembly3_element_that_only_its_saved_shape_still_gives():

@@ -7,7 +7,7 @@ import pytest
 from document.readers.rigs import VERSION, Rig, at, bodies, container, cube, link_to, rewrite, since, warning
 from pytest import approx
 
-from freecad_mbd.document.readers import read_drawing
+from freecad_mbd.document.readers import read_assembly
 from freecad_mbd.document.session import opened
 
 
@@ -16,7 +16,7 @@ def read_file(path):
         if App.getDocument(name).FileName.startswith(str(path.parent)):
             App.closeDocument(name)
     with opened(path) as document:
-        return read_drawing(document)
+        return read_assembly(document)
 
 
 def test_deleted_part(rig):
@@ -24,18 +24,18 @@ def test_deleted_part(rig):
     rig.placed("Ball", base, rig.part("kept"), name="good")
     rig.placed("Revolute", base, arm, name="hinge")
     rig.document.removeObject("arm")
-    drawing = rig.read()
-    assert [constraint.name for constraint in drawing.constraints] == ["good"]
-    assert re.fullmatch(r"Joint 'hinge' refers to .*Pick .*\.", drawing.broken["hinge"])
+    description = rig.read()
+    assert [constraint.name for constraint in description.constraints] == ["good"]
+    assert re.fullmatch(r"Joint 'hinge' refers to .*Pick .*\.", description.broken["hinge"])
 
 
 def test_deleted_ground_is_said(rig):
     rig.pair()
     rig.document.removeObject("base")
-    drawing = rig.read()
-    assert not any(part.grounded for part in drawing.parts)
+    description = rig.read()
+    assert not any(part.grounded for part in description.parts)
     if rig.document.getObject("Ground"):  # later versions delete it with its part
-        assert "'Ground'" in warning(drawing, "deleted")
+        assert "'Ground'" in warning(description, "deleted")
 
 
 @pytest.mark.parametrize("element", ["?Face3", "Face99"])
@@ -66,14 +66,14 @@ def test_linked_file_is_read_and_named_when_missing(rig, library, tmp_path):
     wheel = rig.add(link_to(library.Wheel, "wheel", document=rig.document))
     rig.picked("Revolute", (rig.part("axle", grounded=True), "Face1"), (wheel, "Hub.Face1"), name="bearing")
     rig.save(path)
-    drawing = read_file(path)
-    assert bodies(drawing)["wheel"].mass == approx(9 * 7850e-6) and not drawing.broken
+    description = read_file(path)
+    assert bodies(description)["wheel"].mass == approx(9 * 7850e-6) and not description.broken
 
     (tmp_path / "wheels & Räder.FCStd").unlink()
-    drawing = read_file(path)
-    assert set(bodies(drawing)) == {"axle"}
-    assert "'wheel', whose file 'wheels & Räder.FCStd' is missing" in drawing.broken["bearing"]
-    assert "Put the file back" in warning(drawing, "wheels & Räder.FCStd")
+    description = read_file(path)
+    assert set(bodies(description)) == {"axle"}
+    assert "'wheel', whose file 'wheels & Räder.FCStd' is missing" in description.broken["bearing"]
+    assert "Put the file back" in warning(description, "wheels & Räder.FCStd")
 
 
 def test_part_that_has_lost_a_piece_is_not_run_with_the_wrong_mass(rig, library, tmp_path):
@@ -82,9 +82,9 @@ def test_part_that_has_lost_a_piece_is_not_run_with_the_wrong_mass(rig, library,
     rig.placed("Revolute", rig.part("axle"), rig.add(container(rig.document, "wheel", *pieces)))
     rig.save(path)
     (tmp_path / "wheels & Räder.FCStd").unlink()
-    drawing = read_file(path)
-    assert "The mass of 'wheel' is incomplete" in drawing.broken["wheel"]
-    assert "'wheel'" in warning(drawing, "wheels & Räder.FCStd")
+    description = read_file(path)
+    assert "The mass of 'wheel' is incomplete" in description.broken["wheel"]
+    assert "'wheel'" in warning(description, "wheels & Räder.FCStd")
 
 
 def saved_with_sub_assembly(tmp_path, kind, rigid=False, **properties):
@@ -102,10 +102,10 @@ def saved_with_sub_assembly(tmp_path, kind, rigid=False, **properties):
 def test_missing_sub_assembly(tmp_path, rigid):
     path = saved_with_sub_assembly(tmp_path, "Revolute", rigid)
     (tmp_path / "source.FCStd").unlink()
-    drawing = read_file(path)
-    (text,) = drawing.broken.values()
-    assert "source.FCStd" in text and not drawing.constraints
-    assert warning(drawing, "source.FCStd")
+    description = read_file(path)
+    (text,) = description.broken.values()
+    assert "source.FCStd" in text and not description.constraints
+    assert warning(description, "source.FCStd")
 
 
 def as_saved_by_1_0(path):
@@ -130,11 +130,11 @@ def test_negative_lengths_of_an_older_file(rig, tmp_path):
     rig.placed("Screw", base, arm, name="thread", Distance=-4)
     rig.placed("Gears", base, arm, at(), at((50, 0, 0)), name="mesh", Distance=10, Distance2=-60)
     rig.placed("Distance", base, arm, name="flush", Distance=0)
-    drawing = read_file(as_saved_by_1_0(rig.save(tmp_path / "old.FCStd")))
-    guide, thread, mesh, flush = drawing.constraints
+    description = read_file(as_saved_by_1_0(rig.save(tmp_path / "old.FCStd")))
+    guide, thread, mesh, flush = description.constraints
     assert guide.length_limits == approx((-0.009, -0.002))
     assert (thread.value, mesh.value, mesh.value2, flush.value) == approx((-0.004, 0.01, -0.06, 0))
-    told = [text for text in drawing.warnings if "negative lengths" in text]
+    told = [text for text in description.warnings if "negative lengths" in text]
     assert len(told) == (VERSION >= (1, 1))
     assert all("Distance of 'thread' is -4 mm" in text and "flush" not in text for text in told)
 
@@ -146,7 +146,7 @@ def test_length_entered_since_opening_wins(rig, tmp_path):
     rig.close()
     with opened(path) as document:
         document.thread.Distance = 3
-        assert read_drawing(document).constraints[0].value == approx(0.003)
+        assert read_assembly(document).constraints[0].value == approx(0.003)
 
 
 def test_negative_length_in_a_linked_file(tmp_path):

@@ -107,9 +107,11 @@ def test_suppressed_joints_are_named_and_all_off_is_said(rig):
     parts = rig.pair()
     hinge, ball = rig.placed("Revolute", *parts, name="hinge"), rig.placed("Ball", *parts, name="ball")
     switch_off(hinge)
-    drawing = rig.read()
-    assert [constraint.name for constraint in drawing.constraints] == ["ball"]
-    assert "'hinge'" in warning(drawing, "switched off") and "Every" not in warning(drawing, "switched off")
+    description = rig.read()
+    assert [constraint.name for constraint in description.constraints] == ["ball"]
+    assert "'hinge'" in warning(description, "switched off") and "Every" not in warning(
+        description, "switched off"
+    )
     switch_off(ball)
     assert "Every joint" in warning(rig.read(), "switched off")
 
@@ -151,9 +153,9 @@ def test_rack_comes_first(rig, swapped, through_carriage):
 def test_joint_within_one_part_is_named(rig):
     part = rig.add(container(rig.document, "frame", cube(rig.document, "a"), cube(rig.document, "b")))
     rig.picked("Fixed", (part, "a.Face1"), (part, "b.Face1"), name="inner")
-    drawing = rig.read()
-    assert not drawing.constraints
-    assert "'inner'" in warning(drawing, "both ends")
+    description = rig.read()
+    assert not description.constraints
+    assert "'inner'" in warning(description, "both ends")
 
 
 def test_grounding_none_and_several(rig):
@@ -183,9 +185,9 @@ def test_free_datum_is_the_ground_and_an_attached_one_follows_its_part(rig):
     attached.AttachmentSupport = [(arm, "Face6")]
     attached.MapMode = "FlatFace"
     rig.picked("Revolute", (free, ""), (attached, ""))
-    drawing = rig.read()
-    assert [part.body.name for part in drawing.parts] == ["base", "arm"]
-    (constraint,) = drawing.constraints
+    description = rig.read()
+    assert [part.body.name for part in description.parts] == ["base", "arm"]
+    (constraint,) = description.constraints
     assert constraint.parts == (GROUND, "arm")
     assert constraint.frames[0][:3, 3] == approx(in_metres(ASKEW.Base))
     assert constraint.frames[1][2, 3] == approx(0.01)
@@ -283,10 +285,10 @@ def test_reading_changes_nothing(rig):
     rig.add(loose).Length = 20  # a recompute would clear this mark
     rig.document.UndoMode = 1
     before = snapshot()
-    drawing = rig.read()
+    description = rig.read()
     assert snapshot() == before
     assert "Touched" in loose.State and rig.document.UndoCount == 0
-    assert np.isclose(drawing.parts[1].body.mass, 7850e-6)
+    assert np.isclose(description.parts[1].body.mass, 7850e-6)
 
 
 @since(26, 3)

@@ -65,7 +65,7 @@ def test_document_that_is_open_is_used_and_stays_open(saved, monkeypatch):
         (lambda path: path.write_bytes(b""), "is damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:900]), "is damaged"),
         (lambda path: rewrite(path, lambda xml: xml[: len(xml) // 2]), "is damaged"),
-        (lambda path: rewrite(path, lambda xml: "<Drawing/>"), "is damaged"),
+        (lambda path: rewrite(path, lambda xml: "<AssemblyDescription/>"), "is damaged"),
     ],
 )
 def test_bad_file(saved, damage, words):

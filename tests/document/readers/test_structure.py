@@ -32,7 +32,7 @@ from freecad_mbd.document.readers import (
     find_assemblies,
     locate_part,
     part_objects,
-    read_drawing,
+    read_assembly,
 )
 from freecad_mbd.document.session import opened
 from freecad_mbd.errors import InputError
@@ -150,9 +150,9 @@ def test_joint_and_mass_are_where_the_part_is_seen(rig, make):
     moved = at((100, 200, -50), (1, 1, 0), 25)
     rig.assembly.Placement = moved
     world = moved.toMatrix() * matrix
-    drawing = rig.read()
-    found = bodies(drawing)[part.Name]
-    (constraint,) = drawing.constraints
+    description = rig.read()
+    found = bodies(description)[part.Name]
+    (constraint,) = description.constraints
     assert constraint.parts[1] == found.name
     frame = constraint.frames[1]
     assert frame[:3, 3] == approx(in_metres(world.multVec(App.Vector(10, 10, 10))))
@@ -200,10 +200,10 @@ def test_array_elements_move_apart_and_a_collapsed_array_is_refused(rig):
     joint = rig.placed("Fixed", base, array)
     joint.Proxy = None
     joint.Reference2 = (rig.assembly, ["Array.1.Face1"] * 2)
-    drawing = rig.read()
-    assert "Show Element" in drawing.broken["Joint"]
-    assert bodies(drawing)["Array"].mass == approx(3 * CUBE)
-    assert bodies(drawing)["Array"].com == approx((0.035, 0.005, 0.005))
+    description = rig.read()
+    assert "Show Element" in description.broken["Joint"]
+    assert bodies(description)["Array"].mass == approx(3 * CUBE)
+    assert bodies(description)["Array"].com == approx((0.035, 0.005, 0.005))
 
 
 def test_names_are_unique_and_none_is_the_ground(rig):
@@ -218,11 +218,11 @@ def test_names_are_unique_and_none_is_the_ground(rig):
         parts[3].Label = "ground"
     finally:
         settings.SetBool("DuplicateLabels", allowed)
-    drawing = rig.read()
-    for names in ({b.name for b in bodies(drawing).values()}, set(bodies(drawing))):
+    description = rig.read()
+    for names in ({b.name for b in bodies(description).values()}, set(bodies(description))):
         assert len(names) == 4 and GROUND not in names
-    assert len({constraint.name for constraint in drawing.constraints}) == 3
-    assert all(GROUND not in constraint.parts for constraint in drawing.constraints)
+    assert len({constraint.name for constraint in description.constraints}) == 3
+    assert all(GROUND not in constraint.parts for constraint in description.constraints)
 
 
 def hinge(document=None, name="Hinge"):
@@ -245,18 +245,18 @@ def test_each_use_of_a_flexible_sub_assembly_has_its_own_parts_and_joints(tmp_pa
     source.close()
     with opened(path) as document:
         before = snapshot()
-        drawing = read_drawing(document)
+        description = read_assembly(document)
         assert snapshot() == before
-        assert all(hasattr(document.getObject(c.alias), "JointType") for c in drawing.constraints)
-    assert len({part.body.name for part in drawing.parts}) == len(bodies(drawing)) == 5
-    assert bodies(drawing)["Stiff"].mass == approx(2 * CUBE)
-    assert grounded(drawing) == set()
-    assert len({name for c in drawing.constraints for name in c.parts}) == 4
-    assert len({c.name for c in drawing.constraints}) == 2
-    for constraint, placement in zip(drawing.constraints, (ASKEW, ELSEWHERE), strict=True):
+        assert all(hasattr(document.getObject(c.alias), "JointType") for c in description.constraints)
+    assert len({part.body.name for part in description.parts}) == len(bodies(description)) == 5
+    assert bodies(description)["Stiff"].mass == approx(2 * CUBE)
+    assert grounded(description) == set()
+    assert len({name for c in description.constraints for name in c.parts}) == 4
+    assert len({c.name for c in description.constraints}) == 2
+    for constraint, placement in zip(description.constraints, (ASKEW, ELSEWHERE), strict=True):
         assert constraint.frames[0] == approx(frame_of(placement * INNER))
         assert gap(constraint) < 1e-12
-    assert not any("out of date" in text for text in drawing.warnings)
+    assert not any("out of date" in text for text in description.warnings)
 
 
 def test_grounding_a_flexible_sub_assembly_holds_its_own_ground(rig):
@@ -273,11 +273,11 @@ def test_stale_copies_give_way_to_their_source(rig):
     switch_off(document.pin)
     source.placed("Slider", document.leaf, document.flap, name="guide")
     source.placed("Fixed", document.leaf, source.part("knob"), name="screwed")
-    drawing = rig.read()
-    (constraint,) = drawing.constraints
+    description = rig.read()
+    (constraint,) = description.constraints
     assert constraint.relation == "slider" and constraint.frames[1] == approx(frame_of(ASKEW))
-    assert "'Sub'" in warning(drawing, "out of date")
-    assert "'knob'" in drawing.broken["Sub.screwed"] and "Recompute" in drawing.broken["Sub.screwed"]
+    assert "'Sub'" in warning(description, "out of date")
+    assert "'knob'" in description.broken["Sub.screwed"] and "Recompute" in description.broken["Sub.screwed"]
 
 
 def test_choice_among_several_assemblies(rig):
@@ -290,7 +290,7 @@ def test_choice_among_several_assemblies(rig):
     assert find_assemblies(document) == [rig.assembly, inner.assembly, other.assembly]
     assert choose_assembly(document) == other.assembly  # Inner has more joints, but is not top-level
     assert choose_assembly(document, "Gate") == choose_assembly(document, "Other") == other.assembly
-    assert len(read_drawing(document, "Inner").constraints) == 3
+    assert len(read_assembly(document, "Inner").constraints) == 3
     with pytest.raises(InputError, match=r"no assembly 'Gait'\. Did you mean 'Gate'"):
         choose_assembly(document, "Gait")
 
@@ -301,12 +301,12 @@ def test_plain_document_offers_its_parts():
     container(document, "b", cube(document), cube(document, placement=at((10, 0, 0))))
     document.addObject("PartDesign::Body", "c").newObject("PartDesign::AdditiveBox", "Block")
     document.recompute()
-    drawing = read_drawing(document)
+    description = read_assembly(document)
     assert choose_assembly(document) == document
-    assert {alias: body.mass for alias, body in bodies(drawing).items()} == approx(
+    assert {alias: body.mass for alias, body in bodies(description).items()} == approx(
         {"a": CUBE, "b": 2 * CUBE, "c": CUBE}
     )
-    assert "define the joints in a study" in warning(drawing, "plain parts")
+    assert "define the joints in a study" in warning(description, "plain parts")
     assert locate_part(document, document.Block, "Face1") == "c"
 
 
@@ -318,11 +318,11 @@ def test_step_import_offers_the_parts_in_its_container(tmp_path):
     Import.export([container(original, "Machine", *parts)], str(tmp_path / "machine.step"))
     document = App.newDocument()
     Import.insert(str(tmp_path / "machine.step"), document.Name)
-    drawing = read_drawing(document)
-    found = {part.body.name: part.body for part in drawing.parts}
+    description = read_assembly(document)
+    found = {part.body.name: part.body for part in description.parts}
     assert {name: body.mass for name, body in found.items()} == approx({"Frame": 8 * CUBE, "Lever": CUBE})
     assert found["Lever"].com == approx(in_metres(ASKEW.multVec(App.Vector(5, 5, 5))))
-    assert not drawing.constraints and "Machine" in warning(drawing, "plain parts")
+    assert not description.constraints and "Machine" in warning(description, "plain parts")
 
 
 def test_assembly4_says_that_it_stores_no_joints():
@@ -333,13 +333,13 @@ def test_assembly4_says_that_it_stores_no_joints():
     link.setExpression(".Placement.Base.x", "25 mm")
     container(document, "Model", link)
     document.recompute()
-    drawing = read_drawing(document)
-    assert bodies(drawing)["Arm"].com == approx((0.03, 0.005, 0.005)) and len(drawing.parts) == 1
-    assert "stores no joints" in warning(drawing, "Assembly4")
+    description = read_assembly(document)
+    assert bodies(description)["Arm"].com == approx((0.03, 0.005, 0.005)) and len(description.parts) == 1
+    assert "stores no joints" in warning(description, "Assembly4")
 
 
 def test_empty_assembly_and_empty_sub_assembly(rig):
-    assert not rig.read().parts and not read_drawing(App.newDocument()).parts
+    assert not rig.read().parts and not read_assembly(App.newDocument()).parts
     rig.sub_assembly(Rig(rig.document, "Nothing"), rigid=False)
     rig.part("wire", Part.makeCircle(5))
     assert "'Sub' and 'wire'" in warning(rig.read(), "massless")
@@ -353,9 +353,9 @@ def test_sub_assembly_that_was_never_recomputed(rig):
     base, arm = source.pair()
     source.placed("Revolute", base, arm, name="pin")
     arm.Placement = at((10, 0, 0))
-    drawing = rig.read()
-    assert bodies(drawing)["Stiff"].mass == approx(2 * CUBE)
-    assert "Recompute" in drawing.broken["Loose.pin"]
+    description = rig.read()
+    assert bodies(description)["Stiff"].mass == approx(2 * CUBE)
+    assert "Recompute" in description.broken["Loose.pin"]
 
 
 @pytest.mark.parametrize("inside", ["datum", "sketch", "sketch under its feature"])
@@ -394,9 +394,9 @@ def test_array_in_a_flexible_sub_assembly(rig):
     array.ElementList[1].Placement = INNER
     source.placed("Revolute", *array.ElementList, INNER)
     rig.sub_assembly(source, placement=ASKEW, rigid=False)
-    drawing = rig.read()
-    (constraint,) = drawing.constraints
-    assert [body.mass for body in bodies(drawing).values()] == approx([CUBE, CUBE])
+    description = rig.read()
+    (constraint,) = description.constraints
+    assert [body.mass for body in bodies(description).values()] == approx([CUBE, CUBE])
     assert constraint.frames[1] == approx(frame_of(ASKEW * INNER)) and gap(constraint) < 1e-12
 
 
