@@ -36,7 +36,7 @@ def test_the_json():
     assert " ".join(data) == (
         "dof idle redundant kutzbach joints bodies warnings "
         "planar verdict singular constraints loops freedoms undetermined remedy"
-        " closed_contacts dof_with_contacts"
+        " closed_contacts taut_cables dof_with_contacts"
     )
     assert data["joints"][0] == {"name": "A", "type": "revolute", "dof": 1}
     assert data["bodies"][0] == {"name": "crank", "mass": 1}
