@@ -10,7 +10,7 @@ from ..model.parameters import GROUND
 from ..spatial import Array
 from ..spatial.subspaces import NOISE, complement
 from ..spatial.twists import ANGULAR, LINEAR
-from .cables import slackening_rates, taut_segments
+from .cable_constraints import slackening_rates, taut_segments
 from .continuation import Continuation, JointLimit
 from .jacobians import body_twists
 from .topology import component_leaders

@@ -13,7 +13,7 @@ from ..spatial import Array
 from .breakpoints import Breakpoints
 from .events import SiteModes, lost_profile, overlap_warnings
 from .failures import Failure, crushed_site, failure_for, record, require
-from .payloads import exchange_payloads
+from .payload_transfer import exchange_payloads
 from .state import ENERGY_ERROR, State
 
 NEVER_PARALLEL = 0.1  # planes that part within this share of the run were never parallel

@@ -17,7 +17,7 @@ from .failures import record
 from .initial_velocities import set_initial_velocities
 from .integration import move_freedoms, reset_integrator
 from .layout.outline_overlap import require_uncrossed
-from .payloads import carry_payloads, lent_masses
+from .payload_transfer import carry_payloads, lent_masses
 from .state import ENERGY_ERROR
 from .system import System
 

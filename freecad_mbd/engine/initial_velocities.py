@@ -11,7 +11,7 @@ from ..kernels import codes
 from ..model.joints import Joint
 from ..model.notices import Notice, WarningKind
 from ..spatial import Array
-from .cables import start_taut
+from .cable_constraints import start_taut
 from .failures import require
 from .jacobians import payload_offsets
 from .system import System

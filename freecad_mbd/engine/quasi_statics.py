@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kernels import codes
 from ..spatial import Array, Mask
-from .cables import taut_segments
+from .cable_constraints import taut_segments
 from .continuation import Continuation
 from .failures import Failure, failure_for, record, require
 from .jacobians import mass_matrix

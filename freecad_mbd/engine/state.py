@@ -33,12 +33,12 @@ from ..spatial.subspaces import NOISE
 from ..spatial.twists import ANGULAR, LINEAR, wrench_shift
 from ..spatial.vectors import cross, norm, unit
 from . import jacobians
-from .cables import cable_loads, has_rigid_cables
+from .cable_constraints import cable_loads, has_rigid_cables
 from .failures import record, require
 from .layout.channel_columns import CONTACT, ENERGY, LOAD
 from .layout.contact_arrays import Site
 from .layout.force_arrays import acted_freedom, element_of
-from .payloads import payload_load
+from .payload_transfer import payload_load
 from .state_answers import AppliedLoad, BodyState, ContactPoint, ContactState, FreedomEfforts, FreedomState
 from .switches import Switches
 from .system import System

@@ -18,7 +18,7 @@ from ..spatial import Array
 from ..spatial.subspaces import NOISE
 from ..spatial.transforms import rotation_vector
 from ..spatial.vectors import cross, norm
-from .cables import recover_routes
+from .cable_constraints import recover_routes
 from .integration import reset_integrator
 from .layout.force_arrays import acted_freedom, servo_target
 from .mesh_play import topology_for

@@ -15,8 +15,8 @@ import numpy as np
 from ..kernels import codes
 from ..spatial import Array
 from ..spatial.subspaces import NOISE, complement
+from .cable_constraints import slackening_rates, taut_segments
 from .cable_following import NO_STRETCH
-from .cables import slackening_rates, taut_segments
 from .failures import Failure, require
 from .quasi_statics import QuasiStatics
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from ..model import Payload, Switch
 from ..results.event_log import DRIVE_SWITCH, FORCE_SWITCH, JOINT_SWITCH, Event, SwitchEvents
-from .payloads import carry_payloads
+from .payload_transfer import carry_payloads
 from .system import DrivenFreedom, System
 
 

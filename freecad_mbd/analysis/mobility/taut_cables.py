@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ...engine.cables import motions_on_taut_cables
+from ...engine.cable_constraints import motions_on_taut_cables
 from ...engine.layout.cable_arrays import find_segments
 from ...engine.system import System
 from ...model import Cable, Model
