@@ -91,6 +91,7 @@ def evaluate(w: Workspace, time: float, care: int) -> bool:
     With more `care` than STAGE it also finds whether a site lets go, and with EXACT it first takes
     the drift out of the contacts.
     """
+    w.evaluations += 1
     w.breaks_away = 0
     drifts = holds_contacts(w)
     if not set_up_equations(w, time, False) or (
