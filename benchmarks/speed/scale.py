@@ -60,7 +60,7 @@ def seconds_per_evaluation(model):
     run = EventDrivenStepper(
         State(system), StepperOptions(end, 1e-8, np.array([0, end]), defers_statistics=True)
     )
-    run.advance(0.0)
+    run.advance(1e-3 * end)  # the first step sets up the statistics
     before, start = system.w.evaluations, time.process_time()
     run.advance(end)
     return (time.process_time() - start) / (system.w.evaluations - before)

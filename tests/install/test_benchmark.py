@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks import accuracy
+from benchmarks.speed import scale
 
 
 def test_the_error_is_the_largest_distance_and_never_hides_a_nan():
@@ -23,3 +24,8 @@ def test_the_tolerance_that_is_found_meets_the_target_and_a_looser_one_does_not(
         for tolerance in accuracy.TOLERANCES[rung - 1 : rung + 4]
     )
     assert max(rest) <= problem["targets"]["fine"] < looser
+
+
+@pytest.mark.slow
+def test_the_benchmark_of_scale_counts_evaluations():
+    assert scale.seconds_per_evaluation(scale.chain(10)) > 0
