@@ -69,11 +69,11 @@ def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | No
             for step in range(max(description["version"], 1), VERSION):
                 description = MIGRATIONS.get(step, dict)(description)
             trajectory = _trajectory(description, archive["time"], archive["table"])
-            return (
-                trajectory,
-                _summary(description["summary"]),
-                _accuracy(description["accuracy"], trajectory.table),
-            )
+            summary = _summary(description["summary"])
+            accuracy = _accuracy(description["accuracy"], trajectory.table)
+            if accuracy and not summary.statistics.keys() <= trajectory.channel_index.columns.keys():
+                raise ValueError
+            return trajectory, summary, accuracy
     except InputError:
         raise
     except OSError as error:

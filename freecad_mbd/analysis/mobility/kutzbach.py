@@ -28,8 +28,9 @@ def planar_count(space: MotionSpace) -> int | None:
     normal = _normal(np.hstack(lower))
     count = 3 * len(space.model.bodies) - 3 * len(links)
     for link, own in twists.items():
-        sizes = np.hypot(np.linalg.norm(own[:3], axis=0), np.linalg.norm(own[3:], axis=0) / space.length)
-        scaled = own.T / np.repeat([1.0, space.length], 3) / sizes[:, None]
+        scaled = own.T / np.repeat([1.0, space.length], 3)
+        sizes = np.linalg.norm(scaled, axis=1)
+        scaled /= sizes[:, None]
         out = np.transpose([out_of_plane(normal, twist[ANGULAR], twist[LINEAR]) for twist in scaled])
         if len(link.freedoms) <= MOST_LOWER_PAIR:
             if np.abs(out).max() > IN_PLANE:
