@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
 from ..errors import InputError, suggest
 from ..spatial import Vec
@@ -24,12 +24,12 @@ from .parameters import (
     Record,
     Several,
     Text,
+    as_tuple,
     declare,
 )
 
 # Directions that miss being parallel or perpendicular by less than this, in rad, are taken to be so.
 ANGLE_TOLERANCE = 1e-5
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -98,10 +98,6 @@ class Constraint(Record):
     dof: float = declare(Number(least=0, most=6), "The freedoms that it leaves by itself.")
 
 
-def _as_tuple(value: T | tuple[T, ...] | None) -> tuple[T, ...]:
-    return value if isinstance(value, tuple) else () if value is None else (value,)
-
-
 @dataclass(frozen=True)
 class Joint(Element):
     """A connection of two bodies. Its coordinates measure the second body against the first."""
@@ -156,17 +152,17 @@ class Joint(Element):
     @property
     def drives(self) -> dict[str, Drive]:
         """The drive of each driven freedom."""
-        return {self.freedom_named(drive.freedom, "drive"): drive for drive in _as_tuple(self.drive)}
+        return {self.freedom_named(drive.freedom, "drive"): drive for drive in as_tuple(self.drive)}
 
     @property
     def stops(self) -> dict[str, Limits]:
         """The limits of each limited freedom."""
-        return {self.freedom_named(limits.freedom, "limit"): limits for limits in _as_tuple(self.limits)}
+        return {self.freedom_named(limits.freedom, "limit"): limits for limits in as_tuple(self.limits)}
 
     @property
     def starts(self) -> dict[str, float]:
         """The value of each coordinate at time zero."""
-        values = _as_tuple(self.initial) if self.initial else (0.0,) * len(self.coordinates)
+        values = as_tuple(self.initial) if self.initial else (0.0,) * len(self.coordinates)
         if len(values) != len(self.coordinates):
             names = ", ".join(self.coordinates) or "none"
             raise self.error(f"initial needs one value for each coordinate ({names}).")
@@ -191,7 +187,7 @@ class Joint(Element):
         if self.bodies[0] == self.bodies[1]:
             raise self.error(f"it joins '{self.bodies[0]}' to itself. Name two different bodies.")
         self.check_geometry()
-        if len(self.drives) < len(_as_tuple(self.drive)) or len(self.stops) < len(_as_tuple(self.limits)):
+        if len(self.drives) < len(as_tuple(self.drive)) or len(self.stops) < len(as_tuple(self.limits)):
             raise self.error("a freedom has two drives or two sets of limits. Remove one.")
         if self.starts and self.initial_velocity is not None and self.dof != 1:
             raise self.error("initial_velocity needs a joint with one freedom. Give the body a velocity.")

@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass
 from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,13 @@ GROUND = "ground"
 LARGEST = 1e100  # squares and cubes of smaller numbers stay finite
 SHORTEST_DIRECTION = 1e-12  # a shorter vector is round-off
 SYMMETRY_TOLERANCE = 1e-6  # of a tensor's largest entry, as when it was typed with six figures
+
+T = TypeVar("T")
+
+
+def as_tuple(value: T | tuple[T, ...] | None) -> tuple[T, ...]:
+    """The items of a parameter that may hold none, one or several."""
+    return value if isinstance(value, tuple) else () if value is None else (value,)
 
 
 class Kind:

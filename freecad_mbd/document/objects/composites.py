@@ -8,7 +8,7 @@ from itertools import count, takewhile
 from typing import Any
 
 from ...errors import InputError
-from ...model.parameters import BodyName, JointName
+from ...model.parameters import BodyName, JointName, as_tuple
 from ..session import App
 from . import links
 from .fields import Context, Field, ReferenceField
@@ -93,7 +93,7 @@ class SlotsField(Field):
             slot.declare(obj)
 
     def write(self, obj: App.DocumentObject, value: Any, context: Context) -> None:
-        values = value if isinstance(value, tuple) else () if value is None else (value,)
+        values = as_tuple(value)
         for index in range(max(len(values) + 1, len(self.slots(obj)))):
             slot = self.slot(index + 1)
             slot.declare(obj)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...model.curves import Curve
-from ...model.parameters import BodyName
+from ...model.parameters import BodyName, as_tuple
 from ...spatial import Transform
 from ..measuring.edge_chains import moved_curve
 from ..measuring.outlines import TRACED, Tracing
@@ -58,14 +58,10 @@ def traced_values(tracing: Tracing) -> dict[str, Any]:
     return {key: tagged(value) for key, value in tracing.values.items()}
 
 
-def _curves(value: Any) -> tuple[Curve, ...]:
-    return value if isinstance(value, tuple) else () if value is None else (value,)
-
-
 def _moved(value: Any, frame: Transform) -> Any:
     if np.array_equal(frame, np.eye(4)):
         return value
-    moved = tuple(moved_curve(curve, frame) for curve in _curves(value))
+    moved = tuple(moved_curve(curve, frame) for curve in as_tuple(value))
     return moved if isinstance(value, tuple) else moved[0]
 
 
@@ -137,7 +133,7 @@ class TracedField(RecordField):
         values = {key: getattr(value, key) for key in self.fields}
         curves = [key for key in self.traced if isinstance(self.fields[key], CurveField)]
         tracing = next(
-            (c.tracing for key in curves for c in _curves(values[key]) if hasattr(c, "tracing")), None
+            (c.tracing for key in curves for c in as_tuple(values[key]) if hasattr(c, "tracing")), None
         )
         bodies = value.bodies if "bodies" in values else (value.body, value.other)
         if tracing and not self._is_between(tracing, bodies, context):

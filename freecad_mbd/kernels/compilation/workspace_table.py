@@ -37,9 +37,8 @@ class Table(ctypes.Structure):
     _fields_ = tuple(map(_slot, FIELDS))
 
     def __init__(self) -> None:
-        self.extents: dict[
-            str, tuple[NDArray[np.float64], int, int]
-        ] = {}  # of each array: its block, start and stop
+        # Of each array: its block of memory, and where it starts and stops there.
+        self.extents: dict[str, tuple[NDArray[np.float64], int, int]] = {}
 
     def install(self, fields: Fields) -> None:
         """Set these fields. Their arrays share one new block of memory."""
