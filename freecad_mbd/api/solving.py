@@ -8,7 +8,7 @@ from itertools import count
 
 from ..analysis import simulation
 from ..analysis.simulation import COMPILING, Progress, Reporter
-from ..kernels.compilation.builds import FULL
+from ..kernels.compilation.builds import FULL, SOLIDS, STEPPING
 from ..kernels.compilation.compiler import compiler, is_interpreter_forced, waiting_for_kernels
 from ..model import Model
 from ..results.result import Result
@@ -42,7 +42,9 @@ def compile_solver(progress: Progress | None = None) -> bool:
     """Wait until the whole solver is compiled and loaded. False if runs will be interpreted instead."""
     announce = partial(Reporter(progress, COMPILING), 0.0, COMPILING)
     with waiting_for_kernels():
-        return not is_interpreter_forced() and compiler().entry(FULL, announce) is not None
+        return not is_interpreter_forced() and all(
+            compiler().entry(build, announce) for build in (FULL, SOLIDS, STEPPING)
+        )
 
 
 def why_interpreted() -> str:

@@ -51,6 +51,8 @@ CONVERGED_FAST, CONVERGED_SLOWLY, DIVERGED = range(3)
 
 # Commands; see dispatch.py.
 PLACE, PERTURB, MATCH_VELOCITY, SELECT_MODES, JAM, RECORD, ADVANCE = range(7)
+# The first of the commands of solids/solid_commands.py, and of time_stepping/stepping_commands.py.
+SOLID_COMMANDS, STEPPING_COMMANDS = 100, 200
 
 # Outcomes of a command. Those from OPEN_LOOP on are faults.
 DONE, PAUSED, EVENT, BREAKPOINT, NEEDS_MATRICES = range(5)

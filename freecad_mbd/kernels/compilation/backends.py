@@ -6,10 +6,10 @@ import ctypes
 from collections.abc import Callable
 from typing import cast
 
-from ..codes import STALLED
+from ..codes import SOLID_COMMANDS, STALLED
 from ..dispatch import run_command
 from ..workspace import Workspace
-from .builds import FULL, build_for
+from .builds import FULL, SOLIDS, build_for, build_of
 from .compiler import compiler, is_interpreter_forced
 from .workspace_table import ARRAY_TYPES, FIELDS, Entry, Fields, InterpretedTable, Table
 
@@ -30,13 +30,26 @@ class Interpreted:
                 value = [number(0)] * value if isinstance(value, int) else list(map(number, value))
             setattr(self.w, name, value)
 
+    def entry_for(self, command: int) -> None:
+        """No command is compiled."""
+
     def run(self, command: int) -> int:
         return _interpret(self.w, command)
 
 
+def _dispatcher(command: int) -> Callable[[Workspace, int], int]:
+    """Most models have no solids, and start sooner without those kernels."""
+    if command < SOLID_COMMANDS:
+        return run_command
+    from ..solids.solid_commands import run_solid_command
+    from ..time_stepping.stepping_commands import run_stepping_command
+
+    return run_solid_command if build_of(command) == SOLIDS else run_stepping_command
+
+
 def _interpret(w: Workspace, command: int) -> int:
     try:
-        return run_command(w, command)
+        return _dispatcher(command)(w, command)
     except (ZeroDivisionError, OverflowError) as error:
         if getattr(w, "python_laws", None):  # it may be the user's own function that failed
             raise error
@@ -47,16 +60,17 @@ class Compiled:
     """Until the kernels are compiled, the interpreter works on the same memory, so a run can change over."""
 
     def __init__(self, announce: Callable[[], None]) -> None:
-        self.entry: Entry | None = compiler().entries.get(FULL)
+        self.entry: Entry | None = compiler().entries.get(FULL)  # for the commands of dispatch.py
         self._has_full_build, self._announce, self._table = self.entry is not None, announce, Table()
         self.w = cast(Workspace, self._table)
-        self._interpreted_view = None if self.entry else InterpretedTable.of(self._table)
+        self._interpreted_view: InterpretedTable | None = None
 
     def install(self, fields: Fields) -> None:
         self._table.install(fields)
         if self._interpreted_view is not None:
             self._interpreted_view.forget_views(fields)
-        self._choose_entry()
+        if self.w.link_count:  # a workspace of solids alone never needs that build
+            self._choose_entry()
 
     def _choose_entry(self) -> None:
         """Before each command, so that the smooth build never meets a workspace that needs the full one."""
@@ -64,11 +78,19 @@ class Compiled:
             self.entry = compiler().entry(build_for(self.w), self._announce)
             self._has_full_build = FULL in compiler().entries and self.entry is compiler().entries[FULL]
 
-    def run(self, command: int) -> int:
+    def entry_for(self, command: int) -> Entry | None:
+        """None while the command would be interpreted."""
+        if command >= SOLID_COMMANDS:
+            return compiler().entry(build_of(command), self._announce)
         self._choose_entry()
-        if self.entry is None:
-            return _interpret(cast(Workspace, self._interpreted_view), command)
-        return self.entry(ctypes.addressof(self._table), command)
+        return self.entry
+
+    def run(self, command: int) -> int:
+        if entry := self.entry_for(command):
+            return entry(ctypes.addressof(self._table), command)
+        if self._interpreted_view is None:
+            self._interpreted_view = InterpretedTable.of(self._table)
+        return _interpret(cast(Workspace, self._interpreted_view), command)
 
 
 Backend = Interpreted | Compiled

@@ -1,4 +1,7 @@
-"""The two builds of the kernels: the full one, and a smooth one that compiles sooner.
+"""The builds of the kernels. A process loads only those that it needs.
+
+The full build runs the commands of dispatch.py, and the smooth one runs them too and compiles sooner. The
+queries about solids and the time stepper have a build each.
 
 The smooth build is for models without friction, stops, contacts and cables. It is the same source, partially
 evaluated: the counts that are zero in such a model are replaced by 0, and the loops and branches that
@@ -16,10 +19,12 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING
 
+from ..codes import SOLID_COMMANDS, STEPPING_COMMANDS
+
 if TYPE_CHECKING:
     from ..workspace import Workspace
 
-FULL, SMOOTH = "full", "smooth"
+FULL, SMOOTH, SOLIDS, STEPPING = "full", "smooth", "solids", "stepping"
 # Fields of the Workspace. If all are zero when a command starts, no kernel makes any of them positive.
 ZERO_IF_SMOOTH = (
     "site_count",
@@ -42,8 +47,12 @@ _COMPARISONS: dict[type[ast.cmpop], Callable[[int, int], bool]] = {
 }
 
 
+def build_of(command: int) -> str:
+    return STEPPING if command >= STEPPING_COMMANDS else SOLIDS if command >= SOLID_COMMANDS else FULL
+
+
 def build_for(w: Workspace) -> str:
-    """The least build that can run a workspace as it is now."""
+    """The least build that can run the commands of dispatch.py on a workspace as it is now."""
     return FULL if any(_counts(w)) else SMOOTH
 
 

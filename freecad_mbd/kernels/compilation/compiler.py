@@ -7,6 +7,7 @@ import os
 import subprocess
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -37,6 +38,10 @@ def is_interpreter_forced() -> bool:
     return os.environ.get("FREECAD_MBD_INTERPRET", "0") not in ("", "0")
 
 
+def _including(build: str) -> str:
+    return FULL if build == SMOOTH else build
+
+
 class Compiler:
     """Loads each build once in a process, and has it compiled first if the cache lacks it."""
 
@@ -46,7 +51,8 @@ class Compiler:
         self.is_compiling = False  # in the background, a build that was needed at the last poll
         self._cache: KernelCache | None = None
         self._cache_warning = ""
-        self._starts, self._last_poll = 0, -math.inf
+        self._starts: Counter[str] = Counter()  # by build
+        self._last_poll = -math.inf
         self._reset_ownership()
         if hasattr(os, "register_at_fork"):  # a forked child inherits neither children nor threads
             os.register_at_fork(after_in_child=self._reset_ownership)
@@ -66,7 +72,7 @@ class Compiler:
         return [self._cache_warning] if self._cache_warning else []
 
     def entry(self, build: str, announce: Callable[[], None] = lambda: None) -> Entry | None:
-        """The entry of this build or of the full one. None while it is compiled, or if numba fails.
+        """The entry of a build, or of one that includes it. None while it is compiled, or if numba fails.
 
         `announce` is called again and again during a wait, and may raise to end it.
         """
@@ -81,7 +87,7 @@ class Compiler:
         return self._loaded(build)
 
     def _loaded(self, build: str) -> Entry | None:
-        return self.entries.get(FULL) or self.entries.get(build)
+        return self.entries.get(_including(build)) or self.entries.get(build)
 
     def _open_cache(self) -> None:
         self._cache = writable_cache()
@@ -100,7 +106,7 @@ class Compiler:
         if self._loaded(build):  # by another thread
             return
         if (cache := self._cache) is None:
-            self._compile_here(announce)
+            self._compile_here(build, announce)
             return
         # Asked first, since a compile that is over has left all its markers.
         status = self._supervisor.poll() if self._supervisor else 0
@@ -109,21 +115,24 @@ class Compiler:
             remedy = f"Reinstall it, or delete '{cache.crash_marker}' to try again"
             self.problem = f"it ended the process that ran it. {remedy}"
             return
-        builds = [FULL] if build == FULL else [SMOOTH, FULL]  # in the order of compiling
+        builds = [SMOOTH, FULL] if build == SMOOTH else [build]  # in the order of compiling
         for each in reversed(builds):
             if not self._loaded(build) and cache.ready_marker(each).exists():
                 self._load(each, cache)
-        if FULL in self.entries or self.problem:
+        if builds[-1] in self.entries or self.problem:
             return
-        can_delegate = status != FAILED and self._starts < MOST_STARTS and not cache.failure_marker.exists()
+        can_delegate = (
+            status != FAILED and self._starts[build] < MOST_STARTS and not cache.failure_marker.exists()
+        )
         if can_delegate and not is_compiling:
             with suppress(OSError):
-                self._supervisor, self._starts = start_compiling(cache, builds), self._starts + 1
+                self._supervisor = start_compiling(cache, builds)
+                self._starts[build] += 1
                 is_compiling = True
         if not self._loaded(build):
             self.is_compiling = is_compiling
             if not is_compiling:  # an exception in the background recurs here, where it can be reported
-                self._compile_here(announce)
+                self._compile_here(build, announce)
 
     def _load(self, build: str, cache: KernelCache) -> None:
         with self._noting_problems():
@@ -134,12 +143,12 @@ class Compiler:
             else:
                 clear_marker(cache.ready_marker(build))
 
-    def _compile_here(self, announce: Callable[[], None]) -> None:
+    def _compile_here(self, build: str, announce: Callable[[], None]) -> None:
         announce()
         with self._noting_problems():
             from .numba_build import compile_build
 
-            self.entries[FULL] = compile_build(FULL, self._cache)
+            self.entries[_including(build)] = compile_build(_including(build), self._cache)
 
     @contextmanager
     def _noting_problems(self) -> Iterator[None]:

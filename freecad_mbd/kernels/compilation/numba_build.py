@@ -38,7 +38,9 @@ from numba.extending import (
 from ..array_types import Floats, Ints
 from ..dispatch import FIND_EXIT, run_command
 from ..register_machine import call_python
-from .builds import FULL, SMOOTH, smooth_version
+from ..solids.solid_commands import run_solid_command
+from ..time_stepping.stepping_commands import run_stepping_command
+from .builds import FULL, SMOOTH, SOLIDS, STEPPING, smooth_version
 from .cache import KernelCache, can_write, set_marker
 from .workspace_table import ARRAY_TYPES, FIELDS, SLOTS, Entry, Table
 
@@ -109,7 +111,16 @@ def _smooth_entry(address: int, command: int) -> int:
     return run_command(_workspace_at(address), command)
 
 
-_ENTRIES = {FULL: _full_entry, SMOOTH: _smooth_entry}  # a process may load both, so their names differ
+def _solids_entry(address: int, command: int) -> int:
+    return run_solid_command(_workspace_at(address), command)
+
+
+def _stepping_entry(address: int, command: int) -> int:
+    return run_stepping_command(_workspace_at(address), command)
+
+
+# A process may load them all, so their names differ.
+_ENTRIES = {FULL: _full_entry, SMOOTH: _smooth_entry, SOLIDS: _solids_entry, STEPPING: _stepping_entry}
 
 
 def _numba_type(annotation: Any) -> Any:
@@ -150,15 +161,16 @@ def _no_python(w: Any, index: int) -> float:
     return math.nan
 
 
-def _register_kernels(build: str) -> None:
-    """Once in a process, which can therefore compile only one build."""
+@cache
+def _register_kernels(is_smooth: bool) -> None:
+    """Once in a process, which can therefore compile either the smooth build or the others."""
     kernels = __package__.rpartition(".")[0]
     for name, module in list(sys.modules.items()):
         if name.startswith(f"{kernels}.") and not name.startswith(__package__):
             for function in vars(module).values():
                 if inspect.isfunction(function) and function.__module__ == name:
                     body = cast(FunctionType, _no_python) if function is call_python else function
-                    _register(function, smooth_version(body) if build == SMOOTH else body)
+                    _register(function, smooth_version(body) if is_smooth else body)
 
 
 def _jit(function: Entry, folder: Path | None) -> Entry:
@@ -182,11 +194,12 @@ def compile_cached(function: Entry, folder: Path) -> Entry:
 
 def compile_build(build: str, cache: KernelCache | None) -> Entry:
     """Compile it, try it, and mark it as ready if it could be saved."""
-    _register_kernels(build)
+    _register_kernels(build == SMOOTH)
     function = _ENTRIES[build]
     entry = compile_cached(function, cache.folder / build) if cache else _jit(function, None)
     empty = Table()
-    entry(ctypes.addressof(empty), FIND_EXIT)  # with no guards to look at, this reads no array
+    # This reads no array, since there are no guards to look at, or the build has no such command.
+    entry(ctypes.addressof(empty), FIND_EXIT)
     if cache and any((cache.folder / build).rglob("*.nbc")):
         set_marker(cache.ready_marker(build))
     return entry

@@ -1,0 +1,1 @@
+"""Nonsmooth RATTLE: steps of second order that resolve contacts without locating events."""
