@@ -35,6 +35,7 @@ class Result(Trajectory):
     def __getstate__(self) -> dict[str, object]:
         """The steps from which the summary is worked out stay in this process."""
         self.summarise()
+        self.solids.measure_gaps(self.table)
         return vars(self)
 
     @property

@@ -1,4 +1,4 @@
-"""A Result as a file: a zip of two arrays and a JSON description. Nothing in it is pickled."""
+"""A Result as a file: a zip of arrays and a JSON description. Nothing in it is pickled."""
 
 from __future__ import annotations
 
@@ -12,13 +12,16 @@ import numpy as np
 from ..errors import InputError
 from ..files import PathLike, replacing
 from ..model import Model
+from ..model.contacts import Contact
 from ..model.model_file import model_from_json, model_to_json
 from ..model.notices import WarningText
+from ..model.parameters import GROUND, Nested, Several
 from ..spatial import Array
 from .accuracy import Accuracy
 from .channel_names import Channels
 from .event_log import Event, EventKind
 from .motor_check import MotorCheck
+from .solid_contacts import CONTACT, POINT_WIDTH, SAMPLE, SolidResults
 from .summary import Statistics, Summary
 from .trajectory import BodyMotion, BodyRecord, Trajectory
 
@@ -28,6 +31,7 @@ MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda description: description | {"surprises": [], "accuracy": None}
 }
 WARNING = WarningText(may_be_empty=True)
+CONTACTS = Several(Nested(Contact))
 PLAIN = {
     "name": str,
     "analysis": str,
@@ -53,11 +57,16 @@ def write_result_file(
         "summary": {"statistics": summary.statistics, "drives": summary.drives, "joints": summary.joints},
         "accuracy": accuracy and [accuracy.errors.tolist(), accuracy.size, accuracy.trusted_until],
     }
+    solids, arrays = result.solids, {"time": result.time, "table": result.table}
+    if solids.names:
+        solids.measure_gaps(result.table)
+        description["solids"] = {"found": CONTACTS.to_json(solids.found), "names": solids.names}
+        arrays["contact_points"] = solids.points
     with suppress(InputError):  # a Python function cannot be saved
         description["model"] = result.model and model_to_json(result.model)
     text = np.frombuffer(json.dumps(description).encode(), dtype=np.uint8)
     with replacing(path) as draft, open(draft, "wb") as file:
-        np.savez_compressed(file, description=text, time=result.time, table=result.table)
+        np.savez_compressed(file, description=text, **arrays)  # type: ignore[arg-type]
 
 
 def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | None]:
@@ -69,6 +78,8 @@ def read_result_file(path: PathLike) -> tuple[Trajectory, Summary, Accuracy | No
             for step in range(max(description["version"], 1), VERSION):
                 description = MIGRATIONS.get(step, dict)(description)
             trajectory = _trajectory(description, archive["time"], archive["table"])
+            if "solids" in description:
+                trajectory.solids = _solids(description["solids"], archive["contact_points"], trajectory)
             summary = _summary(description["summary"])
             accuracy = _accuracy(description["accuracy"], trajectory.table)
             if accuracy and not summary.statistics.keys() <= trajectory.channel_index.columns.keys():
@@ -136,6 +147,28 @@ def _accuracy(saved: list[Any] | None, table: Array) -> Accuracy | None:
     if not (size > 0 and len(table)):
         raise ValueError
     return Accuracy(np.array(_typed(errors, *[float] * table.shape[1])), size, until)
+
+
+def _solids(saved: dict[str, Any], points: Array, run: Trajectory) -> SolidResults:
+    try:
+        found, names = CONTACTS.clean(saved["found"]), tuple(_texts(saved["names"]))
+    except InputError:
+        raise ValueError from None
+    if not (points.dtype == np.float64 and points.shape[1:] == (POINT_WIDTH,) and np.isfinite(points).all()):
+        raise ValueError
+    channels = (
+        f"{name}.{part}{axis}" for name in names for part in ("", "force.", "moment.") for axis in "xyz"
+    )
+    if not (
+        np.isin(points[:, SAMPLE], np.arange(len(run.time))).all()
+        and (np.diff(points[:, SAMPLE]) >= 0).all()
+        and np.isin(points[:, CONTACT], np.arange(len(names))).all()
+        and all(channel in run for channel in channels)
+        and all(c.type == "solid" and c.name in names for c in found)
+        and all({c.body, c.other} <= {GROUND, *run.bodies} for c in found)
+    ):
+        raise ValueError
+    return SolidResults(found, names, points)
 
 
 def _model(saved: object) -> Model | None:

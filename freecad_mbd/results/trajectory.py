@@ -15,6 +15,7 @@ from ..spatial.transforms import identities
 from .channel_names import Channels
 from .event_log import Event
 from .motor_check import MotorCheck
+from .solid_contacts import LoadedPoint, SolidResults
 
 
 class BodyMotion(NamedTuple):
@@ -76,6 +77,7 @@ class Trajectory:
     energy_error: float = 0.0  # the largest imbalance, as a share of the energy exchanged
     model: Model | None = None  # what was solved; files of version 1 do not hold it
     motors: dict[str, MotorCheck] = field(default_factory=dict)  # of the drives with a gearbox or a motor
+    solids: SolidResults = field(default_factory=SolidResults)
 
     @property
     def success(self) -> bool:
@@ -87,7 +89,12 @@ class Trajectory:
         return {name: unit for name, (_, unit) in self.channel_index.columns.items()}
 
     def __getitem__(self, channel: str) -> Array:
-        return self.table[:, self.channel_index.column(channel)].copy()
+        return self._column(channel).copy()
+
+    def _column(self, channel: str) -> Array:
+        column = self.channel_index.column(channel)
+        self.solids.measure_gaps(self.table, [column])
+        return self.table[:, column]
 
     def __contains__(self, channel: str) -> bool:
         return channel in self.channel_index
@@ -107,6 +114,15 @@ class Trajectory:
         if body not in self.bodies:
             raise InputError(f"The result has no body '{body}'. {suggest(body, self.bodies)}")
         return BodyMotion.in_rows(self.table, self.bodies[body].column)
+
+    def contact_points(self, sample: int) -> list[LoadedPoint]:
+        """The points at which solids press on each other. Their forces add up to their contact's channels."""
+        count = len(self.time)
+        if not (isinstance(sample, int | np.integer) and -count <= sample < count):
+            raise InputError(
+                f"The result has {count} samples, and none numbered {sample!r:.60}. Choose another."
+            )
+        return self.solids.loaded_points(int(sample) % count, lambda channel: self._column(channel)[sample])
 
     def displacements(self, body: str) -> Array:
         """For each sample, the 4x4 world transform (m) that takes a body from its drawn pose to there."""

@@ -1,0 +1,84 @@
+"""What a run found of the contacts between solids: the pairs that touched, and their loaded points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..model import Model
+from ..model.contacts import Contact
+from ..spatial import Array
+
+# The columns of `SolidResults.points`. CONTACT is a place in `SolidResults.names`.
+SAMPLE, CONTACT, POSITION, NORMAL, FORCE = 0, 1, slice(2, 5), slice(5, 8), slice(8, 11)
+POINT_WIDTH = 11
+IN_LINE = 1e-6  # points whose spread across a line is a smaller fraction of that along it are on that line
+
+
+class LoadedPoint(NamedTuple):
+    """In world axes and SI units. The normal and the force are those on the contact's `body`."""
+
+    contact: str
+    position: Array
+    normal: Array
+    force: Array
+
+
+@dataclass(eq=False)
+class SolidResults:
+    found: tuple[Contact, ...] = ()  # a SolidContact for each pair of a Collision that touched
+    names: tuple[str, ...] = ()  # of the channels of all contacts between solids: the model's, then those
+    points: Array = field(default_factory=lambda: np.empty((0, POINT_WIDTH)))  # in the order of the samples
+    # By column: what finds a gap at the samples where the solids are apart. In a pile that takes long.
+    gap_sources: dict[int, Callable[[], Array]] = field(default_factory=dict)
+
+    def measure_gaps(self, table: Array, columns: Iterable[int] | None = None) -> None:
+        """Complete these columns of a result's table, or all."""
+        for column in list(self.gap_sources if columns is None else columns):
+            if column in self.gap_sources:
+                table[:, column] = self.gap_sources[column]()
+                del self.gap_sources[column]
+
+    def loaded_points(self, sample: int, values: Callable[[str], float]) -> list[LoadedPoint]:
+        """`values` gives a channel at that sample."""
+        rows = self.points[slice(*np.searchsorted(self.points[:, SAMPLE], [sample, sample + 1]))]
+        found = []
+        for index in np.unique(rows[:, CONTACT]):
+            name, own = self.names[int(index)], rows[rows[:, CONTACT] == index]
+            centre, force, moment = (
+                np.array([values(f"{name}.{part}{axis}") for axis in "xyz"])
+                for part in ("", "force.", "moment.")
+            )
+            forces = _adding_up_to(force, moment, own[:, POSITION] - centre, own[:, FORCE])
+            found += [
+                LoadedPoint(name, row[POSITION], row[NORMAL], f) for row, f in zip(own, forces, strict=True)
+            ]
+        return found
+
+
+def _adding_up_to(force: Array, moment: Array, arms: Array, forces: Array) -> Array:
+    """The nearest forces with that resultant. Points know only their means over a step of the solver."""
+    sizes = np.linalg.norm(forces, axis=1, keepdims=True)
+    if not (np.isfinite([force, moment]).all() and sizes.sum() > 0):
+        return forces
+    weights = sizes / sizes.sum()
+    forces = forces + weights * (force - forces.sum(axis=0))
+    offsets = arms - (weights * arms).sum(axis=0)
+    spread = offsets.T @ (weights * offsets)
+    lacking = moment - np.cross(arms, forces).sum(axis=0)
+    if not spread.trace() > (IN_LINE * abs(arms).max()) ** 2:
+        return forces
+    turn = np.linalg.lstsq(spread.trace() * np.eye(3) - spread, lacking, rcond=IN_LINE)[0]
+    return forces + weights * np.cross(turn, offsets)
+
+
+class _HasSolids(Protocol):
+    solids: SolidResults
+
+
+def contacts_of(model: Model, result: _HasSolids | None) -> tuple[Contact, ...]:
+    """The model's contacts, and then a SolidContact for each pair of a Collision that touched in the run."""
+    return (*model.contacts, *(result.solids.found if result else ()))
