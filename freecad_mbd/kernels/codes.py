@@ -56,6 +56,7 @@ SOLID_COMMANDS, STEPPING_COMMANDS = 100, 200
 
 # Outcomes of a command. Those from OPEN_LOOP on are faults.
 DONE, PAUSED, EVENT, BREAKPOINT, NEEDS_MATRICES = range(5)
+STEP_PENDING = -1  # see `pauses_at_steps`
 (
     OPEN_LOOP,
     CONFLICT,

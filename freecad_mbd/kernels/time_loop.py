@@ -2,7 +2,17 @@
 
 import math
 
-from .codes import BREAKPOINT, DONE, EVENT, EXACT, NEEDS_MATRICES, OUT_OF_CAPACITY, PAUSED, STALLED
+from .codes import (
+    BREAKPOINT,
+    DONE,
+    EVENT,
+    EXACT,
+    NEEDS_MATRICES,
+    OUT_OF_CAPACITY,
+    PAUSED,
+    STALLED,
+    STEP_PENDING,
+)
 from .contact.incipient_jam import max_step_with_lead, needed_lead_time
 from .contact.unilateral import holds_contacts
 from .float_limits import SMALL
@@ -122,7 +132,7 @@ def try_step(w: Workspace, step: float, has_events: bool) -> float:
         build_cubic(w, step)
         return error
     sampled = w.next_sample < w.sample_count and w.sample_times[w.next_sample] <= w.time + JUST_BEYOND * step
-    is_needed = has_events or sampled or (w.has_statistics and not w.is_deferred)
+    is_needed = has_events or sampled or w.pauses_at_steps != 0 or (w.has_statistics and not w.is_deferred)
     return error if not is_needed or build_interpolant(w, step) else math.inf
 
 
@@ -270,8 +280,11 @@ def advance(w: Workspace) -> int:
         if not restart(w):
             return w.fault
     while w.step_count < w.max_steps:
-        if w.step_taken == 0.0 and not try_to_accept(w, has_events):
-            return w.fault
+        if w.step_taken == 0.0:
+            if not try_to_accept(w, has_events):
+                return w.fault
+            if w.pauses_at_steps and w.retry_fraction == 0.0:
+                return STEP_PENDING
         outcome = take_samples(w)
         if w.retry_fraction > 0.0:
             retry_step(w)

@@ -36,6 +36,7 @@ class Integration:
     restarts: int  # 1 if q, u or the modes were changed from outside
     max_steps: int  # in one call
     step_count: int
+    pauses_at_steps: int  # 1 if each accepted step is handed out, to be searched for solids that meet
     evaluations: int  # of the equations of motion, for the benchmarks
     constraint_error: float  # the largest residual of a loop so far, m or rad
 
