@@ -29,6 +29,8 @@ def default_of(parameter):
         return "optional"
     if parameter.default is MISSING or not parameter.default:
         return ""
+    if isinstance(parameter.default, mbd.Move):
+        return "optional"
     is_zero = isinstance(parameter.default, tuple) and not np.any(parameter.default)
     return "" if is_zero else f"default `{parameter.default}`"
 
@@ -85,6 +87,7 @@ def page():
     lines = ["", "## The model", "", *map(entry, keys(mbd.Model))]
     for title, record in (("Bodies", mbd.Body), ("Probes", mbd.Probe), ("Paths", mbd.PathDrive)):
         lines += section(title, record)
+    lines += section("Solids", mbd.Solid) + section("Moves", mbd.Move) + section("Collisions", mbd.Collision)
     drive = mbd.Drive, mbd.Gearbox, mbd.MotorRating
     for record in (mbd.Friction, *drive, mbd.Limits, mbd.Switch, mbd.Compliance, mbd.Waypoint):
         lines += section(f"`{record.noun}`", record)

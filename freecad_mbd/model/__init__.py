@@ -5,7 +5,7 @@ Each class that is imported here is public, as `freecad_mbd.NAME`.
 
 # ruff: noqa: F401
 
-from .bodies import Body, Probe
+from .bodies import Body, Move, Probe
 from .cables import Cable, Waypoint
 from .contacts import (
     BoxPlane,
@@ -54,3 +54,5 @@ from .mates import (
 from .model import Model
 from .payloads import Payload
 from .profile_contact import ProfileContact
+from .shapes import Shape
+from .solids import Collision, Solid, SolidContact

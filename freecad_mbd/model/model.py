@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import TypeVar
 
 from ..errors import InputError, suggest
@@ -34,9 +36,11 @@ from .parameters import (
     declare,
     parameters,
 )
+from .solids import Collision, Solid, SolidContact, SolidList
 
 ANALYSES = ("dynamic", "kinematic", "static")
 MOST_ELEMENTS = 5000  # of each kind
+MOST_COLLISIONS = 100
 E = TypeVar("E", bound=Element)
 
 
@@ -56,6 +60,12 @@ class Model(Record):
     paths: tuple[PathDrive, ...] = declare(_elements(PathDrive), "Points led along paths.", ())
     contacts: tuple[Contact, ...] = declare(_elements(Contact), "One-sided contacts.", ())
     probes: tuple[Probe, ...] = declare(_elements(Probe), "Points whose motion is recorded.", ())
+    solids: tuple[Solid, ...] = declare(
+        SolidList(Nested(Solid), most=MOST_ELEMENTS), "The shapes of the parts that can touch.", ()
+    )
+    collisions: tuple[Collision, ...] = declare(
+        Several(Nested(Collision), most=MOST_COLLISIONS), "Groups of solids that touch each other.", ()
+    )
     gravity: Vec = declare(Vector("m/s^2"), "The acceleration of free fall.", ZERO)
     impact_law: str = declare(Choice(("poisson", "newton")), "What restitution means.", "poisson")
     analysis: str = declare(Choice(ANALYSES), "What a run solves.", "dynamic")
@@ -70,7 +80,7 @@ class Model(Record):
     def check(self) -> None:
         for group in ("forces", "contacts"):
             object.__setattr__(self, group, _named_by_type(getattr(self, group)))
-        for group in ("bodies", "joints", "forces", "paths", "contacts", "probes"):
+        for group in ("bodies", "joints", "forces", "paths", "contacts", "probes", "solids", "collisions"):
             counts = Counter(element.name for element in getattr(self, group))
             for name, count in counts.items():
                 if count > 1:
@@ -82,11 +92,39 @@ class Model(Record):
             BodyName: bodies | {GROUND},
             JointName: {joint.name for joint in self.joints},
         }
-        for element in (*self.joints, *self.forces, *self.paths, *self.contacts, *self.probes):
+        for element in (*self.joints, *self.forces, *self.paths, *self.contacts, *self.probes, *self.solids):
             for kind, name in references(element):
                 if name not in known[kind]:
                     noun = "body" if kind is BodyName else "joint"
                     raise element.error(f"there is no {noun} '{name}'. {suggest(name, sorted(known[kind]))}")
+        self._check_solid_names()
+
+    def _check_solid_names(self) -> None:
+        def check(element: Element, names: Iterable[str], known: Collection[str], place: str = "") -> None:
+            for name in names:
+                if name not in known:
+                    raise element.error(f"there is no solid '{name}'{place}. {suggest(name, known)}")
+
+        known = {solid.name: solid for solid in self.solids}
+        for collision in self.collisions:
+            if not known:
+                raise collision.error("the model has no solids. Give each part that touches a Solid.")
+            check(collision, chain(collision.solids, *collision.excluded), known)
+        for contact in self.contacts:
+            if isinstance(contact, SolidContact):
+                for body, names in ((contact.body, contact.solids), (contact.other, contact.solids2)):
+                    if not self.solids_on(body):
+                        raise contact.error(f"'{body}' has no solid. Give it one.")
+                    if names:
+                        check(contact, names, {solid.name for solid in self.solids_on(body)}, f" on '{body}'")
+
+    def solids_on(self, body: str) -> tuple[Solid, ...]:
+        """The solids that a body, or the ground, carries."""
+        return self._solids_by_body.get(body, ())
+
+    def solid(self, name: str) -> Solid:
+        """The solid with that name or alias."""
+        return _find(_by_name(self.solids), name, "solid")
 
     def body(self, name: str) -> Body:
         """The body with that name or alias."""
@@ -100,6 +138,11 @@ class Model(Record):
         """A copy in which one joint has some parameters changed, such as its `drive` or `friction`."""
         old = self.joint(name)
         return self.replace(joints=[old.replace(**changes) if j is old else j for j in self.joints])
+
+    @cached_property
+    def _solids_by_body(self) -> dict[str, tuple[Solid, ...]]:
+        body_of = attrgetter("body")
+        return {body: tuple(solids) for body, solids in groupby(sorted(self.solids, key=body_of), body_of)}
 
     @cached_property
     def _bodies_by_name(self) -> dict[str, Body]:

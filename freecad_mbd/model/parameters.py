@@ -294,13 +294,14 @@ class Record:
         """A copy with some parameters changed."""
         return dataclasses.replace(self, **changes)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, **written: Any) -> dict[str, Any]:
+        """Its dictionary in the model file. `written` stands in for some of the values."""
         data: dict[str, Any] = {"type": self.type} if self.type else {}
         for name, parameter in parameters(self.__class__).items():
             value = getattr(self, name)
             if value != parameter.default:
                 try:
-                    data[name] = parameter.kind.to_json(value)
+                    data[name] = written[name] if name in written else parameter.kind.to_json(value)
                 except InputError as error:
                     raise self.error(f"{name} {error}") from None
         return data

@@ -12,8 +12,8 @@ from ..spatial import Array
 from ..spatial.vectors import WORLD_AXES, norm, unit
 from .body_shapes import CIRCLE, BodyShape
 from .camera import Camera
+from .drawn_solids import Solids
 from .label_placement import ON_ARROW, ON_OUTLINE, LabelLayout, points_along
-from .solids import Solids
 from .svg_canvas import SMALL, Canvas, perpendicular
 
 MARK_SPACING = 6.0  # px between the points that keep labels off an outline

@@ -15,8 +15,8 @@ from scipy.spatial import ConvexHull
 
 import freecad_mbd as mbd
 from freecad_mbd.cli import main
+from freecad_mbd.render.drawn_solids import Solids
 from freecad_mbd.render.palette import COLOURS
-from freecad_mbd.render.solids import Solids
 
 
 def cube(centre, half):

@@ -14,8 +14,8 @@ import freecad_mbd as mbd
 from freecad_mbd.html_report.html_writer import HtmlWriter
 from freecad_mbd.html_report.mechanism_picture import MOST_LABELS, picture, view_of
 from freecad_mbd.model.bodies import Move
+from freecad_mbd.render.drawn_solids import nearest_triangles
 from freecad_mbd.render.mathtext import split_terms, typeset
-from freecad_mbd.render.solids import nearest_triangles
 
 
 def test_each_pixel_shows_the_nearest_triangle_that_a_ray_hits():

@@ -100,7 +100,7 @@ def records() -> dict[str, type[Record]]:
         "PathDrive": PathDrive,
         **{f"Joint.{key}": record for key, record in Joint.types.items()},
         **{f"Force.{key}": record for key, record in Load.types.items()},
-        **{f"Contact.{key}": record for key, record in Contact.types.items()},
+        **{f"Contact.{key}": record for key, record in Contact.types.items() if key != "solid"},
         **equation_settings.RECORDS,
         **experiment_settings.RECORDS,
         **clash_settings.RECORDS,

@@ -125,7 +125,7 @@ def main():
     given = {
         "joints": [filled(kind, f"Own {key}") for key, kind in Joint.types.items()],
         "forces": [filled(kind, f"Own {key}") for key, kind in Load.types.items()],
-        "contacts": [filled(kind, f"Own {key}") for key, kind in Contact.types.items()],
+        "contacts": [filled(kind, f"Own {key}") for key, kind in Contact.types.items() if key != "solid"],
         "paths": [filled(PathDrive, "Path")],
         "probes": [filled(Probe, "Probe")],
     }

@@ -41,7 +41,8 @@ def test_the_mechanisms_are_repeatable_varied_and_valid_at_the_start():
     joints, contacts = [j for m in models for j in m.joints], [c for m in models for c in m.contacts]
     assert {j.type for j in joints if j.friction} >= {j.type for j in joints if j.rubs}
     assert {contact.type for contact in contacts} == set(contacts[0].types) - {
-        "profile"
+        "solid",
+        "profile",
     }  # see tests/profiles
     assert all(touch.gap > -1e-12 for contact in contacts for touch in touches(contact, UNMOVED, UNMOVED))
     for joint in joints:

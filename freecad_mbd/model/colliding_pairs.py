@@ -1,0 +1,108 @@
+"""Which solids of a model collide, and by which law."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..spatial.transforms import inverse, transform_points
+from .joints import Joint
+from .model import Model
+from .parameters import GROUND
+from .solids import Collision, Solid, SolidContact
+
+NO_LAW = -1
+_BOX_MARGIN = 0.02  # of a solid's size: curved faces bulge beyond the mesh, and a joint may lie on a face
+
+
+class CollidingPairs(NamedTuple):
+    """Each law has `friction`, `restitution` and `compliance`."""
+
+    laws: tuple[SolidContact | Collision, ...]  # the model's solid contacts, and then its collisions
+    law_index: NDArray[np.int16]  # symmetric, by two places in Model.solids: a place in `laws`, or NO_LAW
+
+
+def colliding_pairs(model: Model) -> CollidingPairs:
+    """A contact overrides a collision, and a later one of either overrides an earlier."""
+    contacts = [contact for contact in model.contacts if isinstance(contact, SolidContact)]
+    places = {solid.name: place for place, solid in enumerate(model.solids)}
+    law_index = np.full((len(places),) * 2, NO_LAW, np.int16)
+    if model.collisions:
+        rigid = _rigid_groups(model)
+        groups = np.array([rigid[solid.body] for solid in model.solids], int)
+        can_move, jointed = groups[:, None] != groups, _share_a_joint(model)
+    for index, collision in enumerate(model.collisions, len(contacts)):
+        is_member = np.full(len(places), not collision.solids)
+        is_member[[places[name] for name in collision.solids]] = True
+        touch = can_move & is_member & is_member[:, None] & (collision.jointed | ~jointed)
+        for first, second in collision.excluded:
+            touch[places[first], places[second]] = touch[places[second], places[first]] = False
+        law_index[touch] = index
+    for index, contact in enumerate(contacts):
+        ones, others = ([places[solid.name] for solid in side] for side in contact_solids(model, contact))
+        law_index[np.ix_(ones, others)] = law_index[np.ix_(others, ones)] = index
+    return CollidingPairs((*contacts, *model.collisions), law_index)
+
+
+def contact_solids(model: Model, contact: SolidContact) -> tuple[list[Solid], list[Solid]]:
+    """The solids on a contact's `body`, and those on its `other`."""
+    ones, others = (
+        [solid for solid in model.solids_on(body) if not names or solid.name in names]
+        for body, names in ((contact.body, contact.solids), (contact.other, contact.solids2))
+    )
+    return ones, others
+
+
+def carried_joints(model: Model) -> list[tuple[str, ...]]:
+    """For each solid, the joints that it carries. The ground is many parts, so there the place decides."""
+    rigid = _rigid_groups(model)
+    of_group: dict[int, list[Joint]] = defaultdict(list)
+    for joint in model.joints:
+        for body in joint.bodies:
+            of_group[rigid[body]].append(joint)
+
+    def carried(solid: Solid) -> Iterable[Joint]:
+        joints = of_group[rigid[solid.body]]
+        if rigid[solid.body] != rigid[GROUND] or not joints:
+            return joints
+        points = transform_points(inverse(solid.placement.transform), [joint.point for joint in joints])
+        low, high = solid.shape.bounds
+        margin = _BOX_MARGIN * (high - low)
+        inside = ((low - margin <= points) & (points <= high + margin)).all(axis=1)
+        return (
+            joint
+            for joint, is_inside in zip(joints, inside, strict=True)
+            if is_inside or (solid.body != GROUND and solid.body in joint.bodies)
+        )
+
+    return [
+        tuple(joint.name for joint in carried(solid)) if solid.joints is None else solid.joints
+        for solid in model.solids
+    ]
+
+
+def _share_a_joint(model: Model) -> NDArray[np.bool_]:
+    carriers: dict[str, list[int]] = {joint.name: [] for joint in model.joints if joint.dof < 6}
+    for place, names in enumerate(carried_joints(model)):
+        for name in carriers.keys() & names:
+            carriers[name].append(place)
+    shared = np.zeros((len(model.solids),) * 2, bool)
+    for places in filter(None, carriers.values()):
+        shared[np.ix_(places, places)] = True
+    return shared
+
+
+def _rigid_groups(model: Model) -> dict[str, int]:
+    """A number for each body and the ground, which those share that are fixed to each other for good."""
+    members = {name: [name] for name in (GROUND, *(body.name for body in model.bodies))}
+    for joint in model.joints:
+        smaller, larger = sorted((members[body] for body in joint.bodies), key=len)
+        if joint.type == "fixed" and not joint.switch and smaller is not larger:
+            larger += smaller
+            members.update(dict.fromkeys(smaller, larger))
+    numbers = {name: number for number, name in enumerate(members)}
+    return {name: numbers[group[0]] for name, group in members.items()}
