@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..errors import InputError
 from ..spatial import Array
 from .mesh_topology import area_vectors, components, has_three_vertices, matched_sides, side_ends, welded
 from .shape_checks import check_indices, check_size, checked_array, require
@@ -16,7 +17,7 @@ _PRECISION = 2e-7
 _FLAT_ANGLE = 1e-3  # rad; neighbours that meet more sharply are never one face
 
 
-def faceted_shape(vertices: ArrayLike, triangles: ArrayLike | None = None) -> Shape:
+def faceted_shape(vertices: ArrayLike, triangles: ArrayLike | None = None, allow_open: bool = False) -> Shape:
     if triangles is None:
         is_stacked = isinstance(vertices, np.ndarray) and vertices.ndim == 3
         points = checked_array("vertices", vertices, float, (3, 3) if is_stacked else (3,)).reshape(-1, 3)
@@ -29,8 +30,15 @@ def faceted_shape(vertices: ArrayLike, triangles: ArrayLike | None = None) -> Sh
     check_indices("triangles", corners, len(points))
     require(len(corners) and np.ptp(points, axis=0).any(), "it has no triangles.")
     tolerance = _PRECISION * abs(points).max()
-    points, corners = _closed_mesh(points, corners, tolerance)
-    corners = _turned_outwards(points, corners)
+    points, corners = _welded_mesh(points, corners, tolerance)
+    if not len(open_sides := matched_sides(corners)[2]):
+        corners = _turned_outwards(points, corners)
+    elif not allow_open:
+        x, y, z = 1000 * points[corners.ravel()[open_sides[0]]]
+        raise InputError(
+            f"Shape: the mesh is open along {len(open_sides):,} edges, one at ({x:.6g}, {y:.6g}, {z:.6g}) mm, "
+            "so it has no inside. Close its holes, as with Fill Holes in the Mesh workbench."
+        )
     face_of, planes = _flat_faces(points, corners, tolerance)
     return Shape(
         vertices=points,
@@ -42,7 +50,7 @@ def faceted_shape(vertices: ArrayLike, triangles: ArrayLike | None = None) -> Sh
     )
 
 
-def _closed_mesh(points: Array, triangles: Indices, tolerance: float) -> tuple[Array, Indices]:
+def _welded_mesh(points: Array, triangles: Indices, tolerance: float) -> tuple[Array, Indices]:
     """Welded only if it is open, so that shells that touch stay apart."""
     triangles = triangles[has_three_vertices(triangles)]
     if len(triangles) and len(matched_sides(triangles)[2]):
@@ -51,13 +59,6 @@ def _closed_mesh(points: Array, triangles: Indices, tolerance: float) -> tuple[A
     require(len(triangles), "its triangles have no area.")
     if len(matched_sides(triangles)[2]):  # a facet may stand twice
         triangles = triangles[np.sort(np.unique(np.sort(triangles), axis=0, return_index=True)[1])]
-    if len(open_sides := matched_sides(triangles)[2]):
-        x, y, z = 1000 * points[triangles.ravel()[open_sides[0]]]
-        require(
-            False,
-            f"the mesh is open along {len(open_sides):,} edges, one at ({x:.6g}, {y:.6g}, {z:.6g}) mm, so it "
-            "has no inside. Close its holes, as with Fill Holes in the Mesh workbench.",
-        )
     used, triangles = np.unique(triangles, return_inverse=True)
     return points[used], triangles.reshape(-1, 3)
 

@@ -38,7 +38,7 @@ def side_ends(triangles: Indices) -> tuple[Indices, Indices]:
 
 
 def matched_sides(triangles: Indices) -> tuple[Indices, Indices, Indices]:
-    """The two sides of each edge that just two triangles share, and one side of each edge of an odd number."""
+    """Both sides of each edge of just two triangles, and one side of each edge of an odd number."""
     starts, ends = side_ends(triangles)
     keys = np.minimum(starts, ends) * (starts.max() + 1) + np.maximum(starts, ends)
     order = np.argsort(keys, kind="stable")

@@ -20,7 +20,7 @@ _ROUND_OFF = 1e-12  # relative
 
 
 class Chords(NamedTuple):
-    """An outline with its inside on the left. Points are complex numbers; each chord ends at the next start."""
+    """An outline with its inside on the left. Points are complex; each chord ends at the next start."""
 
     starts: np.ndarray
     middles: np.ndarray  # on the true line or arc

@@ -84,7 +84,7 @@ class Shape:
 
     @staticmethod
     def from_triangles(vertices: ArrayLike, triangles: ArrayLike | None = None) -> Shape:
-        """A closed mesh, whose facets are its true surface. Without `triangles`, each three vertices are one."""
+        """A closed mesh of flat facets. Without `triangles`, each three vertices make one."""
         from .faceted_shapes import faceted_shape
 
         return faceted_shape(vertices, triangles)

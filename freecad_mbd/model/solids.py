@@ -64,7 +64,7 @@ class Solid(Element):
 
 @dataclass(frozen=True)
 class SolidList(Several):
-    """Solids. In the model file, one whose shape an earlier solid has gives that solid's name as its shape."""
+    """Solids. In the model file, a shape that an earlier solid has is given by that solid's name."""
 
     def clean(self, value: object) -> tuple[Solid, ...]:
         shapes: dict[str, Shape] = {}
@@ -106,7 +106,7 @@ class SolidContact(Contact):
 
 @dataclass(frozen=True)
 class Collision(Element):
-    """A group of solids that all touch each other. A contact of two of them, or a later group, overrides it."""
+    """Solids that all touch each other. A contact of two of them, or a later collision, overrides it."""
 
     noun = "collision"
     name: str = declare(Text(), "The label in messages.", "collision", positional=True)

@@ -32,6 +32,12 @@ class Nurbs(NamedTuple):
     def degrees(self) -> tuple[int, int]:
         return len(self.u_knots) - len(self.poles) - 1, len(self.v_knots) - self.poles.shape[1] - 1
 
+    @property
+    def domain(self) -> Array:
+        """The least (u, v), and the greatest."""
+        p, q = self.degrees
+        return np.array([(self.u_knots[p], self.v_knots[q]), (self.u_knots[-p - 1], self.v_knots[-q - 1])])
+
     def evaluate(self, uv: Array) -> tuple[Array, Array, Array]:
         """The points at (n, 2) parameters, and their derivatives by u and by v."""
         (rows, u_basis), (columns, v_basis) = map(_basis, self[:2], self.degrees, uv.T)
