@@ -40,6 +40,7 @@ _IN_VERDICT = {
     WarningKind.SINGULAR_EQUILIBRIUM,
     WarningKind.PITCH_RADIUS_ASSUMED,
     WarningKind.TURNS_AGAINST_SOLIDS,
+    WarningKind.NO_SOLID,
 }
 _ROUND_OFF = 1e-9  # m, in a position
 _LEAST_LEVER = 1e-6  # m, for a point mass on its pivot

@@ -10,7 +10,14 @@ from ..errors import InputError
 from ..files import PathLike
 from ..model import Model
 from ..model.model_file import read_model, write_model
-from ..model.overrides import checked_masses, gravity_vector, with_friction, with_masses, with_payloads
+from ..model.overrides import (
+    checked_masses,
+    gravity_vector,
+    with_collision,
+    with_friction,
+    with_masses,
+    with_payloads,
+)
 from .sources import Loadable, ObjectChoice, SourceKind, kind_of
 
 
@@ -26,15 +33,17 @@ def load(
     mass: Mapping[str, float] | None = None,
     payload: Mapping[str, float | tuple[float, Iterable[float]]] | None = None,
     lock: str | Iterable[str] | None = None,
+    collide: str | Iterable[ObjectChoice] | None = None,
 ) -> Model:
     """The Model of a .json or .FCStd file, or of a FreeCAD document, assembly or study.
 
     `study` and `assembly` choose among several in a document. `repair` applies the repairs that are
-    offered, and leaves out joints that are broken. `friction` is a coefficient for every joint.
+    offered, and leaves out joints that are broken. `friction` is a coefficient for every joint and collision.
     `gravity` is a vector, or a direction such as "-Y". `density` is that of parts whose material has none.
     `mass` gives parts their masses by name, and scales their inertias. `lock` holds a list of joints
     still, or with "others" all that nothing drives. `payload` adds masses by name: at a probe, at a part's
-    centre of mass, or as (mass, point) at a point of the part as it is drawn.
+    centre of mass, or as (mass, point) at a point of the part as it is drawn. `collide` has a list of parts,
+    or "all", touch each other by their solids; which parts move is unchanged.
     """
     vector = None if gravity is None else gravity_vector(gravity)
     masses = {} if mass is None else checked_masses(mass)
@@ -51,11 +60,12 @@ def load(
             )
         model = with_followers_placed(read_model(source))
         model = with_masses(model, masses) if masses else model
+        model = model if collide is None else with_collision(model, collide)
         model = model if friction is None else with_friction(model, friction)
     else:
         from ..document.study.study_reader import load_document
 
-        model = load_document(source, study, assembly, repair, friction, density, masses)
+        model = load_document(source, study, assembly, repair, friction, density, masses, collide=collide)
     if vector is not None:
         model = model.replace(gravity=vector)
     if payload is not None:

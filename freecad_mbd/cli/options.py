@@ -51,7 +51,7 @@ def add_run_settings(add: AddOption, has_tolerance: bool = True, has_step: bool 
 
 def add_drive_and_friction(add: AddOption, drive_help: str = 'such as "Crank=60 rpm * t"') -> None:
     add("--drive", action="append", default=[], metavar="JOINT=FORMULA", help=drive_help)
-    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint")
+    add("--friction", type=float, metavar="MU", help="a friction coefficient for every joint and collision")
 
 
 def add_json(add: AddOption) -> None:
@@ -100,6 +100,8 @@ def reading_choices(options: Namespace) -> dict[str, Any]:
     for text in options.mass:
         name, amount = split_assignment(text, "--mass", "PART=KG", "Arm=2.5")
         choices.setdefault("mass", {})[name] = _amount(amount, "kg", f"The mass of '{name}'")
+    if options.collide:
+        choices["collide"] = options.collide
     return choices
 
 

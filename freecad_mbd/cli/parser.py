@@ -61,6 +61,12 @@ def make_parser() -> ArgumentParser:
                 "--payload", **repeated, metavar="PART=KG[@X,Y,Z]", help="a mass carried by a part or a probe"
             )
             add("--lock", **repeated, metavar="JOINT", help="hold a joint still; 'others': all undriven ones")
+            add(
+                "--collide",
+                **repeated,
+                metavar="PARTS",
+                help="parts that touch by their solids: A,B or 'all'",
+            )
         return add
 
     for module in (

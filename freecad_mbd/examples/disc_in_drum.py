@@ -86,5 +86,5 @@ def build() -> App.Document:
     # The joint measures the drum's pin against the arm, so its axis is reversed to give the arm's angle.
     add(study, PinSlot("Slot", bodies=("Arm", "Drum"), point=ORIGIN, axis=Z, axis2=(0, 1, 0)))
     picks = pick(disc, "Face", (-RADIUS, 0, 0)), pick(drum, "Face", (-bore, 0, 0))
-    add(study, contact_between(study, "Rim", *picks, friction=Friction(static=0.3)))
+    add(study, contact_between(study, "Rim", *picks, simple=True, friction=Friction(static=0.3)))
     return builder.finish()

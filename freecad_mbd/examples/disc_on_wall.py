@@ -43,7 +43,7 @@ def build() -> App.Document:
     set_body(study, [table, wall], density=700)
     add(study, Planar("Floor", bodies=("Table", "Disc"), point=ORIGIN, axis=Z))
     picks = pick(disc, "Edge", (-RADIUS, 0, THICKNESS)), pick(wall, "Face", (0, RADIUS, 40))
-    add(study, contact_between(study, "Rim", *picks, friction=Friction(static=0.7)))
+    add(study, contact_between(study, "Rim", *picks, simple=True, friction=Friction(static=0.7)))
     push = FORCE * math.cos(ANGLE), FORCE * math.sin(ANGLE), 0
     add(study, Force("Push", body="Disc", point=in_metres(centre), vector=push))
     return builder.finish()

@@ -53,5 +53,5 @@ def build() -> App.Document:
     set_body(study, ring, support="free", velocity=(SPEED, 0, 0), **thin_ring(MASS, RADIUS, centre, Y))
     set_body(study, road, density=2400)
     picks = pick(ring, "Edge", (0, 0, -RADIUS)), pick(road, "Face", ORIGIN)
-    add(study, contact_between(study, "Tread", *picks, friction=Friction(static=0.25)))
+    add(study, contact_between(study, "Tread", *picks, simple=True, friction=Friction(static=0.25)))
     return builder.finish()

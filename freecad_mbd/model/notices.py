@@ -24,6 +24,7 @@ class WarningKind(StrEnum):
     SPEED_JUMP = auto()
     PITCH_RADIUS_ASSUMED = auto()
     TURNS_AGAINST_SOLIDS = auto()
+    NO_SOLID = auto()
 
 
 class Notice(str):

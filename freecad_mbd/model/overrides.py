@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import count
+from typing import Any
 
 from ..errors import InputError, prefixed, quoted, suggest
 from ..spatial import Vec
@@ -15,9 +18,11 @@ from .drives import Drive
 from .joints import Friction
 from .model import Model
 from .notices import Notice, WarningKind
-from .parameters import Number, Vector
+from .parameters import GROUND, Number, Vector
 from .payloads import Payload
+from .solids import Collision
 
+ALL_PARTS = "all"
 STANDARD_GRAVITY = 9.81  # m/s^2, as in a new study
 DEFAULT_RADIUS = 0.005  # m, of a pin whose size nothing tells
 ASSUMED = (
@@ -26,7 +31,7 @@ ASSUMED = (
 
 
 def with_friction(model: Model, coefficient: float) -> Model:
-    """Every joint that can have friction gets this coefficient, and keeps its dimensions."""
+    """Every collision gets this coefficient. So does each joint that rubs, and keeps its dimensions."""
     plain = Friction(static=coefficient)
     joints, guessed = [], []
     for joint in model.joints:
@@ -41,7 +46,8 @@ def with_friction(model: Model, coefficient: float) -> Model:
     if guessed:
         finding = f"No radius is given for {quoted(guessed)}, so {ASSUMED}."
         warnings += (Notice(WarningKind.RADIUS_ASSUMED, finding, "Give friction a radius."),)
-    return model.replace(joints=joints, warnings=warnings)
+    collisions = [collision.replace(friction=plain) for collision in model.collisions]
+    return model.replace(joints=joints, collisions=collisions, warnings=warnings)
 
 
 def gravity_vector(gravity: str | Iterable[float]) -> Vec:
@@ -107,6 +113,51 @@ def with_payloads(model: Model, payloads: object) -> Model:
             point = transform_points(model.body(carrier).closing_transform, payload.point)
         added.append(payload.replace(point=point))
     return model.replace(forces=(*model.forces, *added))
+
+
+def listed_parts(given: Any, labels: Collection[str]) -> list[Any]:
+    """The parts in a list, or in texts such as "A,B"; none for "all". A label is taken whole."""
+    is_list = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+    parts: list[Any] = []
+    for item in given if is_list else [given]:
+        is_several = isinstance(item, str) and item not in labels
+        parts += [name.strip() for name in item.split(",")] if is_several else [item]
+    if not parts:
+        raise InputError(f"no part is given. Give a list of parts, or '{ALL_PARTS}'.")
+    return [] if ALL_PARTS in parts and (given == ALL_PARTS or ALL_PARTS not in labels) else parts
+
+
+def preceded_by(first: Collision, collisions: Sequence[Collision]) -> list[Collision]:
+    """With a further group, which leaves the others their names, their laws and their excluded pairs."""
+    taken = {collision.name for collision in collisions}
+    names = (first.name if n == 1 else f"{first.name}{n}" for n in count(1))
+    excluded = dict.fromkeys(pair for collision in collisions for pair in collision.excluded)
+    return [
+        first.replace(name=next(n for n in names if n not in taken), excluded=list(excluded)),
+        *collisions,
+    ]
+
+
+def with_collision(model: Model, parts: object) -> Model:
+    """These solids, or those of these bodies, or "all", touch each other."""
+    if not model.solids:
+        raise InputError(
+            "collide: the model has no solids. Give the document, or save its model with collide='all'."
+        )
+    owners = {body.name: (body.name, body.alias) for body in model.bodies} | {GROUND: (GROUND,)}
+    known: dict[str, list[str]] = defaultdict(list)
+    for solid in model.solids:
+        for name in filter(None, dict.fromkeys([solid.name, solid.alias, *owners[solid.body]])):
+            known[name].append(solid.name)
+    with prefixed("collide:"):
+        names = listed_parts(parts, known)
+        for name in names:
+            if not isinstance(name, str) or name not in known:
+                raise InputError(f"the model has no solid of {name!r:.60}. {suggest(name, known)}")
+        solids = list(dict.fromkeys(solid for name in names for solid in known[name]))
+        if len(solids) == 1:
+            raise InputError(f"'{solids[0]}' needs another part to touch. Give two or more, or 'all'.")
+    return model.replace(collisions=preceded_by(Collision(solids=tuple(solids)), model.collisions))
 
 
 def split_freedom(model: Model, name: str) -> tuple[str, str | None]:

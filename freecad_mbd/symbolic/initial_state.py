@@ -13,7 +13,7 @@ from ..engine.failures import Failure
 from ..engine.layout.channel_columns import freedom_suffix
 from ..engine.layout.channel_readings import Reading
 from ..engine.system import System
-from ..model import Body, Cable, Model, Motor, Payload, Switch
+from ..model import Body, Cable, Model, Motor, Payload, SolidContact, Switch
 from ..model.payloads import laden
 from ..spatial import Array
 from .mechanism import Mechanism
@@ -59,6 +59,11 @@ def initial_state_of(model: Model, time: float) -> InitialState:
         raise cable.error(
             "a cable cannot be written in symbols. For one that stays taut, use a distance, rack or belt "
             "joint; for a straight elastic one, a spring_damper that acts when stretched."
+        )
+    for touching in (*model.collisions, *(c for c in model.contacts if isinstance(c, SolidContact))):
+        raise touching.error(
+            "contact between solids cannot be written in symbols. Leave it out, or use a simple contact: "
+            "give contact_between simple=True, or tick Simple, endless shapes in the Contact panel."
         )
     initial = InitialState(_with_rotors_as_motors(_at_absolute_starts(model)), time)
     initial.readings = System(initial.model, compiled=False).readings

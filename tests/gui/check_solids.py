@@ -22,6 +22,7 @@ from gui_launcher import ROOT
 from gui_results import scene_text
 from PySide import QtCore
 
+import freecad_mbd as mbd
 from freecad_mbd import examples
 from freecad_mbd.document.clashes.stored_clashes import check_of
 from freecad_mbd.gui.panels.task_panel import StudyPanel
@@ -95,6 +96,18 @@ def test_clashes_are_listed_shown_saved_and_highlighted_in_playback():
     check_of(study).ViewObject.doubleClicked()
     spin(0.1)
     assert not StudyPanel.current.job.is_running and len(rows("found")) == 2
+
+
+def test_a_clash_becomes_a_contact_in_one_click():
+    study, _ = solved_arm()
+    command("Multibody_ClashCheck")
+    assert outcome().startswith("Clashes: 1")
+    click("to_contact")
+    click("to_contact")
+    close_panel("Close")
+    (contact,) = mbd.load(study).contacts
+    assert (contact.name, contact.solids, contact.solids2) == ("Arm_Post", ("Arm",), ("Post",))
+    assert study.Document.UndoNames[0] == "Add contact"
 
 
 @pytest.mark.parametrize("how", ["cancel", "close the document"])

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import InputError
+from ...model import SolidContact
 from ...spatial.vec3 import ZERO, across, cross, dot, minus, norm, plus
 from .. import object_tree
 from ..geometry.brep import TOUCH, placed_shape
@@ -18,8 +20,9 @@ from ..geometry.shape_recognition import (
     recognise,
     recognise_solid,
 )
-from ..mass_properties.part_solids import solids_of
-from ..parts import Structure, referred_to_by
+from ..mass_properties.part_solids import pieces_of, solids_of
+from ..mass_properties.regions import regions_of
+from ..parts import Pick, Structure, referred_to_by
 from ..picks.selection import as_pair, not_a_pick
 from ..session import Part
 from .slots import slot_round
@@ -29,7 +32,7 @@ _ORDER = ("point", "box", "circle", "sphere", "cylinder", "plane")
 _WHAT_TO_PICK = (
     "Pick a vertex, a circular edge, a flat, cylindrical or spherical face, "
     "or a whole part that is a box, a cylinder or a sphere. "
-    "For cams and other outlines, use a profile contact."
+    "For other shapes, let the parts touch by their solids, or use a profile contact."
 )
 _WHAT_MEETS = (
     "A plane meets any shape that is not hollow; a sphere meets a point or a sphere; and a cylinder meets "
@@ -47,8 +50,37 @@ class Side:
     whole: Part.Shape = None  # the shape that a picked face is part of
 
 
+def picked_contact(structure: Structure, first: Any, second: Any, simple: bool | None) -> dict[str, Any]:
+    """The values of a simple contact, or of that of the two parts' solids. With None, the picks decide."""
+    if simple:
+        return contact_values(structure, first, second)
+    picks = _resolved(structure, first), _resolved(structure, second)
+    sizes = [_solid_size(pick) for pick in picks]
+    if picks[0].name == picks[1].name or (simple is None and not all(sizes)):
+        return contact_values(structure, first, second)
+    for pick, size in zip(picks, sizes, strict=True):
+        if not size:
+            raise InputError(f"'{pick.obj.Label}' has no solid. Pick a part that has, or use simple shapes.")
+    body, other = (name for _, name in sorted(zip(sizes, (pick.name for pick in picks), strict=True)))
+    with suppress(InputError):  # its force is then on the same part as that of the simple contact
+        values = contact_values(structure, first, second)
+        if simple is None and any(pick.element.startswith(("Vertex", "Edge")) for pick in picks):
+            return values
+        body, other = values["body"], values["other"]
+    return {"type": SolidContact.type, "body": body, "other": other}
+
+
+def _solid_size(pick: Pick) -> float:
+    """The volume of the picked part; 0 for a datum or a sketch, and for a part with no solid."""
+    source = pick.holder[0]
+    if not pick.member or object_tree.is_datum(source) or object_tree.is_a(source, "Part::Part2DObject"):
+        return 0.0
+    pieces = pieces_of(pick.member.obj, pick.member.frame)
+    return float(f"{sum(r.moments[3, 3] for piece, _ in pieces for r in regions_of(piece).regions):.9g}")
+
+
 def contact_values(structure: Structure, first: Any, second: Any) -> dict[str, Any]:
-    """The type, bodies and geometry of the contact, as in a model file. Picks are (object, sub-name)."""
+    """The type, bodies and geometry of a simple contact, as in a model file, for two (object, sub-name)."""
     sides = _side(structure, first), _side(structure, second)
     if sides[0].body == sides[1].body:
         raise InputError(f"Both picks are on '{sides[0].body}'. Pick one on each of two parts.")
@@ -65,12 +97,16 @@ def contact_values(structure: Structure, first: Any, second: Any) -> dict[str, A
     return {"body": shape.body, "other": surface.body, **values}
 
 
-def _side(structure: Structure, given: Any) -> Side:
+def _resolved(structure: Structure, given: Any) -> Pick:
     obj, subname = as_pair(given)
     if not (hasattr(obj, "Document") and isinstance(subname, str)):
         raise not_a_pick(given)
     with referred_to_by("The pick"):
-        pick = structure.pick(obj, subname)
+        return structure.pick(obj, subname)
+
+
+def _side(structure: Structure, given: Any) -> Side:
+    pick = _resolved(structure, given)
     source, frame = pick.holder
     title = f"{pick.element} of '{pick.name}'" if pick.element else f"'{pick.obj.Label}'"
     primitive, whole = None, None

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from ...errors import InputError
-from ...model import PathDrive, Probe
+from ...model import Collision, PathDrive, Probe
 from ...model.contacts import Contact
 from ...model.forces import Load
 from ...model.joints import Joint
@@ -31,6 +31,7 @@ from .settings import (
 MARKER = "MultibodyType"
 VERSION = "MultibodyVersion"
 STUDY, BODY_SETTINGS, JOINT_SETTINGS_TYPE = "Study", "BodySettings", "JointSettings"
+COLLISION, SOLID_CONTACT = "Collision", "Contact.solid"
 
 
 def _from_version_1(obj: App.DocumentObject) -> None:
@@ -98,9 +99,10 @@ def records() -> dict[str, type[Record]]:
         JOINT_SETTINGS_TYPE: JointSettings,
         "Probe": Probe,
         "PathDrive": PathDrive,
+        COLLISION: Collision,
         **{f"Joint.{key}": record for key, record in Joint.types.items()},
         **{f"Force.{key}": record for key, record in Load.types.items()},
-        **{f"Contact.{key}": record for key, record in Contact.types.items() if key != "solid"},
+        **{f"Contact.{key}": record for key, record in Contact.types.items()},
         **equation_settings.RECORDS,
         **experiment_settings.RECORDS,
         **clash_settings.RECORDS,

@@ -7,6 +7,7 @@ from dataclasses import MISSING
 from functools import cache
 from typing import Any
 
+from ...model import Collision, SolidContact
 from ...model import parameters as kinds
 from ...model.cables import Cable
 from ...model.contacts import Contact
@@ -17,10 +18,12 @@ from ...model.laws.table import OptionOrChannel
 from ...model.parameters import Record, parameters
 from ..measuring.outlines import TRACED
 from . import fields
+from .clash_settings import PartPair
 from .composites import OptionalField, RecordField, SlotsField, TupleField
 from .curve_fields import CurveField, TracedField
 from .fields import Field
 from .law_fields import MOVES, SPREADSHEET, TABLE, FormulaField, LawField, VariableField, WrittenNumberField
+from .part_fields import PART_LISTS, PART_PAIRS, PartListField, PartPairsField
 from .pick_fields import AttachedField
 from .route_fields import CableField
 from .settings import TRANSMISSION_SETTINGS, BodySettings, JointSettings
@@ -37,7 +40,8 @@ def record_field(
 ) -> RecordField:
     """The fields of a record. A parameter `rest_length` becomes the property `<prefix>RestLength`."""
     declared = parameters(record)
-    members = {}
+    members: dict[str, Field] = {}
+    is_of_solids = record in (Collision, SolidContact)
     for key, parameter in declared.items():
         if key in NOT_STORED or (only is not None and key not in only):
             continue
@@ -52,12 +56,19 @@ def record_field(
         members[key] = _field(
             name, kind, help, parameter.default, section, int(key in getattr(record, "on_other", ()))
         )
-        if key == "friction" and issubclass(record, Contact):  # the rest of a Friction is about joints
+        if is_of_solids and key in PART_LISTS:
+            members[key] = PartListField(name, kind, help, (), group)
+        elif is_of_solids and key == PART_PAIRS:
+            slots = _slots_field(name, kinds.Several(kinds.Nested(PartPair)), help, (), name)
+            members[key] = PartPairsField(name, kind, help, (), name, slots.slot, False)
+        elif key == "friction" and issubclass(
+            record, Contact | Collision
+        ):  # the rest of a Friction is about joints
             coefficients = record_field(Friction, section, name, only=("static", "kinetic"))
             members[key] = OptionalField(name, kind, help, None, section, coefficients)
     is_placed = not prefix and only is None and issubclass(record, kinds.Element | BodySettings)
     holder = TracedField if record.type in TRACED else AttachedField if is_placed else RecordField
-    holder = CableField if record is Cable else holder
+    holder = CableField if record is Cable else RecordField if is_of_solids else holder
     return holder(prefix, None, "", MISSING, group, record, members)
 
 

@@ -14,7 +14,7 @@ from ...model.joints import Joint
 from ...model.parameters import BodyName, Point
 from ...spatial import Transform, Vec
 from ..measuring.outlines import Tracing
-from ..parts import Structure
+from ..parts import Member, Structure
 from ..picks.selection import Picked
 from ..session import App
 from . import links
@@ -44,6 +44,12 @@ class Scene(Protocol):
 
     def name_of(self, target: App.DocumentObject, is_body: bool) -> str:
         """The name in the model of a part or a joint."""
+
+    def members(self, obj: App.DocumentObject) -> list[Member]:
+        """The parts that an object is, holds or lies in."""
+
+    def parts_named(self, part: Any) -> list[App.DocumentObject]:
+        """The objects that a name in a list of parts means."""
 
     def joint(self, target: App.DocumentObject) -> Joint | None:
         """The model's joint that an object became; None while there is no model."""

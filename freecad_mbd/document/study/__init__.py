@@ -13,15 +13,14 @@ from typing import TYPE_CHECKING, Any
 from ...assembly import Repair
 from ...errors import InputError, prefixed, suggest
 from ...files import PathLike
-from ...model import Cable, Model
+from ...model import Cable, Collision, Model, SolidContact
 from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...model.model import references
 from ...model.parameters import BodyName, Element, Flag, Record, parameters
 from ...spatial.vec3 import ZERO
-from ..measuring.picked_contacts import contact_values
+from ..measuring.picked_contacts import picked_contact
 from ..measuring.waypoints import route_through
-from ..messages import described
 from ..object_tree import Assembly
 from ..objects import links
 from ..objects.catalogue import (
@@ -29,13 +28,13 @@ from ..objects.catalogue import (
     JOINT_SETTINGS_TYPE,
     STUDY,
     active_children,
-    children,
     marker_of,
     object_type,
     records,
     type_of,
 )
 from ..objects.fields import Context
+from ..objects.part_fields import parts_in
 from ..objects.pick_fields import AttachedField
 from ..objects.proxy import new_object, writing
 from ..objects.route_fields import CableField
@@ -49,13 +48,22 @@ from ..objects.settings import (
 )
 from ..objects.sheets import linked_table
 from ..session import App
-from ..staleness import bring_up_to_date
 from . import result_storage
 from .assembly_motions import simulation_settings
 from .attachment_plan import AttachmentPlan, MeasuredBody, given_pick, lost_picks, reattached
+from .colliding import set_collision, set_solid_contact
 from .route_plan import RoutePlan
 from .scene import DrawnScene, is_drawn_joint
-from .study_objects import assembly_of, editing, is_study, new_child, require_study, scene_of, studies
+from .study_objects import (
+    assembly_of,
+    current_scene,
+    editing,
+    is_study,
+    new_child,
+    require_child,
+    require_study,
+    studies,
+)
 from .study_reader import load_document
 from .traced_contacts import cam_between, point_on_curve_between, profiles_between
 from .transmission_settings import require_setting
@@ -79,7 +87,9 @@ __all__ = [
     "profiles_between",
     "result_is_current",
     "set_body",
+    "set_collision",
     "set_joint",
+    "set_solid_contact",
     "set_study",
     "store_repairs",
     "store_result",
@@ -129,7 +139,7 @@ def set_body(
     `into` names the object to change, which then serves these parts in place of its own. `at` ties `com` to a
     pick, as in `add`.
     """
-    scene = _scene(study)
+    scene = current_scene(study)
     merged = dict(scene.merged_bodies())
     targets = _targets(scene, merged.get(parts, parts) if isinstance(parts, str) else parts, is_body=True)
     obj = _settings_object(study, BODY_SETTINGS, "Parts", targets, into)
@@ -172,7 +182,7 @@ def set_joint(
     None takes one back. With measure_length or measure_thrust_radius false, the friction does not take that
     size from the solids. `into` names the object to change, as in `set_body`.
     """
-    scene = _scene(study)
+    scene = current_scene(study)
     targets = _targets(scene, joints, is_body=False)
     values = {}
     for key, value in settings.items():
@@ -197,7 +207,7 @@ def set_joint(
 def add(
     study: App.DocumentObject, record: Element, replaces: Any = (), *, at: Any = None
 ) -> App.DocumentObject:
-    """Add a model's joint, force, path drive, contact or probe to a study, and return its new object.
+    """Add a model's joint, force, path drive, contact, collision or probe to a study, and return its object.
 
     A joint may stand in for one or several of the assembly's, which `replaces` gives.
 
@@ -205,7 +215,7 @@ def add(
     part. A record with two ends takes two picks. A dictionary such as {"axis": pick} ties single values.
     A cable takes a list, with a pick or None for each waypoint.
     """
-    scene = _scene(study)
+    scene = current_scene(study)
     marker, replaced = _checked_record(scene, record, replaces)
     plan = _attachment_plan(scene, record, marker, at)
     with new_child(study, marker, record.name) as obj:
@@ -221,9 +231,9 @@ def change(
     The points and directions that stay where they are keep their picks, unless `at` gives others; `at=()`
     unties them all.
     """
-    scene = _scene(study)
+    scene = current_scene(study)
     marker, replaced = _checked_record(scene, record, replaces)
-    _child(study, obj, marker)
+    require_child(study, obj, marker)
     for kind, name in references(record):  # before anything is written
         with _naming(record):
             scene.object_named(name, kind is BodyName)
@@ -238,8 +248,8 @@ def pick_again(study: App.DocumentObject, obj: App.DocumentObject, pick: Any) ->
 
     Its points keep their offsets from the element, and its directions their sense.
     """
-    scene = _scene(study)
-    _child(study, obj, marker_of(obj) or "object")
+    scene = current_scene(study)
+    require_child(study, obj, marker_of(obj) or "object")
     fields = type_of(obj).fields
     if not isinstance(fields, AttachedField) or not (lost := lost_picks(scene, obj)):
         raise InputError(f"'{obj.Label}' has lost no pick. To tie it to another, use change.")
@@ -258,9 +268,11 @@ def _attachment_plan(
     obj: App.DocumentObject | None = None,
     carriers: tuple[App.DocumentObject, ...] = (),
 ) -> AttachmentPlan | RoutePlan | None:
-    """None for a record that is traced."""
+    """None for a record that is traced, or is about whole solids."""
     fields = object_type(marker).fields
     if not isinstance(fields, AttachedField):
+        if at and isinstance(record, Collision | SolidContact):
+            raise record.error("it follows the whole solids of its parts. Leave `at` out.")
         if at:
             raise record.error(
                 "its curves are traced from picks, so it takes no `at`. "
@@ -283,11 +295,14 @@ def _checked_record(
     marker = next((m for m, kind in records().items() if type(record) is kind and m != STUDY), None)
     if marker is None or not isinstance(record, Element):
         raise InputError(
-            f"A study takes joints, forces, path drives, contacts and probes, not {record!r:.60}."
+            f"A study takes joints, forces, path drives, contacts, collisions and probes, not {record!r:.60}."
         )
     replaced = _targets(scene, replaces, is_body=False) if replaces else []
     if replaced and not (isinstance(record, Joint) and all(map(is_drawn_joint, replaced))):
         raise record.error("only a joint can replace others, and only those of the assembly.")
+    with _naming(record):  # before anything is written
+        for part in parts_in(record):
+            scene.parts_named(part)
     record.to_json()  # refuses what cannot be saved
     return marker, replaced
 
@@ -308,18 +323,31 @@ def _write_record(
 
 
 def contact_between(
-    study: App.DocumentObject, name: str, first: Any, second: Any, **settings: Any
+    study: App.DocumentObject,
+    name: str,
+    first: Any,
+    second: Any,
+    *,
+    simple: bool | None = True,
+    **settings: Any,
 ) -> Contact:
     """The contact that two picks stand for, to be given to `add`. Their order does not matter.
 
     A pick is a whole part, or a pair such as (part, "Face3"). `settings` are friction, restitution and
-    compliance, or any parameter whose measured value is to be replaced. A study that is given the contact
-    measures the others again at each reading.
+    compliance. Two parts or faces give the contact of the parts' solids.
+
+    With `simple`, the picks stand for simple shapes, such as a sphere and an endless plane, which a study
+    measures again at each reading. So they do if one is a datum, a vertex or a circular edge, or if
+    `settings` replace a measured value, such as the radius.
     """
-    scene = _scene(study)
+    scene = current_scene(study)
     with prefixed(f"{Contact.title_of(name)}:"):
         picks = [given_pick(scene, given) for given in (first, second)]
-        values = contact_values(scene.posed, *picks)
+        if simple is None and not settings.keys() <= parameters(SolidContact).keys():
+            simple = True
+        values = picked_contact(scene.posed, picks[0], picks[1], simple)
+    if values["type"] == SolidContact.type:
+        return Contact.from_json(values | settings | {"name": name})
     picks.sort(key=lambda where: scene.structure.pick(*where).name != values["body"])
     values["body"] = body = MeasuredBody(values["body"])
     body.picks, body.other = (picks[0], picks[1]), values["other"]
@@ -328,7 +356,7 @@ def contact_between(
 
 def cable_through(study: App.DocumentObject, name: str, picks: Iterable[Any], **settings: Any) -> Cable:
     """The cable whose ends and pulleys these picks are, in order. Give it to `add`, with them as `at`."""
-    scene = _scene(study)
+    scene = current_scene(study)
     with prefixed(f"{Cable.title_of(name)}:"):
         route = route_through([scene.posed.pick(*given_pick(scene, given)) for given in picks])
     return Cable.from_json(settings | {"type": Cable.type, "name": name, "route": route})
@@ -378,12 +406,6 @@ def clear_result(study: App.DocumentObject) -> None:
     result_storage.remove_result(require_study(study))
 
 
-def _scene(study: App.DocumentObject) -> DrawnScene:
-    scene = scene_of(require_study(study))
-    bring_up_to_date(scene.assembly, study)
-    return scene
-
-
 def _naming(record: Record) -> AbstractContextManager[None]:
     """Errors that are raised inside start with the record's title."""
     return prefixed(str(record.error("")).rstrip())
@@ -406,20 +428,12 @@ def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[App.DocumentO
     return list(dict.fromkeys(targets))
 
 
-def _child(study: App.DocumentObject, obj: App.DocumentObject, marker: str) -> App.DocumentObject:
-    if marker_of(obj) != marker or obj not in children(study):
-        raise InputError(
-            f"{described(obj)} is not a {marker} of '{study.Label}'. Give one, or add a new one."
-        )
-    return obj
-
-
 def _settings_object(
     study: App.DocumentObject, marker: str, link: str, targets: list[App.DocumentObject], given: Any
 ) -> App.DocumentObject | None:
     """The given object, else the one that holds the settings of exactly these parts or joints, if any."""
     if given is not None:
-        return _child(study, given, marker)
+        return require_child(study, given, marker)
     candidates = active_children(study, marker)
     return next((obj for obj in candidates if set(links.remaining(obj, link)) == set(targets)), None)
 

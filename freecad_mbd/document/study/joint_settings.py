@@ -10,7 +10,7 @@ from ...assembly import AssemblyDescription
 from ...assembly.joint_mapping import BeyondLimit
 from ...model.joints import Joint, Limits
 from ...model.parameters import GROUND, BodyName
-from ..objects.catalogue import JOINT_SETTINGS_TYPE, type_of
+from ..objects.catalogue import COLLISION, JOINT_SETTINGS_TYPE, type_of
 from ..objects.fields import Context
 from ..objects.links import Missing
 from ..objects.settings import JOINT_SETTINGS
@@ -36,8 +36,8 @@ class StudyJoints:
 
     @property
     def holds_parts(self) -> bool:
-        """Whether the study has a joint or a contact of its own."""
-        return bool(self._replaces or self._reader.objects("Contact"))
+        """Whether the study has a joint, a contact or a collision of its own."""
+        return bool(self._replaces or self._reader.objects("Contact") or self._reader.objects(COLLISION))
 
     def remove_replaced(self, description: AssemblyDescription) -> None:
         """Take out the constraints that the study's joints replace."""

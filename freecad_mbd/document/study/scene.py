@@ -83,6 +83,24 @@ class DrawnScene:
             raise InputError(f"There is no {noun} '{name}'. {suggest(name, known)}")
         return known[name]
 
+    def parts_named(self, part: Any) -> list[App.DocumentObject]:
+        """What an object or its name means: a part, a holder of parts, or the parts of a merged body."""
+        if isinstance(part, str):
+            if merged := dict(self.merged_bodies()).get(part):
+                return merged
+            if part in (known := self._parts()):
+                return [known[part]]
+            named = object_tree.objects_named(object_tree.document_of(self.assembly), part)
+            if not (holders := [obj for obj in named if self.structure.members_of(obj)]):
+                labels = [member.name for member in self.structure.members.values()]
+                raise InputError(f"There is no part '{part}'. {suggest(part, labels)}")
+            return holders[:1]
+        if not object_tree.is_object(part):
+            raise InputError(f"Give a part as its object or its label, not as {part!r:.60}.")
+        if part.Document != object_tree.document_of(self.assembly) or not self.structure.members_of(part):
+            raise InputError(f"'{part.Label}' is not a part of '{self.assembly.Label}'. Choose one that is.")
+        return [part]
+
     def _parts(self) -> dict[str, Any]:
         members = self.structure.members.values()
         merged = {label: parts[0] for label, parts in self.merged_bodies() if parts}

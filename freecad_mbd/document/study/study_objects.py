@@ -10,10 +10,11 @@ from .. import object_tree
 from ..messages import described
 from ..object_tree import Assembly, document_of
 from ..objects import links
-from ..objects.catalogue import STUDY, marker_of, type_of
+from ..objects.catalogue import STUDY, children, marker_of, type_of
 from ..objects.proxy import new_object, restore_object, writing
 from ..readers import choose_assembly
 from ..session import App
+from ..staleness import bring_up_to_date
 from .scene import DrawnScene
 
 
@@ -56,6 +57,21 @@ def require_study(study: App.DocumentObject) -> App.DocumentObject:
 
 def scene_of(study: App.DocumentObject) -> DrawnScene:
     return DrawnScene(study, assembly_of(study.Document, None, study))
+
+
+def current_scene(study: App.DocumentObject) -> DrawnScene:
+    """The scene of a study whose design has first been brought up to date."""
+    scene = scene_of(require_study(study))
+    bring_up_to_date(scene.assembly, study)
+    return scene
+
+
+def require_child(study: App.DocumentObject, obj: App.DocumentObject, marker: str) -> App.DocumentObject:
+    if marker_of(obj) != marker or obj not in children(study):
+        raise InputError(
+            f"{described(obj)} is not a {marker} of '{study.Label}'. Give one, or add a new one."
+        )
+    return obj
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import numpy as np
 from ...analysis.follower_closure import with_followers_placed
 from ...assembly import Assembled, Misfit, Repair, assemble
 from ...errors import InputError, quoted, suggest
-from ...model import Friction, Model
+from ...model import Collision, Friction, Model, SolidContact
 from ...model.notices import Notice, WarningKind
 from ...model.parameters import GROUND, BodyName
 from ...spatial import Transform
@@ -36,6 +36,7 @@ from .context import StudyReader
 from .friction_sizes import FrictionSizes, apply_friction_everywhere
 from .joint_closure import close_study_joints
 from .joint_settings import StudyJoints, apply_joint_settings
+from .part_collisions import PartCollisions
 from .study_objects import assembly_of, is_study, studies
 from .transmission_settings import apply_transmission_settings
 from .transmission_sizes import TransmissionSizes
@@ -77,6 +78,7 @@ def read_study(
     density: float | None = None,
     mass: Mapping[str, float] | None = None,
     with_friction: Collection[str] = (),
+    collide: Any = None,
 ) -> Reading:
     """The reading of an open document, an assembly or a study. The arguments are those of `load`.
 
@@ -91,9 +93,9 @@ def read_study(
     reader = StudyReader(study, assembly, repair)
     bodies, study_joints = BodyOverrides(reader, mass), StudyJoints(reader)
 
-    description = read_assembly(
-        document_of(assembly), assembly, settings.density, bodies.weighed, study_joints.holds_parts
-    )
+    is_held = study_joints.holds_parts or (collide is not None and study is not None)
+    description = read_assembly(document_of(assembly), assembly, settings.density, bodies.weighed, is_held)
+    touching = PartCollisions(reader, description.constraints)
     study_joints.remove_replaced(description)
     bodies.apply(description, settings.density)
     held = {name for name, members in bodies.members.items() if study_joints.parts.intersection(members)}
@@ -114,14 +116,22 @@ def read_study(
     if everywhere:
         apply_friction_everywhere(reader, everywhere)
     FrictionSizes(reader, assembled.pin_radii, members, settings.gravity).apply(with_friction)
-    model = _with_outlines_separated(_model(reader, settings, assembled), reader)
+    collisions = touching.collisions(collide)
+    collisions = [group.replace(friction=everywhere or group.friction) for group in collisions]
+    model = _with_outlines_separated(_model(reader, settings, assembled, touching, collisions), reader)
     joint_names = reader.scene.joint_names
     return Reading(model, study, assembly, members, assembled.misfits, assembled.repairs, joint_names)
 
 
-def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -> Model:
+def _model(
+    reader: StudyReader,
+    settings: StudySettings,
+    assembled: Assembled,
+    touching: PartCollisions,
+    collisions: list[Collision],
+) -> Model:
     families = "Force", "PathDrive", "Contact", "Probe"
-    forces, paths, contacts, probes = (_elements(reader, family) for family in families)
+    forces, paths, contacts, probes = (_elements(reader, family, touching) for family in families)
     tracings = reader.scene.tracings.items()
     notes = [f"'{obj.Label}' of the study: {text}" for obj, tracing in tracings for text in tracing.warnings]
     return Model(
@@ -132,6 +142,8 @@ def _model(reader: StudyReader, settings: StudySettings, assembled: Assembled) -
         paths=paths,
         contacts=contacts,
         probes=probes,
+        solids=tuple(touching.solids()),
+        collisions=tuple(collisions),
         gravity=settings.gravity,
         impact_law=settings.impact_law,
         analysis=settings.analysis,
@@ -166,7 +178,7 @@ def _with_outlines_separated(model: Model, reader: StudyReader) -> Model:
     return with_followers_placed(model)
 
 
-def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
+def _elements(reader: StudyReader, family: str, touching: PartCollisions) -> tuple[Any, ...]:
     elements = []
     for obj in reader.objects(family):
         with reader.about(obj):
@@ -178,7 +190,8 @@ def _elements(reader: StudyReader, family: str) -> tuple[Any, ...]:
                 )
                 continue
             if family == "Probe" or bodies != {GROUND}:
-                elements.append(reader.record(obj))
+                record = reader.record(obj)
+                elements.append(touching.contact(obj, record) if isinstance(record, SolidContact) else record)
                 continue
             labels = quoted(part.Label for part in parts if part) or "the ground"
             report = reader.fault if family == "PathDrive" else reader.warnings.append

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 import FreeCAD
 import FreeCADGui
 
-from ...document.objects.catalogue import marker_of, records
+from ...document.objects.catalogue import SOLID_CONTACT, marker_of, records
 from ...document.picks.selection import Selected
 from ..services import macro_recording
 from ..services.active_study import current_study, new_study
@@ -40,9 +40,7 @@ _TIPS = {
     ),
     "PathDrive": QT_TRANSLATE_NOOP("Multibody", "Leads the selected point along a path"),
     "Probe": QT_TRANSLATE_NOOP("Multibody", "Records the motion of the selected point"),
-    "Contact.point_plane": QT_TRANSLATE_NOOP(
-        "Multibody", "Keeps two selected shapes from passing through each other"
-    ),
+    SOLID_CONTACT: QT_TRANSLATE_NOOP("Multibody", "Keeps two selected parts from passing through each other"),
     "Force.force": QT_TRANSLATE_NOOP("Multibody", "Adds a force at the selected face, edge or vertex"),
     "Force.torque": QT_TRANSLATE_NOOP("Multibody", "Adds a torque on the selected part"),
     "Force.spring_damper": QT_TRANSLATE_NOOP(
@@ -77,7 +75,11 @@ def register_editing_commands() -> tuple[list[str], list[str], list[MenuEntry]]:
         Group("Multibody_Forces", QT_TRANSLATE_NOOP("Workbench", "Forces"), forces),
     ]
     first = register(
-        Body(), Ground(), AddElement("Joint.revolute", "Joint"), AddElement("Contact.point_plane", "Contact")
+        Body(),
+        Ground(),
+        AddElement("Joint.revolute", "Joint"),
+        Collide(),
+        AddElement("Contact.point_plane", "Contact"),
     )
     second = register(Drive(), AddElement("PathDrive"), Friction(), Transmission(), Stop(), InitialVelocity())
     last = register(AddElement("Probe"))
@@ -235,6 +237,17 @@ class Ground(PanelCommand):
         panel = BodyPanel(design, [], self.title, self.name, ("support",))
         panel.values["support"] = "grounded"
         return panel
+
+
+class Collide(PanelCommand):
+    name = "Multibody_Collide"
+    text = QT_TRANSLATE_NOOP("Multibody_Collide", "Collide")
+    tip = QT_TRANSLATE_NOOP("Multibody_Collide", "Has the selected parts, or all, touch by their solids")
+
+    def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
+        from ..editing.collision_panel import CollisionPanel
+
+        return CollisionPanel(design, design.picked_parts(selected))
 
 
 class JointCommand(PanelCommand):

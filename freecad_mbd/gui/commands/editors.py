@@ -6,13 +6,14 @@ from collections.abc import Callable
 
 import FreeCAD
 
-from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, STUDY, type_of
+from ...document.objects.catalogue import BODY_SETTINGS, COLLISION, JOINT_SETTINGS_TYPE, STUDY, type_of
 from ...document.objects.clash_settings import CLASH_CHECK
 from ...document.objects.equation_settings import EQUATIONS
 from ...document.objects.experiment_settings import RECORDS as EXPERIMENTS
 from ...document.objects.settings import JOINT_SETTINGS
 from ...errors import InputError
 from ..editing import cable_panel
+from ..editing.collision_panel import CollisionPanel
 from ..editing.element_panel import ElementPanel, is_traced
 from ..editing.lost_pick_panel import LostPickPanel, has_lost_picks
 from ..editing.outline_panel import OutlinePanel
@@ -45,6 +46,8 @@ def edit(obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = N
 
         if not show_if_free(obj):
             set_up(obj)
+    elif marker == COLLISION:
+        CollisionPanel(DesignContext(study), [], obj).show()
     elif has_lost_picks(design := DesignContext(study), obj):
         LostPickPanel(design, obj, when_mended).show()
     elif marker == BODY_SETTINGS:

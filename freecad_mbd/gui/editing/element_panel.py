@@ -10,11 +10,11 @@ import FreeCAD
 from PySide import QtWidgets
 
 from ...document.geometry.element_geometry import are_parallel
-from ...document.measuring.picked_contacts import contact_values
+from ...document.measuring.picked_contacts import picked_contact
 from ...document.measuring.transmissions import worm_radius
 from ...document.measuring.wheels import edges_of
 from ...document.objects import links
-from ...document.objects.catalogue import children, marker_of, object_type, records, type_of
+from ...document.objects.catalogue import SOLID_CONTACT, children, marker_of, object_type, records, type_of
 from ...document.objects.curve_fields import TracedField
 from ...document.objects.fields import Context, PlaceField
 from ...document.objects.pick_fields import MATE, SIDES
@@ -23,9 +23,10 @@ from ...document.picks.selection import Selected
 from ...document.study.scene import is_drawn_joint
 from ...errors import InputError
 from ...model import Worm
+from ...model.contacts import Contact
 from ...model.joints import Joint
 from ...model.mesh_geometry import Shaft
-from ...model.parameters import GROUND, BodyName, JointName, Record
+from ...model.parameters import GROUND, BodyName, JointName, Record, parameters
 from ...spatial.vectors import as_vec
 from .. import markers
 from ..services import macro_recording
@@ -71,6 +72,7 @@ class ElementPanel(EditPanel):
         self._picks: dict[int, Pick] = {}  # by the number of their body
         self._selected: dict[int, Selected] = {}
         self._to_free: dict[str, bool] = {}  # whether to free a part that stands still, by its name
+        self._simple = True if obj is None else marker != SOLID_CONTACT  # with None, the picks decide
         self.values = first_values(self.fields) if obj is None else self._stored()
         if obj is not None:
             self.picks.start(self.values)
@@ -151,7 +153,7 @@ class ElementPanel(EditPanel):
         if len(self._selected) < 2:
             return
         try:
-            measured = contact_values(self.design.posed, self._selected[0], self._selected[1])
+            measured = picked_contact(self.design.posed, self._selected[0], self._selected[1], self._simple)
             marker = f"Contact.{measured.pop('type')}"
             if self.obj and marker != self.marker:
                 raise InputError(translate("Multibody", "These make another type of contact. Add a new one."))
@@ -163,10 +165,19 @@ class ElementPanel(EditPanel):
             self._selected = {1 - side: item for side, item in self._selected.items()}
             self._picks = {1 - side: pick for side, pick in self._picks.items()}
         self.picks.detach(*self.picks.present)
-        for side, key in enumerate(SIDES):
+        for side, key in enumerate(SIDES if marker != SOLID_CONTACT else ()):
             self.picks.attach(key, self._selected[side])
         self.marker = marker
         self.values = first_values(self.fields) | {key: unpacked(v) for key, v in measured.items()} | kept
+
+    def _choose_simple(self, is_simple: bool) -> None:
+        kept = {key: self.values[key] for key in parameters(Contact) if key in self.values}
+        self._simple, self.marker = is_simple, "Contact.point_plane" if is_simple else SOLID_CONTACT
+        self.values = first_values(self.fields) | kept
+        self.picks.detach(*self.picks.present)
+        self._apply_picks()
+        self._pick_next()
+        self.rebuild()
 
     def _pick_next(self) -> None:
         wanted = [
@@ -270,8 +281,15 @@ class ElementPanel(EditPanel):
             box = value_combo(types, self.marker, self._change_type)
             box.setObjectName("Type")
             rows.add(translate("Multibody", "Type"), box)
-        elif self.family == "Joint" or (self.family == "Contact" and self.values["point"] != UNSET):
+        elif self.family == "Joint" or (self.family == "Contact" and self.values.get("point") != UNSET):
             rows.add(translate("Multibody", "Type"), QtWidgets.QLabel(title_of(self.marker)))
+        if self.family == "Contact" and self.obj is None:
+            text = translate("Multibody", "Simple, endless shapes")
+            simple = QtWidgets.QCheckBox(text, objectName="Simple", checked=self.marker != SOLID_CONTACT)
+            tip = translate("Multibody", "Uses planes, spheres and cylinders in place of the parts' solids")
+            simple.setToolTip(tip)
+            simple.toggled.connect(self._choose_simple)
+            rows.add(simple)
         more = self._replaces_rows if self.family == "Joint" else None
         record_rows(rows, self.root, more=more)
 

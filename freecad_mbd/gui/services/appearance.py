@@ -17,6 +17,7 @@ _NAMES = {
     BODY_SETTINGS: "Body",
     JOINT_SETTINGS_TYPE: "Joint",
     "Force.spring_damper": "Spring",
+    "Collision": "Collide",
     "Contact.profile": "ProfileContact",
     **{f"Joint.{kind}": "Transmission" for kind in ("gear", "worm", "belt", "rack_pinion")},
 }

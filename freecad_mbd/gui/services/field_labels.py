@@ -42,6 +42,7 @@ _LABELS = {
     "merge": QT_TRANSLATE_NOOP("Multibody", "Merge into one body"),
     "peak": QT_TRANSLATE_NOOP("Multibody", "Peak torque"),
     "continuous": QT_TRANSLATE_NOOP("Multibody", "Continuous torque"),
+    "jointed": QT_TRANSLATE_NOOP("Multibody", "Also parts that share a joint"),
     "absolute": QT_TRANSLATE_NOOP("Multibody", "Absolute position"),
     "import_motions": QT_TRANSLATE_NOOP("Multibody", "Use the assembly's motions"),
 }
@@ -49,6 +50,7 @@ _TITLES = {
     "spring_damper": QT_TRANSLATE_NOOP("Multibody", "Spring and Damper"),
     "effort": QT_TRANSLATE_NOOP("Multibody", "Joint Effort"),
     "profile": QT_TRANSLATE_NOOP("Multibody", "Profile Contact"),
+    "solid": QT_TRANSLATE_NOOP("Multibody", "Solid Contact"),
     "cam": QT_TRANSLATE_NOOP("Multibody", "Cam and Follower"),
     "PathDrive": QT_TRANSLATE_NOOP("Multibody", "Path Drive"),
 }

@@ -67,8 +67,14 @@ class ClashPanel(SolidCheckPanel):
         self.found.itemClicked.connect(self._jump)
         self.found.currentItemChanged.connect(self._jump)
         self.warnings = Label("warnings")
-        add_to(self.layout, self.found, self.transport, self.warnings)
+        tip = translate("Multibody", "Has the two parts of this clash touch by their solids from now on")
+        self.to_contact = button(
+            "to_contact", translate("Multibody", "Make Contact"), self._make_contact, tip
+        )
+        self._clashing: list[tuple[str, ...]] = []  # the parts of each row of the first group
+        add_to(self.layout, self.found, self.to_contact, self.transport, self.warnings)
         self.found.hide()
+        self.to_contact.hide()
 
     def show(self) -> None:
         super().show()
@@ -136,6 +142,8 @@ class ClashPanel(SolidCheckPanel):
             translate("Multibody", "Overlaps as Drawn"): list(map(self._row, report.as_drawn[:_MOST_ROWS])),
         }
         self.found.clear()
+        self._clashing = [clash.parts for clash in report.clashes[:_MOST_ROWS]]
+        self.to_contact.setVisible(bool(self._clashing))
         for title, rows in groups.items():
             if rows:
                 group = add_row(self.found, [title])
@@ -163,7 +171,21 @@ class ClashPanel(SolidCheckPanel):
         volume = "" if clash.volume is None else f"{float(f'{clash.volume * factor**3:.3g}'):g} {unit}³"
         return clash, f"{clash.start:.4g} \N{EN DASH} {clash.end:.4g}", volume
 
+    def _chosen_clash(self) -> tuple[str, ...] | None:
+        item = self.found.currentItem()
+        row = self.found.topLevelItem(0).indexOfChild(item) if item and self._clashing else -1
+        return self._clashing[row] if row >= 0 else None
+
+    def _make_contact(self) -> None:
+        if self.job.is_running or not (parts := self._chosen_clash()):
+            return
+        line = macro_recording.call("set_solid_contact", self.study, *parts)
+        macro_recording.run_as_step(self.document, translate("Multibody", "Add contact"), [line])
+        text = translate("Multibody", "'{0}' and '{1}' now collide. Run the study again to see that.")
+        self.job.say(text.format(*parts))
+
     def _jump(self, item: QtWidgets.QTreeWidgetItem | None, _: object = None) -> None:
+        self.to_contact.setEnabled(self._chosen_clash() is not None)
         if item is not None and (time := row_data(item)) is not None:
             self.transport.pause_at(self.transport.frame_at(time))
             self.playback.show_time(time)

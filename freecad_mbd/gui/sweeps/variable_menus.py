@@ -74,6 +74,7 @@ class StudyVariables:
             "paths": translate("Multibody", "Path Drives"),
             "contacts": translate("Multibody", "Contacts"),
             "probes": translate("Multibody", "Probes"),
+            "collisions": translate("Multibody", "Collisions"),
         }
         left = dict.fromkeys(self._parameters)
         for group in GROUPS:

@@ -412,6 +412,22 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Pairs of solids that pass through each other.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solids of `body`; all if none is named.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solids of `other`; all if none is named.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solids that share a joint touch too.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The anchor or the eye, or the centre of the pulley or drum.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -521,6 +537,10 @@
     </message>
     <message>
         <source>The label in messages and channels.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The label in messages.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -729,6 +749,10 @@
     </message>
     <message>
         <source>The share of the power that passes, in either direction.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The solids; all if none is named.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1007,7 +1031,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Keeps two selected shapes from passing through each other</source>
+        <source>Keeps two selected parts from passing through each other</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1103,6 +1127,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Simple, endless shapes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Uses planes, spheres and cylinders in place of the parts&apos; solids</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Let &apos;{}&apos; move freely</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1112,6 +1144,38 @@
     </message>
     <message>
         <source>Replaces</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Edit collision</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add collision</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Collide</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Collision</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>All parts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Includes the parts that are drawn later</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Let move freely</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tick or pick at least two parts.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1547,6 +1611,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Also parts that share a joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Absolute position</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1564,6 +1632,10 @@
     </message>
     <message>
         <source>Profile Contact</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solid Contact</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1612,6 +1684,10 @@
     </message>
     <message>
         <source>Probes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Collisions</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2679,6 +2755,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Excluded</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Gearbox</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2696,6 +2776,10 @@
     </message>
     <message>
         <source>Housing</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Jointed</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2752,6 +2836,18 @@
     </message>
     <message>
         <source>Smooth</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solid</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solids</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solids2</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3467,6 +3563,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Has the two parts of this clash touch by their solids from now on</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Make Contact</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Clearance of {0} and {1}</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3512,6 +3616,14 @@
     </message>
     <message>
         <source>No clash seen, but the samples are too far apart to be sure</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add contact</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{0}&apos; and &apos;{1}&apos; now collide. Run the study again to see that.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4090,6 +4202,34 @@
         <source>Installing {}.</source>
         <translation type="unfinished"></translation>
     </message>
+    <message>
+        <source>{0}, {1}: switched off</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{0}, {1}: friction {2:g}, restitution {3:g}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose two different parts for the pair.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&apos;{0}&apos; and &apos;{1}&apos; are listed twice. Remove one of the pairs.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gives two parts values of their own, or switches their contact off</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Switched off</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lets these two parts pass through each other</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>Multibody_Body</name>
@@ -4110,6 +4250,17 @@
     </message>
     <message>
         <source>Finds the parts that interfere during the run, and the least clearances</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_Collide</name>
+    <message>
+        <source>Collide</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Has the selected parts, or all, touch by their solids</source>
         <translation type="unfinished"></translation>
     </message>
 </context>

@@ -147,7 +147,7 @@ def test_a_ball_that_lands_on_its_contact_is_no_clash(law):
     ball = builder.part("Ball", sphere(15), turned((0, 0, 60), (0, 0, 1), 0))
     study = create_study(builder.finish(), end_time=0.25, step=0.01)
     set_body(study, ball, support="free")
-    add(study, contact_between(study, "Bounce", ball, (floor, "Face6"), **law))
+    add(study, contact_between(study, "Bounce", ball, (floor, "Face6"), simple=True, **law))
     report = mbd.clashes(study, mbd.simulate(mbd.load(study)))
     assert not report.clashes and not report.as_drawn
 

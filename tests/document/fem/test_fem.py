@@ -133,7 +133,7 @@ def test_a_contact_bears_where_it_touches_and_the_studys_mass_is_used():
     ball = builder.part("Ball", sphere(15), turned((0, 0, 15), X, 90))
     study = create_study(builder.finish(), end_time=0.01, step=0.01)
     set_body(study, ball, support="free", mass=2)
-    add(study, contact_between(study, "Rest", ball, (floor, "Face6")))
+    add(study, contact_between(study, "Rest", ball, (floor, "Face6"), simple=True))
     found = mbd.fem_analysis(study, ball)
     assert found.loads[0].point == pytest.approx((0, -0.015, 0), abs=1e-9)
     assert applied(found.analysis) == pytest.approx([0, 2 * 9.81, 0, 0, 0, 0], abs=1e-4)

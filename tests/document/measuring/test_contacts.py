@@ -51,8 +51,8 @@ def picked(first, second):
 def contact(first, second):
     """The contact as the model has it, which must be the same for both orders of the picks."""
     study, a, b = picked(first, second)
-    made = contact_between(study, "Touch", a, b)
-    assert contact_between(study, "Touch", b, a) == made
+    made = contact_between(study, "Touch", a, b, simple=True)
+    assert contact_between(study, "Touch", b, a, simple=True) == made
     add(study, made)
     (read,) = load_document(study).contacts
     names = {"A": "A", "B": "ground"}
@@ -187,7 +187,7 @@ def test_a_pin_in_a_slot(width, where):
 
 def test_a_picked_pin_crosses_the_play_of_its_slot_and_stops_at_the_end():
     study, pin, wall = picked(PIN, (slotted(11, ["round"] * 2), "Face", (0, 5.5, -4)))
-    add(study, contact_between(study, "Touch", pin, wall))
+    add(study, contact_between(study, "Touch", pin, wall, simple=True))
     add(study, Planar("Plane", bodies=("ground", "A"), point=point(12, 0, 0), axis=direction(*Z)))
     set_study(study, gravity=direction(1, 1, 0), end_time=0.3)
     result = simulate(load_document(study))
@@ -216,10 +216,12 @@ def test_scaled_and_mirrored_links_keep_their_outside(scale):
         links[-1].LinkedObject, links[-1].Scale, links[-1].Placement = source, scale, ASKEW
     study = create_study(builder.finish())
     ball = builder.assembly, f"{links[0].Name}.Face1"
-    made = contact_between(study, "Touch", ball, (links[1], element(*TOP)))
+    made = contact_between(study, "Touch", ball, (links[1], element(*TOP)), simple=True)
     close([made.radius, *made.point], [0.007 * abs(scale), *point(10 * scale, 20 * scale, 9 * scale)])
     close(made.plane_normal, direction(0, 0, np.sign(scale)))
-    assert contact_between(study, "Touch", ball, (links[2], element(TUBE, "Face", (0, 50, 60)))).inside
+    assert contact_between(
+        study, "Touch", ball, (links[2], element(TUBE, "Face", (0, 50, 60))), simple=True
+    ).inside
 
 
 def test_a_datum_plane_faces_the_shape():
@@ -227,7 +229,7 @@ def test_a_datum_plane_faces_the_shape():
     ball = builder.part("Ball", sphere(5, (0, 0, -20)))
     study = create_study(builder.finish())
     (plane,) = (obj for obj in builder.assembly.Origin.OriginFeatures if obj.Role == "XY_Plane")
-    made = contact_between(study, "Roof", plane, "Ball", restitution=0.5)
+    made = contact_between(study, "Roof", plane, "Ball", restitution=0.5, simple=True)
     assert (made.body, made.other, made.restitution) == (ball.Label, "ground", 0.5)
     close(made.plane_normal, (0, 0, -1))
 
@@ -249,19 +251,19 @@ def test_a_datum_plane_faces_the_shape():
 def test_pairs_that_make_no_contact(first, second, message):
     study, a, b = picked(first, second)
     with pytest.raises(InputError, match=f"Contact 'Touch': .*{message}"):
-        contact_between(study, "Touch", a, b)
+        contact_between(study, "Touch", a, b, simple=True)
 
 
 def test_bad_picks():
     study, a, b = picked(ON_BALL, TOP)
     for other, message in ((a, "Both picks are on 'A'"), ((b[0], "Face99"), "Face99"), (3, "A pick is")):
         with pytest.raises(InputError, match=message):
-            contact_between(study, "Touch", a, other)
+            contact_between(study, "Touch", a, other, simple=True)
 
 
 def test_each_side_follows_its_own_part():
     study, a, b = picked(ON_BALL, TOP)
-    obj = add(study, contact_between(study, "Touch", a, b, friction=Friction(static=0.4)))
+    obj = add(study, contact_between(study, "Touch", a, b, friction=Friction(static=0.4), simple=True))
     assert not hasattr(obj, "FrictionRadius")
     b[0].Placement = turned((0, 0, -100), X, 90)
     (moved,) = load_document(study).contacts
@@ -271,7 +273,7 @@ def test_each_side_follows_its_own_part():
 
 def test_a_contact_that_cannot_act_is_named():
     study, a, b = picked(ON_BALL, TOP)
-    add(study, contact_between(study, "Touch", a, b))
+    add(study, contact_between(study, "Touch", a, b, simple=True))
     set_body(study, a[0], support="grounded")
     model = load_document(study)
     assert not model.contacts and mentions(model.warnings, "'Touch'", "cannot move")

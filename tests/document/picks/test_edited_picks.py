@@ -111,7 +111,7 @@ def test_a_contact_does_not_take_the_radius_of_a_chamfer():
     road.Height = 1
     disc.Document.recompute()
     study, rim = freed(disc.Document, disc), element(disc, "Edge", 0, 0, 5)
-    add(study, contact_between(study, "Touch", rim, (road, "Face6")))
+    add(study, contact_between(study, "Touch", rim, (road, "Face6"), simple=True))
     bevel(disc, "Chamfer", rim[1])
     assert mentions(mbd.load(study).faults, "'Touch'", "no longer there")
 

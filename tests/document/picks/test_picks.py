@@ -238,7 +238,7 @@ def test_a_face_of_an_earlier_feature_stays_that_face(document):
     study, top = freed(document, ball), "Hole." + element(part, "Face", 30, 20, 10)[1]
     add(study, mbd.Probe("Corner", body="Plate", point=(0, 0, 0.01)), at=(part, "Hole.Vertex1"))
     round_corners(part)
-    touch = contact_between(study, "Touch", ball, (part, top))
+    touch = contact_between(study, "Touch", ball, (part, top), simple=True)
     close((touch.plane_point[2], *touch.plane_normal), (0.01, *Z))
     close(mbd.load(study).probes[0].point, (0, 0, 0.01))
 
@@ -285,7 +285,7 @@ def test_a_contact_is_measured_again(document):
     road, ball = bar(document, "Road", 10), document.addObject("Part::Sphere", "Ball")
     ball.Placement.Base = V(5, 5, 30)
     study = freed(document, ball)
-    touch = contact_between(study, "Touch", (road, "Face6"), ball)
+    touch = contact_between(study, "Touch", (road, "Face6"), ball, simple=True)
     assert copy.deepcopy(touch) == touch
     add(study, touch.replace(restitution=0.5))
     add(study, contact_between(study, "Given", ball, (road, "Face6"), radius=0.004))

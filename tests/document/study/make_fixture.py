@@ -54,7 +54,7 @@ def add_picks(made, halves):
     api.add(
         study, Prismatic("Ram", bodies=("Half1", "Half2"), point=(0.35, 0, 0.5), axis=(1, 0, 0)), at=facing
     )
-    api.add(study, api.contact_between(study, "Stop", first, facing[1]))
+    api.add(study, api.contact_between(study, "Stop", first, facing[1], simple=True))
     edge, corner = pick(second, "Edge", (400, 50, 550)), pick(made.block, "Vertex", (10, 10, 10))
     api.add(study, api.point_on_curve_between(study, "Bead", edge, corner)).Suppressed = True
 
@@ -125,12 +125,15 @@ def main():
     given = {
         "joints": [filled(kind, f"Own {key}") for key, kind in Joint.types.items()],
         "forces": [filled(kind, f"Own {key}") for key, kind in Load.types.items()],
-        "contacts": [filled(kind, f"Own {key}") for key, kind in Contact.types.items() if key != "solid"],
+        "contacts": [filled(kind, f"Own {key}") for key, kind in Contact.types.items()],
         "paths": [filled(PathDrive, "Path")],
         "probes": [filled(Probe, "Probe")],
     }
     given["forces"].append(Motor("Straight", joint="Hinge", stall_torque=2, no_load_speed=300))
     given["contacts"].append(filled(Contact.types["sphere_plane"], "Soft").replace(**SOFT))
+    law = {"friction": Friction(static=0.4, kinetic=0.25), "restitution": 0.5, "jointed": True}
+    parts = ("Base", "Arm", "Cube")
+    given["collisions"] = [mbd.Collision("Some", solids=parts, excluded=[("Base", "Cube")], **law)]
     for record in (record for records in given.values() for record in records):
         api.add(study, record)
     rail = Prismatic("Rail", bodies=("ground", "Block"), point=(0.05, 0.1, 0), axis=(0, 0, 1))

@@ -63,6 +63,7 @@ FITTING = {
     "profile": {"axis": AXES[0], "profile": [_outline(0)], "profile2": [_outline(5)]},
     "cam": {"axis": AXES[0], "curve": _outline(0), "curve2": _outline(4), "radius": 0.0},
     "point_on_curve": {"curve": _outline(0)},
+    "solid": {"solids": BODIES[:1], "solids2": BODIES[1:]},
     "worm": {"radius": 0.05},
     "cable": {
         "route": [

@@ -32,9 +32,9 @@ def test_every_object_is_read_as_it_was_given(version):
     model = load_document(FIXTURES / f"study-v{version}.FCStd", study="Everything")
     given = json.loads((HERE / f"given-v{version}.json").read_text())
     assert not model.faults
-    for group in ("joints", "forces", "paths", "contacts", "probes"):
+    for group in ("joints", "forces", "paths", "contacts", "probes", "collisions"):
         found = tuple(element for element in getattr(model, group) if element.name != "Hinge")
-        assert_same(found, parameters(type(model))[group].kind.clean(given[group]), group)
+        assert_same(found, parameters(type(model))[group].kind.clean(given.get(group, ())), group)
     assert_same(model, model.replace(**given["settings"]))
     assert_same(model.body("Cube"), model.body("Cube").replace(**given["cube"]))
     masses = {body.name: body.mass for body in model.bodies}

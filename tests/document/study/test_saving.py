@@ -26,7 +26,6 @@ def test_every_kind_of_element_comes_back_as_it_was_given(reopen):
     made = rig()
     set_body(made.study, made.cube, support="free")
     types = [*Joint.types.values(), *Load.types.values(), *Contact.types.values(), PathDrive, Probe]
-    types.remove(Contact.types["solid"])
     given = [filled(kind, f"My {kind.__name__}") for kind in types]
     for record in given:
         add(made.study, record)

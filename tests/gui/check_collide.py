@@ -1,0 +1,121 @@
+"""The Collide command, and the natural pick of the Contact command, worked as a user does."""
+
+import FreeCADGui as Gui
+from gui_driver import click, close_panel, command, screenshot, spin, widget
+from gui_editing import (
+    choose,
+    console_lines,
+    double_click,
+    face,
+    message,
+    ok,
+    plain_document,
+    refused,
+    select,
+    tick,
+    type_in,
+)
+from PySide import QtCore
+
+import freecad_mbd as mbd
+from freecad_mbd.document.study import create_study
+from freecad_mbd.examples.building import box, sphere
+
+
+def room():
+    document = plain_document(
+        "Room",
+        Floor=box((400, 400, 10), (0, 0, -5)),
+        Block=box((40, 40, 20), (0, 0, 10)),
+        Lid=box((40, 40, 4), (0, 0, 30)),
+        Ball=sphere(15, (100, 0, 40)),
+    )
+    study = create_study(document)
+    document.clearUndos()
+    return document, study
+
+
+def ticked(name):
+    items = map(widget(name).item, range(widget(name).count()))
+    return [item.text() for item in items if item.checkState() == QtCore.Qt.Checked]
+
+
+def untick(name, text):
+    widget(name).findItems(text, QtCore.Qt.MatchExactly)[0].setCheckState(QtCore.Qt.Unchecked)
+    spin()
+
+
+def test_the_selection_collides_with_single_pairs_in_one_step_that_a_macro_replays():
+    document, study = room()
+    select(document.Floor, face(document.Block, lambda each: each.BoundBox.ZMin > 19), document.Lid)
+    start = len(console_lines())
+    command("Multibody_Collide")
+    assert ticked("Parts") == ["Floor", "Block", "Lid"] and ticked("Free") == ["Block", "Lid"]
+    type_in("FrictionStatic", "0.5")
+    type_in("Restitution", "0.25")
+    click("PairAdd")
+    type_in("PairStatic", "0.125")
+    click("PairAdd")
+    choose("PairPart1", "Lid")
+    assert "different" in message()
+    choose("PairPart2", "Block")
+    tick("PairOff")
+    widget("Pairs").setCurrentRow(0)
+    spin()
+    screenshot("collide")
+    ok()
+    model = mbd.load(study)
+    (collision,), (contact,) = model.collisions, model.contacts
+    assert [body.name for body in model.bodies] == ["Block", "Lid"]
+    assert (collision.solids, collision.excluded) == (("Floor", "Block", "Lid"), (("Lid", "Block"),))
+    assert (collision.friction.kinetic, collision.restitution) == (0.5, 0.25)
+    assert (contact.name, contact.friction.kinetic, contact.restitution) == ("Floor_Block", 0.125, 0.25)
+    assert document.UndoNames == ["Add collision"]
+
+    lines = [line for line in console_lines()[start:] if "document.study" in line]
+    document.undo()
+    assert not study.Group
+    for line in lines:
+        Gui.doCommand(line)
+    assert mbd.load(study) == model
+
+
+def test_a_double_click_edits_it_and_ok_alone_changes_nothing():
+    document, study = room()
+    select()
+    command("Multibody_Collide")
+    assert widget("AllParts").isChecked()
+    untick("Free", "Ball")
+    click("PairAdd")
+    ok()
+    obj, model = document.Collision, mbd.load(study)
+    assert len(model.solids) == 4 and len(model.bodies) == 2 and len(model.contacts) == 1
+    double_click(obj)
+    assert widget("Pairs").count() == 1 and not ticked("Free")
+    ok()
+    assert document.UndoNames == ["Add collision"]
+
+    double_click(obj)
+    tick("AllParts")
+    assert "two parts" in refused()
+    click("PartsAll")
+    untick("Parts", "Lid")
+    click("PairRemove")
+    ok()
+    model = mbd.load(study)
+    assert model.collisions[0].solids == ("Floor", "Block", "Ball") and not model.contacts
+    assert document.UndoNames == ["Edit collision", "Add collision"]
+
+    document.removeObject("Ball")
+    assert mbd.load(study).faults
+    double_click(obj)
+    ok()
+    assert not mbd.load(study).faults
+
+
+def test_cancel_takes_back_the_study_that_it_made():
+    document = plain_document("Bare", Floor=box((90, 90, 10)), Block=box((9, 9, 9), (0, 0, 20)))
+    select()
+    command("Multibody_Collide")
+    close_panel("Cancel")
+    assert len(document.Objects) == 2
