@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import compress
 
-from ..engine.topology import Topology
+from ..engine.topology import Topology, component_leaders
 from ..errors import InputError, quoted
 from ..model import Actuator, Distance, Drive, Effort, Fixed, Model, Motor, Servo, Spherical
+from ..model.colliding_pairs import NO_LAW, colliding_pairs, rigid_groups
 from ..model.joints import Joint
 from ..model.overrides import split_freedom
 from ..model.parameters import GROUND
@@ -52,12 +54,34 @@ def unpowered_freedoms(model: Model) -> list[Freedom]:
     moved = Model(bodies=model.bodies, joints=(*joints.values(), *struts), paths=paths)
     free = check_drives(moved.replace(forces=taut_cables(model))).undriven
     pairs = [{c.body, c.other} for c in model.contacts if GROUND not in (c.body, c.other)]
+    followers = _pushed_by_collisions(model, moved)
     # Of two parts that touch, one that moves alone is the other's follower.
     return [
         freedom
         for freedom in free
-        if freedom.joint in joints and not any(len(pair.intersection(freedom.parts)) == 1 for pair in pairs)
+        if freedom.joint in joints
+        and followers.isdisjoint(freedom.parts)
+        and not any(len(pair.intersection(freedom.parts)) == 1 for pair in pairs)
     ]
+
+
+def _pushed_by_collisions(model: Model, moved: Model) -> set[str]:
+    """The bodies of each linkage that has no drive in `moved`, and can collide with one that has.
+
+    The links of a driven arm can collide with each other too, but that is not what moves them.
+    """
+    if not model.collisions:
+        return set()
+    rigid = rigid_groups(model)
+    moving = [body.name for body in model.bodies if rigid[body.name] != rigid[GROUND]]
+    linkage = component_leaders(moving, [j.bodies for j in moved.joints if set(j.bodies).issubset(moving)])
+    ends = [j.bodies for j in moved.joints if j.drives or j not in model.joints]  # or the strut of an actuator
+    ends += [(path.body,) for path in model.paths]
+    driven = {linkage[body] for bodies in ends for body in bodies if body in linkage}
+    pushers = [index for index, solid in enumerate(model.solids) if linkage.get(solid.body) in driven]
+    is_hit = (colliding_pairs(model).law_index[pushers] != NO_LAW).any(axis=0)
+    pushed = {linkage.get(solid.body) for solid in compress(model.solids, is_hit)} - driven
+    return {body for body in moving if linkage[body] in pushed}
 
 
 def _with_others_locked(model: Model) -> Model:

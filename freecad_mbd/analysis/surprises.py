@@ -19,6 +19,7 @@ from ..model.parameters import GROUND
 from ..model.payloads import laden
 from ..results.event_log import STOP_HITS, EventKind
 from ..results.result import Result
+from ..results.solid_contacts import contacts_of
 from ..spatial import Array, Mask, Vec
 from ..spatial.vec3 import norm
 from .locking import MOTORS, unpowered_freedoms
@@ -132,7 +133,7 @@ def _gravity_along_hinges(model: Model, result: Result | None) -> Surprise | Non
                     is_unbalanced |= bool(body.mass * lever**2 > 0.01 * np.trace(body.inertia))
     held = _grounded(model) - {GROUND}
     # Parts that rest on something do feel their weight.
-    if not (is_unbalanced and held) or model.contacts or not _keeps_level(model, result, held):
+    if not (is_unbalanced and held) or contacts_of(model, result) or not _keeps_level(model, result, held):
         return None
     axis = "Y" if abs(down[2]) > 0.5 else "Z"
     size = norm(model.gravity)
@@ -167,7 +168,7 @@ def _is_thrown(model: Model, parts: Iterable[str]) -> bool:
 
 def _free_fall(model: Model, result: Result) -> Surprise | None:
     """A lone body is dropped on purpose, and so is a group that is thrown, or has something to land on."""
-    caught = {name for contact in model.contacts for name in (contact.body, contact.other)}
+    caught = {name for contact in contacts_of(model, result) for name in (contact.body, contact.other)}
     falling = set()
     for group in _groups(model)[1:]:
         if len(group) > 1 and caught.isdisjoint(group) and not _is_thrown(model, group):
@@ -193,7 +194,7 @@ def _is_powered(model: Model) -> bool:
 def _collapse(model: Model, result: Result) -> Surprise | None:
     if not _is_powered(model) or sum(joint.dof - len(joint.drives) for joint in model.joints) == 0:
         return None
-    free = [freedom for freedom in unpowered_freedoms(model) if not _is_meant_to_move(model, freedom)]
+    free = [freedom for freedom in unpowered_freedoms(model) if not _is_meant_to_move(model, result, freedom)]
     if not any(_sinks(model, result, freedom) for freedom in free):
         return None
     locks = tuple((str(freedom.joint), freedom.coordinate or "") for freedom in free)
@@ -209,10 +210,10 @@ def _collapse(model: Model, result: Result) -> Surprise | None:
     )
 
 
-def _is_meant_to_move(model: Model, freedom: Freedom) -> bool:
+def _is_meant_to_move(model: Model, result: Result, freedom: Freedom) -> bool:
     """Whether the model says how it moves: by a spring, a cable, a contact or a starting speed."""
     parts = set(freedom.parts)
-    ends = [(contact.body, contact.other) for contact in model.contacts] + _cable_ends(model)
+    ends = [(contact.body, contact.other) for contact in contacts_of(model, result)] + _cable_ends(model)
     ends += [load.bodies for load in model.forces if isinstance(load, SpringDamper | Bushing)]
     ends += [model.joint(load.joint).bodies for load in model.forces if isinstance(load, TorsionSpring)]
     return (

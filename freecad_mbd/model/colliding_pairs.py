@@ -32,7 +32,7 @@ def colliding_pairs(model: Model) -> CollidingPairs:
     places = {solid.name: place for place, solid in enumerate(model.solids)}
     law_index = np.full((len(places),) * 2, NO_LAW, np.int16)
     if model.collisions:
-        rigid = _rigid_groups(model)
+        rigid = rigid_groups(model)
         groups = np.array([rigid[solid.body] for solid in model.solids], int)
         can_move, jointed = groups[:, None] != groups, _share_a_joint(model)
     for index, collision in enumerate(model.collisions, len(contacts)):
@@ -59,7 +59,7 @@ def contact_solids(model: Model, contact: SolidContact) -> tuple[list[Solid], li
 
 def carried_joints(model: Model) -> list[tuple[str, ...]]:
     """For each solid, the joints that it carries. The ground is many parts, so there the place decides."""
-    rigid = _rigid_groups(model)
+    rigid = rigid_groups(model)
     of_group: dict[int, list[Joint]] = defaultdict(list)
     for joint in model.joints:
         for body in joint.bodies:
@@ -96,7 +96,7 @@ def _share_a_joint(model: Model) -> NDArray[np.bool_]:
     return shared
 
 
-def _rigid_groups(model: Model) -> dict[str, int]:
+def rigid_groups(model: Model) -> dict[str, int]:
     """A number for each body and the ground, which those share that are fixed to each other for good."""
     members = {name: [name] for name in (GROUND, *(body.name for body in model.bodies))}
     for joint in model.joints:

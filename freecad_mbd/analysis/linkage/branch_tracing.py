@@ -142,7 +142,7 @@ class BranchTracer:
         warnings = self.continuation.leave_singular_pose(
             lambda: [float(k in indices) for k in range(self.continuation.count)]
         )
-        if contacts := quoted(contact.name for contact in self.model.contacts):
+        if contacts := quoted(each.name for each in (*self.model.contacts, *self.model.collisions)):
             warnings.append(f"Only joints guide this move, so it may open {contacts} or push through them.")
         return warnings
 

@@ -55,6 +55,13 @@ def _is_pose(place: Place) -> bool:
 
 def check_applicable(document: App.Document, reading: Reading, path: str, place: Place) -> None:
     """Refuse a path of the model that no setting of a study stands for."""
+    if place.group == "collisions" and not any(
+        c.alias for c in reading.model.collisions if c.name == place.element
+    ):
+        raise InputError(
+            f"'{path}' belongs to --collide and not to the study, so it cannot be applied. Add the collision "
+            "to the study first."
+        )
     is_drawn = place.group == "bodies" and place.keys[0] == LENGTH
     if place.group == "joints":
         joint = reading.model.joint(place.element)

@@ -19,6 +19,7 @@ from freecad_mbd.document.study import (
     result_is_current,
     set_body,
     set_collision,
+    set_joint,
     set_solid_contact,
 )
 from freecad_mbd.document.study.result_storage import write_result
@@ -187,6 +188,18 @@ def test_the_command_line_takes_lists_and_labels_with_commas(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["dof"] == 1
     assert main(["dof", path, "--collide", "Arm,Flor"]) != 0
     assert "'Floor'" in capsys.readouterr().err
+
+
+def test_lock_others_holds_a_driven_arm_s_links_but_not_what_it_pushes():
+    builder = Builder()
+    base = builder.part("Base", box((300, 10, 20), (0, 20, 0)), grounded=True)
+    names = "Upper", "Fore", "Hand", "Latch"
+    upper, fore, hand, latch = (builder.part(n, box((40, 8, 8), (50 * i, 0, 0))) for i, n in enumerate(names))
+    for index, (first, second) in enumerate(((base, upper), (upper, fore), (fore, hand), (base, latch))):
+        builder.joint("Revolute", f"Pin{index}", first, second, (50 * index - 20, 0, 0), Y)
+    set_joint(study := create_study(builder.finish()), "Pin0", drive=mbd.Drive(velocity=1))
+    model = mbd.load(study, collide="all", lock="others")
+    assert [bool(joint.drives) for joint in model.joints] == [True, True, True, False]
 
 
 def test_parts_that_all_stand_still_are_a_surprise():
