@@ -103,6 +103,32 @@ def check_narrow_features(seeds, budget):
     return not (wrong or failed)
 
 
+def check_solids(seeds, budget):
+    """Print each bad run of a scene of solids, then the counts. Return whether none broke a law."""
+    from engine.solid_scenes.invariants import breaches  # these need FreeCAD
+    from engine.solid_scenes.scenes import random_scene
+
+    errors, broken, times, twins = defaultdict(list), defaultdict(list), [], 0
+    for seed in seeds:
+        scene = random_scene(seed)
+        outcome = attempt(
+            scene.model, budget, check=lambda model, result, scene=scene: list(breaches(scene, result))
+        )
+        times.append(outcome.seconds)
+        twins += scene.twin is not None
+        for fault in filter(None, (outcome.error, *map(": ".join, outcome.violations))):
+            print(f"seed {seed} ({scene.model.name}): {fault}", flush=True)
+        if outcome.error:
+            errors[outcome.cause].append(seed)
+        for law, _ in outcome.violations:
+            broken[law].append(seed)
+    print(f"\n{len(seeds)} scenes of solids, {twins} of them also with simple contacts.")
+    print(f"CPU time of a run: median {statistics.median(times):.3f} s, longest {max(times):.1f} s.")
+    print_groups("Runs that end in an error", errors)
+    print_groups("Runs that break a law", broken)
+    return not broken
+
+
 def main(argv=None):
     parser = argparse.ArgumentParser(prog="python -m benchmarks.robustness", description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=1000, metavar="COUNT", help="how many (1000)")
@@ -114,6 +140,7 @@ def main(argv=None):
     kinds.add_argument(
         "--narrow", action="store_true", help="compare narrow loads and hits with closed forms"
     )
+    kinds.add_argument("--solids", action="store_true", help="run scenes of FreeCAD solids with joints")
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="write the models there, as SEED.json")
     options = parser.parse_args(argv)
     mbd.compile_solver()
@@ -124,10 +151,12 @@ def main(argv=None):
         options.save.mkdir(parents=True, exist_ok=True)
         for seed in seeds:
             case = singular_case if options.singular else narrow_case if options.narrow else None
+            if options.solids:
+                from engine.solid_scenes.scenes import random_scene as case
             model = case(seed).model if case else random_mechanism(seed, options.compare)
             mbd.save(model, options.save / f"{seed}.json")
     check = check_branches if options.singular else check_agreement if options.compare else check_laws
-    check = check_narrow_features if options.narrow else check
+    check = check_narrow_features if options.narrow else check_solids if options.solids else check
     return 0 if check(seeds, options.budget) else 1
 
 

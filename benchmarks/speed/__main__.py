@@ -12,7 +12,7 @@ import freecad_mbd as mbd
 
 from .rows import Row, Unmeasured
 
-GROUPS = "peers", "excavator", "friction", "scale", "start_up", "interpreted", "sweeps"
+GROUPS = "peers", "excavator", "friction", "solid_contact", "scale", "start_up", "interpreted", "sweeps"
 
 
 def processor():

@@ -42,7 +42,7 @@ class Budget:
         return self.spent > self.seconds
 
 
-def attempt(model, seconds):
+def attempt(model, seconds, check=violations):
     """Run and check a model. Errors that the package does not raise on purpose are not caught."""
     budget, result, error = Budget(seconds), None, ""
     try:
@@ -54,4 +54,4 @@ def attempt(model, seconds):
     except mbd.InputError as refusal:
         error = str(refusal)
     spent = budget.spent
-    return Outcome(result, error, [] if result is None else violations(model, result), spent)
+    return Outcome(result, error, [] if result is None else check(model, result), spent)
