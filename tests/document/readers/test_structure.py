@@ -26,6 +26,7 @@ from document.readers.rigs import (
 )
 from pytest import approx
 
+from freecad_mbd import load
 from freecad_mbd.document.internal_units import frame_of
 from freecad_mbd.document.readers import (
     choose_assembly,
@@ -35,8 +36,10 @@ from freecad_mbd.document.readers import (
     read_assembly,
 )
 from freecad_mbd.document.session import opened
+from freecad_mbd.document.study import create_study, set_body
 from freecad_mbd.errors import InputError
 from freecad_mbd.model.parameters import GROUND
+from freecad_mbd.spatial.transforms import transform_points
 
 INNER = at((5, -8, 2), (0, 1, 1), 70)
 CUBE = 7850e-6  # kg
@@ -163,6 +166,12 @@ def test_joint_and_mass_are_where_the_part_is_seen(rig, make):
     member = part_objects(rig.document, rig.assembly)[part.Name]
     assert member.obj == part
     assert member.parent @ frame_of(part.Placement) == approx(member.frame)
+    model = load(rig.assembly, collide="all")
+    (solid,) = model.solids_on(found.name)
+    corners = transform_points(solid.placement.transform, solid.shape.vertices)
+    assert corners.mean(0) == approx(model.body(found.name).com)
+    assert np.linalg.norm(corners - model.joints[0].point, axis=1).min() < 1e-9
+    assert solid.joints == (model.joints[0].name,)
 
 
 def test_picks_are_located_from_any_root(rig):
@@ -248,6 +257,8 @@ def test_each_use_of_a_flexible_sub_assembly_has_its_own_parts_and_joints(tmp_pa
         description = read_assembly(document)
         assert snapshot() == before
         assert all(hasattr(document.getObject(c.alias), "JointType") for c in description.constraints)
+        solids = load(document, collide="all").solids
+    assert sorted(len(solid.joints) for solid in solids) == [0, 0, 1, 1, 1, 1]
     assert len({part.body.name for part in description.parts}) == len(bodies(description)) == 5
     assert bodies(description)["Stiff"].mass == approx(2 * CUBE)
     assert grounded(description) == set()
@@ -323,6 +334,8 @@ def test_step_import_offers_the_parts_in_its_container(tmp_path):
     assert {name: body.mass for name, body in found.items()} == approx({"Frame": 8 * CUBE, "Lever": CUBE})
     assert found["Lever"].com == approx(in_metres(ASKEW.multVec(App.Vector(5, 5, 5))))
     assert not description.constraints and "Machine" in warning(description, "plain parts")
+    set_body(study := create_study(document), "Lever", support="free")
+    assert [solid.body for solid in load(study, collide=["Frame", "Lever"]).solids] == [GROUND, "Lever"]
 
 
 def test_assembly4_says_that_it_stores_no_joints():
