@@ -83,6 +83,16 @@ def update_accelerations(w: Workspace) -> None:
             )
 
 
+def add_load_term(w: Workspace, site: int, term: int, vector: Vec, load: float) -> float:
+    """A site's load with one more of its terms. What counts of that is put in `load_vector`."""
+    if w.term_kind[term] == THRUST and vector[0] < 0.0:  # a shoulder cannot pull
+        vector = ZERO3
+    if is_separation(w, site):  # a belt's pretension stands until the slack span has none left
+        vector, load = (vector, 0.0) if norm(vector) >= load else (ZERO3, load)
+    set_vec(w.load_vector, term, vector)
+    return load + norm(vector)
+
+
 def update_loads(w: Workspace) -> None:
     """Find each site's normal load from the forces."""
     n = w.row_count
@@ -99,12 +109,7 @@ def update_loads(w: Workspace) -> None:
                 vector = add_scaled(
                     vector, vec_at(w.load_response, term * n + j), w.site_force[w.row_entry[j]]
                 )
-            if w.term_kind[term] == THRUST and vector[0] < 0.0:  # a shoulder cannot pull
-                vector = ZERO3
-            if is_separation(w, site):  # a belt's pretension stands until the slack span has none left
-                vector, load = (vector, 0.0) if norm(vector) >= load else (ZERO3, load)
-            set_vec(w.load_vector, term, vector)
-            load += norm(vector)
+            load = add_load_term(w, site, term, vector, load)
         w.site_load[site] = load
 
 

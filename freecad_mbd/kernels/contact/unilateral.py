@@ -168,16 +168,27 @@ def apply_at_sites(w: Workspace, forces: Floats, loaded: float) -> None:
         apply_at_site(w, w.active[i], vec_at(forces, w.active[i]))
 
 
-def spring_force(w: Workspace, site: int) -> float:
+def elastic_force(compliance: Vec, gap: float) -> float:
     """The elastic part of a compliant contact's force: stiffness * depth ** exponent."""
-    return w.site_compliance[3 * site] * math.pow(
-        max(-site_gap(w, site), 0.0), w.site_compliance[3 * site + 2]
-    )
+    return compliance[0] * math.pow(max(-gap, 0.0), compliance[2])
+
+
+def damped_force(compliance: Vec, gap: float, speed: float) -> float:
+    """The spring's force less damping times the speed of parting. It never pulls."""
+    return max(elastic_force(compliance, gap) - compliance[1] * speed, 0.0)
+
+
+def stored_energy(compliance: Vec, gap: float) -> float:
+    """The integral of `elastic_force` over the depth."""
+    return -elastic_force(compliance, gap) * gap / (compliance[2] + 1.0)
+
+
+def spring_force(w: Workspace, site: int) -> float:
+    return elastic_force(vec_at(w.site_compliance, site), site_gap(w, site))
 
 
 def compliant_force(w: Workspace, site: int) -> float:
-    """The spring's force less damping times the speed of parting. It never pulls."""
-    return max(spring_force(w, site) - w.site_compliance[3 * site + 1] * site_velocity(w, site)[0], 0.0)
+    return damped_force(vec_at(w.site_compliance, site), site_gap(w, site), site_velocity(w, site)[0])
 
 
 def mark_stuck_freedoms(w: Workspace, any_stuck: bool) -> None:
@@ -193,5 +204,4 @@ def mark_stuck_freedoms(w: Workspace, any_stuck: bool) -> None:
 
 
 def elastic_energy(w: Workspace, site: int) -> float:
-    """The integral of `spring_force` over the depth."""
-    return -spring_force(w, site) * site_gap(w, site) / (w.site_compliance[3 * site + 2] + 1.0)
+    return stored_energy(vec_at(w.site_compliance, site), site_gap(w, site))

@@ -40,10 +40,8 @@ def update_geometry(w: Workspace, time: float, choose_pivots: bool) -> bool:
     return True
 
 
-def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
-    """Do all that does not depend on the sites' forces."""
-    if not (update_geometry(w, time, choose_pivots) and factor_inertia(w)):
-        return False
+def apply_loads(w: Workspace) -> bool:
+    """Find what gravity, the force elements, the drives and the velocities call for."""
     if w.reading_count > 0:
         read_channels(w)
     find_bias_wrenches(w)
@@ -52,6 +50,13 @@ def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
     for k in range(w.freedom_count):
         w.imposed[k] = w.drive_acceleration[k] if w.status[k] == HELD else 0.0
     impose_motion(w)
+    return True
+
+
+def set_up_equations(w: Workspace, time: float, choose_pivots: bool) -> bool:
+    """Do all that does not depend on the sites' forces."""
+    if not (update_geometry(w, time, choose_pivots) and factor_inertia(w) and apply_loads(w)):
+        return False
     list_rows(w)
     if w.site_terms[w.site_count] > 0:
         find_joint_centres(w)

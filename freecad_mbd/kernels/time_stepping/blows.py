@@ -1,0 +1,102 @@
+"""Impacts at the end of a step, by the laws of nonsmooth/impacts.py."""
+
+import math
+
+from ..codes import DISSIPATED, INPUT
+from ..dynamics.forward_dynamics import twice_kinetic_energy
+from ..nonsmooth.impacts import ENERGY_ROUND_OFF, REBOUND_FRACTIONS
+from ..spatial_algebra import add, norm, add_scaled6, copy, dot6, set_six, set_vec, six_at, vec_at
+from ..workspace import Workspace
+from .constraint_laws import total_impulse
+from .kick_solver import noise_at, solve_kick
+from .kicks import measure_manifolds, note_rigid_work, note_sliding, set_up_impact, work_of_kick
+from .manifold_list import RIGID, along_normal, along_surface
+from .quasi_velocities import add_quasi_change
+
+SLOWEST_HIT = 100.0  # in contact tolerances, 1/s
+
+
+def slowest_hit(w: Workspace, acceleration: float) -> float:
+    """The speed of a fall by the contact tolerance. A slower impact is not located, and does not rebound."""
+    fall = math.sqrt(2.0 * max(-acceleration, 0.0) * w.contact_tolerance)
+    return max(fall, SLOWEST_HIT * w.contact_tolerance)
+
+
+def normal_acceleration(w: Workspace, m: int, c: int) -> float:
+    return along_normal(w, c, six_at(w.manifold_acceleration, m)) + w.constraint_bend[c]
+
+
+def find_approaches(w: Workspace) -> tuple[bool, bool]:
+    """Note the speed of each rigid contact that hits now. Returns whether any does, and any rebounds."""
+    hits = rebounds = False
+    for m in range(w.manifold_count):
+        noise = noise_at(w, m, w.node_noise)
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            if w.constraint_kind[c] == RIGID and w.constraint_is_closed[c] and w.constraint_mobility[c] > 0.0:
+                approach = -along_normal(w, c, six_at(w.manifold_twist, m))
+                if approach > noise:
+                    hits, w.constraint_approach[c] = True, approach
+                    is_fast = approach > slowest_hit(w, normal_acceleration(w, m, c))
+                    rebounds = rebounds or (is_fast and w.constraint_law[3 * c + 2] > 0.0)
+    return hits, rebounds
+
+
+def deliver(w: Workspace) -> float:
+    """Apply the impulses just found. Returns their work."""
+    work = work_of_kick(w, 0.0)[2]
+    add_quasi_change(w, 1.0, w.u, w.V_WB)
+    note_sliding(w)
+    for c in range(w.constraint_count):
+        set_vec(w.constraint_blow, c, add(vec_at(w.constraint_blow, c), total_impulse(w, c)))
+        w.constraint_rate[c] = w.normal_impulse[c]
+    measure_manifolds(w, 0.0)
+    return work
+
+
+def solve_rebound(w: Workspace, lost: float, energy: float) -> bool:
+    """Solve Poisson's expansion, or Newton's whole impact, with less restitution if it would gain energy."""
+    for fraction in REBOUND_FRACTIONS:
+        set_up_impact(w)
+        for c in range(w.constraint_count):
+            restitution = fraction * w.constraint_law[3 * c + 2]
+            if not w.is_enforced[c] or w.constraint_kind[c] != RIGID:
+                continue
+            if w.newton_impacts:
+                w.base_speed[c] += restitution * min(w.base_speed[c], 0.0)
+            else:
+                w.least_impulse[c] = restitution * w.constraint_rate[c]
+                w.normal_impulse[c] = w.normal_multiplier[c] = w.least_impulse[c]
+        if not solve_kick(w, 1.0, 0.0):
+            return False
+        if work_of_kick(w, 0.0)[2] <= lost + ENERGY_ROUND_OFF * energy:
+            break
+    return True
+
+
+def resolve_blows(w: Workspace) -> bool:
+    """Change the rates by the impacts that are due. The manifolds must be measured, and are so again."""
+    hits, rebounds = find_approaches(w)
+    if not hits:
+        return True
+    w.ends_in_jump, w.searched_step = 1, 0.0
+    before, work = twice_kinetic_energy(w, w.V_WB, w.u), 0.0
+    for m in range(w.manifold_count):
+        twist, noise = six_at(w.manifold_twist, m), noise_at(w, m, w.node_noise)
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            w.constraint_slides[c] = 1 if norm(along_surface(w, c, twist)) > noise else 0
+    if not (rebounds and w.newton_impacts):
+        set_up_impact(w)
+        if not solve_kick(w, 1.0, 0.0):
+            return False
+        work = deliver(w)
+    if rebounds:
+        if not solve_rebound(w, -work, before):
+            return False
+        work += deliver(w)
+    for node in range(w.node_count):
+        w.node_noise[node] = max(w.node_noise[node], w.node_residual[node])
+    w.integrals[DISSIPATED] -= work
+    note_rigid_work(w, work)
+    if w.is_driven:  # the drives take their part of the blow
+        w.integrals[INPUT] += 0.5 * (twice_kinetic_energy(w, w.V_WB, w.u) - before) - work
+    return True

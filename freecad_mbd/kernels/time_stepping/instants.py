@@ -1,0 +1,136 @@
+"""The ends of a step: finding the constraints at a pose, and their forces at that instant."""
+
+from ..array_types import Floats
+from ..codes import HELD
+from ..collision.collision_detection import find_contact_points
+from ..collision.contact_points import keep_tangents
+from ..dynamics.articulated_inertia import factor_inertia
+from ..dynamics.inverse_dynamics import find_joint_centres, find_self_stresses
+from ..integrators.dop853 import load_state, save_state
+from ..kinematics.cable_routes import place_cables
+from ..kinematics.forward_kinematics import find_velocities, scaled_max_norm
+from ..kinematics.loop_closure import solve_kinematics
+from ..kinematics.loop_solver import solve_loops
+from ..nonsmooth.equations_of_motion import apply_loads
+from ..register_machine import CHOOSING
+from ..spatial_algebra import copy
+from ..workspace import Workspace
+from .kick_solver import NOISE, apply_impulses, fine_speed
+from .kicks import INSTANT, classify_by_speed, elastic_energy_of, is_touching, measure_manifolds, solve_instant
+from .manifold_list import OF_SITE, OF_SOLIDS, RIGID, find_jacobians, is_contact
+from .point_memory import inherit
+from .quasi_velocities import find_free_motion, find_quasi_velocities, node_on_path, path_length
+from .site_constraints import find_site_bias, list_sites, report_sites, search_outlines
+from .stiff_elements import list_stiff_elements
+
+
+def place(w: Workspace, time: float, choose_pivots: bool) -> bool:
+    """Find the poses, the twists, and the points and routes that the sites have now."""
+    if not solve_kinematics(w, time, choose_pivots):
+        return False
+    find_contact_points(w)
+    return place_cables(w, False)
+
+
+def set_up_dynamics(w: Workspace) -> bool:
+    """Find all that the reactions need, for the present poses."""
+    if not (factor_inertia(w) and apply_loads(w)):
+        return False
+    if w.site_terms[w.site_count] == 0:
+        return True
+    find_joint_centres(w)
+    return find_self_stresses(w)
+
+
+def return_to_start(w: Workspace) -> bool:
+    load_state(w, w.state)
+    w.time, w.guard_mode = w.step_start, CHOOSING
+    return place(w, w.time, True)
+
+
+def complete_rates(w: Workspace) -> None:
+    """Find the dependent rates and the twists, at the present poses."""
+    for cluster in range(w.cluster_count):
+        solve_loops(w, cluster, False, w.u, 0)
+        find_velocities(w, cluster)
+
+
+def remove_noise(w: Workspace, rates: Floats, span: float) -> None:
+    """Set to zero the rates that the last kick cannot tell from it, so that what is held stays exactly."""
+    for cluster in range(w.cluster_count):
+        entries = path_length(w, cluster)
+        if entries == 0 or w.node_island[node_on_path(w, cluster, entries - 1)] < 0:
+            continue
+        for k in range(w.cluster_freedoms[cluster], w.cluster_freedoms[cluster + 1]):
+            speed = span * abs(rates[k]) * w.length / w.freedom_scale[k]
+            if w.status[k] != HELD and speed <= NOISE * fine_speed(w):
+                rates[k] = 0.0
+
+
+def find_constraints(w: Workspace, reach: float, step: float) -> bool:
+    """List what may act within `reach` seconds, with the loads remembered from a step ago, or from none."""
+    w.manifold_count = w.constraint_count = w.solid_manifolds = 0
+    search_outlines(w, reach)
+    if not (set_up_dynamics(w) and find_quasi_velocities(w)):
+        return False
+    find_free_motion(w)
+    if not (list_sites(w) and list_stiff_elements(w) and find_jacobians(w)):
+        return False
+    for c in range(w.constraint_count):
+        w.constraint_is_closed[c] = 1 if is_touching(w, c) else 0
+    inherit(w, step)
+    w.searched_step = reach
+    return True
+
+
+def find_biases(w: Workspace) -> None:
+    for m in range(w.manifold_count):
+        if w.manifold_kind[m] == OF_SITE:
+            find_site_bias(w, m)
+
+
+def deepest_site(w: Workspace) -> tuple[float, int]:
+    """How far the deepest rigid site is past its limit, and which that is."""
+    depth, site = 0.0, -1
+    for m in range(w.solid_manifolds, w.manifold_count):
+        c = w.manifold_constraints[m]
+        if w.constraint_kind[c] == RIGID and -w.constraint_gap[c] > depth:
+            depth, site = -w.constraint_gap[c], w.manifold_item[m]
+    return depth, site
+
+
+def follow_rates(w: Workspace) -> bool:
+    """Renew all that depends on the rates, at the present poses."""
+    remove_noise(w, w.u, 1.0)
+    complete_rates(w)
+    find_contact_points(w)
+    if not (place_cables(w, True) and apply_loads(w)):
+        return False
+    find_free_motion(w)
+    measure_manifolds(w, 0.0)
+    find_biases(w)
+    return True
+
+
+def settle(w: Workspace) -> bool:
+    """Find the forces and accelerations of the present state, from which the next step will start."""
+    classify_by_speed(w)
+    if not solve_instant(w):
+        return False
+    apply_impulses(w, INSTANT, 1.0)
+    copy(w.u_dot, w.end_u_dot, w.freedom_count)
+    remove_noise(w, w.end_u_dot, INSTANT)
+    copy(w.end_u_dot, w.u_dot, w.freedom_count)
+    report_sites(w)
+    keep_tangents(w)
+    w.elastic_energy, w.start_depth = elastic_energy_of(w), deepest_site(w)[0]
+    w.spring_energy += w.elastic_energy
+    w.peak_free_acceleration = max(w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot))
+    w.peak_rate = max(w.peak_rate, scaled_max_norm(w, 0, w.freedom_count, w.u))
+    copy(w.free_u_dot, w.start_free_u_dot, w.freedom_count)
+    copy(w.integral_rates, w.start_integral_rates, w.integral_count)
+    copy(w.R_WB, w.R_WB_start, 9 * w.body_count)
+    copy(w.p_WB, w.p_WB_start, 3 * w.body_count)
+    save_state(w, w.projected_state)
+    w.step_end = w.time
+    return True

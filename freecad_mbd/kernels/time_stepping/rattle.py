@@ -1,0 +1,301 @@
+"""One step of nonsmooth RATTLE (Breuling and others 2024), on the independent freedoms.
+
+1. Half a kick, such that no gap is negative at the step's end.
+2. Move, and find the constraints there.
+3. Half a kick, such that nothing closed approaches.
+4. Resolve the impacts that the step was cut short for, and find the forces at its end.
+
+`state` is the start of the last step and `projected_state` its end, from which the next goes on. Between
+steps the caller may use `q`, `u`, `time` and all that an evaluation computes.
+"""
+
+import math
+
+from ..codes import BLOCKED, DISSIPATED, DONE, HELD, INPUT, OUT_OF_CAPACITY, STALLED
+from ..contact.unilateral import mark_stuck_freedoms
+from ..faults import fail
+from ..float_limits import TINY
+from ..integrators.dop853 import load_state, save_state
+from ..kinematics.loop_closure import check_loop_residuals, solve_kinematics
+from ..nonsmooth.equations_of_motion import add_drive_power
+from ..register_machine import CHOOSING
+from ..spatial_algebra import add, add_scaled, add_scaled6, copy, fill, norm, set_six, set_vec, six_at, vec_at
+from ..time_loop import MIN_STEP, TIME_ROUND_OFF
+from ..workspace import Workspace
+from ..workspace.stepping_fields import NEEDS_ROOM
+from .blows import resolve_blows, slowest_hit
+from .constraint_laws import total_impulse
+from .drift import check_sites, move
+from .instants import (
+    complete_rates,
+    deepest_site,
+    find_constraints,
+    follow_rates,
+    place,
+    return_to_start,
+    set_up_dynamics,
+    settle,
+)
+from .kick_solver import apply_impulses, noise_at, solve_kick
+from .kicks import (
+    elastic_energy_of,
+    measure_manifolds,
+    note_rigid_work,
+    note_sliding,
+    set_up_first_kick,
+    set_up_second_kick,
+    work_of_kick,
+)
+from .manifold_list import along_normal, along_surface, is_contact, manifold_motion
+from .point_memory import remember
+from .quasi_velocities import add_quasi_change
+from .site_constraints import hold_sites_where_they_are, report_sites
+from .step_control import (
+    kick_error,
+    load_error,
+    longest_step,
+    mark_hit_clusters,
+    motion_error,
+    must_be_located,
+    plan_events,
+)
+
+# The step changes by SAFETY * error ** (-1 / 3), within these limits. One that fails outright is cut to
+# FAILED_CUT, and one that was shortened for an event tells nothing if its error is below SLIGHT_ERROR.
+SAFETY, MAX_GROWTH, MAX_CUT, LEAST_CUT, FAILED_CUT, SLIGHT_ERROR = 0.85, 1.5, 0.2, 0.7, 0.35, 0.5
+MOST_CORRECTIONS = 3  # of the first kick, for the true travel of its constraints
+NEARLY_THERE = 0.999  # a step stretches by this little to reach its limit, so that no sliver is left
+# As a fraction of its value at the start: a step may not end where a loop's pivot is smaller.
+NEAR_SINGULAR = 0.15
+CRUSHING_DEPTH = 20.0  # in contact tolerances
+FIRST_KICK, SECOND_KICK = range(2)
+
+
+def needs_reactions(w: Workspace) -> bool:
+    return w.is_driven != 0 or w.site_terms[w.site_count] > 0
+
+
+def account_for_kick(w: Workspace, kick: int, span: float) -> None:
+    """Store the works of the kick just solved. The drives' is found by inverse dynamics."""
+    supplied, soft, rigid = work_of_kick(w, span)
+    if w.is_driven:
+        power = w.integral_rates[INPUT]
+        apply_impulses(w, span, 1.0)
+        add_drive_power(w)
+        supplied, w.integral_rates[INPUT] = supplied + span * (w.integral_rates[INPUT] - power), power
+    set_vec(w.kick_work, kick, (supplied, soft, rigid))
+
+
+def kick_and_move(w: Workspace, step: float) -> tuple[bool, float]:
+    """Returns whether that could be done, and the fraction to which an overrun impact cuts the step."""
+    set_up_first_kick(w, step)
+    for _ in range(MOST_CORRECTIONS + 1):
+        if needs_reactions(w) and not (return_to_start(w) and set_up_dynamics(w)):
+            return False, 1.0
+        if not solve_kick(w, 0.5 * step, 1.0):
+            return False, 1.0
+        account_for_kick(w, FIRST_KICK, 0.5 * step)
+        if not move(w, step):
+            return False, 1.0
+        missed, cut = check_sites(w, step)
+        if cut < 1.0 or not missed:
+            return True, cut
+    return True, 1.0
+
+
+def mark_arrivals(w: Workspace) -> None:
+    """Find the contacts that have only just closed, and leave them to an impact."""
+    for m in range(w.manifold_count):
+        twist, noise = six_at(w.manifold_twist, m), noise_at(w, m, w.node_noise)
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            if w.constraint_is_closed[c] and not w.constraint_has_past[c]:
+                w.constraint_slides[c] = 1 if norm(along_surface(w, c, twist)) > noise else 0
+                if is_contact(w, c) and (w.ends_in_jump or must_be_located(w, c)):
+                    w.constraint_is_awaited[c] = 1 if -along_normal(w, c, twist) > slowest_hit(w, 0.0) else 0
+
+
+def kick_again(w: Workspace, span: float) -> bool:
+    """Find the rates at the end of the step, whose constraints have been listed."""
+    for m in range(w.solid_manifolds, w.manifold_count):
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            w.constraint_rate[c] = along_normal(w, c, manifold_motion(w, m, w.u, w.V_WB))
+    for k in range(w.freedom_count):
+        if w.status[k] != HELD:
+            w.u[k] = w.halfway_rates[k] + span * w.free_u_dot[k]
+    complete_rates(w)
+    measure_manifolds(w, span)
+    mark_arrivals(w)
+    set_up_second_kick(w, span)
+    if not solve_kick(w, span, 1.0):
+        return False
+    account_for_kick(w, SECOND_KICK, span)
+    add_quasi_change(w, 1.0, w.u, w.V_WB)
+    return True
+
+
+def depth_error(w: Workspace) -> float:
+    """The depth that the step has added, in tolerances. It grows as the step does, and so is cubed."""
+    return (max(deepest_site(w)[0] - w.start_depth, 0.0) / w.contact_tolerance) ** 3
+
+
+def finish_trial(w: Workspace, step: float, reach: float) -> float:
+    """Go on from the move, and return the step's error in tolerances; infinite if it cannot be taken."""
+    mark_hit_clusters(w)
+    error = kick_error(w, step)
+    if error > 1.0:
+        return error
+    if abs(w.pivot_ratio) < NEAR_SINGULAR or not check_loop_residuals(w):
+        return math.inf
+    note_sliding(w)
+    remember(w)
+    w.searched_step = 0.0
+    if w.cluster_loops[w.cluster_count] > 0 and not solve_kinematics(w, w.step_start + step, True):
+        return math.inf
+    is_found = find_constraints(w, reach, step)
+    w.searched_step = 0.0
+    if not is_found:
+        return math.inf
+    error = max(error, depth_error(w), load_error(w, step))
+    if error > 1.0:
+        return error
+    if not kick_again(w, 0.5 * step):
+        return math.inf
+    return max(error, kick_error(w, step), motion_error(w, step))
+
+
+def add_works(w: Workspace, step: float) -> None:
+    """Advance the integrals by the trapezoidal rule, and by the works of the kicks."""
+    for i in range(w.integral_count):
+        w.integrals[i] += 0.5 * step * (w.integral_rates[i] - w.start_integral_rates[i])
+    supplied, soft, rigid = add(vec_at(w.kick_work, FIRST_KICK), vec_at(w.kick_work, SECOND_KICK))
+    w.integrals[INPUT] += supplied
+    w.integrals[DISSIPATED] -= soft + rigid + elastic_energy_of(w) - w.elastic_energy
+    note_rigid_work(w, rigid)
+
+
+def keep_second_kick(w: Workspace, span: float) -> None:
+    note_sliding(w)
+    copy(w.node_residual, w.node_noise, w.node_count)
+    for m in range(w.manifold_count):
+        change = six_at(w.manifold_change, m)
+        set_six(w.manifold_acceleration, m, add_scaled6(six_at(w.manifold_free, m), change, 1.0 / span))
+    for c in range(w.constraint_count):
+        set_vec(w.constraint_surplus, c, add(vec_at(w.constraint_surplus, c), total_impulse(w, c)))
+
+
+def add_unlocated_blows(w: Workspace, step: float) -> None:
+    """Where the kicks took an impact, that is what they gave beyond the smooth forces at both ends."""
+    is_hit = False
+    for cluster in range(w.cluster_count):
+        is_hit = is_hit or w.cluster_is_hit[cluster] != 0
+    for c in range(w.constraint_count if is_hit else 0):
+        blow = add_scaled(vec_at(w.constraint_surplus, c), vec_at(w.constraint_force, c), -0.5 * step)
+        set_vec(w.constraint_blow, c, add(vec_at(w.constraint_blow, c), blow))
+    if is_hit:
+        report_sites(w)
+
+
+def resolve_state(w: Workspace) -> bool:
+    """Resolve the impacts that are due at the present state, and find its forces."""
+    if not follow_rates(w):
+        return False
+    copy(w.u, w.arrival_rates, w.freedom_count)
+    kicks = w.kick_count
+    if not (resolve_blows(w) and (w.kick_count == kicks or follow_rates(w))):
+        return False
+    return settle(w)
+
+
+def accept(w: Workspace, step: float, end: float, reach: float) -> bool:
+    depth, w.fault_index = deepest_site(w)
+    if depth > max(CRUSHING_DEPTH * w.contact_tolerance, w.start_depth):
+        return fail(w, BLOCKED)
+    w.deepest_overlap = max(w.deepest_overlap, depth)
+    w.time, w.searched_step = end, reach
+    add_works(w, step)
+    keep_second_kick(w, 0.5 * step)
+    if not resolve_state(w):
+        return False
+    add_unlocated_blows(w, step)
+    return True
+
+
+def search_again(w: Workspace, reach: float) -> bool:
+    """Go back to the start of the step, with the loads that were remembered there."""
+    return return_to_start(w) and find_constraints(w, reach, 0.0) and follow_rates(w) and settle(w)
+
+
+def start_stepping(w: Workspace) -> bool:
+    """Begin from `time`, `q`, `u` and `integrals`."""
+    w.fault, w.guard_mode, w.adds_virtual_mass = DONE, CHOOSING, 0
+    w.memory_count = w.ends_in_jump = 0
+    w.step_start = w.time
+    mark_stuck_freedoms(w, False)
+    fill(w.start_u_dot, 0, w.freedom_count, 0.0)
+    if not place(w, w.time, True):
+        return False
+    hold_sites_where_they_are(w)
+    save_state(w, w.state)
+    if not find_constraints(w, longest_step(w), 0.0):
+        return False
+    fill(w.node_noise, 0, w.node_count, 0.0)
+    measure_manifolds(w, 0.0)
+    copy(w.manifold_free, w.manifold_acceleration, 6 * w.manifold_count)
+    if resolve_state(w):
+        return True
+    load_state(w, w.state)
+    return False
+
+
+def undo_time_step(w: Workspace) -> bool:
+    """Go back to the start of the step just taken."""
+    w.fault = DONE
+    return search_again(w, w.step)
+
+
+def plan_step(w: Workspace, planned: float, until: float) -> float:
+    left = until - w.step_start
+    return plan_events(w, left if planned > NEARLY_THERE * left else planned)
+
+
+def find_step(w: Workspace, until: float) -> bool:
+    planned, cause, index = longest_step(w), STALLED, -1
+    remember(w)
+    shortest = 0.5 * min(max(TIME_ROUND_OFF * w.time, MIN_STEP * min(w.end_time, 1.0)), until - w.time)
+    cap = math.inf
+    while min(planned, cap) > shortest:
+        if w.searched_step < planned and not search_again(w, planned):
+            return False
+        step, w.fault = plan_step(w, planned, until), DONE
+        if cap < step:
+            step, w.ends_in_jump = cap, 1
+        is_moved, cut = kick_and_move(w, step)
+        if cut < 1.0:
+            cap = cut * step
+            continue
+        reach = min(max(planned, MAX_GROWTH * step), w.max_step)
+        error = finish_trial(w, step, reach) if is_moved else math.inf
+        if w.fault == OUT_OF_CAPACITY or w.fault == NEEDS_ROOM:  # noqa: SIM109
+            return False
+        factor = SAFETY * max(error, TINY) ** (-1.0 / 3.0)
+        if error <= 1.0:
+            w.step = min(reach, step * factor) if error > SLIGHT_ERROR or step >= planned else planned
+            return accept(w, step, until if step == until - w.step_start else w.step_start + step, reach)
+        if w.fault != DONE:
+            cause, index = w.fault, w.fault_index
+        w.rejected_steps += 1
+        planned = w.step = step * (min(max(factor, MAX_CUT), LEAST_CUT) if error < math.inf else FAILED_CUT)
+    w.fault, w.fault_index = cause, index
+    return False
+
+
+def take_time_step(w: Workspace, until: float) -> bool:
+    """Take one step, which ends no later than a time. At a fault, the state is that of its start."""
+    w.fault, w.guard_mode, w.step_start = DONE, CHOOSING, w.step_end
+    copy(w.projected_state, w.state, w.state_count)
+    copy(w.end_u_dot, w.start_u_dot, w.freedom_count)
+    if return_to_start(w) and find_step(w, until):
+        return True
+    load_state(w, w.state)
+    w.time = w.step_start
+    return False

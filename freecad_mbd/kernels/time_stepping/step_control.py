@@ -1,0 +1,157 @@
+"""The length of a step: where impacts and stops are due in it, and whether it was accurate enough."""
+
+import math
+
+from ..float_limits import SMALL, TINY
+from ..kinematics.followers import max_follower_step
+from ..kinematics.forward_kinematics import body_twist_at, point_in_world, scaled_max_norm
+from ..spatial_algebra import add, angular, dot, linear, norm, six_at, vec_at
+from ..time_loop import fastest_turn
+from ..workspace import Workspace
+from .blows import normal_acceleration, slowest_hit
+from .constraint_laws import BROKEN_AWAY
+from .islands import is_in_use, island_of
+from .kicks import implicit_stiffness
+from .manifold_list import ELASTIC, OF_RATE, RIGID, along_normal, along_surface, is_contact
+from .quasi_velocities import node_on_path, path_length, spread_rates
+from .site_constraints import max_outline_step
+
+LARGEST_TURN = 0.25  # rad in a step
+# With impacts or stops at more manifolds than this in one step, only those that rebound are located.
+CROWD = 3
+STOP_OVERRUN = 1.0 + 1e-6  # so that the second kick ends the sliding
+SLIGHT_SLIDE = 0.01  # in contact tolerances: a stop after less travel is not located
+# An impact within a kick changes the speed at once, but its positions are nearly exact. So this many
+# tolerances are allowed to the islands that it strikes.
+HIT_SLACK = 30.0
+LOAD_CHANGE = 0.1  # as a fraction of their peak: the most that the loads on what is held change in a step
+BREAK_AWAY_SPEED = 100.0  # in contact tolerances, 1/s: the speed that the timing of a break-away may cost
+REACH_OF_GYRATION = 1.2  # a body's radius over the root of its inertia's trace over its mass
+
+
+def longest_step(w: Workspace) -> float:
+    """The step that the error control proposes, within the limits of the present motion."""
+    step = min(w.step, w.max_step, max_follower_step(w), LARGEST_TURN / max(fastest_turn(w), SMALL))
+    return max_outline_step(w, step)
+
+
+def time_of_impact(w: Workspace, m: int, c: int) -> float:
+    """When an open contact closes, at its present acceleration. Sets the speed of that, if it is a hit."""
+    gap, speed = w.constraint_gap[c], along_normal(w, c, six_at(w.manifold_twist, m))
+    acceleration = normal_acceleration(w, m, c)
+    square = speed * speed - 2.0 * acceleration * gap
+    if square <= slowest_hit(w, acceleration) ** 2 or (speed >= 0.0 and acceleration >= 0.0):
+        return math.inf
+    approach = w.constraint_approach[c] = math.sqrt(square)
+    time = 2.0 * gap / (approach - speed) if speed < 0.0 else -(approach + speed) / acceleration
+    return time if time > 0.0 else math.inf
+
+
+def time_of_stop(w: Workspace, m: int, c: int) -> float:
+    slip = along_surface(w, c, six_at(w.manifold_twist, m))
+    rate = add(along_surface(w, c, six_at(w.manifold_acceleration, m)), vec_at(w.constraint_swerve, c))
+    slowing = -dot(slip, rate)
+    time = dot(slip, slip) / slowing if slowing > 0.0 else math.inf
+    is_slight = slowing > 0.0 and time * norm(slip) < SLIGHT_SLIDE * w.contact_tolerance
+    return math.inf if is_slight else STOP_OVERRUN * time
+
+
+def plan_events(w: Workspace, step: float) -> float:
+    """Shorten a step to the first impact or stop that is to be located, and mark the awaited impacts."""
+    first_rebound = first_event = step
+    crowd = 0
+    for m in range(w.manifold_count):
+        earliest = math.inf
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            w.constraint_is_awaited[c], w.constraint_approach[c] = 0, 0.0
+            if is_contact(w, c) and not w.constraint_is_closed[c] and w.constraint_mobility[c] > 0.0:
+                time = time_of_impact(w, m, c)
+                earliest, w.constraint_is_awaited[c] = min(earliest, time), 1 if time <= step else 0
+                if must_be_located(w, c):
+                    first_rebound = min(first_rebound, time)
+            elif w.constraint_slides[c] and w.constraint_load[c] * w.constraint_law[3 * c] > 0.0:
+                earliest = min(earliest, time_of_stop(w, m, c))
+        first_event, crowd = min(first_event, earliest), crowd + (1 if earliest <= step else 0)
+    if crowd <= CROWD:
+        w.ends_in_jump = 1 if crowd > 0 else 0
+        return first_event
+    for c in range(w.constraint_count):
+        w.constraint_is_awaited[c] = w.constraint_is_awaited[c] if must_be_located(w, c) else 0
+    w.ends_in_jump = 1 if first_rebound < step else 0
+    return first_rebound
+
+
+def must_be_located(w: Workspace, c: int) -> bool:
+    return w.constraint_law[3 * c + 2] > 0.0 or w.constraint_kind[c] != RIGID
+
+
+def mark_hit_clusters(w: Workspace) -> None:
+    """After the first kick: find the clusters in the islands where a plastic impact was not located."""
+    for island in range(w.island_count + 1):
+        w.island_is_hit[island] = 0
+    for m in range(w.manifold_count):
+        for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
+            c = w.enforced[place]
+            if w.normal_impulse[c] > 0.0 and w.constraint_approach[c] > 0.0 and not must_be_located(w, c):
+                w.island_is_hit[island_of(w, m)] = 1
+    for cluster in range(w.cluster_count):
+        w.cluster_is_hit[cluster] = 0
+        for entry in range(path_length(w, cluster)):
+            island = w.node_island[node_on_path(w, cluster, entry)]
+            if island >= 0 and w.island_is_hit[island]:
+                w.cluster_is_hit[cluster] = 1
+
+
+def radius_of(w: Workspace, body: int) -> float:
+    I, i = w.I_BBcm_B, 9 * body  # noqa: E741
+    if w.mass[body] == 0.0:
+        return w.length
+    return REACH_OF_GYRATION * math.sqrt((I[i] + I[i + 4] + I[i + 8]) / w.mass[body])
+
+
+def motion_error(w: Workspace, step: float) -> float:
+    """The error in position, in tolerances, from the difference of the two kicks. Spoils `A_WB`."""
+    for k in range(w.freedom_count):
+        w.column_rates[k] = w.state[w.position_count + k] + w.u[k] - 2.0 * w.halfway_rates[k]
+    spread_rates(w, w.column_rates)
+    worst = 0.0
+    for body in range(1, w.body_count):
+        twist = body_twist_at(w, w.A_WB, body, point_in_world(w, body, vec_at(w.p_BBcm, body)))
+        speed = norm(linear(twist)) + radius_of(w, body) * norm(angular(twist))
+        speed /= HIT_SLACK if w.cluster_is_hit[w.body_cluster[body]] else 1.0
+        if not speed <= worst:
+            worst = speed if speed == speed else math.inf
+    return step * worst / (3.0 * w.contact_tolerance)
+
+
+def load_error(w: Workspace, step: float) -> float:
+    """What friction or a contact holds shows no error of its own, and yet its loads must be followed."""
+    if w.force_count == 0 and not w.is_driven:
+        return 0.0
+    for k in range(w.freedom_count):
+        w.column_rates[k] = w.free_u_dot[k] - w.start_free_u_dot[k]
+    change = scaled_max_norm(w, 0, w.freedom_count, w.column_rates)
+    peak = max(w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot), TINY)
+    return min((change / (LOAD_CHANGE * peak)) ** 3, step * step * change * w.length / (6.0 * w.contact_tolerance))
+
+
+def kick_error(w: Workspace, step: float) -> float:
+    """After a kick: the errors of a break-away at an unknown time, and of the damping of stiff springs."""
+    worst = 0.0
+    for m in range(w.manifold_count):
+        is_hit = False
+        if is_in_use(w, m):
+            is_hit = w.island_count > 0 and w.cluster_is_hit[w.body_cluster[w.manifold_bodies[2 * m]]] != 0
+        for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
+            c = w.enforced[place]
+            if w.friction_regime[c] == BROKEN_AWAY and not w.constraint_slides[c] and not is_hit:
+                drop = (w.constraint_law[3 * c] - w.constraint_law[3 * c + 1]) * w.constraint_load[c]
+                worst = max(worst, (step * drop * w.manifold_mobility[m] / (BREAK_AWAY_SPEED * w.contact_tolerance)) ** 3)
+            if w.constraint_kind[c] == ELASTIC or (w.constraint_kind[c] != RIGID and is_contact(w, c) and w.normal_impulse[c] > 0.0):
+                share = min(0.5 * step * step * implicit_stiffness(w, c, 0.5 * step) * w.constraint_mobility[c], 1.0)
+                turns = dot(vec_at(w.constraint_direction, 2 * c + 1), vec_at(w.constraint_direction, 2 * c + 1)) == 0.0
+                lever = w.length if turns else 1.0
+                if w.manifold_kind[m] == OF_RATE:
+                    lever = w.length / w.freedom_scale[w.manifold_item[m]]
+                worst = max(worst, share * step * abs(w.normal_speed[c]) * lever / w.contact_tolerance)
+    return worst

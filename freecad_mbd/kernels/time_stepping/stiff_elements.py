@@ -1,0 +1,144 @@
+"""Springs, dampers and laws in the matrix of a kick, so that stiff ones do not limit the step.
+
+Their forces are among the applied loads. Each direction in which one is stiff is also an ELASTIC constraint,
+whose impulse is only the change of that force over the kick.
+"""
+
+from ..codes import AXIS, BUSHING, COUPLE, DRAG, FORCE_COLUMNS, LINE, POINT_FORCE
+from ..dynamics.force_elements import attachment, is_slack, law_value
+from ..float_limits import TINY
+from ..kinematics.forward_kinematics import point_velocity
+from ..spatial_algebra import (
+    ZERO3,
+    Vec,
+    across,
+    angular,
+    axis_vector,
+    cross,
+    dot,
+    join,
+    linear,
+    norm,
+    rotate,
+    rotation_at,
+    scaled,
+    subtract,
+    unit,
+    vec_at,
+)
+from ..workspace import Workspace
+from .manifold_list import ELASTIC, OF_ELEMENT, OF_RATE, add_constraint, add_manifold, manifold_motion
+
+NUDGE_RATE = 1e3  # in contact tolerances, 1/s: the change of speed over which a law's slope is taken
+
+
+def least_fall(before: float, here: float, after: float, nudge: float) -> float:
+    """The lesser of a law's two slopes downwards, so that a jump does not pass for stiffness."""
+    fall = min(before - here, here - after) / nudge
+    return fall if fall > 0.0 else 0.0
+
+
+def slopes_of(w: Workspace, element: int, position: float, rate: float) -> tuple[float, float]:
+    """An element's stiffness and damping, with those of its law."""
+    stiffness, damping = w.force_stiffness[element], w.force_damping[element]
+    if w.force_law[element] >= 0:
+        dx, dv = w.contact_tolerance, NUDGE_RATE * w.contact_tolerance
+        back, on = law_value(w, element, position - dx, rate, 0.0), law_value(w, element, position + dx, rate, 0.0)
+        slower = law_value(w, element, position, rate - dv, 0.0)
+        faster = law_value(w, element, position, rate + dv, 0.0)
+        here = law_value(w, element, position, rate, 0.0)  # last, since it sets the rate of the memory
+        stiffness, damping = stiffness + least_fall(back, here, on, dx), damping + least_fall(slower, here, faster, dv)
+    return max(stiffness, 0.0), max(damping, 0.0)
+
+
+def add_direction(w: Workspace, axis: Vec, axis_rate: Vec, turns: bool, stiffness: float, damping: float) -> bool:
+    """Add a direction to the last manifold, whose origin travels with its first body."""
+    m, c = w.manifold_count - 1, w.constraint_count
+    direction = join(axis, ZERO3) if turns else join(ZERO3, axis)
+    if not add_constraint(w, ELASTIC, direction, ZERO3, 0.0, ZERO3, (stiffness, damping, 1.0)):
+        return False
+    twist = manifold_motion(w, m, w.u, w.V_WB)
+    relative = angular(twist) if turns else linear(twist)
+    w.constraint_rate[c], w.constraint_bend[c] = dot(axis, relative), dot(axis_rate, relative)
+    if not turns:
+        travel = point_velocity(w, w.manifold_bodies[2 * m], vec_at(w.manifold_origin, m))
+        w.constraint_bend[c] += dot(axis, cross(angular(twist), travel))
+    return True
+
+
+def add_rate(w: Workspace, freedom: int, stiffness: float, damping: float) -> bool:
+    return add_manifold(w, OF_RATE, freedom, 0, 0, ZERO3) and add_direction(
+        w, axis_vector(0), ZERO3, False, stiffness, damping
+    )
+
+
+def add_bushing(w: Workspace, element: int) -> bool:
+    A, (B, p_WQ) = w.force_bodies[2 * element], attachment(w, element, 1)
+    axis = rotate(rotation_at(w.R_WB, A), vec_at(w.force_direction, element))
+    side = unit(across(axis_vector(0 if abs(axis[0]) < 0.7 else 1), axis))
+    if not add_manifold(w, OF_ELEMENT, element, B, A, p_WQ):
+        return False
+    for i in range(6):
+        direction = axis if i % 3 == 0 else side if i % 3 == 1 else cross(axis, side)
+        entry = 4 * element + 2 * (i // 3) + (1 if i % 3 == 0 else 0)
+        turning = cross(vec_at(w.V_WB, 2 * A), direction)
+        if not add_direction(w, direction, turning, i >= 3, w.bushing_stiffness[entry], w.bushing_damping[entry]):
+            return False
+    return True
+
+
+def add_drag(w: Workspace, element: int) -> bool:
+    body, p_WP = attachment(w, element, 0)
+    added = add_manifold(w, OF_ELEMENT, element, body, 0, p_WP)
+    for i in range(3):
+        added = added and add_direction(w, axis_vector(i), ZERO3, False, 0.0, w.force_damping[element])
+    return added
+
+
+def add_scalar_element(w: Workspace, element: int) -> bool:
+    """An element with one coordinate. Its readings must be those of the present state."""
+    kind, readings = w.force_kind[element], FORCE_COLUMNS * element
+    position, rate = w.force_readings[readings + 1], w.force_readings[readings + 2]
+    if kind == LINE or kind == AXIS:  # noqa: SIM109
+        position -= w.force_rest[element]
+        if is_slack(w, element, position):
+            return True
+    stiffness, damping = slopes_of(w, element, position, rate)
+    if stiffness + damping == 0.0:
+        return True
+    if kind == AXIS:
+        return add_rate(w, w.force_bodies[2 * element], stiffness, damping)
+    A, p_WP = attachment(w, element, 0)
+    if kind == LINE:
+        B, p_WQ = attachment(w, element, 1)
+        p_PQ, v_PQ = subtract(p_WQ, p_WP), subtract(point_velocity(w, B, p_WQ), point_velocity(w, A, p_WP))
+        turning = scaled(across(v_PQ, unit(p_PQ)), 1.0 / max(norm(p_PQ), TINY))
+        return add_manifold(w, OF_ELEMENT, element, B, A, p_WQ) and add_direction(
+            w, unit(p_PQ), turning, False, stiffness, damping
+        )
+    direction, turning = vec_at(w.force_direction, element), ZERO3
+    if w.force_follows[element]:
+        direction = rotate(rotation_at(w.R_WB, A), direction)
+        turning = cross(vec_at(w.V_WB, 2 * A), direction)
+    return add_manifold(w, OF_ELEMENT, element, A, 0, p_WP) and add_direction(
+        w, direction, turning, kind == COUPLE, stiffness, damping
+    )
+
+
+def list_stiff_elements(w: Workspace) -> bool:
+    """Add the joints' viscous drag and the elements that are on. The loads must have been applied."""
+    added = True
+    for k in range(w.freedom_count):
+        if w.viscosity[k] > 0.0:
+            added = added and add_rate(w, k, 0.0, w.viscosity[k])
+    for element in range(w.force_count):
+        kind = w.force_kind[element]
+        if not w.force_on[element]:
+            continue
+        if kind == BUSHING:
+            added = added and add_bushing(w, element)
+        elif kind == DRAG:
+            added = added and add_drag(w, element)
+        elif kind in (LINE, AXIS, POINT_FORCE, COUPLE):
+            added = added and add_scalar_element(w, element)
+    return added

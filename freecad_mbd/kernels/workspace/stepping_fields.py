@@ -1,0 +1,169 @@
+"""The fields of the time stepper; see time_stepping/rattle.py."""
+
+from typing import Annotated
+
+from ..array_types import Floats, Ints
+from .array_shapes import BODIES, CLUSTERS, FREEDOMS, INTEGRALS, ONE, POSES, Size
+
+NODES = Size("nodes")  # of six quasi-velocities each
+# Capacities, which grow when a kernel returns NEEDS_ROOM.
+CONSTRAINTS, MANIFOLDS, BLOCKS = Size("constraints"), Size("manifolds"), Size("blocks")
+
+# Faults, after those of codes.py.
+NEEDS_ROOM, CRUSHED, CROSSED = range(50, 53)
+
+
+class QuasiVelocities:
+    """See time_stepping/quasi_velocities.py. A block has six rows of six, one for each of a node's."""
+
+    node_count: int
+    block_capacity: int
+    cluster_column: Annotated[Ints, CLUSTERS]  # its first quasi-velocity
+    cluster_path: Annotated[Ints, CLUSTERS + 2]  # in `path_node`; the last is the ground's, which is empty
+    path_node: Annotated[Ints, BLOCKS]  # the nodes that move a cluster
+    body_blocks: Annotated[Ints, BODIES]  # in `quasi_twist`, one for each node of its cluster's path
+    freedom_blocks: Annotated[Ints, FREEDOMS]  # the same in `quasi_rate`
+    quasi_twist: Annotated[Floats, BLOCKS, 6, 6]
+    quasi_rate: Annotated[Floats, BLOCKS, 6, 6]  # a freedom takes only one row
+    column_rates: Annotated[Floats, FREEDOMS]
+    free_u_dot: Annotated[Floats, FREEDOMS]  # if no constraint acted
+    free_acceleration: Annotated[Floats, BODIES, 6]
+
+
+class Constraints:
+    """See time_stepping/manifold_list.py and constraint_list.py."""
+
+    manifold_capacity: int
+    manifold_count: int
+    solid_manifolds: int  # how many are of solids. They come first
+    manifold_kind: Annotated[Ints, MANIFOLDS]
+    manifold_item: Annotated[Ints, MANIFOLDS]  # its site, its freedom, its element or its pair of solids
+    manifold_bodies: Annotated[Ints, MANIFOLDS, 2]
+    manifold_origin: Annotated[Floats, MANIFOLDS, 3]
+    manifold_constraints: Annotated[Ints, MANIFOLDS + 1]
+    manifold_blocks: Annotated[Ints, MANIFOLDS + 1]
+    manifold_mobility: Annotated[Floats, MANIFOLDS]  # the mean over its directions, 1/kg
+    manifold_twist: Annotated[Floats, MANIFOLDS, 6]  # before the kick
+    manifold_free: Annotated[Floats, MANIFOLDS, 6]  # its acceleration, if no constraint acted
+    manifold_change: Annotated[Floats, MANIFOLDS, 6]  # of its twist, by the constraints' impulses
+    manifold_wrench: Annotated[Floats, MANIFOLDS, 6]  # the sum of those
+    manifold_acceleration: Annotated[Floats, MANIFOLDS, 6]  # at the last instant that was solved
+    block_node: Annotated[Ints, BLOCKS]
+    block_jacobian: Annotated[Floats, BLOCKS, 6, 6]
+
+    constraint_capacity: int
+    constraint_count: int
+    constraint_kind: Annotated[Ints, CONSTRAINTS]
+    constraint_direction: Annotated[Floats, CONSTRAINTS, 6]  # the wrench of a unit normal force
+    constraint_arm: Annotated[Floats, CONSTRAINTS, 3]  # from its manifold's origin
+    constraint_mobility: Annotated[Floats, CONSTRAINTS]  # along the normal, 1/kg; 0 if it cannot move
+    constraint_gap: Annotated[Floats, CONSTRAINTS]  # with its play
+    constraint_law: Annotated[Floats, CONSTRAINTS, 3]  # static and kinetic friction, and restitution
+    constraint_compliance: Annotated[Floats, CONSTRAINTS, 3]  # stiffness, damping and exponent
+    constraint_bend: Annotated[Floats, CONSTRAINTS]  # the bias of its normal acceleration
+    constraint_swerve: Annotated[Floats, CONSTRAINTS, 3]  # and of its tangential one
+    constraint_rate: Annotated[Floats, CONSTRAINTS]  # of a damper, when its force was found
+    constraint_is_closed: Annotated[Ints, CONSTRAINTS]
+    constraint_has_past: Annotated[Ints, CONSTRAINTS]  # 1 if it has taken over a load
+    constraint_is_awaited: Annotated[Ints, CONSTRAINTS]  # 1 if the step is to end before it hits
+    constraint_slides: Annotated[Ints, CONSTRAINTS]
+    constraint_approach: Annotated[Floats, CONSTRAINTS]  # m/s, if it hit in the last step
+    constraint_load: Annotated[Floats, CONSTRAINTS]  # the normal force, or a joint's load, N
+    constraint_force: Annotated[Floats, CONSTRAINTS, 3]  # with its friction, in its manifold's axes
+    constraint_surplus: Annotated[Floats, CONSTRAINTS, 3]  # both kicks' impulses, less the start's share
+    constraint_blow: Annotated[Floats, CONSTRAINTS, 3]  # the same for the impacts of the last step, N s
+
+
+class Kicks:
+    """See time_stepping/constraint_laws.py and kick_solver.py."""
+
+    is_enforced: Annotated[Ints, CONSTRAINTS]
+    enforced: Annotated[Ints, CONSTRAINTS]
+    manifold_enforced: Annotated[Ints, MANIFOLDS + 1]
+    base_speed: Annotated[Floats, CONSTRAINTS]  # along the normal without impulses, less what is allowed
+    base_slip: Annotated[Floats, CONSTRAINTS, 3]
+    normal_speed: Annotated[Floats, CONSTRAINTS]  # the same with the impulses
+    slip: Annotated[Floats, CONSTRAINTS, 3]
+    speed_step: Annotated[Floats, CONSTRAINTS]  # their changes along Newton's step
+    slip_step: Annotated[Floats, CONSTRAINTS, 3]
+    normal_multiplier: Annotated[Floats, CONSTRAINTS]
+    normal_penalty: Annotated[Floats, CONSTRAINTS]  # kg
+    least_impulse: Annotated[Floats, CONSTRAINTS]
+    normal_impulse: Annotated[Floats, CONSTRAINTS]  # or a joint's load
+    friction_impulse: Annotated[Floats, CONSTRAINTS, 3]  # which is its own multiplier
+    friction_penalty: Annotated[Floats, CONSTRAINTS]
+    friction_regime: Annotated[Ints, CONSTRAINTS]
+    friction_bound: Annotated[Floats, CONSTRAINTS]
+    load_change: Annotated[Floats, CONSTRAINTS]  # of a joint, in the last round
+
+    quasi_change: Annotated[Floats, NODES, 6]  # the unknowns
+    quasi_residual: Annotated[Floats, NODES, 6]
+    quasi_step: Annotated[Floats, NODES, 6]
+    quasi_force: Annotated[Floats, NODES, 6]  # of the constraints, at the last instant that was solved
+    node_mobility: Annotated[Floats, NODES]
+    node_residual: Annotated[Floats, NODES]  # the speed by which its island's last kick may be wrong
+    node_noise: Annotated[Floats, NODES]  # that of the last kick which decided the rates
+
+    # See time_stepping/islands.py and block_cholesky.py.
+    island_count: int
+    node_island: Annotated[Ints, NODES]
+    node_leader: Annotated[Ints, NODES]
+    island_nodes: Annotated[Ints, NODES + 3]  # in `ordered_node`
+    ordered_node: Annotated[Ints, NODES]
+    node_place: Annotated[Ints, NODES]  # in its island's order of elimination
+    node_degree: Annotated[Ints, NODES]
+    island_manifolds: Annotated[Ints, NODES + 3]  # in `ordered_manifold`
+    ordered_manifold: Annotated[Ints, MANIFOLDS]
+    island_is_hit: Annotated[Ints, NODES + 1]
+    cluster_is_hit: Annotated[Ints, CLUSTERS + 1]  # 1 if its island took an impact that was not located
+    factor_count: int
+    factor_place: Annotated[Ints, NODES, NODES]  # in `factor_blocks`, or -1
+    factor_blocks: Annotated[Floats, BLOCKS, 6, 6]
+    rows_below: Annotated[Ints, NODES]
+    manifold_hessian: Annotated[Floats, ONE, 6, 6]
+
+
+class Steps:
+    """See time_stepping/rattle.py and point_memory.py."""
+
+    contact_tolerance: float  # m
+    step_start: float
+    searched_step: float  # the longest for which all points are known; 0 if they must be found again
+    ends_in_jump: int
+    arrival_rates: Annotated[Floats, FREEDOMS]
+    halfway_rates: Annotated[Floats, FREEDOMS]
+    start_u_dot: Annotated[Floats, FREEDOMS]
+    end_u_dot: Annotated[Floats, FREEDOMS]
+    start_integral_rates: Annotated[Floats, INTEGRALS]
+    start_depth: float  # of the deepest site, m
+    start_free_u_dot: Annotated[Floats, FREEDOMS]
+    peak_free_acceleration: float  # 1/s^2
+    kick_work: Annotated[Floats, ONE, 2, 3]  # of each kick: the input, that of soft and of rigid constraints
+    elastic_energy: float  # of the compliant ones, at its start
+    R_WB_start: Annotated[Floats, POSES, 9]
+    p_WB_start: Annotated[Floats, POSES, 3]
+
+    # The closed constraints at the start of the step, by manifold.
+    memory_count: int
+    memory_key: Annotated[Ints, MANIFOLDS, 2]  # its kind and item
+    memory_points: Annotated[Ints, MANIFOLDS + 1]
+    memory_anchors: Annotated[Floats, CONSTRAINTS, 2, 3]  # in each body
+    memory_normal: Annotated[Floats, CONSTRAINTS, 3]
+    memory_loads: Annotated[Floats, CONSTRAINTS, 3]  # at the start and in the first kick; its approach
+    memory_forces: Annotated[Floats, CONSTRAINTS, 2, 3]
+    memory_slides: Annotated[Ints, CONSTRAINTS]  # after that kick
+
+    # The pairs that are drawn overlapping, or fit without play; see time_stepping/fits.py.
+    has_measured_fits: int
+    fit_count: int
+    fit_key: Annotated[Ints, MANIFOLDS]
+    fit_play: Annotated[Floats, MANIFOLDS]
+
+    # By which a run judges itself.
+    deepest_overlap: float  # beyond what is drawn, m
+    kick_count: int
+    unconverged_kicks: int
+    newton_iterations: int
+    rejected_steps: int
+    energy_surplus: float  # the work of the rigid constraints since it was least, J
+    energy_made: float  # the most of that
