@@ -23,9 +23,13 @@ from .collision_fields import ContactPoints, Outlines, Primitives
 from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, State
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
+from .solid_fields import ShapeMeshes, SolidPoints, Solids
 
 
 class Workspace(
+    SolidPoints,
+    ShapeMeshes,
+    Solids,
     Structure,
     Followers,
     Meshes,

@@ -1,0 +1,109 @@
+"""Cheap bounds on the gaps of pairs of solids, and on how fast those can close."""
+
+import math
+
+from ..float_limits import TINY
+from ..spatial_algebra import Rotation, Vec, add, add_scaled6, angular, linear, norm, rotate, subtract, vec_at
+from ..workspace import Workspace
+from .solid_poses import Pose, carried, relative_pose, solid_twist_at, solids_of, unrotate, world_pose
+
+MOST_BOX_TESTS = 400  # for one pair's clearance
+
+
+def magnitudes(R: Rotation) -> Rotation:
+    return abs(R[0]), abs(R[1]), abs(R[2]), abs(R[3]), abs(R[4]), abs(R[5]), abs(R[6]), abs(R[7]), abs(R[8])
+
+
+def gap_along_axes(offset: Vec, extent: Vec) -> float:
+    x, y, z = abs(offset[0]) - extent[0], abs(offset[1]) - extent[1], abs(offset[2]) - extent[2]
+    return max(x, y, z)
+
+
+def box_gap(w: Workspace, box: int, other: int, X: Pose, spread: Rotation) -> float:
+    """No more than the distance of two boxes. X takes the first's frame to the other's, and `spread` is the
+    magnitudes of its rotation."""
+    offset = subtract(carried(X, vec_at(w.box_centre, box)), vec_at(w.box_centre, other))
+    half, other_half = vec_at(w.box_half, box), vec_at(w.box_half, other)
+    return max(
+        gap_along_axes(offset, add(other_half, rotate(spread, half))),
+        gap_along_axes(unrotate(X[0], offset), add(half, unrotate(spread, other_half))),
+    )
+
+
+def box_size(w: Workspace, box: int) -> float:
+    return w.box_half[3 * box] + w.box_half[3 * box + 1] + w.box_half[3 * box + 2]
+
+
+def push_children(w: Workspace, top: int, box: int, other: int) -> int:
+    """Stack the two pairs that come of opening the larger box, of which one at least is no leaf."""
+    child, other_child = w.box_child[box], w.box_child[other]
+    if child >= 0 and (other_child < 0 or box_size(w, box) > box_size(w, other)):
+        w.box_stack[top], w.box_stack[top + 1] = child, other
+        w.box_stack[top + 2], w.box_stack[top + 3] = child + 1, other
+    else:
+        w.box_stack[top], w.box_stack[top + 1] = box, other_child
+        w.box_stack[top + 2], w.box_stack[top + 3] = box, other_child + 1
+    return top + 4
+
+
+def centre_of(w: Workspace, solid: int) -> Vec:
+    return carried(world_pose(w, solid), vec_at(w.shape_centre, w.solid_shape[solid]))
+
+
+def radius_of(w: Workspace, solid: int) -> float:
+    return w.shape_radius[w.solid_shape[solid]]
+
+
+def sphere_gap(w: Workspace, first: int, second: int) -> float:
+    return (
+        norm(subtract(centre_of(w, first), centre_of(w, second))) - radius_of(w, first) - radius_of(w, second)
+    )
+
+
+def pair_clearance(w: Workspace, pair: int, enough: float) -> float:
+    """No more than the distance of a pair's surfaces, and never negative. Boxes further apart than `enough`
+    are not opened."""
+    first, second = solids_of(w, pair)
+    apart = sphere_gap(w, first, second)
+    if apart >= enough:
+        return max(apart, 0.0)
+    X = relative_pose(w, first, second)
+    spread, least, top, tests = magnitudes(X[0]), math.inf, 2, 0
+    w.box_stack[0] = w.shape_faces_root[w.solid_shape[first]]
+    w.box_stack[1] = w.shape_faces_root[w.solid_shape[second]]
+    while top > 0 and least > 0.0:
+        top, tests = top - 2, tests + 1
+        box, other = w.box_stack[top], w.box_stack[top + 1]
+        gap = box_gap(w, box, other, X, spread)
+        if (
+            gap >= min(enough, least)
+            or tests > MOST_BOX_TESTS
+            or max(w.box_child[box], w.box_child[other]) < 0
+        ):
+            least = min(least, gap)
+        else:
+            top = push_children(w, top, box, other)
+    return max(least, apart, 0.0)
+
+
+def pair_speed(w: Workspace, pair: int) -> float:
+    """No point of the smaller solid moves faster, as the larger sees it."""
+    first, second = solids_of(w, pair)
+    smaller = first if radius_of(w, first) < radius_of(w, second) else second
+    centre = centre_of(w, smaller)
+    twist = add_scaled6(solid_twist_at(w, first, centre), solid_twist_at(w, second, centre), -1.0)
+    return norm(linear(twist)) + norm(angular(twist)) * radius_of(w, smaller)
+
+
+def time_to_reach(w: Workspace, reach: float, acceleration: float, longest: float) -> float:
+    """For so long, up to `longest`, no pair comes within reach unless its speed grows faster than this."""
+    time = longest
+    for first in range(w.solid_count):
+        for pair in range(first * w.solid_count + first + 1, (first + 1) * w.solid_count):
+            if w.solid_pair_law[pair] >= 0 and time > 0.0:
+                speed = pair_speed(w, pair)
+                room = pair_clearance(w, pair, reach + time * (speed + 0.5 * acceleration * time)) - reach
+                room = max(room, 0.0)
+                final_speed = math.sqrt(speed * speed + 2.0 * acceleration * room)
+                time = min(time, 2.0 * room / max(speed + final_speed, TINY))
+    return time
