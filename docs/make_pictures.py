@@ -24,9 +24,9 @@ def take(folder):
 
 def size_a_motor(folder):
     import FreeCAD
-    from gui_driver import click, close_panel, command, outcome, pause_at, run, wait_until, widget
+    from gui_driver import click, close_panel, command, dock, pause_at, run, tab, verdict, wait_until, widget
     from gui_editing import ok, select, type_in
-    from gui_results import choose, plot_dock
+    from gui_results import choose
 
     from freecad_mbd.document.study import studies
 
@@ -47,49 +47,48 @@ def size_a_motor(folder):
     ok()
     select()
     assert run() == "Solved to 0.1 s"
-    save_panel(folder / "run.png")
-    click("plot")
+    tab("results")
+    save(dock(), folder / "run.png")
 
     select(document.findObjects("Assembly::JointGroup")[0])
     command("Multibody_Friction")
     ok()
     select()
     command("Multibody_Run")
-    assert outcome() == "Solved to 0.1 s"
-    dock = plot_dock()
-    wait_until(lambda: dock.recording.result.events)  # it has taken up the run with friction
-    dock.runs.aboutToShow.emit()
-    dock.runs.actions()[0].trigger()
-    assert list(dock.runs.chosen) == ["run 1"]
-    choose(dock.against, "Motor.position")
-    save(dock, folder / "plot.png")
-    choose(dock.against, "time")
+    assert verdict() == "Solved to 0.1 s"
+    plot = tab("plot")
+    wait_until(lambda: plot.recording.result.events)  # it has taken up the run with friction
+    plot.runs.aboutToShow.emit()
+    plot.runs.actions()[0].trigger()
+    assert list(plot.runs.chosen) == ["run 1"]
+    choose(plot.against, "Motor.position")
+    save(dock(), folder / "plot.png")
+    choose(plot.against, "time")
     click("play")
     widget("forces").setChecked(True)
     pause_at(0.073)
     zoom(0.62, right=0.42)
-    save(dock.parentWidget(), folder / "workbench.png")
+    save(dock().parentWidget(), folder / "workbench.png")
     widget("forces").setChecked(False)
     FreeCAD.closeDocument(document.Name)
 
 
 def check_a_clamp(folder):
     import FreeCAD
-    from gui_driver import command, outcome
+    from gui_driver import command
 
     command("Multibody_ExampleToggleClamp")
     command("Multibody_Hold")
-    assert outcome().startswith("It holds, with a margin of 1.43")
-    save_panel(folder / "hold.png")
+    assert verdict().startswith("It holds, with a margin of 1.43")
+    save(dock(), folder / "hold.png")
     FreeCAD.closeDocument(FreeCAD.ActiveDocument.Name)
 
 
 def film_the_rod(folder):
     import FreeCAD
-    from gui_driver import click, command, run, wait_until, widget
+    from gui_driver import click, command, dock, run, wait_until, widget
 
     from freecad_mbd.document.study import set_study, studies
-    from freecad_mbd.gui.panels.task_panel import StudyPanel
 
     command("Multibody_ExampleFallingRod")
     set_study(studies(FreeCAD.ActiveDocument)[0], end_time=7.2, step=0.02)
@@ -97,7 +96,7 @@ def film_the_rod(folder):
     click("play")
     widget("speed").setValue(1.5)
     zoom(1.0, right=0.0)
-    StudyPanel.current.export_video(str(folder / "motion.gif"))
+    dock().menus.export_video(str(folder / "motion.gif"))
     wait_until(widget("cancel").isHidden)
 
 

@@ -23,17 +23,16 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
         from .commands.editing_commands import SEPARATOR, register_editing_commands
         from .commands.run_commands import register_run_commands
         from .commands.tool_commands import register_analysis_commands
+        from .commands.toolbar import register_toolbar
         from .services import preferences
 
         FreeCADGui.addIconPath(str(ICONS))
         FreeCADGui.addPreferencePage(preferences.PreferencesPage, QT_TRANSLATE_NOOP("QObject", "Multibody"))
         tools, examples = register_run_commands()
-        of_study, buttons, entries = register_editing_commands()
+        of_study, entries = register_editing_commands()
         title = QT_TRANSLATE_NOOP("Workbench", "Multibody")
-        self.appendToolbar(title, [*of_study, SEPARATOR, *tools])
-        self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Model"), buttons)
         analyses = register_analysis_commands()
-        self.appendToolbar(QT_TRANSLATE_NOOP("Workbench", "Multibody Analysis"), analyses)
+        self.appendToolbar(title, register_toolbar())
         for section in (of_study, entries, tools, analyses):
             for entry in (*section, SEPARATOR):
                 if isinstance(entry, str):
@@ -46,13 +45,17 @@ class MultibodyWorkbench(FreeCADGui.Workbench):
 
     def Activated(self) -> None:
         from . import markers
+        from .motion.motion_dock import MotionDock
 
         markers.set_active(True)
+        MotionDock.set_in_workbench(True)
 
     def Deactivated(self) -> None:
         from . import markers
+        from .motion.motion_dock import MotionDock
 
         markers.set_active(False)
+        MotionDock.set_in_workbench(False)
 
     def ContextMenu(self, recipient: str) -> None:
         from .commands.editing_commands import for_selection

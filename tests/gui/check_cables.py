@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from gui_driver import click, close_panel, command, pause_at, run, screenshot
+from gui_driver import click, command, pause_at, run, screenshot
 from gui_editing import choose, double_click, markers, ok, pick, refused, select, tick, type_in
 from gui_hoist import hoist
 from gui_results import drawn_lines
@@ -56,4 +56,4 @@ def test_a_cable_is_picked_from_end_to_end_and_drawn_in_playback():
         (50, 0, -400 + 1000 * np.ptp(result["Load.z"]) * np.sign(result["Load.vz"][0]))
     )
     screenshot("play-cable")
-    close_panel("Close")
+    click("rest")

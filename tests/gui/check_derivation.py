@@ -7,10 +7,10 @@ import FreeCADGui as Gui
 import numpy as np
 import pytest
 from gui_driver import (
-    assert_not_clipped,
     click,
-    close_panel,
     command,
+    dock,
+    front_tab,
     is_modified,
     outcome,
     pause_at,
@@ -19,6 +19,7 @@ from gui_driver import (
     shown_box,
     shown_centre,
     spin,
+    tab,
     wait_until,
     widget,
 )
@@ -32,12 +33,8 @@ from freecad_mbd.gui.derivation.symbol_editor import FORMULA, NAME
 from freecad_mbd.render.palette import COLOURS
 
 
-def dock():
-    return Gui.getMainWindow().findChild(QtWidgets.QDockWidget, "MultibodySheet")
-
-
 def sheet():
-    return dock().findChild(QtWidgets.QTextBrowser, "sheet")
+    return widget("sheet")
 
 
 def enter(key, column, text):
@@ -53,7 +50,7 @@ def enter(key, column, text):
 
 
 def bodies():
-    return dock().findChild(QtWidgets.QListWidget, "bodies")
+    return widget("bodies")
 
 
 def check(names, name, state=QtCore.Qt.Checked):
@@ -97,21 +94,21 @@ def test_equations_are_edited_exported_saved_and_undone(tmp_path):
     assert r"\ddot" in (tmp_path / "rod.tex").read_text("utf-8")
     assert ast.parse((tmp_path / "rod.py").read_text("utf-8")).body
     choose(widget("coordinates"), "Absolute")
-    assert outcome() == "" and not is_modified(document)
-    close_panel("Ok")
-    assert dock() is None and document.UndoNames == ["Edit equations"]
+    assert outcome() == ""
+    assert document.UndoNames == ["Edit equations"] * 4
     saved = equation_choices(study)
     assert saved["coordinates"] == "absolute" and len(saved["release"]) == 1
     assert saved["rename"] == {"m_Rod": "M"} and saved["substitute"] == {"I_Rod": "M L^2/12"}
 
+    tab("plot")
     study.Group[-1].ViewObject.doubleClicked()
-    wait_until(dock)
-    assert outcome() == "" and widget("release").checked == ["Pin"]
+    wait_until(lambda: dock().tabs.current_name == "equations")
     click("reset")
-    close_panel("Cancel")
-    assert equation_choices(study) == saved
+    assert outcome() == "" and not equation_choices(study).get("rename")
     document.undo()
-    assert equation_choices(study) == {}
+    assert equation_choices(study) == saved
+    wait_until(lambda: front_tab() and widget("release").checked == ["Pin"])
+    assert outcome() == "" and document.RedoCount == 1
 
 
 def test_the_disc_in_the_drum_is_counted_and_gets_its_roadmap():
@@ -125,7 +122,8 @@ def test_the_disc_in_the_drum_is_counted_and_gets_its_roadmap():
     run()
     command("Multibody_Roadmap")
     outcome()
-    widget("time").setValue(0.1)
+    pause_at(0.1)
+    wait_until(lambda: front_tab().is_up_to_date)
     outcome()
     choose(widget("unknown"), "Motor.effort")
     outcome()
@@ -133,7 +131,7 @@ def test_the_disc_in_the_drum_is_counted_and_gets_its_roadmap():
     screenshot("roadmap")
     App.closeDocument(App.ActiveDocument.Name)
     spin()
-    assert dock() is None and not Gui.Control.activeDialog()
+    assert dock().isHidden() and "roadmap" not in dock().tabs.made
 
 
 def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
@@ -145,7 +143,7 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     command("Multibody_FreeBody")
     pause_at(0.3)
     # The spring pulls with m g (1 - cos(10 t)), and the inertia term is m g cos(10 t) upwards.
-    wait_until(lambda: "at 0.3 s" in dock().findChild(QtWidgets.QWidget, "drawing").svg)
+    wait_until(lambda: "at 0.3 s" in widget("drawing").svg)
     assert "39.04" in sheet().toPlainText()
     assert "19.62" in sheet().toPlainText() and "-19.42" in sheet().toPlainText().replace(
         "\N{MINUS SIGN}", "-"
@@ -157,13 +155,13 @@ def test_a_free_body_shows_its_loads_at_any_instant(tmp_path):
     assert weight[0] == pytest.approx((0, 0, height), abs=1e-3) and weight[1, 2] < height
     assert pull[0] == pytest.approx((0, 0, height + 30), abs=1e-3) and pull[1, 2] > height + 30
     assert shown_box(hook).DiagonalLength < 1
-    dock().findChild(QtWidgets.QPushButton, "export").click()
+    click("export")
     choose_file(tmp_path / "block.svg")
     assert "Spring" in (tmp_path / "block.svg").read_text("utf-8")
     check(bodies(), "Block", QtCore.Qt.Unchecked)
     assert "Check the parts" in widget("message").text()
     check(bodies(), "Block")
-    close_panel("Close")
+    tab("plot")
     assert shown_centre(block) == pytest.approx((0, 0, 0), abs=1e-6)
     assert shown_box(hook).XLength == pytest.approx(40)
     assert not drawn_lines(green)
@@ -176,7 +174,6 @@ def test_the_report_is_written_from_the_stored_run(tmp_path):
     command("Multibody_Report")
     choose_file(tmp_path / "bounce.html")
     assert outcome() == "Written" and widget("open").isVisible()
-    assert_not_clipped()
     html = (tmp_path / "bounce.html").read_text("utf-8")
     assert "Solved to 0.5 s" in html and "data:image/png" in html and "Centre of mass, mm" in html
     assert study.Document.UndoNames == ["Run study"]

@@ -6,7 +6,7 @@ from pathlib import Path
 import FreeCAD as App
 import FreeCADGui as Gui
 import pytest
-from gui_driver import click, close_panel, command, page, pause_at, run, screenshot, shown_centre, spin
+from gui_driver import click, command, page, pause_at, run, screenshot, shown_centre, spin
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import set_joint, stored_result, studies
@@ -51,7 +51,7 @@ def test_it_falls_and_the_view_follows(tmp_path):
         screenshot(f"excavator-play-{seconds}s")
     assert shown_centre(document.Bucket)[2] < drawn[document.Bucket][1][2] - 100
     assert shown_centre(document.BasePin) == drawn[document.BasePin][1]
-    close_panel("Close")
+    click("rest")
     spin()
     for part, (placement, centre) in drawn.items():
         assert part.Placement == placement

@@ -98,18 +98,19 @@ def test_an_edit_goes_on_after_a_look_at_another_document():
     assert mbd.load(study).forces[0].vector == pytest.approx((5, 0, -10))
 
 
-def test_an_edit_in_another_document_is_in_the_way_of_a_new_panel():
+def test_an_edit_in_another_document_is_brought_back_by_a_command():
     other = plain_document("Other", Block=Part.makeBox(20, 20, 20))
     study = force_panel()
     activate(other)
     assert is_busy()
+    command("Multibody_NewStudy")
+    assert App.ActiveDocument == study.Document and not other.UndoCount
     assert not Gui.Command.get("Multibody_NewStudy").isActive()
-    activate(study.Document)
     ok()
     assert not is_busy()
 
 
-@pytest.mark.parametrize("name", ["Force", "Run"])  # one adds a marker, and one hides them all
+@pytest.mark.parametrize("name", ["Force", "Play"])  # one adds a marker, and one hides them all
 def test_a_panel_leaves_the_markers_of_another_document_alone(name):
     other = plain_document("Other", Block=Part.makeBox(20, 20, 20))
     add(create_study(other), mbd.Probe("Tip", body="Block", point=(0, 0, 0)))

@@ -4,7 +4,7 @@ import sys
 
 import FreeCADGui as Gui
 import numpy as np
-from gui_driver import command, run, wait_until, widget
+from gui_driver import command, dock, run, verdict, wait_until, widget
 from gui_scenes import falling_block
 from PySide import QtWidgets
 from wheels import make_wheel
@@ -30,15 +30,15 @@ def test_a_command_installs_what_it_lacks_and_goes_on(tmp_path, monkeypatch):
     falling_block()
     command("Multibody_Run")
     text, install = (request().findChild(QtWidgets.QWidget, name) for name in ("text", "install"))
-    assert "needs absent," in text.text() and "downloads" in text.text() and not Gui.Control.activeDialog()
+    assert "needs absent," in text.text() and "downloads" in text.text() and dock().session.recording is None
     install.click()
     wait_until(install.isEnabled)
     assert "pip could not install absent" in text.text()
     make_wheel(tmp_path, "numpy", np.__version__)
     make_wheel(tmp_path, "absent", "1.0")
     install.click()
-    wait_until(lambda: request() is None and Gui.Control.activeDialog())
-    wait_until(lambda: widget("status").text().startswith("Solved"))
+    wait_until(lambda: request() is None and dock() and dock().isVisible())
+    assert verdict().startswith("Solved")
 
 
 def test_a_slow_run_tells_what_numba_would_save(monkeypatch):

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from gui_driver import close_panel, command, run, screenshot, widget
+from gui_driver import command, run, screenshot, tab, widget
 from gui_editing import choose, double_click, ok, select, tick, type_in
 from gui_scenes import falling_block
 
@@ -32,14 +32,14 @@ def test_a_motor_is_set_on_the_drive_and_checked_by_a_run():
     assert check.curves[0, 2] == pytest.approx(0.706155)
     assert check.speed_margin == pytest.approx(2500 / 60 / (0.05 * math.tau / 0.01 * 2))
     assert "will not do" in widget("surprise").text()
-    assert widget("findings").currentWidget() is widget("motors")
+    tab("results")
+    assert widget("motors").isVisible()
     assert "on top speed" in widget("motor_verdict").text()
     assert "3770 rpm" in widget("motor_figures").text()
     assert len(widget("canvas").figure.axes) == 2
     screenshot("motor-run")
     widget("motors").ensureWidgetVisible(widget("canvas"))
     screenshot("motor-chart")
-    close_panel("Close")
     steps = study.Document.UndoCount
     double_click(next(obj for obj in children(study) if hasattr(obj, "DriveMotorTopSpeed")))
     assert widget("DriveMotorTopSpeed").text() == "2500"

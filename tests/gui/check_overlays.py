@@ -5,8 +5,8 @@ import math
 import FreeCADGui as Gui
 import numpy as np
 import pytest
-from gui_driver import click, close_panel, command, is_modified, pause_at, run, screenshot, widget
-from gui_results import block_on_a_spring, choose, drawn_lines, drawn_marks
+from gui_driver import click, command, is_modified, jump_to, pause_at, run, screenshot, widget
+from gui_results import block_on_a_spring, drawn_lines, drawn_marks
 from gui_scenes import finished
 
 import freecad_mbd as mbd
@@ -52,7 +52,7 @@ def test_springs_stretch_and_traces_and_velocities_follow():
 
     widget("velocities").setChecked(False)
     assert not drawn_lines(COLOURS["velocities"])
-    close_panel("Close")
+    click("rest")
     assert not drawn_lines(SPRING_COLOUR) + drawn_lines(COLOURS["traces"])
     assert not is_modified(study.Document)
 
@@ -79,13 +79,13 @@ def test_a_joint_shows_its_load_and_that_it_sticks_and_then_slips():
     assert direction(moment) == pytest.approx((0, -1, 0), abs=1e-4)
     assert widget("torques").text() == "Torques, longest 0.2 N m"
 
-    choose(widget("jump"), "0.55 s  Guide: breaks away")
+    jump_to("0.55 s  Guide: breaks away")
     assert widget("time").value() == 0.6
     ((shape, place),) = drawn_marks()
     assert shape == "Sphere"
     assert place == pytest.approx((1e4 * 0.05**3 / 6, 0, 0), abs=1e-3)
     screenshot("play-arrows")
-    choose(widget("jump"), f"Peak of Guide.force: {math.hypot(5.5, 10):.5g} N")
+    jump_to(f"Peak of Guide.force: {math.hypot(5.5, 10):.5g} N")
     assert widget("time").value() >= 0.5
     for layer in ("forces", "torques"):
         widget(layer).setChecked(False)
@@ -100,7 +100,6 @@ def test_a_ball_is_marked_where_it_touches_as_it_lands_skids_and_rolls():
     floor = {"plane_point": (0, 0, 0), "plane_normal": (0, 0, 1), "friction": mbd.Friction(static=0.1)}
     add(study, mbd.SpherePlane("Touch", body="Ball", point=(0, 0, 0.07), radius=0.02, **floor))
     assert run() == "Solved to 0.5 s"
-    close_panel("Close")
     command("Multibody_Play")
     pause_at(0.05)
     assert not drawn_marks()

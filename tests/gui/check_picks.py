@@ -3,7 +3,7 @@
 import FreeCAD as App
 import FreeCADGui as Gui
 import pytest
-from gui_driver import click, close_panel, command, complaints, outcome, run, screenshot, spin, widget
+from gui_driver import click, close_panel, command, complaints, run, screenshot, spin, verdict, widget
 from gui_editing import console_lines, double_click, face, message, ok, pick, select, type_in
 
 import freecad_mbd as mbd
@@ -140,6 +140,5 @@ def test_a_lost_pick_is_one_click_to_mend():
     spin()
     pick(bore(document.Arm))
     spin(0.1)
-    assert outcome().startswith("Solved") and widget("mend").isHidden()
-    close_panel("Close")
+    assert verdict().startswith("Solved") and widget("mend").isHidden()
     assert_only_freecad_complains()

@@ -1,4 +1,4 @@
-"""The Play panel. Poses are read back from the 3D view's scene."""
+"""Playing in the Motion dock. Poses are read back from the 3D view's scene."""
 
 import subprocess
 
@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from gui_driver import (
     click,
-    close_panel,
     command,
+    dock,
     is_modified,
     pause_at,
     press,
@@ -21,11 +21,10 @@ from gui_driver import (
     wait_until,
     widget,
 )
-from gui_results import choose_file, menu_item
+from gui_results import choose_file
 from gui_scenes import fallen, falling_block, falling_parts_of_every_kind
 
 from freecad_mbd.document.study import studies
-from freecad_mbd.gui.panels.task_panel import StudyPanel
 from freecad_mbd.gui.playback.encoding import find_ffmpeg
 
 
@@ -34,7 +33,6 @@ def solved(tmp_path_factory):
     Gui.activateWorkbench("MultibodyWorkbench")
     study, _ = falling_block()
     assert run() == "Solved to 0.5 s"
-    close_panel("Close")
     path = tmp_path_factory.mktemp("play") / "drop.FCStd"
     study.Document.saveAs(str(path))
     App.closeDocument(study.Document.Name)
@@ -47,18 +45,18 @@ def block(solved):
     return App.openDocument(solved).getObjectsByLabel("Block")[0]
 
 
-@pytest.mark.parametrize("way", ["Close", "macro"])
+@pytest.mark.parametrize("way", ["rest", "close", "workbench"])
 def test_it_moves_the_part_and_leaves_no_trace(block, way):
     document, drawn, placement = block.Document, shown_centre(block), block.Placement
     states = [obj.State for obj in document.Objects]
     command("Multibody_Play")
-    assert not widget("note").isVisible()
+    assert not widget("staleness").isVisible()
     for seconds in (0.5, 0.0, 0.3):
         pause_at(seconds)
         assert shown_centre(block) == pytest.approx(fallen(drawn, seconds), abs=0.01)
         assert block.Placement == placement
     click("play")
-    Gui.Control.closeDialog() if way == "macro" else close_panel(way)
+    Gui.activateWorkbench("PartWorkbench") if way == "workbench" else click(way)
     spin(0.1)
     assert shown_centre(block) == pytest.approx(drawn, abs=0.001)
     assert not is_modified(document)
@@ -78,7 +76,7 @@ def test_every_kind_of_part_moves():
     click("play")
     pause_at(0.2)
     assert corners() == pytest.approx(drawn + fallen((0, 0, 0), 0.2), abs=0.01)
-    close_panel("Close")
+    click("rest")
     assert corners() == pytest.approx(drawn, abs=0.001)
 
 
@@ -93,7 +91,7 @@ def test_scrubbing_looping_and_speed(block):
 
     widget("speed").setValue(3)
     frames = []
-    widget("frame").valueChanged.connect(frames.append)
+    dock().session.player.transport.moved.connect(frames.append)
     click("play")
     wait_until(lambda: frames != sorted(frames))  # it has started again
     assert widget("play").text() == "Pause"
@@ -103,14 +101,14 @@ def test_scrubbing_looping_and_speed(block):
     frames.clear()
     click("play")
     assert frames[0] == 0
+    widget("loop").setChecked(True)
 
 
 def test_closing_the_document_ends_it(block):
     command("Multibody_Play")
     App.closeDocument(block.Document.Name)
     spin(0.1)
-    assert not Gui.Control.activeDialog()
-    assert StudyPanel.current is None
+    assert dock().isHidden() and not dock().session.player.transport.is_playing
 
 
 def test_deleting_the_study_puts_the_part_back(block):
@@ -119,7 +117,7 @@ def test_deleting_the_study_puts_the_part_back(block):
     pause_at(0.4)
     block.Document.removeObject(studies(block.Document)[0].Name)
     spin()
-    assert not Gui.Control.activeDialog()
+    assert dock().isHidden()
     assert shown_centre(block) == pytest.approx(drawn, abs=0.001)
 
 
@@ -131,7 +129,7 @@ def test_a_part_that_is_deleted_meanwhile_comes_back_where_it_was_drawn(block):
     document.removeObject(block.Name)
     document.commitTransaction()
     pause_at(0.2)
-    close_panel("Close")
+    click("rest")
     document.undo()
     assert shown_centre(document.getObjectsByLabel("Block")[0]) == pytest.approx(drawn, abs=0.001)
 
@@ -144,7 +142,6 @@ def test_the_toolbar_stays_usable_and_a_command_puts_the_part_back(block):
     (action,) = Gui.Command.get("Multibody_Run").getAction()
     wait_until(action.isEnabled)
     action.trigger()
-    assert widget("status")
     assert shown_centre(block) == pytest.approx(drawn, abs=0.001)
 
 
@@ -173,13 +170,13 @@ def test_a_result_goes_out_of_date_and_comes_back_as_the_study_is_changed(block)
     drawn, study = shown_centre(block), studies(block.Document)[0]
     command("Multibody_Play")
     study.EndTime = 2
-    wait_until(widget("note").isVisible)
-    assert "Run it again" in widget("note").text()
+    wait_until(widget("staleness").isVisible)
+    assert "Run it again" in widget("staleness").text()
     pause_at(0.3)
     screenshot("play-out-of-date")
     assert shown_centre(block) == pytest.approx(fallen(drawn, 0.3), abs=0.01)
     study.EndTime = 0.5
-    wait_until(widget("note").isHidden)
+    wait_until(widget("staleness").isHidden)
 
 
 @pytest.mark.parametrize("change", ["renamed", "bad setting"])
@@ -189,9 +186,9 @@ def test_an_old_result_still_plays(block, change):
         block.Label = "Renamed"
     else:
         studies(block.Document)[0].EndTime = 0
-    command("Multibody_Play")
+    command("Multibody_Plot")
     pause_at(0.3)
-    assert "Run it again" in widget("note").text()
+    assert "Run it again" in widget("staleness").text()
     assert shown_centre(block) == pytest.approx(fallen(drawn, 0.3), abs=0.01)
 
 
@@ -200,16 +197,15 @@ def test_keeping_a_pose_is_one_undo_step_and_the_old_motion_plays_as_before(bloc
     command("Multibody_Play")
     pause_at(0.3)
     click("keep")
-    assert not Gui.Control.activeDialog()
     assert document.UndoNames == ["Keep pose"]
     assert shown_centre(block) == pytest.approx(fallen(drawn, 0.3), abs=0.01)
     assert (block.Placement.Base - placement.Base).Length == pytest.approx(9810 * 0.3**2 / 2)
 
-    command("Multibody_Play")
+    command("Multibody_Plot")
     pause_at(0.1)
-    assert "Run it again" in widget("note").text()
+    assert "Run it again" in widget("staleness").text()
     assert shown_centre(block) == pytest.approx(fallen(drawn, 0.1), abs=0.01)
-    close_panel("Close")
+    click("rest")
     document.undo()
     assert block.Placement.isSame(placement, 1e-9)
     assert shown_centre(block) == pytest.approx(drawn, abs=0.001)
@@ -217,7 +213,7 @@ def test_keeping_a_pose_is_one_undo_step_and_the_old_motion_plays_as_before(bloc
 
 def film(suffix, path):
     widget("speed").setValue(2.5)  # 0.2 s, at 25 frames a second
-    menu_item(widget("export"), suffix)
+    click(suffix)
     choose_file(path)
 
 
@@ -252,7 +248,7 @@ def test_it_exports_an_mp4(block, tmp_path):
 def test_an_export_that_is_given_up_leaves_no_file(block, tmp_path, way):
     command("Multibody_Play")
     widget("speed").setValue(0.01)
-    menu_item(widget("export"), "gif")
+    click("gif")
     choose_file(tmp_path / "drop.gif")
     click("cancel") if way == "button" else App.closeDocument(block.Document.Name)
     spin(0.1)

@@ -1,4 +1,4 @@
-"""The docked plot."""
+"""The Plot tab."""
 
 import csv
 import math
@@ -9,23 +9,25 @@ import numpy as np
 import pytest
 from gui_driver import (
     click,
-    close_panel,
     command,
+    dock,
     is_modified,
-    outcome,
     pause_at,
     run,
     screenshot,
     shown_centre,
     spin,
+    tab,
+    verdict,
     wait_until,
     widget,
 )
-from gui_results import block_on_a_spring, choose, choose_file, menu_item, plot_dock
+from gui_results import block_on_a_spring, choose, choose_file, menu_item
 from PySide import QtCore, QtGui, QtWidgets
 from PySide6.QtTest import QTest
 
-from freecad_mbd.document.study import create_study, studies
+import freecad_mbd as mbd
+from freecad_mbd.document.study import create_study, store_result, studies
 
 TIMES = np.linspace(0, 0.5, 51)
 DROPS = 98.1 * (1 - np.cos(10 * TIMES))  # mm
@@ -37,7 +39,6 @@ def solved(tmp_path_factory):
     study, _ = block_on_a_spring()
     study.Document.getObjectsByLabel("Spring")[0].Label = "=Coil $1$"
     assert run() == "Solved to 0.5 s"
-    close_panel("Close")
     path = tmp_path_factory.mktemp("plot") / "bounce.FCStd"
     study.Document.saveAs(str(path))
     App.closeDocument(study.Document.Name)
@@ -54,13 +55,13 @@ def study(solved):
 
 
 def control(name):
-    return plot_dock().findChild(QtWidgets.QWidget, name)
+    return dock().tabs.made["plot"].findChild(QtWidgets.QWidget, name)
 
 
 def check_only(*channels):
     control("clear").click()
     for channel in channels:
-        plot_dock().channels.items[channel].setCheckState(0, QtCore.Qt.Checked)
+        tab("plot").channels.items[channel].setCheckState(0, QtCore.Qt.Checked)
 
 
 def curves():
@@ -104,34 +105,32 @@ def test_the_cursor_and_the_animation_move_each_other(study):
     assert widget("time").value() == 0.45
 
 
-def test_its_title_tells_one_documents_study_from_anothers(study):
-    assert plot_dock().windowTitle() == "Plot of Study (bounce)"
+def test_the_dock_tells_one_documents_study_from_anothers(study):
+    assert widget("subject").text() == "Study (bounce)"
 
 
 def test_friction_is_drawn_once_where_there_is_little_else_to_plot():
     command("Multibody_ExampleSkiddingRing")
     run()
     command("Multibody_Plot")
-    assert plot_dock().channels.checked == ["Tread.friction"]
+    assert tab("plot").channels.checked == ["Tread.friction"]
 
 
 def test_it_takes_its_colours_from_the_theme(study):
-    plot_dock().setStyleSheet("QLabel { color: #fedcba }")
+    tab("plot").setStyleSheet("QLabel { color: #fedcba }")
     wait_until(lambda: control("canvas").figure.axes[0].yaxis.label.get_color() == "#fedcba")
-    plot_dock().setStyleSheet("")
+    tab("plot").setStyleSheet("")
     assert control("canvas").figure.get_facecolor()[3] == 0
 
 
 def test_it_follows_new_runs_and_overlays_earlier_ones_and_other_studies(study):
     study.Document.getObjectsByLabel("=Coil $1$")[0].Stiffness = "800 N/m"
-    wait_until(control("note").isVisible)
-    assert "Out of date" in control("note").text()
+    wait_until(widget("staleness").isVisible)
+    assert "Out of date" in widget("staleness").text()
     run()
-    wait_until(control("note").isHidden)
-    close_panel("Close")
+    wait_until(widget("staleness").isHidden)
     falling = create_study(study.Document, label="Falling", end_time=0.5, step=0.01)
-    Gui.Selection.addSelection(falling)
-    run()
+    store_result(falling, mbd.simulate(mbd.load(falling)), mbd.load(falling))
 
     menu = control("runs")
     menu.aboutToShow.emit()
@@ -163,16 +162,15 @@ def test_it_exports_files_and_spreadsheets(study, tmp_path):
     assert (sheet.get("A52"), sheet.get("B52")) == pytest.approx((0.5, 270 + DROPS[-1]), abs=1e-4)
     assert study.Document.UndoNames == ["Export to spreadsheet"]
     spin(0.5)
-    assert control("note").isHidden()
+    assert widget("staleness").isHidden()
 
 
 def test_the_summary_sizes_a_drive_and_leads_to_its_peak():
     command("Multibody_ExampleSliderCrank")
     command("Multibody_Run")
-    outcome()
-    click("plot")
-    assert plot_dock().channels.checked == ["Motor.effort"]
-    control("tabs").setCurrentIndex(1)
+    verdict()
+    assert tab("plot").channels.checked == ["Motor.effort"]
+    click("tabled")
     screenshot("plot-summary")
     table = control("peaks")
     effort = table.topLevelItem(0).child(0)
@@ -192,15 +190,14 @@ def test_the_summary_sizes_a_drive_and_leads_to_its_peak():
 
 
 @pytest.mark.parametrize("way", ["document", "study", "undo"])
-def test_it_closes_when_its_result_goes(way):
+def test_it_goes_when_its_result_goes(way):
     study, _ = block_on_a_spring()
     run()
-    click("plot")
-    close_panel("Close")
     {
         "document": lambda: App.closeDocument(study.Document.Name),
         "study": lambda: study.Document.removeObject(study.Name),
         "undo": study.Document.undo,
     }[way]()
     spin(0.1)
-    assert plot_dock().isHidden()
+    assert "plot" not in dock().tabs.made
+    assert widget("status").text() == "Not run yet" if way == "undo" else dock().isHidden()

@@ -1,4 +1,4 @@
-"""The Run panel."""
+"""Running a study in the Motion dock."""
 
 import csv
 import math
@@ -11,25 +11,28 @@ import FreeCADGui as Gui
 import pytest
 from gui_driver import (
     click,
-    close_panel,
     command,
+    dock,
     is_modified,
-    outcome,
+    jump_to,
     page,
     pause_at,
     run,
     screenshot,
     shown_centre,
     spin,
+    tab,
+    verdict,
     wait_until,
     widget,
 )
-from gui_results import block_on_a_spring, choose, choose_file, plot_dock, selected_labels
+from gui_results import block_on_a_spring, choose, choose_file, selected_labels
 from gui_scenes import door_with_a_bent_hinge, fallen, falling_block, finished
 
 import freecad_mbd as mbd
 from freecad_mbd.document.study import add, set_joint, set_study, stored_result, studies
 from freecad_mbd.examples.building import Builder, box
+from freecad_mbd.gui.panels.numba_offer import NumbaOffer
 from freecad_mbd.gui.services.shared_solver import shared_worker
 from freecad_mbd.libraries import is_installed
 
@@ -46,6 +49,7 @@ def endless_run():
 
 
 def export_to(path):
+    tab("results")
     click("export")
     choose_file(path)
 
@@ -64,10 +68,9 @@ def test_a_run_reports_is_one_undo_step_and_exports(tmp_path):
         last = list(csv.DictReader(file))[-1]
     assert float(last["Guide.position [m]"]) == pytest.approx(-9.81 * 0.5**2 / 2)
 
-    close_panel("Close")
     assert study.Document.UndoNames == ["Run study"]
     study.Document.undo()
-    assert not Gui.Command.get("Multibody_Play").isActive()
+    assert not Gui.Command.get("Multibody_Plot").isActive()
     study.Document.redo()
     assert stored_result(study).time[-1] == 0.5
 
@@ -87,20 +90,20 @@ def test_the_accuracy_is_shown_or_else_offered():
     study, _ = falling_block()
     run()
     assert ("Accuracy: positions to" in page("summary")) == widget("estimate").isHidden()
-    widget("estimate").click()
-    assert outcome().startswith("Solved") and widget("estimate").isHidden()
+    click("estimate") if widget("estimate").isVisible() else None
+    assert verdict().startswith("Solved") and widget("estimate").isHidden()
     assert "Accuracy: positions to" in page("summary")
     assert stored_result(study).accuracy("Block.z") < 1e-6
 
 
-def test_an_edit_marks_the_numbers_in_the_open_panel():
+def test_an_edit_marks_the_numbers_in_the_dock():
     study, _ = falling_block()
     run()
     assert widget("staleness").isHidden()
     set_study(study, gravity=(0, 0, -1))
     wait_until(lambda: "Out of date" in widget("staleness").text())
     click("again")
-    assert outcome().startswith("Solved") and widget("staleness").isHidden()
+    assert verdict().startswith("Solved") and widget("staleness").isHidden()
 
 
 def test_gravity_along_the_hinge_is_said_and_turned_in_one_click():
@@ -109,7 +112,7 @@ def test_gravity_along_the_hinge_is_said_and_turned_in_one_click():
     assert "Gravity points along every hinge" in widget("surprise").text()
     screenshot("surprise-gravity")
     click("turn_gravity")
-    assert outcome() == "Solved to 0.2 s" and widget("surprises").isHidden()
+    assert verdict() == "Solved to 0.2 s" and widget("surprises").isHidden()
     assert stored_result(study)["Hinge0.acceleration"][0] == pytest.approx(-9.81 * 0.05 / (0.0401 / 12))
     assert study.Document.UndoNames[:2] == ["Run study", "Turn Gravity to -Y"]
 
@@ -121,7 +124,7 @@ def test_a_collapsing_joint_is_said_and_locked_in_one_click():
     assert "Nothing drives or holds 'Hinge1'" in widget("surprise").text()
     screenshot("surprise-collapse")
     click("lock_joints")
-    assert outcome() == "Solved to 0.2 s" and widget("surprises").isHidden()
+    assert verdict() == "Solved to 0.2 s" and widget("surprises").isHidden()
     weight = 9.81 * mbd.load(study).body("Bar1").mass
     assert stored_result(study)["Hinge1.effort"][0] == pytest.approx(-0.05 * weight)
 
@@ -132,9 +135,8 @@ def test_a_second_run_reads_the_study_again_in_the_same_process():
     process = shared_worker().pid
     study.EndTime = "0.25 s"
     click("again")
-    assert outcome() == "Solved to 0.25 s"
+    assert verdict() == "Solved to 0.25 s"
     assert shared_worker().pid == process
-    close_panel("Close")
     study.Document.undo()
     assert stored_result(study).time[-1] == 0.5
 
@@ -147,12 +149,12 @@ def test_a_plain_assembly_gets_a_study():
     assert len(studies(document)) == 1
 
 
-def test_the_panel_is_seen_even_if_another_tab_was_in_front():
+def test_playing_brings_the_3d_view_in_front_of_a_sheet():
     study, _ = falling_block()
     study.Document.addObject("Spreadsheet::Sheet").ViewObject.doubleClicked()
     spin()
     run()
-    assert widget("status").isVisible()
+    click("play")
     assert (
         Gui.getMainWindow().getActiveWindow() == Gui.ActiveDocument.mdiViewsOfType("Gui::View3DInventor")[0]
     )
@@ -162,17 +164,15 @@ def test_cancel_stores_nothing():
     study = endless_run()
     screenshot("run-progress")
     click("cancel")
-    assert outcome() == "Cancelled"
+    assert verdict() == "Cancelled"
     assert stored_result(study) is None
     assert study.Document.UndoNames == []
 
 
-@pytest.mark.parametrize("way", ["panel", "macro", "document", "study"])
-def test_a_run_ends_with_its_panel(way):
+@pytest.mark.parametrize("way", ["document", "study"])
+def test_a_run_ends_with_its_study(way):
     study = endless_run()
     {
-        "panel": lambda: close_panel("Close"),
-        "macro": Gui.Control.closeDialog,
         "document": lambda: App.closeDocument(study.Document.Name),
         "study": lambda: study.Document.removeObject(study.Name),
     }[way]()
@@ -184,11 +184,11 @@ def test_a_run_ends_with_its_panel(way):
 def test_a_crash_is_reported_and_the_next_run_works():
     study = endless_run()
     os.kill(shared_worker().pid, signal.SIGTERM)
-    assert outcome() == "The run failed"
+    assert verdict() == "The run failed"
     assert "stopped unexpectedly" in widget("details").text()
     set_study(study, end_time=0.001, step=0.001)
     click("again")
-    assert outcome() == "Solved to 0.001 s"
+    assert verdict() == "Solved to 0.001 s"
 
 
 def test_a_failed_run_says_why_and_plays_as_far_as_it_got():
@@ -204,7 +204,7 @@ def test_a_failed_run_says_why_and_plays_as_far_as_it_got():
     assert selected_labels() == {"Gust", "Block"}
     screenshot("run-failed")
     click("play")
-    assert "Gust" in widget("note").text()
+    assert "Gust" in widget("details").text()
     pause_at(0.2)
     assert shown_centre(block) == pytest.approx(fallen(drawn, 0.2), abs=0.01)
     assert widget("time").maximum() <= 0.32
@@ -219,17 +219,17 @@ def test_repairs_are_offered_stored_and_undone():
     assert not is_modified(study.Document)
     screenshot("run-repairs")
     click("repair")
-    assert outcome() == "Solved to 0.1 s"
+    assert verdict() == "Solved to 0.1 s"
     assert not widget("repair").isVisible()
     assert study.Document.UndoNames == ["Run study", "Apply repairs"]
     assert placements == [obj.Placement for obj in study.Assembly.Group if hasattr(obj, "Shape")]
     study.Document.undo()
     study.Document.undo()
     click("again")
-    assert outcome() == "The model must be mended first"
+    assert verdict() == "The model must be mended first"
 
 
-def test_bad_settings_are_explained_in_the_panel():
+def test_bad_settings_are_explained():
     study, _ = falling_block()
     study.EndTime = 0
     assert run() == "Cannot go on"
@@ -244,22 +244,22 @@ def test_saving_during_a_run_keeps_it_going(tmp_path):
     spin(0.1)
     assert widget("cancel").isVisible()
     click("cancel")
-    assert outcome() == "Cancelled"
+    assert verdict() == "Cancelled"
 
 
-def test_the_analysis_is_changed_in_the_panel():
+def test_the_analysis_is_changed_in_the_dock():
     study, _ = block_on_a_spring()
     assert run() == "Solved to 0.5 s"
     choose(widget("analysis"), "Static")
-    assert outcome() == "Solved"
+    assert verdict() == "Solved"
     assert study.Document.UndoNames == ["Run study", "Change analysis", "Run study"]
     assert stored_result(study)["Spring.tension"][0] == pytest.approx(2 * 9.81)
 
     set_joint(study, "Guide", drive=mbd.Drive(velocity=0.1))
     click("again")
-    outcome()
+    verdict()
     click("play")
-    choose(widget("jump"), f"Peak of Guide.effort: {2 * 9.81 + 200 * 0.05:.5g} N")
+    jump_to(f"Peak of Guide.effort: {2 * 9.81 + 200 * 0.05:.5g} N")
     assert widget("time").value() == 0.5
 
 
@@ -267,7 +267,7 @@ def test_modes_are_listed_and_played_about_the_resting_pose():
     study, block = block_on_a_spring()
     drawn, frequency = shown_centre(block), (200 / 2) ** 0.5 / math.tau
     command("Multibody_Modes")
-    assert outcome() == f"The lowest frequency is {frequency:.5g} Hz"
+    assert verdict() == f"The lowest frequency is {frequency:.5g} Hz"
     assert f"{frequency:.6g}" in page("summary")
     screenshot("run-modes")
     click("play")
@@ -287,19 +287,18 @@ def test_the_shaking_forces_of_the_engine_are_listed():
     command("Multibody_ExampleEngine")
     screenshot("example-engine")
     command("Multibody_Harmonics")
-    assert outcome() == "Orders of 'Main' at 3000 rpm"
+    assert verdict() == "Orders of 'Main' at 3000 rpm"
     assert "ground.force.z" in page("summary")
     screenshot("run-harmonics")
     choose(widget("joint"), "SmallEnd")
-    outcome()
+    verdict()
     assert "does not end the run with a whole turn" in widget("details").text()
 
 
-def test_the_play_panel_switches_between_modes():
+def test_the_dock_switches_between_modes():
     command("Multibody_ExampleFallingRod")
     command("Multibody_Modes")
-    outcome()
-    wait_until(Gui.Command.get("Multibody_Run").getAction()[0].isEnabled)
+    verdict()
     click("play")
     choose(widget("motion"), "Mode 2")
     spin()
@@ -311,11 +310,10 @@ def test_the_linkage_report_plays_and_plots_a_turn():
     command("Multibody_ExampleSliderCrank")
     slider = App.ActiveDocument.getObjectsByLabel("Slider")[0]
     command("Multibody_Linkage")
-    assert outcome() == "Joint 'Motor' turns fully"
+    assert verdict() == "Joint 'Motor' turns fully"
     assert f"{math.degrees(math.acos(50 / 200)):.2f}" in page("summary")  # the least transmission angle
     screenshot("run-linkage")
-    click("plot")
-    assert "WristPin.transmission_angle" in plot_dock().channels.checked
+    assert "WristPin.transmission_angle" in tab("plot").channels.checked
     click("play")
     places = []
     for share in (120 / 360, 300 / 360):  # the dead centres, since it is drawn at 60 degrees
@@ -333,8 +331,8 @@ def test_the_clamp_holds_until_its_friction_is_lowered():
     slopes, needed = q + math.asin(a * math.sin(q) / b), 0.1
     for _ in range(50):
         needed += (a * math.sin(slopes - math.asin(2 * needed * r / b)) - 2 * needed * r) / 20
-    verdict, margin = outcome().rsplit(" ", 1)
-    assert verdict == "It holds, with a margin of"
+    words, margin = verdict().rsplit(" ", 1)
+    assert words == "It holds, with a margin of"
     assert float(margin) == pytest.approx(0.15 / needed, abs=1e-4)
     assert {"Pivot", "Knee", "Wrist", "Handle"} <= selected_labels()
     assert not is_modified(document)
@@ -344,21 +342,19 @@ def test_the_clamp_holds_until_its_friction_is_lowered():
         studies(document)[0], ["Pivot", "Knee", "Wrist"], friction=mbd.Friction(static=0.1, radius=0.005)
     )
     click("again")
-    assert "holds" not in outcome()
+    assert "holds" not in verdict()
     assert "'Knee' slips" in page("summary")
 
 
 @pytest.mark.skipif(is_installed("numba"), reason="numba is installed")
 def test_numba_is_explained_once_and_a_failed_installation_is_reported(monkeypatch):
-    App.ParamGet("User parameter:BaseApp/Preferences/Mod/Multibody").RemBool("NumbaExplained")
     falling_block()
     run()
     assert "faster" in widget("numba_text").text()
-    assert widget("numba_text").isVisible()
     screenshot("run-numba")
-    close_panel("Close")
-    run()
-    assert widget("numba_text").isHidden()
+    App.ParamGet("User parameter:BaseApp/Preferences/Mod/Multibody").RemBool("NumbaExplained")
+    offers = [NumbaOffer(dock().runner.job) for _ in range(2)]
+    assert [offer.text.isHidden() for offer in offers] == [False, True]
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     click("numba")
     wait_until(widget("numba").isEnabled)

@@ -14,10 +14,10 @@ from gui_driver import (
     close_panel,
     command,
     is_modified,
-    outcome,
     screenshot,
     shown_centre,
     spin,
+    verdict,
     wait_until,
     widget,
 )
@@ -117,8 +117,7 @@ def test_the_falling_rod_from_plain_solids_and_its_replay():
     tick("More")
     type_in("Tolerance", "1e-10")
     click("run")
-    assert outcome() == "Solved to 7 s"
-    close_panel("Close")
+    assert verdict() == "Solved to 7 s"
 
     result = stored_result(study)
     published = [2.05737678, 2.57656342, 3.02685297, 3.89060461, 4.63559143, 5.16027157, 5.66671416]
@@ -190,7 +189,7 @@ def test_sizing_the_excavators_cylinders(tmp_path):
         ok()
     assert [figure.icon for figure in markers()] == ["Multibody_Drive"] * 4
     command("Multibody_Run")
-    assert outcome() == "Solved to 1 s"
+    assert verdict() == "Solved to 1 s"
 
     model, result = mbd.load(study), stored_result(study)
     assert model.analysis == "kinematic"
@@ -207,7 +206,6 @@ def test_sizing_the_excavators_cylinders(tmp_path):
         energy += ((rate @ body.inertia) * rate).sum(1) / 2
     power = sum(result[f"{ram.name}.effort"] * result[f"{ram.name}.velocity"] for ram in rams)
     assert power[2:-2] == pytest.approx(np.gradient(energy, step)[2:-2], abs=1e-3 * abs(power).max())
-    close_panel("Close")
 
     select(document.findObjects("Assembly::JointGroup")[0])
     command("Multibody_Friction")

@@ -8,8 +8,9 @@ import FreeCADGui as Gui
 import pytest
 from gui_driver import (
     click,
-    close_panel,
     command,
+    dock,
+    front_tab,
     outcome,
     pause_at,
     run,
@@ -25,7 +26,6 @@ from PySide import QtCore
 import freecad_mbd as mbd
 from freecad_mbd import examples
 from freecad_mbd.document.clashes.stored_clashes import check_of
-from freecad_mbd.gui.panels.task_panel import StudyPanel
 
 sys.path.append(str(ROOT / "tests"))
 from document.scenes import grazing_angle, post, whirling_arm
@@ -47,7 +47,6 @@ def solved_arm():
     spin()
     assert not Gui.Command.get("Multibody_ClashCheck").isActive()
     assert run().startswith("Solved")
-    close_panel("Close")
     return study, {obj.Label: obj for obj in study.Document.Objects}
 
 
@@ -82,20 +81,20 @@ def test_clashes_are_listed_shown_saved_and_highlighted_in_playback():
     screenshot("clashes")
     pause_at(0.1)
     assert GLOW not in scene_text()
-    close_panel("Close")
+    click("rest")
     assert study.Document.UndoNames[:2] == ["Check clashes"] * 2
 
     command("Multibody_Play")
     for seconds, clashing in ((0.1, []), (0.24, ["Arm", "Post"])):
         pause_at(seconds)
-        assert StudyPanel.current.playback.marks.clashing == clashing
+        assert dock().session.player.playback.marks.clashing == clashing
     assert GLOW in scene_text()
-    close_panel("Close")
+    click("rest")
     assert GLOW not in scene_text()
 
     check_of(study).ViewObject.doubleClicked()
     spin(0.1)
-    assert not StudyPanel.current.job.is_running and len(rows("found")) == 2
+    assert not front_tab().job.is_running and len(rows("found")) == 2
 
 
 def test_a_clash_becomes_a_contact_in_one_click():
@@ -104,7 +103,6 @@ def test_a_clash_becomes_a_contact_in_one_click():
     assert outcome().startswith("Clashes: 1")
     click("to_contact")
     click("to_contact")
-    close_panel("Close")
     (contact,) = mbd.load(study).contacts
     assert (contact.name, contact.solids, contact.solids2) == ("Arm_Post", ("Arm",), ("Post",))
     assert study.Document.UndoNames[0] == "Add contact"
@@ -122,7 +120,7 @@ def test_a_check_can_be_stopped(how):
     if how == "cancel":
         assert outcome() == "Cancelled" and check_of(study) is None
     else:
-        assert not Gui.Control.activeDialog()
+        assert dock().isHidden() and "clashes" not in dock().tabs.made
 
 
 def test_loads_go_to_fem_as_one_undo_step():

@@ -32,7 +32,7 @@ def shown(study):
 
 
 def dock(name=None):
-    found = Gui.getMainWindow().findChild(QtWidgets.QDockWidget, "MultibodyExperiment")
+    found = gui.dock().tabs.made["sweeps"]
     return found.findChild(QtWidgets.QWidget, name) if name else found
 
 
@@ -176,11 +176,11 @@ def test_a_tolerance_study_survives_cancelling_saving_and_closing(tmp_path):
     document.save()
     dock("resume").click()
     App.closeDocument(document.Name)
-    assert dock().isHidden() and dock().run is None
+    assert dock().subject is None and dock().run is None
 
     document = App.openDocument(file)
     document.Sweep.ViewObject.Proxy.doubleClicked(document.Sweep.ViewObject)
-    gui.wait_until(dock().isVisible)
+    gui.wait_until(lambda: dock().isVisible() and dock().subject)
     push("resume")
     assert finished() == "32 runs, all solved"
     outcome = saved.stored_outcome(document.Sweep)

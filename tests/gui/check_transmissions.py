@@ -7,7 +7,7 @@ import FreeCADGui as Gui
 import numpy as np
 import pytest
 from document.transmission_scenes import belt_drive, gear_pair, worm_drive
-from gui_driver import click, close_panel, command, pause_at, run, screenshot, widget
+from gui_driver import click, command, pause_at, run, screenshot, widget
 from gui_editing import choose, double_click, face, markers, ok, select, tick, type_in
 from gui_results import drawn_lines
 from PySide import QtWidgets
@@ -99,7 +99,7 @@ def played(study, torque):
 def finish(name):
     screenshot(name)
     widget("forces").setChecked(False)
-    close_panel("Close")
+    click("rest")
 
 
 def test_a_tooth_force_stays_at_the_pitch_point_along_the_line_of_action():

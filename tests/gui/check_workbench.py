@@ -22,7 +22,6 @@ TOOLS = [
 ANALYSES = (
     "Equations Interactions Roadmap FreeBody Report Sweep Optimisation Synthesis ClashCheck FemAnalysis"
 )
-GROUPS = ["Multibody_Springs", "Multibody_Forces", "Multibody_Cams"]
 
 
 def example_commands():
@@ -39,18 +38,23 @@ def test_activating_it_imports_nothing_heavy():
 
 
 def test_its_commands_are_in_the_toolbar_and_menu_with_icons():
-    bars = Gui.activeWorkbench().getToolbarItems()
-    assert [name for name in bars["Multibody"] if name != "Separator"] == TOOLS
-    assert bars["Multibody Analysis"] == [f"Multibody_{name}" for name in ANALYSES.split()]
-    assert {"Multibody_Joint", "Multibody_Drive", "Multibody_Forces"} < set(bars["Multibody Model"])
+    (bar,) = (
+        b for b in Gui.getMainWindow().findChildren(QtWidgets.QToolBar) if "Multibody" in b.objectName()
+    )
+    buttons = [action for action in bar.actions() if not action.isSeparator()]
+    assert len(buttons) <= 13 and not any(action.icon().isNull() for action in buttons)
     adding = [n for n in Gui.listCommands() if n.startswith("Multibody_") and n not in example_commands()]
-    icons = [Gui.Command.get(name).getInfo()["pixmap"] for name in adding if name not in GROUPS]
+    single = [name for name in adding if len(Gui.Command.get(name).getAction()) == 1]
+    assert {*TOOLS, *(f"Multibody_{name}" for name in ANALYSES.split())} < set(single)
+    icons = [Gui.Command.get(name).getInfo()["pixmap"] for name in single]
     assert len(set(icons)) == len(icons)
     for name in TOOLS + example_commands():
         (action,) = Gui.Command.get(name).getAction()
         assert not action.icon().pixmap(16).isNull()
         assert Gui.Command.get(name).isActive() == (name not in TOOLS)  # there is no document
     menus = {menu.title(): menu for menu in Gui.getMainWindow().findChildren(QtWidgets.QMenu)}
+    listed = [action for menu in menus.values() for action in menu.actions()]
+    assert all(Gui.Command.get(name).getAction()[0] in listed for name in single)
     assert len(menus["Examples"].actions()) == len(examples.EXAMPLES)
     assert "Falling Rod" in [action.text() for action in menus["Examples"].actions()]
 
@@ -101,7 +105,7 @@ def test_new_study_is_one_undo_step_and_follows_the_selection():
         assert Gui.Selection.getSelection()[0].Assembly == builder.assembly
         assert current_study().Assembly == builder.assembly
     screenshot("new-study")
-    assert not Gui.Command.get("Multibody_Play").isActive()
+    assert not Gui.Command.get("Multibody_Plot").isActive()
     assert document.UndoNames == ["New study"] * 2
     document.undo()
     assert [study.Assembly for study in studies(document)] == [second.assembly]

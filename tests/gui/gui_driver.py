@@ -11,7 +11,7 @@ from pathlib import Path
 import FreeCAD as App
 import FreeCADGui as Gui
 import pytest
-from PySide import QtCore, QtWidgets
+from PySide import QtCore, QtGui, QtWidgets
 from PySide6.QtTest import QTest
 
 PATIENCE = 600  # s; only so that a fault cannot hang the tests, and enough to compile the kernels
@@ -79,20 +79,42 @@ def command(name):
     spin()
 
 
+def dock():
+    return Gui.getMainWindow().findChild(QtWidgets.QDockWidget, "MultibodyMotion")
+
+
+def front_tab():
+    return dock().tabs.made.get(dock().tabs.current_name)
+
+
+def tab(name):
+    """Click one of the dock's tabs."""
+    from freecad_mbd.gui.motion.tab_stack import TABS
+
+    bar = dock().tabs.tabBar()
+    QTest.mouseClick(bar, QtCore.Qt.LeftButton, pos=bar.tabRect(list(TABS).index(name)).center())
+    spin()
+    assert dock().tabs.current_name == name
+    return front_tab()
+
+
 def widget(name):
-    """The widget of that name in the open task panel."""
+    """The widget or menu entry of that name: in the task panel, else in the dock's front tab or frame."""
     form = Gui.getMainWindow().findChild(QtWidgets.QWidget, "MultibodyPanel")
-    assert form, "no panel is open"
-    found = form.findChild(QtWidgets.QWidget, name)
-    assert found is not None, f"the panel has no '{name}'"
-    return found
+    places = [form] if form else []
+    if dock():
+        places += [dock().tabs.currentWidget(), dock().runner.verdict, dock().titleBarWidget()]
+    for place in places:
+        if found := place.findChildren(QtWidgets.QWidget, name) or place.findChildren(QtGui.QAction, name):
+            return next((each for each in found if each.isVisible()), found[0])
+    raise AssertionError(f"nothing is called '{name}'")
 
 
 def click(name):
     button = widget(name)
     wait_until(button.isVisible, f"'{name}' is hidden")  # FreeCAD may show its task area a moment late
     assert button.isEnabled(), f"'{name}' cannot be clicked"
-    QTest.mouseClick(button, QtCore.Qt.LeftButton)
+    button.trigger() if isinstance(button, QtGui.QAction) else QTest.mouseClick(button, QtCore.Qt.LeftButton)
     spin()
 
 
@@ -112,11 +134,17 @@ def close_panel(button):
     assert not Gui.Control.activeDialog()
 
 
+def verdict():
+    """Wait for the run to end, and return the dock's headline."""
+    wait_until(lambda: not dock().runner.job.is_running)
+    spin()
+    return dock().findChild(QtWidgets.QWidget, "headline_card").findChild(QtWidgets.QLabel, "status").text()
+
+
 def outcome():
-    """Wait for the Run panel's job to end, and return the panel's headline."""
-    wait_until(lambda: widget("cancel").isHidden())
-    assert_not_clipped()
-    return widget("status").text()
+    """Wait for the front tab's job to end, and return its headline."""
+    wait_until(lambda: not front_tab().job.is_running)
+    return front_tab().job.status.text()
 
 
 def task_area_of(form):
@@ -142,21 +170,29 @@ def assert_not_clipped():
 
 def run():
     command("Multibody_Run")
-    return outcome()
+    return verdict()
 
 
 def page(name):
-    """Bring up one of the Run panel's tabs, and return its text."""
-    tabs = widget("findings")
-    assert tabs.isTabVisible(tabs.indexOf(widget(name))), f"the tab '{name}' is hidden"
-    tabs.setCurrentWidget(widget(name))
-    return widget(name).toPlainText()
+    """Bring up a page of the Results tab, and return its text."""
+    results = tab("results")
+    assert results.titles.isTabVisible(list(results.pages).index(name)), f"the page '{name}' is hidden"
+    results.turn_to(name)
+    return results.pages[name].toPlainText()
+
+
+def jump_to(text):
+    menu = widget("jump").menu()
+    menu.aboutToShow.emit()
+    next(entry for entry in menu.actions() if text in entry.text()).trigger()
+    spin()
 
 
 def pause_at(seconds):
-    if widget("play").isChecked():
+    if widget("play").text() == "Pause":
         click("play")
     widget("time").setValue(seconds)
+    widget("time").valueChanged.emit(widget("time").value())  # also if it showed that already
     spin()
 
 
@@ -218,5 +254,7 @@ def quiet_workbench():
         Gui.Control.closeDialog()
     for name in App.listDocuments():
         App.closeDocument(name)
+    if dock():
+        dock().tabs.setCurrentIndex(0)
     entries = complaints()
     assert not entries, "".join(entries)

@@ -1,4 +1,4 @@
-"""Working the Run, Play and Plot panels, and reading back what they draw."""
+"""Working the Motion dock, and reading back what they draw."""
 
 import re
 import tempfile
@@ -52,10 +52,6 @@ def choose_file(path):
 
 def selected_labels():
     return {obj.Label for obj in Gui.Selection.getSelection()}
-
-
-def plot_dock():
-    return Gui.getMainWindow().findChild(QtWidgets.QDockWidget, "MultibodyPlot")
 
 
 def scene_text():

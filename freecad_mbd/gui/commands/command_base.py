@@ -7,12 +7,17 @@ import FreeCADGui
 from PySide import QtCore, QtWidgets
 
 from ...errors import InputError
-from ..panels.task_panel import close_open_panel, is_busy
+from ..panels.task_panel import close_open_panel, is_busy, is_panel_out_of_sight, reveal_open_panel
 from ..services.active_study import current_study
 from ..services.installing import with_libraries
 from ..services.recording import has_result
 
 translate = FreeCAD.Qt.translate
+
+
+def is_free() -> bool:
+    """Only a panel that can be seen greys the commands. One that cannot is brought back by any of them."""
+    return not is_busy() or is_panel_out_of_sight()
 
 
 class Command:
@@ -28,13 +33,14 @@ class Command:
         return {"Pixmap": self.icon or self.name, "MenuText": self.text, "ToolTip": self.tip} | kind
 
     def IsActive(self) -> bool:
-        return FreeCAD.ActiveDocument is not None and not is_busy()
+        return FreeCAD.ActiveDocument is not None and is_free()
 
     def Activated(self) -> None:
         with_libraries(self.libraries, self._open)
 
     def _open(self) -> None:
         if self.opens_panel and not close_open_panel():
+            reveal_open_panel()
             return
         try:
             self.act()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import FreeCAD
 import FreeCADGui
@@ -58,12 +58,11 @@ _TIPS = {
 }
 
 
-_Entry = TypeVar("_Entry")
 MenuEntry = str | tuple[str, list[str]]  # a command, or a submenu's title and commands
 
 
-def register_editing_commands() -> tuple[list[str], list[str], list[MenuEntry]]:
-    """Returns the names of the study's own commands, the toolbar's, and the menu's entries."""
+def register_editing_commands() -> tuple[list[str], list[MenuEntry]]:
+    """Returns the names of the study's own commands, and the menu's entries."""
     signals.edit_requested.connect(lambda obj, when_mended: Edit(obj, when_mended).Activated())
     signals.set_up_requested.connect(lambda obj: SetUp(obj).Activated())
     springs = register(*map(AddElement, _SPRINGS))
@@ -83,12 +82,10 @@ def register_editing_commands() -> tuple[list[str], list[str], list[MenuEntry]]:
     )
     second = register(Drive(), AddElement("PathDrive"), Friction(), Transmission(), Stop(), InitialVelocity())
     last = register(AddElement("Probe"))
-    buttons, submenus = register(*groups), [(group.text, group.commands) for group in groups]
-
-    def listed(grouped: Sequence[_Entry]) -> list[str | _Entry]:
-        return [*first, grouped[0], SEPARATOR, *second, SEPARATOR, *grouped[1:], *last]
-
-    return register(NewStudy(), Overview()), listed(buttons), listed(submenus)
+    register(*groups)
+    submenus = [(group.text, group.commands) for group in groups]
+    entries: list[MenuEntry] = [*first, submenus[0], SEPARATOR, *second, SEPARATOR, *submenus[1:], *last]
+    return register(NewStudy(), Overview()), entries
 
 
 def for_selection() -> list[str]:

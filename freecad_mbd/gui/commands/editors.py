@@ -22,6 +22,7 @@ from ..overview.overview_panel import OverviewPanel
 from ..services.active_study import study_of
 from ..services.appearance import icon_of
 from ..services.design_context import DesignContext
+from .dock_access import opened_dock, show_experiment
 
 translate = FreeCAD.Qt.translate
 
@@ -34,18 +35,14 @@ def edit(obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = N
     if marker == STUDY:
         OverviewPanel(DesignContext(study)).show()
     elif marker == EQUATIONS:
-        from ..derivation.equations_panel import EquationsPanel
-
-        EquationsPanel(study).show()
+        opened_dock(obj).bring_up("equations")
     elif marker == CLASH_CHECK:
-        from ..solid_checks.clash_panel import ClashPanel
-
-        ClashPanel(study).show()
+        if (tab := opened_dock(obj).bring_up("clashes")) is not None:
+            tab.show_or_check()
     elif marker in EXPERIMENTS:
-        from ..sweeps.experiment_dock import show_if_free
+        from ..sweeps.experiment_tab import can_be_shown
 
-        if not show_if_free(obj):
-            set_up(obj)
+        show_experiment(obj) if can_be_shown(obj) else set_up(obj)
     elif marker == COLLISION:
         CollisionPanel(DesignContext(study), [], obj).show()
     elif has_lost_picks(design := DesignContext(study), obj):

@@ -11,14 +11,11 @@ from PySide import QtCore
 
 from ... import examples
 from ...parallel.jobs import HARMONICS, HOLD, LINKAGE, MODES, SIMULATE
-from ..panels.task_panel import StudyPanel, is_busy
-from ..playback.play_panel import PlayPanel
-from ..running.run_panel import RunPanel
-from ..services.active_study import current_study, new_study
-from ..services.recording import Recording, has_result
+from ..services.active_study import current_study
+from ..services.recording import has_result
 from ..services.shared_solver import prepare_solver
-from ..services.tool_signals import signals
-from .command_base import Command, ResultCommand, register
+from .command_base import Command, is_free, register
+from .dock_access import opened_dock
 
 QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 
@@ -30,7 +27,7 @@ class Run(Command):
     task = SIMULATE
 
     def act(self) -> None:
-        RunPanel(current_study() or new_study(), self.task).show()
+        opened_dock().runner.run(self.task)
 
 
 class Hold(Run):
@@ -59,13 +56,13 @@ class Linkage(Run):
     )
 
 
-class Play(ResultCommand):
+class Play(Command):
     name = "Multibody_Play"
     text = QT_TRANSLATE_NOOP("Multibody_Play", "Play")
-    tip = QT_TRANSLATE_NOOP("Multibody_Play", "Shows the study's stored motion, without changing the design")
+    tip = QT_TRANSLATE_NOOP("Multibody_Play", "Runs the study if need be, and plays its motion")
 
     def act(self) -> None:
-        PlayPanel(Recording.stored_in(current_study())).show()
+        opened_dock().play()
 
 
 class Plot(Command):
@@ -74,19 +71,11 @@ class Plot(Command):
     tip = QT_TRANSLATE_NOOP("Multibody_Plot", "Shows the curves and the summary of the study's stored result")
     opens_panel = False
 
-    def __init__(self, recording: Recording | None = None) -> None:
-        """By default it plots the open panel's recording, or else the stored one."""
-        self._recording = recording
-
     def IsActive(self) -> bool:
         return has_result(current_study())
 
     def act(self) -> None:
-        from ..plotting.plot_dock import PlotDock
-
-        recording = self._recording or getattr(StudyPanel.current, "recording", None)
-        recording = recording or Recording.stored_in(current_study())
-        PlotDock.opened().load(recording)
+        opened_dock().bring_up("plot")
 
 
 class OpenExample(Command):
@@ -98,7 +87,7 @@ class OpenExample(Command):
         self.name = f"Multibody_Example{self.text.replace(' ', '')}"
 
     def IsActive(self) -> bool:
-        return not is_busy()
+        return is_free()
 
     def act(self) -> None:
         # A copy that then forgets its file: Save asks for a name, and the shipped file stays as it is.
@@ -112,7 +101,6 @@ class OpenExample(Command):
 
 def register_run_commands() -> tuple[list[str], list[str]]:
     """Returns the names of the tools, and of the examples."""
-    signals.plot_requested.connect(lambda recording: Plot(recording).Activated())
     QtCore.QTimer.singleShot(0, prepare_solver)
     openers = (OpenExample(name, description) for name, description in examples.EXAMPLES.items())
     return register(Run(), Hold(), Modes(), Harmonics(), Linkage(), Play(), Plot()), register(*openers)

@@ -1,4 +1,4 @@
-"""The commands for derivations, sweeps and checks of the solids. Their panels are imported on first use."""
+"""The commands for derivations, sweeps and checks of the solids. Their tabs are imported on first use."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ import FreeCADGui
 from ...document.objects.experiment_settings import OPTIMISATION, SWEEP, SYNTHESIS
 from ...document.study.study_reader import read_study
 from ..panels.exporting import ask_for_file
-from ..panels.task_panel import StudyPanel
 from ..services.active_study import current_study, new_study
-from ..services.recording import Recording
+from ..services.tool_signals import signals
 from .command_base import Command, ResultCommand, register
+from .dock_access import opened_dock, show_experiment
 
 QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 translate = FreeCAD.Qt.translate
@@ -24,9 +24,7 @@ class Equations(Command):
     tip = QT_TRANSLATE_NOOP("Multibody_Equations", "Derives the equations in symbols, and exports them")
 
     def act(self) -> None:
-        from ..derivation.equations_panel import EquationsPanel
-
-        EquationsPanel(current_study() or new_study()).show()
+        opened_dock().bring_up("equations")
 
 
 class Interactions(Command):
@@ -38,9 +36,7 @@ class Interactions(Command):
     )
 
     def act(self) -> None:
-        from ..derivation.diagram_panels import InteractionsPanel
-
-        InteractionsPanel(current_study() or new_study()).show()
+        opened_dock().bring_up("interactions")
 
 
 class Roadmap(Command):
@@ -50,9 +46,7 @@ class Roadmap(Command):
     tip = QT_TRANSLATE_NOOP("Multibody_Roadmap", "Finds what to cut free, and which theorem gives an unknown")
 
     def act(self) -> None:
-        from ..derivation.diagram_panels import RoadmapPanel
-
-        RoadmapPanel(current_study() or new_study()).show()
+        opened_dock().bring_up("roadmap")
 
 
 class FreeBodyDiagram(ResultCommand):
@@ -63,15 +57,9 @@ class FreeBodyDiagram(ResultCommand):
         "Multibody_FreeBody", "Shows all loads on the selected parts, at any instant of the stored run"
     )
 
-    def Activated(self) -> None:
-        transport = getattr(StudyPanel.current, "transport", None)
-        self._frame = transport.frame if transport else 0  # before the Play panel closes
-        super().Activated()
-
     def act(self) -> None:
-        from ..derivation.free_body_panel import FreeBodyPanel
-
-        FreeBodyPanel(Recording.stored_in(current_study())).show(self._frame)
+        if (tab := opened_dock().bring_up("free_body")) is not None:
+            tab.take_selection()
 
 
 class Report(Command):
@@ -83,18 +71,14 @@ class Report(Command):
     )
 
     def act(self) -> None:
-        from ..derivation.report_panel import ReportPanel
-
         study = current_study() or new_study()
         read_study(study)  # so that what is wrong is said before a file is asked for
         title = translate("Multibody", "Write Report")
-        ask_for_file(
-            FreeCADGui.getMainWindow(),
-            study.Document,
-            title,
-            "html",
-            lambda path: ReportPanel(study, path).show(),
-        )
+        ask_for_file(FreeCADGui.getMainWindow(), study.Document, title, "html", self._write)
+
+    def _write(self, path: str) -> None:
+        if (tab := opened_dock().bring_up("report")) is not None:
+            tab.write(path)
 
 
 class NewSweep(Command):
@@ -135,9 +119,8 @@ class CheckClashes(ResultCommand):
     )
 
     def act(self) -> None:
-        from ..solid_checks.clash_panel import ClashPanel
-
-        ClashPanel(current_study()).show()
+        if (tab := opened_dock().bring_up("clashes")) is not None:
+            tab.show_or_check()
 
 
 class LoadsToFem(ResultCommand):
@@ -148,11 +131,11 @@ class LoadsToFem(ResultCommand):
     )
 
     def act(self) -> None:
-        from ..solid_checks.fem_panel import FemPanel
-
-        FemPanel(current_study()).show()
+        if (tab := opened_dock().bring_up("fem")) is not None:
+            tab.take_selection()
 
 
 def register_analysis_commands() -> list[str]:
+    signals.experiment_requested.connect(lambda obj: show_experiment(obj, starts=True))
     derivations = Equations(), Interactions(), Roadmap(), FreeBodyDiagram(), Report()
     return register(*derivations, NewSweep(), NewOptimisation(), NewSynthesis(), CheckClashes(), LoadsToFem())

@@ -86,7 +86,6 @@ class FieldRef:
 class EditPanel(StudyPanel):
     """Subclasses fill `values`, and give `add_rows` and `lines`."""
 
-    shows_markers = True
     buttons, width = OK_AND_CANCEL, 56  # about 360 px
 
     def __init__(

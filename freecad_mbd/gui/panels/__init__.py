@@ -1,1 +1,1 @@
-"""The containers that tools are shown in: task panels, docks, the job panel and exports."""
+"""The containers that tools are shown in: task panels, the job panel and exports."""

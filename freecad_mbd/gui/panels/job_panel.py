@@ -1,4 +1,4 @@
-"""The progress, cancelling and errors of any long work, as a widget for a task panel or a dock."""
+"""The progress, cancelling and errors of any long work, as a widget for the dock and its tabs."""
 
 from __future__ import annotations
 

@@ -57,6 +57,7 @@ class NumbaOffer(QtWidgets.QWidget):
         if NumbaOffer._installing is None and share > 0 and seconds_saved_by_numba(spent):
             saving = translate("Multibody", "numba would save about {:.0f} s of this run.")
             self.text.show_text(f"{saving.format(seconds_saved_by_numba(spent / share))} {self._gain}")
+            self.show()
 
     def _install(self) -> None:
         NumbaOffer._installing = NumbaOffer._installing or start_installing(["numba"])

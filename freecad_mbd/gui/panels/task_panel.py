@@ -9,14 +9,17 @@ import FreeCAD
 import FreeCADGui
 from PySide import QtCore, QtGui, QtWidgets
 
-from .. import icon_file, markers
+from ...errors import InputError
+from .. import icon_file
 from ..services.displayed_poses import DisplayedPoses
-from ..services.document_access import DocumentObserver, views_of
-from .job_panel import JobPanel
+from ..services.document_access import DocumentObserver, bring_view_forward
+from ..services.tool_signals import signals
+
+translate = FreeCAD.Qt.translate
 
 
 def is_busy() -> bool:
-    """Whether an open task blocks a new panel. There is one for all documents, as there is one solver."""
+    """Whether an open task blocks a new panel. There is one for all documents."""
     panel = StudyPanel.current
     if panel and not panel.is_replaceable:
         return True
@@ -28,6 +31,37 @@ def close_open_panel() -> bool:
     """Close the workbench's open panel as OK does, if it allows that. Returns whether none is left."""
     panel = StudyPanel.current
     return panel is None or (panel.is_replaceable and panel.accept_and_close())
+
+
+def finish_editing() -> None:
+    """Close the workbench's open panel as OK does, so that the document can be read and changed."""
+    panel = StudyPanel.current
+    if panel and panel.document == FreeCAD.ActiveDocument:
+        panel.accept_and_close()
+    if is_busy() or not close_open_panel():
+        reveal_open_panel()
+        raise InputError(translate("Multibody", "Finish or cancel the open task panel first."))
+
+
+def is_in_transaction() -> bool:
+    """Whether an open task has begun an undo step, which its Cancel would take back with all else in it."""
+    is_begun = FreeCAD.getActiveTransaction() or any(
+        document.HasPendingTransaction for document in FreeCAD.listDocuments().values()
+    )
+    return bool(is_begun and (StudyPanel.current or FreeCADGui.Control.activeDialog()))
+
+
+def is_panel_out_of_sight() -> bool:
+    """Whether the workbench's open panel is behind another document, or in a Tasks dock that is closed."""
+    panel = StudyPanel.current
+    return panel is not None and (
+        panel.document != FreeCAD.ActiveDocument or panel.form.visibleRegion().isEmpty()
+    )
+
+
+def reveal_open_panel() -> None:
+    if StudyPanel.current:
+        StudyPanel.current.reveal()
 
 
 def _has_one_task_area() -> bool:
@@ -44,7 +78,6 @@ class StudyPanel:
     current: ClassVar[StudyPanel | None] = None
     buttons = QtWidgets.QDialogButtonBox.Close
     width = 0  # in characters, to which the task area is widened
-    shows_markers = False  # they stay at the drawn pose, so they are hidden while parts may be shown moved
 
     def __init__(self, study: FreeCAD.DocumentObject, title: str, icon: str) -> None:
         self.study = study
@@ -65,22 +98,23 @@ class StudyPanel:
         return False
 
     def show(self) -> None:
-        # Tasks are drawn over the 3D view, and are hidden while the Start page or a sheet is in front.
-        window = FreeCADGui.getMainWindow()
-        if not views_of(self.document.Name):
-            FreeCADGui.setActiveDocument(self.document.Name)
-            FreeCADGui.runCommand("Std_ViewCreate")
-        views = views_of(self.document.Name)
-        if views and window.getActiveWindow() not in views:
-            window.setActiveWindow(views[0])
+        signals.editing_started.emit()
+        bring_view_forward(self.document)
         FreeCADGui.Control.showDialog(self, *self._owner()).setDocumentName(self.document.Name)
         StudyPanel.current = self
         for observer in self._observers:
             observer.start()
         self.form.destroyed.connect(self._release)  # another add-on or a macro can close any panel
-        if not self.shows_markers:
-            markers.hide_for(self, self.document)
         self._widen()
+
+    def reveal(self) -> None:
+        # Tasks are drawn over the 3D view, and are hidden while the Start page or a sheet is in front.
+        bring_view_forward(self.document)
+        for dock in FreeCADGui.getMainWindow().findChildren(QtWidgets.QDockWidget):
+            if dock.isAncestorOf(self.form):
+                if not dock.toggleViewAction().isChecked():
+                    dock.toggleViewAction().trigger()
+                dock.raise_()
 
     def _widen(self) -> None:
         """FreeCAD's task area starts narrow, and has no sideways scroll bar."""
@@ -131,7 +165,6 @@ class StudyPanel:
         if StudyPanel.current is not self:
             return False
         StudyPanel.current = None
-        markers.show_again(self)
         for observer in self._observers:
             observer.stop()
         self.clean_up()
@@ -150,18 +183,3 @@ class StudyPanel:
     def reject(self) -> bool:
         self._release()
         return True
-
-
-class JobTaskPanel(StudyPanel):
-    """A task panel with a job panel. It stays open while the job runs, and closing it ends the job."""
-
-    def __init__(self, study: FreeCAD.DocumentObject, title: str, icon: str, job: JobPanel) -> None:
-        super().__init__(study, title, icon)
-        self.job = job
-
-    @property
-    def is_replaceable(self) -> bool:
-        return not self.job.is_running
-
-    def clean_up(self) -> None:
-        self.job.abandon()

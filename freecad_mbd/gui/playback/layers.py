@@ -1,27 +1,23 @@
-"""The check boxes that choose what is drawn over the parts. They are its legend too."""
+"""The menu that chooses what is drawn over the parts. It is its legend too."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 
 import FreeCAD
-from PySide import QtCore, QtGui, QtWidgets
+from PySide import QtGui, QtWidgets
 
-from ...units.formatting import DisplayUnits
-from ..widgets.controls import button
-from .overlays import ARROW_UNITS, COLOURS, FORCES, STICK_SLIP, TORQUES, TRACES, VELOCITIES, Overlays
+from ..services.user_units import display_units
+from .overlays import ARROW_UNITS, COLOURS, FORCES, STICK_SLIP, TORQUES, TRACES, VELOCITIES
+from .player import Player
 
 translate = FreeCAD.Qt.translate
 
-_chosen = {TRACES, STICK_SLIP}  # kept from one panel to the next
 
-
-class OverlayLayers(QtWidgets.QGroupBox):
-    changed = QtCore.Signal()
-
-    def __init__(self, overlays: Overlays, units: DisplayUnits, trace_selection: Callable[[], None]) -> None:
-        super().__init__(translate("Multibody", "Show"))
-        self._overlays, self._units = overlays, units
+class LayersMenu(QtWidgets.QMenu):
+    def __init__(self, player: Player, parent: QtWidgets.QWidget) -> None:
+        super().__init__(parent, toolTipsVisible=True)
+        self._player = player
         self._titles = {
             FORCES: translate("Multibody", "Forces"),
             TORQUES: translate("Multibody", "Torques"),
@@ -38,41 +34,38 @@ class OverlayLayers(QtWidgets.QGroupBox):
             ),
             TRACES: translate("Multibody", "Shows the paths of the probes and of traced points"),
         }
-        tip = translate("Multibody", "Adds the paths of the points picked on the parts")
-        self.trace = button("trace", translate("Multibody", "Trace Selection"), trace_selection, tip)
+        self.entries = {}
+        for kind, title in self._titles.items():
+            entry = self.entries[kind] = self.addAction(title)
+            entry.setObjectName(kind)
+            entry.setToolTip(tips[kind])
+            entry.setCheckable(True)
+            entry.setChecked(kind in player.layers)
+            entry.toggled.connect(partial(self._toggle, kind))
+        player.state_changed.connect(self._give_scales)
 
-        layout = QtWidgets.QGridLayout(self)
-        self.boxes = {}
-        for row, (kind, title) in enumerate(self._titles.items()):
-            box = self.boxes[kind] = QtWidgets.QCheckBox(title, objectName=kind, toolTip=tips[kind])
-            box.setChecked(kind in _chosen)
-            if kind in COLOURS:
-                box.setIcon(_swatch(COLOURS[kind]))
-            box.toggled.connect(self._apply)
-            layout.addWidget(box, row, 0, 1, 1 if kind == TRACES else 2)
-        layout.addWidget(self.trace, len(self.boxes) - 1, 1)
-        if not overlays.geometry.friction_marks:
-            self.boxes[STICK_SLIP].hide()
-        self._apply()
+    def _toggle(self, kind: str, is_on: bool) -> None:
+        self._player.layers = self._player.layers | {kind} if is_on else self._player.layers - {kind}
+        if is_on or self._player.playback is not None:
+            self._player.redraw()
+        self._give_scales()
 
-    def _apply(self) -> None:
-        _chosen.clear()
-        _chosen.update(kind for kind, box in self.boxes.items() if box.isChecked())
-        self._overlays.shown = set(_chosen)
-        for kind in _chosen & ARROW_UNITS.keys():
-            unit, factor = self._units.of(ARROW_UNITS[kind])
-            scale, title = factor * self._overlays.full_scale(kind), self._titles[kind]
-            if scale:
-                text = translate("Multibody", "{}, longest {:.5g} {}").format(
-                    title, float(f"{scale:.3g}"), unit
-                )
-            else:
-                text = translate("Multibody", "{}: none").format(title)
-            self.boxes[kind].setText(text)
-        self.changed.emit()
+    def _give_scales(self) -> None:
+        overlays = self._player.overlays
+        for kind, text in self._titles.items():
+            is_on = kind in self._player.layers
+            if overlays is not None and is_on and kind in ARROW_UNITS:
+                unit, factor = display_units().of(ARROW_UNITS[kind])
+                if scale := float(f"{factor * overlays.full_scale(kind):.3g}"):
+                    text = translate("Multibody", "{}, longest {:.5g} {}").format(text, scale, unit)
+                else:
+                    text = translate("Multibody", "{}: none").format(text)
+            self.entries[kind].setText(text)
+            # An icon takes the place of the tick.
+            self.entries[kind].setIcon(_swatch(COLOURS[kind]) if is_on and kind in COLOURS else QtGui.QIcon())
 
 
 def _swatch(colour: tuple[float, ...]) -> QtGui.QIcon:
-    picture = QtGui.QPixmap(32, 10)
+    picture = QtGui.QPixmap(32, 32)
     picture.fill(QtGui.QColor.fromRgbF(*colour))
     return QtGui.QIcon(picture)

@@ -1,1 +1,1 @@
-"""The docked plot. Only this imports matplotlib, so commands import it when it is first used."""
+"""The Plot tab."""

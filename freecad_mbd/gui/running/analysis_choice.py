@@ -1,22 +1,23 @@
-"""The Run panel's choice of an analysis, and of the joint that it moves."""
+"""The choice of an analysis, and of the joint that it moves."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import FreeCAD
+from PySide import QtWidgets
 
 from ...model import Model
 from ...parallel.jobs import HARMONICS, HOLD, LINKAGE, MODES
 from ..services.user_units import user_units
-from ..widgets.controls import Rows, combo_box, fill_combo
+from ..widgets.controls import combo_box, container, fill_combo, hbox
 
 translate = FreeCAD.Qt.translate
 
 _WITH_JOINT = (HOLD, LINKAGE, HARMONICS)
 
 
-class AnalysisChoice(Rows):
+class AnalysisChoice(QtWidgets.QWidget):
     def __init__(self) -> None:
         super().__init__()
         analyses = {
@@ -35,10 +36,14 @@ class AnalysisChoice(Rows):
                 "Chooses the joint that is moved through its travel, or whose turns are the cycle",
             )
         )
-        self.add(translate("Multibody", "Analysis"), self.analysis)
-        self.add(translate("Multibody", "Joint"), self.joint)
+        self.analysis.setToolTip(translate("Multibody", "Chooses the analysis, and runs it"))
+        container(hbox(self.analysis, self.joint), self)
+        self.start_over()
+
+    def start_over(self) -> None:
         self._listed_for = ""
-        self.set_row_visible(self.joint, False)
+        self.analysis.setCurrentIndex(0)
+        self.joint.hide()
 
     @property
     def name(self) -> str:
@@ -49,7 +54,7 @@ class AnalysisChoice(Rows):
 
     def options(self, model: Model, selected: list[str]) -> dict[str, Any]:
         """List the model's joints, and return the task's options. `selected` are labels to prefer."""
-        self.set_row_visible(self.joint, self.name in _WITH_JOINT)
+        self.joint.setVisible(self.name in _WITH_JOINT)
         if self.name not in _WITH_JOINT:
             return {}
         preferred = [self.joint.currentData()] if self._listed_for == self.name else []

@@ -1,4 +1,4 @@
-"""The tab that says whether each motor will do, with its margins and its charts."""
+"""The page that says whether each motor will do, with its margins and its charts."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
     from ...results.motor_check import MotorCheck
 
-_CHART_LINES = 15  # of text, as the height of each chart
+_CHART_LINES = 12  # of text, as the height of the charts
 
 
 class MotorPage(QtWidgets.QScrollArea):
-    """One motor at a time. It scrolls, so that its charts do not make the other tabs tall."""
+    """One motor at a time. It scrolls, with its charts side by side."""
 
     def __init__(self) -> None:
         super().__init__(objectName="motors", widgetResizable=True)
@@ -65,12 +65,12 @@ class MotorPage(QtWidgets.QScrollArea):
 
         def draw(figure: Figure, ink: str) -> None:
             draw_motor(
-                check, list(figure.subplots(chart_count(check), squeeze=False).flat), display_units(), ink
+                check, list(figure.subplots(1, chart_count(check), squeeze=False).flat), display_units(), ink
             )
 
         if self._chart is None:
             self._chart = FigureWidget()
             self._rows.addWidget(self._chart)
             self._rows.addStretch()
-        self._chart.setFixedHeight(chart_count(check) * _CHART_LINES * self.fontMetrics().lineSpacing())
+        self._chart.setFixedHeight(_CHART_LINES * self.fontMetrics().lineSpacing())
         self._chart.show_drawing(draw)

@@ -5,14 +5,19 @@ from __future__ import annotations
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, ClassVar
 
+import FreeCAD
 from PySide import QtCore, QtWidgets
 
 from ...errors import Cancelled
 from ...model import Model
-from ...parallel.worker import GRACE, SOLVED
+from ...parallel.worker import CANCELLED, GRACE, SOLVED
+from ...parallel.worker import Job as JobState
 from .shared_solver import shared_worker
+
+translate = FreeCAD.Qt.translate
 
 Answer = dict[str, Any]  # of a solver's task, as JSON
 Progress = Callable[[float, str], None]  # takes the share that is done, 0 if unknown, and the activity
@@ -39,23 +44,54 @@ class Job(ABC):
 
 
 class SolverJob(Job):
-    """A task of parallel/jobs.py in the shared worker process, where it replaces any other."""
+    """A task of parallel/jobs.py in the shared worker process, where it waits for its turn."""
+
+    _holder: ClassVar[SolverJob | None] = None
 
     def __init__(self, model: Model, task: str, **options: object) -> None:
-        self.state = shared_worker().start(model, task, **options)
+        self.state = JobState(activity=translate("Multibody", "Waiting for the solver"))
+        self._start = partial(shared_worker().start, model, task, **options)
+        self._take_turn()
+
+    def has_ended(self, progress: Progress) -> bool:
+        """Asked once the solver has. Its files are kept for as long as this says no."""
+        return True
 
     def poll(self, progress: Progress) -> bool:
-        state = self.state = shared_worker().poll()
-        progress(1.0 if state.outcome == SOLVED else state.fraction, state.activity)
-        return bool(state.outcome)
+        self._take_turn()
+        if SolverJob._holder is self:
+            self.state = shared_worker().poll()
+        state = self.state
+        if not state.outcome:
+            progress(state.fraction, state.activity)
+            return False
+        if state.outcome == SOLVED:
+            progress(1.0, state.activity)
+        if self.has_ended(progress):
+            self._give_way()
+        return SolverJob._holder is not self
 
     def cancel(self) -> None:
-        shared_worker().cancel()
+        if SolverJob._holder is self and not self.state.outcome:
+            shared_worker().cancel()
+        else:
+            self._give_way()
+            self.state = JobState(outcome=CANCELLED)
 
     def abandon(self) -> None:
         self.cancel()
+        self._give_way()
         # A poll after the grace period ends a process that has not stopped by itself.
         QtCore.QTimer.singleShot(round(1500 * GRACE), shared_worker().poll)
+
+    def _take_turn(self) -> None:
+        if SolverJob._holder is None and not self.state.outcome and shared_worker().poll().outcome:
+            self.state = self._start()
+            SolverJob._holder = self
+
+    def _give_way(self) -> None:
+        if SolverJob._holder is self:
+            SolverJob._holder = None
 
 
 class MainThreadJob(Job):

@@ -28,18 +28,19 @@ class DocumentObserver:
     """Hands FreeCAD's notifications to functions, given by FreeCAD's names such as `slotDeletedObject`."""
 
     def __init__(self, source: ModuleType = FreeCAD, **slots: Callable[..., object]) -> None:
-        """`source` is FreeCAD for documents and objects, or FreeCADGui for their views."""
+        """`source` is FreeCAD for documents and objects, FreeCADGui for their views, or its Selection."""
         vars(self).update(slots)
         self._source, self._is_started = source, False
+        self._noun = "DocumentObserver" if hasattr(source, "addDocumentObserver") else "Observer"
 
     def start(self) -> None:
         if not self._is_started:
-            self._source.addDocumentObserver(self)
+            getattr(self._source, f"add{self._noun}")(self)
         self._is_started = True
 
     def stop(self) -> None:
         if self._is_started:
-            self._source.removeDocumentObserver(self)
+            getattr(self._source, f"remove{self._noun}")(self)
         self._is_started = False
 
 
@@ -49,6 +50,19 @@ def views_of(document_name: str) -> list[FreeCADGui.View3DInventor]:
         return FreeCADGui.getDocument(document_name).mdiViewsOfType("Gui::View3DInventor")
     except NameError:
         return []
+
+
+def bring_view_forward(document: FreeCAD.Document) -> FreeCADGui.View3DInventor:
+    """Put a 3D view of a document in front of the Start page, sheets and other documents."""
+    window = FreeCADGui.getMainWindow()
+    if not views_of(document.Name):
+        FreeCADGui.setActiveDocument(document.Name)
+        FreeCADGui.runCommand("Std_ViewCreate")
+    views = views_of(document.Name)
+    if window.getActiveWindow() in views:
+        return window.getActiveWindow()
+    window.setActiveWindow(views[0])
+    return views[0]
 
 
 def fit_view(view: FreeCADGui.View3DInventor, *margin: float) -> None:

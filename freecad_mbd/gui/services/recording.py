@@ -12,7 +12,7 @@ from ...document.picks.selection import Selected
 from ...document.readers import locate_part, part_objects
 from ...document.staleness import is_out_of_date
 from ...document.study import stored_result, stored_result_path
-from ...document.study.result_storage import are_equivalent, is_from_other_solver, result_model, result_poses
+from ...document.study.result_storage import is_from_other_solver, result_model, result_poses
 from ...document.study.study_objects import assembly_of
 from ...document.study.study_reader import read_study
 from ...errors import InputError
@@ -90,12 +90,13 @@ def selected_body(
     return next((name for name, parts in members.items() if any(p.alias == alias for p in parts)), None)
 
 
-def is_current(recording: Recording) -> bool:
-    """Whether the study still gives the recorded model. It never recomputes, since edits may be under way."""
-    study = recording.study
+def present_model(study: FreeCAD.DocumentObject) -> Model | None:
+    """None if the study cannot be read. It never recomputes, since edits may be under way."""
     try:
-        if recording.model is None or is_out_of_date(assembly_of(study.Document, None, study), study):
-            return False
-        return are_equivalent(recording.model, read_study(study).model)
+        return (
+            None
+            if is_out_of_date(assembly_of(study.Document, None, study), study)
+            else read_study(study).model
+        )
     except InputError:
-        return False
+        return None

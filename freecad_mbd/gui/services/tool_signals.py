@@ -8,11 +8,11 @@ from PySide import QtCore
 class ToolSignals(QtCore.QObject):
     """The package `commands` answers the requests."""
 
-    plot_requested = QtCore.Signal(object)  # a Recording
     # An object of a study, and None or what to call once its lost picks are made again.
     edit_requested = QtCore.Signal(object, object)
     set_up_requested = QtCore.Signal(object)  # a sweep, an optimisation or a synthesis
-    frame_shown = QtCore.Signal(object, int)  # by the Play panel: its Recording, and the frame
+    experiment_requested = QtCore.Signal(object)  # one of those, to be run
+    editing_started = QtCore.Signal()  # a task panel is about to open, and needs the parts as drawn
 
 
 signals = ToolSignals()

@@ -18,10 +18,11 @@ from ...sweeps.variations import Variation, read_varied
 from ..panels.task_panel import OK_AND_CANCEL, StudyPanel
 from ..services import macro_recording
 from ..services.document_access import undo_step
+from ..services.tool_signals import signals
 from ..widgets.controls import Label, ReturnKeyFilter, Rows, button, hbox, timer, vbox
 from .entry_lists import Entries, Formula, Parameter
 from .executor_choice import ExecutorChoice
-from .experiment_dock import ExperimentDock, running
+from .experiment_tab import running
 from .variable_menus import StudyVariables, menu_button
 
 translate = FreeCAD.Qt.translate
@@ -37,7 +38,6 @@ class SetupPanel(StudyPanel):
 
     marker = title = ""
     has_bounds = True
-    shows_markers = True
     buttons, width = OK_AND_CANCEL, 58
 
     def __init__(self, study: FreeCAD.DocumentObject, obj: FreeCAD.DocumentObject | None = None) -> None:
@@ -204,9 +204,7 @@ class SetupPanel(StudyPanel):
             )
         elif self._save():
             self.close()
-            dock = ExperimentDock.opened()
-            dock.load(self.obj)
-            dock.start()
+            signals.experiment_requested.emit(self.obj)
 
     def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if obj in (self.obj, self.study):

@@ -58,6 +58,15 @@ def tool_button(name: str, text: str, action: Callable[[], object], tip: str = "
     return widget
 
 
+def menu_tool_button(name: str, text: str, menu: QtWidgets.QMenu, tip: str = "") -> QtWidgets.QToolButton:
+    widget = QtWidgets.QToolButton(objectName=name, text=f"{text} \N{BLACK DOWN-POINTING SMALL TRIANGLE}")
+    widget.setToolTip(tip)
+    widget.setMenu(menu)
+    widget.setPopupMode(QtWidgets.QToolButton.InstantPopup)
+    widget.setStyleSheet("QToolButton::menu-indicator { image: none }")  # themes draw it over the text
+    return widget
+
+
 def combo_box(
     name: str, options: Mapping[Any, str] | None = None, chosen: object = None
 ) -> QtWidgets.QComboBox:
@@ -127,6 +136,14 @@ def container(layout: QtWidgets.QLayout, widget: QtWidgets.QWidget | None = None
     layout.setContentsMargins(0, 0, 0, 0)
     widget.setLayout(layout)
     return widget
+
+
+def scrolling(layout: QtWidgets.QLayout) -> QtWidgets.QScrollArea:
+    """A column that scrolls, and so never makes the dock taller."""
+    area = QtWidgets.QScrollArea(widgetResizable=True, frameShape=QtWidgets.QFrame.NoFrame)
+    area.setWidget(container(layout))
+    layout.setContentsMargins(4, 2, 4, 2)
+    return area
 
 
 def beside(*widgets: QtWidgets.QWidget) -> QtWidgets.QWidget:

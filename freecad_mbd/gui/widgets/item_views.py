@@ -51,10 +51,9 @@ def fill_table(
     return items
 
 
-def tree_list(name: str, headings: list[str], lines: int) -> QtWidgets.QTreeWidget:
+def tree_list(name: str, headings: list[str]) -> QtWidgets.QTreeWidget:
     tree = QtWidgets.QTreeWidget(objectName=name, rootIsDecorated=False, indentation=10)
     tree.setHeaderLabels(headings)
-    tree.setFixedHeight((lines + 3) * tree.fontMetrics().lineSpacing())
     tree.header().setSectionResizeMode(QtWidgets.QHeaderView.ResizeToContents)
     return tree
 

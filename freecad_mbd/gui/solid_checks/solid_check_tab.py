@@ -1,4 +1,4 @@
-"""What the clash and FEM panels share: the stored run, its parts, and work on their solids."""
+"""What the clash and FEM tabs share: the stored run, its parts, and work on their solids."""
 
 from __future__ import annotations
 
@@ -13,33 +13,34 @@ from ...document.study.result_storage import result_belongs_to
 from ...document.study.study_reader import read_study
 from ...errors import InputError
 from ..panels.job_panel import JobPanel
-from ..panels.task_panel import JobTaskPanel
-from ..playback.animator import Playback
-from ..playback.transport import Transport
+from ..panels.task_panel import finish_editing
 from ..services.background_jobs import MainThreadJob
 from ..services.document_access import selection
 from ..services.recording import Recording
+from ..session.motion_session import MotionSession
+from ..session.tab import Tab
 from ..widgets.controls import Rows, button, vbox
 
 translate = FreeCAD.Qt.translate
 
 
-class SolidCheckPanel(JobTaskPanel):
-    """Subclasses fill `settings`, and add to `layout` what they find."""
+class SolidCheckTab(Tab):
+    """Subclasses fill `settings`, and lay `column` out beside what they find."""
 
-    width = 62
+    is_of_run = is_of_design = True
 
-    def __init__(self, study: FreeCAD.DocumentObject, title: str, icon: str, action: str) -> None:
-        self.recording, self.parts = Recording.stored_in(study), Parts(read_study(study))
-        self.study = study
+    def __init__(self, session: MotionSession, action: str) -> None:
+        super().__init__(session)
+        if session.recording is None or session.recording.title:
+            raise InputError(translate("Multibody", "This needs a dynamic, kinematic or static run."))
+        self.recording: Recording = session.recording
+        self.parts = Parts(read_study(self.study))
+        self.model = self.parts.reading.model
         self.require_current()
-        super().__init__(study, title, icon, JobPanel(translate("Multibody", "Cancel"), bold=False))
-        self.playback = Playback(self.recording.result, self.parts.reading.members, self.poses, study)
-        self.transport = Transport(self.recording.result.time)
-        self.transport.slider.valueChanged.connect(self.playback.show)
+        self.job = JobPanel(translate("Multibody", "Cancel"), bold=False)
         self.settings, self.start = Rows(), button("start", action, self.begin)
-        self.layout = vbox(self.settings, self.start, self.job)
-        self.form.setLayout(self.layout)
+        self.column = vbox(self.start, self.job, self.settings)
+        self.listen(session.document_closed, lambda _: self.job.stop())  # parts may be linked from there
         self.job.changed.connect(self._enable_controls)
 
     def require_current(self) -> None:
@@ -68,7 +69,10 @@ class SolidCheckPanel(JobTaskPanel):
             self.transport.pause()
             return self.work(progress)
 
-        if not self.job.is_running:
+        if self.job.is_running:
+            return
+        with self.job.showing_errors():
+            finish_editing()
             self.job.start(MainThreadJob(work), lambda job: self.job.say(job.headline))
 
     def _enable_controls(self) -> None:
@@ -76,15 +80,9 @@ class SolidCheckPanel(JobTaskPanel):
         self.start.setVisible(not self.job.is_running)
 
     def clean_up(self) -> None:
+        self.job.abandon()
         super().clean_up()
-        self.transport.timer.stop()
-        self.playback.restore()
 
     def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if obj in self.parts.structure.members:
-            self.close()
-        super().on_object_deleted(obj)
-
-    def on_document_closed(self, document: FreeCAD.Document) -> None:
-        self.job.stop()  # it may hold parts that are linked from there
-        super().on_document_closed(document)
+            self.expired.emit()

@@ -7,11 +7,8 @@ from collections.abc import Callable
 
 import FreeCAD
 
-from ..services.document_access import DocumentObserver
-from ..services.recording import Recording, is_current
-from ..widgets.controls import Label, timer
-
-translate = FreeCAD.Qt.translate
+from ..widgets.controls import timer
+from .document_access import DocumentObserver
 
 _DEBOUNCE = 400  # ms after the last change, before the study is read again
 _SLOW = 0.3  # s; a study that takes longer to read is not read at every change once it is out of date
@@ -38,6 +35,10 @@ class DesignWatcher:
         self._timer.stop()
         self._observer.stop()
 
+    def check_soon(self) -> None:
+        self._checks_every_change = True
+        self._timer.start()
+
     def check(self) -> None:
         started = time.monotonic()
         self._checks_every_change = self._check() or time.monotonic() - started < _SLOW
@@ -46,35 +47,3 @@ class DesignWatcher:
     def _changed(self, obj: FreeCAD.DocumentObject, name: str) -> None:
         if name != "Visibility" and (self._checks_every_change or obj == self._owner):
             self._timer.start()
-
-
-class StalenessNote(Label):
-    """Says when a recording is out of date, or is of a run that failed."""
-
-    def __init__(self, name: str = "note") -> None:
-        super().__init__(name)
-        self.hide()
-        self._watcher = DesignWatcher(self._check)
-
-    def watch(self, recording: Recording, is_new: bool = False) -> None:
-        self._recording = recording
-        self._watcher.start()
-        if not is_new:
-            self._watcher.check()
-
-    def stop(self) -> None:
-        """Safe to call after Qt has deleted the label."""
-        self._watcher.stop()
-
-    def _check(self) -> bool:
-        recording, stale = self._recording, ""
-        if recording.is_from_other_solver:
-            stale = translate("Multibody", "Out of date: another version solved this. Run it again.")
-        elif not is_current(recording):
-            stale = translate("Multibody", "Out of date: the design or the study has changed. Run it again.")
-        result = recording.result
-        failed = (
-            "" if result.success else translate("Multibody", "This run failed. {}").format(result.message)
-        )
-        self.show_text("\n".join(filter(None, [stale, failed])))
-        return not stale

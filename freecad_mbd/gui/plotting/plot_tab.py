@@ -1,28 +1,22 @@
-"""The docked plot. There is one, which shows one recording and follows its study's runs."""
+"""The Plot tab: the curves of a recording, with a cursor that moves with the time bar."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 import FreeCAD
 import numpy as np
-from PySide import QtGui, QtWidgets
+from PySide import QtWidgets
 
 from ...errors import InputError
 from ...results.display_units import TIME, column_in, summary_in, table_in
 from ...results.plots import Plot, default_channels, save_figure
 from ...units.formatting import SI, DisplayUnits, format_quantity
-from ..panels.docks import ResultDock
 from ..panels.exporting import export, export_button, export_file
-from ..panels.staleness_note import StalenessNote
-from ..panels.task_panel import StudyPanel, close_open_panel, is_busy
-from ..playback.play_panel import PlayPanel
-from ..services.document_access import DocumentObserver
 from ..services.recording import Recording
 from ..services.spreadsheet_export import write_sheet
-from ..services.tool_signals import signals
 from ..services.user_units import user_units
-from ..widgets.controls import Label, add_to, combo_box, container, fill_combo, hbox, timer, vbox
+from ..session.motion_session import MotionSession
+from ..session.tab import Tab
+from ..widgets.controls import Label, add_to, combo_box, container, fill_combo, hbox, vbox
 from .canvas import PlotCanvas
 from .channel_lists import ChannelTree, SummaryTable
 from .overlay_menu import RunsMenu
@@ -32,16 +26,13 @@ translate = FreeCAD.Qt.translate
 _FIRST_CURVES = 3
 
 
-class PlotDock(ResultDock):
-    def __init__(self) -> None:
-        super().__init__("MultibodyPlot")
+class PlotTab(Tab):
+    def __init__(self, session: MotionSession) -> None:
+        super().__init__(session)
         self.recording: Recording | None = None
         self._units = DisplayUnits()
-        self._reloading = timer(0, self._reload, self)
-        self._results = DocumentObserver(
-            slotChangedObject=self._changed, slotRemoveDynamicProperty=self._changed
-        )
-        signals.frame_shown.connect(self._follow)
+        self.listen(session.recording_changed, self._follow_run)
+        self.listen(self.transport.moved, self._show_frame)
 
         self.channels, self.canvas, self.peaks = ChannelTree(), PlotCanvas(), SummaryTable()
         self.canvas.setToolTip(
@@ -49,10 +40,10 @@ class PlotDock(ResultDock):
                 "Multibody", "Drag to move the animation. Ctrl and the wheel zoom; a double click resets."
             )
         )
-        self.note, self.readout = StalenessNote(), Label("readout")
+        self.readout = Label("readout")
         self.readout.setWordWrap(False)
         self.channels.changed.connect(self._draw)
-        self.canvas.picked.connect(self._go_to)
+        self.canvas.picked.connect(self.transport.pause_at)
         self.peaks.chosen.connect(self._show_peak)
 
         scroller = QtWidgets.QScrollArea(widgetResizable=True, frameShape=QtWidgets.QFrame.NoFrame)
@@ -60,21 +51,23 @@ class PlotDock(ResultDock):
         self.pages = QtWidgets.QStackedWidget()
         self.pages.addWidget(scroller)
         self.pages.addWidget(self.peaks)
-        right = container(vbox(self._tools(), self.note, self.pages, self.readout, stretch=[self.pages]))
+        right = container(vbox(self._tools(), self.pages, self.readout, stretch=[self.pages]))
         right.layout().setSpacing(2)
         splitter = QtWidgets.QSplitter()
         splitter.setContentsMargins(4, 2, 4, 2)
         splitter.addWidget(self.channels)
         splitter.addWidget(right)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([30 * self.fontMetrics().averageCharWidth(), 1])
-        self.setWidget(splitter)
+        splitter.setSizes([26 * self.fontMetrics().averageCharWidth(), 1])
+        container(vbox(splitter), self)
 
     def _tools(self) -> QtWidgets.QHBoxLayout:
-        self.tabs = QtWidgets.QTabBar(objectName="tabs", drawBase=False, usesScrollButtons=False)
-        self.tabs.addTab(translate("Multibody", "Curves"))
-        self.tabs.addTab(translate("Multibody", "Summary"))
-        self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
+        self.tabled = QtWidgets.QToolButton(objectName="tabled", text=translate("Multibody", "Peaks"))
+        self.tabled.setCheckable(True)
+        self.tabled.setToolTip(
+            translate("Multibody", "Lists the peaks and RMS values in place of the curves")
+        )
+        self.tabled.toggled.connect(lambda is_on: self.pages.setCurrentIndex(int(is_on)))
         self.against = combo_box("against")
         self.against.setStyleSheet("combobox-popup: 0")  # a list that scrolls, not one as tall as the screen
         self.against.currentIndexChanged.connect(lambda: self._draw())
@@ -103,57 +96,35 @@ class PlotDock(ResultDock):
             "sheet": translate("Multibody", "Curves to a Spreadsheet"),
             "summary": translate("Multibody", "Summary to a Spreadsheet"),
         }
-        row = hbox(self.tabs)
+        row = hbox(self.tabled)
         row.setSpacing(6)
-        row.addStretch(1)
         row.addWidget(QtWidgets.QLabel(translate("Multibody", "Against")))
         row.addWidget(self.against, stretch=2)
         return add_to(row, self.system, self.marks, compare, export_button(exports, self._export))
 
-    def load(self, recording: Recording) -> None:
+    def enter(self) -> None:
+        self._follow_run()
+
+    def _follow_run(self) -> None:
+        if self.session.recording not in (None, self.recording):
+            self._load(self.session.recording)
+
+    def _load(self, recording: Recording) -> None:
         """Show a recording. The channels stay chosen if it is another run of the same."""
         old, result = self.recording, recording.result
         is_same = recording.is_same_run(old)
-        self._reloading.stop()
         self.recording = recording
-        self.set_subject(recording.study)
         if not is_same:
             self.runs.start_over(recording.study)
         elif old is not None and not np.array_equal(old.result.table, result.table, equal_nan=True):
             self.runs.keep(old.result)
-        subject = f"{recording.label} ({recording.study.Document.Label})"  # it stays open over other files
-        self.setWindowTitle(translate("Multibody", "Plot of {}").format(subject))
         checked = [name for name in self.channels.checked if is_same and name in result]
         x = self.against.currentText() if is_same else TIME
         fill_combo(self.against, {name: name for name in (TIME, *result)}, x)
         self.marks.setEnabled(bool(result.events))
         self._convert(draws=False)
+        self.canvas.frame = self.transport.frame
         self.channels.fill(result, checked or _first_channels(recording))
-
-        player = self._player()
-        self._show_frame(player.transport.frame if player else None)
-        self.note.watch(recording)
-        self._results.start()
-
-    def closeEvent(self, event: QtGui.QCloseEvent) -> None:
-        for watcher in (self.note, self._results, self._reloading):
-            watcher.stop()
-        self.set_subject(None)
-        self.recording = None
-        self.runs.start_over(None)
-        self.canvas.show_plot(None)
-        super().closeEvent(event)
-
-    def _changed(self, obj: FreeCAD.DocumentObject, name: str) -> None:
-        if name == "ResultFile" and obj == self.subject:
-            self._reloading.start()
-
-    def _reload(self) -> None:
-        if self.recording is not None and not self.recording.title:
-            try:
-                self.load(Recording.stored_in(self.recording.study))
-            except InputError:  # the run was undone
-                self.close()
 
     def _chosen_units(self) -> dict[str, str]:
         return [user_units(), user_units() | {"rad/s": "rpm"}, {}][self.system.currentIndex()]
@@ -162,7 +133,7 @@ class PlotDock(ResultDock):
         self._units = DisplayUnits(self._chosen_units())
         if self.recording is not None:
             self.peaks.fill(summary_in(self._units, self.recording.result.summary))
-            self.tabs.setTabEnabled(1, self.peaks.topLevelItemCount() > 0)
+            self.tabled.setEnabled(self.peaks.topLevelItemCount() > 0)
         if draws:
             self._draw()
 
@@ -192,31 +163,12 @@ class PlotDock(ResultDock):
                 readings.append(f"{name} {format_quantity(values[frame], unit, 5, units=SI)}")
         self.readout.setText("     ".join(readings))
 
-    def _follow(self, recording: Recording, frame: int) -> None:
-        if recording.is_same_run(self.recording):
-            self._show_frame(frame)
-
-    def _player(self) -> PlayPanel | None:
-        panel = StudyPanel.current
-        return panel if isinstance(panel, PlayPanel) and panel.recording.is_same_run(self.recording) else None
-
-    def _go_to(self, frame: int) -> None:
-        """Move the cursor and the animation, which is opened unless another task is in the way."""
-        self._show_frame(frame)
-        if player := self._player():
-            player.go_to(frame)
-        elif self.recording and not is_busy():
-            with suppress(InputError):  # the assembly is gone; the cursor still reads the curves
-                player = PlayPanel(self.recording)
-                if close_open_panel():
-                    player.show(frame)
-
     def _show_peak(self, channel: str) -> None:
         assert self.recording
         self.channels.check_only([channel])
-        self.tabs.setCurrentIndex(0)
+        self.tabled.setChecked(False)
         result = self.recording.result
-        self._go_to(int(abs(result.time - result.peak(channel).time).argmin()))
+        self.transport.pause_at(self.transport.frame_at(result.peak(channel).time))
 
     def _export(self, kind: str) -> None:
         assert self.recording

@@ -1,4 +1,4 @@
-"""The Check Clashes panel: its settings, what it finds, and the motion with the clashes marked."""
+"""The Clashes tab: its settings, what it finds, and the motion with the clashes marked."""
 
 from __future__ import annotations
 
@@ -13,26 +13,25 @@ from ...document.clashes import clashes, stored_clashes
 from ...document.clashes.clash_report import Clash, ClashReport, Clearance
 from ...document.objects.clash_settings import ClashCheck, PartPair
 from ...errors import InputError
-from ..playback.clash_markers import ClashMarks
 from ..services import macro_recording
 from ..services.document_access import undo_step
 from ..services.user_units import display_units, in_user_units
-from ..widgets.controls import Label, add_to, bold_font, button, hbox
+from ..session.motion_session import MotionSession
+from ..widgets.controls import Label, bold_font, button, container, hbox, vbox
 from ..widgets.item_views import add_row, row_data, tree_list
-from .solid_check_panel import SolidCheckPanel
+from .solid_check_tab import SolidCheckTab
 
 translate = FreeCAD.Qt.translate
 
 _MOST_ROWS = 500
 
 
-class ClashPanel(SolidCheckPanel):
-    def __init__(self, study: FreeCAD.DocumentObject) -> None:
-        title, action = translate("Multibody", "Check Clashes"), translate("Multibody", "Check")
-        super().__init__(study, title, "Multibody_ClashCheck", action)
+class ClashTab(SolidCheckTab):
+    def __init__(self, session: MotionSession) -> None:
+        super().__init__(session, translate("Multibody", "Check"))
         self._check = ClashCheck()
         with suppress(InputError):  # a part has gone, and the next check replaces the settings
-            self._check = stored_clashes.saved_settings(study)
+            self._check = stored_clashes.saved_settings(self.study)
 
         unit, self._factor = display_units().of("m")
         self.tolerance = QtWidgets.QDoubleSpinBox(objectName="tolerance", suffix=f" {unit}")
@@ -63,7 +62,7 @@ class ClashPanel(SolidCheckPanel):
             translate("Multibody", "Time, s"),
             translate("Multibody", "Size"),
         ]
-        self.found = tree_list("found", headings, 8)
+        self.found = tree_list("found", headings)
         self.found.itemClicked.connect(self._jump)
         self.found.currentItemChanged.connect(self._jump)
         self.warnings = Label("warnings")
@@ -72,17 +71,25 @@ class ClashPanel(SolidCheckPanel):
             "to_contact", translate("Multibody", "Make Contact"), self._make_contact, tip
         )
         self._clashing: list[tuple[str, ...]] = []  # the parts of each row of the first group
-        add_to(self.layout, self.found, self.to_contact, self.transport, self.warnings)
-        self.found.hide()
         self.to_contact.hide()
+        self.column.addWidget(self.warnings)
+        self.column.addStretch()
+        self.lay_out(self.column, container(vbox(self.found, self.to_contact)))
+        self._report = stored_clashes.saved_report(self.study, self.recording.result)
+        if self._report:
+            self.job.say(self._list(self._report))
 
-    def show(self) -> None:
-        super().show()
-        self.playback.show(0)
-        if self.playback.marks:
-            self.job.say(self._list(self.playback.marks.report))
+    def show_or_check(self) -> None:
+        if self._report:
+            self._show_first()
         else:
             self.begin()
+
+    def _show_first(self) -> None:
+        if self.found.topLevelItemCount():
+            first = self.found.topLevelItem(0).child(0)
+            self.found.setCurrentItem(first)
+            self._jump(first)
 
     def _entries(self) -> list[tuple[str, PartPair]]:
         return [(key, pair) for key in ("clearance", "ignore") for pair in getattr(self._check, key)]
@@ -130,8 +137,11 @@ class ClashPanel(SolidCheckPanel):
         with undo_step(self.document, translate("Multibody", "Check clashes")):
             stored_clashes.store(self.study, check, report, result)
         macro_recording.record_call("clashes", self.study, **settings, store=True)
-        self.playback.marks = ClashMarks(self.study, report)
-        return self._list(report)
+        self.player.rest()  # it takes up the new marks when it moves again
+        self._report, headline = report, self._list(report)
+        if self.is_in_front:
+            self._show_first()
+        return headline
 
     def _list(self, report: ClashReport) -> str:
         """Show the findings, and return their headline."""
@@ -152,12 +162,7 @@ class ClashPanel(SolidCheckPanel):
                 for finding, *texts in rows:
                     add_row(group, [", ".join(finding.parts), *texts], finding.time)
         self.found.expandAll()
-        self.found.setVisible(any(groups.values()))
         self.warnings.setText("\n\n".join(report.warnings))
-        if any(groups.values()):
-            self.found.setCurrentItem(self.found.topLevelItem(0).child(0))
-        else:
-            self.playback.show(self.transport.frame)
         if report.clashes:
             text = translate("Multibody", "Clashes: {1}, to a tolerance of {0}. Click one to see it.")
         elif report.resolved:
@@ -188,5 +193,6 @@ class ClashPanel(SolidCheckPanel):
         self.to_contact.setEnabled(self._chosen_clash() is not None)
         if item is not None and (time := row_data(item)) is not None:
             self.transport.pause_at(self.transport.frame_at(time))
-            self.playback.show_time(time)
+            if self.player.playback is not None:
+                self.player.playback.show_time(time)
             self.transport.show_time(time)

@@ -1,30 +1,33 @@
-"""The docked window of an experiment: it runs one, shows its outcome, and applies that."""
+"""The Sweeps tab: it runs a sweep, an optimisation or a synthesis, shows its outcome, and applies that."""
 
 from __future__ import annotations
 
 import os
+from typing import ClassVar
 
 import FreeCAD
-from PySide import QtCore, QtGui
+import FreeCADGui
+from PySide import QtCore, QtWidgets
 
 from ...document import experiments
 from ...document.experiments import outcome_is_current, stored_outcome
 from ...document.experiments.background import BackgroundRun
 from ...document.experiments.stored_outcomes import has_outcome, is_interrupted
-from ...errors import InputError
 from ...parallel.worker import CANCELLED, SOLVED, Worker
 from ...sweeps.outcomes import Optimum
-from ..panels.docks import ResultDock
 from ..panels.job_panel import JobPanel
 from ..panels.numba_offer import NumbaOffer
-from ..panels.staleness_note import DesignWatcher
-from ..panels.task_panel import close_open_panel, is_busy
+from ..panels.task_panel import finish_editing
 from ..services import macro_recording
+from ..services.active_study import study_of
 from ..services.background_jobs import Job, Progress
+from ..services.design_watcher import DesignWatcher
 from ..services.document_access import undo_step
 from ..services.tool_signals import signals
 from ..services.user_units import in_user_units
-from ..widgets.controls import add_to, button, container, vbox
+from ..session.motion_session import MotionSession
+from ..session.tab import Tab
+from ..widgets.controls import add_to, button, combo_box, container, fill_combo, menu_tool_button, vbox
 from .executor_choice import chosen_executor
 from .outcome_summary import headline
 from .outcome_view import OutcomeView
@@ -34,16 +37,13 @@ translate = FreeCAD.Qt.translate
 
 def running() -> FreeCAD.DocumentObject | None:
     """The experiment that is running, if any."""
-    dock = ExperimentDock.existing()
-    return dock.subject if dock and dock.run else None
+    tab = ExperimentTab.existing
+    return tab.subject if tab and tab.run else None
 
 
-def show_if_free(obj: FreeCAD.DocumentObject) -> bool:
-    """Show an experiment that is running, or that has an outcome while no other is running."""
-    is_shown = running() == obj if running() else has_outcome(obj)
-    if is_shown:
-        ExperimentDock.opened().load(obj)
-    return is_shown
+def can_be_shown(obj: FreeCAD.DocumentObject) -> bool:
+    """Whether an experiment is running, or has an outcome while no other is running."""
+    return running() == obj if running() else has_outcome(obj)
 
 
 class _ExperimentJob(Job):
@@ -66,13 +66,16 @@ class _ExperimentJob(Job):
         self.run.close()
 
 
-class ExperimentDock(ResultDock):
-    """A run goes on while this is hidden, and while the user works on the document."""
+class ExperimentTab(Tab):
+    """A run goes on while this is hidden, and while the user works on this document or another."""
 
-    height_share, joins_tabs = 0.42, True
+    outlasts_study = True
+    existing: ClassVar[ExperimentTab | None] = None
 
-    def __init__(self) -> None:
-        super().__init__("MultibodyExperiment")
+    def __init__(self, session: MotionSession) -> None:
+        super().__init__(session)
+        ExperimentTab.existing = self
+        self.subject: FreeCAD.DocumentObject = None
         self.run: BackgroundRun | None = None
         self._worker = Worker()  # its own, so that the study can be run meanwhile
         self._watcher = DesignWatcher(self._refresh)
@@ -89,18 +92,64 @@ class ExperimentDock(ResultDock):
         self.apply = button("apply", "", job.guarded(self._apply), tip)
         self.again = button("again", translate("Multibody", "Run Again"), lambda: self.start(resume=False))
         self.edit = button("edit", translate("Multibody", "Set Up…"), job.guarded(self._edit))
-        add_to(job.row, self.resume, self.apply, self.again, self.edit)
+        self.choice = combo_box("experiment")
+        self.choice.activated.connect(lambda: self.load(self._listed[self.choice.currentIndex()]))
+        self._listed: list[FreeCAD.DocumentObject] = []
+        job.row.insertWidget(0, self.choice)
+        add_to(job.row, self.resume, self.apply, self.again, self.edit, self._new_button())
         column = vbox(job, NumbaOffer(job), self.view, stretch=[self.view])
-        self.setWidget(container(column))
+        container(column, self)
         column.setContentsMargins(4, 2, 4, 2)
         column.setSpacing(2)
+        self.listen(session.study_changed, self._follow_study)
+        self.listen(session.checked, self._follow_study)
+        self.listen(session.document_closed, self.on_object_deleted)
+        self._show_state()
 
-    def load(self, obj: FreeCAD.DocumentObject) -> None:
-        self.set_subject(obj)
-        self._stamp = None
+    def _new_button(self) -> QtWidgets.QToolButton:
+        menu = QtWidgets.QMenu(self)
+        for name in ("Multibody_Sweep", "Multibody_Optimisation", "Multibody_Synthesis"):
+            entry = menu.addAction(FreeCADGui.Command.get(name).getInfo()["menuText"])
+            entry.triggered.connect(lambda _=False, name=name: FreeCADGui.runCommand(name))
+        return menu_tool_button("new", translate("Multibody", "New"), menu)
+
+    def enter(self) -> None:
+        self._follow_study()
+        if self.subject is not None:
+            self._watcher.start(self.subject)
+            self._watcher.check()
+
+    def leave(self) -> None:
+        self._watcher.stop()
+
+    def _follow_study(self) -> None:
+        """List the study's experiments, and show the last if the one that is shown is not among them."""
+        if self.run or not self.is_in_front:
+            return
+        study = self.session.study
+        listed = [] if study is None else experiments.experiments(study)
+        if self.subject in listed:
+            self._list(listed)
+        else:
+            self.load(listed[-1] if listed else None)
+
+    def _list(self, listed: list[FreeCAD.DocumentObject]) -> None:
+        self._listed = listed
+        chosen = listed.index(self.subject) if self.subject in listed else 0
+        fill_combo(self.choice, dict(enumerate(obj.Label for obj in listed)), chosen)
+
+    def load(self, obj: FreeCAD.DocumentObject | None) -> None:
+        self.subject, self._stamp = obj, None
         self.job.details.show_text("")
-        self._watcher.start(obj)
-        self._watcher.check()
+        if obj is None:
+            self._watcher.stop()
+            self._list([])
+            self.view.load(None, None)
+            self._show_state()
+        else:
+            self._list(experiments.experiments(study_of(obj)))
+            self._watcher.start(obj)
+            self._watcher.check()
 
     def start(self, resume: bool = True) -> None:
         with self.job.showing_errors():
@@ -120,14 +169,11 @@ class ExperimentDock(ResultDock):
             self.job.details.show_text(translate("Multibody", "Cancelled. Nothing was stored."))
         elif run.state not in (SOLVED, CANCELLED):
             self.job.details.show_text(translate("Multibody", "The run failed. {}").format(run.message))
-        if self.isHidden() and run.state != CANCELLED:
-            self.show()
 
     def _refresh(self) -> bool:
         """Follow the document, in which a run may also have been undone. Returns whether it is current."""
         if self.subject is None or self.run:
             return True
-        self.setWindowTitle(f"{self.subject.Label} ({self.subject.Document.Label})")
         with self.job.showing_errors():
             self._is_current = outcome_is_current(self.subject)
             file = getattr(self.subject, "OutcomeFile", "")
@@ -140,12 +186,16 @@ class ExperimentDock(ResultDock):
         return self._is_current
 
     def _show_state(self) -> None:
-        outcome, is_idle = self.view.outcome, self.run is None
+        outcome, is_idle = self.view.outcome, self.run is None and self.subject is not None
+        self.choice.setVisible(self.subject is not None)
+        self.choice.setEnabled(is_idle)
         self.resume.setVisible(is_idle and self._is_current and is_interrupted(self.subject))
         self.again.setVisible(is_idle)
         self.edit.setVisible(is_idle)
         self.apply.setVisible(is_idle and outcome is not None)
         self._label_apply()
+        if self.subject is None:
+            self.job.status.setText(translate("Multibody", "This study has no sweep yet"))
         if not is_idle:
             return
         if not has_outcome(self.subject):
@@ -174,7 +224,7 @@ class ExperimentDock(ResultDock):
         self._label_apply()
 
     def _apply(self) -> None:
-        _require_free_task_area()
+        finish_editing()
         outcome, index = self.view.outcome, self.view.table.run
         assert outcome
         macro_recording.run_call(experiments, "apply_outcome", self.subject, index)
@@ -189,26 +239,15 @@ class ExperimentDock(ResultDock):
         self.job.details.show_text(translate("Multibody", "Applied {}. Undo takes it back.").format(listed))
 
     def _edit(self) -> None:
-        _require_free_task_area()
+        finish_editing()
         signals.set_up_requested.emit(self.subject)
 
-    def on_subject_deleted(self) -> None:
-        self.job.reset()
-        self.run = None
-        self.close()
+    def on_object_deleted(self, obj: FreeCAD.DocumentObject | FreeCAD.Document) -> None:
+        if self.subject is not None and obj in (self.subject, self.subject.Document):
+            self.job.reset()
+            self.run = None
+            self.load(None)
 
     def _quit(self) -> None:
         self.job.abandon()
         self._worker.close()
-
-    def closeEvent(self, event: QtGui.QCloseEvent) -> None:
-        if self.run is None and self.subject is not None:
-            self._watcher.stop()
-            self.set_subject(None)
-            self.view.load(None, None)
-        super().closeEvent(event)
-
-
-def _require_free_task_area() -> None:
-    if not close_open_panel() or is_busy():
-        raise InputError(translate("Multibody", "Close the open task panel first."))

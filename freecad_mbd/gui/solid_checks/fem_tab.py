@@ -1,4 +1,4 @@
-"""The Loads to FEM panel: a part and an instant, and the analysis that is made of them."""
+"""The FEM tab: a part and an instant, and the analysis that is made of them."""
 
 from __future__ import annotations
 
@@ -16,9 +16,10 @@ from ...document.object_tree import is_document
 from ..services import macro_recording
 from ..services.document_access import fit_view, undo_step, views_of
 from ..services.user_units import in_user_units
-from ..widgets.controls import Label, button, combo_box
+from ..session.motion_session import MotionSession
+from ..widgets.controls import Label, button, combo_box, container, hbox, vbox
 from ..widgets.item_views import add_row, tree_list
-from .solid_check_panel import SolidCheckPanel
+from .solid_check_tab import SolidCheckTab
 
 translate = FreeCAD.Qt.translate
 
@@ -26,25 +27,23 @@ translate = FreeCAD.Qt.translate
 _NO_LEVER = 1e-9  # m; a moment of a shorter lever is round-off
 
 
-class FemPanel(SolidCheckPanel):
-    def __init__(self, study: FreeCAD.DocumentObject) -> None:
-        title, action = translate("Multibody", "Loads to FEM"), translate("Multibody", "Create Analysis")
-        super().__init__(study, title, "Multibody_FemAnalysis", action)
+class FemTab(SolidCheckTab):
+    def __init__(self, session: MotionSession) -> None:
+        super().__init__(session, translate("Multibody", "Create Analysis"))
         self.made: FemAnalysis | None = None
         self._faces: dict[str, dict[str, list[str]]] = {}  # those that the user chose, by body and load
         self._steps: list[str] = []  # the undo steps, just after the analysis was made
         self.part = combo_box("part", {name: name for name in self.parts.reading.members})
-        for member in self.selected_parts()[:1]:
-            self.part.setCurrentText(self.parts.body_of(member))
         self.worst = QtWidgets.QCheckBox(translate("Multibody", "At the worst instant"), objectName="worst")
         self.worst.setToolTip(
-            translate("Multibody", "Where the part's loads add up to most, also between frames")
+            translate(
+                "Multibody",
+                "Where the part's loads add up to most, and not where the time bar is",
+            )
         )
-        self.worst.toggled.connect(self.transport.setHidden)
         self.worst.setChecked(True)
         self.settings.add(translate("Multibody", "Part"), self.part)
         self.settings.add(self.worst)
-        self.settings.add(self.transport)
 
         headings = [
             translate("Multibody", "Load"),
@@ -52,7 +51,7 @@ class FemPanel(SolidCheckPanel):
             translate("Multibody", "Moment"),
             translate("Multibody", "On"),
         ]
-        self.loads = tree_list("loads", headings, 4)
+        self.loads = tree_list("loads", headings)
         tip = translate("Multibody", "Hides the assembly, and opens the analysis in the FEM workbench")
         self.opener = button("open", translate("Multibody", "Open in FEM"), self._open, tip)
         tip = translate("Multibody", "Makes the analysis again, with the chosen load on the selected faces")
@@ -60,9 +59,15 @@ class FemPanel(SolidCheckPanel):
             "move", translate("Multibody", "Put Load on Selected Faces"), self._move_load, tip
         )
         self.warnings = Label("warnings")
-        for widget in (self.loads, self.mover, self.opener, self.warnings):
-            self.layout.addWidget(widget)
+        self.column.addWidget(self.warnings)
+        self.column.addStretch()
+        self.lay_out(self.column, container(vbox(self.loads, hbox(self.mover, self.opener))))
+        for widget in (self.mover, self.opener, self.warnings):
             widget.hide()
+
+    def take_selection(self) -> None:
+        for member in self.selected_parts()[:1]:
+            self.part.setCurrentText(self.parts.body_of(member))
 
     def work(self, progress: Callable[[float, str], bool]) -> str:
         part, time = self.part.currentText(), float(self.transport.times[self.transport.frame])
@@ -88,7 +93,7 @@ class FemPanel(SolidCheckPanel):
         self.warnings.setText("\n\n".join(made.warnings))
         self.loads.setCurrentItem(self.loads.topLevelItem(0))
         self._steps = self.document.UndoNames
-        for widget in (self.loads, self.mover, self.opener, self.warnings):
+        for widget in (self.mover, self.opener, self.warnings):
             widget.show()
         return translate("Multibody", "'{}' is ready to mesh and solve.").format(made.analysis.Label)
 
@@ -114,7 +119,8 @@ class FemPanel(SolidCheckPanel):
     def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
         if self.made and obj == self.made.analysis:
             self.made = None
-            for widget in (self.loads, self.mover, self.opener):
+            self.loads.clear()
+            for widget in (self.mover, self.opener):
                 widget.hide()
         super().on_object_deleted(obj)
 
@@ -123,7 +129,7 @@ class FemPanel(SolidCheckPanel):
 
         assert self.made
         analysis, assembly = self.made.analysis, self.parts.reading.assembly
-        self.close()
+        self.player.rest()
         with undo_step(self.document, translate("Multibody", "Show analysis")):
             for obj in self.parts.structure.children if is_document(assembly) else [assembly]:
                 obj.Visibility = False

@@ -1,4 +1,4 @@
-"""What the panels share that derive something in the solver's process."""
+"""What the tabs share that derive something in the solver's process."""
 
 from __future__ import annotations
 
@@ -9,49 +9,35 @@ from PySide import QtWidgets
 
 from ...document.study import result_is_current, stored_result_path
 from ...document.study.study_reader import read_study
-from ...model import Model
 from ...parallel.worker import CANCELLED, SOLVED
-from ..panels.docks import SheetDock
 from ..panels.job_panel import JobPanel
-from ..panels.task_panel import JobTaskPanel
 from ..services.background_jobs import Answer, SolverJob
-from ..widgets.controls import ReturnKeyFilter, Rows, button, vbox
+from ..session.motion_session import MotionSession
+from ..session.tab import Tab
+from ..widgets.controls import Rows, button, vbox
 from .viewers import SheetView
 
 translate = FreeCAD.Qt.translate
 
 
-class DerivationPanel(JobTaskPanel):
+class DerivationTab(Tab):
     """A subclass puts its fields in `rows`, and has `work` call `start`."""
 
-    shows_markers = True
-
-    def __init__(self, study: FreeCAD.DocumentObject, title: str, icon: str) -> None:
-        super().__init__(
-            study,
-            title,
-            icon,
-            JobPanel(translate("Multibody", "Stop"), translate("Multibody", "Cannot go on")),
-        )
-        self.reading = read_study(study)
-        self.has_failed = False
+    def __init__(self, session: MotionSession) -> None:
+        super().__init__(session)
+        self.job = JobPanel(translate("Multibody", "Stop"), translate("Multibody", "Cannot go on"))
+        self.read()
         self.again = button("again", translate("Multibody", "Try Again"), self._retry)
         self.job.row.addWidget(self.again)
         self.job.changed.connect(self.again.hide)
-        self.job.failed.connect(self._offer_retry)
-        ReturnKeyFilter(self.form)  # Return only ends the typing in a field
+        self.job.failed.connect(self.again.show)
         self.rows = Rows()
         self.column = vbox(self.rows, self.job)
-        self.form.setLayout(self.column)
+        self.again.hide()
 
-    @property
-    def model(self) -> Model:
-        return self.reading.model
-
-    def show(self) -> None:
-        super().show()
-        with self.job.showing_errors():
-            self.work()
+    def read(self) -> None:
+        self.reading = read_study(self.study)
+        self.model = self.reading.model
 
     def work(self) -> None:
         raise NotImplementedError
@@ -72,34 +58,42 @@ class DerivationPanel(JobTaskPanel):
             else:
                 self.job.fail(job.state.message)
 
-        self.has_failed = False
         self.job.reset()
         with self.job.showing_errors():
             self.job.start(SolverJob(self.model, task, **options), finish)
 
-    def _offer_retry(self) -> None:
-        self.has_failed = True
-        self.again.show()
-
     def _retry(self) -> None:
         with self.job.showing_errors():
-            self.reading = read_study(self.study)
+            self.read()
             self.work()
 
+    def clean_up(self) -> None:
+        self.job.abandon()
+        super().clean_up()
 
-class SheetPanel(DerivationPanel):
-    """A panel whose answer is a page of formulas and drawings. The old one is greyed meanwhile."""
 
-    def __init__(self, study: FreeCAD.DocumentObject, title: str, icon: str) -> None:
-        super().__init__(study, title, icon)
+class SheetTab(DerivationTab):
+    """A tab whose answer is a page of formulas and drawings. The old one is greyed meanwhile."""
+
+    is_of_design = True
+
+    def __init__(self, session: MotionSession) -> None:
+        super().__init__(session)
+        self.is_up_to_date = False
         self.reader = SheetView()
         self._fading = QtWidgets.QGraphicsOpacityEffect(self.reader, opacity=0.3)
         self.reader.setGraphicsEffect(self._fading)
-        self.dock = SheetDock(title, self.reader)
+        self.lay_out(self.column, self.reader)
 
-    def show(self) -> None:
-        super().show()
-        self.dock.open_beside(self.form)
+    def enter(self) -> None:
+        if not self.is_up_to_date:
+            with self.job.showing_errors():
+                self.work()
+
+    def leave(self) -> None:
+        if self.job.is_running:  # it would keep a run waiting, out of sight
+            self.job.reset()
+            self.is_up_to_date = False
 
     def ask_for_sheet(self, task: str, done: Callable[[Answer], None], **options: object) -> None:
         def show(answer: Answer) -> None:
@@ -108,8 +102,5 @@ class SheetPanel(DerivationPanel):
             done(answer)
 
         self._fading.setEnabled(True)
+        self.is_up_to_date = True
         self.start(task, show, **options)
-
-    def clean_up(self) -> None:
-        super().clean_up()
-        self.dock.remove()

@@ -1,4 +1,4 @@
-"""The Report panel, which shows the progress of writing a report."""
+"""The Report tab, which shows the progress of writing a report."""
 
 from __future__ import annotations
 
@@ -6,30 +6,50 @@ import tempfile
 from pathlib import Path
 
 import FreeCAD
+import FreeCADGui
 from PySide import QtCore, QtGui
 
 from ...document.working import design_for_report
 from ...parallel.jobs import REPORT
 from ..services.background_jobs import Answer
 from ..services.user_units import user_units
-from ..widgets.controls import button
-from .derivation_panel import DerivationPanel
+from ..session.motion_session import MotionSession
+from ..widgets.controls import button, container, hbox, scrolling, vbox
+from .derivation_tab import DerivationTab
 
 translate = FreeCAD.Qt.translate
 
 
-class ReportPanel(DerivationPanel):
-    def __init__(self, study: FreeCAD.DocumentObject, path: str) -> None:
-        super().__init__(
-            study, translate("Multibody", "Report of {}").format(study.Label), "Multibody_Report"
-        )
-        self._path = path
+class ReportTab(DerivationTab):
+    outlasts_study = True
+
+    def __init__(self, session: MotionSession) -> None:
+        super().__init__(session)
+        self._path = ""
         self._folder = tempfile.TemporaryDirectory(prefix="freecad_mbd-", ignore_cleanup_errors=True)
-        address = QtCore.QUrl.fromLocalFile(path)
         self.browse = button(
-            "open", translate("Multibody", "Open in Browser"), lambda: QtGui.QDesktopServices.openUrl(address)
+            "open",
+            translate("Multibody", "Open in Browser"),
+            lambda: QtGui.QDesktopServices.openUrl(QtCore.QUrl.fromLocalFile(self._path)),
         )
-        self.column.addWidget(self.browse)
+        another = button(
+            "report", translate("Multibody", "Report…"), lambda: FreeCADGui.runCommand("Multibody_Report")
+        )
+        buttons = hbox(self.browse, another)
+        buttons.addStretch()
+        self.column.addLayout(buttons)
+        self.column.addStretch()
+        container(vbox(scrolling(self.column)), self)
+        self.browse.hide()
+
+    def write(self, path: str) -> None:
+        """Begin the report of the study that the dock shows."""
+        self._path = path
+        self._retry()
+
+    def read(self) -> None:
+        self.study = self.session.study
+        super().read()
 
     def work(self) -> None:
         self.browse.hide()

@@ -1,4 +1,4 @@
-"""The Equations panel: deriving a study's equations of motion, and choosing how they are written."""
+"""The Equations tab: deriving a study's equations of motion, and choosing how they are written."""
 
 from __future__ import annotations
 
@@ -8,29 +8,28 @@ import FreeCAD
 from PySide import QtWidgets
 
 from ...document import working
-from ...errors import InputError
 from ...model import Drive, PathDrive
 from ...model.joints import Joint
 from ...parallel.jobs import EQUATIONS
 from ..panels.exporting import ask_for_file, export_button
-from ..panels.task_panel import OK_AND_CANCEL
+from ..panels.task_panel import is_in_transaction
 from ..services import macro_recording
 from ..services.background_jobs import Answer
 from ..services.document_access import undo_step
+from ..session.motion_session import MotionSession
 from ..widgets.controls import add_to, button, combo_box, hbox
 from ..widgets.item_views import Checklist
-from .derivation_panel import SheetPanel
+from .derivation_tab import SheetTab
 from .symbol_editor import SymbolTable
 
 translate = FreeCAD.Qt.translate
 
 
-class EquationsPanel(SheetPanel):
-    buttons = OK_AND_CANCEL
+class EquationsTab(SheetTab):
+    """A choice is saved in the study, as an undo step, once the equations have been derived with it."""
 
-    def __init__(self, study: FreeCAD.DocumentObject) -> None:
-        title = translate("Multibody", "Equations of {}").format(study.Label)
-        super().__init__(study, title, "Multibody_Equations")
+    def __init__(self, session: MotionSession) -> None:
+        super().__init__(session)
         options = {
             "relative": translate("Multibody", "Relative, of the joints"),
             "absolute": translate("Multibody", "Absolute, of the bodies"),
@@ -64,12 +63,13 @@ class EquationsPanel(SheetPanel):
         switchable: list[Joint | Drive | PathDrive] = [*self.model.joints, *drives, *self.model.paths]
         if any(each.switch for each in switchable):
             self.rows.add(translate("Multibody", "Time"), self.time)
-        add_to(self.column, self.symbols, hint, hbox(reset, self.export), stretch=[self.symbols])
+        add_to(self.column, hbox(reset, self.export), self.symbols, hint, stretch=[self.symbols])
 
-        saved = working.equation_choices(study)
+        saved = self._stored = working.equation_choices(self.study)
         self._set_choices(saved)
         self.time.setValue(saved.get("time", 0.0))
-        self._saved = self.choices
+        self._saved = self._derived_with = self.choices
+        self.listen(session.checked, self._follow_document)
         self.coordinates.activated.connect(lambda: self.work())
         self.release.itemChanged.connect(lambda: self.work())
         self.time.valueChanged.connect(lambda: self.work())
@@ -111,34 +111,28 @@ class EquationsPanel(SheetPanel):
         self._saved = self.choices if is_unchanged else self._saved
         self.export.setEnabled(True)
         self.job.say("")
+        self._derived_with = self.choices
+        self._save()
 
     def _ask_for_file(self, suffix: str) -> None:
-        ask_for_file(
-            self.form, self.document, translate("Multibody", "Export Equations"), suffix, self._write
-        )
+        ask_for_file(self, self.document, translate("Multibody", "Export Equations"), suffix, self._write)
 
     def _write(self, path: str) -> None:
         note = translate("Multibody", "Exported to {}").format(path)
         self.start(EQUATIONS, lambda _: self.job.say("", note), choices=self.choices, path=path)
 
-    # FreeCAD calls these.
+    def _follow_document(self) -> None:
+        if working.equation_choices(self.study) != self._stored:  # by undo, or by a script
+            self.expired.emit()
+        else:
+            self._save()
 
-    def accept(self) -> bool:
-        self.symbols.setCurrentItem(None)  # which ends an edit that is under way
-        choices = self.choices
-        if choices != self._saved:
-            if self.has_failed and not self.export.isEnabled():
-                self.job.status.setText(translate("Multibody", "Mend this first, or cancel"))
-                return False
-            try:
-                self._save(choices)
-            except InputError as error:
-                self.job.fail(str(error))
-                return False
-        return super().accept()
-
-    def _save(self, choices: dict[str, Any]) -> None:
-        with undo_step(self.document, translate("Multibody", "Edit equations")):
-            macro_recording.run_call(working, "set_equations", self.study, **choices)
+    def _save(self) -> None:
+        if self._derived_with == self._saved or is_in_transaction():
+            return
+        self._saved = self._derived_with
+        with self.job.showing_errors(), undo_step(self.document, translate("Multibody", "Edit equations")):
+            macro_recording.run_call(working, "set_equations", self.study, **self._saved)
             for obj in (self.study, *self.study.Group):
                 obj.purgeTouched()  # there is nothing to recompute
+        self._stored = working.equation_choices(self.study)

@@ -1,0 +1,51 @@
+"""The toolbar: a dozen buttons, most with a drop-down. The menu has every command."""
+
+from __future__ import annotations
+
+import FreeCAD
+
+from .command_base import Group, register
+
+QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
+
+# A button is a command, or a drop-down's name, title and commands. Names lack the prefix "Multibody_".
+_SECTIONS: list[list[str | tuple[str, str, str]]] = [
+    [
+        ("Studies", QT_TRANSLATE_NOOP("Workbench", "Study"), "NewStudy Overview"),
+        ("Bodies", QT_TRANSLATE_NOOP("Workbench", "Bodies"), "Body Ground"),
+        ("Joints", QT_TRANSLATE_NOOP("Workbench", "Joints"), "Joint Cam PointOnCurve Transmission"),
+        ("Contacts", QT_TRANSLATE_NOOP("Workbench", "Contacts"), "Collide Contact ProfileContact"),
+    ],
+    [
+        ("Drives", QT_TRANSLATE_NOOP("Workbench", "Drives"), "Drive PathDrive InitialVelocity"),
+        ("Resistances", QT_TRANSLATE_NOOP("Workbench", "Friction and Stops"), "Friction Stop"),
+        "Springs",
+        "Forces",
+    ],
+    [
+        "Play",
+        ("Analyses", QT_TRANSLATE_NOOP("Workbench", "Analyses"), "Run Hold Modes Harmonics Linkage"),
+        (
+            "Results",
+            QT_TRANSLATE_NOOP("Workbench", "Results"),
+            "Plot Probe FreeBody Equations Interactions Roadmap ClashCheck FemAnalysis Report",
+        ),
+        ("Sweeps", QT_TRANSLATE_NOOP("Workbench", "Sweeps"), "Sweep Optimisation Synthesis"),
+    ],
+]
+
+
+def register_toolbar() -> list[str]:
+    """Returns the names of its buttons. Their commands must have been registered."""
+    names = []
+    for section in _SECTIONS:
+        for entry in section:
+            if isinstance(entry, str):
+                names.append(f"Multibody_{entry}")
+            else:
+                name, title, commands = entry
+                names += register(
+                    Group(f"Multibody_{name}", title, [f"Multibody_{c}" for c in commands.split()])
+                )
+        names.append("Separator")
+    return names[:-1]

@@ -1,0 +1,1 @@
+"""The Motion dock, which puts the tools together."""

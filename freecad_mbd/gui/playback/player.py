@@ -1,0 +1,144 @@
+"""Showing a recording on the parts. Only the display moves, and any edit puts the parts back first."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import FreeCAD
+import FreeCADGui
+from PySide import QtCore
+
+from ...errors import InputError
+from ...model import Model
+from .. import markers
+from ..panels.task_panel import close_open_panel, is_busy
+from ..services.displayed_poses import DisplayedPoses
+from ..services.document_access import DocumentObserver, bring_view_forward
+from ..services.tool_signals import signals
+from .animator import Playback, size_of
+from .overlay_geometry import OverlayGeometry
+from .overlays import STICK_SLIP, TRACES, Overlays
+from .transport import Transport
+
+if TYPE_CHECKING:
+    from ...document.parts import Member
+    from ...spatial import Array
+    from ..services.recording import Recording
+
+translate = FreeCAD.Qt.translate
+
+
+class Player(QtCore.QObject):
+    """At rest the parts are as drawn, and `playback` is None. Moving the time bar ends that."""
+
+    posed = QtCore.Signal(int)  # the parts have been put at a frame
+    state_changed = QtCore.Signal()  # it has come to rest, or left it, or has another recording
+    refused = QtCore.Signal(str)  # why the parts do not move
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.recording: Recording | None = None
+        self.playback: Playback | None = None
+        self.overlays: Overlays | None = None
+        self.members: dict[str, list[Member]] = {}
+        self.layers = {TRACES, STICK_SLIP}  # of the overlays
+        self.traces: list[Array] = []  # of points that the user picked
+        self.draws_overlays = True
+        self.poses, self.transport = DisplayedPoses(), Transport()
+        self.transport.moved.connect(self._show)
+        self.transport.rest_requested.connect(self.rest)
+        self.transport.rest.setEnabled(False)
+        signals.editing_started.connect(self.rest)
+        self._observers = (
+            DocumentObserver(
+                slotDeletedObject=self._release_object,
+                slotChangedObject=self._changed,
+                slotUndoDocument=lambda _: self.rest(),
+                slotRedoDocument=lambda _: self.rest(),
+            ),
+            DocumentObserver(FreeCADGui, slotInEdit=lambda _: self.rest()),
+        )
+
+    def load(self, recording: Recording | None) -> None:
+        self.rest()
+        self.recording, self.traces = recording, []
+        self.transport.load(None if recording is None else recording.result)
+        self.state_changed.emit()
+
+    def play(self) -> None:
+        if self.recording is not None and self.take_parts():
+            bring_view_forward(self.recording.study.Document)
+            self.transport.start()
+
+    def take_parts(self) -> bool:
+        """Leave the rest, if nothing is being edited. Returns whether the parts can be moved."""
+        recording = self.recording
+        if self.playback is not None or recording is None:
+            return recording is not None
+        try:
+            if is_busy() or not close_open_panel():
+                raise InputError(translate("Multibody", "The parts move once the task panel is closed."))
+            self.members = recording.members()
+            self.playback = Playback(recording.result, self.members, self.poses, recording.study)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        document = recording.study.Document
+        geometry = OverlayGeometry(recording.model or Model(bodies=()), recording.result)
+        self.overlays = Overlays(document, geometry, size_of(self.members))
+        self.overlays.traces += self.traces
+        markers.hide_for(self, document)
+        for observer in self._observers:
+            observer.start()
+        self.transport.rest.setEnabled(True)
+        self._draw_traces()
+        self.state_changed.emit()
+        return True
+
+    def rest(self) -> None:
+        self.transport.pause()
+        playback, overlays, self.playback, self.overlays = self.playback, self.overlays, None, None
+        if playback is None or overlays is None:
+            return
+        for observer in self._observers:
+            observer.stop()
+        overlays.remove()
+        playback.restore()
+        self.poses, self.members = DisplayedPoses(), {}
+        markers.show_again(self)
+        self.transport.rest.setEnabled(False)
+        self.state_changed.emit()
+
+    def redraw(self) -> None:
+        """Show the present frame afresh, as after a change of what is drawn over it."""
+        if self.take_parts():
+            self.poses.restore()
+            self._draw_traces()
+            self._show(self.transport.frame)
+
+    def release_document(self, document: FreeCAD.Document) -> None:
+        """A document is being closed, from which parts may be linked."""
+        self.poses.release_document(document)
+        self.rest()
+
+    def _draw_traces(self) -> None:
+        assert self.overlays
+        self.overlays.shown = set(self.layers)
+        self.overlays.show_traces() if self.draws_overlays else self.overlays.remove()
+
+    def _show(self, frame: int) -> None:
+        if self.take_parts():
+            assert self.playback and self.overlays
+            self.playback.show(frame)
+            if self.draws_overlays:
+                self.overlays.show(frame)
+            self.posed.emit(frame)
+
+    def _changed(self, obj: FreeCAD.DocumentObject, name: str) -> None:
+        if name in ("Placement", "Shape") and obj in self.poses:
+            self.rest()
+
+    def _release_object(self, obj: FreeCAD.DocumentObject) -> None:
+        if obj in self.poses:
+            self.poses.release(obj)
+            self.rest()
