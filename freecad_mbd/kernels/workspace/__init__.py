@@ -24,9 +24,11 @@ from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, S
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
 from .solid_fields import ShapeMeshes, SolidPoints, Solids
+from .surface_fields import Surfaces
 
 
 class Workspace(
+    Surfaces,
     SolidPoints,
     ShapeMeshes,
     Solids,
