@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ...errors import InputError
 from ...kernels.workspace.stepping_fields import BLOCKS, CONSTRAINTS, MANIFOLDS, NODES
+from ...model import Model
+from ...model.parameters import GROUND
 from .allocation import Fields, allocate
 
 if TYPE_CHECKING:
     from ..system import System
 
-TOLERANCE_LENGTH = 10.0  # without solids, the contact tolerance is the run's times this many mechanisms' sizes
+# The contact tolerance is the run's times a length: this, m, or so many diagonals of the smallest solid.
+TOLERANCE_LENGTH, SOLID_SIZES = 1.0, 100.0
+FINEST_TOLERANCE, COARSEST_TOLERANCE = 1e-9, 1e-4  # that count; the surfaces are no more exact than the first
 GROWTH = 3
 MOST_BLOCKS = 1_000_000  # each takes 1 kB
 
@@ -26,11 +31,23 @@ def _capacities(manifolds: int, constraints: int, blocks: int) -> Fields:
     }
 
 
-def stepping_fields(f: Fields) -> Fields:
-    """For the model whose constant fields are `f`."""
-    nodes = sum((end - first + 5) // 6 for first, end in pairwise(f["cluster_freedoms"]))
-    manifolds = f["site_count"] + f["force_count"] + f["freedom_count"] + 2 * f["body_count"]
-    return allocate({NODES: nodes}) | _capacities(manifolds, 32 * manifolds, 8 * manifolds + 2 * nodes)
+def contact_tolerance(model: Model, tolerance: float) -> float:
+    """The overlap that a step may cause, m: 1 um at a tolerance of 1e-6, and less for very small solids."""
+    sizes = (math.dist(*solid.shape.bounds) for solid in model.solids if solid.body != GROUND)
+    length = min(TOLERANCE_LENGTH, SOLID_SIZES * min(sizes, default=math.inf))
+    return length * min(max(tolerance, FINEST_TOLERANCE), COARSEST_TOLERANCE)
+
+
+def lay_out_stepping(system: System, tolerance: float) -> None:
+    """Install the arrays, for a run at this tolerance."""
+    w = system.w
+    nodes = sum(int(end - first + 5) // 6 for first, end in pairwise(w.cluster_freedoms))
+    manifolds = w.site_count + w.force_count + w.freedom_count + 2 * w.body_count
+    system.install(
+        allocate({NODES: nodes})
+        | _capacities(manifolds, 32 * manifolds, 8 * manifolds + 2 * nodes)
+        | {"contact_tolerance": contact_tolerance(system.model, tolerance)}
+    )
 
 
 def make_room(system: System) -> None:

@@ -1,7 +1,7 @@
 """The Cholesky factor L L' of an island's sparse matrix, in blocks of six by six.
 
-Block (i, j) of the lower triangle is at `factor_place[j * n + i]` in `factor_blocks`, or nowhere. The diagonal
-of L holds its reciprocals.
+Block (i, j) of the lower triangle is at `factor_place[j * n + i]` in `factor_blocks`, or nowhere. The
+diagonal of L holds its reciprocals.
 """
 
 import math
@@ -109,5 +109,7 @@ def solve_blocks(w: Workspace, first: int, n: int) -> None:
         for i in range(j + 1, n):
             block = w.factor_place[j * n + i]
             if block >= 0:
-                add_to_six(x, node, combination(w.factor_blocks, block, six_at(x, w.ordered_node[first + i])), -1.0)
+                add_to_six(
+                    x, node, combination(w.factor_blocks, block, six_at(x, w.ordered_node[first + i])), -1.0
+                )
         set_six(x, node, solve_upper(w, j, six_at(x, node)))

@@ -5,7 +5,7 @@ import math
 from ..codes import DISSIPATED, INPUT
 from ..dynamics.forward_dynamics import twice_kinetic_energy
 from ..nonsmooth.impacts import ENERGY_ROUND_OFF, REBOUND_FRACTIONS
-from ..spatial_algebra import add, norm, add_scaled6, copy, dot6, set_six, set_vec, six_at, vec_at
+from ..spatial_algebra import add, norm, set_vec, six_at, vec_at
 from ..workspace import Workspace
 from .constraint_laws import total_impulse
 from .kick_solver import noise_at, solve_kick

@@ -6,12 +6,11 @@ from ..codes import HELD
 from ..float_limits import TINY
 from ..integrators.dop853 import load_state
 from ..kinematics.forward_kinematics import normalise_ball, quaternion_index, quaternion_rate
-from ..spatial_algebra import copy
 from ..workspace import Workspace
 from .constraint_laws import HOLDING
 from .instants import place, remove_noise
 from .kicks import allowed_travel
-from .manifold_list import OF_SITE, RIGID, RUBBING, is_contact
+from .manifold_list import RIGID, RUBBING, is_contact
 from .quasi_velocities import add_quasi_change
 from .site_constraints import gap_with_play
 

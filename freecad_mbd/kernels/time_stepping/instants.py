@@ -16,8 +16,15 @@ from ..register_machine import CHOOSING
 from ..spatial_algebra import copy
 from ..workspace import Workspace
 from .kick_solver import NOISE, apply_impulses, fine_speed
-from .kicks import INSTANT, classify_by_speed, elastic_energy_of, is_touching, measure_manifolds, solve_instant
-from .manifold_list import OF_SITE, OF_SOLIDS, RIGID, find_jacobians, is_contact
+from .kicks import (
+    INSTANT,
+    classify_by_speed,
+    elastic_energy_of,
+    is_touching,
+    measure_manifolds,
+    solve_instant,
+)
+from .manifold_list import OF_SITE, RIGID, find_jacobians
 from .point_memory import inherit
 from .quasi_velocities import find_free_motion, find_quasi_velocities, node_on_path, path_length
 from .site_constraints import find_site_bias, list_sites, report_sites, search_outlines
@@ -125,7 +132,9 @@ def settle(w: Workspace) -> bool:
     keep_tangents(w)
     w.elastic_energy, w.start_depth = elastic_energy_of(w), deepest_site(w)[0]
     w.spring_energy += w.elastic_energy
-    w.peak_free_acceleration = max(w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot))
+    w.peak_free_acceleration = max(
+        w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot)
+    )
     w.peak_rate = max(w.peak_rate, scaled_max_norm(w, 0, w.freedom_count, w.u))
     copy(w.free_u_dot, w.start_free_u_dot, w.freedom_count)
     copy(w.integral_rates, w.start_integral_rates, w.integral_count)

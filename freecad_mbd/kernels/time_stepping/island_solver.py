@@ -84,10 +84,14 @@ def find_residual(w: Workspace, island: int) -> float:
                 slip = add_scaled(vec_at(w.base_slip, c), along_surface(w, c, twist), 1.0)
                 set_vec(w.slip, c, slip)
                 friction = force_at(vec_at(w.constraint_arm, c), rubbing_impulse(w, c, slip)[0])
-                wrench = add_scaled6(add_scaled6(wrench, friction, 1.0), six_at(w.constraint_direction, c), normal)
+                wrench = add_scaled6(
+                    add_scaled6(wrench, friction, 1.0), six_at(w.constraint_direction, c), normal
+                )
         set_six(w.manifold_wrench, m, wrench)
         for block in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
-            add_to_six(w.quasi_residual, w.block_node[block], matrix_times(w.block_jacobian, block, wrench), 1.0)
+            add_to_six(
+                w.quasi_residual, w.block_node[block], matrix_times(w.block_jacobian, block, wrench), 1.0
+            )
     return largest_speed(w, island, w.quasi_residual)
 
 

@@ -16,7 +16,7 @@ from .islands import find_islands, is_in_use
 from .manifold_list import OF_SITE, RUBBING, SEPARATING, along_surface, apply_at_manifold, twist_from
 from .quasi_velocities import add_quasi_change
 
-# In contact tolerances: the residual speed that a kick aims at, 1/s, and the travel that it may cause at most.
+# In contact tolerances: the residual speed that a kick aims at, 1/s, and the most travel that it may cause.
 FINE_SPEED, COARSE_TRAVEL = 1e-3, 0.02
 NOISE = 10.0  # in residuals: a lower speed is rest
 MOST_ROUNDS, MOST_REVISIONS = 100, 4
@@ -84,7 +84,10 @@ def find_load_changes(w: Workspace, span: float, loaded: float) -> tuple[bool, f
             w.load_change[c], mobility = change, w.manifold_mobility[m]
             allowed = max(LOAD_PRECISION * w.normal_impulse[c], fine_speed(w) / mobility)
             differs = differs or abs(change) > allowed
-            along, square = along + mobility * last * (last - change), square + mobility * (last - change) ** 2
+            along, square = (
+                along + mobility * last * (last - change),
+                square + mobility * (last - change) ** 2,
+            )
     return differs, along / square
 
 
@@ -109,7 +112,9 @@ def revise_regimes(w: Workspace) -> bool:
         for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
             c = w.enforced[place]
             if w.friction_bound[c] > 0.0 and norm(vec_at(w.slip, c)) > noise:
-                changed = revise_regime(w, c, along_surface(w, c, six_at(w.manifold_twist, m)), noise) or changed
+                changed = (
+                    revise_regime(w, c, along_surface(w, c, six_at(w.manifold_twist, m)), noise) or changed
+                )
     return changed
 
 

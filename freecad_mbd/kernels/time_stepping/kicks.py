@@ -4,7 +4,6 @@ They differ in which constraints are enforced, and in what speed each may have a
 """
 
 from ..contact.unilateral import damped_force, elastic_force, stored_energy
-from ..float_limits import TINY
 from ..spatial_algebra import (
     ZERO3,
     Six,
@@ -33,7 +32,6 @@ from .manifold_list import (
     SEPARATING,
     along_normal,
     along_surface,
-    is_contact,
     manifold_motion,
 )
 from .quasi_velocities import guess_quasi_change
@@ -135,7 +133,9 @@ def allowed_travel(w: Workspace, c: int, step: float) -> float:
 def keep_heading(w: Workspace, m: int, c: int, span: float) -> None:
     """Let the first kick's friction oppose the slip at its start, as second order needs."""
     slip = along_surface(w, c, six_at(w.manifold_twist, m))
-    rate = add_scaled(along_surface(w, c, six_at(w.manifold_acceleration, m)), vec_at(w.constraint_swerve, c), 1.0)
+    rate = add_scaled(
+        along_surface(w, c, six_at(w.manifold_acceleration, m)), vec_at(w.constraint_swerve, c), 1.0
+    )
     if span * norm(rate) < SLIGHT_TURN * norm(slip):
         set_vec(w.base_slip, c, add_scaled(vec_at(w.base_slip, c), across(rate, unit(slip)), -span))
 
@@ -214,9 +214,13 @@ def set_up_instant(w: Workspace) -> None:
                 continue
             add_bias(w, c, INSTANT)
             if w.constraint_slides[c]:
-                set_vec(w.base_slip, c, scaled(unit(along_surface(w, c, six_at(w.manifold_twist, m))), UNTURNABLE))
+                set_vec(
+                    w.base_slip, c, scaled(unit(along_surface(w, c, six_at(w.manifold_twist, m))), UNTURNABLE)
+                )
             if w.constraint_kind[c] == COMPLIANT:
-                force = damped_force(vec_at(w.constraint_compliance, c), w.constraint_gap[c], w.constraint_rate[c])
+                force = damped_force(
+                    vec_at(w.constraint_compliance, c), w.constraint_gap[c], w.constraint_rate[c]
+                )
                 w.normal_multiplier[c] = w.normal_impulse[c] = INSTANT * force
     guess_quasi_change(w, w.start_u_dot, INSTANT)
 

@@ -61,7 +61,9 @@ def add_manifold(w: Workspace, kind: int, item: int, first: int, second: int, or
     return True
 
 
-def add_constraint(w: Workspace, kind: int, direction: Six, arm: Vec, gap: float, law: Vec, soft: Vec) -> bool:
+def add_constraint(
+    w: Workspace, kind: int, direction: Six, arm: Vec, gap: float, law: Vec, soft: Vec
+) -> bool:
     """Add an open, unloaded constraint to the last manifold."""
     c = w.constraint_count
     if c == w.constraint_capacity:

@@ -15,7 +15,6 @@ from ..spatial_algebra import (
     dot,
     rotate,
     rotation_at,
-    scaled,
     set_vec,
     subtract,
     transposed,
@@ -23,7 +22,7 @@ from ..spatial_algebra import (
 )
 from ..workspace import Workspace
 from .constraint_laws import total_impulse
-from .manifold_list import ELASTIC, OF_SOLIDS, is_contact, manifold_with, normal_of
+from .manifold_list import ELASTIC, OF_SOLIDS, manifold_with, normal_of
 
 HEIR_GAP = 2.0  # in contact tolerances: a point that is further off takes over no load
 SAME_NORMAL = 0.9  # the least cosine between a point's normal and its heir's
@@ -68,14 +67,19 @@ def heir_of(w: Workspace, m: int, point: int) -> int:
     heir, least, normal = -1, math.inf, vec_at(w.memory_normal, point)
     origin = vec_at(w.manifold_origin, m)
     first = subtract(point_in_world(w, w.manifold_bodies[2 * m], vec_at(w.memory_anchors, 2 * point)), origin)
-    second = subtract(point_in_world(w, w.manifold_bodies[2 * m + 1], vec_at(w.memory_anchors, 2 * point + 1)), origin)
+    second = subtract(
+        point_in_world(w, w.manifold_bodies[2 * m + 1], vec_at(w.memory_anchors, 2 * point + 1)), origin
+    )
     for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
         if w.constraint_gap[c] > HEIR_GAP * w.contact_tolerance:
             continue
         if w.manifold_kind[m] != OF_SOLIDS:
             return c
         if dot(normal_of(w, c), normal) > SAME_NORMAL:
-            one, other = subtract(vec_at(w.constraint_arm, c), first), subtract(vec_at(w.constraint_arm, c), second)
+            one, other = (
+                subtract(vec_at(w.constraint_arm, c), first),
+                subtract(vec_at(w.constraint_arm, c), second),
+            )
             square = min(dot(one, one), dot(other, other))
             if square < least:
                 heir, least = c, square
@@ -94,7 +98,11 @@ def hand_over(w: Workspace, point: int, c: int, step: float) -> None:
         w.normal_impulse[c] += impulse
         w.constraint_approach[c] = max(w.constraint_approach[c], approach)
         set_vec(w.friction_impulse, c, add(vec_at(w.friction_impulse, c), across(kick, normal_of(w, c))))
-        set_vec(w.constraint_surplus, c, add(vec_at(w.constraint_surplus, c), add_scaled(kick, force, -0.5 * step)))
+        set_vec(
+            w.constraint_surplus,
+            c,
+            add(vec_at(w.constraint_surplus, c), add_scaled(kick, force, -0.5 * step)),
+        )
 
 
 def inherit(w: Workspace, step: float) -> None:

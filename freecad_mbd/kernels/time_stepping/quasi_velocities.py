@@ -112,7 +112,9 @@ def find_column_rates(w: Workspace, cluster: int, own: int, V_WRoot: Six, is_car
         for i in range(own):
             idle += 1 - w.swept[first + i]
         for k in range(first, end):
-            rates[k] = w.idle_basis[basis_offset(w, cluster, idle) + k] / (math.sqrt(w.virtual_mass) * w.length)
+            rates[k] = w.idle_basis[basis_offset(w, cluster, idle) + k] / (
+                math.sqrt(w.virtual_mass) * w.length
+            )
         return
     for i in range(n if is_carried or 0 <= own < n else 0):
         if 0 <= own < n:

@@ -275,7 +275,7 @@ def find_step(w: Workspace, until: float) -> bool:
             continue
         reach = min(max(planned, MAX_GROWTH * step), w.max_step)
         error = finish_trial(w, step, reach) if is_moved else math.inf
-        if w.fault == OUT_OF_CAPACITY or w.fault == NEEDS_ROOM:  # noqa: SIM109
+        if w.fault == OUT_OF_CAPACITY or w.fault == NEEDS_ROOM:
             return False
         factor = SAFETY * max(error, TINY) ** (-1.0 / 3.0)
         if error <= 1.0:

@@ -1,4 +1,4 @@
-"""The sites of contact/unilateral.py as constraints of a kick, and their forces and modes from its solution."""
+"""The sites of contact/unilateral.py as constraints of a kick, and their forces and modes from it."""
 
 import math
 
@@ -7,10 +7,9 @@ from ..codes import CIRCLE, JOINT_FRICTION, NORMAL, SEGMENT, TANGENTIAL
 from ..collision.broad_phase import sensor_of
 from ..collision.circle_on_plane import FLAT, is_of_circle
 from ..collision.collision_detection import find_contact_points
-from ..collision.contact_points import keep_tangents, pair_normal
 from ..collision.narrow_phase import max_relative_speed, max_step_on_edges
 from ..collision.outline_contacts import is_assigned, level_of
-from ..collision.outline_edges import complex_at, inner, wrapped
+from ..collision.outline_edges import complex_at, inner
 from ..contact.unilateral import (
     is_compliant,
     is_holding,
@@ -23,7 +22,19 @@ from ..float_limits import SMALL
 from ..manifolds.contact_tracking import assign_pairs, measure_overlap
 from ..manifolds.rim_modes import choose_rim_mode
 from ..nonsmooth.stick_slip import is_on_profile, site_applies
-from ..spatial_algebra import ZERO3, ZERO6, Vec, axis_vector, copy, fill, join, norm, scaled, set_vec, unit, vec_at
+from ..spatial_algebra import (
+    ZERO3,
+    ZERO6,
+    Vec,
+    axis_vector,
+    copy,
+    fill,
+    join,
+    scaled,
+    set_vec,
+    unit,
+    vec_at,
+)
 from ..workspace import Workspace
 from .manifold_list import (
     COMPLIANT,
@@ -33,7 +44,6 @@ from .manifold_list import (
     SEPARATING,
     add_constraint,
     add_manifold,
-    along_surface,
     has_friction_site,
 )
 
@@ -68,12 +78,18 @@ def max_outline_step(w: Workspace, step: float) -> float:
 
 
 def outline_play(w: Workspace, pair: int) -> float:
-    """How deep a rigid pair of outlines may go: as deep as drawn, and further if it fits between two walls."""
+    """How deep a rigid pair of outlines may go: as drawn, and further if it fits between two walls."""
     level, normal = level_of(w, pair), complex_at(w.pair_plane_normal, pair)
     play = -w.level_min_gap[level]
     for other in range(w.level_pairs[2 * level], sensor_of(w, level)):
         if is_assigned(w, other) and inner(normal, complex_at(w.pair_plane_normal, other)) < OPPOSED:
-            play = max(play, min(w.contact_tolerance - w.pair_gap[pair] - w.pair_gap[other], w.level_penetration[level] - w.level_min_gap[level]))
+            play = max(
+                play,
+                min(
+                    w.contact_tolerance - w.pair_gap[pair] - w.pair_gap[other],
+                    w.level_penetration[level] - w.level_min_gap[level],
+                ),
+            )
     return play
 
 
@@ -111,7 +127,9 @@ def add_site(w: Workspace, site: int) -> bool:
     if is_separation(w, site):
         return add_constraint(w, SEPARATING, normal, ZERO3, 0.0, ZERO3, ZERO3)
     kind = COMPLIANT if is_compliant(w, site) else RIGID
-    return add_constraint(w, kind, normal, ZERO3, gap_with_play(w, site), law, vec_at(w.site_compliance, site))
+    return add_constraint(
+        w, kind, normal, ZERO3, gap_with_play(w, site), law, vec_at(w.site_compliance, site)
+    )
 
 
 def list_sites(w: Workspace) -> bool:

@@ -132,7 +132,9 @@ def load_error(w: Workspace, step: float) -> float:
         w.column_rates[k] = w.free_u_dot[k] - w.start_free_u_dot[k]
     change = scaled_max_norm(w, 0, w.freedom_count, w.column_rates)
     peak = max(w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot), TINY)
-    return min((change / (LOAD_CHANGE * peak)) ** 3, step * step * change * w.length / (6.0 * w.contact_tolerance))
+    return min(
+        (change / (LOAD_CHANGE * peak)) ** 3, step * step * change * w.length / (6.0 * w.contact_tolerance)
+    )
 
 
 def kick_error(w: Workspace, step: float) -> float:
@@ -146,10 +148,20 @@ def kick_error(w: Workspace, step: float) -> float:
             c = w.enforced[place]
             if w.friction_regime[c] == BROKEN_AWAY and not w.constraint_slides[c] and not is_hit:
                 drop = (w.constraint_law[3 * c] - w.constraint_law[3 * c + 1]) * w.constraint_load[c]
-                worst = max(worst, (step * drop * w.manifold_mobility[m] / (BREAK_AWAY_SPEED * w.contact_tolerance)) ** 3)
-            if w.constraint_kind[c] == ELASTIC or (w.constraint_kind[c] != RIGID and is_contact(w, c) and w.normal_impulse[c] > 0.0):
-                share = min(0.5 * step * step * implicit_stiffness(w, c, 0.5 * step) * w.constraint_mobility[c], 1.0)
-                turns = dot(vec_at(w.constraint_direction, 2 * c + 1), vec_at(w.constraint_direction, 2 * c + 1)) == 0.0
+                worst = max(
+                    worst,
+                    (step * drop * w.manifold_mobility[m] / (BREAK_AWAY_SPEED * w.contact_tolerance)) ** 3,
+                )
+            if w.constraint_kind[c] == ELASTIC or (
+                w.constraint_kind[c] != RIGID and is_contact(w, c) and w.normal_impulse[c] > 0.0
+            ):
+                share = min(
+                    0.5 * step * step * implicit_stiffness(w, c, 0.5 * step) * w.constraint_mobility[c], 1.0
+                )
+                turns = (
+                    dot(vec_at(w.constraint_direction, 2 * c + 1), vec_at(w.constraint_direction, 2 * c + 1))
+                    == 0.0
+                )
                 lever = w.length if turns else 1.0
                 if w.manifold_kind[m] == OF_RATE:
                     lever = w.length / w.freedom_scale[w.manifold_item[m]]

@@ -43,15 +43,23 @@ def slopes_of(w: Workspace, element: int, position: float, rate: float) -> tuple
     stiffness, damping = w.force_stiffness[element], w.force_damping[element]
     if w.force_law[element] >= 0:
         dx, dv = w.contact_tolerance, NUDGE_RATE * w.contact_tolerance
-        back, on = law_value(w, element, position - dx, rate, 0.0), law_value(w, element, position + dx, rate, 0.0)
+        back, on = (
+            law_value(w, element, position - dx, rate, 0.0),
+            law_value(w, element, position + dx, rate, 0.0),
+        )
         slower = law_value(w, element, position, rate - dv, 0.0)
         faster = law_value(w, element, position, rate + dv, 0.0)
         here = law_value(w, element, position, rate, 0.0)  # last, since it sets the rate of the memory
-        stiffness, damping = stiffness + least_fall(back, here, on, dx), damping + least_fall(slower, here, faster, dv)
+        stiffness, damping = (
+            stiffness + least_fall(back, here, on, dx),
+            damping + least_fall(slower, here, faster, dv),
+        )
     return max(stiffness, 0.0), max(damping, 0.0)
 
 
-def add_direction(w: Workspace, axis: Vec, axis_rate: Vec, turns: bool, stiffness: float, damping: float) -> bool:
+def add_direction(
+    w: Workspace, axis: Vec, axis_rate: Vec, turns: bool, stiffness: float, damping: float
+) -> bool:
     """Add a direction to the last manifold, whose origin travels with its first body."""
     m, c = w.manifold_count - 1, w.constraint_count
     direction = join(axis, ZERO3) if turns else join(ZERO3, axis)
@@ -82,7 +90,9 @@ def add_bushing(w: Workspace, element: int) -> bool:
         direction = axis if i % 3 == 0 else side if i % 3 == 1 else cross(axis, side)
         entry = 4 * element + 2 * (i // 3) + (1 if i % 3 == 0 else 0)
         turning = cross(vec_at(w.V_WB, 2 * A), direction)
-        if not add_direction(w, direction, turning, i >= 3, w.bushing_stiffness[entry], w.bushing_damping[entry]):
+        if not add_direction(
+            w, direction, turning, i >= 3, w.bushing_stiffness[entry], w.bushing_damping[entry]
+        ):
             return False
     return True
 

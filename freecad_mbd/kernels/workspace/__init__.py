@@ -24,10 +24,15 @@ from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, S
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
 from .solid_fields import ShapeMeshes, SolidPoints, Solids
+from .stepping_fields import Constraints, Kicks, QuasiVelocities, Steps
 from .surface_fields import Surfaces
 
 
 class Workspace(
+    QuasiVelocities,
+    Constraints,
+    Kicks,
+    Steps,
     Surfaces,
     SolidPoints,
     ShapeMeshes,
