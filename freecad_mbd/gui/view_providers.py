@@ -11,7 +11,7 @@ from PySide import QtCore, QtWidgets
 
 from ..document import object_tree
 from ..document.object_tree import is_document
-from ..document.objects import proxy
+from ..document.objects import links, proxy
 from ..document.objects.catalogue import children
 from ..document.parts import top_level
 from ..document.study.study_objects import assembly_of, studies
@@ -32,10 +32,12 @@ class ViewProvider:
         self.obj = view.Object
 
     def getIcon(self) -> str:
-        return icon_file(icon_of(getattr(self, "obj", None)))
+        obj = getattr(self, "obj", None)
+        return icon_file("Multibody_Orphan" if links.all_lost_labels(obj) else icon_of(obj))
 
     def updateData(self, obj: FreeCAD.DocumentObject, name: str) -> None:
-        if name in _DECIDE_THE_ICON and obj.ViewObject is not None:
+        is_link = hasattr(obj, name) and obj.getTypeIdOfProperty(name) in (links.LINK, links.LINK_LIST)
+        if obj.ViewObject is not None and (is_link or name in (*_DECIDE_THE_ICON, links.NOTES)):
             obj.ViewObject.signalChangeIcon()
 
     def isShow(self) -> bool:
@@ -49,7 +51,10 @@ class ViewProvider:
         return True
 
     def setupContextMenu(self, view: FreeCADGui.ViewProviderDocumentObject, menu: QtWidgets.QMenu) -> bool:
+        from .commands.tree_actions import add_tree_actions
+
         menu.addAction(translate("Multibody", "Edit"), lambda: self.doubleClicked(view))
+        add_tree_actions(menu, view.Object)
         return True
 
     def dumps(self) -> None:

@@ -445,7 +445,7 @@ def test_a_study_made_headless_and_saved_without_the_addon(tmp_path):
         "Multibody_Probe",
     }
     assert not is_modified(document)
-    double_click(document.getObjectsByLabel("Settings of Guide")[0])
+    double_click(document.getObjectsByLabel("Friction: Guide")[0])
     assert widget("FrictionStatic").value() == 0.1
     type_in("FrictionStatic", "0.3")
     ok()

@@ -123,8 +123,15 @@ def refused():
 
 
 def markers():
+    """Those of objects, which have icons."""
     spin(0.06)
-    return shown()
+    return [glyph for glyph in shown() if glyph.icon]
+
+
+def plain_lines(colour):
+    """Those of gravity, stops and highlights."""
+    spin(0.06)
+    return [line for glyph in shown() if not glyph.icon and glyph.colour == colour for line in glyph.lines]
 
 
 def console_lines():

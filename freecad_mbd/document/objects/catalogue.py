@@ -30,6 +30,7 @@ from .settings import (
 
 MARKER = "MultibodyType"
 VERSION = "MultibodyVersion"
+AUTOMATIC_LABEL, TYPED_UNITS = "AutomaticLabel", "TypedUnits"
 STUDY, BODY_SETTINGS, JOINT_SETTINGS_TYPE = "Study", "BodySettings", "JointSettings"
 COLLISION, SOLID_CONTACT = "Collision", "Contact.solid"
 
@@ -71,6 +72,9 @@ class ObjectType:
         _add(obj, "App::PropertyString", MARKER, "What kind of object this is.", self.marker, _READ_ONLY)
         _add(obj, "App::PropertyInteger", VERSION, "The version of its properties.", FORMAT, _HIDDEN)
         _add(obj, "App::PropertyMap", links.NOTES, "What its links held when they were set.", {}, _HIDDEN)
+        _add(obj, "App::PropertyMap", TYPED_UNITS, "The units in which values were typed.", {}, _HIDDEN)
+        if self.family in (BODY_SETTINGS, JOINT_SETTINGS_TYPE):
+            _add(obj, "App::PropertyString", AUTOMATIC_LABEL, "The label that it was given.", "", _HIDDEN)
         if self.family in _LINKS:
             name, property_type, help = _LINKS[self.family]
             add_property(obj, property_type, name, self.fields.group, help)

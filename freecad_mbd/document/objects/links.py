@@ -50,6 +50,12 @@ def lost_labels(obj: App.DocumentObject, name: str) -> list[str]:
     return [label for internal, label in noted.items() if internal not in present]
 
 
+def all_lost_labels(obj: App.DocumentObject) -> list[str]:
+    """Of every link of an object."""
+    names = dict.fromkeys(key.partition(".")[0] for key in getattr(obj, NOTES, {}))
+    return [label for name in names for label in lost_labels(obj, name)]
+
+
 def link_changed(obj: App.DocumentObject, name: str) -> None:
     """Note a link's new targets, unless it changed only because one of them is being deleted."""
     targets = (obj.Document.getObject(internal) for internal in _noted(obj, name))

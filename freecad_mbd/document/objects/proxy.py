@@ -11,6 +11,7 @@ from ...errors import InputError
 from ..session import App
 from . import links
 from .catalogue import FORMAT, STUDY, VERSION, marker_of, object_type, type_of
+from .purposes import keep_label
 from .renames import follow_rename
 
 _view_hook: Callable[[App.DocumentObject], None] | None = None
@@ -39,6 +40,7 @@ class Proxy:
             else:
                 fields.edited(obj, name)
                 fields.declare(obj)
+            keep_label(obj)
 
     def allowDuplicateLabel(self, obj: App.DocumentObject) -> bool:
         """Labels name channels, so two studies may each have a probe "Tip"."""

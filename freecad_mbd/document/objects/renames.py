@@ -13,11 +13,13 @@ from ...model.parameters import GROUND
 from ...sweeps.parameter_paths import quoted_name
 from ...units.tokens import with_names_changed
 from ..session import App
+from . import links
 from .catalogue import STUDY, children, marker_of, type_of
 from .composites import OptionalField, RecordField, SlotsField
 from .experiment_settings import RECORDS
 from .fields import Context, Field, TextField, TextListField
 from .law_fields import FormulaField, LawField, VariableField
+from .purposes import TARGETS, keep_label
 
 _NO_OBJECTS = GROUND, "energy", "gravity"  # these name channels or paths, whatever has such a label
 _OF_POINT = re.compile(r"[va]?[xyz]|speed|point\.[xyz]")
@@ -103,6 +105,10 @@ def follow_rename(renamed: App.DocumentObject, old: str) -> None:
         own = list(children(study))
         if marker_of(renamed) and renamed not in own:
             continue
+        for obj in own:
+            if marker_of(obj) in TARGETS and renamed in links.remaining(obj, TARGETS[marker_of(obj)]):
+                with suppress(InputError):
+                    keep_label(obj)
         had_namesake, has_namesake = (
             any(o != renamed and (o in own or not marker_of(o)) for o in document.getObjectsByLabel(label))
             for label in (old, new)

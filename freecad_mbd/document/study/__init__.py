@@ -27,7 +27,6 @@ from ..objects.catalogue import (
     BODY_SETTINGS,
     JOINT_SETTINGS_TYPE,
     STUDY,
-    active_children,
     marker_of,
     object_type,
     records,
@@ -36,7 +35,7 @@ from ..objects.catalogue import (
 from ..objects.fields import Context
 from ..objects.part_fields import parts_in
 from ..objects.pick_fields import AttachedField
-from ..objects.proxy import new_object, writing
+from ..objects.proxy import new_object
 from ..objects.route_fields import CableField
 from ..objects.settings import (
     JOINT_SETTINGS,
@@ -54,6 +53,7 @@ from .attachment_plan import AttachmentPlan, MeasuredBody, given_pick, lost_pick
 from .colliding import set_collision, set_solid_contact
 from .route_plan import RoutePlan
 from .scene import DrawnScene, is_drawn_joint
+from .settings_objects import first_in_use, split_by_object, writing_settings
 from .study_objects import (
     assembly_of,
     current_scene,
@@ -132,7 +132,10 @@ def set_body(
     at: Any = None,
     **settings: Any,
 ) -> App.DocumentObject:
-    """Give settings to one part, or to each of a list. Returns their object, which a second call changes.
+    """Give settings to one part, or to each of a list.
+
+    Their mass, their velocity and their support each have an object, which a second call changes. The first
+    is returned. One whose settings are all taken back is removed.
 
     The settings are mass, density, com, inertia, massless, velocity, angular_velocity and support
     ("as_assembled", "free" or "grounded"). None takes back a mass, density, com or inertia.
@@ -142,7 +145,24 @@ def set_body(
     scene = current_scene(study)
     merged = dict(scene.merged_bodies())
     targets = _targets(scene, merged.get(parts, parts) if isinstance(parts, str) else parts, is_body=True)
-    obj = _settings_object(study, BODY_SETTINGS, "Parts", targets, into)
+    BodySettings.from_json(settings)
+    keys = [*settings, *(["com"] if at is not None and "com" not in settings else [])]
+    shares = split_by_object(study, BODY_SETTINGS, targets, keys, into, bool(settings.get("merge")))
+    shares.sort(key=lambda share: not {"com", "mass", "density"} & {*share[1]})  # only these can be refused
+    written = []
+    for obj, keys in shares:
+        given = {key: settings[key] for key in keys if key in settings}
+        written.append(_write_body(scene, obj, targets, given, at if "com" in keys else None))
+    return first_in_use(written, removes_empty=bool(settings))
+
+
+def _write_body(
+    scene: DrawnScene,
+    obj: App.DocumentObject | None,
+    targets: list[App.DocumentObject],
+    settings: dict[str, Any],
+    at: Any,
+) -> App.DocumentObject:
     context = Context(scene, carriers=(targets[0],))
     fields = object_type(BODY_SETTINGS).fields
     assert isinstance(fields, AttachedField)
@@ -157,8 +177,8 @@ def set_body(
     plan = _attachment_plan(scene, checked, BODY_SETTINGS, at, obj, context.carriers)
     assert plan is not None
     written = {*settings, *(key for key in fields.attachables if obj or at)}
-    obj = _write_settings(study, obj, BODY_SETTINGS, targets, {k: plan.values[k] for k in written}, context)
-    with writing():
+    with writing_settings(scene.study, obj, BODY_SETTINGS, targets) as obj:
+        fields.write_values(obj, {key: plan.values[key] for key in written}, context)
         plan.write(obj)
     return obj
 
@@ -174,7 +194,7 @@ def merge_parts(study: App.DocumentObject, name: str, parts: Any, **settings: An
 def set_joint(
     study: App.DocumentObject, joints: Any, *, into: App.DocumentObject | None = None, **settings: Any
 ) -> App.DocumentObject:
-    """Give settings to one joint, or to each of a list. Returns their object, which a second call changes.
+    """Give settings to one joint, or to each of a list. Each purpose has its own object, as in `set_body`.
 
     The settings are friction, drive, limits, switch and initial_velocity, as a model's Joint takes them.
     A transmission also takes those that it has of efficiency, pressure_angle, helix_angle, backlash,
@@ -196,12 +216,15 @@ def set_joint(
             scene.object_named(value, True)  # before anything is written
         with prefixed(f"Joint '{targets[0].Label}': {key}"):
             values[key] = None if value is None else kind.clean(value)
-    obj = _settings_object(study, JOINT_SETTINGS_TYPE, "Joints", targets, into)
-    flags = {measure.flag: values.pop(key) is not False for key, measure in MEASURES.items() if key in values}
-    obj = _write_settings(study, obj, JOINT_SETTINGS_TYPE, targets, values, Context(scene))
-    for flag, value in flags.items():
-        setattr(obj, flag, value)
-    return obj
+    written = []
+    for obj, keys in split_by_object(study, JOINT_SETTINGS_TYPE, targets, values, into):
+        with writing_settings(study, obj, JOINT_SETTINGS_TYPE, targets) as obj:
+            given = {key: values[key] for key in keys if key not in MEASURES}
+            type_of(obj).fields.write_values(obj, given, Context(scene))
+            for key in MEASURES.keys() & keys:
+                setattr(obj, MEASURES[key].flag, values[key] is not False)
+        written.append(obj)
+    return first_in_use(written, removes_empty=bool(settings))
 
 
 def add(
@@ -426,29 +449,3 @@ def _targets(scene: DrawnScene, given: Any, is_body: bool) -> list[App.DocumentO
     if not targets:
         raise InputError(f"Give at least one {noun}.")
     return list(dict.fromkeys(targets))
-
-
-def _settings_object(
-    study: App.DocumentObject, marker: str, link: str, targets: list[App.DocumentObject], given: Any
-) -> App.DocumentObject | None:
-    """The given object, else the one that holds the settings of exactly these parts or joints, if any."""
-    if given is not None:
-        return require_child(study, given, marker)
-    candidates = active_children(study, marker)
-    return next((obj for obj in candidates if set(links.remaining(obj, link)) == set(targets)), None)
-
-
-def _write_settings(
-    study: App.DocumentObject,
-    obj: App.DocumentObject,
-    marker: str,
-    targets: list[App.DocumentObject],
-    values: Mapping[str, Any],
-    context: Context,
-) -> App.DocumentObject:
-    others = f" and {len(targets) - 1} more" if len(targets) > 1 else ""
-    label = f"Settings of {targets[0].Label}{others}"
-    with editing(obj) if obj else new_child(study, marker, label) as obj:
-        links.set_links(obj, "Parts" if marker == BODY_SETTINGS else "Joints", targets)
-        type_of(obj).fields.write_values(obj, values, context)
-    return obj

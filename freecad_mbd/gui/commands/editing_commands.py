@@ -80,7 +80,9 @@ def register_editing_commands() -> tuple[list[str], list[MenuEntry]]:
         Collide(),
         AddElement("Contact.point_plane", "Contact"),
     )
-    second = register(Drive(), AddElement("PathDrive"), Friction(), Transmission(), Stop(), InitialVelocity())
+    second = register(
+        Drive(), AddElement("PathDrive"), Friction(), Transmission(), Stop(), SwitchJoint(), InitialVelocity()
+    )
     last = register(AddElement("Probe"))
     register(*groups)
     submenus = [(group.text, group.commands) for group in groups]
@@ -92,7 +94,7 @@ def for_selection() -> list[str]:
     """The commands for the context menu of selected joints."""
     if not any(map(is_joint, FreeCADGui.Selection.getSelection())):
         return []
-    return [command.name for command in (Drive, Friction, Transmission, Stop, InitialVelocity)]
+    return [command.name for command in (Drive, Friction, Transmission, Stop, SwitchJoint, InitialVelocity)]
 
 
 class NewStudy(Command):
@@ -288,15 +290,22 @@ class Stop(JointCommand):
     tip = QT_TRANSLATE_NOOP("Multibody_Stop", "Limits the travel of the selected joint")
 
 
+class SwitchJoint(JointCommand):
+    name, key, icon = "Multibody_SwitchJoint", "switch", "Multibody_Joint"
+    text = QT_TRANSLATE_NOOP("Multibody_SwitchJoint", "Switch Joint")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_SwitchJoint", "Releases or makes the selected joint at a time, or on a condition"
+    )
+
+
 class InitialVelocity(JointCommand):
     name, key = "Multibody_InitialVelocity", "initial_velocity"
     text = QT_TRANSLATE_NOOP("Multibody_InitialVelocity", "Initial Velocity")
     tip = QT_TRANSLATE_NOOP("Multibody_InitialVelocity", "Sets how fast the selected joint or part starts")
 
     def panel(self, design: DesignContext, selected: list[Selected]) -> EditPanel:
-        from ..editing.settings_panels import BodyPanel
+        from ..editing.settings_panels import VELOCITIES_OF_BODIES, BodyPanel
 
         if any(is_joint(leaf(item)) for item in selected):
             return super().panel(design, selected)
-        common = "velocity", "angular_velocity", "support"
-        return BodyPanel(design, design.picked_parts(selected), self.title, self.name, common)
+        return BodyPanel(design, design.picked_parts(selected), self.title, self.name, VELOCITIES_OF_BODIES)

@@ -10,17 +10,15 @@ from ...document.objects.catalogue import BODY_SETTINGS, COLLISION, JOINT_SETTIN
 from ...document.objects.clash_settings import CLASH_CHECK
 from ...document.objects.equation_settings import EQUATIONS
 from ...document.objects.experiment_settings import RECORDS as EXPERIMENTS
-from ...document.objects.settings import JOINT_SETTINGS
 from ...errors import InputError
 from ..editing import cable_panel
 from ..editing.collision_panel import CollisionPanel
 from ..editing.element_panel import ElementPanel, is_traced
 from ..editing.lost_pick_panel import LostPickPanel, has_lost_picks
 from ..editing.outline_panel import OutlinePanel
-from ..editing.settings_panels import COMMON_OF_BODIES, BodyPanel, JointPanel
+from ..editing.settings_panels import panel_of_settings
 from ..overview.overview_panel import OverviewPanel
 from ..services.active_study import study_of
-from ..services.appearance import icon_of
 from ..services.design_context import DesignContext
 from .dock_access import opened_dock, show_experiment
 
@@ -47,16 +45,10 @@ def edit(obj: FreeCAD.DocumentObject, when_mended: Callable[[], None] | None = N
         CollisionPanel(DesignContext(study), [], obj).show()
     elif has_lost_picks(design := DesignContext(study), obj):
         LostPickPanel(design, obj, when_mended).show()
-    elif marker == BODY_SETTINGS:
-        BodyPanel(
-            design, [], translate("Multibody", "Body Settings"), icon_of(obj), COMMON_OF_BODIES, obj
-        ).show()
+    elif marker in (BODY_SETTINGS, JOINT_SETTINGS_TYPE):
+        panel_of_settings(design, obj).show()
     elif marker == cable_panel.MARKER:
         cable_panel.CablePanel(design, obj).show()
-    elif marker == JOINT_SETTINGS_TYPE:
-        JointPanel(
-            design, [], translate("Multibody", "Joint Settings"), icon_of(obj), JOINT_SETTINGS, obj
-        ).show()
     else:
         (OutlinePanel if is_traced(marker) else ElementPanel)(design, marker, obj).show()
 

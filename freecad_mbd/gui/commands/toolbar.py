@@ -13,7 +13,11 @@ _SECTIONS: list[list[str | tuple[str, str, str]]] = [
     [
         ("Studies", QT_TRANSLATE_NOOP("Workbench", "Study"), "NewStudy Overview"),
         ("Bodies", QT_TRANSLATE_NOOP("Workbench", "Bodies"), "Body Ground"),
-        ("Joints", QT_TRANSLATE_NOOP("Workbench", "Joints"), "Joint Cam PointOnCurve Transmission"),
+        (
+            "Joints",
+            QT_TRANSLATE_NOOP("Workbench", "Joints"),
+            "Joint Cam PointOnCurve Transmission SwitchJoint",
+        ),
         ("Contacts", QT_TRANSLATE_NOOP("Workbench", "Contacts"), "Collide Contact ProfileContact"),
     ],
     [

@@ -21,6 +21,7 @@ from .. import markers
 from ..panels.task_panel import OK_AND_CANCEL, StudyPanel
 from ..services import macro_recording
 from ..services.active_study import make_current
+from ..services.clicks import as_meant
 from ..services.design_context import DesignContext, is_stand_in
 from ..services.document_access import DocumentObserver
 from ..services.field_labels import exclusive_keys, help_of, label_of
@@ -28,6 +29,7 @@ from ..services.field_values import Values
 from ..widgets.controls import Label, Rows, tool_button
 from .bindings import ExpressionBindings
 from .pending_picks import PendingPicks
+from .typed_units import TypedUnits
 
 translate = FreeCAD.Qt.translate
 
@@ -103,6 +105,9 @@ class EditPanel(StudyPanel):
         self.values: Values = {}
         self.picks = PendingPicks(design, obj)
         self.bindings = ExpressionBindings(self.document, obj, step)
+        self.typed_units = TypedUnits(obj)
+        self._is_committing = False
+        self._highlights = markers.Highlights(design)
         self.unfolded: dict[str, bool] = {}
         self.remembered: dict[Hashable, Any] = {}  # state that outlasts a rebuild, such as unticked values
         self.row_problems: list[str] = []  # problems that a row shows by itself
@@ -139,6 +144,10 @@ class EditPanel(StudyPanel):
     def glyphs(self) -> list[markers.Glyph]:
         """How the values look in 3D."""
         return []
+
+    def highlighted(self) -> list[Selected]:
+        """What has been picked for it."""
+        return list(self.picks.present.values())
 
     def choose(self, ref: FieldRef, name: str) -> None:
         """A part or a joint was chosen from a list."""
@@ -241,7 +250,10 @@ class EditPanel(StudyPanel):
         else:
             self.message.show_warning("" if self.row_problems else problem)
         if StudyPanel.current is self:
-            markers.preview(self.document, self.obj, self.glyphs())
+            self._draw()
+
+    def _draw(self) -> None:
+        markers.preview(self.document, self.obj, self.glyphs(), self._highlights.of(self.highlighted()))
 
     def prompt(self) -> str:
         return translate("Multibody", "Select it in the 3D view or in the tree.")
@@ -258,7 +270,7 @@ class EditPanel(StudyPanel):
     def addSelection(self, document: str, name: str, subname: str, point: Vec) -> None:
         """FreeCAD calls this."""
         if self.picking_row and document == self.document.Name:
-            selected = self.document.getObject(name), subname
+            selected = as_meant(self.document.getObject(name), subname, point)
             QtCore.QTimer.singleShot(0, lambda: self.picked(selected))
 
     def picked(self, selected: Selected) -> None:
@@ -280,7 +292,7 @@ class EditPanel(StudyPanel):
         super().show()
         FreeCADGui.Selection.addObserver(self, 0)
         self._observer.start()
-        markers.preview(self.document, self.obj, self.glyphs())
+        self._draw()
 
     def accept(self) -> bool:
         # A cell that is still being typed in gives up its text when it loses the focus.
@@ -294,19 +306,24 @@ class EditPanel(StudyPanel):
         except InputError as error:
             self.message.show_warning(str(error))
             return False
-        expressions = self.bindings.lines()
-        if expressions and not lines:
-            lines = [f"obj = {macro_recording.source(self.obj)}"]
-        if lines and not self._commit([*lines, *expressions], bool(self.bindings.expressions())):
+        afterwards = [*self.bindings.lines(), *self.typed_units.lines()]
+        afterwards += ["obj.recompute()"] if (lines or afterwards) and self.bindings.expressions() else []
+        if afterwards and not any(line.startswith("obj = ") for line in lines):
+            lines = [*lines, f"obj = {macro_recording.source(self.obj)}"]
+        self._is_committing = True
+        if lines and not self._commit(lines, afterwards):
+            self._is_committing = False
             return False
         self.on_cancel = None
         return super().accept()
 
-    def _commit(self, lines: list[str], has_expressions: bool) -> bool:
+    def _commit(self, lines: list[str], afterwards: list[str]) -> bool:
         self.bindings.begin_step()
         was_touched = "Touched" in self.study.State
         try:
-            macro_recording.run([*lines, *(["obj.recompute()"] if has_expressions else [])])
+            macro_recording.run(lines)
+            if afterwards and macro_recording.variable("obj") is not None:
+                macro_recording.run(afterwards)
         except Exception as error:
             self.document.abortTransaction()
             self.bindings.resume()
@@ -331,7 +348,7 @@ class EditPanel(StudyPanel):
         markers.preview(self.document, None, [])
 
     def on_object_deleted(self, obj: FreeCAD.DocumentObject) -> None:
-        if not is_stand_in(obj):
+        if not is_stand_in(obj) and not self._is_committing:  # the edit itself may remove an object
             self.invalidate(obj.Document)
 
     def invalidate(self, document: FreeCAD.Document) -> None:

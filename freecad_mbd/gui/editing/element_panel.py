@@ -331,6 +331,12 @@ class ElementPanel(EditPanel):
             self.remembered["parts"] = names
         return loose
 
+    def highlighted(self) -> list[Selected]:
+        """A part that has no picked element is shown whole."""
+        untied = [name for name in self._body_names() if not self.picks.on_part(name)]
+        whole = [(member.obj, "") for member in self.design.parts if member.name in untied]
+        return [*super().highlighted(), *whole]
+
     def glyphs(self) -> list[markers.Glyph]:
         return markers.element_glyphs(self.design, self.marker, self.name, self.values)
 

@@ -8,10 +8,12 @@ from PySide import QtWidgets
 from ...model.data_sheet import SheetNumber
 from ...units.tokens import read_unit
 from ..services.field_values import Unset
+from ..services.user_units import user_units
 from ..widgets.controls import beside, shrinkable
 from .bindings import BindableBox
 from .edit_panel import FieldRef
 from .quantity_box import QuantityBox
+from .typed_units import unit_in
 from .unit_input import is_well_shown, parsed
 
 _LARGEST = 1e12
@@ -22,12 +24,14 @@ def number_box(
     ref: FieldRef, unit: str | None, suffix: str = "", binds: bool = True, is_text: bool = False
 ) -> QtWidgets.QWidget:
     """`is_text` says that the property holds text. `unit` is None where it is not known."""
-    if ref.key in _DATA_SHEET_UNITS:
-        return _data_sheet_box(ref, unit)
+    name = ref.field.name + suffix
+    keeps_unit = unit and name not in ref.panel.bindings.before and ref.panel.typed_units.of(name, unit)
     is_tiny = unit == "" and 0 < getattr(ref.field.kind, "least", 0) < 1e-4
     has_signs = unit == "" and isinstance(ref.field.kind, SheetNumber)  # a spin box would read 50:1 as 501
     if (
         unit is None
+        or keeps_unit
+        or ref.key in _DATA_SHEET_UNITS
         or is_tiny
         or has_signs
         or isinstance(ref.value, Unset)
@@ -56,25 +60,32 @@ def _plain_box(ref: FieldRef) -> QtWidgets.QWidget:
     return box
 
 
-def _data_sheet_box(ref: FieldRef, unit: str | None) -> QtWidgets.QWidget:
-    """A bare number is in the unit that stands beside the box."""
-    name, value = _DATA_SHEET_UNITS[ref.key], ref.value
-    text = value.text if isinstance(value, Unset) else f"{value / read_unit(name).factor:.12g}"
-    box = shrinkable(ref.named(QtWidgets.QLineEdit(text)))
+def _written_box(ref: FieldRef, unit: str | None, suffix: str) -> QtWidgets.QWidget:
+    """A bare number is in the unit that stands beside the box, which follows any that is typed."""
+    box, typed_units = shrinkable(ref.named(QtWidgets.QLineEdit(), suffix)), ref.panel.typed_units
+    label = QtWidgets.QLabel(objectName=f"{box.objectName()}Unit")
+
+    def show() -> None:
+        name, value = unit or "", ref.value
+        if unit:
+            usual = _DATA_SHEET_UNITS.get(ref.key) or user_units().get(unit, unit)
+            name = typed_units.of(box.objectName(), unit) or usual
+        factor = read_unit(name).factor if name else 1.0
+        box.setText(value.text if isinstance(value, Unset) else f"{value / factor:.12g}")
+        label.setText(name)
 
     def take(text: str) -> None:
-        is_bare = not any(map(str.isalpha, text.lower().replace("e", "")))
-        ref.put(parsed(f"{text} {name}" if is_bare else text, unit, ref.label))
+        typed = unit_in(text, unit) if unit else None
+        if typed:
+            typed_units.note(box.objectName(), typed)
+        if unit and text == "=" and is_well_shown(unit):  # FreeCAD's own box, which takes expressions
+            typed_units.note(box.objectName(), "")
+            ref.panel.rebuild()
+            return
+        ref.put(parsed(f"{text} {label.text()}" if typed == "" else text, unit, ref.label))
 
+    show()
     box.textEdited.connect(take)
+    box.editingFinished.connect(lambda: show() if unit and unit_in(box.text(), unit) else None)
     ref.panel.lock_if_bound(box)
-    return beside(box, QtWidgets.QLabel(name))
-
-
-def _written_box(ref: FieldRef, unit: str | None, suffix: str) -> QtWidgets.QWidget:
-    value = ref.value
-    box = shrinkable(ref.named(QtWidgets.QLineEdit(), suffix))
-    box.setText(value.text if isinstance(value, Unset) else f"{value:.12g}")
-    box.textEdited.connect(lambda text: ref.put(parsed(text, unit, ref.label)))
-    ref.panel.lock_if_bound(box)
-    return beside(box, QtWidgets.QLabel(unit)) if unit else box
+    return beside(box, label) if unit else box

@@ -15,6 +15,7 @@ from PySide import QtCore, QtWidgets
 from ...document.objects.quantities import storage
 from ..services.field_values import Unset
 from .edit_panel import FieldRef
+from .typed_units import unit_in
 from .unit_input import parsed, quantity, users_unit
 
 _AFTER_THE_NUMBER = re.compile(r"[^\d.,\s+-].*")
@@ -60,8 +61,11 @@ class QuantityBox:
 
     def _finish(self) -> None:
         if self._typed is not None and not isinstance(self._place.value, Unset):
-            self._typed = None
-            self._show()
+            panel, self._typed = self._place.panel, None
+            if panel.typed_units.of(self.widget.objectName(), self._unit):
+                panel.rebuild()  # with a box that can show that unit
+            else:
+                self._show()
 
     def _on_text(self, text: str) -> None:
         self._typed = text
@@ -70,6 +74,8 @@ class QuantityBox:
             name = _AFTER_THE_NUMBER.search(self._shown)
             one = _quantity_of(f"1 {name[0]}" if name else "")
             found = found * (one if self._fits(one) else FreeCAD.Units.Quantity(1, storage(self._unit).unit))
+        foreign = "" if self._fits(found) else unit_in(text, self._unit) or ""
+        self._place.panel.typed_units.note(self.widget.objectName(), foreign)
         self._place.put(
             self._in_si(found.Value) if self._fits(found) else parsed(text, self._unit, self._place.label)
         )

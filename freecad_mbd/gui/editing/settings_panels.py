@@ -10,11 +10,13 @@ import FreeCAD
 from PySide import QtWidgets
 
 from ...document.objects import links
-from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, children, marker_of, type_of
+from ...document.objects.catalogue import BODY_SETTINGS, JOINT_SETTINGS_TYPE, marker_of, type_of
 from ...document.objects.composites import SlotsField
 from ...document.objects.fields import Context
+from ...document.objects.purposes import PURPOSES, keys_of, purpose_of_key, purposes_of
 from ...document.objects.settings import JOINT_SETTINGS, MEASURES, TRANSMISSION_SETTINGS, BodySettings
 from ...document.picks.selection import Selected
+from ...document.study.settings_objects import settings_object
 from ...document.study.transmission_settings import transmission_keys, with_settings
 from ...errors import InputError, quoted
 from ...model import Worm
@@ -23,7 +25,7 @@ from ...model.parameters import GROUND, parameters
 from ...spatial import Array
 from .. import markers
 from ..services import macro_recording
-from ..services.appearance import icon_of_settings
+from ..services.appearance import icon_of, icon_of_settings
 from ..services.design_context import DesignContext
 from ..services.field_labels import words
 from ..services.field_values import (
@@ -38,6 +40,7 @@ from ..services.user_units import in_user_units
 from ..widgets.controls import Label, Rows, shrinkable
 from .edit_panel import EditPanel, FieldRef
 from .initial_values import first_value
+from .mass_rows import mass_rows
 from .pick_rows import target_rows
 from .rows import record_rows
 
@@ -45,6 +48,7 @@ translate = FreeCAD.Qt.translate
 
 
 COMMON_OF_BODIES = ("mass", "density", "massless", "support")
+VELOCITIES_OF_BODIES = ("velocity", "angular_velocity", "support")
 TRANSMISSION = "transmission"  # in place of the name of a setting: those that the chosen joints have
 # What a setting starts with if the joint has it at its default.
 _FIRST_SETTINGS = {"efficiency": 0.9, "backlash": 1e-4, "pretension": 100.0, "helix_angle": math.radians(15)}
@@ -64,11 +68,9 @@ class SettingsPanel(EditPanel):
         common: tuple[str, ...],
         obj: FreeCAD.DocumentObject | None = None,
     ) -> None:
-        """Edits `obj`, else the settings that exactly these targets have, else new ones."""
-        candidates = [o for o in children(design.study) if marker_of(o) == self.kind and not o.Suppressed]
-        obj = obj or next(
-            (o for o in candidates if targets and set(links.remaining(o, self.link)) == set(targets)), None
-        )
+        """Edits `obj`, else what exactly these targets have for the purpose of `common`, else a new one."""
+        purpose = "Transmission" if common == (TRANSMISSION,) else purpose_of_key(self.kind, common[0])
+        obj = obj or (settings_object(design.study, self.kind, targets, purpose) if targets else None)
         super().__init__(
             design, self.kind, obj, title, icon, translate("Multibody", "Set {}").format(title.lower())
         )
@@ -78,6 +80,9 @@ class SettingsPanel(EditPanel):
         self.values = (
             stored_values(type_of(obj).fields, obj, self.context()) if obj else default_value(self.fields)
         )
+        self.own_keys = keys_of(self.kind, {purpose, *(purposes_of(obj) if obj else ())})
+        self.own_keys += [key for key in common if key in JOINT_SETTINGS]
+        self.take_other_values()
         self._before = copied(self.values)
         self.picks.start(self.values)
         self.picking_row = "" if self.targets else self.link
@@ -88,6 +93,13 @@ class SettingsPanel(EditPanel):
     def settings(self) -> Values:
         """The checked values that have changed."""
         raise NotImplementedError
+
+    def take_other_values(self) -> None:
+        """Fill in the rows whose values another object holds."""
+
+    def other_lines(self, settings: Values) -> list[str]:
+        """Take those values out of the settings, and return the lines that write them."""
+        return []
 
     def changed_keys(self) -> list[str]:
         return [key for key, value in self.values.items() if value != self._before[key]]
@@ -106,10 +118,12 @@ class SettingsPanel(EditPanel):
         is_same = (
             obj and self.targets == links.remaining(obj, self.link) and not links.lost_labels(obj, self.link)
         )
-        if is_same and not settings and not renamed:
-            return []
+        others = self.other_lines(settings)
+        if not settings and (obj is None or (is_same and not renamed)):
+            return others
         into = {"into": obj} if obj else {}
         return [
+            *others,
             f"obj = {macro_recording.call(self.function, self.study, self.targets, **into, **settings)}",
             *renamed,
         ]
@@ -125,7 +139,21 @@ class BodyPanel(SettingsPanel):
         offered = [(member.name, member.obj) for member in self.design.parts]
         label = translate("Multibody", "Parts")
         target_rows(rows, self, self.link, label, offered, self.targets, self.design.picked_parts)
-        record_rows(rows, self.root, self.common, more=self.name_row)
+        if "mass" in self.common:
+            mass_rows(rows, self, self.targets)
+        shown = {*self.own_keys, *self.common, *(["merge"] if "mass" in self.common else [])}
+        hidden = [] if self.values["merge"] else [key for key in self.values if key not in shown]
+        record_rows(rows, self.root, self.common, hidden, more=self.name_row)
+
+    def take_other_values(self) -> None:
+        holder = settings_object(self.study, self.kind, self.targets, "Support") if self.targets else None
+        if holder and "support" not in self.own_keys:
+            self.values["support"] = holder.Support
+
+    def other_lines(self, settings: Values) -> list[str]:
+        if "support" not in settings or "support" in self.own_keys or self.values["merge"]:
+            return []
+        return [macro_recording.call("set_body", self.study, self.targets, support=settings.pop("support"))]
 
     def _rotation(self) -> Array:
         return self.design.frame(self.targets[0])[:3, :3]
@@ -157,6 +185,9 @@ class BodyPanel(SettingsPanel):
         is_one = len(self.targets) == 1 or checked.merge  # else each part has the values in its own axes
         at = self.picks.argument(self.fields, self.values) if is_one else {}
         return {key: getattr(checked, key) for key in self.changed_keys()} | at
+
+    def highlighted(self) -> list[Selected]:
+        return [*((part, "") for part in self.targets), *super().highlighted()]
 
     def glyphs(self) -> list[markers.Glyph]:
         icon = icon_of_settings(self.kind, self.values)
@@ -212,14 +243,11 @@ class JointPanel(SettingsPanel):
         joints = [self.design.joint(obj) for obj in self.targets]
         given = {key for key, value in self.values.items() if value not in (None, [])}
         wanted = given.union(*map(transmission_keys, joints))
-        common, unused = self.common, [key for key in TRANSMISSION_SETTINGS if key not in wanted]
-        if common == (TRANSMISSION,) or (len(common) > 1 and joints and all(map(transmission_keys, joints))):
-            if len(joints) == 1 and isinstance(joints[0], Transmission):
-                rows.add(Label("Sizes", _sizes_text(joints[0])))
-            wanted |= {"friction"} if any(joint.rubs for joint in joints) else set()
-            unused += [key for key in ("friction", "initial_velocity") if key not in wanted]
-            common = tuple(key for key in (*TRANSMISSION_SETTINGS, "friction") if key not in unused)
-        record_rows(rows, self.root, common, unused, more=self._more_rows)
+        if "efficiency" in self.own_keys and len(joints) == 1 and isinstance(joints[0], Transmission):
+            rows.add(Label("Sizes", _sizes_text(joints[0])))
+        own = [key for key in self.own_keys if key in wanted or key not in TRANSMISSION_SETTINGS]
+        shown = [key for key in self.values if key in own]
+        record_rows(rows, self.root, shown, self.values.keys() - shown, more=self._more_rows)
 
     def measured_value(self, ref: FieldRef) -> object:
         """A transmission's setting starts as the joint has it."""
@@ -238,8 +266,10 @@ class JointPanel(SettingsPanel):
         )
 
     def _text(self, obj: FreeCAD.DocumentObject) -> str:
-        kind = words(self.design.joint(obj).type).lower()
-        return obj.Label if obj.Label.lower().startswith(kind) else f"{obj.Label} ({kind})"
+        joint = self.design.joint(obj)
+        if not self.design.reading:
+            return obj.Label
+        return f"{obj.Label}: {joint.bodies[0]} \N{EN DASH} {joint.bodies[1]}"
 
     def _more_rows(self, rows: Rows) -> None:
         for key, measure in MEASURES.items() if self.values["friction"] else ():
@@ -268,8 +298,28 @@ class JointPanel(SettingsPanel):
         flags = {k: v for k, v in self._flags.items() if v != getattr(self.obj, MEASURES[k].flag, True)}
         return {key: values[key] for key in self.changed_keys()} | flags
 
+    def highlighted(self) -> list[Selected]:
+        """The part that a single joint moves."""
+        reading, only = self.design.reading, self.targets[:1] if len(self.targets) == 1 else []
+        moved = [self.design.joint(obj).bodies[1] for obj in only]
+        return [(member.obj, "") for name in moved if reading for member in reading.members.get(name, ())]
+
     def glyphs(self) -> list[markers.Glyph]:
-        return markers.joint_glyphs(self.design, self.targets, self.values, is_named=True)
+        stops = markers.stop_glyphs(self.design, self.targets, self.values["limits"])
+        return markers.joint_glyphs(self.design, self.targets, self.values, is_named=True) + stops
+
+
+def panel_of_settings(design: DesignContext, obj: FreeCAD.DocumentObject) -> SettingsPanel:
+    """For a saved object, with the rows of its purposes."""
+    marker, purposes = marker_of(obj), purposes_of(obj)
+    if marker == BODY_SETTINGS:
+        only = {("Support",): ("support",), ("Initial velocity",): VELOCITIES_OF_BODIES}
+        common = only.get(tuple(purposes), COMMON_OF_BODIES)
+        return BodyPanel(design, [], translate("Multibody", "Body Settings"), icon_of(obj), common, obj)
+    common = tuple(PURPOSES[marker][purpose][0] for purpose in purposes) or JOINT_SETTINGS
+    title = words(purposes[0]) if len(purposes) == 1 else translate("Multibody", "Joint Settings")
+    common = (TRANSMISSION,) if purposes == ["Transmission"] else common
+    return JointPanel(design, [], title, icon_of(obj), common, obj)
 
 
 def _sizes_text(joint: Transmission) -> str:

@@ -9,6 +9,7 @@ from ...errors import InputError
 from ...model.data_sheet import constant_in
 from ...units.formatting import format_number
 from ..services.field_values import Unset
+from ..services.user_units import display_units
 
 translate = FreeCAD.Qt.translate
 
@@ -29,7 +30,8 @@ def is_well_shown(unit: str) -> bool:
 def users_unit(size: float, unit: str) -> tuple[float, str]:
     """The unit in which the user would see a value of that size: its SI value, and its name."""
     if not is_well_shown(unit):
-        return 1.0, unit
+        name, factor = display_units().of(unit)
+        return 1 / factor, name
     _, factor, name = quantity(size or 1.0, unit).getUserPreferred()
     return factor / storage(unit).scale, name
 

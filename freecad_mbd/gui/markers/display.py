@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 import FreeCAD
 import FreeCADGui
 
-from ...document.objects.catalogue import children
+from ...document.objects.catalogue import COLLISION, SOLID_CONTACT, children, marker_of
 from ...document.staleness import no_recompute
 from ...errors import InputError
+from ...spatial import Array
 from ..services import active_study
 from ..services.design_context import DesignContext, is_stand_in
 from ..services.document_access import views_of
 from ..widgets.controls import timer
 from . import inventor
 from .glyph_nodes import glyph_nodes
-from .glyphs import Glyph, glyphs_of
+from .glyphs import PURPLE, YELLOW, Glyph, glyphs_of, solid_parts, study_glyphs
+from .highlights import Highlights
 
 _ANNOTATION = "MultibodyMarkers"
 _DELAY = 20  # ms; a recompute or a drag sends many changes at once
@@ -31,6 +36,7 @@ class _Display:
         self.previewed_in: FreeCAD.Document | None = None
         self.edited: FreeCAD.DocumentObject | None = None  # the object whose glyphs the open panel gives
         self.previewed: list[Glyph] = []
+        self.highlighted: list[Glyph] = []
         self.shown: list[Glyph] = []
         self._drawn = _NOTHING
         self._design: DesignContext | None = None
@@ -51,7 +57,7 @@ class _Display:
         document, glyphs = FreeCAD.ActiveDocument, []
         if document is not None and not document.Restoring and document not in self.hidden_by.values():
             glyphs += self._saved() if self.is_active else []
-            glyphs += self.previewed if document == self.previewed_in else []
+            glyphs += self.previewed + self.highlighted if document == self.previewed_in else []
         name = document.Name if glyphs else ""
         state = name, len(views_of(name)), list(map(id, glyphs))
         if state == self._drawn:  # as after most clicks
@@ -70,12 +76,21 @@ class _Display:
             except InputError:
                 return []
         selected, glyphs = FreeCADGui.Selection.getSelection(), []
+        if study.Visibility and (study.Name, False) not in self._glyphs:
+            with no_recompute():
+                self._glyphs[study.Name, False] = []
+                with suppress(InputError):
+                    self._glyphs[study.Name, False] = study_glyphs(self._design)
+        glyphs += self._glyphs.get((study.Name, False), [])
         for obj in children(study):
             if obj != self.edited and obj.Visibility and not getattr(obj, "Suppressed", False):
                 key = obj.Name, obj in selected
                 if key not in self._glyphs:
                     with no_recompute():  # they are drawn in the middle of edits
                         self._glyphs[key] = glyphs_of(self._design, obj, is_named=obj in selected)
+                        if obj in selected and marker_of(obj) in (COLLISION, SOLID_CONTACT):
+                            parts = [(part, "") for part in solid_parts(self._design, obj)]
+                            self._glyphs[key] += _outlined(Highlights(self._design).of(parts), PURPLE)
                 glyphs += self._glyphs[key]
         return glyphs
 
@@ -112,9 +127,19 @@ def refresh() -> None:
     _display.schedule()
 
 
-def preview(document: FreeCAD.Document, edited: FreeCAD.DocumentObject | None, glyphs: list[Glyph]) -> None:
+def _outlined(lines: Sequence[Array], colour: str) -> list[Glyph]:
+    return [Glyph("", lines[0][0], colour, list(lines))] if lines else []
+
+
+def preview(
+    document: FreeCAD.Document,
+    edited: FreeCAD.DocumentObject | None,
+    glyphs: list[Glyph],
+    highlighted: Sequence[Array] = (),
+) -> None:
     """Show glyphs in place of those of the object that is being edited, which is None if it is new."""
     _display.previewed_in, _display.edited, _display.previewed = document, edited, glyphs
+    _display.highlighted = _outlined(highlighted, YELLOW)
     refresh()
 
 

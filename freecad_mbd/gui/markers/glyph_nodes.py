@@ -30,12 +30,13 @@ def glyph_nodes(glyphs: list[Glyph]) -> str:
     ]
     at_one_point = defaultdict(list)
     for glyph in glyphs:
-        at_one_point[tuple(np.round(glyph.anchor, 5))].append(glyph)
+        if glyph.icon or glyph.label:
+            at_one_point[tuple(np.round(glyph.anchor, 5))].append(glyph)
     window = FreeCADGui.getMainWindow()
     height = round(1.55 * window.fontMetrics().height() * window.devicePixelRatioF())
     defined: dict[tuple[tuple[str, ...], str], int] = {}  # a hundred joints with friction share one image
     for group in at_one_point.values():
-        icons = tuple(dict.fromkeys(glyph.icon for glyph in group))
+        icons = tuple(dict.fromkeys(glyph.icon for glyph in group if glyph.icon))
         label = ", ".join(dict.fromkeys(glyph.label for glyph in group if glyph.label))
         if (icons, label) in defined:
             badge = f"USE MultibodyBadge{defined[icons, label]}"
@@ -66,7 +67,8 @@ def _badge(icons: tuple[str, ...], label: str, height: int) -> str:
     for index, icon in enumerate(icons):
         QtGui.QIcon(icon_file(icon)).paint(painter, gap + index * height + 2, 2, height - 4, height - 4)
     painter.setFont(font)
-    painter.drawText(QtCore.QRect(gap + height * len(icons), 0, width, height), QtCore.Qt.AlignVCenter, label)
+    left = gap + (height * len(icons) or gap // 2)
+    painter.drawText(QtCore.QRect(left, 0, width, height), QtCore.Qt.AlignVCenter, label)
     painter.end()
     argb = np.frombuffer(bytes(image.constBits()), np.uint32).reshape(image.height(), -1)[::-1]
     pixels = " ".join(map(hex, ((argb << 8) | (argb >> 24)).ravel().tolist()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import FreeCAD
@@ -13,6 +14,7 @@ from ..playback.play_menus import PlayMenus
 from ..running.run_control import RunControl
 from ..session.motion_session import motion_session
 from ..widgets.controls import container, hbox, timer, tool_button, vbox
+from ..widgets.wheel_guard import WheelGuard
 from .tab_stack import TabStack
 
 translate = FreeCAD.Qt.translate
@@ -63,6 +65,7 @@ class MotionDock(QtWidgets.QDockWidget):
         splitter.setSizes([_VERDICT_WIDTH * self.fontMetrics().averageCharWidth(), 1])
         splitter.setMinimumHeight(_LEAST_LINES * self.fontMetrics().lineSpacing())
         self.setWidget(container(vbox(splitter)))
+        WheelGuard(self)
 
         transport.play_requested.connect(self.play)
         self.runner.answered.connect(lambda: self.tabs.bring_up("results"))
@@ -109,14 +112,17 @@ class MotionDock(QtWidgets.QDockWidget):
         return self.tabs.bring_up(name)
 
     def play(self) -> None:
-        """Run if there is no result of the design as it is, and then play."""
+        self.with_result(self.session.player.play)
+
+    def with_result(self, action: Callable[[], None]) -> None:
+        """Run if there is no result of the design as it is, and then call `action`."""
         self.session.check()
         recording = self.session.recording
         if recording is not None and self.session.is_of_present_design(recording):
-            self.session.player.play()
+            action()
         else:
             task = self.runner.choice.name if recording is not None and recording.title else SIMULATE
-            self.runner.run_then(task, self.session.player.play)
+            self.runner.run_then(task, action)
 
     def _toggle_height(self) -> None:
         is_tall = self.taller.isChecked()

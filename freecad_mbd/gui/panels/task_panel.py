@@ -14,6 +14,7 @@ from .. import icon_file
 from ..services.displayed_poses import DisplayedPoses
 from ..services.document_access import DocumentObserver, bring_view_forward
 from ..services.tool_signals import signals
+from ..widgets.wheel_guard import WheelGuard
 
 translate = FreeCAD.Qt.translate
 
@@ -85,6 +86,7 @@ class StudyPanel:
         self.form = QtWidgets.QWidget(objectName="MultibodyPanel")
         self.form.setWindowTitle(title)
         self.form.setWindowIcon(QtGui.QIcon(icon_file(icon)))
+        WheelGuard(self.form)
         self.poses = DisplayedPoses()  # which are put back when the panel closes
         self._observers = (
             DocumentObserver(slotDeletedObject=self._release_object),

@@ -21,6 +21,7 @@ from ...model.joints import Joint
 from ...model.parameters import GROUND
 from ...spatial import Array
 from ...spatial.vec3 import ZERO
+from .clicks import clicked_point
 
 translate = FreeCAD.Qt.translate
 
@@ -141,7 +142,7 @@ class DesignContext(DrawnScene):
         for item in selected:
             obj, pick = leaf(item), self.pick(item)
             if pick and pick.geometry.kind != "object":
-                found += self._nearest_joint(pick)
+                found += self._nearest_joint(pick, clicked_point(item))
             elif pick and pick.member:
                 bodies.add(self.body_of(pick.member))
             elif obj == self.assembly:
@@ -153,8 +154,9 @@ class DesignContext(DrawnScene):
         between = [obj for obj in touching if bodies >= set(self.joint(obj).bodies)]
         return list(dict.fromkeys(found + (between or touching)))
 
-    def _nearest_joint(self, pick: Pick) -> list[FreeCAD.DocumentObject]:
-        body, place = self.body_of(pick.member), pick.geometry.frame[:3, 3]
+    def _nearest_joint(self, pick: Pick, clicked: Array | None) -> list[FreeCAD.DocumentObject]:
+        """To the click, since the centre of a link's long face says nothing of which end was meant."""
+        body, place = self.body_of(pick.member), pick.geometry.frame[:3, 3] if clicked is None else clicked
         own = [obj for obj in self.joints if body in self.joint(obj).bodies and self.joint(obj).dof]
         return sorted(own, key=lambda obj: float(np.linalg.norm(place - self.joint(obj).point)))[:1]
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from types import ModuleType
 
 import FreeCAD
 import FreeCADGui
 
 from ...document.picks.selection import Selected
+from .clicks import as_meant
 
 
 @contextmanager
@@ -76,9 +78,10 @@ def fit_view(view: FreeCADGui.View3DInventor, *margin: float) -> None:
 def selection(document: FreeCAD.Document) -> list[Selected]:
     """What is selected, each as its top-level object and the path from there."""
     return [
-        (entry.Object, name)
+        as_meant(entry.Object, name, point)
         for entry in FreeCADGui.Selection.getSelectionEx(document.Name, 0)
-        for name in entry.SubElementNames or ("",)
+        for name, point in zip_longest(entry.SubElementNames or ("",), entry.PickedPoints)
+        if name is not None
     ]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any
@@ -29,6 +30,11 @@ def run(lines: Iterable[str]) -> None:
     FreeCADGui.addModule(_STUDY_API)
     for line in lines:
         FreeCADGui.doCommand(line)
+
+
+def variable(name: str) -> object:
+    """What the lines that were run have left under a name."""
+    return getattr(sys.modules["__main__"], name, None)
 
 
 def run_as_step(document: FreeCAD.Document, name: str, lines: Iterable[str]) -> None:

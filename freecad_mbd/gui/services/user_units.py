@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import math
+import re
+from functools import cache
 
 import FreeCAD
 
+from ...document.objects.catalogue import STUDY, marker_of
 from ...units.formatting import DisplayUnits, format_quantity
+from .document_access import DocumentObserver
 
 _LENGTHS = {"mm": 1.0, "cm": 10.0, "in": 25.4, "ft": 304.8, "m": 1000.0}  # in mm
+# Metric users see these in SI, as data sheets have them.
+_OF_LOADS = (
+    *("N", "N m", "N s", "N m s", "N/m", "N s/m", "N m/rad", "N m s/rad"),
+    *("kg", "kg m", "kg m^2", "kg/m^3"),
+)
 
 
 def user_units() -> dict[str, str]:
@@ -24,8 +33,31 @@ def user_units() -> dict[str, str]:
         for rate in ("", "/s", "/s^2")
     }
     if length in ("in", "ft"):
-        units |= {"N": "lbf", "N m": f"lbf {length}", "N s": "lbf s", "kg": "lb", "kg m^2": f"lb {length}^2"}
-    return units
+        imperial = {"N": "lbf", "m": length, "kg": "lb"}
+        units |= {si: re.sub(r"\w+", lambda word: imperial.get(word[0], word[0]), si) for si in _OF_LOADS}
+    return units | ({"rad/s": "rpm"} if _speaks_of_rpm(FreeCAD.ActiveDocument) else {})
+
+
+@cache
+def _speaks_of_rpm(document: FreeCAD.Document | None) -> bool:
+    """Whether a speed in one of its studies was typed so."""
+    _observer.start()
+    return any(
+        re.search(r"(?<![a-z])rpm\b", str(getattr(obj, name)))
+        for obj in getattr(document, "Objects", ())
+        if marker_of(obj) not in ("", STUDY)
+        for name in obj.PropertiesList
+        if obj.getTypeIdOfProperty(name) in ("App::PropertyString", "App::PropertyMap")
+    )
+
+
+def _forget(*_: object) -> None:
+    _speaks_of_rpm.cache_clear()
+
+
+_observer = DocumentObserver(
+    slotChangedObject=_forget, slotDeletedObject=_forget, slotDeletedDocument=_forget
+)
 
 
 def display_units() -> DisplayUnits:

@@ -163,7 +163,7 @@ def test_a_wrong_text_names_its_object(name, text):
     made = rig()
     obj = set_joint(made.study, made.hinge, limits=Limits(max=1), drive=Drive(position="t"))
     setattr(obj, name, text)
-    with pytest.raises(InputError, match="'Settings of Hinge' of the study"):
+    with pytest.raises(InputError, match="'End stops: Hinge' of the study"):
         load_document(made.study)
 
 
@@ -225,7 +225,7 @@ def test_a_table_follows_its_spreadsheet(rows, reopen):
     document.recompute()
     assert travel(1.5) == pytest.approx(0.01)
     document.removeObject("Sheet")
-    assert mentions(load_document(document).faults, "'Settings of Guide'", "'Sheet'", "deleted")
+    assert mentions(load_document(document).faults, "'Drive: Guide'", "'Sheet'", "deleted")
 
 
 def test_a_spreadsheet_of_forces_angles_or_errors():
