@@ -26,6 +26,7 @@ from ..model import Model
 from ..model.parameters import parameters
 from ..results.accuracy import Accuracy
 from ..results.channel_names import Channels
+from ..results.pace import pace_of
 from ..results.result import Progress as Progress
 from ..results.result import Result
 from ..results.summary import Summary
@@ -38,6 +39,7 @@ from .statics.static_analysis import solve_statics, with_static_efforts
 from .surprises import find_surprises
 
 DEFAULT_STEPS = 500
+MOST_PACED_VALUES = 10_000_000  # in a result whose step was not given: 80 MB
 LEAST_PANELS, FINER_PANELS = 4, 7  # coprime, so that the two solves share no nodes
 MOST_VALUES = 500_000_000  # in a result: 4 GB
 # In CPU seconds: a run that takes less is solved a second time, for its accuracy, whenever it is reported.
@@ -79,6 +81,7 @@ def simulate(
     SolveError, whose `result` holds the samples so far, for a run that fails.
     """
     job = job_for(model, end, step, tolerance, analysis, progress)
+    job = replace(job, follows_pace=step is None and model.step is None)
     result = (_solve_and_check_motors if checks_motors else solve)(job)[0]
     result.surprises = [surprise.text for surprise in find_surprises(model, result)]
     return checked(result, job)
@@ -100,6 +103,7 @@ class Job:
     needs_drives: bool = True  # for every freedom, in a kinematic analysis
     compiled: bool = True
     keeps_duties: bool = False  # the panels of the drives that have a gearbox or a motor
+    follows_pace: bool = False  # the step is divided, if the motion turns out too fast for it
 
 
 def job_for(
@@ -192,6 +196,9 @@ def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
     """Solve, and again more finely for as long as the energy does not balance and that helps."""
     limit = energy_limit(job.tolerance)
     result, recorder = _solve_once(job)
+    if job.follows_pace and job.times is None and (parts := _parts_of_step(result, job.step)) > 1:
+        job = replace(job, step=job.step / parts)
+        result, recorder = _solve_once(job)
     while result.success and result.analysis != "static" and not result.energy_error <= limit:
         error = result.energy_error
         if job.tolerance > FINEST_TOLERANCE:
@@ -208,6 +215,12 @@ def solve(job: Job) -> tuple[Result, StatisticsRecorder | None]:
         result.warnings += pulling_warnings(recorder.system.topology, lambda: result.summary)
         result.warnings += parting_warnings(recorder.system.topology, lambda: result.summary)
     return result, recorder
+
+
+def _parts_of_step(result: Result, step: float) -> int:
+    """Into how many the step must be divided to show the fastest motion, as far as there is room."""
+    room = MOST_PACED_VALUES // max(DEFAULT_STEPS * result.table.shape[1], 1)
+    return min(math.ceil(round(pace_of(result).samples_needed(step), 3)), room)
 
 
 def _solve_once(job: Job) -> tuple[Result, StatisticsRecorder | None]:

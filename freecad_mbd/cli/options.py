@@ -44,7 +44,7 @@ def add_run_settings(add: AddOption, has_tolerance: bool = True, has_step: bool 
     add("--analysis", choices=analyses, help="what to solve (default: the file's, else dynamic)")
     add("--end", type=float, metavar="T", help="the end time in s (default: the file's, else 1)")
     if has_step:
-        add("--step", type=float, metavar="DT", help="the output interval in s (default: 1/500 of the run)")
+        add("--step", type=float, metavar="DT", help="the output interval in s (default: to suit the motion)")
     if has_tolerance:
         add("--tolerance", type=float, metavar="X", help="the integrator's error per step (default: 1e-6)")
 

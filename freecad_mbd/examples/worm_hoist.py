@@ -94,7 +94,7 @@ def build() -> App.Document:
     )
     document = builder.finish()
 
-    study = create_study(document, description=DESCRIPTION, end_time=4.5, step=0.01, tolerance=1e-9)
+    study = create_study(document, description=DESCRIPTION, end_time=4.5, step=0.001, tolerance=1e-9)
     set_body(study, [stand, wheel], density=7850)
     # The worm is balanced, and carries the motor's rotor.
     set_body(study, screw, mass=1.2, com=(0, 0, _HEIGHT / 1000), inertia=np.diag([2e-4, 3e-3, 3e-3]))

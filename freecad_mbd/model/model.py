@@ -71,7 +71,9 @@ class Model(Record):
     analysis: str = declare(Choice(ANALYSES), "What a run solves.", "dynamic")
     end_time: float = declare(Number("s", least=0, nonzero=True), "When a run ends.", 1.0)
     step: float | None = declare(
-        Number("s", least=0, nonzero=True), "The output interval; 1/500 of the run if absent.", None
+        Number("s", least=0, nonzero=True),
+        "The output interval; if absent, 1/500 of the run, or less for a fast motion.",
+        None,
     )
     tolerance: float = declare(Number(least=1e-13, most=0.1), "The integrator's error per step.", 1e-6)
     warnings: tuple[str, ...] = declare(Several(WarningText()), "What was assumed in reading the design.", ())

@@ -25,7 +25,7 @@ from gui_results import choose_file
 from gui_scenes import fallen, falling_block, falling_parts_of_every_kind
 
 from freecad_mbd.document.study import studies
-from freecad_mbd.gui.playback.encoding import find_ffmpeg
+from freecad_mbd.render.video.encoding import find_ffmpeg
 
 
 @pytest.fixture(scope="module")

@@ -145,8 +145,8 @@ class _MeshedParts:
         return self.check.tolerance
 
     def moved_by(self, result: Result) -> dict[str, MovingPart]:
+        from ...results.pose_interpolation import Motion
         from .pair_check import MovingPart
-        from .pose_interpolation import Motion
 
         motions = {body: Motion(result, body) for body in set(self.bodies.values())}
         return {

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...results.pose_interpolation import Motion
 from ...spatial import Array, Indices, Vec
 from ...spatial.transforms import inverse
 from ...spatial.vectors import as_vec
@@ -16,7 +17,6 @@ from ..session import Part
 from . import exact_distance
 from .bounding_volumes import SurfaceMesh
 from .clash_report import Clash, Clearance
-from .pose_interpolation import Motion
 from .tree_search import TreeSearch
 
 # As shares of the tolerance. A facet of a bore stands out by the deflection, so parts that touch keep a gap

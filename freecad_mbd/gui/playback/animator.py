@@ -59,7 +59,7 @@ class Playback:
 
     def show_time(self, time: float) -> None:
         """Show an instant that may lie between frames."""
-        from ...document.clashes.pose_interpolation import Motion
+        from ...results.pose_interpolation import Motion
 
         poses = {}
         for obj, (body, part) in self._parts.items():

@@ -9,10 +9,10 @@ import FreeCAD
 import numpy as np
 
 from ...document.internal_units import MM
+from ...render.overlay_geometry import SLIPPING, STUCK, Arrow, OverlayGeometry
 from ...spatial.vectors import unit
 from ..markers import inventor
 from .key_instants import ROUND_OFF
-from .overlay_geometry import SLIPPING, STUCK, Arrow, OverlayGeometry
 
 if TYPE_CHECKING:
     from ...spatial import Array

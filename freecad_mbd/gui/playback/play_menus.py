@@ -11,6 +11,7 @@ import numpy as np
 from PySide import QtGui, QtWidgets
 
 from ...document.internal_units import point_of
+from ...render.video.encoding import RATE, find_ffmpeg
 from ..panels.exporting import ask_for_file
 from ..panels.job_panel import JobPanel
 from ..services import macro_recording
@@ -18,7 +19,6 @@ from ..services.document_access import bring_view_forward, undo_step
 from ..services.installing import with_libraries
 from ..services.recording import selected_body
 from ..widgets.controls import container, hbox, menu_tool_button
-from .encoding import RATE, find_ffmpeg
 from .layers import LayersMenu
 from .overlays import TRACES
 from .player import Player

@@ -10,13 +10,13 @@ from PySide import QtCore
 
 from ...errors import InputError
 from ...model import Model
+from ...render.overlay_geometry import OverlayGeometry
 from .. import markers
 from ..panels.task_panel import close_open_panel, is_busy
 from ..services.displayed_poses import DisplayedPoses
 from ..services.document_access import DocumentObserver, bring_view_forward
 from ..services.tool_signals import signals
 from .animator import Playback, size_of
-from .overlay_geometry import OverlayGeometry
 from .overlays import STICK_SLIP, TRACES, Overlays
 from .transport import Transport
 

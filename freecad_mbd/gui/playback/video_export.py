@@ -12,8 +12,8 @@ import FreeCAD
 import FreeCADGui
 
 from ...errors import InputError
+from ...render.video.encoding import write_video
 from ..services.background_jobs import Job, Progress
-from .encoding import write_video
 
 translate = FreeCAD.Qt.translate
 

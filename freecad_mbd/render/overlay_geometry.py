@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...engine.layout.cable_geometry import Route, moved_cable
-from ...errors import InputError
-from ...model import Belt, Cable, Drag, Force, Model, Payload, SpringDamper, Torque
-from ...model.contacts import Contact, Pair
-from ...model.couplings import Transmission
-from ...model.forces import LineLoad
-from ...model.mesh_geometry import belt_spans
-from ...model.mesh_outlines import has_mesh, mesh_moves
-from ...model.parameters import GROUND, Element
-from ...spatial import Vec
-from ...spatial.transforms import transform_points
-from ...spatial.vec3 import ZERO
-from ...spatial.vectors import across, dot, unit
+from ..engine.layout.cable_geometry import Route, moved_cable
+from ..errors import InputError
+from ..model import Belt, Cable, Drag, Force, Model, Payload, SpringDamper, Torque
+from ..model.contacts import Contact, Pair
+from ..model.couplings import Transmission
+from ..model.forces import LineLoad
+from ..model.mesh_geometry import belt_spans
+from ..model.mesh_outlines import has_mesh, mesh_moves
+from ..model.parameters import GROUND, Element
+from ..spatial import Vec
+from ..spatial.transforms import transform_points
+from ..spatial.vec3 import ZERO
+from ..spatial.vectors import across, dot, unit
 
 if TYPE_CHECKING:
-    from ...results.result import Result
-    from ...spatial import Array
+    from ..results.result import Result
+    from ..spatial import Array
 
 APART, SLIPPING, STUCK = range(3)
 _PARALLEL = 1e-6  # rad; a circle that is tilted less lies flat, and touches at its centre

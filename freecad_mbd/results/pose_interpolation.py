@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ...model.parameters import GROUND
-from ...results.event_log import IMPACTS
-from ...results.result import Result
-from ...results.trajectory import BodyMotion
-from ...spatial import Array
-from ...spatial.transforms import identities
-from ...spatial.vectors import unit
+from ..model.parameters import GROUND
+from ..spatial import Array
+from ..spatial.transforms import identities
+from ..spatial.vectors import unit
+from .event_log import IMPACTS
+from .result import Result
+from .trajectory import BodyMotion
 
 
 class Motion:

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from freecad_mbd import Cancelled
-from freecad_mbd.gui.playback import encoding
+from freecad_mbd.render.video import encoding
 
 
 def test_opencv_writes_every_frame(tmp_path, monkeypatch):
