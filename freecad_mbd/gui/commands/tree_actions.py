@@ -41,11 +41,12 @@ _MOST_CURVES = 6
 def add_tree_actions(menu: QtWidgets.QMenu, obj: FreeCAD.DocumentObject) -> None:
     if marker_of(obj).partition(".")[0] not in _FAMILIES:
         return
-    suppress = menu.addAction(translate("Multibody", "Suppress"), Suppress(obj).Activated)
+    # Lambdas, since Qt does not keep the object of a method alive.
+    suppress = menu.addAction(translate("Multibody", "Suppress"), lambda: Suppress(obj).Activated())
     suppress.setCheckable(True)
     suppress.setChecked(obj.Suppressed)
     suppress.setEnabled(Suppress(obj).IsActive())
-    plot = menu.addAction(translate("Multibody", "Plot"), PlotObject(obj).Activated)
+    plot = menu.addAction(translate("Multibody", "Plot"), lambda: PlotObject(obj).Activated())
     plot.setEnabled(not obj.Suppressed and study_of(obj) is not None and PlotObject(obj).IsActive())
     if lost := links.all_lost_labels(obj):
         text = translate("Multibody", "Refers to {}, which was deleted").format(quoted(lost))

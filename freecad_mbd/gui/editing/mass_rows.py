@@ -16,6 +16,7 @@ from .edit_panel import EditPanel
 
 translate = FreeCAD.Qt.translate
 
+_MATERIAL = "Material"  # the key under which the one that gave the density is noted
 _LEAST_DENSITY = 10.0  # kg/m^3; lighter ones are gases and placeholders
 
 
@@ -36,7 +37,7 @@ def mass_rows(rows: Rows, panel: EditPanel, parts: list[FreeCAD.DocumentObject])
     values, densities = panel.values, library_densities()
 
     def choose(name: str) -> None:
-        panel.remembered["material"] = name
+        panel.typed_units.note(_MATERIAL, name)
         values.update(density=densities.get(name), mass=None, massless=False)
         panel.rebuild()
 
@@ -54,9 +55,14 @@ def mass_rows(rows: Rows, panel: EditPanel, parts: list[FreeCAD.DocumentObject])
     volume = sum(each.moments[3, 3] for each in map(MassCalculator(1.0, uniform=True).mass_of, members))
 
     def refresh() -> None:
-        names = [name for name, density in densities.items() if density == values["density"]]
-        chosen = panel.remembered.get("material")
-        name = chosen if chosen in names else next(iter(names), None if values["density"] else "")
+        chosen = panel.typed_units.noted(_MATERIAL)
+        name = (
+            ""
+            if values["density"] is None
+            else chosen
+            if densities.get(chosen) == values["density"]
+            else None
+        )
         material.blockSignals(True)
         material.setCurrentIndex([value for _, value in options].index(name) if name is not None else -1)
         material.blockSignals(False)

@@ -29,7 +29,10 @@ class TypedUnits:
 
     def of(self, name: str, unit: str) -> str:
         """For the property of that name; empty if none was typed that fits."""
-        return unit_in(f"1 {self._units.get(name, '')}", unit) or ""
+        return unit_in(f"1 {self.noted(name)}", unit) or ""
+
+    def noted(self, name: str) -> str:
+        return self._units.get(name, "")
 
     def note(self, name: str, typed: str) -> None:
         self._units = {key: unit for key, unit in (self._units | {name: typed}).items() if unit}

@@ -76,7 +76,7 @@ def test_a_suppressed_joint_loses_friction_with_a_warning_and_a_drive_with_a_fau
     assert not model.faults
     assert mentions(model.warnings, "'Friction: Hinge'", "no effect")
     set_joint(made.study, made.hinge, drive=Drive(velocity=1))
-    assert mentions(load_document(made.study).faults, "'Friction: Hinge'", "suppressed")
+    assert mentions(load_document(made.study).faults, "'Drive: Hinge'", "suppressed")
 
 
 def test_a_force_on_a_part_that_cannot_move_is_reported():

@@ -161,9 +161,10 @@ def test_values_can_be_typed_into_the_properties():
 )
 def test_a_wrong_text_names_its_object(name, text):
     made = rig()
-    obj = set_joint(made.study, made.hinge, limits=Limits(max=1), drive=Drive(position="t"))
+    obj = set_joint(made.study, made.hinge, limits=Limits(max=1))
+    set_joint(made.study, made.hinge, into=obj, drive=Drive(position="t"))
     setattr(obj, name, text)
-    with pytest.raises(InputError, match="'End stops: Hinge' of the study"):
+    with pytest.raises(InputError, match="'Drive, end stops: Hinge' of the study"):
         load_document(made.study)
 
 

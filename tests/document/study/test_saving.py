@@ -205,7 +205,7 @@ def test_a_copied_study_reads_the_same():
     set_joint(made.study, made.hinge, limits=Limits(max=1)).UseLimits = False
     add(made.study, TorsionSpring("Spring", joint="Hinge", stiffness=2.0))
     copy = made.document.copyObject(made.study, True)
-    assert len(copy.Group) == 3 and not set(copy.Group) & set(made.study.Group)
+    assert len(copy.Group) == 4 and not set(copy.Group) & set(made.study.Group)
     assert_same(load_document(copy), load_document(made.study))
 
 
