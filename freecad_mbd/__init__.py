@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .diagrams.roadmap.roadmap_analysis import roadmap
     from .document.clashes import clashes
     from .document.fem import fem_analysis
+    from .document.joint_finding import accept_joints, find_joints
     from .errors import Cancelled, InputError, SolveError
     from .model import *
     from .results.result import Result
@@ -54,6 +55,7 @@ _HOMES = {
     "diagrams.free_body.free_body_analysis": "free_body",
     "sweeps.variations": "Span Uniform Normal",
     "document.clashes": "clashes",
+    "document.joint_finding": "find_joints accept_joints",
     "document.fem": "fem_analysis",
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -18,6 +18,10 @@ PathLike = str | os.PathLike[str]
 _PAUSES = (0.02, 0.1, 0.4)
 
 
+def is_step_file(path: PathLike) -> bool:
+    return Path(path).suffix.lower() in (".step", ".stp")
+
+
 def same_file(first: PathLike, second: PathLike) -> bool:
     """Whether two names lead to one existing file. On Windows and macOS they may differ in case."""
     try:

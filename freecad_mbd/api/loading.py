@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from ..analysis.follower_closure import with_followers_placed
@@ -34,8 +35,9 @@ def load(
     payload: Mapping[str, float | tuple[float, Iterable[float]]] | None = None,
     lock: str | Iterable[str] | None = None,
     collide: str | Iterable[ObjectChoice] | None = None,
+    find_joints: bool = False,
 ) -> Model:
-    """The Model of a .json or .FCStd file, or of a FreeCAD document, assembly or study.
+    """The Model of a .json, .FCStd or STEP file, or of a FreeCAD document, assembly or study.
 
     `study` and `assembly` choose among several in a document. `repair` applies the repairs that are
     offered, and leaves out joints that are broken. `friction` is a coefficient for every joint and collision.
@@ -43,13 +45,16 @@ def load(
     `mass` gives parts their masses by name, and scales their inertias. `lock` holds a list of joints
     still, or with "others" all that nothing drives. `payload` adds masses by name: at a probe, at a part's
     centre of mass, or as (mass, point) at a point of the part as it is drawn. `collide` has a list of parts,
-    or "all", touch each other by their solids; which parts move is unchanged.
+    or "all", touch each other by their solids; which parts move is unchanged. `find_joints` adds what
+    the function of that name proposes and ticks, and leaves the design as it was.
     """
     vector = None if gravity is None else gravity_vector(gravity)
     masses = {} if mass is None else checked_masses(mass)
     if kind_of(source) is SourceKind.MODEL_FILE:
         if Path(source).suffix.lower() != ".json":
-            raise InputError(f"'{source}' is neither a FreeCAD document (.FCStd) nor a model file (.json).")
+            raise InputError(f"'{source}' is neither a design (.FCStd or STEP) nor a model file (.json).")
+        if find_joints:
+            raise InputError(f"'{source}' is a model file, which has no solids to find joints in.")
         if study is not None or assembly is not None:
             raise InputError(
                 f"'{source}' is a model file, which has no studies or assemblies to choose from."
@@ -65,7 +70,13 @@ def load(
     else:
         from ..document.study.study_reader import load_document
 
-        model = load_document(source, study, assembly, repair, friction, density, masses, collide=collide)
+        with ExitStack() as stack:
+            if find_joints:
+                from ..document.joint_finding import with_found_joints
+
+                source, _ = stack.enter_context(with_found_joints(source, study, assembly))
+                study = assembly = None
+            model = load_document(source, study, assembly, repair, friction, density, masses, collide=collide)
     if vector is not None:
         model = model.replace(gravity=vector)
     if payload is not None:

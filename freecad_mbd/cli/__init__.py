@@ -11,6 +11,7 @@ from ..errors import InputError, SolveError
 from ..libraries import explain_missing, seconds_saved_by_numba
 from .console import say
 from .interrupts import INTERRUPTED
+from .joints_command import joints_found
 from .options import check_outputs
 from .parser import make_parser, with_values_attached
 
@@ -35,7 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         options = make_parser().parse_args(with_values_attached(words))
         check_outputs(options)
         started = time.monotonic()
-        options.action(options)
+        with joints_found(options):
+            options.action(options)
         if options.command in SOLVING:
             _explain_slowness(time.monotonic() - started - READING)
     except SystemExit as leaving:  # argparse has printed its help, or what is wrong

@@ -191,7 +191,11 @@ def check_outputs(options: Namespace) -> None:
             raise InputError(
                 f"--apply writes a copy, and leaves '{options.file}' as it is. Give another name."
             )
-        if options.command in ("example", "fem"):  # these write documents, and check the name themselves
+        if options.command in (
+            "example",
+            "fem",
+            "joints",
+        ):  # these write documents, and check the name themselves
             continue
         if target.is_dir() or not target.parent.is_dir():
             problem = "it is a folder" if target.is_dir() else "its folder does not exist"

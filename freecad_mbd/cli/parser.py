@@ -12,6 +12,7 @@ from . import (
     analysis_commands,
     diagram_commands,
     equations_command,
+    joints_command,
     report_command,
     solid_commands,
     sweep_commands,
@@ -48,10 +49,15 @@ def make_parser() -> ArgumentParser:
         sub.set_defaults(action=action)
         add = sub.add_argument
         if reads_file:
-            add("file", metavar="FILE", help="a FreeCAD document (.FCStd) or a model file (.json)")
+            add(
+                "file",
+                metavar="FILE",
+                help="a FreeCAD document (.FCStd), a STEP file or a model file (.json)",
+            )
             add("--study", metavar="NAME", help="the study to use, where the document has several")
             add("--assembly", metavar="NAME", help="the assembly to use, where the document has several")
             add("--repair", action="store_true", help="close loops that misfit, and leave out broken joints")
+            add("--find-joints", action="store_true", help="add the joints that the solids suggest")
             repeated: dict[str, Any] = {"action": "append", "default": []}
             add("--set", **repeated, metavar="JOINT=VALUE", help='first move a joint, as in "Crank=30 deg"')
             add("--gravity", metavar="G", help="a direction such as -Y, or X,Y,Z in m/s^2, or 0 for none")
@@ -76,6 +82,7 @@ def make_parser() -> ArgumentParser:
         report_command,
         sweep_commands,
         solid_commands,
+        joints_command,
     ):
         module.add_commands(command)
     return parser

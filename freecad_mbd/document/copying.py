@@ -54,6 +54,31 @@ def save_copy(document: App.Document, path: PathLike, new_views: NewViews | None
             if _VIEWS not in saved.namelist() and zipfile.is_zipfile(original):
                 with zipfile.ZipFile(original) as old:
                     _carry_views(old, new, new_views)
+            elif _VIEWS not in saved.namelist() and new_views:  # as for a design that was read from STEP
+                new.writestr(_VIEWS, _extended(b"", new_views))
+
+
+def visible_views(document: App.Document) -> NewViews:
+    """Views for a file that has none, in which FreeCAD would hide every object."""
+    return lambda had_views: [] if had_views else map(view_of, document.Objects)
+
+
+def view_of(obj: App.DocumentObject, proxy: dict[str, str] | None = None) -> ElementTree.Element:
+    """An object's saved view. `proxy` holds the attributes of its view provider's element."""
+    view = ElementTree.Element("ViewProvider", name=obj.Name, expanded="0")
+    properties = ElementTree.SubElement(view, "Properties", TransientCount="0")
+
+    def add(name: str, kind: str, tag: str, values: dict[str, str]) -> None:
+        ElementTree.SubElement(
+            ElementTree.SubElement(properties, "Property", name=name, type=kind), tag, values
+        )
+
+    if proxy:
+        add("Proxy", "App::PropertyPythonObject", "Python", proxy)
+    is_shown = obj.Visibility and not obj.isDerivedFrom("App::Origin")
+    add("Visibility", "App::PropertyBool", "Bool", {"value": str(is_shown).lower()})
+    properties.set("Count", str(len(properties)))
+    return view
 
 
 def _relinked(data: bytes, old: Path, new: Path) -> bytes:

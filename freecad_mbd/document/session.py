@@ -14,8 +14,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from ..files import same_file
+from ..files import is_step_file, same_file
 from .integrity import check_file, safe_joint_migration
+from .step_import import import_step, imported_from
 
 LIBRARY_VARIABLE = "FREECAD_MBD_LIBRARY"
 _LIBRARY_FILES = ("FreeCAD.so", "FreeCAD.pyd")
@@ -137,21 +138,25 @@ def _flush() -> None:
 
 @contextmanager
 def opened(path: str | os.PathLike[str]) -> Iterator[App.Document]:
-    """The document in a file. Unless it was open already, it and the files it loads are closed after."""
+    """The document in an .FCStd or STEP file. What was not open already is closed after."""
     app = import_freecad()
     file = Path(path).expanduser().absolute()
     before = app.listDocuments()
     for document in before.values():
-        if not document.Partial and same_file(document.FileName, file):
+        if not document.Partial and same_file(document.FileName or imported_from(document), file):
             yield document
             return
-    check_file(file)
+    if not (is_step := is_step_file(file)):
+        check_file(file)
     active = app.activeDocument().Name if app.activeDocument() else ""
     loaded: list[str] = []
     try:
         try:
             with quiet(), safe_joint_migration():
-                document = app.openDocument(str(file), True)  # hidden: no window in the GUI
+                # Hidden: it gets no window in the GUI.
+                document = import_step(app, file) if is_step else app.openDocument(str(file), True)
+        except InputError:
+            raise
         except (OSError, RuntimeError, ValueError) as error:
             raise InputError(
                 f"FreeCAD could not open '{file}' ({error}). Check that it opens in FreeCAD itself."

@@ -77,7 +77,7 @@ def test_a_failed_run_exits_1_and_writes_what_it_has(files, capsys):
     ("words", "message"),
     [
         (["run", "missing.json"], "missing.json"),
-        (["run", "rod.step"], "neither"),
+        (["run", "rod.iges"], "neither"),
         (["run", "rod.json", "--end", "-1"], "end must be positive"),
         (["run", "rod.json", "--end", "soon"], "--end"),
         (["run", "rod.json", "--drive", "pinn=t"], "Did you mean 'pin'"),

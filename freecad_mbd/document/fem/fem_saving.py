@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from xml.etree import ElementTree
 
 from ...files import PathLike
-from ..copying import save_copy
+from ..copying import save_copy, view_of
 from ..session import App
 
 # By the module of an object's proxy, that of its view's and the class there.
@@ -27,17 +27,7 @@ def save_with_analysis(document: App.Document, analysis: App.DocumentObject, pat
 
 
 def _view(obj: App.DocumentObject) -> ElementTree.Element:
-    view = ElementTree.Element("ViewProvider", name=obj.Name, expanded="0")
-    properties = ElementTree.SubElement(view, "Properties", TransientCount="0")
-
-    def add(name: str, kind: str, tag: str, values: dict[str, str]) -> None:
-        ElementTree.SubElement(
-            ElementTree.SubElement(properties, "Property", name=name, type=kind), tag, values
-        )
-
-    if provider := _PROVIDERS.get(type(getattr(obj, "Proxy", None)).__module__):
-        proxy = {"value": "bnVsbA==", "encoded": "yes", "module": f"femviewprovider.{provider[0]}"}  # null
-        add("Proxy", "App::PropertyPythonObject", "Python", proxy | {"class": provider[1]})
-    add("Visibility", "App::PropertyBool", "Bool", {"value": str(obj.Visibility).lower()})
-    properties.set("Count", str(len(properties)))
-    return view
+    if not (provider := _PROVIDERS.get(type(getattr(obj, "Proxy", None)).__module__)):
+        return view_of(obj)
+    proxy = {"value": "bnVsbA==", "encoded": "yes", "module": f"femviewprovider.{provider[0]}"}  # null
+    return view_of(obj, proxy | {"class": provider[1]})

@@ -26,7 +26,7 @@ PLAY = 5e-4
 # The joint's axis may be this far, in rad, from that of a face which belongs to it.
 TILT = 1e-3
 # A thread's crest is at most this many times as wide as the bore of its nut.
-_DEEPEST_THREAD = 1.5
+DEEPEST_THREAD = 1.5
 # Solids with no faces that fit guide each other if they overlap by this share of the shorter.
 _ENGAGED = 0.5
 
@@ -50,12 +50,12 @@ class BodySolids:
         passes near that point.
         """
         found = []
-        for number in np.flatnonzero(_near(self.boxes, other.boxes, reach).any(1)).tolist():
+        for number in np.flatnonzero(boxes_near(self.boxes, other.boxes, reach).any(1)).tolist():
             if number not in self._faces:
                 faces = self.solids[number].Faces
                 self._faces[number] = faces, boxes_of(faces)
             faces, boxes = self._faces[number]
-            for index in np.flatnonzero(_near(boxes, other.boxes, reach).any(1)).tolist():
+            for index in np.flatnonzero(boxes_near(boxes, other.boxes, reach).any(1)).tolist():
                 if (key := (number, index)) not in self._surfaces:
                     self._surfaces[key] = _surface(faces[index])
                 if (surface := self._surfaces[key]) is None or surface.kind != kind:
@@ -96,7 +96,7 @@ def _bearing_face(face: Part.Face, surface: Primitive) -> Primitive | None:
     return None
 
 
-def _near(first: Array, second: Array, reach: float) -> Mask:
+def boxes_near(first: Array, second: Array, reach: float) -> Mask:
     """The matrix of which boxes of `first` are within `reach` of which of `second`."""
     return ((first[:, None, 0] < second[:, 1] + reach) & (second[:, 0] < first[:, None, 1] + reach)).all(2)
 
@@ -114,7 +114,7 @@ def _pairs(
         side.faces(kind, axis, other, reach, along, through) for side, other in (sides, sides[::-1])
     )
     one, other = (boxes_of(face.face for face in faces) for faces in (first, second))
-    return [(first[i], second[j]) for i, j in np.argwhere(_near(one, other, reach)).tolist()]
+    return [(first[i], second[j]) for i, j in np.argwhere(boxes_near(one, other, reach)).tolist()]
 
 
 class Overlap(NamedTuple):
@@ -151,7 +151,7 @@ def overlap(
     spans = _spans(pairs, point, axis)
     chosen = spans[:, :, 1].min(1) - spans[:, :, 0].max(1) > TOUCH
     if not (has_fits := chosen.any()):
-        near = np.argwhere(_near(sides[0].boxes, sides[1].boxes, PLAY)).tolist()
+        near = np.argwhere(boxes_near(sides[0].boxes, sides[1].boxes, PLAY)).tolist()
         pairs = [(sides[0].solids[i], sides[1].solids[j]) for i, j in near]
         spans = _spans(pairs, point, axis)
         # Solids that merely reach a little past each other are no guide.
@@ -204,7 +204,7 @@ def _is_on(face: Primitive, point: Vec, axis: Vec) -> bool:
 def _fit(first: Primitive, second: Primitive) -> bool:
     """Whether one cylinder fills the other: with play, or drawn into it as a thread or a press fit is."""
     pin, bore = sorted((first, second), key=lambda face: face.hollow)
-    return pin.hollow != bore.hollow and bore.radius - PLAY < pin.radius < _DEEPEST_THREAD * bore.radius
+    return pin.hollow != bore.hollow and bore.radius - PLAY < pin.radius < DEEPEST_THREAD * bore.radius
 
 
 def _fitting_cylinders(

@@ -210,7 +210,7 @@ def element_at(
     With an `axis`, something round counts only if it is round about that.
     """
     best: tuple[float, Selected] | None = None
-    for path, whole in _shapes(structure, member):
+    for path, whole in part_shapes(structure, member):
         holder, frame = whole.holder
         shape = local_shape(holder)
         local = transform_points(np.linalg.inv(frame), np.asarray(point, dtype=float))
@@ -232,7 +232,7 @@ def element_at(
     return best and best[1]
 
 
-def _shapes(structure: Structure, member: Member, path: str = "") -> Iterator[tuple[str, Pick]]:
+def part_shapes(structure: Structure, member: Member, path: str = "") -> Iterator[tuple[str, Pick]]:
     """A part's shapes, and the sketches and datum points of its bodies, each with its path in the part."""
     try:
         whole = structure.pick(member.obj, path)
@@ -245,4 +245,4 @@ def _shapes(structure: Structure, member: Member, path: str = "") -> Iterator[tu
         yield path, whole
         inside = object_tree.construction_geometry(source)
     for child in inside:
-        yield from _shapes(structure, member, f"{path}{child.Name}.")
+        yield from part_shapes(structure, member, f"{path}{child.Name}.")

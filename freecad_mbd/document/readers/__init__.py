@@ -6,7 +6,7 @@ An "assembly" is an assembly of any workbench, a container of parts, or the docu
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from ...assembly.description import AssemblyDescription
 from ...errors import InputError, suggest
@@ -98,11 +98,13 @@ def read_assembly(
     default_density: float = STEEL_DENSITY,
     overridden: Collection[str] = (),
     has_other_joints: bool = False,
+    on_part: Callable[[float], None] = lambda share: None,
 ) -> AssemblyDescription:
     """Read an assembly, given as itself or by name.
 
     `overridden` holds the aliases of parts whose mass the study sets, and which need no warning. With
     `has_other_joints` the study holds the parts, so an assembly without joints needs none either.
+    `on_part` is told the share of the parts that have been weighed.
     """
     if not 0 < default_density < math.inf:
         raise InputError(f"The default density must be positive, not {default_density:g} kg/m^3.")
@@ -117,7 +119,7 @@ def read_assembly(
             assembly3.read(builder)
         elif not has_other_joints:
             builder.warn(_no_joints(assembly))
-        return builder.finish(default_density, set(overridden))
+        return builder.finish(default_density, set(overridden), on_part)
 
 
 def _no_joints(assembly: Assembly) -> str:
@@ -125,7 +127,10 @@ def _no_joints(assembly: Assembly) -> str:
         reason = f"'{assembly.Label}' was made with Assembly4, which places parts but stores no joints."
     else:
         reason = f"'{assembly.Label}' holds plain parts, with no assembly joints to read."
-    return f"{reason} Its parts are offered as bodies: ground one and define the joints in a study."
+    return (
+        f"{reason} Its parts are offered as bodies: let Find Joints propose the joints (--find-joints, or "
+        "find_joints=True in Python), or ground one and define the joints in a study."
+    )
 
 
 def part_objects(document: App.Document, assembly: Assembly | None = None) -> dict[str, Member]:

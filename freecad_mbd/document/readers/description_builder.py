@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from ...assembly.description import AssemblyDescription, DrawnConstraint, Part
@@ -96,9 +96,11 @@ class DescriptionBuilder:
                     radii += self._pins.radii(pick.member.obj, pick.member.frame, frame, face_kind)
         return min(radii, default=None)
 
-    def finish(self, default_density: float, overridden: Collection[str]) -> AssemblyDescription:
+    def finish(
+        self, default_density: float, overridden: Collection[str], on_part: Callable[[float], None]
+    ) -> AssemblyDescription:
         self._report_unused_joints()
-        self._add_parts(default_density, overridden)
+        self._add_parts(default_density, overridden, on_part)
         return self.description
 
     def _report_unused_joints(self) -> None:
@@ -119,12 +121,15 @@ class DescriptionBuilder:
                 "If that part is a sub-assembly that should move, set its Rigid to false."
             )
 
-    def _add_parts(self, default_density: float, overridden: Collection[str]) -> None:
+    def _add_parts(
+        self, default_density: float, overridden: Collection[str], on_part: Callable[[float], None]
+    ) -> None:
         calculator = MassCalculator(default_density)
         assumed, massless = [], []
         noted: dict[str, list[str]] = defaultdict(list)
         lost: dict[str, list[str]] = defaultdict(list)
-        for member in self.structure.members.values():
+        for number, member in enumerate(self.structure.members.values()):
+            on_part(number / len(self.structure.members))
             properties = calculator.mass_of(member.obj)
             for file in properties.missing_files:
                 lost[file].append(member.name)

@@ -85,7 +85,7 @@ def read_study(
     The joints named in `with_friction` get the sizes of friction, also if they have no coefficient yet.
     """
     everywhere = None if friction is None else Friction(static=friction)
-    study, assembly = _chosen(source, study, assembly)
+    study, assembly = chosen_study(source, study, assembly)
     bring_up_to_date(assembly, study)
     check_placements(document_of(assembly))
     settings = _settings(study, assembly)
@@ -214,7 +214,7 @@ def _settings(study: App.DocumentObject, assembly: Assembly) -> StudySettings:
         return fields.read(study, Context())
 
 
-def _chosen(
+def chosen_study(
     source: Any, study: App.DocumentObject, assembly: Assembly
 ) -> tuple[App.DocumentObject | None, Assembly]:
     """The study, or None, and the assembly that are meant."""

@@ -87,7 +87,7 @@ def register_editing_commands() -> tuple[list[str], list[MenuEntry]]:
     register(*groups)
     submenus = [(group.text, group.commands) for group in groups]
     entries: list[MenuEntry] = [*first, submenus[0], SEPARATOR, *second, SEPARATOR, *submenus[1:], *last]
-    return register(NewStudy(), Overview()), entries
+    return register(NewStudy(), FindJoints(), Overview()), entries
 
 
 def for_selection() -> list[str]:
@@ -108,6 +108,19 @@ class NewStudy(Command):
         from .editors import edit
 
         edit(new_study())
+
+
+class FindJoints(Command):
+    name = "Multibody_FindJoints"
+    text = QT_TRANSLATE_NOOP("Multibody_FindJoints", "Find Joints")
+    tip = QT_TRANSLATE_NOOP(
+        "Multibody_FindJoints", "Proposes joints, rigid groups and a ground from the pins, bores and faces"
+    )
+
+    def act(self) -> None:
+        from ..joint_finding.finder_panel import FinderPanel
+
+        FinderPanel(current_study() or new_study()).show()
 
 
 class Overview(Command):

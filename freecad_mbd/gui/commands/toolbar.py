@@ -12,6 +12,7 @@ QT_TRANSLATE_NOOP = FreeCAD.Qt.QT_TRANSLATE_NOOP
 _SECTIONS: list[list[str | tuple[str, str, str]]] = [
     [
         ("Studies", QT_TRANSLATE_NOOP("Workbench", "Study"), "NewStudy Overview"),
+        "FindJoints",
         ("Bodies", QT_TRANSLATE_NOOP("Workbench", "Bodies"), "Body Ground"),
         (
             "Joints",

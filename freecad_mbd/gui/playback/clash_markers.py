@@ -9,18 +9,18 @@ import numpy as np
 
 from ...document.clashes.stored_clashes import saved_report
 from ...document.internal_units import MM, placement_of
-from ...document.mass_properties.part_solids import solids_of
-from ...document.parts import Member, Structure
+from ...document.parts import Structure
 from ...document.study.study_objects import assembly_of
 from ...spatial import Transform
 from ..markers import inventor
+from ..markers.part_glow import part_glow
 
 if TYPE_CHECKING:
     from ...document.clashes.clash_report import ClashReport
     from ...results.result import Result
 
 _NAME = "MultibodyClashes"
-_GLOW = "Material { diffuseColor 0.95 0.05 0.05 transparency 0.5 }"
+_GLOW = 0.95, 0.05, 0.05
 _SPOT = "BaseColor { rgb 1 0.9 0 } DrawStyle { pointSize 12 lineWidth 3 }"
 
 
@@ -29,7 +29,9 @@ class ClashMarks:
         self.report, self._document_name = report, study.Document.Name
         members = Structure(assembly_of(study.Document, None, study)).members.values()
         names = {name for clash in report.clashes for name in clash.parts}
-        self._parts = {member.name: (member, _faces(member)) for member in members if member.name in names}
+        self._parts = {
+            member.name: (member, part_glow(member, _GLOW)) for member in members if member.name in names
+        }
         self.clashing: list[str] = []
 
     @classmethod
@@ -61,18 +63,3 @@ class ClashMarks:
     def remove(self) -> None:
         self.clashing = []
         inventor.annotate(self._document_name, _NAME, "")
-
-
-def _faces(member: Member) -> str:
-    """A coarse mesh in the part's own axes, drawn over all else so that hidden parts show too."""
-    import MeshPart
-
-    text = ""
-    for solid in solids_of(member.obj, np.eye(4)):
-        deflection = solid.BoundBox.DiagonalLength / 300
-        mesh = MeshPart.meshFromShape(Shape=solid.copy(), LinearDeflection=deflection, AngularDeflection=0.7)
-        points, facets = mesh.Topology
-        vertices = inventor.coordinates([tuple(point) for point in points])
-        corners = ", ".join(f"{a}, {b}, {c}, -1" for a, b, c in facets)
-        text += f"{vertices} IndexedFaceSet {{ coordIndex [ {corners} ] }} "
-    return inventor.on_top(f"{_GLOW} {text}", "SOLID")

@@ -372,6 +372,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The output interval; if absent, 1/500 of the run, or less for a fast motion.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The second pitch radius; negative for a ring gear or a crossed belt.</source>
         <translation type="unfinished"></translation>
     </message>
@@ -641,10 +645,6 @@
     </message>
     <message>
         <source>The outline of `other`.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>The output interval; 1/500 of the run if absent.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -1887,6 +1887,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Peaks</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Lists the peaks and RMS values in place of the curves</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>My units, rpm</source>
         <translation type="unfinished"></translation>
     </message>
@@ -1928,10 +1936,6 @@
     </message>
     <message>
         <source>Summary to a Spreadsheet</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Plot of {}</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2023,15 +2027,23 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Press Run, or the green triangle to run and play.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Not run yet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{}: peak {:.4g} {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Out of date: another version solved this. Run it again.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Out of date: the design or the study has changed. Run it again.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>This run failed. {}</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2064,6 +2076,10 @@
     </message>
     <message>
         <source>Chooses the joint that is moved through its travel, or whose turns are the cycle</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Chooses the analysis, and runs it</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2291,6 +2307,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>New</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Run {}</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2300,6 +2320,10 @@
     </message>
     <message>
         <source>The run failed. {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This study has no sweep yet</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2331,10 +2355,6 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Close the open task panel first.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>Cancel Run</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2347,7 +2367,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Suppress</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Plot</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Refers to {}, which was deleted</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2371,11 +2399,23 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>The result is stored once you finish your edit</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Solves the study, and stores the result in it</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Change analysis</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>A linkage report needs a joint that turns or slides.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Change end time</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2483,23 +2523,11 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Play {}</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>Cancel Export</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>The export was cancelled.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>An event or a peak</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Jump to</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2512,6 +2540,22 @@
     </message>
     <message>
         <source>Moves the design&apos;s parts to this frame, as one undo step</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Goes to an event or to a peak load</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Jump</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Draws loads and traces, saves a video, or keeps this pose</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Export {}…</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2535,6 +2579,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Plays the motion, after a run if the study has changed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Puts the parts back as they are drawn</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Loop</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2548,10 +2600,6 @@
     </message>
     <message>
         <source>Steps one frame forward</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Speed</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2891,7 +2939,47 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Slider</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Cylindrical</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ball</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>One body</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Find Joints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Proposal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Click a row or a part to see it. OK adds what is ticked.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Joints found: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No joints were found beyond those that the design has.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Parts that move as one</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Nothing holds {}. Such parts stay where they are.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2959,7 +3047,47 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Results</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Free Body</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Equations</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Interactions</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Roadmap</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sweeps</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>FEM</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Report</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Run the study to see this.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Install…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This needs a library that your FreeCAD lacks.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2987,10 +3115,6 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Loads to FEM</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>Create Analysis</source>
         <translation type="unfinished"></translation>
     </message>
@@ -2999,7 +3123,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Where the part&apos;s loads add up to most, also between frames</source>
+        <source>Where the part&apos;s loads add up to most, and not where the time bar is</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -3523,10 +3647,6 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Check Clashes</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>Check</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3895,6 +4015,14 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Sets the time at which the run ends</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The end time must be above zero, such as 2 s or 50 ms.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The standard deviation</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3975,23 +4103,15 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>This needs a dynamic, kinematic or static run.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>The result of &apos;{}&apos; is out of date. Run it again first.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Write Report</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Chooses the instant, which decides what touches and what slides</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Run the study to choose an instant other than the start</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Interactions of {}</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4019,19 +4139,11 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Roadmap of {}</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>Find</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
         <source>The motion</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Equations of {}</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4083,19 +4195,19 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Mend this first, or cancel</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>Edit equations</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Free Body of {}</source>
+        <source>The stored result has lost its model. Run it again.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>The stored result has lost its model. Run it again.</source>
+        <source>A mode has no loads. Choose another analysis.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No part moves in this study.</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4123,11 +4235,11 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Report of {}</source>
+        <source>Open in Browser</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Open in Browser</source>
+        <source>Report…</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -4230,6 +4342,58 @@
         <source>Lets these two parts pass through each other</source>
         <translation type="unfinished"></translation>
     </message>
+    <message>
+        <source>As in the design</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Gives the parts this material&apos;s density in this study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Material</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>, at {} where no material is assigned</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mass: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>In all: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Motion</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Makes the dock taller, or low again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Hides the dock; Run, Play and Plot bring it back</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finish or cancel the open task panel first.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The parts move once the task panel is closed.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Waiting for the solver</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The stored result cannot be read</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>Multibody_Body</name>
@@ -4294,6 +4458,17 @@
     </message>
     <message>
         <source>Makes a FEM analysis of a part, with its loads at an instant of the run</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Multibody_FindJoints</name>
+    <message>
+        <source>Find Joints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Proposes joints, rigid groups and a ground from the pins, bores and faces</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
@@ -4436,7 +4611,7 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Shows the study&apos;s stored motion, without changing the design</source>
+        <source>Runs the study if need be, and plays its motion</source>
         <translation type="unfinished"></translation>
     </message>
 </context>
@@ -4507,6 +4682,17 @@
     </message>
 </context>
 <context>
+    <name>Multibody_SwitchJoint</name>
+    <message>
+        <source>Switch Joint</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Releases or makes the selected joint at a time, or on a condition</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
     <name>Multibody_Synthesis</name>
     <message>
         <source>Fit to a Path…</source>
@@ -4562,15 +4748,43 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Multibody Model</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Multibody Analysis</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>Examples</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Study</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Bodies</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Joints</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Contacts</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drives</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Friction and Stops</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Analyses</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sweeps</source>
         <translation type="unfinished"></translation>
     </message>
 </context>

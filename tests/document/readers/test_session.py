@@ -77,8 +77,8 @@ def test_bad_file(saved, damage, words):
 
 
 def test_file_of_another_kind(tmp_path):
-    (tmp_path / "arm.step").write_text("ISO-10303-21;")
-    with pytest.raises(InputError, match="Import it in FreeCAD"), opened(tmp_path / "arm.step"):
+    (tmp_path / "arm.iges").write_text("S      1")
+    with pytest.raises(InputError, match="Import it in FreeCAD"), opened(tmp_path / "arm.iges"):
         pass
 
 
