@@ -62,7 +62,7 @@ def _allocate(counts: tuple[tuple[str, int], ...], containing: Size | None) -> F
                 break
             length *= known[size.name] + size.extra
         else:
-            if containing is None or containing in sizes:
+            if containing is None or any(size.name == containing.name for size in sizes):
                 fields[name] = fill.pattern * (length // len(fill.pattern)) if fill else length
     return fields
 

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from ..array_types import Floats, Ints
 from .array_shapes import Size
-from .solid_fields import TRIANGLES
+from .solid_fields import FACES, TRIANGLES
 
 # Those of all distinct shapes, one shape after another.
-FACES, SPLINES, CHARTS = Size("faces"), Size("splines"), Size("charts")
+SPLINES, CHARTS = Size("splines"), Size("charts")
 BREAKS, PATCH_TERMS = Size("breaks"), Size("patch_terms")
 
 

@@ -1,0 +1,166 @@
+"""The points at which the corners and edges of one solid touch a face of the other.
+
+X takes the one solid's frame to the other's. Whether a point lies on the face is decided after moving it
+into its own solid by the search's *skin*. So of faces that are drawn flush, neither catches on the other.
+"""
+
+from ..float_limits import TINY
+from ..spatial_algebra import Vec, across, add_scaled, dot, norm, rotate, subtract, unit, vec_at
+from ..workspace import Workspace
+from ..workspace.solid_fields import LEEWAY
+from .curvatures import curvature_at, gap_curvature
+from .edges import ARC_END, edge_outward, edge_point, wing_at
+from .face_cells import beyond_cell, lies_on_face, wall_heights
+from .point_list import (
+    EDGE_ON_FACE,
+    FIXED_ON_FACE,
+    HUGGING,
+    SHALLOW,
+    add_point,
+    depth_at,
+    is_wanted,
+    reach_along,
+)
+from .solid_poses import Pose, carried, unrotate
+from .surfaces import PLANE, SPLINE, surface_distance, triangle_distance
+
+LEVEL, LEVEL_ON_SPLINE = 1e-12, 1e-9  # the slope of an edge at its lowest point
+STRAIGHT = 1e-6  # 1/m
+
+
+def bears_on(w: Workspace, triangle: int, point: Vec, normal: Vec, gap: float, outward: Vec) -> bool:
+    """Whether a point whose solid lies away from `outward` bears on a triangle's part of its face."""
+    foot = add_scaled(add_scaled(point, normal, -gap), across(outward, normal), -w.search_skin)
+    return dot(outward, normal) < 0.0 and lies_on_face(w, w.search_other, triangle, foot)
+
+
+def reach_of_cell(w: Workspace, triangle: int, point: Vec, size: float) -> tuple[float, float]:
+    """How far above a triangle's face, and how far beside its cell, what is within `size` of a point may count."""
+    spread, turned = w.triangle_spread[triangle], w.search_turn * size
+    above = reach_along(w, point, vec_at(w.triangle_axis, triangle), 0.0) + turned
+    if spread > 0.0:
+        above = reach_along(w, point, vec_at(w.triangle_axis, triangle), 1.0 / TINY) + turned
+    return above, 2.0 * spread * (max(above, w.search_most_depth) + w.triangle_sag[triangle]) + w.search_skin
+
+
+def hugs_at_node(
+    w: Workspace, vertex: int, X: Pose, face: int, found: tuple[float, Vec, float, float]
+) -> bool:
+    """Whether an edge follows a face so closely at a node that its lowest point alone would not do."""
+    gap, normal, u, v = found
+    curvature = curvature_at(w, face, carried(X, vec_at(w.vertex_position, vertex)), gap, normal, u, v)
+    sharpest = max(abs(curvature[0]), abs(curvature[1]))
+    for spoke in range(w.vertex_spokes[2 * vertex], w.vertex_spokes[2 * vertex + 1]):
+        tangent, bend = rotate(X[0], vec_at(w.spoke, 2 * spoke)), rotate(X[0], vec_at(w.spoke, 2 * spoke + 1))
+        limit = (HUGGING + min(w.search_turn, LEEWAY)) * max(norm(bend), sharpest) + STRAIGHT
+        if dot(tangent, normal) < LEEWAY and abs(gap_curvature(curvature, normal, tangent, bend)) < limit:
+            return True
+    return False
+
+
+def seek_vertex(w: Workspace, vertex: int, triangle: int, X: Pose) -> None:
+    place, face = vec_at(w.vertex_position, vertex), w.triangle_surface[triangle]
+    point = carried(X, place)
+    found = triangle_distance(w, triangle, point)
+    gap, normal, u, v = found
+    if not is_wanted(w, point, normal, gap, -min(w.triangle_curvature[3 * triangle + 1], 0.0)):
+        return
+    own_normal = unrotate(X[0], normal)
+    for spoke in range(w.vertex_spokes[2 * vertex], w.vertex_spokes[2 * vertex + 1]):
+        if dot(vec_at(w.spoke, 2 * spoke), own_normal) < -LEEWAY:
+            return
+    if w.vertex_is_node[vertex] and not hugs_at_node(w, vertex, X, face, found):
+        return
+    if bears_on(w, triangle, point, normal, gap, rotate(X[0], vec_at(w.vertex_outward, vertex))):
+        features = FIXED_ON_FACE, w.vertex_face[vertex], face
+        add_point(w, features, place, (0.0, 0.0, u, v), point, normal, gap)
+
+
+def clipped_to_cell(w: Workspace, triangle: int, start: Vec, end: Vec, padding: float) -> tuple[float, float]:
+    """The range of the parameter, from -1 at `start` to 1 at `end`, in which a chord is near a cell."""
+    low, high, loose = -ARC_END, ARC_END, vec_at(w.triangle_loose, triangle)
+    before, after = (
+        subtract(wall_heights(w, triangle, start), loose),
+        subtract(wall_heights(w, triangle, end), loose),
+    )
+    for wall in range(3):
+        middle, rise = 0.5 * (before[wall] + after[wall]) - padding, 0.5 * (after[wall] - before[wall])
+        if rise > 0.0:
+            high = min(high, ARC_END - 1.0 - middle / rise)
+        elif rise < 0.0:
+            low = max(low, 1.0 - ARC_END - middle / rise)
+        elif middle > 0.0:
+            return 1.0, -1.0
+    return low, high
+
+
+def slope_at(w: Workspace, arc: int, t: float, triangle: int, X: Pose) -> tuple[float, float, float]:
+    """The rate of the gap along an arc, and the parameters of its foot on the face."""
+    point, speed, _ = edge_point(w, arc, t)
+    _, normal, u, v = triangle_distance(w, triangle, carried(X, point))
+    return dot(rotate(X[0], speed), normal), u, v
+
+
+def seek_lowest_point(w: Workspace, arc: int, triangle: int, X: Pose, low: float, high: float) -> None:
+    """Find where the gap along an arc has a minimum within a range, by the Anderson-Bjorck method."""
+    face = w.triangle_surface[triangle]
+    old_slope, u, v = slope_at(w, arc, low, triangle, X)
+    if old_slope > 0.0:
+        return
+    slope, u, v = slope_at(w, arc, high, triangle, X)
+    if slope < 0.0 or slope - old_slope <= 2.0 * SHALLOW * w.solid_tolerance * (high - low):
+        return
+    level = (LEVEL_ON_SPLINE if w.surface_kind[face] == SPLINE else LEVEL) * w.arc_length[arc]
+    old_t, t, gap = low, high, 0.0
+    point = tangent = normal = X[1]
+    for attempt in range(16):
+        new_t = (old_t * slope - t * old_slope) / (slope - old_slope)
+        own_point, tangent, _ = edge_point(w, arc, new_t)
+        point = carried(X, own_point)
+        if attempt == 0:
+            gap, normal, u, v = triangle_distance(w, triangle, point)
+        else:
+            gap, normal, u, v = surface_distance(w, face, point, u, v)
+        new_slope = dot(rotate(X[0], tangent), normal)
+        if new_slope * slope < 0.0:
+            old_t, old_slope = t, slope
+        elif slope != 0.0:
+            old_slope *= max(1.0 - new_slope / slope, 0.1)
+        t, slope = new_t, new_slope
+        if abs(slope) <= level:
+            break
+    if not is_wanted(w, point, normal, gap, w.triangle_curvature[3 * triangle + 2]):
+        return
+    left, right, own_normal = wing_at(w, arc, 0, t), wing_at(w, arc, 1, t), unrotate(X[0], normal)
+    if min(dot(left, own_normal), dot(right, own_normal)) < -LEEWAY:
+        return
+    if bears_on(w, triangle, point, normal, gap, rotate(X[0], edge_outward(unit(tangent), left, right))):
+        add_point(w, (EDGE_ON_FACE, arc, face), (t, 0.0, 0.0), (0.0, 0.0, u, v), point, normal, gap)
+
+
+def seek_edge_on_face(w: Workspace, arc: int, triangle: int, X: Pose) -> None:
+    """Add the points of an arc, and of its own vertices, that lie over a triangle."""
+    start = carried(X, vec_at(w.vertex_position, w.arc_vertices[2 * arc]))
+    end = carried(X, vec_at(w.vertex_position, w.arc_vertices[2 * arc + 1]))
+    axis, sag, length = vec_at(w.triangle_axis, triangle), w.arc_sag[arc], w.arc_length[arc]
+    above, beside = reach_of_cell(w, triangle, add_scaled(start, subtract(end, start), 0.5), length)
+    top = w.triangle_slab[2 * triangle + 1] + above
+    bottom = w.triangle_slab[2 * triangle] - max(depth_at(w, start), depth_at(w, end))
+    first, second = dot(start, axis), dot(end, axis)
+    if min(first, second) - sag > top or max(first, second) + sag < bottom:
+        return
+    for side in range(2):
+        vertex, point = w.arc_own_vertices[2 * arc + side], end if side else start
+        if vertex >= 0 and bottom <= dot(point, axis) <= top and beyond_cell(w, triangle, point) <= beside:
+            seek_vertex(w, vertex, triangle, X)
+    if length == 0.0 or (sag == 0.0 and w.surface_kind[w.triangle_surface[triangle]] == PLANE):
+        return
+    own_axis, least = unrotate(X[0], axis), -LEEWAY - w.arc_spread[arc] - w.triangle_spread[triangle]
+    if (
+        min(dot(vec_at(w.arc_wings, 6 * arc + 1), own_axis), dot(vec_at(w.arc_wings, 6 * arc + 4), own_axis))
+        < least
+    ):
+        return
+    low, high = clipped_to_cell(w, triangle, start, end, beside + sag)
+    if low < high:
+        seek_lowest_point(w, arc, triangle, X, low, high)
