@@ -7,7 +7,7 @@ import FreeCADGui as Gui
 import numpy as np
 import Part
 import pytest
-from gui_driver import close_panel, command, screenshot, spin, wait_until, widget
+from gui_driver import close_panel, command, screenshot, spin, task_area_of, wait_until, widget
 from gui_editing import (
     choose,
     double_click,
@@ -167,12 +167,13 @@ def test_the_wheel_changes_only_the_field_that_has_the_focus(arm):
     widget("JointsPick").setFocus()
 
     def turn_wheel():
-        at, nothing = QtCore.QPointF(5, 5), QtCore.Qt.NoButton
-        steps = QtCore.QPoint(), QtCore.QPoint(0, 120)
-        event = QtGui.QWheelEvent(
-            at, at, *steps, nothing, QtCore.Qt.NoModifier, QtCore.Qt.NoScrollPhase, False
-        )
-        QtWidgets.QApplication.sendEvent(field, event)
+        task_area_of(field).ensureWidgetVisible(field)
+        spin()
+        window, at = field.window(), QtCore.QPoint(9, 9)
+        places = QtCore.QPointF(field.mapTo(window, at)), QtCore.QPointF(field.mapToGlobal(at))
+        keys = QtCore.Qt.NoButton, QtCore.Qt.NoModifier, QtCore.Qt.NoScrollPhase
+        event = QtGui.QWheelEvent(*places, QtCore.QPoint(), QtCore.QPoint(0, 120), *keys, False)
+        QtWidgets.QApplication.sendEvent(window.windowHandle(), event)
         return field.property("value")
 
     assert turn_wheel() == 0.2

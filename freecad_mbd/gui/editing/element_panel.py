@@ -31,6 +31,7 @@ from ...spatial.vectors import as_vec
 from .. import markers
 from ..services import macro_recording
 from ..services.appearance import icon_of_marker
+from ..services.clicks import for_joint
 from ..services.design_context import DesignContext
 from ..services.field_labels import label_of, starts_at_ground, title_of
 from ..services.field_values import (
@@ -110,6 +111,8 @@ class ElementPanel(EditPanel):
         self._pick_next()
 
     def _apply_picks(self, only: int | None = None) -> None:
+        if self.family == "Joint":
+            self._selected = {side: for_joint(item) for side, item in self._selected.items()}
         for side, item in self._selected.items():
             if pick := self.design.pick(item):
                 self._picks[side] = pick

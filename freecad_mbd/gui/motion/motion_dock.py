@@ -14,7 +14,7 @@ from ..playback.play_menus import PlayMenus
 from ..running.run_control import RunControl
 from ..session.motion_session import motion_session
 from ..widgets.controls import container, hbox, timer, tool_button, vbox
-from ..widgets.wheel_guard import WheelGuard
+from ..widgets.wheel_guard import guard_wheel
 from .tab_stack import TabStack
 
 translate = FreeCAD.Qt.translate
@@ -65,7 +65,6 @@ class MotionDock(QtWidgets.QDockWidget):
         splitter.setSizes([_VERDICT_WIDTH * self.fontMetrics().averageCharWidth(), 1])
         splitter.setMinimumHeight(_LEAST_LINES * self.fontMetrics().lineSpacing())
         self.setWidget(container(vbox(splitter)))
-        WheelGuard(self)
 
         transport.play_requested.connect(self.play)
         self.runner.answered.connect(lambda: self.tabs.bring_up("results"))
@@ -142,6 +141,7 @@ class MotionDock(QtWidgets.QDockWidget):
 
     def showEvent(self, event: QtGui.QShowEvent) -> None:
         super().showEvent(event)
+        guard_wheel(self)
         if not event.spontaneous():
             self._sizing.start()
             self._set_shown(True)

@@ -14,7 +14,7 @@ from .. import icon_file
 from ..services.displayed_poses import DisplayedPoses
 from ..services.document_access import DocumentObserver, bring_view_forward
 from ..services.tool_signals import signals
-from ..widgets.wheel_guard import WheelGuard
+from ..widgets.wheel_guard import guard_wheel
 
 translate = FreeCAD.Qt.translate
 
@@ -86,7 +86,6 @@ class StudyPanel:
         self.form = QtWidgets.QWidget(objectName="MultibodyPanel")
         self.form.setWindowTitle(title)
         self.form.setWindowIcon(QtGui.QIcon(icon_file(icon)))
-        WheelGuard(self.form)
         self.poses = DisplayedPoses()  # which are put back when the panel closes
         self._observers = (
             DocumentObserver(slotDeletedObject=self._release_object),
@@ -107,6 +106,7 @@ class StudyPanel:
         for observer in self._observers:
             observer.start()
         self.form.destroyed.connect(self._release)  # another add-on or a macro can close any panel
+        guard_wheel(self.form)
         self._widen()
 
     def reveal(self) -> None:

@@ -21,10 +21,16 @@ class Click(tuple["FreeCAD.DocumentObject", str]):
     """A selection that knows where it was clicked."""
 
     point: Array | None = None  # in the world as the design is drawn, m
+    rim = ""  # the sub-name of the circle that a vertex only starts
 
 
 def clicked_point(selected: Selected) -> Array | None:
     return selected.point if isinstance(selected, Click) else None
+
+
+def for_joint(selected: Selected) -> Selected:
+    """A vertex on a rim may be meant for a probe or a contact, but a joint goes into the middle."""
+    return (selected[0], selected.rim) if isinstance(selected, Click) and selected.rim else selected
 
 
 def as_meant(root: FreeCAD.DocumentObject, subname: str, point: Vec | None) -> Selected:
@@ -36,8 +42,11 @@ def as_meant(root: FreeCAD.DocumentObject, subname: str, point: Vec | None) -> S
     with suppress(*shape_errors(), ValueError, IndexError):
         whole = Part.getShape(root, path)
         picked = whole.getElement(element)
-        if meant := _behind_seam(whole, picked):
+        meant = _behind_seam(whole, picked)
+        if meant and picked.ShapeType == "Edge":
             click = Click((root, path + meant))
+        elif meant:
+            click.rim = path + meant
         # A part that is shown in another pose was clicked where it is not drawn.
         if point is not None and any(point) and _is_near(picked, FreeCAD.Vector(*point)):
             click.point = np.array([*point]) * MM

@@ -1,38 +1,51 @@
-"""Keeps the mouse wheel from changing a field that has no focus, so that it scrolls the panel instead."""
+"""Keeps the mouse wheel from changing a field that has no focus, so that it scrolls the panel instead.
+
+A window sees the wheel before its widgets do. So one filter serves all fields, which come and go.
+"""
 
 from __future__ import annotations
 
-from PySide import QtCore, QtWidgets
+from collections.abc import Iterator
+from functools import cache
+
+from PySide import QtCore, QtGui, QtWidgets
 
 _FIELDS = QtWidgets.QAbstractSpinBox, QtWidgets.QComboBox, QtWidgets.QSlider
 _GUARDED = "isWheelGuarded"
-# Fields come and go, so they are looked for again whenever the pointer may have come upon one.
-_ARRIVALS = QtCore.QEvent.Enter, QtCore.QEvent.HoverMove, QtCore.QEvent.LayoutRequest, QtCore.QEvent.Show
 
 
-class WheelGuard(QtCore.QObject):
-    """For all the fields in a widget."""
-
-    def __init__(self, area: QtWidgets.QWidget) -> None:
-        super().__init__(area)
-        self._refusal = _WheelRefusal(self)
-        area.setAttribute(QtCore.Qt.WA_Hover)
-        area.installEventFilter(self)
-
-    def eventFilter(self, area: QtCore.QObject, event: QtCore.QEvent) -> bool:
-        if event.type() in _ARRIVALS:
-            for field in (field for kind in _FIELDS for field in area.findChildren(kind)):
-                if not field.property(_GUARDED):
-                    field.setProperty(_GUARDED, True)
-                    field.installEventFilter(self._refusal)
-                    if field.focusPolicy() == QtCore.Qt.WheelFocus:
-                        field.setFocusPolicy(QtCore.Qt.StrongFocus)
-        return False
+def guard_wheel(area: QtWidgets.QWidget) -> None:
+    """For all the fields in a widget, while it is in its present window."""
+    area.setProperty(_GUARDED, True)
+    if window := area.window().windowHandle():
+        _windows.add(window)
+        window.installEventFilter(_guard())
 
 
-class _WheelRefusal(QtCore.QObject):
-    def eventFilter(self, field: QtCore.QObject, event: QtCore.QEvent) -> bool:
-        if event.type() != QtCore.QEvent.Wheel or field.hasFocus():
+_windows: set[QtGui.QWindow] = set()  # PySide can crash when it wraps an object anew for a filter
+
+
+class _WheelGuard(QtCore.QObject):
+    def eventFilter(self, window: QtCore.QObject, event: QtCore.QEvent) -> bool:
+        if event.type() != QtCore.QEvent.Wheel:
             return False
-        event.ignore()  # so that it goes on to the scroll area
+        under = list(_with_parents(QtWidgets.QApplication.widgetAt(event.globalPosition().toPoint())))
+        field = next((widget for widget in under if isinstance(widget, _FIELDS)), None)
+        if field is None or field.hasFocus() or not any(widget.property(_GUARDED) for widget in under):
+            return False
+        if area := next(
+            (widget for widget in under if isinstance(widget, QtWidgets.QAbstractScrollArea)), None
+        ):
+            area.verticalScrollBar().event(event)
         return True
+
+
+def _with_parents(widget: QtWidgets.QWidget | None) -> Iterator[QtWidgets.QWidget]:
+    while widget is not None:
+        yield widget
+        widget = None if widget.isWindow() else widget.parentWidget()
+
+
+@cache
+def _guard() -> _WheelGuard:
+    return _WheelGuard()
