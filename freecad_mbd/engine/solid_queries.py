@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..kernels.compilation.backends import make_backend
-from ..kernels.solids.solid_commands import FIND_BIASES, FIND_POINTS, FOLLOW_POINTS
+from ..kernels.solids.solid_commands import CROSSES, FIND_BIASES, FIND_POINTS, FOLLOW_POINTS, LEAST_DISTANCE
 from ..kernels.workspace.solid_fields import NEEDS_POINTS
 from ..model.solids import Solid
 from ..model.surfaces import Indices
@@ -92,6 +93,39 @@ class SolidQueries:
         self._fill_pool(points)
         self._backend.run(FIND_BIASES)
         return np.reshape(self.w.point_bias[: 3 * len(points.gap)], (-1, 3)).copy()
+
+    def crosses(self, first: int, second: int, depth: float = 0.0) -> bool:
+        """Whether two solids overlap by more than `depth` and the error of their facets."""
+        return bool(self.ask(CROSSES, first, second, query_reach=depth))
+
+    def distance(
+        self, first: int, second: int, cutoff: float = math.inf, precision: float | None = None
+    ) -> tuple[float, Array, Array]:
+        """The least distance of their true faces, from 0 up to `cutoff`, and a point of each.
+
+        Another place may be nearer by up to `precision`, which is the tolerance unless it is given.
+        """
+        precision = precision or self.w.solid_tolerance
+        found = self.ask(LEAST_DISTANCE, first, second, query_reach=cutoff, meeting_precision=precision)
+        return found, *self.meeting_points(first, second)
+
+    def ask(self, command: int, first: int, second: int, **fields: float) -> float:
+        """Run a command about a pair."""
+        for name, value in fields.items():
+            setattr(self.w, name, value)
+        self.w.query_pair = min(first, second) * len(self.solids) + max(first, second)
+        self._backend.run(command)
+        return self.w.query_answer
+
+    def meeting_points(self, first: int, second: int) -> tuple[Array, Array]:
+        """Of the last command about that pair."""
+        points = np.reshape(self.w.meeting_points, (2, 3))[:: 1 if first < second else -1]
+        one, other = (
+            np.reshape(self.w.R_WS[9 * solid : 9 * solid + 9], (3, 3)) @ point
+            + self.w.p_WS[3 * solid : 3 * solid + 3]
+            for solid, point in zip((first, second), points, strict=True)
+        )
+        return one, other
 
     def _pool(self) -> ContactPoints:
         w, count = self.w, self.w.point_count

@@ -8,7 +8,9 @@ import numpy as np
 
 from ...kernels.workspace import Workspace
 from ...kernels.workspace.array_shapes import ONE
-from ...kernels.workspace.solid_fields import BOX_STACK, SOLID_POINTS, SOLIDS
+from ...kernels.workspace.solid_fields import BOX_STACK, BOXES, SOLID_POINTS, SOLIDS
+from ...kernels.workspace.surface_fields import FACES
+from ...kernels.workspace.tile_fields import TileSearch
 from ...model.shapes import Shape
 from ...model.solids import Solid
 from ...spatial import Vec
@@ -30,6 +32,11 @@ _NUMBERED = {
     "arc_vertices": "vertex_face",
     "arc_own_vertices": "vertex_face",
     "arc_faces": "face_trim",
+    "shape_shells": "shell_vertex",
+    "shell_vertex": "vertex_face",
+    "side_arcs": "arc_shrink",
+    "triangle_lunes": "lune_side",
+    "lune_side": "side_bulge",
 }
 
 
@@ -40,11 +47,13 @@ def solid_fields(
     shapes = {shape: place for place, shape in enumerate(dict.fromkeys(solid.shape for solid in solids))}
     placements = np.array([solid.placement.transform for solid in solids]).reshape(-1, 4, 4)
     rotations, origins = placements[:, :3, :3].ravel(), (placements[:, :3, 3] - middle).ravel()
+    meshes = _mesh_fields(list(shapes))
     return (
         allocate({SOLIDS: len(solids)}, SOLIDS)
         | point_fields(STARTING_POINTS)
         | surface_fields(list(shapes))
-        | _mesh_fields(list(shapes))
+        | meshes
+        | _tile_search_fields(len(meshes.get("box_child", ())), len(meshes.get("face_trim", ())))
         | {
             "solid_count": len(solids),
             "solid_tolerance": tolerance,
@@ -71,6 +80,11 @@ def point_fields(capacity: int) -> Fields:
 def more_point_fields(w: Workspace) -> Fields:
     """What to install after NEEDS_POINTS. The points must then be sought again."""
     return point_fields(4 * w.point_capacity)
+
+
+def _tile_search_fields(boxes: int, faces: int) -> Fields:
+    arrays = allocate({ONE: 1, BOXES: boxes, FACES: faces})
+    return {name: array for name, array in arrays.items() if name in TileSearch.__annotations__}
 
 
 def _mesh_fields(shapes: Sequence[Shape]) -> Fields:

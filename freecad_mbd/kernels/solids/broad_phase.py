@@ -19,15 +19,19 @@ def gap_along_axes(offset: Vec, extent: Vec) -> float:
     return max(x, y, z)
 
 
-def box_gap(w: Workspace, box: int, other: int, X: Pose, spread: Rotation) -> float:
-    """No more than the distance of two boxes. X takes the first's frame to the other's, and `spread` is the
-    magnitudes of its rotation."""
-    offset = subtract(carried(X, vec_at(w.box_centre, box)), vec_at(w.box_centre, other))
-    half, other_half = vec_at(w.box_half, box), vec_at(w.box_half, other)
+def gap_of_boxes(box: tuple[Vec, Vec], other: tuple[Vec, Vec], X: Pose, spread: Rotation) -> float:
+    """No more than the distance of two boxes, each a centre and half lengths. X takes the first's frame to
+    the other's, and `spread` is the magnitudes of its rotation."""
+    offset, half, other_half = subtract(carried(X, box[0]), other[0]), box[1], other[1]
     return max(
         gap_along_axes(offset, add(other_half, rotate(spread, half))),
         gap_along_axes(unrotate(X[0], offset), add(half, unrotate(spread, other_half))),
     )
+
+
+def box_gap(w: Workspace, box: int, other: int, X: Pose, spread: Rotation) -> float:
+    own = vec_at(w.box_centre, box), vec_at(w.box_half, box)
+    return gap_of_boxes(own, (vec_at(w.box_centre, other), vec_at(w.box_half, other)), X, spread)
 
 
 def box_size(w: Workspace, box: int) -> float:

@@ -26,9 +26,13 @@ from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials,
 from .solid_fields import ShapeMeshes, SolidPoints, Solids
 from .stepping_fields import Constraints, Kicks, QuasiVelocities, Steps
 from .surface_fields import Surfaces
+from .tile_fields import Cores, Tiles, TileSearch
 
 
 class Workspace(
+    TileSearch,
+    Tiles,
+    Cores,
     QuasiVelocities,
     Constraints,
     Kicks,

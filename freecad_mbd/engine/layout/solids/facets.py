@@ -28,6 +28,7 @@ class Facets(NamedTuple):
     axis: Array  # the true normal at its middle
     spread: Array  # the greatest angle of a true normal from that
     sag: Array
+    heights: Array  # (m, places) of the flat triangle over the surface; places 3 to 5 are the sides' middles
     corner_normals: Array  # (m, 3, 3)
     side_normals: Array  # (m, 3, 3), at the middle of each side
     curvatures: Array  # (m, 2): the most that the greatest and the least curvature reach, convex if positive
@@ -63,7 +64,7 @@ def facets_of(shape: Shape) -> Facets:
     corners = shape.vertices[shape.triangles]
     count, faces = len(corners), shape.triangle_face
     planes = shape.face_geometry[faces, 3:6] * shape.face_sense[faces, None]
-    normals, sag = np.repeat(planes[:, None], 7, axis=1), np.zeros(count)
+    normals, heights = np.repeat(planes[:, None], 7, axis=1), np.zeros((count, len(_PLACES)))
     curvatures = np.zeros((count, 3, 2))
     if len(curved := np.flatnonzero(shape.face_kind[faces] != PLANE)):
         flat = _PLACES @ corners[curved]
@@ -75,14 +76,15 @@ def facets_of(shape: Shape) -> Facets:
             ]
         )
         normals[curved] = true[:, :7]
-        sag[curved] = SAG_SAFETY * abs(dot(feet - flat, true)).max(axis=1)
+        heights[curved] = dot(flat - feet, true)
         curvatures[curved] = _curvatures(feet[:, 7:].reshape(-1, 3, 3, 3), true[:, 7:].reshape(-1, 3, 3, 3))
     axis = normals[:, 6]
     return Facets(
         normal=unit(area_vectors(corners)),
         axis=axis,
         spread=2 * np.arcsin(np.minimum(norms(normals - axis[:, None]).max(axis=1) / 2, 1)),
-        sag=sag,
+        sag=SAG_SAFETY * abs(heights).max(axis=1),
+        heights=heights,
         corner_normals=normals[:, :3],
         side_normals=normals[:, 3:6],
         curvatures=curvatures.max(axis=1),

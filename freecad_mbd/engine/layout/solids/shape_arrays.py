@@ -16,6 +16,7 @@ from .arcs import Arcs, arcs_of
 from .box_trees import Leaves, forest_of
 from .corners import Corners, corners_of
 from .facets import SAG_SAFETY, Facets, facets_of
+from .tiles import tile_arrays
 
 BULGE_SAFETY = 1.1
 RULED = 2e-3  # a face is straight one way if its two curvatures are in a smaller ratio
@@ -53,6 +54,7 @@ def shape_arrays(shape: Shape) -> Arrays:
     return {
         **triangle_arrays,
         **arc_arrays,
+        **tile_arrays(shape, facets, arcs, forest),
         **{
             f"shape_{name}_root": np.array([root])
             for name, root in zip(("faces", "edges", "rounded", "ruled"), forest.roots, strict=True)
