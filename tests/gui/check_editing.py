@@ -146,9 +146,12 @@ def test_stops_velocities_switches_and_exact_values():
     command("Multibody_InitialVelocity")
     type_in("InitialVelocity", "2 rad/s")
     ok()
-    double_click(newest(study))
+    double_click(document.getObjectsByLabel("End stops: Hinge")[0])
     widget("LimitsMax").setFocus()  # it shows two places, and must keep the rest
-    tick("UseSwitch")
+    type_in("LimitsRestitution", "0.5")
+    ok()
+    select(hinge)
+    command("Multibody_SwitchJoint")
     type_in("SwitchOff", "Hinge.position >")
     assert message()
     type_in("SwitchOff", "250 ms")
@@ -176,7 +179,7 @@ def test_what_is_typed_is_never_taken_for_something_else():
         assert "No load speed" in refused()
     type_in("NoLoadSpeed", "60 rpm")
     type_in("StallTorque", "2 N*m")
-    assert widget("NoLoadSpeed").text().startswith("360")
+    assert widget("NoLoadSpeed").text() == "60"
     ok()
     select((document.Arm, "Vertex1"))
     command("Multibody_Force")

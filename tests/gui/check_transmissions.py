@@ -70,9 +70,11 @@ def test_a_drawn_worm_takes_friction_and_a_studys_own_is_measured_from_its_picks
     study = shown(worm_drive(disc(12, 20), disc(32), 30))
     select(named("Worm"), named("Wheel"))
     command("Multibody_Transmission")
-    assert offered() == "Efficiency Radius PressureAngle Backlash Restitution Friction"
-    tick("UseFriction")
+    assert offered() == "Efficiency Radius PressureAngle Backlash Restitution"
     screenshot("transmission-worm")
+    ok()
+    select(named("Worm"), named("Wheel"))
+    command("Multibody_Friction")
     ok()
     assert mbd.load(study).joint("Mesh").friction.static == 0.2
 

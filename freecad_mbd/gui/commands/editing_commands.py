@@ -304,7 +304,7 @@ class Stop(JointCommand):
 
 
 class SwitchJoint(JointCommand):
-    name, key, icon = "Multibody_SwitchJoint", "switch", "Multibody_Joint"
+    name, key = "Multibody_SwitchJoint", "switch"
     text = QT_TRANSLATE_NOOP("Multibody_SwitchJoint", "Switch Joint")
     tip = QT_TRANSLATE_NOOP(
         "Multibody_SwitchJoint", "Releases or makes the selected joint at a time, or on a condition"

@@ -25,6 +25,7 @@ _OF_JOINT_SETTINGS = {
     "drive": "Multibody_Drive",
     "friction": "Multibody_Friction",
     "limits": "Multibody_Stop",
+    "switch": "Multibody_SwitchJoint",
     "initial_velocity": "Multibody_InitialVelocity",
     **dict.fromkeys(TRANSMISSION_SETTINGS, "Multibody_Transmission"),
 }
