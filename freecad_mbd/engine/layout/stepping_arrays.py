@@ -7,10 +7,20 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ...errors import InputError
-from ...kernels.workspace.stepping_fields import BLOCKS, CONSTRAINTS, MANIFOLDS, NODES
+from ...kernels.workspace.solid_fields import NEEDS_POINTS
+from ...kernels.workspace.stepping_fields import (
+    BLOCKS,
+    CONSTRAINTS,
+    MANIFOLDS,
+    NEEDS_ROOM,
+    NODES,
+    PAIRS_OF_SOLIDS,
+)
 from ...model import Model
+from ...model.colliding_pairs import CollidingPairs
 from ...model.parameters import GROUND
 from .allocation import Fields, allocate
+from .solid_arrays import more_point_fields, solid_fields
 
 if TYPE_CHECKING:
     from ..system import System
@@ -18,6 +28,7 @@ if TYPE_CHECKING:
 # The contact tolerance is the run's times a length: this, m, or so many diagonals of the smallest solid.
 TOLERANCE_LENGTH, SOLID_SIZES = 1.0, 100.0
 FINEST_TOLERANCE, COARSEST_TOLERANCE = 1e-9, 1e-4  # that count; the surfaces are no more exact than the first
+FULL = NEEDS_ROOM, NEEDS_POINTS
 GROWTH = 3
 MOST_BLOCKS = 1_000_000  # each takes 1 kB
 
@@ -38,21 +49,38 @@ def contact_tolerance(model: Model, tolerance: float) -> float:
     return length * min(max(tolerance, FINEST_TOLERANCE), COARSEST_TOLERANCE)
 
 
-def lay_out_stepping(system: System, tolerance: float) -> None:
-    """Install the arrays, for a run at this tolerance."""
-    w = system.w
+def _law_fields(pairs: CollidingPairs) -> Fields:
+    coefficients: list[float] = []
+    compliances: list[float] = []
+    for law in pairs.laws:
+        rough, soft = law.friction, law.compliance
+        coefficients += (*((rough.static, rough.kinetic) if rough else (0.0, 0.0)), law.restitution)
+        compliances += (soft.stiffness, soft.damping, soft.exponent) if soft else (0.0, 0.0, 0.0)
+    tables = {"law_coefficients": coefficients, "law_compliance": compliances}
+    return allocate({PAIRS_OF_SOLIDS: pairs.law_index.size}) | tables
+
+
+def lay_out_stepping(system: System, tolerance: float, pairs: CollidingPairs | None = None) -> None:
+    """Install the arrays for a run at this tolerance, with those of the solids if their pairs are given."""
+    w, model = system.w, system.model
     nodes = sum(int(end - first + 5) // 6 for first, end in pairwise(w.cluster_freedoms))
     manifolds = w.site_count + w.force_count + w.freedom_count + 2 * w.body_count
-    system.install(
-        allocate({NODES: nodes})
-        | _capacities(manifolds, 32 * manifolds, 8 * manifolds + 2 * nodes)
-        | {"contact_tolerance": contact_tolerance(system.model, tolerance)}
-    )
+    overlap = contact_tolerance(model, tolerance)
+    fields = allocate({NODES: nodes}) | _capacities(manifolds, 32 * manifolds, 8 * manifolds + 2 * nodes)
+    if pairs is not None:
+        fields |= solid_fields(
+            model.solids, system.topology.bodies, tuple(w.middle), pairs.law_index, overlap
+        )
+        fields |= _law_fields(pairs)
+    system.install(fields | {"contact_tolerance": overlap})
 
 
 def make_room(system: System) -> None:
-    """Enlarge what a command that returned NEEDS_ROOM has filled. The stepping must then start again."""
+    """Enlarge what a command that returned one of FULL has filled. The stepping must then start again."""
     w = system.w
+    if w.fault == NEEDS_POINTS:
+        system.install(more_point_fields(w))
+        return
     manifolds, constraints, blocks = w.manifold_capacity, w.constraint_capacity, w.block_capacity
     if w.manifold_count == manifolds:
         manifolds *= GROWTH

@@ -9,7 +9,7 @@ from ..spatial_algebra import add, norm, set_vec, six_at, vec_at
 from ..workspace import Workspace
 from .constraint_laws import total_impulse
 from .kick_solver import noise_at, solve_kick
-from .kicks import measure_manifolds, note_rigid_work, note_sliding, set_up_impact, work_of_kick
+from .kicks import measure_manifolds, note_rigid_work, set_up_impact, work_of_kick
 from .manifold_list import RIGID, along_normal, along_surface
 from .quasi_velocities import add_quasi_change
 
@@ -28,24 +28,23 @@ def normal_acceleration(w: Workspace, m: int, c: int) -> float:
 
 def find_approaches(w: Workspace) -> tuple[bool, bool]:
     """Note the speed of each rigid contact that hits now. Returns whether any does, and any rebounds."""
-    hits = rebounds = False
+    hits = is_fast = is_elastic = False
     for m in range(w.manifold_count):
         noise = noise_at(w, m, w.node_noise)
         for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
             if w.constraint_kind[c] == RIGID and w.constraint_is_closed[c] and w.constraint_mobility[c] > 0.0:
                 approach = -along_normal(w, c, six_at(w.manifold_twist, m))
+                is_elastic = is_elastic or w.constraint_law[3 * c + 2] > 0.0
                 if approach > noise:
                     hits, w.constraint_approach[c] = True, approach
-                    is_fast = approach > slowest_hit(w, normal_acceleration(w, m, c))
-                    rebounds = rebounds or (is_fast and w.constraint_law[3 * c + 2] > 0.0)
-    return hits, rebounds
+                    is_fast = is_fast or approach > slowest_hit(w, normal_acceleration(w, m, c))
+    return hits, is_fast and is_elastic
 
 
 def deliver(w: Workspace) -> float:
     """Apply the impulses just found. Returns their work."""
     work = work_of_kick(w, 0.0)[2]
     add_quasi_change(w, 1.0, w.u, w.V_WB)
-    note_sliding(w)
     for c in range(w.constraint_count):
         set_vec(w.constraint_blow, c, add(vec_at(w.constraint_blow, c), total_impulse(w, c)))
         w.constraint_rate[c] = w.normal_impulse[c]

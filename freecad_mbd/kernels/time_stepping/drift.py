@@ -6,17 +6,23 @@ from ..codes import HELD
 from ..float_limits import TINY
 from ..integrators.dop853 import load_state
 from ..kinematics.forward_kinematics import normalise_ball, quaternion_index, quaternion_rate
+from ..solids.broad_phase import pair_speed
+from ..solids.point_following import follow_point
+from ..solids.solid_poses import place_solids
+from ..spatial_algebra import add_scaled6, six_at
 from ..workspace import Workspace
 from .constraint_laws import HOLDING
 from .instants import place, remove_noise
 from .kicks import allowed_travel
-from .manifold_list import RIGID, RUBBING, is_contact
+from .manifold_list import RIGID, RUBBING, along_normal, is_contact
 from .quasi_velocities import add_quasi_change
 from .site_constraints import gap_with_play
 
 # In contact tolerances: by how much a gap may miss the assumed one, what sticks may creep in a step, and
 # an awaited impact may be overrun.
 GAP_MISS, CREEP, OVERRUN = 0.1, 1e-3, 0.5
+CLOSING = 0.3  # a point of two solids is followed if its gap falls to this fraction
+LARGEST_BEND = 0.5  # as a fraction of their travel: a gap that leaves its straight line by more means nothing
 LEAST_CUT = 0.05  # of a step that overran an impact
 
 
@@ -80,15 +86,42 @@ def correct_creep(w: Workspace, site: int, c: int, step: float) -> bool:
     return True
 
 
-def check_sites(w: Workspace, step: float) -> tuple[bool, float]:
+def check_points(w: Workspace, m: int, step: float) -> tuple[bool, float]:
+    """As `check_constraints`, for a pair of solids. A point is followed on its two features."""
+    missed, cut, pair = False, 1.0, w.manifold_item[m]
+    travel = step * pair_speed(w, pair)
+    if travel < GAP_MISS * w.contact_tolerance:
+        return missed, cut
+    kicked = add_scaled6(six_at(w.manifold_twist, m), six_at(w.manifold_change, m), 1.0)
+    twist = add_scaled6(kicked, six_at(w.manifold_free, m), 0.5 * step)
+    for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+        before = w.constraint_gap[c]
+        straight = before + step * along_normal(w, c, twist)
+        if w.normal_impulse[c] == 0.0 and straight > CLOSING * before + w.contact_tolerance:
+            continue
+        gap = follow_point(w, pair, c)[0] + w.solid_pair_play[pair] + w.constraint_slack[c]
+        if not abs(gap - straight) <= LARGEST_BEND * travel:  # it has left its features
+            gap = straight
+        if w.constraint_is_awaited[c]:
+            cut = min(cut, cut_for_overrun(w, c, gap))
+        elif w.is_enforced[c]:
+            missed = correct_gap(w, c, step, gap) or missed
+    return missed, cut
+
+
+def check_constraints(w: Workspace, step: float) -> tuple[bool, float]:
     """Returns whether the kick must be solved again, and the fraction to which the step must be cut."""
     missed, cut = False, 1.0
-    for m in range(w.solid_manifolds, w.manifold_count):
+    place_solids(w)
+    for m in range(w.manifold_count):
         site, c = w.manifold_item[m], w.manifold_constraints[m]
-        if w.constraint_is_awaited[c]:
-            cut = min(cut, cut_for_overrun(w, c, gap_with_play(w, site)))
+        if m < w.solid_manifolds:
+            has_missed, fraction = check_points(w, m, step)
+            missed, cut = missed or has_missed, min(cut, fraction)
+        elif w.constraint_is_awaited[c]:
+            cut = min(cut, cut_for_overrun(w, c, gap_with_play(w, site) + w.constraint_slack[c]))
         elif w.is_enforced[c] and is_contact(w, c):
-            missed = correct_gap(w, c, step, gap_with_play(w, site)) or missed
+            missed = correct_gap(w, c, step, gap_with_play(w, site) + w.constraint_slack[c]) or missed
         elif w.constraint_kind[c] == RUBBING:
             missed = correct_creep(w, site, c, step) or missed
     return missed, cut

@@ -13,8 +13,10 @@ from ..kinematics.loop_closure import solve_kinematics
 from ..kinematics.loop_solver import solve_loops
 from ..nonsmooth.equations_of_motion import apply_loads
 from ..register_machine import CHOOSING
+from ..solids.solid_poses import place_solids
 from ..spatial_algebra import copy
 from ..workspace import Workspace
+from .fits import loosen_fits
 from .kick_solver import NOISE, apply_impulses, fine_speed
 from .kicks import (
     INSTANT,
@@ -24,10 +26,11 @@ from .kicks import (
     measure_manifolds,
     solve_instant,
 )
-from .manifold_list import OF_SITE, RIGID, find_jacobians
+from .manifold_list import OF_SITE, OF_SOLIDS, RIGID, find_jacobians
 from .point_memory import inherit
 from .quasi_velocities import find_free_motion, find_quasi_velocities, node_on_path, path_length
 from .site_constraints import find_site_bias, list_sites, report_sites, search_outlines
+from .solid_constraints import find_solid_biases, least_gap_of, list_solids, measure_solid_accelerations
 from .stiff_elements import list_stiff_elements
 
 
@@ -77,12 +80,15 @@ def remove_noise(w: Workspace, rates: Floats, span: float) -> None:
 def find_constraints(w: Workspace, reach: float, step: float) -> bool:
     """List what may act within `reach` seconds, with the loads remembered from a step ago, or from none."""
     w.manifold_count = w.constraint_count = w.solid_manifolds = 0
+    if not list_solids(w, reach):
+        return False
     search_outlines(w, reach)
     if not (set_up_dynamics(w) and find_quasi_velocities(w)):
         return False
     find_free_motion(w)
     if not (list_sites(w) and list_stiff_elements(w) and find_jacobians(w)):
         return False
+    loosen_fits(w)
     for c in range(w.constraint_count):
         w.constraint_is_closed[c] = 1 if is_touching(w, c) else 0
     inherit(w, step)
@@ -91,19 +97,21 @@ def find_constraints(w: Workspace, reach: float, step: float) -> bool:
 
 
 def find_biases(w: Workspace) -> None:
+    place_solids(w)
     for m in range(w.manifold_count):
-        if w.manifold_kind[m] == OF_SITE:
+        if w.manifold_kind[m] == OF_SOLIDS:
+            find_solid_biases(w, m)
+        elif w.manifold_kind[m] == OF_SITE:
             find_site_bias(w, m)
 
 
-def deepest_site(w: Workspace) -> tuple[float, int]:
-    """How far the deepest rigid site is past its limit, and which that is."""
-    depth, site = 0.0, -1
-    for m in range(w.solid_manifolds, w.manifold_count):
-        c = w.manifold_constraints[m]
-        if w.constraint_kind[c] == RIGID and -w.constraint_gap[c] > depth:
-            depth, site = -w.constraint_gap[c], w.manifold_item[m]
-    return depth, site
+def deepest_contact(w: Workspace) -> tuple[float, int]:
+    """How far the deepest rigid constraint is past its limit, and its manifold."""
+    depth, deepest = 0.0, -1
+    for m in range(w.manifold_count):
+        if w.constraint_kind[w.manifold_constraints[m]] == RIGID and -least_gap_of(w, m) > depth:
+            depth, deepest = -least_gap_of(w, m), m
+    return depth, deepest
 
 
 def follow_rates(w: Workspace) -> bool:
@@ -125,12 +133,13 @@ def settle(w: Workspace) -> bool:
     if not solve_instant(w):
         return False
     apply_impulses(w, INSTANT, 1.0)
+    measure_solid_accelerations(w)
     copy(w.u_dot, w.end_u_dot, w.freedom_count)
     remove_noise(w, w.end_u_dot, INSTANT)
     copy(w.end_u_dot, w.u_dot, w.freedom_count)
     report_sites(w)
     keep_tangents(w)
-    w.elastic_energy, w.start_depth = elastic_energy_of(w), deepest_site(w)[0]
+    w.elastic_energy, w.start_depth = elastic_energy_of(w), deepest_contact(w)[0]
     w.spring_energy += w.elastic_energy
     w.peak_free_acceleration = max(
         w.peak_free_acceleration, scaled_max_norm(w, 0, w.freedom_count, w.free_u_dot)

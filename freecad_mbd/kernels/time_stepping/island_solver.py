@@ -9,6 +9,7 @@ import math
 from ..array_types import Floats
 from ..float_limits import TINY
 from ..spatial_algebra import (
+    ZERO3,
     ZERO6,
     Six,
     add_scaled,
@@ -28,14 +29,14 @@ from ..spatial_algebra import (
 from ..workspace import Workspace
 from .block_cholesky import block_at, factor_blocks, solve_blocks, start_as_identity
 from .constraint_laws import STICKS, pressing_impulse, rubbing_impulse, update_bound, update_multipliers
-from .islands import order_nodes
+from .islands import is_pile, order_nodes
 from .manifold_list import RIGID, along_normal, along_surface, force_at, twist_from
 
-# An island of more nodes than this is a pile. Its chaos makes high precision useless while it moves.
-PILE = 12
 # The penalties over the constraints' own masses, at first: of a mechanism and of a pile. They grow while
 # the violation falls by less than STAGNATION.
 PENALTY, PILE_PENALTY, MOST_PENALTY, PENALTY_GROWTH, STAGNATION = 1e4, 1e2, 1e8, 10.0, 0.3
+# One that does not even fall to the first fraction of itself has no remedy. GIVE times it is then allowed.
+CONTRADICTION, GIVE = 0.95, 1.5
 MOST_ROUNDS, MOST_PILE_ROUNDS = 60, 10
 # The rounds end once the residual is this fraction of the speed by which the first guess was wrong.
 REDUCTION, PILE_REDUCTION = 1e-8, 1e-2
@@ -231,13 +232,31 @@ def renew_multipliers(w: Workspace, island: int) -> tuple[float, float]:
     return violation, lag
 
 
+def give_way(w: Workspace, island: int, goal: float) -> None:
+    """No motion obeys all the contacts. Let each close by more than it now does, and start afresh.
+
+    The depth that this leaves is judged after the step.
+    """
+    for i in range(w.island_manifolds[island], w.island_manifolds[island + 1]):
+        m = w.ordered_manifold[i]
+        for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
+            c = w.enforced[place]
+            set_vec(w.friction_impulse, c, ZERO3)
+            if w.constraint_kind[c] == RIGID:
+                w.base_speed[c] -= GIVE * w.normal_speed[c] if w.normal_speed[c] < -goal else 0.0
+                w.normal_impulse[c] = w.normal_multiplier[c] = w.least_impulse[c]
+    for i in range(w.island_nodes[island], w.island_nodes[island + 1]):
+        set_six(w.quasi_change, w.ordered_node[i], ZERO6)
+
+
 def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float:
     """Solve to a residual between two speeds, as far as the rounds allow. Returns that residual."""
-    is_pile = w.island_nodes[island + 1] - w.island_nodes[island] > PILE
-    penalty = PILE_PENALTY if is_pile else PENALTY
+    is_large = is_pile(w, island)
+    penalty = PILE_PENALTY if is_large else PENALTY
     set_penalties(w, island, penalty)
     goal, residual, last_violation, is_ordered = fine, math.inf, math.inf, False
-    for index in range(MOST_PILE_ROUNDS if is_pile else MOST_ROUNDS):
+    rounds, most = 0, MOST_PILE_ROUNDS if is_large else MOST_ROUNDS
+    for index in range(MOST_ROUNDS):
         unbalanced = find_residual(w, island)
         inner_goal = max(goal, min(INNER_REDUCTION * unbalanced / penalty, INNER_MARGIN * residual))
         if unbalanced > inner_goal and not is_ordered:
@@ -245,13 +264,27 @@ def solve_island(w: Workspace, island: int, fine: float, coarse: float) -> float
             is_ordered = True
         left = minimise(w, island, unbalanced, inner_goal)
         violation, lag = renew_multipliers(w, island)
-        residual = max(violation, lag, left)
+        residual, rounds = max(violation, lag, left), rounds + 1
         if index == 0:
             wrong = max(lag, violation * penalty, unbalanced / penalty)
-            goal = max(fine, min(coarse, (PILE_REDUCTION if is_pile else REDUCTION) * wrong))
+            goal = max(fine, min(coarse, (PILE_REDUCTION if is_large else REDUCTION) * wrong))
         if residual <= goal:
             break
-        if violation > max(STAGNATION * last_violation, lag, goal) and penalty < MOST_PENALTY:
+        if (
+            penalty >= MOST_PENALTY
+            and violation > max(CONTRADICTION * last_violation, goal)
+            and index + 1 < MOST_ROUNDS
+        ):
+            give_way(w, island, goal)
+            penalty, rounds, violation = PILE_PENALTY if is_large else PENALTY, 0, math.inf
+            set_penalties(w, island, penalty)
+        elif rounds == most:
+            break
+        elif (
+            violation > max(STAGNATION * last_violation, goal)
+            and penalty < MOST_PENALTY
+            and (violation > lag or violation > CONTRADICTION * last_violation)
+        ):
             penalty *= PENALTY_GROWTH
             set_penalties(w, island, penalty)
         last_violation = violation

@@ -6,6 +6,13 @@ A last island, without nodes, holds the manifolds that nothing can move.
 from ..spatial_algebra import dot, vec_at
 from ..workspace import Workspace
 
+# An island of more nodes than this is a pile. Its chaos makes high precision useless while it moves.
+PILE = 12
+
+
+def is_pile(w: Workspace, island: int) -> bool:
+    return w.island_nodes[island + 1] - w.island_nodes[island] > PILE
+
 
 def is_in_use(w: Workspace, m: int) -> bool:
     return w.manifold_enforced[m] < w.manifold_enforced[m + 1]

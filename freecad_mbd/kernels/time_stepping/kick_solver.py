@@ -12,17 +12,19 @@ from ..workspace import Workspace
 from ..workspace.stepping_fields import NEEDS_ROOM
 from .constraint_laws import revise_regime
 from .island_solver import solve_island
-from .islands import find_islands, is_in_use
+from .islands import find_islands, is_in_use, is_pile
 from .manifold_list import OF_SITE, RUBBING, SEPARATING, along_surface, apply_at_manifold, twist_from
 from .quasi_velocities import add_quasi_change
 
 # In contact tolerances: the residual speed that a kick aims at, 1/s, and the most travel that it may cause.
 FINE_SPEED, COARSE_TRAVEL = 1e-3, 0.02
+PILE_SLACK = 50.0  # on that travel, before a pile counts as unconverged
 NOISE = 10.0  # in residuals: a lower speed is rest
 MOST_ROUNDS, MOST_REVISIONS = 100, 4
 LOAD_PRECISION = 1e-9
 # The limits of Aitken's factor on a change of the joints' loads, and its value while they run away.
 LEAST_RELAXATION, MOST_RELAXATION, RUNAWAY_RELAXATION = 0.02, 50.0, 2.0
+RUNAWAY_IMPULSE = 1e6  # times what would stop the whole mechanism
 JAMMING_LOAD = 1e9  # times the first round's: friction that asks for more has locked against a drive
 
 
@@ -123,14 +125,28 @@ def solve_islands(w: Workspace, coarse: float) -> bool:
     converged = True
     for island in range(w.island_count + 1):
         residual = solve_island(w, island, fine_speed(w), coarse)
-        converged = converged and residual <= coarse
+        converged = converged and residual <= (PILE_SLACK if is_pile(w, island) else 1.0) * coarse
         for i in range(w.island_nodes[island], w.island_nodes[island + 1]):
             w.node_residual[w.ordered_node[i]] = max(residual, fine_speed(w))
     return converged
 
 
+def stays_finite(w: Workspace, span: float) -> bool:
+    """False if the impulses of an unconverged kick run away, as where friction locks against a drive."""
+    typical = w.total_mass * (w.length * w.peak_rate + fine_speed(w)) + span * w.load_scale
+    for m in range(w.manifold_count):
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            if not w.normal_impulse[c] < RUNAWAY_IMPULSE * typical:
+                w.fault_index = w.manifold_item[m] if w.manifold_kind[m] == OF_SITE else -1
+                return fail(w, NO_FRICTION_SOLUTION)
+    return True
+
+
 def solve_kick(w: Workspace, span: float, loaded: float) -> bool:
-    """Find the enforced constraints' impulses over a span of time, starting from `quasi_change`."""
+    """Find the enforced constraints' impulses over a span of time, starting from `quasi_change`.
+
+    `loaded` is 0 for an impact, whose coefficients of friction are those of the motion before it.
+    """
     find_islands(w)
     for node in range(w.node_count):
         w.node_residual[node] = 0.0
@@ -153,11 +169,11 @@ def solve_kick(w: Workspace, span: float, loaded: float) -> bool:
             if load > JAMMING_LOAD * first_load:
                 w.fault_index = w.manifold_item[m]
                 return fail(w, NO_FRICTION_SOLUTION)
-        elif revisions == MOST_REVISIONS or not revise_regimes(w):
+        elif loaded == 0.0 or revisions == MOST_REVISIONS or not revise_regimes(w):
             break
         else:
             revisions += 1
     w.kick_count, w.unconverged_kicks = w.kick_count + 1, w.unconverged_kicks + (0 if converged else 1)
     for m in range(w.manifold_count):
         set_six(w.manifold_change, m, twist_from(w, m, w.quasi_change))
-    return w.fault != NEEDS_ROOM
+    return w.fault != NEEDS_ROOM and (converged or stays_finite(w, span))

@@ -3,6 +3,7 @@
 They differ in which constraints are enforced, and in what speed each may have afterwards.
 """
 
+from ..codes import DONE, NO_FRICTION_SOLUTION
 from ..contact.unilateral import damped_force, elastic_force, stored_energy
 from ..spatial_algebra import (
     ZERO3,
@@ -11,6 +12,7 @@ from ..spatial_algebra import (
     across,
     add_scaled,
     add_scaled6,
+    dot,
     dot6,
     norm,
     scaled,
@@ -37,7 +39,7 @@ from .manifold_list import (
 from .quasi_velocities import guess_quasi_change
 
 # In contact tolerances: the gap that counts as touching, and the depth that is left alone.
-TOUCHING, IGNORED_DEPTH = 0.05, 0.02
+TOUCHING, IGNORED_DEPTH = 0.05, 0.2
 # Overlap is pushed out by this fraction of itself in a step, and no faster than by this acceleration, m/s^2.
 PUSH_FRACTION, PUSH_ACCELERATION = 0.5, 1.0
 # The accelerations at an instant are solved as the speeds that they give in this time, s. What slides gets
@@ -96,11 +98,11 @@ def implicit_share(ratio: float) -> float:
 
 def implicit_stiffness(w: Workspace, c: int, span: float) -> float:
     """The part of a spring's stiffness that acts on its travel in the step."""
-    stiffness, _, exponent = vec_at(w.constraint_compliance, c)
+    (stiffness, damping, exponent), mobility = vec_at(w.constraint_compliance, c), w.constraint_mobility[c]
     if exponent != 1.0:
         depth = max(-w.constraint_gap[c], w.contact_tolerance)
         stiffness = exponent * elastic_force(vec_at(w.constraint_compliance, c), -depth) / depth
-    return stiffness * implicit_share(span * span * stiffness * w.constraint_mobility[c])
+    return stiffness * implicit_share(span * span * stiffness * mobility / (1.0 + span * damping * mobility))
 
 
 def soften(w: Workspace, c: int, span: float, is_first: bool) -> None:
@@ -124,10 +126,9 @@ def is_soft(w: Workspace, c: int) -> bool:
 def allowed_travel(w: Workspace, c: int, step: float) -> float:
     """How far a rigid contact may close in a step; negative if it must part."""
     gap = w.constraint_gap[c]
-    if gap > 0.0:
-        return gap
-    depth = max(-gap - IGNORED_DEPTH * w.contact_tolerance, 0.0)
-    return -min(PUSH_FRACTION * depth, PUSH_ACCELERATION * step * step)
+    if gap >= -IGNORED_DEPTH * w.contact_tolerance:
+        return max(gap, 0.0)
+    return max(PUSH_FRACTION * gap, -PUSH_ACCELERATION * step * step)
 
 
 def keep_heading(w: Workspace, m: int, c: int, span: float) -> None:
@@ -203,8 +204,11 @@ def classify_by_speed(w: Workspace) -> None:
             w.constraint_slides[c] = 1 if norm(along_surface(w, c, twist)) > noise else 0
 
 
-def set_up_instant(w: Workspace) -> None:
-    """What is closed may not accelerate inwards, and the friction of what slides opposes its velocity."""
+def set_up_instant(w: Workspace, lead: float) -> None:
+    """What is closed may not accelerate inwards, and the friction of what slides opposes its velocity.
+
+    That is its velocity `lead` seconds on, or with 0 its present one.
+    """
     for m in range(w.manifold_count):
         change = scaled6(six_at(w.manifold_free, m), INSTANT)
         for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
@@ -214,9 +218,11 @@ def set_up_instant(w: Workspace) -> None:
                 continue
             add_bias(w, c, INSTANT)
             if w.constraint_slides[c]:
-                set_vec(
-                    w.base_slip, c, scaled(unit(along_surface(w, c, six_at(w.manifold_twist, m))), UNTURNABLE)
-                )
+                slip = along_surface(w, c, six_at(w.manifold_twist, m))
+                if lead > 0.0:
+                    set_vec(w.base_slip, c, add_scaled(vec_at(w.base_slip, c), slip, INSTANT / lead))
+                else:
+                    set_vec(w.base_slip, c, scaled(unit(slip), UNTURNABLE))
             if w.constraint_kind[c] == COMPLIANT:
                 force = damped_force(
                     vec_at(w.constraint_compliance, c), w.constraint_gap[c], w.constraint_rate[c]
@@ -227,9 +233,16 @@ def set_up_instant(w: Workspace) -> None:
 
 def solve_instant(w: Workspace) -> bool:
     """Find the constraints' forces at the present state. The manifolds and the biases must be measured."""
-    set_up_instant(w)
-    if not solve_kick(w, INSTANT, 1.0):
-        return False
+    unconverged = w.unconverged_kicks
+    set_up_instant(w, 0.0)
+    if not solve_kick(w, INSTANT, 1.0) or w.unconverged_kicks > unconverged:
+        if w.fault != DONE and w.fault != NO_FRICTION_SOLUTION:
+            return False
+        # Sliding may have no solution (Painleve's paradox). The forces are then those that stop it in a kick.
+        w.fault, w.unconverged_kicks = DONE, unconverged
+        set_up_instant(w, 0.5 * min(w.step, w.max_step))
+        if not solve_kick(w, INSTANT, 1.0):
+            return False
     for i in range(6 * w.node_count):
         w.quasi_force[i] = w.quasi_change[i] / INSTANT
     for m in range(w.manifold_count):
@@ -265,6 +278,17 @@ def work_of_kick(w: Workspace, span: float) -> Vec:
         else:
             rigid += work
     return separating, soft, rigid
+
+
+def work_of_bias(w: Workspace, span: float) -> Vec:
+    """What `work_of_kick` lacks for the turning of the constraints, in a first kick; negated in a second."""
+    soft = rigid = 0.0
+    for place in range(w.manifold_enforced[w.manifold_count]):
+        c = w.enforced[place]
+        work = w.normal_impulse[c] * w.constraint_bend[c]
+        work = 0.5 * span * (work + dot(vec_at(w.friction_impulse, c), vec_at(w.constraint_swerve, c)))
+        soft, rigid = (soft + work, rigid) if is_soft(w, c) else (soft, rigid + work)
+    return 0.0, soft, rigid
 
 
 def note_rigid_work(w: Workspace, work: float) -> None:

@@ -15,6 +15,7 @@ from ..codes import NORMAL, TANGENTIAL
 from ..contact.unilateral import apply_at_site, site_motion
 from ..faults import fail
 from ..kinematics.forward_kinematics import body_twist_at, from_origin
+from ..nonsmooth.stick_slip import is_on_profile
 from ..spatial_algebra import (
     ZERO3,
     ZERO6,
@@ -47,6 +48,9 @@ OF_SOLIDS, OF_ELEMENT, OF_SITE, OF_RATE = range(4)
 RIGID, COMPLIANT, RUBBING, SEPARATING, ELASTIC = range(5)
 # A mobility below these fractions of the whole mass's, and of its manifold's, is round-off.
 LEAST_MOBILITY, LEAST_NORMAL_MOBILITY = 1e-12, 1e-10
+# A contact with less than this fraction of them is near a dead centre, where the least error in its gap would
+# throw the mechanism. It may overlap by so many contact tolerances before it acts.
+WEAK, WEAK_SLACK = 1e-4, 2.0
 
 
 def add_manifold(w: Workspace, kind: int, item: int, first: int, second: int, origin: Vec) -> bool:
@@ -92,6 +96,11 @@ def is_contact(w: Workspace, c: int) -> bool:
 
 def has_friction_site(w: Workspace, site: int) -> bool:
     return w.site_kind[site] == NORMAL and site + 1 < w.site_count and w.site_kind[site + 1] == TANGENTIAL
+
+
+def has_shapes(w: Workspace, m: int) -> bool:
+    """Whether it is of solids or outlines, which are never drawn exactly."""
+    return m < w.solid_manifolds or (w.manifold_kind[m] == OF_SITE and is_on_profile(w, w.manifold_item[m]))
 
 
 def manifold_motion(w: Workspace, m: int, rates: Floats, twists: Floats) -> Six:
@@ -197,6 +206,14 @@ def find_mobilities(w: Workspace, m: int) -> None:
     for c in range(first, end):
         along = mobility_along(w, m, six_at(w.constraint_direction, c))
         w.constraint_mobility[c] = along if along > max(least, LEAST_NORMAL_MOBILITY * mobility) else 0.0
+        w.constraint_slack[c] = 0.0
+        if (
+            w.constraint_kind[c] == RIGID
+            and along < WEAK * max(mobility, 1.0 / w.total_mass)
+            and has_shapes(w, m)
+        ):
+            w.constraint_slack[c] = WEAK_SLACK * w.contact_tolerance
+            w.constraint_gap[c] += w.constraint_slack[c]
 
 
 def find_jacobians(w: Workspace) -> bool:

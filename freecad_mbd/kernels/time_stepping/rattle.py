@@ -17,18 +17,39 @@ from ..faults import fail
 from ..float_limits import TINY
 from ..integrators.dop853 import load_state, save_state
 from ..kinematics.loop_closure import check_loop_residuals, solve_kinematics
+from ..kinematics.singular_positions import (
+    begin_regularisation,
+    end_regularisation,
+    note_pivot_slopes,
+    outruns_regularisation,
+)
 from ..nonsmooth.equations_of_motion import add_drive_power
 from ..register_machine import CHOOSING
-from ..spatial_algebra import add, add_scaled, add_scaled6, copy, fill, norm, set_six, set_vec, six_at, vec_at
+from ..spatial_algebra import (
+    add,
+    add_scaled,
+    add_scaled6,
+    copy,
+    fill,
+    norm,
+    one_if,
+    set_six,
+    set_vec,
+    six_at,
+    subtract,
+    vec_at,
+)
 from ..time_loop import MIN_STEP, TIME_ROUND_OFF
 from ..workspace import Workspace
-from ..workspace.stepping_fields import NEEDS_ROOM
+from ..workspace.solid_fields import NEEDS_POINTS
+from ..workspace.stepping_fields import CRUSHED, NEEDS_ROOM
 from .blows import resolve_blows, slowest_hit
 from .constraint_laws import total_impulse
-from .drift import check_sites, move
+from .drift import check_constraints, move
+from .fits import keep_drawn_overlaps
 from .instants import (
     complete_rates,
-    deepest_site,
+    deepest_contact,
     find_constraints,
     follow_rates,
     place,
@@ -44,17 +65,20 @@ from .kicks import (
     note_sliding,
     set_up_first_kick,
     set_up_second_kick,
+    work_of_bias,
     work_of_kick,
 )
 from .manifold_list import along_normal, along_surface, is_contact, manifold_motion
 from .point_memory import remember
 from .quasi_velocities import add_quasi_change
 from .site_constraints import hold_sites_where_they_are, report_sites
+from .solid_constraints import allow_soft_depths, knows_points_for, stay_uncrossed
 from .step_control import (
     kick_error,
     load_error,
     longest_step,
     mark_hit_clusters,
+    memory_error,
     motion_error,
     must_be_located,
     plan_events,
@@ -77,7 +101,9 @@ def needs_reactions(w: Workspace) -> bool:
 
 def account_for_kick(w: Workspace, kick: int, span: float) -> None:
     """Store the works of the kick just solved. The drives' is found by inverse dynamics."""
-    supplied, soft, rigid = work_of_kick(w, span)
+    supplied, soft, rigid = add_scaled(
+        work_of_kick(w, span), work_of_bias(w, span), one_if(kick == FIRST_KICK)
+    )
     if w.is_driven:
         power = w.integral_rates[INPUT]
         apply_impulses(w, span, 1.0)
@@ -97,7 +123,7 @@ def kick_and_move(w: Workspace, step: float) -> tuple[bool, float]:
         account_for_kick(w, FIRST_KICK, 0.5 * step)
         if not move(w, step):
             return False, 1.0
-        missed, cut = check_sites(w, step)
+        missed, cut = check_constraints(w, step)
         if cut < 1.0 or not missed:
             return True, cut
     return True, 1.0
@@ -135,7 +161,7 @@ def kick_again(w: Workspace, span: float) -> bool:
 
 def depth_error(w: Workspace) -> float:
     """The depth that the step has added, in tolerances. It grows as the step does, and so is cubed."""
-    return (max(deepest_site(w)[0] - w.start_depth, 0.0) / w.contact_tolerance) ** 3
+    return (max(deepest_contact(w)[0] - w.start_depth, 0.0) / w.contact_tolerance) ** 3
 
 
 def finish_trial(w: Workspace, step: float, reach: float) -> float:
@@ -144,8 +170,9 @@ def finish_trial(w: Workspace, step: float, reach: float) -> float:
     error = kick_error(w, step)
     if error > 1.0:
         return error
-    if abs(w.pivot_ratio) < NEAR_SINGULAR or not check_loop_residuals(w):
+    if abs(w.pivot_ratio) < NEAR_SINGULAR or outruns_regularisation(w) or not check_loop_residuals(w):
         return math.inf
+    note_pivot_slopes(w)
     note_sliding(w)
     remember(w)
     w.searched_step = 0.0
@@ -155,19 +182,19 @@ def finish_trial(w: Workspace, step: float, reach: float) -> float:
     w.searched_step = 0.0
     if not is_found:
         return math.inf
-    error = max(error, depth_error(w), load_error(w, step))
+    error = max(error, depth_error(w), load_error(w, step), memory_error(w, step))
     if error > 1.0:
         return error
     if not kick_again(w, 0.5 * step):
         return math.inf
-    return max(error, kick_error(w, step), motion_error(w, step))
+    error = max(error, kick_error(w, step), motion_error(w, step))
+    return error if error > 1.0 or stay_uncrossed(w, step) else math.inf
 
 
 def add_works(w: Workspace, step: float) -> None:
-    """Advance the integrals by the trapezoidal rule, and by the works of the kicks."""
-    for i in range(w.integral_count):
-        w.integrals[i] += 0.5 * step * (w.integral_rates[i] - w.start_integral_rates[i])
-    supplied, soft, rigid = add(vec_at(w.kick_work, FIRST_KICK), vec_at(w.kick_work, SECOND_KICK))
+    """Add the works of the kicks to the integrals. The biases must be those of the step's end."""
+    second = subtract(vec_at(w.kick_work, SECOND_KICK), work_of_bias(w, 0.5 * step))
+    supplied, soft, rigid = add(vec_at(w.kick_work, FIRST_KICK), second)
     w.integrals[INPUT] += supplied
     w.integrals[DISSIPATED] -= soft + rigid + elastic_energy_of(w) - w.elastic_energy
     note_rigid_work(w, rigid)
@@ -196,9 +223,7 @@ def add_unlocated_blows(w: Workspace, step: float) -> None:
 
 
 def resolve_state(w: Workspace) -> bool:
-    """Resolve the impacts that are due at the present state, and find its forces."""
-    if not follow_rates(w):
-        return False
+    """After `follow_rates`: resolve the impacts that are due, and find the forces."""
     copy(w.u, w.arrival_rates, w.freedom_count)
     kicks = w.kick_count
     if not (resolve_blows(w) and (w.kick_count == kicks or follow_rates(w))):
@@ -207,13 +232,18 @@ def resolve_state(w: Workspace) -> bool:
 
 
 def accept(w: Workspace, step: float, end: float, reach: float) -> bool:
-    depth, w.fault_index = deepest_site(w)
+    depth, m = deepest_contact(w)
     if depth > max(CRUSHING_DEPTH * w.contact_tolerance, w.start_depth):
-        return fail(w, BLOCKED)
+        w.fault_index = w.manifold_item[m]
+        return fail(w, CRUSHED if m < w.solid_manifolds else BLOCKED)
     w.deepest_overlap = max(w.deepest_overlap, depth)
     w.time, w.searched_step = end, reach
-    add_works(w, step)
+    for i in range(w.integral_count):  # the trapezoidal rule
+        w.integrals[i] += 0.5 * step * (w.integral_rates[i] - w.start_integral_rates[i])
     keep_second_kick(w, 0.5 * step)
+    if not follow_rates(w):
+        return False
+    add_works(w, step)
     if not resolve_state(w):
         return False
     add_unlocated_blows(w, step)
@@ -234,14 +264,15 @@ def start_stepping(w: Workspace) -> bool:
     fill(w.start_u_dot, 0, w.freedom_count, 0.0)
     if not place(w, w.time, True):
         return False
+    begin_regularisation(w)
     hold_sites_where_they_are(w)
     save_state(w, w.state)
-    if not find_constraints(w, longest_step(w), 0.0):
+    if not (keep_drawn_overlaps(w) and find_constraints(w, longest_step(w), 0.0)):
         return False
     fill(w.node_noise, 0, w.node_count, 0.0)
     measure_manifolds(w, 0.0)
     copy(w.manifold_free, w.manifold_acceleration, 6 * w.manifold_count)
-    if resolve_state(w):
+    if follow_rates(w) and resolve_state(w):
         return True
     load_state(w, w.state)
     return False
@@ -264,18 +295,19 @@ def find_step(w: Workspace, until: float) -> bool:
     shortest = 0.5 * min(max(TIME_ROUND_OFF * w.time, MIN_STEP * min(w.end_time, 1.0)), until - w.time)
     cap = math.inf
     while min(planned, cap) > shortest:
-        if w.searched_step < planned and not search_again(w, planned):
+        if not (knows_points_for(w, planned) or search_again(w, planned)):
             return False
         step, w.fault = plan_step(w, planned, until), DONE
         if cap < step:
             step, w.ends_in_jump = cap, 1
+        allow_soft_depths(w, step)
         is_moved, cut = kick_and_move(w, step)
         if cut < 1.0:
             cap = cut * step
             continue
         reach = min(max(planned, MAX_GROWTH * step), w.max_step)
         error = finish_trial(w, step, reach) if is_moved else math.inf
-        if w.fault == OUT_OF_CAPACITY or w.fault == NEEDS_ROOM:
+        if w.fault in (OUT_OF_CAPACITY, NEEDS_ROOM, NEEDS_POINTS):
             return False
         factor = SAFETY * max(error, TINY) ** (-1.0 / 3.0)
         if error <= 1.0:
@@ -294,8 +326,13 @@ def take_time_step(w: Workspace, until: float) -> bool:
     w.fault, w.guard_mode, w.step_start = DONE, CHOOSING, w.step_end
     copy(w.projected_state, w.state, w.state_count)
     copy(w.end_u_dot, w.start_u_dot, w.freedom_count)
-    if return_to_start(w) and find_step(w, until):
-        return True
+    load_state(w, w.state)
+    if end_regularisation(w):
+        w.searched_step = 0.0
+    if return_to_start(w):
+        begin_regularisation(w)
+        if find_step(w, until):
+            return True
     load_state(w, w.state)
     w.time = w.step_start
     return False

@@ -4,12 +4,10 @@ import math
 
 from ..array_types import Floats
 from ..codes import CIRCLE, JOINT_FRICTION, NORMAL, SEGMENT, TANGENTIAL
-from ..collision.broad_phase import sensor_of
-from ..collision.circle_on_plane import FLAT, is_of_circle
+from ..collision.circle_on_plane import FLAT, KEPT, NO_TILT, choose_lead, circle_of, is_of_circle, lead_of
 from ..collision.collision_detection import find_contact_points
 from ..collision.narrow_phase import max_relative_speed, max_step_on_edges
 from ..collision.outline_contacts import is_assigned, level_of
-from ..collision.outline_edges import complex_at, inner
 from ..contact.unilateral import (
     is_compliant,
     is_holding,
@@ -47,7 +45,6 @@ from .manifold_list import (
     has_friction_site,
 )
 
-OPPOSED = -0.99  # the cosine between the normals of two walls that hold a part between them
 OUTLINE_REACH = 0.5  # as a fraction of a level's margin: the most that it moves in a step
 SAME_DEPTH = 5.0  # in contact tolerances: outlines within this touch, whatever their speed
 
@@ -60,11 +57,16 @@ def search_outlines(w: Workspace, step: float) -> None:
         if not w.has_measured:
             measure_overlap(w, level)
             w.level_min_gap[level] = -w.level_overlap[level]
+        w.level_play[level] = max(w.level_play[level], w.level_overlap[level])
     w.has_measured = 1
     assign_pairs(w, reach + SAME_DEPTH * w.contact_tolerance)
     for pair in range(w.pair_count):
         if w.pair_kind[pair] == CIRCLE and w.pair_is_compliant[pair]:
             choose_rim_mode(w, pair, 0.0)
+        elif w.pair_kind[pair] == CIRCLE and w.pair_tilt[pair] > NO_TILT:  # or it would tip as a polygon
+            w.rim_search[3 * pair + KEPT] += choose_lead(
+                w, pair, scaled(vec_at(w.pair_frame, 3 * pair), -1.0)
+            )
     find_contact_points(w)
 
 
@@ -77,27 +79,11 @@ def max_outline_step(w: Workspace, step: float) -> float:
     return step
 
 
-def outline_play(w: Workspace, pair: int) -> float:
-    """How deep a rigid pair of outlines may go: as drawn, and further if it fits between two walls."""
-    level, normal = level_of(w, pair), complex_at(w.pair_plane_normal, pair)
-    play = -w.level_min_gap[level]
-    for other in range(w.level_pairs[2 * level], sensor_of(w, level)):
-        if is_assigned(w, other) and inner(normal, complex_at(w.pair_plane_normal, other)) < OPPOSED:
-            play = max(
-                play,
-                min(
-                    w.contact_tolerance - w.pair_gap[pair] - w.pair_gap[other],
-                    w.level_penetration[level] - w.level_min_gap[level],
-                ),
-            )
-    return play
-
-
 def gap_with_play(w: Workspace, site: int) -> float:
     if is_compliant(w, site):
         return site_gap(w, site)
     if is_on_profile(w, site):
-        return site_gap(w, site) + outline_play(w, w.site_pair[site])
+        return site_gap(w, site) + w.level_play[level_of(w, w.site_pair[site])]
     return site_gap(w, site) - w.site_min_gap[site]
 
 
@@ -110,10 +96,11 @@ def hold_sites_where_they_are(w: Workspace) -> None:
 
 
 def can_touch(w: Workspace, site: int) -> bool:
-    """A rigid circle always has its rim's points, and its lowest point too once it has one."""
+    """A rigid circle always has its rim's points. Once it has a lowest point, that replaces the lead."""
     pair = w.site_pair[site]
     if w.site_kind[site] == NORMAL and is_of_circle(w, pair) and not is_compliant(w, site):
-        return w.pair_kind[pair] != CIRCLE or w.pair_tilt[pair] > FLAT
+        circle = circle_of(w, pair)
+        return pair != (lead_of(w, circle) if w.pair_tilt[circle] > FLAT else circle)
     return site_applies(w, site)
 
 

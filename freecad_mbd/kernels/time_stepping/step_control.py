@@ -2,6 +2,7 @@
 
 import math
 
+from ..codes import FORCE_COLUMNS
 from ..float_limits import SMALL, TINY
 from ..kinematics.followers import max_follower_step
 from ..kinematics.forward_kinematics import body_twist_at, point_in_world, scaled_max_norm
@@ -10,15 +11,17 @@ from ..time_loop import fastest_turn
 from ..workspace import Workspace
 from .blows import normal_acceleration, slowest_hit
 from .constraint_laws import BROKEN_AWAY
-from .islands import is_in_use, island_of
-from .kicks import implicit_stiffness
-from .manifold_list import ELASTIC, OF_RATE, RIGID, along_normal, along_surface, is_contact
+from .islands import is_pile, island_of
+from .kicks import implicit_stiffness, is_soft
+from .manifold_list import OF_RATE, RIGID, along_normal, along_surface, is_contact, normal_of
 from .quasi_velocities import node_on_path, path_length, spread_rates
 from .site_constraints import max_outline_step
+from .solid_constraints import max_solid_step
 
 LARGEST_TURN = 0.25  # rad in a step
 # With impacts or stops at more manifolds than this in one step, only those that rebound are located.
 CROWD = 3
+SURELY_OPEN = 2.0  # in contact tolerances: what must be located is not stopped by a kick from further off
 STOP_OVERRUN = 1.0 + 1e-6  # so that the second kick ends the sliding
 SLIGHT_SLIDE = 0.01  # in contact tolerances: a stop after less travel is not located
 # An impact within a kick changes the speed at once, but its positions are nearly exact. So this many
@@ -32,7 +35,7 @@ REACH_OF_GYRATION = 1.2  # a body's radius over the root of its inertia's trace 
 def longest_step(w: Workspace) -> float:
     """The step that the error control proposes, within the limits of the present motion."""
     step = min(w.step, w.max_step, max_follower_step(w), LARGEST_TURN / max(fastest_turn(w), SMALL))
-    return max_outline_step(w, step)
+    return max_outline_step(w, min(step, max_solid_step(w)))
 
 
 def time_of_impact(w: Workspace, m: int, c: int) -> float:
@@ -69,6 +72,8 @@ def plan_events(w: Workspace, step: float) -> float:
                 earliest, w.constraint_is_awaited[c] = min(earliest, time), 1 if time <= step else 0
                 if must_be_located(w, c):
                     first_rebound = min(first_rebound, time)
+                    if w.constraint_gap[c] > SURELY_OPEN * w.contact_tolerance:
+                        w.constraint_is_awaited[c] = 1  # should it come sooner, the step is cut
             elif w.constraint_slides[c] and w.constraint_load[c] * w.constraint_law[3 * c] > 0.0:
                 earliest = min(earliest, time_of_stop(w, m, c))
         first_event, crowd = min(first_event, earliest), crowd + (1 if earliest <= step else 0)
@@ -137,33 +142,52 @@ def load_error(w: Workspace, step: float) -> float:
     )
 
 
+def memory_error(w: Workspace, step: float) -> float:
+    """That of a servo's integral, which the motion does not show while the servo is at its limit."""
+    worst = 0.0
+    for element in range(w.force_count):
+        memory = w.force_memory[element]
+        if memory >= 0:
+            size = (
+                abs(w.integrals[memory])
+                + abs(w.force_readings[FORCE_COLUMNS * element])
+                + w.load_scale * w.length
+            )
+            change = 0.5 * step * abs(w.integral_rates[memory] - w.start_integral_rates[memory])
+            worst = max(worst, change / (w.contact_tolerance ** (2.0 / 3.0) * size + TINY))
+    return worst**1.5
+
+
+def break_away_error(w: Workspace, m: int, c: int, step: float) -> float:
+    """That of not knowing when in the step the friction dropped."""
+    drop = (w.constraint_law[3 * c] - w.constraint_law[3 * c + 1]) * w.constraint_load[c]
+    return (step * drop * w.manifold_mobility[m] / (BREAK_AWAY_SPEED * w.contact_tolerance)) ** 3
+
+
+def damping_error(w: Workspace, m: int, c: int, step: float) -> float:
+    """That of the implicit part of a spring, which damps it."""
+    share = min(0.5 * step * step * implicit_stiffness(w, c, 0.5 * step) * w.constraint_mobility[c], 1.0)
+    lever = w.length if norm(normal_of(w, c)) == 0.0 else 1.0
+    if w.manifold_kind[m] == OF_RATE:
+        lever = w.length / w.freedom_scale[w.manifold_item[m]]
+    return share * step * abs(w.normal_speed[c]) * lever / w.contact_tolerance
+
+
+def is_disturbed(w: Workspace, m: int) -> bool:
+    """Whether a manifold is in a pile, or on a body that an impact shakes."""
+    first, second = w.manifold_bodies[2 * m], w.manifold_bodies[2 * m + 1]
+    hits = w.cluster_is_hit[w.body_cluster[first]] + w.cluster_is_hit[w.body_cluster[second]]
+    return hits > 0 or is_pile(w, island_of(w, m))
+
+
 def kick_error(w: Workspace, step: float) -> float:
-    """After a kick: the errors of a break-away at an unknown time, and of the damping of stiff springs."""
+    """After a kick: the errors that the motion does not show, in tolerances."""
     worst = 0.0
     for m in range(w.manifold_count):
-        is_hit = False
-        if is_in_use(w, m):
-            is_hit = w.island_count > 0 and w.cluster_is_hit[w.body_cluster[w.manifold_bodies[2 * m]]] != 0
         for place in range(w.manifold_enforced[m], w.manifold_enforced[m + 1]):
             c = w.enforced[place]
-            if w.friction_regime[c] == BROKEN_AWAY and not w.constraint_slides[c] and not is_hit:
-                drop = (w.constraint_law[3 * c] - w.constraint_law[3 * c + 1]) * w.constraint_load[c]
-                worst = max(
-                    worst,
-                    (step * drop * w.manifold_mobility[m] / (BREAK_AWAY_SPEED * w.contact_tolerance)) ** 3,
-                )
-            if w.constraint_kind[c] == ELASTIC or (
-                w.constraint_kind[c] != RIGID and is_contact(w, c) and w.normal_impulse[c] > 0.0
-            ):
-                share = min(
-                    0.5 * step * step * implicit_stiffness(w, c, 0.5 * step) * w.constraint_mobility[c], 1.0
-                )
-                turns = (
-                    dot(vec_at(w.constraint_direction, 2 * c + 1), vec_at(w.constraint_direction, 2 * c + 1))
-                    == 0.0
-                )
-                lever = w.length if turns else 1.0
-                if w.manifold_kind[m] == OF_RATE:
-                    lever = w.length / w.freedom_scale[w.manifold_item[m]]
-                worst = max(worst, share * step * abs(w.normal_speed[c]) * lever / w.contact_tolerance)
+            if w.friction_regime[c] == BROKEN_AWAY and not (w.constraint_slides[c] or is_disturbed(w, m)):
+                worst = max(worst, break_away_error(w, m, c, step))
+            if is_soft(w, c) and w.normal_impulse[c] != 0.0:
+                worst = max(worst, damping_error(w, m, c, step))
     return worst

@@ -24,7 +24,7 @@ from .evaluation_fields import ContactProblem, Dynamics, Kinematics, Programs, S
 from .model_fields import Followers, Forces, Meshes, Sites, Structure
 from .run_fields import EventSearch, Implicit, Integration, Output, Polynomials, Statistics
 from .solid_fields import ShapeMeshes, SolidPoints, Solids
-from .stepping_fields import Constraints, Kicks, QuasiVelocities, Steps
+from .stepping_fields import Constraints, Kicks, QuasiVelocities, SolidLaws, Steps
 from .surface_fields import Surfaces
 from .tile_fields import Cores, Tiles, TileSearch
 
@@ -33,6 +33,7 @@ class Workspace(
     TileSearch,
     Tiles,
     Cores,
+    SolidLaws,
     QuasiVelocities,
     Constraints,
     Kicks,

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from ..array_types import Floats, Ints
-from .array_shapes import BODIES, CLUSTERS, FREEDOMS, INTEGRALS, ONE, POSES, Size
+from .array_shapes import BODIES, CLUSTERS, FREEDOMS, INTEGRALS, LEVELS, ONE, POSES, Size
 
 NODES = Size("nodes")  # of six quasi-velocities each
+SOLID_LAWS, PAIRS_OF_SOLIDS = Size("solid_laws"), Size("pairs_of_solids")
 # Capacities, which grow when a kernel returns NEEDS_ROOM.
 CONSTRAINTS, MANIFOLDS, BLOCKS = Size("constraints"), Size("manifolds"), Size("blocks")
 
@@ -31,7 +32,7 @@ class QuasiVelocities:
 
 
 class Constraints:
-    """See time_stepping/manifold_list.py and constraint_list.py."""
+    """See time_stepping/manifold_list.py."""
 
     manifold_capacity: int
     manifold_count: int
@@ -58,6 +59,7 @@ class Constraints:
     constraint_arm: Annotated[Floats, CONSTRAINTS, 3]  # from its manifold's origin
     constraint_mobility: Annotated[Floats, CONSTRAINTS]  # along the normal, 1/kg; 0 if it cannot move
     constraint_gap: Annotated[Floats, CONSTRAINTS]  # with its play
+    constraint_slack: Annotated[Floats, CONSTRAINTS]  # the part of that which it has for being weak
     constraint_law: Annotated[Floats, CONSTRAINTS, 3]  # static and kinetic friction, and restitution
     constraint_compliance: Annotated[Floats, CONSTRAINTS, 3]  # stiffness, damping and exponent
     constraint_bend: Annotated[Floats, CONSTRAINTS]  # the bias of its normal acceleration
@@ -153,12 +155,6 @@ class Steps:
     memory_forces: Annotated[Floats, CONSTRAINTS, 2, 3]
     memory_slides: Annotated[Ints, CONSTRAINTS]  # after that kick
 
-    # The pairs that are drawn overlapping, or fit without play; see time_stepping/fits.py.
-    has_measured_fits: int
-    fit_count: int
-    fit_key: Annotated[Ints, MANIFOLDS]
-    fit_play: Annotated[Floats, MANIFOLDS]
-
     # By which a run judges itself.
     deepest_overlap: float  # beyond what is drawn, m
     kick_count: int
@@ -167,3 +163,18 @@ class Steps:
     rejected_steps: int
     energy_surplus: float  # the work of the rigid constraints since it was least, J
     energy_made: float  # the most of that
+
+
+class SolidLaws:
+    """See time_stepping/solid_constraints.py and fits.py."""
+
+    law_coefficients: Annotated[Floats, SOLID_LAWS, 3]  # static and kinetic friction, and restitution
+    law_compliance: Annotated[Floats, SOLID_LAWS, 3]  # stiffness, damping and exponent; zeros if it is rigid
+    has_measured_fits: int
+    solid_pair_overlap: Annotated[Floats, PAIRS_OF_SOLIDS]  # as drawn, m
+    solid_pair_play: Annotated[Floats, PAIRS_OF_SOLIDS]  # that, and what it has been given for a tight fit
+    level_play: Annotated[Floats, LEVELS]  # the same for outlines
+    solid_pair_travel: Annotated[Floats, PAIRS_OF_SOLIDS]  # since its meshes were known not to cross, m
+    solid_acceleration: float  # the greatest of any point of a solid, without the centripetal part, m/s^2
+    solid_sagging: float  # the same in each solid's radii, 1/s^2
+    searched_margin: float  # the gap within which the last search has listed all points, m

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from freecad_mbd.engine.event_stepper import EventDrivenStepper, starting_state
-from freecad_mbd.engine.layout.stepping_arrays import lay_out_stepping, make_room
+from freecad_mbd.engine.layout.stepping_arrays import FULL, lay_out_stepping, make_room
 from freecad_mbd.engine.stepper import StepperOptions
 from freecad_mbd.kernels import codes
 from freecad_mbd.kernels.time_stepping.stepping_commands import START_STEPPING, TAKE_TIME_STEP
-from freecad_mbd.kernels.workspace.stepping_fields import NEEDS_ROOM
+from freecad_mbd.model.colliding_pairs import colliding_pairs
 
 MOST_STEPS = 200_000
 
@@ -52,7 +52,7 @@ def by_events(model, samples=10, tolerance=1e-10):
 
 
 def run(system, command):
-    while (outcome := system.run(command)) == NEEDS_ROOM:
+    while (outcome := system.run(command)) in FULL:
         make_room(system)
         run(system, START_STEPPING)
     if outcome != codes.DONE:
@@ -63,7 +63,7 @@ def by_time_steps(model, samples=10, tolerance=1e-6, longest=np.inf):
     """The model must have no switches, and no corners in its laws."""
     system = starting_state(model, compiled=True).system
     w, rows, steps = system.w, [], 0
-    lay_out_stepping(system, tolerance)
+    lay_out_stepping(system, tolerance, colliding_pairs(model) if model.solids else None)
     w.max_step = longest
     run(system, START_STEPPING)
     for time in sample_times(model, samples):

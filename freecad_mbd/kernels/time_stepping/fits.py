@@ -1,0 +1,147 @@
+"""Play for the solids and outlines that are drawn overlapping, or that fit without any.
+
+Between opposite walls rigid contacts can hold any self-stress, whose friction would stop a free part.
+A pair's play is added to all its gaps.
+"""
+
+import math
+
+from ..collision.outline_contacts import level_of
+from ..faults import fail
+from ..nonsmooth.stick_slip import is_on_profile
+from ..solids.broad_phase import sphere_gap
+from ..solids.point_search import find_solid_points
+from ..solids.solid_poses import place_solids
+from ..spatial_algebra import matrix_times, set_six, six_at
+from ..workspace import Workspace
+from ..workspace.stepping_fields import CROSSED
+from .kicks import IGNORED_DEPTH
+from .manifold_list import OF_SITE, RIGID, along_normal, twist_from
+from .solid_constraints import deepest_allowed, have_crossed, is_soft_pair, least_gap_of
+
+OPPOSED, EXACTLY_OPPOSED = -0.95, -0.9999  # cosines
+# In contact tolerances: less play is none, and the most that is given beyond twice the drawn overlap.
+TIGHT, MOST_PLAY = 0.25, 10.0
+
+
+def find_drawn_depth(w: Workspace, pair: int) -> bool:
+    """Let the search go as deep as a pair's meshes cross. False if that is too deep to mean a contact."""
+    while have_crossed(w, pair):
+        if w.solid_pair_depth[pair] >= deepest_allowed(w, pair):
+            w.fault_index = pair
+            return fail(w, CROSSED)
+        depth = max(2.0 * w.solid_pair_depth[pair], w.contact_tolerance)
+        w.solid_pair_depth[pair] = min(depth, deepest_allowed(w, pair))
+    return True
+
+
+def keep_drawn_overlaps(w: Workspace) -> bool:
+    """Once in a run: rigid solids that start in each other touch at that depth, and are not pushed out."""
+    if w.has_measured_fits or w.solid_count == 0:
+        return True
+    place_solids(w)
+    for first in range(w.solid_count):
+        for second in range(first + 1, w.solid_count):
+            pair = first * w.solid_count + second
+            may_cross = w.solid_pair_law[pair] >= 0 and sphere_gap(w, first, second) < 0.0
+            if may_cross and not find_drawn_depth(w, pair):
+                return False
+    if not find_solid_points(w, 0.0, 0.0):
+        return False
+    for near in range(w.near_count):
+        pair, depth = w.near_pair[near], 0.0
+        for point in range(w.near_points[near], w.near_points[near + 1]):
+            depth = max(depth, -w.point_gap[point])
+        if depth > IGNORED_DEPTH * w.contact_tolerance and not is_soft_pair(w, pair):
+            w.solid_pair_play[pair] = w.solid_pair_overlap[pair] = depth
+            # Where the search has missed a deeper place, the meshes must still not cross.
+            found, w.solid_pair_depth[pair] = w.solid_pair_depth[pair], depth
+            w.solid_pair_depth[pair] = found if have_crossed(w, pair) else depth
+    w.has_measured_fits = 1
+    return True
+
+
+def is_moved_alike(w: Workspace, m: int, other: int) -> bool:
+    """Whether the same nodes move two manifolds."""
+    first, end = w.manifold_blocks[m], w.manifold_blocks[m + 1]
+    if w.manifold_blocks[other + 1] - w.manifold_blocks[other] != end - first:
+        return False
+    shared = 0
+    for one in range(first, end):
+        for two in range(w.manifold_blocks[other], w.manifold_blocks[other + 1]):
+            shared += 1 if w.block_node[one] == w.block_node[two] else 0
+    return shared == end - first
+
+
+def opposed_gaps(w: Workspace, m: int, other: int, cosine: float) -> float:
+    """The least sum of the gaps of two points that push nearly opposite ways, in the kinetic metric."""
+    least, near = math.inf, TIGHT * w.contact_tolerance
+    for one in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+        if w.constraint_gap[one] > 0.5 * near:
+            continue
+        for block in range(w.manifold_blocks[m], w.manifold_blocks[m + 1]):
+            works = matrix_times(w.block_jacobian, block, six_at(w.constraint_direction, one))
+            set_six(w.quasi_step, w.block_node[block], works)
+        twist = twist_from(w, other, w.quasi_step)
+        for two in range(w.manifold_constraints[other], w.manifold_constraints[other + 1]):
+            total = w.constraint_gap[one] + w.constraint_gap[two]
+            if total < min(least, near):
+                size = math.sqrt(w.constraint_mobility[one] * w.constraint_mobility[two])
+                least = total if size > 0.0 and along_normal(w, two, twist) < cosine * size else least
+    return least
+
+
+def level_at(w: Workspace, m: int) -> int:
+    """The level of outlines that a site's manifold is of, or -1."""
+    site = w.manifold_item[m]
+    is_outline = w.manifold_kind[m] == OF_SITE and is_on_profile(w, site)
+    return level_of(w, w.site_pair[site]) if is_outline else -1
+
+
+def spare_play(w: Workspace, m: int) -> float:
+    """How much more a manifold may be given."""
+    most, item = MOST_PLAY * w.contact_tolerance, w.manifold_item[m]
+    if w.constraint_kind[w.manifold_constraints[m]] != RIGID:
+        return 0.0
+    if m < w.solid_manifolds:
+        return most + 2.0 * w.solid_pair_overlap[item] - w.solid_pair_play[item]
+    level = level_at(w, m)
+    if level < 0:
+        return 0.0
+    return most + w.level_penetration[level] + 2.0 * w.level_overlap[level] - w.level_play[level]
+
+
+def is_loosened(w: Workspace, m: int) -> bool:
+    item = w.manifold_item[m]
+    if m < w.solid_manifolds:
+        return w.solid_pair_play[item] > w.solid_pair_overlap[item]
+    return w.level_play[level_at(w, m)] > w.level_overlap[level_at(w, m)]
+
+
+def add_play(w: Workspace, m: int, wanted: float) -> None:
+    play, item = max(min(wanted, spare_play(w, m)), 0.0), w.manifold_item[m]
+    if m < w.solid_manifolds:
+        w.solid_pair_play[item] += play
+        w.solid_pair_depth[item] += play
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            w.constraint_gap[c] += play
+    elif play > 0.0:
+        w.level_play[level_at(w, m)] += play
+        for other in range(w.solid_manifolds, w.manifold_count):
+            if level_at(w, other) == level_at(w, m):
+                w.constraint_gap[w.manifold_constraints[other]] += play
+
+
+def loosen_fits(w: Workspace) -> None:
+    """Give a tolerance of play to what has none. A taper gets it once, and walls that close in again."""
+    for m in range(w.manifold_count):
+        if spare_play(w, m) <= 0.0 or least_gap_of(w, m) > TIGHT * w.contact_tolerance:
+            continue
+        for other in range(w.manifold_count):
+            if w.constraint_kind[w.manifold_constraints[other]] == RIGID and is_moved_alike(w, m, other):
+                gaps = opposed_gaps(w, m, other, EXACTLY_OPPOSED if is_loosened(w, m) else OPPOSED)
+                if gaps < math.inf:
+                    is_shared = other == m or (
+                        m >= w.solid_manifolds and level_at(w, m) == level_at(w, other)
+                    )
+                    add_play(w, m, (0.5 if is_shared else 1.0) * (w.contact_tolerance - gaps))

@@ -1,0 +1,183 @@
+"""The points at which solids may touch, as constraints. They come first, so constraint c is point c."""
+
+import math
+
+from ..faults import fail
+from ..float_limits import TINY
+from ..kinematics.forward_kinematics import body_twist_at
+from ..solids.broad_phase import centre_of, pair_speed, radius_of, sphere_gap
+from ..solids.crossing import solids_cross
+from ..solids.point_following import point_bias
+from ..solids.point_search import find_solid_points
+from ..solids.solid_poses import place_solids, solid_twist_at, solids_of
+from ..spatial_algebra import (
+    across,
+    add,
+    angular,
+    cross,
+    dot,
+    linear,
+    norm,
+    set_vec,
+    six_at,
+    subtract,
+    vec_at,
+)
+from ..workspace import Workspace
+from ..workspace.stepping_fields import CROSSED
+from .manifold_list import (
+    COMPLIANT,
+    OF_SOLIDS,
+    RIGID,
+    add_constraint,
+    add_manifold,
+    along_normal,
+    force_at,
+    normal_of,
+)
+
+# In contact tolerances: the gap within which points are always listed, the unforeseen travel that needs no
+# new search, and the depth beyond what is allowed at which meshes count as crossed.
+MARGIN, UNFORESEEN, NET_DEPTH = 5.0, 30.0, 3.0
+LARGEST_SAG = 0.05  # in a solid's radii: the most that its acceleration moves it in a step
+DEEPEST = 0.05  # in the smaller solid's radii: an overlap that is drawn, or compliant
+
+
+def measure_solid_accelerations(w: Workspace) -> None:
+    """From `A_WB`: how fast a solid can leave the path of its present twist."""
+    w.solid_acceleration = w.solid_sagging = 0.0
+    for solid in range(w.solid_count):
+        if w.solid_body[solid] != 0:
+            centre, radius = centre_of(w, solid), radius_of(w, solid)
+            V_WS, A_WS = (
+                solid_twist_at(w, solid, centre),
+                body_twist_at(w, w.A_WB, w.solid_body[solid], centre),
+            )
+            acceleration = norm(add(linear(A_WS), cross(angular(V_WS), linear(V_WS))))
+            acceleration += radius * norm(angular(A_WS))
+            w.solid_acceleration = max(w.solid_acceleration, acceleration)
+            w.solid_sagging = max(w.solid_sagging, acceleration / radius)
+
+
+def max_solid_step(w: Workspace) -> float:
+    return math.sqrt(2.0 * LARGEST_SAG / max(w.solid_sagging, TINY))
+
+
+def margin_for(w: Workspace, step: float) -> float:
+    return MARGIN * w.contact_tolerance + 0.5 * w.solid_acceleration * min(step, max_solid_step(w)) ** 2
+
+
+def knows_points_for(w: Workspace, step: float) -> bool:
+    """Whether the last search has found all that may touch within a step."""
+    covered = 2.0 * w.searched_margin + UNFORESEEN * w.contact_tolerance
+    return step <= w.searched_step and margin_for(w, step) <= covered
+
+
+def is_soft_pair(w: Workspace, pair: int) -> bool:
+    return w.law_compliance[3 * w.solid_pair_law[pair]] > 0.0
+
+
+def deepest_allowed(w: Workspace, pair: int) -> float:
+    first, second = solids_of(w, pair)
+    return DEEPEST * min(radius_of(w, first), radius_of(w, second))
+
+
+def least_gap_of(w: Workspace, m: int) -> float:
+    gap = math.inf
+    for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+        gap = min(gap, w.constraint_gap[c])
+    return gap
+
+
+def allow_soft_depths(w: Workspace, step: float) -> None:
+    """Let the next search, a step later, find the points of compliant pairs as deep as they can then be."""
+    for m in range(w.solid_manifolds):
+        pair = w.manifold_item[m]
+        if is_soft_pair(w, pair):
+            depth = 0.0
+            for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+                travel = step * min(along_normal(w, c, six_at(w.manifold_twist, m)), 0.0)
+                depth = max(depth, margin_for(w, step) - w.constraint_gap[c] - travel)
+            w.solid_pair_depth[pair] = w.solid_pair_play[pair] + min(2.0 * depth, deepest_allowed(w, pair))
+
+
+def share_compliance(w: Workspace, m: int) -> None:
+    """A pair's force is that of its deepest point, however many there are. They share it by their depths."""
+    first, end = w.manifold_constraints[m], w.manifold_constraints[m + 1]
+    least, exponent, total = least_gap_of(w, m), w.constraint_compliance[3 * first + 2], 0.0
+    depth = max(-least, w.contact_tolerance)
+    for c in range(first, end):
+        total += math.pow(max(1.0 - (w.constraint_gap[c] - least) / depth, 0.0), exponent)
+    for c in range(first, end):
+        w.constraint_compliance[3 * c] /= total
+        w.constraint_compliance[3 * c + 1] /= total
+
+
+def add_pair(w: Workspace, near: int) -> bool:
+    pair, start = w.near_pair[near], w.near_points[near]
+    (first, second), law, origin = solids_of(w, pair), w.solid_pair_law[pair], vec_at(w.point_position, start)
+    kind = COMPLIANT if is_soft_pair(w, pair) else RIGID
+    coefficients, compliance = vec_at(w.law_coefficients, law), vec_at(w.law_compliance, law)
+    if not add_manifold(w, OF_SOLIDS, pair, w.solid_body[first], w.solid_body[second], origin):
+        return False
+    for point in range(start, w.near_points[near + 1]):
+        arm, gap = subtract(vec_at(w.point_position, point), origin), w.point_gap[point]
+        direction = force_at(arm, vec_at(w.point_normal, point))
+        if not add_constraint(
+            w, kind, direction, arm, gap + w.solid_pair_play[pair], coefficients, compliance
+        ):
+            return False
+    if kind == COMPLIANT:
+        share_compliance(w, near)
+    w.solid_manifolds = near + 1
+    return True
+
+
+def list_solids(w: Workspace, reach: float) -> bool:
+    """Add the points that may touch within `reach` seconds. No other manifold may be listed yet."""
+    w.searched_margin = margin_for(w, reach)
+    if w.solid_count == 0:
+        return True
+    place_solids(w)
+    if not find_solid_points(w, reach, w.searched_margin):
+        return False
+    added = True
+    for near in range(w.near_count):
+        added = added and add_pair(w, near)
+    return added
+
+
+def find_solid_biases(w: Workspace, m: int) -> None:
+    """Only those of the points that are closed, or may close in the next step."""
+    pair, twist = w.manifold_item[m], six_at(w.manifold_twist, m)
+    if pair_speed(w, pair) == 0.0 and norm(vec_at(w.V_WB, 2 * w.manifold_bodies[2 * m])) == 0.0:
+        for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+            w.constraint_bend[c] = 0.0
+            set_vec(w.constraint_swerve, c, (0.0, 0.0, 0.0))
+        return
+    for c in range(w.manifold_constraints[m], w.manifold_constraints[m + 1]):
+        travel = min(w.step * along_normal(w, c, twist), 0.0)
+        if w.constraint_is_closed[c] or w.constraint_gap[c] + travel < 0.0:
+            bias = point_bias(w, pair, c)
+            w.constraint_bend[c] = dot(bias, normal_of(w, c))
+            set_vec(w.constraint_swerve, c, across(bias, normal_of(w, c)))
+
+
+def have_crossed(w: Workspace, pair: int) -> bool:
+    return solids_cross(w, pair, NET_DEPTH * w.contact_tolerance + w.solid_pair_depth[pair])
+
+
+def stay_uncrossed(w: Workspace, step: float) -> bool:
+    """The safety net: a point that the search has lost must not let two solids through each other."""
+    for first in range(w.solid_count):
+        for second in range(first + 1, w.solid_count):
+            pair = first * w.solid_count + second
+            if w.solid_pair_law[pair] < 0 or sphere_gap(w, first, second) > 0.0:
+                continue
+            w.solid_pair_travel[pair] += step * pair_speed(w, pair)
+            if w.solid_pair_travel[pair] > w.contact_tolerance:
+                if have_crossed(w, pair):
+                    w.fault_index = pair
+                    return fail(w, CROSSED)
+                w.solid_pair_travel[pair] = 0.0
+    return True
