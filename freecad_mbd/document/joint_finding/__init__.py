@@ -1,7 +1,8 @@
 """Find Joints: proposes a design's joints, its rigid groups of parts and its ground from the solids.
 
 part_surfaces recognises faces, fits pairs them, connections says what they allow between two groups,
-rigid_groups merges, sliding looks at the loops, and mechanism_search runs these in turn.
+fastening merges groups, sliding looks at the loops, grounding picks the frame, and mechanism_search runs
+these in turn.
 """
 
 from __future__ import annotations

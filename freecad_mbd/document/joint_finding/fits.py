@@ -21,6 +21,7 @@ _LOOSE_FIT, _LOOSE_SMALL_FIT = 0.15, 0.35
 _HOLE_RATIO = 1.5  # of the radii of two holes that take one pin or bolt
 _LONGEST_BARE_PIN = 6.0  # in radii: between two holes whose pin is not drawn
 _END_FLOAT = 0.5  # in radii: the most play between the shoulders of a hinge
+_RACE_OFFSET = 0.15  # of its width, by which the rings of a rolling bearing may differ at either end
 _SAMPLES = 14  # each way, with which the common area of two faces is found
 
 
@@ -117,6 +118,8 @@ def reach_of(part: PartSurfaces) -> float:
 
 def fits_between(first: PartSurfaces, second: PartSurfaces) -> list[Fit]:
     fits = [*_round_fits(first, second), *_ball_fits(first, second)]
+    if not any(fit.kind == "pin" for fit in fits):
+        fits += [*_race_fits(first, second), *_race_fits(second, first)]
     slots = [*_slot_fits(first, second), *_slot_fits(second, first)]
     # A pin at the end of its slot also fits that end.
     in_slots = [slot.surfaces[0] for slot in slots]
@@ -157,6 +160,22 @@ def _round_fits(first: PartSurfaces, second: PartSurfaces) -> Iterator[Fit]:
                 yield Fit("holes", (first, second), (one, other), apart)
         elif abs(apart) < PLAY:
             yield Fit("butt", (first, second), (one, other), apart)
+
+
+def _race_fits(inner: PartSurfaces, outer: PartSurfaces) -> Iterator[Fit]:
+    """Two rings of one width, with room for balls between them, are a pin in a bore with much play."""
+    if not (inner.is_ring and outer.is_ring):
+        return
+    pin = max(inner.cylinders.items, key=lambda surface: surface.radius)
+    bore = min(outer.cylinders.items, key=lambda surface: surface.radius)
+    if 0 < (gap := bore.radius - pin.radius) < pin.radius:
+        spans = [
+            [face.span(pin.centre, pin.axis) for face in ring.cylinders.items] for ring in (inner, outer)
+        ]
+        ends = np.array([(np.min(span), np.max(span)) for span in spans])
+        is_level = np.ptp(ends, axis=0).max() < _RACE_OFFSET * np.ptp(ends)
+        if is_level and is_on_line(bore.centre, bore.axis, pin.centre, pin.axis, PLAY):
+            yield Fit("pin", (inner, outer), (pin, bore), gap)
 
 
 def _ball_fits(first: PartSurfaces, second: PartSurfaces) -> Iterator[Fit]:

@@ -18,11 +18,11 @@ from ..study import create_study
 from ..study.study_reader import chosen_study
 from ..versions import opened_to_read
 from .accepting import accept_joints
-from .connections import DOUBTFUL, LIKELY, PLAUSIBLE, SURE, Connection
+from .connection import DOUBTFUL, Connection
 from .existing_joints import Design, read_design
 from .fits import off_line
 from .mechanism_search import Mechanism, search
-from .part_names import is_named_frame, joint_name
+from .part_names import joint_name
 from .part_surfaces import PartSurfaces
 from .proposals import FoundJoints, Proposal, Report
 
@@ -93,10 +93,11 @@ def _reporter(progress: Progress | None, start: float, end: float, activity: str
 
 def _proposed(design: Design, mechanism: Mechanism, taken: set[str]) -> FoundJoints:
     groups = mechanism.groups
-    depths = _depths(design, mechanism)
+    still = [*design.grounded, *(ground.part for ground in mechanism.grounds)]
+    depths = _depths(still, design, mechanism)
 
     def main(part: PartSurfaces) -> PartSurfaces:
-        return max(groups.parts_with(part), key=lambda p: (p in mechanism.grounds, p.body.mass))
+        return max(groups.parts_with(part), key=lambda p: (p in still, p.body.mass))
 
     def depth(part: PartSurfaces) -> int:
         return depths.get(groups.root(part), len(depths))
@@ -128,8 +129,8 @@ def _proposed(design: Design, mechanism: Mechanism, taken: set[str]) -> FoundJoi
         )
 
     grounds = [
-        Proposal(named(joint_name("Ground", part.name)), "ground", (part.name,), *_why_ground(part, design))
-        for part in mechanism.grounds
+        Proposal(named(joint_name("Ground", part.name)), "ground", (part.name,), reason, confidence)
+        for part, reason, confidence in mechanism.grounds
     ]
     joints = sorted(mechanism.joints, key=lambda joint: sorted(map(depth, joint.parts)))
     bonds = sorted(
@@ -140,18 +141,10 @@ def _proposed(design: Design, mechanism: Mechanism, taken: set[str]) -> FoundJoi
     return FoundJoints(proposals, loose, parts)
 
 
-def _why_ground(part: PartSurfaces, design: Design) -> tuple[str, float]:
-    if part is design.chosen_ground:
-        return "It was chosen.", SURE
-    if is_named_frame(part.name):
-        return "Its name is that of a frame.", LIKELY
-    return "It belongs to the heaviest body of its mechanism.", PLAUSIBLE
-
-
-def _depths(design: Design, mechanism: Mechanism) -> dict[PartSurfaces, int]:
+def _depths(still: list[PartSurfaces], design: Design, mechanism: Mechanism) -> dict[PartSurfaces, int]:
     """For each group, the fewest joints between it and the ground."""
     root = mechanism.groups.root
-    depths = {root(part): 0 for part in (*design.grounded, *mechanism.grounds)}
+    depths = {root(part): 0 for part in still}
     pairs = [mechanism.groups.pair_of(joint.parts) for joint in (*mechanism.joints, *design.joints)]
     waiting = list(depths)
     for group in waiting:

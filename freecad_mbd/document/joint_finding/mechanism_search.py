@@ -14,10 +14,11 @@ from ..internal_units import metres, point_of
 from ..mass_properties.part_solids import solids_of
 from ..measuring.bearings import PLAY, boxes_near
 from ..session import Part
-from .connections import DOUBTFUL, LIKELY, PLAUSIBLE, RIGID, Connection
+from .connection import DOUBTFUL, LIKELY, PLAUSIBLE, RIGID, Connection
 from .existing_joints import Design, ExistingJoint
+from .fastening import fasten, is_motor_shaft
 from .fits import EXACT, Fit, fits_between, is_on_line, is_parallel, play_for, reach_of
-from .part_names import is_named_frame
+from .grounding import Ground, likeliest_ground
 from .part_surfaces import PartSurfaces, Surface
 from .proposals import Report
 from .rigid_groups import RigidGroups
@@ -31,7 +32,7 @@ class Mechanism:
     groups: RigidGroups
     joints: list[Connection]
     doubtful: list[Connection]
-    grounds: list[PartSurfaces]  # those that are proposed
+    grounds: list[Ground]  # those that are proposed
     loose: list[PartSurfaces]
 
 
@@ -53,39 +54,44 @@ class _Search:
             report(0.7 * number / len(self._near))
             fits += fits_between(*pair)
         self._groups = RigidGroups(parts, fits, design.fixed, [joint.parts for joint in design.joints])
-        self._linked = DisjointSet(parts)  # by anything that is already there, or proposed
-        for pair in (*design.fixed, *(joint.parts for joint in design.joints)):
-            self._linked.merge(*pair)
+        self._linked = self._design_links()  # by anything that is already there, or proposed
         self._assembled = {part: self._linked[part] for part in parts}
         self._doubtful: list[Connection] = []
+        self._tested: set[tuple[PartSurfaces, PartSurfaces]] = set()  # for whether their solids touch
 
     def run(self) -> Mechanism:
-        groups = self._groups
-        groups.settle()
-        self._report(0.8)
-        for bond in groups.bonds:
-            self._linked.merge(*bond.parts)
-        found = sorted(map(self._freed_if_motor, groups.connections()), key=_strength)
-        chosen = self._without_repeats([c for c in found if not c.is_touch])
-        for connection in chosen:
-            self._linked.merge(*connection.parts)
-        chosen += self._touches([c for c in found if c.is_touch], chosen)
-        chosen += self._overlaps()
-        self._report(0.95)
-        chosen = with_slides(chosen, self._design.joints, groups.root)
-        for connection in chosen:
-            if connection.type == RIGID:
-                groups.merge(connection)
-        joints = self._without_repeats([c for c in chosen if c.type != RIGID and groups.is_open(c.parts)])
-        doubtful = [replace(c, confidence=DOUBTFUL) for c in self._doubtful if groups.is_open(c.parts)]
-        held = {*self._design.grounded, *self._design.held}
-        loose = [
-            part for part in self._design.parts if self._linked.subset_size(part) == 1 and part not in held
-        ]
+        design, groups = self._design, self._groups
+        # Parts that only touch are merged last. Two blocks on one plate may then be one guide, so look again.
+        while True:
+            fasten(groups, [*design.grounded, *filter(None, [design.chosen_ground])])
+            self._report(0.8)
+            joints = with_slides(self._chosen(), design.joints, groups.root)
+            if not sum(groups.merge(connection) for connection in joints if connection.type == RIGID):
+                break
+        joints = [connection for connection in joints if connection.type != RIGID]
+        doubtful = [replace(connection, confidence=DOUBTFUL) for connection in self._doubtful]
+        held = {*design.grounded, *design.held}
+        loose = [part for part in design.parts if self._linked.subset_size(part) == 1 and part not in held]
         return Mechanism(groups, joints, doubtful, self._grounds(joints), loose)
 
+    def _design_links(self) -> DisjointSet:
+        linked = DisjointSet(self._design.parts)
+        for pair in (*self._design.fixed, *self._groups.jointed):
+            linked.merge(*pair)
+        return linked
+
+    def _chosen(self) -> list[Connection]:
+        """The connections that hold the present groups together."""
+        self._linked, self._doubtful = self._design_links(), []
+        found = sorted(map(self._freed_if_motor, self._groups.connections()), key=_strength)
+        chosen = self._without_repeats([c for c in found if not c.is_touch])
+        for connection in (*self._groups.bonds, *chosen):
+            self._linked.merge(*connection.parts)
+        chosen += self._touches([c for c in found if c.is_touch], chosen)
+        return chosen + self._overlaps()
+
     def _freed_if_motor(self, connection: Connection) -> Connection:
-        if connection.type != RIGID or not self._groups.is_motor_shaft(connection):
+        if connection.type != RIGID or not is_motor_shaft(connection, self._groups):
             return connection
         reason = f"{connection.reason} It is taken for the shaft of a motor that is drawn as one solid."
         return replace(connection, type="revolute", reason=reason, slide=None, travel=0.0)
@@ -145,9 +151,11 @@ class _Search:
 
         found = []
         for pair in sorted(filter(shared, self._near), key=shared, reverse=True):
-            if self._linked.connected(*pair) or any(part in self._design.held for part in pair):
+            is_held = any(part in self._design.held for part in pair)
+            if is_held or pair in self._tested or self._linked.connected(*pair):
                 continue
-            self._report(0.9)
+            self._tested.add(pair)
+            self._report(0.8)
             shapes = [Part.makeCompound(solids_of(part.member.obj, part.member.frame)) for part in pair]
             if sum(shape.countElement("Face") for shape in shapes) > _MOST_FACES:
                 continue
@@ -164,24 +172,14 @@ class _Search:
                     found.append(Connection(RIGID, fit, point, axis, reason, PLAUSIBLE))
         return found
 
-    def _grounds(self, joints: list[Connection]) -> list[PartSurfaces]:
-        """A part of each mechanism that has no ground: one that is named as a frame, else the largest."""
-        chosen = self._design.chosen_ground
-        held = {self._linked[part] for part in (*self._design.grounded, *self._design.held)}
-        jointed = dict.fromkeys(self._linked[joint.parts[0]] for joint in (*joints, *self._design.joints))
-
-        def rank(part: PartSurfaces) -> tuple[bool, bool, float, float]:
-            group = self._groups.parts_with(part)
-            mass = sum(piece.body.mass for piece in group)
-            return part is chosen, is_named_frame(part.name), mass, part.body.mass
-
-        grounds = [
-            max((part for part in self._design.parts if self._linked[part] is root), key=rank)
-            for root in jointed
-            if root not in held
-        ]
-        is_missing = chosen is not None and chosen not in (*grounds, *self._design.grounded)
-        return [chosen, *grounds] if chosen and is_missing else grounds
+    def _grounds(self, joints: list[Connection]) -> list[Ground]:
+        """The chosen part, and a part of each other mechanism that has no ground."""
+        design, linked = self._design, self._linked
+        chosen = [part for part in (design.chosen_ground,) if part and part not in design.grounded]
+        held = {linked[part] for part in (*chosen, *design.grounded, *design.held)}
+        roots = dict.fromkeys(linked[part] for part, _ in (*(j.parts for j in joints), *self._groups.jointed))
+        mechanisms = [[p for p in design.parts if linked[p] is root] for root in roots if root not in held]
+        return [*map(Ground.chosen, chosen), *(likeliest_ground(m, self._groups, joints) for m in mechanisms)]
 
 
 def _strength(connection: Connection) -> tuple[bool, float, float]:

@@ -6,6 +6,7 @@ import re
 
 _FRAMES = {"base", "bed", "chassis", "frame", "ground", "housing", "stand", "floor", "foundation"}
 _SLIDERS = {"carriage", "crosshead", "piston", "plunger", "ram", "saddle", "shoe", "slide", "slider"}
+_SCREWS = {"bolt", "screw", "din", "iso"}
 
 
 def _words(name: str) -> set[str]:
@@ -18,6 +19,10 @@ def is_named_frame(name: str) -> bool:
 
 def is_named_slider(name: str) -> bool:
     return not _SLIDERS.isdisjoint(_words(name))
+
+
+def is_named_screw(name: str) -> bool:
+    return not _SCREWS.isdisjoint(_words(name)) or bool(re.search(r"(?<![A-Za-z])M\d+(\.\d)?x\d", name))
 
 
 def joint_name(first: str, second: str) -> str:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from ..geometry.shape_recognition import recognise
 from ..internal_units import points_of
 from ..parts import Member, Structure
 from ..picks.attachments import part_shapes
-from ..picks.selection import Selected
 from ..session import Part
 
 # A cylinder that wraps less than this, in rad, is a fillet or a rounded end, and holds nothing.
@@ -94,8 +93,14 @@ class PartSurfaces:
     def size(self) -> float:
         return math.dist(*self.box)
 
-    def pick(self, surface: Surface | None) -> Selected:
-        return self.member.obj, surface.subname if surface else ""
+    @cached_property
+    def is_ring(self) -> bool:
+        """Whether it has a bore, and all its cylinders and flat faces are about that axis."""
+        rounds = self.cylinders
+        if len({surface.hollow for surface in rounds.items}) < 2:
+            return False
+        directions = [*rounds.axes, *self.planes.axes, *(rounds.centres - rounds.centres[0])]
+        return bool(abs(np.cross(directions, rounds.axes[0])).max() < 10**-_DIGITS)
 
 
 class SurfaceReader:

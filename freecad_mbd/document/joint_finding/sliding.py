@@ -9,9 +9,10 @@ import numpy as np
 
 from ...spatial import Array
 from ...spatial.vectors import cross, norms
-from .connections import LIKELY, PLAUSIBLE, RIGID, Connection, room_along
+from .connection import LIKELY, PLAUSIBLE, RIGID, Connection
 from .existing_joints import ExistingJoint
 from .fits import EXACT, is_across, is_parallel
+from .flat_connections import room_along
 from .loop_freedoms import can_move, loop_signs, motions_of, sliding, turning, without
 from .part_names import is_named_slider
 from .part_surfaces import PartSurfaces
@@ -46,6 +47,10 @@ def with_slides(
     given = len(freedoms)
     order = sorted(optional, key=lambda i: _likelihood(connections[i]))
     freedoms += [(i, sliding(optional[i])) for i in order]
+    # Tight pins are held first, since a hinge that is drawn so is rarer than a slide.
+    tight = [i for i, c in enumerate(connections) if i in looped and c.is_tight]
+    freedoms[given:given] = [(i, turning((points[i] - centre) / size, connections[i].axis)) for i in tight]
+    order = tight + order
     owners = np.array([i for i, _ in freedoms], dtype=int)
     slides = set()
     if order:
@@ -58,7 +63,7 @@ def with_slides(
             else:
                 motions = held
     return [
-        _sliding(c) if i in slides else c if i in looped else _in_open_chain(c)
+        _freed(c) if i in slides else c if i in looped else _in_open_chain(c)
         for i, c in enumerate(connections)
     ]
 
@@ -124,8 +129,10 @@ def _is_piston(connection: Connection, hinges: list[Array]) -> bool:
     return all(is_across(axis, slide) and is_parallel(axis, hinges[0]) for axis in hinges)
 
 
-def _sliding(connection: Connection) -> Connection:
-    assert connection.slide is not None
+def _freed(connection: Connection) -> Connection:
+    if connection.slide is None:
+        reason = "A pin is drawn a little larger than its bore. It turns, or its loop could not move."
+        return replace(connection, type="revolute", reason=reason, confidence=PLAUSIBLE)
     reason = f"{connection.reason} It slides, or its loop could not move."
     confidence = max(PLAUSIBLE, min(connection.confidence, LIKELY))
     return replace(connection, type="prismatic", axis=connection.slide, reason=reason, confidence=confidence)
@@ -135,7 +142,7 @@ def _in_open_chain(connection: Connection) -> Connection:
     if connection.fit.kind == "flat" and connection.slide is not None:
         if any(is_named_slider(part.name) for part in connection.parts):
             return replace(connection, type="prismatic", axis=connection.slide)
-    elif connection.has_long_travel:
+    elif connection.has_long_travel and connection.type != "prismatic":
         kind = "prismatic" if connection.type == RIGID else "cylindrical"
         reason = f"{connection.reason} No shoulder keeps it from sliding."
         return replace(connection, type=kind, reason=reason, confidence=PLAUSIBLE)
